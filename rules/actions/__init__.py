@@ -1,0 +1,12 @@
+"""Every action that the engine can play."""
+
+from rules.actions.correction import Correct
+from rules.actions.health import Hit, Treat
+from rules.actions.roster import AddCharacter, EditSheet, SetOptions, SetPresence
+from rules.actions.time import Continue, DropPlans, Enter, Leave, SetClock, Settle, Spend, Wait
+
+Action = (
+    Spend | Wait | Continue | DropPlans | Enter | Leave | Settle | SetClock
+    | Hit | Treat | Correct
+    | AddCharacter | EditSheet | SetPresence | SetOptions
+)  # fmt: skip

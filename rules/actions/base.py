@@ -1,0 +1,16 @@
+from msgspec import Struct
+
+from rules.game import Game
+
+
+class BaseAction(Struct, tag_field="do", frozen=True):
+    """Something a GM does. Its tag and field names are stored, so they never change."""
+
+    def run(self, game: Game) -> None:
+        raise NotImplementedError
+
+
+class PartyAction(BaseAction, frozen=True):
+    """An action on several characters, whose list can be amended afterwards."""
+
+    who: tuple[str, ...]

@@ -1,0 +1,80 @@
+"""Actions that edit the party and the campaign's options."""
+
+from typing import Literal
+
+from msgspec import structs
+
+from rules.actions.base import BaseAction
+from rules.actions.time import drop_plan
+from rules.errors import RuleError
+from rules.game import Game
+from rules.state import FATAL_EXHAUSTION, Character, Options, Sheet
+from rules.timeline import settle_the_clear
+
+MOST_CHARACTERS = 100
+
+
+class AddCharacter(BaseAction, tag="add-character", frozen=True):
+    id: str
+    sheet: Sheet
+    exhaustion: int = 0
+
+    def run(self, game: Game) -> None:
+        party = game.world.party
+        if len(party) >= MOST_CHARACTERS:
+            raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
+        _check_name(game, self.id, self.sheet.name)
+        order = party[-1].order + 1 if party else 0
+        exhaustion = min(self.exhaustion, FATAL_EXHAUSTION)
+        character = Character(self.id, order, self.sheet, other_exhaustion=exhaustion)
+        game.world.characters[self.id] = character
+        game.record("joined", character, felt=True)
+        game.check_death(character)
+
+
+class EditSheet(BaseAction, tag="edit-sheet", frozen=True):
+    id: str
+    sheet: Sheet
+
+    def run(self, game: Game) -> None:
+        character = game.character(self.id)
+        _check_name(game, self.id, self.sheet.name)
+        changed = [
+            name
+            for name, value in structs.asdict(self.sheet).items()
+            if value != getattr(character.sheet, name)
+        ]
+        character.sheet = self.sheet
+        game.record("edited", character, felt="con" in changed, fields=changed)
+        game.check_death(character)
+        settle_the_clear(game)
+
+
+class SetPresence(BaseAction, tag="set-presence", frozen=True):
+    id: str
+    presence: Literal["present", "absent", "archived"]
+
+    def run(self, game: Game) -> None:
+        character = game.character(self.id)
+        if self.presence == "present":
+            character.shift_timers(game.clock - character.now(game.clock))
+            character.frozen_at = None
+        else:
+            character.frozen_at = character.now(game.clock)
+            drop_plan(character)
+        character.presence = self.presence
+        game.record("presence", character, felt=True, presence=self.presence)
+        settle_the_clear(game)
+
+
+class SetOptions(BaseAction, tag="set-options", frozen=True):
+    options: Options
+
+    def run(self, game: Game) -> None:
+        game.world.table.options = self.options
+
+
+def _check_name(game: Game, key: str, name: str) -> None:
+    for other in game.world.party:
+        if other.id != key and other.name.casefold() == name.casefold():
+            raise RuleError(f"There is already a character called {other.name}.", "name")

@@ -1,0 +1,106 @@
+"""Game time: whole rounds, read and written the way people say them."""
+
+import math
+import re
+from fractions import Fraction
+
+from rules.errors import RuleError
+
+ROUND = 1
+MINUTE = 10
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+YEAR = 365 * DAY
+NIGHT = 8 * HOUR
+LONGEST_ACTION = 10 * YEAR
+
+_SPELLINGS = {
+    ROUND: "r rd rds rnd rnds round rounds turn turns",
+    MINUTE: "m mn min mins minute minutes",
+    HOUR: "h hr hrs hour hours",
+    DAY: "d day days",
+    7 * DAY: "w wk wks week weeks",
+    30 * DAY: "mo month months",
+    YEAR: "y yr yrs year years",
+}
+UNITS: dict[str, Fraction] = {
+    word: Fraction(size) for size, words in _SPELLINGS.items() for word in words.split()
+} | dict.fromkeys(("s", "sec", "secs", "second", "seconds"), Fraction(1, 6))
+UNIT_NAMES = {DAY: "day", HOUR: "hour", MINUTE: "minute", ROUND: "round"}
+_NEXT_SMALLER = {Fraction(DAY): HOUR, Fraction(HOUR): MINUTE}
+_PART = re.compile(r"(\d+(?:[.,]\d+)?|[.,]\d+)\s*([a-z]*)\.?[\s,]*(?:and\s+)?")
+_WORDS = ((r"\bhalf an?\b", "0.5"), (r"\b(an?|one)\b", "1"), (r"^(\d+):(\d\d)$", r"\1h\2"))
+_EXAMPLES = "Try “12 rounds”, “90 min”, “1h30” or “2 days”."
+
+
+def parse_span(text: str, unit: int = ROUND) -> int:
+    """Read a length of time, rounding up to whole rounds. A bare number counts `unit`s."""
+    said = text.strip().lower()
+    if said.startswith(("-", "−", "–")):
+        raise RuleError("Time cannot be negative.")
+    for pattern, digits in _WORDS:
+        said = re.sub(pattern, digits, said)
+    if not said or len(said) > 60 or _PART.sub("", said):
+        raise RuleError(f"“{text[:60]}” is not a length of time. {_EXAMPLES}")
+    rounds = math.ceil(_add_parts(_PART.findall(said), unit))
+    if rounds < 1:
+        raise RuleError("The time must be at least 1 round.")
+    if rounds > LONGEST_ACTION:
+        raise RuleError("The time can be at most 10 years.")
+    return rounds
+
+
+def _add_parts(parts: list[tuple[str, str]], unit: int) -> Fraction:
+    total = Fraction(0)
+    implied: int | None = unit if len(parts) == 1 else None
+    for number, word in parts:
+        size = UNITS.get(word) if word else implied
+        if size is None:
+            cause = f"“{word}” is not a unit of time." if word else f"{number} needs a unit."
+            raise RuleError(f"{cause} {_EXAMPLES}")
+        if re.fullmatch(r"[1-9]\d*,\d{3}", number):
+            raise RuleError(f"“{number}” can be read two ways. Leave out the comma.")
+        total += Fraction(number.replace(",", ".")) * size
+        implied = _NEXT_SMALLER.get(Fraction(size))
+    return total
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def format_span(rounds: int, parts: int = 4) -> str:
+    """“12 rounds”, “10 minutes”, “1 day 3 hours”. Fewer `parts` drop the smallest units."""
+    if rounds < 6 * MINUTE and (rounds % MINUTE or not rounds):
+        return plural(rounds, "round")
+    words = []
+    for size, name in UNIT_NAMES.items():
+        count, rounds = divmod(rounds, size)
+        if count:
+            words.append(plural(count, name).replace(",", ""))
+    return " ".join(words[:parts])
+
+
+def format_rough(rounds: int) -> str:
+    """A countdown, to the nearest minute once it is long enough for rounds not to matter."""
+    if rounds < 6 * MINUTE:
+        return format_span(rounds)
+    return format_span(round(rounds / MINUTE) * MINUTE, parts=2)
+
+
+def format_clock(clock: int) -> str:
+    day, rest = divmod(clock, DAY)
+    return f"Day {day + 1}, {rest // HOUR:02}:{rest % HOUR // MINUTE:02}"
+
+
+def parse_clock(text: str) -> int:
+    """Read a moment such as “Day 3, 14:20”, “3 14:20” or “day 3”."""
+    found = re.fullmatch(
+        r"(?:day\s*)?(\d{1,6})(?:[\s,]+(?:at\s+)?(\d{1,2})[:.h](\d\d))?", text.strip().lower()
+    )
+    if not found:
+        raise RuleError(f"“{text[:60]}” is not a game time. Try “Day 3, 14:20”.")
+    day, hour, minute = (int(part or 0) for part in found.groups())
+    if day < 1 or hour > 23 or minute > 59:
+        raise RuleError("Days start at 1, and a day runs from 00:00 to 23:59.")
+    return (day - 1) * DAY + hour * HOUR + minute * MINUTE

@@ -1,0 +1,123 @@
+"""One run of one action: the world being changed, its dice, and what happened."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from rules.cup import Ask, Cup, OwedError
+from rules.errors import RuleError
+from rules.ruleset import Ruleset, Severity
+from rules.state import Character, ExposureDay, Options, RestKind, World
+
+
+class Stats(Struct, frozen=True):
+    con: int
+    creep: int
+    exhaustion: int
+
+
+class Event(Struct):
+    kind: str
+    at: int
+    who: str | None
+    data: dict[str, Any]
+    stats: Stats | None
+    felt: bool
+    """Whether the character would notice it without instruments."""
+
+
+class Mechanic(Protocol):
+    """How exposure turns into harm, and how harm heals."""
+
+    def contaminate(self, game: "Game", character: Character, day: ExposureDay) -> None:
+        """At every settling, before any save."""
+
+    def afflict(
+        self, game: "Game", character: Character, severity: Severity, day: ExposureDay
+    ) -> None:
+        """The day has reached a new worst severity."""
+
+    def run_timers(self, game: "Game", character: Character) -> None: ...
+
+    def can_heal(self, character: Character) -> bool: ...
+
+    def heal(self, game: "Game", character: Character, rest: RestKind) -> None: ...
+
+
+class PausedError(Exception):
+    """The run cannot go on until the owed dice are rolled."""
+
+
+class Game:
+    def __init__(self, world: World, rules: Ruleset, mechanic: Mechanic, cup: Cup) -> None:
+        self.world = world
+        self.rules = rules
+        self.mechanic = mechanic
+        self.cup = cup
+        self.events: list[Event] = []
+        self.owed: dict[str, Ask] = {}
+        self.alarms: list[tuple[Character, str]] = []
+        """Who would want a long wait to stop at this instant, and why."""
+        self.stop_at: int | None = None
+        self.discreet = False
+        """Stop a wait only for what the characters can feel, lest the clock give a secret away."""
+
+    @property
+    def clock(self) -> int:
+        return self.world.table.clock
+
+    @property
+    def options(self) -> Options:
+        return self.world.table.options
+
+    @property
+    def active(self) -> list[Character]:
+        return [character for character in self.world.party if character.active]
+
+    def character(self, key: str) -> Character:
+        if key not in self.world.characters:
+            raise RuleError("That character is not in this campaign.", "who")
+        return self.world.characters[key]
+
+    def able(self, keys: Iterable[str]) -> list[Character]:
+        """The named characters in party order, all of whom must be alive and here."""
+        chosen = sorted(map(self.character, set(keys)), key=lambda character: character.order)
+        if not chosen:
+            raise RuleError("Choose at least one character.", "who")
+        for character in chosen:
+            if not character.active:
+                why = "dead" if character.dead else character.presence
+                raise RuleError(f"{character.name} is {why}.", "who")
+        return chosen
+
+    def record(
+        self, kind: str, character: Character | None, *, felt: bool = False, **data: Any
+    ) -> None:
+        who = character.id if character else None
+        stats = Stats(character.con, character.creep, character.exhaustion) if character else None
+        self.events.append(Event(kind, self.clock, who, data, stats, felt))
+
+    def each(self, characters: Iterable[Character], step: Callable[[Character], None]) -> None:
+        """Take everyone as far as their dice go, so that all owed rolls are asked for together."""
+        for character in characters:
+            if character.active and character.id not in self.owed:
+                try:
+                    step(character)
+                except OwedError as owed:
+                    self.owed[character.id] = owed.ask
+
+    def wait_for_dice(self) -> None:
+        if self.owed:
+            raise PausedError
+
+    def check_death(self, character: Character) -> None:
+        if character.spent and not character.dead:
+            self.kill(character)
+
+    def kill(self, character: Character) -> None:
+        character.dead = True
+        character.sickness = character.symptoms = character.day = None
+        character.stay = character.rest = None
+        character.pending = []
+        self.record("death", character, felt=True)

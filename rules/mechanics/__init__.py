@@ -1,0 +1,1 @@
+"""The two ways in which radiation harms, each behind `rules.game.Mechanic`."""

@@ -1,0 +1,33 @@
+"""The difference between two worlds: what undo and redo store."""
+
+from typing import Literal, TypeVar
+
+from msgspec import Struct
+
+from rules.state import Character, Table, World
+
+Piece = TypeVar("Piece")
+
+
+class Patch(Struct):
+    """The pieces to put in place. None removes a piece."""
+
+    table: Table
+    characters: dict[str, Character | None] = {}
+    version: Literal[1] = 1
+
+
+def difference(old: World, new: World) -> Patch:
+    return Patch(new.table, _changed(old.characters, new.characters))
+
+
+def patched(world: World, patch: Patch) -> World:
+    return World(patch.table, _merged(world.characters, patch.characters))
+
+
+def _changed(old: dict[str, Piece], new: dict[str, Piece]) -> dict[str, Piece | None]:
+    return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
+
+
+def _merged(pieces: dict[str, Piece], changes: dict[str, Piece | None]) -> dict[str, Piece]:
+    return {key: piece for key, piece in (pieces | changes).items() if piece is not None}

@@ -1,0 +1,118 @@
+"""A ruleset's tables. Levels and severities are listed mildest first, and have stable keys."""
+
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.clock import HOUR
+
+Mechanic = Literal["disease", "exhaustion"]
+TONES = 6
+
+
+class Level(Struct, frozen=True):
+    key: str
+    name: str
+    cells: tuple[str | None, ...]
+    """A severity key, or None, for each column."""
+    creep: str = "0"
+    source: bool = False
+    """Whether the level describes an object or creature and not an area."""
+
+
+class Severity(Struct, frozen=True):
+    key: str
+    name: str
+    dc: int
+    folk_name: str = ""
+    symptoms: str = ""
+    # The disease mechanic reads these.
+    incubation: str = "1"
+    incubation_unit: int = HOUR
+    pass_damage: str = "0"
+    fail_damage: str = "0"
+    drain: bool = False
+    # The exhaustion mechanic reads these.
+    pass_levels: int = 0
+    fail_levels: int = 0
+    critical_levels: int = 0
+
+
+class DamageBand(Struct, frozen=True):
+    start: int
+    severity: str
+
+
+class CreepStage(Struct, frozen=True):
+    multiple: int
+    name: str
+    text: str = ""
+
+
+class Injury(Struct, frozen=True):
+    start: int
+    """The lowest d20 face that gives it."""
+    name: str
+    text: str = ""
+
+
+class Ruleset(Struct, frozen=True, dict=True):
+    name: str
+    mechanic: Mechanic
+    columns: tuple[int, ...]
+    levels: tuple[Level, ...]
+    severities: tuple[Severity, ...]
+    bands: tuple[DamageBand, ...] = ()
+    stages: tuple[CreepStage, ...] = ()
+    injuries: tuple[Injury, ...] = ()
+    source: str = ""
+    version: Literal[1] = 1
+
+    @cached_property
+    def _level_ranks(self) -> dict[str | None, int]:
+        return {None: -1} | {level.key: rank for rank, level in enumerate(self.levels)}
+
+    @cached_property
+    def _severity_ranks(self) -> dict[str | None, int]:
+        return {None: -1} | {severity.key: rank for rank, severity in enumerate(self.severities)}
+
+    def level_rank(self, key: str | None) -> int:
+        return self._level_ranks[key]
+
+    def rank(self, severity: str | None) -> int:
+        return self._severity_ranks[severity]
+
+    def level(self, key: str) -> Level:
+        return self.levels[self.level_rank(key)]
+
+    def severity(self, key: str) -> Severity:
+        return self.severities[self.rank(key)]
+
+    def column(self, rounds: int) -> int:
+        """The index of the first column that is at least as long, or else the last."""
+        fitting = (index for index, length in enumerate(self.columns) if length >= rounds)
+        return next(fitting, len(self.columns) - 1)
+
+    def band(self, damage: int) -> str | None:
+        return next((band.severity for band in self.bands[::-1] if band.start <= damage), None)
+
+    def injury(self, face: int) -> Injury:
+        return next(injury for injury in self.injuries[::-1] if injury.start <= face)
+
+    def stage(self, creep: int, threshold: int | None) -> CreepStage | None:
+        if not creep or not threshold:
+            return None
+        return next((s for s in self.stages[::-1] if s.multiple * threshold <= creep), None)
+
+    def tone(self, severity: str | None) -> int:
+        """A place on the one colour scale: 0 for none, then 1 to 6."""
+        if severity is None:
+            return 0
+        count = len(self.severities)
+        # Five severities take the first five tones, so the built-ins colour the same words alike.
+        steps = TONES - 1 if count == TONES - 1 else max(count - 1, 1)
+        return 1 + self.rank(severity) * (TONES - 1) // steps
+
+    def level_tone(self, key: str) -> int:
+        return max(self.tone(cell) for cell in self.level(key).cells)
