@@ -1,0 +1,28 @@
+import logging
+from collections.abc import Callable
+
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import render
+
+BUSY = "The database is busy or out of reach, so nothing was changed. Try again."
+
+
+class FailureMiddleware:
+    """Gives a plain answer to failures that can befall any page."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return HttpResponseBadRequest("An address cannot hold a null character.")
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError):
+            return None
+        logging.getLogger("django.request").error("%s: %s", request.path, error)
+        response = render(None, "errors/503.html", {"cause": BUSY}, status=503)
+        response["Radsite-Failure"] = BUSY
+        return response

@@ -1,0 +1,18 @@
+from campaigns.models.accounts import User
+from campaigns.models.base import random_id
+from campaigns.models.campaigns import Campaign, Character, Membership
+from campaigns.models.journal import Entry, Event, Receipt
+from campaigns.models.rulesets import Ruleset, RulesetVersion
+
+__all__ = [
+    "Campaign",
+    "Character",
+    "Entry",
+    "Event",
+    "Membership",
+    "Receipt",
+    "Ruleset",
+    "RulesetVersion",
+    "User",
+    "random_id",
+]

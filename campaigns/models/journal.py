@@ -1,0 +1,63 @@
+from django.db import models
+
+from campaigns.models.accounts import User
+from campaigns.models.base import RandomIdModel
+from campaigns.models.campaigns import Campaign, Character
+from campaigns.models.rulesets import RulesetVersion
+
+
+class Entry(RandomIdModel):
+    """One action, with all that it takes to undo, redo or play it again."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, db_index=False, related_name="entries")
+    number = models.BigIntegerField()
+    version = models.ForeignKey(RulesetVersion, models.PROTECT)
+    author = models.ForeignKey(User, models.SET_NULL, null=True)
+    action = models.JSONField()
+    started = models.BigIntegerField()
+    typed = models.CharField(max_length=8, help_text="Which dice a person rolls.")
+    stop_at = models.BigIntegerField(null=True)
+    rolls = models.JSONField(default=dict)
+    owed = models.JSONField(default=list)
+    before = models.JSONField()
+    after = models.JSONField()
+    event_count = models.IntegerField(default=0)
+    undone = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = (models.UniqueConstraint(fields=("campaign", "number"), name="entry_order"),)
+
+
+class Event(models.Model):
+    """One thing that happened, as numbers. The wording is left to the presenters."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, db_index=False, related_name="events")
+    position = models.IntegerField()
+    character = models.ForeignKey(Character, models.CASCADE, null=True, db_index=False)
+    at = models.BigIntegerField()
+    kind = models.CharField(max_length=20)
+    data = models.JSONField()
+    felt = models.BooleanField()
+    con = models.IntegerField(null=True)
+    creep = models.IntegerField(null=True)
+    exhaustion = models.IntegerField(null=True)
+
+    class Meta:
+        indexes = (
+            models.Index(fields=("entry", "position"), name="events_of_entry"),
+            models.Index(fields=("character", "id"), name="events_of_character"),
+        )
+
+    def __str__(self) -> str:
+        return self.kind
+
+
+class Receipt(models.Model):
+    """A form's one-use key. It outlives undo, so that a late repeat still counts for nothing."""
+
+    key = models.CharField(primary_key=True, max_length=32)
+    campaign = models.ForeignKey(Campaign, models.CASCADE)
+
+    def __str__(self) -> str:
+        return self.key

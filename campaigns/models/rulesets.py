@@ -1,0 +1,36 @@
+from django.db import models
+
+from campaigns.models.accounts import User
+from campaigns.models.base import RandomIdModel
+
+
+class Mechanic(models.TextChoices):
+    DISEASE = "disease", "Disease: Fortitude saves, Con damage and Creep"
+    EXHAUSTION = "exhaustion", "Exhaustion: Constitution saves and radiation damage"
+
+
+class Ruleset(RandomIdModel):
+    name = models.CharField(max_length=80)
+    mechanic = models.CharField(max_length=16, choices=Mechanic)
+    built_in = models.SlugField(unique=True, null=True, editable=False)
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, editable=False)
+    version = models.ForeignKey("RulesetVersion", models.PROTECT, related_name="+", editable=False)
+
+    class Meta:
+        ordering = ("name",)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RulesetVersion(RandomIdModel):
+    """One saved state of a ruleset. It never changes, and outlives the ruleset for the journal."""
+
+    ruleset = models.ForeignKey(Ruleset, models.SET_NULL, null=True, related_name="versions")
+    number = models.PositiveIntegerField()
+    data = models.JSONField()
+    author = models.ForeignKey(User, models.SET_NULL, null=True)
+    saved = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"

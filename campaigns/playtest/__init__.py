@@ -1,0 +1,1 @@
+"""Plays scenario files through the same services as the web pages."""

@@ -1,0 +1,58 @@
+"""The scenario file, as docs/playtest.md describes it."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from rules.state import Poison
+
+Count = Annotated[int, Meta(ge=0, le=9999)]
+
+
+class Member(Struct, forbid_unknown_fields=True):
+    name: str
+    con: Annotated[int, Meta(ge=1, le=99)] = 10
+    save: Annotated[int, Meta(ge=-99, le=99)] = 0
+    immune: bool = False
+    poison: Poison = "normal"
+    advantage: bool = False
+    exhaustion: Annotated[int, Meta(ge=0, le=6)] = 0
+
+
+class BaseStep(Struct, tag_field="do", tag=str.lower, kw_only=True, forbid_unknown_fields=True):
+    who: list[str] | None = None
+
+
+class Expose(BaseStep):
+    level: str
+    rounds: int
+
+
+class Wait(BaseStep):
+    rounds: int
+
+
+class Rest(BaseStep):
+    bed: bool = False
+
+
+class Hit(BaseStep):
+    radiation: Count
+
+
+class Treat(BaseStep):
+    levels: Count = 0
+    cure: bool = False
+
+
+Step = Expose | Wait | Rest | Hit | Treat
+
+
+class Scenario(Struct, forbid_unknown_fields=True):
+    ruleset: str
+    characters: list[Member]
+    steps: list[Step]
+    about: str = ""
+    options: dict[str, Any] = {}
+    dice: dict[str, dict[str, list[int]]] | None = None
+    expect: dict[str, Any] | None = None

@@ -1,0 +1,102 @@
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from campaigns import models, queries
+from campaigns.playtest import format as steps
+from campaigns.playtest.report import report
+from campaigns.playtest.script import ScriptedDice
+from campaigns.services import play
+from campaigns.services.campaigns import create_campaign
+from campaigns.services.rulesets import create_ruleset
+from campaigns.services.store import Submission, fair_roll
+from rules.actions import Action
+from rules.actions.health import Hit, Treat
+from rules.actions.roster import AddCharacter, SetOptions
+from rules.actions.time import Continue, Group, Spend, Wait
+from rules.clock import DAY, NIGHT
+from rules.errors import RuleError
+from rules.library import read_ruleset
+from rules.state import Options, Sheet
+
+
+class Playtest:
+    def __init__(self, scenario: steps.Scenario, folder: Path) -> None:
+        self.scenario = scenario
+        gm = models.User.objects.create(username=models.random_id())
+        self.campaign = create_campaign(gm, "Playtest", _ruleset(scenario.ruleset, folder))
+        self.ids = {member.name: models.random_id() for member in scenario.characters}
+        names = {key: name for name, key in self.ids.items()}
+        self.dice = None if scenario.dice is None else ScriptedDice(scenario.dice, names)
+
+    def run(self) -> dict[str, Any]:
+        self._set_up()
+        for step in self.scenario.steps:
+            self._take(step)
+        if self.dice:
+            self.dice.check_all_used()
+        return report(self.scene)
+
+    @property
+    def scene(self) -> queries.Scene:
+        self.campaign.refresh_from_db()
+        return queries.Scene(self.campaign)
+
+    def _set_up(self) -> None:
+        if len(self.ids) < len(self.scenario.characters):
+            raise RuleError("Two characters have the same name.")
+        if unknown := self.scenario.options.keys() - set(Options.__struct_fields__):
+            raise RuleError(f"There is no option “{min(unknown)}”.")
+        self._perform(SetOptions(msgspec.convert(self.scenario.options, Options)))
+        for member in self.scenario.characters:
+            sheet = msgspec.convert(member, Sheet, from_attributes=True)
+            self._perform(AddCharacter(self.ids[member.name], sheet, member.exhaustion))
+
+    def _perform(self, action: Action) -> None:
+        play.perform(Submission(self.campaign.pk, roller=self.dice or fair_roll), action)
+
+    def _take(self, step: steps.Step) -> None:
+        if action := self._action(step, self._living(step.who)):
+            self._perform(action)
+        while self.scene.world.table.until is not None:
+            self._perform(Continue())
+
+    def _id(self, name: str) -> str:
+        if name not in self.ids:
+            raise RuleError(f"There is no character called {name}.")
+        return self.ids[name]
+
+    def _living(self, names: list[str] | None) -> tuple[str, ...]:
+        characters = self.scene.world.characters
+        keys = map(self._id, self.ids if names is None else names)
+        return tuple(key for key in keys if characters[key].active)
+
+    def _action(self, step: steps.Step, who: tuple[str, ...]) -> Action | None:
+        match step:
+            case steps.Wait():
+                return Wait(step.rounds)
+            case steps.Expose():
+                return _spend(Group(who, step.rounds, level=step.level))
+            case steps.Rest():
+                return _spend(
+                    Group(who, DAY, rest="bed") if step.bed else Group(who, NIGHT, rest="night")
+                )
+            case steps.Hit():
+                return Hit(who, str(step.radiation)) if who else None
+            case steps.Treat():
+                return Treat(who, step.cure, step.levels) if who else None
+
+
+def _spend(group: Group) -> Action:
+    """A step's time passes even if all whom it names are dead."""
+    return Spend((group,)) if group.who else Wait(group.rounds)
+
+
+def _ruleset(name: str, folder: Path) -> models.Ruleset:
+    if built_in := models.Ruleset.objects.filter(built_in=name).first():
+        return built_in
+    path = next((path for path in (folder / name, Path(name)) if path.is_file()), None)
+    if path is None:
+        raise RuleError(f"“{name}” is neither a built-in ruleset nor a file.")
+    return create_ruleset(read_ruleset(path.read_bytes()), None)

@@ -1,0 +1,1 @@
+"""What a GM or a player may see, as plain values for templates."""

@@ -1,0 +1,109 @@
+"""Everything that reads a campaign, short of deciding who may."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import msgspec
+from django.db.models import Q, QuerySet
+
+from campaigns import models
+from rules.actions import Action
+from rules.cup import Ask
+from rules.ruleset import Ruleset
+from rules.state import Character, Table, World
+
+ENTRIES_A_PAGE = 10
+EVENTS_AN_ENTRY = 40
+HEAVY_FIELDS = ("before", "after", "rolls")
+
+
+@lru_cache(maxsize=64)
+def rules_at(version_id: str) -> Ruleset:
+    """Versions never change and their ids are never reused, so this cache cannot go stale."""
+    return msgspec.convert(models.RulesetVersion.objects.get(pk=version_id).data, Ruleset)
+
+
+def rules_of(campaign: models.Campaign) -> Ruleset:
+    return rules_at(campaign.ruleset.version_id)
+
+
+def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
+    """Those that a GM can start a campaign on: built-ins first."""
+    return models.Ruleset.objects.filter(
+        Q(owner=None) | Q(owner__is_superuser=True) | Q(owner=user)
+    ).order_by(Q(built_in=None), "mechanic", "name")
+
+
+def world_of(campaign: models.Campaign) -> World:
+    table = msgspec.convert(campaign.state | {"clock": campaign.clock}, Table)
+    characters = models.Character.objects.filter(campaign=campaign, state__isnull=False)
+    states = dict(characters.values_list("id", "state"))
+    return World(table, msgspec.convert(states, dict[str, Character]))
+
+
+def action_of(entry: models.Entry) -> Action:
+    action: Action = msgspec.convert(entry.action, Action)
+    return action
+
+
+def owed_by(entry: models.Entry | None) -> list[Ask]:
+    return msgspec.convert(entry.owed, list[Ask]) if entry else []
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A campaign as it stands, each part read at most once."""
+
+    campaign: models.Campaign
+
+    @cached_property
+    def rules(self) -> Ruleset:
+        return rules_of(self.campaign)
+
+    @cached_property
+    def world(self) -> World:
+        return world_of(self.campaign)
+
+    @cached_property
+    def _edge_of_journal(self) -> dict[int, models.Entry]:
+        numbers = (self.campaign.cursor, self.campaign.cursor + 1)
+        entries = self.campaign.entries.filter(number__in=numbers).defer(*HEAVY_FIELDS)
+        return {entry.number: entry for entry in entries}
+
+    @property
+    def last_entry(self) -> models.Entry | None:
+        return self._edge_of_journal.get(self.campaign.cursor)
+
+    @property
+    def undone_entry(self) -> models.Entry | None:
+        return self._edge_of_journal.get(self.campaign.cursor + 1)
+
+    @cached_property
+    def owed(self) -> list[Ask]:
+        return owed_by(self.last_entry)
+
+    def name(self, key: str | None) -> str:
+        character = self.world.characters.get(key or "")
+        return character.name if character else ""
+
+
+def entries_page(campaign: models.Campaign, before: str = "") -> list[models.Entry]:
+    """The newest entries before the one with that id, and one more if there are older ones."""
+    entries = campaign.entries.filter(number__lte=campaign.cursor)
+    if before:
+        entries = entries.filter(number__lt=campaign.entries.filter(pk=before).values("number"))
+    return list(entries.defer(*HEAVY_FIELDS).order_by("-number")[: ENTRIES_A_PAGE + 1])
+
+
+def first_events(entries: Iterable[models.Entry]) -> QuerySet[models.Event]:
+    events = models.Event.objects.filter(entry__in=entries, position__lt=EVENTS_AN_ENTRY)
+    return events.order_by("position")
+
+
+def history(character_id: str, **filters: Any) -> QuerySet[models.Event]:
+    """A character's events, newest first, each with its entry."""
+    events = models.Event.objects.filter(character=character_id, entry__undone=False, **filters)
+    heavy = (f"entry__{field}" for field in (*HEAVY_FIELDS, "owed"))
+    return events.select_related("entry").defer(*heavy).order_by("-id")

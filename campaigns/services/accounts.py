@@ -1,0 +1,30 @@
+from django.contrib.auth.forms import BaseUserCreationForm
+from django.db import transaction
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from campaigns.models import Ruleset, User
+from rules.errors import RuleError
+
+
+def first_run_path() -> str | None:
+    """The link that creates the first account, for as long as there is none."""
+    return None if User.objects.exists() else reverse("first-run", args=[_first_run_token()])
+
+
+def is_first_run_token(token: str) -> bool:
+    return constant_time_compare(token, _first_run_token()) and not User.objects.exists()
+
+
+@transaction.atomic
+def create_first_account(form: BaseUserCreationForm[User]) -> User:
+    # With no user row to lock, two racing requests queue on the built-in rulesets.
+    list(Ruleset.objects.select_for_update())
+    if User.objects.exists():
+        raise RuleError("The first account already exists. Sign in instead.")
+    form.instance.is_staff = form.instance.is_superuser = True
+    return form.save()
+
+
+def _first_run_token() -> str:
+    return salted_hmac("first-run", "", algorithm="sha256").hexdigest()[:32]

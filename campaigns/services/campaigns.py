@@ -1,0 +1,40 @@
+"""Changes to a campaign that are not game actions, and so are never undone."""
+
+import msgspec
+from django.db import transaction
+
+from campaigns.models import Campaign, Character, Membership, Ruleset, User
+from campaigns.services import play
+from campaigns.services.store import Submission, changing
+from rules.actions.roster import SetOptions
+from rules.state import Options
+
+
+@transaction.atomic
+def create_campaign(
+    gm: User, name: str, ruleset: Ruleset, dice: str = Campaign.Dice.APP
+) -> Campaign:
+    campaign = Campaign.objects.create(name=name, ruleset=ruleset, dice=dice)
+    Membership.objects.create(campaign=campaign, user=gm, role=Membership.Role.GM)
+    return campaign
+
+
+@transaction.atomic
+def configure(
+    submission: Submission, settings: dict[str, object], options: dict[str, object]
+) -> None:
+    with changing(submission.campaign_id) as scene:
+        for name, value in settings.items():
+            setattr(scene.campaign, name, value)
+        old = scene.world.table.options
+    new = msgspec.convert(msgspec.structs.asdict(old) | options, Options)
+    if new != old:
+        play.perform(submission, SetOptions(new))
+
+
+def assign_player(campaign_id: str, character_id: str, player: User | None) -> None:
+    with changing(campaign_id) as scene:
+        Character.objects.filter(pk=character_id, campaign=campaign_id).update(player=player)
+        if player:
+            role = {"role": Membership.Role.PLAYER}
+            scene.campaign.memberships.get_or_create(user=player, defaults=role)

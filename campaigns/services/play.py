@@ -1,0 +1,176 @@
+"""Game actions: playing, answering, amending, undoing and redoing them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import msgspec
+
+from campaigns import models
+from campaigns.queries import Scene, action_of, rules_at
+from campaigns.services.store import Submission, changing_once, check_playable, write
+from rules import engine
+from rules.actions import Action
+from rules.answers import add_bonus
+from rules.cup import Cup, Roll, Typed
+from rules.dice import Dice
+from rules.errors import RuleError
+from rules.game import Event
+from rules.patch import Patch, difference, patched
+from rules.state import World
+
+MOVED_ON = "The game has moved on since this was shown, so nothing was changed."
+
+
+@dataclass(frozen=True)
+class Answer:
+    roll: Roll
+    bonus: Dice | None = None
+    """None leaves the roll's bonus as it is."""
+
+
+def perform(submission: Submission, action: Action) -> models.Entry:
+    with changing_once(submission) as scene:
+        campaign = scene.campaign
+        if scene.owed:
+            raise RuleError("Dice are still owed. Roll them, or undo, before anything else.")
+        if scene.undone_entry:
+            campaign.entries.filter(number__gt=campaign.cursor).delete()
+        entry = models.Entry(
+            campaign=campaign,
+            number=campaign.cursor + 1,
+            version_id=campaign.ruleset.version_id,
+            author=submission.user,
+            action=msgspec.to_builtins(action),
+            started=campaign.clock,
+            typed=_typed_dice(campaign),
+        )
+        _play(submission, scene, entry, scene.world)
+        campaign.cursor = entry.number
+        return entry
+
+
+def answer(submission: Submission, entry_id: str, answers: Mapping[str, Answer]) -> list[str]:
+    """Give owed dice. Returns the ids of any that somebody else had answered first."""
+    with changing_once(submission) as scene:
+        owed = {ask.id for ask in scene.owed} if _is_last(scene, entry_id) else set()
+        if not owed & answers.keys():
+            raise RuleError("Somebody else answered that roll first, so yours was not used.")
+        entry = _last_entry(scene, entry_id)
+        for key in sorted(owed & answers.keys()):
+            _record(submission, entry, key, answers[key])
+        _replay(submission, scene, entry)
+        return sorted(answers.keys() - owed)
+
+
+def retype(submission: Submission, entry_id: str, key: str, was: list[int], new: Answer) -> None:
+    """Change one roll of the last action, provided that it still shows `was`."""
+    with changing_once(submission) as scene:
+        entry = _last_entry(scene, entry_id)
+        if entry.rolls.get(key, {}).get("faces") != was:
+            raise RuleError("That roll has been changed since this form was opened.")
+        _record(submission, entry, key, new)
+        _replay(submission, scene, entry)
+
+
+def amend(submission: Submission, entry_id: str, change: Callable[[Action], Action]) -> None:
+    """Play the last action again with other inputs and the same dice."""
+    with changing_once(submission) as scene:
+        entry = _last_entry(scene, entry_id)
+        entry.action = msgspec.to_builtins(change(action_of(entry)))
+        _replay(submission, scene, entry)
+
+
+def stop_here(submission: Submission, entry_id: str) -> None:
+    """Let a paused action end at this instant, once its owed dice are in."""
+    with changing_once(submission) as scene:
+        entry = _last_entry(scene, entry_id)
+        if not entry.owed:
+            raise RuleError(MOVED_ON)
+        entry.stop_at = scene.campaign.clock
+        entry.save(update_fields=["stop_at"])
+
+
+def undo(submission: Submission, entry_id: str) -> None:
+    with changing_once(submission) as scene:
+        entry = _last_entry(scene, entry_id)
+        _restore(scene, entry, undone=True)
+        scene.campaign.cursor -= 1
+
+
+def redo(submission: Submission, entry_id: str) -> None:
+    with changing_once(submission) as scene:
+        entry = scene.undone_entry
+        if not entry or entry.pk != entry_id:
+            raise RuleError(MOVED_ON)
+        _restore(scene, entry, undone=False)
+        scene.campaign.cursor += 1
+
+
+def _typed_dice(campaign: models.Campaign) -> Typed:
+    if campaign.dice == models.Campaign.Dice.APP:
+        return "none"
+    return "all" if campaign.type_all else "saves"
+
+
+def _is_last(scene: Scene, entry_id: str) -> bool:
+    return scene.last_entry is not None and scene.last_entry.pk == entry_id
+
+
+def _last_entry(scene: Scene, entry_id: str) -> models.Entry:
+    if not _is_last(scene, entry_id):
+        raise RuleError(MOVED_ON)
+    return models.Entry.objects.get(pk=entry_id)
+
+
+def _record(submission: Submission, entry: models.Entry, key: str, given: Answer) -> None:
+    roll, old = given.roll, msgspec.convert(entry.rolls.get(key, {}), Roll)
+    if given.bonus is None:
+        roll.bonus, roll.bonus_dice = old.bonus, old.bonus_dice
+    else:
+        add_bonus(roll, key.partition(".")[0], given.bonus, submission.roller)
+    entry.rolls[key] = msgspec.to_builtins(roll)
+
+
+def _restore(scene: Scene, entry: models.Entry, *, undone: bool) -> None:
+    patch = msgspec.convert(entry.before if undone else entry.after, Patch)
+    check_playable(patched(scene.world, patch), scene.rules)
+    write(scene.campaign, patch)
+    entry.undone = undone
+    entry.save(update_fields=["undone"])
+
+
+def _replay(submission: Submission, scene: Scene, entry: models.Entry) -> None:
+    scene.campaign.entries.filter(number__gt=entry.number).delete()
+    entry.events.all().delete()
+    _play(submission, scene, entry, patched(scene.world, msgspec.convert(entry.before, Patch)))
+
+
+def _play(submission: Submission, scene: Scene, entry: models.Entry, start: World) -> None:
+    rolls = msgspec.convert(entry.rolls, dict[str, Roll])
+    cup = Cup(rolls, submission.roller, msgspec.convert(entry.typed, Typed))
+    rules = rules_at(entry.version_id)
+    outcome = engine.play(start, rules, action_of(entry), cup, stop_at=entry.stop_at)
+    check_playable(outcome.world, scene.rules)
+    write(scene.campaign, difference(scene.world, outcome.world))
+    entry.rolls = msgspec.to_builtins(rolls)
+    entry.owed = msgspec.to_builtins(outcome.owed)
+    entry.before = msgspec.to_builtins(difference(outcome.world, start))
+    entry.after = msgspec.to_builtins(difference(start, outcome.world))
+    entry.event_count = len(outcome.events)
+    entry.save()
+    models.Event.objects.bulk_create(
+        _event_row(entry, position, event) for position, event in enumerate(outcome.events)
+    )
+
+
+def _event_row(entry: models.Entry, position: int, event: Event) -> models.Event:
+    return models.Event(
+        entry=entry,
+        position=position,
+        character_id=event.who,
+        at=event.at,
+        kind=event.kind,
+        data=msgspec.to_builtins(event.data),
+        felt=event.felt,
+        **(msgspec.structs.asdict(event.stats) if event.stats else {}),
+    )

@@ -1,0 +1,79 @@
+"""The one transaction in which a campaign changes."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import msgspec
+from django.db import transaction
+
+from campaigns import models
+from campaigns.queries import Scene
+from rules.cup import Roller
+from rules.errors import RuleError
+from rules.patch import Patch
+from rules.ruleset import Ruleset
+from rules.state import World
+
+
+def fair_roll(_who: str, _purpose: str, sides: int) -> int:
+    return secrets.randbelow(sides) + 1
+
+
+@dataclass(frozen=True)
+class Submission:
+    """Who asks for a change to which campaign, under which one-use key."""
+
+    campaign_id: str
+    user: models.User | None = None
+    key: str = field(default_factory=lambda: secrets.token_hex(16))
+    roller: Roller = fair_roll
+
+    @property
+    def is_repeat(self) -> bool:
+        return models.Receipt.objects.filter(key=self.key).exists()
+
+
+class RepeatError(Exception):
+    """This submission has already been carried out."""
+
+
+@contextmanager
+def changing(campaign_id: str) -> Iterator[Scene]:
+    """Lock a campaign, and on the way out save it with a higher revision."""
+    with transaction.atomic():
+        # No join here: PostgreSQL would drop the row if the ruleset changed while we waited.
+        campaign = models.Campaign.objects.select_for_update().get(pk=campaign_id)
+        yield Scene(campaign)
+        campaign.revision += 1
+        campaign.save()
+
+
+@contextmanager
+def changing_once(submission: Submission) -> Iterator[Scene]:
+    with changing(submission.campaign_id) as scene:
+        if submission.is_repeat:
+            raise RepeatError
+        models.Receipt.objects.create(key=submission.key, campaign=scene.campaign)
+        yield scene
+
+
+def write(campaign: models.Campaign, patch: Patch) -> None:
+    campaign.state = msgspec.to_builtins(patch.table)
+    campaign.clock = campaign.state.pop("clock", 0)
+    rows = [
+        models.Character(id=key, campaign=campaign, state=msgspec.to_builtins(piece))
+        for key, piece in patch.characters.items()
+    ]
+    models.Character.objects.bulk_create(
+        rows, update_conflicts=True, update_fields=["state"], unique_fields=["id"]
+    )
+
+
+def check_playable(world: World, rules: Ruleset) -> None:
+    """Refuse to bring back a level or severity that has since left the ruleset."""
+    gone = world.levels_in_use() - {level.key for level in rules.levels}
+    gone |= world.severities_in_use() - {severity.key for severity in rules.severities}
+    if gone:
+        raise RuleError(f"That would bring back “{min(gone)}”, which {rules.name} no longer has.")

@@ -1,0 +1,1 @@
+"""How Radsite is deployed. Nothing here knows about the game."""

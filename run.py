@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Runs Radsite from a checkout, in an environment of its own that it keeps up to date.
+
+python3 run.py [--port N]     serve
+python3 run.py test ...       run the tests
+python3 run.py manage ...     run a Django command
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+REQUIREMENTS = ROOT / "requirements.txt"
+INSTALLED = VENV / "installed-requirements.txt"
+OLDEST_PYTHON = (3, 11)
+
+
+def prepare() -> None:
+    wanted = REQUIREMENTS.read_bytes()
+    if PYTHON.exists() and INSTALLED.exists() and INSTALLED.read_bytes() == wanted:
+        return
+    print("Setting up .venv. This happens once, and takes a minute.", file=sys.stderr)
+    if not INSTALLED.exists() or not PYTHON.exists():
+        step("make .venv (on Debian, install python3-venv)", sys.executable, "-m", "venv", VENV)
+    install = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", REQUIREMENTS)
+    step("install requirements.txt (is the internet reachable?)", PYTHON, *install)
+    INSTALLED.write_bytes(wanted)
+
+
+def step(goal: str, *command: "str | Path") -> None:
+    if subprocess.run(command, stdout=sys.stderr, check=False).returncode:
+        sys.exit(f"Could not {goal}.")
+
+
+def hand_over(*arguments: str) -> None:
+    command = [str(PYTHON), *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    # Windows has no true exec, and sends Ctrl+C to the child as well.
+    try:
+        sys.exit(subprocess.run(command, check=False).returncode)
+    except KeyboardInterrupt:
+        sys.exit(0)
+
+
+def main(arguments: "list[str]") -> None:
+    if sys.version_info[:2] < OLDEST_PYTHON:
+        sys.exit("Radsite needs Python 3.11 or newer.")
+    prepare()
+    if arguments[:1] == ["test"]:
+        os.chdir(ROOT)
+        hand_over("-m", "pytest", *arguments[1:])
+    paths = filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])
+    os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+    hand_over("-P", "-m", "radsite", *arguments)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

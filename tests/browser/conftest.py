@@ -1,0 +1,38 @@
+import os
+import shutil
+
+import pytest
+
+from tests.browser.visitor import DESKTOP, Visitor
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH.")
+    return path
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(chromium):
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    return {"executable_path": chromium, "args": quiet}
+
+
+@pytest.fixture
+def visit(browser, live_server, built_ins):
+    """Opens a browser of its own for each person. Any console error fails the test."""
+    visitors = []
+
+    def open_browser(user=None, viewport=DESKTOP, **options):
+        context = browser.new_context(base_url=live_server.url, viewport=viewport, **options)
+        visitors.append(Visitor(context, live_server.url, user))
+        return visitors[-1]
+
+    yield open_browser
+    for visitor in visitors:
+        visitor.page.context.close()
+    assert [error for visitor in visitors for error in visitor.errors] == []

@@ -1,0 +1,47 @@
+from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+from django.test import Client
+
+DESKTOP = {"width": 1280, "height": 900}
+PHONE = {"width": 360, "height": 740}
+
+
+class Visitor:
+    """One person's browser."""
+
+    def __init__(self, context, address, user):
+        if user:
+            client = Client()
+            client.force_login(user)
+            name = settings.SESSION_COOKIE_NAME
+            context.add_cookies(
+                [{"name": name, "value": client.cookies[name].value, "url": address}]
+            )
+        self.errors = []
+        self.page = context.new_page()
+        self.page.set_default_timeout(10_000)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._note)
+
+    def _note(self, message):
+        if message.type == "error":
+            self.errors.append(message.text)
+
+    def tap(self, name, role="button"):
+        """Press a control and wait for the answer."""
+        self.page.get_by_role(role, name=name, exact=True).first.click()
+        self.settle()
+
+    def settle(self):
+        self.page.locator(".htmx-request, .htmx-settling").first.wait_for(state="detached")
+
+    def serious_findings(self):
+        violations = Axe().run(self.page).response["violations"]
+        return [
+            (violation["id"], [node["html"][:200] for node in violation["nodes"][:3]])
+            for violation in violations
+            if violation["impact"] in ("serious", "critical")
+        ]
+
+    def fits(self):
+        return self.page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")

@@ -1,0 +1,63 @@
+"""The cast: a GM, a player and an outsider, with a campaign on each built-in ruleset."""
+
+import pytest
+from django.test import Client
+from hypothesis import settings
+
+from campaigns.models import User
+from campaigns.services.built_ins import load_built_ins
+from tests.table import PASSWORD, Table
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def built_ins(db):
+    load_built_ins()
+
+
+@pytest.fixture
+def gm(built_ins):
+    return User.objects.create_user("gm", password=PASSWORD)
+
+
+@pytest.fixture
+def player(built_ins):
+    return User.objects.create_user("player", password=PASSWORD)
+
+
+@pytest.fixture
+def outsider(built_ins):
+    return User.objects.create_user("outsider", password=PASSWORD)
+
+
+@pytest.fixture
+def admin(built_ins):
+    return User.objects.create_superuser("admin", password=PASSWORD)
+
+
+@pytest.fixture
+def sign_in():
+    def signed_in(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def ground_zero(gm, player):
+    table = Table(gm, "ground-zero")
+    table.add("Behzed", con=14, save=2, player=player)
+    table.add("Mira", con=13, save=4)
+    return table
+
+
+@pytest.fixture
+def fifth(gm, player):
+    table = Table(gm, "d20-modern-5e")
+    table.add("Steven", con=12, save=1, player=player)
+    table.add("Ada", con=14, save=4)
+    return table

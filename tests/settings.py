@@ -1,0 +1,18 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["RADSITE_DATA"] = tempfile.mkdtemp(prefix="radsite-test-")
+atexit.register(shutil.rmtree, os.environ["RADSITE_DATA"], ignore_errors=True)
+# Playwright runs an event loop in the thread that the tests query from.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+from radsite.settings import *  # noqa: F403
+from radsite.settings import DATA_DIR, DATABASES
+
+# A file, as in real use: the live server's threads would otherwise share one connection.
+DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True
