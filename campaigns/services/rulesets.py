@@ -1,5 +1,9 @@
 """Saving rulesets. Each save stores a new version, so an edit never changes the past."""
 
+import re
+from collections.abc import Set
+from itertools import chain, count
+
 import msgspec
 from django.db import transaction
 from django.db.models import F
@@ -9,6 +13,10 @@ from campaigns.queries import rules_at, world_of
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
 from rules.validation import LONGEST_NAME, problems
+
+
+class StaleEditError(RuleError):
+    """The edit would overwrite a version that its author has not seen."""
 
 
 @transaction.atomic
@@ -21,29 +29,51 @@ def create_ruleset(
     return row
 
 
+@transaction.atomic
 def copy_ruleset(original: models.Ruleset, owner: models.User) -> models.Ruleset:
-    name = original.name[: LONGEST_NAME - len(" (homebrew)")] + " (homebrew)"
-    return create_ruleset(msgspec.structs.replace(rules_at(original.version_id), name=name), owner)
+    rules = msgspec.structs.replace(rules_at(original.version_id), name=_copy_name(original.name))
+    return create_ruleset(rules, owner)
 
 
 @transaction.atomic
-def save_ruleset(ruleset_id: str, rules: Ruleset, author: models.User | None) -> None:
+def save_ruleset(
+    ruleset_id: str, rules: Ruleset, author: models.User | None, based_on: str | None = None
+) -> bool:
+    """Returns whether anything changed. `based_on` is the version that the edit started from."""
     row = models.Ruleset.objects.select_for_update().get(pk=ruleset_id)
-    campaigns = list(row.campaign_set.select_for_update().order_by("pk"))
+    if rules == rules_at(row.version_id):
+        return False
     _refuse(problems(rules))
-    _refuse([p for campaign in campaigns for p in _still_used(campaign, row, rules)])
-    if rules != rules_at(row.version_id):
-        _add_version(row, rules, author, row.version.number + 1)
-        row.campaign_set.update(revision=F("revision") + 1)
+    list(row.campaign_set.select_for_update().order_by("pk"))
+    levels, severities = ({part.key for part in rows} for rows in (rules.levels, rules.severities))
+    _refuse(still_in_use(row, levels, severities))
+    if based_on not in (None, row.version_id):
+        raise StaleEditError("Somebody else has saved this ruleset since you opened it.")
+    _add_version(row, rules, author, row.version.number + 1)
+    row.campaign_set.update(revision=F("revision") + 1)
+    return True
 
 
-def _still_used(campaign: models.Campaign, row: models.Ruleset, new: Ruleset) -> list[str]:
-    old, world = rules_at(row.version_id), world_of(campaign)
-    levels = world.levels_in_use() - {level.key for level in new.levels}
-    severities = world.severities_in_use() - {severity.key for severity in new.severities}
-    names = [f"level {old.level(key).name}" for key in sorted(levels)]
-    names += [f"severity {old.severity(key).name}" for key in sorted(severities)]
-    return [f"The {name} cannot be removed: {campaign.name} is using it." for name in names]
+def still_in_use(row: models.Ruleset, levels: Set[str], severities: Set[str]) -> list[str]:
+    """Why the ruleset's campaigns could not go on with only these levels and severities."""
+    old, reasons = rules_at(row.version_id), []
+    for campaign in row.campaign_set.order_by("name"):
+        world = world_of(campaign)
+        names = [f"level {old.level(key).name}" for key in world.levels_in_use() - levels]
+        names += [
+            f"severity {old.severity(k).name}" for k in world.severities_in_use() - severities
+        ]
+        reasons += [f"The {n} cannot be removed: {campaign.name} is using it." for n in names]
+    return sorted(reasons)
+
+
+def _copy_name(name: str) -> str:
+    """“X (homebrew)”, then “X (homebrew 2)”, so that copies can be told apart in a list."""
+    stem = re.sub(r" \(homebrew( \d+)?\)$", "", name)
+    taken = set(models.Ruleset.objects.values_list("name", flat=True))
+    endings = chain([" (homebrew)"], (f" (homebrew {number})" for number in count(2)))
+    names = (stem[: LONGEST_NAME - len(ending)] + ending for ending in endings)
+    return next(name for name in names if name not in taken)
 
 
 def _add_version(
