@@ -1,0 +1,103 @@
+"""A ruleset as it is being typed. It need not be playable, or even readable, yet."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Self
+
+from msgspec import Struct, structs
+
+from rules.clock import format_span
+from rules.ruleset import Level, Mechanic, Ruleset
+
+Row = dict[str, Any]
+
+TABLES: dict[Mechanic, tuple[str, ...]] = {
+    "disease": ("columns", "levels", "severities", "stages"),
+    "exhaustion": ("columns", "levels", "severities", "bands", "injuries"),
+}
+NEW = "new:"
+"""Starts the key of a row that has never been saved. No slug has a colon."""
+_FIELD_NAME = re.compile(r"([a-z]+)-([0-9]{1,2})-(.+)")
+
+
+def cell_name(column_key: str) -> str:
+    """Cells go by their column's key and not its place, so they follow it when it moves."""
+    return f"cell-{column_key}"
+
+
+@dataclass
+class Draft:
+    mechanic: Mechanic
+    about: Row
+    tables: dict[str, list[Row]]
+
+    @classmethod
+    def of(cls, rules: Ruleset) -> Self:
+        rows = {
+            "columns": [
+                {"key": str(place), "span": format_span(rounds)}
+                for place, rounds in enumerate(rules.columns)
+            ],
+            "levels": [_level_row(level) for level in rules.levels],
+        }
+        tables = {
+            name: rows[name] if name in rows else _plain_rows(getattr(rules, name))
+            for name in TABLES[rules.mechanic]
+        }
+        return cls(rules.mechanic, {"name": rules.name, "source": rules.source}, tables)
+
+    @classmethod
+    def read(cls, mechanic: Mechanic, data: Mapping[str, Any]) -> Self:
+        """Gather posted fields, which are named like “levels-2-name”."""
+        found: dict[str, dict[int, Row]] = defaultdict(lambda: defaultdict(dict))
+        for name, value in data.items():
+            if match := _FIELD_NAME.fullmatch(name):
+                found[match[1]][int(match[2])][match[3]] = value
+        tables = {
+            name: [{"key": ""} | row for _, row in sorted(found[name].items())]
+            for name in TABLES[mechanic]
+        }
+        return cls(mechanic, {name: data.get(name, "") for name in ("name", "source")}, tables)
+
+    def keys(self, table: str) -> list[str]:
+        return [row["key"] for row in self.tables[table]]
+
+    def add(self, table: str) -> None:
+        keys = (f"{NEW}{number}" for number in count(1))
+        row = {"key": next(key for key in keys if key not in self.keys(table))}
+        if table == "columns":
+            # Longer stays already read the last column, so the new one starts out the same.
+            last = cell_name(self.keys(table)[-1]) if self.tables[table] else ""
+            for level in self.tables["levels"]:
+                level[cell_name(row["key"])] = level.get(last, "")
+        self.tables[table].append(row)
+
+    def move(self, table: str, place: int, step: int) -> int:
+        """Returns the row's new place."""
+        rows = self.tables[table]
+        target = min(max(place + step, 0), len(rows) - 1)
+        rows.insert(target, rows.pop(place))
+        return target
+
+    def givers_of(self, severity: str) -> list[str]:
+        """The levels and damage bands that give a severity, in words."""
+        cells = [cell_name(key) for key in self.keys("columns")]
+        levels = [
+            level.get("name") or "a new level"
+            for level in self.tables["levels"]
+            if any(level.get(cell) == severity for cell in cells)
+        ]
+        banded = any(band.get("severity") == severity for band in self.tables.get("bands", []))
+        return levels + ["a damage band"] * banded
+
+
+def _level_row(level: Level) -> Row:
+    cells = {cell_name(str(place)): cell or "" for place, cell in enumerate(level.cells)}
+    return structs.asdict(level) | cells
+
+
+def _plain_rows(parts: Sequence[Struct]) -> list[Row]:
+    return [{"key": str(place)} | structs.asdict(part) for place, part in enumerate(parts)]

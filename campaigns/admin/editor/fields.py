@@ -1,0 +1,127 @@
+"""Form fields that read times, dice and severities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from rules.clock import DAY, parse_span
+from rules.dice import parse_dice
+from rules.errors import RuleError
+from rules.validation import LONGEST_NAME, LONGEST_TEXT, MOST_CON_DAMAGE
+
+
+@dataclass(frozen=True)
+class Swatch:
+    """A severity as the drop-downs offer it."""
+
+    key: str
+    name: str
+    tone: int
+
+
+class NameField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        missing = {"required": "Give it a name."}
+        super().__init__(max_length=LONGEST_NAME, error_messages=missing, **options)
+
+
+class ProseField(forms.CharField):
+    def __init__(self, *, rows: int = 1, **options: Any) -> None:
+        widget = forms.Textarea({"rows": rows, "cols": 30})
+        super().__init__(max_length=LONGEST_TEXT, required=False, widget=widget, **options)
+
+    def to_python(self, value: Any) -> str:
+        # Browsers send CRLF, which would make an untouched text look changed.
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class ColumnField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        missing = {"required": "Give a time, such as “10 minutes”."}
+        super().__init__(error_messages=missing, **options)
+
+    def clean(self, value: Any) -> int:
+        try:
+            rounds = parse_span(super().clean(value))
+        except RuleError as error:
+            raise forms.ValidationError(str(error)) from error
+        if rounds > DAY:
+            raise forms.ValidationError("At most 1 day, since totals start again each day.")
+        return rounds
+
+
+class DiceField(forms.CharField):
+    def __init__(self, *, highest: int | None = MOST_CON_DAMAGE, **options: Any) -> None:
+        super().__init__(error_messages={"required": "Give a number or dice."}, **options)
+        self.widget.attrs |= {"autocapitalize": "off", "spellcheck": "false"}
+        self.highest = highest
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        try:
+            high = parse_dice(value).high
+        except RuleError as error:
+            raise forms.ValidationError(str(error)) from error
+        if self.highest is not None and high > self.highest:
+            raise forms.ValidationError(f"This can reach {high:,}; the most is {self.highest}.")
+
+
+class NumberField(forms.IntegerField):
+    def __init__(self, least: int, most: int, **options: Any) -> None:
+        message = f"Give a whole number from {least} to {most:,}."
+        wording = dict.fromkeys(("required", "invalid", "min_value", "max_value"), message)
+        super().__init__(min_value=least, max_value=most, error_messages=wording, **options)
+
+
+class SeveritySelect(forms.Select):
+    def __init__(self, swatches: Sequence[Swatch]) -> None:
+        super().__init__({"data-severity": True})
+        self.tones = {swatch.key: swatch.tone for swatch in swatches}
+
+    def tone_class(self, key: Any) -> str:
+        return f"tone-{self.tones.get(key, 0)}"
+
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
+        return super().get_context(name, value, (attrs or {}) | {"class": self.tone_class(value)})
+
+    def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *args, **kwargs)
+        option["attrs"]["class"] = self.tone_class(value)
+        return option
+
+
+class SeverityField(forms.ChoiceField):
+    def __init__(self, swatches: Sequence[Swatch], chosen: str, **options: Any) -> None:
+        self.known = {swatch.key: swatch.name for swatch in swatches}
+        # A stray value stays on show until it is mended; a select would quietly drop it.
+        stray = [(chosen, f"{chosen}?")] if chosen and chosen not in self.known else []
+        choices = [("", "—"), *self.known.items(), *stray]
+        super().__init__(choices=choices, widget=SeveritySelect(swatches), **options)
+        self.error_messages["required"] = "Choose a severity."
+        self.error_messages["invalid_choice"] = "“%(value)s” is not one of the severities."
+
+    def valid_value(self, value: str) -> bool:
+        return value in self.known
+
+
+class ReadableField(forms.BoundField):
+    """A field that can also be shown as plain text, for those who may not edit it."""
+
+    @property
+    def text(self) -> str:
+        value = self.value()
+        if isinstance(self.field, forms.BooleanField):
+            return "Yes" if value else "No"
+        if isinstance(self.field, forms.ChoiceField):
+            choices: Any = self.field.choices
+            return next(str(label) for key, label in choices if str(key) == str(value))
+        if isinstance(self.field, DiceField):
+            return str(parse_dice(value))
+        return "—" if value in ("", None) else str(value)
+
+    @property
+    def tone_class(self) -> str:
+        widget = self.field.widget
+        return widget.tone_class(self.value()) if isinstance(widget, SeveritySelect) else ""

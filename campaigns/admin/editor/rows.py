@@ -1,0 +1,180 @@
+"""One small form for each kind of row. Fields are named as in `rules.ruleset`."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from django import forms
+
+from campaigns.admin.editor.draft import Draft, Row, cell_name
+from campaigns.admin.editor.fields import (
+    ColumnField,
+    DiceField,
+    NameField,
+    NumberField,
+    ProseField,
+    ReadableField,
+    SeverityField,
+    Swatch,
+)
+from rules.clock import HOUR, UNIT_NAMES, YEAR, format_span
+from rules.dice import LARGEST_CONSTANT, parse_dice
+from rules.ruleset import Ruleset, Severity
+from rules.state import FATAL_EXHAUSTION
+from rules.validation import HIGHEST_DC, LONGEST_TEXT
+
+HIGHEST_MULTIPLE = 100
+
+
+def swatches(draft: Draft) -> list[Swatch]:
+    rows = draft.tables["severities"]
+    severities = tuple(Severity(row["key"], row.get("name") or "Unnamed", dc=0) for row in rows)
+    scale = Ruleset("", draft.mechanic, columns=(), levels=(), severities=severities)
+    return [Swatch(each.key, each.name, scale.tone(each.key)) for each in severities]
+
+
+class AboutForm(forms.Form):
+    bound_field_class = ReadableField
+    name = NameField()
+    source = ProseField(label="Source and credits")
+
+
+class RowForm(forms.Form):
+    bound_field_class = ReadableField
+    noun: str
+    named_by = "name"
+    """The field that tells this row from the others in its table."""
+    key = forms.CharField(widget=forms.HiddenInput, strip=False)
+
+    def __init__(self, draft: Draft, table: str, place: int, *, bound: bool) -> None:
+        self.draft, self.table, self.place = draft, table, place
+        self.row = draft.tables[table][place]
+        prefix = f"{table}-{place}"
+        data = {f"{prefix}-{name}": value for name, value in self.row.items()}
+        super().__init__(data if bound else None, prefix=prefix, initial=self.row)
+        self.fit_fields()
+
+    def fit_fields(self) -> None:
+        """Add or change the fields that depend on the rest of the draft."""
+
+    @property
+    def title(self) -> str:
+        name = self.row.get(self.named_by, "")
+        return f"new {self.noun}" if name == "" else f"{self.noun} {name}"
+
+    @property
+    def values(self) -> Row:
+        return {name: value for name, value in self.cleaned_data.items() if name != "key"}
+
+
+class ColumnForm(RowForm):
+    noun = "column"
+    named_by = "span"
+    span = ColumnField(label="Time")
+
+    def fit_fields(self) -> None:
+        self.fields["span"].widget.attrs["aria-label"] = f"Time of column {self.place + 1}"
+
+
+class LevelForm(RowForm):
+    noun = "level"
+    name = NameField()
+    creep = DiceField(initial="0")
+    source = forms.BooleanField(required=False)
+
+    def fit_fields(self) -> None:
+        if self.draft.mechanic != "disease":
+            del self.fields["creep"]
+        offered = swatches(self.draft)
+        for name, column in zip(self.cell_names, self.draft.tables["columns"], strict=True):
+            label = column.get("span") or "new column"
+            chosen = self.row.get(name, "")
+            self.fields[name] = SeverityField(offered, chosen, label=label, required=False)
+        # In a grid, the headings stand in for labels.
+        for field in self.visible_fields():
+            field.field.widget.attrs["aria-label"] = f"{self.title}, {field.label}"
+
+    @cached_property
+    def cell_names(self) -> list[str]:
+        return [cell_name(key) for key in self.draft.keys("columns")]
+
+    @property
+    def cells(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.cell_names]
+
+    @property
+    def values(self) -> Row:
+        others = {name: v for name, v in super().values.items() if name not in self.cell_names}
+        return others | {"cells": [self.cleaned_data[name] for name in self.cell_names]}
+
+
+class SeverityForm(RowForm):
+    noun = "severity"
+    name = NameField()
+    dc = NumberField(1, HIGHEST_DC, label="DC")
+    folk_name = forms.CharField(max_length=LONGEST_TEXT, required=False)
+    symptoms = ProseField(label="Symptoms to narrate")
+
+    def fit_fields(self) -> None:
+        prose = ("folk_name", "symptoms")
+        self.order_fields([name for name in self.fields if name not in prose])
+        self.fields["name"].widget.attrs["data-names"] = self.row["key"]
+
+    @property
+    def tone_class(self) -> str:
+        return f"tone-{swatches(self.draft)[self.place].tone}"
+
+
+class DiseaseForm(SeverityForm):
+    incubation = DiceField(initial="1", highest=None)
+    incubation_unit = forms.TypedChoiceField(label="Counted in", coerce=int, initial=HOUR)
+    pass_damage = DiceField(label="Damage if passed", initial="0")
+    fail_damage = DiceField(label="Damage if failed", initial="0")
+    drain = forms.BooleanField(label="Drains 1 Con", required=False)
+
+    def fit_fields(self) -> None:
+        super().fit_fields()
+        units = {size: f"{name}s" for size, name in reversed(UNIT_NAMES.items())}
+        # A ruleset from a file may count in a unit of its own.
+        current = str(self.row.get("incubation_unit", ""))
+        if current.isdecimal() and len(current) < 9 and int(current):
+            units.setdefault(int(current), f"× {format_span(int(current))}")
+        field: Any = self.fields["incubation_unit"]
+        field.choices = units
+
+    def clean(self) -> None:
+        dice, unit = (self.cleaned_data.get(name) for name in ("incubation", "incubation_unit"))
+        if dice and unit and parse_dice(dice).high * unit > YEAR:
+            self.add_error("incubation", "Incubation can last at most a year.")
+
+
+class ExhaustionForm(SeverityForm):
+    pass_levels = NumberField(0, FATAL_EXHAUSTION, label="Levels if passed", initial=0)
+    fail_levels = NumberField(0, FATAL_EXHAUSTION, label="Levels if failed", initial=1)
+    critical_levels = NumberField(0, FATAL_EXHAUSTION, label="Levels if critical", initial=1)
+
+
+class BandForm(RowForm):
+    noun = "damage band"
+    named_by = "start"
+    start = NumberField(0, LARGEST_CONSTANT, label="From damage")
+
+    def fit_fields(self) -> None:
+        self.fields["severity"] = SeverityField(swatches(self.draft), self.row.get("severity", ""))
+
+
+class StageForm(RowForm):
+    noun = "Creep stage"
+    multiple = NumberField(0, HIGHEST_MULTIPLE, label="× threshold")
+    name = NameField()
+    text = ProseField(label="What it does")
+
+
+class InjuryForm(RowForm):
+    noun = "injury"
+    start = NumberField(1, 20, label="From d20")
+    name = NameField()
+    text = ProseField(label="What it does")
+
+
+SEVERITY_FORMS: Mapping[str, type[RowForm]] = {"disease": DiseaseForm, "exhaustion": ExhaustionForm}

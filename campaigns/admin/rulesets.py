@@ -1,0 +1,132 @@
+from typing import Any, cast
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, F, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
+
+from campaigns.admin.deleting import ExplainedDeletion
+from campaigns.admin.editor.editing import Editing
+from campaigns.models import Ruleset, User
+from campaigns.queries import rules_at
+from campaigns.services.rulesets import copy_ruleset
+
+CHANGE_PAGE = "admin:campaigns_ruleset_change"
+
+
+class RulesetAdmin(ExplainedDeletion[Ruleset]):
+    list_display = ("name", "kind", "sickness", "campaigns", "saved")
+    search_fields = ("name",)
+    ordering = (F("built_in").desc(nulls_last=True), "name")
+    actions = ("copy_selected",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Ruleset]:
+        rulesets = super().get_queryset(request).select_related("version")
+        return rulesets.annotate(campaign_count=Count("campaign"))
+
+    def kind(self, ruleset: Ruleset) -> str:
+        return "Built-in" if ruleset.built_in else "Homebrew"
+
+    @admin.display(description="mechanic", ordering="mechanic")
+    def sickness(self, ruleset: Ruleset) -> str:
+        return ruleset.mechanic.capitalize()
+
+    @admin.display(ordering="campaign_count")
+    def campaigns(self, ruleset: Any) -> int:
+        return int(ruleset.campaign_count)
+
+    @admin.display(description="version")
+    def saved(self, ruleset: Ruleset) -> int:
+        return ruleset.version.number
+
+    def has_change_permission(self, request: HttpRequest, obj: Ruleset | None = None) -> bool:
+        return not (obj and obj.built_in) and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Ruleset | None = None) -> bool:
+        return not (obj and obj.built_in) and super().has_delete_permission(request, obj)
+
+    def reasons_to_keep(self, obj: Ruleset) -> list[str]:
+        campaigns = obj.campaign_set.order_by("name")
+        return [f"The campaign {campaign} is using it." for campaign in campaigns]
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self.copy_view))
+        copy = path("<str:object_id>/copy/", view, name="campaigns_ruleset_copy")
+        return [copy, *super().get_urls()]
+
+    def add_view(
+        self, request: HttpRequest, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        """A new ruleset starts as a copy, so adding one is choosing what to copy."""
+        _require(self.has_add_permission(request))
+        originals = [(row, rules_at(row.version_id)) for row in self.get_queryset(request)]
+        return self._page(request, "choose", title="Choose a ruleset to copy", originals=originals)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        ruleset = self._visible(request, object_id)
+        editing = Editing(ruleset, editable=self.has_change_permission(request, ruleset))
+        if request.method == "POST":
+            _require(editing.editable)
+            if editing.submit(request.POST, _user(request)):
+                return self._after_save(request, editing)
+        return self._page(
+            request,
+            "edit",
+            title=ruleset.name,
+            original=ruleset,
+            editing=editing,
+            form=editing.form,
+            campaigns=ruleset.campaign_set.order_by("name"),
+            can_copy=self.has_add_permission(request),
+            can_delete=self.has_delete_permission(request, ruleset),
+        )
+
+    def copy_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        _require(self.has_add_permission(request))
+        return redirect(CHANGE_PAGE, self._copy(request, self._visible(request, object_id)).pk)
+
+    @admin.action(description="Copy as homebrew", permissions=["add"])
+    def copy_selected(
+        self, request: HttpRequest, queryset: QuerySet[Ruleset]
+    ) -> HttpResponse | None:
+        copies = [self._copy(request, original) for original in queryset]
+        return redirect(CHANGE_PAGE, copies[0].pk) if len(copies) == 1 else None
+
+    def _copy(self, request: HttpRequest, original: Ruleset) -> Ruleset:
+        copy = copy_ruleset(original, _user(request))
+        self.log_addition(request, copy, f"Copied from {original}.")
+        messages.success(request, f"Copied “{original}” as “{copy}”.")
+        return copy
+
+    def _after_save(self, request: HttpRequest, editing: Editing) -> HttpResponse:
+        ruleset = editing.ruleset
+        if editing.changed:
+            news = f"Saved as version {ruleset.version.number}."
+            self.log_change(request, ruleset, news)
+            messages.success(request, f"{news} Campaigns on this ruleset use it from now on.")
+        else:
+            messages.info(request, "Nothing had changed, so there was nothing to save.")
+        return redirect(CHANGE_PAGE, ruleset.pk)
+
+    def _visible(self, request: HttpRequest, object_id: str) -> Ruleset:
+        _require(self.has_view_permission(request))
+        return get_object_or_404(self.get_queryset(request), pk=object_id)
+
+    def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+        context = self.admin_site.each_context(request) | {"opts": self.opts} | context
+        return TemplateResponse(request, f"admin/campaigns/ruleset/{template}.html", context)
+
+
+def _require(allowed: bool) -> None:
+    if not allowed:
+        raise PermissionDenied
+
+
+def _user(request: HttpRequest) -> User:
+    return cast(User, request.user)

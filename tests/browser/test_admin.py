@@ -1,0 +1,60 @@
+import pytest
+from playwright.sync_api import expect
+
+from campaigns.models import Ruleset
+from campaigns.services.rulesets import copy_ruleset
+from tests.browser.visitor import DESKTOP, PHONE
+from tests.campaigns.admin.editor_page import admin_url, stored
+
+
+@pytest.fixture
+def homebrew(admin):
+    return copy_ruleset(Ruleset.objects.get(built_in="ground-zero"), admin)
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_an_admin_copies_a_built_in_and_adds_a_level(visit, admin, javascript):
+    page = visit(admin, java_script_enabled=javascript).page
+    page.goto(admin_url("changelist"))
+    page.get_by_role("link", name="Ground Zero").click()
+    page.get_by_role("button", name="Copy as homebrew").click()
+    page.get_by_role("button", name="Add level").click()
+    expect(page.get_by_label("new level, Name")).to_be_focused()
+    page.keyboard.type("Reactor core")
+    page.keyboard.press("Tab")
+    page.keyboard.press("s")
+    page.get_by_role("button", name="Move new level up").click()
+    page.get_by_label("Reactor core, Name").press("Enter")
+    expect(page.get_by_text("Saved as version 2")).to_be_visible()
+    level = stored(Ruleset.objects.get(built_in=None)).levels[5]
+    assert (level.key, level.cells[0]) == ("reactor-core", "severe")
+
+
+def test_cells_follow_their_severitys_colour_and_name(visit, admin, homebrew):
+    page = visit(admin).page
+    page.goto(admin_url("change", homebrew))
+    cell = page.get_by_label("Mild, 1 round")
+    cell.select_option("Lethal")
+    expect(cell).to_have_css("background-color", "rgb(207, 138, 240)")
+    page.get_by_role("group", name="Severity Lethal").get_by_label("Name", exact=True).fill("Doom")
+    expect(cell.locator("option:checked")).to_have_text("Doom")
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
+
+
+def test_the_keyboard_keeps_its_place_while_moving_a_row(visit, admin, homebrew):
+    page = visit(admin).page
+    page.goto(admin_url("change", homebrew))
+    page.get_by_role("button", name="Move level Mild down").press("Enter")
+    expect(page.locator("[name=levels-1-name]")).to_have_value("Mild")
+    expect(page.get_by_role("button", name="Move level Mild down")).to_be_focused()
+
+
+@pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
+def test_the_ruleset_pages_fit_and_are_accessible(visit, admin, homebrew, viewport, scheme):
+    visitor = visit(admin, viewport, color_scheme=scheme)
+    fifth = Ruleset.objects.get(built_in="d20-modern-5e")
+    shown = (homebrew, fifth, copy_ruleset(fifth, admin))
+    for url in (admin_url("add"), *(admin_url("change", ruleset) for ruleset in shown)):
+        visitor.page.goto(url)
+        assert visitor.fits()
+        assert visitor.serious_findings() == []
