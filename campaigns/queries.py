@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import msgspec
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from campaigns import models
 from rules.actions import Action
-from rules.cup import Ask
+from rules.cup import Ask, Test
 from rules.ruleset import Ruleset
 from rules.state import Character, Table, World
 
@@ -33,7 +33,7 @@ def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
     """Those that a GM can start a campaign on: built-ins first."""
     return models.Ruleset.objects.filter(
         Q(owner=None) | Q(owner__is_superuser=True) | Q(owner=user)
-    ).order_by(Q(built_in=None), "mechanic", "name")
+    ).order_by(F("built_in").desc(nulls_last=True), "name")
 
 
 def world_of(campaign: models.Campaign) -> World:
@@ -50,6 +50,18 @@ def action_of(entry: models.Entry) -> Action:
 
 def owed_by(entry: models.Entry | None) -> list[Ask]:
     return msgspec.convert(entry.owed, list[Ask]) if entry else []
+
+
+def ask_behind(entry: models.Entry, roll: str) -> Ask | None:
+    """What was asked for, for a roll that an entry has made."""
+    events = entry.events.filter(Q(data__check__roll=roll) | Q(data__rolled__roll=roll))
+    data = events.values_list("data", flat=True).first()
+    if not data or roll not in entry.rolls:
+        return None
+    who, purpose, _ = roll.split(".")
+    if "check" in data:
+        return Ask(roll, who, purpose, "1d20", msgspec.convert(data["check"]["test"], Test))
+    return Ask(roll, who, purpose, data["rolled"]["dice"])
 
 
 @dataclass(frozen=True)

@@ -69,23 +69,28 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def format_span(rounds: int, parts: int = 4) -> str:
-    """“12 rounds”, “10 minutes”, “1 day 3 hours”. Fewer `parts` drop the smallest units."""
+def format_span(rounds: int) -> str:
+    """“12 rounds”, “10 minutes”, “1 day 3 hours”."""
     if rounds < 6 * MINUTE and (rounds % MINUTE or not rounds):
         return plural(rounds, "round")
+    return " ".join(_parts(rounds))
+
+
+def _parts(rounds: int) -> list[str]:
     words = []
     for size, name in UNIT_NAMES.items():
         count, rounds = divmod(rounds, size)
         if count:
             words.append(plural(count, name).replace(",", ""))
-    return " ".join(words[:parts])
+    return words
 
 
 def format_rough(rounds: int) -> str:
     """A countdown, to the nearest minute once it is long enough for rounds not to matter."""
     if rounds < 6 * MINUTE:
         return format_span(rounds)
-    return format_span(round(rounds / MINUTE) * MINUTE, parts=2)
+    parts = _parts(round(rounds / MINUTE) * MINUTE)[:2]
+    return re.sub(r"hours?", "h", re.sub(r"minutes?", "min", " ".join(parts)))
 
 
 def format_clock(clock: int) -> str:

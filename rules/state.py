@@ -71,13 +71,10 @@ class Rest(Struct):
     started: int
     ends: int
 
-    @property
-    def period(self) -> int:
-        """One night stands alone; a longer rest gives its benefit once a day."""
-        return NIGHT if self.kind == "night" and self.ends - self.started < DAY else DAY
-
     def next_benefit(self, clock: int) -> int:
-        return clock + self.period - (clock - self.started) % self.period
+        """A rest of under a day gives its benefit at its end; a longer one, at each day's end."""
+        period = min(DAY, max(NIGHT, self.ends - self.started))
+        return clock + period - (clock - self.started) % period
 
 
 class Character(Struct, omit_defaults=True):

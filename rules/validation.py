@@ -49,10 +49,11 @@ def _names(rules: Ruleset) -> Iterator[str]:
                     yield f"Two {noun} are called “{label}”."
             if not all(labels):
                 yield f"All {noun} need a name."
-    named = (rules, *rules.levels, *rules.severities, *rules.stages, *rules.injuries)
-    if any(len(row.name) > LONGEST_NAME for row in named):
+    tables = (rules.levels, rules.severities, rules.stages, rules.injuries)
+    names = [rules.name, *(row.name for table in tables for row in table)]
+    if any(len(name) > LONGEST_NAME for name in names):
         yield f"A name can be at most {LONGEST_NAME} characters long."
-    texts = [rules.source, *(row.text for row in (*rules.stages, *rules.injuries))]
+    texts = [rules.source, *(s.text for s in rules.stages), *(i.text for i in rules.injuries)]
     texts += [text for row in rules.severities for text in (row.folk_name, row.symptoms)]
     if any(len(text) > LONGEST_TEXT for text in texts):
         yield f"A description can be at most {LONGEST_TEXT:,} characters long."

@@ -85,7 +85,7 @@ class Migration(migrations.Migration):
                 ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('name', models.CharField(max_length=80)),
                 ('mechanic', models.CharField(choices=[('disease', 'Disease: Fortitude saves, Con damage and Creep'), ('exhaustion', 'Exhaustion: Constitution saves and radiation damage')], max_length=16)),
-                ('built_in', models.SlugField(editable=False, null=True, unique=True)),
+                ('built_in', models.SlugField(blank=True, editable=False, null=True, unique=True)),
                 ('owner', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.SET_NULL, to=settings.AUTH_USER_MODEL)),
             ],
             options={

@@ -12,7 +12,7 @@ class Mechanic(models.TextChoices):
 class Ruleset(RandomIdModel):
     name = models.CharField(max_length=80)
     mechanic = models.CharField(max_length=16, choices=Mechanic)
-    built_in = models.SlugField(unique=True, null=True, editable=False)
+    built_in = models.SlugField(unique=True, null=True, blank=True, editable=False)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, editable=False)
     version = models.ForeignKey("RulesetVersion", models.PROTECT, related_name="+", editable=False)
 

@@ -19,6 +19,7 @@ from rules.patch import Patch, difference, patched
 from rules.state import World
 
 MOVED_ON = "The game has moved on since this was shown, so nothing was changed."
+TOO_LATE = "That roll is no longer owed: somebody answered first, or the GM took it back."
 
 
 @dataclass(frozen=True)
@@ -54,28 +55,32 @@ def answer(submission: Submission, entry_id: str, answers: Mapping[str, Answer])
     with changing_once(submission) as scene:
         owed = {ask.id for ask in scene.owed} if _is_last(scene, entry_id) else set()
         if not owed & answers.keys():
-            raise RuleError("Somebody else answered that roll first, so yours was not used.")
-        entry = _last_entry(scene, entry_id)
+            raise RuleError(TOO_LATE)
+        entry = last_entry(scene, entry_id)
         for key in sorted(owed & answers.keys()):
             _record(submission, entry, key, answers[key])
         _replay(submission, scene, entry)
         return sorted(answers.keys() - owed)
 
 
-def retype(submission: Submission, entry_id: str, key: str, was: list[int], new: Answer) -> None:
+def retype(submission: Submission, entry_id: str, key: str, was: str, new: Answer) -> None:
     """Change one roll of the last action, provided that it still shows `was`."""
     with changing_once(submission) as scene:
-        entry = _last_entry(scene, entry_id)
-        if entry.rolls.get(key, {}).get("faces") != was:
+        entry = last_entry(scene, entry_id)
+        if fingerprint(msgspec.convert(entry.rolls.get(key, {}), Roll)) != was:
             raise RuleError("That roll has been changed since this form was opened.")
         _record(submission, entry, key, new)
         _replay(submission, scene, entry)
 
 
+def fingerprint(roll: Roll) -> str:
+    return f"{roll.faces}{roll.bonus}{roll.edge}"
+
+
 def amend(submission: Submission, entry_id: str, change: Callable[[Action], Action]) -> None:
     """Play the last action again with other inputs and the same dice."""
     with changing_once(submission) as scene:
-        entry = _last_entry(scene, entry_id)
+        entry = last_entry(scene, entry_id)
         entry.action = msgspec.to_builtins(change(action_of(entry)))
         _replay(submission, scene, entry)
 
@@ -83,27 +88,29 @@ def amend(submission: Submission, entry_id: str, change: Callable[[Action], Acti
 def stop_here(submission: Submission, entry_id: str) -> None:
     """Let a paused action end at this instant, once its owed dice are in."""
     with changing_once(submission) as scene:
-        entry = _last_entry(scene, entry_id)
+        entry = last_entry(scene, entry_id)
         if not entry.owed:
             raise RuleError(MOVED_ON)
         entry.stop_at = scene.campaign.clock
         entry.save(update_fields=["stop_at"])
 
 
-def undo(submission: Submission, entry_id: str) -> None:
+def undo(submission: Submission, entry_id: str) -> models.Entry:
     with changing_once(submission) as scene:
-        entry = _last_entry(scene, entry_id)
+        entry = last_entry(scene, entry_id)
         _restore(scene, entry, undone=True)
         scene.campaign.cursor -= 1
+        return entry
 
 
-def redo(submission: Submission, entry_id: str) -> None:
+def redo(submission: Submission, entry_id: str) -> models.Entry:
     with changing_once(submission) as scene:
         entry = scene.undone_entry
         if not entry or entry.pk != entry_id:
             raise RuleError(MOVED_ON)
         _restore(scene, entry, undone=False)
         scene.campaign.cursor += 1
+        return entry
 
 
 def _typed_dice(campaign: models.Campaign) -> Typed:
@@ -116,7 +123,7 @@ def _is_last(scene: Scene, entry_id: str) -> bool:
     return scene.last_entry is not None and scene.last_entry.pk == entry_id
 
 
-def _last_entry(scene: Scene, entry_id: str) -> models.Entry:
+def last_entry(scene: Scene, entry_id: str) -> models.Entry:
     if not _is_last(scene, entry_id):
         raise RuleError(MOVED_ON)
     return models.Entry.objects.get(pk=entry_id)

@@ -1,3 +1,49 @@
+from html import escape
+from typing import Any
+from urllib.parse import urlencode
+
 from django import template
+from django.template.context import Context
+from django.utils.safestring import SafeString
+
+from campaigns.presenters.phrases import Die, Phrase, Tag, Verdict
 
 register = template.Library()
+
+
+def _tool_url(context: Context, slug: str, query: dict[str, Any]) -> str:
+    return escape(f"{context['board_url']}do/{slug}/" + (f"?{urlencode(query)}" if query else ""))
+
+
+@register.simple_tag(takes_context=True)
+def command(context: Context, slug: str, **query: Any) -> SafeString:
+    """The attributes of a button that acts at once, with or without JavaScript."""
+    url = _tool_url(context, slug, query)
+    return SafeString(f'form="commands" formaction="{url}" hx-post="{url}"')
+
+
+@register.simple_tag(takes_context=True)
+def opens(context: Context, slug: str, **query: Any) -> SafeString:
+    """The attributes of a link that opens a form in the dashboard's panel."""
+    url = _tool_url(context, slug, query)
+    return SafeString(f'href="{url}#panel" hx-get="{url}" hx-target="#panel"')
+
+
+@register.simple_tag(takes_context=True)
+def phrase(context: Context, parts: Phrase, retypable_in: str = "") -> SafeString:
+    """A phrase as HTML. Given an entry's id, its dice become links for retyping them."""
+    return SafeString("".join(_part(context, part, retypable_in) for part in parts))
+
+
+def _part(context: Context, part: str | Tag | Die | Verdict, entry_id: str) -> str:
+    if isinstance(part, str):
+        return escape(part)
+    text = escape(part.text)
+    if isinstance(part, Tag):
+        return f'<span class="tag tone-{part.tone}">{text}</span>'
+    if isinstance(part, Verdict):
+        return f'<b class="{"good" if part.good else "bad"}">{text}</b>'
+    if not entry_id:
+        return text
+    link = opens(context, "retype", entry=entry_id, roll=part.roll)
+    return f'<a class="die" title="Change this roll" {link}>{text}</a>'

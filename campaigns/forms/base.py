@@ -1,0 +1,173 @@
+"""The dashboard's forms. Each turns what was typed into one call of a service."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django import forms
+from django.http import QueryDict
+
+from campaigns.models import random_id
+from campaigns.presenters.outlook import Row
+from campaigns.queries import Scene
+from campaigns.services import play
+from campaigns.services.store import Submission
+from rules.actions import Action
+from rules.errors import RuleError
+from rules.state import Character
+
+NOT_HERE = "That character is not in this campaign, or can no longer take part."
+
+
+@dataclass(frozen=True)
+class Chip:
+    value: str
+    label: str
+    checked: bool
+    tone: int | None = None
+
+
+@dataclass(frozen=True)
+class Preview:
+    rows: Iterable[Row] = ()
+    warnings: Iterable[str] = ()
+    hint: str = ""
+
+
+class Command(forms.Form):
+    """A form that is only ever posted, by a button."""
+
+    slug: ClassVar[str]
+    initial: dict[str, Any]
+    key = forms.SlugField(
+        max_length=40,
+        widget=forms.HiddenInput,
+        error_messages={"required": "This form is incomplete. Reload the page."},
+    )
+
+    def __init__(self, scene: Scene, given: QueryDict, *, bound: bool) -> None:
+        sent = given.get("key", "") if bound else ""
+        self.token = sent if sent.isalnum() else random_id()
+        # Ids that are new with each form stop a refresh from carrying typed text across forms.
+        super().__init__(given if bound else None, auto_id=f"f{self.token}-%s", label_suffix="")
+        self.scene, self.given = scene, given
+        self.initial["key"] = self.token
+        self.prepare()
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return True
+
+    def prepare(self) -> None:
+        """Fit the fields to the campaign."""
+
+    def action(self) -> Action:
+        raise NotImplementedError
+
+    def submit(self, submission: Submission) -> str | None:
+        """Carry it out. May return a message to show in place of the journal's summary."""
+        play.perform(submission, self.action())
+        return None
+
+    def refuse(self, error: RuleError) -> None:
+        self.add_error(error.field if error.field in self.fields else None, str(error))
+
+    def carry(self, name: str) -> str:
+        """A value from the link that opened this form, kept in it as a hidden field."""
+        value = self.given.get(name, "")
+        self.fields[name] = forms.CharField(widget=forms.HiddenInput, initial=value, required=False)
+        return value
+
+    @cached_property
+    def subject(self) -> Character:
+        """The one character whom the form is about."""
+        character = self.scene.world.characters.get(self.carry("character"))
+        if not character:
+            raise RuleError(NOT_HERE)
+        return character
+
+    @property
+    def active(self) -> list[Character]:
+        return [character for character in self.scene.world.party if character.active]
+
+    def keep_only(self, *names: str) -> None:
+        self.fields = {name: self.fields[name] for name in ("key", *names)}
+
+
+class Tool(Command):
+    """A form that the GM fills in, in the dashboard's panel."""
+
+    tab: ClassVar[str] = ""
+    layout: ClassVar[str] = "tools/plain.html"
+    live: ClassVar[bool] = False
+    """Whether it is drawn again, with a preview, as the GM types and as the game changes."""
+    title: str
+    button: str = "Save"
+    previewing = False
+
+    def preview(self) -> Preview:
+        return Preview()
+
+    @cached_property
+    def outcome(self) -> Preview:
+        if not self.is_bound:
+            return Preview()
+        if not self.is_valid():
+            errors = [e for found in self.errors.as_data().values() for e in found]
+            typos = [error.messages[0] for error in errors if error.code != "required"]
+            return Preview(hint=" ".join(typos[:1]) if self.previewing else "")
+        try:
+            return self.preview()
+        except RuleError as error:
+            return Preview(hint=str(error))
+
+
+class PartyTool(Tool):
+    """A tool that acts on whoever is ticked."""
+
+    live = True
+    everyone: ClassVar[bool] = True
+    who = forms.MultipleChoiceField(
+        error_messages={"required": "Choose at least one character.", "invalid_choice": NOT_HERE}
+    )
+    listed = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def prepare(self) -> None:
+        keys = [character.id for character in self.active]
+        set_choices(self, "who", [(character.id, character.name) for character in self.active])
+        self.initial |= {"who": keys if self.everyone else self.given.getlist("who")}
+        self.initial["listed"] = " ".join(keys)
+
+    def follow_party(self) -> None:
+        """For a preview: drop those who have left the list, and tick those new to it."""
+        ticked, listed = self.given.getlist("who"), self.given.get("listed")
+        keys = [character.id for character in self.active]
+        new = [key for key in keys if self.everyone and listed is not None and key not in listed]
+        self.given.setlist("who", [key for key in keys if key in ticked or key in new])
+        self.given["listed"] = " ".join(keys)
+
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        return tuple(self.cleaned_data["who"])
+
+    @property
+    def who_chips(self) -> list[Chip]:
+        return chips(self["who"])
+
+    @property
+    def other_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name != "who"]
+
+
+def set_choices(form: forms.BaseForm, name: str, choices: Iterable[tuple[Any, str]]) -> None:
+    field = form.fields[name]
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = list(choices)
+
+
+def chips(bound: forms.BoundField, tones: dict[str, int] | None = None) -> list[Chip]:
+    value, field = bound.value(), bound.field
+    chosen = {str(one) for one in (value if isinstance(value, list | tuple) else [value])}
+    choices: Iterable[tuple[Any, str]] = getattr(field, "choices", ())
+    return [Chip(key, label, str(key) in chosen, (tones or {}).get(key)) for key, label in choices]

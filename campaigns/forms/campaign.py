@@ -1,0 +1,84 @@
+"""Starting a campaign, and its settings."""
+
+from typing import Any
+
+import msgspec
+from django import forms
+
+from campaigns.models import Campaign, User
+from campaigns.queries import Scene, rulesets_for
+from rules.state import Options
+
+_DICE_HELP = "With real dice, the clock stops at each save that falls due and asks for it."
+
+
+class NewCampaignForm(forms.Form):
+    name = forms.CharField(max_length=80)
+    dice = forms.ChoiceField(label="Saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP)
+
+    def __init__(self, user: User, data: Any = None) -> None:
+        super().__init__(data, label_suffix="")
+        self.fields["ruleset"] = forms.ModelChoiceField(rulesets_for(user), empty_label=None)
+        self.order_fields(["name", "ruleset"])
+
+
+class SettingsForm(forms.Form):
+    name = forms.CharField(max_length=80)
+    dice = forms.ChoiceField(label="Saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP)
+    type_all = forms.BooleanField(
+        label="Type every other die too",
+        required=False,
+        help_text="When saves are typed, also ask the GM for damage, incubation and the rest.",
+    )
+    mixed_levels = forms.ChoiceField(
+        label="Several levels in one day",
+        choices=(
+            ("separate", "Each level, with its own time"),
+            ("pooled", "Each level, with all exposed time"),
+            ("highest", "Only the highest level"),
+        ),
+        help_text="How the day is looked up in the table. The worst cell always counts.",
+    )
+    critical = forms.ChoiceField(
+        label="Critical failure",
+        choices=(
+            ("natural-1", "A natural 1"),
+            ("miss-by-5", "Missing the DC by 5 or more"),
+            ("miss-by-10", "Missing the DC by 10 or more"),
+        ),
+        help_text="When a radiation save gives the table’s worst result.",
+    )
+    exhaustion = forms.ChoiceField(
+        choices=(
+            ("2014", "2014: a new effect at each level"),
+            ("2024", "2024: −2 and −5 feet a level"),
+        ),
+        help_text="Which edition’s exhaustion wears on saves, attacks and speed.",
+    )
+    lingering = forms.BooleanField(
+        label="Lingering injuries",
+        required=False,
+        help_text="Surviving 3 or more levels at once rolls on the ruleset’s injury table.",
+    )
+
+    def __init__(self, scene: Scene, data: Any = None) -> None:
+        columns = {name: getattr(scene.campaign, name, None) for name in self.base_fields}
+        options = msgspec.structs.asdict(scene.world.table.options)
+        super().__init__(data, initial=columns | options, label_suffix="")
+        if scene.rules.mechanic == "disease":
+            for name in ("critical", "exhaustion", "lingering"):
+                del self.fields[name]
+
+    def split(self) -> tuple[dict[str, object], dict[str, object]]:
+        """The campaign's own settings, and the options that the engine reads."""
+        options = {k: v for k, v in self.cleaned_data.items() if k in Options.__struct_fields__}
+        return {k: v for k, v in self.cleaned_data.items() if k not in options}, options
+
+    def rulings(self) -> list[tuple[str, str]]:
+        """The options in force, in words."""
+        names = [name for name in self.fields if name in Options.__struct_fields__]
+        return [(str(self[name].label), self._in_words(name)) for name in names]
+
+    def _in_words(self, name: str) -> str:
+        choices = dict(getattr(self.fields[name], "choices", {True: "On", False: "Off"}))
+        return str(choices[self.initial[name]])

@@ -1,0 +1,93 @@
+"""Adding and editing characters."""
+
+import msgspec
+from django import forms
+from django.db import transaction
+
+from campaigns.forms.base import Command, Tool
+from campaigns.forms.fields import WholeNumberField
+from campaigns.models import User, random_id
+from campaigns.presenters.phrases import save_name
+from campaigns.services import play
+from campaigns.services.campaigns import assign_player
+from campaigns.services.store import Submission
+from rules.actions import Action
+from rules.actions.roster import AddCharacter, EditSheet, SetPresence
+from rules.state import Sheet
+
+ESSENTIALS = ("name", "con", "save")
+_EXTRAS = {"disease": ("creep_threshold",), "exhaustion": ("poison", "advantage")}
+
+
+class AddCharacterForm(Tool):
+    slug, tab, layout = "add", "Add", "tools/character.html"
+    title, button = "Add a character", "Add"
+    name = forms.CharField(max_length=40, widget=forms.TextInput({"autocomplete": "off"}))
+    con = WholeNumberField(1, 99, label="Con")
+    save = WholeNumberField(-20, 50)
+    level = WholeNumberField(1, 40, required=False, help_text="For hit points lost with Con.")
+    speed = WholeNumberField(0, 1000, required=False, help_text="Feet a round; 30 if blank.")
+    creep_threshold = WholeNumberField(
+        1, 999, required=False, help_text="Stages come at its multiples."
+    )
+    poison = forms.ChoiceField(
+        label="Poison damage",
+        required=False,
+        choices=[(key, key.title()) for key in ("normal", "resistant", "immune", "vulnerable")],
+    )
+    advantage = forms.BooleanField(label="Advantage on saves against poison", required=False)
+    immune = forms.BooleanField(label="Immune to radiation", required=False)
+
+    def prepare(self) -> None:
+        self.keep_only(*ESSENTIALS, "level", "speed", *_EXTRAS[self.scene.rules.mechanic], "immune")
+        self.fields["save"].label = f"{save_name(self.scene.rules)} save"
+
+    @property
+    def extras(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name not in ESSENTIALS]
+
+    @property
+    def shows_extras(self) -> bool:
+        return any(field.errors for field in self.extras)
+
+    def sheet(self) -> Sheet:
+        given = {name: value for name, value in self.cleaned_data.items() if value != ""}
+        return msgspec.convert(given, Sheet)
+
+    def action(self) -> Action:
+        return AddCharacter(random_id(), self.sheet())
+
+
+class EditCharacterForm(AddCharacterForm):
+    slug, tab, button = "edit", "", "Save"
+    shows_extras = True
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.title = f"Edit {self.subject.name}"
+        self.initial |= msgspec.structs.asdict(self.subject.sheet)
+        self.fields["player"] = forms.ModelChoiceField(
+            User.objects.filter(is_active=True).order_by("username"),
+            required=False,
+            initial=User.objects.filter(characters=self.subject.id).first(),
+            empty_label="Nobody",
+            help_text="The account that can see this sheet.",
+        )
+
+    def action(self) -> Action:
+        return EditSheet(self.subject.id, self.sheet())
+
+    @transaction.atomic
+    def submit(self, submission: Submission) -> str:
+        if self.sheet() != self.subject.sheet:
+            play.perform(submission, self.action())
+        assign_player(submission.campaign_id, self.subject.id, self.cleaned_data["player"])
+        return f"Saved {self.cleaned_data['name']}."
+
+
+class PresenceCommand(Command):
+    slug = "presence"
+    presence = forms.ChoiceField(choices=[(key, key) for key in ("present", "absent", "archived")])
+
+    def action(self) -> Action:
+        return SetPresence(self.subject.id, self.cleaned_data["presence"])

@@ -1,0 +1,136 @@
+"""Logging exposure, for the party together or split."""
+
+from collections import defaultdict
+from typing import Any
+
+from django import forms
+
+from campaigns.forms.base import Chip, PartyTool, Preview, Tool, chips, set_choices
+from campaigns.forms.fields import AS_TYPED, ParsedField, checked
+from campaigns.presenters.outlook import outlook
+from campaigns.presenters.party import rest_warnings
+from rules.actions import Action
+from rules.actions.time import Enter, Group, Spend
+from rules.clock import DAY, NIGHT, UNIT_NAMES, format_span, parse_span
+from rules.errors import RuleError
+from rules.state import Character
+
+OPEN_ENDED = "open"
+
+
+class ExposeForm(PartyTool):
+    slug, tab, layout = "expose", "Expose", "tools/expose.html"
+    title, button = "Log exposure", "Log"
+    level = forms.ChoiceField(error_messages={"required": "Choose a level."})
+    span = forms.ChoiceField(label="Time", required=False)
+    time = forms.CharField(
+        required=False,
+        max_length=60,
+        widget=forms.TextInput(
+            AS_TYPED | {"placeholder": "or type: 12, 1h30", "aria-label": "Time"}
+        ),
+    )
+    unit = forms.TypedChoiceField(
+        coerce=int,
+        required=False,
+        choices=[(size, f"{name}s") for size, name in reversed(UNIT_NAMES.items())],
+        widget=forms.Select({"aria-label": "Unit of a bare number"}),
+    )
+
+    def prepare(self) -> None:
+        super().prepare()
+        rules = self.scene.rules
+        set_choices(self, "level", [(level.key, level.name) for level in rules.levels])
+        spans = [(str(column), format_span(column)) for column in rules.columns]
+        set_choices(self, "span", [*spans, (OPEN_ENDED, "until they leave")])
+
+    @property
+    def level_chips(self) -> list[Chip]:
+        rules = self.scene.rules
+        return chips(
+            self["level"], {level.key: rules.level_tone(level.key) for level in rules.levels}
+        )
+
+    @property
+    def span_chips(self) -> list[Chip]:
+        return chips(self["span"])
+
+    def clean_time(self) -> int | None:
+        """Rounds, or None until they leave. Typed text wins over a chip."""
+        typed, span = self.cleaned_data["time"], self.cleaned_data.get("span")
+        if typed.casefold() == "until they leave" or (not typed and span == OPEN_ENDED):
+            return None
+        if typed:
+            unit = next((size for size in UNIT_NAMES if str(size) == self.given.get("unit")), 1)
+            return checked(parse_span, typed, unit)
+        if not span:
+            raise forms.ValidationError("Choose or type a time.", code="required")
+        return int(span)
+
+    def action(self) -> Action:
+        level, rounds = self.cleaned_data["level"], self.cleaned_data["time"]
+        return Spend((Group(self.chosen, rounds, level),)) if rounds else Enter(self.chosen, level)
+
+    def preview(self) -> Preview:
+        if self.cleaned_data["time"] is None:
+            return Preview(hint="The clock buttons add to the stay, and Leave settles it.")
+        return Preview(outlook(self.scene, self.action(), self.chosen))
+
+
+class SplitForm(Tool):
+    """A row for each character. Those who do the same for as long make a group."""
+
+    slug, tab, layout, live = "split", "Split", "tools/split.html", True
+    title, button = "Log a split party", "Log all"
+
+    def prepare(self) -> None:
+        rules = self.scene.rules
+        doings = [("", "Waits"), ("rest:night", "Rests 8 hours")]
+        doings += [("rest:bed", "Bed rest")] * (rules.mechanic == "disease")
+        doings += [(f"level:{level.key}", f"At {level.name}") for level in rules.levels]
+        for character in self.active:
+            self.fields[f"does-{character.id}"] = forms.ChoiceField(
+                label=character.name, choices=doings, required=False
+            )
+            time = ParsedField(parse_span, "12 rounds", required=False)
+            time.widget.attrs["aria-label"] = f"Time for {character.name}"
+            self.fields[f"time-{character.id}"] = time
+
+    @property
+    def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[f"does-{c.id}"], self[f"time-{c.id}"]) for c in self.active]
+
+    def clean(self) -> dict[str, Any]:
+        members = defaultdict(list)
+        for character in self.active:
+            if doing := self._doing(character):
+                members[doing].append(character.id)
+        self.groups = tuple(_group(tuple(who), *doing) for doing, who in members.items())
+        return self.cleaned_data
+
+    def _doing(self, character: Character) -> tuple[str, int] | None:
+        does, field = self.cleaned_data.get(f"does-{character.id}", ""), f"time-{character.id}"
+        rounds = NIGHT if does == "rest:night" else self.cleaned_data.get(field)
+        if does == "rest:bed" and rounds and rounds < DAY:
+            self.add_error(field, "Bed rest takes at least 1 day.")
+        elif does and not rounds and field not in self.errors:
+            self.add_error(field, forms.ValidationError("Type a time.", code="required"))
+        return (does, rounds) if rounds else None
+
+    def action(self) -> Action:
+        if not self.groups:
+            raise RuleError("Give at least one character something to do.")
+        return Spend(self.groups)
+
+    def preview(self) -> Preview:
+        action, characters = self.action(), self.scene.world.characters
+        resting = [characters[key] for group in self.groups if group.rest for key in group.who]
+        hint = f"The clock moves once, by {format_span(max(g.rounds for g in self.groups))}."
+        return Preview(outlook(self.scene, action, ()), rest_warnings(self.scene, resting), hint)
+
+
+def _group(who: tuple[str, ...], does: str, rounds: int) -> Group:
+    kind, _, key = does.partition(":")
+    if kind == "rest":
+        return Group(who, rounds, rest="bed" if key == "bed" else "night")
+    return Group(who, rounds, level=key or None)

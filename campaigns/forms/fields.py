@@ -1,0 +1,48 @@
+"""Fields that read what the rules read."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from django import forms
+
+from rules.errors import RuleError
+
+Value = TypeVar("Value")
+AS_TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
+
+
+def checked(read: Callable[..., Value], *arguments: Any) -> Value:
+    """Call a reader from the rules, so that its refusal lands beside the field."""
+    try:
+        return read(*arguments)
+    except RuleError as error:
+        raise forms.ValidationError(str(error)) from error
+
+
+class ParsedField(forms.CharField, Generic[Value]):
+    def __init__(self, read: Callable[[str], Value], example: str = "", **kwargs: Any) -> None:
+        widget = forms.TextInput(AS_TYPED | {"placeholder": example})
+        super().__init__(max_length=60, widget=widget, **kwargs)
+        self.read = read
+
+    def clean(self, value: Any) -> Value | None:
+        text = super().clean(value)
+        return checked(self.read, text) if text else None
+
+
+class WholeNumberField(forms.IntegerField):
+    """Takes “+4” and “−1” as they are written on a character sheet."""
+
+    def __init__(self, low: int, high: int, **kwargs: Any) -> None:
+        wrong = f"Type a whole number from {low:,} to {high:,}.".replace("-", "−")
+        # A phone's number pad has no minus key.
+        widget = forms.TextInput(AS_TYPED | {"inputmode": "text" if low < 0 else "numeric"})
+        messages = dict.fromkeys(("invalid", "min_value", "max_value", "required"), wrong)
+        super().__init__(
+            min_value=low, max_value=high, widget=widget, error_messages=messages, **kwargs
+        )
+
+    def to_python(self, value: Any) -> int | None:
+        if isinstance(value, str):
+            value = value.replace("−", "-").replace("–", "-").replace(" ", "")
+        return super().to_python(value)

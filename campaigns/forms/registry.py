@@ -1,0 +1,30 @@
+"""Every form that the dashboard can post, in the order of their tabs."""
+
+from campaigns.forms import characters, correction, exposure, health, history, rolls, time
+from campaigns.forms.base import Command
+
+_FORMS: tuple[type[Command], ...] = (
+    exposure.ExposeForm,
+    exposure.SplitForm,
+    health.HitForm,
+    time.PassTimeForm,
+    health.TreatForm,
+    characters.AddCharacterForm,
+    characters.EditCharacterForm,
+    characters.PresenceCommand,
+    correction.CorrectForm,
+    time.SetClockForm,
+    time.WaitCommand,
+    time.RestCommand,
+    time.ContinueCommand,
+    time.DropCommand,
+    time.LeaveCommand,
+    time.SettleCommand,
+    rolls.AnswerForm,
+    rolls.RetypeForm,
+    history.UndoCommand,
+    history.RedoCommand,
+    history.StopCommand,
+    history.RegroupForm,
+)
+FORMS = {form.slug: form for form in _FORMS}

@@ -1,0 +1,204 @@
+"""Typing dice: those that are owed, and those of the last action over again."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import msgspec
+from django import forms
+
+from campaigns import queries
+from campaigns.forms.base import Command, Tool
+from campaigns.forms.fields import AS_TYPED, ParsedField
+from campaigns.presenters.phrases import Phrase, save_name, severity_tag, term
+from campaigns.services import play
+from campaigns.services.store import Submission
+from rules.answers import read_answer, read_bonus
+from rules.cup import Ask, Roll
+from rules.dice import Dice, parse_dice
+from rules.errors import RuleError
+
+PURPOSES = {
+    "creep": "Creep",
+    "damage": "Con damage",
+    "hit": "Radiation damage",
+    "incubation": "Incubation",
+    "injury": "Lingering injury",
+}
+EDGES = (("", "As it stands"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage"))
+
+
+@dataclass(frozen=True)
+class RollRow:
+    """One roll to type: “d20 [ ] + 4”."""
+
+    id: str
+    who: str
+    what: Phrase
+    dice: str
+    modifiers: str
+    lean: int
+    die: forms.BoundField
+    second: forms.BoundField | None
+    bonus: forms.BoundField | None
+    edge: forms.BoundField | None
+
+    @property
+    def errors(self) -> list[str]:
+        fields = (self.die, self.second, self.bonus, self.edge)
+        return [str(error) for field in fields if field is not None for error in field.errors]
+
+
+class RollsForm(Command):
+    """Boxes for some rolls of one entry."""
+
+    asks: list[Ask]
+    offers_edge: ClassVar[bool] = True
+
+    def add_roll_fields(self) -> None:
+        for ask in self.asks:
+            name = self.scene.name(ask.who) or "Table"
+            self.fields[f"die-{ask.id}"] = _die_field(f"{name}: {'d20' if ask.test else ask.dice}")
+            if ask.test:
+                self.fields[f"second-{ask.id}"] = _die_field(f"{name}: second d20")
+                bonus = ParsedField(read_bonus, "2 or 1d4", label="Bonus", required=False)
+                self.fields[f"bonus-{ask.id}"] = bonus
+            if ask.test and self.offers_edge:
+                edge = forms.ChoiceField(label="This roll", choices=EDGES, required=False)
+                self.fields[f"edge-{ask.id}"] = edge
+
+    @property
+    def rows(self) -> list[RollRow]:
+        return [self._row(ask) for ask in self.asks]
+
+    def _row(self, ask: Ask) -> RollRow:
+        dice = parse_dice(ask.dice)
+        second, bonus, edge = (
+            self[name] if (name := f"{part}-{ask.id}") in self.fields else None
+            for part in ("second", "bonus", "edge")
+        )
+        return RollRow(
+            id=ask.id,
+            who=self.scene.name(ask.who),
+            what=self.describe(ask),
+            dice="d20" if ask.test else str(Dice(dice.groups)),
+            modifiers=term(ask.test.bonus)
+            if ask.test
+            else term(dice.constant) * bool(dice.constant),
+            lean=ask.test.lean() if ask.test else 0,
+            die=self[f"die-{ask.id}"],
+            second=second,
+            bonus=bonus,
+            edge=edge,
+        )
+
+    def describe(self, ask: Ask) -> Phrase:
+        if not ask.test:
+            return [PURPOSES[ask.purpose]]
+        entry = self.scene.last_entry
+        rules = queries.rules_at(entry.version_id) if entry else self.scene.rules
+        return [f"{save_name(rules)} DC {ask.test.dc} ", severity_tag(rules, ask.test.severity)]
+
+    def typed(self, ask: Ask) -> str:
+        boxes = (self.cleaned_data.get(f"{part}-{ask.id}", "") for part in ("die", "second"))
+        return " ".join(boxes).strip()
+
+    def read(self, ask: Ask) -> play.Answer | None:
+        try:
+            roll = read_answer(ask, self.typed(ask), self.cleaned_data.get(f"edge-{ask.id}", ""))
+        except RuleError as error:
+            self.add_error(f"die-{ask.id}", str(error))
+            return None
+        return play.Answer(roll, self.cleaned_data.get(f"bonus-{ask.id}") or Dice())
+
+
+def _die_field(label: str) -> forms.CharField:
+    widget = forms.TextInput(
+        AS_TYPED | {"inputmode": "numeric", "aria-label": label, "class": "face"}
+    )
+    return forms.CharField(max_length=400, required=False, widget=widget)
+
+
+class AnswerForm(RollsForm):
+    """Every owed roll. Typed dice count; `roll` names one more for the app to roll, or “all”."""
+
+    slug = "answer"
+    entry = forms.CharField(widget=forms.HiddenInput)
+
+    def prepare(self) -> None:
+        self.initial["entry"] = self.entry_id = (
+            self.scene.last_entry.pk if self.scene.last_entry else ""
+        )
+        # Ids that outlast a refresh keep half-typed dice in their boxes.
+        self.auto_id = f"r{self.entry_id}-%s"
+        self.asks = self.open_asks()
+        self.add_roll_fields()
+
+    def open_asks(self) -> list[Ask]:
+        return self.scene.owed
+
+    def clean(self) -> dict[str, Any]:
+        if self.cleaned_data.get("entry") != self.entry_id or not self._meant() & {
+            a.id for a in self.asks
+        }:
+            raise forms.ValidationError(
+                play.TOO_LATE if self._meant() else "Type a die, or tap Roll."
+            )
+        self.answers = {
+            ask.id: answer
+            for ask in self.asks
+            if ask.id in self._meant() and (answer := self.read(ask))
+        }
+        return self.cleaned_data
+
+    def _meant(self) -> set[str]:
+        """The rolls that the sender meant to answer, whether or not they are still owed."""
+        shown = {name.removeprefix("die-") for name in self.given if name.startswith("die-")}
+        roll = self.given.get("roll")
+        return {
+            key
+            for key in shown
+            if roll in ("all", key)
+            or any(self.given.get(f"{box}-{key}") for box in ("die", "second"))
+        }
+
+    def submit(self, submission: Submission) -> str | None:
+        late = play.answer(submission, self.entry_id, self.answers)
+        if late or self._meant() - self.answers.keys():
+            return "Somebody else answered one of those rolls first, and theirs counts."
+        return None
+
+
+class RetypeForm(RollsForm, Tool):
+    slug, layout = "retype", "tools/retype.html"
+    title, button = "Change a roll", "Change"
+
+    def prepare(self) -> None:
+        entry, key = play.last_entry(self.scene, self.carry("entry")), self.carry("roll")
+        ask = queries.ask_behind(entry, key)
+        if not ask:
+            raise RuleError(play.MOVED_ON)
+        self.asks, self.entry_id = [ask], entry.pk
+        self.old = old = msgspec.convert(entry.rolls[key], Roll)
+        self.add_roll_fields()
+        faces = [str(face) for face in ([sum(old.faces)] if old.summed else old.faces)]
+        two = bool(ask.test and ask.test.lean(old.edge))
+        self.fields["was"] = forms.CharField(
+            widget=forms.HiddenInput, initial=play.fingerprint(old)
+        )
+        self.initial |= {
+            f"die-{key}": faces[0] if ask.test else " ".join(faces),
+            f"second-{key}": faces[-1] if two else "",
+            f"bonus-{key}": old.bonus_dice or old.bonus or "",
+            f"edge-{key}": old.edge,
+        }
+
+    def clean(self) -> dict[str, Any]:
+        self.answer = self.read(self.asks[0])
+        return self.cleaned_data
+
+    def submit(self, submission: Submission) -> None:
+        answer = self.answer
+        assert answer
+        if str(answer.bonus) == self.old.bonus_dice:
+            answer = play.Answer(answer.roll)
+        play.retype(submission, self.entry_id, self.asks[0].id, self.cleaned_data["was"], answer)

@@ -1,0 +1,133 @@
+"""The journal: entries, newest first, each with a line of working for each thing that happened."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from campaigns import models, queries
+from campaigns.presenters.phrases import Phrase
+from campaigns.presenters.titles import title
+from campaigns.presenters.working import HALTS, VERDICTS, WORDINGS
+from campaigns.queries import Scene
+from rules.actions.amending import groups_of
+from rules.clock import format_clock
+from rules.ruleset import Ruleset
+
+LINES_OF_HISTORY = 60
+_ASIDES = {"creep", "halted"}
+_OPENERS = {"exposure", "hit", "onset", "healed", "relieved", "cured"}
+
+
+@dataclass(frozen=True)
+class Line:
+    who: str
+    when: str
+    phrase: Phrase
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    title: str
+    when: str
+    lines: list[Line]
+    more: int = 0
+    is_last: bool = False
+    has_party: bool = False
+
+
+@dataclass(frozen=True)
+class Page:
+    items: list[Item]
+    older: str
+    """What to ask for to get the next page, if there is one."""
+
+
+def entry_title(entry: models.Entry) -> str:
+    return title(queries.rules_at(entry.version_id), queries.action_of(entry))
+
+
+def page(scene: Scene, who: str = "", before: str = "") -> Page:
+    if who in scene.world.characters:
+        return _page_of_character(scene, who, before)
+    entries = queries.entries_page(scene.campaign, before)
+    shown = entries[: queries.ENTRIES_A_PAGE]
+    events = defaultdict(list)
+    for event in queries.first_events(shown):
+        events[event.entry_id].append(event)
+    items = [item(scene, entry, events[entry.pk], whole=True) for entry in shown]
+    return Page(items, shown[-1].pk if len(entries) > len(shown) else "")
+
+
+def _page_of_character(scene: Scene, who: str, before: str) -> Page:
+    skipped = int(before) if before.isdecimal() and len(before) < 10 else 0
+    events = list(queries.history(who)[skipped : skipped + LINES_OF_HISTORY + 1])
+    by_entry = groupby(events[:LINES_OF_HISTORY], key=lambda event: event.entry)
+    items = [item(scene, entry, list(group)[::-1]) for entry, group in by_entry]
+    return Page(items, str(skipped + LINES_OF_HISTORY) if len(events) > LINES_OF_HISTORY else "")
+
+
+def item(
+    scene: Scene, entry: models.Entry, events: list[models.Event], *, whole: bool = False
+) -> Item:
+    rules, action = queries.rules_at(entry.version_id), queries.action_of(entry)
+    start = clock = format_clock(events[0].at if events else entry.started)
+    lines = []
+    for run in runs(event for event in events if event.kind != "joined"):
+        when = format_clock(run[0].at)
+        lines.append(
+            Line(scene.name(run[0].character_id), when * (when != clock), working(rules, run))
+        )
+        clock = when
+    return Item(
+        id=entry.pk,
+        title=title(rules, action),
+        when=start,
+        lines=lines,
+        more=entry.event_count - len(events) if whole else 0,
+        is_last=entry.number == scene.campaign.cursor,
+        has_party=bool(groups_of(action)),
+    )
+
+
+def runs(events: Iterable[models.Event]) -> list[list[models.Event]]:
+    """Gather events into chains of cause and effect."""
+    chains: list[list[models.Event]] = []
+    for event in events:
+        last = chains[-1][-1] if chains else None
+        opens = event.kind in _OPENERS or event.data.get("daily")
+        if opens or not last or (last.character_id, last.at) != (event.character_id, event.at):
+            chains.append([])
+        chains[-1].append(event)
+    return chains
+
+
+def working(rules: Ruleset, run: list[models.Event]) -> Phrase:
+    phrase: Phrase = []
+    for event in sorted(run, key=lambda event: event.kind in _ASIDES):
+        joint = " · " if event.kind in _ASIDES else " → "
+        phrase += [joint * bool(phrase), *WORDINGS[event.kind](rules, event.data)]
+    return phrase
+
+
+def halts(scene: Scene) -> list[str]:
+    """Why the last action stopped short."""
+    events = scene.last_entry.events.filter(kind="halted") if scene.last_entry else ()
+    return [f"{scene.name(e.character_id)} {HALTS[e.data['reason']]}.".strip() for e in events]
+
+
+def summary(scene: Scene) -> str:
+    """The last action in a breath, for a screen on which the journal is out of sight."""
+    entry = scene.last_entry
+    if not entry:
+        return ""
+    results = {
+        scene.name(event.character_id): VERDICTS[event.data["result"]].text
+        for event in queries.first_events([entry]).filter(kind="save")
+    }
+    if entry.event_count > queries.EVENTS_AN_ENTRY:
+        results = {}
+    return " · ".join(
+        [entry_title(entry), *(f"{who}: {result}" for who, result in results.items())]
+    )

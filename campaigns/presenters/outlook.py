@@ -1,0 +1,97 @@
+"""What an action would come to for each character, shown before the GM commits."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from campaigns.presenters.phrases import Phrase, listed, plain
+from campaigns.presenters.working import reading_phrase
+from campaigns.queries import Scene
+from rules import exposure
+from rules.actions import Action
+from rules.clock import format_rough, format_span, plural
+from rules.engine import Outcome
+from rules.exposure import Reading
+from rules.game import Event
+from rules.mechanics.disease import already_sick
+from rules.preview import rehearse
+from rules.state import Character
+
+NEAR_MISS = 0.25
+"""A total no further than this past a column, as a share of it, earns a warning."""
+
+
+@dataclass(frozen=True)
+class Row:
+    who: str
+    phrase: Phrase
+    note: str
+
+
+def outlook(scene: Scene, action: Action, who: tuple[str, ...]) -> list[Row]:
+    """One row for all who fare alike."""
+    outcome = rehearse(scene.world, scene.rules, action)
+    settlings = defaultdict(list)
+    for event in outcome.events:
+        if event.kind == "exposure":
+            settlings[event.who].append(event)
+    alike: dict[tuple[str, str], tuple[Phrase, list[str]]] = {}
+    for character in scene.world.party:
+        if character.id in who or character.id in settlings:
+            phrase, note = _fate(scene, character, settlings[character.id], outcome)
+            alike.setdefault((plain(phrase), note), (phrase, []))[1].append(character.name)
+    return [Row(listed(names), phrase, note) for (_, note), (phrase, names) in alike.items()]
+
+
+def _fate(
+    scene: Scene, character: Character, settlings: list[Event], outcome: Outcome
+) -> tuple[Phrase, str]:
+    if not settlings:
+        return ["immune" if character.sheet.immune else "not exposed"], ""
+    rules = scene.rules
+    saves = [event for event in settlings if event.data["worse"]]
+    worst = max(saves or settlings[::-1], key=lambda e: rules.rank(e.data["reading"].severity))
+    reading: Reading = worst.data["reading"]
+    phrase = [*reading_phrase(rules, reading), _save_text(scene, character, reading, len(saves))]
+    notes = [
+        _totals_note(scene, worst),
+        _jump_note(scene, reading) or _margin(scene, outcome, character),
+    ]
+    return phrase, " ".join(filter(None, notes))
+
+
+def _save_text(scene: Scene, character: Character, reading: Reading, saves: int) -> str:
+    if reading.severity is None:
+        return " → no save"
+    if not saves:
+        return " → no new save: settled earlier today"
+    if saves == 1 and already_sick(scene.rules, character, reading.severity):
+        return " → no new save while already as sick"
+    count = f", the worst of up to {plural(saves, 'save')}" * (saves > 1)
+    return f" → DC {scene.rules.severity(reading.severity).dc}{count}"
+
+
+def _totals_note(scene: Scene, settling: Event) -> str:
+    totals = [
+        f"{format_span(n)} {scene.rules.level(k).name}" for k, n in settling.data["totals"].items()
+    ]
+    return f"In all that day: {', '.join(totals)}." if len(totals) > 1 else ""
+
+
+def _jump_note(scene: Scene, reading: Reading) -> str:
+    previous = max((column for column in scene.rules.columns if column < reading.rounds), default=0)
+    if not previous or reading.rounds > previous * (1 + NEAR_MISS):
+        return ""
+    milder = exposure.look_up(scene.rules, reading.level, previous).severity
+    if milder == reading.severity:
+        return ""
+    name = scene.rules.severity(milder).name if milder else "no sickness"
+    return f"Just past a column: {format_span(reading.rounds - previous)} less would mean {name}."
+
+
+def _margin(scene: Scene, outcome: Outcome, character: Character) -> str:
+    table, day = outcome.world.table, outcome.world.characters[character.id].day
+    mixed = table.options.mixed_levels
+    worse = day and exposure.worse_in(scene.rules, mixed, day, day.totals, table.clock)
+    if not worse:
+        return ""
+    return f"Another {format_rough(worse[0])} would make it {scene.rules.severity(worse[1]).name}."

@@ -1,0 +1,119 @@
+"""The GM's view of the party: a card each, and what is coming up."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from campaigns.presenters import status
+from campaigns.presenters.phrases import Phrase, listed
+from campaigns.queries import Scene
+from rules.clock import DAY, NIGHT, format_clock, format_rough
+from rules.state import Character
+from rules.surroundings import Surroundings
+
+COMING_UP = 8
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    name: str
+    state: str
+    """“present”, “absent”, “archived” or “dead”."""
+    presence: str
+    gauge: status.Gauge
+    facts: list[str]
+    lines: list[Phrase]
+    can_leave: bool
+    can_settle: bool
+
+
+@dataclass(frozen=True)
+class Due:
+    left: str
+    when: str
+    who: str
+    what: str
+
+
+def cards(scene: Scene) -> list[Card]:
+    around = Surroundings(scene.world)
+    return [_card(scene, character, around) for character in scene.world.party]
+
+
+def _card(scene: Scene, character: Character, around: Surroundings) -> Card:
+    lines = status.sickness_lines(scene, character) + status.exposure_lines(
+        scene, character, around
+    )
+    if effects := status.effects(scene.world.table.options, character):
+        lines.insert(0, [_sentence(", ".join(effects))])
+    if character.injuries:
+        lines.append([f"Injuries: {', '.join(character.injuries)}"])
+    return Card(
+        id=character.id,
+        name=character.name,
+        state="dead" if character.dead else character.presence,
+        presence=character.presence,
+        gauge=status.gauge(scene.rules, character),
+        facts=[fact for fact in _facts(scene, character) if fact],
+        lines=lines,
+        can_leave=character.active and character.stay is not None,
+        can_settle=character.active and character.day is not None and character.day.unsettled,
+    )
+
+
+def _sentence(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def _facts(scene: Scene, character: Character) -> Iterator[str]:
+    sheet = character.sheet
+    yield status.save_text(scene.rules, character)
+    yield status.creep_text(scene.rules, character) * bool(character.creep)
+    yield f"{character.drain} drained" * bool(character.drain)
+    yield f"{character.from_radiation} from radiation" * bool(character.from_radiation)
+    yield f"{character.hp_lost} hp lost" * bool(character.hp_lost)
+    yield "Immune to radiation" * sheet.immune
+    yield f"Poison {sheet.poison}" * (sheet.poison != "normal")
+    yield "Advantage against poison" * sheet.advantage
+
+
+def coming_up(scene: Scene) -> list[Due]:
+    names = defaultdict(list)
+    for character in scene.world.party:
+        for timer in _timers(scene, character) if character.active else ():
+            names[timer].append(character.name)
+    clock = scene.campaign.clock
+    return [
+        Due(
+            format_rough(due - clock) if due > clock else "now",
+            format_clock(due),
+            listed(who),
+            what,
+        )
+        for (due, what), who in sorted(names.items())[:COMING_UP]
+    ]
+
+
+def _timers(scene: Scene, character: Character) -> Iterator[tuple[int, str]]:
+    if sickness := character.sickness:
+        severity = scene.rules.severity(sickness.severity)
+        onset, save = f"{severity.name} sickness sets in", f"daily save, DC {severity.dc}"
+        yield sickness.due, onset if sickness.incubating else save
+    yield from ((pending.due, "damage from a passed save") for pending in character.pending)
+    if character.day:
+        yield character.day.ends, "exposure day ends"
+    if character.stay and character.stay.ends:
+        yield character.stay.ends, "stay ends"
+    if character.rest:
+        yield character.rest.ends, "rest ends"
+
+
+def rest_warnings(scene: Scene, resting: list[Character], rounds: int = NIGHT) -> list[str]:
+    around, benefit = Surroundings(scene.world), scene.campaign.clock + min(rounds, DAY)
+    exposed = [character.name for character in resting if around.levels(character)]
+    again = [c.name for c in resting if c.last_rest is not None and benefit - c.last_rest < DAY]
+    warnings = [f"{listed(exposed)} would rest in radiation."] * bool(exposed)
+    if again and scene.rules.mechanic == "exhaustion":
+        warnings.append(f"This is a second rest within 24 hours for {listed(again)}.")
+    return warnings

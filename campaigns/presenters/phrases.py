@@ -1,0 +1,50 @@
+"""Text with severities in it, which a page colours and plain text spells out."""
+
+from typing import NamedTuple
+
+from rules.ruleset import Ruleset
+
+
+class Tag(NamedTuple):
+    text: str
+    tone: int
+
+
+class Die(NamedTuple):
+    """A roll as it fell, which the GM may be able to retype."""
+
+    text: str
+    roll: str
+
+
+class Verdict(NamedTuple):
+    text: str
+    good: bool
+
+
+Phrase = list[str | Tag | Die | Verdict]
+
+
+def severity_tag(rules: Ruleset, key: str | None) -> Tag:
+    return Tag(rules.severity(key).name if key else "None", rules.tone(key))
+
+
+def plain(phrase: Phrase) -> str:
+    return "".join(part if isinstance(part, str) else part.text for part in phrase)
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def term(number: int) -> str:
+    """“+ 2” or “− 1”, to follow a die."""
+    return f"{'−' if number < 0 else '+'} {abs(number)}"
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def save_name(rules: Ruleset) -> str:
+    return "Fortitude" if rules.mechanic == "disease" else "Constitution"

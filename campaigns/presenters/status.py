@@ -1,0 +1,118 @@
+"""How a character stands, for the GM's card and the player's sheet."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from campaigns.presenters.phrases import Phrase, Verdict, save_name, severity_tag, signed
+from campaigns.presenters.working import RESTS
+from campaigns.queries import Scene
+from rules import exposure
+from rules.clock import format_rough, format_span, plural
+from rules.mechanics.disease import PASSES_TO_RECOVER, in_danger
+from rules.mechanics.exhaustion import speed
+from rules.ruleset import Ruleset
+from rules.state import FATAL_EXHAUSTION, Character, Options
+from rules.surroundings import Surroundings
+
+_EFFECTS_2014 = (
+    "disadvantage on ability checks",
+    "speed halved",
+    "disadvantage on attacks and saves",
+    "hit point maximum halved",
+    "speed 0",
+)
+
+
+class Segment(NamedTuple):
+    kind: str
+    start: str
+    width: str
+
+
+@dataclass(frozen=True)
+class Gauge:
+    label: str
+    value: int
+    full: int
+    segments: list[Segment]
+
+
+def gauge(rules: Ruleset, character: Character) -> Gauge:
+    if rules.mechanic == "disease":
+        full, drain = character.sheet.con, min(character.drain, character.sheet.con)
+        parts = {"sound": character.con, "damage": full - drain - character.con, "drain": drain}
+        return Gauge("Con", character.con, full, _segments(parts, full))
+    parts = {"other": character.other_exhaustion, "damage": character.from_radiation}
+    segments = _segments(parts, FATAL_EXHAUSTION)
+    return Gauge("Exhaustion", character.exhaustion, FATAL_EXHAUSTION, segments)
+
+
+def _segments(parts: dict[str, int], full: int) -> list[Segment]:
+    segments, start = [], 0
+    for kind, size in parts.items():
+        if size:
+            segments.append(Segment(kind, f"{start / full:.1%}", f"{size / full:.1%}"))
+        start += size
+    return segments
+
+
+def effects(options: Options, character: Character) -> list[str]:
+    """What lost Con or exhaustion does to the character now."""
+    if character.dead:
+        return []
+    if lost := character.modifier_lost:
+        level = character.sheet.level
+        points = plural(lost * (level or 1), "hit point") + ("" if level else " a level")
+        return [f"{signed(-lost)} on Fortitude saves and Con checks", f"{points} lost"]
+    if options.exhaustion == "2024" and character.exhaustion:
+        penalty = signed(-2 * character.exhaustion)
+        return [f"{penalty} on d20 rolls", f"speed {speed(options, character)} feet"]
+    return list(_EFFECTS_2014[: character.exhaustion])
+
+
+def save_text(rules: Ruleset, character: Character) -> str:
+    return f"{save_name(rules)} save {signed(character.sheet.save - character.modifier_lost)}"
+
+
+def creep_text(rules: Ruleset, character: Character) -> str:
+    stage = rules.stage(character.creep, character.sheet.creep_threshold)
+    return f"Creep {character.creep}" + (f", {stage.name} stage" if stage else "")
+
+
+def sickness_lines(scene: Scene, character: Character) -> list[Phrase]:
+    rules, now = scene.rules, character.now(scene.campaign.clock)
+    lines: list[Phrase] = []
+    if sickness := character.sickness:
+        left = format_rough(max(0, sickness.due - now))
+        passed = f" ({sickness.passes} of {PASSES_TO_RECOVER} passed)" * bool(sickness.passes)
+        course = f"incubating for {left} more" if sickness.incubating else f"next save in {left}"
+        lines.append([severity_tag(rules, sickness.severity), f" sickness, {course}{passed}"])
+    if in_danger(rules, character):
+        threat = "The onset" if sickness and sickness.incubating else "The next failure"
+        lines.append([Verdict(f"{threat} could kill", good=False)])
+    for pending in character.pending:
+        left = format_rough(max(0, pending.due - now))
+        lines.append(
+            [f"Lesser damage in {left}, from passing ", severity_tag(rules, pending.severity)]
+        )
+    return lines
+
+
+def exposure_lines(scene: Scene, character: Character, around: Surroundings) -> list[Phrase]:
+    rules, now = scene.rules, character.now(scene.campaign.clock)
+    lines: list[Phrase] = []
+    if stay := character.stay:
+        until = f"for {format_rough(stay.ends - now)} more" if stay.ends else "until they leave"
+        lines.append([f"At {rules.level(stay.level).name} {until}"])
+    if rest := character.rest:
+        lines.append([f"Taking {RESTS[rest.kind]}, {format_rough(rest.ends - now)} to go"])
+    if day := character.day:
+        mixed = scene.world.table.options.mixed_levels
+        totals = ", ".join(
+            f"{format_span(n)} {rules.level(key).name}" for key, n in day.totals.items()
+        )
+        tag = severity_tag(rules, exposure.read(rules, mixed, day).severity)
+        worse = exposure.worse_in(rules, mixed, day, around.levels(character) or day.totals, now)
+        outlook = f"; worse in {format_rough(worse[0])}" if worse else ""
+        lines.append([f"Today: {totals} → ", tag, ", not yet settled" * day.unsettled + outlook])
+    return lines

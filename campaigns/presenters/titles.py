@@ -1,0 +1,55 @@
+"""What each action is called in the journal and on the Undo button."""
+
+from collections.abc import Callable
+from typing import Any
+
+from campaigns.presenters.working import RESTS
+from rules.actions import Action
+from rules.actions.correction import Correct
+from rules.actions.health import Hit, Treat
+from rules.actions.roster import AddCharacter, EditSheet, SetOptions, SetPresence
+from rules.actions.time import (
+    Continue,
+    DropPlans,
+    Enter,
+    Group,
+    Leave,
+    SetClock,
+    Settle,
+    Spend,
+    Wait,
+)
+from rules.clock import NIGHT, format_clock, format_span
+from rules.ruleset import Ruleset
+
+
+def _group(rules: Ruleset, group: Group) -> str:
+    span = format_span(group.rounds)
+    if group.level:
+        return f"{span} at {rules.level(group.level).name}"
+    if group.rest == "night":
+        return f"{span} of rest" if group.rounds == NIGHT else f"{span} with nightly rest"
+    return f"{span} of {RESTS[group.rest]}" if group.rest else f"Wait {span}"
+
+
+_TITLES: dict[type, Callable[[Ruleset, Any], str]] = {
+    Spend: lambda rules, action: "; ".join(_group(rules, group) for group in action.groups),
+    Wait: lambda _, action: f"Wait {format_span(action.rounds)}",
+    Continue: lambda _, action: "Continue",
+    DropPlans: lambda _, action: "Drop the time left",
+    Enter: lambda rules, action: f"Enter {rules.level(action.level).name}",
+    Leave: lambda _, action: "Leave",
+    Settle: lambda _, action: "Settle now",
+    SetClock: lambda _, action: f"Set the clock to {format_clock(action.clock)}",
+    Hit: lambda _, action: f"{action.damage} radiation damage",
+    Treat: lambda _, action: "Treatment",
+    Correct: lambda _, action: ": ".join(filter(None, ["Correction", action.note])),
+    AddCharacter: lambda _, action: f"Add {action.sheet.name}",
+    EditSheet: lambda _, action: f"Edit {action.sheet.name}",
+    SetPresence: lambda _, action: f"Mark {action.presence}",
+    SetOptions: lambda _, action: "Change the options",
+}
+
+
+def title(rules: Ruleset, action: Action) -> str:
+    return _TITLES[type(action)](rules, action)

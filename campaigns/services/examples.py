@@ -1,0 +1,78 @@
+"""A small campaign for each built-in ruleset, played a little so that there is something to see."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from campaigns.models import Campaign, Ruleset, User, random_id
+from campaigns.services import play
+from campaigns.services.campaigns import create_campaign
+from campaigns.services.store import Submission
+from rules.actions import Action
+from rules.actions.health import Hit
+from rules.actions.roster import AddCharacter
+from rules.actions.time import Group, SetClock, Spend
+from rules.clock import HOUR
+from rules.state import Sheet
+
+Ids = list[str]
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    pitch: str
+    party: tuple[Sheet, ...]
+    story: Callable[[Ids], list[Action]]
+    faces: tuple[int, ...]
+
+
+def _ashfall(ids: Ids) -> list[Action]:
+    return [
+        Spend((Group((ids[2],), 8, "high"),)),
+        Spend((Group((ids[0], ids[1]), 12, "moderate"),)),
+        Spend((Group(tuple(ids), 10 * HOUR),)),
+    ]
+
+
+def _meridian(ids: Ids) -> list[Action]:
+    return [Spend((Group((ids[0], ids[1]), 12, "moderately-irradiated"),)), Hit((ids[2],), "14")]
+
+
+EXAMPLES = {
+    "ground-zero": Example(
+        "Ashfall Valley",
+        "Ground Zero: Fortitude saves, Con damage and Creep.",
+        (
+            Sheet("Behzed", con=14, save=2, level=3, creep_threshold=5),
+            Sheet("Mira", con=13, save=4, level=3, creep_threshold=5),
+            Sheet("Old Tam", con=16, save=6, level=4, speed=25, creep_threshold=6),
+            Sheet("Unit 7", con=18, save=5, level=2, immune=True),
+        ),
+        _ashfall,
+        faces=(2, 4, 5, 6, 4, 6, 3, 4, 3, 16, 4),
+    ),
+    "d20-modern-5e": Example(
+        "Meridian Station",
+        "d20 Modern for 5e: exhaustion and radiation damage.",
+        (
+            Sheet("Steven", con=12, save=1, level=5),
+            Sheet("Dr Okafor", con=13, save=4, level=9),
+            Sheet("Brick", con=17, save=6, level=5, poison="resistant", advantage=True),
+        ),
+        _meridian,
+        faces=(1, 14, 3, 12),
+    ),
+}
+
+
+@transaction.atomic
+def load_example(gm: User, ruleset: str) -> Campaign:
+    example = EXAMPLES[ruleset]
+    campaign = create_campaign(gm, example.name, Ruleset.objects.get(built_in=ruleset))
+    ids, faces = [random_id() for _ in example.party], iter(example.faces)
+    arrivals = map(AddCharacter, ids, example.party)
+    for action in (SetClock(8 * HOUR), *arrivals, *example.story(ids)):
+        play.perform(Submission(campaign.pk, gm, roller=lambda *_: next(faces)), action)
+    return campaign

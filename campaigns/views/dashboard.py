@@ -1,0 +1,97 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from campaigns.access import Request, campaign_as_gm
+from campaigns.forms.base import Command, PartyTool, Tool
+from campaigns.forms.registry import FORMS
+from campaigns.forms.rolls import AnswerForm
+from campaigns.presenters import journal
+from campaigns.queries import Scene
+from campaigns.views.board import default_tool, fresh_tool, panel_context, render_board
+from campaigns.views.submitting import Result, submit
+from rules.errors import RuleError
+
+REFUSED = 422
+EVENTS_A_PAGE = 300
+
+
+@login_required
+@require_safe
+def dashboard(request: Request, campaign_id: str) -> HttpResponse:
+    return render_board(request, Scene(campaign_as_gm(request, campaign_id)))
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def tool(request: Request, campaign_id: str, slug: str) -> HttpResponse:
+    scene = Scene(campaign_as_gm(request, campaign_id))
+    form_class = FORMS.get(slug)
+    if not form_class or not form_class.offered(scene):
+        raise Http404
+    if request.method == "GET":
+        return _open(request, scene, form_class)
+    result = submit(request, scene, form_class)
+    if not result.done:
+        return _refuse(request, scene, result)
+    return _confirm(request, Scene(campaign_as_gm(request, campaign_id)), form_class, result)
+
+
+@login_required
+@require_safe
+def entry(request: Request, campaign_id: str, entry_id: str) -> HttpResponse:
+    scene = Scene(campaign_as_gm(request, campaign_id))
+    found = get_object_or_404(scene.campaign.entries, pk=entry_id, undone=False)
+    events = found.events.order_by("position")
+    page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"campaign": scene.campaign, "is_gm": True, "page": page}
+    context["item"] = journal.item(scene, found, list(page))
+    return render(request, "dashboard/entry.html", context)
+
+
+def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResponse:
+    if not issubclass(form_class, Tool):
+        return redirect(scene.campaign)
+    previewing = "key" in request.GET
+    try:
+        form = form_class(scene, request.GET.copy(), bound=previewing)
+    except RuleError as error:
+        return _whole_board(render_board(request, scene, notice=str(error), status=REFUSED))
+    form.previewing = previewing
+    if previewing and isinstance(form, PartyTool):
+        form.follow_party()
+    if not request.htmx:
+        return render_board(request, scene, form)
+    partial = "tool" if previewing else "panel"
+    return render(request, f"dashboard/panel.html#{partial}", panel_context(scene, form))
+
+
+def _whole_board(response: HttpResponse) -> HttpResponse:
+    response["HX-Retarget"] = "#board"
+    return response
+
+
+def _refuse(request: Request, scene: Scene, result: Result) -> HttpResponse:
+    form = result.form
+    if isinstance(form, Tool):
+        return render_board(request, scene, form, notice="", status=REFUSED)
+    if isinstance(form, AnswerForm) and not form.non_field_errors():
+        return render_board(request, scene, answers=form, notice="", status=REFUSED)
+    return render_board(request, scene, notice=result.message, status=REFUSED)
+
+
+def _confirm(
+    request: Request, scene: Scene, form_class: type[Command], result: Result
+) -> HttpResponse:
+    notice = result.message or journal.summary(scene)
+    if not request.htmx:
+        messages.success(request, notice)
+        return redirect(scene.campaign)
+    if not issubclass(form_class, Tool):
+        return render_board(request, scene, notice=notice)
+    # Characters are added several at a time. After anything else, exposure is three taps away.
+    form = fresh_tool(scene, "add") if form_class.slug == "add" else default_tool(scene)
+    return render_board(request, scene, form, notice=notice)

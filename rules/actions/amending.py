@@ -1,0 +1,27 @@
+"""Changing who took part in an action."""
+
+from msgspec import structs
+
+from rules.actions import Action
+from rules.actions.base import PartyAction
+from rules.actions.time import Spend
+from rules.errors import RuleError
+
+Groups = list[tuple[str, ...]]
+
+
+def groups_of(action: Action) -> Groups:
+    if isinstance(action, Spend):
+        return [group.who for group in action.groups]
+    return [action.who] if isinstance(action, PartyAction) else []
+
+
+def with_groups(action: Action, groups: Groups) -> Action:
+    if not any(groups):
+        raise RuleError("Choose at least one character, or undo the action.")
+    if isinstance(action, Spend):
+        pairs = zip(action.groups, groups, strict=True)
+        return structs.replace(
+            action, groups=tuple(structs.replace(g, who=w) for g, w in pairs if w)
+        )
+    return structs.replace(action, who=groups[0])

@@ -1,0 +1,21 @@
+// Merges the server's HTML into the page without disturbing what someone is doing in it.
+const TYPED = new Set(["value", "checked", "selected"]);
+
+function belongsToUser(attribute, element) {
+  if (attribute === "open") return true;
+  return TYPED.has(attribute) && element.matches("input:not([type=hidden]), textarea, option");
+}
+
+const callbacks = {
+  beforeAttributeUpdated: (attribute, element) => !belongsToUser(attribute, element),
+  beforeNodeMorphed(old, fresh) {
+    if (fresh.hasAttribute?.("data-insist")) old.open = true;
+    return !fresh.hasAttribute?.("data-keep");
+  },
+};
+
+htmx.defineExtension("morph", {
+  isInlineSwap: (style) => style === "morph",
+  handleSwap: (style, target, fragment) =>
+    style === "morph" && Idiomorph.morph(target, fragment.children, { callbacks }),
+});
