@@ -1,0 +1,59 @@
+import re
+
+from playwright.sync_api import expect
+
+from rules.actions.health import Hit
+from rules.clock import DAY, NIGHT
+from tests.browser.visitor import PHONE
+
+
+def test_a_failed_request_is_shown_and_keeps_the_form(visit, gm, ground_zero):
+    visitor = visit(gm)
+    page = visitor.page
+    page.goto(ground_zero.url("dashboard"))
+    visitor.tap("Mild", "radio")
+    page.get_by_role("textbox", name="Time").fill("90 min")
+    page.route("**/do/expose/", lambda route: route.abort())
+    visitor.tap("Log")
+    expect(page.locator("#notice")).to_contain_text("did not answer")
+    visitor.errors.clear()
+    page.unroute_all()
+    visitor.tap("Log")
+    assert ground_zero.campaign.clock == 900
+
+
+def test_a_double_tap_counts_once(visit, gm, ground_zero):
+    visitor = visit(gm)
+    visitor.page.goto(ground_zero.url("dashboard"))
+    visitor.page.get_by_role("button", name="Rest").dblclick(delay=60)
+    visitor.settle()
+    assert ground_zero.campaign.clock == NIGHT
+
+
+def test_the_form_follows_the_party_and_keeps_what_was_typed(visit, gm, ground_zero):
+    visitor = visit(gm)
+    page = visitor.page
+    page.goto(ground_zero.url("dashboard"))
+    page.get_by_role("textbox", name="Time").fill("1h30")
+    page.get_by_label("More for Mira").click()
+    visitor.tap("Mark absent")
+    expect(page.get_by_role("checkbox")).to_have_count(1)
+    visitor.tap("Undo")
+    expect(page.get_by_role("checkbox", name="Mira")).to_be_checked()
+    expect(page.get_by_role("textbox", name="Time")).to_have_value("1h30")
+
+
+def test_every_tool_fits_a_phone_and_passes_axe(visit, gm, fifth):
+    visitor = visit(gm, PHONE)
+    visitor.page.goto(fifth.url("dashboard"))
+    for tab in visitor.page.locator(".tabs a").all_inner_texts():
+        visitor.tap(tab, "link")
+        assert (tab, visitor.fits(), visitor.serious_findings()) == (tab, True, [])
+
+
+def test_a_long_history_still_prints_on_one_page(visit, player, fifth):
+    fifth.expose("Steven", "lightly-irradiated", 40 * DAY, save=[19] * 40)
+    fifth.do(Hit(fifth.who("Steven"), "60"), save=[2])
+    page = visit(player).page
+    page.goto(fifth.sheet_url("Steven"))
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="Letter"))) == 1

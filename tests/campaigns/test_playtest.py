@@ -1,0 +1,42 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BEHZED = {
+    "ruleset": "ground-zero",
+    "characters": [{"name": "Behzed", "con": 14, "save": 2}],
+    "steps": [{"do": "expose", "level": "moderate", "rounds": 12}],
+}
+
+
+def playtest(path):
+    command = [sys.executable, ROOT / "manage.py", "playtest", path]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/scenarios").glob("*.json")), ids=lambda p: p.stem
+)
+def test_every_scenario_comes_out_as_expected(path):
+    result = playtest(path)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert len(result.stdout.splitlines()) == len(json.loads(path.read_bytes()))
+
+
+def test_each_faulty_scenario_is_named_and_the_rest_still_play(tmp_path):
+    scenarios = [BEHZED | {"dice": {"Behzed": {"save": faces}}} for faces in ([], [13, 4], [21])]
+    scenarios += [BEHZED | {"steps": [{"do": "dance"}]}, BEHZED | {"expect": {"clock": 13}}]
+    (tmp_path / "faulty.json").write_text(json.dumps(scenarios), encoding="utf-8-sig")
+    result = playtest(tmp_path / "faulty.json")
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    for line, cause in zip(
+        lines, ("missing a d20", "left over", "cannot show 21", "dance"), strict=False
+    ):
+        assert cause in line["error"]
+    assert lines[4]["characters"]["Behzed"]["creep"] == 1
+    assert "scenario 5: clock: expected 13, got 12" in result.stderr
+    assert result.returncode == 1

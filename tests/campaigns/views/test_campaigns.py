@@ -1,0 +1,33 @@
+import pytest
+
+from campaigns.models import Ruleset
+from campaigns.services.examples import EXAMPLES
+from tests.table import text_of
+
+
+def test_a_new_campaign_opens_on_adding_a_character(gm, sign_in):
+    ruleset = Ruleset.objects.get(built_in="ground-zero").pk
+    response = sign_in(gm).post(
+        "/", {"name": "Dust", "ruleset": ruleset, "dice": "app"}, follow=True
+    )
+    assert "Add a character" in text_of(response)
+
+
+@pytest.mark.parametrize("ruleset", EXAMPLES)
+def test_an_example_is_ready_to_play(gm, sign_in, ruleset):
+    text = text_of(sign_in(gm).post(f"/example/{ruleset}/", follow=True))
+    assert "against DC" in text
+    assert "Time has stopped" not in text
+
+
+def test_options_reach_the_engine_and_the_rules_page(fifth):
+    options = {"mixed_levels": "pooled", "critical": "miss-by-5", "exhaustion": "2024"}
+    fifth.client.post(fifth.url("settings"), {"name": "Glow", "dice": "app", **options})
+    fifth.expose("Steven", "moderately-irradiated", 12, save=[4])
+    assert (fifth.campaign.name, fifth["Steven"].exhaustion) == ("Glow", 2)
+    assert "Missing the DC by 5 or more" in text_of(fifth.client.get(fifth.url("rules")))
+
+
+def test_the_rules_page_draws_the_campaigns_tables(ground_zero):
+    page = ground_zero.client.get(ground_zero.url("rules"))
+    assert all(cell in text_of(page) for cell in ("3d6 hours", "2d6 Con, 1 as drain", "rad fever"))

@@ -1,0 +1,110 @@
+import re
+
+import pytest
+
+from campaigns.presenters.journal import page
+from rules.actions.health import Hit
+from rules.actions.time import Wait
+from rules.clock import DAY
+from tests.table import text_of
+
+
+def correct(table, name, **changes):
+    """Post the correction form as it is shown, with some fields changed."""
+    shown = table.open("correct", character=table.ids[name]).context["form"]
+    data = {field.name: field.value() for field in shown.visible_fields() if field.name != "note"}
+    data |= {f"initial-{key}": value for key, value in data.items()}
+    return lambda: table.post("correct", character=table.ids[name], **data | changes)
+
+
+def test_a_character_needs_only_a_name_con_and_save(ground_zero):
+    text = text_of(ground_zero.post("add", name="<i>Tam</i>", con="11", save="−1"))
+    assert "<i>Tam</i> ⋯" in text
+    assert "Con 11/11 Fortitude save −1" in text
+
+
+def test_a_second_character_of_the_same_name_is_refused(ground_zero):
+    response = ground_zero.post("add", name="mira", con="11", save="0")
+    assert "already a character called Mira" in text_of(response)
+
+
+def test_the_gm_assigns_a_sheet_to_an_account(ground_zero, outsider, sign_in):
+    sheet = {"name": "Mira", "con": 13, "save": 5, "player": outsider.pk}
+    ground_zero.post("edit", character=ground_zero.ids["Mira"], **sheet)
+    assert "Fortitude save +5" in text_of(sign_in(outsider).get(ground_zero.sheet_url("Mira")))
+
+
+@pytest.mark.parametrize("presence", ["absent", "archived"])
+def test_those_away_are_left_off_the_forms(ground_zero, presence):
+    ground_zero.post("presence", character=ground_zero.ids["Mira"], presence=presence)
+    assert "Mira" not in text_of(ground_zero.open("expose"))
+
+
+def test_damage_is_a_number_or_dice(fifth):
+    fifth.post("hit", who=fifth.who("Steven"), damage="4")
+    fifth.post("hit", who=fifth.who("Ada"), damage="D4 + 10")
+    assert fifth["Steven"].hp_lost == 4
+    assert 11 <= fifth["Ada"].hp_lost <= 14
+    assert "A die has 2 to 100 sides" in text_of(fifth.post("hit", who=fifth.who(), damage="1d0"))
+
+
+def test_passing_days_rests_each_night(fifth):
+    fifth.do(Hit(fifth.who("Steven"), "31"), save=[5])
+    fifth.post("pass", who=fifth.who(), time="2", rest="night")
+    assert (fifth.campaign.clock, fifth["Steven"].exhaustion) == (2 * DAY, 1)
+
+
+def test_a_second_rest_in_a_day_warns_but_is_allowed(fifth):
+    assert "second rest within 24 hours for Steven and Ada" in fifth.post("rest").text
+    assert fifth.post("rest").status_code == 200
+
+
+def test_a_cure_ends_the_sickness_and_its_timer(ground_zero):
+    ground_zero.expose("Behzed", "moderate", 12, save=[2], incubation=[1, 2, 3])
+    assert "6 h Behzed: Low sickness sets in" in ground_zero.dashboard()
+    ground_zero.post("treat", who=ground_zero.who("Behzed"), cure="on")
+    assert ground_zero["Behzed"].sickness is None
+
+
+def test_a_correction_changes_only_what_the_gm_changed(ground_zero):
+    send = correct(ground_zero, "Behzed", damage=3, note="ghoul bite")
+    ground_zero.expose("Behzed", "moderate", 12, save=[13])
+    assert "Correction: ghoul bite" in text_of(send())
+    assert (ground_zero["Behzed"].con, ground_zero["Behzed"].creep) == (11, 1)
+
+
+def test_a_correction_kills_and_brings_back(ground_zero):
+    correct(ground_zero, "Behzed", damage=14)()
+    assert ground_zero["Behzed"].dead
+    correct(ground_zero, "Behzed", damage=10, severity="high", due_in="2")()
+    assert not ground_zero["Behzed"].dead
+    assert "High sickness, next save in 2 h" in ground_zero.dashboard()
+
+
+def test_a_stale_undo_takes_back_nothing(ground_zero):
+    first = ground_zero.do(Wait(1))
+    ground_zero.do(Wait(2))
+    assert "moved on" in text_of(ground_zero.post("undo", entry=first.pk))
+    assert ground_zero.campaign.clock == 3
+
+
+def test_the_journal_is_paged(ground_zero):
+    for rounds in range(1, 14):
+        ground_zero.do(Wait(rounds))
+    older = page(ground_zero.scene, before=page(ground_zero.scene).older)
+    titles = ["Wait 3 rounds", "Wait 2 rounds", "Wait 1 round", "Add Mira", "Add Behzed"]
+    assert ([item.title for item in older.items], older.older) == (titles, "")
+
+
+def test_the_journal_filters_by_character(ground_zero):
+    ground_zero.expose("Behzed", "moderate", 12, save=[13])
+    ground_zero.expose("Mira", "moderate", 12, save=[17])
+    assert re.findall(r"d20 \d+", ground_zero.dashboard(journal_who=ground_zero.ids["Mira"])) == [
+        "d20 17"
+    ]
+
+
+def test_a_long_entry_has_a_page_of_its_own(fifth):
+    entry = fifth.expose("Ada", "lightly-irradiated", 30 * DAY, save=[19] * 30)
+    assert "with 20 more events" in fifth.dashboard()
+    assert text_of(fifth.client.get(fifth.url("entry", entry.pk))).count("passed") == 30

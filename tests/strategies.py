@@ -1,0 +1,66 @@
+"""Random parties and stretches of play for the property tests."""
+
+import random
+from collections import Counter
+
+from hypothesis import strategies as st
+
+from rules.actions.health import Hit, Treat
+from rules.actions.roster import SetPresence
+from rules.actions.time import Group, Spend, Wait
+from rules.clock import DAY, NIGHT
+from rules.library import BUILT_IN, built_in
+from rules.state import Options, Sheet
+
+RULES = {key: built_in(key) for key in BUILT_IN}
+NAMES = ("a", "b", "c")
+spans = st.sampled_from([1, 10, 12, 101, 601, NIGHT, DAY - 1, DAY, 3 * DAY + 7])
+options = st.builds(
+    Options, mixed_levels=st.sampled_from(["separate", "pooled"]), lingering=st.booleans()
+)
+sheets = st.tuples(
+    *(
+        st.builds(
+            Sheet,
+            name=st.just(name),
+            con=st.integers(8, 30),
+            save=st.integers(0, 14),
+            advantage=st.booleans(),
+        )
+        for name in NAMES
+    )
+)
+
+
+def actions(rules):
+    who = st.lists(st.sampled_from(NAMES), min_size=1, unique=True).map(tuple)
+    levels = st.sampled_from([level.key for level in rules.levels])
+    stay = st.builds(Group, who, spans, levels).map(lambda group: Spend((group,)))
+    rest = st.builds(Group, who, st.sampled_from([NIGHT, 2 * DAY]), rest=st.just("night"))
+    kinds = [
+        stay,
+        stay,
+        rest.map(lambda group: Spend((group,))),
+        st.builds(Wait, spans),
+        st.builds(Treat, who, st.booleans(), st.integers(0, 2)),
+        st.builds(SetPresence, st.sampled_from(NAMES), st.sampled_from(["present", "absent"])),
+    ]
+    if rules.bands:
+        kinds.append(st.builds(Hit, who, st.sampled_from(["7", "4d6"])))
+    return st.lists(st.one_of(kinds), min_size=1, max_size=6)
+
+
+games = st.sampled_from(BUILT_IN).flatmap(
+    lambda key: st.tuples(st.just(key), options, sheets, actions(RULES[key]), st.integers(0, 999))
+)
+
+
+def fated(seed):
+    """A roller under which each character's nth die for a purpose is fixed, whenever it falls."""
+    used = Counter()
+
+    def roll(who, purpose, sides):
+        used[who, purpose] += 1
+        return random.Random(f"{seed} {who} {purpose} {used[who, purpose]}").randint(1, sides)
+
+    return roll
