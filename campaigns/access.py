@@ -1,11 +1,22 @@
 """Fetches a thing and checks who is asking, in one call. To outsiders, nothing exists."""
 
+from django.db import connection
 from django.db.models import Exists, OuterRef, Q
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
 from campaigns.models import Campaign, Character, Membership, User
+
+# Every browser polls once a second, and building these with the ORM costs more than running them.
+_GM_POLL = """
+    SELECT revision FROM campaigns_campaign c JOIN campaigns_membership m ON m.campaign_id = c.id
+    WHERE c.id = %s AND m.user_id = %s AND m.role = 'gm'"""
+_PLAYER_POLL = """
+    SELECT revision FROM campaigns_campaign c JOIN campaigns_character h ON h.campaign_id = c.id
+    WHERE h.id = %s AND h.state IS NOT NULL AND (h.player_id = %s OR EXISTS (
+        SELECT 1 FROM campaigns_membership m
+        WHERE m.campaign_id = c.id AND m.user_id = %s AND m.role = 'gm'))"""
 
 
 class Request(HttpRequest):
@@ -34,3 +45,20 @@ def character_as_player(request: Request, character_id: str) -> Character:
     characters = Character.objects.select_related("campaign__ruleset")
     allowed = Q(player=request.user) | Q(Exists(gm))
     return get_object_or_404(characters, allowed, pk=character_id, state__isnull=False)
+
+
+def revision_as_gm(request: Request, campaign_id: str) -> int:
+    return _revision(_GM_POLL, campaign_id, request.user.pk)
+
+
+def revision_as_player(request: Request, character_id: str) -> int:
+    return _revision(_PLAYER_POLL, character_id, request.user.pk, request.user.pk)
+
+
+def _revision(query: str, *values: str | int) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute(query, values)
+        found = cursor.fetchone()
+    if not found:
+        raise Http404
+    return int(found[0])

@@ -1,9 +1,12 @@
 import logging
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
+from django.contrib.auth.views import redirect_to_login
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import render
+from django_htmx.http import HttpResponseClientRedirect
 
 BUSY = "The database is busy or out of reach, so nothing was changed. Try again."
 
@@ -17,7 +20,11 @@ class FailureMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return HttpResponseBadRequest("An address cannot hold a null character.")
-        return self.get_response(request)
+        response = self.get_response(request)
+        if response.status_code in (302, 403) and _is_signed_out_fragment(request):
+            page = urlsplit(request.headers.get("HX-Current-URL", "/")).path
+            return HttpResponseClientRedirect(redirect_to_login(page).url)
+        return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, OperationalError):
@@ -26,3 +33,8 @@ class FailureMiddleware:
         response = render(None, "errors/503.html", {"cause": BUSY}, status=503)
         response["Radsite-Failure"] = BUSY
         return response
+
+
+def _is_signed_out_fragment(request: HttpRequest) -> bool:
+    """The browser would follow a plain redirect, and htmx put the login page in a panel."""
+    return "HX-Request" in request.headers and not request.user.is_authenticated

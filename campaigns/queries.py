@@ -78,6 +78,18 @@ class Scene:
     def world(self) -> World:
         return world_of(self.campaign)
 
+    @property
+    def clock(self) -> int:
+        return self.world.table.clock
+
+    @cached_property
+    def rows(self) -> dict[str, models.Character]:
+        """What is kept about each character outside the game: player, notes and diagnosis."""
+        return {row.pk: row for row in self.campaign.character_set.defer("state")}
+
+    def row(self, key: str) -> models.Character:
+        return self.rows[key]
+
     @cached_property
     def _edge_of_journal(self) -> dict[int, models.Entry]:
         numbers = (self.campaign.cursor, self.campaign.cursor + 1)
@@ -115,7 +127,11 @@ def first_events(entries: Iterable[models.Entry]) -> QuerySet[models.Event]:
 
 
 def history(character_id: str, **filters: Any) -> QuerySet[models.Event]:
-    """A character's events, newest first, each with its entry."""
-    events = models.Event.objects.filter(character=character_id, entry__undone=False, **filters)
+    return events_of([character_id]).filter(**filters)
+
+
+def events_of(characters: list[str]) -> QuerySet[models.Event]:
+    """Their events, newest first, each with its entry."""
+    events = models.Event.objects.filter(character__in=characters, entry__undone=False)
     heavy = (f"entry__{field}" for field in (*HEAVY_FIELDS, "owed"))
     return events.select_related("entry").defer(*heavy).order_by("-id")

@@ -3,6 +3,7 @@
 import html
 import re
 
+from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 from django.utils.html import strip_tags
@@ -60,7 +61,7 @@ class Table:
         return tuple(self.ids[name] for name in names or self.ids)
 
     def configure(self, **columns):
-        models.Campaign.objects.filter(pk=self.id).update(**columns)
+        models.Campaign.objects.filter(pk=self.id).update(revision=F("revision") + 1, **columns)
 
     def submission(self, **faces):
         return Submission(self.id, self.gm, roller=loaded(**faces) if faces else fair_roll)

@@ -9,7 +9,7 @@ from campaigns.models import Campaign, User
 from campaigns.queries import Scene, rulesets_for
 from rules.state import Options
 
-_DICE_HELP = "With real dice, the clock stops at each save that falls due and asks for it."
+_DICE_HELP = "Unless the app rolls, the clock stops at each save that falls due and asks for it."
 
 
 class NewCampaignForm(forms.Form):
@@ -29,6 +29,11 @@ class SettingsForm(forms.Form):
         label="Type every other die too",
         required=False,
         help_text="When saves are typed, also ask the GM for damage, incubation and the rest.",
+    )
+    hidden = forms.BooleanField(
+        label="Hidden campaign",
+        required=False,
+        help_text="Players see only what their characters feel, until you diagnose them.",
     )
     mixed_levels = forms.ChoiceField(
         label="Several levels in one day",

@@ -2,14 +2,12 @@
 
 import msgspec
 from django import forms
-from django.db import transaction
 
 from campaigns.forms.base import Command, Tool
 from campaigns.forms.fields import WholeNumberField
-from campaigns.models import User, random_id
+from campaigns.models import random_id
 from campaigns.presenters.phrases import save_name
 from campaigns.services import play
-from campaigns.services.campaigns import assign_player
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.roster import AddCharacter, EditSheet, SetPresence
@@ -66,22 +64,13 @@ class EditCharacterForm(AddCharacterForm):
         super().prepare()
         self.title = f"Edit {self.subject.name}"
         self.initial |= msgspec.structs.asdict(self.subject.sheet)
-        self.fields["player"] = forms.ModelChoiceField(
-            User.objects.filter(is_active=True).order_by("username"),
-            required=False,
-            initial=User.objects.filter(characters=self.subject.id).first(),
-            empty_label="Nobody",
-            help_text="The account that can see this sheet.",
-        )
 
     def action(self) -> Action:
         return EditSheet(self.subject.id, self.sheet())
 
-    @transaction.atomic
     def submit(self, submission: Submission) -> str:
         if self.sheet() != self.subject.sheet:
             play.perform(submission, self.action())
-        assign_player(submission.campaign_id, self.subject.id, self.cleaned_data["player"])
         return f"Saved {self.cleaned_data['name']}."
 
 

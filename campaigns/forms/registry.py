@@ -1,6 +1,6 @@
 """Every form that the dashboard can post, in the order of their tabs."""
 
-from campaigns.forms import characters, correction, exposure, health, history, rolls, time
+from campaigns.forms import characters, correction, exposure, health, history, rolls, secrets, time
 from campaigns.forms.base import Command
 
 _FORMS: tuple[type[Command], ...] = (
@@ -26,5 +26,8 @@ _FORMS: tuple[type[Command], ...] = (
     history.RedoCommand,
     history.StopCommand,
     history.RegroupForm,
+    secrets.NotesForm,
+    secrets.DiagnoseCommand,
+    secrets.SecretRollsCommand,
 )
 FORMS = {form.slug: form for form in _FORMS}

@@ -10,11 +10,14 @@ class Campaign(RandomIdModel):
     class Dice(models.TextChoices):
         APP = "app", "The app rolls them"
         GM = "gm", "The GM types them from real dice"
+        PLAYERS = "players", "Players roll their own"
 
     name = models.CharField(max_length=80)
     ruleset = models.ForeignKey(Ruleset, models.PROTECT)
     dice = models.CharField(max_length=8, choices=Dice, default=Dice.APP)
     type_all = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False)
+    secret_rolls = models.BooleanField(default=False)
     clock = models.BigIntegerField(default=0)
     state = models.JSONField(default=dict, help_text="The engine's Table, but for its clock.")
     revision = models.BigIntegerField(default=0, help_text="Rises with every change.")
@@ -25,6 +28,10 @@ class Campaign(RandomIdModel):
 
     def get_absolute_url(self) -> str:
         return reverse("dashboard", args=[self.pk])
+
+    @property
+    def rolls_in_secret(self) -> bool:
+        return self.hidden and self.secret_rolls
 
 
 class Membership(RandomIdModel):
@@ -53,9 +60,16 @@ class Piece(RandomIdModel):
 
 class Character(Piece):
     player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="characters")
+    diagnosed = models.BooleanField(default=False)
+    notes = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return str(self.state["sheet"]["name"]) if self.state else "(undone)"
 
     def get_absolute_url(self) -> str:
         return reverse("sheet", args=[self.pk])
+
+    @property
+    def in_the_dark(self) -> bool:
+        """Whether its player sees only what the character feels."""
+        return self.campaign.hidden and not self.diagnosed

@@ -26,6 +26,8 @@ class Card:
     lines: list[Phrase]
     can_leave: bool
     can_settle: bool
+    diagnosed: bool
+    notes: str
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ def _card(scene: Scene, character: Character, around: Surroundings) -> Card:
         lines=lines,
         can_leave=character.active and character.stay is not None,
         can_settle=character.active and character.day is not None and character.day.unsettled,
+        diagnosed=scene.campaign.hidden and scene.row(character.id).diagnosed,
+        notes=scene.row(character.id).notes,
     )
 
 
@@ -68,7 +72,7 @@ def _sentence(text: str) -> str:
 
 def _facts(scene: Scene, character: Character) -> Iterator[str]:
     sheet = character.sheet
-    yield status.save_text(scene.rules, character)
+    yield status.save_text(scene.rules, character) * (not character.dead)
     yield status.creep_text(scene.rules, character) * bool(character.creep)
     yield f"{character.drain} drained" * bool(character.drain)
     yield f"{character.from_radiation} from radiation" * bool(character.from_radiation)

@@ -1,12 +1,13 @@
 """The player's sheet."""
 
+import hashlib
 from dataclasses import dataclass
 
 from campaigns import models, queries
-from campaigns.presenters import journal, status
+from campaigns.presenters import journal, secrets, status
 from campaigns.presenters.chart import Chart, step_chart
 from campaigns.presenters.phrases import Phrase
-from campaigns.queries import Scene
+from campaigns.presenters.secrets import PlayersScene
 from rules.clock import format_clock
 from rules.state import Character
 from rules.surroundings import Surroundings
@@ -32,73 +33,97 @@ class Sheet:
     chart: Chart | None
     history: list[journal.Line]
     has_older: bool
+    companions: list[tuple[str, str]]
+    owed: list[str]
+    """The entry and the id of each save to roll."""
+
+    @property
+    def mark(self) -> str:
+        """What a browser polls with. It changes only when what the player sees does."""
+        return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
 
 
-def sheet(scene: Scene, character_id: str) -> Sheet:
-    character = scene.world.characters[character_id]
-    events = list(queries.history(character_id)[:EVENTS_CHARTED])[::-1]
-    lines = history_lines(events)
-    around = Surroundings(scene.world)
+def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
+    character, dark = scene.world.characters[row.pk], row.in_the_dark
+    events = list(scene.history(row)[:EVENTS_CHARTED])[::-1]
+    lines = history_lines(events, dark=dark)
     return Sheet(
         id=character.id,
         name=character.name,
         campaign=scene.campaign.name,
-        clock=format_clock(scene.campaign.clock),
+        clock=format_clock(scene.clock),
         state="dead" if character.dead else character.presence,
         save=status.save_text(scene.rules, character),
-        gauge=status.gauge(scene.rules, character),
+        gauge=status.gauge(scene.rules, character, causes=not dark),
         effects=status.effects(scene.world.table.options, character),
         symptoms=_symptoms(scene, character),
-        lines=status.sickness_lines(scene, character)
-        + status.exposure_lines(scene, character, around),
-        marks=_marks(scene, character),
-        chart=_chart(scene, character, events),
+        lines=[] if dark else _diagnosis(scene, character),
+        marks=([] if dark else _hidden_marks(scene, character)) + _felt_marks(scene, character),
+        chart=_chart(scene, character, events, dark=dark),
         history=lines[:LINES_SHOWN],
         has_older=len(lines) > LINES_SHOWN,
+        companions=[
+            (other.name, secrets.visible_condition(other))
+            for other in scene.world.party
+            if other is not character and other.presence != "archived"
+        ],
+        owed=[f"{scene.last_entry.pk} {a.id}" for a in scene.asks(row.pk) if scene.last_entry],
     )
 
 
-def history_lines(events: list[models.Event]) -> list[journal.Line]:
+def history_lines(events: list[models.Event], *, dark: bool) -> list[journal.Line]:
     """Newest first, from events that come oldest first."""
+    if dark:
+        return [journal.Line("", format_clock(e.at), secrets.felt_phrase(e)) for e in events[::-1]]
     return [
         journal.Line(
             "",
             format_clock(run[0].at),
             journal.working(queries.rules_at(run[0].entry.version_id), run),
         )
-        for run in journal.runs(event for event in events if event.kind != "halted")[::-1]
+        for run in journal.runs(events)[::-1]
     ]
 
 
-def _symptoms(scene: Scene, character: Character) -> tuple[str, str] | None:
+def _diagnosis(scene: PlayersScene, character: Character) -> list[Phrase]:
+    exposure = status.exposure_lines(scene, character, Surroundings(scene.world))
+    return status.sickness_lines(scene, character) + exposure
+
+
+def _symptoms(scene: PlayersScene, character: Character) -> tuple[str, str] | None:
     if not character.symptoms:
         return None
     severity = scene.rules.severity(character.symptoms)
-    return severity.folk_name or "Unwell", severity.symptoms
+    return secrets.folk_name(scene.rules, severity.key), severity.symptoms
 
 
-def _marks(scene: Scene, character: Character) -> list[tuple[str, str]]:
+def _hidden_marks(scene: PlayersScene, character: Character) -> list[tuple[str, str]]:
     rules, marks = scene.rules, []
     if rules.mechanic == "disease":
         stage = rules.stage(character.creep, character.sheet.creep_threshold)
         marks.append((status.creep_text(rules, character), stage.text if stage else ""))
     if character.drain:
         marks.append((f"{character.drain} Con drained", "Rest will not bring it back."))
-    if character.hp_lost:
-        marks.append(
-            (f"{character.hp_lost} hit points lost", "The total from radiation and spells.")
-        )
-    texts = {injury.name: injury.text for injury in rules.injuries}
-    return marks + [(name, texts.get(name, "")) for name in character.injuries]
+    return marks
 
 
-def _chart(scene: Scene, character: Character, events: list[models.Event]) -> Chart | None:
-    names = ("con", "creep") if scene.rules.mechanic == "disease" else ("exhaustion",)
+def _felt_marks(scene: PlayersScene, character: Character) -> list[tuple[str, str]]:
+    lost = [(f"{character.hp_lost} hit points lost", "The running total.")]
+    texts = {injury.name: injury.text for injury in scene.rules.injuries}
+    return lost * bool(character.hp_lost) + [(n, texts.get(n, "")) for n in character.injuries]
+
+
+def _chart(
+    scene: PlayersScene, character: Character, events: list[models.Event], *, dark: bool
+) -> Chart | None:
+    names = (
+        ["con", *["creep"] * (not dark)] if scene.rules.mechanic == "disease" else ["exhaustion"]
+    )
     values = {
         name.title(): [*(getattr(event, name) for event in events), getattr(character, name)]
         for name in names
     }
     if all(len(set(numbers)) == 1 for numbers in values.values()):
         return None
-    times = [*(event.at for event in events), scene.campaign.clock]
+    times = [*(event.at for event in events), scene.clock]
     return step_chart(times, values, status.gauge(scene.rules, character).full)

@@ -37,13 +37,14 @@ class Gauge:
     segments: list[Segment]
 
 
-def gauge(rules: Ruleset, character: Character) -> Gauge:
+def gauge(rules: Ruleset, character: Character, *, causes: bool = True) -> Gauge:
+    """Without `causes`, drain looks like damage, and all exhaustion alike."""
     if rules.mechanic == "disease":
-        full, drain = character.sheet.con, min(character.drain, character.sheet.con)
+        full, drain = character.sheet.con, min(character.drain, character.sheet.con) * causes
         parts = {"sound": character.con, "damage": full - drain - character.con, "drain": drain}
         return Gauge("Con", character.con, full, _segments(parts, full))
-    parts = {"other": character.other_exhaustion, "damage": character.from_radiation}
-    segments = _segments(parts, FATAL_EXHAUSTION)
+    other = character.other_exhaustion * causes
+    segments = _segments({"other": other, "damage": character.exhaustion - other}, FATAL_EXHAUSTION)
     return Gauge("Exhaustion", character.exhaustion, FATAL_EXHAUSTION, segments)
 
 
@@ -80,7 +81,7 @@ def creep_text(rules: Ruleset, character: Character) -> str:
 
 
 def sickness_lines(scene: Scene, character: Character) -> list[Phrase]:
-    rules, now = scene.rules, character.now(scene.campaign.clock)
+    rules, now = scene.rules, character.now(scene.clock)
     lines: list[Phrase] = []
     if sickness := character.sickness:
         left = format_rough(max(0, sickness.due - now))
@@ -99,7 +100,7 @@ def sickness_lines(scene: Scene, character: Character) -> list[Phrase]:
 
 
 def exposure_lines(scene: Scene, character: Character, around: Surroundings) -> list[Phrase]:
-    rules, now = scene.rules, character.now(scene.campaign.clock)
+    rules, now = scene.rules, character.now(scene.clock)
     lines: list[Phrase] = []
     if stay := character.stay:
         until = f"for {format_rough(stay.ends - now)} more" if stay.ends else "until they leave"

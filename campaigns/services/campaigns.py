@@ -5,7 +5,7 @@ from django.db import transaction
 
 from campaigns.models import Campaign, Character, Membership, Ruleset, User
 from campaigns.services import play
-from campaigns.services.store import Submission, changing
+from campaigns.services.store import Submission, changing, changing_once
 from rules.actions.roster import SetOptions
 from rules.state import Options
 
@@ -38,3 +38,9 @@ def assign_player(campaign_id: str, character_id: str, player: User | None) -> N
         if player:
             role = {"role": Membership.Role.PLAYER}
             scene.campaign.memberships.get_or_create(user=player, defaults=role)
+
+
+def annotate(submission: Submission, character_id: str, **columns: object) -> None:
+    """Set a character's notes or diagnosis."""
+    with changing_once(submission) as scene:
+        scene.campaign.character_set.filter(pk=character_id).update(**columns)

@@ -44,6 +44,8 @@ def perform(submission: Submission, action: Action) -> models.Entry:
             action=msgspec.to_builtins(action),
             started=campaign.clock,
             typed=_typed_dice(campaign),
+            open_rolls=campaign.dice == campaign.Dice.PLAYERS and not campaign.rolls_in_secret,
+            discreet=campaign.hidden,
         )
         _play(submission, scene, entry, scene.world)
         campaign.cursor = entry.number
@@ -114,7 +116,7 @@ def redo(submission: Submission, entry_id: str) -> models.Entry:
 
 
 def _typed_dice(campaign: models.Campaign) -> Typed:
-    if campaign.dice == models.Campaign.Dice.APP:
+    if campaign.dice == models.Campaign.Dice.APP or campaign.rolls_in_secret:
         return "none"
     return "all" if campaign.type_all else "saves"
 
@@ -156,7 +158,9 @@ def _play(submission: Submission, scene: Scene, entry: models.Entry, start: Worl
     rolls = msgspec.convert(entry.rolls, dict[str, Roll])
     cup = Cup(rolls, submission.roller, msgspec.convert(entry.typed, Typed))
     rules = rules_at(entry.version_id)
-    outcome = engine.play(start, rules, action_of(entry), cup, stop_at=entry.stop_at)
+    outcome = engine.play(
+        start, rules, action_of(entry), cup, stop_at=entry.stop_at, discreet=entry.discreet
+    )
     check_playable(outcome.world, scene.rules)
     write(scene.campaign, difference(scene.world, outcome.world))
     entry.rolls = msgspec.to_builtins(rolls)

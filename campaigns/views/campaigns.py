@@ -8,8 +8,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from campaigns.access import Request, campaign_as_gm, campaign_as_member
 from campaigns.forms.campaign import NewCampaignForm, SettingsForm
+from campaigns.forms.secrets import RecapForm
 from campaigns.models import Campaign, Membership
+from campaigns.presenters.recap import recap as write_recap
 from campaigns.presenters.rulebook import grids
+from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
 from campaigns.services.campaigns import configure, create_campaign
 from campaigns.services.examples import EXAMPLES, load_example
@@ -67,11 +70,23 @@ def settings(request: Request, campaign_id: str) -> HttpResponse:
 def rules(request: Request, campaign_id: str) -> HttpResponse:
     membership = campaign_as_member(request, campaign_id)
     scene = Scene(membership.campaign)
+    is_gm = membership.role == Membership.Role.GM
     context = {
         "campaign": scene.campaign,
-        "is_gm": membership.role == Membership.Role.GM,
-        "rules": scene.rules,
-        "grids": grids(scene.rules),
+        "is_gm": is_gm,
+        "rules": {key: getattr(scene.rules, key) for key in ("name", "source", "mechanic")},
+        # With the tables, a symptom would give its severity and DC away.
+        "grids": grids(scene.rules) if is_gm or not scene.campaign.hidden else [],
         "rulings": SettingsForm(scene).rulings(),
     }
     return render(request, "campaigns/rules.html", context)
+
+
+@login_required
+@require_safe
+def recap(request: Request, campaign_id: str) -> HttpResponse:
+    scene = PlayersScene(campaign_as_gm(request, campaign_id))
+    form = RecapForm(scene, request.GET.dict())
+    text = write_recap(scene, **form.cleaned_data) if form.is_valid() else ""
+    context = {"campaign": scene.campaign, "is_gm": True, "form": form, "text": text}
+    return render(request, "campaigns/recap.html", context)

@@ -5,23 +5,30 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from campaigns.access import Request, campaign_as_gm
+from campaigns.access import Request, campaign_as_gm, revision_as_gm
 from campaigns.forms.base import Command, PartyTool, Tool
 from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
 from campaigns.presenters import journal
 from campaigns.queries import Scene
 from campaigns.views.board import default_tool, fresh_tool, panel_context, render_board
-from campaigns.views.submitting import Result, submit
+from campaigns.views.submitting import NOTHING_NEW, REFUSED, Result, submit
 from rules.errors import RuleError
 
-REFUSED = 422
 EVENTS_A_PAGE = 300
 
 
 @login_required
 @require_safe
 def dashboard(request: Request, campaign_id: str) -> HttpResponse:
+    return render_board(request, Scene(campaign_as_gm(request, campaign_id)))
+
+
+@login_required
+@require_safe
+def poll(request: Request, campaign_id: str) -> HttpResponse:
+    if request.GET.get("seen") == str(revision_as_gm(request, campaign_id)):
+        return HttpResponse(status=NOTHING_NEW)
     return render_board(request, Scene(campaign_as_gm(request, campaign_id)))
 
 

@@ -1,12 +1,22 @@
+"""A player's pages. A GM who looks at them gets just what the player does."""
+
+from functools import lru_cache
+
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.http import Http404, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
 
-from campaigns import queries
-from campaigns.access import Request, character_as_player
+from campaigns.access import Request, character_as_player, revision_as_player
+from campaigns.forms.players import PLAYER_FORMS, OwnAnswerForm
+from campaigns.models import Character, random_id
 from campaigns.presenters import sheet as presenter
+from campaigns.presenters.phrases import plain
+from campaigns.presenters.secrets import PlayersScene, felt_phrase
+from campaigns.views.submitting import NOTHING_NEW, REFUSED, submit
+from rules.cup import SAVES
 
 EVENTS_A_PAGE = 100
 
@@ -14,20 +24,86 @@ EVENTS_A_PAGE = 100
 @login_required
 @require_safe
 def sheet(request: Request, character_id: str) -> HttpResponse:
-    character = character_as_player(request, character_id)
-    view = presenter.sheet(queries.Scene(character.campaign), character.pk)
-    return render(request, "sheet/page.html", {"sheet": view, "campaign_id": character.campaign_id})
+    return _render(request, character_as_player(request, character_id))
+
+
+@login_required
+@require_safe
+def poll(request: Request, character_id: str) -> HttpResponse:
+    revision = revision_as_player(request, character_id)
+    if request.GET.get("seen") == _mark(character_id, revision):
+        return HttpResponse(status=NOTHING_NEW)
+    return _render(request, character_as_player(request, character_id))
+
+
+@lru_cache(maxsize=4096)
+def _mark(character_id: str, _revision: int) -> str:
+    """Whatever changes a sheet raises the revision, so an idle poll need not draw it."""
+    row = Character.objects.select_related("campaign__ruleset").get(pk=character_id)
+    return presenter.sheet(PlayersScene(row.campaign), row).mark if row.state else ""
+
+
+@login_required
+@require_POST
+def act(request: Request, character_id: str, slug: str) -> HttpResponse:
+    row = character_as_player(request, character_id)
+    if slug not in PLAYER_FORMS:
+        raise Http404
+    result = submit(request, PlayersScene(row.campaign), PLAYER_FORMS[slug], character=row.pk)
+    row, form = character_as_player(request, character_id), result.form
+    if not result.done:
+        if isinstance(form, OwnAnswerForm) and form.errors and not form.non_field_errors():
+            return _render(request, row, answers=form, notice="", status=REFUSED)
+        return _render(request, row, notice=result.message, status=REFUSED)
+    notice = result.message or _last_roll(row)
+    if request.htmx:
+        return _render(request, row, notice=notice)
+    messages.success(request, notice)
+    return redirect(row)
 
 
 @login_required
 @require_safe
 def history(request: Request, character_id: str) -> HttpResponse:
-    character = character_as_player(request, character_id)
-    page = Paginator(queries.history(character.pk), EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    row = character_as_player(request, character_id)
+    events = PlayersScene(row.campaign).history(row)
+    page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
     context = {
-        "name": str(character),
-        "sheet_url": character.get_absolute_url(),
-        "history": presenter.history_lines(list(page)[::-1]),
+        "name": str(row),
+        "sheet_url": row.get_absolute_url(),
+        "history": presenter.history_lines(list(page)[::-1], dark=row.in_the_dark),
         "page": page,
     }
     return render(request, "sheet/history.html", context)
+
+
+def _last_roll(row: Character) -> str:
+    save = PlayersScene(row.campaign).history(row).filter(kind__in=SAVES).first()
+    return plain(felt_phrase(save)) if save else ""
+
+
+def _render(
+    request: Request,
+    row: Character,
+    *,
+    answers: OwnAnswerForm | None = None,
+    notice: str | None = None,
+    status: int = 200,
+) -> HttpResponse:
+    scene = PlayersScene(row.campaign)
+    view = presenter.sheet(scene, row)
+    if answers is None and view.owed:
+        answers = OwnAnswerForm(scene, QueryDict(f"character={row.pk}"), bound=False)
+    context = {
+        "sheet": view,
+        "campaign_id": row.campaign_id,
+        "board_url": row.get_absolute_url(),
+        "as_gm": row.player_id != request.user.pk,
+        "key": random_id(),
+        "rolls": answers.rows if answers is not None and view.owed else [],
+        "entry_id": answers.entry_id if answers is not None else "",
+        "notice": notice,
+        "failed": status != 200,
+    }
+    template = "sheet/page.html" + ("#board" if request.htmx else "")
+    return render(request, template, context, status=status)

@@ -11,6 +11,8 @@ from campaigns.queries import Scene
 from campaigns.services.store import RepeatError, Submission
 from rules.errors import RuleError
 
+NOTHING_NEW = 204
+REFUSED = 422
 _NOT_CONTENT = {"csrfmiddlewaretoken", "journal_who", "journal_before"}
 
 
@@ -21,9 +23,12 @@ class Result:
     message: str | None = None
 
 
-def submit(request: Request, scene: Scene, form_class: type[Command]) -> Result:
+def submit(request: Request, scene: Scene, form_class: type[Command], **fixed: str) -> Result:
+    """`fixed` holds values that the sender has no say in."""
     given = request.POST.copy()
     given.update(request.GET)
+    for name, value in fixed.items():
+        given[name] = value
     submission = Submission(scene.campaign.pk, request.user, _receipt_key(request, given))
     form, refusal = None, None
     try:

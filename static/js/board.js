@@ -48,7 +48,8 @@ function afterPanelOpened() {
   const heading = document.querySelector("#panel h2");
   if (document.activeElement.closest(".tabs")) return;
   heading.focus({ preventScroll: true });
-  document.getElementById("panel").scrollIntoView({ block: "nearest" });
+  const panel = document.getElementById("panel");
+  panel.scrollIntoView({ block: panel.offsetHeight > innerHeight - 140 ? "start" : "nearest" });
 }
 
 function afterAction() {

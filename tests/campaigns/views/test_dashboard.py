@@ -28,12 +28,6 @@ def test_a_second_character_of_the_same_name_is_refused(ground_zero):
     assert "already a character called Mira" in text_of(response)
 
 
-def test_the_gm_assigns_a_sheet_to_an_account(ground_zero, outsider, sign_in):
-    sheet = {"name": "Mira", "con": 13, "save": 5, "player": outsider.pk}
-    ground_zero.post("edit", character=ground_zero.ids["Mira"], **sheet)
-    assert "Fortitude save +5" in text_of(sign_in(outsider).get(ground_zero.sheet_url("Mira")))
-
-
 @pytest.mark.parametrize("presence", ["absent", "archived"])
 def test_those_away_are_left_off_the_forms(ground_zero, presence):
     ground_zero.post("presence", character=ground_zero.ids["Mira"], presence=presence)

@@ -1,0 +1,68 @@
+"""A span of play as Markdown that is safe to hand to players."""
+
+import re
+from itertools import groupby
+
+from campaigns import models, queries
+from campaigns.presenters import secrets, sheet
+from campaigns.presenters.journal import Line
+from campaigns.presenters.phrases import plain
+from campaigns.presenters.secrets import PlayersScene
+from rules.clock import MINUTE, format_clock
+
+MOST_EVENTS = 1000
+_SEEN_BY_ALL = {
+    "joined": "joins the party",
+    "onset": "falls ill",
+    "exhausted": "grows weaker",
+    "injury": "takes a lasting injury",
+    "recovered": "recovers",
+    "cured": "looks better",
+    "death": "dies",
+}
+
+
+def recap(scene: PlayersScene, start: int, end: int, reader: models.Character | None) -> str:
+    """For one `reader`, what their sheet tells. For the whole table, what anyone could see."""
+    span = (start, end + MINUTE - 1)
+    lines = _of_character(scene, reader, span) if reader else _of_table(scene, span)
+    parts = [
+        f"# {_escaped(scene.campaign.name)}" + (f": {_escaped(str(reader))}" if reader else ""),
+        f"From {format_clock(start)} to {format_clock(end)}.",
+    ]
+    if len(lines) > MOST_EVENTS:
+        parts.append(f"Only the last {MOST_EVENTS:,} lines are given.")
+    for day, group in groupby(lines[-MOST_EVENTS:], key=lambda line: line.when.split(", ")[0]):
+        parts += [f"## {day}", "\n".join(map(_bullet, group))]
+    parts += ["Nothing to tell."] * (not lines)
+    if span[1] >= scene.clock:
+        party = [c for c in scene.world.party if c.presence != "archived"]
+        states = [f"- **{_escaped(c.name)}**: {secrets.visible_condition(c)}" for c in party]
+        parts += ["## The party now", "\n".join(states)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _of_character(scene: PlayersScene, row: models.Character, span: tuple[int, int]) -> list[Line]:
+    # A line of working is made of a handful of events.
+    events = list(scene.history(row).filter(at__range=span)[: 8 * MOST_EVENTS])[::-1]
+    lines = sheet.history_lines(events, dark=row.in_the_dark)
+    return [Line(str(row), line.when, line.phrase) for line in lines[::-1]]
+
+
+def _of_table(scene: PlayersScene, span: tuple[int, int]) -> list[Line]:
+    party = [character.id for character in scene.world.party]
+    events = queries.events_of(party).filter(felt=True, kind__in=_SEEN_BY_ALL, at__range=span)
+    if scene.withheld:
+        events = events.exclude(entry=scene.withheld)
+    return [
+        Line(scene.name(event.character_id), format_clock(event.at), [_SEEN_BY_ALL[event.kind]])
+        for event in list(events[: MOST_EVENTS + 1])[::-1]
+    ]
+
+
+def _bullet(line: Line) -> str:
+    return f"- {line.when.split(', ')[1]} **{_escaped(line.who)}**: {_escaped(plain(line.phrase))}"
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>#|~&!@])", r"\\\1", " ".join(text.split()))

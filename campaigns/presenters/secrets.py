@@ -1,0 +1,96 @@
+"""What a player may know. Every page that a player can fetch goes through here."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import msgspec
+from django.db.models import Q, QuerySet
+
+from campaigns import models, queries
+from campaigns.presenters.phrases import Phrase, Verdict, save_name
+from campaigns.presenters.working import WORDINGS, roll_phrase
+from rules.clock import plural
+from rules.cup import SAVES, Ask, Check
+from rules.patch import Patch, patched
+from rules.ruleset import Ruleset
+from rules.state import FATAL_EXHAUSTION, Character, World
+
+
+class PlayersScene(queries.Scene):
+    """The campaign as players have it."""
+
+    @cached_property
+    def withheld(self) -> models.Entry | None:
+        """An action paused for the GM's own dice. The instant of the pause would give them away."""
+        entry = self.last_entry if self.campaign.hidden and self.owed else None
+        return entry if entry and not entry.open_rolls else None
+
+    @cached_property
+    def world(self) -> World:
+        world = queries.world_of(self.campaign)
+        if not self.withheld:
+            return world
+        return patched(world, msgspec.convert(self.withheld.before, Patch))
+
+    def asks(self, character_id: str) -> list[Ask]:
+        """The saves that this character's player is to roll."""
+        if not self.last_entry or not self.last_entry.open_rolls:
+            return []
+        return [ask for ask in self.owed if ask.who == character_id and ask.purpose in SAVES]
+
+    def history(self, row: models.Character) -> QuerySet[models.Event]:
+        events = queries.history(row.pk).exclude(kind="halted")
+        if self.withheld:
+            events = events.exclude(entry=self.withheld)
+        if row.in_the_dark:
+            return events.filter(Q(felt=True) | Q(kind__in=SAVES, entry__open_rolls=True))
+        return events
+
+
+def visible_condition(character: Character) -> str:
+    """What anyone can tell by looking."""
+    if character.dead or character.presence != "present":
+        return "dead" if character.dead else character.presence
+    if character.con * 2 <= character.sheet.con or character.exhaustion * 2 >= FATAL_EXHAUSTION:
+        return "looks very ill"
+    ailing = character.symptoms or character.exhaustion or character.con < character.sheet.con
+    return "looks unwell" if ailing else "looks well"
+
+
+def folk_name(rules: Ruleset, severity: str) -> str:
+    return rules.severity(severity).folk_name or "a strange sickness"
+
+
+def felt_phrase(event: models.Event) -> Phrase:
+    """An event as the character lived it, with none of its working."""
+    return _FELT[event.kind](queries.rules_at(event.entry.version_id), event)
+
+
+def _own_roll(rules: Ruleset, event: models.Event) -> Phrase:
+    check = msgspec.convert(event.data["check"], Check)
+    return [f"{save_name(rules)} save: ", *roll_phrase(check), f" = {check.total}"]
+
+
+def _standing(rules: Ruleset, event: models.Event) -> Phrase:
+    number = f"Con {event.con}" if rules.mechanic == "disease" else f"exhaustion {event.exhaustion}"
+    return [f"is now at {number}"]
+
+
+def _as_the_journal(rules: Ruleset, event: models.Event) -> Phrase:
+    return WORDINGS[event.kind](rules, event.data)
+
+
+_FELT: dict[str, Callable[[Ruleset, models.Event], Phrase]] = {
+    "onset": lambda rules, e: [f"falls ill with {folk_name(rules, e.data['severity'])}"],
+    "damage": lambda _, e: [f"loses {e.data['points']} Con"],
+    "exhausted": lambda _, e: [f"gains {plural(e.data['levels'], 'level')} of exhaustion"],
+    "hit": lambda _, e: [f"loses {plural(e.data['taken'], 'hit point')}"],
+    "injury": lambda _, e: [f"lingering injury: {e.data['name']}"],
+    "cured": lambda _, e: [Verdict("feels better", good=True)],
+    "corrected": _standing,
+    "edited": _standing,
+    **dict.fromkeys(SAVES, _own_roll),
+    **dict.fromkeys(
+        ("healed", "relieved", "recovered", "death", "joined", "presence"), _as_the_journal
+    ),
+}

@@ -1,0 +1,101 @@
+"""Every URL pattern, by GET and POST, as each kind of visitor."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from campaigns.models import User
+from tests.table import Table
+
+VISITORS = ("gm", "player", "other gm", "removed", "anonymous")
+# ok: a page or a redirect onward; no: 404 or 403; in: sent to sign in; --: method not allowed.
+# Each is GET/POST, in the order of VISITORS. An empty POST may be refused as bad input: still ok.
+GM_READS = "ok/-- no/-- no/-- no/-- in/in"
+GM_WRITES = "ok/ok no/no no/no no/no in/in"
+TABLE_READS = "ok/-- ok/-- no/-- no/-- in/in"
+ANYONE = "ok/ok ok/ok ok/ok ok/ok ok/ok"
+SIGNED_IN = "ok/ok ok/ok ok/ok ok/ok in/in"
+DEAD_LINK = "no/no no/no no/no no/no no/no"
+ADMIN = "in/in in/in in/in in/in in/in"
+EXPECTED = {
+    "home": SIGNED_IN,
+    "example": "--/ok --/ok --/ok --/ok in/in",
+    "login": ANYONE,
+    "logout": "--/in --/in --/in --/in --/in",
+    "first-run": DEAD_LINK,
+    "dashboard": GM_READS,
+    "poll": GM_READS,
+    "tool": GM_WRITES,
+    "entry": GM_READS,
+    "recap": GM_READS,
+    "settings": GM_WRITES,
+    "rules": TABLE_READS,
+    "sheet": TABLE_READS,
+    "sheet-poll": TABLE_READS,
+    "sheet-act": "--/ok --/ok --/no --/no in/in",
+    "history": TABLE_READS,
+    "admin:login": ANYONE,
+    "admin:logout": "ok/ok ok/ok ok/ok ok/ok ok/ok",
+}
+
+
+def routes(patterns, prefix="", space=""):
+    for one in patterns:
+        if isinstance(one, URLResolver):
+            inner = f"{one.namespace}:" if one.namespace else space
+            yield from routes(one.url_patterns, prefix + str(one.pattern), inner)
+        else:
+            yield space + (one.name or str(one.pattern)), prefix + str(one.pattern)
+
+
+def outcome(response):
+    if response.status_code == 302 and "/login/" in response.url:
+        return "in"
+    return {200: "ok", 302: "ok", 422: "ok", 403: "no", 404: "no", 405: "--"}[response.status_code]
+
+
+@pytest.fixture
+def cast(fifth, gm, player, outsider):
+    Table(outsider, "ground-zero")
+    removed = User.objects.create_user("removed")
+    fifth.add("Gone", player=removed)
+    fifth.remove(removed)
+    return dict(zip(VISITORS, (gm, player, outsider, removed, None), strict=True))
+
+
+@pytest.fixture
+def arguments(fifth, cast):
+    return {
+        "campaign_id": fifth.id,
+        "character_id": fifth.ids["Steven"],
+        "entry_id": fifth.scene.last_entry.pk,
+        "ruleset": "ground-zero",
+        "slug": "answer",
+        "app_label": "campaigns",
+    }
+
+
+def fetch(user, method, url):
+    with transaction.atomic():
+        client = Client()
+        if user:
+            client.force_login(user)
+        found = outcome(getattr(client, method)(url))
+        transaction.set_rollback(True)
+    return found
+
+
+@pytest.mark.parametrize(("name", "pattern"), list(routes(get_resolver().url_patterns)))
+def test_each_route_admits_only_whom_it_should(name, pattern, cast, arguments):
+    expected = EXPECTED.get(name, ADMIN if pattern.startswith("admin/") else None)
+    assert expected, f"State who may use the route “{name}”."
+    hole = r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>"
+    url = "/" + re.sub(hole, lambda m: arguments.get(m[1] or m[2], "1"), pattern)
+    url = re.sub(r"[$^]", "", url)
+    found = [f"{fetch(user, 'get', url)}/{fetch(user, 'post', url)}" for user in cast.values()]
+    assert dict(zip(VISITORS, found, strict=True)) == dict(
+        zip(VISITORS, expected.split(), strict=True)
+    )
