@@ -2,6 +2,7 @@
 """Runs Radsite from a checkout, in an environment of its own that it keeps up to date.
 
 python3 run.py [--port N]     serve
+python3 run.py --lan          serve the local network too
 python3 run.py test ...       run the tests
 python3 run.py manage ...     run a Django command
 """

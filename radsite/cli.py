@@ -15,7 +15,8 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments[:1] == ["manage"]:
         execute_from_command_line(["manage.py", *arguments[1:]])
     else:
-        serve(_parser().parse_args(arguments).port)
+        options = _parser().parse_args(arguments)
+        serve(options.port, lan=options.lan)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -25,6 +26,9 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Use “manage COMMAND” to run a Django command.",
     )
     parser.add_argument("--port", type=_port, default=8000, help="default: 8000")
+    parser.add_argument(
+        "--lan", action="store_true", help="let phones on the same network reach Radsite"
+    )
     return parser
 
 

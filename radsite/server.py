@@ -1,10 +1,12 @@
 """Brings the database up to date and serves the site with granian."""
 
 import errno
+import os
 import socket
 import sys
 
 import django
+import segno
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connections
@@ -12,15 +14,22 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from radsite.addresses import lan_addresses
+
 THREADS = 4
 
 
-def serve(port: int) -> None:
-    host = "127.0.0.1"
+def serve(port: int, *, lan: bool = False) -> None:
+    host = "0.0.0.0" if lan else "127.0.0.1"
     _check_port(host, port)
+    if lan and not os.environ.get("RADSITE_URL"):
+        # Through the environment, so that granian's worker reads the same settings.
+        os.environ["RADSITE_URL"] = _lan_url(port)
     django.setup()
     call_command("migrate", verbosity=0)
-    _announce(f"http://{host}:{port}")
+    if lan:
+        _show_code(settings.PUBLIC_URL)
+    _announce(settings.PUBLIC_URL or f"http://127.0.0.1:{port}")
     connections.close_all()
     Granian(
         "radsite.wsgi:application",
@@ -40,6 +49,21 @@ def _check_port(host: str, port: int) -> None:
     except OSError as error:
         cause = "is already in use" if error.errno == errno.EADDRINUSE else "cannot be opened"
         sys.exit(f"Port {port} {cause}. Choose another, as in --port {port % 65535 + 1}.")
+
+
+def _lan_url(port: int) -> str:
+    urls = [f"http://{address}:{port}" for address in lan_addresses()]
+    if not urls:
+        sys.exit("This computer is on no network. Join the players’ Wi-Fi, or leave out --lan.")
+    if urls[1:]:
+        print(f"If phones cannot reach {urls[0]}, set RADSITE_URL to {' or '.join(urls[1:])}")
+    return urls[0]
+
+
+def _show_code(address: str) -> None:
+    print("Phones on this network can scan this code:\n")
+    segno.make_qr(f"{address}/").terminal(border=2, compact=True)
+    print()
 
 
 def _announce(address: str) -> None:

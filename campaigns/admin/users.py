@@ -4,33 +4,63 @@ from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.db.models import Field
 from django.forms import Field as FormField
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
 
+from campaigns.admin import links
 from campaigns.admin.deleting import ExplainedDeletion
 from campaigns.models import Campaign, Membership, User
+from campaigns.services.accounts import after_new_password
 
 WORDING = {
     "is_active": {
         "label": "Can sign in",
         "help_text": "Untick this to close the account and keep its campaigns.",
     },
+    "runs_games": {"label": "Runs games", "help_text": "Can start campaigns of their own."},
     "is_superuser": {"label": "Admin", "help_text": "Manages accounts and edits rulesets."},
 }
 
 
 class UserAdmin(ExplainedDeletion[User], auth_admin.UserAdmin[User]):
-    fieldsets = ((None, {"fields": ("username", "password", "is_active", "is_superuser")}),)
-    add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "is_superuser")}),)
-    list_display = ("username", "role", "last_login")
+    fieldsets = (
+        (None, {"fields": ("username", "password", "is_active", "runs_games", "is_superuser")}),
+    )
+    add_fieldsets = (
+        (None, {"fields": ("username", "password1", "password2", "runs_games", "is_superuser")}),
+    )
+    list_display = ("username", "known_as", "role", "last_login")
     list_filter = ()
-    search_fields = ("username",)
+    search_fields = ("username", "first_name")
     filter_horizontal = ()
+
+    def get_urls(self) -> list[URLPattern]:
+        guarded = self.admin_site.admin_view
+        return [
+            path("invite/", guarded(links.invite), name="campaigns_user_invite"),
+            path("<int:user_id>/reset/", guarded(links.reset), name="campaigns_user_reset"),
+            *super().get_urls(),
+        ]
+
+    def user_change_password(
+        self, request: HttpRequest, id: str, form_url: str = ""
+    ) -> HttpResponse:
+        response = super().user_change_password(request, id, form_url)
+        if response.status_code == 302:
+            after_new_password(User.objects.get(pk=id))
+        return response
+
+    @admin.display(ordering="first_name")
+    def known_as(self, user: User) -> str:
+        return user.first_name
 
     @admin.display(ordering="is_superuser")
     def role(self, user: User) -> str:
         if not user.is_active:
             return "Closed"
-        return "Admin" if user.is_superuser else "GM or player"
+        if user.is_superuser:
+            return "Admin"
+        return "GM" if user.runs_games else "Player"
 
     def formfield_for_dbfield(
         self, db_field: "Field[Any, Any]", request: HttpRequest, **kwargs: Any
@@ -41,7 +71,7 @@ class UserAdmin(ExplainedDeletion[User], auth_admin.UserAdmin[User]):
     def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
         # Nobody closes or demotes their own account, so the site always keeps an admin.
         if obj == request.user:
-            return ((None, {"fields": ("username", "password")}),)
+            return ((None, {"fields": ("username", "password", "runs_games")}),)
         return super().get_fieldsets(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:

@@ -2,6 +2,7 @@ from campaigns.models.accounts import User
 from campaigns.models.base import random_id
 from campaigns.models.campaigns import Campaign, Character, Membership
 from campaigns.models.journal import Entry, Event, Receipt
+from campaigns.models.links import Link
 from campaigns.models.rulesets import Ruleset, RulesetVersion
 
 __all__ = [
@@ -9,6 +10,7 @@ __all__ = [
     "Character",
     "Entry",
     "Event",
+    "Link",
     "Membership",
     "Receipt",
     "Ruleset",

@@ -1,9 +1,10 @@
+from axes.utils import reset
 from django.contrib.auth.forms import BaseUserCreationForm
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from campaigns.models import Ruleset, User
+from campaigns.models import Link, Ruleset, User, random_id
 from rules.errors import RuleError
 
 
@@ -24,6 +25,28 @@ def create_first_account(form: BaseUserCreationForm[User]) -> User:
         raise RuleError("The first account already exists. Sign in instead.")
     form.instance.is_staff = form.instance.is_superuser = True
     return form.save()
+
+
+def create_guest(name: str) -> User:
+    """An account with no password, which lives in one browser until it is given one."""
+    return User.objects.create_user(f"guest-{random_id()[:8]}", first_name=name, runs_games=False)
+
+
+def save_credentials(form: BaseUserCreationForm[User]) -> User:
+    """Give an account, new or old, the username and password in a valid form."""
+    user = form.save(commit=False)
+    try:
+        with transaction.atomic():
+            user.save(update_fields=["username", "password"] if user.pk else None)
+            after_new_password(user)
+    except IntegrityError:
+        raise RuleError("Someone has just taken that username. Choose another.") from None
+    return user
+
+
+def after_new_password(user: User) -> None:
+    reset(username=user.username)
+    Link.objects.filter(kind=Link.Kind.RESET, account=user).delete()
 
 
 def _first_run_token() -> str:

@@ -1,12 +1,19 @@
+"""Signing in, signing up, and one's own account."""
+
+from datetime import timedelta
 from typing import Any
 
-from django.contrib.auth import login
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import LoginView
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_safe
 
-from campaigns.forms.accounts import NewAccountForm
+from campaigns.access import Request
+from campaigns.forms.accounts import CredentialsForm, OwnAccountForm
 from campaigns.models import User
 from campaigns.services import accounts
 from rules.errors import RuleError
@@ -16,19 +23,78 @@ class SignIn(LoginView):
     template_name = "accounts/login.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(no_accounts=not User.objects.exists(), **kwargs)
+        return super().get_context_data(
+            no_accounts=not User.objects.exists(), open_signup=_signup_is_open(), **kwargs
+        )
+
+
+def sign_in(request: HttpRequest, user: User) -> None:
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+
+
+def dead_link(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/dead_link.html", status=404)
+
+
+def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
+    minutes = settings.AXES_COOLOFF_TIME // timedelta(minutes=1)
+    context = {"minutes": minutes, "tries": settings.AXES_FAILURE_LIMIT}
+    return render(request, "accounts/locked_out.html", context, status=429)
 
 
 @require_http_methods(["GET", "POST"])
 def first_run(request: HttpRequest, token: str) -> HttpResponse:
     if not accounts.is_first_run_token(token):
-        return render(request, "accounts/dead_link.html", status=404)
-    form = NewAccountForm(request.POST or None)
+        return dead_link(request)
+    form = CredentialsForm(request.POST or None)
     if form.is_valid():
         try:
-            login(request, accounts.create_first_account(form))
+            sign_in(request, accounts.create_first_account(form))
         except RuleError as error:
             form.add_error(None, str(error))
         else:
             return redirect("home")
     return render(request, "accounts/first_run.html", {"form": form})
+
+
+@require_http_methods(["GET", "POST"])
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if not _signup_is_open():
+        raise Http404
+    if request.user.is_authenticated:
+        return redirect("home")
+    form = CredentialsForm(request.POST or None)
+    if user := _saved(form):
+        sign_in(request, user)
+        return redirect("home")
+    return render(request, "accounts/sign_up.html", {"form": form})
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def account(request: Request) -> HttpResponse:
+    form = OwnAccountForm(request, request.user)
+    if user := _saved(form):
+        update_session_auth_hash(request, user)
+        messages.success(request, f"Saved. You can sign in anywhere as {user.username}.")
+        return redirect("home")
+    return render(request, "accounts/account.html", {"form": form})
+
+
+@login_required
+@require_safe
+def sign_out(request: Request) -> HttpResponse:
+    return render(request, "accounts/sign_out.html")
+
+
+def _signup_is_open() -> bool:
+    # The first account has to be the admin's.
+    return settings.OPEN_SIGNUP and User.objects.exists()
+
+
+def _saved(form: CredentialsForm) -> User | None:
+    try:
+        return accounts.save_credentials(form) if form.is_valid() else None
+    except RuleError as error:
+        form.add_error(None, str(error))
+        return None

@@ -1,6 +1,8 @@
+from django.test import Client
+
 from campaigns.models import User
 from campaigns.services.accounts import first_run_path
-from tests.table import PASSWORD
+from tests.table import PASSWORD, text_of
 
 ACCOUNT = {"username": "first", "password1": PASSWORD, "password2": PASSWORD}
 
@@ -16,3 +18,45 @@ def test_the_first_run_link_makes_the_admin_and_works_once(built_ins, client):
 def test_a_guessed_first_run_link_makes_nothing(built_ins, client):
     assert client.post("/welcome/guess/", ACCOUNT).status_code == 404
     assert not User.objects.exists()
+
+
+def test_a_player_is_warned_before_signing_out_until_they_choose_a_password(
+    ground_zero, link_for, client
+):
+    client.post(link_for(ground_zero, "Mira"))
+    assert b'action="/logout/"' not in client.get("/").content
+    assert "cannot sign back in" in text_of(client.get("/account/sign-out/"))
+    client.post("/account/", ACCOUNT)
+    assert b'action="/logout/"' in client.get("/").content
+    laptop = Client()
+    laptop.post("/login/", {"username": "first", "password": PASSWORD})
+    assert laptop.get(ground_zero.sheet_url("Mira")).status_code == 200
+
+
+def test_a_taken_username_is_refused_whatever_its_case(ground_zero, link_for, client):
+    client.post(link_for(ground_zero, "Mira"))
+    assert "is taken" in text_of(client.post("/account/", ACCOUNT | {"username": "GM"}))
+
+
+def test_changing_a_password_needs_the_current_one_and_ends_other_sessions(gm, sign_in):
+    here, elsewhere = sign_in(gm), sign_in(gm)
+    change = {"username": "gm", "password1": "new-geiger-7", "password2": "new-geiger-7"}
+    assert "not your current" in text_of(here.post("/account/", change | {"current": "guess"}))
+    assert elsewhere.get("/").status_code == 200
+    here.post("/account/", change | {"current": PASSWORD})
+    assert (here.get("/").status_code, elsewhere.get("/").status_code) == (200, 302)
+    assert User.objects.get(username="gm").check_password("new-geiger-7")
+
+
+def test_sign_up_is_closed_until_it_is_switched_on(gm, client, settings):
+    assert client.post("/sign-up/", ACCOUNT).status_code == 404
+    assert "Create an account" not in text_of(client.get("/login/"))
+    settings.OPEN_SIGNUP = True
+    assert "Create an account" in text_of(client.get("/login/"))
+    assert "New campaign" in text_of(client.post("/sign-up/", ACCOUNT, follow=True))
+    assert not User.objects.get(username="first").is_staff
+
+
+def test_sign_up_waits_for_the_admins_account(built_ins, client, settings):
+    settings.OPEN_SIGNUP = True
+    assert client.post("/sign-up/", ACCOUNT).status_code == 404

@@ -1,0 +1,36 @@
+"""The GM's list of who holds each character, and who runs the campaign."""
+
+from dataclasses import dataclass
+
+from campaigns.models import Campaign, Character, Membership
+from campaigns.presenters.links import SharedLink, shared
+from campaigns.services.links import open_links
+
+
+@dataclass(frozen=True)
+class Seat:
+    character: Character
+    holder: Membership | None
+    link: SharedLink | None
+
+
+@dataclass(frozen=True)
+class People:
+    seats: list[Seat]
+    unseated: list[Membership]
+    gms: list[Membership]
+    co_gm_link: SharedLink | None
+
+
+def people(campaign: Campaign, site: str) -> People:
+    members = list(campaign.memberships.select_related("user").order_by("user__username"))
+    by_user: dict[int | None, Membership] = {member.user_id: member for member in members}
+    links = {one.character_id: shared(one, site) for one in open_links().filter(campaign=campaign)}
+    characters = Character.objects.filter(campaign=campaign, state__isnull=False)
+    seats = [
+        Seat(character, by_user.get(character.player_id), links.get(character.pk))
+        for character in sorted(characters, key=lambda one: str(one).casefold())
+    ]
+    gms = [member for member in members if member.role == Membership.Role.GM]
+    listed = {*gms, *(seat.holder for seat in seats)}
+    return People(seats, [one for one in members if one not in listed], gms, links.get(None))

@@ -1,0 +1,76 @@
+"""The GM's page of players, co-GMs and their links."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from campaigns.access import Request, campaign_as_gm
+from campaigns.models import Campaign, Character
+from campaigns.presenters import people as presenter
+from campaigns.presenters.links import is_loopback, site_url
+from campaigns.services import people as service
+from rules.errors import RuleError
+
+
+@login_required
+@never_cache
+@require_safe
+def people(request: Request, campaign_id: str) -> HttpResponse:
+    campaign, site = campaign_as_gm(request, campaign_id), site_url(request)
+    context = {
+        "campaign": campaign,
+        "is_gm": True,
+        "people": presenter.people(campaign, site),
+        "loopback": is_loopback(site),
+        "shown": request.GET.get("show"),
+    }
+    return render(request, "people/page.html", context)
+
+
+@login_required
+@require_POST
+def issue_link(request: Request, campaign_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    character = _named_character(request, campaign)
+    link = service.issue_link(request.user, campaign, character)
+    anchor = f"character-{character.pk}" if character else "gms"
+    return redirect(reverse("people", args=[campaign.pk], query={"show": link.pk}, fragment=anchor))
+
+
+@login_required
+@require_POST
+def revoke_link(request: Request, campaign_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    character = _named_character(request, campaign)
+    service.revoke_link(campaign, character)
+    messages.success(request, f"The link for {character or 'a co-GM'} no longer works.")
+    return redirect("people", campaign.pk)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def remove_member(request: Request, campaign_id: str, membership_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    member = get_object_or_404(campaign.memberships, pk=membership_id)
+    held = member.user.characters.filter(campaign=campaign, state__isnull=False)
+    context = {"campaign": campaign, "is_gm": True, "member": member, "held": held}
+    if request.method == "GET":
+        return render(request, "people/remove.html", context)
+    try:
+        service.remove_member(member)
+    except RuleError as error:
+        return render(request, "people/remove.html", context | {"error": error})
+    messages.success(request, f"{member.user.display_name} is no longer in {campaign}.")
+    return redirect("home") if member.user == request.user else redirect("people", campaign.pk)
+
+
+def _named_character(request: Request, campaign: Campaign) -> Character | None:
+    """The character that a form names. A co-GM's link names none."""
+    if "character" not in request.POST:
+        return None
+    characters = Character.objects.filter(campaign=campaign, state__isnull=False)
+    return get_object_or_404(characters, pk=request.POST["character"])
