@@ -1,10 +1,10 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from campaigns.views import accounts, campaigns, dashboard, sheet
+from campaigns.views import accounts, campaigns, dashboard, home, sheet
 
 urlpatterns = [
-    path("", campaigns.home, name="home"),
+    path("", home.home, name="home"),
     path("c/<slug:campaign_id>/", dashboard.dashboard, name="dashboard"),
     path("c/<slug:campaign_id>/poll/", dashboard.poll, name="poll"),
     path("c/<slug:campaign_id>/do/<slug:slug>/", dashboard.tool, name="tool"),
@@ -16,7 +16,7 @@ urlpatterns = [
     path("sheet/<slug:character_id>/poll/", sheet.poll, name="sheet-poll"),
     path("sheet/<slug:character_id>/do/<slug:slug>/", sheet.act, name="sheet-act"),
     path("sheet/<slug:character_id>/history/", sheet.history, name="history"),
-    path("example/<slug:ruleset>/", campaigns.example, name="example"),
+    path("example/<slug:ruleset>/", home.example, name="example"),
     path("login/", accounts.SignIn.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("welcome/<slug:token>/", accounts.first_run, name="first-run"),
