@@ -115,5 +115,5 @@ def exposure_lines(scene: Scene, character: Character, around: Surroundings) -> 
         tag = severity_tag(rules, exposure.read(rules, mixed, day).severity)
         worse = exposure.worse_in(rules, mixed, day, around.levels(character) or day.totals, now)
         outlook = f"; worse in {format_rough(worse[0])}" if worse else ""
-        lines.append([f"Today: {totals} → ", tag, ", not yet settled" * day.unsettled + outlook])
+        lines.append([f"Today: {totals} → ", tag, " (not yet settled)" * day.unsettled + outlook])
     return lines

@@ -1,51 +1,22 @@
-"""The home page, and a campaign's pages other than its dashboard."""
+"""A campaign's pages other than its dashboard."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import Request, campaign_as_gm, campaign_as_member
-from campaigns.forms.campaign import NewCampaignForm, SettingsForm
+from campaigns.forms.campaign import SettingsForm
 from campaigns.forms.secrets import RecapForm
-from campaigns.models import Campaign, Membership
+from campaigns.models import Membership
 from campaigns.presenters.recap import recap as write_recap
 from campaigns.presenters.rulebook import grids
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
-from campaigns.services.campaigns import configure, create_campaign
-from campaigns.services.examples import EXAMPLES, load_example
+from campaigns.services.campaigns import configure
 from campaigns.services.store import Submission
-from rules.clock import format_clock
 from rules.errors import RuleError
-
-
-@login_required
-@require_http_methods(["GET", "POST"])
-def home(request: Request) -> HttpResponse:
-    form = NewCampaignForm(request.user, request.POST or None)
-    if form.is_valid():
-        return redirect(create_campaign(request.user, **form.cleaned_data))
-    running = Campaign.objects.filter(
-        memberships__user=request.user, memberships__role=Membership.Role.GM
-    ).select_related("ruleset")
-    characters = request.user.characters.filter(state__isnull=False).select_related("campaign")
-    context = {
-        "form": form,
-        "campaigns": [(one, format_clock(one.clock)) for one in running.order_by("name")],
-        "characters": sorted(characters, key=str),
-        "examples": EXAMPLES,
-    }
-    return render(request, "campaigns/home.html", context)
-
-
-@login_required
-@require_POST
-def example(request: Request, ruleset: str) -> HttpResponse:
-    if ruleset not in EXAMPLES:
-        raise Http404
-    return redirect(load_example(request.user, ruleset))
 
 
 @login_required

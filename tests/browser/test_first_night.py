@@ -73,7 +73,7 @@ def test_a_first_night(browser, tmp_path):
         assert gm.serious_findings() == []
 
         page.get_by_label("More for Steven").click()
-        gm.tap("Sheet", "link")
+        gm.tap("View as player", "link")
         page.set_viewport_size(PHONE)
         expect(page.locator(".vitals")).to_contain_text("Exhaustion 2/6")
         assert (gm.fits(), gm.serious_findings(), gm.errors) == (True, [], [])

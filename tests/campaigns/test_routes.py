@@ -7,13 +7,15 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from campaigns.models import User
+from campaigns.models import Link, User
+from campaigns.services import links, people
 from tests.table import Table
 
 VISITORS = ("gm", "player", "other gm", "removed", "anonymous")
 # ok: a page or a redirect onward; no: 404 or 403; in: sent to sign in; --: method not allowed.
 # Each is GET/POST, in the order of VISITORS. An empty POST may be refused as bad input: still ok.
 GM_READS = "ok/-- no/-- no/-- no/-- in/in"
+GM_POSTS = "--/ok --/no --/no --/no in/in"
 GM_WRITES = "ok/ok no/no no/no no/no in/in"
 TABLE_READS = "ok/-- ok/-- no/-- no/-- in/in"
 ANYONE = "ok/ok ok/ok ok/ok ok/ok ok/ok"
@@ -26,6 +28,16 @@ EXPECTED = {
     "login": ANYONE,
     "logout": "--/in --/in --/in --/in --/in",
     "first-run": DEAD_LINK,
+    "account": SIGNED_IN,
+    "sign-out": "ok/-- ok/-- ok/-- ok/-- in/in",
+    "sign-up": DEAD_LINK,
+    "join": ANYONE,
+    "invite": ANYONE,
+    "reset": ANYONE,
+    "people": GM_READS,
+    "issue-link": GM_POSTS,
+    "revoke-link": GM_POSTS,
+    "remove-member": GM_WRITES,
     "dashboard": GM_READS,
     "poll": GM_READS,
     "tool": GM_WRITES,
@@ -62,13 +74,17 @@ def cast(fifth, gm, player, outsider):
     Table(outsider, "ground-zero")
     removed = User.objects.create_user("removed")
     fifth.add("Gone", player=removed)
-    fifth.remove(removed)
+    people.remove_member(removed.memberships.get())
     return dict(zip(VISITORS, (gm, player, outsider, removed, None), strict=True))
 
 
 @pytest.fixture
-def arguments(fifth, cast):
+def arguments(fifth, cast, admin):
     return {
+        "join": people.issue_link(fifth.gm, fifth.campaign, None).token,
+        "invite": links.issue(Link.Kind.INVITE, admin).token,
+        "reset": links.issue_reset(admin, cast["other gm"]).token,
+        "membership_id": cast["player"].memberships.get().pk,
         "campaign_id": fifth.id,
         "character_id": fifth.ids["Steven"],
         "entry_id": fifth.scene.last_entry.pk,
@@ -92,6 +108,7 @@ def fetch(user, method, url):
 def test_each_route_admits_only_whom_it_should(name, pattern, cast, arguments):
     expected = EXPECTED.get(name, ADMIN if pattern.startswith("admin/") else None)
     assert expected, f"State who may use the route “{name}”."
+    arguments["token"] = arguments.get(name, "1")
     hole = r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>"
     url = "/" + re.sub(hole, lambda m: arguments.get(m[1] or m[2], "1"), pattern)
     url = re.sub(r"[$^]", "", url)

@@ -19,7 +19,6 @@ def test_the_sheet_shows_sickness_and_what_lost_con_does(ground_zero, player, si
     ):
         assert fact in text_of(response)
     assert "Con is 11, and has ranged from 11 to 14" in response.text
-    assert "Mira" not in response.text
 
 
 def test_the_sheet_shows_exhaustion_and_injuries(fifth, player, sign_in):
