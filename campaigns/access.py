@@ -1,5 +1,7 @@
 """Fetches a thing and checks who is asking, in one call. To outsiders, nothing exists."""
 
+from campaigns.queries import Scene
+from campaigns.models import Map
 from django.db import connection
 from django.db.models import Exists, OuterRef, Q
 from django.http import Http404, HttpRequest
@@ -62,3 +64,16 @@ def _revision(query: str, *values: str | int) -> int:
     if not found:
         raise Http404
     return int(found[0])
+
+
+def scene_as_gm(request: Request, campaign_id: str, map_id: str = "") -> Scene:
+    scene = Scene(campaign_as_gm(request, campaign_id), map_id)
+    if map_id and not scene.map:
+        raise Http404
+    return scene
+
+
+def map_as_viewer(request: Request, map_id: str) -> Map:
+    member = Membership.objects.filter(campaign=OuterRef("campaign"), user=request.user)
+    allowed = Q(Exists(member.filter(role=Membership.Role.GM))) | Q(Exists(member), shared=True)
+    return get_object_or_404(Map, allowed, pk=map_id, state__isnull=False)

@@ -1,3 +1,4 @@
+from campaigns.pictures import MOST_BYTES
 import logging
 from collections.abc import Callable
 from urllib.parse import urlsplit
@@ -9,6 +10,7 @@ from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRedirect
 
 BUSY = "The database is busy or out of reach, so nothing was changed. Try again."
+TOO_BIG = "That upload is over 50 MB, so nothing was changed."
 
 
 class FailureMiddleware:
@@ -20,6 +22,8 @@ class FailureMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return HttpResponseBadRequest("An address cannot hold a null character.")
+        if _is_oversized(request):
+            return _failure(TOO_BIG, 413)
         response = self.get_response(request)
         if response.status_code in (302, 403) and _is_signed_out_fragment(request):
             page = urlsplit(request.headers.get("HX-Current-URL", "/")).path
@@ -30,9 +34,19 @@ class FailureMiddleware:
         if not isinstance(error, OperationalError):
             return None
         logging.getLogger("django.request").error("%s: %s", request.path, error)
-        response = render(None, "errors/503.html", {"cause": BUSY}, status=503)
-        response["Radsite-Failure"] = BUSY
-        return response
+        return _failure(BUSY, 503)
+
+
+def _failure(cause: str, status: int) -> HttpResponse:
+    response = render(None, "errors/failure.html", {"cause": cause}, status=status)
+    response["Radsite-Failure"] = cause
+    return response
+
+
+def _is_oversized(request: HttpRequest) -> bool:
+    """Judged before any of the body is read. The margin is for the rest of the form."""
+    length = request.headers.get("Content-Length", "")
+    return length.isdecimal() and int(length) > MOST_BYTES + 2**20
 
 
 def _is_signed_out_fragment(request: HttpRequest) -> bool:

@@ -11,6 +11,7 @@ from django.db.models import F, Q, QuerySet
 from campaigns import models
 from rules.actions import Action
 from rules.cup import Ask, Test
+from rules.places import Map, Zone
 from rules.ruleset import Ruleset
 from rules.state import Character, Table, World
 
@@ -40,7 +41,22 @@ def world_of(campaign: models.Campaign) -> World:
     table = msgspec.convert(campaign.state | {"clock": campaign.clock}, Table)
     characters = models.Character.objects.filter(campaign=campaign, state__isnull=False)
     states = dict(characters.values_list("id", "state"))
-    return World(table, msgspec.convert(states, dict[str, Character]))
+    maps, zones = _places(campaign.pk, campaign.places_stamp) if campaign.places_stamp else ({}, {})
+    return World(table, msgspec.convert(states, dict[str, Character]), dict(maps), dict(zones))
+
+
+@lru_cache(maxsize=64)
+def _places(campaign_id: str, _stamp: str) -> tuple[dict[str, Map], dict[str, Zone]]:
+    """A stamp is never used twice, so this cache cannot go stale."""
+    maps, zones = (
+        dict(
+            model.objects.filter(campaign=campaign_id, state__isnull=False).values_list(
+                "id", "state"
+            )
+        )
+        for model in (models.Map, models.Zone)
+    )
+    return msgspec.convert(maps, dict[str, Map]), msgspec.convert(zones, dict[str, Zone])
 
 
 def action_of(entry: models.Entry) -> Action:
@@ -69,6 +85,16 @@ class Scene:
     """A campaign as it stands, each part read at most once."""
 
     campaign: models.Campaign
+    map_id: str = ""
+    """The map that is being looked at, if any."""
+
+    @property
+    def map(self) -> Map | None:
+        return self.world.maps.get(self.map_id)
+
+    @property
+    def url(self) -> str:
+        return self.campaign.get_absolute_url() + (f"map/{self.map_id}/" if self.map else "")
 
     @cached_property
     def rules(self) -> Ruleset:
@@ -86,6 +112,15 @@ class Scene:
     def rows(self) -> dict[str, models.Character]:
         """What is kept about each character outside the game: player, notes and diagnosis."""
         return {row.pk: row for row in self.campaign.character_set.defer("state")}
+
+    @cached_property
+    def zone_rows(self) -> dict[str, models.Zone]:
+        return {row.pk: row for row in self.campaign.zone_set.defer("state")}
+
+    @cached_property
+    def map_rows(self) -> dict[str, models.Map]:
+        rows = self.campaign.map_set.defer("state") if self.world.maps else ()
+        return {row.pk: row for row in rows}
 
     def row(self, key: str) -> models.Character:
         return self.rows[key]

@@ -1,7 +1,9 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from campaigns.views import accounts, campaigns, dashboard, home, sheet
+from campaigns.views import accounts, campaigns, dashboard, home, maps, player_map, sheet
+
+_MAP = "c/<slug:campaign_id>/map/<slug:map_id>/"
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -12,6 +14,15 @@ urlpatterns = [
     path("c/<slug:campaign_id>/rules/", campaigns.rules, name="rules"),
     path("c/<slug:campaign_id>/recap/", campaigns.recap, name="recap"),
     path("c/<slug:campaign_id>/settings/", campaigns.settings, name="settings"),
+    path("c/<slug:campaign_id>/maps/", maps.maps, name="maps"),
+    path(_MAP, dashboard.dashboard, name="map"),
+    path(f"{_MAP}poll/", dashboard.poll, name="map-poll"),
+    path(f"{_MAP}do/<slug:slug>/", dashboard.tool, name="map-tool"),
+    path(f"{_MAP}picture/", maps.replace_picture, name="replace-picture"),
+    path(f"{_MAP}delete/", maps.delete, name="delete-map"),
+    path("picture/<slug:map_id>/<slug:version>/", maps.picture, name="picture"),
+    path("sheet/<slug:character_id>/map/", player_map.page, name="sheet-map"),
+    path("sheet/<slug:character_id>/map/poll/", player_map.poll, name="sheet-map-poll"),
     path("sheet/<slug:character_id>/", sheet.sheet, name="sheet"),
     path("sheet/<slug:character_id>/poll/", sheet.poll, name="sheet-poll"),
     path("sheet/<slug:character_id>/do/<slug:slug>/", sheet.act, name="sheet-act"),

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from rules.cup import Ask, Cup, OwedError
 from rules.errors import RuleError
+from rules.places import Map, Zone
 from rules.ruleset import Ruleset, Severity
 from rules.state import Character, ExposureDay, Options, RestKind, World
 
@@ -80,6 +81,20 @@ class Game:
             raise RuleError("That character is not in this campaign.", "who")
         return self.world.characters[key]
 
+    def map(self, key: str) -> Map:
+        if key not in self.world.maps:
+            raise RuleError("That map is no longer in this campaign.")
+        return self.world.maps[key]
+
+    def zone(self, key: str) -> Zone:
+        if key not in self.world.zones:
+            raise RuleError("That zone is no longer in this campaign.", "zone")
+        return self.world.zones[key]
+
+    def check_level(self, key: str) -> None:
+        if all(level.key != key for level in self.rules.levels):
+            raise RuleError(f"{self.rules.name} has no level “{key}”.", "level")
+
     def able(self, keys: Iterable[str]) -> list[Character]:
         """The named characters in party order, all of whom must be alive and here."""
         chosen = sorted(map(self.character, set(keys)), key=lambda character: character.order)
@@ -117,6 +132,7 @@ class Game:
 
     def kill(self, character: Character) -> None:
         character.dead = True
+        character.stop_walking(self.clock)
         character.sickness = character.symptoms = character.day = None
         character.stay = character.rest = None
         character.pending = []

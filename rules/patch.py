@@ -4,6 +4,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
+from rules.places import Map, Zone
 from rules.state import Character, Table, World
 
 Piece = TypeVar("Piece")
@@ -14,18 +15,32 @@ class Patch(Struct):
 
     table: Table
     characters: dict[str, Character | None] = {}
+    maps: dict[str, Map | None] = {}
+    zones: dict[str, Zone | None] = {}
     version: Literal[1] = 1
 
 
 def difference(old: World, new: World) -> Patch:
-    return Patch(new.table, _changed(old.characters, new.characters))
+    return Patch(
+        new.table,
+        _changed(old.characters, new.characters),
+        _changed(old.maps, new.maps),
+        _changed(old.zones, new.zones),
+    )
 
 
 def patched(world: World, patch: Patch) -> World:
-    return World(patch.table, _merged(world.characters, patch.characters))
+    return World(
+        patch.table,
+        _merged(world.characters, patch.characters),
+        _merged(world.maps, patch.maps),
+        _merged(world.zones, patch.zones),
+    )
 
 
 def _changed(old: dict[str, Piece], new: dict[str, Piece]) -> dict[str, Piece | None]:
+    if old == new:
+        return {}
     return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
 
 

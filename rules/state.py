@@ -6,6 +6,8 @@ import msgspec
 from msgspec import Struct
 
 from rules.clock import DAY, NIGHT
+from rules.geometry import Motion
+from rules.places import Map, Place, Walk, Zone
 
 Poison = Literal["normal", "resistant", "immune", "vulnerable"]
 MixedLevels = Literal["separate", "pooled", "highest"]
@@ -88,6 +90,11 @@ class Character(Struct, omit_defaults=True):
     stay: Stay | None = None
     rest: Rest | None = None
     last_rest: int | None = None
+    place: Place | None = None
+    """Where their token stands, or where their walk began."""
+    walk: Walk | None = None
+    inside: list[str] = []
+    """Zones that they have entered by the GM's word, not by their token."""
     symptoms: str | None = None
     """The severity whose symptoms the character feels."""
     # The disease mechanic.
@@ -127,6 +134,19 @@ class Character(Struct, omit_defaults=True):
     def active(self) -> bool:
         return self.presence == "present" and not self.dead
 
+    @property
+    def map(self) -> str | None:
+        return self.place.map if self.place else None
+
+    def position(self, clock: int) -> Place | None:
+        if not self.walk:
+            return self.place
+        return Place(self.walk.map, Motion(self.walk.track).at(clock - self.walk.started))
+
+    def stop_walking(self, clock: int) -> None:
+        if self.walk:
+            self.place, self.walk, self.rest = self.position(clock), None, None
+
     def now(self, clock: int) -> int:
         """The time on this character's timers, which stand still while they are away."""
         return clock if self.frozen_at is None else self.frozen_at
@@ -135,7 +155,7 @@ class Character(Struct, omit_defaults=True):
         for timer in (self.sickness, *self.pending):
             if timer:
                 timer.due += rounds
-        for activity in (self.stay, self.rest):
+        for activity in (self.stay, self.rest, self.walk):
             if activity:
                 activity.started += rounds
                 if activity.ends is not None:
@@ -158,16 +178,21 @@ class Table(Struct, omit_defaults=True):
 class World(Struct):
     table: Table
     characters: dict[str, Character] = {}
+    maps: dict[str, Map] = {}
+    zones: dict[str, Zone] = {}
 
     @property
     def party(self) -> list[Character]:
         return sorted(self.characters.values(), key=lambda character: character.order)
 
     def copy(self) -> "World":
-        return msgspec.msgpack.decode(msgspec.msgpack.encode(self), type=World)
+        """Maps and zones are immutable, so the copy shares them."""
+        mutable = msgspec.msgpack.encode((self.table, self.characters))
+        table, characters = msgspec.msgpack.decode(mutable, type=tuple[Table, dict[str, Character]])
+        return World(table, characters, dict(self.maps), dict(self.zones))
 
     def levels_in_use(self) -> set[str]:
-        keys: set[str | None] = set()
+        keys = {zone.level for zone in self.zones.values()}
         for character in self.characters.values():
             keys.add(character.stay.level if character.stay else None)
             keys.update([*character.day.totals, character.day.peak] if character.day else [])

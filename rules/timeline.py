@@ -58,10 +58,11 @@ def _settle_if_clear(game: Game, around: Surroundings, character: Character) -> 
 
 
 def _pass_quiet_time(game: Game, around: Surroundings, until: int) -> None:
-    exposed = [(c, levels) for c in game.active if (levels := around.levels(c))]
+    party = game.active
+    exposed = [(c, levels) for c in party if (levels := around.levels(c))]
     for character, _ in exposed:
         character.day = character.day or ExposureDay(ends=game.clock + DAY)
-    due = min([until, *(time for c in game.active for time in _timers(game, c))])
+    due = int(min(until, around.next_change(party), *(t for c in party for t in _timers(game, c))))
     for character, levels in exposed:
         assert character.day
         exposure.accrue(character.day, levels, due - game.clock)
@@ -70,7 +71,7 @@ def _pass_quiet_time(game: Game, around: Surroundings, until: int) -> None:
 
 def _timers(game: Game, character: Character) -> Iterator[int]:
     yield from (timer.due for timer in (character.sickness, *character.pending) if timer)
-    for span in (character.day, character.stay, character.rest):
+    for span in (character.day, character.stay, character.rest, character.walk):
         if span and span.ends is not None:
             yield span.ends
     if character.rest and game.mechanic.can_heal(character):
@@ -82,6 +83,8 @@ def _run_instant(game: Game, around: Surroundings) -> None:
     for character in party:
         if character.stay and character.stay.ends == game.clock:
             character.stay = None
+        if character.walk and character.walk.ends == game.clock:
+            character.stop_walking(game.clock)
     game.each(party, partial(game.mechanic.run_timers, game))
     game.each(party, partial(_close_day, game))
     game.each(party, partial(_settle_if_clear, game, around))

@@ -1,5 +1,8 @@
 """The dashboard's forms. Each turns what was typed into one call of a service."""
 
+import json
+from campaigns.presenters.maps import Shape
+from rules.ruleset import Ruleset
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -39,6 +42,8 @@ class Command(forms.Form):
     """A form that is only ever posted, by a button."""
 
     slug: ClassVar[str]
+    then: ClassVar[str | None] = None
+    """The tool to open once it is done: "" for the usual one, None to leave the panel alone."""
     initial: dict[str, Any]
     key = forms.SlugField(
         max_length=40,
@@ -99,6 +104,10 @@ class Tool(Command):
     """A form that the GM fills in, in the dashboard's panel."""
 
     tab: ClassVar[str] = ""
+    map_tab: ClassVar[str] = ""
+    back: ClassVar[str] = ""
+    """Where Cancel goes, if not to the usual tool."""
+    then: ClassVar[str | None] = ""
     layout: ClassVar[str] = "tools/plain.html"
     live: ClassVar[bool] = False
     """Whether it is drawn again, with a preview, as the GM types and as the game changes."""
@@ -108,6 +117,17 @@ class Tool(Command):
 
     def preview(self) -> Preview:
         return Preview()
+
+    def shapes(self) -> list[Shape]:
+        """What to draw on the map, from as much of the form as is valid."""
+        return []
+
+    @property
+    def overlay(self) -> str:
+        if not self.is_bound or not self.scene.map:
+            return "[]"
+        self.is_valid()
+        return json.dumps(self.shapes())
 
     @cached_property
     def outcome(self) -> Preview:
@@ -171,3 +191,7 @@ def chips(bound: forms.BoundField, tones: dict[str, int] | None = None) -> list[
     chosen = {str(one) for one in (value if isinstance(value, list | tuple) else [value])}
     choices: Iterable[tuple[Any, str]] = getattr(field, "choices", ())
     return [Chip(key, label, str(key) in chosen, (tones or {}).get(key)) for key, label in choices]
+
+
+def level_chips(bound: forms.BoundField, rules: Ruleset) -> list[Chip]:
+    return chips(bound, {level.key: rules.level_tone(level.key) for level in rules.levels})

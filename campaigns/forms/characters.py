@@ -1,5 +1,6 @@
 """Adding and editing characters."""
 
+from typing import ClassVar
 import msgspec
 from django import forms
 
@@ -20,6 +21,7 @@ _EXTRAS = {"disease": ("creep_threshold",), "exhaustion": ("poison", "advantage"
 class AddCharacterForm(Tool):
     slug, tab, layout = "add", "Add", "tools/character.html"
     title, button = "Add a character", "Add"
+    then: ClassVar[str | None] = "add"
     name = forms.CharField(max_length=40, widget=forms.TextInput({"autocomplete": "off"}))
     con = WholeNumberField(1, 99, label="Con")
     save = WholeNumberField(-20, 50)
@@ -57,7 +59,7 @@ class AddCharacterForm(Tool):
 
 
 class EditCharacterForm(AddCharacterForm):
-    slug, tab, button = "edit", "", "Save"
+    slug, tab, button, then = "edit", "", "Save", ""
     shows_extras = True
 
     def prepare(self) -> None:

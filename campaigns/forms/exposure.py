@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms.base import Chip, PartyTool, Preview, Tool, chips, set_choices
+from campaigns.forms.base import Chip, PartyTool, Preview, Tool, chips, level_chips, set_choices
 from campaigns.forms.fields import AS_TYPED, ParsedField, checked
 from campaigns.presenters.outlook import outlook
 from campaigns.presenters.party import rest_warnings
@@ -46,10 +46,7 @@ class ExposeForm(PartyTool):
 
     @property
     def level_chips(self) -> list[Chip]:
-        rules = self.scene.rules
-        return chips(
-            self["level"], {level.key: rules.level_tone(level.key) for level in rules.levels}
-        )
+        return level_chips(self["level"], self.scene.rules)
 
     @property
     def span_chips(self) -> list[Chip]:

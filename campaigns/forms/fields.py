@@ -1,5 +1,8 @@
 """Fields that read what the rules read."""
 
+from functools import partial
+from rules.distances import parse_points
+from rules.places import Point, Unit
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -22,7 +25,7 @@ def checked(read: Callable[..., Value], *arguments: Any) -> Value:
 class ParsedField(forms.CharField, Generic[Value]):
     def __init__(self, read: Callable[[str], Value], example: str = "", **kwargs: Any) -> None:
         widget = forms.TextInput(AS_TYPED | {"placeholder": example})
-        super().__init__(max_length=60, widget=widget, **kwargs)
+        super().__init__(widget=widget, **{"max_length": 60} | kwargs)
         self.read = read
 
     def clean(self, value: Any) -> Value | None:
@@ -46,3 +49,17 @@ class WholeNumberField(forms.IntegerField):
         if isinstance(value, str):
             value = value.replace("−", "-").replace("–", "-").replace(" ", "")
         return super().to_python(value)
+
+
+class PointsField(ParsedField[tuple[Point, ...]]):
+    """Coordinates, which the map fills in as the GM taps or draws. They can be typed as well."""
+
+    def __init__(self, unit: Unit, pick: str, **kwargs: Any) -> None:
+        super().__init__(
+            partial(parse_points, unit=unit),
+            f"across,down in {unit}",
+            max_length=20_000,
+            error_messages={"required": "Mark it on the map."},
+            **kwargs,
+        )
+        self.widget.attrs["data-pick"] = pick

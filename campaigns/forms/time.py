@@ -15,7 +15,7 @@ from rules.clock import DAY, LONGEST_ACTION, NIGHT, format_clock, parse_clock, p
 
 
 class PassTimeForm(PartyTool):
-    slug, tab, layout = "pass", "Time", "tools/party.html"
+    slug, tab, map_tab, layout = "pass", "Time", "Time", "tools/party.html"
     title, button = "Pass time or rest", "Pass the time"
     time = ParsedField(
         partial(parse_span, unit=DAY),
@@ -105,7 +105,7 @@ class LeaveCommand(Command):
     slug = "leave"
 
     def action(self) -> Action:
-        staying = [character for character in self.active if character.stay]
+        staying = [character for character in self.active if character.stay or character.inside]
         return Leave(
             tuple(c.id for c in ([self.subject] if "character" in self.given else staying))
         )

@@ -28,6 +28,7 @@ class Migration(migrations.Migration):
                 ('secret_rolls', models.BooleanField(default=False)),
                 ('clock', models.BigIntegerField(default=0)),
                 ('state', models.JSONField(default=dict, help_text="The engine's Table, but for its clock.")),
+                ('places_stamp', models.CharField(blank=True, help_text='New whenever a map or a zone changes.', max_length=16)),
                 ('revision', models.BigIntegerField(default=0, help_text='Rises with every change.')),
                 ('cursor', models.BigIntegerField(default=0, help_text='The number of the last entry in force.')),
             ],
@@ -89,6 +90,20 @@ class Migration(migrations.Migration):
                 ('campaign', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='links', to='campaigns.campaign')),
                 ('character', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.character')),
                 ('issuer', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='Map',
+            fields=[
+                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('state', models.JSONField(null=True)),
+                ('shared', models.BooleanField(default=False)),
+                ('picture', models.CharField(blank=True, max_length=40)),
+                ('aspect', models.FloatField(default=1, help_text="The picture's height over its width.")),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to='campaigns.campaign')),
             ],
             options={
                 'abstract': False,
@@ -161,6 +176,19 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name_plural': 'entries',
+            },
+        ),
+        migrations.CreateModel(
+            name='Zone',
+            fields=[
+                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('state', models.JSONField(null=True)),
+                ('revealed', models.CharField(blank=True, choices=[('', 'Nothing'), ('outline', 'Its outline'), ('level', 'Its outline, name and level')], max_length=8)),
+                ('notes', models.TextField(blank=True)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to='campaigns.campaign')),
+            ],
+            options={
+                'abstract': False,
             },
         ),
         migrations.CreateModel(

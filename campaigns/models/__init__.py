@@ -1,6 +1,6 @@
 from campaigns.models.accounts import User
 from campaigns.models.base import random_id
-from campaigns.models.campaigns import Campaign, Character, Membership
+from campaigns.models.campaigns import Campaign, Character, Map, Membership, Zone
 from campaigns.models.journal import Entry, Event, Receipt
 from campaigns.models.links import Link
 from campaigns.models.rulesets import Ruleset, RulesetVersion
@@ -11,10 +11,12 @@ __all__ = [
     "Entry",
     "Event",
     "Link",
+    "Map",
     "Membership",
     "Receipt",
     "Ruleset",
     "RulesetVersion",
     "User",
+    "Zone",
     "random_id",
 ]

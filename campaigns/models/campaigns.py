@@ -20,6 +20,9 @@ class Campaign(RandomIdModel):
     secret_rolls = models.BooleanField(default=False)
     clock = models.BigIntegerField(default=0)
     state = models.JSONField(default=dict, help_text="The engine's Table, but for its clock.")
+    places_stamp = models.CharField(
+        max_length=16, blank=True, help_text="New whenever a map or a zone changes."
+    )
     revision = models.BigIntegerField(default=0, help_text="Rises with every change.")
     cursor = models.BigIntegerField(default=0, help_text="The number of the last entry in force.")
 
@@ -73,3 +76,19 @@ class Character(Piece):
     def in_the_dark(self) -> bool:
         """Whether its player sees only what the character feels."""
         return self.campaign.hidden and not self.diagnosed
+
+
+class Map(Piece):
+    shared = models.BooleanField(default=False)
+    picture = models.CharField(max_length=40, blank=True)
+    aspect = models.FloatField(default=1, help_text="The picture's height over its width.")
+
+
+class Zone(Piece):
+    class Revealed(models.TextChoices):
+        HIDDEN = "", "Nothing"
+        OUTLINE = "outline", "Its outline"
+        LEVEL = "level", "Its outline, name and level"
+
+    revealed = models.CharField(max_length=8, choices=Revealed, blank=True)
+    notes = models.TextField(blank=True)

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from rules.places import Point
 from rules.state import Poison
 
 Count = Annotated[int, Meta(ge=0, le=9999)]
@@ -45,7 +46,23 @@ class Treat(BaseStep):
     cure: bool = False
 
 
-Step = Expose | Wait | Rest | Hit | Treat
+class Place(BaseStep):
+    at: Point | None
+
+
+class Walk(BaseStep):
+    path: Annotated[tuple[Point, ...], Meta(min_length=2)]
+    speed: float = 30
+
+
+class Zone(Struct, forbid_unknown_fields=True):
+    name: str
+    level: str
+    circle: tuple[float, float, float] | None = None
+    polygon: tuple[Point, ...] = ()
+
+
+Step = Expose | Wait | Rest | Hit | Treat | Place | Walk
 
 
 class Scenario(Struct, forbid_unknown_fields=True):
@@ -53,6 +70,7 @@ class Scenario(Struct, forbid_unknown_fields=True):
     characters: list[Member]
     steps: list[Step]
     about: str = ""
+    zones: list[Zone] = []
     options: dict[str, Any] = {}
     dice: dict[str, dict[str, list[int]]] | None = None
     expect: dict[str, Any] | None = None

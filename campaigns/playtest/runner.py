@@ -13,12 +13,15 @@ from campaigns.services.rulesets import create_ruleset
 from campaigns.services.store import Submission, fair_roll
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
+from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, SetOptions
 from rules.actions.time import Continue, Group, Spend, Wait
 from rules.clock import DAY, NIGHT
 from rules.errors import RuleError
 from rules.library import read_ruleset
+from rules.places import Map, March, Place, Zone
 from rules.state import Options, Sheet
+from rules.walking import plan_walk
 
 
 class Playtest:
@@ -27,6 +30,7 @@ class Playtest:
         gm = models.User.objects.create(username=models.random_id())
         self.campaign = create_campaign(gm, "Playtest", _ruleset(scenario.ruleset, folder))
         self.ids = {member.name: models.random_id() for member in scenario.characters}
+        self.map = Map(models.random_id(), "Playtest", 1000, 1000, 5)
         names = {key: name for name, key in self.ids.items()}
         self.dice = None if scenario.dice is None else ScriptedDice(scenario.dice, names)
 
@@ -52,6 +56,17 @@ class Playtest:
         for member in self.scenario.characters:
             sheet = msgspec.convert(member, Sheet, from_attributes=True)
             self._perform(AddCharacter(self.ids[member.name], sheet, member.exhaustion))
+        self._perform(SaveMap(self.map))
+        self._perform(SaveZones(tuple(map(self._zone, self.scenario.zones))))
+
+    def _zone(self, given: steps.Zone) -> Zone:
+        zone = Zone(models.random_id(), given.name, "area", given.level, self.map.id, given.polygon)
+        if not given.circle:
+            return zone
+        x, y, radius = given.circle
+        source = any(level.source for level in self.scene.rules.levels if level.key == given.level)
+        kind = "source" if source else "area"
+        return msgspec.structs.replace(zone, kind=kind, centre=(x, y), radius=radius)
 
     def _perform(self, action: Action) -> None:
         play.perform(Submission(self.campaign.pk, roller=self.dice or fair_roll), action)
@@ -86,6 +101,11 @@ class Playtest:
                 return Hit(who, str(step.radiation)) if who else None
             case steps.Treat():
                 return Treat(who, step.cure, step.levels) if who else None
+            case steps.Place():
+                return Put(who, Place(self.map.id, step.at) if step.at else None)
+            case steps.Walk():
+                march = March(self.map.id, step.path, step.speed)
+                return _spend(Group(who, plan_walk(march, (), 0).ends, march=march))
 
 
 def _spend(group: Group) -> Action:

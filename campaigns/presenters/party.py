@@ -1,5 +1,6 @@
 """The GM's view of the party: a card each, and what is coming up."""
 
+from campaigns.presenters.maps import zone_tag
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -47,6 +48,7 @@ def _card(scene: Scene, character: Character, around: Surroundings) -> Card:
     lines = status.sickness_lines(scene, character) + status.exposure_lines(
         scene, character, around
     )
+    lines += [[f"In {zone.name}: ", zone_tag(scene.rules, zone)] for zone in around.zones(character)]
     if effects := status.effects(scene.world.table.options, character):
         lines.insert(0, [_sentence(", ".join(effects))])
     if character.injuries:
@@ -59,7 +61,7 @@ def _card(scene: Scene, character: Character, around: Surroundings) -> Card:
         gauge=status.gauge(scene.rules, character),
         facts=[fact for fact in _facts(scene, character) if fact],
         lines=lines,
-        can_leave=character.active and character.stay is not None,
+        can_leave=character.active and bool(character.stay or character.inside),
         can_settle=character.active and character.day is not None and character.day.unsettled,
         diagnosed=scene.campaign.hidden and scene.row(character.id).diagnosed,
         notes=scene.row(character.id).notes,
@@ -87,7 +89,11 @@ def coming_up(scene: Scene) -> list[Due]:
     for character in scene.world.party:
         for timer in _timers(scene, character) if character.active else ():
             names[timer].append(character.name)
-    clock = scene.campaign.clock
+    clock = scene.clock
+    for zone in scene.world.zones.values():
+        for due, what in ((zone.starts, "starts"), (zone.ends, "ends")):
+            if zone.on and due is not None and due > clock:
+                names[due, what].append(zone.name)
     return [
         Due(
             format_rough(due - clock) if due > clock else "now",
@@ -109,7 +115,9 @@ def _timers(scene: Scene, character: Character) -> Iterator[tuple[int, str]]:
         yield character.day.ends, "exposure day ends"
     if character.stay and character.stay.ends:
         yield character.stay.ends, "stay ends"
-    if character.rest:
+    if character.walk:
+        yield character.walk.ends, "walk ends"
+    elif character.rest:
         yield character.rest.ends, "rest ends"
 
 

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 
 from campaigns import models, queries
-from campaigns.presenters import journal, secrets, status
+from campaigns.presenters import journal, maps, secrets, status
 from campaigns.presenters.chart import Chart, step_chart
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.secrets import PlayersScene
@@ -33,6 +33,7 @@ class Sheet:
     chart: Chart | None
     history: list[journal.Line]
     has_older: bool
+    has_map: bool
     companions: list[tuple[str, str]]
     owed: list[str]
     """The entry and the id of each save to roll."""
@@ -62,6 +63,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         chart=_chart(scene, character, events, dark=dark),
         history=lines[:LINES_SHOWN],
         has_older=len(lines) > LINES_SHOWN,
+        has_map=bool(maps.shared_maps(scene)),
         companions=[
             (other.name, secrets.visible_condition(other))
             for other in scene.world.party

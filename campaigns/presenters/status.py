@@ -105,7 +105,9 @@ def exposure_lines(scene: Scene, character: Character, around: Surroundings) -> 
     if stay := character.stay:
         until = f"for {format_rough(stay.ends - now)} more" if stay.ends else "until they leave"
         lines.append([f"At {rules.level(stay.level).name} {until}"])
-    if rest := character.rest:
+    if walk := character.walk:
+        lines.append([f"Walking, {format_rough(walk.ends - now)} to go"])
+    elif rest := character.rest:
         lines.append([f"Taking {RESTS[rest.kind]}, {format_rough(rest.ends - now)} to go"])
     if day := character.day:
         mixed = scene.world.table.options.mixed_levels

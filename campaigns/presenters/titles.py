@@ -7,6 +7,7 @@ from campaigns.presenters.working import RESTS
 from rules.actions import Action
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Treat
+from rules.actions.places import DeleteMap, DeleteZone, EnterZone, Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, EditSheet, SetOptions, SetPresence
 from rules.actions.time import (
     Continue,
@@ -20,10 +21,15 @@ from rules.actions.time import (
     Wait,
 )
 from rules.clock import NIGHT, format_clock, format_span
+from rules.distances import format_distance
 from rules.ruleset import Ruleset
+from rules.walking import length_of
 
 
 def _group(rules: Ruleset, group: Group) -> str:
+    if march := group.march:
+        daily = f", {march.hours} hours a day" if march.hours else ""
+        return f"Walk {format_distance(length_of(march.path), march.unit)}{daily}"
     span = format_span(group.rounds)
     if group.level:
         return f"{span} at {rules.level(group.level).name}"
@@ -48,6 +54,12 @@ _TITLES: dict[type, Callable[[Ruleset, Any], str]] = {
     EditSheet: lambda _, action: f"Edit {action.sheet.name}",
     SetPresence: lambda _, action: f"Mark {action.presence}",
     SetOptions: lambda _, action: "Change the options",
+    SaveMap: lambda _, action: f"Save the map {action.map.name}",
+    DeleteMap: lambda _, action: f"Delete the map {action.name}",
+    SaveZones: lambda _, action: " ".join(["Save the zone", *(z.name for z in action.zones[:1])]),
+    DeleteZone: lambda _, action: f"Delete the zone {action.name}",
+    Put: lambda _, action: "Place tokens" if action.place else "Leave the map and every zone",
+    EnterZone: lambda _, action: f"Enter {action.name}",
 }
 
 

@@ -1,9 +1,10 @@
 """The one transaction in which a campaign changes."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import msgspec
 from django.db import transaction
@@ -15,6 +16,8 @@ from rules.errors import RuleError
 from rules.patch import Patch
 from rules.ruleset import Ruleset
 from rules.state import World
+
+Row = TypeVar("Row", models.Character, models.Map, models.Zone)
 
 
 def fair_roll(_who: str, _purpose: str, sides: int) -> int:
@@ -62,13 +65,24 @@ def changing_once(submission: Submission) -> Iterator[Scene]:
 def write(campaign: models.Campaign, patch: Patch) -> None:
     campaign.state = msgspec.to_builtins(patch.table)
     campaign.clock = campaign.state.pop("clock", 0)
+    _write_pieces(models.Character, campaign, patch.characters)
+    _write_pieces(models.Map, campaign, patch.maps)
+    _write_pieces(models.Zone, campaign, patch.zones)
+    if patch.maps or patch.zones:
+        campaign.places_stamp = models.random_id()
+
+
+def _write_pieces(
+    model: type[Row], campaign: models.Campaign, pieces: Mapping[str, object]
+) -> None:
     rows = [
-        models.Character(id=key, campaign=campaign, state=msgspec.to_builtins(piece))
-        for key, piece in patch.characters.items()
+        model(id=key, campaign=campaign, state=msgspec.to_builtins(piece))
+        for key, piece in pieces.items()
     ]
-    models.Character.objects.bulk_create(
-        rows, update_conflicts=True, update_fields=["state"], unique_fields=["id"]
-    )
+    if rows:
+        model.objects.bulk_create(
+            rows, update_conflicts=True, update_fields=["state"], unique_fields=["id"]
+        )
 
 
 def check_playable(world: World, rules: Ruleset) -> None:

@@ -10,29 +10,35 @@ from campaigns.forms.base import Tool
 from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
 from campaigns.models import random_id
-from campaigns.presenters import journal, party
+from campaigns.presenters import journal, maps, party
 from campaigns.queries import Scene
 from rules.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
 
 STEPS = ((1, "1 round"), (MINUTE, "1 min"), (10 * MINUTE, "10 min"), (HOUR, "1 h"), (DAY, "1 day"))
 
 
-def default_tool(scene: Scene) -> Tool:
-    return fresh_tool(scene, "expose" if scene.world.characters else "add")
+def usual_tool(scene: Scene) -> str:
+    if not scene.world.characters:
+        return "add"
+    if not scene.map:
+        return "expose"
+    return "walk" if any(c.map == scene.map_id for c in scene.world.party) else "place"
 
 
-def fresh_tool(scene: Scene, slug: str) -> Tool:
-    form = FORMS[slug](scene, QueryDict(), bound=False)
+def fresh_tool(scene: Scene, slug: str = "") -> Tool:
+    form = FORMS[slug or usual_tool(scene)](scene, QueryDict(), bound=False)
     assert isinstance(form, Tool)
     return form
 
 
 def panel_context(scene: Scene, tool: Tool | None) -> dict[str, Any]:
-    tabs = [form for form in FORMS.values() if issubclass(form, Tool) and form.tab]
+    tools = [form for form in FORMS.values() if issubclass(form, Tool) and form.offered(scene)]
+    tabs = {form.slug: form.map_tab if scene.map else form.tab for form in tools}
     return {
-        "board_url": scene.campaign.get_absolute_url(),
+        "board_url": scene.url,
         "form": tool,
-        "tabs": [(form.slug, form.tab) for form in tabs if form.offered(scene)],
+        "tabs": [(slug, label) for slug, label in tabs.items() if label],
+        "cancel": tool is not None and not tabs.get(tool.slug) and (tool.back or usual_tool(scene)),
     }
 
 
@@ -47,13 +53,15 @@ def render_board(
 ) -> HttpResponse:
     """With no `tool`, a fragment leaves the panel as it is; with no `notice`, the notice too."""
     if tool is None and not request.htmx:
-        tool = default_tool(scene)
+        tool = fresh_tool(scene)
     if answers is None and scene.owed:
         answers = AnswerForm(scene, QueryDict(), bound=False)
     context = panel_context(scene, tool) | _clock_context(scene) | _journal_context(request, scene)
     context |= _party_context(scene) | {
         "campaign": scene.campaign,
         "is_gm": True,
+        "map": scene.map,
+        "drawing": maps.for_gm(scene, scene.map) if scene.map else "",
         "key": random_id(),
         "answers": answers if scene.owed else None,
         "notice": notice,

@@ -1,3 +1,5 @@
+from django_htmx.http import HttpResponseClientRedirect
+from campaigns.access import scene_as_gm
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
@@ -11,7 +13,7 @@ from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
 from campaigns.presenters import journal
 from campaigns.queries import Scene
-from campaigns.views.board import default_tool, fresh_tool, panel_context, render_board
+from campaigns.views.board import fresh_tool, panel_context, render_board
 from campaigns.views.submitting import NOTHING_NEW, REFUSED, Result, submit
 from rules.errors import RuleError
 
@@ -20,22 +22,23 @@ EVENTS_A_PAGE = 300
 
 @login_required
 @require_safe
-def dashboard(request: Request, campaign_id: str) -> HttpResponse:
-    return render_board(request, Scene(campaign_as_gm(request, campaign_id)))
+def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
+    scene = Scene(campaign_as_gm(request, campaign_id), map_id)
+    return _away_from_lost_map(request, scene) or render_board(request, scene)
 
 
 @login_required
 @require_safe
-def poll(request: Request, campaign_id: str) -> HttpResponse:
+def poll(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
     if request.GET.get("seen") == str(revision_as_gm(request, campaign_id)):
         return HttpResponse(status=NOTHING_NEW)
-    return render_board(request, Scene(campaign_as_gm(request, campaign_id)))
+    return dashboard(request, campaign_id, map_id)
 
 
 @login_required
 @require_http_methods(["GET", "POST"])
-def tool(request: Request, campaign_id: str, slug: str) -> HttpResponse:
-    scene = Scene(campaign_as_gm(request, campaign_id))
+def tool(request: Request, campaign_id: str, slug: str, map_id: str = "") -> HttpResponse:
+    scene = scene_as_gm(request, campaign_id, map_id)
     form_class = FORMS.get(slug)
     if not form_class or not form_class.offered(scene):
         raise Http404
@@ -44,7 +47,8 @@ def tool(request: Request, campaign_id: str, slug: str) -> HttpResponse:
     result = submit(request, scene, form_class)
     if not result.done:
         return _refuse(request, scene, result)
-    return _confirm(request, Scene(campaign_as_gm(request, campaign_id)), form_class, result)
+    scene = Scene(campaign_as_gm(request, campaign_id), map_id)
+    return _away_from_lost_map(request, scene) or _confirm(request, scene, form_class, result)
 
 
 @login_required
@@ -59,9 +63,15 @@ def entry(request: Request, campaign_id: str, entry_id: str) -> HttpResponse:
     return render(request, "dashboard/entry.html", context)
 
 
+def _away_from_lost_map(request: Request, scene: Scene) -> HttpResponse | None:
+    if scene.map or not scene.map_id:
+        return None
+    return HttpResponseClientRedirect(scene.url) if request.htmx else redirect(scene.url)
+
+
 def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResponse:
     if not issubclass(form_class, Tool):
-        return redirect(scene.campaign)
+        return redirect(scene.url)
     previewing = "key" in request.GET
     try:
         form = form_class(scene, request.GET.copy(), bound=previewing)
@@ -83,7 +93,7 @@ def _whole_board(response: HttpResponse) -> HttpResponse:
 
 def _refuse(request: Request, scene: Scene, result: Result) -> HttpResponse:
     form = result.form
-    if isinstance(form, Tool):
+    if isinstance(form, Tool) and form.then is not None:
         return render_board(request, scene, form, notice="", status=REFUSED)
     if isinstance(form, AnswerForm) and not form.non_field_errors():
         return render_board(request, scene, answers=form, notice="", status=REFUSED)
@@ -96,9 +106,6 @@ def _confirm(
     notice = result.message or journal.summary(scene)
     if not request.htmx:
         messages.success(request, notice)
-        return redirect(scene.campaign)
-    if not issubclass(form_class, Tool):
-        return render_board(request, scene, notice=notice)
-    # Characters are added several at a time. After anything else, exposure is three taps away.
-    form = fresh_tool(scene, "add") if form_class.slug == "add" else default_tool(scene)
+        return redirect(scene.url)
+    form = None if form_class.then is None else fresh_tool(scene, form_class.then)
     return render_board(request, scene, form, notice=notice)

@@ -2,6 +2,7 @@
 
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Treat
+from rules.actions.places import DeleteMap, DeleteZone, EnterZone, Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, EditSheet, SetOptions, SetPresence
 from rules.actions.time import Continue, DropPlans, Enter, Leave, SetClock, Settle, Spend, Wait
 
@@ -9,4 +10,5 @@ Action = (
     Spend | Wait | Continue | DropPlans | Enter | Leave | Settle | SetClock
     | Hit | Treat | Correct
     | AddCharacter | EditSheet | SetPresence | SetOptions
+    | SaveMap | DeleteMap | SaveZones | DeleteZone | Put | EnterZone
 )  # fmt: skip

@@ -61,7 +61,7 @@ class SetPresence(BaseAction, tag="set-presence", frozen=True):
             character.frozen_at = None
         else:
             character.frozen_at = character.now(game.clock)
-            drop_plan(character)
+            drop_plan(game, character)
         character.presence = self.presence
         game.record("presence", character, felt=True, presence=self.presence)
         settle_the_clear(game)

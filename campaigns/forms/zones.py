@@ -1,0 +1,173 @@
+"""Listing, editing and entering zones, with a map or without."""
+
+from functools import cached_property, partial
+from typing import Any
+
+from django import forms
+from msgspec import structs
+
+from campaigns import models
+from campaigns.forms.base import Chip, Command, PartyTool, Tool, level_chips, set_choices
+from campaigns.forms.fields import ParsedField, PointsField
+from campaigns.forms.secrets import LONGEST_NOTES
+from campaigns.presenters.maps import KINDS, zone_phrase
+from campaigns.presenters.phrases import Phrase
+from campaigns.services.maps import save_zones
+from campaigns.services.store import Submission
+from rules.actions import Action
+from rules.actions.places import DeleteZone, EnterZone, Put, SaveZones
+from rules.clock import format_clock, parse_clock
+from rules.craters import crater
+from rules.distances import parse_distance, write_number, write_points
+from rules.errors import RuleError
+from rules.places import Zone
+
+NOWHERE = "nowhere"
+
+
+class ZoneCommand(Command):
+    @cached_property
+    def zone(self) -> Zone:
+        zone = self.scene.world.zones.get(self.carry("zone"))
+        if not zone:
+            raise RuleError("That zone is no longer in this campaign.")
+        return zone
+
+
+class ZonesForm(PartyTool):
+    slug, tab, map_tab, layout = "zones", "Zones", "Zones", "tools/zones.html"
+    title, button = "Zones and sources", "Move them there"
+    zone = forms.ChoiceField(label="Enters", error_messages={"required": "Choose a zone."})
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.zones = sorted(self.scene.world.zones.values(), key=lambda zone: zone.name.casefold())
+        places = [(zone.id, zone.name) for zone in self.zones if zone.kind != "wall"]
+        set_choices(self, "zone", [*places, (NOWHERE, "Nowhere: leave every zone and the map")])
+
+    @property
+    def rows(self) -> list[tuple[Zone, Phrase]]:
+        shown = (z for z in self.zones if not (self.scene.map and z.drawn) or z.map == self.scene.map_id)
+        return [(zone, zone_phrase(self.scene, zone)) for zone in shown]
+
+    def action(self) -> Action:
+        key = self.cleaned_data["zone"]
+        if key == NOWHERE:
+            return Put(self.chosen, None)
+        return EnterZone(self.chosen, key, self.scene.world.zones[key].name)
+
+
+class ZoneForm(ZoneCommand, Tool):
+    slug, layout, back, then = "zone", "tools/zone.html", "zones", "zones"
+    name = forms.CharField(max_length=60, widget=forms.TextInput({"autocomplete": "off"}))
+    kind = forms.ChoiceField(initial="area")
+    level = forms.ChoiceField(required=False)
+    revealed = forms.ChoiceField(
+        label="Players’ maps show", choices=models.Zone.Revealed.choices, required=False
+    )
+    carrier = forms.ChoiceField(label="Carried by", required=False)
+    starts = ParsedField(parse_clock, "Day 3, 12:00", required=False)
+    ends = ParsedField(parse_clock, "Day 9", required=False)
+    on = forms.BooleanField(label="Switched on", required=False, initial=True)
+    notes = forms.CharField(
+        label="Private notes",
+        max_length=LONGEST_NOTES,
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+    )
+
+    def prepare(self) -> None:
+        world = self.scene.world
+        self.old = old = self.zone if self.given.get("zone") else None
+        self.title = f"Edit {old.name}" if old else "Add a zone"
+        self.sheet = world.maps.get(old.map or "") if old and old.drawn else self.scene.map
+        unit = self.sheet.unit if self.sheet else "ft"
+        kinds = list(KINDS.items())[: None if self.sheet else 2]
+        set_choices(self, "kind", kinds + [("crater", "Crater")] * bool(self.sheet and not old))
+        set_choices(self, "level", [(level.key, level.name) for level in self.scene.rules.levels])
+        set_choices(self, "carrier", [("", "Nobody"), *((c.id, c.name) for c in world.party)])
+        self.fields["radius"] = ParsedField(partial(parse_distance, unit=unit), "30 ft", required=False)
+        if self.sheet:
+            self.fields["shape"] = PointsField(
+                unit, "shape" if self.sheet == self.scene.map else "", label="Corners, or the centre", required=False
+            )
+        if old:
+            self._start_from(old)
+        elif self.given.get("kind") == "crater":
+            hottest = [level for level in self.scene.rules.levels if not level.source][-1:]
+            self.initial |= {"kind": "crater", "name": "Crater", "level": hottest and hottest[0].key}
+
+    def _start_from(self, zone: Zone) -> None:
+        row, unit = self.scene.zone_rows[zone.id], self.sheet.unit if self.sheet else "ft"
+        times = {"starts": zone.starts, "ends": zone.ends}
+        self.initial |= structs.asdict(zone) | {
+            "revealed": row.revealed,
+            "notes": row.notes,
+            "shape": write_points([zone.centre] if zone.centre else zone.corners, unit),
+            "radius": f"{write_number(zone.radius, unit)} {unit}" if zone.radius else "",
+            **{name: "" if t is None else format_clock(t) for name, t in times.items()},
+        }
+
+    @property
+    def level_chips(self) -> list[Chip]:
+        return level_chips(self["level"], self.scene.rules)
+
+    @property
+    def extras(self) -> list[forms.BoundField]:
+        basics = ("name", "kind", "level", "revealed")
+        return [field for field in self.visible_fields() if field.name not in basics]
+
+    @property
+    def shows_extras(self) -> bool:
+        return any(field.errors for field in self.extras)
+
+    def submit(self, submission: Submission) -> str:
+        values, zone = self.cleaned_data, self._zone()
+        if values["kind"] == "crater" and not zone.centre:
+            raise RuleError("A crater is a circle. Draw it with the crater tool.", "kind")
+        zones = crater(self.scene.rules, zone) if values["kind"] == "crater" else [zone]
+        save_zones(submission, zones, revealed=values["revealed"], notes=values["notes"])
+        return f"Saved {zone.name}."
+
+    def _zone(self) -> Zone:
+        values = self.cleaned_data
+        kind = "source" if values["carrier"] else values["kind"].replace("crater", "area")
+        radiates = kind in ("area", "source")
+        if radiates and not values["level"]:
+            raise RuleError("Choose a level.", "level")
+        fields = {name: values[name] for name in ("name", "on")} | self._where()
+        fields |= {"kind": kind, "level": values["level"] if radiates else None}
+        # The form rounds times and lengths, so one that was left alone must stay as it was.
+        fields |= {name: values[name] for name in ("starts", "ends") if name in self.changed_data}
+        return structs.replace(self.old or Zone(models.random_id(), ""), **fields)
+
+    def _where(self) -> dict[str, Any]:
+        values, old = self.cleaned_data, self.old
+        if old and not {"shape", "radius", "carrier"} & set(self.changed_data):
+            return {}
+        points, radius = values.get("shape") or (), values["radius"][0] if values["radius"] else 0
+        where = {"map": None, "corners": (), "centre": None, "radius": radius, "carrier": None}
+        if values["carrier"]:
+            return where | {"carrier": values["carrier"]}
+        if self.sheet and len(points) == 1:
+            return where | {"map": self.sheet.id, "centre": points[0]}
+        if self.sheet and points:
+            return where | {"map": self.sheet.id, "corners": points, "radius": 0}
+        carrier = self.scene.world.characters.get(old.carrier or "") if old else None
+        dropped = carrier.position(self.scene.clock) if carrier and radius else None
+        return where | ({"map": dropped.map, "centre": dropped.at} if dropped else {})
+
+
+class SwitchZoneCommand(ZoneCommand):
+    slug = "switch"
+    on = forms.BooleanField(required=False)
+
+    def action(self) -> Action:
+        return SaveZones((structs.replace(self.zone, on=self.cleaned_data["on"]),))
+
+
+class DeleteZoneCommand(ZoneCommand):
+    slug, then = "delete-zone", "zones"
+
+    def action(self) -> Action:
+        return DeleteZone(self.zone.id, self.zone.name)

@@ -1,0 +1,115 @@
+"""A map as the values that the browser draws."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from django.urls import reverse
+
+from campaigns import models
+from campaigns.presenters.phrases import Phrase, Tag
+from campaigns.queries import Scene
+from rules.clock import format_clock
+from rules.places import FEET, Map, Point, Zone
+from rules.ruleset import Ruleset
+
+Shape = dict[str, Any]
+KINDS = {
+    "area": "Irradiated area",
+    "source": "Source",
+    "shelter": "Shelter",
+    "wall": "Impassable",
+    "slow": "Slow ground",
+}
+
+
+def line(points: Iterable[Point], style: str, label: str = "") -> Shape:
+    return {"line": list(points), "style": style, "label": label}
+
+
+def circle(centre: Point, radius: float, style: str, label: str = "") -> Shape:
+    return {"centre": centre, "radius": radius, "style": style, "label": label}
+
+
+def for_gm(scene: Scene, sheet: Map) -> str:
+    shapes = [
+        _outline(scene, zone, sheet) | _named(scene, zone) | {"zone": zone.id}
+        for zone in scene.world.zones.values()
+    ]
+    walks = {c.walk.track for c in scene.world.party if c.walk and c.map == sheet.id}
+    shapes += [line(((x, y) for _, x, y in track), "planned") for track in walks]
+    return _picture_of(scene, sheet, shapes, "")
+
+
+def for_player(scene: Scene, sheet: Map, character_id: str) -> str:
+    """A hidden zone is not in it at all, and nor is anything that tells one outline from another."""
+    shapes = []
+    for zone in scene.world.zones.values():
+        revealed = scene.zone_rows[zone.id].revealed
+        if revealed and zone.live(scene.clock):
+            looks = _named(scene, zone) if revealed == "level" else {"style": "unknown"}
+            shapes.append(_outline(scene, zone, sheet) | looks)
+    return _picture_of(scene, sheet, sorted(shapes, key=repr), character_id)
+
+
+def shared_maps(scene: Scene) -> list[Map]:
+    shared = (sheet for sheet in scene.world.maps.values() if scene.map_rows[sheet.id].shared)
+    return sorted(shared, key=lambda sheet: sheet.name.casefold())
+
+
+def picture_url(row: models.Map) -> str:
+    return reverse("picture", args=[row.pk, row.picture.split(".")[0]]) if row.picture else ""
+
+
+def zone_tag(rules: Ruleset, zone: Zone) -> Tag:
+    if not zone.level:
+        return Tag(KINDS[zone.kind], 0)
+    return Tag(rules.level(zone.level).name, rules.level_tone(zone.level))
+
+
+def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
+    sheet = scene.world.maps.get(zone.map or "") if zone.drawn else None
+    facts = [
+        f"carried by {scene.name(zone.carrier)}" * bool(zone.carrier),
+        f"on {sheet.name}" if sheet and sheet != scene.map else "",
+        "off" * (not zone.on),
+        f"from {format_clock(zone.starts)}" if zone.starts is not None else "",
+        f"until {format_clock(zone.ends)}" if zone.ends is not None else "",
+        "revealed" * bool(scene.zone_rows[zone.id].revealed),
+    ]
+    return [zone_tag(scene.rules, zone), " ", " · ".join(filter(None, facts))]
+
+
+def _outline(scene: Scene, zone: Zone, sheet: Map) -> Shape:
+    if zone.carrier:
+        carrier = scene.world.characters[zone.carrier]
+        place = carrier.position(scene.clock) if carrier.presence == "present" else None
+        return {"centre": place.at, "radius": zone.radius} if place and place.map == sheet.id else {}
+    if zone.map != sheet.id:
+        return {}
+    return {"centre": zone.centre, "radius": zone.radius} if zone.centre else {"corners": zone.corners}
+
+
+def _named(scene: Scene, zone: Zone) -> Shape:
+    tag = zone_tag(scene.rules, zone)
+    style = f"{zone.kind} tone-{tag.tone}" + " idle" * (not zone.live(scene.clock))
+    return {"style": style, "label": f"{zone.name}: {tag.text}"}
+
+
+def _picture_of(scene: Scene, sheet: Map, shapes: list[Shape], own: str) -> str:
+    row = scene.map_rows[sheet.id]
+    tokens = [
+        {"id": "" if own else c.id, "name": c.name, "at": p.at, "dead": c.dead, "own": c.id == own}
+        for c in scene.world.party
+        if c.presence == "present" and (p := c.position(scene.clock)) and p.map == sheet.id
+    ]
+    frame = {
+        "width": sheet.width,
+        "height": sheet.width * row.aspect if row.picture else sheet.height,
+        "grid": sheet.grid,
+        "unit": sheet.unit,
+        "feet": FEET[sheet.unit],
+        "picture": picture_url(row),
+    }
+    drawn = [shape for shape in shapes if shape.keys() & {"centre", "corners", "line"}]
+    return json.dumps({"frame": frame, "shapes": drawn, "tokens": tokens}, separators=(",", ":"))

@@ -1,0 +1,115 @@
+"""A campaign's list of maps, and their pictures."""
+
+from campaigns.access import campaign_as_gm
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
+
+from campaigns import pictures
+from campaigns.access import Request, map_as_viewer, scene_as_gm
+from campaigns.forms.maps import NewMapForm, PictureForm
+from campaigns.presenters.maps import picture_url
+from campaigns.queries import Scene
+from campaigns.services import play
+from campaigns.services.maps import save_map, set_picture
+from campaigns.services.store import RepeatError, Submission
+from campaigns.views.submitting import REFUSED
+from rules.actions.places import DeleteMap
+from rules.distances import format_distance
+from rules.errors import RuleError
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def maps(request: Request, campaign_id: str) -> HttpResponse:
+    scene = scene_as_gm(request, campaign_id)
+    form = NewMapForm(request.POST or None, request.FILES or None)
+
+    def create(submission: Submission) -> str:
+        picture = form.prepared()
+        sheet = form.map(picture)
+        if picture:
+            set_picture(submission, sheet, picture)
+        else:
+            save_map(submission, sheet)
+        return f"{scene.url}map/{sheet.id}/"
+
+    return _submit(request, scene, form, create) or _render(request, scene, form)
+
+
+@login_required
+@require_POST
+def replace_picture(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
+    scene = scene_as_gm(request, campaign_id, map_id)
+    form = PictureForm(request.POST, request.FILES, auto_id=f"{map_id}-%s")
+
+    def replace(submission: Submission) -> str:
+        picture = form.prepared()
+        assert picture
+        # The map may have been edited while the picture was being prepared.
+        sheet = Scene(campaign_as_gm(request, campaign_id), map_id).map
+        set_picture(submission, sheet or scene.world.maps[map_id], picture)
+        return scene.url
+
+    return _submit(request, scene, form, replace) or _render(request, scene, NewMapForm(), form)
+
+
+@login_required
+@require_POST
+def delete(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
+    name = scene_as_gm(request, campaign_id, map_id).world.maps[map_id].name
+    try:
+        play.perform(Submission(campaign_id, request.user), DeleteMap(map_id, name))
+        messages.success(request, f"Deleted {name} and its zones. Undo brings them back.")
+    except RuleError as error:
+        messages.error(request, str(error))
+    return redirect("maps", campaign_id)
+
+
+@login_required
+@require_safe
+@cache_control(private=True, max_age=24 * 3600)
+def picture(request: Request, map_id: str, version: str) -> FileResponse:
+    row = map_as_viewer(request, map_id)
+    if row.picture.split(".")[0] != version or not pictures.path_of(row.picture).is_file():
+        raise Http404
+    return FileResponse(pictures.path_of(row.picture).open("rb"), content_type="image/webp")
+
+
+def _submit(
+    request: Request, scene: Scene, form: PictureForm, save: Callable[[Submission], str]
+) -> HttpResponse | None:
+    if not form.is_valid():
+        return None
+    try:
+        url = save(Submission(scene.campaign.pk, request.user, form.cleaned_data["key"]))
+    except RepeatError:
+        url = f"{scene.campaign.get_absolute_url()}maps/"
+    except RuleError as error:
+        form.add_error(error.field if error.field in form.fields else None, str(error))
+        return None
+    return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
+
+
+def _render(
+    request: Request, scene: Scene, form: NewMapForm, replacing: PictureForm | None = None
+) -> HttpResponse:
+    tiles = [
+        {
+            "map": sheet,
+            "size": " by ".join(format_distance(n, sheet.unit) for n in (sheet.width, sheet.height)),
+            "shared": scene.map_rows[sheet.id].shared,
+            "picture": picture_url(scene.map_rows[sheet.id]),
+            "form": replacing if sheet == scene.map else PictureForm(auto_id=f"{sheet.id}-%s"),
+        }
+        for sheet in sorted(scene.world.maps.values(), key=lambda sheet: sheet.name.casefold())
+    ]
+    context = {"campaign": scene.campaign, "is_gm": True, "tiles": tiles, "form": form}
+    template = "maps/list.html" + ("#maps" if request.htmx else "")
+    return render(request, template, context, status=REFUSED if request.method == "POST" else 200)

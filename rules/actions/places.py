@@ -1,0 +1,163 @@
+"""Actions on maps, zones and tokens. None of them takes any time."""
+
+import shapely
+from msgspec import structs
+
+from rules.actions.base import BaseAction, PartyAction
+from rules.errors import RuleError
+from rules.game import Game
+from rules.geometry import holds
+from rules.places import FARTHEST, Map, Place, Point, Zone
+from rules.timeline import settle_the_clear
+from rules.walking import check_points
+
+MOST_MAPS = 50
+MOST_ZONES = 500
+MOST_CORNERS = 500
+
+
+class SaveMap(BaseAction, tag="save-map", frozen=True):
+    map: Map
+    stretch: float = 1
+    """What a change of scale does to all that is on the map."""
+
+    def run(self, game: Game) -> None:
+        maps, new = game.world.maps, self.map
+        old = maps.get(new.id)
+        if not old and len(maps) >= MOST_MAPS:
+            raise RuleError(f"A campaign holds at most {MOST_MAPS} maps.")
+        if not all(1 <= side <= FARTHEST for side in (new.width, new.height)) or new.grid <= 0:
+            raise RuleError("A map can be 1 foot to 25,000 miles across.")
+        maps[new.id] = new
+        if self.stretch != 1:
+            _stretch(game, new.id, self.stretch)
+            settle_the_clear(game)
+
+
+class DeleteMap(BaseAction, tag="delete-map", frozen=True):
+    id: str
+    name: str
+
+    def run(self, game: Game) -> None:
+        del game.world.maps[game.map(self.id).id]
+        for zone in list(game.world.zones.values()):
+            if zone.map == self.id:
+                del game.world.zones[zone.id]
+        for character in game.world.party:
+            if character.map == self.id:
+                character.place = character.walk = None
+        settle_the_clear(game)
+
+
+class SaveZones(BaseAction, tag="save-zones", frozen=True):
+    zones: tuple[Zone, ...]
+
+    def run(self, game: Game) -> None:
+        for zone in self.zones:
+            add_zone(game, zone)
+        settle_the_clear(game)
+
+
+class DeleteZone(BaseAction, tag="delete-zone", frozen=True):
+    id: str
+    name: str
+
+    def run(self, game: Game) -> None:
+        del game.world.zones[game.zone(self.id).id]
+        _empty(game, self.id)
+        settle_the_clear(game)
+
+
+class Put(PartyAction, tag="put", frozen=True):
+    """Place tokens. No place takes them off the map, and out of every zone."""
+
+    place: Place | None
+
+    def run(self, game: Game) -> None:
+        if self.place:
+            game.map(self.place.map)
+            check_points([self.place.at], "at")
+        for character in map(game.character, self.who):
+            character.stop_walking(game.clock)
+            character.place, character.inside = self.place, []
+        settle_the_clear(game)
+
+
+class EnterZone(PartyAction, tag="enter-zone", frozen=True):
+    zone: str
+    name: str
+
+    def run(self, game: Game) -> None:
+        zone, party = game.zone(self.zone), game.able(self.who)
+        if zone.map and zone.drawn:
+            Put(self.who, Place(zone.map, _clearest_point(game, zone))).run(game)
+            return
+        for character in party:
+            character.inside = [*(key for key in character.inside if key != zone.id), zone.id]
+
+
+def add_zone(game: Game, zone: Zone) -> None:
+    if zone.id not in game.world.zones and len(game.world.zones) >= MOST_ZONES:
+        raise RuleError(f"A campaign holds at most {MOST_ZONES} zones.")
+    _check_meaning(game, zone)
+    if zone.map and zone.drawn:
+        game.map(zone.map)
+        _check_shape(zone)
+        _empty(game, zone.id)
+    game.world.zones[zone.id] = zone
+
+
+def _check_meaning(game: Game, zone: Zone) -> None:
+    if zone.kind in ("area", "source"):
+        game.check_level(zone.level or "")
+    elif zone.level or not zone.drawn:
+        raise RuleError("A shelter, wall or slow ground has no level, and is drawn on a map.")
+    if zone.carrier and (game.character(zone.carrier) and zone.kind != "source"):
+        raise RuleError("Only a source can be carried.", "carrier")
+    if zone.starts is not None and zone.ends is not None and zone.ends <= zone.starts:
+        raise RuleError("The zone must end after it starts.", "ends")
+    if not 0 <= zone.radius <= FARTHEST:
+        raise RuleError("A radius can be at most 25,000 miles.", "radius")
+
+
+def _check_shape(zone: Zone) -> None:
+    check_points([zone.centre] if zone.centre else zone.corners, "shape")
+    if zone.centre:
+        if zone.radius <= 0:
+            raise RuleError("A circle needs a radius.", "radius")
+    elif not 3 <= len(zone.corners) <= MOST_CORNERS:
+        raise RuleError(f"An outline has 3 to {MOST_CORNERS} corners.", "shape")
+    elif not zone.outline.is_valid:
+        raise RuleError("The outline crosses itself or is flat. Move a corner to open it.", "shape")
+
+
+def _empty(game: Game, zone_id: str) -> None:
+    for character in game.world.party:
+        character.inside = [key for key in character.inside if key != zone_id]
+
+
+def _clearest_point(game: Game, zone: Zone) -> Point:
+    """A point in the zone and, if there is one, in no smaller zone."""
+    others = [z for z in game.world.zones.values() if z.map == zone.map and z.drawn]
+    smaller = shapely.union_all([z.outline for z in others if z.outline.area < zone.outline.area])
+    spots = (shape.point_on_surface() for shape in (zone.outline - smaller, zone.outline))
+    return next((s.x, s.y) for s in spots if not s.is_empty and holds(zone, (s.x, s.y)))
+
+
+def _stretch(game: Game, map_id: str, factor: float) -> None:
+    def moved(point: Point) -> Point:
+        return point[0] * factor, point[1] * factor
+
+    for zone in list(game.world.zones.values()):
+        if zone.map == map_id and zone.drawn:
+            game.world.zones[zone.id] = structs.replace(
+                zone,
+                corners=tuple(map(moved, zone.corners)),
+                centre=moved(zone.centre) if zone.centre else None,
+                radius=zone.radius * factor,
+            )
+    for character in game.world.party:
+        if character.map == map_id:
+            character.stop_walking(game.clock)
+            assert character.place
+            character.place = Place(map_id, moved(character.place.at))

@@ -1,0 +1,110 @@
+// Draws what the server sends. Leaflet's units are fitted to the map, whatever its size in feet.
+const SPAN = 80;
+const MOST_GRID_LINES = 200;
+const FAN_PX = 20;
+
+export const view = { map: null, frame: null, onBuilt() {}, onShape() {}, onToken() {}, onChange() {} };
+let layers;
+let drawn = "";
+
+const scale = () => SPAN / Math.max(view.frame.width, view.frame.height);
+export const toLatLng = ([x, y]) => L.latLng(-y * scale(), x * scale());
+export const toFeet = ({ lat, lng }) => [lng / scale(), -lat / scale()];
+export const toLength = (feet) => feet * scale();
+
+function element(tag, className, text = "") {
+  return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+export function shapeLayer({ centre, radius, corners, line, style, label }) {
+  const options = { className: `shape ${style}`, pmIgnore: true, interactive: Boolean(label) };
+  let layer;
+  if (centre) layer = L.circle(toLatLng(centre), { ...options, radius: toLength(radius) });
+  else if (corners) layer = L.polygon(corners.map(toLatLng), options);
+  else layer = L.polyline(line.map(toLatLng), options);
+  return label ? layer.bindTooltip(element("span", "", label), { sticky: true }) : layer;
+}
+
+function gridLines({ width, height, grid }) {
+  const step = grid * 10 ** Math.max(0, Math.ceil(Math.log10(Math.max(width, height) / grid / MOST_GRID_LINES)));
+  const lines = [];
+  for (let x = 0; x <= width * 1.000001; x += step) lines.push([[x, 0], [x, height]]);
+  for (let y = 0; y <= height * 1.000001; y += step) lines.push([[0, y], [width, y]]);
+  return L.polyline(lines.map((ends) => ends.map(toLatLng)), { className: "squares", interactive: false, pmIgnore: true });
+}
+
+function addScaleBar(map) {
+  const bar = element("div", "scale-bar");
+  Object.assign(L.control({ position: "bottomleft" }), { onAdd: () => bar }).addTo(map);
+  const measure = () => {
+    const [left, right] = [0, 120].map((x) => toFeet(map.containerPointToLatLng([x, 0]))[0]);
+    const most = (right - left) / view.frame.feet;
+    const power = 10 ** Math.floor(Math.log10(most));
+    const length = power * [5, 2, 1].find((digit) => digit * power <= most);
+    bar.style.width = `${(120 * length) / most}px`;
+    bar.textContent = `${Number(length.toPrecision(1))} ${view.frame.unit}`;
+  };
+  map.on("zoomend", measure);
+  measure();
+}
+
+function build(canvas, frame) {
+  view.map?.remove();
+  view.frame = frame;
+  const options = { crs: L.CRS.Simple, zoomSnap: 0, minZoom: 0, maxZoom: 16, attributionControl: false, doubleClickZoom: false, zoomAnimation: false };
+  const map = (view.map = L.map(canvas, options));
+  const bounds = L.latLngBounds(toLatLng([0, 0]), toLatLng([frame.width, frame.height]));
+  map.fitBounds(bounds).setMaxBounds(bounds.pad(2));
+  map.createPane("ground").style.zIndex = 250;
+  (frame.picture ? L.imageOverlay(frame.picture, bounds, { pane: "ground", pmIgnore: true }) : gridLines(frame)).addTo(map);
+  addScaleBar(map);
+  layers = L.layerGroup().addTo(map);
+  view.onBuilt();
+}
+
+function marker(at, html, [dx, dy], title) {
+  const icon = L.divIcon({ html, className: "token-holder", iconSize: [36, 36], iconAnchor: [18 - dx, 18 - dy] });
+  return L.marker(toLatLng(at), { icon, title, pmIgnore: true, keyboard: false }).addTo(layers);
+}
+
+// Tokens on one spot fan out round a dot, which marks the spot and drags them all.
+function drawTokens(tokens) {
+  const groups = new Map();
+  for (const token of tokens) groups.set(String(token.at), [...(groups.get(String(token.at)) ?? []), token]);
+  for (const group of groups.values()) {
+    const reach = group.length > 1 ? FAN_PX + 3 * group.length : 0;
+    group.forEach((token, index) => {
+      const angle = (2 * Math.PI * index) / group.length - Math.PI / 2;
+      const disc = element("span", `token${token.dead ? " dead" : ""}${token.own ? " own" : ""}`, [...token.name].slice(0, 2).join(""));
+      const pin = marker(token.at, disc, [reach * Math.cos(angle), reach * Math.sin(angle)], token.name);
+      view.onToken(pin.bindTooltip(element("span", "", token.name)), [token]);
+    });
+    if (reach) view.onToken(marker(group[0].at, element("span", "token-dot"), [0, 0], "The whole group").setZIndexOffset(500), group);
+  }
+}
+
+function area({ radius, corners }) {
+  if (!corners) return radius ? Math.PI * radius ** 2 : 0;
+  const twice = corners.reduce((sum, [x, y], i) => sum + x * corners.at(i - 1)[1] - y * corners.at(i - 1)[0], 0);
+  return Math.abs(twice) / 2;
+}
+
+export function draw(afresh = false) {
+  const canvas = document.getElementById("canvas");
+  const text = document.getElementById("drawing")?.dataset.drawing;
+  if (canvas) canvas.hidden = !text;
+  if (!text) return;
+  if ((text !== drawn || afresh) && !view.dragging) {
+    const { frame, shapes, tokens } = JSON.parse((drawn = text));
+    if (JSON.stringify(frame) !== JSON.stringify(view.frame)) build(canvas, frame);
+    layers.clearLayers();
+    // Small shapes go on top, so that each can be pointed at.
+    for (const shape of shapes.sort((a, b) => area(b) - area(a))) view.onShape(shapeLayer(shape).addTo(layers), shape);
+    drawTokens(tokens);
+  }
+  view.onChange();
+}
+
+document.addEventListener("htmx:afterSettle", () => draw());
+document.addEventListener("board:changed", () => draw());
+document.addEventListener("DOMContentLoaded", () => draw());
