@@ -1,0 +1,88 @@
+"""The web process's side: hands uploads to the decoder, one at a time."""
+
+import logging
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from filelock import FileLock, Timeout
+
+from campaigns.pictures.files import new_name, path_of
+from campaigns.pictures.screening import HEAD_BYTES, Kind, screen
+from rules.errors import RuleError
+
+WAIT_SECONDS = 45
+DECODE_SECONDS = 120
+DECODER = Path(__file__).with_name("decoder.py")
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """The size is the upright original's, in pixels. A VTT file brings squares across and down."""
+
+    name: str
+    width: int
+    height: int
+    squares: tuple[float, float] | None = None
+
+
+class _Report(msgspec.Struct):
+    refusal: str = ""
+    width: int = 0
+    height: int = 0
+    squares: tuple[float, float] | None = None
+
+
+def prepare(upload: "UploadedFile[bytes]") -> Picture:
+    """Stores the upload as a WebP, or raises RuleError. Slow, so call it outside a transaction."""
+    upload.seek(0)
+    kind = screen(upload.size or 0, upload.read(HEAD_BYTES))
+    upload.seek(0)
+    Path(settings.MEDIA_ROOT).mkdir(parents=True, exist_ok=True)
+    # Working beside the pictures keeps the last step a rename within one disk.
+    with turn(), TemporaryDirectory(dir=settings.MEDIA_ROOT) as folder:
+        source, target = Path(folder, "upload"), Path(folder, "picture")
+        with source.open("wb") as copy:
+            shutil.copyfileobj(upload, copy)
+        report = _decode(kind, source, target)
+        if report.refusal:
+            raise RuleError(report.refusal)
+        name = new_name()
+        target.replace(path_of(name))
+    return Picture(name, report.width, report.height, report.squares)
+
+
+@contextmanager
+def turn() -> Iterator[None]:
+    """Holds across threads and worker processes, and is freed if its holder dies."""
+    try:
+        with FileLock(f"{Path(settings.MEDIA_ROOT)}.lock", timeout=WAIT_SECONDS):
+            yield
+    except Timeout:
+        raise RuleError("The server is busy with another picture. Try again in a minute.") from None
+
+
+def _decode(kind: Kind, source: Path, target: Path) -> _Report:
+    # -P keeps this package's modules from shadowing the decoder's imports.
+    command = [sys.executable, "-P", str(DECODER), kind, str(source), str(target)]
+    try:
+        done = subprocess.run(command, capture_output=True, timeout=DECODE_SECONDS, check=True)
+    except subprocess.TimeoutExpired:
+        raise RuleError("That picture took too long to read. Export it smaller.") from None
+    except subprocess.CalledProcessError as error:
+        logger.error("The picture decoder exited with %s: %r", error.returncode, error.stderr)
+        raise RuleError(
+            "The server could not finish that picture, and may be short of memory or disk. "
+            "Export it smaller."
+        ) from None
+    return msgspec.json.decode(done.stdout, type=_Report)
