@@ -4,6 +4,7 @@
 python3 run.py [--port N]     serve
 python3 run.py --lan          serve the local network too
 python3 run.py test ...       run the tests
+python3 run.py bench ...      run the benchmarks
 python3 run.py manage ...     run a Django command
 """
 
@@ -18,6 +19,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 REQUIREMENTS = ROOT / "requirements.txt"
 INSTALLED = VENV / "installed-requirements.txt"
 OLDEST_PYTHON = (3, 11)
+CHECKS = {"test": "pytest", "bench": "tests.benchmarks"}
 
 
 def prepare() -> None:
@@ -52,9 +54,9 @@ def main(arguments: "list[str]") -> None:
     if sys.version_info[:2] < OLDEST_PYTHON:
         sys.exit("Radsite needs Python 3.11 or newer.")
     prepare()
-    if arguments[:1] == ["test"]:
+    if arguments and arguments[0] in CHECKS:
         os.chdir(ROOT)
-        hand_over("-m", "pytest", *arguments[1:])
+        hand_over("-m", CHECKS[arguments[0]], *arguments[1:])
     paths = filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])
     os.environ["PYTHONPATH"] = os.pathsep.join(paths)
     hand_over("-P", "-m", "radsite", *arguments)

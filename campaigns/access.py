@@ -1,14 +1,13 @@
 """Fetches a thing and checks who is asking, in one call. To outsiders, nothing exists."""
 
-from campaigns.queries import Scene
-from campaigns.models import Map
 from django.db import connection
 from django.db.models import Exists, OuterRef, Q
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
-from campaigns.models import Campaign, Character, Membership, User
+from campaigns.models import Campaign, Character, Map, Membership, User
+from campaigns.queries import Scene
 
 # Every browser polls once a second, and building these with the ORM costs more than running them.
 _GM_POLL = """

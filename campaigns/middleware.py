@@ -1,4 +1,3 @@
-from campaigns.pictures import MOST_BYTES
 import logging
 from collections.abc import Callable
 from urllib.parse import urlsplit
@@ -8,6 +7,8 @@ from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRedirect
+
+from campaigns.pictures import MOST_BYTES
 
 BUSY = "The database is busy or out of reach, so nothing was changed. Try again."
 TOO_BIG = "That upload is over 50 MB, so nothing was changed."

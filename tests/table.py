@@ -13,8 +13,10 @@ from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.campaigns import assign_player, create_campaign
 from campaigns.services.store import Submission, fair_roll
+from rules.actions.places import SaveMap
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, Spend
+from rules.places import Map
 from rules.state import Sheet
 
 PASSWORD = "lead-lined-42"
@@ -39,6 +41,7 @@ class Table:
         self.gm = gm
         self.id = create_campaign(gm, name, ruleset).pk
         self.ids = {}
+        self.map = None
         self.client = Client()
         self.client.force_login(gm)
 
@@ -78,6 +81,17 @@ class Table:
     def expose(self, name, level, rounds, **faces):
         return self.do(Spend((Group(self.who(name), rounds, level=level),)), **faces)
 
+    def add_map(self):
+        """From here on, forms are posted from this map's page."""
+        self.map = models.random_id()
+        self.do(SaveMap(Map(self.map, "Field", 1000, 600, 50)))
+
+    def share_map(self):
+        self.post("map", name="Field", shared=1, across=20, down=12, square="50 ft")
+
+    def tool_url(self, tool):
+        return self.url("map-tool", self.map, tool) if self.map else self.url("tool", tool)
+
     def url(self, route, *args):
         return reverse(route, args=[self.id, *args])
 
@@ -87,10 +101,10 @@ class Table:
     def post(self, tool, **data):
         """Submit one of the dashboard's forms as htmx would."""
         data = {"key": models.random_id(), **data}
-        return self.client.post(self.url("tool", tool), data, headers=HTMX)
+        return self.client.post(self.tool_url(tool), data, headers=HTMX)
 
     def open(self, tool, **query):
-        return self.client.get(self.url("tool", tool), query, headers=HTMX)
+        return self.client.get(self.tool_url(tool), query, headers=HTMX)
 
     def preview(self, tool, **data):
         return text_of(self.open(tool, key="preview", **data))

@@ -1,8 +1,6 @@
 """The dashboard's forms. Each turns what was typed into one call of a service."""
 
 import json
-from campaigns.presenters.maps import Shape
-from rules.ruleset import Ruleset
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,12 +10,14 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.models import random_id
+from campaigns.presenters.maps import Shape
 from campaigns.presenters.outlook import Row
 from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.errors import RuleError
+from rules.ruleset import Ruleset
 from rules.state import Character
 
 NOT_HERE = "That character is not in this campaign, or can no longer take part."

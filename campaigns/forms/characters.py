@@ -1,6 +1,7 @@
 """Adding and editing characters."""
 
 from typing import ClassVar
+
 import msgspec
 from django import forms
 

@@ -1,14 +1,14 @@
 """Fields that read what the rules read."""
 
-from functools import partial
-from rules.distances import parse_points
-from rules.places import Point, Unit
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from django import forms
 
+from rules.distances import parse_points
 from rules.errors import RuleError
+from rules.places import Point, Unit
 
 Value = TypeVar("Value")
 AS_TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
@@ -25,7 +25,8 @@ def checked(read: Callable[..., Value], *arguments: Any) -> Value:
 class ParsedField(forms.CharField, Generic[Value]):
     def __init__(self, read: Callable[[str], Value], example: str = "", **kwargs: Any) -> None:
         widget = forms.TextInput(AS_TYPED | {"placeholder": example})
-        super().__init__(widget=widget, **{"max_length": 60} | kwargs)
+        kwargs.setdefault("max_length", 60)
+        super().__init__(widget=widget, **kwargs)
         self.read = read
 
     def clean(self, value: Any) -> Value | None:

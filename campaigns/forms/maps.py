@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 from msgspec import structs
 
 from campaigns import pictures
@@ -37,11 +36,8 @@ class PictureForm(forms.Form):
     )
     key = forms.SlugField(max_length=32, widget=forms.HiddenInput, initial=random_id)
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
-
     def prepared(self) -> pictures.Picture | None:
-        upload: UploadedFile | None = self.cleaned_data["picture"]
+        upload = self.cleaned_data["picture"]
         try:
             return pictures.prepare(upload) if upload else None
         except RuleError as error:
@@ -90,14 +86,16 @@ class MapForm(MapCommand, Tool):
 
     def prepare(self) -> None:
         sheet, row = self.sheet, self.scene.map_rows[self.sheet.id]
-        self.fields["square"] = ParsedField(partial(parse_distance, unit=sheet.unit), label="Each square is")
+        self.fields["square"] = ParsedField(
+            partial(parse_distance, unit=sheet.unit), label="Each square is"
+        )
         if not row.picture:
             self.fields["down"] = _squares("Squares down")
         self.initial |= {
             "name": sheet.name,
             "shared": row.shared,
-            "across": float(f"{sheet.width / sheet.grid:.6g}"),
-            "down": float(f"{sheet.height / sheet.grid:.6g}"),
+            "across": f"{sheet.width / sheet.grid:.6g}",
+            "down": f"{sheet.height / sheet.grid:.6g}",
             "square": f"{write_number(sheet.grid, sheet.unit)} {sheet.unit}",
         }
 
@@ -133,4 +131,6 @@ class ScaleForm(MapCommand, Tool):
         if len(ends) != 2 or ends[0] == ends[1]:
             raise RuleError("Mark two different points.", "ends")
         by = feet / math.dist(*ends)
-        return SaveMap(Map(old.id, old.name, old.width * by, old.height * by, old.grid * by, unit), by)
+        return SaveMap(
+            Map(old.id, old.name, old.width * by, old.height * by, old.grid * by, unit), by
+        )

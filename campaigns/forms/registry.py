@@ -1,6 +1,18 @@
 """Every form that the dashboard can post, in the order of their tabs."""
 
-from campaigns.forms import characters, correction, exposure, health, history, maps, rolls, secrets, time, tokens, zones
+from campaigns.forms import (
+    characters,
+    correction,
+    exposure,
+    health,
+    history,
+    maps,
+    rolls,
+    secrets,
+    time,
+    tokens,
+    zones,
+)
 from campaigns.forms.base import Command
 
 _FORMS: tuple[type[Command], ...] = (

@@ -22,7 +22,12 @@ from rules.places import FEET, March, Place, Point, Walk
 from rules.state import Character
 from rules.walking import MOST_HOURS, length_of, plan_walk, walls_crossed
 
-PACES = (("", "Slowest walker’s"), ("2", "Slow, 2 mph"), ("3", "Normal, 3 mph"), ("4", "Fast, 4 mph"))
+PACES = (
+    ("", "Their own"),
+    ("2", "Slow, 2 mph"),
+    ("3", "Normal, 3 mph"),
+    ("4", "Fast, 4 mph"),
+)
 
 
 class PlaceForm(MapCommand, PartyTool):
@@ -38,7 +43,9 @@ class PlaceForm(MapCommand, PartyTool):
             help_text="Placing takes no time. You can also drag a token, or the dot amid a group.",
         )
         # The dead can be moved too.
-        set_choices(self, "who", [(c.id, c.name) for c in self.scene.world.party if c.active or c.dead])
+        set_choices(
+            self, "who", [(c.id, c.name) for c in self.scene.world.party if c.active or c.dead]
+        )
 
     def shapes(self) -> list[Shape]:
         return [line(self.cleaned_data.get("at") or (), "path")]
@@ -110,7 +117,9 @@ class WalkForm(Travel):
 
     def prepare(self) -> None:
         super().prepare()
-        self.fields["path"] = PointsField(self.sheet.unit, "path", label="Tap out the path on the map")
+        self.fields["path"] = PointsField(
+            self.sheet.unit, "path", label="Tap out the path on the map"
+        )
 
     def whole_path(self) -> tuple[Point, ...]:
         """From the first traveller's token, if one is on this map."""
@@ -135,7 +144,9 @@ class WalkForm(Travel):
     def _warnings(self, march: March, walk: Walk) -> list[str]:
         zones, motion = self.scene.world.zones.values(), Motion(walk.track)
         walls = [wall.name for wall in walls_crossed(march, zones, walk.started)]
-        near = [n for n, at in self.standing().items() if math.dist(at, march.path[0]) <= march.speed]
+        near = [
+            n for n, at in self.standing().items() if math.dist(at, march.path[0]) <= march.speed
+        ]
         far = [c.name for c in self.travellers if c.name not in near and self.standing()]
         nights = range(DAY, walk.ends - walk.started, DAY) if march.hours else ()
         hot = [zone for zone in zones if zone.level and zone.drawn and zone.map == march.map]

@@ -47,7 +47,9 @@ class ZonesForm(PartyTool):
 
     @property
     def rows(self) -> list[tuple[Zone, Phrase]]:
-        shown = (z for z in self.zones if not (self.scene.map and z.drawn) or z.map == self.scene.map_id)
+        shown = (
+            z for z in self.zones if not (self.scene.map and z.drawn) or z.map == self.scene.map_id
+        )
         return [(zone, zone_phrase(self.scene, zone)) for zone in shown]
 
     def action(self) -> Action:
@@ -86,16 +88,25 @@ class ZoneForm(ZoneCommand, Tool):
         set_choices(self, "kind", kinds + [("crater", "Crater")] * bool(self.sheet and not old))
         set_choices(self, "level", [(level.key, level.name) for level in self.scene.rules.levels])
         set_choices(self, "carrier", [("", "Nobody"), *((c.id, c.name) for c in world.party)])
-        self.fields["radius"] = ParsedField(partial(parse_distance, unit=unit), "30 ft", required=False)
+        self.fields["radius"] = ParsedField(
+            partial(parse_distance, unit=unit), "30 ft", required=False
+        )
         if self.sheet:
             self.fields["shape"] = PointsField(
-                unit, "shape" if self.sheet == self.scene.map else "", label="Corners, or the centre", required=False
+                unit,
+                "shape" if self.sheet == self.scene.map else "",
+                label="Corners, or the centre",
+                required=False,
             )
         if old:
             self._start_from(old)
         elif self.given.get("kind") == "crater":
             hottest = [level for level in self.scene.rules.levels if not level.source][-1:]
-            self.initial |= {"kind": "crater", "name": "Crater", "level": hottest and hottest[0].key}
+            self.initial |= {
+                "kind": "crater",
+                "name": "Crater",
+                "level": hottest and hottest[0].key,
+            }
 
     def _start_from(self, zone: Zone) -> None:
         row, unit = self.scene.zone_rows[zone.id], self.sheet.unit if self.sheet else "ft"
@@ -145,14 +156,14 @@ class ZoneForm(ZoneCommand, Tool):
         values, old = self.cleaned_data, self.old
         if old and not {"shape", "radius", "carrier"} & set(self.changed_data):
             return {}
-        points, radius = values.get("shape") or (), values["radius"][0] if values["radius"] else 0
+        points, radius = values.get("shape") or [], values["radius"][0] if values["radius"] else 0
         where = {"map": None, "corners": (), "centre": None, "radius": radius, "carrier": None}
         if values["carrier"]:
             return where | {"carrier": values["carrier"]}
         if self.sheet and len(points) == 1:
             return where | {"map": self.sheet.id, "centre": points[0]}
         if self.sheet and points:
-            return where | {"map": self.sheet.id, "corners": points, "radius": 0}
+            return where | {"map": self.sheet.id, "corners": tuple(points), "radius": 0}
         carrier = self.scene.world.characters.get(old.carrier or "") if old else None
         dropped = carrier.position(self.scene.clock) if carrier and radius else None
         return where | ({"map": dropped.map, "centre": dropped.at} if dropped else {})

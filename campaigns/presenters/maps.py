@@ -42,7 +42,7 @@ def for_gm(scene: Scene, sheet: Map) -> str:
 
 
 def for_player(scene: Scene, sheet: Map, character_id: str) -> str:
-    """A hidden zone is not in it at all, and nor is anything that tells one outline from another."""
+    """A hidden zone is not in it at all, nor is anything that tells two outlines apart."""
     shapes = []
     for zone in scene.world.zones.values():
         revealed = scene.zone_rows[zone.id].revealed
@@ -84,10 +84,14 @@ def _outline(scene: Scene, zone: Zone, sheet: Map) -> Shape:
     if zone.carrier:
         carrier = scene.world.characters[zone.carrier]
         place = carrier.position(scene.clock) if carrier.presence == "present" else None
-        return {"centre": place.at, "radius": zone.radius} if place and place.map == sheet.id else {}
+        return (
+            {"centre": place.at, "radius": zone.radius} if place and place.map == sheet.id else {}
+        )
     if zone.map != sheet.id:
         return {}
-    return {"centre": zone.centre, "radius": zone.radius} if zone.centre else {"corners": zone.corners}
+    return (
+        {"centre": zone.centre, "radius": zone.radius} if zone.centre else {"corners": zone.corners}
+    )
 
 
 def _named(scene: Scene, zone: Zone) -> Shape:

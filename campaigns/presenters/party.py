@@ -1,11 +1,11 @@
 """The GM's view of the party: a card each, and what is coming up."""
 
-from campaigns.presenters.maps import zone_tag
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from campaigns.presenters import status
+from campaigns.presenters.maps import zone_tag
 from campaigns.presenters.phrases import Phrase, listed
 from campaigns.queries import Scene
 from rules.clock import DAY, NIGHT, format_clock, format_rough
@@ -48,7 +48,9 @@ def _card(scene: Scene, character: Character, around: Surroundings) -> Card:
     lines = status.sickness_lines(scene, character) + status.exposure_lines(
         scene, character, around
     )
-    lines += [[f"In {zone.name}: ", zone_tag(scene.rules, zone)] for zone in around.zones(character)]
+    lines += [
+        [f"In {zone.name}: ", zone_tag(scene.rules, zone)] for zone in around.zones(character)
+    ]
     if effects := status.effects(scene.world.table.options, character):
         lines.insert(0, [_sentence(", ".join(effects))])
     if character.injuries:

@@ -56,7 +56,11 @@ _TITLES: dict[type, Callable[[Ruleset, Any], str]] = {
     SetOptions: lambda _, action: "Change the options",
     SaveMap: lambda _, action: f"Save the map {action.map.name}",
     DeleteMap: lambda _, action: f"Delete the map {action.name}",
-    SaveZones: lambda _, action: " ".join(["Save the zone", *(z.name for z in action.zones[:1])]),
+    SaveZones: lambda _, action: (
+        f"Save the zone {action.zones[0].name}"
+        if len(action.zones) == 1
+        else f"Save {len(action.zones)} zones"
+    ),
     DeleteZone: lambda _, action: f"Delete the zone {action.name}",
     Put: lambda _, action: "Place tokens" if action.place else "Leave the map and every zone",
     EnterZone: lambda _, action: f"Enter {action.name}",

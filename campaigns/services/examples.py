@@ -2,18 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
 
+import msgspec
 from django.db import transaction
 
+from campaigns import pictures
 from campaigns.models import Campaign, Ruleset, User, random_id
 from campaigns.services import play
 from campaigns.services.campaigns import create_campaign
+from campaigns.services.maps import save_map, save_zones
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.health import Hit
+from rules.actions.places import Put, SaveZones
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, SetClock, Spend
 from rules.clock import HOUR
+from rules.places import Map, Place, Zone
 from rules.state import Sheet
 
 Ids = list[str]
@@ -72,7 +79,27 @@ def load_example(gm: User, ruleset: str) -> Campaign:
     example = EXAMPLES[ruleset]
     campaign = create_campaign(gm, example.name, Ruleset.objects.get(built_in=ruleset))
     ids, faces = [random_id() for _ in example.party], iter(example.faces)
-    arrivals = map(AddCharacter, ids, example.party)
-    for action in (SetClock(8 * HOUR), *arrivals, *example.story(ids)):
+    opening: list[Action] = [SetClock(8 * HOUR), *map(AddCharacter, ids, example.party)]
+    for action in opening:
+        play.perform(Submission(campaign.pk, gm), action)
+    _lay_out_map(Submission(campaign.pk, gm), ruleset, tuple(ids))
+    for action in example.story(ids):
         play.perform(Submission(campaign.pk, gm, roller=lambda *_: next(faces)), action)
     return campaign
+
+
+def _lay_out_map(owner: Submission, ruleset: str, party: tuple[str, ...]) -> None:
+    def anew() -> Submission:
+        return Submission(owner.campaign_id, owner.user)
+
+    folder = files("campaigns") / "examples"
+    plan: dict[str, Any] = msgspec.json.decode((folder / f"{ruleset}.json").read_bytes())
+    sheet, picture = msgspec.convert(plan | {"id": random_id()}, Map), f"{random_id()}.webp"
+    pictures.path_of(picture).parent.mkdir(parents=True, exist_ok=True)
+    pictures.path_of(picture).write_bytes((folder / f"{ruleset}.webp").read_bytes())
+    save_map(anew(), sheet, picture=picture, aspect=sheet.height / sheet.width, shared=True)
+    zones = [msgspec.convert(z | {"id": random_id(), "map": sheet.id}, Zone) for z in plan["zones"]]
+    play.perform(anew(), SaveZones(tuple(zones)))
+    for zone, given in zip(zones, plan["zones"], strict=True):
+        save_zones(anew(), [zone], revealed=given["revealed"], notes=given["notes"])
+    play.perform(anew(), Put(party, Place(sheet.id, tuple(plan["start"]))))

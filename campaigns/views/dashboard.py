@@ -1,13 +1,12 @@
-from django_htmx.http import HttpResponseClientRedirect
-from campaigns.access import scene_as_gm
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns.access import Request, campaign_as_gm, revision_as_gm
+from campaigns.access import Request, campaign_as_gm, revision_as_gm, scene_as_gm
 from campaigns.forms.base import Command, PartyTool, Tool
 from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm

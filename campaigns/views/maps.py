@@ -1,6 +1,5 @@
 """A campaign's list of maps, and their pictures."""
 
-from campaigns.access import campaign_as_gm
 from collections.abc import Callable
 
 from django.contrib import messages
@@ -12,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns import pictures
-from campaigns.access import Request, map_as_viewer, scene_as_gm
+from campaigns.access import Request, campaign_as_gm, map_as_viewer, scene_as_gm
 from campaigns.forms.maps import NewMapForm, PictureForm
 from campaigns.presenters.maps import picture_url
 from campaigns.queries import Scene
@@ -103,7 +102,9 @@ def _render(
     tiles = [
         {
             "map": sheet,
-            "size": " by ".join(format_distance(n, sheet.unit) for n in (sheet.width, sheet.height)),
+            "size": " by ".join(
+                format_distance(n, sheet.unit) for n in (sheet.width, sheet.height)
+            ),
             "shared": scene.map_rows[sheet.id].shared,
             "picture": picture_url(scene.map_rows[sheet.id]),
             "form": replacing if sheet == scene.map else PictureForm(auto_id=f"{sheet.id}-%s"),

@@ -71,7 +71,7 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
     if (target.id === "panel") afterPanelOpened();
     if (target.id !== "board") return;
     if (requestConfig.verb === "post") afterAction();
-    const panelIsNew = requestConfig.elt.closest?.(".tool");
+    const panelIsNew = requestConfig.elt.matches?.(".tool");
     if (!panelIsNew) htmx.trigger(document.body, "board:changed");
   });
 });

@@ -6,7 +6,7 @@ let draft = null;
 
 const boardUrl = () => document.getElementById("board").dataset.url;
 const picker = () => document.querySelector("#panel [data-pick]:not([data-pick=''])");
-const number = (feet) => Number((feet / view.frame.feet).toFixed(view.frame.feet > 100 ? 5 : 2));
+const number = (feet) => Number((feet / view.frame.feet).toFixed(view.frame.feet > 100 ? 3 : 1));
 const written = (latLng) => toFeet(latLng).map(number).join(",");
 const pairs = (input) => input.value.split(/\s+/).filter(Boolean);
 

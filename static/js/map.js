@@ -51,10 +51,11 @@ function addScaleBar(map) {
 function build(canvas, frame) {
   view.map?.remove();
   view.frame = frame;
-  const options = { crs: L.CRS.Simple, zoomSnap: 0, minZoom: 0, maxZoom: 16, attributionControl: false, doubleClickZoom: false, zoomAnimation: false };
+  const options = { crs: L.CRS.Simple, zoomSnap: 0, minZoom: 0, maxZoom: 16, attributionControl: false, zoomControl: false, doubleClickZoom: false, zoomAnimation: false };
   const map = (view.map = L.map(canvas, options));
   const bounds = L.latLngBounds(toLatLng([0, 0]), toLatLng([frame.width, frame.height]));
-  map.fitBounds(bounds).setMaxBounds(bounds.pad(2));
+  map.fitBounds(bounds, { paddingTopLeft: [8, 56], paddingBottomRight: [8, 8] }).setMaxBounds(bounds.pad(2));
+  L.control.zoom({ position: "topright" }).addTo(map);
   map.createPane("ground").style.zIndex = 250;
   (frame.picture ? L.imageOverlay(frame.picture, bounds, { pane: "ground", pmIgnore: true }) : gridLines(frame)).addTo(map);
   addScaleBar(map);

@@ -45,3 +45,12 @@ class Visitor:
 
     def fits(self):
         return self.page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
+
+    def click_map(self, across, down):
+        """At a share of the picture's width and height."""
+        picture = self.page.locator(".leaflet-image-layer")
+        picture.scroll_into_view_if_needed()
+        box = picture.bounding_box()
+        self.page.mouse.move(box["x"] + box["width"] * across, box["y"] + box["height"] * down)
+        self.page.mouse.down()
+        self.page.mouse.up()

@@ -7,7 +7,8 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from campaigns.models import Link, User
+from campaigns.models import Link, Map, User
+from campaigns.pictures import path_of
 from campaigns.services import links, people
 from tests.table import Table
 
@@ -44,6 +45,15 @@ EXPECTED = {
     "entry": GM_READS,
     "recap": GM_READS,
     "settings": GM_WRITES,
+    "maps": GM_WRITES,
+    "map": GM_READS,
+    "map-poll": GM_READS,
+    "map-tool": GM_WRITES,
+    "replace-picture": GM_POSTS,
+    "delete-map": GM_POSTS,
+    "picture": TABLE_READS,
+    "sheet-map": TABLE_READS,
+    "sheet-map-poll": TABLE_READS,
     "rules": TABLE_READS,
     "sheet": TABLE_READS,
     "sheet-poll": TABLE_READS,
@@ -80,7 +90,13 @@ def cast(fifth, gm, player, outsider):
 
 @pytest.fixture
 def arguments(fifth, cast, admin):
+    fifth.add_map()
+    Map.objects.update(shared=True, picture="drawn.webp")
+    path_of("drawn.webp").parent.mkdir(exist_ok=True)
+    path_of("drawn.webp").touch()
     return {
+        "map_id": fifth.map,
+        "version": "drawn",
         "join": people.issue_link(fifth.gm, fifth.campaign, None).token,
         "invite": links.issue(Link.Kind.INVITE, admin).token,
         "reset": links.issue_reset(admin, cast["other gm"]).token,

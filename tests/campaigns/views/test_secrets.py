@@ -28,7 +28,8 @@ class Twin:
         self.client, self.marks = sign_in(user), {}
 
     def live_pages(self):
-        return {"sheet": self.table.sheet_url("Behzed")}
+        sheet = self.table.sheet_url("Behzed")
+        return {"sheet": sheet, "map": f"{sheet}map/"}
 
     def other_pages(self):
         history = reverse("history", args=self.table.who("Behzed"))
@@ -193,3 +194,24 @@ def test_a_recap_tells_each_reader_only_what_they_may_know(ground_zero):
     assert "DC" not in recap(reader=ground_zero.ids["Behzed"])
     assert "falls ill" not in recap(end="Day 1, 03:00")
     assert recap(start="Day 2", end="Day 1") == ""
+
+
+def test_hidden_zones_and_maps_leave_no_trace(twins):
+    both = twins("ground-zero")
+    lab = {"kind": "area", "on": 1, "shape": "100,0 440,0 440,200", "revealed": "outline"}
+    for table, name, level in ((both.plain, "Pond", "mild"), (both.secret, "Dump", "low")):
+        table.add_map()
+        table.share_map()
+        table.post("zone", name=name, level=level, **lab)
+        table.post("place", who=table.who(), at="0,100")
+    assert "corners" in both.alike()["map"][2]
+    both.secret.post(
+        "zone", name="Rod", kind="source", level="low", on=1, shape="5,100", radius="90"
+    )
+    assert both.alike()["map poll"][0] == 204
+    for table in (both.plain, both.secret):
+        table.post("walk", who=table.who(), path="600,100")
+    assert both.alike()["map changed"]
+    assert both.secret["Behzed"].day.totals != both.plain["Behzed"].day.totals
+    both.secret.add_map()
+    assert both.alike()["map poll"][0] == 204

@@ -1,0 +1,30 @@
+"""Runs the benchmarks named on the command line, or all of them, on a throw-away database."""
+
+import importlib
+import os
+import sys
+from pathlib import Path
+
+import django
+from django.conf import settings
+from django.core.management import call_command
+
+
+def main(wanted):
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    settings.ALLOWED_HOSTS.append("testserver")
+    settings.WHITENOISE_AUTOREFRESH = False
+    call_command("migrate", verbosity=0)
+    names = sorted(
+        path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py")
+    )
+    if unknown := set(wanted) - set(names):
+        sys.exit(f"There is no benchmark “{min(unknown)}”. Choose from: {', '.join(names)}.")
+    for name in wanted or names:
+        for line in importlib.import_module(f"tests.benchmarks.bench_{name}").run():
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,36 @@
+import statistics
+import time
+
+from campaigns.models import User, random_id
+from tests.table import Table
+
+
+def medians(*works, repeats=40, after=lambda: None):
+    """Seconds for each work. They take turns, so that a busy moment slows them all alike."""
+    times = [[] for _ in works]
+    for _ in range(repeats + 2):
+        for work, taken in zip(works, times, strict=True):
+            start = time.perf_counter()
+            work()
+            taken.append(time.perf_counter() - start)
+            after()
+    return [statistics.median(taken[2:]) for taken in times]
+
+
+def ratio(label, seconds, baseline, *, at_most=None, at_least=None):
+    found = seconds / baseline
+    met = found <= at_most if at_most else found >= at_least
+    target = f"at most {at_most}" if at_most else f"at least {at_least}"
+    return (
+        f"{label:<62}{found:7.2f} x  ({target}: {'met' if met else 'MISSED'})"
+        f"  {seconds * 1000:.2f} ms / {baseline * 1000:.2f} ms"
+    )
+
+
+def party_of_six(ruleset="ground-zero", **sheet):
+    table = Table(User.objects.create_user(random_id()), ruleset)
+    table.player = User.objects.create_user(random_id())
+    for number in range(6):
+        fields = {"con": 12 + number, "save": 2 + number} | sheet
+        table.add(f"Scout {number}", player=table.player, **fields)
+    return table
