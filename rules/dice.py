@@ -1,6 +1,7 @@
 """Dice expressions such as 2d6+1. Nothing here rolls: faces come from a `Cup`."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -36,6 +37,17 @@ class Dice:
         signs = [1 if count > 0 else -1 for count, _ in self.groups for _ in range(abs(count))]
         return self.constant + sum(sign * face for sign, face in zip(signs, faces, strict=True))
 
+    def __add__(self, other: "Dice") -> "Dice":
+        counts: Counter[tuple[bool, int]] = Counter()
+        for count, sides in (*self.groups, *other.groups):
+            counts[count > 0, sides] += count
+        groups = tuple((count, sides) for (_, sides), count in counts.items() if count)
+        return _checked(Dice(groups, self.constant + other.constant))
+
+    def times(self, factor: int) -> "Dice":
+        groups = tuple((count * factor, sides) for count, sides in self.groups if factor)
+        return Dice(groups, self.constant * factor)
+
     def __str__(self) -> str:
         text = "".join(f"{count:+}d{sides}" for count, sides in self.groups)
         if self.constant or not text:
@@ -53,12 +65,10 @@ def parse_dice(text: str) -> Dice:
     groups = tuple(
         (int(sign + (count or "1")), int(sides)) for sign, count, sides, _ in terms if sides
     )
-    dice = Dice(groups, sum(int(sign + number) for sign, _, _, number in terms if number))
-    _check_size(dice)
-    return dice
+    return _checked(Dice(groups, sum(int(sign + n) for sign, _, _, n in terms if n)))
 
 
-def _check_size(dice: Dice) -> None:
+def _checked(dice: Dice) -> Dice:
     if any(not 2 <= sides <= MOST_SIDES for _, sides in dice.groups):
         raise RuleError(f"A die has 2 to {MOST_SIDES} sides.")
     counts = [abs(count) for count, _ in dice.groups]
@@ -66,3 +76,4 @@ def _check_size(dice: Dice) -> None:
         raise RuleError(f"Roll 1 to {MOST_DICE} dice at a time.")
     if abs(dice.constant) > LARGEST_CONSTANT:
         raise RuleError(f"A number here can be at most {LARGEST_CONSTANT:,}.")
+    return dice

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
+from campaigns.models.catalogue import Gear, Spell
 from campaigns.models.rulesets import Ruleset
 
 
@@ -18,6 +19,8 @@ class Campaign(RandomIdModel):
     type_all = models.BooleanField(default=False)
     hidden = models.BooleanField(default=False)
     secret_rolls = models.BooleanField(default=False)
+    spells = models.ManyToManyField(Spell, related_name="campaigns")
+    gear = models.ManyToManyField(Gear, related_name="campaigns")
     clock = models.BigIntegerField(default=0)
     state = models.JSONField(default=dict, help_text="The engine's Table, but for its clock.")
     places_stamp = models.CharField(
@@ -63,6 +66,8 @@ class Piece(RandomIdModel):
 
 class Character(Piece):
     player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="characters")
+    spells = models.ManyToManyField(Spell, related_name="casters")
+    request = models.JSONField(null=True, help_text="A spell that the player asks to cast.")
     diagnosed = models.BooleanField(default=False)
     notes = models.TextField(blank=True)
 

@@ -1,0 +1,78 @@
+import msgspec
+from django.db import models
+
+from campaigns.models.accounts import User
+from campaigns.models.base import RandomIdModel
+from campaigns.models.rulesets import Mechanic
+from rules import gear, spells
+
+
+class Listing(RandomIdModel):
+    """Something in the catalogue. Its other columns are the fields of the rules' own type."""
+
+    name = models.CharField(max_length=80)
+    mechanic = models.CharField(max_length=16, choices=Mechanic, default=Mechanic.EXHAUSTION)
+    description = models.TextField(max_length=20_000, blank=True)
+    source = models.CharField(max_length=200, blank=True)
+    built_in = models.SlugField(unique=True, null=True, blank=True, editable=False)
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Spell(Listing):
+    level = models.SmallIntegerField(default=1)
+    school = models.CharField(max_length=40, blank=True)
+    casting_time = models.CharField(max_length=200, blank=True)
+    range = models.CharField(max_length=200, blank=True)
+    components = models.CharField(max_length=1000, blank=True)
+    duration = models.CharField(max_length=200, blank=True)
+    ritual = models.BooleanField(default=False)
+    concentration = models.BooleanField(default=False)
+    reminder = models.CharField(max_length=200, blank=True)
+    effect = models.CharField(max_length=20, default="text")
+    radius = models.IntegerField(default=0)
+    radiation = models.CharField(max_length=60, blank=True)
+    per_slot = models.CharField(max_length=60, blank=True)
+    other_damage = models.CharField(max_length=60, blank=True)
+    other_type = models.CharField(max_length=20, blank=True)
+    half_on_save = models.BooleanField(default=True)
+    levels = models.SmallIntegerField(default=0)
+    any_cause = models.BooleanField(default=False)
+    strength = models.SmallIntegerField(default=1)
+
+    class Meta:
+        ordering = ("level", "name")
+
+    @property
+    def rules(self) -> spells.Spell:
+        return msgspec.convert(self, spells.Spell, from_attributes=True)
+
+
+class Gear(Listing):
+    cells = models.BooleanField(default=False)
+    doses = models.SmallIntegerField(default=0)
+    save_bonus = models.SmallIntegerField(default=0)
+    advantage = models.BooleanField(default=False)
+    immunity = models.SmallIntegerField(default=0)
+    geiger = models.BooleanField(default=False)
+    lasts = models.CharField(max_length=60, blank=True)
+    levels = models.SmallIntegerField(default=0)
+    any_cause = models.BooleanField(default=False)
+    cures = models.BooleanField(default=False)
+    cure_delay = models.CharField(max_length=60, blank=True)
+    heals_damage = models.CharField(max_length=60, blank=True)
+    heals_drain = models.CharField(max_length=60, blank=True)
+    heals_creep = models.CharField(max_length=60, blank=True)
+
+    class Meta:
+        ordering = ("name",)
+        verbose_name_plural = "gear"
+
+    @property
+    def rules(self) -> gear.Gear:
+        return msgspec.convert(self, gear.Gear, from_attributes=True)

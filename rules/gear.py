@@ -1,0 +1,90 @@
+"""Gear and medicine as data."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from rules.clock import HOUR, parse_span
+from rules.dice import parse_dice
+from rules.errors import RuleError
+from rules.ruleset import Mechanic
+
+ONLY_FOR: dict[Mechanic, tuple[str, ...]] = {
+    "disease": ("cures", "cure_delay", "heals_damage", "heals_drain", "heals_creep"),
+    "exhaustion": ("levels", "any_cause"),
+}
+"""The fields that only one mechanic reads."""
+
+
+class Gear(Struct, frozen=True, omit_defaults=True):
+    name: str
+    description: str = ""
+    """Markdown."""
+    source: str = ""
+    cells: bool = False
+    """It runs on radioactive cells, and so stops inside a shield."""
+    doses: int = 0
+    """With none, it is worn or held, and never runs out."""
+    # While it is worn, or while a dose lasts.
+    save_bonus: int = 0
+    advantage: bool = False
+    immunity: int = 0
+    """How many of the mildest levels it shuts out, counting areas and sources apart."""
+    geiger: bool = False
+    lasts: str = ""
+    # When it is used.
+    levels: int = 0
+    any_cause: bool = False
+    cures: bool = False
+    cure_delay: str = ""
+    heals_damage: str = ""
+    heals_drain: str = ""
+    heals_creep: str = ""
+
+    @property
+    def protects(self) -> bool:
+        return bool(self.save_bonus or self.advantage or self.immunity or self.geiger)
+
+    @property
+    def treats(self) -> bool:
+        heals = self.heals_damage or self.heals_drain or self.heals_creep
+        return bool(self.levels or self.cures or heals)
+
+
+class Item(Struct, omit_defaults=True):
+    """Gear that a character has."""
+
+    key: str
+    gear: Gear
+    doses: int = 0
+    worn: bool = True
+    until: int | None = None
+    """When the last dose wears off."""
+
+    @property
+    def in_effect(self) -> bool:
+        return self.until is not None if self.gear.doses else self.worn
+
+
+def gear_problems(gear: Gear, mechanic: Mechanic) -> Iterator[RuleError]:
+    """Every reason why it could not be used, each with the field to blame."""
+    for name, least, most in (
+        ("doses", 0, 999),
+        ("save_bonus", -50, 50),
+        ("immunity", 0, 30),
+        ("levels", 0, 6),
+    ):
+        if not least <= getattr(gear, name) <= most:
+            yield RuleError(f"This can be {least} to {most}.", name)
+    if gear.doses and gear.protects and not gear.lasts:
+        yield RuleError("Say how long a dose lasts, such as “4 hours”.", "lasts")
+    others = (name for kind, names in ONLY_FOR.items() if kind != mechanic for name in names)
+    for name in others:
+        if getattr(gear, name):
+            yield RuleError(f"This does nothing under the {mechanic} mechanic.", name)
+    for name in ("lasts", "cure_delay", "heals_damage", "heals_drain", "heals_creep"):
+        try:
+            if text := getattr(gear, name):
+                parse_dice(text) if name.startswith("heals") else parse_span(text, HOUR)
+        except RuleError as error:
+            yield RuleError(str(error), name)
