@@ -14,6 +14,7 @@ from rules.cup import Ask, Test
 from rules.places import Map, Zone
 from rules.ruleset import Ruleset
 from rules.state import Character, Table, World
+from rules.surroundings import Surroundings
 
 ENTRIES_A_PAGE = 10
 EVENTS_AN_ENTRY = 40
@@ -104,6 +105,14 @@ class Scene:
     def world(self) -> World:
         return world_of(self.campaign)
 
+    @cached_property
+    def around(self) -> Surroundings:
+        return Surroundings(self.world, self.rules)
+
+    @cached_property
+    def has_spells(self) -> bool:
+        return self.campaign.spells.exists()
+
     @property
     def clock(self) -> int:
         return self.world.table.clock
@@ -146,6 +155,10 @@ class Scene:
     def name(self, key: str | None) -> str:
         character = self.world.characters.get(key or "")
         return character.name if character else ""
+
+
+def known_spells(row: models.Character) -> list[tuple[str, str]]:
+    return list(row.spells.filter(campaigns=row.campaign_id).values_list("id", "name"))
 
 
 def entries_page(campaign: models.Campaign, before: str = "") -> list[models.Entry]:

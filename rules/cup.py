@@ -12,7 +12,8 @@ Roller = Callable[[str, str, int], int]
 """Gives one face for a character's id, a purpose and a number of sides."""
 Edge = Literal["", "advantage", "disadvantage"]
 Typed = Literal["none", "saves", "all"]
-SAVES = frozenset({"save", "concentration", "spell-save"})
+D20S = frozenset({"save", "concentration", "spell-save", "attack", "treat-injury"})
+"""The rolls that a table likes to make by hand. Each is also a kind of event."""
 
 
 class Test(Struct, frozen=True, omit_defaults=True):
@@ -125,7 +126,7 @@ class Cup:
         return roll.faces[: len(sides)]
 
     def _is_typed(self, purpose: str) -> bool:
-        return self._typed == "all" or (self._typed == "saves" and purpose in SAVES)
+        return self._typed == "all" or (self._typed == "saves" and purpose in D20S)
 
 
 def _shared_length(recorded: Collection[int], needed: Collection[int]) -> int:

@@ -1,24 +1,71 @@
-"""A hit of radiation damage, through resistance to the save that it calls for."""
+"""A hit, through resistance and concentration to the radiation save that it calls for."""
+
+from msgspec import Struct
 
 from rules.game import Game
-from rules.mechanics.exhaustion import after_resistance, save_against
+from rules.mechanics.exhaustion import after_resistance, d20_test, save_against
 from rules.state import Character
 
+EASIEST_CONCENTRATION = 10
+HARDEST_CONCENTRATION_2024 = 30
 
-def take_hit(game: Game, character: Character, radiation: int) -> None:
-    immune = character.sheet.immune
-    taken = 0 if immune else after_resistance(character, radiation)
-    severity = game.rules.band(taken) if taken else None
-    character.hp_lost += taken
-    defence = "immune to radiation" if immune else character.sheet.poison
+
+class Blow(Struct, frozen=True):
+    radiation: int
+    other: int = 0
+    other_type: str = ""
+
+    def halved(self) -> "Blow":
+        return Blow(self.radiation // 2, self.other // 2, self.other_type)
+
+
+def taken(character: Character, blow: Blow, *, shielded: bool) -> Blow:
+    stopped = shielded or character.sheet.immune
+    poisonous = blow.other_type.casefold() == "poison"
+    return Blow(
+        0 if stopped else after_resistance(character, blow.radiation),
+        after_resistance(character, blow.other) if poisonous else blow.other,
+        blow.other_type,
+    )
+
+
+def take_hit(game: Game, character: Character, blow: Blow, *, shielded: bool) -> None:
+    left = taken(character, blow, shielded=shielded)
+    severity = game.rules.band(left.radiation) if left.radiation else None
+    total = left.radiation + left.other
+    character.hp_lost += total
+    defence = "immune to radiation" if character.sheet.immune else character.sheet.poison
     game.record(
         "hit",
         character,
-        felt=taken > 0,
-        dealt=radiation,
-        taken=taken,
-        defence=defence,
+        felt=total > 0,
+        dealt=blow.radiation,
+        taken=left.radiation,
+        other=left.other,
+        other_type=left.other_type,
+        defence="shielded" if shielded else defence,
         severity=severity,
     )
+    keep_concentration(game, character, total)
     if severity:
         save_against(game, character, game.rules.severity(severity))
+
+
+def keep_concentration(game: Game, character: Character, damage: int) -> None:
+    spell = game.world.concentration(character.id)
+    if not spell or damage < 1:
+        return
+    dc = max(EASIEST_CONCENTRATION, damage // 2)
+    if game.options.exhaustion == "2024":
+        dc = min(dc, HARDEST_CONCENTRATION_2024)
+    if not plain_save(game, character, "concentration", dc):
+        game.end_spell(spell, "concentration is lost")
+
+
+def plain_save(game: Game, character: Character, purpose: str, dc: int) -> bool:
+    """A Constitution save that is not against radiation: no poison advantage, no critical."""
+    bonus = character.sheet.save - character.modifier_lost
+    check = game.cup.check(character.id, purpose, d20_test(game.options, character, dc, bonus))
+    passed = check.total >= dc
+    game.record(purpose, character, check=check, result="success" if passed else "failure")
+    return passed

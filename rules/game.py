@@ -7,9 +7,11 @@ from msgspec import Struct
 
 from rules.cup import Ask, Cup, OwedError
 from rules.errors import RuleError
+from rules.gear import Gear
 from rules.places import Map, Zone
 from rules.ruleset import Ruleset, Severity
-from rules.state import Character, ExposureDay, Options, RestKind, World
+from rules.state import Character, ExposureDay, Options, RestKind, Running, World
+from rules.surroundings import Surroundings
 
 
 class Stats(Struct, frozen=True):
@@ -74,7 +76,13 @@ class Game:
 
     @property
     def active(self) -> list[Character]:
-        return [character for character in self.world.party if character.active]
+        return [character for character in self.world.everyone if character.active]
+
+    def around(self) -> Surroundings:
+        return Surroundings(self.world, self.rules)
+
+    def gear_of(self, character: Character) -> list[Gear]:
+        return self.around().working_gear(character) if character.gear else []
 
     def character(self, key: str) -> Character:
         if key not in self.world.characters:
@@ -110,6 +118,9 @@ class Game:
         self, kind: str, character: Character | None, *, felt: bool = False, **data: Any
     ) -> None:
         who = character.id if character else None
+        if character and character.foe:
+            # The journal outlives a dismissed foe.
+            data["foe"] = character.name
         stats = Stats(character.con, character.creep, character.exhaustion) if character else None
         self.events.append(Event(kind, self.clock, who, data, stats, felt))
 
@@ -135,5 +146,22 @@ class Game:
         character.stop_walking(self.clock)
         character.sickness = character.symptoms = character.day = None
         character.stay = character.rest = None
-        character.pending = []
+        character.pending, character.cure_at, character.care = [], None, 0
         self.record("death", character, felt=True)
+        if spell := self.world.concentration(character.id):
+            self.end_spell(spell, "its caster is dead")
+
+    def end_spell(self, spell: Running, why: str) -> None:
+        self.world.table.spells.remove(spell)
+        if spell.effect == "zone" and spell.zone in self.world.zones:
+            self.remove_zone(spell.zone)
+        caster = self.world.characters.get(spell.caster or "")
+        self.record("spell-ended", caster, felt=True, spell=spell.name, why=why)
+
+    def remove_zone(self, key: str) -> None:
+        del self.world.zones[key]
+        self.empty_zone(key)
+
+    def empty_zone(self, key: str) -> None:
+        for character in self.world.characters.values():
+            character.inside = [other for other in character.inside if other != key]

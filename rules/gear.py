@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from rules.clock import HOUR, parse_span
+from rules.cup import Test
 from rules.dice import parse_dice
 from rules.errors import RuleError
 from rules.ruleset import Mechanic
@@ -64,6 +65,17 @@ class Item(Struct, omit_defaults=True):
     @property
     def in_effect(self) -> bool:
         return self.until is not None if self.gear.doses else self.worn
+
+
+def with_gear(test: Test, gear: list[Gear]) -> Test:
+    """A radiation save, with what is worn or taken for it."""
+    if not gear:
+        return test
+    return structs.replace(
+        test,
+        modifiers=(*test.modifiers, *((g.name, g.save_bonus) for g in gear if g.save_bonus)),
+        advantages=(*test.advantages, *(g.name for g in gear if g.advantage)),
+    )
 
 
 def gear_problems(gear: Gear, mechanic: Mechanic) -> Iterator[RuleError]:

@@ -38,6 +38,10 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True):
     centre: Point | None = None
     radius: float = 0
     carrier: str | None = None
+    creature_save: int | None = None
+    """A source that has a Constitution save is a creature."""
+    barrier: bool = False
+    """Whether it is walled off from detecting spells."""
     on: bool = True
     starts: int | None = None
     ends: int | None = None

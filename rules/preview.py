@@ -33,7 +33,7 @@ class _Harmless:
 def rehearse(world: World, rules: Ruleset, action: Action) -> Outcome:
     """Play an action that passes time, then settle everyone. Its events are the settlings."""
     game = Game(world.copy(), rules, _Harmless(), Cup({}, lambda _who, _purpose, _sides: 1))
-    for character in game.world.party:
+    for character in game.world.everyone:
         character.sickness, character.pending = None, []
     outcome = run(game, action)
     for character in game.active:

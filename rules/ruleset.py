@@ -89,6 +89,17 @@ class Ruleset(Struct, frozen=True, dict=True):
     def severity(self, key: str) -> Severity:
         return self.severities[self.rank(key)]
 
+    def strength(self, key: str) -> int:
+        """A level's place from the mildest, which is 1, counting areas and sources apart."""
+        level = self.level(key)
+        return sum(
+            other.source == level.source for other in self.levels[: self.level_rank(key) + 1]
+        )
+
+    def area_level(self, strength: int) -> Level:
+        areas = [level for level in self.levels if not level.source] or list(self.levels)
+        return areas[min(strength, len(areas)) - 1]
+
     def column(self, rounds: int) -> int:
         """The index of the first column that is at least as long, or else the last."""
         fitting = (index for index, length in enumerate(self.columns) if length >= rounds)

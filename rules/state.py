@@ -6,8 +6,10 @@ import msgspec
 from msgspec import Struct
 
 from rules.clock import DAY, NIGHT
+from rules.gear import Item
 from rules.geometry import Motion
 from rules.places import Map, Place, Walk, Zone
+from rules.spells import Effect
 
 Poison = Literal["normal", "resistant", "immune", "vulnerable"]
 MixedLevels = Literal["separate", "pooled", "highest"]
@@ -33,6 +35,9 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     poison: Poison = "normal"
     advantage: bool = False
     creep_threshold: int | None = None
+    ac: int | None = None
+    spell_dc: int | None = None
+    spell_attack: int | None = None
 
 
 class ExposureDay(Struct, omit_defaults=True):
@@ -84,6 +89,8 @@ class Character(Struct, omit_defaults=True):
     order: int
     sheet: Sheet
     presence: Literal["present", "absent", "archived"] = "present"
+    foe: bool = False
+    """A target of spells, who is not one of the party."""
     frozen_at: int | None = None
     dead: bool = False
     day: ExposureDay | None = None
@@ -95,6 +102,7 @@ class Character(Struct, omit_defaults=True):
     walk: Walk | None = None
     inside: list[str] = []
     """Zones that they have entered by the GM's word, not by their token."""
+    gear: list[Item] = []
     symptoms: str | None = None
     """The severity whose symptoms the character feels."""
     # The disease mechanic.
@@ -103,6 +111,9 @@ class Character(Struct, omit_defaults=True):
     creep: int = 0
     sickness: Sickness | None = None
     pending: list[PendingDamage] = []
+    cure_at: int | None = None
+    care: int = 0
+    """A healer's bonus on the next daily save."""
     # The exhaustion mechanic.
     other_exhaustion: int = 0
     from_radiation: int = 0
@@ -147,6 +158,9 @@ class Character(Struct, omit_defaults=True):
         if self.walk:
             self.place, self.walk, self.rest = self.position(clock), None, None
 
+    def drop_empties(self) -> None:
+        self.gear = [i for i in self.gear if not i.gear.doses or i.doses or i.until is not None]
+
     def now(self, clock: int) -> int:
         """The time on this character's timers, which stand still while they are away."""
         return clock if self.frozen_at is None else self.frozen_at
@@ -164,6 +178,46 @@ class Character(Struct, omit_defaults=True):
             self.day.ends += rounds
         if self.last_rest is not None:
             self.last_rest += rounds
+        self._shift_medicine(rounds)
+
+    def _shift_medicine(self, rounds: int) -> None:
+        if self.cure_at is not None:
+            self.cure_at += rounds
+        for item in self.gear:
+            if item.until is not None:
+                item.until += rounds
+
+
+class Running(Struct, omit_defaults=True):
+    """A spell that has not ended."""
+
+    id: str
+    name: str
+    effect: Effect
+    caster: str | None
+    ends: int
+    concentration: bool = False
+    radius: int = 0
+    covered: tuple[str, ...] = ()
+    """Those whom a shield covers by the GM's word, wherever they are."""
+    place: Place | None = None
+    """Where a shield stands that has no caster to follow."""
+    zone: str | None = None
+    """The source that it suppresses, or the zone that it keeps in being."""
+    target: str | None = None
+    dc: int | None = None
+    """Of the save that a suppressed creature makes each round."""
+
+    def restarts(self, old: "Running") -> bool:
+        if self.effect == "suppress":
+            return (old.effect, old.zone, old.target) == (self.effect, self.zone, self.target)
+        same = (old.name, old.caster) == (self.name, self.caster)
+        return same and self.caster is not None and self.effect != "zone"
+
+    def suppresses(self, zone: Zone) -> bool:
+        """A creature's own glow is a source that it carries."""
+        is_its_own = self.target is not None and zone.carrier == self.target
+        return self.effect == "suppress" and (self.zone == zone.id or is_its_own)
 
 
 class Table(Struct, omit_defaults=True):
@@ -173,6 +227,7 @@ class Table(Struct, omit_defaults=True):
     until: int | None = None
     """The end of a stretch of time that was cut short and can be continued."""
     options: Options = Options()
+    spells: list[Running] = []
 
 
 class World(Struct):
@@ -182,8 +237,24 @@ class World(Struct):
     zones: dict[str, Zone] = {}
 
     @property
-    def party(self) -> list[Character]:
+    def everyone(self) -> list[Character]:
         return sorted(self.characters.values(), key=lambda character: character.order)
+
+    @property
+    def party(self) -> list[Character]:
+        return [character for character in self.everyone if not character.foe]
+
+    def concentration(self, caster: str | None) -> Running | None:
+        held = (s for s in self.table.spells if s.concentration and caster and s.caster == caster)
+        return next(held, None)
+
+    def spells_in_force(self) -> list[Running]:
+        """What an absent caster concentrates on is frozen with them."""
+        return [
+            spell
+            for spell in self.table.spells
+            if not (spell.concentration and spell.caster) or self.characters[spell.caster].active
+        ]
 
     def copy(self) -> "World":
         """Maps and zones are immutable, so the copy shares them."""

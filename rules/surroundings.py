@@ -2,97 +2,70 @@
 
 import math
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import Generic, TypeVar
 
+from rules.gear import Gear
 from rules.geometry import (
     Motion,
     Span,
     holds,
-    merged,
     rounds_touching,
     spans_in,
     spans_near,
     without,
 )
-from rules.places import Place, Walk, Zone
+from rules.places import Zone
+from rules.ruleset import Ruleset
+from rules.shields import Shields
 from rules.state import Character, World
-
-Thing = TypeVar("Thing")
-
-
-class Timetable(Generic[Thing]):
-    """Which things apply in each round, kept as the rounds at which that changes."""
-
-    def __init__(self, stretches: Iterable[tuple[Thing, Iterable[Span]]]) -> None:
-        changes: dict[float, list[tuple[Thing, bool]]] = defaultdict(list)
-        for thing, rounds in stretches:
-            for first, after in merged(span for span in rounds if span[0] < span[1]):
-                changes[first].append((thing, True))
-                changes[after].append((thing, False))
-        self._rounds = sorted(changes)
-        self._things: list[list[Thing]] = [[]]
-        for moment in self._rounds:
-            gone = {id(thing) for thing, begins in changes[moment] if not begins}
-            kept = [thing for thing in self._things[-1] if id(thing) not in gone]
-            self._things.append(kept + [thing for thing, begins in changes[moment] if begins])
-
-    def at(self, moment: int) -> list[Thing]:
-        return self._things[bisect_right(self._rounds, moment)]
-
-    def next_change(self, moment: int) -> float:
-        index = bisect_right(self._rounds, moment)
-        return self._rounds[index] if index < len(self._rounds) else math.inf
-
-
-class Motions:
-    """How each token moves, in rounds from `origin`. Those who move alike share one object,
-    so that a party's walk is cut against the zones only once."""
-
-    def __init__(self, origin: int) -> None:
-        self._origin = origin
-        self._shared: dict[object, Motion] = {}
-        self._known: dict[str, tuple[Walk | Place, Motion]] = {}
-
-    def of(self, character: Character) -> Motion | None:
-        how = character.walk or character.place
-        if how is None or character.presence != "present":
-            return None
-        known = self._known.get(character.id)
-        if not known or known[0] is not how:
-            known = self._known[character.id] = how, self._motion(how)
-        return known[1]
-
-    def _motion(self, how: Walk | Place) -> Motion:
-        if isinstance(how, Place):
-            return self._shared.setdefault(how, Motion.standing(how.at))
-        key = how.map, how.started, how.track
-        if key not in self._shared:
-            self._shared[key] = Motion(how.track, how.started - self._origin)
-        return self._shared[key]
+from rules.timetable import Motions, Timetable
 
 
 class Surroundings:
-    """Follows a world as its clock runs. Make a new one once a zone has been edited."""
+    """Follows a world as its clock runs. Make a new one once a zone is added or edited."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, world: World, rules: Ruleset) -> None:
+        self.world, self._rules = world, rules
         self._origin = world.table.clock
         self._motions = Motions(self._origin)
+        self.shields = Shields(world, self._motions)
         self._zones = [zone for zone in world.zones.values() if zone.on]
         self._carried = [(z, world.characters[z.carrier]) for z in self._zones if z.carrier]
         self._switches = sorted(
             {t for z in self._zones for t in (z.starts, z.ends) if t is not None}
         )
+        self._made_by_spells = any(spell.effect == "zone" for spell in world.table.spells)
         self._timetables: dict[object, Timetable[Zone]] = {}
 
     def levels(self, character: Character) -> set[str]:
-        """The levels that reach a character in the round that starts now."""
+        """The levels that harm a character in the round that starts now."""
         if character.sheet.immune:
             return set()
-        levels = {zone.level for zone in self.zones(character) if zone.level}
+        levels = self.ambient(character)
+        if levels and character.gear:
+            immunity = max((gear.immunity for gear in self.working_gear(character)), default=0)
+            return {level for level in levels if self._rules.strength(level) > immunity}
+        return levels
+
+    def ambient(self, character: Character) -> set[str]:
+        """The levels that an instrument in their hand would read."""
+        zones = self.zones(character)
+        if self.world.table.spells:
+            if self.shields.cover(character):
+                return set()
+            zones = [zone for zone in zones if self.radiates(zone)]
+        levels = {zone.level for zone in zones if zone.level}
         return levels | {character.stay.level} if character.stay else levels
+
+    def radiates(self, zone: Zone) -> bool:
+        suppressed = any(spell.suppresses(zone) for spell in self.world.spells_in_force())
+        return (
+            zone.live(self.world.table.clock) and not suppressed and not self.shields.smother(zone)
+        )
+
+    def working_gear(self, character: Character) -> list[Gear]:
+        held = [item.gear for item in character.gear if item.in_effect]
+        return [gear for gear in held if not (gear.cells and self.shields.cover(character))]
 
     def zones(self, character: Character) -> list[Zone]:
         """The areas and sources that a character is in, in the round that starts now."""
@@ -100,6 +73,8 @@ class Surroundings:
             return []
         clock, timetable = self.world.table.clock, self._timetable(character)
         drawn = timetable.at(clock - self._origin) if timetable else []
+        if self._made_by_spells:
+            drawn = [zone for zone in drawn if zone.id in self.world.zones]
         if not character.inside and not self._carried:
             return drawn
         own = [zone for zone, carrier in self._carried if carrier is character]
@@ -108,13 +83,16 @@ class Surroundings:
 
     def next_change(self, party: list[Character]) -> float:
         """The next time at which what reaches any of them may change."""
+        shifts = math.inf
+        if self.world.table.spells:
+            shifts = self.shields.next_change(self.world.everyone, self._zones)
         if not self._zones:
-            return math.inf
+            return shifts
         clock = self.world.table.clock
         timetables = {self._timetable(character) for character in party}
         changes = [self._origin + t.next_change(clock - self._origin) for t in timetables if t]
         switch = bisect_right(self._switches, clock)
-        return min([*changes, *self._switches[switch : switch + 1]], default=math.inf)
+        return min([shifts, *changes, *self._switches[switch : switch + 1]])
 
     def _timetable(self, character: Character) -> Timetable[Zone] | None:
         motion = self._motions.of(character)

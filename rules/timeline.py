@@ -5,6 +5,7 @@ from functools import partial
 
 from rules import exposure
 from rules.clock import DAY, HOUR
+from rules.expiry import run_medicine, run_spells, spell_timers
 from rules.game import Game
 from rules.state import Character, ExposureDay
 from rules.surroundings import Surroundings
@@ -19,7 +20,7 @@ def advance(game: Game, until: int) -> None:
     table = game.world.table
     table.until = max(until, table.until or 0)
     watchful = until - game.clock > LONG_WAIT
-    around = Surroundings(game.world)
+    around = game.around()
     settle_the_clear(game, around)
     while game.clock < until and game.clock != game.stop_at:
         first_event = len(game.events)
@@ -48,7 +49,7 @@ def settle(game: Game, character: Character) -> None:
 
 
 def settle_the_clear(game: Game, around: Surroundings | None = None) -> None:
-    game.each(game.active, partial(_settle_if_clear, game, around or Surroundings(game.world)))
+    game.each(game.active, partial(_settle_if_clear, game, around or game.around()))
     game.wait_for_dice()
 
 
@@ -62,7 +63,8 @@ def _pass_quiet_time(game: Game, around: Surroundings, until: int) -> None:
     exposed = [(c, levels) for c in party if (levels := around.levels(c))]
     for character, _ in exposed:
         character.day = character.day or ExposureDay(ends=game.clock + DAY)
-    due = int(min(until, around.next_change(party), *(t for c in party for t in _timers(game, c))))
+    timers = [*spell_timers(game), *(time for c in party for time in _timers(game, c))]
+    due = int(min(until, around.next_change(party), *timers))
     for character, levels in exposed:
         assert character.day
         exposure.accrue(character.day, levels, due - game.clock)
@@ -74,6 +76,9 @@ def _timers(game: Game, character: Character) -> Iterator[int]:
     for span in (character.day, character.stay, character.rest, character.walk):
         if span and span.ends is not None:
             yield span.ends
+    if character.gear or character.cure_at:
+        doses = (item.until for item in character.gear)
+        yield from (time for time in (character.cure_at, *doses) if time is not None)
     if character.rest and game.mechanic.can_heal(character):
         yield character.rest.next_benefit(game.clock)
 
@@ -85,6 +90,8 @@ def _run_instant(game: Game, around: Surroundings) -> None:
             character.stay = None
         if character.walk and character.walk.ends == game.clock:
             character.stop_walking(game.clock)
+    run_spells(game)
+    game.each(party, partial(run_medicine, game))
     game.each(party, partial(game.mechanic.run_timers, game))
     game.each(party, partial(_close_day, game))
     game.each(party, partial(_settle_if_clear, game, around))

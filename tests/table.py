@@ -89,6 +89,15 @@ class Table:
     def share_map(self):
         self.post("map", name="Field", shared=1, across=20, down=12, square="50 ft")
 
+    def cast(self, spell, caster, **data):
+        row = models.Spell.objects.get(built_in=spell)
+        return self.post("cast", spell=row.pk, caster=self.ids.get(caster, caster), **data)
+
+    def give(self, gear, name):
+        key = models.Gear.objects.get(built_in=gear).pk
+        self.post("gear", gear=key, who=self.who(name))
+        return {"character": self.ids[name], "item": key}
+
     def tool_url(self, tool):
         return self.url("map-tool", self.map, tool) if self.map else self.url("tool", tool)
 

@@ -115,6 +115,9 @@ class Tool(Command):
     button: str = "Save"
     previewing = False
 
+    def follow(self) -> None:
+        """Before a preview, bring what was sent up to date with the game."""
+
     def preview(self) -> Preview:
         return Preview()
 
@@ -159,8 +162,8 @@ class PartyTool(Tool):
         self.initial |= {"who": keys if self.everyone else self.given.getlist("who")}
         self.initial["listed"] = " ".join(keys)
 
-    def follow_party(self) -> None:
-        """For a preview: drop those who have left the list, and tick those new to it."""
+    def follow(self) -> None:
+        """Drop those who have left the list, and tick those new to it."""
         ticked, listed = self.given.getlist("who"), self.given.get("listed")
         keys = [character.id for character in self.active]
         new = [key for key in keys if self.everyone and listed is not None and key not in listed]

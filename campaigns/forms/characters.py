@@ -16,7 +16,10 @@ from rules.actions.roster import AddCharacter, EditSheet, SetPresence
 from rules.state import Sheet
 
 ESSENTIALS = ("name", "con", "save")
-_EXTRAS = {"disease": ("creep_threshold",), "exhaustion": ("poison", "advantage")}
+_EXTRAS = {
+    "disease": ("creep_threshold",),
+    "exhaustion": ("ac", "spell_dc", "spell_attack", "poison", "advantage"),
+}
 
 
 class AddCharacterForm(Tool):
@@ -31,6 +34,9 @@ class AddCharacterForm(Tool):
     creep_threshold = WholeNumberField(
         1, 999, required=False, help_text="Stages come at its multiples."
     )
+    ac = WholeNumberField(1, 60, label="AC", required=False)
+    spell_dc = WholeNumberField(1, 60, label="Spell save DC", required=False)
+    spell_attack = WholeNumberField(-20, 50, label="Spell attack", required=False)
     poison = forms.ChoiceField(
         label="Poison damage",
         required=False,

@@ -4,15 +4,13 @@ from django import forms
 
 from campaigns.forms.base import PartyTool, Preview
 from campaigns.forms.fields import ParsedField, WholeNumberField
-from campaigns.presenters.outlook import Row
-from campaigns.presenters.phrases import Phrase, severity_tag
+from campaigns.presenters.outlook import Row, blow_phrase
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
 from rules.dice import Dice, parse_dice
 from rules.errors import RuleError
-from rules.mechanics.exhaustion import after_resistance
-from rules.state import FATAL_EXHAUSTION, Character
+from rules.state import FATAL_EXHAUSTION
 
 
 def _parse_damage(text: str) -> Dice:
@@ -37,26 +35,12 @@ class HitForm(PartyTool):
         return Hit(self.chosen, str(self.cleaned_data["damage"]))
 
     def preview(self) -> Preview:
-        return Preview(
-            [Row(c.name, self._range(c), "") for c in self.active if c.id in self.chosen]
-        )
-
-    def _range(self, character: Character) -> Phrase:
-        dice, rules = self.cleaned_data["damage"], self.scene.rules
-        low, high = (after_resistance(character, max(0, n)) for n in (dice.low, dice.high))
-        if character.sheet.immune or not high:
-            return ["takes nothing"]
-        worst = rules.band(high)
-        taken = f"takes {low} → " if low == high else f"takes {low} to {high} → at worst "
-        return [
-            taken,
-            severity_tag(rules, worst),
-            f" → DC {rules.severity(worst).dc}" if worst else "",
-        ]
+        dice, struck = self.cleaned_data["damage"], (c for c in self.active if c.id in self.chosen)
+        return Preview([Row(c.name, blow_phrase(self.scene, c, dice), "") for c in struck])
 
 
 class TreatForm(PartyTool):
-    slug, tab, layout, everyone = "treat", "Treat", "tools/party.html", False
+    slug, tab, layout, everyone = "treat", "Treat", "tools/treat.html", False
     title, button = "Treat or cure", "Treat"
     cure = forms.BooleanField(
         label="Cure the sickness",

@@ -1,10 +1,16 @@
 """What a player can post from their sheet."""
 
-from campaigns.forms.base import Command
+from django import forms
+
+from campaigns.forms.base import Command, set_choices
 from campaigns.forms.rolls import AnswerForm
-from campaigns.presenters.phrases import Phrase, save_name
+from campaigns.presenters.phrases import Phrase, roll_name
 from campaigns.presenters.secrets import PlayersScene
+from campaigns.queries import known_spells
+from campaigns.services.campaigns import annotate
+from campaigns.services.store import Submission
 from rules.cup import Ask
+from rules.errors import RuleError
 
 
 class OwnAnswerForm(AnswerForm):
@@ -16,8 +22,35 @@ class OwnAnswerForm(AnswerForm):
 
     def describe(self, ask: Ask) -> Phrase:
         if self.scene.row(ask.who).in_the_dark:
-            return [f"{save_name(self.scene.rules)} save"]
+            return [roll_name(self.scene.rules, ask.purpose)]
         return super().describe(ask)
 
 
-PLAYER_FORMS: dict[str, type[Command]] = {form.slug: form for form in (OwnAnswerForm,)}
+class AskForm(Command):
+    slug = "ask"
+    spell = forms.ChoiceField(error_messages={"invalid_choice": "You do not know that spell."})
+    note = forms.CharField(max_length=120, required=False)
+
+    def prepare(self) -> None:
+        self.known = dict(known_spells(self.scene.row(self.subject.id)))
+        set_choices(self, "spell", self.known.items())
+
+    def submit(self, submission: Submission) -> str:
+        if not self.subject.active:
+            raise RuleError(f"{self.subject.name} is in no state to cast.")
+        spell, note = self.cleaned_data["spell"], self.cleaned_data["note"]
+        request = {"spell": spell, "name": self.known[spell], "note": note}
+        annotate(submission, self.subject.id, request=request)
+        return "The GM has your request."
+
+
+class WithdrawCommand(Command):
+    slug = "withdraw"
+
+    def submit(self, submission: Submission) -> str:
+        annotate(submission, self.subject.id, request=None)
+        return "Withdrawn."
+
+
+_FORMS: tuple[type[Command], ...] = (OwnAnswerForm, AskForm, WithdrawCommand)
+PLAYER_FORMS = {form.slug: form for form in _FORMS}

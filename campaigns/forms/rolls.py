@@ -9,7 +9,7 @@ from django import forms
 from campaigns import queries
 from campaigns.forms.base import Command, Tool
 from campaigns.forms.fields import AS_TYPED, ParsedField
-from campaigns.presenters.phrases import Phrase, save_name, severity_tag, term
+from campaigns.presenters.phrases import Phrase, roll_name, save_name, severity_tag, term
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.answers import read_answer, read_bonus
@@ -20,6 +20,8 @@ from rules.errors import RuleError
 PURPOSES = {
     "creep": "Creep",
     "damage": "Con damage",
+    "healing": "Healing",
+    "spell": "Spell damage",
     "hit": "Radiation damage",
     "incubation": "Incubation",
     "injury": "Lingering injury",
@@ -94,6 +96,9 @@ class RollsForm(Command):
     def describe(self, ask: Ask) -> Phrase:
         if not ask.test:
             return [PURPOSES[ask.purpose]]
+        if not ask.test.severity:
+            against = "AC" if ask.purpose == "attack" else "DC"
+            return [f"{roll_name(self.scene.rules, ask.purpose)}, {against} {ask.test.dc}"]
         entry = self.scene.last_entry
         rules = queries.rules_at(entry.version_id) if entry else self.scene.rules
         return [f"{save_name(rules)} DC {ask.test.dc} ", severity_tag(rules, ask.test.severity)]

@@ -44,7 +44,7 @@ class PlaceForm(MapCommand, PartyTool):
         )
         # The dead can be moved too.
         set_choices(
-            self, "who", [(c.id, c.name) for c in self.scene.world.party if c.active or c.dead]
+            self, "who", [(c.id, c.name) for c in self.scene.world.everyone if c.active or c.dead]
         )
 
     def shapes(self) -> list[Shape]:

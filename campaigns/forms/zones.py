@@ -8,7 +8,7 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.forms.base import Chip, Command, PartyTool, Tool, level_chips, set_choices
-from campaigns.forms.fields import ParsedField, PointsField
+from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField
 from campaigns.forms.secrets import LONGEST_NOTES
 from campaigns.presenters.maps import KINDS, zone_phrase
 from campaigns.presenters.phrases import Phrase
@@ -70,6 +70,12 @@ class ZoneForm(ZoneCommand, Tool):
     carrier = forms.ChoiceField(label="Carried by", required=False)
     starts = ParsedField(parse_clock, "Day 3, 12:00", required=False)
     ends = ParsedField(parse_clock, "Day 9", required=False)
+    creature_save = WholeNumberField(-20, 50, label="Con save, if a creature", required=False)
+    barrier = forms.BooleanField(
+        label="Behind a barrier",
+        required=False,
+        help_text="Undetectable: 1 ft of stone, 1 in of metal, any lead, 3 ft of wood or earth.",
+    )
     on = forms.BooleanField(label="Switched on", required=False, initial=True)
     notes = forms.CharField(
         label="Private notes",
@@ -87,7 +93,7 @@ class ZoneForm(ZoneCommand, Tool):
         kinds = list(KINDS.items())[: None if self.sheet else 2]
         set_choices(self, "kind", kinds + [("crater", "Crater")] * bool(self.sheet and not old))
         set_choices(self, "level", [(level.key, level.name) for level in self.scene.rules.levels])
-        set_choices(self, "carrier", [("", "Nobody"), *((c.id, c.name) for c in world.party)])
+        set_choices(self, "carrier", [("", "Nobody"), *((c.id, c.name) for c in world.everyone)])
         self.fields["radius"] = ParsedField(
             partial(parse_distance, unit=unit), "30 ft", required=False
         )
@@ -146,7 +152,9 @@ class ZoneForm(ZoneCommand, Tool):
         radiates = kind in ("area", "source")
         if radiates and not values["level"]:
             raise RuleError("Choose a level.", "level")
-        fields = {name: values[name] for name in ("name", "on")} | self._where()
+        fields = {
+            name: values[name] for name in ("name", "on", "creature_save", "barrier")
+        } | self._where()
         fields |= {"kind": kind, "level": values["level"] if radiates else None}
         # The form rounds times and lengths, so one that was left alone must stay as it was.
         fields |= {name: values[name] for name in ("starts", "ends") if name in self.changed_data}

@@ -55,6 +55,18 @@ class Walk(BaseStep):
     speed: float = 30
 
 
+class Cast(BaseStep):
+    caster: str
+    spell: str
+    zone: str | None = None
+    target: str | None = None
+    slot: int | None = None
+    attack: int = 0
+    ac: int | None = None
+    at: Point | None = None
+    dc: int | None = None
+
+
 class Zone(Struct, forbid_unknown_fields=True):
     name: str
     level: str
@@ -62,7 +74,7 @@ class Zone(Struct, forbid_unknown_fields=True):
     polygon: tuple[Point, ...] = ()
 
 
-Step = Expose | Wait | Rest | Hit | Treat | Place | Walk
+Step = Expose | Wait | Rest | Hit | Treat | Place | Walk | Cast
 
 
 class Scenario(Struct, forbid_unknown_fields=True):

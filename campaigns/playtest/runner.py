@@ -1,3 +1,4 @@
+import math
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from campaigns.services.campaigns import create_campaign
 from campaigns.services.rulesets import create_ruleset
 from campaigns.services.store import Submission, fair_roll
 from rules.actions import Action
+from rules.actions.casting import Cast
 from rules.actions.health import Hit, Treat
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, SetOptions
@@ -103,9 +105,34 @@ class Playtest:
                 return Treat(who, step.cure, step.levels) if who else None
             case steps.Place():
                 return Put(who, Place(self.map.id, step.at) if step.at else None)
+            case steps.Cast():
+                return self._cast(step)
             case steps.Walk():
                 march = March(self.map.id, step.path, step.speed)
                 return _spend(Group(who, plan_walk(march, (), 0).ends, march=march))
+
+    def _cast(self, step: steps.Cast) -> Cast:
+        row, world = self.campaign.spells.filter(built_in=step.spell).first(), self.scene.world
+        sources = {zone.name: zone.id for zone in world.zones.values()}
+        if not row or (step.zone and step.zone not in sources):
+            raise RuleError(
+                f"There is no {f'zone “{step.zone}”' if row else f'spell “{step.spell}”'}."
+            )
+        targets = [self._id(step.target)] if step.target else []
+        if step.at:
+            placed = [(c.id, c.place.at) for c in world.party if c.active and c.place]
+            targets = [key for key, at in placed if math.dist(at, step.at) <= row.radius]
+        return Cast(
+            models.random_id(),
+            row.rules,
+            self._id(step.caster),
+            row.level if step.slot is None else step.slot,
+            tuple(targets),
+            dc=step.dc,
+            attack=step.attack,
+            ac=step.ac,
+            source=sources.get(step.zone or ""),
+        )
 
 
 def _spend(group: Group) -> Action:

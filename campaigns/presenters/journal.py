@@ -8,15 +8,27 @@ from itertools import groupby
 from campaigns import models, queries
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.titles import title
-from campaigns.presenters.working import HALTS, VERDICTS, WORDINGS
+from campaigns.presenters.wordings import WORDINGS
+from campaigns.presenters.working import HALTS, VERDICTS
 from campaigns.queries import Scene
 from rules.actions.amending import groups_of
 from rules.clock import format_clock
 from rules.ruleset import Ruleset
 
 LINES_OF_HISTORY = 60
-_ASIDES = {"creep", "halted"}
-_OPENERS = {"exposure", "hit", "onset", "healed", "relieved", "cured"}
+_ASIDES = {"creep", "halted", "concentration", "spell-ended"}
+_OPENERS = {
+    "exposure",
+    "hit",
+    "onset",
+    "healed",
+    "relieved",
+    "cured",
+    "cast",
+    "spell-save",
+    "reminder",
+    "used",
+}
 
 
 @dataclass(frozen=True)
@@ -76,9 +88,7 @@ def item(
     lines = []
     for run in runs(event for event in events if event.kind != "joined"):
         when = format_clock(run[0].at)
-        lines.append(
-            Line(scene.name(run[0].character_id), when * (when != clock), working(rules, run))
-        )
+        lines.append(Line(_name(scene, run[0]), when * (when != clock), working(rules, run)))
         clock = when
     return Item(
         id=entry.pk,
@@ -91,12 +101,20 @@ def item(
     )
 
 
+def _name(scene: Scene, event: models.Event) -> str:
+    return scene.name(event.character_id) or str(event.data.get("foe", ""))
+
+
 def runs(events: Iterable[models.Event]) -> list[list[models.Event]]:
     """Gather events into chains of cause and effect."""
     chains: list[list[models.Event]] = []
     for event in events:
         last = chains[-1][-1] if chains else None
-        opens = event.kind in _OPENERS or event.data.get("daily")
+        after_its_save = last and last.kind == "spell-save" and event.kind == "hit"
+        follows_use = last and last.kind == "used"
+        opens = (
+            event.kind in _OPENERS and not after_its_save and not follows_use
+        ) or event.data.get("daily")
         if opens or not last or (last.character_id, last.at) != (event.character_id, event.at):
             chains.append([])
         chains[-1].append(event)
@@ -123,8 +141,8 @@ def summary(scene: Scene) -> str:
     if not entry:
         return ""
     results = {
-        scene.name(event.character_id): VERDICTS[event.data["result"]].text
-        for event in queries.first_events([entry]).filter(kind="save")
+        _name(scene, event) or "The enemy": VERDICTS[event.data["result"]].text
+        for event in queries.first_events([entry]).filter(kind__in=("save", "attack"))
     }
     if entry.event_count > queries.EVENTS_AN_ENTRY:
         results = {}

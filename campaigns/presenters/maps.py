@@ -7,11 +7,12 @@ from typing import Any
 from django.urls import reverse
 
 from campaigns import models
-from campaigns.presenters.phrases import Phrase, Tag
+from campaigns.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.queries import Scene
 from rules.clock import format_clock
 from rules.places import FEET, Map, Point, Zone
 from rules.ruleset import Ruleset
+from rules.state import Character
 
 Shape = dict[str, Any]
 KINDS = {
@@ -38,7 +39,7 @@ def for_gm(scene: Scene, sheet: Map) -> str:
     ]
     walks = {c.walk.track for c in scene.world.party if c.walk and c.map == sheet.id}
     shapes += [line(((x, y) for _, x, y in track), "planned") for track in walks]
-    return _picture_of(scene, sheet, shapes, "")
+    return _picture_of(scene, sheet, shapes + _fields(scene, sheet, scene.world.everyone), "")
 
 
 def for_player(scene: Scene, sheet: Map, character_id: str) -> str:
@@ -49,7 +50,12 @@ def for_player(scene: Scene, sheet: Map, character_id: str) -> str:
         if revealed and zone.live(scene.clock):
             looks = _named(scene, zone) if revealed == "level" else {"style": "unknown"}
             shapes.append(_outline(scene, zone, sheet) | looks)
-    return _picture_of(scene, sheet, sorted(shapes, key=repr), character_id)
+    return _picture_of(
+        scene,
+        sheet,
+        sorted(shapes, key=repr) + _fields(scene, sheet, scene.world.party, known_only=True),
+        character_id,
+    )
 
 
 def shared_maps(scene: Scene) -> list[Map]:
@@ -62,9 +68,7 @@ def picture_url(row: models.Map) -> str:
 
 
 def zone_tag(rules: Ruleset, zone: Zone) -> Tag:
-    if not zone.level:
-        return Tag(KINDS[zone.kind], 0)
-    return Tag(rules.level(zone.level).name, rules.level_tone(zone.level))
+    return level_tag(rules, zone.level) if zone.level else Tag(KINDS[zone.kind], 0)
 
 
 def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
@@ -94,6 +98,18 @@ def _outline(scene: Scene, zone: Zone, sheet: Map) -> Shape:
     )
 
 
+def _fields(
+    scene: Scene, sheet: Map, casters: list[Character], *, known_only: bool = False
+) -> list[Shape]:
+    places = {c.id: c.position(scene.clock) for c in casters}
+    return [
+        circle(place.at, spell.radius, "field", spell.name)
+        for spell in scene.world.spells_in_force()
+        if spell.effect == "shield" and (spell.caster or not known_only)
+        if (place := places.get(spell.caster or "", spell.place)) and place.map == sheet.id
+    ]
+
+
 def _named(scene: Scene, zone: Zone) -> Shape:
     tag = zone_tag(scene.rules, zone)
     style = f"{zone.kind} tone-{tag.tone}" + " idle" * (not zone.live(scene.clock))
@@ -103,8 +119,15 @@ def _named(scene: Scene, zone: Zone) -> Shape:
 def _picture_of(scene: Scene, sheet: Map, shapes: list[Shape], own: str) -> str:
     row = scene.map_rows[sheet.id]
     tokens = [
-        {"id": "" if own else c.id, "name": c.name, "at": p.at, "dead": c.dead, "own": c.id == own}
-        for c in scene.world.party
+        {
+            "id": "" if own else c.id,
+            "name": c.name,
+            "at": p.at,
+            "dead": c.dead,
+            "own": c.id == own,
+            "foe": c.foe,
+        }
+        for c in (scene.world.party if own else scene.world.everyone)
         if c.presence == "present" and (p := c.position(scene.clock)) and p.map == sheet.id
     ]
     frame = {

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from campaigns.presenters.phrases import Phrase, listed, plain
+from campaigns.presenters.phrases import Phrase, listed, plain, severity_tag
 from campaigns.presenters.working import reading_phrase
 from campaigns.queries import Scene
 from rules import exposure
 from rules.actions import Action
 from rules.clock import format_rough, format_span, plural
+from rules.dice import Dice
 from rules.engine import Outcome
 from rules.exposure import Reading
 from rules.game import Event
 from rules.mechanics.disease import already_sick
+from rules.mechanics.exhaustion import after_resistance
 from rules.preview import rehearse
 from rules.state import Character
 
@@ -40,6 +42,17 @@ def outlook(scene: Scene, action: Action, who: tuple[str, ...]) -> list[Row]:
             phrase, note = _fate(scene, character, settlings[character.id], outcome)
             alike.setdefault((plain(phrase), note), (phrase, []))[1].append(character.name)
     return [Row(listed(names), phrase, note) for (_, note), (phrase, names) in alike.items()]
+
+
+def blow_phrase(scene: Scene, character: Character, dice: Dice) -> Phrase:
+    """What radiation damage could come to."""
+    rules = scene.rules
+    low, high = (after_resistance(character, max(0, n)) for n in (dice.low, dice.high))
+    if character.sheet.immune or scene.around.shields.cover(character) or not high:
+        return ["takes no radiation damage"]
+    worst = rules.band(high)
+    taken = f"takes {low} → " if low == high else f"takes {low} to {high} → at worst "
+    return [taken, severity_tag(rules, worst), f" → DC {rules.severity(worst).dc}" if worst else ""]
 
 
 def _fate(

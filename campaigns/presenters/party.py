@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from campaigns.presenters import status
+from campaigns.presenters import magic, status
 from campaigns.presenters.maps import zone_tag
-from campaigns.presenters.phrases import Phrase, listed
+from campaigns.presenters.phrases import Phrase, Verdict, listed
 from campaigns.queries import Scene
 from rules.clock import DAY, NIGHT, format_clock, format_rough
 from rules.state import Character
-from rules.surroundings import Surroundings
 
 COMING_UP = 8
 
@@ -27,6 +26,8 @@ class Card:
     lines: list[Phrase]
     can_leave: bool
     can_settle: bool
+    foe: bool
+    concentrating: bool
     diagnosed: bool
     notes: str
 
@@ -40,17 +41,18 @@ class Due:
 
 
 def cards(scene: Scene) -> list[Card]:
-    around = Surroundings(scene.world)
-    return [_card(scene, character, around) for character in scene.world.party]
+    return [_card(scene, character) for character in scene.world.everyone]
 
 
-def _card(scene: Scene, character: Character, around: Surroundings) -> Card:
-    lines = status.sickness_lines(scene, character) + status.exposure_lines(
-        scene, character, around
-    )
-    lines += [
-        [f"In {zone.name}: ", zone_tag(scene.rules, zone)] for zone in around.zones(character)
-    ]
+def _card(scene: Scene, character: Character) -> Card:
+    lines = status.sickness_lines(scene, character) + status.exposure_lines(scene, character)
+    lines += [[f"In {z.name}: ", zone_tag(scene.rules, z)] for z in scene.around.zones(character)]
+    if scene.around.shields.cover(character):
+        lines.append([Verdict("Shielded", good=True)])
+    if found := magic.detection(scene, character):
+        lines += [[found.verdict], *found.sources]
+    if character.gear:
+        lines.append([", ".join(magic.item_text(scene, character, i) for i in character.gear)])
     if effects := status.effects(scene.world.table.options, character):
         lines.insert(0, [_sentence(", ".join(effects))])
     if character.injuries:
@@ -65,6 +67,8 @@ def _card(scene: Scene, character: Character, around: Surroundings) -> Card:
         lines=lines,
         can_leave=character.active and bool(character.stay or character.inside),
         can_settle=character.active and character.day is not None and character.day.unsettled,
+        foe=character.foe,
+        concentrating=character.active and bool(scene.world.concentration(character.id)),
         diagnosed=scene.campaign.hidden and scene.row(character.id).diagnosed,
         notes=scene.row(character.id).notes,
     )
@@ -81,6 +85,7 @@ def _facts(scene: Scene, character: Character) -> Iterator[str]:
     yield f"{character.drain} drained" * bool(character.drain)
     yield f"{character.from_radiation} from radiation" * bool(character.from_radiation)
     yield f"{character.hp_lost} hp lost" * bool(character.hp_lost)
+    yield f"AC {sheet.ac}" * bool(sheet.ac)
     yield "Immune to radiation" * sheet.immune
     yield f"Poison {sheet.poison}" * (sheet.poison != "normal")
     yield "Advantage against poison" * sheet.advantage
@@ -92,6 +97,8 @@ def coming_up(scene: Scene) -> list[Due]:
         for timer in _timers(scene, character) if character.active else ():
             names[timer].append(character.name)
     clock = scene.clock
+    for spell in scene.world.spells_in_force():
+        names[spell.ends, "ends"].append(spell.name)
     for zone in scene.world.zones.values():
         for due, what in ((zone.starts, "starts"), (zone.ends, "ends")):
             if zone.on and due is not None and due > clock:
@@ -113,6 +120,9 @@ def _timers(scene: Scene, character: Character) -> Iterator[tuple[int, str]]:
         onset, save = f"{severity.name} sickness sets in", f"daily save, DC {severity.dc}"
         yield sickness.due, onset if sickness.incubating else save
     yield from ((pending.due, "damage from a passed save") for pending in character.pending)
+    if character.cure_at:
+        yield character.cure_at, "medicine takes effect"
+    yield from ((i.until, f"{i.gear.name} wears off") for i in character.gear if i.until)
     if character.day:
         yield character.day.ends, "exposure day ends"
     if character.stay and character.stay.ends:
@@ -124,7 +134,7 @@ def _timers(scene: Scene, character: Character) -> Iterator[tuple[int, str]]:
 
 
 def rest_warnings(scene: Scene, resting: list[Character], rounds: int = NIGHT) -> list[str]:
-    around, benefit = Surroundings(scene.world), scene.campaign.clock + min(rounds, DAY)
+    around, benefit = scene.around, scene.campaign.clock + min(rounds, DAY)
     exposed = [character.name for character in resting if around.levels(character)]
     again = [c.name for c in resting if c.last_rest is not None and benefit - c.last_rest < DAY]
     warnings = [f"{listed(exposed)} would rest in radiation."] * bool(exposed)

@@ -29,6 +29,10 @@ def severity_tag(rules: Ruleset, key: str | None) -> Tag:
     return Tag(rules.severity(key).name if key else "None", rules.tone(key))
 
 
+def level_tag(rules: Ruleset, key: str) -> Tag:
+    return Tag(rules.level(key).name, rules.level_tone(key))
+
+
 def plain(phrase: Phrase) -> str:
     return "".join(part if isinstance(part, str) else part.text for part in phrase)
 
@@ -48,3 +52,12 @@ def listed(names: list[str]) -> str:
 
 def save_name(rules: Ruleset) -> str:
     return "Fortitude" if rules.mechanic == "disease" else "Constitution"
+
+
+def roll_name(rules: Ruleset, purpose: str) -> str:
+    others = {
+        "concentration": "Concentration",
+        "attack": "Spell attack",
+        "treat-injury": "Treat Injury",
+    }
+    return others.get(purpose, f"{save_name(rules)} save")

@@ -7,10 +7,11 @@ import msgspec
 from django.db.models import Q, QuerySet
 
 from campaigns import models, queries
-from campaigns.presenters.phrases import Phrase, Verdict, save_name
-from campaigns.presenters.working import WORDINGS, roll_phrase
+from campaigns.presenters.phrases import Phrase, Verdict, roll_name
+from campaigns.presenters.wordings import WORDINGS
+from campaigns.presenters.working import roll_phrase
 from rules.clock import plural
-from rules.cup import SAVES, Ask, Check
+from rules.cup import D20S, Ask, Check
 from rules.patch import Patch, patched
 from rules.ruleset import Ruleset
 from rules.state import FATAL_EXHAUSTION, Character, World
@@ -36,14 +37,14 @@ class PlayersScene(queries.Scene):
         """The saves that this character's player is to roll."""
         if not self.last_entry or not self.last_entry.open_rolls:
             return []
-        return [ask for ask in self.owed if ask.who == character_id and ask.purpose in SAVES]
+        return [ask for ask in self.owed if ask.who == character_id and ask.purpose in D20S]
 
     def history(self, row: models.Character) -> QuerySet[models.Event]:
         events = queries.history(row.pk).exclude(kind="halted")
         if self.withheld:
             events = events.exclude(entry=self.withheld)
         if row.in_the_dark:
-            return events.filter(Q(felt=True) | Q(kind__in=SAVES, entry__open_rolls=True))
+            return events.filter(Q(felt=True) | Q(kind__in=D20S, entry__open_rolls=True))
         return events
 
 
@@ -68,7 +69,7 @@ def felt_phrase(event: models.Event) -> Phrase:
 
 def _own_roll(rules: Ruleset, event: models.Event) -> Phrase:
     check = msgspec.convert(event.data["check"], Check)
-    return [f"{save_name(rules)} save: ", *roll_phrase(check), f" = {check.total}"]
+    return [f"{roll_name(rules, event.kind)}: ", *roll_phrase(check), f" = {check.total}"]
 
 
 def _standing(rules: Ruleset, event: models.Event) -> Phrase:
@@ -84,12 +85,14 @@ _FELT: dict[str, Callable[[Ruleset, models.Event], Phrase]] = {
     "onset": lambda rules, e: [f"falls ill with {folk_name(rules, e.data['severity'])}"],
     "damage": lambda _, e: [f"loses {e.data['points']} Con"],
     "exhausted": lambda _, e: [f"gains {plural(e.data['levels'], 'level')} of exhaustion"],
-    "hit": lambda _, e: [f"loses {plural(e.data['taken'], 'hit point')}"],
+    "hit": lambda _, e: [f"loses {plural(e.data['taken'] + e.data['other'], 'hit point')}"],
     "injury": lambda _, e: [f"lingering injury: {e.data['name']}"],
     "cured": lambda _, e: [Verdict("feels better", good=True)],
+    "restored": lambda _, e: [f"regains {e.data['points']} Con"],
     "corrected": _standing,
     "edited": _standing,
-    **dict.fromkeys(SAVES, _own_roll),
+    **dict.fromkeys(("cast", "spell-ended", "given", "used", "worn-off"), _as_the_journal),
+    **dict.fromkeys(D20S, _own_roll),
     **dict.fromkeys(
         ("healed", "relieved", "recovered", "death", "joined", "presence"), _as_the_journal
     ),

@@ -4,13 +4,12 @@ import hashlib
 from dataclasses import dataclass
 
 from campaigns import models, queries
-from campaigns.presenters import journal, maps, secrets, status
+from campaigns.presenters import journal, magic, maps, secrets, status
 from campaigns.presenters.chart import Chart, step_chart
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.secrets import PlayersScene
 from rules.clock import format_clock
 from rules.state import Character
-from rules.surroundings import Surroundings
 
 EVENTS_CHARTED = 200
 LINES_SHOWN = 12
@@ -33,6 +32,10 @@ class Sheet:
     chart: Chart | None
     history: list[journal.Line]
     has_older: bool
+    kit: list[Phrase]
+    detection: magic.Detection | None
+    known: list[tuple[str, str]]
+    request: str
     has_map: bool
     companions: list[tuple[str, str]]
     owed: list[str]
@@ -63,6 +66,10 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         chart=_chart(scene, character, events, dark=dark),
         history=lines[:LINES_SHOWN],
         has_older=len(lines) > LINES_SHOWN,
+        kit=_kit(scene, character),
+        detection=magic.detection(scene, character),
+        known=queries.known_spells(row) if character.active else [],
+        request=row.request["name"] if row.request else "",
         has_map=bool(maps.shared_maps(scene)),
         companions=[
             (other.name, secrets.visible_condition(other))
@@ -88,8 +95,13 @@ def history_lines(events: list[models.Event], *, dark: bool) -> list[journal.Lin
 
 
 def _diagnosis(scene: PlayersScene, character: Character) -> list[Phrase]:
-    exposure = status.exposure_lines(scene, character, Surroundings(scene.world))
-    return status.sickness_lines(scene, character) + exposure
+    return status.sickness_lines(scene, character) + status.exposure_lines(scene, character)
+
+
+def _kit(scene: PlayersScene, character: Character) -> list[Phrase]:
+    items: list[Phrase] = [[magic.item_text(scene, character, item)] for item in character.gear]
+    lines = [magic.geiger_reading(scene, character), *items, *magic.own_spells(scene, character)]
+    return [line for line in lines if line]
 
 
 def _symptoms(scene: PlayersScene, character: Character) -> tuple[str, str] | None:

@@ -12,7 +12,6 @@ from rules.mechanics.disease import PASSES_TO_RECOVER, in_danger
 from rules.mechanics.exhaustion import speed
 from rules.ruleset import Ruleset
 from rules.state import FATAL_EXHAUSTION, Character, Options
-from rules.surroundings import Surroundings
 
 _EFFECTS_2014 = (
     "disadvantage on ability checks",
@@ -91,6 +90,10 @@ def sickness_lines(scene: Scene, character: Character) -> list[Phrase]:
     if in_danger(rules, character):
         threat = "The onset" if sickness and sickness.incubating else "The next failure"
         lines.append([Verdict(f"{threat} could kill", good=False)])
+    if character.cure_at:
+        lines.append([f"Medicine takes effect in {format_rough(character.cure_at - now)}"])
+    if character.care:
+        lines.append([f"Treat Injury: +{character.care} on the next daily save"])
     for pending in character.pending:
         left = format_rough(max(0, pending.due - now))
         lines.append(
@@ -99,7 +102,7 @@ def sickness_lines(scene: Scene, character: Character) -> list[Phrase]:
     return lines
 
 
-def exposure_lines(scene: Scene, character: Character, around: Surroundings) -> list[Phrase]:
+def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
     rules, now = scene.rules, character.now(scene.clock)
     lines: list[Phrase] = []
     if stay := character.stay:
@@ -115,7 +118,9 @@ def exposure_lines(scene: Scene, character: Character, around: Surroundings) -> 
             f"{format_span(n)} {rules.level(key).name}" for key, n in day.totals.items()
         )
         tag = severity_tag(rules, exposure.read(rules, mixed, day).severity)
-        worse = exposure.worse_in(rules, mixed, day, around.levels(character) or day.totals, now)
+        worse = exposure.worse_in(
+            rules, mixed, day, scene.around.levels(character) or day.totals, now
+        )
         outlook = f"; worse in {format_rough(worse[0])}" if worse else ""
         lines.append([f"Today: {totals} → ", tag, " (not yet settled)" * day.unsettled + outlook])
     return lines

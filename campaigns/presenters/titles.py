@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from campaigns.presenters.working import RESTS
-from rules.actions import Action
+from rules.actions import Action, casting, gear
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Treat
 from rules.actions.places import DeleteMap, DeleteZone, EnterZone, Put, SaveMap, SaveZones
@@ -55,6 +55,16 @@ _TITLES: dict[type, Callable[[Ruleset, Any], str]] = {
     SetPresence: lambda _, action: f"Mark {action.presence}",
     SetOptions: lambda _, action: "Change the options",
     SaveMap: lambda _, action: f"Save the map {action.map.name}",
+    casting.Cast: lambda _, action: f"Cast {action.spell.name}",
+    casting.EndSpell: lambda _, action: f"End {action.name}",
+    casting.TakeDamage: lambda _, action: f"Took {action.amount} damage",
+    casting.DismissFoes: lambda _, action: "Dismiss foes",
+    gear.GiveGear: lambda _, action: f"Give {action.gear.name}",
+    gear.DropGear: lambda _, action: f"Remove {action.name}",
+    gear.WearGear: lambda _, action: f"{'Equip' if action.worn else 'Stow'} {action.name}",
+    gear.UseGear: lambda _, action: f"Use {action.name}",
+    gear.RefitGear: lambda _, action: f"Update {action.gear.name} from the catalogue",
+    gear.TreatInjury: lambda _, action: "Treat Injury",
     DeleteMap: lambda _, action: f"Delete the map {action.name}",
     SaveZones: lambda _, action: (
         f"Save the zone {action.zones[0].name}"

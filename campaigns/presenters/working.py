@@ -32,8 +32,18 @@ VERDICTS = {
     "success": Verdict("passed", good=True),
     "failure": Verdict("failed", good=False),
     "critical": Verdict("critical failure", good=False),
+    "hit": Verdict("hit", good=True),
+    "critical hit": Verdict("critical hit", good=True),
+    "miss": Verdict("miss", good=False),
 }
-_SHEET_FIELDS = {"con": "Con", "creep_threshold": "Creep threshold", "save": "save bonus"}
+_SHEET_FIELDS = {
+    "con": "Con",
+    "creep_threshold": "Creep threshold",
+    "save": "save bonus",
+    "ac": "AC",
+    "spell_dc": "spell DC",
+    "spell_attack": "spell attack",
+}
 
 
 def words(kind: str) -> Callable[[Wording], Wording]:
@@ -158,7 +168,10 @@ def _injury(rules: Ruleset, data: Data) -> Phrase:
 
 @words("hit")
 def _hit(rules: Ruleset, data: Data) -> Phrase:
-    text = f"{data['dealt']} radiation damage"
+    other = f"{data['other']} {data['other_type']}".strip()
+    if not data["dealt"]:
+        return [f"{other} damage" if data["other"] else "no damage"]
+    text = f"{other} and " * bool(data["other"]) + f"{data['dealt']} radiation damage"
     if data["taken"] != data["dealt"]:
         text += f" → {data['taken']} ({data['defence']})"
     return [text, " → ", severity_tag(rules, data["severity"])] if data["severity"] else [text]
@@ -166,7 +179,10 @@ def _hit(rules: Ruleset, data: Data) -> Phrase:
 
 @words("rolled")
 def _rolled(rules: Ruleset, data: Data) -> Phrase:
-    return [f"Rolled {data['rolled']['total']}", *dice_phrase(data["rolled"])]
+    return [
+        f"rolls {data['rolled']['total']} {data.get('of', '')}".strip(),
+        *dice_phrase(data["rolled"]),
+    ]
 
 
 @words("entered")

@@ -10,7 +10,7 @@ from campaigns.forms.base import Tool
 from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
 from campaigns.models import random_id
-from campaigns.presenters import journal, maps, party
+from campaigns.presenters import journal, magic, maps, party
 from campaigns.queries import Scene
 from rules.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
 
@@ -91,7 +91,11 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
 def _party_context(scene: Scene) -> dict[str, Any]:
     cards = party.cards(scene)
     return {
-        "cards": [card for card in cards if card.presence != "archived"],
+        "cards": [card for card in cards if card.presence != "archived" and not card.foe],
+        "foes": [card for card in cards if card.foe],
+        "running": [magic.running(scene, spell) for spell in scene.world.table.spells],
+        "requests": magic.requests(scene),
+        "has_spells": scene.has_spells,
         "archived": [card for card in cards if card.presence == "archived"],
         "staying": [card.name for card in cards if card.can_leave],
         "coming_up": party.coming_up(scene),

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.access import Request, campaign_as_gm, revision_as_gm, scene_as_gm
-from campaigns.forms.base import Command, PartyTool, Tool
+from campaigns.forms.base import Command, Tool
 from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
 from campaigns.presenters import journal
@@ -77,8 +77,8 @@ def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResp
     except RuleError as error:
         return _whole_board(render_board(request, scene, notice=str(error), status=REFUSED))
     form.previewing = previewing
-    if previewing and isinstance(form, PartyTool):
-        form.follow_party()
+    if previewing:
+        form.follow()
     if not request.htmx:
         return render_board(request, scene, form)
     partial = "tool" if previewing else "panel"

@@ -16,7 +16,7 @@ from campaigns.presenters import sheet as presenter
 from campaigns.presenters.phrases import plain
 from campaigns.presenters.secrets import PlayersScene, felt_phrase
 from campaigns.views.submitting import NOTHING_NEW, REFUSED, submit
-from rules.cup import SAVES
+from rules.cup import D20S
 
 EVENTS_A_PAGE = 100
 
@@ -78,7 +78,7 @@ def history(request: Request, character_id: str) -> HttpResponse:
 
 
 def _last_roll(row: Character) -> str:
-    save = PlayersScene(row.campaign).history(row).filter(kind__in=SAVES).first()
+    save = PlayersScene(row.campaign).history(row).filter(kind__in=D20S).first()
     return plain(felt_phrase(save)) if save else ""
 
 

@@ -1,6 +1,8 @@
 """Every action that the engine can play."""
 
+from rules.actions.casting import Cast, DismissFoes, EndSpell, TakeDamage
 from rules.actions.correction import Correct
+from rules.actions.gear import DropGear, GiveGear, RefitGear, TreatInjury, UseGear, WearGear
 from rules.actions.health import Hit, Treat
 from rules.actions.places import DeleteMap, DeleteZone, EnterZone, Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, EditSheet, SetOptions, SetPresence
@@ -11,4 +13,6 @@ Action = (
     | Hit | Treat | Correct
     | AddCharacter | EditSheet | SetPresence | SetOptions
     | SaveMap | DeleteMap | SaveZones | DeleteZone | Put | EnterZone
+    | Cast | EndSpell | TakeDamage | DismissFoes
+    | GiveGear | DropGear | WearGear | UseGear | RefitGear | TreatInjury
 )  # fmt: skip

@@ -1,14 +1,13 @@
 """Actions that harm or help at once."""
 
-from functools import partial
-
 from rules.actions.base import PartyAction
-from rules.damage import take_hit
+from rules.damage import Blow, take_hit
 from rules.dice import parse_dice
 from rules.errors import RuleError
+from rules.expiry import cure
 from rules.game import Game
 from rules.mechanics.exhaustion import remove_levels
-from rules.state import Character
+from rules.timeline import settle_the_clear
 
 
 class Hit(PartyAction, tag="hit", frozen=True):
@@ -23,7 +22,11 @@ class Hit(PartyAction, tag="hit", frozen=True):
         rolled = game.cup.roll("", "hit", parse_dice(self.damage))
         if rolled.faces:
             game.record("rolled", None, rolled=rolled)
-        game.each(targets, partial(take_hit, game, radiation=max(0, rolled.total)))
+        blow, shields = Blow(max(0, rolled.total)), game.around().shields
+        shielded = {target.id for target in targets if shields.cover(target)}
+        game.each(targets, lambda c: take_hit(game, c, blow, shielded=c.id in shielded))
+        game.wait_for_dice()
+        settle_the_clear(game)
 
 
 class Treat(PartyAction, tag="treat", frozen=True):
@@ -44,11 +47,3 @@ class Treat(PartyAction, tag="treat", frozen=True):
                 healed = min(self.points, character.damage)
                 character.damage -= healed
                 game.record("healed", character, felt=healed > 0, rest=None, points=healed)
-
-
-def cure(game: Game, character: Character) -> None:
-    ill, felt = bool(character.sickness or character.pending), character.symptoms is not None
-    character.sickness, character.pending = None, []
-    if not character.from_radiation:
-        character.symptoms = None
-    game.record("cured", character, felt=ill and felt, ill=ill)

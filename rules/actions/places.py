@@ -43,7 +43,7 @@ class DeleteMap(BaseAction, tag="delete-map", frozen=True):
         for zone in list(game.world.zones.values()):
             if zone.map == self.id:
                 del game.world.zones[zone.id]
-        for character in game.world.party:
+        for character in game.world.everyone:
             if character.map == self.id:
                 character.place = character.walk = None
         settle_the_clear(game)
@@ -63,8 +63,7 @@ class DeleteZone(BaseAction, tag="delete-zone", frozen=True):
     name: str
 
     def run(self, game: Game) -> None:
-        del game.world.zones[game.zone(self.id).id]
-        _empty(game, self.id)
+        game.remove_zone(game.zone(self.id).id)
         settle_the_clear(game)
 
 
@@ -103,7 +102,7 @@ def add_zone(game: Game, zone: Zone) -> None:
     if zone.map and zone.drawn:
         game.map(zone.map)
         _check_shape(zone)
-        _empty(game, zone.id)
+        game.empty_zone(zone.id)
     game.world.zones[zone.id] = zone
 
 
@@ -131,11 +130,6 @@ def _check_shape(zone: Zone) -> None:
         raise RuleError("The outline crosses itself or is flat. Move a corner to open it.", "shape")
 
 
-def _empty(game: Game, zone_id: str) -> None:
-    for character in game.world.party:
-        character.inside = [key for key in character.inside if key != zone_id]
-
-
 def _clearest_point(game: Game, zone: Zone) -> Point:
     """A point in the zone and, if there is one, in no smaller zone."""
     others = [z for z in game.world.zones.values() if z.map == zone.map and z.drawn]
@@ -156,7 +150,10 @@ def _stretch(game: Game, map_id: str, factor: float) -> None:
                 centre=moved(zone.centre) if zone.centre else None,
                 radius=zone.radius * factor,
             )
-    for character in game.world.party:
+    for spell in game.world.table.spells:
+        if spell.place and spell.place.map == map_id:
+            spell.place = Place(map_id, moved(spell.place.at))
+    for character in game.world.everyone:
         if character.map == map_id:
             character.stop_walking(game.clock)
             assert character.place

@@ -24,7 +24,7 @@ class AddCharacter(BaseAction, tag="add-character", frozen=True):
         if len(party) >= MOST_CHARACTERS:
             raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
         _check_name(game, self.id, self.sheet.name)
-        order = party[-1].order + 1 if party else 0
+        order = max((other.order + 1 for other in game.world.everyone), default=0)
         exhaustion = min(self.exhaustion, FATAL_EXHAUSTION)
         character = Character(self.id, order, self.sheet, other_exhaustion=exhaustion)
         game.world.characters[self.id] = character
@@ -57,7 +57,10 @@ class SetPresence(BaseAction, tag="set-presence", frozen=True):
     def run(self, game: Game) -> None:
         character = game.character(self.id)
         if self.presence == "present":
-            character.shift_timers(game.clock - character.now(game.clock))
+            away = game.clock - character.now(game.clock)
+            character.shift_timers(away)
+            if spell := game.world.concentration(character.id):
+                spell.ends += away
             character.frozen_at = None
         else:
             character.frozen_at = character.now(game.clock)
@@ -75,6 +78,6 @@ class SetOptions(BaseAction, tag="set-options", frozen=True):
 
 
 def _check_name(game: Game, key: str, name: str) -> None:
-    for other in game.world.party:
+    for other in game.world.everyone:
         if other.id != key and other.name.casefold() == name.casefold():
             raise RuleError(f"There is already a character called {other.name}.", "name")

@@ -109,7 +109,9 @@ class SetClock(BaseAction, tag="set-clock", frozen=True):
         shift, table.clock = self.clock - table.clock, self.clock
         if table.until is not None:
             table.until += shift
-        for character in game.world.party:
+        for spell in table.spells:
+            spell.ends += shift
+        for character in game.world.everyone:
             character.shift_timers(shift)
             if character.frozen_at is not None:
                 character.frozen_at += shift
@@ -120,7 +122,7 @@ class SetClock(BaseAction, tag="set-clock", frozen=True):
 
 def drop_plans(game: Game, but: Container[str] = ()) -> None:
     game.world.table.until = None
-    for character in game.world.party:
+    for character in game.world.everyone:
         if character.id not in but:
             drop_plan(game, character)
 

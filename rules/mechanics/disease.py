@@ -5,6 +5,7 @@ from rules.cup import Rolled, Test
 from rules.dice import Dice, parse_dice
 from rules.exposure import highest_level
 from rules.game import Game
+from rules.gear import with_gear
 from rules.ruleset import Ruleset, Severity
 from rules.state import Character, ExposureDay, PendingDamage, RestKind, Sickness
 
@@ -12,10 +13,12 @@ PASSES_TO_RECOVER = 2
 HEALING: dict[RestKind, int] = {"night": 1, "bed": 2, "care": 3}
 
 
-def save_test(character: Character, severity: Severity) -> Test:
+def save_test(character: Character, severity: Severity, care: int = 0) -> Test:
     modifiers = [("", character.sheet.save)]
     if character.modifier_lost:
         modifiers.append(("lost Con", -character.modifier_lost))
+    if care:
+        modifiers.append(("Treat Injury", care))
     return Test(severity.dc, tuple(modifiers), severity=severity.key)
 
 
@@ -81,7 +84,11 @@ class Disease:
 
 
 def _save(game: Game, character: Character, severity: Severity, *, daily: bool) -> bool:
-    check = game.cup.check(character.id, "save", save_test(character, severity))
+    test = with_gear(
+        save_test(character, severity, character.care * daily), game.gear_of(character)
+    )
+    check = game.cup.check(character.id, "save", test)
+    character.care *= not daily
     passed = passes(check.kept, check.total, severity.dc)
     result = "success" if passed else "failure"
     game.record("save", character, check=check, result=result, daily=daily)

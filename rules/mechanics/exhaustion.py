@@ -7,6 +7,7 @@ from msgspec import structs
 from rules.cup import Test
 from rules.dice import parse_dice
 from rules.game import Game
+from rules.gear import with_gear
 from rules.ruleset import Severity
 from rules.state import DEFAULT_SPEED, FATAL_EXHAUSTION, Character, ExposureDay, Options, RestKind
 
@@ -68,7 +69,8 @@ def remove_levels(character: Character, levels: int, *, radiation_only: bool) ->
 
 def save_against(game: Game, character: Character, severity: Severity, given: int = 0) -> int:
     """Make a radiation save and take what it gives beyond `given`. Returns the levels gained."""
-    check = game.cup.check(character.id, "save", save_test(game.options, character, severity))
+    test = with_gear(save_test(game.options, character, severity), game.gear_of(character))
+    check = game.cup.check(character.id, "save", test)
     result = judge(game.options, check.kept, check.total, severity.dc)
     game.record("save", character, check=check, result=result, daily=False)
     due = levels_for(severity, result)

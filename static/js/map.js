@@ -76,7 +76,7 @@ function drawTokens(tokens) {
     const reach = group.length > 1 ? FAN_PX + 3 * group.length : 0;
     group.forEach((token, index) => {
       const angle = (2 * Math.PI * index) / group.length - Math.PI / 2;
-      const disc = element("span", `token${token.dead ? " dead" : ""}${token.own ? " own" : ""}`, [...token.name].slice(0, 2).join(""));
+      const disc = element("span", `token${token.dead ? " dead" : ""}${token.own ? " own" : ""}${token.foe ? " foe" : ""}`, [...token.name].slice(0, 2).join(""));
       const pin = marker(token.at, disc, [reach * Math.cos(angle), reach * Math.sin(angle)], token.name);
       view.onToken(pin.bindTooltip(element("span", "", token.name)), [token]);
     });

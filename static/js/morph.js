@@ -6,10 +6,16 @@ function belongsToUser(attribute, element) {
   return TYPED.has(attribute) && element.matches("input:not([type=hidden]), textarea, option");
 }
 
+// The server overrules the user: a fold that holds an error opens, and boxes take its ticks.
+function insist(old, fresh) {
+  if (old.matches("details")) old.open = true;
+  else for (const box of old.querySelectorAll("[type=checkbox]")) box.checked = Boolean(fresh.querySelector(`[id="${box.id}"][checked]`));
+}
+
 const callbacks = {
   beforeAttributeUpdated: (attribute, element) => !belongsToUser(attribute, element),
   beforeNodeMorphed(old, fresh) {
-    if (fresh.hasAttribute?.("data-insist")) old.open = true;
+    if (fresh.hasAttribute?.("data-insist")) insist(old, fresh);
     return !fresh.hasAttribute?.("data-keep");
   },
 };

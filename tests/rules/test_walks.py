@@ -153,7 +153,7 @@ def test_entering_a_crater_by_name_lands_in_that_ring_alone():
     rings = crater(GROUND_ZERO, Zone("c0", "C", "area", "high", "m", centre=(0, 0), radius=400))
     assert [(z.level, z.radius) for z in rings][::3] == [("high", 100), ("mild", 400)]
     world = played(rings, EnterZone(("a",), rings[-1].id, ""))
-    assert Surroundings(world).levels(world.characters["a"]) == {"mild"}
+    assert Surroundings(world, GROUND_ZERO).levels(world.characters["a"]) == {"mild"}
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ class Twin:
 
     def other_pages(self):
         history = reverse("history", args=self.table.who("Behzed"))
-        return {"home": "/", "history": history, "rules": self.table.url("rules")}
+        return {"home": "/", "history": history, **{name: self.table.url(name) for name in ("rules", "catalogue")}}
 
     def seen(self):
         found = {name: self._get(url) for name, url in self.other_pages().items()}
@@ -215,3 +215,16 @@ def test_hidden_zones_and_maps_leave_no_trace(twins):
     assert both.secret["Behzed"].day.totals != both.plain["Behzed"].day.totals
     both.secret.add_map()
     assert both.alike()["map poll"][0] == 204
+
+
+def test_only_the_caster_learns_what_a_spell_detects(twins):
+    both = twins("d20-modern-5e")
+    both.secret.post("zone", name="Idol", kind="source", level="lightly-radioactive", on=1)
+    both.secret.post("zones", who=both.secret.who("Mira"), zone=next(iter(both.secret.world.zones)))
+    for table in (both.plain, both.secret):
+        table.cast("detect-radiation", "Mira")
+        table.cast("detect-radiation", "Behzed")
+    assert "Senses no radiation" in both.alike()["sheet"][2]
+    assert "Idol: Lightly" in text_of(both.secret.client.get(both.secret.sheet_url("Mira")))
+    both.secret.cast("oppenheimers-scorched-earth", "enemy", dc=15, foe_name="Ghoul")
+    assert both.alike()["sheet poll"][0] == 204

@@ -1,0 +1,103 @@
+"""Handing out gear and using it, and a healer's check."""
+
+from functools import cached_property
+
+from django import forms
+
+from campaigns.forms.base import NOT_HERE, Command, PartyTool, Tool, set_choices
+from campaigns.forms.fields import WholeNumberField
+from campaigns.presenters.magic import item_text
+from campaigns.queries import Scene
+from campaigns.services.gear import carried
+from rules.actions import Action
+from rules.actions.gear import DropGear, GiveGear, TreatInjury, UseGear, WearGear
+from rules.errors import RuleError
+from rules.gear import Item
+from rules.state import Character
+
+
+class GearForm(PartyTool):
+    slug, tab, layout, everyone, then = "gear", "Gear", "tools/gear.html", False, "gear"
+    title, button = "Gear and medicine", "Give"
+    doses = WholeNumberField(1, 999, required=False, help_text="Blank for the usual number.")
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.fields["who"].label = "Give to"
+        offered = self.scene.campaign.gear.all()
+        self.fields["gear"] = forms.ModelChoiceField(offered, empty_label=None)
+        self.order_fields(["who", "gear"])
+
+    @property
+    def held(self) -> list[tuple[Character, Item, str]]:
+        party = self.scene.world.party
+        return [(c, item, item_text(self.scene, c, item)) for c in party for item in c.gear]
+
+    def action(self) -> Action:
+        row = self.cleaned_data["gear"]
+        return GiveGear(self.chosen, row.pk, carried(row), self.cleaned_data["doses"] or 0)
+
+
+class ItemCommand(Command):
+    @cached_property
+    def item(self) -> tuple[str, str, str]:
+        """Its holder, its key and its name."""
+        key = self.carry("item")
+        for item in self.subject.gear:
+            if item.key == key:
+                return self.subject.id, key, item.gear.name
+        raise RuleError(f"{self.subject.name} no longer has that.")
+
+
+class WearCommand(ItemCommand):
+    slug = "wear"
+    on = forms.BooleanField(required=False)
+
+    def action(self) -> Action:
+        return WearGear(*self.item, self.cleaned_data["on"])
+
+
+class DropGearCommand(ItemCommand):
+    slug = "drop-gear"
+
+    def action(self) -> Action:
+        return DropGear(*self.item)
+
+
+class UseGearForm(ItemCommand, Tool):
+    slug, button, back = "use", "Use", "gear"
+    patient = forms.ChoiceField(label="On", error_messages={"invalid_choice": NOT_HERE})
+
+    def prepare(self) -> None:
+        self.title = f"Use {self.subject.name}’s {self.item[2]}"
+        set_choices(self, "patient", [(character.id, character.name) for character in self.active])
+        self.initial["patient"] = self.subject.id
+
+    def action(self) -> Action:
+        return UseGear(*self.item, self.cleaned_data["patient"])
+
+
+class TreatInjuryForm(Tool):
+    slug, title, button, back = "tend", "Treat Injury, DC 15", "Make the check", "treat"
+    patient = forms.ChoiceField(error_messages={"invalid_choice": NOT_HERE})
+    healer = forms.ChoiceField(required=False, error_messages={"invalid_choice": NOT_HERE})
+    bonus = WholeNumberField(-20, 60, label="Healer’s skill bonus")
+    ranks = WholeNumberField(
+        1, 40, label="Healer’s ranks", help_text="A pass adds these to the next daily save."
+    )
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return scene.rules.mechanic == "disease"
+
+    def prepare(self) -> None:
+        names = [(character.id, character.name) for character in self.active]
+        set_choices(self, "patient", names)
+        set_choices(self, "healer", [*names, ("", "Someone else")])
+        self.initial["patient"] = next((c.id for c in self.active if c.sickness), None)
+
+    def action(self) -> Action:
+        values = self.cleaned_data
+        return TreatInjury(
+            values["patient"], values["healer"] or None, values["bonus"], values["ranks"]
+        )
