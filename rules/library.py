@@ -1,11 +1,13 @@
-"""Reads rulesets from JSON: the built-in data files and homebrew alike."""
+"""Reads the built-in data files, and homebrew rulesets in the same form."""
 
 from importlib.resources import files
 
 import msgspec
 
 from rules.errors import RuleError
-from rules.ruleset import Ruleset
+from rules.gear import Gear
+from rules.ruleset import Mechanic, Ruleset
+from rules.spells import Spell
 from rules.validation import problems
 
 BUILT_IN = ("ground-zero", "d20-modern-5e")
@@ -22,4 +24,16 @@ def read_ruleset(document: bytes) -> Ruleset:
 
 
 def built_in(key: str) -> Ruleset:
-    return read_ruleset((files("rules") / "data" / f"{key}.json").read_bytes())
+    return read_ruleset(_data(key))
+
+
+def built_in_spells() -> dict[str, tuple[Mechanic, Spell]]:
+    return msgspec.json.decode(_data("spells"), type=dict[str, tuple[Mechanic, Spell]])
+
+
+def built_in_gear() -> dict[str, tuple[Mechanic, Gear]]:
+    return msgspec.json.decode(_data("gear"), type=dict[str, tuple[Mechanic, Gear]])
+
+
+def _data(name: str) -> bytes:
+    return (files("rules") / "data" / f"{name}.json").read_bytes()

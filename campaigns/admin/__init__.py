@@ -1,11 +1,12 @@
-"""Django's admin, for accounts and rulesets. Campaigns are run from their own pages."""
+"""Django's admin, for accounts, rulesets and the catalogue. Campaigns have their own pages."""
 
 from django.contrib import admin
 from django.contrib.auth.models import Group
 
+from campaigns.admin.catalogue import GearAdmin, SpellAdmin
 from campaigns.admin.rulesets import RulesetAdmin
 from campaigns.admin.users import UserAdmin
-from campaigns.models import Ruleset, User
+from campaigns.models import Gear, Ruleset, Spell, User
 
 admin.site.site_header = admin.site.site_title = "Radsite"
 admin.site.index_title = "Admin"
@@ -15,4 +16,6 @@ admin.site.disable_action("delete_selected")
 
 admin.site.unregister(Group)
 admin.site.register(Ruleset, RulesetAdmin)
+admin.site.register(Spell, SpellAdmin)
+admin.site.register(Gear, GearAdmin)
 admin.site.register(User, UserAdmin)

@@ -5,6 +5,7 @@ from django.db import transaction
 
 from campaigns.models import Campaign, Character, Membership, Ruleset, User
 from campaigns.services import play
+from campaigns.services.catalogue import tick_defaults
 from campaigns.services.store import Submission, changing, changing_once
 from rules.actions.roster import SetOptions
 from rules.state import Options
@@ -16,6 +17,7 @@ def create_campaign(
 ) -> Campaign:
     campaign = Campaign.objects.create(name=name, ruleset=ruleset, dice=dice)
     Membership.objects.create(campaign=campaign, user=gm, role=Membership.Role.GM)
+    tick_defaults(campaign, gm)
     return campaign
 
 

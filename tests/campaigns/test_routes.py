@@ -55,6 +55,8 @@ EXPECTED = {
     "sheet-map": TABLE_READS,
     "sheet-map-poll": TABLE_READS,
     "rules": TABLE_READS,
+    "catalogue": TABLE_READS,
+    "catalogue-choose": GM_WRITES,
     "sheet": TABLE_READS,
     "sheet-poll": TABLE_READS,
     "sheet-act": "--/ok --/ok --/no --/no in/in",

@@ -1,7 +1,7 @@
 from django.contrib.admin import site
 from django.urls import reverse
 
-from campaigns.models import Ruleset, User
+from campaigns.models import Gear, Ruleset, Spell, User
 from tests.table import PASSWORD, text_of
 
 
@@ -9,9 +9,14 @@ def user_url(page, *users):
     return reverse(f"admin:campaigns_user_{page}", args=[user.pk for user in users])
 
 
-def test_the_admin_holds_only_rulesets_and_users(client):
+def test_the_admin_holds_only_rules_and_users(client):
     apps = client.get(reverse("admin:index")).context["app_list"]
-    assert [model["model"] for app in apps for model in app["models"]] == [Ruleset, User]
+    assert [model["model"] for app in apps for model in app["models"]] == [
+        Gear,
+        Ruleset,
+        Spell,
+        User,
+    ]
     assert site.site_header == "Radsite"
 
 

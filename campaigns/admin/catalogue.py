@@ -1,0 +1,173 @@
+from typing import Any, cast
+
+from django.contrib import admin, messages
+from django.db.models import Count, QuerySet
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+
+from campaigns.admin.catalogue_forms import EFFECTS, GearForm, SpellForm
+from campaigns.admin.deleting import ExplainedDeletion
+from campaigns.models import Gear, Spell, User
+from campaigns.presenters.catalogue import card, gear_summary
+from campaigns.presenters.phrases import listed
+from campaigns.services import catalogue
+
+
+class KindFilter(admin.SimpleListFilter):
+    title = parameter_name = "kind"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("built-in", "Built-in"), ("homebrew", "Homebrew")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        kind = self.value()
+        return queryset.filter(built_in__isnull=kind == "homebrew") if kind else queryset
+
+
+class EffectFilter(admin.SimpleListFilter):
+    title = parameter_name = "effect"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return list(EFFECTS.items())
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(effect=self.value()) if self.value() else queryset
+
+
+class ListingAdmin(ExplainedDeletion[Any]):
+    change_form_template = "admin/campaigns/listing/edit.html"
+    actions = ("copy_selected",)
+    show_facets = admin.ShowFacets.NEVER
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows: QuerySet[Any] = (
+            super().get_queryset(request).annotate(campaign_count=Count("campaigns"))
+        )
+        return rows
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        # A name may have either kind of apostrophe, so look for the parts around it.
+        words = search_term.replace("’", " ").replace("'", " ")
+        return super().get_search_results(request, queryset, words)
+
+    def kind(self, row: Spell | Gear) -> str:
+        return "Built-in" if row.built_in else "Homebrew"
+
+    @admin.display(description="mechanic", ordering="mechanic")
+    def sickness(self, row: Spell | Gear) -> str:
+        return row.mechanic.capitalize()
+
+    @admin.display(description="campaigns", ordering="campaign_count")
+    def ticked_in(self, row: Any) -> int:
+        return int(row.campaign_count)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return not (obj and obj.built_in) and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return not (obj and obj.built_in) and super().has_delete_permission(request, obj)
+
+    def reasons_to_keep(self, obj: Any) -> list[str]:
+        return []
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        if "copy" not in request.GET:
+            return {}
+        original = get_object_or_404(self.model, pk=request.GET["copy"])
+        return model_to_dict(catalogue.copy_of(original))
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        row = self.get_object(request, object_id)
+        reading = request.method != "POST" and self.has_view_permission(request, row)
+        if not (row and reading) or self.has_change_permission(request, row):
+            return super().change_view(request, object_id, form_url, extra_context)
+        context = {"opts": self.opts, "title": row.name, "original": row, "card": card(row)}
+        context |= self.admin_site.each_context(request)
+        return TemplateResponse(request, "admin/campaigns/listing/read.html", context)
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        context["card"] = card(context["adminform"].form.draft())
+        context["show_save_and_add_another"] = False
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        author = cast(User, request.user)
+        if isinstance(obj, Spell):
+            catalogue.save_spell(obj, author)
+        elif waiting := catalogue.save_gear(obj, author):
+            messages.warning(
+                request,
+                f"Characters in {listed(waiting)} keep the old version, because dice are owed "
+                "there. Save this again once they are rolled.",
+            )
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        catalogue.delete(obj)
+
+    @admin.action(description="Copy as homebrew", permissions=["add"])
+    def copy_selected(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
+        copies = [self._copy(request, original) for original in queryset]
+        page = f"admin:campaigns_{self.opts.model_name}_change"
+        messages.success(request, f"Made {listed([f'“{copy}”' for copy in copies])}.")
+        return redirect(page, copies[0].pk) if len(copies) == 1 else None
+
+    def _copy(self, request: HttpRequest, original: Any) -> Any:
+        copy = catalogue.copy_of(original)
+        self.save_model(request, copy, None, change=False)
+        self.log_addition(request, copy, f"Copied from {original}.")
+        return copy
+
+
+def _section(title: str | None, fields: str) -> Any:
+    return title, {"fields": fields.split()}
+
+
+class SpellAdmin(ListingAdmin):
+    form = SpellForm
+    list_display = ("name", "level", "school", "does", "sickness", "kind", "ticked_in")
+    list_filter = (KindFilter, "mechanic", EffectFilter, "level", "school")
+    search_fields = ("name", "school", "description", "source")
+    ordering = ("level", "name")
+    fieldsets = (
+        _section(None, "name mechanic level school"),
+        _section(
+            "What the app does",
+            "effect radius radiation per_slot other_damage other_type half_on_save "
+            "levels any_cause strength reminder",
+        ),
+        _section("Casting", "casting_time range components duration ritual concentration"),
+        _section("Text", "description source"),
+    )
+
+    @admin.display(description="effect", ordering="effect")
+    def does(self, row: Spell) -> str:
+        return EFFECTS[row.effect]
+
+
+class GearAdmin(ListingAdmin):
+    form = GearForm
+    list_display = ("name", "does", "doses", "sickness", "kind", "ticked_in")
+    list_filter = (KindFilter, "mechanic")
+    search_fields = ("name", "description", "source")
+    ordering = ("name", "mechanic")
+    fieldsets = (
+        _section(None, "name mechanic doses cells"),
+        _section("While it is worn, or a dose lasts", "save_bonus advantage immunity geiger lasts"),
+        _section(
+            "When it is used",
+            "levels any_cause cures cure_delay heals_damage heals_drain heals_creep",
+        ),
+        _section("Text", "description source"),
+    )
+
+    @admin.display(description="effect")
+    def does(self, row: Gear) -> str:
+        return gear_summary(row.rules)

@@ -1,0 +1,148 @@
+"""The admin's forms for a spell and for gear."""
+
+from typing import Any, ClassVar
+
+from django import forms
+
+from campaigns.forms.catalogue import LEVELS
+from campaigns.models import Gear, Spell
+from campaigns.services.catalogue import UNREAD_BY_EFFECT, UNREAD_BY_MECHANIC, problems
+from rules.library import BUILT_IN, built_in
+
+EFFECTS = {
+    "text": "Text only",
+    "shield": "Shield from radiation",
+    "detect": "Detect radiation",
+    "suppress": "Suppress a source",
+    "attack": "Attack roll",
+    "area": "Area damage",
+    "remove-exhaustion": "Remove exhaustion",
+    "zone": "Create a zone",
+}
+LABELS = {
+    "radius": "Radius in feet",
+    "radiation": "Radiation damage",
+    "per_slot": "More per slot level",
+    "other_type": "Its type",
+    "half_on_save": "A passed save takes half, not none",
+    "levels": "Exhaustion removed",
+    "any_cause": "Of any cause, not only radiation",
+    "cells": "Runs on radioactive cells",
+    "advantage": "Advantage on radiation saves",
+    "geiger": "Gives a Geiger reading",
+    "lasts": "A dose lasts",
+    "cures": "Cures radiation sickness",
+    "heals_damage": "Heals Con damage",
+    "heals_creep": "Heals Creep",
+}
+HELP = {
+    "mechanic": "Fixed once it is saved. A copy can have the other one.",
+    "description": "Markdown: **bold**, *italic*, lists and tables.",
+    "source": "The book or author to credit.",
+    "range": "Such as “60 feet”, “Touch” or “Self”.",
+    "duration": "Such as “10 minutes” or “Instantaneous”.",
+    "reminder": "A line for the journal whenever it is cast.",
+    "radiation": "Dice, such as 2d4.",
+    "per_slot": "Radiation damage added for each slot level above its own, such as 1d4.",
+    "other_damage": "Dice, such as 8d6.",
+    "other_type": "Such as fire.",
+    "levels": "In levels.",
+    "cells": "It stops working inside a shield.",
+    "doses": "With 0, it is worn or held and never runs out.",
+    "save_bonus": "Added to radiation saves.",
+    "lasts": "Only for gear with doses, such as “4 hours”.",
+    "cure_delay": "Such as “4 hours”. Leave it empty to cure at once.",
+    "heals_damage": "A number or dice, as for drain and Creep.",
+}
+
+
+class Switch(forms.Select):
+    """Each option names the fields that it has no use for, and the stylesheet hides them."""
+
+    def __init__(self, unread: dict[str, set[str]]) -> None:
+        super().__init__()
+        self.unread = unread
+
+    def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *args, **kwargs)
+        option["attrs"]["data-hides"] = " ".join(sorted(self.unread.get(value, ())))
+        return option
+
+
+def ranks(lead: str = "") -> list[tuple[int, str]]:
+    """Area levels by rank, under the names that the built-in rulesets give them."""
+    names: dict[int, list[str]] = {}
+    for rules in map(built_in, BUILT_IN):
+        for rank, level in enumerate((one for one in rules.levels if not one.source), 1):
+            names.setdefault(rank, []).append(level.name)
+    return [(rank, lead + " / ".join(both)) for rank, both in names.items()]
+
+
+class ListingForm(forms.ModelForm[Any]):
+    switch: ClassVar[str]
+    unread: ClassVar[dict[str, set[str]]]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        kwargs["label_suffix"] = ""
+        super().__init__(*args, **kwargs)
+        self.fields["mechanic"].disabled = not self.instance._state.adding
+        for name, field in self.fields.items():
+            field.required = name in ("name", "mechanic", self.switch)
+            field.label = LABELS.get(name, field.label)
+            field.help_text = HELP.get(name, field.help_text)
+
+    def is_valid(self) -> bool:
+        """A preview is checked like a save, and then shown again instead of saved."""
+        return super().is_valid() and "_preview" not in self.data
+
+    def clean(self) -> dict[str, Any]:
+        blank = type(self.instance)()
+        unread = self.unread.get(self.cleaned_data.get(self.switch, ""), set())
+        empty = {name for name, value in self.cleaned_data.items() if value is None}
+        for name in unread | empty:
+            # Nobody could mend a mistake in a field that is hidden.
+            self.errors.pop(name, None)
+            self.cleaned_data[name] = getattr(blank, name)
+        if not {"mechanic", self.switch} & self.errors.keys():
+            for problem in problems(self.draft()):
+                if problem.field not in self.errors:
+                    self.add_error(problem.field, str(problem))
+        return self.cleaned_data
+
+    def draft(self) -> Spell | Gear:
+        """What the form holds so far, as a row that is not saved."""
+        values = self.cleaned_data if self.is_bound else self.initial
+        row: Spell | Gear = type(self.instance)(
+            **{name: values[name] for name in self.fields if name in values}
+        )
+        return row
+
+
+class SpellForm(ListingForm):
+    switch, unread = "effect", UNREAD_BY_EFFECT
+
+    level = forms.TypedChoiceField(choices=LEVELS, coerce=int, empty_value=None, initial=1)
+    effect = forms.ChoiceField(choices=EFFECTS.items(), widget=Switch(UNREAD_BY_EFFECT))
+    strength = forms.TypedChoiceField(
+        label="Zone’s level",
+        choices=ranks,
+        coerce=int,
+        empty_value=None,
+        help_text="A homebrew ruleset uses its own area level of the same rank.",
+    )
+
+
+class GearForm(ListingForm):
+    switch, unread = "mechanic", UNREAD_BY_MECHANIC
+
+    mechanic = forms.ChoiceField(
+        choices=Gear._meta.get_field("mechanic").choices or (),
+        initial="exhaustion",
+        widget=Switch(UNREAD_BY_MECHANIC),
+    )
+    immunity = forms.TypedChoiceField(
+        choices=lambda: [(0, "None"), *ranks("Up to ")],
+        coerce=int,
+        empty_value=None,
+        help_text="Sources, and a homebrew ruleset’s levels, count by the same rank.",
+    )

@@ -1,0 +1,145 @@
+"""Spells and gear as cards, each with a line on what the app does with it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.safestring import SafeString
+
+from campaigns import models
+from campaigns.presenters.markdown import render_markdown
+from campaigns.presenters.phrases import listed, signed
+from rules.clock import HOUR, format_span, parse_span, plural
+from rules.errors import RuleError
+from rules.gear import Gear
+from rules.spells import Spell
+
+
+@dataclass(frozen=True)
+class Card:
+    kind: str
+    id: str
+    name: str
+    badge: str
+    subtitle: str
+    marks: list[str]
+    facts: list[tuple[str, str]]
+    description: SafeString
+    summary: str
+    source: str
+
+
+def card(row: models.Spell | models.Gear) -> Card:
+    text = render_markdown(row.description)
+    if isinstance(row, models.Gear):
+        kind = plural(row.doses, "dose") if row.doses else "Worn or held"
+        marks = ["Radioactive cells"] if row.cells else []
+        summary = gear_summary(row.rules)
+        return Card("gear", row.pk, row.name, "", kind, marks, [], text, summary, row.source)
+    facts = {
+        "Casting time": row.casting_time,
+        "Range": row.range,
+        "Components": row.components,
+        "Duration": row.duration,
+    }
+    return Card(
+        kind="spell",
+        id=row.pk,
+        name=row.name,
+        badge=str(row.level),
+        subtitle=spell_subtitle(row),
+        marks=[mark.capitalize() for mark in ("ritual", "concentration") if getattr(row, mark)],
+        facts=[(label, value) for label, value in facts.items() if value],
+        description=text,
+        summary=spell_summary(row.rules),
+        source=row.source,
+    )
+
+
+def card_url(campaign_id: str, kind: str, row_id: str) -> str:
+    """A link to a “spell” or “gear” card, on whichever page of the list holds it."""
+    return f"{reverse('catalogue', args=[campaign_id])}?show={row_id}#{kind}-{row_id}"
+
+
+def level_name(level: int) -> str:
+    return f"{_ordinal(level)} level" if level else "Cantrip"
+
+
+def spell_subtitle(row: models.Spell) -> str:
+    return " · ".join(filter(None, (level_name(row.level), row.school)))
+
+
+def spell_summary(spell: Spell) -> str:
+    within = f"within {spell.radius:,} feet"
+    passed = "halves" if spell.half_on_save else "avoids"
+    return {
+        "text": "Records the casting; the rest is up to the table",
+        "shield": f"Shields the caster and everyone {within} from radiation",
+        "detect": f"Shows the caster what radiation is {within}",
+        "suppress": "Stops one source from irradiating anyone",
+        "attack": f"Attack roll for {_damage(spell)}",
+        "area": f"Everyone {within} takes {_damage(spell)}; a Constitution save {passed} it",
+        "remove-exhaustion": f"Removes {_exhaustion(spell.levels, spell.any_cause)}",
+        "zone": f"Irradiates the ground {within}, at the {_rank(spell.strength)} level",
+    }[spell.effect]
+
+
+def gear_summary(gear: Gear) -> str:
+    protection = listed(list(_protections(gear)))
+    if protection and gear.doses and gear.lasts:
+        protection += f" for {_span(gear.lasts)}"
+    line = "; ".join(filter(None, (protection, *_treatments(gear)))) or "no effect on the rules"
+    return line[0].upper() + line[1:]
+
+
+def _protections(gear: Gear) -> Iterator[str]:
+    edges = [signed(gear.save_bonus)] if gear.save_bonus else []
+    if gear.advantage:
+        edges.append("advantage")
+    if edges:
+        yield f"{listed(edges)} on radiation saves"
+    if gear.immunity:
+        levels = "mildest level" if gear.immunity == 1 else f"{gear.immunity} mildest levels"
+        yield f"immunity to the {levels}"
+    if gear.geiger:
+        yield "a Geiger reading on the holder’s sheet"
+
+
+def _treatments(gear: Gear) -> Iterator[str]:
+    if gear.levels:
+        yield f"removes {_exhaustion(gear.levels, gear.any_cause)}"
+    if gear.cures:
+        when = f"after {_span(gear.cure_delay)}" if gear.cure_delay else "at once"
+        yield f"cures radiation sickness {when}"
+    heals = {"Con damage": gear.heals_damage, "drain": gear.heals_drain, "Creep": gear.heals_creep}
+    if amounts := [f"{dice} {harm}" for harm, dice in heals.items() if dice]:
+        yield f"heals {listed(amounts)}"
+
+
+def _damage(spell: Spell) -> str:
+    kinds = ((spell.other_damage, spell.other_type), (spell.radiation, "radiation"))
+    amounts = listed([f"{dice} {kind}".strip() for dice, kind in kinds if dice])
+    more = f", plus {spell.per_slot} radiation per higher slot level" if spell.per_slot else ""
+    return f"{amounts or 'no'} damage{more}"
+
+
+def _exhaustion(levels: int, any_cause: bool) -> str:
+    kind = "exhaustion of any cause" if any_cause else "radiation exhaustion"
+    return f"{plural(levels, 'level')} of {kind}"
+
+
+def _span(text: str) -> str:
+    """A bare number gains its unit. A preview may hold words that are not a time yet."""
+    with suppress(RuleError):
+        return format_span(parse_span(text, HOUR))
+    return text
+
+
+def _rank(number: int) -> str:
+    return "mildest" if number == 1 else f"{_ordinal(number)} mildest"
+
+
+def _ordinal(number: int) -> str:
+    last = 0 if 11 <= number % 100 <= 13 else number % 10
+    return f"{number}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(last, 'th') }"

@@ -1,0 +1,123 @@
+"""Saving spells and gear, and ticking them in campaigns."""
+
+import re
+from collections.abc import Iterable
+from itertools import chain, count
+from typing import TypeVar, cast
+
+import msgspec
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from campaigns.models import Campaign, Gear, Membership, Spell, User
+from campaigns.services import gear, store
+from rules.errors import RuleError
+from rules.gear import ONLY_FOR, gear_problems
+from rules.ruleset import Mechanic
+from rules.spells import PARAMETERS, spell_problems
+
+Row = TypeVar("Row", Spell, Gear)
+LONGEST_NAME = 80
+UNREAD_BY_EFFECT: dict[str, set[str]] = {
+    effect: set(chain(*PARAMETERS.values())) - set(read) for effect, read in PARAMETERS.items()
+}
+UNREAD_BY_MECHANIC: dict[str, set[str]] = {
+    mechanic: set(chain(*ONLY_FOR.values())) - set(read) for mechanic, read in ONLY_FOR.items()
+}
+
+
+@transaction.atomic
+def save_spell(row: Spell, author: User | None) -> None:
+    if row.effect not in PARAMETERS:
+        raise RuleError(f"There is no effect called “{row.effect}”.", "effect")
+    _reset(row, UNREAD_BY_EFFECT[row.effect])
+    _save(row, author)
+
+
+@transaction.atomic
+def save_gear(row: Gear, author: User | None) -> list[str]:
+    """Returns the campaigns whose characters keep the old version, as they wait on dice."""
+    is_edit = not row.built_in and Gear.objects.filter(pk=row.pk).exists()
+    _reset(row, UNREAD_BY_MECHANIC[row.mechanic])
+    _save(row, author)
+    return gear.refit(row, author) if is_edit else []
+
+
+def problems(row: Spell | Gear) -> list[RuleError]:
+    mechanic = cast(Mechanic, row.mechanic)
+    if isinstance(row, Spell):
+        return list(spell_problems(row.rules, mechanic))
+    return list(gear_problems(row.rules, mechanic))
+
+
+def copy_of(original: Row) -> Row:
+    """Not yet saved, and named so that it can be told apart in a list."""
+    model = type(original)
+    stem = re.sub(r" \(copy( \d+)?\)$", "", original.name)
+    taken = set(model.objects.filter(mechanic=original.mechanic).values_list("name", flat=True))
+    endings = chain([" (copy)"], (f" (copy {number})" for number in count(2)))
+    names = (stem[: LONGEST_NAME - len(ending)] + ending for ending in endings)
+    name = next(name for name in names if name not in taken)
+    columns = msgspec.structs.asdict(original.rules) | {"name": name}
+    return model(mechanic=original.mechanic, **columns)
+
+
+@transaction.atomic
+def delete(row: Spell | Gear) -> None:
+    _raise_revisions(row)
+    row.delete()
+
+
+def available(model: type[Row], campaign: Campaign) -> QuerySet[Row]:
+    """What the campaign's GMs may tick."""
+    gms = campaign.memberships.filter(role=Membership.Role.GM).values("user")
+    ticked = model.objects.filter(campaigns=campaign).values("pk")
+    shared = Q(built_in__isnull=False) | Q(owner__is_superuser=True)
+    allowed = shared | Q(owner__in=gms) | Q(pk__in=ticked)
+    return model.objects.filter(allowed, mechanic=campaign.ruleset.mechanic)
+
+
+def tick_defaults(campaign: Campaign, gm: User) -> None:
+    wanted = Q(mechanic=campaign.ruleset.mechanic) & (Q(built_in__isnull=False) | Q(owner=gm))
+    campaign.spells.add(*Spell.objects.filter(wanted))
+    campaign.gear.add(*Gear.objects.filter(wanted))
+
+
+def set_ticks(campaign_id: str, spells: Iterable[Spell], gear: Iterable[Gear]) -> None:
+    with store.changing(campaign_id) as scene:
+        scene.campaign.spells.set(spells)
+        scene.campaign.gear.set(gear)
+
+
+def _reset(row: Spell | Gear, names: Iterable[str]) -> None:
+    blank = type(row)()
+    for name in names:
+        setattr(row, name, getattr(blank, name))
+
+
+def _save(row: Row, author: User | None) -> None:
+    if found := problems(row):
+        raise found[0]
+    stored = type(row).objects.filter(pk=row.pk).first()
+    if not stored:
+        row.owner = author
+        row.save()
+        row.campaigns.set(_first_campaigns(row))
+    elif stored.mechanic != row.mechanic:
+        raise RuleError("The mechanic cannot change once it is saved. Make a copy.", "mechanic")
+    elif stored.rules == row.rules:
+        return
+    else:
+        row.save()
+    _raise_revisions(row)
+
+
+def _first_campaigns(row: Spell | Gear) -> QuerySet[Campaign]:
+    campaigns = Campaign.objects.filter(ruleset__mechanic=row.mechanic)
+    if row.built_in:
+        return campaigns
+    return campaigns.filter(memberships__user=row.owner, memberships__role=Membership.Role.GM)
+
+
+def _raise_revisions(row: Spell | Gear) -> None:
+    row.campaigns.update(revision=F("revision") + 1)

@@ -1,0 +1,59 @@
+"""A campaign's spells and gear."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Page, Paginator
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from campaigns.access import Request, campaign_as_gm, campaign_as_member
+from campaigns.forms.catalogue import ChooseForm, SearchForm
+from campaigns.models import Gear, Membership, Spell
+from campaigns.presenters.catalogue import card, gear_summary, spell_subtitle
+from campaigns.services.catalogue import set_ticks
+
+CARDS_PER_PAGE = 48
+
+
+@login_required
+@require_safe
+def catalogue(request: Request, campaign_id: str) -> HttpResponse:
+    membership = campaign_as_member(request, campaign_id)
+    campaign = membership.campaign
+    spells = list(campaign.spells.order_by("level", "name", "pk"))
+    form = SearchForm(request.GET)
+    page = _page(form.matching([*spells, *campaign.gear.order_by("name", "pk")]), request.GET)
+    context = {
+        "campaign": campaign,
+        "is_gm": membership.role == Membership.Role.GM,
+        "form": form,
+        "has_spells": bool(spells),
+        "page": page,
+        "cards": [card(row) for row in page],
+    }
+    return render(request, "catalogue/page.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def choose(request: Request, campaign_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    form = ChooseForm(campaign, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        set_ticks(campaign.pk, **form.cleaned_data)
+        messages.success(request, "Spells and gear saved.")
+        return redirect("catalogue", campaign.pk)
+    groups = {
+        "spells": [(row, on, spell_subtitle(row)) for row, on in form.offers("spells")],
+        "gear": [(row, on, gear_summary(row.rules)) for row, on in form.offers("gear")],
+    }
+    context = {"campaign": campaign, "is_gm": True, "form": form, "groups": groups}
+    return render(request, "catalogue/choose.html", context)
+
+
+def _page(rows: list[Spell | Gear], query: QueryDict) -> "Page[Spell | Gear]":
+    """The page asked for by number, or the one with the card to `show`, or `all` as one."""
+    size = max(len(rows), 1) if query.get("page") == "all" else CARDS_PER_PAGE
+    shown = next((at for at, row in enumerate(rows) if row.pk == query.get("show")), 0)
+    return Paginator(rows, size).get_page(query.get("page", shown // size + 1))

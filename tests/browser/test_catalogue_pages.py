@@ -1,0 +1,42 @@
+import pytest
+from playwright.sync_api import expect
+
+from campaigns.admin.catalogue_forms import GearForm, SpellForm
+from campaigns.models import Spell
+from tests.browser.visitor import DESKTOP, PHONE
+
+
+@pytest.mark.parametrize(("kind", "form"), [("spell", SpellForm), ("gear", GearForm)])
+def test_only_the_fields_that_are_read_show(visit, admin, kind, form):
+    page = visit(admin, java_script_enabled=False).page
+    page.goto(f"/admin/campaigns/{kind}/add/")
+    for choice, unread in form.unread.items():
+        page.select_option(f"#id_{form.switch}", choice)
+        hidden = page.locator(".form-row:not(:visible) [name]").all()
+        assert {field.get_attribute("name") for field in hidden} == unread
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_an_admin_copies_previews_and_saves_a_spell(visit, admin, javascript):
+    page = visit(admin, java_script_enabled=javascript).page
+    page.goto("/admin/campaigns/spell/")
+    page.get_by_role("link", name="Withering Beam").click()
+    page.get_by_role("link", name="Copy as homebrew").click()
+    page.fill("#id_radiation", "5d8")
+    if not javascript:
+        page.get_by_role("button", name="Preview").click()
+    expect(page.locator("#preview")).to_contain_text("Attack roll for 5d8")
+    page.press("#id_radiation", "Enter")
+    expect(page.get_by_text("was added successfully")).to_be_visible()
+    assert Spell.objects.get(built_in=None).radiation == "5d8"
+
+
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE])
+def test_the_campaigns_pages_fit_and_are_accessible(visit, fifth, gm, viewport):
+    visitor = visit(gm, viewport)
+    visitor.page.goto(f"/c/{fifth.id}/")
+    for link in ("Spells", "Choose spells and gear"):
+        visitor.tap(link, "link")
+        visitor.page.wait_for_load_state()
+        assert visitor.fits()
+        assert visitor.serious_findings() == []
