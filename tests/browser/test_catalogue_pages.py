@@ -40,3 +40,11 @@ def test_the_campaigns_pages_fit_and_are_accessible(visit, fifth, gm, viewport):
         visitor.page.wait_for_load_state()
         assert visitor.fits()
         assert visitor.serious_findings() == []
+
+
+def test_printing_shows_the_cards_without_controls(visit, fifth, gm):
+    page = visit(gm).page
+    page.goto(f"/c/{fifth.id}/catalogue/")
+    page.emulate_media(media="print")
+    expect(page.locator(".listing:visible")).to_have_count(8)
+    expect(page.locator(":is(button, .button, input):visible")).to_have_count(0)
