@@ -121,6 +121,7 @@ def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
         worse = exposure.worse_in(
             rules, mixed, day, scene.around.levels(character) or day.totals, now
         )
-        outlook = f"; worse in {format_rough(worse[0])}" if worse else ""
-        lines.append([f"Today: {totals} → ", tag, " (not yet settled)" * day.unsettled + outlook])
+        outlook = f"worse in {format_rough(worse[0])}" if worse else ""
+        notes = "; ".join(filter(None, ["not yet settled" * day.unsettled, outlook]))
+        lines.append([f"Today: {totals} → ", tag, f" ({notes})" * bool(notes)])
     return lines

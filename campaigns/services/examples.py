@@ -12,9 +12,11 @@ from campaigns import pictures
 from campaigns.models import Campaign, Ruleset, User, random_id
 from campaigns.services import play
 from campaigns.services.campaigns import create_campaign
+from campaigns.services.gear import carried
 from campaigns.services.maps import save_map, save_zones
 from campaigns.services.store import Submission
 from rules.actions import Action
+from rules.actions.gear import GiveGear
 from rules.actions.health import Hit
 from rules.actions.places import Put, SaveZones
 from rules.actions.roster import AddCharacter
@@ -64,9 +66,9 @@ EXAMPLES = {
         "Meridian Station",
         "d20 Modern for 5e: exhaustion and radiation damage.",
         (
-            Sheet("Steven", con=12, save=1, level=5),
-            Sheet("Dr Okafor", con=13, save=4, level=9),
-            Sheet("Brick", con=17, save=6, level=5, poison="resistant", advantage=True),
+            Sheet("Steven", con=12, save=1, level=5, ac=14),
+            Sheet("Dr Okafor", con=13, save=4, level=9, ac=12, spell_dc=16, spell_attack=8),
+            Sheet("Brick", con=17, save=6, level=5, poison="resistant", advantage=True, ac=17),
         ),
         _meridian,
         faces=(1, 14, 3, 12),
@@ -83,6 +85,9 @@ def load_example(gm: User, ruleset: str) -> Campaign:
     for action in opening:
         play.perform(Submission(campaign.pk, gm), action)
     _lay_out_map(Submission(campaign.pk, gm), ruleset, tuple(ids))
+    counter = campaign.gear.get(geiger=True, built_in__isnull=False)
+    play.perform(Submission(campaign.pk, gm), GiveGear((ids[1],), counter.pk, carried(counter)))
+    campaign.character_set.get(pk=ids[1]).spells.set(campaign.spells.filter(level__lte=5))
     for action in example.story(ids):
         play.perform(Submission(campaign.pk, gm, roller=lambda *_: next(faces)), action)
     return campaign

@@ -1,6 +1,5 @@
 """Casting a spell, and ending one. No code here knows any spell by name."""
 
-from rules.craters import crater
 from collections.abc import Callable
 from itertools import count
 
@@ -9,6 +8,7 @@ from msgspec import Struct, structs
 from rules.actions.base import BaseAction
 from rules.actions.places import add_zone
 from rules.clock import MINUTE
+from rules.craters import crater
 from rules.cup import Test
 from rules.damage import Blow, keep_concentration, plain_save, take_hit
 from rules.dice import Dice, parse_dice

@@ -130,6 +130,10 @@ def test_a_slow_cure_ends_the_sickness_when_it_is_due():
 
 
 def test_a_healers_ranks_count_for_one_daily_save():
-    story = Spend((Group(("a",), 12, "moderate"),)), TreatInjury("a", "b", 5, 6), Wait(2 * DAY + 3 * HOUR)
+    story = (
+        Spend((Group(("a",), 12, "moderate"),)),
+        TreatInjury("a", "b", 5, 7),
+        Wait(2 * DAY + 3 * HOUR),
+    )
     dice = {"save": [2, 9, 9], "incubation": [1] * 3, "damage": [3, 3], "treat_injury": [10]}
     assert played(*story, rules=GROUND_ZERO, **dice).characters["a"].damage == 2

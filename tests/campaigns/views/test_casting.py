@@ -70,7 +70,9 @@ def test_a_player_asks_and_the_gm_confirms(fifth, player, sign_in):
     url = reverse("sheet-act", args=[fifth.ids["Steven"], "ask"])
 
     def ask():
-        return text_of(sign_in(player).post(url, {"key": random_id(), "spell": spell.pk}, headers=HTMX))
+        return text_of(
+            sign_in(player).post(url, {"key": random_id(), "spell": spell.pk}, headers=HTMX)
+        )
 
     assert "You do not know that spell" in ask()
     fifth.post("known", character=fifth.ids["Steven"], known=[spell.pk])

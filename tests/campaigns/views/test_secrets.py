@@ -33,7 +33,11 @@ class Twin:
 
     def other_pages(self):
         history = reverse("history", args=self.table.who("Behzed"))
-        return {"home": "/", "history": history, **{name: self.table.url(name) for name in ("rules", "catalogue")}}
+        return {
+            "home": "/",
+            "history": history,
+            **{name: self.table.url(name) for name in ("rules", "catalogue")},
+        }
 
     def seen(self):
         found = {name: self._get(url) for name, url in self.other_pages().items()}
