@@ -44,6 +44,10 @@ class Dice:
         groups = tuple((count, sides) for (_, sides), count in counts.items() if count)
         return _checked(Dice(groups, self.constant + other.constant))
 
+    def rolled(self, times: int) -> "Dice":
+        """Its dice so many times over, as on a critical hit, and its constant once."""
+        return Dice(self.groups * times) + Dice((), self.constant * bool(times))
+
     def times(self, factor: int) -> "Dice":
         groups = tuple((count * factor, sides) for count, sides in self.groups if factor)
         return Dice(groups, self.constant * factor)

@@ -63,6 +63,8 @@ class Game:
         self.alarms: list[tuple[Character, str]] = []
         """Who would want a long wait to stop at this instant, and why."""
         self.stop_at: int | None = None
+        self.unattended = False
+        """Nobody is there to be asked, so time never stops short."""
         self.discreet = False
         """Stop a wait only for what the characters can feel, lest the clock give a secret away."""
 

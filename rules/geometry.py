@@ -51,6 +51,13 @@ def holds(zone: Zone, point: Point) -> bool:
     return bool(shapely.intersects_xy(zone.outline, *point))
 
 
+def is_sheltered_from(shelter: Zone, zone: Zone) -> bool:
+    """A shelter is no help against what is in there with you."""
+    if zone.kind == "source" and zone.centre:
+        return not holds(shelter, zone.centre)
+    return not shelter.outline.covers(zone.outline)
+
+
 def spans_in(motion: Motion, zones: Sequence[Zone]) -> dict[str, list[Span]]:
     """For each drawn zone that the motion touches, when."""
     found: dict[str, list[Span]] = defaultdict(list)

@@ -9,7 +9,7 @@ from rules.state import Character, ExposureDay, RestKind, World
 from rules.timeline import settle
 
 
-class _Harmless:
+class Harmless:
     """A mechanic under which exposure is settled and nothing comes of it."""
 
     def contaminate(self, game: Game, character: Character, day: ExposureDay) -> None:
@@ -30,9 +30,14 @@ class _Harmless:
         pass
 
 
-def rehearse(world: World, rules: Ruleset, action: Action) -> Outcome:
+def rehearse(
+    world: World, rules: Ruleset, action: Action, mechanic: Harmless | None = None
+) -> Outcome:
     """Play an action that passes time, then settle everyone. Its events are the settlings."""
-    game = Game(world.copy(), rules, _Harmless(), Cup({}, lambda _who, _purpose, _sides: 1))
+    game = Game(
+        world.copy(), rules, mechanic or Harmless(), Cup({}, lambda _who, _purpose, _sides: 1)
+    )
+    game.unattended = mechanic is not None
     for character in game.world.everyone:
         character.sickness, character.pending = None, []
     outcome = run(game, action)

@@ -8,7 +8,7 @@ from rules.gear import Gear
 from rules.geometry import (
     Motion,
     Span,
-    holds,
+    is_sheltered_from,
     rounds_touching,
     spans_in,
     spans_near,
@@ -112,7 +112,9 @@ class Surroundings:
         shelters = [zone for zone in drawn if zone.kind == "shelter" and zone.id in inside]
         for zone in drawn:
             if zone.level and zone.id in inside:
-                holes = [span for s in shelters if not _within(s, zone) for span in inside[s.id]]
+                holes = [
+                    span for s in shelters if is_sheltered_from(s, zone) for span in inside[s.id]
+                ]
                 yield zone, without(inside[zone.id], holes)
         for zone, carrier in self._carried:
             source = self._motions.of(carrier)
@@ -120,10 +122,3 @@ class Surroundings:
                 shared = spans_in(source, shelters)
                 holes = [h for s in shelters for h in without(inside[s.id], shared.get(s.id, []))]
                 yield zone, without(spans_near(motion, source, zone.radius), holes)
-
-
-def _within(shelter: Zone, zone: Zone) -> bool:
-    """A shelter is no help against what is in there with you."""
-    if zone.kind == "source" and zone.centre:
-        return holds(shelter, zone.centre)
-    return bool(shelter.outline.covers(zone.outline))

@@ -27,7 +27,9 @@ def advance(game: Game, until: int) -> None:
         game.alarms.clear()
         _pass_quiet_time(game, around, until)
         _run_instant(game, around)
-        if game.clock < until and (_is_full(game) or (watchful and _is_alarmed(game, first_event))):
+        if game.clock == until or game.unattended:
+            continue
+        if _is_full(game) or (watchful and _is_alarmed(game, first_event)):
             break
     if game.clock >= table.until:
         table.until = None

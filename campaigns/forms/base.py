@@ -1,7 +1,7 @@
 """The dashboard's forms. Each turns what was typed into one call of a service."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -10,6 +10,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.models import random_id
+from campaigns.presenters import odds
 from campaigns.presenters.maps import Shape
 from campaigns.presenters.outlook import Row
 from campaigns.queries import Scene
@@ -111,6 +112,7 @@ class Tool(Command):
     layout: ClassVar[str] = "tools/plain.html"
     live: ClassVar[bool] = False
     """Whether it is drawn again, with a preview, as the GM types and as the game changes."""
+    has_odds: ClassVar[bool] = False
     title: str
     button: str = "Save"
     previewing = False
@@ -120,6 +122,14 @@ class Tool(Command):
 
     def preview(self) -> Preview:
         return Preview()
+
+    def odds(self) -> dict[str, Any]:
+        """For a valid form. It may be slow, so it is asked for apart from the preview."""
+        return {"report": odds.report(self.scene, self.action(), self.at_risk)}
+
+    @property
+    def at_risk(self) -> Collection[str]:
+        return [character.id for character in self.active]
 
     def shapes(self) -> list[Shape]:
         """What to draw on the map, from as much of the form as is valid."""
@@ -173,6 +183,10 @@ class PartyTool(Tool):
     @property
     def chosen(self) -> tuple[str, ...]:
         return tuple(self.cleaned_data["who"])
+
+    @property
+    def at_risk(self) -> Collection[str]:
+        return self.chosen
 
     @property
     def who_chips(self) -> list[Chip]:

@@ -4,9 +4,13 @@ from typing import Any
 
 import msgspec
 from django import forms
+from django.http import QueryDict
 
+from campaigns.forms.fields import WholeNumberField
 from campaigns.models import Campaign, User
+from campaigns.presenters.heat import HeatMap, heat_map
 from campaigns.queries import Scene, rulesets_for
+from rules.ruleset import Ruleset
 from rules.state import Options
 
 _DICE_HELP = "Unless the app rolls, the clock stops at each save that falls due and asks for it."
@@ -87,3 +91,18 @@ class SettingsForm(forms.Form):
     def _in_words(self, name: str) -> str:
         choices = dict(getattr(self.fields[name], "choices", {True: "On", False: "Off"}))
         return str(choices[self.initial[name]])
+
+
+class SampleForm(forms.Form):
+    """The character for whom a ruleset's heat map is drawn."""
+
+    con = WholeNumberField(1, 40, label="Con")
+    save = WholeNumberField(-20, 50, label="Save bonus")
+
+    def __init__(self, rules: Ruleset, given: QueryDict) -> None:
+        usual = {"con": "14", "save": "4"}
+        super().__init__({name: given.get(name, usual[name]) for name in usual}, label_suffix="")
+        self.rules = rules
+
+    def heat(self) -> HeatMap | None:
+        return heat_map(self.rules, **self.cleaned_data) if self.is_valid() else None

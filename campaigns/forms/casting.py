@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import Any
 
 from django import forms
 from msgspec import structs
@@ -9,6 +10,7 @@ from msgspec import structs
 from campaigns import models
 from campaigns.forms.base import NOT_HERE, Chip, Preview, Tool, chips, set_choices
 from campaigns.forms.fields import PointsField, WholeNumberField
+from campaigns.presenters import odds
 from campaigns.presenters.maps import Shape, circle
 from campaigns.presenters.outlook import Row, blow_phrase
 from campaigns.presenters.phrases import listed
@@ -40,7 +42,7 @@ _FIELDS = {
 
 class CastForm(Tool):
     slug, tab, map_tab, layout, live = "cast", "Cast", "Cast", "tools/cast.html", True
-    title, button = "Cast a spell", "Cast"
+    title, button, has_odds = "Cast a spell", "Cast", True
     caster = forms.ChoiceField(error_messages={"invalid_choice": "That caster is dead or away."})
     spell = forms.ChoiceField(error_messages={"required": "Choose a spell."})
     who = forms.MultipleChoiceField(
@@ -218,6 +220,18 @@ class CastForm(Tool):
             struck = [creature for creature in self.creatures if creature.id in cast.targets]
             rows = [Row(c.name, blow_phrase(self.scene, c, dice), "") for c in struck]
         return Preview(rows, self._out_of_range(cast), _in_brief(spell, cast.slot))
+
+    def odds(self) -> dict[str, Any]:
+        cast, world = self.action(), self.scene.world.copy()
+        if cast.spell.effect not in ("attack", "area"):
+            return {}
+        foes = (
+            {key: Character(key, 0, cast.foes.sheet) for key in cast.foes.ids[:1]}
+            if cast.foes
+            else {}
+        )
+        world.characters |= foes
+        return {"report": odds.report(self.scene, cast, [*cast.targets, *foes], world)}
 
     def _out_of_range(self, cast: Cast) -> list[str]:
         here, reach, sheet = self._caster_at(), cast.spell.reach, self.scene.map

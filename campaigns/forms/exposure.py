@@ -20,7 +20,7 @@ OPEN_ENDED = "open"
 
 class ExposeForm(PartyTool):
     slug, tab, layout = "expose", "Expose", "tools/expose.html"
-    title, button = "Log exposure", "Log"
+    title, button, has_odds = "Log exposure", "Log", True
     level = forms.ChoiceField(error_messages={"required": "Choose a level."})
     span = forms.ChoiceField(label="Time", required=False)
     time = forms.CharField(
@@ -68,6 +68,11 @@ class ExposeForm(PartyTool):
         level, rounds = self.cleaned_data["level"], self.cleaned_data["time"]
         return Spend((Group(self.chosen, rounds, level),)) if rounds else Enter(self.chosen, level)
 
+    def odds(self) -> dict[str, Any]:
+        if self.cleaned_data["time"] is None:
+            return {}
+        return super().odds()
+
     def preview(self) -> Preview:
         if self.cleaned_data["time"] is None:
             return Preview(hint="The clock buttons add to the stay, and Leave settles it.")
@@ -78,7 +83,7 @@ class SplitForm(Tool):
     """A row for each character. Those who do the same for as long make a group."""
 
     slug, tab, layout, live = "split", "Split", "tools/split.html", True
-    title, button = "Log a split party", "Log all"
+    title, button, has_odds = "Log a split party", "Log all", True
 
     def prepare(self) -> None:
         rules = self.scene.rules

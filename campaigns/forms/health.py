@@ -22,7 +22,7 @@ def _parse_damage(text: str) -> Dice:
 
 class HitForm(PartyTool):
     slug, tab, layout, everyone = "hit", "Damage", "tools/party.html", False
-    title, button = "Deal radiation damage", "Deal"
+    title, button, has_odds = "Deal radiation damage", "Deal", True
     damage = ParsedField(
         _parse_damage, "12 or 3d6", help_text="Before resistance. Dice are rolled once for all."
     )

@@ -9,6 +9,7 @@ from campaigns.forms import (
     health,
     history,
     maps,
+    planning,
     players,
     rolls,
     secrets,
@@ -21,6 +22,7 @@ from campaigns.forms.base import Command
 
 _FORMS: tuple[type[Command], ...] = (
     tokens.WalkForm,
+    planning.RoutesForm,
     tokens.PlaceForm,
     exposure.ExposeForm,
     exposure.SplitForm,
@@ -33,6 +35,7 @@ _FORMS: tuple[type[Command], ...] = (
     maps.MapForm,
     characters.AddCharacterForm,
     maps.ScaleForm,
+    planning.StayLimitForm,
     tokens.DragCommand,
     zones.ZoneForm,
     zones.SwitchZoneCommand,

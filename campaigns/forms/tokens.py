@@ -1,12 +1,14 @@
 """Placing tokens and walking them."""
 
 import math
+from typing import Any
 
 from django import forms
 
 from campaigns.forms.base import NOT_HERE, Chip, PartyTool, Preview, chips, set_choices
 from campaigns.forms.fields import PointsField, WholeNumberField
 from campaigns.forms.maps import MapCommand
+from campaigns.presenters import odds
 from campaigns.presenters.maps import Shape, line
 from campaigns.presenters.outlook import outlook
 from campaigns.presenters.phrases import listed
@@ -108,7 +110,7 @@ class Travel(MapCommand, PartyTool):
 
 class WalkForm(Travel):
     slug, map_tab, layout = "walk", "Walk", "tools/walk.html"
-    title, button = "Walk a path", "Walk"
+    title, button, has_odds = "Walk a path", "Walk", True
     hold = forms.BooleanField(
         label="Wait for other groups",
         required=False,
@@ -130,6 +132,10 @@ class WalkForm(Travel):
 
     def action(self) -> Action:
         return self.walk(self.march(self.whole_path()), hold=self.cleaned_data["hold"])
+
+    def odds(self) -> dict[str, Any]:
+        who = [character.id for character in self.travellers]
+        return {"report": odds.report(self.scene, self.walk(self.march(self.whole_path())), who)}
 
     def preview(self) -> Preview:
         scene, march = self.scene, self.march(self.whole_path())

@@ -29,6 +29,10 @@ class Expose(BaseStep):
     rounds: int
 
 
+class Forecast(Expose):
+    pass
+
+
 class Wait(BaseStep):
     rounds: int
 
@@ -74,7 +78,7 @@ class Zone(Struct, forbid_unknown_fields=True):
     polygon: tuple[Point, ...] = ()
 
 
-Step = Expose | Wait | Rest | Hit | Treat | Place | Walk | Cast
+Step = Expose | Wait | Rest | Hit | Treat | Place | Walk | Cast | Forecast
 
 
 class Scenario(Struct, forbid_unknown_fields=True):

@@ -8,6 +8,7 @@ from campaigns import models, queries
 from campaigns.playtest import format as steps
 from campaigns.playtest.report import report
 from campaigns.playtest.script import ScriptedDice
+from campaigns.presenters.odds import forecaster
 from campaigns.services import play
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.rulesets import create_ruleset
@@ -21,6 +22,7 @@ from rules.actions.time import Continue, Group, Spend, Wait
 from rules.clock import DAY, NIGHT
 from rules.errors import RuleError
 from rules.library import read_ruleset
+from rules.odds.base import Budget, TooTangledError
 from rules.places import Map, March, Place, Zone
 from rules.state import Options, Sheet
 from rules.walking import plan_walk
@@ -33,6 +35,7 @@ class Playtest:
         self.campaign = create_campaign(gm, "Playtest", _ruleset(scenario.ruleset, folder))
         self.ids = {member.name: models.random_id() for member in scenario.characters}
         self.map = Map(models.random_id(), "Playtest", 1000, 1000, 5)
+        self.forecasts: list[dict[str, Any]] = []
         names = {key: name for name, key in self.ids.items()}
         self.dice = None if scenario.dice is None else ScriptedDice(scenario.dice, names)
 
@@ -42,7 +45,7 @@ class Playtest:
             self._take(step)
         if self.dice:
             self.dice.check_all_used()
-        return report(self.scene)
+        return report(self.scene) | ({"forecasts": self.forecasts} if self.forecasts else {})
 
     @property
     def scene(self) -> queries.Scene:
@@ -74,10 +77,28 @@ class Playtest:
         play.perform(Submission(self.campaign.pk, roller=self.dice or fair_roll), action)
 
     def _take(self, step: steps.Step) -> None:
-        if action := self._action(step, self._living(step.who)):
+        if isinstance(step, steps.Forecast):
+            self._forecast(step, self._living(step.who))
+        elif action := self._action(step, self._living(step.who)):
             self._perform(action)
         while self.scene.world.table.until is not None:
             self._perform(Continue())
+
+    def _forecast(self, step: steps.Forecast, who: tuple[str, ...]) -> None:
+        scene = self.scene
+        asker = forecaster(scene.world, scene.rules)
+        # No table is waiting on a playtest, so it can work much harder to be exact.
+        asker.exact_steps, asker.budget = 3_000_000, Budget(10_000_000 * max(1, len(who)))
+        try:
+            found = asker.odds(_spend(Group(who, step.rounds, step.level)), who)
+        except TooTangledError:
+            raise RuleError("That stay is too long to forecast.") from None
+        for key, odds in found.items():
+            levels = (
+                {"exhaustion": list(odds.spread)} if scene.rules.mechanic == "exhaustion" else {}
+            )
+            rough = {"margin": odds.margin} if odds.plays else {}
+            self.forecasts.append({"name": scene.name(key), "death": odds.death, **levels, **rough})
 
     def _id(self, name: str) -> str:
         if name not in self.ids:

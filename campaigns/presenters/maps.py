@@ -113,6 +113,7 @@ def _fields(
 def _named(scene: Scene, zone: Zone) -> Shape:
     tag = zone_tag(scene.rules, zone)
     style = f"{zone.kind} tone-{tag.tone}" + " idle" * (not zone.live(scene.clock))
+    style += " secret" * (not scene.zone_rows[zone.id].revealed)
     return {"style": style, "label": f"{zone.name}: {tag.text}"}
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from campaigns.presenters import magic, status
 from campaigns.presenters.maps import zone_tag
+from campaigns.presenters.odds import prognosis
 from campaigns.presenters.phrases import Phrase, Verdict, listed
 from campaigns.queries import Scene
 from rules.clock import DAY, NIGHT, format_clock, format_rough
@@ -45,7 +46,8 @@ def cards(scene: Scene) -> list[Card]:
 
 
 def _card(scene: Scene, character: Character) -> Card:
-    lines = status.sickness_lines(scene, character) + status.exposure_lines(scene, character)
+    lines = [*status.sickness_lines(scene, character), *filter(None, [prognosis(scene, character)])]
+    lines += status.exposure_lines(scene, character)
     lines += [[f"In {z.name}: ", zone_tag(scene.rules, z)] for z in scene.around.zones(character)]
     if scene.around.shields.cover(character):
         lines.append([Verdict("Shielded", good=True)])

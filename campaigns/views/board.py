@@ -49,6 +49,7 @@ def render_board(
     *,
     answers: AnswerForm | None = None,
     notice: str | None = None,
+    odds: dict[str, Any] | None = None,
     status: int = 200,
 ) -> HttpResponse:
     """With no `tool`, a fragment leaves the panel as it is; with no `notice`, the notice too."""
@@ -64,6 +65,7 @@ def render_board(
         "drawing": maps.for_gm(scene, scene.map) if scene.map else "",
         "key": random_id(),
         "answers": answers if scene.owed else None,
+        "odds": odds,
         "notice": notice,
         "failed": status != 200,
     }

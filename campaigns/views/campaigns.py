@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import Request, campaign_as_gm, campaign_as_member
-from campaigns.forms.campaign import SettingsForm
+from campaigns.forms.campaign import SampleForm, SettingsForm
 from campaigns.forms.secrets import RecapForm
 from campaigns.models import Membership
 from campaigns.presenters.recap import recap as write_recap
@@ -49,6 +49,7 @@ def rules(request: Request, campaign_id: str) -> HttpResponse:
         # With the tables, a symptom would give its severity and DC away.
         "grids": grids(scene.rules) if is_gm or not scene.campaign.hidden else [],
         "rulings": SettingsForm(scene).rulings(),
+        "sample": SampleForm(scene.rules, request.GET) if is_gm else None,
     }
     return render(request, "campaigns/rules.html", context)
 

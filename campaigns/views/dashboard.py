@@ -13,6 +13,7 @@ from campaigns.forms.rolls import AnswerForm
 from campaigns.presenters import journal
 from campaigns.queries import Scene
 from campaigns.views.board import fresh_tool, panel_context, render_board
+from campaigns.views.odds import odds_context
 from campaigns.views.submitting import NOTHING_NEW, REFUSED, Result, submit
 from rules.errors import RuleError
 
@@ -80,7 +81,10 @@ def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResp
     if previewing:
         form.follow()
     if not request.htmx:
-        return render_board(request, scene, form)
+        return render_board(request, scene, form, odds=odds_context(form))
+    if request.GET.get("part") == "odds":
+        context = {"board_url": scene.url, "form": form, "odds": odds_context(form)}
+        return render(request, "dashboard/odds.html", context)
     partial = "tool" if previewing else "panel"
     return render(request, f"dashboard/panel.html#{partial}", panel_context(scene, form))
 

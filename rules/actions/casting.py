@@ -17,7 +17,7 @@ from rules.game import Game
 from rules.mechanics.exhaustion import d20_test, remove_levels
 from rules.places import Place, Zone
 from rules.spells import HIGHEST_SLOT, Effect, Spell
-from rules.state import Character, Running, Sheet
+from rules.state import Character, Running, Sheet, World
 from rules.timeline import advance, settle_the_clear
 
 RITUAL = 10 * MINUTE
@@ -71,6 +71,14 @@ class Cast(BaseAction, tag="cast", frozen=True, omit_defaults=True):
 
     def caster_in(self, game: Game) -> Character | None:
         return game.character(self.caster) if self.caster else None
+
+    def attack_test(self, world: World, target: Character) -> Test:
+        ac = target.sheet.ac if self.ac is None else self.ac
+        if ac is None:
+            raise RuleError(f"Type {target.name}’s AC.", "ac")
+        if not self.caster:
+            return Test(ac, (("", self.attack),))
+        return d20_test(world.table.options, world.characters[self.caster], ac, self.attack)
 
     def _check(self, game: Game) -> None:
         spell = self.spell
@@ -129,6 +137,11 @@ class DismissFoes(BaseAction, tag="dismiss-foes", frozen=True):
         for key in gone:
             del world.characters[key]
         settle_the_clear(game)
+
+
+def times_rolled(face: int, total: int, ac: int) -> int:
+    """How many times over an attack rolls its damage dice."""
+    return 2 if face == 20 else int(face != 1 and total >= ac)
 
 
 def _perform_ritual(game: Game, cast: Cast) -> bool:
@@ -192,17 +205,13 @@ def _attack(game: Game, cast: Cast, creatures: list[Character]) -> None:
     if not creatures or len(cast.targets) + bool(cast.foes) > 1:
         raise RuleError("Choose one target.", "who")
     target, caster = creatures[0], cast.caster_in(game)
-    ac = target.sheet.ac if cast.ac is None else cast.ac
-    if ac is None:
-        raise RuleError(f"Type {target.name}’s AC.", "ac")
-    plain = Test(ac, (("", cast.attack),))
-    test = d20_test(game.options, caster, ac, cast.attack) if caster else plain
+    test = cast.attack_test(game.world, target)
     check = game.cup.check(cast.caster or "", "attack", test)
-    hits = check.kept == 20 or (check.kept != 1 and check.total >= ac)
-    result = ("critical hit" if check.kept == 20 else "hit") if hits else "miss"
+    times = times_rolled(check.kept, check.total, test.dc)
+    result = ("miss", "hit", "critical hit")[times]
     game.record("attack", caster, check=check, result=result, target=target.name)
-    if hits:
-        blow = _roll_damage(game, cast, doubled=check.kept == 20)
+    if times:
+        blow = _roll_damage(game, cast, times)
         take_hit(game, target, blow, shielded=game.around().shields.cover(target))
 
 
@@ -210,7 +219,7 @@ def _area(game: Game, cast: Cast, creatures: list[Character]) -> None:
     dc = cast.dc
     if dc is None:
         raise RuleError("Type the save DC.", "dc")
-    blow, shields = _roll_damage(game, cast, doubled=False), game.around().shields
+    blow, shields = _roll_damage(game, cast, 1), game.around().shields
     shielded = {creature.id for creature in creatures if shields.cover(creature)}
     lesser = blow.halved() if cast.spell.half_on_save else Blow(0)
 
@@ -224,9 +233,9 @@ def _area(game: Game, cast: Cast, creatures: list[Character]) -> None:
         _make_zone(game, cast, creatures, f"Crater of {cast.spell.name}")
 
 
-def _roll_damage(game: Game, cast: Cast, *, doubled: bool) -> Blow:
+def _roll_damage(game: Game, cast: Cast, times: int) -> Blow:
     def total(kind: str, dice: Dice) -> int:
-        rolled = game.cup.roll(cast.caster or "", "spell", dice + Dice(dice.groups * doubled))
+        rolled = game.cup.roll(cast.caster or "", "spell", dice.rolled(times))
         if rolled.faces:
             game.record("rolled", cast.caster_in(game), rolled=rolled, of=f"{kind} damage".strip())
         return max(0, rolled.total)

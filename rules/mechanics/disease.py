@@ -72,7 +72,12 @@ class Disease:
                 _take_damage(game, character, game.rules.severity(pending.severity), failed=False)
         character.pending = [p for p in character.pending if p.due > game.clock]
         if character.sickness and character.sickness.due <= game.clock:
+            if not character.sickness.incubating:
+                self.before_daily_save(character)
             _run_course(game, character, character.sickness)
+
+    def before_daily_save(self, character: Character) -> None:
+        """Nothing, in play. A forecast stands in for the night's rest here."""
 
     def can_heal(self, character: Character) -> bool:
         return character.damage > 0

@@ -59,7 +59,7 @@ async function drawn({ layer, shape }) {
 
 function showPreview() {
   overlay.clearLayers();
-  for (const shape of JSON.parse(document.querySelector("#panel [data-shapes]")?.dataset.shapes ?? "[]")) {
+  for (const shape of [...document.querySelectorAll("#panel [data-shapes]")].flatMap(({ dataset }) => JSON.parse(dataset.shapes))) {
     shapeLayer(shape).addTo(overlay);
     for (const stop of shape.style === "path" ? shape.line : []) {
       L.circleMarker(toLatLng(stop), { radius: 4, className: "shape stop", interactive: false, pmIgnore: true }).addTo(overlay);

@@ -1,0 +1,151 @@
+"""Odds in words and as small charts."""
+
+import math
+import random
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+
+import msgspec
+
+from campaigns import queries
+from campaigns.presenters.phrases import Phrase, Verdict, listed
+from campaigns.queries import Scene
+from rules.actions import Action
+from rules.odds.base import Budget, Odds, TooTangledError
+from rules.odds.disease import Patient
+from rules.odds.forecast import Forecaster
+from rules.ruleset import TONES, Ruleset
+from rules.state import Character, World
+
+WIDTH, HEIGHT = 300, 30
+PROGNOSIS_STEPS = 5000
+
+
+@dataclass(frozen=True)
+class Bar:
+    x: str
+    y: str
+    width: str
+    height: str
+    middle: str
+    label: str
+    tone: int
+
+
+@dataclass(frozen=True)
+class Row:
+    who: str
+    summary: Phrase
+    bars: list[Bar]
+    caption: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Report:
+    rows: list[Row]
+    note: str
+
+
+def forecaster(world: World, rules: Ruleset) -> Forecaster:
+    """Seeded, so that asking again does not make a simulated answer flicker."""
+    draw = random.Random(0).random
+    return Forecaster(world, rules, lambda _who, _purpose, sides: int(draw() * sides) + 1)
+
+
+def percent(chance: float) -> str:
+    """Never rounds a risk away, or up to a certainty."""
+    if 1e-9 < chance < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < chance < 1 - 1e-9 else f"{chance:z.0%}"
+
+
+def report(
+    scene: Scene, action: Action, who: Collection[str], world: World | None = None
+) -> Report:
+    world = world or scene.world
+    found = forecaster(world, scene.rules).odds(action, who)
+    alike = defaultdict(list)
+    for key, odds in found.items():
+        if odds.fail or odds.creep or max(odds.spread) < 1 - 1e-9:
+            alike[odds].append(world.characters[key].name)
+    rows = [_row(scene.rules, listed(names), odds) for odds, names in alike.items()]
+    return Report(rows, assumptions(scene.rules, found.values()))
+
+
+def assumptions(rules: Ruleset, found: Collection[Odds]) -> str:
+    rough = max(found, key=lambda odds: odds.margin, default=None)
+    method = "Exact"
+    if rough and rough.plays:
+        method = f"Too tangled to be exact: simulated {rough.plays:,} times, ±{rough.margin:.0%}"
+    if rules.mechanic == "disease":
+        return f"{method}. To the sickness’s end, untreated, healing 1 Con before each daily save."
+    return (
+        f"{method}. As things stand at the end, with no treatment, and no rest but what is planned."
+    )
+
+
+def _row(rules: Ruleset, who: str, odds: Odds) -> Row:
+    disease = rules.mechanic == "disease"
+    death = f"{percent(odds.death)} die"
+    summary: Phrase = [
+        f"{percent(odds.fail)} fail · ",
+        Verdict(death, good=False) if odds.death > 1e-9 else death,
+    ]
+    summary += [
+        f" · {name} +{n:.1f}"
+        for name, n in (("Creep", odds.creep), ("drain", odds.drain))
+        if n >= 0.05
+    ]
+    caption = "Lowest Con" if disease else "Exhaustion"
+    # Both run from whole to dead.
+    chances = list(enumerate(odds.spread))[:: -1 if disease else 1]
+    told = ", ".join(f"{value}: {percent(chance)}" for value, chance in chances if chance >= 0.005)
+    return Row(who, summary, _bars(chances), caption, f"{caption} {told}")
+
+
+def _bars(chances: list[tuple[int, float]]) -> list[Bar]:
+    last, step, tallest = (
+        len(chances) - 1,
+        WIDTH / len(chances),
+        max(chance for _, chance in chances),
+    )
+    bars = []
+    for index, (value, chance) in enumerate(chances):
+        height = max(HEIGHT * chance / tallest, 1.0 * (chance > 1e-6))
+        labelled = (last - index) % (last // 16 + 1) == 0
+        bars.append(
+            Bar(
+                x=f"{(index + 0.08) * step:.1f}",
+                y=f"{HEIGHT - height:.1f}",
+                width=f"{step * 0.84:.1f}",
+                height=f"{height:.1f}",
+                middle=f"{(index + 0.5) * step:.1f}",
+                label="†" if index == last else str(value) * labelled,
+                tone=TONES if index == last else math.ceil(index * (TONES - 1) / last),
+            )
+        )
+    return bars
+
+
+def prognosis(scene: Scene, character: Character) -> Phrase:
+    if not character.sickness:
+        return []
+    return _prognosis(scene.campaign.ruleset.version_id, msgspec.msgpack.encode(character))
+
+
+@lru_cache(maxsize=1024)
+def _prognosis(version_id: str, encoded: bytes) -> Phrase:
+    character = msgspec.msgpack.decode(encoded, type=Character)
+    try:
+        odds = Patient(queries.rules_at(version_id), character, Budget(PROGNOSIS_STEPS)).odds([])
+    except TooTangledError:
+        return []
+    death = f"{percent(odds.death)} chance of death"
+    return [
+        "With rest alone: ",
+        Verdict(death, good=False) if odds.death >= 0.1 else death,
+        f", Con down to about {odds.mean:.0f}",
+    ]

@@ -1,0 +1,85 @@
+"""Routes side by side."""
+
+import json
+from dataclasses import dataclass
+
+from campaigns.presenters.maps import line
+from campaigns.presenters.odds import assumptions, percent
+from campaigns.queries import Scene
+from rules.clock import format_rough
+from rules.distances import format_distance
+from rules.odds.base import Odds
+from rules.routes.planner import Route
+from rules.walking import walls_crossed
+
+
+@dataclass(frozen=True)
+class Column:
+    letter: str
+    name: str
+    distance: str
+    time: str
+    exposed: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    death: str
+    fail: str
+    grave: bool
+    cost: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    columns: list[Column]
+    rows: list[tuple[str, list[Cell]]]
+    notes: list[str]
+    shapes: str
+
+
+def compare(scene: Scene, planned: list[Route], drawn: Route | None) -> Comparison:
+    routes = [*planned, *filter(None, [drawn])]
+    columns = [
+        Column(
+            "ABCDE"[index],
+            "Yours" if route is drawn else _name(route, planned),
+            format_distance(route.feet, route.march.unit),
+            format_rough(route.rounds),
+            format_rough(route.exposed) if route.exposed else "—",
+            " ".join(f"{x:.9f},{y:.9f}" for x, y in route.march.path),
+        )
+        for index, route in enumerate(routes)
+    ]
+    rows = [
+        (scene.name(key), [_cell(scene, r.odds[key]) for r in routes]) for key in routes[0].odds
+    ]
+    notes = ["No route avoids all radiation."] * bool(planned[-1].exposed)
+    if drawn and walls_crossed(drawn.march, scene.world.zones.values(), scene.clock):
+        notes.append("Your route crosses impassable ground.")
+    notes.append(
+        assumptions(scene.rules, [odds for route in routes for odds in route.odds.values()])
+    )
+    shapes = [
+        line(route.march.path, f"route route-{column.letter}", f"{column.letter}: {column.name}")
+        for route, column in zip(routes, columns, strict=True)
+    ]
+    return Comparison(columns, rows, notes, json.dumps(shapes))
+
+
+def _name(route: Route, planned: list[Route]) -> str:
+    if route is planned[0]:
+        return "Fastest" if route.exposed else "Fastest, clean"
+    if route is planned[-1]:
+        return "Safest" if route.exposed else "Clean"
+    return "Between"
+
+
+def _cell(scene: Scene, odds: Odds) -> Cell:
+    cost = (
+        f"Creep +{odds.creep:z.1f}"
+        if scene.rules.mechanic == "disease"
+        else f"{odds.mean:.1f} levels"
+    )
+    return Cell(percent(odds.death), percent(odds.fail), odds.death >= 0.01, cost)

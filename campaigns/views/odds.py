@@ -1,0 +1,29 @@
+"""Works out a form's odds apart from its preview, so that play never waits for them."""
+
+import threading
+from typing import Any
+
+from campaigns.forms.base import Tool
+from rules.errors import RuleError
+from rules.odds.base import TooTangledError
+
+TOO_MUCH = "This is too much to work out in good time. Try a shorter plan, or fewer characters."
+PATIENCE = 0.2
+# One at a time, which leaves the worker's other threads for play.
+_WORKING = threading.Lock()
+
+
+def odds_context(form: Tool) -> dict[str, Any]:
+    if not form.has_odds or not form.is_valid():
+        return {}
+    if not _WORKING.acquire(timeout=PATIENCE):
+        return {"busy": True}
+    try:
+        return form.odds()
+    except TooTangledError:
+        return {"problem": TOO_MUCH}
+    except RuleError as error:
+        # A form that has a preview has said it there.
+        return {} if form.button else {"problem": str(error)}
+    finally:
+        _WORKING.release()

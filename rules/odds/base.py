@@ -1,0 +1,73 @@
+"""What all the odds share: their result, their work budget, and dice as distributions."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from rules.cup import Test
+from rules.dice import Dice
+
+Result = TypeVar("Result", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Odds:
+    fail: float
+    """Of failing at least one save that the plan calls for."""
+    spread: tuple[float, ...]
+    """By final level of exhaustion, or by the lowest Con reached."""
+    death: float
+    creep: float = 0
+    drain: float = 0
+    plays: int = 0
+    """How many simulated plays it rests on. With none, it is exact."""
+
+    @property
+    def margin(self) -> float:
+        """The most that any chance here is likely to be off by, 19 times in 20."""
+        return 0.98 / self.plays**0.5 if self.plays else 0
+
+    @property
+    def mean(self) -> float:
+        return sum(value * chance for value, chance in enumerate(self.spread))
+
+
+class TooTangledError(Exception):
+    """The work budget has run out."""
+
+
+class Budget:
+    """Counts steps and not seconds, so that the same question always gets the same answer."""
+
+    def __init__(self, steps: int) -> None:
+        self.left = steps
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise TooTangledError
+
+
+@lru_cache(maxsize=256)
+def distribution(dice: Dice) -> tuple[tuple[int, float], ...]:
+    """Each total with its chance. As in play, a total below 0 counts as 0."""
+    chances = np.ones(1)
+    for sides in dice.sides:
+        chances = np.convolve(chances, np.full(sides, 1 / sides))
+    totals: dict[int, float] = defaultdict(float)
+    for total, chance in enumerate(chances.tolist(), start=dice.low):
+        totals[max(0, total)] += chance
+    return tuple(totals.items())
+
+
+def results(test: Test, judge: Callable[[int, int], Result]) -> dict[Result, float]:
+    """The chance of each thing that `judge` can make of the kept face and the total."""
+    lean, bonus = test.lean(), test.bonus
+    ways: dict[Result, int] = defaultdict(int)
+    for face in range(1, 21):
+        ways[judge(face, face + bonus)] += 20 + lean * (2 * face - 21)
+    return {result: count / 400 for result, count in ways.items()}

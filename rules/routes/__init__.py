@@ -1,0 +1,1 @@
+"""Ways across a map, ranked by the real rules."""

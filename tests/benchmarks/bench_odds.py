@@ -1,0 +1,102 @@
+import icepool
+import networkx
+
+from campaigns.presenters.odds import forecaster
+from rules.dice import parse_dice
+from rules.library import built_in
+from rules.odds import base, course
+from rules.odds.base import Budget
+from rules.odds.disease import Patient
+from rules.odds.schedule import Step
+from rules.places import Map, March
+from rules.routes.planner import plan
+from rules.state import Character, Sheet, Table, World
+from tests.benchmarks.bench_maps import field_of_zones
+from tests.benchmarks.measure import medians, ratio
+
+RULES = built_in("ground-zero")
+CON, SAVE = 14, 4
+
+
+def forget():
+    course.solve.cache_clear()
+    base.distribution.cache_clear()
+
+
+def ours(severity):
+    forget()
+    patient = Patient(RULES, Character("a", 0, Sheet("a", CON, SAVE)), Budget(10**6))
+    return patient.odds([Step(0, 1, "mild", 1, severity)]).death
+
+
+def die_of(text):
+    dice = parse_dice(text)
+    return sum(
+        (count @ icepool.d(sides) for count, sides in dice.groups), icepool.Die([dice.constant])
+    ).clip(0, None)
+
+
+def with_icepool(severity):
+    """States are (Con, drain, passes). Con 0 and two passes absorb."""
+    passed, failed = die_of(severity.pass_damage), die_of(severity.fail_damage)
+
+    def save(con):
+        bonus = SAVE + con // 2 - CON // 2
+        return icepool.d20.map(
+            lambda face: face == 20 or (face != 1 and face + bonus >= severity.dc)
+        )
+
+    def hurt(con, drain, passes, damage, drains):
+        return damage.map(
+            lambda n: (con - n, drain + (drains and n > 0), passes) if con > n else (0, 0, 0)
+        )
+
+    def day(con, drain, passes):
+        if con == 0 or passes == 2:
+            return con, drain, passes
+        con = min(con + 1, CON - drain)
+        return save(con).if_else(
+            hurt(con, drain, passes + 1, passed, False), hurt(con, drain, 0, failed, severity.drain)
+        )
+
+    states = save(CON).if_else(
+        hurt(CON, 0, 2, passed, False), hurt(CON, 0, 0, failed, severity.drain)
+    )
+    while (
+        sum(n for (con, _, passes), n in states.items() if con and passes < 2)
+        / states.denominator()
+        >= 1e-10
+    ):
+        states = states.map(day, star=True)
+    return float(states.probability((0, 0, 0)))
+
+
+def run():
+    for key in ("moderate", "severe"):
+        severity = RULES.severity(key)
+        gap = abs(ours(severity) - with_icepool(severity))
+        fast, slow = medians(
+            lambda s=severity: ours(s), lambda s=severity: with_icepool(s), repeats=5
+        )
+        yield ratio(f"icepool / ours, a whole {severity.name} course", slow, fast, at_least=10)
+        yield f"  The two differ by {gap:.1e} (at most 1e-9: {'met' if gap <= 1e-9 else 'MISSED'})"
+
+    party = {str(n): Character(str(n), n, Sheet(str(n), 12 + n, 2 + n)) for n in range(6)}
+    sheet = Map("m", "Map", 10_000, 10_000, 5)
+
+    def planning():
+        forget()
+        world = World(Table(), party, {"m": sheet}, {zone.id: zone for zone in field_of_zones("m")})
+        found = plan(
+            forecaster(world, RULES), tuple(party), March("m", ((20, 150), (9980, 9700)), 30)
+        )
+        assert len(found) > 1
+
+    def grid():
+        networkx.shortest_path(networkx.grid_2d_graph(200, 200), (0, 0), (199, 199))
+
+    yield ratio(
+        "Routes across 100 zones, with odds / networkx on a grid",
+        *medians(planning, grid, repeats=7),
+        at_most=1,
+    )
