@@ -14,6 +14,7 @@ urlpatterns = [
     path("c/<slug:campaign_id>/rules/", campaigns.rules, name="rules"),
     path("c/<slug:campaign_id>/recap/", campaigns.recap, name="recap"),
     path("c/<slug:campaign_id>/settings/", campaigns.settings, name="settings"),
+    path("c/<slug:campaign_id>/ruleset/", campaigns.move, name="move"),
     path("c/<slug:campaign_id>/maps/", maps.maps, name="maps"),
     path(_MAP, dashboard.dashboard, name="map"),
     path(f"{_MAP}poll/", dashboard.poll, name="map-poll"),

@@ -1,5 +1,6 @@
 """What makes a ruleset playable."""
 
+from rules.clock import format_span
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -116,3 +117,17 @@ def _dice(label: str, text: str, highest: int) -> Iterator[str]:
 
 def _rising(numbers: Sequence[int]) -> bool:
     return all(before < after for before, after in pairwise(numbers))
+
+
+def oddities(rules: Ruleset) -> Iterator[str]:
+    """Where more radiation does less harm. That is playable, but seldom meant."""
+    spans = [format_span(column) for column in rules.columns]
+    for level in rules.levels:
+        for (shorter, a), (longer, b) in pairwise(zip(spans, level.cells, strict=True)):
+            if rules.rank(b) < rules.rank(a):
+                yield f"At {level.name}, {longer} is milder than {shorter}."
+    for source in (False, True):
+        for lower, higher in pairwise(level for level in rules.levels if level.source == source):
+            for span, a, b in zip(spans, lower.cells, higher.cells, strict=True):
+                if rules.rank(b) < rules.rank(a):
+                    yield f"For {span}, {higher.name} is milder than {lower.name}."

@@ -1,3 +1,10 @@
+from campaigns.admin import exporting
+from campaigns.admin.importing import Importing, SourceForm
+from campaigns.admin.editor.editing import Editor
+from campaigns.forms.campaign import SampleForm
+from django.db.models import Q
+from campaigns.models import Campaign
+from django.http import FileResponse
 from typing import Any, cast
 
 from django.contrib import admin, messages
@@ -13,7 +20,7 @@ from campaigns.admin.deleting import ExplainedDeletion
 from campaigns.admin.editor.editing import Editing
 from campaigns.models import Ruleset, User
 from campaigns.queries import rules_at
-from campaigns.services.rulesets import copy_ruleset
+from campaigns.services.rulesets import campaign_names, copy_ruleset
 
 CHANGE_PAGE = "admin:campaigns_ruleset_change"
 
@@ -26,7 +33,10 @@ class RulesetAdmin(ExplainedDeletion[Ruleset]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Ruleset]:
         rulesets = super().get_queryset(request).select_related("version")
-        return rulesets.annotate(campaign_count=Count("campaign"))
+        if not request.user.is_superuser:
+            rulesets = rulesets.filter(Q(built_in__isnull=False) | Q(owner=request.user))
+        known = Q(campaign__in=_campaigns(request))
+        return rulesets.annotate(campaign_count=Count("campaign", filter=known))
 
     def kind(self, ruleset: Ruleset) -> str:
         return "Built-in" if ruleset.built_in else "Homebrew"
@@ -50,13 +60,18 @@ class RulesetAdmin(ExplainedDeletion[Ruleset]):
         return not (obj and obj.built_in) and super().has_delete_permission(request, obj)
 
     def reasons_to_keep(self, obj: Ruleset) -> list[str]:
-        campaigns = obj.campaign_set.order_by("name")
-        return [f"The campaign {campaign} is using it." for campaign in campaigns]
+        return [f"The campaign {name} is using it." for name in campaign_names(obj, obj.owner)]
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.copy_view))
         copy = path("<str:object_id>/copy/", view, name="campaigns_ruleset_copy")
-        return [copy, *super().get_urls()]
+        guarded = self.admin_site.admin_view
+        return [
+            copy,
+            path("import/", guarded(self.import_view), name="campaigns_ruleset_import"),
+            path("<str:object_id>/export/<slug:extension>/", guarded(self.export_view), name="campaigns_ruleset_export"),
+            *super().get_urls(),
+        ]
 
     def add_view(
         self, request: HttpRequest, form_url: str = "", extra_context: Any = None
@@ -70,22 +85,48 @@ class RulesetAdmin(ExplainedDeletion[Ruleset]):
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         ruleset = self._visible(request, object_id)
-        editing = Editing(ruleset, editable=self.has_change_permission(request, ruleset))
+        versions = ruleset.versions.defer("data").order_by("-number")
+        start = get_object_or_404(versions, pk=request.GET["version"]).pk if "version" in request.GET else None
+        editable = self.has_change_permission(request, ruleset)
+        editing = Editing(ruleset, _user(request), editable=editable, start=start)
         if request.method == "POST":
             _require(editing.editable)
             if editing.submit(request.POST, _user(request)):
                 return self._after_save(request, editing)
-        return self._page(
+        return self._grid(
             request,
-            "edit",
+            editing,
             title=ruleset.name,
             original=ruleset,
-            editing=editing,
-            form=editing.form,
-            campaigns=ruleset.campaign_set.order_by("name"),
+            campaigns=_campaigns(request).filter(ruleset=ruleset).order_by("name"),
+            versions=versions,
+            formats=exporting.FORMATS,
             can_copy=self.has_add_permission(request),
             can_delete=self.has_delete_permission(request, ruleset),
         )
+
+    def import_view(self, request: HttpRequest) -> HttpResponse:
+        _require(self.has_add_permission(request))
+        if "cargo" in request.POST:
+            importing = Importing.resumed(request.POST)
+            if importing.submit(request.POST, _user(request)):
+                messages.success(request, f"Imported “{importing.ruleset}”.")
+                return redirect(CHANGE_PAGE, importing.ruleset.pk)
+        else:
+            sent = (request.POST, request.FILES) if request.method == "POST" else ()
+            form = SourceForm(self.get_queryset(request), *sent)
+            if not form.is_valid():
+                return self._page(request, "import", title="Import tables", form=form)
+            importing = Importing.of(form.found)
+        return self._grid(request, importing, title="Check the import")
+
+    def export_view(self, request: HttpRequest, object_id: str, extension: str) -> FileResponse:
+        return exporting.download(self._visible(request, object_id), _user(request), extension)
+
+    def _grid(self, request: HttpRequest, editor: Editor, **context: Any) -> HttpResponse:
+        sample = SampleForm(editor.playable, request.POST or request.GET)
+        context |= {"editing": editor, "form": editor.form, "sample": sample, "heat": sample.heat()}
+        return self._page(request, "edit", mechanic=editor.draft.mechanic, **context)
 
     def copy_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         _require(self.has_add_permission(request))
@@ -130,3 +171,9 @@ def _require(allowed: bool) -> None:
 
 def _user(request: HttpRequest) -> User:
     return cast(User, request.user)
+
+
+def _campaigns(request: HttpRequest) -> QuerySet[Campaign]:
+    """Those that the visitor may know of."""
+    everyone = Campaign.objects.all()
+    return everyone if request.user.is_superuser else everyone.filter(memberships__user=_user(request))

@@ -12,22 +12,24 @@ from campaigns.admin.deleting import ExplainedDeletion
 from campaigns.models import Campaign, Membership, User
 from campaigns.services.accounts import after_new_password
 
+ROLES = ("runs_games", "is_staff", "is_superuser")
 WORDING = {
     "is_active": {
         "label": "Can sign in",
         "help_text": "Untick this to close the account and keep its campaigns.",
     },
     "runs_games": {"label": "Runs games", "help_text": "Can start campaigns of their own."},
-    "is_superuser": {"label": "Admin", "help_text": "Manages accounts and edits rulesets."},
+    "is_staff": {"label": "Writes homebrew", "help_text": "Edits their own rulesets, spells and gear here."},
+    "is_superuser": {"label": "Admin", "help_text": "Manages accounts and everyone’s homebrew."},
 }
 
 
 class UserAdmin(ExplainedDeletion[User], auth_admin.UserAdmin[User]):
     fieldsets = (
-        (None, {"fields": ("username", "password", "is_active", "runs_games", "is_superuser")}),
+        (None, {"fields": ("username", "password", "is_active", *ROLES)}),
     )
     add_fieldsets = (
-        (None, {"fields": ("username", "password1", "password2", "runs_games", "is_superuser")}),
+        (None, {"fields": ("username", "password1", "password2", *ROLES)}),
     )
     list_display = ("username", "known_as", "role", "last_login")
     list_filter = ()
@@ -60,6 +62,8 @@ class UserAdmin(ExplainedDeletion[User], auth_admin.UserAdmin[User]):
             return "Closed"
         if user.is_superuser:
             return "Admin"
+        if user.is_staff:
+            return "GM, writes homebrew"
         return "GM" if user.runs_games else "Player"
 
     def formfield_for_dbfield(
@@ -78,8 +82,7 @@ class UserAdmin(ExplainedDeletion[User], auth_admin.UserAdmin[User]):
         return obj != request.user and super().has_delete_permission(request, obj)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        if "is_superuser" in form.changed_data:
-            obj.is_staff = obj.is_superuser
+        obj.is_staff |= obj.is_superuser
         super().save_model(request, obj, form, change)
 
     def reasons_to_keep(self, obj: User) -> list[str]:

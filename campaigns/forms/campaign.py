@@ -99,10 +99,10 @@ class SampleForm(forms.Form):
     con = WholeNumberField(1, 40, label="Con")
     save = WholeNumberField(-20, 50, label="Save bonus")
 
-    def __init__(self, rules: Ruleset, given: QueryDict) -> None:
+    def __init__(self, rules: Ruleset | None, given: QueryDict) -> None:
         usual = {"con": "14", "save": "4"}
         super().__init__({name: given.get(name, usual[name]) for name in usual}, label_suffix="")
         self.rules = rules
 
     def heat(self) -> HeatMap | None:
-        return heat_map(self.rules, **self.cleaned_data) if self.is_valid() else None
+        return heat_map(self.rules, **self.cleaned_data) if self.rules and self.is_valid() else None

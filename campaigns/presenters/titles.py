@@ -1,5 +1,6 @@
 """What each action is called in the journal and on the Undo button."""
 
+from rules.actions.replacing import Replace
 from collections.abc import Callable
 from typing import Any
 
@@ -65,6 +66,7 @@ _TITLES: dict[type, Callable[[Ruleset, Any], str]] = {
     gear.UseGear: lambda _, action: f"Use {action.name}",
     gear.RefitGear: lambda _, action: f"Update {action.gear.name} from the catalogue",
     gear.TreatInjury: lambda _, action: "Treat Injury",
+    Replace: lambda rules, _: f"Carry the game over to {rules.name}",
     DeleteMap: lambda _, action: f"Delete the map {action.name}",
     SaveZones: lambda _, action: (
         f"Save the zone {action.zones[0].name}"

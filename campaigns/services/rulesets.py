@@ -1,5 +1,10 @@
 """Saving rulesets. Each save stores a new version, so an edit never changes the past."""
 
+from campaigns.services import play
+from campaigns.services.store import Submission, changing, check_playable
+from rules.actions.replacing import Replace
+from collections import defaultdict
+from campaigns.queries import Scene
 import re
 from collections.abc import Set
 from itertools import chain, count
@@ -31,46 +36,97 @@ def create_ruleset(
 
 @transaction.atomic
 def copy_ruleset(original: models.Ruleset, owner: models.User) -> models.Ruleset:
-    rules = msgspec.structs.replace(rules_at(original.version_id), name=_copy_name(original.name))
+    rules = msgspec.structs.replace(rules_at(original.version_id), name=_copy_name(original.name, owner))
     return create_ruleset(rules, owner)
 
 
 @transaction.atomic
 def save_ruleset(
-    ruleset_id: str, rules: Ruleset, author: models.User | None, based_on: str | None = None
+    ruleset_id: str,
+    rules: Ruleset,
+    author: models.User | None,
+    based_on: str | None = None,
+    replace: Replace | None = None,
 ) -> bool:
     """Returns whether anything changed. `based_on` is the version that the edit started from."""
     row = models.Ruleset.objects.select_for_update().get(pk=ruleset_id)
     if rules == rules_at(row.version_id):
         return False
     _refuse(problems(rules))
-    list(row.campaign_set.select_for_update().order_by("pk"))
-    levels, severities = ({part.key for part in rows} for rows in (rules.levels, rules.severities))
-    _refuse(still_in_use(row, levels, severities))
     if based_on not in (None, row.version_id):
         raise StaleEditError("Somebody else has saved this ruleset since you opened it.")
+    campaigns = list(row.campaign_set.select_for_update().order_by("pk"))
+    replace = replace or Replace({}, {})
+    _refuse(_left_without(row, rules, replace, author))
     _add_version(row, rules, author, row.version.number + 1)
-    row.campaign_set.update(revision=F("revision") + 1)
+    for campaign in campaigns:
+        _carry_over(Submission(campaign.pk, author), replace)
     return True
 
 
-def still_in_use(row: models.Ruleset, levels: Set[str], severities: Set[str]) -> list[str]:
-    """Why the ruleset's campaigns could not go on with only these levels and severities."""
-    old, reasons = rules_at(row.version_id), []
+@transaction.atomic
+def move_campaign(submission: Submission, target: models.Ruleset, replace: Replace) -> None:
+    models.Ruleset.objects.select_for_update().get(pk=target.pk)
+    with changing(submission.campaign_id) as scene:
+        if scene.owed:
+            raise RuleError("Dice are still owed. Roll them, or undo, before anything else.")
+        scene.campaign.ruleset = target
+    _carry_over(submission, replace)
+
+
+def _carry_over(submission: Submission, replace: Replace) -> None:
+    """Play as much of the replacement as the campaign needs."""
+    with changing(submission.campaign_id) as scene:
+        levels, severities = (
+            {old: new for old, new in pairs.items() if old in used and old != new}
+            for pairs, used in (
+                (replace.levels, scene.world.levels_in_use()),
+                (replace.severities, scene.world.severities_in_use()),
+            )
+        )
+    if not levels and not severities:
+        check_playable(scene.world, scene.rules)
+    elif scene.owed:
+        name = _name_for(submission.user, scene.campaign)
+        raise RuleError(f"{name} is waiting on dice. Save again once they are rolled.")
+    else:
+        play.perform(submission, Replace(levels, severities))
+
+
+def users_of(row: models.Ruleset, viewer: models.User | None) -> dict[tuple[str, str], list[str]]:
+    """The campaigns in which each level and severity is in use."""
+    users = defaultdict(list)
     for campaign in row.campaign_set.order_by("name"):
-        world = world_of(campaign)
-        names = [f"level {old.level(key).name}" for key in world.levels_in_use() - levels]
-        names += [
-            f"severity {old.severity(k).name}" for k in world.severities_in_use() - severities
-        ]
-        reasons += [f"The {n} cannot be removed: {campaign.name} is using it." for n in names]
-    return sorted(reasons)
+        world, name = world_of(campaign), _name_for(viewer, campaign)
+        for table, keys in (("levels", world.levels_in_use()), ("severities", world.severities_in_use())):
+            for key in keys:
+                users[table, key].append(name)
+    return users
 
 
-def _copy_name(name: str) -> str:
+def campaign_names(row: models.Ruleset, viewer: models.User | None) -> list[str]:
+    return [_name_for(viewer, campaign) for campaign in row.campaign_set.order_by("name")]
+
+
+def _name_for(viewer: models.User | None, campaign: models.Campaign) -> str:
+    known = not viewer or viewer.is_superuser or campaign.memberships.filter(user=viewer).exists()
+    return campaign.name if known else "another GM’s campaign"
+
+
+def _left_without(row: models.Ruleset, rules: Ruleset, replace: Replace, author: models.User | None) -> list[str]:
+    old = rules_at(row.version_id)
+    return [
+        f"{(old.level if table == 'levels' else old.severity)(key).name} is in use in {', '.join(names)}, "
+        "so it needs a replacement. Remove it on the ruleset’s own page."
+        for (table, key), names in sorted(users_of(row, author).items())
+        if key not in {*(part.key for part in getattr(rules, table)), *getattr(replace, table)}
+    ]
+
+
+def _copy_name(name: str, owner: models.User) -> str:
     """“X (homebrew)”, then “X (homebrew 2)”, so that copies can be told apart in a list."""
     stem = re.sub(r" \(homebrew( \d+)?\)$", "", name)
-    taken = set(models.Ruleset.objects.values_list("name", flat=True))
+    taken = set(models.Ruleset.objects.filter(owner=owner).values_list("name", flat=True))
     endings = chain([" (homebrew)"], (f" (homebrew {number})" for number in count(2)))
     names = (stem[: LONGEST_NAME - len(ending)] + ending for ending in endings)
     return next(name for name in names if name not in taken)

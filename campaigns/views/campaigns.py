@@ -1,5 +1,7 @@
 """A campaign's pages other than its dashboard."""
 
+from campaigns.forms.moving import MoveForm
+from campaigns.services.rulesets import move_campaign
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -62,3 +64,21 @@ def recap(request: Request, campaign_id: str) -> HttpResponse:
     text = write_recap(scene, **form.cleaned_data) if form.is_valid() else ""
     context = {"campaign": scene.campaign, "is_gm": True, "form": form, "text": text}
     return render(request, "campaigns/recap.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def move(request: Request, campaign_id: str) -> HttpResponse:
+    scene = Scene(campaign_as_gm(request, campaign_id))
+    form = MoveForm(scene, request.user, request.POST or None)
+    if form.is_valid():
+        target = form.cleaned_data["ruleset"]
+        try:
+            move_campaign(Submission(campaign_id, request.user), target, form.replacement())
+        except RuleError as error:
+            form.add_error(None, str(error))
+        else:
+            messages.success(request, f"{scene.campaign} now plays {target}.")
+            return redirect(scene.campaign)
+    context = {"campaign": scene.campaign, "is_gm": True, "form": form}
+    return render(request, "campaigns/move.html", context)

@@ -1,5 +1,6 @@
 """Every action that the engine can play."""
 
+from rules.actions.replacing import Replace
 from rules.actions.casting import Cast, DismissFoes, EndSpell, TakeDamage
 from rules.actions.correction import Correct
 from rules.actions.gear import DropGear, GiveGear, RefitGear, TreatInjury, UseGear, WearGear
@@ -11,7 +12,7 @@ from rules.actions.time import Continue, DropPlans, Enter, Leave, SetClock, Sett
 Action = (
     Spend | Wait | Continue | DropPlans | Enter | Leave | Settle | SetClock
     | Hit | Treat | Correct
-    | AddCharacter | EditSheet | SetPresence | SetOptions
+    | AddCharacter | EditSheet | SetPresence | SetOptions | Replace
     | SaveMap | DeleteMap | SaveZones | DeleteZone | Put | EnterZone
     | Cast | EndSpell | TakeDamage | DismissFoes
     | GiveGear | DropGear | WearGear | UseGear | RefitGear | TreatInjury

@@ -2,6 +2,8 @@
 (() => {
   const form = document.getElementById("ruleset");
   const SCROLL_KEY = `scroll:${location.pathname}`;
+  let timer;
+  let asked = 0;
 
   function renameSeverity(key, name) {
     for (const option of form.querySelectorAll("[data-severity] option")) {
@@ -9,7 +11,25 @@
     }
   }
 
+  // The server works out dice ranges, warnings and the heat map for what has been typed so far.
+  async function refresh() {
+    const body = new FormData(form);
+    body.set("arrange", "check");
+    const mine = ++asked;
+    const html = await fetch(form.action, { method: "POST", body }).then((answer) => answer.text(), () => "");
+    if (mine !== asked) return;
+    for (const fresh of new DOMParser().parseFromString(html, "text/html").querySelectorAll("[data-live]")) {
+      document.getElementById(fresh.id)?.replaceChildren(...fresh.childNodes);
+    }
+  }
+
   form.addEventListener("input", ({ target }) => {
+    if (!form.matches(".editable")) return;
+    clearTimeout(timer);
+    timer = setTimeout(refresh, 400);
+    if (target.closest(".insight")) return;
+    target.removeAttribute("aria-invalid");
+    target.parentElement.querySelector(".errorlist")?.remove();
     document.getElementById("unsaved").hidden = false;
     if ("severity" in target.dataset) target.className = target.selectedOptions[0].className;
     if ("names" in target.dataset) renameSeverity(target.dataset.names, target.value);

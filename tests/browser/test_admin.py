@@ -58,3 +58,34 @@ def test_the_ruleset_pages_fit_and_are_accessible(visit, admin, homebrew, viewpo
         visitor.page.goto(url)
         assert visitor.fits()
         assert visitor.serious_findings() == []
+
+
+def test_paste_a_table_mend_a_cell_and_play_on_it(visit, admin):
+    visitor = visit(admin)
+    page = visitor.page
+    page.goto(admin_url("import"))
+    page.get_by_label("Paste").fill(
+        "| Exposure | 1 round | 1 hour |\n|---|---|---|\n| Haze | - | queasy |\n| Glare | queasy | wrekced |\n\n"
+        "| Severity | DC | Success | Failure |\n|---|---|---|---|\n"
+        "| Queasy | 8 | none | 1 level of exhaustion |\n| Wrecked | 19 | none | 2 levels of exhaustion |\n"
+    )
+    visitor.tap("Read the tables")
+    cell = page.get_by_label("Glare, 1 hour")
+    expect(cell).to_have_attribute("aria-invalid", "true")
+    cell.select_option("Wrecked")
+    page.locator("[name=name]").fill("Glass Flats")
+    expect(page.locator(".heat")).to_be_visible()
+    visitor.tap("Save")
+
+    page.goto("/")
+    page.get_by_label("Name").fill("Crossing")
+    page.get_by_label("Ruleset").select_option(label="Glass Flats")
+    visitor.tap("Create campaign")
+    for label, value in (("Name", "Wren"), ("Con", "12"), ("Constitution save", "1")):
+        page.get_by_label(label, exact=True).fill(value)
+    visitor.tap("Add")
+    visitor.tap("Expose", "link")
+    visitor.tap("Glare", "radio")
+    visitor.tap("1 hour", "radio")
+    visitor.tap("Log")
+    expect(page.locator("#journal")).to_contain_text("against DC 19")

@@ -82,6 +82,11 @@ class Draft:
         rows.insert(target, rows.pop(place))
         return target
 
+    def replace_severities(self, keys: Mapping[str, str]) -> None:
+        names = ["severity", *map(cell_name, self.keys("columns"))]
+        for row in self.tables["levels"] + self.tables.get("bands", []):
+            row.update({name: keys[row[name]] for name in names if row.get(name) in keys})
+
     def givers_of(self, severity: str) -> list[str]:
         """The levels and damage bands that give a severity, in words."""
         cells = [cell_name(key) for key in self.keys("columns")]

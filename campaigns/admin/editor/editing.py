@@ -1,109 +1,129 @@
-"""One visit to a stored ruleset's page: what each of its buttons does."""
+"""One visit to the ruleset editor: what each of its buttons does."""
 
 import re
 from functools import cached_property
 
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
-from django.utils.text import get_text_list
 
 from campaigns import models
 from campaigns.admin.editor.draft import Draft
 from campaigns.admin.editor.form import Problem, RulesetForm
+from campaigns.admin.editor.replacements import ReplacementsForm
 from campaigns.admin.editor.tables import kinds
 from campaigns.queries import rules_at
-from campaigns.services.rulesets import StaleEditError, save_ruleset, still_in_use
+from campaigns.services.rulesets import StaleEditError, save_ruleset, users_of
+from rules.actions.replacing import Replace
 from rules.errors import RuleError
+from rules.ruleset import Ruleset
+from rules.validation import oddities
 
 _STEPS = {"earlier": -1, "later": 1}
 _COMMAND = re.compile(r"(add|remove|earlier|later) ([a-z]+)(?:-([0-9]{1,2}))?")
+CHECK = "check"
 
 
-class Editing:
-    def __init__(self, ruleset: models.Ruleset, *, editable: bool) -> None:
-        self.ruleset, self.editable = ruleset, editable
-        self.saved = rules_at(ruleset.version_id)
-        self.based_on = ruleset.version_id
-        self.unsaved = self.changed = False
+class Editor:
+    """A draft in the grid, wherever it came from."""
+
+    editable = True
+
+    def __init__(self, draft: Draft, *, marked: bool = False) -> None:
+        self.draft, self.marked = draft, marked
+        self.form = RulesetForm(draft, bound=marked)
+        self.unsaved = False
         self.focus = ""
         """The command of the button that takes the focus, so that the keyboard keeps its place."""
-        self.refusals: list[str] = []
-        self.refused_row = ""
+        if marked:
+            self.form.playable_rules()
 
     @cached_property
-    def form(self) -> RulesetForm:
-        return RulesetForm.starting_from(self.saved)
+    def playable(self) -> Ruleset | None:
+        return RulesetForm(self.draft, bound=True).playable_rules()
+
+    @property
+    def oddities(self) -> list[str]:
+        return list(oddities(self.playable)) if self.playable else []
 
     def submit(self, data: QueryDict, author: models.User) -> bool:
-        """Returns whether the draft is now the stored ruleset."""
-        draft = Draft.read(self.saved.mechanic, data)
-        self.based_on, self.unsaved = data.get("based_on", ""), True
+        """Returns whether the draft is now stored."""
+        self.draft, self.unsaved = Draft.read(self.draft.mechanic, data), True
         if "arrange" not in data:
-            return self._save(draft, author)
-        self._arrange(draft, data.get("arrange", ""))
+            return self.save(data, author)
+        self._arrange(data.get("arrange", ""))
         return False
 
-    def _save(self, draft: Draft, author: models.User) -> bool:
-        self.form = RulesetForm(draft, bound=True)
-        rules = self.form.playable_rules(self.saved)
-        if rules is None:
+    def save(self, data: QueryDict, author: models.User) -> bool:
+        raise NotImplementedError
+
+    def _arrange(self, command: str) -> None:
+        """Add, move or remove a row of the draft, which stays unsaved."""
+        verb, table, place = (CHECK, "", 0) if command == CHECK else _read_command(self.draft, command)
+        if verb == "add" and len(self.draft.tables[table]) < kinds(self.draft)[table].most:
+            self.draft.add(table)
+        elif verb == "remove":
+            del self.draft.tables[table][place]
+            self.focus = f"add {table}"
+        elif verb in _STEPS:
+            place = self.draft.move(table, place, _STEPS[verb])
+            # At either end, the button that was pressed is disabled and cannot take the focus.
+            turned = {0: "later", len(self.draft.tables[table]) - 1: "earlier"}.get(place, verb)
+            self.focus = f"{turned} {table}-{place}"
+        self.form = RulesetForm(self.draft)
+        if verb == "add":
+            first_field = self.form.tables[table].forms[-1].visible_fields()[0]
+            first_field.field.widget.attrs["autofocus"] = True
+
+
+class Editing(Editor):
+    """A stored ruleset, starting from its present version or an earlier one."""
+
+    def __init__(
+        self, ruleset: models.Ruleset, viewer: models.User, *, editable: bool, start: str | None = None
+    ) -> None:
+        self.ruleset, self.viewer, self.editable = ruleset, viewer, editable
+        self.saved, self.based_on = rules_at(ruleset.version_id), ruleset.version_id
+        super().__init__(Draft.of(rules_at(start or ruleset.version_id)))
+        self.unsaved, self.changed = start not in (None, ruleset.version_id), False
+        self.replacements = self._ask(None)
+
+    def submit(self, data: QueryDict, author: models.User) -> bool:
+        self.based_on = data.get("based_on", "")
+        stored = super().submit(data, author)
+        if "arrange" in data:
+            self.replacements = self._ask(None)
+            self.replacements.initial = data.dict()
+        return stored
+
+    def save(self, data: QueryDict, author: models.User) -> bool:
+        self.replacements = asked = self._ask(data)
+        if not asked.is_valid():
+            self.form = RulesetForm(self.draft)
+            self.form.problems = [Problem(str(f.errors[0]), str(f.label), f.auto_id) for f in asked if f.errors]
             return False
+        self.draft.replace_severities(asked.chosen("severities"))
+        self.form = RulesetForm(self.draft, bound=True)
+        if rules := self.form.playable_rules(self.saved):
+            self._store(rules, author)
+        return not self.form.problems
+
+    def _store(self, rules: Ruleset, author: models.User) -> None:
+        levels, severities = (
+            {old: self.form.final_keys[table][new] for old, new in self.replacements.chosen(table).items()}
+            for table in ("levels", "severities")
+        )
         try:
-            self.changed = save_ruleset(self.ruleset.pk, rules, author, self.based_on)
+            self.changed = save_ruleset(self.ruleset.pk, rules, author, self.based_on, Replace(levels, severities))
         except StaleEditError as error:
             self.form.problems.append(Problem(f"{error} Save again to replace their version."))
             self.based_on = self.ruleset.version_id
         except RuleError as error:
             self.form.problems.append(Problem(str(error)))
         self.ruleset.refresh_from_db()
-        return not self.form.problems
 
-    def _arrange(self, draft: Draft, command: str) -> None:
-        """Add, move or remove a row of the draft, which stays unsaved."""
-        verb, table, place = _read_command(draft, command)
-        if verb == "add":
-            self._add(draft, table)
-        elif verb == "remove":
-            self._remove(draft, table, place)
-        else:
-            self._move(draft, verb, table, place)
-
-    def _add(self, draft: Draft, table: str) -> None:
-        if len(draft.tables[table]) < kinds(draft)[table].most:
-            draft.add(table)
-        self.form = RulesetForm(draft)
-        first_field = self.form.tables[table].forms[-1].visible_fields()[0]
-        first_field.field.widget.attrs["autofocus"] = True
-
-    def _move(self, draft: Draft, verb: str, table: str, place: int) -> None:
-        place = draft.move(table, place, _STEPS[verb])
-        # At either end, the button that was pressed is disabled and cannot take the focus.
-        verb = {0: "later", len(draft.tables[table]) - 1: "earlier"}.get(place, verb)
-        self.form, self.focus = RulesetForm(draft), f"{verb} {table}-{place}"
-
-    def _remove(self, draft: Draft, table: str, place: int) -> None:
-        self.refusals = self._reasons_to_keep(draft, table, place)
-        if self.refusals:
-            self.refused_row = f"{table}-{place}"
-            self.focus = f"remove {self.refused_row}"
-        else:
-            del draft.tables[table][place]
-            self.focus = f"add {table}"
-        self.form = RulesetForm(draft)
-
-    def _reasons_to_keep(self, draft: Draft, table: str, place: int) -> list[str]:
-        row = draft.tables[table][place]
-        levels = {level.key for level in self.saved.levels}
-        severities = {severity.key for severity in self.saved.severities}
-        if table == "levels":
-            return still_in_use(self.ruleset, levels - {row["key"]}, severities)
-        if table != "severities":
-            return []
-        reasons = still_in_use(self.ruleset, levels, severities - {row["key"]})
-        if givers := draft.givers_of(row["key"]):
-            names = get_text_list([*givers], "and")
-            reasons.append(f"This severity cannot be removed while it is given by {names}.")
-        return reasons
+    def _ask(self, data: QueryDict | None) -> ReplacementsForm:
+        users = users_of(self.ruleset, self.viewer) if self.unsaved else {}
+        return ReplacementsForm(self.saved, self.draft, users, data)
 
 
 def _read_command(draft: Draft, command: str) -> tuple[str, str, int]:

@@ -1,5 +1,6 @@
 """Form fields that read times, dice and severities."""
 
+from rules.odds.base import distribution
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -120,6 +121,19 @@ class ReadableField(forms.BoundField):
         if isinstance(self.field, DiceField):
             return str(parse_dice(value))
         return "—" if value in ("", None) else str(value)
+
+    @property
+    def is_dice(self) -> bool:
+        return isinstance(self.field, DiceField)
+
+    @property
+    def dice_range(self) -> str:
+        try:
+            totals = dict(distribution(parse_dice(str(self.value()))))
+        except RuleError:
+            return ""
+        mean = sum(total * chance for total, chance in totals.items())
+        return f"{min(totals)} to {max(totals)}, mean {round(mean, 1):g}" * (len(totals) > 1)
 
     @property
     def tone_class(self) -> str:

@@ -30,6 +30,8 @@ class RulesetForm:
         self.about = AboutForm(draft.about if bound else None, initial=draft.about)
         self.tables = {name: Table(draft, name, bound=bound) for name in draft.tables}
         self.problems: list[Problem] = []
+        self.final_keys: dict[str, dict[str, str]] = {}
+        """By table, the key that each drafted row has in the playable rules."""
 
     @classmethod
     def starting_from(cls, rules: Ruleset, *, bound: bool = False) -> Self:
@@ -56,8 +58,8 @@ class RulesetForm:
 
     def _build(self, saved: Ruleset | None) -> Ruleset:
         parts = {name: table.values() for name, table in self.tables.items()}
-        self._give_keys("levels", parts["levels"], saved)
-        severity_keys = self._give_keys("severities", parts["severities"], saved)
+        self.final_keys = {t: self._give_keys(t, parts[t], saved) for t in ("levels", "severities")}
+        severity_keys = self.final_keys["severities"]
         for level in parts["levels"]:
             level["cells"] = [severity_keys.get(cell) for cell in level["cells"]]
         for band in parts.get("bands", []):

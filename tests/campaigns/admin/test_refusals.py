@@ -48,41 +48,6 @@ def test_a_table_without_levels_is_refused(disease):
     assert len(disease.rules.levels) == 6
 
 
-def test_a_severity_that_the_tables_give_is_not_removed(exhaustion):
-    exhaustion.press("remove severities-4")
-    assert "by Severely irradiated, Severely radioactive and a damage band" in exhaustion.text
-    assert exhaustion.values["severities-4-name"] == "Severe"
-
-
-@pytest.fixture
-def table(gm, homebrew):
-    table = Table(gm, homebrew)
-    table.add("Behzed", con=14, save=2)
-    return table
-
-
-def test_a_level_in_use_is_not_removed(disease, table):
-    table.expose("Behzed", "low", 1)
-    disease.press("remove levels-1")
-    assert "The level Low cannot be removed: Ashfall is using it." in disease.text
-    assert disease.values["levels-1-name"] == "Low"
-
-
-def test_a_severity_that_someone_suffers_is_not_removed(disease, table):
-    table.expose("Behzed", "lethal", 1, creep=[1], save=[1], incubation=[1])
-    disease.press("remove severities-3")
-    assert "The severity High cannot be removed: Ashfall is using it." in disease.text
-
-
-def test_a_level_that_came_into_use_while_editing_stops_the_save(disease, table):
-    disease.press("remove levels-1")
-    table.expose("Behzed", "low", 1)
-    disease.save({"name": "Ashes"})
-    assert "The level Low cannot be removed: Ashfall is using it." in disease.text
-    assert disease.values["name"] == "Ashes"
-    assert disease.ruleset.versions.count() == 1
-
-
 def test_the_later_of_two_edits_is_refused_until_it_is_sent_again(client, disease):
     EditorPage(client, disease.ruleset).save({"name": "Theirs"})
     disease.press("later levels-0", {"name": "Mine"})

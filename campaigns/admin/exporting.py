@@ -1,0 +1,32 @@
+"""A ruleset as a file to download."""
+
+import io
+
+from django.db.models import Q
+from django.http import FileResponse, Http404
+from django.utils.text import slugify
+
+from campaigns import models
+from campaigns.queries import rules_at
+
+FORMATS = {"json": "JSON", "md": "Markdown", "xlsx": "xlsx"}
+
+
+def download(ruleset: models.Ruleset, viewer: models.User, extension: str) -> FileResponse:
+    """With the built-in spells and gear of its mechanic, and the viewer's own."""
+    from rules import exporting  # noqa: PLC0415 (large, and seldom used)
+
+    if extension not in FORMATS:
+        raise Http404
+    rules = rules_at(ruleset.version_id)
+    theirs = Q(mechanic=ruleset.mechanic) & (Q(built_in__isnull=False) | Q(owner=viewer))
+    spells = [row.rules for row in models.Spell.objects.filter(theirs)]
+    gear = [row.rules for row in models.Gear.objects.filter(theirs)]
+    if extension == "xlsx":
+        content = exporting.to_xlsx(rules)
+    elif extension == "md":
+        content = exporting.to_markdown(rules, spells, gear).encode()
+    else:
+        content = exporting.to_json(rules, spells, gear)
+    name = f"{slugify(rules.name) or 'ruleset'}.{extension}"
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
