@@ -1,0 +1,101 @@
+"""Saving an imported ruleset with its spells and gear."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import TypeVar
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from msgspec import structs
+
+from campaigns import models
+from campaigns.queries import rules_at
+from campaigns.services.catalogue import Row, save_gear, save_spell
+from campaigns.services.rulesets import create_ruleset, save_ruleset
+from rules.errors import RuleError
+from rules.gear import Gear
+from rules.ruleset import Level, Ruleset, Severity
+from rules.spells import Spell
+
+Part = TypeVar("Part", Level, Severity)
+
+
+@transaction.atomic
+def save_import(
+    rules: Ruleset, spells: Sequence[Spell], gear: Sequence[Gear], owner: models.User | None
+) -> models.Ruleset:
+    """All or nothing. The owner's homebrew of the same name and mechanic is updated."""
+    if row := ruleset_replaced_by(rules, owner):
+        save_ruleset(row.pk, _with_stored_keys(rules, rules_at(row.version_id)), owner)
+        row.refresh_from_db()
+    else:
+        row = create_ruleset(rules, owner)
+    shelf = _Shelf(rules.mechanic, owner)
+    for spell in spells:
+        shelf.put(models.Spell, spell)
+    for item in gear:
+        shelf.put(models.Gear, item)
+    return row
+
+
+def ruleset_replaced_by(rules: Ruleset, owner: models.User | None) -> models.Ruleset | None:
+    homebrew = models.Ruleset.objects.filter(built_in=None, owner=owner, mechanic=rules.mechanic)
+    return homebrew.filter(name=rules.name).first()
+
+
+@dataclass(frozen=True)
+class _Shelf:
+    mechanic: str
+    owner: models.User | None
+
+    def put(self, model: type[Row], data: Spell | Gear) -> None:
+        namesakes = model.objects.filter(mechanic=self.mechanic, name=data.name)
+        own = namesakes.filter(built_in=None, owner=self.owner).first()
+        if not own and any(row.rules == data for row in namesakes.exclude(built_in=None)):
+            return
+        row = own or model(mechanic=self.mechanic)
+        for name, value in structs.asdict(data).items():
+            setattr(row, name, value)
+        try:
+            row.clean_fields()
+            if isinstance(row, models.Spell):
+                save_spell(row, self.owner)
+            else:
+                save_gear(row, self.owner)
+        except ValidationError as error:
+            field, messages = next(iter(error.message_dict.items()))
+            raise RuleError(f"“{data.name[:80]}”, {field}: {messages[0]}") from error
+        except RuleError as error:
+            raise RuleError(f"“{data.name}”: {error}") from error
+
+
+def _with_stored_keys(rules: Ruleset, stored: Ruleset) -> Ruleset:
+    """Campaigns hold keys, so a level or severity keeps the one that its name had."""
+    levels, keys = _keys(rules.levels, stored.levels), _keys(rules.severities, stored.severities)
+    return structs.replace(
+        rules,
+        levels=tuple(
+            structs.replace(
+                level, key=levels[level.key], cells=tuple(c and keys.get(c, c) for c in level.cells)
+            )
+            for level in rules.levels
+        ),
+        severities=tuple(structs.replace(each, key=keys[each.key]) for each in rules.severities),
+        bands=tuple(
+            structs.replace(band, severity=keys.get(band.severity, band.severity))
+            for band in rules.bands
+        ),
+    )
+
+
+def _keys(parts: Sequence[Part], stored: Sequence[Part]) -> dict[str, str]:
+    by_name = {part.name.casefold(): part.key for part in stored}
+    taken, keys = set(by_name.values()), {}
+    for part in parts:
+        fresh = chain([part.key], (f"{part.key}-{number}" for number in count(2)))
+        keys[part.key] = by_name.get(part.name.casefold()) or next(
+            key for key in fresh if key not in taken
+        )
+        taken.add(keys[part.key])
+    return keys

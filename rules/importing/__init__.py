@@ -1,0 +1,1 @@
+"""Reads the tables and spells that people have already written."""
