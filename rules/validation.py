@@ -1,11 +1,10 @@
 """What makes a ruleset playable."""
 
-from rules.clock import format_span
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from rules.clock import DAY, YEAR
+from rules.clock import DAY, YEAR, format_span
 from rules.dice import parse_dice
 from rules.errors import RuleError
 from rules.ruleset import Ruleset, Severity

@@ -71,7 +71,9 @@ class SourceForm(forms.Form):
             return found
         if not lender:
             again = " and the file again" * bool(upload)
-            raise RuleError(f"It has an exposure table but no severities. Choose a ruleset{again}.", "borrow")
+            raise RuleError(
+                f"It has an exposure table but no severities. Choose a ruleset{again}.", "borrow"
+            )
         return borrow_severities(found, rules_at(lender.version_id))
 
 

@@ -1,24 +1,20 @@
-from campaigns.admin import exporting
-from campaigns.admin.importing import Importing, SourceForm
-from campaigns.admin.editor.editing import Editor
-from campaigns.forms.campaign import SampleForm
-from django.db.models import Q
-from campaigns.models import Campaign
-from django.http import FileResponse
 from typing import Any, cast
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, F, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Count, F, Q, QuerySet
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
+from campaigns.admin import exporting
 from campaigns.admin.deleting import ExplainedDeletion
-from campaigns.admin.editor.editing import Editing
-from campaigns.models import Ruleset, User
+from campaigns.admin.editor.editing import Editing, Editor
+from campaigns.admin.importing import Importing, SourceForm
+from campaigns.forms.campaign import SampleForm
+from campaigns.models import Campaign, Ruleset, User
 from campaigns.queries import rules_at
 from campaigns.services.rulesets import campaign_names, copy_ruleset
 
@@ -69,7 +65,11 @@ class RulesetAdmin(ExplainedDeletion[Ruleset]):
         return [
             copy,
             path("import/", guarded(self.import_view), name="campaigns_ruleset_import"),
-            path("<str:object_id>/export/<slug:extension>/", guarded(self.export_view), name="campaigns_ruleset_export"),
+            path(
+                "<str:object_id>/export/<slug:extension>/",
+                guarded(self.export_view),
+                name="campaigns_ruleset_export",
+            ),
             *super().get_urls(),
         ]
 
@@ -86,7 +86,11 @@ class RulesetAdmin(ExplainedDeletion[Ruleset]):
     ) -> HttpResponse:
         ruleset = self._visible(request, object_id)
         versions = ruleset.versions.defer("data").order_by("-number")
-        start = get_object_or_404(versions, pk=request.GET["version"]).pk if "version" in request.GET else None
+        start = (
+            get_object_or_404(versions, pk=request.GET["version"]).pk
+            if "version" in request.GET
+            else None
+        )
         editable = self.has_change_permission(request, ruleset)
         editing = Editing(ruleset, _user(request), editable=editable, start=start)
         if request.method == "POST":
@@ -176,4 +180,6 @@ def _user(request: HttpRequest) -> User:
 def _campaigns(request: HttpRequest) -> QuerySet[Campaign]:
     """Those that the visitor may know of."""
     everyone = Campaign.objects.all()
-    return everyone if request.user.is_superuser else everyone.filter(memberships__user=_user(request))
+    return (
+        everyone if request.user.is_superuser else everyone.filter(memberships__user=_user(request))
+    )

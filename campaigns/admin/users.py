@@ -19,18 +19,17 @@ WORDING = {
         "help_text": "Untick this to close the account and keep its campaigns.",
     },
     "runs_games": {"label": "Runs games", "help_text": "Can start campaigns of their own."},
-    "is_staff": {"label": "Writes homebrew", "help_text": "Edits their own rulesets, spells and gear here."},
+    "is_staff": {
+        "label": "Writes homebrew",
+        "help_text": "Edits their own rulesets, spells and gear here.",
+    },
     "is_superuser": {"label": "Admin", "help_text": "Manages accounts and everyone’s homebrew."},
 }
 
 
 class UserAdmin(ExplainedDeletion[User], auth_admin.UserAdmin[User]):
-    fieldsets = (
-        (None, {"fields": ("username", "password", "is_active", *ROLES)}),
-    )
-    add_fieldsets = (
-        (None, {"fields": ("username", "password1", "password2", *ROLES)}),
-    )
+    fieldsets = ((None, {"fields": ("username", "password", "is_active", *ROLES)}),)
+    add_fieldsets = ((None, {"fields": ("username", "password1", "password2", *ROLES)}),)
     list_display = ("username", "known_as", "role", "last_login")
     list_filter = ()
     search_fields = ("username", "first_name")

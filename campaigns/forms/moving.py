@@ -13,11 +13,15 @@ class MoveForm(forms.Form):
 
     def __init__(self, scene: Scene, gm: User, data: QueryDict | None) -> None:
         super().__init__(data, label_suffix="")
-        others = rulesets_for(gm).filter(mechanic=scene.rules.mechanic).exclude(pk=scene.campaign.ruleset_id)
+        others = (
+            rulesets_for(gm)
+            .filter(mechanic=scene.rules.mechanic)
+            .exclude(pk=scene.campaign.ruleset_id)
+        )
         self.fields["ruleset"] = forms.ModelChoiceField(others, label="Move to", empty_label=None)
         self.has_choices = others.exists()
         self.matched: dict[str, dict[str, str]] = {"levels": {}, "severities": {}}
-        if target := others.filter(pk=(data or {}).get("ruleset", "").replace("\0", "")).first():
+        if target := others.filter(pk=(data or QueryDict()).get("ruleset", "").replace("\0", "")).first():
             self._match(scene, "levels", scene.world.levels_in_use(), target.version_id)
             self._match(scene, "severities", scene.world.severities_in_use(), target.version_id)
 
@@ -31,7 +35,10 @@ class MoveForm(forms.Form):
             self.fields[f"{table}:{old.key}"] = forms.ChoiceField(
                 label=f"The {'level' if table == 'levels' else 'severity'} {old.name} becomes",
                 choices=[("", "Choose…"), *((new.key, new.name) for new in offered)],
-                error_messages=dict.fromkeys(("required", "invalid_choice"), "It is in use, and has no namesake there. Choose what it becomes."),
+                error_messages=dict.fromkeys(
+                    ("required", "invalid_choice"),
+                    "It is in use, and has no namesake there. Choose what it becomes.",
+                ),
             )
 
     def replacement(self) -> Replace:

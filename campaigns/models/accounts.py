@@ -17,7 +17,9 @@ class User(AbstractUser):
 
     def has_perm(self, perm: str, obj: models.Model | None = None) -> bool:
         """Staff are the GMs who may write homebrew. Each admin page narrows that to their own."""
-        return (self.is_active and self.is_staff and perm in _HOMEBREW) or super().has_perm(perm, obj)
+        return (self.is_active and self.is_staff and perm in _HOMEBREW) or super().has_perm(
+            perm, obj
+        )
 
     def has_module_perms(self, app_label: str) -> bool:
         return self.is_active and self.is_staff and app_label == "campaigns"

@@ -1,6 +1,5 @@
 """What each action is called in the journal and on the Undo button."""
 
-from rules.actions.replacing import Replace
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +8,7 @@ from rules.actions import Action, casting, gear
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Treat
 from rules.actions.places import DeleteMap, DeleteZone, EnterZone, Put, SaveMap, SaveZones
+from rules.actions.replacing import Replace
 from rules.actions.roster import AddCharacter, EditSheet, SetOptions, SetPresence
 from rules.actions.time import (
     Continue,

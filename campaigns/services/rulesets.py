@@ -1,20 +1,17 @@
 """Saving rulesets. Each save stores a new version, so an edit never changes the past."""
 
-from campaigns.services import play
-from campaigns.services.store import Submission, changing, check_playable
-from rules.actions.replacing import Replace
-from collections import defaultdict
-from campaigns.queries import Scene
 import re
-from collections.abc import Set
+from collections import defaultdict
 from itertools import chain, count
 
 import msgspec
 from django.db import transaction
-from django.db.models import F
 
 from campaigns import models
 from campaigns.queries import rules_at, world_of
+from campaigns.services import play
+from campaigns.services.store import Submission, changing, check_playable
+from rules.actions.replacing import Replace
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
 from rules.validation import LONGEST_NAME, problems
@@ -36,7 +33,9 @@ def create_ruleset(
 
 @transaction.atomic
 def copy_ruleset(original: models.Ruleset, owner: models.User) -> models.Ruleset:
-    rules = msgspec.structs.replace(rules_at(original.version_id), name=_copy_name(original.name, owner))
+    rules = msgspec.structs.replace(
+        rules_at(original.version_id), name=_copy_name(original.name, owner)
+    )
     return create_ruleset(rules, owner)
 
 
@@ -98,7 +97,10 @@ def users_of(row: models.Ruleset, viewer: models.User | None) -> dict[tuple[str,
     users = defaultdict(list)
     for campaign in row.campaign_set.order_by("name"):
         world, name = world_of(campaign), _name_for(viewer, campaign)
-        for table, keys in (("levels", world.levels_in_use()), ("severities", world.severities_in_use())):
+        for table, keys in (
+            ("levels", world.levels_in_use()),
+            ("severities", world.severities_in_use()),
+        ):
             for key in keys:
                 users[table, key].append(name)
     return users
@@ -113,14 +115,18 @@ def _name_for(viewer: models.User | None, campaign: models.Campaign) -> str:
     return campaign.name if known else "another GM’s campaign"
 
 
-def _left_without(row: models.Ruleset, rules: Ruleset, replace: Replace, author: models.User | None) -> list[str]:
-    old = rules_at(row.version_id)
-    return [
-        f"{(old.level if table == 'levels' else old.severity)(key).name} is in use in {', '.join(names)}, "
-        "so it needs a replacement. Remove it on the ruleset’s own page."
-        for (table, key), names in sorted(users_of(row, author).items())
-        if key not in {*(part.key for part in getattr(rules, table)), *getattr(replace, table)}
-    ]
+def _left_without(
+    row: models.Ruleset, rules: Ruleset, replace: Replace, author: models.User | None
+) -> list[str]:
+    old, reasons = rules_at(row.version_id), []
+    for (table, key), names in sorted(users_of(row, author).items()):
+        if key not in {*(part.key for part in getattr(rules, table)), *getattr(replace, table)}:
+            name = (old.level if table == "levels" else old.severity)(key).name
+            reasons.append(
+                f"{name} is in use in {', '.join(names)}, so it needs a replacement. "
+                "Remove it on the ruleset’s own page."
+            )
+    return reasons
 
 
 def _copy_name(name: str, owner: models.User) -> str:

@@ -1,7 +1,5 @@
 """A campaign's pages other than its dashboard."""
 
-from campaigns.forms.moving import MoveForm
-from campaigns.services.rulesets import move_campaign
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -10,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import Request, campaign_as_gm, campaign_as_member
 from campaigns.forms.campaign import SampleForm, SettingsForm
+from campaigns.forms.moving import MoveForm
 from campaigns.forms.secrets import RecapForm
 from campaigns.models import Membership
 from campaigns.presenters.recap import recap as write_recap
@@ -17,6 +16,7 @@ from campaigns.presenters.rulebook import grids
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
 from campaigns.services.campaigns import configure
+from campaigns.services.rulesets import move_campaign
 from campaigns.services.store import Submission
 from rules.errors import RuleError
 

@@ -1,11 +1,11 @@
 """Every action that the engine can play."""
 
-from rules.actions.replacing import Replace
 from rules.actions.casting import Cast, DismissFoes, EndSpell, TakeDamage
 from rules.actions.correction import Correct
 from rules.actions.gear import DropGear, GiveGear, RefitGear, TreatInjury, UseGear, WearGear
 from rules.actions.health import Hit, Treat
 from rules.actions.places import DeleteMap, DeleteZone, EnterZone, Put, SaveMap, SaveZones
+from rules.actions.replacing import Replace
 from rules.actions.roster import AddCharacter, EditSheet, SetOptions, SetPresence
 from rules.actions.time import Continue, DropPlans, Enter, Leave, SetClock, Settle, Spend, Wait
 

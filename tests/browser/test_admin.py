@@ -65,9 +65,11 @@ def test_paste_a_table_mend_a_cell_and_play_on_it(visit, admin):
     page = visitor.page
     page.goto(admin_url("import"))
     page.get_by_label("Paste").fill(
-        "| Exposure | 1 round | 1 hour |\n|---|---|---|\n| Haze | - | queasy |\n| Glare | queasy | wrekced |\n\n"
+        "| Exposure | 1 round | 1 hour |\n|---|---|---|\n"
+        "| Haze | - | queasy |\n| Glare | queasy | wrekced |\n\n"
         "| Severity | DC | Success | Failure |\n|---|---|---|---|\n"
-        "| Queasy | 8 | none | 1 level of exhaustion |\n| Wrecked | 19 | none | 2 levels of exhaustion |\n"
+        "| Queasy | 8 | none | 1 level of exhaustion |\n"
+        "| Wrecked | 19 | none | 2 levels of exhaustion |\n"
     )
     visitor.tap("Read the tables")
     cell = page.get_by_label("Glare, 1 hour")

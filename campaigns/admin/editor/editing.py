@@ -58,7 +58,9 @@ class Editor:
 
     def _arrange(self, command: str) -> None:
         """Add, move or remove a row of the draft, which stays unsaved."""
-        verb, table, place = (CHECK, "", 0) if command == CHECK else _read_command(self.draft, command)
+        verb, table, place = (
+            (CHECK, "", 0) if command == CHECK else _read_command(self.draft, command)
+        )
         if verb == "add" and len(self.draft.tables[table]) < kinds(self.draft)[table].most:
             self.draft.add(table)
         elif verb == "remove":
@@ -79,7 +81,12 @@ class Editing(Editor):
     """A stored ruleset, starting from its present version or an earlier one."""
 
     def __init__(
-        self, ruleset: models.Ruleset, viewer: models.User, *, editable: bool, start: str | None = None
+        self,
+        ruleset: models.Ruleset,
+        viewer: models.User,
+        *,
+        editable: bool,
+        start: str | None = None,
     ) -> None:
         self.ruleset, self.viewer, self.editable = ruleset, viewer, editable
         self.saved, self.based_on = rules_at(ruleset.version_id), ruleset.version_id
@@ -99,7 +106,9 @@ class Editing(Editor):
         self.replacements = asked = self._ask(data)
         if not asked.is_valid():
             self.form = RulesetForm(self.draft)
-            self.form.problems = [Problem(str(f.errors[0]), str(f.label), f.auto_id) for f in asked if f.errors]
+            self.form.problems = [
+                Problem(str(f.errors[0]), str(f.label), f.auto_id) for f in asked if f.errors
+            ]
             return False
         self.draft.replace_severities(asked.chosen("severities"))
         self.form = RulesetForm(self.draft, bound=True)
@@ -109,11 +118,16 @@ class Editing(Editor):
 
     def _store(self, rules: Ruleset, author: models.User) -> None:
         levels, severities = (
-            {old: self.form.final_keys[table][new] for old, new in self.replacements.chosen(table).items()}
+            {
+                old: self.form.final_keys[table][new]
+                for old, new in self.replacements.chosen(table).items()
+            }
             for table in ("levels", "severities")
         )
         try:
-            self.changed = save_ruleset(self.ruleset.pk, rules, author, self.based_on, Replace(levels, severities))
+            self.changed = save_ruleset(
+                self.ruleset.pk, rules, author, self.based_on, Replace(levels, severities)
+            )
         except StaleEditError as error:
             self.form.problems.append(Problem(f"{error} Save again to replace their version."))
             self.based_on = self.ruleset.version_id

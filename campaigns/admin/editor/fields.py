@@ -1,6 +1,5 @@
 """Form fields that read times, dice and severities."""
 
-from rules.odds.base import distribution
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +9,7 @@ from django import forms
 from rules.clock import DAY, parse_span
 from rules.dice import parse_dice
 from rules.errors import RuleError
+from rules.odds.base import distribution
 from rules.validation import LONGEST_NAME, LONGEST_TEXT, MOST_CON_DAMAGE
 
 

@@ -17,7 +17,9 @@ class ReplacementsForm(forms.Form):
         super().__init__(data, label_suffix="")
         self.asked: dict[str, tuple[str, str]] = {}
         for table, noun in _NOUNS.items():
-            offered = [(row["key"], row.get("name") or f"New {noun}") for row in draft.tables[table]]
+            offered = [
+                (row["key"], row.get("name") or f"New {noun}") for row in draft.tables[table]
+            ]
             for old in getattr(saved, table):
                 givers = draft.givers_of(old.key) if table == "severities" else []
                 names = [*users.get((table, old.key), []), *givers]
@@ -26,9 +28,13 @@ class ReplacementsForm(forms.Form):
                     self.fields[f"replace:{table}:{old.key}"] = forms.ChoiceField(
                         label=f"The {noun} {old.name} is used by {listed(names)}. Replace it with",
                         choices=[("", "Choose…"), *offered],
-                        error_messages=dict.fromkeys(("required", "invalid_choice"), f"Choose a {noun}."),
+                        error_messages=dict.fromkeys(
+                            ("required", "invalid_choice"), f"Choose a {noun}."
+                        ),
                     )
 
     def chosen(self, table: str) -> dict[str, str]:
         """Old keys to the draft's keys, for a valid form."""
-        return {key: self.cleaned_data[name] for name, (of, key) in self.asked.items() if of == table}
+        return {
+            key: self.cleaned_data[name] for name, (of, key) in self.asked.items() if of == table
+        }

@@ -1,7 +1,6 @@
 import pytest
 
 from tests.campaigns.admin.editor_page import EditorPage
-from tests.table import Table
 
 
 @pytest.mark.parametrize(

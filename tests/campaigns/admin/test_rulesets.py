@@ -10,7 +10,7 @@ def test_a_built_in_shows_its_tables_with_nothing_to_type_in(client, original):
     page = EditorPage(client, original)
     assert "Moderate — Mild Low Low Moderate 1 No" in page.text
     assert "the walking ghost" in page.text
-    assert page.values.keys() == {"csrfmiddlewaretoken"}
+    assert page.values.keys() == {"csrfmiddlewaretoken", "con", "save"}
 
 
 def test_a_built_in_cannot_be_changed_or_deleted(client, original, disease):
@@ -65,11 +65,11 @@ def test_a_missing_ruleset_is_not_found(client):
     assert client.get(admin_url("change", Ruleset(pk="gone"))).status_code == 404
 
 
-@pytest.mark.parametrize(("staff", "status"), [(False, 302), (True, 403)])
+@pytest.mark.parametrize("staff", [False, True])
 @pytest.mark.parametrize("page", ["change", "copy", "delete"])
-def test_only_admins_get_in(sign_in, gm, disease, page, staff, status):
+def test_a_gm_cannot_reach_anothers_ruleset(sign_in, gm, disease, page, staff):
     gm.is_staff = staff
     gm.save()
     typed = disease.values | {"name": "Stolen", "post": "yes"}
-    assert sign_in(gm).post(admin_url(page, disease.ruleset), typed).status_code == status
+    assert sign_in(gm).post(admin_url(page, disease.ruleset), typed).status_code in (302, 404)
     assert [row.name for row in Ruleset.objects.filter(built_in=None)] == ["Ground Zero (homebrew)"]

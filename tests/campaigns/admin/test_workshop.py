@@ -80,13 +80,17 @@ def test_a_campaign_moves_by_name_and_asks_about_the_rest(ground_zero, disease):
     ground_zero.expose("Mira", "moderate", 1)
     ground_zero.expose("Mira", "high", 2, creep=[1], save=[20])
     move = {"ruleset": disease.ruleset.pk}
-    assert "The level High becomes" in text_of(ground_zero.client.post(ground_zero.url("move"), move))
+    assert "The level High becomes" in text_of(
+        ground_zero.client.post(ground_zero.url("move"), move)
+    )
     ground_zero.client.post(ground_zero.url("move"), move | {"levels:high": "severe"})
     assert ground_zero["Mira"].day.totals == {"low": 1, "severe": 2}
     assert ground_zero.campaign.ruleset == disease.ruleset
 
 
-def test_a_gm_who_writes_homebrew_sees_only_their_own(client, sign_in, original, homebrew, table, gm):
+def test_a_gm_who_writes_homebrew_sees_only_their_own(
+    client, sign_in, original, homebrew, table, gm
+):
     client.post(
         reverse("admin:campaigns_user_change", args=[gm.pk]),
         {"username": "gm", "is_active": 1, "runs_games": 1, "is_staff": 1},
@@ -119,8 +123,13 @@ def test_an_exposure_table_alone_borrows_its_severities(client, original):
 
 @pytest.mark.parametrize("extension", ["json", "md", "xlsx"])
 def test_a_download_imports_as_the_same_ruleset(client, homebrew, extension):
-    content = client.get(reverse("admin:campaigns_ruleset_export", args=[homebrew.pk, extension])).getvalue()
+    content = client.get(
+        reverse("admin:campaigns_ruleset_export", args=[homebrew.pk, extension])
+    ).getvalue()
     grid = client.post(admin_url("import"), {"file": SimpleUploadedFile(f"r.{extension}", content)})
     client.post(admin_url("import"), Controls(grid).values | {"name": "Again"})
     again = stored(Ruleset.objects.get(name="Again"))
-    assert (again.levels, again.severities) == (stored(homebrew).levels, stored(homebrew).severities)
+    assert (again.levels, again.severities) == (
+        stored(homebrew).levels,
+        stored(homebrew).severities,
+    )
