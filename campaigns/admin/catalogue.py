@@ -1,18 +1,37 @@
+from functools import partial
 from typing import Any, cast
 
 from django.contrib import admin, messages
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 
 from campaigns.admin.catalogue_forms import EFFECTS, GearForm, SpellForm
 from campaigns.admin.deleting import ExplainedDeletion
-from campaigns.models import Gear, Spell, User
+from campaigns.admin.spell_import import import_view, may_import
+from campaigns.models import Campaign, Gear, Spell, User
 from campaigns.presenters.catalogue import card, gear_summary
 from campaigns.presenters.phrases import listed
 from campaigns.services import catalogue
+
+
+def _user(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+def _known_campaigns(user: User) -> QuerySet[Campaign]:
+    campaigns = Campaign.objects.all()
+    return campaigns if user.is_superuser else campaigns.filter(memberships__user=user)
+
+
+def _as_known_to(user: User, names: list[str]) -> list[str]:
+    if user.is_superuser:
+        return names
+    known = set(_known_campaigns(user).values_list("name", flat=True))
+    return list(dict.fromkeys(name if name in known else "another campaign" for name in names))
 
 
 class KindFilter(admin.SimpleListFilter):
@@ -42,10 +61,16 @@ class ListingAdmin(ExplainedDeletion[Any]):
     show_facets = admin.ShowFacets.NEVER
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        rows: QuerySet[Any] = (
-            super().get_queryset(request).annotate(campaign_count=Count("campaigns"))
-        )
+        """Every page, filter and action finds its rows through this."""
+        user = _user(request)
+        count = Count("campaigns", filter=Q(campaigns__in=_known_campaigns(user)))
+        seen = super().get_queryset(request).filter(catalogue.seen_by(user))
+        rows: QuerySet[Any] = seen.annotate(campaign_count=count)
         return rows
+
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
+        # Typed into the address, this would tell which built-ins other people's campaigns use.
+        return not lookup.startswith("campaigns") and super().lookup_allowed(lookup, value, request)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
@@ -77,8 +102,8 @@ class ListingAdmin(ExplainedDeletion[Any]):
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         if "copy" not in request.GET:
             return {}
-        original = get_object_or_404(self.model, pk=request.GET["copy"])
-        return model_to_dict(catalogue.copy_of(original))
+        original = get_object_or_404(self.get_queryset(request), pk=request.GET["copy"])
+        return model_to_dict(catalogue.copy_of(original, _user(request)))
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
@@ -99,13 +124,14 @@ class ListingAdmin(ExplainedDeletion[Any]):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        author = cast(User, request.user)
+        author = _user(request)
         if isinstance(obj, Spell):
             catalogue.save_spell(obj, author)
         elif waiting := catalogue.save_gear(obj, author):
+            names = listed(_as_known_to(author, waiting))
             messages.warning(
                 request,
-                f"Characters in {listed(waiting)} keep the old version, because dice are owed "
+                f"Characters in {names} keep the old version, because dice are owed "
                 "there. Save this again once they are rolled.",
             )
 
@@ -120,7 +146,7 @@ class ListingAdmin(ExplainedDeletion[Any]):
         return redirect(page, copies[0].pk) if len(copies) == 1 else None
 
     def _copy(self, request: HttpRequest, original: Any) -> Any:
-        copy = catalogue.copy_of(original)
+        copy = catalogue.copy_of(original, _user(request))
         self.save_model(request, copy, None, change=False)
         self.log_addition(request, copy, f"Copied from {original}.")
         return copy
@@ -146,6 +172,13 @@ class SpellAdmin(ListingAdmin):
         _section("Casting", "casting_time range components duration ritual concentration"),
         _section("Text", "description source"),
     )
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(partial(import_view, self))
+        return [path("import/", view, name="campaigns_spell_import"), *super().get_urls()]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"may_import": may_import(self, request)})
 
     @admin.display(description="effect", ordering="effect")
     def does(self, row: Spell) -> str:

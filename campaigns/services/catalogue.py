@@ -50,11 +50,17 @@ def problems(row: Spell | Gear) -> list[RuleError]:
     return list(gear_problems(row.rules, mechanic))
 
 
-def copy_of(original: Row) -> Row:
-    """Not yet saved, and named so that it can be told apart in a list."""
+def seen_by(user: User) -> Q:
+    """The spells or gear that someone sees in the admin."""
+    return Q() if user.is_superuser else Q(owner=user) | Q(built_in__isnull=False)
+
+
+def copy_of(original: Row, author: User) -> Row:
+    """Not yet saved, and named so that it can be told apart in its author's list."""
     model = type(original)
     stem = re.sub(r" \(copy( \d+)?\)$", "", original.name)
-    taken = set(model.objects.filter(mechanic=original.mechanic).values_list("name", flat=True))
+    listed = model.objects.filter(seen_by(author), mechanic=original.mechanic)
+    taken = set(listed.values_list("name", flat=True))
     endings = chain([" (copy)"], (f" (copy {number})" for number in count(2)))
     names = (stem[: LONGEST_NAME - len(ending)] + ending for ending in endings)
     name = next(name for name in names if name not in taken)
@@ -102,7 +108,7 @@ def _save(row: Row, author: User | None) -> None:
     if not stored:
         row.owner = author
         row.save()
-        row.campaigns.set(_first_campaigns(row))
+        row.campaigns.set(first_campaigns(row))
     elif stored.mechanic != row.mechanic:
         raise RuleError("The mechanic cannot change once it is saved. Make a copy.", "mechanic")
     elif stored.rules == row.rules:
@@ -112,7 +118,7 @@ def _save(row: Row, author: User | None) -> None:
     _raise_revisions(row)
 
 
-def _first_campaigns(row: Spell | Gear) -> QuerySet[Campaign]:
+def first_campaigns(row: Spell | Gear) -> QuerySet[Campaign]:
     campaigns = Campaign.objects.filter(ruleset__mechanic=row.mechanic)
     if row.built_in:
         return campaigns

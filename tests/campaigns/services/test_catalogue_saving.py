@@ -84,6 +84,6 @@ def test_bad_spells_are_refused(gm):
 
 
 def test_copies_are_numbered_and_fit_the_name_column(gm):
-    first = catalogue.copy_of(written(gm, "x" * 80))
+    first = catalogue.copy_of(written(gm, "x" * 80), gm)
     catalogue.save_spell(first, gm)
-    assert catalogue.copy_of(first).name == "x" * 71 + " (copy 2)"
+    assert catalogue.copy_of(first, gm).name == "x" * 71 + " (copy 2)"

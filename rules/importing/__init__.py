@@ -1,0 +1,1 @@
+"""Readers for homebrew as people have already written it."""
