@@ -1,1 +1,1 @@
-"""Reads the tables and spells that people have already written."""
+"""Readers for homebrew as people have already written it."""
