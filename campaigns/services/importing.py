@@ -1,7 +1,6 @@
 """Saving an imported ruleset with its spells and gear."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import chain, count
 from typing import TypeVar
 
@@ -11,7 +10,7 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.queries import rules_at
-from campaigns.services.catalogue import Row, save_gear, save_spell
+from campaigns.services.catalogue import Row, problems, save_gear, save_spell
 from campaigns.services.rulesets import create_ruleset, save_ruleset
 from rules.errors import RuleError
 from rules.gear import Gear
@@ -19,6 +18,7 @@ from rules.ruleset import Level, Ruleset, Severity
 from rules.spells import Spell
 
 Part = TypeVar("Part", Level, Severity)
+MOST_LISTINGS = 5000
 
 
 @transaction.atomic
@@ -26,16 +26,16 @@ def save_import(
     rules: Ruleset, spells: Sequence[Spell], gear: Sequence[Gear], owner: models.User | None
 ) -> models.Ruleset:
     """All or nothing. The owner's homebrew of the same name and mechanic is updated."""
+    check_listings(rules.mechanic, spells, gear)
     if row := ruleset_replaced_by(rules, owner):
         save_ruleset(row.pk, _with_stored_keys(rules, rules_at(row.version_id)), owner)
         row.refresh_from_db()
     else:
         row = create_ruleset(rules, owner)
-    shelf = _Shelf(rules.mechanic, owner)
-    for spell in spells:
-        shelf.put(models.Spell, spell)
-    for item in gear:
-        shelf.put(models.Gear, item)
+    for spell in _changed(models.Spell, spells, rules.mechanic, owner):
+        save_spell(spell, owner)
+    for item in _changed(models.Gear, gear, rules.mechanic, owner):
+        save_gear(item, owner)
     return row
 
 
@@ -44,30 +44,36 @@ def ruleset_replaced_by(rules: Ruleset, owner: models.User | None) -> models.Rul
     return homebrew.filter(name=rules.name).first()
 
 
-@dataclass(frozen=True)
-class _Shelf:
-    mechanic: str
-    owner: models.User | None
-
-    def put(self, model: type[Row], data: Spell | Gear) -> None:
-        namesakes = model.objects.filter(mechanic=self.mechanic, name=data.name)
-        own = namesakes.filter(built_in=None, owner=self.owner).first()
-        if not own and any(row.rules == data for row in namesakes.exclude(built_in=None)):
-            return
-        row = own or model(mechanic=self.mechanic)
-        for name, value in structs.asdict(data).items():
-            setattr(row, name, value)
+def check_listings(mechanic: str, spells: Sequence[Spell], gear: Sequence[Gear]) -> None:
+    """Refuse the first spell or piece of gear that could not be saved. It needs no database."""
+    if len(spells) + len(gear) > MOST_LISTINGS:
+        raise RuleError(f"An import can bring at most {MOST_LISTINGS:,} spells and pieces of gear.")
+    rows: list[models.Spell | models.Gear] = [
+        *(models.Spell(mechanic=mechanic, **structs.asdict(spell)) for spell in spells),
+        *(models.Gear(mechanic=mechanic, **structs.asdict(item)) for item in gear),
+    ]
+    for row in rows:
         try:
-            row.clean_fields()
-            if isinstance(row, models.Spell):
-                save_spell(row, self.owner)
-            else:
-                save_gear(row, self.owner)
+            row.clean_fields(exclude=["owner"])
         except ValidationError as error:
             field, messages = next(iter(error.message_dict.items()))
-            raise RuleError(f"“{data.name[:80]}”, {field}: {messages[0]}") from error
-        except RuleError as error:
-            raise RuleError(f"“{data.name}”: {error}") from error
+            raise RuleError(f"“{row.name:.80}”, {field}: {messages[0]}") from error
+        if found := problems(row):
+            raise RuleError(f"“{row.name}”, {found[0].field}: {found[0]}")
+
+
+def _changed(
+    model: type[Row], listings: Sequence[Spell | Gear], mechanic: str, owner: models.User | None
+) -> Iterator[Row]:
+    """The owner's row for each, filled in. A built-in's twin needs none."""
+    for data in listings:
+        namesakes = model.objects.filter(mechanic=mechanic, name=data.name)
+        if any(row.rules == data for row in namesakes.exclude(built_in=None)):
+            continue
+        row = namesakes.filter(built_in=None, owner=owner).first() or model(mechanic=mechanic)
+        for name, value in structs.asdict(data).items():
+            setattr(row, name, value)
+        yield row
 
 
 def _with_stored_keys(rules: Ruleset, stored: Ruleset) -> Ruleset:

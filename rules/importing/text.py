@@ -1,0 +1,18 @@
+"""Turns an upload or a paste into text."""
+
+from rules.errors import RuleError
+
+LARGEST_FILE = 10 * 1024 * 1024
+
+
+def check_size(data: bytes | str) -> None:
+    if len(data) > LARGEST_FILE:
+        raise RuleError("The file is over 10 MB, the most that can be imported.")
+
+
+def as_text(data: bytes | str) -> str:
+    if isinstance(data, str):
+        return data.removeprefix("\ufeff")
+    from bs4 import UnicodeDammit  # noqa: PLC0415 (large, and seldom needed)
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
