@@ -49,7 +49,7 @@ def _table(title: str, lines: list[Line]) -> str:
 
 
 def _spell(spell: Spell) -> str:
-    school = _text(spell.school)
+    school = _text(spell.school.lower())
     ordinal = _ORDINALS.get(spell.level, f"{spell.level}th")
     kind = f"{ordinal}-level {school}" if spell.level else f"{school.capitalize()} cantrip"
     duration = spell.duration

@@ -27,13 +27,15 @@ class Table:
         if "name" in roles:
             return roles["name"]
         taken = {*roles.values(), *self.header.times}
-        free = [n for n in range(min(self.header.times, default=WIDEST)) if n not in taken]
+        width = min(self.header.times, default=0) or len(self.header.cells)
+        free = [place for place in range(width) if place not in taken]
+        records = self.records
         # A column that numbers the rows, or groups them, is not their name.
         for place in free:
-            names = [at(row, place) for row in self.records]
+            names = [at(row, place) for row in records]
             if all(names) and len(set(names)) == len(names) and not "".join(names).isdecimal():
                 return place
-        return next((n for n in free if any(at(row, n) for row in self.records)), 0)
+        return next((n for n in free if any(at(row, n) for row in records)), 0)
 
     def cell(self, row: Cells, role: str) -> str:
         return at(row, self.header.roles.get(role, WIDEST))
@@ -96,19 +98,22 @@ def _scan(rows: list[Cells], caption: str) -> list[Table]:
             continue
         if not (table and _belongs(table, row, surely=True)) and (header := header_in(row)):
             if not (table and filled(row) == filled(table.header.cells)):
-                tables.append(table := Table(_with_corner(header), caption))
+                tables.append(table := Table(header, caption))
         elif table and after_gap and not _belongs(table, row):
             table.notes.append(f"The {table.header.kind} table ends before “{filled(row)[0]:.80}”.")
             table = None
         elif table:
             table.rows.append(row)
         after_gap = False
-    return [table for table in tables if table.records]
+    return [_with_corner(table) for table in tables if table.records]
 
 
-def _with_corner(header: Header) -> Header:
+def _with_corner(table: Table) -> Table:
     """A header that starts with a time has lost its empty corner, as happens in a paste."""
-    return (header_in(["", *header.cells]) or header) if 0 in header.times else header
+    header = table.header
+    if 0 in header.times and max(map(len, table.records)) > len(header.cells):
+        table.header = header_in(["", *header.cells]) or header
+    return table
 
 
 def _belongs(table: Table, row: Cells, *, surely: bool = False) -> bool:

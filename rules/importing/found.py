@@ -17,6 +17,7 @@ TABLES: dict[Mechanic, tuple[str, ...]] = {
     "disease": ("columns", "levels", "severities", "stages"),
     "exhaustion": ("columns", "levels", "severities", "bands", "injuries"),
 }
+OPTIONAL_TABLES = {"bands": "damage table", "stages": "Creep stages", "injuries": "injuries"}
 
 
 @dataclass
@@ -79,8 +80,9 @@ def borrow_severities(found: Found, rules: Ruleset) -> Found:
 
 def unused_parts(tables: Tables, mechanic: Mechanic) -> list[str]:
     """Notes on what the file has and the mechanic does not read."""
-    nouns = {"bands": "damage table", "stages": "Creep stages", "injuries": "injuries"}
-    unused = [n for key, n in nouns.items() if tables.get(key) and key not in TABLES[mechanic]]
+    unused = [
+        n for key, n in OPTIONAL_TABLES.items() if tables.get(key) and key not in TABLES[mechanic]
+    ]
     if mechanic != "disease" and any(level["creep"] != "0" for level in tables["levels"]):
         unused.append("Creep column")
     return [f"Skipped the {noun}, which the {mechanic} mechanic does not use." for noun in unused]

@@ -14,7 +14,8 @@ _TEXT = r"effect|descri|text|what|note"
 _ROLES = {
     "about": {"name": r"^radsite ruleset$", "mechanic": r"^mechanic$", "source": r"^source"},
     "sickness": {
-        "dc": r"\bdc\b|difficulty|^((fort\w*|con\w*)\.? ?)?(save|saving throw)$|^fort(itude)?$",
+        "dc": r"\bdc\b|difficulty",
+        "save": r"^((fort\w*|con\w*)\.? ?)?(save|saving throw)$|^fort(itude)?$",
         "incubation": r"incubat|onset|delay|latency",
         "both": r"(success|pass).*fail|fail.*(success|pass)",
         "unused": r"crit.*success",
@@ -25,7 +26,7 @@ _ROLES = {
         "folk_name": r"folk|nickname|slang|known as",
         "symptoms": r"symptom|descri|flavou?r",
         "damage": r"damage|\bdmg\b|exhaustion|\bcon\b|\bloss\b",
-        "effect": r"effect",
+        "effect": r"effect|result|outcome|^levels",
         "name": _SEVERITY + "|name",
     },
     "stages": {"start": r"threshold|multiple", "name": r"stage|name", "text": _TEXT},
@@ -90,4 +91,7 @@ def _roles(kind: str, words: Cells) -> dict[str, int]:
         fitting = (role for role, pattern in _ROLES[kind].items() if re.search(pattern, word))
         if word and (role := next(fitting, None)):
             roles.setdefault(role, place)
+    # “Save” holds the DC, unless there is a column for that too.
+    if "save" in roles:
+        roles.setdefault("dc", roles["save"])
     return roles

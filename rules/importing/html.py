@@ -7,6 +7,7 @@ from rules.errors import RuleError
 from rules.importing.grids import WIDEST, Cells, Document, Grid, trimmed
 
 DEEPEST = 20
+MOST_TAGS = 100_000
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "caption")
 _BREAKS = ("p", "div", "li", "br", *_HEADINGS)
 
@@ -30,6 +31,8 @@ class _Table:
 
 
 def add_html_tables(document: Document, text: str) -> None:
+    if text.count("<") > MOST_TAGS:
+        raise RuleError(f"The HTML has over {MOST_TAGS:,} tags. Copy out its tables alone.")
     parser = _Parser(document)
     try:
         parser.feed(text + "\n")

@@ -9,6 +9,8 @@ from rules.importing.grids import Cells, Document, Grid, trimmed
 from rules.importing.html import add_html_tables
 
 MOST_TABLE_TEXT = 1_000_000
+LONGEST_MARKUP = 6000
+MOST_BRACKETS = 20_000
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _ESCAPE_OR_PIPE = re.compile(r"\\.|\|")
 _RULE = re.compile(r"[\s|:+=]*+-[-\s|:+=%\d]*+")
@@ -21,7 +23,10 @@ def read_markup(text: str) -> Document:
     """Markdown, HTML, or the one inside the other."""
     document, text = Document(), _without_comments(text)
     lines = [line.lstrip("> \t").rstrip() for line in re.split(r"\r\n?|\n", text)]
-    if sum(len(line) for line in lines if "|" in line) > MOST_TABLE_TEXT:
+    piped = "".join(line for line in lines if "|" in line)
+    if piped.count("[") > MOST_BRACKETS:
+        raise RuleError(f"The file’s tables hold over {MOST_BRACKETS:,} links or brackets.")
+    if len(piped) > MOST_TABLE_TEXT:
         raise RuleError(f"The file’s tables hold over {MOST_TABLE_TEXT:,} characters.")
     _add_pipe_tables(document, lines)
     if re.search("<t[rdh][ >]", text, re.IGNORECASE):
@@ -73,7 +78,7 @@ def _row(document: Document, line: str) -> Cells:
 
 
 def _plain(cell: str) -> str:
-    if not re.search(r"[*_`~\[<&\\{]", cell):
+    if len(cell) > LONGEST_MARKUP or not re.search(r"[*_`~\[<&\\{]", cell):
         return cell
     words = []
     for token in _INLINE.parseInline(_CURLY.sub(r"\1", cell))[0].children or []:

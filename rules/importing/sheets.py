@@ -69,7 +69,7 @@ def _rows(document: Document, records: Iterable[Iterable[Any]]) -> list[Cells]:
     rows: list[Cells] = []
     for record in records:
         if len(rows) == MOST_SHEET_ROWS:
-            raise RuleError(f"A sheet has over {MOST_SHEET_ROWS:,} rows.")
+            raise RuleError(f"The file, or one of its sheets, has over {MOST_SHEET_ROWS:,} rows.")
         values = list(record)
         document.count(len(values) // WIDEST)
         rows.append(trimmed(["" if value is None else str(value) for value in values]))

@@ -9,7 +9,15 @@ from rules.errors import RuleError
 from rules.importing.cells import folded, tidy
 from rules.importing.exposure import fit, put_mildest_first, read_exposure
 from rules.importing.finder import Table, at, tables_in
-from rules.importing.found import TABLES, Found, Tables, link_severities, tables_of, unused_parts
+from rules.importing.found import (
+    OPTIONAL_TABLES,
+    TABLES,
+    Found,
+    Tables,
+    link_severities,
+    tables_of,
+    unused_parts,
+)
 from rules.importing.grids import MOST_LINES, Document
 from rules.importing.lookups import read_lookup
 from rules.importing.markdown import read_markup
@@ -52,6 +60,8 @@ def read_tables(data: bytes | str, filename: str = "") -> Found:
 
 
 def _read_text(text: str, filename: str) -> Found | None:
+    if not text.strip():
+        raise RuleError("There is nothing to import: the file or paste is empty.")
     if re.match(r'\s*+(\[\s*+)?\{\s*+"', text):
         return _read_export(text)
     if max(text.count("\n"), text.count("\r")) > MOST_LINES:
@@ -101,7 +111,7 @@ def _choose(tables: list[Table]) -> dict[str, list[Table]]:
     exposures = offered["exposure"]
     if chosen["about"]:
         return chosen
-    words = {folded(cell) for table in exposures for row in table.records for cell in row[1:]}
+    words = {folded(cell) for table in exposures for row in table.records for cell in row}
     best = max(offered["sickness"], key=lambda table: len(_names(table) & words), default=None)
     names = _names(best) if best else set()
     if not any(fit(table, names) > 0.01 for table in exposures):
@@ -179,6 +189,11 @@ def _read_parts(
     if not reading.verbatim:
         put_mildest_first(parts, reading)
     reading.notes += unused_parts(parts, mechanic)
+    reading.notes += [
+        f"Found no {noun}, so the ruleset has none."
+        for kind, noun in OPTIONAL_TABLES.items()
+        if kind in TABLES[mechanic] and not parts[kind]
+    ]
     return {kind: parts[kind] for kind in TABLES[mechanic]}
 
 

@@ -72,6 +72,8 @@ FORMS = {
     "margin": separated([["", "", *row] for row in BOTH]),
     "lost corner": separated([EXPOSURE[0][1:], *EXPOSURE[1:], *SICKNESS], "\t"),
     "side by side": separated([[*a, "", *b] for a, b in zip(EXPOSURE, SICKNESS, strict=True)]),
+    "backwards": separated([row[::-1] for row in BOTH]),
+    "save and dc": piped(EXPOSURE) + piped([[r[0], "Save", *r[1:]] for r in SICKNESS]),
     "worst first": "".join(piped([t[0], *t[:0:-1]]) for t in (EXPOSURE, SICKNESS)),
     "transposed": piped(turned(EXPOSURE)) + piped(turned(SICKNESS)),
     "transposed csv": separated([*turned(EXPOSURE), [], *turned(SICKNESS)]),
@@ -164,6 +166,8 @@ def packed(size):
 
 REFUSED = {
     "times along one side": lambda: piped(SICKNESS),
+    "is empty": lambda: b"",
+    "100,000 tags": lambda: "<td>" * 100_001,
     "over 10 MB": lambda: b" " * (10 * 1024 * 1024 + 1),
     "unpacks to over": lambda: packed(21 * 1024 * 1024),
     "damaged workbook": lambda: packed(1),
