@@ -17,10 +17,9 @@ from campaigns.services.importing import save_import
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.importing.found import Found, borrow_severities
+from rules.importing.text import LARGEST_FILE
 from rules.ruleset import Mechanic
 from rules.spells import Spell
-
-MOST_BYTES = 10 * 2**20
 
 
 class Cargo(msgspec.Struct):
@@ -64,9 +63,9 @@ class SourceForm(forms.Form):
         text, upload, lender = (self.cleaned_data[name] for name in ("text", "file", "borrow"))
         if bool(text.strip()) == bool(upload):
             raise RuleError("Paste some text or choose a file, but not both.")
-        if upload and upload.size > MOST_BYTES:
-            raise RuleError("That file is over 10 MB.", "file")
-        found = read_tables(upload.read(), upload.name) if upload else read_tables(text)
+        found = (
+            read_tables(upload.read(LARGEST_FILE + 1), upload.name) if upload else read_tables(text)
+        )
         if found.mechanic:
             return found
         if not lender:

@@ -16,7 +16,8 @@ from campaigns.presenters.catalogue import level_name, spell_summary
 from campaigns.services.spell_import import Step, import_spells, plan
 from rules import spells as rules
 from rules.errors import RuleError
-from rules.importing.spells import MOST_BYTES, read_spells
+from rules.importing.spells import read_spells
+from rules.importing.text import LARGEST_FILE
 from rules.ruleset import Mechanic
 
 MOST_CHECKBOXES = 2900
@@ -50,7 +51,7 @@ class SourceForm(forms.Form):
     file = forms.FileField(
         label="Or choose a file",
         required=False,
-        widget=forms.FileInput({"data-most-bytes": MOST_BYTES}),
+        widget=forms.FileInput({"data-most-bytes": LARGEST_FILE}),
     )
     mechanic = forms.ChoiceField(
         label="For campaigns with this mechanic",
@@ -66,7 +67,7 @@ class SourceForm(forms.Form):
             raise RuleError("There is both pasted text and a file. Give only one of them.")
         if not file and not text.strip():
             raise RuleError("Paste some spells, or choose a file.")
-        data, name = (file.read(MOST_BYTES + 1), file.name) if file else (text, "")
+        data, name = (file.read(LARGEST_FILE + 1), file.name) if file else (text, "")
         reading = read_spells(data, name, mechanic)
         notes = reading.notes[:MOST_NOTES]
         if more := len(reading.notes) - len(notes):

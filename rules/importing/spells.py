@@ -4,20 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from charset_normalizer import from_bytes
-
 from rules.errors import RuleError
 from rules.importing.spells_effects import for_mechanic, with_suggestion
 from rules.importing.spells_fields import Record, fitted, name_key, spell_from
 from rules.importing.spells_markdown import markdown_records
 from rules.importing.spells_records import csv_records, json_records
+from rules.importing.text import as_text, check_size
 from rules.ruleset import Mechanic
 from rules.spells import Spell
 
-MOST_BYTES = 10 * 2**20
 MOST_SPELLS = 10_000
 MOST_LINES = 500_000
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 _LOOKED_FOR = (
     "Radsite looked for Markdown with a name, a line such as “1st-level evocation” and a casting "
@@ -56,12 +53,8 @@ def read_spells(
 
 
 def _text(data: bytes | str, subject: str) -> str:
-    if len(data) > MOST_BYTES:
-        raise RuleError(f"{subject} is over the limit of {MOST_BYTES // 2**20} MB.")
-    decoded = data if isinstance(data, str) else from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if decoded is None:
-        raise RuleError(f"{subject} is not text. Save it as Markdown, JSON or CSV, in UTF-8.")
-    text = re.sub(r"\r\n?", "\n", str(decoded)).replace("\ufeff", "").replace("\0", "")
+    check_size(data)
+    text = re.sub(r"\r\n?", "\n", as_text(data)).replace("\ufeff", "").replace("\0", "")
     if not text.strip():
         raise RuleError(f"{subject} is empty.")
     if text.count("\n") + text.lower().count("<br") > MOST_LINES and not _JSON.match(text):

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.errors import RuleError
-from rules.importing.spells import MOST_BYTES, read_spells
+from rules.importing.spells import read_spells
 from rules.importing.spells_fields import LONGEST
+from rules.importing.text import LARGEST_FILE
 from rules.spells import Spell, spell_problems
 from tests.spell_files import GRIMOIRE
 
@@ -107,7 +108,7 @@ def test_what_is_skipped_or_cut_is_noted():
         ('[{"name": "A",', "cut short at line 1"),
         ('name,level\n"A,1\nB,2', "line 2 has a stray quotation mark"),
         pytest.param('{"a":' * 5000, "nested too deeply", id="deep"),
-        pytest.param(b"x" * (MOST_BYTES + 1), "10 MB", id="big"),
+        pytest.param(b"x" * (LARGEST_FILE + 1), "10 MB", id="big"),
     ],
 )
 def test_a_refusal_names_its_cause(data, cause):

@@ -11,7 +11,8 @@ from campaigns.presenters.catalogue import level_name
 from campaigns.services.spell_import import import_spells
 from rules.clock import plural
 from rules.errors import RuleError
-from rules.importing.spells import MOST_BYTES, read_spells
+from rules.importing.spells import read_spells
+from rules.importing.text import LARGEST_FILE
 from rules.ruleset import Mechanic
 from rules.spells import Spell
 
@@ -66,6 +67,6 @@ def _line(spell: Spell) -> str:
 def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)
+            return file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise CommandError(f"Cannot read {path}: {error.strerror}.") from error

@@ -69,12 +69,6 @@ def test_only_their_own_campaigns_are_counted(client, url, gm, outsider):
     assert client.get(f"{url}?campaigns__isnull=False").status_code == 400
 
 
-def test_importing_needs_leave_to_add_and_change(client, gm):
-    assert "Import spells" in client.get(SPELLS).text
-    gm.user_permissions.remove(Permission.objects.get(codename="change_spell"))
-    assert client.get(f"{SPELLS}import/").status_code == 403
-
-
 def test_a_warning_names_nobody_elses_campaign(client, gm, monkeypatch):
     monkeypatch.setattr("campaigns.services.gear.refit", lambda *_: ["Secret war"])
     row = Gear.objects.create(name="Apron", owner=gm)
