@@ -16,7 +16,7 @@ def main(arguments: list[str] | None = None) -> None:
         execute_from_command_line(["manage.py", *arguments[1:]])
     else:
         options = _parser().parse_args(arguments)
-        serve(options.port, lan=options.lan)
+        serve(options.port, lan=options.lan, workers=options.workers)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -29,6 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--lan", action="store_true", help="let phones on the same network reach Radsite"
     )
+    parser.add_argument("--workers", type=int, default=1, help="processes; default: 1")
     return parser
 
 

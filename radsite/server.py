@@ -19,7 +19,7 @@ from radsite.addresses import lan_addresses
 THREADS = 4
 
 
-def serve(port: int, *, lan: bool = False) -> None:
+def serve(port: int, *, lan: bool = False, workers: int = 1) -> None:
     host = "0.0.0.0" if lan else "127.0.0.1"
     _check_port(host, port)
     if lan and not os.environ.get("RADSITE_URL"):
@@ -36,6 +36,7 @@ def serve(port: int, *, lan: bool = False) -> None:
         address=host,
         port=port,
         interface=Interfaces.WSGI,
+        workers=workers,
         blocking_threads=THREADS,
         log_level=LogLevels.error,
         workers_kill_timeout=3,
