@@ -1,14 +1,14 @@
 """Everything that reads a campaign, short of deciding who may."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
 
 import msgspec
 from django.db.models import F, Q, QuerySet
 
 from campaigns import models
+from campaigns.history import ENTRY_COLUMNS, first_events
+from campaigns.prepared import Prepared, columns_of
 from rules.actions import Action
 from rules.cup import Ask, Test
 from rules.places import Map, Zone
@@ -16,19 +16,50 @@ from rules.ruleset import Ruleset
 from rules.state import Character, Table, World
 from rules.surroundings import Surroundings
 
-ENTRIES_A_PAGE = 10
-EVENTS_AN_ENTRY = 40
-HEAVY_FIELDS = ("before", "after", "rolls")
+CAMPAIGN_COLUMNS = (*columns_of(models.Campaign), "ruleset__mechanic", "ruleset__version_id")
+_CAMPAIGN = Prepared(lambda key: models.Campaign.objects.filter(pk=key), *CAMPAIGN_COLUMNS)
+_VERSION = Prepared(lambda key: models.Ruleset.objects.filter(pk=key).order_by(), "version_id")
+_STATES = Prepared(
+    lambda key: models.Character.objects.filter(campaign=key, state__isnull=False), "state"
+)
+_ROWS = Prepared(
+    lambda key: models.Character.objects.filter(campaign=key, state__isnull=False),
+    *columns_of(models.Character, but=["state"]),
+)
+_A_SPELL = Prepared(lambda key: models.Spell.objects.filter(campaigns=key).order_by()[:1], "id")
+_KNOWN = Prepared(
+    lambda key, caster: models.Spell.objects.filter(campaigns=key, casters=caster), "id", "name"
+)
+_EDGE = Prepared(
+    lambda key, last, undone: models.Entry.objects.filter(
+        campaign=key, number__range=(last, undone)
+    ),
+    *ENTRY_COLUMNS,
+)
+_CHARACTER = msgspec.json.Decoder(Character)
+
+
+def campaign_by_id(key: str) -> models.Campaign:
+    return with_ruleset(_CAMPAIGN.models(key)[0])
+
+
+def with_ruleset(campaign: models.Campaign) -> models.Campaign:
+    """For one read with CAMPAIGN_COLUMNS. The rest of its ruleset is deferred."""
+    values = [campaign.ruleset_id, *(campaign.__dict__.pop(name) for name in CAMPAIGN_COLUMNS[-2:])]
+    campaign.ruleset = models.Ruleset.from_db("default", ["id", "mechanic", "version_id"], values)
+    return campaign
+
+
+def version_of(campaign: models.Campaign) -> str:
+    if models.Campaign.ruleset.is_cached(campaign):
+        return campaign.ruleset.version_id
+    return str(_VERSION.rows(campaign.ruleset_id)[0][0])
 
 
 @lru_cache(maxsize=64)
 def rules_at(version_id: str) -> Ruleset:
     """Versions never change and their ids are never reused, so this cache cannot go stale."""
     return msgspec.convert(models.RulesetVersion.objects.get(pk=version_id).data, Ruleset)
-
-
-def rules_of(campaign: models.Campaign) -> Ruleset:
-    return rules_at(campaign.ruleset.version_id)
 
 
 def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
@@ -40,10 +71,11 @@ def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
 
 def world_of(campaign: models.Campaign) -> World:
     table = msgspec.convert(campaign.state | {"clock": campaign.clock}, Table)
-    characters = models.Character.objects.filter(campaign=campaign, state__isnull=False)
-    states = dict(characters.values_list("id", "state"))
+    characters = [_CHARACTER.decode(state) for (state,) in _STATES.rows(campaign.pk)]
     maps, zones = _places(campaign.pk, campaign.places_stamp) if campaign.places_stamp else ({}, {})
-    return World(table, msgspec.convert(states, dict[str, Character]), dict(maps), dict(zones))
+    return World(
+        table, {character.id: character for character in characters}, dict(maps), dict(zones)
+    )
 
 
 @lru_cache(maxsize=64)
@@ -93,13 +125,17 @@ class Scene:
     def map(self) -> Map | None:
         return self.world.maps.get(self.map_id)
 
-    @property
+    @cached_property
     def url(self) -> str:
         return self.campaign.get_absolute_url() + (f"map/{self.map_id}/" if self.map else "")
 
     @cached_property
+    def version_id(self) -> str:
+        return version_of(self.campaign)
+
+    @cached_property
     def rules(self) -> Ruleset:
-        return rules_of(self.campaign)
+        return rules_at(self.version_id)
 
     @cached_property
     def world(self) -> World:
@@ -111,7 +147,7 @@ class Scene:
 
     @cached_property
     def has_spells(self) -> bool:
-        return self.campaign.spells.exists()
+        return bool(_A_SPELL.rows(self.campaign.pk))
 
     @property
     def clock(self) -> int:
@@ -120,7 +156,10 @@ class Scene:
     @cached_property
     def rows(self) -> dict[str, models.Character]:
         """What is kept about each character outside the game: player, notes and diagnosis."""
-        return {row.pk: row for row in self.campaign.character_set.defer("state")}
+        rows = {row.pk: row for row in _ROWS.models(self.campaign.pk)}
+        for row in rows.values():
+            row.campaign = self.campaign
+        return rows
 
     @cached_property
     def zone_rows(self) -> dict[str, models.Zone]:
@@ -136,13 +175,16 @@ class Scene:
 
     @cached_property
     def _edge_of_journal(self) -> dict[int, models.Entry]:
-        numbers = (self.campaign.cursor, self.campaign.cursor + 1)
-        entries = self.campaign.entries.filter(number__in=numbers).defer(*HEAVY_FIELDS)
+        entries = _EDGE.models(self.campaign.pk, self.campaign.cursor, self.campaign.cursor + 1)
         return {entry.number: entry for entry in entries}
 
     @property
     def last_entry(self) -> models.Entry | None:
         return self._edge_of_journal.get(self.campaign.cursor)
+
+    @cached_property
+    def last_events(self) -> list[models.Event]:
+        return first_events(self.last_entry) if self.last_entry else []
 
     @property
     def undone_entry(self) -> models.Entry | None:
@@ -158,28 +200,4 @@ class Scene:
 
 
 def known_spells(row: models.Character) -> list[tuple[str, str]]:
-    return list(row.spells.filter(campaigns=row.campaign_id).values_list("id", "name"))
-
-
-def entries_page(campaign: models.Campaign, before: str = "") -> list[models.Entry]:
-    """The newest entries before the one with that id, and one more if there are older ones."""
-    entries = campaign.entries.filter(number__lte=campaign.cursor)
-    if before:
-        entries = entries.filter(number__lt=campaign.entries.filter(pk=before).values("number"))
-    return list(entries.defer(*HEAVY_FIELDS).order_by("-number")[: ENTRIES_A_PAGE + 1])
-
-
-def first_events(entries: Iterable[models.Entry]) -> QuerySet[models.Event]:
-    events = models.Event.objects.filter(entry__in=entries, position__lt=EVENTS_AN_ENTRY)
-    return events.order_by("position")
-
-
-def history(character_id: str, **filters: Any) -> QuerySet[models.Event]:
-    return events_of([character_id]).filter(**filters)
-
-
-def events_of(characters: list[str]) -> QuerySet[models.Event]:
-    """Their events, newest first, each with its entry."""
-    events = models.Event.objects.filter(character__in=characters, entry__undone=False)
-    heavy = (f"entry__{field}" for field in (*HEAVY_FIELDS, "owed"))
-    return events.select_related("entry").defer(*heavy).order_by("-id")
+    return _KNOWN.rows(row.campaign_id, row.pk)

@@ -24,6 +24,7 @@ class Entry(RandomIdModel):
     before = models.JSONField()
     after = models.JSONField()
     event_count = models.IntegerField(default=0)
+    played = models.BigIntegerField(default=0, help_text="The revision it was last played at.")
     undone = models.BooleanField(default=False)
 
     class Meta:
@@ -44,6 +45,9 @@ class Event(models.Model):
     con = models.IntegerField(null=True)
     creep = models.IntegerField(null=True)
     exhaustion = models.IntegerField(null=True)
+
+    version_id: str
+    """Its entry's, wherever `history` has read it."""
 
     class Meta:
         indexes = (

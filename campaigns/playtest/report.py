@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from campaigns.queries import Scene, history
+from campaigns.history import events_of
+from campaigns.queries import Scene
 from rules.state import Character
 
 TOLERANCE = 1e-6
@@ -43,7 +44,7 @@ def _saves(character: Character) -> list[dict[str, Any]]:
             "dc": event.data["check"]["test"]["dc"],
             "result": event.data["result"],
         }
-        for event in history(character.id, kind="save").reverse()
+        for event in events_of([character.id], kind="save").reverse()
     ]
 
 

@@ -1,6 +1,7 @@
 """A step chart of a character's numbers over game time, as coordinates for an SVG."""
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from rules.clock import format_clock
 
@@ -27,7 +28,7 @@ class Chart:
 def step_chart(times: list[int], values: dict[str, list[int]], top: int) -> Chart:
     """`times` ends with the present."""
     # The clock can be set back, and a line must not run backwards.
-    times = [min(times[index:]) for index in range(len(times))]
+    times = list(accumulate(reversed(times), min))[::-1]
     top = max(top, *(max(numbers) for numbers in values.values()))
     span = max(times[-1] - times[0], 1)
     xs = [LEFT + (time - times[0]) * (RIGHT - LEFT) / span for time in times]
@@ -40,8 +41,11 @@ def step_chart(times: list[int], values: dict[str, list[int]], top: int) -> Char
 
 
 def _series(name: str, xs: list[float], numbers: list[int], top: int) -> Series:
-    ys = [f"{BOTTOM - number * (BOTTOM - TOP) / top:.1f}" for number in numbers]
-    steps = [
-        f"H{x:.1f}V{y}" for x, y, before in zip(xs[1:], ys[1:], ys, strict=False) if y != before
-    ]
-    return Series(name, f"M{LEFT} {ys[0]}{''.join(steps)}H{RIGHT}", numbers[-1], (RIGHT, ys[-1]))
+    def y(number: int) -> str:
+        return f"{BOTTOM - number * (BOTTOM - TOP) / top:.1f}"
+
+    changes = zip(xs[1:], pairwise(numbers), strict=True)
+    steps = "".join(f"H{x:.1f}V{y(new)}" for x, (old, new) in changes if new != old)
+    return Series(
+        name, f"M{LEFT} {y(numbers[0])}{steps}H{RIGHT}", numbers[-1], (RIGHT, y(numbers[-1]))
+    )

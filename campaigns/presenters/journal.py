@@ -1,11 +1,10 @@
 """The journal: entries, newest first, each with a line of working for each thing that happened."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from campaigns import models, queries
+from campaigns import history, models, queries
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.titles import title
 from campaigns.presenters.wordings import WORDINGS
@@ -49,35 +48,19 @@ class Item:
     has_party: bool = False
 
 
-@dataclass(frozen=True)
-class Page:
-    items: list[Item]
-    older: str
-    """What to ask for to get the next page, if there is one."""
-
-
 def entry_title(entry: models.Entry) -> str:
     return title(queries.rules_at(entry.version_id), queries.action_of(entry))
 
 
-def page(scene: Scene, who: str = "", before: str = "") -> Page:
-    if who in scene.world.characters:
-        return _page_of_character(scene, who, before)
-    entries = queries.entries_page(scene.campaign, before)
-    shown = entries[: queries.ENTRIES_A_PAGE]
-    events = defaultdict(list)
-    for event in queries.first_events(shown):
-        events[event.entry_id].append(event)
-    items = [item(scene, entry, events[entry.pk], whole=True) for entry in shown]
-    return Page(items, shown[-1].pk if len(entries) > len(shown) else "")
-
-
-def _page_of_character(scene: Scene, who: str, before: str) -> Page:
+def of_character(scene: Scene, who: str, before: str) -> tuple[list[Item], str]:
+    """A page of their events, and what to ask for to get the next, if there is one."""
     skipped = int(before) if before.isdecimal() and len(before) < 10 else 0
-    events = list(queries.history(who)[skipped : skipped + LINES_OF_HISTORY + 1])
+    heavy = (f"entry__{field}" for field in history.HEAVY_FIELDS)
+    theirs = history.events_of([who]).select_related("entry").defer(*heavy)
+    events = list(theirs[skipped : skipped + LINES_OF_HISTORY + 1])
     by_entry = groupby(events[:LINES_OF_HISTORY], key=lambda event: event.entry)
     items = [item(scene, entry, list(group)[::-1]) for entry, group in by_entry]
-    return Page(items, str(skipped + LINES_OF_HISTORY) if len(events) > LINES_OF_HISTORY else "")
+    return items, str(skipped + LINES_OF_HISTORY) if len(events) > LINES_OF_HISTORY else ""
 
 
 def item(
@@ -131,7 +114,7 @@ def working(rules: Ruleset, run: list[models.Event]) -> Phrase:
 
 def halts(scene: Scene) -> list[str]:
     """Why the last action stopped short."""
-    events = scene.last_entry.events.filter(kind="halted") if scene.last_entry else ()
+    events = history.halts(scene.last_entry) if scene.last_entry else ()
     return [f"{scene.name(e.character_id)} {HALTS[e.data['reason']]}.".strip() for e in events]
 
 
@@ -142,9 +125,10 @@ def summary(scene: Scene) -> str:
         return ""
     results = {
         _name(scene, event) or "The enemy": VERDICTS[event.data["result"]].text
-        for event in queries.first_events([entry]).filter(kind__in=("save", "attack"))
+        for event in scene.last_events
+        if event.kind in ("save", "attack")
     }
-    if entry.event_count > queries.EVENTS_AN_ENTRY:
+    if entry.event_count > history.EVENTS_AN_ENTRY:
         results = {}
     return " · ".join(
         [entry_title(entry), *(f"{who}: {result}" for who, result in results.items())]

@@ -133,7 +133,7 @@ def _bars(chances: list[tuple[int, float]]) -> list[Bar]:
 def prognosis(scene: Scene, character: Character) -> Phrase:
     if not character.sickness:
         return []
-    return _prognosis(scene.campaign.ruleset.version_id, msgspec.msgpack.encode(character))
+    return _prognosis(scene.version_id, msgspec.msgpack.encode(character))
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from campaigns import models, queries
+from campaigns import history, models
 from campaigns.presenters import secrets, sheet
 from campaigns.presenters.journal import Line
 from campaigns.presenters.phrases import plain
@@ -51,7 +51,7 @@ def _of_character(scene: PlayersScene, row: models.Character, span: tuple[int, i
 
 def _of_table(scene: PlayersScene, span: tuple[int, int]) -> list[Line]:
     party = [character.id for character in scene.world.party]
-    events = queries.events_of(party).filter(felt=True, kind__in=_SEEN_BY_ALL, at__range=span)
+    events = history.events_of(party, felt=True, kind__in=_SEEN_BY_ALL, at__range=span)
     if scene.withheld:
         events = events.exclude(entry=scene.withheld)
     return [

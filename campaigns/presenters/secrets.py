@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 import msgspec
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
-from campaigns import models, queries
+from campaigns import history, models, queries
 from campaigns.presenters.phrases import Phrase, Verdict, roll_name
 from campaigns.presenters.wordings import WORDINGS
 from campaigns.presenters.working import roll_phrase
@@ -40,12 +40,19 @@ class PlayersScene(queries.Scene):
         return [ask for ask in self.owed if ask.who == character_id and ask.purpose in D20S]
 
     def history(self, row: models.Character) -> QuerySet[models.Event]:
-        events = queries.history(row.pk).exclude(kind="halted")
-        if self.withheld:
-            events = events.exclude(entry=self.withheld)
-        if row.in_the_dark:
-            return events.filter(Q(felt=True) | Q(kind__in=D20S, entry__open_rolls=True))
-        return events
+        return history.known_to_player(row.pk, self._withheld_id, dark=row.in_the_dark)
+
+    def recent(self, row: models.Character) -> list[models.Event]:
+        """The start of `history`."""
+        return history.RECENT[row.in_the_dark].models(row.pk, self._withheld_id)
+
+    def charted(self, row: models.Character) -> list[tuple[int, ...]]:
+        """The time, Con, Creep and exhaustion at more of them."""
+        return history.CHARTED[row.in_the_dark].rows(row.pk, self._withheld_id)
+
+    @property
+    def _withheld_id(self) -> str:
+        return self.withheld.pk if self.withheld else ""
 
 
 def visible_condition(character: Character) -> str:
@@ -64,7 +71,7 @@ def folk_name(rules: Ruleset, severity: str) -> str:
 
 def felt_phrase(event: models.Event) -> Phrase:
     """An event as the character lived it, with none of its working."""
-    return _FELT[event.kind](queries.rules_at(event.entry.version_id), event)
+    return _FELT[event.kind](queries.rules_at(event.version_id), event)
 
 
 def _own_roll(rules: Ruleset, event: models.Event) -> Phrase:

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from campaigns import models, queries
+from campaigns import history, models, queries
 from campaigns.presenters import journal, magic, maps, secrets, status
 from campaigns.presenters.chart import Chart, step_chart
 from campaigns.presenters.phrases import Phrase
@@ -11,7 +11,6 @@ from campaigns.presenters.secrets import PlayersScene
 from rules.clock import format_clock
 from rules.state import Character
 
-EVENTS_CHARTED = 200
 LINES_SHOWN = 12
 
 
@@ -49,8 +48,9 @@ class Sheet:
 
 def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
     character, dark = scene.world.characters[row.pk], row.in_the_dark
-    events = list(scene.history(row)[:EVENTS_CHARTED])[::-1]
-    lines = history_lines(events, dark=dark)
+    events = scene.recent(row)
+    is_cut = len(events) == history.RECENT_EVENTS
+    lines = history_lines(events[::-1], dark=dark, most=LINES_SHOWN + 1)
     return Sheet(
         id=character.id,
         name=character.name,
@@ -63,9 +63,9 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         symptoms=_symptoms(scene, character),
         lines=[] if dark else _diagnosis(scene, character),
         marks=([] if dark else _hidden_marks(scene, character)) + _felt_marks(scene, character),
-        chart=_chart(scene, character, events, dark=dark),
-        history=lines[:LINES_SHOWN],
-        has_older=len(lines) > LINES_SHOWN,
+        chart=_chart(scene, character, scene.charted(row), dark=dark),
+        history=lines[: min(LINES_SHOWN, len(lines) - is_cut)],
+        has_older=is_cut or len(lines) > LINES_SHOWN,
         kit=_kit(scene, character),
         detection=magic.detection(scene, character),
         known=queries.known_spells(row) if character.active else [],
@@ -80,17 +80,20 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
     )
 
 
-def history_lines(events: list[models.Event], *, dark: bool) -> list[journal.Line]:
+def history_lines(
+    events: list[models.Event], *, dark: bool, most: int | None = None
+) -> list[journal.Line]:
     """Newest first, from events that come oldest first."""
-    if dark:
-        return [journal.Line("", format_clock(e.at), secrets.felt_phrase(e)) for e in events[::-1]]
+    runs = [[event] for event in events] if dark else journal.runs(events)
     return [
         journal.Line(
             "",
             format_clock(run[0].at),
-            journal.working(queries.rules_at(run[0].entry.version_id), run),
+            secrets.felt_phrase(run[0])
+            if dark
+            else journal.working(queries.rules_at(run[0].version_id), run),
         )
-        for run in journal.runs(events)[::-1]
+        for run in runs[::-1][:most]
     ]
 
 
@@ -128,16 +131,13 @@ def _felt_marks(scene: PlayersScene, character: Character) -> list[tuple[str, st
 
 
 def _chart(
-    scene: PlayersScene, character: Character, events: list[models.Event], *, dark: bool
+    scene: PlayersScene, character: Character, newest: list[tuple[int, ...]], *, dark: bool
 ) -> Chart | None:
-    names = (
-        ["con", *["creep"] * (not dark)] if scene.rules.mechanic == "disease" else ["exhaustion"]
-    )
-    values = {
-        name.title(): [*(getattr(event, name) for event in events), getattr(character, name)]
-        for name in names
-    }
+    now = scene.clock, character.con, character.creep, character.exhaustion
+    times, con, creep, exhaustion = map(list, zip(*newest[::-1], now, strict=True))
+    values = {"Con": con} | ({} if dark else {"Creep": creep})
+    if scene.rules.mechanic == "exhaustion":
+        values = {"Exhaustion": exhaustion}
     if all(len(set(numbers)) == 1 for numbers in values.values()):
         return None
-    times = [*(event.at for event in events), scene.clock]
     return step_chart(times, values, status.gauge(scene.rules, character).full)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from campaigns import models
+from campaigns.prepared import insert
 from campaigns.queries import Scene, action_of, rules_at
 from campaigns.services.store import Submission, changing_once, check_playable, write
 from rules import engine
@@ -18,6 +19,18 @@ from rules.game import Event
 from rules.patch import Patch, difference, patched
 from rules.state import World
 
+_EVENT_COLUMNS = (
+    "entry_id",
+    "position",
+    "character_id",
+    "at",
+    "kind",
+    "data",
+    "felt",
+    "con",
+    "creep",
+    "exhaustion",
+)
 MOVED_ON = "The game has moved on since this was shown, so nothing was changed."
 TOO_LATE = "That roll is no longer owed: somebody answered first, or the GM took it back."
 
@@ -39,7 +52,7 @@ def perform(submission: Submission, action: Action) -> models.Entry:
         entry = models.Entry(
             campaign=campaign,
             number=campaign.cursor + 1,
-            version_id=campaign.ruleset.version_id,
+            version_id=scene.version_id,
             author=submission.user,
             action=msgspec.to_builtins(action),
             started=campaign.clock,
@@ -167,21 +180,13 @@ def _play(submission: Submission, scene: Scene, entry: models.Entry, start: Worl
     entry.owed = msgspec.to_builtins(outcome.owed)
     entry.before = msgspec.to_builtins(difference(outcome.world, start))
     entry.after = msgspec.to_builtins(difference(start, outcome.world))
-    entry.event_count = len(outcome.events)
+    entry.event_count, entry.played = len(outcome.events), scene.campaign.revision
     entry.save()
-    models.Event.objects.bulk_create(
-        _event_row(entry, position, event) for position, event in enumerate(outcome.events)
-    )
+    rows = [_event_row(entry, position, event) for position, event in enumerate(outcome.events)]
+    insert(models.Event, _EVENT_COLUMNS, rows)
 
 
-def _event_row(entry: models.Entry, position: int, event: Event) -> models.Event:
-    return models.Event(
-        entry=entry,
-        position=position,
-        character_id=event.who,
-        at=event.at,
-        kind=event.kind,
-        data=msgspec.to_builtins(event.data),
-        felt=event.felt,
-        **(msgspec.structs.asdict(event.stats) if event.stats else {}),
-    )
+def _event_row(entry: models.Entry, position: int, event: Event) -> tuple[object, ...]:
+    stats = msgspec.structs.astuple(event.stats) if event.stats else (None, None, None)
+    data = msgspec.json.encode(event.data).decode()
+    return entry.pk, position, event.who, event.at, event.kind, data, event.felt, *stats

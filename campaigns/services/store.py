@@ -10,6 +10,7 @@ import msgspec
 from django.db import transaction
 
 from campaigns import models
+from campaigns.prepared import Prepared, columns_of, insert
 from campaigns.queries import Scene
 from rules.cup import Roller
 from rules.errors import RuleError
@@ -18,6 +19,12 @@ from rules.ruleset import Ruleset
 from rules.state import World
 
 Row = TypeVar("Row", models.Character, models.Map, models.Zone)
+# No join here: PostgreSQL would drop the row if the ruleset changed while we waited.
+_LOCKED = Prepared(
+    lambda key: models.Campaign.objects.select_for_update().filter(pk=key),
+    *columns_of(models.Campaign),
+)
+_RECEIPT = Prepared(lambda key: models.Receipt.objects.filter(key=key), "key")
 
 
 def fair_roll(_who: str, _purpose: str, sides: int) -> int:
@@ -35,7 +42,7 @@ class Submission:
 
     @property
     def is_repeat(self) -> bool:
-        return models.Receipt.objects.filter(key=self.key).exists()
+        return bool(_RECEIPT.rows(self.key))
 
 
 class RepeatError(Exception):
@@ -46,8 +53,9 @@ class RepeatError(Exception):
 def changing(campaign_id: str) -> Iterator[Scene]:
     """Lock a campaign, and on the way out save it with a higher revision."""
     with transaction.atomic():
-        # No join here: PostgreSQL would drop the row if the ruleset changed while we waited.
-        campaign = models.Campaign.objects.select_for_update().get(pk=campaign_id)
+        campaign = next(iter(_LOCKED.models(campaign_id)), None)
+        if not campaign:
+            raise RuleError("This campaign has been deleted.")
         yield Scene(campaign)
         campaign.revision += 1
         campaign.save()
@@ -58,7 +66,7 @@ def changing_once(submission: Submission) -> Iterator[Scene]:
     with changing(submission.campaign_id) as scene:
         if submission.is_repeat:
             raise RepeatError
-        models.Receipt.objects.create(key=submission.key, campaign=scene.campaign)
+        insert(models.Receipt, ["key", "campaign_id"], [(submission.key, scene.campaign.pk)])
         yield scene
 
 

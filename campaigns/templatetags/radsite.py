@@ -6,6 +6,7 @@ from django import template
 from django.template.context import Context
 from django.utils.safestring import SafeString
 
+from campaigns.presenters.journal import Line
 from campaigns.presenters.phrases import Die, Phrase, Tag, Verdict
 
 register = template.Library()
@@ -32,10 +33,30 @@ def opens(context: Context, slug: str, **query: Any) -> SafeString:
 @register.simple_tag(takes_context=True)
 def phrase(context: Context, parts: Phrase, retypable_in: str = "") -> SafeString:
     """A phrase as HTML. Given an entry's id, its dice become links for retyping them."""
-    return SafeString("".join(_part(context, part, retypable_in) for part in parts))
+    return SafeString(
+        "".join(
+            _link(context, part, retypable_in)
+            if retypable_in and isinstance(part, Die)
+            else _part(part)
+            for part in parts
+        )
+    )
 
 
-def _part(context: Context, part: str | Tag | Die | Verdict, entry_id: str) -> str:
+@register.simple_tag
+def history_rows(lines: list[Line]) -> SafeString:
+    """A template loop is slow for the page that players load most."""
+    row = '<li><span class="time">{}</span> <span>{}</span></li>'
+    return SafeString(
+        "".join(row.format(escape(line.when), as_html(line.phrase)) for line in lines)
+    )
+
+
+def as_html(parts: Phrase) -> str:
+    return "".join(map(_part, parts))
+
+
+def _part(part: str | Tag | Die | Verdict) -> str:
     if isinstance(part, str):
         return escape(part)
     text = escape(part.text)
@@ -43,7 +64,9 @@ def _part(context: Context, part: str | Tag | Die | Verdict, entry_id: str) -> s
         return f'<span class="tag tone-{part.tone}">{text}</span>'
     if isinstance(part, Verdict):
         return f'<b class="{"good" if part.good else "bad"}">{text}</b>'
-    if not entry_id:
-        return text
-    link = opens(context, "retype", entry=entry_id, roll=part.roll)
-    return f'<a class="die" title="Change this roll" {link}>{text}</a>'
+    return text
+
+
+def _link(context: Context, die: Die, entry_id: str) -> str:
+    link = opens(context, "retype", entry=entry_id, roll=die.roll)
+    return f'<a class="die" title="Change this roll" {link}>{escape(die.text)}</a>'

@@ -1,19 +1,30 @@
 """Draws the GM's dashboard, whole or as the fragment that htmx merges into the page."""
 
+import dataclasses
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
+from campaigns import history
 from campaigns.access import Request
 from campaigns.forms.base import Tool
+from campaigns.forms.exposure import ExposeForm
 from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
-from campaigns.models import random_id
+from campaigns.models import Entry, random_id
 from campaigns.presenters import journal, magic, maps, party
 from campaigns.queries import Scene
+from campaigns.templatetags.radsite import as_html
+from campaigns.views import fragments
 from rules.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
 
+_PANEL = "dashboard/panel.html"
+_ITEM = "dashboard/item.html"
 STEPS = ((1, "1 round"), (MINUTE, "1 min"), (10 * MINUTE, "10 min"), (HOUR, "1 h"), (DAY, "1 day"))
 
 
@@ -25,39 +36,32 @@ def usual_tool(scene: Scene) -> str:
     return "walk" if any(c.map == scene.map_id for c in scene.world.party) else "place"
 
 
-def fresh_tool(scene: Scene, slug: str = "") -> Tool:
-    form = FORMS[slug or usual_tool(scene)](scene, QueryDict(), bound=False)
-    assert isinstance(form, Tool)
-    return form
-
-
-def panel_context(scene: Scene, tool: Tool | None) -> dict[str, Any]:
+def panel_context(scene: Scene, tool: Tool) -> dict[str, Any]:
     tools = [form for form in FORMS.values() if issubclass(form, Tool) and form.offered(scene)]
     tabs = {form.slug: form.map_tab if scene.map else form.tab for form in tools}
     return {
         "board_url": scene.url,
         "form": tool,
         "tabs": [(slug, label) for slug, label in tabs.items() if label],
-        "cancel": tool is not None and not tabs.get(tool.slug) and (tool.back or usual_tool(scene)),
+        "cancel": not tabs.get(tool.slug) and (tool.back or usual_tool(scene)),
     }
 
 
 def render_board(
     request: Request,
     scene: Scene,
-    tool: Tool | None = None,
+    tool: Tool | str | None = None,
     *,
     answers: AnswerForm | None = None,
     notice: str | None = None,
     odds: dict[str, Any] | None = None,
     status: int = 200,
 ) -> HttpResponse:
-    """With no `tool`, a fragment leaves the panel as it is; with no `notice`, the notice too."""
-    if tool is None and not request.htmx:
-        tool = fresh_tool(scene)
+    """`tool` is a form, or the slug of a fresh one ("" for the usual). With none, a fragment
+    leaves the panel as it is; with no `notice`, the notice too."""
     if answers is None and scene.owed:
         answers = AnswerForm(scene, QueryDict(), bound=False)
-    context = panel_context(scene, tool) | _clock_context(scene) | _journal_context(request, scene)
+    context = _clock_context(scene) | _journal_context(request, scene)
     context |= _party_context(scene) | {
         "campaign": scene.campaign,
         "is_gm": True,
@@ -65,12 +69,37 @@ def render_board(
         "drawing": maps.for_gm(scene, scene.map) if scene.map else "",
         "key": random_id(),
         "answers": answers if scene.owed else None,
-        "odds": odds,
+        "board_url": scene.url,
+        "panel": ""
+        if tool is None and request.htmx
+        else _panel(request, scene, "" if tool is None else tool, odds),
         "notice": notice,
         "failed": status != 200,
     }
     template = "dashboard/page.html" + ("#board" if request.htmx else "")
     return render(request, template, context, status=status)
+
+
+def _panel(
+    request: Request, scene: Scene, tool: Tool | str, odds: dict[str, Any] | None
+) -> SafeString:
+    def fresh(slug: str) -> Tool:
+        form = FORMS[slug](scene, QueryDict(), bound=False)
+        assert isinstance(form, Tool)
+        return form
+
+    def blank() -> dict[str, Any]:
+        form = ExposeForm(scene, QueryDict(), bound=False, token=fragments.TOKEN)
+        return panel_context(scene, form) | {"csrf_token": fragments.CSRF}
+
+    if isinstance(tool, str) and (tool or usual_tool(scene)) == ExposeForm.slug:
+        names = [(c.id, c.name) for c in scene.world.party if c.active]
+        html = fragments.cached(
+            (scene.url, scene.version_id, scene.has_spells, names), _PANEL, blank
+        )
+        return fragments.with_fresh_tokens(request, html)
+    form = fresh(tool or usual_tool(scene)) if isinstance(tool, str) else tool
+    return render_to_string(_PANEL, panel_context(scene, form) | {"odds": odds}, request)
 
 
 def _clock_context(scene: Scene) -> dict[str, Any]:
@@ -81,6 +110,7 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
         "clock": format_clock(table.clock),
         "odd_rounds": plural(table.clock % MINUTE, "round") if table.clock % MINUTE else "",
         "steps": STEPS,
+        "paused": bool(scene.owed),
         "time_left": format_rough(left) if left else "",
         "halts": journal.halts(scene) if left else [],
         "can_stop": bool(left and last and last.stop_at is None),
@@ -92,21 +122,69 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
 
 def _party_context(scene: Scene) -> dict[str, Any]:
     cards = party.cards(scene)
+    setting = {
+        "board_url": scene.url,
+        "hidden": scene.campaign.hidden,
+        "has_spells": scene.has_spells,
+    }
+
+    def drawn(chosen: Iterable[party.Card]) -> list[SafeString]:
+        return [_card(card, setting) for card in chosen]
+
     return {
-        "cards": [card for card in cards if card.presence != "archived" and not card.foe],
-        "foes": [card for card in cards if card.foe],
+        "names": [
+            (card.id, card.name) for card in cards if card.presence != "archived" and not card.foe
+        ],
+        "cards": drawn(card for card in cards if card.presence != "archived" and not card.foe),
+        "foes": drawn(card for card in cards if card.foe),
         "running": [magic.running(scene, spell) for spell in scene.world.table.spells],
         "requests": magic.requests(scene),
-        "has_spells": scene.has_spells,
-        "archived": [card for card in cards if card.presence == "archived"],
+        "archived": drawn(card for card in cards if card.presence == "archived"),
         "staying": [card.name for card in cards if card.can_leave],
         "coming_up": party.coming_up(scene),
     }
+
+
+def _card(card: party.Card, setting: dict[str, object]) -> SafeString:
+    """Its top changes seldom, and its lines with every tick of the clock."""
+    top = dataclasses.replace(card, lines=[])
+    html = fragments.cached(
+        (top, setting),
+        "dashboard/card.html",
+        lambda: setting | {"card": top, "lines": fragments.HOLE},
+    )
+    lines = "".join(f"<li>{as_html(line)}</li>" for line in card.lines)
+    return SafeString(html.replace(fragments.HOLE, lines))
 
 
 def _journal_context(request: Request, scene: Scene) -> dict[str, Any]:
     # A link's own value comes before the one that htmx adds from the page.
     who = next(iter((request.POST or request.GET).getlist("journal_who")), "")
     before = next(iter(request.GET.getlist("journal_before")), "") if not request.POST else ""
-    page = journal.page(scene, who.replace("\0", ""), before)
-    return {"journal": page, "journal_who": who, "journal_before": before}
+    shared = {"board_url": scene.url, "campaign_id": scene.campaign.pk}
+    if who in scene.world.characters:
+        items, older = journal.of_character(scene, who, before)
+        drawn = [render_to_string(_ITEM, shared | {"item": item}) for item in items]
+    else:
+        entries = history.entries_page(scene.campaign, before.replace("\0", ""))
+        shown, names = entries[: history.ENTRIES_A_PAGE], [c.name for c in scene.world.everyone]
+        drawn = [
+            fragments.cached(
+                (entry.pk, entry.played, entry.number == scene.campaign.cursor, scene.url, names),
+                _ITEM,
+                partial(_item_context, scene, entry, shared),
+            )
+            for entry in shown
+        ]
+        older = shown[-1].pk if len(entries) > len(shown) else ""
+    return {
+        "journal": SafeString("".join(drawn)),
+        "older": older,
+        "journal_who": who,
+        "journal_before": before,
+    }
+
+
+def _item_context(scene: Scene, entry: Entry, shared: dict[str, str]) -> dict[str, Any]:
+    events = scene.last_events if entry == scene.last_entry else history.first_events(entry)
+    return shared | {"item": journal.item(scene, entry, events, whole=True)}

@@ -12,7 +12,7 @@ from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
 from campaigns.presenters import journal
 from campaigns.queries import Scene
-from campaigns.views.board import fresh_tool, panel_context, render_board
+from campaigns.views.board import panel_context, render_board
 from campaigns.views.odds import odds_context
 from campaigns.views.submitting import NOTHING_NEW, REFUSED, Result, submit
 from rules.errors import RuleError
@@ -110,5 +110,4 @@ def _confirm(
     if not request.htmx:
         messages.success(request, notice)
         return redirect(scene.url)
-    form = None if form_class.then is None else fresh_tool(scene, form_class.then)
-    return render_board(request, scene, form, notice=notice)
+    return render_board(request, scene, form_class.then, notice=notice)

@@ -8,13 +8,18 @@ from pathlib import Path
 import django
 from django.conf import settings
 from django.core.management import call_command
+from django.db import connection
 
 
 def main(wanted):
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    # The benchmarks write freely, so they must never see a real database.
+    os.environ.pop("DATABASE_URL", None)
     django.setup()
     settings.ALLOWED_HOSTS.append("testserver")
     settings.WHITENOISE_AUTOREFRESH = False
+    settings.ROOT_URLCONF = "tests.benchmarks.urls"
+    connection.settings_dict["CONN_MAX_AGE"] = 600
     call_command("migrate", verbosity=0)
     names = sorted(
         path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py")

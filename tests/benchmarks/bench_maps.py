@@ -36,7 +36,7 @@ def compare(table, *actions):
         saves.add(entry.events.filter(kind="save").count())
         play.undo(table.submission(), entry.pk)
 
-    times = medians(*map(work, actions), after=undo)
+    times = medians(*map(work, actions), after=[undo] * len(actions))
     assert len(saves) == 1, saves
     return times
 

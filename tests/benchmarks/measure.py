@@ -5,15 +5,21 @@ from campaigns.models import User, random_id
 from tests.table import Table
 
 
-def medians(*works, repeats=40, after=lambda: None):
-    """Seconds for each work. They take turns, so that a busy moment slows them all alike."""
-    times = [[] for _ in works]
+def medians(*works, repeats=40, after=None):
+    """Seconds for each work. They take turns, so that a busy moment slows them all alike.
+
+    `after` has an untimed step, or None, for each. A work that has none is run once more
+    beforehand, so that it is not timed on the cold caches that its neighbour left."""
+    times, after = [[] for _ in works], after or [None] * len(works)
     for _ in range(repeats + 2):
-        for work, taken in zip(works, times, strict=True):
+        for work, tidy, taken in zip(works, after, times, strict=True):
+            if not tidy and any(after):
+                work()
             start = time.perf_counter()
             work()
             taken.append(time.perf_counter() - start)
-            after()
+            if tidy:
+                tidy()
     return [statistics.median(taken[2:]) for taken in times]
 
 

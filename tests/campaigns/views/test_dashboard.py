@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from campaigns.presenters.journal import page
 from rules.actions.health import Hit
 from rules.actions.time import Wait
 from rules.clock import DAY
@@ -85,9 +84,12 @@ def test_a_stale_undo_takes_back_nothing(ground_zero):
 def test_the_journal_is_paged(ground_zero):
     for rounds in range(1, 14):
         ground_zero.do(Wait(rounds))
-    older = page(ground_zero.scene, before=page(ground_zero.scene).older)
+    newest = ground_zero.client.get(ground_zero.url("dashboard"))
+    older = ground_zero.client.get(
+        ground_zero.url("dashboard"), {"journal_before": newest.context["older"]}
+    )
     titles = ["Wait 3 rounds", "Wait 2 rounds", "Wait 1 round", "Add Mira", "Add Behzed"]
-    assert ([item.title for item in older.items], older.older) == (titles, "")
+    assert (re.findall("<h3>(.*)</h3>", older.text), older.context["older"]) == (titles, "")
 
 
 def test_the_journal_filters_by_character(ground_zero):

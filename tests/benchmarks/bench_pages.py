@@ -1,0 +1,115 @@
+"""The pages against the floor, and a long journal against a short one."""
+
+import re
+
+from django.db import connection
+from django.db.models import F
+from django.test.utils import CaptureQueriesContext
+
+from campaigns.models import Campaign, Entry, Event, random_id
+from campaigns.services import play
+from campaigns.services.store import Submission
+from rules.actions.health import Treat
+from rules.actions.time import Group, Spend, Wait
+from rules.clock import DAY
+from tests.benchmarks.measure import medians, party_of_six, ratio
+from tests.benchmarks.wsgi_client import Browser
+
+
+class Evening:
+    """Six characters, some of them sick, with a journal of real play behind them."""
+
+    def __init__(self, entries):
+        self.table = table = party_of_six(con=40)
+        self.gm, self.player = Browser(table.gm), Browser(table.player)
+        faces = iter(range(10**6))
+        roller = lambda _who, _purpose, sides: next(faces) * 7 % sides + 1  # noqa: E731
+        stay = Spend((Group(table.who(), 12, "moderate"),))
+        while table.campaign.cursor < 100:
+            for action in (Treat(table.who(), cure=True, points=40), Wait(DAY), stay, Wait(DAY)):
+                play.perform(Submission(table.id, roller=roller), action)
+        self._pad(entries - table.campaign.cursor)
+        table.do(Wait(DAY))
+        self.sheet_url, self.url = table.sheet_url("Scout 0"), table.url("dashboard")
+
+    def _pad(self, count):
+        """Copies of the last four entries, written straight to the tables."""
+        campaign = self.table.campaign
+        models = list(campaign.entries.order_by("number")[campaign.cursor - 4 :])
+        events = [list(entry.events.values()) for entry in models]
+        rows = list(campaign.entries.order_by("number").values()[campaign.cursor - 4 :])
+        for start in range(0, count, 2000):
+            batch = range(start, min(count, start + 2000))
+            made = Entry.objects.bulk_create(
+                Entry(**rows[n % 4] | {"id": random_id(), "number": campaign.cursor + n + 1})
+                for n in batch
+            )
+            Event.objects.bulk_create(
+                Event(**event | {"id": None, "entry_id": entry.pk})
+                for n, entry in zip(batch, made, strict=True)
+                for event in events[n % 4]
+            )
+        Campaign.objects.filter(pk=campaign.pk).update(cursor=F("cursor") + max(0, count))
+
+    def floor(self):
+        self.gm.fetch("/floor/")
+
+    def dashboard(self):
+        return self.gm.fetch(self.url)
+
+    def sheet(self):
+        return self.player.fetch(self.sheet_url)
+
+    def log(self):
+        form = {"key": random_id(), "who": self.table.who(), "level": "high", "span": 100}
+        self.gm.fetch(f"{self.url}do/expose/", form, htmx=True)
+
+    def undo(self):
+        play.undo(self.table.submission(), self.table.scene.last_entry.pk)
+        # Or the next exposure would be timed clearing this one away.
+        self.table.campaign.entries.filter(number__gt=self.table.campaign.cursor).delete()
+
+    def tick(self):
+        """So that no page is timed twice in one state."""
+        self.table.do(Wait(10))
+
+    def polls(self):
+        def idle(browser, url, page):
+            seen = re.search(rb'data-seen="(\w+)"', page)[1].decode()
+            return lambda: browser.fetch(f"{url}poll/?seen={seen}", htmx=True, status=204)
+
+        return idle(self.gm, self.url, self.dashboard()), idle(
+            self.player, self.sheet_url, self.sheet()
+        )
+
+
+def queries(work):
+    with CaptureQueriesContext(connection) as captured:
+        work()
+    return len(captured)
+
+
+def run():
+    short = Evening(100)
+    polls = short.polls()
+    floor, *times = medians(short.floor, *polls, repeats=500)
+    for who, poll, seconds in zip(("GM's", "Player's"), polls, times, strict=True):
+        yield ratio(f"{who} idle poll / floor", seconds, floor, at_most=1.6)
+        yield f"  {queries(poll)} queries, against the floor's {queries(short.floor)}"
+
+    def pages(*evenings):
+        def timed(name, after):
+            works = [getattr(evening, name) for evening in evenings]
+            afters = [getattr(evening, after) for evening in evenings]
+            return medians(*works, short.floor, repeats=60, after=(*afters, None))
+
+        return {
+            "Log an exposure": timed("log", "undo"),
+            "Dashboard": timed("dashboard", "tick"),
+            "Sheet": timed("sheet", "tick"),
+        }
+
+    for (name, (seconds, floor)), target in zip(pages(short).items(), (10, 5, 4), strict=True):
+        yield ratio(f"{name} / floor", seconds, floor, at_most=target)
+    for name, (long, seconds, _) in pages(Evening(100_000), Evening(100)).items():
+        yield ratio(f"{name}, 100,000 entries / 100", long, seconds, at_most=1.2)

@@ -1,0 +1,41 @@
+from campaigns.services import play
+from campaigns.services.store import Submission
+from rules.actions.places import Put, SaveZones
+from rules.actions.time import Continue, Wait
+from rules.clock import DAY, YEAR
+from rules.places import Place, Zone
+from tests.benchmarks.bench_maps import highest
+from tests.benchmarks.measure import medians, party_of_six, ratio
+
+
+def compare(table, *spans):
+    """Each wait through the service, to its end, with passing dice."""
+    start = table.campaign.cursor
+
+    def wait(rounds):
+        def work():
+            entry = play.perform(Submission(table.id, roller=highest), Wait(rounds))
+            while "until" in entry.after["table"]:
+                entry = play.perform(Submission(table.id, roller=highest), Continue())
+
+        return work
+
+    def undo():
+        assert not any(character.dead for character in table.world.party)
+        while table.campaign.cursor > start:
+            play.undo(table.submission(), table.scene.last_entry.pk)
+        # Or the next wait would be timed clearing these away.
+        table.campaign.entries.filter(undone=True).delete()
+
+    return medians(*map(wait, spans), repeats=15, after=[undo] * len(spans))
+
+
+def run():
+    table = party_of_six()
+    yield ratio("A healthy party: a year / a round", *compare(table, YEAR, 1), at_most=1.5)
+    table.add_map()
+    table.do(
+        SaveZones((Zone("0" * 16, "Ruins", "area", "low", table.map, centre=(0, 0), radius=50),))
+    )
+    table.do(Put(table.who(), Place(table.map, (0, 0))))
+    yield ratio("In a zone: a year / 30 days", *compare(table, YEAR, 30 * DAY), at_most=15)
