@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from campaigns.presenters.catalogue import card_url
 from campaigns.presenters.phrases import Phrase, level_tag, listed
 from campaigns.queries import Scene
 from rules.clock import format_rough, plural
@@ -78,7 +79,12 @@ def item_text(scene: Scene, character: Character, item: Item) -> str:
 
 def requests(scene: Scene) -> list[dict[str, object]]:
     return [
-        row.request | {"caster": key, "who": scene.name(key)}
+        row.request
+        | {
+            "caster": key,
+            "who": scene.name(key),
+            "url": card_url(scene.campaign.pk, "spell", row.request["spell"]),
+        }
         for key, row in scene.rows.items()
         if row.request and key in scene.world.characters
     ]

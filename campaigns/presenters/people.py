@@ -30,6 +30,7 @@ def people(campaign: Campaign, site: str) -> People:
     seats = [
         Seat(character, by_user.get(character.player_id), links.get(character.pk))
         for character in sorted(characters, key=lambda one: str(one).casefold())
+        if not character.state.get("foe")
     ]
     gms = [member for member in members if member.role == Membership.Role.GM]
     listed = {*gms, *(seat.holder for seat in seats)}

@@ -6,6 +6,7 @@ from django import template
 from django.template.context import Context
 from django.utils.safestring import SafeString
 
+from campaigns.models import Campaign, Character, User
 from campaigns.presenters.journal import Line
 from campaigns.presenters.phrases import Die, Phrase, Tag, Verdict
 
@@ -41,6 +42,11 @@ def phrase(context: Context, parts: Phrase, retypable_in: str = "") -> SafeStrin
             for part in parts
         )
     )
+
+
+@register.simple_tag
+def own_characters(user: User, campaign: Campaign) -> list[Character]:
+    return sorted(user.characters.filter(campaign=campaign, state__isnull=False), key=str)
 
 
 @register.simple_tag

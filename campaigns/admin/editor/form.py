@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import Self
 
 import msgspec
 from django.utils.text import capfirst, slugify
@@ -32,11 +31,6 @@ class RulesetForm:
         self.problems: list[Problem] = []
         self.final_keys: dict[str, dict[str, str]] = {}
         """By table, the key that each drafted row has in the playable rules."""
-
-    @classmethod
-    def starting_from(cls, rules: Ruleset, *, bound: bool = False) -> Self:
-        """Any ruleset will do, saved or not, playable or not."""
-        return cls(Draft.of(rules), bound=bound)
 
     def playable_rules(self, saved: Ruleset | None = None) -> Ruleset | None:
         """What was typed, or None with the causes in `problems`. It is to replace `saved`."""

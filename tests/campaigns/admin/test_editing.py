@@ -3,6 +3,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
+from campaigns.admin.editor.draft import Draft
 from campaigns.admin.editor.form import RulesetForm
 from campaigns.services.rulesets import save_ruleset
 from rules.clock import DAY, HOUR, MINUTE
@@ -155,13 +156,13 @@ def test_typed_markup_stays_text_and_the_page_has_nothing_inline(disease):
 
 def test_the_form_starts_from_an_unsaved_ruleset_without_a_database():
     rules = built_in("d20-modern-5e")
-    assert RulesetForm.starting_from(rules, bound=True).playable_rules() == rules
+    assert RulesetForm(Draft.of(rules), bound=True).playable_rules() == rules
 
 
 def test_an_unreadable_cell_in_an_unsaved_ruleset_is_marked_for_mending():
     rules = built_in("ground-zero")
     level = replace(rules.levels[0], cells=("Mlid", None, None, None, None))
-    form = RulesetForm.starting_from(replace(rules, levels=(level,)), bound=True)
+    form = RulesetForm(Draft.of(replace(rules, levels=(level,))), bound=True)
     assert form.playable_rules() is None
     cell = form.tables["levels"].forms[0].cells[0]
     assert cell.errors == ["“Mlid” is not one of the severities."]

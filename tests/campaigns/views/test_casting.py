@@ -47,6 +47,7 @@ def test_the_area_ticks_those_inside_and_range_only_warns(fifth):
 def test_foes_stay_off_the_party_and_in_the_journal(fifth, player, sign_in):
     fifth.cast(BLAST, "Ada", dc=15, foe_name="Ghoul", foe_count=2)
     assert "Ghoul" not in text_of(sign_in(player).get(fifth.sheet_url("Steven")))
+    assert "Ghoul" not in text_of(fifth.client.get(fifth.url("people")))
     fifth.post("dismiss")
     assert "Ghoul 2 saves against the spell" in fifth.dashboard()
 
