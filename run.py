@@ -3,6 +3,8 @@
 
 python3 run.py [--port N]     serve
 python3 run.py --lan          serve the local network too
+python3 run.py backup [FILE]  write the database, pictures and secret key to one archive
+python3 run.py restore FILE   put a backup in place
 python3 run.py test ...       run the tests
 python3 run.py bench ...      run the benchmarks
 python3 run.py manage ...     run a Django command
@@ -17,13 +19,14 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 REQUIREMENTS = ROOT / "requirements.txt"
+APP_REQUIREMENTS = ROOT / "requirements-app.txt"
 INSTALLED = VENV / "installed-requirements.txt"
 OLDEST_PYTHON = (3, 11)
 CHECKS = {"test": "pytest", "bench": "tests.benchmarks"}
 
 
 def prepare() -> None:
-    wanted = REQUIREMENTS.read_bytes()
+    wanted = REQUIREMENTS.read_bytes() + APP_REQUIREMENTS.read_bytes()
     if PYTHON.exists() and INSTALLED.exists() and INSTALLED.read_bytes() == wanted:
         return
     print("Setting up .venv. This happens once, and takes a minute.", file=sys.stderr)

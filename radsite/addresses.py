@@ -1,7 +1,7 @@
 """Where other devices can reach this one."""
 
 import re
-from ipaddress import IPv4Address
+from ipaddress import IPv4Address, ip_network
 
 import ifaddr
 
@@ -19,7 +19,18 @@ def public_url(text: str) -> str:
             f"RADSITE_URL is “{text}”, but must be an address with no path, "
             "such as http://192.168.1.20:8000."
         )
-    return url
+    # Browsers leave the usual port out of the origin that they send.
+    return url.removesuffix(":443" if url.startswith("https:") else ":80")
+
+
+def proxy_networks(text: str) -> list[str]:
+    try:
+        return [str(ip_network(one, strict=False)) for one in text.replace(",", " ").split()]
+    except ValueError:
+        raise SystemExit(
+            f"RADSITE_PROXIES is “{text}”, but must list IP addresses or networks, "
+            "such as 127.0.0.1,10.0.0.0/24."
+        ) from None
 
 
 def lan_addresses() -> list[str]:

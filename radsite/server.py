@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 import sys
+from ipaddress import ip_address
 
 import django
 import segno
@@ -15,22 +16,31 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from radsite.addresses import lan_addresses
+from radsite.locks import running
+from radsite.upgrading import upgrading
 
 THREADS = 4
+LOOPBACK = "127.0.0.1"
 
 
-def serve(port: int, *, lan: bool = False, workers: int = 1) -> None:
-    host = "0.0.0.0" if lan else "127.0.0.1"
+def serve(port: int, *, host: str = LOOPBACK, lan: bool = False, workers: int = 1) -> None:
+    host = "0.0.0.0" if lan else host
     _check_port(host, port)
-    if lan and not os.environ.get("RADSITE_URL"):
+    if host != LOOPBACK and not os.environ.get("RADSITE_URL"):
         # Through the environment, so that granian's worker reads the same settings.
-        os.environ["RADSITE_URL"] = _lan_url(port)
+        os.environ["RADSITE_URL"] = _own_url(host, port)
     django.setup()
-    call_command("migrate", verbosity=0)
-    if lan:
-        _show_code(settings.PUBLIC_URL)
-    _announce(settings.PUBLIC_URL or f"http://127.0.0.1:{port}")
-    connections.close_all()
+    with running(settings.DATA_DIR):
+        with upgrading():
+            call_command("migrate", verbosity=0)
+        if lan:
+            _show_code(settings.PUBLIC_URL)
+        _announce(settings.PUBLIC_URL or f"http://{LOOPBACK}:{port}")
+        connections.close_all()
+        _listen(host, port, workers)
+
+
+def _listen(host: str, port: int, workers: int) -> None:
     Granian(
         "radsite.wsgi:application",
         address=host,
@@ -45,11 +55,20 @@ def serve(port: int, *, lan: bool = False, workers: int = 1) -> None:
 
 def _check_port(host: str, port: int) -> None:
     # Granian shares ports, so a second server would otherwise start without complaint.
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        socket.create_server((host, port)).close()
+        socket.create_server((host, port), family=family).close()
     except OSError as error:
+        if error.errno in (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT):
+            sys.exit(f"{host} is not an address of this computer. Choose another --host.")
         cause = "is already in use" if error.errno == errno.EADDRINUSE else "cannot be opened"
         sys.exit(f"Port {port} {cause}. Choose another, as in --port {port % 65535 + 1}.")
+
+
+def _own_url(host: str, port: int) -> str:
+    if ip_address(host).is_unspecified:
+        return _lan_url(port)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def _lan_url(port: int) -> str:
@@ -71,6 +90,8 @@ def _announce(address: str) -> None:
     from campaigns.services.accounts import first_run_path  # noqa: PLC0415 (needs django.setup)
 
     print(f"Radsite is at {address}/ and keeps its data in {settings.DATA_DIR}")
+    if address.startswith("https:") and not settings.TRUSTED_PROXIES:
+        print("Set RADSITE_PROXIES, or anyone’s wrong passwords will lock a name for everyone.")
     if path := first_run_path():
         print(f"Open this link to create the first account:\n\n    {address}{path}\n")
     print("Press Ctrl+C to stop.", flush=True)

@@ -1,20 +1,22 @@
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 from django.http.request import split_domain_port
 
-from radsite.addresses import public_url
-from radsite.data_folder import data_folder, secret_key
+from radsite.addresses import proxy_networks, public_url
+from radsite.data_folder import PICTURES, data_folder, media_folder, secret_key
+from radsite.databases import database
 
 # Lets annotations such as ModelAdmin[Ruleset] run.
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 
-ASSETS_DIR = Path(__file__).resolve().parent.parent
+_PACKAGE = Path(__file__).resolve().parent
+# Templates and static files are inside the package in a wheel, and beside it in a checkout.
+ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 DATA_DIR = data_folder()
 SECRET_KEY = secret_key(DATA_DIR)
 DEBUG = env.bool("RADSITE_DEBUG", default=False)
@@ -24,6 +26,13 @@ PUBLIC_URL = public_url(env.str("RADSITE_URL", default=""))
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains, and preloading, would bind sites that are not Radsite's.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+TRUSTED_PROXIES = proxy_networks(env.str("RADSITE_PROXIES", default=""))
 OPEN_SIGNUP = env.bool("RADSITE_OPEN_SIGNUP", default=False)
 
 INSTALLED_APPS = [
@@ -82,19 +91,7 @@ TEMPLATES = [
     }
 ]
 
-_SQLITE = {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": DATA_DIR / "radsite.sqlite3",
-    "OPTIONS": {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 10,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-    },
-}
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": (env.db() if env.str("DATABASE_URL", default="") else _SQLITE)
-    | {"CONN_MAX_AGE": 600}
-}
+DATABASES = {"default": database(env.str("DATABASE_URL", default=""), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "campaigns.User"
@@ -132,7 +129,7 @@ AXES_ENABLE_ADMIN = False
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
-MEDIA_ROOT = DATA_DIR / "uploads"
+MEDIA_ROOT = media_folder(DATA_DIR) / PICTURES
 
 USE_I18N = False
 TIME_ZONE = "UTC"
@@ -144,6 +141,6 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "loggers": {
         name: {"handlers": ["stderr"], "level": "ERROR", "propagate": False}
-        for name in ("django", "axes")
+        for name in ("django", "axes", "campaigns")
     },
 }

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 ROOT = Path(__file__).parents[1]
+REAL_STORES = ("DATABASE_URL", "RADSITE_MEDIA", "RADSITE_SECRET_KEY")
 
 
 def free_port():
@@ -18,7 +19,9 @@ def free_port():
 
 
 def radsite(data, *arguments, env=None, **options):
-    environment = os.environ | {
+    """On SQLite in `data`, unless `env` names a database."""
+    inherited = {name: value for name, value in os.environ.items() if name not in REAL_STORES}
+    environment = inherited | {
         "RADSITE_DATA": str(data),
         "DJANGO_SETTINGS_MODULE": "radsite.settings",
     }
@@ -36,16 +39,31 @@ def wait_for_port(port):
 
 
 @contextmanager
-def serving(data, *arguments):
+def serving(data, *arguments, env=None):
     port = free_port()
-    with radsite(data, "--port", port, *arguments, stdout=subprocess.PIPE) as process:
+    process = radsite(data, "--port", port, *arguments, env=env, stdout=subprocess.PIPE)
+    with started(process, port) as server:
+        yield server
+
+
+@contextmanager
+def started(process, port):
+    """Waits for a server process to listen, and stops it afterwards."""
+    with process:
         try:
-            lines = []
-            for line in process.stdout:
-                lines.append(line)
-                if "Ctrl+C" in line:
-                    break
+            said = ""
+            while "Ctrl+C" not in said:
+                line = process.stdout.readline()
+                assert line, f"The server stopped, having said: {said}"
+                said += line
             wait_for_port(port)
-            yield SimpleNamespace(port=port, url=f"http://127.0.0.1:{port}", said="".join(lines))
+            yield SimpleNamespace(port=port, url=f"http://127.0.0.1:{port}", said=said)
         finally:
             process.terminate()
+
+
+def finished(data, *arguments, env=None):
+    """Runs a command to its end."""
+    process = radsite(data, *arguments, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    said, complaint = process.communicate()
+    return SimpleNamespace(code=process.returncode, said=said, complaint=complaint)

@@ -5,6 +5,9 @@ import tempfile
 
 os.environ["RADSITE_DATA"] = tempfile.mkdtemp(prefix="radsite-test-")
 atexit.register(shutil.rmtree, os.environ["RADSITE_DATA"], ignore_errors=True)
+# A host's own settings must not reach the tests. DATABASE_URL does: Django adds a test database.
+for name in ("MEDIA", "SECRET_KEY", "URL", "PROXIES", "OPEN_SIGNUP"):
+    os.environ.pop(f"RADSITE_{name}", None)
 # Playwright runs an event loop in the thread that the tests query from.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

@@ -24,6 +24,7 @@ SIGNED_IN = "ok/ok ok/ok ok/ok ok/ok in/in"
 DEAD_LINK = "no/no no/no no/no no/no no/no"
 ADMIN = "in/in in/in in/in in/in in/in"
 EXPECTED = {
+    "health": "ok/-- ok/-- ok/-- ok/-- ok/--",
     "home": SIGNED_IN,
     "example": "--/ok --/ok --/ok --/ok in/in",
     "login": ANYONE,

@@ -1,0 +1,1 @@
+"""A whole install on SQLite, as one zip archive."""

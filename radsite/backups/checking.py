@@ -1,0 +1,88 @@
+"""Unpacks a backup into a scratch folder, and refuses it unless all of it is sound."""
+
+import hashlib
+import re
+import shutil
+import sqlite3
+import zlib
+from contextlib import closing
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+import msgspec
+
+from radsite.backups.archive import APP, FORMAT, MANIFEST, VERSION, Header, Manifest, is_newer
+from radsite.data_folder import DATABASE, KEY, PICTURES
+
+MOST_MANIFEST_BYTES = 16 * 2**20
+NEWER = "was made by a newer Radsite, so upgrade first"
+FOREIGN = "is not a Radsite backup (a campaign’s export is imported on the site)"
+_PICTURE = re.compile(rf"{PICTURES}/[\w-]+\.webp", re.ASCII)
+
+
+class UnusableError(Exception):
+    """Its text ends a sentence that starts with the archive's name."""
+
+
+def unpack(source: Path, folder: Path) -> None:
+    try:
+        with ZipFile(source) as archive:
+            sums = _manifest(archive).sha256
+            _check_listing(archive, set(sums), folder)
+            for name, expected in sums.items():
+                _extract(archive, name, expected, folder)
+        _check_database(folder / DATABASE)
+    except BadZipFile as error:
+        raise UnusableError(f"is damaged, cut short or no zip archive ({error})") from None
+    # Zipfile raises RuntimeError for a password or a kind of compression that it lacks.
+    except (zlib.error, EOFError, RuntimeError, ValueError, sqlite3.DatabaseError) as error:
+        raise UnusableError(f"is damaged ({error})") from None
+    except OSError as error:
+        raise UnusableError(f"cannot be read ({error.strerror or error})") from None
+
+
+def _manifest(archive: ZipFile) -> Manifest:
+    if MANIFEST not in archive.namelist():
+        raise UnusableError(FOREIGN)
+    with archive.open(MANIFEST) as member:
+        text = member.read(MOST_MANIFEST_BYTES)
+    try:
+        header = msgspec.json.decode(text, type=Header)
+    except msgspec.ValidationError:
+        raise UnusableError(FOREIGN) from None
+    if header.format != FORMAT:
+        raise UnusableError(FOREIGN)
+    if header.version > VERSION:
+        raise UnusableError(NEWER)
+    return msgspec.json.decode(text, type=Manifest)
+
+
+def _check_listing(archive: ZipFile, listed: set[str], folder: Path) -> None:
+    if strange := [name for name in listed - {DATABASE, KEY} if not _PICTURE.fullmatch(name)]:
+        raise UnusableError(f"lists {min(strange)!r}, which no backup holds")
+    if absent := (listed | {DATABASE, KEY}) - (listed & set(archive.namelist())):
+        raise UnusableError(f"is damaged ({min(absent)} is missing)")
+    size = sum(archive.getinfo(name).file_size for name in listed)
+    if size > shutil.disk_usage(folder).free:
+        raise UnusableError(
+            f"unpacks to {size // 2**20:,} MB, which is more than the disk has free"
+        )
+
+
+def _extract(archive: ZipFile, name: str, expected: str, folder: Path) -> None:
+    path = Path(archive.extract(name, folder))
+    with path.open("rb") as copy:
+        if hashlib.file_digest(copy, "sha256").hexdigest() != expected:
+            raise UnusableError(f"is damaged ({name} does not match its checksum)")
+    if name == KEY:
+        path.chmod(0o600)
+
+
+def _check_database(path: Path) -> None:
+    with closing(sqlite3.connect(path)) as database:
+        (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+        if verdict != "ok":
+            raise UnusableError(f"is damaged ({verdict})")
+        applied = database.execute("SELECT name FROM django_migrations WHERE app = ?", [APP])
+        if is_newer(name for (name,) in applied):
+            raise UnusableError(NEWER)

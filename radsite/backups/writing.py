@@ -1,0 +1,87 @@
+"""Writes a backup, whether or not a server is running."""
+
+import hashlib
+import os
+import sqlite3
+import sys
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import msgspec
+from django.conf import settings
+
+from radsite.backups.archive import FORMAT, MANIFEST, VERSION, Manifest, require_sqlite, stamp
+from radsite.data_folder import DATABASE, KEY, PICTURES
+
+
+def back_up(target: Path) -> Path:
+    require_sqlite("pg_dump")
+    if not (settings.DATA_DIR / DATABASE).exists():
+        sys.exit(f"There is no database in {settings.DATA_DIR}. Is RADSITE_DATA right?")
+    target = _new_file(target)
+    # Made beside the target and then renamed, so that half a backup never has its name.
+    with TemporaryDirectory(dir=target.parent, prefix=".radsite-") as scratch:
+        draft = Path(scratch, "draft.zip")
+        draft.touch(mode=0o600)
+        for name in sorted(_write_settled(draft)):
+            print(f"Left out {name}, which is missing from {settings.MEDIA_ROOT}", file=sys.stderr)
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+    return target
+
+
+def _new_file(target: Path) -> Path:
+    target = target.resolve()
+    if target.is_dir():
+        target /= f"radsite-backup-{stamp()}.zip"
+    if target.exists():
+        sys.exit(f"{target} already exists. Choose another name.")
+    if not target.parent.is_dir():
+        sys.exit(f"There is no folder {target.parent}.")
+    return target
+
+
+def _write_settled(draft: Path) -> set[str]:
+    """Starts again if a picture is replaced meanwhile. One that is missing twice is truly lost."""
+    missing_before: set[str] = set()
+    while not (missing := _write(draft)) <= missing_before:
+        missing_before |= missing
+    return missing
+
+
+def _write(draft: Path) -> set[str]:
+    """Returns the pictures that the database names but that were not there to copy."""
+    snapshot = draft.with_name(DATABASE)
+    missing = _take_snapshot(snapshot)
+    with ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+        sums = {KEY: _add(archive, KEY, settings.SECRET_KEY.encode())}
+        for name in sorted(missing):
+            with suppress(FileNotFoundError):
+                picture = Path(settings.MEDIA_ROOT, name).read_bytes()
+                sums[f"{PICTURES}/{name}"] = _add(archive, f"{PICTURES}/{name}", picture)
+                missing.remove(name)
+        archive.write(snapshot, DATABASE)
+        with snapshot.open("rb") as copy:
+            sums[DATABASE] = hashlib.file_digest(copy, "sha256").hexdigest()
+        manifest = Manifest(FORMAT, VERSION, datetime.now(UTC), sums)
+        archive.writestr(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
+    return missing
+
+
+def _add(archive: ZipFile, name: str, content: bytes) -> str:
+    archive.writestr(name, content)
+    return hashlib.sha256(content).hexdigest()
+
+
+def _take_snapshot(snapshot: Path) -> set[str]:
+    """Copies the database as of one instant, and returns the pictures that it then named."""
+    snapshot.unlink(missing_ok=True)
+    with closing(sqlite3.connect(settings.DATA_DIR / DATABASE)) as live:
+        live.execute("VACUUM INTO ?", [str(snapshot)])
+    # Plain SQL, since before an upgrade the models are ahead of the tables.
+    with closing(sqlite3.connect(snapshot)) as copy:
+        return {name for (name,) in copy.execute("SELECT picture FROM campaigns_map") if name}

@@ -1,0 +1,42 @@
+"""Makes it safe to migrate: one process at a time, and SQLite backed up first."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from radsite.backups.archive import APP, is_newer, stamp
+from radsite.backups.writing import back_up
+from radsite.locks import turn
+
+ADVISORY_LOCK = int.from_bytes(b"radsite")
+
+
+@contextmanager
+def upgrading() -> Iterator[None]:
+    with turn(settings.DATA_DIR), _turn_among_hosts():
+        executor = MigrationExecutor(connection)
+        applied = [name for app, name in executor.loader.applied_migrations if app == APP]
+        if is_newer(applied):
+            sys.exit("A newer Radsite has used this database. Upgrade, or restore a backup.")
+        pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        if applied and pending and connection.vendor == "sqlite":
+            folder = settings.DATA_DIR / "backups"
+            folder.mkdir(exist_ok=True)
+            print(f"Backed up to {back_up(folder / f'before-upgrade-{stamp()}.zip')}")
+        yield
+
+
+@contextmanager
+def _turn_among_hosts() -> Iterator[None]:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+    try:
+        yield
+    finally:
+        # The lock ends with the connection.
+        connection.close()
