@@ -1,0 +1,172 @@
+import hashlib
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from types import SimpleNamespace
+from zipfile import ZipFile
+
+import pytest
+
+from radsite.backups import restoring, writing
+from radsite.backups.checking import UnusableError, unpack
+from tests.radsite.main_job import Browser, check, play
+from tests.server import finished, serving
+
+DATABASE = "radsite.sqlite3"
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    """An evening's play, backed up while its server ran."""
+    data, shelf = tmp_path_factory.mktemp("data"), tmp_path_factory.mktemp("shelf")
+    with serving(data) as server:
+        gm = Browser(server.url)
+        made = play(gm, server.said)
+        assert finished(data, "backup", shelf).code == 0
+    (archive,) = shelf.iterdir()
+    return SimpleNamespace(data=data, archive=archive, gm=gm, made=made)
+
+
+@pytest.fixture
+def data(played, tmp_path):
+    return shutil.copytree(played.data, tmp_path / "data")
+
+
+@pytest.fixture
+def in_process(data, settings, monkeypatch):
+    settings.DATA_DIR, settings.MEDIA_ROOT = data, data / "uploads"
+    for module in (writing, restoring):
+        monkeypatch.setattr(module, "require_sqlite", lambda _tool: None)
+
+
+def sql(database, statement):
+    with closing(sqlite3.connect(database)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def contents(folder):
+    files = [folder / DATABASE, folder / "secret-key", *folder.glob("uploads/*")]
+    return {path.name: path.read_bytes() for path in files}
+
+
+def altered(archive, target, changes, **manifest):
+    with ZipFile(archive) as old, ZipFile(target, "w") as new:
+        members = {name: old.read(name) for name in old.namelist()} | changes
+        members["manifest.json"] = json.dumps(json.loads(members["manifest.json"]) | manifest)
+        for name, content in members.items():
+            if content is not None:
+                new.writestr(name, content)
+    return target
+
+
+def test_a_restored_install_has_the_game_its_pictures_and_its_sign_ins(played, tmp_path):
+    env = {"RADSITE_MEDIA": str(tmp_path / "media")}
+    assert finished(tmp_path / "data", "restore", played.archive, env=env).code == 0
+    assert len(list(tmp_path.glob("media/uploads/*"))) == 2
+    with serving(tmp_path / "data", env=env) as server:
+        played.gm.url = server.url
+        check(played.gm, *played.made)
+        refused = finished(tmp_path / "data", "restore", played.archive, env=env)
+    assert (refused.code, "Stop it first" in refused.complaint) == (1, True)
+
+
+def test_restoring_keeps_what_it_replaced(played, data, in_process):
+    sql(data / DATABASE, "UPDATE campaigns_campaign SET name = 'Later'")
+    (data / "uploads/later.webp").write_bytes(b"later")
+    before = contents(data)
+    assert contents(restoring.restore(played.archive)) == before
+    assert sql(data / DATABASE, "SELECT name FROM campaigns_campaign") == [("Ashfall Valley",)]
+    assert "later.webp" not in contents(data)
+
+
+def test_a_restore_that_fails_midway_puts_everything_back(played, data, in_process, monkeypatch):
+    def move(source, target):
+        if source.parent.name.startswith("restoring-") and source.name == DATABASE:
+            raise OSError("disk full")
+        source.rename(target)
+
+    sql(data / DATABASE, "UPDATE campaigns_campaign SET name = 'Later'")
+    before = contents(data)
+    monkeypatch.setattr(shutil, "move", move)
+    with pytest.raises(OSError, match="disk full"):
+        restoring.restore(played.archive)
+    assert contents(data) == before
+
+
+def test_a_backup_that_is_cut_short_changes_nothing(played, data, in_process, tmp_path):
+    (tmp_path / "half.zip").write_bytes(played.archive.read_bytes()[:-5000])
+    before = contents(data)
+    with pytest.raises(SystemExit, match=r"half\.zip is damaged, cut short"):
+        restoring.restore(tmp_path / "half.zip")
+    assert contents(data) == before
+
+
+@pytest.mark.parametrize(
+    ("changes", "manifest", "cause"),
+    [
+        ({"secret-key": b"other"}, {}, "secret-key does not match its checksum"),
+        ({DATABASE: None}, {}, "radsite.sqlite3 is missing"),
+        ({}, {"version": 2, "sha256": "rethought"}, "newer Radsite"),
+        ({}, {"format": "other"}, "not a Radsite backup"),
+        ({}, {"sha256": []}, "is damaged"),
+        ({"../out.webp": b""}, {"sha256": {"../out.webp": ""}}, "no backup holds"),
+    ],
+)
+def test_a_faulty_backup_is_refused_by_name(played, tmp_path, changes, manifest, cause):
+    with pytest.raises(UnusableError, match=cause):
+        unpack(altered(played.archive, tmp_path / "bad.zip", changes, **manifest), tmp_path)
+
+
+def test_a_broken_database_is_refused_though_its_checksum_holds(played, tmp_path):
+    members = {DATABASE: b"junk" * 500, "secret-key": b"key"}
+    sums = {name: hashlib.sha256(content).hexdigest() for name, content in members.items()}
+    with pytest.raises(UnusableError, match="not a database"):
+        unpack(altered(played.archive, tmp_path / "bad.zip", members, sha256=sums), tmp_path)
+
+
+def test_a_picture_replaced_during_a_backup_is_not_lost(data, in_process, tmp_path, monkeypatch):
+    take = writing._take_snapshot
+
+    def take_then_replace(snapshot):
+        named = take(snapshot)
+        for name in named - {"new.webp"}:
+            (data / "uploads" / name).replace(data / "uploads/new.webp")
+        sql(data / DATABASE, "UPDATE campaigns_map SET picture = 'new.webp'")
+        return named
+
+    monkeypatch.setattr(writing, "_take_snapshot", take_then_replace)
+    unpack(writing.back_up(tmp_path / "all.zip"), tmp_path)
+    assert sql(tmp_path / DATABASE, "SELECT DISTINCT picture FROM campaigns_map") == [("new.webp",)]
+    assert (tmp_path / "uploads/new.webp").exists()
+
+
+def test_a_lost_picture_is_named_and_the_rest_backed_up(data, in_process, tmp_path, capsys):
+    lost, _ = data.glob("uploads/*")
+    lost.unlink()
+    unpack(writing.back_up(tmp_path / "all.zip"), tmp_path)
+    assert lost.name in capsys.readouterr().err
+    assert len(list(tmp_path.glob("uploads/*"))) == 1
+
+
+def test_a_backup_overwrites_nothing(played, in_process):
+    with pytest.raises(SystemExit, match="already exists"):
+        writing.back_up(played.archive)
+
+
+def test_an_upgrade_backs_up_before_it_migrates(data, tmp_path):
+    assert finished(data, "manage", "migrate", "axes", "zero").code == 0
+    assert not (data / "backups").exists()
+    with serving(data) as server:
+        (archive,) = data.glob("backups/*")
+        assert str(archive) in server.said
+    unpack(archive, tmp_path)
+    migrated = "SELECT 1 FROM django_migrations WHERE app = 'axes'"
+    assert (sql(tmp_path / DATABASE, migrated), bool(sql(data / DATABASE, migrated))) == ([], True)
+
+
+def test_a_newer_database_is_neither_opened_nor_restored(data, in_process, tmp_path):
+    sql(data / DATABASE, "INSERT INTO django_migrations VALUES (999, 'campaigns', '9999_x', '')")
+    assert "A newer Radsite" in finished(data, "manage", "migrate").complaint
+    with pytest.raises(UnusableError, match="newer Radsite"):
+        unpack(writing.back_up(tmp_path / "all.zip"), tmp_path)
