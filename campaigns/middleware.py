@@ -6,8 +6,11 @@ from django.contrib.auth.views import redirect_to_login
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import render
+from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
+from campaigns.archive.format import LARGEST_UPLOAD
+from campaigns.forms import archive
 from campaigns.pictures import MOST_BYTES
 
 BUSY = "The database is busy or out of reach, so nothing was changed. Try again."
@@ -23,8 +26,11 @@ class FailureMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return HttpResponseBadRequest("An address cannot hold a null character.")
-        if _is_oversized(request):
-            return _failure(TOO_BIG, 413)
+        if _is_over(request, MOST_BYTES):
+            if not _is_import(request):
+                return _failure(TOO_BIG, 413)
+            if _is_over(request, LARGEST_UPLOAD):
+                return _failure(archive.TOO_BIG, 413)
         response = self.get_response(request)
         if response.status_code in (302, 403) and _is_signed_out_fragment(request):
             page = urlsplit(request.headers.get("HX-Current-URL", "/")).path
@@ -44,10 +50,15 @@ def _failure(cause: str, status: int) -> HttpResponse:
     return response
 
 
-def _is_oversized(request: HttpRequest) -> bool:
+def _is_over(request: HttpRequest, limit: int) -> bool:
     """Judged before any of the body is read. The margin is for the rest of the form."""
     length = request.headers.get("Content-Length", "")
-    return length.isdecimal() and int(length) > MOST_BYTES + 2**20
+    return length.isdecimal() and int(length) > limit + 2**20
+
+
+def _is_import(request: HttpRequest) -> bool:
+    """Only someone who may import a campaign gets to send that much."""
+    return request.path == reverse("import-campaign") and getattr(request.user, "runs_games", False)
 
 
 def _is_signed_out_fragment(request: HttpRequest) -> bool:

@@ -1,5 +1,5 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import path
+from django.urls import include, path
 
 from campaigns.views import accounts, campaigns, dashboard, home, maps, player_map, sheet
 
@@ -32,4 +32,5 @@ urlpatterns = [
     path("login/", accounts.SignIn.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("welcome/<slug:token>/", accounts.first_run, name="first-run"),
+    path("", include("campaigns.archive_urls")),
 ]

@@ -24,6 +24,10 @@ SIGNED_IN = "ok/ok ok/ok ok/ok ok/ok in/in"
 DEAD_LINK = "no/no no/no no/no no/no no/no"
 ADMIN = "in/in in/in in/in in/in in/in"
 EXPECTED = {
+    "import-campaign": SIGNED_IN,
+    "export-campaign": GM_READS,
+    "journal-csv": GM_READS,
+    "delete-campaign": GM_WRITES,
     "home": SIGNED_IN,
     "example": "--/ok --/ok --/ok --/ok in/in",
     "login": ANYONE,

@@ -1,0 +1,1 @@
+"""A whole campaign going out, coming in, or going away."""

@@ -1,0 +1,175 @@
+"""What must hold of an archive's worlds and entries, beyond their types."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+import msgspec
+
+from campaigns import models
+from campaigns.archive import format
+from campaigns.presenters.phrases import plain
+from campaigns.presenters.secrets import _FELT
+from campaigns.presenters.titles import title
+from campaigns.presenters.wordings import WORDINGS
+from campaigns.services.store import check_playable
+from rules.actions.casting import MOST_FOES, MOST_RUNNING, Cast
+from rules.actions.places import MOST_CORNERS, MOST_MAPS, MOST_ZONES
+from rules.actions.roster import MOST_CHARACTERS
+from rules.cup import Ask, Roll
+from rules.dice import parse_dice
+from rules.errors import RuleError
+from rules.gear import gear_problems
+from rules.patch import Patch, patched
+from rules.places import Zone
+from rules.ruleset import Ruleset
+from rules.spells import spell_problems
+from rules.state import Character, Table, World
+from rules.validation import problems
+
+LARGEST_SCORE = 10**6
+
+
+def require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise RuleError(otherwise)
+
+
+def check_campaign(campaign: format.Campaign) -> None:
+    require(campaign.version in campaign.versions, "Its ruleset is missing.")
+    for version in campaign.versions.values():
+        found = problems(version.rules)
+        require(not found, " ".join(found))
+        require(version.rules.mechanic == campaign.rules.mechanic, "It mixes the two mechanics.")
+    require(campaign.settings.cursor <= campaign.entries, "It stands past its journal’s end.")
+    known = {key for character in campaign.characters.values() for key in character.known}
+    require(known <= campaign.spells.keys(), "A character knows a spell that is missing.")
+    drawn = sum(sheet.has_picture for sheet in campaign.maps.values())
+    require(drawn <= format.MOST_PICTURES, f"It has over {format.MOST_PICTURES} pictures.")
+    check_playable(campaign.world, campaign.rules)
+
+
+class Retracing:
+    """Follows the journal from an empty table, so that every state undo can reach is checked."""
+
+    def __init__(self, campaign: format.Campaign) -> None:
+        self.campaign = campaign
+        self.world = World(Table())
+        self.number = 0
+        self._check_arrival()
+
+    def step(self, entry: format.Entry) -> None:
+        require(entry.version in self.campaign.versions, "Its ruleset is missing.")
+        rules, world = self.campaign.versions[entry.version].rules, patched(self.world, entry.after)
+        require(patched(world, entry.before) == self.world, "It does not follow the entry before.")
+        for patch in (entry.before, entry.after):
+            self._check_rows(patch)
+        check_playable(world, rules)
+        _check_world(world, entry.after, rules)
+        _check_action(entry, world, rules)
+        for event in entry.events:
+            require(not event.who or event.who in self.campaign.characters, "It names a stranger.")
+            _check_event(event, rules)
+        self.world, self.number = world, self.number + 1
+        self._check_arrival()
+
+    def finish(self) -> None:
+        count = self.campaign.entries
+        require(self.number == count, f"It holds {self.number:,} entries, and not {count:,}.")
+
+    def _check_arrival(self) -> None:
+        if self.number == self.campaign.settings.cursor:
+            require(self.world == self.campaign.world, "It does not lead to the campaign’s state.")
+
+    def _check_rows(self, patch: Patch) -> None:
+        for kind in ("characters", "maps", "zones"):
+            pieces: Mapping[str, Any] = getattr(patch, kind)
+            for key, piece in pieces.items():
+                is_listed = key in getattr(self.campaign, kind) and (not piece or piece.id == key)
+                require(is_listed, f"It names {kind} that the campaign does not have.")
+
+
+def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
+    characters, zones, spells = world.characters.values(), world.zones.values(), world.table.spells
+    require(world.table.clock >= 0, "Its clock is before the first day.")
+    for name, count, most in (
+        ("characters", len(characters), MOST_CHARACTERS + MOST_FOES),
+        ("maps", len(world.maps), MOST_MAPS),
+        ("zones", len(zones), MOST_ZONES),
+        ("running spells", len(spells), MOST_RUNNING),
+    ):
+        require(count <= most, f"It has over {most} {name}.")
+    people = {z.carrier for z in zones} | {key for s in spells for key in (s.caster, s.target)}
+    require(people <= {None, *world.characters}, "A spell or source belongs to nobody.")
+    maps = {z.map for z in zones if z.drawn} | {c.map for c in characters}
+    maps |= {c.walk.map for c in characters if c.walk}
+    require(maps <= {None, *world.maps}, "A token or zone is on a map that is missing.")
+    require(all(spell.radius >= 0 for spell in spells), "A spell’s radius is below 0.")
+    for sheet in filter(None, changed.maps.values()):
+        require(min(sheet.width, sheet.height) >= 1 and sheet.grid > 0, "A map has no size.")
+    for zone in filter(None, changed.zones.values()):
+        _check_zone(zone)
+    for character in filter(None, changed.characters.values()):
+        _check_character(character, rules)
+
+
+def _check_zone(zone: Zone) -> None:
+    require(bool(zone.level) == (zone.kind in ("area", "source")), "A zone’s level does not fit.")
+    require(zone.radius >= 0 and (zone.level or zone.drawn), "A zone has no shape.")
+    if zone.drawn and not zone.centre:
+        is_closed = 3 <= len(zone.corners) <= MOST_CORNERS and zone.outline.is_valid
+        require(is_closed, "A zone’s outline is broken.")
+
+
+def _check_character(one: Character, rules: Ruleset) -> None:
+    sheet = one.sheet
+    scores = (
+        sheet.con, sheet.level or 0, sheet.speed or 0, sheet.creep_threshold or 0,
+        one.damage, one.drain, one.creep, one.other_exhaustion, one.from_radiation,
+        *(one.day.totals.values() if one.day else ()),
+    )  # fmt: skip
+    in_range = min(scores) >= 0 and max(scores) <= LARGEST_SCORE and sheet.con
+    require(in_range, "A character’s numbers are out of range.")
+    keys = [timer.severity for timer in (one.sickness, *one.pending) if timer]
+    keys += [one.stay.level] if one.stay else []
+    require(all(keys) and "" not in (one.day.totals if one.day else ()), "A level has no key.")
+    if one.walk:
+        times = [time for time, _, _ in one.walk.track]
+        require(times and all(a <= b for a, b in pairwise(times)), "A walk runs backwards.")
+    for item in one.gear:
+        for problem in gear_problems(item.gear, rules.mechanic):
+            raise problem
+
+
+def _check_action(entry: format.Entry, world: World, rules: Ruleset) -> None:
+    title(rules, entry.action)
+    if isinstance(entry.action, Cast):
+        for problem in spell_problems(entry.action.spell, rules.mechanic):
+            raise problem
+    for key, roll in entry.rolls.items():
+        _check_roll(key, roll)
+    for ask in entry.owed:
+        _check_ask(ask, world, rules)
+
+
+def _check_roll(key: str, roll: Roll) -> None:
+    fits = all(1 <= face <= sides for face, sides in zip(roll.faces, roll.sides, strict=True))
+    require(fits and key.count(".") == 2, "A roll shows what its dice cannot.")
+
+
+def _check_ask(ask: Ask, world: World, rules: Ruleset) -> None:
+    require(ask.id.startswith(f"{ask.who}.{ask.purpose}."), "An owed roll is misnamed.")
+    require(not ask.who or ask.who in world.characters, "A roll is owed by nobody.")
+    require(parse_dice(ask.dice).groups, "An owed roll has no dice.")
+    rules.rank(ask.test.severity if ask.test else None)
+
+
+def _check_event(event: format.Event, rules: Ruleset) -> None:
+    """Events have no types of their own, so each is put into words, as a page would."""
+    require(event.kind in WORDINGS, f"There is no event called “{event.kind:.40}”.")
+    numbers = (event.con, event.creep, event.exhaustion)
+    require(not event.who or None not in numbers, "An event lacks its character’s numbers.")
+    plain(WORDINGS[event.kind](rules, event.data))
+    if event.felt and event.who:
+        columns = msgspec.structs.asdict(event)
+        plain(_FELT[event.kind](rules, models.Event(character_id=columns.pop("who"), **columns)))

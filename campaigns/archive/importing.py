@@ -1,0 +1,115 @@
+"""Making a new campaign of an archive. All is read and checked first, then written at once."""
+
+from contextlib import ExitStack
+from typing import IO
+
+import msgspec
+from django.db import transaction
+
+from campaigns import models, pictures
+from campaigns.archive import format
+from campaigns.archive.checking import Retracing, check_campaign
+from campaigns.archive.homebrew import Homebrew
+from campaigns.archive.reading import Archive, blaming
+from campaigns.archive.rehearsal import rehearse
+from campaigns.archive.renaming import Renamer
+from campaigns.archive.spool import Spool, spooling
+from campaigns.services.store import write
+from rules.patch import Patch
+
+
+def import_campaign(file: IO[bytes], gm: models.User) -> models.Campaign:
+    """Raises RuleError, leaving no row and no file."""
+    return _Import(Archive(file), gm).run()
+
+
+class _Import:
+    def __init__(self, archive: Archive, gm: models.User) -> None:
+        self.archive, self.gm, self.renamer = archive, gm, Renamer()
+        with blaming(format.CAMPAIGN):
+            record = archive.record(format.CAMPAIGN)
+            original = msgspec.convert(record, format.Campaign)
+            check_campaign(original)
+            self.homebrew = Homebrew(original, gm)
+            self.renamer.gear = {key: row.pk for key, row in self.homebrew.gear.items()}
+            self.given = msgspec.convert(self.renamer.within(record), format.Campaign)
+        self.drawn = [key for key, sheet in original.maps.items() if sheet.has_picture]
+        self.campaign = models.Campaign(
+            ruleset=self.homebrew.ruleset,
+            places_stamp=models.random_id(),
+            **msgspec.structs.asdict(self.given.settings),
+        )
+
+    def run(self) -> models.Campaign:
+        with spooling() as spool, ExitStack() as on_failure:
+            self._read_journal(spool)
+            stored = {}
+            for key in self.drawn:
+                stored[self.renamer.id(key)] = name = self.archive.store_picture(key)
+                on_failure.callback(pictures.discard, name)
+            with transaction.atomic():
+                self._save_campaign()
+                self._save_characters()
+                self._save_places(stored)
+                spool.save()
+                with blaming("the game as it stands"):
+                    rehearse(self.campaign)
+            on_failure.pop_all()
+        return self.campaign
+
+    def _read_journal(self, spool: Spool) -> None:
+        with blaming(format.JOURNAL):
+            retracing = Retracing(self.given)
+            for number, record in enumerate(self.archive.journal(), 1):
+                with blaming(f"entry {number:,} of the journal"):
+                    entry = msgspec.convert(self.renamer.within(record), format.Entry)
+                    retracing.step(entry)
+                spool.add(
+                    entry,
+                    campaign_id=self.campaign.pk,
+                    number=number,
+                    version_id=self.homebrew.versions[entry.version].pk,
+                    undone=number > self.campaign.cursor,
+                )
+            retracing.finish()
+
+    def _save_campaign(self) -> None:
+        campaign, given, homebrew = self.campaign, self.given, self.homebrew
+        homebrew.save()
+        write(campaign, Patch(given.table))
+        campaign.save(force_insert=True)
+        campaign.memberships.create(user=self.gm, role=models.Membership.Role.GM)
+        campaign.spells.set(row for key, row in homebrew.spells.items() if given.spells[key].ticked)
+        campaign.gear.set(row for key, row in homebrew.gear.items() if given.gear[key].ticked)
+
+    def _save_characters(self) -> None:
+        spells = self.homebrew.spells
+        for key, given in self.given.characters.items():
+            asked, request = given.request, None
+            if asked and asked.spell in spells:
+                request = msgspec.structs.asdict(asked) | {"spell": spells[asked.spell].pk}
+            row = self.campaign.character_set.create(
+                id=key,
+                state=msgspec.to_builtins(given.state),
+                notes=given.notes,
+                diagnosed=given.diagnosed,
+                request=request,
+            )
+            row.spells.add(*(spells[spell] for spell in given.known))
+
+    def _save_places(self, stored: dict[str, str]) -> None:
+        models.Map.objects.bulk_create(
+            models.Map(
+                id=key,
+                campaign=self.campaign,
+                state=msgspec.to_builtins(given.state),
+                shared=given.shared,
+                aspect=given.aspect,
+                picture=stored.get(key, ""),
+            )
+            for key, given in self.given.maps.items()
+        )
+        models.Zone.objects.bulk_create(
+            models.Zone(id=key, campaign=self.campaign, **msgspec.to_builtins(given))
+            for key, given in self.given.zones.items()
+        )

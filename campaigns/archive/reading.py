@@ -1,0 +1,127 @@
+"""Getting records out of a zip that anybody may have made."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+import msgspec
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import UploadedFile
+
+from campaigns import pictures
+from campaigns.archive import format
+from rules.errors import RuleError
+
+LARGEST_NUMBER = 10**12
+DEEPEST = 16
+NOT_AN_ARCHIVE = "This is not a Radsite campaign archive"
+# What reading, wording or playing a record raises when it is not what Radsite wrote.
+_FAULTS = (
+    RuleError, ValidationError, msgspec.MsgspecError, BadZipFile, zlib.error, EOFError,
+    ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError,
+    RuntimeError, StopIteration,
+)  # fmt: skip
+
+
+class DamageError(RuleError):
+    """It already says where the damage is."""
+
+
+@contextmanager
+def blaming(part: str) -> Iterator[None]:
+    try:
+        yield
+    except DamageError:
+        raise
+    except _FAULTS as error:
+        is_worded = isinstance(error, RuleError | msgspec.MsgspecError | BadZipFile)
+        cause = str(error) if is_worded else f"It holds something unusable ({error})"
+        raise DamageError(
+            f"This archive is damaged, in {part}. {cause.rstrip('.'):.300}."
+        ) from error
+
+
+class Archive:
+    def __init__(self, file: IO[bytes]) -> None:
+        try:
+            self._zip = ZipFile(file)
+        except (BadZipFile, ValueError, NotImplementedError) as error:
+            raise RuleError(f"{NOT_AN_ARCHIVE}: it is not a zip, or it was cut short.") from error
+        if sum(member.file_size for member in self._zip.infolist()) > format.LARGEST_UNPACKED:
+            limit = format.LARGEST_UNPACKED // format.MEGABYTE
+            raise RuleError(f"This archive unpacks to over the limit of {limit:,} MB.")
+        self._folder = self._find_folder()
+        self._check_manifest()
+
+    def record(self, name: str) -> Any:
+        with self._open(name) as member:
+            return _decoded(member.read(format.LARGEST_RECORD + 1))
+
+    def journal(self) -> Iterator[Any]:
+        with self._open(format.JOURNAL) as member:
+            lines = iter(partial(member.readline, format.LARGEST_RECORD + 1), b"")
+            yield from map(_decoded, lines)
+
+    def store_picture(self, map_id: str) -> str:
+        """Made anew by the decoder, like any upload."""
+        name = format.picture_member(map_id)
+        with blaming(name), self._open(name) as member:
+            size = self._zip.getinfo(self._folder + name).file_size
+            return pictures.prepare(UploadedFile(member, name, size=size)).name
+
+    def _find_folder(self) -> str:
+        """Some browsers unpack a download, and zipping it again puts it in a folder."""
+        found = [n for n in self._zip.namelist() if n.rpartition("/")[2] == format.MANIFEST]
+        if len(found) != 1:
+            raise RuleError(f"{NOT_AN_ARCHIVE}: it should hold one {format.MANIFEST}.")
+        return found[0].removesuffix(format.MANIFEST)
+
+    def _check_manifest(self) -> None:
+        with blaming(format.MANIFEST):
+            record = self.record(format.MANIFEST)
+            is_ours = record.get("format") == format.FORMAT
+            version = msgspec.convert(record, format.Manifest).version if is_ours else 0
+        if version < 1:
+            raise RuleError(f"{NOT_AN_ARCHIVE}: its manifest names another format.")
+        if version > format.VERSION:
+            raise RuleError(
+                f"This archive is version {version}, and this Radsite reads up to version "
+                f"{format.VERSION}. Update Radsite to import it."
+            )
+
+    def _open(self, name: str) -> IO[bytes]:
+        member = self._zip.NameToInfo.get(self._folder + name)
+        if not member or member.header_offset < 0:
+            raise RuleError(f"{name} is missing.")
+        # Other methods can unpack without bound in a single read.
+        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) or member.flag_bits & 1:
+            raise RuleError(f"{name} has a password, or is packed by a method other than Deflate.")
+        return self._zip.open(member)
+
+
+def _decoded(document: bytes) -> Any:
+    if len(document) > format.LARGEST_RECORD:
+        raise RuleError(f"It is over the limit of {format.LARGEST_RECORD // format.MEGABYTE} MB.")
+    record = msgspec.json.decode(document.decode("utf-8-sig"))
+    _check_values([record], DEEPEST)
+    return record
+
+
+def _check_values(values: list[Any], depth: int) -> None:
+    """Refuse what one of the databases could not store."""
+    if not depth:
+        raise RuleError("It is nested too deeply.")
+    for value in values:
+        kind = type(value)
+        if kind is str:
+            if "\0" in value:
+                raise RuleError("It holds a null character.")
+        elif kind is dict:
+            _check_values(["".join(value), *value.values()], depth - 1)
+        elif kind is list:
+            _check_values(value, depth - 1)
+        elif value and abs(value) > LARGEST_NUMBER:
+            raise RuleError("It holds a number that is too large.")

@@ -1,0 +1,56 @@
+"""The journal as CSV: a row for each event, and one for an action that had none."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from campaigns import queries
+from campaigns.archive.journal import with_events
+from campaigns.presenters.journal import entry_title, working
+from campaigns.presenters.phrases import plain
+from rules.clock import format_clock
+
+HEADER = (
+    "Entry", "Game time", "Action", "Character", "Kind", "Working", "Con", "Creep", "Exhaustion",
+)  # fmt: skip
+CHUNK = 2**16
+Cell = str | int | None
+# A formula, or what would be taken for a number, date or truth value.
+_NOT_READ_AS_TEXT = re.compile(
+    r"\s*[=+\-@＝＋－＠]|[\t\r\n]|([\d\W_e]*\d[\d\W]*|true|false)$", re.I
+)
+
+
+def journal_csv(scene: queries.Scene) -> Iterator[str]:
+    buffer = io.StringIO()
+    # Without this mark, Excel does not read the file as UTF-8.
+    buffer.write("\ufeff")
+    writer = csv.writer(buffer)
+    writer.writerow(HEADER)
+    for row in _rows(scene):
+        writer.writerow(map(_as_text, row))
+        if buffer.tell() > CHUNK:
+            yield buffer.getvalue()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue()
+
+
+def _rows(scene: queries.Scene) -> Iterator[tuple[Cell, ...]]:
+    in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor, undone=False)
+    is_disease = scene.rules.mechanic == "disease"
+    for entry, events in with_events(in_force.defer(*queries.HEAVY_FIELDS)):
+        title, rules = entry_title(entry), queries.rules_at(entry.version_id)
+        if not events:
+            yield entry.number, format_clock(entry.started), title, *[None] * 6
+        for event in events:
+            who = scene.name(event.character_id) or str(event.data.get("foe", ""))
+            words = plain(working(rules, [event]))
+            numbers = (event.creep, None) if is_disease else (None, event.exhaustion)
+            when = format_clock(event.at)
+            yield entry.number, when, title, who, event.kind, words, event.con, *numbers
+
+
+def _as_text(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and _NOT_READ_AS_TEXT.match(cell) else cell

@@ -1,0 +1,74 @@
+"""A campaign's data: exporting, importing and deleting it."""
+
+from tempfile import TemporaryFile
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.utils.text import slugify
+from django.views.decorators.http import require_http_methods, require_safe
+
+from campaigns.access import Request, campaign_as_gm, scene_as_gm
+from campaigns.archive.deleting import delete_campaign
+from campaigns.archive.exporting import export_campaign
+from campaigns.archive.importing import import_campaign
+from campaigns.archive.spreadsheet import journal_csv
+from campaigns.forms.archive import DeleteForm, ImportForm
+from campaigns.models import Campaign
+from rules.errors import RuleError
+
+
+@login_required
+@require_safe
+def export(request: Request, campaign_id: str) -> FileResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    # Written in full first, so that a slow download does not hold the database's snapshot.
+    file = TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115 (the response closes it)
+    export_campaign(campaign.pk, file)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"{_stem(campaign)}.radsite.zip")
+
+
+@login_required
+@require_safe
+def journal(request: Request, campaign_id: str) -> StreamingHttpResponse:
+    scene = scene_as_gm(request, campaign_id)
+    response = StreamingHttpResponse(journal_csv(scene), content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = f'attachment; filename="{_stem(scene.campaign)}-journal.csv"'
+    return response
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def import_(request: Request) -> HttpResponse:
+    if not request.user.runs_games:
+        return render(request, "accounts/players_only.html", status=403)
+    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    if form.is_valid():
+        try:
+            campaign = import_campaign(form.cleaned_data["archive"].file, request.user)
+        except RuleError as error:
+            form.add_error("archive", f"{error} Nothing was imported.")
+        else:
+            messages.success(request, f"Imported {campaign}. Its players need new links.")
+            return redirect(campaign)
+    return render(request, "archive/import.html", {"form": form})
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def delete(request: Request, campaign_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    form = DeleteForm(campaign, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        delete_campaign(campaign.pk)
+        messages.success(request, f"Deleted {campaign}.")
+        return redirect("home")
+    context = {"campaign": campaign, "is_gm": True, "form": form}
+    return render(request, "archive/delete.html", context)
+
+
+def _stem(campaign: Campaign) -> str:
+    return slugify(campaign.name) or "campaign"

@@ -1,0 +1,98 @@
+import re
+
+import pytest
+from django.apps import apps
+from django.urls import reverse
+
+from campaigns.archive import format, importing
+from rules.errors import RuleError
+from tests.archives import exported, imported, packed, unpacked
+from tests.played import scene_of
+from tests.table import text_of
+
+
+@pytest.fixture
+def refused(meridian, gm, media):
+    def everything():
+        tables = apps.get_app_config("campaigns").get_models()
+        return [model.objects.count() for model in tables], sorted(media.iterdir())
+
+    def check(content, cause):
+        before = everything()
+        with pytest.raises(RuleError, match=cause):
+            imported(content, gm)
+        assert everything() == before
+
+    return check
+
+
+TAMPERINGS = [
+    ("manifest", rb'"version":1', b'"version":2', "version 2.*Update Radsite"),
+    ("manifest", rb"radsite-campaign", b"other", "not a Radsite campaign"),
+    ("campaign", rb'"dice":"gm"', b'"dice":"cat"', "campaign.json.*dice"),
+    ("campaign", rb"Meridian Station", rb"\\u0000", "null character"),
+    ("campaign", rb'"cursor":\d+', b'"cursor":3', "does not lead to"),
+    ("campaign", rb'"cursor":\d+', b'"cursor":99999999999999999999', "too large"),
+    ("campaign", rb'"known":\[\]', b'"known":["0000000000000000"]', "spell that is missing"),
+    ("campaign", rb'"save_bonus":1\b', b'"save_bonus":900', "-50 to 50"),
+    ("campaign", rb"(?s).+", b"[" * 100 + b"]" * 100, "nested too deeply"),
+    ("journal", rb"[^\n]+\n$", b"", "entries, and not"),
+    ("journal", rb"^[^\n]+\n", b"", "entry 1 .*does not follow"),
+    ("journal", rb'"kind":"joined"', b'"kind":"left"', "no event called"),
+    ("journal", rb'"result":"\w+"', b'"result":"maybe"', "entry.*unusable"),
+    ("journal", rb'"who":"\w+"', b'"who":"0000000000000000"', "stranger|misnamed"),
+    ("journal", rb'"caster":"\w+"', b'"caster":"0000000000000000"', "belongs to nobody"),
+    ("journal", rb'"id":"\w+"', b'"id":"../x"', "not an id"),
+    ("journal", rb'"faces":\[1\]', b'"faces":[21]', "dice cannot"),
+    ("pictures", rb"(?s).+", b"<svg></svg>", "pictures/.*SVG"),
+    ("pictures", rb"(?s).{12}$", b"", "damaged, in pictures/"),
+]
+
+
+def test_an_archive_that_was_altered_is_refused_by_name(meridian, refused):
+    members = unpacked(exported(meridian))
+    for part, old, new, cause in TAMPERINGS:
+        name = next(name for name in members if name.startswith(part))
+        refused(packed(members | {name: re.sub(old, new, members[name])}), cause)
+
+
+def test_a_broken_zip_is_refused(meridian, refused):
+    content = exported(meridian)
+    members = unpacked(content)
+    refused(content[:-40], "cut short")
+    refused(packed({"notes.txt": b""}), "one manifest.json")
+    refused(packed(members).replace(b"Meridian Station", b"Meridian Stallon"), "CRC")
+    del members["journal.jsonl"]
+    refused(packed(members), "journal.jsonl is missing")
+
+
+@pytest.mark.parametrize("limit", ["LARGEST_UNPACKED", "LARGEST_RECORD"])
+def test_an_archive_that_unpacks_too_large_is_refused(meridian, refused, monkeypatch, limit):
+    monkeypatch.setattr(format, limit, 1000)
+    refused(exported(meridian), "over the limit")
+
+
+def test_a_failure_at_the_last_step_leaves_no_row_or_picture(meridian, refused, monkeypatch):
+    monkeypatch.setattr(importing, "rehearse", lambda campaign: {}["gone"])
+    refused(exported(meridian), "the game as it stands")
+
+
+def test_ids_of_another_campaign_never_reach_it(meridian, fifth, outsider):
+    ours, before = scene_of(meridian).world.party[0].id.encode(), fifth.world
+    members = unpacked(exported(meridian))
+    theirs = fifth.ids["Ada"].encode()
+    copy = imported(packed({n: m.replace(ours, theirs) for n, m in members.items()}), outsider)
+    assert fifth.ids["Ada"] not in scene_of(copy).world.characters
+    assert fifth.world == before
+
+
+def test_only_a_gm_may_send_a_large_archive(gm, player, sign_in):
+    def send(user, megabytes):
+        length = str(megabytes * 2**20)
+        return sign_in(user).get(reverse("import-campaign"), CONTENT_LENGTH=length)
+
+    player.runs_games = False
+    player.save()
+    assert [send(gm, 400).status_code, send(player, 400).status_code] == [200, 413]
+    assert "over 500 MB" in text_of(send(gm, 502))
+    assert sign_in(player).post(reverse("import-campaign")).status_code == 403

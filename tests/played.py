@@ -1,0 +1,78 @@
+"""An example campaign with something of everything in it, and a way to play it on."""
+
+from PIL import Image
+
+from campaigns import models, pictures
+from campaigns.queries import Scene
+from campaigns.services import catalogue, play
+from campaigns.services.examples import load_example
+from campaigns.services.gear import carried
+from campaigns.services.store import Submission
+from rules.actions.casting import Cast
+from rules.actions.gear import GiveGear
+from rules.actions.roster import AddCharacter
+from rules.actions.time import Group, Spend, Wait
+from rules.cup import Roll
+from rules.places import March
+from rules.state import Sheet, Table, World
+
+
+def scene_of(campaign):
+    return Scene(models.Campaign.objects.get(pk=campaign.pk))
+
+
+def played_example(gm, ruleset):
+    """With a walk, a running spell and homebrew gear. Ground Zero ends on an undone entry, and
+    the other on an owed save."""
+    campaign = load_example(gm, ruleset)
+    sheet, mechanic = campaign.map_set.get(), campaign.ruleset.mechanic
+    Image.new("RGB", (16, round(16 * sheet.aspect)), "tan").save(pictures.path_of(sheet.picture))
+
+    def do(action):
+        return play.perform(Submission(campaign.pk, gm, roller=lambda *roll: roll[2]), action)
+
+    cloak = models.Gear(name="Lead cloak", mechanic=mechanic, save_bonus=1, source="Homebrew")
+    catalogue.save_gear(cloak, gm)
+    ward = models.Spell(name="Ward", mechanic=mechanic, duration="8 hours", source="Homebrew")
+    catalogue.save_spell(ward, gm)
+    first, second, third, *_ = scene_of(campaign).world.party
+    campaign.character_set.get(pk=second.id).spells.add(ward)
+    do(GiveGear((first.id,), cloak.pk, carried(cloak)))
+    x, y = first.place.at
+    do(Spend((Group((first.id,), march=March(sheet.pk, ((x, y), (x + 10, y)), 30)),)))
+    do(Cast(models.random_id(), ward.rules, second.id, 1))
+    if mechanic == "disease":
+        entry = do(AddCharacter(models.random_id(), Sheet("Stray")))
+        play.undo(Submission(campaign.pk, gm), entry.pk)
+    else:
+        models.Campaign.objects.filter(pk=campaign.pk).update(dice="gm")
+        do(Spend((Group((third.id,), 600, "heavily-irradiated"),)))
+    return scene_of(campaign).campaign
+
+
+def answer_all(campaign):
+    while (scene := scene_of(campaign)).owed:
+        answers = {ask.id: play.Answer(Roll(by_app=True)) for ask in scene.owed}
+        play.answer(Submission(campaign.pk), scene.last_entry.pk, answers)
+
+
+def undo_and_redo_all(campaign):
+    start = scene_of(campaign)
+    world, cursor = start.world, start.campaign.cursor
+    while entry := scene_of(campaign).last_entry:
+        play.undo(Submission(campaign.pk), entry.pk)
+    assert scene_of(campaign).world == World(Table())
+    for _ in range(cursor):
+        play.redo(Submission(campaign.pk), scene_of(campaign).undone_entry.pk)
+    assert scene_of(campaign).world == world
+
+
+def play_on(campaign):
+    undo_and_redo_all(campaign)
+    if entry := scene_of(campaign).undone_entry:
+        play.redo(Submission(campaign.pk), entry.pk)
+    answer_all(campaign)
+    clock = scene_of(campaign).clock
+    play.perform(Submission(campaign.pk), Wait(1))
+    answer_all(campaign)
+    assert scene_of(campaign).clock == clock + 1
