@@ -21,7 +21,7 @@ from tests.archives import exported, imported, packed, unpacked
 from tests.played import answer_all, play_on, played_example, scene_of
 from tests.table import Table, text_of
 
-ID = re.compile(rb"\b[0-9a-f]{16}\b")
+ID = re.compile(rb"(?<!\.)\b[0-9a-f]{16}\b")
 
 
 def pages(client, campaign):
@@ -50,7 +50,8 @@ def test_an_import_reads_the_same_and_plays_on(ruleset, gm, outsider, sign_in, m
     original = played_example(gm, ruleset)
     content = sign_in(gm).get(reverse("export-campaign", args=[original.pk])).getvalue()
     client, before = sign_in(outsider), pages(sign_in(gm), original)
-    client.post(reverse("import-campaign"), {"archive": SimpleUploadedFile("a.zip", content)})
+    upload = {"archive": SimpleUploadedFile("a.zip", content)}
+    assert "Imported" in text_of(client.post(reverse("import-campaign"), upload, follow=True))
     copy = outsider.memberships.get(role="gm").campaign
     assert pages(client, copy) == before
     assert ids_in(copy) & ids_in(original) <= built_in_ids()
