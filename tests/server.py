@@ -57,7 +57,8 @@ def started(process, port):
                 assert line, f"The server stopped, having said: {said}"
                 said += line
             wait_for_port(port)
-            yield SimpleNamespace(port=port, url=f"http://127.0.0.1:{port}", said=said)
+            url = f"http://127.0.0.1:{port}"
+            yield SimpleNamespace(port=port, url=url, said=said, pid=process.pid)
         finally:
             process.terminate()
 

@@ -71,7 +71,7 @@ def folk_name(rules: Ruleset, severity: str) -> str:
 
 def felt_phrase(event: models.Event) -> Phrase:
     """An event as the character lived it, with none of its working."""
-    return _FELT[event.kind](queries.rules_at(event.version_id), event)
+    return FELT[event.kind](queries.rules_at(event.version_id), event)
 
 
 def _own_roll(rules: Ruleset, event: models.Event) -> Phrase:
@@ -88,7 +88,7 @@ def _as_the_journal(rules: Ruleset, event: models.Event) -> Phrase:
     return WORDINGS[event.kind](rules, event.data)
 
 
-_FELT: dict[str, Callable[[Ruleset, models.Event], Phrase]] = {
+FELT: dict[str, Callable[[Ruleset, models.Event], Phrase]] = {
     "onset": lambda rules, e: [f"falls ill with {folk_name(rules, e.data['severity'])}"],
     "damage": lambda _, e: [f"loses {e.data['points']} Con"],
     "exhausted": lambda _, e: [f"gains {plural(e.data['levels'], 'level')} of exhaustion"],
