@@ -21,6 +21,9 @@ from radsite.upgrading import upgrading
 
 THREADS = 4
 LOOPBACK = "127.0.0.1"
+# Granian's threads get 2 MB of stack, which numpy's parallel solver overflows, killing the worker.
+_NATIVE_THREADS = {"RUST_MIN_STACK": str(16 * 2**20), "OPENBLAS_NUM_THREADS": "1"}
+_TO_STDERR = {"class": "logging.StreamHandler", "formatter": "generic"}
 
 
 def serve(port: int, *, host: str = LOOPBACK, lan: bool = False, workers: int = 1) -> None:
@@ -29,6 +32,7 @@ def serve(port: int, *, host: str = LOOPBACK, lan: bool = False, workers: int = 
     if host != LOOPBACK and not os.environ.get("RADSITE_URL"):
         # Through the environment, so that granian's worker reads the same settings.
         os.environ["RADSITE_URL"] = _own_url(host, port)
+    os.environ.update(_NATIVE_THREADS)
     django.setup()
     with running(settings.DATA_DIR):
         with upgrading():
@@ -49,7 +53,9 @@ def _listen(host: str, port: int, workers: int) -> None:
         workers=workers,
         blocking_threads=THREADS,
         log_level=LogLevels.error,
+        log_dictconfig={"handlers": {"console": _TO_STDERR, "access": _TO_STDERR}},
         workers_kill_timeout=3,
+        respawn_failed_workers=True,
     ).serve()
 
 

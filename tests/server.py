@@ -10,7 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 ROOT = Path(__file__).parents[1]
-REAL_STORES = ("DATABASE_URL", "RADSITE_MEDIA", "RADSITE_SECRET_KEY")
+WITHHELD = ("DATABASE_URL", "RADSITE_MEDIA", "RADSITE_SECRET_KEY", "DJANGO_ALLOW_ASYNC_UNSAFE")
 
 
 def free_port():
@@ -20,7 +20,7 @@ def free_port():
 
 def radsite(data, *arguments, env=None, **options):
     """On SQLite in `data`, unless `env` names a database."""
-    inherited = {name: value for name, value in os.environ.items() if name not in REAL_STORES}
+    inherited = {name: value for name, value in os.environ.items() if name not in WITHHELD}
     environment = inherited | {
         "RADSITE_DATA": str(data),
         "DJANGO_SETTINGS_MODULE": "radsite.settings",
@@ -68,3 +68,9 @@ def finished(data, *arguments, env=None):
     process = radsite(data, *arguments, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     said, complaint = process.communicate()
     return SimpleNamespace(code=process.returncode, said=said, complaint=complaint)
+
+
+def workers_of(server):
+    """Their process ids. Empty where there is no /proc."""
+    listings = Path(f"/proc/{server.pid}/task").glob("*/children")
+    return [int(pid) for listing in listings for pid in listing.read_text().split()]

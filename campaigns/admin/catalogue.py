@@ -11,6 +11,7 @@ from django.urls import URLPattern, path
 
 from campaigns.admin.catalogue_forms import EFFECTS, GearForm, SpellForm
 from campaigns.admin.deleting import ExplainedDeletion
+from campaigns.admin.searching import LimitedSearch
 from campaigns.admin.spell_import import import_view, may_import
 from campaigns.models import Campaign, Gear, Spell, User
 from campaigns.presenters.catalogue import card, gear_summary
@@ -55,7 +56,7 @@ class EffectFilter(admin.SimpleListFilter):
         return queryset.filter(effect=self.value()) if self.value() else queryset
 
 
-class ListingAdmin(ExplainedDeletion[Any]):
+class ListingAdmin(LimitedSearch[Any], ExplainedDeletion[Any]):
     change_form_template = "admin/campaigns/listing/edit.html"
     actions = ("copy_selected",)
     show_facets = admin.ShowFacets.NEVER

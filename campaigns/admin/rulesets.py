@@ -13,6 +13,7 @@ from campaigns.admin import exporting
 from campaigns.admin.deleting import ExplainedDeletion
 from campaigns.admin.editor.editing import Editing, Editor
 from campaigns.admin.importing import Importing, SourceForm
+from campaigns.admin.searching import LimitedSearch
 from campaigns.forms.campaign import SampleForm
 from campaigns.models import Campaign, Ruleset, User
 from campaigns.queries import rules_at
@@ -21,7 +22,7 @@ from campaigns.services.rulesets import campaign_names, copy_ruleset
 CHANGE_PAGE = "admin:campaigns_ruleset_change"
 
 
-class RulesetAdmin(ExplainedDeletion[Ruleset]):
+class RulesetAdmin(LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
     list_display = ("name", "kind", "sickness", "campaigns", "saved")
     search_fields = ("name",)
     ordering = (F("built_in").desc(nulls_last=True), "name")

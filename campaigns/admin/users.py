@@ -9,6 +9,7 @@ from django.urls import URLPattern, path
 
 from campaigns.admin import links
 from campaigns.admin.deleting import ExplainedDeletion
+from campaigns.admin.searching import LimitedSearch
 from campaigns.models import Campaign, Membership, User
 from campaigns.services.accounts import after_new_password
 
@@ -27,7 +28,7 @@ WORDING = {
 }
 
 
-class UserAdmin(ExplainedDeletion[User], auth_admin.UserAdmin[User]):
+class UserAdmin(LimitedSearch[User], ExplainedDeletion[User], auth_admin.UserAdmin[User]):
     fieldsets = ((None, {"fields": ("username", "password", "is_active", *ROLES)}),)
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2", *ROLES)}),)
     list_display = ("username", "known_as", "role", "last_login")

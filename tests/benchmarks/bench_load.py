@@ -6,7 +6,7 @@ import re
 import statistics
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -17,7 +17,7 @@ from rules.actions.places import SaveZones
 from tests.benchmarks.bench_maps import field_of_zones
 from tests.benchmarks.measure import party_of_six
 from tests.benchmarks.wsgi_client import CSRF, Browser
-from tests.server import serving
+from tests.server import serving, workers_of
 
 TABLES = 25
 BROWSERS_A_TABLE = 8
@@ -41,13 +41,14 @@ class Remote:
             self.connection.request("POST" if form else "GET", url, body, headers)
             response = self.connection.getresponse()
             sent = response.read()
-        except (OSError, http.client.HTTPException):
+        except (OSError, http.client.HTTPException) as error:
             self.connection.close()
-            self.log["error"].append(url)
+            self.log["error"].append(f"{kind}: {error!r}")
             return "", 0
-        self.log[kind if response.status in (200, 204) else "error"].append(
-            time.perf_counter() - start
-        )
+        if response.status in (200, 204):
+            self.log[kind].append(time.perf_counter() - start)
+        else:
+            self.log["error"].append(f"{kind}: {response.status}")
         zipped = response.headers["Content-Encoding"] == "gzip"
         return (gzip.decompress(sent) if zipped else sent).decode(), len(sent)
 
@@ -84,7 +85,12 @@ def jobs(port, log):
         Remote(port, planner.gm, log),
         f"{planner.tool_url('routes')}?{urlencode(trip, doseq=True)}",
     )
-    yield (lambda: "Walk route A" in remote.fetch("route", url)[0] or log["error"].append(url)), 2
+
+    def plan():
+        if "Walk route A" not in remote.fetch("route", url)[0]:
+            log["error"].append("route: none was offered")
+
+    yield plan, 2
 
 
 def repeat(job, every, delay, until):
@@ -107,8 +113,7 @@ def first_load(port, log):
 
 def peak_megabytes(server):
     """Of the server's largest process, where /proc tells."""
-    children = Path(f"/proc/{server.pid}/task").glob("*/children")
-    pids = [pid for listing in children for pid in listing.read_text().split()]
+    pids = workers_of(server)
     peaks = [
         re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1] for pid in pids
     ]
@@ -137,6 +142,7 @@ def run():
         peak = peak_megabytes(server)
     browsers, errors = TABLES * BROWSERS_A_TABLE, len(log["error"])
     yield f"{browsers} browsers at {TABLES} tables: {errors} errors (none: {verdict(not errors)})"
+    yield from (f"  {count:5} x {what}" for what, count in Counter(log["error"]).items())
     for kind in ("poll", "action", "route"):
         cuts = statistics.quantiles(log[kind], n=100, method="inclusive")
         p50, p99 = cuts[49] * 1000, cuts[98] * 1000

@@ -25,7 +25,7 @@ def test_upload_draw_walk_and_undo(visit, gm, ground_zero):
     page.get_by_label("Name").fill("Reactor hall")
     visitor.tap("Moderate", "radio")
     visitor.tap("Save")
-    expect(page.locator(".zones")).to_contain_text("Reactor hall")
+    expect(page.locator("#panel .zones")).to_contain_text("Reactor hall")
     for switch in ("off", "on", "off", "on"):
         visitor.tap(f"Turn {switch} Reactor hall")
 

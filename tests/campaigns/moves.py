@@ -1,0 +1,219 @@
+"""Seeded, well-formed submissions for every form of the dashboard."""
+
+from campaigns.forms.registry import FORMS
+from campaigns.services import play
+from rules.cup import Roll
+
+SPANS = ("1 round", "12 rounds", "10 min", "2 hours", "9 hours", "3 days", "40 days")
+
+
+class Moves:
+    """Each method is named for a form, and gives what the GM might send it as the game stands."""
+
+    def __init__(self, table, dice):
+        self.dice, self.scene = dice, table.scene
+        self.world = self.scene.world
+        self.active = [c.id for c in self.world.party if c.active]
+        self.last = getattr(self.scene.last_entry, "pk", "")
+
+    def fill(self, slug):
+        assert slug in FORMS
+        about = {"character": self.one(c.id for c in self.world.everyone), "on": self.tick()}
+        return about | getattr(self, slug.replace("-", "_").replace("pass", "rest_for"), dict)()
+
+    def one(self, things):
+        return self.dice.choice([*things] or [""])
+
+    def some(self, things):
+        things = list(things)
+        return self.dice.sample(things, min(len(things), self.dice.randint(1, 3)))
+
+    def tick(self):
+        return self.one(["on", ""])
+
+    def name(self):
+        return f"N{self.dice.randrange(10**6)}"
+
+    def points(self, count=1):
+        spots = (
+            f"{self.one(range(0, 300, 50))},{self.one(range(0, 300, 50))}" for _ in range(count)
+        )
+        return " ".join(spots)
+
+    def level(self):
+        return self.one(level.key for level in self.scene.rules.levels)
+
+    def party(self, **more):
+        return {"who": self.some(self.active), "listed": " ".join(self.active), **more}
+
+    def walk(self):
+        pace = {"pace": self.one(["", "2"]), "hours": self.one(["", 8]), "hold": self.tick()}
+        far = self.one(["", "", " 200000,0"])
+        return self.party(path=self.points(3) + far, carried=self.some(self.active)[2:], **pace)
+
+    def routes(self):
+        more = {"from_tap": self.tick(), "revealed_only": self.tick()}
+        return self.walk() | {"route": self.points(3)} | more
+
+    def place(self):
+        return self.party(at=self.points())
+
+    drag = place
+
+    def expose(self):
+        return self.party(level=self.level(), time=self.one([*SPANS[:4], ""]), span="open", unit=1)
+
+    def split(self):
+        doings = ("", "rest:night", f"level:{self.level()}")
+        does = {f"does-{key}": self.one(doings) for key in self.active}
+        return does | {f"time-{key}": self.one(SPANS[:4]) for key in self.active}
+
+    def hit(self):
+        return self.party(damage=self.one(["3d6", "12", "40"]))
+
+    def cast(self):
+        creatures = [c.id for c in self.world.everyone if c.active]
+        foes = {"foe_name": self.name(), "foe_count": 2, "foe_ac": 12, "foe_save": 1}
+        return {
+            "caster": self.one([*creatures, "enemy"]),
+            "spell": self.one(self.spells()),
+            "who": self.some(creatures)[: self.one([0, 1, 1, 3])],
+            "source": self.one(
+                ["", *(z.id for z in self.world.zones.values() if z.kind == "source")]
+            ),
+            "level": self.one(["", self.level()]),
+            **{"at": self.points(), "slot": "", "dc": 14, "attack": 5, "ac": 12},
+            **self.one([{}, foes, {"ritual": "on"}]),
+        }
+
+    def spells(self):
+        return list(self.scene.campaign.spells.order_by("name").values_list("pk", flat=True))
+
+    def rest_for(self):
+        return self.party(time=self.one(SPANS), rest=self.one(["night", "", "bed", "care"]))
+
+    def treat(self):
+        return self.party(cure=self.tick(), points=2, levels=1, any_cause=self.tick())
+
+    def gear(self):
+        offered = self.scene.campaign.gear.order_by("name").values_list("pk", flat=True)
+        return self.party(gear=self.one(offered), doses=self.one(["", 2]))
+
+    def zones(self):
+        return self.party(zone=self.one([*self.zone_ids(), "nowhere"]))
+
+    def zone_ids(self):
+        return [zone.id for zone in sorted(self.world.zones.values(), key=lambda zone: zone.name)]
+
+    def map(self):
+        square = self.one(["50 ft", "10 m"])
+        return {"name": "Field", "shared": "on", "across": 20, "down": 12, "square": square}
+
+    def add(self):
+        stats = {
+            "con": self.one([3, 12, 18]),
+            "save": 3,
+            "level": 2,
+            "speed": self.one([0, 30, 30]),
+        }
+        more = {"creep_threshold": 5, "ac": 12, "spell_dc": 13, "poison": "normal"}
+        return {"name": self.name(), "immune": self.one(["", "", "", "on"])} | stats | more
+
+    edit = add
+
+    def scale(self):
+        return {"ends": "0,0 100,0", "length": self.one(["80 ft", "50 m"])}
+
+    def limit(self):
+        return self.party(level=self.level(), of=self.one(["death", "fail"]), risk=5)
+
+    def zone(self):
+        circle = {"shape": self.points(), "radius": "90 ft"}
+        carried = {"carrier": self.one(c.id for c in self.world.everyone), "radius": "30 ft"}
+        return {
+            "zone": self.one(["", self.one(self.zone_ids())]),
+            "kind": self.one(["area", "area", "source", "shelter", "wall", "slow", "crater"]),
+            "starts": self.one(["", "", "Day 1, 00:10"]),
+            "ends": self.one(["", "", "Day 9"]),
+            "creature_save": self.one(["", 2]),
+            "revealed": self.one(self.scene.campaign.zone_set.model.Revealed.values),
+            **{"name": self.name(), "level": self.level(), "on": "on", "notes": "Hot"},
+            **self.one([circle, circle, carried, {"shape": self.points(3)}, {}]),
+        }
+
+    def switch(self):
+        return {"zone": self.one(self.zone_ids())}
+
+    delete_zone = switch
+
+    def presence(self):
+        return {"presence": self.one(["present", "present", "absent", "archived"])}
+
+    def correct(self):
+        numbers = ("damage", "drain", "creep", "from_radiation", "other_exhaustion", "hp_lost")
+        return {name: self.one([0, 0, 2]) for name in numbers} | {
+            "severity": self.one(["", *(row.key for row in self.scene.rules.severities)]),
+            "dead": self.one(["", "", "", "on"]),
+            "initial-dead": self.tick(),
+            f"today-{self.level()}": 40,
+            **{"due_in": "3 hours", "passes": 0, "incubating": self.tick()},
+            **{"injuries": "Burn", "note": "By hand", "drop_pending": self.tick()},
+        }
+
+    def clock(self):
+        return {"clock": self.one(["Day 1", "Day 3, 14:20"])}
+
+    def wait(self):
+        return {"rounds": self.one([1, 10, 600, 14400])}
+
+    def answer(self):
+        boxes = {}
+        for ask in self.scene.owed:
+            boxes |= {f"die-{ask.id}": self.one(["", 1, 20]) if ask.test else ""}
+            boxes |= {f"{box}-{ask.id}": "" for box in ("second", "bonus", "edge")}
+        return {"entry": self.last, "roll": "all"} | boxes
+
+    def retype(self):
+        rolls = self.scene.last_entry.rolls if self.last else {}
+        key = self.one(rolls)
+        was = play.fingerprint(Roll(**rolls.get(key, {})))
+        boxes = {f"die-{key}": self.one([1, 4, 20]), f"bonus-{key}": self.one(["", "1d4"])}
+        return {"entry": self.last, "roll": key, "was": was} | boxes
+
+    def undo(self):
+        return {"entry": self.last}
+
+    stop = undo
+
+    def redo(self):
+        return {"entry": getattr(self.scene.undone_entry, "pk", "")}
+
+    def regroup(self):
+        return {"entry": self.last, "group-0": self.some(c.id for c in self.world.party)}
+
+    def use(self):
+        held = [(c.id, item.key) for c in self.world.party for item in c.gear]
+        holder, item = self.one(held or [("", "")])
+        return {"character": holder, "item": item, "patient": self.one(self.active)}
+
+    wear = drop_gear = use
+
+    def tend(self):
+        healer = self.one(["", *self.active])
+        return {"patient": self.one(self.active), "healer": healer, "bonus": 5, "ranks": 3}
+
+    def known(self):
+        return {"known": self.some(self.spells())}
+
+    def end_spell(self):
+        return {"spell": self.one(spell.id for spell in self.world.table.spells)}
+
+    def took(self):
+        casters = (spell.caster or "" for spell in self.world.table.spells)
+        return {"character": self.one(casters), "amount": 30}
+
+    def dismiss(self):
+        return {"character": self.one(c.id for c in self.world.everyone if c.foe)}
+
+    def notes(self):
+        return {"notes": "Glows"}

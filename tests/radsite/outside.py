@@ -1,0 +1,42 @@
+"""A database for one served site, and what can be seen of it from outside."""
+
+import os
+import secrets
+import sqlite3
+from contextlib import closing, contextmanager
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import psycopg
+
+_WRITERS = """
+    SELECT count(*) FROM pg_stat_activity
+    WHERE datname = %s AND state = 'idle in transaction' AND backend_xid IS NOT NULL"""
+
+
+@contextmanager
+def database(data):
+    """Gives the `env` that selects it, and `is_writing()`: is a write transaction open?"""
+    url = os.environ.get("DATABASE_URL")
+    if not url:
+        yield SimpleNamespace(env={}, is_writing=lambda: _is_locked(data / "radsite.sqlite3"))
+        return
+    name = f"radsite_survival_{secrets.token_hex(4)}"
+    with psycopg.connect(url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        try:
+            yield SimpleNamespace(
+                env={"DATABASE_URL": urlsplit(url)._replace(path=f"/{name}").geturl()},
+                is_writing=lambda: server.execute(_WRITERS, [name]).fetchone()[0] > 0,
+            )
+        finally:
+            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def _is_locked(path):
+    with closing(sqlite3.connect(path, timeout=0)) as probe:
+        try:
+            probe.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            return "database is locked" in str(error)
+    return False
