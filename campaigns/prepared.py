@@ -4,12 +4,13 @@ The ORM takes several times longer to build a simple query than the database tak
 """
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 import msgspec
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import JSONField, Model, QuerySet
+from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=Model)
 # Stands for an argument while a query is compiled. It suits a text column or a number alike.
@@ -45,8 +46,7 @@ class Prepared(Generic[M]):
         query = self._build(*marks)
         self._model = query.model
         fields = {field.attname: field for field in query.model._meta.concrete_fields}
-        self._fields = [name for name in fields if name in self._columns]
-        self._json = [name for name in self._fields if isinstance(fields[name], JSONField)]
+        self._json = [name for name in self._columns if isinstance(fields.get(name), JSONField)]
         sql, fixed = query.values_list(*self._columns).query.sql_with_params()
         slots = [marks.index(str(value)) if str(value) in marks else None for value in fixed]
         self._compiled[connection.vendor] = sql, fixed, slots
@@ -55,10 +55,10 @@ class Prepared(Generic[M]):
         values = dict(zip(self._columns, row, strict=True))
         for name in self._json:
             values[name] = values[name] and msgspec.json.decode(values[name])
-        made = self._model.from_db(
-            connection.alias, self._fields, [values.pop(n) for n in self._fields]
-        )
-        made.__dict__.update(values)
+        # As unpickling does. A model's own constructor costs more than the query.
+        made = self._model.__new__(self._model)
+        made.__dict__.update(values, _state=ModelState())
+        made._state.adding, made._state.db = False, DEFAULT_DB_ALIAS
         return made
 
 
@@ -72,3 +72,14 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
     marks = ", ".join(["%s"] * len(columns))
     with connection.cursor() as cursor:
         cursor.executemany(f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({marks})", rows)
+
+
+def update_states(model: type[Model], states: Mapping[str, object]) -> int:
+    """Sets the `state` of the rows with these ids, and says how many of them there were."""
+    rows = [
+        (None if state is None else msgspec.json.encode(state).decode(), key)
+        for key, state in states.items()
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {model._meta.db_table} SET state = %s WHERE id = %s", rows)
+        return int(cursor.rowcount)

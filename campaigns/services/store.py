@@ -10,7 +10,7 @@ import msgspec
 from django.db import transaction
 
 from campaigns import models
-from campaigns.prepared import Prepared, columns_of, insert
+from campaigns.prepared import Prepared, columns_of, insert, update_states
 from campaigns.queries import Scene
 from rules.cup import Roller
 from rules.errors import RuleError
@@ -83,14 +83,10 @@ def write(campaign: models.Campaign, patch: Patch) -> None:
 def _write_pieces(
     model: type[Row], campaign: models.Campaign, pieces: Mapping[str, object]
 ) -> None:
-    rows = [
-        model(id=key, campaign=campaign, state=msgspec.to_builtins(piece))
-        for key, piece in pieces.items()
-    ]
-    if rows:
-        model.objects.bulk_create(
-            rows, update_conflicts=True, update_fields=["state"], unique_fields=["id"]
-        )
+    states = {key: msgspec.to_builtins(piece) for key, piece in pieces.items()}
+    if states and update_states(model, states) < len(states):
+        rows = [model(id=key, campaign=campaign, state=state) for key, state in states.items()]
+        model.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def check_playable(world: World, rules: Ruleset) -> None:

@@ -127,7 +127,7 @@ def test_junk_in_a_campaigns_other_pages(table, dice, foreign, crashes):
     copy_ruleset(table.campaign.ruleset, table.gm)
     browser, sheet = Browser(table.client, crashes), table.sheet_url("Ada")
     routes = ("rules", "recap", "settings", "move", "maps", "people", "catalogue")
-    pages = ["/", "/account/", *map(table.url, (*routes, "catalogue-choose"))]
+    pages = ["/", "/account/", *map(table.url, (*routes, "catalogue-choose", "delete-campaign"))]
     spoil_forms(browser, pages, dice, 3, foreign)
     queries = {
         table.url("dashboard"): ("journal_who", "journal_before"),
@@ -194,13 +194,15 @@ def test_junk_uploads(admin, dice, crashes):
     table = Table(admin, "ground-zero")
     table.add_map()
     browser = Browser(table.client, crashes)
-    urls = [table.url("maps"), table.url("replace-picture", table.map)]
+    urls = [table.url("maps"), table.url("replace-picture", table.map), reverse("import-campaign")]
     urls += [reverse(f"admin:campaigns_{model}_import") for model in ("ruleset", "spell")]
     valid = {"name": "Field", "square": "5 ft", "key": "k", "mechanic": "exhaustion"}
     for url in urls:
         for content in dice.sample(FILES * EFFORT, 3 * EFFORT):
             name = "junk." + dice.choice(["json", "xlsx", "csv", "md", "html", "png", "dd2vtt"])
-            files = {field: SimpleUploadedFile(name, content) for field in ("file", "picture")}
+            files = {
+                field: SimpleUploadedFile(name, content) for field in ("file", "picture", "archive")
+            }
             with taken_back():
                 browser.note(table.client.post(url, valid | files), f"{url} {name} {content[:30]}")
     assert not crashes, report(crashes)

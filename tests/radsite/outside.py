@@ -15,22 +15,27 @@ _WRITERS = """
 
 
 @contextmanager
-def database(data):
-    """Gives the `env` that selects it, and `is_writing()`: is a write transaction open?"""
-    url = os.environ.get("DATABASE_URL")
-    if not url:
-        yield SimpleNamespace(env={}, is_writing=lambda: _is_locked(data / "radsite.sqlite3"))
-        return
-    name = f"radsite_survival_{secrets.token_hex(4)}"
+def own_postgresql():
+    """An empty database beside DATABASE_URL's: a connection to its server, its name and its env."""
+    url, name = os.environ["DATABASE_URL"], f"test_served_{secrets.token_hex(4)}"
     with psycopg.connect(url, autocommit=True) as server:
         server.execute(f"CREATE DATABASE {name}")
         try:
-            yield SimpleNamespace(
-                env={"DATABASE_URL": urlsplit(url)._replace(path=f"/{name}").geturl()},
-                is_writing=lambda: server.execute(_WRITERS, [name]).fetchone()[0] > 0,
-            )
+            yield server, name, {"DATABASE_URL": urlsplit(url)._replace(path=f"/{name}").geturl()}
         finally:
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def database(data):
+    """Gives the `env` that selects it, and `is_writing()`: is a write transaction open?"""
+    if not os.environ.get("DATABASE_URL"):
+        yield SimpleNamespace(env={}, is_writing=lambda: _is_locked(data / "radsite.sqlite3"))
+        return
+    with own_postgresql() as (server, name, env):
+        yield SimpleNamespace(
+            env=env, is_writing=lambda: server.execute(_WRITERS, [name]).fetchone()[0] > 0
+        )
 
 
 def _is_locked(path):

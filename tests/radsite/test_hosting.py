@@ -3,9 +3,7 @@ import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
-from urllib.parse import urlsplit
 
-import psycopg
 import pytest
 
 from radsite.addresses import proxy_networks, public_url
@@ -14,6 +12,7 @@ from radsite.data_folder import secret_key
 from radsite.databases import database
 from radsite.proxies import behind_proxies
 from tests.radsite.main_job import Browser, check, play
+from tests.radsite.outside import own_postgresql
 from tests.server import ROOT, finished, free_port, serving
 
 TLS = {"RADSITE_URL": "https://table.test"}
@@ -21,14 +20,10 @@ TLS = {"RADSITE_URL": "https://table.test"}
 
 @pytest.fixture
 def postgresql():
-    """An empty database of the test's own, and a connection to the server that holds it."""
-    if not (url := os.environ.get("DATABASE_URL")):
+    if not os.environ.get("DATABASE_URL"):
         pytest.skip("DATABASE_URL names no PostgreSQL.")
-    name = f"test_hosting_{secrets.token_hex(4)}"
-    with psycopg.connect(url, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        yield admin, name, {"DATABASE_URL": urlsplit(url)._replace(path=name).geturl()}
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with own_postgresql() as made:
+        yield made
 
 
 def fetch(server, path, **headers):
