@@ -14,6 +14,7 @@ from campaigns.forms import archive
 from campaigns.pictures import MOST_BYTES
 
 BUSY = "The database is busy or out of reach, so nothing was changed. Try again."
+NULL = "That text holds a null character, so nothing was changed."
 TOO_BIG = "That upload is over 50 MB, so nothing was changed."
 
 
@@ -36,6 +37,11 @@ class FailureMiddleware:
             page = urlsplit(request.headers.get("HX-Current-URL", "/")).path
             return HttpResponseClientRedirect(redirect_to_login(page).url)
         return response
+
+    def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
+        """PostgreSQL fails on a null character, even in a lookup."""
+        texts = (text for _, values in request.POST.lists() for text in values)
+        return _failure(NULL, 400) if any("\0" in text for text in texts) else None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, OperationalError):

@@ -1,4 +1,4 @@
-"""Queries that every page makes, compiled once.
+"""Queries that the busiest pages make, compiled once.
 
 The ORM takes several times longer to build a simple query than the database takes to run it.
 """

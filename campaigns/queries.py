@@ -64,9 +64,12 @@ def rules_at(version_id: str) -> Ruleset:
 
 def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
     """Those that a GM can start a campaign on: built-ins first."""
-    return models.Ruleset.objects.filter(
-        Q(owner=None) | Q(owner__is_superuser=True) | Q(owner=user)
-    ).order_by(F("built_in").desc(nulls_last=True), "name")
+    offered = Q(built_in__isnull=False) | Q(owner__is_superuser=True) | Q(owner=user)
+    # One whose owner's account is gone is still not for everyone.
+    offered |= Q(owner=None) if user.is_superuser else Q()
+    return models.Ruleset.objects.filter(offered).order_by(
+        F("built_in").desc(nulls_last=True), "name"
+    )
 
 
 def world_of(campaign: models.Campaign) -> World:

@@ -8,6 +8,7 @@ import environ
 from radsite.data_folder import DATABASE
 
 KEEP_SECONDS = 600
+LOCK_SECONDS = 10
 
 
 def database(url: str, folder: Path) -> dict[str, Any]:
@@ -21,7 +22,7 @@ def _sqlite(folder: Path) -> dict[str, Any]:
         "NAME": folder / DATABASE,
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
-            "timeout": 10,
+            "timeout": LOCK_SECONDS,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         },
     }
@@ -36,7 +37,8 @@ def _postgresql(url: str) -> dict[str, Any]:
         raise _refusal("has a bad host or port, or a password that needs %-escapes") from None
     if not parsed.get("NAME"):
         raise _refusal("names no database")
-    options = {"connect_timeout": 5} | parsed.get("OPTIONS", {})
+    options = {"connect_timeout": 5, "options": f"-c lock_timeout={LOCK_SECONDS}s"}
+    options |= parsed.get("OPTIONS", {})
     # A kept connection is tried before use, so a restart of the database fails no later request.
     return parsed | {"OPTIONS": options, "CONN_HEALTH_CHECKS": True}
 

@@ -149,6 +149,9 @@ class Game:
         character.sickness = character.symptoms = character.day = None
         character.stay = character.rest = None
         character.pending, character.cure_at, character.care = [], None, 0
+        for item in character.gear:
+            item.until = None
+        character.drop_empties()
         self.record("death", character, felt=True)
         if spell := self.world.concentration(character.id):
             self.end_spell(spell, "its caster is dead")

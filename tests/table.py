@@ -3,6 +3,7 @@
 import html
 import re
 
+from bs4 import BeautifulSoup
 from django.db.models import F
 from django.test import Client
 from django.urls import reverse
@@ -120,3 +121,12 @@ class Table:
 
     def dashboard(self, **query):
         return text_of(self.client.get(self.url("dashboard"), query))
+
+
+def filled_in(response):
+    """What a page's last form would send as it stands."""
+    form = BeautifulSoup(response.content, "html.parser").select("form:has([name=name], h2)")[-1]
+    values = {box["name"]: box.text.strip() for box in form.select("textarea")}
+    for box in form.select("input:not([type=checkbox], [type=radio]), input[checked]"):
+        values[box["name"]] = box.get("value", "on" * box.has_attr("checked"))
+    return values | {o.parent["name"]: o["value"] for o in form.select("option[selected]")}

@@ -1,5 +1,5 @@
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import Count, Q, QuerySet
@@ -13,26 +13,18 @@ from campaigns.admin.catalogue_forms import EFFECTS, GearForm, SpellForm
 from campaigns.admin.deleting import ExplainedDeletion
 from campaigns.admin.searching import LimitedSearch
 from campaigns.admin.spell_import import import_view, may_import
-from campaigns.models import Campaign, Gear, Spell, User
+from campaigns.admin.visitors import known_campaigns, visitor
+from campaigns.models import Gear, Spell, User
 from campaigns.presenters.catalogue import card, gear_summary
 from campaigns.presenters.phrases import listed
 from campaigns.services import catalogue
 
 
-def _user(request: HttpRequest) -> User:
-    return cast(User, request.user)
-
-
-def _known_campaigns(user: User) -> QuerySet[Campaign]:
-    campaigns = Campaign.objects.all()
-    return campaigns if user.is_superuser else campaigns.filter(memberships__user=user)
-
-
 def _as_known_to(user: User, names: list[str]) -> list[str]:
     if user.is_superuser:
         return names
-    known = set(_known_campaigns(user).values_list("name", flat=True))
-    return list(dict.fromkeys(name if name in known else "another campaign" for name in names))
+    known = set(known_campaigns(user).values_list("name", flat=True))
+    return list(dict.fromkeys(name if name in known else "another GM’s campaign" for name in names))
 
 
 class KindFilter(admin.SimpleListFilter):
@@ -63,8 +55,8 @@ class ListingAdmin(LimitedSearch[Any], ExplainedDeletion[Any]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         """Every page, filter and action finds its rows through this."""
-        user = _user(request)
-        count = Count("campaigns", filter=Q(campaigns__in=_known_campaigns(user)))
+        user = visitor(request)
+        count = Count("campaigns", filter=Q(campaigns__in=known_campaigns(user)))
         seen = super().get_queryset(request).filter(catalogue.seen_by(user))
         rows: QuerySet[Any] = seen.annotate(campaign_count=count)
         return rows
@@ -104,7 +96,7 @@ class ListingAdmin(LimitedSearch[Any], ExplainedDeletion[Any]):
         if "copy" not in request.GET:
             return {}
         original = get_object_or_404(self.get_queryset(request), pk=request.GET["copy"])
-        return model_to_dict(catalogue.copy_of(original, _user(request)))
+        return model_to_dict(catalogue.copy_of(original, visitor(request)))
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
@@ -125,7 +117,7 @@ class ListingAdmin(LimitedSearch[Any], ExplainedDeletion[Any]):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        author = _user(request)
+        author = visitor(request)
         if isinstance(obj, Spell):
             catalogue.save_spell(obj, author)
         elif waiting := catalogue.save_gear(obj, author):
@@ -133,7 +125,7 @@ class ListingAdmin(LimitedSearch[Any], ExplainedDeletion[Any]):
             messages.warning(
                 request,
                 f"Characters in {names} keep the old version, because dice are owed "
-                "there. Save this again once they are rolled.",
+                "there or an action can be redone. Save this again once play has moved on.",
             )
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
@@ -147,7 +139,7 @@ class ListingAdmin(LimitedSearch[Any], ExplainedDeletion[Any]):
         return redirect(page, copies[0].pk) if len(copies) == 1 else None
 
     def _copy(self, request: HttpRequest, original: Any) -> Any:
-        copy = catalogue.copy_of(original, _user(request))
+        copy = catalogue.copy_of(original, visitor(request))
         self.save_model(request, copy, None, change=False)
         self.log_addition(request, copy, f"Copied from {original}.")
         return copy

@@ -1,4 +1,4 @@
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
@@ -14,8 +14,9 @@ from campaigns.admin.deleting import ExplainedDeletion
 from campaigns.admin.editor.editing import Editing, Editor
 from campaigns.admin.importing import Importing, SourceForm
 from campaigns.admin.searching import LimitedSearch
+from campaigns.admin.visitors import known_campaigns, visitor
 from campaigns.forms.campaign import SampleForm
-from campaigns.models import Campaign, Ruleset, User
+from campaigns.models import Ruleset
 from campaigns.queries import rules_at
 from campaigns.services.rulesets import campaign_names, copy_ruleset
 
@@ -32,7 +33,7 @@ class RulesetAdmin(LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
         rulesets = super().get_queryset(request).select_related("version")
         if not request.user.is_superuser:
             rulesets = rulesets.filter(Q(built_in__isnull=False) | Q(owner=request.user))
-        known = Q(campaign__in=_campaigns(request))
+        known = Q(campaign__in=known_campaigns(visitor(request)))
         return rulesets.annotate(campaign_count=Count("campaign", filter=known))
 
     def kind(self, ruleset: Ruleset) -> str:
@@ -93,17 +94,17 @@ class RulesetAdmin(LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
             else None
         )
         editable = self.has_change_permission(request, ruleset)
-        editing = Editing(ruleset, _user(request), editable=editable, start=start)
+        editing = Editing(ruleset, visitor(request), editable=editable, start=start)
         if request.method == "POST":
             _require(editing.editable)
-            if editing.submit(request.POST, _user(request)):
+            if editing.submit(request.POST, visitor(request)):
                 return self._after_save(request, editing)
         return self._grid(
             request,
             editing,
             title=ruleset.name,
             original=ruleset,
-            campaigns=_campaigns(request).filter(ruleset=ruleset).order_by("name"),
+            campaigns=known_campaigns(visitor(request)).filter(ruleset=ruleset).order_by("name"),
             versions=versions,
             formats=exporting.FORMATS,
             can_copy=self.has_add_permission(request),
@@ -114,7 +115,7 @@ class RulesetAdmin(LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
         _require(self.has_add_permission(request))
         if "cargo" in request.POST:
             importing = Importing.resumed(request.POST)
-            if importing.submit(request.POST, _user(request)):
+            if importing.submit(request.POST, visitor(request)):
                 messages.success(request, f"Imported “{importing.ruleset}”.")
                 return redirect(CHANGE_PAGE, importing.ruleset.pk)
         else:
@@ -126,7 +127,7 @@ class RulesetAdmin(LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
         return self._grid(request, importing, title="Check the import")
 
     def export_view(self, request: HttpRequest, object_id: str, extension: str) -> FileResponse:
-        return exporting.download(self._visible(request, object_id), _user(request), extension)
+        return exporting.download(self._visible(request, object_id), visitor(request), extension)
 
     def _grid(self, request: HttpRequest, editor: Editor, **context: Any) -> HttpResponse:
         sample = SampleForm(editor.playable, request.POST or request.GET)
@@ -145,7 +146,7 @@ class RulesetAdmin(LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
         return redirect(CHANGE_PAGE, copies[0].pk) if len(copies) == 1 else None
 
     def _copy(self, request: HttpRequest, original: Ruleset) -> Ruleset:
-        copy = copy_ruleset(original, _user(request))
+        copy = copy_ruleset(original, visitor(request))
         self.log_addition(request, copy, f"Copied from {original}.")
         messages.success(request, f"Copied “{original}” as “{copy}”.")
         return copy
@@ -172,15 +173,3 @@ class RulesetAdmin(LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
 def _require(allowed: bool) -> None:
     if not allowed:
         raise PermissionDenied
-
-
-def _user(request: HttpRequest) -> User:
-    return cast(User, request.user)
-
-
-def _campaigns(request: HttpRequest) -> QuerySet[Campaign]:
-    """Those that the visitor may know of."""
-    everyone = Campaign.objects.all()
-    return (
-        everyone if request.user.is_superuser else everyone.filter(memberships__user=_user(request))
-    )

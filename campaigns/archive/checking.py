@@ -101,6 +101,8 @@ def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
         require(count <= most, f"It has over {most} {name}.")
     people = {z.carrier for z in zones} | {key for s in spells for key in (s.caster, s.target)}
     require(people <= {None, *world.characters}, "A spell or source belongs to nobody.")
+    inside = {key for character in characters for key in character.inside}
+    require(inside <= world.zones.keys(), "A character is in a zone that is missing.")
     maps = {z.map for z in zones if z.drawn} | {c.map for c in characters}
     maps |= {c.walk.map for c in characters if c.walk}
     require(maps <= {None, *world.maps}, "A token or zone is on a map that is missing.")

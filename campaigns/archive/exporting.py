@@ -1,29 +1,24 @@
 """Writing a campaign's archive."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
-from django.db import connection
 from django.db.models import Q, QuerySet
 
 from campaigns import models, pictures
 from campaigns.archive import format
 from campaigns.archive.journal import with_events
 from campaigns.queries import world_of
+from campaigns.snapshots import snapshot
 
 Record = dict[str, Any]
-_BEGIN_READING = {
-    "sqlite": "BEGIN DEFERRED",
-    "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-}
 
 
 def export_campaign(campaign_id: str, target: IO[bytes]) -> None:
-    with _snapshot(), ExitStack() as stack, ZipFile(target, "w", ZIP_DEFLATED) as archive:
+    with snapshot(), ExitStack() as stack, ZipFile(target, "w", ZIP_DEFLATED) as archive:
         campaign = models.Campaign.objects.select_related("ruleset").get(pk=campaign_id)
         drawn = _open_pictures(campaign, stack)
         for name, record in (
@@ -37,20 +32,6 @@ def export_campaign(campaign_id: str, target: IO[bytes]) -> None:
         with archive.open(format.JOURNAL, "w", force_zip64=True) as member:
             for entry, events in with_events(campaign.entries.all()):
                 member.write(msgspec.json.encode(_entry(entry, events)) + b"\n")
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """One view of the database that blocks nobody. `atomic` would take SQLite's write lock."""
-    if connection.in_atomic_block:
-        yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute(_BEGIN_READING[connection.vendor])
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 def _open_pictures(campaign: models.Campaign, stack: ExitStack) -> dict[str, IO[bytes]]:

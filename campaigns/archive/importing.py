@@ -14,6 +14,7 @@ from campaigns.archive.reading import Archive, blaming
 from campaigns.archive.rehearsal import rehearse
 from campaigns.archive.renaming import Renamer
 from campaigns.archive.spool import Spool, spooling
+from campaigns.names import name_apart
 from campaigns.services.store import write
 from rules.patch import Patch
 
@@ -75,6 +76,9 @@ class _Import:
 
     def _save_campaign(self) -> None:
         campaign, given, homebrew = self.campaign, self.given, self.homebrew
+        taken = set(self.gm.memberships.values_list("campaign__name", flat=True))
+        if campaign.name in taken:
+            campaign.name = name_apart(campaign.name, "imported", taken)
         homebrew.save()
         write(campaign, Patch(given.table))
         campaign.save(force_insert=True)

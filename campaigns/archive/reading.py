@@ -63,7 +63,7 @@ class Archive:
     def journal(self) -> Iterator[Any]:
         with self._open(format.JOURNAL) as member:
             lines = iter(partial(member.readline, format.LARGEST_RECORD + 1), b"")
-            yield from map(_decoded, lines)
+            yield from map(_decoded, filter(bytes.strip, lines))
 
     def store_picture(self, map_id: str) -> str:
         """Made anew by the decoder, like any upload."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from campaigns import history, queries
 from campaigns.archive.journal import with_events
-from campaigns.presenters.journal import entry_title, working
+from campaigns.presenters.journal import entry_title, name_in, working
 from campaigns.presenters.phrases import plain
 from rules.clock import format_clock
 
@@ -45,7 +45,7 @@ def _rows(scene: queries.Scene) -> Iterator[tuple[Cell, ...]]:
         if not events:
             yield entry.number, format_clock(entry.started), title, *[None] * 6
         for event in events:
-            who = scene.name(event.character_id) or str(event.data.get("foe", ""))
+            who = name_in(scene, event)
             words = plain(working(rules, [event]))
             numbers = (event.creep, None) if is_disease else (None, event.exhaustion)
             when = format_clock(event.at)

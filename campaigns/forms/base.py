@@ -149,11 +149,11 @@ class Tool(Command):
         if not self.is_valid():
             errors = [e for found in self.errors.as_data().values() for e in found]
             typos = [error.messages[0] for error in errors if error.code != "required"]
-            return Preview(hint=" ".join(typos[:1]) if self.previewing else "")
+            return Preview(warnings=typos[:1] if self.previewing else ())
         try:
             return self.preview()
         except RuleError as error:
-            return Preview(hint=str(error))
+            return Preview(warnings=[str(error)])
 
 
 class PartyTool(Tool):

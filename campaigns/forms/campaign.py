@@ -6,7 +6,7 @@ import msgspec
 from django import forms
 from django.http import QueryDict
 
-from campaigns.forms.fields import WholeNumberField
+from campaigns.forms.fields import WholeNumberField, remember_shown
 from campaigns.models import Campaign, User
 from campaigns.presenters.heat import HeatMap, heat_map
 from campaigns.queries import Scene, rulesets_for
@@ -30,7 +30,7 @@ class SettingsForm(forms.Form):
     name = forms.CharField(max_length=80)
     dice = forms.ChoiceField(label="Saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP)
     type_all = forms.BooleanField(
-        label="Type every other die too",
+        label="Type damage and other dice too",
         required=False,
         help_text="When saves are typed, also ask the GM for damage, incubation and the rest.",
     )
@@ -77,11 +77,13 @@ class SettingsForm(forms.Form):
         if scene.rules.mechanic == "disease":
             for name in ("critical", "exhaustion", "lingering"):
                 del self.fields[name]
+        remember_shown(self, *self.fields)
 
     def split(self) -> tuple[dict[str, object], dict[str, object]]:
-        """The campaign's own settings, and the options that the engine reads."""
-        options = {k: v for k, v in self.cleaned_data.items() if k in Options.__struct_fields__}
-        return {k: v for k, v in self.cleaned_data.items() if k not in options}, options
+        """What was changed of the campaign's own settings, and of the engine's options."""
+        changed = {name: self.cleaned_data[name] for name in self.changed_data}
+        options = {k: v for k, v in changed.items() if k in Options.__struct_fields__}
+        return {k: v for k, v in changed.items() if k not in options}, options
 
     def rulings(self) -> list[tuple[str, str]]:
         """The options in force, in words."""

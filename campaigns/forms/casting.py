@@ -91,7 +91,7 @@ class CastForm(Tool):
 
     @cached_property
     def chosen(self) -> Spell | None:
-        key = self.given.get("spell", "").replace("\0", "")
+        key = self.given.get("spell", "")
         row = self.scene.campaign.spells.filter(pk=key).first() if key else None
         return structs.replace(row.rules, description="", source="") if row else None
 

@@ -7,6 +7,7 @@ from django import forms
 
 from campaigns.forms.base import Tool
 from campaigns.forms.fields import ParsedField, WholeNumberField
+from campaigns.presenters.status import totals_today
 from campaigns.presenters.working import NUMBER_NAMES
 from rules.actions import Action
 from rules.actions.correction import Correct, Course, Number
@@ -45,7 +46,7 @@ class CorrectForm(Tool):
                 widget=lines, max_length=2000, required=False, help_text="One a line."
             )
             self._add("injuries", field, "\n".join(character.injuries))
-        for key, rounds in character.day.totals.items() if character.day else ():
+        for key, rounds in totals_today(self.scene.rules, character):
             label = f"Rounds today at {self.scene.rules.level(key).name}"
             self._add(f"today-{key}", WholeNumberField(0, DAY, label=label, required=False), rounds)
         self._add("dead", forms.BooleanField(required=False), character.dead)
@@ -64,7 +65,8 @@ class CorrectForm(Tool):
         severity = forms.ChoiceField(label="Sickness", choices=choices, required=False)
         self._add("severity", severity, sickness.severity if sickness else "")
         due = ParsedField(partial(parse_span, unit=HOUR), label="Onset or next save in")
-        self._add("due_in", due, format_span(max(1, left)))
+        self.due_in = max(1, left)
+        self._add("due_in", due, format_span(self.due_in))
         passes = WholeNumberField(0, 1, label="Passes in a row")
         self._add("passes", passes, sickness.passes if sickness else 0)
         incubating = forms.BooleanField(label="Still incubating", required=False)
@@ -97,7 +99,10 @@ class CorrectForm(Tool):
         )
 
     def _course(self) -> Course:
-        severity, *rest = (self.cleaned_data[name] for name in _COURSE)
+        now: dict[str, Any] = {name: self.fields[name].initial for name in _COURSE}
+        now["due_in"] = self.due_in
+        given = {name: self.cleaned_data[name] for name in _COURSE if name in self.changed_data}
+        severity, *rest = (now | given).values()
         return Course(severity or None, *rest)
 
 

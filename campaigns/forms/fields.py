@@ -58,9 +58,16 @@ class PointsField(ParsedField[tuple[Point, ...]]):
     def __init__(self, unit: Unit, pick: str, **kwargs: Any) -> None:
         super().__init__(
             partial(parse_points, unit=unit),
-            f"across,down in {unit}",
+            f"Tap the map, or type x,y in {unit}",
             max_length=20_000,
             error_messages={"required": "Mark it on the map."},
             **kwargs,
         )
         self.widget.attrs["data-pick"] = pick
+
+
+def remember_shown(form: forms.BaseForm, *names: str) -> None:
+    """Makes `changed_data` compare with what the form showed, not with the game as it now is."""
+    for name in form.fields.keys() & names:
+        was_sent = form.add_initial_prefix(name) in form.data
+        form.fields[name].show_hidden_initial = was_sent or not form.is_bound

@@ -21,9 +21,7 @@ class MoveForm(forms.Form):
         self.fields["ruleset"] = forms.ModelChoiceField(others, label="Move to", empty_label=None)
         self.has_choices = others.exists()
         self.matched: dict[str, dict[str, str]] = {"levels": {}, "severities": {}}
-        if target := others.filter(
-            pk=(data or QueryDict()).get("ruleset", "").replace("\0", "")
-        ).first():
+        if target := others.filter(pk=(data or QueryDict()).get("ruleset", "")).first():
             self._match(scene, "levels", scene.world.levels_in_use(), target.version_id)
             self._match(scene, "severities", scene.world.severities_in_use(), target.version_id)
 

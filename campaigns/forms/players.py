@@ -20,6 +20,9 @@ class OwnAnswerForm(AnswerForm):
     def open_asks(self) -> list[Ask]:
         return self.scene.asks(self.given.get("character", ""))
 
+    def is_asked_elsewhere(self, ask: Ask) -> bool:
+        return False
+
     def describe(self, ask: Ask) -> Phrase:
         if self.scene.row(ask.who).in_the_dark:
             return [roll_name(self.scene.rules, ask.purpose)]

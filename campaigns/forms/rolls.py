@@ -13,7 +13,7 @@ from campaigns.presenters.phrases import Phrase, roll_name, save_name, severity_
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.answers import read_answer, read_bonus
-from rules.cup import Ask, Roll
+from rules.cup import D20S, Ask, Roll
 from rules.dice import Dice, parse_dice
 from rules.errors import RuleError
 
@@ -39,6 +39,7 @@ class RollRow:
     dice: str
     modifiers: str
     lean: int
+    asked: bool
     die: forms.BoundField
     second: forms.BoundField | None
     bonus: forms.BoundField | None
@@ -87,11 +88,15 @@ class RollsForm(Command):
             if ask.test
             else term(dice.constant) * bool(dice.constant),
             lean=ask.test.lean() if ask.test else 0,
+            asked=self.is_asked_elsewhere(ask),
             die=self[f"die-{ask.id}"],
             second=second,
             bonus=bonus,
             edge=edge,
         )
+
+    def is_asked_elsewhere(self, ask: Ask) -> bool:
+        return False
 
     def describe(self, ask: Ask) -> Phrase:
         if not ask.test:
@@ -140,6 +145,10 @@ class AnswerForm(RollsForm):
 
     def open_asks(self) -> list[Ask]:
         return self.scene.owed
+
+    def is_asked_elsewhere(self, ask: Ask) -> bool:
+        entry, row = self.scene.last_entry, self.scene.rows.get(ask.who)
+        return bool(entry and entry.open_rolls and ask.purpose in D20S and row and row.player_id)
 
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("entry") != self.entry_id or not self._meant() & {

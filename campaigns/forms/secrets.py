@@ -1,16 +1,10 @@
 """What the GM keeps from players, and what they let out. None of it is a game action."""
 
-from typing import Any
-
 from django import forms
 
 from campaigns.forms.base import Command, Tool
-from campaigns.forms.fields import ParsedField
-from campaigns.models import Character
-from campaigns.queries import Scene
-from campaigns.services import campaigns
+from campaigns.services import campaigns, play
 from campaigns.services.store import Submission
-from rules.clock import format_clock, parse_clock
 
 LONGEST_NOTES = 10_000
 
@@ -50,31 +44,8 @@ class SecretRollsCommand(Command):
 
     def submit(self, submission: Submission) -> str:
         on = self.cleaned_data["on"]
+        if on:
+            # An action that is under way would go on asking the players.
+            play.refuse_if_owed(self.scene)
         campaigns.configure(submission, {"secret_rolls": on}, {})
         return "The app now rolls every die, unseen." if on else "Saves are rolled as usual again."
-
-
-class RecapForm(forms.Form):
-    start = ParsedField(parse_clock, label="From")
-    end = ParsedField(parse_clock, label="To")
-
-    def __init__(self, scene: Scene, given: dict[str, str]) -> None:
-        whole = {"start": format_clock(0), "end": format_clock(scene.clock)}
-        super().__init__(whole | given, label_suffix="")
-        self.scene = scene
-        self.fields["reader"] = forms.ChoiceField(
-            label="For",
-            required=False,
-            choices=[("", "The whole table"), *((c.id, c.name) for c in scene.world.party)],
-            help_text="The table gets what anyone could see; a player, what their sheet tells.",
-        )
-
-    def clean_reader(self) -> Character | None:
-        key = self.cleaned_data["reader"]
-        return self.scene.row(key) if key else None
-
-    def clean(self) -> dict[str, Any]:
-        start, end = self.cleaned_data.get("start"), self.cleaned_data.get("end")
-        if start is not None and end is not None and end < start:
-            self.add_error("end", "The end comes before the start.")
-        return self.cleaned_data

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.forms.base import Chip, Command, PartyTool, Tool, level_chips, set_choices
-from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField
+from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField, remember_shown
 from campaigns.forms.secrets import LONGEST_NOTES
 from campaigns.presenters.maps import KINDS, zone_phrase
 from campaigns.presenters.phrases import Phrase
@@ -124,6 +124,12 @@ class ZoneForm(ZoneCommand, Tool):
             "radius": f"{write_number(zone.radius, unit)} {unit}" if zone.radius else "",
             **{name: "" if t is None else format_clock(t) for name, t in times.items()},
         }
+        remember_shown(self, "starts", "ends", "shape", "radius", "carrier", "on", "revealed")
+
+    def clean(self) -> dict[str, Any]:
+        for name in {"on", "revealed"} - set(self.changed_data) if self.old else ():
+            self.cleaned_data[name] = self.initial[name]
+        return self.cleaned_data
 
     @property
     def level_chips(self) -> list[Chip]:

@@ -1,11 +1,12 @@
 """The journal: entries, newest first, each with a line of working for each thing that happened."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
 from campaigns import history, models, queries
-from campaigns.presenters.phrases import Phrase
+from campaigns.presenters.phrases import Phrase, listed
 from campaigns.presenters.titles import title
 from campaigns.presenters.wordings import WORDINGS
 from campaigns.presenters.working import HALTS, VERDICTS
@@ -71,7 +72,7 @@ def item(
     lines = []
     for run in runs(event for event in events if event.kind != "joined"):
         when = format_clock(run[0].at)
-        lines.append(Line(_name(scene, run[0]), when * (when != clock), working(rules, run)))
+        lines.append(Line(name_in(scene, run[0]), when * (when != clock), working(rules, run)))
         clock = when
     return Item(
         id=entry.pk,
@@ -84,7 +85,7 @@ def item(
     )
 
 
-def _name(scene: Scene, event: models.Event) -> str:
+def name_in(scene: Scene, event: models.Event) -> str:
     return scene.name(event.character_id) or str(event.data.get("foe", ""))
 
 
@@ -123,13 +124,26 @@ def summary(scene: Scene) -> str:
     entry = scene.last_entry
     if not entry:
         return ""
-    results = {
-        _name(scene, event) or "The enemy": VERDICTS[event.data["result"]].text
-        for event in scene.last_events
-        if event.kind in ("save", "attack")
-    }
-    if entry.event_count > history.EVENTS_AN_ENTRY:
-        results = {}
-    return " · ".join(
-        [entry_title(entry), *(f"{who}: {result}" for who, result in results.items())]
-    )
+    results = defaultdict(list)
+    for event in scene.last_events if entry.event_count <= history.EVENTS_AN_ENTRY else ():
+        if told := _in_brief(event):
+            results[name_in(scene, event) or "The enemy"].append(told)
+    parts = [f"{who}: {', '.join(told[-3:])}" for who, told in results.items()]
+    unsettled = [c.name for c in scene.world.party if c.active and c.day and c.day.unsettled]
+    if unsettled and not scene.owed:
+        parts.append(f"Still in radiation: {listed(unsettled)}")
+    return " · ".join([entry_title(entry), *parts])
+
+
+def _in_brief(event: models.Event) -> str:
+    data = event.data
+    match event.kind:
+        case "save":
+            return VERDICTS[data["result"]].text
+        case "attack":
+            return f"{'misses' if data['result'] == 'miss' else 'hits'} {data['target']}"
+        case "damage" if data["points"]:
+            return f"−{data['points']} Con"
+        case "exhausted":
+            return f"+{data['levels']} exhaustion"
+    return {"onset": "falls sick", "death": "dies", "recovered": "recovers"}.get(event.kind, "")

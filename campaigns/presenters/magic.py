@@ -62,7 +62,8 @@ def geiger_reading(scene: Scene, character: Character) -> Phrase:
     """Empty unless they have a working counter."""
     if not character.active or not any(g.geiger for g in scene.around.working_gear(character)):
         return []
-    levels = sorted(scene.around.ambient(character), key=scene.rules.level_tone, reverse=True)
+    levels = sorted(scene.around.ambient(character), key=scene.rules.level_rank, reverse=True)
+    levels.sort(key=scene.rules.level_tone, reverse=True)
     return ["Geiger reading: ", level_tag(scene.rules, levels[0]) if levels else "quiet"]
 
 

@@ -144,8 +144,9 @@ def _prognosis(version_id: str, encoded: bytes) -> Phrase:
     except TooTangledError:
         return []
     death = f"{percent(odds.death)} chance of death"
+    unsettled = bool(character.day and character.day.unsettled)
     return [
-        "With rest alone: ",
+        "With rest alone" + ", this stay aside" * unsettled + ": ",
         Verdict(death, good=False) if odds.death >= 0.1 else death,
-        f", Con down to about {odds.mean:.0f}",
+        f", Con down to about {odds.mean:.0f}" * (odds.mean >= 1),
     ]

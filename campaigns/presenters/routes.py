@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from campaigns.presenters.maps import line
 from campaigns.presenters.odds import assumptions, percent
+from campaigns.presenters.phrases import listed
 from campaigns.queries import Scene
 from rules.clock import format_rough
 from rules.distances import format_distance
@@ -52,10 +53,13 @@ def compare(scene: Scene, planned: list[Route], drawn: Route | None) -> Comparis
         )
         for index, route in enumerate(routes)
     ]
-    rows = [
-        (scene.name(key), [_cell(scene, r.odds[key]) for r in routes]) for key in routes[0].odds
-    ]
+    party = [c for key in routes[0].odds if not (c := scene.world.characters[key]).sheet.immune]
+    rows = [(c.name, [_cell(scene, route.odds[c.id]) for route in routes]) for c in party]
     notes = ["No route avoids all radiation."] * bool(planned[-1].exposed)
+    if sick := [c.name for c in party if c.sickness]:
+        notes.append(f"The odds count the sickness already in {listed(sick)}.")
+    if any(c.day and c.day.severity for c in party):
+        notes.append("Exposure that is no worse than earlier today needs no new save.")
     if drawn and walls_crossed(drawn.march, scene.world.zones.values(), scene.clock):
         notes.append("Your route crosses impassable ground.")
     notes.append(

@@ -1,4 +1,4 @@
-"""What a player may know. Every page that a player can fetch goes through here."""
+"""The game as a player may know it, and the words for what a character feels."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -24,7 +24,11 @@ class PlayersScene(queries.Scene):
     def withheld(self) -> models.Entry | None:
         """An action paused for the GM's own dice. The instant of the pause would give them away."""
         entry = self.last_entry if self.campaign.hidden and self.owed else None
-        return entry if entry and not entry.open_rolls else None
+        if entry and entry.open_rolls:
+            saves_now = entry.events.filter(kind__in=D20S, at=self.campaign.clock)
+            if any(ask.purpose in D20S for ask in self.owed) or saves_now.exists():
+                return None
+        return entry
 
     @cached_property
     def world(self) -> World:

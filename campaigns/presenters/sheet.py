@@ -125,7 +125,7 @@ def _hidden_marks(scene: PlayersScene, character: Character) -> list[tuple[str, 
 
 
 def _felt_marks(scene: PlayersScene, character: Character) -> list[tuple[str, str]]:
-    lost = [(f"{character.hp_lost} hit points lost", "The running total.")]
+    lost = [(f"{character.hp_lost} hit points lost", "In all, so far.")]
     texts = {injury.name: injury.text for injury in scene.rules.injuries}
     return lost * bool(character.hp_lost) + [(n, texts.get(n, "")) for n in character.injuries]
 

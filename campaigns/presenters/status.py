@@ -86,6 +86,8 @@ def sickness_lines(scene: Scene, character: Character) -> list[Phrase]:
         left = format_rough(max(0, sickness.due - now))
         passed = f" ({sickness.passes} of {PASSES_TO_RECOVER} passed)" * bool(sickness.passes)
         course = f"incubating for {left} more" if sickness.incubating else f"next save in {left}"
+        if sickness.due <= now:
+            course = "setting in now" if sickness.incubating else "save due now"
         lines.append([severity_tag(rules, sickness.severity), f" sickness, {course}{passed}"])
     if in_danger(rules, character):
         threat = "The onset" if sickness and sickness.incubating else "The next failure"
@@ -102,6 +104,12 @@ def sickness_lines(scene: Scene, character: Character) -> list[Phrase]:
     return lines
 
 
+def totals_today(rules: Ruleset, character: Character) -> list[tuple[str, int]]:
+    """In the table's order, since PostgreSQL does not keep that of a JSON object."""
+    totals = character.day.totals if character.day else {}
+    return sorted(totals.items(), key=lambda total: rules.level_rank(total[0]))
+
+
 def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
     rules, now = scene.rules, character.now(scene.clock)
     lines: list[Phrase] = []
@@ -115,13 +123,13 @@ def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
     if day := character.day:
         mixed = scene.world.table.options.mixed_levels
         totals = ", ".join(
-            f"{format_span(n)} {rules.level(key).name}" for key, n in day.totals.items()
+            f"{format_span(n)} {rules.level(key).name}" for key, n in totals_today(rules, character)
         )
         tag = severity_tag(rules, exposure.read(rules, mixed, day).severity)
-        worse = exposure.worse_in(
-            rules, mixed, day, scene.around.levels(character) or day.totals, now
-        )
-        outlook = f"worse in {format_rough(worse[0])}" if worse else ""
-        notes = "; ".join(filter(None, ["not yet settled" * day.unsettled, outlook]))
+        levels = scene.around.levels(character)
+        worse = exposure.worse_in(rules, mixed, day, levels or day.totals, now)
+        margin = "worse in {}" if levels else "worse with {} more"
+        outlook = margin.format(format_rough(worse[0])) if worse else ""
+        notes = "; ".join(filter(None, ["settled when they get clear" * day.unsettled, outlook]))
         lines.append([f"Today: {totals} → ", tag, f" ({notes})" * bool(notes)])
     return lines

@@ -1,1 +1,1 @@
-"""Everything that writes."""
+"""Everything that writes, but for importing and deleting a whole campaign."""

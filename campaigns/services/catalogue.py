@@ -1,8 +1,7 @@
 """Saving spells and gear, and ticking them in campaigns."""
 
-import re
 from collections.abc import Iterable
-from itertools import chain, count
+from itertools import chain
 from typing import TypeVar, cast
 
 import msgspec
@@ -10,6 +9,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from campaigns.models import Campaign, Gear, Membership, Spell, User
+from campaigns.names import name_apart
 from campaigns.services import gear, store
 from rules.errors import RuleError
 from rules.gear import ONLY_FOR, gear_problems
@@ -17,7 +17,6 @@ from rules.ruleset import Mechanic
 from rules.spells import PARAMETERS, spell_problems
 
 Row = TypeVar("Row", Spell, Gear)
-LONGEST_NAME = 80
 UNREAD_BY_EFFECT: dict[str, set[str]] = {
     effect: set(chain(*PARAMETERS.values())) - set(read) for effect, read in PARAMETERS.items()
 }
@@ -36,7 +35,7 @@ def save_spell(row: Spell, author: User | None) -> None:
 
 @transaction.atomic
 def save_gear(row: Gear, author: User | None) -> list[str]:
-    """Returns the campaigns whose characters keep the old version, as they wait on dice."""
+    """Returns the campaigns whose characters keep the old version for now."""
     is_edit = not row.built_in and Gear.objects.filter(pk=row.pk).exists()
     _reset(row, UNREAD_BY_MECHANIC[row.mechanic])
     _save(row, author)
@@ -58,12 +57,9 @@ def seen_by(user: User) -> Q:
 def copy_of(original: Row, author: User) -> Row:
     """Not yet saved, and named so that it can be told apart in its author's list."""
     model = type(original)
-    stem = re.sub(r" \(copy( \d+)?\)$", "", original.name)
     listed = model.objects.filter(seen_by(author), mechanic=original.mechanic)
     taken = set(listed.values_list("name", flat=True))
-    endings = chain([" (copy)"], (f" (copy {number})" for number in count(2)))
-    names = (stem[: LONGEST_NAME - len(ending)] + ending for ending in endings)
-    name = next(name for name in names if name not in taken)
+    name = name_apart(original.name, "copy", taken)
     columns = msgspec.structs.asdict(original.rules) | {"name": name}
     return model(mechanic=original.mechanic, **columns)
 

@@ -7,20 +7,22 @@ from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions.gear import RefitGear
-from rules.errors import RuleError
 from rules.gear import Gear
 
 
 def refit(row: models.Gear, author: models.User | None) -> list[str]:
-    """Returns the campaigns that could not take the edit, because they are waiting on dice."""
+    """Returns the campaigns that could not take the edit: dice are owed, or it would end a redo."""
     waiting = []
-    for campaign in row.campaigns.order_by("pk"):
-        items = (item for c in Scene(campaign).world.everyone for item in c.gear)
-        if any(item.key == row.pk and item.gear != carried(row) for item in items):
-            try:
-                play.perform(Submission(campaign.pk, author), RefitGear(row.pk, carried(row)))
-            except RuleError:
-                waiting.append(campaign.name)
+    holders = models.Character.objects.filter(state__icontains=row.pk).values("campaign")
+    for campaign in models.Campaign.objects.filter(pk__in=holders).order_by("pk"):
+        scene = Scene(campaign)
+        items = (item for c in scene.world.everyone for item in c.gear)
+        if not any(item.key == row.pk and item.gear != carried(row) for item in items):
+            continue
+        if scene.owed or scene.undone_entry:
+            waiting.append(campaign.name)
+        else:
+            play.perform(Submission(campaign.pk, author), RefitGear(row.pk, carried(row)))
     return waiting
 
 

@@ -45,8 +45,7 @@ class Answer:
 def perform(submission: Submission, action: Action) -> models.Entry:
     with changing_once(submission) as scene:
         campaign = scene.campaign
-        if scene.owed:
-            raise RuleError("Dice are still owed. Roll them, or undo, before anything else.")
+        refuse_if_owed(scene)
         if scene.undone_entry:
             campaign.entries.filter(number__gt=campaign.cursor).delete()
         entry = models.Entry(
@@ -63,6 +62,11 @@ def perform(submission: Submission, action: Action) -> models.Entry:
         _play(submission, scene, entry, scene.world)
         campaign.cursor = entry.number
         return entry
+
+
+def refuse_if_owed(scene: Scene) -> None:
+    if scene.owed:
+        raise RuleError("Dice are still owed. Roll them, or undo, before anything else.")
 
 
 def answer(submission: Submission, entry_id: str, answers: Mapping[str, Answer]) -> list[str]:
@@ -180,7 +184,7 @@ def _play(submission: Submission, scene: Scene, entry: models.Entry, start: Worl
     entry.owed = msgspec.to_builtins(outcome.owed)
     entry.before = msgspec.to_builtins(difference(outcome.world, start))
     entry.after = msgspec.to_builtins(difference(start, outcome.world))
-    entry.event_count, entry.played = len(outcome.events), scene.campaign.revision
+    entry.event_count, entry.played = len(outcome.events), scene.campaign.revision + 1
     entry.save()
     rows = [_event_row(entry, position, event) for position, event in enumerate(outcome.events)]
     insert(models.Event, _EVENT_COLUMNS, rows)

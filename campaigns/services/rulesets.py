@@ -1,20 +1,19 @@
 """Saving rulesets. Each save stores a new version, so an edit never changes the past."""
 
-import re
 from collections import defaultdict
-from itertools import chain, count
 
 import msgspec
 from django.db import transaction
 
 from campaigns import models
+from campaigns.names import name_apart
 from campaigns.queries import rules_at, world_of
 from campaigns.services import play
 from campaigns.services.store import Submission, changing, check_playable
 from rules.actions.replacing import Replace
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
-from rules.validation import LONGEST_NAME, problems
+from rules.validation import problems
 
 
 class StaleEditError(RuleError):
@@ -67,8 +66,7 @@ def save_ruleset(
 def move_campaign(submission: Submission, target: models.Ruleset, replace: Replace) -> None:
     models.Ruleset.objects.select_for_update().get(pk=target.pk)
     with changing(submission.campaign_id) as scene:
-        if scene.owed:
-            raise RuleError("Dice are still owed. Roll them, or undo, before anything else.")
+        play.refuse_if_owed(scene)
         scene.campaign.ruleset = target
     _carry_over(submission, replace)
 
@@ -130,12 +128,8 @@ def _left_without(
 
 
 def _copy_name(name: str, owner: models.User) -> str:
-    """“X (homebrew)”, then “X (homebrew 2)”, so that copies can be told apart in a list."""
-    stem = re.sub(r" \(homebrew( \d+)?\)$", "", name)
     taken = set(models.Ruleset.objects.filter(owner=owner).values_list("name", flat=True))
-    endings = chain([" (homebrew)"], (f" (homebrew {number})" for number in count(2)))
-    names = (stem[: LONGEST_NAME - len(ending)] + ending for ending in endings)
-    return next(name for name in names if name not in taken)
+    return name_apart(name, "homebrew", taken)
 
 
 def _add_version(

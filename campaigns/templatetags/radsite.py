@@ -4,6 +4,8 @@ from urllib.parse import urlencode
 
 from django import template
 from django.template.context import Context
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.models import Campaign, Character, User
@@ -42,6 +44,13 @@ def phrase(context: Context, parts: Phrase, retypable_in: str = "") -> SafeStrin
             for part in parts
         )
     )
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: Context, route: str, label: str) -> SafeString:
+    current = SafeString(' aria-current="page"' if context["here"] == route else "")
+    url = reverse(route, args=[context["campaign_id"]])
+    return format_html('<a href="{}"{}>{}</a>', url, current, label)
 
 
 @register.simple_tag

@@ -18,6 +18,7 @@ from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
 from campaigns.models import Entry, random_id
 from campaigns.presenters import journal, magic, maps, party
+from campaigns.presenters.phrases import listed
 from campaigns.queries import Scene
 from campaigns.templatetags.radsite import as_html
 from campaigns.views import fragments
@@ -105,6 +106,7 @@ def _panel(
 def _clock_context(scene: Scene) -> dict[str, Any]:
     table, last, undone = scene.world.table, scene.last_entry, scene.undone_entry
     active = [character for character in scene.world.party if character.active]
+    exposed = [character.name for character in active if scene.around.levels(character)]
     left = (table.until or table.clock) - table.clock
     return {
         "clock": format_clock(table.clock),
@@ -113,8 +115,9 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
         "paused": bool(scene.owed),
         "time_left": format_rough(left) if left else "",
         "halts": journal.halts(scene) if left else [],
-        "can_stop": bool(left and last and last.stop_at is None),
+        "can_stop": bool(left and last and last.stop_at is None and last.action["do"] != "cast"),
         "rest_warning": " ".join(party.rest_warnings(scene, active)),
+        "exposed": listed(exposed) if exposed else "",
         "undo": last and {"id": last.pk, "title": journal.entry_title(last)},
         "redo": undone and {"id": undone.pk, "title": journal.entry_title(undone)},
     }
@@ -166,7 +169,7 @@ def _journal_context(request: Request, scene: Scene) -> dict[str, Any]:
         items, older = journal.of_character(scene, who, before)
         drawn = [render_to_string(_ITEM, shared | {"item": item}) for item in items]
     else:
-        entries = history.entries_page(scene.campaign, before.replace("\0", ""))
+        entries = history.entries_page(scene.campaign, before)
         shown, names = entries[: history.ENTRIES_A_PAGE], [c.name for c in scene.world.everyone]
         drawn = [
             fragments.cached(

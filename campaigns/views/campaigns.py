@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from campaigns.access import Request, campaign_as_gm, campaign_as_member
 from campaigns.forms.campaign import SampleForm, SettingsForm
 from campaigns.forms.moving import MoveForm
-from campaigns.forms.secrets import RecapForm
+from campaigns.forms.recap import RecapForm
 from campaigns.models import Membership
 from campaigns.presenters.recap import recap as write_recap
 from campaigns.presenters.rulebook import grids

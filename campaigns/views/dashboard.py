@@ -12,6 +12,7 @@ from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
 from campaigns.presenters import journal
 from campaigns.queries import Scene
+from campaigns.snapshots import snapshot
 from campaigns.views.board import panel_context, render_board
 from campaigns.views.odds import odds_context
 from campaigns.views.submitting import NOTHING_NEW, REFUSED, Result, submit
@@ -22,6 +23,7 @@ EVENTS_A_PAGE = 300
 
 @login_required
 @require_safe
+@snapshot()
 def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
     scene = Scene(campaign_as_gm(request, campaign_id), map_id)
     return _away_from_lost_map(request, scene) or render_board(request, scene)

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -73,8 +73,4 @@ def _named_character(request: Request, campaign: Campaign) -> Character | None:
     if "character" not in request.POST:
         return None
     characters = Character.objects.filter(campaign=campaign, state__isnull=False)
-    # Compared here, since PostgreSQL fails on some text that a form can carry.
-    for character in characters:
-        if character.pk == request.POST["character"]:
-            return character
-    raise Http404
+    return get_object_or_404(characters, pk=request.POST["character"])

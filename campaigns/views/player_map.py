@@ -13,16 +13,18 @@ from campaigns.access import Request, character_as_player, revision_as_player
 from campaigns.models import Character
 from campaigns.presenters import maps
 from campaigns.presenters.secrets import PlayersScene
+from campaigns.snapshots import snapshot
 from campaigns.views.submitting import NOTHING_NEW
 from rules.clock import format_clock
 
 
 @login_required
 @require_safe
+@snapshot()
 def page(request: Request, character_id: str) -> HttpResponse:
     row = character_as_player(request, character_id)
     view = _view(row, request.GET.get("map", ""))
-    context = view | {"mark": _digest(view), "sheet_url": row.get_absolute_url()}
+    context = view | {"mark": _digest(view), "row": row, "sheet_url": row.get_absolute_url()}
     return render(request, "sheet/map.html" + ("#board" if request.htmx else ""), context)
 
 
@@ -36,6 +38,7 @@ def poll(request: Request, character_id: str) -> HttpResponse:
 
 
 @lru_cache(maxsize=4096)
+@snapshot()
 def _mark(character_id: str, asked: str, _revision: int) -> str:
     row = Character.objects.select_related("campaign__ruleset").get(pk=character_id)
     return _digest(_view(row, asked)) if row.state else ""

@@ -15,6 +15,7 @@ from campaigns.models import Character, random_id
 from campaigns.presenters import sheet as presenter
 from campaigns.presenters.phrases import plain
 from campaigns.presenters.secrets import PlayersScene, felt_phrase
+from campaigns.snapshots import snapshot
 from campaigns.views.submitting import NOTHING_NEW, REFUSED, submit
 from rules.cup import D20S
 
@@ -23,6 +24,7 @@ EVENTS_A_PAGE = 100
 
 @login_required
 @require_safe
+@snapshot()
 def sheet(request: Request, character_id: str) -> HttpResponse:
     return _render(request, character_as_player(request, character_id))
 
@@ -33,10 +35,11 @@ def poll(request: Request, character_id: str) -> HttpResponse:
     revision = revision_as_player(request, character_id)
     if request.GET.get("seen") == _mark(character_id, revision):
         return HttpResponse(status=NOTHING_NEW)
-    return _render(request, character_as_player(request, character_id))
+    return sheet(request, character_id)
 
 
 @lru_cache(maxsize=4096)
+@snapshot()
 def _mark(character_id: str, _revision: int) -> str:
     """Whatever changes a sheet raises the revision, so an idle poll need not draw it."""
     row = Character.objects.select_related("campaign__ruleset").get(pk=character_id)
@@ -64,11 +67,13 @@ def act(request: Request, character_id: str, slug: str) -> HttpResponse:
 
 @login_required
 @require_safe
+@snapshot()
 def history(request: Request, character_id: str) -> HttpResponse:
     row = character_as_player(request, character_id)
     events = PlayersScene(row.campaign).history(row)
     page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
     context = {
+        "row": row,
         "name": str(row),
         "sheet_url": row.get_absolute_url(),
         "history": presenter.history_lines(list(page)[::-1], dark=row.in_the_dark),
@@ -97,6 +102,7 @@ def _render(
     context = {
         "sheet": view,
         "campaign_id": row.campaign_id,
+        "mechanic": scene.rules.mechanic,
         "board_url": row.get_absolute_url(),
         "as_gm": row.player_id != request.user.pk,
         "key": random_id(),

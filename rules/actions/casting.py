@@ -54,6 +54,7 @@ class Cast(BaseAction, tag="cast", frozen=True, omit_defaults=True):
     def run(self, game: Game) -> None:
         self._check(game)
         if self.ritual and not _perform_ritual(game, self):
+            game.record("reminder", None, text="The ritual is broken off, and nothing is cast.")
             return
         caster = self.caster_in(game)
         game.record("cast", caster, felt=True, spell=self.spell.name, slot=self.slot_named)
@@ -131,7 +132,8 @@ class DismissFoes(BaseAction, tag="dismiss-foes", frozen=True):
     def run(self, game: Game) -> None:
         world = game.world
         gone = {foe.id for foe in map(game.character, self.who) if foe.foe}
-        world.table.spells = [s for s in world.table.spells if not gone & {s.caster, s.target}]
+        for spell in [s for s in world.table.spells if gone & {s.caster, s.target}]:
+            game.end_spell(spell, "the foe is dismissed")
         for zone in [zone for zone in world.zones.values() if zone.carrier in gone]:
             game.remove_zone(zone.id)
         for key in gone:

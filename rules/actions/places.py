@@ -42,7 +42,7 @@ class DeleteMap(BaseAction, tag="delete-map", frozen=True):
         del game.world.maps[game.map(self.id).id]
         for zone in list(game.world.zones.values()):
             if zone.map == self.id:
-                del game.world.zones[zone.id]
+                game.remove_zone(zone.id)
         for character in game.world.everyone:
             if character.map == self.id:
                 character.place = character.walk = None

@@ -117,6 +117,8 @@ class SetClock(BaseAction, tag="set-clock", frozen=True):
                 character.frozen_at += shift
         for zone in list(game.world.zones.values()):
             starts, ends = (None if t is None else t + shift for t in (zone.starts, zone.ends))
+            # A past time may now fall before the first day, which no form could show.
+            starts, ends = None if starts is None or starts < 0 else starts, ends and max(0, ends)
             game.world.zones[zone.id] = structs.replace(zone, starts=starts, ends=ends)
 
 

@@ -1,4 +1,4 @@
-"""How long someone can stay, and how deadly a whole table is."""
+"""How long someone can stay."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -52,8 +52,8 @@ function afterPanelOpened() {
   panel.scrollIntoView({ block: panel.offsetHeight > innerHeight - 140 ? "start" : "nearest" });
 }
 
-function afterAction() {
-  const problem = document.querySelector("#board [aria-invalid=true]");
+function afterAction(refused) {
+  const problem = refused && document.querySelector("#board form:not(.previewing) [aria-invalid=true]");
   const owed = document.getElementById("owed");
   if (problem) problem.focus();
   else if (owed && matchMedia("(pointer: fine)").matches) owed.querySelector(".face").focus();
@@ -70,7 +70,7 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   queueMicrotask(() => {
     if (target.id === "panel") afterPanelOpened();
     if (target.id !== "board") return;
-    if (requestConfig.verb === "post") afterAction();
+    if (requestConfig.verb === "post") afterAction(xhr.status === 422);
     const panelIsNew = requestConfig.elt.matches?.(".tool");
     if (!panelIsNew) htmx.trigger(document.body, "board:changed");
   });

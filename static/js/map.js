@@ -54,7 +54,7 @@ function build(canvas, frame) {
   const options = { crs: L.CRS.Simple, zoomSnap: 0, minZoom: 0, maxZoom: 16, attributionControl: false, zoomControl: false, doubleClickZoom: false, zoomAnimation: false };
   const map = (view.map = L.map(canvas, options));
   const bounds = L.latLngBounds(toLatLng([0, 0]), toLatLng([frame.width, frame.height]));
-  map.fitBounds(bounds, { paddingTopLeft: [8, 56], paddingBottomRight: [8, 8] }).setMaxBounds(bounds.pad(2));
+  map.fitBounds(bounds, { paddingTopLeft: [24, 56], paddingBottomRight: [24, 8] }).setMaxBounds(bounds.pad(2));
   L.control.zoom({ position: "topright" }).addTo(map);
   map.createPane("ground").style.zIndex = 250;
   (frame.picture ? L.imageOverlay(frame.picture, bounds, { pane: "ground", pmIgnore: true }) : gridLines(frame)).addTo(map);
@@ -68,6 +68,11 @@ function marker(at, html, [dx, dy], title) {
   return L.marker(toLatLng(at), { icon, title, pmIgnore: true, keyboard: false }).addTo(layers);
 }
 
+function initials(name) {
+  const [first, ...others] = name.trim().split(/\s+/).map((word) => [...word]);
+  return others.length ? first[0] + others.at(-1)[0] : first.slice(0, 2).join("");
+}
+
 // Tokens on one spot fan out round a dot, which marks the spot and drags them all.
 function drawTokens(tokens) {
   const groups = new Map();
@@ -76,7 +81,7 @@ function drawTokens(tokens) {
     const reach = group.length > 1 ? FAN_PX + 3 * group.length : 0;
     group.forEach((token, index) => {
       const angle = (2 * Math.PI * index) / group.length - Math.PI / 2;
-      const disc = element("span", `token${token.dead ? " dead" : ""}${token.own ? " own" : ""}${token.foe ? " foe" : ""}`, [...token.name].slice(0, 2).join(""));
+      const disc = element("span", `token${token.dead ? " dead" : ""}${token.own ? " own" : ""}${token.foe ? " foe" : ""}`, initials(token.name));
       const pin = marker(token.at, disc, [reach * Math.cos(angle), reach * Math.sin(angle)], token.name);
       view.onToken(pin.bindTooltip(element("span", "", token.name)), [token]);
     });

@@ -57,3 +57,23 @@ def test_a_long_history_still_prints_on_one_page(visit, player, fifth):
     page = visit(player).page
     page.goto(fifth.sheet_url("Steven"))
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="Letter"))) == 1
+
+
+def test_log_stays_on_a_phones_screen_through_its_three_taps(visit, fifth):
+    gm = visit(fifth.gm, PHONE)
+    gm.page.goto(fifth.url("dashboard"))
+    gm.page.get_by_label("Heavily irradiated").check()
+    gm.page.get_by_label("10 minutes").check()
+    expect(gm.page.locator(".preview")).to_contain_text("DC")
+    expect(gm.page.get_by_role("button", name="Log", exact=True)).to_be_in_viewport(ratio=1)
+
+
+def test_a_clock_button_keeps_the_focus(visit, ground_zero):
+    gm = visit(ground_zero.gm)
+    gm.page.goto(ground_zero.url("dashboard"))
+    gm.page.locator("#step-1").focus()
+    for count in range(1, 4):
+        gm.page.keyboard.press("Enter")
+        expect(gm.page.locator("#clock")).to_contain_text(f"{count} round")
+        gm.page.locator(".previewing").wait_for()
+        gm.settle()

@@ -3,7 +3,9 @@ import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
+from urllib.error import HTTPError
 
+import psycopg
 import pytest
 
 from radsite.addresses import proxy_networks, public_url
@@ -138,3 +140,13 @@ def test_a_database_out_of_reach_is_named_and_stops_no_playtest(tmp_path):
     assert "pg_dump" in finished(tmp_path, "backup", tmp_path, env=env).complaint
     scenarios = ROOT / "tests/scenarios/odds.json"
     assert finished(tmp_path, "manage", "playtest", scenarios, env=env).code == 0
+
+
+def test_a_campaign_that_stays_locked_gets_a_plain_refusal(tmp_path, postgresql):
+    env = postgresql[2]
+    with serving(tmp_path, env=env) as server, psycopg.connect(env["DATABASE_URL"]) as other:
+        gm = Browser(server.url)
+        campaign, _ = play(gm, server.said)
+        other.execute("SELECT 1 FROM campaigns_campaign FOR UPDATE")
+        with pytest.raises(HTTPError, match="503"):
+            gm.post(f"{campaign}do/wait/", rounds="1")

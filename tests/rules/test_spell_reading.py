@@ -107,7 +107,7 @@ def test_what_is_skipped_or_cut_is_noted():
         ("Dear diary", "looked for Markdown"),
         ('[{"name": "A",', "cut short at line 1"),
         ('name,level\n"A,1\nB,2', "line 2 has a stray quotation mark"),
-        pytest.param('{"a":' * 5000, "nested too deeply", id="deep"),
+        pytest.param('{"a":' * 100_000, "nested too deeply", id="deep"),
         pytest.param(b"x" * (LARGEST_FILE + 1), "10 MB", id="big"),
     ],
 )

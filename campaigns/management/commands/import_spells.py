@@ -2,8 +2,8 @@ import json
 from pathlib import Path
 from typing import Any, get_args
 
-from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError
 from msgspec.structs import asdict
 
 from campaigns.models import User
@@ -42,6 +42,8 @@ class Command(BaseCommand):
                 outcome = self._save(reading.spells, mechanic)
         except RuleError as error:
             raise CommandError(error) from error
+        except DatabaseError as error:
+            raise CommandError(f"Database error: {error}. Has Radsite been started?") from error
         if options["json"]:
             listing = [asdict(spell) | {"school": spell.school.lower()} for spell in reading.spells]
             self.stdout.write(json.dumps(listing))
@@ -49,7 +51,6 @@ class Command(BaseCommand):
             self.stdout.write("\n".join([*map(_line, reading.spells), outcome]))
 
     def _save(self, spells: list[Spell], mechanic: Mechanic) -> str:
-        call_command("migrate", verbosity=0)
         owner = User.objects.filter(is_superuser=True).order_by("date_joined", "pk").first()
         if not owner:
             self.stderr.write(

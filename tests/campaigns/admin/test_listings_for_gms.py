@@ -73,4 +73,4 @@ def test_a_warning_names_nobody_elses_campaign(client, gm, monkeypatch):
     monkeypatch.setattr("campaigns.services.gear.refit", lambda *_: ["Secret war"])
     row = Gear.objects.create(name="Apron", owner=gm)
     page = client.post(f"/admin/campaigns/gear/{row.pk}/change/", {"name": "Bib"}, follow=True)
-    assert "Characters in another campaign keep" in page.text
+    assert "Characters in another GM’s campaign keep" in page.text

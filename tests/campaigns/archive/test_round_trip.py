@@ -156,3 +156,12 @@ def test_the_commands_move_a_campaign_and_overwrite_nothing(fifth, outsider, tmp
     assert outsider.memberships.get().campaign.cursor == 2
     with pytest.raises(CommandError, match="Several campaigns"):
         call_command("export_campaign", "Ashfall", tmp_path / "other.zip")
+
+
+def test_the_journal_shows_an_imports_first_answer(meridian, gm, sign_in):
+    copy = imported(exported(meridian), gm)
+    before = text_of(sign_in(gm).get(copy.get_absolute_url()))
+    answer_all(copy)
+    after = text_of(sign_in(gm).get(copy.get_absolute_url()))
+    assert after.count("against DC") == before.count("against DC") + 1
+    assert copy.name == "Meridian Station (imported)"

@@ -1,0 +1,85 @@
+"""When something leaves the game, nothing that hung on it is left dangling."""
+
+from campaigns import models
+from campaigns.services import catalogue, play
+from campaigns.services.rulesets import copy_ruleset
+from rules.actions.casting import Cast, DismissFoes, Foes
+from rules.actions.correction import Correct
+from rules.actions.gear import GiveGear, UseGear
+from rules.actions.places import DeleteMap, SaveZones
+from rules.actions.time import Group, Spend, Wait
+from rules.clock import DAY
+from rules.gear import Gear
+from rules.places import Place, Zone
+from rules.spells import Spell
+from rules.state import Sheet
+from tests.played import answer_all
+from tests.table import text_of
+
+CLOUD = Spell("Cloud", effect="zone", duration="1 minute", radius=10)
+
+
+def test_a_deleted_map_takes_its_zones_off_those_who_had_no_token(fifth):
+    fifth.add_map()
+    fifth.do(SaveZones((Zone(models.random_id(), "Lab", "area", "lightly-irradiated"),)))
+    at = Place(fifth.map, (5, 5))
+    fifth.do(Cast(models.random_id(), CLOUD, None, 1, targets=fifth.who("Ada"), at=at))
+    assert "In Cloud" in fifth.dashboard()
+    fifth.do(DeleteMap(fifth.map, "Field"))
+    assert fifth["Ada"].inside == []
+    assert "In Cloud" not in fifth.dashboard()
+
+
+def test_a_dismissed_foes_zone_ends_with_its_spell(fifth):
+    ghoul = Foes((models.random_id(),), Sheet("Ghoul"))
+    fifth.do(Cast(models.random_id(), Spell("Poke"), None, 1, foes=ghoul))
+    fifth.do(Cast(models.random_id(), CLOUD, ghoul.ids[0], 1, targets=fifth.who("Steven")))
+    fifth.do(DismissFoes(ghoul.ids))
+    assert (fifth.world.zones, fifth.world.table.spells) == ({}, [])
+    assert "the foe is dismissed" in fifth.dashboard()
+
+
+def test_a_ritual_that_is_cut_short_says_so(fifth):
+    fifth.configure(dice="gm")
+    fifth.do(Spend((Group(fifth.who("Steven"), 5, "lightly-irradiated"),), hold=True))
+    entry = fifth.do(
+        Cast(models.random_id(), Spell("Rite", ritual=True), fifth.ids["Ada"], 1, ritual=True)
+    )
+    assert "Stop here" not in fifth.dashboard()
+    play.stop_here(fifth.submission(), entry.pk)
+    answer_all(fifth.campaign)
+    assert "The ritual is broken off" in fifth.dashboard()
+
+
+def test_a_dose_ends_at_death_and_does_not_pull_the_clock_back(fifth):
+    key, steven = models.random_id(), fifth.ids["Steven"]
+    fifth.do(GiveGear((steven,), key, Gear("Pill", doses=1, save_bonus=2, lasts="1 hour")))
+    for action in (
+        UseGear(steven, key, "Pill", steven),
+        Correct(steven, dead=True),
+        Wait(DAY),
+        Correct(steven, dead=False),
+    ):
+        fifth.do(action)
+    fifth.expose("Ada", "lightly-irradiated", 1, save=[20])
+    assert {event.at for event in fifth.scene.last_events} == {DAY + 1}
+
+
+def test_an_edit_reaches_unticked_gear_but_spares_a_redo(fifth, gm):
+    suit = models.Gear(name="Suit", mechanic="exhaustion", save_bonus=2)
+    catalogue.save_gear(suit, gm)
+    fifth.post("gear", gear=suit.pk, who=fifth.who("Ada"))
+    fifth.campaign.gear.remove(suit)
+    entry = play.undo(fifth.submission(), fifth.do(Wait(DAY)).pk)
+    suit.save_bonus = 3
+    assert catalogue.save_gear(suit, gm) == ["Ashfall"]
+    play.redo(fifth.submission(), entry.pk)
+    assert catalogue.save_gear(suit, gm) == []
+    assert fifth["Ada"].gear[0].gear.save_bonus == 3
+
+
+def test_a_deleted_accounts_ruleset_is_offered_to_admins_alone(gm, outsider, admin, sign_in):
+    copy_ruleset(models.Ruleset.objects.get(built_in="ground-zero"), gm)
+    gm.delete()
+    offered = ["(homebrew)" in text_of(sign_in(user).get("/")) for user in (outsider, admin)]
+    assert offered == [False, True]

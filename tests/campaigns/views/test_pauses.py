@@ -1,0 +1,69 @@
+"""In a hidden campaign, a pause for dice tells a player nothing that they are not asked."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+
+from campaigns.models import random_id
+from campaigns.presenters.secrets import PlayersScene
+from campaigns.views import sheet
+from rules.actions.correction import Correct
+from rules.actions.places import Put, SaveZones
+from rules.places import Place, Zone
+from tests.table import text_of
+
+
+def answer(table, face):
+    (ask,) = table.scene.owed
+    table.post("answer", entry=table.scene.last_entry.pk, **{f"die-{ask.id}": face})
+
+
+def test_a_token_stays_put_until_its_player_is_asked_to_roll(ground_zero):
+    def seen():
+        scene = PlayersScene(table.campaign)
+        (ask,) = scene.owed
+        return ask.purpose, scene.world.characters[ask.who].position(scene.clock).at[0] > 0
+
+    table, behzed = ground_zero, ground_zero.who("Behzed")
+    table.configure(hidden=True, dice="players", type_all=True)
+    table.add_map()
+    table.do(
+        SaveZones(
+            (Zone(random_id(), "Pit", "area", "high", table.map, centre=(400, 9), radius=50),)
+        )
+    )
+    table.do(Put(behzed, Place(table.map, (0, 9))))
+    table.post("walk", who=behzed, path="900,9")
+    assert seen() == ("creep", False)
+    answer(table, 1)
+    assert seen() == ("save", True)
+    answer(table, 1)
+    assert seen() == ("incubation", True)
+
+
+def test_secret_rolls_cannot_be_promised_while_a_player_is_being_asked(ground_zero):
+    ground_zero.configure(hidden=True, dice="players")
+    ground_zero.expose("Behzed", "moderate", 12)
+    page = ground_zero.dashboard()
+    assert ("Roll in secret" in page, "asked on their sheet" in page) == (False, True)
+    assert "Dice are still owed" in text_of(ground_zero.post("secret", on=1))
+    assert not ground_zero.campaign.secret_rolls
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_sheet_shows_one_instant_though_the_gm_acts_meanwhile(ground_zero, monkeypatch):
+    def act():
+        ground_zero.do(Correct(ground_zero.ids["Behzed"], numbers={"damage": 5}))
+        connection.close()
+
+    def interrupted(*arguments):
+        row = fetch(*arguments)
+        with ThreadPoolExecutor() as pool:
+            pool.submit(act).result()
+        return row
+
+    fetch = sheet.character_as_player
+    monkeypatch.setattr(sheet, "character_as_player", interrupted)
+    page = ground_zero.client.get(ground_zero.sheet_url("Behzed"))
+    assert (page.context["sheet"].gauge.value, ground_zero["Behzed"].con) == (14, 9)
