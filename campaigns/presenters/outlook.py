@@ -84,9 +84,9 @@ def _save_text(scene: Scene, character: Character, reading: Reading, saves: int)
 
 
 def _totals_note(scene: Scene, settling: Event) -> str:
-    totals = [
-        f"{format_span(n)} {scene.rules.level(k).name}" for k, n in settling.data["totals"].items()
-    ]
+    rules, rounds = scene.rules, settling.data["totals"]
+    keys = sorted(rounds, key=rules.level_rank)
+    totals = [f"{format_span(rounds[key])} {rules.level(key).name}" for key in keys]
     return f"In all that day: {', '.join(totals)}." if len(totals) > 1 else ""
 
 

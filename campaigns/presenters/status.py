@@ -128,8 +128,7 @@ def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
         tag = severity_tag(rules, exposure.read(rules, mixed, day).severity)
         levels = scene.around.levels(character)
         worse = exposure.worse_in(rules, mixed, day, levels or day.totals, now)
-        margin = "worse in {}" if levels else "worse with {} more"
-        outlook = margin.format(format_rough(worse[0])) if worse else ""
+        outlook = f"worse in {format_rough(worse[0])}" if worse else ""
         notes = "; ".join(filter(None, ["settled when they get clear" * day.unsettled, outlook]))
         lines.append([f"Today: {totals} → ", tag, f" ({notes})" * bool(notes)])
     return lines

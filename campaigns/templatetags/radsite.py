@@ -48,7 +48,7 @@ def phrase(context: Context, parts: Phrase, retypable_in: str = "") -> SafeStrin
 
 @register.simple_tag(takes_context=True)
 def nav_link(context: Context, route: str, label: str) -> SafeString:
-    current = SafeString(' aria-current="page"' if context["here"] == route else "")
+    current = SafeString(' aria-current="page"' if context.get("here") == route else "")
     url = reverse(route, args=[context["campaign_id"]])
     return format_html('<a href="{}"{}>{}</a>', url, current, label)
 

@@ -13,7 +13,7 @@ def test_the_journal_gives_the_working(ground_zero):
     ground_zero.expose("Behzed", "moderate", 12, save=[13])
     working = "12 rounds → 10 minutes at Moderate → Low → d20 13 + 2 against DC 15: passed"
     assert f"{working} · Creep +1" in ground_zero.dashboard()
-    assert "Today: 12 rounds Moderate → Low (worse with 59 min more)" in ground_zero.dashboard()
+    assert "Today: 12 rounds Moderate → Low (worse in 59 min)" in ground_zero.dashboard()
 
 
 @pytest.mark.parametrize(
