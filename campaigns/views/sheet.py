@@ -1,9 +1,8 @@
 """A player's pages. A GM who looks at them gets just what the player does."""
 
-from functools import lru_cache
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.cache import cache
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -32,18 +31,18 @@ def sheet(request: Request, character_id: str) -> HttpResponse:
 @login_required
 @require_safe
 def poll(request: Request, character_id: str) -> HttpResponse:
-    revision = revision_as_player(request, character_id)
-    if request.GET.get("seen") == _mark(character_id, revision):
+    seen, key = request.GET.get("seen"), f"mark-{character_id}"
+    # Whatever changes a sheet raises the revision, so an idle poll need not draw it.
+    if (revision_as_player(request, character_id), seen) == cache.get(key):
         return HttpResponse(status=NOTHING_NEW)
-    return sheet(request, character_id)
-
-
-@lru_cache(maxsize=4096)
-@snapshot()
-def _mark(character_id: str, _revision: int) -> str:
-    """Whatever changes a sheet raises the revision, so an idle poll need not draw it."""
-    row = Character.objects.select_related("campaign__ruleset").get(pk=character_id)
-    return presenter.sheet(PlayersScene(row.campaign), row).mark if row.state else ""
+    with snapshot():
+        row = character_as_player(request, character_id)
+        scene, view = _draw(row)
+        mark = view.mark
+        cache.set(key, (row.campaign.revision, mark), None)
+        if seen == mark:
+            return HttpResponse(status=NOTHING_NEW)
+        return _render(request, row, drawn=(scene, view))
 
 
 @login_required
@@ -87,16 +86,21 @@ def _last_roll(row: Character) -> str:
     return plain(felt_phrase(save)) if save else ""
 
 
+def _draw(row: Character) -> tuple[PlayersScene, presenter.Sheet]:
+    scene = PlayersScene(row.campaign)
+    return scene, presenter.sheet(scene, row)
+
+
 def _render(
     request: Request,
     row: Character,
     *,
+    drawn: tuple[PlayersScene, presenter.Sheet] | None = None,
     answers: OwnAnswerForm | None = None,
     notice: str | None = None,
     status: int = 200,
 ) -> HttpResponse:
-    scene = PlayersScene(row.campaign)
-    view = presenter.sheet(scene, row)
+    scene, view = drawn or _draw(row)
     if answers is None and view.owed:
         answers = OwnAnswerForm(scene, QueryDict(f"character={row.pk}"), bound=False)
     context = {

@@ -27,8 +27,9 @@ def grown(gm, player, size):
     return table
 
 
-def count(work):
-    cache.clear()
+def count(work, *, cold=True):
+    if cold:
+        cache.clear()
     with CaptureQueriesContext(connection) as captured:
         assert work().status_code in (200, 204)
     return len(captured)
@@ -57,7 +58,7 @@ def test_an_idle_poll_adds_one_query_to_signing_in(fifth):
     )
     for url in polls:
         assert fifth.client.get(url, headers=HTMX).status_code == 204
-        assert count(lambda url=url: fifth.client.get(url, headers=HTMX)) == 3
+        assert count(lambda url=url: fifth.client.get(url, headers=HTMX), cold=False) == 3
 
 
 def test_cached_parts_follow_a_rename_and_a_retyped_roll(ground_zero):
