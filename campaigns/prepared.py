@@ -22,13 +22,12 @@ class Prepared(Generic[M]):
 
     def __init__(self, build: Callable[..., QuerySet[M]], *columns: str) -> None:
         self._build, self._columns = build, columns
-        self._compiled: dict[str, tuple[str, Sequence[Any], list[int | None]]] = {}
+        self._compiled: tuple[str, Sequence[Any], list[int | None]] | None = None
 
     def rows(self, *arguments: str | int) -> list[tuple[Any, ...]]:
         """Its columns as the database gives them. JSON is still text."""
-        if connection.vendor not in self._compiled:
-            self._compile()
-        sql, fixed, slots = self._compiled[connection.vendor]
+        self._compiled = self._compiled or self._compile()
+        sql, fixed, slots = self._compiled
         values = [
             f if slot is None else arguments[slot] for f, slot in zip(fixed, slots, strict=True)
         ]
@@ -40,7 +39,7 @@ class Prepared(Generic[M]):
         """Columns that it does not name are deferred, and annotations become attributes."""
         return [self._model_of(row) for row in self.rows(*arguments)]
 
-    def _compile(self) -> None:
+    def _compile(self) -> tuple[str, Sequence[Any], list[int | None]]:
         count = len(inspect.signature(self._build).parameters)
         marks = [str(_FIRST_MARK + index) for index in range(count)]
         query = self._build(*marks)
@@ -49,7 +48,7 @@ class Prepared(Generic[M]):
         self._json = [name for name in self._columns if isinstance(fields.get(name), JSONField)]
         sql, fixed = query.values_list(*self._columns).query.sql_with_params()
         slots = [marks.index(str(value)) if str(value) in marks else None for value in fixed]
-        self._compiled[connection.vendor] = sql, fixed, slots
+        return sql, fixed, slots
 
     def _model_of(self, row: tuple[Any, ...]) -> M:
         values = dict(zip(self._columns, row, strict=True))
@@ -66,6 +65,10 @@ def columns_of(model: type[Model], *, but: Sequence[str] = ()) -> list[str]:
     return [field.attname for field in model._meta.concrete_fields if field.name not in but]
 
 
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
 def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """As bulk_create, for values that are ready for the database."""
     names = ", ".join(map(connection.ops.quote_name, columns))
@@ -76,10 +79,7 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
 
 def update_states(model: type[Model], states: Mapping[str, object]) -> int:
     """Sets the `state` of the rows with these ids, and says how many of them there were."""
-    rows = [
-        (None if state is None else msgspec.json.encode(state).decode(), key)
-        for key, state in states.items()
-    ]
+    rows = [(None if state is None else as_json(state), key) for key, state in states.items()]
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {model._meta.db_table} SET state = %s WHERE id = %s", rows)
         return int(cursor.rowcount)

@@ -10,7 +10,7 @@ from campaigns import models
 from campaigns.history import ENTRY_COLUMNS, first_events
 from campaigns.prepared import Prepared, columns_of
 from rules.actions import Action
-from rules.cup import Ask, Test
+from rules.cup import D20S, Ask, Test
 from rules.places import Map, Zone
 from rules.ruleset import Ruleset
 from rules.state import Character, Table, World
@@ -196,6 +196,11 @@ class Scene:
     @cached_property
     def owed(self) -> list[Ask]:
         return owed_by(self.last_entry)
+
+    @property
+    def asked_of_players(self) -> list[Ask]:
+        is_open = self.last_entry and self.last_entry.open_rolls
+        return [ask for ask in self.owed if is_open and ask.purpose in D20S]
 
     def name(self, key: str | None) -> str:
         character = self.world.characters.get(key or "")

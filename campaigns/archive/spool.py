@@ -12,7 +12,7 @@ from django.db.models import Model
 
 from campaigns import models
 from campaigns.archive import format
-from campaigns.prepared import insert
+from campaigns.prepared import as_json, insert
 
 BATCH_BYTES = 2**20
 Row = dict[str, Any]
@@ -29,7 +29,7 @@ class Spool:
         row: Row = {"id": models.random_id(), "event_count": len(entry.events), "played": 0}
         row |= columns
         row |= {name: getattr(entry, name) for name in _PLAIN_COLUMNS}
-        row |= {name: _json(getattr(entry, name)) for name in _JSON_COLUMNS}
+        row |= {name: as_json(getattr(entry, name)) for name in _JSON_COLUMNS}
         events = [_event_row(row["id"], *pair) for pair in enumerate(entry.events)]
         pickle.dump((row, events), self._file)
         self._count += 1
@@ -57,12 +57,8 @@ def spooling() -> Iterator[Spool]:
 
 def _event_row(entry_id: str, position: int, event: format.Event) -> Row:
     row = msgspec.structs.asdict(event) | {"entry_id": entry_id, "position": position}
-    row["character_id"], row["data"] = row.pop("who"), _json(event.data)
+    row["character_id"], row["data"] = row.pop("who"), as_json(event.data)
     return row
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
 
 
 def _insert(model: type[Model], rows: list[Row]) -> None:

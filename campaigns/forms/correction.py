@@ -7,7 +7,6 @@ from django import forms
 
 from campaigns.forms.base import Tool
 from campaigns.forms.fields import ParsedField, WholeNumberField
-from campaigns.presenters.status import totals_today
 from campaigns.presenters.working import NUMBER_NAMES
 from rules.actions import Action
 from rules.actions.correction import Correct, Course, Number
@@ -46,9 +45,11 @@ class CorrectForm(Tool):
                 widget=lines, max_length=2000, required=False, help_text="One a line."
             )
             self._add("injuries", field, "\n".join(character.injuries))
-        for key, rounds in totals_today(self.scene.rules, character):
+        totals = character.day.totals if character.day else {}
+        for key in sorted(totals, key=self.scene.rules.level_rank):
             label = f"Rounds today at {self.scene.rules.level(key).name}"
-            self._add(f"today-{key}", WholeNumberField(0, DAY, label=label, required=False), rounds)
+            rounds = WholeNumberField(0, DAY, label=label, required=False)
+            self._add(f"today-{key}", rounds, totals[key])
         self._add("dead", forms.BooleanField(required=False), character.dead)
         self.fields["note"] = forms.CharField(
             max_length=200, required=False, help_text="For the journal."

@@ -13,7 +13,7 @@ from campaigns.presenters.phrases import Phrase, roll_name, save_name, severity_
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.answers import read_answer, read_bonus
-from rules.cup import D20S, Ask, Roll
+from rules.cup import Ask, Roll
 from rules.dice import Dice, parse_dice
 from rules.errors import RuleError
 
@@ -147,8 +147,8 @@ class AnswerForm(RollsForm):
         return self.scene.owed
 
     def is_asked_elsewhere(self, ask: Ask) -> bool:
-        entry, row = self.scene.last_entry, self.scene.rows.get(ask.who)
-        return bool(entry and entry.open_rolls and ask.purpose in D20S and row and row.player_id)
+        row = self.scene.rows.get(ask.who)
+        return bool(row and row.player_id) and ask in self.scene.asked_of_players
 
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("entry") != self.entry_id or not self._meant() & {

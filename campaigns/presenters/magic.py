@@ -62,9 +62,11 @@ def geiger_reading(scene: Scene, character: Character) -> Phrase:
     """Empty unless they have a working counter."""
     if not character.active or not any(g.geiger for g in scene.around.working_gear(character)):
         return []
-    levels = sorted(scene.around.ambient(character), key=scene.rules.level_rank, reverse=True)
-    levels.sort(key=scene.rules.level_tone, reverse=True)
-    return ["Geiger reading: ", level_tag(scene.rules, levels[0]) if levels else "quiet"]
+    rules, levels = scene.rules, scene.around.ambient(character)
+    worst = max(
+        levels, key=lambda key: (rules.level_tone(key), rules.level_rank(key)), default=None
+    )
+    return ["Geiger reading: ", level_tag(rules, worst) if worst else "quiet"]
 
 
 def item_text(scene: Scene, character: Character, item: Item) -> str:

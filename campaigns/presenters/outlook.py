@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from campaigns.presenters.phrases import Phrase, listed, plain, severity_tag
+from campaigns.presenters.status import totals_text
 from campaigns.presenters.working import reading_phrase
 from campaigns.queries import Scene
 from rules import exposure
@@ -84,10 +85,8 @@ def _save_text(scene: Scene, character: Character, reading: Reading, saves: int)
 
 
 def _totals_note(scene: Scene, settling: Event) -> str:
-    rules, rounds = scene.rules, settling.data["totals"]
-    keys = sorted(rounds, key=rules.level_rank)
-    totals = [f"{format_span(rounds[key])} {rules.level(key).name}" for key in keys]
-    return f"In all that day: {', '.join(totals)}." if len(totals) > 1 else ""
+    totals = settling.data["totals"]
+    return f"In all that day: {totals_text(scene.rules, totals)}." if len(totals) > 1 else ""
 
 
 def _jump_note(scene: Scene, reading: Reading) -> str:

@@ -23,12 +23,12 @@ class PlayersScene(queries.Scene):
     @cached_property
     def withheld(self) -> models.Entry | None:
         """An action paused for the GM's own dice. The instant of the pause would give them away."""
-        entry = self.last_entry if self.campaign.hidden and self.owed else None
-        if entry and entry.open_rolls:
-            saves_now = entry.events.filter(kind__in=D20S, at=self.campaign.clock)
-            if any(ask.purpose in D20S for ask in self.owed) or saves_now.exists():
-                return None
-        return entry
+        entry = self.last_entry
+        if not (self.campaign.hidden and entry and self.owed) or self.asked_of_players:
+            return None
+        # Whoever has just rolled a save already knows the instant.
+        saves_now = entry.events.filter(kind__in=D20S, at=self.campaign.clock)
+        return None if entry.open_rolls and saves_now.exists() else entry
 
     @cached_property
     def world(self) -> World:
@@ -39,9 +39,7 @@ class PlayersScene(queries.Scene):
 
     def asks(self, character_id: str) -> list[Ask]:
         """The saves that this character's player is to roll."""
-        if not self.last_entry or not self.last_entry.open_rolls:
-            return []
-        return [ask for ask in self.owed if ask.who == character_id and ask.purpose in D20S]
+        return [ask for ask in self.asked_of_players if ask.who == character_id]
 
     def history(self, row: models.Character) -> QuerySet[models.Event]:
         return history.known_to_player(row.pk, self._withheld_id, dark=row.in_the_dark)

@@ -104,10 +104,10 @@ def sickness_lines(scene: Scene, character: Character) -> list[Phrase]:
     return lines
 
 
-def totals_today(rules: Ruleset, character: Character) -> list[tuple[str, int]]:
+def totals_text(rules: Ruleset, totals: dict[str, int]) -> str:
     """In the table's order, since PostgreSQL does not keep that of a JSON object."""
-    totals = character.day.totals if character.day else {}
-    return sorted(totals.items(), key=lambda total: rules.level_rank(total[0]))
+    keys = sorted(totals, key=rules.level_rank)
+    return ", ".join(f"{format_span(totals[key])} {rules.level(key).name}" for key in keys)
 
 
 def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
@@ -122,9 +122,7 @@ def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
         lines.append([f"Taking {RESTS[rest.kind]}, {format_rough(rest.ends - now)} to go"])
     if day := character.day:
         mixed = scene.world.table.options.mixed_levels
-        totals = ", ".join(
-            f"{format_span(n)} {rules.level(key).name}" for key, n in totals_today(rules, character)
-        )
+        totals = totals_text(rules, day.totals)
         tag = severity_tag(rules, exposure.read(rules, mixed, day).severity)
         levels = scene.around.levels(character)
         worse = exposure.worse_in(rules, mixed, day, levels or day.totals, now)

@@ -7,6 +7,7 @@ from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions.gear import RefitGear
+from rules.errors import RuleError
 from rules.gear import Gear
 
 
@@ -19,10 +20,12 @@ def refit(row: models.Gear, author: models.User | None) -> list[str]:
         items = (item for c in scene.world.everyone for item in c.gear)
         if not any(item.key == row.pk and item.gear != carried(row) for item in items):
             continue
-        if scene.owed or scene.undone_entry:
-            waiting.append(campaign.name)
-        else:
+        try:
+            if scene.undone_entry:
+                raise RuleError("An action can still be redone.")
             play.perform(Submission(campaign.pk, author), RefitGear(row.pk, carried(row)))
+        except RuleError:
+            waiting.append(campaign.name)
     return waiting
 
 

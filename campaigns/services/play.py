@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from campaigns import models
-from campaigns.prepared import insert
+from campaigns.prepared import as_json, insert
 from campaigns.queries import Scene, action_of, rules_at
 from campaigns.services.store import Submission, changing_once, check_playable, write
 from rules import engine
@@ -192,5 +192,5 @@ def _play(submission: Submission, scene: Scene, entry: models.Entry, start: Worl
 
 def _event_row(entry: models.Entry, position: int, event: Event) -> tuple[object, ...]:
     stats = msgspec.structs.astuple(event.stats) if event.stats else (None, None, None)
-    data = msgspec.json.encode(event.data).decode()
+    data = as_json(event.data)
     return entry.pk, position, event.who, event.at, event.kind, data, event.felt, *stats

@@ -60,6 +60,8 @@ def render_board(
 ) -> HttpResponse:
     """`tool` is a form, or the slug of a fresh one ("" for the usual). With none, a fragment
     leaves the panel as it is; with no `notice`, the notice too."""
+    if tool is None and not request.htmx:
+        tool = ""
     if answers is None and scene.owed:
         answers = AnswerForm(scene, QueryDict(), bound=False)
     context = _clock_context(scene) | _journal_context(request, scene)
@@ -71,9 +73,7 @@ def render_board(
         "key": random_id(),
         "answers": answers if scene.owed else None,
         "board_url": scene.url,
-        "panel": ""
-        if tool is None and request.htmx
-        else _panel(request, scene, "" if tool is None else tool, odds),
+        "panel": "" if tool is None else _panel(request, scene, tool, odds),
         "notice": notice,
         "failed": status != 200,
     }
@@ -84,23 +84,25 @@ def render_board(
 def _panel(
     request: Request, scene: Scene, tool: Tool | str, odds: dict[str, Any] | None
 ) -> SafeString:
-    def fresh(slug: str) -> Tool:
-        form = FORMS[slug](scene, QueryDict(), bound=False)
-        assert isinstance(form, Tool)
-        return form
+    if isinstance(tool, str):
+        form_class = FORMS[tool or usual_tool(scene)]
+        if form_class is ExposeForm:
+            return _blank_exposure_panel(request, scene)
+        assert issubclass(form_class, Tool)
+        tool = form_class(scene, QueryDict(), bound=False)
+    return render_to_string(_PANEL, panel_context(scene, tool) | {"odds": odds}, request)
 
-    def blank() -> dict[str, Any]:
+
+def _blank_exposure_panel(request: Request, scene: Scene) -> SafeString:
+    """Cached, since it follows nearly every action."""
+
+    def context() -> dict[str, Any]:
         form = ExposeForm(scene, QueryDict(), bound=False, token=fragments.TOKEN)
         return panel_context(scene, form) | {"csrf_token": fragments.CSRF}
 
-    if isinstance(tool, str) and (tool or usual_tool(scene)) == ExposeForm.slug:
-        names = [(c.id, c.name) for c in scene.world.party if c.active]
-        html = fragments.cached(
-            (scene.url, scene.version_id, scene.has_spells, names), _PANEL, blank
-        )
-        return fragments.with_fresh_tokens(request, html)
-    form = fresh(tool or usual_tool(scene)) if isinstance(tool, str) else tool
-    return render_to_string(_PANEL, panel_context(scene, form) | {"odds": odds}, request)
+    names = [(c.id, c.name) for c in scene.world.party if c.active]
+    html = fragments.cached((scene.url, scene.version_id, scene.has_spells, names), _PANEL, context)
+    return fragments.with_fresh_tokens(request, html)
 
 
 def _clock_context(scene: Scene) -> dict[str, Any]:
@@ -117,7 +119,7 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
         "halts": journal.halts(scene) if left else [],
         "can_stop": bool(left and last and last.stop_at is None and last.action["do"] != "cast"),
         "rest_warning": " ".join(party.rest_warnings(scene, active)),
-        "exposed": listed(exposed) if exposed else "",
+        "exposed": listed(exposed),
         "undo": last and {"id": last.pk, "title": journal.entry_title(last)},
         "redo": undone and {"id": undone.pk, "title": journal.entry_title(undone)},
     }
@@ -125,6 +127,7 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
 
 def _party_context(scene: Scene) -> dict[str, Any]:
     cards = party.cards(scene)
+    shown = [card for card in cards if card.presence != "archived" and not card.foe]
     setting = {
         "board_url": scene.url,
         "hidden": scene.campaign.hidden,
@@ -135,10 +138,8 @@ def _party_context(scene: Scene) -> dict[str, Any]:
         return [_card(card, setting) for card in chosen]
 
     return {
-        "names": [
-            (card.id, card.name) for card in cards if card.presence != "archived" and not card.foe
-        ],
-        "cards": drawn(card for card in cards if card.presence != "archived" and not card.foe),
+        "names": [(card.id, card.name) for card in shown],
+        "cards": drawn(shown),
         "foes": drawn(card for card in cards if card.foe),
         "running": [magic.running(scene, spell) for spell in scene.world.table.spells],
         "requests": magic.requests(scene),

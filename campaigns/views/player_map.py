@@ -1,7 +1,7 @@
 """The maps that have been shared, as one character's player sees them."""
 
 import hashlib
-from functools import lru_cache
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -9,12 +9,12 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaigns.access import Request, character_as_player, revision_as_player
+from campaigns.access import Request, character_as_player
 from campaigns.models import Character
 from campaigns.presenters import maps
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.snapshots import snapshot
-from campaigns.views.submitting import NOTHING_NEW
+from campaigns.views.polling import Drawn, poll_as_player
 from rules.clock import format_clock
 
 
@@ -22,30 +22,23 @@ from rules.clock import format_clock
 @require_safe
 @snapshot()
 def page(request: Request, character_id: str) -> HttpResponse:
-    row = character_as_player(request, character_id)
-    view = _view(row, request.GET.get("map", ""))
-    context = view | {"mark": _digest(view), "row": row, "sheet_url": row.get_absolute_url()}
-    return render(request, "sheet/map.html" + ("#board" if request.htmx else ""), context)
+    _, respond = _draw(request, character_as_player(request, character_id))
+    return respond()
 
 
 @login_required
 @require_safe
 def poll(request: Request, character_id: str) -> HttpResponse:
-    revision = revision_as_player(request, character_id)
-    if request.GET.get("seen") == _mark(character_id, request.GET.get("map", "")[:16], revision):
-        return HttpResponse(status=NOTHING_NEW)
-    return page(request, character_id)
+    page = f"map-{request.GET.get('map', '')[:16]}"
+    return poll_as_player(request, character_id, page, partial(_draw, request))
 
 
-@lru_cache(maxsize=4096)
-@snapshot()
-def _mark(character_id: str, asked: str, _revision: int) -> str:
-    row = Character.objects.select_related("campaign__ruleset").get(pk=character_id)
-    return _digest(_view(row, asked)) if row.state else ""
-
-
-def _digest(view: dict[str, Any]) -> str:
-    return hashlib.sha256(repr(view).encode()).hexdigest()[:16]
+def _draw(request: Request, row: Character) -> Drawn:
+    view = _view(row, request.GET.get("map", ""))
+    mark = hashlib.sha256(repr(view).encode()).hexdigest()[:16]
+    context = view | {"mark": mark, "row": row, "sheet_url": row.get_absolute_url()}
+    template = "sheet/map.html" + ("#board" if request.htmx else "")
+    return mark, partial(render, request, template, context)
 
 
 def _view(row: Character, asked: str) -> dict[str, Any]:

@@ -1,21 +1,24 @@
 """A player's pages. A GM who looks at them gets just what the player does."""
 
+from functools import partial
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.cache import cache
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import Request, character_as_player, revision_as_player
+from campaigns.access import Request, character_as_player
 from campaigns.forms.players import PLAYER_FORMS, OwnAnswerForm
 from campaigns.models import Character, random_id
 from campaigns.presenters import sheet as presenter
 from campaigns.presenters.phrases import plain
 from campaigns.presenters.secrets import PlayersScene, felt_phrase
 from campaigns.snapshots import snapshot
-from campaigns.views.submitting import NOTHING_NEW, REFUSED, submit
+from campaigns.views.polling import Drawn, poll_as_player
+from campaigns.views.submitting import REFUSED, submit
 from rules.cup import D20S
 
 EVENTS_A_PAGE = 100
@@ -31,18 +34,12 @@ def sheet(request: Request, character_id: str) -> HttpResponse:
 @login_required
 @require_safe
 def poll(request: Request, character_id: str) -> HttpResponse:
-    seen, key = request.GET.get("seen"), f"mark-{character_id}"
-    # Whatever changes a sheet raises the revision, so an idle poll need not draw it.
-    if (revision_as_player(request, character_id), seen) == cache.get(key):
-        return HttpResponse(status=NOTHING_NEW)
-    with snapshot():
-        row = character_as_player(request, character_id)
-        scene, view = _draw(row)
-        mark = view.mark
-        cache.set(key, (row.campaign.revision, mark), None)
-        if seen == mark:
-            return HttpResponse(status=NOTHING_NEW)
-        return _render(request, row, drawn=(scene, view))
+    def draw(row: Character) -> Drawn:
+        scene = PlayersScene(row.campaign)
+        view = presenter.sheet(scene, row)
+        return view.mark, partial(_respond, request, scene, row, view)
+
+    return poll_as_player(request, character_id, "sheet", draw)
 
 
 @login_required
@@ -86,21 +83,21 @@ def _last_roll(row: Character) -> str:
     return plain(felt_phrase(save)) if save else ""
 
 
-def _draw(row: Character) -> tuple[PlayersScene, presenter.Sheet]:
+def _render(request: Request, row: Character, **extras: Any) -> HttpResponse:
     scene = PlayersScene(row.campaign)
-    return scene, presenter.sheet(scene, row)
+    return _respond(request, scene, row, presenter.sheet(scene, row), **extras)
 
 
-def _render(
+def _respond(
     request: Request,
+    scene: PlayersScene,
     row: Character,
+    view: presenter.Sheet,
     *,
-    drawn: tuple[PlayersScene, presenter.Sheet] | None = None,
     answers: OwnAnswerForm | None = None,
     notice: str | None = None,
     status: int = 200,
 ) -> HttpResponse:
-    scene, view = drawn or _draw(row)
     if answers is None and view.owed:
         answers = OwnAnswerForm(scene, QueryDict(f"character={row.pk}"), bound=False)
     context = {

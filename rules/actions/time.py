@@ -118,7 +118,10 @@ class SetClock(BaseAction, tag="set-clock", frozen=True):
         for zone in list(game.world.zones.values()):
             starts, ends = (None if t is None else t + shift for t in (zone.starts, zone.ends))
             # A past time may now fall before the first day, which no form could show.
-            starts, ends = None if starts is None or starts < 0 else starts, ends and max(0, ends)
+            if starts is not None and starts < 0:
+                starts = None
+            if ends is not None and ends < 0:
+                ends = 0
             game.world.zones[zone.id] = structs.replace(zone, starts=starts, ends=ends)
 
 
