@@ -127,6 +127,7 @@ def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
         levels = scene.around.levels(character)
         worse = exposure.worse_in(rules, mixed, day, levels or day.totals, now)
         outlook = f"worse in {format_rough(worse[0])}" if worse else ""
-        notes = "; ".join(filter(None, ["settled when they get clear" * day.unsettled, outlook]))
+        unsettled = "settled when they get clear" if levels else "not yet settled"
+        notes = "; ".join(filter(None, [unsettled * day.unsettled, outlook]))
         lines.append([f"Today: {totals} → ", tag, f" ({notes})" * bool(notes)])
     return lines
