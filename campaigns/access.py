@@ -74,7 +74,9 @@ def revision_as_player(request: Request, character_id: str) -> int:
 
 def map_as_viewer(request: Request, map_id: str) -> Map:
     member = Membership.objects.filter(campaign=OuterRef("campaign"), user=request.user)
-    allowed = Q(Exists(member.filter(role=Membership.Role.GM))) | Q(Exists(member), shared=True)
+    allowed = Q(Exists(member.filter(role=Membership.Role.GM))) | Q(
+        Exists(member), state__shared=True
+    )
     return get_object_or_404(Map, allowed, pk=map_id, state__isnull=False)
 
 

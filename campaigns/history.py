@@ -21,8 +21,8 @@ _ENTRIES = Prepared(
     ).order_by("-number")[: ENTRIES_A_PAGE + 1],
     *ENTRY_COLUMNS,
 )
-_FIRST_EVENTS = Prepared(
-    lambda entry: models.Event.objects.filter(entry=entry, position__lt=EVENTS_AN_ENTRY).order_by(
+_EVENTS_FROM = Prepared(
+    lambda entry, first: models.Event.objects.filter(entry=entry, position__gte=first).order_by(
         "position"
     ),
     *columns_of(models.Event),
@@ -42,8 +42,9 @@ def entries_page(campaign: models.Campaign, before: str = "") -> list[models.Ent
     return _ENTRIES.models(campaign.pk, last)
 
 
-def first_events(entry: models.Entry) -> list[models.Event]:
-    return _FIRST_EVENTS.models(entry.pk) if entry.event_count else []
+def newest_events(entry: models.Entry) -> list[models.Event]:
+    first = entry.event_count - EVENTS_AN_ENTRY
+    return _EVENTS_FROM.models(entry.pk, first) if entry.event_count else []
 
 
 def halts(entry: models.Entry) -> list[models.Event]:
@@ -56,9 +57,12 @@ def events_of(characters: list[str], **filters: Any) -> QuerySet[models.Event]:
     return events.annotate(version_id=F("entry__version")).order_by("-id")  # type: ignore[no-redef]
 
 
-def known_to_player(character: str, withheld: str, *, dark: bool) -> QuerySet[models.Event]:
-    """In the dark, that is what the character felt and the dice that their player threw."""
-    events = events_of([character]).exclude(kind="halted").exclude(entry=withheld)
+def known_to_player(
+    character: str, withheld: str, after: int, *, dark: bool
+) -> QuerySet[models.Event]:
+    """In the dark, that is what the character felt and the dice that their player threw.
+    What the `withheld` entry holds `after` that time is left out."""
+    events = events_of([character]).exclude(kind="halted").exclude(entry=withheld, at__gt=after)
     return (
         events.filter(Q(felt=True) | Q(kind__in=sorted(D20S), entry__open_rolls=True))
         if dark
@@ -69,7 +73,8 @@ def known_to_player(character: str, withheld: str, *, dark: bool) -> QuerySet[mo
 def _newest(count: int, *columns: str) -> dict[bool, Prepared[models.Event]]:
     def prepare(dark: bool) -> Prepared[models.Event]:
         return Prepared(
-            lambda who, withheld: known_to_player(who, withheld, dark=dark)[:count], *columns
+            lambda who, withheld, after: known_to_player(who, withheld, after, dark=dark)[:count],
+            *columns,
         )
 
     return {dark: prepare(dark) for dark in (False, True)}

@@ -13,7 +13,8 @@ from campaigns.archive.format import LARGEST_UPLOAD
 from campaigns.forms import archive
 from campaigns.pictures import MOST_BYTES
 
-BUSY = "The database is busy or out of reach, so nothing was changed. Try again."
+# It can fail after a commit as well as before one, so this promises neither.
+BUSY = "The database is busy or out of reach. Try again: a repeat counts only once."
 NULL = "That text holds a null character, so nothing was changed."
 TOO_BIG = "That upload is over 50 MB, so nothing was changed."
 

@@ -1,5 +1,6 @@
 """Everything that reads a campaign, short of deciding who may."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -7,10 +8,11 @@ import msgspec
 from django.db.models import F, Q, QuerySet
 
 from campaigns import models
-from campaigns.history import ENTRY_COLUMNS, first_events
+from campaigns.history import ENTRY_COLUMNS, newest_events
 from campaigns.prepared import Prepared, columns_of
 from rules.actions import Action
 from rules.cup import D20S, Ask, Test
+from rules.patch import Patch, patched
 from rules.places import Map, Zone
 from rules.ruleset import Ruleset
 from rules.state import Character, Table, World
@@ -100,6 +102,11 @@ def action_of(entry: models.Entry) -> Action:
     return action
 
 
+def world_before(world: World, entry: models.Entry) -> World:
+    """`world` is as the entry left it."""
+    return patched(world, msgspec.convert(entry.before, Patch))
+
+
 def owed_by(entry: models.Entry | None) -> list[Ask]:
     return msgspec.convert(entry.owed, list[Ask]) if entry else []
 
@@ -140,6 +147,11 @@ class Scene:
     def rules(self) -> Ruleset:
         return rules_at(self.version_id)
 
+    def past_rules(self) -> Iterator[Ruleset]:
+        """Every version that the journal was played under, read only if it is asked for."""
+        versions = self.campaign.entries.values_list("version", flat=True).distinct()
+        yield from map(rules_at, versions)
+
     @cached_property
     def world(self) -> World:
         return world_of(self.campaign)
@@ -165,10 +177,6 @@ class Scene:
         return rows
 
     @cached_property
-    def zone_rows(self) -> dict[str, models.Zone]:
-        return {row.pk: row for row in self.campaign.zone_set.defer("state")}
-
-    @cached_property
     def map_rows(self) -> dict[str, models.Map]:
         rows = self.campaign.map_set.defer("state") if self.world.maps else ()
         return {row.pk: row for row in rows}
@@ -187,7 +195,7 @@ class Scene:
 
     @cached_property
     def last_events(self) -> list[models.Event]:
-        return first_events(self.last_entry) if self.last_entry else []
+        return newest_events(self.last_entry) if self.last_entry else []
 
     @property
     def undone_entry(self) -> models.Entry | None:

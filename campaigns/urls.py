@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from campaigns.views import accounts, campaigns, dashboard, home, maps, player_map, sheet
+from campaigns.views import accounts, campaigns, dashboard, home, maps, player_map, sheet, waiting
 
 _MAP = "c/<slug:campaign_id>/map/<slug:map_id>/"
 
@@ -15,6 +15,7 @@ urlpatterns = [
     path("c/<slug:campaign_id>/recap/", campaigns.recap, name="recap"),
     path("c/<slug:campaign_id>/settings/", campaigns.settings, name="settings"),
     path("c/<slug:campaign_id>/ruleset/", campaigns.move, name="move"),
+    path("c/<slug:campaign_id>/waiting/", waiting.waiting, name="waiting"),
     path("c/<slug:campaign_id>/maps/", maps.maps, name="maps"),
     path(_MAP, dashboard.dashboard, name="map"),
     path(f"{_MAP}poll/", dashboard.poll, name="map-poll"),

@@ -117,6 +117,7 @@ SESSION_COOKIE_AGE = 365 * 24 * 3600
 # Cookies ignore the port, so Django's usual names would clash with other apps on localhost.
 SESSION_COOKIE_NAME = "radsite_session"
 CSRF_COOKIE_NAME = "radsite_csrf"
+CSRF_FAILURE_VIEW = "campaigns.views.accounts.stale_page"
 # Room for a pasted document of 10 MB.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 3000

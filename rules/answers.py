@@ -9,8 +9,9 @@ from rules.errors import RuleError
 LARGEST_BONUS = 100
 
 
-def read_answer(ask: Ask, typed: str, edge: Edge = "") -> Roll:
-    """The faces typed for `ask`. With none typed, the app is to roll."""
+def read_answer(ask: Ask, typed: str, edge: Edge = "", *, in_part: bool = False) -> Roll:
+    """The faces typed for `ask`. With none typed, the app is to roll. With `in_part`, it also
+    rolls the second of two d20s."""
     words = re.findall(r"[^\s,;+]+", typed)
     if not words:
         return Roll(by_app=True, edge=edge)
@@ -18,10 +19,13 @@ def read_answer(ask: Ask, typed: str, edge: Edge = "") -> Roll:
         raise RuleError(f"“{typed.strip()[:30]}” is not what a die shows. Type whole numbers.")
     faces = [int(word) for word in words]
     dice = parse_dice("2d20" if ask.test and ask.test.lean(edge) else ask.dice)
-    if not ask.test and len(faces) == 1 < len(dice.sides) and all(n > 0 for n, _ in dice.groups):
+    is_half = in_part and ask.test is not None and len(faces) < len(dice.sides)
+    if is_half:
+        dice = parse_dice(ask.dice)
+    if not ask.test and len(faces) == 1 < len(dice.sides) and dice.follows_from_sum:
         return Roll(dice.sides, _spread(faces[0], dice), summed=True)
     _check_faces(ask, faces, dice)
-    return Roll(dice.sides, faces, edge=edge)
+    return Roll(dice.sides, faces, by_app=is_half, edge=edge)
 
 
 def read_bonus(text: str) -> Dice:
@@ -33,7 +37,7 @@ def read_bonus(text: str) -> Dice:
 
 def add_bonus(roll: Roll, who: str, bonus: Dice, roller: Roller) -> None:
     roll.bonus = bonus.total([roller(who, "bonus", sides) for sides in bonus.sides])
-    roll.bonus_dice = str(bonus) if bonus.groups else ""
+    roll.bonus_dice = str(bonus) if bonus.terms else ""
 
 
 def _check_faces(ask: Ask, faces: list[int], dice: Dice) -> None:

@@ -5,6 +5,7 @@ import re
 from fractions import Fraction
 
 from rules.errors import RuleError
+from rules.numbers import AMOUNT, read_amount, with_plain_fractions
 
 ROUND = 1
 MINUTE = 10
@@ -28,14 +29,31 @@ UNITS: dict[str, Fraction] = {
 } | dict.fromkeys(("s", "sec", "secs", "second", "seconds"), Fraction(1, 6))
 UNIT_NAMES = {DAY: "day", HOUR: "hour", MINUTE: "minute", ROUND: "round"}
 _NEXT_SMALLER = {Fraction(DAY): HOUR, Fraction(HOUR): MINUTE}
-_PART = re.compile(r"(\d+(?:[.,]\d+)?|[.,]\d+)\s*([a-z]*)\.?[\s,]*(?:and\s+)?")
+_PART = re.compile(rf"({AMOUNT})\s*([a-z]*)\.?[\s,]*(?:and\s+)?")
+# “1d12h” is shorthand for a time, and not dice.
+DICE_IN_TIME = re.compile(r"(?<![a-z])d(?:%|[0-9]+(?![0-9]|[hm](?![a-z])))", re.IGNORECASE)
+_MOMENT = re.compile(
+    r"(?:(?:day\s*)?(?P<day>[0-9]{1,6})(?:[\s,]+|$))?(?:at\s+)?"
+    r"(?:(?P<hour>[0-9]{1,2})(?:[:.h](?P<minute>[0-9]{2})|(?=\s*[ap]))"
+    r"\s*(?:(?P<half>[ap])\.?m?\.?)?)?"
+)
 _WORDS = ((r"\bhalf an?\b", "0.5"), (r"\b(an?|one)\b", "1"), (r"^(\d+):(\d\d)$", r"\1h\2"))
 _EXAMPLES = "Try “12 rounds”, “90 min”, “1h30” or “2 days”."
 
 
 def parse_span(text: str, unit: int = ROUND) -> int:
     """Read a length of time, rounding up to whole rounds. A bare number counts `unit`s."""
-    said = text.strip().lower()
+    if DICE_IN_TIME.search(text):
+        raise RuleError(
+            f"“{text[:60]}” reads as dice. Roll them and type the time, or write days and hours "
+            "apart, as in “2d 6h”."
+        )
+    return read_span(text, unit)
+
+
+def read_span(text: str, unit: int) -> int:
+    """As `parse_span`, where a “d” can only mean days."""
+    said = with_plain_fractions(text.lower())
     if said.startswith(("-", "−", "–")):
         raise RuleError("Time cannot be negative.")
     for pattern, digits in _WORDS:
@@ -55,12 +73,10 @@ def _add_parts(parts: list[tuple[str, str]], unit: int) -> Fraction:
     implied: int | None = unit if len(parts) == 1 else None
     for number, word in parts:
         size = UNITS.get(word) if word else implied
-        if size is None:
+        if size is None or (not word and "/" in number and len(parts) > 1):
             cause = f"“{word}” is not a unit of time." if word else f"{number} needs a unit."
             raise RuleError(f"{cause} {_EXAMPLES}")
-        if re.fullmatch(r"[1-9]\d*,\d{3}", number):
-            raise RuleError(f"“{number}” can be read two ways. Leave out the comma.")
-        total += Fraction(number.replace(",", ".")) * size
+        total += read_amount(number) * size
         implied = _NEXT_SMALLER.get(Fraction(size))
     return total
 
@@ -98,14 +114,21 @@ def format_clock(clock: int) -> str:
     return f"Day {day + 1}, {rest // HOUR:02}:{rest % HOUR // MINUTE:02}"
 
 
-def parse_clock(text: str) -> int:
-    """Read a moment such as “Day 3, 14:20”, “3 14:20” or “day 3”."""
-    found = re.fullmatch(
-        r"(?:day\s*)?(\d{1,6})(?:[\s,]+(?:at\s+)?(\d{1,2})[:.h](\d\d))?", text.strip().lower()
-    )
-    if not found:
-        raise RuleError(f"“{text[:60]}” is not a game time. Try “Day 3, 14:20”.")
-    day, hour, minute = (int(part or 0) for part in found.groups())
+def parse_clock(text: str, now: int = 0, *, ahead: bool = False) -> int:
+    """Read a moment such as “Day 3, 14:20”, “day 3” or “2pm”. With no day it falls on the day of
+    `now` or, if it must lie `ahead` and has passed, on the next."""
+    said = text.strip().lower().replace("noon", "12pm").replace("midnight", "12am")
+    found = _MOMENT.fullmatch(said)
+    if not found or not (found["day"] or found["hour"]):
+        raise RuleError(f"“{text[:60]}” is not a game time. Try “Day 3, 14:20” or “2pm”.")
+    hour, minute = int(found["hour"] or 0), int(found["minute"] or 0)
+    if found["half"]:
+        if not 1 <= hour <= 12:
+            raise RuleError("With am or pm, the hour is 1 to 12.")
+        hour = hour % 12 + (12 if found["half"] == "p" else 0)
+    day = int(found["day"] or now // DAY + 1)
     if day < 1 or hour > 23 or minute > 59:
         raise RuleError("Days start at 1, and a day runs from 00:00 to 23:59.")
-    return (day - 1) * DAY + hour * HOUR + minute * MINUTE
+    moment = (day - 1) * DAY + hour * HOUR + minute * MINUTE
+    has_passed = moment + MINUTE <= now
+    return moment + DAY if ahead and has_passed and not found["day"] else moment

@@ -95,7 +95,7 @@ class Cup:
         self._used: Counter[tuple[str, str]] = Counter()
 
     def roll(self, who: str, purpose: str, dice: Dice) -> Rolled:
-        if not dice.groups:
+        if not dice.terms:
             return Rolled("", str(dice), [], dice.constant)
         ask = Ask(self._next_id(who, purpose), who, purpose, str(dice))
         faces = self._faces(ask, dice.sides)

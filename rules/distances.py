@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from rules.errors import RuleError
+from rules.numbers import AMOUNT, read_amount, with_plain_fractions
 from rules.places import FARTHEST, FEET, Point, Unit
 
 _SPELLINGS: dict[Unit, str] = {
@@ -12,19 +13,21 @@ _SPELLINGS: dict[Unit, str] = {
     "mi": "mi mile miles",
     "km": "km kms kilometre kilometres kilometer kilometers",
 }
-_UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
+_UNITS: dict[str, tuple[float, Unit]] = {
+    word: (FEET[unit], unit) for unit, words in _SPELLINGS.items() for word in words.split()
+} | dict.fromkeys(("yd", "yds", "yard", "yards"), (3, "ft"))
+"""The feet in each, and the unit that a map of that scale is read in."""
 _NUMBER = r"-?(?:[0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+)"
 
 
 def parse_distance(text: str, unit: Unit = "ft") -> tuple[float, Unit]:
     """Feet, and the unit that they were given in. A bare number counts `unit`s."""
-    found = re.fullmatch(r"([0-9]+(?:[.,][0-9]+)?|\.[0-9]+)\s*(\D*?)\.?", text.strip().lower())
+    said = with_plain_fractions(text.lower())
+    found = re.fullmatch(rf"({AMOUNT})[\s-]*(\D*?)\.?", said) if len(said) <= 60 else None
     if not found or (found[2] and found[2] not in _UNITS):
         raise RuleError(f"“{text[:40]}” is not a distance. Try “5 ft”, “1.5 m” or “3 miles”.")
-    if re.fullmatch(r"[1-9][0-9]*,[0-9]{3}", found[1]):
-        raise RuleError(f"“{found[1]}” can be read two ways. Leave out the comma.")
-    unit = _UNITS.get(found[2], unit)
-    feet = float(found[1].replace(",", ".")) * FEET[unit]
+    size, unit = _UNITS[found[2] or unit]
+    feet = float(read_amount(found[1])) * size
     if not 0.01 <= feet <= FARTHEST:
         raise RuleError("A distance must be more than 0, and at most 25,000 miles.")
     return feet, unit

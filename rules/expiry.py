@@ -10,12 +10,15 @@ from rules.state import Character, Running
 
 def spell_timers(game: Game) -> Iterator[int]:
     for spell in game.world.spells_in_force():
-        yield game.clock + 1 if spell.dc is not None else spell.ends
+        if spell.dc is not None:
+            yield game.clock + 1
+        elif spell.ends is not None:
+            yield spell.ends
 
 
 def run_spells(game: Game) -> None:
     for spell in game.world.spells_in_force():
-        if spell.ends <= game.clock:
+        if spell.ends is not None and spell.ends <= game.clock:
             game.end_spell(spell, "its time is up")
         elif spell.dc is not None and _breaks_free(game, spell, spell.dc):
             game.end_spell(spell, "the creature shakes it off")

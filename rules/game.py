@@ -1,16 +1,17 @@
 """One run of one action: the world being changed, its dice, and what happened."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, Protocol
 
 from msgspec import Struct
 
 from rules.cup import Ask, Cup, OwedError
+from rules.durations import Duration
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.places import Map, Zone
+from rules.places import Map, Walk, Zone
 from rules.ruleset import Ruleset, Severity
-from rules.state import Character, ExposureDay, Options, RestKind, Running, World
+from rules.state import Character, ExposureDay, Options, Rest, RestKind, Running, Stay, World
 from rules.surroundings import Surroundings
 
 
@@ -32,6 +33,11 @@ class Event(Struct):
 
 class Mechanic(Protocol):
     """How exposure turns into harm, and how harm heals."""
+
+    def expose(
+        self, game: "Game", character: Character, levels: Collection[str], rounds: int
+    ) -> None:
+        """So many rounds at these levels begin now, and are not yet in the day's totals."""
 
     def contaminate(self, game: "Game", character: Character, day: ExposureDay) -> None:
         """At every settling, before any save."""
@@ -139,15 +145,40 @@ class Game:
         if self.owed:
             raise PausedError
 
+    def roll_duration(self, character: Character | None, duration: Duration) -> int:
+        if not duration.dice:
+            return duration.rounds
+        rolled = self.cup.roll(character.id if character else "", "duration", duration.dice)
+        self.record("rolled", character, rolled=rolled, of="for how long")
+        return max(1, rolled.total * duration.rounds)
+
+    def cut_short(self, character: Character) -> None:
+        """End their walk, rest or timed stay before its time, and say so."""
+        plan = character.plan
+        if plan and plan.ends is not None and plan.ends > self.clock:
+            what = {Walk: "journey", Rest: "rest", Stay: "stay"}[type(plan)]
+            self.record("cut-short", character, plan=what, left=plan.ends - self.clock)
+        self._drop_plan(character)
+
+    def keep_time_for_plans(self) -> None:
+        """Let the time left run until the last plan ends, and no longer."""
+        ends = [c.plan.ends or 0 for c in self.active if c.plan]
+        self.world.table.until = max((end for end in ends if end > self.clock), default=None)
+
+    def _drop_plan(self, character: Character) -> None:
+        plan = character.plan
+        character.drop_plan(self.clock)
+        if plan and plan.ends == self.world.table.until:
+            self.keep_time_for_plans()
+
     def check_death(self, character: Character) -> None:
         if character.spent and not character.dead:
             self.kill(character)
 
     def kill(self, character: Character) -> None:
         character.dead = True
-        character.stop_walking(self.clock)
-        character.sickness = character.symptoms = character.day = None
-        character.stay = character.rest = None
+        self._drop_plan(character)
+        character.sickness = character.symptoms = character.day = character.stay = None
         character.pending, character.cure_at, character.care = [], None, 0
         for item in character.gear:
             item.until = None

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct, structs
 
-from rules.clock import HOUR, parse_span
+from rules.clock import HOUR
 from rules.cup import Test
 from rules.dice import parse_dice
+from rules.durations import parse_duration
 from rules.errors import RuleError
 from rules.ruleset import Mechanic
 
@@ -97,6 +98,6 @@ def gear_problems(gear: Gear, mechanic: Mechanic) -> Iterator[RuleError]:
     for name in ("lasts", "cure_delay", "heals_damage", "heals_drain", "heals_creep"):
         try:
             if text := getattr(gear, name):
-                parse_dice(text) if name.startswith("heals") else parse_span(text, HOUR)
+                parse_dice(text) if name.startswith("heals") else parse_duration(text, HOUR)
         except RuleError as error:
             yield RuleError(str(error), name)

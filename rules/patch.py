@@ -17,7 +17,7 @@ class Patch(Struct):
     characters: dict[str, Character | None] = {}
     maps: dict[str, Map | None] = {}
     zones: dict[str, Zone | None] = {}
-    version: Literal[1] = 1
+    version: Literal[2] = 2
 
 
 def difference(old: World, new: World) -> Patch:

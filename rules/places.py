@@ -10,6 +10,8 @@ Point = tuple[float, float]
 Track = tuple[tuple[float, float, float], ...]
 """Where someone is at each time: (rounds, x, y), with straight lines between."""
 Unit = Literal["ft", "m", "mi", "km"]
+Revealed = Literal["", "outline", "level"]
+Pace = Literal["own", "slow", "normal", "fast"]
 ZoneKind = Literal["area", "source", "shelter", "wall", "slow"]
 FEET: dict[Unit, float] = {"ft": 1, "m": 1 / 0.3048, "mi": 5280, "km": 1000 / 0.3048}
 FARTHEST = 25_000 * 5280
@@ -24,6 +26,11 @@ class Map(Struct, frozen=True):
     """The side of a square."""
     unit: Unit = "ft"
     """How its distances are read out."""
+    shared: bool = False
+    """Whether players can open it."""
+
+    def holds(self, point: Point) -> bool:
+        return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
 
 
 class Zone(Struct, frozen=True, omit_defaults=True, dict=True):
@@ -45,6 +52,8 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True):
     on: bool = True
     starts: int | None = None
     ends: int | None = None
+    revealed: Revealed = ""
+    """How much of it the players' map shows."""
 
     @property
     def drawn(self) -> bool:
@@ -85,6 +94,9 @@ class March(Struct, frozen=True, omit_defaults=True):
     hours: int | None = None
     """Of travel each day, with a rest where it ends. None walks without a break."""
     unit: Unit = "ft"
+    pace: Pace | None = None
+    """With a pace, the speed is worked out from whoever sets out."""
+    carried: tuple[str, ...] = ()
 
 
 class Walk(Struct):
@@ -94,3 +106,6 @@ class Walk(Struct):
     track: Track
     started: int
     ends: int
+    speed: float | None = None
+    """With the hours, what it takes to plan the rest again. Version 1 kept neither."""
+    hours: int | None = None

@@ -77,6 +77,10 @@ class Ruleset(Struct, frozen=True, dict=True):
     def _severity_ranks(self) -> dict[str | None, int]:
         return {None: -1} | {severity.key: rank for rank, severity in enumerate(self.severities)}
 
+    @property
+    def lacks_damage_table(self) -> bool:
+        return self.mechanic == "exhaustion" and not self.bands
+
     def level_rank(self, key: str | None) -> int:
         return self._level_ranks[key]
 

@@ -9,6 +9,13 @@ from rules.state import Character, Running, World
 from rules.timetable import Motions, Timetable
 
 
+def tick_counts(world: World, shield: Running, character: Character) -> bool:
+    """The GM's word holds only where the shield or the character has no place on a map."""
+    caster = world.characters.get(shield.caster or "")
+    centre = caster.place if caster else shield.place
+    return character.id in shield.covered and not (centre and character.place)
+
+
 class Shields:
     def __init__(self, world: World, motions: Motions) -> None:
         self._world, self._motions = world, motions
@@ -21,7 +28,7 @@ class Shields:
     def cover(self, character: Character) -> bool:
         return any(
             character.id == shield.caster
-            or character.id in shield.covered
+            or tick_counts(self._world, shield, character)
             or self._holds(shield, character.map, self._motions.of(character))
             for shield in self._standing
         )

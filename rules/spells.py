@@ -6,9 +6,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.clock import parse_span
+from rules.clock import MINUTE
 from rules.dice import Dice, parse_dice
 from rules.distances import parse_distance
+from rules.durations import Duration, clauses_of, duration_in
 from rules.errors import RuleError
 from rules.ruleset import Mechanic
 
@@ -71,13 +72,33 @@ class Spell(Struct, frozen=True, omit_defaults=True):
             return None
 
     @property
-    def rounds(self) -> int | None:
-        """The duration, if its wording gives one."""
-        words = re.sub(r"concentration|up to|[,()]", "", self.duration.casefold())
-        try:
-            return parse_span(words)
-        except RuleError:
-            return None
+    def strikes(self) -> bool:
+        return self.effect in ("attack", "area")
+
+    @property
+    def centres_on_caster(self) -> bool:
+        """As “Self (15-foot radius)” does, and a cone does not."""
+        wording = self.range.casefold()
+        is_aimed = re.search("cone|line|cube", wording)
+        is_own = wording.startswith(("self", "personal")) and not is_aimed
+        return is_own or self.effect in ("shield", "detect")
+
+    @property
+    def lasts(self) -> Duration | None:
+        """The first length of time in the duration's wording."""
+        return next(filter(None, map(duration_in, clauses_of(self.duration))), None)
+
+    @property
+    def runs(self) -> bool:
+        """Whether it goes on once it is cast: for a time, or else until it is ended."""
+        is_open_ended = not re.match(r"\s*(inst|$)", self.duration.casefold())
+        return bool(self.lasts) or self.concentration or (self.effect in LASTING and is_open_ended)
+
+    @property
+    def casting_rounds(self) -> int:
+        """A casting time of under a minute takes none."""
+        time = duration_in(next(iter(clauses_of(self.casting_time)), ""))
+        return time.rounds if time and not time.dice and time.rounds >= MINUTE else 0
 
     def radiation_dice(self, slot: int) -> Dice:
         extra = parse_dice(self.per_slot or "0").times(slot - self.level)
@@ -91,7 +112,7 @@ def spell_problems(spell: Spell, mechanic: Mechanic) -> Iterator[RuleError]:
         yield RuleError(f"A spell’s level is 0 to {HIGHEST_SLOT}.", "level")
     if mechanic != "exhaustion" and spell.effect in _NEEDS_EXHAUSTION:
         yield RuleError("This effect needs the exhaustion mechanic.", "effect")
-    if spell.effect in LASTING and not spell.rounds:
+    if spell.effect in LASTING and not spell.runs:
         yield RuleError("This effect needs a length of time, such as “10 minutes”.", "duration")
     if "radius" in used and not 1 <= spell.radius <= 100_000:
         yield RuleError("Give a radius of 1 to 100,000 feet.", "radius")
@@ -101,6 +122,16 @@ def spell_problems(spell: Spell, mechanic: Mechanic) -> Iterator[RuleError]:
         yield RuleError("The mildest level is 1.", "strength")
     if "radiation" in used:
         yield from _damage_problems(spell)
+
+
+def duration_warning(spell: Spell) -> str:
+    """For one that can be cast, but not timed."""
+    if spell.lasts or not spell.runs:
+        return ""
+    cause = (
+        f"“{spell.duration}” is not a length of time" if spell.duration else "It has no duration"
+    )
+    return f"{cause}, so {spell.name} runs until it is ended."
 
 
 def _damage_problems(spell: Spell) -> Iterator[RuleError]:

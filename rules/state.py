@@ -149,6 +149,12 @@ class Character(Struct, omit_defaults=True):
     def map(self) -> str | None:
         return self.place.map if self.place else None
 
+    @property
+    def plan(self) -> Walk | Rest | Stay | None:
+        """What they are doing that has a set end. A journey's rests are part of its walk."""
+        timed_stay = self.stay if self.stay and self.stay.ends is not None else None
+        return self.walk or self.rest or timed_stay
+
     def position(self, clock: int) -> Place | None:
         if not self.walk:
             return self.place
@@ -157,6 +163,12 @@ class Character(Struct, omit_defaults=True):
     def stop_walking(self, clock: int) -> None:
         if self.walk:
             self.place, self.walk, self.rest = self.position(clock), None, None
+
+    def drop_plan(self, clock: int) -> None:
+        self.stop_walking(clock)
+        self.rest = None
+        if self.stay and self.stay.ends is not None:
+            self.stay = None
 
     def drop_empties(self) -> None:
         self.gear = [i for i in self.gear if not i.gear.doses or i.doses or i.until is not None]
@@ -195,11 +207,12 @@ class Running(Struct, omit_defaults=True):
     name: str
     effect: Effect
     caster: str | None
-    ends: int
+    ends: int | None
+    """None until it is ended."""
     concentration: bool = False
     radius: int = 0
     covered: tuple[str, ...] = ()
-    """Those whom a shield covers by the GM's word, wherever they are."""
+    """Those whom a shield covers by the GM's word, where positions cannot be compared."""
     place: Place | None = None
     """Where a shield stands that has no caster to follow."""
     zone: str | None = None
@@ -207,6 +220,10 @@ class Running(Struct, omit_defaults=True):
     target: str | None = None
     dc: int | None = None
     """Of the save that a suppressed creature makes each round."""
+
+    def shift_timer(self, rounds: int) -> None:
+        if self.ends is not None:
+            self.ends += rounds
 
     def restarts(self, old: "Running") -> bool:
         if self.effect == "suppress":
@@ -228,6 +245,10 @@ class Table(Struct, omit_defaults=True):
     """The end of a stretch of time that was cut short and can be continued."""
     options: Options = Options()
     spells: list[Running] = []
+
+    @property
+    def left(self) -> int:
+        return (self.until or self.clock) - self.clock
 
 
 class World(Struct):

@@ -58,10 +58,12 @@ class Surroundings:
         return levels | {character.stay.level} if character.stay else levels
 
     def radiates(self, zone: Zone) -> bool:
-        suppressed = any(spell.suppresses(zone) for spell in self.world.spells_in_force())
-        return (
-            zone.live(self.world.table.clock) and not suppressed and not self.shields.smother(zone)
-        )
+        return zone.live(self.world.table.clock) and not self.is_suppressed(zone)
+
+    def is_suppressed(self, zone: Zone) -> bool:
+        """By a spell on it, or by a shield round it."""
+        spells = self.world.spells_in_force()
+        return any(spell.suppresses(zone) for spell in spells) or self.shields.smother(zone)
 
     def working_gear(self, character: Character) -> list[Gear]:
         held = [item.gear for item in character.gear if item.in_effect]

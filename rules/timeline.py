@@ -15,24 +15,26 @@ _MOST_EVENTS_EACH_INSTANT = 16
 LONG_WAIT = HOUR
 
 
-def advance(game: Game, until: int) -> None:
+def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     """Run the clock to `until`, or to the first instant at which the table should be asked."""
     table = game.world.table
     table.until = max(until, table.until or 0)
-    watchful = until - game.clock > LONG_WAIT
+    watchful = alarms and until - game.clock > LONG_WAIT
+    stop = until if game.stop_at is None else min(until, game.stop_at)
     around = game.around()
     settle_the_clear(game, around)
-    while game.clock < until and game.clock != game.stop_at:
+    while game.clock < stop:
         first_event = len(game.events)
         game.alarms.clear()
-        _pass_quiet_time(game, around, until)
+        _pass_quiet_time(game, around, stop)
         _run_instant(game, around)
         if game.clock == until or game.unattended:
             continue
         if _is_full(game) or (watchful and _is_alarmed(game, first_event)):
             break
-    if game.clock >= table.until:
-        table.until = None
+    # A death on the way ends a plan, but not the time that was asked for.
+    end = max(until, table.until or 0)
+    table.until = end if end > game.clock else None
 
 
 def settle(game: Game, character: Character) -> None:
@@ -69,6 +71,7 @@ def _pass_quiet_time(game: Game, around: Surroundings, until: int) -> None:
     due = int(min(until, around.next_change(party), *timers))
     for character, levels in exposed:
         assert character.day
+        game.mechanic.expose(game, character, levels, due - game.clock)
         exposure.accrue(character.day, levels, due - game.clock)
     game.world.table.clock = due
 

@@ -119,7 +119,9 @@ def _rising(numbers: Sequence[int]) -> bool:
 
 
 def oddities(rules: Ruleset) -> Iterator[str]:
-    """Where more radiation does less harm. That is playable, but seldom meant."""
+    """What is playable but seldom meant, such as more radiation doing less harm."""
+    if rules.lacks_damage_table:
+        yield "There is no damage table, so radiation damage calls for no save."
     spans = [format_span(column) for column in rules.columns]
     for level in rules.levels:
         for (shorter, a), (longer, b) in pairwise(zip(spans, level.cells, strict=True)):

@@ -1,12 +1,14 @@
 """Turning an order to walk into a track through time."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
+
+from msgspec import structs
 
 from rules.clock import DAY, HOUR, NIGHT
 from rules.errors import RuleError
-from rules.geometry import HAIR, Motion, merged, spans_in
+from rules.geometry import HAIR, Motion, holds, is_sheltered_from, spans_in
 from rules.places import FARTHEST, March, Point, Track, Walk, Zone
 
 MOST_LEGS = 500
@@ -26,13 +28,39 @@ def check_points(points: Iterable[Point], field: str) -> None:
 
 def plan_walk(march: March, zones: Iterable[Zone], clock: int) -> Walk:
     _check(march)
-    slow = [z for z in zones if z.kind == "slow" and z.map == march.map and z.live(clock)]
-    track = _paced(march, slow)
-    if track[-1][0] > MOST_DAYS * (march.hours * HOUR if march.hours else DAY):
-        raise RuleError(f"A walk can last at most {MOST_DAYS} days.", "path")
-    if march.hours:
-        track = _with_camps(track, march.hours * HOUR)
-    return Walk(march.map, track, clock, clock + max(1, math.ceil(track[-1][0] - HAIR)))
+    setting_out = Walk(march.map, ((0, *march.path[0]),), clock, clock, march.speed, march.hours)
+    return _continued(setting_out, march.path, zones)
+
+
+def replan(walk: Walk, zones: Iterable[Zone], clock: int) -> Walk:
+    """What is left of a walk, over the slow ground as it now lies."""
+    if not walk.speed:
+        return walk
+    now = clock - walk.started
+    here = Motion(walk.track).at(now)
+    behind = (*(stop for stop in walk.track if stop[0] < now), (now, *here))
+    ahead = [here, *((x, y) for time, x, y in walk.track if time > now)]
+    return _continued(structs.replace(walk, track=behind), ahead, zones)
+
+
+def nights_of(walk: Walk) -> int:
+    return (walk.ends - 1 - walk.started) // DAY if walk.hours else 0
+
+
+def camps_in(walk: Walk, zones: Iterable[Zone]) -> list[Zone]:
+    """The areas and sources that would reach them on some night."""
+    here = [zone for zone in zones if zone.drawn and zone.map == walk.map]
+    motion, found = Motion(walk.track), {}
+    for night in range(nights_of(walk)):
+        dusk = walk.started + night * DAY + (walk.hours or 0) * HOUR
+        dawn = walk.started + (night + 1) * DAY
+        camp = motion.at(dawn - walk.started)
+        about = [z for z in here if holds(z, camp) and _is_live_between(z, dusk, dawn)]
+        shelters = [zone for zone in about if zone.kind == "shelter"]
+        for zone in about:
+            if zone.level and not any(is_sheltered_from(shelter, zone) for shelter in shelters):
+                found[zone.id] = zone
+    return list(found.values())
 
 
 def walls_crossed(march: March, zones: Iterable[Zone], clock: int) -> list[Zone]:
@@ -50,7 +78,15 @@ def _check(march: March) -> None:
     if not 0 < march.speed < math.inf:
         raise RuleError("Nobody can walk at a speed of 0.", "pace")
     if march.hours is not None and not 1 <= march.hours <= MOST_HOURS:
-        raise RuleError(f"Travel 1 to {MOST_HOURS} hours a day, to leave time for rest.", "hours")
+        raise RuleError(
+            f"Travel 1 to {MOST_HOURS} hours a day, to leave time for rest, or 24 for no breaks.",
+            "hours",
+        )
+
+
+def _is_live_between(zone: Zone, start: int, end: int) -> bool:
+    first = max(start, zone.starts or 0)
+    return first < end and zone.live(first)
 
 
 def _by_distance(path: Sequence[Point]) -> Motion:
@@ -58,26 +94,49 @@ def _by_distance(path: Sequence[Point]) -> Motion:
     return Motion(tuple((far, *point) for far, point in zip(distances, path, strict=True)))
 
 
-def _paced(march: March, slow: list[Zone]) -> Track:
-    path = _by_distance(march.path)
-    mires = merged(span for spans in spans_in(path, slow).values() for span in spans)
-    edges = (edge for mire in mires for edge in mire if 0 < edge < path.times[-1])
-    cuts = sorted({*path.times, *edges})
-    efforts = (
-        (b - a) * (SLOWDOWN if any(start <= (a + b) / 2 <= end for start, end in mires) else 1)
-        for a, b in pairwise(cuts)
-    )
-    spent = accumulate(efforts, initial=0.0)
-    return tuple((e / march.speed, *path.at(cut)) for e, cut in zip(spent, cuts, strict=True))
+def _continued(walk: Walk, path: Sequence[Point], zones: Iterable[Zone]) -> Walk:
+    """`walk` with `path` added to the end of its track."""
+    slow = [zone for zone in zones if zone.kind == "slow" and zone.map == walk.map and zone.on]
+    track: Track = (*walk.track, *_stops(walk, _by_distance(path), slow))
+    rounds = max(math.floor(walk.track[-1][0]) + 1, math.ceil(track[-1][0] - HAIR))
+    return structs.replace(walk, track=track, ends=walk.started + rounds)
 
 
-def _with_camps(track: Track, marching: int) -> Track:
-    def nights_before(time: float) -> int:
-        return max(0, math.ceil((time - HAIR) / marching) - 1)
+def _stops(walk: Walk, line: Motion, slow: list[Zone]) -> Iterator[tuple[float, float, float]]:
+    """When and where they turn a corner, change speed, make camp or break it."""
+    assert walk.speed
+    time = walk.track[-1][0]
+    for far, end, mires in _stretches(line, slow):
+        switches = [t - walk.started for z in mires for t in (z.starts, z.ends) if t is not None]
+        reached = far
+        while reached < end:
+            # The last hair of a path is not worth another night.
+            is_there = line.times[-1] - reached <= HAIR * walk.speed
+            dusk = math.inf
+            if walk.hours and not is_there:
+                dusk = time // DAY * DAY + walk.hours * HOUR
+            if time >= dusk - HAIR:
+                time = (time // DAY + 1) * DAY
+            else:
+                is_slowed = any(zone.live(walk.started + math.floor(time)) for zone in mires)
+                speed = walk.speed / SLOWDOWN if is_slowed else walk.speed
+                change = min([dusk, *(switch for switch in switches if switch > time)])
+                arrival = time + (end - reached) / speed
+                reached = end if arrival <= change else reached + (change - time) * speed
+                time = min(arrival, change)
+            if time > MOST_DAYS * DAY:
+                raise RuleError(f"A walk can last at most {MOST_DAYS} days.", "path")
+            yield time, *line.at(reached)
 
-    motion = Motion(track)
-    stops = [(time + nights_before(time) * (DAY - marching), x, y) for time, x, y in track]
-    for night in range(nights_before(track[-1][0])):
-        camp = motion.at((night + 1) * marching)
-        stops += [(night * DAY + marching, *camp), ((night + 1) * DAY, *camp)]
-    return tuple(sorted(stops))
+
+def _stretches(line: Motion, slow: list[Zone]) -> Iterator[tuple[float, float, list[Zone]]]:
+    """Straight parts of a path, by their distances along it, with the slow ground under each."""
+    crossed = spans_in(line, slow)
+    spans = [(zone, *span) for zone in slow for span in crossed.get(zone.id, ())]
+    edges = (edge for _, *ends in spans for edge in ends if 0 < edge < line.times[-1])
+    for far, end in pairwise(sorted({*line.times, *edges})):
+        yield (
+            far,
+            end,
+            [zone for zone, enters, leaves in spans if enters <= (far + end) / 2 <= leaves],
+        )

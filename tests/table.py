@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import defaultdict
 
 from bs4 import BeautifulSoup
 from django.db.models import F
@@ -14,10 +15,10 @@ from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.campaigns import assign_player, create_campaign
 from campaigns.services.store import Submission, fair_roll
-from rules.actions.places import SaveMap
+from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, Spend
-from rules.places import Map
+from rules.places import Map, Place, Zone
 from rules.state import Sheet
 
 PASSWORD = "lead-lined-42"
@@ -113,6 +114,37 @@ class Table:
         data = {"key": models.random_id(), **data}
         return self.client.post(self.tool_url(tool), data, headers=HTMX)
 
+    def tap(self, tool, **data):
+        """As `post`, from a page that has shown no caution."""
+        return self.post(tool, heard="", **data)
+
+    def go_on(self, response):
+        """Agree to the question in an answer."""
+        form = soup_of(response).select_one("#question")
+        return self.client.post(form["action"], values_of(form), headers=HTMX)
+
+    def undo(self):
+        return self.post("undo", entry=self.scene.last_entry.pk)
+
+    def answer(self, name, *faces):
+        """Type the roll that a character owes."""
+        (ask,) = (ask for ask in self.scene.owed if ask.who == self.ids[name])
+        boxes = dict(zip((f"die-{ask.id}", f"second-{ask.id}"), faces, strict=False))
+        return self.post("answer", entry=self.scene.last_entry.pk, **boxes)
+
+    def add_zone(self, name, level, kind="area", **where):
+        """Drawn on the map, if it is given a centre or corners."""
+        drawn = self.map if where.keys() & {"centre", "corners"} else None
+        zone = Zone(models.random_id(), name, kind, level, drawn, **where)
+        self.do(SaveZones((zone,)))
+        return zone.id
+
+    def place(self, at, *names):
+        self.do(Put(self.who(*names), Place(self.map, at)))
+
+    def odds(self, tool, **data):
+        return self.preview(tool, part="odds", **data)
+
     def open(self, tool, **query):
         return self.client.get(self.tool_url(tool), query, headers=HTMX)
 
@@ -123,10 +155,27 @@ class Table:
         return text_of(self.client.get(self.url("dashboard"), query))
 
 
+def soup_of(response):
+    return BeautifulSoup(response.content, "html.parser")
+
+
+def question_in(response):
+    """What an answer asks before it will go on, or "" if it asks nothing."""
+    return " ".join(line.text for line in soup_of(response).select("#question p"))
+
+
 def filled_in(response):
     """What a page's last form would send as it stands."""
-    form = BeautifulSoup(response.content, "html.parser").select("form:has([name=name], h2)")[-1]
-    values = {box["name"]: box.text.strip() for box in form.select("textarea")}
-    for box in form.select("input:not([type=checkbox], [type=radio]), input[checked]"):
-        values[box["name"]] = box.get("value", "on" * box.has_attr("checked"))
-    return values | {o.parent["name"]: o["value"] for o in form.select("option[selected]")}
+    return values_of(soup_of(response).select("form:has([name=name], h1, h2)")[-1])
+
+
+def values_of(form):
+    sent = defaultdict(list)
+    for box in form.select("textarea"):
+        sent[box["name"]].append(box.text.strip())
+    ticked = "input[name]:not([type=checkbox], [type=radio], [type=submit]), input[checked]"
+    for box in form.select(ticked):
+        sent[box["name"]].append(box.get("value", "on" * box.has_attr("checked")))
+    for menu in form.select("select:has(option)"):
+        sent[menu["name"]].append((menu.select_one("[selected]") or menu.option)["value"])
+    return {name: values if len(values) > 1 else values[0] for name, values in sent.items()}

@@ -18,6 +18,7 @@ from campaigns.models import Gear, Spell, User
 from campaigns.presenters.catalogue import card, gear_summary
 from campaigns.presenters.phrases import listed
 from campaigns.services import catalogue
+from rules.spells import duration_warning
 
 
 def _as_known_to(user: User, names: list[str]) -> list[str]:
@@ -120,6 +121,8 @@ class ListingAdmin(LimitedSearch[Any], ExplainedDeletion[Any]):
         author = visitor(request)
         if isinstance(obj, Spell):
             catalogue.save_spell(obj, author)
+            if warning := duration_warning(obj.rules):
+                messages.warning(request, warning)
         elif waiting := catalogue.save_gear(obj, author):
             names = listed(_as_known_to(author, waiting))
             messages.warning(

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from django import forms
 
 from campaigns.forms.catalogue import LEVELS
+from campaigns.forms.editing import EditForm
 from campaigns.models import Gear, Spell
 from campaigns.services.catalogue import UNREAD_BY_EFFECT, UNREAD_BY_MECHANIC, problems
 from rules.library import BUILT_IN, built_in
@@ -40,7 +41,8 @@ HELP = {
     "description": "Markdown: **bold**, *italic*, lists and tables.",
     "source": "The book or author to credit.",
     "range": "Such as “60 feet”, “Touch” or “Self”.",
-    "duration": "Such as “10 minutes” or “Instantaneous”.",
+    "duration": "Such as “10 minutes”, “1 minute per level” or “Instantaneous”.",
+    "casting_time": "A minute or more passes on the clock.",
     "reminder": "A line for the journal whenever it is cast.",
     "radiation": "Dice, such as 2d4.",
     "per_slot": "Radiation damage added for each slot level above its own, such as 1d4.",
@@ -78,7 +80,7 @@ def ranks(lead: str = "") -> list[tuple[int, str]]:
     return [(rank, lead + " / ".join(both)) for rank, both in names.items()]
 
 
-class ListingForm(forms.ModelForm[Any]):
+class ListingForm(EditForm, forms.ModelForm[Any]):
     switch: ClassVar[str]
     unread: ClassVar[dict[str, set[str]]]
 
@@ -90,12 +92,15 @@ class ListingForm(forms.ModelForm[Any]):
             field.required = name in ("name", "mechanic", self.switch)
             field.label = LABELS.get(name, field.label)
             field.help_text = HELP.get(name, field.help_text)
+        if not self.instance._state.adding:
+            self.start_from(self.initial)
 
     def is_valid(self) -> bool:
         """A preview is checked like a save, and then shown again instead of saved."""
         return super().is_valid() and "_preview" not in self.data
 
     def clean(self) -> dict[str, Any]:
+        super().clean()
         blank = type(self.instance)()
         unread = self.unread.get(self.cleaned_data.get(self.switch, ""), set())
         empty = {name for name, value in self.cleaned_data.items() if value is None}
@@ -113,7 +118,7 @@ class ListingForm(forms.ModelForm[Any]):
         """What the form holds so far, as a row that is not saved."""
         values = self.cleaned_data if self.is_bound else self.initial
         row: Spell | Gear = type(self.instance)(
-            **{name: values[name] for name in self.fields if name in values}
+            **{name: values[name] for name in self.base_fields if name in values}
         )
         return row
 

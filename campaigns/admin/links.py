@@ -1,6 +1,6 @@
 """The admin's pages for inviting a GM and for resetting a password."""
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -18,7 +18,7 @@ def invite(request: HttpRequest) -> HttpResponse:
     if request.method == "GET":
         return _page(request, "invite", "Invite a GM", links.admin_links(Link.Kind.INVITE))
     if "revoke" in request.POST:
-        links.withdraw(Link.Kind.INVITE, request.POST["revoke"])
+        _revoke(request, Link.Kind.INVITE)
     else:
         links.issue(Link.Kind.INVITE, issuer)
     return redirect(request.path)
@@ -32,10 +32,15 @@ def reset(request: HttpRequest, user_id: int) -> HttpResponse:
         current = links.admin_links(Link.Kind.RESET).filter(account=account)
         return _page(request, "reset", f"Reset link for {account}", current)
     if "revoke" in request.POST:
-        links.withdraw(Link.Kind.RESET, request.POST["revoke"])
+        _revoke(request, Link.Kind.RESET)
     else:
         links.issue_reset(issuer, account)
     return redirect(request.path)
+
+
+def _revoke(request: HttpRequest, kind: str) -> None:
+    if not links.withdraw(kind, request.POST["revoke"]):
+        messages.warning(request, "That link had already been used or replaced.")
 
 
 def _admin(request: HttpRequest) -> User:

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import UserChangeForm
 from django.db.models import Field
 from django.forms import Field as FormField
 from django.http import HttpRequest, HttpResponse
@@ -10,11 +11,14 @@ from django.urls import URLPattern, path
 from campaigns.admin import links
 from campaigns.admin.deleting import ExplainedDeletion
 from campaigns.admin.searching import LimitedSearch
-from campaigns.models import Campaign, Membership, User
+from campaigns.forms.editing import EditForm
+from campaigns.models import User
 from campaigns.services.accounts import after_new_password
+from campaigns.services.people import run_alone
 
 ROLES = ("runs_games", "is_staff", "is_superuser")
 WORDING = {
+    "first_name": {"label": "Known as", "help_text": "The name that GMs see."},
     "is_active": {
         "label": "Can sign in",
         "help_text": "Untick this to close the account and keep its campaigns.",
@@ -28,8 +32,15 @@ WORDING = {
 }
 
 
+class AccountForm(EditForm, UserChangeForm[User]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.start_from(self.initial)
+
+
 class UserAdmin(LimitedSearch[User], ExplainedDeletion[User], auth_admin.UserAdmin[User]):
-    fieldsets = ((None, {"fields": ("username", "password", "is_active", *ROLES)}),)
+    form = AccountForm
+    fieldsets = ((None, {"fields": ("username", "first_name", "password", "is_active", *ROLES)}),)
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2", *ROLES)}),)
     list_display = ("username", "known_as", "role", "last_login")
     list_filter = ()
@@ -75,7 +86,7 @@ class UserAdmin(LimitedSearch[User], ExplainedDeletion[User], auth_admin.UserAdm
     def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
         # Nobody closes or demotes their own account, so the site always keeps an admin.
         if obj == request.user:
-            return ((None, {"fields": ("username", "password", "runs_games")}),)
+            return ((None, {"fields": ("username", "first_name", "password", "runs_games")}),)
         return super().get_fieldsets(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
@@ -86,7 +97,4 @@ class UserAdmin(LimitedSearch[User], ExplainedDeletion[User], auth_admin.UserAdm
         super().save_model(request, obj, form, change)
 
     def reasons_to_keep(self, obj: User) -> list[str]:
-        gms = Membership.objects.filter(role=Membership.Role.GM)
-        theirs = Campaign.objects.filter(memberships__in=gms.filter(user=obj))
-        alone = theirs.exclude(memberships__in=gms.exclude(user=obj)).order_by("name")
-        return [f"{obj} is the only GM of {campaign}." for campaign in alone]
+        return [f"{obj} is the only GM of {campaign}." for campaign in run_alone(obj)]

@@ -10,7 +10,7 @@ from campaigns import models
 from campaigns.archive import format
 from campaigns.presenters.phrases import plain
 from campaigns.presenters.secrets import FELT
-from campaigns.presenters.titles import title
+from campaigns.presenters.titles import Telling, title
 from campaigns.presenters.wordings import WORDINGS
 from campaigns.services.store import check_playable
 from rules.actions.casting import MOST_FOES, MOST_RUNNING, Cast
@@ -144,7 +144,7 @@ def _check_character(one: Character, rules: Ruleset) -> None:
 
 
 def _check_action(entry: format.Entry, world: World, rules: Ruleset) -> None:
-    title(rules, entry.action)
+    title(Telling(rules), entry.action)
     if isinstance(entry.action, Cast):
         for problem in spell_problems(entry.action.spell, rules.mechanic):
             raise problem
@@ -162,7 +162,7 @@ def _check_roll(key: str, roll: Roll) -> None:
 def _check_ask(ask: Ask, world: World, rules: Ruleset) -> None:
     require(ask.id.startswith(f"{ask.who}.{ask.purpose}."), "An owed roll is misnamed.")
     require(not ask.who or ask.who in world.characters, "A roll is owed by nobody.")
-    require(parse_dice(ask.dice).groups, "An owed roll has no dice.")
+    require(parse_dice(ask.dice).terms, "An owed roll has no dice.")
     rules.rank(ask.test.severity if ask.test else None)
 
 

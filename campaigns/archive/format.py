@@ -10,7 +10,7 @@ from rules.cup import Ask, Roll, Typed
 from rules.patch import Patch
 
 FORMAT = "radsite-campaign"
-VERSION = 1
+VERSION = 2
 MANIFEST, CAMPAIGN, JOURNAL = "manifest.json", "campaign.json", "journal.jsonl"
 
 MEGABYTE = 2**20
@@ -63,6 +63,7 @@ class Request(Struct):
     spell: Id
     name: str
     note: str
+    declined: bool = False
 
 
 class Character(Struct):
@@ -75,14 +76,12 @@ class Character(Struct):
 
 class Map(Struct):
     state: places.Map | None
-    shared: bool
     aspect: Annotated[float, Meta(gt=0)]
     has_picture: bool
 
 
 class Zone(Struct):
     state: places.Zone | None
-    revealed: Literal["", "outline", "level"]
     notes: str
 
 

@@ -15,13 +15,14 @@ from campaigns.archive.rehearsal import rehearse
 from campaigns.archive.renaming import Renamer
 from campaigns.archive.spool import Spool, spooling
 from campaigns.names import name_apart
-from campaigns.services.store import write
+from campaigns.services.store import keep_receipt, write
+from campaigns.upgrades import upgrade_campaign, upgrade_entry
 from rules.patch import Patch
 
 
-def import_campaign(file: IO[bytes], gm: models.User) -> models.Campaign:
-    """Raises RuleError, leaving no row and no file."""
-    return _Import(Archive(file), gm).run()
+def import_campaign(file: IO[bytes], gm: models.User, key: str = "") -> models.Campaign:
+    """Raises RuleError, leaving no row and no file. `key` is as for `create_campaign`."""
+    return _Import(Archive(file), gm).run(key)
 
 
 class _Import:
@@ -29,6 +30,7 @@ class _Import:
         self.archive, self.gm, self.renamer = archive, gm, Renamer()
         with blaming(format.CAMPAIGN):
             record = archive.record(format.CAMPAIGN)
+            self.shown = upgrade_campaign(record) if archive.version == 1 else None
             original = msgspec.convert(record, format.Campaign)
             check_campaign(original)
             self.homebrew = Homebrew(original, gm)
@@ -41,7 +43,7 @@ class _Import:
             **msgspec.structs.asdict(self.given.settings),
         )
 
-    def run(self) -> models.Campaign:
+    def run(self, receipt: str) -> models.Campaign:
         with spooling() as spool, ExitStack() as on_failure:
             self._read_journal(spool)
             stored = {}
@@ -50,6 +52,7 @@ class _Import:
                 on_failure.callback(pictures.discard, name)
             with transaction.atomic():
                 self._save_campaign()
+                keep_receipt(self.campaign, receipt)
                 self._save_characters()
                 self._save_places(stored)
                 spool.save()
@@ -63,6 +66,9 @@ class _Import:
             retracing = Retracing(self.given)
             for number, record in enumerate(self.archive.journal(), 1):
                 with blaming(f"entry {number:,} of the journal"):
+                    if self.shown is not None:
+                        patches = [record["before"], record["after"]]
+                        upgrade_entry(record["action"], patches, self.shown)
                     entry = msgspec.convert(self.renamer.within(record), format.Entry)
                     retracing.step(entry)
                 spool.add(
@@ -107,7 +113,6 @@ class _Import:
                 id=key,
                 campaign=self.campaign,
                 state=msgspec.to_builtins(given.state),
-                shared=given.shared,
                 aspect=given.aspect,
                 picture=stored.get(key, ""),
             )

@@ -54,7 +54,7 @@ class Archive:
             limit = format.LARGEST_UNPACKED // format.MEGABYTE
             raise RuleError(f"This archive unpacks to over the limit of {limit:,} MB.")
         self._folder = self._find_folder()
-        self._check_manifest()
+        self.version = self._read_version()
 
     def record(self, name: str) -> Any:
         with self._open(name) as member:
@@ -79,7 +79,7 @@ class Archive:
             raise RuleError(f"{NOT_AN_ARCHIVE}: it should hold one {format.MANIFEST}.")
         return found[0].removesuffix(format.MANIFEST)
 
-    def _check_manifest(self) -> None:
+    def _read_version(self) -> int:
         with blaming(format.MANIFEST):
             record = self.record(format.MANIFEST)
             is_ours = record.get("format") == format.FORMAT
@@ -91,6 +91,7 @@ class Archive:
                 f"This archive is version {version}, and this Radsite reads up to version "
                 f"{format.VERSION}. Update Radsite to import it."
             )
+        return version
 
     def _open(self, name: str) -> IO[bytes]:
         member = self._zip.NameToInfo.get(self._folder + name)

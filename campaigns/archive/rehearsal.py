@@ -7,14 +7,13 @@ import msgspec
 from campaigns import models
 from campaigns.presenters import magic, maps, party, sheet
 from campaigns.presenters.secrets import PlayersScene
-from campaigns.queries import Scene, action_of, rules_at
+from campaigns.queries import Scene, action_of, rules_at, world_before
 from campaigns.services.store import fair_roll
 from rules import engine
 from rules.actions.time import Wait
 from rules.clock import DAY
 from rules.cup import Cup, Roll
 from rules.errors import RuleError
-from rules.patch import Patch, patched
 
 
 def rehearse(campaign: models.Campaign) -> None:
@@ -42,6 +41,6 @@ def _show(scene: Scene) -> None:
 
 def _replay_last(scene: Scene) -> None:
     if entry := scene.last_entry:
-        start = patched(scene.world, msgspec.convert(entry.before, Patch))
+        start = world_before(scene.world, entry)
         cup = Cup(msgspec.convert(entry.rolls, dict[str, Roll]), fair_roll)
         engine.play(start, rules_at(entry.version_id), action_of(entry), cup, stop_at=entry.stop_at)

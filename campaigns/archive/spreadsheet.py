@@ -41,7 +41,7 @@ def _rows(scene: queries.Scene) -> Iterator[tuple[Cell, ...]]:
     in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor, undone=False)
     is_disease = scene.rules.mechanic == "disease"
     for entry, events in with_events(in_force.defer(*history.HEAVY_FIELDS)):
-        title, rules = entry_title(entry), queries.rules_at(entry.version_id)
+        title, rules = entry_title(scene, entry), queries.rules_at(entry.version_id)
         if not events:
             yield entry.number, format_clock(entry.started), title, *[None] * 6
         for event in events:

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth import authenticate
 from django.contrib.auth.forms import BaseUserCreationForm
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 from campaigns.models import User
 
@@ -31,12 +31,6 @@ class CredentialsForm(BaseUserCreationForm[User]):
         else:
             self.initial["username"] = ""
 
-    def clean_username(self) -> str:
-        username: str = self.cleaned_data["username"]
-        if User.objects.filter(username__iexact=username).exclude(pk=self.instance.pk).exists():
-            raise forms.ValidationError("That username is taken. Choose another.")
-        return username
-
 
 class OwnAccountForm(CredentialsForm):
     current = forms.CharField(
@@ -46,9 +40,9 @@ class OwnAccountForm(CredentialsForm):
     )
     field_order = ("username", "current")
 
-    def __init__(self, request: HttpRequest, user: User) -> None:
+    def __init__(self, request: HttpRequest, user: User, data: QueryDict | None) -> None:
         # A copy, because a refused form still writes to its instance.
-        super().__init__(request.POST or None, instance=User.objects.get(pk=user.pk))
+        super().__init__(data, instance=User.objects.get(pk=user.pk))
         self.request, self.known_as = request, user.username
         if not user.has_usable_password():
             del self.fields["current"]
@@ -61,12 +55,12 @@ class OwnAccountForm(CredentialsForm):
         return current
 
 
-class JoinForm(forms.Form):
+class NameForm(forms.Form):
     name = forms.CharField(
         label="Your name",
         label_suffix="",
         max_length=40,
         required=False,
-        help_text="Optional. It tells the GM who has joined.",
+        help_text="Optional. It tells the GM who you are.",
         widget=forms.TextInput({"autocomplete": "given-name"}),
     )

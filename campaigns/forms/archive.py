@@ -6,6 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.archive.format import LARGEST_UPLOAD, MEGABYTE
+from campaigns.forms.fields import key_field
 from campaigns.models import Campaign
 
 TOO_BIG = (
@@ -15,6 +16,7 @@ TOO_BIG = (
 
 
 class ImportForm(forms.Form):
+    key = key_field()
     archive = forms.FileField(
         label="Campaign archive",
         help_text=f"The zip from a campaign’s Settings, up to {LARGEST_UPLOAD // MEGABYTE} MB.",

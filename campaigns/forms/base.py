@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -10,7 +10,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.models import random_id
-from campaigns.presenters import odds
+from campaigns.presenters import cautions, odds
 from campaigns.presenters.maps import Shape
 from campaigns.presenters.outlook import Row
 from campaigns.queries import Scene
@@ -18,10 +18,12 @@ from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.errors import RuleError
+from rules.preview import Rehearsal, rehearse
 from rules.ruleset import Ruleset
 from rules.state import Character
 
 NOT_HERE = "That character is not in this campaign, or can no longer take part."
+NOT_ON_OFFER = "That choice is no longer on offer. Choose again."
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Preview:
     rows: Iterable[Row] = ()
     warnings: Iterable[str] = ()
     hint: str = ""
+    heard: str = ""
+    """Marks the cautions among its warnings."""
 
 
 class Command(forms.Form):
@@ -60,6 +64,10 @@ class Command(forms.Form):
         self.scene, self.given = scene, given
         self.initial["key"] = self.token
         self.prepare()
+        for field in self.fields.values():
+            # Django's own wording would show an id.
+            if "%(value)s" in str(field.error_messages.get("invalid_choice")):
+                field.error_messages["invalid_choice"] = NOT_ON_OFFER
 
     @classmethod
     def offered(cls, scene: Scene) -> bool:
@@ -68,12 +76,40 @@ class Command(forms.Form):
     def prepare(self) -> None:
         """Fit the fields to the campaign."""
 
-    def action(self) -> Action:
-        raise NotImplementedError
+    def action(self) -> Action | None:
+        """None if it changes nothing in the game."""
+        return None
+
+    def trial(self) -> Action | None:
+        """What its preview, odds and cautions are about."""
+        return self.action()
+
+    @cached_property
+    def rehearsal(self) -> Rehearsal:
+        play.refuse_if_owed(self.scene)
+        action = self.trial()
+        assert action
+        return rehearse(self.scene.world, self.scene.rules, action)
+
+    def cautions(self) -> list[str]:
+        """What the GM must have been shown before this is carried out."""
+        if self.trial() and any(character.plan for character in self.scene.world.everyone):
+            return cautions.upsets(self.scene, self.rehearsal.events)
+        return []
+
+    def unheard(self) -> list[str]:
+        """All its cautions, if the page that sent it has not shown one of them."""
+        if "heard" not in self.given:
+            return []
+        found, heard = self.cautions(), " ".join(self.given.getlist("heard")).split()
+        return [] if set(cautions.marks(found).split()) <= set(heard) else found
 
     def submit(self, submission: Submission) -> str | None:
         """Carry it out. May return a message to show in place of the journal's summary."""
-        play.perform(submission, self.action())
+        action = self.action()
+        if not action:
+            return "Nothing was changed."
+        play.perform(submission, action)
         return None
 
     def refuse(self, error: RuleError) -> None:
@@ -125,11 +161,17 @@ class Tool(Command):
 
     def odds(self) -> dict[str, Any]:
         """For a valid form. It may be slow, so it is asked for apart from the preview."""
-        return {"report": odds.report(self.scene, self.action(), self.at_risk)}
+        action = self.trial()
+        return {"report": odds.report(self.scene, action, self.at_risk)} if action else {}
 
     @property
     def at_risk(self) -> Collection[str]:
         return [character.id for character in self.active]
+
+    @property
+    def drawing(self) -> str:
+        """A map to show in place of the GM's own."""
+        return ""
 
     def shapes(self) -> list[Shape]:
         """What to draw on the map, from as much of the form as is valid."""
@@ -150,10 +192,17 @@ class Tool(Command):
             errors = [e for found in self.errors.as_data().values() for e in found]
             typos = [error.messages[0] for error in errors if error.code != "required"]
             return Preview(warnings=typos[:1] if self.previewing else ())
+        shown = Preview()
         try:
-            return self.preview()
+            with odds.forecasting():
+                shown = self.preview()
+                found = self.cautions()
+                return replace(
+                    shown, warnings=[*found, *shown.warnings], heard=cautions.marks(found)
+                )
         except RuleError as error:
-            return Preview(warnings=[str(error)])
+            return replace(shown, warnings=[str(error)])
+        return replace(shown, warnings=["The preview failed, and the fault has been logged."])
 
 
 class PartyTool(Tool):

@@ -6,7 +6,8 @@ import msgspec
 from django import forms
 from django.http import QueryDict
 
-from campaigns.forms.fields import WholeNumberField, remember_shown
+from campaigns.forms.editing import EditForm
+from campaigns.forms.fields import WholeNumberField, key_field
 from campaigns.models import Campaign, User
 from campaigns.presenters.heat import HeatMap, heat_map
 from campaigns.queries import Scene, rulesets_for
@@ -17,6 +18,7 @@ _DICE_HELP = "Unless the app rolls, the clock stops at each save that falls due 
 
 
 class NewCampaignForm(forms.Form):
+    key = key_field()
     name = forms.CharField(max_length=80)
     dice = forms.ChoiceField(label="Saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP)
 
@@ -26,7 +28,7 @@ class NewCampaignForm(forms.Form):
         self.order_fields(["name", "ruleset"])
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(EditForm, forms.Form):
     name = forms.CharField(max_length=80)
     dice = forms.ChoiceField(label="Saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP)
     type_all = forms.BooleanField(
@@ -73,11 +75,11 @@ class SettingsForm(forms.Form):
     def __init__(self, scene: Scene, data: Any = None) -> None:
         columns = {name: getattr(scene.campaign, name, None) for name in self.base_fields}
         options = msgspec.structs.asdict(scene.world.table.options)
-        super().__init__(data, initial=columns | options, label_suffix="")
+        super().__init__(data, label_suffix="")
         if scene.rules.mechanic == "disease":
             for name in ("critical", "exhaustion", "lingering"):
                 del self.fields[name]
-        remember_shown(self, *self.fields)
+        self.start_from(columns | options)
 
     def split(self) -> tuple[dict[str, object], dict[str, object]]:
         """What was changed of the campaign's own settings, and of the engine's options."""

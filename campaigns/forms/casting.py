@@ -10,19 +10,17 @@ from msgspec import structs
 from campaigns import models
 from campaigns.forms.base import NOT_HERE, Chip, Preview, Tool, chips, set_choices
 from campaigns.forms.fields import PointsField, WholeNumberField
-from campaigns.presenters import odds
+from campaigns.presenters import casting, cautions, odds
 from campaigns.presenters.maps import Shape, circle
-from campaigns.presenters.outlook import Row, blow_phrase
+from campaigns.presenters.outlook import outlook
 from campaigns.presenters.phrases import listed
 from campaigns.queries import Scene
 from campaigns.services import spells
 from campaigns.services.store import Submission
 from rules.actions.casting import Cast, Foes
-from rules.clock import format_span
-from rules.dice import parse_dice
 from rules.distances import format_distance
 from rules.errors import RuleError
-from rules.places import Place, Point
+from rules.places import Map, Place, Point
 from rules.spells import HIGHEST_SLOT, Spell
 from rules.state import Character, Sheet
 
@@ -54,7 +52,7 @@ class CastForm(Tool):
     attack = WholeNumberField(-20, 50, label="Attack bonus", required=False)
     ac = WholeNumberField(1, 60, label="Target’s AC", required=False)
     level = forms.ChoiceField(label="Leave a crater", required=False)
-    ritual = forms.BooleanField(label="As a ritual: takes 10 minutes", required=False)
+    ritual = forms.BooleanField(label="As a ritual: 10 minutes longer", required=False)
     foe_name = forms.CharField(label="Name", max_length=36, required=False)
     foe_count = WholeNumberField(1, 20, label="How many", required=False)
     foe_ac = WholeNumberField(1, 60, label="AC", required=False)
@@ -78,6 +76,7 @@ class CastForm(Tool):
                 self.scene.map.unit, "point", label="Tap its centre on the map", required=False
             )
         self._fit(self.chosen)
+        self.aim, self.automatic = self.given.get("aim", ""), self.given.get("automatic", "")
 
     def _offer_spells(self) -> None:
         offered = self.scene.campaign.spells.values_list("id", "name")
@@ -97,7 +96,7 @@ class CastForm(Tool):
 
     def _fit(self, spell: Spell | None) -> None:
         wanted = [*_FIELDS[spell.effect], *["ritual"] * spell.ritual] if spell else []
-        if not self.scene.map or (spell and spell.effect == "shield" and self.casting):
+        if not self.scene.map or self._centres_on_caster:
             wanted = [name for name in wanted if name != "at"]
         zones = sorted(self.scene.world.zones.values(), key=lambda zone: zone.name)
         sources = [(zone.id, zone.name) for zone in zones if zone.kind == "source"]
@@ -121,19 +120,23 @@ class CastForm(Tool):
         self.keep_only("caster", "spell", "slot", *wanted)
 
     def follow(self) -> None:
-        """Whenever the area moves, tick those who are in it."""
-        area = self._area(self._spot())
-        mark, keys = repr(area), [creature.id for creature in self.creatures]
-        ticked = [key for key in self.given.getlist("who") if key in keys]
-        if area and mark != self.given.get("area"):
-            inside = {c.id for c, at in self._tokens() if math.dist(at, area[0]) <= area[1]}
-            placed = {creature.id for creature, _ in self._tokens()}
-            ticked = [key for key in keys if key in inside or (key in ticked and key not in placed)]
-            self.reticked = True
+        """Whenever the spell or its area changes, the ticks that the old one made give way."""
+        keys, area = [creature.id for creature in self.creatures], self._area()
+        sent = ticked = [key for key in keys if key in self.given.getlist("who")]
+        aim = f"{self.given.get('spell')} {area}"
+        if aim != self.aim:
+            stale, inside = set(self.automatic.split()), set()
+            if area and self.chosen and self.chosen.effect in ("area", "zone"):
+                stale |= {creature.id for creature, _ in self._tokens()}
+                inside = {c.id for c, at in self._tokens() if math.dist(at, area[0]) <= area[1]}
+            if self.casting and self._centres_on_caster:
+                inside.discard(self.casting.id)
+            ticked = [key for key in keys if key in inside or (key in sent and key not in stale)]
+            self.aim, self.automatic = aim, " ".join(sorted(inside))
         self.given.setlist("who", ticked)
-        self.area = mark
+        self.reticked = ticked != sent
 
-    area, reticked = "", False
+    reticked = False
 
     @property
     def who_chips(self) -> list[Chip]:
@@ -149,9 +152,21 @@ class CastForm(Tool):
     def foe_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in FOE if name in self.shown]
 
+    @property
+    def _centres_on_caster(self) -> bool:
+        return bool(self.chosen and self.chosen.centres_on_caster and self.casting)
+
+    @property
+    def _stage(self) -> Map | None:
+        """The map on which it is cast, whichever page it is cast from."""
+        if self.casting and (self._centres_on_caster or not self.scene.map):
+            return self.scene.world.maps.get(self.casting.map or "")
+        return self.scene.map
+
     def _tokens(self) -> list[tuple[Character, Point]]:
         places = ((creature, creature.position(self.scene.clock)) for creature in self.creatures)
-        return [(c, place.at) for c, place in places if place and place.map == self.scene.map_id]
+        stage = self._stage
+        return [(c, place.at) for c, place in places if stage and place and place.map == stage.id]
 
     def _caster_at(self) -> Point | None:
         return next((at for creature, at in self._tokens() if creature is self.casting), None)
@@ -163,41 +178,39 @@ class CastForm(Tool):
             return None
         return points[-1] if points else None
 
-    def _area(self, spot: Point | None) -> tuple[Point, int] | None:
+    def _area(self) -> tuple[Point, int] | None:
         spell = self.chosen
-        centre = spot if "at" in self.fields else self._caster_at()
+        centre = self._caster_at() if self._centres_on_caster else self._spot()
         return (centre, spell.radius) if spell and spell.radius and centre else None
 
     def shapes(self) -> list[Shape]:
-        here, area = self._caster_at(), self._area(self._spot())
+        if self._stage != self.scene.map:
+            return []
+        here, area = self._caster_at(), self._area()
         reach = self.chosen.reach if self.chosen else None
         return ([circle(here, reach, "reach")] if here and reach else []) + (
             [circle(*area, "draft")] if area else []
         )
 
     def action(self) -> Cast:
-        values, spell, spot = self.cleaned_data, self.chosen, self._spot()
+        values, spell, area, stage = self.cleaned_data, self.chosen, self._area(), self._stage
         assert spell
         sheet = self.casting.sheet if self.casting else Sheet("")
         attack = sheet.spell_attack if values.get("attack") is None else values["attack"]
         if attack is None and spell.effect == "attack":
             raise RuleError("Type the attack bonus.", "attack")
-        targets = values.get("who", [])
-        if spell.effect == "shield" and self._area(spot):
-            # Those with tokens are judged by where they stand, round by round.
-            targets = [key for key in targets if key not in {c.id for c, _ in self._tokens()}]
         return Cast(
             models.random_id(),
             spell,
             self.casting.id if self.casting else None,
             spell.level if values["slot"] is None else values["slot"],
-            tuple(targets),
+            tuple(values.get("who", ())),
             self._foes(),
             dc=values.get("dc") or sheet.spell_dc,
             attack=attack or 0,
             ac=values.get("ac"),
             source=values.get("source") or None,
-            at=Place(self.scene.map_id, spot) if spot else None,
+            at=Place(stage.id, area[0]) if stage and area else None,
             level=values.get("level") or None,
             ritual=values.get("ritual", False),
         )
@@ -214,17 +227,24 @@ class CastForm(Tool):
 
     def preview(self) -> Preview:
         cast = self.action()
-        spell, rows = cast.spell, []
-        if spell.effect in ("attack", "area"):
-            dice = spell.radiation_dice(max(cast.slot, spell.level))
-            struck = [creature for creature in self.creatures if creature.id in cast.targets]
-            rows = [Row(c.name, blow_phrase(self.scene, c, dice), "") for c in struck]
-        return Preview(rows, self._out_of_range(cast), _in_brief(spell, cast.slot))
+        rows = casting.blows(self.scene, cast)
+        if cast.spell.effect == "shield":
+            rows += casting.shielded(self.scene, self.rehearsal)
+        if cast.rounds:
+            rows += outlook(self.scene, self.rehearsal)
+        return Preview(rows, self._out_of_range(cast), casting.in_brief(cast))
+
+    def cautions(self) -> list[str]:
+        cast = self.action()
+        found = list(casting.cautions(self.scene, cast))
+        if cast.rounds:
+            found += cautions.in_radiation(self.scene, self.rehearsal, self.active)
+        return found
 
     def odds(self) -> dict[str, Any]:
         cast, world = self.action(), self.scene.world.copy()
-        if cast.spell.effect not in ("attack", "area"):
-            return {}
+        if not cast.spell.strikes:
+            return {"report": odds.report(self.scene, cast, ())} if cast.rounds else {}
         foes = (
             {key: Character(key, 0, cast.foes.sheet) for key in cast.foes.ids[:1]}
             if cast.foes
@@ -234,7 +254,7 @@ class CastForm(Tool):
         return {"report": odds.report(self.scene, cast, [*cast.targets, *foes], world)}
 
     def _out_of_range(self, cast: Cast) -> list[str]:
-        here, reach, sheet = self._caster_at(), cast.spell.reach, self.scene.map
+        here, reach, sheet = self._caster_at(), cast.spell.reach, self._stage
         if not here or not reach or not sheet:
             return []
         aims = {c.name: at for c, at in self._tokens() if c.id in cast.targets}
@@ -246,15 +266,3 @@ class CastForm(Tool):
         return [f"{listed(far)}: beyond the range of {format_distance(reach, sheet.unit)}."] * bool(
             far
         )
-
-
-def _in_brief(spell: Spell, slot: int) -> str:
-    parts = [
-        f"{parse_dice(spell.other_damage)} {spell.other_type}" if spell.other_damage else "",
-        f"{spell.radiation_dice(max(slot, spell.level))} radiation" if spell.radiation else "",
-        f"{spell.radius}-foot radius" * bool(spell.radius),
-        f"range {spell.range}" if spell.reach else "",
-        f"for {format_span(spell.rounds)}" if spell.rounds else "",
-        "concentration" * spell.concentration,
-    ]
-    return " · ".join(filter(None, parts))

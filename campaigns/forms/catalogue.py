@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from campaigns.forms.editing import EditForm
 from campaigns.models import Campaign, Gear, Spell
 from campaigns.presenters.catalogue import level_name
 from campaigns.services.catalogue import available
@@ -26,15 +27,18 @@ class SearchForm(forms.Form):
         return [row for row in rows if not words or _holds(row, words)]
 
 
-class ChooseForm(forms.Form):
+class ChooseForm(EditForm, forms.Form):
     def __init__(self, campaign: Campaign, data: Any = None) -> None:
         super().__init__(data)
         self._offers = {"spells": available(Spell, campaign), "gear": available(Gear, campaign)}
         for name, rows in self._offers.items():
-            self.initial[name] = list(getattr(campaign, name).values_list("pk", flat=True))
             self.fields[name] = forms.ModelMultipleChoiceField(
                 rows, required=False, error_messages={"invalid_choice": _GONE}
             )
+        ticked = {
+            name: getattr(campaign, name).values_list("pk", flat=True) for name in self._offers
+        }
+        self.start_from({name: list(keys) for name, keys in ticked.items()})
 
     def offers(self, name: str) -> list[tuple[Any, bool]]:
         """Each row, and whether it is ticked."""

@@ -6,10 +6,10 @@ import msgspec
 from django import forms
 
 from campaigns.forms.base import Command, Tool
+from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import WholeNumberField
 from campaigns.models import random_id
 from campaigns.presenters.phrases import save_name
-from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.roster import AddCharacter, EditSheet, SetPresence
@@ -61,25 +61,25 @@ class AddCharacterForm(Tool):
         given = {name: value for name, value in self.cleaned_data.items() if value != ""}
         return msgspec.convert(given, Sheet)
 
-    def action(self) -> Action:
+    def action(self) -> Action | None:
         return AddCharacter(random_id(), self.sheet())
 
 
-class EditCharacterForm(AddCharacterForm):
+class EditCharacterForm(EditForm, AddCharacterForm):
     slug, tab, button, then = "edit", "", "Save", ""
     shows_extras = True
 
     def prepare(self) -> None:
         super().prepare()
         self.title = f"Edit {self.subject.name}"
-        self.initial |= msgspec.structs.asdict(self.subject.sheet)
+        self.start_from(msgspec.structs.asdict(self.subject.sheet))
 
-    def action(self) -> Action:
-        return EditSheet(self.subject.id, self.sheet())
+    def action(self) -> Action | None:
+        sheet = self.sheet()
+        return EditSheet(self.subject.id, sheet) if sheet != self.subject.sheet else None
 
     def submit(self, submission: Submission) -> str:
-        if self.sheet() != self.subject.sheet:
-            play.perform(submission, self.action())
+        super().submit(submission)
         return f"Saved {self.cleaned_data['name']}."
 
 

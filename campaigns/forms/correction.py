@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from campaigns.forms.base import Tool
+from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import ParsedField, WholeNumberField
 from campaigns.presenters.working import NUMBER_NAMES
 from rules.actions import Action
@@ -25,14 +26,13 @@ _NUMBERS: dict[str, dict[Number, int]] = {
 _COURSE = ("severity", "due_in", "incubating", "passes")
 
 
-class CorrectForm(Tool):
-    """Sends only the fields that the GM changed, so it never overwrites what happened meanwhile."""
-
+class CorrectForm(EditForm, Tool):
     slug, button, layout = "correct", "Correct", "tools/correct.html"
 
     def prepare(self) -> None:
         character, mechanic = self.subject, self.scene.rules.mechanic
         self.title = f"Correct {character.name}"
+        self.values: dict[str, Any] = {}
         for name, most in _NUMBERS[mechanic].items():
             self._add(
                 name, WholeNumberField(0, most, label=NUMBER_NAMES[name]), getattr(character, name)
@@ -54,10 +54,11 @@ class CorrectForm(Tool):
         self.fields["note"] = forms.CharField(
             max_length=200, required=False, help_text="For the journal."
         )
+        due_in = self.values.get("due_in")
+        self.start_from(self.values, **({"due_in": format_span(due_in)} if due_in else {}))
 
     def _add(self, name: str, field: forms.Field, value: object) -> None:
-        field.initial, field.show_hidden_initial = value, True
-        self.fields[name] = field
+        self.fields[name], self.values[name] = field, value
 
     def _add_sickness(self) -> None:
         character, sickness = self.subject, self.subject.sickness
@@ -66,8 +67,7 @@ class CorrectForm(Tool):
         severity = forms.ChoiceField(label="Sickness", choices=choices, required=False)
         self._add("severity", severity, sickness.severity if sickness else "")
         due = ParsedField(partial(parse_span, unit=HOUR), label="Onset or next save in")
-        self.due_in = max(1, left)
-        self._add("due_in", due, format_span(self.due_in))
+        self._add("due_in", due, max(1, left))
         passes = WholeNumberField(0, 1, label="Passes in a row")
         self._add("passes", passes, sickness.passes if sickness else 0)
         incubating = forms.BooleanField(label="Still incubating", required=False)
@@ -78,11 +78,7 @@ class CorrectForm(Tool):
 
     def action(self) -> Action:
         values = self.cleaned_data
-        changed = {
-            name: values[name]
-            for name in self.changed_data
-            if self.fields[name].show_hidden_initial
-        }
+        changed = {name: values[name] for name in self.changed_data}
         if not changed and not values["note"]:
             raise RuleError("Nothing was changed.")
         injuries = [
@@ -100,10 +96,7 @@ class CorrectForm(Tool):
         )
 
     def _course(self) -> Course:
-        now: dict[str, Any] = {name: self.fields[name].initial for name in _COURSE}
-        now["due_in"] = self.due_in
-        given = {name: self.cleaned_data[name] for name in _COURSE if name in self.changed_data}
-        severity, *rest = (now | given).values()
+        severity, *rest = (self.cleaned_data[name] for name in _COURSE)
         return Course(severity or None, *rest)
 
 

@@ -7,8 +7,8 @@ from django import forms
 
 from campaigns.forms.base import Chip, PartyTool, Preview, Tool, chips, level_chips, set_choices
 from campaigns.forms.fields import AS_TYPED, ParsedField, checked
+from campaigns.presenters import cautions
 from campaigns.presenters.outlook import outlook
-from campaigns.presenters.party import rest_warnings
 from rules.actions import Action
 from rules.actions.time import Enter, Group, Spend
 from rules.clock import DAY, NIGHT, UNIT_NAMES, format_span, parse_span
@@ -76,7 +76,7 @@ class ExposeForm(PartyTool):
     def preview(self) -> Preview:
         if self.cleaned_data["time"] is None:
             return Preview(hint="The clock buttons add to the stay, and Leave settles it.")
-        return Preview(outlook(self.scene, self.action(), self.chosen))
+        return Preview(outlook(self.scene, self.rehearsal, self.chosen))
 
 
 class SplitForm(Tool):
@@ -87,7 +87,7 @@ class SplitForm(Tool):
 
     def prepare(self) -> None:
         rules = self.scene.rules
-        doings = [("", "Waits"), ("rest:night", "Rests 8 hours")]
+        doings = [("", "Waits"), ("rest:night", "Rests")]
         doings += [("rest:bed", "Bed rest")] * (rules.mechanic == "disease")
         doings += [(f"level:{level.key}", f"At {level.name}") for level in rules.levels]
         for character in self.active:
@@ -112,8 +112,10 @@ class SplitForm(Tool):
 
     def _doing(self, character: Character) -> tuple[str, int] | None:
         does, field = self.cleaned_data.get(f"does-{character.id}", ""), f"time-{character.id}"
-        rounds = NIGHT if does == "rest:night" else self.cleaned_data.get(field)
-        if does == "rest:bed" and rounds and rounds < DAY:
+        rounds = self.cleaned_data.get(field) or (NIGHT if does == "rest:night" else None)
+        if does == "rest:night" and rounds and rounds < NIGHT:
+            self.add_error(field, "A rest takes at least 8 hours. For less, choose Waits.")
+        elif does == "rest:bed" and rounds and rounds < DAY:
             self.add_error(field, "Bed rest takes at least 1 day.")
         elif does and not rounds and field not in self.errors:
             self.add_error(field, forms.ValidationError("Type a time.", code="required"))
@@ -125,10 +127,17 @@ class SplitForm(Tool):
         return Spend(self.groups)
 
     def preview(self) -> Preview:
-        action, characters = self.action(), self.scene.world.characters
-        resting = [characters[key] for group in self.groups if group.rest for key in group.who]
-        hint = f"The clock moves once, by {format_span(max(g.rounds for g in self.groups))}."
-        return Preview(outlook(self.scene, action, ()), rest_warnings(self.scene, resting), hint)
+        moves_by = format_span(self.rehearsal.world.table.clock - self.scene.clock)
+        hint = f"The clock moves once, by {moves_by}."
+        return Preview(outlook(self.scene, self.rehearsal), hint=hint)
+
+    def cautions(self) -> list[str]:
+        found = super().cautions()
+        for group in self.groups:
+            if group.rest:
+                resting = [character for character in self.active if character.id in group.who]
+                found += cautions.of_resting(self.scene, self.rehearsal, resting, group.rounds)
+        return found
 
 
 def _group(who: tuple[str, ...], does: str, rounds: int) -> Group:

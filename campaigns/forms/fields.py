@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from django import forms
 
+from campaigns.models import random_id
 from rules.distances import parse_points
 from rules.errors import RuleError
 from rules.places import Point, Unit
@@ -66,8 +67,6 @@ class PointsField(ParsedField[tuple[Point, ...]]):
         self.widget.attrs["data-pick"] = pick
 
 
-def remember_shown(form: forms.BaseForm, *names: str) -> None:
-    """Makes `changed_data` compare with what the form showed, not with the game as it now is."""
-    for name in form.fields.keys() & names:
-        was_sent = form.add_initial_prefix(name) in form.data
-        form.fields[name].show_hidden_initial = was_sent or not form.is_bound
+def key_field() -> forms.CharField:
+    """New each time a form is drawn, so that a second tap can be told from a second form."""
+    return forms.CharField(widget=forms.HiddenInput, initial=random_id, required=False)

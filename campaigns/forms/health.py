@@ -8,6 +8,7 @@ from campaigns.presenters.outlook import Row, blow_phrase
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
+from rules.damage import Blow
 from rules.dice import Dice, parse_dice
 from rules.errors import RuleError
 from rules.state import FATAL_EXHAUSTION
@@ -29,14 +30,17 @@ class HitForm(PartyTool):
 
     @classmethod
     def offered(cls, scene: Scene) -> bool:
-        return scene.rules.mechanic == "exhaustion" and bool(scene.rules.bands)
+        return scene.rules.mechanic == "exhaustion"
 
     def action(self) -> Action:
         return Hit(self.chosen, str(self.cleaned_data["damage"]))
 
     def preview(self) -> Preview:
+        if self.scene.rules.lacks_damage_table:
+            raise RuleError(f"{self.scene.rules.name} has no table for radiation damage.")
         dice, struck = self.cleaned_data["damage"], (c for c in self.active if c.id in self.chosen)
-        return Preview([Row(c.name, blow_phrase(self.scene, c, dice), "") for c in struck])
+        blows = Blow(dice.low), Blow(dice.high)
+        return Preview([Row(c.name, blow_phrase(self.scene, c, *blows), "") for c in struck])
 
 
 class TreatForm(PartyTool):

@@ -1,33 +1,43 @@
 """Going back on the last action."""
 
-from functools import partial
-
 from django import forms
 
 from campaigns import queries
 from campaigns.forms.base import NOT_HERE, Chip, Command, Tool, chips
+from campaigns.forms.editing import EditForm
+from campaigns.presenters import cautions
 from campaigns.presenters.journal import entry_title
-from campaigns.presenters.titles import title
+from campaigns.presenters.titles import Telling, activity, title
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.amending import Groups, groups_of, with_groups
+from rules.actions.amending import groups_of, with_groups
+from rules.actions.roster import AddCharacter
 from rules.actions.time import Spend
 from rules.errors import RuleError
+from rules.preview import rehearse
 
 
 class UndoCommand(Command):
     slug = "undo"
 
+    def cautions(self) -> list[str]:
+        action = queries.action_of(play.last_entry(self.scene, self.given.get("entry", "")))
+        if isinstance(action, AddCharacter) and (player := self.scene.row(action.id).player):
+            return [f"{player.display_name} plays {action.sheet.name}, and would have no sheet."]
+        return []
+
     def submit(self, submission: Submission) -> str:
-        return f"Undone: {entry_title(play.undo(submission, self.given.get('entry', '')))}"
+        entry = play.undo(submission, self.given.get("entry", ""))
+        return f"Undone: {entry_title(self.scene, entry)}"
 
 
 class RedoCommand(Command):
     slug = "redo"
 
     def submit(self, submission: Submission) -> str:
-        return f"Redone: {entry_title(play.redo(submission, self.given.get('entry', '')))}"
+        entry = play.redo(submission, self.given.get("entry", ""))
+        return f"Redone: {entry_title(self.scene, entry)}"
 
 
 class StopCommand(Command):
@@ -38,38 +48,44 @@ class StopCommand(Command):
         return "Time stops here once these dice are in."
 
 
-class RegroupForm(Tool):
+class RegroupForm(EditForm, Tool):
     slug, layout = "regroup", "tools/regroup.html"
     title, button = "Change who took part", "Change"
 
     def prepare(self) -> None:
-        entry = play.last_entry(self.scene, self.carry("entry"))
-        action, rules = queries.action_of(entry), queries.rules_at(entry.version_id)
-        self.entry_id, self.old = entry.pk, groups_of(action)
-        if not self.old:
+        self.entry = play.last_entry(self.scene, self.carry("entry"))
+        self.old = action = queries.action_of(self.entry)
+        groups = {f"group-{index}": who for index, who in enumerate(groups_of(action))}
+        if not groups:
             raise RuleError("That action has no list of characters to change.")
-        parts = (
-            [Spend((group,)) for group in action.groups] if isinstance(action, Spend) else [action]
-        )
+        told = Telling(queries.rules_at(self.entry.version_id))
+        labels = [title(told, action)]
+        if isinstance(action, Spend):
+            labels = [activity(told, group) for group in action.groups]
         party = [(c.id, c.name) for c in self.scene.world.party if c.presence == "present"]
-        for index, (part, who) in enumerate(zip(parts, self.old, strict=True)):
-            self.fields[f"group-{index}"] = forms.MultipleChoiceField(
-                label=title(rules, part),
+        for name, label in zip(groups, labels, strict=True):
+            self.fields[name] = forms.MultipleChoiceField(
+                label=label,
                 choices=party,
-                initial=who,
                 required=False,
                 error_messages={"invalid_choice": NOT_HERE},
             )
+        self.start_from(groups)
 
     @property
     def groups(self) -> list[tuple[forms.BoundField, list[Chip]]]:
         return [(field, chips(field)) for field in self.visible_fields()]
 
-    def submit(self, submission: Submission) -> None:
-        new = [tuple(self.cleaned_data[field.name]) for field in self.visible_fields()]
-        play.amend(submission, self.entry_id, partial(self._regrouped, new))
+    def action(self) -> Action:
+        return with_groups(self.old, [tuple(self.ticks(name)) for name in self.current])
 
-    def _regrouped(self, new: Groups, action: Action) -> Action:
-        if groups_of(action) != self.old:
-            raise RuleError(play.MOVED_ON)
-        return with_groups(action, new)
+    def cautions(self) -> list[str]:
+        """Only those that the change brings."""
+        start = queries.world_before(self.scene.world, self.entry)
+        rules = queries.rules_at(self.entry.version_id)
+        old, new = (rehearse(start, rules, action) for action in (self.old, self.action()))
+        brought = [event for event in new.events if event not in old.events]
+        return cautions.upsets(self.scene, brought)
+
+    def submit(self, submission: Submission) -> None:
+        play.amend(submission, self.entry.pk, self.action())

@@ -9,14 +9,14 @@ from msgspec import structs
 
 from campaigns import pictures
 from campaigns.forms.base import Command, Tool
+from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import ParsedField, PointsField
 from campaigns.models import random_id
 from campaigns.presenters.maps import Shape, line
 from campaigns.queries import Scene
-from campaigns.services.maps import save_map
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.places import SaveMap
+from rules.actions.places import SaveMap, ShareMap
 from rules.distances import parse_distance, write_number
 from rules.errors import RuleError
 from rules.places import Map
@@ -76,7 +76,7 @@ class MapCommand(Command):
         return self.scene.map
 
 
-class MapForm(MapCommand, Tool):
+class MapForm(EditForm, MapCommand, Tool):
     slug, map_tab, layout, title = "map", "Map", "tools/map.html", "This map"
     name = forms.CharField(max_length=60)
     shared = forms.BooleanField(
@@ -85,32 +85,39 @@ class MapForm(MapCommand, Tool):
     across = _squares("Squares across")
 
     def prepare(self) -> None:
-        sheet, row = self.sheet, self.scene.map_rows[self.sheet.id]
+        sheet = self.sheet
         self.fields["square"] = ParsedField(
             partial(parse_distance, unit=sheet.unit), label="Each square is"
         )
-        if not row.picture:
+        if not self.scene.map_rows[sheet.id].picture:
             self.fields["down"] = _squares("Squares down")
-        self.initial |= {
-            "name": sheet.name,
-            "shared": row.shared,
-            "across": f"{sheet.width / sheet.grid:.6g}",
-            "down": f"{sheet.height / sheet.grid:.6g}",
-            "square": f"{write_number(sheet.grid, sheet.unit)} {sheet.unit}",
-        }
+        squares = {"across": sheet.width / sheet.grid, "down": sheet.height / sheet.grid}
+        self.start_from(
+            {"name": sheet.name, "shared": sheet.shared, "square": (sheet.grid, sheet.unit)}
+            | squares,
+            square=f"{write_number(sheet.grid, sheet.unit)} {sheet.unit}",
+            **{name: f"{count:.6g}" for name, count in squares.items()},
+        )
+
+    def action(self) -> Action | None:
+        values, old = self.cleaned_data, self.sheet
+        grid, unit = values["square"]
+        # As ratios, which are exactly 1 for what was left alone.
+        larger, wider = grid / old.grid, values["across"] / self.current["across"]
+        if "down" in self.fields:
+            taller, stretch = values["down"] / self.current["down"], larger
+        else:
+            # What is drawn keeps its place on the picture or, with none, on the squares.
+            taller, stretch = wider, larger * wider
+        width, height = old.width * larger * wider, old.height * larger * taller
+        new = Map(old.id, values["name"], width, height, grid, unit, values["shared"])
+        if structs.replace(new, shared=old.shared) != old:
+            return SaveMap(new, stretch)
+        return ShareMap(old.id, old.name, new.shared) if new != old else None
 
     def submit(self, submission: Submission) -> str:
-        values, old = self.cleaned_data, self.sheet
-        new, stretch = structs.replace(old, name=values["name"]), 1.0
-        if {"square", "across", "down"} & set(self.changed_data):
-            grid, unit = values["square"]
-            width = grid * values["across"]
-            # What is drawn keeps its place on the picture or, with none, on the squares.
-            stretch = grid / old.grid if "down" in values else width / old.width
-            height = grid * values["down"] if "down" in values else old.height * stretch
-            new = Map(old.id, new.name, width, height, grid, unit)
-        save_map(submission, new, stretch, shared=values["shared"])
-        return f"Saved {new.name}."
+        super().submit(submission)
+        return f"Saved {self.cleaned_data['name']}."
 
 
 class ScaleForm(MapCommand, Tool):
@@ -131,6 +138,5 @@ class ScaleForm(MapCommand, Tool):
         if len(ends) != 2 or ends[0] == ends[1]:
             raise RuleError("Mark two different points.", "ends")
         by = feet / math.dist(*ends)
-        return SaveMap(
-            Map(old.id, old.name, old.width * by, old.height * by, old.grid * by, unit), by
-        )
+        sizes = {name: getattr(old, name) * by for name in ("width", "height", "grid")}
+        return SaveMap(structs.replace(old, unit=unit, **sizes), by)

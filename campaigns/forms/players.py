@@ -52,7 +52,20 @@ class WithdrawCommand(Command):
 
     def submit(self, submission: Submission) -> str:
         annotate(submission, self.subject.id, request=None)
-        return "Withdrawn."
+        return "The request is gone."
+
+
+class DeclineCommand(Command):
+    """The GM's answer to a request, which stays on the sheet until its player has seen it."""
+
+    slug = "decline"
+
+    def submit(self, submission: Submission) -> str:
+        request = self.scene.row(self.subject.id).request
+        if not request or request["spell"] != self.given.get("spell"):
+            raise RuleError(f"{self.subject.name} is no longer asking for that spell.")
+        annotate(submission, self.subject.id, request=request | {"declined": True})
+        return f"Declined. {self.subject.name}’s sheet says so."
 
 
 _FORMS: tuple[type[Command], ...] = (OwnAnswerForm, AskForm, WithdrawCommand)

@@ -1,5 +1,6 @@
 """Choosing what a recap covers."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -11,13 +12,12 @@ from rules.clock import format_clock, parse_clock
 
 
 class RecapForm(forms.Form):
-    start = ParsedField(parse_clock, label="From")
-    end = ParsedField(parse_clock, label="To")
-
     def __init__(self, scene: Scene, given: dict[str, str]) -> None:
         whole = {"start": format_clock(0), "end": format_clock(scene.clock)}
         super().__init__(whole | given, label_suffix="")
         self.scene = scene
+        for name, label in (("start", "From"), ("end", "To")):
+            self.fields[name] = ParsedField(partial(parse_clock, now=scene.clock), label=label)
         self.fields["reader"] = forms.ChoiceField(
             label="For",
             required=False,

@@ -64,7 +64,7 @@ _FORMS: tuple[type[Command], ...] = (
     spells.EndSpellCommand,
     spells.TookDamageForm,
     spells.DismissFoesCommand,
-    players.WithdrawCommand,
+    players.DeclineCommand,
     secrets.NotesForm,
     secrets.DiagnoseCommand,
     secrets.SecretRollsCommand,

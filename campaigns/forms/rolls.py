@@ -13,13 +13,14 @@ from campaigns.presenters.phrases import Phrase, roll_name, save_name, severity_
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.answers import read_answer, read_bonus
-from rules.cup import Ask, Roll
-from rules.dice import Dice, parse_dice
+from rules.cup import Ask, Edge, Roll
+from rules.dice import Dice, Term, parse_dice
 from rules.errors import RuleError
 
 PURPOSES = {
     "creep": "Creep",
     "damage": "Con damage",
+    "duration": "How long it lasts",
     "healing": "Healing",
     "spell": "Spell damage",
     "hit": "Radiation damage",
@@ -56,6 +57,8 @@ class RollsForm(Command):
 
     asks: list[Ask]
     offers_edge: ClassVar[bool] = True
+    rolls_blanks: ClassVar[bool] = False
+    """Whether the app rolls one of two d20s that is left blank."""
 
     def add_roll_fields(self) -> None:
         for ask in self.asks:
@@ -74,7 +77,7 @@ class RollsForm(Command):
         return [self._row(ask) for ask in self.asks]
 
     def _row(self, ask: Ask) -> RollRow:
-        dice = parse_dice(ask.dice)
+        dice, modifiers = ("d20", term(ask.test.bonus)) if ask.test else _around_box(ask.dice)
         second, bonus, edge = (
             self[name] if (name := f"{part}-{ask.id}") in self.fields else None
             for part in ("second", "bonus", "edge")
@@ -83,10 +86,8 @@ class RollsForm(Command):
             id=ask.id,
             who=self.scene.name(ask.who),
             what=self.describe(ask),
-            dice="d20" if ask.test else str(Dice(dice.groups)),
-            modifiers=term(ask.test.bonus)
-            if ask.test
-            else term(dice.constant) * bool(dice.constant),
+            dice=dice,
+            modifiers=modifiers,
             lean=ask.test.lean() if ask.test else 0,
             asked=self.is_asked_elsewhere(ask),
             die=self[f"die-{ask.id}"],
@@ -109,16 +110,32 @@ class RollsForm(Command):
         return [f"{save_name(rules)} DC {ask.test.dc} ", severity_tag(rules, ask.test.severity)]
 
     def typed(self, ask: Ask) -> str:
-        boxes = (self.cleaned_data.get(f"{part}-{ask.id}", "") for part in ("die", "second"))
-        return " ".join(boxes).strip()
+        """What is in the boxes on show. The second is hidden when the roll takes one die."""
+        takes_two = ask.test and ask.test.lean(self.edge(ask))
+        boxes = ("die", "second") if takes_two else ("die",)
+        return " ".join(self.cleaned_data.get(f"{box}-{ask.id}", "") for box in boxes).strip()
+
+    def edge(self, ask: Ask) -> Edge:
+        chosen: Edge = self.cleaned_data.get(f"edge-{ask.id}", "")
+        return chosen
 
     def read(self, ask: Ask) -> play.Answer | None:
         try:
-            roll = read_answer(ask, self.typed(ask), self.cleaned_data.get(f"edge-{ask.id}", ""))
+            roll = read_answer(ask, self.typed(ask), self.edge(ask), in_part=self.rolls_blanks)
         except RuleError as error:
             self.add_error(f"die-{ask.id}", str(error))
             return None
         return play.Answer(roll, self.cleaned_data.get(f"bonus-{ask.id}") or Dice())
+
+
+def _around_box(text: str) -> tuple[str, str]:
+    """The dice whose faces are typed, and what the app then does to them."""
+    dice = parse_dice(text)
+    constant = term(dice.constant) if dice.constant else ""
+    first, *others = dice.terms
+    if others:
+        return str(Dice(dice.terms)), constant
+    return str(Dice((Term(first.number, first.sides),))), f"{first.scale} {constant}".strip()
 
 
 def _die_field(label: str) -> forms.CharField:
@@ -168,11 +185,9 @@ class AnswerForm(RollsForm):
         """The rolls that the sender meant to answer, whether or not they are still owed."""
         shown = {name.removeprefix("die-") for name in self.given if name.startswith("die-")}
         roll = self.given.get("roll")
+        typed = {ask.id for ask in self.asks if self.typed(ask)}
         return {
-            key
-            for key in shown
-            if roll in ("all", key)
-            or any(self.given.get(f"{box}-{key}") for box in ("die", "second"))
+            key for key in shown if roll in ("all", key) or key in typed or self.given[f"die-{key}"]
         }
 
     def submit(self, submission: Submission) -> str | None:
@@ -185,6 +200,7 @@ class AnswerForm(RollsForm):
 class RetypeForm(RollsForm, Tool):
     slug, layout = "retype", "tools/retype.html"
     title, button = "Change a roll", "Change"
+    rolls_blanks = True
 
     def prepare(self) -> None:
         entry, key = play.last_entry(self.scene, self.carry("entry")), self.carry("roll")
@@ -194,8 +210,10 @@ class RetypeForm(RollsForm, Tool):
         self.asks, self.entry_id = [ask], entry.pk
         self.old = old = msgspec.convert(entry.rolls[key], Roll)
         self.add_roll_fields()
-        faces = [str(face) for face in ([sum(old.faces)] if old.summed else old.faces)]
         two = bool(ask.test and ask.test.lean(old.edge))
+        # The record keeps any faces that an earlier playing needed and this one does not.
+        used = old.faces[: 2 if two else len(parse_dice(ask.dice).sides)]
+        faces = [str(face) for face in ([sum(used)] if old.summed else used)]
         self.fields["was"] = forms.CharField(
             widget=forms.HiddenInput, initial=play.fingerprint(old)
         )

@@ -3,13 +3,14 @@
 from django import forms
 
 from campaigns.forms.base import Command, Tool
+from campaigns.forms.editing import EditForm
 from campaigns.services import campaigns, play
 from campaigns.services.store import Submission
 
 LONGEST_NOTES = 10_000
 
 
-class NotesForm(Tool):
+class NotesForm(EditForm, Tool):
     slug = "notes"
     notes = forms.CharField(
         label="Private notes",
@@ -21,7 +22,7 @@ class NotesForm(Tool):
 
     def prepare(self) -> None:
         self.title = f"Notes on {self.subject.name}"
-        self.initial["notes"] = self.scene.row(self.subject.id).notes
+        self.start_from({"notes": self.scene.row(self.subject.id).notes})
 
     def submit(self, submission: Submission) -> str:
         campaigns.annotate(submission, self.subject.id, notes=self.cleaned_data["notes"])

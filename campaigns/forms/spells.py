@@ -3,6 +3,7 @@
 from django import forms
 
 from campaigns.forms.base import Command, Tool
+from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import WholeNumberField
 from campaigns.services import spells
 from campaigns.services.store import Submission
@@ -11,7 +12,7 @@ from rules.actions.casting import DismissFoes, EndSpell, TakeDamage
 from rules.errors import RuleError
 
 
-class KnownSpellsForm(Tool):
+class KnownSpellsForm(EditForm, Tool):
     slug = "known"
 
     def prepare(self) -> None:
@@ -20,13 +21,14 @@ class KnownSpellsForm(Tool):
             self.scene.campaign.spells.defer("description"),
             label="Known spells",
             required=False,
-            initial=self.scene.row(self.subject.id).spells.values_list("pk", flat=True),
             widget=forms.CheckboxSelectMultiple({"class": "ticks"}),
             help_text="The player can ask to cast these from their sheet.",
         )
+        known = self.scene.row(self.subject.id).spells.filter(campaigns=self.scene.campaign)
+        self.start_from({"known": list(known.values_list("pk", flat=True))})
 
     def submit(self, submission: Submission) -> str:
-        spells.teach(submission, self.subject.id, self.cleaned_data["known"])
+        spells.teach(submission, self.subject.id, self.ticks("known"))
         return f"Saved {self.subject.name}’s spells."
 
 

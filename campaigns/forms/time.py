@@ -6,9 +6,10 @@ from typing import Any
 from django import forms
 
 from campaigns.forms.base import Command, PartyTool, Preview, Tool, set_choices
+from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import ParsedField, WholeNumberField
+from campaigns.presenters import cautions
 from campaigns.presenters.outlook import outlook
-from campaigns.presenters.party import rest_warnings
 from rules.actions import Action
 from rules.actions.time import Continue, DropPlans, Group, Leave, SetClock, Settle, Spend, Wait
 from rules.clock import DAY, LONGEST_ACTION, NIGHT, format_clock, parse_clock, parse_span
@@ -38,34 +39,40 @@ class PassTimeForm(PartyTool):
             self.add_error("time", "Bed rest and long-term care take at least 1 day.")
         return self.cleaned_data
 
-    def action(self) -> Action:
+    @property
+    def group(self) -> Group:
         rounds, rest = self.cleaned_data["time"], self.cleaned_data["rest"]
-        return Spend((Group(self.chosen, rounds, rest=rest if rest and rounds >= NIGHT else None),))
+        return Group(self.chosen, rounds, rest=rest if rest and rounds >= NIGHT else None)
+
+    def action(self) -> Action:
+        return Spend((self.group,))
 
     def preview(self) -> Preview:
-        rounds, scene = self.cleaned_data["time"], self.scene
-        resting = [c for c in self.active if c.id in self.chosen and self.cleaned_data["rest"]]
-        hint = f"Until {format_clock(scene.campaign.clock + rounds)}."
-        if resting and rounds < NIGHT:
-            resting, hint = [], f"{hint} That is too short for a rest."
-        return Preview(
-            outlook(scene, self.action(), ()), rest_warnings(scene, resting, rounds), hint
-        )
+        hint = f"Until {format_clock(self.scene.clock + self.group.rounds)}."
+        if self.cleaned_data["rest"] and not self.group.rest:
+            hint += " That is too short for a rest."
+        return Preview(outlook(self.scene, self.rehearsal), hint=hint)
+
+    def cautions(self) -> list[str]:
+        resting = [c for c in self.active if c.id in self.chosen and self.group.rest]
+        rounds = self.group.rounds
+        return super().cautions() + cautions.of_resting(self.scene, self.rehearsal, resting, rounds)
 
 
-class SetClockForm(Tool):
+class SetClockForm(EditForm, Tool):
     slug, title, button = "clock", "Set the clock", "Set"
-    clock = ParsedField(
-        parse_clock,
-        label="Game time",
-        help_text="No time passes: every timer keeps what it has left.",
-    )
 
     def prepare(self) -> None:
-        self.initial["clock"] = format_clock(self.scene.campaign.clock)
+        now = self.scene.clock
+        self.fields["clock"] = ParsedField(
+            partial(parse_clock, now=now),
+            label="Game time",
+            help_text="No time passes: every timer keeps what it has left.",
+        )
+        self.start_from({"clock": now}, clock=format_clock(now))
 
-    def action(self) -> Action:
-        return SetClock(self.cleaned_data["clock"])
+    def action(self) -> Action | None:
+        return SetClock(self.cleaned_data["clock"]) if self.changed_data else None
 
 
 class WaitCommand(Command):
@@ -74,6 +81,14 @@ class WaitCommand(Command):
 
     def action(self) -> Action:
         return Wait(self.cleaned_data["rounds"])
+
+    def cautions(self) -> list[str]:
+        """Less than a day asks only about radiation that the cards do not show yet."""
+        rehearsal, around = self.rehearsal, self.scene.around
+        at_risk = self.active
+        if self.cleaned_data["rounds"] < DAY:
+            at_risk = [c for c in at_risk if rehearsal.exposure(c.id).keys() - around.levels(c)]
+        return cautions.in_radiation(self.scene, rehearsal, at_risk)
 
 
 class RestCommand(Command):
@@ -84,6 +99,10 @@ class RestCommand(Command):
             (Group(tuple(character.id for character in self.active), NIGHT, rest="night"),)
         )
 
+    def cautions(self) -> list[str]:
+        resting = cautions.of_resting(self.scene, self.rehearsal, self.active, NIGHT)
+        return super().cautions() + resting
+
 
 class ContinueCommand(Command):
     slug = "continue"
@@ -91,12 +110,19 @@ class ContinueCommand(Command):
     def action(self) -> Action:
         return Continue()
 
+    def cautions(self) -> list[str]:
+        return cautions.in_radiation(self.scene, self.rehearsal, self.active)
+
 
 class DropCommand(Command):
     slug = "drop"
 
     def action(self) -> Action:
         return DropPlans()
+
+    def cautions(self) -> list[str]:
+        """Ending the plans is what was asked for."""
+        return []
 
 
 class LeaveCommand(Command):
@@ -109,6 +135,10 @@ class LeaveCommand(Command):
         return Leave(
             tuple(c.id for c in ([self.subject] if "character" in self.given else staying))
         )
+
+    def cautions(self) -> list[str]:
+        """Ending the stay is what was asked for."""
+        return []
 
 
 class SettleCommand(Command):

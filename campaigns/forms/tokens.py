@@ -1,35 +1,33 @@
 """Placing tokens and walking them."""
 
-import math
-from typing import Any
-
 from django import forms
 
 from campaigns.forms.base import NOT_HERE, Chip, PartyTool, Preview, chips, set_choices
 from campaigns.forms.fields import PointsField, WholeNumberField
 from campaigns.forms.maps import MapCommand
-from campaigns.presenters import odds
+from campaigns.presenters import cautions
 from campaigns.presenters.maps import Shape, line
 from campaigns.presenters.outlook import outlook
 from campaigns.presenters.phrases import listed
 from rules.actions import Action
 from rules.actions.places import Put
 from rules.actions.time import Group, Spend
-from rules.clock import DAY, HOUR, format_clock, format_rough
+from rules.clock import format_clock, format_rough
 from rules.distances import format_distance
-from rules.errors import RuleError
-from rules.geometry import Motion, holds
 from rules.mechanics.exhaustion import speed
-from rules.places import FEET, March, Place, Point, Walk
+from rules.paces import MILES_A_DAY, TRAVEL_HOURS, paced
+from rules.places import March, Pace, Place, Point
+from rules.preview import rehearse
 from rules.state import Character
-from rules.walking import MOST_HOURS, length_of, plan_walk, walls_crossed
+from rules.walking import length_of, plan_walk, walls_crossed
 
-PACES = (
-    ("", "Their own"),
-    ("2", "Slow, 2 mph"),
-    ("3", "Normal, 3 mph"),
-    ("4", "Fast, 4 mph"),
-)
+NO_BREAKS = 24
+PACES: dict[str, tuple[Pace, str]] = {
+    "": ("own", "Their own"),
+    "2": ("slow", f"Slow, {MILES_A_DAY['slow']} miles a day"),
+    "3": ("normal", f"Normal, {MILES_A_DAY['normal']} miles a day"),
+    "4": ("fast", f"Fast, {MILES_A_DAY['fast']} miles a day"),
+}
 
 
 class PlaceForm(MapCommand, PartyTool):
@@ -55,6 +53,10 @@ class PlaceForm(MapCommand, PartyTool):
     def action(self) -> Action:
         return Put(self.chosen, Place(self.sheet.id, self.cleaned_data["at"][-1]))
 
+    def cautions(self) -> list[str]:
+        off = cautions.off_the_map(self.sheet, self.cleaned_data["at"][-1:], "That spot is")
+        return super().cautions() + off
+
 
 class DragCommand(PlaceForm):
     """The same placing, sent by the map itself, so it leaves the open panel alone."""
@@ -65,14 +67,18 @@ class DragCommand(PlaceForm):
 class Travel(MapCommand, PartyTool):
     """Who goes, and how fast."""
 
-    pace = forms.ChoiceField(label="Speed", choices=PACES, required=False)
-    hours = WholeNumberField(1, MOST_HOURS, label="Hours’ travel a day", required=False)
+    pace = forms.ChoiceField(
+        label="Speed", choices=[(key, label) for key, (_, label) in PACES.items()], required=False
+    )
+    hours = WholeNumberField(1, NO_BREAKS, label="Hours’ travel a day", required=False)
     carried = forms.MultipleChoiceField(required=False, error_messages={"invalid_choice": NOT_HERE})
 
     def prepare(self) -> None:
         super().prepare()
         set_choices(self, "carried", [(character.id, character.name) for character in self.active])
-        self.fields["hours"].widget.attrs["placeholder"] = "No breaks"
+        self.fields["hours"].widget.attrs["placeholder"] = (
+            f"{TRAVEL_HOURS}; {NO_BREAKS} for no breaks"
+        )
         if here := [c.id for c in self.active if c.map == self.sheet.id]:
             self.initial["who"] = here
 
@@ -89,23 +95,41 @@ class Travel(MapCommand, PartyTool):
         ticked = {*self.cleaned_data.get("who", ()), *self.cleaned_data.get("carried", ())}
         return [character for character in self.active if character.id in ticked]
 
-    def standing(self) -> dict[str, Point]:
-        """Where each traveller who is on this map stands, by name."""
-        places = {c.name: c.position(self.scene.clock) for c in self.travellers}
-        return {name: p.at for name, p in places.items() if p and p.map == self.sheet.id}
+    @property
+    def at_risk(self) -> list[str]:
+        return [character.id for character in self.travellers]
+
+    def whole_path(self) -> tuple[Point, ...]:
+        """From the first traveller's token, if one is on this map."""
+        places = (character.position(self.scene.clock) for character in self.travellers)
+        here = [place.at for place in places if place and place.map == self.sheet.id]
+        return (*here[:1], *(self.cleaned_data.get("path") or ()))
 
     def march(self, path: tuple[Point, ...]) -> March:
-        walkers = [c for c in self.travellers if c.id not in self.cleaned_data["carried"]]
-        if not walkers:
-            raise RuleError("Somebody has to do the carrying.", "carried")
-        if stuck := [character.name for character in walkers if character in self.halted]:
-            raise RuleError(f"{listed(stuck)} cannot walk, at speed 0. Tick “Carried”.", "carried")
-        slowest = min(speed(self.scene.world.table.options, walker) for walker in walkers)
-        pace = int(self.cleaned_data["pace"] or 0) * FEET["mi"] / HOUR or slowest
-        return March(self.sheet.id, path, pace, self.cleaned_data["hours"], self.sheet.unit)
+        values, hours = self.cleaned_data, self.cleaned_data["hours"] or TRAVEL_HOURS
+        march = March(
+            self.sheet.id,
+            path,
+            speed=0,
+            hours=None if hours == NO_BREAKS else hours,
+            unit=self.sheet.unit,
+            pace=PACES[values["pace"]][0],
+            carried=tuple(values["carried"]),
+        )
+        return paced(march, self.scene.world.table.options, self.travellers)
 
     def walk(self, march: March, *, hold: bool = False) -> Spend:
-        return Spend((Group(tuple(c.id for c in self.travellers), march=march),), hold)
+        return Spend((Group(tuple(self.at_risk), march=march),), hold)
+
+    def cautions_of(self, march: March) -> list[str]:
+        zones, clock = self.scene.world.zones.values(), self.scene.clock
+        # Setting out is enough to tell what it upsets, and costs less than the whole walk.
+        setting_out = rehearse(self.scene.world, self.scene.rules, self.walk(march, hold=True))
+        found = cautions.upsets(self.scene, setting_out.events)
+        if walls := [wall.name for wall in walls_crossed(march, zones, clock)]:
+            found.append(f"The path crosses {listed(walls)}, marked impassable.")
+        found += cautions.off_the_map(self.sheet, march.path, "The path goes")
+        return found + cautions.camping(plan_walk(march, zones, clock), zones)
 
 
 class WalkForm(Travel):
@@ -123,19 +147,17 @@ class WalkForm(Travel):
             self.sheet.unit, "path", label="Tap out the path on the map"
         )
 
-    def whole_path(self) -> tuple[Point, ...]:
-        """From the first traveller's token, if one is on this map."""
-        return (*list(self.standing().values())[:1], *(self.cleaned_data.get("path") or ()))
-
     def shapes(self) -> list[Shape]:
         return [line(self.whole_path(), "path")] * bool(self.cleaned_data.get("path"))
 
     def action(self) -> Action:
         return self.walk(self.march(self.whole_path()), hold=self.cleaned_data["hold"])
 
-    def odds(self) -> dict[str, Any]:
-        who = [character.id for character in self.travellers]
-        return {"report": odds.report(self.scene, self.walk(self.march(self.whole_path())), who)}
+    def trial(self) -> Action:
+        return self.walk(self.march(self.whole_path()))
+
+    def cautions(self) -> list[str]:
+        return self.cautions_of(self.march(self.whole_path()))
 
     def preview(self) -> Preview:
         scene, march = self.scene, self.march(self.whole_path())
@@ -144,26 +166,4 @@ class WalkForm(Travel):
             f"{format_distance(length_of(march.path), march.unit)} in "
             f"{format_rough(walk.ends - walk.started)}, arriving {format_clock(walk.ends)}."
         )
-        who = tuple(character.id for character in self.travellers)
-        return Preview(outlook(scene, self.walk(march), who), self._warnings(march, walk), hint)
-
-    def _warnings(self, march: March, walk: Walk) -> list[str]:
-        zones, motion = self.scene.world.zones.values(), Motion(walk.track)
-        walls = [wall.name for wall in walls_crossed(march, zones, walk.started)]
-        near = [
-            n for n, at in self.standing().items() if math.dist(at, march.path[0]) <= march.speed
-        ]
-        far = [c.name for c in self.travellers if c.name not in near and self.standing()]
-        nights = range(DAY, walk.ends - walk.started, DAY) if march.hours else ()
-        hot = [zone for zone in zones if zone.level and zone.drawn and zone.map == march.map]
-        camps = {
-            zone.name
-            for night in nights
-            for zone in hot
-            if zone.live(walk.started + night) and holds(zone, motion.at(night))
-        }
-        return (
-            [f"The path crosses {listed(walls)}, marked impassable."] * bool(walls)
-            + [f"{listed(far)} will first be placed at the start."] * bool(far)
-            + [f"They would camp in {listed(sorted(camps))}."] * bool(camps)
-        )
+        return Preview(outlook(scene, self.rehearsal, self.at_risk), hint=hint)

@@ -8,14 +8,15 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.forms.base import Chip, Command, PartyTool, Tool, level_chips, set_choices
-from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField, remember_shown
+from campaigns.forms.editing import EditForm
+from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField
 from campaigns.forms.secrets import LONGEST_NOTES
 from campaigns.presenters.maps import KINDS, zone_phrase
 from campaigns.presenters.phrases import Phrase
-from campaigns.services.maps import save_zones
+from campaigns.services.maps import note_zones
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.places import DeleteZone, EnterZone, Put, SaveZones
+from rules.actions.places import DeleteZone, EnterZone, Put, RevealZone, SaveZones
 from rules.clock import format_clock, parse_clock
 from rules.craters import crater
 from rules.distances import parse_distance, write_number, write_points
@@ -23,6 +24,7 @@ from rules.errors import RuleError
 from rules.places import Zone
 
 NOWHERE = "nowhere"
+REVEALS = (("", "Nothing"), ("outline", "Its outline"), ("level", "Its outline, name and level"))
 
 
 class ZoneCommand(Command):
@@ -59,17 +61,13 @@ class ZonesForm(PartyTool):
         return EnterZone(self.chosen, key, self.scene.world.zones[key].name)
 
 
-class ZoneForm(ZoneCommand, Tool):
+class ZoneForm(EditForm, ZoneCommand, Tool):
     slug, layout, back, then = "zone", "tools/zone.html", "zones", "zones"
     name = forms.CharField(max_length=60, widget=forms.TextInput({"autocomplete": "off"}))
     kind = forms.ChoiceField(initial="area")
     level = forms.ChoiceField(required=False)
-    revealed = forms.ChoiceField(
-        label="Players’ maps show", choices=models.Zone.Revealed.choices, required=False
-    )
+    revealed = forms.ChoiceField(label="Players’ maps show", choices=REVEALS, required=False)
     carrier = forms.ChoiceField(label="Carried by", required=False)
-    starts = ParsedField(parse_clock, "Day 3, 12:00", required=False)
-    ends = ParsedField(parse_clock, "Day 9", required=False)
     creature_save = WholeNumberField(-20, 50, label="Con save, if a creature", required=False)
     barrier = forms.BooleanField(
         label="Behind a barrier",
@@ -94,6 +92,10 @@ class ZoneForm(ZoneCommand, Tool):
         set_choices(self, "kind", kinds + [("crater", "Crater")] * bool(self.sheet and not old))
         set_choices(self, "level", [(level.key, level.name) for level in self.scene.rules.levels])
         set_choices(self, "carrier", [("", "Nobody"), *((c.id, c.name) for c in world.everyone)])
+        for name, example in (("starts", "Day 3, 12:00"), ("ends", "Day 9")):
+            moment = partial(parse_clock, now=self.scene.clock, ahead=True)
+            self.fields[name] = ParsedField(moment, example, required=False)
+        self.order_fields(["name", "kind", "level", "revealed", "carrier", "starts", "ends"])
         self.fields["radius"] = ParsedField(
             partial(parse_distance, unit=unit), "30 ft", required=False
         )
@@ -115,21 +117,16 @@ class ZoneForm(ZoneCommand, Tool):
             }
 
     def _start_from(self, zone: Zone) -> None:
-        row, unit = self.scene.zone_rows[zone.id], self.sheet.unit if self.sheet else "ft"
+        unit = self.sheet.unit if self.sheet else "ft"
+        points = (zone.centre,) if zone.centre else zone.corners
         times = {"starts": zone.starts, "ends": zone.ends}
-        self.initial |= structs.asdict(zone) | {
-            "revealed": row.revealed,
-            "notes": row.notes,
-            "shape": write_points([zone.centre] if zone.centre else zone.corners, unit),
-            "radius": f"{write_number(zone.radius, unit)} {unit}" if zone.radius else "",
+        notes = self.scene.campaign.zone_set.values_list("notes", flat=True).get(pk=zone.id)
+        self.start_from(
+            structs.asdict(zone) | {"notes": notes, "shape": points, "radius": (zone.radius, unit)},
+            shape=write_points(points, unit),
+            radius=f"{write_number(zone.radius, unit)} {unit}" if zone.radius else "",
             **{name: "" if t is None else format_clock(t) for name, t in times.items()},
-        }
-        remember_shown(self, "starts", "ends", "shape", "radius", "carrier", "on", "revealed")
-
-    def clean(self) -> dict[str, Any]:
-        for name in {"on", "revealed"} - set(self.changed_data) if self.old else ():
-            self.cleaned_data[name] = self.initial[name]
-        return self.cleaned_data
+        )
 
     @property
     def level_chips(self) -> list[Chip]:
@@ -144,13 +141,31 @@ class ZoneForm(ZoneCommand, Tool):
     def shows_extras(self) -> bool:
         return any(field.errors for field in self.extras)
 
-    def submit(self, submission: Submission) -> str:
-        values, zone = self.cleaned_data, self._zone()
-        if values["kind"] == "crater" and not zone.centre:
+    @cached_property
+    def zones(self) -> tuple[Zone, ...]:
+        zone = self._zone()
+        if self.cleaned_data["kind"] != "crater":
+            return (zone,)
+        if not zone.centre:
             raise RuleError("A crater is a circle. Draw it with the crater tool.", "kind")
-        zones = crater(self.scene.rules, zone) if values["kind"] == "crater" else [zone]
-        save_zones(submission, zones, revealed=values["revealed"], notes=values["notes"])
-        return f"Saved {zone.name}."
+        return crater(self.scene.rules, zone)
+
+    def action(self) -> Action | None:
+        new, old = self.zones[0], self.old
+        if not old or structs.replace(new, revealed=old.revealed) != old:
+            return SaveZones(self.zones)
+        return RevealZone(new.id, new.name, new.revealed) if new != old else None
+
+    def cautions(self) -> list[str]:
+        found = super().cautions()
+        if self.cleaned_data["carrier"] and len(self.cleaned_data.get("shape") or ()) > 1:
+            found.append("Its outline gives way to a circle round its carrier.")
+        return found
+
+    def submit(self, submission: Submission) -> str:
+        super().submit(submission)
+        note_zones(submission.campaign_id, self.zones, self.cleaned_data["notes"])
+        return f"Saved {self.zones[0].name}."
 
     def _zone(self) -> Zone:
         values = self.cleaned_data
@@ -158,20 +173,21 @@ class ZoneForm(ZoneCommand, Tool):
         radiates = kind in ("area", "source")
         if radiates and not values["level"]:
             raise RuleError("Choose a level.", "level")
-        fields = {
-            name: values[name] for name in ("name", "on", "creature_save", "barrier")
-        } | self._where()
+        as_typed = ("name", "on", "creature_save", "barrier", "starts", "ends", "revealed")
+        fields = {name: values[name] for name in as_typed} | self._where()
         fields |= {"kind": kind, "level": values["level"] if radiates else None}
-        # The form rounds times and lengths, so one that was left alone must stay as it was.
-        fields |= {name: values[name] for name in ("starts", "ends") if name in self.changed_data}
         return structs.replace(self.old or Zone(models.random_id(), ""), **fields)
 
     def _where(self) -> dict[str, Any]:
         values, old = self.cleaned_data, self.old
-        if old and not {"shape", "radius", "carrier"} & set(self.changed_data):
-            return {}
         points, radius = values.get("shape") or [], values["radius"][0] if values["radius"] else 0
         where = {"map": None, "corners": (), "centre": None, "radius": radius, "carrier": None}
+        if values["carrier"] and len(points) > 1 and not radius:
+            raise RuleError(
+                "A carried source is a circle round its carrier, and cannot keep this outline. "
+                "Give it a radius, or choose Nobody.",
+                "carrier",
+            )
         if values["carrier"]:
             return where | {"carrier": values["carrier"]}
         if self.sheet and len(points) == 1:

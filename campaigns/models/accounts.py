@@ -1,6 +1,11 @@
-from django.contrib.auth.models import AbstractUser
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractUser, UserManager
+from django.core.exceptions import ValidationError
 from django.db import models
 
+GUEST = "guest-"
+"""Starts the made-up username of someone who joined by a link."""
 _HOMEBREW = {
     f"campaigns.{verb}_{model}"
     for verb in ("view", "add", "change", "delete")
@@ -8,12 +13,35 @@ _HOMEBREW = {
 }
 
 
+class Accounts(UserManager["User"]):
+    def check_free(self, username: str, own_id: int | None = None) -> None:
+        """Refuse a name that differs from another only in case, unless the account has it already.
+        Compared here, since SQLite folds only ASCII."""
+        names = dict(self.values_list("pk", "username"))
+        if own_id and names.pop(own_id, None) == username:
+            return
+        if username.casefold() in map(str.casefold, names.values()):
+            raise ValidationError({"username": "That username is taken. Choose another."})
+
+    def create_superuser(self, username: str, *args: Any, **kwargs: Any) -> "User":
+        self.check_free(username)
+        return super().create_superuser(username, *args, **kwargs)
+
+
 class User(AbstractUser):
     runs_games = models.BooleanField(default=True)
 
+    objects: ClassVar[Accounts] = Accounts()
+
+    def clean(self) -> None:
+        super().clean()
+        if self.username:
+            User.objects.check_free(self.username, self.pk)
+
     @property
     def display_name(self) -> str:
-        return self.first_name or self.username
+        is_guest = self.username.startswith(GUEST) and not self.has_usable_password()
+        return self.first_name or ("A guest" if is_guest else self.username)
 
     def has_perm(self, perm: str, obj: models.Model | None = None) -> bool:
         """Staff are the GMs who may write homebrew. Each admin page narrows that to their own."""

@@ -84,16 +84,9 @@ class Character(Piece):
 
 
 class Map(Piece):
-    shared = models.BooleanField(default=False)
     picture = models.CharField(max_length=40, blank=True)
     aspect = models.FloatField(default=1, help_text="The picture's height over its width.")
 
 
 class Zone(Piece):
-    class Revealed(models.TextChoices):
-        HIDDEN = "", "Nothing"
-        OUTLINE = "outline", "Its outline"
-        LEVEL = "level", "Its outline, name and level"
-
-    revealed = models.CharField(max_length=8, choices=Revealed, blank=True)
     notes = models.TextField(blank=True)

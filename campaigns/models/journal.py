@@ -15,6 +15,8 @@ class Entry(RandomIdModel):
     author = models.ForeignKey(User, models.SET_NULL, null=True)
     action = models.JSONField()
     started = models.BigIntegerField()
+    ended = models.BigIntegerField(default=0)
+    left = models.BigIntegerField(default=0, help_text="Rounds that it left to be continued.")
     typed = models.CharField(max_length=8, help_text="Which dice a person rolls.")
     open_rolls = models.BooleanField(default=False, help_text="Players are asked for saves.")
     discreet = models.BooleanField(default=False, help_text="Time stops only for what is felt.")

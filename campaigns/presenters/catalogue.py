@@ -10,7 +10,8 @@ from django.utils.safestring import SafeString
 from campaigns import models
 from campaigns.presenters.markdown import render_markdown
 from campaigns.presenters.phrases import listed, signed
-from rules.clock import HOUR, format_span, parse_span, plural
+from rules.clock import HOUR, plural
+from rules.durations import parse_duration
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.spells import Spell
@@ -132,7 +133,7 @@ def _exhaustion(levels: int, any_cause: bool) -> str:
 def _span(text: str) -> str:
     """A bare number gains its unit. A preview may hold words that are not a time yet."""
     with suppress(RuleError):
-        return format_span(parse_span(text, HOUR))
+        return str(parse_duration(text, HOUR))
     return text
 
 

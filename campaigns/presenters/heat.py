@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from campaigns.presenters.odds import percent
+from campaigns.presenters.odds import forecasting, percent
 from rules.clock import format_span
 from rules.odds.base import Budget, Odds, TooTangledError
 from rules.odds.disease import Patient
@@ -42,6 +42,12 @@ def heat_map(rules: Ruleset, con: int, save: int) -> HeatMap:
 
 
 def _cell(rules: Ruleset, sample: Character, severity: Severity) -> Cell:
+    with forecasting():
+        return _worked_out(rules, sample, severity)
+    return Cell("no odds", 0)
+
+
+def _worked_out(rules: Ruleset, sample: Character, severity: Severity) -> Cell:
     steps = [Step(0, 1, rules.levels[0].key, 1, severity)]
     if rules.mechanic == "exhaustion":
         odds: Odds = after_steps(Options(), sample, steps)

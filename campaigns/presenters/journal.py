@@ -1,13 +1,13 @@
 """The journal: entries, newest first, each with a line of working for each thing that happened."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 from campaigns import history, models, queries
 from campaigns.presenters.phrases import Phrase, listed
-from campaigns.presenters.titles import title
+from campaigns.presenters.titles import Telling, title
 from campaigns.presenters.wordings import WORDINGS
 from campaigns.presenters.working import HALTS, VERDICTS
 from campaigns.queries import Scene
@@ -17,7 +17,10 @@ from rules.ruleset import Ruleset
 
 LINES_OF_HISTORY = 60
 _ASIDES = {"creep", "halted", "concentration", "spell-ended"}
+_OF_GROUPS = {"cut-short", "placed"}
 _OPENERS = {
+    *_OF_GROUPS,
+    "entered",
     "exposure",
     "hit",
     "onset",
@@ -44,13 +47,16 @@ class Item:
     title: str
     when: str
     lines: list[Line]
-    more: int = 0
+    earlier: int = 0
+    """How many events come before its lines."""
     is_last: bool = False
     has_party: bool = False
 
 
-def entry_title(entry: models.Entry) -> str:
-    return title(queries.rules_at(entry.version_id), queries.action_of(entry))
+def entry_title(scene: Scene, entry: models.Entry) -> str:
+    party = {character.id: character.name for character in scene.world.party}
+    rules, passed = queries.rules_at(entry.version_id), entry.ended - entry.started
+    return title(Telling(rules, party, passed, bool(entry.left)), queries.action_of(entry))
 
 
 def of_character(scene: Scene, who: str, before: str) -> tuple[list[Item], str]:
@@ -68,21 +74,39 @@ def item(
     scene: Scene, entry: models.Entry, events: list[models.Event], *, whole: bool = False
 ) -> Item:
     rules, action = queries.rules_at(entry.version_id), queries.action_of(entry)
-    start = clock = format_clock(events[0].at if events else entry.started)
+    earlier = entry.event_count - len(events) if whole else 0
+    chains = runs(event for event in events if event.kind != "joined")
+    if earlier and len(chains) > 1:
+        # The first chain may have lost its cause.
+        earlier += len(chains.pop(0))
+    start = clock = format_clock(events[0].at if events and not earlier else entry.started)
     lines = []
-    for run in runs(event for event in events if event.kind != "joined"):
+    for run, names in _shared(scene, chains):
         when = format_clock(run[0].at)
-        lines.append(Line(name_in(scene, run[0]), when * (when != clock), working(rules, run)))
+        lines.append(Line(names, when * (when != clock), working(rules, run)))
         clock = when
     return Item(
         id=entry.pk,
-        title=title(rules, action),
+        title=entry_title(scene, entry),
         when=start,
         lines=lines,
-        more=entry.event_count - len(events) if whole else 0,
+        earlier=earlier,
         is_last=entry.number == scene.campaign.cursor,
         has_party=bool(groups_of(action)),
     )
+
+
+def _shared(
+    scene: Scene, chains: list[list[models.Event]]
+) -> Iterator[tuple[list[models.Event], str]]:
+    """Each chain with its character's name. What befalls a group as one is told once."""
+
+    def likeness(run: list[models.Event]) -> object:
+        return [(e.kind, e.at, e.data) for e in run] if run[0].kind in _OF_GROUPS else id(run)
+
+    for _, alike in groupby(chains, key=likeness):
+        group = list(alike)
+        yield group[0], listed([name_in(scene, run[0]) for run in group])
 
 
 def name_in(scene: Scene, event: models.Event) -> str:
@@ -127,12 +151,13 @@ def summary(scene: Scene) -> str:
     results = defaultdict(list)
     for event in scene.last_events if entry.event_count <= history.EVENTS_AN_ENTRY else ():
         if told := _in_brief(event):
-            results[name_in(scene, event) or "The enemy"].append(told)
+            about = event.data["target"] if event.kind == "suppressed" else name_in(scene, event)
+            results[about or "The enemy"].append(told)
     parts = [f"{who}: {', '.join(told[-3:])}" for who, told in results.items()]
     unsettled = [c.name for c in scene.world.party if c.active and c.day and c.day.unsettled]
     if unsettled and not scene.owed:
         parts.append(f"Still in radiation: {listed(unsettled)}")
-    return " · ".join([entry_title(entry), *parts])
+    return " · ".join([entry_title(scene, entry), *parts])
 
 
 def _in_brief(event: models.Event) -> str:
@@ -142,6 +167,8 @@ def _in_brief(event: models.Event) -> str:
             return VERDICTS[data["result"]].text
         case "attack":
             return f"{'misses' if data['result'] == 'miss' else 'hits'} {data['target']}"
+        case "suppressed":
+            return "suppressed"
         case "damage" if data["points"]:
             return f"−{data['points']} Con"
         case "exhausted":

@@ -8,6 +8,7 @@ from campaigns.queries import Scene
 from rules.clock import format_rough, plural
 from rules.gear import Item
 from rules.sensing import detect
+from rules.shields import tick_counts
 from rules.state import Character, Running
 
 
@@ -29,18 +30,17 @@ def running(scene: Scene, spell: Running) -> Spell:
     caster = scene.world.characters.get(spell.caster or "")
     now = caster.now(scene.clock) if caster and spell.concentration else scene.clock
     zone = scene.world.zones.get(spell.zone or "") if spell.effect == "suppress" else None
-    targets = [*map(scene.name, (*spell.covered, spell.target)), zone.name if zone else ""]
+    covered = [c.name for c in scene.world.everyone if tick_counts(scene.world, spell, c)]
+    targets = [*covered, scene.name(spell.target), zone.name if zone else ""]
     about = f"{caster.name if caster else 'An enemy'}{', concentrating' * spell.concentration}"
     on = f", on {listed(names)}" if (names := [name for name in targets if name]) else ""
-    return Spell(spell.id, spell.name, format_rough(max(0, spell.ends - now)), about + on)
+    left = "until ended" if spell.ends is None else f"{format_rough(max(0, spell.ends - now))} left"
+    return Spell(spell.id, spell.name, left, about + on)
 
 
 def own_spells(scene: Scene, character: Character) -> list[Phrase]:
     return [
-        [
-            f"{spell.name}: {running(scene, spell).left} left"
-            + ", concentrating" * spell.concentration
-        ]
+        [f"{spell.name}: {running(scene, spell).left}" + ", concentrating" * spell.concentration]
         for spell in scene.world.table.spells
         if spell.caster == character.id
     ]
@@ -89,5 +89,5 @@ def requests(scene: Scene) -> list[dict[str, object]]:
             "url": card_url(scene.campaign.pk, "spell", row.request["spell"]),
         }
         for key, row in scene.rows.items()
-        if row.request and key in scene.world.characters
+        if row.request and not row.request.get("declined")
     ]

@@ -33,23 +33,28 @@ def circle(centre: Point, radius: float, style: str, label: str = "") -> Shape:
 
 
 def for_gm(scene: Scene, sheet: Map) -> str:
-    shapes = [
-        _outline(scene, zone, sheet) | _named(scene, zone) | {"zone": zone.id}
-        for zone in scene.world.zones.values()
-    ]
+    shapes = []
+    for zone in scene.world.zones.values():
+        shape = _outline(scene, zone, sheet) | _named(scene.rules, zone) | {"zone": zone.id}
+        if not scene.around.radiates(zone):
+            shape["style"] += " idle"
+        shapes.append(shape)
     walks = {c.walk.track for c in scene.world.party if c.walk and c.map == sheet.id}
     shapes += [line(((x, y) for _, x, y in track), "planned") for track in walks]
-    return _picture_of(scene, sheet, shapes + _fields(scene, sheet, scene.world.everyone), "")
+    return _picture_of(scene, sheet, shapes + _fields(scene, sheet, scene.world.everyone), None)
+
+
+def known_zones(scene: Scene) -> list[Zone]:
+    """Those that the players' maps show."""
+    return [zone for zone in scene.world.zones.values() if zone.revealed and zone.live(scene.clock)]
 
 
 def for_player(scene: Scene, sheet: Map, character_id: str) -> str:
     """A hidden zone is not in it at all, nor is anything that tells two outlines apart."""
     shapes = []
-    for zone in scene.world.zones.values():
-        revealed = scene.zone_rows[zone.id].revealed
-        if revealed and zone.live(scene.clock):
-            looks = _named(scene, zone) if revealed == "level" else {"style": "unknown"}
-            shapes.append(_outline(scene, zone, sheet) | looks)
+    for zone in known_zones(scene):
+        looks = _named(scene.rules, zone) if zone.revealed == "level" else {"style": "unknown"}
+        shapes.append(_outline(scene, zone, sheet) | looks)
     return _picture_of(
         scene,
         sheet,
@@ -59,7 +64,7 @@ def for_player(scene: Scene, sheet: Map, character_id: str) -> str:
 
 
 def shared_maps(scene: Scene) -> list[Map]:
-    shared = (sheet for sheet in scene.world.maps.values() if scene.map_rows[sheet.id].shared)
+    shared = (sheet for sheet in scene.world.maps.values() if sheet.shared)
     return sorted(shared, key=lambda sheet: sheet.name.casefold())
 
 
@@ -79,7 +84,8 @@ def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
         "off" * (not zone.on),
         f"from {format_clock(zone.starts)}" if zone.starts is not None else "",
         f"until {format_clock(zone.ends)}" if zone.ends is not None else "",
-        "revealed" * bool(scene.zone_rows[zone.id].revealed),
+        "suppressed" if scene.around.is_suppressed(zone) else "",
+        "revealed" if zone.revealed else "",
     ]
     return [zone_tag(scene.rules, zone), " ", " · ".join(filter(None, facts))]
 
@@ -110,25 +116,24 @@ def _fields(
     ]
 
 
-def _named(scene: Scene, zone: Zone) -> Shape:
-    tag = zone_tag(scene.rules, zone)
-    style = f"{zone.kind} tone-{tag.tone}" + " idle" * (not zone.live(scene.clock))
-    style += " secret" * (not scene.zone_rows[zone.id].revealed)
-    return {"style": style, "label": f"{zone.name}: {tag.text}"}
+def _named(rules: Ruleset, zone: Zone) -> Shape:
+    tag = zone_tag(rules, zone)
+    return {"style": f"{zone.kind} tone-{tag.tone}", "label": f"{zone.name}: {tag.text}"}
 
 
-def _picture_of(scene: Scene, sheet: Map, shapes: list[Shape], own: str) -> str:
+def _picture_of(scene: Scene, sheet: Map, shapes: list[Shape], own: str | None) -> str:
+    """`own` is the viewer's character, or None for a GM."""
     row = scene.map_rows[sheet.id]
     tokens = [
         {
-            "id": "" if own else c.id,
+            "id": c.id if own is None else "",
             "name": c.name,
             "at": p.at,
             "dead": c.dead,
             "own": c.id == own,
             "foe": c.foe,
         }
-        for c in (scene.world.party if own else scene.world.everyone)
+        for c in (scene.world.everyone if own is None else scene.world.party)
         if c.presence == "present" and (p := c.position(scene.clock)) and p.map == sheet.id
     ]
     frame = {

@@ -1,18 +1,22 @@
 """Odds in words and as small charts."""
 
+import logging
 import math
 import random
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 
 import msgspec
+from django.db import DatabaseError
 
 from campaigns import queries
 from campaigns.presenters.phrases import Phrase, Verdict, listed
 from campaigns.queries import Scene
 from rules.actions import Action
+from rules.errors import RuleError
 from rules.odds.base import Budget, Odds, TooTangledError
 from rules.odds.disease import Patient
 from rules.odds.forecast import Forecaster
@@ -21,6 +25,7 @@ from rules.state import Character, World
 
 WIDTH, HEIGHT = 300, 30
 PROGNOSIS_STEPS = 5000
+NO_ODDS = "There are no odds for this, because the forecast failed. The fault has been logged."
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,17 @@ class Report:
     note: str
 
 
+@contextmanager
+def forecasting() -> Iterator[None]:
+    """A forecast is never worth a page, so a fault in one is logged, and the page goes on."""
+    try:
+        yield
+    except (RuleError, TooTangledError, DatabaseError):
+        raise
+    except Exception:
+        logging.getLogger("campaigns").exception("A forecast failed.")
+
+
 def forecaster(world: World, rules: Ruleset) -> Forecaster:
     """Seeded, so that asking again does not make a simulated answer flicker."""
     draw = random.Random(0).random
@@ -66,7 +82,7 @@ def report(
     scene: Scene, action: Action, who: Collection[str], world: World | None = None
 ) -> Report:
     world = world or scene.world
-    found = forecaster(world, scene.rules).odds(action, who)
+    found = forecaster(world, scene.rules).odds(action, who, bystanders=True)
     alike = defaultdict(list)
     for key, odds in found.items():
         if odds.fail or odds.creep or max(odds.spread) < 1 - 1e-9:
@@ -131,9 +147,13 @@ def _bars(chances: list[tuple[int, float]]) -> list[Bar]:
 
 
 def prognosis(scene: Scene, character: Character) -> Phrase:
-    if not character.sickness:
+    # Odds that left out the damage about to be rolled would be too kind.
+    is_mid_step = any(ask.who == character.id and not ask.test for ask in scene.owed)
+    if not character.sickness or is_mid_step:
         return []
-    return _prognosis(scene.version_id, msgspec.msgpack.encode(character))
+    with forecasting():
+        return _prognosis(scene.version_id, msgspec.msgpack.encode(character))
+    return ["With rest alone: no odds"]
 
 
 @lru_cache(maxsize=1024)

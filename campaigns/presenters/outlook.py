@@ -1,6 +1,7 @@
 """What an action would come to for each character, shown before the GM commits."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from campaigns.presenters.phrases import Phrase, listed, plain, severity_tag
@@ -8,15 +9,12 @@ from campaigns.presenters.status import totals_text
 from campaigns.presenters.working import reading_phrase
 from campaigns.queries import Scene
 from rules import exposure
-from rules.actions import Action
 from rules.clock import format_rough, format_span, plural
-from rules.dice import Dice
-from rules.engine import Outcome
+from rules.damage import Blow, taken
 from rules.exposure import Reading
 from rules.game import Event
 from rules.mechanics.disease import already_sick
-from rules.mechanics.exhaustion import after_resistance
-from rules.preview import rehearse
+from rules.preview import Rehearsal
 from rules.state import Character
 
 NEAR_MISS = 0.25
@@ -30,34 +28,45 @@ class Row:
     note: str
 
 
-def outlook(scene: Scene, action: Action, who: tuple[str, ...]) -> list[Row]:
-    """One row for all who fare alike."""
-    outcome = rehearse(scene.world, scene.rules, action)
+def outlook(scene: Scene, rehearsal: Rehearsal, who: Collection[str] = ()) -> list[Row]:
+    """One row for all who fare alike: those named, and everyone else who is exposed."""
     settlings = defaultdict(list)
-    for event in outcome.events:
+    for event in rehearsal.events:
         if event.kind == "exposure":
             settlings[event.who].append(event)
     alike: dict[tuple[str, str], tuple[Phrase, list[str]]] = {}
-    for character in scene.world.party:
+    for character in scene.world.everyone:
         if character.id in who or character.id in settlings:
-            phrase, note = _fate(scene, character, settlings[character.id], outcome)
+            phrase, note = _fate(scene, character, settlings[character.id], rehearsal)
             alike.setdefault((plain(phrase), note), (phrase, []))[1].append(character.name)
     return [Row(listed(names), phrase, note) for (_, note), (phrase, names) in alike.items()]
 
 
-def blow_phrase(scene: Scene, character: Character, dice: Dice) -> Phrase:
-    """What radiation damage could come to."""
-    rules = scene.rules
-    low, high = (after_resistance(character, max(0, n)) for n in (dice.low, dice.high))
-    if character.sheet.immune or scene.around.shields.cover(character) or not high:
-        return ["takes no radiation damage"]
-    worst = rules.band(high)
-    taken = f"takes {low} → " if low == high else f"takes {low} to {high} → at worst "
-    return [taken, severity_tag(rules, worst), f" → DC {rules.severity(worst).dc}" if worst else ""]
+def blow_phrase(scene: Scene, character: Character, least: Blow, most: Blow) -> Phrase:
+    """What a hit of between those two could come to."""
+    rules, shielded = scene.rules, scene.around.shields.cover(character)
+    low, high = (taken(character, blow, shielded=shielded) for blow in (least, most))
+    other = ""
+    if high.other > 0:
+        other = f"{_between(low.other, high.other)} {high.other_type}".strip() + " damage and "
+    if high.radiation <= 0:
+        return [f"takes {other}no radiation damage"]
+    text = f"takes {other}{_between(low.radiation, high.radiation)}"
+    if other:
+        text += " radiation"
+    if rules.lacks_damage_table:
+        return [f"{text} → no save: {rules.name} has no damage table"]
+    worst = rules.band(high.radiation)
+    text += " → " if low.radiation == high.radiation else " → at worst "
+    return [text, severity_tag(rules, worst), f" → DC {rules.severity(worst).dc}" if worst else ""]
+
+
+def _between(low: int, high: int) -> str:
+    return str(high) if low == high else f"{max(0, low)} to {high}"
 
 
 def _fate(
-    scene: Scene, character: Character, settlings: list[Event], outcome: Outcome
+    scene: Scene, character: Character, settlings: list[Event], rehearsal: Rehearsal
 ) -> tuple[Phrase, str]:
     if not settlings:
         return ["immune" if character.sheet.immune else "not exposed"], ""
@@ -67,8 +76,8 @@ def _fate(
     reading: Reading = worst.data["reading"]
     phrase = [*reading_phrase(rules, reading), _save_text(scene, character, reading, len(saves))]
     notes = [
-        _totals_note(scene, worst),
-        _jump_note(scene, reading) or _margin(scene, outcome, character),
+        *_totals_notes(scene, worst, rehearsal.exposure(character.id)),
+        _jump_note(scene, reading) or _margin(scene, rehearsal, character),
     ]
     return phrase, " ".join(filter(None, notes))
 
@@ -84,9 +93,13 @@ def _save_text(scene: Scene, character: Character, reading: Reading, saves: int)
     return f" → DC {scene.rules.severity(reading.severity).dc}{count}"
 
 
-def _totals_note(scene: Scene, settling: Event) -> str:
-    totals = settling.data["totals"]
-    return f"In all that day: {totals_text(scene.rules, totals)}." if len(totals) > 1 else ""
+def _totals_notes(scene: Scene, settling: Event, added: dict[str, int]) -> Iterator[str]:
+    """Whatever the deciding cell leaves unsaid."""
+    reading, totals = settling.data["reading"], settling.data["totals"]
+    if added != {reading.level: reading.rounds}:
+        yield f"This adds {totals_text(scene.rules, added) or 'nothing'}."
+    if len(totals) > 1 and totals.keys() - added.keys():
+        yield f"In all that day: {totals_text(scene.rules, totals)}."
 
 
 def _jump_note(scene: Scene, reading: Reading) -> str:
@@ -100,8 +113,8 @@ def _jump_note(scene: Scene, reading: Reading) -> str:
     return f"Just past a column: {format_span(reading.rounds - previous)} less would mean {name}."
 
 
-def _margin(scene: Scene, outcome: Outcome, character: Character) -> str:
-    table, day = outcome.world.table, outcome.world.characters[character.id].day
+def _margin(scene: Scene, rehearsal: Rehearsal, character: Character) -> str:
+    table, day = rehearsal.world.table, rehearsal.world.characters[character.id].day
     mixed = table.options.mixed_levels
     worse = day and exposure.worse_in(scene.rules, mixed, day, day.totals, table.clock)
     if not worse:

@@ -9,7 +9,8 @@ from campaigns.presenters.maps import zone_tag
 from campaigns.presenters.odds import prognosis
 from campaigns.presenters.phrases import Phrase, Verdict, listed
 from campaigns.queries import Scene
-from rules.clock import DAY, NIGHT, format_clock, format_rough
+from rules.clock import format_clock, format_rough
+from rules.places import Zone
 from rules.state import Character
 
 COMING_UP = 8
@@ -48,7 +49,7 @@ def cards(scene: Scene) -> list[Card]:
 def _card(scene: Scene, character: Character) -> Card:
     lines = [*status.sickness_lines(scene, character), *filter(None, [prognosis(scene, character)])]
     lines += status.exposure_lines(scene, character)
-    lines += [[f"In {z.name}: ", zone_tag(scene.rules, z)] for z in scene.around.zones(character)]
+    lines += [_zone_line(scene, zone) for zone in scene.around.zones(character)]
     if scene.around.shields.cover(character):
         lines.append([Verdict("Shielded", good=True)])
     if found := magic.detection(scene, character):
@@ -76,6 +77,12 @@ def _card(scene: Scene, character: Character) -> Card:
     )
 
 
+def _zone_line(scene: Scene, zone: Zone) -> Phrase:
+    if scene.around.is_suppressed(zone):
+        return [f"Near {zone.name}, which is suppressed"]
+    return [f"In {zone.name}: ", zone_tag(scene.rules, zone)]
+
+
 def _sentence(text: str) -> str:
     return text[0].upper() + text[1:]
 
@@ -100,7 +107,8 @@ def coming_up(scene: Scene) -> list[Due]:
             names[timer].append(character.name)
     clock = scene.clock
     for spell in scene.world.spells_in_force():
-        names[spell.ends, "ends"].append(spell.name)
+        if spell.ends is not None:
+            names[spell.ends, "ends"].append(spell.name)
     for zone in scene.world.zones.values():
         for due, what in ((zone.starts, "starts"), (zone.ends, "ends")):
             if zone.on and due is not None and due > clock:
@@ -133,13 +141,3 @@ def _timers(scene: Scene, character: Character) -> Iterator[tuple[int, str]]:
         yield character.walk.ends, "walk ends"
     elif character.rest:
         yield character.rest.ends, "rest ends"
-
-
-def rest_warnings(scene: Scene, resting: list[Character], rounds: int = NIGHT) -> list[str]:
-    around, benefit = scene.around, scene.campaign.clock + min(rounds, DAY)
-    exposed = [character.name for character in resting if around.levels(character)]
-    again = [c.name for c in resting if c.last_rest is not None and benefit - c.last_rest < DAY]
-    warnings = [f"{listed(exposed)} would rest in radiation."] * bool(exposed)
-    if again and scene.rules.mechanic == "exhaustion":
-        warnings.append(f"This is a second rest within 24 hours for {listed(again)}.")
-    return warnings

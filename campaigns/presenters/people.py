@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from campaigns.models import Campaign, Character, Membership
+from campaigns.presenters.digests import digest
 from campaigns.presenters.links import SharedLink, shared
 from campaigns.services.links import open_links
 
@@ -20,6 +21,16 @@ class People:
     unseated: list[Membership]
     gms: list[Membership]
     co_gm_link: SharedLink | None
+
+    @property
+    def unheld(self) -> list[Character]:
+        return [seat.character for seat in self.seats if not seat.holder]
+
+    @property
+    def mark(self) -> str:
+        """What the page polls with. A row's repr has its name or its id."""
+        members = [*(seat.holder for seat in self.seats), *self.unseated, *self.gms]
+        return digest((self, [member.user.display_name for member in members if member]))
 
 
 def people(campaign: Campaign, site: str) -> People:

@@ -52,8 +52,7 @@ def _of_character(scene: PlayersScene, row: models.Character, span: tuple[int, i
 def _of_table(scene: PlayersScene, span: tuple[int, int]) -> list[Line]:
     party = [character.id for character in scene.world.party]
     events = history.events_of(party, felt=True, kind__in=_SEEN_BY_ALL, at__range=span)
-    if scene.withheld:
-        events = events.exclude(entry=scene.withheld)
+    events = events.exclude(entry=scene.withheld.entry, at__gt=scene.withheld.after)
     return [
         Line(scene.name(event.character_id), format_clock(event.at), [_SEEN_BY_ALL[event.kind]])
         for event in list(events[: MOST_EVENTS + 1])[::-1]

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 
+from campaigns.presenters import cautions
 from campaigns.presenters.maps import line
 from campaigns.presenters.odds import assumptions, percent
 from campaigns.presenters.phrases import listed
@@ -11,7 +12,8 @@ from rules.clock import format_rough
 from rules.distances import format_distance
 from rules.odds.base import Odds
 from rules.routes.planner import Route
-from rules.walking import walls_crossed
+from rules.state import World
+from rules.walking import plan_walk, walls_crossed
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Column:
     time: str
     exposed: str
     path: str
+    cautions: list[str]
 
 
 @dataclass(frozen=True)
@@ -35,13 +38,18 @@ class Cell:
 @dataclass(frozen=True)
 class Comparison:
     columns: list[Column]
-    rows: list[tuple[str, list[Cell]]]
+    rows: list[tuple[str, list[Cell | None]]]
     notes: list[str]
     shapes: str
 
+    @property
+    def heard(self) -> str:
+        return cautions.marks(text for column in self.columns for text in column.cautions)
 
-def compare(scene: Scene, planned: list[Route], drawn: Route | None) -> Comparison:
-    routes = [*planned, *filter(None, [drawn])]
+
+def compare(scene: Scene, known: World, planned: list[Route], drawn: Route | None) -> Comparison:
+    """`known` is the world that they were planned in."""
+    routes, zones = [*planned, *filter(None, [drawn])], known.zones.values()
     columns = [
         Column(
             "ABCDE"[index],
@@ -50,17 +58,19 @@ def compare(scene: Scene, planned: list[Route], drawn: Route | None) -> Comparis
             format_rough(route.rounds),
             format_rough(route.exposed) if route.exposed else "—",
             " ".join(f"{x:.9f},{y:.9f}" for x, y in route.march.path),
+            cautions.camping(plan_walk(route.march, zones, scene.clock), zones),
         )
         for index, route in enumerate(routes)
     ]
-    party = [c for key in routes[0].odds if not (c := scene.world.characters[key]).sheet.immune]
-    rows = [(c.name, [_cell(scene, route.odds[c.id]) for route in routes]) for c in party]
+    at_risk = {key for route in routes for key in route.odds}
+    party = [c for c in known.everyone if c.id in at_risk and not c.sheet.immune]
+    rows = [(c.name, [_cell(scene, route.odds.get(c.id)) for route in routes]) for c in party]
     notes = ["No route avoids all radiation."] * bool(planned[-1].exposed)
     if sick := [c.name for c in party if c.sickness]:
         notes.append(f"The odds count the sickness already in {listed(sick)}.")
     if any(c.day and c.day.severity for c in party):
         notes.append("Exposure that is no worse than earlier today needs no new save.")
-    if drawn and walls_crossed(drawn.march, scene.world.zones.values(), scene.clock):
+    if drawn and walls_crossed(drawn.march, zones, scene.clock):
         notes.append("Your route crosses impassable ground.")
     notes.append(
         assumptions(scene.rules, [odds for route in routes for odds in route.odds.values()])
@@ -80,7 +90,10 @@ def _name(route: Route, planned: list[Route]) -> str:
     return "Between"
 
 
-def _cell(scene: Scene, odds: Odds) -> Cell:
+def _cell(scene: Scene, odds: Odds | None) -> Cell | None:
+    """None for a bystander whom this route does not expose."""
+    if not odds:
+        return None
     cost = (
         f"Creep +{odds.creep:z.1f}"
         if scene.rules.mechanic == "disease"

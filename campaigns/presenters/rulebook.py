@@ -51,7 +51,7 @@ def _disease(severity: Severity) -> list[str]:
 
 def incubation_text(severity: Severity) -> str:
     dice, unit = parse_dice(severity.incubation), severity.incubation_unit
-    if not dice.groups:
+    if not dice.terms:
         return format_span(max(1, dice.constant * unit))
     return f"{dice} {UNIT_NAMES[unit]}s" if unit in UNIT_NAMES else f"{dice} × {unit / DAY:g} days"
 

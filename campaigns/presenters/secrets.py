@@ -2,59 +2,70 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
 from campaigns import history, models, queries
 from campaigns.presenters.phrases import Phrase, Verdict, roll_name
 from campaigns.presenters.wordings import WORDINGS
 from campaigns.presenters.working import roll_phrase
+from rules import engine
 from rules.clock import plural
-from rules.cup import D20S, Ask, Check
-from rules.patch import Patch, patched
+from rules.cup import D20S, Ask, Check, Cup, Roll
 from rules.ruleset import Ruleset
 from rules.state import FATAL_EXHAUSTION, Character, World
+
+
+class Withheld(NamedTuple):
+    """The part of an entry that players are not shown: all that comes after a time."""
+
+    entry: str = ""
+    after: int = -1
 
 
 class PlayersScene(queries.Scene):
     """The campaign as players have it."""
 
     @cached_property
-    def withheld(self) -> models.Entry | None:
-        """An action paused for the GM's own dice. The instant of the pause would give them away."""
+    def withheld(self) -> Withheld:
+        """An action paused for the GM's own dice would give them away by the instant of the pause.
+        Players have it up to the last roll that they were asked for, whose instant they know."""
         entry = self.last_entry
         if not (self.campaign.hidden and entry and self.owed) or self.asked_of_players:
-            return None
-        # Whoever has just rolled a save already knows the instant.
-        saves_now = entry.events.filter(kind__in=D20S, at=self.campaign.clock)
-        return None if entry.open_rolls and saves_now.exists() else entry
+            return Withheld()
+        rolls = entry.events.filter(kind__in=D20S)
+        known = rolls.aggregate(last=Max("at", default=-1))["last"] if entry.open_rolls else -1
+        return Withheld() if known == self.campaign.clock else Withheld(entry.pk, known)
 
     @cached_property
     def world(self) -> World:
-        world = queries.world_of(self.campaign)
-        if not self.withheld:
+        world, entry = queries.world_of(self.campaign), self.last_entry
+        if not entry or not self.withheld.entry:
             return world
-        return patched(world, msgspec.convert(self.withheld.before, Patch))
+        start = queries.world_before(world, entry)
+        if self.withheld.after < 0:
+            return start
+        rules, action = queries.rules_at(entry.version_id), queries.action_of(entry)
+        # Every die up to that time is on record, so none is rolled.
+        cup = Cup(msgspec.convert(entry.rolls, dict[str, Roll]), lambda *_: 1, "all")
+        return engine.play(start, rules, action, cup, stop_at=self.withheld.after).world
 
     def asks(self, character_id: str) -> list[Ask]:
         """The saves that this character's player is to roll."""
         return [ask for ask in self.asked_of_players if ask.who == character_id]
 
     def history(self, row: models.Character) -> QuerySet[models.Event]:
-        return history.known_to_player(row.pk, self._withheld_id, dark=row.in_the_dark)
+        return history.known_to_player(row.pk, *self.withheld, dark=row.in_the_dark)
 
     def recent(self, row: models.Character) -> list[models.Event]:
         """The start of `history`."""
-        return history.RECENT[row.in_the_dark].models(row.pk, self._withheld_id)
+        return history.RECENT[row.in_the_dark].models(row.pk, *self.withheld)
 
     def charted(self, row: models.Character) -> list[tuple[int, ...]]:
         """The time, Con, Creep and exhaustion at more of them."""
-        return history.CHARTED[row.in_the_dark].rows(row.pk, self._withheld_id)
-
-    @property
-    def _withheld_id(self) -> str:
-        return self.withheld.pk if self.withheld else ""
+        return history.CHARTED[row.in_the_dark].rows(row.pk, *self.withheld)
 
 
 def visible_condition(character: Character) -> str:

@@ -1,11 +1,11 @@
 """The player's sheet."""
 
-import hashlib
 from dataclasses import dataclass
 
 from campaigns import history, models, queries
 from campaigns.presenters import journal, magic, maps, secrets, status
 from campaigns.presenters.chart import Chart, step_chart
+from campaigns.presenters.digests import digest
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.secrets import PlayersScene
 from rules.clock import format_clock
@@ -35,6 +35,7 @@ class Sheet:
     detection: magic.Detection | None
     known: list[tuple[str, str]]
     request: str
+    declined: bool
     has_map: bool
     companions: list[tuple[str, str]]
     owed: list[str]
@@ -43,7 +44,7 @@ class Sheet:
     @property
     def mark(self) -> str:
         """What a browser polls with. It changes only when what the player sees does."""
-        return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
+        return digest(self)
 
 
 def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
@@ -70,6 +71,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         detection=magic.detection(scene, character),
         known=queries.known_spells(row) if character.active else [],
         request=row.request["name"] if row.request else "",
+        declined=bool(row.request and row.request.get("declined")),
         has_map=bool(maps.shared_maps(scene)),
         companions=[
             (other.name, secrets.visible_condition(other))

@@ -43,6 +43,7 @@ SPELL_WORDINGS: dict[str, Wording] = {
         Verdict(f"{data['spell']} ends", good=False),
         f": {data['why']}",
     ],
+    "suppressed": lambda _, data: [f"{data['target']} is suppressed"],
     "reminder": lambda _, data: [data["text"]],
     "used": lambda _, data: [f"is treated with {data['gear']}" + " (the last dose)" * data["last"]],
     "worn-off": lambda _, data: [f"{data['gear']} wears off"],

@@ -88,6 +88,8 @@ def sickness_lines(scene: Scene, character: Character) -> list[Phrase]:
         course = f"incubating for {left} more" if sickness.incubating else f"next save in {left}"
         if sickness.due <= now:
             course = "setting in now" if sickness.incubating else "save due now"
+        if sickness.passes >= PASSES_TO_RECOVER:
+            course = "over once its last damage is rolled"
         lines.append([severity_tag(rules, sickness.severity), f" sickness, {course}{passed}"])
     if in_danger(rules, character):
         threat = "The onset" if sickness and sickness.incubating else "The next failure"

@@ -1,13 +1,24 @@
 """What each action is called in the journal and on the Undo button."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
+from campaigns.presenters.phrases import listed
 from campaigns.presenters.working import RESTS
 from rules.actions import Action, casting, gear
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Treat
-from rules.actions.places import DeleteMap, DeleteZone, EnterZone, Put, SaveMap, SaveZones
+from rules.actions.places import (
+    DeleteMap,
+    DeleteZone,
+    EnterZone,
+    Put,
+    RevealZone,
+    SaveMap,
+    SaveZones,
+    ShareMap,
+)
 from rules.actions.replacing import Replace
 from rules.actions.roster import AddCharacter, EditSheet, SetOptions, SetPresence
 from rules.actions.time import (
@@ -21,30 +32,85 @@ from rules.actions.time import (
     Spend,
     Wait,
 )
-from rules.clock import NIGHT, format_clock, format_span
+from rules.clock import HOUR, NIGHT, format_clock, format_span
 from rules.distances import format_distance
+from rules.places import March
 from rules.ruleset import Ruleset
 from rules.walking import length_of
 
+MOST_NAMES = 6
 
-def _group(rules: Ruleset, group: Group) -> str:
-    if march := group.march:
-        daily = f", {march.hours} hours a day" if march.hours else ""
-        return f"Walk {format_distance(length_of(march.path), march.unit)}{daily}"
-    span = format_span(group.rounds)
+
+@dataclass(frozen=True)
+class Telling:
+    """What a title needs beyond its action."""
+
+    rules: Ruleset
+    party: Mapping[str, str] = field(default_factory=dict)
+    """Names by id."""
+    passed: int = 0
+    stopped: bool = False
+    """Whether it left time to be continued."""
+
+
+def _spend(told: Telling, action: Spend) -> str:
+    groups = [group for group in action.groups if group.who]
+    parts = []
+    for group in groups:
+        text = activity(told, group)
+        names = [name for key, name in told.party.items() if key in group.who]
+        if names and (len(groups) > 1 or (group.rest and len(names) < len(told.party))):
+            others = [f"{len(names) - MOST_NAMES} more"] if len(names) > MOST_NAMES else []
+            text = f"{listed(names[:MOST_NAMES] + others)}: {text}"
+        parts.append(text)
+    return "; ".join(parts)
+
+
+def activity(told: Telling, group: Group) -> str:
+    if group.march:
+        return _walk(told, group.march)
+    rounds, planned = _time_taken(told, group.rounds)
+    span = format_span(rounds)
     if group.level:
-        return f"{span} at {rules.level(group.level).name}"
+        return f"{span} at {told.rules.level(group.level).name}{planned}"
     if group.rest == "night":
-        return f"{span} of rest" if group.rounds == NIGHT else f"{span} with nightly rest"
-    return f"{span} of {RESTS[group.rest]}" if group.rest else f"Wait {span}"
+        return f"{span} {'of rest' if group.rounds == NIGHT else 'with nightly rest'}{planned}"
+    return f"{span} of {RESTS[group.rest]}{planned}" if group.rest else _wait(told, group.rounds)
 
 
-_TITLES: dict[type, Callable[[Ruleset, Any], str]] = {
-    Spend: lambda rules, action: "; ".join(_group(rules, group) for group in action.groups),
-    Wait: lambda _, action: f"Wait {format_span(action.rounds)}",
-    Continue: lambda _, action: "Continue",
+def _walk(told: Telling, march: March) -> str:
+    feet = length_of(march.path)
+    text = format_distance(feet, march.unit)
+    if march.hours and feet > march.speed * march.hours * HOUR + 1:
+        text += f", {march.hours} hours a day"
+    if not told.stopped:
+        return f"Walk {text}"
+    if not told.passed:
+        return f"Get ready to walk {text}"
+    return f"Walk for {format_span(told.passed)} ({text} planned)"
+
+
+def _wait(told: Telling, rounds: int) -> str:
+    taken, planned = _time_taken(told, rounds)
+    return f"Wait {format_span(taken)}{planned}"
+
+
+def _time_taken(told: Telling, rounds: int) -> tuple[int, str]:
+    """The rounds that really passed, and a note of the plan if they were fewer."""
+    if not told.stopped or told.passed >= rounds:
+        return rounds, ""
+    return told.passed, f" ({format_span(rounds)} planned)"
+
+
+_REVEALS = {"": "Hide {}", "outline": "Reveal the outline of {}", "level": "Reveal {}"}
+_TITLES: dict[type, Callable[[Telling, Any], str]] = {
+    Spend: _spend,
+    Wait: lambda told, action: _wait(told, action.rounds),
+    Continue: lambda told, _: (
+        f"Continue for {format_span(told.passed)}" if told.passed else "Continue"
+    ),
     DropPlans: lambda _, action: "Drop the time left",
-    Enter: lambda rules, action: f"Enter {rules.level(action.level).name}",
+    Enter: lambda told, action: f"Enter {told.rules.level(action.level).name}",
     Leave: lambda _, action: "Leave",
     Settle: lambda _, action: "Settle now",
     SetClock: lambda _, action: f"Set the clock to {format_clock(action.clock)}",
@@ -66,7 +132,9 @@ _TITLES: dict[type, Callable[[Ruleset, Any], str]] = {
     gear.UseGear: lambda _, action: f"Use {action.name}",
     gear.RefitGear: lambda _, action: f"Update {action.gear.name} from the catalogue",
     gear.TreatInjury: lambda _, action: "Treat Injury",
-    Replace: lambda rules, _: f"Carry the game over to {rules.name}",
+    Replace: lambda told, _: f"Carry the game over to {told.rules.name}",
+    ShareMap: lambda _, action: f"{'Share' if action.shared else 'Hide'} the map {action.name}",
+    RevealZone: lambda _, action: _REVEALS[action.revealed].format(action.name),
     DeleteMap: lambda _, action: f"Delete the map {action.name}",
     SaveZones: lambda _, action: (
         f"Save the zone {action.zones[0].name}"
@@ -79,5 +147,5 @@ _TITLES: dict[type, Callable[[Ruleset, Any], str]] = {
 }
 
 
-def title(rules: Ruleset, action: Action) -> str:
-    return _TITLES[type(action)](rules, action)
+def title(told: Telling, action: Action) -> str:
+    return _TITLES[type(action)](told, action)

@@ -6,8 +6,9 @@ from typing import Any
 import msgspec
 
 from campaigns.presenters.phrases import Die, Phrase, Verdict, severity_tag, term
-from rules.clock import format_clock, format_span, plural
+from rules.clock import format_clock, format_rough, format_span, plural
 from rules.cup import Check, Test
+from rules.distances import format_distance
 from rules.exposure import Reading
 from rules.ruleset import Ruleset
 
@@ -35,14 +36,6 @@ VERDICTS = {
     "hit": Verdict("hit", good=True),
     "critical hit": Verdict("critical hit", good=True),
     "miss": Verdict("miss", good=False),
-}
-_SHEET_FIELDS = {
-    "con": "Con",
-    "creep_threshold": "Creep threshold",
-    "save": "save bonus",
-    "ac": "AC",
-    "spell_dc": "spell DC",
-    "spell_attack": "spell attack",
 }
 
 
@@ -171,9 +164,17 @@ def _hit(rules: Ruleset, data: Data) -> Phrase:
     other = f"{data['other']} {data['other_type']}".strip()
     if not data["dealt"]:
         return [f"{other} damage" if data["other"] else "no damage"]
-    text = f"{other} and " * bool(data["other"]) + f"{data['dealt']} radiation damage"
-    if data["taken"] != data["dealt"]:
+    text = f"{data['dealt']} radiation damage"
+    if data["taken"] != data["dealt"] and data["other"]:
+        text = (
+            f"{data['taken'] or 'no'} radiation damage ({data['dealt']} dealt, {data['defence']})"
+        )
+    elif data["taken"] != data["dealt"]:
         text += f" → {data['taken']} ({data['defence']})"
+    if data["other"]:
+        text = f"{other} damage and {text}"
+    if data["taken"] and rules.lacks_damage_table:
+        text += f", with no save: {rules.name} has no damage table"
     return [text, " → ", severity_tag(rules, data["severity"])] if data["severity"] else [text]
 
 
@@ -190,19 +191,19 @@ def _entered(rules: Ruleset, data: Data) -> Phrase:
     return [f"at {rules.level(data['level']).name} until they leave"]
 
 
-@words("edited")
-def _edited(rules: Ruleset, data: Data) -> Phrase:
-    fields = ", ".join(_SHEET_FIELDS.get(name, name) for name in data["fields"])
-    return [f"sheet changed: {fields or 'nothing'}"]
+@words("cut-short")
+def _cut_short(rules: Ruleset, data: Data) -> Phrase:
+    return [f"{data['plan']} cut short, with {format_rough(data['left'])} to go"]
 
 
-@words("corrected")
-def _corrected(rules: Ruleset, data: Data) -> Phrase:
-    changes = [
-        f"{NUMBER_NAMES[name]} {old} to {new}" for name, (old, new) in data["changes"].items()
-    ]
-    changes += ["brought back to life"] * data["revived"]
-    return [": ".join(filter(None, ["corrected by hand", ", ".join(changes)]))]
+@words("placed")
+def _placed(rules: Ruleset, data: Data) -> Phrase:
+    return [f"placed at the start of the walk{from_afar(data)}"]
+
+
+def from_afar(placed: Data) -> str:
+    feet = placed["feet"]
+    return "" if feet is None else f", {format_distance(feet, placed['unit'])} away"
 
 
 WORDINGS |= {

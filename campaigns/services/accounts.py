@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from campaigns.models import Link, Ruleset, User, random_id
+from campaigns.models.accounts import GUEST
 from rules.errors import RuleError
 
 
@@ -29,7 +30,11 @@ def create_first_account(form: BaseUserCreationForm[User]) -> User:
 
 def create_guest(name: str) -> User:
     """An account with no password, which lives in one browser until it is given one."""
-    return User.objects.create_user(f"guest-{random_id()[:8]}", first_name=name, runs_games=False)
+    return User.objects.create_user(GUEST + random_id()[:8], first_name=name, runs_games=False)
+
+
+def rename(user: User, name: str) -> None:
+    User.objects.filter(pk=user.pk).update(first_name=name)
 
 
 def save_credentials(form: BaseUserCreationForm[User]) -> User:
@@ -46,7 +51,7 @@ def save_credentials(form: BaseUserCreationForm[User]) -> User:
 
 def after_new_password(user: User) -> None:
     reset(username=user.username)
-    Link.objects.filter(kind=Link.Kind.RESET, account=user).delete()
+    Link.objects.filter(kind=Link.Kind.RESET, account=user, used=None).delete()
 
 
 def _first_run_token() -> str:

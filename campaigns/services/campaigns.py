@@ -6,16 +6,18 @@ from django.db import transaction
 from campaigns.models import Campaign, Character, Membership, Ruleset, User
 from campaigns.services import play
 from campaigns.services.catalogue import tick_defaults
-from campaigns.services.store import Submission, changing, changing_once
+from campaigns.services.store import Submission, changing, changing_once, keep_receipt
 from rules.actions.roster import SetOptions
 from rules.state import Options
 
 
 @transaction.atomic
 def create_campaign(
-    gm: User, name: str, ruleset: Ruleset, dice: str = Campaign.Dice.APP
+    gm: User, name: str, ruleset: Ruleset, dice: str = Campaign.Dice.APP, key: str = ""
 ) -> Campaign:
+    """`key` is that of the form, by which `started_once` finds the campaign again."""
     campaign = Campaign.objects.create(name=name, ruleset=ruleset, dice=dice)
+    keep_receipt(campaign, key)
     Membership.objects.create(campaign=campaign, user=gm, role=Membership.Role.GM)
     tick_defaults(campaign, gm)
     return campaign

@@ -85,10 +85,10 @@ def tick_defaults(campaign: Campaign, gm: User) -> None:
     campaign.gear.add(*Gear.objects.filter(wanted))
 
 
-def set_ticks(campaign_id: str, spells: Iterable[Spell], gear: Iterable[Gear]) -> None:
+def set_ticks(campaign_id: str, spells: Iterable[str], gear: Iterable[str]) -> None:
     with store.changing(campaign_id) as scene:
-        scene.campaign.spells.set(spells)
-        scene.campaign.gear.set(gear)
+        scene.campaign.spells.set(Spell.objects.filter(pk__in=spells))
+        scene.campaign.gear.set(Gear.objects.filter(pk__in=gear))
 
 
 def _reset(row: Spell | Gear, names: Iterable[str]) -> None:

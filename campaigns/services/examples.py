@@ -13,7 +13,7 @@ from campaigns.models import Campaign, Ruleset, User, random_id
 from campaigns.services import play
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.gear import carried
-from campaigns.services.maps import save_map, save_zones
+from campaigns.services.maps import note_zones, save_map
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.gear import GiveGear
@@ -77,9 +77,9 @@ EXAMPLES = {
 
 
 @transaction.atomic
-def load_example(gm: User, ruleset: str) -> Campaign:
+def load_example(gm: User, ruleset: str, key: str = "") -> Campaign:
     example = EXAMPLES[ruleset]
-    campaign = create_campaign(gm, example.name, Ruleset.objects.get(built_in=ruleset))
+    campaign = create_campaign(gm, example.name, Ruleset.objects.get(built_in=ruleset), key=key)
     ids, faces = [random_id() for _ in example.party], iter(example.faces)
     opening: list[Action] = [SetClock(8 * HOUR), *map(AddCharacter, ids, example.party)]
     for action in opening:
@@ -99,12 +99,13 @@ def _lay_out_map(owner: Submission, ruleset: str, party: tuple[str, ...]) -> Non
 
     folder = files("campaigns") / "examples"
     plan: dict[str, Any] = msgspec.json.decode((folder / f"{ruleset}.json").read_bytes())
-    sheet, picture = msgspec.convert(plan | {"id": random_id()}, Map), f"{random_id()}.webp"
+    sheet = msgspec.convert(plan | {"id": random_id(), "shared": True}, Map)
+    picture = f"{random_id()}.webp"
     pictures.path_of(picture).parent.mkdir(parents=True, exist_ok=True)
     pictures.path_of(picture).write_bytes((folder / f"{ruleset}.webp").read_bytes())
-    save_map(anew(), sheet, picture=picture, aspect=sheet.height / sheet.width, shared=True)
+    save_map(anew(), sheet, picture=picture, aspect=sheet.height / sheet.width)
     zones = [msgspec.convert(z | {"id": random_id(), "map": sheet.id}, Zone) for z in plan["zones"]]
     play.perform(anew(), SaveZones(tuple(zones)))
     for zone, given in zip(zones, plan["zones"], strict=True):
-        save_zones(anew(), [zone], revealed=given["revealed"], notes=given["notes"])
+        note_zones(owner.campaign_id, [zone], given["notes"])
     play.perform(anew(), Put(party, Place(sheet.id, tuple(plan["start"]))))

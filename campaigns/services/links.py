@@ -12,6 +12,7 @@ from campaigns.services.accounts import save_credentials
 
 LIFETIME = timedelta(days=14)
 RESET_LIFETIME = timedelta(days=1)
+DOUBLE_TAP = timedelta(minutes=1)
 
 
 class DeadLinkError(Exception):
@@ -40,25 +41,44 @@ def issue_reset(issuer: User, account: User) -> Link:
     return issue(Link.Kind.RESET, issuer, account=account)
 
 
-def withdraw(kind: str, link_id: str) -> None:
-    Link.objects.filter(kind=kind, pk=link_id).delete()
+def withdraw(kind: str, link_id: str) -> bool:
+    """Returns whether it was still unused."""
+    deleted, _ = Link.objects.filter(kind=kind, pk=link_id, used=None).delete()
+    return bool(deleted)
 
 
 @transaction.atomic
-def redeem(link: Link, form: BaseUserCreationForm[User]) -> User:
+def redeem(link: Link, form: BaseUserCreationForm[User], browser: str) -> User:
     """Spend an invite or a reset on the username and password in a valid form."""
-    _spend(link)
-    return save_credentials(form)
+    spend(link)
+    user = save_credentials(form)
+    note_use(link, user, browser)
+    return user
 
 
 @transaction.atomic
 def accept_invite(link: Link, user: User) -> None:
-    _spend(link)
+    spend(link)
     User.objects.filter(pk=user.pk).update(runs_games=True)
+    note_use(link, user, "")
 
 
-def _spend(link: Link) -> None:
-    # Of two racing requests, only one deletes a row.
-    deleted, _ = Link.objects.filter(pk=link.pk).delete()
-    if not deleted:
+def spend(link: Link) -> None:
+    # Of two racing requests, only one updates a row.
+    if not Link.objects.filter(pk=link.pk, used=None).update(used=timezone.now()):
         raise DeadLinkError
+
+
+def note_use(link: Link, user: User, browser: str) -> None:
+    Link.objects.filter(pk=link.pk).update(account=user, browser=browser)
+
+
+def used_by(link: Link, visitor: User | None, browser: str) -> User | None:
+    """Whoever used a link, if this is them again. The second tap of a double tap may carry no
+    session yet, and its answer is the one that the browser keeps."""
+    used = Link.objects.filter(pk=link.pk, used__isnull=False, account__is_active=True)
+    recent = used.filter(used__gt=timezone.now() - DOUBLE_TAP).exclude(browser="")
+    found = recent.filter(browser=browser).first()
+    if visitor and not found:
+        found = used.filter(account=visitor).first()
+    return found.account if found else None

@@ -8,17 +8,17 @@ from msgspec import structs
 from campaigns import models, pictures
 from campaigns.services import play
 from campaigns.services.store import Submission, changing
-from rules.actions.places import SaveMap, SaveZones
+from rules.actions.places import SaveMap
 from rules.places import Map, Zone
 
 
 @transaction.atomic
-def save_map(submission: Submission, sheet: Map, stretch: float = 1, **columns: object) -> None:
+def save_map(submission: Submission, sheet: Map, **picture: object) -> None:
     with changing(submission.campaign_id) as scene:
         changed = scene.world.maps.get(sheet.id) != sheet
     if changed:
-        play.perform(submission, SaveMap(sheet, stretch))
-    models.Map.objects.filter(pk=sheet.id, campaign=submission.campaign_id).update(**columns)
+        play.perform(submission, SaveMap(sheet))
+    models.Map.objects.filter(pk=sheet.id, campaign=submission.campaign_id).update(**picture)
 
 
 def set_picture(submission: Submission, sheet: Map, picture: pictures.Picture) -> None:
@@ -35,12 +35,6 @@ def set_picture(submission: Submission, sheet: Map, picture: pictures.Picture) -
         pictures.discard(old)
 
 
-@transaction.atomic
-def save_zones(submission: Submission, zones: Iterable[Zone], **columns: object) -> None:
-    zones = tuple(zones)
-    with changing(submission.campaign_id) as scene:
-        changed = any(scene.world.zones.get(zone.id) != zone for zone in zones)
-    if changed:
-        play.perform(submission, SaveZones(zones))
-    rows = models.Zone.objects.filter(campaign=submission.campaign_id)
-    rows.filter(pk__in=[zone.id for zone in zones]).update(**columns)
+def note_zones(campaign_id: str, zones: Iterable[Zone], notes: str) -> None:
+    with changing(campaign_id) as scene:
+        scene.campaign.zone_set.filter(pk__in=[zone.id for zone in zones]).update(notes=notes)

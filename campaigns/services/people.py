@@ -1,47 +1,41 @@
 """Who is in a campaign. A link hands over a character or a role, and never an account, so a GM
 cannot use one to reach what a player has elsewhere."""
 
-from datetime import timedelta
-
-from django.db import transaction
-from django.utils import timezone
-
 from campaigns.models import Campaign, Character, Link, Membership, User
 from campaigns.services.accounts import create_guest
 from campaigns.services.campaigns import assign_player
-from campaigns.services.links import DeadLinkError, issue, open_links
-from campaigns.services.store import changing
+from campaigns.services.links import issue, note_use, spend
+from campaigns.services.store import changing, locked
 from rules.errors import RuleError
-
-DOUBLE_TAP = timedelta(minutes=1)
 
 
 def is_gm(user: User | None, campaign: Campaign) -> bool:
     return campaign.memberships.filter(user=user, role=Membership.Role.GM).exists()
 
 
-@transaction.atomic
 def issue_link(gm: User, campaign: Campaign, character: Character | None) -> Link:
     """A link for a character or, given none, for a co-GM. It replaces the one before."""
-    revoke_link(campaign, character)
-    kind = Link.Kind.PLAYER if character else Link.Kind.CO_GM
-    return issue(kind, gm, campaign=campaign, character=character)
+    with locked(campaign.pk):
+        campaign.links.filter(character=character).delete()
+        kind = Link.Kind.PLAYER if character else Link.Kind.CO_GM
+        return issue(kind, gm, campaign=campaign, character=character)
 
 
-@transaction.atomic
-def revoke_link(campaign: Campaign, character: Character | None) -> None:
-    Campaign.objects.select_for_update().get(pk=campaign.pk)
-    campaign.links.filter(character=character).delete()
+def revoke_link(campaign: Campaign, character: Character | None) -> User | None:
+    """Returns whoever has already joined by it, in which case nothing changes."""
+    with locked(campaign.pk):
+        links = campaign.links.filter(character=character)
+        links.filter(used=None).delete()
+        used = links.first()
+        return used.account if used else None
 
 
 def join(link: Link, campaign: Campaign, visitor: User | None, name: str, browser: str) -> User:
     """Spend a link on the visitor's account, or on a new one if they have none."""
     with changing(campaign.pk):
-        if not open_links().filter(pk=link.pk).exists():
-            raise DeadLinkError
+        spend(link)
         user = visitor or create_guest(name)
-        link.account, link.used, link.browser = user, timezone.now(), "" if visitor else browser
-        link.save()
+        note_use(link, user, "" if visitor else browser)
         if link.character:
             _hand_over(campaign, link.character.pk, user)
         else:
@@ -49,16 +43,20 @@ def join(link: Link, campaign: Campaign, visitor: User | None, name: str, browse
     return user
 
 
-def already_joined(token: str, visitor: User | None, browser: str) -> User | None:
-    """Whoever used a link, if this is them again. The second tap of a double tap carries no
-    session yet, and its answer is the one that the browser keeps."""
-    links = Link.objects.filter(token=token, used__isnull=False, account__is_active=True)
-    if visitor:
-        link = links.filter(account=visitor).first()
-    else:
-        recent = links.filter(used__gt=timezone.now() - DOUBLE_TAP).exclude(browser="")
-        link = recent.filter(browser=browser).first()
-    return link.account if link else None
+def seat(membership: Membership, character: Character) -> None:
+    """Give a character that nobody holds to someone who is already in the campaign."""
+    with locked(membership.campaign_id):
+        if Character.objects.filter(pk=character.pk, player__isnull=False).exists():
+            raise RuleError(f"{character} already has a player.")
+        assign_player(membership.campaign_id, character.pk, membership.user)
+
+
+def run_alone(user: User) -> list[Campaign]:
+    """The campaigns that have no other GM."""
+    gms = Membership.objects.filter(role=Membership.Role.GM)
+    theirs = Campaign.objects.filter(memberships__in=gms.filter(user=user))
+    others = gms.filter(user__is_active=True).exclude(user=user)
+    return list(theirs.exclude(memberships__in=others).order_by("name"))
 
 
 def remove_member(membership: Membership) -> None:
@@ -66,19 +64,15 @@ def remove_member(membership: Membership) -> None:
         campaign, user = scene.campaign, membership.user
         held = Character.objects.filter(campaign=campaign, player=user)
         if is_gm(user, campaign):
-            _check_another_gm(campaign, user)
+            if campaign in run_alone(user):
+                raise RuleError(
+                    f"{user.display_name} is the only GM of {campaign}. Add a co-GM first."
+                )
             # A GM has seen every open link, and could come back by any of them.
             campaign.links.filter(used=None).delete()
-        campaign.links.filter(character__in=held).delete()
         campaign.links.filter(account=user).delete()
         held.update(player=None)
         campaign.memberships.filter(user=user).delete()
-
-
-def _check_another_gm(campaign: Campaign, user: User) -> None:
-    gms = campaign.memberships.filter(role=Membership.Role.GM, user__is_active=True)
-    if not gms.exclude(user=user).exists():
-        raise RuleError(f"{user.display_name} is the only GM of {campaign}. Add a co-GM first.")
 
 
 def _hand_over(campaign: Campaign, character_id: str, user: User) -> None:

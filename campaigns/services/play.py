@@ -1,13 +1,13 @@
 """Game actions: playing, answering, amending, undoing and redoing them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import msgspec
 
 from campaigns import models
 from campaigns.prepared import as_json, insert
-from campaigns.queries import Scene, action_of, rules_at
+from campaigns.queries import Scene, action_of, rules_at, world_before
 from campaigns.services.store import Submission, changing_once, check_playable, write
 from rules import engine
 from rules.actions import Action
@@ -96,11 +96,11 @@ def fingerprint(roll: Roll) -> str:
     return f"{roll.faces}{roll.bonus}{roll.edge}"
 
 
-def amend(submission: Submission, entry_id: str, change: Callable[[Action], Action]) -> None:
+def amend(submission: Submission, entry_id: str, action: Action) -> None:
     """Play the last action again with other inputs and the same dice."""
     with changing_once(submission) as scene:
         entry = last_entry(scene, entry_id)
-        entry.action = msgspec.to_builtins(change(action_of(entry)))
+        entry.action = msgspec.to_builtins(action)
         _replay(submission, scene, entry)
 
 
@@ -159,7 +159,7 @@ def _record(submission: Submission, entry: models.Entry, key: str, given: Answer
 
 def _restore(scene: Scene, entry: models.Entry, *, undone: bool) -> None:
     patch = msgspec.convert(entry.before if undone else entry.after, Patch)
-    check_playable(patched(scene.world, patch), scene.rules)
+    check_playable(patched(scene.world, patch), scene.rules, scene.past_rules())
     write(scene.campaign, patch)
     entry.undone = undone
     entry.save(update_fields=["undone"])
@@ -168,7 +168,7 @@ def _restore(scene: Scene, entry: models.Entry, *, undone: bool) -> None:
 def _replay(submission: Submission, scene: Scene, entry: models.Entry) -> None:
     scene.campaign.entries.filter(number__gt=entry.number).delete()
     entry.events.all().delete()
-    _play(submission, scene, entry, patched(scene.world, msgspec.convert(entry.before, Patch)))
+    _play(submission, scene, entry, world_before(scene.world, entry))
 
 
 def _play(submission: Submission, scene: Scene, entry: models.Entry, start: World) -> None:
@@ -178,12 +178,13 @@ def _play(submission: Submission, scene: Scene, entry: models.Entry, start: Worl
     outcome = engine.play(
         start, rules, action_of(entry), cup, stop_at=entry.stop_at, discreet=entry.discreet
     )
-    check_playable(outcome.world, scene.rules)
+    check_playable(outcome.world, scene.rules, scene.past_rules())
     write(scene.campaign, difference(scene.world, outcome.world))
     entry.rolls = msgspec.to_builtins(rolls)
     entry.owed = msgspec.to_builtins(outcome.owed)
     entry.before = msgspec.to_builtins(difference(outcome.world, start))
     entry.after = msgspec.to_builtins(difference(start, outcome.world))
+    entry.ended, entry.left = outcome.world.table.clock, outcome.world.table.left
     entry.event_count, entry.played = len(outcome.events), scene.campaign.revision + 1
     entry.save()
     rows = [_event_row(entry, position, event) for position, event in enumerate(outcome.events)]

@@ -82,7 +82,7 @@ def _carry_over(submission: Submission, replace: Replace) -> None:
             )
         )
     if not levels and not severities:
-        check_playable(scene.world, scene.rules)
+        check_playable(scene.world, scene.rules, scene.past_rules())
     elif scene.owed:
         name = _name_for(submission.user, scene.campaign)
         raise RuleError(f"{name} is waiting on dice. Save again once they are rolled.")

@@ -67,7 +67,7 @@ def _merged(spell: rules.Spell, row: Spell) -> rules.Spell:
     kept = {name for name in ("reminder", "source") if not getattr(spell, name)}
     if spell.effect == "text":
         kept |= EFFECT_FIELDS
-        if row.effect in rules.LASTING and not spell.rounds:
+        if row.effect in rules.LASTING and not spell.lasts:
             kept.add("duration")
     return replace(spell, **{name: getattr(row, name) for name in kept})
 

@@ -10,9 +10,9 @@ from campaigns.services.store import Submission, changing_once
 from rules.actions.casting import Cast
 
 
-def teach(submission: Submission, character_id: str, spells: Iterable[models.Spell]) -> None:
+def teach(submission: Submission, character_id: str, spells: Iterable[str]) -> None:
     with changing_once(submission) as scene:
-        scene.row(character_id).spells.set(spells)
+        scene.row(character_id).spells.set(scene.campaign.spells.filter(pk__in=spells))
 
 
 @transaction.atomic

@@ -1,13 +1,13 @@
 """The one transaction in which a campaign changes."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 import msgspec
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from campaigns import models
 from campaigns.prepared import Prepared, columns_of, insert, update_states
@@ -50,12 +50,19 @@ class RepeatError(Exception):
 
 
 @contextmanager
-def changing(campaign_id: str) -> Iterator[Scene]:
-    """Lock a campaign, and on the way out save it with a higher revision."""
+def locked(campaign_id: str) -> Iterator[models.Campaign]:
+    """Nobody else can change the campaign meanwhile, so all that is read of it agrees."""
     with transaction.atomic():
         campaign = next(iter(_LOCKED.models(campaign_id)), None)
         if not campaign:
             raise RuleError("This campaign has been deleted.")
+        yield campaign
+
+
+@contextmanager
+def changing(campaign_id: str) -> Iterator[Scene]:
+    """Lock a campaign, and on the way out save it with a higher revision."""
+    with locked(campaign_id) as campaign:
         yield Scene(campaign)
         campaign.revision += 1
         campaign.save()
@@ -66,8 +73,25 @@ def changing_once(submission: Submission) -> Iterator[Scene]:
     with changing(submission.campaign_id) as scene:
         if submission.is_repeat:
             raise RepeatError
-        insert(models.Receipt, ["key", "campaign_id"], [(submission.key, scene.campaign.pk)])
+        keep_receipt(scene.campaign, submission.key)
         yield scene
+
+
+def keep_receipt(campaign: models.Campaign, key: str) -> None:
+    if key:
+        insert(models.Receipt, ["key", "campaign_id"], [(key, campaign.pk)])
+
+
+def started_once(key: str, start: Callable[[], models.Campaign]) -> models.Campaign:
+    """The campaign that was started under this key, or else the one that `start` makes."""
+    earlier = models.Campaign.objects.filter(receipt__key=key)
+    try:
+        return earlier.first() or start()
+    except IntegrityError:
+        # The other tap was still under way, and took the receipt first.
+        if campaign := earlier.first():
+            return campaign
+        raise
 
 
 def write(campaign: models.Campaign, patch: Patch) -> None:
@@ -89,9 +113,13 @@ def _write_pieces(
         model.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def check_playable(world: World, rules: Ruleset) -> None:
-    """Refuse to bring back a level or severity that has since left the ruleset."""
+def check_playable(world: World, rules: Ruleset, earlier: Iterable[Ruleset] = ()) -> None:
+    """Refuse to bring back a level or severity that has since left the ruleset.
+    Its name is looked for in the `earlier` ones."""
     gone = world.levels_in_use() - {level.key for level in rules.levels}
     gone |= world.severities_in_use() - {severity.key for severity in rules.severities}
-    if gone:
-        raise RuleError(f"That would bring back “{min(gone)}”, which {rules.name} no longer has.")
+    if not gone:
+        return
+    rows = (row for old in earlier for table in (old.levels, old.severities) for row in table)
+    name = next((f"“{row.name}”" for row in rows if row.key in gone), "a level or severity")
+    raise RuleError(f"That would bring back {name}, which {rules.name} no longer has.")

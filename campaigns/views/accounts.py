@@ -10,12 +10,14 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.csrf import csrf_failure
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from campaigns.access import Request
-from campaigns.forms.accounts import CredentialsForm, OwnAccountForm
+from campaigns.forms.accounts import CredentialsForm, NameForm, OwnAccountForm
 from campaigns.models import User
 from campaigns.services import accounts
+from campaigns.services.people import run_alone
 from rules.errors import RuleError
 
 
@@ -34,6 +36,17 @@ def sign_in(request: HttpRequest, user: User) -> None:
 
 def dead_link(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/dead_link.html", status=404)
+
+
+def stale_page(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Signing in renews the CSRF token, so the second of two taps that sign in is refused.
+    It changes nothing, and is sent where the first went."""
+    route = request.resolver_match.view_name if request.resolver_match else ""
+    if request.user.is_authenticated and route in ("join", "invite", "reset"):
+        return redirect(request.path)
+    if request.user.is_authenticated and route in ("login", "first-run", "sign-up"):
+        return redirect(SignIn(request=request).get_success_url())
+    return csrf_failure(request, reason)
 
 
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
@@ -73,18 +86,31 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "POST"])
 def account(request: Request) -> HttpResponse:
-    form = OwnAccountForm(request, request.user)
+    form = OwnAccountForm(request, request.user, request.POST or None)
     if user := _saved(form):
         update_session_auth_hash(request, user)
         messages.success(request, f"Saved. You can sign in anywhere as {user.username}.")
         return redirect("home")
-    return render(request, "accounts/account.html", {"form": form})
+    naming = NameForm(initial={"name": request.user.first_name})
+    return render(request, "accounts/account.html", {"form": form, "naming": naming})
+
+
+@login_required
+@require_POST
+def rename(request: Request) -> HttpResponse:
+    form = NameForm(request.POST)
+    if form.is_valid():
+        accounts.rename(request.user, form.cleaned_data["name"])
+        messages.success(request, "Your name is saved.")
+        return redirect("home")
+    context = {"form": OwnAccountForm(request, request.user, None), "naming": form}
+    return render(request, "accounts/account.html", context)
 
 
 @login_required
 @require_safe
 def sign_out(request: Request) -> HttpResponse:
-    return render(request, "accounts/sign_out.html")
+    return render(request, "accounts/sign_out.html", {"run_alone": run_alone(request.user)})
 
 
 def _signup_is_open() -> bool:

@@ -1,5 +1,6 @@
 """A campaign's data: exporting, importing and deleting it."""
 
+from functools import partial
 from tempfile import TemporaryFile
 
 from django.conf import settings
@@ -17,6 +18,8 @@ from campaigns.archive.importing import import_campaign
 from campaigns.archive.spreadsheet import journal_csv
 from campaigns.forms.archive import DeleteForm, ImportForm
 from campaigns.models import Campaign
+from campaigns.services.store import started_once
+from campaigns.views.submitting import receipt_key
 from rules.errors import RuleError
 
 
@@ -47,8 +50,11 @@ def import_(request: Request) -> HttpResponse:
         return render(request, "accounts/players_only.html", status=403)
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
+        upload, given = form.cleaned_data["archive"], request.POST.copy()
+        given["archive"] = f"{upload.name} {upload.size}"
+        key = receipt_key(request, given)
         try:
-            campaign = import_campaign(form.cleaned_data["archive"].file, request.user)
+            campaign = started_once(key, partial(import_campaign, upload.file, request.user, key))
         except RuleError as error:
             form.add_error("archive", f"{error} Nothing was imported.")
         else:

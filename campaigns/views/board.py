@@ -16,9 +16,10 @@ from campaigns.forms.base import Tool
 from campaigns.forms.exposure import ExposeForm
 from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
+from campaigns.forms.time import ContinueCommand
 from campaigns.models import Entry, random_id
-from campaigns.presenters import journal, magic, maps, party
-from campaigns.presenters.phrases import listed
+from campaigns.presenters import cautions, journal, magic, maps, party
+from campaigns.presenters.odds import NO_ODDS, forecasting
 from campaigns.queries import Scene
 from campaigns.templatetags.radsite import as_html
 from campaigns.views import fragments
@@ -56,6 +57,7 @@ def render_board(
     answers: AnswerForm | None = None,
     notice: str | None = None,
     odds: dict[str, Any] | None = None,
+    question: dict[str, Any] | None = None,
     status: int = 200,
 ) -> HttpResponse:
     """`tool` is a form, or the slug of a fresh one ("" for the usual). With none, a fragment
@@ -75,6 +77,7 @@ def render_board(
         "board_url": scene.url,
         "panel": "" if tool is None else _panel(request, scene, tool, odds),
         "notice": notice,
+        "question": question,
         "failed": status != 200,
     }
     template = "dashboard/page.html" + ("#board" if request.htmx else "")
@@ -107,9 +110,8 @@ def _blank_exposure_panel(request: Request, scene: Scene) -> SafeString:
 
 def _clock_context(scene: Scene) -> dict[str, Any]:
     table, last, undone = scene.world.table, scene.last_entry, scene.undone_entry
-    active = [character for character in scene.world.party if character.active]
-    exposed = [character.name for character in active if scene.around.levels(character)]
-    left = (table.until or table.clock) - table.clock
+    left = table.left
+    ahead = _ahead(scene) if left and not scene.owed else []
     return {
         "clock": format_clock(table.clock),
         "odd_rounds": plural(table.clock % MINUTE, "round") if table.clock % MINUTE else "",
@@ -118,11 +120,18 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
         "time_left": format_rough(left) if left else "",
         "halts": journal.halts(scene) if left else [],
         "can_stop": bool(left and last and last.stop_at is None and last.action["do"] != "cast"),
-        "rest_warning": " ".join(party.rest_warnings(scene, active)),
-        "exposed": listed(exposed),
-        "undo": last and {"id": last.pk, "title": journal.entry_title(last)},
-        "redo": undone and {"id": undone.pk, "title": journal.entry_title(undone)},
+        "ahead": ahead,
+        "heard": cautions.marks(ahead),
+        "undo": last and {"id": last.pk, "title": journal.entry_title(scene, last)},
+        "redo": undone and {"id": undone.pk, "title": journal.entry_title(scene, undone)},
     }
+
+
+def _ahead(scene: Scene) -> list[str]:
+    """The radiation that continuing would bring."""
+    with forecasting():
+        return ContinueCommand(scene, QueryDict(), bound=False).cautions()
+    return [NO_ODDS]
 
 
 def _party_context(scene: Scene) -> dict[str, Any]:
@@ -190,5 +199,5 @@ def _journal_context(request: Request, scene: Scene) -> dict[str, Any]:
 
 
 def _item_context(scene: Scene, entry: Entry, shared: dict[str, str]) -> dict[str, Any]:
-    events = scene.last_events if entry == scene.last_entry else history.first_events(entry)
+    events = scene.last_events if entry == scene.last_entry else history.newest_events(entry)
     return shared | {"item": journal.item(scene, entry, events, whole=True)}

@@ -18,7 +18,10 @@ from campaigns.queries import Scene
 from campaigns.services.campaigns import configure
 from campaigns.services.rulesets import move_campaign
 from campaigns.services.store import Submission
+from campaigns.snapshots import snapshot
 from rules.errors import RuleError
+
+_RULES_SHOWN = ("name", "source", "mechanic", "lacks_damage_table")
 
 
 @login_required
@@ -40,6 +43,7 @@ def settings(request: Request, campaign_id: str) -> HttpResponse:
 
 @login_required
 @require_safe
+@snapshot()
 def rules(request: Request, campaign_id: str) -> HttpResponse:
     membership = campaign_as_member(request, campaign_id)
     scene = Scene(membership.campaign)
@@ -47,7 +51,7 @@ def rules(request: Request, campaign_id: str) -> HttpResponse:
     context = {
         "campaign": scene.campaign,
         "is_gm": is_gm,
-        "rules": {key: getattr(scene.rules, key) for key in ("name", "source", "mechanic")},
+        "rules": {key: getattr(scene.rules, key) for key in _RULES_SHOWN},
         # With the tables, a symptom would give its severity and DC away.
         "grids": grids(scene.rules) if is_gm or not scene.campaign.hidden else [],
         "rulings": SettingsForm(scene).rulings(),
@@ -58,6 +62,7 @@ def rules(request: Request, campaign_id: str) -> HttpResponse:
 
 @login_required
 @require_safe
+@snapshot()
 def recap(request: Request, campaign_id: str) -> HttpResponse:
     scene = PlayersScene(campaign_as_gm(request, campaign_id))
     form = RecapForm(scene, request.GET.dict())

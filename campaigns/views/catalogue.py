@@ -41,7 +41,7 @@ def choose(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     form = ChooseForm(campaign, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        set_ticks(campaign.pk, **form.cleaned_data)
+        set_ticks(campaign.pk, form.ticks("spells"), form.ticks("gear"))
         messages.success(request, "Spells and gear saved.")
         return redirect("catalogue", campaign.pk)
     groups = {

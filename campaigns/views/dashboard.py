@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
@@ -15,7 +17,7 @@ from campaigns.queries import Scene
 from campaigns.snapshots import snapshot
 from campaigns.views.board import panel_context, render_board
 from campaigns.views.odds import odds_context
-from campaigns.views.submitting import NOTHING_NEW, REFUSED, Result, submit
+from campaigns.views.submitting import NOTHING_NEW, REFUSED, Result, question, submit
 from rules.errors import RuleError
 
 EVENTS_A_PAGE = 300
@@ -40,27 +42,29 @@ def poll(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "POST"])
 def tool(request: Request, campaign_id: str, slug: str, map_id: str = "") -> HttpResponse:
-    scene = scene_as_gm(request, campaign_id, map_id)
     form_class = FORMS.get(slug)
-    if not form_class or not form_class.offered(scene):
+    if not form_class:
         raise Http404
     if request.method == "GET":
-        return _open(request, scene, form_class)
-    result = submit(request, scene, form_class)
-    if not result.done:
-        return _refuse(request, scene, result)
-    scene = Scene(campaign_as_gm(request, campaign_id), map_id)
-    return _away_from_lost_map(request, scene) or _confirm(request, scene, form_class, result)
+        with snapshot():
+            return _open(request, scene_as_gm(request, campaign_id, map_id), form_class)
+    scene_as_gm(request, campaign_id, map_id)
+    result = submit(request, campaign_id, partial(Scene, map_id=map_id), form_class)
+    with snapshot():
+        scene = Scene(campaign_as_gm(request, campaign_id), map_id)
+        answer = _confirm if result.done else _refuse
+        return _away_from_lost_map(request, scene) or answer(request, scene, form_class, result)
 
 
 @login_required
 @require_safe
+@snapshot()
 def entry(request: Request, campaign_id: str, entry_id: str) -> HttpResponse:
     scene = Scene(campaign_as_gm(request, campaign_id))
     found = get_object_or_404(scene.campaign.entries, pk=entry_id, undone=False)
     events = found.events.order_by("position")
     page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
-    context = {"campaign": scene.campaign, "is_gm": True, "page": page}
+    context = {"campaign": scene.campaign, "is_gm": True, "page": page, "board_url": scene.url}
     context["item"] = journal.item(scene, found, list(page))
     return render(request, "dashboard/entry.html", context)
 
@@ -72,6 +76,8 @@ def _away_from_lost_map(request: Request, scene: Scene) -> HttpResponse | None:
 
 
 def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResponse:
+    if not form_class.offered(scene):
+        raise Http404
     if not issubclass(form_class, Tool):
         return redirect(scene.url)
     previewing = "key" in request.GET
@@ -87,8 +93,8 @@ def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResp
     if request.GET.get("part") == "odds":
         context = {"board_url": scene.url, "form": form, "odds": odds_context(form)}
         return render(request, "dashboard/odds.html", context)
-    partial = "tool" if previewing else "panel"
-    return render(request, f"dashboard/panel.html#{partial}", panel_context(scene, form))
+    part = "tool" if previewing else "panel"
+    return render(request, f"dashboard/panel.html#{part}", panel_context(scene, form))
 
 
 def _whole_board(response: HttpResponse) -> HttpResponse:
@@ -96,10 +102,16 @@ def _whole_board(response: HttpResponse) -> HttpResponse:
     return response
 
 
-def _refuse(request: Request, scene: Scene, result: Result) -> HttpResponse:
-    form = result.form
-    if isinstance(form, Tool) and form.then is not None:
-        return render_board(request, scene, form, notice="", status=REFUSED)
+def _refuse(
+    request: Request, scene: Scene, form_class: type[Command], result: Result
+) -> HttpResponse:
+    form = result.redrawn(scene, form_class)
+    in_panel = form if isinstance(form, Tool) and form.then is not None else None
+    if result.cautions:
+        asking = question(request, result.cautions)
+        return render_board(request, scene, in_panel, notice="", question=asking, status=REFUSED)
+    if in_panel is not None:
+        return render_board(request, scene, in_panel, notice="", status=REFUSED)
     if isinstance(form, AnswerForm) and not form.non_field_errors():
         return render_board(request, scene, answers=form, notice="", status=REFUSED)
     return render_board(request, scene, notice=result.message, status=REFUSED)

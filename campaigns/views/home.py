@@ -1,5 +1,7 @@
 """The home page, where campaigns start."""
 
+from functools import partial
+
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -7,9 +9,11 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from campaigns.access import Request
 from campaigns.forms.campaign import NewCampaignForm
-from campaigns.models import Campaign, Membership
+from campaigns.models import Campaign, Membership, random_id
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.examples import EXAMPLES, load_example
+from campaigns.services.store import started_once
+from campaigns.views.submitting import receipt_key
 from rules.clock import format_clock
 
 
@@ -20,16 +24,24 @@ def home(request: Request) -> HttpResponse:
         return _players_only(request)
     form = NewCampaignForm(request.user, request.POST or None)
     if form.is_valid():
-        return redirect(create_campaign(request.user, **form.cleaned_data))
+        key = receipt_key(request, request.POST)
+        name, ruleset, dice = (form.cleaned_data[field] for field in ("name", "ruleset", "dice"))
+        start = partial(create_campaign, request.user, name, ruleset, dice, key)
+        return redirect(started_once(key, start))
     running = Campaign.objects.filter(
         memberships__user=request.user, memberships__role=Membership.Role.GM
     ).select_related("ruleset")
     characters = request.user.characters.filter(state__isnull=False).select_related("campaign")
+    playing = request.user.memberships.filter(role=Membership.Role.PLAYER).select_related(
+        "campaign"
+    )
     context = {
         "form": form,
         "campaigns": [(one, format_clock(one.clock)) for one in running.order_by("name")],
         "characters": sorted(characters, key=str),
+        "waiting": playing.exclude(campaign__in=[one.campaign_id for one in characters]),
         "examples": EXAMPLES,
+        "key": random_id(),
     }
     return render(request, "campaigns/home.html", context)
 
@@ -41,7 +53,8 @@ def example(request: Request, ruleset: str) -> HttpResponse:
         raise Http404
     if not request.user.runs_games:
         return _players_only(request)
-    return redirect(load_example(request.user, ruleset))
+    key = receipt_key(request, request.POST)
+    return redirect(started_once(key, partial(load_example, request.user, ruleset, key)))
 
 
 def _players_only(request: Request) -> HttpResponse:

@@ -1,15 +1,18 @@
 """Opening a link. A GET only asks, so a chat app's preview changes nothing."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from campaigns.forms.accounts import CredentialsForm, JoinForm
+from campaigns.forms.accounts import CredentialsForm, NameForm
 from campaigns.models import Campaign, Link, User
 from campaigns.services import links, people
 from campaigns.views.accounts import dead_link, sign_in
@@ -24,68 +27,86 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     link = Link.objects.filter(token=token).first()
     if not link or not link.campaign or (link.character and not link.character.state):
         return dead_link(request)
-    if links.open_links().filter(pk=link.pk).exists():
-        with suppress(links.DeadLinkError):
-            return _offer(request, link, link.campaign)
-    user = people.already_joined(token, _visitor(request), _browser(request))
-    return _arrive(request, user, link, link.campaign) if user else dead_link(request)
+    offer = partial(_offer_place, request, link, link.campaign)
+    return _follow(request, link, links.open_links(), offer)
 
 
 @never_cache
 @opens_link
 def invite(request: HttpRequest, token: str) -> HttpResponse:
-    link = links.admin_links(Link.Kind.INVITE).filter(token=token).first()
+    link = Link.objects.filter(token=token, kind=Link.Kind.INVITE).first()
     if not link:
         return dead_link(request)
-    visitor = _visitor(request)
-    if not visitor:
-        return _choose_credentials(request, link, "accounts/invite.html")
-    if request.method != "POST" or visitor.runs_games:
-        return render(request, "accounts/invite.html")
-    try:
-        links.accept_invite(link, visitor)
-    except links.DeadLinkError:
-        return dead_link(request)
-    messages.success(request, "You can now start campaigns of your own.")
-    return redirect("home" if visitor.has_usable_password() else "account")
+    offer = partial(_offer_games, request, link)
+    return _follow(request, link, links.admin_links(link.kind), offer)
 
 
 @never_cache
 @opens_link
 def reset(request: HttpRequest, token: str) -> HttpResponse:
-    link = links.admin_links(Link.Kind.RESET).filter(token=token).first()
-    return _choose_credentials(request, link, "accounts/reset.html") if link else dead_link(request)
+    link = Link.objects.filter(token=token, kind=Link.Kind.RESET).first()
+    if not link:
+        return dead_link(request)
+    offer = partial(_choose_credentials, request, link, "accounts/reset.html")
+    return _follow(request, link, links.admin_links(link.kind), offer)
 
 
-def _offer(request: HttpRequest, link: Link, campaign: Campaign) -> HttpResponse:
+def _follow(
+    request: HttpRequest, link: Link, usable: QuerySet[Link], offer: Callable[[], HttpResponse]
+) -> HttpResponse:
+    """A link that its visitor has already used takes them where it did the first time."""
+    if usable.filter(pk=link.pk).exists():
+        with suppress(links.DeadLinkError):
+            return offer()
+    user = links.used_by(link, _visitor(request), _browser(request))
+    return _arrive(request, user, link) if user else dead_link(request)
+
+
+def _arrive(request: HttpRequest, user: User, link: Link) -> HttpResponse:
+    if request.user != user:
+        sign_in(request, user)
+    if link.campaign:
+        return redirect(link.character or link.campaign)
+    return redirect("home" if user.has_usable_password() else "account")
+
+
+def _offer_place(request: HttpRequest, link: Link, campaign: Campaign) -> HttpResponse:
     visitor = _visitor(request)
     # A GM who tries out a link must not use it up.
     runs_it = people.is_gm(visitor, campaign)
-    form = JoinForm(request.POST if request.method == "POST" else None)
+    form = NameForm(request.POST if request.method == "POST" else None)
     if form.is_valid() and not runs_it:
         user = people.join(link, campaign, visitor, form.cleaned_data["name"], _browser(request))
-        return _arrive(request, user, link, campaign)
+        return _arrive(request, user, link)
     context = {"form": form, "game": campaign, "character": link.character, "runs_it": runs_it}
     return render(request, "accounts/join.html", context)
 
 
-def _arrive(request: HttpRequest, user: User, link: Link, campaign: Campaign) -> HttpResponse:
-    if not request.user.is_authenticated:
-        sign_in(request, user)
-    return redirect(link.character or campaign)
+def _offer_games(request: HttpRequest, link: Link) -> HttpResponse:
+    visitor = _visitor(request)
+    if not visitor:
+        return _choose_credentials(request, link, "accounts/invite.html")
+    if request.method != "POST" or visitor.runs_games:
+        return render(request, "accounts/invite.html")
+    links.accept_invite(link, visitor)
+    messages.success(request, "You can now start campaigns of your own.")
+    return _arrive(request, visitor, link)
 
 
 def _choose_credentials(request: HttpRequest, link: Link, template: str) -> HttpResponse:
     form = CredentialsForm(request.POST or None, instance=link.account)
     if form.is_valid():
         try:
-            sign_in(request, links.redeem(link, form))
-        except links.DeadLinkError:
-            return dead_link(request)
+            user = links.redeem(link, form, _browser(request))
         except RuleError as error:
             form.add_error(None, str(error))
         else:
+            # Also when already signed in as them, since the new password ends that session.
+            sign_in(request, user)
             return redirect("home")
+    if not links.open_links().filter(pk=link.pk).exists():
+        # The username may look taken only because the first of two taps has just taken it.
+        raise links.DeadLinkError
     return render(request, template, {"form": form})
 
 

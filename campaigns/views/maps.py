@@ -18,6 +18,7 @@ from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.maps import save_map, set_picture
 from campaigns.services.store import RepeatError, Submission
+from campaigns.snapshots import snapshot
 from campaigns.views.submitting import REFUSED
 from rules.actions.places import DeleteMap
 from rules.distances import format_distance
@@ -96,18 +97,22 @@ def _submit(
     return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 
 
+@snapshot()
 def _render(
-    request: Request, scene: Scene, form: NewMapForm, replacing: PictureForm | None = None
+    request: Request, shown: Scene, form: NewMapForm, replacing: PictureForm | None = None
 ) -> HttpResponse:
+    scene = scene_as_gm(request, shown.campaign.pk)
     tiles = [
         {
             "map": sheet,
             "size": " by ".join(
                 format_distance(n, sheet.unit) for n in (sheet.width, sheet.height)
             ),
-            "shared": scene.map_rows[sheet.id].shared,
+            "walkers": [c.name for c in scene.world.party if c.walk and c.map == sheet.id],
             "picture": picture_url(scene.map_rows[sheet.id]),
-            "form": replacing if sheet == scene.map else PictureForm(auto_id=f"{sheet.id}-%s"),
+            "form": replacing
+            if sheet.id == shown.map_id
+            else PictureForm(auto_id=f"{sheet.id}-%s"),
         }
         for sheet in sorted(scene.world.maps.values(), key=lambda sheet: sheet.name.casefold())
     ]

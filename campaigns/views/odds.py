@@ -4,6 +4,8 @@ import threading
 from typing import Any
 
 from campaigns.forms.base import Tool
+from campaigns.presenters.odds import NO_ODDS, forecasting
+from campaigns.services.play import refuse_if_owed
 from rules.errors import RuleError
 from rules.odds.base import TooTangledError
 
@@ -19,7 +21,10 @@ def odds_context(form: Tool) -> dict[str, Any]:
     if not _WORKING.acquire(timeout=PATIENCE):
         return {"busy": True}
     try:
-        return form.odds()
+        refuse_if_owed(form.scene)
+        with forecasting():
+            return form.odds()
+        return {"problem": NO_ODDS}
     except TooTangledError:
         return {"problem": TOO_MUCH}
     except RuleError as error:

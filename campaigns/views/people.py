@@ -13,22 +13,29 @@ from campaigns.models import Campaign, Character
 from campaigns.presenters import people as presenter
 from campaigns.presenters.links import is_loopback, site_url
 from campaigns.services import people as service
+from campaigns.services.links import open_links
+from campaigns.snapshots import snapshot
+from campaigns.views.submitting import NOTHING_NEW
 from rules.errors import RuleError
 
 
 @login_required
 @never_cache
 @require_safe
+@snapshot()
 def people(request: Request, campaign_id: str) -> HttpResponse:
     campaign, site = campaign_as_gm(request, campaign_id), site_url(request)
+    listed = presenter.people(campaign, site)
+    if request.GET.get("seen") == listed.mark:
+        return HttpResponse(status=NOTHING_NEW)
     context = {
         "campaign": campaign,
         "is_gm": True,
-        "people": presenter.people(campaign, site),
+        "people": listed,
         "loopback": is_loopback(site),
         "shown": request.GET.get("show"),
     }
-    return render(request, "people/page.html", context)
+    return render(request, "people/page.html" + ("#board" if request.htmx else ""), context)
 
 
 @login_required
@@ -46,8 +53,26 @@ def issue_link(request: Request, campaign_id: str) -> HttpResponse:
 def revoke_link(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     character = _named_character(request, campaign)
-    service.revoke_link(campaign, character)
-    messages.success(request, f"The link for {character or 'a co-GM'} no longer works.")
+    whose = f"The link for {character or 'a co-GM'}"
+    if joined := service.revoke_link(campaign, character):
+        text = f"{whose} has already been used. To shut {joined.display_name} out, remove them."
+        messages.warning(request, text)
+    else:
+        messages.success(request, f"{whose} no longer works.")
+    return redirect("people", campaign.pk)
+
+
+@login_required
+@require_POST
+def seat(request: Request, campaign_id: str, membership_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    member = get_object_or_404(campaign.memberships, pk=membership_id)
+    try:
+        if character := _named_character(request, campaign):
+            service.seat(member, character)
+            messages.success(request, f"{member.user.display_name} now plays {character}.")
+    except RuleError as error:
+        messages.error(request, str(error))
     return redirect("people", campaign.pk)
 
 
@@ -58,6 +83,7 @@ def remove_member(request: Request, campaign_id: str, membership_id: str) -> Htt
     member = get_object_or_404(campaign.memberships, pk=membership_id)
     held = member.user.characters.filter(campaign=campaign, state__isnull=False)
     context = {"campaign": campaign, "is_gm": True, "member": member, "held": held}
+    context["reissued"] = [link.character for link in open_links().filter(character__in=held)]
     if request.method == "GET":
         return render(request, "people/remove.html", context)
     try:

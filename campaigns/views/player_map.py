@@ -1,6 +1,5 @@
 """The maps that have been shared, as one character's player sees them."""
 
-import hashlib
 from functools import partial
 from typing import Any
 
@@ -12,15 +11,18 @@ from django.views.decorators.http import require_safe
 from campaigns.access import Request, character_as_player
 from campaigns.models import Character
 from campaigns.presenters import maps
+from campaigns.presenters.digests import digest
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.snapshots import snapshot
 from campaigns.views.polling import Drawn, poll_as_player
+from campaigns.views.waiting import or_waiting
 from rules.clock import format_clock
 
 
 @login_required
 @require_safe
 @snapshot()
+@or_waiting
 def page(request: Request, character_id: str) -> HttpResponse:
     _, respond = _draw(request, character_as_player(request, character_id))
     return respond()
@@ -35,7 +37,7 @@ def poll(request: Request, character_id: str) -> HttpResponse:
 
 def _draw(request: Request, row: Character) -> Drawn:
     view = _view(row, request.GET.get("map", ""))
-    mark = hashlib.sha256(repr(view).encode()).hexdigest()[:16]
+    mark = digest(view)
     context = view | {"mark": mark, "row": row, "sheet_url": row.get_absolute_url()}
     template = "sheet/map.html" + ("#board" if request.htmx else "")
     return mark, partial(render, request, template, context)

@@ -18,7 +18,8 @@ from campaigns.presenters.phrases import plain
 from campaigns.presenters.secrets import PlayersScene, felt_phrase
 from campaigns.snapshots import snapshot
 from campaigns.views.polling import Drawn, poll_as_player
-from campaigns.views.submitting import REFUSED, submit
+from campaigns.views.submitting import REFUSED, Result, submit
+from campaigns.views.waiting import or_waiting
 from rules.cup import D20S
 
 EVENTS_A_PAGE = 100
@@ -27,6 +28,7 @@ EVENTS_A_PAGE = 100
 @login_required
 @require_safe
 @snapshot()
+@or_waiting
 def sheet(request: Request, character_id: str) -> HttpResponse:
     return _render(request, character_as_player(request, character_id))
 
@@ -48,10 +50,15 @@ def act(request: Request, character_id: str, slug: str) -> HttpResponse:
     row = character_as_player(request, character_id)
     if slug not in PLAYER_FORMS:
         raise Http404
-    result = submit(request, PlayersScene(row.campaign), PLAYER_FORMS[slug], character=row.pk)
-    row, form = character_as_player(request, character_id), result.form
+    result = submit(request, row.campaign_id, PlayersScene, PLAYER_FORMS[slug], character=row.pk)
+    with snapshot():
+        return _answer(request, character_as_player(request, character_id), slug, result)
+
+
+def _answer(request: Request, row: Character, slug: str, result: Result) -> HttpResponse:
     if not result.done:
-        if isinstance(form, OwnAnswerForm) and form.errors and not form.non_field_errors():
+        form = result.redrawn(PlayersScene(row.campaign), PLAYER_FORMS[slug])
+        if isinstance(form, OwnAnswerForm) and not form.non_field_errors():
             return _render(request, row, answers=form, notice="", status=REFUSED)
         return _render(request, row, notice=result.message, status=REFUSED)
     notice = result.message or _last_roll(row)
@@ -64,6 +71,7 @@ def act(request: Request, character_id: str, slug: str) -> HttpResponse:
 @login_required
 @require_safe
 @snapshot()
+@or_waiting
 def history(request: Request, character_id: str) -> HttpResponse:
     row = character_as_player(request, character_id)
     events = PlayersScene(row.campaign).history(row)

@@ -1,57 +1,94 @@
 """Takes a posted form to its service, once."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
 
-from django.http import QueryDict
+from django.http import Http404, QueryDict
 
 from campaigns.access import Request
 from campaigns.forms.base import Command
+from campaigns.models import Campaign, random_id
+from campaigns.presenters.cautions import marks
 from campaigns.queries import Scene
-from campaigns.services.store import RepeatError, Submission
+from campaigns.services.store import Submission, locked
 from rules.errors import RuleError
 
 NOTHING_NEW = 204
 REFUSED = 422
-_NOT_CONTENT = {"csrfmiddlewaretoken", "journal_who", "journal_before"}
+ALREADY_DONE = "Already done: the earlier tap went through, so this one was not counted."
+_NOT_CONTENT = {"csrfmiddlewaretoken", "journal_who", "journal_before", "heard"}
 
 
 @dataclass(frozen=True)
 class Result:
-    done: bool
-    form: Command | None = None
+    given: QueryDict
+    done: bool = False
     message: str | None = None
+    refusal: RuleError | None = None
+    """From the rules, where the fields themselves were valid."""
+    cautions: list[str] = field(default_factory=list)
+    """Nothing was done, because the sender has yet to agree to these."""
+
+    def redrawn(self, scene: Scene, form_class: type[Command]) -> Command | None:
+        """The form as it was sent, with its errors, fitted to the game as it now is."""
+        if not form_class.offered(scene):
+            return None
+        try:
+            form = form_class(scene, self.given, bound=True)
+        except RuleError:
+            return None
+        if form.is_valid() and not self.cautions:
+            form.refuse(self.refusal or RuleError(self.message or ""))
+        return form
 
 
-def submit(request: Request, scene: Scene, form_class: type[Command], **fixed: str) -> Result:
-    """`fixed` holds values that the sender has no say in."""
+def submit(
+    request: Request,
+    campaign_id: str,
+    scene_of: Callable[[Campaign], Scene],
+    form_class: type[Command],
+    **fixed: str,
+) -> Result:
+    """The form is read, checked and carried out against one state of the game.
+    `fixed` holds values that the sender has no say in."""
     given = request.POST.copy()
     given.update(request.GET)
     for name, value in fixed.items():
         given[name] = value
-    submission = Submission(scene.campaign.pk, request.user, _receipt_key(request, given))
-    form, refusal = None, None
+    submission = Submission(campaign_id, request.user, receipt_key(request, given))
     try:
-        form = form_class(scene, given, bound=True)
-        if form.is_valid():
-            return Result(True, form, form.submit(submission))
-    except RepeatError:
-        pass
+        with locked(campaign_id) as campaign:
+            # The first of two taps may be the very reason why the second would look wrong.
+            if submission.is_repeat:
+                return Result(given, True, ALREADY_DONE)
+            scene = scene_of(campaign)
+            if not form_class.offered(scene):
+                raise Http404
+            form = form_class(scene, given, bound=True)
+            if not form.is_valid():
+                return Result(given, message=str(next(iter(form.errors.values()))[0]))
+            if cautions := form.unheard():
+                return Result(given, cautions=cautions)
+            return Result(given, True, form.submit(submission))
     except RuleError as error:
-        refusal = str(error)
-        if form is not None:
-            form.refuse(error)
-    # The first of two taps may be the very reason why the second looks wrong.
-    if submission.is_repeat:
-        return Result(True, message="Already done.")
-    return Result(False, form, refusal or _first_error(form))
+        return Result(given, message=str(error), refusal=error)
 
 
-def _receipt_key(request: Request, given: QueryDict) -> str:
+def question(request: Request, cautions: list[str]) -> dict[str, Any]:
+    """What it takes to send the same form again, with its cautions heard."""
+    sent = [(n, value) for n, values in request.POST.lists() for value in values]
+    fields = [(name, value) for name, value in sent if name not in _NOT_CONTENT]
+    return {
+        "cautions": cautions,
+        "url": request.get_full_path(),
+        "fields": [*fields, ("heard", marks(cautions))],
+    }
+
+
+def receipt_key(request: Request, given: QueryDict) -> str:
     """The page's key and what was sent with it, so that only a true repeat is taken for one."""
     content = sorted(item for item in given.lists() if item[0] not in _NOT_CONTENT)
-    return hashlib.sha256(repr((request.user.pk, request.path, content)).encode()).hexdigest()[:32]
-
-
-def _first_error(form: Command | None) -> str:
-    return next((str(errors[0]) for errors in form.errors.values()), "") if form is not None else ""
+    sent = request.user.pk, request.path, content if given.get("key") else random_id()
+    return hashlib.sha256(repr(sent).encode()).hexdigest()[:32]

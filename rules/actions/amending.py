@@ -21,7 +21,5 @@ def with_groups(action: Action, groups: Groups) -> Action:
         raise RuleError("Choose at least one character, or undo the action.")
     if isinstance(action, Spend):
         pairs = zip(action.groups, groups, strict=True)
-        return structs.replace(
-            action, groups=tuple(structs.replace(g, who=w) for g, w in pairs if w)
-        )
+        return structs.replace(action, groups=tuple(structs.replace(g, who=w) for g, w in pairs))
     return structs.replace(action, who=groups[0])

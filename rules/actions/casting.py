@@ -21,6 +21,8 @@ from rules.state import Character, Running, Sheet, World
 from rules.timeline import advance, settle_the_clear
 
 RITUAL = 10 * MINUTE
+_AT_ONCE = ("attack", "area", "remove-exhaustion")
+"""Effects that leave nothing running, but for the caster's concentration."""
 MOST_FOES = 100
 MOST_RUNNING = 100
 
@@ -53,8 +55,9 @@ class Cast(BaseAction, tag="cast", frozen=True, omit_defaults=True):
 
     def run(self, game: Game) -> None:
         self._check(game)
-        if self.ritual and not _perform_ritual(game, self):
-            game.record("reminder", None, text="The ritual is broken off, and nothing is cast.")
+        if self.rounds and not _take_time(game, self):
+            what = "ritual" if self.ritual else "casting"
+            game.record("reminder", None, text=f"The {what} is broken off, and nothing is cast.")
             return
         caster = self.caster_in(game)
         game.record("cast", caster, felt=True, spell=self.spell.name, slot=self.slot_named)
@@ -62,9 +65,16 @@ class Cast(BaseAction, tag="cast", frozen=True, omit_defaults=True):
             game.end_spell(held, "another takes its place")
         _EFFECTS[self.spell.effect](game, self, self._creatures(game))
         game.wait_for_dice()
+        if self.spell.concentration and self.spell.effect in _AT_ONCE:
+            _start(game, self)
         if self.spell.reminder:
             game.record("reminder", None, text=self.spell.reminder)
         settle_the_clear(game)
+
+    @property
+    def rounds(self) -> int:
+        """How long the casting takes."""
+        return self.spell.casting_rounds + (RITUAL if self.ritual else 0)
 
     @property
     def slot_named(self) -> int | None:
@@ -146,9 +156,14 @@ def times_rolled(face: int, total: int, ac: int) -> int:
     return 2 if face == 20 else int(face != 1 and total >= ac)
 
 
-def _perform_ritual(game: Game, cast: Cast) -> bool:
-    done = game.clock + RITUAL
-    advance(game, done)
+def _take_time(game: Game, cast: Cast) -> bool:
+    """Returns whether the casting comes to its end."""
+    if held := game.world.concentration(cast.caster):
+        game.end_spell(held, "a long casting takes its place")
+    done = game.clock + cast.rounds
+    advance(game, done, alarms=False)
+    if game.world.table.until == done:
+        game.keep_time_for_plans()
     caster = cast.caster_in(game)
     return game.clock == done and not (caster and caster.dead)
 
@@ -171,15 +186,25 @@ def _summon(game: Game, foes: Foes) -> list[Character]:
 
 def _start(game: Game, cast: Cast, **details: object) -> None:
     spell, table = cast.spell, game.world.table
-    if not spell.rounds:
+    caster = cast.caster_in(game)
+    if not spell.runs or (caster and caster.dead):
         return
-    running = Running(cast.id, spell.name, spell.effect, cast.caster, game.clock + spell.rounds)
+    running = Running(cast.id, spell.name, spell.effect, cast.caster, _end_of(game, cast))
     running = structs.replace(
         running, concentration=spell.concentration, radius=spell.radius, **details
     )
     table.spells = [*(old for old in table.spells if not running.restarts(old)), running]
     if len(table.spells) > MOST_RUNNING:
         raise RuleError(f"At most {MOST_RUNNING} spells can run at once. End some.")
+
+
+def _end_of(game: Game, cast: Cast) -> int | None:
+    """None if that cannot be told: the duration is no time, or needs a level that is not known."""
+    duration, caster = cast.spell.lasts, cast.caster_in(game)
+    if not duration:
+        return None
+    times = (caster.sheet.level if caster else None) if duration.per_level else 1
+    return game.clock + times * game.roll_duration(caster, duration) if times else None
 
 
 def _lasting(game: Game, cast: Cast, creatures: list[Character]) -> None:
@@ -196,11 +221,13 @@ def _suppress(game: Game, cast: Cast, creatures: list[Character]) -> None:
         raise RuleError("Choose one source or one creature.", "source")
     if creatures:
         _start(game, cast, target=creatures[0].id, dc=cast.dc)
+        game.record("suppressed", None, target=creatures[0].name)
         return
     zone = game.zone(cast.source or "")
     if zone.kind != "source":
         raise RuleError(f"{zone.name} is an area. Only a source can be suppressed.", "source")
     _start(game, cast, zone=zone.id, dc=None if zone.creature_save is None else cast.dc)
+    game.record("suppressed", None, target=zone.name)
 
 
 def _attack(game: Game, cast: Cast, creatures: list[Character]) -> None:

@@ -1,6 +1,7 @@
 """A GM's correction by hand. Only what is given changes."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -36,8 +37,9 @@ class Correct(BaseAction, tag="correct", frozen=True, omit_defaults=True):
     def run(self, game: Game) -> None:
         character = game.character(self.id)
         noticeable, was_spent = _noticeable(character), character.spent
-        changes = {name: [getattr(character, name), new] for name, new in self.numbers.items()}
-        self._change(character, character.now(game.clock))
+        now = character.now(game.clock)
+        before, totals = _correctable(character, now), _totals(game, character)
+        self._change(character, now)
         if character.exhaustion > FATAL_EXHAUSTION:
             raise RuleError(f"Exhaustion stops at {FATAL_EXHAUSTION} in all.", "from_radiation")
         if self.dead is False and character.spent:
@@ -45,7 +47,14 @@ class Correct(BaseAction, tag="correct", frozen=True, omit_defaults=True):
         revived = character.dead and not character.spent and (was_spent or self.dead is False)
         character.dead = character.dead and not revived
         felt = revived or noticeable != _noticeable(character)
-        game.record("corrected", character, felt=felt, changes=changes, revived=revived)
+        game.record(
+            "corrected",
+            character,
+            felt=felt,
+            changes=changes_between(before, _correctable(character, now)),
+            totals=changes_between(totals, _totals(game, character)),
+            revived=revived,
+        )
         if (self.dead or character.spent) and not character.dead:
             game.kill(character)
 
@@ -62,6 +71,30 @@ class Correct(BaseAction, tag="correct", frozen=True, omit_defaults=True):
             _set_course(character, self.course, now)
         if self.totals:
             _set_totals(character, self.totals, now)
+
+
+def changes_between(
+    old: Mapping[str, object], new: Mapping[str, object]
+) -> dict[str, list[object]]:
+    """The old and the new value of each field that differs."""
+    return {name: [old[name], value] for name, value in new.items() if value != old[name]}
+
+
+def _correctable(character: Character, now: int) -> dict[str, object]:
+    sickness = character.sickness
+    return {name: getattr(character, name) for name in get_args(Number)} | {
+        "sickness": sickness and sickness.severity,
+        "due_in": sickness and sickness.due - now,
+        "incubating": bool(sickness and sickness.incubating),
+        "passes": sickness.passes if sickness else 0,
+        "pending": len(character.pending),
+        "injuries": list(character.injuries),
+    }
+
+
+def _totals(game: Game, character: Character) -> dict[str, int]:
+    today = character.day.totals if character.day else {}
+    return {level.key: today.get(level.key, 0) for level in game.rules.levels}
 
 
 def _noticeable(character: Character) -> tuple[object, ...]:

@@ -1,9 +1,10 @@
 """Giving, wearing and using gear, and a healer's check."""
 
 from rules.actions.base import BaseAction, PartyAction
-from rules.clock import HOUR, parse_span
+from rules.clock import HOUR
 from rules.cup import Test
 from rules.dice import parse_dice
+from rules.durations import parse_duration
 from rules.errors import RuleError
 from rules.expiry import cure
 from rules.game import Game
@@ -72,7 +73,8 @@ class UseGear(ItemAction, tag="use-gear", frozen=True):
             "used", patient, felt=True, gear=gear.name, last=bool(gear.doses) and not item.doses
         )
         if gear.doses and gear.protects:
-            _receive(patient, item.key, gear).until = game.clock + parse_span(gear.lasts, HOUR)
+            rounds = game.roll_duration(patient, parse_duration(gear.lasts, HOUR))
+            _receive(patient, item.key, gear).until = game.clock + rounds
         holder.drop_empties()
         _treat(game, patient, gear)
         settle_the_clear(game)
@@ -129,7 +131,7 @@ def _treat(game: Game, patient: Character, gear: Gear) -> None:
         gone = remove_levels(patient, gear.levels, radiation_only=not gear.any_cause)
         game.record("relieved", patient, felt=gone > 0, rest=None, levels=gone)
     if gear.cures and gear.cure_delay:
-        due = game.clock + parse_span(gear.cure_delay, HOUR)
+        due = game.clock + game.roll_duration(patient, parse_duration(gear.cure_delay, HOUR))
         patient.cure_at = min(due, patient.cure_at or due)
         game.record("curing", patient, due=patient.cure_at)
     elif gear.cures:

@@ -4,10 +4,12 @@ import shapely
 from msgspec import structs
 
 from rules.actions.base import BaseAction, PartyAction
+from rules.actions.time import replan_walks
 from rules.errors import RuleError
 from rules.game import Game
 from rules.geometry import holds
-from rules.places import FARTHEST, Map, Place, Point, Zone
+from rules.places import FARTHEST, Map, Place, Point, Revealed, Zone
+from rules.state import Character
 from rules.timeline import settle_the_clear
 from rules.walking import check_points
 
@@ -34,6 +36,15 @@ class SaveMap(BaseAction, tag="save-map", frozen=True):
             settle_the_clear(game)
 
 
+class ShareMap(BaseAction, tag="share-map", frozen=True):
+    id: str
+    name: str
+    shared: bool
+
+    def run(self, game: Game) -> None:
+        game.world.maps[self.id] = structs.replace(game.map(self.id), shared=self.shared)
+
+
 class DeleteMap(BaseAction, tag="delete-map", frozen=True):
     id: str
     name: str
@@ -45,7 +56,8 @@ class DeleteMap(BaseAction, tag="delete-map", frozen=True):
                 game.remove_zone(zone.id)
         for character in game.world.everyone:
             if character.map == self.id:
-                character.place = character.walk = None
+                _end_walk(game, character)
+                character.place = None
         settle_the_clear(game)
 
 
@@ -54,8 +66,20 @@ class SaveZones(BaseAction, tag="save-zones", frozen=True):
 
     def run(self, game: Game) -> None:
         for zone in self.zones:
+            old = game.world.zones.get(zone.id, zone)
             add_zone(game, zone)
+            if "slow" in (old.kind, zone.kind):
+                replan_walks(game, old.map)
         settle_the_clear(game)
+
+
+class RevealZone(BaseAction, tag="reveal-zone", frozen=True):
+    id: str
+    name: str
+    revealed: Revealed
+
+    def run(self, game: Game) -> None:
+        game.world.zones[self.id] = structs.replace(game.zone(self.id), revealed=self.revealed)
 
 
 class DeleteZone(BaseAction, tag="delete-zone", frozen=True):
@@ -63,7 +87,10 @@ class DeleteZone(BaseAction, tag="delete-zone", frozen=True):
     name: str
 
     def run(self, game: Game) -> None:
-        game.remove_zone(game.zone(self.id).id)
+        zone = game.zone(self.id)
+        game.remove_zone(zone.id)
+        if zone.kind == "slow":
+            replan_walks(game, zone.map)
         settle_the_clear(game)
 
 
@@ -77,7 +104,7 @@ class Put(PartyAction, tag="put", frozen=True):
             game.map(self.place.map)
             check_points([self.place.at], "at")
         for character in map(game.character, self.who):
-            character.stop_walking(game.clock)
+            _end_walk(game, character)
             character.place, character.inside = self.place, []
         settle_the_clear(game)
 
@@ -104,6 +131,11 @@ def add_zone(game: Game, zone: Zone) -> None:
         _check_shape(zone)
         game.empty_zone(zone.id)
     game.world.zones[zone.id] = zone
+
+
+def _end_walk(game: Game, character: Character) -> None:
+    if character.walk:
+        game.cut_short(character)
 
 
 def _check_meaning(game: Game, zone: Zone) -> None:
@@ -155,6 +187,6 @@ def _stretch(game: Game, map_id: str, factor: float) -> None:
             spell.place = Place(map_id, moved(spell.place.at))
     for character in game.world.everyone:
         if character.map == map_id:
-            character.stop_walking(game.clock)
+            _end_walk(game, character)
             assert character.place
             character.place = Place(map_id, moved(character.place.at))

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import structs
 
 from rules.actions.base import BaseAction
-from rules.actions.time import drop_plan
+from rules.actions.correction import changes_between
 from rules.errors import RuleError
 from rules.game import Game
 from rules.state import FATAL_EXHAUSTION, Character, Options, Sheet
@@ -39,13 +39,9 @@ class EditSheet(BaseAction, tag="edit-sheet", frozen=True):
     def run(self, game: Game) -> None:
         character = game.character(self.id)
         _check_name(game, self.id, self.sheet.name)
-        changed = [
-            name
-            for name, value in structs.asdict(self.sheet).items()
-            if value != getattr(character.sheet, name)
-        ]
+        changes = changes_between(structs.asdict(character.sheet), structs.asdict(self.sheet))
         character.sheet = self.sheet
-        game.record("edited", character, felt="con" in changed, fields=changed)
+        game.record("edited", character, felt="con" in changes, changes=changes)
         game.check_death(character)
         settle_the_clear(game)
 
@@ -60,11 +56,11 @@ class SetPresence(BaseAction, tag="set-presence", frozen=True):
             away = game.clock - character.now(game.clock)
             character.shift_timers(away)
             if spell := game.world.concentration(character.id):
-                spell.ends += away
+                spell.shift_timer(away)
             character.frozen_at = None
         else:
             character.frozen_at = character.now(game.clock)
-            drop_plan(game, character)
+            game.cut_short(character)
         character.presence = self.presence
         game.record("presence", character, felt=True, presence=self.presence)
         settle_the_clear(game)

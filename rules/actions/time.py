@@ -1,5 +1,6 @@
 """Actions that move the clock, and those that end what a character is doing."""
 
+import math
 from collections.abc import Container
 from functools import partial
 
@@ -9,16 +10,18 @@ from rules.actions.base import BaseAction, PartyAction
 from rules.clock import DAY, LONGEST_ACTION
 from rules.errors import RuleError
 from rules.game import Game
-from rules.places import March, Place
+from rules.paces import paced
+from rules.places import March, Place, Walk
 from rules.state import Character, Rest, RestKind, Stay
 from rules.timeline import advance, settle, settle_the_clear
-from rules.walking import plan_walk
+from rules.walking import nights_of, plan_walk, replan
 
 
 class Group(Struct, frozen=True, omit_defaults=True):
     """Some characters and how they spend their time: at a level, resting, walking or waiting."""
 
     who: tuple[str, ...]
+    """Empty once they have all been taken out, so that they can be put back."""
     rounds: int = 0
     """A walk takes as long as it takes."""
     level: str | None = None
@@ -37,13 +40,11 @@ class Spend(BaseAction, tag="spend", frozen=True, omit_defaults=True):
         named = [key for group in self.groups for key in set(group.who)]
         if len(named) != len(set(named)):
             raise RuleError("A character can be in only one group.", "who")
-        held = [
-            (character, character.walk.ends)
-            for character in game.active
-            if character.walk and character.walk.started == game.clock and character.id not in named
-        ]
-        drop_plans(game, but={character.id for character, _ in held})
-        until = max([ends for _, ends in held] + [_begin(game, group) for group in self.groups])
+        _make_way(game, named)
+        ends = [_begin(game, group) for group in self.groups if group.who]
+        if not ends:
+            raise RuleError("Choose at least one character.", "who")
+        until = max(game.world.table.until or 0, *ends)
         if self.hold:
             game.world.table.until = until
         else:
@@ -69,7 +70,9 @@ class Continue(BaseAction, tag="continue", frozen=True):
 
 class DropPlans(BaseAction, tag="drop-plans", frozen=True):
     def run(self, game: Game) -> None:
-        drop_plans(game)
+        game.world.table.until = None
+        for character in game.world.everyone:
+            game.cut_short(character)
         settle_the_clear(game)
 
 
@@ -80,9 +83,12 @@ class Enter(PartyAction, tag="enter", frozen=True):
 
     def run(self, game: Game) -> None:
         game.check_level(self.level)
-        for character in game.able(self.who):
+        party = game.able(self.who)
+        _make_way(game, self.who)
+        for character in party:
             character.stay = Stay(self.level, game.clock, None)
             game.record("entered", character, level=self.level)
+        settle_the_clear(game)
 
 
 class Leave(PartyAction, tag="leave", frozen=True):
@@ -90,6 +96,8 @@ class Leave(PartyAction, tag="leave", frozen=True):
         for character in game.able(self.who):
             if not character.stay and not character.inside:
                 raise RuleError(f"{character.name} has already left.", "who")
+            if isinstance(character.plan, Stay):
+                game.cut_short(character)
             character.stay, character.inside = None, []
         settle_the_clear(game)
 
@@ -110,7 +118,7 @@ class SetClock(BaseAction, tag="set-clock", frozen=True):
         if table.until is not None:
             table.until += shift
         for spell in table.spells:
-            spell.ends += shift
+            spell.shift_timer(shift)
         for character in game.world.everyone:
             character.shift_timers(shift)
             if character.frozen_at is not None:
@@ -125,18 +133,22 @@ class SetClock(BaseAction, tag="set-clock", frozen=True):
             game.world.zones[zone.id] = structs.replace(zone, starts=starts, ends=ends)
 
 
-def drop_plans(game: Game, but: Container[str] = ()) -> None:
-    game.world.table.until = None
+def replan_walks(game: Game, map_id: str | None) -> None:
+    """Slow ground has changed under those who are on their way."""
+    walking = [(c, c.walk) for c in game.active if c.walk and c.walk.map == map_id]
+    for character, walk in walking:
+        _follow(game, character, replan(walk, game.world.zones.values(), game.clock))
+    if walking:
+        game.keep_time_for_plans()
+
+
+def _make_way(game: Game, named: Container[str]) -> None:
+    """A new activity ends every plan, but for the walks of others who wait to set out."""
     for character in game.world.everyone:
-        if character.id not in but:
-            drop_plan(game, character)
-
-
-def drop_plan(game: Game, character: Character) -> None:
-    character.stop_walking(game.clock)
-    character.rest = None
-    if character.stay and character.stay.ends is not None:
-        character.stay = None
+        is_held = character.walk and character.walk.started == game.clock
+        if character.id in named or not is_held:
+            game.cut_short(character)
+    game.keep_time_for_plans()
 
 
 def _begin(game: Game, group: Group) -> int:
@@ -161,14 +173,22 @@ def _begin(game: Game, group: Group) -> int:
 
 def _set_out(game: Game, party: list[Character], march: March) -> int:
     game.map(march.map)
+    march = paced(march, game.options, party)
     walk = plan_walk(march, game.world.zones.values(), game.clock)
-    nights = (walk.ends - 1 - game.clock) // DAY if march.hours else 0
     for character in party:
+        place = character.place
+        feet = math.dist(place.at, march.path[0]) if place and place.map == march.map else None
+        if feet is None or feet > march.speed:
+            game.record("placed", character, feet=feet, unit=march.unit)
         character.place, character.inside = Place(march.map, march.path[0]), []
-        character.walk = structs.replace(walk)
-        if nights:
-            character.rest = Rest("night", game.clock, game.clock + nights * DAY)
+        _follow(game, character, walk)
     return walk.ends
+
+
+def _follow(game: Game, character: Character, walk: Walk) -> None:
+    last_dawn = walk.started + nights_of(walk) * DAY
+    character.walk = structs.replace(walk)
+    character.rest = Rest("night", walk.started, last_dawn) if last_dawn > game.clock else None
 
 
 def _check_span(rounds: int) -> None:

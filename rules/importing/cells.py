@@ -37,7 +37,7 @@ _OR_MORE = re.compile(r"\+|\b(or|and) (more|less|longer|over|up|above|higher)\b"
 
 def tidy(cell: str) -> str:
     """A name, without footnote marks, a closing colon or odd spaces."""
-    words = unicodedata.normalize("NFC", MARK.sub("", cell)).replace("\u200b", "")
+    words = unicodedata.normalize("NFC", MARK.sub("", _starless(cell))).replace("\u200b", "")
     return " ".join(words.split()).rstrip(": ")
 
 
@@ -101,7 +101,7 @@ def incubation_in(cell: str, unit: str = "") -> tuple[str, int] | None:
     words = _digits(cell).removesuffix(".").replace("(s)", "")
     if words[-1:].isdigit():
         words = f"{words} {unit}"
-    amount, times, span = words.replace(" x ", "×").partition("×")
+    amount, times, span = words.replace(" x ", "×").rpartition("×")
     if times:
         size = time_in(span)
     else:
@@ -134,7 +134,14 @@ def flag_in(cell: str) -> bool | None:
 
 
 def marks_in(cell: str) -> set[str]:
-    return {unicodedata.normalize("NFKC", mark).strip("[^]") for mark in MARK.findall(cell)}
+    return {
+        unicodedata.normalize("NFKC", mark).strip("[^]") for mark in MARK.findall(_starless(cell))
+    }
+
+
+def _starless(cell: str) -> str:
+    """The star in “2d6*10” multiplies, and marks no footnote."""
+    return re.sub(r"(?<=\d) ?\* ?(?=\d)", "×", cell)
 
 
 def _digits(cell: str) -> str:

@@ -11,7 +11,7 @@ from rules.importing.spells_markdown import markdown_records
 from rules.importing.spells_records import csv_records, json_records
 from rules.importing.text import as_text, check_size
 from rules.ruleset import Mechanic
-from rules.spells import Spell
+from rules.spells import Spell, duration_warning
 
 MOST_SPELLS = 10_000
 MOST_LINES = 500_000
@@ -80,4 +80,7 @@ def _spell(record: Record | Spell, mechanic: Mechanic, notes: list[str]) -> Spel
         spell = fitted(record, notes)
     else:
         spell = with_suggestion(fitted(spell_from(record), notes), notes)
-    return for_mechanic(spell, mechanic, notes)
+    spell = for_mechanic(spell, mechanic, notes)
+    if warning := duration_warning(spell):
+        notes.append(warning)
+    return spell

@@ -1,5 +1,7 @@
 """Radiation as a disease: Fortitude saves, incubation, Con damage and Creep."""
 
+from collections.abc import Collection
+
 from rules.clock import DAY
 from rules.cup import Rolled, Test
 from rules.dice import Dice, parse_dice
@@ -39,6 +41,11 @@ def already_sick(rules: Ruleset, character: Character, severity: str) -> bool:
 
 
 class Disease:
+    def expose(
+        self, game: Game, character: Character, levels: Collection[str], rounds: int
+    ) -> None:
+        """Exposure does nothing until it is settled."""
+
     def contaminate(self, game: Game, character: Character, day: ExposureDay) -> None:
         level = highest_level(game.rules, day)
         if game.rules.level_rank(level) <= game.rules.level_rank(day.peak):

@@ -1,5 +1,6 @@
 """Radiation as exhaustion, with 5e's advantage, critical failures and poison damage."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec import structs
@@ -42,8 +43,12 @@ def levels_for(severity: Severity, result: Result) -> int:
     return severity.pass_levels if result == "success" else severity.fail_levels
 
 
+def full_speed(character: Character) -> int:
+    return DEFAULT_SPEED if character.sheet.speed is None else character.sheet.speed
+
+
 def speed(options: Options, character: Character) -> int:
-    full = DEFAULT_SPEED if character.sheet.speed is None else character.sheet.speed
+    full = full_speed(character)
     if options.exhaustion == "2024":
         return max(0, full - 5 * character.exhaustion)
     if character.exhaustion >= 5:
@@ -114,6 +119,11 @@ def _exhaust(
 
 
 class Exhaustion:
+    def expose(
+        self, game: Game, character: Character, levels: Collection[str], rounds: int
+    ) -> None:
+        """Exposure does nothing until it is settled."""
+
     def contaminate(self, game: Game, character: Character, day: ExposureDay) -> None:
         """This mechanic has no Creep."""
 

@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rules.cup import Test
-from rules.dice import Dice
+from rules.dice import Dice, Term
 
 Result = TypeVar("Result", bound=Hashable)
 
@@ -56,12 +57,23 @@ class Budget:
 def distribution(dice: Dice) -> tuple[tuple[int, float], ...]:
     """Each total with its chance. As in play, a total below 0 counts as 0."""
     chances = np.ones(1)
-    for sides in dice.sides:
-        chances = np.convolve(chances, np.full(sides, 1 / sides))
+    for term in dice.terms:
+        chances = np.convolve(chances, _chances_of(term))
     totals: dict[int, float] = defaultdict(float)
     for total, chance in enumerate(chances.tolist(), start=dice.low):
-        totals[max(0, total)] += chance
+        if chance:
+            totals[max(0, total)] += chance
     return tuple(totals.items())
+
+
+def _chances_of(term: Term) -> NDArray[np.float64]:
+    """Of each whole number from its lowest worth to its highest."""
+    sums = np.ones(1)
+    for _ in range(abs(term.number)):
+        sums = np.convolve(sums, np.full(term.sides, 1 / term.sides))
+    lowest = min(term.extremes)
+    places = [term.worth(abs(term.number) + index) - lowest for index in range(len(sums))]
+    return np.asarray(np.bincount(places, weights=sums), dtype=np.float64)
 
 
 def results(test: Test, judge: Callable[[int, int], Result]) -> dict[Result, float]:

@@ -77,7 +77,8 @@ class Patient:
         state = State(
             character.con, character.drain, character.con, pending=pending, care=character.care
         )
-        if not sickness:
+        # A pause for the last pass's damage leaves a sickness that is as good as over.
+        if not sickness or sickness.passes >= PASSES_TO_RECOVER:
             return state
         streak = INCUBATING if sickness.incubating else sickness.passes
         return state._replace(sickness=sickness.severity, due=sickness.due, streak=streak)

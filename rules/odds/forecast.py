@@ -27,6 +27,16 @@ STEPS = 500_000
 MOST_PLAYS = 1000
 
 
+def focused_on(world: World, who: Collection[str]) -> World:
+    """A copy in which the others still walk, carry and shield, but cost no dice."""
+    world = world.copy()
+    for other in world.everyone:
+        if other.id not in who:
+            other.sheet = structs.replace(other.sheet, immune=True)
+            other.sickness, other.pending = None, []
+    return world
+
+
 @dataclass
 class Forecaster:
     """Answers questions about one world, all from one work budget."""
@@ -40,16 +50,21 @@ class Forecaster:
     exposed: int = 0
     """Rounds of exposure in the last plan, for whoever has the most."""
 
-    def odds(self, action: Action, who: Collection[str]) -> dict[str, Odds]:
-        """Raises TooTangledError if even a rough answer is beyond the budget."""
-        characters = [self.world.characters[key] for key in who]
-        if isinstance(action, Cast | Hit):
-            return {character.id: self._struck(action, character) for character in characters}
+    def odds(
+        self, action: Action, who: Collection[str], *, bystanders: bool = False
+    ) -> dict[str, Odds]:
+        """With `bystanders`, also for everyone else whom the action exposes.
+        Raises TooTangledError if even a rough answer is beyond the budget."""
+        characters = self.world.characters
+        if isinstance(action, Hit) or (isinstance(action, Cast) and action.spell.strikes):
+            return {key: self._struck(action, characters[key]) for key in who}
         steps = schedules(self.world, self.rules, action, self.budget)
-        self.exposed = max((rounds_exposed(c, steps[c.id]) for c in characters), default=0)
-        found = {
-            character.id: self.exact(character, steps[character.id]) for character in characters
-        }
+        self.exposed = max((rounds_exposed(characters[key], steps[key]) for key in who), default=0)
+        at_risk = list(who)
+        if bystanders:
+            others = (c for c in self.world.everyone if c.id not in who)
+            at_risk += [c.id for c in others if rounds_exposed(c, steps[c.id])]
+        found = {key: self.exact(characters[key], steps[key]) for key in at_risk}
         tangled = [key for key, odds in found.items() if odds is None]
         guessed = self._simulated(action, tangled) if tangled else {}
         return {key: odds or guessed[key] for key, odds in found.items()}
@@ -67,12 +82,7 @@ class Forecaster:
             self.budget.left -= allowed - max(0, share.left)
 
     def _simulated(self, action: Action, who: list[str]) -> dict[str, Odds]:
-        # The others still walk, carry and shield, but their dice would be wasted work.
-        world = self.world.copy()
-        for other in world.everyone:
-            if other.id not in who:
-                other.sheet = structs.replace(other.sheet, immune=True)
-                other.sickness, other.pending = None, []
+        world = focused_on(self.world, who)
         return simulate(world, self.rules, action, who, self.roller, self.budget, self.most_plays)
 
     def _struck(self, action: Cast | Hit, target: Character) -> Odds:

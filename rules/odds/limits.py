@@ -1,15 +1,17 @@
 """How long someone can stay."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rules.actions.time import Group, Spend
 from rules.clock import DAY
 from rules.odds.base import Odds, TooTangledError
 from rules.odds.forecast import Forecaster
+from rules.preview import Stretch, rehearse
+from rules.ruleset import Ruleset
 from rules.state import Character
 
-LONGEST_DAYS = 30
+LONGEST = 30 * DAY
 
 
 @dataclass(frozen=True)
@@ -18,37 +20,42 @@ class Limit:
     is_floor: bool = False
     """They could stay at least this long: the search went no further."""
     margin: float = 0
+    exposure: dict[str, int] = field(default_factory=dict)
+    """The rounds that the stay adds at each level, from all that reaches them."""
 
 
 def longest_stay(
     forecaster: Forecaster, character: Character, level: str, is_safe: Callable[[Odds], bool]
 ) -> Limit:
     """A longer stay holds every settling of a shorter one, so the safe ones come first."""
-    stays, margin = _turning_points(forecaster, character), 0.0
+
+    def stay(rounds: int) -> Spend:
+        return Spend((Group((character.id,), rounds, level),))
+
+    world, rules = forecaster.world, forecaster.rules
+    stretches = rehearse(world, rules, stay(LONGEST)).stretches.get(character.id, [])
+    stays, margin = _turning_points(rules, stretches, world.table.clock), 0.0
     safe, unsafe, stride = -1, len(stays), 1
     try:
         while safe + 1 < unsafe:
             # Short stays are cheap and exact, so the search strides out from them.
             trial = min(safe + stride, (safe + unsafe) // 2)
-            stay = Spend((Group((character.id,), stays[trial], level),))
-            odds = forecaster.odds(stay, [character.id])[character.id]
+            odds = forecaster.odds(stay(stays[trial]), [character.id])[character.id]
             margin = max(margin, odds.margin)
             safe, unsafe = (trial, unsafe) if is_safe(odds) else (safe, trial)
             stride *= 2 if stays[trial] >= DAY else 1
     except TooTangledError:
         pass
-    return Limit(stays[safe] if safe >= 0 else 0, safe + 1 < unsafe or unsafe == len(stays), margin)
+    rounds = stays[safe] if safe >= 0 else 0
+    exposure = rehearse(world, rules, stay(rounds)).exposure(character.id) if rounds else {}
+    return Limit(rounds, safe + 1 < unsafe or unsafe == len(stays), margin, exposure)
 
 
-def _turning_points(forecaster: Forecaster, character: Character) -> list[int]:
+def _turning_points(rules: Ruleset, stretches: list[Stretch], clock: int) -> list[int]:
     """The stays after which one more round could change the outcome."""
-    columns, day, clock = forecaster.rules.columns, character.day, forecaster.world.table.clock
-    today = day.ends - clock if day else DAY
-    spent = {0, day.rounds, *day.totals.values()} if day else {0}
-    stays = {
-        column - rounds for column in columns for rounds in spent if 0 < column - rounds < today
-    }
-    later = {
-        today + n * DAY + column for n in range(LONGEST_DAYS - 1) for column in (*columns, DAY)
-    }
-    return sorted({*stays, today, *later})
+    stays = {LONGEST}
+    for stretch in stretches:
+        to_columns = {column - earlier for column in rules.columns for earlier in stretch.earlier}
+        within = (rounds for rounds in to_columns if 0 < rounds < stretch.rounds)
+        stays.update(stretch.start - clock + rounds for rounds in (0, *within, stretch.rounds))
+    return sorted(stays - {0})

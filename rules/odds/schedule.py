@@ -32,6 +32,7 @@ class Step:
 
 class _Recorder(Harmless):
     def __init__(self, budget: Budget) -> None:
+        super().__init__()
         self._budget = budget
         self.steps: dict[str, list[Step]] = defaultdict(list)
 

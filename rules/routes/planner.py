@@ -70,16 +70,14 @@ def judge(forecaster: Forecaster, who: tuple[str, ...], march: March) -> Route:
         STEPS_A_ROUTE // 10,
         PLAYS_A_ROUTE,
     )
-    odds = own.odds(Spend((Group(who, march=march),)), who)
+    odds = own.odds(Spend((Group(who, march=march),)), who, bystanders=True)
     rounds = plan_walk(march, world.zones.values(), world.table.clock).ends - world.table.clock
     disease = forecaster.rules.mechanic == "disease"
-    return Route(
-        march,
-        rounds,
-        odds,
-        own.exposed,
-        round(sum(_risk(o, disease=disease) for o in odds.values()), 9),
-    )
+    # Not every route has the same bystanders, so theirs counts only for what it adds.
+    as_they_are = (own.exact(world.characters[key], []) for key in odds if key not in who)
+    risk = sum(_risk(found, disease=disease) for found in odds.values())
+    risk -= sum(_risk(found, disease=disease) for found in as_they_are if found)
+    return Route(march, rounds, odds, own.exposed, round(risk, 9))
 
 
 def _risk(odds: Odds, *, disease: bool) -> float:

@@ -46,7 +46,8 @@ class Terrain:
         clock = self.world.table.clock
         placed = (self._placed(zone) for zone in self.world.zones.values())
         here = (zone for zone in placed if zone.drawn and zone.map == self.sheet.id)
-        return [z for z in here if z.live(max(clock, z.starts or 0) if z.level else clock)]
+        timed = ("area", "source", "slow")
+        return [z for z in here if z.live(max(clock, z.starts or 0) if z.kind in timed else clock)]
 
     def _placed(self, zone: Zone) -> Zone:
         carrier = self.world.characters.get(zone.carrier or "")

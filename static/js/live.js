@@ -31,6 +31,7 @@ async function refresh() {
   // An action's own answer is at least as new as this one.
   if (!html || begun !== actionsBegun) return;
   const wasOwed = document.getElementById("owed");
+  clearFailures();
   htmx.swap(board, html, { swapStyle: "morph", settleDelay: 0 }, { contextElement: board });
   htmx.trigger(document.body, "board:changed");
   if (!wasOwed && document.activeElement === document.body) {

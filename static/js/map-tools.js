@@ -16,7 +16,7 @@ function fill(input, text) {
 }
 
 function openTool(path) {
-  return htmx.ajax("GET", `${boardUrl()}do/${path}`, { source: "#panel", target: "#panel", swap: "morph" });
+  return send({ verb: "get", path: `${boardUrl()}do/${path}`, target: "#panel" });
 }
 
 function pick({ latlng }) {
@@ -87,15 +87,16 @@ view.onShape = (layer, { zone }) => {
 };
 
 view.onToken = (pin, tokens) => {
-  pin.dragging.enable();
+  if (tokens[0].id) pin.dragging.enable();
   pin.on("click", () => pick({ latlng: pin.getLatLng() }));
   pin.on("dragstart", () => (view.dragging = true));
   pin.on("dragend", async () => {
     // A token in a fan is drawn beside its spot, and belongs where the GM sees it land.
     const [x, y] = pin.options.icon.options.iconAnchor;
     const landed = view.map.layerPointToLatLng(view.map.latLngToLayerPoint(pin.getLatLng()).add([18 - x, 18 - y]));
-    const values = { who: tokens.map(({ id }) => id), at: written(landed) };
-    await htmx.ajax("POST", `${boardUrl()}do/drag/`, { source: "#commands", values }).catch(() => {});
+    const commands = Object.fromEntries(new FormData(document.getElementById("commands")));
+    const values = { ...commands, who: tokens.map(({ id }) => id), at: written(landed) };
+    await send({ verb: "post", path: `${boardUrl()}do/drag/`, target: "#board", values });
     view.dragging = false;
     draw(true);
   });

@@ -97,7 +97,8 @@ function area({ radius, corners }) {
 
 export function draw(afresh = false) {
   const canvas = document.getElementById("canvas");
-  const text = document.getElementById("drawing")?.dataset.drawing;
+  // A form can put the players' map in place of the GM's.
+  const text = document.querySelector("#panel [data-drawing]")?.dataset.drawing || document.getElementById("drawing")?.dataset.drawing;
   if (canvas) canvas.hidden = !text;
   if (!text) return;
   if ((text !== drawn || afresh) && !view.dragging) {

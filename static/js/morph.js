@@ -3,7 +3,7 @@ const TYPED = new Set(["value", "checked", "selected"]);
 
 function belongsToUser(attribute, element) {
   if (attribute === "open") return true;
-  return TYPED.has(attribute) && element.matches("input:not([type=hidden]), textarea, option");
+  return TYPED.has(attribute) && element.matches("input:not([type=hidden], [readonly]), textarea, option");
 }
 
 // The server overrules the user: a fold that holds an error opens, and boxes take its ticks.

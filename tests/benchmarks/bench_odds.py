@@ -32,7 +32,7 @@ def ours(severity):
 def die_of(text):
     dice = parse_dice(text)
     return sum(
-        (count @ icepool.d(sides) for count, sides in dice.groups), icepool.Die([dice.constant])
+        (term.number @ icepool.d(term.sides) for term in dice.terms), icepool.Die([dice.constant])
     ).clip(0, None)
 
 

@@ -18,13 +18,15 @@ class Visitor:
                 [{"name": name, "value": client.cookies[name].value, "url": address}]
             )
         self.errors = []
+        # A refusal is an ordinary answer, which Chromium logs all the same.
+        self.expected = ["status of 422"]
         self.page = context.new_page()
         self.page.set_default_timeout(10_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._note)
 
     def _note(self, message):
-        if message.type == "error":
+        if message.type == "error" and not any(text in message.text for text in self.expected):
             self.errors.append(message.text)
 
     def tap(self, name, role="button"):
@@ -32,8 +34,40 @@ class Visitor:
         self.page.get_by_role(role, name=name, exact=True).first.click()
         self.settle()
 
+    def control(self, name):
+        return self.page.get_by_role("button", name=name, exact=True).first
+
+    @property
+    def clock(self):
+        return self.page.locator("#clock")
+
+    @property
+    def notice(self):
+        return self.page.locator("#notice")
+
+    def slow_down(self, milliseconds):
+        session = self.page.context.new_cdp_session(self.page)
+        session.send("Network.enable")
+        link = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        session.send("Network.emulateNetworkConditions", link | {"latency": milliseconds})
+
+    def lose_next(self, *, reaches_server=True):
+        """The answer to the next post never arrives."""
+        lost = []
+
+        def intercept(route):
+            if lost or route.request.method != "POST":
+                return route.fallback()
+            lost.append(route.fetch() if reaches_server else None)
+            return route.abort()
+
+        self.expected += ["ERR_FAILED", "htmx:afterRequest", "htmx:sendError"]
+        self.page.route("**/do/**", intercept)
+
     def settle(self):
-        self.page.locator(".htmx-request, .htmx-settling").first.wait_for(state="detached")
+        self.page.locator(".htmx-request, .htmx-settling, .sending").first.wait_for(
+            state="detached"
+        )
 
     def serious_findings(self):
         violations = Axe().run(self.page).response["violations"]

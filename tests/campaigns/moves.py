@@ -19,6 +19,7 @@ class Moves:
     def fill(self, slug):
         assert slug in FORMS
         about = {"character": self.one(c.id for c in self.world.everyone), "on": self.tick()}
+        about |= self.one([{}, {}, {"heard": ""}])
         return about | getattr(self, slug.replace("-", "_").replace("pass", "rest_for"), dict)()
 
     def one(self, things):
@@ -136,7 +137,7 @@ class Moves:
             "starts": self.one(["", "", "Day 1, 00:10"]),
             "ends": self.one(["", "", "Day 9"]),
             "creature_save": self.one(["", 2]),
-            "revealed": self.one(self.scene.campaign.zone_set.model.Revealed.values),
+            "revealed": self.one(["", "outline", "level"]),
             **{"name": self.name(), "level": self.level(), "on": "on", "notes": "Hot"},
             **self.one([circle, circle, carried, {"shape": self.points(3)}, {}]),
         }
@@ -154,7 +155,7 @@ class Moves:
         return {name: self.one([0, 0, 2]) for name in numbers} | {
             "severity": self.one(["", *(row.key for row in self.scene.rules.severities)]),
             "dead": self.one(["", "", "", "on"]),
-            "initial-dead": self.tick(),
+            "shown": self.one(["", '{"dead": "True", "damage": "2"}']),
             f"today-{self.level()}": 40,
             **{"due_in": "3 hours", "passes": 0, "incubating": self.tick()},
             **{"injuries": "Burn", "note": "By hand", "drop_pending": self.tick()},
@@ -214,6 +215,9 @@ class Moves:
 
     def dismiss(self):
         return {"character": self.one(c.id for c in self.world.everyone if c.foe)}
+
+    def decline(self):
+        return {"spell": self.one(self.spells())}
 
     def notes(self):
         return {"notes": "Glows"}

@@ -68,4 +68,4 @@ def test_cached_parts_follow_a_rename_and_a_retyped_roll(ground_zero):
     ground_zero.post("retype", entry=entry.pk, roll=roll, was="[19]0", **{f"die-{roll}": 18})
     assert "d20 18" in ground_zero.dashboard()
     ground_zero.post("edit", character=ground_zero.ids["Mira"], name="Myra", con=13, save=4)
-    assert "Mira" not in ground_zero.dashboard().replace("Add Mira", "")
+    assert "Mira" not in ground_zero.dashboard().replace("Add Mira", "").replace("Mira to Myra", "")

@@ -12,36 +12,40 @@ from campaigns.pictures import path_of
 from campaigns.services import links, people
 from tests.table import Table
 
-VISITORS = ("gm", "player", "other gm", "removed", "anonymous")
+VISITORS = ("gm", "player", "fellow player", "other gm", "removed", "anonymous")
 # ok: a page or a redirect onward; no: 404 or 403; in: sent to sign in; --: method not allowed.
 # Each is GET/POST, in the order of VISITORS. An empty POST may be refused as bad input: still ok.
-GM_READS = "ok/-- no/-- no/-- no/-- in/in"
-GM_POSTS = "--/ok --/no --/no --/no in/in"
-GM_WRITES = "ok/ok no/no no/no no/no in/in"
-TABLE_READS = "ok/-- ok/-- no/-- no/-- in/in"
-ANYONE = "ok/ok ok/ok ok/ok ok/ok ok/ok"
-SIGNED_IN = "ok/ok ok/ok ok/ok ok/ok in/in"
-DEAD_LINK = "no/no no/no no/no no/no no/no"
-ADMIN = "in/in in/in in/in in/in in/in"
+GM_READS = "ok/-- no/-- no/-- no/-- no/-- in/in"
+GM_POSTS = "--/ok --/no --/no --/no --/no in/in"
+GM_WRITES = "ok/ok no/no no/no no/no no/no in/in"
+SHEET_READS = "ok/-- ok/-- no/-- no/-- no/-- in/in"
+TABLE_READS = "ok/-- ok/-- ok/-- no/-- no/-- in/in"
+ANYONE = "ok/ok ok/ok ok/ok ok/ok ok/ok ok/ok"
+SIGNED_IN = "ok/ok ok/ok ok/ok ok/ok ok/ok in/in"
+DEAD_LINK = "no/no no/no no/no no/no no/no no/no"
+ADMIN = "in/in in/in in/in in/in in/in in/in"
 EXPECTED = {
-    "health": "ok/-- ok/-- ok/-- ok/-- ok/--",
+    "health": "ok/-- ok/-- ok/-- ok/-- ok/-- ok/--",
     "import-campaign": SIGNED_IN,
     "export-campaign": GM_READS,
     "journal-csv": GM_READS,
     "delete-campaign": GM_WRITES,
     "home": SIGNED_IN,
-    "example": "--/ok --/ok --/ok --/ok in/in",
+    "rename": "--/ok --/ok --/ok --/ok --/ok in/in",
+    "example": "--/ok --/ok --/ok --/ok --/ok in/in",
     "login": ANYONE,
-    "logout": "--/in --/in --/in --/in --/in",
+    "logout": "--/in --/in --/in --/in --/in --/in",
     "first-run": DEAD_LINK,
     "account": SIGNED_IN,
-    "sign-out": "ok/-- ok/-- ok/-- ok/-- in/in",
+    "sign-out": "ok/-- ok/-- ok/-- ok/-- ok/-- in/in",
     "sign-up": DEAD_LINK,
     "join": ANYONE,
     "invite": ANYONE,
     "reset": ANYONE,
     "people": GM_READS,
     "issue-link": GM_POSTS,
+    "seat": GM_POSTS,
+    "waiting": TABLE_READS,
     "revoke-link": GM_POSTS,
     "remove-member": GM_WRITES,
     "dashboard": GM_READS,
@@ -58,17 +62,17 @@ EXPECTED = {
     "replace-picture": GM_POSTS,
     "delete-map": GM_POSTS,
     "picture": TABLE_READS,
-    "sheet-map": TABLE_READS,
-    "sheet-map-poll": TABLE_READS,
+    "sheet-map": SHEET_READS,
+    "sheet-map-poll": SHEET_READS,
     "rules": TABLE_READS,
     "catalogue": TABLE_READS,
     "catalogue-choose": GM_WRITES,
-    "sheet": TABLE_READS,
-    "sheet-poll": TABLE_READS,
-    "sheet-act": "--/ok --/ok --/no --/no in/in",
-    "history": TABLE_READS,
+    "sheet": SHEET_READS,
+    "sheet-poll": SHEET_READS,
+    "sheet-act": "--/ok --/ok --/no --/no --/no in/in",
+    "history": SHEET_READS,
     "admin:login": ANYONE,
-    "admin:logout": "ok/ok ok/ok ok/ok ok/ok ok/ok",
+    "admin:logout": ANYONE,
 }
 
 
@@ -93,13 +97,16 @@ def cast(fifth, gm, player, outsider):
     removed = User.objects.create_user("removed")
     fifth.add("Gone", player=removed)
     people.remove_member(removed.memberships.get())
-    return dict(zip(VISITORS, (gm, player, outsider, removed, None), strict=True))
+    fellow = User.objects.create_user("fellow")
+    fifth.add("Fellow", player=fellow)
+    return dict(zip(VISITORS, (gm, player, fellow, outsider, removed, None), strict=True))
 
 
 @pytest.fixture
 def arguments(fifth, cast, admin):
     fifth.add_map()
-    Map.objects.update(shared=True, picture="drawn.webp")
+    fifth.share_map()
+    Map.objects.update(picture="drawn.webp")
     path_of("drawn.webp").parent.mkdir(exist_ok=True)
     path_of("drawn.webp").touch()
     return {

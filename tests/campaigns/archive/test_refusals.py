@@ -27,7 +27,7 @@ def refused(meridian, gm, media):
 
 
 TAMPERINGS = [
-    ("manifest", rb'"version":1', b'"version":2', "version 2.*Update Radsite"),
+    ("manifest", rb'"version":2', b'"version":3', "version 3.*Update Radsite"),
     ("manifest", rb"radsite-campaign", b"other", "not a Radsite campaign"),
     ("campaign", rb'"dice":"gm"', b'"dice":"cat"', "campaign.json.*dice"),
     ("campaign", rb"Meridian Station", rb"\\u0000", "null character"),

@@ -10,6 +10,7 @@ from msgspec import structs
 
 from campaigns import models, pictures
 from campaigns.archive import exporting, journal
+from campaigns.queries import action_of
 from campaigns.services import people, play, rulesets
 from campaigns.services.store import Submission
 from rules.actions.casting import Cast, Foes
@@ -59,7 +60,10 @@ def test_an_import_reads_the_same_and_plays_on(ruleset, gm, outsider, sign_in, m
     assert [row.name for row in copy.gear.filter(owner=outsider)] == ["Lead cloak"]
     assert scene_of(copy).world.party[0].gear[0].key == copy.gear.get(name="Lead cloak").pk
     assert pictures.path_of(copy.map_set.get().picture).exists()
-    kept = [sorted(one.zone_set.values_list("notes", "revealed")) for one in (copy, original)]
+    kept = [
+        sorted((row.notes, row.state.get("revealed", "")) for row in one.zone_set.all())
+        for one in (copy, original)
+    ]
     assert kept[0] == kept[1]
     play_on(copy)
     assert pages(sign_in(gm), original) == before
@@ -91,7 +95,8 @@ def test_a_crater_replayed_after_import_keeps_its_rings(fifth, outsider):
     fifth.do(Cast(models.random_id(), blast, None, 9, foes=foes, dc=15, at=at, level=level))
     copy = imported(exported(fifth.campaign), outsider)
     world = scene_of(copy).world
-    play.amend(Submission(copy.pk), scene_of(copy).last_entry.pk, lambda action: action)
+    entry = scene_of(copy).last_entry
+    play.amend(Submission(copy.pk), entry.pk, action_of(entry))
     assert len(world.zones) > 1
     assert scene_of(copy).world == world
 

@@ -5,15 +5,13 @@ import pytest
 from rules.actions.health import Hit
 from rules.actions.time import Wait
 from rules.clock import DAY
-from tests.table import text_of
+from tests.table import filled_in, question_in, text_of
 
 
 def correct(table, name, **changes):
     """Post the correction form as it is shown, with some fields changed."""
-    shown = table.open("correct", character=table.ids[name]).context["form"]
-    data = {field.name: field.value() for field in shown.visible_fields() if field.name != "note"}
-    data |= {f"initial-{key}": value for key, value in data.items()}
-    return lambda: table.post("correct", character=table.ids[name], **data | changes)
+    data = filled_in(table.open("correct", character=table.ids[name]))
+    return lambda: table.post("correct", **data | changes)
 
 
 def test_a_character_needs_only_a_name_con_and_save(ground_zero):
@@ -48,8 +46,10 @@ def test_passing_days_rests_each_night(fifth):
 
 
 def test_a_second_rest_in_a_day_warns_but_is_allowed(fifth):
-    assert "second rest within 24 hours for Steven and Ada" in fifth.post("rest").text
-    assert fifth.post("rest").status_code == 200
+    assert fifth.tap("rest").status_code == 200
+    asked = fifth.tap("rest")
+    assert "second rest within 24 hours for Steven and Ada" in question_in(asked)
+    assert fifth.go_on(asked).status_code == 200
 
 
 def test_a_cure_ends_the_sickness_and_its_timer(ground_zero):
@@ -102,5 +102,5 @@ def test_the_journal_filters_by_character(ground_zero):
 
 def test_a_long_entry_has_a_page_of_its_own(fifth):
     entry = fifth.expose("Ada", "lightly-irradiated", 30 * DAY, save=[19] * 30)
-    assert "with 20 more events" in fifth.dashboard()
+    assert "with 22 earlier events" in fifth.dashboard()
     assert text_of(fifth.client.get(fifth.url("entry", entry.pk))).count("passed") == 30

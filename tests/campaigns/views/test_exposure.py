@@ -50,7 +50,7 @@ def test_a_split_party_moves_the_clock_once(ground_zero):
     assert "Type a time" in text_of(ground_zero.post("split", **rows))
     ground_zero.post("split", **rows, **{f"time-{mira}": "1 day"})
     assert ground_zero.campaign.clock == DAY
-    assert "10 minutes at Mild; 1 day of bed rest" in ground_zero.dashboard()
+    assert "Behzed: 10 minutes at Mild; Mira: 1 day of bed rest" in ground_zero.dashboard()
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ from django.urls import reverse
 
 from campaigns.models import Map, random_id
 from rules.actions.correction import Correct
+from rules.actions.places import ShareMap
 from tests.pictures import png, upload
-from tests.table import HTMX, text_of
+from tests.table import HTMX, question_in, text_of
 
 LAB = {"name": "Lab", "kind": "area", "level": "moderate", "on": 1}
 LAB["shape"] = "100,0 440,0 440,200 100,200"
@@ -55,7 +56,7 @@ def test_someone_who_cannot_walk_is_carried(fifth):
 def test_who_is_inside_follows_placing_deleting_and_undo(table):
     table.post("drag", who=table.who("Mira"), at="200,100")
     assert "In Lab: Moderate" in table.dashboard()
-    assert "Mira would rest in radiation" in table.client.get(table.url("dashboard")).text
+    assert "Mira would rest in radiation" in question_in(table.tap("rest"))
     table.post("delete-zone", zone=zone_of(table).id)
     assert "In Lab" not in table.dashboard()
     table.post("undo", entry=table.scene.last_entry.pk)
@@ -93,12 +94,13 @@ def test_players_get_only_shared_maps_and_revealed_zones(table, player, sign_in)
     assert drawing() is None
     table.share_map()
     assert drawing()["shapes"] == []
-    entries = table.campaign.cursor
     table.post("zone", zone=zone_of(table).id, revealed="outline", **LAB)
     assert set(drawing()["shapes"][0]) == {"corners", "style"}
     table.post("zone", zone=zone_of(table).id, revealed="level", **LAB)
     assert drawing()["shapes"][0]["label"] == "Lab: Moderate"
-    assert table.campaign.cursor == entries
+    for _ in range(2):
+        table.undo()
+    assert drawing()["shapes"] == []
 
 
 def test_a_picture_is_served_only_to_those_who_may_see_the_map(ground_zero, player, sign_in):
@@ -107,7 +109,7 @@ def test_a_picture_is_served_only_to_those_who_may_see_the_map(ground_zero, play
     url = reverse("picture", args=[row.pk, row.picture.split(".")[0]])
     assert (row.state["width"], row.state["height"]) == (200, 100)
     assert sign_in(player).get(url).status_code == 404
-    Map.objects.update(shared=True)
+    ground_zero.do(ShareMap(row.pk, "Ruins", True))
     assert sign_in(player).get(url).getvalue()[8:12] == b"WEBP"
 
 

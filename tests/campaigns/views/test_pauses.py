@@ -8,10 +8,11 @@ from django.db import connection
 from campaigns.models import random_id
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.views import sheet
-from rules.actions.correction import Correct
+from rules.actions.correction import Correct, Course
 from rules.actions.places import Put, SaveZones
+from rules.clock import DAY, HOUR
 from rules.places import Place, Zone
-from tests.table import text_of
+from tests.table import HTMX, text_of
 
 
 def answer(table, face):
@@ -67,3 +68,18 @@ def test_a_sheet_shows_one_instant_though_the_gm_acts_meanwhile(ground_zero, mon
     monkeypatch.setattr(sheet, "character_as_player", interrupted)
     page = ground_zero.client.get(ground_zero.sheet_url("Behzed"))
     assert (page.context["sheet"].gauge.value, ground_zero["Behzed"].con) == (14, 9)
+
+
+def test_a_player_keeps_their_roll_while_later_damage_is_owed(ground_zero, sign_in, player):
+    table, behzed = ground_zero, ground_zero.ids["Behzed"]
+    table.expose("Behzed", "moderate", 12, save=[15])
+    table.do(Correct(behzed, course=Course("mild", HOUR)))
+    table.do(Correct(table.ids["Mira"], course=Course("high", 2 * HOUR, incubating=True)))
+    table.configure(hidden=True, dice="players", type_all=True)
+    table.post("wait", rounds=DAY)
+    roll = {"key": "k", "entry": table.scene.last_entry.pk, f"die-{behzed}.save.1": 20}
+    page = sign_in(player).post(table.sheet_url("Behzed") + "do/answer/", roll, headers=HTMX)
+    assert [(ask.who, ask.purpose) for ask in table.scene.owed] == [(table.ids["Mira"], "damage")]
+    assert "d20 20" in page.context["notice"]
+    shown = page.context["sheet"]
+    assert (shown.clock, shown.companions) == ("Day 1, 01:01", [("Mira", "looks well")])

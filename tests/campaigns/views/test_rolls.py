@@ -4,7 +4,7 @@ import pytest
 
 from rules.actions.time import Group, Spend
 from rules.clock import DAY
-from tests.table import text_of
+from tests.table import filled_in, text_of
 
 
 @pytest.fixture
@@ -97,3 +97,19 @@ def test_a_character_can_be_taken_out_of_the_last_action_and_put_back(fifth):
     assert (fifth["Steven"].day, fifth["Ada"].exhaustion) == (None, 1)
     fifth.post("regroup", entry=entry.pk, **{"group-0": fifth.who()})
     assert fifth.world == whole
+
+
+@pytest.mark.parametrize(
+    ("changes", "faces"),
+    [({"edge": ""}, [17]), ({"edge": "", "die": ""}, [9]), ({"die": ""}, [2, 9])],
+)
+def test_retyping_reads_only_the_boxes_on_show(fifth, monkeypatch, changes, faces):
+    monkeypatch.setattr("secrets.randbelow", lambda sides: 8)
+    fifth.configure(dice="gm")
+    entry = fifth.expose("Ada", "heavily-irradiated", 100)
+    roll = f"{fifth.ids['Ada']}.save.1"
+    boxes = {f"die-{roll}": 17, f"second-{roll}": 2, f"edge-{roll}": "advantage"}
+    fifth.post("answer", entry=entry.pk, **boxes)
+    form = filled_in(fifth.open("retype", entry=entry.pk, roll=roll))
+    fifth.post("retype", **form | {f"{box}-{roll}": value for box, value in changes.items()})
+    assert entry.events.get(kind="save").data["check"]["faces"] == faces

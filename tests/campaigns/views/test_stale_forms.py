@@ -1,12 +1,14 @@
 """A form that was left open changes only what was changed in it."""
 
-from campaigns.models import random_id
+import pytest
+
+from campaigns.models import Spell, random_id
 from rules.actions.correction import Correct, Course
 from rules.actions.places import SaveZones
 from rules.actions.time import Wait
 from rules.clock import DAY, HOUR
 from rules.places import Zone
-from tests.table import filled_in
+from tests.table import filled_in, soup_of, values_of
 
 
 def reactor(table, **timing):
@@ -54,3 +56,62 @@ def test_a_spent_zone_can_be_edited_after_the_clock_is_set_back(ground_zero):
     ground_zero.post("zone", **filled_in(ground_zero.open("zone", zone=key)) | {"name": "Core"})
     zone = ground_zero.world.zones[key]
     assert (zone.name, zone.live(DAY)) == ("Core", False)
+
+
+def test_a_map_form_left_open_neither_shares_nor_scales_again(ground_zero):
+    ground_zero.add_map()
+    ground_zero.share_map()
+    ground_zero.post("scale", ends="0,0 100,0", length="300 ft")
+    form = filled_in(ground_zero.open("map"))
+    ground_zero.undo()
+    ground_zero.post("map", **filled_in(ground_zero.open("map")) | {"shared": ""})
+    ground_zero.post("map", **form | {"name": "Moor"})
+    sheet = ground_zero.world.maps[ground_zero.map]
+    assert (sheet.name, sheet.shared, sheet.width) == ("Moor", False, 1000)
+
+
+@pytest.mark.parametrize(
+    ("tool", "theirs", "ours"),
+    [
+        ("zone", {"name": "Core", "level": "low", "notes": "Hot"}, {"barrier": "on"}),
+        ("zone", {"shape": "9,9"}, {"radius": "12 ft"}),
+        ("edit", {"con": "9", "immune": "on"}, {"name": "Myra"}),
+        ("notes", {"notes": "Glows"}, {}),
+        ("clock", {"clock": "Day 3, 14:00"}, {}),
+    ],
+)
+def test_two_tabs_each_save_only_their_own_change(ground_zero, tool, theirs, ours):
+    ground_zero.add_map()
+    about = {"character": ground_zero.ids["Mira"]}
+    about["zone"] = ground_zero.add_zone("Pit", "high", centre=(5, 5), radius=3)
+    first, second = (filled_in(ground_zero.open(tool, **about)) for _ in range(2))
+    for form, changes in ((first, theirs), (second, ours)):
+        assert ground_zero.post(tool, **form | changes).status_code == 200
+    assert (theirs | ours).items() <= filled_in(ground_zero.open(tool, **about)).items()
+
+
+def test_lists_of_ticks_keep_what_another_tab_ticked(fifth):
+    spells = list(fifth.campaign.spells.values_list("pk", flat=True))
+    ada, choose = fifth.ids["Ada"], fifth.url("catalogue-choose")
+    tabs = [filled_in(fifth.open("known", character=ada)) for _ in range(2)]
+    for form, spell in zip(tabs, spells, strict=False):
+        fifth.post("known", **form | {"known": spell})
+    assert fifth.scene.row(ada).spells.count() == 2
+    form = filled_in(fifth.client.get(choose))
+    for dropped in spells[:2]:
+        fifth.client.post(choose, form | {"spells": [key for key in spells if key != dropped]})
+    assert fifth.campaign.spells.count() == len(spells) - 2
+
+
+def test_the_admins_forms_save_only_what_was_changed(admin, player, sign_in):
+    client, row = sign_in(admin), Spell.objects.create(name="Ward", owner=admin)
+    for thing, field, theirs in (
+        (row, "name", {"level": 4}),
+        (player, "first_name", {"is_active": False}),
+    ):
+        url = f"/admin/campaigns/{thing._meta.model_name}/{thing.pk}/change/"
+        form = values_of(soup_of(client.get(url)).select_one("#content form"))
+        stored = type(thing).objects.filter(pk=thing.pk)
+        stored.update(**theirs)
+        client.post(url, form | {field: "New"})
+        assert stored.filter(**theirs, **{field: "New"}).exists()

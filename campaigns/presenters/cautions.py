@@ -1,0 +1,68 @@
+"""What a GM is told before an action is committed, read from its rehearsal."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from campaigns.presenters.digests import digest
+from campaigns.presenters.phrases import listed
+from campaigns.presenters.status import totals_text
+from campaigns.presenters.working import from_afar
+from campaigns.queries import Scene
+from rules.clock import DAY, format_rough
+from rules.game import Event
+from rules.places import Map, Point, Walk, Zone
+from rules.preview import Rehearsal
+from rules.state import Character
+from rules.walking import camps_in
+
+
+def marks(cautions: Iterable[str]) -> str:
+    """What a page posts as `heard`, to say that it has shown these."""
+    return " ".join(map(digest, cautions))
+
+
+def upsets(scene: Scene, events: Iterable[Event]) -> list[str]:
+    """The plans that it would end, and the tokens that it would move by no walk."""
+    alike = defaultdict(list)
+    for event in events:
+        data = event.data
+        if event.kind == "cut-short":
+            words = (
+                f"This ends the {data['plan']} of ",
+                f", with {format_rough(data['left'])} to go.",
+            )
+            alike[words].append(scene.name(event.who))
+        elif event.kind == "placed":
+            words = "", f" will first be placed at the start{from_afar(data)}."
+            alike[words].append(scene.name(event.who))
+    return [before + listed(names) + after for (before, after), names in alike.items()]
+
+
+def in_radiation(
+    scene: Scene, rehearsal: Rehearsal, characters: Iterable[Character], verb: str = "be"
+) -> list[str]:
+    alike = defaultdict(list)
+    for character in characters:
+        if exposure := rehearsal.exposure(character.id):
+            alike[totals_text(scene.rules, exposure)].append(character.name)
+    return [f"{listed(names)} would {verb} in radiation: {text}." for text, names in alike.items()]
+
+
+def of_resting(
+    scene: Scene, rehearsal: Rehearsal, resting: list[Character], rounds: int
+) -> list[str]:
+    cautions = in_radiation(scene, rehearsal, resting, "rest")
+    benefit = scene.clock + min(rounds, DAY)
+    again = [c.name for c in resting if c.last_rest is not None and benefit - c.last_rest < DAY]
+    if again and scene.rules.mechanic == "exhaustion":
+        cautions.append(f"This is a second rest within 24 hours for {listed(again)}.")
+    return cautions
+
+
+def camping(walk: Walk, zones: Iterable[Zone]) -> list[str]:
+    names = sorted({zone.name for zone in camps_in(walk, zones)})
+    return [f"They would camp in {listed(names)}."] if names else []
+
+
+def off_the_map(sheet: Map, points: Iterable[Point], what: str) -> list[str]:
+    return [] if all(map(sheet.holds, points)) else [f"{what} off the edge of the map."]

@@ -1,0 +1,37 @@
+// Errors and questions at the foot of the page: showing them, and clearing them once they are old.
+function showFailure(text) {
+  const toast = Object.assign(document.createElement("p"), { className: "toast failed lasting", textContent: text });
+  const close = Object.assign(document.createElement("button"), { type: "button", className: "link", textContent: "×" });
+  close.setAttribute("aria-label", "Close");
+  close.dataset.closes = "";
+  toast.append(close);
+  document.getElementById("notice")?.replaceChildren(toast);
+}
+
+function clearFailures() {
+  for (const old of document.querySelectorAll("#notice .failed, #panel form > .error")) old.remove();
+}
+
+function whyItFailed(xhr) {
+  const stated = xhr.getResponseHeader("Radsite-Failure");
+  if (stated) return stated;
+  if (xhr.status === 403) return "This page has gone stale. Reload it and try again.";
+  if (xhr.status === 404) return "That is gone, or no longer yours to change. Reload the page.";
+  // Either can come after the action was saved.
+  const cause = xhr.status ? `The server failed (${xhr.status}).` : "The server did not answer.";
+  return `${cause} Try again: a repeat counts only once.`;
+}
+
+for (const name of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(name, ({ detail }) => showFailure(whyItFailed(detail.xhr)));
+}
+
+document.addEventListener("click", (event) => {
+  if (!event.target.closest("[data-closes], .toast")) return;
+  event.preventDefault();
+  document.getElementById("notice").replaceChildren();
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") document.getElementById("notice")?.replaceChildren();
+});

@@ -1,0 +1,81 @@
+// Sends the board's requests one at a time, in the order of the taps, and each tap once.
+const queue = [];
+// The last post, if its answer was lost. Tapping its control again sends it with the same key.
+let unanswered = null;
+// The post that the question on show is about.
+let asked = null;
+
+const freshKey = () => crypto.getRandomValues(new Uint32Array(3)).join("");
+
+// Resolves once the tap has been answered, or given up.
+function send(tap) {
+  return new Promise((done) => {
+    if (tap.control && !tap.repeats && queue.some(({ control }) => control === tap.control)) return done();
+    const retries = tap.verb === "post" && unanswered?.control === tap.control && tap.control;
+    queue.push({ ...(retries ? unanswered : tap), done });
+    if (tap.verb === "post") unanswered = null;
+    if (queue.length === 1) work();
+  });
+}
+
+// The status of the answer, or 0 for none.
+async function request({ verb, path, values, target, swap = "morph" }) {
+  const source = document.getElementById("board");
+  let xhr;
+  const note = ({ detail }) => detail.elt === source && (xhr = detail.xhr);
+  source.addEventListener("htmx:beforeSend", note);
+  await htmx.ajax(verb, path, { source, target, swap, values }).catch(() => {});
+  source.removeEventListener("htmx:beforeSend", note);
+  return xhr?.status ?? 0;
+}
+
+const isLost = (status) => !status || status >= 500;
+
+async function work() {
+  while (queue.length) {
+    const tap = queue[0];
+    tap.button?.classList.add("sending");
+    let status = await request(tap);
+    // Later taps must not overtake it, and a repeat counts only once.
+    if (isLost(status) && queue.length > 1) status = await request(tap);
+    tap.button?.classList.remove("sending");
+    if (isLost(status) && tap.verb === "post") unanswered = tap;
+    if (tap.verb === "post") asked = document.getElementById("question") && tap;
+    const isHeldUp = isLost(status) || asked === tap;
+    const [, ...dropped] = queue.splice(0, isHeldUp ? queue.length : 1);
+    const unsent = dropped.filter(({ verb }) => verb === "post").length;
+    if (unsent) document.querySelector("#notice .toast, #question p:last-child")?.firstChild.after(` Later taps not sent: ${unsent}.`);
+    for (const { done } of [tap, ...dropped]) done();
+  }
+}
+
+function valuesOf(formData) {
+  const ownNames = [...formData.keys()].filter((name) => !document.querySelector(`#view [name="${CSS.escape(name)}"]`));
+  return Object.fromEntries(ownNames.map((name) => [name, formData.getAll(name)]));
+}
+
+document.addEventListener("htmx:configRequest", (event) => {
+  const { elt, verb, path, formData, target, triggeringEvent } = event.detail;
+  if (elt.id === "board" || !["board", "panel"].includes(target.id)) return;
+  event.preventDefault();
+  const button = triggeringEvent?.submitter ?? elt;
+  const repeats = "repeats" in elt.dataset;
+  if (repeats) formData.set("key", freshKey());
+  // Undo stays the same control while the entry in its address changes.
+  const control = elt.id === "question" && asked ? asked.control : `${elt.id || path} ${button.value ?? ""}`;
+  send({
+    verb,
+    path,
+    button,
+    repeats,
+    control: verb === "post" ? control : null,
+    values: valuesOf(formData),
+    target: `#${target.id}`,
+    swap: elt.closest("[hx-swap]").getAttribute("hx-swap"),
+  });
+});
+
+// A form that has been changed since is a new action.
+document.addEventListener("input", ({ target }) => {
+  if (target.form && unanswered?.control?.startsWith(`${target.form.id} `)) unanswered = null;
+});

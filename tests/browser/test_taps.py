@@ -1,0 +1,150 @@
+"""Taps over a slow link, and over one that loses answers."""
+
+import pytest
+from playwright.sync_api import expect
+
+from campaigns.models import Campaign, Link, User
+from campaigns.services import links, people
+from rules.actions.time import Wait
+from rules.clock import DAY, HOUR
+from tests.browser.visitor import PHONE
+from tests.table import PASSWORD
+
+
+@pytest.fixture
+def board(visit, ground_zero):
+    visitor = visit(ground_zero.gm)
+    visitor.page.goto(ground_zero.url("dashboard"))
+    return visitor
+
+
+def waits(table):
+    entries = table.campaign.entries.filter(action__do="wait", undone=False).order_by("number")
+    return [entry.action["rounds"] for entry in entries]
+
+
+def test_every_clock_tap_counts_in_order(board, ground_zero):
+    board.slow_down(250)
+    board.control("+1 round").click(click_count=12)
+    for name in ("+1 h", "+1 round", "+1 min"):
+        board.control(name).click()
+    expect(board.clock).to_contain_text("01:02 +3 rounds", timeout=20_000)
+    assert waits(ground_zero) == [1] * 12 + [HOUR, 1, 10]
+
+
+def test_taps_behind_a_lost_answer_all_count_once(board, ground_zero):
+    board.slow_down(250)
+    board.control("+1 min").click()
+    board.lose_next()
+    board.control("+1 round").click(click_count=3)
+    expect(board.clock).to_contain_text("00:01 +3 rounds")
+    board.settle()
+    assert waits(ground_zero) == [10, 1, 1, 1]
+
+
+def test_the_tap_after_a_lost_answer_retries_and_the_error_clears(board, ground_zero):
+    board.lose_next()
+    board.tap("+1 day")
+    expect(board.clock).to_contain_text("Day 2")
+    expect(board.notice).not_to_contain_text("Try again")
+    board.tap("+1 day")
+    expect(board.notice).to_contain_text("Already done")
+    assert waits(ground_zero) == [DAY]
+    board.tap("+1 day")
+    assert waits(ground_zero) == [DAY, DAY]
+
+
+def test_a_tap_that_never_arrived_says_so_until_closed_and_counts_on_retry(board, ground_zero):
+    board.lose_next(reaches_server=False)
+    board.tap("+1 h")
+    expect(board.notice).to_contain_text("did not answer")
+    board.tap("Close")
+    expect(board.notice).to_be_empty()
+    board.tap("+1 h")
+    assert waits(ground_zero) == [HOUR]
+
+
+def test_undo_after_a_lost_answer_takes_back_one_action(board, ground_zero):
+    for name in ("+1 min", "+1 h"):
+        board.tap(name)
+    expect(board.control("Undo")).to_contain_text("Wait 1 hour")
+    board.lose_next()
+    board.tap("Undo")
+    expect(board.clock).to_have_text("Day 1, 00:01")
+    board.tap("Undo")
+    assert waits(ground_zero) == [10]
+
+
+def test_a_question_can_be_cancelled_and_its_lost_answer_retried(board, ground_zero):
+    ground_zero.post("expose", who=ground_zero.who("Mira"), level="mild", span="open")
+    board.tap("+1 day")
+    expect(board.notice).to_contain_text("Mira would be in radiation: 1 day Mild.")
+    assert board.serious_findings() == []
+    board.tap("Cancel", "link")
+    assert waits(ground_zero) == []
+    board.tap("+1 day")
+    board.lose_next()
+    board.tap("Go on")
+    expect(board.clock).to_contain_text("Day 2")
+    board.tap("+1 day")
+    expect(board.notice).to_contain_text("Already done")
+    assert waits(ground_zero) == [DAY]
+
+
+def test_a_refusal_clears_when_the_game_moves_on(visit, ground_zero, player):
+    ground_zero.configure(dice="players")
+    ground_zero.expose("Behzed", "moderate", 12)
+    phone = visit(player, PHONE)
+    phone.page.route("**/poll/*", lambda route: route.fulfill(status=204))
+    phone.page.goto(ground_zero.sheet_url("Behzed"))
+    ground_zero.answer("Behzed", 20)
+    phone.tap("Roll for Behzed")
+    expect(phone.notice).to_contain_text("no longer owed")
+    phone.page.unroute_all()
+    ground_zero.do(Wait(HOUR))
+    expect(phone.notice).to_be_empty()
+
+
+def double_tap(visitor, name):
+    visitor.slow_down(250)
+    box = visitor.control(name).bounding_box()
+    visitor.page.mouse.dblclick(box["x"] + 9, box["y"] + 9, delay=120)
+
+
+def test_a_double_tap_joins_once_and_the_players_page_follows(visit, ground_zero):
+    character = ground_zero.scene.row(ground_zero.ids["Mira"])
+    link = people.issue_link(ground_zero.gm, ground_zero.campaign, character)
+    screen, phone = visit(ground_zero.gm), visit(viewport=PHONE)
+    screen.page.goto(ground_zero.url("people"))
+    phone.page.goto(link.get_absolute_url())
+    phone.page.get_by_label("Your name").fill("Nell")
+    double_tap(phone, "Join")
+    expect(phone.page.get_by_role("heading", name="Mira")).to_be_visible()
+    expect(screen.page.get_by_text("Played by Nell")).to_be_visible()
+    assert User.objects.filter(first_name="Nell").count() == 1
+
+
+def test_a_double_tap_takes_an_invite_and_loads_an_example_once(visit, admin):
+    visitor = visit()
+    visitor.page.goto(links.issue(Link.Kind.INVITE, admin).get_absolute_url())
+    for label, text in (("Username", "nell"), ("Password", PASSWORD), ("Password again", PASSWORD)):
+        visitor.page.get_by_label(label, exact=True).fill(text)
+    double_tap(visitor, "Create account")
+    expect(visitor.page.get_by_role("heading", name="Welcome, nell")).to_be_visible()
+    double_tap(visitor, "Load Ashfall Valley")
+    expect(visitor.clock).to_be_visible()
+    assert Campaign.objects.count() == 1
+
+
+def test_only_revealed_zones_swaps_in_the_players_map(visit, ground_zero):
+    ground_zero.add_map()
+    ground_zero.add_zone("Dim", "lethal", centre=(300, 300), radius=90, revealed="outline")
+    ground_zero.add_zone("Secret", "high", centre=(600, 300), radius=90)
+    screen = visit(ground_zero.gm)
+    screen.page.goto(ground_zero.url("map", ground_zero.map))
+    screen.tap("Routes", "link")
+    screen.page.get_by_text("Who goes, and what they know").click()
+    screen.page.get_by_label("Use only revealed zones").check()
+    expect(screen.page.locator(".shape")).to_have_class(["shape unknown"])
+    screen.page.get_by_label("Use only revealed zones").uncheck()
+    expect(screen.page.locator(".shape")).to_have_count(2)
