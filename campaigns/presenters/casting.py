@@ -52,8 +52,11 @@ def shielded(scene: Scene, rehearsal: Rehearsal) -> list[Row]:
 def cautions(scene: Scene, cast: Cast) -> Iterator[str]:
     spell, world = cast.spell, scene.world
     caster = world.characters.get(cast.caster or "")
-    if (spell.concentration or cast.rounds) and (held := world.concentration(cast.caster)):
-        yield f"This ends {held.name}" + (" as the casting begins." if cast.rounds else ".")
+    held = world.concentration(cast.caster)
+    if held and cast.rounds:
+        yield f"This ends {held.name} as the casting begins."
+    elif held and spell.concentration and held.name != spell.name:
+        yield f"This ends {held.name}."
     if warning := duration_warning(spell):
         yield warning
     if spell.lasts and spell.lasts.per_level and not (caster and caster.sheet.level):

@@ -44,7 +44,7 @@ def in_radiation(
     alike = defaultdict(list)
     for character in characters:
         if exposure := rehearsal.exposure(character.id):
-            alike[totals_text(scene.rules, exposure)].append(character.name)
+            alike[totals_text(scene.rules, exposure, format_rough)].append(character.name)
     return [f"{listed(names)} would {verb} in radiation: {text}." for text, names in alike.items()]
 
 

@@ -1,5 +1,6 @@
 """How a character stands, for the GM's card and the player's sheet."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -106,10 +107,12 @@ def sickness_lines(scene: Scene, character: Character) -> list[Phrase]:
     return lines
 
 
-def totals_text(rules: Ruleset, totals: dict[str, int]) -> str:
+def totals_text(
+    rules: Ruleset, totals: dict[str, int], span: Callable[[int], str] = format_span
+) -> str:
     """In the table's order, since PostgreSQL does not keep that of a JSON object."""
     keys = sorted(totals, key=rules.level_rank)
-    return ", ".join(f"{format_span(totals[key])} {rules.level(key).name}" for key in keys)
+    return ", ".join(f"{span(totals[key])} {rules.level(key).name}" for key in keys)
 
 
 def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:

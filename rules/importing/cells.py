@@ -37,7 +37,7 @@ _OR_MORE = re.compile(r"\+|\b(or|and) (more|less|longer|over|up|above|higher)\b"
 
 def tidy(cell: str) -> str:
     """A name, without footnote marks, a closing colon or odd spaces."""
-    words = unicodedata.normalize("NFC", MARK.sub("", _starless(cell))).replace("\u200b", "")
+    words = unicodedata.normalize("NFC", MARK.sub("", starless(cell))).replace("\u200b", "")
     return " ".join(words.split()).rstrip(": ")
 
 
@@ -135,11 +135,11 @@ def flag_in(cell: str) -> bool | None:
 
 def marks_in(cell: str) -> set[str]:
     return {
-        unicodedata.normalize("NFKC", mark).strip("[^]") for mark in MARK.findall(_starless(cell))
+        unicodedata.normalize("NFKC", mark).strip("[^]") for mark in MARK.findall(starless(cell))
     }
 
 
-def _starless(cell: str) -> str:
+def starless(cell: str) -> str:
     """The star in “2d6*10” multiplies, and marks no footnote."""
     return re.sub(r"(?<=\d) ?\* ?(?=\d)", "×", cell)
 

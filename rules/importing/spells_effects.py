@@ -6,12 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.importing.cells import starless
 from rules.ruleset import Mechanic
 from rules.spells import PARAMETERS, Spell, spell_problems
 
 STRONGEST_ZONE = 1000
 _BLANK = Spell("")
-_DICE = r"\b\d{1,3}d\d{1,3}(?: ?[-+−] ?\d{1,4}\b)?"
+_DICE = r"\b\d{1,3}d\d{1,3}(?: ?[x×/] ?\d{1,4})?(?: ?[-+−] ?\d{1,4}\b)?"
 _DAMAGE = re.compile(rf"({_DICE})\)? (?:points of )?([a-z]{{1,20}}) damage")
 _DEALT = re.compile(r"\b(?:takes?|taking|deals?|dealing|suffers?|suffering)\b")
 _DOUBTFUL = re.compile(
@@ -34,7 +35,7 @@ _RADIUS = re.compile(
 
 
 def with_suggestion(spell: Spell, notes: list[str]) -> Spell:
-    text = " ".join(re.sub(r"[*_]", "", spell.description.lower()).split())
+    text = " ".join(re.sub(r"[*_]", "", starless(spell.description).lower()).split())
     if not any(kind == "radiation" for _, kind in _DAMAGE.findall(text)):
         return spell
     main = _UPCAST.split(text, maxsplit=1)[0]

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from campaigns.models import Campaign, Link, User
 from campaigns.services import links, people
-from rules.actions.time import Wait
+from rules.actions.time import Group, Spend, Wait
 from rules.clock import DAY, HOUR
 from tests.browser.visitor import PHONE
 from tests.table import PASSWORD
@@ -148,3 +148,14 @@ def test_only_revealed_zones_swaps_in_the_players_map(visit, ground_zero):
     expect(screen.page.locator(".shape")).to_have_class(["shape unknown"])
     screen.page.get_by_label("Use only revealed zones").uncheck()
     expect(screen.page.locator(".shape")).to_have_count(2)
+
+
+def test_a_warning_is_on_screen_with_the_button_that_accepts_it(visit, ground_zero):
+    ground_zero.do(Spend((Group(ground_zero.who(), DAY, rest="bed"),), hold=True))
+    phone = visit(ground_zero.gm, PHONE)
+    phone.page.goto(ground_zero.url("dashboard"))
+    phone.tap("High", "radio")
+    phone.tap("1 round", "radio")
+    expect(phone.page.get_by_text("This ends the rest of")).to_be_in_viewport(ratio=1)
+    phone.tap("Log")
+    assert ground_zero.campaign.clock == 1

@@ -139,3 +139,13 @@ def test_anything_gets_spells_that_can_be_stored_or_a_refusal(data):
         for name, most in LONGEST.items():
             assert len(getattr(spell, name)) <= most
             assert b"\0" not in getattr(spell, name).encode()
+
+
+def test_multiplied_damage_is_suggested_whole_and_an_odd_duration_is_noted():
+    text = (
+        "#### Flash\n*1st-level evocation*\n\n**Duration:** Concentration, until dawn\n\n"
+        "Make a ranged spell attack. On a hit, the target takes 1d4*2 radiation damage."
+    )
+    reading = read_spells(text)
+    assert reading.spells[0].radiation == "1d4×2"
+    assert "runs until it is ended" in reading.notes[0]

@@ -7,6 +7,7 @@ import pytest
 from django.db import OperationalError, connection
 
 from campaigns.presenters import odds
+from campaigns.services import play
 from campaigns.views import dashboard, sheet
 from rules.actions.time import Wait
 from rules.odds.disease import Patient
@@ -65,12 +66,17 @@ def elsewhere(act):
 @pytest.mark.parametrize("rounds", [1, "refused"])
 def test_a_posts_answer_shows_one_instant_though_another_gm_acts(ground_zero, monkeypatch, rounds):
     def interrupted(request, scene, *more, **options):
-        elsewhere(lambda: ground_zero.add("Late"))
+        assert scene.world.party
+        elsewhere(undo_two)
         return draw(request, scene, *more, **options)
+
+    def undo_two():
+        for _ in range(2):
+            play.undo(ground_zero.submission(), ground_zero.scene.last_entry.pk)
 
     draw = dashboard.render_board
     monkeypatch.setattr(dashboard, "render_board", interrupted)
-    assert "Late" not in text_of(ground_zero.post("wait", rounds=rounds))
+    assert "Mira" in text_of(ground_zero.post("wait", rounds=rounds))
 
 
 @pytest.mark.django_db(transaction=True)
