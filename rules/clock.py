@@ -30,10 +30,9 @@ UNITS: dict[str, Fraction] = {
 UNIT_NAMES = {DAY: "day", HOUR: "hour", MINUTE: "minute", ROUND: "round"}
 _NEXT_SMALLER = {Fraction(DAY): HOUR, Fraction(HOUR): MINUTE}
 _PART = re.compile(rf"({AMOUNT})\s*([a-z]*)\.?[\s,]*(?:and\s+)?")
-# “1d12h” is shorthand for a time, and not dice.
-DICE_IN_TIME = re.compile(r"(?<![a-z])d(?:%|[0-9]+(?![0-9]|[hm](?![a-z])))", re.IGNORECASE)
+DICE_IN_TIME = re.compile(r"(?<![a-z])d[0-9%]", re.IGNORECASE)
 _MOMENT = re.compile(
-    r"(?:(?:day\s*)?(?P<day>[0-9]{1,6})(?:[\s,]+|$))?(?:at\s+)?"
+    r"(?:(?:day\s*)?(?P<day>(?!0[0-9]{3})[0-9]{1,6})(?:[\s,]+|$))?(?:at\s+)?"
     r"(?:(?P<hour>[0-9]{1,2})(?:[:.h](?P<minute>[0-9]{2})|(?=\s*[ap]))"
     r"\s*(?:(?P<half>[ap])\.?m?\.?)?)?"
 )
@@ -117,7 +116,9 @@ def format_clock(clock: int) -> str:
 def parse_clock(text: str, now: int = 0, *, ahead: bool = False) -> int:
     """Read a moment such as “Day 3, 14:20”, “day 3” or “2pm”. With no day it falls on the day of
     `now` or, if it must lie `ahead` and has passed, on the next."""
-    said = text.strip().lower().replace("noon", "12pm").replace("midnight", "12am")
+    said = text.strip().lower()
+    for word, digits in (("noon", "12pm"), ("midnight", "12am")):
+        said = re.sub(rf"(?:(?<!day )(?<!day)\b12(?::00)? ?)?{word}", digits, said)
     found = _MOMENT.fullmatch(said)
     if not found or not (found["day"] or found["hour"]):
         raise RuleError(f"“{text[:60]}” is not a game time. Try “Day 3, 14:20” or “2pm”.")

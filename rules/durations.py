@@ -31,7 +31,8 @@ class Duration:
 def parse_duration(text: str, unit: int = ROUND) -> Duration:
     """A length of time, or dice and a unit: “2d6 hours”. A bare number counts `unit`s."""
     rolled = re.fullmatch(r"(.*[0-9%])\s*([a-z]*)\.?", text.strip().lower())
-    if rolled and DICE_IN_TIME.search(text):
+    # Gear that was saved as “1d12h” meant a day and a half, and still does.
+    if rolled and DICE_IN_TIME.search(text) and not re.search(r"[0-9][hm]\b", text):
         with suppress(RuleError):
             dice, size = parse_dice(rolled[1]), parse_span(f"1 {rolled[2]}", unit)
             if dice.high * size <= LONGEST_ACTION:
@@ -51,4 +52,5 @@ def duration_in(clause: str) -> Duration | None:
         found = parse_duration(time)
     except RuleError:
         return None
-    return Duration(found.rounds, found.dice, bool(per_level))
+    is_unclear = DICE_IN_TIME.search(time) and not found.dice
+    return None if is_unclear else Duration(found.rounds, found.dice, bool(per_level))

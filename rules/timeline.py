@@ -19,6 +19,7 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     """Run the clock to `until`, or to the first instant at which the table should be asked."""
     table = game.world.table
     table.until = max(until, table.until or 0)
+    is_planned = any(c.plan and c.plan.ends == until for c in game.active)
     watchful = alarms and until - game.clock > LONG_WAIT
     stop = until if game.stop_at is None else min(until, game.stop_at)
     around = game.around()
@@ -32,8 +33,8 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
             continue
         if _is_full(game) or (watchful and _is_alarmed(game, first_event)):
             break
-    # A death on the way ends a plan, but not the time that was asked for.
-    end = max(until, table.until or 0)
+    # A death on the way may have taken the time left with its plan. A plain wait keeps its own.
+    end = max(0 if is_planned else until, table.until or 0)
     table.until = end if end > game.clock else None
 
 

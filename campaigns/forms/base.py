@@ -93,9 +93,13 @@ class Command(forms.Form):
 
     def cautions(self) -> list[str]:
         """What the GM must have been shown before this is carried out."""
-        if self.trial() and any(character.plan for character in self.scene.world.everyone):
-            return cautions.upsets(self.scene, self.rehearsal.events)
-        return []
+        scene = self.scene
+        has_plans = any(character.plan for character in scene.world.everyone)
+        if not self.trial() or not has_plans or scene.owed:
+            return []
+        rounds = self.rehearsal.world.table.clock - scene.clock
+        upsets = cautions.upsets(scene, self.rehearsal.events)
+        return upsets + cautions.meanwhile(scene, self.rehearsal, rounds)
 
     def unheard(self) -> list[str]:
         """All its cautions, if the page that sent it has not shown one of them."""

@@ -238,6 +238,7 @@ class CastForm(Tool):
         cast = self.action()
         found = list(casting.cautions(self.scene, cast))
         if cast.rounds:
+            found += super().cautions()
             found += cautions.in_radiation(self.scene, self.rehearsal, self.active)
         return found
 

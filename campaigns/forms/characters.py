@@ -79,8 +79,7 @@ class EditCharacterForm(EditForm, AddCharacterForm):
         return EditSheet(self.subject.id, sheet) if sheet != self.subject.sheet else None
 
     def submit(self, submission: Submission) -> str:
-        super().submit(submission)
-        return f"Saved {self.cleaned_data['name']}."
+        return super().submit(submission) or f"Saved {self.cleaned_data['name']}."
 
 
 class PresenceCommand(Command):

@@ -1,6 +1,7 @@
 """Going back on the last action."""
 
 from django import forms
+from msgspec import structs
 
 from campaigns import queries
 from campaigns.forms.base import NOT_HERE, Chip, Command, Tool, chips
@@ -16,6 +17,7 @@ from rules.actions.roster import AddCharacter
 from rules.actions.time import Spend
 from rules.errors import RuleError
 from rules.preview import rehearse
+from rules.state import World
 
 
 class UndoCommand(Command):
@@ -83,9 +85,21 @@ class RegroupForm(EditForm, Tool):
         """Only those that the change brings."""
         start = queries.world_before(self.scene.world, self.entry)
         rules = queries.rules_at(self.entry.version_id)
-        old, new = (rehearse(start, rules, action) for action in (self.old, self.action()))
+        old, new = (rehearse(start, rules, _held(action)) for action in (self.old, self.action()))
         brought = [event for event in new.events if event not in old.events]
-        return cautions.upsets(self.scene, brought)
+        camps = [text for text in _camps(new.world) if text not in _camps(old.world)]
+        return cautions.upsets(self.scene, brought) + camps
 
     def submit(self, submission: Submission) -> None:
         play.amend(submission, self.entry.pk, self.action())
+
+
+def _held(action: Action) -> Action:
+    """Only as far as setting out, which leaves each walk in the world to be looked at."""
+    return structs.replace(action, hold=True) if isinstance(action, Spend) else action
+
+
+def _camps(world: World) -> list[str]:
+    walks = (character.walk for character in world.everyone if character.walk)
+    found = (text for walk in walks for text in cautions.camping(walk, world.zones.values()))
+    return list(dict.fromkeys(found))

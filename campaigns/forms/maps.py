@@ -116,8 +116,7 @@ class MapForm(EditForm, MapCommand, Tool):
         return ShareMap(old.id, old.name, new.shared) if new != old else None
 
     def submit(self, submission: Submission) -> str:
-        super().submit(submission)
-        return f"Saved {self.cleaned_data['name']}."
+        return super().submit(submission) or f"Saved {self.cleaned_data['name']}."
 
 
 class ScaleForm(MapCommand, Tool):

@@ -48,7 +48,7 @@ class PassTimeForm(PartyTool):
         return Spend((self.group,))
 
     def preview(self) -> Preview:
-        hint = f"Until {format_clock(self.scene.clock + self.group.rounds)}."
+        hint = f"Until {format_clock(self.rehearsal.world.table.clock)}."
         if self.cleaned_data["rest"] and not self.group.rest:
             hint += " That is too short for a rest."
         return Preview(outlook(self.scene, self.rehearsal), hint=hint)

@@ -121,11 +121,13 @@ class Travel(MapCommand, PartyTool):
     def walk(self, march: March, *, hold: bool = False) -> Spend:
         return Spend((Group(tuple(self.at_risk), march=march),), hold)
 
-    def cautions_of(self, march: March) -> list[str]:
+    def cautions_of(self, march: March, *, hold: bool = False) -> list[str]:
         zones, clock = self.scene.world.zones.values(), self.scene.clock
         # Setting out is enough to tell what it upsets, and costs less than the whole walk.
         setting_out = rehearse(self.scene.world, self.scene.rules, self.walk(march, hold=True))
         found = cautions.upsets(self.scene, setting_out.events)
+        if not hold:
+            found += cautions.meanwhile(self.scene, setting_out, setting_out.world.table.left)
         if walls := [wall.name for wall in walls_crossed(march, zones, clock)]:
             found.append(f"The path crosses {listed(walls)}, marked impassable.")
         found += cautions.off_the_map(self.sheet, march.path, "The path goes")
@@ -157,7 +159,7 @@ class WalkForm(Travel):
         return self.walk(self.march(self.whole_path()))
 
     def cautions(self) -> list[str]:
-        return self.cautions_of(self.march(self.whole_path()))
+        return self.cautions_of(self.march(self.whole_path()), hold=self.cleaned_data["hold"])
 
     def preview(self) -> Preview:
         scene, march = self.scene, self.march(self.whole_path())

@@ -18,7 +18,7 @@ from rules.actions.casting import Cast
 from rules.actions.health import Hit, Treat
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, SetOptions
-from rules.actions.time import Continue, Group, Spend, Wait
+from rules.actions.time import Group, Spend, Wait
 from rules.clock import DAY, NIGHT
 from rules.errors import RuleError
 from rules.library import read_ruleset
@@ -80,9 +80,10 @@ class Playtest:
         if isinstance(step, steps.Forecast):
             self._forecast(step, self._living(step.who))
         elif action := self._action(step, self._living(step.who)):
+            end = self.scene.clock + _rounds_of(action)
             self._perform(action)
-        while self.scene.world.table.until is not None:
-            self._perform(Continue())
+            while (left := end - self.scene.clock) > 0:
+                self._perform(Wait(left))
 
     def _forecast(self, step: steps.Forecast, who: tuple[str, ...]) -> None:
         scene = self.scene
@@ -159,6 +160,12 @@ class Playtest:
 def _spend(group: Group) -> Action:
     """A step's time passes even if all whom it names are dead."""
     return Spend((group,)) if group.who else Wait(group.rounds)
+
+
+def _rounds_of(action: Action) -> int:
+    if isinstance(action, Spend):
+        return action.groups[0].rounds
+    return action.rounds if isinstance(action, Wait) else 0
 
 
 def _ruleset(name: str, folder: Path) -> models.Ruleset:

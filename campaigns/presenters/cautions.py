@@ -38,6 +38,15 @@ def upsets(scene: Scene, events: Iterable[Event]) -> list[str]:
     return [before + listed(names) + after for (before, after), names in alike.items()]
 
 
+def meanwhile(scene: Scene, rehearsal: Rehearsal, rounds: int) -> list[str]:
+    """The walks that an action of so many rounds in all would carry on with it."""
+    ended = {event.who for event in rehearsal.events if event.kind == "cut-short"}
+    walking = [c.name for c in scene.world.everyone if c.walk and c.id not in ended]
+    if not walking or not rounds:
+        return []
+    return [f"{listed(walking)} would walk meanwhile. The clock moves by {format_rough(rounds)}."]
+
+
 def in_radiation(
     scene: Scene, rehearsal: Rehearsal, characters: Iterable[Character], verb: str = "be"
 ) -> list[str]:

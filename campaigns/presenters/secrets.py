@@ -50,7 +50,10 @@ class PlayersScene(queries.Scene):
         rules, action = queries.rules_at(entry.version_id), queries.action_of(entry)
         # Every die up to that time is on record, so none is rolled.
         cup = Cup(msgspec.convert(entry.rolls, dict[str, Roll]), lambda *_: 1, "all")
-        return engine.play(start, rules, action, cup, stop_at=self.withheld.after).world
+        stop_at = self.withheld.after
+        return engine.play(
+            start, rules, action, cup, stop_at=stop_at, discreet=entry.discreet
+        ).world
 
     def asks(self, character_id: str) -> list[Ask]:
         """The saves that this character's player is to roll."""

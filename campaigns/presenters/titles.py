@@ -48,7 +48,8 @@ class Telling:
     rules: Ruleset
     party: Mapping[str, str] = field(default_factory=dict)
     """Names by id."""
-    passed: int = 0
+    passed: int | None = None
+    """The rounds that it took, if it has been played."""
     stopped: bool = False
     """Whether it left time to be continued."""
 
@@ -63,6 +64,9 @@ def _spend(told: Telling, action: Spend) -> str:
             others = [f"{len(names) - MOST_NAMES} more"] if len(names) > MOST_NAMES else []
             text = f"{listed(names[:MOST_NAMES] + others)}: {text}"
         parts.append(text)
+    longest = max((group.rounds for group in groups), default=0)
+    if told.passed and longest < told.passed and not any(group.march for group in groups):
+        parts.append(f"{format_span(told.passed)} passed while others walked")
     return "; ".join(parts)
 
 
@@ -87,7 +91,7 @@ def _walk(told: Telling, march: March) -> str:
         return f"Walk {text}"
     if not told.passed:
         return f"Get ready to walk {text}"
-    return f"Walk for {format_span(told.passed)} ({text} planned)"
+    return f"Set out on {text}; time stopped after {format_span(told.passed)}"
 
 
 def _wait(told: Telling, rounds: int) -> str:
@@ -97,7 +101,7 @@ def _wait(told: Telling, rounds: int) -> str:
 
 def _time_taken(told: Telling, rounds: int) -> tuple[int, str]:
     """The rounds that really passed, and a note of the plan if they were fewer."""
-    if not told.stopped or told.passed >= rounds:
+    if told.passed is None or told.passed >= rounds:
         return rounds, ""
     return told.passed, f" ({format_span(rounds)} planned)"
 

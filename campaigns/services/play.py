@@ -11,6 +11,7 @@ from campaigns.queries import Scene, action_of, rules_at, world_before
 from campaigns.services.store import Submission, changing_once, check_playable, write
 from rules import engine
 from rules.actions import Action
+from rules.actions.places import RevealZone, ShareMap
 from rules.answers import add_bonus
 from rules.cup import Cup, Roll, Typed
 from rules.dice import Dice
@@ -45,23 +46,49 @@ class Answer:
 def perform(submission: Submission, action: Action) -> models.Entry:
     with changing_once(submission) as scene:
         campaign = scene.campaign
+        if scene.owed and isinstance(action, RevealZone | ShareMap):
+            return _slip_beneath(submission, scene, action)
         refuse_if_owed(scene)
         if scene.undone_entry:
             campaign.entries.filter(number__gt=campaign.cursor).delete()
-        entry = models.Entry(
-            campaign=campaign,
-            number=campaign.cursor + 1,
-            version_id=scene.version_id,
-            author=submission.user,
-            action=msgspec.to_builtins(action),
-            started=campaign.clock,
-            typed=_typed_dice(campaign),
-            open_rolls=campaign.dice == campaign.Dice.PLAYERS and not campaign.rolls_in_secret,
-            discreet=campaign.hidden,
-        )
-        _play(submission, scene, entry, scene.world)
-        campaign.cursor = entry.number
-        return entry
+        campaign.cursor += 1
+        return _add_entry(submission, scene, action, scene.world)
+
+
+def _add_entry(submission: Submission, scene: Scene, action: Action, start: World) -> models.Entry:
+    campaign = scene.campaign
+    entry = models.Entry(
+        campaign=campaign,
+        number=campaign.cursor,
+        version_id=scene.version_id,
+        author=submission.user,
+        action=msgspec.to_builtins(action),
+        started=start.table.clock,
+        typed=_typed_dice(campaign),
+        open_rolls=campaign.dice == campaign.Dice.PLAYERS and not campaign.rolls_in_secret,
+        discreet=campaign.hidden,
+    )
+    _play(submission, scene, entry, start)
+    return entry
+
+
+def _slip_beneath(
+    submission: Submission, scene: Scene, action: RevealZone | ShareMap
+) -> models.Entry:
+    """What players are shown changes no result, so it need not wait for dice. It goes into the
+    journal before the paused action, which is then played again."""
+    campaign = scene.campaign
+    paused = campaign.entries.get(number=campaign.cursor)
+    if action.id in paused.after["zones"] | paused.after["maps"]:
+        refuse_if_owed(scene)
+    paused.number += 1
+    paused.save(update_fields=["number"])
+    entry = _add_entry(submission, scene, action, world_before(scene.world, paused))
+    campaign.cursor += 1
+    paused.events.all().delete()
+    beneath = Scene(campaign)
+    _play(submission, beneath, paused, beneath.world)
+    return entry
 
 
 def refuse_if_owed(scene: Scene) -> None:

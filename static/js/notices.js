@@ -8,8 +8,17 @@ function showFailure(text) {
   document.getElementById("notice")?.replaceChildren(toast);
 }
 
+// No later state of the game shows that taps went missing, so this stays until it is seen to.
+function noteUnsent(count) {
+  const text = `Later taps not sent: ${count}.`;
+  const question = document.querySelector("#question div");
+  if (question) return question.append(Object.assign(document.createElement("p"), { textContent: text }));
+  showFailure(`${document.querySelector("#notice .failed")?.firstChild.textContent ?? ""} ${text}`);
+  document.querySelector("#notice .failed").classList.add("unsent");
+}
+
 function clearFailures() {
-  for (const old of document.querySelectorAll("#notice .failed, #panel form > .error")) old.remove();
+  for (const old of document.querySelectorAll("#notice .failed:not(.unsent), #panel form > .error")) old.remove();
 }
 
 function whyItFailed(xhr) {

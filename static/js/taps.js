@@ -1,4 +1,6 @@
 // Sends the board's requests one at a time, in the order of the taps, and each tap once.
+const REFUSED = 422;
+const FORGET_MS = 60000;
 const queue = [];
 // The last post, if its answer was lost. Tapping its control again sends it with the same key.
 let unanswered = null;
@@ -10,7 +12,7 @@ const freshKey = () => crypto.getRandomValues(new Uint32Array(3)).join("");
 // Resolves once the tap has been answered, or given up.
 function send(tap) {
   return new Promise((done) => {
-    if (tap.control && !tap.repeats && queue.some(({ control }) => control === tap.control)) return done();
+    if (tap.control && !tap.repeats && queue.at(-1)?.control === tap.control) return done();
     const retries = tap.verb === "post" && unanswered?.control === tap.control && tap.control;
     queue.push({ ...(retries ? unanswered : tap), done });
     if (tap.verb === "post") unanswered = null;
@@ -41,10 +43,10 @@ async function work() {
     tap.button?.classList.remove("sending");
     if (isLost(status) && tap.verb === "post") unanswered = tap;
     if (tap.verb === "post") asked = document.getElementById("question") && tap;
-    const isHeldUp = isLost(status) || asked === tap;
+    const isHeldUp = isLost(status) || status === REFUSED;
     const [, ...dropped] = queue.splice(0, isHeldUp ? queue.length : 1);
     const unsent = dropped.filter(({ verb }) => verb === "post").length;
-    if (unsent) document.querySelector("#notice .toast, #question p:last-child")?.firstChild.after(` Later taps not sent: ${unsent}.`);
+    if (unsent) noteUnsent(unsent);
     for (const { done } of [tap, ...dropped]) done();
   }
 }
@@ -59,15 +61,16 @@ document.addEventListener("htmx:configRequest", (event) => {
   if (elt.id === "board" || !["board", "panel"].includes(target.id)) return;
   event.preventDefault();
   const button = triggeringEvent?.submitter ?? elt;
-  const repeats = "repeats" in elt.dataset;
-  if (repeats) formData.set("key", freshKey());
+  // The board's buttons share one key, which is renewed only by an answer.
+  if (elt.form?.id === "commands") formData.set("key", freshKey());
+  const rolls = [...elt.querySelectorAll(".roll")].map(({ id }) => id);
   // Undo stays the same control while the entry in its address changes.
-  const control = elt.id === "question" && asked ? asked.control : `${elt.id || path} ${button.value ?? ""}`;
+  const control = elt.id === "question" && asked ? asked.control : `${elt.id || path} ${button.value ?? ""} ${rolls}`;
   send({
     verb,
     path,
     button,
-    repeats,
+    repeats: "repeats" in elt.dataset,
     control: verb === "post" ? control : null,
     values: valuesOf(formData),
     target: `#${target.id}`,
@@ -76,6 +79,17 @@ document.addEventListener("htmx:configRequest", (event) => {
 });
 
 // A form that has been changed since is a new action.
-document.addEventListener("input", ({ target }) => {
-  if (target.form && unanswered?.control?.startsWith(`${target.form.id} `)) unanswered = null;
+document.addEventListener("input", ({ target: { form } }) => {
+  const isItsOwn = (tap) => form && tap?.control?.startsWith(`${form.id} `);
+  if (isItsOwn(asked)) document.getElementById("question")?.remove();
+  if (!isItsOwn(unanswered)) return;
+  unanswered = null;
+  // What it first showed may have been saved over by the post whose answer was lost.
+  if (form.elements.shown) form.elements.shown.value = "";
+});
+
+// Once the board has shown how things stand for a while, a tap is meant as a new one.
+document.addEventListener("board:changed", () => {
+  const lost = unanswered;
+  if (lost) setTimeout(() => unanswered === lost && (unanswered = null), FORGET_MS);
 });

@@ -159,3 +159,51 @@ def test_a_warning_is_on_screen_with_the_button_that_accepts_it(visit, ground_ze
     expect(phone.page.get_by_text("This ends the rest of")).to_be_in_viewport(ratio=1)
     phone.tap("Log")
     assert ground_zero.campaign.clock == 1
+
+
+def test_a_second_rest_after_another_tap_counts(board, ground_zero):
+    board.slow_down(400)
+    for name in ("Rest", "+1 h", "Rest"):
+        board.control(name).click()
+    expect(board.clock).to_have_text("Day 1, 17:00")
+
+
+def test_taps_behind_a_refusal_are_owned_up_to_though_the_game_moves_on(board, ground_zero):
+    board.slow_down(600)
+    for name in ("+1 day", "Undo", "+1 h"):
+        board.control(name).click()
+    expect(board.notice).to_contain_text("nothing was changed. Later taps not sent: 1.")
+    ground_zero.do(Wait(10))
+    expect(board.clock).to_have_text("Day 2, 00:01")
+    expect(board.notice).to_contain_text("Later taps not sent")
+
+
+def test_a_lost_answer_does_not_spoil_a_later_roll(visit, ground_zero, player):
+    ground_zero.configure(dice="players")
+    phone = visit(player, PHONE)
+    phone.page.goto(ground_zero.sheet_url("Behzed"))
+    phone.lose_next()
+    for level in ("moderate", "lethal"):
+        ground_zero.expose("Behzed", level, 12)
+        phone.tap("Roll for Behzed")
+        expect(phone.control("Roll for Behzed")).to_have_count(0)
+        assert not ground_zero.scene.owed
+
+
+def test_editing_a_form_withdraws_its_question_and_overrules_its_lost_post(visit, ground_zero):
+    table = ground_zero
+    table.add_map()
+    table.post("walk", who=table.who(), path="0,0 900,0", hold="on")
+    screen = visit(table.gm)
+    screen.page.goto(table.url("map", table.map))
+    screen.tap("Map", "link")
+    screen.page.get_by_label("Each square is").fill("500 ft")
+    screen.tap("Save")
+    expect(screen.notice).to_contain_text("This ends the journey")
+    screen.page.get_by_label("Each square is").fill("50 ft")
+    expect(screen.control("Go on")).to_have_count(0)
+    screen.lose_next()
+    for shared in (True, False):
+        screen.page.get_by_label("Share with players").set_checked(shared)
+        screen.tap("Save")
+        assert table.world.maps[table.map].shared == shared

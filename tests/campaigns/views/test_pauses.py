@@ -10,7 +10,9 @@ from campaigns.presenters.secrets import PlayersScene
 from campaigns.views import sheet
 from rules.actions.correction import Correct, Course
 from rules.actions.places import Put, SaveZones
+from rules.actions.time import Group, Spend
 from rules.clock import DAY, HOUR
+from rules.dice import parse_dice
 from rules.places import Place, Zone
 from tests.table import HTMX, text_of
 
@@ -83,3 +85,16 @@ def test_a_player_keeps_their_roll_while_later_damage_is_owed(ground_zero, sign_
     assert "d20 20" in page.context["notice"]
     shown = page.context["sheet"]
     assert (shown.clock, shown.companions) == ("Day 1, 01:01", [("Mira", "looks well")])
+
+
+def test_a_players_clock_does_not_go_back_to_a_danger_that_nobody_felt(ground_zero):
+    table, (behzed, mira) = ground_zero, ground_zero.who()
+    table.do(Correct(behzed, numbers={"damage": 9}))
+    table.do(Correct(mira, course=Course("mild", HOUR // 2)))
+    table.configure(hidden=True, dice="players", type_all=True)
+    table.do(Spend((Group((behzed,), 100, "severe"), Group((mira,), 3 * DAY, rest="bed"))))
+    while table.campaign.clock <= HOUR // 2:
+        (ask,) = table.scene.owed
+        face = 19 if ask.who == mira else len(parse_dice(ask.dice).sides)
+        table.answer(table.scene.name(ask.who), face)
+    assert PlayersScene(table.campaign).clock == HOUR // 2

@@ -122,7 +122,7 @@ def test_titles_say_what_really_passed(ground_zero):
 
 
 def test_a_walk_that_stopped_is_not_called_done(journey):
-    assert "Walk for 3 hours (100 mi, 8 hours a day planned)" in journey.dashboard()
+    assert "Set out on 100 mi, 8 hours a day; time stopped after 3 hours" in journey.dashboard()
 
 
 def test_a_stop_stands_when_a_group_is_taken_out_and_put_back(fifth):
@@ -144,3 +144,25 @@ def test_a_split_uses_a_time_typed_beside_a_rest_and_says_who_rested(fifth):
     assert "at least 8 hours" in text_of(fifth.post("split", **rests, **{time: "3 hours"}))
     assert "Ada: 2 days with nightly rest" in text_of(fifth.post("split", **rests, **{time: "2d"}))
     assert fifth.campaign.clock == 2 * DAY
+
+
+def test_a_dead_walkers_time_is_not_left_to_run(journey):
+    journey.post("drag", who=journey.who("Mira"), at="0,0")
+    journey.do(Correct(journey.ids["Mira"], course=Course("mild", 2 * HOUR, incubating=True)))
+    dying = Course("severe", HOUR, incubating=True)
+    journey.do(Correct(journey.ids["Behzed"], numbers={"damage": 13}, course=dying))
+    journey.post("continue")
+    assert (journey.campaign.clock, journey.world.table.until) == (5 * HOUR, None)
+
+
+def test_a_held_walk_that_an_action_would_send_off_is_said(fifth):
+    fifth.add_map()
+    fifth.place((0, 0))
+    fifth.post("walk", who=fifth.who("Ada"), path="900,0", hold="on")
+    wait = {"who": fifth.who("Steven"), "time": "1 round"}
+    warning = "Ada would walk meanwhile. The clock moves by 3 minutes."
+    assert "Until Day 1, 00:03" in fifth.preview("pass", **wait)
+    assert warning in fifth.preview("walk", who=fifth.who("Steven"), path="9,0")
+    asked = fifth.tap("pass", **wait)
+    assert question_in(asked) == warning
+    assert "Wait 1 round; 3 minutes passed while others walked" in text_of(fifth.go_on(asked))

@@ -9,6 +9,8 @@ from rules.actions.places import RevealZone
 from rules.actions.time import Group, Spend
 from rules.clock import DAY, HOUR
 from rules.places import March
+from tests.archives import exported, imported
+from tests.played import scene_of, undo_and_redo_all
 from tests.table import filled_in, question_in, soup_of, text_of
 
 MILE = 5280
@@ -140,3 +142,27 @@ def test_giving_a_polygon_a_carrier_does_not_drop_its_shape(table):
     assert "Give it a radius" in text_of(table.post("zone", **form))
     assert "outline gives way" in question_in(table.post("zone", **form | {"radius": "10 yd"}))
     assert table.world.zones[key].corners == corners
+
+
+def test_adding_a_slow_walker_warns_of_the_camp_that_it_brings(table):
+    table.add("Tam", speed=5)
+    table.place((0, 100))
+    table.add_zone("Waste", "lightly-irradiated", centre=(24_000, 100), radius=99)
+    table.post("walk", who=table.who("Ada"), path="30000,100")
+    form = filled_in(table.open("regroup", entry=table.scene.last_entry.pk))
+    asked = table.post("regroup", **form | {"group-0": table.who("Ada", "Tam")})
+    assert question_in(asked) == "They would camp in Waste."
+
+
+def test_a_zone_is_revealed_and_a_map_shared_while_a_walk_waits_on_dice(table, outsider):
+    pit = table.add_zone("Pit", "heavily-irradiated", centre=(300, 100), radius=99)
+    table.configure(dice="gm")
+    walk(table, 600)
+    table.answer("Ada", 17)
+    form = filled_in(table.open("zone", zone=pit)) | {"revealed": "level"}
+    assert table.post("zone", **form).status_code == 200
+    table.share_map()
+    assert scene_of(imported(exported(table.campaign), outsider)).owed
+    assert "d20 17" in text_of(table.answer("Steven", 19))
+    assert (table.world.zones[pit].revealed, table.world.maps[table.map].shared) == ("level", True)
+    undo_and_redo_all(table.campaign)
