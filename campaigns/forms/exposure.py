@@ -76,7 +76,8 @@ class ExposeForm(PartyTool):
     def preview(self) -> Preview:
         if self.cleaned_data["time"] is None:
             return Preview(hint="The clock buttons add to the stay, and Leave settles it.")
-        return Preview(outlook(self.scene, self.rehearsal, self.chosen))
+        typed = {self.cleaned_data["level"]: self.cleaned_data["time"]}
+        return Preview(outlook(self.scene, self.rehearsal, self.chosen, typed))
 
 
 class SplitForm(Tool):

@@ -17,6 +17,7 @@ from rules.mechanics.disease import already_sick
 from rules.preview import Rehearsal
 from rules.state import Character
 
+Totals = dict[str, int]
 NEAR_MISS = 0.25
 """A total no further than this past a column, as a share of it, earns a warning."""
 
@@ -28,8 +29,11 @@ class Row:
     note: str
 
 
-def outlook(scene: Scene, rehearsal: Rehearsal, who: Collection[str] = ()) -> list[Row]:
-    """One row for all who fare alike: those named, and everyone else who is exposed."""
+def outlook(
+    scene: Scene, rehearsal: Rehearsal, who: Collection[str] = (), typed: Totals | None = None
+) -> list[Row]:
+    """One row for all who fare alike: those named, and everyone else who is exposed.
+    `typed` is the exposure that the form itself shows, which need not be said again."""
     settlings = defaultdict(list)
     for event in rehearsal.events:
         if event.kind == "exposure":
@@ -37,7 +41,7 @@ def outlook(scene: Scene, rehearsal: Rehearsal, who: Collection[str] = ()) -> li
     alike: dict[tuple[str, str], tuple[Phrase, list[str]]] = {}
     for character in scene.world.everyone:
         if character.id in who or character.id in settlings:
-            phrase, note = _fate(scene, character, settlings[character.id], rehearsal)
+            phrase, note = _fate(scene, character, settlings[character.id], rehearsal, typed)
             alike.setdefault((plain(phrase), note), (phrase, []))[1].append(character.name)
     return [Row(listed(names), phrase, note) for (_, note), (phrase, names) in alike.items()]
 
@@ -66,7 +70,11 @@ def _between(low: int, high: int) -> str:
 
 
 def _fate(
-    scene: Scene, character: Character, settlings: list[Event], rehearsal: Rehearsal
+    scene: Scene,
+    character: Character,
+    settlings: list[Event],
+    rehearsal: Rehearsal,
+    typed: Totals | None,
 ) -> tuple[Phrase, str]:
     if not settlings:
         return ["immune" if character.sheet.immune else "not exposed"], ""
@@ -76,7 +84,7 @@ def _fate(
     reading: Reading = worst.data["reading"]
     phrase = [*reading_phrase(rules, reading), _save_text(scene, character, reading, len(saves))]
     notes = [
-        *_totals_notes(scene, worst, rehearsal.exposure(character.id)),
+        *_totals_notes(scene, worst, rehearsal.exposure(character.id), typed),
         _jump_note(scene, reading) or _margin(scene, rehearsal, character),
     ]
     return phrase, " ".join(filter(None, notes))
@@ -93,12 +101,16 @@ def _save_text(scene: Scene, character: Character, reading: Reading, saves: int)
     return f" → DC {scene.rules.severity(reading.severity).dc}{count}"
 
 
-def _totals_notes(scene: Scene, settling: Event, added: dict[str, int]) -> Iterator[str]:
+def _totals_notes(
+    scene: Scene, settling: Event, added: Totals, typed: Totals | None
+) -> Iterator[str]:
     """Whatever the deciding cell leaves unsaid."""
     reading, totals = settling.data["reading"], settling.data["totals"]
-    if added != {reading.level: reading.rounds}:
+    if added not in (typed, {reading.level: reading.rounds}):
         yield f"This adds {totals_text(scene.rules, added) or 'nothing'}."
-    if len(totals) > 1 and totals.keys() - added.keys():
+        if others := {level: rounds for level, rounds in totals.items() if level not in added}:
+            yield f"Earlier that day: {totals_text(scene.rules, others)}."
+    elif len(totals) > 1:
         yield f"In all that day: {totals_text(scene.rules, totals)}."
 
 
