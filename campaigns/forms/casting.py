@@ -120,19 +120,19 @@ class CastForm(Tool):
         self.keep_only("caster", "spell", "slot", *wanted)
 
     def follow(self) -> None:
-        """Whenever the spell or its area changes, the ticks that the old one made give way."""
+        """Whenever the spell, its area or who is in it changes, the old ticks give way."""
         keys, area = [creature.id for creature in self.creatures], self._area()
         sent = ticked = [key for key in keys if key in self.given.getlist("who")]
-        aim = f"{self.given.get('spell')} {area}"
-        if aim != self.aim:
-            stale, inside = set(self.automatic.split()), set()
-            if area and self.chosen and self.chosen.effect in ("area", "zone"):
-                stale |= {creature.id for creature, _ in self._tokens()}
-                inside = {c.id for c, at in self._tokens() if math.dist(at, area[0]) <= area[1]}
-            if self.casting and self._centres_on_caster:
-                inside.discard(self.casting.id)
+        stale, inside = set(self.automatic.split()), set()
+        if area and self.chosen and self.chosen.effect in ("area", "zone"):
+            stale |= {creature.id for creature, _ in self._tokens()}
+            inside = {c.id for c, at in self._tokens() if math.dist(at, area[0]) <= area[1]}
+        if self.casting and self._centres_on_caster:
+            inside.discard(self.casting.id)
+        aim, automatic = f"{self.given.get('spell')} {area}", " ".join(sorted(inside))
+        if (aim, automatic) != (self.aim, self.automatic):
             ticked = [key for key in keys if key in inside or (key in sent and key not in stale)]
-            self.aim, self.automatic = aim, " ".join(sorted(inside))
+            self.aim, self.automatic = aim, automatic
         self.given.setlist("who", ticked)
         self.reticked = ticked != sent
 

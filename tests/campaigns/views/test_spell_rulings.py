@@ -116,6 +116,8 @@ def test_changing_spell_clears_the_ticks_that_an_area_made(table):
     aimed = {"caster": "enemy", "spell": built_in(BLAST), "at": "0,100", "who": table.who("Brick")}
     form = filled_in(table.open("cast", key="k", **aimed))
     assert form["who"] == list(table.who())
+    table.place((500, 100), "Ada")
+    assert filled_in(table.open("cast", **form))["who"] == list(table.who("Steven", "Brick"))
     beam = form | {"spell": built_in("rutherfords-withering-beam")}
     assert filled_in(table.open("cast", **beam))["who"] == table.ids["Brick"]
 
