@@ -32,6 +32,9 @@ class Game:
             moves = [self.answer] * 24 + [self.stop, self.retype, self.regroup]
         elif self.table["Hardy"].symptoms and self.table["Hardy"].sheet.save < 0:
             moves = [self.toughen]
+        elif 0 < self.table["Frail"].exhaustion < 6 and "relieved" in self.seen():
+            # One hit never kills, and rest would undo it.
+            moves = [self.hit]
         elif self.gm.offers("continue"):
             moves = [self.go_on] * 6 + [self.expose, self.undo, self.tap_clock]
         else:
@@ -112,7 +115,7 @@ class Game:
         self.use("walk", path=f"{self.dice.choice([0, 600])},100")
 
     def cast(self):
-        if spells := list(self.table.campaign.spells.filter(level__lt=9)):
+        if spells := list(self.table.campaign.spells.filter(level__lt=9).order_by("name")):
             details = {
                 "who": self.table.who("Frail"),
                 "ritual": "on",
