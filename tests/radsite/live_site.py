@@ -15,6 +15,8 @@ from tests.server import free_port, radsite, wait_for_port
 CSRF = "s" * 32
 DONE = (200, 302)
 AUDITOR = ("manage", "shell", "-v0", "-c", "from tests.radsite.auditor import run; run()")
+# Without it, a form that met a clock already at its time would count as unchanged.
+_SHOWN_CLOCK = json.dumps({"clock": format_clock(0)})
 _NUMBER_IN = {
     "wait": lambda action: action["rounds"],
     "spend": lambda action: action["groups"][0]["rounds"],
@@ -59,7 +61,7 @@ class Site:
             ("expose", {"who": one, "level": level, "time": f"{number} rounds"}),
             ("place", {"who": who, "at": f"{number},10"}),
             ("pass", {"who": who, "time": f"{number} rounds"}),
-            ("clock", {"clock": format_clock(number * MINUTE)}),
+            ("clock", {"clock": format_clock(number * MINUTE), "shown": _SHOWN_CLOCK}),
             ("zone", {"name": number, "kind": "area", "level": level, "on": "on"}),
             ("correct", {"character": one, "note": number, "due_in": "1 day", **_CLEAN}),
         )
