@@ -5,12 +5,14 @@ python3 run.py [--port N]     serve
 python3 run.py --lan          serve the local network too
 python3 run.py backup [FILE]  write the database, pictures and secret key to one archive
 python3 run.py restore FILE   put a backup in place
+python3 run.py new-key        replace a lost secret key
 python3 run.py test ...       run the tests
 python3 run.py bench ...      run the benchmarks
 python3 run.py manage ...     run a Django command
 """
 
 import os
+import platform
 import subprocess
 import sys
 from pathlib import Path
@@ -26,14 +28,19 @@ CHECKS = {"test": "pytest", "bench": "tests.benchmarks"}
 
 
 def prepare() -> None:
-    wanted = REQUIREMENTS.read_bytes() + APP_REQUIREMENTS.read_bytes()
-    if PYTHON.exists() and INSTALLED.exists() and INSTALLED.read_bytes() == wanted:
+    # Packages that were installed for one version of Python do not work under another.
+    version = f"# Python {sys.version_info.major}.{sys.version_info.minor}\n".encode()
+    wanted = version + REQUIREMENTS.read_bytes() + APP_REQUIREMENTS.read_bytes()
+    installed = INSTALLED.read_bytes() if PYTHON.exists() and INSTALLED.exists() else b""
+    if installed == wanted:
         return
     print("Setting up .venv. This happens once, and takes a minute.", file=sys.stderr)
-    if not INSTALLED.exists() or not PYTHON.exists():
-        step("make .venv (on Debian, install python3-venv)", sys.executable, "-m", "venv", VENV)
+    if not installed.startswith(version) and Path(sys.prefix).resolve() != VENV.resolve():
+        make = (sys.executable, "-m", "venv", "--clear", VENV)
+        step("make .venv (on Debian, install python3-venv)", *make)
     install = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", REQUIREMENTS)
-    step("install requirements.txt (is the internet reachable?)", PYTHON, *install)
+    goal = f"install requirements.txt for Python {platform.python_version()}"
+    step(f"{goal}. The cause is in pip's message above", PYTHON, *install)
     INSTALLED.write_bytes(wanted)
 
 

@@ -1,22 +1,37 @@
-import logging
+import re
 from collections.abc import Callable
+from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
-from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
-from django.shortcuts import render
+from django.http.response import HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.archive.format import LARGEST_UPLOAD
+from campaigns.failures import explained, failure
 from campaigns.forms import archive
 from campaigns.pictures import MOST_BYTES
 
-# It can fail after a commit as well as before one, so this promises neither.
-BUSY = "The database is busy or out of reach. Try again: a repeat counts only once."
+BODY_TO_COME = "radsite.body_to_come"
+"""Marks the server's question whether to take in a large body. Status 100 says yes."""
 NULL = "That text holds a null character, so nothing was changed."
 TOO_BIG = "That upload is over 50 MB, so nothing was changed."
+SIGNED_OUT = "You are signed out, so nothing was changed. Sign in and send it again."
+_TEXT = re.compile(r"text/|[^;]*(json|javascript|svg\+xml)")
+
+
+class TextGZipMiddleware(GZipMiddleware):
+    """Pictures and zips are packed already, and gzip would hide their length."""
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        if not _TEXT.match(response.get("Content-Type", "")):
+            return response
+        return super().process_response(request, response)
 
 
 class FailureMiddleware:
@@ -28,12 +43,7 @@ class FailureMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return HttpResponseBadRequest("An address cannot hold a null character.")
-        if _is_over(request, MOST_BYTES):
-            if not _is_import(request):
-                return _failure(TOO_BIG, 413)
-            if _is_over(request, LARGEST_UPLOAD):
-                return _failure(archive.TOO_BIG, 413)
-        response = self.get_response(request)
+        response = _judged_unread(request) or self.get_response(request)
         if response.status_code in (302, 403) and _is_signed_out_fragment(request):
             page = urlsplit(request.headers.get("HX-Current-URL", "/")).path
             return HttpResponseClientRedirect(redirect_to_login(page).url)
@@ -42,23 +52,28 @@ class FailureMiddleware:
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
         """PostgreSQL fails on a null character, even in a lookup."""
         texts = (text for _, values in request.POST.lists() for text in values)
-        return _failure(NULL, 400) if any("\0" in text for text in texts) else None
+        return failure(NULL, 400) if any("\0" in text for text in texts) else None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError):
-            return None
-        logging.getLogger("django.request").error("%s: %s", request.path, error)
-        return _failure(BUSY, 503)
+        return explained(request, error)
 
 
-def _failure(cause: str, status: int) -> HttpResponse:
-    response = render(None, "errors/failure.html", {"cause": cause}, status=status)
-    response["Radsite-Failure"] = cause
-    return response
+def _judged_unread(request: HttpRequest) -> HttpResponse | None:
+    """What can be answered before any of the body is read."""
+    if _is_over(request, MOST_BYTES):
+        if not _is_import(request):
+            return failure(TOO_BIG, 413)
+        if _is_over(request, LARGEST_UPLOAD):
+            return failure(archive.TOO_BIG, 413)
+    if BODY_TO_COME not in request.META:
+        return None
+    if not request.user.is_authenticated:
+        return failure(SIGNED_OUT, 403)
+    return HttpResponse(status=HTTPStatus.CONTINUE)
 
 
 def _is_over(request: HttpRequest, limit: int) -> bool:
-    """Judged before any of the body is read. The margin is for the rest of the form."""
+    """The margin is for the rest of the form."""
     length = request.headers.get("Content-Length", "")
     return length.isdecimal() and int(length) > limit + 2**20
 

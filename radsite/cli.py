@@ -1,6 +1,7 @@
 """The command line: serve by default, back up, restore, or run a Django command."""
 
 import argparse
+import io
 import os
 import sqlite3
 import sys
@@ -10,12 +11,24 @@ from ipaddress import ip_address
 from pathlib import Path
 
 import django
+from django.apps import apps
 from django.conf import settings
 from django.core.management import execute_from_command_line
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 
+from campaigns.failures import is_disk_full
 from radsite.backups.restoring import restore
 from radsite.backups.writing import back_up
+from radsite.data_folder import (
+    KEY,
+    LostKey,
+    data_folder,
+    given_key,
+    random_key,
+    secret_key,
+    write_whole,
+)
+from radsite.locks import in_use, live_users, turn
 from radsite.server import LOOPBACK, serve
 from radsite.upgrading import upgrading
 
@@ -25,38 +38,79 @@ MOST_WORKERS = 64
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "radsite.settings")
+    # Windows gives redirected output an encoding that cannot hold every name.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if arguments[:1] == ["manage"]:
             _manage(arguments[1:])
         else:
             _run(_parser().parse_args(arguments))
-    except (DatabaseError, sqlite3.Error) as error:
-        name = settings.DATABASES["default"]["NAME"]
-        sys.exit(f"Cannot use the database {name}: {error}")
-    except OSError as error:
-        sys.exit(f"Stopped by an error from the system: {error}")
+    except (DatabaseError, sqlite3.Error, OSError) as error:
+        if is_disk_full(error):
+            sys.exit("Stopped, because the disk is full. Free some space, then try again.")
+        if isinstance(error, OSError):
+            sys.exit(f"Stopped by an error from the system: {error}")
+        sys.exit(f"Cannot use the database {settings.DATABASES['default']['NAME']}: {error}")
 
 
 def _manage(arguments: list[str]) -> None:
     migrating = arguments[:1] == ["migrate"]
-    if migrating:
-        django.setup()
-    with upgrading() if migrating else nullcontext():
-        execute_from_command_line(["radsite manage", *arguments])
+    with in_use(data_folder()):
+        if arguments[:1] != ["runserver"]:
+            _go_on_if_key_is_lost()
+        if migrating:
+            django.setup()
+        with upgrading() if migrating else nullcontext():
+            execute_from_command_line(["radsite manage", *arguments])
+
+
+def _go_on_if_key_is_lost() -> None:
+    """A command signs nobody in, and may be the way to rescue a campaign."""
+    try:
+        secret_key(data_folder())
+    except LostKey as lost:
+        print(lost, file=sys.stderr)
+        _set_up_without_key()
 
 
 def _run(options: argparse.Namespace) -> None:
-    if not options.command:
-        serve(options.port, host=options.host, lan=options.lan, workers=options.workers)
-        return
-    django.setup()
     if options.command == "manage":
         sys.exit("Put “manage” first, with no option before it.")
-    if options.command == "backup":
-        print(f"Backed up to {back_up(options.file)}")
-    else:
+    if options.command == "restore":
+        _set_up_without_key()
         kept = restore(options.file)
         print(f"Restored {options.file} to {settings.DATA_DIR}\nWhat it replaced is in {kept}")
+        return
+    with in_use(data_folder()):
+        if options.command == "backup":
+            django.setup()
+            print(f"Backed up to {back_up(options.file)}")
+        elif options.command == "new-key":
+            _new_key()
+        else:
+            serve(options.port, host=options.host, lan=options.lan, workers=options.workers)
+
+
+def _set_up_without_key() -> None:
+    """For a command that signs nothing, any key will do. It is not stored."""
+    os.environ["RADSITE_SECRET_KEY"] = random_key()
+    django.setup()
+
+
+def _new_key() -> None:
+    if given_key():
+        sys.exit("RADSITE_SECRET_KEY is set, so change that. Nothing was changed.")
+    _set_up_without_key()
+    with turn(settings.DATA_DIR):
+        # One of them is this command.
+        if live_users(settings.DATA_DIR) > 1:
+            sys.exit("Radsite is running. Stop it first. Nothing was changed.")
+        sign_ins = apps.get_model("sessions.Session")
+        if sign_ins._meta.db_table in connection.introspection.table_names():
+            sign_ins.objects.all().delete()
+        write_whole(settings.DATA_DIR / KEY, random_key().encode())
+    print("Made a new secret key. Everyone is signed out, and players with no password need links.")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -76,6 +130,7 @@ def _parser() -> argparse.ArgumentParser:
         "file", type=Path, nargs="?", default=Path(), help="a new file, or a folder; default: here"
     )
     commands.add_parser("restore", help="put a backup in place").add_argument("file", type=Path)
+    commands.add_parser("new-key", help="replace a lost secret key, which signs everyone out")
     commands.add_parser("manage", help="run a Django command")
     return parser
 

@@ -13,6 +13,10 @@ PICTURES = "uploads"
 SHORTEST_KEY = 50
 
 
+class LostKey(SystemExit):
+    """A database is there, and the key that signed its sign-ins is not."""
+
+
 def data_folder() -> Path:
     return _folder("RADSITE_DATA", user_data_path("radsite", appauthor=False))
 
@@ -21,11 +25,41 @@ def media_folder(data: Path) -> Path:
     return _folder("RADSITE_MEDIA", data)
 
 
-def secret_key(folder: Path) -> str:
+def given_key() -> str:
     given = os.environ.get("RADSITE_SECRET_KEY", "").strip()
     if 0 < len(given) < SHORTEST_KEY:
         raise SystemExit(f"RADSITE_SECRET_KEY must be at least {SHORTEST_KEY} random characters.")
-    return given or _stored_key(folder / KEY)
+    return given
+
+
+def secret_key(folder: Path) -> str:
+    return given_key() or _stored_key(folder / KEY)
+
+
+def random_key() -> str:
+    return secrets.token_urlsafe(SHORTEST_KEY)
+
+
+def key_refusal(path: Path, fault: str) -> LostKey:
+    return LostKey(
+        f"The secret key {path} {fault}. Without it everyone is signed out, and players with no "
+        f"password need new links.\nPut the file back (a backup’s zip holds it as “{KEY}”), or "
+        "set RADSITE_SECRET_KEY if you used to. If it is lost, run “radsite new-key”."
+    )
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A kill or a full disk leaves the old file or the new one, and never half."""
+    draft = path.with_suffix(".part")
+    try:
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _folder(variable: str, default: Path) -> Path:
@@ -42,7 +76,11 @@ def _folder(variable: str, default: Path) -> Path:
 def _stored_key(path: Path) -> str:
     # Two servers that start together must end up with the same key.
     with FileLock(f"{path}.lock"):
-        if not path.exists() or not path.stat().st_size:
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(SHORTEST_KEY), encoding="ascii")
-        return path.read_text(encoding="utf-8").strip()
+        key = path.read_text("utf-8", "replace").strip() if path.exists() else ""
+        if key:
+            return key
+        if path.with_name(DATABASE).exists():
+            raise key_refusal(path, "is empty" if path.exists() else "is missing")
+        key = random_key()
+        write_whole(path, key.encode())
+        return key

@@ -7,18 +7,21 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from radsite.backups.swapping import finish_interrupted_swap
+
 
 def turn(folder: Path) -> FileLock:
-    """Held to start a server, to migrate or to restore."""
+    """Held to start using the folder, to migrate or to restore."""
     return FileLock(folder / "turn.lock")
 
 
 @contextmanager
-def running(folder: Path) -> Iterator[None]:
-    """Marks the folder as served. Each server has a lock of its own, as several may share it."""
+def in_use(folder: Path) -> Iterator[None]:
+    """Each server, worker and command has a lock of its own, as several may share the folder."""
     mine = FileLock(folder / "servers" / f"{secrets.token_hex(8)}.lock")
     with turn(folder):
-        live_servers(folder)
+        finish_interrupted_swap(folder)
+        live_users(folder)
         mine.acquire()
     try:
         yield
@@ -26,7 +29,7 @@ def running(folder: Path) -> Iterator[None]:
         mine.release()
 
 
-def live_servers(folder: Path) -> int:
+def live_users(folder: Path) -> int:
     """Counts them, and clears away the locks of those that have stopped. Needs the turn."""
     live = 0
     for path in folder.glob("servers/*.lock"):

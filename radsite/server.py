@@ -1,6 +1,7 @@
 """Brings the database up to date and serves the site with granian."""
 
 import errno
+import io
 import os
 import socket
 import sys
@@ -10,19 +11,15 @@ import django
 import segno
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connections
+from django.db import connection
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from radsite.addresses import lan_addresses
-from radsite.locks import running
 from radsite.upgrading import upgrading
 
-THREADS = 4
 LOOPBACK = "127.0.0.1"
-# Granian's threads get 2 MB of stack, which numpy's parallel solver overflows, killing the worker.
-_NATIVE_THREADS = {"RUST_MIN_STACK": str(16 * 2**20), "OPENBLAS_NUM_THREADS": "1"}
 _TO_STDERR = {"class": "logging.StreamHandler", "formatter": "generic"}
 
 
@@ -32,26 +29,45 @@ def serve(port: int, *, host: str = LOOPBACK, lan: bool = False, workers: int = 
     if host != LOOPBACK and not os.environ.get("RADSITE_URL"):
         # Through the environment, so that granian's worker reads the same settings.
         os.environ["RADSITE_URL"] = _own_url(host, port)
-    os.environ.update(_NATIVE_THREADS)
+    # Numpy's parallel solver overflows a thread's stack, which kills the worker.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     django.setup()
-    with running(settings.DATA_DIR):
-        with upgrading():
-            call_command("migrate", verbosity=0)
-        if lan:
-            _show_code(settings.PUBLIC_URL)
-        _announce(settings.PUBLIC_URL or f"http://{LOOPBACK}:{port}")
-        connections.close_all()
-        _listen(host, port, workers)
+    with upgrading():
+        # On PostgreSQL, an older version's first run may have made tables and not recorded it.
+        call_command("migrate", verbosity=0, fake_initial=True)
+    # These need Django to be set up first.
+    from radsite import housekeeping, preflight  # noqa: PLC0415
+
+    preflight.check_data_folder()
+    housekeeping.tidy()
+    workers = possible_workers(workers)
+    if lan:
+        _show_code(settings.PUBLIC_URL)
+    _announce(settings.PUBLIC_URL or f"http://{LOOPBACK}:{port}")
+    connection.close()
+    _listen(host, port, workers)
+    if connection.vendor == "sqlite":
+        # The last connection to close folds the log into the database, which is then one file.
+        connection.ensure_connection()
+        connection.close()
+
+
+def possible_workers(wanted: int) -> int:
+    if wanted > 1 and sys.platform == "win32":
+        print(f"Windows cannot share a port among {wanted} workers, so Radsite runs with one.")
+        return 1
+    return wanted
 
 
 def _listen(host: str, port: int, workers: int) -> None:
     Granian(
-        "radsite.wsgi:application",
+        "radsite.worker:start",
+        factory=True,
         address=host,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
+        websockets=False,
         workers=workers,
-        blocking_threads=THREADS,
         log_level=LogLevels.error,
         log_dictconfig={"handlers": {"console": _TO_STDERR, "access": _TO_STDERR}},
         workers_kill_timeout=3,
@@ -87,9 +103,16 @@ def _lan_url(port: int) -> str:
 
 
 def _show_code(address: str) -> None:
-    print("Phones on this network can scan this code:\n")
-    segno.make_qr(f"{address}/").terminal(border=2, compact=True)
-    print()
+    code = io.StringIO()
+    segno.make_qr(f"{address}/").terminal(code, border=2, compact=True)
+    try:
+        code.getvalue().encode(sys.stdout.encoding)
+    except UnicodeEncodeError:
+        print("This output cannot show a QR code. A campaign's Players page has them.")
+    else:
+        print(
+            f"Phones on this network can scan this code with the Camera app:\n\n{code.getvalue()}"
+        )
 
 
 def _announce(address: str) -> None:

@@ -52,7 +52,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "campaigns.middleware.TextGZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -120,7 +120,10 @@ CSRF_COOKIE_NAME = "radsite_csrf"
 CSRF_FAILURE_VIEW = "campaigns.views.accounts.stale_page"
 # Room for a pasted document of 10 MB.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * 2**20
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 3000
+# Room for a tick, a level and a choice for each of 10,000 imported spells.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000
+# Not the system's temporary folder, which may be held in memory.
+FILE_UPLOAD_TEMP_DIR = DATA_DIR
 
 # A lock holds one username at one address, so that one phone cannot lock out the table.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

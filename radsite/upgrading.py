@@ -23,11 +23,31 @@ def upgrading() -> Iterator[None]:
         if is_newer(applied):
             sys.exit("A newer Radsite has used this database. Upgrade, or restore a backup.")
         pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        if applied and pending and connection.vendor == "sqlite":
+        if pending and connection.vendor == "sqlite" and _is_half_made():
+            _start_again()
+        elif applied and pending and connection.vendor == "sqlite":
             folder = settings.DATA_DIR / "backups"
             folder.mkdir(exist_ok=True)
             print(f"Backed up to {back_up(folder / f'before-upgrade-{stamp()}.zip')}")
         yield
+
+
+def _is_half_made() -> bool:
+    """An older version's first run could be cut short between a migration and its record.
+    Every run that finished has loaded the built-in rulesets."""
+    tables = set(connection.introspection.table_names())
+    with connection.cursor() as cursor:
+        for table in tables & {"campaigns_ruleset", "campaigns_user"}:
+            if cursor.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone():
+                return False
+    return bool(tables)
+
+
+def _start_again() -> None:
+    tables = connection.introspection.table_names()
+    with connection.schema_editor() as editor:
+        for table in tables:
+            editor.execute(f"DROP TABLE {editor.quote_name(table)}")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,15 +18,16 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def radsite(data, *arguments, env=None, **options):
+def environment(data, env=None):
     """On SQLite in `data`, unless `env` names a database."""
     inherited = {name: value for name, value in os.environ.items() if name not in WITHHELD}
-    environment = inherited | {
-        "RADSITE_DATA": str(data),
-        "DJANGO_SETTINGS_MODULE": "radsite.settings",
-    }
+    own = {"RADSITE_DATA": str(data), "DJANGO_SETTINGS_MODULE": "radsite.settings"}
+    return inherited | own | (env or {})
+
+
+def radsite(data, *arguments, env=None, **options):
     command = [sys.executable, "-m", "radsite", *map(str, arguments)]
-    return subprocess.Popen(command, cwd=ROOT, env=environment | (env or {}), text=True, **options)
+    return subprocess.Popen(command, cwd=ROOT, env=environment(data, env), text=True, **options)
 
 
 def wait_for_port(port):
@@ -63,14 +64,25 @@ def started(process, port):
             process.terminate()
 
 
-def finished(data, *arguments, env=None):
+def finished(data, *arguments, env=None, seconds=None):
     """Runs a command to its end."""
     process = radsite(data, *arguments, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-    said, complaint = process.communicate()
+    try:
+        said, complaint = process.communicate(timeout=seconds)
+    finally:
+        process.terminate()
     return SimpleNamespace(code=process.returncode, said=said, complaint=complaint)
 
 
 def workers_of(server):
     """Their process ids. Empty where there is no /proc."""
     listings = Path(f"/proc/{server.pid}/task").glob("*/children")
-    return [int(pid) for listing in listings for pid in listing.read_text().split()]
+    children = [int(pid) for listing in listings for pid in listing.read_text().split()]
+    # From Python 3.14 workers are spawned, and multiprocessing adds a helper of its own.
+    return [pid for pid in children if b"resource_tracker" not in _command_of(pid)]
+
+
+def _command_of(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_bytes()
+    return b""

@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.functions import Now
 
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
@@ -66,6 +67,7 @@ class Receipt(models.Model):
 
     key = models.CharField(primary_key=True, max_length=32)
     campaign = models.ForeignKey(Campaign, models.CASCADE)
+    made = models.DateTimeField(db_default=Now())
 
     def __str__(self) -> str:
         return self.key

@@ -191,6 +191,10 @@ def main(kind: str, source: str, target: str) -> None:
         print(json.dumps(report(kind, Path(source), Path(target))))
     except RefusalError as error:
         print(json.dumps({"refusal": str(error)}))
+    except OSError as error:
+        if not error.errno:
+            raise
+        print(json.dumps({"errno": error.errno}))
 
 
 if __name__ == "__main__":

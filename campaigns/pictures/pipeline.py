@@ -1,11 +1,12 @@
 """The web process's side: hands uploads to the decoder, one at a time."""
 
 import logging
+import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,9 +22,14 @@ from rules.errors import RuleError
 
 WAIT_SECONDS = 45
 DECODE_SECONDS = 120
+SCRATCH_PREFIX = "tmp"
 DECODER = Path(__file__).with_name("decoder.py")
 
 logger = logging.getLogger(__name__)
+
+
+class BusyError(RuleError):
+    """The fault is the server's, and the same file may work later."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,7 @@ class Picture:
 
 class _Report(msgspec.Struct):
     refusal: str = ""
+    errno: int = 0
     width: int = 0
     height: int = 0
     squares: tuple[float, float] | None = None
@@ -50,11 +57,13 @@ def prepare(upload: "UploadedFile[bytes]") -> Picture:
     upload.seek(0)
     Path(settings.MEDIA_ROOT).mkdir(parents=True, exist_ok=True)
     # Working beside the pictures keeps the last step a rename within one disk.
-    with turn(), TemporaryDirectory(dir=settings.MEDIA_ROOT) as folder:
+    with turn(), TemporaryDirectory(dir=settings.MEDIA_ROOT, prefix=SCRATCH_PREFIX) as folder:
         source, target = Path(folder, "upload"), Path(folder, "picture")
         with source.open("wb") as copy:
             shutil.copyfileobj(upload, copy)
         report = _decode(kind, source, target)
+        if report.errno:
+            raise OSError(report.errno, os.strerror(report.errno))
         if report.refusal:
             raise RuleError(report.refusal)
         name = new_name()
@@ -62,14 +71,22 @@ def prepare(upload: "UploadedFile[bytes]") -> Picture:
     return Picture(name, report.width, report.height, report.squares)
 
 
+def clear_leftovers() -> None:
+    """Removes the folders of uploads that were cut short by a kill."""
+    with suppress(BusyError), turn(seconds=0):
+        for folder in Path(settings.MEDIA_ROOT).glob(f"{SCRATCH_PREFIX}*/"):
+            shutil.rmtree(folder)
+
+
 @contextmanager
-def turn() -> Iterator[None]:
+def turn(seconds: float | None = None) -> Iterator[None]:
     """Holds across threads and worker processes, and is freed if its holder dies."""
+    timeout = WAIT_SECONDS if seconds is None else seconds
     try:
-        with FileLock(f"{Path(settings.MEDIA_ROOT)}.lock", timeout=WAIT_SECONDS):
+        with FileLock(f"{Path(settings.MEDIA_ROOT)}.lock", timeout=timeout):
             yield
     except Timeout:
-        raise RuleError("The server is busy with another picture. Try again in a minute.") from None
+        raise BusyError("The server is busy with another picture. Try again in a minute.") from None
 
 
 def _decode(kind: Kind, source: Path, target: Path) -> _Report:
@@ -81,8 +98,8 @@ def _decode(kind: Kind, source: Path, target: Path) -> _Report:
         raise RuleError("That picture took too long to read. Export it smaller.") from None
     except subprocess.CalledProcessError as error:
         logger.error("The picture decoder exited with %s: %r", error.returncode, error.stderr)
-        raise RuleError(
-            "The server could not finish that picture, and may be short of memory or disk. "
+        raise BusyError(
+            "The server could not finish that picture, and may be short of memory. "
             "Export it smaller."
         ) from None
     return msgspec.json.decode(done.stdout, type=_Report)

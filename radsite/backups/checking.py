@@ -1,5 +1,6 @@
 """Unpacks a backup into a scratch folder, and refuses it unless all of it is sound."""
 
+import errno
 import hashlib
 import re
 import shutil
@@ -38,6 +39,8 @@ def unpack(source: Path, folder: Path) -> None:
     except (zlib.error, EOFError, RuntimeError, ValueError, sqlite3.DatabaseError) as error:
         raise UnusableError(f"is damaged ({error})") from None
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise UnusableError("cannot be unpacked, because the disk is full") from None
         raise UnusableError(f"cannot be read ({error.strerror or error})") from None
 
 

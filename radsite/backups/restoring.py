@@ -1,53 +1,51 @@
 """Puts a checked backup in place, and keeps what was there."""
 
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import mkdtemp
 
 from django.conf import settings
 
-from radsite.backups.archive import PICTURE_PATTERN, require_sqlite, stamp
+from radsite.backups.archive import require_sqlite
 from radsite.backups.checking import UnusableError, unpack
-from radsite.data_folder import DATABASE, KEY, PICTURES
-from radsite.locks import live_servers, turn
-
-Move = tuple[Path, Path]
+from radsite.backups.swapping import SCRATCH_PREFIX, finish_interrupted_swap, scratch_folders, swap
+from radsite.data_folder import DATABASE
+from radsite.locks import live_users, turn
 
 
 def restore(source: Path) -> Path:
     """Returns the folder that holds what was replaced, which is itself a data folder."""
     require_sqlite("pg_restore")
-    data, pictures = settings.DATA_DIR, Path(settings.MEDIA_ROOT)
-    with turn(data), TemporaryDirectory(dir=data, prefix="restoring-") as scratch:
-        if live_servers(data):
+    data = settings.DATA_DIR
+    with turn(data):
+        finish_interrupted_swap(data)
+        if live_users(data):
             sys.exit(f"Radsite is running on {data}. Stop it first. Nothing was changed.")
-        fresh = Path(scratch)
+        if _is_open(data / DATABASE):
+            sys.exit(f"A program has {data / DATABASE} open. Stop it first. Nothing was changed.")
+        for abandoned in scratch_folders(data):
+            shutil.rmtree(abandoned)
+        fresh = Path(mkdtemp(dir=data, prefix=SCRATCH_PREFIX))
         try:
             unpack(source, fresh)
         except UnusableError as error:
+            shutil.rmtree(fresh)
             sys.exit(f"{source} {error}. Nothing was changed.")
-        kept = Path(mkdtemp(dir=data, prefix=f"replaced-{stamp()}-"))
-        outgoing = _moves(data, pictures, kept, kept / PICTURES)
-        _move_all_or_none(outgoing + _moves(fresh, fresh / PICTURES, data, pictures))
-    return kept
+        return swap(fresh, data, Path(settings.MEDIA_ROOT))
 
 
-def _moves(data: Path, pictures: Path, new_data: Path, new_pictures: Path) -> list[Move]:
-    # After a crash, the write-ahead log holds the newest part of the database.
-    names = (KEY, DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm")
-    moves = [(path, new_pictures / path.name) for path in pictures.glob(PICTURE_PATTERN)]
-    return moves + [(data / name, new_data / name) for name in names if (data / name).exists()]
-
-
-def _move_all_or_none(moves: list[Move]) -> None:
-    done: list[Move] = []
+def _is_open(database: Path) -> bool:
+    """Finds what holds none of Radsite's locks, such as a worker that an older version left."""
+    # The log is there for as long as any connection is, and after a crash.
+    if not database.exists() or not Path(f"{database}-wal").exists():
+        return False
     try:
-        for source, target in moves:
-            target.parent.mkdir(exist_ok=True)
-            shutil.move(source, target)
-            done.append((source, target))
-    except BaseException:
-        for source, target in reversed(done):
-            shutil.move(target, source)
-        raise
+        with closing(sqlite3.connect(database, timeout=0)) as probe:
+            probe.execute("PRAGMA locking_mode=EXCLUSIVE")
+            probe.execute("BEGIN EXCLUSIVE")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorname.startswith("SQLITE_BUSY")
+    return False

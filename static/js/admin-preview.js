@@ -6,7 +6,7 @@ let latest = 0;
 
 async function redraw() {
   const turn = ++latest;
-  const body = new FormData(form);
+  const body = new URLSearchParams(new FormData(form));
   body.set("_preview", "");
   const response = await fetch(location.href, { method: "POST", body });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");

@@ -13,7 +13,7 @@
 
   // The server works out dice ranges, warnings and the heat map for what has been typed so far.
   async function refresh() {
-    const body = new FormData(form);
+    const body = new URLSearchParams(new FormData(form));
     body.set("arrange", "check");
     const mine = ++asked;
     const html = await fetch(form.action, { method: "POST", body }).then((answer) => answer.text(), () => "");

@@ -14,6 +14,13 @@ document.addEventListener("htmx:beforeSend", ({ detail }) => {
   detail.xhr.addEventListener("loadend", () => (actionsUnderWay -= 1));
 });
 
+// AbortSignal.timeout does this, but Safari before 16 lacks it.
+function givingUp() {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), GIVE_UP_MS);
+  return controller.signal;
+}
+
 async function refresh() {
   const board = document.getElementById("board");
   const begun = actionsBegun;
@@ -22,7 +29,7 @@ async function refresh() {
   const response = await fetch(`${board.dataset.poll}?${query}`, {
     headers: { "HX-Request": "true", "HX-Current-URL": location.href },
     cache: "no-store",
-    signal: AbortSignal.timeout(GIVE_UP_MS),
+    signal: givingUp(),
   });
   if (response.headers.has("HX-Redirect")) return location.assign(response.headers.get("HX-Redirect"));
   if (response.status === 404) return location.reload();

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import psycopg
 
+DATABASE = "radsite.sqlite3"
 _WRITERS = """
     SELECT count(*) FROM pg_stat_activity
     WHERE datname = %s AND state = 'idle in transaction' AND backend_xid IS NOT NULL"""
@@ -30,12 +31,17 @@ def own_postgresql():
 def database(data):
     """Gives the `env` that selects it, and `is_writing()`: is a write transaction open?"""
     if not os.environ.get("DATABASE_URL"):
-        yield SimpleNamespace(env={}, is_writing=lambda: _is_locked(data / "radsite.sqlite3"))
+        yield SimpleNamespace(env={}, is_writing=lambda: _is_locked(data / DATABASE))
         return
     with own_postgresql() as (server, name, env):
         yield SimpleNamespace(
             env=env, is_writing=lambda: server.execute(_WRITERS, [name]).fetchone()[0] > 0
         )
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
 
 
 def _is_locked(path):

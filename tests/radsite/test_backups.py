@@ -1,36 +1,15 @@
 import hashlib
 import json
-import shutil
-import sqlite3
-from contextlib import closing
-from types import SimpleNamespace
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
 from radsite.backups import restoring, writing
 from radsite.backups.checking import UnusableError, unpack
-from tests.radsite.main_job import Browser, check, play
+from tests.radsite.main_job import check
+from tests.radsite.outside import DATABASE, sql
 from tests.server import finished, serving
-
-DATABASE = "radsite.sqlite3"
-
-
-@pytest.fixture(scope="module")
-def played(tmp_path_factory):
-    """An evening's play, backed up while its server ran."""
-    data, shelf = tmp_path_factory.mktemp("data"), tmp_path_factory.mktemp("shelf")
-    with serving(data) as server:
-        gm = Browser(server.url)
-        made = play(gm, server.said)
-        assert finished(data, "backup", shelf).code == 0
-    (archive,) = shelf.iterdir()
-    return SimpleNamespace(data=data, archive=archive, gm=gm, made=made)
-
-
-@pytest.fixture
-def data(played, tmp_path):
-    return shutil.copytree(played.data, tmp_path / "data")
 
 
 @pytest.fixture
@@ -38,11 +17,6 @@ def in_process(data, settings, monkeypatch):
     settings.DATA_DIR, settings.MEDIA_ROOT = data, data / "uploads"
     for module in (writing, restoring):
         monkeypatch.setattr(module, "require_sqlite", lambda _tool: None)
-
-
-def sql(database, statement):
-    with closing(sqlite3.connect(database)) as connection, connection:
-        return connection.execute(statement).fetchall()
 
 
 def contents(folder):
@@ -84,11 +58,11 @@ def test_a_restore_that_fails_midway_puts_everything_back(played, data, in_proce
     def move(source, target):
         if source.parent.name.startswith("restoring-") and source.name == DATABASE:
             raise OSError("disk full")
-        source.rename(target)
+        return source.rename(target)
 
     sql(data / DATABASE, "UPDATE campaigns_campaign SET name = 'Later'")
     before = contents(data)
-    monkeypatch.setattr(shutil, "move", move)
+    monkeypatch.setattr(Path, "replace", move)
     with pytest.raises(OSError, match="disk full"):
         restoring.restore(played.archive)
     assert contents(data) == before

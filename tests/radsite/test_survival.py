@@ -1,6 +1,7 @@
 """On SQLite, or on PostgreSQL when DATABASE_URL is set."""
 
 import itertools
+import os
 import queue
 import random
 import signal
@@ -17,6 +18,9 @@ CLIENTS = 8
 ACTIONS = 1000
 KILLS = 20
 BUSY = 503
+pytestmark = pytest.mark.skipif(
+    not hasattr(os, "killpg"), reason="Stops and kills a process group, which Windows lacks."
+)
 
 
 @pytest.fixture
