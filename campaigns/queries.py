@@ -9,6 +9,7 @@ from django.db.models import F, Q, QuerySet
 
 from campaigns import models
 from campaigns.history import ENTRY_COLUMNS, newest_events
+from campaigns.namesakes import labelled
 from campaigns.prepared import Prepared, columns_of
 from rules.actions import Action
 from rules.cup import D20S, Ask, Test
@@ -216,4 +217,4 @@ class Scene:
 
 
 def known_spells(row: models.Character) -> list[tuple[str, str]]:
-    return _KNOWN.rows(row.campaign_id, row.pk)
+    return labelled(models.Spell, _KNOWN.rows(row.campaign_id, row.pk))

@@ -57,3 +57,61 @@ They double the range of a spell.
   color: green;
 }
 """
+
+BREW = {
+    "_meta": {
+        "sources": [{"json": "slag", "full": "Slag Lore"}],
+        "spellSchools": {"F": {"full": "Fission"}},
+    },
+    "item": [{"name": "Tongs", "entries": ["They grip."]}],
+    "spell": [
+        {
+            "name": "Far Splinter",
+            "source": "slag",
+            "level": 2,
+            "school": "N",
+            "time": [
+                {"number": 1, "unit": "reaction", "condition": "which you take when {@i singed}"}
+            ],
+            "range": {"type": "point", "distance": {"type": "miles", "amount": 1}},
+            "duration": [{"type": "instant"}],
+            "entries": [
+                "Make a spell attack. It takes {@damage 3d4} radiation damage and is "
+                "{@condition poisoned|phb|sickly} ({@dc 12})."
+            ],
+            "entriesHigherLevel": [
+                {
+                    "type": "entries",
+                    "name": "At Higher Levels",
+                    "entries": ["Add {@scaledamage 3d4|2-9|1d4} per slot level."],
+                }
+            ],
+        },
+        {
+            "name": "Count the Fog",
+            "source": "slag",
+            "level": 3,
+            "school": "F",
+            "meta": {"ritual": True},
+            "time": [{"number": 10, "unit": "minute"}],
+            "range": {"type": "radius", "distance": {"type": "feet", "amount": 15}},
+            "components": {"v": True, "m": {"text": "a Match", "cost": 1}},
+            "duration": [
+                {
+                    "type": "timed",
+                    "duration": {"type": "minute", "amount": 10},
+                    "concentration": True,
+                },
+                {"type": "permanent", "ends": ["dispel"]},
+            ],
+            "entries": [
+                {"type": "list", "items": [{"name": "Thin", "entry": "It drifts."}, "It clings."]},
+                {
+                    "type": "table",
+                    "colLabels": ["d4", "Hue"],
+                    "rows": [[{"type": "cell", "roll": {"min": 1, "max": 3}}, "Grey"]],
+                },
+            ],
+        },
+    ],
+}

@@ -11,6 +11,7 @@ from django.urls import URLPattern, path
 
 from campaigns.admin.catalogue_forms import EFFECTS, GearForm, SpellForm
 from campaigns.admin.deleting import ExplainedDeletion
+from campaigns.admin.labelling import ToldApart
 from campaigns.admin.searching import LimitedSearch
 from campaigns.admin.spell_import import import_view, may_import
 from campaigns.admin.visitors import known_campaigns, visitor
@@ -49,7 +50,7 @@ class EffectFilter(admin.SimpleListFilter):
         return queryset.filter(effect=self.value()) if self.value() else queryset
 
 
-class ListingAdmin(LimitedSearch[Any], ExplainedDeletion[Any]):
+class ListingAdmin(ToldApart[Any], LimitedSearch[Any], ExplainedDeletion[Any]):
     change_form_template = "admin/campaigns/listing/edit.html"
     actions = ("copy_selected",)
     show_facets = admin.ShowFacets.NEVER
@@ -154,7 +155,7 @@ def _section(title: str | None, fields: str) -> Any:
 
 class SpellAdmin(ListingAdmin):
     form = SpellForm
-    list_display = ("name", "level", "school", "does", "sickness", "kind", "ticked_in")
+    list_display = ("label", "level", "school", "does", "sickness", "kind", "ticked_in")
     list_filter = (KindFilter, "mechanic", EffectFilter, "level", "school")
     search_fields = ("name", "school", "description", "source")
     ordering = ("level", "name")
@@ -183,7 +184,7 @@ class SpellAdmin(ListingAdmin):
 
 class GearAdmin(ListingAdmin):
     form = GearForm
-    list_display = ("name", "does", "doses", "sickness", "kind", "ticked_in")
+    list_display = ("label", "does", "doses", "sickness", "kind", "ticked_in")
     list_filter = (KindFilter, "mechanic")
     search_fields = ("name", "description", "source")
     ordering = ("name", "mechanic")

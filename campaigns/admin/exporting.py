@@ -4,9 +4,9 @@ import io
 
 from django.db.models import Q
 from django.http import FileResponse, Http404
-from django.utils.text import slugify
 
 from campaigns import models
+from campaigns.names import file_stem
 from campaigns.queries import rules_at
 
 FORMATS = {"json": "JSON", "md": "Markdown", "xlsx": "xlsx"}
@@ -28,5 +28,5 @@ def download(ruleset: models.Ruleset, viewer: models.User, extension: str) -> Fi
         content = exporting.to_markdown(rules, spells, gear).encode()
     else:
         content = exporting.to_json(rules, spells, gear)
-    name = f"{slugify(rules.name) or 'ruleset'}.{extension}"
+    name = f"{file_stem(rules.name, 'ruleset')}.{extension}"
     return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)

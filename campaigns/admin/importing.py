@@ -1,5 +1,6 @@
 """Bringing a ruleset in from a file: first into the grid, and only then into the database."""
 
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -12,13 +13,18 @@ from campaigns import models
 from campaigns.admin.editor.draft import Draft
 from campaigns.admin.editor.editing import Editor
 from campaigns.admin.editor.form import Problem, RulesetForm
+from campaigns.admin.packing import pack, unpack
+from campaigns.forms.arrivals import require_choices, take_choices
+from campaigns.forms.fields import NamedChoiceField
+from campaigns.presenters.arrivals import grouped, lines, tally
 from campaigns.queries import rules_at
-from campaigns.services.importing import save_import
+from campaigns.services.arrivals import Arrival, compare
+from campaigns.services.importing import checked_cargo, ruleset_arrivals, save_import
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.importing.found import Found, borrow_severities
 from rules.importing.text import LARGEST_FILE
-from rules.ruleset import Mechanic
+from rules.ruleset import Mechanic, Ruleset
 from rules.spells import Spell
 
 
@@ -26,6 +32,7 @@ class Cargo(msgspec.Struct):
     """What the grid has no place for, carried along in a hidden field."""
 
     mechanic: Mechanic
+    made_up_name: str
     spells: list[Spell] = []
     gear: list[Gear] = []
 
@@ -41,7 +48,7 @@ class SourceForm(forms.Form):
 
     def __init__(self, rulesets: QuerySet[models.Ruleset], *args: Any) -> None:
         super().__init__(*args)
-        self.fields["borrow"] = forms.ModelChoiceField(
+        self.fields["borrow"] = NamedChoiceField(
             rulesets,
             label="If it has only an exposure table, borrow severities from",
             required=False,
@@ -67,7 +74,7 @@ class SourceForm(forms.Form):
             read_tables(upload.read(LARGEST_FILE + 1), upload.name) if upload else read_tables(text)
         )
         if found.mechanic:
-            return found
+            return checked_cargo(found)
         if not lender:
             again = " and the file again" * bool(upload)
             raise RuleError(
@@ -77,33 +84,65 @@ class SourceForm(forms.Form):
 
 
 class Importing(Editor):
-    def __init__(self, draft: Draft, cargo: Cargo, notes: list[str], *, marked: bool) -> None:
+    def __init__(
+        self, draft: Draft, cargo: Cargo, notes: list[str], owner: models.User, *, marked: bool
+    ) -> None:
         super().__init__(draft, marked=marked)
-        self.cargo, self.notes, self.unsaved = cargo, notes, True
+        self.cargo, self.notes, self.owner, self.unsaved = cargo, notes, owner, True
+        self.choices: QueryDict = QueryDict()
 
     @classmethod
-    def of(cls, found: Found) -> "Importing":
+    def of(cls, found: Found, owner: models.User) -> "Importing":
         assert found.mechanic
         draft = Draft(found.mechanic, {"name": found.name, "source": found.source}, found.tables)
-        return cls(draft, Cargo(found.mechanic, found.spells, found.gear), found.notes, marked=True)
+        made_up_name = found.name if found.is_untitled else ""
+        cargo = Cargo(found.mechanic, made_up_name, found.spells, found.gear)
+        return cls(draft, cargo, found.notes, owner, marked=True)
 
     @classmethod
-    def resumed(cls, data: QueryDict) -> "Importing":
+    def resumed(cls, data: QueryDict, owner: models.User) -> "Importing":
         try:
-            cargo = msgspec.json.decode(data.get("cargo", ""), type=Cargo)
-        except msgspec.DecodeError as error:
-            raise BadRequest("The form is damaged.") from error
-        return cls(Draft.read(cargo.mechanic, data), cargo, [], marked=False)
+            cargo = unpack(data.get("cargo", ""), Cargo)
+        except RuleError as error:
+            raise BadRequest(error) from error
+        importing = cls(Draft.read(cargo.mechanic, data), cargo, [], owner, marked=False)
+        importing.choices = data
+        return importing
 
     @property
     def packed(self) -> str:
-        return msgspec.json.encode(self.cargo).decode()
+        return pack(self.cargo)
+
+    def preview(self) -> list[object]:
+        """The ruleset's group, which follows the draft as it is typed, and then the others."""
+        if not self.playable:
+            return []
+        arrivals = self._arrivals(self.playable)
+        compare(arrivals, self.cargo.mechanic, self.owner)
+        take_choices(arrivals, self.choices)
+        shown = lines(arrivals, self.owner)
+        return [grouped(shown[:1]), grouped(shown[1:])]
 
     def save(self, data: QueryDict, author: models.User) -> bool:
         self.form = RulesetForm(self.draft, bound=True)
         if rules := self.form.playable_rules():
+            self.arrivals = self._arrivals(rules)
             try:
-                self.ruleset = save_import(rules, self.cargo.spells, self.cargo.gear, author)
+                decide = partial(require_choices, data=data)
+                save_import(self.arrivals, rules.mechanic, author, decide)
             except RuleError as error:
                 self.form.problems.append(Problem(str(error)))
         return not self.form.problems
+
+    def outcome(self) -> str:
+        ruleset, *listings = self.arrivals
+        others = f" Spells and gear: {tally(listings)}." if listings else ""
+        if ruleset.twin:
+            return f"“{ruleset.twin}” is already here, and is identical.{others}"
+        return f"Imported “{ruleset.to_store().name}”.{others}"
+
+    def _arrivals(self, rules: Ruleset) -> list[Arrival]:
+        is_untitled = rules.name == self.cargo.made_up_name
+        return ruleset_arrivals(
+            rules, [*self.cargo.spells, *self.cargo.gear], is_untitled=is_untitled
+        )

@@ -13,18 +13,20 @@ from campaigns.admin import exporting
 from campaigns.admin.deleting import ExplainedDeletion
 from campaigns.admin.editor.editing import Editing, Editor
 from campaigns.admin.importing import Importing, SourceForm
+from campaigns.admin.labelling import ToldApart
 from campaigns.admin.searching import LimitedSearch
 from campaigns.admin.visitors import known_campaigns, visitor
 from campaigns.forms.campaign import SampleForm
 from campaigns.models import Ruleset
+from campaigns.namesakes import labels_of
 from campaigns.queries import rules_at
 from campaigns.services.rulesets import campaign_names, copy_ruleset
 
 CHANGE_PAGE = "admin:campaigns_ruleset_change"
 
 
-class RulesetAdmin(LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
-    list_display = ("name", "kind", "sickness", "campaigns", "saved")
+class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
+    list_display = ("label", "kind", "sickness", "campaigns", "saved")
     search_fields = ("name",)
     ordering = (F("built_in").desc(nulls_last=True), "name")
     actions = ("copy_selected",)
@@ -80,7 +82,9 @@ class RulesetAdmin(LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
     ) -> HttpResponse:
         """A new ruleset starts as a copy, so adding one is choosing what to copy."""
         _require(self.has_add_permission(request))
-        originals = [(row, rules_at(row.version_id)) for row in self.get_queryset(request)]
+        rows = self.get_queryset(request)
+        labels = labels_of(rows)
+        originals = [(row, labels[row.pk], rules_at(row.version_id)) for row in rows]
         return self._page(request, "choose", title="Choose a ruleset to copy", originals=originals)
 
     def change_view(
@@ -114,17 +118,17 @@ class RulesetAdmin(LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
     def import_view(self, request: HttpRequest) -> HttpResponse:
         _require(self.has_add_permission(request))
         if "cargo" in request.POST:
-            importing = Importing.resumed(request.POST)
+            importing = Importing.resumed(request.POST, visitor(request))
             if importing.submit(request.POST, visitor(request)):
-                messages.success(request, f"Imported “{importing.ruleset}”.")
-                return redirect(CHANGE_PAGE, importing.ruleset.pk)
+                messages.success(request, importing.outcome())
+                return redirect(CHANGE_PAGE, importing.arrivals[0].row_id)
         else:
             sent = (request.POST, request.FILES) if request.method == "POST" else ()
             form = SourceForm(self.get_queryset(request), *sent)
             if not form.is_valid():
                 return self._page(request, "import", title="Import tables", form=form)
-            importing = Importing.of(form.found)
-        return self._grid(request, importing, title="Check the import")
+            importing = Importing.of(form.found, visitor(request))
+        return self._grid(request, importing, title="Check the import", preview=importing.preview())
 
     def export_view(self, request: HttpRequest, object_id: str, extension: str) -> FileResponse:
         return exporting.download(self._visible(request, object_id), visitor(request), extension)

@@ -1,44 +1,59 @@
 """The admin's page for importing spells: paste or upload, tick from a preview, save."""
 
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 from django import forms
 from django.contrib import admin, messages
-from django.core import signing
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from msgspec.structs import replace
 
-from campaigns.models import Spell, User
-from campaigns.presenters.catalogue import level_name, spell_summary
-from campaigns.services.spell_import import Step, import_spells, plan
-from rules import spells as rules
+from campaigns.admin.packing import pack, unpack
+from campaigns.admin.visitors import visitor
+from campaigns.forms.arrivals import require_choices, take_choices
+from campaigns.forms.catalogue import LEVELS
+from campaigns.models import Spell
+from campaigns.presenters.arrivals import grouped, lines, spells_imported
+from campaigns.services.arrivals import Arrival, compare
+from campaigns.services.importing import save_import, spell_arrivals
 from rules.errors import RuleError
-from rules.importing.spells import read_spells
+from rules.importing.spells import Offer, read_spells
 from rules.importing.text import LARGEST_FILE
 from rules.ruleset import Mechanic
 
-MOST_CHECKBOXES = 2900
-"""Django refuses a post of over 3,000 fields, so a longer list sends its ticks as one."""
 MOST_NOTES = 200
 
 
 class Batch(msgspec.Struct):
-    """What was read. It travels in the preview's form, so the server keeps nothing."""
+    """What was read."""
 
     mechanic: Mechanic
-    spells: list[rules.Spell]
+    offers: list[Offer]
     notes: list[str]
 
+    def levels_in(self, data: QueryDict) -> dict[int, int | None]:
+        """For each spell whose level is unclear, by number, the one that was filled in."""
+        levels = {str(level): level for level, _ in LEVELS}
+        unclear = (number for number, offer in enumerate(self.offers) if offer.doubt)
+        return {number: levels.get(data.get(f"level.{number}", "")) for number in unclear}
 
-class BatchSerializer:
-    def dumps(self, obj: Batch) -> bytes:
-        return msgspec.json.encode(obj)
+    def arrivals(self, data: QueryDict) -> list[Arrival]:
+        offers = list(self.offers)
+        for number, level in self.levels_in(data).items():
+            if level is not None:
+                offers[number] = Offer(replace(offers[number].spell, level=level))
+        return spell_arrivals(offers)
 
-    def loads(self, data: bytes) -> Batch:
-        return msgspec.json.decode(data, type=Batch)
+    def take_ticks(self, arrivals: list[Arrival], data: QueryDict) -> None:
+        ticks, levels = set(data.getlist("ticks")), self.levels_in(data)
+        for number, arrival in enumerate(arrivals):
+            if not arrival.twin:
+                arrival.wanted = (
+                    levels[number] is not None if number in levels else str(number) in ticks
+                )
 
 
 class SourceForm(forms.Form):
@@ -72,7 +87,7 @@ class SourceForm(forms.Form):
         notes = reading.notes[:MOST_NOTES]
         if more := len(reading.notes) - len(notes):
             notes.append(f"And {more:,} more.")
-        return Batch(mechanic, reading.spells, notes)
+        return Batch(mechanic, reading.offers, notes)
 
 
 def import_view(spell_admin: admin.ModelAdmin[Any], request: HttpRequest) -> HttpResponse:
@@ -98,54 +113,42 @@ def _read(request: HttpRequest) -> dict[str, Any]:
         batch = form.batch()
     except RuleError as error:
         return {"form": form, "problem": error}
-    return _preview(request, batch, set(map(str, range(len(batch.spells)))))
+    return _preview(request, batch)
 
 
 def _save(request: HttpRequest) -> dict[str, Any] | None:
     """Returns the page to show again, if nothing was saved."""
     try:
-        batch = _signer().unsign_object(request.POST["batch"], serializer=BatchSerializer)
-    except (signing.BadSignature, msgspec.DecodeError):
-        problem = "The preview did not come back whole. Read the spells again."
-        return {"form": SourceForm(label_suffix=""), "problem": problem}
-    ticks = set(" ".join(request.POST.getlist("ticks")).split())
-    chosen = [spell for number, spell in enumerate(batch.spells) if str(number) in ticks]
-    try:
-        if not chosen:
-            raise RuleError("Tick at least one spell.")
-        messages.success(request, import_spells(chosen, batch.mechanic, cast(User, request.user)))
+        batch = unpack(request.POST["batch"], Batch)
     except RuleError as error:
-        return _preview(request, batch, ticks) | {"problem": error}
+        return {"form": SourceForm(label_suffix=""), "problem": error}
+
+    def decide(arrivals: list[Arrival]) -> None:
+        batch.take_ticks(arrivals, request.POST)
+        if not any(arrival.wanted for arrival in arrivals):
+            raise RuleError("Tick at least one spell, or give one its level.")
+        require_choices(arrivals, request.POST)
+
+    arrivals = batch.arrivals(request.POST)
+    try:
+        save_import(arrivals, batch.mechanic, visitor(request), decide)
+    except RuleError as error:
+        return _preview(request, batch) | {"problem": error}
+    messages.success(request, spells_imported(arrivals))
     return None
 
 
-def _signer() -> signing.Signer:
-    return signing.Signer(salt="spell-import")
-
-
-def _preview(request: HttpRequest, batch: Batch, ticks: set[str]) -> dict[str, Any]:
-    steps = plan(batch.spells, batch.mechanic, cast(User, request.user))
-    rows = [
-        _row(step, read) | {"number": str(number), "ticked": str(number) in ticks}
-        for number, (step, read) in enumerate(zip(steps, batch.spells, strict=True))
-    ]
+def _preview(request: HttpRequest, batch: Batch) -> dict[str, Any]:
+    arrivals = batch.arrivals(request.POST)
+    compare(arrivals, batch.mechanic, visitor(request))
+    if "batch" in request.POST:
+        batch.take_ticks(arrivals, request.POST)
+        take_choices(arrivals, request.POST)
     return {
-        "rows": rows,
+        "groups": grouped(lines(arrivals, visitor(request), batch.levels_in(request.POST))),
+        "count": len(arrivals),
+        "levels": LEVELS,
         "notes": batch.notes,
         "mechanic": batch.mechanic,
-        "is_long": len(rows) > MOST_CHECKBOXES,
-        "batch": _signer().sign_object(batch, serializer=BatchSerializer, compress=True),
-    }
-
-
-def _row(step: Step, read: rules.Spell) -> dict[str, Any]:
-    spell = step.spell
-    marks = [mark for mark in ("ritual", "concentration") if getattr(spell, mark)]
-    facts = (level_name(spell.level), spell.school, spell.range, *marks)
-    return {
-        "name": spell.name,
-        "facts": " · ".join(filter(None, facts)),
-        "status": step.status,
-        "effect": "" if spell.effect == "text" else spell_summary(spell),
-        "is_kept": read.effect == "text",
+        "batch": pack(batch),
     }

@@ -1,64 +1,91 @@
-"""An archive's rulesets, spells and gear: this install's built-ins if identical, or new rows."""
-
-from typing import Any, TypeVar
+"""An archive's rulesets, spells and gear: rows that are here already if identical, or new ones."""
 
 import msgspec
+from msgspec.structs import replace
 
 from campaigns import models
 from campaigns.archive import format
 from campaigns.queries import rules_at
-from campaigns.services.catalogue import problems
-
-Row = TypeVar("Row", models.Spell, models.Gear)
+from campaigns.services import importing
+from campaigns.services.arrivals import Arrival, compare, content_of, keep_both
+from rules.errors import RuleError
+from rules.importing.spells_fields import limit_namesakes
 
 
 class Homebrew:
     """Finds and checks the rows, each under its id in the archive. Only `save` writes."""
 
     def __init__(self, campaign: format.Campaign, owner: models.User) -> None:
-        self._owner, self._mechanic = owner, campaign.rules.mechanic
-        self.ruleset = self._ruleset(campaign.versions[campaign.version])
-        self.versions = {key: self._version(given) for key, given in campaign.versions.items()}
-        if not self.ruleset.built_in:
-            self.ruleset.version = self.versions[campaign.version]
-        self.spells = {key: self._listing(models.Spell, s) for key, s in campaign.spells.items()}
-        self.gear = {key: self._listing(models.Gear, g) for key, g in campaign.gear.items()}
+        self._campaign, self._owner, self._mechanic = campaign, owner, campaign.rules.mechanic
+        self.ruleset = Arrival(campaign.rules)
+        spells = {k: importing.checked(s.rules, self._mechanic) for k, s in campaign.spells.items()}
+        # Identical spells become one. Gear does not, as a character may hold both.
+        distinct = {spell: Arrival(spell) for spell in spells.values()}
+        self.spells = {key: distinct[spell] for key, spell in spells.items()}
+        self.gear = {
+            key: Arrival(importing.checked(given.rules, self._mechanic))
+            for key, given in campaign.gear.items()
+        }
+        self._all = [self.ruleset, *distinct.values(), *self.gear.values()]
+        limit_namesakes(content.name for content in {one.content for one in self._all[1:]})
+        compare(self._all, self._mechanic, owner)
+        # An archive is an old state of someone's game, and its owner's homebrew may have moved on.
+        keep_both(self._all)
+        self._compared = _findings(self._all)
+        self.versions: dict[str, models.RulesetVersion] = {}
+
+    @property
+    def arrivals(self) -> list[Arrival]:
+        """Those to show. Every campaign has built-ins, and they are simply shared."""
+        return [one for one in self._all if not (one.twin and one.twin.built_in)]
+
+    def find_versions(self) -> None:
+        """Once it is settled what becomes of the ruleset."""
+        self.versions = {key: self._version(key) for key in self._campaign.versions}
 
     def save(self) -> None:
-        # A ruleset and its version name each other; the database checks that only at the commit.
-        rows = (self.ruleset, *self.versions.values(), *self.spells.values(), *self.gear.values())
-        for row in rows:
+        importing.take_turn(self._owner)
+        again = [Arrival(one.content) for one in self._all]
+        compare(again, self._mechanic, self._owner)
+        if _findings(again) != self._compared:
+            raise RuleError("Your homebrew changed during the import. Import it again.")
+        if self._is_new:
+            # A ruleset and its version name each other; the database checks that at the commit.
+            models.Ruleset.objects.create(
+                id=self.ruleset.new_id,
+                name=self.ruleset.name,
+                mechanic=self._mechanic,
+                owner=self._owner,
+                version_id=self.versions[self._campaign.version].pk,
+            )
+        for row in self.versions.values():
             if row._state.adding:
                 row.save(force_insert=True)
+        importing.store(self._all[1:] if self._is_new else self._all, self._mechanic, self._owner)
 
-    def _ruleset(self, current: format.Version) -> models.Ruleset:
-        for row in models.Ruleset.objects.filter(built_in=current.built_in or ""):
-            if rules_at(row.version_id) == current.rules:
-                return row
-        return models.Ruleset(name=current.rules.name, mechanic=self._mechanic, owner=self._owner)
+    @property
+    def _is_new(self) -> bool:
+        return not (self.ruleset.twin or self.ruleset.replaces)
 
-    def _version(self, given: format.Version) -> models.RulesetVersion:
-        is_ours = given.own and not self.ruleset.built_in
-        if not is_ours:
-            alike = models.RulesetVersion.objects.filter(ruleset__built_in=given.built_in or "")
-            for row in alike.order_by("-number"):
+    def _version(self, key: str) -> models.RulesetVersion:
+        given = self._campaign.versions[key]
+        is_current = key == self._campaign.version
+        joins_ruleset = self._is_new and (given.own or is_current)
+        if not joins_ruleset:
+            versions = models.RulesetVersion.objects.order_by("-number")
+            alike = versions.filter(ruleset__built_in=given.built_in or "")
+            for row in alike | versions.filter(ruleset=self.ruleset.row_id):
                 if rules_at(row.pk) == given.rules:
                     return row
+        is_renamed = self._is_new and is_current
+        rules = replace(given.rules, name=self.ruleset.name) if is_renamed else given.rules
         return models.RulesetVersion(
-            ruleset_id=self.ruleset.pk if is_ours else None,
+            ruleset_id=self.ruleset.new_id if joins_ruleset else None,
             number=given.number,
-            data=msgspec.to_builtins(given.rules),
+            data=msgspec.to_builtins(rules),
             author=self._owner,
         )
 
-    def _listing(self, model: type[Row], given: format.Listing[Any]) -> Row:
-        for row in model.objects.filter(built_in=given.built_in or "", mechanic=self._mechanic):
-            if row.rules == given.rules:
-                return row
-        row = model(
-            mechanic=self._mechanic, owner=self._owner, **msgspec.structs.asdict(given.rules)
-        )
-        row.clean_fields(exclude=["owner"])
-        for problem in problems(row):
-            raise problem
-        return row
+
+def _findings(arrivals: list[Arrival]) -> list[object]:
+    return [(one.twin, [(row, content_of(row)) for row in one.namesakes]) for one in arrivals]

@@ -1,7 +1,8 @@
 """Making a new campaign of an archive. All is read and checked first, then written at once."""
 
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from typing import IO
+from typing import IO, Any
 
 import msgspec
 from django.db import transaction
@@ -10,23 +11,28 @@ from campaigns import models, pictures
 from campaigns.archive import format
 from campaigns.archive.checking import Retracing, check_campaign
 from campaigns.archive.homebrew import Homebrew
-from campaigns.archive.reading import Archive, blaming
+from campaigns.archive.reading import Archive, DamageError, blaming
 from campaigns.archive.rehearsal import rehearse
 from campaigns.archive.renaming import Renamer
 from campaigns.archive.spool import Spool, spooling
 from campaigns.names import name_apart
+from campaigns.services.arrivals import Arrival, Decide, accept
 from campaigns.services.store import keep_receipt, write
 from campaigns.upgrades import upgrade_campaign, upgrade_entry
 from rules.patch import Patch
 
+Warn = Callable[[str], object]
 
-def import_campaign(file: IO[bytes], gm: models.User, key: str = "") -> models.Campaign:
+
+def import_campaign(
+    file: IO[bytes], gm: models.User, key: str = "", decide: Decide = accept, warn: Warn = str
+) -> models.Campaign:
     """Raises RuleError, leaving no row and no file. `key` is as for `create_campaign`."""
-    return _Import(Archive(file), gm).run(key)
+    return _Import(Archive(file), gm, decide).run(key, warn)
 
 
 class _Import:
-    def __init__(self, archive: Archive, gm: models.User) -> None:
+    def __init__(self, archive: Archive, gm: models.User, decide: Decide) -> None:
         self.archive, self.gm, self.renamer = archive, gm, Renamer()
         with blaming(format.CAMPAIGN):
             record = archive.record(format.CAMPAIGN)
@@ -34,25 +40,29 @@ class _Import:
             original = msgspec.convert(record, format.Campaign)
             check_campaign(original)
             self.homebrew = Homebrew(original, gm)
-            self.renamer.gear = {key: row.pk for key, row in self.homebrew.gear.items()}
+        decide(self.homebrew.arrivals)
+        self.homebrew.find_versions()
+        with blaming(format.CAMPAIGN):
+            self.renamer.gear = {key: one.row_id for key, one in self.homebrew.gear.items()}
             self.given = msgspec.convert(self.renamer.within(record), format.Campaign)
-        self.drawn = [key for key, sheet in original.maps.items() if sheet.has_picture]
+        self.drawn = {key: sheet for key, sheet in original.maps.items() if sheet.has_picture}
         self.campaign = models.Campaign(
-            ruleset=self.homebrew.ruleset,
+            ruleset_id=self.homebrew.ruleset.row_id,
             places_stamp=models.random_id(),
             **msgspec.structs.asdict(self.given.settings),
         )
 
-    def run(self, receipt: str) -> models.Campaign:
+    def run(self, receipt: str, warn: Warn) -> models.Campaign:
         with spooling() as spool, ExitStack() as on_failure:
             self._read_journal(spool)
             stored = {}
             for key in self.drawn:
-                stored[self.renamer.id(key)] = name = self.archive.store_picture(key)
+                stored[self.renamer.id(key)] = name = self._store_picture(key, warn)
                 on_failure.callback(pictures.discard, name)
             with transaction.atomic():
-                self._save_campaign()
+                # First, so that a second tap stops here and not at the homebrew of the first.
                 keep_receipt(self.campaign, receipt)
+                self._save_campaign()
                 self._save_characters()
                 self._save_places(stored)
                 spool.save()
@@ -60,6 +70,16 @@ class _Import:
                     rehearse(self.campaign)
             on_failure.pop_all()
         return self.campaign
+
+    def _store_picture(self, map_id: str, warn: Warn) -> str:
+        """The game is worth more than a picture, so a damaged one is left out."""
+        try:
+            return self.archive.store_picture(map_id)
+        except DamageError:
+            sheet = self.drawn[map_id].state
+            if sheet:
+                warn(f"The picture of {sheet.name} is damaged. Upload it again under Maps.")
+            return ""
 
     def _read_journal(self, spool: Spool) -> None:
         with blaming(format.JOURNAL):
@@ -89,15 +109,15 @@ class _Import:
         write(campaign, Patch(given.table))
         campaign.save(force_insert=True)
         campaign.memberships.create(user=self.gm, role=models.Membership.Role.GM)
-        campaign.spells.set(row for key, row in homebrew.spells.items() if given.spells[key].ticked)
-        campaign.gear.set(row for key, row in homebrew.gear.items() if given.gear[key].ticked)
+        campaign.spells.set(_row_ids(homebrew.spells, _ticked(given.spells)))
+        campaign.gear.set(_row_ids(homebrew.gear, _ticked(given.gear)))
 
     def _save_characters(self) -> None:
         spells = self.homebrew.spells
         for key, given in self.given.characters.items():
             asked, request = given.request, None
             if asked and asked.spell in spells:
-                request = msgspec.structs.asdict(asked) | {"spell": spells[asked.spell].pk}
+                request = msgspec.structs.asdict(asked) | {"spell": spells[asked.spell].row_id}
             row = self.campaign.character_set.create(
                 id=key,
                 state=msgspec.to_builtins(given.state),
@@ -105,7 +125,7 @@ class _Import:
                 diagnosed=given.diagnosed,
                 request=request,
             )
-            row.spells.add(*(spells[spell] for spell in given.known))
+            row.spells.add(*_row_ids(spells, given.known))
 
     def _save_places(self, stored: dict[str, str]) -> None:
         models.Map.objects.bulk_create(
@@ -122,3 +142,11 @@ class _Import:
             models.Zone(id=key, campaign=self.campaign, **msgspec.to_builtins(given))
             for key, given in self.given.zones.items()
         )
+
+
+def _ticked(listings: Mapping[str, format.Listing[Any]]) -> list[str]:
+    return [key for key, listing in listings.items() if listing.ticked]
+
+
+def _row_ids(arrivals: dict[str, Arrival], keys: list[str]) -> set[Any]:
+    return {arrivals[key].row_id for key in keys}

@@ -10,6 +10,7 @@ from typing import IO
 from django.conf import settings
 
 from campaigns.models import User
+from rules.errors import RuleError
 
 KEPT_SECONDS = 24 * 3600
 TICKET_PATTERN = r"\A[0-9a-f]{32}\Z"
@@ -23,7 +24,7 @@ def park(upload: IO[bytes], gm: User) -> str:
     ticket = secrets.token_hex(16)
     upload.seek(0)
     try:
-        with path_of(ticket, gm).open("wb") as copy:
+        with _path_of(ticket, gm).open("wb") as copy:
             shutil.copyfileobj(upload, copy)
     except OSError:
         discard(ticket, gm)
@@ -31,14 +32,17 @@ def park(upload: IO[bytes], gm: User) -> str:
     return ticket
 
 
-def path_of(ticket: str, gm: User) -> Path:
-    return _folder() / f"{gm.pk}-{ticket}.zip"
+def fetch(ticket: str, gm: User) -> IO[bytes]:
+    try:
+        return _path_of(ticket, gm).open("rb")
+    except FileNotFoundError:
+        raise RuleError("That upload is no longer here, so choose the archive again.") from None
 
 
 def discard(ticket: str, gm: User) -> None:
     # Windows refuses while a second tap has it open. It is then cleared as abandoned.
     with suppress(PermissionError):
-        path_of(ticket, gm).unlink(missing_ok=True)
+        _path_of(ticket, gm).unlink(missing_ok=True)
 
 
 def clear_abandoned() -> None:
@@ -46,6 +50,10 @@ def clear_abandoned() -> None:
         with suppress(FileNotFoundError):
             if path.stat().st_mtime < time.time() - KEPT_SECONDS:
                 path.unlink()
+
+
+def _path_of(ticket: str, gm: User) -> Path:
+    return _folder() / f"{gm.pk}-{ticket}.zip"
 
 
 def _folder() -> Path:

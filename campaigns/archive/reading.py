@@ -34,7 +34,7 @@ class DamageError(RuleError):
 def blaming(part: str) -> Iterator[None]:
     try:
         yield
-    except DamageError:
+    except (DamageError, pictures.BusyError):
         raise
     except _FAULTS as error:
         is_worded = isinstance(error, RuleError | msgspec.MsgspecError | BadZipFile)

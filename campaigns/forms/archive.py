@@ -6,6 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.archive.format import LARGEST_UPLOAD, MEGABYTE
+from campaigns.archive.parking import TICKET_PATTERN
 from campaigns.forms.fields import key_field
 from campaigns.models import Campaign
 
@@ -21,13 +22,22 @@ class ImportForm(forms.Form):
         label="Campaign archive",
         help_text=f"The zip from a campaign’s Settings, up to {LARGEST_UPLOAD // MEGABYTE} MB.",
         widget=forms.FileInput({"accept": ".zip"}),
-        error_messages={"required": "Choose the archive to import."},
+        required=False,
     )
 
+    def __init__(self, *given: Any) -> None:
+        super().__init__(*given)
+        if "ticket" in self.data:
+            self.fields["ticket"] = forms.RegexField(TICKET_PATTERN, widget=forms.HiddenInput)
+
     def clean_archive(self) -> Any:
-        if self.cleaned_data["archive"].size > LARGEST_UPLOAD:
+        """The preview sends no archive, but the ticket of the one that was sent before."""
+        upload = self.cleaned_data["archive"]
+        if not upload and "ticket" not in self.data:
+            raise forms.ValidationError("Choose the archive to import.")
+        if upload and upload.size > LARGEST_UPLOAD:
             raise forms.ValidationError(TOO_BIG)
-        return self.cleaned_data["archive"]
+        return upload
 
 
 class DeleteForm(forms.Form):

@@ -7,7 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import WholeNumberField, key_field
+from campaigns.forms.fields import NamedChoiceField, WholeNumberField, key_field
 from campaigns.models import Campaign, User
 from campaigns.presenters.heat import HeatMap, heat_map
 from campaigns.queries import Scene, rulesets_for
@@ -24,7 +24,7 @@ class NewCampaignForm(forms.Form):
 
     def __init__(self, user: User, data: Any = None) -> None:
         super().__init__(data, label_suffix="")
-        self.fields["ruleset"] = forms.ModelChoiceField(rulesets_for(user), empty_label=None)
+        self.fields["ruleset"] = NamedChoiceField(rulesets_for(user), empty_label=None)
         self.order_fields(["name", "ruleset"])
 
 

@@ -10,6 +10,7 @@ from msgspec import structs
 from campaigns import models
 from campaigns.forms.base import NOT_HERE, Chip, Preview, Tool, chips, set_choices
 from campaigns.forms.fields import PointsField, WholeNumberField
+from campaigns.namesakes import labelled
 from campaigns.presenters import casting, cautions, odds
 from campaigns.presenters.maps import Shape, circle
 from campaigns.presenters.outlook import outlook
@@ -79,13 +80,14 @@ class CastForm(Tool):
         self.aim, self.automatic = self.given.get("aim", ""), self.given.get("automatic", "")
 
     def _offer_spells(self) -> None:
-        offered = self.scene.campaign.spells.values_list("id", "name")
-        known = set(offered.filter(casters=self.casting.id)) if self.casting else set()
+        ticked = self.scene.campaign.spells.values_list("id", "name")
+        known = dict(ticked.filter(casters=self.casting.id)) if self.casting else {}
+        offered = labelled(models.Spell, list(ticked))
         groups = [
-            ("Known", [s for s in offered if s in known]),
-            ("Others", [s for s in offered if s not in known]),
+            ("Known", [s for s in offered if s[0] in known]),
+            ("Others", [s for s in offered if s[0] not in known]),
         ]
-        listing = [group for group in groups if group[1]] if known else list(offered)
+        listing = [group for group in groups if group[1]] if known else offered
         self.fields["spell"].choices = [("", "Choose…"), *listing]  # type: ignore[attr-defined]
 
     @cached_property

@@ -1,12 +1,13 @@
 """Fields that read what the rules read."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 
 from django import forms
 
 from campaigns.models import random_id
+from campaigns.namesakes import labelled
 from rules.distances import parse_points
 from rules.errors import RuleError
 from rules.places import Point, Unit
@@ -70,3 +71,19 @@ class PointsField(ParsedField[tuple[Point, ...]]):
 def key_field() -> forms.CharField:
     """New each time a form is drawn, so that a second tap can be told from a second form."""
     return forms.CharField(widget=forms.HiddenInput, initial=random_id, required=False)
+
+
+class NamedChoiceField(forms.ModelChoiceField[Any]):
+    """Rulesets, spells or gear, with those of one name told apart."""
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        assert self.queryset is not None
+        return dict(labelled(self.queryset.model, list(self.queryset.values_list("pk", "name"))))
+
+    def label_from_instance(self, obj: Any) -> str:
+        return self._labels.get(obj.pk, str(obj))
+
+
+class NamedChoicesField(NamedChoiceField, forms.ModelMultipleChoiceField[Any]):
+    """Any number of them."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from django import forms
 
 from campaigns.forms.base import NOT_HERE, Command, PartyTool, Tool, set_choices
-from campaigns.forms.fields import WholeNumberField
+from campaigns.forms.fields import NamedChoiceField, WholeNumberField
 from campaigns.presenters.magic import item_text
 from campaigns.queries import Scene
 from campaigns.services.gear import carried
@@ -25,7 +25,7 @@ class GearForm(PartyTool):
         super().prepare()
         self.fields["who"].label = "Give to"
         offered = self.scene.campaign.gear.all()
-        self.fields["gear"] = forms.ModelChoiceField(offered, empty_label=None)
+        self.fields["gear"] = NamedChoiceField(offered, empty_label=None)
         self.order_fields(["who", "gear"])
 
     @property

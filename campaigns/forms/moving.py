@@ -3,6 +3,7 @@
 from django import forms
 from django.http import QueryDict
 
+from campaigns.forms.fields import NamedChoiceField
 from campaigns.models import User
 from campaigns.queries import Scene, rules_at, rulesets_for
 from rules.actions.replacing import Replace
@@ -18,7 +19,7 @@ class MoveForm(forms.Form):
             .filter(mechanic=scene.rules.mechanic)
             .exclude(pk=scene.campaign.ruleset_id)
         )
-        self.fields["ruleset"] = forms.ModelChoiceField(others, label="Move to", empty_label=None)
+        self.fields["ruleset"] = NamedChoiceField(others, label="Move to", empty_label=None)
         self.has_choices = others.exists()
         self.matched: dict[str, dict[str, str]] = {"levels": {}, "severities": {}}
         if target := others.filter(pk=(data or QueryDict()).get("ruleset", "")).first():

@@ -4,7 +4,7 @@ from django import forms
 
 from campaigns.forms.base import Command, Tool
 from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import WholeNumberField
+from campaigns.forms.fields import NamedChoicesField, WholeNumberField
 from campaigns.services import spells
 from campaigns.services.store import Submission
 from rules.actions import Action
@@ -17,7 +17,7 @@ class KnownSpellsForm(EditForm, Tool):
 
     def prepare(self) -> None:
         self.title = f"Spells that {self.subject.name} knows"
-        self.fields["known"] = forms.ModelMultipleChoiceField(
+        self.fields["known"] = NamedChoicesField(
             self.scene.campaign.spells.defer("description"),
             label="Known spells",
             required=False,

@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 class BusyError(RuleError):
-    """The fault is the server's, and the same file may work later."""
+    """The file has not been looked at, and may be sound."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def _decode(kind: Kind, source: Path, target: Path) -> _Report:
         raise RuleError("That picture took too long to read. Export it smaller.") from None
     except subprocess.CalledProcessError as error:
         logger.error("The picture decoder exited with %s: %r", error.returncode, error.stderr)
-        raise BusyError(
+        raise RuleError(
             "The server could not finish that picture, and may be short of memory. "
             "Export it smaller."
         ) from None

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from campaigns import models
+from campaigns.namesakes import labels_of
 from campaigns.presenters.markdown import render_markdown
 from campaigns.presenters.phrases import listed, signed
 from rules.clock import HOUR, plural
@@ -56,6 +58,17 @@ def card(row: models.Spell | models.Gear) -> Card:
         summary=spell_summary(row.rules),
         source=row.source,
     )
+
+
+def ticks(offers: list[tuple[Any, bool]]) -> list[tuple[str, str, str, bool]]:
+    """For each row and whether it is ticked: its id, its label, a note, and that tick."""
+    labels = labels_of(row for row, _ in offers)
+    return [(row.pk, labels[row.pk], _note(row), is_ticked) for row, is_ticked in offers]
+
+
+def _note(row: models.Spell | models.Gear) -> str:
+    about = gear_summary(row.rules) if isinstance(row, models.Gear) else spell_subtitle(row)
+    return " · ".join(filter(None, (about, "Built-in" if row.built_in else row.source)))
 
 
 def card_url(campaign_id: str, kind: str, row_id: str) -> str:

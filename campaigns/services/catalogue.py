@@ -29,7 +29,7 @@ UNREAD_BY_MECHANIC: dict[str, set[str]] = {
 def save_spell(row: Spell, author: User | None) -> None:
     if row.effect not in PARAMETERS:
         raise RuleError(f"There is no effect called “{row.effect}”.", "effect")
-    _reset(row, UNREAD_BY_EFFECT[row.effect])
+    reset_unread(row)
     _save(row, author)
 
 
@@ -37,7 +37,7 @@ def save_spell(row: Spell, author: User | None) -> None:
 def save_gear(row: Gear, author: User | None) -> list[str]:
     """Returns the campaigns whose characters keep the old version for now."""
     is_edit = not row.built_in and Gear.objects.filter(pk=row.pk).exists()
-    _reset(row, UNREAD_BY_MECHANIC[row.mechanic])
+    reset_unread(row)
     _save(row, author)
     return gear.refit(row, author) if is_edit else []
 
@@ -87,13 +87,16 @@ def tick_defaults(campaign: Campaign, gm: User) -> None:
 
 def set_ticks(campaign_id: str, spells: Iterable[str], gear: Iterable[str]) -> None:
     with store.changing(campaign_id) as scene:
-        scene.campaign.spells.set(Spell.objects.filter(pk__in=spells))
+        scene.campaign.spells.set(Spell.objects.filter(pk__in=spells).only("pk"))
         scene.campaign.gear.set(Gear.objects.filter(pk__in=gear))
 
 
-def _reset(row: Spell | Gear, names: Iterable[str]) -> None:
+def reset_unread(row: Spell | Gear) -> None:
     blank = type(row)()
-    for name in names:
+    unread = (
+        UNREAD_BY_EFFECT[row.effect] if isinstance(row, Spell) else UNREAD_BY_MECHANIC[row.mechanic]
+    )
+    for name in unread:
         setattr(row, name, getattr(blank, name))
 
 

@@ -1,107 +1,150 @@
-"""Saving an imported ruleset with its spells and gear."""
+"""Saving imported rulesets, spells and gear. An import is all or nothing."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, count
-from typing import TypeVar
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from msgspec import structs
+from django.db.models import F
+from msgspec.structs import asdict
 
 from campaigns import models
-from campaigns.queries import rules_at
-from campaigns.services.catalogue import Row, problems, save_gear, save_spell
+from campaigns.services import catalogue
+from campaigns.services.arrivals import MODELS, Arrival, Decide, accept, compare
 from campaigns.services.rulesets import create_ruleset, save_ruleset
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.ruleset import Level, Ruleset, Severity
+from rules.importing import merging
+from rules.importing.found import Found
+from rules.importing.spells import Offer
+from rules.importing.spells_fields import limit_namesakes
+from rules.ruleset import Ruleset
 from rules.spells import Spell
 
-Part = TypeVar("Part", Level, Severity)
-MOST_LISTINGS = 5000
+Listing = TypeVar("Listing", Spell, Gear)
+MOST_LISTINGS = 20_000
+
+
+def checked_cargo(found: Found) -> Found:
+    """With its spells and gear as they would be saved, and each once. It needs no database."""
+    if len(found.spells) + len(found.gear) > MOST_LISTINGS:
+        raise RuleError(f"An import can bring at most {MOST_LISTINGS:,} spells and pieces of gear.")
+    limit_namesakes(one.name for one in found.spells)
+    limit_namesakes(one.name for one in found.gear)
+    if found.mechanic:
+        found.spells = list(dict.fromkeys(checked(one, found.mechanic) for one in found.spells))
+        found.gear = list(dict.fromkeys(checked(one, found.mechanic) for one in found.gear))
+    return found
+
+
+def ruleset_arrivals(
+    rules: Ruleset, listings: Sequence[Spell | Gear], *, is_untitled: bool = False
+) -> list[Arrival]:
+    """The ruleset comes first."""
+    ruleset = Arrival(rules, merging.with_stored_keys, is_untitled=is_untitled)
+    return [ruleset, *map(Arrival, listings)]
+
+
+def spell_arrivals(offers: Sequence[Offer]) -> list[Arrival]:
+    arrivals = []
+    for offer in offers:
+        merge = merging.keeping_hand_work if offer.exact else merging.by_wording
+        merge = merging.at_stored_level if offer.doubt else merge
+        arrivals.append(Arrival(offer.spell, merge, wanted=offer.preferred))
+    return arrivals
+
+
+def checked(listing: Listing, mechanic: str) -> Listing:
+    """As it would be saved, or refused if it could not be."""
+    row = MODELS[type(listing)](mechanic=mechanic, **asdict(listing))
+    try:
+        row.clean_fields(exclude=["owner"])
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise RuleError(f"“{row.name:.80}”, {field}: {messages[0]}") from error
+    if found := catalogue.problems(row):
+        raise RuleError(f"“{row.name}”, {found[0].field}: {found[0]}")
+    catalogue.reset_unread(row)
+    tidied: Listing = row.rules
+    return tidied
 
 
 @transaction.atomic
 def save_import(
-    rules: Ruleset, spells: Sequence[Spell], gear: Sequence[Gear], owner: models.User | None
-) -> models.Ruleset:
-    """All or nothing. The owner's homebrew of the same name and mechanic is updated."""
-    check_listings(rules.mechanic, spells, gear)
-    if row := ruleset_replaced_by(rules, owner):
-        save_ruleset(row.pk, _with_stored_keys(rules, rules_at(row.version_id)), owner)
-        row.refresh_from_db()
-    else:
-        row = create_ruleset(rules, owner)
-    for spell in _changed(models.Spell, spells, rules.mechanic, owner):
-        save_spell(spell, owner)
-    for item in _changed(models.Gear, gear, rules.mechanic, owner):
-        save_gear(item, owner)
-    return row
+    arrivals: list[Arrival], mechanic: str, owner: models.User | None, decide: Decide = accept
+) -> None:
+    take_turn(owner)
+    compare(arrivals, mechanic, owner)
+    decide(arrivals)
+    store(arrivals, mechanic, owner)
+    for model in (models.Spell, models.Gear):
+        added = [one.new_id for one in _added(arrivals) if MODELS[type(one.content)] is model]
+        _tick(model, added, mechanic, owner)
 
 
-def ruleset_replaced_by(rules: Ruleset, owner: models.User | None) -> models.Ruleset | None:
-    homebrew = models.Ruleset.objects.filter(built_in=None, owner=owner, mechanic=rules.mechanic)
-    return homebrew.filter(name=rules.name).first()
+def take_turn(owner: models.User | None) -> None:
+    """Two imports at once would each find the same spell new."""
+    if owner:
+        models.User.objects.select_for_update(no_key=True).get(pk=owner.pk)
 
 
-def check_listings(mechanic: str, spells: Sequence[Spell], gear: Sequence[Gear]) -> None:
-    """Refuse the first spell or piece of gear that could not be saved. It needs no database."""
-    if len(spells) + len(gear) > MOST_LISTINGS:
-        raise RuleError(f"An import can bring at most {MOST_LISTINGS:,} spells and pieces of gear.")
-    rows: list[models.Spell | models.Gear] = [
-        *(models.Spell(mechanic=mechanic, **structs.asdict(spell)) for spell in spells),
-        *(models.Gear(mechanic=mechanic, **structs.asdict(item)) for item in gear),
+def store(arrivals: Sequence[Arrival], mechanic: str, owner: models.User | None) -> None:
+    replacing = [one for one in arrivals if one.wanted and one.replaces]
+    for row, count in Counter(one.replaces for one in replacing).items():
+        if count > 1:
+            raise RuleError(f"Only one can replace your “{row}”. Keep both for the others.")
+    stored = [*replacing, *_added(arrivals)]
+    _store_spells([one for one in stored if isinstance(one.content, Spell)], mechanic, owner)
+    for arrival in stored:
+        if isinstance(arrival.content, Gear):
+            _store_gear(arrival, mechanic, owner)
+        elif isinstance(arrival.content, Ruleset):
+            _store_ruleset(arrival, owner)
+
+
+def _added(arrivals: Sequence[Arrival]) -> list[Arrival]:
+    return [one for one in arrivals if one.wanted and not one.twin and not one.replaces]
+
+
+def _store_spells(arrivals: list[Arrival], mechanic: str, owner: models.User | None) -> None:
+    """In bulk, as there may be thousands, and SQLite makes every other game wait meanwhile."""
+    rows = [
+        models.Spell(id=one.row_id, mechanic=mechanic, owner=owner, **asdict(one.to_store()))
+        for one in arrivals
     ]
     for row in rows:
-        try:
-            row.clean_fields(exclude=["owner"])
-        except ValidationError as error:
-            field, messages = next(iter(error.message_dict.items()))
-            raise RuleError(f"“{row.name:.80}”, {field}: {messages[0]}") from error
-        if found := problems(row):
-            raise RuleError(f"“{row.name}”, {found[0].field}: {found[0]}")
-
-
-def _changed(
-    model: type[Row], listings: Sequence[Spell | Gear], mechanic: str, owner: models.User | None
-) -> Iterator[Row]:
-    """The owner's row for each, filled in. A built-in's twin needs none."""
-    for data in listings:
-        namesakes = model.objects.filter(mechanic=mechanic, name=data.name)
-        if any(row.rules == data for row in namesakes.exclude(built_in=None)):
-            continue
-        row = namesakes.filter(built_in=None, owner=owner).first() or model(mechanic=mechanic)
-        for name, value in structs.asdict(data).items():
-            setattr(row, name, value)
-        yield row
-
-
-def _with_stored_keys(rules: Ruleset, stored: Ruleset) -> Ruleset:
-    """Campaigns hold keys, so a level or severity keeps the one that its name had."""
-    levels, keys = _keys(rules.levels, stored.levels), _keys(rules.severities, stored.severities)
-    return structs.replace(
-        rules,
-        levels=tuple(
-            structs.replace(
-                level, key=levels[level.key], cells=tuple(c and keys.get(c, c) for c in level.cells)
-            )
-            for level in rules.levels
-        ),
-        severities=tuple(structs.replace(each, key=keys[each.key]) for each in rules.severities),
-        bands=tuple(
-            structs.replace(band, severity=keys.get(band.severity, band.severity))
-            for band in rules.bands
-        ),
+        for problem in catalogue.problems(row):
+            raise RuleError(f"Nothing was imported, because of “{row}”. {problem}")
+    models.Spell.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["id"], update_fields=Spell.__struct_fields__
     )
+    replaced = [one.row_id for one in arrivals if one.replaces]
+    models.Campaign.objects.filter(spells__in=replaced).update(revision=F("revision") + 1)
 
 
-def _keys(parts: Sequence[Part], stored: Sequence[Part]) -> dict[str, str]:
-    by_name = {part.name.casefold(): part.key for part in stored}
-    taken, keys = set(by_name.values()), {}
-    for part in parts:
-        fresh = chain([part.key], (f"{part.key}-{number}" for number in count(2)))
-        keys[part.key] = by_name.get(part.name.casefold()) or next(
-            key for key in fresh if key not in taken
-        )
-        taken.add(keys[part.key])
-    return keys
+def _store_gear(arrival: Arrival, mechanic: str, owner: models.User | None) -> None:
+    columns = asdict(arrival.to_store())
+    if arrival.replaces:
+        row = models.Gear.objects.get(pk=arrival.row_id)
+        for name, value in columns.items():
+            setattr(row, name, value)
+        catalogue.save_gear(row, owner)
+    else:
+        models.Gear.objects.create(id=arrival.new_id, mechanic=mechanic, owner=owner, **columns)
+
+
+def _store_ruleset(arrival: Arrival, owner: models.User | None) -> None:
+    if arrival.replaces:
+        save_ruleset(arrival.row_id, arrival.to_store(), owner)
+    else:
+        arrival.new_id = create_ruleset(arrival.to_store(), owner).pk
+
+
+def _tick(model: Any, added: list[Any], mechanic: str, owner: models.User | None) -> None:
+    if not added:
+        return
+    campaigns = catalogue.first_campaigns(model(mechanic=mechanic, owner=owner))
+    for campaign in campaigns:
+        (campaign.spells if model is models.Spell else campaign.gear).add(*added)
+    campaigns.update(revision=F("revision") + 1)

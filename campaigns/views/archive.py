@@ -1,6 +1,5 @@
-"""A campaign's data: exporting, importing and deleting it."""
+"""A campaign's data: exporting and deleting it."""
 
-from functools import partial
 from tempfile import TemporaryFile
 
 from django.conf import settings
@@ -8,19 +7,16 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
-from django.utils.text import slugify
+from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import Request, campaign_as_gm, scene_as_gm
 from campaigns.archive.deleting import delete_campaign
 from campaigns.archive.exporting import export_campaign
-from campaigns.archive.importing import import_campaign
 from campaigns.archive.spreadsheet import journal_csv
-from campaigns.forms.archive import DeleteForm, ImportForm
+from campaigns.forms.archive import DeleteForm
 from campaigns.models import Campaign
-from campaigns.services.store import started_once
-from campaigns.views.submitting import receipt_key
-from rules.errors import RuleError
+from campaigns.names import file_stem
 
 
 @login_required
@@ -39,28 +35,9 @@ def export(request: Request, campaign_id: str) -> FileResponse:
 def journal(request: Request, campaign_id: str) -> StreamingHttpResponse:
     scene = scene_as_gm(request, campaign_id)
     response = StreamingHttpResponse(journal_csv(scene), content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = f'attachment; filename="{_stem(scene.campaign)}-journal.csv"'
+    name = f"{_stem(scene.campaign)}-journal.csv"
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response
-
-
-@login_required
-@require_http_methods(["GET", "POST"])
-def import_(request: Request) -> HttpResponse:
-    if not request.user.runs_games:
-        return render(request, "accounts/players_only.html", status=403)
-    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
-    if form.is_valid():
-        upload, given = form.cleaned_data["archive"], request.POST.copy()
-        given["archive"] = f"{upload.name} {upload.size}"
-        key = receipt_key(request, given)
-        try:
-            campaign = started_once(key, partial(import_campaign, upload.file, request.user, key))
-        except RuleError as error:
-            form.add_error("archive", f"{error} Nothing was imported.")
-        else:
-            messages.success(request, f"Imported {campaign}. Its players need new links.")
-            return redirect(campaign)
-    return render(request, "archive/import.html", {"form": form})
 
 
 @login_required
@@ -77,4 +54,4 @@ def delete(request: Request, campaign_id: str) -> HttpResponse:
 
 
 def _stem(campaign: Campaign) -> str:
-    return slugify(campaign.name) or "campaign"
+    return file_stem(campaign.name, "campaign")

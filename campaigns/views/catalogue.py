@@ -1,5 +1,7 @@
 """A campaign's spells and gear."""
 
+from dataclasses import replace
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Page, Paginator
@@ -10,7 +12,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 from campaigns.access import Request, campaign_as_gm, campaign_as_member
 from campaigns.forms.catalogue import ChooseForm, SearchForm
 from campaigns.models import Gear, Membership, Spell
-from campaigns.presenters.catalogue import card, gear_summary, spell_subtitle
+from campaigns.namesakes import labels_of
+from campaigns.presenters.catalogue import card, ticks
 from campaigns.services.catalogue import set_ticks
 
 CARDS_PER_PAGE = 48
@@ -22,15 +25,17 @@ def catalogue(request: Request, campaign_id: str) -> HttpResponse:
     membership = campaign_as_member(request, campaign_id)
     campaign = membership.campaign
     spells = list(campaign.spells.order_by("level", "name", "pk"))
+    gear = list(campaign.gear.order_by("name", "pk"))
+    labels = labels_of(spells) | labels_of(gear)
     form = SearchForm(request.GET)
-    page = _page(form.matching([*spells, *campaign.gear.order_by("name", "pk")]), request.GET)
+    page = _page(form.matching([*spells, *gear]), request.GET)
     context = {
         "campaign": campaign,
         "is_gm": membership.role == Membership.Role.GM,
         "form": form,
         "has_spells": bool(spells),
         "page": page,
-        "cards": [card(row) for row in page],
+        "cards": [replace(card(row), name=labels[row.pk]) for row in page],
     }
     return render(request, "catalogue/page.html", context)
 
@@ -44,10 +49,7 @@ def choose(request: Request, campaign_id: str) -> HttpResponse:
         set_ticks(campaign.pk, form.ticks("spells"), form.ticks("gear"))
         messages.success(request, "Spells and gear saved.")
         return redirect("catalogue", campaign.pk)
-    groups = {
-        "spells": [(row, on, spell_subtitle(row)) for row, on in form.offers("spells")],
-        "gear": [(row, on, gear_summary(row.rules)) for row, on in form.offers("gear")],
-    }
+    groups = {name: ticks(form.offers(name)) for name in ("spells", "gear")}
     context = {"campaign": campaign, "is_gm": True, "form": form, "groups": groups}
     return render(request, "catalogue/choose.html", context)
 

@@ -1,4 +1,4 @@
-"""A ruleset as a page for Homebrewery or GM Binder."""
+"""A ruleset as a page for Homebrewery V3."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ _ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
 def to_markdown(rules: Ruleset, spells: Sequence[Spell], gear: Sequence[Gear]) -> str:
     tables = [_table(title, lines) for title, lines in book_tables(rules).items()]
     pages = list(_pages([f"# {_text(rules.name)}", *tables], COLUMN_LINES, 2 * LINE_LETTERS))
-    entries = _section("Spells", [_spell(spell) for spell in spells])
+    entries = _section("Spells", [spell_entry(spell) for spell in spells])
     entries += _section("Gear", [_gear(item) for item in gear])
     pages += _pages(entries, 2 * COLUMN_LINES, LINE_LETTERS)
     return "\n\n\\page\n\n".join(pages) + "\n"
@@ -48,7 +48,7 @@ def _table(title: str, lines: list[Line]) -> str:
     return "\n".join(["{{wide", f"##### {title}", header, rule, *rows, "}}"])
 
 
-def _spell(spell: Spell) -> str:
+def spell_entry(spell: Spell) -> str:
     school = _text(spell.school.lower())
     ordinal = _ORDINALS.get(spell.level, f"{spell.level}th")
     kind = f"{ordinal}-level {school}" if spell.level else f"{school.capitalize()} cantrip"
@@ -61,8 +61,8 @@ def _spell(spell: Spell) -> str:
         "Components": spell.components,
         "Duration": duration,
     }
-    lines = [f"#### {_text(spell.name)}", f"*{kind.strip()}{' (ritual)' * spell.ritual}*", "___"]
-    lines += [f"- **{label}:** {_text(value)}".rstrip() for label, value in fields.items()]
+    lines = [f"#### {_text(spell.name)}", f"*{kind.strip()}{' (ritual)' * spell.ritual}*", ""]
+    lines += [_field(label, value) for label, value in fields.items()]
     return "\n".join([*lines, "", _prose(spell.description)]).rstrip()
 
 
@@ -83,8 +83,14 @@ def _gear(gear: Gear) -> str:
         "Heals Con drain": gear.heals_drain,
         "Removes Creep": gear.heals_creep,
     }
-    lines = [f"- **{label}:** {_text(str(value))}" for label, value in fields.items() if value]
-    return "\n".join([f"#### {_text(gear.name)}", *lines, "", _prose(gear.description)]).rstrip()
+    lines = [_field(label, str(value)) for label, value in fields.items() if value]
+    parts = (f"#### {_text(gear.name)}", "\n".join(lines), _prose(gear.description))
+    return "\n\n".join(filter(None, parts)).rstrip()
+
+
+def _field(label: str, value: str) -> str:
+    """A line of V3's definition list."""
+    return f"**{label}:** :: {_text(value)}".rstrip()
 
 
 def _text(words: str) -> str:

@@ -31,6 +31,8 @@ class Found:
     """Everything that was assumed or skipped."""
     spells: list[Spell] = field(default_factory=list)
     gear: list[Gear] = field(default_factory=list)
+    is_untitled: bool = False
+    """Its name is made up, so a ruleset of that name is no earlier version of it."""
 
 
 def slug(name: str) -> str:

@@ -94,5 +94,5 @@ def _fill_merged(document: Document, rows: list[Cells], area: str) -> None:
 def _add_sheet(document: Document, grid: Grid) -> None:
     first = next((filled(row) for row in grid.rows if row and row != ["sep="]), [])
     if len(first) == 1 and not document.grids:
-        document.title = first[0]
+        document.title = first[0].lstrip("# ")
     document.grids.append(grid)

@@ -25,7 +25,8 @@ _UPCAST = re.compile(
     r" spell using|(?:spell's|spell’s|the) damage increases"
 )
 _PER_SLOT = re.compile(
-    rf"(?:the|its|radiation|spell.s) damage increases by ({_DICE}) "
+    r"(?:(?:the|its|radiation|spell.s) damage increases by|increase the (?:radiation )?damage by"
+    rf"|\badd) ({_DICE}) (?:radiation )?(?:damage )?"
     r"(?:for each|for every|per) (?:spell )?(?:slot )?level"
 )
 _RADIUS = re.compile(
@@ -34,7 +35,7 @@ _RADIUS = re.compile(
 )
 
 
-def with_suggestion(spell: Spell, notes: list[str]) -> Spell:
+def with_suggestion(spell: Spell, notes: list[str], *, is_cantrip: bool) -> Spell:
     text = " ".join(re.sub(r"[*_]", "", starless(spell.description).lower()).split())
     if not any(kind == "radiation" for _, kind in _DAMAGE.findall(text)):
         return spell
@@ -46,8 +47,8 @@ def with_suggestion(spell: Spell, notes: list[str]) -> Spell:
             "attack, or one radius with a Constitution save."
         )
         return spell
-    per_slot = _PER_SLOT.search(text) if spell.level else None
-    if spell.level and not per_slot and main != text:
+    per_slot = None if is_cantrip else _PER_SLOT.search(text)
+    if not is_cantrip and not per_slot and main != text:
         notes.append(f"“{spell.name}” gets no more damage from a higher slot. Check its text.")
     return replace(spell, **damage, **delivery, per_slot=per_slot[1] if per_slot else "")
 

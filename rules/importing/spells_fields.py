@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -9,6 +11,7 @@ from msgspec.structs import replace
 from rules.errors import RuleError
 from rules.spells import HIGHEST_SLOT, Spell
 
+MOST_NAMESAKES = 100
 LONGEST = {
     "name": 80,
     "school": 40,
@@ -46,7 +49,7 @@ _LABELS = {
     "concentration": "requiresconcentration concentration conc",
     "description": "desc description spelldescription text spelltext details effect",
     "higher": "higherlevel higherlevels athigherlevels athigherlevel upcast upcasting",
-    "source": "documenttitle source sourcebook book document",
+    "source": "documenttitle source sourcebook book document documentslug",
 }
 _FIELDS = {
     label: (field, rank)
@@ -58,6 +61,7 @@ _YES = {"true", "yes", "y", "1", "1.0", "x", "✓", "✔", "r", "c", "ritual", "
 _NO = {"", "false", "no", "n", "0", "0.0", "-", "–", "—", "none", "n/a"}
 _UNSTORABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\u200b]")
 _RITUAL = re.compile(r" ?[(\[](?:ritual|r)[)\]]$", re.I)
+_RITUAL_TAG = re.compile(r"\britual(?!:? (?:no|false)\b)")
 
 
 class Record(NamedTuple):
@@ -83,7 +87,15 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
-def spell_from(record: Record) -> Spell:
+def limit_namesakes(names: Iterable[str]) -> None:
+    """Each is compared with every other of its name."""
+    for name, count in Counter(map(name_key, names)).most_common(1):
+        if count > MOST_NAMESAKES:
+            raise RuleError(f"Over {MOST_NAMESAKES} entries are called “{name:.80}”.")
+
+
+def spell_from(record: Record) -> tuple[Spell, str]:
+    """The spell, and why its level is unclear, if it is."""
     prose = {name: record.fields.get(name, "") for name in ("description", "higher")}
     fields = dict.fromkeys(_LABELS, "")
     fields |= {name: _line(value) for name, value in record.fields.items() if name not in prose}
@@ -93,26 +105,31 @@ def spell_from(record: Record) -> Spell:
         raise RuleError(f"{where}: {record.fault or 'it has no name'}.")
     if name.lower().rstrip("s:") in ("total", "sum") and record.fields.keys() <= {"name", "level"}:
         raise RuleError(f"{where}: it is a row of totals.")
+    doubt = ""
     if level is None:
         found = f"“{fields['level'][:40]}” is not a" if fields["level"] else "it has no"
-        raise RuleError(f"{where}: {found} level from 0 to {HIGHEST_SLOT}.")
+        doubt = f"{where}: {found} level from 0 to {HIGHEST_SLOT}."
+        if not any(fields[one] for one in ("level", "school", "casting_time", "range", "duration")):
+            raise RuleError(doubt)
     tags = " ".join(fields[one] for one in ("level", "school", "casting_time", "duration")).lower()
     higher = "" if prose["higher"].lower() in _NO else prose["higher"]
     if higher and not re.match(r"[\W_]*at higher level", higher, re.I):
         higher = f"**At higher levels.** {higher}"
-    return Spell(
+    spell = Spell(
         name=_RITUAL.sub("", name),
-        level=level,
+        level=level or 0,
         school=_school(fields),
         casting_time=_casting_time(fields),
         range=_range(fields),
         components=_components(fields),
         duration=_duration(fields["duration"]),
-        ritual=_is_yes(fields["ritual"]) or "ritual" in tags or bool(_RITUAL.search(name)),
-        concentration=_is_yes(fields["concentration"]) or bool(re.search(r"\bconc[e.]", tags)),
+        ritual=_is_yes(fields["ritual"]) or bool(_RITUAL_TAG.search(tags) or _RITUAL.search(name)),
+        concentration=_is_yes(fields["concentration"])
+        or bool(re.search(r"(?<!not )(?<!no )\bconc[e.]", tags)),
         description=f"{prose['description']}\n\n{higher}".strip(),
         source="" if re.fullmatch(r"[0-9.]+", fields["source"]) else fields["source"],
     )
+    return spell, doubt
 
 
 def fitted(spell: Spell, notes: list[str]) -> Spell:
@@ -145,7 +162,10 @@ def _is_yes(text: str) -> bool:
 def _level(text: str) -> int | None:
     # The first alternative takes a spreadsheet's error, such as #DIV/0!, as one word.
     pattern = r"#[a-z]\S*|(?<!\w)-?[0-9]+(?:[.,][0-9]+)?|[a-z]+"
-    words = re.findall(pattern, unicodedata.normalize("NFKC", text[:200]).lower())
+    spaced = re.sub(
+        r"(level|lvl|lv)-?(?=\d)", r"\1 ", unicodedata.normalize("NFKC", text[:200]).lower()
+    )
+    words = re.findall(pattern, spaced)
     for word in words:
         if word in (ordinals := _ORDINALS.split()):
             return ordinals.index(word)
@@ -157,9 +177,10 @@ def _level(text: str) -> int | None:
 def _school(fields: dict[str, str]) -> str:
     if known := SCHOOL.search(fields["school"] or fields["level"]):
         return known[0].capitalize()
-    others = r"\(.*|\b(?:\d\w*|level|lvl|cantrips?|spell|ritual|" + _ORDINALS.replace(" ", "|")
-    rest = re.sub(others + r")\b", "", fields["level"][:200], flags=re.I)
-    school = fields["school"] or rest.strip(" -–‑,.:;")
+    others = r"\(.*|\b(?:\d\w*|level|lvl?|cantrips?|spell|ritual|" + _ORDINALS.replace(" ", "|")
+    rest = re.sub(others + r")\b", "", fields["level"][:200].lstrip("(["), flags=re.I)
+    # Classes or notes may follow the school.
+    school = fields["school"] or re.split(r" [-–—] |[|•·;.)\]]", rest.strip(" -–‑,.:;"))[0].strip()
     return school.capitalize()
 
 

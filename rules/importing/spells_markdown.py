@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rules.importing import spells_levels as levels
 from rules.importing.spells_fields import SCHOOL, Record, field_for
 
 LONGEST_TITLE = 200
@@ -16,13 +17,14 @@ _LAYOUT = re.compile(
     r"</?(?:div|span|img|p|a|b|i|em|strong|section|center|hr)\b[^<>]{0,500}>"
     r"|!\[[^\[\]]{0,200}\]\([^()]{0,500}\)(?: ?\{[^{}]{0,300}\})?"
     r"|\{\{(?:footnote|pageNumber|artist)[^{}]{0,300}\}\}"
-    r"|\{\{[^\s{}]*|\}\}|^\\(?:page|column)\w*.*|^```\w*$|^:+$|^\{[^{}]*\}$",
+    r"|\{\{[^\s{}]*|\}\}|^\\(?:page|column)\w*.*|^:+$|^\{[^{}]*\}$",
     re.I,
 )
 _RULE = re.compile(r"[-_*= ]{3,}")
 _STYLE = re.compile(r"(?::root|[.@#][a-z])[^{]*\{.*", re.I)
 _LABEL = (
-    r"casting time|cast time|range(?: ?/ ?area)?|components?|duration|level|school|ritual"
+    r"casting time|cast time|range(?: ?/ ?area)?|components?|duration|school|ritual"
+    r"|(?:spell )?level(?: ?(?:/|&|and) ?school)?|lvl"
     r"|concentration|classes|class|spell lists?|source|materials?|attack/save|damage/effect"
 )
 _FIELD = re.compile(
@@ -31,12 +33,11 @@ _FIELD = re.compile(
     r"[*_:| ]*(.*)",
     re.I,
 )
-_NEXT_FIELD = re.compile(rf"(?<=[^-+*_ ]) {{1,9}}(?=\*\*(?:{_LABEL})(?::\*\*|\*\*:))", re.I)
-_ORDINAL = r"\d+ ?(?:st|nd|rd|th)?|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
-_LEVEL = rf"(?:{_ORDINAL})[-–‑ ]+level|level \d+|cantrip"
-_SUBTITLE = re.compile(
-    rf"(?:[\w-]+,? ){{0,2}}\(?(?:{_LEVEL})\)?(?:,? [\w-]+){{0,3}} ?(?:[(\[].*)?", re.I
+_NEXT_FIELD = re.compile(
+    rf"(?:(?<=[^-+*_ ])|(?<=[\w)][*_])) {{1,9}}(?=\*\*(?:{_LABEL})(?::\*\*|\*\*:))", re.I
 )
+_OTHER_FIELD = re.compile(r"(?:[-+*•] +)?\*\*[\w /]{1,30}(?::\*\*|\*\*:)")
+_BOLD = re.compile(r"\*\*[^*]+\*\*")
 
 
 class Line(NamedTuple):
@@ -50,19 +51,40 @@ class Line(NamedTuple):
 class Head(NamedTuple):
     start: int
     end: int
+    title: Line
     fields: dict[str, str]
+    others: list[str]
+    """Labelled lines among the fields, such as a saving throw, which belong in the description."""
 
 
-def markdown_records(text: str) -> Iterator[Record]:
+def markdown_records(text: str, notes: list[str]) -> Iterator[Record]:
     lines = list(_lines(text))
+    sections = _sections(lines)
     head = _next_head(lines, 0)
     while head:
         following = _next_head(lines, head.end)
-        title, body = lines[head.start], lines[head.end : following.start if following else None]
-        title = title._replace(quoted=lines[head.end - 1].quoted)
-        description = re.sub(r"\n{3,}", "\n\n", "\n".join(_description(title, body))).strip()
-        yield Record(f"line {title.number}", head.fields | {"description": description})
+        body = lines[head.end : following.start if following else None]
+        title = head.title._replace(quoted=lines[head.end - 1].quoted)
+        prose = "\n".join(["\n\n".join(head.others), "", *_description(title, body)])
+        fields = head.fields | {"description": re.sub(r"\n{3,}", "\n\n", prose).strip()}
+        if "level" not in fields and (section := sections.get(title.number)):
+            fields["level"] = section
+            notes.append(f"Took the level of “{fields['name']:.80}” from the heading “{section}”.")
+        yield Record(f"line {title.number}", fields)
         head = following
+
+
+def _sections(lines: list[Line]) -> dict[int, str]:
+    """By line number, the heading such as “2nd-Level Spells” that the line comes under."""
+    found, depth, heading = {}, 0, ""
+    for line in lines:
+        if line.depth and levels.is_section(_plain(line.text)):
+            depth, heading = line.depth, _plain(line.text)
+        elif 0 < line.depth <= depth:
+            depth = 0
+        elif depth:
+            found[line.number] = heading
+    return found
 
 
 def _lines(text: str) -> Iterator[Line]:
@@ -87,13 +109,16 @@ def _unruled(text: str) -> str:
 
 def _plain(text: str) -> str:
     unlinked = re.sub(r"\[([^\[\]]*)\]\([^()]*\)|\{[^{}]*\}$", r"\1", text[:2000])
-    return re.sub(r"[*_`\\]", "", unlinked).strip("#|: ")
+    # A mark after a backslash is part of the text.
+    return re.sub(r"\\([^\w\s\\]|_)|[*_`\\]", r"\1", unlinked).strip("#|: ")
+
+
+def _words(line: Line) -> str:
+    return _plain(line.text).strip("-. ")
 
 
 def _is_subtitle(line: Line) -> bool:
-    return len(line.text) <= LONGEST_TITLE and bool(
-        _SUBTITLE.fullmatch(_plain(line.text).strip("-. "))
-    )
+    return levels.is_level_line(_words(line))
 
 
 def _next_head(lines: list[Line], start: int) -> Head | None:
@@ -101,50 +126,103 @@ def _next_head(lines: list[Line], start: int) -> Head | None:
         line = lines[index]
         if not 0 < len(line.text) <= LONGEST_TITLE or _FIELD.match(line.text):
             continue
-        if head := _head(lines, index):
-            return head
+        head = _head(lines, index)
+        if not head.fields and not line.depth:
+            continue
+        if "level" not in head.fields:
+            head = _with_level_from_title(head) or _with_level_above(head, lines, start) or head
+        if _is_spell(head) and not _took_the_next_ones_level(head, lines):
+            return head._replace(fields={"name": _plain(line.text)} | head.fields)
     return None
 
 
-def _head(lines: list[Line], start: int) -> Head | None:
-    """The name, level and fields of a spell, if one starts at this line."""
+def _head(lines: list[Line], start: int) -> Head:
+    """The fields below this line, taking it for a spell's name."""
     title, end, asides = lines[start], start + 1, 0
     fields: dict[str, str] = {}
+    others: dict[int, str] = {}
     for index, line in enumerate(lines[end : end + TALLEST_HEAD], start=end):
         if not line.text.strip("|-: "):
             continue
-        if field := _FIELD.match(line.text):
-            fields.setdefault(field_for(field[1] or field[2]) or "", _plain(field[3]))
-        elif "level" not in fields and _is_subtitle(line) and _may_follow(title, line):
-            fields["level"] = _plain(line.text)
-        elif line.depth or "duration" in fields or asides == 2:
+        if field := _field(title, line, fields):
+            fields.setdefault(*field)
+            end = index + 1
+        elif line.depth or "duration" in fields or asides == 2 or not (fields or title.depth):
             break
-        elif fields or title.depth:
+        elif fields and _OTHER_FIELD.match(line.text):
+            others[index] = line.text
+        elif not fields and _starts_bare_spell(title, lines, index):
+            break
+        else:
             # A note or a line of flavour may come before the last field.
             asides += 1
-            if not fields and _starts_bare_spell(lines, index):
-                break
-            continue
-        else:
-            break
-        end = index + 1
-    is_spell = "casting_time" in fields or SCHOOL.search(fields.get("level", ""))
-    if is_spell and (title.depth or ("level" in fields and len(fields) > 1)):
-        return Head(start, end, fields | {"name": _plain(title.text)})
-    return None
+    return Head(start, end, title, fields, [text for at, text in others.items() if at < end])
+
+
+def _field(title: Line, line: Line, found: dict[str, str]) -> tuple[str, str] | None:
+    if labelled := _FIELD.match(line.text):
+        return field_for(labelled[1] or labelled[2]) or "", _plain(labelled[3])
+    if "level" in found or not _may_follow(title, line):
+        return None
+    if _is_subtitle(line):
+        return "level", _words(line)
+    return ("school", _words(line)) if levels.is_school_line(_words(line)) else None
+
+
+def _with_level_from_title(head: Head) -> Head | None:
+    # In “**Mist** *2nd-level illusion*”, only the change of type parts the two.
+    name, level = levels.name_and_level(
+        _plain(re.sub(r"(?<=[*_]) (?=[*_]\w)", " - ", head.title.text))
+    )
+    return head._replace(fields=head.fields | {"name": name, "level": level}) if level else None
+
+
+def _with_level_above(head: Head, lines: list[Line], first: int) -> Head | None:
+    above = [at for at in range(max(first, head.start - 2), head.start) if lines[at].text]
+    if not head.fields or not above or lines[above[-1]].depth or not _is_subtitle(lines[above[-1]]):
+        return None
+    return head._replace(start=above[-1], fields=head.fields | {"level": _words(lines[above[-1]])})
+
+
+def _took_the_next_ones_level(head: Head, lines: list[Line]) -> bool:
+    """Whether its one field is a level line that stands above the name of the spell below."""
+    below = [at for at in range(head.end, min(head.end + 2, len(lines))) if lines[at].text]
+    if list(head.fields) != ["level"] or not below or not lines[below[0]].depth:
+        return False
+    following = _head(lines, below[0]).fields
+    return "casting_time" in following and "level" not in following
+
+
+def _is_spell(head: Head) -> bool:
+    fields, title = head.fields, head.title
+    has_casting_time = "casting_time" in fields
+    has_more = bool(fields.keys() - {"name", "level"})
+    level = fields.get("level", "")
+    is_marked = levels.marks_a_spell(level) or (has_more and bool(SCHOOL.search(level)))
+    if not (has_casting_time or is_marked) or levels.is_section(_plain(title.text)):
+        return False
+    return bool(title.depth or (has_more and (level or _BOLD.fullmatch(title.text))))
 
 
 def _may_follow(title: Line, subtitle: Line) -> bool:
-    """A heading such as “1st Level” opens a list of spells, unless it names a school."""
-    return not subtitle.depth or (
-        subtitle.depth > title.depth and bool(SCHOOL.search(subtitle.text))
-    )
+    """A lesser heading can be a level line, unless it opens a list or names a spell of its own."""
+    if not subtitle.depth:
+        return True
+    words = _words(subtitle)
+    is_lesser = 0 < title.depth < subtitle.depth
+    return is_lesser and levels.marks_a_spell(words) and not levels.name_and_level(words)[1]
 
 
-def _starts_bare_spell(lines: list[Line], index: int) -> bool:
-    """Whether this is a name that is no heading, with its level below it."""
-    below = [line for line in lines[index + 1 : index + 3] if line.text]
-    return not lines[index].text.endswith(".") and bool(below) and _is_subtitle(below[0])
+def _starts_bare_spell(heading: Line, lines: list[Line], index: int) -> bool:
+    """Whether this line is a name that is no heading, so that the heading above is no name."""
+    line = lines[index]
+    below = [one for one in lines[index + 1 : index + 3] if one.text]
+    if line.text.endswith(".") or not below:
+        return False
+    if _is_subtitle(below[0]):
+        return True
+    heads_a_list = bool(re.search(r"\bspells\b", heading.text, re.I))
+    return heads_a_list and bool(_FIELD.match(below[0].text))
 
 
 def _description(title: Line, body: list[Line]) -> Iterator[str]:

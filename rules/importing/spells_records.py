@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from rules.errors import RuleError
+from rules.importing.spells_5etools import Brew
 from rules.importing.spells_fields import Record, field_for, named_fields
 from rules.spells import Spell
 
@@ -20,16 +21,23 @@ _OWN_FIELDS = set(Spell.__struct_fields__)
 
 def json_records(text: str, notes: list[str]) -> Iterator[Record | Spell]:
     document = _parsed(text)
-    entries, exported = document, False
+    entries, exported, brew = document, False, Brew(None)
     if isinstance(document, dict):
         exported = "spells" in document
-        entries = document.get("spells", document.get("results", [document]))
+        brew = Brew(document.get("_meta"))
+        lists = (document[key] for key in ("spells", "results", "spell") if key in document)
+        entries = next(lists, [] if "_meta" in document else [document])
+        if isinstance(entries, str) and entries == document.get("spell"):
+            entries = [document]
         if document.get("next"):
             notes.append("This is one page of a longer list. Import the other pages as well.")
     if not isinstance(entries, list):
-        raise RuleError("The JSON’s “spells” or “results” must be a list.")
+        raise RuleError("The JSON’s “spells”, “spell” or “results” must be a list.")
     for number, entry in enumerate(entries, start=1):
-        yield _json_record(entry, f"entry {number}", exported)
+        if isinstance(entry, dict) and entry.keys() & {"entries", "_copy"}:
+            yield brew.record(entry, f"entry {number}")
+        else:
+            yield _json_record(entry, f"entry {number}", exported)
 
 
 def _parsed(text: str) -> Any:
@@ -71,7 +79,7 @@ def _as_text(value: Any) -> str:
 
 
 def csv_records(text: str, separators: str) -> Iterator[Record]:
-    """Nothing, unless one of the separators gives a header with a name and a level."""
+    """Nothing, unless one of the separators gives a header of a spell's fields."""
     lines = io.StringIO(text)
     for number, line in enumerate(islice(lines, ROWS_ABOVE_HEADER), start=1):
         for separator in separators:
@@ -82,7 +90,8 @@ def csv_records(text: str, separators: str) -> Iterator[Record]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return {"name", "level"} <= {field_for(cell) for cell in cells}
+    fields = {field_for(cell) for cell in cells}
+    return {"name", "level"} <= fields or {"name", "casting_time", "duration"} <= fields
 
 
 def _rows(lines: io.StringIO, header: list[str], separator: str, above: int) -> Iterator[Record]:

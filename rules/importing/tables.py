@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Set, Sized
 from functools import partial
+from itertools import chain
 from pathlib import PurePath
 
 from rules.errors import RuleError
@@ -24,7 +25,7 @@ from rules.importing.markdown import read_markup
 from rules.importing.reading import Reading, footnotes_in
 from rules.importing.sheets import read_aligned, read_separated, read_workbook
 from rules.importing.sickness import mechanic_of, read_severities
-from rules.importing.text import as_text, check_size
+from rules.importing.text import as_text, check_size, unfenced
 from rules.library import read_export
 from rules.ruleset import Mechanic
 from rules.validation import LONGEST_NAME, problems
@@ -38,8 +39,8 @@ _NO_TABLE = (
     "table with times along one side (“1 round”, “10 min”, “1 hour”), radiation levels along the "
     "other, and a severity in each cell."
 )
-_TEXT_READERS: tuple[Callable[[str], Document], ...] = (
-    read_markup,
+UNTITLED = "Imported ruleset"
+_CELL_READERS: tuple[Callable[[str], Document], ...] = (
     *(partial(read_separated, separator=separator) for separator in "\t;,"),
     read_aligned,
 )
@@ -62,11 +63,13 @@ def read_tables(data: bytes | str, filename: str = "") -> Found:
 def _read_text(text: str, filename: str) -> Found | None:
     if not text.strip():
         raise RuleError("There is nothing to import: the file or paste is empty.")
-    if re.match(r'\s*+(\[\s*+)?\{\s*+"', text):
-        return _read_export(text)
+    bare = unfenced(text)
+    if re.match(r'\s*+(\[\s*+)?\{\s*+"', bare):
+        return _read_export(bare)
     if max(text.count("\n"), text.count("\r")) > MOST_LINES:
         raise RuleError(f"The file has over {MOST_LINES:,} lines.")
-    readings = (_read_document(reader(text), filename) for reader in _TEXT_READERS)
+    documents = chain([read_markup(text)], (reader(bare) for reader in _CELL_READERS))
+    readings = (_read_document(document, filename) for document in documents)
     return next((found for found in readings if found), None)
 
 
@@ -100,7 +103,8 @@ def _read_document(document: Document, filename: str) -> Found | None:
         for table in tables
         if not any(table is used for used in chosen[table.header.kind]) and not reading.verbatim
     ]
-    return Found(name, source, mechanic, parts, list(dict.fromkeys(document.notes + reading.notes)))
+    notes = list(dict.fromkeys(document.notes + reading.notes))
+    return Found(name or UNTITLED, source, mechanic, parts, notes, is_untitled=not name)
 
 
 def _choose(tables: list[Table]) -> dict[str, list[Table]]:
@@ -158,7 +162,11 @@ def _about(
         )
     else:
         name, source = _name(document, filename), ""
-        reading.notes.append(f"Named the ruleset “{name}”, going by the file’s title or name.")
+        reading.notes.append(
+            f"Named the ruleset “{name}”, going by the file’s title or name."
+            if name
+            else "It has no title, so give it a name."
+        )
     if not chosen["sickness"]:
         reading.notes.append("No sickness table, with a DC for these severities, was found.")
         return name, source, None
@@ -169,7 +177,7 @@ def _about(
 def _name(document: Document, filename: str) -> str:
     stem = re.sub(r"[-_]+", " ", PurePath(filename).stem).strip()
     title = tidy(document.title) if len(document.title) <= LONGEST_NAME else ""
-    return title or (stem[:1].upper() + stem[1:])[:LONGEST_NAME] or "Imported ruleset"
+    return title or (stem[:1].upper() + stem[1:])[:LONGEST_NAME]
 
 
 def _read_parts(

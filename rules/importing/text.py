@@ -1,5 +1,7 @@
 """Turns an upload or a paste into text."""
 
+import re
+
 from rules.errors import RuleError
 
 LARGEST_FILE = 10 * 1024 * 1024
@@ -8,6 +10,11 @@ LARGEST_FILE = 10 * 1024 * 1024
 def check_size(data: bytes | str) -> None:
     if len(data) > LARGEST_FILE:
         raise RuleError("The file is over 10 MB, the most that can be imported.")
+
+
+def unfenced(text: str) -> str:
+    """Blanks the lines of a Markdown code fence, in which chats and forums hand over data."""
+    return re.sub(r"(?m)^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+\w*+[ \t]*+(?=\r|$)", "", text)
 
 
 def as_text(data: bytes | str) -> str:

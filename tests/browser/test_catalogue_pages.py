@@ -48,3 +48,20 @@ def test_printing_shows_the_cards_without_controls(visit, fifth, gm):
     page.emulate_media(media="print")
     expect(page.locator(".listing:visible")).to_have_count(8)
     expect(page.locator(":is(button, .button, input):visible")).to_have_count(0)
+
+
+def test_a_long_list_is_searched_and_ticked_and_its_rows_never_overlap(visit, fifth, gm):
+    long_name = "Fog of the {} Forgotten Reactor Wardens and Their Unquiet Hounds"
+    Spell.objects.bulk_create(Spell(name=long_name.format(n), owner=gm) for n in range(300))
+    visitor = visit(gm)
+    page = visitor.page
+    page.goto(f"/c/{fifth.id}/catalogue/choose/")
+    spills = "rows => rows.filter((row) => row.lastChild.offsetHeight > row.offsetHeight).length"
+    assert page.locator("label:has([name=spells])").evaluate_all(spills) == 0
+    visitor.tap("Untick all shown")
+    page.get_by_label("Search").fill("29 fog")
+    visitor.tap("Tick all shown")
+    expect(page.get_by_role("status")).to_have_text("13 of 308 ticked, 13 shown")
+    visitor.tap("Save")
+    expect(page.get_by_text("Spells and gear saved")).to_be_visible()
+    assert (fifth.campaign.spells.count(), fifth.campaign.gear.count()) == (13, 0)

@@ -77,3 +77,11 @@ def test_a_clock_button_keeps_the_focus(visit, ground_zero):
         expect(gm.page.locator("#clock")).to_contain_text(f"{count} round")
         gm.page.locator(".previewing").wait_for()
         gm.settle()
+
+
+def test_a_sheet_updates_in_a_browser_with_no_abort_signal_timeout(visit, ground_zero, player):
+    phone = visit(player)
+    phone.page.add_init_script("delete AbortSignal.timeout")
+    phone.page.goto(ground_zero.sheet_url("Behzed"))
+    ground_zero.post("edit", character=ground_zero.ids["Behzed"], name="Bez", con=14, save=2)
+    expect(phone.page.get_by_role("heading", name="Bez")).to_be_visible()

@@ -12,14 +12,13 @@ from campaigns import models
 from campaigns.admin.editor.draft import Draft
 from campaigns.admin.editor.form import RulesetForm
 from campaigns.queries import rules_at
-from campaigns.services.importing import save_import
-from rules.errors import RuleError
 from rules.exporting import to_json, to_markdown, to_xlsx
 from rules.gear import Gear
 from rules.importing.tables import read_tables
 from rules.library import BUILT_IN, built_in, built_in_gear, built_in_spells, read_ruleset
 from rules.ruleset import CreepStage, DamageBand, Injury, Level, Ruleset, Severity
 from rules.spells import Spell
+from tests.server import finished
 
 FIFTH = built_in("d20-modern-5e")
 SPELLS = [spell for _, spell in built_in_spells().values()]
@@ -119,7 +118,7 @@ def test_text_is_never_a_formula_or_markup():
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, db):
     def command(text, *options):
         path, out = tmp_path / "pits.csv", io.StringIO()
         path.write_text(text, encoding="utf-8")
@@ -129,8 +128,13 @@ def run(tmp_path):
     return command
 
 
-def test_a_dry_run_needs_no_database(run):
-    result = run(EXPOSURE + SICKNESS, "--dry-run")
+def test_a_dry_run_needs_no_database(tmp_path):
+    (tmp_path / "pits.csv").write_text(EXPOSURE + SICKNESS)
+    done = finished(
+        tmp_path, "manage", "import_rules", tmp_path / "pits.csv", "--dry-run", "--json"
+    )
+    assert not list(tmp_path.glob("*.sqlite3"))
+    result = json.loads(done.said)
     assert (result["mechanic"], result["columns"]) == ("exhaustion", [1, 600])
     assert result["levels"][0]["cells"] == ["none", "low"]
     assert result["severities"][0]["dc"] == 9
@@ -154,16 +158,31 @@ def test_importing_again_updates_the_admins_ruleset(run, admin):
     assert (row.owner, rules_at(row.version_id).severities[0].dc) == (admin, 11)
 
 
-def test_namesakes_keep_their_keys_and_built_ins_are_left_alone(gm):
-    save_import(rekeyed(FIFTH), [*SPELLS, Spell("Fizz")], GEAR, gm)
-    row = save_import(FIFTH, [Spell("Fizz", level=3)], [], gm)
-    assert (row.built_in, rules_at(row.version_id)) == (None, rekeyed(FIFTH))
-    assert list(models.Spell.objects.filter(owner=gm).values_list("name", "level")) == [("Fizz", 3)]
+def test_namesakes_keep_their_keys_and_built_ins_are_left_alone(run, admin):
+    homebrew = replace(FIFTH, source="Mine")
+    run(to_json(rekeyed(homebrew), [*SPELLS, Spell("Fizz")], GEAR).decode())
+    run(to_json(homebrew, [Spell("Fizz", level=3)], []).decode())
+    assert rules_at(admin.ruleset_set.get().version_id) == rekeyed(homebrew)
+    assert list(admin.spell_set.values_list("name", "level")) == [("Fizz", 3)]
     assert not models.Gear.objects.filter(built_in=None).exists()
 
 
-def test_an_import_is_all_or_nothing(gm):
-    with pytest.raises(RuleError, match="“Pills”, doses"):
-        save_import(FIFTH, [Spell("Fizz")], [Gear("Pills", doses=-1)], gm)
-    assert not models.Ruleset.objects.filter(owner=gm).exists()
-    assert not models.Spell.objects.filter(owner=gm).exists()
+def test_an_import_is_all_or_nothing(run, admin):
+    export = to_json(replace(FIFTH, name="Mine"), [Spell("Fizz")], [Gear("Pills", doses=-1)])
+    with pytest.raises(CommandError, match="“Pills”, doses"):
+        run(export.decode())
+    assert not admin.ruleset_set.exists()
+    assert not admin.spell_set.exists()
+
+
+@pytest.mark.parametrize("fence", ["```csv", "```", "~~~ CSV"])
+def test_a_code_fence_is_no_title(run, fence):
+    assert run(f"{fence}\r\n{EXPOSURE}{SICKNESS}```\n", "--dry-run")["name"] == "Pits"
+    assert read_tables(f"{fence}\n{to_json(FIFTH, [], []).decode()}```").name == FIFTH.name
+
+
+def test_the_markdown_export_has_homebrewery_v3s_fields():
+    page = to_markdown(FIFTH, SPELLS, GEAR)
+    assert "*2nd-level evocation*\n\n**Casting Time:** :: 1 action\n**Range:** :: 60 feet\n" in page
+    assert "___" not in page
+    assert "- **" not in page

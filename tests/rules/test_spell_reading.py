@@ -10,7 +10,7 @@ from rules.importing.spells import read_spells
 from rules.importing.spells_fields import LONGEST
 from rules.importing.text import LARGEST_FILE
 from rules.spells import Spell, spell_problems
-from tests.spell_files import GRIMOIRE
+from tests.spell_files import BREW, GRIMOIRE
 
 MIST = Spell(
     "Mist", 2, "Illusion", "1 action", "30 feet", "V, M (dew)", "Up to 1 hour", True, True, "Damp."
@@ -59,6 +59,19 @@ ROW = 'Mist;2nd;illusion;1 action;30;"V, M (dew)";Up to 1 hour;Yes;x;Damp.'
         f"# Spells\nMist\n2nd-level illusion (ritual)\n{FIELDS}",
         f"**Mist**\n\n*Illusion, level 2 (ritual)*\n{FIELDS}",
         f"## Mist\n**Level:** 2\n**School**: Illusion\nRitual: yes\n{FIELDS}",
+        f"```csv\n{HEADER}\n{ROW}\n```",
+        f"## Mist\n*2nd level Illusion (ritual) - Druid, Warlock, Wizard*\n{FIELDS}",
+        f"## Mist\n_(2nd-level illusion, ritual)_ {{color:red}} <br>\n_Drip, drip._\n\n{FIELDS}",
+        f"## Mist\nIllusion | Lvl 2 | Ritual. You need a wet day.\n{FIELDS}",
+        f"## Mist\nIllusion 2 (ritual)\n{FIELDS}",
+        f"Some prose.\n\n## Mist (2nd-level illusion, ritual)\n> _Drip, drip._\n\n{FIELDS}",
+        f"## Mist (Ritual) – Level 2 Illusion\n{FIELDS}",
+        f"## Level 2: Mist\n*Illusion (ritual)*\n{FIELDS}",
+        f"**Mist** *2nd-level illusion (ritual)*\n\n{FIELDS}",
+        f"# Spells\n*2nd-level illusion (ritual)*\n### Mist\n{FIELDS}",
+        f"## 2nd-Level Spells\n### Mist\n*Illusion (ritual)*\n{FIELDS}",
+        f"## Mist\n**Level/School:** 2; Illusion (ritual)\n{FIELDS}",
+        "## Mist\n" + FIELDS.replace("\n\n", "\n*2nd-level illusion (ritual)*\n\n"),
         f"### Mist\n*Second-level illusion (ritual)*\n{FIELDS}".replace("\n", "\n> "),
     ],
 )
@@ -94,15 +107,21 @@ def test_doubtful_damage_stays_text(text):
 def test_what_is_skipped_or_cut_is_noted():
     reading = read_spells(f"name,level\nA\0,1\na,2\nB,12\nC,1,oops\n{'D' * 99},0")
     assert [spell.name for spell in reading.spells] == ["A", "D" * 79 + "…"]
-    causes = ["a second “a”", "(line 4): “12” is not a level", "more cells", "Cut the name"]
-    assert all(cause in note for cause, note in zip(causes, reading.notes, strict=True))
+    causes = ["more cells", "Cut the name", "a second “a”", "(line 4): “12” is not a level"]
+    notes = [*reading.notes, *reading.left_out()]
+    assert all(cause in note for cause, note in zip(causes, notes, strict=True))
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"", "is empty"),
-        ("name,level\nA,#DIV/0!", "“#DIV/0!” is not a level"),
+        ("name,level\nA,", "it has no level"),
+        pytest.param(
+            "name,level,range\n" + "".join(f"A,1,{n}\n" for n in range(101)),
+            "Over 100",
+            id="namesakes",
+        ),
         ("name,level\nTotal,5", "row of totals"),
         ("Dear diary", "looked for Markdown"),
         ('[{"name": "A",', "cut short at line 1"),
@@ -118,7 +137,9 @@ def test_a_refusal_names_its_cause(data, cause):
 
 LINES = st.sampled_from([*GRIMOIRE.splitlines(), HEADER, ROW]) | st.text()
 VALUES = st.recursive(st.none() | st.integers() | st.floats() | st.text(), st.lists, max_leaves=3)
-KEYS = st.sampled_from(sorted({*V2, *Spell.__struct_fields__, "fields", "model"}))
+KEYS = st.sampled_from(
+    sorted({*V2, *Spell.__struct_fields__, "fields", "model", "entries", "time"})
+)
 ENTRIES = st.lists(st.dictionaries(KEYS, VALUES).map(lambda more: {"name": "A", "level": 1} | more))
 
 
@@ -130,7 +151,7 @@ ENTRIES = st.lists(st.dictionaries(KEYS, VALUES).map(lambda more: {"name": "A", 
 )
 def test_anything_gets_spells_that_can_be_stored_or_a_refusal(data):
     try:
-        spells = read_spells(data).spells
+        spells = [offer.spell for offer in read_spells(data).offers]
     except RuleError:
         return
     assert spells
@@ -149,3 +170,79 @@ def test_multiplied_damage_is_suggested_whole_and_an_odd_duration_is_noted():
     reading = read_spells(text)
     assert reading.spells[0].radiation == "1d4×2"
     assert "runs until it is ended" in reading.notes[0]
+
+
+def test_class_features_and_lists_are_no_spells():
+    text = (
+        "### Slag Savant\n*2nd-level School of Evocation feature*\n\nYou glow.\n\n"
+        "### Second Skin\nAt 3rd level, you learn an illusion.\n\n"
+        "## Cantrips\n- Mist (2nd-level illusion)\n- Fog (1st-level illusion)\n\n"
+        f"## Mist\n*2nd-level illusion (ritual)*\n{FIELDS}"
+    )
+    assert [offer.spell for offer in read_spells(text).offers] == [MIST]
+
+
+def test_a_school_of_the_authors_own_and_an_extra_field_are_kept():
+    text = "## Tick\n*1st level Spiritual - Druid*\n**Casting Time:** 1 action\n**Save:** Will\n"
+    [spell] = read_spells(f"{text}**Duration:** 1 round\n\nTock.").spells
+    assert (spell.school, spell.ritual) == ("Spiritual", False)
+    assert spell.description == "**Save:** Will\n\nTock."
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        (f"## Mist\n*Illusion*\n{FIELDS}", "it has no level"),
+        (f"## 1st Level\n- Fog\n## Mist\n{FIELDS}", "it has no level"),
+        (f"# My spells\n**Mist**\n{FIELDS}", "it has no level"),
+        ("name,level\nMist,#DIV/0!", "“#DIV/0!” is not a level"),
+    ],
+)
+def test_a_spell_whose_level_is_unclear_is_offered_and_never_guessed(text, doubt):
+    reading = read_spells(text)
+    [offer] = reading.offers
+    assert (offer.spell.name, doubt in offer.doubt, reading.spells) == ("Mist", True, [])
+
+
+@pytest.mark.parametrize(
+    "book",
+    [
+        {"document__title": "5e Core Rules", "document__slug": "wotc-srd"},
+        {"document__slug": "wotc-srd"},
+        {"document": {"name": "System Reference Document 5.1"}},
+        {"document": "https://example.org/v2/documents/srd-2014/"},
+    ],
+)
+def test_of_two_books_spells_both_are_offered_and_the_srds_is_preferred(book):
+    other = V1_API | {"range": "5 feet", "document__title": "Black Flag SRD"}
+    reading = read_spells(json.dumps({"results": [other, V1_API | book]}))
+    assert [offer.preferred for offer in reading.offers] == [False, True]
+    assert [spell.range for spell in reading.spells] == ["30 feet"]
+    assert "“Mist” from Black Flag SRD" in next(reading.left_out())
+
+
+def test_a_5etools_file_gives_its_spells_in_words():
+    needle, fog = read_spells(json.dumps(BREW)).spells
+    assert (needle.school, needle.range, needle.source) == ("Necromancy", "1 mile", "Slag Lore")
+    assert (needle.effect, needle.radiation, needle.per_slot) == ("attack", "3d4", "1d4")
+    assert needle.casting_time == "1 reaction, which you take when *singed*"
+    assert "damage and is sickly (DC 12)." in needle.description
+    assert (fog.level, fog.school, fog.range) == (3, "Fission", "Self (15-foot radius)")
+    assert (fog.ritual, fog.concentration, fog.components) == (True, True, "V, M (a Match)")
+    assert fog.duration == "Up to 10 minutes or until dispelled"
+    assert fog.description == (
+        "- **Thin.** It drifts.\n- It clings.\n\n| d4 | Hue |\n| --- | --- |\n| 1–3 | Grey |"
+    )
+
+
+PARTS = st.sampled_from(
+    ["type", "entries", "items", "rows", "roll", "name", "distance", "amount", "m", "duration"]
+)
+WORDS = st.sampled_from(["list", "table", "timed", "{@b {@dc 1|2}}", "{0}"]) | st.integers()
+SHAPES = st.recursive(WORDS | st.none(), lambda one: st.lists(one) | st.dictionaries(PARTS, one))
+
+
+@given(st.sampled_from(sorted(BREW["spell"][1].keys() - {"name", "level"})), SHAPES)
+def test_a_5etools_field_of_any_shape_costs_no_spell(field, value):
+    brew = BREW | {"spell": [BREW["spell"][1] | {field: value}]}
+    assert [spell.name for spell in read_spells(json.dumps(brew)).spells] == ["Count the Fog"]

@@ -2,10 +2,10 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import DatabaseError
 from django.db.models import Q
 
 from campaigns.archive.exporting import export_campaign
+from campaigns.management.errors import plain_errors
 from campaigns.models import Campaign
 
 
@@ -19,13 +19,9 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, metavar="FILE", help="a zip that does not exist yet")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        try:
+        with plain_errors(f"Cannot write {options['file']}"):
             campaign = _find(options["campaign"])
             _write(campaign, options["file"])
-        except OSError as error:
-            raise CommandError(f"Cannot write {options['file']}: {error.strerror}.") from error
-        except DatabaseError as error:
-            raise CommandError(f"Database error: {error}. Has Radsite been started?") from error
         self.stdout.write(f"Exported {campaign} to {options['file']}.")
 
 

@@ -1,30 +1,30 @@
 import json
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import msgspec
-from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import DatabaseError
+from django.core.management.base import CommandParser
 
 from campaigns import models
 from campaigns.admin.editor.draft import Draft
 from campaigns.admin.editor.form import RulesetForm
+from campaigns.management.errors import plain_errors
+from campaigns.management.importing import ImportCommand, first_admin, read_file
 from campaigns.queries import rules_at
-from campaigns.services.importing import check_listings, save_import
+from campaigns.services.importing import checked_cargo, ruleset_arrivals, save_import
 from rules.clock import format_span
 from rules.errors import RuleError
 from rules.importing.found import Found, borrow_severities
 from rules.importing.tables import read_tables
-from rules.importing.text import LARGEST_FILE
 from rules.library import BUILT_IN, built_in
 from rules.ruleset import Ruleset
 
 
-class Command(BaseCommand):
+class Command(ImportCommand):
     help = "Imports a ruleset from Markdown, HTML, CSV, xlsx or a Radsite export."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
+        super().add_arguments(parser)
         parser.add_argument("--dry-run", action="store_true", help="read it, but save nothing")
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
         parser.add_argument("--name", help="default: the file’s title, or else its name")
@@ -35,30 +35,22 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        try:
-            found = _completed(_read(options["file"]), options["severities_from"])
+        path, keeping_both = options["file"], options["keep_both"]
+        with plain_errors(f"Cannot read {path}"):
+            found = checked_cargo(read_tables(read_file(path), path.name))
+            found = _completed(found, options["severities_from"])
             rules = _playable(found, options["name"] or found.name)
-            check_listings(rules.mechanic, found.spells, found.gear)
-            if not options["dry_run"]:
-                admins = models.User.objects.filter(is_superuser=True).order_by("date_joined")
-                save_import(rules, found.spells, found.gear, admins.first())
-        except RuleError as error:
-            raise CommandError(str(error)) from error
-        except DatabaseError as error:
-            raise CommandError(f"Database error: {error}. Has Radsite been started?") from error
+            arrivals = ruleset_arrivals(rules, [*found.spells, *found.gear])
+            if options["dry_run"]:
+                self.rehearse(arrivals, rules.mechanic, keeping_both=keeping_both)
+            else:
+                announce = partial(self.announce, keeping_both=keeping_both)
+                save_import(arrivals, rules.mechanic, first_admin(), announce)
         if options["json"]:
             self.stdout.write(json.dumps(_summary(rules, found)))
         else:
             self.stdout.write("\n".join([*_lines(rules), *found.notes]))
             self.stdout.write("Nothing was saved." if options["dry_run"] else "Saved.")
-
-
-def _read(path: Path) -> Found:
-    try:
-        with path.open("rb") as file:
-            return read_tables(file.read(LARGEST_FILE + 1), path.name)
-    except OSError as error:
-        raise CommandError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def _completed(found: Found, lender: str | None) -> Found:

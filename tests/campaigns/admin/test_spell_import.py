@@ -5,10 +5,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from campaigns.models import Spell
-from campaigns.services.spell_import import import_spells
+from campaigns.services.importing import save_import, spell_arrivals
 from rules import spells as rules
 from rules.errors import RuleError
+from rules.importing.spells import Offer
 from rules.importing.spells_fields import LONGEST
+from tests.page_forms import groups_of, send_form
+from tests.server import finished
 from tests.spell_files import GRIMOIRE
 from tests.table import Table
 
@@ -21,7 +24,11 @@ def preview(client, **source):
 
 
 def save(client, page, ticks):
-    return client.post(IMPORT, {"batch": page.context["batch"], "ticks": ticks})
+    return send_form(client, page, {"ticks": ticks})
+
+
+def import_spells(spells, mechanic, owner):
+    save_import(spell_arrivals([Offer(spell) for spell in spells]), mechanic, owner)
 
 
 def test_the_readers_limits_are_the_columns():
@@ -37,7 +44,11 @@ def test_ticked_spells_are_saved_once_and_reach_their_owners_campaign(client, ad
     assert [row.name for row in HOMEBREW.all()] == ["Cinder Ward", "Fallout Bloom"]
     assert table.campaign.spells.filter(owner=admin).count() == 2
     again = preview(client, text=GRIMOIRE.replace("Touch", "Self"))
-    assert [row["status"] for row in again.context["rows"]] == ["update", "new", "unchanged"]
+    assert groups_of(again) == {
+        "different": ["Cinder Ward"],
+        "new": ["Pale Needle"],
+        "identical": ["Fallout Bloom"],
+    }
 
 
 def test_an_update_keeps_an_effect_set_by_hand_and_spares_other_rows(admin, gm):
@@ -52,9 +63,10 @@ def test_an_update_keeps_an_effect_set_by_hand_and_spares_other_rows(admin, gm):
 
 
 def test_one_bad_spell_saves_none(admin):
-    with pytest.raises(RuleError, match="because of “Bad”"):
-        import_spells([rules.Spell("Good"), rules.Spell("Bad", 12)], "exhaustion", admin)
-    assert not HOMEBREW.exists()
+    import_spells([rules.Spell("Good"), rules.Spell("Bad")], "exhaustion", admin)
+    with pytest.raises(RuleError, match="level is 0 to 9"):
+        import_spells([rules.Spell("Good", 1), rules.Spell("Bad", 12)], "exhaustion", admin)
+    assert [row.level for row in HOMEBREW.all()] == [0, 0]
 
 
 def test_errors_name_the_cause_and_keep_what_was_given(client):
@@ -77,18 +89,37 @@ def test_imported_text_stays_text(client):
         assert "<img src=x" not in text
 
 
-def test_more_spells_than_a_post_has_fields_survive_the_round_trip(client):
-    rows = "".join(f"Spell {number},1\n" for number in range(3100))
+def test_the_most_spells_that_a_file_may_have_can_be_imported_and_chosen_from(client, admin):
+    table = Table(admin, "d20-modern-5e")
+    rows = "".join(f"Spell {number},1\n" for number in range(10_000))
     page = preview(client, file=SimpleUploadedFile("all.csv", f"name,level\n{rows}".encode()))
-    assert page.text.count('name="ticks"') == 1
-    save(client, page, " ".join(map(str, range(3100))))
-    assert HOMEBREW.count() == 3100
+    client.post(IMPORT, {"batch": page.context["batch"], "ticks": range(10_000)})
+    keys = list(table.campaign.spells.values_list("pk", flat=True))
+    assert len(keys) == 10_005
+    client.post(table.url("catalogue-choose"), {"spells": keys[1:]})
+    assert table.campaign.spells.count() == 10_004
 
 
-def test_a_dry_run_needs_no_database(tmp_path, capsys):
+def test_a_spell_with_no_level_is_saved_once_it_is_given_one(client):
+    text = "## Fog\n**Casting Time:** 1 action\n\n## Dew\n**Casting Time:** 1 minute"
+    page = preview(client, text=text)
+    assert "or give one its level" in send_form(client, page).text
+    send_form(client, page, {"level.1": "4"})
+    assert list(HOMEBREW.values_list("name", "level")) == [("Dew", 4)]
+    assert groups_of(preview(client, text=text)) == {"new": ["Fog"], "identical": ["Dew"]}
+
+
+def test_the_command_names_a_spell_with_no_level(tmp_path):
+    (path := tmp_path / "spells.csv").write_text("name,level\nFog,high")
+    with pytest.raises(CommandError, match=r"“high” is not a level.*Import it in the admin"):
+        call_command("import_spells", path)
+
+
+def test_a_dry_run_needs_no_database(tmp_path):
     (path := tmp_path / "spells.md").write_text(GRIMOIRE, "utf-8")
-    call_command("import_spells", path, "--dry-run", "--json")
-    ward = json.loads(capsys.readouterr().out)[0]
+    ward = json.loads(
+        finished(tmp_path, "manage", "import_spells", path, "--dry-run", "--json").said
+    )[0]
     assert (ward["name"], ward["school"], ward["ritual"]) == ("Cinder Ward", "abjuration", True)
     with pytest.raises(CommandError, match="Cannot read"):
         call_command("import_spells", tmp_path / "missing.md", "--dry-run")

@@ -5,8 +5,9 @@ from django.apps import apps
 from django.urls import reverse
 
 from campaigns.archive import format, importing
+from campaigns.pictures import pipeline
 from rules.errors import RuleError
-from tests.archives import exported, imported, packed, unpacked
+from tests.archives import exported, import_on_the_page, imported, packed, unpacked
 from tests.played import scene_of
 from tests.table import text_of
 
@@ -44,8 +45,6 @@ TAMPERINGS = [
     ("journal", rb'"caster":"\w+"', b'"caster":"0000000000000000"', "belongs to nobody"),
     ("journal", rb'"id":"\w+"', b'"id":"../x"', "not an id"),
     ("journal", rb'"faces":\[1\]', b'"faces":[21]', "dice cannot"),
-    ("pictures", rb"(?s).+", b"<svg></svg>", "pictures/.*SVG"),
-    ("pictures", rb"(?s).{12}$", b"", "damaged, in pictures/"),
 ]
 
 
@@ -54,6 +53,25 @@ def test_an_archive_that_was_altered_is_refused_by_name(meridian, refused):
     for part, old, new, cause in TAMPERINGS:
         name = next(name for name in members if name.startswith(part))
         refused(packed(members | {name: re.sub(old, new, members[name])}), cause)
+
+
+@pytest.mark.parametrize("damage", ["cut", "svg", "missing", "checksum"])
+def test_a_damaged_picture_is_left_out_and_named(meridian, outsider, sign_in, damage):
+    members = unpacked(exported(meridian))
+    name = next(name for name in members if name.startswith("pictures"))
+    picture = members.pop(name)
+    stand_ins = {"cut": picture[:-12], "svg": b"<svg></svg>", "checksum": picture}
+    content = packed(members | ({name: stand_ins[damage]} if damage in stand_ins else {}))
+    page = import_on_the_page(sign_in(outsider), content.replace(picture[-9:], bytes(9)))
+    copy = outsider.memberships.get().campaign
+    assert f"The picture of {copy.map_set.get().state['name']} is damaged" in text_of(page)
+    assert (copy.map_set.get().picture, copy.cursor) == ("", meridian.cursor)
+
+
+def test_a_busy_server_is_not_taken_for_a_damaged_picture(meridian, refused, monkeypatch):
+    monkeypatch.setattr(pipeline, "WAIT_SECONDS", 0)
+    with pipeline.turn():
+        refused(exported(meridian), "^The server is busy")
 
 
 def test_a_broken_zip_is_refused(meridian, refused):

@@ -2,7 +2,6 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.urls import reverse
@@ -18,7 +17,7 @@ from rules.actions.correction import Correct
 from rules.actions.time import Wait
 from rules.places import Place
 from rules.state import Sheet
-from tests.archives import exported, imported, packed, unpacked
+from tests.archives import exported, import_on_the_page, imported, packed, unpacked
 from tests.played import answer_all, play_on, played_example, scene_of
 from tests.table import Table, text_of
 
@@ -51,8 +50,7 @@ def test_an_import_reads_the_same_and_plays_on(ruleset, gm, outsider, sign_in, m
     original = played_example(gm, ruleset)
     content = sign_in(gm).get(reverse("export-campaign", args=[original.pk])).getvalue()
     client, before = sign_in(outsider), pages(sign_in(gm), original)
-    upload = {"archive": SimpleUploadedFile("a.zip", content)}
-    assert "Imported" in text_of(client.post(reverse("import-campaign"), upload, follow=True))
+    assert "Imported" in text_of(import_on_the_page(client, content))
     copy = outsider.memberships.get(role="gm").campaign
     assert pages(client, copy) == before
     assert ids_in(copy) & ids_in(original) <= built_in_ids()

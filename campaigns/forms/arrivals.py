@@ -1,0 +1,35 @@
+"""The choices that a person makes in an import's preview."""
+
+from django.http import QueryDict
+
+from campaigns.presenters.arrivals import KEEP, choice_field
+from campaigns.services.arrivals import Arrival
+from rules.errors import RuleError
+
+
+class UnseenError(RuleError):
+    """The import would replace or duplicate something that its preview has not shown."""
+
+
+def take_choices(arrivals: list[Arrival], data: QueryDict) -> list[Arrival]:
+    """Returns those that need a choice and have none."""
+    unseen = []
+    for number, arrival in enumerate(arrivals):
+        if not arrival.namesakes:
+            continue
+        options = {KEEP: None} | {row.pk: row for row in arrival.replaceable}
+        choice = data.get(choice_field(number, arrival), "")
+        if choice in options:
+            arrival.replaces = options[choice]
+        elif arrival.wanted:
+            unseen.append(arrival)
+    return unseen
+
+
+def require_choices(arrivals: list[Arrival], data: QueryDict) -> None:
+    if unseen := take_choices(arrivals, data):
+        more = f" and {len(unseen) - 1:,} more" if unseen[1:] else ""
+        raise UnseenError(
+            f"Check what is to become of “{unseen[0].content.name}”{more} below, and then go on. "
+            "Something of that name is already here."
+        )

@@ -1,0 +1,64 @@
+"""Tells apart rulesets, spells or gear of one name, by the first things in which they differ."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from campaigns import models
+from rules.importing.spells_fields import name_key
+
+LONGEST_DETAIL = 40
+_UNTELLING = ("name", "description", "source", "reminder")
+
+
+def labels_of(rows: Iterable[Any]) -> dict[str, str]:
+    """By id: the name, with what tells it from its namesakes among these rows."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[name_key(row.name)].append(row)
+    labels = {}
+    for group in groups.values():
+        telling = _telling({row.pk: _details(row) for row in group}) if group[1:] else {}
+        for row in group:
+            labels[row.pk] = f"{row.name} ({', '.join(telling[row.pk])})" if telling else row.name
+    return labels
+
+
+def labelled(model: Any, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """For ids and names. Only rows that share a name are fetched."""
+    counts = Counter(name_key(name) for _, name in pairs)
+    shared = [key for key, name in pairs if counts[name_key(name)] > 1]
+    labels = labels_of(model.objects.in_bulk(shared).values())
+    return [(key, labels.get(key, name)) for key, name in pairs]
+
+
+def _details(row: Any) -> list[str]:
+    """The most telling first. The last is always its own."""
+    details = ["built-in" if row.built_in else "homebrew"]
+    if isinstance(row, models.Ruleset):
+        is_shared = row.owner and row.owner.is_superuser
+        details += [row.mechanic, "an admin’s" if is_shared else "a GM’s"]
+    else:
+        details += [row.source or "no source", row.mechanic]
+        names = [name for name in row.rules.__struct_fields__ if name not in _UNTELLING]
+        details += [_detail(name.replace("_", " "), getattr(row, name)) for name in names]
+    return [*(detail[:LONGEST_DETAIL] for detail in details), f"#{row.pk[:6]}"]
+
+
+def _detail(name: str, value: object) -> str:
+    if value is True:
+        return name
+    return f"no {name}" if value is False or value == "" else f"{name} {value}"
+
+
+def _telling(details: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Each row keeps the details that part it from others that were alike so far."""
+    telling: dict[str, list[str]] = {key: [] for key in details}
+    for place in range(max(map(len, details.values()))):
+        alike = defaultdict(set)
+        for key, kept in telling.items():
+            alike[tuple(kept)].add(details[key][place])
+        for key, kept in telling.items():
+            if len(alike[tuple(kept)]) > 1:
+                kept.append(details[key][place])
+    return telling

@@ -1,0 +1,171 @@
+"""What an import would do, in the same words for every page and command."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from campaigns import models
+from campaigns.namesakes import labels_of
+from campaigns.presenters.catalogue import level_name, spell_summary
+from campaigns.presenters.phrases import listed
+from campaigns.services.arrivals import Arrival, Row, Status, content_of
+from rules.clock import plural
+from rules.gear import Gear
+from rules.importing import merging
+from rules.ruleset import Ruleset
+from rules.spells import Spell
+
+KEEP = "keep"
+HEADINGS: dict[Status, str] = {
+    "different": "Different from what is here",
+    "new": "New",
+    "identical": "Identical, so skipped",
+}
+_PARTS = {"columns": "times", "bands": "damage bands", "stages": "Creep stages"}
+
+
+@dataclass
+class Line:
+    number: int
+    arrival: Arrival
+    facts: str
+    effect: str
+    differences: list[str]
+    """A sentence for each namesake."""
+    field: str
+    options: list[tuple[str, str]]
+    chosen: str
+    asks_level: bool = False
+    level: int | None = None
+    """The one that has been filled in."""
+
+
+def choice_field(number: int, arrival: Arrival) -> str:
+    """Its name changes with the namesakes, so a choice counts only for what it was made about."""
+    shown = [(row.pk, content_of(row)) for row in arrival.namesakes]
+    return f"choice.{number}.{hashlib.sha256(msgspec.json.encode(shown)).hexdigest()[:12]}"
+
+
+def lines(
+    arrivals: Sequence[Arrival], viewer: models.User | None, unclear: Mapping[int, int | None] = {}
+) -> list[Line]:
+    """With no viewer, every campaign is named. `unclear` numbers the spells whose level is to be
+    asked, and gives any answer so far."""
+    users = _campaigns_using({row for one in arrivals for row in one.replaceable}, viewer)
+    shown = [_line(number, arrival, users) for number, arrival in enumerate(arrivals)]
+    for number, level in unclear.items():
+        line = shown[number]
+        line.asks_level, line.level = True, level
+        line.facts = " · ".join(["Level unclear", *line.facts.split(" · ")[1:]])
+    return sorted(shown, key=lambda line: not line.asks_level)
+
+
+def grouped(shown: Sequence[Line]) -> list[tuple[Status, str, list[Line]]]:
+    groups = [
+        (status, heading, [line for line in shown if line.arrival.status == status])
+        for status, heading in HEADINGS.items()
+    ]
+    return [group for group in groups if group[2]]
+
+
+def as_text(arrivals: Sequence[Arrival]) -> str:
+    """For a terminal."""
+    text = []
+    for _, heading, group in grouped(lines(arrivals, None)):
+        text.append(f"{heading}:")
+        for line in group:
+            text.append(f"  {line.arrival.content.name} ({line.facts})")
+            text += [f"    {sentence}" for sentence in line.differences]
+            text += [
+                f"    Choice: {label}" for value, label in line.options if value == line.chosen
+            ]
+    return "\n".join(text)
+
+
+def tally(arrivals: Sequence[Arrival]) -> str:
+    """One that is kept beside its namesake counts as new."""
+    wanted = [one for one in arrivals if one.wanted]
+    counts = Counter("same" if one.twin else "over" if one.replaces else "new" for one in wanted)
+    return f"{counts['new']} new, {counts['over']} updated, {counts['same']} unchanged"
+
+
+def spells_imported(arrivals: Sequence[Arrival]) -> str:
+    return f"Imported {plural(sum(one.wanted for one in arrivals), 'spell')}: {tally(arrivals)}."
+
+
+def _line(number: int, arrival: Arrival, users: dict[str, list[str]]) -> Line:
+    content, labels = arrival.content, labels_of(arrival.namesakes)
+    renamed = f", as “{arrival.name}”" if arrival.name != content.name else ""
+    options = [(KEEP, f"Keep both{renamed}")] if arrival.namesakes else []
+    options += [(row.pk, f"Replace your “{labels[row.pk]}”") for row in arrival.replaceable]
+    return Line(
+        number,
+        arrival,
+        facts=" · ".join(filter(None, _facts(content))),
+        effect=_effect(arrival),
+        differences=[_difference(arrival, row, labels[row.pk], users) for row in arrival.namesakes],
+        field=choice_field(number, arrival) if arrival.namesakes else "",
+        options=options,
+        chosen=arrival.replaces.pk if arrival.replaces else KEEP,
+    )
+
+
+def _facts(content: Ruleset | Spell | Gear) -> list[str]:
+    if isinstance(content, Ruleset):
+        return ["Ruleset", content.mechanic]
+    if isinstance(content, Gear):
+        return ["Gear", content.source]
+    marks = [mark for mark in ("ritual", "concentration") if getattr(content, mark)]
+    return [level_name(content.level), content.school, content.range, *marks, content.source]
+
+
+def _effect(arrival: Arrival) -> str:
+    spell = arrival.content
+    if not isinstance(spell, Spell) or spell.effect == "text" or arrival.twin:
+        return ""
+    is_guessed = arrival.merge in (merging.by_wording, merging.at_stored_level)
+    return f"{'Suggested effect' if is_guessed else 'Effect'}: {spell_summary(spell)}"
+
+
+def _difference(arrival: Arrival, row: Row, label: str, users: dict[str, list[str]]) -> str:
+    stored, merged = content_of(row), arrival.over(row)
+    changed = [n for n in stored.__struct_fields__ if getattr(stored, n) != getattr(merged, n)]
+    if isinstance(stored, Spell):
+        changed = ["effect" if name in merging.EFFECT_FIELDS else name for name in changed]
+    parts = listed([_PARTS.get(name, name.replace("_", " ")) for name in dict.fromkeys(changed)])
+    whose = "The built-in" if row.built_in else "Your"
+    sentence = f"{whose} “{label}” differs in {parts}." if parts else "The file has it twice."
+    if row not in arrival.replaceable:
+        return sentence
+    changes = listed(users[row.pk]) or "no campaign"
+    is_final = not isinstance(row, models.Ruleset)
+    ending = ", and cannot be undone" if is_final else ""
+    return f"{sentence} Replacing it changes {changes}{ending}."
+
+
+def _campaigns_using(rows: set[Row], viewer: models.User | None) -> dict[str, list[str]]:
+    users: dict[str, list[str]] = defaultdict(list)
+    if not rows:
+        return users
+    campaigns = models.Campaign.objects.order_by("name")
+    sees_all = not viewer or viewer.is_superuser
+    known = set(campaigns if sees_all else campaigns.filter(memberships__user=viewer))
+    names = {campaign.pk: campaign.name for campaign in known}
+    owner = next(iter(rows)).owner_id
+    pairs = [
+        pair
+        for link in ("ruleset", "spells", "gear")
+        for pair in campaigns.filter(**{f"{link}__owner": owner}).values_list(link, "pk")
+    ]
+    # Gear stays with those who hold it after it is unticked.
+    for row in (row for row in rows if isinstance(row, models.Gear)):
+        holders = models.Character.objects.filter(state__icontains=row.pk)
+        pairs += [(row.pk, key) for key in holders.values_list("campaign", flat=True)]
+    for row_id, campaign_id in dict.fromkeys(pairs):
+        name = names.get(campaign_id, "another GM’s campaign")
+        if campaign_id in names or name not in users[row_id]:
+            users[row_id].append(name)
+    return users

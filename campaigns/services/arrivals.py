@@ -1,0 +1,158 @@
+"""Sets what an import brings beside what its owner has. Every importer starts here."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from django.db.models import Q
+from msgspec.structs import replace
+
+from campaigns import models
+from campaigns.names import name_apart, without_ending
+from campaigns.queries import rules_at
+from rules.gear import Gear
+from rules.importing.spells_fields import name_key
+from rules.ruleset import Ruleset
+from rules.spells import Spell
+
+Content = Ruleset | Spell | Gear
+Row = models.Ruleset | models.Spell | models.Gear
+Status = Literal["new", "identical", "different"]
+MODELS: dict[type[Content], Any] = {Ruleset: models.Ruleset, Spell: models.Spell, Gear: models.Gear}
+KEPT_APART = "imported"
+
+
+def as_it_is(content: Any, _stored: Any) -> Any:
+    return content
+
+
+@dataclass(eq=False)
+class Arrival:
+    """One ruleset, spell or piece of gear in an import, and what is to become of it."""
+
+    content: Content
+    merge: Callable[[Any, Any], Any] = as_it_is
+    """Gives what would be stored in the place of a namesake."""
+    wanted: bool = True
+    is_untitled: bool = False
+    twin: Row | None = None
+    """A row that is identical, so that nothing need be stored."""
+    namesakes: list[Row] = field(default_factory=list)
+    replaceable: list[Row] = field(default_factory=list)
+    """Those namesakes that are the importer's own, for the same mechanic."""
+    replaces: Row | None = None
+    name: str = ""
+    """What it is called if it is added."""
+    new_id: str = field(default_factory=models.random_id)
+
+    @property
+    def status(self) -> Status:
+        if self.twin:
+            return "identical"
+        return "different" if self.namesakes else "new"
+
+    @property
+    def row_id(self) -> str:
+        """The row that holds it once the import is saved."""
+        stored = self.twin or self.replaces
+        return str(stored.pk) if stored else self.new_id
+
+    def over(self, row: Row) -> Any:
+        return self.merge(self.content, content_of(row))
+
+    def to_store(self) -> Any:
+        return self.over(self.replaces) if self.replaces else replace(self.content, name=self.name)
+
+
+Decide = Callable[[list[Arrival]], None]
+"""Is shown the arrivals before anything is saved. It may change `replaces`, or raise to stop."""
+
+
+def accept(_arrivals: list[Arrival]) -> None:
+    """Leaves each as `compare` suggests."""
+
+
+def keep_both(arrivals: list[Arrival]) -> None:
+    for arrival in arrivals:
+        arrival.replaces = None
+
+
+def content_of(row: Row) -> Content:
+    return rules_at(row.version_id) if isinstance(row, models.Ruleset) else row.rules
+
+
+def compare(arrivals: Sequence[Arrival], mechanic: str, owner: models.User | None) -> None:
+    """Fills in each one's twin or namesakes, and suggests which to replace."""
+    for kind, model in MODELS.items():
+        of_kind = [arrival for arrival in arrivals if isinstance(arrival.content, kind)]
+        if not of_kind:
+            continue
+        rows = model.objects.filter(Q(built_in__isnull=False) | Q(owner=owner)).order_by("pk")
+        # Rulesets of both mechanics are offered in one list.
+        rows = rows if kind is Ruleset else rows.filter(mechanic=mechanic)
+        stored = _by_stem((row.name, row) for row in rows)
+        for stem, group in _by_stem((one.content.name, one) for one in of_kind).items():
+            _compare_namesakes(group, stored[stem], mechanic)
+
+
+def _by_stem(named: Iterable[tuple[str, Any]]) -> dict[str, list[Any]]:
+    """A copy that was kept apart goes with its original, so that it is not imported twice."""
+    groups = defaultdict(list)
+    for name, one in named:
+        groups[name_key(without_ending(name, KEPT_APART))].append(one)
+    return groups
+
+
+def _compare_namesakes(arrivals: list[Arrival], rows: list[Row], mechanic: str) -> None:
+    # A row can stand for one arrival only: as its twin, or by being replaced.
+    free = sorted((row for row in rows if row.mechanic == mechanic), key=lambda r: not r.built_in)
+    for arrival in arrivals:
+        arrival.twin = next((row for row in free if _is_twin(arrival, row)), None)
+        if arrival.twin and arrival.wanted:
+            free.remove(arrival.twin)
+    others = [arrival for arrival in arrivals if not arrival.twin]
+    taken = {row.name for row in rows}
+    for arrival in others:
+        key = name_key(arrival.content.name)
+        arrival.namesakes = [row for row in rows if name_key(row.name) == key]
+        arrival.replaceable = [row for row in arrival.namesakes if row in free and not row.built_in]
+        arrival.name = _name_beside_namesakes(arrival, taken)
+        taken.add(arrival.name)
+    _suggest_replacements([one for one in others if one.wanted and not one.is_untitled])
+
+
+def _is_twin(arrival: Arrival, row: Row) -> bool:
+    content, stored = arrival.content, content_of(row)
+    if content.name == without_ending(row.name, KEPT_APART):
+        content = replace(content, name=row.name)
+    return bool(arrival.merge(content, stored) == stored)
+
+
+def _name_beside_namesakes(arrival: Arrival, taken: set[str]) -> str:
+    """A built-in, or another book's, is told apart by where it comes from."""
+    content = arrival.content
+    own = (content_of(row) for row in arrival.namesakes if not row.built_in)
+    if not any(isinstance(one, Ruleset) or content.source in ("", one.source) for one in own):
+        return content.name
+    return name_apart(content.name, "" if arrival.is_untitled else KEPT_APART, taken)
+
+
+def _suggest_replacements(arrivals: list[Arrival]) -> None:
+    """Only where it is plain which is meant: the same book's, or else the only one."""
+    _pair_off(arrivals, lambda arrival, row: arrival.content.source == content_of(row).source)
+    _pair_off(arrivals, lambda arrival, row: True)
+
+
+def _pair_off(arrivals: list[Arrival], fits: Callable[[Arrival, Row], bool]) -> None:
+    spoken_for = [arrival.replaces for arrival in arrivals]
+    candidates = {
+        arrival: [
+            row for row in arrival.replaceable if row not in spoken_for and fits(arrival, row)
+        ]
+        for arrival in arrivals
+        if not arrival.replaces
+    }
+    for arrival, rows in candidates.items():
+        if len(rows) == 1 and sum(rows[0] in theirs for theirs in candidates.values()) == 1:
+            arrival.replaces = rows[0]

@@ -1,0 +1,91 @@
+"""Importing a campaign: the upload, then a preview if it brings homebrew."""
+
+from contextlib import ExitStack
+from functools import partial
+from typing import IO
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from campaigns.access import Request
+from campaigns.archive import parking
+from campaigns.archive.importing import import_campaign
+from campaigns.forms.archive import ImportForm
+from campaigns.forms.arrivals import UnseenError, require_choices
+from campaigns.models import Campaign
+from campaigns.presenters.arrivals import grouped, lines
+from campaigns.services.arrivals import Arrival
+from campaigns.services.store import started_once
+from campaigns.views.submitting import receipt_key
+from rules.errors import RuleError
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def import_(request: Request) -> HttpResponse:
+    if not request.user.runs_games:
+        return render(request, "accounts/players_only.html", status=403)
+    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    if form.is_valid():
+        try:
+            return _Attempt(request, form).answer()
+        except RuleError as error:
+            form.add_error("archive", f"{error} Nothing was imported.")
+    return render(request, "archive/import.html", {"form": form})
+
+
+class _Attempt:
+    def __init__(self, request: Request, form: ImportForm) -> None:
+        self.request, self.form = request, form
+        self.upload, self.ticket = form.cleaned_data["archive"], form.cleaned_data.get("ticket", "")
+        self.arrivals: list[Arrival] = []
+        self.warnings: list[str] = []
+
+    def answer(self) -> HttpResponse:
+        request, given = self.request, self.request.POST.copy()
+        if self.upload:
+            given["archive"] = f"{self.upload.name} {self.upload.size}"
+        key = receipt_key(request, given)
+        try:
+            campaign = started_once(key, partial(self._start, key))
+        except UnseenError as error:
+            return self._preview("" if self.upload else str(error))
+        except RuleError as error:
+            # Another choice may get round it, with no need to send the archive again.
+            if not any(arrival.replaces for arrival in self.arrivals):
+                raise
+            return self._preview(f"{error} Nothing was imported.")
+        parking.discard(self.ticket, request.user)
+        messages.success(request, f"Imported {campaign}. Its players need new links.")
+        for warning in self.warnings:
+            messages.warning(request, warning)
+        return redirect(campaign)
+
+    def _start(self, key: str) -> Campaign:
+        gm = self.request.user
+        with ExitStack() as stack:
+            file: IO[bytes] = (
+                self.upload.file
+                if self.upload
+                else stack.enter_context(parking.fetch(self.ticket, gm))
+            )
+            return import_campaign(file, gm, key, self._decide, self.warnings.append)
+
+    def _decide(self, arrivals: list[Arrival]) -> None:
+        self.arrivals = arrivals
+        if self.upload and arrivals:
+            raise UnseenError("The archive brings homebrew.")
+        require_choices(arrivals, self.request.POST)
+
+    def _preview(self, problem: str) -> HttpResponse:
+        gm = self.request.user
+        context = {
+            "form": self.form,
+            "ticket": parking.park(self.upload.file, gm) if self.upload else self.ticket,
+            "groups": grouped(lines(self.arrivals, gm)),
+            "problem": problem,
+        }
+        return render(self.request, "archive/preview.html", context)
