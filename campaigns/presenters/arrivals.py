@@ -34,7 +34,6 @@ class Line:
     facts: str
     effect: str
     differences: list[str]
-    """A sentence for each namesake."""
     field: str
     options: list[tuple[str, str]]
     chosen: str
@@ -98,15 +97,19 @@ def spells_imported(arrivals: Sequence[Arrival]) -> str:
 
 def _line(number: int, arrival: Arrival, users: dict[str, list[str]]) -> Line:
     content, labels = arrival.content, labels_of(arrival.namesakes)
-    renamed = f", as “{arrival.name}”" if arrival.name != content.name else ""
-    options = [(KEEP, f"Keep both{renamed}")] if arrival.namesakes else []
-    options += [(row.pk, f"Replace your “{labels[row.pk]}”") for row in arrival.replaceable]
+    sentences = [_difference(arrival, row, labels[row.pk], users) for row in arrival.namesakes]
+    if arrival.namesakes and arrival.name != content.name:
+        sentences.append(f"If both are kept, this one becomes “{arrival.name}”.")
+    options = [(KEEP, "Keep both")] if arrival.namesakes else []
+    for row in arrival.replaceable:
+        which = f"“{labels[row.pk]}”" if arrival.namesakes[1:] else "yours"
+        options.append((row.pk, f"Replace {which}"))
     return Line(
         number,
         arrival,
         facts=" · ".join(filter(None, _facts(content))),
         effect=_effect(arrival),
-        differences=[_difference(arrival, row, labels[row.pk], users) for row in arrival.namesakes],
+        differences=sentences,
         field=choice_field(number, arrival) if arrival.namesakes else "",
         options=options,
         chosen=arrival.replaces.pk if arrival.replaces else KEEP,

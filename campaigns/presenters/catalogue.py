@@ -63,12 +63,13 @@ def card(row: models.Spell | models.Gear) -> Card:
 def ticks(offers: list[tuple[Any, bool]]) -> list[tuple[str, str, str, bool]]:
     """For each row and whether it is ticked: its id, its label, a note, and that tick."""
     labels = labels_of(row for row, _ in offers)
-    return [(row.pk, labels[row.pk], _note(row), is_ticked) for row, is_ticked in offers]
+    return [(row.pk, labels[row.pk], _note(row, labels[row.pk]), on) for row, on in offers]
 
 
-def _note(row: models.Spell | models.Gear) -> str:
+def _note(row: models.Spell | models.Gear, label: str) -> str:
     about = gear_summary(row.rules) if isinstance(row, models.Gear) else spell_subtitle(row)
-    return " · ".join(filter(None, (about, "Built-in" if row.built_in else row.source)))
+    origin = "built-in" if row.built_in else row.source
+    return about if origin in label else f"{about} · {origin}"
 
 
 def card_url(campaign_id: str, kind: str, row_id: str) -> str:

@@ -1,6 +1,7 @@
 """What an import would store in the place of a namesake. If that is the namesake itself, the two
 are identical."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain, count
 from typing import TypeVar
@@ -36,9 +37,11 @@ def by_wording(spell: Spell, stored: Spell) -> Spell:
         if _printed(spell) == _printed(stored):
             return stored
         # Markdown does not keep every letter, so the stored spell makes the same trip.
-        exported = read_back(spell_entry(stored))
-        if exported and _printed(spell) == _printed(exported):
-            return stored
+        # That only ever loses words, which rules most spells out quickly.
+        if _words(spell) <= _words(stored):
+            exported = read_back(spell_entry(stored))
+            if exported and _printed(spell) == _printed(exported):
+                return stored
     return keeping_hand_work(spell, stored)
 
 
@@ -63,6 +66,10 @@ def with_stored_keys(rules: Ruleset, stored: Ruleset) -> Ruleset:
             replace(band, severity=keys.get(band.severity, band.severity)) for band in rules.bands
         ),
     )
+
+
+def _words(spell: Spell) -> set[str]:
+    return set(re.findall(r"[^\W_]+", f"{spell.range} {spell.description}"))
 
 
 def _printed(spell: Spell) -> list[object]:

@@ -26,6 +26,8 @@
   form.addEventListener("input", ({ target }) => {
     if (!form.matches(".editable")) return;
     clearTimeout(timer);
+    // An answer still on its way would put back a choice that has just been changed.
+    asked += 1;
     timer = setTimeout(refresh, 400);
     if (target.closest(".insight")) return;
     target.removeAttribute("aria-invalid");

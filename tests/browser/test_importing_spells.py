@@ -21,3 +21,16 @@ def test_spells_are_pasted_searched_ticked_and_saved(visit, admin):
     visitor.tap("Import those ticked")
     expect(page.get_by_text("Imported 2 spells: 2 new")).to_be_visible()
     assert [row.effect for row in Spell.objects.filter(owner=admin)] == ["attack", "area"]
+
+
+def test_one_tap_keeps_both_of_every_spell_that_differs(visit, admin):
+    Spell.objects.bulk_create(Spell(name=name, owner=admin) for name in ("Fog", "Dew"))
+    visitor = visit(admin, PHONE)
+    visitor.page.goto("/admin/campaigns/spell/import/")
+    visitor.page.get_by_label("Paste the text").fill("name,level\nFog,2\nDew,3")
+    visitor.tap("Preview")
+    visitor.tap("Keep both for all")
+    assert visitor.fits()
+    assert visitor.serious_findings() == []
+    visitor.tap("Import those ticked")
+    expect(visitor.page.get_by_text("2 new, 0 updated")).to_be_visible()

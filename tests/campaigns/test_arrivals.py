@@ -125,7 +125,7 @@ def test_where_either_of_two_could_be_meant_neither_is_replaced_unasked(client, 
     add_spell(admin, range="60 feet")
     page = upload(client, SPELLS, b"name,level,range\nEmber,1,90")
     assert soup_of(page).select_one(".arrival [selected]").text.startswith("Keep both")
-    send_form(client, page, choose="Replace your “Ember (range 60 feet)”")
+    send_form(client, page, choose="Replace “Ember (range 60 feet)”")
     assert ranges(admin) == [("Ember", "30 feet"), ("Ember", "90 feet")]
 
 
@@ -268,7 +268,7 @@ def test_the_rules_command_can_keep_both(admin, tmp_path, capsys):
         (tmp_path / "pits.csv").write_text(TABLES.format(dc))
         call_command("import_rules", tmp_path / "pits.csv", "--keep-both")
     assert difficulties(admin) == {"Pits": 9, "Pits (imported)": 20}
-    assert "Keep both, as “Pits (imported)”" in capsys.readouterr().err
+    assert "becomes “Pits (imported)”.\n    Choice: Keep both" in capsys.readouterr().err
 
 
 def test_a_download_keeps_a_name_in_any_script(client, table, admin):
