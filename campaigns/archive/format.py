@@ -4,10 +4,16 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from rules import gear, places, ruleset, spells, state
+from rules import places, ruleset
 from rules.actions import Action
 from rules.cup import Ask, Roll, Typed
+from rules.gear import Gear
 from rules.patch import Patch
+from rules.spells import Spell
+
+# From Python 3.14, a field called “state” would hide a module of that name in its class.
+from rules.state import Character as CharacterState
+from rules.state import Table, World
 
 FORMAT = "radsite-campaign"
 VERSION = 2
@@ -20,7 +26,7 @@ LARGEST_RECORD = 32 * MEGABYTE
 """Of campaign.json, and of each line of the journal."""
 MOST_PICTURES = 200
 
-Rules = TypeVar("Rules", spells.Spell, gear.Gear)
+Rules = TypeVar("Rules", Spell, Gear)
 Id = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Clock = Annotated[int, Meta(ge=0)]
@@ -67,7 +73,7 @@ class Request(Struct):
 
 
 class Character(Struct):
-    state: state.Character | None
+    state: CharacterState | None
     notes: str
     diagnosed: bool
     known: list[Id]
@@ -87,11 +93,11 @@ class Zone(Struct):
 
 class Campaign(Struct):
     settings: Settings
-    table: state.Table
+    table: Table
     version: Id
     versions: dict[Id, Version]
-    spells: dict[Id, Listing[spells.Spell]]
-    gear: dict[Id, Listing[gear.Gear]]
+    spells: dict[Id, Listing[Spell]]
+    gear: dict[Id, Listing[Gear]]
     characters: dict[Id, Character]
     maps: dict[Id, Map]
     zones: dict[Id, Zone]
@@ -102,8 +108,8 @@ class Campaign(Struct):
         return self.versions[self.version].rules
 
     @property
-    def world(self) -> state.World:
-        return state.World(
+    def world(self) -> World:
+        return World(
             self.table,
             {key: row.state for key, row in self.characters.items() if row.state},
             {key: row.state for key, row in self.maps.items() if row.state},

@@ -6,8 +6,7 @@ Homebrew files keep loosely to its schema, so a part of an unknown shape gives n
 import re
 from typing import Any
 
-from rules.clock import plural
-from rules.importing.spells_fields import Record
+from rules.importing.spells_fields import Record, name_key
 
 DEEPEST = 20
 _SCHOOLS = {
@@ -49,7 +48,9 @@ class Brew:
 
     def __init__(self, meta: Any) -> None:
         books = _list(_at(meta, "sources"))
-        self._books = {_word(_at(book, "json")): _word(_at(book, "full")) for book in books}
+        self._books = {
+            name_key(_word(_at(book, "json"))): _word(_at(book, "full")) for book in books
+        }
         self._own_schools = _at(meta, "spellSchools")
 
     def record(self, spell: dict[str, Any], place: str) -> Record:
@@ -59,7 +60,7 @@ class Brew:
             "name": _word(spell.get("name")),
             "level": _word(spell.get("level")),
             "school": _word(_at(self._own_schools, code, "full")) or _SCHOOLS.get(code, code),
-            "source": self._books.get(book) or book,
+            "source": self._books.get(name_key(book)) or book,
             "casting_time": " or ".join(map(_time, _list(spell.get("time")))),
             "range": _range(spell.get("range")),
             "components": _components(spell.get("components")),
@@ -91,7 +92,7 @@ def _list(value: Any) -> list[Any]:
 def _word(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return ""
-    text = str(value)
+    text = f"{value:g}" if isinstance(value, float) else str(value)
     for _ in range(DEEPEST):
         text, tags = _INNERMOST_TAG.subn(_untagged, text)
         if not tags:
@@ -109,7 +110,8 @@ def _untagged(tag: re.Match[str]) -> str:
 
 
 def _counted(number: Any, unit: str) -> str:
-    return plural(number, unit) if isinstance(number, int) else f"{_word(number)} {unit}".strip()
+    count = _word(number)
+    return f"{count} {unit}{'' if count in ('', '1') else 's'}".strip()
 
 
 def _time(time: Any) -> str:
