@@ -84,12 +84,24 @@ def _run(options: argparse.Namespace) -> None:
         return
     with in_use(data_folder()):
         if options.command == "backup":
-            django.setup()
-            print(f"Backed up to {back_up(options.file)}")
+            _back_up(options.file)
         elif options.command == "new-key":
             _new_key()
         else:
             serve(options.port, host=options.host, lan=options.lan, workers=options.workers)
+
+
+def _back_up(target: Path) -> None:
+    """The games are worth saving even without their key, but the lack must not go unseen."""
+    _go_on_if_key_is_lost()
+    django.setup()
+    print(f"Backed up to {back_up(target)}")
+    from radsite.preflight import check_key  # noqa: PLC0415 (needs django.setup)
+
+    try:
+        check_key()
+    except LostKey as lost:
+        print(lost, file=sys.stderr)
 
 
 def _set_up_without_key() -> None:

@@ -20,8 +20,7 @@ _RESTORE = "put a backup in place with “radsite restore FILE”"
 
 
 def check_data_folder() -> None:
-    if not given_key():
-        _check_key()
+    check_key()
     if not User.objects.exists():
         _check_that_it_is_new()
     for scratch in scratch_folders(settings.DATA_DIR):
@@ -29,7 +28,9 @@ def check_data_folder() -> None:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _check_key() -> None:
+def check_key() -> None:
+    if given_key():
+        return
     signed = Session.objects.filter(expire_date__gt=timezone.now())
     sign_ins = signed.values_list("session_data", flat=True)
     if any(map(_is_ours, sign_ins)):

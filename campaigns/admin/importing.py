@@ -14,7 +14,7 @@ from campaigns.admin.editor.draft import Draft
 from campaigns.admin.editor.editing import Editor
 from campaigns.admin.editor.form import Problem, RulesetForm
 from campaigns.admin.packing import pack, unpack
-from campaigns.forms.arrivals import require_choices, take_choices
+from campaigns.forms.arrivals import held_choices, require_choices, take_choices
 from campaigns.forms.fields import NamedChoiceField
 from campaigns.presenters.arrivals import grouped, lines, tally
 from campaigns.queries import rules_at
@@ -113,15 +113,20 @@ class Importing(Editor):
     def packed(self) -> str:
         return pack(self.cargo)
 
-    def preview(self) -> list[object]:
-        """The ruleset's group, which follows the draft as it is typed, and then the others."""
-        if not self.playable:
-            return []
-        arrivals = self._arrivals(self.playable)
+    def preview(self) -> dict[str, object]:
+        """The ruleset stands apart, since its line follows the draft as it is typed."""
+        arrivals = self._arrivals(self.playable) if self.playable else []
         compare(arrivals, self.cargo.mechanic, self.owner)
         take_choices(arrivals, self.choices)
         shown = lines(arrivals, self.owner)
-        return [grouped(shown[:1]), grouped(shown[1:])]
+        # A choice outlasts any time in which its line is not on show.
+        held = held_choices(self.choices, shown)
+        return {
+            "ruleset": grouped(shown[:1]),
+            "listings": grouped(shown[1:]),
+            "held_for_ruleset": [pair for pair in held if pair[0].startswith("choice.0.")],
+            "held_for_listings": [pair for pair in held if not pair[0].startswith("choice.0.")],
+        }
 
     def save(self, data: QueryDict, author: models.User) -> bool:
         self.form = RulesetForm(self.draft, bound=True)

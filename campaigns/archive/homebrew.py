@@ -7,7 +7,7 @@ from campaigns import models
 from campaigns.archive import format
 from campaigns.queries import rules_at
 from campaigns.services import importing
-from campaigns.services.arrivals import Arrival, compare, content_of, keep_both
+from campaigns.services.arrivals import Arrival, Content, compare, content_of, keep_both
 from rules.errors import RuleError
 from rules.importing.spells_fields import limit_namesakes
 
@@ -17,13 +17,13 @@ class Homebrew:
 
     def __init__(self, campaign: format.Campaign, owner: models.User) -> None:
         self._campaign, self._owner, self._mechanic = campaign, owner, campaign.rules.mechanic
-        self.ruleset = Arrival(campaign.rules)
+        self.ruleset = _arrival(campaign.rules)
         spells = {k: importing.checked(s.rules, self._mechanic) for k, s in campaign.spells.items()}
         # Identical spells become one. Gear does not, as a character may hold both.
-        distinct = {spell: Arrival(spell) for spell in spells.values()}
+        distinct = {spell: _arrival(spell) for spell in spells.values()}
         self.spells = {key: distinct[spell] for key, spell in spells.items()}
         self.gear = {
-            key: Arrival(importing.checked(given.rules, self._mechanic))
+            key: _arrival(importing.checked(given.rules, self._mechanic))
             for key, given in campaign.gear.items()
         }
         self._all = [self.ruleset, *distinct.values(), *self.gear.values()]
@@ -45,7 +45,7 @@ class Homebrew:
 
     def save(self) -> None:
         importing.take_turn(self._owner)
-        again = [Arrival(one.content) for one in self._all]
+        again = [_arrival(one.content) for one in self._all]
         compare(again, self._mechanic, self._owner)
         if _findings(again) != self._compared:
             raise RuleError("Your homebrew changed during the import. Import it again.")
@@ -85,6 +85,10 @@ class Homebrew:
             data=msgspec.to_builtins(rules),
             author=self._owner,
         )
+
+
+def _arrival(content: Content) -> Arrival:
+    return Arrival(content, may_share=True)
 
 
 def _findings(arrivals: list[Arrival]) -> list[object]:

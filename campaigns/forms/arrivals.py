@@ -2,7 +2,7 @@
 
 from django.http import QueryDict
 
-from campaigns.presenters.arrivals import KEEP, choice_field
+from campaigns.presenters.arrivals import KEEP, Line, choice_field
 from campaigns.services.arrivals import Arrival
 from rules.errors import RuleError
 
@@ -24,6 +24,16 @@ def take_choices(arrivals: list[Arrival], data: QueryDict) -> list[Arrival]:
         elif arrival.wanted:
             unseen.append(arrival)
     return unseen
+
+
+def held_choices(data: QueryDict, shown: list[Line]) -> list[tuple[str, str]]:
+    """Those that were posted, and that none of these lines will post again."""
+    fields = {line.field for line in shown}
+    return [
+        (name, str(data[name]))
+        for name in data
+        if name.startswith("choice.") and name not in fields
+    ]
 
 
 def require_choices(arrivals: list[Arrival], data: QueryDict) -> None:

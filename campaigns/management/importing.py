@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection
 
 from campaigns.models import User
 from campaigns.presenters.arrivals import as_text
-from campaigns.services.arrivals import Arrival, compare, keep_both
+from campaigns.services.arrivals import Arrival, compare, keep_both, replace_by_name
 from rules.importing.text import LARGEST_FILE
 
 
@@ -31,6 +31,8 @@ class ImportCommand(BaseCommand):
     def announce(self, arrivals: list[Arrival], *, keeping_both: bool) -> None:
         if keeping_both:
             keep_both(arrivals)
+        else:
+            replace_by_name(arrivals)
         if arrivals:
             self.stderr.write(as_text(arrivals), style_func=str)
 

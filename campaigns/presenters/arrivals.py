@@ -53,7 +53,9 @@ def lines(
 ) -> list[Line]:
     """With no viewer, every campaign is named. `unclear` numbers the spells whose level is to be
     asked, and gives any answer so far."""
-    users = _campaigns_using({row for one in arrivals for row in one.replaceable}, viewer)
+    users = _campaigns_using(
+        {row for one in arrivals if not one.twin for row in one.replaceable}, viewer
+    )
     shown = [_line(number, arrival, users) for number, arrival in enumerate(arrivals)]
     for number, level in unclear.items():
         line = shown[number]
@@ -101,7 +103,9 @@ def _line(number: int, arrival: Arrival, users: dict[str, list[str]]) -> Line:
     if arrival.namesakes and arrival.name != content.name:
         sentences.append(f"If both are kept, this one becomes “{arrival.name}”.")
     options = [(KEEP, "Keep both")] if arrival.namesakes else []
-    for row in arrival.replaceable:
+    if arrival.is_here_as:
+        sentences.append(f"It is here as “{arrival.is_here_as}”.")
+    for row in arrival.replaceable if arrival.namesakes else []:
         which = f"“{labels[row.pk]}”" if arrival.namesakes[1:] else "yours"
         options.append((row.pk, f"Replace {which}"))
     return Line(
@@ -139,8 +143,9 @@ def _difference(arrival: Arrival, row: Row, label: str, users: dict[str, list[st
     if isinstance(stored, Spell):
         changed = ["effect" if name in merging.EFFECT_FIELDS else name for name in changed]
     parts = listed([_PARTS.get(name, name.replace("_", " ")) for name in dict.fromkeys(changed)])
-    whose = "The built-in" if row.built_in else "Your"
-    sentence = f"{whose} “{label}” differs in {parts}." if parts else "The file has it twice."
+    whose = "Your" if row in arrival.own else "An admin’s"
+    whose = "The built-in" if row.built_in else whose
+    sentence = f"{whose} “{label}” " + (f"differs in {parts}." if parts else "is the same.")
     if row not in arrival.replaceable:
         return sentence
     changes = listed(users[row.pk]) or "no campaign"

@@ -36,11 +36,15 @@ class Arrival:
     """Gives what would be stored in the place of a namesake."""
     wanted: bool = True
     is_untitled: bool = False
+    may_share: bool = False
+    """An admin's row, which every GM is offered, will do in the place of a copy."""
     twin: Row | None = None
     """A row that is identical, so that nothing need be stored."""
     namesakes: list[Row] = field(default_factory=list)
+    own: list[Row] = field(default_factory=list)
+    """The importer's own rows of that name."""
     replaceable: list[Row] = field(default_factory=list)
-    """Those namesakes that are the importer's own, for the same mechanic."""
+    """Those of them that have its mechanic, and are nothing else's twin."""
     replaces: Row | None = None
     name: str = ""
     """What it is called if it is added."""
@@ -57,6 +61,12 @@ class Arrival:
         """The row that holds it once the import is saved."""
         stored = self.twin or self.replaces
         return str(stored.pk) if stored else self.new_id
+
+    @property
+    def is_here_as(self) -> str:
+        """Its twin's name, if that is a copy that was kept apart."""
+        is_renamed = self.twin and name_key(self.twin.name) != name_key(self.content.name)
+        return self.twin.name if self.twin and is_renamed else ""
 
     def over(self, row: Row) -> Any:
         return self.merge(self.content, content_of(row))
@@ -78,6 +88,14 @@ def keep_both(arrivals: list[Arrival]) -> None:
         arrival.replaces = None
 
 
+def replace_by_name(arrivals: list[Arrival]) -> None:
+    """Even where an identical copy was once kept beside the one of that name."""
+    for arrival in arrivals:
+        if arrival.is_here_as and len(arrival.replaceable) == 1:
+            arrival.twin, arrival.namesakes = None, arrival.replaceable
+            arrival.replaces = arrival.replaceable[0]
+
+
 def content_of(row: Row) -> Content:
     return rules_at(row.version_id) if isinstance(row, models.Ruleset) else row.rules
 
@@ -88,12 +106,13 @@ def compare(arrivals: Sequence[Arrival], mechanic: str, owner: models.User | Non
         of_kind = [arrival for arrival in arrivals if isinstance(arrival.content, kind)]
         if not of_kind:
             continue
-        rows = model.objects.filter(Q(built_in__isnull=False) | Q(owner=owner)).order_by("pk")
+        offered = Q(built_in__isnull=False) | Q(owner=owner) | Q(owner__is_superuser=True)
+        rows = model.objects.filter(offered).order_by("pk")
         # Rulesets of both mechanics are offered in one list.
         rows = rows if kind is Ruleset else rows.filter(mechanic=mechanic)
         stored = _by_stem((row.name, row) for row in rows)
         for stem, group in _by_stem((one.content.name, one) for one in of_kind).items():
-            _compare_namesakes(group, stored[stem], mechanic)
+            _compare_namesakes(group, stored[stem], mechanic, owner.pk if owner else None)
 
 
 def _by_stem(named: Iterable[tuple[str, Any]]) -> dict[str, list[Any]]:
@@ -104,22 +123,32 @@ def _by_stem(named: Iterable[tuple[str, Any]]) -> dict[str, list[Any]]:
     return groups
 
 
-def _compare_namesakes(arrivals: list[Arrival], rows: list[Row], mechanic: str) -> None:
+def _compare_namesakes(
+    arrivals: list[Arrival], rows: list[Row], mechanic: str, owner_id: int | None
+) -> None:
+    built_ins = [row for row in rows if row.built_in]
+    own = [row for row in rows if not row.built_in and row.owner_id == owner_id]
+    shared = [row for row in rows if not row.built_in and row.owner_id != owner_id]
     # A row can stand for one arrival only: as its twin, or by being replaced.
-    free = sorted((row for row in rows if row.mechanic == mechanic), key=lambda r: not r.built_in)
+    free = [row for row in (*built_ins, *own, *shared) if row.mechanic == mechanic]
     for arrival in arrivals:
-        arrival.twin = next((row for row in free if _is_twin(arrival, row)), None)
-        if arrival.twin and arrival.wanted:
+        usable = (row for row in free if arrival.may_share or row not in shared)
+        arrival.twin = next((row for row in usable if _is_twin(arrival, row)), None)
+        if arrival.twin:
             free.remove(arrival.twin)
-    others = [arrival for arrival in arrivals if not arrival.twin]
     taken = {row.name for row in rows}
-    for arrival in others:
-        key = name_key(arrival.content.name)
-        arrival.namesakes = [row for row in rows if name_key(row.name) == key]
-        arrival.replaceable = [row for row in arrival.namesakes if row in free and not row.built_in]
-        arrival.name = _name_beside_namesakes(arrival, taken)
-        taken.add(arrival.name)
-    _suggest_replacements([one for one in others if one.wanted and not one.is_untitled])
+    for arrival in arrivals:
+        named = [row for row in rows if name_key(row.name) == name_key(arrival.content.name)]
+        arrival.own = [row for row in named if row in own]
+        arrival.replaceable = [row for row in arrival.own if row in free]
+        arrival.name = arrival.content.name
+        if not arrival.twin:
+            arrival.namesakes = named
+            arrival.name = _name_beside_namesakes(arrival, taken)
+            taken.add(arrival.name)
+    _suggest_replacements(
+        [one for one in arrivals if one.wanted and not one.twin and not one.is_untitled]
+    )
 
 
 def _is_twin(arrival: Arrival, row: Row) -> bool:
@@ -132,10 +161,12 @@ def _is_twin(arrival: Arrival, row: Row) -> bool:
 def _name_beside_namesakes(arrival: Arrival, taken: set[str]) -> str:
     """A built-in, or another book's, is told apart by where it comes from."""
     content = arrival.content
-    own = (content_of(row) for row in arrival.namesakes if not row.built_in)
+    own = map(content_of, arrival.own)
     if not any(isinstance(one, Ruleset) or content.source in ("", one.source) for one in own):
         return content.name
-    return name_apart(content.name, "" if arrival.is_untitled else KEPT_APART, taken)
+    name = name_apart(content.name, "" if arrival.is_untitled else KEPT_APART, taken)
+    # If it were cut to fit its ending, the next import would not know it.
+    return name if name.startswith(without_ending(content.name, KEPT_APART)) else content.name
 
 
 def _suggest_replacements(arrivals: list[Arrival]) -> None:

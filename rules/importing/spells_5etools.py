@@ -21,6 +21,7 @@ _SCHOOLS = {
     "V": "Evocation",
 }
 _ENDS = {"dispel": "dispelled", "trigger": "triggered", "discharge": "discharged"}
+_ATTACKS = {"mw": "Melee Weapon", "rw": "Ranged Weapon", "ms": "Melee Spell", "rs": "Ranged Spell"}
 _INNERMOST_TAG = re.compile(r"\{@(\w+) ?([^{}]*)\}")
 _TAG_WORDS = {
     "b": "**{}**",
@@ -77,6 +78,12 @@ class Brew:
         return Record(place, fields)
 
 
+def is_5etools(entry: Any) -> bool:
+    if not isinstance(entry, dict):
+        return False
+    return "entries" in entry or "_copy" in entry or isinstance(entry.get("time"), list)
+
+
 def _at(value: Any, *keys: str) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
@@ -104,6 +111,8 @@ def _untagged(tag: re.Match[str]) -> str:
     name, parts = tag[1], tag[2].split("|")
     shown = parts[_SHOWN_PART.get(name, 2) :][:1]
     text = "".join(shown) or parts[0]
+    if name == "atk":
+        return " or ".join(_ATTACKS.get(code, code) for code in text.split(",")) + " Attack:"
     if name == "hit" and text.isdecimal():
         return f"+{text}"
     return _TAG_WORDS.get(name, "{}").format(text)
@@ -116,6 +125,8 @@ def _counted(number: Any, unit: str) -> str:
 
 def _time(time: Any) -> str:
     unit = _word(_at(time, "unit"))
+    if unit == "special":
+        return "Special"
     length = _counted(_at(time, "number"), "bonus action" if unit == "bonus" else unit)
     return _word(time) or ", ".join(filter(None, (length, _word(_at(time, "condition")))))
 
@@ -158,7 +169,8 @@ def _prose(entry: Any, depth: int = 0) -> str:
         return _word(entry)
     kind = entry.get("type")
     if kind == "list":
-        text = "\n".join(f"- {_line(item, depth)}" for item in _list(entry.get("items")))
+        items = (_prose(item, depth + 1) for item in _list(entry.get("items")))
+        text = "\n".join(map(_list_item, items))
     elif kind == "table":
         return _table(entry, depth)
     elif roll := entry.get("roll"):
@@ -169,6 +181,11 @@ def _prose(entry: Any, depth: int = 0) -> str:
     if name := _word(entry.get("name")).rstrip(".:"):
         text = f"**{name}.**" + ("\n\n" if text.startswith(("- ", "|")) else " ") + text
     return "> " + text.replace("\n", "\n> ") if kind in ("quote", "inset") else text
+
+
+def _list_item(text: str) -> str:
+    """A list inside a list is indented under the item before it."""
+    return ("  " if text.startswith("- ") else "- ") + text.replace("\n", "\n  ")
 
 
 def _line(entry: Any, depth: int) -> str:

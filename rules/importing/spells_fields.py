@@ -61,6 +61,7 @@ _YES = {"true", "yes", "y", "1", "1.0", "x", "✓", "✔", "r", "c", "ritual", "
 _NO = {"", "false", "no", "n", "0", "0.0", "-", "–", "—", "none", "n/a"}
 _UNSTORABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\u200b]")
 _RITUAL = re.compile(r" ?[(\[](?:ritual|r)[)\]]$", re.I)
+_CONCENTRATION_TAG = re.compile(r"(?<!not )(?<!no )(?<!non-)(?<!not require )\bconc[e.]|\(c\)")
 _RITUAL_TAG = re.compile(r"\britual(?!:? (?:no|false)\b)")
 
 
@@ -124,8 +125,7 @@ def spell_from(record: Record) -> tuple[Spell, str]:
         components=_components(fields),
         duration=_duration(fields["duration"]),
         ritual=_is_yes(fields["ritual"]) or bool(_RITUAL_TAG.search(tags) or _RITUAL.search(name)),
-        concentration=_is_yes(fields["concentration"])
-        or bool(re.search(r"(?<!not )(?<!no )\bconc[e.]", tags)),
+        concentration=_is_yes(fields["concentration"]) or bool(_CONCENTRATION_TAG.search(tags)),
         description=f"{prose['description']}\n\n{higher}".strip(),
         source="" if re.fullmatch(r"[0-9.]+", fields["source"]) else fields["source"],
     )

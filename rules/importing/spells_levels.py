@@ -9,10 +9,17 @@ _LEVEL = (
     rf"(?:(?:{_ORDINAL})[-–‑ ]+(?:level|lvl)|(?:level|lvl|lv)[-.: ]*\d+|cantrip"
     rf"|(?:{SCHOOL.pattern}),? \(?\d(?:st|nd|rd|th)?)\b"
 )
+_CLASS = "artificer|bard|cleric|druid|paladin|ranger|sorcerer|warlock|wizard"
+_CLASSES = re.compile(rf"(?:(?:{_CLASS})s?\b[-–—,;/|& ]*(?:and )?)+", re.I)
 _GAP = r"(?: spell)?(?:,| ?[-–—|•·/:;])? "
 # “At 3rd level, you…” opens a class feature.
-_NOT_PROSE = r"(?!(?:at|when|once|starting|beginning|from|by|you|this|if)\b|.*\bfeature\b)"
-_LINE = re.compile(rf"{_NOT_PROSE}\(?(?:[\w-]+{_GAP}){{0,2}}[(\[]?{_LEVEL}", re.I)
+_NOT_PROSE = (
+    r"(?!(?:at|when|once|starting|beginning|from|by|you|this|if|prerequisites?|requires)\b"
+    r"|.*\b(?:feature|slots?|level of the)\b)"
+)
+_LINE = re.compile(
+    rf"{_NOT_PROSE}\(?(?:{_CLASSES.pattern})?(?:[\w-]+{_GAP}){{0,2}}[(\[]?{_LEVEL}", re.I
+)
 _SHORT_LINE = re.compile(
     rf"{_LINE.pattern}\)?(?:,? [\w-]+){{0,3}} ?(?:[(\[].*|\)| [-–—|] .*)?", re.I
 )
@@ -36,6 +43,10 @@ def is_school_line(text: str) -> bool:
     return bool(_SCHOOL_LINE.fullmatch(text))
 
 
+def is_class_list(text: str) -> bool:
+    return bool(_CLASSES.fullmatch(text))
+
+
 def is_section(heading: str) -> bool:
     """Such as “2nd-Level Spells”, above all the spells of that level."""
     return bool(_SECTION.fullmatch(heading))
@@ -49,6 +60,10 @@ def name_and_level(title: str) -> tuple[str, str]:
     for mark in re.finditer(r" ?[(\[]| [-–—|] |[,:] ", title):
         rest = title[mark.end() :]
         is_bracketed = mark[0].endswith(("(", "["))
-        if mark.start() and (_LINE if is_bracketed else _AFTER_NAME).match(rest):
+        if (
+            mark.start()
+            and not is_class_list(title[: mark.start()])
+            and (_LINE if is_bracketed else _AFTER_NAME).match(rest)
+        ):
             return title[: mark.start()], rest
     return title, ""

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from rules.errors import RuleError
-from rules.importing.spells_5etools import Brew
+from rules.importing.spells_5etools import Brew, is_5etools
 from rules.importing.spells_fields import Record, field_for, named_fields
 from rules.spells import Spell
 
@@ -34,7 +34,7 @@ def json_records(text: str, notes: list[str]) -> Iterator[Record | Spell]:
     if not isinstance(entries, list):
         raise RuleError("The JSON’s “spells”, “spell” or “results” must be a list.")
     for number, entry in enumerate(entries, start=1):
-        if isinstance(entry, dict) and entry.keys() & {"entries", "_copy"}:
+        if is_5etools(entry):
             yield brew.record(entry, f"entry {number}")
         else:
             yield _json_record(entry, f"entry {number}", exported)

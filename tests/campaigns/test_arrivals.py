@@ -109,6 +109,41 @@ def test_a_rulesets_json_names_each_edited_listing_and_can_keep_it(client, table
     assert groups_of(upload(client, RULES, content)).keys() == {"identical"}
 
 
+def test_keep_both_outlasts_a_draft_that_cannot_be_played(client, table, admin):
+    content = export(client, table, "json")
+    edit_everything(table)
+    broken = {"severities-0-dc": "", "arrange": "check"}
+    page = send_form(client, upload(client, RULES, content), broken, choose="Keep both")
+    page = send_form(client, page, {"severities-0-dc": "11", "arrange": "check"})
+    send_form(client, page)
+    assert (table.scene.rules.source, ("Ember", "Edited") in ranges(admin)) == ("Edited", True)
+
+
+def test_what_is_listed_as_identical_is_not_replaced_by_its_namesake(client, admin):
+    add_spell(admin, source="Ash Lore")
+    books = [{"name": "Ember", "level": 1, "source": book} for book in ("Ash Lore", "SRD 5.1")]
+    send_form(client, upload(client, SPELLS, json.dumps(books).encode()), choose="Replace")
+    assert sorted(admin.spell_set.values_list("source", flat=True)) == ["Ash Lore", "SRD 5.1"]
+
+
+def test_a_name_with_no_room_for_an_ending_is_kept_only_once(client, admin):
+    add_spell(admin, "E" * 78)
+    for _ in range(2):
+        send_form(client, upload(client, SPELLS, b"name,level\n%s,2" % (b"E" * 78)), choose="Keep")
+    assert admin.spell_set.count() == 2
+
+
+def test_an_admins_homebrew_is_shared_by_an_archive_and_named_to_an_author(table, gm, sign_in):
+    before = counts()
+    assert imported(exported(table.campaign), gm).ruleset == table.campaign.ruleset
+    assert counts() == before
+    gm.is_staff = True
+    gm.save()
+    page = upload(sign_in(gm), SPELLS, b"name,level,range\nEmber,1,30")
+    assert "An admin’s “Ember” is the same" in text_of(page)
+    assert "Replace" not in soup_of(page).select_one(".arrival").text
+
+
 def test_of_two_spells_of_one_name_only_the_edited_one_is_replaced(client, table, admin):
     second = add_spell(admin, range="60 feet")
     content = export(client, table, "json")
@@ -269,6 +304,10 @@ def test_the_rules_command_can_keep_both(admin, tmp_path, capsys):
         call_command("import_rules", tmp_path / "pits.csv", "--keep-both")
     assert difficulties(admin) == {"Pits": 9, "Pits (imported)": 20}
     assert "becomes “Pits (imported)”.\n    Choice: Keep both" in capsys.readouterr().err
+    call_command("import_rules", tmp_path / "pits.csv", "--keep-both")
+    assert "It is here as “Pits (imported)”" in capsys.readouterr().err
+    call_command("import_rules", tmp_path / "pits.csv")
+    assert difficulties(admin) == {"Pits": 20, "Pits (imported)": 20}
 
 
 def test_a_download_keeps_a_name_in_any_script(client, table, admin):

@@ -100,7 +100,7 @@ def test_a_stopped_server_leaves_its_database_as_one_file(played):
     assert [path.name for path in played.data.glob(f"{DATABASE}*")] == [DATABASE]
 
 
-@pytest.mark.parametrize("call", [1, 15])
+@pytest.mark.parametrize("call", [3, 16])
 def test_a_first_run_killed_before_it_records_a_migration_starts_again(tmp_path, call):
     record = "django.db.migrations.recorder.MigrationRecorder.record_applied"
     with database(tmp_path) as db:
@@ -180,6 +180,13 @@ def test_a_lost_key_stops_neither_a_rescue_nor_a_restore(played, data, tmp_path)
     assert not (data / "secret-key").exists()
     assert finished(data, "restore", played.archive).code == 0
     assert plays_on(played, data)
+
+
+@pytest.mark.parametrize(("key", "fault"), [("", "is empty"), ("cut", "is cut off")])
+def test_a_backup_is_made_without_the_key_and_says_so(data, tmp_path, key, fault):
+    (data / "secret-key").write_text(key)
+    done = finished(data, "backup", tmp_path / "all.zip")
+    assert (done.code, fault in done.complaint, (tmp_path / "all.zip").exists()) == (0, True, True)
 
 
 def test_a_new_key_is_made_only_when_asked_for(data):

@@ -246,3 +246,47 @@ SHAPES = st.recursive(WORDS | st.none(), lambda one: st.lists(one) | st.dictiona
 def test_a_5etools_field_of_any_shape_costs_no_spell(field, value):
     brew = BREW | {"spell": [BREW["spell"][1] | {field: value}]}
     assert [spell.name for spell in read_spells(json.dumps(brew)).spells] == ["Count the Fog"]
+
+
+BODY = "**Casting Time:** 1 action\n**Duration:** 1 round\n\nIt glows.\n"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "**{name}** ({level})\n{body}",
+        "{name} - {level}\n{body}",
+        "**{name}** *{level}*\n{body}",
+        "*{level}*\n### {name}\n{body}",
+        "### {name}\n{body}\n*{level}*\n",
+        "### {name}\n*Prerequisite: 5th level*\n*{level}*\n{body}",
+        "### {name}\nFirst level of the vault held it.\n*{level}*\n{body}",
+        "### {name}\n*Wizard, Sorcerer*\n*{level}*\n{body}",
+        "### {name}\nby a friend\n*{level}*\n{body}",
+        "### {name}\nSorcerer, Warlock, Wizard; {level}\n{body}",
+        "### 1. [[{name}]]\n*{level}*\n{body}",
+        "### Wizard\n{name} ({level})\n\n### {name} ({level})\nSee below.\n"
+        "### {name}\n*{level}*\n{body}",
+    ],
+)
+def test_each_spell_of_a_book_keeps_its_own_name_level_and_text(entry):
+    levels = {"Glow Bolt": "2nd-level evocation", "Mist": "1st-level illusion"}
+    entries = (entry.format(name=name, level=level, body=BODY) for name, level in levels.items())
+    spells = [offer.spell for offer in read_spells("\n".join(["# Tome", *entries])).offers]
+    assert [(one.name, one.level, one.school, one.description) for one in spells] == [
+        ("Glow Bolt", 2, "Evocation", "It glows."),
+        ("Mist", 1, "Illusion", "It glows."),
+    ]
+
+
+def test_a_line_on_higher_slots_is_not_the_next_spells_level():
+    text = f"## 1st Level\n### Bolt\n{BODY}\n**3rd level:** two bolts\n### Mist\n{BODY}"
+    bolt, mist = read_spells(text).spells
+    assert (bolt.description.endswith("two bolts"), mist.level) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("duration", "needed"), [("1 minute (C)", True), ("1 minute (non-concentration)", False)]
+)
+def test_concentration_is_read_from_a_durations_tail(duration, needed):
+    assert read_spells(f"name,level,duration\nA,1,{duration}").spells[0].concentration == needed

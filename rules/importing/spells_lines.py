@@ -1,0 +1,65 @@
+"""The lines of a Markdown document, without its layout."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(style|script)\b.*?(?:</\1>|\Z)", re.S | re.I)
+_LAYOUT = re.compile(
+    r"</?(?:div|span|img|p|a|b|i|em|strong|section|center|hr|sup)\b[^<>]{0,500}>"
+    r"|!\[[^\[\]]{0,200}\]\([^()]{0,500}\)(?: ?\{[^{}]{0,300}\})?"
+    r"|\{\{(?:footnote|pageNumber|artist)[^{}]{0,300}\}\}"
+    r"|\{\{[^\s{}]*|\}\}|^\\(?:page|column)\w*.*|^:+$|^\{[^{}]*\}$",
+    re.I,
+)
+_RULE = re.compile(r"[-_*= ]{3,}")
+_LABEL = (
+    r"casting time|cast time|range(?: ?/ ?area)?|components?|duration|school|ritual"
+    r"|(?:spell )?level(?: ?(?:/|&|and) ?school)?|lvl"
+    r"|concentration|classes|class|spell lists?|source|materials?|attack/save|damage/effect"
+)
+FIELD = re.compile(
+    rf"(?:[-+*•] +|\| *)?(?:[*_]{{0,3}}({_LABEL})[*_]{{0,3}} *[:|]"
+    rf"|[*_]{{2,3}}({_LABEL})\.?[*_]{{2,3}})"
+    r"[*_:| ]*(.*)",
+    re.I,
+)
+_NEXT_FIELD = re.compile(
+    rf"(?:(?<=[^-+*_ ])|(?<=[\w)][*_])) {{1,9}}(?=\*\*(?:{_LABEL})(?::\*\*|\*\*:))", re.I
+)
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    depth: int
+    """Of a heading. It is 0 for any other line."""
+    quoted: bool
+
+
+def shown_lines(text: str) -> Iterator[Line]:
+    shown = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
+    was_blank = False
+    for number, raw in enumerate(shown.split("\n"), start=1):
+        bare = " ".join(raw.split())
+        content = _LAYOUT.sub("", bare.lstrip("> "))
+        if "&" in content:
+            content = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), content)
+        breaks = " " if content.startswith("|") else "\n"
+        content = _NEXT_FIELD.sub(breaks, re.sub(r"(?i)<br ?/?>", breaks, content))
+        for part in map(_unruled, content.split("\n")):
+            if part or not was_blank:
+                yield Line(number, part, len(part) - len(part.lstrip("#")), bare.startswith(">"))
+            was_blank = not part
+
+
+def _unruled(text: str) -> str:
+    return "" if _RULE.fullmatch(text) else text.strip()
+
+
+def plain(text: str) -> str:
+    unlinked = re.sub(r"\[([^\[\]]*)\]\([^()]*\)|\{[^{}]*\}$", r"\1", text[:2000])
+    unlinked = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]", r"\1", unlinked)
+    # A mark after a backslash is part of the text.
+    return re.sub(r"\\([^\w\s\\]|_)|[*_`\\]", r"\1", unlinked).strip("#|: ")
