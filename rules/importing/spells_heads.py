@@ -10,6 +10,7 @@ from rules.importing.spells_lines import FIELD, Line, plain
 LONGEST_TITLE = 200
 TALLEST_HEAD = 40
 """In lines, from a spell's name to its last field."""
+_MAY_WRAP = ("casting_time", "range", "components")
 _OTHER_FIELD = re.compile(r"(?:[-+*•] +)?\*\*[\w /]{1,30}(?::\*\*|\*\*:)")
 _ITALIC = re.compile(r"\*[^*]+\*|_[^_]+_")
 _BOLD = re.compile(r"\*\*[^*]+\*\*")
@@ -42,7 +43,7 @@ def next_head(lines: list[Line], start: int, *, look_above: bool) -> Head | None
 
 def _head(lines: list[Line], start: int) -> Head:
     """The fields below this line, taking it for a spell's name."""
-    title, end, asides = lines[start], start + 1, 0
+    title, end, asides, last = lines[start], start + 1, 0, ""
     fields: dict[str, str] = {}
     others: dict[int, str] = {}
     for index, line in enumerate(lines[end : end + TALLEST_HEAD], start=end):
@@ -50,6 +51,14 @@ def _head(lines: list[Line], start: int) -> Head:
             continue
         if field := _field(title, line, fields):
             fields.setdefault(*field)
+            end, last = index + 1, field[0]
+        elif (
+            index == end
+            and last in _MAY_WRAP
+            and "duration" not in fields
+            and line.text[0].islower()
+        ):
+            fields[last] += f" {plain(line.text)}"
             end = index + 1
         elif line.depth or "duration" in fields or asides == 2 or not (fields or title.depth):
             break

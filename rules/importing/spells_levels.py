@@ -15,7 +15,7 @@ _GAP = r"(?: spell)?(?:,| ?[-–—|•·/:;])? "
 # “At 3rd level, you…” opens a class feature.
 _NOT_PROSE = (
     r"(?!(?:at|when|once|starting|beginning|from|by|you|this|if|prerequisites?|requires)\b"
-    r"|.*\b(?:feature|slots?|level of the)\b)"
+    r"|.*\b(?:feature|slots?|at will|level of the)\b)"
 )
 _LINE = re.compile(
     rf"{_NOT_PROSE}\(?(?:{_CLASSES.pattern})?(?:[\w-]+{_GAP}){{0,2}}[(\[]?{_LEVEL}", re.I

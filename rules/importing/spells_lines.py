@@ -20,7 +20,7 @@ _LABEL = (
     r"|concentration|classes|class|spell lists?|source|materials?|attack/save|damage/effect"
 )
 FIELD = re.compile(
-    rf"(?:[-+*•] +|\| *)?(?:[*_]{{0,3}}({_LABEL})[*_]{{0,3}} *[:|]"
+    rf"(?:[-+*•] +|\| *)?(?:[*_]{{0,3}}({_LABEL})[*_]{{0,3}} *(?:[:|]|(?<= )[-–—] )"
     rf"|[*_]{{2,3}}({_LABEL})\.?[*_]{{2,3}})"
     r"[*_:| ]*(.*)",
     re.I,

@@ -72,6 +72,8 @@ ROW = 'Mist;2nd;illusion;1 action;30;"V, M (dew)";Up to 1 hour;Yes;x;Damp.'
         f"## 2nd-Level Spells\n### Mist\n*Illusion (ritual)*\n{FIELDS}",
         f"## Mist\n**Level/School:** 2; Illusion (ritual)\n{FIELDS}",
         "## Mist\n" + FIELDS.replace("\n\n", "\n*2nd-level illusion (ritual)*\n\n"),
+        "## Mist\n*2nd-level illusion (ritual)*\n" + FIELDS.replace(": ", " - "),
+        "## Mist\n*2nd-level illusion (ritual)*\n" + FIELDS.replace("1 action", "1\naction"),
         f"### Mist\n*Second-level illusion (ritual)*\n{FIELDS}".replace("\n", "\n> "),
     ],
 )
