@@ -1,11 +1,9 @@
 """Clears away what has outlived its use, at every start and then every few hours."""
 
 import logging
-import shutil
 import time
 from datetime import timedelta
 
-from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError, connection
 from django.utils import timezone
@@ -13,8 +11,6 @@ from django.utils import timezone
 from campaigns import pictures
 from campaigns.archive import parking
 from campaigns.models import Receipt
-from radsite.backups.archive import DRAFT_PREFIX
-from radsite.locks import turn
 
 EVERY = timedelta(hours=6)
 RECEIPTS_LAST = timedelta(days=30)
@@ -30,9 +26,6 @@ def tidy() -> None:
     try:
         pictures.clear_leftovers()
         parking.clear_abandoned()
-        with turn(settings.DATA_DIR):
-            for draft in settings.DATA_DIR.glob(f"backups/{DRAFT_PREFIX}*"):
-                shutil.rmtree(draft)
         SessionStore.clear_expired()
         Receipt.objects.filter(made__lt=timezone.now() - RECEIPTS_LAST).delete()
     except (OSError, DatabaseError) as error:

@@ -13,7 +13,6 @@ FORMAT = "radsite-backup"
 VERSION = 1
 MANIFEST = "manifest.json"
 PICTURE_PATTERN = "*.webp"
-DRAFT_PREFIX = ".radsite-"
 
 
 class Header(msgspec.Struct):

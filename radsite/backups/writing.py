@@ -13,15 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import msgspec
 from django.conf import settings
 
-from radsite.backups.archive import (
-    DRAFT_PREFIX,
-    FORMAT,
-    MANIFEST,
-    VERSION,
-    Manifest,
-    require_sqlite,
-    stamp,
-)
+from radsite.backups.archive import FORMAT, MANIFEST, VERSION, Manifest, require_sqlite, stamp
 from radsite.data_folder import DATABASE, KEY, PICTURES
 
 
@@ -31,7 +23,7 @@ def back_up(target: Path) -> Path:
         sys.exit(f"There is no database in {settings.DATA_DIR}. Is RADSITE_DATA right?")
     target = _new_file(target)
     # Made beside the target and then renamed, so that half a backup never has its name.
-    with TemporaryDirectory(dir=target.parent, prefix=DRAFT_PREFIX) as scratch:
+    with TemporaryDirectory(dir=target.parent, prefix=".radsite-") as scratch:
         draft = Path(scratch, "draft.zip")
         draft.touch(mode=0o600)
         for name in sorted(_write_settled(draft)):
