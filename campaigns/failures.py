@@ -19,6 +19,7 @@ BUSY = "The database is busy or out of reach. Try again: a repeat counts only on
 DISK_FULL = "The disk of the computer that runs Radsite is full. Free some space, then try again."
 TOO_LONG = "That form holds more than Radsite takes at once, so nothing was changed."
 LEAST_ROOM = 2**20
+_NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
 _POSTGRESQL_DISK_FULL = "53100"
 
 
@@ -55,7 +56,7 @@ def is_disk_full(error: BaseException | None) -> bool:
     while error:
         sqlite_code = getattr(error, "sqlite_errorname", "")
         if (
-            (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT))
+            (isinstance(error, OSError) and error.errno in _NO_SPACE)
             or getattr(error, "sqlstate", "") == _POSTGRESQL_DISK_FULL
             or sqlite_code == "SQLITE_FULL"
             # This is all that SQLite says when it has no room for its shared memory.
@@ -73,5 +74,5 @@ def has_room() -> bool:
             with TemporaryFile(dir=folder) as probe:
                 probe.write(bytes(LEAST_ROOM))
     except OSError as error:
-        return error.errno not in (errno.ENOSPC, errno.EDQUOT)
+        return error.errno not in _NO_SPACE
     return True

@@ -49,7 +49,7 @@ class Homebrew:
         compare(again, self._mechanic, self._owner)
         if _findings(again) != self._compared:
             raise RuleError("Your homebrew changed during the import. Import it again.")
-        if self._is_new:
+        if self.ruleset.is_added:
             # A ruleset and its version name each other; the database checks that at the commit.
             models.Ruleset.objects.create(
                 id=self.ruleset.new_id,
@@ -61,23 +61,21 @@ class Homebrew:
         for row in self.versions.values():
             if row._state.adding:
                 row.save(force_insert=True)
-        importing.store(self._all[1:] if self._is_new else self._all, self._mechanic, self._owner)
-
-    @property
-    def _is_new(self) -> bool:
-        return not (self.ruleset.twin or self.ruleset.replaces)
+        importing.store(
+            self._all[1:] if self.ruleset.is_added else self._all, self._mechanic, self._owner
+        )
 
     def _version(self, key: str) -> models.RulesetVersion:
         given = self._campaign.versions[key]
         is_current = key == self._campaign.version
-        joins_ruleset = self._is_new and (given.own or is_current)
+        joins_ruleset = self.ruleset.is_added and (given.own or is_current)
         if not joins_ruleset:
             versions = models.RulesetVersion.objects.order_by("-number")
             alike = versions.filter(ruleset__built_in=given.built_in or "")
             for row in alike | versions.filter(ruleset=self.ruleset.row_id):
                 if rules_at(row.pk) == given.rules:
                     return row
-        is_renamed = self._is_new and is_current
+        is_renamed = self.ruleset.is_added and is_current
         rules = replace(given.rules, name=self.ruleset.name) if is_renamed else given.rules
         return models.RulesetVersion(
             ruleset_id=self.ruleset.new_id if joins_ruleset else None,

@@ -11,7 +11,9 @@ from campaigns import models
 from campaigns.namesakes import labels_of
 from campaigns.presenters.catalogue import level_name, spell_summary
 from campaigns.presenters.phrases import listed
-from campaigns.services.arrivals import Arrival, Row, Status, content_of
+from campaigns.services.arrivals import Arrival, Content, Row, Status, content_of
+from campaigns.services.gear import campaigns_holding
+from campaigns.services.rulesets import name_for
 from rules.clock import plural
 from rules.gear import Gear
 from rules.importing import merging
@@ -37,8 +39,8 @@ class Line:
     field: str
     options: list[tuple[str, str]]
     chosen: str
-    asks_level: bool = False
-    level: int | None = None
+    asks_level: bool
+    level: int | None
     """The one that has been filled in."""
 
 
@@ -56,11 +58,7 @@ def lines(
     users = _campaigns_using(
         {row for one in arrivals if not one.twin for row in one.replaceable}, viewer
     )
-    shown = [_line(number, arrival, users) for number, arrival in enumerate(arrivals)]
-    for number, level in unclear.items():
-        line = shown[number]
-        line.asks_level, line.level = True, level
-        line.facts = " · ".join(["Level unclear", *line.facts.split(" · ")[1:]])
+    shown = [_line(number, arrival, users, unclear) for number, arrival in enumerate(arrivals)]
     return sorted(shown, key=lambda line: not line.asks_level)
 
 
@@ -97,7 +95,9 @@ def spells_imported(arrivals: Sequence[Arrival]) -> str:
     return f"Imported {plural(sum(one.wanted for one in arrivals), 'spell')}: {tally(arrivals)}."
 
 
-def _line(number: int, arrival: Arrival, users: dict[str, list[str]]) -> Line:
+def _line(
+    number: int, arrival: Arrival, users: dict[str, list[str]], unclear: Mapping[int, int | None]
+) -> Line:
     content, labels = arrival.content, labels_of(arrival.namesakes)
     sentences = [_difference(arrival, row, labels[row.pk], users) for row in arrival.namesakes]
     if arrival.namesakes and arrival.name != content.name:
@@ -111,22 +111,25 @@ def _line(number: int, arrival: Arrival, users: dict[str, list[str]]) -> Line:
     return Line(
         number,
         arrival,
-        facts=" · ".join(filter(None, _facts(content))),
+        facts=" · ".join(filter(None, _facts(content, has_level=number not in unclear))),
         effect=_effect(arrival),
         differences=sentences,
         field=choice_field(number, arrival) if arrival.namesakes else "",
         options=options,
         chosen=arrival.replaces.pk if arrival.replaces else KEEP,
+        asks_level=number in unclear,
+        level=unclear.get(number),
     )
 
 
-def _facts(content: Ruleset | Spell | Gear) -> list[str]:
+def _facts(content: Content, *, has_level: bool) -> list[str]:
     if isinstance(content, Ruleset):
         return ["Ruleset", content.mechanic]
     if isinstance(content, Gear):
         return ["Gear", content.source]
     marks = [mark for mark in ("ritual", "concentration") if getattr(content, mark)]
-    return [level_name(content.level), content.school, content.range, *marks, content.source]
+    level = level_name(content.level) if has_level else "Level unclear"
+    return [level, content.school, content.range, *marks, content.source]
 
 
 def _effect(arrival: Arrival) -> str:
@@ -159,9 +162,6 @@ def _campaigns_using(rows: set[Row], viewer: models.User | None) -> dict[str, li
     if not rows:
         return users
     campaigns = models.Campaign.objects.order_by("name")
-    sees_all = not viewer or viewer.is_superuser
-    known = set(campaigns if sees_all else campaigns.filter(memberships__user=viewer))
-    names = {campaign.pk: campaign.name for campaign in known}
     owner = next(iter(rows)).owner_id
     pairs = [
         pair
@@ -170,10 +170,12 @@ def _campaigns_using(rows: set[Row], viewer: models.User | None) -> dict[str, li
     ]
     # Gear stays with those who hold it after it is unticked.
     for row in (row for row in rows if isinstance(row, models.Gear)):
-        holders = models.Character.objects.filter(state__icontains=row.pk)
-        pairs += [(row.pk, key) for key in holders.values_list("campaign", flat=True)]
+        pairs += [(row.pk, campaign.pk) for campaign in campaigns_holding(row)]
+    using = campaigns.in_bulk({campaign_id for _, campaign_id in pairs})
+    names = {key: name_for(viewer, campaign) for key, campaign in using.items()}
     for row_id, campaign_id in dict.fromkeys(pairs):
-        name = names.get(campaign_id, "another GM’s campaign")
-        if campaign_id in names or name not in users[row_id]:
+        name = names[campaign_id]
+        # The campaigns that the viewer may not name are mentioned once.
+        if name == using[campaign_id].name or name not in users[row_id]:
             users[row_id].append(name)
     return users

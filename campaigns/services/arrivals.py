@@ -57,6 +57,10 @@ class Arrival:
         return "different" if self.namesakes else "new"
 
     @property
+    def is_added(self) -> bool:
+        return self.wanted and not self.twin and not self.replaces
+
+    @property
     def row_id(self) -> str:
         """The row that holds it once the import is saved."""
         stored = self.twin or self.replaces

@@ -1,5 +1,6 @@
 """Passing an edit in the catalogue on to the gear that characters already have."""
 
+from django.db.models import QuerySet
 from msgspec import structs
 
 from campaigns import models
@@ -14,8 +15,7 @@ from rules.gear import Gear
 def refit(row: models.Gear, author: models.User | None) -> list[str]:
     """Returns the campaigns that could not take the edit: dice are owed, or it would end a redo."""
     waiting = []
-    holders = models.Character.objects.filter(state__icontains=row.pk).values("campaign")
-    for campaign in models.Campaign.objects.filter(pk__in=holders).order_by("pk"):
+    for campaign in campaigns_holding(row).order_by("pk"):
         scene = Scene(campaign)
         items = (item for c in scene.world.everyone for item in c.gear)
         if not any(item.key == row.pk and item.gear != carried(row) for item in items):
@@ -27,6 +27,11 @@ def refit(row: models.Gear, author: models.User | None) -> list[str]:
         except RuleError:
             waiting.append(campaign.name)
     return waiting
+
+
+def campaigns_holding(row: models.Gear) -> QuerySet[models.Campaign]:
+    holders = models.Character.objects.filter(state__icontains=row.pk).values("campaign")
+    return models.Campaign.objects.filter(pk__in=holders)
 
 
 def carried(row: models.Gear) -> Gear:

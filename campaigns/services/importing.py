@@ -104,7 +104,7 @@ def store(arrivals: Sequence[Arrival], mechanic: str, owner: models.User | None)
 
 
 def _added(arrivals: Sequence[Arrival]) -> list[Arrival]:
-    return [one for one in arrivals if one.wanted and not one.twin and not one.replaces]
+    return [one for one in arrivals if one.is_added]
 
 
 def _store_spells(arrivals: list[Arrival], mechanic: str, owner: models.User | None) -> None:

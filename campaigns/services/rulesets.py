@@ -84,7 +84,7 @@ def _carry_over(submission: Submission, replace: Replace) -> None:
     if not levels and not severities:
         check_playable(scene.world, scene.rules, scene.past_rules())
     elif scene.owed:
-        name = _name_for(submission.user, scene.campaign)
+        name = name_for(submission.user, scene.campaign)
         raise RuleError(f"{name} is waiting on dice. Save again once they are rolled.")
     else:
         play.perform(submission, Replace(levels, severities))
@@ -94,7 +94,7 @@ def users_of(row: models.Ruleset, viewer: models.User | None) -> dict[tuple[str,
     """The campaigns in which each level and severity is in use."""
     users = defaultdict(list)
     for campaign in row.campaign_set.order_by("name"):
-        world, name = world_of(campaign), _name_for(viewer, campaign)
+        world, name = world_of(campaign), name_for(viewer, campaign)
         for table, keys in (
             ("levels", world.levels_in_use()),
             ("severities", world.severities_in_use()),
@@ -105,10 +105,10 @@ def users_of(row: models.Ruleset, viewer: models.User | None) -> dict[tuple[str,
 
 
 def campaign_names(row: models.Ruleset, viewer: models.User | None) -> list[str]:
-    return [_name_for(viewer, campaign) for campaign in row.campaign_set.order_by("name")]
+    return [name_for(viewer, campaign) for campaign in row.campaign_set.order_by("name")]
 
 
-def _name_for(viewer: models.User | None, campaign: models.Campaign) -> str:
+def name_for(viewer: models.User | None, campaign: models.Campaign) -> str:
     known = not viewer or viewer.is_superuser or campaign.memberships.filter(user=viewer).exists()
     return campaign.name if known else "another GM’s campaign"
 

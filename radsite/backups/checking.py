@@ -1,6 +1,5 @@
 """Unpacks a backup into a scratch folder, and refuses it unless all of it is sound."""
 
-import errno
 import hashlib
 import re
 import shutil
@@ -12,6 +11,7 @@ from zipfile import BadZipFile, ZipFile
 
 import msgspec
 
+from campaigns.failures import is_disk_full
 from radsite.backups.archive import APP, FORMAT, MANIFEST, VERSION, Header, Manifest, is_newer
 from radsite.data_folder import DATABASE, KEY, PICTURES
 
@@ -39,7 +39,7 @@ def unpack(source: Path, folder: Path) -> None:
     except (zlib.error, EOFError, RuntimeError, ValueError, sqlite3.DatabaseError) as error:
         raise UnusableError(f"is damaged ({error})") from None
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if is_disk_full(error):
             raise UnusableError("cannot be unpacked, because the disk is full") from None
         raise UnusableError(f"cannot be read ({error.strerror or error})") from None
 
