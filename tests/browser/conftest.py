@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from tests.browser.gate import Gate
 from tests.browser.visitor import DESKTOP, Visitor
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -22,8 +23,15 @@ def browser_type_launch_args(chromium):
     return {"executable_path": chromium, "args": quiet}
 
 
+@pytest.fixture(scope="session")
+def gate(live_server):
+    server = live_server.thread.httpd
+    server.set_app(Gate(server.get_app()))
+    return server.get_app()
+
+
 @pytest.fixture
-def visit(browser, live_server, built_ins):
+def visit(browser, live_server, gate, built_ins):
     """Opens a browser of its own for each person. Any console error fails the test."""
     visitors = []
 
@@ -32,7 +40,9 @@ def visit(browser, live_server, built_ins):
         visitors.append(Visitor(context, live_server.url, user))
         return visitors[-1]
 
+    gate.open()
     yield open_browser
     for visitor in visitors:
         visitor.page.context.close()
+    gate.close()
     assert [error for visitor in visitors for error in visitor.errors] == []
