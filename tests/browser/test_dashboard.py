@@ -68,6 +68,18 @@ def test_log_stays_on_a_phones_screen_through_its_three_taps(visit, fifth):
     expect(gm.page.get_by_role("button", name="Log", exact=True)).to_be_in_viewport(ratio=1)
 
 
+def test_a_newer_choice_quietly_replaces_a_preview_still_on_its_way(visit, fifth):
+    gm = visit(fifth.gm)
+    gm.page.goto(fifth.url("dashboard"))
+    gm.page.route("**/do/expose/*", lambda never_answered: None, times=1)
+    with gm.page.expect_request("**/do/expose/*"):
+        gm.page.get_by_label("Heavily irradiated").check()
+    with gm.page.expect_event("requestfailed"):
+        gm.page.get_by_label("10 minutes").check()
+    expect(gm.page.locator(".preview")).to_contain_text("10 minutes")
+    expect(gm.notice).to_be_empty()
+
+
 def test_a_clock_button_keeps_the_focus(visit, ground_zero):
     gm = visit(ground_zero.gm)
     gm.page.goto(ground_zero.url("dashboard"))

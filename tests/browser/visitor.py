@@ -20,6 +20,8 @@ class Visitor:
         self.errors = []
         # A refusal is an ordinary answer, which Chromium logs all the same.
         self.expected = ["status of 422"]
+        # htmx logs these when a newer preview replaces one. A real failure adds a third line.
+        self.expected += ["htmx:afterRequest", "htmx:sendAbort"]
         self.page = context.new_page()
         self.page.set_default_timeout(10_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -61,7 +63,7 @@ class Visitor:
             lost.append(route.fetch() if reaches_server else None)
             return route.abort()
 
-        self.expected += ["ERR_FAILED", "htmx:afterRequest", "htmx:sendError"]
+        self.expected += ["ERR_FAILED", "htmx:sendError"]
         self.page.route("**/do/**", intercept)
 
     def settle(self):
