@@ -8,8 +8,8 @@ from django.conf import settings
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from radsite.backups.archive import APP, is_newer, stamp
-from radsite.backups.writing import back_up
+from radsite.backups.archive import APP, is_newer
+from radsite.backups.writing import back_up, dated_file
 from radsite.locks import turn
 
 ADVISORY_LOCK = int.from_bytes(b"radsite")
@@ -28,7 +28,7 @@ def upgrading() -> Iterator[None]:
         elif applied and pending and connection.vendor == "sqlite":
             folder = settings.DATA_DIR / "backups"
             folder.mkdir(exist_ok=True)
-            print(f"Backed up to {back_up(folder / f'before-upgrade-{stamp()}.zip')}")
+            print(f"Backed up to {back_up(dated_file(folder, 'before-upgrade'))}")
         yield
 
 

@@ -34,10 +34,20 @@ def back_up(target: Path) -> Path:
     return target
 
 
+def dated_file(folder: Path, label: str) -> Path:
+    """A name not yet taken, since a quick restart can back up twice within a second."""
+    stem = f"{label}-{stamp()}"
+    path, number = folder / f"{stem}.zip", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}_{number}.zip"
+    return path
+
+
 def _new_file(target: Path) -> Path:
     target = target.resolve()
     if target.is_dir():
-        target /= f"radsite-backup-{stamp()}.zip"
+        target = dated_file(target, "radsite-backup")
     if target.exists():
         sys.exit(f"{target} already exists. Choose another name.")
     if not target.parent.is_dir():

@@ -1,5 +1,6 @@
 import hashlib
 import json
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -126,6 +127,27 @@ def test_a_lost_picture_is_named_and_the_rest_backed_up(data, in_process, tmp_pa
 def test_a_backup_overwrites_nothing(played, in_process):
     with pytest.raises(SystemExit, match="already exists"):
         writing.back_up(played.archive)
+
+
+def test_backups_made_within_one_second_get_names_of_their_own(in_process, tmp_path, monkeypatch):
+    monkeypatch.setattr(writing, "stamp", lambda: "20260301-210000")
+    assert [writing.back_up(tmp_path).name for _ in range(3)] == [
+        "radsite-backup-20260301-210000.zip",
+        "radsite-backup-20260301-210000_2.zip",
+        "radsite-backup-20260301-210000_3.zip",
+    ]
+
+
+def test_an_upgrade_is_not_stopped_by_a_backup_of_the_same_second(data):
+    assert finished(data, "manage", "migrate", "axes", "zero").code == 0
+    (data / "backups").mkdir()
+    now = datetime.now(UTC)
+    moments = [now + timedelta(seconds=second) for second in range(300)]
+    for moment in moments:
+        (data / f"backups/before-upgrade-{moment:%Y%m%d-%H%M%S}.zip").touch()
+    assert finished(data, "manage", "migrate").code == 0
+    written = [path.name for path in data.glob("backups/*") if path.stat().st_size]
+    assert [name.endswith("_2.zip") for name in written] == [True]
 
 
 def test_an_upgrade_backs_up_before_it_migrates(data, tmp_path):
