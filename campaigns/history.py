@@ -6,7 +6,7 @@ from django.db.models import F, Q, QuerySet
 
 from campaigns import models
 from campaigns.prepared import Prepared, columns_of
-from rules.cup import D20S
+from rules.dice.cup import D20S
 
 ENTRIES_A_PAGE = 10
 EVENTS_AN_ENTRY = 40

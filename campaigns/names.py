@@ -3,7 +3,7 @@ import unicodedata
 from collections.abc import Container
 from itertools import count
 
-from rules.validation import LONGEST_NAME
+from rules.homebrew.validation import LONGEST_NAME
 
 
 def name_apart(name: str, word: str, taken: Container[str]) -> str:

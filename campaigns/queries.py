@@ -12,12 +12,12 @@ from campaigns.history import ENTRY_COLUMNS, newest_events
 from campaigns.namesakes import labelled
 from campaigns.prepared import Prepared, columns_of
 from rules.actions import Action
-from rules.cup import D20S, Ask, Test
-from rules.patch import Patch, patched
-from rules.places import Map, Zone
+from rules.dice.cup import D20S, Ask, Test
+from rules.engine.patch import Patch, patched
+from rules.engine.state import CampaignState, Character, World
 from rules.ruleset import Ruleset
-from rules.state import Character, Table, World
-from rules.surroundings import Surroundings
+from rules.space.places import Map, Zone
+from rules.space.surroundings import Surroundings
 
 CAMPAIGN_COLUMNS = (*columns_of(models.Campaign), "ruleset__mechanic", "ruleset__version_id")
 _CAMPAIGN = Prepared(lambda key: models.Campaign.objects.filter(pk=key), *CAMPAIGN_COLUMNS)
@@ -76,11 +76,11 @@ def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
 
 
 def world_of(campaign: models.Campaign) -> World:
-    table = msgspec.convert(campaign.state | {"clock": campaign.clock}, Table)
+    state = msgspec.convert(campaign.state | {"clock": campaign.clock}, CampaignState)
     characters = [_CHARACTER.decode(state) for (state,) in _STATES.rows(campaign.pk)]
     maps, zones = _places(campaign.pk, campaign.places_stamp) if campaign.places_stamp else ({}, {})
     return World(
-        table, {character.id: character for character in characters}, dict(maps), dict(zones)
+        state, {character.id: character for character in characters}, dict(maps), dict(zones)
     )
 
 
@@ -167,7 +167,7 @@ class Scene:
 
     @property
     def clock(self) -> int:
-        return self.world.table.clock
+        return self.world.campaign.clock
 
     @cached_property
     def rows(self) -> dict[str, models.Character]:

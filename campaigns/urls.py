@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from campaigns.views import accounts, campaigns, dashboard, home, maps, player_map, sheet, waiting
+from campaigns.views import accounts, campaigns, dashboard, home, maps, sheet, sheet_map, waiting
 
 _MAP = "c/<slug:campaign_id>/map/<slug:map_id>/"
 
@@ -11,10 +11,10 @@ urlpatterns = [
     path("c/<slug:campaign_id>/poll/", dashboard.poll, name="poll"),
     path("c/<slug:campaign_id>/do/<slug:slug>/", dashboard.tool, name="tool"),
     path("c/<slug:campaign_id>/journal/<slug:entry_id>/", dashboard.entry, name="entry"),
-    path("c/<slug:campaign_id>/rules/", campaigns.rules, name="rules"),
+    path("c/<slug:campaign_id>/rules/", campaigns.rulebook, name="rules"),
     path("c/<slug:campaign_id>/recap/", campaigns.recap, name="recap"),
     path("c/<slug:campaign_id>/settings/", campaigns.settings, name="settings"),
-    path("c/<slug:campaign_id>/ruleset/", campaigns.move, name="move"),
+    path("c/<slug:campaign_id>/ruleset/", campaigns.ruleset_change, name="ruleset-change"),
     path("c/<slug:campaign_id>/waiting/", waiting.waiting, name="waiting"),
     path("c/<slug:campaign_id>/maps/", maps.maps, name="maps"),
     path(_MAP, dashboard.dashboard, name="map"),
@@ -23,8 +23,8 @@ urlpatterns = [
     path(f"{_MAP}picture/", maps.replace_picture, name="replace-picture"),
     path(f"{_MAP}delete/", maps.delete, name="delete-map"),
     path("picture/<slug:map_id>/<slug:version>/", maps.picture, name="picture"),
-    path("sheet/<slug:character_id>/map/", player_map.page, name="sheet-map"),
-    path("sheet/<slug:character_id>/map/poll/", player_map.poll, name="sheet-map-poll"),
+    path("sheet/<slug:character_id>/map/", sheet_map.page, name="sheet-map"),
+    path("sheet/<slug:character_id>/map/poll/", sheet_map.poll, name="sheet-map-poll"),
     path("sheet/<slug:character_id>/", sheet.sheet, name="sheet"),
     path("sheet/<slug:character_id>/poll/", sheet.poll, name="sheet-poll"),
     path("sheet/<slug:character_id>/do/<slug:slug>/", sheet.act, name="sheet-act"),

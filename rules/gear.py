@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct, structs
 
-from rules.clock import HOUR
-from rules.cup import Test
-from rules.dice import parse_dice
-from rules.durations import parse_duration
+from rules.dice.cup import Test
+from rules.dice.expressions import parse_dice
 from rules.errors import RuleError
 from rules.ruleset import Mechanic
+from rules.units.clock import HOUR
+from rules.units.durations import parse_duration
 
 ONLY_FOR: dict[Mechanic, tuple[str, ...]] = {
     "disease": ("cures", "cure_delay", "heals_damage", "heals_drain", "heals_creep"),
@@ -18,7 +18,7 @@ ONLY_FOR: dict[Mechanic, tuple[str, ...]] = {
 """The fields that only one mechanic reads."""
 
 
-class Gear(Struct, frozen=True, omit_defaults=True):
+class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     description: str = ""
     """Markdown."""
@@ -53,7 +53,7 @@ class Gear(Struct, frozen=True, omit_defaults=True):
         return bool(self.levels or self.cures or heals)
 
 
-class Item(Struct, omit_defaults=True):
+class Item(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Gear that a character has."""
 
     key: str

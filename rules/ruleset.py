@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.clock import HOUR
+from rules.units.clock import HOUR
 
 Mechanic = Literal["disease", "exhaustion"]
 TONES = 6

@@ -12,9 +12,9 @@ from rules.actions.casting import Cast
 from rules.actions.gear import GiveGear
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, Spend, Wait
-from rules.cup import Roll
-from rules.places import March
-from rules.state import Sheet, Table, World
+from rules.dice.cup import Roll
+from rules.engine.state import CampaignState, StatBlock, World
+from rules.space.places import March
 
 
 def scene_of(campaign):
@@ -25,8 +25,10 @@ def played_example(gm, ruleset):
     """With a walk, a running spell and homebrew gear. Ground Zero ends on an undone entry, and
     the other on an owed save."""
     campaign = load_example(gm, ruleset)
-    sheet, mechanic = campaign.map_set.get(), campaign.ruleset.mechanic
-    Image.new("RGB", (16, round(16 * sheet.aspect)), "tan").save(pictures.path_of(sheet.picture))
+    game_map, mechanic = campaign.map_set.get(), campaign.ruleset.mechanic
+    Image.new("RGB", (16, round(16 * game_map.aspect)), "tan").save(
+        pictures.path_of(game_map.picture)
+    )
 
     def do(action):
         return play.perform(Submission(campaign.pk, gm, roller=lambda *roll: roll[2]), action)
@@ -39,10 +41,10 @@ def played_example(gm, ruleset):
     campaign.character_set.get(pk=second.id).spells.add(ward)
     do(GiveGear((first.id,), cloak.pk, carried(cloak)))
     x, y = first.place.at
-    do(Spend((Group((first.id,), march=March(sheet.pk, ((x, y), (x + 10, y)), 30)),)))
+    do(Spend((Group((first.id,), march=March(game_map.pk, ((x, y), (x + 10, y)), 30)),)))
     do(Cast(models.random_id(), ward.rules, second.id, 1))
     if mechanic == "disease":
-        entry = do(AddCharacter(models.random_id(), Sheet("Stray")))
+        entry = do(AddCharacter(models.random_id(), StatBlock("Stray")))
         play.undo(Submission(campaign.pk, gm), entry.pk)
     else:
         models.Campaign.objects.filter(pk=campaign.pk).update(dice="gm")
@@ -61,7 +63,7 @@ def undo_and_redo_all(campaign):
     world, cursor = start.world, start.campaign.cursor
     while entry := scene_of(campaign).last_entry:
         play.undo(Submission(campaign.pk), entry.pk)
-    assert scene_of(campaign).world == World(Table())
+    assert scene_of(campaign).world == World(CampaignState())
     for _ in range(cursor):
         play.redo(Submission(campaign.pk), scene_of(campaign).undone_entry.pk)
     assert scene_of(campaign).world == world

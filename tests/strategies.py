@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from rules.actions.health import Hit, Treat
 from rules.actions.roster import SetPresence
 from rules.actions.time import Group, Spend, Wait
-from rules.clock import DAY, NIGHT
-from rules.library import BUILT_IN, built_in
-from rules.state import Options, Sheet
+from rules.engine.state import Options, StatBlock
+from rules.homebrew.library import BUILT_IN, built_in
+from rules.units.clock import DAY, NIGHT
 
 RULES = {key: built_in(key) for key in BUILT_IN}
 NAMES = ("a", "b", "c")
@@ -21,7 +21,7 @@ options = st.builds(
 sheets = st.tuples(
     *(
         st.builds(
-            Sheet,
+            StatBlock,
             name=st.just(name),
             con=st.integers(8, 30),
             save=st.integers(0, 14),

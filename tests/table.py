@@ -18,8 +18,8 @@ from campaigns.services.store import Submission, fair_roll
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, Spend
-from rules.places import Map, Place, Zone
-from rules.state import Sheet
+from rules.engine.state import StatBlock
+from rules.space.places import Map, Place, Zone
 
 PASSWORD = "lead-lined-42"
 HTMX = {"HX-Request": "true"}
@@ -74,9 +74,9 @@ class Table:
     def do(self, action, **faces):
         return play.perform(self.submission(**faces), action)
 
-    def add(self, name, player=None, **sheet):
+    def add(self, name, player=None, **stats):
         self.ids[name] = models.random_id()
-        self.do(AddCharacter(self.ids[name], Sheet(name, **sheet)))
+        self.do(AddCharacter(self.ids[name], StatBlock(name, **stats)))
         if player:
             assign_player(self.id, self.ids[name], player)
 

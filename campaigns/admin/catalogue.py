@@ -19,7 +19,7 @@ from campaigns.models import Gear, Spell, User
 from campaigns.presenters.catalogue import card, gear_summary
 from campaigns.presenters.phrases import listed
 from campaigns.services import catalogue
-from rules.spells import duration_warning
+from rules.spells.spell import duration_warning
 
 
 def _as_known_to(user: User, names: list[str]) -> list[str]:
@@ -50,8 +50,8 @@ class EffectFilter(admin.SimpleListFilter):
         return queryset.filter(effect=self.value()) if self.value() else queryset
 
 
-class ListingAdmin(ToldApart[Any], LimitedSearch[Any], ExplainedDeletion[Any]):
-    change_form_template = "admin/campaigns/listing/edit.html"
+class CatalogueItemAdmin(ToldApart[Any], LimitedSearch[Any], ExplainedDeletion[Any]):
+    change_form_template = "admin/campaigns/catalogue/edit.html"
     actions = ("copy_selected",)
     show_facets = admin.ShowFacets.NEVER
 
@@ -109,7 +109,7 @@ class ListingAdmin(ToldApart[Any], LimitedSearch[Any], ExplainedDeletion[Any]):
             return super().change_view(request, object_id, form_url, extra_context)
         context = {"opts": self.opts, "title": row.name, "original": row, "card": card(row)}
         context |= self.admin_site.each_context(request)
-        return TemplateResponse(request, "admin/campaigns/listing/read.html", context)
+        return TemplateResponse(request, "admin/campaigns/catalogue/read.html", context)
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
@@ -153,7 +153,7 @@ def _section(title: str | None, fields: str) -> Any:
     return title, {"fields": fields.split()}
 
 
-class SpellAdmin(ListingAdmin):
+class SpellAdmin(CatalogueItemAdmin):
     form = SpellForm
     list_display = ("label", "level", "school", "does", "sickness", "kind", "ticked_in")
     list_filter = (KindFilter, "mechanic", EffectFilter, "level", "school")
@@ -182,7 +182,7 @@ class SpellAdmin(ListingAdmin):
         return EFFECTS[row.effect]
 
 
-class GearAdmin(ListingAdmin):
+class GearAdmin(CatalogueItemAdmin):
     form = GearForm
     list_display = ("label", "does", "doses", "sickness", "kind", "ticked_in")
     list_filter = (KindFilter, "mechanic")

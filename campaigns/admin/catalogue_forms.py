@@ -8,7 +8,7 @@ from campaigns.forms.catalogue import LEVELS
 from campaigns.forms.editing import EditForm
 from campaigns.models import Gear, Spell
 from campaigns.services.catalogue import UNREAD_BY_EFFECT, UNREAD_BY_MECHANIC, problems
-from rules.library import BUILT_IN, built_in
+from rules.homebrew.library import BUILT_IN, built_in
 
 EFFECTS = {
     "text": "Text only",
@@ -80,7 +80,7 @@ def ranks(lead: str = "") -> list[tuple[int, str]]:
     return [(rank, lead + " / ".join(both)) for rank, both in names.items()]
 
 
-class ListingForm(EditForm, forms.ModelForm[Any]):
+class CatalogueItemForm(EditForm, forms.ModelForm[Any]):
     switch: ClassVar[str]
     unread: ClassVar[dict[str, set[str]]]
 
@@ -123,7 +123,7 @@ class ListingForm(EditForm, forms.ModelForm[Any]):
         return row
 
 
-class SpellForm(ListingForm):
+class SpellForm(CatalogueItemForm):
     switch, unread = "effect", UNREAD_BY_EFFECT
 
     level = forms.TypedChoiceField(choices=LEVELS, coerce=int, empty_value=None, initial=1)
@@ -137,7 +137,7 @@ class SpellForm(ListingForm):
     )
 
 
-class GearForm(ListingForm):
+class GearForm(CatalogueItemForm):
     switch, unread = "mechanic", UNREAD_BY_MECHANIC
 
     mechanic = forms.ChoiceField(

@@ -14,7 +14,7 @@ FORMATS = {"json": "JSON", "md": "Markdown", "xlsx": "xlsx"}
 
 def download(ruleset: models.Ruleset, viewer: models.User, extension: str) -> FileResponse:
     """With the built-in spells and gear of its mechanic, and the viewer's own."""
-    from rules import exporting  # noqa: PLC0415 (large, and seldom used)
+    from rules.homebrew import exporting  # noqa: PLC0415 (large, and seldom used)
 
     if extension not in FORMATS:
         raise Http404

@@ -22,10 +22,10 @@ from campaigns.services.arrivals import Arrival, compare
 from campaigns.services.importing import checked_cargo, ruleset_arrivals, save_import
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.importing.found import Found, borrow_severities
-from rules.importing.text import LARGEST_FILE
+from rules.homebrew.importing.found import Found, borrow_severities
+from rules.homebrew.importing.text import LARGEST_FILE
 from rules.ruleset import Mechanic, Ruleset
-from rules.spells import Spell
+from rules.spells.spell import Spell
 
 
 class Cargo(msgspec.Struct):
@@ -65,7 +65,7 @@ class SourceForm(forms.Form):
 
     def _read(self) -> Found:
         # Its readers are large, and most servers never use them.
-        from rules.importing.tables import read_tables  # noqa: PLC0415
+        from rules.homebrew.importing.tables import read_tables  # noqa: PLC0415
 
         text, upload, lender = (self.cleaned_data[name] for name in ("text", "file", "borrow"))
         if bool(text.strip()) == bool(upload):
@@ -123,9 +123,11 @@ class Importing(Editor):
         held = held_choices(self.choices, shown)
         return {
             "ruleset": grouped(shown[:1]),
-            "listings": grouped(shown[1:]),
+            "catalogue_items": grouped(shown[1:]),
             "held_for_ruleset": [pair for pair in held if pair[0].startswith("choice.0.")],
-            "held_for_listings": [pair for pair in held if not pair[0].startswith("choice.0.")],
+            "held_for_catalogue_items": [
+                pair for pair in held if not pair[0].startswith("choice.0.")
+            ],
         }
 
     def save(self, data: QueryDict, author: models.User) -> bool:
@@ -140,8 +142,8 @@ class Importing(Editor):
         return not self.form.problems
 
     def outcome(self) -> str:
-        ruleset, *listings = self.arrivals
-        others = f" Spells and gear: {tally(listings)}." if listings else ""
+        ruleset, *catalogue_items = self.arrivals
+        others = f" Spells and gear: {tally(catalogue_items)}." if catalogue_items else ""
         if ruleset.twin:
             return f"“{ruleset.twin}” is already here, and is identical.{others}"
         return f"Imported “{ruleset.to_store().name}”.{others}"

@@ -16,7 +16,7 @@ from campaigns.admin.importing import Importing, SourceForm
 from campaigns.admin.labelling import ToldApart
 from campaigns.admin.searching import LimitedSearch
 from campaigns.admin.visitors import known_campaigns, visitor
-from campaigns.forms.campaign import SampleForm
+from campaigns.forms.campaigns import SampleForm
 from campaigns.models import Ruleset
 from campaigns.namesakes import labels_of
 from campaigns.queries import rules_at

@@ -20,8 +20,8 @@ from campaigns.presenters.arrivals import grouped, lines, spells_imported
 from campaigns.services.arrivals import Arrival, compare
 from campaigns.services.importing import save_import, spell_arrivals
 from rules.errors import RuleError
-from rules.importing.spells import Offer, read_spells
-from rules.importing.text import LARGEST_FILE
+from rules.homebrew.importing.spells import Offer, read_spells
+from rules.homebrew.importing.text import LARGEST_FILE
 from rules.ruleset import Mechanic
 
 MOST_NOTES = 200

@@ -16,16 +16,16 @@ from campaigns.services.store import check_playable
 from rules.actions.casting import MOST_FOES, MOST_RUNNING, Cast
 from rules.actions.places import MOST_CORNERS, MOST_MAPS, MOST_ZONES
 from rules.actions.roster import MOST_CHARACTERS
-from rules.cup import Ask, Roll
-from rules.dice import parse_dice
+from rules.dice.cup import Ask, Roll
+from rules.dice.expressions import parse_dice
+from rules.engine.patch import Patch, patched
+from rules.engine.state import CampaignState, Character, World
 from rules.errors import RuleError
 from rules.gear import gear_problems
-from rules.patch import Patch, patched
-from rules.places import Zone
+from rules.homebrew.validation import problems
 from rules.ruleset import Ruleset
-from rules.spells import spell_problems
-from rules.state import Character, Table, World
-from rules.validation import problems
+from rules.space.places import Zone
+from rules.spells.spell import spell_problems
 
 LARGEST_SCORE = 10**6
 
@@ -44,7 +44,7 @@ def check_campaign(campaign: format.Campaign) -> None:
     require(campaign.settings.cursor <= campaign.entries, "It stands past its journal’s end.")
     known = {key for character in campaign.characters.values() for key in character.known}
     require(known <= campaign.spells.keys(), "A character knows a spell that is missing.")
-    drawn = sum(sheet.has_picture for sheet in campaign.maps.values())
+    drawn = sum(row.has_picture for row in campaign.maps.values())
     require(drawn <= format.MOST_PICTURES, f"It has over {format.MOST_PICTURES} pictures.")
     check_playable(campaign.world, campaign.rules)
 
@@ -54,7 +54,7 @@ class Retracing:
 
     def __init__(self, campaign: format.Campaign) -> None:
         self.campaign = campaign
-        self.world = World(Table())
+        self.world = World(CampaignState())
         self.number = 0
         self._check_arrival()
 
@@ -90,8 +90,12 @@ class Retracing:
 
 
 def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
-    characters, zones, spells = world.characters.values(), world.zones.values(), world.table.spells
-    require(world.table.clock >= 0, "Its clock is before the first day.")
+    characters, zones, spells = (
+        world.characters.values(),
+        world.zones.values(),
+        world.campaign.spells,
+    )
+    require(world.campaign.clock >= 0, "Its clock is before the first day.")
     for name, count, most in (
         ("characters", len(characters), MOST_CHARACTERS + MOST_FOES),
         ("maps", len(world.maps), MOST_MAPS),
@@ -107,8 +111,10 @@ def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
     maps |= {c.walk.map for c in characters if c.walk}
     require(maps <= {None, *world.maps}, "A token or zone is on a map that is missing.")
     require(all(spell.radius >= 0 for spell in spells), "A spell’s radius is below 0.")
-    for sheet in filter(None, changed.maps.values()):
-        require(min(sheet.width, sheet.height) >= 1 and sheet.grid > 0, "A map has no size.")
+    for game_map in filter(None, changed.maps.values()):
+        require(
+            min(game_map.width, game_map.height) >= 1 and game_map.grid > 0, "A map has no size."
+        )
     for zone in filter(None, changed.zones.values()):
         _check_zone(zone)
     for character in filter(None, changed.characters.values()):
@@ -124,13 +130,13 @@ def _check_zone(zone: Zone) -> None:
 
 
 def _check_character(one: Character, rules: Ruleset) -> None:
-    sheet = one.sheet
+    stats = one.stats
     scores = (
-        sheet.con, sheet.level or 0, sheet.speed or 0, sheet.creep_threshold or 0,
+        stats.con, stats.level or 0, stats.speed or 0, stats.creep_threshold or 0,
         one.damage, one.drain, one.creep, one.other_exhaustion, one.from_radiation,
         *(one.day.totals.values() if one.day else ()),
     )  # fmt: skip
-    in_range = min(scores) >= 0 and max(scores) <= LARGEST_SCORE and sheet.con
+    in_range = min(scores) >= 0 and max(scores) <= LARGEST_SCORE and stats.con
     require(in_range, "A character’s numbers are out of range.")
     keys = [timer.severity for timer in (one.sickness, *one.pending) if timer]
     keys += [one.stay.level] if one.stay else []

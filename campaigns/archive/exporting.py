@@ -50,11 +50,11 @@ def _campaign(campaign: models.Campaign, drawn: set[str]) -> Record:
     known = models.Spell.objects.filter(casters__campaign=campaign)
     return {
         "settings": _columns(campaign, format.Settings),
-        "table": world.table,
+        "table": world.campaign,
         "version": campaign.ruleset.version_id,
         "versions": _versions(campaign),
-        "spells": _listings(campaign.spells.all(), known),
-        "gear": _listings(campaign.gear.all(), models.Gear.objects.filter(pk__in=held)),
+        "spells": _items(campaign.spells.all(), known),
+        "gear": _items(campaign.gear.all(), models.Gear.objects.filter(pk__in=held)),
         "characters": {
             row.pk: _columns(row, format.Character, known=[s.pk for s in row.spells.all()])
             for row in campaign.character_set.prefetch_related("spells")
@@ -82,9 +82,9 @@ def _versions(campaign: models.Campaign) -> Record:
     }
 
 
-def _listings(ticked: QuerySet[Any], in_use: QuerySet[Any]) -> Record:
+def _items(ticked: QuerySet[Any], in_use: QuerySet[Any]) -> Record:
     return {
-        row.pk: _columns(row, format.Listing, ticked=rows is ticked)
+        row.pk: _columns(row, format.CatalogueItem, ticked=rows is ticked)
         for rows in (in_use, ticked)
         for row in rows
     }

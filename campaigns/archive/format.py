@@ -2,18 +2,19 @@
 
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
-from rules import places, ruleset
+from rules import ruleset
 from rules.actions import Action
-from rules.cup import Ask, Roll, Typed
-from rules.gear import Gear
-from rules.patch import Patch
-from rules.spells import Spell
+from rules.dice.cup import Ask, Roll, Typed
+from rules.engine.patch import Patch
+from rules.engine.state import CampaignState, World
 
 # From Python 3.14, a field called “state” would hide a module of that name in its class.
-from rules.state import Character as CharacterState
-from rules.state import Table, World
+from rules.engine.state import Character as CharacterState
+from rules.gear import Gear
+from rules.space import places
+from rules.spells.spell import Spell
 
 FORMAT = "radsite-campaign"
 VERSION = 2
@@ -59,7 +60,7 @@ class Version(Struct):
     """Whether it is a version of the ruleset that the campaign now plays."""
 
 
-class Listing(Struct, Generic[Rules]):
+class CatalogueItem(Struct, Generic[Rules]):
     rules: Rules
     built_in: str | None
     ticked: bool
@@ -93,11 +94,11 @@ class Zone(Struct):
 
 class Campaign(Struct):
     settings: Settings
-    table: Table
+    campaign: CampaignState = field(name="table")
     version: Id
     versions: dict[Id, Version]
-    spells: dict[Id, Listing[Spell]]
-    gear: dict[Id, Listing[Gear]]
+    spells: dict[Id, CatalogueItem[Spell]]
+    gear: dict[Id, CatalogueItem[Gear]]
     characters: dict[Id, Character]
     maps: dict[Id, Map]
     zones: dict[Id, Zone]
@@ -110,7 +111,7 @@ class Campaign(Struct):
     @property
     def world(self) -> World:
         return World(
-            self.table,
+            self.campaign,
             {key: row.state for key, row in self.characters.items() if row.state},
             {key: row.state for key, row in self.maps.items() if row.state},
             {key: row.state for key, row in self.zones.items() if row.state},

@@ -9,7 +9,7 @@ from campaigns.queries import rules_at
 from campaigns.services import importing
 from campaigns.services.arrivals import Arrival, Content, compare, content_of, keep_both
 from rules.errors import RuleError
-from rules.importing.spells_fields import limit_namesakes
+from rules.homebrew.importing.spells_fields import limit_namesakes
 
 
 class Homebrew:

@@ -12,14 +12,14 @@ from campaigns.archive import format
 from campaigns.archive.checking import Retracing, check_campaign
 from campaigns.archive.homebrew import Homebrew
 from campaigns.archive.reading import Archive, DamageError, blaming
-from campaigns.archive.rehearsal import rehearse
 from campaigns.archive.renaming import Renamer
 from campaigns.archive.spool import Spool, spooling
+from campaigns.archive.trying_out import try_out
 from campaigns.names import name_apart
 from campaigns.services.arrivals import Arrival, Decide, accept
 from campaigns.services.store import keep_receipt, write
 from campaigns.upgrades import upgrade_campaign, upgrade_entry
-from rules.patch import Patch
+from rules.engine.patch import Patch
 
 Warn = Callable[[str], object]
 
@@ -45,7 +45,9 @@ class _Import:
         with blaming(format.CAMPAIGN):
             self.renamer.gear = {key: one.row_id for key, one in self.homebrew.gear.items()}
             self.given = msgspec.convert(self.renamer.within(record), format.Campaign)
-        self.drawn = {key: sheet for key, sheet in original.maps.items() if sheet.has_picture}
+        self.drawn = {
+            key: game_map for key, game_map in original.maps.items() if game_map.has_picture
+        }
         self.campaign = models.Campaign(
             ruleset_id=self.homebrew.ruleset.row_id,
             places_stamp=models.random_id(),
@@ -67,7 +69,7 @@ class _Import:
                 self._save_places(stored)
                 spool.save()
                 with blaming("the game as it stands"):
-                    rehearse(self.campaign)
+                    try_out(self.campaign)
             on_failure.pop_all()
         return self.campaign
 
@@ -76,9 +78,9 @@ class _Import:
         try:
             return self.archive.store_picture(map_id)
         except DamageError:
-            sheet = self.drawn[map_id].state
-            if sheet:
-                warn(f"The picture of {sheet.name} is damaged. Upload it again under Maps.")
+            game_map = self.drawn[map_id].state
+            if game_map:
+                warn(f"The picture of {game_map.name} is damaged. Upload it again under Maps.")
             return ""
 
     def _read_journal(self, spool: Spool) -> None:
@@ -106,7 +108,7 @@ class _Import:
         if campaign.name in taken:
             campaign.name = name_apart(campaign.name, "imported", taken)
         homebrew.save()
-        write(campaign, Patch(given.table))
+        write(campaign, Patch(given.campaign))
         campaign.save(force_insert=True)
         campaign.memberships.create(user=self.gm, role=models.Membership.Role.GM)
         campaign.spells.set(_row_ids(homebrew.spells, _ticked(given.spells)))
@@ -144,8 +146,8 @@ class _Import:
         )
 
 
-def _ticked(listings: Mapping[str, format.Listing[Any]]) -> list[str]:
-    return [key for key, listing in listings.items() if listing.ticked]
+def _ticked(items: Mapping[str, format.CatalogueItem[Any]]) -> list[str]:
+    return [key for key, item in items.items() if item.ticked]
 
 
 def _row_ids(arrivals: dict[str, Arrival], keys: list[str]) -> set[Any]:

@@ -27,7 +27,7 @@ class Spool:
 
     def add(self, entry: format.Entry, **columns: object) -> None:
         row: Row = {"id": models.random_id(), "event_count": len(entry.events), "played": 0}
-        row |= columns | {"ended": entry.after.table.clock, "left": entry.after.table.left}
+        row |= columns | {"ended": entry.after.campaign.clock, "left": entry.after.campaign.left}
         row |= {name: getattr(entry, name) for name in _PLAIN_COLUMNS}
         row |= {name: as_json(getattr(entry, name)) for name in _JSON_COLUMNS}
         events = [_event_row(row["id"], *pair) for pair in enumerate(entry.events)]

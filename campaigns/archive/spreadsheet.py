@@ -9,7 +9,7 @@ from campaigns import history, queries
 from campaigns.archive.journal import with_events
 from campaigns.presenters.journal import entry_title, name_in, working
 from campaigns.presenters.phrases import plain
-from rules.clock import format_clock
+from rules.units.clock import format_clock
 
 HEADER = (
     "Entry", "Game time", "Action", "Character", "Kind", "Working", "Con", "Creep", "Exhaustion",

@@ -12,15 +12,15 @@ from django.http import QueryDict
 from campaigns.models import random_id
 from campaigns.presenters import cautions, odds
 from campaigns.presenters.maps import Shape
-from campaigns.presenters.outlook import Row
+from campaigns.presenters.previews import Row
 from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions import Action
+from rules.engine.rehearsal import Rehearsal, rehearse
+from rules.engine.state import Character
 from rules.errors import RuleError
-from rules.preview import Rehearsal, rehearse
 from rules.ruleset import Ruleset
-from rules.state import Character
 
 NOT_HERE = "That character is not in this campaign, or can no longer take part."
 NOT_ON_OFFER = "That choice is no longer on offer. Choose again."
@@ -97,7 +97,7 @@ class Command(forms.Form):
         has_plans = any(character.plan for character in scene.world.everyone)
         if not self.trial() or not has_plans or scene.owed:
             return []
-        rounds = self.rehearsal.world.table.clock - scene.clock
+        rounds = self.rehearsal.world.campaign.clock - scene.clock
         upsets = cautions.upsets(scene, self.rehearsal.events)
         return upsets + cautions.meanwhile(scene, self.rehearsal, rounds)
 

@@ -13,17 +13,17 @@ from campaigns.forms.fields import PointsField, WholeNumberField
 from campaigns.namesakes import labelled
 from campaigns.presenters import casting, cautions, odds
 from campaigns.presenters.maps import Shape, circle
-from campaigns.presenters.outlook import outlook
 from campaigns.presenters.phrases import listed
+from campaigns.presenters.previews import exposure_preview
 from campaigns.queries import Scene
 from campaigns.services import spells
 from campaigns.services.store import Submission
 from rules.actions.casting import Cast, Foes
-from rules.distances import format_distance
+from rules.engine.state import Character, StatBlock
 from rules.errors import RuleError
-from rules.places import Map, Place, Point
-from rules.spells import HIGHEST_SLOT, Spell
-from rules.state import Character, Sheet
+from rules.space.places import Map, Place, Point
+from rules.spells.spell import HIGHEST_SLOT, Spell
+from rules.units.distances import format_distance
 
 ENEMY = "enemy"
 FOE = ("foe_name", "foe_count", "foe_ac", "foe_save")
@@ -87,8 +87,8 @@ class CastForm(Tool):
             ("Known", [s for s in offered if s[0] in known]),
             ("Others", [s for s in offered if s[0] not in known]),
         ]
-        listing = [group for group in groups if group[1]] if known else offered
-        self.fields["spell"].choices = [("", "Choose…"), *listing]  # type: ignore[attr-defined]
+        choices = [group for group in groups if group[1]] if known else offered
+        self.fields["spell"].choices = [("", "Choose…"), *choices]  # type: ignore[attr-defined]
 
     @cached_property
     def chosen(self) -> Spell | None:
@@ -109,11 +109,11 @@ class CastForm(Tool):
             usual = self.scene.rules.area_level(spell.strength).name
             set_choices(self, "level", [("", f"As the spell: {usual}"), *levels])
             self.fields["level"].label = "Level"
-        sheet = self.casting.sheet if self.casting else Sheet("")
+        stats = self.casting.stats if self.casting else StatBlock("")
         usual_values = {
             "slot": spell and spell.level,
-            "dc": sheet.spell_dc,
-            "attack": sheet.spell_attack,
+            "dc": stats.spell_dc,
+            "attack": stats.spell_attack,
         }
         for name, value in usual_values.items():
             self.fields[name].widget.attrs["placeholder"] = "" if value is None else str(value)
@@ -197,8 +197,8 @@ class CastForm(Tool):
     def action(self) -> Cast:
         values, spell, area, stage = self.cleaned_data, self.chosen, self._area(), self._stage
         assert spell
-        sheet = self.casting.sheet if self.casting else Sheet("")
-        attack = sheet.spell_attack if values.get("attack") is None else values["attack"]
+        stats = self.casting.stats if self.casting else StatBlock("")
+        attack = stats.spell_attack if values.get("attack") is None else values["attack"]
         if attack is None and spell.effect == "attack":
             raise RuleError("Type the attack bonus.", "attack")
         return Cast(
@@ -208,7 +208,7 @@ class CastForm(Tool):
             spell.level if values["slot"] is None else values["slot"],
             tuple(values.get("who", ())),
             self._foes(),
-            dc=values.get("dc") or sheet.spell_dc,
+            dc=values.get("dc") or stats.spell_dc,
             attack=attack or 0,
             ac=values.get("ac"),
             source=values.get("source") or None,
@@ -222,7 +222,7 @@ class CastForm(Tool):
         if not name and (number or ac or save):
             raise RuleError("Give the foe a name.", "foe_name")
         ids = tuple(models.random_id() for _ in range(number or 1))
-        return Foes(ids, Sheet(name, save=save or 0, ac=ac)) if name else None
+        return Foes(ids, StatBlock(name, save=save or 0, ac=ac)) if name else None
 
     def submit(self, submission: Submission) -> None:
         spells.cast(submission, self.action(), self.cleaned_data["spell"])
@@ -233,7 +233,7 @@ class CastForm(Tool):
         if cast.spell.effect == "shield":
             rows += casting.shielded(self.scene, self.rehearsal)
         if cast.rounds:
-            rows += outlook(self.scene, self.rehearsal)
+            rows += exposure_preview(self.scene, self.rehearsal)
         return Preview(rows, self._out_of_range(cast), casting.in_brief(cast))
 
     def cautions(self) -> list[str]:
@@ -249,7 +249,7 @@ class CastForm(Tool):
         if not cast.spell.strikes:
             return {"report": odds.report(self.scene, cast, ())} if cast.rounds else {}
         foes = (
-            {key: Character(key, 0, cast.foes.sheet) for key in cast.foes.ids[:1]}
+            {key: Character(key, 0, cast.foes.stats) for key in cast.foes.ids[:1]}
             if cast.foes
             else {}
         )
@@ -257,15 +257,15 @@ class CastForm(Tool):
         return {"report": odds.report(self.scene, cast, [*cast.targets, *foes], world)}
 
     def _out_of_range(self, cast: Cast) -> list[str]:
-        here, reach, sheet = self._caster_at(), cast.spell.reach, self._stage
-        if not here or not reach or not sheet:
+        here, reach, stage = self._caster_at(), cast.spell.reach, self._stage
+        if not here or not reach or not stage:
             return []
         aims = {c.name: at for c, at in self._tokens() if c.id in cast.targets}
         source = self.scene.world.zones.get(cast.source or "")
-        if source and source.centre and source.map == sheet.id:
+        if source and source.centre and source.map == stage.id:
             aims[source.name] = source.centre
         aims = {"That spot": cast.at.at} if cast.at else aims
         far = [name for name, at in aims.items() if math.dist(here, at) > reach]
-        return [f"{listed(far)}: beyond the range of {format_distance(reach, sheet.unit)}."] * bool(
+        return [f"{listed(far)}: beyond the range of {format_distance(reach, stage.unit)}."] * bool(
             far
         )

@@ -8,7 +8,7 @@ from campaigns.forms.editing import EditForm
 from campaigns.models import Campaign, Gear, Spell
 from campaigns.presenters.catalogue import level_name
 from campaigns.services.catalogue import available
-from rules.spells import HIGHEST_SLOT
+from rules.spells.spell import HIGHEST_SLOT
 
 LEVELS = [(level, level_name(level)) for level in range(HIGHEST_SLOT + 1)]
 _GONE = "Something that you ticked is no longer on offer. Check the list and save again."

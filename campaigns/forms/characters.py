@@ -12,8 +12,8 @@ from campaigns.models import random_id
 from campaigns.presenters.phrases import save_name
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.roster import AddCharacter, EditSheet, SetPresence
-from rules.state import Sheet
+from rules.actions.roster import AddCharacter, EditStats, SetPresence
+from rules.engine.state import StatBlock
 
 ESSENTIALS = ("name", "con", "save")
 _EXTRAS = {
@@ -57,12 +57,13 @@ class AddCharacterForm(Tool):
     def shows_extras(self) -> bool:
         return any(field.errors for field in self.extras)
 
-    def sheet(self) -> Sheet:
+    def stats(self) -> StatBlock:
         given = {name: value for name, value in self.cleaned_data.items() if value != ""}
-        return msgspec.convert(given, Sheet)
+        given = {name: given[name] for name in StatBlock.__struct_fields__ if name in given}
+        return msgspec.convert(given, StatBlock)
 
     def action(self) -> Action | None:
-        return AddCharacter(random_id(), self.sheet())
+        return AddCharacter(random_id(), self.stats())
 
 
 class EditCharacterForm(EditForm, AddCharacterForm):
@@ -72,11 +73,11 @@ class EditCharacterForm(EditForm, AddCharacterForm):
     def prepare(self) -> None:
         super().prepare()
         self.title = f"Edit {self.subject.name}"
-        self.start_from(msgspec.structs.asdict(self.subject.sheet))
+        self.start_from(msgspec.structs.asdict(self.subject.stats))
 
     def action(self) -> Action | None:
-        sheet = self.sheet()
-        return EditSheet(self.subject.id, sheet) if sheet != self.subject.sheet else None
+        stats = self.stats()
+        return EditStats(self.subject.id, stats) if stats != self.subject.stats else None
 
     def submit(self, submission: Submission) -> str:
         return super().submit(submission) or f"Saved {self.cleaned_data['name']}."

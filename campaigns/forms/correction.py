@@ -11,9 +11,9 @@ from campaigns.forms.fields import ParsedField, WholeNumberField
 from campaigns.presenters.working import NUMBER_NAMES
 from rules.actions import Action
 from rules.actions.correction import Correct, Course, Number
-from rules.clock import DAY, HOUR, format_span, parse_span
+from rules.engine.state import FATAL_EXHAUSTION
 from rules.errors import RuleError
-from rules.state import FATAL_EXHAUSTION
+from rules.units.clock import DAY, HOUR, format_span, parse_span
 
 _NUMBERS: dict[str, dict[Number, int]] = {
     "disease": {"damage": 999, "drain": 999, "creep": 99_999},

@@ -8,12 +8,12 @@ from django import forms
 from campaigns.forms.base import Chip, PartyTool, Preview, Tool, chips, level_chips, set_choices
 from campaigns.forms.fields import AS_TYPED, ParsedField, checked
 from campaigns.presenters import cautions
-from campaigns.presenters.outlook import outlook
+from campaigns.presenters.previews import exposure_preview
 from rules.actions import Action
 from rules.actions.time import Enter, Group, Spend
-from rules.clock import DAY, NIGHT, UNIT_NAMES, format_span, parse_span
+from rules.engine.state import Character
 from rules.errors import RuleError
-from rules.state import Character
+from rules.units.clock import DAY, NIGHT, UNIT_NAMES, format_span, parse_span
 
 OPEN_ENDED = "open"
 
@@ -77,7 +77,7 @@ class ExposeForm(PartyTool):
         if self.cleaned_data["time"] is None:
             return Preview(hint="The clock buttons add to the stay, and Leave settles it.")
         typed = {self.cleaned_data["level"]: self.cleaned_data["time"]}
-        return Preview(outlook(self.scene, self.rehearsal, self.chosen, typed))
+        return Preview(exposure_preview(self.scene, self.rehearsal, self.chosen, typed))
 
 
 class SplitForm(Tool):
@@ -128,9 +128,9 @@ class SplitForm(Tool):
         return Spend(self.groups)
 
     def preview(self) -> Preview:
-        moves_by = format_span(self.rehearsal.world.table.clock - self.scene.clock)
+        moves_by = format_span(self.rehearsal.world.campaign.clock - self.scene.clock)
         hint = f"The clock moves once, by {moves_by}."
-        return Preview(outlook(self.scene, self.rehearsal), hint=hint)
+        return Preview(exposure_preview(self.scene, self.rehearsal), hint=hint)
 
     def cautions(self) -> list[str]:
         found = super().cautions()

@@ -8,9 +8,9 @@ from django import forms
 
 from campaigns.models import random_id
 from campaigns.namesakes import labelled
-from rules.distances import parse_points
 from rules.errors import RuleError
-from rules.places import Point, Unit
+from rules.space.places import Point, Unit
+from rules.units.distances import parse_points
 
 Value = TypeVar("Value")
 AS_TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}

@@ -11,9 +11,9 @@ from campaigns.queries import Scene
 from campaigns.services.gear import carried
 from rules.actions import Action
 from rules.actions.gear import DropGear, GiveGear, TreatInjury, UseGear, WearGear
+from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.gear import Item
-from rules.state import Character
 
 
 class GearForm(PartyTool):

@@ -4,14 +4,14 @@ from django import forms
 
 from campaigns.forms.base import PartyTool, Preview
 from campaigns.forms.fields import ParsedField, WholeNumberField
-from campaigns.presenters.outlook import Row, blow_phrase
+from campaigns.presenters.previews import Row, blow_phrase
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
-from rules.damage import Blow
-from rules.dice import Dice, parse_dice
+from rules.dice.expressions import Dice, parse_dice
+from rules.engine.damage import Blow
+from rules.engine.state import FATAL_EXHAUSTION
 from rules.errors import RuleError
-from rules.state import FATAL_EXHAUSTION
 
 
 def _parse_damage(text: str) -> Dice:

@@ -17,9 +17,9 @@ from campaigns.queries import Scene
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.places import SaveMap, ShareMap
-from rules.distances import parse_distance, write_number
 from rules.errors import RuleError
-from rules.places import Map
+from rules.space.places import Map
+from rules.units.distances import parse_distance, write_number
 
 BLANK_GRID = (40, 30)
 
@@ -71,7 +71,7 @@ class MapCommand(Command):
         return scene.map is not None
 
     @property
-    def sheet(self) -> Map:
+    def game_map(self) -> Map:
         assert self.scene.map
         return self.scene.map
 
@@ -85,22 +85,29 @@ class MapForm(EditForm, MapCommand, Tool):
     across = _squares("Squares across")
 
     def prepare(self) -> None:
-        sheet = self.sheet
+        game_map = self.game_map
         self.fields["square"] = ParsedField(
-            partial(parse_distance, unit=sheet.unit), label="Each square is"
+            partial(parse_distance, unit=game_map.unit), label="Each square is"
         )
-        if not self.scene.map_rows[sheet.id].picture:
+        if not self.scene.map_rows[game_map.id].picture:
             self.fields["down"] = _squares("Squares down")
-        squares = {"across": sheet.width / sheet.grid, "down": sheet.height / sheet.grid}
+        squares = {
+            "across": game_map.width / game_map.grid,
+            "down": game_map.height / game_map.grid,
+        }
         self.start_from(
-            {"name": sheet.name, "shared": sheet.shared, "square": (sheet.grid, sheet.unit)}
+            {
+                "name": game_map.name,
+                "shared": game_map.shared,
+                "square": (game_map.grid, game_map.unit),
+            }
             | squares,
-            square=f"{write_number(sheet.grid, sheet.unit)} {sheet.unit}",
+            square=f"{write_number(game_map.grid, game_map.unit)} {game_map.unit}",
             **{name: f"{count:.6g}" for name, count in squares.items()},
         )
 
     def action(self) -> Action | None:
-        values, old = self.cleaned_data, self.sheet
+        values, old = self.cleaned_data, self.game_map
         grid, unit = values["square"]
         # As ratios, which are exactly 1 for what was left alone.
         larger, wider = grid / old.grid, values["across"] / self.current["across"]
@@ -124,7 +131,7 @@ class ScaleForm(MapCommand, Tool):
     title, button = "Mark a known distance", "Set the scale"
 
     def prepare(self) -> None:
-        unit = self.sheet.unit
+        unit = self.game_map.unit
         self.fields["ends"] = PointsField(unit, "pair", label="Tap its two ends on the map")
         read = partial(parse_distance, unit=unit)
         self.fields["length"] = ParsedField(read, "300 ft, 2 km", label="They are this far apart")
@@ -133,7 +140,11 @@ class ScaleForm(MapCommand, Tool):
         return [line(self.cleaned_data.get("ends") or (), "path")]
 
     def action(self) -> Action:
-        ends, (feet, unit), old = self.cleaned_data["ends"], self.cleaned_data["length"], self.sheet
+        ends, (feet, unit), old = (
+            self.cleaned_data["ends"],
+            self.cleaned_data["length"],
+            self.game_map,
+        )
         if len(ends) != 2 or ends[0] == ends[1]:
             raise RuleError("Mark two different points.", "ends")
         by = feet / math.dist(*ends)

@@ -12,15 +12,15 @@ from campaigns.presenters.maps import Shape, for_player, known_zones, line
 from campaigns.presenters.status import totals_text
 from rules.actions import Action
 from rules.actions.time import Settle
-from rules.clock import format_span
-from rules.distances import parse_points
+from rules.engine.state import World
 from rules.errors import RuleError
 from rules.odds.base import Budget, Odds
 from rules.odds.forecast import STEPS, focused_on
 from rules.odds.limits import longest_stay
-from rules.places import Point, Zone
 from rules.routes import planner
-from rules.state import World
+from rules.space.places import Point, Zone
+from rules.units.clock import format_span
+from rules.units.distances import parse_points
 
 
 class StayLimitForm(PartyTool):
@@ -87,7 +87,7 @@ class RoutesForm(Travel):
     def prepare(self) -> None:
         super().prepare()
         self.fields["path"] = PointsField(
-            self.sheet.unit, "path", label="Tap the goal, or your own route"
+            self.game_map.unit, "path", label="Tap the goal, or your own route"
         )
 
     def whole_path(self) -> tuple[Point, ...]:
@@ -97,7 +97,7 @@ class RoutesForm(Travel):
 
     @property
     def drawing(self) -> str:
-        return for_player(self.scene, self.sheet, "") if self["revealed_only"].data else ""
+        return for_player(self.scene, self.game_map, "") if self["revealed_only"].data else ""
 
     def shapes(self) -> list[Shape]:
         return [line([point], "path") for point in self.whole_path()]
@@ -120,7 +120,7 @@ class RoutesForm(Travel):
             return self.cautions_of(self.march(self.route))
         if len(set(self.whole_path())) < 2:
             return []
-        off = cautions.off_the_map(self.sheet, self.whole_path(), "The path goes")
+        off = cautions.off_the_map(self.game_map, self.whole_path(), "The path goes")
         return cautions.upsets(self.scene, self.rehearsal.events) + off
 
     def odds(self) -> dict[str, Any]:

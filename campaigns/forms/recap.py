@@ -8,7 +8,7 @@ from django import forms
 from campaigns.forms.fields import ParsedField
 from campaigns.models import Character
 from campaigns.queries import Scene
-from rules.clock import format_clock, parse_clock
+from rules.units.clock import format_clock, parse_clock
 
 
 class RecapForm(forms.Form):

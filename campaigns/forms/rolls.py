@@ -12,9 +12,9 @@ from campaigns.forms.fields import AS_TYPED, ParsedField
 from campaigns.presenters.phrases import Phrase, roll_name, save_name, severity_tag, term
 from campaigns.services import play
 from campaigns.services.store import Submission
-from rules.answers import read_answer, read_bonus
-from rules.cup import Ask, Edge, Roll
-from rules.dice import Dice, Term, parse_dice
+from rules.dice.answers import read_answer, read_bonus
+from rules.dice.cup import Ask, Edge, Roll
+from rules.dice.expressions import Dice, Term, parse_dice
 from rules.errors import RuleError
 
 PURPOSES = {

@@ -36,7 +36,7 @@ class EndSpellCommand(Command):
     slug = "end-spell"
 
     def action(self) -> Action:
-        for spell in self.scene.world.table.spells:
+        for spell in self.scene.world.campaign.spells:
             if spell.id == self.given.get("spell"):
                 return EndSpell(spell.id, spell.name)
         raise RuleError("That spell has already ended.")

@@ -9,10 +9,10 @@ from campaigns.forms.base import Command, PartyTool, Preview, Tool, set_choices
 from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import ParsedField, WholeNumberField
 from campaigns.presenters import cautions
-from campaigns.presenters.outlook import outlook
+from campaigns.presenters.previews import exposure_preview
 from rules.actions import Action
 from rules.actions.time import Continue, DropPlans, Group, Leave, SetClock, Settle, Spend, Wait
-from rules.clock import DAY, LONGEST_ACTION, NIGHT, format_clock, parse_clock, parse_span
+from rules.units.clock import DAY, LONGEST_ACTION, NIGHT, format_clock, parse_clock, parse_span
 
 
 class PassTimeForm(PartyTool):
@@ -48,10 +48,10 @@ class PassTimeForm(PartyTool):
         return Spend((self.group,))
 
     def preview(self) -> Preview:
-        hint = f"Until {format_clock(self.rehearsal.world.table.clock)}."
+        hint = f"Until {format_clock(self.rehearsal.world.campaign.clock)}."
         if self.cleaned_data["rest"] and not self.group.rest:
             hint += " That is too short for a rest."
-        return Preview(outlook(self.scene, self.rehearsal), hint=hint)
+        return Preview(exposure_preview(self.scene, self.rehearsal), hint=hint)
 
     def cautions(self) -> list[str]:
         resting = [c for c in self.active if c.id in self.chosen and self.group.rest]

@@ -7,19 +7,19 @@ from campaigns.forms.fields import PointsField, WholeNumberField
 from campaigns.forms.maps import MapCommand
 from campaigns.presenters import cautions
 from campaigns.presenters.maps import Shape, line
-from campaigns.presenters.outlook import outlook
 from campaigns.presenters.phrases import listed
+from campaigns.presenters.previews import exposure_preview
 from rules.actions import Action
 from rules.actions.places import Put
 from rules.actions.time import Group, Spend
-from rules.clock import format_clock, format_rough
-from rules.distances import format_distance
-from rules.mechanics.exhaustion import speed
-from rules.paces import MILES_A_DAY, TRAVEL_HOURS, paced
-from rules.places import March, Pace, Place, Point
-from rules.preview import rehearse
-from rules.state import Character
-from rules.walking import length_of, plan_walk, walls_crossed
+from rules.engine.rehearsal import rehearse
+from rules.engine.state import Character
+from rules.mechanics.exhaustion.play import speed
+from rules.space.paces import MILES_A_DAY, TRAVEL_HOURS, paced
+from rules.space.places import March, Pace, Place, Point
+from rules.space.walking import length_of, plan_walk, walls_crossed
+from rules.units.clock import format_clock, format_rough
+from rules.units.distances import format_distance
 
 NO_BREAKS = 24
 PACES: dict[str, tuple[Pace, str]] = {
@@ -37,7 +37,7 @@ class PlaceForm(MapCommand, PartyTool):
     def prepare(self) -> None:
         super().prepare()
         self.fields["at"] = PointsField(
-            self.sheet.unit,
+            self.game_map.unit,
             "point",
             label="Tap the spot on the map",
             help_text="Placing takes no time. You can also drag a token, or the dot amid a group.",
@@ -51,10 +51,10 @@ class PlaceForm(MapCommand, PartyTool):
         return [line(self.cleaned_data.get("at") or (), "path")]
 
     def action(self) -> Action:
-        return Put(self.chosen, Place(self.sheet.id, self.cleaned_data["at"][-1]))
+        return Put(self.chosen, Place(self.game_map.id, self.cleaned_data["at"][-1]))
 
     def cautions(self) -> list[str]:
-        off = cautions.off_the_map(self.sheet, self.cleaned_data["at"][-1:], "That spot is")
+        off = cautions.off_the_map(self.game_map, self.cleaned_data["at"][-1:], "That spot is")
         return super().cautions() + off
 
 
@@ -79,7 +79,7 @@ class Travel(MapCommand, PartyTool):
         self.fields["hours"].widget.attrs["placeholder"] = (
             f"{TRAVEL_HOURS}; {NO_BREAKS} for no breaks"
         )
-        if here := [c.id for c in self.active if c.map == self.sheet.id]:
+        if here := [c.id for c in self.active if c.map == self.game_map.id]:
             self.initial["who"] = here
 
     @property
@@ -88,7 +88,7 @@ class Travel(MapCommand, PartyTool):
 
     @property
     def halted(self) -> list[Character]:
-        return [c for c in self.active if not speed(self.scene.world.table.options, c)]
+        return [c for c in self.active if not speed(self.scene.world.campaign.options, c)]
 
     @property
     def travellers(self) -> list[Character]:
@@ -102,21 +102,21 @@ class Travel(MapCommand, PartyTool):
     def whole_path(self) -> tuple[Point, ...]:
         """From the first traveller's token, if one is on this map."""
         places = (character.position(self.scene.clock) for character in self.travellers)
-        here = [place.at for place in places if place and place.map == self.sheet.id]
+        here = [place.at for place in places if place and place.map == self.game_map.id]
         return (*here[:1], *(self.cleaned_data.get("path") or ()))
 
     def march(self, path: tuple[Point, ...]) -> March:
         values, hours = self.cleaned_data, self.cleaned_data["hours"] or TRAVEL_HOURS
         march = March(
-            self.sheet.id,
+            self.game_map.id,
             path,
             speed=0,
             hours=None if hours == NO_BREAKS else hours,
-            unit=self.sheet.unit,
+            unit=self.game_map.unit,
             pace=PACES[values["pace"]][0],
             carried=tuple(values["carried"]),
         )
-        return paced(march, self.scene.world.table.options, self.travellers)
+        return paced(march, self.scene.world.campaign.options, self.travellers)
 
     def walk(self, march: March, *, hold: bool = False) -> Spend:
         return Spend((Group(tuple(self.at_risk), march=march),), hold)
@@ -127,10 +127,10 @@ class Travel(MapCommand, PartyTool):
         setting_out = rehearse(self.scene.world, self.scene.rules, self.walk(march, hold=True))
         found = cautions.upsets(self.scene, setting_out.events)
         if not hold:
-            found += cautions.meanwhile(self.scene, setting_out, setting_out.world.table.left)
+            found += cautions.meanwhile(self.scene, setting_out, setting_out.world.campaign.left)
         if walls := [wall.name for wall in walls_crossed(march, zones, clock)]:
             found.append(f"The path crosses {listed(walls)}, marked impassable.")
-        found += cautions.off_the_map(self.sheet, march.path, "The path goes")
+        found += cautions.off_the_map(self.game_map, march.path, "The path goes")
         return found + cautions.camping(plan_walk(march, zones, clock), zones)
 
 
@@ -146,7 +146,7 @@ class WalkForm(Travel):
     def prepare(self) -> None:
         super().prepare()
         self.fields["path"] = PointsField(
-            self.sheet.unit, "path", label="Tap out the path on the map"
+            self.game_map.unit, "path", label="Tap out the path on the map"
         )
 
     def shapes(self) -> list[Shape]:
@@ -168,4 +168,4 @@ class WalkForm(Travel):
             f"{format_distance(length_of(march.path), march.unit)} in "
             f"{format_rough(walk.ends - walk.started)}, arriving {format_clock(walk.ends)}."
         )
-        return Preview(outlook(scene, self.rehearsal, self.at_risk), hint=hint)
+        return Preview(exposure_preview(scene, self.rehearsal, self.at_risk), hint=hint)

@@ -1,4 +1,4 @@
-"""Listing, editing and entering zones, with a map or without."""
+"""CatalogueItem, editing and entering zones, with a map or without."""
 
 from functools import cached_property, partial
 from typing import Any
@@ -17,11 +17,11 @@ from campaigns.services.maps import note_zones
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.places import DeleteZone, EnterZone, Put, RevealZone, SaveZones
-from rules.clock import format_clock, parse_clock
-from rules.craters import crater
-from rules.distances import parse_distance, write_number, write_points
 from rules.errors import RuleError
-from rules.places import Zone
+from rules.space.craters import crater
+from rules.space.places import Zone
+from rules.units.clock import format_clock, parse_clock
+from rules.units.distances import parse_distance, write_number, write_points
 
 NOWHERE = "nowhere"
 REVEALS = (("", "Nothing"), ("outline", "Its outline"), ("level", "Its outline, name and level"))
@@ -86,10 +86,10 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
         world = self.scene.world
         self.old = old = self.zone if self.given.get("zone") else None
         self.title = f"Edit {old.name}" if old else "Add a zone"
-        self.sheet = world.maps.get(old.map or "") if old and old.drawn else self.scene.map
-        unit = self.sheet.unit if self.sheet else "ft"
-        kinds = list(KINDS.items())[: None if self.sheet else 2]
-        set_choices(self, "kind", kinds + [("crater", "Crater")] * bool(self.sheet and not old))
+        self.game_map = world.maps.get(old.map or "") if old and old.drawn else self.scene.map
+        unit = self.game_map.unit if self.game_map else "ft"
+        kinds = list(KINDS.items())[: None if self.game_map else 2]
+        set_choices(self, "kind", kinds + [("crater", "Crater")] * bool(self.game_map and not old))
         set_choices(self, "level", [(level.key, level.name) for level in self.scene.rules.levels])
         set_choices(self, "carrier", [("", "Nobody"), *((c.id, c.name) for c in world.everyone)])
         for name, example in (("starts", "Day 3, 12:00"), ("ends", "Day 9")):
@@ -99,10 +99,10 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
         self.fields["radius"] = ParsedField(
             partial(parse_distance, unit=unit), "30 ft", required=False
         )
-        if self.sheet:
+        if self.game_map:
             self.fields["shape"] = PointsField(
                 unit,
-                "shape" if self.sheet == self.scene.map else "",
+                "shape" if self.game_map == self.scene.map else "",
                 label="Corners, or the centre",
                 required=False,
             )
@@ -117,7 +117,7 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
             }
 
     def _start_from(self, zone: Zone) -> None:
-        unit = self.sheet.unit if self.sheet else "ft"
+        unit = self.game_map.unit if self.game_map else "ft"
         points = (zone.centre,) if zone.centre else zone.corners
         times = {"starts": zone.starts, "ends": zone.ends}
         notes = self.scene.campaign.zone_set.values_list("notes", flat=True).get(pk=zone.id)
@@ -190,10 +190,10 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
             )
         if values["carrier"]:
             return where | {"carrier": values["carrier"]}
-        if self.sheet and len(points) == 1:
-            return where | {"map": self.sheet.id, "centre": points[0]}
-        if self.sheet and points:
-            return where | {"map": self.sheet.id, "corners": tuple(points), "radius": 0}
+        if self.game_map and len(points) == 1:
+            return where | {"map": self.game_map.id, "centre": points[0]}
+        if self.game_map and points:
+            return where | {"map": self.game_map.id, "corners": tuple(points), "radius": 0}
         carrier = self.scene.world.characters.get(old.carrier or "") if old else None
         dropped = carrier.position(self.scene.clock) if carrier and radius else None
         return where | ({"map": dropped.map, "centre": dropped.at} if dropped else {})

@@ -9,7 +9,7 @@ from django.db import DatabaseError, connection
 from campaigns.models import User
 from campaigns.presenters.arrivals import as_text
 from campaigns.services.arrivals import Arrival, compare, keep_both, replace_by_name
-from rules.importing.text import LARGEST_FILE
+from rules.homebrew.importing.text import LARGEST_FILE
 
 
 def first_admin() -> User | None:
@@ -36,7 +36,7 @@ class ImportCommand(BaseCommand):
         if arrivals:
             self.stderr.write(as_text(arrivals), style_func=str)
 
-    def rehearse(self, arrivals: list[Arrival], mechanic: str, *, keeping_both: bool) -> None:
+    def dry_run(self, arrivals: list[Arrival], mechanic: str, *, keeping_both: bool) -> None:
         """A dry run needs no database, and lists nothing without one."""
         if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
             return

@@ -4,10 +4,11 @@ from django.db import models
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
 from campaigns.models.rulesets import Mechanic
-from rules import gear, spells
+from rules import gear
+from rules.spells import spell
 
 
-class Listing(RandomIdModel):
+class CatalogueItem(RandomIdModel):
     """Something in the catalogue. Its other columns are the fields of the rules' own type."""
 
     name = models.CharField(max_length=80)
@@ -24,7 +25,7 @@ class Listing(RandomIdModel):
         return self.name
 
 
-class Spell(Listing):
+class Spell(CatalogueItem):
     level = models.SmallIntegerField(default=1)
     school = models.CharField(max_length=40, blank=True)
     casting_time = models.CharField(max_length=200, blank=True)
@@ -49,11 +50,11 @@ class Spell(Listing):
         ordering = ("level", "name")
 
     @property
-    def rules(self) -> spells.Spell:
-        return msgspec.convert(self, spells.Spell, from_attributes=True)
+    def rules(self) -> spell.Spell:
+        return msgspec.convert(self, spell.Spell, from_attributes=True)
 
 
-class Gear(Listing):
+class Gear(CatalogueItem):
     cells = models.BooleanField(default=False)
     doses = models.SmallIntegerField(default=0)
     save_bonus = models.SmallIntegerField(default=0)

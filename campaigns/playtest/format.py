@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from rules.places import Point
-from rules.state import Poison
+from rules.engine.state import Poison
+from rules.space.places import Point
 
 Count = Annotated[int, Meta(ge=0, le=9999)]
 

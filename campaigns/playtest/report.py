@@ -5,7 +5,7 @@ from typing import Any
 
 from campaigns.history import events_of
 from campaigns.queries import Scene
-from rules.state import Character
+from rules.engine.state import Character
 
 TOLERANCE = 1e-6
 

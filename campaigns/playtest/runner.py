@@ -19,13 +19,13 @@ from rules.actions.health import Hit, Treat
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, SetOptions
 from rules.actions.time import Group, Spend, Wait
-from rules.clock import DAY, NIGHT
+from rules.engine.state import Options, StatBlock
 from rules.errors import RuleError
-from rules.library import read_ruleset
+from rules.homebrew.library import read_ruleset
 from rules.odds.base import Budget, TooTangledError
-from rules.places import Map, March, Place, Zone
-from rules.state import Options, Sheet
-from rules.walking import plan_walk
+from rules.space.places import Map, March, Place, Zone
+from rules.space.walking import plan_walk
+from rules.units.clock import DAY, NIGHT
 
 
 class Playtest:
@@ -59,8 +59,8 @@ class Playtest:
             raise RuleError(f"There is no option “{min(unknown)}”.")
         self._perform(SetOptions(msgspec.convert(self.scenario.options, Options)))
         for member in self.scenario.characters:
-            sheet = msgspec.convert(member, Sheet, from_attributes=True)
-            self._perform(AddCharacter(self.ids[member.name], sheet, member.exhaustion))
+            stats = msgspec.convert(member, StatBlock, from_attributes=True)
+            self._perform(AddCharacter(self.ids[member.name], stats, member.exhaustion))
         self._perform(SaveMap(self.map))
         self._perform(SaveZones(tuple(map(self._zone, self.scenario.zones))))
 

@@ -14,11 +14,11 @@ from campaigns.presenters.phrases import listed
 from campaigns.services.arrivals import Arrival, Content, Row, Status, content_of
 from campaigns.services.gear import campaigns_holding
 from campaigns.services.rulesets import name_for
-from rules.clock import plural
 from rules.gear import Gear
-from rules.importing import merging
+from rules.homebrew.importing import merging
 from rules.ruleset import Ruleset
-from rules.spells import Spell
+from rules.spells.spell import Spell
+from rules.units.clock import plural
 
 KEEP = "keep"
 HEADINGS: dict[Status, str] = {

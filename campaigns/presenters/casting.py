@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from campaigns.presenters.outlook import Row, blow_phrase
 from campaigns.presenters.phrases import listed
+from campaigns.presenters.previews import Row, blow_phrase
 from campaigns.queries import Scene
 from rules.actions.casting import Cast
-from rules.clock import format_span
-from rules.damage import Blow
-from rules.dice import parse_dice
-from rules.preview import Rehearsal
-from rules.spells import duration_warning
-from rules.surroundings import Surroundings
+from rules.dice.expressions import parse_dice
+from rules.engine.damage import Blow
+from rules.engine.rehearsal import Rehearsal
+from rules.space.surroundings import Surroundings
+from rules.spells.spell import duration_warning
+from rules.units.clock import format_span
 
 
 def in_brief(cast: Cast) -> str:
@@ -59,7 +59,7 @@ def cautions(scene: Scene, cast: Cast) -> Iterator[str]:
         yield f"This ends {held.name}."
     if warning := duration_warning(spell):
         yield warning
-    if spell.lasts and spell.lasts.per_level and not (caster and caster.sheet.level):
+    if spell.lasts and spell.lasts.per_level and not (caster and caster.stats.level):
         yield f"The caster’s sheet gives no level, so {spell.name} runs until it is ended."
     if spell.effect == "area" and not cast.targets and not cast.foes:
         yield "Nobody is ticked, so it will hit nobody."

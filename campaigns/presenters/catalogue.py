@@ -12,11 +12,11 @@ from campaigns import models
 from campaigns.namesakes import labels_of
 from campaigns.presenters.markdown import render_markdown
 from campaigns.presenters.phrases import listed, signed
-from rules.clock import HOUR, plural
-from rules.durations import parse_duration
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.spells import Spell
+from rules.spells.spell import Spell
+from rules.units.clock import HOUR, plural
+from rules.units.durations import parse_duration
 
 
 @dataclass(frozen=True)

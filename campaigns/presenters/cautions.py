@@ -8,12 +8,12 @@ from campaigns.presenters.phrases import listed
 from campaigns.presenters.status import totals_text
 from campaigns.presenters.working import from_afar
 from campaigns.queries import Scene
-from rules.clock import DAY, format_rough
-from rules.game import Event
-from rules.places import Map, Point, Walk, Zone
-from rules.preview import Rehearsal
-from rules.state import Character
-from rules.walking import camps_in
+from rules.engine.game import Event
+from rules.engine.rehearsal import Rehearsal
+from rules.engine.state import Character
+from rules.space.places import Map, Point, Walk, Zone
+from rules.space.walking import camps_in
+from rules.units.clock import DAY, format_rough
 
 
 def marks(cautions: Iterable[str]) -> str:
@@ -73,5 +73,5 @@ def camping(walk: Walk, zones: Iterable[Zone]) -> list[str]:
     return [f"They would camp in {listed(names)}."] if names else []
 
 
-def off_the_map(sheet: Map, points: Iterable[Point], what: str) -> list[str]:
-    return [] if all(map(sheet.holds, points)) else [f"{what} off the edge of the map."]
+def off_the_map(game_map: Map, points: Iterable[Point], what: str) -> list[str]:
+    return [] if all(map(game_map.holds, points)) else [f"{what} off the edge of the map."]

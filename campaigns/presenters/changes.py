@@ -5,8 +5,8 @@ from typing import Any
 
 from campaigns.presenters.phrases import Phrase, listed, signed
 from campaigns.presenters.working import NUMBER_NAMES, Data, Wording
-from rules.clock import format_span
 from rules.ruleset import Ruleset
+from rules.units.clock import format_span
 
 _CORRECTED = NUMBER_NAMES | {
     "sickness": "sickness",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from rules.clock import format_clock
+from rules.units.clock import format_clock
 
 LEFT, RIGHT, TOP, BOTTOM = 28, 312, 10, 110
 

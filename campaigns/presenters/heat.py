@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from campaigns.presenters.odds import forecasting, percent
-from rules.clock import format_span
+from rules.engine.state import Character, Options, StatBlock
+from rules.mechanics.disease.odds import Patient
+from rules.mechanics.exhaustion.odds import after_steps
 from rules.odds.base import Budget, Odds, TooTangledError
-from rules.odds.disease import Patient
-from rules.odds.exhaustion import after_steps
 from rules.odds.forecast import EXACT_STEPS
 from rules.odds.schedule import Step
 from rules.ruleset import Ruleset, Severity
-from rules.state import Character, Options, Sheet
+from rules.units.clock import format_span
 
 SHADES = 5
 
@@ -30,7 +30,7 @@ class HeatMap:
 
 def heat_map(rules: Ruleset, con: int, save: int) -> HeatMap:
     """One stay gives one save, so a cell's odds are those of its severity."""
-    sample = Character("", 0, Sheet("", con, save))
+    sample = Character("", 0, StatBlock("", con, save))
     cells = {None: Cell("—", 0)} | {s.key: _cell(rules, sample, s) for s in rules.severities}
     measure = (
         "The chance of death, untreated, with 1 Con healed before each daily save."

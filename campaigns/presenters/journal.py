@@ -12,8 +12,8 @@ from campaigns.presenters.wordings import WORDINGS
 from campaigns.presenters.working import HALTS, VERDICTS
 from campaigns.queries import Scene
 from rules.actions.amending import groups_of
-from rules.clock import format_clock
 from rules.ruleset import Ruleset
+from rules.units.clock import format_clock
 
 LINES_OF_HISTORY = 60
 _ASIDES = {"creep", "halted", "concentration", "spell-ended"}

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from campaigns.presenters.catalogue import card_url
 from campaigns.presenters.phrases import Phrase, level_tag, listed
 from campaigns.queries import Scene
-from rules.clock import format_rough, plural
+from rules.engine.state import Character, Running
 from rules.gear import Item
-from rules.sensing import detect
-from rules.shields import tick_counts
-from rules.state import Character, Running
+from rules.space.sensing import detect
+from rules.space.shields import tick_counts
+from rules.units.clock import format_rough, plural
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def running(scene: Scene, spell: Running) -> Spell:
 def own_spells(scene: Scene, character: Character) -> list[Phrase]:
     return [
         [f"{spell.name}: {running(scene, spell).left}" + ", concentrating" * spell.concentration]
-        for spell in scene.world.table.spells
+        for spell in scene.world.campaign.spells
         if spell.caster == character.id
     ]
 

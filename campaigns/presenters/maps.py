@@ -9,10 +9,10 @@ from django.urls import reverse
 from campaigns import models
 from campaigns.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.queries import Scene
-from rules.clock import format_clock
-from rules.places import FEET, Map, Point, Zone
+from rules.engine.state import Character
 from rules.ruleset import Ruleset
-from rules.state import Character
+from rules.space.places import FEET, Map, Point, Zone
+from rules.units.clock import format_clock
 
 Shape = dict[str, Any]
 KINDS = {
@@ -32,16 +32,18 @@ def circle(centre: Point, radius: float, style: str, label: str = "") -> Shape:
     return {"centre": centre, "radius": radius, "style": style, "label": label}
 
 
-def for_gm(scene: Scene, sheet: Map) -> str:
+def for_gm(scene: Scene, game_map: Map) -> str:
     shapes = []
     for zone in scene.world.zones.values():
-        shape = _outline(scene, zone, sheet) | _named(scene.rules, zone) | {"zone": zone.id}
+        shape = _outline(scene, zone, game_map) | _named(scene.rules, zone) | {"zone": zone.id}
         if not scene.around.radiates(zone):
             shape["style"] += " idle"
         shapes.append(shape)
-    walks = {c.walk.track for c in scene.world.party if c.walk and c.map == sheet.id}
+    walks = {c.walk.track for c in scene.world.party if c.walk and c.map == game_map.id}
     shapes += [line(((x, y) for _, x, y in track), "planned") for track in walks]
-    return _picture_of(scene, sheet, shapes + _fields(scene, sheet, scene.world.everyone), None)
+    return _picture_of(
+        scene, game_map, shapes + _fields(scene, game_map, scene.world.everyone), None
+    )
 
 
 def known_zones(scene: Scene) -> list[Zone]:
@@ -49,23 +51,23 @@ def known_zones(scene: Scene) -> list[Zone]:
     return [zone for zone in scene.world.zones.values() if zone.revealed and zone.live(scene.clock)]
 
 
-def for_player(scene: Scene, sheet: Map, character_id: str) -> str:
+def for_player(scene: Scene, game_map: Map, character_id: str) -> str:
     """A hidden zone is not in it at all, nor is anything that tells two outlines apart."""
     shapes = []
     for zone in known_zones(scene):
         looks = _named(scene.rules, zone) if zone.revealed == "level" else {"style": "unknown"}
-        shapes.append(_outline(scene, zone, sheet) | looks)
+        shapes.append(_outline(scene, zone, game_map) | looks)
     return _picture_of(
         scene,
-        sheet,
-        sorted(shapes, key=repr) + _fields(scene, sheet, scene.world.party, known_only=True),
+        game_map,
+        sorted(shapes, key=repr) + _fields(scene, game_map, scene.world.party, known_only=True),
         character_id,
     )
 
 
 def shared_maps(scene: Scene) -> list[Map]:
-    shared = (sheet for sheet in scene.world.maps.values() if sheet.shared)
-    return sorted(shared, key=lambda sheet: sheet.name.casefold())
+    shared = (game_map for game_map in scene.world.maps.values() if game_map.shared)
+    return sorted(shared, key=lambda game_map: game_map.name.casefold())
 
 
 def picture_url(row: models.Map) -> str:
@@ -77,10 +79,10 @@ def zone_tag(rules: Ruleset, zone: Zone) -> Tag:
 
 
 def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
-    sheet = scene.world.maps.get(zone.map or "") if zone.drawn else None
+    game_map = scene.world.maps.get(zone.map or "") if zone.drawn else None
     facts = [
         f"carried by {scene.name(zone.carrier)}" * bool(zone.carrier),
-        f"on {sheet.name}" if sheet and sheet != scene.map else "",
+        f"on {game_map.name}" if game_map and game_map != scene.map else "",
         "off" * (not zone.on),
         f"from {format_clock(zone.starts)}" if zone.starts is not None else "",
         f"until {format_clock(zone.ends)}" if zone.ends is not None else "",
@@ -90,14 +92,16 @@ def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
     return [zone_tag(scene.rules, zone), " ", " · ".join(filter(None, facts))]
 
 
-def _outline(scene: Scene, zone: Zone, sheet: Map) -> Shape:
+def _outline(scene: Scene, zone: Zone, game_map: Map) -> Shape:
     if zone.carrier:
         carrier = scene.world.characters[zone.carrier]
         place = carrier.position(scene.clock) if carrier.presence == "present" else None
         return (
-            {"centre": place.at, "radius": zone.radius} if place and place.map == sheet.id else {}
+            {"centre": place.at, "radius": zone.radius}
+            if place and place.map == game_map.id
+            else {}
         )
-    if zone.map != sheet.id:
+    if zone.map != game_map.id:
         return {}
     return (
         {"centre": zone.centre, "radius": zone.radius} if zone.centre else {"corners": zone.corners}
@@ -105,14 +109,14 @@ def _outline(scene: Scene, zone: Zone, sheet: Map) -> Shape:
 
 
 def _fields(
-    scene: Scene, sheet: Map, casters: list[Character], *, known_only: bool = False
+    scene: Scene, game_map: Map, casters: list[Character], *, known_only: bool = False
 ) -> list[Shape]:
     places = {c.id: c.position(scene.clock) for c in casters}
     return [
         circle(place.at, spell.radius, "field", spell.name)
         for spell in scene.world.spells_in_force()
         if spell.effect == "shield" and (spell.caster or not known_only)
-        if (place := places.get(spell.caster or "", spell.place)) and place.map == sheet.id
+        if (place := places.get(spell.caster or "", spell.place)) and place.map == game_map.id
     ]
 
 
@@ -121,9 +125,9 @@ def _named(rules: Ruleset, zone: Zone) -> Shape:
     return {"style": f"{zone.kind} tone-{tag.tone}", "label": f"{zone.name}: {tag.text}"}
 
 
-def _picture_of(scene: Scene, sheet: Map, shapes: list[Shape], own: str | None) -> str:
+def _picture_of(scene: Scene, game_map: Map, shapes: list[Shape], own: str | None) -> str:
     """`own` is the viewer's character, or None for a GM."""
-    row = scene.map_rows[sheet.id]
+    row = scene.map_rows[game_map.id]
     tokens = [
         {
             "id": c.id if own is None else "",
@@ -134,14 +138,14 @@ def _picture_of(scene: Scene, sheet: Map, shapes: list[Shape], own: str | None) 
             "foe": c.foe,
         }
         for c in (scene.world.everyone if own is None else scene.world.party)
-        if c.presence == "present" and (p := c.position(scene.clock)) and p.map == sheet.id
+        if c.presence == "present" and (p := c.position(scene.clock)) and p.map == game_map.id
     ]
     frame = {
-        "width": sheet.width,
-        "height": sheet.width * row.aspect if row.picture else sheet.height,
-        "grid": sheet.grid,
-        "unit": sheet.unit,
-        "feet": FEET[sheet.unit],
+        "width": game_map.width,
+        "height": game_map.width * row.aspect if row.picture else game_map.height,
+        "grid": game_map.grid,
+        "unit": game_map.unit,
+        "feet": FEET[game_map.unit],
         "picture": picture_url(row),
     }
     drawn = [shape for shape in shapes if shape.keys() & {"centre", "corners", "line"}]

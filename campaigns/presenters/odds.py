@@ -16,12 +16,12 @@ from campaigns import queries
 from campaigns.presenters.phrases import Phrase, Verdict, listed
 from campaigns.queries import Scene
 from rules.actions import Action
+from rules.engine.state import Character, World
 from rules.errors import RuleError
+from rules.mechanics.disease.odds import Patient
 from rules.odds.base import Budget, Odds, TooTangledError
-from rules.odds.disease import Patient
 from rules.odds.forecast import Forecaster
 from rules.ruleset import TONES, Ruleset
-from rules.state import Character, World
 
 WIDTH, HEIGHT = 300, 30
 PROGNOSIS_STEPS = 5000

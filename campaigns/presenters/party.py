@@ -9,9 +9,9 @@ from campaigns.presenters.maps import zone_tag
 from campaigns.presenters.odds import prognosis
 from campaigns.presenters.phrases import Phrase, Verdict, listed
 from campaigns.queries import Scene
-from rules.clock import format_clock, format_rough
-from rules.places import Zone
-from rules.state import Character
+from rules.engine.state import Character
+from rules.space.places import Zone
+from rules.units.clock import format_clock, format_rough
 
 COMING_UP = 8
 
@@ -56,7 +56,7 @@ def _card(scene: Scene, character: Character) -> Card:
         lines += [[found.verdict], *found.sources]
     if character.gear:
         lines.append([", ".join(magic.item_text(scene, character, i) for i in character.gear)])
-    if effects := status.effects(scene.world.table.options, character):
+    if effects := status.effects(scene.world.campaign.options, character):
         lines.insert(0, [_sentence(", ".join(effects))])
     if character.injuries:
         lines.append([f"Injuries: {', '.join(character.injuries)}"])
@@ -88,16 +88,16 @@ def _sentence(text: str) -> str:
 
 
 def _facts(scene: Scene, character: Character) -> Iterator[str]:
-    sheet = character.sheet
+    stats = character.stats
     yield status.save_text(scene.rules, character) * (not character.dead)
     yield status.creep_text(scene.rules, character) * bool(character.creep)
     yield f"{character.drain} drained" * bool(character.drain)
     yield f"{character.from_radiation} from radiation" * bool(character.from_radiation)
     yield f"{character.hp_lost} hp lost" * bool(character.hp_lost)
-    yield f"AC {sheet.ac}" * bool(sheet.ac)
-    yield "Immune to radiation" * sheet.immune
-    yield f"Poison {sheet.poison}" * (sheet.poison != "normal")
-    yield "Advantage against poison" * sheet.advantage
+    yield f"AC {stats.ac}" * bool(stats.ac)
+    yield "Immune to radiation" * stats.immune
+    yield f"Poison {stats.poison}" * (stats.poison != "normal")
+    yield "Advantage against poison" * stats.advantage
 
 
 def coming_up(scene: Scene) -> list[Due]:

@@ -8,7 +8,7 @@ from campaigns.presenters import secrets, sheet
 from campaigns.presenters.journal import Line
 from campaigns.presenters.phrases import plain
 from campaigns.presenters.secrets import PlayersScene
-from rules.clock import MINUTE, format_clock
+from rules.units.clock import MINUTE, format_clock
 
 MOST_EVENTS = 1000
 _SEEN_BY_ALL = {

@@ -8,12 +8,12 @@ from campaigns.presenters.maps import line
 from campaigns.presenters.odds import assumptions, percent
 from campaigns.presenters.phrases import listed
 from campaigns.queries import Scene
-from rules.clock import format_rough
-from rules.distances import format_distance
+from rules.engine.state import World
 from rules.odds.base import Odds
 from rules.routes.planner import Route
-from rules.state import World
-from rules.walking import plan_walk, walls_crossed
+from rules.space.walking import plan_walk, walls_crossed
+from rules.units.clock import format_rough
+from rules.units.distances import format_distance
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def compare(scene: Scene, known: World, planned: list[Route], drawn: Route | Non
         for index, route in enumerate(routes)
     ]
     at_risk = {key for route in routes for key in route.odds}
-    party = [c for c in known.everyone if c.id in at_risk and not c.sheet.immune]
+    party = [c for c in known.everyone if c.id in at_risk and not c.stats.immune]
     rows = [(c.name, [_cell(scene, route.odds.get(c.id)) for route in routes]) for c in party]
     notes = ["No route avoids all radiation."] * bool(planned[-1].exposed)
     if sick := [c.name for c in party if c.sickness]:

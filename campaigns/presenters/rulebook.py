@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from campaigns.presenters.phrases import Phrase, Tag, severity_tag
-from rules.clock import DAY, UNIT_NAMES, format_span, plural
-from rules.dice import parse_dice
+from rules.dice.expressions import parse_dice
 from rules.ruleset import Ruleset, Severity
+from rules.units.clock import DAY, UNIT_NAMES, format_span, plural
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from campaigns import history, models, queries
 from campaigns.presenters.phrases import Phrase, Verdict, roll_name
 from campaigns.presenters.wordings import WORDINGS
 from campaigns.presenters.working import roll_phrase
-from rules import engine
-from rules.clock import plural
-from rules.cup import D20S, Ask, Check, Cup, Roll
+from rules.dice.cup import D20S, Ask, Check, Cup, Roll
+from rules.engine import play as engine
+from rules.engine.state import FATAL_EXHAUSTION, Character, World
 from rules.ruleset import Ruleset
-from rules.state import FATAL_EXHAUSTION, Character, World
+from rules.units.clock import plural
 
 
 class Withheld(NamedTuple):
@@ -75,9 +75,9 @@ def visible_condition(character: Character) -> str:
     """What anyone can tell by looking."""
     if character.dead or character.presence != "present":
         return "dead" if character.dead else character.presence
-    if character.con * 2 <= character.sheet.con or character.exhaustion * 2 >= FATAL_EXHAUSTION:
+    if character.con * 2 <= character.stats.con or character.exhaustion * 2 >= FATAL_EXHAUSTION:
         return "looks very ill"
-    ailing = character.symptoms or character.exhaustion or character.con < character.sheet.con
+    ailing = character.symptoms or character.exhaustion or character.con < character.stats.con
     return "looks unwell" if ailing else "looks well"
 
 

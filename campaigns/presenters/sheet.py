@@ -8,8 +8,8 @@ from campaigns.presenters.chart import Chart, step_chart
 from campaigns.presenters.digests import digest
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.secrets import PlayersScene
-from rules.clock import format_clock
-from rules.state import Character
+from rules.engine.state import Character
+from rules.units.clock import format_clock
 
 LINES_SHOWN = 12
 
@@ -60,7 +60,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         state="dead" if character.dead else character.presence,
         save=status.save_text(scene.rules, character),
         gauge=status.gauge(scene.rules, character, causes=not dark),
-        effects=status.effects(scene.world.table.options, character),
+        effects=status.effects(scene.world.campaign.options, character),
         symptoms=_symptoms(scene, character),
         lines=[] if dark else _diagnosis(scene, character),
         marks=([] if dark else _hidden_marks(scene, character)) + _felt_marks(scene, character),
@@ -119,7 +119,7 @@ def _symptoms(scene: PlayersScene, character: Character) -> tuple[str, str] | No
 def _hidden_marks(scene: PlayersScene, character: Character) -> list[tuple[str, str]]:
     rules, marks = scene.rules, []
     if rules.mechanic == "disease":
-        stage = rules.stage(character.creep, character.sheet.creep_threshold)
+        stage = rules.stage(character.creep, character.stats.creep_threshold)
         marks.append((status.creep_text(rules, character), stage.text if stage else ""))
     if character.drain:
         marks.append((f"{character.drain} Con drained", "Rest will not bring it back."))

@@ -8,8 +8,8 @@ from campaigns.presenters.working import (
     check_phrase,
     dice_phrase,
 )
-from rules.clock import format_clock, plural
 from rules.ruleset import Ruleset
+from rules.units.clock import format_clock, plural
 
 
 def _cast(rules: Ruleset, data: Data) -> Phrase:

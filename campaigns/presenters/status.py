@@ -7,12 +7,12 @@ from typing import NamedTuple
 from campaigns.presenters.phrases import Phrase, Verdict, save_name, severity_tag, signed
 from campaigns.presenters.working import RESTS
 from campaigns.queries import Scene
-from rules import exposure
-from rules.clock import format_rough, format_span, plural
-from rules.mechanics.disease import PASSES_TO_RECOVER, in_danger
-from rules.mechanics.exhaustion import speed
+from rules.engine.state import FATAL_EXHAUSTION, Character, Options
+from rules.mechanics.disease.play import PASSES_TO_RECOVER, in_danger
+from rules.mechanics.exhaustion.play import speed
+from rules.mechanics.grid import exposure
 from rules.ruleset import Ruleset
-from rules.state import FATAL_EXHAUSTION, Character, Options
+from rules.units.clock import format_rough, format_span, plural
 
 _EFFECTS_2014 = (
     "disadvantage on ability checks",
@@ -40,7 +40,7 @@ class Gauge:
 def gauge(rules: Ruleset, character: Character, *, causes: bool = True) -> Gauge:
     """Without `causes`, drain looks like damage, and all exhaustion alike."""
     if rules.mechanic == "disease":
-        full, drain = character.sheet.con, min(character.drain, character.sheet.con) * causes
+        full, drain = character.stats.con, min(character.drain, character.stats.con) * causes
         parts = {"sound": character.con, "damage": full - drain - character.con, "drain": drain}
         return Gauge("Con", character.con, full, _segments(parts, full))
     other = character.other_exhaustion * causes
@@ -62,7 +62,7 @@ def effects(options: Options, character: Character) -> list[str]:
     if character.dead:
         return []
     if lost := character.modifier_lost:
-        level = character.sheet.level
+        level = character.stats.level
         points = plural(lost * (level or 1), "hit point") + ("" if level else " a level")
         return [f"{signed(-lost)} on Fortitude saves and Con checks", f"{points} lost"]
     if options.exhaustion == "2024" and character.exhaustion:
@@ -72,11 +72,11 @@ def effects(options: Options, character: Character) -> list[str]:
 
 
 def save_text(rules: Ruleset, character: Character) -> str:
-    return f"{save_name(rules)} save {signed(character.sheet.save - character.modifier_lost)}"
+    return f"{save_name(rules)} save {signed(character.stats.save - character.modifier_lost)}"
 
 
 def creep_text(rules: Ruleset, character: Character) -> str:
-    stage = rules.stage(character.creep, character.sheet.creep_threshold)
+    stage = rules.stage(character.creep, character.stats.creep_threshold)
     return f"Creep {character.creep}" + (f", {stage.name} stage" if stage else "")
 
 
@@ -126,7 +126,7 @@ def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
     elif rest := character.rest:
         lines.append([f"Taking {RESTS[rest.kind]}, {format_rough(rest.ends - now)} to go"])
     if day := character.day:
-        mixed = scene.world.table.options.mixed_levels
+        mixed = scene.world.campaign.options.mixed_levels
         totals = totals_text(rules, day.totals)
         tag = severity_tag(rules, exposure.read(rules, mixed, day).severity)
         levels = scene.around.levels(character)

@@ -20,7 +20,7 @@ from rules.actions.places import (
     ShareMap,
 )
 from rules.actions.replacing import Replace
-from rules.actions.roster import AddCharacter, EditSheet, SetOptions, SetPresence
+from rules.actions.roster import AddCharacter, EditStats, SetOptions, SetPresence
 from rules.actions.time import (
     Continue,
     DropPlans,
@@ -32,11 +32,11 @@ from rules.actions.time import (
     Spend,
     Wait,
 )
-from rules.clock import HOUR, NIGHT, format_clock, format_span
-from rules.distances import format_distance
-from rules.places import March
 from rules.ruleset import Ruleset
-from rules.walking import length_of
+from rules.space.places import March
+from rules.space.walking import length_of
+from rules.units.clock import HOUR, NIGHT, format_clock, format_span
+from rules.units.distances import format_distance
 
 MOST_NAMES = 6
 
@@ -121,8 +121,8 @@ _TITLES: dict[type, Callable[[Telling, Any], str]] = {
     Hit: lambda _, action: f"{action.damage} radiation damage",
     Treat: lambda _, action: "Treatment",
     Correct: lambda _, action: ": ".join(filter(None, ["Correction", action.note])),
-    AddCharacter: lambda _, action: f"Add {action.sheet.name}",
-    EditSheet: lambda _, action: f"Edit {action.sheet.name}",
+    AddCharacter: lambda _, action: f"Add {action.stats.name}",
+    EditStats: lambda _, action: f"Edit {action.stats.name}",
     SetPresence: lambda _, action: f"Mark {action.presence}",
     SetOptions: lambda _, action: "Change the options",
     SaveMap: lambda _, action: f"Save the map {action.map.name}",

@@ -6,11 +6,11 @@ from typing import Any
 import msgspec
 
 from campaigns.presenters.phrases import Die, Phrase, Verdict, severity_tag, term
-from rules.clock import format_clock, format_rough, format_span, plural
-from rules.cup import Check, Test
-from rules.distances import format_distance
-from rules.exposure import Reading
+from rules.dice.cup import Check, Test
+from rules.mechanics.grid.exposure import Reading
 from rules.ruleset import Ruleset
+from rules.units.clock import format_clock, format_rough, format_span, plural
+from rules.units.distances import format_distance
 
 Data = dict[str, Any]
 Wording = Callable[[Ruleset, Data], Phrase]

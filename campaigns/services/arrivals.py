@@ -12,9 +12,9 @@ from campaigns import models
 from campaigns.names import name_apart, without_ending
 from campaigns.queries import rules_at
 from rules.gear import Gear
-from rules.importing.spells_fields import name_key
+from rules.homebrew.importing.spells_fields import name_key
 from rules.ruleset import Ruleset
-from rules.spells import Spell
+from rules.spells.spell import Spell
 
 Content = Ruleset | Spell | Gear
 Row = models.Ruleset | models.Spell | models.Gear

@@ -5,7 +5,7 @@ import msgspec
 from campaigns import models
 from campaigns.services.catalogue import save_gear, save_spell
 from campaigns.services.rulesets import create_ruleset, save_ruleset
-from rules.library import BUILT_IN, built_in, built_in_gear, built_in_spells
+from rules.homebrew.library import BUILT_IN, built_in, built_in_gear, built_in_spells
 
 Row = TypeVar("Row", models.Spell, models.Gear)
 

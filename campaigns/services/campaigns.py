@@ -8,7 +8,7 @@ from campaigns.services import play
 from campaigns.services.catalogue import tick_defaults
 from campaigns.services.store import Submission, changing, changing_once, keep_receipt
 from rules.actions.roster import SetOptions
-from rules.state import Options
+from rules.engine.state import Options
 
 
 @transaction.atomic
@@ -30,7 +30,7 @@ def configure(
     with changing(submission.campaign_id) as scene:
         for name, value in settings.items():
             setattr(scene.campaign, name, value)
-        old = scene.world.table.options
+        old = scene.world.campaign.options
     new = msgspec.convert(msgspec.structs.asdict(old) | options, Options)
     if new != old:
         play.perform(submission, SetOptions(new))

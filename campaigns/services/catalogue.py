@@ -14,7 +14,7 @@ from campaigns.services import gear, store
 from rules.errors import RuleError
 from rules.gear import ONLY_FOR, gear_problems
 from rules.ruleset import Mechanic
-from rules.spells import PARAMETERS, spell_problems
+from rules.spells.spell import PARAMETERS, spell_problems
 
 Row = TypeVar("Row", Spell, Gear)
 UNREAD_BY_EFFECT: dict[str, set[str]] = {

@@ -21,9 +21,9 @@ from rules.actions.health import Hit
 from rules.actions.places import Put, SaveZones
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, SetClock, Spend
-from rules.clock import HOUR
-from rules.places import Map, Place, Zone
-from rules.state import Sheet
+from rules.engine.state import StatBlock
+from rules.space.places import Map, Place, Zone
+from rules.units.clock import HOUR
 
 Ids = list[str]
 
@@ -32,7 +32,7 @@ Ids = list[str]
 class Example:
     name: str
     pitch: str
-    party: tuple[Sheet, ...]
+    party: tuple[StatBlock, ...]
     story: Callable[[Ids], list[Action]]
     faces: tuple[int, ...]
 
@@ -54,10 +54,10 @@ EXAMPLES = {
         "Ashfall Valley",
         "Ground Zero: Fortitude saves, Con damage and Creep.",
         (
-            Sheet("Behzed", con=14, save=2, level=3, creep_threshold=5),
-            Sheet("Mira", con=13, save=4, level=3, creep_threshold=5),
-            Sheet("Old Tam", con=16, save=6, level=4, speed=25, creep_threshold=6),
-            Sheet("Unit 7", con=18, save=5, level=2, immune=True),
+            StatBlock("Behzed", con=14, save=2, level=3, creep_threshold=5),
+            StatBlock("Mira", con=13, save=4, level=3, creep_threshold=5),
+            StatBlock("Old Tam", con=16, save=6, level=4, speed=25, creep_threshold=6),
+            StatBlock("Unit 7", con=18, save=5, level=2, immune=True),
         ),
         _ashfall,
         faces=(2, 4, 5, 6, 4, 6, 3, 4, 3, 16, 4),
@@ -66,9 +66,9 @@ EXAMPLES = {
         "Meridian Station",
         "d20 Modern for 5e: exhaustion and radiation damage.",
         (
-            Sheet("Steven", con=12, save=1, level=5, ac=14),
-            Sheet("Dr Okafor", con=13, save=4, level=9, ac=12, spell_dc=16, spell_attack=8),
-            Sheet("Brick", con=17, save=6, level=5, poison="resistant", advantage=True, ac=17),
+            StatBlock("Steven", con=12, save=1, level=5, ac=14),
+            StatBlock("Dr Okafor", con=13, save=4, level=9, ac=12, spell_dc=16, spell_attack=8),
+            StatBlock("Brick", con=17, save=6, level=5, poison="resistant", advantage=True, ac=17),
         ),
         _meridian,
         faces=(1, 14, 3, 12),
@@ -99,13 +99,16 @@ def _lay_out_map(owner: Submission, ruleset: str, party: tuple[str, ...]) -> Non
 
     folder = files("campaigns") / "examples"
     plan: dict[str, Any] = msgspec.json.decode((folder / f"{ruleset}.json").read_bytes())
-    sheet = msgspec.convert(plan | {"id": random_id(), "shared": True}, Map)
+    drawn, start = plan["zones"], plan["start"]
+    frame = {name: value for name, value in plan.items() if name in Map.__struct_fields__}
+    notes = [zone.pop("notes") for zone in drawn]
+    game_map = msgspec.convert(frame | {"id": random_id(), "shared": True}, Map)
     picture = f"{random_id()}.webp"
     pictures.path_of(picture).parent.mkdir(parents=True, exist_ok=True)
     pictures.path_of(picture).write_bytes((folder / f"{ruleset}.webp").read_bytes())
-    save_map(anew(), sheet, picture=picture, aspect=sheet.height / sheet.width)
-    zones = [msgspec.convert(z | {"id": random_id(), "map": sheet.id}, Zone) for z in plan["zones"]]
+    save_map(anew(), game_map, picture=picture, aspect=game_map.height / game_map.width)
+    zones = [msgspec.convert(z | {"id": random_id(), "map": game_map.id}, Zone) for z in drawn]
     play.perform(anew(), SaveZones(tuple(zones)))
-    for zone, given in zip(zones, plan["zones"], strict=True):
-        note_zones(owner.campaign_id, [zone], given["notes"])
-    play.perform(anew(), Put(party, Place(sheet.id, tuple(plan["start"]))))
+    for zone, note in zip(zones, notes, strict=True):
+        note_zones(owner.campaign_id, [zone], note)
+    play.perform(anew(), Put(party, Place(game_map.id, tuple(start))))

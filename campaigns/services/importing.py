@@ -15,21 +15,21 @@ from campaigns.services.arrivals import MODELS, Arrival, Decide, accept, compare
 from campaigns.services.rulesets import create_ruleset, save_ruleset
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.importing import merging
-from rules.importing.found import Found
-from rules.importing.spells import Offer
-from rules.importing.spells_fields import limit_namesakes
+from rules.homebrew.importing import merging
+from rules.homebrew.importing.found import Found
+from rules.homebrew.importing.spells import Offer
+from rules.homebrew.importing.spells_fields import limit_namesakes
 from rules.ruleset import Ruleset
-from rules.spells import Spell
+from rules.spells.spell import Spell
 
-Listing = TypeVar("Listing", Spell, Gear)
-MOST_LISTINGS = 20_000
+CatalogueItem = TypeVar("CatalogueItem", Spell, Gear)
+MOST_ITEMS = 20_000
 
 
 def checked_cargo(found: Found) -> Found:
     """With its spells and gear as they would be saved, and each once. It needs no database."""
-    if len(found.spells) + len(found.gear) > MOST_LISTINGS:
-        raise RuleError(f"An import can bring at most {MOST_LISTINGS:,} spells and pieces of gear.")
+    if len(found.spells) + len(found.gear) > MOST_ITEMS:
+        raise RuleError(f"An import can bring at most {MOST_ITEMS:,} spells and pieces of gear.")
     limit_namesakes(one.name for one in found.spells)
     limit_namesakes(one.name for one in found.gear)
     if found.mechanic:
@@ -39,11 +39,11 @@ def checked_cargo(found: Found) -> Found:
 
 
 def ruleset_arrivals(
-    rules: Ruleset, listings: Sequence[Spell | Gear], *, is_untitled: bool = False
+    rules: Ruleset, items: Sequence[Spell | Gear], *, is_untitled: bool = False
 ) -> list[Arrival]:
     """The ruleset comes first."""
     ruleset = Arrival(rules, merging.with_stored_keys, is_untitled=is_untitled)
-    return [ruleset, *map(Arrival, listings)]
+    return [ruleset, *map(Arrival, items)]
 
 
 def spell_arrivals(offers: Sequence[Offer]) -> list[Arrival]:
@@ -55,9 +55,9 @@ def spell_arrivals(offers: Sequence[Offer]) -> list[Arrival]:
     return arrivals
 
 
-def checked(listing: Listing, mechanic: str) -> Listing:
+def checked(item: CatalogueItem, mechanic: str) -> CatalogueItem:
     """As it would be saved, or refused if it could not be."""
-    row = MODELS[type(listing)](mechanic=mechanic, **asdict(listing))
+    row = MODELS[type(item)](mechanic=mechanic, **asdict(item))
     try:
         row.clean_fields(exclude=["owner"])
     except ValidationError as error:
@@ -66,7 +66,7 @@ def checked(listing: Listing, mechanic: str) -> Listing:
     if found := catalogue.problems(row):
         raise RuleError(f"“{row.name}”, {found[0].field}: {found[0]}")
     catalogue.reset_unread(row)
-    tidied: Listing = row.rules
+    tidied: CatalogueItem = row.rules
     return tidied
 
 

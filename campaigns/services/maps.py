@@ -9,24 +9,24 @@ from campaigns import models, pictures
 from campaigns.services import play
 from campaigns.services.store import Submission, changing
 from rules.actions.places import SaveMap
-from rules.places import Map, Zone
+from rules.space.places import Map, Zone
 
 
 @transaction.atomic
-def save_map(submission: Submission, sheet: Map, **picture: object) -> None:
+def save_map(submission: Submission, game_map: Map, **picture: object) -> None:
     with changing(submission.campaign_id) as scene:
-        changed = scene.world.maps.get(sheet.id) != sheet
+        changed = scene.world.maps.get(game_map.id) != game_map
     if changed:
-        play.perform(submission, SaveMap(sheet))
-    models.Map.objects.filter(pk=sheet.id, campaign=submission.campaign_id).update(**picture)
+        play.perform(submission, SaveMap(game_map))
+    models.Map.objects.filter(pk=game_map.id, campaign=submission.campaign_id).update(**picture)
 
 
-def set_picture(submission: Submission, sheet: Map, picture: pictures.Picture) -> None:
+def set_picture(submission: Submission, game_map: Map, picture: pictures.Picture) -> None:
     """Fit a prepared picture to the map's width. It is discarded if that fails."""
-    old = models.Map.objects.filter(pk=sheet.id).values_list("picture", flat=True).first()
+    old = models.Map.objects.filter(pk=game_map.id).values_list("picture", flat=True).first()
     aspect = picture.height / picture.width
     try:
-        fitted = structs.replace(sheet, height=sheet.width * aspect)
+        fitted = structs.replace(game_map, height=game_map.width * aspect)
         save_map(submission, fitted, picture=picture.name, aspect=aspect)
     except Exception:
         pictures.discard(picture.name)

@@ -9,16 +9,16 @@ from campaigns import models
 from campaigns.prepared import as_json, insert
 from campaigns.queries import Scene, action_of, rules_at, world_before
 from campaigns.services.store import Submission, changing_once, check_playable, write
-from rules import engine
 from rules.actions import Action
 from rules.actions.places import RevealZone, ShareMap
-from rules.answers import add_bonus
-from rules.cup import Cup, Roll, Typed
-from rules.dice import Dice
+from rules.dice.answers import add_bonus
+from rules.dice.cup import Cup, Roll, Typed
+from rules.dice.expressions import Dice
+from rules.engine import play as engine
+from rules.engine.game import Event
+from rules.engine.patch import Patch, difference, patched
+from rules.engine.state import World
 from rules.errors import RuleError
-from rules.game import Event
-from rules.patch import Patch, difference, patched
-from rules.state import World
 
 _EVENT_COLUMNS = (
     "entry_id",
@@ -63,7 +63,7 @@ def _add_entry(submission: Submission, scene: Scene, action: Action, start: Worl
         version_id=scene.version_id,
         author=submission.user,
         action=msgspec.to_builtins(action),
-        started=start.table.clock,
+        started=start.campaign.clock,
         typed=_typed_dice(campaign),
         open_rolls=campaign.dice == campaign.Dice.PLAYERS and not campaign.rolls_in_secret,
         discreet=campaign.hidden,
@@ -211,7 +211,7 @@ def _play(submission: Submission, scene: Scene, entry: models.Entry, start: Worl
     entry.owed = msgspec.to_builtins(outcome.owed)
     entry.before = msgspec.to_builtins(difference(outcome.world, start))
     entry.after = msgspec.to_builtins(difference(start, outcome.world))
-    entry.ended, entry.left = outcome.world.table.clock, outcome.world.table.left
+    entry.ended, entry.left = outcome.world.campaign.clock, outcome.world.campaign.left
     entry.event_count, entry.played = len(outcome.events), scene.campaign.revision + 1
     entry.save()
     rows = [_event_row(entry, position, event) for position, event in enumerate(outcome.events)]

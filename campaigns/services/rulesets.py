@@ -12,8 +12,8 @@ from campaigns.services import play
 from campaigns.services.store import Submission, changing, check_playable
 from rules.actions.replacing import Replace
 from rules.errors import RuleError
+from rules.homebrew.validation import problems
 from rules.ruleset import Ruleset
-from rules.validation import problems
 
 
 class StaleEditError(RuleError):
@@ -63,7 +63,7 @@ def save_ruleset(
 
 
 @transaction.atomic
-def move_campaign(submission: Submission, target: models.Ruleset, replace: Replace) -> None:
+def change_ruleset(submission: Submission, target: models.Ruleset, replace: Replace) -> None:
     models.Ruleset.objects.select_for_update().get(pk=target.pk)
     with changing(submission.campaign_id) as scene:
         play.refuse_if_owed(scene)

@@ -12,11 +12,11 @@ from django.db import IntegrityError, transaction
 from campaigns import models
 from campaigns.prepared import Prepared, columns_of, insert, update_states
 from campaigns.queries import Scene
-from rules.cup import Roller
+from rules.dice.cup import Roller
+from rules.engine.patch import Patch
+from rules.engine.state import World
 from rules.errors import RuleError
-from rules.patch import Patch
 from rules.ruleset import Ruleset
-from rules.state import World
 
 Row = TypeVar("Row", models.Character, models.Map, models.Zone)
 # No join here: PostgreSQL would drop the row if the ruleset changed while we waited.
@@ -95,7 +95,7 @@ def started_once(key: str, start: Callable[[], models.Campaign]) -> models.Campa
 
 
 def write(campaign: models.Campaign, patch: Patch) -> None:
-    campaign.state = msgspec.to_builtins(patch.table)
+    campaign.state = msgspec.to_builtins(patch.campaign)
     campaign.clock = campaign.state.pop("clock", 0)
     _write_pieces(models.Character, campaign, patch.characters)
     _write_pieces(models.Map, campaign, patch.maps)

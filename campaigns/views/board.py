@@ -23,7 +23,7 @@ from campaigns.presenters.odds import NO_ODDS, forecasting
 from campaigns.queries import Scene
 from campaigns.templatetags.radsite import as_html
 from campaigns.views import fragments
-from rules.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
+from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
 
 _PANEL = "dashboard/panel.html"
 _ITEM = "dashboard/item.html"
@@ -109,12 +109,12 @@ def _blank_exposure_panel(request: Request, scene: Scene) -> SafeString:
 
 
 def _clock_context(scene: Scene) -> dict[str, Any]:
-    table, last, undone = scene.world.table, scene.last_entry, scene.undone_entry
-    left = table.left
+    state, last, undone = scene.world.campaign, scene.last_entry, scene.undone_entry
+    left = state.left
     ahead = _ahead(scene) if left and not scene.owed else []
     return {
-        "clock": format_clock(table.clock),
-        "odd_rounds": plural(table.clock % MINUTE, "round") if table.clock % MINUTE else "",
+        "clock": format_clock(state.clock),
+        "odd_rounds": plural(state.clock % MINUTE, "round") if state.clock % MINUTE else "",
         "steps": STEPS,
         "paused": bool(scene.owed),
         "time_left": format_rough(left) if left else "",
@@ -150,7 +150,7 @@ def _party_context(scene: Scene) -> dict[str, Any]:
         "names": [(card.id, card.name) for card in shown],
         "cards": drawn(shown),
         "foes": drawn(card for card in cards if card.foe),
-        "running": [magic.running(scene, spell) for spell in scene.world.table.spells],
+        "running": [magic.running(scene, spell) for spell in scene.world.campaign.spells],
         "requests": magic.requests(scene),
         "archived": drawn(card for card in cards if card.presence == "archived"),
         "staying": [card.name for card in cards if card.can_leave],

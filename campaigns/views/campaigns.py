@@ -7,16 +7,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import Request, campaign_as_gm, campaign_as_member
-from campaigns.forms.campaign import SampleForm, SettingsForm
-from campaigns.forms.moving import MoveForm
+from campaigns.forms.campaigns import SampleForm, SettingsForm
 from campaigns.forms.recap import RecapForm
+from campaigns.forms.ruleset_change import RulesetChangeForm
 from campaigns.models import Membership
 from campaigns.presenters.recap import recap as write_recap
 from campaigns.presenters.rulebook import grids
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
 from campaigns.services.campaigns import configure
-from campaigns.services.rulesets import move_campaign
+from campaigns.services.rulesets import change_ruleset
 from campaigns.services.store import Submission
 from campaigns.snapshots import snapshot
 from rules.errors import RuleError
@@ -44,7 +44,7 @@ def settings(request: Request, campaign_id: str) -> HttpResponse:
 @login_required
 @require_safe
 @snapshot()
-def rules(request: Request, campaign_id: str) -> HttpResponse:
+def rulebook(request: Request, campaign_id: str) -> HttpResponse:
     membership = campaign_as_member(request, campaign_id)
     scene = Scene(membership.campaign)
     is_gm = membership.role == Membership.Role.GM
@@ -57,7 +57,7 @@ def rules(request: Request, campaign_id: str) -> HttpResponse:
         "rulings": SettingsForm(scene).rulings(),
         "sample": SampleForm(scene.rules, request.GET) if is_gm else None,
     }
-    return render(request, "campaigns/rules.html", context)
+    return render(request, "campaigns/rulebook.html", context)
 
 
 @login_required
@@ -73,17 +73,17 @@ def recap(request: Request, campaign_id: str) -> HttpResponse:
 
 @login_required
 @require_http_methods(["GET", "POST"])
-def move(request: Request, campaign_id: str) -> HttpResponse:
+def ruleset_change(request: Request, campaign_id: str) -> HttpResponse:
     scene = Scene(campaign_as_gm(request, campaign_id))
-    form = MoveForm(scene, request.user, request.POST or None)
+    form = RulesetChangeForm(scene, request.user, request.POST or None)
     if form.is_valid():
         target = form.cleaned_data["ruleset"]
         try:
-            move_campaign(Submission(campaign_id, request.user), target, form.replacement())
+            change_ruleset(Submission(campaign_id, request.user), target, form.replacement())
         except RuleError as error:
             form.add_error(None, str(error))
         else:
             messages.success(request, f"{scene.campaign} now plays {target}.")
             return redirect(scene.campaign)
     context = {"campaign": scene.campaign, "is_gm": True, "form": form}
-    return render(request, "campaigns/move.html", context)
+    return render(request, "campaigns/ruleset_change.html", context)

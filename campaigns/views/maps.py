@@ -21,8 +21,8 @@ from campaigns.services.store import RepeatError, Submission
 from campaigns.snapshots import snapshot
 from campaigns.views.submitting import REFUSED
 from rules.actions.places import DeleteMap
-from rules.distances import format_distance
 from rules.errors import RuleError
+from rules.units.distances import format_distance
 
 
 @login_required
@@ -33,12 +33,12 @@ def maps(request: Request, campaign_id: str) -> HttpResponse:
 
     def create(submission: Submission) -> str:
         picture = form.prepared()
-        sheet = form.map(picture)
+        game_map = form.map(picture)
         if picture:
-            set_picture(submission, sheet, picture)
+            set_picture(submission, game_map, picture)
         else:
-            save_map(submission, sheet)
-        return f"{scene.url}map/{sheet.id}/"
+            save_map(submission, game_map)
+        return f"{scene.url}map/{game_map.id}/"
 
     return _submit(request, scene, form, create) or _render(request, scene, form)
 
@@ -53,8 +53,8 @@ def replace_picture(request: Request, campaign_id: str, map_id: str) -> HttpResp
         picture = form.prepared()
         assert picture
         # The map may have been edited while the picture was being prepared.
-        sheet = Scene(campaign_as_gm(request, campaign_id), map_id).map
-        set_picture(submission, sheet or scene.world.maps[map_id], picture)
+        game_map = Scene(campaign_as_gm(request, campaign_id), map_id).map
+        set_picture(submission, game_map or scene.world.maps[map_id], picture)
         return scene.url
 
     return _submit(request, scene, form, replace) or _render(request, scene, NewMapForm(), form)
@@ -104,17 +104,19 @@ def _render(
     scene = scene_as_gm(request, shown.campaign.pk)
     tiles = [
         {
-            "map": sheet,
+            "map": game_map,
             "size": " by ".join(
-                format_distance(n, sheet.unit) for n in (sheet.width, sheet.height)
+                format_distance(n, game_map.unit) for n in (game_map.width, game_map.height)
             ),
-            "walkers": [c.name for c in scene.world.party if c.walk and c.map == sheet.id],
-            "picture": picture_url(scene.map_rows[sheet.id]),
+            "walkers": [c.name for c in scene.world.party if c.walk and c.map == game_map.id],
+            "picture": picture_url(scene.map_rows[game_map.id]),
             "form": replacing
-            if sheet.id == shown.map_id
-            else PictureForm(auto_id=f"{sheet.id}-%s"),
+            if game_map.id == shown.map_id
+            else PictureForm(auto_id=f"{game_map.id}-%s"),
         }
-        for sheet in sorted(scene.world.maps.values(), key=lambda sheet: sheet.name.casefold())
+        for game_map in sorted(
+            scene.world.maps.values(), key=lambda game_map: game_map.name.casefold()
+        )
     ]
     context = {"campaign": scene.campaign, "is_gm": True, "tiles": tiles, "form": form}
     template = "maps/list.html" + ("#maps" if request.htmx else "")

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Request, character_as_player
-from campaigns.forms.players import PLAYER_FORMS, OwnAnswerForm
+from campaigns.forms.sheet import PLAYER_FORMS, OwnAnswerForm
 from campaigns.models import Character, random_id
 from campaigns.presenters import sheet as presenter
 from campaigns.presenters.phrases import plain
@@ -20,7 +20,7 @@ from campaigns.snapshots import snapshot
 from campaigns.views.polling import Drawn, poll_as_player
 from campaigns.views.submitting import REFUSED, Result, submit
 from campaigns.views.waiting import or_waiting
-from rules.cup import D20S
+from rules.dice.cup import D20S
 
 EVENTS_A_PAGE = 100
 

@@ -29,7 +29,7 @@ def unpack(source: Path, folder: Path) -> None:
     try:
         with ZipFile(source) as archive:
             sums = _manifest(archive).sha256
-            _check_listing(archive, set(sums), folder)
+            _check_contents(archive, set(sums), folder)
             for name, expected in sums.items():
                 _extract(archive, name, expected, folder)
         _check_database(folder / DATABASE)
@@ -60,7 +60,7 @@ def _manifest(archive: ZipFile) -> Manifest:
     return msgspec.json.decode(text, type=Manifest)
 
 
-def _check_listing(archive: ZipFile, listed: set[str], folder: Path) -> None:
+def _check_contents(archive: ZipFile, listed: set[str], folder: Path) -> None:
     if strange := [name for name in listed - {DATABASE, KEY} if not _PICTURE.fullmatch(name)]:
         raise UnusableError(f"lists {min(strange)!r}, which no backup holds")
     if absent := (listed | {DATABASE, KEY}) - (listed & set(archive.namelist())):

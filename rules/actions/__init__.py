@@ -15,13 +15,13 @@ from rules.actions.places import (
     ShareMap,
 )
 from rules.actions.replacing import Replace
-from rules.actions.roster import AddCharacter, EditSheet, SetOptions, SetPresence
+from rules.actions.roster import AddCharacter, EditStats, SetOptions, SetPresence
 from rules.actions.time import Continue, DropPlans, Enter, Leave, SetClock, Settle, Spend, Wait
 
 Action = (
     Spend | Wait | Continue | DropPlans | Enter | Leave | Settle | SetClock
     | Hit | Treat | Correct
-    | AddCharacter | EditSheet | SetPresence | SetOptions | Replace
+    | AddCharacter | EditStats | SetPresence | SetOptions | Replace
     | SaveMap | ShareMap | DeleteMap | SaveZones | RevealZone | DeleteZone | Put | EnterZone
     | Cast | EndSpell | TakeDamage | DismissFoes
     | GiveGear | DropGear | WearGear | UseGear | RefitGear | TreatInjury

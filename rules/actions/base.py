@@ -1,9 +1,9 @@
 from msgspec import Struct
 
-from rules.game import Game
+from rules.engine.game import Game
 
 
-class BaseAction(Struct, tag_field="do", frozen=True):
+class BaseAction(Struct, tag_field="do", frozen=True, forbid_unknown_fields=True):
     """Something a GM does. Its tag and field names are stored, so they never change."""
 
     def run(self, game: Game) -> None:

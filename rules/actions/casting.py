@@ -3,22 +3,22 @@
 from collections.abc import Callable
 from itertools import count
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from rules.actions.base import BaseAction
 from rules.actions.places import add_zone
-from rules.clock import MINUTE
-from rules.craters import crater
-from rules.cup import Test
-from rules.damage import Blow, keep_concentration, plain_save, take_hit
-from rules.dice import Dice, parse_dice
+from rules.dice.cup import Test
+from rules.dice.expressions import Dice, parse_dice
+from rules.engine.damage import Blow, keep_concentration, plain_save, take_hit
+from rules.engine.game import Game
+from rules.engine.state import Character, Running, StatBlock, World
+from rules.engine.timeline import advance, settle_the_clear
 from rules.errors import RuleError
-from rules.game import Game
-from rules.mechanics.exhaustion import d20_test, remove_levels
-from rules.places import Place, Zone
-from rules.spells import HIGHEST_SLOT, Effect, Spell
-from rules.state import Character, Running, Sheet, World
-from rules.timeline import advance, settle_the_clear
+from rules.mechanics.exhaustion.play import d20_test, remove_levels
+from rules.space.craters import crater
+from rules.space.places import Place, Zone
+from rules.spells.spell import HIGHEST_SLOT, Effect, Spell
+from rules.units.clock import MINUTE
 
 RITUAL = 10 * MINUTE
 _AT_ONCE = ("attack", "area", "remove-exhaustion")
@@ -27,11 +27,11 @@ MOST_FOES = 100
 MOST_RUNNING = 100
 
 
-class Foes(Struct, frozen=True):
+class Foes(Struct, frozen=True, forbid_unknown_fields=True):
     """Creatures who come into being as a spell's targets."""
 
     ids: tuple[str, ...]
-    sheet: Sheet
+    stats: StatBlock = field(name="sheet")
 
 
 class Cast(BaseAction, tag="cast", frozen=True, omit_defaults=True):
@@ -84,12 +84,12 @@ class Cast(BaseAction, tag="cast", frozen=True, omit_defaults=True):
         return game.character(self.caster) if self.caster else None
 
     def attack_test(self, world: World, target: Character) -> Test:
-        ac = target.sheet.ac if self.ac is None else self.ac
+        ac = target.stats.ac if self.ac is None else self.ac
         if ac is None:
             raise RuleError(f"Type {target.name}’s AC.", "ac")
         if not self.caster:
             return Test(ac, (("", self.attack),))
-        return d20_test(world.table.options, world.characters[self.caster], ac, self.attack)
+        return d20_test(world.campaign.options, world.characters[self.caster], ac, self.attack)
 
     def _check(self, game: Game) -> None:
         spell = self.spell
@@ -115,7 +115,7 @@ class EndSpell(BaseAction, tag="end-spell", frozen=True):
     name: str
 
     def run(self, game: Game) -> None:
-        spell = next((s for s in game.world.table.spells if s.id == self.id), None)
+        spell = next((s for s in game.world.campaign.spells if s.id == self.id), None)
         if not spell:
             raise RuleError(f"{self.name} has already ended.")
         game.end_spell(spell, "it is dismissed")
@@ -142,7 +142,7 @@ class DismissFoes(BaseAction, tag="dismiss-foes", frozen=True):
     def run(self, game: Game) -> None:
         world = game.world
         gone = {foe.id for foe in map(game.character, self.who) if foe.foe}
-        for spell in [s for s in world.table.spells if gone & {s.caster, s.target}]:
+        for spell in [s for s in world.campaign.spells if gone & {s.caster, s.target}]:
             game.end_spell(spell, "the foe is dismissed")
         for zone in [zone for zone in world.zones.values() if zone.carrier in gone]:
             game.remove_zone(zone.id)
@@ -162,7 +162,7 @@ def _take_time(game: Game, cast: Cast) -> bool:
         game.end_spell(held, "a long casting takes its place")
     done = game.clock + cast.rounds
     advance(game, done, alarms=False)
-    if game.world.table.until == done:
+    if game.world.campaign.until == done:
         game.keep_time_for_plans()
     caster = cast.caster_in(game)
     return game.clock == done and not (caster and caster.dead)
@@ -172,12 +172,12 @@ def _summon(game: Game, foes: Foes) -> list[Character]:
     everyone = game.world.everyone
     if sum(other.foe for other in everyone) + len(foes.ids) > MOST_FOES:
         raise RuleError(f"A campaign holds at most {MOST_FOES} foes. Dismiss some.", "foe_count")
-    taken, stem = {other.name.casefold() for other in everyone}, foes.sheet.name
+    taken, stem = {other.name.casefold() for other in everyone}, foes.stats.name
     numbered = (f"{stem} {n}" if n > 1 or len(foes.ids) > 1 else stem for n in count(1))
     names = (name for name in numbered if name.casefold() not in taken)
     orders = count(everyone[-1].order + 1 if everyone else 0)
     made = [
-        Character(key, order, structs.replace(foes.sheet, name=name), foe=True)
+        Character(key, order, structs.replace(foes.stats, name=name), foe=True)
         for key, name, order in zip(foes.ids, names, orders, strict=False)
     ]
     game.world.characters |= {foe.id: foe for foe in made}
@@ -185,7 +185,7 @@ def _summon(game: Game, foes: Foes) -> list[Character]:
 
 
 def _start(game: Game, cast: Cast, **details: object) -> None:
-    spell, table = cast.spell, game.world.table
+    spell, campaign = cast.spell, game.world.campaign
     caster = cast.caster_in(game)
     if not spell.runs or (caster and caster.dead):
         return
@@ -193,8 +193,8 @@ def _start(game: Game, cast: Cast, **details: object) -> None:
     running = structs.replace(
         running, concentration=spell.concentration, radius=spell.radius, **details
     )
-    table.spells = [*(old for old in table.spells if not running.restarts(old)), running]
-    if len(table.spells) > MOST_RUNNING:
+    campaign.spells = [*(old for old in campaign.spells if not running.restarts(old)), running]
+    if len(campaign.spells) > MOST_RUNNING:
         raise RuleError(f"At most {MOST_RUNNING} spells can run at once. End some.")
 
 
@@ -203,7 +203,7 @@ def _end_of(game: Game, cast: Cast) -> int | None:
     duration, caster = cast.spell.lasts, cast.caster_in(game)
     if not duration:
         return None
-    times = (caster.sheet.level if caster else None) if duration.per_level else 1
+    times = (caster.stats.level if caster else None) if duration.per_level else 1
     return game.clock + times * game.roll_duration(caster, duration) if times else None
 
 

@@ -6,15 +6,15 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from rules.actions.base import BaseAction
-from rules.clock import DAY
+from rules.engine.game import Game
+from rules.engine.state import FATAL_EXHAUSTION, Character, ExposureDay, Sickness
 from rules.errors import RuleError
-from rules.game import Game
-from rules.state import FATAL_EXHAUSTION, Character, ExposureDay, Sickness
+from rules.units.clock import DAY
 
 Number = Literal["damage", "drain", "creep", "other_exhaustion", "from_radiation", "hp_lost"]
 
 
-class Course(Struct, frozen=True):
+class Course(Struct, frozen=True, forbid_unknown_fields=True):
     """Where a sickness stands. No severity means no sickness."""
 
     severity: str | None

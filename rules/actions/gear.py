@@ -1,17 +1,17 @@
 """Giving, wearing and using gear, and a healer's check."""
 
 from rules.actions.base import BaseAction, PartyAction
-from rules.clock import HOUR
-from rules.cup import Test
-from rules.dice import parse_dice
-from rules.durations import parse_duration
+from rules.dice.cup import Test
+from rules.dice.expressions import parse_dice
+from rules.engine.expiry import cure
+from rules.engine.game import Game
+from rules.engine.state import Character
+from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
-from rules.expiry import cure
-from rules.game import Game
 from rules.gear import Gear, Item
-from rules.mechanics.exhaustion import remove_levels
-from rules.state import Character
-from rules.timeline import settle_the_clear
+from rules.mechanics.exhaustion.play import remove_levels
+from rules.units.clock import HOUR
+from rules.units.durations import parse_duration
 
 MOST_ITEMS = 50
 TREAT_INJURY_DC = 15

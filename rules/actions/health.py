@@ -1,13 +1,13 @@
 """Actions that harm or help at once."""
 
 from rules.actions.base import PartyAction
-from rules.damage import Blow, take_hit
-from rules.dice import parse_dice
+from rules.dice.expressions import parse_dice
+from rules.engine.damage import Blow, take_hit
+from rules.engine.expiry import cure
+from rules.engine.game import Game
+from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
-from rules.expiry import cure
-from rules.game import Game
-from rules.mechanics.exhaustion import remove_levels
-from rules.timeline import settle_the_clear
+from rules.mechanics.exhaustion.play import remove_levels
 
 
 class Hit(PartyAction, tag="hit", frozen=True):

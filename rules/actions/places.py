@@ -5,13 +5,13 @@ from msgspec import structs
 
 from rules.actions.base import BaseAction, PartyAction
 from rules.actions.time import replan_walks
+from rules.engine.game import Game
+from rules.engine.state import Character
+from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
-from rules.game import Game
-from rules.geometry import holds
-from rules.places import FARTHEST, Map, Place, Point, Revealed, Zone
-from rules.state import Character
-from rules.timeline import settle_the_clear
-from rules.walking import check_points
+from rules.space.geometry import holds
+from rules.space.places import FARTHEST, Map, Place, Point, Revealed, Zone
+from rules.space.walking import check_points
 
 MOST_MAPS = 50
 MOST_ZONES = 500
@@ -182,7 +182,7 @@ def _stretch(game: Game, map_id: str, factor: float) -> None:
                 centre=moved(zone.centre) if zone.centre else None,
                 radius=zone.radius * factor,
             )
-    for spell in game.world.table.spells:
+    for spell in game.world.campaign.spells:
         if spell.place and spell.place.map == map_id:
             spell.place = Place(map_id, moved(spell.place.at))
     for character in game.world.everyone:

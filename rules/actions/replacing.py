@@ -5,8 +5,8 @@ from collections import Counter
 from msgspec import structs
 
 from rules.actions.base import BaseAction
-from rules.game import Game
-from rules.state import Character
+from rules.engine.game import Game
+from rules.engine.state import Character
 
 
 class Replace(BaseAction, tag="replace", frozen=True):

@@ -2,45 +2,45 @@
 
 from typing import Literal
 
-from msgspec import structs
+from msgspec import field, structs
 
 from rules.actions.base import BaseAction
 from rules.actions.correction import changes_between
+from rules.engine.game import Game
+from rules.engine.state import FATAL_EXHAUSTION, Character, Options, StatBlock
+from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
-from rules.game import Game
-from rules.state import FATAL_EXHAUSTION, Character, Options, Sheet
-from rules.timeline import settle_the_clear
 
 MOST_CHARACTERS = 100
 
 
 class AddCharacter(BaseAction, tag="add-character", frozen=True):
     id: str
-    sheet: Sheet
+    stats: StatBlock = field(name="sheet")
     exhaustion: int = 0
 
     def run(self, game: Game) -> None:
         party = game.world.party
         if len(party) >= MOST_CHARACTERS:
             raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
-        _check_name(game, self.id, self.sheet.name)
+        _check_name(game, self.id, self.stats.name)
         order = max((other.order + 1 for other in game.world.everyone), default=0)
         exhaustion = min(self.exhaustion, FATAL_EXHAUSTION)
-        character = Character(self.id, order, self.sheet, other_exhaustion=exhaustion)
+        character = Character(self.id, order, self.stats, other_exhaustion=exhaustion)
         game.world.characters[self.id] = character
         game.record("joined", character, felt=True)
         game.check_death(character)
 
 
-class EditSheet(BaseAction, tag="edit-sheet", frozen=True):
+class EditStats(BaseAction, tag="edit-stats", frozen=True):
     id: str
-    sheet: Sheet
+    stats: StatBlock = field(name="sheet")
 
     def run(self, game: Game) -> None:
         character = game.character(self.id)
-        _check_name(game, self.id, self.sheet.name)
-        changes = changes_between(structs.asdict(character.sheet), structs.asdict(self.sheet))
-        character.sheet = self.sheet
+        _check_name(game, self.id, self.stats.name)
+        changes = changes_between(structs.asdict(character.stats), structs.asdict(self.stats))
+        character.stats = self.stats
         game.record("edited", character, felt="con" in changes, changes=changes)
         game.check_death(character)
         settle_the_clear(game)
@@ -70,7 +70,7 @@ class SetOptions(BaseAction, tag="set-options", frozen=True):
     options: Options
 
     def run(self, game: Game) -> None:
-        game.world.table.options = self.options
+        game.world.campaign.options = self.options
 
 
 def _check_name(game: Game, key: str, name: str) -> None:

@@ -7,17 +7,17 @@ from functools import partial
 from msgspec import Struct, structs
 
 from rules.actions.base import BaseAction, PartyAction
-from rules.clock import DAY, LONGEST_ACTION
+from rules.engine.game import Game
+from rules.engine.state import Character, Rest, RestKind, Stay
+from rules.engine.timeline import advance, settle, settle_the_clear
 from rules.errors import RuleError
-from rules.game import Game
-from rules.paces import paced
-from rules.places import March, Place, Walk
-from rules.state import Character, Rest, RestKind, Stay
-from rules.timeline import advance, settle, settle_the_clear
-from rules.walking import nights_of, plan_walk, replan
+from rules.space.paces import paced
+from rules.space.places import March, Place, Walk
+from rules.space.walking import nights_of, plan_walk, replan
+from rules.units.clock import DAY, LONGEST_ACTION
 
 
-class Group(Struct, frozen=True, omit_defaults=True):
+class Group(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Some characters and how they spend their time: at a level, resting, walking or waiting."""
 
     who: tuple[str, ...]
@@ -44,9 +44,9 @@ class Spend(BaseAction, tag="spend", frozen=True, omit_defaults=True):
         ends = [_begin(game, group) for group in self.groups if group.who]
         if not ends:
             raise RuleError("Choose at least one character.", "who")
-        until = max(game.world.table.until or 0, *ends)
+        until = max(game.world.campaign.until or 0, *ends)
         if self.hold:
-            game.world.table.until = until
+            game.world.campaign.until = until
         else:
             advance(game, until)
 
@@ -63,14 +63,14 @@ class Wait(BaseAction, tag="wait", frozen=True):
 
 class Continue(BaseAction, tag="continue", frozen=True):
     def run(self, game: Game) -> None:
-        if game.world.table.until is None:
+        if game.world.campaign.until is None:
             raise RuleError("There is no time left to continue.")
-        advance(game, game.world.table.until)
+        advance(game, game.world.campaign.until)
 
 
 class DropPlans(BaseAction, tag="drop-plans", frozen=True):
     def run(self, game: Game) -> None:
-        game.world.table.until = None
+        game.world.campaign.until = None
         for character in game.world.everyone:
             game.cut_short(character)
         settle_the_clear(game)
@@ -113,11 +113,11 @@ class SetClock(BaseAction, tag="set-clock", frozen=True):
     clock: int
 
     def run(self, game: Game) -> None:
-        table = game.world.table
-        shift, table.clock = self.clock - table.clock, self.clock
-        if table.until is not None:
-            table.until += shift
-        for spell in table.spells:
+        campaign = game.world.campaign
+        shift, campaign.clock = self.clock - campaign.clock, self.clock
+        if campaign.until is not None:
+            campaign.until += shift
+        for spell in campaign.spells:
             spell.shift_timer(shift)
         for character in game.world.everyone:
             character.shift_timers(shift)

@@ -9,8 +9,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from rules.cup import Test
-from rules.dice import Dice, Term
+from rules.dice.cup import Test
+from rules.dice.expressions import Dice, Term
 
 Result = TypeVar("Result", bound=Hashable)
 

@@ -8,18 +8,18 @@ from msgspec import structs
 from rules.actions import Action
 from rules.actions.casting import Cast, times_rolled
 from rules.actions.health import Hit
-from rules.cup import Roller
-from rules.dice import Dice, parse_dice
+from rules.dice.cup import Roller
+from rules.dice.expressions import Dice, parse_dice
+from rules.engine.state import Character, World
 from rules.errors import RuleError
-from rules.mechanics.exhaustion import d20_test
-from rules.odds import exhaustion
+from rules.mechanics.disease.odds import Patient
+from rules.mechanics.exhaustion import odds as exhaustion
+from rules.mechanics.exhaustion.play import d20_test
 from rules.odds.base import Budget, Odds, TooTangledError, results
-from rules.odds.disease import Patient
 from rules.odds.schedule import Step, rounds_exposed, schedules
 from rules.odds.simulation import simulate
 from rules.ruleset import Ruleset
-from rules.state import Character, World
-from rules.surroundings import Surroundings
+from rules.space.surroundings import Surroundings
 
 EXACT_STEPS = 60_000
 """For one character. A step takes about 3 microseconds."""
@@ -32,7 +32,7 @@ def focused_on(world: World, who: Collection[str]) -> World:
     world = world.copy()
     for other in world.everyone:
         if other.id not in who:
-            other.sheet = structs.replace(other.sheet, immune=True)
+            other.stats = structs.replace(other.stats, immune=True)
             other.sickness, other.pending = None, []
     return world
 
@@ -71,7 +71,7 @@ class Forecaster:
 
     def exact(self, character: Character, steps: list[Step]) -> Odds | None:
         if self.rules.mechanic == "exhaustion":
-            return exhaustion.after_steps(self.world.table.options, character, steps)
+            return exhaustion.after_steps(self.world.campaign.options, character, steps)
         allowed = min(self.exact_steps, self.budget.left // 3)
         share = Budget(allowed)
         try:
@@ -94,19 +94,19 @@ class Forecaster:
         )
         if around.shields.cover(target):
             ways = [(1, Dice(), False)]
-        sufferer = exhaustion.Sufferer(self.world.table.options, target)
+        sufferer = exhaustion.Sufferer(self.world.campaign.options, target)
         return exhaustion.after_blow(self.rules, sufferer, around.working_gear(target), ways)
 
     def _ways(self, cast: Cast, target: Character) -> list[tuple[float, Dice, bool]]:
         options, dice = (
-            self.world.table.options,
+            self.world.campaign.options,
             cast.spell.radiation_dice(max(cast.slot, cast.spell.level)),
         )
         if cast.spell.effect == "area":
             if (dc := cast.dc) is None:
                 raise RuleError("Type the save DC.", "dc")
             saves = results(
-                d20_test(options, target, dc, target.sheet.save), lambda _, total: total >= dc
+                d20_test(options, target, dc, target.stats.save), lambda _, total: total >= dc
             )
             lesser = dice if cast.spell.half_on_save else Dice()
             return [

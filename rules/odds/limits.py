@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from rules.actions.time import Group, Spend
-from rules.clock import DAY
+from rules.engine.rehearsal import Stretch, rehearse
+from rules.engine.state import Character
 from rules.odds.base import Odds, TooTangledError
 from rules.odds.forecast import Forecaster
-from rules.preview import Stretch, rehearse
 from rules.ruleset import Ruleset
-from rules.state import Character
+from rules.units.clock import DAY
 
 LONGEST = 30 * DAY
 
@@ -34,7 +34,7 @@ def longest_stay(
 
     world, rules = forecaster.world, forecaster.rules
     stretches = rehearse(world, rules, stay(LONGEST)).stretches.get(character.id, [])
-    stays, margin = _turning_points(rules, stretches, world.table.clock), 0.0
+    stays, margin = _turning_points(rules, stretches, world.campaign.clock), 0.0
     safe, unsafe, stride = -1, len(stays), 1
     try:
         while safe + 1 < unsafe:

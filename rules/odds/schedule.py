@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from rules.actions import Action
-from rules.exposure import highest_level
-from rules.game import Game
+from rules.engine.game import Game
+from rules.engine.rehearsal import Harmless, rehearse
+from rules.engine.state import Character, ExposureDay, RestKind, World
 from rules.gear import Gear
+from rules.mechanics.grid.exposure import highest_level
 from rules.odds.base import Budget
-from rules.preview import Harmless, rehearse
 from rules.ruleset import Ruleset, Severity
-from rules.state import Character, ExposureDay, RestKind, World
 
 COST_OF_A_STEP = 20
 

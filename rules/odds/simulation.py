@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from rules.actions import Action
-from rules.clock import YEAR
-from rules.cup import Cup, Roller
-from rules.engine import MECHANICS, run
-from rules.game import Game
-from rules.mechanics.disease import Disease
+from rules.dice.cup import Cup, Roller
+from rules.engine.game import Game
+from rules.engine.play import MECHANICS, run
+from rules.engine.state import FATAL_EXHAUSTION, Character, World
+from rules.engine.timeline import advance, settle
+from rules.mechanics.disease.play import Disease
 from rules.odds.base import Budget, Odds, TooTangledError
 from rules.ruleset import Ruleset
-from rules.state import FATAL_EXHAUSTION, Character, World
-from rules.timeline import advance, settle
+from rules.units.clock import YEAR
 
 FEWEST_PLAYS = 20
 STEPS_AN_EVENT = 5
@@ -80,7 +80,7 @@ def _result(game: Game, start: Character) -> tuple[bool, int, int, int]:
 def _odds(rules: Ruleset, start: Character, plays: list[tuple[bool, int, int, int]]) -> Odds:
     fails, values, creep, drain = zip(*plays, strict=True)
     counts, total, disease = Counter(values), len(plays), rules.mechanic == "disease"
-    highest = start.sheet.con if disease else FATAL_EXHAUSTION
+    highest = start.stats.con if disease else FATAL_EXHAUSTION
     spread = tuple(counts[value] / total for value in range(highest + 1))
     death = spread[0 if disease else -1]
     return Odds(sum(fails) / total, spread, death, sum(creep) / total, sum(drain) / total, total)

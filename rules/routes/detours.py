@@ -8,8 +8,8 @@ import shapely
 from numpy.typing import NDArray
 
 from rules.odds.base import Budget
-from rules.places import Point
 from rules.routes.terrain import Shape, Terrain
+from rules.space.places import Point
 
 Array = NDArray[np.float64]
 Path = tuple[Point, ...]

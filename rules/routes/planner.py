@@ -11,11 +11,11 @@ from rules.actions.time import Group, Spend
 from rules.errors import RuleError
 from rules.odds.base import Budget, Odds
 from rules.odds.forecast import Forecaster
-from rules.places import March
 from rules.routes.detours import Path, shortest
 from rules.routes.skirting import Grid
 from rules.routes.terrain import Terrain
-from rules.walking import MOST_LEGS, length_of, plan_walk, walls_crossed
+from rules.space.places import March
+from rules.space.walking import MOST_LEGS, length_of, plan_walk, walls_crossed
 
 SEARCH_STEPS = 400_000
 STEPS_A_ROUTE = 90_000
@@ -54,7 +54,7 @@ def plan(forecaster: Forecaster, who: tuple[str, ...], direct: March) -> list[Ro
     for path in dict.fromkeys(_candidates(terrain)):
         march = structs.replace(direct, path=path)
         if len(path) <= MOST_LEGS and not walls_crossed(
-            march, world.zones.values(), world.table.clock
+            march, world.zones.values(), world.campaign.clock
         ):
             routes.append(judge(forecaster, who, march))
     return _best(routes)
@@ -71,7 +71,9 @@ def judge(forecaster: Forecaster, who: tuple[str, ...], march: March) -> Route:
         PLAYS_A_ROUTE,
     )
     odds = own.odds(Spend((Group(who, march=march),)), who, bystanders=True)
-    rounds = plan_walk(march, world.zones.values(), world.table.clock).ends - world.table.clock
+    rounds = (
+        plan_walk(march, world.zones.values(), world.campaign.clock).ends - world.campaign.clock
+    )
     disease = forecaster.rules.mechanic == "disease"
     # Not every route has the same bystanders, so theirs counts only for what it adds.
     as_they_are = (own.exact(world.characters[key], []) for key in odds if key not in who)

@@ -8,7 +8,7 @@ import shapely
 
 from rules.routes.detours import Array, Path
 from rules.routes.terrain import Shape, Terrain
-from rules.walking import SLOWDOWN
+from rules.space.walking import SLOWDOWN
 
 CELLS = 56
 SAMPLES = 48

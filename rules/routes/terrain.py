@@ -7,10 +7,10 @@ from typing import TypeAlias
 import shapely
 from msgspec import structs
 
-from rules.geometry import is_sheltered_from
-from rules.places import Map, Point, Zone
+from rules.engine.state import World
 from rules.ruleset import Ruleset
-from rules.state import World
+from rules.space.geometry import is_sheltered_from
+from rules.space.places import Map, Point, Zone
 
 Shape: TypeAlias = shapely.Geometry
 
@@ -26,32 +26,34 @@ class Hazard:
 class Terrain:
     world: World
     rules: Ruleset
-    sheet: Map
+    game_map: Map
     travellers: tuple[str, ...]
     ends: tuple[Point, Point]
 
     @cached_property
     def frame(self) -> tuple[float, float, float, float]:
         """Routes keep to the map, or to wherever off it the ends are."""
-        xs, ys = zip((0.0, 0.0), (self.sheet.width, self.sheet.height), *self.ends, strict=True)
+        xs, ys = zip(
+            (0.0, 0.0), (self.game_map.width, self.game_map.height), *self.ends, strict=True
+        )
         return min(xs), min(ys), max(xs), max(ys)
 
     @property
     def clearance(self) -> float:
-        return max(self.sheet.width, self.sheet.height) / 10_000
+        return max(self.game_map.width, self.game_map.height) / 10_000
 
     @cached_property
     def zones(self) -> list[Zone]:
         """One that is yet to start counts, since it may start on the way."""
-        clock = self.world.table.clock
+        clock = self.world.campaign.clock
         placed = (self._placed(zone) for zone in self.world.zones.values())
-        here = (zone for zone in placed if zone.drawn and zone.map == self.sheet.id)
+        here = (zone for zone in placed if zone.drawn and zone.map == self.game_map.id)
         timed = ("area", "source", "slow")
         return [z for z in here if z.live(max(clock, z.starts or 0) if z.kind in timed else clock)]
 
     def _placed(self, zone: Zone) -> Zone:
         carrier = self.world.characters.get(zone.carrier or "")
-        place = carrier.position(self.world.table.clock) if carrier else None
+        place = carrier.position(self.world.campaign.clock) if carrier else None
         if not place or not zone.radius or zone.carrier in self.travellers:
             return zone
         return structs.replace(zone, carrier=None, map=place.map, centre=place.at)

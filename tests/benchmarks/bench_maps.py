@@ -5,7 +5,7 @@ from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions.places import SaveZones
 from rules.actions.time import Group, Spend
-from rules.places import March, Zone
+from rules.space.places import March, Zone
 from tests.benchmarks.measure import medians, party_of_six, ratio
 
 

@@ -2,15 +2,15 @@ import icepool
 import networkx
 
 from campaigns.presenters.odds import forecaster
-from rules.dice import parse_dice
-from rules.library import built_in
+from rules.dice.expressions import parse_dice
+from rules.engine.state import CampaignState, Character, StatBlock, World
+from rules.homebrew.library import built_in
+from rules.mechanics.disease.odds import Patient
 from rules.odds import base, course
 from rules.odds.base import Budget
-from rules.odds.disease import Patient
 from rules.odds.schedule import Step
-from rules.places import Map, March
 from rules.routes.planner import plan
-from rules.state import Character, Sheet, Table, World
+from rules.space.places import Map, March
 from tests.benchmarks.bench_maps import field_of_zones
 from tests.benchmarks.measure import medians, ratio
 
@@ -25,7 +25,7 @@ def forget():
 
 def ours(severity):
     forget()
-    patient = Patient(RULES, Character("a", 0, Sheet("a", CON, SAVE)), Budget(10**6))
+    patient = Patient(RULES, Character("a", 0, StatBlock("a", CON, SAVE)), Budget(10**6))
     return patient.odds([Step(0, 1, "mild", 1, severity)]).death
 
 
@@ -81,12 +81,14 @@ def run():
         yield ratio(f"icepool / ours, a whole {severity.name} course", slow, fast, at_least=10)
         yield f"  The two differ by {gap:.1e} (at most 1e-9: {'met' if gap <= 1e-9 else 'MISSED'})"
 
-    party = {str(n): Character(str(n), n, Sheet(str(n), 12 + n, 2 + n)) for n in range(6)}
-    sheet = Map("m", "Map", 10_000, 10_000, 5)
+    party = {str(n): Character(str(n), n, StatBlock(str(n), 12 + n, 2 + n)) for n in range(6)}
+    game_map = Map("m", "Map", 10_000, 10_000, 5)
 
     def planning():
         forget()
-        world = World(Table(), party, {"m": sheet}, {zone.id: zone for zone in field_of_zones("m")})
+        world = World(
+            CampaignState(), party, {"m": game_map}, {zone.id: zone for zone in field_of_zones("m")}
+        )
         found = plan(
             forecaster(world, RULES), tuple(party), March("m", ((20, 150), (9980, 9700)), 30)
         )

@@ -11,7 +11,7 @@ from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions.health import Treat
 from rules.actions.time import Group, Spend, Wait
-from rules.clock import DAY
+from rules.units.clock import DAY
 from tests.benchmarks.measure import medians, party_of_six, ratio
 from tests.benchmarks.wsgi_client import Browser
 

@@ -2,8 +2,8 @@ from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions.places import Put, SaveZones
 from rules.actions.time import Continue, Wait
-from rules.clock import DAY, YEAR
-from rules.places import Place, Zone
+from rules.space.places import Place, Zone
+from rules.units.clock import DAY, YEAR
 from tests.benchmarks.bench_maps import highest
 from tests.benchmarks.measure import medians, party_of_six, ratio
 

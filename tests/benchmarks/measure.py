@@ -33,10 +33,10 @@ def ratio(label, seconds, baseline, *, at_most=None, at_least=None):
     )
 
 
-def party_of_six(ruleset="ground-zero", **sheet):
+def party_of_six(ruleset="ground-zero", **stats):
     table = Table(User.objects.create_user(random_id()), ruleset)
     table.player = User.objects.create_user(random_id())
     for number in range(6):
-        fields = {"con": 12 + number, "save": 2 + number} | sheet
+        fields = {"con": 12 + number, "save": 2 + number} | stats
         table.add(f"Scout {number}", player=table.player, **fields)
     return table

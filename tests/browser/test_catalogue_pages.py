@@ -46,7 +46,7 @@ def test_printing_shows_the_cards_without_controls(visit, fifth, gm):
     page = visit(gm).page
     page.goto(f"/c/{fifth.id}/catalogue/")
     page.emulate_media(media="print")
-    expect(page.locator(".listing:visible")).to_have_count(8)
+    expect(page.locator(".catalogue-card:visible")).to_have_count(8)
     expect(page.locator(":is(button, .button, input):visible")).to_have_count(0)
 
 

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from rules.actions.health import Hit
-from rules.clock import DAY, NIGHT
+from rules.units.clock import DAY, NIGHT
 from tests.browser.visitor import PHONE
 
 

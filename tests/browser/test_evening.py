@@ -44,10 +44,10 @@ def test_an_exposure_and_its_saves_by_keyboard_alone(visit, gm, ground_zero):
 )
 def test_every_page_fits_and_passes_axe(visit, gm, player, ruleset, viewport, scheme):
     scene = Scene(Campaign.objects.get(pk=load_example(gm, ruleset).pk))
-    hero, (sheet,) = scene.world.party[1].id, scene.world.maps
+    hero, (game_map,) = scene.world.party[1].id, scene.world.maps
     assign_player(scene.campaign.pk, hero, player)
     shared = [f"{scene.url}{page}/" for page in ("rules", "catalogue")]
-    own = ["", "maps/", f"map/{sheet}/", "people/", "recap/", "settings/", "ruleset/"]
+    own = ["", "maps/", f"map/{game_map}/", "people/", "recap/", "settings/", "ruleset/"]
     pages = {
         gm: ["/", *shared, *(scene.url + page for page in own)],
         player: [shared[0], *(f"/sheet/{hero}/{page}" for page in ("", "map/", "history/"))],

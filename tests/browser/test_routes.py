@@ -7,10 +7,10 @@ from campaigns.services.examples import load_example
 def test_plan_across_the_city_compare_and_walk(visit, gm):
     campaign = load_example(gm, "d20-modern-5e")
     campaign.refresh_from_db()
-    (sheet,) = Scene(campaign).world.maps.values()
+    (game_map,) = Scene(campaign).world.maps.values()
     visitor = visit(gm)
     page = visitor.page
-    page.goto(Scene(campaign, sheet.id).url)
+    page.goto(Scene(campaign, game_map.id).url)
     visitor.tap("Routes", "link")
     expect(page.get_by_label("Tap the goal")).to_be_visible()
     visitor.click_map(0.91, 0.21)

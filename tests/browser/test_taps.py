@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from campaigns.models import Campaign, Link, User
 from campaigns.services import links, people
 from rules.actions.time import Group, Spend, Wait
-from rules.clock import DAY, HOUR
+from rules.units.clock import DAY, HOUR
 from tests.browser.visitor import PHONE
 from tests.table import PASSWORD
 

@@ -2,7 +2,7 @@
 
 from campaigns.forms.registry import FORMS
 from campaigns.services import play
-from rules.cup import Roll
+from rules.dice.cup import Roll
 
 SPANS = ("1 round", "12 rounds", "10 min", "2 hours", "9 hours", "3 days", "40 days")
 
@@ -207,10 +207,10 @@ class Moves:
         return {"known": self.some(self.spells())}
 
     def end_spell(self):
-        return {"spell": self.one(spell.id for spell in self.world.table.spells)}
+        return {"spell": self.one(spell.id for spell in self.world.campaign.spells)}
 
     def took(self):
-        casters = (spell.caster or "" for spell in self.world.table.spells)
+        casters = (spell.caster or "" for spell in self.world.campaign.spells)
         return {"character": self.one(casters), "amount": 30}
 
     def dismiss(self):

@@ -12,12 +12,12 @@ from campaigns import models
 from campaigns.admin.editor.draft import Draft
 from campaigns.admin.editor.form import RulesetForm
 from campaigns.queries import rules_at
-from rules.exporting import to_json, to_markdown, to_xlsx
 from rules.gear import Gear
-from rules.importing.tables import read_tables
-from rules.library import BUILT_IN, built_in, built_in_gear, built_in_spells, read_ruleset
+from rules.homebrew.exporting import to_json, to_markdown, to_xlsx
+from rules.homebrew.importing.tables import read_tables
+from rules.homebrew.library import BUILT_IN, built_in, built_in_gear, built_in_spells, read_ruleset
 from rules.ruleset import CreepStage, DamageBand, Injury, Level, Ruleset, Severity
-from rules.spells import Spell
+from rules.spells.spell import Spell
 from tests.server import finished
 
 FIFTH = built_in("d20-modern-5e")

@@ -126,7 +126,7 @@ def spoil_forms(browser, pages, dice, count, foreign):
 def test_junk_in_a_campaigns_other_pages(table, dice, foreign, crashes):
     copy_ruleset(table.campaign.ruleset, table.gm)
     browser, sheet = Browser(table.client, crashes), table.sheet_url("Ada")
-    routes = ("rules", "recap", "settings", "move", "maps", "people", "catalogue")
+    routes = ("rules", "recap", "settings", "ruleset-change", "maps", "people", "catalogue")
     pages = ["/", "/account/", *map(table.url, (*routes, "catalogue-choose", "delete-campaign"))]
     spoil_forms(browser, pages, dice, 3, foreign)
     queries = {

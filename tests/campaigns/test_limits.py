@@ -6,7 +6,7 @@ import pytest
 
 from campaigns.models import random_id
 from rules.actions.places import SaveZones
-from rules.places import Zone
+from rules.space.places import Zone
 from tests.table import text_of
 
 

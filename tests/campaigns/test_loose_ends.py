@@ -8,11 +8,11 @@ from rules.actions.correction import Correct
 from rules.actions.gear import GiveGear, UseGear
 from rules.actions.places import DeleteMap, SaveZones
 from rules.actions.time import Group, Spend, Wait
-from rules.clock import DAY
+from rules.engine.state import StatBlock
 from rules.gear import Gear
-from rules.places import Place, Zone
-from rules.spells import Spell
-from rules.state import Sheet
+from rules.space.places import Place, Zone
+from rules.spells.spell import Spell
+from rules.units.clock import DAY
 from tests.played import answer_all
 from tests.table import text_of
 
@@ -31,11 +31,11 @@ def test_a_deleted_map_takes_its_zones_off_those_who_had_no_token(fifth):
 
 
 def test_a_dismissed_foes_zone_ends_with_its_spell(fifth):
-    ghoul = Foes((models.random_id(),), Sheet("Ghoul"))
+    ghoul = Foes((models.random_id(),), StatBlock("Ghoul"))
     fifth.do(Cast(models.random_id(), Spell("Poke"), None, 1, foes=ghoul))
     fifth.do(Cast(models.random_id(), CLOUD, ghoul.ids[0], 1, targets=fifth.who("Steven")))
     fifth.do(DismissFoes(ghoul.ids))
-    assert (fifth.world.zones, fifth.world.table.spells) == ({}, [])
+    assert (fifth.world.zones, fifth.world.campaign.spells) == ({}, [])
     assert "the foe is dismissed" in fifth.dashboard()
 
 

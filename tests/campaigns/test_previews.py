@@ -6,8 +6,8 @@ import re
 import pytest
 
 from rules.actions.time import Group, Spend
-from rules.clock import parse_span
-from rules.places import March
+from rules.space.places import March
+from rules.units.clock import parse_span
 from tests.table import HTMX, Table, soup_of
 
 NAMES = ("Ada", "Brick", "Cy", "Dot")
@@ -76,7 +76,7 @@ def previewed(table, tool, data):
 
 def logged(table, response):
     assert response.status_code == 200
-    assert table.world.table.until is None
+    assert table.world.campaign.until is None
     return {c.name: c.day.totals for c in table.world.party if c.day}
 
 

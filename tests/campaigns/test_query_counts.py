@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaigns.models import random_id
 from rules.actions.places import SaveZones
-from rules.places import Zone
+from rules.space.places import Zone
 from tests.table import HTMX, Table
 
 

@@ -54,7 +54,7 @@ EXPECTED = {
     "entry": GM_READS,
     "recap": GM_READS,
     "settings": GM_WRITES,
-    "move": GM_WRITES,
+    "ruleset-change": GM_WRITES,
     "maps": GM_WRITES,
     "map": GM_READS,
     "map-poll": GM_READS,

@@ -9,8 +9,8 @@ from django.db import transaction
 
 from campaigns import models
 from rules.actions.roster import SetOptions
-from rules.dice import parse_dice
-from rules.state import Options
+from rules.dice.expressions import parse_dice
+from rules.engine.state import Options
 from tests.archives import exported, imported
 from tests.campaigns.screen import Screen
 from tests.played import scene_of
@@ -30,7 +30,7 @@ class Game:
     def step(self):
         if self.gm.page.select_one("#owed"):
             moves = [self.answer] * 24 + [self.stop, self.retype, self.regroup]
-        elif self.table["Hardy"].symptoms and self.table["Hardy"].sheet.save < 0:
+        elif self.table["Hardy"].symptoms and self.table["Hardy"].stats.save < 0:
             moves = [self.toughen]
         elif 0 < self.table["Frail"].exhaustion < 6 and "relieved" in self.seen():
             # One hit never kills, and rest would undo it.

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlencode
 
-from rules.clock import MINUTE, format_clock
+from rules.units.clock import MINUTE, format_clock
 from tests.radsite.outside import database
 from tests.server import free_port, radsite, wait_for_port
 

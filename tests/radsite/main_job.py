@@ -57,9 +57,9 @@ def play(gm, said):
     campaign = gm.post("/example/ground-zero/")
     who = gm.page(f"{campaign}do/expose/").select_one("[name=who]")["value"]
     gm.post(f"{campaign}do/expose/", who=who, level="mild", time="7 rounds")
-    sheet = gm.post(f"{campaign}maps/", name="Crater", square="5 ft", picture=png())
-    picture = re.search(r"/picture/\w+/\w+/", gm.get(sheet).decode())[0]
-    for tag in gm.page(sheet).select("script[src], link[href]"):
+    map_url = gm.post(f"{campaign}maps/", name="Crater", square="5 ft", picture=png())
+    picture = re.search(r"/picture/\w+/\w+/", gm.get(map_url).decode())[0]
+    for tag in gm.page(map_url).select("script[src], link[href]"):
         assert gm.get(tag.get("src") or tag["href"])
     assert b"--primary" in gm.get("/static/admin/css/base.css")
     check(gm, campaign, picture)

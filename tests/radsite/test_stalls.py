@@ -33,8 +33,8 @@ def site(tmp_path_factory):
     with serving(data) as server:
         gm = Browser(server.url)
         campaign, _ = play(gm, server.said)
-        sheet = gm.post(f"{campaign}maps/", name="Static", square="5 ft", picture=noise())
-        picture = re.search(r"/picture/\w+/\w+/", gm.get(sheet).decode())[0]
+        map_url = gm.post(f"{campaign}maps/", name="Static", square="5 ft", picture=noise())
+        picture = re.search(r"/picture/\w+/\w+/", gm.get(map_url).decode())[0]
         yield SimpleNamespace(server=server, gm=gm, campaign=campaign, picture=picture, data=data)
 
 

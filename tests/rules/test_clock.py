@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.clock import (
+from rules.errors import RuleError
+from rules.units.clock import (
     DAY,
     HOUR,
     LONGEST_ACTION,
@@ -13,8 +14,7 @@ from rules.clock import (
     parse_clock,
     parse_span,
 )
-from rules.distances import parse_distance
-from rules.errors import RuleError
+from rules.units.distances import parse_distance
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from rules.errors import RuleError
-from rules.importing.found import borrow_severities
-from rules.importing.tables import read_tables
-from rules.library import built_in
+from rules.homebrew.importing.found import borrow_severities
+from rules.homebrew.importing.tables import read_tables
+from rules.homebrew.library import built_in
 
 EXPOSURE = [
     ["Place", "1 rd", "10 min.", "2 hrs"],

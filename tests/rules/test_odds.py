@@ -7,17 +7,17 @@ from msgspec import structs
 
 from rules.actions.casting import Cast
 from rules.actions.time import Group, Spend
-from rules.clock import DAY, HOUR
-from rules.cup import Cup
-from rules.engine import play
+from rules.dice.cup import Cup
+from rules.engine.play import play
+from rules.engine.state import ExposureDay, Options, PendingDamage, Sickness, StatBlock
 from rules.gear import Gear, Item
-from rules.library import built_in_spells
+from rules.homebrew.library import built_in_spells
 from rules.odds.base import Budget, TooTangledError
 from rules.odds.forecast import Forecaster
 from rules.odds.limits import longest_stay
 from rules.odds.simulation import simulate
-from rules.places import Map, March, Zone
-from rules.state import ExposureDay, Options, PendingDamage, Sheet, Sickness
+from rules.space.places import Map, March, Zone
+from rules.units.clock import DAY, HOUR
 from tests.rules.playing import world_of
 from tests.strategies import RULES
 
@@ -42,7 +42,7 @@ def seeded():
 
 
 def someone(options=None, **state):
-    world = world_of(Sheet("a", con=14, save=4), options=options)
+    world = world_of(StatBlock("a", con=14, save=4), options=options)
     world.characters["a"] = structs.replace(world.characters["a"], **state)
     return world
 

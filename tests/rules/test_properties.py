@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.actions.time import Continue, Enter, Wait
-from rules.answers import read_answer
-from rules.cup import Cup
-from rules.dice import parse_dice
-from rules.engine import play
+from rules.dice.answers import read_answer
+from rules.dice.cup import Cup
+from rules.dice.expressions import parse_dice
+from rules.engine.play import play
 from rules.errors import RuleError
 from tests.rules.playing import play_out, world_of
 from tests.strategies import NAMES, RULES, fated, games, spans
@@ -30,7 +30,7 @@ def type_out(world, rules, action, roller):
             sides = [20, 20] if ask.test and ask.test.lean() else parse_dice(ask.dice).sides
             typed = " ".join(str(roller(ask.who, ask.purpose, size)) for size in sides)
             record[ask.id] = read_answer(ask, typed)
-    if outcome.world.table.until is None:
+    if outcome.world.campaign.until is None:
         return outcome.world
     return type_out(outcome.world, rules, Continue(), roller)
 

@@ -5,11 +5,11 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.odds.forecast import Forecaster
-from rules.places import Map, March, Zone
 from rules.routes.planner import plan
-from rules.state import Sheet
+from rules.space.places import Map, March, Zone
 from tests.rules.playing import world_of
 from tests.strategies import RULES
 
@@ -22,7 +22,7 @@ def box(left, top, right, bottom, kind="area", level="high"):
 
 
 def routes(*zones):
-    world = world_of(Sheet("a", con=14, save=4))
+    world = world_of(StatBlock("a", con=14, save=4))
     world.maps["m"], world.zones = Map("m", "Map", 3000, 3000, 5), {zone.id: zone for zone in zones}
     return plan(Forecaster(world, RULES["ground-zero"], lambda *_: 1), ("a",), DIRECT)
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.errors import RuleError
-from rules.importing.spells import read_spells
-from rules.importing.spells_fields import LONGEST
-from rules.importing.text import LARGEST_FILE
-from rules.spells import Spell, spell_problems
+from rules.homebrew.importing.spells import read_spells
+from rules.homebrew.importing.spells_fields import LONGEST
+from rules.homebrew.importing.text import LARGEST_FILE
+from rules.spells.spell import Spell, spell_problems
 from tests.spell_files import BREW, GRIMOIRE
 
 MIST = Spell(

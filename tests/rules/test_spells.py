@@ -6,15 +6,15 @@ from rules.actions.gear import GiveGear, TreatInjury, UseGear
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import SetPresence
 from rules.actions.time import Group, Spend, Wait
-from rules.clock import DAY, HOUR
+from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.library import built_in_spells
-from rules.places import Map, March, Place, Zone
-from rules.sensing import detect
-from rules.spells import Spell
-from rules.state import Sheet
-from rules.surroundings import Surroundings
+from rules.homebrew.library import built_in_spells
+from rules.space.places import Map, March, Place, Zone
+from rules.space.sensing import detect
+from rules.space.surroundings import Surroundings
+from rules.spells.spell import Spell
+from rules.units.clock import DAY, HOUR
 from tests.rules.playing import play_out, world_of
 from tests.strategies import RULES
 from tests.table import loaded
@@ -25,7 +25,7 @@ CORE = Zone("core", "Core", "source", "heavily-radioactive", "m", centre=(0, 0),
 
 
 def played(*actions, rules=FIFTH, **faces):
-    world, roller = world_of(Sheet("a", con=30), Sheet("b", con=30)), loaded(**faces)
+    world, roller = world_of(StatBlock("a", con=30), StatBlock("b", con=30)), loaded(**faces)
     for action in (SaveMap(Map("m", "Map", 1000, 1000, 5)), *actions):
         world = play_out(world, rules, action, roller)
     return world
@@ -58,24 +58,24 @@ def test_with_no_map_a_field_covers_whoever_is_ticked():
 
 def test_an_absent_casters_spell_keeps_its_time():
     away, back = SetPresence("a", "absent"), SetPresence("a", "present")
-    assert played(cast("shield"), away, Wait(DAY), back).table.spells[0].ends == DAY + HOUR
+    assert played(cast("shield"), away, Wait(DAY), back).campaign.spells[0].ends == DAY + HOUR
 
 
 def test_a_second_concentration_spell_or_a_sword_ends_the_first():
-    assert [s.effect for s in played(cast("shield"), cast("detect")).table.spells] == ["detect"]
-    assert not played(cast("shield"), TakeDamage("a", 30), concentration=[14]).table.spells
-    assert played(cast("shield"), TakeDamage("a", 30), concentration=[15]).table.spells
+    assert [s.effect for s in played(cast("shield"), cast("detect")).campaign.spells] == ["detect"]
+    assert not played(cast("shield"), TakeDamage("a", 30), concentration=[14]).campaign.spells
+    assert played(cast("shield"), TakeDamage("a", 30), concentration=[15]).campaign.spells
 
 
 def test_a_ritual_takes_ten_minutes_before_its_own():
-    assert played(cast("detect", ritual=True)).table.spells[0].ends == 200
+    assert played(cast("detect", ritual=True)).campaign.spells[0].ends == 200
 
 
 def test_a_suppressed_creature_saves_each_round_and_then_glows_again():
     beast = structs.replace(CORE, creature_save=2)
     quell = cast("suppress", source="core", dc=15)
     world = played(SaveZones((beast,)), put("b", 9), quell, Wait(10), spell_save=[3, 12, 13])
-    assert (exposed(world, "b"), world.table.spells) == (7, [])
+    assert (exposed(world, "b"), world.campaign.spells) == (7, [])
 
 
 def test_a_suppressed_creature_cannot_deal_radiation_damage():
@@ -94,7 +94,7 @@ def test_detection_finds_near_sources_but_not_through_a_barrier():
 
 
 def test_a_blast_strikes_quick_foes_and_can_leave_a_crater():
-    foes, spot = Foes(("f", "g"), Sheet("Ghoul", save=30)), Place("m", (0, 0))
+    foes, spot = Foes(("f", "g"), StatBlock("Ghoul", save=30)), Place("m", (0, 0))
     blast = cast("area", dc=15, foes=foes, at=spot, level="moderately-irradiated")
     world = played(blast, spell=[2] * 30, spell_save=[9, 9], save=[9, 9])
     assert [(c.name, c.hp_lost) for c in world.everyone[2:]] == [("Ghoul 1", 30), ("Ghoul 2", 30)]

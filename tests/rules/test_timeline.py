@@ -2,12 +2,12 @@ import pytest
 
 from rules.actions.roster import SetPresence
 from rules.actions.time import Continue, Enter, Group, SetClock, Spend, Wait
-from rules.clock import DAY, HOUR, YEAR
-from rules.cup import Cup
-from rules.engine import play
+from rules.dice.cup import Cup
+from rules.engine.play import play
+from rules.engine.state import Sickness, StatBlock
+from rules.engine.timeline import MOST_EVENTS
 from rules.errors import RuleError
-from rules.state import Sheet, Sickness
-from rules.timeline import MOST_EVENTS
+from rules.units.clock import DAY, HOUR, YEAR
 from tests.rules.playing import play_out, world_of
 from tests.strategies import RULES
 from tests.table import loaded
@@ -16,22 +16,22 @@ ZERO, FIFTH = RULES["ground-zero"], RULES["d20-modern-5e"]
 
 
 def sick(con=14, **sickness):
-    world = world_of(Sheet("a", con=con), Sheet("b"))
+    world = world_of(StatBlock("a", con=con), StatBlock("b"))
     world.characters["a"].sickness = Sickness("low", **sickness)
     return world
 
 
 def test_a_long_wait_stops_at_an_onset_and_can_be_continued():
     first = play(sick(due=5 * HOUR), ZERO, Wait(DAY), Cup({}, loaded(damage=[3])))
-    assert (first.world.table.clock, first.world.table.until) == (5 * HOUR, DAY)
+    assert (first.world.campaign.clock, first.world.campaign.until) == (5 * HOUR, DAY)
     second = play(first.world, ZERO, Continue(), Cup({}, None))
-    assert (second.world.table.clock, second.world.table.until) == (DAY, None)
+    assert (second.world.campaign.clock, second.world.campaign.until) == (DAY, None)
 
 
 def test_a_long_wait_stops_once_the_next_failure_could_kill():
     roller = loaded(save=[2, 2], damage=[4, 6])
     outcome = play(sick(10, due=DAY, incubating=False), ZERO, Wait(9 * DAY), Cup({}, roller))
-    assert (outcome.world.table.clock, outcome.world.characters["a"].con) == (2 * DAY, 4)
+    assert (outcome.world.campaign.clock, outcome.world.characters["a"].con) == (2 * DAY, 4)
     assert outcome.events[-1].data == {"reason": "danger"}
 
 
@@ -51,25 +51,27 @@ def test_a_split_partys_groups_end_at_their_own_times():
     split = Spend(
         (Group(("a",), 12, "lightly-irradiated"), Group(("b",), 600, "lightly-irradiated"))
     )
-    outcome = play(world_of(Sheet("a"), Sheet("b")), FIFTH, split, Cup({}, loaded(save=[9, 9])))
+    outcome = play(
+        world_of(StatBlock("a"), StatBlock("b")), FIFTH, split, Cup({}, loaded(save=[9, 9]))
+    )
     assert [(e.who, e.at) for e in outcome.events if e.kind == "save"] == [("a", 12), ("b", 600)]
-    assert outcome.world.table.clock == 600
+    assert outcome.world.campaign.clock == 600
 
 
 @pytest.mark.parametrize(("rest", "healed"), [("night", 3), ("bed", 6), ("care", 9), (None, 0)])
 def test_days_of_rest_heal_each_day(rest, healed):
-    world = world_of(Sheet("a", con=18))
+    world = world_of(StatBlock("a", con=18))
     world.characters["a"].damage = 10
     world = play_out(world, ZERO, Spend((Group(("a",), 3 * DAY, rest=rest),)), None)
     assert world.characters["a"].damage == 10 - healed
 
 
 def test_one_action_stops_before_too_many_events():
-    world = world_of(Sheet("a", save=20), Sheet("b", save=20))
+    world = world_of(StatBlock("a", save=20), StatBlock("b", save=20))
     world = play_out(world, FIFTH, Enter(("a", "b"), "lightly-irradiated"), None)
     outcome = play(world, FIFTH, Wait(10 * YEAR), Cup({}, lambda *_: 10))
     assert MOST_EVENTS - 100 < len(outcome.events) <= MOST_EVENTS
-    assert outcome.world.table.until == 10 * YEAR
+    assert outcome.world.campaign.until == 10 * YEAR
 
 
 def test_one_action_covers_at_most_ten_years():

@@ -10,14 +10,14 @@ from msgspec import structs
 
 from rules.actions.places import DeleteMap, EnterZone, Put, SaveMap, SaveZones
 from rules.actions.time import Group, Leave, Spend, Wait
-from rules.clock import DAY, HOUR
-from rules.craters import crater
-from rules.cup import Cup
-from rules.engine import play
+from rules.dice.cup import Cup
+from rules.engine.play import play
+from rules.engine.state import StatBlock
 from rules.errors import RuleError
-from rules.places import Map, March, Place, Zone
-from rules.state import Sheet
-from rules.surroundings import Surroundings
+from rules.space.craters import crater
+from rules.space.places import Map, March, Place, Zone
+from rules.space.surroundings import Surroundings
+from rules.units.clock import DAY, HOUR
 from tests.rules.playing import play_out, world_of
 from tests.strategies import RULES
 
@@ -31,7 +31,7 @@ def box(key, left, right, kind="area", level="moderate", **fields):
 
 
 def played(zones, *actions):
-    world = world_of(Sheet("a", con=99, save=50), Sheet("b", con=99, save=50))
+    world = world_of(StatBlock("a", con=99, save=50), StatBlock("b", con=99, save=50))
     for action in (SaveMap(Map("m", "Map", 1000, 1000, 5)), SaveZones(tuple(zones)), *actions):
         world = play_out(world, GROUND_ZERO, action, lambda *_: 2)
     return world
@@ -98,7 +98,7 @@ def test_path_exposure_equals_a_round_by_round_walk(drawn, path, speed):
     assume(sum(math.dist(*piece) for piece in rounds[-1]) > 1e-4)
     expected = Counter(level for round_ in gaps for level in {k for k, far in round_ if far <= 0})
     world = played(zones, Spend((Group(("a",), march=March("m", tuple(path), speed)),)))
-    assert (world.table.clock, totals(world)) == (len(rounds), expected)
+    assert (world.campaign.clock, totals(world)) == (len(rounds), expected)
 
 
 def test_an_edge_reached_as_a_round_ends_counts_for_both_rounds():
@@ -128,18 +128,18 @@ def test_a_journey_camps_and_heals_where_each_day_ends():
     world = played([box("z", 4790, 4810, level="mild")])
     world.characters["a"].damage = 5
     world = play_out(world, GROUND_ZERO, walk(0, 12_000, speed=1, hours=8), lambda *_: 2)
-    assert (world.table.clock, world.characters["a"].damage) == (2 * DAY + 2400, 3)
+    assert (world.campaign.clock, world.characters["a"].damage) == (2 * DAY + 2400, 3)
     assert world.characters["a"].place.at == (12_000, 0)
 
 
 def test_slow_ground_takes_twice_as_long():
-    assert played([box("bog", 60, 120, "slow")], walk(0, 300)).table.clock == 12
+    assert played([box("bog", 60, 120, "slow")], walk(0, 300)).campaign.clock == 12
 
 
 def test_groups_that_wait_for_each_other_move_the_clock_once():
     held = play(played([]), GROUND_ZERO, walk(0, 600, hold=True), Cup({}, None)).world
     world = play_out(held, GROUND_ZERO, walk(0, 90, who="b"), None)
-    assert world.table.clock == 20
+    assert world.campaign.clock == 20
     assert [c.place.at[0] for c in world.party] == [600, 90]
 
 

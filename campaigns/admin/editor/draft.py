@@ -9,8 +9,8 @@ from typing import Any, Self
 
 from msgspec import Struct, structs
 
-from rules.clock import format_span
 from rules.ruleset import Level, Mechanic, Ruleset
+from rules.units.clock import format_span
 
 Row = dict[str, Any]
 

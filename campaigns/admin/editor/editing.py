@@ -15,8 +15,8 @@ from campaigns.queries import rules_at
 from campaigns.services.rulesets import StaleEditError, save_ruleset, users_of
 from rules.actions.replacing import Replace
 from rules.errors import RuleError
+from rules.homebrew.validation import oddities
 from rules.ruleset import Ruleset
-from rules.validation import oddities
 
 _STEPS = {"earlier": -1, "later": 1}
 _COMMAND = re.compile(r"(add|remove|earlier|later) ([a-z]+)(?:-([0-9]{1,2}))?")

@@ -6,11 +6,11 @@ from typing import Any
 
 from django import forms
 
-from rules.clock import DAY, parse_span
-from rules.dice import parse_dice
+from rules.dice.expressions import parse_dice
 from rules.errors import RuleError
+from rules.homebrew.validation import LONGEST_NAME, LONGEST_TEXT, MOST_CON_DAMAGE
 from rules.odds.base import distribution
-from rules.validation import LONGEST_NAME, LONGEST_TEXT, MOST_CON_DAMAGE
+from rules.units.clock import DAY, parse_span
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from django.utils.text import capfirst, slugify
 
 from campaigns.admin.editor.draft import NEW, Draft, Row
 from campaigns.admin.editor.rows import AboutForm, RowForm
-from campaigns.admin.editor.tables import Table
+from campaigns.admin.editor.tables import TableEditor
+from rules.homebrew.validation import problems
 from rules.ruleset import Ruleset
-from rules.validation import problems
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class RulesetForm:
     def __init__(self, draft: Draft, *, bound: bool = False) -> None:
         self.draft = draft
         self.about = AboutForm(draft.about if bound else None, initial=draft.about)
-        self.tables = {name: Table(draft, name, bound=bound) for name in draft.tables}
+        self.tables = {name: TableEditor(draft, name, bound=bound) for name in draft.tables}
         self.problems: list[Problem] = []
         self.final_keys: dict[str, dict[str, str]] = {}
         """By table, the key that each drafted row has in the playable rules."""

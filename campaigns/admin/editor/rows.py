@@ -17,11 +17,11 @@ from campaigns.admin.editor.fields import (
     SeverityField,
     Swatch,
 )
-from rules.clock import HOUR, UNIT_NAMES, YEAR, format_span
-from rules.dice import LARGEST_CONSTANT, parse_dice
+from rules.dice.expressions import LARGEST_CONSTANT, parse_dice
+from rules.engine.state import FATAL_EXHAUSTION
+from rules.homebrew.validation import HIGHEST_DC, LONGEST_TEXT
 from rules.ruleset import Ruleset, Severity
-from rules.state import FATAL_EXHAUSTION
-from rules.validation import HIGHEST_DC, LONGEST_TEXT
+from rules.units.clock import HOUR, UNIT_NAMES, YEAR, format_span
 
 HIGHEST_MULTIPLE = 100
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from campaigns.admin.editor import rows
 from campaigns.admin.editor.draft import Draft, Row
-from rules.clock import format_span
-from rules.validation import MOST_COLUMNS, MOST_LEVELS, MOST_ROWS, MOST_SEVERITIES
+from rules.homebrew.validation import MOST_COLUMNS, MOST_LEVELS, MOST_ROWS, MOST_SEVERITIES
+from rules.units.clock import format_span
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def kinds(draft: Draft) -> dict[str, Kind]:
     }
 
 
-class Table:
+class TableEditor:
     def __init__(self, draft: Draft, name: str, *, bound: bool) -> None:
         self.name, self.kind = name, kinds(draft)[name]
         self.noun = self.kind.form.noun

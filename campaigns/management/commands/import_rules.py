@@ -12,12 +12,12 @@ from campaigns.management.errors import plain_errors
 from campaigns.management.importing import ImportCommand, first_admin, read_file
 from campaigns.queries import rules_at
 from campaigns.services.importing import checked_cargo, ruleset_arrivals, save_import
-from rules.clock import format_span
 from rules.errors import RuleError
-from rules.importing.found import Found, borrow_severities
-from rules.importing.tables import read_tables
-from rules.library import BUILT_IN, built_in
+from rules.homebrew.importing.found import Found, borrow_severities
+from rules.homebrew.importing.tables import read_tables
+from rules.homebrew.library import BUILT_IN, built_in
 from rules.ruleset import Ruleset
+from rules.units.clock import format_span
 
 
 class Command(ImportCommand):
@@ -42,7 +42,7 @@ class Command(ImportCommand):
             rules = _playable(found, options["name"] or found.name)
             arrivals = ruleset_arrivals(rules, [*found.spells, *found.gear])
             if options["dry_run"]:
-                self.rehearse(arrivals, rules.mechanic, keeping_both=keeping_both)
+                self.dry_run(arrivals, rules.mechanic, keeping_both=keeping_both)
             else:
                 announce = partial(self.announce, keeping_both=keeping_both)
                 save_import(arrivals, rules.mechanic, first_admin(), announce)

@@ -11,10 +11,10 @@ from campaigns.presenters.arrivals import spells_imported
 from campaigns.presenters.catalogue import level_name
 from campaigns.services.arrivals import Arrival
 from campaigns.services.importing import save_import, spell_arrivals
-from rules.clock import plural
-from rules.importing.spells import read_spells
+from rules.homebrew.importing.spells import read_spells
 from rules.ruleset import Mechanic
-from rules.spells import Spell
+from rules.spells.spell import Spell
+from rules.units.clock import plural
 
 
 class Command(ImportCommand):
@@ -45,13 +45,13 @@ class Command(ImportCommand):
                 self.stderr.write(note)
             arrivals = spell_arrivals(reading.certain)
             if options["dry_run"]:
-                self.rehearse(arrivals, mechanic, keeping_both=options["keep_both"])
+                self.dry_run(arrivals, mechanic, keeping_both=options["keep_both"])
                 outcome = f"Read {plural(len(arrivals), 'spell')}, and saved nothing."
             else:
                 outcome = self._save(arrivals, mechanic, keeping_both=options["keep_both"])
         if options["json"]:
-            listing = [asdict(spell) | {"school": spell.school.lower()} for spell in reading.spells]
-            self.stdout.write(json.dumps(listing))
+            records = [asdict(spell) | {"school": spell.school.lower()} for spell in reading.spells]
+            self.stdout.write(json.dumps(records))
         else:
             self.stdout.write("\n".join([*map(_line, reading.spells), outcome]))
 

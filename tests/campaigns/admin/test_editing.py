@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from campaigns.admin.editor.draft import Draft
 from campaigns.admin.editor.form import RulesetForm
 from campaigns.services.rulesets import save_ruleset
-from rules.clock import DAY, HOUR, MINUTE
-from rules.library import built_in
+from rules.homebrew.library import built_in
+from rules.units.clock import DAY, HOUR, MINUTE
 from tests.campaigns.admin.editor_page import EditorPage
 from tests.table import Table
 

@@ -6,10 +6,10 @@ from django.core.management import CommandError, call_command
 
 from campaigns.models import Spell
 from campaigns.services.importing import save_import, spell_arrivals
-from rules import spells as rules
 from rules.errors import RuleError
-from rules.importing.spells import Offer
-from rules.importing.spells_fields import LONGEST
+from rules.homebrew.importing.spells import Offer
+from rules.homebrew.importing.spells_fields import LONGEST
+from rules.spells import spell as rules
 from tests.page_forms import groups_of, send_form
 from tests.server import finished
 from tests.spell_files import GRIMOIRE

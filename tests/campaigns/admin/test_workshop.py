@@ -81,9 +81,9 @@ def test_a_campaign_moves_by_name_and_asks_about_the_rest(ground_zero, disease):
     ground_zero.expose("Mira", "high", 2, creep=[1], save=[20])
     move = {"ruleset": disease.ruleset.pk}
     assert "The level High becomes" in text_of(
-        ground_zero.client.post(ground_zero.url("move"), move)
+        ground_zero.client.post(ground_zero.url("ruleset-change"), move)
     )
-    ground_zero.client.post(ground_zero.url("move"), move | {"levels:high": "severe"})
+    ground_zero.client.post(ground_zero.url("ruleset-change"), move | {"levels:high": "severe"})
     assert ground_zero["Mira"].day.totals == {"low": 1, "severe": 2}
     assert ground_zero.campaign.ruleset == disease.ruleset
 

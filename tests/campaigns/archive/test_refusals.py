@@ -91,7 +91,7 @@ def test_an_archive_that_unpacks_too_large_is_refused(meridian, refused, monkeyp
 
 
 def test_a_failure_at_the_last_step_leaves_no_row_or_picture(meridian, refused, monkeypatch):
-    monkeypatch.setattr(importing, "rehearse", lambda campaign: {}["gone"])
+    monkeypatch.setattr(importing, "try_out", lambda campaign: {}["gone"])
     refused(exported(meridian), "the game as it stands")
 
 

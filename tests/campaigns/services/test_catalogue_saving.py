@@ -4,7 +4,7 @@ from campaigns.models import Gear, Spell
 from campaigns.services import catalogue
 from campaigns.services.built_ins import load_built_ins
 from rules.errors import RuleError
-from rules.library import built_in_gear, built_in_spells
+from rules.homebrew.library import built_in_gear, built_in_spells
 from tests.table import Table
 
 

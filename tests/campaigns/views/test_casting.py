@@ -61,7 +61,7 @@ def test_typed_dice_are_asked_for_in_order(fifth):
         asked.append([(fifth.scene.name(ask.who), ask.purpose) for ask in owed])
         fifth.post("answer", entry=fifth.scene.last_entry.pk, **{f"die-{a.id}": 2 for a in owed})
     assert asked[1:] == [[("Steven", "save"), ("Ada", "concentration")]]
-    assert not fifth.world.table.spells
+    assert not fifth.world.campaign.spells
     fifth.post("undo", entry=fifth.scene.last_entry.pk)
     assert "Curie’s Counterrad Field 1 h" in fifth.dashboard()
 

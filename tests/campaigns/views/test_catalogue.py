@@ -7,7 +7,7 @@ from campaigns.models import Spell
 from campaigns.presenters.catalogue import card_url, gear_summary, spell_summary
 from campaigns.presenters.markdown import render_markdown
 from rules.gear import Gear
-from rules.library import built_in_gear, built_in_spells
+from rules.homebrew.library import built_in_gear, built_in_spells
 from tests.table import text_of
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from rules.actions.health import Hit
 from rules.actions.time import Wait
-from rules.clock import DAY
+from rules.units.clock import DAY
 from tests.table import filled_in, question_in, text_of
 
 

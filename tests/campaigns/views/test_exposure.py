@@ -1,7 +1,7 @@
 import pytest
 from django.db import OperationalError
 
-from rules.clock import DAY
+from rules.units.clock import DAY
 from tests.table import Table, text_of
 
 

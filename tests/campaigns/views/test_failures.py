@@ -10,7 +10,7 @@ from campaigns.presenters import odds
 from campaigns.services import play
 from campaigns.views import dashboard, sheet
 from rules.actions.time import Wait
-from rules.odds.disease import Patient
+from rules.mechanics.disease.odds import Patient
 from tests.archives import exported, imported
 from tests.played import scene_of
 from tests.table import HTMX, Table, text_of

@@ -8,8 +8,8 @@ from rules.actions.correction import Correct
 from rules.actions.health import Hit
 from rules.actions.replacing import Replace
 from rules.actions.roster import SetOptions
-from rules.clock import DAY
-from rules.state import Options
+from rules.engine.state import Options
+from rules.units.clock import DAY
 from tests.table import Table, filled_in, soup_of, text_of
 
 

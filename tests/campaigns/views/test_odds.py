@@ -1,7 +1,7 @@
 import re
 
 from campaigns.views import odds
-from rules.clock import DAY
+from rules.units.clock import DAY
 from tests.table import text_of
 
 

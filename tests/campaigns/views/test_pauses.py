@@ -11,9 +11,9 @@ from campaigns.views import sheet
 from rules.actions.correction import Correct, Course
 from rules.actions.places import Put, SaveZones
 from rules.actions.time import Group, Spend
-from rules.clock import DAY, HOUR
-from rules.dice import parse_dice
-from rules.places import Place, Zone
+from rules.dice.expressions import parse_dice
+from rules.space.places import Place, Zone
+from rules.units.clock import DAY, HOUR
 from tests.table import HTMX, text_of
 
 

@@ -5,7 +5,7 @@ import pytest
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions.correction import Correct, Course
-from rules.clock import DAY, HOUR
+from rules.units.clock import DAY, HOUR
 from tests.table import filled_in, question_in, soup_of, text_of
 
 
@@ -35,7 +35,7 @@ def test_sharing_a_scaled_map_leaves_the_journey_alone(journey):
     before = journey.world
     assert journey.post("map", **filled_in(journey.open("map")), shared="on").status_code == 200
     after = journey.world
-    assert (after.characters, after.table) == (before.characters, before.table)
+    assert (after.characters, after.campaign) == (before.characters, before.campaign)
     assert after.maps[journey.map].width == before.maps[journey.map].width
     assert after.maps[journey.map].shared
 
@@ -59,7 +59,7 @@ def test_whatever_ends_a_journey_asks_first_and_leaves_no_time_behind(journey, t
     assert "This ends the journey of Behzed and Mira, with 3 days 22 h" in question_in(asked)
     assert journey.world == before
     assert "Behzed and Mira journey cut short" in text_of(journey.go_on(asked))
-    assert journey.world.table.until is None
+    assert journey.world.campaign.until is None
 
 
 def test_a_warning_that_the_preview_showed_is_not_asked_again(journey):
@@ -69,26 +69,26 @@ def test_a_warning_that_the_preview_showed_is_not_asked_again(journey):
 
 
 def test_time_is_kept_for_as_long_as_somebody_walks_on(journey):
-    until = journey.world.table.until
+    until = journey.world.campaign.until
     asked = journey.tap("presence", character=journey.ids["Mira"], presence="absent")
     assert "ends the journey of Mira" in question_in(asked)
     journey.go_on(asked)
-    assert journey.world.table.until == until
+    assert journey.world.campaign.until == until
     journey.do(Correct(journey.ids["Behzed"], dead=True))
-    assert journey.world.table.until is None
+    assert journey.world.campaign.until is None
 
 
 def test_deleting_the_map_warns_and_takes_the_time_left(journey):
     assert "ends the journey of Behzed, Mira" in text_of(journey.client.get(journey.url("maps")))
     journey.client.post(journey.url("delete-map", journey.map))
-    assert journey.world.table.until is None
+    assert journey.world.campaign.until is None
 
 
 def test_until_they_leave_ends_a_stopped_rest(bed_rest):
     asked = bed_rest.tap("expose", who=bed_rest.who(), level="severe", span="open")
     assert "This ends the rest of Behzed and Mira, with 6 days 21 h to go" in question_in(asked)
     bed_rest.go_on(asked)
-    assert (bed_rest.world.table.until, bed_rest["Mira"].rest) == (None, None)
+    assert (bed_rest.world.campaign.until, bed_rest["Mira"].rest) == (None, None)
 
 
 def test_continuing_into_radiation_is_said_beside_the_button_or_else_asked(bed_rest):
@@ -152,7 +152,7 @@ def test_a_dead_walkers_time_is_not_left_to_run(journey):
     dying = Course("severe", HOUR, incubating=True)
     journey.do(Correct(journey.ids["Behzed"], numbers={"damage": 13}, course=dying))
     journey.post("continue")
-    assert (journey.campaign.clock, journey.world.table.until) == (5 * HOUR, None)
+    assert (journey.campaign.clock, journey.world.campaign.until) == (5 * HOUR, None)
 
 
 def test_a_held_walk_that_an_action_would_send_off_is_said(fifth):

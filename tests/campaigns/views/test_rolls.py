@@ -3,7 +3,7 @@ import re
 import pytest
 
 from rules.actions.time import Group, Spend
-from rules.clock import DAY
+from rules.units.clock import DAY
 from tests.table import filled_in, text_of
 
 

@@ -10,7 +10,7 @@ from campaigns.models import User
 from rules.actions.correction import Correct
 from rules.actions.health import Hit
 from rules.actions.time import Group, Spend, Wait
-from rules.clock import DAY, HOUR
+from rules.units.clock import DAY, HOUR
 from tests.table import HTMX, Table, text_of
 
 RANDOM = re.compile(r"\b[nrf]?[0-9a-f]{16}\b|\b[A-Za-z0-9]{64}\b")

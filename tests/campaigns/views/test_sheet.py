@@ -2,7 +2,7 @@ from campaigns.services import play
 from rules.actions.health import Hit
 from rules.actions.roster import SetOptions
 from rules.actions.time import Wait
-from rules.state import Options
+from rules.engine.state import Options
 from tests.table import text_of
 
 

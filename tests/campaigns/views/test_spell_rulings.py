@@ -5,8 +5,8 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.services import catalogue, rulesets
-from rules.clock import DAY, HOUR, MINUTE
-from rules.spells import Spell, duration_warning
+from rules.spells.spell import Spell, duration_warning
+from rules.units.clock import DAY, HOUR, MINUTE
 from tests.table import Table, filled_in, question_in, text_of
 
 FIELD, BLAST = "curies-counterrad-field", "oppenheimers-scorched-earth"
@@ -31,11 +31,11 @@ def table(fifth):
 
 def test_a_tick_does_not_shield_a_token_whichever_page_it_is_cast_from(table):
     table.add_zone("Pit", "lightly-irradiated", centre=(200, 100), radius=50)
-    sheet, table.map = table.map, None
+    game_map, table.map = table.map, None
     cast = {"caster": table.ids["Ada"], "spell": built_in(FIELD), "who": table.who("Steven")}
     assert "The tick does not count for Steven" in table.preview("cast", **cast)
     assert "on Steven" not in text_of(table.post("cast", **cast))
-    table.map = sheet
+    table.map = game_map
     table.post("walk", who=table.who("Steven"), path="200,100")
     assert table["Steven"].day.totals == {"lightly-irradiated": 3}
 
@@ -68,7 +68,7 @@ def test_the_field_ends_as_a_ritual_begins(table):
 )  # fmt: skip
 def test_a_casting_of_a_minute_or_more_takes_its_time(table, casting_time, ritual, rounds):
     table.post("cast", ritual=ritual, **homebrew(table, casting_time=casting_time, ritual=True))
-    assert (table.campaign.clock, table.world.table.until) == (rounds, None)
+    assert (table.campaign.clock, table.world.campaign.until) == (rounds, None)
     assert "casts Glimmer" in table.dashboard()
 
 

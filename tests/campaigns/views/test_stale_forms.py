@@ -6,8 +6,8 @@ from campaigns.models import Spell, random_id
 from rules.actions.correction import Correct, Course
 from rules.actions.places import SaveZones
 from rules.actions.time import Wait
-from rules.clock import DAY, HOUR
-from rules.places import Zone
+from rules.space.places import Zone
+from rules.units.clock import DAY, HOUR
 from tests.table import filled_in, soup_of, values_of
 
 
@@ -66,8 +66,8 @@ def test_a_map_form_left_open_neither_shares_nor_scales_again(ground_zero):
     ground_zero.undo()
     ground_zero.post("map", **filled_in(ground_zero.open("map")) | {"shared": ""})
     ground_zero.post("map", **form | {"name": "Moor"})
-    sheet = ground_zero.world.maps[ground_zero.map]
-    assert (sheet.name, sheet.shared, sheet.width) == ("Moor", False, 1000)
+    game_map = ground_zero.world.maps[ground_zero.map]
+    assert (game_map.name, game_map.shared, game_map.width) == ("Moor", False, 1000)
 
 
 @pytest.mark.parametrize(

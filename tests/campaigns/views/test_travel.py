@@ -7,8 +7,8 @@ import pytest
 from rules.actions.correction import Correct
 from rules.actions.places import RevealZone
 from rules.actions.time import Group, Spend
-from rules.clock import DAY, HOUR
-from rules.places import March
+from rules.space.places import March
+from rules.units.clock import DAY, HOUR
 from tests.archives import exported, imported
 from tests.played import scene_of, undo_and_redo_all
 from tests.table import filled_in, question_in, soup_of, text_of

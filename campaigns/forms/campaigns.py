@@ -1,0 +1,112 @@
+"""Starting a campaign, and its settings."""
+
+from typing import Any
+
+import msgspec
+from django import forms
+from django.http import QueryDict
+
+from campaigns.forms.editing import EditForm
+from campaigns.forms.fields import NamedChoiceField, WholeNumberField, key_field
+from campaigns.models import Campaign, User
+from campaigns.presenters.heat import HeatMap, heat_map
+from campaigns.queries import Scene, rulesets_for
+from rules.engine.state import Options
+from rules.ruleset import Ruleset
+
+_DICE_HELP = "Unless the app rolls, the clock stops at each save that falls due and asks for it."
+
+
+class NewCampaignForm(forms.Form):
+    key = key_field()
+    name = forms.CharField(max_length=80)
+    dice = forms.ChoiceField(label="Saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP)
+
+    def __init__(self, user: User, data: Any = None) -> None:
+        super().__init__(data, label_suffix="")
+        self.fields["ruleset"] = NamedChoiceField(rulesets_for(user), empty_label=None)
+        self.order_fields(["name", "ruleset"])
+
+
+class SettingsForm(EditForm, forms.Form):
+    name = forms.CharField(max_length=80)
+    dice = forms.ChoiceField(label="Saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP)
+    type_all = forms.BooleanField(
+        label="Type damage and other dice too",
+        required=False,
+        help_text="When saves are typed, also ask the GM for damage, incubation and the rest.",
+    )
+    hidden = forms.BooleanField(
+        label="Hidden campaign",
+        required=False,
+        help_text="Players see only what their characters feel, until you diagnose them.",
+    )
+    mixed_levels = forms.ChoiceField(
+        label="Several levels in one day",
+        choices=(
+            ("separate", "Each level, with its own time"),
+            ("pooled", "Each level, with all exposed time"),
+            ("highest", "Only the highest level"),
+        ),
+        help_text="How the day is looked up in the table. The worst cell always counts.",
+    )
+    critical = forms.ChoiceField(
+        label="Critical failure",
+        choices=(
+            ("natural-1", "A natural 1"),
+            ("miss-by-5", "Missing the DC by 5 or more"),
+            ("miss-by-10", "Missing the DC by 10 or more"),
+        ),
+        help_text="When a radiation save gives the table’s worst result.",
+    )
+    exhaustion = forms.ChoiceField(
+        choices=(
+            ("2014", "2014: a new effect at each level"),
+            ("2024", "2024: −2 and −5 feet a level"),
+        ),
+        help_text="Which edition’s exhaustion wears on saves, attacks and speed.",
+    )
+    lingering = forms.BooleanField(
+        label="Lingering injuries",
+        required=False,
+        help_text="Surviving 3 or more levels at once rolls on the ruleset’s injury table.",
+    )
+
+    def __init__(self, scene: Scene, data: Any = None) -> None:
+        columns = {name: getattr(scene.campaign, name, None) for name in self.base_fields}
+        options = msgspec.structs.asdict(scene.world.campaign.options)
+        super().__init__(data, label_suffix="")
+        if scene.rules.mechanic == "disease":
+            for name in ("critical", "exhaustion", "lingering"):
+                del self.fields[name]
+        self.start_from(columns | options)
+
+    def split(self) -> tuple[dict[str, object], dict[str, object]]:
+        """What was changed of the campaign's own settings, and of the engine's options."""
+        changed = {name: self.cleaned_data[name] for name in self.changed_data}
+        options = {k: v for k, v in changed.items() if k in Options.__struct_fields__}
+        return {k: v for k, v in changed.items() if k not in options}, options
+
+    def rulings(self) -> list[tuple[str, str]]:
+        """The options in force, in words."""
+        names = [name for name in self.fields if name in Options.__struct_fields__]
+        return [(str(self[name].label), self._in_words(name)) for name in names]
+
+    def _in_words(self, name: str) -> str:
+        choices = dict(getattr(self.fields[name], "choices", {True: "On", False: "Off"}))
+        return str(choices[self.initial[name]])
+
+
+class SampleForm(forms.Form):
+    """The character for whom a ruleset's heat map is drawn."""
+
+    con = WholeNumberField(1, 40, label="Con")
+    save = WholeNumberField(-20, 50, label="Save bonus")
+
+    def __init__(self, rules: Ruleset | None, given: QueryDict) -> None:
+        usual = {"con": "14", "save": "4"}
+        super().__init__({name: given.get(name, usual[name]) for name in usual}, label_suffix="")
+        self.rules = rules
+
+    def heat(self) -> HeatMap | None:
+        return heat_map(self.rules, **self.cleaned_data) if self.rules and self.is_valid() else None

@@ -1,0 +1,50 @@
+"""Moving a campaign to another ruleset of the same mechanic."""
+
+from django import forms
+from django.http import QueryDict
+
+from campaigns.forms.fields import NamedChoiceField
+from campaigns.models import User
+from campaigns.queries import Scene, rules_at, rulesets_for
+from rules.actions.replacing import Replace
+
+
+class RulesetChangeForm(forms.Form):
+    """Once a ruleset is chosen, it asks about whatever is in use and has no namesake there."""
+
+    def __init__(self, scene: Scene, gm: User, data: QueryDict | None) -> None:
+        super().__init__(data, label_suffix="")
+        others = (
+            rulesets_for(gm)
+            .filter(mechanic=scene.rules.mechanic)
+            .exclude(pk=scene.campaign.ruleset_id)
+        )
+        self.fields["ruleset"] = NamedChoiceField(others, label="Move to", empty_label=None)
+        self.has_choices = others.exists()
+        self.matched: dict[str, dict[str, str]] = {"levels": {}, "severities": {}}
+        if target := others.filter(pk=(data or QueryDict()).get("ruleset", "")).first():
+            self._match(scene, "levels", scene.world.levels_in_use(), target.version_id)
+            self._match(scene, "severities", scene.world.severities_in_use(), target.version_id)
+
+    def _match(self, scene: Scene, table: str, in_use: set[str], version_id: str) -> None:
+        offered = getattr(rules_at(version_id), table)
+        namesakes = {new.name.casefold(): new.key for new in offered}
+        for old in (old for old in getattr(scene.rules, table) if old.key in in_use):
+            if old.name.casefold() in namesakes:
+                self.matched[table][old.key] = namesakes[old.name.casefold()]
+                continue
+            self.fields[f"{table}:{old.key}"] = forms.ChoiceField(
+                label=f"The {'level' if table == 'levels' else 'severity'} {old.name} becomes",
+                choices=[("", "Choose…"), *((new.key, new.name) for new in offered)],
+                error_messages=dict.fromkeys(
+                    ("required", "invalid_choice"),
+                    "It is in use, and has no namesake there. Choose what it becomes.",
+                ),
+            )
+
+    def replacement(self) -> Replace:
+        for name, new in self.cleaned_data.items():
+            table, _, old = name.partition(":")
+            if old:
+                self.matched[table][old] = new
+        return Replace(**self.matched)

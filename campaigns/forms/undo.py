@@ -1,0 +1,105 @@
+"""Going back on the last action."""
+
+from django import forms
+from msgspec import structs
+
+from campaigns import queries
+from campaigns.forms.base import NOT_HERE, Chip, Command, Tool, chips
+from campaigns.forms.editing import EditForm
+from campaigns.presenters import cautions
+from campaigns.presenters.journal import entry_title
+from campaigns.presenters.titles import Telling, activity, title
+from campaigns.services import play
+from campaigns.services.store import Submission
+from rules.actions import Action
+from rules.actions.amending import groups_of, with_groups
+from rules.actions.roster import AddCharacter
+from rules.actions.time import Spend
+from rules.engine.rehearsal import rehearse
+from rules.engine.state import World
+from rules.errors import RuleError
+
+
+class UndoCommand(Command):
+    slug = "undo"
+
+    def cautions(self) -> list[str]:
+        action = queries.action_of(play.last_entry(self.scene, self.given.get("entry", "")))
+        if isinstance(action, AddCharacter) and (player := self.scene.row(action.id).player):
+            return [f"{player.display_name} plays {action.stats.name}, and would have no sheet."]
+        return []
+
+    def submit(self, submission: Submission) -> str:
+        entry = play.undo(submission, self.given.get("entry", ""))
+        return f"Undone: {entry_title(self.scene, entry)}"
+
+
+class RedoCommand(Command):
+    slug = "redo"
+
+    def submit(self, submission: Submission) -> str:
+        entry = play.redo(submission, self.given.get("entry", ""))
+        return f"Redone: {entry_title(self.scene, entry)}"
+
+
+class StopCommand(Command):
+    slug = "stop"
+
+    def submit(self, submission: Submission) -> str:
+        play.stop_here(submission, self.given.get("entry", ""))
+        return "Time stops here once these dice are in."
+
+
+class RegroupForm(EditForm, Tool):
+    slug, layout = "regroup", "tools/regroup.html"
+    title, button = "Change who took part", "Change"
+
+    def prepare(self) -> None:
+        self.entry = play.last_entry(self.scene, self.carry("entry"))
+        self.old = action = queries.action_of(self.entry)
+        groups = {f"group-{index}": who for index, who in enumerate(groups_of(action))}
+        if not groups:
+            raise RuleError("That action has no list of characters to change.")
+        told = Telling(queries.rules_at(self.entry.version_id))
+        labels = [title(told, action)]
+        if isinstance(action, Spend):
+            labels = [activity(told, group) for group in action.groups]
+        party = [(c.id, c.name) for c in self.scene.world.party if c.presence == "present"]
+        for name, label in zip(groups, labels, strict=True):
+            self.fields[name] = forms.MultipleChoiceField(
+                label=label,
+                choices=party,
+                required=False,
+                error_messages={"invalid_choice": NOT_HERE},
+            )
+        self.start_from(groups)
+
+    @property
+    def groups(self) -> list[tuple[forms.BoundField, list[Chip]]]:
+        return [(field, chips(field)) for field in self.visible_fields()]
+
+    def action(self) -> Action:
+        return with_groups(self.old, [tuple(self.ticks(name)) for name in self.current])
+
+    def cautions(self) -> list[str]:
+        """Only those that the change brings."""
+        start = queries.world_before(self.scene.world, self.entry)
+        rules = queries.rules_at(self.entry.version_id)
+        old, new = (rehearse(start, rules, _held(action)) for action in (self.old, self.action()))
+        brought = [event for event in new.events if event not in old.events]
+        camps = [text for text in _camps(new.world) if text not in _camps(old.world)]
+        return cautions.upsets(self.scene, brought) + camps
+
+    def submit(self, submission: Submission) -> None:
+        play.amend(submission, self.entry.pk, self.action())
+
+
+def _held(action: Action) -> Action:
+    """Only as far as setting out, which leaves each walk in the world to be looked at."""
+    return structs.replace(action, hold=True) if isinstance(action, Spend) else action
+
+
+def _camps(world: World) -> list[str]:
+    walks = (character.walk for character in world.everyone if character.walk)
+    found = (text for walk in walks for text in cautions.camping(walk, world.zones.values()))
+    return list(dict.fromkeys(found))

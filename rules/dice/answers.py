@@ -1,0 +1,64 @@
+"""Turning what a person typed for a roll into its record."""
+
+import re
+
+from rules.dice.cup import Ask, Edge, Roll, Roller
+from rules.dice.expressions import Dice, parse_dice
+from rules.errors import RuleError
+
+LARGEST_BONUS = 100
+
+
+def read_answer(ask: Ask, typed: str, edge: Edge = "", *, in_part: bool = False) -> Roll:
+    """The faces typed for `ask`. With none typed, the app is to roll. With `in_part`, it also
+    rolls the second of two d20s."""
+    words = re.findall(r"[^\s,;+]+", typed)
+    if not words:
+        return Roll(by_app=True, edge=edge)
+    if not all(re.fullmatch(r"[0-9]{1,5}", word) for word in words):
+        raise RuleError(f"“{typed.strip()[:30]}” is not what a die shows. Type whole numbers.")
+    faces = [int(word) for word in words]
+    dice = parse_dice("2d20" if ask.test and ask.test.lean(edge) else ask.dice)
+    is_half = in_part and ask.test is not None and len(faces) < len(dice.sides)
+    if is_half:
+        dice = parse_dice(ask.dice)
+    if not ask.test and len(faces) == 1 < len(dice.sides) and dice.follows_from_sum:
+        return Roll(dice.sides, _spread(faces[0], dice), summed=True)
+    _check_faces(ask, faces, dice)
+    return Roll(dice.sides, faces, by_app=is_half, edge=edge)
+
+
+def read_bonus(text: str) -> Dice:
+    dice = parse_dice(text.strip() or "0")
+    if max(dice.high, -dice.low) > LARGEST_BONUS:
+        raise RuleError(f"A bonus can be at most {LARGEST_BONUS} either way.")
+    return dice
+
+
+def add_bonus(roll: Roll, who: str, bonus: Dice, roller: Roller) -> None:
+    roll.bonus = bonus.total([roller(who, "bonus", sides) for sides in bonus.sides])
+    roll.bonus_dice = str(bonus) if bonus.terms else ""
+
+
+def _check_faces(ask: Ask, faces: list[int], dice: Dice) -> None:
+    if len(faces) != len(dice.sides):
+        if ask.test and len(dice.sides) == 2:
+            raise RuleError("Advantage or disadvantage takes two dice.")
+        count = len(dice.sides)
+        raise RuleError(
+            "This roll takes one die." if count == 1 else f"This roll takes {count} dice."
+        )
+    for face, sides in zip(faces, dice.sides, strict=True):
+        if not 1 <= face <= sides:
+            raise RuleError(f"A d{sides} shows 1 to {sides}, not {face}.")
+
+
+def _spread(total: int, dice: Dice) -> list[int]:
+    low, high = len(dice.sides), sum(dice.sides)
+    if not low <= total <= high:
+        raise RuleError(f"These dice add up to between {low} and {high}, not {total}.")
+    faces, spare = [], total - low
+    for sides in dice.sides:
+        faces.append(1 + min(spare, sides - 1))
+        spare -= faces[-1] - 1
+    return faces

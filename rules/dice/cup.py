@@ -1,0 +1,134 @@
+"""Where an action's dice come from: its record, the app, or a person who is asked."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.dice.expressions import Dice
+
+Roller = Callable[[str, str, int], int]
+"""Gives one face for a character's id, a purpose and a number of sides."""
+Edge = Literal["", "advantage", "disadvantage"]
+Typed = Literal["none", "saves", "all"]
+D20S = frozenset({"save", "concentration", "spell-save", "attack", "treat-injury"})
+"""The rolls that a table likes to make by hand. Each is also a kind of event."""
+
+
+class Test(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A d20 roll to be made, with every modifier under its name."""
+
+    __test__ = False
+
+    dc: int
+    modifiers: tuple[tuple[str, int], ...] = ()
+    advantages: tuple[str, ...] = ()
+    disadvantages: tuple[str, ...] = ()
+    severity: str | None = None
+
+    @property
+    def bonus(self) -> int:
+        return sum(amount for _, amount in self.modifiers)
+
+    def lean(self, edge: Edge = "") -> int:
+        """1 with advantage, −1 with disadvantage, 0 with neither or both."""
+        better = bool(self.advantages) or edge == "advantage"
+        return better - (bool(self.disadvantages) or edge == "disadvantage")
+
+
+class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """The recorded dice of one roll, and what a person added to it."""
+
+    sides: list[int] = []
+    faces: list[int] = []
+    by_app: bool = False
+    """The app rolls any face that is missing."""
+    summed: bool = False
+    """Only the sum was typed, so the single faces are not worth showing."""
+    bonus: int = 0
+    bonus_dice: str = ""
+    edge: Edge = ""
+
+
+class Ask(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    id: str
+    who: str
+    purpose: str
+    dice: str
+    test: Test | None = None
+
+
+class Check(Struct, frozen=True, forbid_unknown_fields=True):
+    """A d20 roll that was made."""
+
+    roll: str
+    test: Test
+    faces: list[int]
+    kept: int
+    extra: Roll
+
+    @property
+    def total(self) -> int:
+        return self.kept + self.test.bonus + self.extra.bonus
+
+
+class Rolled(Struct, frozen=True, forbid_unknown_fields=True):
+    roll: str
+    dice: str
+    faces: list[int]
+    total: int
+
+
+class OwedError(Exception):
+    def __init__(self, ask: Ask) -> None:
+        self.ask = ask
+
+
+class Cup:
+    """Dice are filed by character, purpose and index, so a rerun leaves the others' standing."""
+
+    def __init__(self, record: dict[str, Roll], roller: Roller, typed: Typed = "none") -> None:
+        self.record = record
+        self._roller = roller
+        self._typed = typed
+        self._used: Counter[tuple[str, str]] = Counter()
+
+    def roll(self, who: str, purpose: str, dice: Dice) -> Rolled:
+        if not dice.terms:
+            return Rolled("", str(dice), [], dice.constant)
+        ask = Ask(self._next_id(who, purpose), who, purpose, str(dice))
+        faces = self._faces(ask, dice.sides)
+        shown = [sum(faces)] if self.record[ask.id].summed else faces
+        return Rolled(ask.id, ask.dice, shown, dice.total(faces))
+
+    def check(self, who: str, purpose: str, test: Test) -> Check:
+        ask = Ask(self._next_id(who, purpose), who, purpose, "1d20", test)
+        lean = test.lean(self.record.get(ask.id, Roll()).edge)
+        faces = self._faces(ask, [20, 20] if lean else [20])
+        roll = self.record[ask.id]
+        extra = Roll(bonus=roll.bonus, bonus_dice=roll.bonus_dice, edge=roll.edge)
+        return Check(ask.id, test, faces, max(faces) if lean > 0 else min(faces), extra)
+
+    def _next_id(self, who: str, purpose: str) -> str:
+        self._used[who, purpose] += 1
+        return f"{who}.{purpose}.{self._used[who, purpose]}"
+
+    def _faces(self, ask: Ask, sides: list[int]) -> list[int]:
+        roll = self.record.get(ask.id, Roll())
+        kept = _shared_length(roll.sides, sides)
+        if kept < len(sides):
+            if self._is_typed(ask.purpose) and not roll.by_app:
+                raise OwedError(ask)
+            fresh = [self._roller(ask.who, ask.purpose, size) for size in sides[kept:]]
+            roll.sides, roll.faces = sides, roll.faces[:kept] + fresh
+            self.record[ask.id] = roll
+        return roll.faces[: len(sides)]
+
+    def _is_typed(self, purpose: str) -> bool:
+        return self._typed == "all" or (self._typed == "saves" and purpose in D20S)
+
+
+def _shared_length(recorded: Collection[int], needed: Collection[int]) -> int:
+    unlike = (index for index, (a, b) in enumerate(zip(recorded, needed, strict=False)) if a != b)
+    return next(unlike, min(len(recorded), len(needed)))

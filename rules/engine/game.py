@@ -1,0 +1,203 @@
+"""One run of one action: the world being changed, its dice, and what happened."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from rules.dice.cup import Ask, Cup, OwedError
+from rules.engine.state import Character, ExposureDay, Options, Rest, RestKind, Running, Stay, World
+from rules.errors import RuleError
+from rules.gear import Gear
+from rules.ruleset import Ruleset, Severity
+from rules.space.places import Map, Walk, Zone
+from rules.space.surroundings import Surroundings
+from rules.units.durations import Duration
+
+
+class Stats(Struct, frozen=True):
+    con: int
+    creep: int
+    exhaustion: int
+
+
+class Event(Struct):
+    kind: str
+    at: int
+    who: str | None
+    data: dict[str, Any]
+    stats: Stats | None
+    felt: bool
+    """Whether the character would notice it without instruments."""
+
+
+class Mechanic(Protocol):
+    """How exposure turns into harm, and how harm heals."""
+
+    def expose(
+        self, game: "Game", character: Character, levels: Collection[str], rounds: int
+    ) -> None:
+        """So many rounds at these levels begin now, and are not yet in the day's totals."""
+
+    def contaminate(self, game: "Game", character: Character, day: ExposureDay) -> None:
+        """At every settling, before any save."""
+
+    def afflict(
+        self, game: "Game", character: Character, severity: Severity, day: ExposureDay
+    ) -> None:
+        """The day has reached a new worst severity."""
+
+    def run_timers(self, game: "Game", character: Character) -> None: ...
+
+    def can_heal(self, character: Character) -> bool: ...
+
+    def heal(self, game: "Game", character: Character, rest: RestKind) -> None: ...
+
+
+class PausedError(Exception):
+    """The run cannot go on until the owed dice are rolled."""
+
+
+class Game:
+    def __init__(self, world: World, rules: Ruleset, mechanic: Mechanic, cup: Cup) -> None:
+        self.world = world
+        self.rules = rules
+        self.mechanic = mechanic
+        self.cup = cup
+        self.events: list[Event] = []
+        self.owed: dict[str, Ask] = {}
+        self.alarms: list[tuple[Character, str]] = []
+        """Who would want a long wait to stop at this instant, and why."""
+        self.stop_at: int | None = None
+        self.unattended = False
+        """Nobody is there to be asked, so time never stops short."""
+        self.discreet = False
+        """Stop a wait only for what the characters can feel, lest the clock give a secret away."""
+
+    @property
+    def clock(self) -> int:
+        return self.world.campaign.clock
+
+    @property
+    def options(self) -> Options:
+        return self.world.campaign.options
+
+    @property
+    def active(self) -> list[Character]:
+        return [character for character in self.world.everyone if character.active]
+
+    def around(self) -> Surroundings:
+        return Surroundings(self.world, self.rules)
+
+    def gear_of(self, character: Character) -> list[Gear]:
+        return self.around().working_gear(character) if character.gear else []
+
+    def character(self, key: str) -> Character:
+        if key not in self.world.characters:
+            raise RuleError("That character is not in this campaign.", "who")
+        return self.world.characters[key]
+
+    def map(self, key: str) -> Map:
+        if key not in self.world.maps:
+            raise RuleError("That map is no longer in this campaign.")
+        return self.world.maps[key]
+
+    def zone(self, key: str) -> Zone:
+        if key not in self.world.zones:
+            raise RuleError("That zone is no longer in this campaign.", "zone")
+        return self.world.zones[key]
+
+    def check_level(self, key: str) -> None:
+        if all(level.key != key for level in self.rules.levels):
+            raise RuleError(f"{self.rules.name} has no level “{key}”.", "level")
+
+    def able(self, keys: Iterable[str]) -> list[Character]:
+        """The named characters in party order, all of whom must be alive and here."""
+        chosen = sorted(map(self.character, set(keys)), key=lambda character: character.order)
+        if not chosen:
+            raise RuleError("Choose at least one character.", "who")
+        for character in chosen:
+            if not character.active:
+                why = "dead" if character.dead else character.presence
+                raise RuleError(f"{character.name} is {why}.", "who")
+        return chosen
+
+    def record(
+        self, kind: str, character: Character | None, *, felt: bool = False, **data: Any
+    ) -> None:
+        who = character.id if character else None
+        if character and character.foe:
+            # The journal outlives a dismissed foe.
+            data["foe"] = character.name
+        stats = Stats(character.con, character.creep, character.exhaustion) if character else None
+        self.events.append(Event(kind, self.clock, who, data, stats, felt))
+
+    def each(self, characters: Iterable[Character], step: Callable[[Character], None]) -> None:
+        """Take everyone as far as their dice go, so that all owed rolls are asked for together."""
+        for character in characters:
+            if character.active and character.id not in self.owed:
+                try:
+                    step(character)
+                except OwedError as owed:
+                    self.owed[character.id] = owed.ask
+
+    def wait_for_dice(self) -> None:
+        if self.owed:
+            raise PausedError
+
+    def roll_duration(self, character: Character | None, duration: Duration) -> int:
+        if not duration.dice:
+            return duration.rounds
+        rolled = self.cup.roll(character.id if character else "", "duration", duration.dice)
+        self.record("rolled", character, rolled=rolled, of="for how long")
+        return max(1, rolled.total * duration.rounds)
+
+    def cut_short(self, character: Character) -> None:
+        """End their walk, rest or timed stay before its time, and say so."""
+        plan = character.plan
+        if plan and plan.ends is not None and plan.ends > self.clock:
+            what = {Walk: "journey", Rest: "rest", Stay: "stay"}[type(plan)]
+            self.record("cut-short", character, plan=what, left=plan.ends - self.clock)
+        self._drop_plan(character)
+
+    def keep_time_for_plans(self) -> None:
+        """Let the time left run until the last plan ends, and no longer."""
+        ends = [c.plan.ends or 0 for c in self.active if c.plan]
+        self.world.campaign.until = max((end for end in ends if end > self.clock), default=None)
+
+    def _drop_plan(self, character: Character) -> None:
+        plan = character.plan
+        character.drop_plan(self.clock)
+        if plan and plan.ends == self.world.campaign.until:
+            self.keep_time_for_plans()
+
+    def check_death(self, character: Character) -> None:
+        if character.spent and not character.dead:
+            self.kill(character)
+
+    def kill(self, character: Character) -> None:
+        character.dead = True
+        self._drop_plan(character)
+        character.sickness = character.symptoms = character.day = character.stay = None
+        character.pending, character.cure_at, character.care = [], None, 0
+        for item in character.gear:
+            item.until = None
+        character.drop_empties()
+        self.record("death", character, felt=True)
+        if spell := self.world.concentration(character.id):
+            self.end_spell(spell, "its caster is dead")
+
+    def end_spell(self, spell: Running, why: str) -> None:
+        self.world.campaign.spells.remove(spell)
+        if spell.effect == "zone" and spell.zone in self.world.zones:
+            self.remove_zone(spell.zone)
+        caster = self.world.characters.get(spell.caster or "")
+        self.record("spell-ended", caster, felt=True, spell=spell.name, why=why)
+
+    def remove_zone(self, key: str) -> None:
+        del self.world.zones[key]
+        self.empty_zone(key)
+
+    def empty_zone(self, key: str) -> None:
+        for character in self.world.characters.values():
+            character.inside = [other for other in character.inside if other != key]

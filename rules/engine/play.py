@@ -1,0 +1,45 @@
+"""State, an action and dice in; the new state and what happened out."""
+
+from dataclasses import dataclass
+
+from rules.actions import Action
+from rules.dice.cup import Ask, Cup, OwedError
+from rules.engine.game import Event, Game, Mechanic, PausedError
+from rules.engine.state import World
+from rules.mechanics.disease.play import Disease
+from rules.mechanics.exhaustion.play import Exhaustion
+from rules.ruleset import Ruleset
+
+MECHANICS: dict[str, Mechanic] = {"disease": Disease(), "exhaustion": Exhaustion()}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    world: World
+    events: list[Event]
+    owed: list[Ask]
+    """If any, `world` stands at the instant of the pause, and the action must be played again."""
+
+
+def play(
+    world: World,
+    rules: Ruleset,
+    action: Action,
+    cup: Cup,
+    *,
+    stop_at: int | None = None,
+    discreet: bool = False,
+) -> Outcome:
+    game = Game(world.copy(), rules, MECHANICS[rules.mechanic], cup)
+    game.stop_at, game.discreet = stop_at, discreet
+    return run(game, action)
+
+
+def run(game: Game, action: Action) -> Outcome:
+    try:
+        action.run(game)
+    except PausedError:
+        pass
+    except OwedError as owed:
+        game.owed[owed.ask.who] = owed.ask
+    return Outcome(game.world, game.events, list(game.owed.values()))

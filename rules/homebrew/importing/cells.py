@@ -1,0 +1,153 @@
+"""Reads one cell. Each reader gives None for what it does not understand."""
+
+import re
+import unicodedata
+
+from rules.dice.expressions import parse_dice
+from rules.errors import RuleError
+from rules.units.clock import ROUND, UNITS, parse_span
+
+LONGEST_VALUE = 200
+MARK = re.compile(r"\[\^\w{1,9}\]|\[\d\]|\*+|[†‡§¶]+|[¹²³⁴⁵⁶⁷⁸⁹]+")
+DRAIN = re.compile(
+    r"(?:[,;+&(]|and|plus|\s)*\b(?:1|one) "
+    r"(?:point |con |permanent(?:ly)? |of |is )*drain(?:ed)?\)?"
+)
+_NOTHING = re.compile(r"[-.·/_ ]*|0|no|none|nil|n/?a|safe|nothing|no (effects?|damage|save)")
+_DASHES = str.maketrans("−–—‐‑‒―", "-------", "\u200b\ufeff\u00ad")
+_NUMBERS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
+_NUMBER_WORD = re.compile(rf"\b({'|'.join(_NUMBERS)})\b")
+_UP_TO = re.compile(r"^(up to|under|within|at most|less than|<=?|≤|\d+ ?(-|to)(?= ?\d)) ?")
+_OR_MORE = re.compile(r"\+|\b(or|and) (more|less|longer|over|up|above|higher)\b")
+
+
+def tidy(cell: str) -> str:
+    """A name, without footnote marks, a closing colon or odd spaces."""
+    words = unicodedata.normalize("NFC", MARK.sub("", starless(cell))).replace("\u200b", "")
+    return " ".join(words.split()).rstrip(": ")
+
+
+def folded(cell: str) -> str:
+    """The form in which words are compared."""
+    return tidy(cell[:LONGEST_VALUE]).casefold().translate(_DASHES).removeprefix("'")
+
+
+def is_nothing(cell: str) -> bool:
+    return bool(_NOTHING.fullmatch(folded(cell).removesuffix(".")))
+
+
+def time_in(cell: str, unit: str = "") -> int | None:
+    """The longest stay that a heading covers. A bare number needs a `unit`."""
+    words = _OR_MORE.sub("", _UP_TO.sub("", _digits(cell)))
+    words = re.sub(r"\(s\)|(?<=\d)-(?=[a-z])| \(.*\)$", "", words).strip()
+    if not re.search("[a-z]", words):
+        if not unit:
+            return None
+        words = f"{words} {unit}"
+    try:
+        return parse_span(f"1 {words}" if words in ("round", "minute", "hour", "day") else words)
+    except RuleError:
+        return None
+
+
+def unit_in(heading: str) -> str:
+    """The unit that a heading such as “Onset (hours)” gives to bare numbers."""
+    found = re.search(r"\b(round|min(?:ute)?|hour|hr|day)s?\b", folded(heading))
+    return found[1] if found else ""
+
+
+def dc_in(cell: str) -> int | None:
+    return _whole(
+        re.sub(r"\b(dc|fort(itude)?|con(stitution)?|save)(?![a-z])|[:()]", "", folded(cell))
+    )
+
+
+def levels_in(cell: str) -> int | None:
+    if is_nothing(cell):
+        return 0
+    fillers = r"\b(gains?|levels?|lvls?|of|exhaustion|exh)\b|\(s\)|^\+|\.$"
+    return _whole(re.sub(fillers, "", re.sub(r"\ba level", "1", _digits(cell))))
+
+
+def dice_in(cell: str) -> str | None:
+    if is_nothing(cell):
+        return "0"
+    fillers = r"\b(con(stitution)?|damage|dmg|points?|pts?|of|creep)\b\.?|\(min(imum|\.)? 0\)"
+    words = re.sub(fillers, "", DRAIN.sub("", folded(cell))).strip()
+    words = re.sub(r"^(\d+)[.,]0+$", r"\1", words)
+    try:
+        parse_dice(words)
+    except RuleError:
+        return None
+    return words
+
+
+def incubation_in(cell: str, unit: str = "") -> tuple[str, int] | None:
+    """Dice, and the rounds that each point counts for."""
+    words = _digits(cell).removesuffix(".").replace("(s)", "")
+    if words[-1:].isdigit():
+        words = f"{words} {unit}"
+    amount, times, span = words.replace(" x ", "×").rpartition("×")
+    if times:
+        size = time_in(span)
+    else:
+        amount = words.rstrip("abcdefghijklmnopqrstuvwxyz")
+        size = int(UNITS.get(words[len(amount) :], 0))
+    if size and amount and (dice := dice_in(amount)):
+        return dice, size
+    rounds = None if re.search(r"-| to ", words) else time_in(words)
+    return (str(rounds), ROUND) if rounds else None
+
+
+def range_in(cell: str) -> tuple[int, int | None] | None:
+    """The start and end of “6–15”, “51+” or “up to 5”."""
+    words = re.sub(r"\b(damage|dmg|points?|hp)\b|[×x]", "", folded(cell)).strip()
+    if found := re.fullmatch(r"(\d+) ?(?:-+|to) ?(\d+)", words):
+        return int(found[1]), int(found[2])
+    if found := re.fullmatch(r"(?:up to|≤|<=) ?(\d+)|(\d+) or (?:less|lower|fewer)", words):
+        return 1, int(found[1] or found[2])
+    if found := re.fullmatch(r"(?:over|above|more than|>) ?(\d+)", words):
+        return int(found[1]) + 1, None
+    start = _whole(re.sub("^(≥|>=|from)", "", _OR_MORE.sub("", words)))
+    return None if start is None else (start, None)
+
+
+def flag_in(cell: str) -> bool | None:
+    words = folded(cell)
+    if words in ("yes", "y", "true", "1", "1 con", "x", "✓", "✔"):
+        return True
+    return False if words in ("n", "false") or is_nothing(cell) else None
+
+
+def marks_in(cell: str) -> set[str]:
+    return {
+        unicodedata.normalize("NFKC", mark).strip("[^]") for mark in MARK.findall(starless(cell))
+    }
+
+
+def starless(cell: str) -> str:
+    """The star in “2d6*10” multiplies, and marks no footnote."""
+    return re.sub(r"(?<=\d) ?\* ?(?=\d)", "×", cell)
+
+
+def _digits(cell: str) -> str:
+    return _NUMBER_WORD.sub(lambda word: str(_NUMBERS.index(word[0])), folded(cell))
+
+
+def _whole(words: str) -> int | None:
+    found = re.fullmatch(r"([0-9]{1,9})(?:[.,]0{1,2})?", words.strip())
+    return int(found[1]) if found else None

@@ -1,0 +1,90 @@
+"""Reads the built-in data files, and homebrew rulesets in the same form."""
+
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+
+from rules.errors import RuleError
+from rules.gear import Gear
+from rules.homebrew.validation import problems
+from rules.ruleset import Mechanic, Ruleset
+from rules.spells.spell import Spell
+
+BUILT_IN = ("ground-zero", "d20-modern-5e")
+EXPORT_FORMAT = "radsite-ruleset"
+EXPORT_VERSION = 1
+
+
+class Export(msgspec.Struct, frozen=True, kw_only=True):
+    format: str = EXPORT_FORMAT
+    version: int = EXPORT_VERSION
+    ruleset: Ruleset
+    spells: tuple[Spell, ...] = ()
+    gear: tuple[Gear, ...] = ()
+
+
+class _Label(msgspec.Struct):
+    format: str | None = None
+    version: int = EXPORT_VERSION
+
+
+def read_export(document: bytes | str) -> Export:
+    """An export, or a bare ruleset. It need not be playable."""
+    try:
+        label = msgspec.json.decode(document, type=_Label)
+        _check_label(label)
+        if label.format:
+            return msgspec.convert(_without_notes(msgspec.json.decode(document)), Export)
+        return Export(ruleset=msgspec.json.decode(document, type=Ruleset))
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise RuleError(f"This is not a Radsite ruleset: {error}") from error
+    except RecursionError as error:
+        raise RuleError("This is not a Radsite ruleset: it is nested too deeply.") from error
+
+
+def _without_notes(export: dict[str, Any]) -> dict[str, Any]:
+    for name, shape in (("spells", Spell), ("gear", Gear)):
+        if isinstance(export.get(name), list):
+            export[name] = [_known_keys(record, shape) for record in export[name]]
+    return export
+
+
+def _known_keys(record: Any, shape: type[msgspec.Struct]) -> Any:
+    """People edit homebrew files, and may add keys of their own, which stored JSON may not have."""
+    if not isinstance(record, dict):
+        return record
+    return {key: value for key, value in record.items() if key in shape.__struct_fields__}
+
+
+def _check_label(label: _Label) -> None:
+    if label.format not in (None, EXPORT_FORMAT):
+        raise RuleError(f"This is not a Radsite ruleset: its format is “{label.format!s:.60}”.")
+    if label.version > EXPORT_VERSION:
+        raise RuleError(
+            f"This file is version {label.version}, and this Radsite reads up to version "
+            f"{EXPORT_VERSION}. Update Radsite to import it."
+        )
+
+
+def read_ruleset(document: bytes) -> Ruleset:
+    rules = read_export(document).ruleset
+    if found := problems(rules):
+        raise RuleError(" ".join(found))
+    return rules
+
+
+def built_in(key: str) -> Ruleset:
+    return read_ruleset(_data(key))
+
+
+def built_in_spells() -> dict[str, tuple[Mechanic, Spell]]:
+    return msgspec.json.decode(_data("spells"), type=dict[str, tuple[Mechanic, Spell]])
+
+
+def built_in_gear() -> dict[str, tuple[Mechanic, Gear]]:
+    return msgspec.json.decode(_data("gear"), type=dict[str, tuple[Mechanic, Gear]])
+
+
+def _data(name: str) -> bytes:
+    return (files("rules.homebrew") / "data" / f"{name}.json").read_bytes()

@@ -1,0 +1,1 @@
+"""Radiation as a disease: Fortitude saves, incubation, Con damage and Creep."""

@@ -1,0 +1,93 @@
+"""Exact odds under the exhaustion mechanic, whose states are few."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, partial
+
+from msgspec import structs
+
+from rules.dice.expressions import Dice
+from rules.engine.damage import Blow, taken
+from rules.engine.state import FATAL_EXHAUSTION, Character, Options
+from rules.gear import Gear, with_gear
+from rules.mechanics.exhaustion.play import judge, levels_for, save_test
+from rules.odds.base import Odds, distribution, results
+from rules.odds.schedule import Step
+from rules.ruleset import Ruleset, Severity
+
+State = tuple[int, int, bool]
+"""Levels of exhaustion, those that today has given, and whether a save has failed."""
+Chances = dict[State, float]
+
+
+class Sufferer:
+    def __init__(self, options: Options, character: Character) -> None:
+        self.options, self.character = options, character
+        self._results = cache(self._work_out)
+
+    def _work_out(
+        self, levels: int, severity: Severity, gear: tuple[Gear, ...]
+    ) -> list[tuple[int, bool, float]]:
+        tired = structs.replace(self.character, other_exhaustion=levels, from_radiation=0)
+        test = with_gear(save_test(self.options, tired, severity), list(gear))
+        found = results(test, partial(judge, self.options, dc=severity.dc))
+        return [(levels_for(severity, r), r != "success", chance) for r, chance in found.items()]
+
+    def save(
+        self, state: State, severity: Severity | None, gear: list[Gear]
+    ) -> Iterator[tuple[State, float]]:
+        levels, given, failed = state
+        if not severity or levels >= FATAL_EXHAUSTION:
+            yield state, 1
+            return
+        for due, fails, chance in self._results(levels, severity, tuple(gear)):
+            gained = min(max(0, due - given), FATAL_EXHAUSTION - levels)
+            yield (levels + gained, given + gained, failed or fails), chance
+
+
+def after_steps(options: Options, character: Character, steps: list[Step]) -> Odds:
+    sufferer, today = Sufferer(options, character), character.day
+    day, states = (
+        today.ends if today else None,
+        {(character.exhaustion, today.given if today else 0, False): 1.0},
+    )
+    for step in steps:
+        later: Chances = defaultdict(float)
+        for (levels, given, failed), chance in states.items():
+            rested = levels - (step.day is None and 0 < levels < FATAL_EXHAUSTION)
+            state = rested, given if step.day in (None, day) else 0, failed
+            for outcome, share in sufferer.save(state, step.severity, step.gear):
+                later[outcome] += chance * share
+        states, day = later, step.day or day
+    return _summed(states)
+
+
+def after_blow(
+    rules: Ruleset,
+    sufferer: Sufferer,
+    gear: list[Gear],
+    ways: list[tuple[float, Dice, bool]],
+) -> Odds:
+    """Each way that it can land has a chance, its radiation dice, and whether it is halved."""
+    character = sufferer.character
+    bands: dict[str | None, float] = defaultdict(float)
+    for chance, dice, halved in ways:
+        for damage, share in distribution(dice):
+            blow = Blow(damage).halved() if halved else Blow(damage)
+            left = taken(character, blow, shielded=False).radiation
+            bands[rules.band(left) if left else None] += chance * share
+    states: Chances = defaultdict(float)
+    for band, chance in bands.items():
+        severity = rules.severity(band) if band else None
+        for state, share in sufferer.save((character.exhaustion, 0, False), severity, gear):
+            states[state] += chance * share
+    return _summed(states)
+
+
+def _summed(states: Chances) -> Odds:
+    spread = [0.0] * (FATAL_EXHAUSTION + 1)
+    for (levels, _, _), chance in states.items():
+        spread[levels] += chance
+    return Odds(
+        sum(chance for state, chance in states.items() if state[2]), tuple(spread), spread[-1]
+    )

@@ -1,0 +1,59 @@
+"""The exposure day: adding rounds to it, and looking it up in the table."""
+
+from collections.abc import Collection
+
+from msgspec import Struct, structs
+
+from rules.engine.state import ExposureDay, MixedLevels
+from rules.ruleset import Ruleset
+
+
+class Reading(Struct, frozen=True, forbid_unknown_fields=True):
+    """The cell that decides a day's severity."""
+
+    level: str
+    rounds: int
+    column: int
+    """The column's length in rounds."""
+    severity: str | None
+
+
+def accrue(day: ExposureDay, levels: Collection[str], rounds: int) -> None:
+    for level in levels:
+        day.totals[level] = day.totals.get(level, 0) + rounds
+    day.rounds += rounds
+    day.unsettled = True
+
+
+def highest_level(rules: Ruleset, day: ExposureDay) -> str:
+    return max(day.totals, key=rules.level_rank)
+
+
+def read(rules: Ruleset, mixed: MixedLevels, day: ExposureDay) -> Reading:
+    levels = [highest_level(rules, day)] if mixed == "highest" else day.totals
+    readings = (
+        look_up(rules, level, day.rounds if mixed == "pooled" else day.totals[level])
+        for level in levels
+    )
+    return max(readings, key=lambda cell: (rules.rank(cell.severity), rules.level_rank(cell.level)))
+
+
+def look_up(rules: Ruleset, level: str, rounds: int) -> Reading:
+    column = rules.column(rounds)
+    return Reading(level, rounds, rules.columns[column], rules.level(level).cells[column])
+
+
+def worse_in(
+    rules: Ruleset, mixed: MixedLevels, day: ExposureDay, levels: Collection[str], clock: int
+) -> tuple[int, str] | None:
+    """How many more rounds at `levels` worsen the day before it ends, and to what."""
+    now = rules.rank(read(rules, mixed, day).severity)
+    totals = {day.rounds, *(day.totals.get(level, 0) for level in levels)}
+    steps = {1, *(column + 1 - total for column in rules.columns for total in totals)}
+    for rounds in sorted(step for step in steps if 0 < step <= day.ends - clock):
+        later = structs.replace(day, totals=dict(day.totals))
+        accrue(later, levels, rounds)
+        severity = read(rules, mixed, later).severity
+        if severity and rules.rank(severity) > now:
+            return rounds, severity
+    return None

@@ -1,0 +1,1 @@
+"""Maps, zones and walks, and who is reached by what."""

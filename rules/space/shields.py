@@ -1,0 +1,73 @@
+"""Who and what is inside a running shield, judged at the start of each round."""
+
+import math
+from collections.abc import Iterable
+
+from rules.engine.state import Character, Running, World
+from rules.space.geometry import Motion, rounds_starting_in, spans_near
+from rules.space.places import Zone
+from rules.space.timetable import Motions, Timetable
+
+
+def tick_counts(world: World, shield: Running, character: Character) -> bool:
+    """The GM's word holds only where the shield or the character has no place on a map."""
+    caster = world.characters.get(shield.caster or "")
+    centre = caster.place if caster else shield.place
+    return character.id in shield.covered and not (centre and character.place)
+
+
+class Shields:
+    def __init__(self, world: World, motions: Motions) -> None:
+        self._world, self._motions = world, motions
+        self._timetables: dict[object, Timetable[bool]] = {}
+
+    @property
+    def _standing(self) -> list[Running]:
+        return [spell for spell in self._world.spells_in_force() if spell.effect == "shield"]
+
+    def cover(self, character: Character) -> bool:
+        return any(
+            character.id == shield.caster
+            or tick_counts(self._world, shield, character)
+            or self._holds(shield, character.map, self._motions.of(character))
+            for shield in self._standing
+        )
+
+    def smother(self, zone: Zone) -> bool:
+        """Whether it is a source whose centre is inside one."""
+        if zone.carrier:
+            return self.cover(self._world.characters[zone.carrier])
+        return any(self._holds(shield, zone.map, self._centre(zone)) for shield in self._standing)
+
+    def next_change(self, party: Iterable[Character], zones: Iterable[Zone]) -> float:
+        if not (shields := self._standing):
+            return math.inf
+        things = [(character.map, self._motions.of(character)) for character in party]
+        things += [(zone.map, self._centre(zone)) for zone in zones]
+        timetables = (self._timetable(shield, *thing) for shield in shields for thing in things)
+        now = self._world.campaign.clock - self._motions.origin
+        changes = (timetable.next_change(now) for timetable in timetables if timetable)
+        return self._motions.origin + min(changes, default=math.inf)
+
+    def _centre(self, zone: Zone) -> Motion | None:
+        if zone.kind != "source" or not zone.centre or not zone.map:
+            return None
+        return self._motions.standing(zone.map, zone.centre)
+
+    def _holds(self, shield: Running, map_id: str | None, motion: Motion | None) -> bool:
+        timetable = self._timetable(shield, map_id, motion)
+        return bool(timetable and timetable.at(self._world.campaign.clock - self._motions.origin))
+
+    def _timetable(
+        self, shield: Running, map_id: str | None, motion: Motion | None
+    ) -> Timetable[bool] | None:
+        caster = self._world.characters.get(shield.caster or "")
+        place = caster.place if caster else shield.place
+        if not motion or not place or place.map != map_id:
+            return None
+        centre = self._motions.of(caster) if caster else self._motions.standing(place.map, place.at)
+        key = shield.id, centre, motion
+        if centre and key not in self._timetables:
+            spans = spans_near(centre, motion, shield.radius)
+            self._timetables[key] = Timetable([(True, map(rounds_starting_in, spans))])
+        return self._timetables.get(key)

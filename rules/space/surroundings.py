@@ -1,0 +1,126 @@
+"""What irradiates whom, round by round."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from rules.engine.state import Character, World
+from rules.gear import Gear
+from rules.ruleset import Ruleset
+from rules.space.geometry import (
+    Motion,
+    Span,
+    is_sheltered_from,
+    rounds_touching,
+    spans_in,
+    spans_near,
+    without,
+)
+from rules.space.places import Zone
+from rules.space.shields import Shields
+from rules.space.timetable import Motions, Timetable
+
+
+class Surroundings:
+    """Follows a world as its clock runs. Make a new one once a zone is added or edited."""
+
+    def __init__(self, world: World, rules: Ruleset) -> None:
+        self.world, self._rules = world, rules
+        self._origin = world.campaign.clock
+        self._motions = Motions(self._origin)
+        self.shields = Shields(world, self._motions)
+        self._zones = [zone for zone in world.zones.values() if zone.on]
+        self._carried = [(z, world.characters[z.carrier]) for z in self._zones if z.carrier]
+        self._switches = sorted(
+            {t for z in self._zones for t in (z.starts, z.ends) if t is not None}
+        )
+        self._made_by_spells = any(spell.effect == "zone" for spell in world.campaign.spells)
+        self._timetables: dict[object, Timetable[Zone]] = {}
+
+    def levels(self, character: Character) -> set[str]:
+        """The levels that harm a character in the round that starts now."""
+        if character.stats.immune:
+            return set()
+        levels = self.ambient(character)
+        if levels and character.gear:
+            immunity = max((gear.immunity for gear in self.working_gear(character)), default=0)
+            return {level for level in levels if self._rules.strength(level) > immunity}
+        return levels
+
+    def ambient(self, character: Character) -> set[str]:
+        """The levels that an instrument in their hand would read."""
+        zones = self.zones(character)
+        if self.world.campaign.spells:
+            if self.shields.cover(character):
+                return set()
+            zones = [zone for zone in zones if self.radiates(zone)]
+        levels = {zone.level for zone in zones if zone.level}
+        return levels | {character.stay.level} if character.stay else levels
+
+    def radiates(self, zone: Zone) -> bool:
+        return zone.live(self.world.campaign.clock) and not self.is_suppressed(zone)
+
+    def is_suppressed(self, zone: Zone) -> bool:
+        """By a spell on it, or by a shield round it."""
+        spells = self.world.spells_in_force()
+        return any(spell.suppresses(zone) for spell in spells) or self.shields.smother(zone)
+
+    def working_gear(self, character: Character) -> list[Gear]:
+        held = [item.gear for item in character.gear if item.in_effect]
+        return [gear for gear in held if not (gear.cells and self.shields.cover(character))]
+
+    def zones(self, character: Character) -> list[Zone]:
+        """The areas and sources that a character is in, in the round that starts now."""
+        if not self._zones or not character.active:
+            return []
+        clock, timetable = self.world.campaign.clock, self._timetable(character)
+        drawn = timetable.at(clock - self._origin) if timetable else []
+        if self._made_by_spells:
+            drawn = [zone for zone in drawn if zone.id in self.world.zones]
+        if not character.inside and not self._carried:
+            return drawn
+        own = [zone for zone, carrier in self._carried if carrier is character]
+        own += [self.world.zones[key] for key in character.inside]
+        return list({z.id: z for z in drawn + own if z.live(clock)}.values())
+
+    def next_change(self, party: list[Character]) -> float:
+        """The next time at which what reaches any of them may change."""
+        shifts = math.inf
+        if self.world.campaign.spells:
+            shifts = self.shields.next_change(self.world.everyone, self._zones)
+        if not self._zones:
+            return shifts
+        clock = self.world.campaign.clock
+        timetables = {self._timetable(character) for character in party}
+        changes = [self._origin + t.next_change(clock - self._origin) for t in timetables if t]
+        switch = bisect_right(self._switches, clock)
+        return min([shifts, *changes, *self._switches[switch : switch + 1]])
+
+    def _timetable(self, character: Character) -> Timetable[Zone] | None:
+        motion = self._motions.of(character)
+        if not motion:
+            return None
+        carriers = tuple(self._motions.of(carrier) for _, carrier in self._carried)
+        key = motion, carriers, bisect_right(self._switches, self.world.campaign.clock)
+        if key not in self._timetables:
+            reach = self._reach(motion, character.map)
+            self._timetables[key] = Timetable((z, map(rounds_touching, s)) for z, s in reach)
+        return self._timetables[key]
+
+    def _reach(self, motion: Motion, map_id: str | None) -> Iterable[tuple[Zone, list[Span]]]:
+        clock = self.world.campaign.clock
+        drawn = [z for z in self._zones if z.map == map_id and z.drawn and z.live(clock)]
+        inside = spans_in(motion, [zone for zone in drawn if zone.level or zone.kind == "shelter"])
+        shelters = [zone for zone in drawn if zone.kind == "shelter" and zone.id in inside]
+        for zone in drawn:
+            if zone.level and zone.id in inside:
+                holes = [
+                    span for s in shelters if is_sheltered_from(s, zone) for span in inside[s.id]
+                ]
+                yield zone, without(inside[zone.id], holes)
+        for zone, carrier in self._carried:
+            source = self._motions.of(carrier)
+            if source and carrier.map == map_id and zone.live(clock):
+                shared = spans_in(source, shelters)
+                holes = [h for s in shelters for h in without(inside[s.id], shared.get(s.id, []))]
+                yield zone, without(spans_near(motion, source, zone.radius), holes)

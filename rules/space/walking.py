@@ -1,0 +1,142 @@
+"""Turning an order to walk into a track through time."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from msgspec import structs
+
+from rules.errors import RuleError
+from rules.space.geometry import HAIR, Motion, holds, is_sheltered_from, spans_in
+from rules.space.places import FARTHEST, March, Point, Track, Walk, Zone
+from rules.units.clock import DAY, HOUR, NIGHT
+
+MOST_LEGS = 500
+MOST_DAYS = 365
+MOST_HOURS = (DAY - NIGHT) // HOUR
+SLOWDOWN = 2
+
+
+def length_of(path: Sequence[Point]) -> float:
+    return sum(math.dist(a, b) for a, b in pairwise(path))
+
+
+def check_points(points: Iterable[Point], field: str) -> None:
+    if not all(abs(number) <= FARTHEST for point in points for number in point):
+        raise RuleError("That point is too far off the map.", field)
+
+
+def plan_walk(march: March, zones: Iterable[Zone], clock: int) -> Walk:
+    _check(march)
+    setting_out = Walk(march.map, ((0, *march.path[0]),), clock, clock, march.speed, march.hours)
+    return _continued(setting_out, march.path, zones)
+
+
+def replan(walk: Walk, zones: Iterable[Zone], clock: int) -> Walk:
+    """What is left of a walk, over the slow ground as it now lies."""
+    if not walk.speed:
+        return walk
+    now = clock - walk.started
+    here = Motion(walk.track).at(now)
+    behind = (*(stop for stop in walk.track if stop[0] < now), (now, *here))
+    ahead = [here, *((x, y) for time, x, y in walk.track if time > now)]
+    return _continued(structs.replace(walk, track=behind), ahead, zones)
+
+
+def nights_of(walk: Walk) -> int:
+    return (walk.ends - 1 - walk.started) // DAY if walk.hours else 0
+
+
+def camps_in(walk: Walk, zones: Iterable[Zone]) -> list[Zone]:
+    """The areas and sources that would reach them on some night."""
+    here = [zone for zone in zones if zone.drawn and zone.map == walk.map]
+    motion, found = Motion(walk.track), {}
+    for night in range(nights_of(walk)):
+        dusk = walk.started + night * DAY + (walk.hours or 0) * HOUR
+        dawn = walk.started + (night + 1) * DAY
+        camp = motion.at(dawn - walk.started)
+        about = [z for z in here if holds(z, camp) and _is_live_between(z, dusk, dawn)]
+        shelters = [zone for zone in about if zone.kind == "shelter"]
+        for zone in about:
+            if zone.level and not any(is_sheltered_from(shelter, zone) for shelter in shelters):
+                found[zone.id] = zone
+    return list(found.values())
+
+
+def walls_crossed(march: March, zones: Iterable[Zone], clock: int) -> list[Zone]:
+    walls = [z for z in zones if z.kind == "wall" and z.map == march.map and z.live(clock)]
+    crossed = spans_in(_by_distance(march.path), walls)
+    return [wall for wall in walls if wall.id in crossed]
+
+
+def _check(march: March) -> None:
+    if len(march.path) > MOST_LEGS + 1:
+        raise RuleError(f"A path has at most {MOST_LEGS} legs.", "path")
+    check_points(march.path, "path")
+    if length_of(march.path) < HAIR:
+        raise RuleError("The path goes nowhere. Mark where they walk to.", "path")
+    if not 0 < march.speed < math.inf:
+        raise RuleError("Nobody can walk at a speed of 0.", "pace")
+    if march.hours is not None and not 1 <= march.hours <= MOST_HOURS:
+        raise RuleError(
+            f"Travel 1 to {MOST_HOURS} hours a day, to leave time for rest, or 24 for no breaks.",
+            "hours",
+        )
+
+
+def _is_live_between(zone: Zone, start: int, end: int) -> bool:
+    first = max(start, zone.starts or 0)
+    return first < end and zone.live(first)
+
+
+def _by_distance(path: Sequence[Point]) -> Motion:
+    distances = accumulate((math.dist(a, b) for a, b in pairwise(path)), initial=0.0)
+    return Motion(tuple((far, *point) for far, point in zip(distances, path, strict=True)))
+
+
+def _continued(walk: Walk, path: Sequence[Point], zones: Iterable[Zone]) -> Walk:
+    """`walk` with `path` added to the end of its track."""
+    slow = [zone for zone in zones if zone.kind == "slow" and zone.map == walk.map and zone.on]
+    track: Track = (*walk.track, *_stops(walk, _by_distance(path), slow))
+    rounds = max(math.floor(walk.track[-1][0]) + 1, math.ceil(track[-1][0] - HAIR))
+    return structs.replace(walk, track=track, ends=walk.started + rounds)
+
+
+def _stops(walk: Walk, line: Motion, slow: list[Zone]) -> Iterator[tuple[float, float, float]]:
+    """When and where they turn a corner, change speed, make camp or break it."""
+    assert walk.speed
+    time = walk.track[-1][0]
+    for far, end, mires in _stretches(line, slow):
+        switches = [t - walk.started for z in mires for t in (z.starts, z.ends) if t is not None]
+        reached = far
+        while reached < end:
+            # The last hair of a path is not worth another night.
+            is_there = line.times[-1] - reached <= HAIR * walk.speed
+            dusk = math.inf
+            if walk.hours and not is_there:
+                dusk = time // DAY * DAY + walk.hours * HOUR
+            if time >= dusk - HAIR:
+                time = (time // DAY + 1) * DAY
+            else:
+                is_slowed = any(zone.live(walk.started + math.floor(time)) for zone in mires)
+                speed = walk.speed / SLOWDOWN if is_slowed else walk.speed
+                change = min([dusk, *(switch for switch in switches if switch > time)])
+                arrival = time + (end - reached) / speed
+                reached = end if arrival <= change else reached + (change - time) * speed
+                time = min(arrival, change)
+            if time > MOST_DAYS * DAY:
+                raise RuleError(f"A walk can last at most {MOST_DAYS} days.", "path")
+            yield time, *line.at(reached)
+
+
+def _stretches(line: Motion, slow: list[Zone]) -> Iterator[tuple[float, float, list[Zone]]]:
+    """Straight parts of a path, by their distances along it, with the slow ground under each."""
+    crossed = spans_in(line, slow)
+    spans = [(zone, *span) for zone in slow for span in crossed.get(zone.id, ())]
+    edges = (edge for _, *ends in spans for edge in ends if 0 < edge < line.times[-1])
+    for far, end in pairwise(sorted({*line.times, *edges})):
+        yield (
+            far,
+            end,
+            [zone for zone, enters, leaves in spans if enters <= (far + end) / 2 <= leaves],
+        )

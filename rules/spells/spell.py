@@ -1,0 +1,144 @@
+"""A spell as data. What it does is one of a few kinds of effect, with parameters."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.dice.expressions import Dice, parse_dice
+from rules.errors import RuleError
+from rules.ruleset import Mechanic
+from rules.units.clock import MINUTE
+from rules.units.distances import parse_distance
+from rules.units.durations import Duration, clauses_of, duration_in
+
+Effect = Literal[
+    "text", "shield", "detect", "suppress", "attack", "area", "remove-exhaustion", "zone"
+]
+HIGHEST_SLOT = 9
+TOUCH = 5
+PARAMETERS: dict[Effect, tuple[str, ...]] = {
+    "text": (),
+    "shield": ("radius",),
+    "detect": ("radius",),
+    "suppress": (),
+    "attack": ("radiation", "per_slot", "other_damage", "other_type"),
+    "area": ("radius", "radiation", "per_slot", "other_damage", "other_type", "half_on_save"),
+    "remove-exhaustion": ("levels", "any_cause"),
+    "zone": ("radius", "strength"),
+}
+"""The fields that each effect reads."""
+LASTING = ("shield", "detect", "suppress")
+_NEEDS_EXHAUSTION = ("attack", "area", "remove-exhaustion")
+
+
+class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: str
+    level: int = 0
+    school: str = ""
+    casting_time: str = ""
+    range: str = ""
+    components: str = ""
+    duration: str = ""
+    ritual: bool = False
+    concentration: bool = False
+    description: str = ""
+    """Markdown."""
+    source: str = ""
+    reminder: str = ""
+    """A line for the journal whenever it is cast."""
+    effect: Effect = "text"
+    radius: int = 0
+    radiation: str = ""
+    per_slot: str = ""
+    """More radiation damage for each slot level above its own."""
+    other_damage: str = ""
+    other_type: str = ""
+    half_on_save: bool = True
+    levels: int = 0
+    any_cause: bool = False
+    strength: int = 1
+    """A zone's level, counting a ruleset's area levels from its mildest."""
+
+    @property
+    def reach(self) -> float | None:
+        """The range in feet, if its wording gives one."""
+        if self.range.casefold().startswith("touch"):
+            return TOUCH
+        try:
+            return parse_distance(self.range.partition("(")[0].replace(",", ""))[0]
+        except RuleError:
+            return None
+
+    @property
+    def strikes(self) -> bool:
+        return self.effect in ("attack", "area")
+
+    @property
+    def centres_on_caster(self) -> bool:
+        """As “Self (15-foot radius)” does, and a cone does not."""
+        wording = self.range.casefold()
+        is_aimed = re.search("cone|line|cube", wording)
+        is_own = wording.startswith(("self", "personal")) and not is_aimed
+        return is_own or self.effect in ("shield", "detect")
+
+    @property
+    def lasts(self) -> Duration | None:
+        """The first length of time in the duration's wording."""
+        return next(filter(None, map(duration_in, clauses_of(self.duration))), None)
+
+    @property
+    def runs(self) -> bool:
+        """Whether it goes on once it is cast: for a time, or else until it is ended."""
+        is_open_ended = not re.match(r"\s*(inst|$)", self.duration.casefold())
+        return bool(self.lasts) or self.concentration or (self.effect in LASTING and is_open_ended)
+
+    @property
+    def casting_rounds(self) -> int:
+        """A casting time of under a minute takes none."""
+        time = duration_in(next(iter(clauses_of(self.casting_time)), ""))
+        return time.rounds if time and not time.dice and time.rounds >= MINUTE else 0
+
+    def radiation_dice(self, slot: int) -> Dice:
+        extra = parse_dice(self.per_slot or "0").times(slot - self.level)
+        return parse_dice(self.radiation or "0") + extra
+
+
+def spell_problems(spell: Spell, mechanic: Mechanic) -> Iterator[RuleError]:
+    """Every reason why it could not be cast, each with the field to blame."""
+    used = PARAMETERS[spell.effect]
+    if not 0 <= spell.level <= HIGHEST_SLOT:
+        yield RuleError(f"A spell’s level is 0 to {HIGHEST_SLOT}.", "level")
+    if mechanic != "exhaustion" and spell.effect in _NEEDS_EXHAUSTION:
+        yield RuleError("This effect needs the exhaustion mechanic.", "effect")
+    if spell.effect in LASTING and not spell.runs:
+        yield RuleError("This effect needs a length of time, such as “10 minutes”.", "duration")
+    if "radius" in used and not 1 <= spell.radius <= 100_000:
+        yield RuleError("Give a radius of 1 to 100,000 feet.", "radius")
+    if "levels" in used and not 1 <= spell.levels <= 6:
+        yield RuleError("It can remove 1 to 6 levels.", "levels")
+    if "strength" in used and spell.strength < 1:
+        yield RuleError("The mildest level is 1.", "strength")
+    if "radiation" in used:
+        yield from _damage_problems(spell)
+
+
+def duration_warning(spell: Spell) -> str:
+    """For one that can be cast, but not timed."""
+    if spell.lasts or not spell.runs:
+        return ""
+    cause = (
+        f"“{spell.duration}” is not a length of time" if spell.duration else "It has no duration"
+    )
+    return f"{cause}, so {spell.name} runs until it is ended."
+
+
+def _damage_problems(spell: Spell) -> Iterator[RuleError]:
+    if not spell.radiation and not spell.other_damage:
+        yield RuleError("Give the damage, such as 2d4.", "radiation")
+    for name in ("radiation", "per_slot", "other_damage"):
+        try:
+            parse_dice(getattr(spell, name) or "0")
+        except RuleError as error:
+            yield RuleError(str(error), name)

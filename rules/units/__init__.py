@@ -1,0 +1,1 @@
+"""Time, lengths and amounts, read and written as people say them."""

@@ -1,0 +1,57 @@
+"""Lengths and points, read and written in a map's unit."""
+
+import re
+from collections.abc import Iterable
+
+from rules.errors import RuleError
+from rules.space.places import FARTHEST, FEET, Point, Unit
+from rules.units.numbers import AMOUNT, read_amount, with_plain_fractions
+
+_SPELLINGS: dict[Unit, str] = {
+    "ft": "ft feet foot ' ’",
+    "m": "m metre metres meter meters",
+    "mi": "mi mile miles",
+    "km": "km kms kilometre kilometres kilometer kilometers",
+}
+_UNITS: dict[str, tuple[float, Unit]] = {
+    word: (FEET[unit], unit) for unit, words in _SPELLINGS.items() for word in words.split()
+} | dict.fromkeys(("yd", "yds", "yard", "yards"), (3, "ft"))
+"""The feet in each, and the unit that a map of that scale is read in."""
+_NUMBER = r"-?(?:[0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+)"
+
+
+def parse_distance(text: str, unit: Unit = "ft") -> tuple[float, Unit]:
+    """Feet, and the unit that they were given in. A bare number counts `unit`s."""
+    said = with_plain_fractions(text.lower())
+    found = re.fullmatch(rf"({AMOUNT})[\s-]*(\D*?)\.?", said) if len(said) <= 60 else None
+    if not found or (found[2] and found[2] not in _UNITS):
+        raise RuleError(f"“{text[:40]}” is not a distance. Try “5 ft”, “1.5 m” or “3 miles”.")
+    size, unit = _UNITS[found[2] or unit]
+    feet = float(read_amount(found[1])) * size
+    if not 0.01 <= feet <= FARTHEST:
+        raise RuleError("A distance must be more than 0, and at most 25,000 miles.")
+    return feet, unit
+
+
+def format_distance(feet: float, unit: Unit) -> str:
+    small: Unit = "m" if unit in ("m", "km") else "ft"
+    large: Unit = "km" if small == "m" else "mi"
+    if feet / FEET[large] >= (0.1 if unit == large else 2):
+        return f"{feet / FEET[large]:,.1f}".removesuffix(".0") + f" {large}"
+    return f"{feet / FEET[small]:,.0f} {small}"
+
+
+def write_number(feet: float, unit: Unit) -> str:
+    return f"{feet / FEET[unit]:.6f}".rstrip("0").rstrip(".")
+
+
+def parse_points(text: str, unit: Unit) -> tuple[Point, ...]:
+    pairs = re.sub(r"\s*,\s*", ",", text).replace(";", " ").split()
+    found = [re.fullmatch(f"({_NUMBER}),({_NUMBER})", pair) for pair in pairs]
+    if not all(found):
+        raise RuleError("Give each point as across,down, as in “10,20 35.5,40”.")
+    return tuple((float(m[1]) * FEET[unit], float(m[2]) * FEET[unit]) for m in found if m)
+
+
+def write_points(points: Iterable[Point], unit: Unit) -> str:
+    return " ".join(f"{write_number(x, unit)},{write_number(y, unit)}" for x, y in points)
