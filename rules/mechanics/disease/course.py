@@ -1,12 +1,26 @@
-"""A sickness from its next daily save to its end, solved as an absorbing chain.
+"""The odds of a sickness, from its next daily save to its end.
 
-A state is Con, drain and passes in a row. Drain never falls, so the chain is solved one value
-of drain at a time, from the highest. Each solve is done for every floor of Con at once, which
-gives the chance of never sinking below that floor.
+Each day the patient heals 1 Con, saves, and takes the damage for a pass or a failure. What
+happens next depends only on their Con, their drain and their streak of passes, so the sickness
+is a Markov chain, which ends in recovery or death.
+
+We want the distribution of the lowest Con that they reach. So for every *floor* from 0 up we
+find the chance that they recover without Con ever falling to that floor or below it. For floor 0
+that is simply the chance to survive. Three facts keep this quick:
+
+1. Drain never falls. The states with one value of drain form a *stage*, and a patient leaves a
+   stage only by recovering, by dying, or for the next stage. So we solve the stages one at a
+   time, from the most drain to the least. A sickness that drains nothing has one stage.
+2. If every failure drains, a patient stays in a stage only for as long as they pass. We can then
+   work backwards from the last pass, with no equations to solve: see `_without_relapses`.
+3. Otherwise a patient can go round in circles, which takes a system of equations. But Con rises
+   by at most 1 a day, so one matrix inverse serves every floor: see `_with_relapses`.
+
+Along an axis of Con, index 0 is Con 1. Death has no index: it is whatever chance is missing.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +32,10 @@ from rules.ruleset import Severity
 
 Array = NDArray[np.float64]
 
+FREE_STEPS = 500
+"""A solve this quick, about 1.5 ms, is not charged. It comes last, so refusing it would throw
+away a nearly finished exact answer for a simulation that costs far more."""
+
 
 @dataclass(frozen=True)
 class Course:
@@ -27,52 +45,164 @@ class Course:
     """By drain, passes and Con − 1: the drain still to come."""
 
 
+class _Day(NamedTuple):
+    """The ways that a day can go. A matrix holds chances, by Con before and Con after."""
+
+    passes: Array
+    relapses: Array
+    """The save fails but drains nothing, so the streak starts again in the same stage."""
+    drains: Array
+    """The save fails and drains a point, which leads to the next stage."""
+    drain_chance: Array
+    """By Con before. Unlike `drains`, it includes the failures that kill."""
+
+    def after_rest(self, top: int) -> "_Day":
+        """The same day when it begins with healing 1 Con, to no more than `top`."""
+        rested = np.minimum(np.arange(1, top + 1), top - 1)
+        return _Day(
+            self.passes[rested, :top],
+            self.relapses[rested, :top],
+            self.drains[rested, :top],
+            self.drain_chance[rested],
+        )
+
+
 def effort(top: int, severity: Severity) -> int:
-    """In steps of a work budget."""
-    return top**4 * (top // 5 + 1 if severity.drain else 1) // 50_000
+    """What `solve` costs for a Con of `top`, in steps of a work budget.
+
+    A stage has a fixed cost, and one that grows with the size of its matrices. The numbers are
+    fitted to measured times for Con 1 to 99.
+    """
+    sizes = range(1, top + 1) if severity.drain else [top]
+    if _can_relapse(severity):
+        steps = sum(28 + size**2 / 12 for size in sizes)
+    else:
+        steps = sum(8 + size**2 / 140 for size in sizes)
+    return round(steps) if steps > FREE_STEPS else 0
 
 
-@lru_cache(maxsize=128)
 def solve(severity: Severity, passing: tuple[float, ...]) -> Course:
     """`passing` is the chance to pass at each Con from 1 up to the most that rest can restore.
-    Drain is counted from there. One point heals before each save."""
+    Drain is counted from there."""
     top = len(passing)
-    passes, fails = (_losses(dice, top) for dice in (severity.pass_damage, severity.fail_damage))
-    unharmed = np.diag(np.diag(fails))
-    harms = 1 - fails[0, 0] if severity.drain else 0
-    blocks = top if severity.drain else 1
-    above, drain = np.zeros((blocks + 1, STREAKS, top, top)), np.zeros((blocks + 1, STREAKS, top))
-    for drained in reversed(range(blocks)):
-        size = top - drained
-        rested = np.minimum(np.arange(size) + 1, size - 1)
-        chance = np.array(passing)[rested, None]
-        passed = chance * passes[rested, :size]
-        failed = (1 - chance) * (unharmed if severity.drain else fails)[rested, :size]
-        drains = (1 - chance) * (fails - unharmed)[rested, :size] * severity.drain
-        stay = np.zeros((STREAKS, size, STREAKS, size))
-        stay[:, :, 0] = failed
-        for streak in range(STREAKS - 1):
-            stay[streak, :, streak + 1] = passed
-        alive = np.arange(size)[:, None] >= np.arange(size)
-        leave = np.repeat((drains @ above[drained + 1, 0, :size, :size])[None], STREAKS, axis=0)
-        leave[-1] += passed @ alive
-        chain = stay.reshape(STREAKS * size, -1)
-        mask = np.tile(alive, (STREAKS, 1)).T
-        systems = np.eye(len(chain)) - chain * mask[:, :, None] * mask[:, None, :]
-        ends = leave.reshape(-1, size).T * mask
-        found = np.linalg.solve(systems, ends[:, :, None])[:, :, 0]
-        above[drained, :, :size, :size] = found.T.reshape(STREAKS, size, size)
-        if severity.drain:
-            costs = (1 - chance[:, 0]) * harms + drains @ drain[drained + 1, 0, :size]
-            drain[drained, :, :size] = np.linalg.solve(systems[0], np.tile(costs, STREAKS)).reshape(
-                STREAKS, size
-            )
-    return Course(above, drain)
+    stages = top if severity.drain else 1
+    solve_stage = _with_relapses if _can_relapse(severity) else _without_relapses
+    save = _daily_save(severity, np.array(passing))
+    # By Con and floor: 1 where that Con is above that floor, and otherwise 0.
+    is_above = np.tri(top)
+    # One stage more than can be reached, all zeros, gives the last stage a next one to read.
+    stays_above = np.zeros((stages + 1, STREAKS, top, top))
+    drain = np.zeros((stages + 1, STREAKS, top))
+    for stage in reversed(range(stages)):
+        size = top - stage
+        day = save.after_rest(size)
+        # What a draining failure leads to is known: the next stage, with a streak of 0.
+        above_by_draining = day.drains @ stays_above[stage + 1, 0, :size, :size]
+        drain_by_draining = day.drain_chance + day.drains @ drain[stage + 1, 0, :size]
+        stays_above[stage, :, :size, :size], drain[stage, :, :size] = solve_stage(
+            day, is_above[:size, :size], above_by_draining, drain_by_draining
+        )
+    return Course(stays_above, drain)
 
 
-def _losses(dice: str, top: int) -> Array:
-    """From each Con to each lower one. What a row lacks of 1 is the chance of death."""
-    table = np.zeros((top, top))
+def _can_relapse(severity: Severity) -> bool:
+    """Whether a failure can drain nothing. One that does no damage never drains."""
+    return not severity.drain or parse_dice(severity.fail_damage).low <= 0
+
+
+def _daily_save(severity: Severity, passing: Array) -> _Day:
+    """A day without its rest: just the save and its damage."""
+    top, failing = len(passing), 1 - passing
+    passes = passing[:, None] * _damage(severity.pass_damage, top)
+    fail_damage = _damage(severity.fail_damage, top)
+    fails = failing[:, None] * fail_damage
+    if not severity.drain:
+        return _Day(passes, fails, np.zeros((top, top)), np.zeros(top))
+    unharmed = failing * fail_damage[0, 0]
+    relapses = np.diag(unharmed)
+    return _Day(passes, relapses, fails - relapses, failing - unharmed)
+
+
+def _damage(dice: str, top: int) -> Array:
+    """By Con before and Con after: the chance that the dice take away just the difference."""
+    chances = np.zeros(top)
     for points, chance in distribution(parse_dice(dice)):
-        table += chance * np.eye(top, k=-points)
-    return table
+        if points < top:
+            chances[points] = chance
+    cons = np.arange(top)
+    lost = cons[:, None] - cons
+    return np.where(lost >= 0, chances[lost], 0)
+
+
+def _without_relapses(
+    day: _Day, is_above: Array, above_by_draining: Array, drain_by_draining: Array
+) -> tuple[Array, Array]:
+    """One stage of a `Course`, where each day either drains or lengthens the streak."""
+    size = len(is_above)
+    stays_above, drain = np.empty((STREAKS, size, size)), np.empty((STREAKS, size))
+    # After the last pass the patient is well: their Con falls no further and no drain is to come.
+    above_after_pass, drain_after_pass = is_above, np.zeros(size)
+    for streak in reversed(range(STREAKS)):
+        stays_above[streak] = is_above * (above_by_draining + day.passes @ above_after_pass)
+        drain[streak] = drain_by_draining + day.passes @ drain_after_pass
+        above_after_pass, drain_after_pass = stays_above[streak], drain[streak]
+    return stays_above, drain
+
+
+def _with_relapses(
+    day: _Day, is_above: Array, above_by_draining: Array, drain_by_draining: Array
+) -> tuple[Array, Array]:
+    """One stage of a `Course`, where a patient can come back to a state that they were in.
+
+    The chance of leaving the stage in some way is a sum over its states: the days that the
+    patient can expect to begin in that state, times the chance of leaving so on such a day.
+    """
+    visits = _expected_visits(day)
+    drain = visits.sum(axis=2) @ drain_by_draining
+    # The chance to leave the stage above the floor and stay above it from then on, whatever Con
+    # did before. A draining failure can come at any streak, but recovery only at the longest.
+    above_by_recovering = day.passes @ is_above
+    leaves_above = visits.sum(axis=2) @ above_by_draining + visits[:, :, -1] @ above_by_recovering
+    stays_above = leaves_above - _dips_first(visits, leaves_above)
+    return is_above * stays_above, drain
+
+
+def _expected_visits(day: _Day) -> Array:
+    """By streak and Con now, then by another streak and Con: how many days the patient can
+    expect to begin in that other state, today included, before they leave the stage.
+
+    If Q holds the chances of one day's moves, this is I + Q + Q² + …, the inverse of I − Q.
+    """
+    size = len(day.passes)
+    moves = np.zeros((STREAKS, size, STREAKS, size))
+    moves[:, :, 0] = day.relapses
+    for streak in range(STREAKS - 1):
+        moves[streak, :, streak + 1] = day.passes
+    states = STREAKS * size
+    visits = np.linalg.inv(np.eye(states) - moves.reshape(states, states))
+    return np.asarray(visits, dtype=np.float64).reshape(moves.shape)
+
+
+def _dips_first(visits: Array, leaves_above: Array) -> Array:
+    """The part of `leaves_above` in which Con first falls to the floor or below it.
+
+    Con climbs back by at most 1 a day, so such a patient must begin some day with Con exactly
+    at the floor. The part is therefore the chance of arriving there, times `leaves_above` from
+    there, summed over the streaks that they can first arrive with.
+
+    Every visit to the floor follows a first arrival, so
+        visits(start → floor) = arrival(start → floor) @ visits(floor → floor)
+    and the part that we want is
+        visits(start → floor) @ inverse of visits(floor → floor) @ leaves_above(floor).
+    The matrix to invert has only a row and a column for each streak.
+    """
+    # Floor 0 is death, from which nobody climbs back. Any other floor is the Con at `floor - 1`.
+    floors = np.arange(1, leaves_above.shape[-1])
+    cons = floors - 1
+    returns = visits[:, cons, :, cons]  # By floor, streak and streak.
+    from_floor = leaves_above[:, cons, floors].T  # By floor and streak.
+    per_visit = np.linalg.solve(returns, from_floor[:, :, None])[:, :, 0]
+    dips = np.zeros_like(leaves_above)
+    for streak in range(STREAKS):
+        dips[:, :, 1:] += visits[:, :, streak, :-1] * per_visit[:, streak]
+    return dips
