@@ -8,7 +8,5 @@ handler500 = "campaigns.failures.server_error"
 urlpatterns = [
     path("health/", health, name="health"),
     path("admin/", admin.site.urls),
-    path("", include("campaigns.account_urls")),
-    path("", include("campaigns.catalogue_urls")),
     path("", include("campaigns.urls")),
 ]

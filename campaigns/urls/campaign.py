@@ -1,0 +1,33 @@
+"""The pages of one campaign."""
+
+from django.urls import path
+
+from campaigns.views import archive, campaigns, catalogue, dashboard, maps, people, waiting
+
+urlpatterns = [
+    path("", dashboard.dashboard, name="dashboard"),
+    path("poll/", dashboard.poll, name="poll"),
+    path("do/<slug:slug>/", dashboard.tool, name="tool"),
+    path("map/<slug:map_id>/", dashboard.dashboard, name="map"),
+    path("map/<slug:map_id>/poll/", dashboard.poll, name="map-poll"),
+    path("map/<slug:map_id>/do/<slug:slug>/", dashboard.tool, name="map-tool"),
+    path("map/<slug:map_id>/picture/", maps.replace_picture, name="replace-picture"),
+    path("map/<slug:map_id>/delete/", maps.delete, name="delete-map"),
+    path("maps/", maps.maps, name="maps"),
+    path("journal/<slug:entry_id>/", dashboard.entry, name="entry"),
+    path("rules/", campaigns.rulebook, name="rules"),
+    path("recap/", campaigns.recap, name="recap"),
+    path("settings/", campaigns.settings, name="settings"),
+    path("ruleset/", campaigns.ruleset_change, name="ruleset-change"),
+    path("waiting/", waiting.waiting, name="waiting"),
+    path("catalogue/", catalogue.catalogue, name="catalogue"),
+    path("catalogue/choose/", catalogue.choose, name="catalogue-choose"),
+    path("people/", people.people, name="people"),
+    path("people/link/", people.issue_link, name="issue-link"),
+    path("people/revoke/", people.revoke_link, name="revoke-link"),
+    path("people/<slug:membership_id>/seat/", people.seat, name="seat"),
+    path("people/<slug:membership_id>/remove/", people.remove_member, name="remove-member"),
+    path("export/", archive.export, name="export-campaign"),
+    path("journal.csv", archive.journal, name="journal-csv"),
+    path("delete/", archive.delete, name="delete-campaign"),
+]

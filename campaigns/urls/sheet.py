@@ -1,0 +1,14 @@
+"""A player's pages for one character."""
+
+from django.urls import path
+
+from campaigns.views import sheet, sheet_map
+
+urlpatterns = [
+    path("", sheet.sheet, name="sheet"),
+    path("poll/", sheet.poll, name="sheet-poll"),
+    path("do/<slug:slug>/", sheet.act, name="sheet-act"),
+    path("history/", sheet.history, name="history"),
+    path("map/", sheet_map.page, name="sheet-map"),
+    path("map/poll/", sheet_map.poll, name="sheet-map-poll"),
+]
