@@ -92,12 +92,22 @@ TEMPLATES = [
 ]
 
 DATABASES = {"default": database(env.str("DATABASE_URL", default=""), DATA_DIR)}
-# Rendered fragments, each keyed on what it shows, so that processes need share nothing.
+# Every value is keyed on what it is made from, and campaigns.caching.LARGEST limits its size.
 CACHES = {
+    # The HTML of journal entries and of catalogue descriptions.
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "html",
+        "TIMEOUT": None,
+        "OPTIONS": {"MAX_ENTRIES": 500},
+    },
+    # A revision and a digest for each player's page that is being polled.
+    "marks": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "marks",
+        "TIMEOUT": None,
         "OPTIONS": {"MAX_ENTRIES": 2000},
-    }
+    },
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

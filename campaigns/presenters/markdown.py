@@ -1,18 +1,21 @@
 """Users' Markdown as HTML that is safe to put in a page."""
 
-from functools import lru_cache
-
 import nh3
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
+
+from campaigns.caching import remembered
 
 _PARSER = MarkdownIt("js-default").disable("image")
 _TAGS = {"p", "br", "hr", "em", "strong", "s", "a", "code", "pre", "blockquote", "h4"}
 _TAGS |= {"ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td"}
 
 
-@lru_cache(maxsize=1024)
 def render_markdown(text: str) -> SafeString:
+    return remembered(("markdown", text), lambda: _rendered(text))
+
+
+def _rendered(text: str) -> SafeString:
     tokens = _PARSER.parse(text)
     for token in tokens:
         # Every heading ranks below the title of the card that holds it.

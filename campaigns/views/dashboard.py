@@ -15,7 +15,7 @@ from campaigns.forms.rolls import AnswerForm
 from campaigns.presenters import journal
 from campaigns.queries import Scene
 from campaigns.snapshots import snapshot
-from campaigns.views.board import panel_context, render_board
+from campaigns.views.dashboard_page import panel_context, render_dashboard
 from campaigns.views.odds import odds_context
 from campaigns.views.submitting import NOTHING_NEW, REFUSED, Result, question, submit
 from rules.errors import RuleError
@@ -28,7 +28,7 @@ EVENTS_A_PAGE = 300
 @snapshot()
 def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
     scene = Scene(campaign_as_gm(request, campaign_id), map_id)
-    return _away_from_lost_map(request, scene) or render_board(request, scene)
+    return _away_from_lost_map(request, scene) or render_dashboard(request, scene)
 
 
 @login_required
@@ -84,12 +84,12 @@ def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResp
     try:
         form = form_class(scene, request.GET.copy(), bound=previewing)
     except RuleError as error:
-        return _whole_board(render_board(request, scene, notice=str(error), status=REFUSED))
+        return _whole_dashboard(render_dashboard(request, scene, notice=str(error), status=REFUSED))
     form.previewing = previewing
     if previewing:
         form.follow()
     if not request.htmx:
-        return render_board(request, scene, form, odds=odds_context(form))
+        return render_dashboard(request, scene, form, odds=odds_context(form))
     if request.GET.get("part") == "odds":
         context = {"board_url": scene.url, "form": form, "odds": odds_context(form)}
         return render(request, "dashboard/odds.html", context)
@@ -97,7 +97,7 @@ def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResp
     return render(request, f"dashboard/panel.html#{part}", panel_context(scene, form))
 
 
-def _whole_board(response: HttpResponse) -> HttpResponse:
+def _whole_dashboard(response: HttpResponse) -> HttpResponse:
     response["HX-Retarget"] = "#board"
     return response
 
@@ -109,12 +109,14 @@ def _refuse(
     in_panel = form if isinstance(form, Tool) and form.then is not None else None
     if result.cautions:
         asking = question(request, result.cautions)
-        return render_board(request, scene, in_panel, notice="", question=asking, status=REFUSED)
+        return render_dashboard(
+            request, scene, in_panel, notice="", question=asking, status=REFUSED
+        )
     if in_panel is not None:
-        return render_board(request, scene, in_panel, notice="", status=REFUSED)
+        return render_dashboard(request, scene, in_panel, notice="", status=REFUSED)
     if isinstance(form, AnswerForm) and not form.non_field_errors():
-        return render_board(request, scene, answers=form, notice="", status=REFUSED)
-    return render_board(request, scene, notice=result.message, status=REFUSED)
+        return render_dashboard(request, scene, answers=form, notice="", status=REFUSED)
+    return render_dashboard(request, scene, notice=result.message, status=REFUSED)
 
 
 def _confirm(
@@ -124,4 +126,4 @@ def _confirm(
     if not request.htmx:
         messages.success(request, notice)
         return redirect(scene.url)
-    return render_board(request, scene, form_class.then, notice=notice)
+    return render_dashboard(request, scene, form_class.then, notice=notice)

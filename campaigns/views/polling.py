@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from urllib.parse import quote
 
-from django.core.cache import cache
+from django.core.cache import caches
 from django.http import HttpResponse
 
 from campaigns.access import Request, character_as_player, revision_as_player
@@ -20,10 +20,10 @@ def poll_as_player(
 ) -> HttpResponse:
     seen, key = request.GET.get("seen"), f"mark-{character_id}-{quote(page)}"
     # Whatever changes a page raises the revision, so an idle poll need not draw it.
-    if (revision_as_player(request, character_id), seen) == cache.get(key):
+    if (revision_as_player(request, character_id), seen) == caches["marks"].get(key):
         return HttpResponse(status=NOTHING_NEW)
     with snapshot():
         row = character_as_player(request, character_id)
         mark, respond = draw(row)
-        cache.set(key, (row.campaign.revision, mark), None)
+        caches["marks"].set(key, (row.campaign.revision, mark))
         return HttpResponse(status=NOTHING_NEW) if seen == mark else respond()

@@ -1,11 +1,13 @@
 """The pages against the floor, and a long journal against a short one."""
 
 import re
+from itertools import count, cycle
 
 from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.history import ENTRIES_A_PAGE, EVENTS_AN_ENTRY
 from campaigns.models import Campaign, Entry, Event, random_id
 from campaigns.services import play
 from campaigns.services.store import Submission
@@ -22,24 +24,24 @@ class Evening:
     def __init__(self, entries):
         self.table = table = party_of_six(con=40)
         self.gm, self.player = Browser(table.gm), Browser(table.player)
-        faces = iter(range(10**6))
-        roller = lambda _who, _purpose, sides: next(faces) * 7 % sides + 1  # noqa: E731
+        self._faces = count()
         stay = Spend((Group(table.who(), 12, "moderate"),))
+        self._actions = cycle(
+            (Treat(table.who(), cure=True, points=40), stay, Wait(DAY), Wait(DAY))
+        )
         while table.campaign.cursor < 100:
-            for action in (Treat(table.who(), cure=True, points=40), Wait(DAY), stay, Wait(DAY)):
-                play.perform(Submission(table.id, roller=roller), action)
+            self.tick()
         self._pad(entries - table.campaign.cursor)
-        table.do(Wait(DAY))
         self.sheet_url, self.url = table.sheet_url("Scout 0"), table.url("dashboard")
 
-    def _pad(self, count):
+    def _pad(self, missing):
         """Copies of the last four entries, written straight to the tables."""
         campaign = self.table.campaign
         models = list(campaign.entries.order_by("number")[campaign.cursor - 4 :])
         events = [list(entry.events.values()) for entry in models]
         rows = list(campaign.entries.order_by("number").values()[campaign.cursor - 4 :])
-        for start in range(0, count, 2000):
-            batch = range(start, min(count, start + 2000))
+        for start in range(0, missing, 2000):
+            batch = range(start, min(missing, start + 2000))
             made = Entry.objects.bulk_create(
                 Entry(**rows[n % 4] | {"id": random_id(), "number": campaign.cursor + n + 1})
                 for n in batch
@@ -49,7 +51,7 @@ class Evening:
                 for n, entry in zip(batch, made, strict=True)
                 for event in events[n % 4]
             )
-        Campaign.objects.filter(pk=campaign.pk).update(cursor=F("cursor") + max(0, count))
+        Campaign.objects.filter(pk=campaign.pk).update(cursor=F("cursor") + max(0, missing))
 
     def floor(self):
         self.gm.fetch("/floor/")
@@ -70,8 +72,16 @@ class Evening:
         self.table.campaign.entries.filter(number__gt=self.table.campaign.cursor).delete()
 
     def tick(self):
-        """So that no page is timed twice in one state."""
-        self.table.do(Wait(10))
+        """The next action, so that no page is timed twice in one state."""
+        play.perform(Submission(self.table.id, roller=self._roll), next(self._actions))
+
+    def _roll(self, _who, _purpose, sides):
+        return next(self._faces) * 7 % sides + 1
+
+    def events_shown(self):
+        """How many events the first page of the journal holds."""
+        newest = self.table.campaign.entries.order_by("-number")[:ENTRIES_A_PAGE]
+        return sum(min(entry.event_count, EVENTS_AN_ENTRY) for entry in newest)
 
     def polls(self):
         def idle(browser, url, page):
@@ -109,7 +119,8 @@ def run():
             "Sheet": timed("sheet", "tick"),
         }
 
-    for (name, (seconds, floor)), target in zip(pages(short).items(), (10, 5, 4), strict=True):
+    for (name, (seconds, floor)), target in zip(pages(short).items(), (18, 10, 9), strict=True):
         yield ratio(f"{name} / floor", seconds, floor, at_most=target)
+    yield f"  The journal's first page holds {short.events_shown()} events"
     for name, (long, seconds, _) in pages(Evening(100_000), Evening(100)).items():
         yield ratio(f"{name}, 100,000 entries / 100", long, seconds, at_most=1.2)

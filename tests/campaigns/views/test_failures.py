@@ -47,7 +47,7 @@ def test_a_failure_after_the_commit_does_not_say_that_nothing_changed(ground_zer
     def fail(*_, **__):
         raise OperationalError
 
-    monkeypatch.setattr(dashboard, "render_board", fail)
+    monkeypatch.setattr(dashboard, "render_dashboard", fail)
     response = ground_zero.post("wait", rounds=10)
     assert (response.status_code, ground_zero.campaign.clock) == (503, 10)
     assert "nothing was changed" not in response["Radsite-Failure"] + text_of(response)
@@ -74,8 +74,8 @@ def test_a_posts_answer_shows_one_instant_though_another_gm_acts(ground_zero, mo
         for _ in range(2):
             play.undo(ground_zero.submission(), ground_zero.scene.last_entry.pk)
 
-    draw = dashboard.render_board
-    monkeypatch.setattr(dashboard, "render_board", interrupted)
+    draw = dashboard.render_dashboard
+    monkeypatch.setattr(dashboard, "render_dashboard", interrupted)
     assert "Mira" in text_of(ground_zero.post("wait", rounds=rounds))
 
 

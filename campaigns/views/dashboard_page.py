@@ -1,8 +1,5 @@
 """Draws the GM's dashboard, whole or as the fragment that htmx merges into the page."""
 
-import dataclasses
-from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 from django.http import HttpResponse, QueryDict
@@ -12,8 +9,8 @@ from django.utils.safestring import SafeString
 
 from campaigns import history
 from campaigns.access import Request
+from campaigns.caching import remembered
 from campaigns.forms.base import Tool
-from campaigns.forms.exposure import ExposeForm
 from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
 from campaigns.forms.time import ContinueCommand
@@ -21,12 +18,8 @@ from campaigns.models import Entry, random_id
 from campaigns.presenters import cautions, journal, magic, maps, party
 from campaigns.presenters.odds import NO_ODDS, forecasting
 from campaigns.queries import Scene
-from campaigns.templatetags.radsite import as_html
-from campaigns.views import fragments
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
 
-_PANEL = "dashboard/panel.html"
-_ITEM = "dashboard/item.html"
 STEPS = ((1, "1 round"), (MINUTE, "1 min"), (10 * MINUTE, "10 min"), (HOUR, "1 h"), (DAY, "1 day"))
 
 
@@ -49,7 +42,7 @@ def panel_context(scene: Scene, tool: Tool) -> dict[str, Any]:
     }
 
 
-def render_board(
+def render_dashboard(
     request: Request,
     scene: Scene,
     tool: Tool | str | None = None,
@@ -75,37 +68,23 @@ def render_board(
         "key": random_id(),
         "answers": answers if scene.owed else None,
         "board_url": scene.url,
-        "panel": "" if tool is None else _panel(request, scene, tool, odds),
+        "odds": odds,
         "notice": notice,
         "question": question,
         "failed": status != 200,
     }
+    if isinstance(tool, str):
+        tool = _fresh_tool(scene, tool)
+    if tool is not None:
+        context |= panel_context(scene, tool)
     template = "dashboard/page.html" + ("#board" if request.htmx else "")
     return render(request, template, context, status=status)
 
 
-def _panel(
-    request: Request, scene: Scene, tool: Tool | str, odds: dict[str, Any] | None
-) -> SafeString:
-    if isinstance(tool, str):
-        form_class = FORMS[tool or usual_tool(scene)]
-        if form_class is ExposeForm:
-            return _blank_exposure_panel(request, scene)
-        assert issubclass(form_class, Tool)
-        tool = form_class(scene, QueryDict(), bound=False)
-    return render_to_string(_PANEL, panel_context(scene, tool) | {"odds": odds}, request)
-
-
-def _blank_exposure_panel(request: Request, scene: Scene) -> SafeString:
-    """Cached, since it follows nearly every action."""
-
-    def context() -> dict[str, Any]:
-        form = ExposeForm(scene, QueryDict(), bound=False, token=fragments.TOKEN)
-        return panel_context(scene, form) | {"csrf_token": fragments.CSRF}
-
-    names = [(c.id, c.name) for c in scene.world.party if c.active]
-    html = fragments.cached((scene.url, scene.version_id, scene.has_spells, names), _PANEL, context)
-    return fragments.with_fresh_tokens(request, html)
+def _fresh_tool(scene: Scene, slug: str) -> Tool:
+    form_class = FORMS[slug or usual_tool(scene)]
+    assert issubclass(form_class, Tool)
+    return form_class(scene, QueryDict(), bound=False)
 
 
 def _clock_context(scene: Scene) -> dict[str, Any]:
@@ -136,68 +115,45 @@ def _ahead(scene: Scene) -> list[str]:
 
 def _party_context(scene: Scene) -> dict[str, Any]:
     cards = party.cards(scene)
-    shown = [card for card in cards if card.presence != "archived" and not card.foe]
-    setting = {
-        "board_url": scene.url,
-        "hidden": scene.campaign.hidden,
-        "has_spells": scene.has_spells,
-    }
-
-    def drawn(chosen: Iterable[party.Card]) -> list[SafeString]:
-        return [_card(card, setting) for card in chosen]
-
     return {
-        "names": [(card.id, card.name) for card in shown],
-        "cards": drawn(shown),
-        "foes": drawn(card for card in cards if card.foe),
+        "cards": [card for card in cards if card.presence != "archived" and not card.foe],
+        "foes": [card for card in cards if card.foe],
+        "archived": [card for card in cards if card.presence == "archived"],
+        "has_spells": scene.has_spells,
         "running": [magic.running(scene, spell) for spell in scene.world.campaign.spells],
         "requests": magic.requests(scene),
-        "archived": drawn(card for card in cards if card.presence == "archived"),
         "staying": [card.name for card in cards if card.can_leave],
         "coming_up": party.coming_up(scene),
     }
-
-
-def _card(card: party.Card, setting: dict[str, object]) -> SafeString:
-    """Its top changes seldom, and its lines with every tick of the clock."""
-    top = dataclasses.replace(card, lines=[])
-    html = fragments.cached(
-        (top, setting),
-        "dashboard/card.html",
-        lambda: setting | {"card": top, "lines": fragments.HOLE},
-    )
-    lines = "".join(f"<li>{as_html(line)}</li>" for line in card.lines)
-    return SafeString(html.replace(fragments.HOLE, lines))
 
 
 def _journal_context(request: Request, scene: Scene) -> dict[str, Any]:
     # A link's own value comes before the one that htmx adds from the page.
     who = next(iter((request.POST or request.GET).getlist("journal_who")), "")
     before = next(iter(request.GET.getlist("journal_before")), "") if not request.POST else ""
-    shared = {"board_url": scene.url, "campaign_id": scene.campaign.pk}
     if who in scene.world.characters:
         items, older = journal.of_character(scene, who, before)
-        drawn = [render_to_string(_ITEM, shared | {"item": item}) for item in items]
+        drawn = [_draw_item(scene, item) for item in items]
     else:
         entries = history.entries_page(scene.campaign, before)
-        shown, names = entries[: history.ENTRIES_A_PAGE], [c.name for c in scene.world.everyone]
-        drawn = [
-            fragments.cached(
-                (entry.pk, entry.played, entry.number == scene.campaign.cursor, scene.url, names),
-                _ITEM,
-                partial(_item_context, scene, entry, shared),
-            )
-            for entry in shown
-        ]
+        shown = entries[: history.ENTRIES_A_PAGE]
+        drawn = [_draw_entry(scene, entry) for entry in shown]
         older = shown[-1].pk if len(entries) > len(shown) else ""
-    return {
-        "journal": SafeString("".join(drawn)),
-        "older": older,
-        "journal_who": who,
-        "journal_before": before,
-    }
+    return {"journal": drawn, "older": older, "journal_who": who, "journal_before": before}
 
 
-def _item_context(scene: Scene, entry: Entry, shared: dict[str, str]) -> dict[str, Any]:
-    events = scene.last_events if entry == scene.last_entry else history.newest_events(entry)
-    return shared | {"item": journal.item(scene, entry, events, whole=True)}
+def _draw_entry(scene: Scene, entry: Entry) -> SafeString:
+    """Cached, since an action changes at most two entries of a page."""
+    is_last = entry.number == scene.campaign.cursor
+
+    def draw() -> SafeString:
+        events = scene.last_events if is_last else history.newest_events(entry)
+        return _draw_item(scene, journal.item(scene, entry, events, whole=True))
+
+    names = [character.name for character in scene.world.everyone]
+    return remembered(("entry", entry.pk, entry.played, is_last, scene.url, names), draw)
+
+
+def _draw_item(scene: Scene, item: journal.Item) -> SafeString:
+    context = {"item": item, "board_url": scene.url, "campaign_id": scene.campaign.pk}
+    return render_to_string("dashboard/item.html", context)
