@@ -56,8 +56,8 @@ class Command(forms.Form):
         error_messages={"required": "This form is incomplete. Reload the page."},
     )
 
-    def __init__(self, scene: Scene, given: QueryDict, *, bound: bool, token: str = "") -> None:
-        sent = given.get("key", "") if bound else token
+    def __init__(self, scene: Scene, given: QueryDict, *, bound: bool) -> None:
+        sent = given.get("key", "") if bound else ""
         self.token = sent if sent.isalnum() else random_id()
         # Ids that are new with each form stop a refresh from carrying typed text across forms.
         super().__init__(given if bound else None, auto_id=f"f{self.token}-%s", label_suffix="")
