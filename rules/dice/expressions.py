@@ -79,7 +79,7 @@ class Dice:
 
     def rolled(self, times: int) -> "Dice":
         """Its dice so many times over, as on a critical hit, and its constant once."""
-        return Dice(self.terms * times) + Dice((), self.constant * bool(times))
+        return Dice(self.terms * times) + Dice((), self.constant if times else 0)
 
     def times(self, factor: int) -> "Dice":
         terms = tuple(term._replace(number=term.number * factor) for term in self.terms if factor)

@@ -40,7 +40,7 @@ class Grid:
         graph.add_edges_from(list(zip(*edges.T.tolist(), range(len(edges)), strict=True)))
         lengths = np.hypot(*(self.points[edges[:, 0]] - self.points[edges[:, 1]]).T)
         start, goal = self._cells(np.array(self.terrain.ends)).tolist()
-        for wariness in (0,) * bool(self.pace.max() > 1) + WARINESS * bool(self.harm.any()):
+        for wariness in self._warinesses():
             costs = self.pace * (1 + wariness * self.harm)
             weights = (lengths * costs[edges].sum(axis=1)).tolist()
             found = rustworkx.dijkstra_shortest_paths(
@@ -50,6 +50,14 @@ class Grid:
                 ends = np.array(self.terrain.ends)
                 stops = np.vstack([ends[0], self.points[list(found[goal])], ends[1]])
                 yield self._straightened(stops, costs)
+
+    def _warinesses(self) -> Iterator[float]:
+        """How heavily each search weighs harm against time."""
+        # Without slow ground, a search that ignores harm would only find the shortest path again.
+        if self.pace.max() > 1:
+            yield 0
+        if self.harm.any():
+            yield from WARINESS
 
     def _painted(self, shapes: list[tuple[Shape, float]], ground: float) -> Array:
         values = np.full(len(self.points), float(ground))

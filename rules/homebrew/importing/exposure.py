@@ -21,8 +21,8 @@ def fit(table: Table, severities: Set[str]) -> float:
     if not words:
         return 0.01 if cells else 0
     if severities:
-        return sum(word in severities for word in words) / len(words)
-    return sum(word[:1].isalpha() and len(word) < 40 for word in words) / len(words)
+        return sum(1 for word in words if word in severities) / len(words)
+    return sum(1 for word in words if word[:1].isalpha() and len(word) < 40) / len(words)
 
 
 def read_exposure(tables: list[Table], severities: Set[str], reading: Reading) -> Tables:
@@ -58,9 +58,15 @@ def _time_columns(table: Table, severities: Set[str]) -> list[int]:
             place not in taken
             and any(folded(at(row, place)) in words for row in records)
             and not all(is_nothing(at(row, place)) or len(at(row, place)) > 80 for row in records)
-            and 2 * sum(folded(at(row, place)) in {*words, ""} for row in records) >= len(records)
+            and _is_at_least_half(records, place, {*words, ""})
         )
     ]
+
+
+def _is_at_least_half(records: list[Cells], place: int, words: Set[str]) -> bool:
+    """Whether these words make up at least half of a column."""
+    matches = sum(1 for row in records if folded(at(row, place)) in words)
+    return 2 * matches >= len(records)
 
 
 def _span(table: Table, place: int, reading: Reading) -> str:

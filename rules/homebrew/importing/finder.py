@@ -57,9 +57,9 @@ def at(row: Cells, place: int) -> str:
 
 def tables_in(grid: Grid) -> list[Table]:
     """Upright tables come first."""
-    pieces = _side_by_side(grid.rows)
-    tables = [table for rows in pieces for table in _scan(rows, grid.caption)]
-    for rows in (block for piece in pieces for block in _blocks(piece)):
+    panels = _side_by_side(grid.rows)
+    tables = [table for rows in panels for table in _scan(rows, grid.caption)]
+    for rows in (block for panel in panels for block in _blocks(panel)):
         turned = transposed(rows)
         for table in _scan(turned, grid.caption) if header_in(turned[0]) else ():
             table.notes.append(f"Read the {table.header.kind} table with rows and columns swapped.")
@@ -68,14 +68,15 @@ def tables_in(grid: Grid) -> list[Table]:
 
 
 def _side_by_side(rows: list[Cells]) -> list[list[Cells]]:
-    """Split at empty columns if that parts tables of different kinds, and else close them up."""
+    """Split the rows into panels at empty columns, if that parts tables of different kinds.
+    Otherwise close up the empty columns, and give one panel."""
     used = {place for row in rows for place, cell in enumerate(row) if cell}
     runs = [list(run) for key, run in groupby(range(WIDEST), used.__contains__) if key]
     if len(runs) > 1:
-        pieces = [[row[run[0] : run[-1] + 1] for row in rows] for run in runs]
-        kinds = [{table.header.kind for table in _scan(piece, "")} for piece in pieces]
-        if sum(map(bool, kinds)) > 1 and len(set().union(*kinds)) > 1:
-            return pieces
+        panels = [[row[run[0] : run[-1] + 1] for row in rows] for run in runs]
+        kinds = [{table.header.kind for table in _scan(panel, "")} for panel in panels]
+        if sum(1 for found in kinds if found) > 1 and len(set().union(*kinds)) > 1:
+            return panels
     return [[[cell for place, cell in enumerate(row) if place in used] for row in rows]]
 
 

@@ -56,7 +56,7 @@ class Header:
 
 
 def header_in(cells: Cells) -> Header | None:
-    if sum(map(bool, cells)) < 2:
+    if sum(1 for cell in cells if cell) < 2:
         return None
     words = [folded(cell) if len(cell) <= LONGEST_HEADING else "…" for cell in cells]
     if header := _exposure(cells, words):
@@ -77,7 +77,7 @@ def _exposure(cells: Cells, words: Cells) -> Header | None:
     if not times:
         return None
     roles = {r: n for r, n in _roles("exposure", words).items() if n > 0 or min(times) > 1}
-    others = sum(bool(word) for word in words[min(times) :]) - len(times) - len(roles)
+    others = sum(1 for word in words[min(times) :] if word) - len(times) - len(roles)
     if len(set(times.values())) > 1:
         plausible = others <= len(times)
     else:

@@ -116,7 +116,7 @@ def _laid_out(rows: list[list[_Cell]]) -> list[Cells]:
     places: list[dict[int, str]] = [{} for _ in rows]
     for top, row in enumerate(rows):
         left = 0
-        is_title = not places[top] and sum(bool(cell.text) for cell in row) == 1
+        is_title = not places[top] and sum(1 for cell in row if cell.text) == 1
         for cell in row:
             while left in places[top]:
                 left += 1

@@ -19,7 +19,8 @@ def read_lookup(table: Table, reading: Reading) -> list[Row]:
             reading.notes.append(f"Skipped the damage band “{cell:.80}”, which does no harm.")
             continue
         span = range_in(cell)
-        ranges += [span] if span else []
+        if span:
+            ranges.append(span)
         row: Row = {"key": str(place)}
         row["multiple" if kind == "stages" else "start"] = span[0] if span else cell
         if kind == "bands":

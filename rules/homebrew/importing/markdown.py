@@ -67,9 +67,13 @@ def _row(document: Document, line: str) -> Cells:
     pipes = [mark.start() for mark in _ESCAPE_OR_PIPE.finditer(line) if mark[0] == "|"]
     edges = zip([-1, *pipes], [*pipes, len(line)], strict=True)
     raw = [line[start + 1 : end] for start, end in edges]
-    raw = raw[line.startswith("|") : len(raw) - (raw[-1] == "")]
+    # A pipe at either end of the line is a border, with no cell beyond it.
+    if not raw[-1]:
+        raw = raw[:-1]
+    if line.startswith("|"):
+        raw = raw[1:]
     # In a row that is padded with spaces, “||” stretches a cell, as in Homebrewery.
-    if sum(bool(cell.strip()) for cell in raw) > 1:
+    if sum(1 for cell in raw if cell.strip()) > 1:
         for place in range(2, len(raw)):
             if not raw[place] and raw[place - 1].endswith(" ") and raw[place - 1].strip():
                 raw[place] = raw[place - 1]
