@@ -1,111 +1,72 @@
 """Everything that reads a campaign, short of deciding who may."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Literal
 
 import msgspec
 from django.db.models import F, Q, QuerySet
 
 from campaigns import models
-from campaigns.history import ENTRY_COLUMNS, newest_events
+from campaigns.history import HEAVY_FIELDS, newest_events
 from campaigns.namesakes import labelled
-from campaigns.prepared import Prepared, columns_of
+from campaigns.places import places_of
+from campaigns.records import current_patch, decode_action, decode_patch, decode_ruleset, track_keys
+from campaigns.rows import campaign_state_of, characters_of
+from campaigns.tracks import Tracks
 from rules.actions import Action
 from rules.dice.cup import D20S, Ask, Test
 from rules.engine.patch import Patch, patched
-from rules.engine.state import CampaignState, Character, World
+from rules.engine.state import World
 from rules.ruleset import Ruleset
-from rules.space.places import Map, Zone
+from rules.space.places import Map
 from rules.space.surroundings import Surroundings
-
-CAMPAIGN_COLUMNS = (*columns_of(models.Campaign), "ruleset__mechanic", "ruleset__version_id")
-_CAMPAIGN = Prepared(lambda key: models.Campaign.objects.filter(pk=key), *CAMPAIGN_COLUMNS)
-_VERSION = Prepared(lambda key: models.Ruleset.objects.filter(pk=key).order_by(), "version_id")
-_STATES = Prepared(
-    lambda key: models.Character.objects.filter(campaign=key, state__isnull=False), "state"
-)
-_ROWS = Prepared(
-    lambda key: models.Character.objects.filter(campaign=key, state__isnull=False),
-    *columns_of(models.Character, but=["state"]),
-)
-_A_SPELL = Prepared(lambda key: models.Spell.objects.filter(campaigns=key).order_by()[:1], "id")
-_KNOWN = Prepared(
-    lambda key, caster: models.Spell.objects.filter(campaigns=key, casters=caster), "id", "name"
-)
-_EDGE = Prepared(
-    lambda key, last, undone: models.Entry.objects.filter(
-        campaign=key, number__range=(last, undone)
-    ),
-    *ENTRY_COLUMNS,
-)
-_CHARACTER = msgspec.json.Decoder(Character)
 
 
 def campaign_by_id(key: str) -> models.Campaign:
-    return with_ruleset(_CAMPAIGN.models(key)[0])
-
-
-def with_ruleset(campaign: models.Campaign) -> models.Campaign:
-    """For one read with CAMPAIGN_COLUMNS. The rest of its ruleset is deferred."""
-    values = [campaign.ruleset_id, *(campaign.__dict__.pop(name) for name in CAMPAIGN_COLUMNS[-2:])]
-    campaign.ruleset = models.Ruleset.from_db("default", ["id", "mechanic", "version_id"], values)
-    return campaign
-
-
-def version_of(campaign: models.Campaign) -> str:
-    if models.Campaign.ruleset.is_cached(campaign):
-        return campaign.ruleset.version_id
-    return str(_VERSION.rows(campaign.ruleset_id)[0][0])
+    return models.Campaign.objects.select_related("ruleset").get(pk=key)
 
 
 @lru_cache(maxsize=64)
 def rules_at(version_id: str) -> Ruleset:
     """Versions never change and their ids are never reused, so this cache cannot go stale."""
-    return msgspec.convert(models.RulesetVersion.objects.get(pk=version_id).data, Ruleset)
+    return decode_ruleset(models.RulesetVersion.objects.get(pk=version_id).data)
 
 
 def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
     """Those that a GM can start a campaign on: built-ins first."""
     offered = Q(built_in__isnull=False) | Q(owner__is_superuser=True) | Q(owner=user)
     # One whose owner's account is gone is still not for everyone.
-    offered |= Q(owner=None) if user.is_superuser else Q()
+    if user.is_superuser:
+        offered |= Q(owner=None)
     return models.Ruleset.objects.filter(offered).order_by(
         F("built_in").desc(nulls_last=True), "name"
     )
 
 
-def world_of(campaign: models.Campaign) -> World:
-    state = msgspec.convert(campaign.state | {"clock": campaign.clock}, CampaignState)
-    characters = [_CHARACTER.decode(state) for (state,) in _STATES.rows(campaign.pk)]
-    maps, zones = _places(campaign.pk, campaign.places_stamp) if campaign.places_stamp else ({}, {})
-    return World(
-        state, {character.id: character for character in characters}, dict(maps), dict(zones)
-    )
-
-
-@lru_cache(maxsize=64)
-def _places(campaign_id: str, _stamp: str) -> tuple[dict[str, Map], dict[str, Zone]]:
-    """A stamp is never used twice, so this cache cannot go stale."""
-    maps, zones = (
-        dict(
-            model.objects.filter(campaign=campaign_id, state__isnull=False).values_list(
-                "id", "state"
-            )
-        )
-        for model in (models.Map, models.Zone)
-    )
-    return msgspec.convert(maps, dict[str, Map]), msgspec.convert(zones, dict[str, Zone])
+def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None = None) -> World:
+    """`rows` are its characters, if they have been read already."""
+    characters = characters_of(campaign, campaign.character_set.all() if rows is None else rows)
+    places = places_of(campaign)
+    return World(campaign_state_of(campaign), characters, dict(places.maps), dict(places.zones))
 
 
 def action_of(entry: models.Entry) -> Action:
-    action: Action = msgspec.convert(entry.action, Action)
-    return action
+    return decode_action(entry.action, entry.action_version)
+
+
+def patch_of(entry: models.Entry, side: Literal["before", "after"]) -> Patch:
+    """What undoes an entry, or what redoes it."""
+    tracks = Tracks()
+    record = current_patch(getattr(entry, side), tracks)
+    tracks.load(entry.campaign_id, track_keys(record["characters"].values()))
+    return decode_patch(record, tracks)
 
 
 def world_before(world: World, entry: models.Entry) -> World:
     """`world` is as the entry left it."""
-    return patched(world, msgspec.convert(entry.before, Patch))
+    return patched(world, patch_of(entry, "before"))
 
 
 def owed_by(entry: models.Entry | None) -> list[Ask]:
@@ -142,7 +103,7 @@ class Scene:
 
     @cached_property
     def version_id(self) -> str:
-        return version_of(self.campaign)
+        return self.campaign.ruleset.version_id
 
     @cached_property
     def rules(self) -> Ruleset:
@@ -155,7 +116,7 @@ class Scene:
 
     @cached_property
     def world(self) -> World:
-        return world_of(self.campaign)
+        return world_of(self.campaign, self.rows.values())
 
     @cached_property
     def around(self) -> Surroundings:
@@ -163,7 +124,7 @@ class Scene:
 
     @cached_property
     def has_spells(self) -> bool:
-        return bool(_A_SPELL.rows(self.campaign.pk))
+        return models.Campaign.spells.through.objects.filter(campaign=self.campaign.pk).exists()
 
     @property
     def clock(self) -> int:
@@ -171,15 +132,13 @@ class Scene:
 
     @cached_property
     def rows(self) -> dict[str, models.Character]:
-        """What is kept about each character outside the game: player, notes and diagnosis."""
-        rows = {row.pk: row for row in _ROWS.models(self.campaign.pk)}
-        for row in rows.values():
-            row.campaign = self.campaign
-        return rows
+        """Each character's row, with what is outside the game: player, notes and diagnosis."""
+        return {row.pk: row for row in self.campaign.character_set.all()}
 
     @cached_property
     def map_rows(self) -> dict[str, models.Map]:
-        rows = self.campaign.map_set.defer("state") if self.world.maps else ()
+        # Undone ones too, since players may be shown the world from before the last action.
+        rows = models.Map.with_undone.filter(campaign=self.campaign.pk) if self.world.maps else ()
         return {row.pk: row for row in rows}
 
     def row(self, key: str) -> models.Character:
@@ -187,8 +146,9 @@ class Scene:
 
     @cached_property
     def _edge_of_journal(self) -> dict[int, models.Entry]:
-        entries = _EDGE.models(self.campaign.pk, self.campaign.cursor, self.campaign.cursor + 1)
-        return {entry.number: entry for entry in entries}
+        cursor = self.campaign.cursor
+        entries = self.campaign.entries.filter(number__range=(cursor, cursor + 1))
+        return {entry.number: entry for entry in entries.defer(*HEAVY_FIELDS)}
 
     @property
     def last_entry(self) -> models.Entry | None:
@@ -217,4 +177,5 @@ class Scene:
 
 
 def known_spells(row: models.Character) -> list[tuple[str, str]]:
-    return labelled(models.Spell, _KNOWN.rows(row.campaign_id, row.pk))
+    known = models.Spell.objects.filter(campaigns=row.campaign_id, casters=row.pk)
+    return labelled(models.Spell, list(known.values_list("id", "name")))

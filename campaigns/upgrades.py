@@ -1,28 +1,35 @@
-"""Version 1's records made into version 2's, for the database migration and for archives.
+"""Older records made into newer ones.
 
 Version 1 kept what players are shown of maps and zones outside the game, where undo left it
 alone. Writing the latest value into the whole journal keeps that true of those entries.
+Migration 0002 calls `upgrade_entry`, so what that does must never change.
+
+Version 2 kept a copy of the track in every walk. Version 3 keeps its key.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
+
+import msgspec
+
+from rules.space.places import Track
 
 Record = dict[str, Any]
 SHOWN_BY = {"maps": "shared", "zones": "revealed"}
 
 
 def upgrade_entry(action: Record, patches: list[Record], shown: Mapping[str, Record]) -> None:
-    """`shown` holds, by id, the fields that a map or a zone gains."""
-    pieces = [action["map"]] if action["do"] == "save-map" else list(action.get("zones", ()))
+    """From version 1 to 2. `shown` holds, by id, the fields that a map or a zone gains."""
+    places = [action["map"]] if action["do"] == "save-map" else list(action.get("zones", ()))
     for patch in patches:
         patch["version"] = 2
-        pieces += [piece for kind in SHOWN_BY for piece in patch.get(kind, {}).values() if piece]
-    for piece in pieces:
-        piece.update(shown.get(piece["id"], {}))
+        places += [place for kind in SHOWN_BY for place in patch.get(kind, {}).values() if place]
+    for place in places:
+        place.update(shown.get(place["id"], {}))
 
 
 def upgrade_campaign(campaign: Record) -> dict[str, Record]:
-    """For an archive's campaign.json. Returns what `upgrade_entry` needs."""
+    """An archive's campaign.json, from version 1 to 2. Returns what `upgrade_entry` needs."""
     shown = {}
     for kind, field in SHOWN_BY.items():
         for key, row in campaign[kind].items():
@@ -30,3 +37,17 @@ def upgrade_campaign(campaign: Record) -> dict[str, Record]:
             if row["state"]:
                 row["state"].update(shown[key])
     return shown
+
+
+def upgrade_patch(patch: Record, keep: Callable[[Track], str]) -> Record:
+    """From version 2 to 3. `keep` takes a track and gives its key."""
+    characters = patch.get("characters", {})
+    upgraded = {key: upgrade_character(state, keep) for key, state in characters.items()}
+    return patch | {"characters": upgraded, "version": 3}
+
+
+def upgrade_character(state: Record | None, keep: Callable[[Track], str]) -> Record | None:
+    if not state or not state.get("walk"):
+        return state
+    key = keep(msgspec.convert(state["walk"]["track"], Track))
+    return state | {"walk": state["walk"] | {"track": key}}

@@ -1,18 +1,19 @@
 """What must hold of an archive's worlds and entries, beyond their types."""
 
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Any
 
 import msgspec
 
 from campaigns import models
 from campaigns.archive import format
+from campaigns.archive.decoding import Played
 from campaigns.presenters.phrases import plain
 from campaigns.presenters.secrets import FELT
 from campaigns.presenters.titles import Telling, title
 from campaigns.presenters.wordings import WORDINGS
 from campaigns.services.store import check_playable
+from rules.actions import Action
 from rules.actions.casting import MOST_FOES, MOST_RUNNING, Cast
 from rules.actions.places import MOST_CORNERS, MOST_MAPS, MOST_ZONES
 from rules.actions.roster import MOST_CHARACTERS
@@ -35,7 +36,7 @@ def require(holds: object, otherwise: str) -> None:
         raise RuleError(otherwise)
 
 
-def check_campaign(campaign: format.Campaign) -> None:
+def check_campaign(campaign: format.Campaign, world: World) -> None:
     require(campaign.version in campaign.versions, "Its ruleset is missing.")
     for version in campaign.versions.values():
         found = problems(version.rules)
@@ -46,27 +47,30 @@ def check_campaign(campaign: format.Campaign) -> None:
     require(known <= campaign.spells.keys(), "A character knows a spell that is missing.")
     drawn = sum(row.has_picture for row in campaign.maps.values())
     require(drawn <= format.MOST_PICTURES, f"It has over {format.MOST_PICTURES} pictures.")
-    check_playable(campaign.world, campaign.rules)
+    check_playable(world, campaign.rules)
 
 
 class Retracing:
     """Follows the journal from an empty table, so that every state undo can reach is checked."""
 
-    def __init__(self, campaign: format.Campaign) -> None:
-        self.campaign = campaign
+    def __init__(self, campaign: format.Campaign, present: World) -> None:
+        self.campaign, self.present = campaign, present
         self.world = World(CampaignState())
         self.number = 0
         self._check_arrival()
 
-    def step(self, entry: format.Entry) -> None:
+    def step(self, entry: format.Entry, played: Played) -> None:
         require(entry.version in self.campaign.versions, "Its ruleset is missing.")
-        rules, world = self.campaign.versions[entry.version].rules, patched(self.world, entry.after)
-        require(patched(world, entry.before) == self.world, "It does not follow the entry before.")
-        for patch in (entry.before, entry.after):
+        rules, world = (
+            self.campaign.versions[entry.version].rules,
+            patched(self.world, played.after),
+        )
+        require(patched(world, played.before) == self.world, "It does not follow the entry before.")
+        for patch in (played.before, played.after):
             self._check_rows(patch)
         check_playable(world, rules)
-        _check_world(world, entry.after, rules)
-        _check_action(entry, world, rules)
+        _check_world(world, played.after, rules)
+        _check_action(entry, played.action, world, rules)
         for event in entry.events:
             require(not event.who or event.who in self.campaign.characters, "It names a stranger.")
             _check_event(event, rules)
@@ -79,14 +83,16 @@ class Retracing:
 
     def _check_arrival(self) -> None:
         if self.number == self.campaign.settings.cursor:
-            require(self.world == self.campaign.world, "It does not lead to the campaign’s state.")
+            require(self.world == self.present, "It does not lead to the campaign’s state.")
 
     def _check_rows(self, patch: Patch) -> None:
         for kind in ("characters", "maps", "zones"):
-            pieces: Mapping[str, Any] = getattr(patch, kind)
-            for key, piece in pieces.items():
-                is_listed = key in getattr(self.campaign, kind) and (not piece or piece.id == key)
+            changes: Mapping[str, Any] = getattr(patch, kind)
+            for key, value in changes.items():
+                is_listed = key in getattr(self.campaign, kind) and (not value or value.id == key)
                 require(is_listed, f"It names {kind} that the campaign does not have.")
+        maps = {zone.map for zone in patch.zones.values() if zone and zone.map is not None}
+        require(maps <= self.campaign.maps.keys(), "A token or zone is on a map that is missing.")
 
 
 def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
@@ -141,18 +147,15 @@ def _check_character(one: Character, rules: Ruleset) -> None:
     keys = [timer.severity for timer in (one.sickness, *one.pending) if timer]
     keys += [one.stay.level] if one.stay else []
     require(all(keys) and "" not in (one.day.totals if one.day else ()), "A level has no key.")
-    if one.walk:
-        times = [time for time, _, _ in one.walk.track]
-        require(times and all(a <= b for a, b in pairwise(times)), "A walk runs backwards.")
     for item in one.gear:
         for problem in gear_problems(item.gear, rules.mechanic):
             raise problem
 
 
-def _check_action(entry: format.Entry, world: World, rules: Ruleset) -> None:
-    title(Telling(rules), entry.action)
-    if isinstance(entry.action, Cast):
-        for problem in spell_problems(entry.action.spell, rules.mechanic):
+def _check_action(entry: format.Entry, action: Action, world: World, rules: Ruleset) -> None:
+    title(Telling(rules), action)
+    if isinstance(action, Cast):
+        for problem in spell_problems(action.spell, rules.mechanic):
             raise problem
     for key, roll in entry.rolls.items():
         _check_roll(key, roll)

@@ -2,9 +2,11 @@
 
 from functools import partial
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from campaigns import models, pictures
+
+ENTRIES_AT_ONCE = 500
 
 
 @transaction.atomic
@@ -13,10 +15,9 @@ def delete_campaign(campaign_id: str) -> None:
     campaign = models.Campaign.objects.select_for_update().filter(pk=campaign_id).first()
     if not campaign:
         return
-    for name in campaign.map_set.values_list("picture", flat=True):
+    for name in models.Map.with_undone.filter(campaign=campaign).values_list("picture", flat=True):
         transaction.on_commit(partial(pictures.discard, name), robust=True)
-    models.Event.objects.filter(entry__in=campaign.entries.values("pk")).delete()
-    # The ORM would first load every entry, to look for its events.
-    with connection.cursor() as cursor:
-        cursor.execute("DELETE FROM campaigns_entry WHERE campaign_id = %s", [campaign_id])
+    # Left to itself, the ORM would load the whole journal at once to look for its events.
+    while batch := list(campaign.entries.values_list("pk", flat=True)[:ENTRIES_AT_ONCE]):
+        models.Entry.objects.filter(pk__in=batch).only("pk").delete()
     campaign.delete()

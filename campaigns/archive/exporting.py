@@ -1,6 +1,7 @@
 """Writing a campaign's archive."""
 
 import shutil
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -11,19 +12,23 @@ from django.db.models import Q, QuerySet
 from campaigns import models, pictures
 from campaigns.archive import format
 from campaigns.archive.journal import with_events
+from campaigns.archive.track_spool import TrackSpool, spooling_tracks
 from campaigns.queries import world_of
+from campaigns.records import current_patch, encode_character
 from campaigns.snapshots import snapshot
+from campaigns.tracks import unpack
 
 Record = dict[str, Any]
 
 
 def export_campaign(campaign_id: str, target: IO[bytes]) -> None:
     with snapshot(), ExitStack() as stack, ZipFile(target, "w", ZIP_DEFLATED) as archive:
+        tracks = stack.enter_context(spooling_tracks())
         campaign = models.Campaign.objects.select_related("ruleset").get(pk=campaign_id)
         drawn = _open_pictures(campaign, stack)
         for name, record in (
             (format.MANIFEST, format.Manifest(format.FORMAT, format.VERSION)),
-            (format.CAMPAIGN, _campaign(campaign, set(drawn))),
+            (format.CAMPAIGN, _campaign(campaign, set(drawn), tracks)),
         ):
             archive.writestr(name, msgspec.json.encode(record))
         for map_id, picture in drawn.items():
@@ -31,23 +36,38 @@ def export_campaign(campaign_id: str, target: IO[bytes]) -> None:
                 shutil.copyfileobj(picture, member)
         with archive.open(format.JOURNAL, "w", force_zip64=True) as member:
             for entry, events in with_events(campaign.entries.all()):
-                member.write(msgspec.json.encode(_entry(entry, events)) + b"\n")
+                member.write(msgspec.json.encode(_entry(entry, events, tracks)) + b"\n")
+        with archive.open(format.TRACKS, "w", force_zip64=True) as member:
+            for key, points in _every_track(campaign, tracks):
+                member.write(msgspec.json.encode(format.Track(key, unpack(points))) + b"\n")
+
+
+def _every_track(campaign: models.Campaign, met: TrackSpool) -> Iterator[tuple[str, bytes]]:
+    """Those `met` on the way include any that only an entry of an older version holds."""
+    yield from met.packed()
+    for key, points in campaign.tracks.values_list("key", "points").iterator(chunk_size=10):
+        if key not in met:
+            yield key, bytes(points)
 
 
 def _open_pictures(campaign: models.Campaign, stack: ExitStack) -> dict[str, IO[bytes]]:
     """All at once, since an open file outlasts being replaced."""
     opened: dict[str, IO[bytes]] = {}
-    for map_id, name in campaign.map_set.exclude(picture="").values_list("id", "picture"):
+    maps = models.Map.with_undone.filter(campaign=campaign)
+    for map_id, name in maps.exclude(picture="").values_list("id", "picture"):
         # A picture that the disk has lost must not hold the rest of the campaign hostage.
         with suppress(FileNotFoundError):
             opened[map_id] = stack.enter_context(pictures.path_of(name).open("rb"))
     return opened
 
 
-def _campaign(campaign: models.Campaign, drawn: set[str]) -> Record:
+def _campaign(campaign: models.Campaign, drawn: set[str], tracks: TrackSpool) -> Record:
     world = world_of(campaign)
     held = {item.key for character in world.everyone for item in character.gear}
     known = models.Spell.objects.filter(casters__campaign=campaign)
+    states = {key: encode_character(one, tracks) for key, one in world.characters.items()}
+    characters = models.Character.with_undone.filter(campaign=campaign).prefetch_related("spells")
+    zones = models.Zone.with_undone.filter(campaign=campaign).only("notes")
     return {
         "settings": _columns(campaign, format.Settings),
         "table": world.campaign,
@@ -56,14 +76,23 @@ def _campaign(campaign: models.Campaign, drawn: set[str]) -> Record:
         "spells": _items(campaign.spells.all(), known),
         "gear": _items(campaign.gear.all(), models.Gear.objects.filter(pk__in=held)),
         "characters": {
-            row.pk: _columns(row, format.Character, known=[s.pk for s in row.spells.all()])
-            for row in campaign.character_set.prefetch_related("spells")
+            row.pk: _columns(
+                row,
+                format.Character,
+                state=states.get(row.pk),
+                known=[s.pk for s in row.spells.all()],
+            )
+            for row in characters
         },
         "maps": {
-            row.pk: _columns(row, format.Map, has_picture=row.pk in drawn)
-            for row in campaign.map_set.all()
+            row.pk: _columns(
+                row, format.Map, state=world.maps.get(row.pk), has_picture=row.pk in drawn
+            )
+            for row in models.Map.with_undone.filter(campaign=campaign)
         },
-        "zones": {row.pk: _columns(row, format.Zone) for row in campaign.zone_set.all()},
+        "zones": {
+            row.pk: _columns(row, format.Zone, state=world.zones.get(row.pk)) for row in zones
+        },
         "entries": campaign.entries.count(),
     }
 
@@ -90,13 +119,20 @@ def _items(ticked: QuerySet[Any], in_use: QuerySet[Any]) -> Record:
     }
 
 
-def _entry(entry: models.Entry, events: list[models.Event]) -> Record:
+def _entry(entry: models.Entry, events: list[models.Event], tracks: TrackSpool) -> Record:
     records = [_columns(event, format.Event, who=event.character_id) for event in events]
-    return _columns(entry, format.Entry, version=entry.version_id, events=records)
+    return _columns(
+        entry,
+        format.Entry,
+        version=entry.version_id,
+        before=current_patch(entry.before, tracks),
+        after=current_patch(entry.after, tracks),
+        events=records,
+    )
 
 
 def _columns(row: object, shape: type[msgspec.Struct], **given: object) -> Record:
     return {
         name: given[name] if name in given else getattr(row, name)
-        for name in shape.__struct_fields__
+        for name in shape.__struct_encode_fields__
     }

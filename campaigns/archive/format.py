@@ -1,31 +1,31 @@
 """The archive, as docs/data.md describes it. Field names are stored, so they never change."""
 
+from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct, field
 
-from rules import ruleset
-from rules.actions import Action
+from campaigns.records import decode_ruleset
+from campaigns.upgrades import Record
 from rules.dice.cup import Ask, Roll, Typed
-from rules.engine.patch import Patch
-from rules.engine.state import CampaignState, World
-
-# From Python 3.14, a field called “state” would hide a module of that name in its class.
-from rules.engine.state import Character as CharacterState
+from rules.engine.state import CampaignState
 from rules.gear import Gear
+from rules.ruleset import Ruleset
 from rules.space import places
 from rules.spells.spell import Spell
 
 FORMAT = "radsite-campaign"
-VERSION = 2
+VERSION = 3
 MANIFEST, CAMPAIGN, JOURNAL = "manifest.json", "campaign.json", "journal.jsonl"
+TRACKS = "tracks.jsonl"
 
 MEGABYTE = 2**20
 LARGEST_UPLOAD = 500 * MEGABYTE
 LARGEST_UNPACKED = 4000 * MEGABYTE
-LARGEST_RECORD = 32 * MEGABYTE
-"""Of campaign.json, and of each line of the journal."""
+LARGEST_RECORD = 64 * MEGABYTE
+"""Of campaign.json, and of each line of the journal and the tracks."""
 MOST_PICTURES = 200
+MOST_TRACKS = 1_000_000
 
 Rules = TypeVar("Rules", Spell, Gear)
 Id = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
@@ -42,7 +42,7 @@ class Manifest(Struct):
     version: int
 
 
-class Settings(Struct):
+class Settings(Struct, forbid_unknown_fields=True):
     name: Annotated[str, Meta(min_length=1, max_length=80)]
     dice: Literal["app", "gm", "players"]
     type_all: bool
@@ -51,48 +51,52 @@ class Settings(Struct):
     cursor: Count
 
 
-class Version(Struct):
+class Version(Struct, dict=True, forbid_unknown_fields=True):
     number: Count
-    rules: ruleset.Ruleset
+    record: Record = field(name="rules")
     built_in: str | None
     """The key of the built-in ruleset that it is a version of."""
     own: bool
     """Whether it is a version of the ruleset that the campaign now plays."""
 
+    @cached_property
+    def rules(self) -> Ruleset:
+        return decode_ruleset(self.record)
 
-class CatalogueItem(Struct, Generic[Rules]):
+
+class CatalogueItem(Struct, Generic[Rules], forbid_unknown_fields=True):
     rules: Rules
     built_in: str | None
     ticked: bool
 
 
-class Request(Struct):
+class Request(Struct, forbid_unknown_fields=True):
     spell: Id
     name: str
     note: str
     declined: bool = False
 
 
-class Character(Struct):
-    state: CharacterState | None
+class Character(Struct, forbid_unknown_fields=True):
+    state: Record | None
     notes: str
     diagnosed: bool
     known: list[Id]
     request: Request | None
 
 
-class Map(Struct):
+class Map(Struct, forbid_unknown_fields=True):
     state: places.Map | None
     aspect: Annotated[float, Meta(gt=0)]
     has_picture: bool
 
 
-class Zone(Struct):
+class Zone(Struct, forbid_unknown_fields=True):
     state: places.Zone | None
     notes: str
 
 
-class Campaign(Struct):
+class Campaign(Struct, forbid_unknown_fields=True):
     settings: Settings
     campaign: CampaignState = field(name="table")
     version: Id
@@ -105,20 +109,11 @@ class Campaign(Struct):
     entries: Count
 
     @property
-    def rules(self) -> ruleset.Ruleset:
+    def rules(self) -> Ruleset:
         return self.versions[self.version].rules
 
-    @property
-    def world(self) -> World:
-        return World(
-            self.campaign,
-            {key: row.state for key, row in self.characters.items() if row.state},
-            {key: row.state for key, row in self.maps.items() if row.state},
-            {key: row.state for key, row in self.zones.items() if row.state},
-        )
 
-
-class Event(Struct):
+class Event(Struct, forbid_unknown_fields=True):
     who: Id | None
     at: Clock
     kind: str
@@ -129,9 +124,9 @@ class Event(Struct):
     exhaustion: Count | None
 
 
-class Entry(Struct):
+class Entry(Struct, forbid_unknown_fields=True):
     version: Id
-    action: Action
+    action: Record
     started: Clock
     typed: Typed
     open_rolls: bool
@@ -139,6 +134,12 @@ class Entry(Struct):
     stop_at: Clock | None
     rolls: dict[str, Roll]
     owed: list[Ask]
-    before: Patch
-    after: Patch
+    before: Record
+    after: Record
     events: list[Event]
+    action_version: Annotated[int, Meta(ge=1)] = 1
+
+
+class Track(Struct, forbid_unknown_fields=True):
+    key: str
+    points: places.Track

@@ -10,16 +10,19 @@ from django.db import transaction
 from campaigns import models, pictures
 from campaigns.archive import format
 from campaigns.archive.checking import Retracing, check_campaign
+from campaigns.archive.decoding import Decoder
 from campaigns.archive.homebrew import Homebrew
 from campaigns.archive.reading import Archive, DamageError, blaming
 from campaigns.archive.renaming import Renamer
 from campaigns.archive.spool import Spool, spooling
+from campaigns.archive.track_spool import TrackSpool, spooling_tracks
 from campaigns.archive.trying_out import try_out
 from campaigns.names import name_apart
+from campaigns.rows import write
 from campaigns.services.arrivals import Arrival, Decide, accept
-from campaigns.services.store import keep_receipt, write
-from campaigns.upgrades import upgrade_campaign, upgrade_entry
-from rules.engine.patch import Patch
+from campaigns.services.store import keep_receipt
+from rules.engine.patch import difference
+from rules.engine.state import World
 
 Warn = Callable[[str], object]
 
@@ -28,34 +31,37 @@ def import_campaign(
     file: IO[bytes], gm: models.User, key: str = "", decide: Decide = accept, warn: Warn = str
 ) -> models.Campaign:
     """Raises RuleError, leaving no row and no file. `key` is as for `create_campaign`."""
-    return _Import(Archive(file), gm, decide).run(key, warn)
+    with spooling_tracks() as tracks:
+        return _Import(Archive(file), tracks, gm, decide).run(key, warn)
 
 
 class _Import:
-    def __init__(self, archive: Archive, gm: models.User, decide: Decide) -> None:
-        self.archive, self.gm, self.renamer = archive, gm, Renamer()
+    def __init__(
+        self, archive: Archive, tracks: TrackSpool, gm: models.User, decide: Decide
+    ) -> None:
+        self.archive, self.tracks, self.gm, self.renamer = archive, tracks, gm, Renamer()
+        self.decoder = Decoder(archive, tracks)
         with blaming(format.CAMPAIGN):
-            record = archive.record(format.CAMPAIGN)
-            self.shown = upgrade_campaign(record) if archive.version == 1 else None
+            record = self.decoder.campaign_record()
             original = msgspec.convert(record, format.Campaign)
-            check_campaign(original)
+            check_campaign(original, self.decoder.world(original))
             self.homebrew = Homebrew(original, gm)
         decide(self.homebrew.arrivals)
         self.homebrew.find_versions()
         with blaming(format.CAMPAIGN):
             self.renamer.gear = {key: one.row_id for key, one in self.homebrew.gear.items()}
             self.given = msgspec.convert(self.renamer.within(record), format.Campaign)
+            self.world = self.decoder.world(self.given)
         self.drawn = {
             key: game_map for key, game_map in original.maps.items() if game_map.has_picture
         }
         self.campaign = models.Campaign(
             ruleset_id=self.homebrew.ruleset.row_id,
-            places_stamp=models.random_id(),
             **msgspec.structs.asdict(self.given.settings),
         )
 
     def run(self, receipt: str, warn: Warn) -> models.Campaign:
-        with spooling() as spool, ExitStack() as on_failure:
+        with spooling(self.tracks) as spool, ExitStack() as on_failure:
             self._read_journal(spool)
             stored = {}
             for key in self.drawn:
@@ -67,6 +73,7 @@ class _Import:
                 self._save_campaign()
                 self._save_characters()
                 self._save_places(stored)
+                self._save_world()
                 spool.save()
                 with blaming("the game as it stands"):
                     try_out(self.campaign)
@@ -85,16 +92,16 @@ class _Import:
 
     def _read_journal(self, spool: Spool) -> None:
         with blaming(format.JOURNAL):
-            retracing = Retracing(self.given)
-            for number, record in enumerate(self.archive.journal(), 1):
+            retracing = Retracing(self.given, self.world)
+            for number, record in enumerate(self.archive.lines(format.JOURNAL), 1):
                 with blaming(f"entry {number:,} of the journal"):
-                    if self.shown is not None:
-                        patches = [record["before"], record["after"]]
-                        upgrade_entry(record["action"], patches, self.shown)
+                    self.decoder.upgrade_entry(record)
                     entry = msgspec.convert(self.renamer.within(record), format.Entry)
-                    retracing.step(entry)
+                    played = self.decoder.played(entry)
+                    retracing.step(entry, played)
                 spool.add(
                     entry,
+                    played,
                     campaign_id=self.campaign.pk,
                     number=number,
                     version_id=self.homebrew.versions[entry.version].pk,
@@ -108,7 +115,6 @@ class _Import:
         if campaign.name in taken:
             campaign.name = name_apart(campaign.name, "imported", taken)
         homebrew.save()
-        write(campaign, Patch(given.campaign))
         campaign.save(force_insert=True)
         campaign.memberships.create(user=self.gm, role=models.Membership.Role.GM)
         campaign.spells.set(_row_ids(homebrew.spells, _ticked(given.spells)))
@@ -121,29 +127,26 @@ class _Import:
             if asked and asked.spell in spells:
                 request = msgspec.structs.asdict(asked) | {"spell": spells[asked.spell].row_id}
             row = self.campaign.character_set.create(
-                id=key,
-                state=msgspec.to_builtins(given.state),
-                notes=given.notes,
-                diagnosed=given.diagnosed,
-                request=request,
+                id=key, in_play=False, notes=given.notes, diagnosed=given.diagnosed, request=request
             )
             row.spells.add(*_row_ids(spells, given.known))
 
     def _save_places(self, stored: dict[str, str]) -> None:
+        common = {"campaign": self.campaign, "in_play": False}
         models.Map.objects.bulk_create(
-            models.Map(
-                id=key,
-                campaign=self.campaign,
-                state=msgspec.to_builtins(given.state),
-                aspect=given.aspect,
-                picture=stored.get(key, ""),
-            )
+            models.Map(id=key, aspect=given.aspect, picture=stored.get(key, ""), **common)
             for key, given in self.given.maps.items()
         )
         models.Zone.objects.bulk_create(
-            models.Zone(id=key, campaign=self.campaign, **msgspec.to_builtins(given))
+            models.Zone(id=key, notes=given.notes, **common)
             for key, given in self.given.zones.items()
         )
+
+    def _save_world(self) -> None:
+        """So far the rows hold only what is outside the game. This brings them into play."""
+        self.tracks.save(self.campaign.pk)
+        write(self.campaign, difference(World(self.world.campaign), self.world))
+        self.campaign.save()
 
 
 def _ticked(items: Mapping[str, format.CatalogueItem[Any]]) -> list[str]:

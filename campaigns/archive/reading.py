@@ -60,8 +60,8 @@ class Archive:
         with self._open(name) as member:
             return _decoded(member.read(format.LARGEST_RECORD + 1))
 
-    def journal(self) -> Iterator[Any]:
-        with self._open(format.JOURNAL) as member:
+    def lines(self, name: str) -> Iterator[Any]:
+        with self._open(name) as member:
             lines = iter(partial(member.readline, format.LARGEST_RECORD + 1), b"")
             yield from map(_decoded, filter(bytes.strip, lines))
 

@@ -8,28 +8,37 @@ from typing import IO, Any
 
 import msgspec
 from django.conf import settings
-from django.db.models import Model
 
 from campaigns import models
 from campaigns.archive import format
-from campaigns.prepared import as_json, insert
+from campaigns.archive.decoding import Played
+from campaigns.records import encode_patch
+from campaigns.tracks import Tracks
 
 BATCH_BYTES = 2**20
 Row = dict[str, Any]
-_JSON_COLUMNS = ("action", "rolls", "owed", "before", "after")
-_PLAIN_COLUMNS = ("started", "typed", "open_rolls", "discreet", "stop_at")
+_PLAIN_COLUMNS = ("action_version", "started", "typed", "open_rolls", "discreet", "stop_at")
 
 
 class Spool:
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+    def __init__(self, file: IO[bytes], tracks: Tracks) -> None:
+        self._file, self._tracks = file, tracks
         self._count = 0
 
-    def add(self, entry: format.Entry, **columns: object) -> None:
-        row: Row = {"id": models.random_id(), "event_count": len(entry.events), "played": 0}
-        row |= columns | {"ended": entry.after.campaign.clock, "left": entry.after.campaign.left}
-        row |= {name: getattr(entry, name) for name in _PLAIN_COLUMNS}
-        row |= {name: as_json(getattr(entry, name)) for name in _JSON_COLUMNS}
+    def add(self, entry: format.Entry, played: Played, **columns: object) -> None:
+        row: Row = {
+            "id": models.random_id(),
+            "action": msgspec.to_builtins(played.action),
+            "rolls": msgspec.to_builtins(entry.rolls),
+            "owed": msgspec.to_builtins(entry.owed),
+            "before": encode_patch(played.before, self._tracks),
+            "after": encode_patch(played.after, self._tracks),
+            "ended": played.after.campaign.clock,
+            "left": played.after.campaign.left,
+            "event_count": len(entry.events),
+            **{name: getattr(entry, name) for name in _PLAIN_COLUMNS},
+            **columns,
+        }
         events = [_event_row(row["id"], *pair) for pair in enumerate(entry.events)]
         pickle.dump((row, events), self._file)
         self._count += 1
@@ -43,25 +52,19 @@ class Spool:
             entries.append(entry)
             events += its_events
             if number == self._count or self._file.tell() - start > BATCH_BYTES:
-                _insert(models.Entry, entries)
-                _insert(models.Event, events)
+                models.Entry.objects.bulk_create(models.Entry(**row) for row in entries)
+                models.Event.objects.bulk_create(models.Event(**row) for row in events)
                 entries, events, start = [], [], self._file.tell()
 
 
 @contextmanager
-def spooling() -> Iterator[Spool]:
+def spooling(tracks: Tracks) -> Iterator[Spool]:
     # Not the system's temporary folder, which may be held in memory.
     with TemporaryFile(dir=settings.DATA_DIR) as file:
-        yield Spool(file)
+        yield Spool(file, tracks)
 
 
 def _event_row(entry_id: str, position: int, event: format.Event) -> Row:
     row = msgspec.structs.asdict(event) | {"entry_id": entry_id, "position": position}
-    row["character_id"], row["data"] = row.pop("who"), as_json(event.data)
+    row["character_id"] = row.pop("who")
     return row
-
-
-def _insert(model: type[Model], rows: list[Row]) -> None:
-    """Without the ORM, whose work on each value would be done while holding the lock."""
-    if rows:
-        insert(model, list(rows[0]), [tuple(row.values()) for row in rows])

@@ -1,10 +1,11 @@
 from campaigns.models.accounts import User
 from campaigns.models.base import random_id
-from campaigns.models.campaigns import Campaign, Character, Map, Membership, Zone
+from campaigns.models.campaigns import Campaign, Membership
 from campaigns.models.catalogue import Gear, Spell
 from campaigns.models.journal import Entry, Event, Receipt
 from campaigns.models.links import Link
 from campaigns.models.rulesets import Ruleset, RulesetVersion
+from campaigns.models.world import Character, Map, Track, Zone
 
 __all__ = [
     "Campaign",
@@ -19,6 +20,7 @@ __all__ = [
     "Ruleset",
     "RulesetVersion",
     "Spell",
+    "Track",
     "User",
     "Zone",
     "random_id",

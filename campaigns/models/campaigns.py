@@ -22,7 +22,8 @@ class Campaign(RandomIdModel):
     spells = models.ManyToManyField(Spell, related_name="campaigns")
     gear = models.ManyToManyField(Gear, related_name="campaigns")
     clock = models.BigIntegerField(default=0)
-    state = models.JSONField(default=dict, help_text="The engine's Table, but for its clock.")
+    state = models.JSONField(default=dict, help_text="Its options, running spells and time left.")
+    state_version = models.PositiveSmallIntegerField(default=1)
     places_stamp = models.CharField(
         max_length=16, blank=True, help_text="New whenever a map or a zone changes."
     )
@@ -51,42 +52,3 @@ class Membership(RandomIdModel):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("campaign", "user"), name="one_role_each"),)
-
-
-class Piece(RandomIdModel):
-    """Part of the engine's world. Undoing its creation empties `state` and keeps the row, so
-    that redo finds what is never undone, such as its player, still there."""
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE)
-    state = models.JSONField(null=True)
-
-    class Meta:
-        abstract = True
-
-
-class Character(Piece):
-    player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="characters")
-    spells = models.ManyToManyField(Spell, related_name="casters")
-    request = models.JSONField(null=True, help_text="A spell that the player asks to cast.")
-    diagnosed = models.BooleanField(default=False)
-    notes = models.TextField(blank=True)
-
-    def __str__(self) -> str:
-        return str(self.state["sheet"]["name"]) if self.state else "(undone)"
-
-    def get_absolute_url(self) -> str:
-        return reverse("sheet", args=[self.pk])
-
-    @property
-    def in_the_dark(self) -> bool:
-        """Whether its player sees only what the character feels."""
-        return self.campaign.hidden and not self.diagnosed
-
-
-class Map(Piece):
-    picture = models.CharField(max_length=40, blank=True)
-    aspect = models.FloatField(default=1, help_text="The picture's height over its width.")
-
-
-class Zone(Piece):
-    notes = models.TextField(blank=True)

@@ -3,8 +3,9 @@ from django.db.models.functions import Now
 
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
-from campaigns.models.campaigns import Campaign, Character
+from campaigns.models.campaigns import Campaign
 from campaigns.models.rulesets import RulesetVersion
+from campaigns.models.world import Character
 
 
 class Entry(RandomIdModel):
@@ -15,6 +16,7 @@ class Entry(RandomIdModel):
     version = models.ForeignKey(RulesetVersion, models.PROTECT)
     author = models.ForeignKey(User, models.SET_NULL, null=True)
     action = models.JSONField()
+    action_version = models.PositiveSmallIntegerField(default=1)
     started = models.BigIntegerField()
     ended = models.BigIntegerField(default=0)
     left = models.BigIntegerField(default=0, help_text="Rounds that it left to be continued.")

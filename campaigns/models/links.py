@@ -5,7 +5,8 @@ from django.urls import reverse
 
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
-from campaigns.models.campaigns import Campaign, Character
+from campaigns.models.campaigns import Campaign
+from campaigns.models.world import Character
 
 
 def new_token() -> str:

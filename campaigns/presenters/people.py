@@ -37,11 +37,10 @@ def people(campaign: Campaign, site: str) -> People:
     members = list(campaign.memberships.select_related("user").order_by("user__username"))
     by_user: dict[int | None, Membership] = {member.user_id: member for member in members}
     links = {one.character_id: shared(one, site) for one in open_links().filter(campaign=campaign)}
-    characters = Character.objects.filter(campaign=campaign, state__isnull=False)
+    characters = Character.objects.filter(campaign=campaign, foe=False)
     seats = [
         Seat(character, by_user.get(character.player_id), links.get(character.pk))
         for character in sorted(characters, key=lambda one: str(one).casefold())
-        if not character.state.get("foe")
     ]
     gms = [member for member in members if member.role == Membership.Role.GM]
     listed = {*gms, *(seat.holder for seat in seats)}

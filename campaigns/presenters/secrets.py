@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db.models import Max, QuerySet
@@ -41,7 +41,7 @@ class PlayersScene(queries.Scene):
 
     @cached_property
     def world(self) -> World:
-        world, entry = queries.world_of(self.campaign), self.last_entry
+        world, entry = queries.world_of(self.campaign, self.rows.values()), self.last_entry
         if not entry or not self.withheld.entry:
             return world
         start = queries.world_before(world, entry)
@@ -64,11 +64,12 @@ class PlayersScene(queries.Scene):
 
     def recent(self, row: models.Character) -> list[models.Event]:
         """The start of `history`."""
-        return history.RECENT[row.in_the_dark].models(row.pk, *self.withheld)
+        return list(self.history(row)[: history.RECENT_EVENTS])
 
-    def charted(self, row: models.Character) -> list[tuple[int, ...]]:
+    def charted(self, row: models.Character) -> list[tuple[Any, ...]]:
         """The time, Con, Creep and exhaustion at more of them."""
-        return history.CHARTED[row.in_the_dark].rows(row.pk, *self.withheld)
+        numbers = self.history(row).values_list("at", "con", "creep", "exhaustion")
+        return list(numbers[: history.EVENTS_CHARTED])
 
 
 def visible_condition(character: Character) -> str:

@@ -38,7 +38,7 @@ def configure(
 
 def assign_player(campaign_id: str, character_id: str, player: User | None) -> None:
     with changing(campaign_id) as scene:
-        Character.objects.filter(pk=character_id, campaign=campaign_id).update(player=player)
+        Character.with_undone.filter(pk=character_id, campaign=campaign_id).update(player=player)
         if player:
             role = {"role": Membership.Role.PLAYER}
             scene.campaign.memberships.get_or_create(user=player, defaults=role)

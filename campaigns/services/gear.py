@@ -30,7 +30,13 @@ def refit(row: models.Gear, author: models.User | None) -> list[str]:
 
 
 def campaigns_holding(row: models.Gear) -> QuerySet[models.Campaign]:
-    holders = models.Character.objects.filter(state__icontains=row.pk).values("campaign")
+    # SQLite cannot look inside a JSON list. The text search only spares us reading everyone.
+    likely = models.Character.objects.filter(state__icontains=row.pk)
+    holders = {
+        campaign_id
+        for campaign_id, items in likely.values_list("campaign", "state__gear")
+        if any(item["key"] == row.pk for item in items or ())
+    }
     return models.Campaign.objects.filter(pk__in=holders)
 
 

@@ -18,12 +18,12 @@ def save_map(submission: Submission, game_map: Map, **picture: object) -> None:
         changed = scene.world.maps.get(game_map.id) != game_map
     if changed:
         play.perform(submission, SaveMap(game_map))
-    models.Map.objects.filter(pk=game_map.id, campaign=submission.campaign_id).update(**picture)
+    models.Map.with_undone.filter(pk=game_map.id, campaign=submission.campaign_id).update(**picture)
 
 
 def set_picture(submission: Submission, game_map: Map, picture: pictures.Picture) -> None:
     """Fit a prepared picture to the map's width. It is discarded if that fails."""
-    old = models.Map.objects.filter(pk=game_map.id).values_list("picture", flat=True).first()
+    old = models.Map.with_undone.filter(pk=game_map.id).values_list("picture", flat=True).first()
     aspect = picture.height / picture.width
     try:
         fitted = structs.replace(game_map, height=game_map.width * aspect)

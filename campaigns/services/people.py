@@ -46,7 +46,7 @@ def join(link: Link, campaign: Campaign, visitor: User | None, name: str, browse
 def seat(membership: Membership, character: Character) -> None:
     """Give a character that nobody holds to someone who is already in the campaign."""
     with locked(membership.campaign_id):
-        if Character.objects.filter(pk=character.pk, player__isnull=False).exists():
+        if Character.with_undone.filter(pk=character.pk, player__isnull=False).exists():
             raise RuleError(f"{character} already has a player.")
         assign_player(membership.campaign_id, character.pk, membership.user)
 
@@ -62,7 +62,7 @@ def run_alone(user: User) -> list[Campaign]:
 def remove_member(membership: Membership) -> None:
     with changing(membership.campaign_id) as scene:
         campaign, user = scene.campaign, membership.user
-        held = Character.objects.filter(campaign=campaign, player=user)
+        held = Character.with_undone.filter(campaign=campaign, player=user)
         if is_gm(user, campaign):
             if campaign in run_alone(user):
                 raise RuleError(
@@ -76,7 +76,7 @@ def remove_member(membership: Membership) -> None:
 
 
 def _hand_over(campaign: Campaign, character_id: str, user: User) -> None:
-    former = Character.objects.get(pk=character_id).player
+    former = Character.with_undone.get(pk=character_id).player
     assign_player(campaign.pk, character_id, user)
-    if former and not former.characters.filter(campaign=campaign).exists():
+    if former and not Character.with_undone.filter(campaign=campaign, player=former).exists():
         campaign.memberships.filter(user=former, role=Membership.Role.PLAYER).delete()

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import msgspec
 
 from campaigns import models
-from campaigns.prepared import as_json, insert
-from campaigns.queries import Scene, action_of, rules_at, world_before
-from campaigns.services.store import Submission, changing_once, check_playable, write
+from campaigns.queries import Scene, action_of, patch_of, rules_at, world_before
+from campaigns.records import ACTION_VERSION
+from campaigns.rows import write
+from campaigns.services.store import Submission, changing_once, check_playable, record_patches
 from rules.actions import Action
 from rules.actions.places import RevealZone, ShareMap
 from rules.dice.answers import add_bonus
@@ -16,22 +17,10 @@ from rules.dice.cup import Cup, Roll, Typed
 from rules.dice.expressions import Dice
 from rules.engine import play as engine
 from rules.engine.game import Event
-from rules.engine.patch import Patch, difference, patched
+from rules.engine.patch import difference, patched
 from rules.engine.state import World
 from rules.errors import RuleError
 
-_EVENT_COLUMNS = (
-    "entry_id",
-    "position",
-    "character_id",
-    "at",
-    "kind",
-    "data",
-    "felt",
-    "con",
-    "creep",
-    "exhaustion",
-)
 MOVED_ON = "The game has moved on since this was shown, so nothing was changed."
 TOO_LATE = "That roll is no longer owed: somebody answered first, or the GM took it back."
 
@@ -63,6 +52,7 @@ def _add_entry(submission: Submission, scene: Scene, action: Action, start: Worl
         version_id=scene.version_id,
         author=submission.user,
         action=msgspec.to_builtins(action),
+        action_version=ACTION_VERSION,
         started=start.campaign.clock,
         typed=_typed_dice(campaign),
         open_rolls=campaign.dice == campaign.Dice.PLAYERS and not campaign.rolls_in_secret,
@@ -185,7 +175,7 @@ def _record(submission: Submission, entry: models.Entry, key: str, given: Answer
 
 
 def _restore(scene: Scene, entry: models.Entry, *, undone: bool) -> None:
-    patch = msgspec.convert(entry.before if undone else entry.after, Patch)
+    patch = patch_of(entry, "before" if undone else "after")
     check_playable(patched(scene.world, patch), scene.rules, scene.past_rules())
     write(scene.campaign, patch)
     entry.undone = undone
@@ -209,16 +199,24 @@ def _play(submission: Submission, scene: Scene, entry: models.Entry, start: Worl
     write(scene.campaign, difference(scene.world, outcome.world))
     entry.rolls = msgspec.to_builtins(rolls)
     entry.owed = msgspec.to_builtins(outcome.owed)
-    entry.before = msgspec.to_builtins(difference(outcome.world, start))
-    entry.after = msgspec.to_builtins(difference(start, outcome.world))
+    record_patches(entry, difference(outcome.world, start), difference(start, outcome.world))
     entry.ended, entry.left = outcome.world.campaign.clock, outcome.world.campaign.left
     entry.event_count, entry.played = len(outcome.events), scene.campaign.revision + 1
     entry.save()
     rows = [_event_row(entry, position, event) for position, event in enumerate(outcome.events)]
-    insert(models.Event, _EVENT_COLUMNS, rows)
+    models.Event.objects.bulk_create(rows)
 
 
-def _event_row(entry: models.Entry, position: int, event: Event) -> tuple[object, ...]:
-    stats = msgspec.structs.astuple(event.stats) if event.stats else (None, None, None)
-    data = as_json(event.data)
-    return entry.pk, position, event.who, event.at, event.kind, data, event.felt, *stats
+def _event_row(entry: models.Entry, position: int, event: Event) -> models.Event:
+    row = models.Event(
+        entry_id=entry.pk,
+        position=position,
+        character_id=event.who,
+        at=event.at,
+        kind=event.kind,
+        data=msgspec.to_builtins(event.data),
+        felt=event.felt,
+    )
+    if event.stats:
+        row.con, row.creep, row.exhaustion = msgspec.structs.astuple(event.stats)
+    return row

@@ -1,30 +1,21 @@
 """The one transaction in which a campaign changes."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
 
-import msgspec
 from django.db import IntegrityError, transaction
 
 from campaigns import models
-from campaigns.prepared import Prepared, columns_of, insert, update_states
 from campaigns.queries import Scene
+from campaigns.records import encode_patch
+from campaigns.tracks import Tracks
 from rules.dice.cup import Roller
 from rules.engine.patch import Patch
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
-
-Row = TypeVar("Row", models.Character, models.Map, models.Zone)
-# No join here: PostgreSQL would drop the row if the ruleset changed while we waited.
-_LOCKED = Prepared(
-    lambda key: models.Campaign.objects.select_for_update().filter(pk=key),
-    *columns_of(models.Campaign),
-)
-_RECEIPT = Prepared(lambda key: models.Receipt.objects.filter(key=key), "key")
 
 
 def fair_roll(_who: str, _purpose: str, sides: int) -> int:
@@ -42,7 +33,7 @@ class Submission:
 
     @property
     def is_repeat(self) -> bool:
-        return bool(_RECEIPT.rows(self.key))
+        return models.Receipt.objects.filter(key=self.key).exists()
 
 
 class RepeatError(Exception):
@@ -53,7 +44,8 @@ class RepeatError(Exception):
 def locked(campaign_id: str) -> Iterator[models.Campaign]:
     """Nobody else can change the campaign meanwhile, so all that is read of it agrees."""
     with transaction.atomic():
-        campaign = next(iter(_LOCKED.models(campaign_id)), None)
+        # No join here: PostgreSQL would drop the row if the ruleset changed while we waited.
+        campaign = models.Campaign.objects.select_for_update().filter(pk=campaign_id).first()
         if not campaign:
             raise RuleError("This campaign has been deleted.")
         yield campaign
@@ -79,7 +71,7 @@ def changing_once(submission: Submission) -> Iterator[Scene]:
 
 def keep_receipt(campaign: models.Campaign, key: str) -> None:
     if key:
-        insert(models.Receipt, ["key", "campaign_id"], [(key, campaign.pk)])
+        models.Receipt.objects.create(key=key, campaign_id=campaign.pk)
 
 
 def started_once(key: str, start: Callable[[], models.Campaign]) -> models.Campaign:
@@ -94,23 +86,11 @@ def started_once(key: str, start: Callable[[], models.Campaign]) -> models.Campa
         raise
 
 
-def write(campaign: models.Campaign, patch: Patch) -> None:
-    campaign.state = msgspec.to_builtins(patch.campaign)
-    campaign.clock = campaign.state.pop("clock", 0)
-    _write_pieces(models.Character, campaign, patch.characters)
-    _write_pieces(models.Map, campaign, patch.maps)
-    _write_pieces(models.Zone, campaign, patch.zones)
-    if patch.maps or patch.zones:
-        campaign.places_stamp = models.random_id()
-
-
-def _write_pieces(
-    model: type[Row], campaign: models.Campaign, pieces: Mapping[str, object]
-) -> None:
-    states = {key: msgspec.to_builtins(piece) for key, piece in pieces.items()}
-    if states and update_states(model, states) < len(states):
-        rows = [model(id=key, campaign=campaign, state=state) for key, state in states.items()]
-        model.objects.bulk_create(rows, ignore_conflicts=True)
+def record_patches(entry: models.Entry, before: Patch, after: Patch) -> None:
+    """Gives an entry its undo and redo, and stores the tracks that they name."""
+    tracks = Tracks()
+    entry.before, entry.after = encode_patch(before, tracks), encode_patch(after, tracks)
+    tracks.save(entry.campaign_id)
 
 
 def check_playable(world: World, rules: Ruleset, earlier: Iterable[Ruleset] = ()) -> None:

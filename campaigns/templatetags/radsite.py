@@ -60,4 +60,4 @@ def nav_link(context: Context, route: str, label: str) -> SafeString:
 
 @register.simple_tag
 def own_characters(user: User, campaign: Campaign) -> list[Character]:
-    return sorted(user.characters.filter(campaign=campaign, state__isnull=False), key=str)
+    return sorted(user.characters.filter(campaign=campaign), key=str)

@@ -31,7 +31,7 @@ def home(request: Request) -> HttpResponse:
     running = Campaign.objects.filter(
         memberships__user=request.user, memberships__role=Membership.Role.GM
     ).select_related("ruleset")
-    characters = request.user.characters.filter(state__isnull=False).select_related("campaign")
+    characters = request.user.characters.select_related("campaign")
     playing = request.user.memberships.filter(role=Membership.Role.PLAYER).select_related(
         "campaign"
     )

@@ -25,7 +25,7 @@ opens_link = require_http_methods(["GET", "HEAD", "POST"])
 @opens_link
 def join(request: HttpRequest, token: str) -> HttpResponse:
     link = Link.objects.filter(token=token).first()
-    if not link or not link.campaign or (link.character and not link.character.state):
+    if not link or not link.campaign or (link.character and not link.character.in_play):
         return dead_link(request)
     offer = partial(_offer_place, request, link, link.campaign)
     return _follow(request, link, links.open_links(), offer)

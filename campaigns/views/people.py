@@ -81,7 +81,7 @@ def seat(request: Request, campaign_id: str, membership_id: str) -> HttpResponse
 def remove_member(request: Request, campaign_id: str, membership_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     member = get_object_or_404(campaign.memberships, pk=membership_id)
-    held = member.user.characters.filter(campaign=campaign, state__isnull=False)
+    held = member.user.characters.filter(campaign=campaign)
     context = {"campaign": campaign, "is_gm": True, "member": member, "held": held}
     context["reissued"] = [link.character for link in open_links().filter(character__in=held)]
     if request.method == "GET":
@@ -98,5 +98,5 @@ def _named_character(request: Request, campaign: Campaign) -> Character | None:
     """The character that a form names. A co-GM's link names none."""
     if "character" not in request.POST:
         return None
-    characters = Character.objects.filter(campaign=campaign, state__isnull=False)
+    characters = Character.objects.filter(campaign=campaign)
     return get_object_or_404(characters, pk=request.POST["character"])

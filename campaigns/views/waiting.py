@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.access import Request, campaign_as_member
+from campaigns.models import Character
 from campaigns.views.submitting import NOTHING_NEW
 
 SheetPage = Callable[[Request, str], HttpResponse]
@@ -23,7 +24,8 @@ def or_waiting(page: SheetPage) -> Callable[..., HttpResponse]:
         try:
             return page(request, character_id)
         except Http404:
-            undone = request.user.characters.filter(pk=character_id, state__isnull=True).first()
+            theirs = Character.with_undone.filter(player=request.user)
+            undone = theirs.filter(pk=character_id, in_play=False).first()
             if not undone:
                 raise
             return redirect("waiting", undone.campaign_id)
@@ -36,7 +38,7 @@ def or_waiting(page: SheetPage) -> Callable[..., HttpResponse]:
 def waiting(request: Request, campaign_id: str) -> HttpResponse:
     """It is its own poll, which leaves for their sheet as soon as they have one."""
     campaign = campaign_as_member(request, campaign_id).campaign
-    own = request.user.characters.filter(campaign=campaign, state__isnull=False).first()
+    own = request.user.characters.filter(campaign=campaign).first()
     if own:
         url = own.get_absolute_url()
         return HttpResponseClientRedirect(url) if request.htmx else redirect(url)

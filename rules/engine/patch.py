@@ -1,23 +1,22 @@
 """The difference between two worlds: what undo and redo store."""
 
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct, field
 
 from rules.engine.state import CampaignState, Character, World
 from rules.space.places import Map, Zone
 
-Piece = TypeVar("Piece")
+Value = TypeVar("Value")
 
 
 class Patch(Struct, forbid_unknown_fields=True):
-    """The pieces to put in place. None removes a piece."""
+    """The characters, maps and zones to put in place. None removes one."""
 
     campaign: CampaignState = field(name="table")
     characters: dict[str, Character | None] = {}
     maps: dict[str, Map | None] = {}
     zones: dict[str, Zone | None] = {}
-    version: Literal[2] = 2
 
 
 def difference(old: World, new: World) -> Patch:
@@ -38,11 +37,11 @@ def patched(world: World, patch: Patch) -> World:
     )
 
 
-def _changed(old: dict[str, Piece], new: dict[str, Piece]) -> dict[str, Piece | None]:
+def _changed(old: dict[str, Value], new: dict[str, Value]) -> dict[str, Value | None]:
     if old == new:
         return {}
     return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
 
 
-def _merged(pieces: dict[str, Piece], changes: dict[str, Piece | None]) -> dict[str, Piece]:
-    return {key: piece for key, piece in (pieces | changes).items() if piece is not None}
+def _merged(old: dict[str, Value], changes: dict[str, Value | None]) -> dict[str, Value]:
+    return {key: value for key, value in (old | changes).items() if value is not None}

@@ -28,7 +28,7 @@ def refused(meridian, gm, media):
 
 
 TAMPERINGS = [
-    ("manifest", rb'"version":2', b'"version":3', "version 3.*Update Radsite"),
+    ("manifest", rb'"version":3', b'"version":4', "version 4.*Update Radsite"),
     ("manifest", rb"radsite-campaign", b"other", "not a Radsite campaign"),
     ("campaign", rb'"dice":"gm"', b'"dice":"cat"', "campaign.json.*dice"),
     ("campaign", rb"Meridian Station", rb"\\u0000", "null character"),
@@ -64,7 +64,7 @@ def test_a_damaged_picture_is_left_out_and_named(meridian, outsider, sign_in, da
     content = packed(members | ({name: stand_ins[damage]} if damage in stand_ins else {}))
     page = import_on_the_page(sign_in(outsider), content.replace(picture[-9:], bytes(9)))
     copy = outsider.memberships.get().campaign
-    assert f"The picture of {copy.map_set.get().state['name']} is damaged" in text_of(page)
+    assert f"The picture of {copy.map_set.get().name} is damaged" in text_of(page)
     assert (copy.map_set.get().picture, copy.cursor) == ("", meridian.cursor)
 
 

@@ -59,8 +59,7 @@ def test_an_import_reads_the_same_and_plays_on(ruleset, gm, outsider, sign_in, m
     assert scene_of(copy).world.party[0].gear[0].key == copy.gear.get(name="Lead cloak").pk
     assert pictures.path_of(copy.map_set.get().picture).exists()
     kept = [
-        sorted((row.notes, row.state.get("revealed", "")) for row in one.zone_set.all())
-        for one in (copy, original)
+        sorted((row.notes, row.revealed) for row in one.zone_set.all()) for one in (copy, original)
     ]
     assert kept[0] == kept[1]
     play_on(copy)

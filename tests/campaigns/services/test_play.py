@@ -56,4 +56,4 @@ def test_undoing_a_characters_arrival_keeps_their_player_for_redo(ground_zero, p
     entry = ground_zero.scene.last_entry.pk
     play.undo(ground_zero.submission(), entry)
     play.redo(ground_zero.submission(), entry)
-    assert player.characters.filter(pk=ground_zero.ids["Tam"], state__isnull=False).exists()
+    assert player.characters.filter(pk=ground_zero.ids["Tam"]).exists()

@@ -109,7 +109,7 @@ def test_an_expired_link_is_dead(ground_zero, link_for, client):
 
 def test_a_link_to_an_undone_character_is_dead(ground_zero, link_for, client):
     link = link_for(ground_zero, "Mira")
-    Character.objects.filter(pk=ground_zero.ids["Mira"]).update(state=None)
+    Character.objects.filter(pk=ground_zero.ids["Mira"]).update(in_play=False)
     assert client.post(link).status_code == 404
 
 

@@ -107,7 +107,7 @@ def test_a_picture_is_served_only_to_those_who_may_see_the_map(ground_zero, play
     create(ground_zero, picture=upload())
     row = Map.objects.get()
     url = reverse("picture", args=[row.pk, row.picture.split(".")[0]])
-    assert (row.state["width"], row.state["height"]) == (200, 100)
+    assert (row.width, row.height) == (200, 100)
     assert sign_in(player).get(url).status_code == 404
     ground_zero.do(ShareMap(row.pk, "Ruins", True))
     assert sign_in(player).get(url).getvalue()[8:12] == b"WEBP"

@@ -1,0 +1,146 @@
+"""What is in a campaign's game. Change these rows only by playing an action, or the journal
+would no longer lead to them. `campaigns.rows` maps them to the engine's values and back."""
+
+from typing import ClassVar, Self, TypeVar
+
+from django.db import models
+from django.urls import reverse
+
+from campaigns.models.accounts import User
+from campaigns.models.base import RandomIdModel
+from campaigns.models.campaigns import Campaign
+from campaigns.models.catalogue import Spell
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class InPlayManager(models.Manager[Row]):
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(in_play=True)
+
+
+class Undoable(RandomIdModel):
+    """Deleting one in the game, or undoing its creation, keeps the row. What the journal does not
+    hold, such as a player or a picture, is then still there when it comes back."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE)
+    name = models.CharField()
+    in_play = models.BooleanField(default=True, help_text="Off once it is deleted or undone.")
+
+    objects: ClassVar[InPlayManager[Self]] = InPlayManager()
+    with_undone: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name or "(undone)"
+
+
+class Character(Undoable):
+    class Presence(models.TextChoices):
+        PRESENT = "present"
+        ABSENT = "absent"
+        ARCHIVED = "archived"
+
+    con = models.IntegerField(default=10, help_text="The full score, before any damage.")
+    save_bonus = models.BigIntegerField(default=0)
+    level = models.IntegerField(null=True)
+    speed = models.IntegerField(null=True, help_text="Feet a round.")
+    immune = models.BooleanField(default=False)
+    order = models.BigIntegerField(default=0, help_text="Their place in the party’s list.")
+    presence = models.CharField(max_length=8, choices=Presence, default=Presence.PRESENT)
+    foe = models.BooleanField(default=False)
+    dead = models.BooleanField(default=False)
+    state = models.JSONField(default=dict, help_text="All else that the engine keeps about them.")
+    state_version = models.PositiveSmallIntegerField(default=1)
+
+    # These are outside the game, so undo leaves them alone.
+    player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="characters")
+    spells = models.ManyToManyField(Spell, related_name="casters")
+    request = models.JSONField(null=True, help_text="A spell that the player asks to cast.")
+    diagnosed = models.BooleanField(default=False)
+    notes = models.TextField(blank=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("sheet", args=[self.pk])
+
+    @property
+    def in_the_dark(self) -> bool:
+        """Whether its player sees only what the character feels."""
+        return self.campaign.hidden and not self.diagnosed
+
+
+class Map(Undoable):
+    class Unit(models.TextChoices):
+        FEET = "ft"
+        METRES = "m"
+        MILES = "mi"
+        KILOMETRES = "km"
+
+    width = models.FloatField(default=0, help_text="In feet.")
+    height = models.FloatField(default=0, help_text="In feet.")
+    grid = models.FloatField(default=0, help_text="The side of a square, in feet.")
+    unit = models.CharField(
+        max_length=2, choices=Unit, default=Unit.FEET, help_text="How distances are read out."
+    )
+    shared = models.BooleanField(default=False, help_text="Whether players can open it.")
+
+    # These are outside the game, so undo leaves them alone.
+    picture = models.CharField(max_length=40, blank=True)
+    aspect = models.FloatField(default=1, help_text="The picture's height over its width.")
+
+
+class Zone(Undoable):
+    """A polygon or circle on a map, a circle round its carrier, or a place with no shape."""
+
+    class Kind(models.TextChoices):
+        AREA = "area"
+        SOURCE = "source"
+        SHELTER = "shelter"
+        WALL = "wall"
+        SLOW = "slow", "Slow ground"
+
+    class Revealed(models.TextChoices):
+        NOTHING = ""
+        OUTLINE = "outline"
+        LEVEL = "level", "Outline and level"
+
+    map = models.ForeignKey(Map, models.CASCADE, null=True, related_name="zones")
+    carrier = models.ForeignKey(Character, models.CASCADE, null=True, related_name="sources")
+    kind = models.CharField(max_length=8, choices=Kind, default=Kind.AREA)
+    # Null, as the engine has it, so that a row and the journal's copy of it stay equal.
+    level = models.CharField(null=True, help_text="The key of a level in the ruleset.")  # noqa: DJ001
+    corners = models.JSONField(default=list, help_text="In feet from the map’s top left.")
+    centre_x = models.FloatField(null=True)
+    centre_y = models.FloatField(null=True)
+    radius = models.FloatField(default=0, help_text="In feet.")
+    creature_save = models.BigIntegerField(null=True, help_text="If the source is a creature.")
+    barrier = models.BooleanField(default=False, help_text="Whether it blocks detecting spells.")
+    on = models.BooleanField(default=True)
+    starts = models.BigIntegerField(null=True, help_text="On the game clock, in rounds.")
+    ends = models.BigIntegerField(null=True, help_text="On the game clock, in rounds.")
+    revealed = models.CharField(
+        max_length=8, choices=Revealed, blank=True, help_text="What the players’ map shows of it."
+    )
+    stamp = models.CharField(
+        max_length=16, blank=True, help_text="The campaign’s places stamp when it last changed."
+    )
+
+    # This is outside the game, so undo leaves it alone.
+    notes = models.TextField(blank=True)
+
+
+class Track(models.Model):
+    """Where a group is at each time of a walk. It never changes, so the walkers' rows and the
+    journal all name this one copy."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, db_index=False, related_name="tracks")
+    key = models.CharField(max_length=32, help_text="A digest of its points.")
+    points = models.BinaryField(help_text="Time, x and y of each, as little-endian doubles.")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("campaign", "key"), name="one_track_each"),)
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,68 @@
+"""A campaign's maps and zones, which each process keeps between requests.
+
+They change seldom, and a large board takes far longer to read than a page takes to draw.
+"""
+
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from threading import Lock
+
+from campaigns import models
+from campaigns.rows import map_of, zone_of
+from rules.space.places import Map, Zone
+
+MOST_BYTES = 64 * 2**20
+"""For all campaigns together. The largest board that play allows takes 35 MB."""
+_BYTES_A_CORNER, _BYTES_A_ROW = 140, 2000
+
+
+@dataclass(frozen=True)
+class Places:
+    stamp: str = ""
+    """The campaign's `places_stamp`, which is never used twice."""
+    maps: dict[str, Map] = field(default_factory=dict)
+    zones: dict[str, Zone] = field(default_factory=dict)
+    zone_stamps: dict[str, str] = field(default_factory=dict)
+    size: int = 0
+    """An estimate, in bytes."""
+
+
+_kept: OrderedDict[str, Places] = OrderedDict()
+"""One for each campaign, the least recently used first."""
+_lock = Lock()
+
+
+def places_of(campaign: models.Campaign) -> Places:
+    if not campaign.places_stamp:
+        return Places()
+    with _lock:
+        kept = _kept.get(campaign.pk, Places())
+        if kept.stamp == campaign.places_stamp:
+            _kept.move_to_end(campaign.pk)
+            return kept
+    places = _read(campaign, kept)
+    _keep(campaign.pk, places)
+    return places
+
+
+def _read(campaign: models.Campaign, earlier: Places) -> Places:
+    """Only the zones that have changed since `earlier` are read whole."""
+    maps = {row.pk: map_of(row) for row in campaign.map_set.all()}
+    stamps = dict(campaign.zone_set.values_list("id", "stamp"))
+    changed = [key for key, stamp in stamps.items() if earlier.zone_stamps.get(key) != stamp]
+    known = dict(earlier.zones)
+    for row in models.Zone.with_undone.filter(pk__in=changed).iterator(chunk_size=50):
+        known[row.pk], stamps[row.pk] = zone_of(row), row.stamp
+    zones = {key: known[key] for key in stamps}
+    corners = sum(len(zone.corners) for zone in zones.values())
+    size = corners * _BYTES_A_CORNER + (1 + len(maps) + len(zones)) * _BYTES_A_ROW
+    return Places(campaign.places_stamp, maps, zones, stamps, size)
+
+
+def _keep(campaign_id: str, places: Places) -> None:
+    with _lock:
+        _kept[campaign_id] = places
+        _kept.move_to_end(campaign_id)
+        size = sum(one.size for one in _kept.values())
+        while size > MOST_BYTES:
+            size -= _kept.popitem(last=False)[1].size
