@@ -1,9 +1,9 @@
 """A map as the values that the browser draws."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
+import msgspec
 from django.urls import reverse
 
 from campaigns import models
@@ -57,12 +57,9 @@ def for_player(scene: Scene, game_map: Map, character_id: str) -> str:
     for zone in known_zones(scene):
         looks = _named(scene.rules, zone) if zone.revealed == "level" else {"style": "unknown"}
         shapes.append(_outline(scene, zone, game_map) | looks)
-    return _picture_of(
-        scene,
-        game_map,
-        sorted(shapes, key=repr) + _fields(scene, game_map, scene.world.party, known_only=True),
-        character_id,
-    )
+    shapes.sort(key=msgspec.json.encode)
+    shapes += _fields(scene, game_map, scene.world.party, known_only=True)
+    return _picture_of(scene, game_map, shapes, character_id)
 
 
 def shared_maps(scene: Scene) -> list[Map]:
@@ -81,9 +78,9 @@ def zone_tag(rules: Ruleset, zone: Zone) -> Tag:
 def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
     game_map = scene.world.maps.get(zone.map or "") if zone.drawn else None
     facts = [
-        f"carried by {scene.name(zone.carrier)}" * bool(zone.carrier),
+        f"carried by {scene.name(zone.carrier)}" if zone.carrier else "",
         f"on {game_map.name}" if game_map and game_map != scene.map else "",
-        "off" * (not zone.on),
+        "" if zone.on else "off",
         f"from {format_clock(zone.starts)}" if zone.starts is not None else "",
         f"until {format_clock(zone.ends)}" if zone.ends is not None else "",
         "suppressed" if scene.around.is_suppressed(zone) else "",
@@ -149,4 +146,4 @@ def _picture_of(scene: Scene, game_map: Map, shapes: list[Shape], own: str | Non
         "picture": picture_url(row),
     }
     drawn = [shape for shape in shapes if shape.keys() & {"centre", "corners", "line"}]
-    return json.dumps({"frame": frame, "shapes": drawn, "tokens": tokens}, separators=(",", ":"))
+    return msgspec.json.encode({"frame": frame, "shapes": drawn, "tokens": tokens}).decode()

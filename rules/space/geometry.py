@@ -1,7 +1,7 @@
 """When something that moves is inside a shape. Nothing here steps through rounds."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -15,6 +15,7 @@ Span = tuple[float, float]
 Leg = tuple[float, Point, float, Point]
 HAIR = 1e-7
 """Rounding error must not move an edge across the start of a round."""
+ALWAYS: Span = (-math.inf, math.inf)
 
 
 class Motion:
@@ -36,10 +37,22 @@ class Motion:
         share = (time - self.times[index - 1]) / (self.times[index] - self.times[index - 1])
         return x + (to_x - x) * share, y + (to_y - y) * share
 
-    @property
-    def legs(self) -> list[Leg]:
-        stops = pairwise(zip(self.times, self.points, strict=True))
-        return [(start, a, end, b) for (start, a), (end, b) in stops]
+    def legs(self, during: Span = ALWAYS) -> list[Leg]:
+        """Each leg that has a part in that time, whole."""
+        stops = _stops_around(self.times, during)
+        pairs = pairwise(zip(self.times[stops], self.points[stops], strict=True))
+        return [(start, a, end, b) for (start, a), (end, b) in pairs]
+
+    def box(self, during: Span) -> tuple[float, float, float, float]:
+        """The left, top, right and bottom of the ground that it covers in that time."""
+        between = slice(bisect_left(self.times, during[0]), bisect_right(self.times, during[1]))
+        xs, ys = zip(*map(self.at, during), *self.points[between], strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+
+def _stops_around(times: list[float], during: Span) -> slice:
+    """From the last time before the span to the first one after it."""
+    return slice(max(0, bisect_left(times, during[0]) - 1), bisect_right(times, during[1]) + 1)
 
 
 def holds(zone: Zone, point: Point) -> bool:
@@ -58,40 +71,76 @@ def is_sheltered_from(shelter: Zone, zone: Zone) -> bool:
     return not shelter.outline.covers(zone.outline)
 
 
-def spans_in(motion: Motion, zones: Sequence[Zone]) -> dict[str, list[Span]]:
-    """For each drawn zone that the motion touches, when."""
+def spans_in(motion: Motion, zones: Sequence[Zone], during: Span = ALWAYS) -> dict[str, list[Span]]:
+    """For each drawn zone that the motion touches, when. Outside `during` it may be incomplete."""
+    near = _near_box(zones, *motion.box(during))
     found: dict[str, list[Span]] = defaultdict(list)
-    if len(motion.times) > 1 and zones:
-        for zone, span in _crossings(motion.legs, zones):
+    if near and (legs := motion.legs(during)):
+        for zone, span in _crossings(legs, near):
             found[zone.id].append(span)
-    for zone in zones:
-        if holds(zone, motion.points[-1]):
-            found[zone.id].append((motion.times[-1], math.inf))
+    if motion.times[-1] <= during[1]:
+        for zone in near:
+            if holds(zone, motion.points[-1]):
+                found[zone.id].append((motion.times[-1], math.inf))
     return {key: merged(spans) for key, spans in found.items()}
+
+
+def _near_box(
+    zones: Iterable[Zone], left: float, top: float, right: float, bottom: float
+) -> list[Zone]:
+    margin = 10 * HAIR
+    left, top, right, bottom = left - margin, top - margin, right + margin, bottom + margin
+    return [
+        zone
+        for zone in zones
+        if (box := zone.box)[0] <= right and left <= box[2] and box[1] <= bottom and top <= box[3]
+    ]
 
 
 def _crossings(legs: list[Leg], zones: Sequence[Zone]) -> Iterator[tuple[Zone, Span]]:
     # Leg by leg, since shapely merges a line that doubles back.
-    lines = shapely.linestrings([(a, b) for _, a, _, b in legs])
-    near = shapely.STRtree(lines).query([zone.outline for zone in zones])
-    cuts = []
-    for zone_index, leg_index in near.T.tolist():
+    tree = shapely.STRtree(shapely.linestrings([(a, b) for _, a, _, b in legs]))
+    if circles := [zone for zone in zones if zone.centre]:
+        yield from _circle_crossings(legs, tree, circles)
+    if polygons := [zone for zone in zones if not zone.centre]:
+        yield from _polygon_crossings(legs, tree, polygons)
+
+
+def _circle_crossings(
+    legs: list[Leg], tree: shapely.STRtree, zones: list[Zone]
+) -> Iterator[tuple[Zone, Span]]:
+    for zone_index, leg_index in tree.query([zone.outline for zone in zones]).T.tolist():
         zone, (start, a, end, b) = zones[zone_index], legs[leg_index]
+        assert zone.centre
+        leg = start, _minus(a, zone.centre), end, _minus(b, zone.centre)
+        yield from ((zone, span) for span in _near_origin(leg, zone.radius))
+
+
+def _polygon_crossings(
+    legs: list[Leg], tree: shapely.STRtree, zones: list[Zone]
+) -> Iterator[tuple[Zone, Span]]:
+    # Asking whether a leg meets an outline costs a tenth as much as cutting it.
+    meetings = tree.query([zone.outline for zone in zones], predicate="intersects")
+    cuts = []
+    for zone_index, leg_index in meetings.T.tolist():
+        start, a, end, b = legs[leg_index]
         if a == b:
-            yield from [(zone, (start, end))] * holds(zone, a)
-        elif zone.centre:
-            leg = start, _minus(a, zone.centre), end, _minus(b, zone.centre)
-            yield from ((zone, span) for span in _near_origin(leg, zone.radius))
+            yield zones[zone_index], (start, end)
         else:
-            cuts.append((zone, leg_index))
-    if cuts:
-        pieces = shapely.intersection([z.outline for z, _ in cuts], [lines[i] for _, i in cuts])
-        parts, owners = shapely.get_parts(pieces, return_index=True)
-        points, part_of = shapely.get_coordinates(parts, return_index=True)
-        times = defaultdict(list)
-        for point, part in zip(points.tolist(), part_of.tolist(), strict=True):
-            times[part].append(_time_at(legs[cuts[owners[part]][1]], point))
-        yield from ((cuts[owners[part]][0], (min(ts), max(ts))) for part, ts in times.items())
+            cuts.append((zones[zone_index], leg_index))
+    if not cuts:
+        return
+    lines = tree.geometries[[leg_index for _, leg_index in cuts]]
+    inside = shapely.intersection([zone.outline for zone, _ in cuts], lines)
+    parts, cut_of = shapely.get_parts(inside, return_index=True)
+    points, part_of = shapely.get_coordinates(parts, return_index=True)
+    ends = defaultdict(list)
+    for point, part in zip(points.tolist(), part_of.tolist(), strict=True):
+        ends[part].append(point)
+    for part, found in ends.items():
+        zone, leg_index = cuts[cut_of[part]]
+        times = [_time_at(legs[leg_index], point) for point in found]
+        yield zone, (min(times), max(times))
 
 
 def _time_at(leg: Leg, point: Point) -> float:
@@ -99,12 +148,15 @@ def _time_at(leg: Leg, point: Point) -> float:
     return start + (end - start) * math.dist(a, point) / math.dist(a, b)
 
 
-def spans_near(one: Motion, other: Motion, radius: float) -> list[Span]:
-    """When two that may both be moving are within `radius` of each other."""
-    times = sorted({*one.times, *other.times})
+def spans_near(one: Motion, other: Motion, radius: float, during: Span = ALWAYS) -> list[Span]:
+    """When two that may both be moving are within `radius` of each other.
+    Outside `during` it may be incomplete."""
+    times = sorted({time for m in (one, other) for time in m.times[_stops_around(m.times, during)]})
+    times = times[_stops_around(times, during)]
     apart = Motion(tuple((time, *_minus(one.at(time), other.at(time))) for time in times))
-    last = apart.points[-1]
-    legs = [*apart.legs, (times[-1], last, math.inf, last)]
+    legs = apart.legs()
+    if times[-1] <= during[1]:
+        legs.append((times[-1], apart.points[-1], math.inf, apart.points[-1]))
     return merged(span for leg in legs for span in _near_origin(leg, radius))
 
 
@@ -112,7 +164,7 @@ def _near_origin(leg: Leg, radius: float) -> list[Span]:
     start, (x, y), end, (to_x, to_y) = leg
     length = math.hypot(to_x - x, to_y - y)
     if length < HAIR:
-        return [(start, end)] * (math.hypot(x, y) <= radius + HAIR)
+        return [(start, end)] if math.hypot(x, y) <= radius + HAIR else []
     east, south = (to_x - x) / length, (to_y - y) / length
     closest, gap = -(x * east + y * south), abs(x * south - y * east)
     if gap > radius + HAIR:
@@ -120,7 +172,7 @@ def _near_origin(leg: Leg, radius: float) -> list[Span]:
     half = math.sqrt(max(0.0, radius**2 - gap**2))
     enters, leaves = max(0.0, closest - half), min(length, closest + half)
     pace = (end - start) / length
-    return [(start + enters * pace, start + leaves * pace)] * (enters <= leaves + HAIR)
+    return [(start + enters * pace, start + leaves * pace)] if enters <= leaves + HAIR else []
 
 
 def _minus(a: Point, b: Point) -> Point:
@@ -140,12 +192,12 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 def without(spans: list[Span], holes: list[Span]) -> list[Span]:
     """A hole takes its own ends with it."""
     for opens, closes in holes:
-        pieces = (
-            piece
+        parts = (
+            part
             for start, end in spans
-            for piece in ((start, min(end, opens - 3 * HAIR)), (max(start, closes + 3 * HAIR), end))
+            for part in ((start, min(end, opens - 3 * HAIR)), (max(start, closes + 3 * HAIR), end))
         )
-        spans = [(start, end) for start, end in pieces if start <= end and start != math.inf]
+        spans = [(start, end) for start, end in parts if start <= end and start != math.inf]
     return spans
 
 

@@ -1,10 +1,11 @@
 """Who and what is inside a running shield, judged at the start of each round."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from rules.engine.state import Character, Running, World
-from rules.space.geometry import Motion, rounds_starting_in, spans_near
+from rules.space.geometry import Motion, Span, rounds_starting_in, spans_near
 from rules.space.places import Zone
 from rules.space.timetable import Motions, Timetable
 
@@ -68,6 +69,13 @@ class Shields:
         centre = self._motions.of(caster) if caster else self._motions.standing(place.map, place.at)
         key = shield.id, centre, motion
         if centre and key not in self._timetables:
-            spans = spans_near(centre, motion, shield.radius)
-            self._timetables[key] = Timetable([(True, map(rounds_starting_in, spans))])
+            rounds = self._world.campaign.clock - self._motions.origin, math.inf
+            find = partial(_rounds_within, centre, motion, shield.radius)
+            self._timetables[key] = Timetable(rounds, (centre, motion), find)
         return self._timetables.get(key)
+
+
+def _rounds_within(
+    centre: Motion, motion: Motion, radius: float, during: Span
+) -> Iterator[tuple[bool, Iterable[Span]]]:
+    yield True, map(rounds_starting_in, spans_near(centre, motion, radius, during))

@@ -2,21 +2,13 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable
 
 from rules.engine.state import Character, World
 from rules.gear import Gear
 from rules.ruleset import Ruleset
-from rules.space.geometry import (
-    Motion,
-    Span,
-    is_sheltered_from,
-    rounds_touching,
-    spans_in,
-    spans_near,
-    without,
-)
+from rules.space.geometry import Motion
 from rules.space.places import Zone
+from rules.space.reach import Reach
 from rules.space.shields import Shields
 from rules.space.timetable import Motions, Timetable
 
@@ -101,26 +93,22 @@ class Surroundings:
         if not motion:
             return None
         carriers = tuple(self._motions.of(carrier) for _, carrier in self._carried)
-        key = motion, carriers, bisect_right(self._switches, self.world.campaign.clock)
+        clock = self.world.campaign.clock
+        switch = bisect_right(self._switches, clock)
+        key = motion, carriers, switch
         if key not in self._timetables:
             reach = self._reach(motion, character.map)
-            self._timetables[key] = Timetable((z, map(rounds_touching, s)) for z, s in reach)
+            end = min(self._switches[switch : switch + 1], default=math.inf)
+            rounds = clock - self._origin, end - self._origin
+            self._timetables[key] = Timetable(rounds, reach.motions, reach.rounds)
         return self._timetables[key]
 
-    def _reach(self, motion: Motion, map_id: str | None) -> Iterable[tuple[Zone, list[Span]]]:
+    def _reach(self, motion: Motion, map_id: str | None) -> Reach:
         clock = self.world.campaign.clock
         drawn = [z for z in self._zones if z.map == map_id and z.drawn and z.live(clock)]
-        inside = spans_in(motion, [zone for zone in drawn if zone.level or zone.kind == "shelter"])
-        shelters = [zone for zone in drawn if zone.kind == "shelter" and zone.id in inside]
-        for zone in drawn:
-            if zone.level and zone.id in inside:
-                holes = [
-                    span for s in shelters if is_sheltered_from(s, zone) for span in inside[s.id]
-                ]
-                yield zone, without(inside[zone.id], holes)
-        for zone, carrier in self._carried:
-            source = self._motions.of(carrier)
-            if source and carrier.map == map_id and zone.live(clock):
-                shared = spans_in(source, shelters)
-                holes = [h for s in shelters for h in without(inside[s.id], shared.get(s.id, []))]
-                yield zone, without(spans_near(motion, source, zone.radius), holes)
+        carried = [
+            (zone, source)
+            for zone, carrier in self._carried
+            if (source := self._motions.of(carrier)) and carrier.map == map_id and zone.live(clock)
+        ]
+        return Reach(motion, [z for z in drawn if z.level or z.kind == "shelter"], carried)

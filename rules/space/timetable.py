@@ -3,42 +3,83 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, repeat
 from typing import Generic, TypeVar
 
 from rules.engine.state import Character
-from rules.space.geometry import (
-    Motion,
-    Span,
-    merged,
-)
+from rules.space.geometry import Motion, Span, merged
 from rules.space.places import Place, Point, Walk
 
 Thing = TypeVar("Thing")
 
 
 class Timetable(Generic[Thing]):
-    """Which things apply in each round, kept as the rounds at which that changes."""
+    """Which things apply in each of some `rounds`, kept as the rounds at which that changes.
 
-    def __init__(self, stretches: Iterable[tuple[Thing, Iterable[Span]]]) -> None:
-        changes: dict[float, list[tuple[Thing, bool]]] = defaultdict(list)
-        for thing, rounds in stretches:
-            for first, after in merged(span for span in rounds if span[0] < span[1]):
-                changes[first].append((thing, True))
-                changes[after].append((thing, False))
-        self._rounds = sorted(changes)
+    It is worked out a few legs at a time, and only as far ahead as it is asked about. Given a
+    span of time, `find` names each thing with the rounds in which it applies."""
+
+    def __init__(
+        self,
+        rounds: Span,
+        motions: Sequence[Motion],
+        find: Callable[[Span], Iterable[tuple[Thing, Iterable[Span]]]],
+    ) -> None:
+        self._known_until, self._end = rounds
+        self._stages, self._find = _stages(rounds, motions), find
+        self._rounds: list[float] = []
         self._things: list[list[Thing]] = [[]]
-        for moment in self._rounds:
-            gone = {id(thing) for thing, begins in changes[moment] if not begins}
-            kept = [thing for thing in self._things[-1] if id(thing) not in gone]
-            self._things.append(kept + [thing for thing, begins in changes[moment] if begins])
 
     def at(self, moment: int) -> list[Thing]:
+        while self._known_until <= moment:
+            self._extend()
         return self._things[bisect_right(self._rounds, moment)]
 
     def next_change(self, moment: int) -> float:
-        index = bisect_right(self._rounds, moment)
-        return self._rounds[index] if index < len(self._rounds) else math.inf
+        while (index := bisect_right(self._rounds, moment)) == len(self._rounds):
+            if self._known_until == self._end:
+                return math.inf
+            self._extend()
+        return self._rounds[index]
+
+    def _extend(self) -> None:
+        start, end = self._known_until, next(self._stages)
+        # A round of margin, since what happens just outside a round can count for it.
+        found = list(self._find((start - 1, end + 1)))
+        toggles: dict[float, set[int]] = defaultdict(set, {start: set()})
+        for index, (_, rounds) in enumerate(found):
+            clipped = ((max(first, start), min(after, end)) for first, after in rounds)
+            for first, after in merged(span for span in clipped if span[0] < span[1]):
+                toggles[first].add(index)
+                toggles[after].add(index)
+        applying: set[int] = set()
+        for moment in sorted(toggles.keys() - {end}):
+            applying ^= toggles[moment]
+            things = [found[index][0] for index in sorted(applying)]
+            if things != self._things[-1]:
+                self._rounds.append(moment)
+                self._things.append(things)
+        self._known_until = end
+
+
+def _stages(rounds: Span, motions: Sequence[Motion]) -> Iterator[float]:
+    """Where each stage of the work ends. The first is one round, which is all that a page needs."""
+    reached, end = rounds
+    for legs in chain((0, 4, 16), repeat(32)):
+        stops = (
+            motion.times[min(bisect_right(motion.times, reached) + legs, len(motion.times) - 1)]
+            for motion in motions
+            if motion.times[-1] > reached
+        )
+        stop = min(stops, default=None)
+        if stop is None:
+            break
+        reached = math.ceil(stop) if legs else reached + 1
+        if reached >= end:
+            break
+        yield reached
+    yield end
 
 
 class Motions:

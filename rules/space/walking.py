@@ -134,9 +134,11 @@ def _stretches(line: Motion, slow: list[Zone]) -> Iterator[tuple[float, float, l
     crossed = spans_in(line, slow)
     spans = [(zone, *span) for zone in slow for span in crossed.get(zone.id, ())]
     edges = (edge for _, *ends in spans for edge in ends if 0 < edge < line.times[-1])
+    ahead = sorted(spans, key=lambda span: span[1], reverse=True)
+    under: list[tuple[Zone, float, float]] = []
     for far, end in pairwise(sorted({*line.times, *edges})):
-        yield (
-            far,
-            end,
-            [zone for zone, enters, leaves in spans if enters <= (far + end) / 2 <= leaves],
-        )
+        middle = (far + end) / 2
+        while ahead and ahead[-1][1] <= middle:
+            under.append(ahead.pop())
+        under = [(zone, enters, leaves) for zone, enters, leaves in under if middle <= leaves]
+        yield far, end, [zone for zone, _, _ in under]
