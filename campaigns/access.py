@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
@@ -13,6 +13,10 @@ from campaigns.queries import Scene
 
 Found = TypeVar("Found")
 _GM = Membership.Role.GM
+_WATCHERS = Character.objects.values_list(
+    "campaign__revision", "player", "campaign__memberships__user", "campaign__memberships__role"
+)
+"""A row for each member of a character's campaign."""
 
 
 class Request(HttpRequest):
@@ -48,24 +52,25 @@ def campaign_as_member(request: Request, campaign_id: str) -> Membership:
 
 def character_as_player(request: Request, character_id: str) -> Character:
     """A character, for its player or a GM who is looking over their shoulder."""
-    return _one(_seen_by(request, character_id).select_related("campaign__ruleset"))
+    user_id = request.user.pk
+    as_gm = Q(campaign__memberships__user=user_id, campaign__memberships__role=_GM)
+    seen = Character.objects.filter(Q(player=user_id) | as_gm, pk=character_id)
+    # The join gives a player their character once for each member of the campaign.
+    return _one(seen.select_related("campaign__ruleset")[:1])
 
 
 def revision_as_player(request: Request, character_id: str) -> int:
-    return _one(_seen_by(request, character_id).values_list("campaign__revision", flat=True))
+    # As `character_as_player` decides it, with the least for the ORM to build on every poll.
+    for revision, player, member, role in _WATCHERS.filter(pk=character_id):
+        if request.user.pk == player or (request.user.pk == member and role == _GM):
+            return revision
+    raise Http404
 
 
 def map_as_viewer(request: Request, map_id: str) -> Map:
     member = Membership.objects.filter(campaign=OuterRef("campaign"), user=request.user)
     allowed = Q(Exists(member.filter(role=_GM))) | Q(Exists(member), shared=True)
     return get_object_or_404(Map, allowed, pk=map_id)
-
-
-def _seen_by(request: Request, character_id: str) -> QuerySet[Character]:
-    # The join gives a player their character once for each member of the campaign.
-    user_id = request.user.pk
-    as_gm = Q(campaign__memberships__user=user_id, campaign__memberships__role=_GM)
-    return Character.objects.filter(Q(player=user_id) | as_gm, pk=character_id)[:1]
 
 
 def _one(rows: Iterable[Found]) -> Found:
