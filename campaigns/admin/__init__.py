@@ -1,12 +1,14 @@
-"""Django's admin, for accounts, rulesets and the catalogue. Campaigns have their own pages."""
+"""Django's admin, for accounts, rulesets and the catalogue, and for looking into campaigns."""
 
 from django.contrib import admin
 from django.contrib.auth.models import Group
 
+from campaigns.admin.campaigns import CampaignAdmin
 from campaigns.admin.catalogue import GearAdmin, SpellAdmin
 from campaigns.admin.rulesets import RulesetAdmin
 from campaigns.admin.users import UserAdmin
-from campaigns.models import Gear, Ruleset, Spell, User
+from campaigns.admin.world import CharacterAdmin, MapAdmin, ZoneAdmin
+from campaigns.models import Campaign, Character, Gear, Map, Ruleset, Spell, User, Zone
 
 admin.site.site_header = admin.site.site_title = "Radsite"
 admin.site.index_title = "Admin"
@@ -19,3 +21,7 @@ admin.site.register(Ruleset, RulesetAdmin)
 admin.site.register(Spell, SpellAdmin)
 admin.site.register(Gear, GearAdmin)
 admin.site.register(User, UserAdmin)
+admin.site.register(Campaign, CampaignAdmin)
+admin.site.register(Character, CharacterAdmin)
+admin.site.register(Map, MapAdmin)
+admin.site.register(Zone, ZoneAdmin)

@@ -93,7 +93,8 @@ class UserAdmin(LimitedSearch[User], ExplainedDeletion[User], auth_admin.UserAdm
         return obj != request.user and super().has_delete_permission(request, obj)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        obj.is_staff |= obj.is_superuser
+        if obj.is_superuser:
+            obj.is_staff = True
         super().save_model(request, obj, form, change)
 
     def reasons_to_keep(self, obj: User) -> list[str]:

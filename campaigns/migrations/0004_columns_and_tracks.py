@@ -217,7 +217,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField("zone", "name", models.CharField(default=""), preserve_default=False),
-        migrations.AddField("zone", "on", models.BooleanField(default=True)),
+        migrations.AddField("zone", "on", models.BooleanField(default=True, verbose_name="switched on")),
         migrations.AddField("zone", "radius", models.FloatField(default=0, help_text="In feet.")),
         migrations.AddField(
             "zone",

@@ -117,7 +117,7 @@ class Zone(Undoable):
     radius = models.FloatField(default=0, help_text="In feet.")
     creature_save = models.BigIntegerField(null=True, help_text="If the source is a creature.")
     barrier = models.BooleanField(default=False, help_text="Whether it blocks detecting spells.")
-    on = models.BooleanField(default=True)
+    on = models.BooleanField("switched on", default=True)
     starts = models.BigIntegerField(null=True, help_text="On the game clock, in rounds.")
     ends = models.BigIntegerField(null=True, help_text="On the game clock, in rounds.")
     revealed = models.CharField(

@@ -1,6 +1,8 @@
 """Who is in a campaign. A link hands over a character or a role, and never an account, so a GM
 cannot use one to reach what a player has elsewhere."""
 
+from django.db.models import QuerySet
+
 from campaigns.models import Campaign, Character, Link, Membership, User
 from campaigns.services.accounts import create_guest
 from campaigns.services.campaigns import assign_player
@@ -51,11 +53,24 @@ def seat(membership: Membership, character: Character) -> None:
         assign_player(membership.campaign_id, character.pk, membership.user)
 
 
+def active_gms() -> QuerySet[Membership]:
+    return Membership.objects.filter(role=Membership.Role.GM, user__is_active=True)
+
+
+def appoint_gm(campaign_id: str, user: User) -> None:
+    """For a campaign that has lost its GM. While it has one, only they can add another."""
+    with changing(campaign_id) as scene:
+        campaign = scene.campaign
+        if active_gms().filter(campaign=campaign).exists():
+            raise RuleError(f"{campaign} already has a GM, who can add a co-GM.")
+        campaign.memberships.update_or_create(user=user, defaults={"role": Membership.Role.GM})
+
+
 def run_alone(user: User) -> list[Campaign]:
     """The campaigns that have no other GM."""
     gms = Membership.objects.filter(role=Membership.Role.GM)
     theirs = Campaign.objects.filter(memberships__in=gms.filter(user=user))
-    others = gms.filter(user__is_active=True).exclude(user=user)
+    others = active_gms().exclude(user=user)
     return list(theirs.exclude(memberships__in=others).order_by("name"))
 
 

@@ -1,7 +1,7 @@
 from django.contrib.admin import site
 from django.urls import reverse
 
-from campaigns.models import Gear, Ruleset, Spell, User
+from campaigns.models import Campaign, Character, Gear, Map, Ruleset, Spell, User, Zone
 from tests.table import PASSWORD, text_of
 
 
@@ -9,13 +9,17 @@ def user_url(page, *users):
     return reverse(f"admin:campaigns_user_{page}", args=[user.pk for user in users])
 
 
-def test_the_admin_holds_only_rules_and_users(client):
+def test_the_admin_holds_only_rules_users_and_games(client):
     apps = client.get(reverse("admin:index")).context["app_list"]
     assert [model["model"] for app in apps for model in app["models"]] == [
+        Campaign,
+        Character,
         Gear,
+        Map,
         Ruleset,
         Spell,
         User,
+        Zone,
     ]
     assert site.site_header == "Radsite"
 
