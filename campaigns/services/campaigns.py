@@ -6,7 +6,7 @@ from django.db import transaction
 from campaigns.models import Campaign, Character, Membership, Ruleset, User
 from campaigns.services import play
 from campaigns.services.catalogue import tick_defaults
-from campaigns.services.store import Submission, changing, changing_once, keep_receipt
+from campaigns.services.store import Submission, attempted, changing, changing_once, keep_receipt
 from rules.actions.roster import SetOptions
 from rules.engine.state import Options
 
@@ -23,10 +23,11 @@ def create_campaign(
     return campaign
 
 
-@transaction.atomic
+@attempted
 def configure(
     submission: Submission, settings: dict[str, object], options: dict[str, object]
 ) -> None:
+    submission.lock()
     with changing(submission.campaign_id) as scene:
         for name, value in settings.items():
             setattr(scene.campaign, name, value)
@@ -44,7 +45,8 @@ def assign_player(campaign_id: str, character_id: str, player: User | None) -> N
             scene.campaign.memberships.get_or_create(user=player, defaults=role)
 
 
-def annotate(submission: Submission, character_id: str, **columns: object) -> None:
+@attempted
+def annotate(submission: Submission, /, character_id: str, **columns: object) -> None:
     """Set a character's notes or diagnosis."""
     with changing_once(submission) as scene:
         scene.campaign.character_set.filter(pk=character_id).update(**columns)

@@ -7,7 +7,8 @@ from campaigns.models import Campaign, Character, Link, Membership, User
 from campaigns.services.accounts import create_guest
 from campaigns.services.campaigns import assign_player
 from campaigns.services.links import issue, note_use, spend
-from campaigns.services.store import changing, locked
+from campaigns.services.locking import locked
+from campaigns.services.store import changing
 from rules.errors import RuleError
 
 

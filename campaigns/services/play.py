@@ -9,7 +9,13 @@ from campaigns import models
 from campaigns.queries import Scene, action_of, patch_of, rules_at, world_before
 from campaigns.records import ACTION_VERSION
 from campaigns.rows import write
-from campaigns.services.store import Submission, changing_once, check_playable, record_patches
+from campaigns.services.store import (
+    Submission,
+    attempted,
+    changing_once,
+    check_playable,
+    record_patches,
+)
 from rules.actions import Action
 from rules.actions.places import RevealZone, ShareMap
 from rules.dice.answers import add_bonus
@@ -17,7 +23,7 @@ from rules.dice.cup import Cup, Roll, Typed
 from rules.dice.expressions import Dice
 from rules.engine import play as engine
 from rules.engine.game import Event
-from rules.engine.patch import difference, patched
+from rules.engine.patch import Patch, difference, patched
 from rules.engine.state import World
 from rules.errors import RuleError
 
@@ -32,24 +38,41 @@ class Answer:
     """None leaves the roll's bonus as it is."""
 
 
+@dataclass(frozen=True)
+class _Played:
+    """An entry that has been played, and all that is to be written for it."""
+
+    entry: models.Entry
+    world: World
+    before: Patch
+    after: Patch
+    events: list[models.Event]
+
+
+@attempted
 def perform(submission: Submission, action: Action) -> models.Entry:
-    with changing_once(submission) as scene:
-        campaign = scene.campaign
-        if scene.owed and isinstance(action, RevealZone | ShareMap):
-            return _slip_beneath(submission, scene, action)
-        refuse_if_owed(scene)
+    scene = submission.scene
+    campaign = scene.campaign
+    if scene.owed and isinstance(action, RevealZone | ShareMap):
+        return _slip_beneath(submission, action)
+    refuse_if_owed(scene)
+    entry = _new_entry(submission, action, campaign.cursor + 1, scene.world)
+    played = _play(submission, entry, scene.world)
+    with changing_once(submission):
         if scene.undone_entry:
             campaign.entries.filter(number__gt=campaign.cursor).delete()
         campaign.cursor += 1
-        return _add_entry(submission, scene, action, scene.world)
+        write(campaign, played.after)
+        _store(played)
+    return entry
 
 
-def _add_entry(submission: Submission, scene: Scene, action: Action, start: World) -> models.Entry:
-    campaign = scene.campaign
-    entry = models.Entry(
+def _new_entry(submission: Submission, action: Action, number: int, start: World) -> models.Entry:
+    campaign = submission.scene.campaign
+    return models.Entry(
         campaign=campaign,
-        number=campaign.cursor,
-        version_id=scene.version_id,
+        number=number,
+        version_id=submission.scene.version_id,
         author=submission.user,
         action=msgspec.to_builtins(action),
         action_version=ACTION_VERSION,
@@ -58,27 +81,29 @@ def _add_entry(submission: Submission, scene: Scene, action: Action, start: Worl
         open_rolls=campaign.dice == campaign.Dice.PLAYERS and not campaign.rolls_in_secret,
         discreet=campaign.hidden,
     )
-    _play(submission, scene, entry, start)
-    return entry
 
 
-def _slip_beneath(
-    submission: Submission, scene: Scene, action: RevealZone | ShareMap
-) -> models.Entry:
+def _slip_beneath(submission: Submission, action: RevealZone | ShareMap) -> models.Entry:
     """What players are shown changes no result, so it need not wait for dice. It goes into the
     journal before the paused action, which is then played again."""
+    scene = submission.scene
     campaign = scene.campaign
     paused = campaign.entries.get(number=campaign.cursor)
     if action.id in paused.after["zones"] | paused.after["maps"]:
         refuse_if_owed(scene)
+    start = world_before(scene.world, paused)
+    beneath = _play(submission, _new_entry(submission, action, paused.number, start), start)
     paused.number += 1
-    paused.save(update_fields=["number"])
-    entry = _add_entry(submission, scene, action, world_before(scene.world, paused))
-    campaign.cursor += 1
-    paused.events.all().delete()
-    beneath = Scene(campaign)
-    _play(submission, beneath, paused, beneath.world)
-    return entry
+    again = _play(submission, paused, beneath.world)
+    change = difference(scene.world, again.world)
+    with changing_once(submission):
+        campaign.cursor += 1
+        paused.events.all().delete()
+        write(campaign, change)
+        # In this order, since the paused entry has to give up its number.
+        _store(again)
+        _store(beneath)
+    return beneath.entry
 
 
 def refuse_if_owed(scene: Scene) -> None:
@@ -86,67 +111,67 @@ def refuse_if_owed(scene: Scene) -> None:
         raise RuleError("Dice are still owed. Roll them, or undo, before anything else.")
 
 
+@attempted
 def answer(submission: Submission, entry_id: str, answers: Mapping[str, Answer]) -> list[str]:
     """Give owed dice. Returns the ids of any that somebody else had answered first."""
-    with changing_once(submission) as scene:
-        owed = {ask.id for ask in scene.owed} if _is_last(scene, entry_id) else set()
-        if not owed & answers.keys():
-            raise RuleError(TOO_LATE)
-        entry = last_entry(scene, entry_id)
-        for key in sorted(owed & answers.keys()):
-            _record(submission, entry, key, answers[key])
-        _replay(submission, scene, entry)
-        return sorted(answers.keys() - owed)
+    scene = submission.scene
+    owed = {ask.id for ask in scene.owed} if _is_last(scene, entry_id) else set()
+    if not owed & answers.keys():
+        raise RuleError(TOO_LATE)
+    entry = last_entry(scene, entry_id)
+    for key in sorted(owed & answers.keys()):
+        _record(submission, entry, key, answers[key])
+    _replay(submission, entry)
+    return sorted(answers.keys() - owed)
 
 
+@attempted
 def retype(submission: Submission, entry_id: str, key: str, was: str, new: Answer) -> None:
     """Change one roll of the last action, provided that it still shows `was`."""
-    with changing_once(submission) as scene:
-        entry = last_entry(scene, entry_id)
-        if fingerprint(msgspec.convert(entry.rolls.get(key, {}), Roll)) != was:
-            raise RuleError("That roll has been changed since this form was opened.")
-        _record(submission, entry, key, new)
-        _replay(submission, scene, entry)
+    entry = last_entry(submission.scene, entry_id)
+    if fingerprint(msgspec.convert(entry.rolls.get(key, {}), Roll)) != was:
+        raise RuleError("That roll has been changed since this form was opened.")
+    _record(submission, entry, key, new)
+    _replay(submission, entry)
 
 
 def fingerprint(roll: Roll) -> str:
     return f"{roll.faces}{roll.bonus}{roll.edge}"
 
 
+@attempted
 def amend(submission: Submission, entry_id: str, action: Action) -> None:
     """Play the last action again with other inputs and the same dice."""
-    with changing_once(submission) as scene:
-        entry = last_entry(scene, entry_id)
-        entry.action = msgspec.to_builtins(action)
-        _replay(submission, scene, entry)
+    entry = last_entry(submission.scene, entry_id)
+    entry.action, entry.action_version = msgspec.to_builtins(action), ACTION_VERSION
+    _replay(submission, entry)
 
 
+@attempted
 def stop_here(submission: Submission, entry_id: str) -> None:
     """Let a paused action end at this instant, once its owed dice are in."""
+    entry = last_entry(submission.scene, entry_id)
+    if not entry.owed:
+        raise RuleError(MOVED_ON)
     with changing_once(submission) as scene:
-        entry = last_entry(scene, entry_id)
-        if not entry.owed:
-            raise RuleError(MOVED_ON)
         entry.stop_at = scene.campaign.clock
         entry.save(update_fields=["stop_at"])
 
 
+@attempted
 def undo(submission: Submission, entry_id: str) -> models.Entry:
-    with changing_once(submission) as scene:
-        entry = last_entry(scene, entry_id)
-        _restore(scene, entry, undone=True)
-        scene.campaign.cursor -= 1
-        return entry
+    entry = last_entry(submission.scene, entry_id)
+    _restore(submission, entry, undone=True)
+    return entry
 
 
+@attempted
 def redo(submission: Submission, entry_id: str) -> models.Entry:
-    with changing_once(submission) as scene:
-        entry = scene.undone_entry
-        if not entry or entry.pk != entry_id:
-            raise RuleError(MOVED_ON)
-        _restore(scene, entry, undone=False)
-        scene.campaign.cursor += 1
-        return entry
+    entry = submission.scene.undone_entry
+    if not entry or entry.pk != entry_id:
+        raise RuleError(MOVED_ON)
+    _restore(submission, entry, undone=False)
+    return entry
 
 
 def _typed_dice(campaign: models.Campaign) -> Typed:
@@ -174,37 +199,51 @@ def _record(submission: Submission, entry: models.Entry, key: str, given: Answer
     entry.rolls[key] = msgspec.to_builtins(roll)
 
 
-def _restore(scene: Scene, entry: models.Entry, *, undone: bool) -> None:
+def _restore(submission: Submission, entry: models.Entry, *, undone: bool) -> None:
+    scene = submission.scene
     patch = patch_of(entry, "before" if undone else "after")
     check_playable(patched(scene.world, patch), scene.rules, scene.past_rules())
-    write(scene.campaign, patch)
-    entry.undone = undone
-    entry.save(update_fields=["undone"])
+    with changing_once(submission):
+        write(scene.campaign, patch)
+        scene.campaign.cursor += -1 if undone else 1
+        entry.undone = undone
+        entry.save(update_fields=["undone"])
 
 
-def _replay(submission: Submission, scene: Scene, entry: models.Entry) -> None:
-    scene.campaign.entries.filter(number__gt=entry.number).delete()
-    entry.events.all().delete()
-    _play(submission, scene, entry, world_before(scene.world, entry))
+def _replay(submission: Submission, entry: models.Entry) -> None:
+    scene = submission.scene
+    played = _play(submission, entry, world_before(scene.world, entry))
+    change = difference(scene.world, played.world)
+    with changing_once(submission):
+        scene.campaign.entries.filter(number__gt=entry.number).delete()
+        entry.events.all().delete()
+        write(scene.campaign, change)
+        _store(played)
 
 
-def _play(submission: Submission, scene: Scene, entry: models.Entry, start: World) -> None:
+def _play(submission: Submission, entry: models.Entry, start: World) -> _Played:
+    """The long work, which writes nothing."""
+    scene = submission.scene
     rolls = msgspec.convert(entry.rolls, dict[str, Roll])
     cup = Cup(rolls, submission.roller, msgspec.convert(entry.typed, Typed))
     rules = rules_at(entry.version_id)
     outcome = engine.play(
         start, rules, action_of(entry), cup, stop_at=entry.stop_at, discreet=entry.discreet
     )
-    check_playable(outcome.world, scene.rules, scene.past_rules())
-    write(scene.campaign, difference(scene.world, outcome.world))
+    end = outcome.world
+    check_playable(end, scene.rules, scene.past_rules())
     entry.rolls = msgspec.to_builtins(rolls)
     entry.owed = msgspec.to_builtins(outcome.owed)
-    record_patches(entry, difference(outcome.world, start), difference(start, outcome.world))
-    entry.ended, entry.left = outcome.world.campaign.clock, outcome.world.campaign.left
+    entry.ended, entry.left = end.campaign.clock, end.campaign.left
     entry.event_count, entry.played = len(outcome.events), scene.campaign.revision + 1
-    entry.save()
     rows = [_event_row(entry, position, event) for position, event in enumerate(outcome.events)]
-    models.Event.objects.bulk_create(rows)
+    return _Played(entry, end, difference(end, start), difference(start, end), rows)
+
+
+def _store(played: _Played) -> None:
+    record_patches(played.entry, played.before, played.after)
+    played.entry.save()
+    models.Event.objects.bulk_create(played.events)
 
 
 def _event_row(entry: models.Entry, position: int, event: Event) -> models.Event:

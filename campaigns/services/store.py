@@ -3,19 +3,26 @@
 import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 
 from campaigns import models
 from campaigns.queries import Scene
 from campaigns.records import encode_patch
+from campaigns.services.kept_dice import KeptDice
+from campaigns.services.locking import Attempt, locked, until_done
 from campaigns.tracks import Tracks
 from rules.dice.cup import Roller
 from rules.engine.patch import Patch
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
+
+Rest = ParamSpec("Rest")
+Result = TypeVar("Result")
 
 
 def fair_roll(_who: str, _purpose: str, sides: int) -> int:
@@ -30,43 +37,71 @@ class Submission:
     user: models.User | None = None
     key: str = field(default_factory=lambda: secrets.token_hex(16))
     roller: Roller = fair_roll
+    map_id: str = ""
+    """The map on whose page it was asked for, if any."""
+    attempt: Attempt | None = None
+    """The try that is under way, inside a function that is `attempted`."""
 
     @property
-    def is_repeat(self) -> bool:
-        return models.Receipt.objects.filter(key=self.key).exists()
+    def scene(self) -> Scene:
+        """The campaign as the attempt found it."""
+        assert self.attempt
+        return self.attempt.scene
+
+    def lock(self) -> None:
+        assert self.attempt
+        self.attempt.lock()
 
 
 class RepeatError(Exception):
     """This submission has already been carried out."""
 
 
-@contextmanager
-def locked(campaign_id: str) -> Iterator[models.Campaign]:
-    """Nobody else can change the campaign meanwhile, so all that is read of it agrees."""
-    with transaction.atomic():
-        # No join here: PostgreSQL would drop the row if the ruleset changed while we waited.
-        campaign = models.Campaign.objects.select_for_update().filter(pk=campaign_id).first()
-        if not campaign:
-            raise RuleError("This campaign has been deleted.")
-        yield campaign
+def attempted(
+    change: Callable[Concatenate[Submission, Rest], Result],
+) -> Callable[Concatenate[Submission, Rest], Result]:
+    """Runs a change as an attempt, and again with the same dice if it is overtaken.
+    It must write nothing before it enters `changing_once` or calls `submission.lock`."""
 
+    @wraps(change)
+    def run(submission: Submission, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
+        if submission.attempt and not submission.attempt.is_locked:
+            # It joins its caller's attempt, so that a form and its action see one state.
+            return change(submission, *args, **kwargs)
+        dice = KeptDice(submission.roller)
 
-@contextmanager
-def changing(campaign_id: str) -> Iterator[Scene]:
-    """Lock a campaign, and on the way out save it with a higher revision."""
-    with locked(campaign_id) as campaign:
-        yield Scene(campaign)
-        campaign.revision += 1
-        campaign.save()
+        def work(attempt: Attempt) -> Result:
+            if models.Receipt.objects.filter(key=submission.key).exists():
+                raise RepeatError
+            trying = replace(submission, attempt=attempt, roller=dice.from_the_start())
+            return change(trying, *args, **kwargs)
+
+        return until_done(submission.campaign_id, work, submission.map_id)
+
+    return run
 
 
 @contextmanager
 def changing_once(submission: Submission) -> Iterator[Scene]:
-    with changing(submission.campaign_id) as scene:
-        if submission.is_repeat:
-            raise RepeatError
-        keep_receipt(scene.campaign, submission.key)
-        yield scene
+    """The writing half of an attempt: the lock, a receipt and a higher revision."""
+    scene = submission.scene
+    submission.lock()
+    keep_receipt(scene.campaign, submission.key)
+    yield scene
+    _save(scene.campaign)
+
+
+@contextmanager
+def changing(campaign_id: str) -> Iterator[Scene]:
+    """For a change with nothing to work out, which can be made under the lock from its start."""
+    with locked(campaign_id) as campaign:
+        yield Scene(campaign)
+        _save(campaign)
+
+
+def _save(campaign: models.Campaign) -> None:
+    campaign.revision += 1
+    campaign.save()
 
 
 def keep_receipt(campaign: models.Campaign, key: str) -> None:

@@ -1,5 +1,3 @@
-from functools import partial
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
@@ -49,7 +47,7 @@ def tool(request: Request, campaign_id: str, slug: str, map_id: str = "") -> Htt
         with snapshot():
             return _open(request, scene_as_gm(request, campaign_id, map_id), form_class)
     scene_as_gm(request, campaign_id, map_id)
-    result = submit(request, campaign_id, partial(Scene, map_id=map_id), form_class)
+    result = submit(request, campaign_id, form_class, map_id=map_id)
     with snapshot():
         scene = Scene(campaign_as_gm(request, campaign_id), map_id)
         answer = _confirm if result.done else _refuse

@@ -50,7 +50,7 @@ def act(request: Request, character_id: str, slug: str) -> HttpResponse:
     row = character_as_player(request, character_id)
     if slug not in PLAYER_FORMS:
         raise Http404
-    result = submit(request, row.campaign_id, PlayersScene, PLAYER_FORMS[slug], character=row.pk)
+    result = submit(request, row.campaign_id, PLAYER_FORMS[slug], player_of=row.pk)
     with snapshot():
         return _answer(request, character_as_player(request, character_id), slug, result)
 

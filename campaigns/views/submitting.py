@@ -1,7 +1,6 @@
 """Takes a posted form to its service, once."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,10 +8,11 @@ from django.http import Http404, QueryDict
 
 from campaigns.access import Request
 from campaigns.forms.base import Command
-from campaigns.models import Campaign, random_id
+from campaigns.models import random_id
 from campaigns.presenters.cautions import marks
+from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
-from campaigns.services.store import Submission, locked
+from campaigns.services.store import RepeatError, Submission, attempted
 from rules.errors import RuleError
 
 NOTHING_NEW = 204
@@ -47,33 +47,39 @@ class Result:
 def submit(
     request: Request,
     campaign_id: str,
-    scene_of: Callable[[Campaign], Scene],
     form_class: type[Command],
-    **fixed: str,
+    *,
+    map_id: str = "",
+    player_of: str = "",
 ) -> Result:
-    """The form is read, checked and carried out against one state of the game.
-    `fixed` holds values that the sender has no say in."""
+    """`player_of` is the character from whose sheet the form was sent, if it is a player's."""
     given = request.POST.copy()
     given.update(request.GET)
-    for name, value in fixed.items():
-        given[name] = value
-    submission = Submission(campaign_id, request.user, receipt_key(request, given))
+    if player_of:
+        given["character"] = player_of
+    submission = Submission(campaign_id, request.user, receipt_key(request, given), map_id=map_id)
     try:
-        with locked(campaign_id) as campaign:
-            # The first of two taps may be the very reason why the second would look wrong.
-            if submission.is_repeat:
-                return Result(given, True, ALREADY_DONE)
-            scene = scene_of(campaign)
-            if not form_class.offered(scene):
-                raise Http404
-            form = form_class(scene, given, bound=True)
-            if not form.is_valid():
-                return Result(given, message=str(next(iter(form.errors.values()))[0]))
-            if cautions := form.unheard():
-                return Result(given, cautions=cautions)
-            return Result(given, True, form.submit(submission))
+        return _carry_out(submission, form_class, given, as_player=bool(player_of))
+    except RepeatError:
+        return Result(given, True, ALREADY_DONE)
     except RuleError as error:
         return Result(given, message=str(error), refusal=error)
+
+
+@attempted
+def _carry_out(
+    submission: Submission, form_class: type[Command], given: QueryDict, *, as_player: bool
+) -> Result:
+    """The form is read, checked and carried out against one state of the game."""
+    scene = PlayersScene(submission.scene.campaign) if as_player else submission.scene
+    if not form_class.offered(scene):
+        raise Http404
+    form = form_class(scene, given, bound=True)
+    if not form.is_valid():
+        return Result(given, message=str(next(iter(form.errors.values()))[0]))
+    if cautions := form.unheard():
+        return Result(given, cautions=cautions)
+    return Result(given, True, form.submit(submission))
 
 
 def question(request: Request, cautions: list[str]) -> dict[str, Any]:

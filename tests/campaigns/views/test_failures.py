@@ -1,10 +1,9 @@
 """A fault in drawing a page takes no game down, and tells no lie about it."""
 
 import logging
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import OperationalError
 
 from campaigns.presenters import odds
 from campaigns.services import play
@@ -14,6 +13,7 @@ from rules.mechanics.disease.odds import Patient
 from tests.archives import exported, imported
 from tests.played import scene_of
 from tests.table import HTMX, Table, text_of
+from tests.threads import elsewhere
 
 
 def test_a_pause_for_the_last_passs_damage_is_drawn_and_imported(gm):
@@ -51,15 +51,6 @@ def test_a_failure_after_the_commit_does_not_say_that_nothing_changed(ground_zer
     response = ground_zero.post("wait", rounds=10)
     assert (response.status_code, ground_zero.campaign.clock) == (503, 10)
     assert "nothing was changed" not in response["Radsite-Failure"] + text_of(response)
-
-
-def elsewhere(act):
-    def alone():
-        act()
-        connection.close()
-
-    with ThreadPoolExecutor() as pool:
-        pool.submit(alone).result()
 
 
 @pytest.mark.django_db(transaction=True)
