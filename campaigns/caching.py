@@ -16,11 +16,13 @@ LARGEST = 32 * 1024
 def remembered(ingredients: object, make: Callable[[], Value], using: str = "default") -> Value:
     """`using` names one of the CACHES in the settings."""
     key = hashlib.sha256(repr(ingredients).encode()).hexdigest()
-    value: Value | None = caches[using].get(key)
+    value: Value | None = None
+    # A cache may be a folder, and pages can still be read on a full disk.
+    with suppress(OSError):
+        value = caches[using].get(key)
     if value is None:
         value = make()
         if len(pickle.dumps(value)) <= LARGEST:
-            # Pages can still be read on a full disk.
             with suppress(OSError):
                 caches[using].set(key, value)
     return value

@@ -1,7 +1,9 @@
 """Draws the GM's dashboard, whole or as the fragment that htmx merges into the page."""
 
+import hashlib
 from typing import Any
 
+import msgspec
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -107,9 +109,17 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
 
 
 def _ahead(scene: Scene) -> list[str]:
-    """The radiation that continuing would bring."""
-    with forecasting():
+    """The radiation that continuing would bring. It takes a rehearsal of all the time left, so
+    the first page to need it keeps it for every worker."""
+    world, campaign = scene.world, scene.campaign
+    state = msgspec.msgpack.encode((world.campaign, world.everyone))
+    ingredients = ("ahead", scene.version_id, campaign.places_stamp, hashlib.sha256(state).digest())
+
+    def rehearse() -> list[str]:
         return ContinueCommand(scene, QueryDict(), bound=False).cautions()
+
+    with forecasting():
+        return remembered(ingredients, rehearse, using="shared")
     return [NO_ODDS]
 
 
