@@ -12,6 +12,8 @@ def test_an_admin_looks_into_a_game_and_gives_it_a_gm(visit, admin, gm, viewport
     campaign = load_example(gm, "ground-zero")
     User.objects.filter(pk=gm.pk).update(is_active=False)
     visitor = visit(admin, viewport, color_scheme=scheme)
+    # Axe inlines what Django's forms.css imports, and the site's policy refuses that.
+    visitor.expected.append("Applying inline style")
     page = visitor.page
     for model in (Character, Map, Zone, Campaign):
         listing = f"/admin/campaigns/{model._meta.model_name}/"
