@@ -45,8 +45,8 @@ def check_campaign(campaign: format.Campaign, world: World) -> None:
     require(campaign.settings.cursor <= campaign.entries, "It stands past its journal’s end.")
     known = {key for character in campaign.characters.values() for key in character.known}
     require(known <= campaign.spells.keys(), "A character knows a spell that is missing.")
-    drawn = sum(row.has_picture for row in campaign.maps.values())
-    require(drawn <= format.MOST_PICTURES, f"It has over {format.MOST_PICTURES} pictures.")
+    drawn = [row for row in campaign.maps.values() if row.has_picture]
+    require(len(drawn) <= format.MOST_PICTURES, f"It has over {format.MOST_PICTURES} pictures.")
     check_playable(world, campaign.rules)
 
 

@@ -53,8 +53,11 @@ def _every_track(campaign: models.Campaign, met: TrackSpool) -> Iterator[tuple[s
 def _open_pictures(campaign: models.Campaign, stack: ExitStack) -> dict[str, IO[bytes]]:
     """All at once, since an open file outlasts being replaced."""
     opened: dict[str, IO[bytes]] = {}
-    maps = models.Map.with_undone.filter(campaign=campaign)
-    for map_id, name in maps.exclude(picture="").values_list("id", "picture"):
+    maps = models.Map.with_undone.filter(campaign=campaign).exclude(picture="")
+    # An import takes only so many, and deleted maps can pile up without limit.
+    for map_id, name in maps.order_by("-in_play").values_list("id", "picture")[
+        : format.MOST_PICTURES
+    ]:
         # A picture that the disk has lost must not hold the rest of the campaign hostage.
         with suppress(FileNotFoundError):
             opened[map_id] = stack.enter_context(pictures.path_of(name).open("rb"))

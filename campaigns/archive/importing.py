@@ -10,13 +10,13 @@ from django.db import transaction
 from campaigns import models, pictures
 from campaigns.archive import format
 from campaigns.archive.checking import Retracing, check_campaign
-from campaigns.archive.decoding import Decoder
+from campaigns.archive.decoding import Decoder, Played
 from campaigns.archive.homebrew import Homebrew
 from campaigns.archive.reading import Archive, DamageError, blaming
 from campaigns.archive.renaming import Renamer
 from campaigns.archive.spool import Spool, spooling
 from campaigns.archive.track_spool import TrackSpool, spooling_tracks
-from campaigns.archive.trying_out import try_out
+from campaigns.archive.trying_out import try_out, try_playing
 from campaigns.names import name_apart
 from campaigns.rows import write
 from campaigns.services.arrivals import Arrival, Decide, accept
@@ -52,6 +52,8 @@ class _Import:
             self.renamer.gear = {key: one.row_id for key, one in self.homebrew.gear.items()}
             self.given = msgspec.convert(self.renamer.within(record), format.Campaign)
             self.world = self.decoder.world(self.given)
+        self.last: tuple[format.Entry, Played] | None = None
+        """The last entry in force."""
         self.drawn = {
             key: game_map for key, game_map in original.maps.items() if game_map.has_picture
         }
@@ -63,6 +65,8 @@ class _Import:
     def run(self, receipt: str, warn: Warn) -> models.Campaign:
         with spooling(self.tracks) as spool, ExitStack() as on_failure:
             self._read_journal(spool)
+            with blaming("the game as it stands"):
+                try_playing(self.given, self.world, self.last)
             stored = {}
             for key in self.drawn:
                 stored[self.renamer.id(key)] = name = self._store_picture(key, warn)
@@ -99,6 +103,8 @@ class _Import:
                     entry = msgspec.convert(self.renamer.within(record), format.Entry)
                     played = self.decoder.played(entry)
                     retracing.step(entry, played)
+                if number == self.campaign.cursor:
+                    self.last = entry, played
                 spool.add(
                     entry,
                     played,

@@ -28,4 +28,5 @@ def with_events(
 def _batch_after(entries: QuerySet[models.Entry], number: int) -> list[models.Entry]:
     batch = list(entries.filter(number__gt=number).order_by("number")[:ENTRIES_AT_ONCE])
     totals = accumulate(entry.event_count for entry in batch)
-    return batch[: max(1, sum(total <= EVENTS_AT_ONCE for total in totals))]
+    fitting = [total for total in totals if total <= EVENTS_AT_ONCE]
+    return batch[: max(1, len(fitting))]

@@ -2,32 +2,42 @@
 
 from contextlib import suppress
 
-import msgspec
-
 from campaigns import models
+from campaigns.archive import format
+from campaigns.archive.decoding import Played
 from campaigns.presenters import magic, maps, party, sheet
 from campaigns.presenters.secrets import PlayersScene
-from campaigns.queries import Scene, action_of, rules_at, world_before
+from campaigns.queries import Scene
 from campaigns.services.store import fair_roll
 from rules.actions.time import Wait
-from rules.dice.cup import Cup, Roll
+from rules.dice.cup import Cup
 from rules.engine import play as engine
+from rules.engine.patch import patched
+from rules.engine.state import World
 from rules.errors import RuleError
 from rules.units.clock import DAY
 
 
-def try_out(campaign: models.Campaign) -> None:
-    scene = Scene(campaign)
-    _show(scene)
+def try_playing(
+    campaign: format.Campaign, world: World, last: tuple[format.Entry, Played] | None
+) -> None:
+    """It needs no rows, so a long walk is played before the database is locked."""
     # A refusal is an answer that play could also give.
-    with suppress(RuleError):
-        _replay_last(scene)
-    if not scene.owed:
+    if last:
+        entry, played = last
+        rules, start = campaign.versions[entry.version].rules, patched(world, played.before)
         with suppress(RuleError):
-            engine.play(scene.world, scene.rules, Wait(DAY), Cup({}, fair_roll))
+            cup = Cup(entry.rolls, fair_roll)
+            engine.play(start, rules, played.action, cup, stop_at=entry.stop_at)
+        if entry.owed:
+            return
+    with suppress(RuleError):
+        engine.play(world, campaign.rules, Wait(DAY), Cup({}, fair_roll))
 
 
-def _show(scene: Scene) -> None:
+def try_out(campaign: models.Campaign) -> None:
+    """Works out what the pages would show, from the rows as they are about to be committed."""
+    scene = Scene(campaign)
     party.cards(scene)
     party.coming_up(scene)
     for spell in scene.world.campaign.spells:
@@ -37,10 +47,3 @@ def _show(scene: Scene) -> None:
     players = PlayersScene(scene.campaign)
     for character in players.world.party:
         sheet.sheet(players, scene.row(character.id))
-
-
-def _replay_last(scene: Scene) -> None:
-    if entry := scene.last_entry:
-        start = world_before(scene.world, entry)
-        cup = Cup(msgspec.convert(entry.rolls, dict[str, Roll]), fair_roll)
-        engine.play(start, rules_at(entry.version_id), action_of(entry), cup, stop_at=entry.stop_at)

@@ -45,6 +45,11 @@ TAMPERINGS = [
     ("journal", rb'"caster":"\w+"', b'"caster":"0000000000000000"', "belongs to nobody"),
     ("journal", rb'"id":"\w+"', b'"id":"../x"', "not an id"),
     ("journal", rb'"faces":\[1\]', b'"faces":[21]', "dice cannot"),
+    ("journal", rb'"action_version":\d+', b'"action_version":99', "action is version 99"),
+    ("journal", rb'"version":3', b'"version":99', "redo is version 99"),
+    ("journal", rb'"order":', b'"glow":1,"order":', "unknown field `glow`"),
+    ("tracks", rb"(?s)\A.*", b'{"key":"a","points":[[0,0,0]]}', "does not match its key"),
+    ("tracks", rb"(?s)\A.*", b'{"key":"a","points":[[1,0,0],[0,0,0]]}', "runs backwards"),
 ]
 
 
