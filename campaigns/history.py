@@ -14,14 +14,15 @@ RECENT_EVENTS = 48
 HEAVY_FIELDS = ("before", "after", "rolls")
 
 
-def entries_page(campaign: models.Campaign, before: str = "") -> list[models.Entry]:
-    """The newest entries before the one with that id, and one more if there are older ones."""
+def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str, int]]:
+    """The newest entries before the one with that id, and one more if there are older ones.
+    Each is given as its id and the revision that it was last played at."""
     last = campaign.cursor
     if before:
         number = campaign.entries.filter(pk=before).values_list("number", flat=True).first()
         last = min(last, (number or 0) - 1)
-    entries = campaign.entries.filter(number__lte=last).defer(*HEAVY_FIELDS)
-    return list(entries.order_by("-number")[: ENTRIES_A_PAGE + 1])
+    entries = models.Entry.objects.filter(campaign=campaign.pk, number__lte=last)
+    return list(entries.order_by("-number").values_list("id", "played")[: ENTRIES_A_PAGE + 1])
 
 
 def newest_events(entry: models.Entry) -> list[models.Event]:

@@ -6,20 +6,18 @@ from typing import Any
 import msgspec
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
-from django.template.loader import render_to_string
-from django.utils.safestring import SafeString
 
-from campaigns import history
 from campaigns.access import Request
 from campaigns.caching import remembered
 from campaigns.forms.base import Tool
 from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
 from campaigns.forms.time import ContinueCommand
-from campaigns.models import Entry, random_id
+from campaigns.models import random_id
 from campaigns.presenters import cautions, journal, magic, maps, party
 from campaigns.presenters.odds import NO_ODDS, forecasting
 from campaigns.queries import Scene
+from campaigns.views.dashboard_journal import journal_context
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
 
 STEPS = ((1, "1 round"), (MINUTE, "1 min"), (10 * MINUTE, "10 min"), (HOUR, "1 h"), (DAY, "1 day"))
@@ -61,7 +59,7 @@ def render_dashboard(
         tool = ""
     if answers is None and scene.owed:
         answers = AnswerForm(scene, QueryDict(), bound=False)
-    context = _clock_context(scene) | _journal_context(request, scene)
+    context = _clock_context(scene) | journal_context(request, scene)
     context |= _party_context(scene) | {
         "campaign": scene.campaign,
         "is_gm": True,
@@ -135,35 +133,3 @@ def _party_context(scene: Scene) -> dict[str, Any]:
         "staying": [card.name for card in cards if card.can_leave],
         "coming_up": party.coming_up(scene),
     }
-
-
-def _journal_context(request: Request, scene: Scene) -> dict[str, Any]:
-    # A link's own value comes before the one that htmx adds from the page.
-    who = next(iter((request.POST or request.GET).getlist("journal_who")), "")
-    before = next(iter(request.GET.getlist("journal_before")), "") if not request.POST else ""
-    if who in scene.world.characters:
-        items, older = journal.of_character(scene, who, before)
-        drawn = [_draw_item(scene, item) for item in items]
-    else:
-        entries = history.entries_page(scene.campaign, before)
-        shown = entries[: history.ENTRIES_A_PAGE]
-        drawn = [_draw_entry(scene, entry) for entry in shown]
-        older = shown[-1].pk if len(entries) > len(shown) else ""
-    return {"journal": drawn, "older": older, "journal_who": who, "journal_before": before}
-
-
-def _draw_entry(scene: Scene, entry: Entry) -> SafeString:
-    """Cached, since an action changes at most two entries of a page."""
-    is_last = entry.number == scene.campaign.cursor
-
-    def draw() -> SafeString:
-        events = scene.last_events if is_last else history.newest_events(entry)
-        return _draw_item(scene, journal.item(scene, entry, events, whole=True))
-
-    names = [character.name for character in scene.world.everyone]
-    return remembered(("entry", entry.pk, entry.played, is_last, scene.url, names), draw)
-
-
-def _draw_item(scene: Scene, item: journal.Item) -> SafeString:
-    context = {"item": item, "board_url": scene.url, "campaign_id": scene.campaign.pk}
-    return render_to_string("dashboard/item.html", context)

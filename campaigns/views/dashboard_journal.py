@@ -1,0 +1,69 @@
+"""Draws a page of the dashboard's journal."""
+
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from campaigns import history
+from campaigns.access import Request
+from campaigns.caching import remembered
+from campaigns.models import Entry
+from campaigns.presenters import journal
+from campaigns.queries import Scene
+
+
+def journal_context(request: Request, scene: Scene) -> dict[str, Any]:
+    # A link's own value comes before the one that htmx adds from the page.
+    who = next(iter((request.POST or request.GET).getlist("journal_who")), "")
+    before = next(iter(request.GET.getlist("journal_before")), "") if not request.POST else ""
+    if who in scene.world.characters:
+        items, older = journal.of_character(scene, who, before)
+        drawn = [_draw(scene, item) for item in items]
+    else:
+        drawn, older = _of_everyone(scene, before)
+    return {"journal": drawn, "older": older, "journal_who": who, "journal_before": before}
+
+
+def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
+    """A page of entries, and what to ask for to get the next, if there is one.
+    Each is cached, since an action changes only the top of the page."""
+    found = history.entries_page(scene.campaign, before)
+    shown, last = dict(found[: history.ENTRIES_A_PAGE]), scene.last_entry
+    setting = scene.url, [character.name for character in scene.world.everyone]
+
+    @cache
+    def entries() -> dict[str, Entry]:
+        return Entry.objects.defer(*history.HEAVY_FIELDS).in_bulk(shown)
+
+    def draw_earlier(key: str) -> SafeString:
+        entry = entries()[key]
+        return _draw(scene, journal.item(scene, entry, history.newest_events(entry), whole=True))
+
+    drawn = [
+        _draw_last(scene, last, setting)
+        if last and last.pk == key
+        else remembered(("entry", key, played, setting), partial(draw_earlier, key))
+        for key, played in shown.items()
+    ]
+    return drawn, list(shown)[-1] if len(found) > len(shown) else ""
+
+
+def _draw_last(scene: Scene, entry: Entry, setting: object) -> SafeString:
+    """Only the last entry has links for changing it."""
+
+    def draw() -> SafeString:
+        item = journal.item(scene, entry, scene.last_events, whole=True)
+        # The next action will need it without them, and its events are at hand now.
+        plain = partial(_draw, scene, replace(item, is_last=False))
+        remembered(("entry", entry.pk, entry.played, setting), plain)
+        return _draw(scene, item)
+
+    return remembered(("last entry", entry.pk, entry.played, setting), draw)
+
+
+def _draw(scene: Scene, item: journal.Item) -> SafeString:
+    context = {"item": item, "board_url": scene.url, "campaign_id": scene.campaign.pk}
+    return render_to_string("dashboard/item.html", context)
