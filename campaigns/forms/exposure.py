@@ -4,11 +4,13 @@ from collections import defaultdict
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from campaigns.forms.base import Chip, PartyTool, Preview, Tool, chips, level_chips, set_choices
 from campaigns.forms.fields import AS_TYPED, ParsedField, checked
 from campaigns.presenters import cautions
 from campaigns.presenters.previews import exposure_preview
+from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.time import Enter, Group, Spend
 from rules.engine.state import Character
@@ -36,6 +38,11 @@ class ExposeForm(PartyTool):
         choices=[(size, f"{name}s") for size, name in reversed(UNIT_NAMES.items())],
         widget=forms.Select({"aria-label": "Unit of a bare number"}),
     )
+
+    def __init__(self, scene: Scene, given: QueryDict, *, bound: bool) -> None:
+        super().__init__(scene, given, bound=bound)
+        # The same ids every time, so that its blank fields can be cached.
+        self.auto_id = "expose-%s"
 
     def prepare(self) -> None:
         super().prepare()

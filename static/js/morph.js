@@ -20,8 +20,14 @@ const callbacks = {
   },
 };
 
+// A form with a new id starts afresh, even where its fields have the ids of the old one's.
+function merge(target, fragment) {
+  const [old, fresh] = [target, fragment].map((root) => root.querySelector("form.tool"));
+  if (old && fresh && old.id !== fresh.id) old.remove();
+  return Idiomorph.morph(target, fragment.children, { callbacks });
+}
+
 htmx.defineExtension("morph", {
   isInlineSwap: (style) => style === "morph",
-  handleSwap: (style, target, fragment) =>
-    style === "morph" && Idiomorph.morph(target, fragment.children, { callbacks }),
+  handleSwap: (style, target, fragment) => style === "morph" && merge(target, fragment),
 });

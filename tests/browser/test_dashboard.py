@@ -43,6 +43,19 @@ def test_the_form_follows_the_party_and_keeps_what_was_typed(visit, gm, ground_z
     expect(page.get_by_role("textbox", name="Time")).to_have_value("1h30")
 
 
+def test_the_form_is_blank_again_once_it_is_logged(visit, gm, ground_zero):
+    visitor = visit(gm)
+    page = visitor.page
+    page.goto(ground_zero.url("dashboard"))
+    visitor.tap("Mild", "radio")
+    page.get_by_role("checkbox", name="Mira").uncheck()
+    page.get_by_role("textbox", name="Time").fill("12")
+    visitor.tap("Log")
+    expect(page.get_by_role("textbox", name="Time")).to_have_value("")
+    expect(page.get_by_role("checkbox", name="Mira")).to_be_checked()
+    expect(page.get_by_role("radio", name="Mild")).not_to_be_checked()
+
+
 def test_every_tool_fits_a_phone_and_passes_axe(visit, gm, fifth):
     visitor = visit(gm, PHONE)
     visitor.page.goto(fifth.url("dashboard"))
