@@ -45,6 +45,14 @@ def revision_as_gm(request: Request, campaign_id: str) -> int:
     return _one(gm.values_list("campaign__revision", flat=True))
 
 
+def check_gm(request: Request, campaign_id: str, map_id: str = "") -> None:
+    """As `scene_as_gm`, for a caller that reads the campaign later."""
+    gm = Membership.objects.filter(campaign=campaign_id, user=request.user.pk, role=_GM)
+    game_map = Map.objects.filter(campaign=campaign_id, pk=map_id) if map_id else None
+    if not gm.exists() or (game_map is not None and not game_map.exists()):
+        raise Http404
+
+
 def campaign_as_member(request: Request, campaign_id: str) -> Membership:
     memberships = Membership.objects.select_related("campaign__ruleset")
     return get_object_or_404(memberships, campaign=campaign_id, user=request.user)

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns.access import Request, campaign_as_gm, revision_as_gm, scene_as_gm
+from campaigns.access import Request, campaign_as_gm, check_gm, revision_as_gm, scene_as_gm
 from campaigns.forms.base import Command, Tool
 from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
@@ -46,7 +46,7 @@ def tool(request: Request, campaign_id: str, slug: str, map_id: str = "") -> Htt
     if request.method == "GET":
         with snapshot():
             return _open(request, scene_as_gm(request, campaign_id, map_id), form_class)
-    scene_as_gm(request, campaign_id, map_id)
+    check_gm(request, campaign_id, map_id)
     result = submit(request, campaign_id, form_class, map_id=map_id)
     with snapshot():
         scene = Scene(campaign_as_gm(request, campaign_id), map_id)

@@ -10,6 +10,7 @@ from django.shortcuts import render
 from campaigns.access import Request
 from campaigns.caching import remembered
 from campaigns.forms.base import Tool
+from campaigns.forms.exposure import ExposeForm
 from campaigns.forms.registry import FORMS
 from campaigns.forms.rolls import AnswerForm
 from campaigns.forms.time import ContinueCommand
@@ -39,7 +40,15 @@ def panel_context(scene: Scene, tool: Tool) -> dict[str, Any]:
         "form": tool,
         "tabs": [(slug, label) for slug, label in tabs.items() if label],
         "cancel": not tabs.get(tool.slug) and (tool.back or usual_tool(scene)),
+        "blank_exposure": _blank_exposure(scene, tool),
     }
+
+
+def _blank_exposure(scene: Scene, tool: Tool) -> object:
+    """If it is the blank form that follows nearly every action, all that its fields depend on."""
+    if tool.is_bound or not isinstance(tool, ExposeForm):
+        return None
+    return scene.version_id, [(character.id, character.name) for character in tool.active]
 
 
 def render_dashboard(

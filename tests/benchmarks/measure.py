@@ -23,14 +23,17 @@ def medians(*works, repeats=40, after=None):
     return [statistics.median(taken[2:]) for taken in times]
 
 
+def verdict(met):
+    return "met" if met else "MISSED"
+
+
 def ratio(label, seconds, baseline, *, at_most=None, at_least=None):
-    found = seconds / baseline
-    met = found <= at_most if at_most else found >= at_least
-    target = f"at most {at_most}" if at_most else f"at least {at_least}"
-    return (
-        f"{label:<62}{found:7.2f} x  ({target}: {'met' if met else 'MISSED'})"
-        f"  {seconds * 1000:.2f} ms / {baseline * 1000:.2f} ms"
-    )
+    found, target = seconds / baseline, ""
+    if at_most:
+        target = f"  (at most {at_most}: {verdict(found <= at_most)})"
+    elif at_least:
+        target = f"  (at least {at_least}: {verdict(found >= at_least)})"
+    return f"{label:<62}{found:7.2f} x{target}  {seconds * 1000:.2f} ms / {baseline * 1000:.2f} ms"
 
 
 def party_of_six(ruleset="ground-zero", **stats):

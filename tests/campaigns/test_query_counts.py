@@ -1,7 +1,7 @@
 """No page asks the database more as the party, the map or the journal grows."""
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -29,7 +29,8 @@ def grown(gm, player, size):
 
 def count(work, *, cold=True):
     if cold:
-        cache.clear()
+        for cache in caches.all():
+            cache.clear()
     with CaptureQueriesContext(connection) as captured:
         assert work().status_code in (200, 204)
     return len(captured)
