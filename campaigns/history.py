@@ -6,6 +6,7 @@ from django.db.models import F, Q, QuerySet
 
 from campaigns import models
 from rules.dice.cup import D20S
+from rules.engine.events import Halted
 
 ENTRIES_A_PAGE = 10
 EVENTS_AN_ENTRY = 40
@@ -31,7 +32,7 @@ def newest_events(entry: models.Entry) -> list[models.Event]:
 
 
 def halts(entry: models.Entry) -> list[models.Event]:
-    return _events_in(entry, kind="halted")
+    return _events_in(entry, kind=Halted.kind)
 
 
 def _events_in(entry: models.Entry, **filters: Any) -> list[models.Event]:
@@ -51,7 +52,7 @@ def known_to_player(
 ) -> QuerySet[models.Event]:
     """In the dark, that is what the character felt and the dice that their player threw.
     What the `withheld` entry holds `after` that time is left out."""
-    events = events_of([character]).exclude(kind="halted")
+    events = events_of([character]).exclude(kind=Halted.kind)
     if withheld:
         events = events.exclude(entry=withheld, at__gt=after)
     if dark:

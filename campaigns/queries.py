@@ -12,13 +12,15 @@ from campaigns import models
 from campaigns.history import HEAVY_FIELDS, newest_events
 from campaigns.namesakes import labelled
 from campaigns.places import places_of
-from campaigns.records import current_patch, decode_action, decode_patch, decode_ruleset, track_keys
+from campaigns.records import current_patch, decode_action, decode_patch, track_keys
 from campaigns.rows import campaign_state_of, characters_of
 from campaigns.tracks import Tracks
 from rules.actions import Action
 from rules.dice.cup import D20S, Ask, Test
 from rules.engine.patch import Patch, patched
 from rules.engine.state import World
+from rules.homebrew.library import load_ruleset
+from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.places import Map
 from rules.space.surroundings import Surroundings
@@ -31,7 +33,7 @@ def campaign_by_id(key: str) -> models.Campaign:
 @lru_cache(maxsize=64)
 def rules_at(version_id: str) -> Ruleset:
     """Versions never change and their ids are never reused, so this cache cannot go stale."""
-    return decode_ruleset(models.RulesetVersion.objects.get(pk=version_id).data)
+    return load_ruleset(models.RulesetVersion.objects.get(pk=version_id).data)
 
 
 def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
@@ -61,7 +63,7 @@ def patch_of(entry: models.Entry, side: Literal["before", "after"]) -> Patch:
     tracks = Tracks()
     record = current_patch(getattr(entry, side), tracks)
     tracks.load(entry.campaign_id, track_keys(record["characters"].values()))
-    return decode_patch(record, tracks)
+    return decode_patch(record, tracks, mechanic_of(rules_at(entry.version_id)).character_type)
 
 
 def world_before(world: World, entry: models.Entry) -> World:

@@ -4,7 +4,6 @@ Each kind is decoded in one function here. A key that its type does not have is 
 """
 
 from collections.abc import Iterable
-from typing import Any
 
 import msgspec
 from msgspec import structs
@@ -12,10 +11,10 @@ from msgspec import structs
 from campaigns.tracks import Tracks
 from campaigns.upgrades import Record, upgrade_patch
 from rules.actions import Action
+from rules.actions.registry import load_action
 from rules.engine.patch import Patch
 from rules.engine.state import Character
 from rules.errors import RuleError
-from rules.ruleset import Ruleset
 
 STATE_VERSION = 1
 PATCH_VERSION = 3
@@ -31,14 +30,9 @@ def check_version(what: str, version: int, newest: int) -> None:
         )
 
 
-def decode_ruleset(record: Record) -> Ruleset:
-    return msgspec.convert(record, Ruleset)
-
-
-def decode_action(record: Record, version: int, kind: Any = Action) -> Action:
+def decode_action(record: Record, version: int) -> Action:
     check_version("An action", version, ACTION_VERSION)
-    action: Action = msgspec.convert(record, kind)
-    return action
+    return load_action(record)
 
 
 def encode_character(character: Character, tracks: Tracks) -> Record:
@@ -51,9 +45,7 @@ def encode_character(character: Character, tracks: Tracks) -> Record:
     return record
 
 
-def decode_character(
-    record: Record, tracks: Tracks, kind: type[Character] = Character
-) -> Character:
+def decode_character(record: Record, tracks: Tracks, kind: type[Character]) -> Character:
     walk = record.get("walk")
     if not walk:
         return msgspec.convert(record, kind)
@@ -84,7 +76,7 @@ def current_patch(record: Record, tracks: Tracks) -> Record:
     return upgrade_patch(record, tracks.add) if record["version"] == 2 else record
 
 
-def decode_patch(record: Record, tracks: Tracks, kind: type[Character] = Character) -> Patch:
+def decode_patch(record: Record, tracks: Tracks, kind: type[Character]) -> Patch:
     rest = dict(current_patch(record, tracks))
     del rest["version"]
     characters = rest.pop("characters", {})

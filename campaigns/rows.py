@@ -18,6 +18,7 @@ from campaigns.records import (
 from campaigns.tracks import Tracks
 from rules.engine.patch import Patch
 from rules.engine.state import CampaignState, Character
+from rules.mechanics.registry import mechanic_named
 from rules.space.places import Map, Zone
 
 Row = TypeVar("Row", models.Character, models.Map, models.Zone)
@@ -56,7 +57,8 @@ def characters_of(
     """Those who walk together share one track."""
     records, tracks = [_character_record(row) for row in rows], Tracks()
     tracks.load(campaign.pk, track_keys(records))
-    return {record["id"]: decode_character(record, tracks) for record in records}
+    kind = mechanic_named(campaign.ruleset.mechanic).character_type
+    return {record["id"]: decode_character(record, tracks, kind) for record in records}
 
 
 def map_of(row: models.Map) -> Map:

@@ -5,9 +5,10 @@ alone. Writing the latest value into the whole journal keeps that true of those 
 Migration 0002 calls `upgrade_entry`, so what that does must never change.
 
 Version 2 kept a copy of the track in every walk. Version 3 keeps its key.
+Version 2 gave every event the same three numbers. Version 3 keeps those of the mechanic.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
 import msgspec
@@ -51,3 +52,10 @@ def upgrade_character(state: Record | None, keep: Callable[[Track], str]) -> Rec
         return state
     key = keep(msgspec.convert(state["walk"]["track"], Track))
     return state | {"walk": state["walk"] | {"track": key}}
+
+
+def upgrade_event(event: Record, counted: Container[str]) -> None:
+    """From archive version 2 to 3. `counted` names the numbers that the mechanic keeps."""
+    numbers = {name: event.pop(name) for name in ("con", "creep", "exhaustion")}
+    event["numbers"] = {k: v for k, v in numbers.items() if k in counted and v is not None}
+    event["data_version"] = 1

@@ -7,15 +7,9 @@ from msgspec import Struct, structs
 from rules.dice.cup import Test
 from rules.dice.expressions import parse_dice
 from rules.errors import RuleError
-from rules.ruleset import Mechanic
+from rules.mechanics.registry import all_mechanics, mechanic_named
 from rules.units.clock import HOUR
 from rules.units.durations import parse_duration
-
-ONLY_FOR: dict[Mechanic, tuple[str, ...]] = {
-    "disease": ("cures", "cure_delay", "heals_damage", "heals_drain", "heals_creep"),
-    "exhaustion": ("levels", "any_cause"),
-}
-"""The fields that only one mechanic reads."""
 
 
 class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -47,11 +41,6 @@ class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     def protects(self) -> bool:
         return bool(self.save_bonus or self.advantage or self.immunity or self.geiger)
 
-    @property
-    def treats(self) -> bool:
-        heals = self.heals_damage or self.heals_drain or self.heals_creep
-        return bool(self.levels or self.cures or heals)
-
 
 class Item(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Gear that a character has."""
@@ -79,7 +68,14 @@ def with_gear(test: Test, gear: list[Gear]) -> Test:
     )
 
 
-def gear_problems(gear: Gear, mechanic: Mechanic) -> Iterator[RuleError]:
+def unread_gear_fields(mechanic: str) -> list[str]:
+    """Those that only other mechanics read."""
+    own = mechanic_named(mechanic).gear_fields
+    declared = dict.fromkeys(name for one in all_mechanics() for name in one.gear_fields)
+    return [name for name in declared if name not in own]
+
+
+def gear_problems(gear: Gear, mechanic: str) -> Iterator[RuleError]:
     """Every reason why it could not be used, each with the field to blame."""
     for name, least, most in (
         ("doses", 0, 999),
@@ -91,8 +87,7 @@ def gear_problems(gear: Gear, mechanic: Mechanic) -> Iterator[RuleError]:
             yield RuleError(f"This can be {least} to {most}.", name)
     if gear.doses and gear.protects and not gear.lasts:
         yield RuleError("Say how long a dose lasts, such as “4 hours”.", "lasts")
-    others = (name for kind, names in ONLY_FOR.items() if kind != mechanic for name in names)
-    for name in others:
+    for name in unread_gear_fields(mechanic):
         if getattr(gear, name):
             yield RuleError(f"This does nothing under the {mechanic} mechanic.", name)
     for name in ("lasts", "cure_delay", "heals_damage", "heals_drain", "heals_creep"):

@@ -7,14 +7,13 @@ from msgspec import Struct
 
 from rules.units.clock import HOUR
 
-Mechanic = Literal["disease", "exhaustion"]
 TONES = 6
 
 
 class Level(Struct, frozen=True):
     key: str
     name: str
-    cells: tuple[str | None, ...]
+    cells: tuple[str | None, ...] = ()
     """A severity key, or None, for each column."""
     creep: str = "0"
     source: bool = False
@@ -58,11 +57,13 @@ class Injury(Struct, frozen=True):
 
 
 class Ruleset(Struct, frozen=True, dict=True):
+    """Each mechanic declares the tables that it reads. The others are empty."""
+
     name: str
-    mechanic: Mechanic
-    columns: tuple[int, ...]
-    levels: tuple[Level, ...]
-    severities: tuple[Severity, ...]
+    mechanic: str
+    columns: tuple[int, ...] = ()
+    levels: tuple[Level, ...] = ()
+    severities: tuple[Severity, ...] = ()
     bands: tuple[DamageBand, ...] = ()
     stages: tuple[CreepStage, ...] = ()
     injuries: tuple[Injury, ...] = ()
@@ -76,10 +77,6 @@ class Ruleset(Struct, frozen=True, dict=True):
     @cached_property
     def _severity_ranks(self) -> dict[str | None, int]:
         return {None: -1} | {severity.key: rank for rank, severity in enumerate(self.severities)}
-
-    @property
-    def lacks_damage_table(self) -> bool:
-        return self.mechanic == "exhaustion" and not self.bands
 
     def level_rank(self, key: str | None) -> int:
         return self._level_ranks[key]
@@ -130,4 +127,13 @@ class Ruleset(Struct, frozen=True, dict=True):
         return 1 + self.rank(severity) * (TONES - 1) // steps
 
     def level_tone(self, key: str) -> int:
+        """That of its worst cell or, with no grid, of its place among the levels."""
+        if not self.columns:
+            return 1 + self.level_rank(key) * (TONES - 1) // max(len(self.levels) - 1, 1)
         return max(self.tone(cell) for cell in self.level(key).cells)
+
+    def level_danger(self, key: str) -> int:
+        """A number that is higher for a level that does more harm."""
+        if not self.columns:
+            return self.level_rank(key)
+        return sum(self.rank(cell) + 1 for cell in self.level(key).cells)

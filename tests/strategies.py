@@ -18,7 +18,7 @@ spans = st.sampled_from([1, 10, 12, 101, 601, NIGHT, DAY - 1, DAY, 3 * DAY + 7])
 options = st.builds(
     Options, mixed_levels=st.sampled_from(["separate", "pooled"]), lingering=st.booleans()
 )
-sheets = st.tuples(
+stat_blocks = st.tuples(
     *(
         st.builds(
             StatBlock,
@@ -51,7 +51,9 @@ def actions(rules):
 
 
 games = st.sampled_from(BUILT_IN).flatmap(
-    lambda key: st.tuples(st.just(key), options, sheets, actions(RULES[key]), st.integers(0, 999))
+    lambda key: st.tuples(
+        st.just(key), options, stat_blocks, actions(RULES[key]), st.integers(0, 999)
+    )
 )
 
 

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
-from campaigns.admin.catalogue_forms import EFFECTS, GearForm, SpellForm
+from campaigns.admin.catalogue_forms import GearForm, SpellForm, effect_choices
 from campaigns.admin.deleting import ExplainedDeletion
 from campaigns.admin.labelling import ToldApart
 from campaigns.admin.searching import LimitedSearch
@@ -17,9 +17,10 @@ from campaigns.admin.spell_import import import_view, may_import
 from campaigns.admin.visitors import known_campaigns, visitor
 from campaigns.models import Gear, Spell, User
 from campaigns.presenters.catalogue import card, gear_summary
-from campaigns.presenters.phrases import listed
 from campaigns.services import catalogue
+from rules.spells.registry import effect_named
 from rules.spells.spell import duration_warning
+from rules.units.words import listed
 
 
 def _as_known_to(user: User, names: list[str]) -> list[str]:
@@ -44,7 +45,7 @@ class EffectFilter(admin.SimpleListFilter):
     title = parameter_name = "effect"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return list(EFFECTS.items())
+        return effect_choices()
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         return queryset.filter(effect=self.value()) if self.value() else queryset
@@ -179,7 +180,7 @@ class SpellAdmin(CatalogueItemAdmin):
 
     @admin.display(description="effect", ordering="effect")
     def does(self, row: Spell) -> str:
-        return EFFECTS[row.effect]
+        return effect_named(row.effect).label
 
 
 class GearAdmin(CatalogueItemAdmin):
@@ -200,4 +201,4 @@ class GearAdmin(CatalogueItemAdmin):
 
     @admin.display(description="effect")
     def does(self, row: Gear) -> str:
-        return gear_summary(row.rules)
+        return gear_summary(row.rules, row.mechanic)

@@ -1,5 +1,6 @@
 """The admin's forms for a spell and for gear."""
 
+from collections.abc import Callable, Collection
 from typing import Any, ClassVar
 
 from django import forms
@@ -7,19 +8,18 @@ from django import forms
 from campaigns.forms.catalogue import LEVELS
 from campaigns.forms.editing import EditForm
 from campaigns.models import Gear, Spell
-from campaigns.services.catalogue import UNREAD_BY_EFFECT, UNREAD_BY_MECHANIC, problems
+from campaigns.models.rulesets import mechanic_choices
+from campaigns.services.catalogue import problems
+from rules.gear import unread_gear_fields
 from rules.homebrew.library import BUILT_IN, built_in
+from rules.mechanics.registry import USUAL_FOR_CATALOGUE
+from rules.spells.registry import all_effects, unread_parameters
 
-EFFECTS = {
-    "text": "Text only",
-    "shield": "Shield from radiation",
-    "detect": "Detect radiation",
-    "suppress": "Suppress a source",
-    "attack": "Attack roll",
-    "area": "Area damage",
-    "remove-exhaustion": "Remove exhaustion",
-    "zone": "Create a zone",
-}
+
+def effect_choices() -> list[tuple[str, str]]:
+    return [(key, effect.label) for key, effect in all_effects().items()]
+
+
 LABELS = {
     "radius": "Radius in feet",
     "radiation": "Radiation damage",
@@ -37,7 +37,7 @@ LABELS = {
     "heals_creep": "Heals Creep",
 }
 HELP = {
-    "mechanic": "Fixed once it is saved. A copy can have the other one.",
+    "mechanic": "Fixed once it is saved. A copy can have another.",
     "description": "Markdown: **bold**, *italic*, lists and tables.",
     "source": "The book or author to credit.",
     "range": "Such as “60 feet”, “Touch” or “Self”.",
@@ -61,13 +61,13 @@ HELP = {
 class Switch(forms.Select):
     """Each option names the fields that it has no use for, and the stylesheet hides them."""
 
-    def __init__(self, unread: dict[str, set[str]]) -> None:
+    def __init__(self, unread: Callable[[str], Collection[str]]) -> None:
         super().__init__()
         self.unread = unread
 
     def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
         option = super().create_option(name, value, *args, **kwargs)
-        option["attrs"]["data-hides"] = " ".join(sorted(self.unread.get(value, ())))
+        option["attrs"]["data-hides"] = " ".join(sorted(self.unread(value)))
         return option
 
 
@@ -82,7 +82,6 @@ def ranks(lead: str = "") -> list[tuple[int, str]]:
 
 class CatalogueItemForm(EditForm, forms.ModelForm[Any]):
     switch: ClassVar[str]
-    unread: ClassVar[dict[str, set[str]]]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         kwargs["label_suffix"] = ""
@@ -102,7 +101,8 @@ class CatalogueItemForm(EditForm, forms.ModelForm[Any]):
     def clean(self) -> dict[str, Any]:
         super().clean()
         blank = type(self.instance)()
-        unread = self.unread.get(self.cleaned_data.get(self.switch, ""), set())
+        switch, chosen = self.fields[self.switch].widget, self.cleaned_data.get(self.switch)
+        unread = set(switch.unread(chosen)) if chosen else set()
         empty = {name for name, value in self.cleaned_data.items() if value is None}
         for name in unread | empty:
             # Nobody could mend a mistake in a field that is hidden.
@@ -124,10 +124,10 @@ class CatalogueItemForm(EditForm, forms.ModelForm[Any]):
 
 
 class SpellForm(CatalogueItemForm):
-    switch, unread = "effect", UNREAD_BY_EFFECT
+    switch = "effect"
 
     level = forms.TypedChoiceField(choices=LEVELS, coerce=int, empty_value=None, initial=1)
-    effect = forms.ChoiceField(choices=EFFECTS.items(), widget=Switch(UNREAD_BY_EFFECT))
+    effect = forms.ChoiceField(choices=effect_choices, widget=Switch(unread_parameters))
     strength = forms.TypedChoiceField(
         label="Zone’s level",
         choices=ranks,
@@ -138,12 +138,12 @@ class SpellForm(CatalogueItemForm):
 
 
 class GearForm(CatalogueItemForm):
-    switch, unread = "mechanic", UNREAD_BY_MECHANIC
+    switch = "mechanic"
 
     mechanic = forms.ChoiceField(
-        choices=Gear._meta.get_field("mechanic").choices or (),
-        initial="exhaustion",
-        widget=Switch(UNREAD_BY_MECHANIC),
+        choices=mechanic_choices,
+        initial=USUAL_FOR_CATALOGUE,
+        widget=Switch(unread_gear_fields),
     )
     immunity = forms.TypedChoiceField(
         choices=lambda: [(0, "None"), *ranks("Up to ")],

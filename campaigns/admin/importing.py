@@ -24,14 +24,14 @@ from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew.importing.found import Found, borrow_severities
 from rules.homebrew.importing.text import LARGEST_FILE
-from rules.ruleset import Mechanic, Ruleset
+from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 
 
 class Cargo(msgspec.Struct):
     """What the grid has no place for, carried along in a hidden field."""
 
-    mechanic: Mechanic
+    mechanic: str
     made_up_name: str
     spells: list[Spell] = []
     gear: list[Gear] = []

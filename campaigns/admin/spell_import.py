@@ -15,14 +15,14 @@ from campaigns.admin.packing import pack, unpack
 from campaigns.admin.visitors import visitor
 from campaigns.forms.arrivals import require_choices, take_choices
 from campaigns.forms.catalogue import LEVELS
-from campaigns.models import Spell
+from campaigns.models.rulesets import mechanic_choices
 from campaigns.presenters.arrivals import grouped, lines, spells_imported
 from campaigns.services.arrivals import Arrival, compare
 from campaigns.services.importing import save_import, spell_arrivals
 from rules.errors import RuleError
 from rules.homebrew.importing.spells import Offer, read_spells
 from rules.homebrew.importing.text import LARGEST_FILE
-from rules.ruleset import Mechanic
+from rules.mechanics.registry import USUAL_FOR_CATALOGUE
 
 MOST_NOTES = 200
 
@@ -30,7 +30,7 @@ MOST_NOTES = 200
 class Batch(msgspec.Struct):
     """What was read."""
 
-    mechanic: Mechanic
+    mechanic: str
     offers: list[Offer]
     notes: list[str]
 
@@ -70,8 +70,8 @@ class SourceForm(forms.Form):
     )
     mechanic = forms.ChoiceField(
         label="For campaigns with this mechanic",
-        choices=Spell._meta.get_field("mechanic").choices or (),
-        initial="exhaustion",
+        choices=mechanic_choices,
+        initial=USUAL_FOR_CATALOGUE,
     )
 
     def batch(self) -> Batch:

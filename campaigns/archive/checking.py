@@ -3,32 +3,34 @@
 from collections.abc import Mapping
 from typing import Any
 
-import msgspec
-
-from campaigns import models
 from campaigns.archive import format
-from campaigns.archive.decoding import Played
+from campaigns.archive.decoding import Played, numbers_kept
+from campaigns.mechanics.registry import display_of
 from campaigns.presenters.phrases import plain
-from campaigns.presenters.secrets import FELT
 from campaigns.presenters.titles import Telling, title
-from campaigns.presenters.wordings import WORDINGS
+from campaigns.presenters.wordings import gm_phrase, player_phrase
 from campaigns.services.store import check_playable
 from rules.actions import Action
-from rules.actions.casting import MOST_FOES, MOST_RUNNING, Cast
+from rules.actions.casting import Cast
+from rules.actions.foes import MOST_FOES
 from rules.actions.places import MOST_CORNERS, MOST_MAPS, MOST_ZONES
 from rules.actions.roster import MOST_CHARACTERS
 from rules.dice.cup import Ask, Roll
 from rules.dice.expressions import parse_dice
 from rules.engine.patch import Patch, patched
 from rules.engine.state import CampaignState, Character, World
+from rules.engine.stored_events import load_event
 from rules.errors import RuleError
 from rules.gear import gear_problems
 from rules.homebrew.validation import problems
+from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.places import Zone
+from rules.spells.running import MOST_RUNNING
 from rules.spells.spell import spell_problems
 
 LARGEST_SCORE = 10**6
+LARGEST_HARM = 10**9
 
 
 def require(holds: object, otherwise: str) -> None:
@@ -37,11 +39,10 @@ def require(holds: object, otherwise: str) -> None:
 
 
 def check_campaign(campaign: format.Campaign, world: World) -> None:
-    require(campaign.version in campaign.versions, "Its ruleset is missing.")
     for version in campaign.versions.values():
         found = problems(version.rules)
         require(not found, " ".join(found))
-        require(version.rules.mechanic == campaign.rules.mechanic, "It mixes the two mechanics.")
+        require(version.rules.mechanic == campaign.rules.mechanic, "It mixes two mechanics.")
     require(campaign.settings.cursor <= campaign.entries, "It stands past its journal’s end.")
     known = {key for character in campaign.characters.values() for key in character.known}
     require(known <= campaign.spells.keys(), "A character knows a spell that is missing.")
@@ -139,14 +140,12 @@ def _check_character(one: Character, rules: Ruleset) -> None:
     stats = one.stats
     scores = (
         stats.con, stats.level or 0, stats.speed or 0, stats.creep_threshold or 0,
-        one.damage, one.drain, one.creep, one.other_exhaustion, one.from_radiation,
-        *(one.day.totals.values() if one.day else ()),
+        *one.totals.values(),
     )  # fmt: skip
     in_range = min(scores) >= 0 and max(scores) <= LARGEST_SCORE and stats.con
     require(in_range, "A character’s numbers are out of range.")
-    keys = [timer.severity for timer in (one.sickness, *one.pending) if timer]
-    keys += [one.stay.level] if one.stay else []
-    require(all(keys) and "" not in (one.day.totals if one.day else ()), "A level has no key.")
+    for name in mechanic_of(rules).correctable_numbers:
+        require(0 <= getattr(one, name) <= LARGEST_HARM, "A character’s numbers are out of range.")
     for item in one.gear:
         for problem in gear_problems(item.gear, rules.mechanic):
             raise problem
@@ -172,15 +171,15 @@ def _check_ask(ask: Ask, world: World, rules: Ruleset) -> None:
     require(ask.id.startswith(f"{ask.who}.{ask.purpose}."), "An owed roll is misnamed.")
     require(not ask.who or ask.who in world.characters, "A roll is owed by nobody.")
     require(parse_dice(ask.dice).terms, "An owed roll has no dice.")
-    rules.rank(ask.test.severity if ask.test else None)
+    if ask.test and ask.test.severity is not None:
+        display_of(rules).journal.save_tag(rules, ask.test.severity)
 
 
-def _check_event(event: format.Event, rules: Ruleset) -> None:
-    """Events have no types of their own, so each is put into words, as a page would."""
-    require(event.kind in WORDINGS, f"There is no event called “{event.kind:.40}”.")
-    numbers = (event.con, event.creep, event.exhaustion)
-    require(not event.who or None not in numbers, "An event lacks its character’s numbers.")
-    plain(WORDINGS[event.kind](rules, event.data))
-    if event.felt and event.who:
-        columns = msgspec.structs.asdict(event)
-        plain(FELT[event.kind](rules, models.Event(character_id=columns.pop("who"), **columns)))
+def _check_event(stored: format.Event, rules: Ruleset) -> None:
+    """Its keys must be the ruleset's, so it is also put into words, as a page would."""
+    event = load_event(stored.kind, stored.data_version, stored.data, numbers=stored.numbers)
+    has_numbers = not stored.who or stored.numbers.keys() == numbers_kept(rules)
+    require(has_numbers, "An event lacks its character’s numbers.")
+    plain(gm_phrase(rules, event))
+    if stored.felt and stored.who:
+        plain(player_phrase(rules, event))

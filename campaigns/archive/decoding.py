@@ -12,8 +12,10 @@ from campaigns.records import current_patch, decode_action, decode_character, de
 from campaigns.upgrades import Record
 from rules.actions import Action
 from rules.engine.patch import Patch
-from rules.engine.state import World
+from rules.engine.state import StatBlock, World
 from rules.errors import RuleError
+from rules.mechanics.registry import mechanic_of
+from rules.ruleset import Ruleset
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,11 @@ class Played:
     action: Action
     before: Patch
     after: Patch
+
+
+def numbers_kept(rules: Ruleset) -> set[str]:
+    """The names of the numbers that each of a character's events holds."""
+    return set(mechanic_of(rules).new_character("", 0, StatBlock("")).numbers)
 
 
 class Decoder:
@@ -43,16 +50,22 @@ class Decoder:
                 row["state"] = upgrades.upgrade_character(row["state"], self._tracks.add)
         return record
 
-    def upgrade_entry(self, record: Record) -> None:
+    def upgrade_entry(self, record: Record, rules: Ruleset) -> None:
         if self._archive.version < 2:
             patches = [record["before"], record["after"]]
             upgrades.upgrade_entry(record["action"], patches, self._shown)
+        if self._archive.version < 3:
+            for event in record["events"]:
+                upgrades.upgrade_event(event, numbers_kept(rules))
         for side in ("before", "after"):
             record[side] = current_patch(record[side], self._tracks)
 
     def world(self, campaign: format.Campaign) -> World:
+        if campaign.version not in campaign.versions:
+            raise RuleError("Its ruleset is missing.")
+        kind = mechanic_of(campaign.rules).character_type
         characters = {
-            key: decode_character(row.state, self._tracks)
+            key: decode_character(row.state, self._tracks, kind)
             for key, row in campaign.characters.items()
             if row.state is not None
         }
@@ -60,11 +73,12 @@ class Decoder:
         zones = {key: row.state for key, row in campaign.zones.items() if row.state}
         return World(campaign.campaign, characters, maps, zones)
 
-    def played(self, entry: format.Entry) -> Played:
+    def played(self, entry: format.Entry, rules: Ruleset) -> Played:
+        kind = mechanic_of(rules).character_type
         return Played(
             decode_action(entry.action, entry.action_version),
-            decode_patch(entry.before, self._tracks),
-            decode_patch(entry.after, self._tracks),
+            decode_patch(entry.before, self._tracks, kind),
+            decode_patch(entry.after, self._tracks, kind),
         )
 
     def _read_tracks(self) -> None:

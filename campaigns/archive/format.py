@@ -5,11 +5,11 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct, field
 
-from campaigns.records import decode_ruleset
 from campaigns.upgrades import Record
 from rules.dice.cup import Ask, Roll, Typed
 from rules.engine.state import CampaignState
 from rules.gear import Gear
+from rules.homebrew.library import load_ruleset
 from rules.ruleset import Ruleset
 from rules.space import places
 from rules.spells.spell import Spell
@@ -61,7 +61,7 @@ class Version(Struct, dict=True, forbid_unknown_fields=True):
 
     @cached_property
     def rules(self) -> Ruleset:
-        return decode_ruleset(self.record)
+        return load_ruleset(self.record)
 
 
 class CatalogueItem(Struct, Generic[Rules], forbid_unknown_fields=True):
@@ -119,9 +119,8 @@ class Event(Struct, forbid_unknown_fields=True):
     kind: str
     data: dict[str, Any]
     felt: bool
-    con: Count | None
-    creep: Count | None
-    exhaustion: Count | None
+    numbers: dict[str, Count]
+    data_version: Annotated[int, Meta(ge=1)]
 
 
 class Entry(Struct, forbid_unknown_fields=True):

@@ -99,9 +99,9 @@ class _Import:
             retracing = Retracing(self.given, self.world)
             for number, record in enumerate(self.archive.lines(format.JOURNAL), 1):
                 with blaming(f"entry {number:,} of the journal"):
-                    self.decoder.upgrade_entry(record)
+                    self.decoder.upgrade_entry(record, self.given.rules)
                     entry = msgspec.convert(self.renamer.within(record), format.Entry)
-                    played = self.decoder.played(entry)
+                    played = self.decoder.played(entry, self.given.rules)
                     retracing.step(entry, played)
                 if number == self.campaign.cursor:
                     self.last = entry, played

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 from campaigns import history, queries
 from campaigns.archive.journal import with_events
-from campaigns.presenters.journal import entry_title, name_in, working
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters.journal import entry_title, name_in
 from campaigns.presenters.phrases import plain
+from campaigns.presenters.wordings import gm_phrase
 from rules.units.clock import format_clock
 
-HEADER = (
-    "Entry", "Game time", "Action", "Character", "Kind", "Working", "Con", "Creep", "Exhaustion",
-)  # fmt: skip
+HEADER = ("Entry", "Game time", "Action", "Character", "Kind", "Working")
 CHUNK = 2**16
 Cell = str | int | None
 # A formula, or what would be taken for a number, date or truth value.
@@ -27,7 +27,7 @@ def journal_csv(scene: queries.Scene) -> Iterator[str]:
     # Without this mark, Excel does not read the file as UTF-8.
     buffer.write("\ufeff")
     writer = csv.writer(buffer)
-    writer.writerow(HEADER)
+    writer.writerow([*HEADER, *display_of(scene.rules).journal.columns])
     for row in _rows(scene):
         writer.writerow(map(_as_text, row))
         if buffer.tell() > CHUNK:
@@ -39,17 +39,17 @@ def journal_csv(scene: queries.Scene) -> Iterator[str]:
 
 def _rows(scene: queries.Scene) -> Iterator[tuple[Cell, ...]]:
     in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor, undone=False)
-    is_disease = scene.rules.mechanic == "disease"
+    keys = display_of(scene.rules).journal.columns.values()
     for entry, events in with_events(in_force.defer(*history.HEAVY_FIELDS)):
         title, rules = entry_title(scene, entry), queries.rules_at(entry.version_id)
         if not events:
-            yield entry.number, format_clock(entry.started), title, *[None] * 6
-        for event in events:
+            yield entry.number, format_clock(entry.started), title, "", "", "", *("" for _ in keys)
+        for event in (row.typed for row in events):
             who = name_in(scene, event)
-            words = plain(working(rules, [event]))
-            numbers = (event.creep, None) if is_disease else (None, event.exhaustion)
+            words = plain(gm_phrase(rules, event))
+            numbers = map(event.numbers.get, keys)
             when = format_clock(event.at)
-            yield entry.number, when, title, who, event.kind, words, event.con, *numbers
+            yield entry.number, when, title, who, event.kind, words, *numbers
 
 
 def _as_text(cell: Cell) -> Cell:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.decoding import Played
-from campaigns.presenters import magic, maps, party, sheet
+from campaigns.presenters import maps, party, sheet, spells
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
 from campaigns.services.store import fair_roll
@@ -41,7 +41,7 @@ def try_out(campaign: models.Campaign) -> None:
     party.cards(scene)
     party.coming_up(scene)
     for spell in scene.world.campaign.spells:
-        magic.running(scene, spell)
+        spells.running(scene, spell)
     for drawn in scene.world.maps.values():
         maps.for_gm(scene, drawn)
     players = PlayersScene(scene.campaign)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import QueryDict
 
+from campaigns.mechanics.registry import display_of
 from campaigns.models import random_id
 from campaigns.presenters import cautions, odds
 from campaigns.presenters.maps import Shape
@@ -149,7 +150,7 @@ class Tool(Command):
     back: ClassVar[str] = ""
     """Where Cancel goes, if not to the usual tool."""
     then: ClassVar[str | None] = ""
-    layout: ClassVar[str] = "tools/plain.html"
+    layout: str = "tools/plain.html"
     live: ClassVar[bool] = False
     """Whether it is drawn again, with a preview, as the GM types and as the game changes."""
     has_odds: ClassVar[bool] = False
@@ -209,6 +210,14 @@ class Tool(Command):
         return replace(shown, warnings=["The preview failed, and the fault has been logged."])
 
 
+class MechanicTool(Tool):
+    """A tool that only the mechanics that declare it have."""
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return cls in display_of(scene.rules).forms.tools
+
+
 class PartyTool(Tool):
     """A tool that acts on whoever is ticked."""
 
@@ -250,7 +259,7 @@ class PartyTool(Tool):
         return [field for field in self.visible_fields() if field.name != "who"]
 
 
-def set_choices(form: forms.BaseForm, name: str, choices: Iterable[tuple[Any, str]]) -> None:
+def set_choices(form: forms.BaseForm, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
     field = form.fields[name]
     assert isinstance(field, forms.ChoiceField)
     field.choices = list(choices)

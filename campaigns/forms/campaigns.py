@@ -12,6 +12,7 @@ from campaigns.models import Campaign, User
 from campaigns.presenters.heat import HeatMap, heat_map
 from campaigns.queries import Scene, rulesets_for
 from rules.engine.state import Options
+from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 
 _DICE_HELP = "Unless the app rolls, the clock stops at each save that falls due and asks for it."
@@ -76,9 +77,8 @@ class SettingsForm(EditForm, forms.Form):
         columns = {name: getattr(scene.campaign, name, None) for name in self.base_fields}
         options = msgspec.structs.asdict(scene.world.campaign.options)
         super().__init__(data, label_suffix="")
-        if scene.rules.mechanic == "disease":
-            for name in ("critical", "exhaustion", "lingering"):
-                del self.fields[name]
+        for name in options.keys() - mechanic_of(scene.rules).options:
+            del self.fields[name]
         self.start_from(columns | options)
 
     def split(self) -> tuple[dict[str, object], dict[str, object]]:

@@ -13,30 +13,31 @@ from campaigns.forms.fields import PointsField, WholeNumberField
 from campaigns.namesakes import labelled
 from campaigns.presenters import casting, cautions, odds
 from campaigns.presenters.maps import Shape, circle
-from campaigns.presenters.phrases import listed
 from campaigns.presenters.previews import exposure_preview
 from campaigns.queries import Scene
 from campaigns.services import spells
 from campaigns.services.store import Submission
-from rules.actions.casting import Cast, Foes
+from rules.actions.casting import Cast
+from rules.actions.foes import Foes
 from rules.engine.state import Character, StatBlock
 from rules.errors import RuleError
+from rules.mechanics.registry import mechanic_of
 from rules.space.places import Map, Place, Point
 from rules.spells.spell import HIGHEST_SLOT, Spell
 from rules.units.distances import format_distance
+from rules.units.words import listed
 
 ENEMY = "enemy"
 FOE = ("foe_name", "foe_count", "foe_ac", "foe_save")
-_FIELDS = {
-    "text": (),
-    "detect": (),
-    "shield": ("at", "who"),
-    "suppress": ("source", "who", "dc", *FOE),
-    "attack": ("who", "slot", "attack", "ac", *FOE),
-    "area": ("at", "who", "slot", "dc", "level", *FOE),
-    "remove-exhaustion": ("who",),
-    "zone": ("at", "who", "level"),
-}
+
+
+def _fields_for(spell: Spell) -> list[str]:
+    names: list[str] = [name for name in spell.behaviour.inputs if name != "foes"]
+    if "foes" in spell.behaviour.inputs:
+        names += FOE
+    if spell.ritual:
+        names.append("ritual")
+    return names
 
 
 class CastForm(Tool):
@@ -52,7 +53,7 @@ class CastForm(Tool):
     dc = WholeNumberField(1, 60, label="Save DC", required=False)
     attack = WholeNumberField(-20, 50, label="Attack bonus", required=False)
     ac = WholeNumberField(1, 60, label="Target’s AC", required=False)
-    level = forms.ChoiceField(label="Leave a crater", required=False)
+    level = forms.ChoiceField(required=False)
     ritual = forms.BooleanField(label="As a ritual: 10 minutes longer", required=False)
     foe_name = forms.CharField(label="Name", max_length=36, required=False)
     foe_count = WholeNumberField(1, 20, label="How many", required=False)
@@ -88,7 +89,7 @@ class CastForm(Tool):
             ("Others", [s for s in offered if s[0] not in known]),
         ]
         choices = [group for group in groups if group[1]] if known else offered
-        self.fields["spell"].choices = [("", "Choose…"), *choices]  # type: ignore[attr-defined]
+        set_choices(self, "spell", [("", "Choose…"), *choices])
 
     @cached_property
     def chosen(self) -> Spell | None:
@@ -97,18 +98,18 @@ class CastForm(Tool):
         return structs.replace(row.rules, description="", source="") if row else None
 
     def _fit(self, spell: Spell | None) -> None:
-        wanted = [*_FIELDS[spell.effect], *["ritual"] * spell.ritual] if spell else []
+        wanted = _fields_for(spell) if spell else []
         if not self.scene.map or self._centres_on_caster:
             wanted = [name for name in wanted if name != "at"]
         zones = sorted(self.scene.world.zones.values(), key=lambda zone: zone.name)
         sources = [(zone.id, zone.name) for zone in zones if zone.kind == "source"]
         set_choices(self, "source", [("", "None: a creature"), *sources])
         levels = [(level.key, level.name) for level in self.scene.rules.levels]
-        set_choices(self, "level", [("", "No"), *levels])
-        if spell and spell.effect == "zone":
-            usual = self.scene.rules.area_level(spell.strength).name
-            set_choices(self, "level", [("", f"As the spell: {usual}"), *levels])
-            self.fields["level"].label = "Level"
+        if spell:
+            self.fields["level"].label, blank = spell.behaviour.level_choice(
+                self.scene.rules, spell
+            )
+            set_choices(self, "level", [("", blank), *levels])
         stats = self.casting.stats if self.casting else StatBlock("")
         usual_values = {
             "slot": spell and spell.level,
@@ -126,7 +127,7 @@ class CastForm(Tool):
         keys, area = [creature.id for creature in self.creatures], self._area()
         sent = ticked = [key for key in keys if key in self.given.getlist("who")]
         stale, inside = set(self.automatic.split()), set()
-        if area and self.chosen and self.chosen.effect in ("area", "zone"):
+        if area and self.chosen and self.chosen.behaviour.takes_all_in_area:
             stale |= {creature.id for creature, _ in self._tokens()}
             inside = {c.id for c, at in self._tokens() if math.dist(at, area[0]) <= area[1]}
         if self.casting and self._centres_on_caster:
@@ -146,7 +147,7 @@ class CastForm(Tool):
 
     @property
     def numbers(self) -> list[forms.BoundField]:
-        shown = [*self.shown, *["slot"] * bool(self["slot"].errors)]
+        shown = [*self.shown, "slot"] if self["slot"].errors else self.shown
         names = ("slot", "dc", "attack", "ac", "source", "level", "ritual")
         return [self[name] for name in names if name in shown]
 
@@ -199,7 +200,7 @@ class CastForm(Tool):
         assert spell
         stats = self.casting.stats if self.casting else StatBlock("")
         attack = stats.spell_attack if values.get("attack") is None else values["attack"]
-        if attack is None and spell.effect == "attack":
+        if attack is None and "attack" in spell.behaviour.inputs:
             raise RuleError("Type the attack bonus.", "attack")
         return Cast(
             models.random_id(),
@@ -230,7 +231,7 @@ class CastForm(Tool):
     def preview(self) -> Preview:
         cast = self.action()
         rows = casting.blows(self.scene, cast)
-        if cast.spell.effect == "shield":
+        if cast.spell.behaviour.shields:
             rows += casting.shielded(self.scene, self.rehearsal)
         if cast.rounds:
             rows += exposure_preview(self.scene, self.rehearsal)
@@ -246,10 +247,13 @@ class CastForm(Tool):
 
     def odds(self) -> dict[str, Any]:
         cast, world = self.action(), self.scene.world.copy()
-        if not cast.spell.strikes:
+        if not cast.spell.strike:
             return {"report": odds.report(self.scene, cast, ())} if cast.rounds else {}
         foes = (
-            {key: Character(key, 0, cast.foes.stats) for key in cast.foes.ids[:1]}
+            {
+                key: mechanic_of(self.scene.rules).new_character(key, 0, cast.foes.stats)
+                for key in cast.foes.ids[:1]
+            }
             if cast.foes
             else {}
         )
@@ -266,6 +270,6 @@ class CastForm(Tool):
             aims[source.name] = source.centre
         aims = {"That spot": cast.at.at} if cast.at else aims
         far = [name for name, at in aims.items() if math.dist(here, at) > reach]
-        return [f"{listed(far)}: beyond the range of {format_distance(reach, stage.unit)}."] * bool(
-            far
-        )
+        if not far:
+            return []
+        return [f"{listed(far)}: beyond the range of {format_distance(reach, stage.unit)}."]

@@ -8,18 +8,15 @@ from django import forms
 from campaigns.forms.base import Command, Tool
 from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import WholeNumberField
+from campaigns.mechanics.registry import display_of
 from campaigns.models import random_id
-from campaigns.presenters.phrases import save_name
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.roster import AddCharacter, EditStats, SetPresence
 from rules.engine.state import StatBlock
+from rules.mechanics.registry import mechanic_of
 
 ESSENTIALS = ("name", "con", "save")
-_EXTRAS = {
-    "disease": ("creep_threshold",),
-    "exhaustion": ("ac", "spell_dc", "spell_attack", "poison", "advantage"),
-}
 
 
 class AddCharacterForm(Tool):
@@ -46,8 +43,9 @@ class AddCharacterForm(Tool):
     immune = forms.BooleanField(label="Immune to radiation", required=False)
 
     def prepare(self) -> None:
-        self.keep_only(*ESSENTIALS, "level", "speed", *_EXTRAS[self.scene.rules.mechanic], "immune")
-        self.fields["save"].label = f"{save_name(self.scene.rules)} save"
+        rules = self.scene.rules
+        self.keep_only(*ESSENTIALS, "level", "speed", *mechanic_of(rules).stat_fields, "immune")
+        self.fields["save"].label = f"{display_of(rules).status.save_name} save"
 
     @property
     def extras(self) -> list[forms.BoundField]:
@@ -58,8 +56,8 @@ class AddCharacterForm(Tool):
         return any(field.errors for field in self.extras)
 
     def stats(self) -> StatBlock:
-        given = {name: value for name, value in self.cleaned_data.items() if value != ""}
-        given = {name: given[name] for name in StatBlock.__struct_fields__ if name in given}
+        typed = {name: self.cleaned_data.get(name, "") for name in StatBlock.__struct_fields__}
+        given = {name: value for name, value in typed.items() if value != ""}
         return msgspec.convert(given, StatBlock)
 
     def action(self) -> Action | None:

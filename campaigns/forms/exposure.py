@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from campaigns.forms.base import Chip, PartyTool, Preview, Tool, chips, level_chips, set_choices
 from campaigns.forms.fields import AS_TYPED, ParsedField, checked
+from campaigns.mechanics.registry import display_of
 from campaigns.presenters import cautions
 from campaigns.presenters.previews import exposure_preview
 from campaigns.queries import Scene
@@ -15,6 +16,7 @@ from rules.actions import Action
 from rules.actions.time import Enter, Group, Spend
 from rules.engine.state import Character
 from rules.errors import RuleError
+from rules.mechanics.registry import mechanic_of
 from rules.units.clock import DAY, NIGHT, UNIT_NAMES, format_span, parse_span
 
 OPEN_ENDED = "open"
@@ -48,7 +50,7 @@ class ExposeForm(PartyTool):
         super().prepare()
         rules = self.scene.rules
         set_choices(self, "level", [(level.key, level.name) for level in rules.levels])
-        spans = [(str(column), format_span(column)) for column in rules.columns]
+        spans = [(str(n), format_span(n)) for n in display_of(rules).forms.usual_spans(rules)]
         set_choices(self, "span", [*spans, (OPEN_ENDED, "until they leave")])
 
     @property
@@ -96,7 +98,8 @@ class SplitForm(Tool):
     def prepare(self) -> None:
         rules = self.scene.rules
         doings = [("", "Waits"), ("rest:night", "Rests")]
-        doings += [("rest:bed", "Bed rest")] * (rules.mechanic == "disease")
+        if "bed" in mechanic_of(rules).rests:
+            doings.append(("rest:bed", "Bed rest"))
         doings += [(f"level:{level.key}", f"At {level.name}") for level in rules.levels]
         for character in self.active:
             self.fields[f"does-{character.id}"] = forms.ChoiceField(

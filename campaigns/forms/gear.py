@@ -1,4 +1,4 @@
-"""Handing out gear and using it, and a healer's check."""
+"""Handing out gear and using it."""
 
 from functools import cached_property
 
@@ -6,11 +6,10 @@ from django import forms
 
 from campaigns.forms.base import NOT_HERE, Command, PartyTool, Tool, set_choices
 from campaigns.forms.fields import NamedChoiceField, WholeNumberField
-from campaigns.presenters.magic import item_text
-from campaigns.queries import Scene
+from campaigns.presenters.gear import item_text
 from campaigns.services.gear import carried
 from rules.actions import Action
-from rules.actions.gear import DropGear, GiveGear, TreatInjury, UseGear, WearGear
+from rules.actions.gear import DropGear, GiveGear, UseGear, WearGear
 from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.gear import Item
@@ -75,29 +74,3 @@ class UseGearForm(ItemCommand, Tool):
 
     def action(self) -> Action:
         return UseGear(*self.item, self.cleaned_data["patient"])
-
-
-class TreatInjuryForm(Tool):
-    slug, title, button, back = "tend", "Treat Injury, DC 15", "Make the check", "treat"
-    patient = forms.ChoiceField(error_messages={"invalid_choice": NOT_HERE})
-    healer = forms.ChoiceField(required=False, error_messages={"invalid_choice": NOT_HERE})
-    bonus = WholeNumberField(-20, 60, label="Healer’s skill bonus")
-    ranks = WholeNumberField(
-        1, 40, label="Healer’s ranks", help_text="A pass adds these to the next daily save."
-    )
-
-    @classmethod
-    def offered(cls, scene: Scene) -> bool:
-        return scene.rules.mechanic == "disease"
-
-    def prepare(self) -> None:
-        names = [(character.id, character.name) for character in self.active]
-        set_choices(self, "patient", names)
-        set_choices(self, "healer", [*names, ("", "Someone else")])
-        self.initial["patient"] = next((c.id for c in self.active if c.sickness), None)
-
-    def action(self) -> Action:
-        values = self.cleaned_data
-        return TreatInjury(
-            values["patient"], values["healer"] or None, values["bonus"], values["ranks"]
-        )

@@ -1,17 +1,16 @@
 """Radiation damage and treatment."""
 
-from django import forms
-
 from campaigns.forms.base import PartyTool, Preview
-from campaigns.forms.fields import ParsedField, WholeNumberField
-from campaigns.presenters.previews import Row, blow_phrase
+from campaigns.forms.fields import ParsedField
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters.previews import hit_preview
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
 from rules.dice.expressions import Dice, parse_dice
 from rules.engine.damage import Blow
-from rules.engine.state import FATAL_EXHAUSTION
 from rules.errors import RuleError
+from rules.mechanics.registry import mechanic_of
 
 
 def _parse_damage(text: str) -> Dice:
@@ -30,48 +29,30 @@ class HitForm(PartyTool):
 
     @classmethod
     def offered(cls, scene: Scene) -> bool:
-        return scene.rules.mechanic == "exhaustion"
+        return mechanic_of(scene.rules).hits is not None
 
     def action(self) -> Action:
         return Hit(self.chosen, str(self.cleaned_data["damage"]))
 
     def preview(self) -> Preview:
-        if self.scene.rules.lacks_damage_table:
-            raise RuleError(f"{self.scene.rules.name} has no table for radiation damage.")
+        if hits := mechanic_of(self.scene.rules).hits:
+            hits.check(self.scene.rules)
         dice, struck = self.cleaned_data["damage"], (c for c in self.active if c.id in self.chosen)
-        blows = Blow(dice.low), Blow(dice.high)
-        return Preview([Row(c.name, blow_phrase(self.scene, c, *blows), "") for c in struck])
+        return Preview(hit_preview(self.scene, struck, Blow(dice.low), Blow(dice.high)))
 
 
 class TreatForm(PartyTool):
-    slug, tab, layout, everyone = "treat", "Treat", "tools/treat.html", False
+    slug, tab, everyone = "treat", "Treat", False
     title, button = "Treat or cure", "Treat"
-    cure = forms.BooleanField(
-        label="Cure the sickness",
-        required=False,
-        initial=True,
-        help_text="Also cancels damage that has not landed yet.",
-    )
-    points = WholeNumberField(0, 99, label="Con damage to heal", required=False)
-    levels = WholeNumberField(
-        1, FATAL_EXHAUSTION, label="Levels of exhaustion to remove", initial=1
-    )
-    any_cause = forms.BooleanField(
-        label="From any cause",
-        required=False,
-        help_text="Otherwise only levels from radiation go, as with anti-radiation medicine.",
-    )
 
     def prepare(self) -> None:
         super().prepare()
-        disease = self.scene.rules.mechanic == "disease"
-        self.keep_only(
-            "who", "listed", *(("cure", "points") if disease else ("levels", "any_cause"))
-        )
+        display = display_of(self.scene.rules).forms
+        self.layout, self.treatments = display.treat_layout, display.treat_fields()
+        self.fields.update(self.treatments)
 
     def action(self) -> Action:
-        names = ("cure", "points", "levels", "any_cause")
-        given = {name: value for name in names if (value := self.cleaned_data.get(name))}
+        given = {name: value for name in self.treatments if (value := self.cleaned_data.get(name))}
         if not given:
             raise RuleError("Tick the cure, or type an amount to heal.", "points")
         return Treat(self.chosen, **given)

@@ -8,21 +8,23 @@ from campaigns.forms import (
     gear,
     health,
     maps,
-    planning,
     rolls,
+    routes,
     secrets,
     sheet,
     spells,
+    stay_limit,
     time,
     tokens,
     undo,
     zones,
 )
 from campaigns.forms.base import Command
+from campaigns.mechanics.registry import all_displays
 
 _FORMS: tuple[type[Command], ...] = (
     tokens.WalkForm,
-    planning.RoutesForm,
+    routes.RoutesForm,
     tokens.PlaceForm,
     exposure.ExposeForm,
     exposure.SplitForm,
@@ -35,7 +37,7 @@ _FORMS: tuple[type[Command], ...] = (
     maps.MapForm,
     characters.AddCharacterForm,
     maps.ScaleForm,
-    planning.StayLimitForm,
+    stay_limit.StayLimitForm,
     tokens.DragCommand,
     zones.ZoneForm,
     zones.SwitchZoneCommand,
@@ -59,7 +61,6 @@ _FORMS: tuple[type[Command], ...] = (
     gear.WearCommand,
     gear.DropGearCommand,
     gear.UseGearForm,
-    gear.TreatInjuryForm,
     spells.KnownSpellsForm,
     spells.EndSpellCommand,
     spells.TookDamageForm,
@@ -69,4 +70,9 @@ _FORMS: tuple[type[Command], ...] = (
     secrets.DiagnoseCommand,
     secrets.SecretRollsCommand,
 )
-FORMS = {form.slug: form for form in _FORMS}
+
+
+def all_forms() -> dict[str, type[Command]]:
+    """By slug, with those that only some mechanics have."""
+    own = (form for display in all_displays() for form in display.forms.tools)
+    return {form.slug: form for form in (*_FORMS, *own)}

@@ -9,7 +9,9 @@ from django import forms
 from campaigns import queries
 from campaigns.forms.base import Command, Tool
 from campaigns.forms.fields import AS_TYPED, ParsedField
-from campaigns.presenters.phrases import Phrase, roll_name, save_name, severity_tag, term
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters.phrases import Phrase, term
+from campaigns.presenters.wording import roll_name
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.dice.answers import read_answer, read_bonus
@@ -17,16 +19,6 @@ from rules.dice.cup import Ask, Edge, Roll
 from rules.dice.expressions import Dice, Term, parse_dice
 from rules.errors import RuleError
 
-PURPOSES = {
-    "creep": "Creep",
-    "damage": "Con damage",
-    "duration": "How long it lasts",
-    "healing": "Healing",
-    "spell": "Spell damage",
-    "hit": "Radiation damage",
-    "incubation": "Incubation",
-    "injury": "Lingering injury",
-}
 EDGES = (("", "As it stands"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage"))
 
 
@@ -101,13 +93,15 @@ class RollsForm(Command):
 
     def describe(self, ask: Ask) -> Phrase:
         if not ask.test:
-            return [PURPOSES[ask.purpose]]
+            return [roll_name(self.scene.rules, ask.purpose)]
         if not ask.test.severity:
             against = "AC" if ask.purpose == "attack" else "DC"
             return [f"{roll_name(self.scene.rules, ask.purpose)}, {against} {ask.test.dc}"]
         entry = self.scene.last_entry
         rules = queries.rules_at(entry.version_id) if entry else self.scene.rules
-        return [f"{save_name(rules)} DC {ask.test.dc} ", severity_tag(rules, ask.test.severity)]
+        display = display_of(rules)
+        tag = display.journal.save_tag(rules, ask.test.severity)
+        return [f"{display.status.save_name} DC {ask.test.dc} ", tag]
 
     def typed(self, ask: Ask) -> str:
         """What is in the boxes on show. The second is hidden when the roll takes one die."""

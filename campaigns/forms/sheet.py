@@ -4,8 +4,9 @@ from django import forms
 
 from campaigns.forms.base import Command, set_choices
 from campaigns.forms.rolls import AnswerForm
-from campaigns.presenters.phrases import Phrase, roll_name
+from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.secrets import PlayersScene
+from campaigns.presenters.wording import roll_name
 from campaigns.queries import known_spells
 from campaigns.services.campaigns import annotate
 from campaigns.services.store import Submission

@@ -8,7 +8,8 @@ from campaigns.forms.fields import NamedChoicesField, WholeNumberField
 from campaigns.services import spells
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.casting import DismissFoes, EndSpell, TakeDamage
+from rules.actions.foes import DismissFoes
+from rules.actions.spells import EndSpell, TakeDamage
 from rules.errors import RuleError
 
 

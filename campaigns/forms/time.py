@@ -12,7 +12,10 @@ from campaigns.presenters import cautions
 from campaigns.presenters.previews import exposure_preview
 from rules.actions import Action
 from rules.actions.time import Continue, DropPlans, Group, Leave, SetClock, Settle, Spend, Wait
+from rules.mechanics.registry import mechanic_of
 from rules.units.clock import DAY, LONGEST_ACTION, NIGHT, format_clock, parse_clock, parse_span
+
+_RESTS = {"night": "Nightly rest", "bed": "Bed rest", "care": "Long-term care"}
 
 
 class PassTimeForm(PartyTool):
@@ -28,9 +31,7 @@ class PassTimeForm(PartyTool):
 
     def prepare(self) -> None:
         super().prepare()
-        rests = [("night", "Nightly rest")]
-        if self.scene.rules.mechanic == "disease":
-            rests += [("bed", "Bed rest"), ("care", "Long-term care")]
+        rests = [(kind, _RESTS[kind]) for kind in mechanic_of(self.scene.rules).rests]
         set_choices(self, "rest", [*rests, ("", "No rest")])
 
     def clean(self) -> dict[str, Any]:

@@ -7,19 +7,19 @@ from campaigns.forms.fields import PointsField, WholeNumberField
 from campaigns.forms.maps import MapCommand
 from campaigns.presenters import cautions
 from campaigns.presenters.maps import Shape, line
-from campaigns.presenters.phrases import listed
 from campaigns.presenters.previews import exposure_preview
 from rules.actions import Action
 from rules.actions.places import Put
 from rules.actions.time import Group, Spend
 from rules.engine.rehearsal import rehearse
 from rules.engine.state import Character
-from rules.mechanics.exhaustion.play import speed
+from rules.mechanics.registry import mechanic_of
 from rules.space.paces import MILES_A_DAY, TRAVEL_HOURS, paced
 from rules.space.places import March, Pace, Place, Point
 from rules.space.walking import length_of, plan_walk, walls_crossed
 from rules.units.clock import format_clock, format_rough
 from rules.units.distances import format_distance
+from rules.units.words import listed
 
 NO_BREAKS = 24
 PACES: dict[str, tuple[Pace, str]] = {
@@ -88,7 +88,8 @@ class Travel(MapCommand, PartyTool):
 
     @property
     def halted(self) -> list[Character]:
-        return [c for c in self.active if not speed(self.scene.world.campaign.options, c)]
+        rules, options = self.scene.rules, self.scene.world.campaign.options
+        return [c for c in self.active if not mechanic_of(rules).speed(rules, options, c)]
 
     @property
     def travellers(self) -> list[Character]:
@@ -116,7 +117,7 @@ class Travel(MapCommand, PartyTool):
             pace=PACES[values["pace"]][0],
             carried=tuple(values["carried"]),
         )
-        return paced(march, self.scene.world.campaign.options, self.travellers)
+        return paced(march, self.scene.rules, self.scene.world.campaign.options, self.travellers)
 
     def walk(self, march: March, *, hold: bool = False) -> Spend:
         return Spend((Group(tuple(self.at_risk), march=march),), hold)
@@ -150,7 +151,7 @@ class WalkForm(Travel):
         )
 
     def shapes(self) -> list[Shape]:
-        return [line(self.whole_path(), "path")] * bool(self.cleaned_data.get("path"))
+        return [line(self.whole_path(), "path")] if self.cleaned_data.get("path") else []
 
     def action(self) -> Action:
         return self.walk(self.march(self.whole_path()), hold=self.cleaned_data["hold"])

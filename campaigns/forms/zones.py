@@ -89,7 +89,9 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
         self.game_map = world.maps.get(old.map or "") if old and old.drawn else self.scene.map
         unit = self.game_map.unit if self.game_map else "ft"
         kinds = list(KINDS.items())[: None if self.game_map else 2]
-        set_choices(self, "kind", kinds + [("crater", "Crater")] * bool(self.game_map and not old))
+        if self.game_map and not old:
+            kinds.append(("crater", "Crater"))
+        set_choices(self, "kind", kinds)
         set_choices(self, "level", [(level.key, level.name) for level in self.scene.rules.levels])
         set_choices(self, "carrier", [("", "Nobody"), *((c.id, c.name) for c in world.everyone)])
         for name, example in (("starts", "Day 3, 12:00"), ("ends", "Day 9")):

@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.db import models
 from django.db.models.functions import Now
 
@@ -6,6 +8,8 @@ from campaigns.models.base import RandomIdModel
 from campaigns.models.campaigns import Campaign
 from campaigns.models.rulesets import RulesetVersion
 from campaigns.models.world import Character
+from rules.engine import events
+from rules.engine.stored_events import load_event
 
 
 class Entry(RandomIdModel):
@@ -46,10 +50,9 @@ class Event(models.Model):
     at = models.BigIntegerField()
     kind = models.CharField(max_length=20)
     data = models.JSONField()
+    data_version = models.PositiveSmallIntegerField(default=1)
     felt = models.BooleanField()
-    con = models.IntegerField(null=True)
-    creep = models.IntegerField(null=True)
-    exhaustion = models.IntegerField(null=True)
+    numbers = models.JSONField(default=dict, help_text="How the character stood just after it.")
 
     version_id: str
     """Its entry's, wherever `history` has read it."""
@@ -62,6 +65,19 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return self.kind
+
+    @cached_property
+    def typed(self) -> events.Event:
+        """As the engine made it."""
+        return load_event(
+            self.kind,
+            self.data_version,
+            self.data,
+            at=self.at,
+            who=self.character_id,
+            felt=self.felt,
+            numbers=self.numbers,
+        )
 
 
 class Receipt(models.Model):

@@ -2,16 +2,16 @@ from django.db import models
 
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
+from rules.mechanics.registry import all_mechanics
 
 
-class Mechanic(models.TextChoices):
-    DISEASE = "disease", "Disease: Fortitude saves, Con damage and Creep"
-    EXHAUSTION = "exhaustion", "Exhaustion: Constitution saves and radiation damage"
+def mechanic_choices() -> list[tuple[str, str]]:
+    return [(mechanic.key, mechanic.label) for mechanic in all_mechanics()]
 
 
 class Ruleset(RandomIdModel):
     name = models.CharField(max_length=80)
-    mechanic = models.CharField(max_length=16, choices=Mechanic)
+    mechanic = models.CharField(max_length=16, choices=mechanic_choices)
     built_in = models.SlugField(unique=True, null=True, blank=True, editable=False)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, editable=False)
     version = models.ForeignKey("RulesetVersion", models.PROTECT, related_name="+", editable=False)

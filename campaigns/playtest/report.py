@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from campaigns.history import events_of
+from campaigns.mechanics.registry import display_of
 from campaigns.queries import Scene
+from rules.engine.events import Save
 from rules.engine.state import Character
 
 TOLERANCE = 1e-6
 
 
 def report(scene: Scene) -> dict[str, Any]:
-    numbers = _disease if scene.rules.mechanic == "disease" else _exhaustion
+    numbers = display_of(scene.rules).status.report
     characters = {
         character.name: {"dead": character.dead, "saves": _saves(character), **numbers(character)}
         for character in scene.world.party
@@ -37,33 +39,9 @@ def _same(expected: object, found: object) -> bool:
 
 
 def _saves(character: Character) -> list[dict[str, Any]]:
+    events = (row.typed for row in events_of([character.id], kind=Save.kind).reverse())
     return [
-        {
-            "at": event.at,
-            "severity": event.data["check"]["test"]["severity"],
-            "dc": event.data["check"]["test"]["dc"],
-            "result": event.data["result"],
-        }
-        for event in events_of([character.id], kind="save").reverse()
+        {"at": e.at, "severity": e.check.test.severity, "dc": e.check.test.dc, "result": e.result}
+        for e in events
+        if isinstance(e, Save)
     ]
-
-
-def _disease(character: Character) -> dict[str, Any]:
-    sickness = character.sickness
-    return {
-        "con": character.con,
-        "damage": character.damage,
-        "drain": character.drain,
-        "creep": character.creep,
-        "sickness": sickness
-        and {"severity": sickness.severity, "incubating": sickness.incubating, "due": sickness.due},
-    }
-
-
-def _exhaustion(character: Character) -> dict[str, Any]:
-    return {
-        "exhaustion": character.exhaustion,
-        "from_radiation": character.from_radiation,
-        "hp_lost": character.hp_lost,
-        "injuries": len(character.injuries),
-    }

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from campaigns import models, queries
+from campaigns.mechanics.registry import display_of
 from campaigns.playtest import format as steps
 from campaigns.playtest.report import report
 from campaigns.playtest.script import ScriptedDice
@@ -95,11 +96,9 @@ class Playtest:
         except TooTangledError:
             raise RuleError("That stay is too long to forecast.") from None
         for key, odds in found.items():
-            levels = (
-                {"exhaustion": list(odds.spread)} if scene.rules.mechanic == "exhaustion" else {}
-            )
+            own = display_of(scene.rules).odds.report(odds)
             rough = {"margin": odds.margin} if odds.plays else {}
-            self.forecasts.append({"name": scene.name(key), "death": odds.death, **levels, **rough})
+            self.forecasts.append({"name": scene.name(key), "death": odds.death, **own, **rough})
 
     def _id(self, name: str) -> str:
         if name not in self.ids:

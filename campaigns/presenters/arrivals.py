@@ -10,7 +10,6 @@ import msgspec
 from campaigns import models
 from campaigns.namesakes import labels_of
 from campaigns.presenters.catalogue import level_name, spell_summary
-from campaigns.presenters.phrases import listed
 from campaigns.services.arrivals import Arrival, Content, Row, Status, content_of
 from campaigns.services.gear import campaigns_holding
 from campaigns.services.rulesets import name_for
@@ -19,6 +18,7 @@ from rules.homebrew.importing import merging
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 from rules.units.clock import plural
+from rules.units.words import listed
 
 KEEP = "keep"
 HEADINGS: dict[Status, str] = {
@@ -144,7 +144,7 @@ def _difference(arrival: Arrival, row: Row, label: str, users: dict[str, list[st
     stored, merged = content_of(row), arrival.over(row)
     changed = [n for n in stored.__struct_fields__ if getattr(stored, n) != getattr(merged, n)]
     if isinstance(stored, Spell):
-        changed = ["effect" if name in merging.EFFECT_FIELDS else name for name in changed]
+        changed = ["effect" if name in merging.effect_fields() else name for name in changed]
     parts = listed([_PARTS.get(name, name.replace("_", " ")) for name in dict.fromkeys(changed)])
     whose = "Your" if row in arrival.own else "An admin’s"
     whose = "The built-in" if row.built_in else whose

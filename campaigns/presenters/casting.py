@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from campaigns.presenters.phrases import listed
-from campaigns.presenters.previews import Row, blow_phrase
+from campaigns.presenters.previews import Row, hit_preview
 from campaigns.queries import Scene
 from rules.actions.casting import Cast
 from rules.dice.expressions import parse_dice
-from rules.engine.damage import Blow
 from rules.engine.rehearsal import Rehearsal
 from rules.space.surroundings import Surroundings
 from rules.spells.spell import duration_warning
 from rules.units.clock import format_span
+from rules.units.words import listed
 
 
 def in_brief(cast: Cast) -> str:
@@ -29,18 +28,10 @@ def in_brief(cast: Cast) -> str:
 
 
 def blows(scene: Scene, cast: Cast) -> list[Row]:
-    """From a passed save to a failed one, or from a plain hit to a critical one."""
-    spell = cast.spell
-    if not spell.strikes:
+    if not cast.spell.strike:
         return []
-    radiation = spell.radiation_dice(max(cast.slot, spell.level))
-    other, times = parse_dice(spell.other_damage or "0"), 2 if spell.effect == "attack" else 1
-    least = Blow(radiation.low, other.low, spell.other_type)
-    most = Blow(radiation.rolled(times).high, other.rolled(times).high, spell.other_type)
-    if spell.effect == "area":
-        least = least.halved() if spell.half_on_save else Blow(0)
-    struck = [creature for creature in scene.world.everyone if creature.id in cast.targets]
-    return [Row(c.name, blow_phrase(scene, c, least, most), "") for c in struck]
+    struck = (creature for creature in scene.world.everyone if creature.id in cast.targets)
+    return hit_preview(scene, struck, *cast.spell.strike.extremes(cast))
 
 
 def shielded(scene: Scene, rehearsal: Rehearsal) -> list[Row]:
@@ -61,19 +52,4 @@ def cautions(scene: Scene, cast: Cast) -> Iterator[str]:
         yield warning
     if spell.lasts and spell.lasts.per_level and not (caster and caster.stats.level):
         yield f"The caster’s sheet gives no level, so {spell.name} runs until it is ended."
-    if spell.effect == "area" and not cast.targets and not cast.foes:
-        yield "Nobody is ticked, so it will hit nobody."
-    if spell.effect == "suppress" and cast.dc is None and _is_at_a_creature(scene, cast):
-        yield "With no save DC, the creature gets no save to break free."
-    if spell.effect == "shield" and (caster.place if caster else cast.at):
-        placed = [c.name for c in world.everyone if c.id in cast.targets and c.place]
-        if names := [name for name in placed if not caster or name != caster.name]:
-            yield (
-                f"The tick does not count for {listed(names)}. "
-                f"A token is shielded only while it is within {spell.radius} feet."
-            )
-
-
-def _is_at_a_creature(scene: Scene, cast: Cast) -> bool:
-    source = scene.world.zones.get(cast.source or "")
-    return bool(cast.targets or cast.foes or (source and source.creature_save is not None))
+    yield from spell.behaviour.cautions(world, cast)

@@ -9,14 +9,16 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from campaigns import models
+from campaigns.mechanics.registry import display_named
 from campaigns.namesakes import labels_of
 from campaigns.presenters.markdown import render_markdown
-from campaigns.presenters.phrases import listed, signed
+from campaigns.presenters.phrases import signed
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.spells.spell import Spell
 from rules.units.clock import HOUR, plural
 from rules.units.durations import parse_duration
+from rules.units.words import listed, ordinal
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def card(row: models.Spell | models.Gear) -> Card:
     if isinstance(row, models.Gear):
         kind = plural(row.doses, "dose") if row.doses else "Worn or held"
         marks = ["Radioactive cells"] if row.cells else []
-        summary = gear_summary(row.rules)
+        summary = gear_summary(row.rules, row.mechanic)
         return Card("gear", row.pk, row.name, "", kind, marks, [], text, summary, row.source)
     facts = {
         "Casting time": row.casting_time,
@@ -67,7 +69,11 @@ def ticks(offers: list[tuple[Any, bool]]) -> list[tuple[str, str, str, bool]]:
 
 
 def _note(row: models.Spell | models.Gear, label: str) -> str:
-    about = gear_summary(row.rules) if isinstance(row, models.Gear) else spell_subtitle(row)
+    about = (
+        gear_summary(row.rules, row.mechanic)
+        if isinstance(row, models.Gear)
+        else spell_subtitle(row)
+    )
     origin = "built-in" if row.built_in else row.source
     return about if origin in label else f"{about} · {origin}"
 
@@ -78,7 +84,7 @@ def card_url(campaign_id: str, kind: str, row_id: str) -> str:
 
 
 def level_name(level: int) -> str:
-    return f"{_ordinal(level)} level" if level else "Cantrip"
+    return f"{ordinal(level)} level" if level else "Cantrip"
 
 
 def spell_subtitle(row: models.Spell) -> str:
@@ -86,25 +92,17 @@ def spell_subtitle(row: models.Spell) -> str:
 
 
 def spell_summary(spell: Spell) -> str:
-    within = f"within {spell.radius:,} feet"
-    passed = "halves" if spell.half_on_save else "avoids"
-    return {
-        "text": "Records the casting; the rest is up to the table",
-        "shield": f"Shields the caster and everyone {within} from radiation",
-        "detect": f"Shows the caster what radiation is {within}",
-        "suppress": "Stops one source from irradiating anyone",
-        "attack": f"Attack roll for {_damage(spell)}",
-        "area": f"Everyone {within} takes {_damage(spell)}; a Constitution save {passed} it",
-        "remove-exhaustion": f"Removes {_exhaustion(spell.levels, spell.any_cause)}",
-        "zone": f"Irradiates the ground {within}, at the {_rank(spell.strength)} level",
-    }[spell.effect]
+    return spell.behaviour.summary(spell)
 
 
-def gear_summary(gear: Gear) -> str:
+def gear_summary(gear: Gear, mechanic: str) -> str:
     protection = listed(list(_protections(gear)))
     if protection and gear.doses and gear.lasts:
-        protection += f" for {_span(gear.lasts)}"
-    line = "; ".join(filter(None, (protection, *_treatments(gear)))) or "no effect on the rules"
+        protection += f" for {span_text(gear.lasts)}"
+    line = (
+        "; ".join(filter(None, (protection, *display_named(mechanic).forms.gear_summary(gear))))
+        or "no effect on the rules"
+    )
     return line[0].upper() + line[1:]
 
 
@@ -121,40 +119,8 @@ def _protections(gear: Gear) -> Iterator[str]:
         yield "a Geiger reading on the holder’s sheet"
 
 
-def _treatments(gear: Gear) -> Iterator[str]:
-    if gear.levels:
-        yield f"removes {_exhaustion(gear.levels, gear.any_cause)}"
-    if gear.cures:
-        when = f"after {_span(gear.cure_delay)}" if gear.cure_delay else "at once"
-        yield f"cures radiation sickness {when}"
-    heals = {"Con damage": gear.heals_damage, "drain": gear.heals_drain, "Creep": gear.heals_creep}
-    if amounts := [f"{dice} {harm}" for harm, dice in heals.items() if dice]:
-        yield f"heals {listed(amounts)}"
-
-
-def _damage(spell: Spell) -> str:
-    kinds = ((spell.other_damage, spell.other_type), (spell.radiation, "radiation"))
-    amounts = listed([f"{dice} {kind}".strip() for dice, kind in kinds if dice])
-    more = f", plus {spell.per_slot} radiation per higher slot level" if spell.per_slot else ""
-    return f"{amounts or 'no'} damage{more}"
-
-
-def _exhaustion(levels: int, any_cause: bool) -> str:
-    kind = "exhaustion of any cause" if any_cause else "radiation exhaustion"
-    return f"{plural(levels, 'level')} of {kind}"
-
-
-def _span(text: str) -> str:
+def span_text(text: str) -> str:
     """A bare number gains its unit. A preview may hold words that are not a time yet."""
     with suppress(RuleError):
         return str(parse_duration(text, HOUR))
     return text
-
-
-def _rank(number: int) -> str:
-    return "mildest" if number == 1 else f"{_ordinal(number)} mildest"
-
-
-def _ordinal(number: int) -> str:
-    last = 0 if 11 <= number % 100 <= 13 else number % 10
-    return f"{number}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(last, 'th') }"

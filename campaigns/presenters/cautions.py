@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from campaigns.mechanics.registry import display_of
 from campaigns.presenters.digests import digest
-from campaigns.presenters.phrases import listed
 from campaigns.presenters.status import totals_text
-from campaigns.presenters.working import from_afar
+from campaigns.presenters.wordings import from_afar
 from campaigns.queries import Scene
-from rules.engine.game import Event
+from rules.engine.events import CutShort, Event, Placed
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character
 from rules.space.places import Map, Point, Walk, Zone
 from rules.space.walking import camps_in
 from rules.units.clock import DAY, format_rough
+from rules.units.words import listed
 
 
 def marks(cautions: Iterable[str]) -> str:
@@ -25,22 +26,18 @@ def upsets(scene: Scene, events: Iterable[Event]) -> list[str]:
     """The plans that it would end, and the tokens that it would move by no walk."""
     alike = defaultdict(list)
     for event in events:
-        data = event.data
-        if event.kind == "cut-short":
-            words = (
-                f"This ends the {data['plan']} of ",
-                f", with {format_rough(data['left'])} to go.",
-            )
+        if isinstance(event, CutShort):
+            words = f"This ends the {event.plan} of ", f", with {format_rough(event.left)} to go."
             alike[words].append(scene.name(event.who))
-        elif event.kind == "placed":
-            words = "", f" will first be placed at the start{from_afar(data)}."
+        elif isinstance(event, Placed):
+            words = "", f" will first be placed at the start{from_afar(event)}."
             alike[words].append(scene.name(event.who))
     return [before + listed(names) + after for (before, after), names in alike.items()]
 
 
 def meanwhile(scene: Scene, rehearsal: Rehearsal, rounds: int) -> list[str]:
     """The walks that an action of so many rounds in all would carry on with it."""
-    ended = {event.who for event in rehearsal.events if event.kind == "cut-short"}
+    ended = {event.who for event in rehearsal.events if isinstance(event, CutShort)}
     walking = [c.name for c in scene.world.everyone if c.walk and c.id not in ended]
     if not walking or not rounds:
         return []
@@ -60,12 +57,8 @@ def in_radiation(
 def of_resting(
     scene: Scene, rehearsal: Rehearsal, resting: list[Character], rounds: int
 ) -> list[str]:
-    cautions = in_radiation(scene, rehearsal, resting, "rest")
-    benefit = scene.clock + min(rounds, DAY)
-    again = [c.name for c in resting if c.last_rest is not None and benefit - c.last_rest < DAY]
-    if again and scene.rules.mechanic == "exhaustion":
-        cautions.append(f"This is a second rest within 24 hours for {listed(again)}.")
-    return cautions
+    own = display_of(scene.rules).forms.rest_cautions(resting, scene.clock + min(rounds, DAY))
+    return in_radiation(scene, rehearsal, resting, "rest") + own
 
 
 def camping(walk: Walk, zones: Iterable[Zone]) -> list[str]:

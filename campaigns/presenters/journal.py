@@ -1,37 +1,26 @@
-"""The journal: entries, newest first, each with a line of working for each thing that happened."""
+"""The journal: entries, newest first, each with a line for each chain of cause and effect."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from msgspec import structs
+
 from campaigns import history, models, queries
-from campaigns.presenters.phrases import Phrase, listed
+from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.titles import Telling, title
-from campaigns.presenters.wordings import WORDINGS
-from campaigns.presenters.working import HALTS, VERDICTS
+from campaigns.presenters.wordings import HALTS, gm_phrase, wording_of
 from campaigns.queries import Scene
 from rules.actions.amending import groups_of
+from rules.engine.events import Event, GearUsed, Halted, Joined, Save, Suppressed
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock
+from rules.units.words import listed
 
 LINES_OF_HISTORY = 60
-_ASIDES = {"creep", "halted", "concentration", "spell-ended"}
-_OF_GROUPS = {"cut-short", "placed"}
-_OPENERS = {
-    *_OF_GROUPS,
-    "entered",
-    "exposure",
-    "hit",
-    "onset",
-    "healed",
-    "relieved",
-    "cured",
-    "cast",
-    "spell-save",
-    "reminder",
-    "used",
-}
+Chain = list[Event]
+"""A cause and its effects, which the journal tells in one line."""
 
 
 @dataclass(frozen=True)
@@ -75,15 +64,15 @@ def item(
 ) -> Item:
     rules, action = queries.rules_at(entry.version_id), queries.action_of(entry)
     earlier = entry.event_count - len(events) if whole else 0
-    chains = runs(event for event in events if event.kind != "joined")
+    chains = chains_of(rules, (row.typed for row in events if row.kind != Joined.kind))
     if earlier and len(chains) > 1:
         # The first chain may have lost its cause.
         earlier += len(chains.pop(0))
     start = clock = format_clock(events[0].at if events and not earlier else entry.started)
     lines = []
-    for run, names in _shared(scene, chains):
-        when = format_clock(run[0].at)
-        lines.append(Line(names, when * (when != clock), working(rules, run)))
+    for chain, names in _shared(scene, rules, chains):
+        when = format_clock(chain[0].at)
+        lines.append(Line(names, "" if when == clock else when, chain_phrase(rules, chain)))
         clock = when
     return Item(
         id=entry.pk,
@@ -96,51 +85,61 @@ def item(
     )
 
 
-def _shared(
-    scene: Scene, chains: list[list[models.Event]]
-) -> Iterator[tuple[list[models.Event], str]]:
+def _shared(scene: Scene, rules: Ruleset, chains: list[Chain]) -> Iterator[tuple[Chain, str]]:
     """Each chain with its character's name. What befalls a group as one is told once."""
 
-    def likeness(run: list[models.Event]) -> object:
-        return [(e.kind, e.at, e.data) for e in run] if run[0].kind in _OF_GROUPS else id(run)
+    def likeness(chain: Chain) -> object:
+        if wording_of(rules, chain[0]).place != "group":
+            return id(chain)
+        return [structs.replace(event, who=None, numbers={}) for event in chain]
 
     for _, alike in groupby(chains, key=likeness):
         group = list(alike)
-        yield group[0], listed([name_in(scene, run[0]) for run in group])
+        yield group[0], listed([name_in(scene, chain[0]) for chain in group])
 
 
-def name_in(scene: Scene, event: models.Event) -> str:
-    return scene.name(event.character_id) or str(event.data.get("foe", ""))
+def name_in(scene: Scene, event: Event) -> str:
+    return scene.name(event.who) or event.foe
 
 
-def runs(events: Iterable[models.Event]) -> list[list[models.Event]]:
-    """Gather events into chains of cause and effect."""
-    chains: list[list[models.Event]] = []
+def chains_of(rules: Ruleset, events: Iterable[Event]) -> list[Chain]:
+    chains: list[Chain] = []
     for event in events:
-        last = chains[-1][-1] if chains else None
-        after_its_save = last and last.kind == "spell-save" and event.kind == "hit"
-        follows_use = last and last.kind == "used"
-        opens = (
-            event.kind in _OPENERS and not after_its_save and not follows_use
-        ) or event.data.get("daily")
-        if opens or not last or (last.character_id, last.at) != (event.character_id, event.at):
+        if not chains or _opens_a_chain(rules, event, after=chains[-1][-1]):
             chains.append([])
         chains[-1].append(event)
     return chains
 
 
-def working(rules: Ruleset, run: list[models.Event]) -> Phrase:
+def _opens_a_chain(rules: Ruleset, event: Event, after: Event) -> bool:
+    if (after.who, after.at) != (event.who, event.at) or (isinstance(event, Save) and event.daily):
+        return True
+    wording = wording_of(rules, event)
+    is_its_result = isinstance(after, (GearUsed, *wording.continues))
+    return wording.place in ("opens", "group") and not is_its_result
+
+
+def chain_phrase(rules: Ruleset, chain: Chain) -> Phrase:
+    """Each cause leads to its effect, and asides come last."""
+
+    def is_aside(event: Event) -> bool:
+        return wording_of(rules, event).place == "aside"
+
     phrase: Phrase = []
-    for event in sorted(run, key=lambda event: event.kind in _ASIDES):
-        joint = " · " if event.kind in _ASIDES else " → "
-        phrase += [joint * bool(phrase), *WORDINGS[event.kind](rules, event.data)]
+    for event in sorted(chain, key=is_aside):
+        if phrase:
+            phrase.append(" · " if is_aside(event) else " → ")
+        phrase += gm_phrase(rules, event)
     return phrase
 
 
 def halts(scene: Scene) -> list[str]:
     """Why the last action stopped short."""
-    events = history.halts(scene.last_entry) if scene.last_entry else ()
-    return [f"{scene.name(e.character_id)} {HALTS[e.data['reason']]}.".strip() for e in events]
+    rows = history.halts(scene.last_entry) if scene.last_entry else ()
+    events = (row.typed for row in rows)
+    return [
+        f"{scene.name(e.who)} {HALTS[e.reason]}.".strip() for e in events if isinstance(e, Halted)
+    ]
 
 
 def summary(scene: Scene) -> str:
@@ -149,28 +148,14 @@ def summary(scene: Scene) -> str:
     if not entry:
         return ""
     results = defaultdict(list)
-    for event in scene.last_events if entry.event_count <= history.EVENTS_AN_ENTRY else ():
-        if told := _in_brief(event):
-            about = event.data["target"] if event.kind == "suppressed" else name_in(scene, event)
+    rows = scene.last_events if entry.event_count <= history.EVENTS_AN_ENTRY else []
+    for event in (row.typed for row in rows):
+        in_brief = wording_of(scene.rules, event).in_brief
+        if in_brief and (told := in_brief(event)):
+            about = event.target if isinstance(event, Suppressed) else name_in(scene, event)
             results[about or "The enemy"].append(told)
     parts = [f"{who}: {', '.join(told[-3:])}" for who, told in results.items()]
-    unsettled = [c.name for c in scene.world.party if c.active and c.day and c.day.unsettled]
+    unsettled = [c.name for c in scene.world.party if c.active and c.unsettled]
     if unsettled and not scene.owed:
         parts.append(f"Still in radiation: {listed(unsettled)}")
     return " · ".join([entry_title(scene, entry), *parts])
-
-
-def _in_brief(event: models.Event) -> str:
-    data = event.data
-    match event.kind:
-        case "save":
-            return VERDICTS[data["result"]].text
-        case "attack":
-            return f"{'misses' if data['result'] == 'miss' else 'hits'} {data['target']}"
-        case "suppressed":
-            return "suppressed"
-        case "damage" if data["points"]:
-            return f"−{data['points']} Con"
-        case "exhausted":
-            return f"+{data['levels']} exhaustion"
-    return {"onset": "falls sick", "death": "dies", "recovered": "recovers"}.get(event.kind, "")

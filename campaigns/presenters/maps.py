@@ -112,7 +112,7 @@ def _fields(
     return [
         circle(place.at, spell.radius, "field", spell.name)
         for spell in scene.world.spells_in_force()
-        if spell.effect == "shield" and (spell.caster or not known_only)
+        if spell.behaviour.shields and (spell.caster or not known_only)
         if (place := places.get(spell.caster or "", spell.place)) and place.map == game_map.id
     ]
 

@@ -7,24 +7,21 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 
-import msgspec
 from django.db import DatabaseError
 
-from campaigns import queries
-from campaigns.presenters.phrases import Phrase, Verdict, listed
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters.phrases import Phrase, Verdict
 from campaigns.queries import Scene
 from rules.actions import Action
-from rules.engine.state import Character, World
+from rules.engine.state import World
 from rules.errors import RuleError
-from rules.mechanics.disease.odds import Patient
-from rules.odds.base import Budget, Odds, TooTangledError
+from rules.odds.base import Odds, TooTangledError
 from rules.odds.forecast import Forecaster
 from rules.ruleset import TONES, Ruleset
+from rules.units.words import listed
 
 WIDTH, HEIGHT = 300, 30
-PROGNOSIS_STEPS = 5000
 NO_ODDS = "There are no odds for this, because the forecast failed. The fault has been logged."
 
 
@@ -85,7 +82,7 @@ def report(
     found = forecaster(world, scene.rules).odds(action, who, bystanders=True)
     alike = defaultdict(list)
     for key, odds in found.items():
-        if odds.fail or odds.creep or max(odds.spread) < 1 - 1e-9:
+        if odds.fail or any(amount for _, amount in odds.gains) or max(odds.spread) < 1 - 1e-9:
             alike[odds].append(world.characters[key].name)
     rows = [_row(scene.rules, listed(names), odds) for odds, names in alike.items()]
     return Report(rows, assumptions(scene.rules, found.values()))
@@ -96,15 +93,11 @@ def assumptions(rules: Ruleset, found: Collection[Odds]) -> str:
     method = "Exact"
     if rough and rough.plays:
         method = f"Too tangled to be exact: simulated {rough.plays:,} times, ±{rough.margin:.0%}"
-    if rules.mechanic == "disease":
-        return f"{method}. To the sickness’s end, untreated, healing 1 Con before each daily save."
-    return (
-        f"{method}. As things stand at the end, with no treatment, and no rest but what is planned."
-    )
+    return f"{method}. {display_of(rules).odds.assumptions}"
 
 
 def _row(rules: Ruleset, who: str, odds: Odds) -> Row:
-    disease = rules.mechanic == "disease"
+    display = display_of(rules).odds
     death = f"{percent(odds.death)} die"
     summary: Phrase = [
         f"{percent(odds.fail)} fail · ",
@@ -112,12 +105,13 @@ def _row(rules: Ruleset, who: str, odds: Odds) -> Row:
     ]
     summary += [
         f" · {name} +{n:.1f}"
-        for name, n in (("Creep", odds.creep), ("drain", odds.drain))
-        if n >= 0.05
+        for key, name in display.gain_names.items()
+        if (n := odds.gain(key)) >= 0.05
     ]
-    caption = "Lowest Con" if disease else "Exhaustion"
-    # Both run from whole to dead.
-    chances = list(enumerate(odds.spread))[:: -1 if disease else 1]
+    caption, chances = display.caption, list(enumerate(odds.spread))
+    # The bars run from whole to dead.
+    if display.higher_is_better:
+        chances.reverse()
     told = ", ".join(f"{value}: {percent(chance)}" for value, chance in chances if chance >= 0.005)
     return Row(who, summary, _bars(chances), caption, f"{caption} {told}")
 
@@ -130,8 +124,8 @@ def _bars(chances: list[tuple[int, float]]) -> list[Bar]:
     )
     bars = []
     for index, (value, chance) in enumerate(chances):
-        height = max(HEIGHT * chance / tallest, 1.0 * (chance > 1e-6))
-        labelled = (last - index) % (last // 16 + 1) == 0
+        height = max(HEIGHT * chance / tallest, 1 if chance > 1e-6 else 0)
+        label = str(value) if (last - index) % (last // 16 + 1) == 0 else ""
         bars.append(
             Bar(
                 x=f"{(index + 0.08) * step:.1f}",
@@ -139,34 +133,8 @@ def _bars(chances: list[tuple[int, float]]) -> list[Bar]:
                 width=f"{step * 0.84:.1f}",
                 height=f"{height:.1f}",
                 middle=f"{(index + 0.5) * step:.1f}",
-                label="†" if index == last else str(value) * labelled,
+                label="†" if index == last else label,
                 tone=TONES if index == last else math.ceil(index * (TONES - 1) / last),
             )
         )
     return bars
-
-
-def prognosis(scene: Scene, character: Character) -> Phrase:
-    # Odds that left out the damage about to be rolled would be too kind.
-    is_mid_step = any(ask.who == character.id and not ask.test for ask in scene.owed)
-    if not character.sickness or is_mid_step:
-        return []
-    with forecasting():
-        return _prognosis(scene.version_id, msgspec.msgpack.encode(character))
-    return ["With rest alone: no odds"]
-
-
-@lru_cache(maxsize=1024)
-def _prognosis(version_id: str, encoded: bytes) -> Phrase:
-    character = msgspec.msgpack.decode(encoded, type=Character)
-    try:
-        odds = Patient(queries.rules_at(version_id), character, Budget(PROGNOSIS_STEPS)).odds([])
-    except TooTangledError:
-        return []
-    death = f"{percent(odds.death)} chance of death"
-    unsettled = bool(character.day and character.day.unsettled)
-    return [
-        "With rest alone" + ", this stay aside" * unsettled + ": ",
-        Verdict(death, good=False) if odds.death >= 0.1 else death,
-        f", Con down to about {odds.mean:.0f}" * (odds.mean >= 1),
-    ]

@@ -4,16 +4,29 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from campaigns.presenters import magic, status
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters import gear, spells, status
+from campaigns.presenters.gauge import Gauge
 from campaigns.presenters.maps import zone_tag
-from campaigns.presenters.odds import prognosis
-from campaigns.presenters.phrases import Phrase, Verdict, listed
+from campaigns.presenters.phrases import Phrase, Verdict
 from campaigns.queries import Scene
 from rules.engine.state import Character
+from rules.engine.timeline import timers_of
+from rules.mechanics.registry import mechanic_of
+from rules.odds.base import Budget
 from rules.space.places import Zone
+from rules.spells.running import spell_timers
 from rules.units.clock import format_clock, format_rough
+from rules.units.words import listed
 
 COMING_UP = 8
+STEPS_FOR_ALL_PROGNOSES = 100_000
+_TIMER_TEXTS = {
+    "dose": "{} wears off",
+    "stay": "stay ends",
+    "walk": "walk ends",
+    "rest": "rest ends",
+}
 
 
 @dataclass(frozen=True)
@@ -23,7 +36,7 @@ class Card:
     state: str
     """“present”, “absent”, “archived” or “dead”."""
     presence: str
-    gauge: status.Gauge
+    gauge: Gauge
     facts: list[str]
     lines: list[Phrase]
     can_leave: bool
@@ -43,33 +56,36 @@ class Due:
 
 
 def cards(scene: Scene) -> list[Card]:
-    return [_card(scene, character) for character in scene.world.everyone]
+    budget = Budget(STEPS_FOR_ALL_PROGNOSES)
+    return [_card(scene, character, budget) for character in scene.world.everyone]
 
 
-def _card(scene: Scene, character: Character) -> Card:
-    lines = [*status.sickness_lines(scene, character), *filter(None, [prognosis(scene, character)])]
+def _card(scene: Scene, character: Character, budget: Budget) -> Card:
+    display = display_of(scene.rules).status
+    lines = display.course_lines(scene, character)
+    if prognosis := display.prognosis(scene, character, budget):
+        lines.append(prognosis)
     lines += status.exposure_lines(scene, character)
     lines += [_zone_line(scene, zone) for zone in scene.around.zones(character)]
     if scene.around.shields.cover(character):
         lines.append([Verdict("Shielded", good=True)])
-    if found := magic.detection(scene, character):
+    if found := spells.detection(scene, character):
         lines += [[found.verdict], *found.sources]
     if character.gear:
-        lines.append([", ".join(magic.item_text(scene, character, i) for i in character.gear)])
-    if effects := status.effects(scene.world.campaign.options, character):
+        lines.append([", ".join(gear.item_text(scene, character, i) for i in character.gear)])
+    if effects := status.effects(scene, character):
         lines.insert(0, [_sentence(", ".join(effects))])
-    if character.injuries:
-        lines.append([f"Injuries: {', '.join(character.injuries)}"])
+    lines += display.lasting_lines(character)
     return Card(
         id=character.id,
         name=character.name,
         state="dead" if character.dead else character.presence,
         presence=character.presence,
-        gauge=status.gauge(scene.rules, character),
-        facts=[fact for fact in _facts(scene, character) if fact],
+        gauge=display.gauge(scene.rules, character, dark=False),
+        facts=list(_facts(scene, character)),
         lines=lines,
         can_leave=character.active and bool(character.stay or character.inside),
-        can_settle=character.active and character.day is not None and character.day.unsettled,
+        can_settle=character.active and character.unsettled,
         foe=character.foe,
         concentrating=character.active and bool(scene.world.concentration(character.id)),
         diagnosed=scene.campaign.hidden and scene.row(character.id).diagnosed,
@@ -89,15 +105,17 @@ def _sentence(text: str) -> str:
 
 def _facts(scene: Scene, character: Character) -> Iterator[str]:
     stats = character.stats
-    yield status.save_text(scene.rules, character) * (not character.dead)
-    yield status.creep_text(scene.rules, character) * bool(character.creep)
-    yield f"{character.drain} drained" * bool(character.drain)
-    yield f"{character.from_radiation} from radiation" * bool(character.from_radiation)
-    yield f"{character.hp_lost} hp lost" * bool(character.hp_lost)
-    yield f"AC {stats.ac}" * bool(stats.ac)
-    yield "Immune to radiation" * stats.immune
-    yield f"Poison {stats.poison}" * (stats.poison != "normal")
-    yield "Advantage against poison" * stats.advantage
+    if not character.dead:
+        yield status.save_text(scene.rules, character)
+    yield from display_of(scene.rules).status.facts(scene.rules, character)
+    if stats.ac:
+        yield f"AC {stats.ac}"
+    if stats.immune:
+        yield "Immune to radiation"
+    if stats.poison != "normal":
+        yield f"Poison {stats.poison}"
+    if stats.advantage:
+        yield "Advantage against poison"
 
 
 def coming_up(scene: Scene) -> list[Due]:
@@ -106,9 +124,9 @@ def coming_up(scene: Scene) -> list[Due]:
         for timer in _timers(scene, character) if character.active else ():
             names[timer].append(character.name)
     clock = scene.clock
-    for spell in scene.world.spells_in_force():
-        if spell.ends is not None:
-            names[spell.ends, "ends"].append(spell.name)
+    for ending in spell_timers(scene.world):
+        if ending.kind == "spell" and ending.due is not None:
+            names[ending.due, "ends"].append(ending.about)
     for zone in scene.world.zones.values():
         for due, what in ((zone.starts, "starts"), (zone.ends, "ends")):
             if zone.on and due is not None and due > clock:
@@ -125,19 +143,11 @@ def coming_up(scene: Scene) -> list[Due]:
 
 
 def _timers(scene: Scene, character: Character) -> Iterator[tuple[int, str]]:
-    if sickness := character.sickness:
-        severity = scene.rules.severity(sickness.severity)
-        onset, save = f"{severity.name} sickness sets in", f"daily save, DC {severity.dc}"
-        yield sickness.due, onset if sickness.incubating else save
-    yield from ((pending.due, "damage from a passed save") for pending in character.pending)
-    if character.cure_at:
-        yield character.cure_at, "medicine takes effect"
-    yield from ((i.until, f"{i.gear.name} wears off") for i in character.gear if i.until)
-    if character.day:
-        yield character.day.ends, "exposure day ends"
-    if character.stay and character.stay.ends:
-        yield character.stay.ends, "stay ends"
-    if character.walk:
-        yield character.walk.ends, "walk ends"
-    elif character.rest:
-        yield character.rest.ends, "rest ends"
+    rules, levels = scene.rules, scene.around.levels(character)
+    for timer in timers_of(mechanic_of(rules).harm, rules, character, levels, scene.clock):
+        if timer.kind in _TIMER_TEXTS:
+            text = _TIMER_TEXTS[timer.kind].format(timer.about)
+        else:
+            text = display_of(rules).status.timer_text(rules, timer)
+        if text and timer.due is not None:
+            yield timer.due, text

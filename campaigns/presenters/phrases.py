@@ -44,20 +44,3 @@ def signed(number: int) -> str:
 def term(number: int) -> str:
     """“+ 2” or “− 1”, to follow a die."""
     return f"{'−' if number < 0 else '+'} {abs(number)}"
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def save_name(rules: Ruleset) -> str:
-    return "Fortitude" if rules.mechanic == "disease" else "Constitution"
-
-
-def roll_name(rules: Ruleset, purpose: str) -> str:
-    others = {
-        "concentration": "Concentration",
-        "attack": "Spell attack",
-        "treat-injury": "Treat Injury",
-    }
-    return others.get(purpose, f"{save_name(rules)} save")

@@ -8,18 +8,10 @@ from campaigns.presenters import secrets, sheet
 from campaigns.presenters.journal import Line
 from campaigns.presenters.phrases import plain
 from campaigns.presenters.secrets import PlayersScene
+from campaigns.presenters.wordings import wordings_under
 from rules.units.clock import MINUTE, format_clock
 
 MOST_EVENTS = 1000
-_SEEN_BY_ALL = {
-    "joined": "joins the party",
-    "onset": "falls ill",
-    "exhausted": "grows weaker",
-    "injury": "takes a lasting injury",
-    "recovered": "recovers",
-    "cured": "looks better",
-    "death": "dies",
-}
 
 
 def recap(scene: PlayersScene, start: int, end: int, reader: models.Character | None) -> str:
@@ -34,16 +26,19 @@ def recap(scene: PlayersScene, start: int, end: int, reader: models.Character | 
         parts.append(f"Only the last {MOST_EVENTS:,} lines are given.")
     for day, group in groupby(lines[-MOST_EVENTS:], key=lambda line: line.when.split(", ")[0]):
         parts += [f"## {day}", "\n".join(map(_bullet, group))]
-    parts += ["Nothing to tell."] * (not lines)
+    if not lines:
+        parts.append("Nothing to tell.")
     if span[1] >= scene.clock:
         party = [c for c in scene.world.party if c.presence != "archived"]
-        states = [f"- **{_escaped(c.name)}**: {secrets.visible_condition(c)}" for c in party]
+        states = [
+            f"- **{_escaped(c.name)}**: {secrets.visible_condition(scene.rules, c)}" for c in party
+        ]
         parts += ["## The party now", "\n".join(states)]
     return "\n\n".join(parts) + "\n"
 
 
 def _of_character(scene: PlayersScene, row: models.Character, span: tuple[int, int]) -> list[Line]:
-    # A line of working is made of a handful of events.
+    # A line is made of a handful of events.
     events = list(scene.history(row).filter(at__range=span)[: 8 * MOST_EVENTS])[::-1]
     lines = sheet.history_lines(events, dark=row.in_the_dark)
     return [Line(str(row), line.when, line.phrase) for line in lines[::-1]]
@@ -51,10 +46,11 @@ def _of_character(scene: PlayersScene, row: models.Character, span: tuple[int, i
 
 def _of_table(scene: PlayersScene, span: tuple[int, int]) -> list[Line]:
     party = [character.id for character in scene.world.party]
-    events = history.events_of(party, felt=True, kind__in=_SEEN_BY_ALL, at__range=span)
+    seen = {w.event.kind: w.seen_by_all for w in wordings_under(scene.rules) if w.seen_by_all}
+    events = history.events_of(party, felt=True, kind__in=seen, at__range=span)
     events = events.exclude(entry=scene.withheld.entry, at__gt=scene.withheld.after)
     return [
-        Line(scene.name(event.character_id), format_clock(event.at), [_SEEN_BY_ALL[event.kind]])
+        Line(scene.name(event.character_id), format_clock(event.at), [seen[event.kind]])
         for event in list(events[: MOST_EVENTS + 1])[::-1]
     ]
 

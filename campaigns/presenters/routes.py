@@ -3,10 +3,10 @@
 import json
 from dataclasses import dataclass
 
+from campaigns.mechanics.registry import display_of
 from campaigns.presenters import cautions
 from campaigns.presenters.maps import line
 from campaigns.presenters.odds import assumptions, percent
-from campaigns.presenters.phrases import listed
 from campaigns.queries import Scene
 from rules.engine.state import World
 from rules.odds.base import Odds
@@ -65,11 +65,8 @@ def compare(scene: Scene, known: World, planned: list[Route], drawn: Route | Non
     at_risk = {key for route in routes for key in route.odds}
     party = [c for c in known.everyone if c.id in at_risk and not c.stats.immune]
     rows = [(c.name, [_cell(scene, route.odds.get(c.id)) for route in routes]) for c in party]
-    notes = ["No route avoids all radiation."] * bool(planned[-1].exposed)
-    if sick := [c.name for c in party if c.sickness]:
-        notes.append(f"The odds count the sickness already in {listed(sick)}.")
-    if any(c.day and c.day.severity for c in party):
-        notes.append("Exposure that is no worse than earlier today needs no new save.")
+    notes = ["No route avoids all radiation."] if planned[-1].exposed else []
+    notes += display_of(scene.rules).odds.route_notes(party)
     if drawn and walls_crossed(drawn.march, zones, scene.clock):
         notes.append("Your route crosses impassable ground.")
     notes.append(
@@ -94,9 +91,5 @@ def _cell(scene: Scene, odds: Odds | None) -> Cell | None:
     """None for a bystander whom this route does not expose."""
     if not odds:
         return None
-    cost = (
-        f"Creep +{odds.creep:z.1f}"
-        if scene.rules.mechanic == "disease"
-        else f"{odds.mean:.1f} levels"
-    )
+    cost = display_of(scene.rules).odds.route_cost(odds)
     return Cell(percent(odds.death), percent(odds.fail), odds.death >= 0.01, cost)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from campaigns.presenters.phrases import listed
-from campaigns.presenters.working import RESTS
-from rules.actions import Action, casting, gear
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters.wording import RESTS
+from rules.actions import Action, casting, foes, gear, spells
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Treat
 from rules.actions.places import (
@@ -37,6 +37,7 @@ from rules.space.places import March
 from rules.space.walking import length_of
 from rules.units.clock import HOUR, NIGHT, format_clock, format_span
 from rules.units.distances import format_distance
+from rules.units.words import listed
 
 MOST_NAMES = 6
 
@@ -127,15 +128,14 @@ _TITLES: dict[type, Callable[[Telling, Any], str]] = {
     SetOptions: lambda _, action: "Change the options",
     SaveMap: lambda _, action: f"Save the map {action.map.name}",
     casting.Cast: lambda _, action: f"Cast {action.spell.name}",
-    casting.EndSpell: lambda _, action: f"End {action.name}",
-    casting.TakeDamage: lambda _, action: f"Took {action.amount} damage",
-    casting.DismissFoes: lambda _, action: "Dismiss foes",
+    spells.EndSpell: lambda _, action: f"End {action.name}",
+    spells.TakeDamage: lambda _, action: f"Took {action.amount} damage",
+    foes.DismissFoes: lambda _, action: "Dismiss foes",
     gear.GiveGear: lambda _, action: f"Give {action.gear.name}",
     gear.DropGear: lambda _, action: f"Remove {action.name}",
     gear.WearGear: lambda _, action: f"{'Equip' if action.worn else 'Stow'} {action.name}",
     gear.UseGear: lambda _, action: f"Use {action.name}",
     gear.RefitGear: lambda _, action: f"Update {action.gear.name} from the catalogue",
-    gear.TreatInjury: lambda _, action: "Treat Injury",
     Replace: lambda told, _: f"Carry the game over to {told.rules.name}",
     ShareMap: lambda _, action: f"{'Share' if action.shared else 'Hide'} the map {action.name}",
     RevealZone: lambda _, action: _REVEALS[action.revealed].format(action.name),
@@ -152,4 +152,6 @@ _TITLES: dict[type, Callable[[Telling, Any], str]] = {
 
 
 def title(told: Telling, action: Action) -> str:
-    return _TITLES[type(action)](told, action)
+    if type(action) in _TITLES:
+        return _TITLES[type(action)](told, action)
+    return display_of(told.rules).journal.titles[type(action)]

@@ -1,5 +1,117 @@
-"""The wording of every kind of event."""
+"""The wording of the events that every mechanic has, and where to find that of any event."""
 
-from campaigns.presenters import changes, spell_working, working
+from typing import Any
 
-WORDINGS = working.WORDINGS | spell_working.SPELL_WORDINGS | changes.WORDINGS
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters import change_wordings, spell_wordings
+from campaigns.presenters.phrases import (
+    Phrase,
+    Verdict,
+)
+from campaigns.presenters.wording import (
+    VERDICTS,
+    Wording,
+    check_phrase,
+    dice_phrase,
+    own_roll,
+    told_alike,
+)
+from rules.engine import events
+from rules.engine.events import Event
+from rules.errors import RuleError
+from rules.ruleset import Ruleset
+from rules.units.clock import format_rough, plural
+from rules.units.distances import format_distance
+
+HALTS = {
+    "sick": "has fallen sick",
+    "danger": "could die of the next failure",
+    "full": "This is as much as one action holds",
+}
+
+
+def wording_of(rules: Ruleset, event: Event) -> Wording[Any]:
+    return _COMMON.get(type(event)) or _own_wording(rules, event)
+
+
+def wordings_under(rules: Ruleset) -> list[Wording[Any]]:
+    return [*_COMMON.values(), *display_of(rules).journal.wordings]
+
+
+def gm_phrase(rules: Ruleset, event: Event) -> Phrase:
+    return wording_of(rules, event).for_gm(rules, event)
+
+
+def player_phrase(rules: Ruleset, event: Event) -> Phrase:
+    """An event as the character lived it, with none of the rules behind it."""
+    phrase = wording_of(rules, event).for_player
+    assert phrase, f"“{event.kind}” cannot be felt"
+    return phrase(rules, event)
+
+
+def from_afar(placed: events.Placed) -> str:
+    return "" if placed.feet is None else f", {format_distance(placed.feet, placed.unit)} away"
+
+
+def _own_wording(rules: Ruleset, event: Event) -> Wording[Any]:
+    for wording in display_of(rules).journal.wordings:
+        if wording.event is type(event):
+            return wording
+    raise RuleError(f"The {rules.mechanic} mechanic has no event called “{event.kind}”.")
+
+
+def _save(rules: Ruleset, save: events.Save) -> Phrase:
+    if not save.daily:
+        return check_phrase(save)
+    tag = display_of(rules).journal.save_tag(rules, save.check.test.severity or "")
+    return ["Daily save against ", tag, " → ", *check_phrase(save)]
+
+
+def _rolled(rules: Ruleset, event: events.DiceRolled) -> Phrase:
+    purposes = {"": "", "duration": "for how long", "damage": f"{event.damage_type} damage".strip()}
+    return [f"rolls {event.rolled.total} {purposes[event.of]}".strip(), *dice_phrase(event.rolled)]
+
+
+def _given(rules: Ruleset, event: events.GearGiven) -> Phrase:
+    doses = f" ({plural(event.doses, 'dose')})" if event.doses else ""
+    return [f"gets {event.gear}{doses}"]
+
+
+def _used(rules: Ruleset, event: events.GearUsed) -> Phrase:
+    return [f"is treated with {event.gear}" + (" (the last dose)" if event.last else "")]
+
+
+_WORDINGS: tuple[Wording[Any], ...] = (
+    Wording(events.Save, _save, own_roll, in_brief=lambda e: VERDICTS[e.result].text),
+    Wording(events.DiceRolled, _rolled),
+    told_alike(events.Joined, lambda _, e: ["joins the party"], seen_by_all="joins the party"),
+    told_alike(events.PresenceSet, lambda _, e: [f"is {e.presence}"]),
+    told_alike(
+        events.Died,
+        lambda _, e: [Verdict("dies", good=False)],
+        in_brief=lambda e: "dies",
+        seen_by_all="dies",
+    ),
+    Wording(events.Halted, lambda _, e: [f"{HALTS[e.reason]}, so time stops here"], place="aside"),
+    Wording(
+        events.CutShort,
+        lambda _, e: [f"{e.plan} cut short, with {format_rough(e.left)} to go"],
+        place="group",
+    ),
+    Wording(
+        events.Placed,
+        lambda _, e: [f"placed at the start of the walk{from_afar(e)}"],
+        place="group",
+    ),
+    Wording(
+        events.Entered,
+        lambda rules, e: [f"at {rules.level(e.level).name} until they leave"],
+        place="opens",
+    ),
+    told_alike(events.GearGiven, _given),
+    told_alike(events.GearUsed, _used, place="opens"),
+    told_alike(events.WornOff, lambda _, e: [f"{e.gear} wears off"]),
+    *spell_wordings.WORDINGS,
+    *change_wordings.WORDINGS,
+)
+_COMMON = {wording.event: wording for wording in _WORDINGS}

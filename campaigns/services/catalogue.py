@@ -1,8 +1,7 @@
 """Saving spells and gear, and ticking them in campaigns."""
 
 from collections.abc import Iterable
-from itertools import chain
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import msgspec
 from django.db import transaction
@@ -12,23 +11,15 @@ from campaigns.models import Campaign, Gear, Membership, Spell, User
 from campaigns.names import name_apart
 from campaigns.services import gear, store
 from rules.errors import RuleError
-from rules.gear import ONLY_FOR, gear_problems
-from rules.ruleset import Mechanic
-from rules.spells.spell import PARAMETERS, spell_problems
+from rules.gear import gear_problems, unread_gear_fields
+from rules.spells.registry import unread_parameters
+from rules.spells.spell import spell_problems
 
 Row = TypeVar("Row", Spell, Gear)
-UNREAD_BY_EFFECT: dict[str, set[str]] = {
-    effect: set(chain(*PARAMETERS.values())) - set(read) for effect, read in PARAMETERS.items()
-}
-UNREAD_BY_MECHANIC: dict[str, set[str]] = {
-    mechanic: set(chain(*ONLY_FOR.values())) - set(read) for mechanic, read in ONLY_FOR.items()
-}
 
 
 @transaction.atomic
 def save_spell(row: Spell, author: User | None) -> None:
-    if row.effect not in PARAMETERS:
-        raise RuleError(f"There is no effect called “{row.effect}”.", "effect")
     reset_unread(row)
     _save(row, author)
 
@@ -43,10 +34,9 @@ def save_gear(row: Gear, author: User | None) -> list[str]:
 
 
 def problems(row: Spell | Gear) -> list[RuleError]:
-    mechanic = cast(Mechanic, row.mechanic)
     if isinstance(row, Spell):
-        return list(spell_problems(row.rules, mechanic))
-    return list(gear_problems(row.rules, mechanic))
+        return list(spell_problems(row.rules, row.mechanic))
+    return list(gear_problems(row.rules, row.mechanic))
 
 
 def seen_by(user: User) -> Q:
@@ -94,7 +84,9 @@ def set_ticks(campaign_id: str, spells: Iterable[str], gear: Iterable[str]) -> N
 def reset_unread(row: Spell | Gear) -> None:
     blank = type(row)()
     unread = (
-        UNREAD_BY_EFFECT[row.effect] if isinstance(row, Spell) else UNREAD_BY_MECHANIC[row.mechanic]
+        unread_parameters(row.effect)
+        if isinstance(row, Spell)
+        else unread_gear_fields(row.mechanic)
     )
     for name in unread:
         setattr(row, name, getattr(blank, name))

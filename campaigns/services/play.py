@@ -22,9 +22,10 @@ from rules.dice.answers import add_bonus
 from rules.dice.cup import Cup, Roll, Typed
 from rules.dice.expressions import Dice
 from rules.engine import play as engine
-from rules.engine.game import Event
+from rules.engine.events import Event
 from rules.engine.patch import Patch, difference, patched
 from rules.engine.state import World
+from rules.engine.stored_events import EVENT_VERSION, event_data
 from rules.errors import RuleError
 
 MOVED_ON = "The game has moved on since this was shown, so nothing was changed."
@@ -247,15 +248,14 @@ def _store(played: _Played) -> None:
 
 
 def _event_row(entry: models.Entry, position: int, event: Event) -> models.Event:
-    row = models.Event(
+    return models.Event(
         entry_id=entry.pk,
         position=position,
         character_id=event.who,
         at=event.at,
         kind=event.kind,
-        data=msgspec.to_builtins(event.data),
+        data=event_data(event),
+        data_version=EVENT_VERSION,
         felt=event.felt,
+        numbers=event.numbers,
     )
-    if event.stats:
-        row.con, row.creep, row.exhaustion = msgspec.structs.astuple(event.stats)
-    return row

@@ -10,6 +10,7 @@ from campaigns.access import Request, campaign_as_gm, campaign_as_member
 from campaigns.forms.campaigns import SampleForm, SettingsForm
 from campaigns.forms.recap import RecapForm
 from campaigns.forms.ruleset_change import RulesetChangeForm
+from campaigns.mechanics.registry import display_of
 from campaigns.models import Membership
 from campaigns.presenters.recap import recap as write_recap
 from campaigns.presenters.rulebook import grids
@@ -20,8 +21,7 @@ from campaigns.services.rulesets import change_ruleset
 from campaigns.services.store import Submission
 from campaigns.snapshots import snapshot
 from rules.errors import RuleError
-
-_RULES_SHOWN = ("name", "source", "mechanic", "lacks_damage_table")
+from rules.mechanics.registry import mechanic_of
 
 
 @login_required
@@ -51,7 +51,9 @@ def rulebook(request: Request, campaign_id: str) -> HttpResponse:
     context = {
         "campaign": scene.campaign,
         "is_gm": is_gm,
-        "rules": {key: getattr(scene.rules, key) for key in _RULES_SHOWN},
+        "rules": {"name": scene.rules.name, "source": scene.rules.source},
+        "rulings_template": display_of(scene.rules).tables.rulings_template,
+        "empty_tables": [n for n in mechanic_of(scene.rules).tables if not getattr(scene.rules, n)],
         # With the tables, a symptom would give its severity and DC away.
         "grids": grids(scene.rules) if is_gm or not scene.campaign.hidden else [],
         "rulings": SettingsForm(scene).rulings(),

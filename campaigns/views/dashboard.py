@@ -8,7 +8,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.access import Request, campaign_as_gm, check_gm, revision_as_gm, scene_as_gm
 from campaigns.forms.base import Command, Tool
-from campaigns.forms.registry import FORMS
+from campaigns.forms.registry import all_forms
 from campaigns.forms.rolls import AnswerForm
 from campaigns.presenters import journal
 from campaigns.queries import Scene
@@ -40,7 +40,7 @@ def poll(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "POST"])
 def tool(request: Request, campaign_id: str, slug: str, map_id: str = "") -> HttpResponse:
-    form_class = FORMS.get(slug)
+    form_class = all_forms().get(slug)
     if not form_class:
         raise Http404
     if request.method == "GET":

@@ -11,11 +11,11 @@ from campaigns.access import Request
 from campaigns.caching import remembered
 from campaigns.forms.base import Tool
 from campaigns.forms.exposure import ExposeForm
-from campaigns.forms.registry import FORMS
+from campaigns.forms.registry import all_forms
 from campaigns.forms.rolls import AnswerForm
 from campaigns.forms.time import ContinueCommand
 from campaigns.models import random_id
-from campaigns.presenters import cautions, journal, magic, maps, party
+from campaigns.presenters import cautions, journal, maps, party, spells
 from campaigns.presenters.odds import NO_ODDS, forecasting
 from campaigns.queries import Scene
 from campaigns.views.dashboard_journal import journal_context
@@ -33,7 +33,9 @@ def usual_tool(scene: Scene) -> str:
 
 
 def panel_context(scene: Scene, tool: Tool) -> dict[str, Any]:
-    tools = [form for form in FORMS.values() if issubclass(form, Tool) and form.offered(scene)]
+    tools = [
+        form for form in all_forms().values() if issubclass(form, Tool) and form.offered(scene)
+    ]
     tabs = {form.slug: form.map_tab if scene.map else form.tab for form in tools}
     return {
         "board_url": scene.url,
@@ -91,7 +93,7 @@ def render_dashboard(
 
 
 def _fresh_tool(scene: Scene, slug: str) -> Tool:
-    form_class = FORMS[slug or usual_tool(scene)]
+    form_class = all_forms()[slug or usual_tool(scene)]
     assert issubclass(form_class, Tool)
     return form_class(scene, QueryDict(), bound=False)
 
@@ -137,8 +139,8 @@ def _party_context(scene: Scene) -> dict[str, Any]:
         "foes": [card for card in cards if card.foe],
         "archived": [card for card in cards if card.presence == "archived"],
         "has_spells": scene.has_spells,
-        "running": [magic.running(scene, spell) for spell in scene.world.campaign.spells],
-        "requests": magic.requests(scene),
+        "running": [spells.running(scene, spell) for spell in scene.world.campaign.spells],
+        "requests": spells.requests(scene),
         "staying": [card.name for card in cards if card.can_leave],
         "coming_up": party.coming_up(scene),
     }

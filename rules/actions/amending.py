@@ -22,4 +22,5 @@ def with_groups(action: Action, groups: Groups) -> Action:
     if isinstance(action, Spend):
         pairs = zip(action.groups, groups, strict=True)
         return structs.replace(action, groups=tuple(structs.replace(g, who=w) for g, w in pairs))
+    assert isinstance(action, PartyAction)
     return structs.replace(action, who=groups[0])

@@ -3,14 +3,14 @@ from msgspec import Struct
 from rules.engine.game import Game
 
 
-class BaseAction(Struct, tag_field="do", frozen=True, forbid_unknown_fields=True):
+class Action(Struct, tag_field="do", frozen=True, forbid_unknown_fields=True):
     """Something a GM does. Its tag and field names are stored, so they never change."""
 
     def run(self, game: Game) -> None:
         raise NotImplementedError
 
 
-class PartyAction(BaseAction, frozen=True):
+class PartyAction(Action, frozen=True):
     """An action on several characters, whose list can be amended afterwards."""
 
     who: tuple[str, ...]

@@ -3,7 +3,7 @@
 import shapely
 from msgspec import structs
 
-from rules.actions.base import BaseAction, PartyAction
+from rules.actions.base import Action, PartyAction
 from rules.actions.time import replan_walks
 from rules.engine.game import Game
 from rules.engine.state import Character
@@ -18,7 +18,7 @@ MOST_ZONES = 500
 MOST_CORNERS = 500
 
 
-class SaveMap(BaseAction, tag="save-map", frozen=True):
+class SaveMap(Action, tag="save-map", frozen=True):
     map: Map
     stretch: float = 1
     """What a change of scale does to all that is on the map."""
@@ -36,7 +36,7 @@ class SaveMap(BaseAction, tag="save-map", frozen=True):
             settle_the_clear(game)
 
 
-class ShareMap(BaseAction, tag="share-map", frozen=True):
+class ShareMap(Action, tag="share-map", frozen=True):
     id: str
     name: str
     shared: bool
@@ -45,7 +45,7 @@ class ShareMap(BaseAction, tag="share-map", frozen=True):
         game.world.maps[self.id] = structs.replace(game.map(self.id), shared=self.shared)
 
 
-class DeleteMap(BaseAction, tag="delete-map", frozen=True):
+class DeleteMap(Action, tag="delete-map", frozen=True):
     id: str
     name: str
 
@@ -61,7 +61,7 @@ class DeleteMap(BaseAction, tag="delete-map", frozen=True):
         settle_the_clear(game)
 
 
-class SaveZones(BaseAction, tag="save-zones", frozen=True):
+class SaveZones(Action, tag="save-zones", frozen=True):
     zones: tuple[Zone, ...]
 
     def run(self, game: Game) -> None:
@@ -73,7 +73,7 @@ class SaveZones(BaseAction, tag="save-zones", frozen=True):
         settle_the_clear(game)
 
 
-class RevealZone(BaseAction, tag="reveal-zone", frozen=True):
+class RevealZone(Action, tag="reveal-zone", frozen=True):
     id: str
     name: str
     revealed: Revealed
@@ -82,7 +82,7 @@ class RevealZone(BaseAction, tag="reveal-zone", frozen=True):
         game.world.zones[self.id] = structs.replace(game.zone(self.id), revealed=self.revealed)
 
 
-class DeleteZone(BaseAction, tag="delete-zone", frozen=True):
+class DeleteZone(Action, tag="delete-zone", frozen=True):
     id: str
     name: str
 

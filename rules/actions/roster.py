@@ -4,20 +4,22 @@ from typing import Literal
 
 from msgspec import field, structs
 
-from rules.actions.base import BaseAction
+from rules.actions.base import Action
 from rules.actions.correction import changes_between
+from rules.engine.events import Edited, Joined, PresenceSet
 from rules.engine.game import Game
-from rules.engine.state import FATAL_EXHAUSTION, Character, Options, StatBlock
+from rules.engine.state import Options, StatBlock
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 
 MOST_CHARACTERS = 100
 
 
-class AddCharacter(BaseAction, tag="add-character", frozen=True):
+class AddCharacter(Action, tag="add-character", frozen=True):
     id: str
     stats: StatBlock = field(name="sheet")
-    exhaustion: int = 0
+    prior_harm: int = field(default=0, name="exhaustion")
+    """What they arrive with, in the mechanic's own measure."""
 
     def run(self, game: Game) -> None:
         party = game.world.party
@@ -25,14 +27,13 @@ class AddCharacter(BaseAction, tag="add-character", frozen=True):
             raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
         _check_name(game, self.id, self.stats.name)
         order = max((other.order + 1 for other in game.world.everyone), default=0)
-        exhaustion = min(self.exhaustion, FATAL_EXHAUSTION)
-        character = Character(self.id, order, self.stats, other_exhaustion=exhaustion)
+        character = game.mechanic.new_character(self.id, order, self.stats, self.prior_harm)
         game.world.characters[self.id] = character
-        game.record("joined", character, felt=True)
+        game.record(Joined(), character)
         game.check_death(character)
 
 
-class EditStats(BaseAction, tag="edit-stats", frozen=True):
+class EditStats(Action, tag="edit-stats", frozen=True):
     id: str
     stats: StatBlock = field(name="sheet")
 
@@ -41,12 +42,12 @@ class EditStats(BaseAction, tag="edit-stats", frozen=True):
         _check_name(game, self.id, self.stats.name)
         changes = changes_between(structs.asdict(character.stats), structs.asdict(self.stats))
         character.stats = self.stats
-        game.record("edited", character, felt="con" in changes, changes=changes)
+        game.record(Edited(changes), character, felt="con" in changes)
         game.check_death(character)
         settle_the_clear(game)
 
 
-class SetPresence(BaseAction, tag="set-presence", frozen=True):
+class SetPresence(Action, tag="set-presence", frozen=True):
     id: str
     presence: Literal["present", "absent", "archived"]
 
@@ -56,17 +57,17 @@ class SetPresence(BaseAction, tag="set-presence", frozen=True):
             away = game.clock - character.now(game.clock)
             character.shift_timers(away)
             if spell := game.world.concentration(character.id):
-                spell.shift_timer(away)
+                spell.timer.shift(away)
             character.frozen_at = None
         else:
             character.frozen_at = character.now(game.clock)
             game.cut_short(character)
         character.presence = self.presence
-        game.record("presence", character, felt=True, presence=self.presence)
+        game.record(PresenceSet(self.presence), character)
         settle_the_clear(game)
 
 
-class SetOptions(BaseAction, tag="set-options", frozen=True):
+class SetOptions(Action, tag="set-options", frozen=True):
     options: Options
 
     def run(self, game: Game) -> None:

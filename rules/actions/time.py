@@ -6,10 +6,11 @@ from functools import partial
 
 from msgspec import Struct, structs
 
-from rules.actions.base import BaseAction, PartyAction
+from rules.actions.base import Action, PartyAction
+from rules.engine.events import Entered, Placed
 from rules.engine.game import Game
 from rules.engine.state import Character, Rest, RestKind, Stay
-from rules.engine.timeline import advance, settle, settle_the_clear
+from rules.engine.timeline import advance, settle_the_clear
 from rules.errors import RuleError
 from rules.space.paces import paced
 from rules.space.places import March, Place, Walk
@@ -29,7 +30,7 @@ class Group(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     march: March | None = None
 
 
-class Spend(BaseAction, tag="spend", frozen=True, omit_defaults=True):
+class Spend(Action, tag="spend", frozen=True, omit_defaults=True):
     """Every group starts now, and the clock moves by the longest."""
 
     groups: tuple[Group, ...]
@@ -51,7 +52,7 @@ class Spend(BaseAction, tag="spend", frozen=True, omit_defaults=True):
             advance(game, until)
 
 
-class Wait(BaseAction, tag="wait", frozen=True):
+class Wait(Action, tag="wait", frozen=True):
     """Everyone goes on with what they are doing."""
 
     rounds: int
@@ -61,14 +62,14 @@ class Wait(BaseAction, tag="wait", frozen=True):
         advance(game, game.clock + self.rounds)
 
 
-class Continue(BaseAction, tag="continue", frozen=True):
+class Continue(Action, tag="continue", frozen=True):
     def run(self, game: Game) -> None:
         if game.world.campaign.until is None:
             raise RuleError("There is no time left to continue.")
         advance(game, game.world.campaign.until)
 
 
-class DropPlans(BaseAction, tag="drop-plans", frozen=True):
+class DropPlans(Action, tag="drop-plans", frozen=True):
     def run(self, game: Game) -> None:
         game.world.campaign.until = None
         for character in game.world.everyone:
@@ -87,7 +88,7 @@ class Enter(PartyAction, tag="enter", frozen=True):
         _make_way(game, self.who)
         for character in party:
             character.stay = Stay(self.level, game.clock, None)
-            game.record("entered", character, level=self.level)
+            game.record(Entered(self.level), character)
         settle_the_clear(game)
 
 
@@ -104,10 +105,10 @@ class Leave(PartyAction, tag="leave", frozen=True):
 
 class Settle(PartyAction, tag="settle", frozen=True):
     def run(self, game: Game) -> None:
-        game.each(game.able(self.who), partial(settle, game))
+        game.each(game.able(self.who), partial(game.harm.settle, game))
 
 
-class SetClock(BaseAction, tag="set-clock", frozen=True):
+class SetClock(Action, tag="set-clock", frozen=True):
     """Change the time without any passing: every timer keeps what it had left."""
 
     clock: int
@@ -118,7 +119,7 @@ class SetClock(BaseAction, tag="set-clock", frozen=True):
         if campaign.until is not None:
             campaign.until += shift
         for spell in campaign.spells:
-            spell.shift_timer(shift)
+            spell.timer.shift(shift)
         for character in game.world.everyone:
             character.shift_timers(shift)
             if character.frozen_at is not None:
@@ -173,13 +174,13 @@ def _begin(game: Game, group: Group) -> int:
 
 def _set_out(game: Game, party: list[Character], march: March) -> int:
     game.map(march.map)
-    march = paced(march, game.options, party)
+    march = paced(march, game.rules, game.options, party)
     walk = plan_walk(march, game.world.zones.values(), game.clock)
     for character in party:
         place = character.place
         feet = math.dist(place.at, march.path[0]) if place and place.map == march.map else None
         if feet is None or feet > march.speed:
-            game.record("placed", character, feet=feet, unit=march.unit)
+            game.record(Placed(feet, march.unit), character)
         character.place, character.inside = Place(march.map, march.path[0]), []
         _follow(game, character, walk)
     return walk.ends

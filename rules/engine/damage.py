@@ -1,10 +1,10 @@
-"""A hit, through resistance and concentration to the radiation save that it calls for."""
+"""A blow, and the saves that damage calls for under any mechanic."""
 
 from msgspec import Struct
 
+from rules.engine.events import Concentration, SpellSave
 from rules.engine.game import Game
 from rules.engine.state import Character
-from rules.mechanics.exhaustion.play import after_resistance, d20_test, save_against
 
 EASIEST_CONCENTRATION = 10
 HARDEST_CONCENTRATION_2024 = 30
@@ -19,38 +19,6 @@ class Blow(Struct, frozen=True):
         return Blow(self.radiation // 2, self.other // 2, self.other_type)
 
 
-def taken(character: Character, blow: Blow, *, shielded: bool) -> Blow:
-    stopped = shielded or character.stats.immune
-    poisonous = blow.other_type.casefold() == "poison"
-    return Blow(
-        0 if stopped else after_resistance(character, blow.radiation),
-        after_resistance(character, blow.other) if poisonous else blow.other,
-        blow.other_type,
-    )
-
-
-def take_hit(game: Game, character: Character, blow: Blow, *, shielded: bool) -> None:
-    left = taken(character, blow, shielded=shielded)
-    severity = game.rules.band(left.radiation) if left.radiation else None
-    total = left.radiation + left.other
-    character.hp_lost += total
-    defence = "immune to radiation" if character.stats.immune else character.stats.poison
-    game.record(
-        "hit",
-        character,
-        felt=total > 0,
-        dealt=blow.radiation,
-        taken=left.radiation,
-        other=left.other,
-        other_type=left.other_type,
-        defence="shielded" if shielded else defence,
-        severity=severity,
-    )
-    keep_concentration(game, character, total)
-    if severity:
-        save_against(game, character, game.rules.severity(severity))
-
-
 def keep_concentration(game: Game, character: Character, damage: int) -> None:
     spell = game.world.concentration(character.id)
     if not spell or damage < 1:
@@ -58,14 +26,17 @@ def keep_concentration(game: Game, character: Character, damage: int) -> None:
     dc = max(EASIEST_CONCENTRATION, damage // 2)
     if game.options.exhaustion == "2024":
         dc = min(dc, HARDEST_CONCENTRATION_2024)
-    if not plain_save(game, character, "concentration", dc):
-        game.end_spell(spell, "concentration is lost")
+    if not plain_save(game, character, Concentration, dc):
+        game.end_spell(spell, "concentration-lost")
 
 
-def plain_save(game: Game, character: Character, purpose: str, dc: int) -> bool:
+def plain_save(
+    game: Game, character: Character, event: type[Concentration | SpellSave], dc: int
+) -> bool:
     """A Constitution save that is not against radiation: no poison advantage, no critical."""
-    bonus = character.stats.save - character.modifier_lost
-    check = game.cup.check(character.id, purpose, d20_test(game.options, character, dc, bonus))
+    bonus = game.mechanic.save_bonus(game.rules, character)
+    test = game.mechanic.d20_test(game.options, character, dc, bonus)
+    check = game.cup.check(character.id, event.kind, test)
     passed = check.total >= dc
-    game.record(purpose, character, check=check, result="success" if passed else "failure")
+    game.record(event(check, "success" if passed else "failure"), character)
     return passed

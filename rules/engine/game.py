@@ -1,57 +1,36 @@
 """One run of one action: the world being changed, its dice, and what happened."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from typing import Any, Protocol
-
-from msgspec import Struct
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from rules.dice.cup import Ask, Cup, OwedError
-from rules.engine.state import Character, ExposureDay, Options, Rest, RestKind, Running, Stay, World
+from rules.engine.events import Alarm, CutShort, DiceRolled, Died, Ending, Event, SpellEnded
+from rules.engine.state import Character, Options, Rest, Running, Stay, World
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.ruleset import Ruleset, Severity
+from rules.mechanics.registry import mechanic_of
+from rules.ruleset import Ruleset
 from rules.space.places import Map, Walk, Zone
 from rules.space.surroundings import Surroundings
 from rules.units.durations import Duration
 
+if TYPE_CHECKING:
+    from rules.mechanics.protocol import Harm
 
-class Stats(Struct, frozen=True):
-    con: int
-    creep: int
-    exhaustion: int
-
-
-class Event(Struct):
-    kind: str
-    at: int
-    who: str | None
-    data: dict[str, Any]
-    stats: Stats | None
-    felt: bool
-    """Whether the character would notice it without instruments."""
+_PLANS: dict[type, Literal["journey", "rest", "stay"]] = {
+    Walk: "journey",
+    Rest: "rest",
+    Stay: "stay",
+}
 
 
-class Mechanic(Protocol):
-    """How exposure turns into harm, and how harm heals."""
+class Stretch(NamedTuple):
+    """Rounds in which the same levels reach someone."""
 
-    def expose(
-        self, game: "Game", character: Character, levels: Collection[str], rounds: int
-    ) -> None:
-        """So many rounds at these levels begin now, and are not yet in the day's totals."""
-
-    def contaminate(self, game: "Game", character: Character, day: ExposureDay) -> None:
-        """At every settling, before any save."""
-
-    def afflict(
-        self, game: "Game", character: Character, severity: Severity, day: ExposureDay
-    ) -> None:
-        """The day has reached a new worst severity."""
-
-    def run_timers(self, game: "Game", character: Character) -> None: ...
-
-    def can_heal(self, character: Character) -> bool: ...
-
-    def heal(self, game: "Game", character: Character, rest: RestKind) -> None: ...
+    start: int
+    rounds: int
+    levels: Collection[str]
 
 
 class PausedError(Exception):
@@ -59,15 +38,21 @@ class PausedError(Exception):
 
 
 class Game:
-    def __init__(self, world: World, rules: Ruleset, mechanic: Mechanic, cup: Cup) -> None:
+    def __init__(
+        self, world: World, rules: Ruleset, cup: Cup, harm: "Harm[Any] | None" = None
+    ) -> None:
+        """Given a `harm`, time passes under that in place of the mechanic's own."""
         self.world = world
         self.rules = rules
-        self.mechanic = mechanic
+        self.mechanic = mechanic_of(rules)
+        self.harm = harm or self.mechanic.harm
         self.cup = cup
         self.events: list[Event] = []
         self.owed: dict[str, Ask] = {}
-        self.alarms: list[tuple[Character, str]] = []
+        self.alarms: list[tuple[Character, Alarm]] = []
         """Who would want a long wait to stop at this instant, and why."""
+        self.stretches: dict[str, list[Stretch]] = defaultdict(list)
+        """The exposure that each character has had."""
         self.stop_at: int | None = None
         self.unattended = False
         """Nobody is there to be asked, so time never stops short."""
@@ -123,14 +108,15 @@ class Game:
         return chosen
 
     def record(
-        self, kind: str, character: Character | None, *, felt: bool = False, **data: Any
+        self, event: Event, character: Character | None = None, *, felt: bool = True
     ) -> None:
-        who = character.id if character else None
-        if character and character.foe:
-            # The journal outlives a dismissed foe.
-            data["foe"] = character.name
-        stats = Stats(character.con, character.creep, character.exhaustion) if character else None
-        self.events.append(Event(kind, self.clock, who, data, stats, felt))
+        """With `felt` false, even a kind of event that can be noticed goes unnoticed."""
+        event.at, event.felt = self.clock, event.noticeable and felt
+        if character:
+            event.who, event.numbers = character.id, character.numbers
+            if character.foe:
+                event.foe = character.name
+        self.events.append(event)
 
     def each(self, characters: Iterable[Character], step: Callable[[Character], None]) -> None:
         """Take everyone as far as their dice go, so that all owed rolls are asked for together."""
@@ -149,15 +135,14 @@ class Game:
         if not duration.dice:
             return duration.rounds
         rolled = self.cup.roll(character.id if character else "", "duration", duration.dice)
-        self.record("rolled", character, rolled=rolled, of="for how long")
+        self.record(DiceRolled(rolled, "duration"), character)
         return max(1, rolled.total * duration.rounds)
 
     def cut_short(self, character: Character) -> None:
         """End their walk, rest or timed stay before its time, and say so."""
         plan = character.plan
         if plan and plan.ends is not None and plan.ends > self.clock:
-            what = {Walk: "journey", Rest: "rest", Stay: "stay"}[type(plan)]
-            self.record("cut-short", character, plan=what, left=plan.ends - self.clock)
+            self.record(CutShort(_PLANS[type(plan)], plan.ends - self.clock), character)
         self._drop_plan(character)
 
     def keep_time_for_plans(self) -> None:
@@ -172,27 +157,22 @@ class Game:
             self.keep_time_for_plans()
 
     def check_death(self, character: Character) -> None:
-        if character.spent and not character.dead:
+        if self.mechanic.is_spent(self.rules, character) and not character.dead:
             self.kill(character)
 
     def kill(self, character: Character) -> None:
-        character.dead = True
         self._drop_plan(character)
-        character.sickness = character.symptoms = character.day = character.stay = None
-        character.pending, character.cure_at, character.care = [], None, 0
-        for item in character.gear:
-            item.until = None
-        character.drop_empties()
-        self.record("death", character, felt=True)
+        character.die()
+        self.record(Died(), character)
         if spell := self.world.concentration(character.id):
-            self.end_spell(spell, "its caster is dead")
+            self.end_spell(spell, "caster-dead")
 
-    def end_spell(self, spell: Running, why: str) -> None:
+    def end_spell(self, spell: Running, why: Ending) -> None:
         self.world.campaign.spells.remove(spell)
-        if spell.effect == "zone" and spell.zone in self.world.zones:
+        if spell.behaviour.keeps_zone and spell.zone in self.world.zones:
             self.remove_zone(spell.zone)
         caster = self.world.characters.get(spell.caster or "")
-        self.record("spell-ended", caster, felt=True, spell=spell.name, why=why)
+        self.record(SpellEnded(spell.name, why), caster)
 
     def remove_zone(self, key: str) -> None:
         del self.world.zones[key]

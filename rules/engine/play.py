@@ -4,13 +4,10 @@ from dataclasses import dataclass
 
 from rules.actions import Action
 from rules.dice.cup import Ask, Cup, OwedError
-from rules.engine.game import Event, Game, Mechanic, PausedError
+from rules.engine.events import Event
+from rules.engine.game import Game, PausedError
 from rules.engine.state import World
-from rules.mechanics.disease.play import Disease
-from rules.mechanics.exhaustion.play import Exhaustion
 from rules.ruleset import Ruleset
-
-MECHANICS: dict[str, Mechanic] = {"disease": Disease(), "exhaustion": Exhaustion()}
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ def play(
     stop_at: int | None = None,
     discreet: bool = False,
 ) -> Outcome:
-    game = Game(world.copy(), rules, MECHANICS[rules.mechanic], cup)
+    game = Game(world.copy(), rules, cup)
     game.stop_at, game.discreet = stop_at, discreet
     return run(game, action)
 

@@ -1,27 +1,18 @@
-"""The exposure that an action would bring, worked out by the engine with no dice."""
+"""A rehearsal plays an action with no harm done, to learn the exposure that it would bring."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 from rules.actions import Action
 from rules.dice.cup import Cup
-from rules.engine.game import Event, Game
+from rules.engine.events import Event
+from rules.engine.game import Game, Stretch
 from rules.engine.play import run
-from rules.engine.state import Character, ExposureDay, RestKind, World
-from rules.engine.timeline import settle
-from rules.ruleset import Ruleset, Severity
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """Rounds in which the same levels reach someone."""
-
-    start: int
-    rounds: int
-    levels: Collection[str]
-    earlier: Collection[int]
-    """The counts that it adds to: the day's exposed rounds, and the total at each level."""
+from rules.engine.state import World
+from rules.mechanics.protocol import Harm
+from rules.mechanics.registry import mechanic_of
+from rules.ruleset import Ruleset
 
 
 @dataclass(frozen=True)
@@ -38,47 +29,18 @@ class Rehearsal:
             totals.update(dict.fromkeys(stretch.levels, stretch.rounds))
         return dict(totals)
 
-
-class Harmless:
-    """A mechanic under which exposure is noted and settled, and nothing comes of it."""
-
-    def __init__(self) -> None:
-        self.stretches: dict[str, list[Stretch]] = defaultdict(list)
-
-    def expose(
-        self, game: Game, character: Character, levels: Collection[str], rounds: int
-    ) -> None:
-        day = character.day
-        assert day
-        earlier = {day.rounds, *(day.totals.get(level, 0) for level in levels)}
-        self.stretches[character.id].append(Stretch(game.clock, rounds, levels, earlier))
-
-    def contaminate(self, game: Game, character: Character, day: ExposureDay) -> None:
-        pass
-
-    def afflict(
-        self, game: Game, character: Character, severity: Severity, day: ExposureDay
-    ) -> None:
-        pass
-
-    def run_timers(self, game: Game, character: Character) -> None:
-        character.sickness, character.pending = None, []
-
-    def can_heal(self, character: Character) -> bool:
-        return False
-
-    def heal(self, game: Game, character: Character, rest: RestKind) -> None:
-        pass
+    def rounds_exposed(self, who: str) -> int:
+        return sum(stretch.rounds for stretch in self.stretches.get(who, ()))
 
 
 def rehearse(
-    world: World, rules: Ruleset, action: Action, mechanic: Harmless | None = None
+    world: World, rules: Ruleset, action: Action, recorder: Harm[Any] | None = None
 ) -> Rehearsal:
-    """Play an action, then settle everyone."""
-    noting = mechanic or Harmless()
-    game = Game(world.copy(), rules, noting, Cup({}, lambda _who, _purpose, _sides: 1))
-    game.unattended = mechanic is not None
+    """Play an action, then settle everyone. Under a `recorder`, time never stops short."""
+    cup = Cup({}, lambda _who, _purpose, _sides: 1)
+    game = Game(world.copy(), rules, cup, recorder or mechanic_of(rules).harmless)
+    game.unattended = recorder is not None
     run(game, action)
     for character in game.active:
-        settle(game, character)
-    return Rehearsal(game.world, game.events, dict(noting.stretches))
+        game.harm.settle(game, character)
+    return Rehearsal(game.world, game.events, dict(game.stretches))

@@ -1,20 +1,26 @@
 """Everything the engine reads and changes. Field names are stored, so they never change."""
 
-from typing import Literal
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
+from rules.engine.timers import Timer, clearing, kept_in
 from rules.gear import Item
 from rules.space.geometry import Motion
 from rules.space.places import Map, Place, Walk, Zone
-from rules.spells.spell import Effect
+from rules.spells.effect import Effect
+from rules.spells.registry import effect_named
 from rules.units.clock import DAY, NIGHT
+
+if TYPE_CHECKING:
+    from rules.actions.correction import Correct
 
 Poison = Literal["normal", "resistant", "immune", "vulnerable"]
 MixedLevels = Literal["separate", "pooled", "highest"]
 RestKind = Literal["night", "bed", "care"]
-FATAL_EXHAUSTION = 6
+Copied = TypeVar("Copied", bound=Struct)
 DEFAULT_SPEED = 30
 
 
@@ -26,6 +32,8 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class StatBlock(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The numbers that a GM types in. A mechanic declares which of the rarer ones it reads."""
+
     name: str
     con: int = 10
     save: int = 0
@@ -38,32 +46,6 @@ class StatBlock(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     ac: int | None = None
     spell_dc: int | None = None
     spell_attack: int | None = None
-
-
-class ExposureDay(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    ends: int
-    totals: dict[str, int] = {}
-    rounds: int = 0
-    """Exposed rounds at any level."""
-    unsettled: bool = False
-    severity: str | None = None
-    """The worst severity settled so far."""
-    peak: str | None = None
-    """The highest level settled so far."""
-    given: int = 0
-    """Creep or exhaustion that the day's settlings have given."""
-
-
-class Sickness(Struct, forbid_unknown_fields=True):
-    severity: str
-    due: int
-    incubating: bool = True
-    passes: int = 0
-
-
-class PendingDamage(Struct, forbid_unknown_fields=True):
-    severity: str
-    due: int
 
 
 class Stay(Struct, forbid_unknown_fields=True):
@@ -85,6 +67,8 @@ class Rest(Struct, forbid_unknown_fields=True):
 
 
 class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """What every mechanic has. Each subclasses it, to hold the harm that it does."""
+
     id: str
     order: int
     stats: StatBlock = field(name="sheet")
@@ -93,7 +77,6 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """A target of spells, who is not one of the party."""
     frozen_at: int | None = None
     dead: bool = False
-    day: ExposureDay | None = None
     stay: Stay | None = None
     rest: Rest | None = None
     last_rest: int | None = None
@@ -103,43 +86,10 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     inside: list[str] = []
     """Zones that they have entered by the GM's word, not by their token."""
     gear: list[Item] = []
-    symptoms: str | None = None
-    """The severity whose symptoms the character feels."""
-    # The disease mechanic.
-    damage: int = 0
-    drain: int = 0
-    creep: int = 0
-    sickness: Sickness | None = None
-    pending: list[PendingDamage] = []
-    cure_at: int | None = None
-    care: int = 0
-    """A healer's bonus on the next daily save."""
-    # The exhaustion mechanic.
-    other_exhaustion: int = 0
-    from_radiation: int = 0
-    hp_lost: int = 0
-    injuries: list[str] = []
 
     @property
     def name(self) -> str:
         return self.stats.name
-
-    @property
-    def con(self) -> int:
-        return max(0, self.stats.con - self.damage - self.drain)
-
-    @property
-    def modifier_lost(self) -> int:
-        return self.stats.con // 2 - self.con // 2
-
-    @property
-    def exhaustion(self) -> int:
-        return self.other_exhaustion + self.from_radiation
-
-    @property
-    def spent(self) -> bool:
-        """Whether the numbers alone mean death."""
-        return self.con == 0 or self.exhaustion >= FATAL_EXHAUSTION
 
     @property
     def active(self) -> bool:
@@ -148,6 +98,10 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     @property
     def map(self) -> str | None:
         return self.place.map if self.place else None
+
+    @property
+    def full_speed(self) -> int:
+        return DEFAULT_SPEED if self.stats.speed is None else self.stats.speed
 
     @property
     def plan(self) -> Walk | Rest | Stay | None:
@@ -177,27 +131,79 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         """The time on this character's timers, which stand still while they are away."""
         return clock if self.frozen_at is None else self.frozen_at
 
-    def shift_timers(self, rounds: int) -> None:
-        for timer in (self.sickness, *self.pending):
-            if timer:
-                timer.due += rounds
-        for activity in (self.stay, self.rest, self.walk):
-            if activity:
-                activity.started += rounds
-                if activity.ends is not None:
-                    activity.ends += rounds
-        if self.day:
-            self.day.ends += rounds
+    def timers(self) -> Iterator[Timer]:
+        """Every time that the character holds. The timeline and Coming up read this one list,
+        an absence or setting the clock shifts it, and death cancels it."""
+        yield from self.harm_timers()
+        if self.stay:
+            yield kept_in(self.stay, "ends", "started", kind="stay", cancel=clearing(self, "stay"))
+        if self.walk:
+            yield kept_in(self.walk, "ends", "started", kind="walk", cancel=clearing(self, "walk"))
+        if self.rest:
+            kind = "camp" if self.walk else "rest"
+            yield kept_in(self.rest, "ends", "started", kind=kind, cancel=clearing(self, "rest"))
         if self.last_rest is not None:
-            self.last_rest += rounds
-        self._shift_medicine(rounds)
-
-    def _shift_medicine(self, rounds: int) -> None:
-        if self.cure_at is not None:
-            self.cure_at += rounds
+            yield Timer("last-rest", None, holder=self, fields=("last_rest",))
         for item in self.gear:
             if item.until is not None:
-                item.until += rounds
+                cancel = clearing(item, "until")
+                yield kept_in(item, "until", kind="dose", about=item.gear.name, cancel=cancel)
+
+    def shift_timers(self, rounds: int) -> None:
+        for timer in self.timers():
+            timer.shift(rounds)
+
+    def die(self) -> None:
+        self.dead = True
+        for timer in list(self.timers()):
+            timer.cancel()
+        self.drop_empties()
+
+    # A mechanic's subclass overrides what it needs of the rest.
+
+    def harm_timers(self) -> Iterator[Timer]:
+        return iter(())
+
+    @property
+    def con(self) -> int:
+        return self.stats.con
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        """How they stand, which each of their events keeps for the chart."""
+        return {"con": self.con}
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether they have exposure that has yet to take effect."""
+        return False
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """The rounds at each level that still count."""
+        return {}
+
+    def levels_in_use(self) -> set[str]:
+        return {self.stay.level} if self.stay else set()
+
+    def severities_in_use(self) -> set[str]:
+        return set()
+
+    def replace_keys(self, levels: Mapping[str, str], severities: Mapping[str, str]) -> None:
+        """Each maps an old key to a new one. A key that is not named stays."""
+        if self.stay:
+            self.stay.level = levels.get(self.stay.level, self.stay.level)
+
+    def noticeable(self) -> object:
+        """All that they can feel, so that a correction can tell whether they would notice it."""
+        return self.numbers
+
+    def correctable(self, now: int) -> dict[str, object]:
+        """What `correct` can change, by name, for the journal."""
+        return {}
+
+    def correct(self, correction: "Correct", now: int) -> None:
+        """Take what a correction gives beyond plain numbers."""
 
 
 class Running(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -205,7 +211,7 @@ class Running(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     id: str
     name: str
-    effect: Effect
+    effect: str
     caster: str | None
     ends: int | None
     """None until it is ended."""
@@ -221,20 +227,21 @@ class Running(Struct, omit_defaults=True, forbid_unknown_fields=True):
     dc: int | None = None
     """Of the save that a suppressed creature makes each round."""
 
-    def shift_timer(self, rounds: int) -> None:
-        if self.ends is not None:
-            self.ends += rounds
+    def __post_init__(self) -> None:
+        effect_named(self.effect)
 
-    def restarts(self, old: "Running") -> bool:
-        if self.effect == "suppress":
-            return (old.effect, old.zone, old.target) == (self.effect, self.zone, self.target)
-        same = (old.name, old.caster) == (self.name, self.caster)
-        return same and self.caster is not None and self.effect != "zone"
+    @property
+    def behaviour(self) -> Effect:
+        return effect_named(self.effect)
+
+    @property
+    def timer(self) -> Timer:
+        return kept_in(self, "ends", kind="spell", about=self.name)
 
     def suppresses(self, zone: Zone) -> bool:
         """A creature's own glow is a source that it carries."""
         is_its_own = self.target is not None and zone.carrier == self.target
-        return self.effect == "suppress" and (self.zone == zone.id or is_its_own)
+        return self.behaviour.suppresses and (self.zone == zone.id or is_its_own)
 
 
 class CampaignState(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -280,23 +287,21 @@ class World(Struct, forbid_unknown_fields=True):
         ]
 
     def copy(self) -> "World":
-        """Maps and zones are immutable, so the copy shares them."""
-        mutable = msgspec.msgpack.encode((self.campaign, self.characters))
-        campaign, characters = msgspec.msgpack.decode(
-            mutable, type=tuple[CampaignState, dict[str, Character]]
-        )
-        return World(campaign, characters, dict(self.maps), dict(self.zones))
+        """Maps, zones and tracks are immutable, so the copy shares them."""
+        characters = {}
+        for key, character in self.characters.items():
+            characters[key] = _copied(structs.replace(character, walk=None))
+            if character.walk:
+                characters[key].walk = structs.replace(character.walk)
+        return World(_copied(self.campaign), characters, dict(self.maps), dict(self.zones))
 
     def levels_in_use(self) -> set[str]:
-        keys = {zone.level for zone in self.zones.values()}
-        for character in self.characters.values():
-            keys.add(character.stay.level if character.stay else None)
-            keys.update([*character.day.totals, character.day.peak] if character.day else [])
-        return {key for key in keys if key}
+        keys = {zone.level for zone in self.zones.values() if zone.level}
+        return keys.union(*(character.levels_in_use() for character in self.characters.values()))
 
     def severities_in_use(self) -> set[str]:
-        keys: set[str | None] = set()
-        for character in self.characters.values():
-            holders = (character.day, character.sickness, *character.pending)
-            keys.update([character.symptoms, *(holder.severity for holder in holders if holder)])
-        return {key for key in keys if key}
+        return {key for one in self.characters.values() for key in one.severities_in_use()}
+
+
+def _copied(original: Copied) -> Copied:
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(original), type=type(original))

@@ -1,14 +1,18 @@
 """The passing of time: a jump from each instant at which something is due to the next."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
+from typing import Any
 
-from rules.engine.expiry import run_medicine, run_spells, spell_timers
-from rules.engine.game import Game
-from rules.engine.state import Character, ExposureDay
-from rules.mechanics.grid import exposure
+from rules.engine.events import Halted, WornOff
+from rules.engine.game import Game, Stretch
+from rules.engine.state import Character
+from rules.engine.timers import Timer
+from rules.mechanics.protocol import Harm
+from rules.ruleset import Ruleset
 from rules.space.surroundings import Surroundings
-from rules.units.clock import DAY, HOUR
+from rules.spells.running import run_spells, spell_timers
+from rules.units.clock import HOUR
 
 MOST_EVENTS = 5000
 _MOST_EVENTS_EACH_INSTANT = 16
@@ -38,55 +42,39 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     campaign.until = end if end > game.clock else None
 
 
-def settle(game: Game, character: Character) -> None:
-    """Turn a character's new exposure into consequences."""
-    day = character.day
-    if not day or not day.unsettled:
-        return
-    reading = exposure.read(game.rules, game.options.mixed_levels, day)
-    worse = game.rules.rank(reading.severity) > game.rules.rank(day.severity)
-    game.record("exposure", character, reading=reading, worse=worse, totals=dict(day.totals))
-    game.mechanic.contaminate(game, character, day)
-    if reading.severity and worse:
-        game.mechanic.afflict(game, character, game.rules.severity(reading.severity), day)
-        day.severity = reading.severity
-    day.unsettled = False
-
-
 def settle_the_clear(game: Game, around: Surroundings | None = None) -> None:
     game.each(game.active, partial(_settle_if_clear, game, around or game.around()))
     game.wait_for_dice()
 
 
+def timers_of(
+    harm: Harm[Any], rules: Ruleset, character: Character, levels: Collection[str], clock: int
+) -> Iterator[Timer]:
+    """The character's stored timers, and those that follow from what they are doing."""
+    yield from character.timers()
+    yield from harm.expected(rules, character, levels, clock)
+    if character.rest and harm.can_heal(character):
+        yield Timer("rest-benefit", character.rest.next_benefit(clock))
+
+
 def _settle_if_clear(game: Game, around: Surroundings, character: Character) -> None:
-    if character.day and character.day.unsettled and not around.levels(character):
-        settle(game, character)
+    if character.unsettled and not around.levels(character):
+        game.harm.settle(game, character)
 
 
 def _pass_quiet_time(game: Game, around: Surroundings, until: int) -> None:
-    party = game.active
-    exposed = [(c, levels) for c in party if (levels := around.levels(c))]
-    for character, _ in exposed:
-        character.day = character.day or ExposureDay(ends=game.clock + DAY)
-    timers = [*spell_timers(game), *(time for c in party for time in _timers(game, c))]
-    due = int(min(until, around.next_change(party), *timers))
-    for character, levels in exposed:
-        assert character.day
-        game.mechanic.expose(game, character, levels, due - game.clock)
-        exposure.accrue(character.day, levels, due - game.clock)
+    party, now = game.active, game.clock
+    reached = [(character, around.levels(character)) for character in party]
+    timers = list(spell_timers(game.world))
+    for character, levels in reached:
+        timers += timers_of(game.harm, game.rules, character, levels, now)
+    times = (timer.due for timer in timers if timer.due is not None)
+    due = int(min(until, around.next_change(party), *times))
+    for character, levels in reached:
+        if levels:
+            game.stretches[character.id].append(Stretch(now, due - now, levels))
+            game.harm.expose(game, character, levels, due - now)
     game.world.campaign.clock = due
-
-
-def _timers(game: Game, character: Character) -> Iterator[int]:
-    yield from (timer.due for timer in (character.sickness, *character.pending) if timer)
-    for span in (character.day, character.stay, character.rest, character.walk):
-        if span and span.ends is not None:
-            yield span.ends
-    if character.gear or character.cure_at:
-        doses = (item.until for item in character.gear)
-        yield from (time for time in (character.cure_at, *doses) if time is not None)
-    if character.rest and game.mechanic.can_heal(character):
-        yield character.rest.next_benefit(game.clock)
 
 
 def _run_instant(game: Game, around: Surroundings) -> None:
@@ -97,18 +85,20 @@ def _run_instant(game: Game, around: Surroundings) -> None:
         if character.walk and character.walk.ends == game.clock:
             character.stop_walking(game.clock)
     run_spells(game)
-    game.each(party, partial(run_medicine, game))
-    game.each(party, partial(game.mechanic.run_timers, game))
-    game.each(party, partial(_close_day, game))
+    game.each(party, partial(_wear_off, game))
+    for step in game.harm.steps:
+        game.each(party, partial(step, game))
     game.each(party, partial(_settle_if_clear, game, around))
     game.each(party, partial(_give_rest, game))
     game.wait_for_dice()
 
 
-def _close_day(game: Game, character: Character) -> None:
-    if character.day and character.day.ends <= game.clock:
-        settle(game, character)
-        character.day = None
+def _wear_off(game: Game, character: Character) -> None:
+    for item in character.gear:
+        if item.until is not None and item.until <= game.clock:
+            item.until = None
+            game.record(WornOff(item.gear.name), character)
+            character.drop_empties()
 
 
 def _give_rest(game: Game, character: Character) -> None:
@@ -117,8 +107,8 @@ def _give_rest(game: Game, character: Character) -> None:
         return
     if rest.next_benefit(game.clock - 1) == game.clock:
         character.last_rest = game.clock
-        if game.mechanic.can_heal(character):
-            game.mechanic.heal(game, character, rest.kind)
+        if game.harm.can_heal(character):
+            game.harm.heal(game, character, rest.kind)
     if rest.ends <= game.clock:
         character.rest = None
 
@@ -127,7 +117,7 @@ def _is_full(game: Game) -> bool:
     room = _MOST_EVENTS_EACH_INSTANT * len(game.world.characters)
     if len(game.events) + room < MOST_EVENTS:
         return False
-    game.record("halted", None, reason="full")
+    game.record(Halted("full"))
     return True
 
 
@@ -140,5 +130,5 @@ def _is_alarmed(game: Game, first_event: int) -> bool:
         if not character.dead and (character.id in noticed or not game.discreet)
     }
     for who, reason in reasons.items():
-        game.record("halted", game.character(who), reason=reason)
+        game.record(Halted(reason), game.character(who))
     return bool(reasons)

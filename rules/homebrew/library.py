@@ -8,7 +8,8 @@ import msgspec
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew.validation import problems
-from rules.ruleset import Mechanic, Ruleset
+from rules.mechanics.registry import mechanic_named
+from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 
 BUILT_IN = ("ground-zero", "d20-modern-5e")
@@ -29,14 +30,26 @@ class _Label(msgspec.Struct):
     version: int = EXPORT_VERSION
 
 
+class _Head(msgspec.Struct):
+    mechanic: str
+
+
+def load_ruleset(record: object) -> Ruleset:
+    """As the type that its mechanic declares."""
+    mechanic = mechanic_named(msgspec.convert(record, _Head).mechanic)
+    return msgspec.convert(record, mechanic.ruleset_type)
+
+
 def read_export(document: bytes | str) -> Export:
     """An export, or a bare ruleset. It need not be playable."""
     try:
         label = msgspec.json.decode(document, type=_Label)
         _check_label(label)
-        if label.format:
-            return msgspec.convert(_without_notes(msgspec.json.decode(document)), Export)
-        return Export(ruleset=msgspec.json.decode(document, type=Ruleset))
+        record = msgspec.json.decode(document)
+        if not label.format:
+            return Export(ruleset=load_ruleset(record))
+        export = msgspec.convert(_without_notes(record), Export)
+        return msgspec.structs.replace(export, ruleset=load_ruleset(record["ruleset"]))
     except (msgspec.DecodeError, UnicodeError) as error:
         raise RuleError(f"This is not a Radsite ruleset: {error}") from error
     except RecursionError as error:
@@ -78,12 +91,12 @@ def built_in(key: str) -> Ruleset:
     return read_ruleset(_data(key))
 
 
-def built_in_spells() -> dict[str, tuple[Mechanic, Spell]]:
-    return msgspec.json.decode(_data("spells"), type=dict[str, tuple[Mechanic, Spell]])
+def built_in_spells() -> dict[str, tuple[str, Spell]]:
+    return msgspec.json.decode(_data("spells"), type=dict[str, tuple[str, Spell]])
 
 
-def built_in_gear() -> dict[str, tuple[Mechanic, Gear]]:
-    return msgspec.json.decode(_data("gear"), type=dict[str, tuple[Mechanic, Gear]])
+def built_in_gear() -> dict[str, tuple[str, Gear]]:
+    return msgspec.json.decode(_data("gear"), type=dict[str, tuple[str, Gear]])
 
 
 def _data(name: str) -> bytes:

@@ -1,1 +1,1 @@
-"""The two ways in which radiation harms, each behind `rules.game.Mechanic`."""
+"""The ways in which radiation harms. Each is one package, reached only through the registry."""

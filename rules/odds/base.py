@@ -1,10 +1,11 @@
 """What all the odds share: their result, their work budget, and dice as distributions."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,12 +21,15 @@ class Odds:
     fail: float
     """Of failing at least one save that the plan calls for."""
     spread: tuple[float, ...]
-    """By final level of exhaustion, or by the lowest Con reached."""
+    """The chance of each value of the mechanic's own measure, such as the lowest Con reached."""
     death: float
-    creep: float = 0
-    drain: float = 0
+    gains: tuple[tuple[str, float], ...] = ()
+    """The lasting harm to expect, by name."""
     plays: int = 0
     """How many simulated plays it rests on. With none, it is exact."""
+
+    def gain(self, name: str) -> float:
+        return dict(self.gains).get(name, 0)
 
     @property
     def margin(self) -> float:
@@ -35,6 +39,14 @@ class Odds:
     @property
     def mean(self) -> float:
         return sum(value * chance for value, chance in enumerate(self.spread))
+
+
+class Landing(NamedTuple):
+    """One way in which a hit can land."""
+
+    chance: float
+    radiation: Dice
+    halved: bool = False
 
 
 class TooTangledError(Exception):
@@ -51,6 +63,16 @@ class Budget:
         self.left -= steps
         if self.left < 0:
             raise TooTangledError
+
+    @contextmanager
+    def share(self, most: int) -> Iterator["Budget"]:
+        """A part of this budget. If the part runs out, the rest is still there."""
+        allowed = max(0, min(most, self.left))
+        part = Budget(allowed)
+        try:
+            yield part
+        finally:
+            self.left -= allowed - max(0, part.left)
 
 
 @lru_cache(maxsize=256)

@@ -2,21 +2,20 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
 from msgspec import structs
 
 from rules.actions import Action
-from rules.actions.casting import Cast, times_rolled
+from rules.actions.casting import Cast
 from rules.actions.health import Hit
 from rules.dice.cup import Roller
 from rules.dice.expressions import Dice, parse_dice
+from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character, World
-from rules.errors import RuleError
-from rules.mechanics.disease.odds import Patient
-from rules.mechanics.exhaustion import odds as exhaustion
-from rules.mechanics.exhaustion.play import d20_test
-from rules.odds.base import Budget, Odds, TooTangledError, results
-from rules.odds.schedule import Step, rounds_exposed, schedules
+from rules.mechanics.registry import mechanic_of
+from rules.odds.base import Budget, Landing, Odds, TooTangledError
+from rules.odds.model import OddsModel
 from rules.odds.simulation import simulate
 from rules.ruleset import Ruleset
 from rules.space.surroundings import Surroundings
@@ -33,7 +32,8 @@ def focused_on(world: World, who: Collection[str]) -> World:
     for other in world.everyone:
         if other.id not in who:
             other.stats = structs.replace(other.stats, immune=True)
-            other.sickness, other.pending = None, []
+            for timer in list(other.harm_timers()):
+                timer.cancel()
     return world
 
 
@@ -56,62 +56,43 @@ class Forecaster:
         """With `bystanders`, also for everyone else whom the action exposes.
         Raises TooTangledError if even a rough answer is beyond the budget."""
         characters = self.world.characters
-        if isinstance(action, Hit) or (isinstance(action, Cast) and action.spell.strikes):
-            return {key: self._struck(action, characters[key]) for key in who}
-        steps = schedules(self.world, self.rules, action, self.budget)
-        self.exposed = max((rounds_exposed(characters[key], steps[key]) for key in who), default=0)
-        at_risk = list(who)
-        if bystanders:
-            others = (c for c in self.world.everyone if c.id not in who)
-            at_risk += [c.id for c in others if rounds_exposed(c, steps[c.id])]
-        found = {key: self.exact(characters[key], steps[key]) for key in at_risk}
+        if isinstance(action, Hit) or (isinstance(action, Cast) and action.spell.strike):
+            found = {key: self._struck(action, characters[key]) for key in who}
+        else:
+            plan = self.model.rehearse(self.world, self.rules, action, self.budget)
+            self.exposed = max(map(plan.rounds_exposed, who), default=0)
+            at_risk = list(who)
+            if bystanders:
+                others = (c.id for c in self.world.everyone if c.id not in who)
+                at_risk += filter(plan.rounds_exposed, others)
+            found = {key: self.exact(characters[key], plan) for key in at_risk}
         tangled = [key for key, odds in found.items() if odds is None]
         guessed = self._simulated(action, tangled) if tangled else {}
         return {key: odds or guessed[key] for key, odds in found.items()}
 
-    def exact(self, character: Character, steps: list[Step]) -> Odds | None:
-        if self.rules.mechanic == "exhaustion":
-            return exhaustion.after_steps(self.world.campaign.options, character, steps)
-        allowed = min(self.exact_steps, self.budget.left // 3)
-        share = Budget(allowed)
+    @property
+    def model(self) -> OddsModel[Any]:
+        return mechanic_of(self.rules).odds
+
+    def exact(self, character: Character, plan: Rehearsal | None = None) -> Odds | None:
+        """With no plan, the odds of the character as they are. None if they are too tangled."""
         try:
-            return Patient(self.rules, character, share).odds(steps)
+            # Most of the budget is kept back, for the others and for a simulation.
+            with self.budget.share(min(self.exact_steps, self.budget.left // 3)) as share:
+                return self.model.exact(self.world, self.rules, character, plan, share)
         except TooTangledError:
             return None
-        finally:
-            self.budget.left -= allowed - max(0, share.left)
 
     def _simulated(self, action: Action, who: list[str]) -> dict[str, Odds]:
         world = focused_on(self.world, who)
         return simulate(world, self.rules, action, who, self.roller, self.budget, self.most_plays)
 
-    def _struck(self, action: Cast | Hit, target: Character) -> Odds:
-        around = Surroundings(self.world, self.rules)
-        ways = (
-            [(1.0, parse_dice(action.damage), False)]
-            if isinstance(action, Hit)
-            else self._ways(action, target)
-        )
-        if around.shields.cover(target):
-            ways = [(1, Dice(), False)]
-        sufferer = exhaustion.Sufferer(self.world.campaign.options, target)
-        return exhaustion.after_blow(self.rules, sufferer, around.working_gear(target), ways)
-
-    def _ways(self, cast: Cast, target: Character) -> list[tuple[float, Dice, bool]]:
-        options, dice = (
-            self.world.campaign.options,
-            cast.spell.radiation_dice(max(cast.slot, cast.spell.level)),
-        )
-        if cast.spell.effect == "area":
-            if (dc := cast.dc) is None:
-                raise RuleError("Type the save DC.", "dc")
-            saves = results(
-                d20_test(options, target, dc, target.stats.save), lambda _, total: total >= dc
-            )
-            lesser = dice if cast.spell.half_on_save else Dice()
-            return [
-                (chance, lesser if passed else dice, passed) for passed, chance in saves.items()
-            ]
-        test = cast.attack_test(self.world, target)
-        landed = results(test, lambda face, total: times_rolled(face, total, test.dc))
-        return [(chance, dice.rolled(times), False) for times, chance in landed.items()]
+    def _struck(self, action: Cast | Hit, target: Character) -> Odds | None:
+        if isinstance(action, Hit):
+            landings = [Landing(1, parse_dice(action.damage))]
+        else:
+            assert action.spell.strike
+            landings = action.spell.strike.landings(self.world, self.rules, action, target)
+        if Surroundings(self.world, self.rules).shields.cover(target):
+            landings = [Landing(1, Dice())]
+        return self.model.exact_after_hit(self.world, self.rules, target, landings)

@@ -2,15 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from typing import NamedTuple
 
 from rules.actions import Action
 from rules.dice.cup import Cup, Roller
+from rules.engine.events import Save
 from rules.engine.game import Game
-from rules.engine.play import MECHANICS, run
-from rules.engine.state import FATAL_EXHAUSTION, Character, World
-from rules.engine.timeline import advance, settle
-from rules.mechanics.disease.play import Disease
+from rules.engine.play import run
+from rules.engine.state import Character, World
+from rules.engine.timeline import advance
+from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget, Odds, TooTangledError
+from rules.odds.model import Fate
 from rules.ruleset import Ruleset
 from rules.units.clock import YEAR
 
@@ -18,14 +21,10 @@ FEWEST_PLAYS = 20
 STEPS_AN_EVENT = 5
 
 
-class _Nursed(Disease):
-    """The odds' assumption in place of the plan's own rests: a point heals before each save."""
-
-    def before_daily_save(self, character: Character) -> None:
-        character.damage = max(0, character.damage - 1)
-
-    def can_heal(self, character: Character) -> bool:
-        return False
+class _Result(NamedTuple):
+    failed: bool
+    died: bool
+    fate: Fate
 
 
 def simulate(
@@ -38,7 +37,7 @@ def simulate(
     most: int,
 ) -> dict[str, Odds]:
     """As many plays as the budget allows, up to `most`."""
-    tallies: dict[str, list[tuple[bool, int, int, int]]] = defaultdict(list)
+    tallies: dict[str, list[_Result]] = defaultdict(list)
     for played in range(most):
         game = _play_once(world, rules, action, roller)
         for key in who:
@@ -53,34 +52,38 @@ def simulate(
 
 
 def _play_once(world: World, rules: Ruleset, action: Action, roller: Roller) -> Game:
-    mechanic = _Nursed() if rules.mechanic == "disease" else MECHANICS[rules.mechanic]
-    game = Game(world.copy(), rules, mechanic, Cup({}, roller))
+    model = mechanic_of(rules).odds
+    game = Game(world.copy(), rules, Cup({}, roller), model.simulated_harm)
     game.unattended = True
     run(game, action)
     for character in game.active:
-        settle(game, character)
+        game.harm.settle(game, character)
     game.world.zones.clear()
     for character in game.world.everyone:
         character.stay, character.inside = None, []
-    while any(character.sickness or character.pending for character in game.active):
+    while any(map(model.is_ailing, game.active)):
         advance(game, game.clock + YEAR)
     return game
 
 
-def _result(game: Game, start: Character) -> tuple[bool, int, int, int]:
-    """Whether they failed, the value for the spread, and the Creep and drain gained."""
+def _result(game: Game, start: Character) -> _Result:
     end, events = game.character(start.id), [e for e in game.events if e.who == start.id]
-    saves = (e.data for e in events if e.kind == "save")
-    failed = any(save["result"] != "success" and not save["daily"] for save in saves)
-    lowest = min([start.con, *(event.stats.con for event in events if event.stats)])
-    value = lowest if game.rules.mechanic == "disease" else end.exhaustion
-    return failed, value, end.creep - start.creep, end.drain - start.drain
+    saves = (event for event in events if isinstance(event, Save))
+    failed = any(save.result != "success" and not save.daily for save in saves)
+    return _Result(failed, end.dead, game.mechanic.odds.fate(game.rules, start, end, events))
 
 
-def _odds(rules: Ruleset, start: Character, plays: list[tuple[bool, int, int, int]]) -> Odds:
-    fails, values, creep, drain = zip(*plays, strict=True)
-    counts, total, disease = Counter(values), len(plays), rules.mechanic == "disease"
-    highest = start.stats.con if disease else FATAL_EXHAUSTION
-    spread = tuple(counts[value] / total for value in range(highest + 1))
-    death = spread[0 if disease else -1]
-    return Odds(sum(fails) / total, spread, death, sum(creep) / total, sum(drain) / total, total)
+def _odds(rules: Ruleset, start: Character, results: list[_Result]) -> Odds:
+    plays, highest = len(results), mechanic_of(rules).odds.highest_value(rules, start)
+    counts = Counter(result.fate.value for result in results)
+    gains: dict[str, float] = defaultdict(float)
+    for result in results:
+        for name, amount in result.fate.gains:
+            gains[name] += amount
+    return Odds(
+        fail=sum(result.failed for result in results) / plays,
+        spread=tuple(counts[value] / plays for value in range(highest + 1)),
+        death=sum(result.died for result in results) / plays,
+        gains=tuple((name, total / plays) for name, total in gains.items()),
+        plays=plays,
+    )

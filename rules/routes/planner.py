@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import shapely
 from msgspec import structs
@@ -19,6 +19,8 @@ from rules.space.walking import MOST_LEGS, length_of, plan_walk, walls_crossed
 
 SEARCH_STEPS = 400_000
 STEPS_A_ROUTE = 90_000
+STEPS_FOR_ALL_ROUTES = 16 * STEPS_A_ROUTE
+"""The budget to give a forecaster that is to plan routes."""
 PLAYS_A_ROUTE = 200
 DEATH = 20
 """What a death counts for in a route's risk, against 1 for all of someone's health short of it."""
@@ -61,30 +63,23 @@ def plan(forecaster: Forecaster, who: tuple[str, ...], direct: March) -> list[Ro
 
 
 def judge(forecaster: Forecaster, who: tuple[str, ...], march: March) -> Route:
-    world = forecaster.world
-    own = Forecaster(
-        world,
-        forecaster.rules,
-        forecaster.roller,
-        Budget(STEPS_A_ROUTE),
-        STEPS_A_ROUTE // 10,
-        PLAYS_A_ROUTE,
-    )
-    odds = own.odds(Spend((Group(who, march=march),)), who, bystanders=True)
-    rounds = (
-        plan_walk(march, world.zones.values(), world.campaign.clock).ends - world.campaign.clock
-    )
-    disease = forecaster.rules.mechanic == "disease"
+    """It takes at most one route's share of the forecaster's budget."""
+    world, clock = forecaster.world, forecaster.world.campaign.clock
+    with forecaster.budget.share(STEPS_A_ROUTE) as share:
+        own = replace(
+            forecaster, budget=share, exact_steps=STEPS_A_ROUTE // 10, most_plays=PLAYS_A_ROUTE
+        )
+        odds = own.odds(Spend((Group(who, march=march),)), who, bystanders=True)
+        as_they_are = [own.exact(world.characters[key]) for key in odds if key not in who]
+    rounds = plan_walk(march, world.zones.values(), clock).ends - clock
+    risk = sum(_risk(forecaster, found) for found in odds.values())
     # Not every route has the same bystanders, so theirs counts only for what it adds.
-    as_they_are = (own.exact(world.characters[key], []) for key in odds if key not in who)
-    risk = sum(_risk(found, disease=disease) for found in odds.values())
-    risk -= sum(_risk(found, disease=disease) for found in as_they_are if found)
+    risk -= sum(_risk(forecaster, found) for found in as_they_are if found)
     return Route(march, rounds, odds, own.exposed, round(risk, 9))
 
 
-def _risk(odds: Odds, *, disease: bool) -> float:
-    share = odds.mean / (len(odds.spread) - 1)
-    return DEATH * odds.death + (1 - share if disease else share) + (odds.creep + odds.drain) / 20
+def _risk(forecaster: Forecaster, odds: Odds) -> float:
+    return DEATH * odds.death + forecaster.model.cost(odds)
 
 
 def _candidates(terrain: Terrain) -> Iterator[Path]:

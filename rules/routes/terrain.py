@@ -65,14 +65,11 @@ class Terrain:
     def hazards(self) -> list[Hazard]:
         hot = [(zone, zone.level) for zone in self.zones if zone.level]
         shelters = [zone for zone in self.zones if zone.kind == "shelter"]
-        order = sorted({self._harm(level) for _, level in hot})
+        order = sorted({self.rules.level_danger(level) for _, level in hot})
         return [
-            Hazard(_without(zone, shelters), order.index(self._harm(level)) + 1)
+            Hazard(_without(zone, shelters), order.index(self.rules.level_danger(level)) + 1)
             for zone, level in hot
         ]
-
-    def _harm(self, level: str) -> int:
-        return sum(self.rules.rank(cell) + 1 for cell in self.rules.level(level).cells)
 
 
 def _without(zone: Zone, shelters: list[Zone]) -> Shape:

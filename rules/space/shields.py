@@ -24,7 +24,7 @@ class Shields:
 
     @property
     def _standing(self) -> list[Running]:
-        return [spell for spell in self._world.spells_in_force() if spell.effect == "shield"]
+        return [spell for spell in self._world.spells_in_force() if spell.behaviour.shields]
 
     def cover(self, character: Character) -> bool:
         return any(

@@ -26,7 +26,7 @@ class Surroundings:
         self._switches = sorted(
             {t for z in self._zones for t in (z.starts, z.ends) if t is not None}
         )
-        self._made_by_spells = any(spell.effect == "zone" for spell in world.campaign.spells)
+        self._made_by_spells = any(spell.behaviour.keeps_zone for spell in world.campaign.spells)
         self._timetables: dict[object, Timetable[Zone]] = {}
 
     def levels(self, character: Character) -> set[str]:

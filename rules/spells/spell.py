@@ -2,35 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
 
 from msgspec import Struct
 
 from rules.dice.expressions import Dice, parse_dice
 from rules.errors import RuleError
-from rules.ruleset import Mechanic
+from rules.mechanics.registry import all_mechanics
+from rules.spells.effect import Effect, Strike
+from rules.spells.registry import effect_named, effects_under
 from rules.units.clock import MINUTE
 from rules.units.distances import parse_distance
 from rules.units.durations import Duration, clauses_of, duration_in
 
-Effect = Literal[
-    "text", "shield", "detect", "suppress", "attack", "area", "remove-exhaustion", "zone"
-]
 HIGHEST_SLOT = 9
 TOUCH = 5
-PARAMETERS: dict[Effect, tuple[str, ...]] = {
-    "text": (),
-    "shield": ("radius",),
-    "detect": ("radius",),
-    "suppress": (),
-    "attack": ("radiation", "per_slot", "other_damage", "other_type"),
-    "area": ("radius", "radiation", "per_slot", "other_damage", "other_type", "half_on_save"),
-    "remove-exhaustion": ("levels", "any_cause"),
-    "zone": ("radius", "strength"),
-}
-"""The fields that each effect reads."""
-LASTING = ("shield", "detect", "suppress")
-_NEEDS_EXHAUSTION = ("attack", "area", "remove-exhaustion")
 
 
 class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -48,7 +33,7 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     source: str = ""
     reminder: str = ""
     """A line for the journal whenever it is cast."""
-    effect: Effect = "text"
+    effect: str = "text"
     radius: int = 0
     radiation: str = ""
     per_slot: str = ""
@@ -61,6 +46,13 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     strength: int = 1
     """A zone's level, counting a ruleset's area levels from its mildest."""
 
+    def __post_init__(self) -> None:
+        effect_named(self.effect)
+
+    @property
+    def behaviour(self) -> Effect:
+        return effect_named(self.effect)
+
     @property
     def reach(self) -> float | None:
         """The range in feet, if its wording gives one."""
@@ -72,8 +64,9 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
             return None
 
     @property
-    def strikes(self) -> bool:
-        return self.effect in ("attack", "area")
+    def strike(self) -> Strike | None:
+        """Its effect, if that deals a hit."""
+        return self.behaviour if isinstance(self.behaviour, Strike) else None
 
     @property
     def centres_on_caster(self) -> bool:
@@ -81,7 +74,7 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         wording = self.range.casefold()
         is_aimed = re.search("cone|line|cube", wording)
         is_own = wording.startswith(("self", "personal")) and not is_aimed
-        return is_own or self.effect in ("shield", "detect")
+        return is_own or self.behaviour.centres_on_caster
 
     @property
     def lasts(self) -> Duration | None:
@@ -92,7 +85,11 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     def runs(self) -> bool:
         """Whether it goes on once it is cast: for a time, or else until it is ended."""
         is_open_ended = not re.match(r"\s*(inst|$)", self.duration.casefold())
-        return bool(self.lasts) or self.concentration or (self.effect in LASTING and is_open_ended)
+        return (
+            bool(self.lasts)
+            or self.concentration
+            or (self.behaviour.needs_duration and is_open_ended)
+        )
 
     @property
     def casting_rounds(self) -> int:
@@ -105,14 +102,15 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         return parse_dice(self.radiation or "0") + extra
 
 
-def spell_problems(spell: Spell, mechanic: Mechanic) -> Iterator[RuleError]:
+def spell_problems(spell: Spell, mechanic: str) -> Iterator[RuleError]:
     """Every reason why it could not be cast, each with the field to blame."""
-    used = PARAMETERS[spell.effect]
+    used = spell.behaviour.parameters
     if not 0 <= spell.level <= HIGHEST_SLOT:
         yield RuleError(f"A spell’s level is 0 to {HIGHEST_SLOT}.", "level")
-    if mechanic != "exhaustion" and spell.effect in _NEEDS_EXHAUSTION:
-        yield RuleError("This effect needs the exhaustion mechanic.", "effect")
-    if spell.effect in LASTING and not spell.runs:
+    if spell.behaviour not in effects_under(mechanic):
+        able = [one.key for one in all_mechanics() if spell.behaviour in effects_under(one.key)]
+        yield RuleError(f"This effect needs the {' or '.join(able)} mechanic.", "effect")
+    if spell.behaviour.needs_duration and not spell.runs:
         yield RuleError("This effect needs a length of time, such as “10 minutes”.", "duration")
     if "radius" in used and not 1 <= spell.radius <= 100_000:
         yield RuleError("Give a radius of 1 to 100,000 feet.", "radius")

@@ -1,5 +1,6 @@
 import icepool
 import networkx
+from rules.odds.schedule import Step
 
 from campaigns.presenters.odds import forecaster
 from rules.dice.expressions import parse_dice
@@ -8,7 +9,6 @@ from rules.homebrew.library import built_in
 from rules.mechanics.disease.odds import Patient
 from rules.odds import base, course
 from rules.odds.base import Budget
-from rules.odds.schedule import Step
 from rules.routes.planner import plan
 from rules.space.places import Map, March
 from tests.benchmarks.bench_maps import field_of_zones

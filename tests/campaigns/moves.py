@@ -1,6 +1,6 @@
 """Seeded, well-formed submissions for every form of the dashboard."""
 
-from campaigns.forms.registry import FORMS
+from campaigns.forms.registry import all_forms
 from campaigns.services import play
 from rules.dice.cup import Roll
 
@@ -17,7 +17,7 @@ class Moves:
         self.last = getattr(self.scene.last_entry, "pk", "")
 
     def fill(self, slug):
-        assert slug in FORMS
+        assert slug in all_forms()
         about = {"character": self.one(c.id for c in self.world.everyone), "on": self.tick()}
         about |= self.one([{}, {}, {"heard": ""}])
         return about | getattr(self, slug.replace("-", "_").replace("pass", "rest_for"), dict)()

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from campaigns import models
 from campaigns.forms.base import Tool
-from campaigns.forms.registry import FORMS
+from campaigns.forms.registry import all_forms
 from campaigns.services import people
 from campaigns.services.rulesets import copy_ruleset
 from rules.actions.correction import Correct
@@ -91,7 +91,7 @@ def test_junk_in_the_dashboards_forms(table, owing, dice, foreign, crashes):
         owe_dice(table)
     browser, moves = Browser(table.client, crashes), Moves(table, dice)
     strays = (*foreign, *table.world.characters)
-    for slug, form in FORMS.items():
+    for slug, form in all_forms().items():
         for _ in range(EFFORT):
             valid = {"key": "k", "journal_who": ""} | moves.fill(slug)
             for data in spoiled(valid, dice, 1 if owing and slug != "answer" else 3, strays):
@@ -218,7 +218,7 @@ def pages_of(table):
 def next_slug(table, dice):
     if table.scene.owed:
         return dice.choice(["answer"] * 6 + ["undo", "stop", "regroup", "retype"])
-    return dice.choice([*FORMS, *OFTEN * 2])
+    return dice.choice([*all_forms(), *OFTEN * 2])
 
 
 def upset(table, browser, dice):
@@ -240,7 +240,7 @@ def test_random_play_keeps_every_page_working(table, game, dice, crashes):
         upset(table, browser, dice)
         slug = next_slug(table, dice)
         data = Moves(table, dice).fill(slug) | {"key": models.random_id()}
-        method, more, headers = ways_to_send(FORMS[slug])[-1]
+        method, more, headers = ways_to_send(all_forms()[slug])[-1]
         if method == "GET":
             browser.send(method, table.tool_url(slug), data | more, headers)
         if browser.send("POST", table.tool_url(slug), data, HTMX).status_code == 200:

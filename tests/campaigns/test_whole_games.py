@@ -32,7 +32,7 @@ class Game:
             moves = [self.answer] * 24 + [self.stop, self.retype, self.regroup]
         elif self.table["Hardy"].symptoms and self.table["Hardy"].stats.save < 0:
             moves = [self.toughen]
-        elif 0 < self.table["Frail"].exhaustion < 6 and "relieved" in self.seen():
+        elif 0 < self.table["Frail"].numbers.get("exhaustion", 0) < 6 and "relieved" in self.seen():
             # One hit never kills, and rest would undo it.
             moves = [self.hit]
         elif self.gm.offers("continue"):
@@ -51,7 +51,8 @@ class Game:
         for url in (*sheets, self.dice.choice(others)):
             assert self.player_client.get(url).status_code == 200, url
         scene = self.table.scene
-        recovering = any(c.sickness and c.sickness.passes == 2 for c in scene.world.party)
+        sicknesses = (getattr(character, "sickness", None) for character in scene.world.party)
+        recovering = any(sickness and sickness.passes == 2 for sickness in sicknesses)
         pause = frozenset(ask.purpose for ask in scene.owed), recovering
         if scene.owed and pause not in self.pauses:
             self.pauses.add(pause)

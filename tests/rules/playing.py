@@ -1,11 +1,13 @@
 from rules.actions.time import Continue
 from rules.dice.cup import Cup
 from rules.engine.play import play
-from rules.engine.state import CampaignState, Character, Options, World
+from rules.engine.state import CampaignState, Options, World
+from rules.mechanics.registry import mechanic_of
 
 
-def world_of(*sheets, options=None):
-    characters = {s.name: Character(s.name, order, s) for order, s in enumerate(sheets)}
+def world_of(rules, *stat_blocks, options=None):
+    new = mechanic_of(rules).new_character
+    characters = {s.name: new(s.name, order, s) for order, s in enumerate(stat_blocks)}
     return World(CampaignState(options=options or Options()), characters)
 
 

@@ -67,7 +67,7 @@ def test_stages_agree_with_the_whole_walk(seed):
 
 
 def test_the_present_round_cuts_only_the_leg_and_the_zone_at_hand(monkeypatch):
-    world = world_of(StatBlock("a"))
+    world = world_of(RULES["ground-zero"], StatBlock("a"))
     for x in range(0, 5000, 100):
         corners = ((x, -9), (x + 50, -9), (x + 50, 9), (x, 9))
         world.zones[str(x)] = Zone(str(x), "z", "area", "low", "m", corners)

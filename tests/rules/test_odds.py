@@ -9,9 +9,11 @@ from rules.actions.casting import Cast
 from rules.actions.time import Group, Spend
 from rules.dice.cup import Cup
 from rules.engine.play import play
-from rules.engine.state import ExposureDay, Options, PendingDamage, Sickness, StatBlock
+from rules.engine.state import Options, StatBlock
 from rules.gear import Gear, Item
 from rules.homebrew.library import built_in_spells
+from rules.mechanics.disease.character import PendingDamage, Sickness
+from rules.mechanics.grid.character import ExposureDay
 from rules.odds.base import Budget, TooTangledError
 from rules.odds.forecast import Forecaster
 from rules.odds.limits import longest_stay
@@ -41,8 +43,8 @@ def seeded():
     return lambda _who, _purpose, sides: int(draw() * sides) + 1
 
 
-def someone(options=None, **state):
-    world = world_of(StatBlock("a", con=14, save=4), options=options)
+def someone(options=None, rules=GROUND_ZERO, **state):
+    world = world_of(rules, StatBlock("a", con=14, save=4), options=options)
     world.characters["a"] = structs.replace(world.characters["a"], **state)
     return world
 
@@ -65,7 +67,7 @@ def assert_agree(odds, played):
     assert [played.fail, *played.spread] == [
         near(max(0, min(1, p))) for p in (odds.fail, *odds.spread)
     ]
-    assert (played.creep, played.drain) == pytest.approx((odds.creep, odds.drain), abs=0.25)
+    assert dict(played.gains) == pytest.approx(dict(odds.gains), abs=0.25)
 
 
 def test_one_moderate_save_kills_46_percent_of_the_time():
@@ -92,10 +94,14 @@ CASES = {
         stay("severe", HOUR + 5),
     ),
     "homebrew, over two days": (HOMEBREW, someone(), stay("moderate", DAY + 50)),
-    "a week of exhaustion": (FIFTH, someone(gear=[SUIT]), stay("moderately-irradiated", 7 * DAY)),
+    "a week of exhaustion": (
+        FIFTH,
+        someone(rules=FIFTH, gear=[SUIT]),
+        stay("moderately-irradiated", 7 * DAY),
+    ),
     "worn out, 2024": (
         FIFTH,
-        someone(Options(exhaustion="2024", critical="miss-by-5"), other_exhaustion=2),
+        someone(Options(exhaustion="2024", critical="miss-by-5"), FIFTH, other_exhaustion=2),
         stay("heavily-irradiated", DAY + 5),
     ),
 }
@@ -109,7 +115,7 @@ def test_exact_odds_agree_with_play(case):
 
 
 def test_a_journeys_odds_count_its_camps():
-    world = someone()
+    world = someone(rules=FIFTH)
     world.maps["m"] = Map("m", "Map", 9e4, 9e4, 5)
     world.zones["z"] = Zone(
         "z", "z", "area", "moderately-irradiated", "m", centre=(0, 0), radius=9e4
@@ -121,7 +127,7 @@ def test_a_journeys_odds_count_its_camps():
 
 @pytest.mark.parametrize("key", ["rutherfords-withering-beam", "oppenheimers-scorched-earth"])
 def test_a_spells_odds_agree_with_play(key):
-    world, roller = someone(other_exhaustion=3), seeded()
+    world, roller = someone(rules=FIFTH, other_exhaustion=3), seeded()
     cast = Cast("id", built_in_spells()[key][1], None, 9, ("a",), dc=12, attack=5, ac=13)
     ends = [play(world, FIFTH, cast, Cup({}, roller)).world.characters["a"] for _ in range(PLAYS)]
     found = [sum(end.exhaustion == level for end in ends) / PLAYS for level in range(7)]

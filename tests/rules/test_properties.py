@@ -14,8 +14,8 @@ from tests.strategies import NAMES, RULES, fated, games, spans
 
 
 def played(game, player=play_out):
-    key, options, sheets, actions, seed = game
-    world, roller = world_of(*sheets, options=options), fated(seed)
+    key, options, stat_blocks, actions, seed = game
+    world, roller = world_of(RULES[key], *stat_blocks, options=options), fated(seed)
     for action in actions:
         with suppress(RuleError):
             world = player(world, RULES[key], action, roller)

@@ -22,7 +22,7 @@ def box(left, top, right, bottom, kind="area", level="high"):
 
 
 def routes(*zones):
-    world = world_of(StatBlock("a", con=14, save=4))
+    world = world_of(RULES["ground-zero"], StatBlock("a", con=14, save=4))
     world.maps["m"], world.zones = Map("m", "Map", 3000, 3000, 5), {zone.id: zone for zone in zones}
     return plan(Forecaster(world, RULES["ground-zero"], lambda *_: 1), ("a",), DIRECT)
 

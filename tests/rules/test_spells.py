@@ -1,15 +1,18 @@
 import pytest
 from msgspec import structs
 
-from rules.actions.casting import Cast, DismissFoes, Foes, TakeDamage
-from rules.actions.gear import GiveGear, TreatInjury, UseGear
+from rules.actions.casting import Cast
+from rules.actions.foes import DismissFoes, Foes
+from rules.actions.gear import GiveGear, UseGear
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import SetPresence
+from rules.actions.spells import TakeDamage
 from rules.actions.time import Group, Spend, Wait
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew.library import built_in_spells
+from rules.mechanics.disease.treatment import TreatInjury
 from rules.space.places import Map, March, Place, Zone
 from rules.space.sensing import detect
 from rules.space.surroundings import Surroundings
@@ -25,7 +28,7 @@ CORE = Zone("core", "Core", "source", "heavily-radioactive", "m", centre=(0, 0),
 
 
 def played(*actions, rules=FIFTH, **faces):
-    world, roller = world_of(StatBlock("a", con=30), StatBlock("b", con=30)), loaded(**faces)
+    world, roller = world_of(rules, StatBlock("a", con=30), StatBlock("b", con=30)), loaded(**faces)
     for action in (SaveMap(Map("m", "Map", 1000, 1000, 5)), *actions):
         world = play_out(world, rules, action, roller)
     return world

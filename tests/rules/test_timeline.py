@@ -4,9 +4,11 @@ from rules.actions.roster import SetPresence
 from rules.actions.time import Continue, Enter, Group, SetClock, Spend, Wait
 from rules.dice.cup import Cup
 from rules.engine.play import play
-from rules.engine.state import Sickness, StatBlock
+from rules.engine.state import StatBlock
+from rules.engine.stored_events import event_data
 from rules.engine.timeline import MOST_EVENTS
 from rules.errors import RuleError
+from rules.mechanics.disease.character import Sickness
 from rules.units.clock import DAY, HOUR, YEAR
 from tests.rules.playing import play_out, world_of
 from tests.strategies import RULES
@@ -16,7 +18,7 @@ ZERO, FIFTH = RULES["ground-zero"], RULES["d20-modern-5e"]
 
 
 def sick(con=14, **sickness):
-    world = world_of(StatBlock("a", con=con), StatBlock("b"))
+    world = world_of(ZERO, StatBlock("a", con=con), StatBlock("b"))
     world.characters["a"].sickness = Sickness("low", **sickness)
     return world
 
@@ -32,7 +34,7 @@ def test_a_long_wait_stops_once_the_next_failure_could_kill():
     roller = loaded(save=[2, 2], damage=[4, 6])
     outcome = play(sick(10, due=DAY, incubating=False), ZERO, Wait(9 * DAY), Cup({}, roller))
     assert (outcome.world.campaign.clock, outcome.world.characters["a"].con) == (2 * DAY, 4)
-    assert outcome.events[-1].data == {"reason": "danger"}
+    assert event_data(outcome.events[-1]) == {"reason": "danger"}
 
 
 def test_an_absent_characters_timers_go_on_from_where_they_stood():
@@ -52,7 +54,7 @@ def test_a_split_partys_groups_end_at_their_own_times():
         (Group(("a",), 12, "lightly-irradiated"), Group(("b",), 600, "lightly-irradiated"))
     )
     outcome = play(
-        world_of(StatBlock("a"), StatBlock("b")), FIFTH, split, Cup({}, loaded(save=[9, 9]))
+        world_of(FIFTH, StatBlock("a"), StatBlock("b")), FIFTH, split, Cup({}, loaded(save=[9, 9]))
     )
     assert [(e.who, e.at) for e in outcome.events if e.kind == "save"] == [("a", 12), ("b", 600)]
     assert outcome.world.campaign.clock == 600
@@ -60,14 +62,14 @@ def test_a_split_partys_groups_end_at_their_own_times():
 
 @pytest.mark.parametrize(("rest", "healed"), [("night", 3), ("bed", 6), ("care", 9), (None, 0)])
 def test_days_of_rest_heal_each_day(rest, healed):
-    world = world_of(StatBlock("a", con=18))
+    world = world_of(ZERO, StatBlock("a", con=18))
     world.characters["a"].damage = 10
     world = play_out(world, ZERO, Spend((Group(("a",), 3 * DAY, rest=rest),)), None)
     assert world.characters["a"].damage == 10 - healed
 
 
 def test_one_action_stops_before_too_many_events():
-    world = world_of(StatBlock("a", save=20), StatBlock("b", save=20))
+    world = world_of(FIFTH, StatBlock("a", save=20), StatBlock("b", save=20))
     world = play_out(world, FIFTH, Enter(("a", "b"), "lightly-irradiated"), None)
     outcome = play(world, FIFTH, Wait(10 * YEAR), Cup({}, lambda *_: 10))
     assert MOST_EVENTS - 100 < len(outcome.events) <= MOST_EVENTS
@@ -76,4 +78,4 @@ def test_one_action_stops_before_too_many_events():
 
 def test_one_action_covers_at_most_ten_years():
     with pytest.raises(RuleError, match="10 years"):
-        play(world_of(), ZERO, Wait(10 * YEAR + 1), Cup({}, None))
+        play(world_of(ZERO), ZERO, Wait(10 * YEAR + 1), Cup({}, None))

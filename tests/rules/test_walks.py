@@ -31,7 +31,7 @@ def box(key, left, right, kind="area", level="moderate", **fields):
 
 
 def played(zones, *actions):
-    world = world_of(StatBlock("a", con=99, save=50), StatBlock("b", con=99, save=50))
+    world = world_of(GROUND_ZERO, StatBlock("a", con=99, save=50), StatBlock("b", con=99, save=50))
     for action in (SaveMap(Map("m", "Map", 1000, 1000, 5)), SaveZones(tuple(zones)), *actions):
         world = play_out(world, GROUND_ZERO, action, lambda *_: 2)
     return world

@@ -9,15 +9,12 @@ from typing import Any, Self
 
 from msgspec import Struct, structs
 
-from rules.ruleset import Level, Mechanic, Ruleset
+from rules.mechanics.registry import mechanic_named, mechanic_of
+from rules.ruleset import Level, Ruleset
 from rules.units.clock import format_span
 
 Row = dict[str, Any]
 
-TABLES: dict[Mechanic, tuple[str, ...]] = {
-    "disease": ("columns", "levels", "severities", "stages"),
-    "exhaustion": ("columns", "levels", "severities", "bands", "injuries"),
-}
 NEW = "new:"
 """Starts the key of a row that has never been saved. No slug has a colon."""
 _FIELD_NAME = re.compile(r"([a-z]+)-([0-9]{1,2})-(.+)")
@@ -30,7 +27,7 @@ def cell_name(column_key: str) -> str:
 
 @dataclass
 class Draft:
-    mechanic: Mechanic
+    mechanic: str
     about: Row
     tables: dict[str, list[Row]]
 
@@ -45,12 +42,12 @@ class Draft:
         }
         tables = {
             name: rows[name] if name in rows else _plain_rows(getattr(rules, name))
-            for name in TABLES[rules.mechanic]
+            for name in mechanic_of(rules).tables
         }
         return cls(rules.mechanic, {"name": rules.name, "source": rules.source}, tables)
 
     @classmethod
-    def read(cls, mechanic: Mechanic, data: Mapping[str, Any]) -> Self:
+    def read(cls, mechanic: str, data: Mapping[str, Any]) -> Self:
         """Gather posted fields, which are named like “levels-2-name”."""
         found: dict[str, dict[int, Row]] = defaultdict(lambda: defaultdict(dict))
         for name, value in data.items():
@@ -58,7 +55,7 @@ class Draft:
                 found[match[1]][int(match[2])][match[3]] = value
         tables = {
             name: [{"key": ""} | row for _, row in sorted(found[name].items())]
-            for name in TABLES[mechanic]
+            for name in mechanic_named(mechanic).tables
         }
         return cls(mechanic, {name: data.get(name, "") for name in ("name", "source")}, tables)
 
@@ -96,7 +93,7 @@ class Draft:
             if any(level.get(cell) == severity for cell in cells)
         ]
         banded = any(band.get("severity") == severity for band in self.tables.get("bands", []))
-        return levels + ["a damage band"] * banded
+        return [*levels, "a damage band"] if banded else levels
 
 
 def _level_row(level: Level) -> Row:

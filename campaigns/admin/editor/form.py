@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, count
 
-import msgspec
 from django.utils.text import capfirst, slugify
 
 from campaigns.admin.editor.draft import NEW, Draft, Row
 from campaigns.admin.editor.rows import AboutForm, RowForm
 from campaigns.admin.editor.tables import TableEditor
+from campaigns.mechanics.registry import display_named
+from rules.homebrew.library import load_ruleset
 from rules.homebrew.validation import problems
+from rules.mechanics.registry import mechanic_named
 from rules.ruleset import Ruleset
 
 
@@ -50,6 +52,14 @@ class RulesetForm:
                 for message in field.errors:
                     yield Problem(str(message), f"{row}{field.label}", field.auto_id)
 
+    @property
+    def own_tables_template(self) -> str:
+        return display_named(self.draft.mechanic).tables.editor_template
+
+    @property
+    def has_creep(self) -> bool:
+        return "creep" in mechanic_named(self.draft.mechanic).level_fields
+
     def _build(self, saved: Ruleset | None) -> Ruleset:
         parts = {name: table.values() for name, table in self.tables.items()}
         self.final_keys = {t: self._give_keys(t, parts[t], saved) for t in ("levels", "severities")}
@@ -60,7 +70,7 @@ class RulesetForm:
             band["severity"] = severity_keys[band["severity"]]
         columns = [column["span"] for column in parts["columns"]]
         head = self.about.cleaned_data | {"mechanic": self.draft.mechanic}
-        return msgspec.convert(head | parts | {"columns": columns}, Ruleset)
+        return load_ruleset(head | parts | {"columns": columns})
 
     def _give_keys(self, table: str, rows: list[Row], saved: Ruleset | None) -> dict[str, str]:
         """Old rows keep their keys and new ones get a slug. Returns drafted key → final key."""

@@ -4,8 +4,8 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.admin.editor.draft import Draft
-from campaigns.presenters.phrases import listed
 from rules.ruleset import Ruleset
+from rules.units.words import listed
 
 Users = dict[tuple[str, str], list[str]]
 """The campaigns that use each key, by table and key."""

@@ -1,8 +1,6 @@
 """One small form for each kind of row. Fields are named as in `rules.ruleset`."""
 
-from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 from django import forms
 
@@ -17,13 +15,9 @@ from campaigns.admin.editor.fields import (
     SeverityField,
     Swatch,
 )
-from rules.dice.expressions import LARGEST_CONSTANT, parse_dice
-from rules.engine.state import FATAL_EXHAUSTION
 from rules.homebrew.validation import HIGHEST_DC, LONGEST_TEXT
+from rules.mechanics.registry import mechanic_named
 from rules.ruleset import Ruleset, Severity
-from rules.units.clock import HOUR, UNIT_NAMES, YEAR, format_span
-
-HIGHEST_MULTIPLE = 100
 
 
 def swatches(draft: Draft) -> list[Swatch]:
@@ -83,7 +77,7 @@ class LevelForm(RowForm):
     source = forms.BooleanField(required=False)
 
     def fit_fields(self) -> None:
-        if self.draft.mechanic != "disease":
+        if "creep" not in mechanic_named(self.draft.mechanic).level_fields:
             del self.fields["creep"]
         offered = swatches(self.draft)
         for name, column in zip(self.cell_names, self.draft.tables["columns"], strict=True):
@@ -123,58 +117,3 @@ class SeverityForm(RowForm):
     @property
     def tone_class(self) -> str:
         return f"tone-{swatches(self.draft)[self.place].tone}"
-
-
-class DiseaseForm(SeverityForm):
-    incubation = DiceField(initial="1", highest=None)
-    incubation_unit = forms.TypedChoiceField(label="Counted in", coerce=int, initial=HOUR)
-    pass_damage = DiceField(label="Damage if passed", initial="0")
-    fail_damage = DiceField(label="Damage if failed", initial="0")
-    drain = forms.BooleanField(label="Drains 1 Con", required=False)
-
-    def fit_fields(self) -> None:
-        super().fit_fields()
-        units = {size: f"{name}s" for size, name in reversed(UNIT_NAMES.items())}
-        # A ruleset from a file may count in a unit of its own.
-        current = str(self.row.get("incubation_unit", ""))
-        if current.isdecimal() and len(current) < 9 and int(current):
-            units.setdefault(int(current), f"× {format_span(int(current))}")
-        field: Any = self.fields["incubation_unit"]
-        field.choices = units
-
-    def clean(self) -> None:
-        dice, unit = (self.cleaned_data.get(name) for name in ("incubation", "incubation_unit"))
-        if dice and unit and parse_dice(dice).high * unit > YEAR:
-            self.add_error("incubation", "Incubation can last at most a year.")
-
-
-class ExhaustionForm(SeverityForm):
-    pass_levels = NumberField(0, FATAL_EXHAUSTION, label="Levels if passed", initial=0)
-    fail_levels = NumberField(0, FATAL_EXHAUSTION, label="Levels if failed", initial=1)
-    critical_levels = NumberField(0, FATAL_EXHAUSTION, label="Levels if critical", initial=1)
-
-
-class BandForm(RowForm):
-    noun = "damage band"
-    named_by = "start"
-    start = NumberField(0, LARGEST_CONSTANT, label="From damage")
-
-    def fit_fields(self) -> None:
-        self.fields["severity"] = SeverityField(swatches(self.draft), self.row.get("severity", ""))
-
-
-class StageForm(RowForm):
-    noun = "Creep stage"
-    multiple = NumberField(0, HIGHEST_MULTIPLE, label="× threshold")
-    name = NameField()
-    text = ProseField(label="What it does")
-
-
-class InjuryForm(RowForm):
-    noun = "injury"
-    start = NumberField(1, 20, label="From d20")
-    name = NameField()
-    text = ProseField(label="What it does")
-
-
-SEVERITY_FORMS: Mapping[str, type[RowForm]] = {"disease": DiseaseForm, "exhaustion": ExhaustionForm}

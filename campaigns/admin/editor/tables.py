@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from campaigns.admin.editor import rows
 from campaigns.admin.editor.draft import Draft, Row
-from rules.homebrew.validation import MOST_COLUMNS, MOST_LEVELS, MOST_ROWS, MOST_SEVERITIES
+from campaigns.mechanics.registry import display_named
+from rules.homebrew.validation import MOST_COLUMNS, MOST_LEVELS
 from rules.units.clock import format_span
 
 
@@ -23,10 +24,7 @@ def kinds(draft: Draft) -> dict[str, Kind]:
     return {
         "columns": Kind(rows.ColumnForm, MOST_COLUMNS, least=1),
         "levels": Kind(rows.LevelForm, MOST_LEVELS, least=1),
-        "severities": Kind(rows.SEVERITY_FORMS[draft.mechanic], MOST_SEVERITIES, least=1),
-        "bands": Kind(rows.BandForm, MOST_ROWS, sorted_by="start"),
-        "stages": Kind(rows.StageForm, MOST_ROWS, sorted_by="multiple"),
-        "injuries": Kind(rows.InjuryForm, MOST_ROWS, sorted_by="start"),
+        **display_named(draft.mechanic).tables.editor_tables,
     }
 
 

@@ -1,6 +1,6 @@
 import json
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 from msgspec.structs import asdict
@@ -12,7 +12,7 @@ from campaigns.presenters.catalogue import level_name
 from campaigns.services.arrivals import Arrival
 from campaigns.services.importing import save_import, spell_arrivals
 from rules.homebrew.importing.spells import read_spells
-from rules.ruleset import Mechanic
+from rules.mechanics.registry import USUAL_FOR_CATALOGUE, all_mechanics
 from rules.spells.spell import Spell
 from rules.units.clock import plural
 
@@ -26,9 +26,9 @@ class Command(ImportCommand):
         parser.add_argument("--json", action="store_true", help="print the spells as JSON")
         parser.add_argument(
             "--mechanic",
-            choices=get_args(Mechanic),
-            default="exhaustion",
-            help="default: exhaustion",
+            choices=[mechanic.key for mechanic in all_mechanics()],
+            default=USUAL_FOR_CATALOGUE,
+            help="default: %(default)s",
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -55,7 +55,7 @@ class Command(ImportCommand):
         else:
             self.stdout.write("\n".join([*map(_line, reading.spells), outcome]))
 
-    def _save(self, arrivals: list[Arrival], mechanic: Mechanic, *, keeping_both: bool) -> str:
+    def _save(self, arrivals: list[Arrival], mechanic: str, *, keeping_both: bool) -> str:
         owner = first_admin()
         if not owner:
             self.stderr.write(

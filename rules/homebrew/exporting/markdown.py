@@ -8,10 +8,10 @@ from rules.homebrew.exporting.tables import Line, book_tables
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 from rules.units.clock import plural
+from rules.units.words import ordinal
 
 COLUMN_LINES = 54
 LINE_LETTERS = 58
-_ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
 
 
 def to_markdown(rules: Ruleset, spells: Sequence[Spell], gear: Sequence[Gear]) -> str:
@@ -50,8 +50,11 @@ def _table(title: str, lines: list[Line]) -> str:
 
 def spell_entry(spell: Spell) -> str:
     school = _text(spell.school.lower())
-    ordinal = _ORDINALS.get(spell.level, f"{spell.level}th")
-    kind = f"{ordinal}-level {school}" if spell.level else f"{school.capitalize()} cantrip"
+    kind = (
+        f"{ordinal(spell.level)}-level {school}"
+        if spell.level
+        else f"{school.capitalize()} cantrip"
+    )
     duration = spell.duration
     if spell.concentration and "concentration" not in duration.casefold():
         duration = f"Concentration, {duration}".rstrip(", ")
@@ -61,7 +64,8 @@ def spell_entry(spell: Spell) -> str:
         "Components": spell.components,
         "Duration": duration,
     }
-    lines = [f"#### {_text(spell.name)}", f"*{kind.strip()}{' (ritual)' * spell.ritual}*", ""]
+    ritual = " (ritual)" if spell.ritual else ""
+    lines = [f"#### {_text(spell.name)}", f"*{kind.strip()}{ritual}*", ""]
     lines += [_field(label, value) for label, value in fields.items()]
     return "\n".join([*lines, "", _prose(spell.description)]).rstrip()
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from rules.ruleset import Ruleset, Severity
-from rules.units.clock import UNIT_NAMES, format_span, plural
+from rules.mechanics.registry import mechanic_of
+from rules.ruleset import Ruleset
+from rules.units.clock import format_span
 
 Line = Sequence[str | int]
 
@@ -41,44 +42,24 @@ def book_tables(rules: Ruleset) -> dict[str, list[Line]]:
 def _exposure(rules: Ruleset) -> list[Line]:
     names: dict[str | None, str] = {each.key: each.name for each in rules.severities}
     names[None] = "" if "—" in names.values() else "—"
-    has_creep = rules.mechanic == "disease"
+    own = mechanic_of(rules).level_fields
     lines: list[Line] = [
-        ["Level", *map(format_span, rules.columns), *["Creep"] * has_creep, "Kind"]
+        ["Level", *map(format_span, rules.columns), *map(str.capitalize, own), "Kind"]
     ]
     for level in rules.levels:
-        kind = "Source" if level.source else "Area"
-        lines.append(
-            [level.name, *(names[c] for c in level.cells), *[level.creep] * has_creep, kind]
-        )
+        cells = [names[cell] for cell in level.cells] + [getattr(level, name) for name in own]
+        lines.append([level.name, *cells, "Source" if level.source else "Area"])
     return lines
 
 
 def _sickness(rules: Ruleset) -> list[Line]:
-    if rules.mechanic == "disease":
-        headings = ["Fort DC", "Incubation", "Con damage on a pass", "On a failure", "Drain"]
-        results = _disease
-    else:
-        headings = ["Con DC", "Exhaustion on a pass", "On a failure", "On a critical failure"]
-        results = _exhaustion
-    return [
-        ["Severity", *headings, "Folk name", "Symptoms"],
-        *([s.name, s.dc, *results(s), s.folk_name, s.symptoms] for s in rules.severities),
-    ]
-
-
-def _disease(severity: Severity) -> Line:
-    unit = UNIT_NAMES.get(severity.incubation_unit)
-    if unit is None:
-        unit = f"× {format_span(severity.incubation_unit)}"
-    elif severity.incubation != "1":
-        unit += "s"
-    drain = "Yes" if severity.drain else "No"
-    return [f"{severity.incubation} {unit}", severity.pass_damage, severity.fail_damage, drain]
-
-
-def _exhaustion(severity: Severity) -> Line:
-    counts = (severity.pass_levels, severity.fail_levels, severity.critical_levels)
-    return [plural(count, "level") if count else "—" for count in counts]
+    book = mechanic_of(rules).book
+    if not book:
+        return []
+    lines: list[Line] = [["Severity", *book.headings, "Folk name", "Symptoms"]]
+    for row in rules.severities:
+        lines.append([row.name, row.dc, *book.write(row), row.folk_name, row.symptoms])
+    return lines
 
 
 def _ranges(starts: Sequence[int], highest: int | None = None) -> list[str]:

@@ -7,16 +7,13 @@ from typing import Any
 from msgspec import structs
 
 from rules.gear import Gear
-from rules.ruleset import Mechanic, Ruleset
+from rules.mechanics.registry import mechanic_named, mechanic_of
+from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 from rules.units.clock import format_span
 
 Row = dict[str, Any]
 Tables = dict[str, list[Row]]
-TABLES: dict[Mechanic, tuple[str, ...]] = {
-    "disease": ("columns", "levels", "severities", "stages"),
-    "exhaustion": ("columns", "levels", "severities", "bands", "injuries"),
-}
 OPTIONAL_TABLES = {"bands": "damage table", "stages": "Creep stages", "injuries": "injuries"}
 
 
@@ -24,7 +21,7 @@ OPTIONAL_TABLES = {"bands": "damage table", "stages": "Creep stages", "injuries"
 class Found:
     name: str
     source: str
-    mechanic: Mechanic | None
+    mechanic: str | None
     """None when the file has no sickness table. Its cells then hold the file's own words."""
     tables: Tables
     notes: list[str] = field(default_factory=list)
@@ -45,7 +42,7 @@ def tables_of(rules: Ruleset) -> Tables:
             {"key": str(place)} | structs.asdict(part)
             for place, part in enumerate(getattr(rules, name))
         ]
-        for name in TABLES[rules.mechanic]
+        for name in mechanic_of(rules).tables
         if name != "columns"
     }
     for level in tables["levels"]:
@@ -76,15 +73,18 @@ def borrow_severities(found: Found, rules: Ruleset) -> Found:
     tables = link_severities(lent | own)
     notes = [*found.notes, f"The severities, and any other missing tables, are {rules.name}’s."]
     notes += unused_parts(tables, rules.mechanic)
-    kept = {name: tables[name] for name in TABLES[rules.mechanic]}
+    kept = {name: tables[name] for name in mechanic_of(rules).tables}
     return replace(found, mechanic=rules.mechanic, tables=kept, notes=notes)
 
 
-def unused_parts(tables: Tables, mechanic: Mechanic) -> list[str]:
+def unused_parts(tables: Tables, mechanic: str) -> list[str]:
     """Notes on what the file has and the mechanic does not read."""
     unused = [
-        n for key, n in OPTIONAL_TABLES.items() if tables.get(key) and key not in TABLES[mechanic]
+        n
+        for key, n in OPTIONAL_TABLES.items()
+        if tables.get(key) and key not in mechanic_named(mechanic).tables
     ]
-    if mechanic != "disease" and any(level["creep"] != "0" for level in tables["levels"]):
+    has_creep = "creep" in mechanic_named(mechanic).level_fields
+    if not has_creep and any(level["creep"] != "0" for level in tables["levels"]):
         unused.append("Creep column")
     return [f"Skipped the {noun}, which the {mechanic} mechanic does not use." for noun in unused]

@@ -11,22 +11,27 @@ from msgspec.structs import replace
 from rules.homebrew.exporting.markdown import spell_entry
 from rules.homebrew.importing.spells import read_back
 from rules.ruleset import Level, Ruleset, Severity
-from rules.spells.spell import LASTING, PARAMETERS, Spell
+from rules.spells.registry import all_parameters
+from rules.spells.spell import Spell
 
 Part = TypeVar("Part", Level, Severity)
-EFFECT_FIELDS = {"effect", *chain(*PARAMETERS.values())}
+
 _PRINTED = (
     "name", "level", "school", "casting_time", "range", "components", "duration", "ritual",
     "concentration", "description",
 )  # fmt: skip
 
 
+def effect_fields() -> set[str]:
+    return {"effect", *all_parameters()}
+
+
 def keeping_hand_work(spell: Spell, stored: Spell) -> Spell:
     """What was set by hand stays, where the file says nothing of it."""
     kept = {name for name in ("reminder", "source") if not getattr(spell, name)}
     if spell.effect == "text":
-        kept |= EFFECT_FIELDS
-        if stored.effect in LASTING and not spell.lasts:
+        kept |= effect_fields()
+        if stored.behaviour.needs_duration and not spell.lasts:
             kept.add("duration")
     return replace(spell, **{name: getattr(stored, name) for name in kept})
 

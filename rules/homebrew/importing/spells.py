@@ -19,7 +19,7 @@ from rules.homebrew.importing.spells_fields import (
 from rules.homebrew.importing.spells_markdown import markdown_records
 from rules.homebrew.importing.spells_records import csv_records, json_records
 from rules.homebrew.importing.text import as_text, check_size, unfenced
-from rules.ruleset import Mechanic
+from rules.mechanics.registry import USUAL_FOR_CATALOGUE
 from rules.spells.spell import Spell, duration_warning
 
 MOST_SPELLS = 10_000
@@ -70,7 +70,7 @@ class Reading:
 
 
 def read_spells(
-    data: bytes | str, filename: str = "", mechanic: Mechanic = "exhaustion"
+    data: bytes | str, filename: str = "", mechanic: str = USUAL_FOR_CATALOGUE
 ) -> Reading:
     """Every spell given can be saved as it is under the mechanic."""
     subject = f"“{filename}”" if filename else "The text"
@@ -136,7 +136,7 @@ def _records(text: str, notes: list[str]) -> Iterator[Record | Spell]:
             return
 
 
-def _offer(record: Record | Spell, mechanic: Mechanic, notes: list[str]) -> Offer:
+def _offer(record: Record | Spell, mechanic: str, notes: list[str]) -> Offer:
     if isinstance(record, Spell):
         spell, doubt = fitted(record, notes), ""
     else:

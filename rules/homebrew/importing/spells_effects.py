@@ -1,14 +1,13 @@
 """The effect that a spell's wording plainly gives. Anything doubtful stays text."""
 
 import re
-from itertools import chain
 from typing import Any
 
 from msgspec.structs import replace
 
 from rules.homebrew.importing.cells import starless
-from rules.ruleset import Mechanic
-from rules.spells.spell import PARAMETERS, Spell, spell_problems
+from rules.spells.registry import unread_parameters
+from rules.spells.spell import Spell, spell_problems
 
 STRONGEST_ZONE = 1000
 _BLANK = Spell("")
@@ -53,15 +52,15 @@ def with_suggestion(spell: Spell, notes: list[str], *, is_cantrip: bool) -> Spel
     return replace(spell, **damage, **delivery, per_slot=per_slot[1] if per_slot else "")
 
 
-def for_mechanic(spell: Spell, mechanic: Mechanic, notes: list[str]) -> Spell:
+def for_mechanic(spell: Spell, mechanic: str, notes: list[str]) -> Spell:
     """With its effect only if it could be cast so, and no parameter that goes unread."""
     problems = [str(problem) for problem in spell_problems(spell, mechanic)]
-    if spell.effect == "zone" and spell.strength > STRONGEST_ZONE:
+    if "strength" in spell.behaviour.parameters and spell.strength > STRONGEST_ZONE:
         problems.append("No ruleset has a level as strong as its zone.")
     if problems:
         notes.append(f"“{spell.name}” comes in as text. {problems[0]}")
         spell = replace(spell, effect="text")
-    unread = set(chain(*PARAMETERS.values())) - set(PARAMETERS[spell.effect])
+    unread = unread_parameters(spell.effect)
     return replace(spell, **{name: getattr(_BLANK, name) for name in unread})
 
 

@@ -12,7 +12,6 @@ from rules.homebrew.importing.exposure import fit, put_mildest_first, read_expos
 from rules.homebrew.importing.finder import Table, at, tables_in
 from rules.homebrew.importing.found import (
     OPTIONAL_TABLES,
-    TABLES,
     Found,
     Tables,
     link_severities,
@@ -23,12 +22,12 @@ from rules.homebrew.importing.grids import MOST_LINES, Document
 from rules.homebrew.importing.lookups import read_lookup
 from rules.homebrew.importing.markdown import read_markup
 from rules.homebrew.importing.reading import Reading, footnotes_in
-from rules.homebrew.importing.sickness import mechanic_of, read_severities
+from rules.homebrew.importing.sickness import likeliest_mechanic, read_severities
 from rules.homebrew.importing.spreadsheets import read_aligned, read_separated, read_workbook
 from rules.homebrew.importing.text import as_text, check_size, unfenced
 from rules.homebrew.library import read_export
 from rules.homebrew.validation import LONGEST_NAME, problems
-from rules.ruleset import Mechanic
+from rules.mechanics.registry import all_mechanics, mechanic_named
 
 MOST_ROWS = 99
 """More than a ruleset may have, so that the extra rows can be removed in the editor."""
@@ -153,7 +152,7 @@ def _exposure_tables(tables: list[Table], severities: Set[str]) -> list[Table]:
 
 def _about(
     chosen: dict[str, list[Table]], document: Document, filename: str, reading: Reading
-) -> tuple[str, str, Mechanic | None]:
+) -> tuple[str, str, str | None]:
     stated = ""
     if chosen["about"]:
         about = chosen["about"][0]
@@ -170,8 +169,10 @@ def _about(
     if not chosen["sickness"]:
         reading.notes.append("No sickness table, with a DC for these severities, was found.")
         return name, source, None
-    mechanic = next((known for known in TABLES if known == folded(stated)), None)
-    return name, source, mechanic or mechanic_of(chosen["sickness"][0], reading)
+    mechanic = next(
+        (one.key for one in all_mechanics() if one.book and one.key == folded(stated)), None
+    )
+    return name, source, mechanic or likeliest_mechanic(chosen["sickness"][0], reading)
 
 
 def _name(document: Document, filename: str) -> str:
@@ -180,9 +181,7 @@ def _name(document: Document, filename: str) -> str:
     return title or (stem[:1].upper() + stem[1:])[:LONGEST_NAME]
 
 
-def _read_parts(
-    chosen: dict[str, list[Table]], mechanic: Mechanic | None, reading: Reading
-) -> Tables:
+def _read_parts(chosen: dict[str, list[Table]], mechanic: str | None, reading: Reading) -> Tables:
     severities = read_severities(chosen["sickness"][0], mechanic, reading) if mechanic else []
     names = {row["name"].casefold() for row in severities}
     parts = read_exposure(chosen["exposure"], names, reading) | {"severities": severities}
@@ -200,9 +199,9 @@ def _read_parts(
     reading.notes += [
         f"Found no {noun}, so the ruleset has none."
         for kind, noun in OPTIONAL_TABLES.items()
-        if kind in TABLES[mechanic] and not parts[kind]
+        if kind in mechanic_named(mechanic).tables and not parts[kind]
     ]
-    return {kind: parts[kind] for kind in TABLES[mechanic]}
+    return {kind: parts[kind] for kind in mechanic_named(mechanic).tables}
 
 
 def _check_size(tables: Mapping[str, Sized]) -> None:

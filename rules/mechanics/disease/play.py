@@ -1,13 +1,20 @@
-"""Radiation as a disease: Fortitude saves, incubation, Con damage and Creep."""
+"""Creep, the first save, and a sickness from its onset to its end."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 
 from rules.dice.cup import Rolled, Test
 from rules.dice.expressions import Dice, parse_dice
+from rules.engine.events import Save
 from rules.engine.game import Game
-from rules.engine.state import Character, ExposureDay, PendingDamage, RestKind, Sickness
+from rules.engine.state import RestKind
 from rules.gear import with_gear
+from rules.mechanics.disease import events
+from rules.mechanics.disease.character import DiseaseCharacter, PendingDamage, Sickness
+from rules.mechanics.disease.treatment import cure_if_due
+from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.exposure import highest_level
+from rules.mechanics.grid.harm import GridHarm
+from rules.mechanics.protocol import Step
 from rules.ruleset import Ruleset, Severity
 from rules.units.clock import DAY
 
@@ -15,7 +22,7 @@ PASSES_TO_RECOVER = 2
 HEALING: dict[RestKind, int] = {"night": 1, "bed": 2, "care": 3}
 
 
-def save_test(character: Character, severity: Severity, care: int = 0) -> Test:
+def save_test(character: DiseaseCharacter, severity: Severity, care: int = 0) -> Test:
     modifiers = [("", character.stats.save)]
     if character.modifier_lost:
         modifiers.append(("lost Con", -character.modifier_lost))
@@ -28,25 +35,24 @@ def passes(face: int, total: int, dc: int) -> bool:
     return face == 20 or (face != 1 and total >= dc)
 
 
-def in_danger(rules: Ruleset, character: Character) -> bool:
+def in_danger(rules: Ruleset, character: DiseaseCharacter) -> bool:
     """Whether the sickness's next failure, or its onset, could kill."""
     if not character.sickness:
         return False
     return parse_dice(rules.severity(character.sickness.severity).fail_damage).high >= character.con
 
 
-def already_sick(rules: Ruleset, character: Character, severity: str) -> bool:
+def already_sick(rules: Ruleset, character: DiseaseCharacter, severity: str) -> bool:
     sickness = character.sickness
     return sickness is not None and rules.rank(sickness.severity) >= rules.rank(severity)
 
 
-class Disease:
-    def expose(
-        self, game: Game, character: Character, levels: Collection[str], rounds: int
-    ) -> None:
-        """Exposure does nothing until it is settled."""
+class DiseaseHarm(GridHarm[DiseaseCharacter]):
+    @property
+    def steps(self) -> Sequence[Step[DiseaseCharacter]]:
+        return cure_if_due, self.run_timers, self.close_day
 
-    def contaminate(self, game: Game, character: Character, day: ExposureDay) -> None:
+    def contaminate(self, game: Game, character: DiseaseCharacter, day: ExposureDay) -> None:
         level = highest_level(game.rules, day)
         if game.rules.level_rank(level) <= game.rules.level_rank(day.peak):
             return
@@ -54,14 +60,14 @@ class Disease:
         gained = max(0, rolled.total - day.given)
         character.creep += gained
         if gained or rolled.faces:
-            game.record("creep", character, rolled=rolled, gained=gained, earlier=day.given)
+            game.record(events.CreepGained(rolled, gained, day.given), character)
         day.peak, day.given = level, day.given + gained
 
     def afflict(
-        self, game: Game, character: Character, severity: Severity, day: ExposureDay
+        self, game: Game, character: DiseaseCharacter, severity: Severity, day: ExposureDay
     ) -> None:
         if already_sick(game.rules, character, severity.key):
-            game.record("already-sick", character)
+            game.record(events.AlreadySick(), character)
             return
         passed = _save(game, character, severity, daily=False)
         rank = game.rules.rank
@@ -71,9 +77,9 @@ class Disease:
         elif parse_dice(severity.pass_damage) != Dice():
             rolled, due = _incubate(game, character, severity)
             character.pending.append(PendingDamage(severity.key, due))
-            game.record("delayed", character, rolled=rolled, severity=severity.key, due=due)
+            game.record(events.DamageDelayed(rolled, severity.key, due), character)
 
-    def run_timers(self, game: Game, character: Character) -> None:
+    def run_timers(self, game: Game, character: DiseaseCharacter) -> None:
         for pending in [p for p in character.pending if p.due <= game.clock]:
             if not character.dead:
                 _take_damage(game, character, game.rules.severity(pending.severity), failed=False)
@@ -83,50 +89,50 @@ class Disease:
                 self.before_daily_save(character)
             _run_course(game, character, character.sickness)
 
-    def before_daily_save(self, character: Character) -> None:
+    def before_daily_save(self, character: DiseaseCharacter) -> None:
         """Nothing, in play. A forecast stands in for the night's rest here."""
 
-    def can_heal(self, character: Character) -> bool:
+    def can_heal(self, character: DiseaseCharacter) -> bool:
         return character.damage > 0
 
-    def heal(self, game: Game, character: Character, rest: RestKind) -> None:
+    def heal(self, game: Game, character: DiseaseCharacter, rest: RestKind) -> None:
         healed = min(character.damage, HEALING[rest])
         character.damage -= healed
-        game.record("healed", character, felt=True, rest=rest, points=healed)
+        game.record(events.Healed(rest, healed), character)
 
 
-def _save(game: Game, character: Character, severity: Severity, *, daily: bool) -> bool:
+def _save(game: Game, character: DiseaseCharacter, severity: Severity, *, daily: bool) -> bool:
     test = with_gear(
-        save_test(character, severity, character.care * daily), game.gear_of(character)
+        save_test(character, severity, character.care if daily else 0), game.gear_of(character)
     )
     check = game.cup.check(character.id, "save", test)
-    character.care *= not daily
+    if daily:
+        character.care = 0
     passed = passes(check.kept, check.total, severity.dc)
-    result = "success" if passed else "failure"
-    game.record("save", character, check=check, result=result, daily=daily)
+    game.record(Save(check, "success" if passed else "failure", daily), character)
     return passed
 
 
-def _incubate(game: Game, character: Character, severity: Severity) -> tuple[Rolled, int]:
+def _incubate(game: Game, character: DiseaseCharacter, severity: Severity) -> tuple[Rolled, int]:
     rolled = game.cup.roll(character.id, "incubation", parse_dice(severity.incubation))
     return rolled, game.clock + max(1, rolled.total * severity.incubation_unit)
 
 
-def _fall_ill(game: Game, character: Character, severity: Severity) -> None:
+def _fall_ill(game: Game, character: DiseaseCharacter, severity: Severity) -> None:
     rolled, due = _incubate(game, character, severity)
     if character.sickness:
         due = min(due, character.sickness.due)
     character.sickness = Sickness(severity.key, due)
-    game.record("incubating", character, rolled=rolled, severity=severity.key, due=due)
+    game.record(events.Incubating(rolled, severity.key, due), character)
     _warn_of_danger(game, character)
 
 
-def _run_course(game: Game, character: Character, sickness: Sickness) -> None:
+def _run_course(game: Game, character: DiseaseCharacter, sickness: Sickness) -> None:
     severity = game.rules.severity(sickness.severity)
     if sickness.incubating:
         passed = sickness.incubating = False
         character.symptoms = severity.key
-        game.record("onset", character, felt=True, severity=severity.key)
+        game.record(events.Onset(severity.key), character)
         game.alarms.append((character, "sick"))
     else:
         passed = _save(game, character, severity, daily=True)
@@ -135,25 +141,27 @@ def _run_course(game: Game, character: Character, sickness: Sickness) -> None:
     _take_damage(game, character, severity, failed=not passed)
     if sickness.passes >= PASSES_TO_RECOVER and not character.dead:
         character.sickness = character.symptoms = None
-        game.record("recovered", character, felt=True)
+        game.record(events.Recovered(), character)
     _warn_of_danger(game, character)
 
 
-def _take_damage(game: Game, character: Character, severity: Severity, *, failed: bool) -> None:
+def _take_damage(
+    game: Game, character: DiseaseCharacter, severity: Severity, *, failed: bool
+) -> None:
     dice = parse_dice(severity.fail_damage if failed else severity.pass_damage)
     if dice == Dice():
         return
     rolled = game.cup.roll(character.id, "damage", dice)
     points = max(0, rolled.total)
-    drained = int(failed and severity.drain and points > 0)
+    drained = 1 if failed and severity.drain and points > 0 else 0
     character.damage += points - drained
     character.drain += drained
-    game.record("damage", character, felt=points > 0, rolled=rolled, points=points, drain=drained)
+    game.record(events.ConDamaged(rolled, points, drained), character, felt=points > 0)
     game.check_death(character)
     if not failed and points:
         _warn_of_danger(game, character)
 
 
-def _warn_of_danger(game: Game, character: Character) -> None:
+def _warn_of_danger(game: Game, character: DiseaseCharacter) -> None:
     if in_danger(game.rules, character):
         game.alarms.append((character, "danger"))

@@ -1,1 +1,75 @@
 """Radiation as exhaustion, with 5e's advantage, critical failures and poison damage."""
+
+from collections.abc import Iterator
+
+from rules.actions.health import Treat
+from rules.dice.cup import Test
+from rules.engine.game import Game
+from rules.engine.state import Options, StatBlock
+from rules.gear import Gear
+from rules.mechanics.exhaustion import play
+from rules.mechanics.exhaustion.book import ExhaustionBook
+from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
+from rules.mechanics.exhaustion.events import EVENTS
+from rules.mechanics.exhaustion.hits import PoisonDamage
+from rules.mechanics.exhaustion.odds import ExhaustionOdds
+from rules.mechanics.exhaustion.remove_exhaustion import RemoveExhaustion
+from rules.mechanics.grid.harm import Settled
+from rules.mechanics.grid.mechanic import GridMechanic
+from rules.ruleset import Ruleset
+
+
+class Exhaustion(GridMechanic[ExhaustionCharacter]):
+    key = "exhaustion"
+    label = "Exhaustion: Constitution saves and radiation damage"
+    character_type = ExhaustionCharacter
+    harm = play.ExhaustionHarm()
+    hits = PoisonDamage()
+    odds = ExhaustionOdds()
+    book = ExhaustionBook()
+
+    tables = ("columns", "levels", "severities", "bands", "injuries")
+    stat_fields = ("ac", "spell_dc", "spell_attack", "poison", "advantage")
+    gear_fields = ("levels", "any_cause")
+    options = ("mixed_levels", "critical", "exhaustion", "lingering")
+
+    events = (Settled, *EVENTS)
+    spell_effects = (RemoveExhaustion(),)
+    correctable_numbers = {
+        "from_radiation": FATAL_EXHAUSTION,
+        "other_exhaustion": FATAL_EXHAUSTION,
+        "hp_lost": 9_999_999,
+    }
+
+    def is_spent(self, rules: Ruleset, character: ExhaustionCharacter) -> bool:
+        return character.exhaustion >= FATAL_EXHAUSTION
+
+    def treat(self, game: Game, character: ExhaustionCharacter, treatment: Treat) -> None:
+        if treatment.levels:
+            play.relieve(game, character, treatment.levels, any_cause=treatment.any_cause)
+
+    def medicate(self, game: Game, character: ExhaustionCharacter, gear: Gear) -> None:
+        if gear.levels:
+            play.relieve(game, character, gear.levels, any_cause=gear.any_cause)
+
+    def new_character(
+        self, key: str, order: int, stats: StatBlock, prior_harm: int = 0
+    ) -> ExhaustionCharacter:
+        levels = min(prior_harm, FATAL_EXHAUSTION)
+        return ExhaustionCharacter(key, order, stats, other_exhaustion=levels)
+
+    def oddities(self, rules: Ruleset) -> Iterator[str]:
+        if not rules.bands:
+            yield "There is no damage table, so radiation damage calls for no save."
+        yield from super().oddities(rules)
+
+    def speed(self, rules: Ruleset, options: Options, character: ExhaustionCharacter) -> int:
+        return play.speed(options, character)
+
+    def d20_test(
+        self, options: Options, character: ExhaustionCharacter, dc: int, bonus: int
+    ) -> Test:
+        return play.d20_test(options, character, dc, bonus)
+
+
+MECHANIC = Exhaustion()

@@ -1,27 +1,64 @@
 """Exact odds under the exhaustion mechanic, whose states are few."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from msgspec import structs
 
-from rules.dice.expressions import Dice
-from rules.engine.damage import Blow, taken
-from rules.engine.state import FATAL_EXHAUSTION, Character, Options
+from rules.engine.damage import Blow
+from rules.engine.events import Event
+from rules.engine.rehearsal import Rehearsal
+from rules.engine.state import Options, World
 from rules.gear import Gear, with_gear
+from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
+from rules.mechanics.exhaustion.hits import taken
 from rules.mechanics.exhaustion.play import judge, levels_for, save_test
-from rules.odds.base import Odds, distribution, results
-from rules.odds.schedule import Step
+from rules.mechanics.grid.schedule import GridOdds, Step, steps_of
+from rules.odds.base import Budget, Landing, Odds, distribution, results
+from rules.odds.model import Fate
 from rules.ruleset import Ruleset, Severity
+from rules.space.surroundings import Surroundings
 
 State = tuple[int, int, bool]
 """Levels of exhaustion, those that today has given, and whether a save has failed."""
 Chances = dict[State, float]
 
 
+class ExhaustionOdds(GridOdds[ExhaustionCharacter]):
+    """The spread is of the final level of exhaustion."""
+
+    def highest_value(self, rules: Ruleset, character: ExhaustionCharacter) -> int:
+        return FATAL_EXHAUSTION
+
+    def fate(
+        self,
+        rules: Ruleset,
+        start: ExhaustionCharacter,
+        end: ExhaustionCharacter,
+        events: Sequence[Event],
+    ) -> Fate:
+        return Fate(end.exhaustion)
+
+    def exact(
+        self,
+        world: World,
+        rules: Ruleset,
+        character: ExhaustionCharacter,
+        plan: Rehearsal | None,
+        budget: Budget,
+    ) -> Odds:
+        return after_steps(world.campaign.options, character, steps_of(plan, character.id))
+
+    def exact_after_hit(
+        self, world: World, rules: Ruleset, target: ExhaustionCharacter, landings: Sequence[Landing]
+    ) -> Odds:
+        gear = Surroundings(world, rules).working_gear(target)
+        return after_blow(rules, Sufferer(world.campaign.options, target), gear, landings)
+
+
 class Sufferer:
-    def __init__(self, options: Options, character: Character) -> None:
+    def __init__(self, options: Options, character: ExhaustionCharacter) -> None:
         self.options, self.character = options, character
         self._results = cache(self._work_out)
 
@@ -45,7 +82,7 @@ class Sufferer:
             yield (levels + gained, given + gained, failed or fails), chance
 
 
-def after_steps(options: Options, character: Character, steps: list[Step]) -> Odds:
+def after_steps(options: Options, character: ExhaustionCharacter, steps: list[Step]) -> Odds:
     sufferer, today = Sufferer(options, character), character.day
     day, states = (
         today.ends if today else None,
@@ -54,7 +91,8 @@ def after_steps(options: Options, character: Character, steps: list[Step]) -> Od
     for step in steps:
         later: Chances = defaultdict(float)
         for (levels, given, failed), chance in states.items():
-            rested = levels - (step.day is None and 0 < levels < FATAL_EXHAUSTION)
+            is_relieved = step.day is None and 0 < levels < FATAL_EXHAUSTION
+            rested = levels - 1 if is_relieved else levels
             state = rested, given if step.day in (None, day) else 0, failed
             for outcome, share in sufferer.save(state, step.severity, step.gear):
                 later[outcome] += chance * share
@@ -63,15 +101,11 @@ def after_steps(options: Options, character: Character, steps: list[Step]) -> Od
 
 
 def after_blow(
-    rules: Ruleset,
-    sufferer: Sufferer,
-    gear: list[Gear],
-    ways: list[tuple[float, Dice, bool]],
+    rules: Ruleset, sufferer: Sufferer, gear: list[Gear], landings: Sequence[Landing]
 ) -> Odds:
-    """Each way that it can land has a chance, its radiation dice, and whether it is halved."""
     character = sufferer.character
     bands: dict[str | None, float] = defaultdict(float)
-    for chance, dice, halved in ways:
+    for chance, dice, halved in landings:
         for damage, share in distribution(dice):
             blow = Blow(damage).halved() if halved else Blow(damage)
             left = taken(character, blow, shielded=False).radiation

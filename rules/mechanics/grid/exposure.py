@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from msgspec import Struct, structs
 
-from rules.engine.state import ExposureDay, MixedLevels
+from rules.engine.state import MixedLevels
+from rules.mechanics.grid.character import ExposureDay
 from rules.ruleset import Ruleset
 
 

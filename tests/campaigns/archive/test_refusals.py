@@ -40,7 +40,7 @@ TAMPERINGS = [
     ("journal", rb"[^\n]+\n$", b"", "entries, and not"),
     ("journal", rb"^[^\n]+\n", b"", "entry 1 .*does not follow"),
     ("journal", rb'"kind":"joined"', b'"kind":"left"', "no event called"),
-    ("journal", rb'"result":"\w+"', b'"result":"maybe"', "entry.*unusable"),
+    ("journal", rb'"result":"\w+"', b'"result":"maybe"', "entry.*maybe"),
     ("journal", rb'"who":"\w+"', b'"who":"0000000000000000"', "stranger|misnamed"),
     ("journal", rb'"caster":"\w+"', b'"caster":"0000000000000000"', "belongs to nobody"),
     ("journal", rb'"id":"\w+"', b'"id":"../x"', "not an id"),

@@ -17,11 +17,15 @@ from tests.table import Table
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(game=games)
 def test_undo_and_redo_restore_each_state_exactly(gm, game):
-    key, options, sheets, actions, seed = game
+    key, options, stat_blocks, actions, seed = game
     with transaction.atomic():
         table, roller = Table(gm, key), fated(seed)
         states, entries = [table.world], []
-        for action in [SetOptions(options), *(AddCharacter(s.name, s) for s in sheets), *actions]:
+        for action in [
+            SetOptions(options),
+            *(AddCharacter(s.name, s) for s in stat_blocks),
+            *actions,
+        ]:
             with suppress(RuleError):
                 entries.append(play.perform(Submission(table.id, roller=roller), action).pk)
                 states.append(table.world)

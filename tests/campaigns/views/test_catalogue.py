@@ -87,9 +87,9 @@ def test_markdown_is_safe(text, html):
 
 
 def test_summaries():
-    assert gear_summary(built_in_gear()["sealed-suit"][1]) == "+10 on radiation saves"
+    assert gear_summary(built_in_gear()["sealed-suit"][1], "disease") == "+10 on radiation saves"
     pill = Gear("Pill", doses=2, advantage=True, lasts="4", cures=True)
-    assert gear_summary(pill) == (
+    assert gear_summary(pill, "disease") == (
         "Advantage on radiation saves for 4 hours; cures radiation sickness at once"
     )
     assert spell_summary(built_in_spells()["oppenheimers-scorched-earth"][1]) == (

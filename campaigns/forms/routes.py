@@ -1,0 +1,82 @@
+"""Comparing routes, and walking one of them."""
+
+from typing import Any
+
+from django import forms
+
+from campaigns.forms.fields import PointsField, checked
+from campaigns.forms.tokens import Travel
+from campaigns.presenters import cautions, odds, routes
+from campaigns.presenters.maps import Shape, for_player, known_zones, line
+from rules.actions import Action
+from rules.engine.state import World
+from rules.errors import RuleError
+from rules.odds.base import Budget
+from rules.routes import planner
+from rules.space.places import Point
+from rules.units.distances import parse_points
+
+
+class RoutesForm(Travel):
+    slug, map_tab, layout, has_odds = "routes", "Routes", "tools/routes.html", True
+    title, button = "Through or around?", ""
+    from_tap = forms.BooleanField(label="Start at the first tap, not at the party", required=False)
+    revealed_only = forms.BooleanField(label="Use only revealed zones", required=False)
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.fields["path"] = PointsField(
+            self.game_map.unit, "path", label="Tap the goal, or your own route"
+        )
+
+    def whole_path(self) -> tuple[Point, ...]:
+        if self.cleaned_data.get("from_tap"):
+            return self.cleaned_data.get("path") or ()
+        return super().whole_path()
+
+    @property
+    def drawing(self) -> str:
+        return for_player(self.scene, self.game_map, "") if self["revealed_only"].data else ""
+
+    def shapes(self) -> list[Shape]:
+        return [line([point], "path") for point in self.whole_path()]
+
+    def clean(self) -> dict[str, Any]:
+        self.route = checked(parse_points, self.given.get("route", ""), "ft")
+        return self.cleaned_data
+
+    def action(self) -> Action:
+        if not self.route:
+            raise RuleError("Choose a route with its Walk button.")
+        return self.walk(self.march(self.route))
+
+    def trial(self) -> Action:
+        """Until a route is chosen, setting out stands for them all."""
+        return self.action() if self.route else self.walk(self.march(self.whole_path()), hold=True)
+
+    def cautions(self) -> list[str]:
+        if self.route:
+            return self.cautions_of(self.march(self.route))
+        if len(set(self.whole_path())) < 2:
+            return []
+        off = cautions.off_the_map(self.game_map, self.whole_path(), "The path goes")
+        return cautions.upsets(self.scene, self.rehearsal.events) + off
+
+    def odds(self) -> dict[str, Any]:
+        march, who = self.march(self.whole_path()), tuple(c.id for c in self.travellers)
+        if len(set(march.path)) < 2:
+            raise RuleError("Now tap the goal.")
+        known = self._known_world()
+        asker = odds.forecaster(known, self.scene.rules)
+        asker.budget = Budget(planner.STEPS_FOR_ALL_ROUTES)
+        drawn = planner.judge(asker, who, march) if len(march.path) > 2 else None
+        planned = planner.plan(asker, who, march)
+        return {"comparison": routes.compare(self.scene, known, planned, drawn)}
+
+    def _known_world(self) -> World:
+        world = self.scene.world.copy()
+        if self.cleaned_data["revealed_only"]:
+            world.zones = {zone.id: zone for zone in known_zones(self.scene)}
+            for character in world.everyone:
+                character.inside = [key for key in character.inside if key in world.zones]
+        return world

@@ -1,0 +1,75 @@
+"""Asking how long the party can stay somewhere. It changes nothing."""
+
+from typing import Any
+
+from django import forms
+
+from campaigns.forms.base import PartyTool, set_choices
+from campaigns.forms.fields import WholeNumberField
+from campaigns.presenters import odds
+from campaigns.presenters.status import totals_text
+from rules.actions import Action
+from rules.actions.time import Settle
+from rules.engine.state import World
+from rules.errors import RuleError
+from rules.odds.base import Budget, Odds
+from rules.odds.forecast import STEPS, focused_on
+from rules.odds.limits import longest_stay
+from rules.space.places import Zone
+from rules.units.clock import format_span
+
+
+class StayLimitForm(PartyTool):
+    slug, layout, has_odds = "limit", "tools/stay_limit.html", True
+    title, button = "How long can we stay?", ""
+    level = forms.ChoiceField(label="At", error_messages={"required": "Choose a level."})
+    of = forms.ChoiceField(
+        label="Chance of", choices=(("death", "Death"), ("fail", "Failing a save"))
+    )
+    risk = WholeNumberField(0, 99, label="At most, in percent", initial=5)
+
+    def prepare(self) -> None:
+        super().prepare()
+        rules, zones = self.scene.rules, self.scene.world.zones.values()
+        self.levels = {zone.id: zone.level for zone in zones if zone.level}
+        named = [(zone.id, zone.name) for zone in sorted(zones, key=lambda z: z.name) if zone.level]
+        levels = [(level.key, level.name) for level in rules.levels]
+        groups = [("Levels", levels), ("Zones", named)]
+        set_choices(self, "level", [(title, choices) for title, choices in groups if choices])
+
+    def cautions(self) -> list[str]:
+        return []
+
+    def action(self) -> Action:
+        raise RuleError("This only asks a question. Log the stay under Expose.")
+
+    def odds(self) -> dict[str, Any]:
+        note = odds.assumptions(self.scene.rules, []).removeprefix("Exact. ")
+        return {"limits": [(self.scene.name(k), self._limit(k)) for k in self.chosen], "note": note}
+
+    def _limit(self, key: str) -> str:
+        asker = odds.forecaster(self._free_to_stay(key), self.scene.rules)
+        asker.budget, asker.most_plays = Budget(STEPS // len(self.chosen)), 200
+        if not self._is_safe(asker.odds(Settle((key,)), [key])[key]):
+            return "over that risk already"
+        level = self.levels.get(self.cleaned_data["level"], self.cleaned_data["level"])
+        limit = longest_stay(asker, asker.world.characters[key], level, self._is_safe)
+        if not limit.rounds:
+            return "not even a round"
+        text = ("at least " if limit.is_floor else "") + format_span(limit.rounds)
+        if limit.exposure != {level: limit.rounds}:
+            text += f", which adds {totals_text(self.scene.rules, limit.exposure) or 'nothing'}"
+        return text + (f" (simulated, ±{limit.margin:.0%})" if limit.margin else "")
+
+    def _is_safe(self, found: Odds) -> bool:
+        chance = found.death if self.cleaned_data["of"] == "death" else found.fail
+        return bool(chance <= self.cleaned_data["risk"] / 100 + 1e-9)
+
+    def _free_to_stay(self, key: str) -> World:
+        """One stay cannot be logged over another, so an open one goes on as a zone round them."""
+        world = focused_on(self.scene.world, [key])
+        character = world.characters[key]
+        if character.stay and character.stay.ends is None:
+            world.zones[key] = Zone(key, "", level=character.stay.level)
+            character.stay, character.inside = None, [*character.inside, key]
+        return world

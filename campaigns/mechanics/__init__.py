@@ -1,0 +1,1 @@
+"""How each mechanic is shown. Each is one package, reached only through the registry."""

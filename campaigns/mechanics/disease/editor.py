@@ -1,0 +1,55 @@
+"""The rows of the ruleset editor that only this mechanic has."""
+
+from typing import Any
+
+from django import forms
+
+from campaigns.admin.editor.fields import (
+    DiceField,
+    NameField,
+    NumberField,
+    ProseField,
+)
+from campaigns.admin.editor.rows import RowForm, SeverityForm
+from campaigns.admin.editor.tables import Kind
+from rules.dice.expressions import parse_dice
+from rules.homebrew.validation import MOST_ROWS, MOST_SEVERITIES
+from rules.units.clock import HOUR, UNIT_NAMES, YEAR, format_span
+
+HIGHEST_MULTIPLE = 100
+
+
+class SicknessForm(SeverityForm):
+    incubation = DiceField(initial="1", highest=None)
+    incubation_unit = forms.TypedChoiceField(label="Counted in", coerce=int, initial=HOUR)
+    pass_damage = DiceField(label="Damage if passed", initial="0")
+    fail_damage = DiceField(label="Damage if failed", initial="0")
+    drain = forms.BooleanField(label="Drains 1 Con", required=False)
+
+    def fit_fields(self) -> None:
+        super().fit_fields()
+        units = {size: f"{name}s" for size, name in reversed(UNIT_NAMES.items())}
+        # A ruleset from a file may count in a unit of its own.
+        current = str(self.row.get("incubation_unit", ""))
+        if current.isdecimal() and len(current) < 9 and int(current):
+            units.setdefault(int(current), f"× {format_span(int(current))}")
+        field: Any = self.fields["incubation_unit"]
+        field.choices = units
+
+    def clean(self) -> None:
+        dice, unit = (self.cleaned_data.get(name) for name in ("incubation", "incubation_unit"))
+        if dice and unit and parse_dice(dice).high * unit > YEAR:
+            self.add_error("incubation", "Incubation can last at most a year.")
+
+
+class StageForm(RowForm):
+    noun = "Creep stage"
+    multiple = NumberField(0, HIGHEST_MULTIPLE, label="× threshold")
+    name = NameField()
+    text = ProseField(label="What it does")
+
+
+EDITOR_TABLES = {
+    "severities": Kind(SicknessForm, MOST_SEVERITIES, least=1),
+    "stages": Kind(StageForm, MOST_ROWS, sorted_by="multiple"),
+}

@@ -1,0 +1,119 @@
+from collections.abc import Mapping
+from typing import Any
+
+from campaigns.mechanics.grid.journal import SETTLED, GridJournal
+from campaigns.mechanics.grid.status import folk_name
+from campaigns.presenters.phrases import (
+    Phrase,
+    Verdict,
+    severity_tag,
+)
+from campaigns.presenters.wording import (
+    RESTS,
+    Wording,
+    check_phrase,
+    dice_phrase,
+    own_roll,
+    told_alike,
+)
+from rules.mechanics.disease import events
+from rules.mechanics.disease.treatment import TreatInjury
+from rules.ruleset import Ruleset
+from rules.units.clock import format_clock, format_span
+
+_NUMBER_NAMES = {"damage": "Con damage", "drain": "Con drain", "creep": "Creep"}
+
+
+def _creep(rules: Ruleset, event: events.CreepGained) -> Phrase:
+    earlier = f", after {event.earlier} earlier today" if event.earlier else ""
+    return [f"Creep +{event.gained}", *dice_phrase(event.rolled), earlier]
+
+
+def _incubating(rules: Ruleset, event: events.Incubating) -> Phrase:
+    return [f"sets in on {format_clock(event.due)}", *dice_phrase(event.rolled)]
+
+
+def _delayed(rules: Ruleset, event: events.DamageDelayed) -> Phrase:
+    return [f"lesser damage on {format_clock(event.due)}", *dice_phrase(event.rolled)]
+
+
+def _damaged(rules: Ruleset, event: events.ConDamaged) -> Phrase:
+    drained = f", {event.drain} of it drained for good" if event.drain else ""
+    return [f"{event.points or 'no'} Con damage", *dice_phrase(event.rolled), drained]
+
+
+def _restored(rules: Ruleset, event: events.Restored) -> Phrase:
+    return [
+        f"{event.points or 'no'} {_NUMBER_NAMES[event.harm]} healed",
+        *dice_phrase(event.rolled),
+    ]
+
+
+_WORDINGS: tuple[Wording[Any], ...] = (
+    SETTLED,
+    Wording(events.CreepGained, _creep, place="aside"),
+    Wording(events.AlreadySick, lambda _, e: ["no new save: already as sick or sicker"]),
+    Wording(events.DamageDelayed, _delayed),
+    Wording(events.Incubating, _incubating),
+    Wording(
+        events.Onset,
+        lambda rules, e: [severity_tag(rules, e.severity), " sickness sets in"],
+        lambda rules, e: [f"falls ill with {folk_name(rules, e.severity)}"],
+        place="opens",
+        in_brief=lambda e: "falls sick",
+        seen_by_all="falls ill",
+    ),
+    Wording(
+        events.ConDamaged,
+        _damaged,
+        lambda _, e: [f"loses {e.points} Con"],
+        in_brief=lambda e: f"−{e.points} Con" if e.points else "",
+    ),
+    told_alike(
+        events.Recovered,
+        lambda _, e: [Verdict("recovers", good=True)],
+        in_brief=lambda e: "recovers",
+        seen_by_all="recovers",
+    ),
+    told_alike(
+        events.Healed, lambda _, e: [f"{RESTS[e.rest]} heals {e.points or 'no'} Con"], place="opens"
+    ),
+    Wording(events.Curing, lambda _, e: [f"will be cured on {format_clock(e.due)}"]),
+    Wording(
+        events.Cured,
+        lambda _, e: [Verdict("cured", good=True) if e.ill else "nothing to cure"],
+        lambda _, e: [Verdict("feels better", good=True)],
+        place="opens",
+        seen_by_all="looks better",
+    ),
+    Wording(events.Restored, _restored, lambda _, e: [f"regains {e.points} Con"]),
+    Wording(events.TreatInjuryChecked, lambda _, e: ["Treat Injury: ", *check_phrase(e)], own_roll),
+    Wording(events.Tended, lambda _, e: [f"+{e.ranks} on the next daily save"]),
+)
+
+
+class DiseaseJournal(GridJournal):
+    wordings = _WORDINGS
+    titles = {TreatInjury: "Treat Injury"}
+    roll_names = {
+        "creep": "Creep",
+        "damage": "Con damage",
+        "healing": "Healing",
+        "incubation": "Incubation",
+        "treat-injury": "Treat Injury",
+    }
+    corrected_names = _NUMBER_NAMES | {
+        "sickness": "sickness",
+        "incubating": "incubating",
+        "due_in": "time to onset or next save",
+        "passes": "passes in a row",
+        "pending": "lesser damage still to land",
+    }
+
+    def standing(self, numbers: Mapping[str, int]) -> str:
+        return f"is now at Con {numbers['con']}"
+
+    def corrected_value(self, rules: Ruleset, name: str, value: Any) -> str:
+        if name == "sickness":
+            return rules.severity(value).name
+        return format_span(value) if name == "due_in" else str(value)

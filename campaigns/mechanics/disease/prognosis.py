@@ -1,0 +1,61 @@
+"""What a sickness is likely to come to, on the GM's card."""
+
+from functools import lru_cache
+
+import msgspec
+from msgspec import structs
+
+from campaigns import queries
+from campaigns.presenters.odds import forecasting, percent
+from campaigns.presenters.phrases import (
+    Phrase,
+    Verdict,
+)
+from campaigns.queries import Scene
+from rules.mechanics.disease.character import DiseaseCharacter
+from rules.mechanics.disease.patient import Patient
+from rules.odds.base import Budget, Odds, TooTangledError
+
+STEPS_EACH = 5000
+
+
+def prognosis(scene: Scene, character: DiseaseCharacter, budget: Budget) -> Phrase:
+    # Odds that left out the damage about to be rolled would be too kind.
+    is_mid_step = any(ask.who == character.id and not ask.test for ask in scene.owed)
+    if not character.sickness or is_mid_step or budget.left < STEPS_EACH:
+        return []
+    with forecasting():
+        odds, steps = _odds(scene.version_id, _all_that_matters(character))
+        budget.spend(steps)
+        return _phrase(odds, character) if odds else []
+    return ["With rest alone: no odds"]
+
+
+def _all_that_matters(character: DiseaseCharacter) -> bytes:
+    """Without what a walk or a stay changes, which also keeps the cache small."""
+    bare = structs.replace(
+        character, day=None, stay=None, rest=None, walk=None, place=None, inside=[]
+    )
+    return msgspec.msgpack.encode(bare)
+
+
+@lru_cache(maxsize=256)
+def _odds(version_id: str, encoded: bytes) -> tuple[Odds | None, int]:
+    """With the steps that it took, so that a page is the same whatever is cached."""
+    character, budget = msgspec.msgpack.decode(encoded, type=DiseaseCharacter), Budget(STEPS_EACH)
+    try:
+        odds = Patient(queries.rules_at(version_id), character, budget).odds([])
+    except TooTangledError:
+        return None, STEPS_EACH
+    return odds, STEPS_EACH - budget.left
+
+
+def _phrase(odds: Odds, character: DiseaseCharacter) -> Phrase:
+    death = f"{percent(odds.death)} chance of death"
+    phrase: Phrase = [
+        "With rest alone, this stay aside: " if character.unsettled else "With rest alone: ",
+        Verdict(death, good=False) if odds.death >= 0.1 else death,
+    ]
+    if odds.mean >= 1:
+        phrase.append(f", Con down to about {odds.mean:.0f}")
+    return phrase

@@ -1,0 +1,16 @@
+"""How the exhaustion mechanic is shown."""
+
+from campaigns.mechanics.exhaustion.forms import ExhaustionForms
+from campaigns.mechanics.exhaustion.journal import ExhaustionJournal
+from campaigns.mechanics.exhaustion.odds import ExhaustionOddsDisplay
+from campaigns.mechanics.exhaustion.status import ExhaustionStatus
+from campaigns.mechanics.exhaustion.tables import ExhaustionTables
+from campaigns.mechanics.protocol import Display
+
+DISPLAY = Display(
+    ExhaustionStatus(),
+    ExhaustionJournal(),
+    ExhaustionOddsDisplay(),
+    ExhaustionForms(),
+    ExhaustionTables(),
+)

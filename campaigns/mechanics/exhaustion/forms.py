@@ -1,0 +1,56 @@
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django import forms
+
+from campaigns.forms.correction import CorrectForm
+from campaigns.forms.fields import WholeNumberField
+from campaigns.mechanics.grid.forms import GridForms
+from rules.engine.state import Character
+from rules.gear import Gear
+from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
+from rules.mechanics.exhaustion.remove_exhaustion import levels_text
+from rules.units.clock import DAY
+from rules.units.words import listed
+
+
+class ExhaustionForms(GridForms):
+    catalogue_name = "Spells"
+
+    def treat_fields(self) -> dict[str, forms.Field]:
+        return {
+            "levels": WholeNumberField(
+                1, FATAL_EXHAUSTION, label="Levels of exhaustion to remove", initial=1
+            ),
+            "any_cause": forms.BooleanField(
+                label="From any cause",
+                required=False,
+                help_text=(
+                    "Otherwise only levels from radiation go, as with anti-radiation medicine."
+                ),
+            ),
+        }
+
+    def add_correction_fields(self, form: CorrectForm) -> None:
+        assert isinstance(form.subject, ExhaustionCharacter)
+        lines = forms.Textarea({"rows": 2})
+        field = forms.CharField(
+            widget=lines, max_length=2000, required=False, help_text="One a line."
+        )
+        form.add("injuries", field, "\n".join(form.subject.injuries))
+
+    def correction(self, form: CorrectForm) -> dict[str, Any]:
+        if "injuries" not in form.changed_data:
+            return {}
+        lines = (line.strip() for line in form.cleaned_data["injuries"].splitlines())
+        return {"injuries": [line for line in lines if line]}
+
+    def rest_cautions(self, resting: Iterable[Character], benefit_at: int) -> list[str]:
+        again = [
+            c.name for c in resting if c.last_rest is not None and benefit_at - c.last_rest < DAY
+        ]
+        return [f"This is a second rest within 24 hours for {listed(again)}."] if again else []
+
+    def gear_summary(self, gear: Gear) -> Iterator[str]:
+        if gear.levels:
+            yield f"removes {levels_text(gear.levels, any_cause=gear.any_cause)}"

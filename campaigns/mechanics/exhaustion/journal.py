@@ -1,0 +1,93 @@
+from collections.abc import Mapping
+from typing import Any
+
+from campaigns.mechanics.grid.journal import SETTLED, GridJournal
+from campaigns.presenters.phrases import (
+    Phrase,
+    severity_tag,
+)
+from campaigns.presenters.wording import (
+    RESTS,
+    Wording,
+    dice_phrase,
+    told_alike,
+)
+from rules.engine.events import SpellSave
+from rules.mechanics.exhaustion import events
+from rules.ruleset import Ruleset
+from rules.units.clock import plural
+from rules.units.words import listed
+
+
+def _exhausted(rules: Ruleset, event: events.Exhausted) -> Phrase:
+    earlier = f", on top of {event.earlier} earlier today" if event.earlier else ""
+    return [f"{plural(event.levels, 'level')} of exhaustion{earlier}"]
+
+
+def _already_given(rules: Ruleset, event: events.AlreadyGiven) -> Phrase:
+    return [f"nothing beyond the {plural(event.levels, 'level')} already taken today"]
+
+
+def _relieved(rules: Ruleset, event: events.Relieved) -> Phrase:
+    return [f"{RESTS[event.rest]} removes {plural(event.levels, 'level')} of exhaustion"]
+
+
+def _hit(rules: Ruleset, hit: events.HitTaken) -> Phrase:
+    other = f"{hit.other} {hit.other_type}".strip()
+    if not hit.dealt:
+        return [f"{other} damage" if hit.other else "no damage"]
+    defence = "immune to radiation" if hit.defence == "radiation-immune" else hit.defence
+    text = f"{hit.dealt} radiation damage"
+    if hit.taken != hit.dealt and hit.other:
+        text = f"{hit.taken or 'no'} radiation damage ({hit.dealt} dealt, {defence})"
+    elif hit.taken != hit.dealt:
+        text += f" → {hit.taken} ({defence})"
+    if hit.other:
+        text = f"{other} damage and {text}"
+    if hit.taken and not rules.bands:
+        text += f", with no save: {rules.name} has no damage table"
+    return [text, " → ", severity_tag(rules, hit.severity)] if hit.severity else [text]
+
+
+_WORDINGS: tuple[Wording[Any], ...] = (
+    SETTLED,
+    Wording(
+        events.Exhausted,
+        _exhausted,
+        lambda _, e: [f"gains {plural(e.levels, 'level')} of exhaustion"],
+        in_brief=lambda e: f"+{e.levels} exhaustion",
+        seen_by_all="grows weaker",
+    ),
+    Wording(events.AlreadyGiven, _already_given),
+    Wording(
+        events.Injured,
+        lambda _, e: [f"lingering injury: {e.name}", *dice_phrase(e.rolled)],
+        lambda _, e: [f"lingering injury: {e.name}"],
+        seen_by_all="takes a lasting injury",
+    ),
+    told_alike(events.Relieved, _relieved, place="opens"),
+    Wording(
+        events.HitTaken,
+        _hit,
+        lambda _, e: [f"loses {plural(e.taken + e.other, 'hit point')}"],
+        place="opens",
+        continues=(SpellSave,),
+    ),
+)
+
+
+class ExhaustionJournal(GridJournal):
+    wordings = _WORDINGS
+    roll_names = {"injury": "Lingering injury"}
+    corrected_names = {
+        "other_exhaustion": "Exhaustion from other causes",
+        "from_radiation": "Exhaustion from radiation",
+        "hp_lost": "Hit points lost",
+        "injuries": "injuries",
+    }
+
+    def standing(self, numbers: Mapping[str, int]) -> str:
+        return f"is now at exhaustion {numbers['exhaustion']}"
+
+    def corrected_value(self, rules: Ruleset, name: str, value: Any) -> str:
+        return listed(value) if name == "injuries" else str(value)

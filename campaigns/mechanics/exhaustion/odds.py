@@ -1,0 +1,53 @@
+from typing import Any
+
+from campaigns.mechanics.grid.odds import GridOddsDisplay
+from campaigns.presenters.heat import SHADES, Cell
+from campaigns.presenters.phrases import (
+    Phrase,
+    severity_tag,
+)
+from campaigns.queries import Scene
+from rules.engine.damage import Blow
+from rules.engine.state import Character
+from rules.mechanics.exhaustion.hits import taken
+from rules.odds.base import Odds
+
+
+class ExhaustionOddsDisplay(GridOddsDisplay):
+    caption = "Exhaustion"
+    assumptions = "As things stand at the end, with no treatment, and no rest but what is planned."
+    heat_measure = "The levels of exhaustion to expect."
+
+    def heat_cell(self, odds: Odds) -> Cell:
+        return Cell(f"{odds.mean:.1f}", min(SHADES, round(odds.mean + 0.45)))
+
+    def route_cost(self, odds: Odds) -> str:
+        return f"{odds.mean:.1f} levels"
+
+    def report(self, odds: Odds) -> dict[str, Any]:
+        return {"exhaustion": list(odds.spread)}
+
+    def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Phrase:
+        rules, shielded = scene.rules, scene.around.shields.cover(character)
+        low, high = (taken(character, blow, shielded=shielded) for blow in (least, most))
+        other = ""
+        if high.other > 0:
+            other = f"{_between(low.other, high.other)} {high.other_type}".strip() + " damage and "
+        if high.radiation <= 0:
+            return [f"takes {other}no radiation damage"]
+        text = f"takes {other}{_between(low.radiation, high.radiation)}"
+        if other:
+            text += " radiation"
+        if not rules.bands:
+            return [f"{text} → no save: {rules.name} has no damage table"]
+        worst = rules.band(high.radiation)
+        text += " → " if low.radiation == high.radiation else " → at worst "
+        return [
+            text,
+            severity_tag(rules, worst),
+            f" → DC {rules.severity(worst).dc}" if worst else "",
+        ]
+
+
+def _between(low: int, high: int) -> str:
+    return str(high) if low == high else f"{max(0, low)} to {high}"

@@ -1,0 +1,11 @@
+from collections.abc import Sequence
+
+from campaigns.mechanics.protocol import (
+    FormsDisplay,
+)
+from rules.ruleset import Ruleset
+
+
+class GridForms(FormsDisplay):
+    def usual_spans(self, rules: Ruleset) -> Sequence[int]:
+        return rules.columns

@@ -1,0 +1,132 @@
+"""The cell that a stay would come to, and how deadly each cell is."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from campaigns.mechanics.grid.journal import reading_phrase
+from campaigns.mechanics.protocol import (
+    OddsDisplay,
+)
+from campaigns.presenters.heat import Cell, HeatMap
+from campaigns.presenters.odds import forecaster, forecasting
+from campaigns.presenters.phrases import (
+    Phrase,
+)
+from campaigns.presenters.previews import Totals
+from campaigns.presenters.status import totals_text
+from campaigns.queries import Scene
+from rules.engine.rehearsal import Rehearsal
+from rules.engine.state import CampaignState, Character, World
+from rules.mechanics.grid import exposure
+from rules.mechanics.grid.character import GridCharacter
+from rules.mechanics.grid.exposure import Reading
+from rules.mechanics.grid.harm import Settled
+from rules.mechanics.grid.schedule import Schedule, Step
+from rules.odds.base import Odds
+from rules.odds.forecast import Forecaster
+from rules.ruleset import Ruleset, Severity
+from rules.units.clock import format_rough, format_span, plural
+
+NEAR_MISS = 0.25
+"""A total no further than this past a column, as a share of it, earns a warning."""
+
+
+class GridOddsDisplay(OddsDisplay):
+    heat_measure: str
+
+    @abstractmethod
+    def heat_cell(self, odds: Odds) -> Cell: ...
+
+    def is_spared(self, rules: Ruleset, character: Character, severity: str) -> bool:
+        """Whether they are already so sick that it would call for no save."""
+        return False
+
+    def route_notes(self, party: Sequence[Any]) -> Iterator[str]:
+        if any(character.day and character.day.severity for character in party):
+            yield "Exposure that is no worse than earlier today needs no new save."
+
+    def exposure_preview(
+        self, scene: Scene, character: Character, rehearsal: Rehearsal, typed: Totals | None
+    ) -> tuple[Phrase, str]:
+        rules = scene.rules
+        settlings = [
+            e for e in rehearsal.events if isinstance(e, Settled) and e.who == character.id
+        ]
+        if not settlings:
+            return ["not exposed"], ""
+        saves = [event for event in settlings if event.worse]
+        worst = max(saves or settlings[::-1], key=lambda e: rules.rank(e.reading.severity))
+        save = self._save_text(rules, character, worst.reading.severity, len(saves))
+        notes = [
+            *_totals_notes(scene, worst, rehearsal.exposure(character.id), typed),
+            _jump_note(scene, worst.reading) or _margin(scene, rehearsal, character),
+        ]
+        return [*reading_phrase(rules, worst.reading), f" → {save}"], " ".join(filter(None, notes))
+
+    def _save_text(
+        self, rules: Ruleset, character: Character, severity: str | None, saves: int
+    ) -> str:
+        if severity is None:
+            return "no save"
+        if not saves:
+            return "no new save: settled earlier today"
+        dc = f"DC {rules.severity(severity).dc}"
+        if saves > 1:
+            return f"{dc}, the worst of up to {plural(saves, 'save')}"
+        return (
+            "no new save while already as sick"
+            if self.is_spared(rules, character, severity)
+            else dc
+        )
+
+    def heat_map(self, rules: Ruleset, sample: Character) -> HeatMap:
+        """One stay gives one save, so a cell's odds are those of its severity."""
+        asker = forecaster(World(CampaignState()), rules)
+        cells = {None: Cell("—", 0)} | {
+            s.key: self._cell(asker, sample, s) for s in rules.severities
+        }
+        rows = [(level.name, [cells[key] for key in level.cells]) for level in rules.levels]
+        return HeatMap(self.heat_measure, list(map(format_span, rules.columns)), rows)
+
+    def _cell(self, asker: Forecaster, sample: Character, severity: Severity) -> Cell:
+        steps = {sample.id: [Step(0, 1, asker.rules.levels[0].key, severity)]}
+        with forecasting():
+            odds = asker.exact(sample, Schedule(asker.world, [], {}, steps))
+            return self.heat_cell(odds) if odds else Cell("?", 0)
+        return Cell("no odds", 0)
+
+
+def _totals_notes(
+    scene: Scene, settling: Settled, added: Totals, typed: Totals | None
+) -> Iterator[str]:
+    """Whatever the deciding cell leaves unsaid."""
+    reading, totals = settling.reading, settling.totals
+    if added not in (typed, {reading.level: reading.rounds}):
+        yield f"This adds {totals_text(scene.rules, added) or 'nothing'}."
+        if others := {level: rounds for level, rounds in totals.items() if level not in added}:
+            yield f"Earlier that day: {totals_text(scene.rules, others)}."
+    elif len(totals) > 1:
+        yield f"In all that day: {totals_text(scene.rules, totals)}."
+
+
+def _jump_note(scene: Scene, reading: Reading) -> str:
+    previous = max((column for column in scene.rules.columns if column < reading.rounds), default=0)
+    if not previous or reading.rounds > previous * (1 + NEAR_MISS):
+        return ""
+    milder = exposure.look_up(scene.rules, reading.level, previous).severity
+    if milder == reading.severity:
+        return ""
+    name = scene.rules.severity(milder).name if milder else "no sickness"
+    return f"Just past a column: {format_span(reading.rounds - previous)} less would mean {name}."
+
+
+def _margin(scene: Scene, rehearsal: Rehearsal, character: Character) -> str:
+    state, after = rehearsal.world.campaign, rehearsal.world.characters[character.id]
+    assert isinstance(after, GridCharacter)
+    day = after.day
+    mixed = state.options.mixed_levels
+    worse = day and exposure.worse_in(scene.rules, mixed, day, day.totals, state.clock)
+    if not worse:
+        return ""
+    return f"Another {format_rough(worse[0])} would make it {scene.rules.severity(worse[1]).name}."

@@ -1,0 +1,205 @@
+"""What the pages may ask of a mechanic. A mechanic subclasses these protocols, fills in what is
+abstract, and overrides the defaults that do not suit it."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from django import forms
+
+from campaigns.admin.editor.tables import Kind
+from campaigns.forms.base import Command
+from campaigns.forms.correction import CorrectForm
+from campaigns.presenters.gauge import Gauge
+from campaigns.presenters.heat import HeatMap
+from campaigns.presenters.phrases import (
+    Phrase,
+    Tag,
+    level_tag,
+)
+from campaigns.presenters.rulebook import Grid
+from campaigns.presenters.status import totals_text
+from campaigns.presenters.wording import Wording
+from campaigns.queries import Scene
+from rules.actions import Action
+from rules.engine.damage import Blow
+from rules.engine.rehearsal import Rehearsal
+from rules.engine.state import Character, Options
+from rules.engine.timers import Timer
+from rules.gear import Gear
+from rules.mechanics.protocol import C_contra
+from rules.odds.base import Budget, Odds
+from rules.ruleset import Ruleset
+from rules.units.clock import (
+    DAY,
+    HOUR,
+    MINUTE,
+)
+
+Looks = Literal["well", "unwell", "very ill"]
+
+
+class StatusDisplay(Protocol[C_contra]):
+    """How a character stands, on the GM's card and the player's sheet. A player who is `dark` may
+    be told only what their character feels."""
+
+    save_name: str
+
+    @abstractmethod
+    def gauge(self, rules: Ruleset, character: C_contra, *, dark: bool) -> Gauge: ...
+
+    @abstractmethod
+    def series(self, *, dark: bool) -> Mapping[str, str]:
+        """The lines of the chart. Each label has its key in `Character.numbers`."""
+
+    @abstractmethod
+    def looks(self, rules: Ruleset, character: C_contra) -> Looks:
+        """What anyone can tell of the living by looking."""
+
+    def effects(self, rules: Ruleset, options: Options, character: C_contra) -> list[str]:
+        """What their harm does to them now. Every player is told."""
+        return []
+
+    def symptoms(self, rules: Ruleset, character: C_contra) -> tuple[str, str] | None:
+        """A folk name, and text to narrate. Every player is told."""
+        return None
+
+    def facts(self, rules: Ruleset, character: C_contra) -> Iterator[str]:
+        """Short notes under the name on the GM's card."""
+        return iter(())
+
+    def course_lines(self, scene: Scene, character: C_contra) -> list[Phrase]:
+        """What is yet to come of their harm."""
+        return []
+
+    def prognosis(self, scene: Scene, character: C_contra, budget: Budget) -> Phrase:
+        """For the GM alone."""
+        return []
+
+    def exposure_lines(self, scene: Scene, character: C_contra) -> list[Phrase]:
+        return []
+
+    def lasting_lines(self, character: C_contra) -> list[Phrase]:
+        """At the foot of the GM's card."""
+        return []
+
+    def marks(self, rules: Ruleset, character: C_contra, *, dark: bool) -> list[tuple[str, str]]:
+        """Lasting harm on the sheet: a name, and what it does."""
+        return []
+
+    def timer_text(self, rules: Ruleset, timer: Timer) -> str:
+        """For one of the mechanic's own timers. With no text, it is left out of Coming up."""
+        return ""
+
+    def report(self, character: C_contra) -> dict[str, Any]:
+        """For a playtest."""
+        return dict(character.numbers)
+
+
+class JournalDisplay(Protocol):
+    wordings: Sequence[Wording[Any]] = ()
+    """One for each of the mechanic's own events."""
+    titles: Mapping[type[Action], str] = {}
+    """One for each of its own actions."""
+    roll_names: Mapping[str, str] = {}
+    """One for each purpose that it rolls dice for."""
+    corrected_names: Mapping[str, str] = {}
+    """Of all that can be corrected by hand, in the order in which changes are told."""
+    columns: Mapping[str, str] = {"Con": "con"}
+    """The last columns of the journal's CSV. Each heading has its key in `Character.numbers`."""
+
+    @abstractmethod
+    def standing(self, numbers: Mapping[str, int]) -> str:
+        """Such as “is now at Con 9”, for a player in the dark after a correction."""
+
+    def corrected_value(self, rules: Ruleset, name: str, value: Any) -> str:
+        return str(value)
+
+    def save_tag(self, rules: Ruleset, key: str) -> Tag:
+        """For what a radiation save is against, as its `Test.severity` names it."""
+        return level_tag(rules, key)
+
+
+class OddsDisplay(Protocol):
+    """Previews and odds."""
+
+    caption: str
+    """What the spread measures."""
+    assumptions: str
+    higher_is_better: bool = False
+    gain_names: Mapping[str, str] = {}
+
+    def route_cost(self, odds: Odds) -> str:
+        return f"{self.caption} {odds.mean:.1f}"
+
+    def route_notes(self, party: Sequence[Any]) -> Iterator[str]:
+        return iter(())
+
+    def exposure_preview(
+        self, scene: Scene, character: Character, rehearsal: Rehearsal, typed: dict[str, int] | None
+    ) -> tuple[Phrase, str]:
+        """A verdict and a note, for someone who is exposed or settled. `typed` is the exposure
+        that the form itself shows, which need not be said again."""
+        return [totals_text(scene.rules, rehearsal.exposure(character.id))], ""
+
+    def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Phrase:
+        return [f"takes up to {most.radiation}"]
+
+    def heat_map(self, rules: Ruleset, sample: Character) -> HeatMap | None:
+        return None
+
+    def report(self, odds: Odds) -> dict[str, Any]:
+        """For a playtest, beside the chance of death."""
+        return {}
+
+
+class FormsDisplay(Protocol):
+    tools: Sequence[type[Command]] = ()
+    """Forms that only this mechanic has."""
+    treat_layout: str = "tools/party.html"
+    catalogue_name: str = "Gear"
+
+    def usual_spans(self, rules: Ruleset) -> Sequence[int]:
+        """The times that the log offers with one tap."""
+        return 1, MINUTE, 10 * MINUTE, HOUR, DAY
+
+    @abstractmethod
+    def treat_fields(self) -> dict[str, forms.Field]:
+        """Named as the fields of `Treat` are."""
+
+    def add_correction_fields(self, form: CorrectForm) -> None:
+        """Beyond its plain numbers."""
+        return
+
+    def correction(self, form: CorrectForm) -> dict[str, Any]:
+        """What those fields come to, named as the fields of `Correct` are."""
+        return {}
+
+    def rest_cautions(self, resting: Iterable[Character], benefit_at: int) -> list[str]:
+        return []
+
+    def gear_summary(self, gear: Gear) -> Iterator[str]:
+        """What its own fields of the gear do."""
+        return iter(())
+
+
+class TablesDisplay(Protocol):
+    """A ruleset's tables, on the Rules page and in the editor."""
+
+    rulings_template: str = ""
+    editor_template: str = ""
+    editor_tables: Mapping[str, Kind] = {}
+    """Those beyond the columns and the levels."""
+
+    @abstractmethod
+    def grids(self, rules: Ruleset) -> list[Grid]: ...
+
+
+@dataclass(frozen=True)
+class Display:
+    status: StatusDisplay[Any]
+    journal: JournalDisplay
+    odds: OddsDisplay
+    forms: FormsDisplay
+    tables: TablesDisplay

@@ -1,0 +1,82 @@
+"""A correction or an edit in words: each field with its old and its new value."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters.phrases import (
+    Phrase,
+    signed,
+)
+from campaigns.presenters.wording import (
+    Wording,
+)
+from rules.engine.events import Changes, Corrected, Edited, Event
+from rules.ruleset import Ruleset
+
+_EDITED = {
+    "name": "name",
+    "con": "Con",
+    "save": "save bonus",
+    "level": "level",
+    "speed": "speed",
+    "creep_threshold": "Creep threshold",
+    "ac": "AC",
+    "spell_dc": "spell DC",
+    "spell_attack": "spell attack",
+    "poison": "poison damage",
+    "advantage": "advantage against poison",
+    "immune": "immune to radiation",
+}
+
+
+def _corrected(rules: Ruleset, event: Corrected) -> Phrase:
+    display = display_of(rules).journal
+    changes = list(
+        _changes(event.changes, display.corrected_names, partial(display.corrected_value, rules))
+    )
+    for level in rules.levels:
+        if rounds := event.totals.get(level.key):
+            changes.append(f"rounds today at {level.name} {rounds[0]} to {rounds[1]}")
+    if event.revived:
+        changes.append("brought back to life")
+    return [": ".join(filter(None, ["corrected by hand", ", ".join(changes)]))]
+
+
+def _edited(rules: Ruleset, event: Edited) -> Phrase:
+    named = [_EDITED[name] for name in event.fields]
+    changes = [*named, *_changes(event.changes, _EDITED, _edited_value)]
+    return [f"sheet changed: {', '.join(changes) or 'nothing'}"]
+
+
+def _standing(rules: Ruleset, event: Event) -> Phrase:
+    return [display_of(rules).journal.standing(event.numbers)]
+
+
+def _changes(
+    changes: Changes, labels: Mapping[str, str], write: Callable[[str, Any], str]
+) -> Iterator[str]:
+    """In the order of `labels`, since PostgreSQL does not keep that of a JSON object."""
+
+    def in_words(name: str, value: Any) -> str:
+        if value is None or value == []:
+            return "none"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return write(name, value)
+
+    for name, label in labels.items():
+        if name in changes:
+            old, new = changes[name]
+            yield f"{label} {in_words(name, old)} to {in_words(name, new)}"
+
+
+def _edited_value(name: str, value: Any) -> str:
+    return signed(value) if name in ("save", "spell_attack") else str(value)
+
+
+WORDINGS: tuple[Wording[Any], ...] = (
+    Wording(Corrected, _corrected, _standing),
+    Wording(Edited, _edited, _standing),
+)

@@ -1,0 +1,70 @@
+"""The wording of what happens when spells are cast."""
+
+from typing import Any
+
+from campaigns.presenters.phrases import (
+    Phrase,
+    Verdict,
+)
+from campaigns.presenters.wording import (
+    Wording,
+    check_phrase,
+    own_roll,
+    told_alike,
+)
+from rules.engine import events
+from rules.ruleset import Ruleset
+
+_ENDINGS: dict[events.Ending, str] = {
+    "expired": "its time is up",
+    "shaken-off": "the creature shakes it off",
+    "concentration-lost": "concentration is lost",
+    "caster-dead": "its caster is dead",
+    "replaced": "another takes its place",
+    "long-casting": "a long casting takes its place",
+    "dismissed": "it is dismissed",
+    "foe-dismissed": "the foe is dismissed",
+}
+
+
+def _cast(rules: Ruleset, event: events.SpellCast) -> Phrase:
+    return [f"casts {event.spell}" + (f" at level {event.slot}" if event.slot else "")]
+
+
+def _broken_off(rules: Ruleset, event: events.BrokenOff) -> Phrase:
+    return [f"The {'ritual' if event.ritual else 'casting'} is broken off, and nothing is cast."]
+
+
+def _ended(rules: Ruleset, event: events.SpellEnded) -> Phrase:
+    return [Verdict(f"{event.spell} ends", good=False), f": {_ENDINGS[event.why]}"]
+
+
+WORDINGS: tuple[Wording[Any], ...] = (
+    told_alike(events.SpellCast, _cast, place="opens"),
+    Wording(events.BrokenOff, _broken_off, place="opens"),
+    told_alike(events.SpellEnded, _ended, place="aside"),
+    Wording(
+        events.SpellSave,
+        lambda _, e: ["saves against the spell: ", *check_phrase(e)],
+        own_roll,
+        place="opens",
+    ),
+    Wording(
+        events.Concentration,
+        lambda _, e: ["concentration: ", *check_phrase(e)],
+        own_roll,
+        place="aside",
+    ),
+    Wording(
+        events.AttackRolled,
+        lambda _, e: [f"attacks {e.target}: ", *check_phrase(e, "AC")],
+        own_roll,
+        in_brief=lambda e: f"{'misses' if e.result == 'miss' else 'hits'} {e.target}",
+    ),
+    Wording(
+        events.Suppressed,
+        lambda _, e: [f"{e.target} is suppressed"],
+        in_brief=lambda e: "suppressed",
+    ),
+    Wording(events.Reminder, lambda _, e: [e.text], place="opens"),
+)

@@ -1,0 +1,113 @@
+"""How a kind of event is put into words, and the phrases for dice that many of them share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters.phrases import (
+    Die,
+    Phrase,
+    Verdict,
+    term,
+)
+from rules.dice.cup import Check, Rolled, Test
+from rules.engine.events import D20Event, Event
+from rules.ruleset import Ruleset
+
+E = TypeVar("E", bound=Event)
+RESTS = {"night": "a night’s rest", "bed": "bed rest", "care": "long-term care", None: "treatment"}
+
+
+VERDICTS = {
+    "success": Verdict("passed", good=True),
+    "failure": Verdict("failed", good=False),
+    "critical": Verdict("critical failure", good=False),
+    "hit": Verdict("hit", good=True),
+    "critical hit": Verdict("critical hit", good=True),
+    "miss": Verdict("miss", good=False),
+}
+
+
+_ROLL_NAMES = {
+    "concentration": "Concentration",
+    "attack": "Spell attack",
+    "duration": "How long it lasts",
+    "spell": "Spell damage",
+    "hit": "Radiation damage",
+}
+
+
+@dataclass(frozen=True)
+class Wording(Generic[E]):
+    event: type[E]
+    for_gm: Callable[[Ruleset, E], Phrase]
+    """With its dice and modifiers. A player who is not in the dark gets this too."""
+    for_player: Callable[[Ruleset, E], Phrase] | None = None
+    """As the character lived it. None only for what cannot be felt."""
+    place: Literal["follows", "opens", "aside", "group"] = "follows"
+    """In a line of the journal. What befalls a "group" opens a line that its members share."""
+    continues: tuple[type[Event], ...] = ()
+    """The events after which it does not open a line."""
+    in_brief: Callable[[E], str] | None = None
+    """For the summary of the last action."""
+    seen_by_all: str = ""
+    """For the table's recap, if anyone could see it."""
+
+
+def told_alike(
+    event: type[E], phrase: Callable[[Ruleset, E], Phrase], **details: Any
+) -> Wording[E]:
+    """For what gives nothing away."""
+    return Wording(event, phrase, phrase, **details)
+
+
+def roll_name(rules: Ruleset, purpose: str) -> str:
+    display = display_of(rules)
+    names = _ROLL_NAMES | dict(display.journal.roll_names)
+    return names.get(purpose, f"{display.status.save_name} save")
+
+
+def own_roll(rules: Ruleset, event: D20Event) -> Phrase:
+    """A d20 that a player threw, without what it was against."""
+    return [
+        f"{roll_name(rules, event.kind)}: ",
+        *roll_phrase(event.check),
+        f" = {event.check.total}",
+    ]
+
+
+def modifiers_text(test: Test) -> str:
+    return " ".join(term(n) + (f" ({name})" if name else "") for name, n in test.modifiers)
+
+
+def roll_phrase(check: Check) -> Phrase:
+    """“d20 13 + 2”, with whatever else went into it."""
+    text = f" {modifiers_text(check.test)}"
+    if check.extra.bonus or check.extra.bonus_dice:
+        text += f" {term(check.extra.bonus)} ({check.extra.bonus_dice or 'bonus'})"
+    return [Die(f"d20 {check.kept}", check.roll), _edge_text(check) + text]
+
+
+def _edge_text(check: Check) -> str:
+    lean = check.test.lean(check.extra.edge)
+    if not lean:
+        return ""
+    causes = check.test.advantages if lean > 0 else check.test.disadvantages
+    edge = "advantage" if lean > 0 else "disadvantage"
+    return f" (of {check.faces[0]} and {check.faces[1]}, {': '.join([edge, *causes[:1]])})"
+
+
+def check_phrase(event: D20Event, target: str = "DC") -> Phrase:
+    check, verdict = event.check, VERDICTS[event.result]
+    phrase: Phrase = [*roll_phrase(check), f" against {target} {check.test.dc}: ", verdict]
+    if (check.total >= check.test.dc) != verdict.good:
+        phrase.append(f" (natural {check.kept})")
+    return phrase
+
+
+def dice_phrase(rolled: Rolled) -> Phrase:
+    if not rolled.faces:
+        return []
+    faces = ", ".join(map(str, rolled.faces))
+    return [" (", Die(f"{rolled.dice}: {faces}", rolled.roll), ")"]

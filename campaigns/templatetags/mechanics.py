@@ -1,0 +1,10 @@
+from django import template
+
+from campaigns.mechanics.registry import display_named
+
+register = template.Library()
+
+
+@register.filter
+def catalogue_name(mechanic: str) -> str:
+    return display_named(mechanic).forms.catalogue_name

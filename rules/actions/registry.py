@@ -1,0 +1,46 @@
+"""Every action that the engine can play, and reading one back from its stored form."""
+
+import msgspec
+
+from rules.actions import (
+    Action,
+    casting,
+    correction,
+    foes,
+    gear,
+    health,
+    places,
+    replacing,
+    roster,
+    spells,
+    time,
+)
+from rules.errors import RuleError
+from rules.mechanics.registry import all_mechanics
+
+COMMON_ACTIONS: tuple[type[Action], ...] = (
+    time.Spend, time.Wait, time.Continue, time.DropPlans, time.Enter, time.Leave, time.Settle,
+    time.SetClock,
+    health.Hit, health.Treat, correction.Correct, replacing.Replace,
+    roster.AddCharacter, roster.EditStats, roster.SetPresence, roster.SetOptions,
+    places.SaveMap, places.ShareMap, places.DeleteMap, places.SaveZones, places.RevealZone,
+    places.DeleteZone, places.Put, places.EnterZone,
+    casting.Cast, spells.EndSpell, spells.TakeDamage, foes.DismissFoes,
+    gear.GiveGear, gear.DropGear, gear.WearGear, gear.UseGear, gear.RefitGear,
+)  # fmt: skip
+
+
+def action_types() -> list[type[Action]]:
+    return [*COMMON_ACTIONS, *(one for mechanic in all_mechanics() for one in mechanic.actions)]
+
+
+def load_action(record: object) -> Action:
+    tag = msgspec.convert(record, _Tagged).do
+    for one in action_types():
+        if one.__struct_config__.tag == tag:
+            return msgspec.convert(record, one)
+    raise RuleError(f"There is no action called “{tag:.40}”.")
+
+
+class _Tagged(msgspec.Struct):
+    do: str

@@ -1,0 +1,181 @@
+"""What can happen under any mechanic. Events hold numbers, keys and names, and never prose."""
+
+from typing import Any, ClassVar, Literal
+
+from msgspec import Struct
+
+from rules.dice.cup import Check, Rolled
+from rules.space.places import Unit
+
+Changes = dict[str, tuple[Any, Any]]
+"""The old and the new value of each field that changed."""
+Alarm = Literal["sick", "danger"]
+Ending = Literal[
+    "expired",
+    "shaken-off",
+    "concentration-lost",
+    "caster-dead",
+    "replaced",
+    "long-casting",
+    "dismissed",
+    "foe-dismissed",
+]
+
+
+class Event(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One thing that happened. Its kind and its field names are stored, so they never change.
+
+    `Game.record` fills in the fields that are declared here.
+    """
+
+    kind: ClassVar[str]
+    noticeable: ClassVar[bool] = False
+    """Whether a character can ever feel this kind of event."""
+
+    at: int = 0
+    who: str | None = None
+    felt: bool = False
+    """Whether the character would notice it without instruments."""
+    numbers: dict[str, int] = {}
+    """How the character stood just after it."""
+    foe: str = ""
+    """The name of a foe or a creature, since the journal outlives them."""
+
+
+class D20Event(Event):
+    check: Check
+    result: Literal["success", "failure", "critical", "miss", "hit", "critical hit"]
+
+
+class Save(D20Event):
+    """Against radiation."""
+
+    kind = "save"
+    daily: bool
+
+
+class DiceRolled(Event):
+    """A roll that is not part of any other event."""
+
+    kind = "rolled"
+    rolled: Rolled
+    of: Literal["", "duration", "damage"] = ""
+    damage_type: str = ""
+
+
+class Joined(Event):
+    kind, noticeable = "joined", True
+
+
+class PresenceSet(Event):
+    kind, noticeable = "presence", True
+    presence: Literal["present", "absent", "archived"]
+
+
+class Edited(Event):
+    kind, noticeable = "edited", True
+    changes: Changes = {}
+    fields: tuple[str, ...] = ()
+    """The first release named what changed, and kept no values."""
+
+
+class Corrected(Event):
+    kind, noticeable = "corrected", True
+    changes: Changes
+    revived: bool
+    totals: dict[str, tuple[int, int]] = {}
+
+
+class Died(Event):
+    kind, noticeable = "death", True
+
+
+class Halted(Event):
+    kind = "halted"
+    reason: Alarm | Literal["full"]
+
+
+class CutShort(Event):
+    kind = "cut-short"
+    plan: Literal["journey", "rest", "stay"]
+    left: int
+
+
+class Placed(Event):
+    """A walker was put at the start of their walk."""
+
+    kind = "placed"
+    feet: float | None
+    unit: Unit
+
+
+class Entered(Event):
+    kind = "entered"
+    level: str
+
+
+class GearGiven(Event):
+    kind, noticeable = "given", True
+    gear: str
+    doses: int
+
+
+class GearUsed(Event):
+    kind, noticeable = "used", True
+    gear: str
+    last: bool
+
+
+class WornOff(Event):
+    kind, noticeable = "worn-off", True
+    gear: str
+
+
+class SpellCast(Event):
+    kind, noticeable = "cast", True
+    spell: str
+    slot: int | None
+
+
+class BrokenOff(Event):
+    """A long casting that did not come to its end."""
+
+    kind = "broken-off"
+    ritual: bool
+
+
+class SpellEnded(Event):
+    kind, noticeable = "spell-ended", True
+    spell: str
+    why: Ending
+
+
+class SpellSave(D20Event):
+    kind = "spell-save"
+
+
+class Concentration(D20Event):
+    kind = "concentration"
+
+
+class AttackRolled(D20Event):
+    kind = "attack"
+    target: str
+
+
+class Suppressed(Event):
+    kind = "suppressed"
+    target: str
+
+
+class Reminder(Event):
+    kind = "reminder"
+    text: str
+    """Its author's own words, as a name is."""
+
+
+COMMON_EVENTS: tuple[type[Event], ...] = (
+    Save, DiceRolled, Joined, PresenceSet, Edited, Corrected, Died, Halted, CutShort, Placed,
+    Entered, GearGiven, GearUsed, WornOff, SpellCast, BrokenOff, SpellEnded, SpellSave,
+    Concentration, AttackRolled, Suppressed, Reminder,
+)  # fmt: skip

@@ -1,0 +1,100 @@
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from msgspec import Struct
+
+from rules.actions.correction import Correct, Course
+from rules.engine.timers import Timer, clearing, kept_in
+from rules.mechanics.grid.character import GridCharacter
+
+
+class Sickness(Struct, forbid_unknown_fields=True):
+    severity: str
+    due: int
+    incubating: bool = True
+    passes: int = 0
+
+
+class PendingDamage(Struct, forbid_unknown_fields=True):
+    severity: str
+    due: int
+
+
+class DiseaseCharacter(GridCharacter):
+    damage: int = 0
+    drain: int = 0
+    creep: int = 0
+    sickness: Sickness | None = None
+    pending: list[PendingDamage] = []
+    cure_at: int | None = None
+    care: int = 0
+    """A healer's bonus on the next daily save."""
+
+    @property
+    def con(self) -> int:
+        return max(0, self.stats.con - self.damage - self.drain)
+
+    @property
+    def modifier_lost(self) -> int:
+        return self.stats.con // 2 - self.con // 2
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        return {"con": self.con, "creep": self.creep}
+
+    def harm_timers(self) -> Iterator[Timer]:
+        yield from super().harm_timers()
+        if sickness := self.sickness:
+            kind, cancel = (
+                "onset" if sickness.incubating else "daily-save",
+                clearing(self, "sickness"),
+            )
+            yield kept_in(sickness, "due", kind=kind, about=sickness.severity, cancel=cancel)
+        for pending in self.pending:
+            cancel = partial(self.pending.remove, pending)
+            yield kept_in(pending, "due", kind="lesser-damage", cancel=cancel)
+        if self.cure_at is not None:
+            yield kept_in(self, "cure_at", kind="cure", cancel=clearing(self, "cure_at"))
+
+    def die(self) -> None:
+        super().die()
+        self.care = 0
+
+    def severities_in_use(self) -> set[str]:
+        to_come = {harm.severity for harm in (self.sickness, *self.pending) if harm}
+        return super().severities_in_use() | to_come
+
+    def replace_keys(self, levels: Mapping[str, str], severities: Mapping[str, str]) -> None:
+        super().replace_keys(levels, severities)
+        for harm in (self.sickness, *self.pending):
+            if harm:
+                harm.severity = severities.get(harm.severity, harm.severity)
+
+    def noticeable(self) -> object:
+        return self.con, self.symptoms
+
+    def correctable(self, now: int) -> dict[str, object]:
+        sickness = self.sickness
+        return {
+            "sickness": sickness and sickness.severity,
+            "due_in": sickness and sickness.due - now,
+            "incubating": bool(sickness and sickness.incubating),
+            "passes": sickness.passes if sickness else 0,
+            "pending": len(self.pending),
+        }
+
+    def correct(self, correction: Correct, now: int) -> None:
+        super().correct(correction, now)
+        if correction.drop_pending:
+            self.pending = []
+        if correction.course:
+            self._set_course(correction.course, now)
+
+    def _set_course(self, course: Course, now: int) -> None:
+        if course.severity is None:
+            self.sickness = self.symptoms = None
+            return
+        due = now + course.due_in
+        self.sickness = Sickness(course.severity, due, course.incubating, course.passes)
+        if not course.incubating:
+            self.symptoms = course.severity

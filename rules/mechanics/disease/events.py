@@ -1,0 +1,88 @@
+from typing import Literal
+
+from rules.dice.cup import Rolled
+from rules.engine.events import D20Event, Event
+from rules.engine.state import RestKind
+
+Healable = Literal["damage", "drain", "creep"]
+
+
+class CreepGained(Event):
+    kind = "creep"
+    rolled: Rolled
+    gained: int
+    earlier: int
+
+
+class AlreadySick(Event):
+    kind = "already-sick"
+
+
+class DamageDelayed(Event):
+    """A passed save's lesser damage is yet to land."""
+
+    kind = "delayed"
+    rolled: Rolled
+    severity: str
+    due: int
+
+
+class Incubating(Event):
+    kind = "incubating"
+    rolled: Rolled
+    severity: str
+    due: int
+
+
+class Onset(Event):
+    kind, noticeable = "onset", True
+    severity: str
+
+
+class ConDamaged(Event):
+    kind, noticeable = "damage", True
+    rolled: Rolled
+    points: int
+    drain: int
+
+
+class Recovered(Event):
+    kind, noticeable = "recovered", True
+
+
+class Healed(Event):
+    kind, noticeable = "healed", True
+    rest: RestKind | None
+    points: int
+
+
+class Curing(Event):
+    kind = "curing"
+    due: int
+
+
+class Cured(Event):
+    kind, noticeable = "cured", True
+    ill: bool
+
+
+class Restored(Event):
+    kind, noticeable = "restored", True
+    harm: Healable
+    points: int
+    rolled: Rolled
+
+
+class TreatInjuryChecked(D20Event):
+    kind = "treat-injury"
+
+
+class Tended(Event):
+    kind = "tended"
+    ranks: int
+
+
+EVENTS: tuple[type[Event], ...] = (
+    CreepGained, AlreadySick, DamageDelayed, Incubating, Onset, ConDamaged, Recovered, Healed,
+    Curing, Cured, Restored, TreatInjuryChecked, Tended,
+)  # fmt: skip

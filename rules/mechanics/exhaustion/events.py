@@ -1,0 +1,44 @@
+from typing import Literal
+
+from rules.dice.cup import Rolled
+from rules.engine.events import Event
+from rules.engine.state import Poison, RestKind
+
+Defence = Poison | Literal["shielded", "radiation-immune"]
+
+
+class Exhausted(Event):
+    kind, noticeable = "exhausted", True
+    levels: int
+    earlier: int
+    severity: str
+
+
+class AlreadyGiven(Event):
+    kind = "already-given"
+    levels: int
+
+
+class Injured(Event):
+    kind, noticeable = "injury", True
+    rolled: Rolled
+    name: str
+
+
+class Relieved(Event):
+    kind, noticeable = "relieved", True
+    rest: RestKind | None
+    levels: int
+
+
+class HitTaken(Event):
+    kind, noticeable = "hit", True
+    dealt: int
+    taken: int
+    other: int
+    other_type: str
+    defence: Defence
+    severity: str | None
+
+
+EVENTS: tuple[type[Event], ...] = (Exhausted, AlreadyGiven, Injured, Relieved, HitTaken)

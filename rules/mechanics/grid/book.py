@@ -1,0 +1,50 @@
+"""A grid mechanic's own columns in the sickness table of a book."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+
+from rules.homebrew.importing.cells import folded, is_nothing
+from rules.homebrew.importing.finder import Table
+from rules.homebrew.importing.found import Row
+from rules.homebrew.importing.grids import Cells
+from rules.homebrew.importing.reading import Reading
+from rules.ruleset import Severity
+
+_FAILURES = ("both", "fail", "damage", "effect")
+
+
+class Book(ABC):
+    roles: tuple[str, ...]
+    """The columns that it reads beyond a DC, a pass and a failure."""
+    headings: tuple[str, ...]
+    """Of the DC, and of each cell that `write` gives."""
+
+    @abstractmethod
+    def clues(self, roles: Collection[str], words: str) -> Iterator[tuple[int, str]]:
+        """Signs that a table is this mechanic's, each with its weight. The heaviest decides."""
+
+    @abstractmethod
+    def read(self, table: Table, record: Cells, reading: Reading) -> Row: ...
+
+    @abstractmethod
+    def write(self, severity: Severity) -> Sequence[str]: ...
+
+
+def failure_role(table: Table) -> str:
+    return next((role for role in _FAILURES if role in table.header.roles), "")
+
+
+def outcomes(table: Table, record: Cells, reading: Reading) -> tuple[str, str]:
+    """The cells for a pass and for a failure."""
+    role = failure_role(table)
+    cell, heading = table.cell(record, role), folded(table.heading(role))
+    if "pass" in table.header.roles:
+        return table.cell(record, "pass"), cell
+    if cell.count("/") != 1 or is_nothing(cell) or re.search("initial|secondary|crit", heading):
+        reading.notes.append("The file gives no result for a passed save, so a pass does no harm.")
+        return "", cell
+    first, second = (part.strip() for part in cell.split("/"))
+    if role != "both":
+        reading.notes.append("Read results with a “/” as a pass, then a failure.")
+    return (second, first) if re.search("fail.*(success|pass)", heading) else (first, second)

@@ -1,0 +1,16 @@
+from collections.abc import Iterator
+
+from rules.mechanics.grid import validation
+from rules.mechanics.grid.harm import G, HarmlessGrid
+from rules.mechanics.protocol import Mechanic
+from rules.ruleset import Ruleset
+
+
+class GridMechanic(Mechanic[G]):
+    harmless = HarmlessGrid()
+
+    def problems(self, rules: Ruleset) -> Iterator[str]:
+        return validation.problems(rules)
+
+    def oddities(self, rules: Ruleset) -> Iterator[str]:
+        return validation.oddities(rules)

@@ -1,0 +1,48 @@
+"""Every mechanic, by its key."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rules.errors import RuleError
+
+if TYPE_CHECKING:
+    from rules.mechanics.protocol import Mechanic
+    from rules.ruleset import Ruleset
+
+BUILT_IN_MECHANICS = ("disease", "exhaustion")
+"""Each is a package here with a `MECHANIC`, and one in `campaigns.mechanics` with a `DISPLAY`."""
+USUAL_FOR_CATALOGUE = "exhaustion"
+"""New spells and gear are for this one unless their author says otherwise."""
+
+
+@cache
+def _by_key() -> "dict[str, Mechanic[Any]]":
+    """Loaded at first use, since the mechanics import the engine that asks for them."""
+    return {key: import_module(f"rules.mechanics.{key}").MECHANIC for key in BUILT_IN_MECHANICS}
+
+
+def all_mechanics() -> "list[Mechanic[Any]]":
+    return list(_by_key().values())
+
+
+def mechanic_named(key: str) -> "Mechanic[Any]":
+    if key not in _by_key():
+        raise RuleError(f"There is no mechanic called “{key:.40}”.", "mechanic")
+    return _by_key()[key]
+
+
+def mechanic_of(rules: "Ruleset") -> "Mechanic[Any]":
+    return mechanic_named(rules.mechanic)
+
+
+@contextmanager
+def registered(mechanic: "Mechanic[Any]") -> Iterator[None]:
+    """Adds a mechanic that is not built in, for a while."""
+    _by_key()[mechanic.key] = mechanic
+    try:
+        yield
+    finally:
+        del _by_key()[mechanic.key]

@@ -1,0 +1,1 @@
+"""One module for each kind of effect. `rules.spells.registry` lists them."""
