@@ -108,7 +108,7 @@ def _time_taken(told: Telling, rounds: int) -> tuple[int, str]:
 
 
 _REVEALS = {"": "Hide {}", "outline": "Reveal the outline of {}", "level": "Reveal {}"}
-_TITLES: dict[type, Callable[[Telling, Any], str]] = {
+COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     Spend: _spend,
     Wait: lambda told, action: _wait(told, action.rounds),
     Continue: lambda told, _: (
@@ -152,6 +152,6 @@ _TITLES: dict[type, Callable[[Telling, Any], str]] = {
 
 
 def title(told: Telling, action: Action) -> str:
-    if type(action) in _TITLES:
-        return _TITLES[type(action)](told, action)
+    if type(action) in COMMON_TITLES:
+        return COMMON_TITLES[type(action)](told, action)
     return display_of(told.rules).journal.titles[type(action)]

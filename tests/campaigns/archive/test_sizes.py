@@ -8,14 +8,15 @@ from campaigns import models, pictures
 from campaigns.archive import format
 from campaigns.records import encode_character
 from campaigns.tracks import Tracks
-from rules.actions.casting import MOST_FOES
+from rules.actions.foes import MOST_FOES
 from rules.actions.gear import MOST_ITEMS
 from rules.actions.places import MOST_CORNERS, MOST_ZONES, DeleteMap
 from rules.actions.roster import MOST_CHARACTERS
 from rules.actions.time import Group, SetClock, Spend
-from rules.engine.state import Character, StatBlock
+from rules.engine.state import StatBlock
 from rules.engine.timeline import MOST_EVENTS
 from rules.gear import Gear, Item
+from rules.mechanics.exhaustion.character import ExhaustionCharacter
 from rules.space.places import March, Zone
 from rules.space.walking import MOST_DAYS, MOST_LEGS
 from tests.archives import exported, imported, unpacked
@@ -33,7 +34,7 @@ def test_an_entry_that_changes_everything_fits_in_a_line():
     zone = Zone(KEY, "☢" * 100, corners=((LONGEST_NUMBER,) * 2,) * MOST_CORNERS)
     dice = dict.fromkeys(("lasts", "cure_delay", "heals_damage", "heals_drain"), "1" * 60)
     gear = [Item(KEY, Gear("☢" * 80, doses=99, **dice), until=10**9)] * MOST_ITEMS
-    laden = Character(KEY, 0, StatBlock("☢" * 40), gear=gear, injuries=["☢" * 2000])
+    laden = ExhaustionCharacter(KEY, 0, StatBlock("☢" * 40), gear=gear, injuries=["☢" * 2000])
     characters = (MOST_CHARACTERS + MOST_FOES) * size(encode_character(laden, Tracks()))
     patch = MOST_ZONES * size(zone) + characters
     assert 2 * patch + MOST_EVENTS * 2000 < format.LARGEST_RECORD
