@@ -1,13 +1,10 @@
 """A real server with one worker: many browsers, its memory, and the size of a first load."""
 
-import gzip
-import http.client
 import re
 import statistics
 import threading
 import time
 from collections import Counter, defaultdict
-from pathlib import Path
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -15,42 +12,14 @@ from django.conf import settings
 from campaigns.models import random_id
 from rules.actions.places import SaveZones
 from tests.benchmarks.bench_maps import field_of_zones
-from tests.benchmarks.measure import party_of_six
-from tests.benchmarks.wsgi_client import CSRF, Browser
-from tests.server import serving, workers_of
+from tests.benchmarks.measure import party_of_six, verdict
+from tests.benchmarks.remote import Remote, megabytes
+from tests.server import serving
 
 TABLES = 25
 BROWSERS_A_TABLE = 8
 SECONDS = 30
 SECONDS_AN_ACTION = 5
-
-
-class Remote:
-    def __init__(self, port, user, log):
-        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
-        self.headers = {"Cookie": Browser(user).cookie, "Accept-Encoding": "gzip"}
-        self.log = log
-
-    def fetch(self, kind, url, form=None):
-        """Returns the text, and the bytes that it took."""
-        body = form and urlencode(form | {"csrfmiddlewaretoken": CSRF}, doseq=True)
-        headers = self.headers | ({"HX-Request": "true"} if kind else {})
-        headers["Content-Type"] = "application/x-www-form-urlencoded"
-        start = time.perf_counter()
-        try:
-            self.connection.request("POST" if form else "GET", url, body, headers)
-            response = self.connection.getresponse()
-            sent = response.read()
-        except (OSError, http.client.HTTPException) as error:
-            self.connection.close()
-            self.log["error"].append(f"{kind}: {error!r}")
-            return "", 0
-        if response.status in (200, 204):
-            self.log[kind].append(time.perf_counter() - start)
-        else:
-            self.log["error"].append(f"{kind}: {response.status}")
-        zipped = response.headers["Content-Encoding"] == "gzip"
-        return (gzip.decompress(sent) if zipped else sent).decode(), len(sent)
 
 
 def poller(remote, url):
@@ -111,19 +80,6 @@ def first_load(port, log):
     )
 
 
-def peak_megabytes(server):
-    """Of the server's largest process, where /proc tells."""
-    pids = workers_of(server)
-    peaks = [
-        re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1] for pid in pids
-    ]
-    return max(map(int, peaks)) * 1024 / 1e6 if peaks else None
-
-
-def verdict(met):
-    return "met" if met else "MISSED"
-
-
 def run():
     log = defaultdict(list)
     with serving(settings.DATA_DIR) as server:
@@ -139,7 +95,7 @@ def run():
             thread.start()
         for thread in threads:
             thread.join()
-        peak = peak_megabytes(server)
+        peak = megabytes(server, "VmHWM")
     browsers, errors = TABLES * BROWSERS_A_TABLE, len(log["error"])
     yield f"{browsers} browsers at {TABLES} tables: {errors} errors (none: {verdict(not errors)})"
     yield from (f"  {count:5} x {what}" for what, count in Counter(log["error"]).items())

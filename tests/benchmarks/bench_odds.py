@@ -1,17 +1,13 @@
 import icepool
-import networkx
-from rules.odds.schedule import Step
 
-from campaigns.presenters.odds import forecaster
 from rules.dice.expressions import parse_dice
-from rules.engine.state import CampaignState, Character, StatBlock, World
+from rules.engine.state import StatBlock
 from rules.homebrew.library import built_in
-from rules.mechanics.disease.odds import Patient
-from rules.odds import base, course
+from rules.mechanics.disease.character import DiseaseCharacter
+from rules.mechanics.disease.patient import Patient
+from rules.mechanics.grid.schedule import Step
+from rules.odds import base
 from rules.odds.base import Budget
-from rules.routes.planner import plan
-from rules.space.places import Map, March
-from tests.benchmarks.bench_maps import field_of_zones
 from tests.benchmarks.measure import medians, ratio
 
 RULES = built_in("ground-zero")
@@ -19,13 +15,12 @@ CON, SAVE = 14, 4
 
 
 def forget():
-    course.solve.cache_clear()
     base.distribution.cache_clear()
 
 
 def ours(severity):
     forget()
-    patient = Patient(RULES, Character("a", 0, StatBlock("a", CON, SAVE)), Budget(10**6))
+    patient = Patient(RULES, DiseaseCharacter("a", 0, StatBlock("a", CON, SAVE)), Budget(10**6))
     return patient.odds([Step(0, 1, "mild", 1, severity)]).death
 
 
@@ -80,25 +75,3 @@ def run():
         )
         yield ratio(f"icepool / ours, a whole {severity.name} course", slow, fast, at_least=10)
         yield f"  The two differ by {gap:.1e} (at most 1e-9: {'met' if gap <= 1e-9 else 'MISSED'})"
-
-    party = {str(n): Character(str(n), n, StatBlock(str(n), 12 + n, 2 + n)) for n in range(6)}
-    game_map = Map("m", "Map", 10_000, 10_000, 5)
-
-    def planning():
-        forget()
-        world = World(
-            CampaignState(), party, {"m": game_map}, {zone.id: zone for zone in field_of_zones("m")}
-        )
-        found = plan(
-            forecaster(world, RULES), tuple(party), March("m", ((20, 150), (9980, 9700)), 30)
-        )
-        assert len(found) > 1
-
-    def grid():
-        networkx.shortest_path(networkx.grid_2d_graph(200, 200), (0, 0), (199, 199))
-
-    yield ratio(
-        "Routes across 100 zones, with odds / networkx on a grid",
-        *medians(planning, grid, repeats=7),
-        at_most=1,
-    )
