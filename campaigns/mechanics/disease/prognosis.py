@@ -32,10 +32,15 @@ def prognosis(scene: Scene, character: DiseaseCharacter, budget: Budget) -> Phra
 
 
 def _all_that_matters(character: DiseaseCharacter) -> bytes:
-    """Without what a walk or a stay changes, which also keeps the cache small."""
+    """Without what has no bearing on a sickness, so that the same case is worked out once."""
     bare = structs.replace(
         character, day=None, stay=None, rest=None, walk=None, place=None, inside=[]
     )
+    bare.creep, bare.last_rest, bare.symptoms = 0, None, None
+    # When a save is due matters only if something else is to happen before or after it.
+    is_timed = bare.pending or bare.cure_at is not None or any(item.until for item in bare.gear)
+    if bare.sickness and not is_timed:
+        bare.sickness = structs.replace(bare.sickness, due=0)
     return msgspec.msgpack.encode(bare)
 
 
