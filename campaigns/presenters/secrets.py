@@ -60,14 +60,13 @@ class PlayersScene(queries.Scene):
     def history(self, row: models.Character) -> QuerySet[models.Event]:
         return history.known_to_player(row.pk, *self.withheld, dark=row.in_the_dark)
 
-    def recent(self, row: models.Character) -> list[models.Event]:
-        """The start of `history`."""
-        return list(self.history(row)[: history.RECENT_EVENTS])
-
-    def charted(self, row: models.Character) -> list[tuple[int, dict[str, int]]]:
-        """The time and the character's numbers at more of them."""
-        numbers = self.history(row).values_list("at", "numbers")
-        return list(numbers[: history.EVENTS_CHARTED])
+    def newest(
+        self, row: models.Character
+    ) -> tuple[list[models.Event], list[tuple[int, dict[str, int]]]]:
+        """The start of `history`, and for the chart, the time and numbers of a longer part."""
+        events = self.history(row)
+        charted = events.values_list("at", "numbers")[: history.EVENTS_CHARTED]
+        return list(events[: history.RECENT_EVENTS]), list(charted)
 
 
 def visible_condition(rules: Ruleset, character: Character) -> str:

@@ -52,7 +52,8 @@ class Sheet:
 
 def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
     character, dark = scene.world.characters[row.pk], row.in_the_dark
-    display, events = display_of(scene.rules).status, scene.recent(row)
+    display = display_of(scene.rules).status
+    events, charted = scene.newest(row)
     is_cut = len(events) == history.RECENT_EVENTS
     lines = history_lines(events[::-1], dark=dark, most=LINES_SHOWN + 1)
     # The oldest line may have lost its cause.
@@ -69,7 +70,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         symptoms=display.symptoms(scene.rules, character),
         lines=[] if dark else _diagnosis(scene, character),
         marks=display.marks(scene.rules, character, dark=dark),
-        chart=_chart(scene, character, scene.charted(row), dark=dark),
+        chart=_chart(scene, character, charted, dark=dark),
         history=whole_lines[:LINES_SHOWN],
         has_older=is_cut or len(lines) > LINES_SHOWN,
         kit=_kit(scene, character),
