@@ -41,6 +41,11 @@ class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     def protects(self) -> bool:
         return bool(self.save_bonus or self.advantage or self.immunity or self.geiger)
 
+    @property
+    def treats(self) -> bool:
+        """Whether using it on someone does anything under its mechanic."""
+        return any(getattr(self, name) for one in all_mechanics() for name in one.gear_fields)
+
 
 class Item(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Gear that a character has."""

@@ -76,7 +76,7 @@ class SourceForm(forms.Form):
         if found.mechanic:
             return checked_cargo(found)
         if not lender:
-            again = " and the file again" * bool(upload)
+            again = " and the file again" if upload else ""
             raise RuleError(
                 f"It has an exposure table but no severities. Choose a ruleset{again}.", "borrow"
             )

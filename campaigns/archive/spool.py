@@ -8,6 +8,8 @@ from typing import IO, Any
 
 import msgspec
 from django.conf import settings
+from django.db import connection
+from django.db.models import Model
 
 from campaigns import models
 from campaigns.archive import format
@@ -28,11 +30,12 @@ class Spool:
     def add(self, entry: format.Entry, played: Played, **columns: object) -> None:
         row: Row = {
             "id": models.random_id(),
-            "action": msgspec.to_builtins(played.action),
-            "rolls": msgspec.to_builtins(entry.rolls),
-            "owed": msgspec.to_builtins(entry.owed),
-            "before": encode_patch(played.before, self._tracks),
-            "after": encode_patch(played.after, self._tracks),
+            "action": _as_json(played.action),
+            "rolls": _as_json(entry.rolls),
+            "owed": _as_json(entry.owed),
+            "before": _as_json(encode_patch(played.before, self._tracks)),
+            "after": _as_json(encode_patch(played.after, self._tracks)),
+            "played": 0,
             "ended": played.after.campaign.clock,
             "left": played.after.campaign.left,
             "event_count": len(entry.events),
@@ -52,8 +55,8 @@ class Spool:
             entries.append(entry)
             events += its_events
             if number == self._count or self._file.tell() - start > BATCH_BYTES:
-                models.Entry.objects.bulk_create(models.Entry(**row) for row in entries)
-                models.Event.objects.bulk_create(models.Event(**row) for row in events)
+                _insert(models.Entry, entries)
+                _insert(models.Event, events)
                 entries, events, start = [], [], self._file.tell()
 
 
@@ -67,4 +70,20 @@ def spooling(tracks: Tracks) -> Iterator[Spool]:
 def _event_row(entry_id: str, position: int, event: format.Event) -> Row:
     row = msgspec.structs.asdict(event) | {"entry_id": entry_id, "position": position}
     row["character_id"] = row.pop("who")
-    return row
+    return row | {"data": _as_json(event.data), "numbers": _as_json(event.numbers)}
+
+
+def _as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _insert(model: type[Model], rows: list[Row]) -> None:
+    """In SQL, since `bulk_create` would hold the write lock four times as long, and a long journal
+    would then have other campaigns' actions refused."""
+    if not rows:
+        return
+    columns = ", ".join(map(connection.ops.quote_name, rows[0]))
+    marks = ", ".join("%s" for _ in rows[0])
+    sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks})"
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, [tuple(row.values()) for row in rows])

@@ -1,6 +1,5 @@
 """Casting a spell. The form has only the fields that the chosen spell's effect needs."""
 
-import math
 from functools import cached_property
 from typing import Any
 
@@ -12,20 +11,19 @@ from campaigns.forms.base import NOT_HERE, Chip, Preview, Tool, chips, set_choic
 from campaigns.forms.fields import PointsField, WholeNumberField
 from campaigns.namesakes import labelled
 from campaigns.presenters import casting, cautions, odds
-from campaigns.presenters.maps import Shape, circle
+from campaigns.presenters.aiming import Aim
+from campaigns.presenters.maps import Shape
 from campaigns.presenters.previews import exposure_preview
 from campaigns.queries import Scene
 from campaigns.services import spells
 from campaigns.services.store import Submission
 from rules.actions.casting import Cast
 from rules.actions.foes import Foes
-from rules.engine.state import Character, StatBlock
+from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
-from rules.space.places import Map, Place, Point
+from rules.space.places import Point
 from rules.spells.spell import HIGHEST_SLOT, Spell
-from rules.units.distances import format_distance
-from rules.units.words import listed
 
 ENEMY = "enemy"
 FOE = ("foe_name", "foe_count", "foe_ac", "foe_save")
@@ -43,6 +41,7 @@ def _fields_for(spell: Spell) -> list[str]:
 class CastForm(Tool):
     slug, tab, map_tab, layout, live = "cast", "Cast", "Cast", "tools/cast.html", True
     title, button, has_odds = "Cast a spell", "Cast", True
+    reticked = False
     caster = forms.ChoiceField(error_messages={"invalid_choice": "That caster is dead or away."})
     spell = forms.ChoiceField(error_messages={"required": "Choose a spell."})
     who = forms.MultipleChoiceField(
@@ -99,7 +98,7 @@ class CastForm(Tool):
 
     def _fit(self, spell: Spell | None) -> None:
         wanted = _fields_for(spell) if spell else []
-        if not self.scene.map or self._centres_on_caster:
+        if not self.scene.map or self._aim().is_on_caster:
             wanted = [name for name in wanted if name != "at"]
         zones = sorted(self.scene.world.zones.values(), key=lambda zone: zone.name)
         sources = [(zone.id, zone.name) for zone in zones if zone.kind == "source"]
@@ -124,22 +123,18 @@ class CastForm(Tool):
 
     def follow(self) -> None:
         """Whenever the spell, its area or who is in it changes, the old ticks give way."""
-        keys, area = [creature.id for creature in self.creatures], self._area()
+        keys, aim = [creature.id for creature in self.creatures], self._aim()
         sent = ticked = [key for key in keys if key in self.given.getlist("who")]
-        stale, inside = set(self.automatic.split()), set()
-        if area and self.chosen and self.chosen.behaviour.takes_all_in_area:
-            stale |= {creature.id for creature, _ in self._tokens()}
-            inside = {c.id for c, at in self._tokens() if math.dist(at, area[0]) <= area[1]}
-        if self.casting and self._centres_on_caster:
-            inside.discard(self.casting.id)
-        aim, automatic = f"{self.given.get('spell')} {area}", " ".join(sorted(inside))
-        if (aim, automatic) != (self.aim, self.automatic):
+        stale, caught = set(self.automatic.split()), aim.caught()
+        if caught is not None:
+            stale.update(aim.tokens)
+        inside = caught or set()
+        aimed, automatic = f"{self.given.get('spell')} {aim.area}", " ".join(sorted(inside))
+        if (aimed, automatic) != (self.aim, self.automatic):
             ticked = [key for key in keys if key in inside or (key in sent and key not in stale)]
-            self.aim, self.automatic = aim, automatic
+            self.aim, self.automatic = aimed, automatic
         self.given.setlist("who", ticked)
         self.reticked = ticked != sent
-
-    reticked = False
 
     @property
     def who_chips(self) -> list[Chip]:
@@ -155,25 +150,6 @@ class CastForm(Tool):
     def foe_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in FOE if name in self.shown]
 
-    @property
-    def _centres_on_caster(self) -> bool:
-        return bool(self.chosen and self.chosen.centres_on_caster and self.casting)
-
-    @property
-    def _stage(self) -> Map | None:
-        """The map on which it is cast, whichever page it is cast from."""
-        if self.casting and (self._centres_on_caster or not self.scene.map):
-            return self.scene.world.maps.get(self.casting.map or "")
-        return self.scene.map
-
-    def _tokens(self) -> list[tuple[Character, Point]]:
-        places = ((creature, creature.position(self.scene.clock)) for creature in self.creatures)
-        stage = self._stage
-        return [(c, place.at) for c, place in places if stage and place and place.map == stage.id]
-
-    def _caster_at(self) -> Point | None:
-        return next((at for creature, at in self._tokens() if creature is self.casting), None)
-
     def _spot(self) -> Point | None:
         try:
             points = self.fields["at"].clean(self.given.get("at")) if "at" in self.fields else None
@@ -181,22 +157,14 @@ class CastForm(Tool):
             return None
         return points[-1] if points else None
 
-    def _area(self) -> tuple[Point, int] | None:
-        spell = self.chosen
-        centre = self._caster_at() if self._centres_on_caster else self._spot()
-        return (centre, spell.radius) if spell and spell.radius and centre else None
+    def _aim(self) -> Aim:
+        return Aim(self.scene, self.chosen, self.casting, self._spot())
 
     def shapes(self) -> list[Shape]:
-        if self._stage != self.scene.map:
-            return []
-        here, area = self._caster_at(), self._area()
-        reach = self.chosen.reach if self.chosen else None
-        return ([circle(here, reach, "reach")] if here and reach else []) + (
-            [circle(*area, "draft")] if area else []
-        )
+        return self._aim().shapes()
 
     def action(self) -> Cast:
-        values, spell, area, stage = self.cleaned_data, self.chosen, self._area(), self._stage
+        values, spell = self.cleaned_data, self.chosen
         assert spell
         stats = self.casting.stats if self.casting else StatBlock("")
         attack = stats.spell_attack if values.get("attack") is None else values["attack"]
@@ -213,7 +181,7 @@ class CastForm(Tool):
             attack=attack or 0,
             ac=values.get("ac"),
             source=values.get("source") or None,
-            at=Place(stage.id, area[0]) if stage and area else None,
+            at=self._aim().place,
             level=values.get("level") or None,
             ritual=values.get("ritual", False),
         )
@@ -235,7 +203,7 @@ class CastForm(Tool):
             rows += casting.shielded(self.scene, self.rehearsal)
         if cast.rounds:
             rows += exposure_preview(self.scene, self.rehearsal)
-        return Preview(rows, self._out_of_range(cast), casting.in_brief(cast))
+        return Preview(rows, self._aim().out_of_range(cast), casting.in_brief(cast))
 
     def cautions(self) -> list[str]:
         cast = self.action()
@@ -249,27 +217,11 @@ class CastForm(Tool):
         cast, world = self.action(), self.scene.world.copy()
         if not cast.spell.strike:
             return {"report": odds.report(self.scene, cast, ())} if cast.rounds else {}
-        foes = (
-            {
-                key: mechanic_of(self.scene.rules).new_character(key, 0, cast.foes.stats)
-                for key in cast.foes.ids[:1]
-            }
-            if cast.foes
-            else {}
-        )
-        world.characters |= foes
-        return {"report": odds.report(self.scene, cast, [*cast.targets, *foes], world)}
-
-    def _out_of_range(self, cast: Cast) -> list[str]:
-        here, reach, stage = self._caster_at(), cast.spell.reach, self._stage
-        if not here or not reach or not stage:
-            return []
-        aims = {c.name: at for c, at in self._tokens() if c.id in cast.targets}
-        source = self.scene.world.zones.get(cast.source or "")
-        if source and source.centre and source.map == stage.id:
-            aims[source.name] = source.centre
-        aims = {"That spot": cast.at.at} if cast.at else aims
-        far = [name for name, at in aims.items() if math.dist(here, at) > reach]
-        if not far:
-            return []
-        return [f"{listed(far)}: beyond the range of {format_distance(reach, stage.unit)}."]
+        targets = list(cast.targets)
+        if cast.foes:
+            # They are all alike, so one stands for them.
+            key = cast.foes.ids[0]
+            new_character = mechanic_of(self.scene.rules).new_character
+            world.characters[key] = new_character(key, 0, cast.foes.stats)
+            targets.append(key)
+        return {"report": odds.report(self.scene, cast, targets, world)}

@@ -34,7 +34,10 @@ class Test(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     def lean(self, edge: Edge = "") -> int:
         """1 with advantage, −1 with disadvantage, 0 with neither or both."""
         better = bool(self.advantages) or edge == "advantage"
-        return better - (bool(self.disadvantages) or edge == "disadvantage")
+        worse = bool(self.disadvantages) or edge == "disadvantage"
+        if better == worse:
+            return 0
+        return 1 if better else -1
 
 
 class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True):

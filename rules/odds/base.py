@@ -14,6 +14,7 @@ from rules.dice.cup import Test
 from rules.dice.expressions import Dice, Term
 
 Result = TypeVar("Result", bound=Hashable)
+MOST_TOTALS_KEPT = 400
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,18 @@ class Budget:
             self.left -= allowed - max(0, part.left)
 
 
-@lru_cache(maxsize=256)
 def distribution(dice: Dice) -> tuple[tuple[int, float], ...]:
     """Each total with its chance. As in play, a total below 0 counts as 0."""
+    return _kept_distribution(dice) or _distribution(dice)
+
+
+@lru_cache(maxsize=256)
+def _kept_distribution(dice: Dice) -> tuple[tuple[int, float], ...] | None:
+    """A long one is not kept, which holds the cache under 10 MB."""
+    return _distribution(dice) if dice.high - dice.low <= MOST_TOTALS_KEPT else None
+
+
+def _distribution(dice: Dice) -> tuple[tuple[int, float], ...]:
     chances = np.ones(1)
     for term in dice.terms:
         chances = np.convolve(chances, _chances_of(term))

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
+from rules.odds.base import Budget, TooTangledError
 from rules.odds.forecast import Forecaster
 from rules.routes.planner import plan
 from rules.space.places import Map, March, Zone
@@ -91,3 +92,11 @@ def test_no_route_crosses_a_wall_or_is_beaten_and_one_is_clean(drawn):
         assert all(zone.level for zone in touched)
         assert bool(touched) == bool(route.exposed) == (route is not found[-1])
         assert not any(other.rounds < route.rounds and other.risk < route.risk for other in found)
+
+
+def test_all_the_routes_of_a_request_draw_on_one_budget():
+    world = world_of(RULES["ground-zero"], StatBlock("a", con=14, save=4))
+    world.maps["m"], zone = Map("m", "Map", 3000, 3000, 5), box(1000, 1000, 2000, 2000)
+    world.zones[zone.id] = zone
+    with pytest.raises(TooTangledError):
+        plan(Forecaster(world, RULES["ground-zero"], lambda *_: 1, Budget(10)), ("a",), DIRECT)

@@ -132,8 +132,10 @@ class ReadableField(forms.BoundField):
             totals = dict(distribution(parse_dice(str(self.value()))))
         except RuleError:
             return ""
+        if len(totals) == 1:
+            return ""
         mean = sum(total * chance for total, chance in totals.items())
-        return f"{min(totals)} to {max(totals)}, mean {round(mean, 1):g}" * (len(totals) > 1)
+        return f"{min(totals)} to {max(totals)}, mean {round(mean, 1):g}"
 
     @property
     def tone_class(self) -> str:

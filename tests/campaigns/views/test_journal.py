@@ -84,6 +84,6 @@ def test_a_player_in_the_dark_is_told_of_restored_con(ground_zero):
     ground_zero.configure(hidden=True)
     behzed = ground_zero.ids["Behzed"]
     ground_zero.do(Correct(behzed, numbers={"damage": 5}))
-    ground_zero.post("gear", who=behzed, gear=salve.pk)
+    assert soup_of(ground_zero.post("gear", who=behzed, gear=salve.pk)).select("[href*='/use/']")
     ground_zero.post("use", character=behzed, item=salve.pk, patient=behzed)
     assert "regains 3 Con" in text_of(ground_zero.client.get(ground_zero.sheet_url("Behzed")))
