@@ -1,9 +1,7 @@
 """Draws the GM's dashboard, whole or as the fragment that htmx merges into the page."""
 
-import hashlib
 from typing import Any
 
-import msgspec
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 
@@ -120,9 +118,10 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
 def _ahead(scene: Scene) -> list[str]:
     """The radiation that continuing would bring. It takes a rehearsal of all the time left, so
     the first page to need it keeps it for every worker."""
-    world, campaign = scene.world, scene.campaign
-    state = msgspec.msgpack.encode((world.campaign, world.everyone))
-    ingredients = ("ahead", scene.version_id, campaign.places_stamp, hashlib.sha256(state).digest())
+    last = scene.last_entry
+    # The entry tells the state. The rows guard against a revision that a restore has used again.
+    state = (last.pk, last.played) if last else None, [row.state for row in scene.rows.values()]
+    ingredients = "ahead", scene.version_id, scene.clock, state
 
     def rehearse() -> list[str]:
         return ContinueCommand(scene, QueryDict(), bound=False).cautions()

@@ -88,7 +88,8 @@ class Motions:
 
     def __init__(self, origin: int) -> None:
         self.origin = origin
-        self._shared: dict[object, Motion] = {}
+        self._spots: dict[object, Motion] = {}
+        self._walks: list[tuple[object, Motion]] = []
         self._known: dict[str, tuple[Walk | Place, Motion]] = {}
 
     def of(self, character: Character) -> Motion | None:
@@ -101,14 +102,18 @@ class Motions:
         return known[1]
 
     def standing(self, map_id: str, at: Point) -> Motion:
-        if (map_id, at) not in self._shared:
-            self._shared[map_id, at] = Motion.standing(at)
-        return self._shared[map_id, at]
+        if (map_id, at) not in self._spots:
+            self._spots[map_id, at] = Motion.standing(at)
+        return self._spots[map_id, at]
 
     def _motion(self, how: Walk | Place) -> Motion:
         if isinstance(how, Place):
             return self.standing(how.map, how.at)
         key = how.map, how.started, how.track
-        if key not in self._shared:
-            self._shared[key] = Motion(how.track, how.started - self.origin)
-        return self._shared[key]
+        # Not a dict, since hashing a long track is slow and comparing it with itself is not.
+        for known, motion in self._walks:
+            if known == key:
+                return motion
+        motion = Motion(how.track, how.started - self.origin)
+        self._walks.append((key, motion))
+        return motion
