@@ -6,9 +6,9 @@ from typing import Any
 from campaigns.archive import format
 from campaigns.archive.decoding import Played, numbers_kept
 from campaigns.mechanics.registry import display_of
+from campaigns.presenters.event_wordings import gm_phrase, player_phrase
 from campaigns.presenters.phrases import plain
 from campaigns.presenters.titles import Telling, title
-from campaigns.presenters.wordings import gm_phrase, player_phrase
 from campaigns.services.store import check_playable
 from rules.actions import Action
 from rules.actions.casting import Cast

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from campaigns import history, queries
 from campaigns.archive.journal import with_events
 from campaigns.mechanics.registry import display_of
+from campaigns.presenters.event_wordings import gm_phrase
 from campaigns.presenters.journal import entry_title, name_in
 from campaigns.presenters.phrases import plain
-from campaigns.presenters.wordings import gm_phrase
 from rules.units.clock import format_clock
 
 HEADER = ("Entry", "Game time", "Action", "Character", "Kind", "Working")

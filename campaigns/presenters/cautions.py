@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.digests import digest
+from campaigns.presenters.event_wordings import from_afar
 from campaigns.presenters.status import totals_text
-from campaigns.presenters.wordings import from_afar
 from campaigns.queries import Scene
 from rules.engine.events import CutShort, Event, Placed
 from rules.engine.rehearsal import Rehearsal

@@ -8,9 +8,9 @@ from itertools import groupby
 from msgspec import structs
 
 from campaigns import history, models, queries
+from campaigns.presenters.event_wordings import HALTS, gm_phrase, wording_of
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.titles import Telling, title
-from campaigns.presenters.wordings import HALTS, gm_phrase, wording_of
 from campaigns.queries import Scene
 from rules.actions.amending import groups_of
 from rules.engine.events import Event, GearUsed, Halted, Joined, Save, Suppressed

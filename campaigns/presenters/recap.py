@@ -5,10 +5,10 @@ from itertools import groupby
 
 from campaigns import history, models
 from campaigns.presenters import secrets, sheet
+from campaigns.presenters.event_wordings import wordings_under
 from campaigns.presenters.journal import Line
 from campaigns.presenters.phrases import plain
 from campaigns.presenters.secrets import PlayersScene
-from campaigns.presenters.wordings import wordings_under
 from rules.units.clock import MINUTE, format_clock
 
 MOST_EVENTS = 1000

@@ -8,8 +8,8 @@ from django.db.models import Max, QuerySet
 
 from campaigns import history, models, queries
 from campaigns.mechanics.registry import display_of
+from campaigns.presenters.event_wordings import player_phrase
 from campaigns.presenters.phrases import Phrase
-from campaigns.presenters.wordings import player_phrase
 from rules.dice.cup import D20S, Ask, Cup, Roll
 from rules.engine import play as engine
 from rules.engine.state import Character, World

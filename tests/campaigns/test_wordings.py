@@ -4,8 +4,8 @@ import pytest
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import titles
+from campaigns.presenters.event_wordings import gm_phrase, wordings_under
 from campaigns.presenters.phrases import plain
-from campaigns.presenters.wordings import gm_phrase, wordings_under
 from rules.actions.registry import COMMON_ACTIONS
 from rules.dice.cup import D20S
 from rules.engine.events import COMMON_EVENTS, Event
