@@ -15,13 +15,13 @@ CON, SAVE = 14, 4
 
 
 def forget():
-    base.distribution.cache_clear()
+    base._kept_distribution.cache_clear()
 
 
 def ours(severity):
     forget()
     patient = Patient(RULES, DiseaseCharacter("a", 0, StatBlock("a", CON, SAVE)), Budget(10**6))
-    return patient.odds([Step(0, 1, "mild", 1, severity)]).death
+    return patient.odds([Step(0, 1, "mild", severity)]).death
 
 
 def die_of(text):
