@@ -60,11 +60,10 @@ def campaign_as_member(request: Request, campaign_id: str) -> Membership:
 
 def character_as_player(request: Request, character_id: str) -> Character:
     """A character, for its player or a GM who is looking over their shoulder."""
-    user_id = request.user.pk
-    as_gm = Q(campaign__memberships__user=user_id, campaign__memberships__role=_GM)
-    seen = Character.objects.filter(Q(player=user_id) | as_gm, pk=character_id)
-    # The join gives a player their character once for each member of the campaign.
-    return _one(seen.select_related("campaign__ruleset")[:1])
+    row = _one(Character.objects.select_related("campaign__ruleset").filter(pk=character_id))
+    if row.player_id != request.user.pk:
+        check_gm(request, row.campaign_id)
+    return row
 
 
 def revision_as_player(request: Request, character_id: str) -> int:

@@ -2,17 +2,32 @@
 
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from campaigns import models
 from rules.dice.cup import D20S
-from rules.engine.events import Halted
+from rules.engine.events import Event, Halted
+from rules.engine.stored_events import load_event
 
 ENTRIES_A_PAGE = 10
 EVENTS_AN_ENTRY = 40
 EVENTS_CHARTED = 200
 RECENT_EVENTS = 48
 HEAVY_FIELDS = ("before", "after", "rolls")
+LIGHT_ENTRIES = models.Entry.objects.defer(*HEAVY_FIELDS)
+
+
+_EVENT_COLUMNS = ("kind", "data_version", "data", "at", "character", "felt", "numbers")
+
+
+def read(rows: QuerySet[models.Event]) -> list[Event]:
+    return [load_event(*values) for values in rows.values_list(*_EVENT_COLUMNS)]
+
+
+def read_with_versions(rows: QuerySet[models.Event]) -> list[tuple[str, Event]]:
+    """Each with the id of the ruleset version that it was played under."""
+    found = rows.values_list("entry__version", *_EVENT_COLUMNS)
+    return [(version_id, load_event(*values)) for version_id, *values in found]
 
 
 def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str, int]]:
@@ -26,25 +41,25 @@ def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str,
     return list(entries.order_by("-number").values_list("id", "played")[: ENTRIES_A_PAGE + 1])
 
 
-def newest_events(entry: models.Entry) -> list[models.Event]:
+def newest_events(entry: models.Entry) -> list[Event]:
     first = entry.event_count - EVENTS_AN_ENTRY
     return _events_in(entry, position__gte=first)
 
 
-def halts(entry: models.Entry) -> list[models.Event]:
+def halts(entry: models.Entry) -> list[Event]:
     return _events_in(entry, kind=Halted.kind)
 
 
-def _events_in(entry: models.Entry, **filters: Any) -> list[models.Event]:
+def _events_in(entry: models.Entry, **filters: Any) -> list[Event]:
     if not entry.event_count:
         return []
-    return list(models.Event.objects.filter(entry=entry.pk, **filters).order_by("position"))
+    return read(models.Event.objects.filter(entry=entry.pk, **filters).order_by("position"))
 
 
 def events_of(characters: list[str], **filters: Any) -> QuerySet[models.Event]:
     """Their events that have not been undone, newest first."""
     events = models.Event.objects.filter(character__in=characters, entry__undone=False, **filters)
-    return events.annotate(version_id=F("entry__version")).order_by("-id")  # type: ignore[no-redef]
+    return events.order_by("-id")
 
 
 def known_to_player(

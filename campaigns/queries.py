@@ -9,7 +9,7 @@ import msgspec
 from django.db.models import F, Q, QuerySet
 
 from campaigns import models
-from campaigns.history import HEAVY_FIELDS, newest_events
+from campaigns.history import LIGHT_ENTRIES, newest_events
 from campaigns.namesakes import labelled
 from campaigns.places import places_of
 from campaigns.records import current_patch, decode_action, decode_patch, track_keys
@@ -17,6 +17,7 @@ from campaigns.rows import campaign_state_of, characters_of
 from campaigns.tracks import Tracks
 from rules.actions import Action
 from rules.dice.cup import D20S, Ask, Test
+from rules.engine.events import Event
 from rules.engine.patch import Patch, patched
 from rules.engine.state import World
 from rules.homebrew.library import load_ruleset
@@ -149,15 +150,15 @@ class Scene:
     @cached_property
     def _edge_of_journal(self) -> dict[int, models.Entry]:
         cursor = self.campaign.cursor
-        entries = self.campaign.entries.filter(number__range=(cursor, cursor + 1))
-        return {entry.number: entry for entry in entries.defer(*HEAVY_FIELDS)}
+        entries = LIGHT_ENTRIES.filter(campaign=self.campaign.pk, number__in=(cursor, cursor + 1))
+        return {entry.number: entry for entry in entries}
 
     @property
     def last_entry(self) -> models.Entry | None:
         return self._edge_of_journal.get(self.campaign.cursor)
 
     @cached_property
-    def last_events(self) -> list[models.Event]:
+    def last_events(self) -> list[Event]:
         return newest_events(self.last_entry) if self.last_entry else []
 
     @property
@@ -179,5 +180,8 @@ class Scene:
 
 
 def known_spells(row: models.Character) -> list[tuple[str, str]]:
+    # Most characters know none, and this is the cheaper query.
+    if not models.Character.spells.through.objects.filter(character=row.pk).exists():
+        return []
     known = models.Spell.objects.filter(campaigns=row.campaign_id, casters=row.pk)
     return labelled(models.Spell, list(known.values_list("id", "name")))

@@ -1,5 +1,3 @@
-from functools import cached_property
-
 from django.db import models
 from django.db.models.functions import Now
 
@@ -54,9 +52,6 @@ class Event(models.Model):
     felt = models.BooleanField()
     numbers = models.JSONField(default=dict, help_text="How the character stood just after it.")
 
-    version_id: str
-    """Its entry's, wherever `history` has read it."""
-
     class Meta:
         indexes = (
             models.Index(fields=("entry", "position"), name="events_of_entry"),
@@ -66,7 +61,7 @@ class Event(models.Model):
     def __str__(self) -> str:
         return self.kind
 
-    @cached_property
+    @property
     def typed(self) -> events.Event:
         """As the engine made it."""
         return load_event(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from campaigns.history import events_of
+from campaigns.history import events_of, read
 from campaigns.mechanics.registry import display_of
 from campaigns.queries import Scene
 from rules.engine.events import Save
@@ -39,7 +39,7 @@ def _same(expected: object, found: object) -> bool:
 
 
 def _saves(character: Character) -> list[dict[str, Any]]:
-    events = (row.typed for row in events_of([character.id], kind=Save.kind).reverse())
+    events = read(events_of([character.id], kind=Save.kind).reverse())
     return [
         {"at": e.at, "severity": e.check.test.severity, "dc": e.check.test.dc, "result": e.result}
         for e in events

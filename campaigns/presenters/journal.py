@@ -55,16 +55,14 @@ def of_character(scene: Scene, who: str, before: str) -> tuple[list[Item], str]:
     theirs = history.events_of([who]).select_related("entry").defer(*heavy)
     events = list(theirs[skipped : skipped + LINES_OF_HISTORY + 1])
     by_entry = groupby(events[:LINES_OF_HISTORY], key=lambda event: event.entry)
-    items = [item(scene, entry, list(group)[::-1]) for entry, group in by_entry]
+    items = [item(scene, entry, [row.typed for row in group][::-1]) for entry, group in by_entry]
     return items, str(skipped + LINES_OF_HISTORY) if len(events) > LINES_OF_HISTORY else ""
 
 
-def item(
-    scene: Scene, entry: models.Entry, events: list[models.Event], *, whole: bool = False
-) -> Item:
+def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool = False) -> Item:
     rules, action = queries.rules_at(entry.version_id), queries.action_of(entry)
     earlier = entry.event_count - len(events) if whole else 0
-    chains = chains_of(rules, (row.typed for row in events if row.kind != Joined.kind))
+    chains = chains_of(rules, (event for event in events if not isinstance(event, Joined)))
     if earlier and len(chains) > 1:
         # The first chain may have lost its cause.
         earlier += len(chains.pop(0))
@@ -135,8 +133,7 @@ def chain_phrase(rules: Ruleset, chain: Chain) -> Phrase:
 
 def halts(scene: Scene) -> list[str]:
     """Why the last action stopped short."""
-    rows = history.halts(scene.last_entry) if scene.last_entry else ()
-    events = (row.typed for row in rows)
+    events = history.halts(scene.last_entry) if scene.last_entry else ()
     return [
         f"{scene.name(e.who)} {HALTS[e.reason]}.".strip() for e in events if isinstance(e, Halted)
     ]
@@ -148,8 +145,7 @@ def summary(scene: Scene) -> str:
     if not entry:
         return ""
     results = defaultdict(list)
-    rows = scene.last_events if entry.event_count <= history.EVENTS_AN_ENTRY else []
-    for event in (row.typed for row in rows):
+    for event in scene.last_events if entry.event_count <= history.EVENTS_AN_ENTRY else ():
         in_brief = wording_of(scene.rules, event).in_brief
         if in_brief and (told := in_brief(event)):
             about = event.target if isinstance(event, Suppressed) else name_in(scene, event)

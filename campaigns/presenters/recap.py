@@ -39,7 +39,9 @@ def recap(scene: PlayersScene, start: int, end: int, reader: models.Character | 
 
 def _of_character(scene: PlayersScene, row: models.Character, span: tuple[int, int]) -> list[Line]:
     # A line is made of a handful of events.
-    events = list(scene.history(row).filter(at__range=span)[: 8 * MOST_EVENTS])[::-1]
+    events = history.read_with_versions(
+        scene.history(row).filter(at__range=span)[: 8 * MOST_EVENTS]
+    )
     lines = sheet.history_lines(events, dark=row.in_the_dark)
     return [Line(str(row), line.when, line.phrase) for line in lines[::-1]]
 

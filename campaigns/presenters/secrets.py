@@ -8,8 +8,6 @@ from django.db.models import Max, QuerySet
 
 from campaigns import history, models, queries
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.event_wordings import player_phrase
-from campaigns.presenters.phrases import Phrase
 from rules.dice.cup import D20S, Ask, Cup, Roll
 from rules.engine import play as engine
 from rules.engine.state import Character, World
@@ -60,21 +58,9 @@ class PlayersScene(queries.Scene):
     def history(self, row: models.Character) -> QuerySet[models.Event]:
         return history.known_to_player(row.pk, *self.withheld, dark=row.in_the_dark)
 
-    def newest(
-        self, row: models.Character
-    ) -> tuple[list[models.Event], list[tuple[int, dict[str, int]]]]:
-        """The start of `history`, and for the chart, the time and numbers of a longer part."""
-        events = self.history(row)
-        charted = events.values_list("at", "numbers")[: history.EVENTS_CHARTED]
-        return list(events[: history.RECENT_EVENTS]), list(charted)
-
 
 def visible_condition(rules: Ruleset, character: Character) -> str:
     """What anyone can tell by looking."""
     if character.dead or character.presence != "present":
         return "dead" if character.dead else character.presence
     return f"looks {display_of(rules).status.looks(rules, character)}"
-
-
-def felt_phrase(event: models.Event) -> Phrase:
-    return player_phrase(queries.rules_at(event.version_id), event.typed)

@@ -8,9 +8,11 @@ from campaigns.mechanics.registry import display_of
 from campaigns.presenters import gear, journal, maps, secrets, spells, status
 from campaigns.presenters.chart import Chart, step_chart
 from campaigns.presenters.digests import digest
+from campaigns.presenters.event_wordings import player_phrase
 from campaigns.presenters.gauge import Gauge
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.secrets import PlayersScene
+from rules.engine.events import Event
 from rules.engine.state import Character
 from rules.units.clock import format_clock
 
@@ -53,9 +55,14 @@ class Sheet:
 def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
     character, dark = scene.world.characters[row.pk], row.in_the_dark
     display = display_of(scene.rules).status
-    events, charted = scene.newest(row)
+    known = scene.history(row)
+    events = history.read_with_versions(known[: history.RECENT_EVENTS])
+    charted = [(event.at, event.numbers) for _, event in events]
     is_cut = len(events) == history.RECENT_EVENTS
-    lines = history_lines(events[::-1], dark=dark, most=LINES_SHOWN + 1)
+    if is_cut:
+        older = known.values_list("at", "numbers")
+        charted += older[history.RECENT_EVENTS : history.EVENTS_CHARTED]
+    lines = history_lines(events, dark=dark, most=LINES_SHOWN + 1)
     # The oldest line may have lost its cause.
     whole_lines = lines[:-1] if is_cut else lines
     return Sheet(
@@ -89,16 +96,18 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
 
 
 def history_lines(
-    events: list[models.Event], *, dark: bool, most: int | None = None
+    events: list[tuple[str, Event]], *, dark: bool, most: int | None = None
 ) -> list[journal.Line]:
-    """Newest first, from events that come oldest first."""
+    """The lines and the events are both newest first. Each event has its ruleset version."""
     if dark:
-        newest = events[::-1][:most]
-        return [journal.Line("", format_clock(row.at), secrets.felt_phrase(row)) for row in newest]
+        return [
+            journal.Line("", format_clock(event.at), player_phrase(queries.rules_at(key), event))
+            for key, event in events[:most]
+        ]
     chains = []
-    for version_id, rows in groupby(events, key=lambda row: row.version_id):
-        rules = queries.rules_at(version_id)
-        chains += [(rules, chain) for chain in journal.chains_of(rules, (r.typed for r in rows))]
+    for key, pairs in groupby(reversed(events), key=lambda pair: pair[0]):
+        rules = queries.rules_at(key)
+        chains += [(rules, chain) for chain in journal.chains_of(rules, (e for _, e in pairs))]
     return [
         journal.Line("", format_clock(chain[0].at), journal.chain_phrase(rules, chain))
         for rules, chain in chains[::-1][:most]
@@ -123,10 +132,8 @@ def _chart(
     *,
     dark: bool,
 ) -> Chart | None:
-    display, points = (
-        display_of(scene.rules).status,
-        [*newest[::-1], (scene.clock, character.numbers)],
-    )
+    display = display_of(scene.rules).status
+    points = [*newest[::-1], (scene.clock, character.numbers)]
     values = {
         label: [numbers[key] for _, numbers in points]
         for label, key in display.series(dark=dark).items()

@@ -1,10 +1,11 @@
+from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
 from django import template
 from django.template.context import Context
 from django.urls import reverse
-from django.utils.html import escape, format_html
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.models import Campaign, Character, User
@@ -38,7 +39,7 @@ def phrase(context: Context, parts: Phrase, retypable_in: str = "") -> SafeStrin
     return SafeString("".join(_part(context, part, retypable_in) for part in parts))
 
 
-def _part(context: Context, part: str | Tag | Die | Verdict, retypable_in: str) -> SafeString:
+def _part(context: Context, part: str | Tag | Die | Verdict, retypable_in: str) -> str:
     if isinstance(part, str):
         return escape(part)
     if isinstance(part, Tag):

@@ -63,7 +63,7 @@ def entry(request: Request, campaign_id: str, entry_id: str) -> HttpResponse:
     events = found.events.order_by("position")
     page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
     context = {"campaign": scene.campaign, "is_gm": True, "page": page, "board_url": scene.url}
-    context["item"] = journal.item(scene, found, list(page))
+    context["item"] = journal.item(scene, found, [row.typed for row in page])
     return render(request, "dashboard/entry.html", context)
 
 

@@ -36,7 +36,7 @@ def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
 
     @cache
     def entries() -> dict[str, Entry]:
-        return Entry.objects.defer(*history.HEAVY_FIELDS).in_bulk(shown)
+        return history.LIGHT_ENTRIES.in_bulk(shown)
 
     def draw_earlier(key: str) -> SafeString:
         entry = entries()[key]

@@ -12,10 +12,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Request, character_as_player
 from campaigns.forms.sheet import PLAYER_FORMS, OwnAnswerForm
+from campaigns.history import read_with_versions
 from campaigns.models import Character, random_id
 from campaigns.presenters import sheet as presenter
 from campaigns.presenters.phrases import plain
-from campaigns.presenters.secrets import PlayersScene, felt_phrase
+from campaigns.presenters.secrets import PlayersScene
 from campaigns.snapshots import snapshot
 from campaigns.views.polling import Drawn, poll_as_player
 from campaigns.views.submitting import REFUSED, Result, submit
@@ -76,19 +77,22 @@ def history(request: Request, character_id: str) -> HttpResponse:
     row = character_as_player(request, character_id)
     events = PlayersScene(row.campaign).history(row)
     page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    start = (page.number - 1) * EVENTS_A_PAGE
+    shown = read_with_versions(events[start : start + EVENTS_A_PAGE])
     context = {
         "row": row,
         "name": str(row),
         "sheet_url": row.get_absolute_url(),
-        "history": presenter.history_lines(list(page)[::-1], dark=row.in_the_dark),
+        "history": presenter.history_lines(shown, dark=row.in_the_dark),
         "page": page,
     }
     return render(request, "sheet/history.html", context)
 
 
 def _last_roll(row: Character) -> str:
-    save = PlayersScene(row.campaign).history(row).filter(kind__in=D20S).first()
-    return plain(felt_phrase(save)) if save else ""
+    rolls = PlayersScene(row.campaign).history(row).filter(kind__in=D20S)
+    lines = presenter.history_lines(read_with_versions(rolls[:1]), dark=True)
+    return plain(lines[0].phrase) if lines else ""
 
 
 def _render(request: Request, row: Character, **extras: Any) -> HttpResponse:

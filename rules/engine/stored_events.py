@@ -33,19 +33,31 @@ def event_data(event: Event) -> dict[str, Any]:
     return {name: value for name, value in data.items() if name not in _STORED_APART}
 
 
-def load_event(kind: str, version: int, data: dict[str, Any], **stored_apart: object) -> Event:
+def load_event(
+    kind: str,
+    version: int,
+    data: dict[str, Any],
+    at: int = 0,
+    who: str | None = None,
+    felt: bool = False,
+    numbers: dict[str, int] | None = None,
+) -> Event:
     if version > EVENT_VERSION:
         raise RuleError(f"An event is version {version}. Update Radsite to read it.")
     if version == 1:
         data = _without_prose(kind, data)
+    stored_apart = {"at": at, "who": who, "felt": felt, "numbers": numbers or {}}
     return msgspec.convert(data | stored_apart, _type_of(kind))
 
 
 def _type_of(kind: str) -> type[Event]:
-    found = _COMMON.get(kind) or next((one for one in event_types() if one.kind == kind), None)
-    if not found:
-        raise RuleError(f"There is no event called “{kind:.40}”.")
-    return found
+    if kind in _COMMON:
+        return _COMMON[kind]
+    for mechanic in all_mechanics():
+        for one in mechanic.events:
+            if one.kind == kind:
+                return one
+    raise RuleError(f"There is no event called “{kind:.40}”.")
 
 
 def _without_prose(kind: str, data: dict[str, Any]) -> dict[str, Any]:
