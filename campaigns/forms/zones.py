@@ -1,4 +1,4 @@
-"""CatalogueItem, editing and entering zones, with a map or without."""
+"""Listing, editing and entering zones, with a map or without."""
 
 from functools import cached_property, partial
 from typing import Any
@@ -13,7 +13,7 @@ from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField
 from campaigns.forms.secrets import LONGEST_NOTES
 from campaigns.presenters.maps import KINDS, zone_phrase
 from campaigns.presenters.phrases import Phrase
-from campaigns.services.maps import note_zones
+from campaigns.services.maps import save_zones
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.places import DeleteZone, EnterZone, Put, RevealZone, SaveZones
@@ -165,8 +165,7 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
         return found
 
     def submit(self, submission: Submission) -> str:
-        super().submit(submission)
-        note_zones(submission.campaign_id, self.zones, self.cleaned_data["notes"])
+        save_zones(submission, self.action(), self.zones, self.cleaned_data["notes"])
         return f"Saved {self.zones[0].name}."
 
     def _zone(self) -> Zone:

@@ -13,11 +13,7 @@ from campaigns.forms.base import Command
 from campaigns.forms.correction import CorrectForm
 from campaigns.presenters.gauge import Gauge
 from campaigns.presenters.heat import HeatMap
-from campaigns.presenters.phrases import (
-    Phrase,
-    Tag,
-    level_tag,
-)
+from campaigns.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.presenters.rulebook import Grid
 from campaigns.presenters.status import totals_text
 from campaigns.presenters.wording import Wording
@@ -31,11 +27,7 @@ from rules.gear import Gear
 from rules.mechanics.protocol import C_contra
 from rules.odds.base import Budget, Odds
 from rules.ruleset import Ruleset
-from rules.units.clock import (
-    DAY,
-    HOUR,
-    MINUTE,
-)
+from rules.units.clock import DAY, HOUR, MINUTE
 
 Looks = Literal["well", "unwell", "very ill"]
 

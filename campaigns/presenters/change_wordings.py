@@ -5,13 +5,8 @@ from functools import partial
 from typing import Any
 
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.phrases import (
-    Phrase,
-    signed,
-)
-from campaigns.presenters.wording import (
-    Wording,
-)
+from campaigns.presenters.phrases import Phrase, signed
+from campaigns.presenters.wording import Wording
 from rules.engine.events import Changes, Corrected, Edited, Event
 from rules.ruleset import Ruleset
 

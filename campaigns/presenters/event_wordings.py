@@ -4,10 +4,7 @@ from typing import Any
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import change_wordings, spell_wordings
-from campaigns.presenters.phrases import (
-    Phrase,
-    Verdict,
-)
+from campaigns.presenters.phrases import Phrase, Verdict
 from campaigns.presenters.wording import (
     VERDICTS,
     Wording,

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.phrases import (
-    Phrase,
-)
+from campaigns.presenters.phrases import Phrase
 from rules.ruleset import Ruleset
 
 

@@ -58,10 +58,8 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
     known = scene.history(row)
     events = history.read_with_versions(known[: history.RECENT_EVENTS])
     charted = [(event.at, event.numbers) for _, event in events]
+    charted += known.values_list("at", "numbers")[history.RECENT_EVENTS : history.EVENTS_CHARTED]
     is_cut = len(events) == history.RECENT_EVENTS
-    if is_cut:
-        older = known.values_list("at", "numbers")
-        charted += older[history.RECENT_EVENTS : history.EVENTS_CHARTED]
     lines = history_lines(events, dark=dark, most=LINES_SHOWN + 1)
     # The oldest line may have lost its cause.
     whole_lines = lines[:-1] if is_cut else lines

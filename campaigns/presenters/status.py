@@ -3,10 +3,7 @@
 from collections.abc import Callable
 
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.phrases import (
-    Phrase,
-    signed,
-)
+from campaigns.presenters.phrases import Phrase, signed
 from campaigns.presenters.wording import RESTS
 from campaigns.queries import Scene
 from rules.engine.state import Character

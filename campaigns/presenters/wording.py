@@ -5,12 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.phrases import (
-    Die,
-    Phrase,
-    Verdict,
-    term,
-)
+from campaigns.presenters.phrases import Die, Phrase, Verdict, term
 from rules.dice.cup import Check, Rolled, Test
 from rules.engine.events import D20Event, Event
 from rules.ruleset import Ruleset

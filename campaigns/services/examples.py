@@ -8,12 +8,12 @@ from typing import Any
 import msgspec
 from django.db import transaction
 
-from campaigns import pictures
+from campaigns import models, pictures
 from campaigns.models import Campaign, Ruleset, User, random_id
 from campaigns.services import play
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.gear import carried
-from campaigns.services.maps import note_zones, save_map
+from campaigns.services.maps import save_map
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.gear import GiveGear
@@ -110,5 +110,5 @@ def _lay_out_map(owner: Submission, ruleset: str, party: tuple[str, ...]) -> Non
     zones = [msgspec.convert(z | {"id": random_id(), "map": game_map.id}, Zone) for z in drawn]
     play.perform(anew(), SaveZones(tuple(zones)))
     for zone, note in zip(zones, notes, strict=True):
-        note_zones(owner.campaign_id, [zone], note)
+        models.Zone.objects.filter(pk=zone.id).update(notes=note)
     play.perform(anew(), Put(party, Place(game_map.id, tuple(start))))

@@ -50,6 +50,8 @@ class Attempt:
         self.is_locked = False
 
     def lock(self) -> None:
+        if self.is_locked:
+            return
         self._transactions.close()
         self._transactions.enter_context(transaction.atomic())
         campaign = self.scene.campaign

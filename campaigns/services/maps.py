@@ -7,7 +7,8 @@ from msgspec import structs
 
 from campaigns import models, pictures
 from campaigns.services import play
-from campaigns.services.store import Submission, changing
+from campaigns.services.store import Submission, attempted, changing, changing_once
+from rules.actions import Action
 from rules.actions.places import SaveMap
 from rules.space.places import Map, Zone
 
@@ -35,6 +36,15 @@ def set_picture(submission: Submission, game_map: Map, picture: pictures.Picture
         pictures.discard(old)
 
 
-def note_zones(campaign_id: str, zones: Iterable[Zone], notes: str) -> None:
-    with changing(campaign_id) as scene:
-        scene.campaign.zone_set.filter(pk__in=[zone.id for zone in zones]).update(notes=notes)
+@attempted
+def save_zones(
+    submission: Submission, action: Action | None, zones: Iterable[Zone], notes: str
+) -> None:
+    """With no action, only the notes change."""
+    rows = models.Zone.objects.filter(campaign=submission.campaign_id, pk__in=[z.id for z in zones])
+    if action:
+        play.perform(submission, action)
+        rows.update(notes=notes)
+    else:
+        with changing_once(submission):
+            rows.update(notes=notes)

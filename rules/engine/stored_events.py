@@ -23,11 +23,6 @@ _VERSION_1_ENDINGS = {
 }
 
 
-def event_types() -> list[type[Event]]:
-    own = (one for mechanic in all_mechanics() for one in mechanic.events)
-    return list(dict.fromkeys([*COMMON_EVENTS, *own]))
-
-
 def event_data(event: Event) -> dict[str, Any]:
     data: dict[str, Any] = msgspec.to_builtins(event)
     return {name: value for name, value in data.items() if name not in _STORED_APART}

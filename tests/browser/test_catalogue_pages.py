@@ -10,7 +10,9 @@ from tests.browser.visitor import DESKTOP, PHONE
 def test_only_the_fields_that_are_read_show(visit, admin, kind, form):
     page = visit(admin, java_script_enabled=False).page
     page.goto(f"/admin/campaigns/{kind}/add/")
-    for choice, unread in form.unread.items():
+    switch = form.base_fields[form.switch]
+    for choice, _ in switch.choices:
+        unread = set(switch.widget.unread(choice))
         page.select_option(f"#id_{form.switch}", choice)
         hidden = page.locator(".form-row:not(:visible) [name]").all()
         assert {field.get_attribute("name") for field in hidden} == unread

@@ -9,8 +9,8 @@ from campaigns.presenters.phrases import plain
 from rules.actions.registry import COMMON_ACTIONS
 from rules.dice.cup import D20S
 from rules.engine.events import COMMON_EVENTS, Event
-from rules.engine.stored_events import event_data, event_types, load_event
-from rules.mechanics.registry import mechanic_of
+from rules.engine.stored_events import event_data, load_event
+from rules.mechanics.registry import all_mechanics, mechanic_of
 from tests.strategies import RULES
 
 ROLLED = {"roll": "a.spell.1", "dice": "1d6", "faces": [4], "total": 4}
@@ -24,8 +24,8 @@ def declared_in_rules(base):
 
 
 def test_every_kind_of_event_is_declared_once():
-    declared = event_types()
-    assert {one for one in declared_in_rules(Event) if hasattr(one, "kind")} == set(declared)
+    declared = {*COMMON_EVENTS, *(one for each in all_mechanics() for one in each.events)}
+    assert {one for one in declared_in_rules(Event) if hasattr(one, "kind")} == declared
     assert len({one.kind for one in declared}) == len(declared)
 
 

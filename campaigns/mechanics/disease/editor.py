@@ -4,12 +4,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.admin.editor.fields import (
-    DiceField,
-    NameField,
-    NumberField,
-    ProseField,
-)
+from campaigns.admin.editor.fields import DiceField, NameField, NumberField, ProseField
 from campaigns.admin.editor.rows import RowForm, SeverityForm
 from campaigns.admin.editor.tables import Kind
 from rules.dice.expressions import parse_dice

@@ -14,12 +14,7 @@ from rules.actions.correction import Course
 from rules.gear import Gear
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.treatment import TreatInjury
-from rules.units.clock import (
-    DAY,
-    HOUR,
-    format_span,
-    parse_span,
-)
+from rules.units.clock import DAY, HOUR, format_span, parse_span
 from rules.units.words import listed
 
 _COURSE = ("severity", "due_in", "incubating", "passes")

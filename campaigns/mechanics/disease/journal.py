@@ -3,11 +3,7 @@ from typing import Any
 
 from campaigns.mechanics.grid.journal import SETTLED, GridJournal
 from campaigns.mechanics.grid.status import folk_name
-from campaigns.presenters.phrases import (
-    Phrase,
-    Verdict,
-    severity_tag,
-)
+from campaigns.presenters.phrases import Phrase, Verdict, severity_tag
 from campaigns.presenters.wording import (
     RESTS,
     Wording,

@@ -7,10 +7,7 @@ from msgspec import structs
 
 from campaigns import queries
 from campaigns.presenters.odds import forecasting, percent
-from campaigns.presenters.phrases import (
-    Phrase,
-    Verdict,
-)
+from campaigns.presenters.phrases import Phrase, Verdict
 from campaigns.queries import Scene
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.patient import Patient

@@ -3,16 +3,9 @@ from typing import Any
 
 from campaigns.mechanics.disease.prognosis import prognosis
 from campaigns.mechanics.grid.status import GridStatus
-from campaigns.mechanics.protocol import (
-    Looks,
-)
+from campaigns.mechanics.protocol import Looks
 from campaigns.presenters.gauge import Gauge, segments_of
-from campaigns.presenters.phrases import (
-    Phrase,
-    Verdict,
-    severity_tag,
-    signed,
-)
+from campaigns.presenters.phrases import Phrase, Verdict, severity_tag, signed
 from campaigns.queries import Scene
 from rules.engine.state import Options
 from rules.engine.timers import Timer

@@ -1,11 +1,6 @@
 """The rows of the ruleset editor that only this mechanic has."""
 
-from campaigns.admin.editor.fields import (
-    NameField,
-    NumberField,
-    ProseField,
-    SeverityField,
-)
+from campaigns.admin.editor.fields import NameField, NumberField, ProseField, SeverityField
 from campaigns.admin.editor.rows import RowForm, SeverityForm, swatches
 from campaigns.admin.editor.tables import Kind
 from rules.dice.expressions import LARGEST_CONSTANT

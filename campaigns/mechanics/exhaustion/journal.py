@@ -2,16 +2,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from campaigns.mechanics.grid.journal import SETTLED, GridJournal
-from campaigns.presenters.phrases import (
-    Phrase,
-    severity_tag,
-)
-from campaigns.presenters.wording import (
-    RESTS,
-    Wording,
-    dice_phrase,
-    told_alike,
-)
+from campaigns.presenters.phrases import Phrase, severity_tag
+from campaigns.presenters.wording import RESTS, Wording, dice_phrase, told_alike
 from rules.engine.events import SpellSave
 from rules.mechanics.exhaustion import events
 from rules.ruleset import Ruleset

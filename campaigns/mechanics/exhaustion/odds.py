@@ -2,10 +2,7 @@ from typing import Any
 
 from campaigns.mechanics.grid.odds import GridOddsDisplay
 from campaigns.presenters.heat import SHADES, Cell
-from campaigns.presenters.phrases import (
-    Phrase,
-    severity_tag,
-)
+from campaigns.presenters.phrases import Phrase, severity_tag
 from campaigns.queries import Scene
 from rules.engine.damage import Blow
 from rules.engine.state import Character

@@ -2,14 +2,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from campaigns.mechanics.grid.status import GridStatus
-from campaigns.mechanics.protocol import (
-    Looks,
-)
+from campaigns.mechanics.protocol import Looks
 from campaigns.presenters.gauge import Gauge, segments_of
-from campaigns.presenters.phrases import (
-    Phrase,
-    signed,
-)
+from campaigns.presenters.phrases import Phrase, signed
 from rules.engine.state import Options
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.exhaustion.play import speed

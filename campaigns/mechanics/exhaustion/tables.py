@@ -2,13 +2,8 @@ from itertools import zip_longest
 
 from campaigns.mechanics.exhaustion.editor import EDITOR_TABLES
 from campaigns.mechanics.grid.tables import exposure_grid, sickness_grid, symptom_grid
-from campaigns.mechanics.protocol import (
-    TablesDisplay,
-)
-from campaigns.presenters.phrases import (
-    Phrase,
-    severity_tag,
-)
+from campaigns.mechanics.protocol import TablesDisplay
+from campaigns.presenters.phrases import Phrase, severity_tag
 from campaigns.presenters.rulebook import Grid
 from rules.ruleset import Ruleset, Severity
 from rules.units.clock import plural

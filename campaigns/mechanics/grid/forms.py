@@ -1,8 +1,6 @@
 from collections.abc import Sequence
 
-from campaigns.mechanics.protocol import (
-    FormsDisplay,
-)
+from campaigns.mechanics.protocol import FormsDisplay
 from rules.ruleset import Ruleset
 
 

@@ -1,14 +1,6 @@
-from campaigns.mechanics.protocol import (
-    JournalDisplay,
-)
-from campaigns.presenters.phrases import (
-    Phrase,
-    Tag,
-    severity_tag,
-)
-from campaigns.presenters.wording import (
-    Wording,
-)
+from campaigns.mechanics.protocol import JournalDisplay
+from campaigns.presenters.phrases import Phrase, Tag, severity_tag
+from campaigns.presenters.wording import Wording
 from rules.mechanics.grid.exposure import Reading
 from rules.mechanics.grid.harm import Settled
 from rules.ruleset import Ruleset

@@ -5,14 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from campaigns.mechanics.grid.journal import reading_phrase
-from campaigns.mechanics.protocol import (
-    OddsDisplay,
-)
+from campaigns.mechanics.protocol import OddsDisplay
 from campaigns.presenters.heat import Cell, HeatMap
 from campaigns.presenters.odds import forecaster, forecasting
-from campaigns.presenters.phrases import (
-    Phrase,
-)
+from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.previews import Totals
 from campaigns.presenters.status import totals_text
 from campaigns.queries import Scene

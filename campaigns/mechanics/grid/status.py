@@ -1,10 +1,5 @@
-from campaigns.mechanics.protocol import (
-    StatusDisplay,
-)
-from campaigns.presenters.phrases import (
-    Phrase,
-    severity_tag,
-)
+from campaigns.mechanics.protocol import StatusDisplay
+from campaigns.presenters.phrases import Phrase, severity_tag
 from campaigns.presenters.status import totals_text
 from campaigns.queries import Scene
 from rules.engine.timers import Timer

@@ -1,10 +1,6 @@
 from collections.abc import Callable
 
-from campaigns.presenters.phrases import (
-    Phrase,
-    Tag,
-    severity_tag,
-)
+from campaigns.presenters.phrases import Phrase, Tag, severity_tag
 from campaigns.presenters.rulebook import Grid
 from rules.ruleset import Ruleset, Severity
 from rules.units.clock import format_span

@@ -1,18 +1,21 @@
 """An action is worked out before the lock is taken, and again if somebody else got in first."""
 
+import random
 from dataclasses import replace
 from itertools import count
 
 import pytest
 from django.db import connection
 
+from campaigns.forms.registry import all_forms
 from campaigns.models import Event, Receipt
 from campaigns.services import locking, play
 from campaigns.services.store import Submission
 from rules.actions.time import Group, Spend, Wait
 from rules.engine import play as engine
 from rules.engine import rehearsal
-from tests.table import HTMX, text_of
+from tests.campaigns.moves import Moves
+from tests.table import HTMX, filled_in, soup_of, text_of, values_of
 from tests.threads import elsewhere
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -117,3 +120,24 @@ def test_only_quick_work_ends_under_the_lock(
     refused = locking.KEPT_CHANGING in text_of(ground_zero.post("wait", rounds=10))
     assert (refused, ground_zero.campaign.clock) == (not own_rounds, locking.TRIES + own_rounds)
     assert Receipt.objects.count() - receipts == locking.TRIES + (0 if refused else 1)
+
+
+def test_a_zones_notes_are_saved_by_themselves(fifth):
+    zone = fifth.add_zone("Pit", "lightly-irradiated")
+    cursor, sent = fifth.campaign.cursor, filled_in(fifth.open("zone", zone=zone))
+    assert fifth.post("zone", **sent | {"notes": "Deep"}).status_code == 200
+    assert (fifth.campaign.zone_set.get().notes, fifth.campaign.cursor) == ("Deep", cursor)
+
+
+def test_no_form_writes_before_it_has_the_lock(fifth):
+    """Other tests run inside a transaction, where there is no snapshot to write in by mistake."""
+    fifth.add_map()
+    fifth.place((0, 0))
+    zone = fifth.add_zone("Pit", "lightly-irradiated", centre=(0, 0), radius=9)
+    about, dice = {"character": fifth.ids["Ada"], "zone": zone}, random.Random(0)
+    for slug in all_forms():
+        # Sent back untouched, a form may have no action to play, and take another path.
+        untouched = soup_of(fifth.open(slug, **about)).select_one("form.tool")
+        if untouched:
+            assert fifth.post(slug, **values_of(untouched)).status_code < 500, slug
+        assert fifth.post(slug, **Moves(fifth, dice).fill(slug)).status_code < 500, slug
