@@ -30,7 +30,6 @@ from rules.spells.running import MOST_RUNNING
 from rules.spells.spell import spell_problems
 
 LARGEST_SCORE = 10**6
-LARGEST_HARM = 10**9
 
 
 def require(holds: object, otherwise: str) -> None:
@@ -62,19 +61,18 @@ class Retracing:
 
     def step(self, entry: format.Entry, played: Played) -> None:
         require(entry.version in self.campaign.versions, "Its ruleset is missing.")
-        rules, world = (
-            self.campaign.versions[entry.version].rules,
-            patched(self.world, played.after),
-        )
+        rules = self.campaign.versions[entry.version].rules
+        world = patched(self.world, played.after)
         require(patched(world, played.before) == self.world, "It does not follow the entry before.")
         for patch in (played.before, played.after):
             self._check_rows(patch)
         check_playable(world, rules)
         _check_world(world, played.after, rules)
         _check_action(entry, played.action, world, rules)
+        numbers = numbers_kept(rules)
         for event in entry.events:
             require(not event.who or event.who in self.campaign.characters, "It names a stranger.")
-            _check_event(event, rules)
+            _check_event(event, rules, numbers)
         self.world, self.number = world, self.number + 1
         self._check_arrival()
 
@@ -97,11 +95,8 @@ class Retracing:
 
 
 def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
-    characters, zones, spells = (
-        world.characters.values(),
-        world.zones.values(),
-        world.campaign.spells,
-    )
+    characters, zones = world.characters.values(), world.zones.values()
+    spells = world.campaign.spells
     require(world.campaign.clock >= 0, "Its clock is before the first day.")
     for name, count, most in (
         ("characters", len(characters), MOST_CHARACTERS + MOST_FOES),
@@ -144,8 +139,10 @@ def _check_character(one: Character, rules: Ruleset) -> None:
     )  # fmt: skip
     in_range = min(scores) >= 0 and max(scores) <= LARGEST_SCORE and stats.con
     require(in_range, "A character’s numbers are out of range.")
-    for name in mechanic_of(rules).correctable_numbers:
-        require(0 <= getattr(one, name) <= LARGEST_HARM, "A character’s numbers are out of range.")
+    for name, most in mechanic_of(rules).correctable_numbers.items():
+        # Play can carry a number past the most that a GM may type.
+        largest = max(LARGEST_SCORE, 10 * most)
+        require(0 <= getattr(one, name) <= largest, "A character’s numbers are out of range.")
     for item in one.gear:
         for problem in gear_problems(item.gear, rules.mechanic):
             raise problem
@@ -175,10 +172,10 @@ def _check_ask(ask: Ask, world: World, rules: Ruleset) -> None:
         display_of(rules).journal.save_tag(rules, ask.test.severity)
 
 
-def _check_event(stored: format.Event, rules: Ruleset) -> None:
+def _check_event(stored: format.Event, rules: Ruleset, numbers: set[str]) -> None:
     """Its keys must be the ruleset's, so it is also put into words, as a page would."""
     event = load_event(stored.kind, stored.data_version, stored.data, numbers=stored.numbers)
-    has_numbers = not stored.who or stored.numbers.keys() == numbers_kept(rules)
+    has_numbers = not stored.who or stored.numbers.keys() == numbers
     require(has_numbers, "An event lacks its character’s numbers.")
     plain(gm_phrase(rules, event))
     if stored.felt and stored.who:

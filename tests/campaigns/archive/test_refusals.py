@@ -48,6 +48,7 @@ TAMPERINGS = [
     ("journal", rb'"action_version":\d+', b'"action_version":99', "action is version 99"),
     ("journal", rb'"version":3', b'"version":99', "redo is version 99"),
     ("journal", rb'"order":', b'"glow":1,"order":', "unknown field `glow`"),
+    ("journal", rb'"order":', b'"other_exhaustion":1000001,"order":', "out of range"),
     ("tracks", rb"(?s)\A.*", b'{"key":"a","points":[[0,0,0]]}', "does not match its key"),
     ("tracks", rb"(?s)\A.*", b'{"key":"a","points":[[1,0,0],[0,0,0]]}', "runs backwards"),
 ]
