@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
@@ -41,15 +41,14 @@ def scene_as_gm(request: Request, campaign_id: str, map_id: str = "") -> Scene:
 
 
 def revision_as_gm(request: Request, campaign_id: str) -> int:
-    gm = Membership.objects.filter(campaign=campaign_id, user=request.user.pk, role=_GM)
-    return _one(gm.values_list("campaign__revision", flat=True))
+    return _one(_gm_membership(request, campaign_id).values_list("campaign__revision", flat=True))
 
 
 def check_gm(request: Request, campaign_id: str, map_id: str = "") -> None:
     """As `scene_as_gm`, for a caller that reads the campaign later."""
-    gm = Membership.objects.filter(campaign=campaign_id, user=request.user.pk, role=_GM)
-    game_map = Map.objects.filter(campaign=campaign_id, pk=map_id) if map_id else None
-    if not gm.exists() or (game_map is not None and not game_map.exists()):
+    if not _gm_membership(request, campaign_id).exists():
+        raise Http404
+    if map_id and not Map.objects.filter(campaign=campaign_id, pk=map_id).exists():
         raise Http404
 
 
@@ -78,6 +77,10 @@ def map_as_viewer(request: Request, map_id: str) -> Map:
     member = Membership.objects.filter(campaign=OuterRef("campaign"), user=request.user)
     allowed = Q(Exists(member.filter(role=_GM))) | Q(Exists(member), shared=True)
     return get_object_or_404(Map, allowed, pk=map_id)
+
+
+def _gm_membership(request: Request, campaign_id: str) -> QuerySet[Membership]:
+    return Membership.objects.filter(campaign=campaign_id, user=request.user.pk, role=_GM)
 
 
 def _one(rows: Iterable[Found]) -> Found:

@@ -55,8 +55,9 @@ class Decoder:
             patches = [record["before"], record["after"]]
             upgrades.upgrade_entry(record["action"], patches, self._shown)
         if self._archive.version < 3:
+            numbers = numbers_kept(rules)
             for event in record["events"]:
-                upgrades.upgrade_event(event, numbers_kept(rules))
+                upgrades.upgrade_event(event, numbers)
         for side in ("before", "after"):
             record[side] = current_patch(record[side], self._tracks)
 

@@ -54,9 +54,7 @@ class _Import:
             self.world = self.decoder.world(self.given)
         self.last: tuple[format.Entry, Played] | None = None
         """The last entry in force."""
-        self.drawn = {
-            key: game_map for key, game_map in original.maps.items() if game_map.has_picture
-        }
+        self.drawn = {key: row for key, row in original.maps.items() if row.has_picture}
         self.campaign = models.Campaign(
             ruleset_id=self.homebrew.ruleset.row_id,
             **msgspec.structs.asdict(self.given.settings),

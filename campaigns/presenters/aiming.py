@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from campaigns.presenters.maps import Shape, circle
 from campaigns.queries import Scene
@@ -31,7 +32,7 @@ class Aim:
             return self.scene.world.maps.get(self.caster.map or "")
         return self.scene.map
 
-    @property
+    @cached_property
     def tokens(self) -> dict[str, Point]:
         """Where everyone on that map stands, by their id."""
         here, active = self.map, (c for c in self.scene.world.everyone if c.active)

@@ -1,4 +1,6 @@
-"""Lists and places in a row, as they are said."""
+"""Lists, ranges and places in a row, as they are said."""
+
+from collections.abc import Sequence
 
 
 def listed(names: list[str]) -> str:
@@ -9,3 +11,12 @@ def ordinal(number: int) -> str:
     last = 0 if 11 <= number % 100 <= 13 else number % 10
     ending = {1: "st", 2: "nd", 3: "rd"}.get(last, "th")
     return f"{number}{ending}"
+
+
+def ranges_from(starts: Sequence[int], highest: int | None = None) -> list[str]:
+    """Each runs up to the next start, and the last to `highest` or without end."""
+    ends = [*(start - 1 for start in starts[1:]), highest]
+    return [
+        f"{start}+" if end is None else str(start) if end == start else f"{start}–{end}"
+        for start, end in zip(starts, ends, strict=False)
+    ]

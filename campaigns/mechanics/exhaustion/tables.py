@@ -1,12 +1,11 @@
-from itertools import zip_longest
-
 from campaigns.mechanics.exhaustion.editor import EDITOR_TABLES
 from campaigns.mechanics.grid.tables import exposure_grid, sickness_grid, symptom_grid
 from campaigns.mechanics.protocol import TablesDisplay
 from campaigns.presenters.phrases import Phrase, severity_tag
 from campaigns.presenters.rulebook import Grid
-from rules.ruleset import Ruleset, Severity
-from rules.units.clock import plural
+from rules.mechanics.exhaustion.book import ExhaustionBook
+from rules.ruleset import Ruleset
+from rules.units.words import ranges_from
 
 
 class ExhaustionTables(TablesDisplay):
@@ -15,7 +14,8 @@ class ExhaustionTables(TablesDisplay):
     editor_tables = EDITOR_TABLES
 
     def grids(self, rules: Ruleset) -> list[Grid]:
-        sickness = sickness_grid(rules, ["Pass", "Failure", "Critical failure"], _results)
+        headings = ["Pass", "Failure", "Critical failure"]
+        sickness = sickness_grid(rules, headings, ExhaustionBook().write)
         return [
             exposure_grid(rules),
             sickness,
@@ -25,13 +25,8 @@ class ExhaustionTables(TablesDisplay):
         ]
 
 
-def _results(severity: Severity) -> list[str]:
-    levels = (severity.pass_levels, severity.fail_levels, severity.critical_levels)
-    return [plural(count, "level") if count else "—" for count in levels]
-
-
 def _damage_grid(rules: Ruleset) -> Grid:
-    spans = _spans([band.start for band in rules.bands], None)
+    spans = ranges_from([band.start for band in rules.bands])
     rows: list[list[Phrase]] = [
         [[span], [severity_tag(rules, band.severity)]]
         for span, band in zip(spans, rules.bands, strict=True)
@@ -40,14 +35,9 @@ def _damage_grid(rules: Ruleset) -> Grid:
 
 
 def _injury_grid(rules: Ruleset) -> Grid:
-    spans = _spans([injury.start for injury in rules.injuries], 20)
+    spans = ranges_from([injury.start for injury in rules.injuries], highest=20)
     rows: list[list[Phrase]] = [
         [[span], [injury.name], [injury.text]]
         for span, injury in zip(spans, rules.injuries, strict=True)
     ]
     return Grid("Lingering injuries", ["d20", "Injury", "Effect"], rows)
-
-
-def _spans(starts: list[int], last: int | None) -> list[str]:
-    ends = zip_longest(starts, (start - 1 for start in starts[1:]), fillvalue=last)
-    return [f"{a}+" if b is None else str(a) if a == b else f"{a}–{b}" for a, b in ends]

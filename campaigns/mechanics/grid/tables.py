@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from campaigns.presenters.phrases import Phrase, Tag, severity_tag
 from campaigns.presenters.rulebook import Grid
@@ -15,7 +15,7 @@ def exposure_grid(rules: Ruleset) -> Grid:
 
 
 def sickness_grid(
-    rules: Ruleset, header: list[str], results: Callable[[Severity], list[str]]
+    rules: Ruleset, header: list[str], results: Callable[[Severity], Sequence[str]]
 ) -> Grid:
     rows: list[list[Phrase]] = [
         [[severity_tag(rules, row.key)], [str(row.dc)], *map(_cell, results(row))]

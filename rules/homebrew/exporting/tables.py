@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.units.clock import format_span
+from rules.units.words import ranges_from
 
 Line = Sequence[str | int]
 
 
 def book_tables(rules: Ruleset) -> dict[str, list[Line]]:
     """Each table by its title, with its header first. Empty ones are left out."""
-    bands = _ranges([band.start for band in rules.bands])
-    faces = _ranges([injury.start for injury in rules.injuries], highest=20)
+    bands = ranges_from([band.start for band in rules.bands])
+    faces = ranges_from([injury.start for injury in rules.injuries], highest=20)
     tables: dict[str, list[Line]] = {
         "Exposure": _exposure(rules),
         "Sickness": _sickness(rules),
@@ -60,11 +61,3 @@ def _sickness(rules: Ruleset) -> list[Line]:
     for row in rules.severities:
         lines.append([row.name, row.dc, *book.write(row), row.folk_name, row.symptoms])
     return lines
-
-
-def _ranges(starts: Sequence[int], highest: int | None = None) -> list[str]:
-    ends = [*(start - 1 for start in starts[1:]), highest]
-    return [
-        f"{start}+" if end is None else str(start) if end == start else f"{start}–{end}"
-        for start, end in zip(starts, ends, strict=False)
-    ]

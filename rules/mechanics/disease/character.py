@@ -45,10 +45,8 @@ class DiseaseCharacter(GridCharacter):
     def harm_timers(self) -> Iterator[Timer]:
         yield from super().harm_timers()
         if sickness := self.sickness:
-            kind, cancel = (
-                "onset" if sickness.incubating else "daily-save",
-                clearing(self, "sickness"),
-            )
+            kind = "onset" if sickness.incubating else "daily-save"
+            cancel = clearing(self, "sickness")
             yield kept_in(sickness, "due", kind=kind, about=sickness.severity, cancel=cancel)
         for pending in self.pending:
             cancel = partial(self.pending.remove, pending)
