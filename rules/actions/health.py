@@ -2,11 +2,10 @@
 
 from rules.actions.base import PartyAction
 from rules.dice.expressions import parse_dice
-from rules.engine.damage import Blow
+from rules.engine.damage import Blow, no_damage_table
 from rules.engine.events import DiceRolled
 from rules.engine.game import Game
 from rules.engine.timeline import settle_the_clear
-from rules.errors import RuleError
 
 
 class Hit(PartyAction, tag="hit", frozen=True):
@@ -17,7 +16,7 @@ class Hit(PartyAction, tag="hit", frozen=True):
     def run(self, game: Game) -> None:
         hits = game.mechanic.hits
         if not hits:
-            raise RuleError(f"{game.rules.name} has no table for radiation damage.")
+            raise no_damage_table(game.rules)
         hits.check(game.rules)
         targets = game.able(self.who)
         rolled = game.cup.roll("", "hit", parse_dice(self.damage))

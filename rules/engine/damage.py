@@ -5,6 +5,8 @@ from msgspec import Struct
 from rules.engine.events import Concentration, SpellSave
 from rules.engine.game import Game
 from rules.engine.state import Character
+from rules.errors import RuleError
+from rules.ruleset import Ruleset
 
 EASIEST_CONCENTRATION = 10
 HARDEST_CONCENTRATION_2024 = 30
@@ -17,6 +19,10 @@ class Blow(Struct, frozen=True):
 
     def halved(self) -> "Blow":
         return Blow(self.radiation // 2, self.other // 2, self.other_type)
+
+
+def no_damage_table(rules: Ruleset) -> RuleError:
+    return RuleError(f"{rules.name} has no table for radiation damage.")
 
 
 def keep_concentration(game: Game, character: Character, damage: int) -> None:

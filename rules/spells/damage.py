@@ -2,11 +2,10 @@
 
 from rules.actions.casting import Cast
 from rules.dice.expressions import Dice, parse_dice
-from rules.engine.damage import Blow
+from rules.engine.damage import Blow, no_damage_table
 from rules.engine.events import DiceRolled
 from rules.engine.game import Game
 from rules.engine.state import Character
-from rules.errors import RuleError
 from rules.spells.spell import Spell
 from rules.units.words import listed
 
@@ -39,7 +38,7 @@ def roll_damage(game: Game, cast: Cast, times: int = 1) -> Blow:
 
 def take_hit(game: Game, target: Character, blow: Blow, *, shielded: bool) -> None:
     if not game.mechanic.hits:
-        raise RuleError(f"{game.rules.name} has no table for radiation damage.")
+        raise no_damage_table(game.rules)
     game.mechanic.hits.take(game, target, blow, shielded=shielded)
 
 

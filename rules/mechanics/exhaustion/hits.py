@@ -1,9 +1,8 @@
 """A hit, through resistance and concentration to the radiation save that it calls for."""
 
-from rules.engine.damage import Blow, keep_concentration
+from rules.engine.damage import Blow, keep_concentration, no_damage_table
 from rules.engine.game import Game
 from rules.engine.state import Character
-from rules.errors import RuleError
 from rules.mechanics.exhaustion.character import ExhaustionCharacter
 from rules.mechanics.exhaustion.events import Defence, HitTaken
 from rules.mechanics.exhaustion.play import save_against
@@ -30,7 +29,7 @@ def taken(character: Character, blow: Blow, *, shielded: bool) -> Blow:
 class PoisonDamage(Hits[ExhaustionCharacter]):
     def check(self, rules: Ruleset) -> None:
         if not rules.bands:
-            raise RuleError(f"{rules.name} has no table for radiation damage.")
+            raise no_damage_table(rules)
 
     def take(
         self, game: Game, character: ExhaustionCharacter, blow: Blow, *, shielded: bool
