@@ -1,6 +1,7 @@
 """A real Radsite process on loopback."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -80,6 +81,17 @@ def workers_of(server):
     children = [int(pid) for listing in listings for pid in listing.read_text().split()]
     # From Python 3.14 workers are spawned, and multiprocessing adds a helper of its own.
     return [pid for pid in children if b"resource_tracker" not in _command_of(pid)]
+
+
+def freeze(pid):
+    """Returns once every thread has stopped, which on a busy machine is well after the signal."""
+    os.kill(pid, signal.SIGSTOP)
+    for _ in range(600):
+        statuses = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/status")]
+        if all("T (stopped)" in status for status in statuses):
+            return
+        time.sleep(0.05)
+    raise TimeoutError(f"Process {pid} did not stop.")
 
 
 def _command_of(pid):

@@ -2,19 +2,19 @@
 
 import os
 import shutil
+import signal
 import socket
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing, suppress
-from signal import SIGTERM
 
 import pytest
 
 from tests.radsite.main_job import Browser, check
 from tests.radsite.outside import DATABASE, database, sql
-from tests.server import ROOT, environment, finished, free_port, serving, workers_of
+from tests.server import ROOT, environment, finished, free_port, freeze, serving, workers_of
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Finds workers through /proc.")
 DIE_AT_CALL = """
@@ -67,24 +67,24 @@ def test_workers_die_with_their_parent(played, data):
         survived = is_listening(server.port)
         for worker in workers if survived else ():
             with suppress(ProcessLookupError):
-                os.kill(worker, SIGTERM)
+                os.kill(worker, signal.SIGTERM)
     assert not survived
     assert finished(data, "restore", played.archive).code == 0
 
 
 @linux_only
 def test_restore_refuses_under_a_worker_that_has_not_died_yet(played, data):
-    from signal import SIGCONT, SIGSTOP  # noqa: PLC0415 (Windows has neither)
-
     with serving(data) as server:
+        # Granian tries the port out before it has a worker, so wait for an answer.
+        Browser(server.url).get("/")
         workers = workers_of(server)
         for worker in workers:
-            os.kill(worker, SIGSTOP)
+            freeze(worker)
         os.kill(server.pid, 9)
         refused = finished(data, "restore", played.archive)
         for worker in workers:
-            os.kill(worker, SIGTERM)
-            os.kill(worker, SIGCONT)
+            os.kill(worker, signal.SIGTERM)
+            os.kill(worker, signal.SIGCONT)
     assert (refused.code, "Stop it first" in refused.complaint) == (1, True)
 
 
