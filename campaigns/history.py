@@ -1,8 +1,9 @@
 """Reading the journal: pages of entries, and one character's events."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
 
 from campaigns import models
 from rules.dice.cup import D20S
@@ -11,6 +12,7 @@ from rules.engine.stored_events import load_event
 
 ENTRIES_A_PAGE = 10
 EVENTS_AN_ENTRY = 40
+CROWDS_EVENTS_AN_ENTRY = 80
 EVENTS_CHARTED = 200
 RECENT_EVENTS = 48
 HEAVY_FIELDS = ("before", "after", "rolls")
@@ -41,9 +43,33 @@ def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str,
     return list(entries.order_by("-number").values_list("id", "played")[: ENTRIES_A_PAGE + 1])
 
 
-def newest_events(entry: models.Entry) -> list[Event]:
-    first = entry.event_count - EVENTS_AN_ENTRY
-    return _events_in(entry, position__gte=first)
+def newest_events(entry: models.Entry, crowded: Collection[str] = ()) -> list[Event]:
+    """Those of the `crowded`, who are in crowds, have their own share, and push out no others."""
+    if not crowded or entry.event_count <= EVENTS_AN_ENTRY:
+        return _events_in(entry, position__gte=entry.event_count - EVENTS_AN_ENTRY)
+    newest = models.Event.objects.filter(entry=entry.pk).order_by("-position")
+    of_crowds = read(newest.filter(character__in=crowded)[:CROWDS_EVENTS_AN_ENTRY])
+    of_others = read(newest.exclude(character__in=crowded)[:EVENTS_AN_ENTRY])
+    return [*reversed(of_others), *reversed(of_crowds)]
+
+
+class Tally(NamedTuple):
+    """How often one kind of event, with one result, befell a character."""
+
+    who: str
+    kind: str
+    result: str | None
+    times: int
+    first: int
+
+
+def tallies(entries: Collection[str], kinds: Collection[str]) -> list[Tally]:
+    """In the order in which each first happened."""
+    events = models.Event.objects.filter(entry__in=entries, kind__in=kinds)
+    alike = events.values("character", "kind", "data__result")
+    counted = alike.annotate(times=Count("id"), first=Min("at"), place=Min("id")).order_by("place")
+    columns = ("character", "kind", "data__result", "times", "first")
+    return [Tally(*row) for row in counted.values_list(*columns)]
 
 
 def halts(entry: models.Entry) -> list[Event]:

@@ -1,5 +1,6 @@
 """Everything that reads a campaign, short of deciding who may."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -17,9 +18,10 @@ from campaigns.rows import campaign_state_of, characters_of
 from campaigns.tracks import Tracks
 from rules.actions import Action
 from rules.dice.cup import D20S, Ask, Test
-from rules.engine.events import Event
+from rules.engine.events import Alarm, Event
 from rules.engine.patch import Patch, patched
 from rules.engine.state import World
+from rules.engine.stops import EVERY_ALARM, Stops
 from rules.homebrew.library import load_ruleset
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
@@ -57,6 +59,16 @@ def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None 
 
 def action_of(entry: models.Entry) -> Action:
     return decode_action(entry.action, entry.action_version)
+
+
+def stops_of(entry: models.Entry) -> Stops:
+    alarms: tuple[Alarm, ...] = EVERY_ALARM
+    if entry.hurried:
+        alarms = ("death",)
+    elif entry.action_version < 2:
+        # It is played again with only the kinds of stop that its release had.
+        alarms = ("sick", "danger")
+    return Stops(entry.stop_at, alarms, entry.discreet)
 
 
 def patch_of(entry: models.Entry, side: Literal["before", "after"]) -> Patch:
@@ -158,8 +170,13 @@ class Scene:
         return self._edge_of_journal.get(self.campaign.cursor)
 
     @cached_property
+    def crowded(self) -> set[str]:
+        """The ids of those who are in a crowd."""
+        return {key for key, character in self.world.characters.items() if character.crowd}
+
+    @cached_property
     def last_events(self) -> list[Event]:
-        return newest_events(self.last_entry) if self.last_entry else []
+        return newest_events(self.last_entry, self.crowded) if self.last_entry else []
 
     @property
     def undone_entry(self) -> models.Entry | None:
@@ -177,6 +194,16 @@ class Scene:
     def name(self, key: str | None) -> str:
         character = self.world.characters.get(key or "")
         return character.name if character else ""
+
+
+def on_the_partys_map(campaign: models.Campaign) -> Scene:
+    """With the map that most of the party are on, if any of them are on one."""
+    scene = Scene(campaign)
+    if scene.world.maps:
+        maps = Counter(c.map for c in scene.world.party if c.presence == "present" and c.map)
+        if maps:
+            return Scene(campaign, maps.most_common(1)[0][0])
+    return scene
 
 
 def known_spells(row: models.Character) -> list[tuple[str, str]]:

@@ -23,7 +23,7 @@ from rules.space.places import Map, Zone
 
 Row = TypeVar("Row", models.Character, models.Map, models.Zone)
 
-_CHARACTER_COLUMNS = ("order", "presence", "foe", "dead")
+_CHARACTER_COLUMNS = ("order", "presence", "foe", "crowd", "dead")
 # The column of each stat that has one. A model's `save` is taken.
 _STAT_COLUMNS = {
     "name": "name",
@@ -32,6 +32,7 @@ _STAT_COLUMNS = {
     "level": "level",
     "speed": "speed",
     "immune": "immune",
+    "gms_own": "gms_own",
 }
 _STATS = "sheet"
 """The key that a character's stat block is stored under."""

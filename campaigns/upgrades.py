@@ -6,6 +6,8 @@ Migration 0002 calls `upgrade_entry`, so what that does must never change.
 
 Version 2 kept a copy of the track in every walk. Version 3 keeps its key.
 Version 2 gave every event the same three numbers. Version 3 keeps those of the mechanic.
+
+Version 4 only adds fields that have defaults, so version 3 is read as it is.
 """
 
 from collections.abc import Callable, Container, Mapping

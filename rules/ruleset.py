@@ -112,8 +112,8 @@ class Ruleset(Struct, frozen=True, dict=True):
     def injury(self, face: int) -> Injury:
         return next(injury for injury in self.injuries[::-1] if injury.start <= face)
 
-    def stage(self, creep: int, threshold: int | None) -> CreepStage | None:
-        if not creep or not threshold:
+    def stage(self, creep: int, threshold: int) -> CreepStage | None:
+        if not creep:
             return None
         return next((s for s in self.stages[::-1] if s.multiple * threshold <= creep), None)
 

@@ -22,13 +22,13 @@ def its_campaign(row: Character | Map | Zone) -> str:
 
 class CharacterAdmin(ReadOnlyAdmin[Character]):
     list_display = ("name", its_campaign, "played_by", "con", "save_bonus", "level", "condition")
-    list_filter = ("presence", "dead", "foe", "campaign")
+    list_filter = ("presence", "dead", "foe", "gms_own", "campaign")
     list_select_related = ("campaign", "player")
     search_fields = ("name", "campaign__name", "player__username", "player__first_name")
     ordering = ("campaign__name", "campaign", "order")
     fields = (
         "name", "campaign", "player", "con", "save_bonus", "level", "speed", "immune",
-        "condition", "diagnosed", "running_state",
+        "gms_own", "crowd", "condition", "diagnosed", "running_state",
     )  # fmt: skip
 
     @admin.display(description="player", ordering="player__username")

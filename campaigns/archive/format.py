@@ -15,7 +15,7 @@ from rules.space import places
 from rules.spells.spell import Spell
 
 FORMAT = "radsite-campaign"
-VERSION = 3
+VERSION = 4
 MANIFEST, CAMPAIGN, JOURNAL = "manifest.json", "campaign.json", "journal.jsonl"
 TRACKS = "tracks.jsonl"
 
@@ -137,6 +137,7 @@ class Entry(Struct, forbid_unknown_fields=True):
     after: Record
     events: list[Event]
     action_version: Annotated[int, Meta(ge=1)] = 1
+    hurried: bool = False
 
 
 class Track(Struct, forbid_unknown_fields=True):

@@ -10,6 +10,7 @@ from campaigns.services import importing
 from campaigns.services.arrivals import Arrival, Content, compare, content_of, keep_both
 from rules.errors import RuleError
 from rules.homebrew.importing.spells_fields import limit_namesakes
+from rules.homebrew.library import as_built_in_now
 
 
 class Homebrew:
@@ -17,7 +18,7 @@ class Homebrew:
 
     def __init__(self, campaign: format.Campaign, owner: models.User) -> None:
         self._campaign, self._owner, self._mechanic = campaign, owner, campaign.rules.mechanic
-        self.ruleset = _arrival(campaign.rules)
+        self.ruleset = _arrival(as_built_in_now(campaign.rules))
         spells = {k: importing.checked(s.rules, self._mechanic) for k, s in campaign.spells.items()}
         # Identical spells become one. Gear does not, as a character may hold both.
         distinct = {spell: _arrival(spell) for spell in spells.values()}

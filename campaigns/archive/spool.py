@@ -19,7 +19,9 @@ from campaigns.tracks import Tracks
 
 BATCH_BYTES = 2**20
 Row = dict[str, Any]
-_PLAIN_COLUMNS = ("action_version", "started", "typed", "open_rolls", "discreet", "stop_at")
+_PLAIN_COLUMNS = (
+    "action_version", "started", "typed", "open_rolls", "discreet", "stop_at", "hurried",
+)  # fmt: skip
 
 
 class Spool:

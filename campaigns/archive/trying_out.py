@@ -6,6 +6,7 @@ from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.decoding import Played
 from campaigns.presenters import maps, party, sheet, spells
+from campaigns.presenters.coming_up import coming_up
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
 from campaigns.services.store import fair_roll
@@ -14,6 +15,7 @@ from rules.dice.cup import Cup
 from rules.engine import play as engine
 from rules.engine.patch import patched
 from rules.engine.state import World
+from rules.engine.stops import Stops
 from rules.errors import RuleError
 from rules.units.clock import DAY
 
@@ -28,7 +30,7 @@ def try_playing(
         rules, start = campaign.versions[entry.version].rules, patched(world, played.before)
         with suppress(RuleError):
             cup = Cup(entry.rolls, fair_roll)
-            engine.play(start, rules, played.action, cup, stop_at=entry.stop_at)
+            engine.play(start, rules, played.action, cup, Stops(entry.stop_at))
         if entry.owed:
             return
     with suppress(RuleError):
@@ -38,8 +40,8 @@ def try_playing(
 def try_out(campaign: models.Campaign) -> None:
     """Works out what the pages would show, from the rows as they are about to be committed."""
     scene = Scene(campaign)
-    party.cards(scene)
-    party.coming_up(scene)
+    party.roster(scene)
+    coming_up(scene)
     for spell in scene.world.campaign.spells:
         spells.running(scene, spell)
     for drawn in scene.world.maps.values():

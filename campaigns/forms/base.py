@@ -1,7 +1,7 @@
 """The dashboard's forms. Each turns what was typed into one call of a service."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
@@ -12,6 +12,7 @@ from django.http import QueryDict
 from campaigns.mechanics.registry import display_of
 from campaigns.models import random_id
 from campaigns.presenters import cautions, odds
+from campaigns.presenters.crowds import gathered, name_of
 from campaigns.presenters.maps import Shape
 from campaigns.presenters.previews import Row
 from campaigns.queries import Scene
@@ -36,12 +37,32 @@ class Chip:
 
 
 @dataclass(frozen=True)
+class ChipGroup:
+    heading: str
+    chips: list[Chip]
+
+
+@dataclass(frozen=True)
 class Preview:
-    rows: Iterable[Row] = ()
+    rows: Sequence[Row] = ()
     warnings: Iterable[str] = ()
     hint: str = ""
     heard: str = ""
     """Marks the cautions among its warnings."""
+
+    @property
+    def worst(self) -> Row | None:
+        """The row that gives the verdict."""
+        return max(self.rows, key=lambda row: row.prospect.rank, default=None)
+
+    @property
+    def worst_off(self) -> str:
+        """Whom the verdict is for, unless it is the same for all."""
+        worst = self.worst
+        if not worst:
+            return ""
+        alike = [row.who for row in self.rows if row.prospect.gist == worst.prospect.gist]
+        return "; ".join(alike) if len(alike) < len(self.rows) else ""
 
 
 class Command(forms.Form):
@@ -146,7 +167,7 @@ class Tool(Command):
     """A form that the GM fills in, in the dashboard's panel."""
 
     tab: ClassVar[str] = ""
-    map_tab: ClassVar[str] = ""
+    html_id: ClassVar[str] = "tool"
     back: ClassVar[str] = ""
     """Where Cancel goes, if not to the usual tool."""
     then: ClassVar[str | None] = ""
@@ -156,6 +177,8 @@ class Tool(Command):
     has_odds: ClassVar[bool] = False
     title: str
     button: str = "Save"
+    prompt: ClassVar[str] = ""
+    """What stands in the place of its verdict until there is one."""
     previewing = False
 
     def follow(self) -> None:
@@ -219,28 +242,22 @@ class MechanicTool(Tool):
 
 
 class PartyTool(Tool):
-    """A tool that acts on whoever is ticked."""
+    """A tool that acts on whoever is ticked in the party's rows."""
 
+    html_id = "party-tool"
+    """The rows' boxes name this as their form."""
     live = True
-    everyone: ClassVar[bool] = True
     who = forms.MultipleChoiceField(
         error_messages={"required": "Choose at least one character.", "invalid_choice": NOT_HERE}
     )
-    listed = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def prepare(self) -> None:
-        keys = [character.id for character in self.active]
         set_choices(self, "who", [(character.id, character.name) for character in self.active])
-        self.initial |= {"who": keys if self.everyone else self.given.getlist("who")}
-        self.initial["listed"] = " ".join(keys)
 
     def follow(self) -> None:
-        """Drop those who have left the list, and tick those new to it."""
-        ticked, listed = self.given.getlist("who"), self.given.get("listed")
-        keys = [character.id for character in self.active]
-        new = [key for key in keys if self.everyone and listed is not None and key not in listed]
-        self.given.setlist("who", [key for key in keys if key in ticked or key in new])
-        self.given["listed"] = " ".join(keys)
+        """Drop those who have died or left since they were ticked."""
+        ticked = self.given.getlist("who")
+        self.given.setlist("who", [c.id for c in self.active if c.id in ticked])
 
     @property
     def chosen(self) -> tuple[str, ...]:
@@ -249,10 +266,6 @@ class PartyTool(Tool):
     @property
     def at_risk(self) -> Collection[str]:
         return self.chosen
-
-    @property
-    def who_chips(self) -> list[Chip]:
-        return chips(self["who"])
 
     @property
     def other_fields(self) -> list[forms.BoundField]:
@@ -272,5 +285,20 @@ def chips(bound: forms.BoundField, tones: dict[str, int] | None = None) -> list[
     return [Chip(key, label, str(key) in chosen, (tones or {}).get(key)) for key, label in choices]
 
 
-def level_chips(bound: forms.BoundField, rules: Ruleset) -> list[Chip]:
-    return chips(bound, {level.key: rules.level_tone(level.key) for level in rules.levels})
+def level_chips(bound: forms.BoundField, rules: Ruleset) -> list[ChipGroup]:
+    """Areas and objects apart, if the ruleset has both."""
+    every = chips(bound, {level.key: rules.level_tone(level.key) for level in rules.levels})
+    areas = [chip for chip in every if not rules.level(chip.value).source]
+    objects = [chip for chip in every if rules.level(chip.value).source]
+    if areas and objects:
+        return [ChipGroup("Area", areas), ChipGroup("Object", objects)]
+    return [ChipGroup("Level", every)]
+
+
+def character_chips(bound: forms.BoundField, scene: Scene) -> list[ChipGroup]:
+    """First those who stand alone, with no heading, and then each crowd."""
+    by_id = {chip.value: chip for chip in chips(bound)}
+    groups = gathered(c for c in scene.world.everyone if c.id in by_id)
+    alone = ChipGroup("", [by_id[group[0].id] for group in groups if len(group) == 1])
+    crowds = [ChipGroup(name_of(g), [by_id[c.id] for c in g]) for g in groups if len(g) > 1]
+    return [alone, *crowds]

@@ -7,7 +7,7 @@ from django import forms
 from msgspec import structs
 
 from campaigns import models
-from campaigns.forms.base import NOT_HERE, Chip, Preview, Tool, chips, set_choices
+from campaigns.forms.base import NOT_HERE, ChipGroup, Preview, Tool, character_chips, set_choices
 from campaigns.forms.fields import PointsField, WholeNumberField
 from campaigns.namesakes import labelled
 from campaigns.presenters import casting, cautions, odds
@@ -39,7 +39,7 @@ def _fields_for(spell: Spell) -> list[str]:
 
 
 class CastForm(Tool):
-    slug, tab, map_tab, layout, live = "cast", "Cast", "Cast", "tools/cast.html", True
+    slug, tab, layout, live = "cast", "Cast", "tools/cast.html", True
     title, button, has_odds = "Cast a spell", "Cast", True
     reticked = False
     caster = forms.ChoiceField(error_messages={"invalid_choice": "That caster is dead or away."})
@@ -137,8 +137,8 @@ class CastForm(Tool):
         self.reticked = ticked != sent
 
     @property
-    def who_chips(self) -> list[Chip]:
-        return chips(self["who"])
+    def who_chips(self) -> list[ChipGroup]:
+        return character_chips(self["who"], self.scene)
 
     @property
     def numbers(self) -> list[forms.BoundField]:

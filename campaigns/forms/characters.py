@@ -1,6 +1,6 @@
 """Adding and editing characters."""
 
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 import msgspec
 from django import forms
@@ -10,26 +10,39 @@ from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import WholeNumberField
 from campaigns.mechanics.registry import display_of
 from campaigns.models import random_id
+from campaigns.presenters.crowds import name_of
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.roster import AddCharacter, EditStats, SetPresence
+from rules.actions.crowds import AddCrowd, EditCrowd, SetCrowdPresence
+from rules.actions.roster import MOST_CHARACTERS, AddCharacter, EditStats, Presence, SetPresence
 from rules.engine.state import StatBlock
+from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 
-ESSENTIALS = ("name", "con", "save")
+ESSENTIALS = ("name", "con", "save", "count", "gms_own")
 
 
 class AddCharacterForm(Tool):
     slug, tab, layout = "add", "Add", "tools/character.html"
     title, button = "Add a character", "Add"
     then: ClassVar[str | None] = "add"
-    name = forms.CharField(max_length=40, widget=forms.TextInput({"autocomplete": "off"}))
+    name = forms.CharField(
+        max_length=40, widget=forms.TextInput({"autocomplete": "off", "data-first": True})
+    )
     con = WholeNumberField(1, 99, label="Con")
     save = WholeNumberField(-20, 50)
+    count = WholeNumberField(
+        1, MOST_CHARACTERS, label="How many", required=False, help_text="Two or more make a crowd."
+    )
+    gms_own = forms.BooleanField(
+        label="The GM’s own",
+        required=False,
+        help_text="The app rolls for them, and time never stops for them. A crowd starts so.",
+    )
     level = WholeNumberField(1, 40, required=False, help_text="For hit points lost with Con.")
     speed = WholeNumberField(0, 1000, required=False, help_text="Feet a round; 30 if blank.")
     creep_threshold = WholeNumberField(
-        1, 999, required=False, help_text="Stages come at its multiples."
+        1, 999, required=False, help_text="Their full Con if blank. Stages come at its multiples."
     )
     ac = WholeNumberField(1, 60, label="AC", required=False)
     spell_dc = WholeNumberField(1, 60, label="Spell save DC", required=False)
@@ -61,7 +74,10 @@ class AddCharacterForm(Tool):
         return msgspec.convert(given, StatBlock)
 
     def action(self) -> Action | None:
-        return AddCharacter(random_id(), self.stats())
+        count = self.cleaned_data["count"] or 1
+        if count == 1:
+            return AddCharacter(random_id(), self.stats())
+        return AddCrowd(tuple(random_id() for _ in range(count)), self.stats())
 
 
 class EditCharacterForm(EditForm, AddCharacterForm):
@@ -70,6 +86,7 @@ class EditCharacterForm(EditForm, AddCharacterForm):
 
     def prepare(self) -> None:
         super().prepare()
+        del self.fields["count"]
         self.title = f"Edit {self.subject.name}"
         self.start_from(msgspec.structs.asdict(self.subject.stats))
 
@@ -81,9 +98,43 @@ class EditCharacterForm(EditForm, AddCharacterForm):
         return super().submit(submission) or f"Saved {self.cleaned_data['name']}."
 
 
+class EditCrowdForm(EditForm, AddCharacterForm):
+    """What is changed in it changes for every member. They keep whatever else sets them apart."""
+
+    slug, tab, button, then = "edit-crowd", "", "Save", ""
+    shows_extras = True
+
+    def prepare(self) -> None:
+        super().prepare()
+        del self.fields["count"]
+        self.crowd = self.carry("crowd")
+        self.members = self.scene.world.members(self.crowd)
+        if not self.members:
+            raise RuleError("That crowd is no longer in this campaign.")
+        self.title = f"Edit {name_of(self.members)}"
+        self.start_from(msgspec.structs.asdict(self.members[0].stats) | {"name": self.crowd})
+
+    def action(self) -> Action | None:
+        stats = self.stats()
+        changes = {name: getattr(stats, name) for name in self.changed_data}
+        edits = []
+        for member in self.members:
+            name = member.name
+            if name.startswith(f"{self.crowd} "):
+                name = stats.name + name.removeprefix(self.crowd)
+            edited = msgspec.structs.replace(member.stats, **changes | {"name": name})
+            if edited != member.stats:
+                edits.append(EditStats(member.id, edited))
+        return EditCrowd(self.crowd, stats.name, tuple(edits)) if changes else None
+
+
 class PresenceCommand(Command):
+    """For a whole crowd if it names one."""
+
     slug = "presence"
-    presence = forms.ChoiceField(choices=[(key, key) for key in ("present", "absent", "archived")])
+    presence = forms.ChoiceField(choices=[(key, key) for key in get_args(Presence)])
 
     def action(self) -> Action:
+        if crowd := self.given.get("crowd"):
+            return SetCrowdPresence(crowd, self.cleaned_data["presence"])
         return SetPresence(self.subject.id, self.cleaned_data["presence"])

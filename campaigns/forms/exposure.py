@@ -6,15 +6,24 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from campaigns.forms.base import Chip, PartyTool, Preview, Tool, chips, level_chips, set_choices
+from campaigns.forms.base import (
+    Chip,
+    ChipGroup,
+    PartyTool,
+    Preview,
+    Tool,
+    chips,
+    level_chips,
+    set_choices,
+)
 from campaigns.forms.fields import AS_TYPED, ParsedField, checked
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import cautions
+from campaigns.presenters.crowds import gathered, name_of
 from campaigns.presenters.previews import exposure_preview
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.time import Enter, Group, Spend
-from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.units.clock import DAY, NIGHT, UNIT_NAMES, format_span, parse_span
@@ -25,14 +34,13 @@ OPEN_ENDED = "open"
 class ExposeForm(PartyTool):
     slug, tab, layout = "expose", "Expose", "tools/expose.html"
     title, button, has_odds = "Log exposure", "Log", True
+    prompt = "Tap a level and a time."
     level = forms.ChoiceField(error_messages={"required": "Choose a level."})
     span = forms.ChoiceField(label="Time", required=False)
     time = forms.CharField(
         required=False,
         max_length=60,
-        widget=forms.TextInput(
-            AS_TYPED | {"placeholder": "or type: 12, 1h30", "aria-label": "Time"}
-        ),
+        widget=forms.TextInput(AS_TYPED | {"placeholder": "or type: 1h30", "aria-label": "Time"}),
     )
     unit = forms.TypedChoiceField(
         coerce=int,
@@ -54,7 +62,7 @@ class ExposeForm(PartyTool):
         set_choices(self, "span", [*spans, (OPEN_ENDED, "until they leave")])
 
     @property
-    def level_chips(self) -> list[Chip]:
+    def level_chips(self) -> list[ChipGroup]:
         return level_chips(self["level"], self.scene.rules)
 
     @property
@@ -90,7 +98,7 @@ class ExposeForm(PartyTool):
 
 
 class SplitForm(Tool):
-    """A row for each character. Those who do the same for as long make a group."""
+    """A row for each character or crowd. Those who do the same for as long make a group."""
 
     slug, tab, layout, live = "split", "Split", "tools/split.html", True
     title, button, has_odds = "Log a split party", "Log all", True
@@ -101,28 +109,29 @@ class SplitForm(Tool):
         if "bed" in mechanic_of(rules).rests:
             doings.append(("rest:bed", "Bed rest"))
         doings += [(f"level:{level.key}", f"At {level.name}") for level in rules.levels]
-        for character in self.active:
-            self.fields[f"does-{character.id}"] = forms.ChoiceField(
-                label=character.name, choices=doings, required=False
+        self.row_groups = {group[0].id: group for group in gathered(self.active)}
+        for key, group in self.row_groups.items():
+            self.fields[f"does-{key}"] = forms.ChoiceField(
+                label=name_of(group), choices=doings, required=False
             )
             time = ParsedField(parse_span, "12 rounds", required=False)
-            time.widget.attrs["aria-label"] = f"Time for {character.name}"
-            self.fields[f"time-{character.id}"] = time
+            time.widget.attrs["aria-label"] = f"Time for {name_of(group)}"
+            self.fields[f"time-{key}"] = time
 
     @property
     def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
-        return [(self[f"does-{c.id}"], self[f"time-{c.id}"]) for c in self.active]
+        return [(self[f"does-{key}"], self[f"time-{key}"]) for key in self.row_groups]
 
     def clean(self) -> dict[str, Any]:
-        members = defaultdict(list)
-        for character in self.active:
-            if doing := self._doing(character):
-                members[doing].append(character.id)
+        members: dict[tuple[str, int], list[str]] = defaultdict(list)
+        for key, group in self.row_groups.items():
+            if doing := self._doing(key):
+                members[doing] += [character.id for character in group]
         self.groups = tuple(_group(tuple(who), *doing) for doing, who in members.items())
         return self.cleaned_data
 
-    def _doing(self, character: Character) -> tuple[str, int] | None:
-        does, field = self.cleaned_data.get(f"does-{character.id}", ""), f"time-{character.id}"
+    def _doing(self, key: str) -> tuple[str, int] | None:
+        does, field = self.cleaned_data.get(f"does-{key}", ""), f"time-{key}"
         rounds = self.cleaned_data.get(field) or (NIGHT if does == "rest:night" else None)
         if does == "rest:night" and rounds and rounds < NIGHT:
             self.add_error(field, "A rest takes at least 8 hours. For less, choose Waits.")

@@ -16,16 +16,15 @@ from rules.gear import Item
 
 
 class GearForm(PartyTool):
-    slug, tab, layout, everyone, then = "gear", "Gear", "tools/gear.html", False, "gear"
+    slug, tab, layout, then = "gear", "Gear", "tools/gear.html", "gear"
     title, button = "Gear and medicine", "Give"
     doses = WholeNumberField(1, 999, required=False, help_text="Blank for the usual number.")
 
     def prepare(self) -> None:
         super().prepare()
-        self.fields["who"].label = "Give to"
         offered = self.scene.campaign.gear.all()
         self.fields["gear"] = NamedChoiceField(offered, empty_label=None)
-        self.order_fields(["who", "gear"])
+        self.order_fields(["gear"])
 
     @property
     def held(self) -> list[tuple[Character, Item, str]]:

@@ -21,7 +21,7 @@ def _parse_damage(text: str) -> Dice:
 
 
 class HitForm(PartyTool):
-    slug, tab, layout, everyone = "hit", "Damage", "tools/party.html", False
+    slug, tab, layout = "hit", "Damage", "tools/party.html"
     title, button, has_odds = "Deal radiation damage", "Deal", True
     damage = ParsedField(
         _parse_damage, "12 or 3d6", help_text="Before resistance. Dice are rolled once for all."
@@ -30,6 +30,10 @@ class HitForm(PartyTool):
     @classmethod
     def offered(cls, scene: Scene) -> bool:
         return mechanic_of(scene.rules).hits is not None
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.fields["damage"].widget.attrs["data-first"] = True
 
     def action(self) -> Action:
         return Hit(self.chosen, str(self.cleaned_data["damage"]))
@@ -42,7 +46,7 @@ class HitForm(PartyTool):
 
 
 class TreatForm(PartyTool):
-    slug, tab, everyone = "treat", "Treat", False
+    slug, tab = "treat", "Treat"
     title, button = "Treat or cure", "Treat"
 
     def prepare(self) -> None:

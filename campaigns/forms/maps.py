@@ -77,7 +77,7 @@ class MapCommand(Command):
 
 
 class MapForm(EditForm, MapCommand, Tool):
-    slug, map_tab, layout, title = "map", "Map", "tools/map.html", "This map"
+    slug, tab, layout, title = "map", "Map", "tools/map.html", "This map"
     name = forms.CharField(max_length=60)
     shared = forms.BooleanField(
         label="Share with players", required=False, help_text="Zones stay hidden until revealed."

@@ -1,4 +1,4 @@
-"""Every form that the dashboard can post, in the order of their tabs."""
+"""Every form that the dashboard can post, with the commonest tools first, as their tabs are."""
 
 from campaigns.forms import (
     casting,
@@ -23,19 +23,19 @@ from campaigns.forms.base import Command
 from campaigns.mechanics.registry import all_displays
 
 _FORMS: tuple[type[Command], ...] = (
-    tokens.WalkForm,
-    routes.RoutesForm,
-    tokens.PlaceForm,
     exposure.ExposeForm,
-    exposure.SplitForm,
+    tokens.WalkForm,
     health.HitForm,
     casting.CastForm,
-    time.PassTimeForm,
     health.TreatForm,
+    time.PassTimeForm,
+    routes.RoutesForm,
     gear.GearForm,
+    characters.AddCharacterForm,
+    exposure.SplitForm,
+    tokens.PlaceForm,
     zones.ZonesForm,
     maps.MapForm,
-    characters.AddCharacterForm,
     maps.ScaleForm,
     stay_limit.StayLimitForm,
     tokens.DragCommand,
@@ -43,12 +43,14 @@ _FORMS: tuple[type[Command], ...] = (
     zones.SwitchZoneCommand,
     zones.DeleteZoneCommand,
     characters.EditCharacterForm,
+    characters.EditCrowdForm,
     characters.PresenceCommand,
     correction.CorrectForm,
     time.SetClockForm,
     time.WaitCommand,
     time.RestCommand,
     time.ContinueCommand,
+    time.RollTheRestCommand,
     time.DropCommand,
     time.LeaveCommand,
     time.SettleCommand,

@@ -140,9 +140,11 @@ def _die_field(label: str) -> forms.CharField:
 
 
 class AnswerForm(RollsForm):
-    """Every owed roll. Typed dice count; `roll` names one more for the app to roll, or “all”."""
+    """Every owed roll. Typed dice count; `roll` names one more for the app to roll, or is “all”,
+    or is “rest” for all that the action has yet to roll."""
 
     slug = "answer"
+    may_hurry: ClassVar[bool] = True
     entry = forms.CharField(widget=forms.HiddenInput)
 
     def prepare(self) -> None:
@@ -181,11 +183,14 @@ class AnswerForm(RollsForm):
         roll = self.given.get("roll")
         typed = {ask.id for ask in self.asks if self.typed(ask)}
         return {
-            key for key in shown if roll in ("all", key) or key in typed or self.given[f"die-{key}"]
+            key
+            for key in shown
+            if roll in ("all", "rest", key) or key in typed or self.given[f"die-{key}"]
         }
 
     def submit(self, submission: Submission) -> str | None:
-        late = play.answer(submission, self.entry_id, self.answers)
+        hurried = self.may_hurry and self.given.get("roll") == "rest"
+        late = play.answer(submission, self.entry_id, self.answers, hurried=hurried)
         if late or self._meant() - self.answers.keys():
             return "Somebody else answered one of those rolls first, and theirs counts."
         return None

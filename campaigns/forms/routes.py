@@ -18,7 +18,7 @@ from rules.units.distances import parse_points
 
 
 class RoutesForm(Travel):
-    slug, map_tab, layout, has_odds = "routes", "Routes", "tools/routes.html", True
+    slug, tab, layout, has_odds = "routes", "Routes", "tools/routes.html", True
     title, button = "Through or around?", ""
     from_tap = forms.BooleanField(label="Start at the first tap, not at the party", required=False)
     revealed_only = forms.BooleanField(label="Use only revealed zones", required=False)

@@ -16,7 +16,7 @@ from rules.errors import RuleError
 
 class OwnAnswerForm(AnswerForm):
     scene: PlayersScene
-    offers_edge = False
+    offers_edge = may_hurry = False
 
     def open_asks(self) -> list[Ask]:
         return self.scene.asks(self.given.get("character", ""))

@@ -5,34 +5,53 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms.base import Command, PartyTool, Preview, Tool, set_choices
+from campaigns.forms.base import Chip, Command, PartyTool, Preview, Tool, chips, set_choices
 from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import ParsedField, WholeNumberField
 from campaigns.presenters import cautions
 from campaigns.presenters.previews import exposure_preview
+from campaigns.services import play
+from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.time import Continue, DropPlans, Group, Leave, SetClock, Settle, Spend, Wait
 from rules.mechanics.registry import mechanic_of
 from rules.units.clock import DAY, LONGEST_ACTION, NIGHT, format_clock, parse_clock, parse_span
 
 _RESTS = {"night": "Nightly rest", "bed": "Bed rest", "care": "Long-term care"}
+_USUAL_WAITS = (
+    (NIGHT, "8 hours"),
+    (DAY, "1 day"),
+    (3 * DAY, "3 days"),
+    (7 * DAY, "1 week"),
+    (30 * DAY, "30 days"),
+)
 
 
 class PassTimeForm(PartyTool):
-    slug, tab, map_tab, layout = "pass", "Time", "Time", "tools/party.html"
+    slug, tab, layout = "pass", "Time", "tools/pass.html"
     title, button = "Pass time or rest", "Pass the time"
-    time = ParsedField(
-        partial(parse_span, unit=DAY),
-        "5 days, 8 hours",
-        label="How long",
-        help_text="A bare number is days. The wait stops if someone falls sick or could die.",
+    span = forms.TypedChoiceField(
+        label="How long", coerce=int, choices=_USUAL_WAITS, required=False, empty_value=None
     )
+    time = ParsedField(partial(parse_span, unit=DAY), "or type: 5 days, 12 hours", required=False)
     rest = forms.ChoiceField(label="Rest", initial="night", required=False)
 
     def prepare(self) -> None:
         super().prepare()
         rests = [(kind, _RESTS[kind]) for kind in mechanic_of(self.scene.rules).rests]
         set_choices(self, "rest", [*rests, ("", "No rest")])
+        self.fields["time"].widget.attrs["aria-label"] = "How long"
+
+    @property
+    def span_chips(self) -> list[Chip]:
+        return chips(self["span"])
+
+    def clean_time(self) -> int:
+        """Typed text wins over a chip."""
+        rounds: int | None = self.cleaned_data["time"] or self.cleaned_data.get("span")
+        if not rounds:
+            raise forms.ValidationError("Choose or type a time.", code="required")
+        return rounds
 
     def clean(self) -> dict[str, Any]:
         rounds, rest = self.cleaned_data.get("time"), self.cleaned_data.get("rest")
@@ -84,7 +103,7 @@ class WaitCommand(Command):
         return Wait(self.cleaned_data["rounds"])
 
     def cautions(self) -> list[str]:
-        """Less than a day asks only about radiation that the cards do not show yet."""
+        """Less than a day asks only about radiation that the rows do not show yet."""
         rehearsal, around = self.rehearsal, self.scene.around
         at_risk = self.active
         if self.cleaned_data["rounds"] < DAY:
@@ -113,6 +132,13 @@ class ContinueCommand(Command):
 
     def cautions(self) -> list[str]:
         return cautions.in_radiation(self.scene, self.rehearsal, self.active)
+
+
+class RollTheRestCommand(ContinueCommand):
+    slug = "roll-the-rest"
+
+    def submit(self, submission: Submission) -> None:
+        play.perform(submission, self.action(), hurried=True)
 
 
 class DropCommand(Command):

@@ -1,9 +1,19 @@
 """Placing tokens and walking them."""
 
+from functools import partial
+from typing import ClassVar
+
 from django import forms
 
-from campaigns.forms.base import NOT_HERE, Chip, PartyTool, Preview, chips, set_choices
-from campaigns.forms.fields import PointsField, WholeNumberField
+from campaigns.forms.base import (
+    NOT_HERE,
+    ChipGroup,
+    PartyTool,
+    Preview,
+    character_chips,
+    set_choices,
+)
+from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField
 from campaigns.forms.maps import MapCommand
 from campaigns.presenters import cautions
 from campaigns.presenters.maps import Shape, line
@@ -14,24 +24,29 @@ from rules.actions.time import Group, Spend
 from rules.engine.rehearsal import rehearse
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
-from rules.space.paces import MILES_A_DAY, TRAVEL_HOURS, paced
-from rules.space.places import March, Pace, Place, Point
+from rules.space.paces import MILES_A_DAY, TRAVEL_HOURS, paced, speed_at
+from rules.space.places import March, Pace, Place, Point, Unit
 from rules.space.walking import length_of, plan_walk, walls_crossed
 from rules.units.clock import format_clock, format_rough
-from rules.units.distances import format_distance
+from rules.units.distances import format_distance, is_metric
+from rules.units.speeds import format_km_an_hour, parse_speed
 from rules.units.words import listed
 
 NO_BREAKS = 24
-PACES: dict[str, tuple[Pace, str]] = {
-    "": ("own", "Their own"),
-    "2": ("slow", f"Slow, {MILES_A_DAY['slow']} miles a day"),
-    "3": ("normal", f"Normal, {MILES_A_DAY['normal']} miles a day"),
-    "4": ("fast", f"Fast, {MILES_A_DAY['fast']} miles a day"),
-}
+PACES: dict[str, Pace] = {"": "own", "2": "slow", "3": "normal", "4": "fast"}
+
+
+def _pace_name(pace: Pace, unit: Unit) -> str:
+    if pace == "own":
+        return "Their own"
+    if is_metric(unit):
+        return f"{pace.capitalize()}, {format_km_an_hour(speed_at(pace))}"
+    return f"{pace.capitalize()}, {MILES_A_DAY[pace]} miles a day"
 
 
 class PlaceForm(MapCommand, PartyTool):
-    slug, map_tab, layout = "place", "Place", "tools/party.html"
+    slug, tab, layout = "place", "Place", "tools/party.html"
+    then: ClassVar[str | None] = "walk"
     title, button = "Place tokens", "Place"
 
     def prepare(self) -> None:
@@ -61,15 +76,14 @@ class PlaceForm(MapCommand, PartyTool):
 class DragCommand(PlaceForm):
     """The same placing, sent by the map itself, so it leaves the open panel alone."""
 
-    slug, map_tab, then = "drag", "", None
+    slug, tab, then = "drag", "", None
 
 
 class Travel(MapCommand, PartyTool):
     """Who goes, and how fast."""
 
-    pace = forms.ChoiceField(
-        label="Speed", choices=[(key, label) for key, (_, label) in PACES.items()], required=False
-    )
+    then: ClassVar[str | None] = "walk"
+    pace = forms.ChoiceField(label="Speed", required=False)
     hours = WholeNumberField(1, NO_BREAKS, label="Hours’ travel a day", required=False)
     carried = forms.MultipleChoiceField(required=False, error_messages={"invalid_choice": NOT_HERE})
 
@@ -79,12 +93,18 @@ class Travel(MapCommand, PartyTool):
         self.fields["hours"].widget.attrs["placeholder"] = (
             f"{TRAVEL_HOURS}; {NO_BREAKS} for no breaks"
         )
-        if here := [c.id for c in self.active if c.map == self.game_map.id]:
-            self.initial["who"] = here
+        unit = self.game_map.unit
+        set_choices(self, "pace", [(key, _pace_name(pace, unit)) for key, pace in PACES.items()])
+        self.fields["speed"] = ParsedField(
+            partial(parse_speed, unit=unit),
+            "60 km/h" if is_metric(unit) else "40 mph",
+            label="Or a vehicle’s",
+            required=False,
+        )
 
     @property
-    def carried_chips(self) -> list[Chip]:
-        return chips(self["carried"])
+    def carried_chips(self) -> list[ChipGroup]:
+        return character_chips(self["carried"], self.scene)
 
     @property
     def halted(self) -> list[Character]:
@@ -111,10 +131,10 @@ class Travel(MapCommand, PartyTool):
         march = March(
             self.game_map.id,
             path,
-            speed=0,
+            speed=values["speed"] or 0,
             hours=None if hours == NO_BREAKS else hours,
             unit=self.game_map.unit,
-            pace=PACES[values["pace"]][0],
+            pace=None if values["speed"] else PACES[values["pace"]],
             carried=tuple(values["carried"]),
         )
         return paced(march, self.scene.rules, self.scene.world.campaign.options, self.travellers)
@@ -136,8 +156,9 @@ class Travel(MapCommand, PartyTool):
 
 
 class WalkForm(Travel):
-    slug, map_tab, layout = "walk", "Walk", "tools/walk.html"
+    slug, tab, layout = "walk", "Walk", "tools/walk.html"
     title, button, has_odds = "Walk a path", "Walk", True
+    prompt = "Tap out a path on the map."
     hold = forms.BooleanField(
         label="Wait for other groups",
         required=False,

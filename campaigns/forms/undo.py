@@ -4,7 +4,7 @@ from django import forms
 from msgspec import structs
 
 from campaigns import queries
-from campaigns.forms.base import NOT_HERE, Chip, Command, Tool, chips
+from campaigns.forms.base import NOT_HERE, ChipGroup, Command, Tool, character_chips
 from campaigns.forms.editing import EditForm
 from campaigns.presenters import cautions
 from campaigns.presenters.journal import entry_title
@@ -75,8 +75,8 @@ class RegroupForm(EditForm, Tool):
         self.start_from(groups)
 
     @property
-    def groups(self) -> list[tuple[forms.BoundField, list[Chip]]]:
-        return [(field, chips(field)) for field in self.visible_fields()]
+    def groups(self) -> list[tuple[forms.BoundField, list[ChipGroup]]]:
+        return [(field, character_chips(field, self.scene)) for field in self.visible_fields()]
 
     def action(self) -> Action:
         return with_groups(self.old, [tuple(self.ticks(name)) for name in self.current])

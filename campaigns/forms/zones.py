@@ -7,7 +7,7 @@ from django import forms
 from msgspec import structs
 
 from campaigns import models
-from campaigns.forms.base import Chip, Command, PartyTool, Tool, level_chips, set_choices
+from campaigns.forms.base import ChipGroup, Command, PartyTool, Tool, level_chips, set_choices
 from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField
 from campaigns.forms.secrets import LONGEST_NOTES
@@ -37,8 +37,8 @@ class ZoneCommand(Command):
 
 
 class ZonesForm(PartyTool):
-    slug, tab, map_tab, layout = "zones", "Zones", "Zones", "tools/zones.html"
-    title, button = "Zones and sources", "Move them there"
+    slug, tab, layout = "zones", "Zones", "tools/zones.html"
+    title, button = "Zones and sources", "Move there"
     zone = forms.ChoiceField(label="Enters", error_messages={"required": "Choose a zone."})
 
     def prepare(self) -> None:
@@ -131,12 +131,12 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
         )
 
     @property
-    def level_chips(self) -> list[Chip]:
+    def level_chips(self) -> list[ChipGroup]:
         return level_chips(self["level"], self.scene.rules)
 
     @property
     def extras(self) -> list[forms.BoundField]:
-        basics = ("name", "kind", "level", "revealed")
+        basics = ("name", "kind", "level", "revealed", "radius")
         return [field for field in self.visible_fields() if field.name not in basics]
 
     @property

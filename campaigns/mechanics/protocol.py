@@ -14,6 +14,7 @@ from campaigns.forms.correction import CorrectForm
 from campaigns.presenters.gauge import Gauge
 from campaigns.presenters.heat import HeatMap
 from campaigns.presenters.phrases import Phrase, Tag, level_tag
+from campaigns.presenters.previews import Prospect
 from campaigns.presenters.rulebook import Grid
 from campaigns.presenters.status import totals_text
 from campaigns.presenters.wording import Wording
@@ -33,7 +34,7 @@ Looks = Literal["well", "unwell", "very ill"]
 
 
 class StatusDisplay(Protocol[C_contra]):
-    """How a character stands, on the GM's card and the player's sheet. A player who is `dark` may
+    """How a character stands, in the GM's row and on the player's sheet. A player who is `dark` may
     be told only what their character feels."""
 
     save_name: str
@@ -57,8 +58,24 @@ class StatusDisplay(Protocol[C_contra]):
         """A folk name, and text to narrate. Every player is told."""
         return None
 
+    def condition(self, rules: Ruleset, character: C_contra) -> Phrase:
+        """A word or two, for the GM's row while it is closed."""
+        return [self.looks(rules, character).capitalize()]
+
+    def is_sick(self, rules: Ruleset, character: C_contra) -> bool:
+        """Whether they count among a crowd's sick."""
+        return self.looks(rules, character) != "well"
+
+    def in_danger(self, rules: Ruleset, character: C_contra) -> bool:
+        """Whether what is already on its way could kill them. For the GM alone."""
+        return False
+
+    def ahead(self, scene: Scene, character: C_contra) -> Iterator[tuple[int, str]]:
+        """When their harm will next move, each time with a word for it. For the GM alone."""
+        return iter(())
+
     def facts(self, rules: Ruleset, character: C_contra) -> Iterator[str]:
-        """Short notes under the name on the GM's card."""
+        """Short notes in the GM's row."""
         return iter(())
 
     def course_lines(self, scene: Scene, character: C_contra) -> list[Phrase]:
@@ -72,8 +89,8 @@ class StatusDisplay(Protocol[C_contra]):
     def exposure_lines(self, scene: Scene, character: C_contra) -> list[Phrase]:
         return []
 
-    def lasting_lines(self, character: C_contra) -> list[Phrase]:
-        """At the foot of the GM's card."""
+    def lasting_lines(self, rules: Ruleset, character: C_contra) -> list[Phrase]:
+        """At the foot of the GM's row."""
         return []
 
     def marks(self, rules: Ruleset, character: C_contra, *, dark: bool) -> list[tuple[str, str]]:
@@ -130,13 +147,13 @@ class OddsDisplay(Protocol):
 
     def exposure_preview(
         self, scene: Scene, character: Character, rehearsal: Rehearsal, typed: dict[str, int] | None
-    ) -> tuple[Phrase, str]:
-        """A verdict and a note, for someone who is exposed or settled. `typed` is the exposure
-        that the form itself shows, which need not be said again."""
-        return [totals_text(scene.rules, rehearsal.exposure(character.id))], ""
+    ) -> Prospect:
+        """For someone who is exposed or settled. `typed` is the exposure that the form itself
+        shows, which need not be said again."""
+        return Prospect([totals_text(scene.rules, rehearsal.exposure(character.id))])
 
-    def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Phrase:
-        return [f"takes up to {most.radiation}"]
+    def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Prospect:
+        return Prospect([f"takes up to {most.radiation}"])
 
     def heat_map(self, rules: Ruleset, sample: Character) -> HeatMap | None:
         return None

@@ -25,6 +25,7 @@ class Entry(RandomIdModel):
     typed = models.CharField(max_length=8, help_text="Which dice a person rolls.")
     open_rolls = models.BooleanField(default=False, help_text="Players are asked for saves.")
     discreet = models.BooleanField(default=False, help_text="Time stops only for what is felt.")
+    hurried = models.BooleanField(default=False, help_text="Time stops only for a death.")
     stop_at = models.BigIntegerField(null=True)
     rolls = models.JSONField(default=dict)
     owed = models.JSONField(default=list)

@@ -51,6 +51,8 @@ class Character(Undoable):
     order = models.BigIntegerField(default=0, help_text="Their place in the party’s list.")
     presence = models.CharField(max_length=8, choices=Presence, default=Presence.PRESENT)
     foe = models.BooleanField(default=False)
+    gms_own = models.BooleanField("the GM’s own", default=False)
+    crowd = models.CharField(blank=True, help_text="The name of the crowd that they are one of.")
     dead = models.BooleanField(default=False)
     state = models.JSONField(default=dict, help_text="All else that the engine keeps about them.")
     state_version = models.PositiveSmallIntegerField(default=1)

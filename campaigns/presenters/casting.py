@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from campaigns.presenters.previews import Row, hit_preview
+from campaigns.presenters.crowds import named
+from campaigns.presenters.phrases import Phrase
+from campaigns.presenters.previews import Prospect, Row, hit_preview
 from campaigns.queries import Scene
 from rules.actions.casting import Cast
 from rules.dice.expressions import parse_dice
@@ -10,7 +12,6 @@ from rules.engine.rehearsal import Rehearsal
 from rules.space.surroundings import Surroundings
 from rules.spells.spell import duration_warning
 from rules.units.clock import format_span
-from rules.units.words import listed
 
 
 def in_brief(cast: Cast) -> str:
@@ -36,8 +37,9 @@ def blows(scene: Scene, cast: Cast) -> list[Row]:
 
 def shielded(scene: Scene, rehearsal: Rehearsal) -> list[Row]:
     shields = Surroundings(rehearsal.world, scene.rules).shields
-    names = [c.name for c in rehearsal.world.everyone if c.active and shields.cover(c)]
-    return [Row(listed(names), ["shielded"], "")] if names else []
+    covered = [c for c in rehearsal.world.everyone if c.active and shields.cover(c)]
+    gist: Phrase = [f"Shields {named(covered)}"]
+    return [Row(named(covered), Prospect(["shielded"], gist=gist))] if covered else []
 
 
 def cautions(scene: Scene, cast: Cast) -> Iterator[str]:

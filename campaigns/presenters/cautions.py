@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from campaigns.mechanics.registry import display_of
+from campaigns.presenters.crowds import named
 from campaigns.presenters.digests import digest
 from campaigns.presenters.event_wordings import from_afar
 from campaigns.presenters.status import totals_text
@@ -28,20 +29,23 @@ def upsets(scene: Scene, events: Iterable[Event]) -> list[str]:
     for event in events:
         if isinstance(event, CutShort):
             words = f"This ends the {event.plan} of ", f", with {format_rough(event.left)} to go."
-            alike[words].append(scene.name(event.who))
+            alike[words].append(event.who)
         elif isinstance(event, Placed):
             words = "", f" will first be placed at the start{from_afar(event)}."
-            alike[words].append(scene.name(event.who))
-    return [before + listed(names) + after for (before, after), names in alike.items()]
+            alike[words].append(event.who)
+    return [
+        before + named(c for c in scene.world.everyone if c.id in who) + after
+        for (before, after), who in alike.items()
+    ]
 
 
 def meanwhile(scene: Scene, rehearsal: Rehearsal, rounds: int) -> list[str]:
     """The walks that an action of so many rounds in all would carry on with it."""
     ended = {event.who for event in rehearsal.events if isinstance(event, CutShort)}
-    walking = [c.name for c in scene.world.everyone if c.walk and c.id not in ended]
+    walking = [c for c in scene.world.everyone if c.walk and c.id not in ended]
     if not walking or not rounds:
         return []
-    return [f"{listed(walking)} would walk meanwhile. The clock moves by {format_rough(rounds)}."]
+    return [f"{named(walking)} would walk meanwhile. The clock moves by {format_rough(rounds)}."]
 
 
 def in_radiation(
@@ -50,8 +54,8 @@ def in_radiation(
     alike = defaultdict(list)
     for character in characters:
         if exposure := rehearsal.exposure(character.id):
-            alike[totals_text(scene.rules, exposure, format_rough)].append(character.name)
-    return [f"{listed(names)} would {verb} in radiation: {text}." for text, names in alike.items()]
+            alike[totals_text(scene.rules, exposure, format_rough)].append(character)
+    return [f"{named(who)} would {verb} in radiation: {text}." for text, who in alike.items()]
 
 
 def of_resting(

@@ -23,6 +23,7 @@ _EDITED = {
     "poison": "poison damage",
     "advantage": "advantage against poison",
     "immune": "immune to radiation",
+    "gms_own": "the GM’s own",
 }
 
 

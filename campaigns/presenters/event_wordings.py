@@ -4,9 +4,10 @@ from typing import Any
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import change_wordings, spell_wordings
-from campaigns.presenters.phrases import Phrase, Verdict
+from campaigns.presenters.phrases import Phrase, Verdict, Working
 from campaigns.presenters.wording import (
     VERDICTS,
+    Narration,
     Wording,
     check_phrase,
     dice_phrase,
@@ -23,6 +24,7 @@ from rules.units.distances import format_distance
 HALTS = {
     "sick": "has fallen sick",
     "danger": "could die of the next failure",
+    "death": "has died",
     "full": "This is as much as one action holds",
 }
 
@@ -61,7 +63,7 @@ def _save(rules: Ruleset, save: events.Save) -> Phrase:
     if not save.daily:
         return check_phrase(save)
     tag = display_of(rules).journal.save_tag(rules, save.check.test.severity or "")
-    return ["Daily save against ", tag, " → ", *check_phrase(save)]
+    return [*check_phrase(save), Working(["daily save against ", tag])]
 
 
 def _rolled(rules: Ruleset, event: events.DiceRolled) -> Phrase:
@@ -87,6 +89,8 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         events.Died,
         lambda _, e: [Verdict("dies", good=False)],
         in_brief=lambda e: "dies",
+        narration=lambda _, e: Narration("died"),
+        milestone="died",
         seen_by_all="dies",
     ),
     Wording(events.Halted, lambda _, e: [f"{HALTS[e.reason]}, so time stops here"], place="aside"),

@@ -1,26 +1,27 @@
 """The journal: entries, newest first, each with a line for each chain of cause and effect."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 from msgspec import structs
 
 from campaigns import history, models, queries
-from campaigns.presenters.event_wordings import HALTS, gm_phrase, wording_of
-from campaigns.presenters.phrases import Phrase
+from campaigns.presenters.chains import Chain, chain_phrase, chains_of
+from campaigns.presenters.crowds import name_of, named
+from campaigns.presenters.event_wordings import wording_of
+from campaigns.presenters.milestones import Milestones
+from campaigns.presenters.phrases import Phrase, Working, plain
 from campaigns.presenters.titles import Telling, title
 from campaigns.queries import Scene
 from rules.actions.amending import groups_of
-from rules.engine.events import Event, GearUsed, Halted, Joined, Save, Suppressed
+from rules.engine.events import Event, Joined, Suppressed
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock
 from rules.units.words import listed
 
 LINES_OF_HISTORY = 60
-Chain = list[Event]
-"""A cause and its effects, which the journal tells in one line."""
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,21 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Fold:
+    """A crowd's one line, which opens to those of its members."""
+
+    who: str
+    phrase: Phrase
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
 class Item:
     id: str
     title: str
     when: str
     lines: list[Line]
+    folds: list[Fold]
     earlier: int = 0
     """How many events come before its lines."""
     is_last: bool = False
@@ -60,27 +71,64 @@ def of_character(scene: Scene, who: str, before: str) -> tuple[list[Item], str]:
 
 
 def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool = False) -> Item:
+    """If it stands for the `whole` entry, it folds each crowd and counts what it leaves out."""
     rules, action = queries.rules_at(entry.version_id), queries.action_of(entry)
+    folded = scene.crowded if whole else set()
+    told = [event for event in events if not isinstance(event, Joined)]
+    unfolded = [event for event in told if event.who not in folded]
     earlier = entry.event_count - len(events) if whole else 0
-    chains = chains_of(rules, (event for event in events if not isinstance(event, Joined)))
-    if earlier and len(chains) > 1:
+    is_cut = earlier > 0 and len(unfolded) == history.EVENTS_AN_ENTRY
+    chains = chains_of(rules, unfolded)
+    if is_cut and len(chains) > 1:
         # The first chain may have lost its cause.
         earlier += len(chains.pop(0))
-    start = clock = format_clock(events[0].at if events and not earlier else entry.started)
+    start = format_clock(events[0].at if events and not earlier else entry.started)
+    return Item(
+        id=entry.pk,
+        title=entry_title(scene, entry),
+        when=start,
+        lines=_lines(scene, rules, chains, start),
+        folds=_folds(scene, entry, told, start) if folded else [],
+        earlier=earlier,
+        is_last=entry.number == scene.campaign.cursor,
+        has_party=bool(groups_of(action)),
+    )
+
+
+def _lines(scene: Scene, rules: Ruleset, chains: list[Chain], clock: str) -> list[Line]:
     lines = []
     for chain, names in _shared(scene, rules, chains):
         when = format_clock(chain[0].at)
         lines.append(Line(names, "" if when == clock else when, chain_phrase(rules, chain)))
         clock = when
-    return Item(
-        id=entry.pk,
-        title=entry_title(scene, entry),
-        when=start,
-        lines=lines,
-        earlier=earlier,
-        is_last=entry.number == scene.campaign.cursor,
-        has_party=bool(groups_of(action)),
-    )
+    return lines
+
+
+def _folds(scene: Scene, entry: models.Entry, events: list[Event], clock: str) -> list[Fold]:
+    rules, characters, folds = queries.rules_at(entry.version_id), scene.world.characters, []
+    for crowd, (name, gist) in _gists(scene, entry, events).items():
+        theirs = (e for e in events if e.who in scene.crowded and characters[e.who].crowd == crowd)
+        lines = _lines(scene, rules, chains_of(rules, theirs), clock)
+        folds.append(Fold(name, [gist] if gist else _what_most_share(lines), lines))
+    return folds
+
+
+def _gists(scene: Scene, entry: models.Entry, events: list[Event]) -> dict[str, tuple[str, str]]:
+    """For each crowd that has any of the events, what to call it and how it fared."""
+    characters = scene.world.characters
+    crowds = dict.fromkeys(characters[e.who].crowd for e in events if e.who in scene.crowded)
+    if not crowds:
+        return {}
+    milestones = Milestones(scene.rules, [entry.pk])
+    groups = map(scene.world.members, crowds)
+    return {group[0].crowd: (name_of(group), ", ".join(milestones.of(group))) for group in groups}
+
+
+def _what_most_share(lines: list[Line]) -> Phrase:
+    """With no saves or milestones to count, the commonest result stands for the crowd."""
+    results = [plain([p for p in line.phrase if not isinstance(p, Working)]) for line in lines]
+    commonest, times = Counter(results).most_common(1)[0]
+    return [commonest if times == len(lines) else f"{commonest}, and more"]
 
 
 def _shared(scene: Scene, rules: Ruleset, chains: list[Chain]) -> Iterator[tuple[Chain, str]]:
@@ -100,58 +148,26 @@ def name_in(scene: Scene, event: Event) -> str:
     return scene.name(event.who) or event.foe
 
 
-def chains_of(rules: Ruleset, events: Iterable[Event]) -> list[Chain]:
-    chains: list[Chain] = []
-    for event in events:
-        if not chains or _opens_a_chain(rules, event, after=chains[-1][-1]):
-            chains.append([])
-        chains[-1].append(event)
-    return chains
-
-
-def _opens_a_chain(rules: Ruleset, event: Event, after: Event) -> bool:
-    if (after.who, after.at) != (event.who, event.at) or (isinstance(event, Save) and event.daily):
-        return True
-    wording = wording_of(rules, event)
-    is_its_result = isinstance(after, (GearUsed, *wording.continues))
-    return wording.place in ("opens", "group") and not is_its_result
-
-
-def chain_phrase(rules: Ruleset, chain: Chain) -> Phrase:
-    """Each cause leads to its effect, and asides come last."""
-
-    def is_aside(event: Event) -> bool:
-        return wording_of(rules, event).place == "aside"
-
-    phrase: Phrase = []
-    for event in sorted(chain, key=is_aside):
-        if phrase:
-            phrase.append(" · " if is_aside(event) else " → ")
-        phrase += gm_phrase(rules, event)
-    return phrase
-
-
-def halts(scene: Scene) -> list[str]:
-    """Why the last action stopped short."""
-    events = history.halts(scene.last_entry) if scene.last_entry else ()
-    return [
-        f"{scene.name(e.who)} {HALTS[e.reason]}.".strip() for e in events if isinstance(e, Halted)
-    ]
-
-
 def summary(scene: Scene) -> str:
     """The last action in a breath, for a screen on which the journal is out of sight."""
     entry = scene.last_entry
     if not entry:
         return ""
+    events = [event for event in scene.last_events if event.who not in scene.crowded]
     results = defaultdict(list)
-    for event in scene.last_events if entry.event_count <= history.EVENTS_AN_ENTRY else ():
+    for event in events if len(events) < history.EVENTS_AN_ENTRY else ():
         in_brief = wording_of(scene.rules, event).in_brief
         if in_brief and (told := in_brief(event)):
             about = event.target if isinstance(event, Suppressed) else name_in(scene, event)
             results[about or "The enemy"].append(told)
-    parts = [f"{who}: {', '.join(told[-3:])}" for who, told in results.items()]
-    unsettled = [c.name for c in scene.world.party if c.active and c.unsettled]
+    alike = defaultdict(list)
+    for who, briefs in results.items():
+        alike[", ".join(briefs[-3:])].append(who)
+    parts = [f"{listed(names)}: {result}" for result, names in alike.items()]
+    parts += [
+        f"{name}: {gist}" for name, gist in _gists(scene, entry, scene.last_events).values() if gist
+    ]
+    unsettled = [c for c in scene.world.party if c.active and c.unsettled]
     if unsettled and not scene.owed:
-        parts.append(f"Still in radiation: {listed(unsettled)}")
+        parts.append(f"Still in radiation: {named(unsettled)}")
     return " · ".join([entry_title(scene, entry), *parts])

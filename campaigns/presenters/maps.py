@@ -1,5 +1,6 @@
 """A map as the values that the browser draws."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,12 +8,14 @@ import msgspec
 from django.urls import reverse
 
 from campaigns import models
+from campaigns.presenters.crowds import gathered, name_of
 from campaigns.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.ruleset import Ruleset
 from rules.space.places import FEET, Map, Point, Zone
 from rules.units.clock import format_clock
+from rules.units.distances import feet_in_each_unit
 
 Shape = dict[str, Any]
 KINDS = {
@@ -63,8 +66,11 @@ def for_player(scene: Scene, game_map: Map, character_id: str) -> str:
 
 
 def shared_maps(scene: Scene) -> list[Map]:
-    shared = (game_map for game_map in scene.world.maps.values() if game_map.shared)
-    return sorted(shared, key=lambda game_map: game_map.name.casefold())
+    return by_name(game_map for game_map in scene.world.maps.values() if game_map.shared)
+
+
+def by_name(game_maps: Iterable[Map]) -> list[Map]:
+    return sorted(game_maps, key=lambda game_map: game_map.name.casefold())
 
 
 def picture_url(row: models.Map) -> str:
@@ -119,30 +125,47 @@ def _fields(
 
 def _named(rules: Ruleset, zone: Zone) -> Shape:
     tag = zone_tag(rules, zone)
-    return {"style": f"{zone.kind} tone-{tag.tone}", "label": f"{zone.name}: {tag.text}"}
+    return {
+        "style": f"{zone.kind} tone-{tag.tone}",
+        "label": f"{zone.name}: {tag.text}",
+        "name": zone.name,
+        "legend": tag.text,
+    }
+
+
+def _tokens(scene: Scene, game_map: Map, own: str | None) -> list[Shape]:
+    """Those of a crowd who stand on one spot share a token."""
+    spots = defaultdict(list)
+    for character in scene.world.everyone if own is None else scene.world.party:
+        place = character.position(scene.clock) if character.presence == "present" else None
+        if place and place.map == game_map.id:
+            spots[place.at].append(character)
+    return [
+        {
+            "ids": [member.id for member in group] if own is None else [],
+            "name": name_of(group),
+            "count": len(group),
+            "at": at,
+            "dead": all(member.dead for member in group),
+            "own": any(member.id == own for member in group),
+            "foe": group[0].foe,
+        }
+        for at, characters in spots.items()
+        for group in gathered(characters)
+    ]
 
 
 def _picture_of(scene: Scene, game_map: Map, shapes: list[Shape], own: str | None) -> str:
     """`own` is the viewer's character, or None for a GM."""
     row = scene.map_rows[game_map.id]
-    tokens = [
-        {
-            "id": c.id if own is None else "",
-            "name": c.name,
-            "at": p.at,
-            "dead": c.dead,
-            "own": c.id == own,
-            "foe": c.foe,
-        }
-        for c in (scene.world.everyone if own is None else scene.world.party)
-        if c.presence == "present" and (p := c.position(scene.clock)) and p.map == game_map.id
-    ]
+    tokens = _tokens(scene, game_map, own)
     frame = {
         "width": game_map.width,
         "height": game_map.width * row.aspect if row.picture else game_map.height,
         "grid": game_map.grid,
         "unit": game_map.unit,
         "feet": FEET[game_map.unit],
+        "units": feet_in_each_unit(),
         "picture": picture_url(row),
     }
     drawn = [shape for shape in shapes if shape.keys() & {"centre", "corners", "line"}]

@@ -7,10 +7,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from django.db import DatabaseError
 
 from campaigns.mechanics.registry import display_of
+from campaigns.presenters.crowds import named
 from campaigns.presenters.phrases import Phrase, Verdict
 from campaigns.queries import Scene
 from rules.actions import Action
@@ -19,7 +21,6 @@ from rules.errors import RuleError
 from rules.odds.base import Odds, TooTangledError
 from rules.odds.forecast import Forecaster
 from rules.ruleset import TONES, Ruleset
-from rules.units.words import listed
 
 WIDTH, HEIGHT = 300, 30
 NO_ODDS = "There are no odds for this, because the forecast failed. The fault has been logged."
@@ -48,6 +49,7 @@ class Row:
 @dataclass(frozen=True)
 class Report:
     rows: list[Row]
+    worst: Row | None
     note: str
 
 
@@ -83,9 +85,16 @@ def report(
     alike = defaultdict(list)
     for key, odds in found.items():
         if odds.fail or any(amount for _, amount in odds.gains) or max(odds.spread) < 1 - 1e-9:
-            alike[odds].append(world.characters[key].name)
-    rows = [_row(scene.rules, listed(names), odds) for odds, names in alike.items()]
-    return Report(rows, assumptions(scene.rules, found.values()))
+            alike[odds].append(world.characters[key])
+    rows = {odds: _row(scene.rules, named(characters), odds) for odds, characters in alike.items()}
+    worst = max(rows, key=partial(_gravity, scene.rules), default=None)
+    note = assumptions(scene.rules, found.values())
+    return Report(list(rows.values()), rows[worst] if worst else None, note)
+
+
+def _gravity(rules: Ruleset, odds: Odds) -> tuple[float, float, float]:
+    harm = -odds.mean if display_of(rules).odds.higher_is_better else odds.mean
+    return round(odds.death, 6), round(odds.fail, 6), harm
 
 
 def assumptions(rules: Ruleset, found: Collection[Odds]) -> str:

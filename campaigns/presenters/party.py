@@ -1,42 +1,40 @@
-"""The GM's view of the party: a card each, and what is coming up."""
+"""The GM's view of the party: a row for each character or crowd, which opens for the rest."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters import gear, spells, status
+from campaigns.presenters import conditions, gear, spells, status
+from campaigns.presenters.crowds import gathered, name_of
 from campaigns.presenters.gauge import Gauge
 from campaigns.presenters.maps import zone_tag
-from campaigns.presenters.phrases import Phrase, Verdict
+from campaigns.presenters.phrases import Phrase, Verdict, sentence
 from campaigns.queries import Scene
 from rules.engine.state import Character
-from rules.engine.timeline import timers_of
-from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget
 from rules.space.places import Zone
-from rules.spells.running import spell_timers
-from rules.units.clock import format_clock, format_rough
-from rules.units.words import listed
 
-COMING_UP = 8
 STEPS_FOR_ALL_PROGNOSES = 100_000
-_TIMER_TEXTS = {
-    "dose": "{} wears off",
-    "stay": "stay ends",
-    "walk": "walk ends",
-    "rest": "rest ends",
-}
 
 
 @dataclass(frozen=True)
-class Card:
+class Row:
+    """What shows while it is closed."""
+
     id: str
     name: str
     state: str
     """“present”, “absent”, “archived” or “dead”."""
-    presence: str
     gauge: Gauge
+    condition: Phrase
+    next_up: str
+
+
+@dataclass(frozen=True)
+class CharacterRow(Row):
+    presence: str
+    ticked: bool
+    symptoms: tuple[str, str] | None
     facts: list[str]
     lines: list[Phrase]
     can_leave: bool
@@ -48,19 +46,92 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Due:
-    left: str
-    when: str
-    who: str
-    what: str
+class CrowdRow(Row):
+    crowd: str
+    members: list[Row]
 
 
-def cards(scene: Scene) -> list[Card]:
+@dataclass(frozen=True)
+class Roster:
+    party: list[Row]
+    foes: list[Row]
+    archived: list[Row]
+
+
+def roster(scene: Scene, ticked: list[str] | None = None) -> Roster:
+    """Unless it is told who is `ticked`, the player characters are."""
+    everyone = scene.world.everyone
+    if ticked is None:
+        ticked = [character.id for character in everyone if character.is_player_character]
     budget = Budget(STEPS_FOR_ALL_PROGNOSES)
-    return [_card(scene, character, budget) for character in scene.world.everyone]
+    # Player characters have the first call on the budget.
+    in_turn = sorted(everyone, key=lambda character: not character.is_player_character)
+    own = {c.id: _character_row(scene, c, budget, ticked=c.id in ticked) for c in in_turn}
+
+    def rows_of(characters: Iterable[Character]) -> list[Row]:
+        groups = gathered(characters)
+        return _sunk(own[g[0].id] if len(g) == 1 else _crowd_row(scene, g, own) for g in groups)
+
+    return Roster(
+        party=rows_of(c for c in everyone if not c.foe and c.presence != "archived"),
+        foes=rows_of(c for c in everyone if c.foe),
+        archived=rows_of(c for c in everyone if c.presence == "archived"),
+    )
 
 
-def _card(scene: Scene, character: Character, budget: Budget) -> Card:
+def measure(scene: Scene) -> str:
+    """What the characters' gauges show."""
+    first = next(iter(scene.world.characters.values()), None)
+    return (
+        display_of(scene.rules).status.gauge(scene.rules, first, dark=False).label if first else ""
+    )
+
+
+def _sunk(rows: Iterable[Row]) -> list[Row]:
+    """The absent go below those who are here, and the dead below them."""
+    return sorted(rows, key=lambda row: (row.state != "present", row.state == "dead"))
+
+
+def _crowd_row(scene: Scene, members: list[Character], own: dict[str, CharacterRow]) -> CrowdRow:
+    rows = _sunk(own[member.id] for member in members)
+    return CrowdRow(
+        id=members[0].id,
+        name=name_of(members),
+        state=rows[0].state,
+        gauge=conditions.crowd_gauge(scene, members),
+        condition=conditions.of_group(scene, members),
+        next_up=conditions.next_up(scene, members),
+        crowd=members[0].crowd,
+        members=rows,
+    )
+
+
+def _character_row(
+    scene: Scene, character: Character, budget: Budget, *, ticked: bool
+) -> CharacterRow:
+    display = display_of(scene.rules).status
+    return CharacterRow(
+        id=character.id,
+        name=character.name,
+        state="dead" if character.dead else character.presence,
+        gauge=display.gauge(scene.rules, character, dark=False),
+        condition=conditions.of_group(scene, [character]),
+        next_up=conditions.next_up(scene, [character]),
+        presence=character.presence,
+        ticked=ticked,
+        symptoms=display.symptoms(scene.rules, character),
+        facts=list(_facts(scene, character)),
+        lines=_lines(scene, character, budget),
+        can_leave=character.active and bool(character.stay or character.inside),
+        can_settle=character.active and character.unsettled,
+        foe=character.foe,
+        concentrating=character.active and bool(scene.world.concentration(character.id)),
+        diagnosed=scene.campaign.hidden and scene.row(character.id).diagnosed,
+        notes=scene.row(character.id).notes,
+    )
+
+
+def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
     display = display_of(scene.rules).status
     lines = display.course_lines(scene, character)
     if prognosis := display.prognosis(scene, character, budget):
@@ -74,33 +145,14 @@ def _card(scene: Scene, character: Character, budget: Budget) -> Card:
     if character.gear:
         lines.append([", ".join(gear.item_text(scene, character, i) for i in character.gear)])
     if effects := status.effects(scene, character):
-        lines.insert(0, [_sentence(", ".join(effects))])
-    lines += display.lasting_lines(character)
-    return Card(
-        id=character.id,
-        name=character.name,
-        state="dead" if character.dead else character.presence,
-        presence=character.presence,
-        gauge=display.gauge(scene.rules, character, dark=False),
-        facts=list(_facts(scene, character)),
-        lines=lines,
-        can_leave=character.active and bool(character.stay or character.inside),
-        can_settle=character.active and character.unsettled,
-        foe=character.foe,
-        concentrating=character.active and bool(scene.world.concentration(character.id)),
-        diagnosed=scene.campaign.hidden and scene.row(character.id).diagnosed,
-        notes=scene.row(character.id).notes,
-    )
+        lines.insert(0, [sentence(", ".join(effects))])
+    return lines + display.lasting_lines(scene.rules, character)
 
 
 def _zone_line(scene: Scene, zone: Zone) -> Phrase:
     if scene.around.is_suppressed(zone):
         return [f"Near {zone.name}, which is suppressed"]
     return [f"In {zone.name}: ", zone_tag(scene.rules, zone)]
-
-
-def _sentence(text: str) -> str:
-    return text[0].upper() + text[1:]
 
 
 def _facts(scene: Scene, character: Character) -> Iterator[str]:
@@ -116,38 +168,5 @@ def _facts(scene: Scene, character: Character) -> Iterator[str]:
         yield f"Poison {stats.poison}"
     if stats.advantage:
         yield "Advantage against poison"
-
-
-def coming_up(scene: Scene) -> list[Due]:
-    names = defaultdict(list)
-    for character in scene.world.party:
-        for timer in _timers(scene, character) if character.active else ():
-            names[timer].append(character.name)
-    clock = scene.clock
-    for ending in spell_timers(scene.world):
-        if ending.kind == "spell" and ending.due is not None:
-            names[ending.due, "ends"].append(ending.about)
-    for zone in scene.world.zones.values():
-        for due, what in ((zone.starts, "starts"), (zone.ends, "ends")):
-            if zone.on and due is not None and due > clock:
-                names[due, what].append(zone.name)
-    return [
-        Due(
-            format_rough(due - clock) if due > clock else "now",
-            format_clock(due),
-            listed(who),
-            what,
-        )
-        for (due, what), who in sorted(names.items())[:COMING_UP]
-    ]
-
-
-def _timers(scene: Scene, character: Character) -> Iterator[tuple[int, str]]:
-    rules, levels = scene.rules, scene.around.levels(character)
-    for timer in timers_of(mechanic_of(rules).harm, rules, character, levels, scene.clock):
-        if timer.kind in _TIMER_TEXTS:
-            text = _TIMER_TEXTS[timer.kind].format(timer.about)
-        else:
-            text = display_of(rules).status.timer_text(rules, timer)
-        if text and timer.due is not None:
-            yield timer.due, text
+    if stats.gms_own:
+        yield "The GM’s own"

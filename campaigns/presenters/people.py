@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from campaigns.models import Campaign, Character, Membership
 from campaigns.presenters.digests import digest
 from campaigns.presenters.links import SharedLink, shared
@@ -37,7 +39,9 @@ def people(campaign: Campaign, site: str) -> People:
     members = list(campaign.memberships.select_related("user").order_by("user__username"))
     by_user: dict[int | None, Membership] = {member.user_id: member for member in members}
     links = {one.character_id: shared(one, site) for one in open_links().filter(campaign=campaign)}
-    characters = Character.objects.filter(campaign=campaign, foe=False)
+    # A crowd would fill the page. One of its members is listed once they are not the GM's own.
+    in_the_crowd = ~Q(crowd="") & Q(gms_own=True, player=None)
+    characters = Character.objects.filter(campaign=campaign, foe=False).exclude(in_the_crowd)
     seats = [
         Seat(character, by_user.get(character.player_id), links.get(character.pk))
         for character in sorted(characters, key=lambda one: str(one).casefold())

@@ -1,5 +1,6 @@
 """Text with severities in it, which a page colours and plain text spells out."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rules.ruleset import Ruleset
@@ -22,7 +23,31 @@ class Verdict(NamedTuple):
     good: bool
 
 
-Phrase = list[str | Tag | Die | Verdict]
+class Working(NamedTuple):
+    """How a result came about. It is told after the result, and more quietly."""
+
+    parts: "Phrase"
+
+    @property
+    def text(self) -> str:
+        return f" ({plain(self.parts)})"
+
+
+Part = str | Tag | Die | Verdict | Working
+Phrase = list[Part]
+
+
+def joined(phrases: Iterable[Phrase], separator: str) -> Phrase:
+    whole: Phrase = []
+    for phrase in filter(None, phrases):
+        if whole:
+            whole.append(separator)
+        whole += phrase
+    return whole
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def severity_tag(rules: Ruleset, key: str | None) -> Tag:
@@ -34,7 +59,7 @@ def level_tag(rules: Ruleset, key: str) -> Tag:
 
 
 def plain(phrase: Phrase) -> str:
-    return "".join(part if isinstance(part, str) else part.text for part in phrase)
+    return "".join(part if isinstance(part, str) else part.text for part in phrase).strip()
 
 
 def signed(number: int) -> str:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from campaigns import history, models
 from campaigns.presenters import secrets, sheet
+from campaigns.presenters.crowds import names_of
 from campaigns.presenters.event_wordings import wordings_under
 from campaigns.presenters.journal import Line
 from campaigns.presenters.phrases import plain
@@ -29,10 +30,8 @@ def recap(scene: PlayersScene, start: int, end: int, reader: models.Character | 
     if not lines:
         parts.append("Nothing to tell.")
     if span[1] >= scene.clock:
-        party = [c for c in scene.world.party if c.presence != "archived"]
-        states = [
-            f"- **{_escaped(c.name)}**: {secrets.visible_condition(scene.rules, c)}" for c in party
-        ]
+        looks = secrets.as_they_look(scene.rules, scene.world.party)
+        states = [f"- **{_escaped(name)}**: {condition}" for name, condition in looks]
         parts += ["## The party now", "\n".join(states)]
     return "\n\n".join(parts) + "\n"
 
@@ -51,9 +50,11 @@ def _of_table(scene: PlayersScene, span: tuple[int, int]) -> list[Line]:
     seen = {w.event.kind: w.seen_by_all for w in wordings_under(scene.rules) if w.seen_by_all}
     events = history.events_of(party, felt=True, kind__in=seen, at__range=span)
     events = events.exclude(entry=scene.withheld.entry, at__gt=scene.withheld.after)
+    found = list(events.values_list("at", "kind", "character")[: MOST_EVENTS + 1])[::-1]
     return [
-        Line(scene.name(event.character_id), format_clock(event.at), [seen[event.kind]])
-        for event in list(events[: MOST_EVENTS + 1])[::-1]
+        Line(name, format_clock(at), [seen[kind]])
+        for (at, kind), alike in groupby(found, key=lambda event: event[:2])
+        for name in names_of(scene.world.characters[who] for _, _, who in alike)
     ]
 
 

@@ -1,10 +1,12 @@
 """Routes side by side."""
 
 import json
+from collections import defaultdict
 from dataclasses import dataclass
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import cautions
+from campaigns.presenters.crowds import gathered, name_of
 from campaigns.presenters.maps import line
 from campaigns.presenters.odds import assumptions, percent
 from campaigns.queries import Scene
@@ -64,7 +66,12 @@ def compare(scene: Scene, known: World, planned: list[Route], drawn: Route | Non
     ]
     at_risk = {key for route in routes for key in route.odds}
     party = [c for c in known.everyone if c.id in at_risk and not c.stats.immune]
-    rows = [(c.name, [_cell(scene, route.odds.get(c.id)) for route in routes]) for c in party]
+    rows = []
+    for group in gathered(party):
+        alike = defaultdict(list)
+        for member in group:
+            alike[tuple(_cell(scene, route.odds.get(member.id)) for route in routes)].append(member)
+        rows += [(name_of(members), list(cells)) for cells, members in alike.items()]
     notes = ["No route avoids all radiation."] if planned[-1].exposed else []
     notes += display_of(scene.rules).odds.route_notes(party)
     if drawn and walls_crossed(drawn.march, zones, scene.clock):

@@ -1,5 +1,7 @@
 """The game as a player may know it, and the words for what a character feels."""
 
+from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ from django.db.models import Max, QuerySet
 
 from campaigns import history, models, queries
 from campaigns.mechanics.registry import display_of
+from campaigns.presenters.crowds import gathered, name_of
 from rules.dice.cup import D20S, Ask, Cup, Roll
 from rules.engine import play as engine
 from rules.engine.state import Character, World
@@ -46,10 +49,8 @@ class PlayersScene(queries.Scene):
         rules, action = queries.rules_at(entry.version_id), queries.action_of(entry)
         # Every die up to that time is on record, so none is rolled.
         cup = Cup(msgspec.convert(entry.rolls, dict[str, Roll]), lambda *_: 1, "all")
-        stop_at = self.withheld.after
-        return engine.play(
-            start, rules, action, cup, stop_at=stop_at, discreet=entry.discreet
-        ).world
+        stops = replace(queries.stops_of(entry), at=self.withheld.after)
+        return engine.play(start, rules, action, cup, stops).world
 
     def asks(self, character_id: str) -> list[Ask]:
         """The saves that this character's player is to roll."""
@@ -59,7 +60,17 @@ class PlayersScene(queries.Scene):
         return history.known_to_player(row.pk, *self.withheld, dark=row.in_the_dark)
 
 
-def visible_condition(rules: Ruleset, character: Character) -> str:
+def as_they_look(rules: Ruleset, characters: list[Character]) -> list[tuple[str, str]]:
+    """Names and conditions. A crowd is counted, as in “9 well, 3 unwell”."""
+    looks = []
+    for group in gathered(c for c in characters if c.presence != "archived"):
+        conditions = Counter(_visible_condition(rules, member) for member in group)
+        counted = ", ".join(f"{n} {text.removeprefix('looks ')}" for text, n in conditions.items())
+        looks.append((name_of(group), counted if len(group) > 1 else next(iter(conditions))))
+    return looks
+
+
+def _visible_condition(rules: Ruleset, character: Character) -> str:
     """What anyone can tell by looking."""
     if character.dead or character.presence != "present":
         return "dead" if character.dead else character.presence

@@ -6,6 +6,7 @@ from itertools import groupby
 from campaigns import history, models, queries
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import gear, journal, maps, secrets, spells, status
+from campaigns.presenters.chains import chain_phrase, chains_of
 from campaigns.presenters.chart import Chart, step_chart
 from campaigns.presenters.digests import digest
 from campaigns.presenters.event_wordings import player_phrase
@@ -84,11 +85,9 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         request=row.request["name"] if row.request else "",
         declined=bool(row.request and row.request.get("declined")),
         has_map=bool(maps.shared_maps(scene)),
-        companions=[
-            (other.name, secrets.visible_condition(scene.rules, other))
-            for other in scene.world.party
-            if other is not character and other.presence != "archived"
-        ],
+        companions=secrets.as_they_look(
+            scene.rules, [other for other in scene.world.party if other is not character]
+        ),
         owed=[f"{scene.last_entry.pk} {a.id}" for a in scene.asks(row.pk) if scene.last_entry],
     )
 
@@ -105,9 +104,9 @@ def history_lines(
     chains = []
     for key, pairs in groupby(reversed(events), key=lambda pair: pair[0]):
         rules = queries.rules_at(key)
-        chains += [(rules, chain) for chain in journal.chains_of(rules, (e for _, e in pairs))]
+        chains += [(rules, chain) for chain in chains_of(rules, (e for _, e in pairs))]
     return [
-        journal.Line("", format_clock(chain[0].at), journal.chain_phrase(rules, chain))
+        journal.Line("", format_clock(chain[0].at), chain_phrase(rules, chain))
         for rules, chain in chains[::-1][:most]
     ]
 

@@ -37,19 +37,19 @@ WORDINGS: tuple[Wording[Any], ...] = (
     told_alike(events.SpellEnded, _ended, place="aside"),
     Wording(
         events.SpellSave,
-        lambda _, e: ["saves against the spell: ", *check_phrase(e)],
+        lambda _, e: [*check_phrase(e), " for the spell"],
         own_roll,
         place="opens",
     ),
     Wording(
         events.Concentration,
-        lambda _, e: ["concentration: ", *check_phrase(e)],
+        lambda _, e: [*check_phrase(e), " to concentrate"],
         own_roll,
         place="aside",
     ),
     Wording(
         events.AttackRolled,
-        lambda _, e: [f"attacks {e.target}: ", *check_phrase(e, "AC")],
+        lambda _, e: [*check_phrase(e, "AC"), f", attacking {e.target}"],
         own_roll,
         in_brief=lambda e: f"{'misses' if e.result == 'miss' else 'hits'} {e.target}",
     ),

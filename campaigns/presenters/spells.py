@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from campaigns.presenters.catalogue import card_url
+from campaigns.presenters.crowds import names_of
 from campaigns.presenters.phrases import Phrase, level_tag
 from campaigns.queries import Scene
 from rules.engine.state import Character, Running
@@ -30,7 +31,7 @@ def running(scene: Scene, spell: Running) -> Spell:
     caster = scene.world.characters.get(spell.caster or "")
     now = caster.now(scene.clock) if caster and spell.concentration else scene.clock
     zone = scene.world.zones.get(spell.zone or "") if spell.behaviour.suppresses else None
-    covered = [c.name for c in scene.world.everyone if tick_counts(scene.world, spell, c)]
+    covered = names_of(c for c in scene.world.everyone if tick_counts(scene.world, spell, c))
     targets = [*covered, scene.name(spell.target), zone.name if zone else ""]
     about = (caster.name if caster else "An enemy") + _concentrating(spell)
     on = f", on {listed(names)}" if (names := [name for name in targets if name]) else ""

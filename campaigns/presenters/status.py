@@ -1,4 +1,4 @@
-"""What the GM's card and the player's sheet both say of a character."""
+"""What the GM's row and the player's sheet both say of a character."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
-from rules.units.clock import format_rough, format_span
+from rules.units.clock import DAY, format_rough, format_span
 
 
 def effects(scene: Scene, character: Character) -> list[str]:
@@ -41,5 +41,7 @@ def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
     if walk := character.walk:
         lines.append([f"Walking, {format_rough(walk.ends - now)} to go"])
     elif rest := character.rest:
-        lines.append([f"Taking {RESTS[rest.kind]}, {format_rough(rest.ends - now)} to go"])
+        is_nightly = rest.kind == "night" and rest.ends - rest.started > DAY
+        doing = "Resting each night" if is_nightly else f"Taking {RESTS[rest.kind]}"
+        lines.append([f"{doing}, {format_rough(rest.ends - now)} to go"])
     return lines + display_of(rules).status.exposure_lines(scene, character)

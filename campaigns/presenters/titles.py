@@ -6,7 +6,7 @@ from typing import Any
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.wording import RESTS
-from rules.actions import Action, casting, foes, gear, spells
+from rules.actions import Action, casting, crowds, foes, gear, spells
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Treat
 from rules.actions.places import (
@@ -35,7 +35,7 @@ from rules.actions.time import (
 from rules.ruleset import Ruleset
 from rules.space.places import March
 from rules.space.walking import length_of
-from rules.units.clock import HOUR, NIGHT, format_clock, format_span
+from rules.units.clock import HOUR, MINUTE, NIGHT, format_clock, format_span
 from rules.units.distances import format_distance
 from rules.units.words import listed
 
@@ -92,7 +92,7 @@ def _walk(told: Telling, march: March) -> str:
         return f"Walk {text}"
     if not told.passed:
         return f"Get ready to walk {text}"
-    return f"Set out on {text}; time stopped after {format_span(told.passed)}"
+    return f"Set out on {text}; time stopped after {format_span(_to_the_minute(told.passed))}"
 
 
 def _wait(told: Telling, rounds: int) -> str:
@@ -104,7 +104,12 @@ def _time_taken(told: Telling, rounds: int) -> tuple[int, str]:
     """The rounds that really passed, and a note of the plan if they were fewer."""
     if told.passed is None or told.passed >= rounds:
         return rounds, ""
-    return told.passed, f" ({format_span(rounds)} planned)"
+    return _to_the_minute(told.passed), f" ({format_span(rounds)} planned)"
+
+
+def _to_the_minute(rounds: int) -> int:
+    """A stop falls where it will, and after hours its odd rounds are only clutter."""
+    return rounds if rounds < 2 * HOUR else rounds - rounds % MINUTE
 
 
 _REVEALS = {"": "Hide {}", "outline": "Reveal the outline of {}", "level": "Reveal {}"}
@@ -112,7 +117,7 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     Spend: _spend,
     Wait: lambda told, action: _wait(told, action.rounds),
     Continue: lambda told, _: (
-        f"Continue for {format_span(told.passed)}" if told.passed else "Continue"
+        f"Continue for {format_span(_to_the_minute(told.passed))}" if told.passed else "Continue"
     ),
     DropPlans: lambda _, action: "Drop the time left",
     Enter: lambda told, action: f"Enter {told.rules.level(action.level).name}",
@@ -125,8 +130,11 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     AddCharacter: lambda _, action: f"Add {action.stats.name}",
     EditStats: lambda _, action: f"Edit {action.stats.name}",
     SetPresence: lambda _, action: f"Mark {action.presence}",
+    crowds.AddCrowd: lambda _, action: f"Add {action.stats.name} × {len(action.ids)}",
+    crowds.EditCrowd: lambda _, action: f"Edit the crowd {action.renamed}",
+    crowds.SetCrowdPresence: lambda _, action: f"Mark the crowd {action.crowd} {action.presence}",
     SetOptions: lambda _, action: "Change the options",
-    SaveMap: lambda _, action: f"Save the map {action.map.name}",
+    SaveMap: lambda _, action: f"Set up the map {action.map.name}",
     casting.Cast: lambda _, action: f"Cast {action.spell.name}",
     spells.EndSpell: lambda _, action: f"End {action.name}",
     spells.TakeDamage: lambda _, action: f"Took {action.amount} damage",
@@ -141,9 +149,9 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     RevealZone: lambda _, action: _REVEALS[action.revealed].format(action.name),
     DeleteMap: lambda _, action: f"Delete the map {action.name}",
     SaveZones: lambda _, action: (
-        f"Save the zone {action.zones[0].name}"
+        f"Set up the zone {action.zones[0].name}"
         if len(action.zones) == 1
-        else f"Save {len(action.zones)} zones"
+        else f"Draw {len(action.zones)} zones"
     ),
     DeleteZone: lambda _, action: f"Delete the zone {action.name}",
     Put: lambda _, action: "Place tokens" if action.place else "Leave the map and every zone",

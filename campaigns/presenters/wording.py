@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.phrases import Die, Phrase, Verdict, term
+from campaigns.presenters.phrases import Die, Phrase, Verdict, Working, sentence, term
 from rules.dice.cup import Check, Rolled, Test
 from rules.engine.events import D20Event, Event
 from rules.ruleset import Ruleset
@@ -33,6 +33,13 @@ _ROLL_NAMES = {
 }
 
 
+class Narration(NamedTuple):
+    news: str
+    """It follows “has” or “have”, as “rad fever” and “died” do."""
+    text: str = ""
+    """For the GM to read out."""
+
+
 @dataclass(frozen=True)
 class Wording(Generic[E]):
     event: type[E]
@@ -46,6 +53,10 @@ class Wording(Generic[E]):
     """The events after which it does not open a line."""
     in_brief: Callable[[E], str] | None = None
     """For the summary of the last action."""
+    narration: Callable[[Ruleset, E], Narration] | None = None
+    """For what the dashboard announces."""
+    milestone: str = ""
+    """In the past tense, for what the summary of some downtime or of a crowd must not leave out."""
     seen_by_all: str = ""
     """For the table's recap, if anyone could see it."""
 
@@ -65,23 +76,19 @@ def roll_name(rules: Ruleset, purpose: str) -> str:
 
 def own_roll(rules: Ruleset, event: D20Event) -> Phrase:
     """A d20 that a player threw, without what it was against."""
-    return [
-        f"{roll_name(rules, event.kind)}: ",
-        *roll_phrase(event.check),
-        f" = {event.check.total}",
-    ]
+    return [f"{roll_name(rules, event.kind)}: {event.check.total}", _working(event.check)]
 
 
 def modifiers_text(test: Test) -> str:
     return " ".join(term(n) + (f" ({name})" if name else "") for name, n in test.modifiers)
 
 
-def roll_phrase(check: Check) -> Phrase:
-    """“d20 13 + 2”, with whatever else went into it."""
+def _working(check: Check) -> Working:
+    """“rolled 13 + 2”, with whatever else went into it."""
     text = f" {modifiers_text(check.test)}"
     if check.extra.bonus or check.extra.bonus_dice:
         text += f" {term(check.extra.bonus)} ({check.extra.bonus_dice or 'bonus'})"
-    return [Die(f"d20 {check.kept}", check.roll), _edge_text(check) + text]
+    return Working([Die(f"rolled {check.kept}", check.roll), _edge_text(check) + text])
 
 
 def _edge_text(check: Check) -> str:
@@ -94,11 +101,13 @@ def _edge_text(check: Check) -> str:
 
 
 def check_phrase(event: D20Event, target: str = "DC") -> Phrase:
+    """“Failed: 8 against DC 15”, and then the dice."""
     check, verdict = event.check, VERDICTS[event.result]
-    phrase: Phrase = [*roll_phrase(check), f" against {target} {check.test.dc}: ", verdict]
+    total = str(check.total).replace("-", "−")
     if (check.total >= check.test.dc) != verdict.good:
-        phrase.append(f" (natural {check.kept})")
-    return phrase
+        total = f"a natural {check.kept}"
+    result = Verdict(sentence(verdict.text), verdict.good)
+    return [result, f": {total} against {target} {check.test.dc}", _working(check)]
 
 
 def dice_phrase(rolled: Rolled) -> Phrase:

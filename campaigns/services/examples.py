@@ -32,6 +32,8 @@ Ids = list[str]
 class Example:
     name: str
     pitch: str
+    picture: str
+    """A static file."""
     party: tuple[StatBlock, ...]
     story: Callable[[Ids], list[Action]]
     faces: tuple[int, ...]
@@ -53,6 +55,7 @@ EXAMPLES = {
     "ground-zero": Example(
         "Ashfall Valley",
         "Ground Zero: Fortitude saves, Con damage and Creep.",
+        "examples/ground-zero.webp",
         (
             StatBlock("Behzed", con=14, save=2, level=3, creep_threshold=5),
             StatBlock("Mira", con=13, save=4, level=3, creep_threshold=5),
@@ -65,6 +68,7 @@ EXAMPLES = {
     "d20-modern-5e": Example(
         "Meridian Station",
         "d20 Modern for 5e: exhaustion and radiation damage.",
+        "examples/d20-modern-5e.webp",
         (
             StatBlock("Steven", con=12, save=1, level=5, ac=14),
             StatBlock("Dr Okafor", con=13, save=4, level=9, ac=12, spell_dc=16, spell_attack=8),

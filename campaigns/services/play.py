@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from campaigns import models
-from campaigns.queries import Scene, action_of, patch_of, rules_at, world_before
+from campaigns.queries import Scene, action_of, patch_of, rules_at, stops_of, world_before
 from campaigns.records import ACTION_VERSION
 from campaigns.rows import write
 from campaigns.services.store import (
@@ -51,13 +51,16 @@ class _Played:
 
 
 @attempted
-def perform(submission: Submission, action: Action) -> models.Entry:
+def perform(submission: Submission, action: Action, *, hurried: bool = False) -> models.Entry:
     scene = submission.scene
     campaign = scene.campaign
     if scene.owed and isinstance(action, RevealZone | ShareMap):
         return _slip_beneath(submission, action)
     refuse_if_owed(scene)
     entry = _new_entry(submission, action, campaign.cursor + 1, scene.world)
+    if hurried:
+        _hurry(entry)
+        entry.open_rolls = False
     played = _play(submission, entry, scene.world)
     with changing_once(submission):
         if scene.undone_entry:
@@ -113,7 +116,9 @@ def refuse_if_owed(scene: Scene) -> None:
 
 
 @attempted
-def answer(submission: Submission, entry_id: str, answers: Mapping[str, Answer]) -> list[str]:
+def answer(
+    submission: Submission, entry_id: str, answers: Mapping[str, Answer], *, hurried: bool = False
+) -> list[str]:
     """Give owed dice. Returns the ids of any that somebody else had answered first."""
     scene = submission.scene
     owed = {ask.id for ask in scene.owed} if _is_last(scene, entry_id) else set()
@@ -122,6 +127,8 @@ def answer(submission: Submission, entry_id: str, answers: Mapping[str, Answer])
     entry = last_entry(scene, entry_id)
     for key in sorted(owed & answers.keys()):
         _record(submission, entry, key, answers[key])
+    if hurried:
+        _hurry(entry)
     _replay(submission, entry)
     return sorted(answers.keys() - owed)
 
@@ -144,7 +151,7 @@ def fingerprint(roll: Roll) -> str:
 def amend(submission: Submission, entry_id: str, action: Action) -> None:
     """Play the last action again with other inputs and the same dice."""
     entry = last_entry(submission.scene, entry_id)
-    entry.action, entry.action_version = msgspec.to_builtins(action), ACTION_VERSION
+    entry.action = msgspec.to_builtins(action)
     _replay(submission, entry)
 
 
@@ -179,6 +186,11 @@ def _typed_dice(campaign: models.Campaign) -> Typed:
     if campaign.dice == models.Campaign.Dice.APP or campaign.rolls_in_secret:
         return "none"
     return "all" if campaign.type_all else "saves"
+
+
+def _hurry(entry: models.Entry) -> None:
+    """The app rolls what is left of it, and only a player character's death stops it."""
+    entry.hurried, entry.typed, entry.stop_at = True, "none", None
 
 
 def _is_last(scene: Scene, entry_id: str) -> bool:
@@ -228,9 +240,7 @@ def _play(submission: Submission, entry: models.Entry, start: World) -> _Played:
     rolls = msgspec.convert(entry.rolls, dict[str, Roll])
     cup = Cup(rolls, submission.roller, msgspec.convert(entry.typed, Typed))
     rules = rules_at(entry.version_id)
-    outcome = engine.play(
-        start, rules, action_of(entry), cup, stop_at=entry.stop_at, discreet=entry.discreet
-    )
+    outcome = engine.play(start, rules, action_of(entry), cup, stops_of(entry))
     end = outcome.world
     check_playable(end, scene.rules, scene.past_rules())
     entry.rolls = msgspec.to_builtins(rolls)

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.models import Campaign, Character, User
-from campaigns.presenters.phrases import Die, Phrase, Tag, Verdict
+from campaigns.presenters.phrases import Part, Phrase, Tag, Verdict, Working
 
 register = template.Library()
 
@@ -39,13 +39,16 @@ def phrase(context: Context, parts: Phrase, retypable_in: str = "") -> SafeStrin
     return SafeString("".join(_part(context, part, retypable_in) for part in parts))
 
 
-def _part(context: Context, part: str | Tag | Die | Verdict, retypable_in: str) -> str:
+def _part(context: Context, part: Part, retypable_in: str) -> str:
     if isinstance(part, str):
         return escape(part)
     if isinstance(part, Tag):
         return format_html('<span class="tag tone-{}">{}</span>', part.tone, part.text)
     if isinstance(part, Verdict):
         return format_html('<b class="{}">{}</b>', "good" if part.good else "bad", part.text)
+    if isinstance(part, Working):
+        working = phrase(context, part.parts, retypable_in)
+        return format_html(' <small class="working">{}</small>', working)
     if not retypable_in:
         return escape(part.text)
     link = opens(context, "retype", entry=retypable_in, roll=part.roll)

@@ -11,9 +11,10 @@ from campaigns.forms.base import Command, Tool
 from campaigns.forms.registry import all_forms
 from campaigns.forms.rolls import AnswerForm
 from campaigns.presenters import journal
-from campaigns.queries import Scene
+from campaigns.queries import Scene, on_the_partys_map
 from campaigns.snapshots import snapshot
-from campaigns.views.dashboard_page import panel_context, render_dashboard
+from campaigns.views.dashboard_page import render_dashboard
+from campaigns.views.dashboard_panel import panel_context
 from campaigns.views.odds import odds_context
 from campaigns.views.submitting import NOTHING_NEW, REFUSED, Result, question, submit
 from rules.errors import RuleError
@@ -25,7 +26,9 @@ EVENTS_A_PAGE = 300
 @require_safe
 @snapshot()
 def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
-    scene = Scene(campaign_as_gm(request, campaign_id), map_id)
+    campaign = campaign_as_gm(request, campaign_id)
+    # A page that is already open keeps the map that it has, or has not.
+    scene = Scene(campaign, map_id) if map_id or request.htmx else on_the_partys_map(campaign)
     return _away_from_lost_map(request, scene) or render_dashboard(request, scene)
 
 
@@ -91,7 +94,8 @@ def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResp
     if request.GET.get("part") == "odds":
         context = {"board_url": scene.url, "form": form, "odds": odds_context(form)}
         return render(request, "dashboard/odds.html", context)
-    part = "tool" if previewing else "panel"
+    # A tab can also be opened with what was typed in it before.
+    part = "tool" if previewing and request.htmx.target != "panel" else "panel"
     return render(request, f"dashboard/panel.html#{part}", panel_context(scene, form))
 
 

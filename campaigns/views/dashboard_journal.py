@@ -24,7 +24,13 @@ def journal_context(request: Request, scene: Scene) -> dict[str, Any]:
         drawn = [_draw(scene, item) for item in items]
     else:
         drawn, older = _of_everyone(scene, before)
-    return {"journal": drawn, "older": older, "journal_who": who, "journal_before": before}
+    return {
+        "journal": drawn,
+        "older": older,
+        "journal_who": who,
+        "journal_of": scene.name(who),
+        "journal_before": before,
+    }
 
 
 def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
@@ -32,7 +38,7 @@ def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
     Each is cached, since an action changes only the top of the page."""
     found = history.entries_page(scene.campaign, before)
     shown, last = dict(found[: history.ENTRIES_A_PAGE]), scene.last_entry
-    setting = scene.url, [character.name for character in scene.world.everyone]
+    setting = scene.url, [(character.name, character.crowd) for character in scene.world.everyone]
 
     @cache
     def entries() -> dict[str, Entry]:
@@ -40,7 +46,10 @@ def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
 
     def draw_earlier(key: str) -> SafeString:
         entry = entries()[key]
-        return _draw(scene, journal.item(scene, entry, history.newest_events(entry), whole=True))
+        return _draw(
+            scene,
+            journal.item(scene, entry, history.newest_events(entry, scene.crowded), whole=True),
+        )
 
     drawn = [
         _draw_last(scene, last, setting)

@@ -4,51 +4,31 @@ from typing import Any
 
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
+from django.template.loader import render_to_string
 
 from campaigns.access import Request
 from campaigns.caching import remembered
-from campaigns.forms.base import Tool
-from campaigns.forms.exposure import ExposeForm
-from campaigns.forms.registry import all_forms
+from campaigns.forms.base import PartyTool, Tool
 from campaigns.forms.rolls import AnswerForm
 from campaigns.forms.time import ContinueCommand
 from campaigns.models import random_id
-from campaigns.presenters import cautions, journal, maps, party, spells
+from campaigns.presenters import cautions, downtime, journal, maps, news, party, spells
+from campaigns.presenters.coming_up import coming_up
+from campaigns.presenters.crowds import named
 from campaigns.presenters.odds import NO_ODDS, forecasting
 from campaigns.queries import Scene
 from campaigns.views.dashboard_journal import journal_context
+from campaigns.views.dashboard_panel import fresh_tool, panel_context
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
 
-STEPS = ((1, "1 round"), (MINUTE, "1 min"), (10 * MINUTE, "10 min"), (HOUR, "1 h"), (DAY, "1 day"))
-
-
-def usual_tool(scene: Scene) -> str:
-    if not scene.world.characters:
-        return "add"
-    if not scene.map:
-        return "expose"
-    return "walk" if any(c.map == scene.map_id for c in scene.world.party) else "place"
-
-
-def panel_context(scene: Scene, tool: Tool) -> dict[str, Any]:
-    tools = [
-        form for form in all_forms().values() if issubclass(form, Tool) and form.offered(scene)
-    ]
-    tabs = {form.slug: form.map_tab if scene.map else form.tab for form in tools}
-    return {
-        "board_url": scene.url,
-        "form": tool,
-        "tabs": [(slug, label) for slug, label in tabs.items() if label],
-        "cancel": not tabs.get(tool.slug) and (tool.back or usual_tool(scene)),
-        "blank_exposure": _blank_exposure(scene, tool),
-    }
-
-
-def _blank_exposure(scene: Scene, tool: Tool) -> object:
-    """If it is the blank form that follows nearly every action, all that its fields depend on."""
-    if tool.is_bound or not isinstance(tool, ExposeForm):
-        return None
-    return scene.version_id, [(character.id, character.name) for character in tool.active]
+STEPS = (
+    (1, "1 round", "R"),
+    (MINUTE, "1 min", "M"),
+    (10 * MINUTE, "10 min", "T"),
+    (HOUR, "1 h", "H"),
+    (DAY, "1 day", "D"),
+)
+"""The rounds, label and key of each of the clock's buttons."""
 
 
 def render_dashboard(
@@ -69,31 +49,30 @@ def render_dashboard(
     if answers is None and scene.owed:
         answers = AnswerForm(scene, QueryDict(), bound=False)
     context = _clock_context(scene) | journal_context(request, scene)
-    context |= _party_context(scene) | {
-        "campaign": scene.campaign,
-        "is_gm": True,
-        "map": scene.map,
-        "drawing": maps.for_gm(scene, scene.map) if scene.map else "",
-        "key": random_id(),
-        "answers": answers if scene.owed else None,
-        "board_url": scene.url,
-        "odds": odds,
-        "notice": notice,
-        "question": question,
-        "failed": status != 200,
-    }
+    context |= (
+        _party_context(scene, tool)
+        | _news_context(scene)
+        | {
+            "campaign": scene.campaign,
+            "is_gm": True,
+            "map": scene.map,
+            "other_maps": maps.by_name(m for m in scene.world.maps.values() if m != scene.map),
+            "drawing": maps.for_gm(scene, scene.map) if scene.map else "",
+            "key": random_id(),
+            "answers": answers if scene.owed else None,
+            "board_url": scene.url,
+            "odds": odds,
+            "notice": notice,
+            "question": question,
+            "failed": status != 200,
+        }
+    )
     if isinstance(tool, str):
-        tool = _fresh_tool(scene, tool)
+        tool = fresh_tool(scene, tool)
     if tool is not None:
         context |= panel_context(scene, tool)
     template = "dashboard/page.html" + ("#board" if request.htmx else "")
     return render(request, template, context, status=status)
-
-
-def _fresh_tool(scene: Scene, slug: str) -> Tool:
-    form_class = all_forms()[slug or usual_tool(scene)]
-    assert issubclass(form_class, Tool)
-    return form_class(scene, QueryDict(), bound=False)
 
 
 def _clock_context(scene: Scene) -> dict[str, Any]:
@@ -106,7 +85,6 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
         "steps": STEPS,
         "paused": bool(scene.owed),
         "time_left": format_rough(left) if left else "",
-        "halts": journal.halts(scene) if left else [],
         "can_stop": bool(left and last and last.stop_at is None and last.action["do"] != "cast"),
         "ahead": ahead,
         "heard": cautions.marks(ahead),
@@ -131,15 +109,33 @@ def _ahead(scene: Scene) -> list[str]:
     return [NO_ODDS]
 
 
-def _party_context(scene: Scene) -> dict[str, Any]:
-    cards = party.cards(scene)
+def _party_context(scene: Scene, tool: Tool | str | None) -> dict[str, Any]:
+    # Without JavaScript, a form that comes back has to bring the ticks with it.
+    ticked = tool.given.getlist("who") if isinstance(tool, PartyTool) and tool.is_bound else None
+    staying = [c for c in scene.world.party if c.active and (c.stay or c.inside)]
     return {
-        "cards": [card for card in cards if card.presence != "archived" and not card.foe],
-        "foes": [card for card in cards if card.foe],
-        "archived": [card for card in cards if card.presence == "archived"],
+        "roster": party.roster(scene, ticked),
+        "measure": party.measure(scene),
         "has_spells": scene.has_spells,
         "running": [spells.running(scene, spell) for spell in scene.world.campaign.spells],
         "requests": spells.requests(scene),
-        "staying": [card.name for card in cards if card.can_leave],
-        "coming_up": party.coming_up(scene),
+        "staying": staying,
+        "stayers": named(staying),
+        "coming_up": coming_up(scene),
     }
+
+
+def _news_context(scene: Scene) -> dict[str, Any]:
+    """What came of the last action. It is cached, as every page shows it until the next."""
+    last = scene.last_entry
+    if not last:
+        return {}
+
+    def draw() -> dict[str, Any]:
+        stops, others = news.of_last_action(scene)
+        summary = downtime.summary(scene) if downtime.may_have_ended(scene) else None
+        context = {"news": others, "summary": summary, "entry_id": last.pk}
+        shown = render_to_string("dashboard/outcome.html", context) if others or summary else ""
+        return {"stops": stops, "outcome": shown}
+
+    return remembered(("news", last.pk, last.played, scene.version_id), draw)

@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from campaigns import pictures
 from campaigns.access import Request, campaign_as_gm, map_as_viewer, scene_as_gm
 from campaigns.forms.maps import NewMapForm, PictureForm
-from campaigns.presenters.maps import picture_url
+from campaigns.presenters.maps import by_name, picture_url
 from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.maps import save_map, set_picture
@@ -114,9 +114,7 @@ def _render(
             if game_map.id == shown.map_id
             else PictureForm(auto_id=f"{game_map.id}-%s"),
         }
-        for game_map in sorted(
-            scene.world.maps.values(), key=lambda game_map: game_map.name.casefold()
-        )
+        for game_map in by_name(scene.world.maps.values())
     ]
     context = {"campaign": scene.campaign, "is_gm": True, "tiles": tiles, "form": form}
     template = "maps/list.html" + ("#maps" if request.htmx else "")

@@ -13,6 +13,7 @@ from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 
 MOST_CHARACTERS = 100
+Presence = Literal["present", "absent", "archived"]
 
 
 class AddCharacter(Action, tag="add-character", frozen=True):
@@ -49,7 +50,7 @@ class EditStats(Action, tag="edit-stats", frozen=True):
 
 class SetPresence(Action, tag="set-presence", frozen=True):
     id: str
-    presence: Literal["present", "absent", "archived"]
+    presence: Presence
 
     def run(self, game: Game) -> None:
         character = game.character(self.id)

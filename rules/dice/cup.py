@@ -96,6 +96,11 @@ class Cup:
         self._roller = roller
         self._typed = typed
         self._used: Counter[tuple[str, str]] = Counter()
+        self._unasked: Collection[str] = ()
+
+    def never_ask(self, who: Collection[str]) -> None:
+        """The app rolls for these characters, whoever rolls for the rest."""
+        self._unasked = who
 
     def roll(self, who: str, purpose: str, dice: Dice) -> Rolled:
         if not dice.terms:
@@ -121,15 +126,17 @@ class Cup:
         roll = self.record.get(ask.id, Roll())
         kept = _shared_length(roll.sides, sides)
         if kept < len(sides):
-            if self._is_typed(ask.purpose) and not roll.by_app:
+            if self._is_typed(ask) and not roll.by_app:
                 raise OwedError(ask)
             fresh = [self._roller(ask.who, ask.purpose, size) for size in sides[kept:]]
             roll.sides, roll.faces = sides, roll.faces[:kept] + fresh
             self.record[ask.id] = roll
         return roll.faces[: len(sides)]
 
-    def _is_typed(self, purpose: str) -> bool:
-        return self._typed == "all" or (self._typed == "saves" and purpose in D20S)
+    def _is_typed(self, ask: Ask) -> bool:
+        if ask.who in self._unasked:
+            return False
+        return self._typed == "all" or (self._typed == "saves" and ask.purpose in D20S)
 
 
 def _shared_length(recorded: Collection[int], needed: Collection[int]) -> int:

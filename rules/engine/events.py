@@ -9,7 +9,8 @@ from rules.space.places import Unit
 
 Changes = dict[str, tuple[Any, Any]]
 """The old and the new value of each field that changed."""
-Alarm = Literal["sick", "danger"]
+Alarm = Literal["sick", "danger", "death"]
+"""A reason to stop the clock, mildest first."""
 Ending = Literal[
     "expired",
     "shaken-off",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from rules.dice.cup import Ask, Cup, OwedError
 from rules.engine.events import Alarm, CutShort, DiceRolled, Died, Ending, Event, SpellEnded
 from rules.engine.state import Character, Options, Rest, Running, Stay, World
+from rules.engine.stops import Stops
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.mechanics.registry import mechanic_of
@@ -50,14 +51,12 @@ class Game:
         self.events: list[Event] = []
         self.owed: dict[str, Ask] = {}
         self.alarms: list[tuple[Character, Alarm]] = []
-        """Who would want a long wait to stop at this instant, and why."""
+        """Who would want time to stop at this instant, and why."""
         self.stretches: dict[str, list[Stretch]] = defaultdict(list)
         """The exposure that each character has had."""
-        self.stop_at: int | None = None
+        self.stops = Stops()
         self.unattended = False
         """Nobody is there to be asked, so time never stops short."""
-        self.discreet = False
-        """Stop a wait only for what the characters can feel, lest the clock give a secret away."""
 
     @property
     def clock(self) -> int:
@@ -164,6 +163,7 @@ class Game:
         self._drop_plan(character)
         character.die()
         self.record(Died(), character)
+        self.alarms.append((character, "death"))
         if spell := self.world.concentration(character.id):
             self.end_spell(spell, "caster-dead")
 

@@ -7,6 +7,7 @@ from rules.dice.cup import Ask, Cup, OwedError
 from rules.engine.events import Event
 from rules.engine.game import Game, PausedError
 from rules.engine.state import World
+from rules.engine.stops import Stops
 from rules.ruleset import Ruleset
 
 
@@ -19,16 +20,11 @@ class Outcome:
 
 
 def play(
-    world: World,
-    rules: Ruleset,
-    action: Action,
-    cup: Cup,
-    *,
-    stop_at: int | None = None,
-    discreet: bool = False,
+    world: World, rules: Ruleset, action: Action, cup: Cup, stops: Stops | None = None
 ) -> Outcome:
     game = Game(world.copy(), rules, cup)
-    game.stop_at, game.discreet = stop_at, discreet
+    game.stops = stops or Stops()
+    cup.never_ask([c.id for c in world.characters.values() if c.stats.gms_own])
     return run(game, action)
 
 

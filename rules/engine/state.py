@@ -46,6 +46,8 @@ class StatBlock(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     ac: int | None = None
     spell_dc: int | None = None
     spell_attack: int | None = None
+    gms_own: bool = False
+    """The app rolls for them, and time never stops for them."""
 
 
 class Stay(Struct, forbid_unknown_fields=True):
@@ -75,8 +77,12 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     presence: Literal["present", "absent", "archived"] = "present"
     foe: bool = False
     """A target of spells, who is not one of the party."""
+    crowd: str = ""
+    """The name of the crowd that they are one of."""
     frozen_at: int | None = None
     dead: bool = False
+    warned: bool = False
+    """Their mortal danger has been told of, so time does not stop for it again in this sickness."""
     stay: Stay | None = None
     rest: Rest | None = None
     last_rest: int | None = None
@@ -94,6 +100,10 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     @property
     def active(self) -> bool:
         return self.presence == "present" and not self.dead
+
+    @property
+    def is_player_character(self) -> bool:
+        return not self.foe and not self.stats.gms_own
 
     @property
     def map(self) -> str | None:
@@ -271,6 +281,9 @@ class World(Struct, forbid_unknown_fields=True):
     @property
     def party(self) -> list[Character]:
         return [character for character in self.everyone if not character.foe]
+
+    def members(self, crowd: str) -> list[Character]:
+        return [character for character in self.everyone if crowd and character.crowd == crowd]
 
     def concentration(self, caster: str | None) -> Running | None:
         held = (

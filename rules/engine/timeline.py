@@ -4,19 +4,18 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from typing import Any
 
-from rules.engine.events import Halted, WornOff
+from rules.engine.events import Alarm, Halted, WornOff
 from rules.engine.game import Game, Stretch
 from rules.engine.state import Character
+from rules.engine.stops import sound
 from rules.engine.timers import Timer
 from rules.mechanics.protocol import Harm
 from rules.ruleset import Ruleset
 from rules.space.surroundings import Surroundings
 from rules.spells.running import run_spells, spell_timers
-from rules.units.clock import HOUR
 
 MOST_EVENTS = 5000
 _MOST_EVENTS_EACH_INSTANT = 16
-LONG_WAIT = HOUR
 
 
 def advance(game: Game, until: int, *, alarms: bool = True) -> None:
@@ -24,8 +23,8 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     campaign = game.world.campaign
     campaign.until = max(until, campaign.until or 0)
     is_planned = any(c.plan and c.plan.ends == until for c in game.active)
-    watchful = alarms and until - game.clock > LONG_WAIT
-    stop = until if game.stop_at is None else min(until, game.stop_at)
+    heeded = game.stops.alarms_in(until - game.clock) if alarms else ()
+    stop = until if game.stops.at is None else min(until, game.stops.at)
     around = game.around()
     settle_the_clear(game, around)
     while game.clock < stop:
@@ -33,9 +32,10 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
         game.alarms.clear()
         _pass_quiet_time(game, around, stop)
         _run_instant(game, around)
-        if game.clock == until or game.unattended:
+        if game.unattended:
             continue
-        if _is_full(game) or (watchful and _is_alarmed(game, first_event)):
+        news = sound(game.alarms, game.events[first_event:], discreet=game.stops.discreet)
+        if game.clock < until and (_is_halted(game, news, heeded) or _is_full(game)):
             break
     # A death on the way may have taken the time left with its plan. A plain wait keeps its own.
     end = max(0 if is_planned else until, campaign.until or 0)
@@ -121,14 +121,8 @@ def _is_full(game: Game) -> bool:
     return True
 
 
-def _is_alarmed(game: Game, first_event: int) -> bool:
-    noticed = {event.who for event in game.events[first_event:] if event.felt}
-    # A later alarm about the same character is the graver one.
-    reasons = {
-        character.id: reason
-        for character, reason in game.alarms
-        if not character.dead and (character.id in noticed or not game.discreet)
-    }
+def _is_halted(game: Game, news: dict[str, Alarm], heeded: Collection[Alarm]) -> bool:
+    reasons = {who: alarm for who, alarm in news.items() if alarm in heeded}
     for who, reason in reasons.items():
         game.record(Halted(reason), game.character(who))
     return bool(reasons)

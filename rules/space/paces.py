@@ -29,5 +29,9 @@ def paced(march: March, rules: Ruleset, options: Options, travellers: Iterable[C
     if march.pace == "own":
         return structs.replace(march, speed=min(speed(walker) for walker in walkers))
     share = min(speed(walker) / walker.full_speed for walker in walkers)
-    feet_a_day = MILES_A_DAY[march.pace] * FEET["mi"] * share
-    return structs.replace(march, speed=feet_a_day / (TRAVEL_HOURS * HOUR))
+    return structs.replace(march, speed=speed_at(march.pace, share))
+
+
+def speed_at(pace: Pace, share: float = 1) -> float:
+    """Feet a round, for those who have that share of their full speed."""
+    return MILES_A_DAY[pace] * FEET["mi"] * share / (TRAVEL_HOURS * HOUR)

@@ -33,8 +33,17 @@ def parse_distance(text: str, unit: Unit = "ft") -> tuple[float, Unit]:
     return feet, unit
 
 
+def feet_in_each_unit() -> dict[str, float]:
+    """By every spelling."""
+    return {word: feet for word, (feet, _) in _UNITS.items()}
+
+
+def is_metric(unit: Unit) -> bool:
+    return unit in ("m", "km")
+
+
 def format_distance(feet: float, unit: Unit) -> str:
-    small: Unit = "m" if unit in ("m", "km") else "ft"
+    small: Unit = "m" if is_metric(unit) else "ft"
     large: Unit = "km" if small == "m" else "mi"
     if feet / FEET[large] >= (0.1 if unit == large else 2):
         return f"{feet / FEET[large]:,.1f}".removesuffix(".0") + f" {large}"

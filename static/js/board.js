@@ -37,21 +37,32 @@ document.addEventListener("input", ({ target }) => {
 }, true);
 
 function afterPanelOpened() {
-  const heading = document.querySelector("#panel h2");
-  if (document.activeElement.closest(".tabs")) return;
-  heading.focus({ preventScroll: true });
   const panel = document.getElementById("panel");
+  const first = panel.querySelector("[data-first]");
+  if (panel.querySelector("[data-pick]")) show("map");
+  if (document.activeElement.matches(".tabs > a")) return first?.focus({ preventScroll: true });
+  (first ?? panel.querySelector("h2")).focus({ preventScroll: true });
   panel.scrollIntoView({ block: panel.offsetHeight > innerHeight - 140 ? "start" : "nearest" });
 }
 
-function afterAction(refused) {
+// "map" or "journal", on a dashboard that has both.
+function show(view) {
+  const choice = document.getElementById(`view-${view}`);
+  if (choice) choice.checked = true;
+}
+
+document.addEventListener("click", ({ target }) => show(target.closest("[data-shows]")?.dataset.shows));
+
+function afterAction(refused, isNewTool) {
   const problem = refused && document.querySelector("#board form:not(.previewing) [aria-invalid=true]");
   const owed = document.getElementById("owed");
   const question = document.querySelector("#question .primary");
+  const first = document.querySelector("#panel [data-first]");
   if (question) question.focus();
   else if (problem) problem.focus();
   else if (owed && matchMedia("(pointer: fine)").matches) owed.querySelector(".face").focus();
   else if (owed) owed.scrollIntoView({ block: "nearest" });
+  else if (isNewTool && first) first.focus({ preventScroll: true });
   else if (document.activeElement === document.body) {
     document.querySelector("#panel h2")?.focus({ preventScroll: true });
   }
@@ -61,14 +72,17 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   const { target, requestConfig, xhr } = detail;
   if (xhr.status !== 200 && xhr.status !== 422) return;
   if (target.id === "board") clearFailures();
-  const toolBefore = document.querySelector("#panel .tool")?.id;
+  const toolBefore = { ...document.querySelector("#panel .tool")?.dataset };
   // The element that asked may not survive the merge, so its own events cannot be waited for.
   queueMicrotask(() => {
     if (target.id === "panel") afterPanelOpened();
     if (target.id !== "board") return;
-    if (requestConfig.verb === "post") afterAction(xhr.status === 422);
     const tool = document.querySelector("#panel .tool");
+    const isNewTool = tool?.dataset.token !== toolBefore.token;
+    if (requestConfig.verb === "post") afterAction(xhr.status === 422, isNewTool);
+    const wasItsOwn = requestConfig.path.includes(`/do/${toolBefore.tab}/`);
+    if (isNewTool && xhr.status === 200) htmx.trigger(document.body, "tool:done", { tab: wasItsOwn && toolBefore.tab });
     const showsRefusal = xhr.status === 422 && tool?.querySelector(".error");
-    if (tool?.id === toolBefore && !showsRefusal) htmx.trigger(document.body, "board:changed");
+    if (!isNewTool && !showsRefusal) htmx.trigger(document.body, "board:changed");
   });
 });

@@ -39,6 +39,7 @@ async function refresh() {
   if (!html || begun !== actionsBegun) return;
   const wasOwed = document.getElementById("owed");
   clearFailures();
+  clearOldNotice();
   htmx.swap(board, html, { swapStyle: "morph", settleDelay: 0 }, { contextElement: board });
   htmx.trigger(document.body, "board:changed");
   if (!wasOwed && document.activeElement === document.body) {

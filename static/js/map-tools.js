@@ -21,40 +21,78 @@ function openTool(path) {
 
 function pick({ latlng }) {
   const input = picker();
-  if (!input || input.dataset.pick === "shape" || view.map.pm.globalDrawModeEnabled()) return;
+  if (!input || view.map.pm.globalDrawModeEnabled()) return;
+  if (input.dataset.pick === "shape") {
+    // With a radius typed, one tap places the circle.
+    if (!input.value && typedRadius(input.form)) fill(input, written(latlng));
+    return;
+  }
   const kept = { path: pairs(input), pair: pairs(input).length === 1 ? pairs(input) : [], point: [] };
   fill(input, [...kept[input.dataset.pick], written(latlng)].join(" "));
 }
 
-function copyShape(layer, input) {
+// In feet, or 0 if it cannot be drawn. The server reads more spellings, and has the last word.
+function typedRadius(form) {
+  const [, amount, word] = form.elements.radius.value.toLowerCase().match(/^\s*([\d,]*\.?\d+)\s*(\D*?)\.?\s*$/) ?? [];
+  return Number(amount?.replaceAll(",", "")) * (word ? view.frame.units[word] : view.frame.feet) || 0;
+}
+
+function copyShape(layer, input, { keepRadius }) {
   const round = layer instanceof L.Circle;
+  const { radius } = input.form.elements;
   input.value = (round ? [layer.getLatLng()] : layer.getLatLngs()[0]).map(written).join(" ");
-  input.form.elements.radius.value = round ? `${number(layer.getRadius() / toLength(1))} ${view.frame.unit}` : "";
+  if (!round) radius.value = "";
+  else if (!keepRadius) radius.value = `${number(layer.getRadius() / toLength(1))} ${view.frame.unit}`;
 }
 
 // The zone in the open form gets handles, and moving them rewrites the form.
-function showDraft() {
+function showDraft(afresh = false) {
   const input = picker()?.dataset.pick === "shape" ? picker() : null;
-  if (draft?.input === input && draft.map === view.map) return;
+  if (!afresh && draft?.input === input && draft.map === view.map) return;
   draft?.layer.pm.disable();
   draft?.layer.remove();
   draft = null;
-  const points = input ? pairs(input).map((pair) => toLatLng(pair.split(",").map((n) => n * view.frame.feet))) : [];
-  if (!points.length) return;
-  const options = { className: "shape draft" };
-  const radius = toLength(parseFloat(input.form.elements.radius.value) * view.frame.feet);
-  const layer = points.length === 1 ? L.circle(points[0], { ...options, radius: radius || 1 }) : L.polygon(points, options);
-  layer.addTo(view.map).on("pm:edit", () => copyShape(layer, input));
+  const feet = input ? pairs(input).map((pair) => pair.split(",").map((n) => n * view.frame.feet)) : [];
+  if (!feet.length || !feet.every((point) => point.length === 2 && point.every(Number.isFinite))) return;
+  const [points, options] = [feet.map(toLatLng), { className: "shape draft" }];
+  let radius = toLength(typedRadius(input.form)) || 1;
+  const layer = points.length === 1 ? L.circle(points[0], { ...options, radius }) : L.polygon(points, options);
+  layer.addTo(view.map).on("pm:edit", () => {
+    // Moving a circle leaves its radius as it was typed.
+    const keepRadius = Math.abs(layer.getRadius?.() / radius - 1) < 1e-3;
+    radius = layer.getRadius?.();
+    if (!keepRadius) delete input.form.elements.radius.dataset.typed;
+    copyShape(layer, input, { keepRadius });
+  });
   layer.pm.enable({ snappable: false, allowSelfIntersection: true });
   draft = { input, layer, map: view.map };
 }
 
 async function drawn({ layer, shape }) {
-  await openTool(shape === "Crater" ? "zone/?kind=crater" : "zone/");
+  // A new zone's form that has no shape yet keeps what was typed in it.
+  const isWaiting = picker()?.dataset.pick === "shape" && !picker().value && !picker().form.elements.zone?.value;
+  if (!isWaiting) await openTool(shape === "Crater" ? "zone/?kind=crater" : "zone/");
   layer.remove();
-  copyShape(layer, picker());
-  showDraft();
-  picker().form.elements.name.focus({ preventScroll: true });
+  const { kind, name, radius } = picker().form.elements;
+  if (shape === "Crater") kind.value = "crater";
+  copyShape(layer, picker(), { keepRadius: "typed" in radius.dataset && radius.value });
+  showDraft(true);
+  name.focus({ preventScroll: true });
+}
+
+function showPicked() {
+  const ticked = tickedIds();
+  for (const token of document.querySelectorAll(".token")) {
+    token.classList.toggle("picked", token.dataset.ids.split(" ").some((id) => ticked.includes(id)));
+  }
+}
+
+// A token picks its character, unless the open tool is waiting for a spot or has a path under way.
+function tapToken(pin, ids) {
+  const input = picker();
+  const wantsSpot = input && input.dataset.pick !== "shape" && (input.dataset.pick !== "path" || input.value);
+  if (wantsSpot) pick({ latlng: pin.getLatLng() });
+  else if (partyBoxes().some((box) => !box.disabled && ids.includes(box.value))) pickOnly(ids);
 }
 
 function showPreview() {
@@ -78,6 +116,8 @@ view.onBuilt = () => {
     button.querySelector("a").setAttribute("aria-label", button.title);
   }
   map.on("click", pick).on("pm:create", drawn);
+  // Tokens let taps through while a shape is being drawn.
+  map.on("pm:globaldrawmodetoggled", ({ enabled }) => map.getContainer().classList.toggle("drawing", enabled));
 };
 
 view.onShape = (layer, { zone }) => {
@@ -87,15 +127,16 @@ view.onShape = (layer, { zone }) => {
 };
 
 view.onToken = (pin, tokens) => {
-  if (tokens[0].id) pin.dragging.enable();
-  pin.on("click", () => pick({ latlng: pin.getLatLng() }));
+  const ids = tokens.flatMap((token) => token.ids);
+  if (ids.length) pin.dragging.enable();
+  pin.on("click", () => tapToken(pin, ids));
   pin.on("dragstart", () => (view.dragging = true));
   pin.on("dragend", async () => {
     // A token in a fan is drawn beside its spot, and belongs where the GM sees it land.
     const [x, y] = pin.options.icon.options.iconAnchor;
     const landed = view.map.layerPointToLatLng(view.map.latLngToLayerPoint(pin.getLatLng()).add([18 - x, 18 - y]));
     const commands = Object.fromEntries(new FormData(document.getElementById("commands")));
-    const values = { ...commands, who: tokens.map(({ id }) => id), at: written(landed) };
+    const values = { ...commands, who: ids, at: written(landed) };
     await send({ verb: "post", path: `${boardUrl()}do/drag/`, target: "#board", values });
     view.dragging = false;
     draw(true);
@@ -105,9 +146,18 @@ view.onToken = (pin, tokens) => {
 view.onChange = () => {
   showPreview();
   showDraft();
+  showPicked();
   view.map.getContainer().classList.toggle("picking", Boolean(picker()) && picker().dataset.pick !== "shape");
 };
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-unpick]")) fill(picker(), pairs(picker()).slice(0, -1).join(" "));
 });
+
+document.addEventListener("input", ({ target }) => {
+  if (!view.map || !target.matches("#panel :is([name=radius], [data-pick=shape])")) return;
+  target.dataset.typed = "";
+  showDraft(true);
+});
+
+document.addEventListener("selection:shown", showPicked);

@@ -1,10 +1,15 @@
 // Draws what the server sends. Leaflet's units are fitted to the map, whatever its size in feet.
+import { drawLegend, drawNames } from "./map-labels.js";
+
 const SPAN = 80;
 const MOST_GRID_LINES = 200;
 const FAN_PX = 20;
 
 export const view = { map: null, frame: null, onBuilt() {}, onShape() {}, onToken() {}, onChange() {} };
 let layers;
+let names;
+let named = { zones: [], spots: [] };
+let watcher;
 let drawn = "";
 
 const scale = () => SPAN / Math.max(view.frame.width, view.frame.height);
@@ -25,12 +30,12 @@ export function shapeLayer({ centre, radius, corners, line, style, label }) {
   return label ? layer.bindTooltip(element("span", "", label), { sticky: true }) : layer;
 }
 
-function gridLines({ width, height, grid }) {
+function gridLines({ width, height, grid, picture }) {
   const step = grid * 10 ** Math.max(0, Math.ceil(Math.log10(Math.max(width, height) / grid / MOST_GRID_LINES)));
   const lines = [];
   for (let x = 0; x <= width * 1.000001; x += step) lines.push([[x, 0], [x, height]]);
   for (let y = 0; y <= height * 1.000001; y += step) lines.push([[0, y], [width, y]]);
-  return L.polyline(lines.map((ends) => ends.map(toLatLng)), { className: "squares", interactive: false, pmIgnore: true });
+  return L.polyline(lines.map((ends) => ends.map(toLatLng)), { className: picture ? "squares over-picture" : "squares", interactive: false, pmIgnore: true });
 }
 
 function addScaleBar(map) {
@@ -48,18 +53,62 @@ function addScaleBar(map) {
   measure();
 }
 
+// A picture may have a grid of its own, so ours is drawn over one only if it is asked for.
+function addGridSwitch(map, grid) {
+  const button = Object.assign(element("button", "grid-switch", "Grid"), { type: "button" });
+  const bar = element("div", "leaflet-bar");
+  bar.append(button);
+  L.DomEvent.disableClickPropagation(bar);
+  Object.assign(L.control({ position: "topright" }), { onAdd: () => bar }).addTo(map);
+  const show = (isOn) => {
+    button.setAttribute("aria-pressed", isOn);
+    if (isOn) grid.addTo(map).bringToBack();
+    else grid.remove();
+  };
+  button.addEventListener("click", () => {
+    localStorage.setItem("grid", !map.hasLayer(grid));
+    show(!map.hasLayer(grid));
+  });
+  show(localStorage.getItem("grid") === "true");
+}
+
+// The whole map stays in view as its box changes size, until someone zooms or drags it.
+function keepFitted(map, bounds) {
+  const canvas = map.getContainer();
+  let isFitted = true;
+  let isFitting = false;
+  const fit = () => {
+    isFitting = true;
+    // Its limits would otherwise start a pan of their own, from where it no longer is.
+    map.setMaxBounds(null).invalidateSize();
+    if (isFitted) map.fitBounds(bounds, { paddingTopLeft: [20, 52], paddingBottomRight: [20, 6], animate: false });
+    map.setMaxBounds(bounds.pad(2));
+    isFitting = false;
+  };
+  fit();
+  map.on("dragstart zoomstart", () => (isFitted &&= isFitting));
+  watcher?.disconnect();
+  watcher = new ResizeObserver(() => canvas.clientHeight && fit());
+  watcher.observe(canvas);
+}
+
+const showNames = () => drawNames(view.map, names, named.zones, named.spots);
+
 function build(canvas, frame) {
   view.map?.remove();
   view.frame = frame;
   const options = { crs: L.CRS.Simple, zoomSnap: 0, minZoom: 0, maxZoom: 16, attributionControl: false, zoomControl: false, doubleClickZoom: false, zoomAnimation: false };
   const map = (view.map = L.map(canvas, options));
   const bounds = L.latLngBounds(toLatLng([0, 0]), toLatLng([frame.width, frame.height]));
-  map.fitBounds(bounds, { paddingTopLeft: [24, 56], paddingBottomRight: [24, 8] }).setMaxBounds(bounds.pad(2));
+  keepFitted(map, bounds);
   L.control.zoom({ position: "topright" }).addTo(map);
   map.createPane("ground").style.zIndex = 250;
   (frame.picture ? L.imageOverlay(frame.picture, bounds, { pane: "ground", pmIgnore: true }) : gridLines(frame)).addTo(map);
+  if (frame.picture) addGridSwitch(map, gridLines(frame));
   addScaleBar(map);
   layers = L.layerGroup().addTo(map);
+  names = L.layerGroup().addTo(map);
+  map.on("viewreset", () => queueMicrotask(showNames));
   view.onBuilt();
 }
 
@@ -81,7 +130,10 @@ function drawTokens(tokens) {
     const reach = group.length > 1 ? FAN_PX + 3 * group.length : 0;
     group.forEach((token, index) => {
       const angle = (2 * Math.PI * index) / group.length - Math.PI / 2;
-      const disc = element("span", `token${token.dead ? " dead" : ""}${token.own ? " own" : ""}${token.foe ? " foe" : ""}`, initials(token.name));
+      const disc = element("span", "token", token.count > 1 ? `${[...token.name][0]}×${token.count}` : initials(token.name));
+      for (const kind of ["dead", "own", "foe"]) disc.classList.toggle(kind, token[kind]);
+      disc.classList.toggle("crowd", token.count > 1);
+      disc.dataset.ids = token.ids.join(" ");
       const pin = marker(token.at, disc, [reach * Math.cos(angle), reach * Math.sin(angle)], token.name);
       view.onToken(pin.bindTooltip(element("span", "", token.name)), [token]);
     });
@@ -100,14 +152,21 @@ export function draw(afresh = false) {
   // A form can put the players' map in place of the GM's.
   const text = document.querySelector("#panel [data-drawing]")?.dataset.drawing || document.getElementById("drawing")?.dataset.drawing;
   if (canvas) canvas.hidden = !text;
-  if (!text) return;
+  if (!text) return document.getElementById("legend")?.replaceChildren();
   if ((text !== drawn || afresh) && !view.dragging) {
     const { frame, shapes, tokens } = JSON.parse((drawn = text));
     if (JSON.stringify(frame) !== JSON.stringify(view.frame)) build(canvas, frame);
     layers.clearLayers();
     // Small shapes go on top, so that each can be pointed at.
-    for (const shape of shapes.sort((a, b) => area(b) - area(a))) view.onShape(shapeLayer(shape).addTo(layers), shape);
+    named = { zones: [], spots: tokens.map(({ at }) => toLatLng(at)) };
+    for (const shape of shapes.sort((a, b) => area(b) - area(a))) {
+      const layer = shapeLayer(shape).addTo(layers);
+      view.onShape(layer, shape);
+      if (shape.name) named.zones.unshift([layer, shape.name]);
+    }
     drawTokens(tokens);
+    showNames();
+    drawLegend(document.getElementById("legend"), shapes);
   }
   view.onChange();
 }

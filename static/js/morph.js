@@ -20,10 +20,10 @@ const callbacks = {
   },
 };
 
-// A form with a new id starts afresh, even where its fields have the ids of the old one's.
+// A form with a new token starts afresh, even where its fields have the ids of the old one's.
 function merge(target, fragment) {
   const [old, fresh] = [target, fragment].map((root) => root.querySelector("form.tool"));
-  if (old && fresh && old.id !== fresh.id) old.remove();
+  if (old && fresh && old.dataset.token !== fresh.dataset.token) old.remove();
   return Idiomorph.morph(target, fragment.children, { callbacks });
 }
 

@@ -1,6 +1,9 @@
-// Errors and questions at the foot of the page: showing them, and clearing them once they are old.
+// Notices, errors and questions: showing them, and clearing them once they are old.
+const READING_MS = 5000;
+let noticedAt = 0;
+
 function showFailure(text) {
-  const toast = Object.assign(document.createElement("p"), { className: "toast failed lasting", textContent: text });
+  const toast = Object.assign(document.createElement("p"), { className: "toast failed", textContent: text });
   const close = Object.assign(document.createElement("button"), { type: "button", className: "link", textContent: "×" });
   close.setAttribute("aria-label", "Close");
   close.dataset.closes = "";
@@ -18,8 +21,17 @@ function noteUnsent(count) {
 }
 
 function clearFailures() {
-  for (const old of document.querySelectorAll("#notice .failed:not(.unsent), #panel form > .error")) old.remove();
+  for (const old of document.querySelectorAll("#notice .failed:not(.unsent), .told > .error")) old.remove();
 }
+
+// What one action came to is stale once somebody else has moved the game on.
+function clearOldNotice() {
+  if (Date.now() - noticedAt > READING_MS) document.querySelector("#notice .toast:not(.failed)")?.remove();
+}
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.requestConfig?.verb === "post") noticedAt = Date.now();
+});
 
 function whyItFailed(xhr) {
   const stated = xhr.getResponseHeader("Radsite-Failure");
@@ -36,7 +48,7 @@ for (const name of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
 }
 
 document.addEventListener("click", (event) => {
-  if (!event.target.closest("[data-closes], .toast")) return;
+  if (!event.target.closest("[data-closes]")) return;
   event.preventDefault();
   document.getElementById("notice").replaceChildren();
 });

@@ -51,6 +51,9 @@ async function work() {
   }
 }
 
+// Tools take turns in one place on the page, so each is known by its token.
+const nameOf = (element) => element.dataset.token ?? element.id;
+
 function valuesOf(formData) {
   const ownNames = [...formData.keys()].filter((name) => !document.querySelector(`#view [name="${CSS.escape(name)}"]`));
   return Object.fromEntries(ownNames.map((name) => [name, formData.getAll(name)]));
@@ -65,7 +68,7 @@ document.addEventListener("htmx:configRequest", (event) => {
   if (elt.form?.id === "commands") formData.set("key", freshKey());
   const rolls = [...elt.querySelectorAll(".roll")].map(({ id }) => id);
   // Undo stays the same control while the entry in its address changes.
-  const control = elt.id === "question" && asked ? asked.control : `${elt.id || path} ${button.value ?? ""} ${rolls}`;
+  const control = elt.id === "question" && asked ? asked.control : `${nameOf(elt) || path} ${button.value ?? ""} ${rolls}`;
   send({
     verb,
     path,
@@ -80,7 +83,7 @@ document.addEventListener("htmx:configRequest", (event) => {
 
 // A form that has been changed since is a new action.
 document.addEventListener("input", ({ target: { form } }) => {
-  const isItsOwn = (tap) => form && tap?.control?.startsWith(`${form.id} `);
+  const isItsOwn = (tap) => form && tap?.control?.startsWith(`${nameOf(form)} `);
   if (isItsOwn(asked)) document.getElementById("question")?.remove();
   if (!isItsOwn(unanswered)) return;
   unanswered = null;

@@ -1,17 +1,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from campaigns.mechanics.grid.journal import SETTLED, GridJournal
+from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_narration
 from campaigns.mechanics.grid.status import folk_name
 from campaigns.presenters.phrases import Phrase, Verdict, severity_tag
 from campaigns.presenters.wording import (
     RESTS,
+    Narration,
     Wording,
     check_phrase,
     dice_phrase,
     own_roll,
     told_alike,
 )
+from rules.errors import RuleError
 from rules.mechanics.disease import events
 from rules.mechanics.disease.treatment import TreatInjury
 from rules.ruleset import Ruleset
@@ -25,8 +27,16 @@ def _creep(rules: Ruleset, event: events.CreepGained) -> Phrase:
     return [f"Creep +{event.gained}", *dice_phrase(event.rolled), earlier]
 
 
+def _stage_narration(rules: Ruleset, event: events.StageReached) -> Narration:
+    for stage in rules.stages:
+        if stage.multiple == event.multiple:
+            return Narration(f"reached the {stage.name} stage of Creep", stage.text)
+    raise RuleError(f"{rules.name} has no stage of Creep at {event.multiple}×.")
+
+
 def _incubating(rules: Ruleset, event: events.Incubating) -> Phrase:
-    return [f"sets in on {format_clock(event.due)}", *dice_phrase(event.rolled)]
+    onset = f" sickness sets in on {format_clock(event.due)}"
+    return [severity_tag(rules, event.severity), onset, *dice_phrase(event.rolled)]
 
 
 def _delayed(rules: Ruleset, event: events.DamageDelayed) -> Phrase:
@@ -48,7 +58,14 @@ def _restored(rules: Ruleset, event: events.Restored) -> Phrase:
 _WORDINGS: tuple[Wording[Any], ...] = (
     SETTLED,
     Wording(events.CreepGained, _creep, place="aside"),
-    Wording(events.AlreadySick, lambda _, e: ["no new save: already as sick or sicker"]),
+    Wording(
+        events.StageReached,
+        lambda rules, e: [f"has {_stage_narration(rules, e).news}"],
+        place="aside",
+        narration=_stage_narration,
+        milestone="reached a new stage of Creep",
+    ),
+    Wording(events.AlreadySick, lambda _, e: ["No new save: already as sick or sicker"]),
     Wording(events.DamageDelayed, _delayed),
     Wording(events.Incubating, _incubating),
     Wording(
@@ -57,6 +74,8 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         lambda rules, e: [f"falls ill with {folk_name(rules, e.severity)}"],
         place="opens",
         in_brief=lambda e: "falls sick",
+        narration=lambda rules, e: sickness_narration(rules, e.severity),
+        milestone="fell sick",
         seen_by_all="falls ill",
     ),
     Wording(
@@ -69,6 +88,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         events.Recovered,
         lambda _, e: [Verdict("recovers", good=True)],
         in_brief=lambda e: "recovers",
+        milestone="recovered",
         seen_by_all="recovers",
     ),
     told_alike(
@@ -83,7 +103,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         seen_by_all="looks better",
     ),
     Wording(events.Restored, _restored, lambda _, e: [f"regains {e.points} Con"]),
-    Wording(events.TreatInjuryChecked, lambda _, e: ["Treat Injury: ", *check_phrase(e)], own_roll),
+    Wording(events.TreatInjuryChecked, lambda _, e: [*check_phrase(e), " to treat"], own_roll),
     Wording(events.Tended, lambda _, e: [f"+{e.ranks} on the next daily save"]),
 )
 

@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 
 from campaigns.mechanics.grid.odds import GridOddsDisplay
+from campaigns.presenters.crowds import named
 from campaigns.presenters.heat import Cell
 from campaigns.presenters.odds import percent
 from rules.engine.state import Character
@@ -8,7 +9,6 @@ from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.play import already_sick
 from rules.odds.base import Odds
 from rules.ruleset import Ruleset
-from rules.units.words import listed
 
 
 class DiseaseOddsDisplay(GridOddsDisplay):
@@ -28,6 +28,6 @@ class DiseaseOddsDisplay(GridOddsDisplay):
         return f"Creep +{odds.gain('creep'):z.1f}"
 
     def route_notes(self, party: Sequence[DiseaseCharacter]) -> Iterator[str]:
-        if sick := [character.name for character in party if character.sickness]:
-            yield f"The odds count the sickness already in {listed(sick)}."
+        if sick := [character for character in party if character.sickness]:
+            yield f"The odds count the sickness already in {named(sick)}."
         yield from super().route_notes(party)

@@ -1,4 +1,4 @@
-"""What a sickness is likely to come to, on the GM's card."""
+"""What a sickness is likely to come to, in the GM's row."""
 
 from functools import lru_cache
 
@@ -31,7 +31,7 @@ def prognosis(scene: Scene, character: DiseaseCharacter, budget: Budget) -> Phra
 def _all_that_matters(character: DiseaseCharacter) -> bytes:
     """Without what has no bearing on a sickness, so that the same case is worked out once."""
     bare = structs.replace(
-        character, day=None, stay=None, rest=None, walk=None, place=None, inside=[]
+        character, day=None, stay=None, rest=None, walk=None, place=None, inside=[], warned=False
     )
     bare.creep, bare.last_rest, bare.symptoms = 0, None, None
     # When a save is due matters only if something else is to happen before or after it.

@@ -5,15 +5,17 @@ from campaigns.mechanics.disease.prognosis import prognosis
 from campaigns.mechanics.grid.status import GridStatus
 from campaigns.mechanics.protocol import Looks
 from campaigns.presenters.gauge import Gauge, segments_of
-from campaigns.presenters.phrases import Phrase, Verdict, severity_tag, signed
+from campaigns.presenters.phrases import Phrase, Verdict, Working, severity_tag, signed
 from campaigns.queries import Scene
 from rules.engine.state import Options
 from rules.engine.timers import Timer
 from rules.mechanics.disease.character import DiseaseCharacter
-from rules.mechanics.disease.play import PASSES_TO_RECOVER, in_danger
+from rules.mechanics.disease.play import PASSES_TO_RECOVER, creep_stage, in_danger
 from rules.odds.base import Budget
 from rules.ruleset import Ruleset
 from rules.units.clock import format_rough, plural
+
+_TIMER_WORDS = {"onset": "onset", "daily-save": "save", "lesser-damage": "damage", "cure": "cure"}
 
 
 class DiseaseStatus(GridStatus[DiseaseCharacter]):
@@ -41,9 +43,30 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
         points = plural(lost * (level or 1), "hit point") + ("" if level else " a level")
         return [f"{signed(-lost)} on Fortitude saves and Con checks", f"{points} lost"]
 
+    def condition(self, rules: Ruleset, character: DiseaseCharacter) -> Phrase:
+        if character.symptoms:
+            return super().condition(rules, character)
+        if character.sickness:
+            return ["Incubating ", severity_tag(rules, character.sickness.severity)]
+        return ["Weakened" if character.con < character.stats.con else "Well"]
+
+    def in_danger(self, rules: Ruleset, character: DiseaseCharacter) -> bool:
+        return in_danger(rules, character)
+
+    def ahead(self, scene: Scene, character: DiseaseCharacter) -> Iterator[tuple[int, str]]:
+        yield from super().ahead(scene, character)
+        for timer in character.harm_timers():
+            if timer.kind in _TIMER_WORDS and timer.due is not None:
+                yield timer.due, _TIMER_WORDS[timer.kind]
+
+    def lasting_lines(self, rules: Ruleset, character: DiseaseCharacter) -> list[Phrase]:
+        if not character.creep:
+            return []
+        stage = creep_stage(rules, character)
+        effects: Phrase = [Working([stage.text])] if stage and stage.text else []
+        return [[_creep_text(rules, character), *effects]]
+
     def facts(self, rules: Ruleset, character: DiseaseCharacter) -> Iterator[str]:
-        if character.creep:
-            yield _creep_text(rules, character)
         if character.drain:
             yield f"{character.drain} drained"
 
@@ -85,7 +108,7 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
     ) -> list[tuple[str, str]]:
         if dark:
             return []
-        stage = rules.stage(character.creep, character.stats.creep_threshold)
+        stage = creep_stage(rules, character)
         marks = [(_creep_text(rules, character), stage.text if stage else "")]
         if character.drain:
             marks.append((f"{character.drain} Con drained", "Rest will not bring it back."))
@@ -120,5 +143,5 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
 
 
 def _creep_text(rules: Ruleset, character: DiseaseCharacter) -> str:
-    stage = rules.stage(character.creep, character.stats.creep_threshold)
+    stage = creep_stage(rules, character)
     return f"Creep {character.creep}" + (f", {stage.name} stage" if stage else "")

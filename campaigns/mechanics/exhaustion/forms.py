@@ -6,12 +6,12 @@ from django import forms
 from campaigns.forms.correction import CorrectForm
 from campaigns.forms.fields import WholeNumberField
 from campaigns.mechanics.grid.forms import GridForms
+from campaigns.presenters.crowds import named
 from rules.engine.state import Character
 from rules.gear import Gear
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.exhaustion.remove_exhaustion import levels_text
 from rules.units.clock import DAY
-from rules.units.words import listed
 
 
 class ExhaustionForms(GridForms):
@@ -46,10 +46,8 @@ class ExhaustionForms(GridForms):
         return {"injuries": [line for line in lines if line]}
 
     def rest_cautions(self, resting: Iterable[Character], benefit_at: int) -> list[str]:
-        again = [
-            c.name for c in resting if c.last_rest is not None and benefit_at - c.last_rest < DAY
-        ]
-        return [f"This is a second rest within 24 hours for {listed(again)}."] if again else []
+        again = [c for c in resting if c.last_rest is not None and benefit_at - c.last_rest < DAY]
+        return [f"This is a second rest within 24 hours for {named(again)}."] if again else []
 
     def gear_summary(self, gear: Gear) -> Iterator[str]:
         if gear.levels:

@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from campaigns.mechanics.grid.journal import SETTLED, GridJournal
+from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_narration
 from campaigns.presenters.phrases import Phrase, severity_tag
 from campaigns.presenters.wording import RESTS, Wording, dice_phrase, told_alike
 from rules.engine.events import SpellSave
@@ -48,6 +48,8 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         _exhausted,
         lambda _, e: [f"gains {plural(e.levels, 'level')} of exhaustion"],
         in_brief=lambda e: f"+{e.levels} exhaustion",
+        narration=lambda rules, e: sickness_narration(rules, e.severity),
+        milestone="grew exhausted",
         seen_by_all="grows weaker",
     ),
     Wording(events.AlreadyGiven, _already_given),
@@ -55,6 +57,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         events.Injured,
         lambda _, e: [f"lingering injury: {e.name}", *dice_phrase(e.rolled)],
         lambda _, e: [f"lingering injury: {e.name}"],
+        milestone="took a lasting injury",
         seen_by_all="takes a lasting injury",
     ),
     told_alike(events.Relieved, _relieved, place="opens"),

@@ -1,8 +1,9 @@
 from typing import Any
 
-from campaigns.mechanics.grid.odds import GridOddsDisplay
+from campaigns.mechanics.grid.odds import GridOddsDisplay, sickness_gist
 from campaigns.presenters.heat import SHADES, Cell
-from campaigns.presenters.phrases import Phrase, severity_tag
+from campaigns.presenters.phrases import sentence, severity_tag
+from campaigns.presenters.previews import Prospect
 from campaigns.queries import Scene
 from rules.engine.damage import Blow
 from rules.engine.state import Character
@@ -24,26 +25,32 @@ class ExhaustionOddsDisplay(GridOddsDisplay):
     def report(self, odds: Odds) -> dict[str, Any]:
         return {"exhaustion": list(odds.spread)}
 
-    def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Phrase:
+    def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Prospect:
         rules, shielded = scene.rules, scene.around.shields.cover(character)
         low, high = (taken(character, blow, shielded=shielded) for blow in (least, most))
         other = ""
         if high.other > 0:
             other = f"{_between(low.other, high.other)} {high.other_type}".strip() + " damage and "
         if high.radiation <= 0:
-            return [f"takes {other}no radiation damage"]
+            return _with_no_save(f"takes {other}no radiation damage", rank=-1)
         text = f"takes {other}{_between(low.radiation, high.radiation)}"
         if other:
             text += " radiation"
         if not rules.bands:
-            return [f"{text} → no save: {rules.name} has no damage table"]
+            return _with_no_save(f"{text} → no save: {rules.name} has no damage table", rank=0)
         worst = rules.band(high.radiation)
-        text += " → " if low.radiation == high.radiation else " → at worst "
-        return [
-            text,
-            severity_tag(rules, worst),
-            f" → DC {rules.severity(worst).dc}" if worst else "",
-        ]
+        at_worst = "" if low.radiation == high.radiation else "at worst "
+        save = f"DC {rules.severity(worst).dc}" if worst else "no save"
+        return Prospect(
+            phrase=[f"{text} → {at_worst}", severity_tag(rules, worst), f" → {save}"],
+            gist=[sentence(at_worst), *sickness_gist(rules, worst, save)],
+            remark=f"{sentence(text)} damage.",
+            rank=high.radiation,
+        )
+
+
+def _with_no_save(text: str, rank: int) -> Prospect:
+    return Prospect([text], gist=[sentence(text)], rank=rank)
 
 
 def _between(low: int, high: int) -> str:

@@ -51,7 +51,7 @@ class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
         if character.hp_lost:
             yield f"{character.hp_lost} hp lost"
 
-    def lasting_lines(self, character: ExhaustionCharacter) -> list[Phrase]:
+    def lasting_lines(self, rules: Ruleset, character: ExhaustionCharacter) -> list[Phrase]:
         return [[f"Injuries: {', '.join(character.injuries)}"]] if character.injuries else []
 
     def marks(

@@ -1,6 +1,7 @@
+from campaigns.mechanics.grid.status import folk_name
 from campaigns.mechanics.protocol import JournalDisplay
-from campaigns.presenters.phrases import Phrase, Tag, severity_tag
-from campaigns.presenters.wording import Wording
+from campaigns.presenters.phrases import Phrase, Tag, Working, severity_tag
+from campaigns.presenters.wording import Narration, Wording
 from rules.mechanics.grid.exposure import Reading
 from rules.mechanics.grid.harm import Settled
 from rules.ruleset import Ruleset
@@ -17,10 +18,15 @@ def reading_phrase(rules: Ruleset, reading: Reading) -> Phrase:
 
 
 def _settled(rules: Ruleset, event: Settled) -> Phrase:
-    phrase = reading_phrase(rules, event.reading)
-    if event.reading.severity and not event.worse:
-        phrase.append(", no worse than earlier today")
-    return phrase
+    working = Working(reading_phrase(rules, event.reading))
+    if not event.reading.severity:
+        return ["Too little to sicken", working]
+    # What is worse has its result in the save that follows.
+    return [working] if event.worse else ["No save: no worse than earlier today", working]
+
+
+def sickness_narration(rules: Ruleset, severity: str) -> Narration:
+    return Narration(folk_name(rules, severity), rules.severity(severity).symptoms)
 
 
 SETTLED = Wording(Settled, _settled, place="opens")

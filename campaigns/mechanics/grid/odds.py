@@ -8,8 +8,8 @@ from campaigns.mechanics.grid.journal import reading_phrase
 from campaigns.mechanics.protocol import OddsDisplay
 from campaigns.presenters.heat import Cell, HeatMap
 from campaigns.presenters.odds import forecaster, forecasting
-from campaigns.presenters.phrases import Phrase
-from campaigns.presenters.previews import Totals
+from campaigns.presenters.phrases import Phrase, severity_tag
+from campaigns.presenters.previews import Prospect, Totals
 from campaigns.presenters.status import totals_text
 from campaigns.queries import Scene
 from rules.engine.rehearsal import Rehearsal
@@ -44,21 +44,28 @@ class GridOddsDisplay(OddsDisplay):
 
     def exposure_preview(
         self, scene: Scene, character: Character, rehearsal: Rehearsal, typed: Totals | None
-    ) -> tuple[Phrase, str]:
+    ) -> Prospect:
         rules = scene.rules
         settlings = [
             e for e in rehearsal.events if isinstance(e, Settled) and e.who == character.id
         ]
         if not settlings:
-            return ["not exposed"], ""
+            return Prospect(["not exposed"], gist=["Not exposed"], rank=-1)
         saves = [event for event in settlings if event.worse]
         worst = max(saves or settlings[::-1], key=lambda e: rules.rank(e.reading.severity))
-        save = self._save_text(rules, character, worst.reading.severity, len(saves))
-        notes = [
-            *_totals_notes(scene, worst, rehearsal.exposure(character.id), typed),
-            _jump_note(scene, worst.reading) or _margin(scene, rehearsal, character),
-        ]
-        return [*reading_phrase(rules, worst.reading), f" → {save}"], " ".join(filter(None, notes))
+        severity = worst.reading.severity
+        save = self._save_text(rules, character, severity, len(saves))
+        remark = _jump_note(scene, worst.reading) or _margin(scene, rehearsal, character)
+        notes = [*_totals_notes(scene, worst, rehearsal.exposure(character.id), typed), remark]
+        must_save = bool(saves and severity and not self.is_spared(rules, character, severity))
+        return Prospect(
+            phrase=[*reading_phrase(rules, worst.reading), f" → {save}"],
+            note=" ".join(filter(None, notes)),
+            gist=sickness_gist(rules, severity, save),
+            remark=remark,
+            # A save that is called for outranks any severity that calls for none.
+            rank=rules.rank(severity) + 1 + (len(rules.severities) if must_save else 0),
+        )
 
     def _save_text(
         self, rules: Ruleset, character: Character, severity: str | None, saves: int
@@ -91,6 +98,12 @@ class GridOddsDisplay(OddsDisplay):
             odds = asker.exact(sample, Schedule(asker.world, [], {}, steps))
             return self.heat_cell(odds) if odds else Cell("?", 0)
         return Cell("no odds", 0)
+
+
+def sickness_gist(rules: Ruleset, severity: str | None, save: str) -> Phrase:
+    if not severity:
+        return [f"No sickness · {save}"]
+    return [severity_tag(rules, severity), f" sickness · {save}"]
 
 
 def _totals_notes(

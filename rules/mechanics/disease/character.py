@@ -39,6 +39,10 @@ class DiseaseCharacter(GridCharacter):
         return self.stats.con // 2 - self.con // 2
 
     @property
+    def creep_threshold(self) -> int:
+        return self.stats.creep_threshold or self.stats.con
+
+    @property
     def numbers(self) -> dict[str, int]:
         return {"con": self.con, "creep": self.creep}
 
@@ -92,6 +96,8 @@ class DiseaseCharacter(GridCharacter):
         if course.severity is None:
             self.sickness = self.symptoms = None
             return
+        if not self.sickness:
+            self.warned = False
         due = now + course.due_in
         self.sickness = Sickness(course.severity, due, course.incubating, course.passes)
         if not course.incubating:

@@ -14,6 +14,12 @@ class CreepGained(Event):
     earlier: int
 
 
+class StageReached(Event):
+    kind = "creep-stage"
+    multiple: int
+    """Of their Creep threshold, which tells the ruleset's stages apart."""
+
+
 class AlreadySick(Event):
     kind = "already-sick"
 
@@ -83,6 +89,6 @@ class Tended(Event):
 
 
 EVENTS: tuple[type[Event], ...] = (
-    CreepGained, AlreadySick, DamageDelayed, Incubating, Onset, ConDamaged, Recovered, Healed,
-    Curing, Cured, Restored, TreatInjuryChecked, Tended,
+    CreepGained, StageReached, AlreadySick, DamageDelayed, Incubating, Onset, ConDamaged,
+    Recovered, Healed, Curing, Cured, Restored, TreatInjuryChecked, Tended,
 )  # fmt: skip

@@ -15,7 +15,7 @@ from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.exposure import highest_level
 from rules.mechanics.grid.harm import GridHarm
 from rules.mechanics.protocol import Step
-from rules.ruleset import Ruleset, Severity
+from rules.ruleset import CreepStage, Ruleset, Severity
 from rules.units.clock import DAY
 
 PASSES_TO_RECOVER = 2
@@ -42,6 +42,10 @@ def in_danger(rules: Ruleset, character: DiseaseCharacter) -> bool:
     return parse_dice(rules.severity(character.sickness.severity).fail_damage).high >= character.con
 
 
+def creep_stage(rules: Ruleset, character: DiseaseCharacter) -> CreepStage | None:
+    return rules.stage(character.creep, character.creep_threshold)
+
+
 def already_sick(rules: Ruleset, character: DiseaseCharacter, severity: str) -> bool:
     sickness = character.sickness
     return sickness is not None and rules.rank(sickness.severity) >= rules.rank(severity)
@@ -58,9 +62,13 @@ class DiseaseHarm(GridHarm[DiseaseCharacter]):
             return
         rolled = game.cup.roll(character.id, "creep", parse_dice(game.rules.level(level).creep))
         gained = max(0, rolled.total - day.given)
+        earlier_stage = creep_stage(game.rules, character)
         character.creep += gained
         if gained or rolled.faces:
             game.record(events.CreepGained(rolled, gained, day.given), character)
+        stage = creep_stage(game.rules, character)
+        if stage and stage != earlier_stage:
+            game.record(events.StageReached(stage.multiple), character)
         day.peak, day.given = level, day.given + gained
 
     def afflict(
@@ -122,6 +130,8 @@ def _fall_ill(game: Game, character: DiseaseCharacter, severity: Severity) -> No
     rolled, due = _incubate(game, character, severity)
     if character.sickness:
         due = min(due, character.sickness.due)
+    else:
+        character.warned = False
     character.sickness = Sickness(severity.key, due)
     game.record(events.Incubating(rolled, severity.key, due), character)
     _warn_of_danger(game, character)
@@ -131,9 +141,10 @@ def _run_course(game: Game, character: DiseaseCharacter, sickness: Sickness) -> 
     severity = game.rules.severity(sickness.severity)
     if sickness.incubating:
         passed = sickness.incubating = False
+        if not character.symptoms:
+            game.alarms.append((character, "sick"))
         character.symptoms = severity.key
         game.record(events.Onset(severity.key), character)
-        game.alarms.append((character, "sick"))
     else:
         passed = _save(game, character, severity, daily=True)
     sickness.passes = sickness.passes + 1 if passed else 0

@@ -101,6 +101,7 @@ def _exhaust(
     game: Game, character: ExhaustionCharacter, severity: Severity, levels: int, earlier: int
 ) -> None:
     if not character.from_radiation:
+        character.warned = False
         game.alarms.append((character, "sick"))
     character.from_radiation += levels
     character.symptoms = max(character.symptoms or severity.key, severity.key, key=game.rules.rank)

@@ -1,0 +1,71 @@
+"""The next few timers to fall due."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters.crowds import gathered, names_of
+from campaigns.queries import Scene
+from rules.engine.state import Character
+from rules.engine.timeline import timers_of
+from rules.mechanics.registry import mechanic_of
+from rules.spells.running import spell_timers
+from rules.units.clock import format_clock, format_rough
+from rules.units.words import listed
+
+COMING_UP = 8
+_TIMER_TEXTS = {
+    "dose": "{} wears off",
+    "stay": "stay ends",
+    "walk": "walk ends",
+    "rest": "rest ends",
+}
+
+
+@dataclass(frozen=True)
+class Due:
+    left: str
+    when: str
+    who: str
+    what: str
+
+
+def coming_up(scene: Scene) -> list[Due]:
+    awaiting = defaultdict(list)
+    for group in gathered(character for character in scene.world.party if character.active):
+        timers = [(timer, member) for member in group for timer in _timers(scene, member)]
+        soonest = min((timer for timer, _ in timers), default=None)
+        for timer, member in timers:
+            # All of a crowd's timers would push the party's off the list.
+            if len(group) == 1 or timer == soonest:
+                awaiting[timer].append(member)
+    names = defaultdict(list, {timer: names_of(who) for timer, who in awaiting.items()})
+    clock = scene.clock
+    for ending in spell_timers(scene.world):
+        if ending.kind == "spell" and ending.due is not None:
+            names[ending.due, "ends"].append(ending.about)
+    for zone in scene.world.zones.values():
+        for due, what in ((zone.starts, "starts"), (zone.ends, "ends")):
+            if zone.on and due is not None and due > clock:
+                names[due, what].append(zone.name)
+    return [
+        Due(
+            format_rough(due - clock) if due > clock else "now",
+            format_clock(due),
+            listed(who),
+            what,
+        )
+        for (due, what), who in sorted(names.items())[:COMING_UP]
+    ]
+
+
+def _timers(scene: Scene, character: Character) -> Iterator[tuple[int, str]]:
+    rules, levels = scene.rules, scene.around.levels(character)
+    for timer in timers_of(mechanic_of(rules).harm, rules, character, levels, scene.clock):
+        if timer.kind in _TIMER_TEXTS:
+            text = _TIMER_TEXTS[timer.kind].format(timer.about)
+        else:
+            text = display_of(rules).status.timer_text(rules, timer)
+        if text and timer.due is not None:
+            yield timer.due, text

@@ -1,0 +1,92 @@
+"""The summary with which a long wait ends, however often it stopped on the way."""
+
+from dataclasses import dataclass
+
+from campaigns import models, queries
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters import conditions
+from campaigns.presenters.crowds import gathered, name_of
+from campaigns.presenters.milestones import Milestones
+from campaigns.presenters.phrases import Phrase, sentence
+from campaigns.queries import Scene
+from rules.actions.time import Continue, DropPlans, Spend, Wait
+from rules.engine.state import Character, World
+from rules.engine.stops import LONG_WAIT
+from rules.units.clock import format_rough
+
+MOST_ENTRIES = 100
+
+
+@dataclass(frozen=True)
+class Outcome:
+    who: str
+    change: str
+    story: str
+    condition: Phrase
+
+
+@dataclass(frozen=True)
+class Summary:
+    span: str
+    outcomes: list[Outcome]
+
+
+def may_have_ended(scene: Scene) -> bool:
+    """Whether the last action could be the end of a long wait. It takes no query."""
+    last = scene.last_entry
+    if not last or last.left or last.owed:
+        return False
+    action = queries.action_of(last)
+    if isinstance(action, Spend):
+        return last.ended - last.started > LONG_WAIT
+    return isinstance(action, Wait | Continue | DropPlans)
+
+
+def summary(scene: Scene) -> Summary | None:
+    """None if it was short, or nothing happened in it."""
+    entries = _entries(scene)
+    rounds = scene.clock - entries[-1].started
+    if rounds <= LONG_WAIT or not any(entry.event_count for entry in entries):
+        return None
+    start = scene.world
+    for entry in entries:
+        start = queries.world_before(start, entry)
+    milestones = Milestones(scene.rules, [entry.pk for entry in entries])
+    outcomes = [
+        Outcome(
+            who=name_of(group),
+            change=_change(scene, start, group[0]) if len(group) == 1 else "",
+            story=sentence(", ".join(milestones.of(group))),
+            condition=conditions.of_group(scene, group),
+        )
+        for group in gathered(c for c in scene.world.party if _took_part(start, c))
+    ]
+    return Summary(format_rough(rounds), outcomes)
+
+
+def _entries(scene: Scene) -> list[models.Entry]:
+    """Newest first, back to the one that set the time running."""
+    in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor)
+    newest = in_force.order_by("-number")
+    count = 0
+    for left, kind in newest.values_list("left", "action__do")[:MOST_ENTRIES]:
+        if count and not left:
+            break
+        count += 1
+        if kind == Spend.__struct_config__.tag:
+            break
+    return list(newest.defer("after", "rolls")[:count])
+
+
+def _took_part(start: World, character: Character) -> bool:
+    was_dead = start.characters.get(character.id, character).dead
+    return character.presence == "present" and not (was_dead and character.dead)
+
+
+def _change(scene: Scene, start: World, character: Character) -> str:
+    gauge = display_of(scene.rules).status.gauge
+    old = gauge(scene.rules, start.characters.get(character.id, character), dark=False)
+    new = gauge(scene.rules, character, dark=False)
+    if old.value == new.value:
+        return f"{new.label} {new.value}"
+    return f"{new.label} {old.value} → {new.value}"

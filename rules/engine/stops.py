@@ -1,0 +1,42 @@
+"""When an action stops short, so that the table can respond."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import get_args
+
+from rules.engine.events import Alarm, Event
+from rules.engine.state import Character
+from rules.units.clock import HOUR
+
+LONG_WAIT = HOUR
+EVERY_ALARM: tuple[Alarm, ...] = get_args(Alarm)
+
+
+@dataclass(frozen=True)
+class Stops:
+    at: int | None = None
+    """A time at which the GM has asked for it to end."""
+    alarms: Collection[Alarm] = EVERY_ALARM
+    discreet: bool = False
+    """Stop only for what the characters can feel, lest the clock give a secret away."""
+
+    def alarms_in(self, rounds: int) -> Collection[Alarm]:
+        """A short action is over too soon to be worth stopping for anything but a death."""
+        return [alarm for alarm in self.alarms if alarm == "death" or rounds > LONG_WAIT]
+
+
+def sound(
+    raised: Iterable[tuple[Character, Alarm]], events: Iterable[Event], *, discreet: bool
+) -> dict[str, Alarm]:
+    """Each player character's gravest news in one instant. Danger is news only once."""
+    noticed = {event.who for event in events if event.felt}
+    news: dict[str, Alarm] = {}
+    for character, alarm in raised:
+        if not character.is_player_character or (discreet and character.id not in noticed):
+            continue
+        if alarm == "danger":
+            if character.warned:
+                continue
+            character.warned = True
+        news[character.id] = max(alarm, news.get(character.id, alarm), key=EVERY_ALARM.index)
+    return news

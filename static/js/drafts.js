@@ -1,0 +1,36 @@
+// Keeps what was typed in a tab until it is sent, and asks for a preview whenever it changes.
+const drafts = new Map();
+const shownTool = () => document.querySelector("#panel .tool");
+
+function keepDraft(tool) {
+  const values = valuesOf(new FormData(tool));
+  delete values.csrfmiddlewaretoken;
+  drafts.set(tool.dataset.tab, { values, usesRows: tool.id === "party-tool" });
+}
+
+// What to open a tab with. Who is ticked belongs to the rows, so that is read afresh.
+function draftOf(tab) {
+  const { values, usesRows } = drafts.get(tab) ?? {};
+  return usesRows ? { ...values, who: tickedIds() } : values;
+}
+
+document.addEventListener("input", ({ target }) => {
+  const tool = shownTool();
+  const isTyped = tool?.contains(target) && !target.closest(".unfold");
+  if (isTyped && tool.dataset.tab) keepDraft(tool);
+  if (isTyped || (target.closest("#party") && tool?.id === "party-tool")) htmx.trigger(document.body, "tool:changed");
+});
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  const draft = detail.verb === "get" && draftOf(detail.elt.dataset.tab);
+  for (const [name, values] of Object.entries(draft || {})) {
+    for (const value of values) detail.formData.append(name, value);
+  }
+}, true);
+
+// A tool that has been carried out starts blank. The one that follows it gets its own draft back.
+document.addEventListener("tool:done", ({ detail }) => {
+  drafts.delete(detail.tab);
+  const { tab } = shownTool().dataset;
+  if (drafts.has(tab)) document.getElementById(`tab-${tab}`).click();
+});
