@@ -29,7 +29,8 @@ _USUAL_WAITS = (
 
 class PassTimeForm(PartyTool):
     slug, tab, layout = "pass", "Time", "tools/pass.html"
-    title, button = "Pass time or rest", "Pass the time"
+    title, button = "Pass time or rest", "Pass time"
+    prompt = "Choose or type a time."
     span = forms.TypedChoiceField(
         label="How long", coerce=int, choices=_USUAL_WAITS, required=False, empty_value=None
     )

@@ -45,7 +45,9 @@ def _of_one(scene: Scene, character: Character) -> Phrase:
     if display.in_danger(rules, character):
         parts.insert(0, [Verdict("Could die", good=False)])
     if levels := scene.around.levels(character):
-        parts.append(["in ", level_tag(rules, max(levels, key=rules.level_danger))])
+        # The line has no room for a level's name beside a sickness's.
+        level = level_tag(rules, max(levels, key=rules.level_danger))
+        parts.append(["exposed"] if display.is_sick(rules, character) else ["in ", level])
     return joined(parts, " · ")
 
 

@@ -1,5 +1,6 @@
 // The small courtesies of the dashboard and the sheet. Every form works without them.
 const DOUBLE_TAP_MS = 350;
+const PHONE = "(max-width: 759px)";
 let lastTap = { label: null, at: 0 };
 
 // The server counts a repeated key once. This catches the tap that lands after its answer,
@@ -39,10 +40,14 @@ document.addEventListener("input", ({ target }) => {
 function afterPanelOpened() {
   const panel = document.getElementById("panel");
   const first = panel.querySelector("[data-first]");
-  if (panel.querySelector("[data-pick]")) show("map");
-  if (document.activeElement.matches(".tabs > a")) return first?.focus({ preventScroll: true });
-  (first ?? panel.querySelector("h2")).focus({ preventScroll: true });
-  panel.scrollIntoView({ block: panel.offsetHeight > innerHeight - 140 ? "start" : "nearest" });
+  const wasTab = document.activeElement.matches(".tabs > a");
+  (first ?? (wasTab ? null : panel.querySelector("h2")))?.focus({ preventScroll: true });
+  if (panel.querySelector("[data-pick]")) {
+    show("map");
+    // On a phone the map has just come up above the tool, and both must be in view.
+    if (matchMedia(PHONE).matches) return document.getElementById("stage").scrollIntoView();
+  }
+  if (!wasTab) panel.scrollIntoView({ block: panel.offsetHeight > innerHeight - 140 ? "start" : "nearest" });
 }
 
 // "map" or "journal", on a dashboard that has both.

@@ -68,6 +68,14 @@ function showDraft(afresh = false) {
   draft = { input, layer, map: view.map };
 }
 
+// Handles answer only to a pointer. The form's boxes do the same work from a keyboard.
+function hideHandleFromKeys({ layer }) {
+  const handle = layer.getElement?.();
+  if (!handle?.matches(".marker-icon")) return;
+  handle.removeAttribute("role");
+  handle.removeAttribute("tabindex");
+}
+
 async function drawn({ layer, shape }) {
   // A new zone's form that has no shape yet keeps what was typed in it.
   const isWaiting = picker()?.dataset.pick === "shape" && !picker().value && !picker().form.elements.zone?.value;
@@ -115,7 +123,7 @@ view.onBuilt = () => {
   for (const button of map.getContainer().querySelectorAll(".button-container")) {
     button.querySelector("a").setAttribute("aria-label", button.title);
   }
-  map.on("click", pick).on("pm:create", drawn);
+  map.on("click", pick).on("pm:create", drawn).on("layeradd", hideHandleFromKeys);
   // Tokens let taps through while a shape is being drawn.
   map.on("pm:globaldrawmodetoggled", ({ enabled }) => map.getContainer().classList.toggle("drawing", enabled));
 };

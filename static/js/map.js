@@ -40,7 +40,7 @@ function gridLines({ width, height, grid, picture }) {
 
 function addScaleBar(map) {
   const bar = element("div", "scale-bar");
-  Object.assign(L.control({ position: "bottomleft" }), { onAdd: () => bar }).addTo(map);
+  Object.assign(L.control({ position: "bottomright" }), { onAdd: () => bar }).addTo(map);
   const measure = () => {
     const [left, right] = [0, 120].map((x) => toFeet(map.containerPointToLatLng([x, 0]))[0]);
     const most = (right - left) / view.frame.feet;
@@ -81,7 +81,7 @@ function keepFitted(map, bounds) {
     isFitting = true;
     // Its limits would otherwise start a pan of their own, from where it no longer is.
     map.setMaxBounds(null).invalidateSize();
-    if (isFitted) map.fitBounds(bounds, { paddingTopLeft: [20, 52], paddingBottomRight: [20, 6], animate: false });
+    if (isFitted) map.fitBounds(bounds, { paddingTopLeft: [32, 52], paddingBottomRight: [32, 6], animate: false });
     map.setMaxBounds(bounds.pad(2));
     isFitting = false;
   };
