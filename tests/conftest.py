@@ -61,3 +61,9 @@ def fifth(gm, player):
     table.add("Steven", con=12, save=1, player=player)
     table.add("Ada", con=14, save=4)
     return table
+
+
+@pytest.fixture
+def middling_dice(monkeypatch):
+    """The app's d20 shows 11, its d6 shows 4, and so on."""
+    monkeypatch.setattr("secrets.randbelow", lambda sides: sides // 2)

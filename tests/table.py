@@ -15,6 +15,8 @@ from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.campaigns import assign_player, create_campaign
 from campaigns.services.store import Submission, fair_roll
+from rules.actions.correction import Correct, Course
+from rules.actions.crowds import AddCrowd
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, Spend
@@ -79,6 +81,16 @@ class Table:
         self.do(AddCharacter(self.ids[name], StatBlock(name, **stats)))
         if player:
             assign_player(self.id, self.ids[name], player)
+
+    def add_crowd(self, name, count, **stats):
+        keys = tuple(models.random_id() for _ in range(count))
+        self.do(AddCrowd(keys, StatBlock(name, **stats)))
+        self.ids |= {self.world.characters[key].name: key for key in keys}
+        return keys
+
+    def sicken(self, name, severity, *, after):
+        """A Ground Zero sickness that has yet to show."""
+        self.do(Correct(self.ids[name], course=Course(severity, after, incubating=True)))
 
     def expose(self, name, level, rounds, **faces):
         return self.do(Spend((Group(self.who(name), rounds, level=level),)), **faces)
@@ -150,6 +162,11 @@ class Table:
 
     def preview(self, tool, **data):
         return text_of(self.open(tool, key="preview", **data))
+
+    def shown(self, selector):
+        """The text of each such part of the dashboard."""
+        page = soup_of(self.client.get(self.url("dashboard")))
+        return [" ".join(part.text.split()) for part in page.select(selector)]
 
     def dashboard(self, **query):
         return text_of(self.client.get(self.url("dashboard"), query))

@@ -45,10 +45,11 @@ class Moves:
         return self.one(level.key for level in self.scene.rules.levels)
 
     def party(self, **more):
-        return {"who": self.some(self.active), "listed": " ".join(self.active), **more}
+        return {"who": self.some(self.active), **more}
 
     def walk(self):
         pace = {"pace": self.one(["", "2"]), "hours": self.one(["", 8]), "hold": self.tick()}
+        pace["speed"] = self.one(["", "", "40 mph"])
         far = self.one(["", "", " 200000,0"])
         return self.party(path=self.points(3) + far, carried=self.some(self.active)[2:], **pace)
 
@@ -118,9 +119,16 @@ class Moves:
             "speed": self.one([0, 30, 30]),
         }
         more = {"creep_threshold": 5, "ac": 12, "spell_dc": 13, "poison": "normal"}
+        more |= {"count": self.one(["", "", 3]), "gms_own": self.one(["", "", "on"])}
         return {"name": self.name(), "immune": self.one(["", "", "", "on"])} | stats | more
 
     edit = add
+
+    def crowd(self):
+        return self.one(sorted({c.crowd for c in self.world.party if c.crowd}))
+
+    def edit_crowd(self):
+        return self.add() | {"crowd": self.crowd()}
 
     def scale(self):
         return {"ends": "0,0 100,0", "length": self.one(["80 ft", "50 m"])}
@@ -148,7 +156,8 @@ class Moves:
     delete_zone = switch
 
     def presence(self):
-        return {"presence": self.one(["present", "present", "absent", "archived"])}
+        whose = self.one([{}, {}, {"crowd": self.crowd(), "character": ""}])
+        return whose | {"presence": self.one(["present", "present", "absent", "archived"])}
 
     def correct(self):
         numbers = ("damage", "drain", "creep", "from_radiation", "other_exhaustion", "hp_lost")
@@ -172,7 +181,7 @@ class Moves:
         for ask in self.scene.owed:
             boxes |= {f"die-{ask.id}": self.one(["", 1, 20]) if ask.test else ""}
             boxes |= {f"{box}-{ask.id}": "" for box in ("second", "bonus", "edge")}
-        return {"entry": self.last, "roll": "all"} | boxes
+        return {"entry": self.last, "roll": self.one(["all", "all", "rest"])} | boxes
 
     def retype(self):
         rolls = self.scene.last_entry.rolls if self.last else {}

@@ -94,7 +94,7 @@ def test_it_is_drawn_for_the_gm_and_the_player(table, player, sign_in):
     }
     for name in ("dashboard", "sheet"):
         assert "Grit save +0" in pages[name]
-        assert "against DC 16: failed → glow +3 (1d4: 3)" in pages[name]
+        assert re.search(r"Failed: \d+ against DC 16 → glow \+3", pages[name])
     assert "next tick" in pages["dashboard"]
     assert "Bright1 round1d4" in pages["rules"]
     assert [name for name, text in pages.items() if OTHERS_WORDS.search(text)] == []

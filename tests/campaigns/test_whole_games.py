@@ -36,7 +36,7 @@ class Game:
             # One hit never kills, and rest would undo it.
             moves = [self.hit]
         elif self.gm.offers("continue"):
-            moves = [self.go_on] * 6 + [self.expose, self.undo, self.tap_clock]
+            moves = [self.go_on] * 6 + [self.hurry, self.expose, self.undo, self.tap_clock]
         else:
             moves = [self.expose, self.pass_time] * 3 + [self.tap_clock, self.walk, self.cast]
             moves += [self.hit] * 4 if self.table.scene.rules.bands else []
@@ -88,6 +88,9 @@ class Game:
     def go_on(self):
         self.press("continue")
 
+    def hurry(self):
+        self.press("roll-the-rest")
+
     def tap_clock(self):
         self.press(self.dice.choice(["wait", "rest"]))
 
@@ -95,7 +98,8 @@ class Game:
         self.press(self.dice.choice(["undo", "redo"]) if self.table.scene.clock else "redo")
 
     def use(self, tool, **typed):
-        self.gm.submit(self.gm.open(self.table.tool_url(tool)), **typed)
+        ticked = [box["value"] for box in self.gm.page.select("#party [checked]:not([disabled])")]
+        self.gm.submit(self.gm.open(self.table.tool_url(tool)), **{"who": ticked} | typed)
 
     def expose(self):
         level = self.dice.choice(self.table.scene.rules.levels[3:5]).key

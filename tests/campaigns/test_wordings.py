@@ -67,7 +67,7 @@ def test_a_releases_stored_phrase_reads_the_same_and_is_now_a_key(kind, stored, 
     ("kind", "version", "data", "cause"),
     [
         ("entered", 2, {"level": "low", "colour": "green"}, "unknown field `colour`"),
-        ("entered", 3, {"level": "low"}, "version 3"),
+        ("entered", 99, {"level": "low"}, "version 99"),
         ("teleported", 2, {}, "no event called “teleported”"),
     ],
 )

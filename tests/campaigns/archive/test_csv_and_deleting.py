@@ -21,7 +21,7 @@ def test_the_csv_gives_the_working_of_what_is_in_force(fifth):
     fifth.do(Wait(1))
     play.undo(fifth.submission(), fifth.do(Wait(2)).pk)
     rows = {row["Kind"]: row for row in rows_of(fifth)}
-    assert rows["save"]["Working"].startswith("d20 2 + 4 against DC")
+    assert rows["save"]["Working"] == "Failed: 6 against DC 10 (rolled 2 + 4)"
     assert rows["exhausted"]["Character"] == "Ada"
     assert int(rows["exhausted"]["Exhaustion"]) == fifth["Ada"].exhaustion > 0
     assert rows[""]["Action"] == "Wait 1 round"

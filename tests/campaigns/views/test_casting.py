@@ -1,10 +1,12 @@
+import re
+
 import pytest
 from django.urls import reverse
 
 from campaigns.models import Gear, Spell, random_id
 from campaigns.services.catalogue import save_gear
 from rules.actions.correction import Correct
-from tests.table import HTMX, text_of
+from tests.table import HTMX, filled_in, text_of
 
 BEAM, BLAST = "rutherfords-withering-beam", "oppenheimers-scorched-earth"
 
@@ -38,7 +40,7 @@ def test_the_area_ticks_those_inside_and_range_only_warns(fifth):
     fifth.post("place", who=fifth.who("Steven"), at="0,0")
     data = {"spell": Spell.objects.get(built_in=BLAST).pk, "caster": fifth.ids["Steven"]}
     response = fifth.open("cast", key="k", at="9040,0", dc=15, **data)
-    assert [chip.checked for chip in response.context["form"].who_chips] == [False, True]
+    assert filled_in(response)["who"] == fifth.ids["Ada"]
     assert "beyond the range of 5,280 ft" in text_of(response)
     assert fifth.post("cast", at="9040,0", dc=15, who=fifth.who("Ada"), **data).status_code == 200
     assert fifth["Ada"].hp_lost >= 15
@@ -49,7 +51,7 @@ def test_foes_stay_off_the_party_and_in_the_journal(fifth, player, sign_in):
     assert "Ghoul" not in text_of(sign_in(player).get(fifth.sheet_url("Steven")))
     assert "Ghoul" not in text_of(fifth.client.get(fifth.url("people")))
     fifth.post("dismiss")
-    assert "Ghoul 2 saves against the spell" in fifth.dashboard()
+    assert re.search(r"Ghoul 2 (Passed|Failed): \d+ against DC 15", fifth.dashboard())
 
 
 def test_typed_dice_are_asked_for_in_order(fifth):
@@ -95,7 +97,8 @@ def test_a_geiger_counter_reads_in_a_hidden_campaign(ground_zero, player, sign_i
 def test_the_suit_is_named_in_the_working(ground_zero):
     ground_zero.give("sealed-suit", "Behzed")
     ground_zero.expose("Behzed", "moderate", 12, save=[3])
-    assert "d20 3 + 2 + 10 (Sealed suit) against DC 15: passed" in ground_zero.dashboard()
+    assert "Passed: 15 against DC 15" in ground_zero.dashboard()
+    assert "rolled 3 + 2 + 10 (Sealed suit)" in ground_zero.dashboard()
 
 
 def test_doses_run_out(fifth):

@@ -5,7 +5,7 @@ import pytest
 from rules.actions.health import Hit
 from rules.actions.time import Wait
 from rules.units.clock import DAY
-from tests.table import filled_in, question_in, text_of
+from tests.table import filled_in, question_in, soup_of, text_of
 
 
 def correct(table, name, **changes):
@@ -16,8 +16,8 @@ def correct(table, name, **changes):
 
 def test_a_character_needs_only_a_name_con_and_save(ground_zero):
     text = text_of(ground_zero.post("add", name="<i>Tam</i>", con="11", save="−1"))
-    assert "<i>Tam</i> ⋯" in text
-    assert "Con 11/11 Fortitude save −1" in text
+    assert "<i>Tam</i> Con 11/11 Well" in text
+    assert "Fortitude save −1" in text
 
 
 def test_a_second_character_of_the_same_name_is_refused(ground_zero):
@@ -89,18 +89,18 @@ def test_the_journal_is_paged(ground_zero):
         ground_zero.url("dashboard"), {"journal_before": newest.context["older"]}
     )
     titles = ["Wait 3 rounds", "Wait 2 rounds", "Wait 1 round", "Add Mira", "Add Behzed"]
-    assert (re.findall("<h3>(.*)</h3>", older.text), older.context["older"]) == (titles, "")
+    assert [title.text for title in soup_of(older).select("#journal h3")] == titles
+    assert older.context["older"] == ""
 
 
 def test_the_journal_filters_by_character(ground_zero):
     ground_zero.expose("Behzed", "moderate", 12, save=[13])
     ground_zero.expose("Mira", "moderate", 12, save=[17])
-    assert re.findall(r"d20 \d+", ground_zero.dashboard(journal_who=ground_zero.ids["Mira"])) == [
-        "d20 17"
-    ]
+    page = ground_zero.dashboard(journal_who=ground_zero.ids["Mira"])
+    assert re.findall(r"rolled \d+", page) == ["rolled 17"]
 
 
 def test_a_long_entry_has_a_page_of_its_own(fifth):
     entry = fifth.expose("Ada", "lightly-irradiated", 30 * DAY, save=[19] * 30)
     assert "with 22 earlier events" in fifth.dashboard()
-    assert text_of(fifth.client.get(fifth.url("entry", entry.pk))).count("passed") == 30
+    assert text_of(fifth.client.get(fifth.url("entry", entry.pk))).count("Passed") == 30

@@ -49,7 +49,7 @@ def test_signing_in_tapped_twice(gm):
     assert client.post("/account/name/", {"name": "Forged"}).status_code == 403
 
 
-@pytest.mark.parametrize(("url", "index"), [("/", 0), ("/example/ground-zero/", 1)])
+@pytest.mark.parametrize(("url", "index"), [("/", 1), ("/example/ground-zero/", 0)])
 def test_starting_a_campaign_tapped_twice(gm, sign_in, url, index):
     client = sign_in(gm)
     form = form_on(client, "/", index) | {"name": "Ashfall"}

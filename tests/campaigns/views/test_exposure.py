@@ -11,9 +11,13 @@ def log(table, *names, **data):
 
 def test_the_journal_gives_the_working(ground_zero):
     ground_zero.expose("Behzed", "moderate", 12, save=[13])
-    working = "12 rounds → 10 minutes at Moderate → Low → d20 13 + 2 against DC 15: passed"
-    assert f"{working} · Creep +1" in ground_zero.dashboard()
-    assert "Today: 12 rounds Moderate → Low (worse in 59 min)" in ground_zero.dashboard()
+    line = ground_zero.shown("#journal li")[0]
+    assert line.startswith("Behzed Passed: 15 against DC 15 · Creep +1")
+    assert "12 rounds → 10 minutes at Moderate → Low · rolled 13 + 2" in line
+    assert ground_zero.shown(".row .lines li")[:2] == [
+        "Today’s exposure: Low (worse in 59 min)",
+        "Moderate: 12 rounds",
+    ]
 
 
 @pytest.mark.parametrize(

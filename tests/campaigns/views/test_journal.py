@@ -40,7 +40,7 @@ def test_a_long_action_shows_its_newest_dice_and_any_can_be_retyped(fifth):
     entry = fifth.expose("Ada", "lightly-irradiated", 30 * DAY, save=[19] * 29 + [17])
     newest = soup_of(fifth.client.get(fifth.url("dashboard"))).select("a.die")[-1]
     first = soup_of(fifth.client.get(fifth.url("entry", entry.pk))).select("a.die")[0]
-    assert (newest.text, first["href"].endswith("save.1#panel")) == ("d20 17", True)
+    assert (newest.text, first["href"].endswith("save.1#panel")) == ("rolled 17", True)
     assert "Change a roll" in text_of(fifth.client.get(newest["href"]))
 
 

@@ -14,6 +14,7 @@ from rules.actions.time import Group, Spend
 from rules.dice.expressions import parse_dice
 from rules.space.places import Place, Zone
 from rules.units.clock import DAY, HOUR
+from tests.campaigns.screen import Screen
 from tests.table import HTMX, text_of
 
 
@@ -48,8 +49,8 @@ def test_a_token_stays_put_until_its_player_is_asked_to_roll(ground_zero):
 def test_secret_rolls_cannot_be_promised_while_a_player_is_being_asked(ground_zero):
     ground_zero.configure(hidden=True, dice="players")
     ground_zero.expose("Behzed", "moderate", 12)
-    page = ground_zero.dashboard()
-    assert ("Roll in secret" in page, "asked on their sheet" in page) == (False, True)
+    assert not Screen(ground_zero.client, ground_zero.url("dashboard")).offers("secret")
+    assert "asked on their sheet" in ground_zero.dashboard()
     assert "Dice are still owed" in text_of(ground_zero.post("secret", on=1))
     assert not ground_zero.campaign.secret_rolls
 
@@ -82,7 +83,7 @@ def test_a_player_keeps_their_roll_while_later_damage_is_owed(ground_zero, sign_
     roll = {"key": "k", "entry": table.scene.last_entry.pk, f"die-{behzed}.save.1": 20}
     page = sign_in(player).post(table.sheet_url("Behzed") + "do/answer/", roll, headers=HTMX)
     assert [(ask.who, ask.purpose) for ask in table.scene.owed] == [(table.ids["Mira"], "damage")]
-    assert "d20 20" in page.context["notice"]
+    assert "rolled 20" in page.context["notice"]
     shown = page.context["sheet"]
     assert (shown.clock, shown.companions) == ("Day 1, 01:01", [("Mira", "looks well")])
 

@@ -65,7 +65,7 @@ def test_whatever_ends_a_journey_asks_first_and_leaves_no_time_behind(journey, t
 def test_a_warning_that_the_preview_showed_is_not_asked_again(journey):
     preview = journey.open("expose", key="k", who=journey.who(), level="mild", span=1)
     assert "This ends the journey" in text_of(preview)
-    assert journey.post("expose", **filled_in(preview)).status_code == 200
+    assert journey.post("expose", who=journey.who(), **filled_in(preview)).status_code == 200
 
 
 def test_time_is_kept_for_as_long_as_somebody_walks_on(journey):
@@ -152,7 +152,8 @@ def test_a_dead_walkers_time_is_not_left_to_run(journey):
     dying = Course("severe", HOUR, incubating=True)
     journey.do(Correct(journey.ids["Behzed"], numbers={"damage": 13}, course=dying))
     journey.post("continue")
-    assert (journey.campaign.clock, journey.world.campaign.until) == (5 * HOUR, None)
+    assert (journey.campaign.clock, journey.world.campaign.until) == (4 * HOUR, None)
+    assert "Behzed has died" in journey.dashboard()
 
 
 def test_a_held_walk_that_an_action_would_send_off_is_said(fifth):

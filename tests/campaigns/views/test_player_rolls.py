@@ -28,7 +28,8 @@ def box(table, name, part="die"):
 
 def test_a_typed_die_and_its_bonus_count(owed, send):
     text = text_of(send(**{box(owed, "Steven"): 12, box(owed, "Steven", "bonus"): "2"}))
-    assert "d20 12 + 1 + 2 (bonus) against DC 15: passed" in text
+    assert "Passed: 15 against DC 15" in text
+    assert "rolled 12 + 1 + 2 (bonus)" in text
     assert [ask.who for ask in owed.scene.owed] == [owed.ids["Ada"]]
 
 

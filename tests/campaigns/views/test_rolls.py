@@ -52,7 +52,8 @@ def test_stop_here_keeps_the_time_left_for_later(paused):
 
 def test_a_save_takes_a_bonus_and_advantage(paused):
     text = text_of(answer(paused, "Steven", die="2", second="6", edge="advantage", bonus="3"))
-    assert "d20 6 (of 2 and 6, advantage) + 1 + 3 (bonus) against DC 10: passed" in text
+    assert "Passed: 10 against DC 10" in text
+    assert "rolled 6 (of 2 and 6, advantage) + 1 + 3 (bonus)" in text
 
 
 def test_the_app_rolls_an_owed_save_on_request(paused):

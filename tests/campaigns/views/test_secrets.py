@@ -153,7 +153,22 @@ def test_a_players_own_roll_tells_neither_dc_nor_outcome(twins):
         None,
         "moderate",
     )
-    assert "d20 12 + 2 = 14" in both.alike()["sheet"][2]
+    assert "Fortitude save: 14" in both.alike()["sheet"][2]
+
+
+def test_a_crowds_secrets_and_a_new_stage_of_creep_leave_no_trace(twins):
+    both = twins("ground-zero")
+    for table in (both.plain, both.secret):
+        table.add_crowd("Drover", 3, con=11, save=1)
+        table.add_map()
+        table.share_map()
+        table.place((100, 100))
+    both.secret.do(Correct(both.secret.ids["Behzed"], numbers={"creep": 13}))
+    both.plain.do(Wait(12))
+    exposure = Spend((Group(both.secret.who(), 12, "moderate"),))
+    both.secret.do(exposure, save=[2] * 5, incubation=[6] * 15)
+    assert "Behzed has reached the Low stage of Creep" in both.secret.dashboard()
+    assert "Drover × 3" in both.alike()["sheet"][2]
 
 
 def test_the_twins_do_differ_once_diagnosed(twins):

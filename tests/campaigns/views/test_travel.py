@@ -163,6 +163,15 @@ def test_a_zone_is_revealed_and_a_map_shared_while_a_walk_waits_on_dice(table, o
     assert table.post("zone", **form).status_code == 200
     table.share_map()
     assert scene_of(imported(exported(table.campaign), outsider)).owed
-    assert "d20 17" in text_of(table.answer("Steven", 19))
+    assert "rolled 17" in text_of(table.answer("Steven", 19))
     assert (table.world.zones[pit].revealed, table.world.maps[table.map].shared) == ("level", True)
     undo_and_redo_all(table.campaign)
+
+
+def test_a_metric_map_offers_km_an_hour_and_a_vehicle_goes_at_its_typed_speed(ground_zero):
+    ground_zero.add_map()
+    ground_zero.post("map", name="Region", across=100, down=60, square="1 km")
+    assert "Normal, 4.8 km/h" in text_of(ground_zero.open("walk"))
+    ground_zero.place((0, 0))
+    ground_zero.post("walk", who=ground_zero.who(), path="90,0", speed="60 km/h")
+    assert ground_zero.campaign.clock == pytest.approx(1.5 * HOUR, abs=1)
