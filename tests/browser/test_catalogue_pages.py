@@ -37,6 +37,7 @@ def test_an_admin_copies_previews_and_saves_a_spell(visit, admin, javascript):
 def test_the_campaigns_pages_fit_and_are_accessible(visit, fifth, gm, viewport):
     visitor = visit(gm, viewport)
     visitor.page.goto(f"/c/{fifth.id}/")
+    visitor.page.get_by_text("Menu", exact=True).click()
     for link in ("Spells", "Choose spells and gear"):
         visitor.tap(link, "link")
         visitor.page.wait_for_load_state()

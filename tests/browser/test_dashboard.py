@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from rules.actions.health import Hit
 from rules.units.clock import DAY, NIGHT
-from tests.browser.visitor import PHONE
+from tests.browser.visitor import LAPTOP, PHONE
 
 
 def test_a_failed_request_is_shown_and_keeps_the_form(visit, gm, ground_zero):
@@ -37,13 +37,13 @@ def test_the_form_follows_the_party_and_keeps_what_was_typed(visit, gm, ground_z
     page.get_by_role("textbox", name="Time").fill("1h30")
     page.get_by_label("More for Mira").click()
     visitor.tap("Mark absent")
-    expect(page.get_by_role("checkbox")).to_have_count(1)
+    expect(page.locator("p.picked")).to_have_text("For Behzed")
     visitor.tap("Undo")
     expect(page.get_by_role("checkbox", name="Mira")).to_be_checked()
     expect(page.get_by_role("textbox", name="Time")).to_have_value("1h30")
 
 
-def test_the_form_is_blank_again_once_it_is_logged(visit, gm, ground_zero):
+def test_a_logged_form_is_blank_again_and_the_selection_stays(visit, gm, ground_zero):
     visitor = visit(gm)
     page = visitor.page
     page.goto(ground_zero.url("dashboard"))
@@ -52,15 +52,17 @@ def test_the_form_is_blank_again_once_it_is_logged(visit, gm, ground_zero):
     page.get_by_role("textbox", name="Time").fill("12")
     visitor.tap("Log")
     expect(page.get_by_role("textbox", name="Time")).to_have_value("")
-    expect(page.get_by_role("checkbox", name="Mira")).to_be_checked()
     expect(page.get_by_role("radio", name="Mild")).not_to_be_checked()
+    expect(page.locator("p.picked")).to_have_text("For Behzed")
+    page.reload()
+    expect(page.locator("p.picked")).to_have_text("For Behzed")
 
 
 def test_every_tool_fits_a_phone_and_passes_axe(visit, gm, fifth):
     visitor = visit(gm, PHONE)
     visitor.page.goto(fifth.url("dashboard"))
-    for tab in visitor.page.locator(".tabs a").all_inner_texts():
-        visitor.tap(tab, "link")
+    for tab in visitor.page.locator(".tabs a").all_text_contents():
+        visitor.open_tab(tab)
         assert (tab, visitor.fits(), visitor.serious_findings()) == (tab, True, [])
 
 
@@ -110,3 +112,58 @@ def test_a_sheet_updates_in_a_browser_with_no_abort_signal_timeout(visit, ground
     phone.page.goto(ground_zero.sheet_url("Behzed"))
     ground_zero.post("edit", character=ground_zero.ids["Behzed"], name="Bez", con=14, save=2)
     expect(phone.page.get_by_role("heading", name="Bez")).to_be_visible()
+
+
+def test_changing_tab_keeps_what_was_typed(visit, fifth):
+    gm = visit(fifth.gm)
+    gm.page.goto(fifth.url("dashboard"))
+    gm.tap("Heavily irradiated", "radio")
+    gm.page.get_by_role("textbox", name="Time").fill("1h30")
+    gm.open_tab("Damage")
+    gm.page.keyboard.type("3d6")
+    gm.tap("Ada")
+    gm.open_tab("Expose")
+    expect(gm.page.get_by_role("textbox", name="Time")).to_have_value("1h30")
+    gm.tap("Log")
+    assert (fifth.campaign.clock, fifth["Steven"].day) == (900, None)
+    gm.open_tab("Damage")
+    expect(gm.page.locator("#panel [name=damage]")).to_have_value("3d6")
+
+
+def test_the_focus_returns_to_name_after_add(visit, fifth):
+    gm = visit(fifth.gm)
+    gm.page.goto(fifth.url("dashboard"))
+    gm.tap("Add a character", "link")
+    for name in ("Jax", "Nadia"):
+        expect(gm.page.get_by_label("Name")).to_be_focused()
+        for text, key in ((name, "Tab"), ("12", "Tab"), ("1", "Enter")):
+            gm.page.keyboard.type(text)
+            gm.page.keyboard.press(key)
+        expect(gm.page.get_by_role("checkbox", name=name)).to_be_checked()
+
+
+def test_keys_work_the_clock_history_and_tabs_but_not_in_a_box(visit, fifth):
+    gm = visit(fifth.gm)
+    gm.page.goto(fifth.url("dashboard"))
+    for key, time in (("Shift+H", "01:00"), ("Control+z", "00:00"), ("Control+y", "01:00")):
+        gm.page.keyboard.press(key)
+        expect(gm.clock).to_have_text(f"Day 1, {time}")
+    gm.page.keyboard.press("2")
+    expect(gm.page.locator("#panel [name=damage]")).to_be_focused()
+    gm.page.keyboard.type("1D")
+    expect(gm.page.locator("#panel [name=damage]")).to_have_value("1D")
+    for key in ("Escape", "?"):
+        gm.page.keyboard.press(key)
+    expect(gm.page.get_by_text("Rest for the night")).to_be_visible()
+    assert fifth.campaign.clock == 600
+
+
+def test_a_long_name_wraps_and_a_notice_covers_nothing(visit, fifth):
+    fifth.add("W" * 40)
+    for viewport in (LAPTOP, PHONE):
+        gm = visit(fifth.gm, viewport)
+        gm.page.goto(fifth.url("dashboard"))
+        gm.tap("+1 min")
+        gm.tap("Undo")
+        expect(gm.notice).not_to_be_empty()
+        assert (gm.fits(), gm.obscured("#bar button, #party > .row, .tabs > a")) == (True, [])

@@ -34,7 +34,7 @@ def test_an_exposure_and_its_saves_by_keyboard_alone(visit, gm, ground_zero):
     page.keyboard.type("19")
     tab_to(page, "Mira: d20")
     page.keyboard.type("2\n")
-    expect(page.get_by_role("article", name="Mira")).to_contain_text("incubating")
+    expect(page.get_by_role("article", name="Mira")).to_contain_text("Incubating")
     assert not ground_zero["Behzed"].sickness
 
 

@@ -37,7 +37,7 @@ def behzed_searches_the_lab(gm):
     gm.tap("Log")
     assert gm.serious_findings() == []
     type_die(gm, "Behzed", "13")
-    expect(page.locator("#journal")).to_contain_text("d20 13 + 2 against DC 15: passed · Creep +1")
+    expect(page.locator("#journal")).to_contain_text("Passed: 15 against DC 15 · Creep +1")
     gm.tap("Moderate", "radio")
     gm.tap("1 minute", "radio")
     gm.tap("Log")
@@ -54,7 +54,9 @@ def steven_helps_his_colleagues_out(gm):
         gm.tap("+1 round")
     gm.tap("Leave")
     type_die(gm, "Steven", "1")
-    expect(gm.page.locator("#journal")).to_contain_text("DC 10: critical failure → 2 levels")
+    expect(gm.page.locator("#journal")).to_contain_text(
+        "Critical failure: 2 against DC 10 → 2 levels"
+    )
 
 
 def test_a_first_night(browser, tmp_path):

@@ -1,8 +1,26 @@
+import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.browser.visitor import PHONE
 from tests.pictures import png
+
+
+@pytest.fixture
+def on_the_map(visit, ground_zero):
+    """With the party in the middle of a blank grid, 1,000 ft across."""
+    ground_zero.add_map()
+    ground_zero.place((500, 300))
+    gm = visit(ground_zero.gm)
+    gm.page.goto(ground_zero.url("map", ground_zero.map))
+    return gm
+
+
+def click_beside(gm, title, pixels):
+    box = gm.page.get_by_title(title, exact=True).bounding_box()
+    gm.page.mouse.move(box["x"] + box["width"] / 2 + pixels, box["y"] + box["height"] / 2)
+    gm.page.mouse.down()
+    gm.page.mouse.up()
 
 
 def test_upload_draw_walk_and_undo(visit, gm, ground_zero):
@@ -17,6 +35,9 @@ def test_upload_draw_walk_and_undo(visit, gm, ground_zero):
     page.get_by_label("Squares across").fill("120")
     page.get_by_role("button", name="Create map").click()
 
+    expect(page.locator(".squares")).to_have_count(0)
+    visitor.tap("Grid")
+    expect(page.locator(".squares")).to_have_count(1)
     visitor.click_map(0.1, 0.5)
     visitor.tap("Place")
     page.get_by_label("Draw Rectangle").click()
@@ -50,7 +71,38 @@ def test_a_dragged_token_moves_on_a_players_phone(visit, gm, player, ground_zero
     phone.page.goto(reverse("sheet-map", args=ground_zero.who("Behzed")))
     screen.page.goto(ground_zero.url("map", ground_zero.map))
     before = phone.page.get_by_title("Mira").get_attribute("style")
-    screen.page.get_by_title("Mira", exact=True).drag_to(screen.page.locator("#canvas"), steps=5)
+    grid = screen.page.locator(".squares")
+    screen.page.get_by_title("Mira", exact=True).drag_to(grid, steps=5, force=True)
     expect(phone.page.get_by_title("Mira")).not_to_have_attribute("style", before)
     assert [round(n, -2) for n in ground_zero["Mira"].place.at] == [500, 300]
     assert (phone.fits(), phone.serious_findings()) == (True, [])
+
+
+def test_a_crater_takes_two_clicks_even_over_a_token(on_the_map, ground_zero):
+    gm = on_the_map
+    gm.page.get_by_label("Draw a crater").click()
+    click_beside(gm, "The whole group", 0)
+    click_beside(gm, "The whole group", 60)
+    expect(gm.page.get_by_label("Name")).to_be_focused()
+    assert gm.serious_findings() == []
+    gm.tap("Save")
+    zones = ground_zero.world.zones.values()
+    assert {tuple(round(n, -1) for n in zone.centre) for zone in zones} == {(500, 300)}
+    expect(gm.page.locator("#legend li")).to_have_count(len(zones))
+    expect(gm.page.locator(".zone-name").first).to_contain_text("Crater")
+
+
+def test_a_typed_radius_outlasts_the_drawing(on_the_map, ground_zero):
+    gm = on_the_map
+    gm.open_tab("Zones")
+    gm.tap("Add a zone", "link")
+    gm.page.get_by_label("Name").fill("Spill")
+    gm.tap("High", "radio")
+    gm.page.get_by_label("Radius").fill("45 ft")
+    gm.page.get_by_label("Draw Circle").click()
+    click_beside(gm, "The whole group", 70)
+    click_beside(gm, "The whole group", 150)
+    gm.tap("Save")
+    assert [(zone.name, zone.radius) for zone in ground_zero.world.zones.values()] == [
+        ("Spill", 45)
+    ]

@@ -11,7 +11,7 @@ def test_plan_across_the_city_compare_and_walk(visit, gm):
     visitor = visit(gm)
     page = visitor.page
     page.goto(Scene(campaign, game_map.id).url)
-    visitor.tap("Routes", "link")
+    visitor.open_tab("Routes")
     expect(page.get_by_label("Tap the goal")).to_be_visible()
     visitor.click_map(0.91, 0.21)
     headings = page.locator(".routes thead th")

@@ -21,7 +21,7 @@ def test_a_spell_made_in_the_admin_is_cast_and_felt(visit, admin, player):
     screen.tap("Cast", "link")
     page.get_by_label("Caster").select_option("enemy")
     page.get_by_label("Spell", exact=True).select_option(label="Hot Rain")
-    page.get_by_role("checkbox", name="Steven").check()
+    page.locator("#panel").get_by_role("checkbox", name="Steven").check()
     page.get_by_label("Save DC").fill("15")
     expect(page.locator(".preview")).to_contain_text("takes 9 to 18")
     assert screen.serious_findings() == []

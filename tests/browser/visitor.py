@@ -3,7 +3,16 @@ from django.conf import settings
 from django.test import Client
 
 DESKTOP = {"width": 1280, "height": 900}
+LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 360, "height": 740}
+
+# Whether a tap just inside each of its edges would land on it.
+IS_CLEAR = """element => {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+  const spots = [[x, top + 2], [x, bottom - 2], [left + 2, y], [right - 2, y]];
+  return spots.every(spot => element.contains(document.elementFromPoint(...spot)));
+}"""
 
 
 class Visitor:
@@ -35,6 +44,19 @@ class Visitor:
         """Press a control and wait for the answer."""
         self.page.get_by_role(role, name=name, exact=True).first.click()
         self.settle()
+
+    def open_tab(self, name):
+        link = self.page.locator(".tabs").get_by_text(name, exact=True)
+        if not link.is_visible():
+            self.page.locator("#more-tabs summary").click()
+        link.click()
+        self.settle()
+
+    def obscured(self, selector):
+        """Those of the selected parts that are off screen or under something."""
+        parts = self.page.locator(selector).all()
+        assert parts, selector
+        return [part.inner_text() for part in parts if not part.evaluate(IS_CLEAR)]
 
     def control(self, name):
         return self.page.get_by_role("button", name=name, exact=True).first
