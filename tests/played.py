@@ -9,6 +9,7 @@ from campaigns.services.examples import load_example
 from campaigns.services.gear import carried
 from campaigns.services.store import Submission
 from rules.actions.casting import Cast
+from rules.actions.crowds import AddCrowd
 from rules.actions.gear import GiveGear
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, Spend, Wait
@@ -22,8 +23,8 @@ def scene_of(campaign):
 
 
 def played_example(gm, ruleset):
-    """With a walk, a running spell and homebrew gear. Ground Zero ends on an undone entry, and
-    the other on an owed save."""
+    """With a walk, a running spell, homebrew gear, a crowd and a hurried entry. Ground Zero ends
+    on an undone entry, and the other on an owed save."""
     campaign = load_example(gm, ruleset)
     game_map, mechanic = campaign.map_set.get(), campaign.ruleset.mechanic
     Image.new("RGB", (16, round(16 * game_map.aspect)), "tan").save(
@@ -43,6 +44,8 @@ def played_example(gm, ruleset):
     x, y = first.place.at
     do(Spend((Group((first.id,), march=March(game_map.pk, ((x, y), (x + 10, y)), 30)),)))
     do(Cast(models.random_id(), ward.rules, second.id, 1))
+    do(AddCrowd((models.random_id(), models.random_id()), StatBlock("Drover")))
+    play.perform(Submission(campaign.pk, gm), Wait(1), hurried=True)
     if mechanic == "disease":
         entry = do(AddCharacter(models.random_id(), StatBlock("Stray")))
         play.undo(Submission(campaign.pk, gm), entry.pk)

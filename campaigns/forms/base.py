@@ -12,7 +12,7 @@ from django.http import QueryDict
 from campaigns.mechanics.registry import display_of
 from campaigns.models import random_id
 from campaigns.presenters import cautions, odds
-from campaigns.presenters.crowds import gathered, name_of
+from campaigns.presenters.crowds import gathered, name_of, named
 from campaigns.presenters.maps import Shape
 from campaigns.presenters.previews import Row
 from campaigns.queries import Scene
@@ -61,8 +61,10 @@ class Preview:
         worst = self.worst
         if not worst:
             return ""
-        alike = [row.who for row in self.rows if row.prospect.gist == worst.prospect.gist]
-        return "; ".join(alike) if len(alike) < len(self.rows) else ""
+        alike = [row for row in self.rows if row.prospect.gist == worst.prospect.gist]
+        if len(alike) == len(self.rows):
+            return ""
+        return named(character for row in alike for character in row.characters)
 
 
 class Command(forms.Form):

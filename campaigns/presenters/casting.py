@@ -39,7 +39,7 @@ def shielded(scene: Scene, rehearsal: Rehearsal) -> list[Row]:
     shields = Surroundings(rehearsal.world, scene.rules).shields
     covered = [c for c in rehearsal.world.everyone if c.active and shields.cover(c)]
     gist: Phrase = [f"Shields {named(covered)}"]
-    return [Row(named(covered), Prospect(["shielded"], gist=gist))] if covered else []
+    return [Row(covered, Prospect(["shielded"], gist=gist))] if covered else []
 
 
 def cautions(scene: Scene, cast: Cast) -> Iterator[str]:

@@ -30,8 +30,12 @@ class Prospect:
 
 @dataclass(frozen=True)
 class Row:
-    who: str
+    characters: list[Character]
     prospect: Prospect
+
+    @property
+    def who(self) -> str:
+        return named(self.characters)
 
 
 def exposure_preview(
@@ -62,4 +66,4 @@ def _rows(found: Iterable[tuple[Character, Prospect]]) -> list[Row]:
     for character, prospect in found:
         key = plain(prospect.phrase), prospect.note
         alike.setdefault(key, (prospect, []))[1].append(character)
-    return [Row(named(characters), prospect) for prospect, characters in alike.values()]
+    return [Row(characters, prospect) for prospect, characters in alike.values()]

@@ -81,7 +81,6 @@ def pages(board):
     turns = board.then_draw(board.set_out), board.then_draw(board.go_back)
     for label, browser, url in (
         ("Dashboard", board.gm, table.url("dashboard")),
-        ("Map page", board.gm, table.url("map", table.map)),
         ("Sheet", board.player, table.sheet_url("Scout 0")),
     ):
         page = lambda browser=browser, url=url: browser.fetch(url)  # noqa: E731

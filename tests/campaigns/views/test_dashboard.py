@@ -104,3 +104,22 @@ def test_a_long_entry_has_a_page_of_its_own(fifth):
     entry = fifth.expose("Ada", "lightly-irradiated", 30 * DAY, save=[19] * 30)
     assert "with 22 earlier events" in fifth.dashboard()
     assert text_of(fifth.client.get(fifth.url("entry", entry.pk))).count("Passed") == 30
+
+
+def test_the_menu_reaches_the_admin_only_for_those_who_may_use_it(ground_zero, gm):
+    assert "Admin" not in ground_zero.shown("#campaign-menu a")
+    gm.is_staff = True
+    gm.save()
+    assert "Admin" in ground_zero.shown("#campaign-menu a")
+    page = soup_of(ground_zero.client.get("/admin/"))
+    assert page.select_one("header.site nav a")["href"] == "/"
+
+
+def test_the_dashboard_opens_on_the_partys_map_with_every_tool(fifth):
+    fifth.add_map()
+    assert not fifth.shown("#canvas")
+    fifth.place((0, 0))
+    assert fifth.shown("#views label") == ["Field", "Journal"]
+    assert fifth.shown(".tabs > a") == ["Expose", "Walk", "Damage", "Cast", "Treat", "Time"]
+    assert {"Gear", "Routes", "Zones"} <= set(fifth.shown("#more-tabs a"))
+    assert fifth.shown(".levels legend") == ["Area", "Object"]

@@ -2,7 +2,7 @@ import pytest
 from django.db import OperationalError
 
 from rules.units.clock import DAY
-from tests.table import Table, text_of
+from tests.table import Table, soup_of, text_of
 
 
 def log(table, *names, **data):
@@ -100,3 +100,12 @@ def test_the_form_works_without_javascript(ground_zero):
     response = ground_zero.client.post(ground_zero.url("tool", "expose"), data, follow=True)
     assert response.redirect_chain == [(ground_zero.url("dashboard"), 302)]
     assert "1 minute at Mild" in text_of(response)
+
+
+def test_the_verdict_is_the_worst_and_names_all_whom_it_is_for(ground_zero):
+    ground_zero.add("Tam")
+    ground_zero.add("Unit 7", immune=True)
+    ground_zero.expose("Mira", "moderate", 1)
+    preview = ground_zero.open("expose", key="k", who=ground_zero.who(), level="high", span=10)
+    gist = soup_of(preview).select_one(".gist").text
+    assert gist == "Low sickness · DC 15 for Behzed, Tam and Mira"
