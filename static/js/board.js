@@ -58,15 +58,17 @@ function show(view) {
 
 document.addEventListener("click", ({ target }) => show(target.closest("[data-shows]")?.dataset.shows));
 
-function afterAction(refused, isNewTool) {
+function afterAction(refused, isNewTool, outcomeBefore) {
   const problem = refused && document.querySelector("#board form:not(.previewing) [aria-invalid=true]");
   const owed = document.getElementById("owed");
+  const summary = document.querySelector(".outcome:has(#summary)");
   const question = document.querySelector("#question .primary");
   const first = document.querySelector("#panel [data-first]");
   if (question) question.focus();
   else if (problem) problem.focus();
   else if (owed && matchMedia("(pointer: fine)").matches) owed.querySelector(".face").focus();
   else if (owed) owed.scrollIntoView({ block: "nearest" });
+  else if (summary && summary.id !== outcomeBefore) summary.scrollIntoView({ block: "nearest" });
   else if (isNewTool && first) first.focus({ preventScroll: true });
   else if (document.activeElement === document.body) {
     document.querySelector("#panel h2")?.focus({ preventScroll: true });
@@ -78,13 +80,14 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   if (xhr.status !== 200 && xhr.status !== 422) return;
   if (target.id === "board") clearFailures();
   const toolBefore = { ...document.querySelector("#panel .tool")?.dataset };
+  const outcomeBefore = document.querySelector(".outcome")?.id;
   // The element that asked may not survive the merge, so its own events cannot be waited for.
   queueMicrotask(() => {
     if (target.id === "panel") afterPanelOpened();
     if (target.id !== "board") return;
     const tool = document.querySelector("#panel .tool");
     const isNewTool = tool?.dataset.token !== toolBefore.token;
-    if (requestConfig.verb === "post") afterAction(xhr.status === 422, isNewTool);
+    if (requestConfig.verb === "post") afterAction(xhr.status === 422, isNewTool, outcomeBefore);
     const wasItsOwn = requestConfig.path.includes(`/do/${toolBefore.tab}/`);
     if (isNewTool && xhr.status === 200) htmx.trigger(document.body, "tool:done", { tab: wasItsOwn && toolBefore.tab });
     const showsRefusal = xhr.status === 422 && tool?.querySelector(".error");

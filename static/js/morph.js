@@ -16,6 +16,8 @@ const callbacks = {
   beforeAttributeUpdated: (attribute, element) => !belongsToUser(attribute, element),
   beforeNodeMorphed(old, fresh) {
     if (fresh.hasAttribute?.("data-insist")) insist(old, fresh);
+    // Idiomorph builds a new fold from an empty one, if it holds anything that the page has already.
+    if (old.matches?.("details:empty")) old.open = fresh.open;
     return !fresh.hasAttribute?.("data-keep");
   },
 };

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
+from rules.actions.time import Group, Spend
 from rules.units.clock import DAY, HOUR
 from tests.browser.visitor import LAPTOP, PHONE
 from tests.table import Table
@@ -64,3 +65,20 @@ def test_the_stop_is_in_view_wherever_a_phone_is_scrolled(visit, gm, middling_di
         screen.page.evaluate("top => scrollTo(0, top)", top)
         assert screen.obscured("#unfinished .news, #unfinished button") == []
     assert (screen.fits(), screen.serious_findings()) == (True, [])
+    screen.tap("Roll the rest")
+    assert screen.obscured("#summary li") == []
+
+
+def test_the_warning_that_continue_accepts_is_never_cut_off(visit, gm, middling_dice):
+    table = ward(gm, cons=(12,) * 4)
+    table.do(Spend((Group(table.who(), 3 * DAY, "low"),)))
+    screen = visit(gm, PHONE)
+    screen.page.goto(table.url("dashboard"))
+    assert screen.obscured("#unfinished p:has(.warning), #continue") == []
+
+
+def test_each_new_summary_arrives_open(visit, gm, middling_dice):
+    screen = pass_a_week(visit, ward(gm, cons=(40,) * 4))
+    for name in ("Roll the rest", "+1 day"):
+        screen.tap(name)
+        expect(screen.page.locator("#summary")).to_be_visible()
