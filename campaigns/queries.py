@@ -106,7 +106,7 @@ class Scene:
 
     campaign: models.Campaign
     map_id: str = ""
-    """The map that is being looked at, if any."""
+    """The map that the page's address names, if any."""
 
     @property
     def map(self) -> Map | None:
@@ -114,7 +114,7 @@ class Scene:
 
     @cached_property
     def url(self) -> str:
-        return self.campaign.get_absolute_url() + (f"map/{self.map_id}/" if self.map else "")
+        return self.campaign.get_absolute_url() + (f"map/{self.map.id}/" if self.map else "")
 
     @cached_property
     def version_id(self) -> str:
@@ -196,14 +196,13 @@ class Scene:
         return character.name if character else ""
 
 
-def on_the_partys_map(campaign: models.Campaign) -> Scene:
+class PartysScene(Scene):
     """With the map that most of the party are on, if any of them are on one."""
-    scene = Scene(campaign)
-    if scene.world.maps:
-        maps = Counter(c.map for c in scene.world.party if c.presence == "present" and c.map)
-        if maps:
-            return Scene(campaign, maps.most_common(1)[0][0])
-    return scene
+
+    @cached_property
+    def map(self) -> Map | None:
+        maps = Counter(c.map for c in self.world.party if c.presence == "present" and c.map)
+        return self.world.maps.get(maps.most_common(1)[0][0]) if maps else None
 
 
 def known_spells(row: models.Character) -> list[tuple[str, str]]:

@@ -50,7 +50,7 @@ class ZonesForm(PartyTool):
     @property
     def rows(self) -> list[tuple[Zone, Phrase]]:
         shown = (
-            z for z in self.zones if not (self.scene.map and z.drawn) or z.map == self.scene.map_id
+            z for z in self.zones if not (self.scene.map and z.drawn) or z.map == self.scene.map.id
         )
         return [(zone, zone_phrase(self.scene, zone)) for zone in shown]
 

@@ -11,7 +11,7 @@ from campaigns.forms.base import Command, Tool
 from campaigns.forms.registry import all_forms
 from campaigns.forms.rolls import AnswerForm
 from campaigns.presenters import journal
-from campaigns.queries import Scene, on_the_partys_map
+from campaigns.queries import PartysScene, Scene
 from campaigns.snapshots import snapshot
 from campaigns.views.dashboard_page import render_dashboard
 from campaigns.views.dashboard_panel import panel_context
@@ -28,7 +28,7 @@ EVENTS_A_PAGE = 300
 def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     # A page that is already open keeps the map that it has, or has not.
-    scene = Scene(campaign, map_id) if map_id or request.htmx else on_the_partys_map(campaign)
+    scene = Scene(campaign, map_id) if map_id or request.htmx else PartysScene(campaign)
     return _away_from_lost_map(request, scene) or render_dashboard(request, scene)
 
 

@@ -15,7 +15,7 @@ TABS_IN_A_ROW = 6
 def usual_tool(scene: Scene) -> str:
     if not scene.world.characters:
         return "add"
-    if scene.map and not any(c.map == scene.map_id for c in scene.world.party):
+    if scene.map and not any(c.map == scene.map.id for c in scene.world.party):
         return "place"
     return "expose"
 
