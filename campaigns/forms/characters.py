@@ -14,7 +14,8 @@ from campaigns.presenters.crowds import name_of
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.crowds import AddCrowd, EditCrowd, SetCrowdPresence
-from rules.actions.roster import MOST_CHARACTERS, AddCharacter, EditStats, Presence, SetPresence
+from rules.actions.roster import MOST_CHARACTERS, AddCharacter, EditStats, SetPresence
+from rules.engine.events import Presence
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of

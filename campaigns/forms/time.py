@@ -159,7 +159,7 @@ class LeaveCommand(Command):
     slug = "leave"
 
     def action(self) -> Action:
-        staying = [character for character in self.active if character.stay or character.inside]
+        staying = [character for character in self.active if character.can_leave]
         return Leave(
             tuple(c.id for c in ([self.subject] if "character" in self.given else staying))
         )

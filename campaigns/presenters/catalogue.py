@@ -7,6 +7,7 @@ from typing import Any
 
 from django.urls import reverse
 from django.utils.safestring import SafeString
+from django.utils.text import capfirst
 
 from campaigns import models
 from campaigns.mechanics.registry import display_named
@@ -103,7 +104,7 @@ def gear_summary(gear: Gear, mechanic: str) -> str:
         "; ".join(filter(None, (protection, *display_named(mechanic).forms.gear_summary(gear))))
         or "no effect on the rules"
     )
-    return line[0].upper() + line[1:]
+    return capfirst(line)
 
 
 def _protections(gear: Gear) -> Iterator[str]:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from django.utils.text import capfirst
+
 from campaigns import models, queries
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import conditions
 from campaigns.presenters.crowds import gathered, name_of
 from campaigns.presenters.milestones import Milestones
-from campaigns.presenters.phrases import Phrase, sentence
+from campaigns.presenters.phrases import Phrase
 from campaigns.queries import Scene
 from rules.actions.time import Continue, DropPlans, Spend, Wait
 from rules.engine.state import Character, World
@@ -56,7 +58,7 @@ def summary(scene: Scene) -> Summary | None:
         Outcome(
             who=name_of(group),
             change=_change(scene, start, group[0]) if len(group) == 1 else "",
-            story=sentence(", ".join(milestones.of(group))),
+            story=capfirst(", ".join(milestones.of(group))),
             condition=conditions.of_group(scene, group),
         )
         for group in gathered(c for c in scene.world.party if _took_part(start, c))

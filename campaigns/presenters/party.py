@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from django.utils.text import capfirst
+
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import conditions, gear, spells, status
 from campaigns.presenters.crowds import gathered, name_of
 from campaigns.presenters.gauge import Gauge
 from campaigns.presenters.maps import zone_tag
-from campaigns.presenters.phrases import Phrase, Verdict, sentence
+from campaigns.presenters.phrases import Phrase, Verdict
 from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.odds.base import Budget
@@ -122,7 +124,7 @@ def _character_row(
         symptoms=display.symptoms(scene.rules, character),
         facts=list(_facts(scene, character)),
         lines=_lines(scene, character, budget),
-        can_leave=character.active and bool(character.stay or character.inside),
+        can_leave=character.can_leave,
         can_settle=character.active and character.unsettled,
         foe=character.foe,
         concentrating=character.active and bool(scene.world.concentration(character.id)),
@@ -145,7 +147,7 @@ def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
     if character.gear:
         lines.append([", ".join(gear.item_text(scene, character, i) for i in character.gear)])
     if effects := status.effects(scene, character):
-        lines.insert(0, [sentence(", ".join(effects))])
+        lines.insert(0, [capfirst(", ".join(effects))])
     return lines + display.lasting_lines(scene.rules, character)
 
 

@@ -46,10 +46,6 @@ def joined(phrases: Iterable[Phrase], separator: str) -> Phrase:
     return whole
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def severity_tag(rules: Ruleset, key: str | None) -> Tag:
     return Tag(rules.severity(key).name if key else "None", rules.tone(key))
 

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+from django.utils.text import capfirst
+
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.phrases import Die, Phrase, Verdict, Working, sentence, term
+from campaigns.presenters.phrases import Die, Phrase, Verdict, Working, term
 from rules.dice.cup import Check, Rolled, Test
 from rules.engine.events import D20Event, Event
 from rules.ruleset import Ruleset
@@ -106,7 +108,7 @@ def check_phrase(event: D20Event, target: str = "DC") -> Phrase:
     total = str(check.total).replace("-", "−")
     if (check.total >= check.test.dc) != verdict.good:
         total = f"a natural {check.kept}"
-    result = Verdict(sentence(verdict.text), verdict.good)
+    result = Verdict(capfirst(verdict.text), verdict.good)
     return [result, f": {total} against {target} {check.test.dc}", _working(check)]
 
 

@@ -112,7 +112,7 @@ def _ahead(scene: Scene) -> list[str]:
 def _party_context(scene: Scene, tool: Tool | str | None) -> dict[str, Any]:
     # Without JavaScript, a form that comes back has to bring the ticks with it.
     ticked = tool.given.getlist("who") if isinstance(tool, PartyTool) and tool.is_bound else None
-    staying = [c for c in scene.world.party if c.active and (c.stay or c.inside)]
+    staying = [character for character in scene.world.party if character.can_leave]
     return {
         "roster": party.roster(scene, ticked),
         "measure": party.measure(scene),

@@ -5,7 +5,8 @@ from itertools import count
 from msgspec import field, structs
 
 from rules.actions.base import Action
-from rules.actions.roster import AddCharacter, EditStats, Presence, SetPresence
+from rules.actions.roster import AddCharacter, EditStats, SetPresence
+from rules.engine.events import Presence
 from rules.engine.game import Game
 from rules.engine.state import Character, StatBlock
 from rules.errors import RuleError

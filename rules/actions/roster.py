@@ -1,19 +1,16 @@
 """Actions that edit the party and the campaign's options."""
 
-from typing import Literal
-
 from msgspec import field, structs
 
 from rules.actions.base import Action
 from rules.actions.correction import changes_between
-from rules.engine.events import Edited, Joined, PresenceSet
+from rules.engine.events import Edited, Joined, Presence, PresenceSet
 from rules.engine.game import Game
 from rules.engine.state import Options, StatBlock
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 
 MOST_CHARACTERS = 100
-Presence = Literal["present", "absent", "archived"]
 
 
 class AddCharacter(Action, tag="add-character", frozen=True):

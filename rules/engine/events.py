@@ -9,6 +9,7 @@ from rules.space.places import Unit
 
 Changes = dict[str, tuple[Any, Any]]
 """The old and the new value of each field that changed."""
+Presence = Literal["present", "absent", "archived"]
 Alarm = Literal["sick", "danger", "death"]
 """A reason to stop the clock, mildest first."""
 Ending = Literal[
@@ -70,7 +71,7 @@ class Joined(Event):
 
 class PresenceSet(Event):
     kind, noticeable = "presence", True
-    presence: Literal["present", "absent", "archived"]
+    presence: Presence
 
 
 class Edited(Event):

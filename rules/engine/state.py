@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 import msgspec
 from msgspec import Struct, field, structs
 
+from rules.engine.events import Presence
 from rules.engine.timers import Timer, clearing, kept_in
 from rules.gear import Item
 from rules.space.geometry import Motion
@@ -74,7 +75,7 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     id: str
     order: int
     stats: StatBlock = field(name="sheet")
-    presence: Literal["present", "absent", "archived"] = "present"
+    presence: Presence = "present"
     foe: bool = False
     """A target of spells, who is not one of the party."""
     crowd: str = ""
@@ -100,6 +101,11 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     @property
     def active(self) -> bool:
         return self.presence == "present" and not self.dead
+
+    @property
+    def can_leave(self) -> bool:
+        """Whether they are in a stay or a zone that was logged by hand."""
+        return self.active and bool(self.stay or self.inside)
 
     @property
     def is_player_character(self) -> bool:

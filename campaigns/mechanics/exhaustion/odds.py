@@ -1,8 +1,10 @@
 from typing import Any
 
+from django.utils.text import capfirst
+
 from campaigns.mechanics.grid.odds import GridOddsDisplay, sickness_gist
 from campaigns.presenters.heat import SHADES, Cell
-from campaigns.presenters.phrases import sentence, severity_tag
+from campaigns.presenters.phrases import severity_tag
 from campaigns.presenters.previews import Prospect
 from campaigns.queries import Scene
 from rules.engine.damage import Blow
@@ -43,14 +45,14 @@ class ExhaustionOddsDisplay(GridOddsDisplay):
         save = f"DC {rules.severity(worst).dc}" if worst else "no save"
         return Prospect(
             phrase=[f"{text} → {at_worst}", severity_tag(rules, worst), f" → {save}"],
-            gist=[sentence(at_worst), *sickness_gist(rules, worst, save)],
-            remark=f"{sentence(text)} damage.",
+            gist=[capfirst(at_worst), *sickness_gist(rules, worst, save)],
+            remark=f"{capfirst(text)} damage.",
             rank=high.radiation,
         )
 
 
 def _with_no_save(text: str, rank: int) -> Prospect:
-    return Prospect([text], gist=[sentence(text)], rank=rank)
+    return Prospect([text], gist=[capfirst(text)], rank=rank)
 
 
 def _between(low: int, high: int) -> str:

@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 
+from django.utils.text import capfirst
+
 from campaigns.mechanics.protocol import StatusDisplay
-from campaigns.presenters.phrases import Phrase, Tag, Working, sentence, severity_tag
+from campaigns.presenters.phrases import Phrase, Tag, Working, severity_tag
 from campaigns.queries import Scene
 from rules.engine.timers import Timer
 from rules.mechanics.grid import exposure
@@ -24,7 +26,7 @@ class GridStatus(StatusDisplay[G]):
     def condition(self, rules: Ruleset, character: G) -> Phrase:
         if not character.symptoms:
             return super().condition(rules, character)
-        return [Tag(sentence(folk_name(rules, character.symptoms)), rules.tone(character.symptoms))]
+        return [Tag(capfirst(folk_name(rules, character.symptoms)), rules.tone(character.symptoms))]
 
     def is_sick(self, rules: Ruleset, character: G) -> bool:
         return character.symptoms is not None
