@@ -61,6 +61,14 @@ class Item(Struct, omit_defaults=True, forbid_unknown_fields=True):
     def in_effect(self) -> bool:
         return self.until is not None if self.gear.doses else self.worn
 
+    @property
+    def can_be_used(self) -> bool:
+        return bool(self.doses) if self.gear.doses else self.gear.treats
+
+    @property
+    def can_be_worn(self) -> bool:
+        return self.gear.protects and not self.gear.doses
+
 
 def with_gear(test: Test, gear: list[Gear]) -> Test:
     """A radiation save, with what is worn or taken for it."""

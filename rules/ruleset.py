@@ -78,6 +78,15 @@ class Ruleset(Struct, frozen=True, dict=True):
     def _severity_ranks(self) -> dict[str | None, int]:
         return {None: -1} | {severity.key: rank for rank, severity in enumerate(self.severities)}
 
+    @cached_property
+    def dial(self) -> tuple[str, ...]:
+        """The levels' keys as a Geiger counter orders them, with areas and sources together."""
+        return tuple(sorted((level.key for level in self.levels), key=self.level_tone))
+
+    def heat(self, key: str | None) -> int:
+        """A level's place on the dial, from 1. No radiation is 0."""
+        return self.dial.index(key) + 1 if key else 0
+
     def level_rank(self, key: str | None) -> int:
         return self._level_ranks[key]
 

@@ -11,6 +11,7 @@ from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.space.geometry import holds
 from rules.space.places import FARTHEST, Map, Place, Point, Revealed, Zone
+from rules.space.survey import stretched
 from rules.space.walking import check_points
 
 MOST_MAPS = 50
@@ -51,6 +52,7 @@ class DeleteMap(Action, tag="delete-map", frozen=True):
 
     def run(self, game: Game) -> None:
         del game.world.maps[game.map(self.id).id]
+        game.world.surveys.pop(self.id, None)
         for zone in list(game.world.zones.values()):
             if zone.map == self.id:
                 game.remove_zone(zone.id)
@@ -182,6 +184,8 @@ def _stretch(game: Game, map_id: str, factor: float) -> None:
                 centre=moved(zone.centre) if zone.centre else None,
                 radius=zone.radius * factor,
             )
+    if map_id in game.world.surveys:
+        game.world.surveys[map_id] = stretched(game.world.surveys[map_id], factor)
     for spell in game.world.campaign.spells:
         if spell.place and spell.place.map == map_id:
             spell.place = Place(map_id, moved(spell.place.at))

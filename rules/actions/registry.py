@@ -15,13 +15,14 @@ from rules.actions import (
     roster,
     spells,
     time,
+    warnings,
 )
 from rules.errors import RuleError
 from rules.mechanics.registry import all_mechanics
 
 COMMON_ACTIONS: tuple[type[Action], ...] = (
     time.Spend, time.Wait, time.Continue, time.DropPlans, time.Enter, time.Leave, time.Settle,
-    time.SetClock,
+    time.SetClock, warnings.PressOn, warnings.TurnBack,
     health.Hit, health.Treat, correction.Correct, replacing.Replace,
     roster.AddCharacter, roster.EditStats, roster.SetPresence, roster.SetOptions,
     crowds.AddCrowd, crowds.EditCrowd, crowds.SetCrowdPresence,

@@ -16,5 +16,10 @@ class Replace(Action, tag="replace", frozen=True):
         for zone in list(game.world.zones.values()):
             if zone.level in self.levels:
                 game.world.zones[zone.id] = structs.replace(zone, level=self.levels[zone.level])
+        for key, survey in game.world.surveys.items():
+            game.world.surveys[key] = tuple(
+                structs.replace(s, level=self.levels[s.level]) if s.level in self.levels else s
+                for s in survey
+            )
         for character in game.world.everyone:
             character.replace_keys(self.levels, self.severities)

@@ -36,12 +36,14 @@ class Spend(Action, tag="spend", frozen=True, omit_defaults=True):
     groups: tuple[Group, ...]
     hold: bool = False
     """Leave the clock where it is, so that other groups can be given something to do."""
+    alongside: bool = False
+    """Everyone else goes on with their plans, unless a counter has warned them."""
 
     def run(self, game: Game) -> None:
         named = [key for group in self.groups for key in set(group.who)]
         if len(named) != len(set(named)):
             raise RuleError("A character can be in only one group.", "who")
-        _make_way(game, named)
+        _make_way(game, named, alongside=self.alongside)
         ends = [_begin(game, group) for group in self.groups if group.who]
         if not ends:
             raise RuleError("Choose at least one character.", "who")
@@ -132,22 +134,31 @@ class SetClock(Action, tag="set-clock", frozen=True):
             if ends is not None and ends < 0:
                 ends = 0
             game.world.zones[zone.id] = structs.replace(zone, starts=starts, ends=ends)
+        for key, survey in game.world.surveys.items():
+            game.world.surveys[key] = tuple(structs.replace(s, at=s.at + shift) for s in survey)
+
+
+def walking(party: list[Character], march: March, clock: int, *, hold: bool = False) -> Spend:
+    """A new way for those whom a counter has stopped upsets no other group."""
+    group = Group(tuple(character.id for character in party), march=march)
+    return Spend((group,), hold, alongside=any(one.is_warned(clock) for one in party))
 
 
 def replan_walks(game: Game, map_id: str | None) -> None:
     """Slow ground has changed under those who are on their way."""
     walking = [(c, c.walk) for c in game.active if c.walk and c.walk.map == map_id]
     for character, walk in walking:
-        _follow(game, character, replan(walk, game.world.zones.values(), game.clock))
+        follow(game, character, replan(walk, game.world.zones.values(), game.clock))
     if walking:
         game.keep_time_for_plans()
 
 
-def _make_way(game: Game, named: Container[str]) -> None:
+def _make_way(game: Game, named: Container[str], *, alongside: bool = False) -> None:
     """A new activity ends every plan, but for the walks of others who wait to set out."""
     for character in game.world.everyone:
         is_held = character.walk and character.walk.started == game.clock
-        if character.id in named or not is_held:
+        goes_on = (is_held or alongside) and not character.is_warned(game.clock)
+        if character.id in named or not goes_on:
             game.cut_short(character)
     game.keep_time_for_plans()
 
@@ -182,11 +193,11 @@ def _set_out(game: Game, party: list[Character], march: March) -> int:
         if feet is None or feet > march.speed:
             game.record(Placed(feet, march.unit), character)
         character.place, character.inside = Place(march.map, march.path[0]), []
-        _follow(game, character, walk)
+        follow(game, character, walk)
     return walk.ends
 
 
-def _follow(game: Game, character: Character, walk: Walk) -> None:
+def follow(game: Game, character: Character, walk: Walk) -> None:
     last_dawn = walk.started + nights_of(walk) * DAY
     character.walk = structs.replace(walk)
     character.rest = Rest("night", walk.started, last_dawn) if last_dawn > game.clock else None

@@ -7,6 +7,7 @@ from rules.dice.expressions import Dice, parse_dice
 from rules.errors import RuleError
 
 LARGEST_BONUS = 100
+_NO_NATURAL = 10
 
 
 def read_answer(ask: Ask, typed: str, edge: Edge = "", *, in_part: bool = False) -> Roll:
@@ -26,6 +27,11 @@ def read_answer(ask: Ask, typed: str, edge: Edge = "", *, in_part: bool = False)
         return Roll(dice.sides, _spread(faces[0], dice), summed=True)
     _check_faces(ask, faces, dice)
     return Roll(dice.sides, faces, by_app=is_half, edge=edge)
+
+
+def from_total(total: int, natural: int | None, edge: Edge = "") -> Roll:
+    """A d20 that was rolled elsewhere. Both faces are given, so it stands under any advantage."""
+    return Roll([20, 20], [natural or _NO_NATURAL] * 2, edge=edge, total=total)
 
 
 def read_bonus(text: str) -> Dice:
@@ -50,7 +56,8 @@ def _check_faces(ask: Ask, faces: list[int], dice: Dice) -> None:
         )
     for face, sides in zip(faces, dice.sides, strict=True):
         if not 1 <= face <= sides:
-            raise RuleError(f"A d{sides} shows 1 to {sides}, not {face}.")
+            hint = " If that is the whole roll, type it as the total." if ask.test else ""
+            raise RuleError(f"A d{sides} shows 1 to {sides}, not {face}.{hint}")
 
 
 def _spread(total: int, dice: Dice) -> list[int]:

@@ -14,6 +14,7 @@ Edge = Literal["", "advantage", "disadvantage"]
 Typed = Literal["none", "saves", "all"]
 D20S = frozenset({"save", "concentration", "spell-save", "attack", "treat-injury"})
 """The rolls that a table likes to make by hand. Each is also a kind of event."""
+NATURALS = (1, 20)
 
 
 class Test(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -52,6 +53,8 @@ class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True):
     bonus: int = 0
     bonus_dice: str = ""
     edge: Edge = ""
+    total: int | None = None
+    """Of a d20 that was rolled elsewhere. Its faces then tell only of a natural 1 or 20."""
 
 
 class Ask(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -73,6 +76,8 @@ class Check(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def total(self) -> int:
+        if self.extra.total is not None:
+            return self.extra.total + self.extra.bonus
         return self.kept + self.test.bonus + self.extra.bonus
 
 
@@ -115,7 +120,7 @@ class Cup:
         lean = test.lean(self.record.get(ask.id, Roll()).edge)
         faces = self._faces(ask, [20, 20] if lean else [20])
         roll = self.record[ask.id]
-        extra = Roll(bonus=roll.bonus, bonus_dice=roll.bonus_dice, edge=roll.edge)
+        extra = Roll(bonus=roll.bonus, bonus_dice=roll.bonus_dice, edge=roll.edge, total=roll.total)
         return Check(ask.id, test, faces, max(faces) if lean > 0 else min(faces), extra)
 
     def _next_id(self, who: str, purpose: str) -> str:

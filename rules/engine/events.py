@@ -116,6 +116,18 @@ class Entered(Event):
     level: str
 
 
+class CounterPeaked(Event):
+    """The most that a Geiger counter read in one action, when it first read it."""
+
+    kind, noticeable = "peak", True
+    level: str
+
+
+class CounterWarned(Event):
+    kind, noticeable = "warning", True
+    level: str
+
+
 class GearGiven(Event):
     kind, noticeable = "given", True
     gear: str
@@ -178,6 +190,6 @@ class Reminder(Event):
 
 COMMON_EVENTS: tuple[type[Event], ...] = (
     Save, DiceRolled, Joined, PresenceSet, Edited, Corrected, Died, Halted, CutShort, Placed,
-    Entered, GearGiven, GearUsed, WornOff, SpellCast, BrokenOff, SpellEnded, SpellSave,
-    Concentration, AttackRolled, Suppressed, Reminder,
+    Entered, CounterPeaked, CounterWarned, GearGiven, GearUsed, WornOff, SpellCast, BrokenOff,
+    SpellEnded, SpellSave, Concentration, AttackRolled, Suppressed, Reminder,
 )  # fmt: skip

@@ -14,6 +14,7 @@ from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.places import Map, Walk, Zone
 from rules.space.surroundings import Surroundings
+from rules.space.survey import Stroke
 from rules.units.durations import Duration
 
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ class Game:
         """Who would want time to stop at this instant, and why."""
         self.stretches: dict[str, list[Stretch]] = defaultdict(list)
         """The exposure that each character has had."""
+        self.strokes: dict[str, list[Stroke]] = defaultdict(list)
+        """By map, what is to be added to the surveys."""
         self.stops = Stops()
         self.unattended = False
         """Nobody is there to be asked, so time never stops short."""

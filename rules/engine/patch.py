@@ -6,8 +6,19 @@ from msgspec import Struct, field
 
 from rules.engine.state import CampaignState, Character, World
 from rules.space.places import Map, Zone
+from rules.space.survey import Survey
 
 Value = TypeVar("Value")
+
+
+class Splice(Struct, frozen=True, forbid_unknown_fields=True):
+    """A change to a survey, which is long and mostly grows at its end."""
+
+    keep: int
+    add: Survey
+
+    def onto(self, survey: Survey) -> Survey:
+        return survey[: self.keep] + self.add
 
 
 class Patch(Struct, forbid_unknown_fields=True):
@@ -17,6 +28,7 @@ class Patch(Struct, forbid_unknown_fields=True):
     characters: dict[str, Character | None] = {}
     maps: dict[str, Map | None] = {}
     zones: dict[str, Zone | None] = {}
+    surveys: dict[str, Splice] = {}
 
 
 def difference(old: World, new: World) -> Patch:
@@ -25,16 +37,31 @@ def difference(old: World, new: World) -> Patch:
         _changed(old.characters, new.characters),
         _changed(old.maps, new.maps),
         _changed(old.zones, new.zones),
+        {
+            key: _splice(old.surveys.get(key, ()), survey or ())
+            for key, survey in _changed(old.surveys, new.surveys).items()
+        },
     )
 
 
 def patched(world: World, patch: Patch) -> World:
+    surveys = {
+        key: splice.onto(world.surveys.get(key, ())) or None
+        for key, splice in patch.surveys.items()
+    }
     return World(
         patch.campaign,
         _merged(world.characters, patch.characters),
         _merged(world.maps, patch.maps),
         _merged(world.zones, patch.zones),
+        _merged(world.surveys, surveys),
     )
+
+
+def _splice(old: Survey, new: Survey) -> Splice:
+    unlike = (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    keep = next(unlike, min(len(old), len(new)))
+    return Splice(keep, new[keep:])
 
 
 def _changed(old: dict[str, Value], new: dict[str, Value]) -> dict[str, Value | None]:

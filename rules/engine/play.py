@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rules.actions import Action
 from rules.dice.cup import Ask, Cup, OwedError
+from rules.engine.counters import update_surveys
 from rules.engine.events import Event
 from rules.engine.game import Game, PausedError
 from rules.engine.state import World
@@ -25,7 +26,9 @@ def play(
     game = Game(world.copy(), rules, cup)
     game.stops = stops or Stops()
     cup.never_ask([c.id for c in world.characters.values() if c.stats.gms_own])
-    return run(game, action)
+    outcome = run(game, action)
+    update_surveys(game)
+    return outcome
 
 
 def run(game: Game, action: Action) -> Outcome:

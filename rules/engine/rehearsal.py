@@ -10,6 +10,7 @@ from rules.engine.events import Event
 from rules.engine.game import Game, Stretch
 from rules.engine.play import run
 from rules.engine.state import World
+from rules.engine.stops import Stops
 from rules.mechanics.protocol import Harm
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
@@ -36,9 +37,11 @@ class Rehearsal:
 def rehearse(
     world: World, rules: Ruleset, action: Action, recorder: Harm[Any] | None = None
 ) -> Rehearsal:
-    """Play an action, then settle everyone. Under a `recorder`, time never stops short."""
+    """Play an action, past any counter's warning, then settle everyone.
+    Under a `recorder`, time never stops short."""
     cup = Cup({}, lambda _who, _purpose, _sides: 1)
     game = Game(world.copy(), rules, cup, recorder or mechanic_of(rules).harmless)
+    game.stops = Stops(warnings=False)
     game.unattended = recorder is not None
     run(game, action)
     for character in game.active:

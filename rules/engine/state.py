@@ -11,6 +11,7 @@ from rules.engine.timers import Timer, clearing, kept_in
 from rules.gear import Item
 from rules.space.geometry import Motion
 from rules.space.places import Map, Place, Walk, Zone
+from rules.space.survey import Survey
 from rules.spells.effect import Effect
 from rules.spells.registry import effect_named
 from rules.units.clock import DAY, NIGHT
@@ -93,6 +94,8 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     inside: list[str] = []
     """Zones that they have entered by the GM's word, not by their token."""
     gear: list[Item] = []
+    peak_reading: str | None = None
+    """The most that their Geiger counter read when time last passed."""
 
     @property
     def name(self) -> str:
@@ -124,6 +127,10 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         """What they are doing that has a set end. A journey's rests are part of its walk."""
         timed_stay = self.stay if self.stay and self.stay.ends is not None else None
         return self.walk or self.rest or timed_stay
+
+    def is_warned(self, clock: int) -> bool:
+        """Whether their walk stands at the edge of something that a counter has warned of."""
+        return self.walk is not None and self.walk.warned == clock - self.walk.started
 
     def position(self, clock: int) -> Place | None:
         if not self.walk:
@@ -200,7 +207,7 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return {}
 
     def levels_in_use(self) -> set[str]:
-        return {self.stay.level} if self.stay else set()
+        return set(filter(None, [self.peak_reading, self.stay.level if self.stay else None]))
 
     def severities_in_use(self) -> set[str]:
         return set()
@@ -209,6 +216,8 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         """Each maps an old key to a new one. A key that is not named stays."""
         if self.stay:
             self.stay.level = levels.get(self.stay.level, self.stay.level)
+        if self.peak_reading:
+            self.peak_reading = levels.get(self.peak_reading, self.peak_reading)
 
     def noticeable(self) -> object:
         """All that they can feel, so that a correction can tell whether they would notice it."""
@@ -279,6 +288,8 @@ class World(Struct, forbid_unknown_fields=True):
     characters: dict[str, Character] = {}
     maps: dict[str, Map] = {}
     zones: dict[str, Zone] = {}
+    surveys: dict[str, Survey] = {}
+    """By map. None is empty."""
 
     @property
     def everyone(self) -> list[Character]:
@@ -306,16 +317,18 @@ class World(Struct, forbid_unknown_fields=True):
         ]
 
     def copy(self) -> "World":
-        """Maps, zones and tracks are immutable, so the copy shares them."""
+        """Maps, zones, surveys and tracks are immutable, so the copy shares them."""
         characters = {}
         for key, character in self.characters.items():
             characters[key] = _copied(structs.replace(character, walk=None))
             if character.walk:
                 characters[key].walk = structs.replace(character.walk)
-        return World(_copied(self.campaign), characters, dict(self.maps), dict(self.zones))
+        places = dict(self.maps), dict(self.zones), dict(self.surveys)
+        return World(_copied(self.campaign), characters, *places)
 
     def levels_in_use(self) -> set[str]:
         keys = {zone.level for zone in self.zones.values() if zone.level}
+        keys |= {s.level for survey in self.surveys.values() for s in survey if s.level}
         return keys.union(*(character.levels_in_use() for character in self.characters.values()))
 
     def severities_in_use(self) -> set[str]:

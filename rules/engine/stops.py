@@ -19,6 +19,8 @@ class Stops:
     alarms: Collection[Alarm] = EVERY_ALARM
     discreet: bool = False
     """Stop only for what the characters can feel, lest the clock give a secret away."""
+    warnings: bool = True
+    """Stop where the counter of a walk that heeds it warns."""
 
     def alarms_in(self, rounds: int) -> Collection[Alarm]:
         """A short action is over too soon to be worth stopping for anything but a death."""

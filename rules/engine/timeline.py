@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from typing import Any
 
+from rules.engine.counters import Counters
 from rules.engine.events import Alarm, Halted, WornOff
 from rules.engine.game import Game, Stretch
 from rules.engine.state import Character
@@ -27,14 +28,20 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     stop = until if game.stops.at is None else min(until, game.stops.at)
     around = game.around()
     settle_the_clear(game, around)
-    while game.clock < stop:
+    counters, stops_at_edges = Counters(game, around), alarms and game.stops.warnings
+    is_at_an_edge = counters.warn() and stops_at_edges
+    while game.clock < stop and not is_at_an_edge:
+        # First, since a reading is felt, and must not make a hidden alarm pass for a felt one.
+        counters.read()
         first_event = len(game.events)
         game.alarms.clear()
         _pass_quiet_time(game, around, stop)
+        counters.trace()
         _run_instant(game, around)
         if game.unattended:
             continue
         news = sound(game.alarms, game.events[first_event:], discreet=game.stops.discreet)
+        is_at_an_edge = counters.warn() and stops_at_edges
         if game.clock < until and (_is_halted(game, news, heeded) or _is_full(game)):
             break
     # A death on the way may have taken the time left with its plan. A plain wait keeps its own.

@@ -97,6 +97,8 @@ class March(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     pace: Pace | None = None
     """With a pace, the speed is worked out from whoever sets out."""
     carried: tuple[str, ...] = ()
+    heeds: bool = False
+    """Whether it stops before a walker's Geiger counter would rise."""
 
 
 class Walk(Struct, forbid_unknown_fields=True):
@@ -109,3 +111,11 @@ class Walk(Struct, forbid_unknown_fields=True):
     speed: float | None = None
     """With the hours, what it takes to plan the rest again. Version 1 kept neither."""
     hours: int | None = None
+    heeds: bool = False
+    warned: int | None = None
+    """The rounds into it at which a counter last warned."""
+
+    def is_shared_with(self, other: "Walk | None") -> bool:
+        if not other:
+            return False
+        return (self.map, self.started, self.track) == (other.map, other.started, other.track)

@@ -49,6 +49,15 @@ class Surroundings:
         levels = {zone.level for zone in zones if zone.level}
         return levels | {character.stay.level} if character.stay else levels
 
+    def has_counter(self, character: Character) -> bool:
+        """Whether they are one of the party, with a Geiger counter that works."""
+        is_able = character.active and not character.foe
+        return is_able and any(gear.geiger for gear in self.working_gear(character))
+
+    def reading(self, character: Character) -> str | None:
+        """What a Geiger counter in their hand would show."""
+        return max(self.ambient(character), key=self._rules.heat, default=None)
+
     def radiates(self, zone: Zone) -> bool:
         return zone.live(self.world.campaign.clock) and not self.is_suppressed(zone)
 

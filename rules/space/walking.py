@@ -28,7 +28,8 @@ def check_points(points: Iterable[Point], field: str) -> None:
 
 def plan_walk(march: March, zones: Iterable[Zone], clock: int) -> Walk:
     _check(march)
-    setting_out = Walk(march.map, ((0, *march.path[0]),), clock, clock, march.speed, march.hours)
+    start = ((0, *march.path[0]),)
+    setting_out = Walk(march.map, start, clock, clock, march.speed, march.hours, march.heeds)
     return _continued(setting_out, march.path, zones)
 
 
@@ -41,6 +42,17 @@ def replan(walk: Walk, zones: Iterable[Zone], clock: int) -> Walk:
     behind = (*(stop for stop in walk.track if stop[0] < now), (now, *here))
     ahead = [here, *((x, y) for time, x, y in walk.track if time > now)]
     return _continued(structs.replace(walk, track=behind), ahead, zones)
+
+
+def walk_back(walk: Walk, zones: Iterable[Zone], clock: int) -> Walk | None:
+    """The way that they came, to where they set out. None if they have not left it."""
+    now = clock - walk.started
+    here = Motion(walk.track).at(now)
+    behind = [here, *((x, y) for time, x, y in reversed(walk.track) if time < now)]
+    if length_of(behind) < HAIR:
+        return None
+    turning = structs.replace(walk, track=((0, *here),), started=clock, warned=None)
+    return _continued(turning, behind, zones)
 
 
 def nights_of(walk: Walk) -> int:

@@ -1,0 +1,143 @@
+"""What the party's Geiger counters do as time passes: warn, peak and survey."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from rules.engine.events import CounterPeaked, CounterWarned
+from rules.engine.game import Game
+from rules.engine.state import Character
+from rules.space import survey
+from rules.space.geometry import Motion
+from rules.space.places import Point, Walk
+from rules.space.surroundings import Surroundings
+from rules.space.survey import Stroke, rounded
+
+
+class Counters:
+    """Follows one run of the clock. Call `read` before each quiet stretch, and `trace` after."""
+
+    def __init__(self, game: Game, around: Surroundings) -> None:
+        self._game, self._around = game, around
+        self._carriers = [] if game.unattended else _carriers(game)
+        self._readings = self._standing_readings()
+        """Of each working counter, in the last stretch."""
+        self._since = game.clock
+        self._peaks: dict[str, CounterPeaked] = {}
+        self._ends: dict[tuple[str, Point, int, str | None], int] = {}
+        """Each stroke's place in the game's list, by its map, end, time and level."""
+        for character in game.world.characters.values():
+            character.peak_reading = None
+
+    def warn(self) -> bool:
+        """Whether a walk that heeds its counter is about to make it rise."""
+        game, is_warned = self._game, False
+        for holder in self._holders():
+            walk = holder.walk
+            if not walk or not walk.heeds or holder.is_warned(game.clock):
+                continue
+            level = self._around.reading(holder)
+            if level and game.rules.heat(level) > game.rules.heat(self._readings.get(holder.id)):
+                self._warn_of(level, holder, walk)
+                is_warned = True
+        return is_warned
+
+    def read(self) -> None:
+        game = self._game
+        self._readings, self._since = {}, game.clock
+        for holder in self._holders():
+            level = self._readings[holder.id] = self._around.reading(holder)
+            if level and game.rules.heat(level) > game.rules.heat(holder.peak_reading):
+                self._peak_at(level, holder)
+
+    def trace(self) -> None:
+        found = {
+            (holder.map, *leg): None
+            for holder in self._carriers
+            if holder.map and holder.id in self._readings and _reads_the_map(holder)
+            for leg in self._legs(holder)
+        }
+        for map_id, began, stroke in found:
+            self._add(map_id, began, stroke)
+
+    def _holders(self) -> Iterator[Character]:
+        return filter(self._around.has_counter, self._carriers)
+
+    def _standing_readings(self) -> dict[str, str | None]:
+        """What those on a walk would read if they stayed where they are."""
+        game = self._game
+        if not any(carrier.walk and carrier.walk.heeds for carrier in self._carriers):
+            return {}
+        still = game.world.copy()
+        for character in still.everyone:
+            character.stop_walking(game.clock)
+        around = Surroundings(still, game.rules)
+        return {c.id: around.reading(still.characters[c.id]) for c in self._carriers}
+
+    def _warn_of(self, level: str, holder: Character, walk: Walk) -> None:
+        game, walked = self._game, self._game.clock - walk.started
+        game.record(CounterWarned(level), holder)
+        for character in game.active:
+            if character.walk and walk.is_shared_with(character.walk):
+                character.walk.warned = walked
+        here, ahead = (rounded(Motion(walk.track).at(time)) for time in (walked, walked + 1))
+        game.strokes[walk.map].append(Stroke(here, ahead, level, game.clock, ahead=True))
+
+    def _peak_at(self, level: str, holder: Character) -> None:
+        """It is told at once, so that it comes before any save that it leads to."""
+        if holder.id in self._peaks:
+            self._game.events.remove(self._peaks[holder.id])
+        holder.peak_reading, self._peaks[holder.id] = level, CounterPeaked(level)
+        self._game.record(self._peaks[holder.id], holder)
+
+    def _legs(self, holder: Character) -> Iterator[tuple[int, Stroke]]:
+        """Each straight part of the stretch that has just passed, with when it began."""
+        level, walk, now = self._readings[holder.id], holder.walk, self._game.clock
+        if not walk:
+            yield self._since, _spot(holder, level, self._since)
+            return
+        motion = Motion(walk.track, walk.started)
+        turns = [time for time in motion.times if self._since < time < now]
+        for began, ended in pairwise([self._since, *turns, now]):
+            start, end = rounded(motion.at(began)), rounded(motion.at(ended))
+            yield int(began), Stroke(start, end, level, int(began if start == end else ended))
+
+    def _add(self, map_id: str, began: int, stroke: Stroke) -> None:
+        """A timer that falls due on the way must not cut a stroke in two, as it may be secret."""
+        strokes = self._game.strokes[map_id]
+        index = self._ends.get((map_id, stroke.start, began, stroke.level))
+        is_moving = stroke.start != stroke.end
+        if index is not None and is_moving and (both := survey.joined(strokes[index], stroke)):
+            strokes[index] = both
+        else:
+            index = len(strokes)
+            strokes.append(stroke)
+        if is_moving:
+            self._ends[map_id, stroke.end, stroke.at, stroke.level] = index
+
+
+def update_surveys(game: Game) -> None:
+    """At the end of an action, with a reading from wherever each counter now stands."""
+    standing = [c for c in _carriers(game) if not c.walk and _reads_the_map(c)]
+    around = game.around() if any(carrier.map for carrier in standing) else None
+    for carrier in standing:
+        if carrier.map and around and around.has_counter(carrier):
+            game.strokes[carrier.map].append(_spot(carrier, around.reading(carrier), game.clock))
+    surveys = game.world.surveys
+    for map_id, strokes in game.strokes.items():
+        strokes.sort(key=lambda stroke: stroke.at)
+        surveys[map_id] = survey.extended(surveys.get(map_id, ()), strokes)
+
+
+def _carriers(game: Game) -> list[Character]:
+    """Those who have a counter, whether or not it works."""
+    return [c for c in game.active if any(item.gear.geiger for item in c.gear)]
+
+
+def _reads_the_map(holder: Character) -> bool:
+    """A stay that the GM logged by hand says nothing of the place where their token stands."""
+    return not holder.stay and not holder.inside
+
+
+def _spot(holder: Character, level: str | None, clock: int) -> Stroke:
+    assert holder.place
+    return Stroke(rounded(holder.place.at), rounded(holder.place.at), level, clock)

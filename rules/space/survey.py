@@ -1,0 +1,99 @@
+"""A map's survey: what the party's Geiger counters have read on it, and where."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct, structs
+
+from rules.space.places import Point
+
+MOST_STROKES = 900
+"""A survey that grows past this is thinned, so that drawing it has a fixed most cost."""
+_KEPT_STROKES, _NEWEST_STROKES = 600, 100
+_FINEST_CELLS = 128
+_STRAIGHT = 0.001
+"""The feet that a bend may add to a line that still counts as straight."""
+
+
+class Stroke(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """A straight stretch with one reading. One that was taken standing starts where it ends."""
+
+    start: Point
+    end: Point
+    level: str | None
+    at: int
+    """When its end was read."""
+    ahead: bool = False
+    """The counter warned of it, and nobody had walked it yet."""
+
+
+Survey = tuple[Stroke, ...]
+"""Oldest first."""
+
+
+def rounded(point: Point) -> Point:
+    return round(float(point[0]), 2), round(float(point[1]), 2)
+
+
+def stretched(survey: Survey, factor: float) -> Survey:
+    def moved(point: Point) -> Point:
+        return rounded((point[0] * factor, point[1] * factor))
+
+    return tuple(structs.replace(s, start=moved(s.start), end=moved(s.end)) for s in survey)
+
+
+def joined(first: Stroke, second: Stroke) -> Stroke | None:
+    """Both as one, if the second carries straight on with the same reading."""
+    if (first.end, first.level, first.ahead) != (second.start, second.level, second.ahead):
+        return None
+    apart = math.dist(first.start, first.end) + math.dist(second.start, second.end)
+    if apart - math.dist(first.start, second.end) > _STRAIGHT:
+        return None
+    return structs.replace(second, start=first.start)
+
+
+def extended(survey: Survey, strokes: Iterable[Stroke]) -> Survey:
+    longer = list(survey)
+    for stroke in strokes:
+        if not _is_known_spot(longer, stroke):
+            longer.append(stroke)
+    return tuple(_thinned(longer) if len(longer) > MOST_STROKES else longer)
+
+
+def _is_known_spot(strokes: list[Stroke], spot: Stroke) -> bool:
+    """Standing where the last reading was taken adds nothing until the reading changes."""
+    if spot.start != spot.end:
+        return False
+    there = (stroke for stroke in reversed(strokes) if stroke.end == spot.end)
+    last = next(there, None)
+    return last is not None and (last.level, last.ahead) == (spot.level, spot.ahead)
+
+
+def _thinned(strokes: list[Stroke]) -> list[Stroke]:
+    """Drops the old strokes that newer ones repeat. The ground is cut into cells, which grow
+    until few enough strokes are left, and each cell keeps a stroke for every reading in it."""
+    xs, ys = zip(*(point for s in strokes for point in (s.start, s.end)), strict=True)
+    corner = min(xs), min(ys)
+    cell = max(max(xs) - corner[0], max(ys) - corner[1], 1) / _FINEST_CELLS
+    while len(strokes) > _KEPT_STROKES:
+        strokes = list(_telling(strokes, corner, cell))[::-1]
+        cell *= 1.5
+    return strokes
+
+
+def _telling(strokes: Sequence[Stroke], corner: Point, cell: float) -> Iterator[Stroke]:
+    """Newest first, those that tell of a cell what no newer one does."""
+    known: set[tuple[int, int, str | None]] = set()
+    for age, stroke in enumerate(reversed(strokes)):
+        told = {(*square, stroke.level) for square in _cells_under(stroke, corner, cell)}
+        if age < _NEWEST_STROKES or not told <= known:
+            known |= told
+            yield stroke
+
+
+def _cells_under(stroke: Stroke, corner: Point, cell: float) -> Iterator[tuple[int, int]]:
+    (x, y), (to_x, to_y) = stroke.start, stroke.end
+    steps = math.ceil(math.dist(stroke.start, stroke.end) / cell) or 1
+    for step in range(steps + 1):
+        east, south = x + (to_x - x) * step / steps, y + (to_y - y) * step / steps
+        yield int((east - corner[0]) / cell), int((south - corner[1]) / cell)
