@@ -73,6 +73,11 @@ def revision_as_player(request: Request, character_id: str) -> int:
     raise Http404
 
 
+def campaign_on_screen(token: str) -> Campaign:
+    """For whoever has the link to its table's screen, signed in or not."""
+    return _one(Campaign.objects.select_related("ruleset").filter(screen_token=token))
+
+
 def map_as_viewer(request: Request, map_id: str) -> Map:
     member = Membership.objects.filter(campaign=OuterRef("campaign"), user=request.user)
     allowed = Q(Exists(member.filter(role=_GM))) | Q(Exists(member), shared=True)

@@ -1,4 +1,4 @@
-"""A campaign's maps and zones, which each process keeps between requests.
+"""A campaign's maps, zones and surveys, which each process keeps between requests.
 
 They change seldom, and a large board takes far longer to read than a page takes to draw.
 """
@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from threading import Lock
 
 from campaigns import models
-from campaigns.rows import map_of, zone_of
+from campaigns.rows import map_of, survey_of, zone_of
 from rules.space.places import Map, Zone
+from rules.space.survey import Survey
 
 MOST_BYTES = 64 * 2**20
-"""For all campaigns together. The largest board that play allows takes 35 MB."""
-_BYTES_A_CORNER, _BYTES_A_ROW = 140, 2000
+"""For all campaigns together. The largest board that play allows takes 50 MB."""
+_BYTES_A_CORNER, _BYTES_A_STROKE, _BYTES_A_ROW = 140, 340, 2000
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Places:
     maps: dict[str, Map] = field(default_factory=dict)
     zones: dict[str, Zone] = field(default_factory=dict)
     zone_stamps: dict[str, str] = field(default_factory=dict)
+    surveys: dict[str, Survey] = field(default_factory=dict)
     size: int = 0
     """An estimate, in bytes."""
 
@@ -56,7 +58,10 @@ def _read(campaign: models.Campaign, earlier: Places) -> Places:
     zones = {key: known[key] for key in stamps}
     corners = sum(len(zone.corners) for zone in zones.values())
     size = corners * _BYTES_A_CORNER + (1 + len(maps) + len(zones)) * _BYTES_A_ROW
-    return Places(campaign.places_stamp, maps, zones, stamps, size)
+    rows = models.Survey.objects.filter(map__campaign=campaign.pk)
+    surveys = {row.map_id: survey_of(row) for row in rows}
+    size += sum(map(len, surveys.values())) * _BYTES_A_STROKE
+    return Places(campaign.places_stamp, maps, zones, stamps, surveys, size)
 
 
 def _keep(campaign_id: str, places: Places) -> None:

@@ -54,7 +54,8 @@ def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None 
     """`rows` are its characters, if they have been read already."""
     characters = characters_of(campaign, campaign.character_set.all() if rows is None else rows)
     places = places_of(campaign)
-    return World(campaign_state_of(campaign), characters, dict(places.maps), dict(places.zones))
+    board = dict(places.maps), dict(places.zones), dict(places.surveys)
+    return World(campaign_state_of(campaign), characters, *board)
 
 
 def action_of(entry: models.Entry) -> Action:
@@ -68,7 +69,7 @@ def stops_of(entry: models.Entry) -> Stops:
     elif entry.action_version < 2:
         # It is played again with only the kinds of stop that its release had.
         alarms = ("sick", "danger")
-    return Stops(entry.stop_at, alarms, entry.discreet)
+    return Stops(entry.stop_at, alarms, entry.discreet, warnings=not entry.hurried)
 
 
 def patch_of(entry: models.Entry, side: Literal["before", "after"]) -> Patch:
@@ -86,6 +87,11 @@ def world_before(world: World, entry: models.Entry) -> World:
 
 def owed_by(entry: models.Entry | None) -> list[Ask]:
     return msgspec.convert(entry.owed, list[Ask]) if entry else []
+
+
+def asked_of_players(entry: models.Entry | None) -> list[Ask]:
+    is_open = entry and entry.open_rolls
+    return [ask for ask in owed_by(entry) if ask.purpose in D20S] if is_open else []
 
 
 def ask_behind(entry: models.Entry, roll: str) -> Ask | None:
@@ -188,8 +194,7 @@ class Scene:
 
     @property
     def asked_of_players(self) -> list[Ask]:
-        is_open = self.last_entry and self.last_entry.open_rolls
-        return [ask for ask in self.owed if is_open and ask.purpose in D20S]
+        return asked_of_players(self.last_entry)
 
     def name(self, key: str | None) -> str:
         character = self.world.characters.get(key or "")
@@ -201,8 +206,13 @@ class PartysScene(Scene):
 
     @cached_property
     def map(self) -> Map | None:
-        maps = Counter(c.map for c in self.world.party if c.presence == "present" and c.map)
-        return self.world.maps.get(maps.most_common(1)[0][0]) if maps else None
+        return next(iter(partys_maps(self.world)), None)
+
+
+def partys_maps(world: World) -> list[Map]:
+    """Those that the party are on, the most peopled first."""
+    counts = Counter(c.map for c in world.party if c.presence == "present" and c.map)
+    return [world.maps[key] for key, _ in counts.most_common()]
 
 
 def known_spells(row: models.Character) -> list[tuple[str, str]]:

@@ -16,10 +16,11 @@ from campaigns.records import (
     track_keys,
 )
 from campaigns.tracks import Tracks
-from rules.engine.patch import Patch
+from rules.engine.patch import Patch, Splice
 from rules.engine.state import CampaignState, Character
 from rules.mechanics.registry import mechanic_named
 from rules.space.places import Map, Zone
+from rules.space.survey import Survey
 
 Row = TypeVar("Row", models.Character, models.Map, models.Zone)
 
@@ -74,11 +75,15 @@ def zone_of(row: models.Zone) -> Zone:
     return msgspec.convert(record, Zone)
 
 
+def survey_of(row: models.Survey) -> Survey:
+    return msgspec.convert(row.strokes, Survey)
+
+
 def write(campaign: models.Campaign, patch: Patch) -> None:
     """The campaign's own row is changed, and left for the caller to save."""
     campaign.state, campaign.state_version = msgspec.to_builtins(patch.campaign), STATE_VERSION
     campaign.clock = campaign.state.pop("clock", 0)
-    if patch.maps or patch.zones:
+    if patch.maps or patch.zones or patch.surveys:
         campaign.places_stamp = models.random_id()
     tracks = Tracks()
     characters = [_character_row(campaign, c, tracks) for c in patch.characters.values() if c]
@@ -88,6 +93,8 @@ def write(campaign: models.Campaign, patch: Patch) -> None:
     _put(models.Character, characters, patch.characters)
     _put(models.Map, maps, patch.maps)
     _put(models.Zone, zones, patch.zones)
+    for map_id, splice in patch.surveys.items():
+        _splice(map_id, splice)
 
 
 def _character_record(row: models.Character) -> dict[str, Any]:
@@ -129,6 +136,15 @@ def _zone_row(campaign: models.Campaign, zone: Zone) -> models.Zone:
         stamp=campaign.places_stamp,
         **{name: getattr(zone, name) for name in _PLAIN_ZONE_COLUMNS},
     )
+
+
+def _splice(map_id: str, splice: Splice) -> None:
+    row = models.Survey.objects.filter(map=map_id).first() or models.Survey(map_id=map_id)
+    row.strokes = msgspec.to_builtins(splice.onto(survey_of(row)))
+    if row.strokes:
+        row.save()
+    else:
+        row.delete()
 
 
 def _put(model: type[Row], rows: Sequence[Row], changes: Mapping[str, object]) -> None:

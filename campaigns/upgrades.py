@@ -7,7 +7,8 @@ Migration 0002 calls `upgrade_entry`, so what that does must never change.
 Version 2 kept a copy of the track in every walk. Version 3 keeps its key.
 Version 2 gave every event the same three numbers. Version 3 keeps those of the mechanic.
 
-Version 4 only adds fields that have defaults, so version 3 is read as it is.
+Versions 4 and 5 of a patch only add fields that have defaults, so version 3 is read as it is.
+Version 5 of an archive gives each character a list of requests, where it had one to cast.
 """
 
 from collections.abc import Callable, Container, Mapping
@@ -61,3 +62,8 @@ def upgrade_event(event: Record, counted: Container[str]) -> None:
     numbers = {name: event.pop(name) for name in ("con", "creep", "exhaustion")}
     event["numbers"] = {k: v for k, v in numbers.items() if k in counted and v is not None}
     event["data_version"] = 1
+
+
+def upgrade_request(request: Record | None) -> list[Record]:
+    """From archive version 4 to 5. Migration 0007 calls this, so it must never change."""
+    return [request | {"kind": "cast"}] if request else []

@@ -3,8 +3,9 @@
 from PIL import Image
 
 from campaigns import models, pictures
+from campaigns.player_requests import CastRequest, RouteRequest, WearRequest
 from campaigns.queries import Scene
-from campaigns.services import catalogue, play
+from campaigns.services import catalogue, play, requests
 from campaigns.services.examples import load_example
 from campaigns.services.gear import carried
 from campaigns.services.store import Submission
@@ -13,6 +14,7 @@ from rules.actions.crowds import AddCrowd
 from rules.actions.gear import GiveGear
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, Spend, Wait
+from rules.actions.warnings import TurnBack
 from rules.dice.cup import Roll
 from rules.engine.state import CampaignState, StatBlock, World
 from rules.space.places import March
@@ -23,8 +25,8 @@ def scene_of(campaign):
 
 
 def played_example(gm, ruleset):
-    """With a walk, a running spell, homebrew gear, a crowd and a hurried entry. Ground Zero ends
-    on an undone entry, and the other on an owed save."""
+    """With a walk, a survey, a running spell, homebrew gear, a crowd, a hurried entry and
+    requests. Ground Zero ends on an undone entry, and the other on an owed save."""
     campaign = load_example(gm, ruleset)
     game_map, mechanic = campaign.map_set.get(), campaign.ruleset.mechanic
     Image.new("RGB", (16, round(16 * game_map.aspect)), "tan").save(
@@ -46,6 +48,15 @@ def played_example(gm, ruleset):
     do(Cast(models.random_id(), ward.rules, second.id, 1))
     do(AddCrowd((models.random_id(), models.random_id()), StatBlock("Drover")))
     play.perform(Submission(campaign.pk, gm), Wait(1), hurried=True)
+    scout = March(game_map.pk, ((x, y), (game_map.width / 2, game_map.height / 2)), 30, heeds=True)
+    do(Spend((Group((second.id,), march=scout),)))
+    do(TurnBack())
+    for request in (
+        WearRequest(cloak.pk, cloak.name, worn=False),
+        RouteRequest(game_map.pk, ((x + 10, y), (x, y)), alone=True),
+    ):
+        requests.make(Submission(campaign.pk), first.id, request)
+    requests.make(Submission(campaign.pk), second.id, CastRequest(ward.pk, ward.name, "On me"))
     if mechanic == "disease":
         entry = do(AddCharacter(models.random_id(), StatBlock("Stray")))
         play.undo(Submission(campaign.pk, gm), entry.pk)

@@ -1,6 +1,7 @@
 """Drives one campaign for a test, through the services or through the pages."""
 
 import html
+import json
 import re
 from collections import defaultdict
 
@@ -112,6 +113,19 @@ class Table:
         self.post("gear", gear=key, who=self.who(name))
         return {"character": self.ids[name], "item": key}
 
+    def give_counter(self, name):
+        return self.give(f"geiger-counter-{self.campaign.ruleset.mechanic}", name)
+
+    def screen_url(self):
+        self.client.post(self.url("screen-link"))
+        return reverse("screen", args=[self.campaign.screen_token])
+
+    def press(self, label):
+        """A button of the dashboard, as the page has it."""
+        page = soup_of(self.client.get(self.url("dashboard")))
+        sent = {"key": models.random_id(), "heard": ""}
+        return self.client.post(page.find("button", string=label)["formaction"], sent, headers=HTMX)
+
     def tool_url(self, tool):
         return self.url("map-tool", self.map, tool) if self.map else self.url("tool", tool)
 
@@ -170,6 +184,32 @@ class Table:
 
     def dashboard(self, **query):
         return text_of(self.client.get(self.url("dashboard"), query))
+
+
+class Phone:
+    """A player's pages for one character."""
+
+    def __init__(self, table, name):
+        self.table, self.url, self.client = table, table.sheet_url(name), Client()
+        self.client.force_login(table.scene.row(table.ids[name]).player)
+
+    def get(self, page="", **query):
+        return self.client.get(self.url + page, query)
+
+    def text(self, page="", **query):
+        return text_of(self.get(page, **query))
+
+    def post(self, page, **data):
+        return self.client.post(self.url + page, {"key": models.random_id(), **data}, headers=HTMX)
+
+    def propose(self, path, **data):
+        return self.post("map/do/route/", on=self.table.map, path=path, **data)
+
+    def estimate(self, path, **data):
+        return self.text("map/estimate/", key="k", on=self.table.map, path=path, **data).strip()
+
+    def drawing(self):
+        return json.loads(soup_of(self.get("map/")).select_one("#drawing")["data-drawing"])
 
 
 def soup_of(response):

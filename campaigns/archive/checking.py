@@ -26,6 +26,7 @@ from rules.homebrew.validation import problems
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.places import Zone
+from rules.space.survey import MOST_STROKES
 from rules.spells.running import MOST_RUNNING
 from rules.spells.spell import spell_problems
 
@@ -112,6 +113,9 @@ def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
     maps = {z.map for z in zones if z.drawn} | {c.map for c in characters}
     maps |= {c.walk.map for c in characters if c.walk}
     require(maps <= {None, *world.maps}, "A token or zone is on a map that is missing.")
+    require(world.surveys.keys() <= world.maps.keys(), "A survey is of a map that is missing.")
+    longest = max(map(len, world.surveys.values()), default=0)
+    require(longest <= MOST_STROKES, f"A survey has over {MOST_STROKES} strokes.")
     require(all(spell.radius >= 0 for spell in spells), "A spell’s radius is below 0.")
     for game_map in filter(None, changed.maps.values()):
         require(

@@ -48,6 +48,9 @@ class Decoder:
         if self._archive.version < 3:
             for row in record["characters"].values():
                 row["state"] = upgrades.upgrade_character(row["state"], self._tracks.add)
+        if self._archive.version < 5:
+            for row in record["characters"].values():
+                row["requests"] = upgrades.upgrade_request(row.pop("request"))
         return record
 
     def upgrade_entry(self, record: Record, rules: Ruleset) -> None:
@@ -72,7 +75,8 @@ class Decoder:
         }
         maps = {key: row.state for key, row in campaign.maps.items() if row.state}
         zones = {key: row.state for key, row in campaign.zones.items() if row.state}
-        return World(campaign.campaign, characters, maps, zones)
+        surveys = {key: row.survey for key, row in campaign.maps.items() if row.survey}
+        return World(campaign.campaign, characters, maps, zones, surveys)
 
     def played(self, entry: format.Entry, rules: Ruleset) -> Played:
         kind = mechanic_of(rules).character_type

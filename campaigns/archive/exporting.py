@@ -89,7 +89,11 @@ def _campaign(campaign: models.Campaign, drawn: set[str], tracks: TrackSpool) ->
         },
         "maps": {
             row.pk: _columns(
-                row, format.Map, state=world.maps.get(row.pk), has_picture=row.pk in drawn
+                row,
+                format.Map,
+                state=world.maps.get(row.pk),
+                has_picture=row.pk in drawn,
+                survey=world.surveys.get(row.pk, ()),
             )
             for row in models.Map.with_undone.filter(campaign=campaign)
         },

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct, field
 
+from campaigns.player_requests import MOST_REQUESTS, PlayerRequest
 from campaigns.upgrades import Record
 from rules.dice.cup import Ask, Roll, Typed
 from rules.engine.state import CampaignState
@@ -12,10 +13,11 @@ from rules.gear import Gear
 from rules.homebrew.library import load_ruleset
 from rules.ruleset import Ruleset
 from rules.space import places
+from rules.space.survey import Survey
 from rules.spells.spell import Spell
 
 FORMAT = "radsite-campaign"
-VERSION = 4
+VERSION = 5
 MANIFEST, CAMPAIGN, JOURNAL = "manifest.json", "campaign.json", "journal.jsonl"
 TRACKS = "tracks.jsonl"
 
@@ -49,6 +51,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     hidden: bool
     secret_rolls: bool
     cursor: Count
+    accept_gear: bool = False
 
 
 class Version(Struct, dict=True, forbid_unknown_fields=True):
@@ -70,25 +73,19 @@ class CatalogueItem(Struct, Generic[Rules], forbid_unknown_fields=True):
     ticked: bool
 
 
-class Request(Struct, forbid_unknown_fields=True):
-    spell: Id
-    name: str
-    note: str
-    declined: bool = False
-
-
 class Character(Struct, forbid_unknown_fields=True):
     state: Record | None
     notes: str
     diagnosed: bool
     known: list[Id]
-    request: Request | None
+    requests: Annotated[list[PlayerRequest], Meta(max_length=MOST_REQUESTS)]
 
 
 class Map(Struct, forbid_unknown_fields=True):
     state: places.Map | None
     aspect: Annotated[float, Meta(gt=0)]
     has_picture: bool
+    survey: Survey = ()
 
 
 class Zone(Struct, forbid_unknown_fields=True):

@@ -1,6 +1,6 @@
 """Making a new campaign of an archive. All is read and checked first, then written at once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from typing import IO, Any
 
@@ -18,6 +18,7 @@ from campaigns.archive.spool import Spool, spooling
 from campaigns.archive.track_spool import TrackSpool, spooling_tracks
 from campaigns.archive.trying_out import try_out, try_playing
 from campaigns.names import name_apart
+from campaigns.player_requests import CastRequest, PlayerRequest
 from campaigns.rows import write
 from campaigns.services.arrivals import Arrival, Decide, accept
 from campaigns.services.store import keep_receipt
@@ -127,11 +128,12 @@ class _Import:
     def _save_characters(self) -> None:
         spells = self.homebrew.spells
         for key, given in self.given.characters.items():
-            asked, request = given.request, None
-            if asked and asked.spell in spells:
-                request = msgspec.structs.asdict(asked) | {"spell": spells[asked.spell].row_id}
             row = self.campaign.character_set.create(
-                id=key, in_play=False, notes=given.notes, diagnosed=given.diagnosed, request=request
+                id=key,
+                in_play=False,
+                notes=given.notes,
+                diagnosed=given.diagnosed,
+                requests=msgspec.to_builtins(list(_with_own_spells(given.requests, spells))),
             )
             row.spells.add(*_row_ids(spells, given.known))
 
@@ -151,6 +153,16 @@ class _Import:
         self.tracks.save(self.campaign.pk)
         write(self.campaign, difference(World(self.world.campaign), self.world))
         self.campaign.save()
+
+
+def _with_own_spells(
+    requests: list[PlayerRequest], spells: dict[str, Arrival]
+) -> Iterator[PlayerRequest]:
+    for request in requests:
+        if not isinstance(request, CastRequest):
+            yield request
+        elif request.spell in spells:
+            yield msgspec.structs.replace(request, spell=spells[request.spell].row_id)
 
 
 def _ticked(items: Mapping[str, format.CatalogueItem[Any]]) -> list[str]:

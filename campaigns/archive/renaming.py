@@ -12,9 +12,9 @@ _ID_FIELDS = frozenset({
     "id", "ids", "who", "caster", "target", "targets", "covered", "carrier", "holder", "patient",
     "healer", "map", "zone", "source", "inside", "carried",
 })  # fmt: skip
-_KEYED_BY_ID = frozenset({"characters", "maps", "zones"})
+_KEYED_BY_ID = frozenset({"characters", "maps", "zones", "surveys"})
 # As objects, these hold no ids, but do hold users' words under names like those above.
-_WORDS = frozenset({"spell", "gear", "totals", "levels", "severities", "rules", "request"})
+_WORDS = frozenset({"spell", "gear", "totals", "levels", "severities", "rules"})
 
 
 class Renamer:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.decoding import Played
-from campaigns.presenters import maps, party, sheet, spells
+from campaigns.presenters import maps, party, requests, sheet, spells
 from campaigns.presenters.coming_up import coming_up
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
@@ -42,6 +42,7 @@ def try_out(campaign: models.Campaign) -> None:
     scene = Scene(campaign)
     party.roster(scene)
     coming_up(scene)
+    requests.for_gm(scene)
     for spell in scene.world.campaign.spells:
         spells.running(scene, spell)
     for drawn in scene.world.maps.values():

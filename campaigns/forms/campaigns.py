@@ -42,6 +42,11 @@ class SettingsForm(EditForm, forms.Form):
         required=False,
         help_text="Players see only what their characters feel, until you diagnose them.",
     )
+    accept_gear = forms.BooleanField(
+        label="Accept gear requests automatically",
+        required=False,
+        help_text="Players put on gear, stow it and take medicine without waiting for you.",
+    )
     mixed_levels = forms.ChoiceField(
         label="Several levels in one day",
         choices=(

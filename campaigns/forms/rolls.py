@@ -8,18 +8,19 @@ from django import forms
 
 from campaigns import queries
 from campaigns.forms.base import Command, Tool
-from campaigns.forms.fields import AS_TYPED, ParsedField
+from campaigns.forms.fields import AS_TYPED, ParsedField, WholeNumberField
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.phrases import Phrase, term
 from campaigns.presenters.wording import roll_name
 from campaigns.services import play
 from campaigns.services.store import Submission
-from rules.dice.answers import read_answer, read_bonus
-from rules.dice.cup import Ask, Edge, Roll
+from rules.dice.answers import from_total, read_answer, read_bonus
+from rules.dice.cup import NATURALS, Ask, Edge, Roll
 from rules.dice.expressions import Dice, Term, parse_dice
 from rules.errors import RuleError
 
 EDGES = (("", "As it stands"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage"))
+MARKS = (("", "Neither 1 nor 20"), *((face, f"A natural {face}") for face in NATURALS))
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,12 @@ class RollRow:
     second: forms.BoundField | None
     bonus: forms.BoundField | None
     edge: forms.BoundField | None
+    total: forms.BoundField | None
+    natural: forms.BoundField | None
 
     @property
     def errors(self) -> list[str]:
-        fields = (self.die, self.second, self.bonus, self.edge)
+        fields = (self.die, self.second, self.bonus, self.edge, self.total, self.natural)
         return [str(error) for field in fields if field is not None for error in field.errors]
 
 
@@ -60,6 +63,10 @@ class RollsForm(Command):
                 self.fields[f"second-{ask.id}"] = _die_field(f"{name}: second d20")
                 bonus = ParsedField(read_bonus, "2 or 1d4", label="Bonus", required=False)
                 self.fields[f"bonus-{ask.id}"] = bonus
+                self.fields[f"total-{ask.id}"] = _total_field()
+                self.fields[f"natural-{ask.id}"] = forms.TypedChoiceField(
+                    label="The die was", choices=MARKS, coerce=int, empty_value=None, required=False
+                )
             if ask.test and self.offers_edge:
                 edge = forms.ChoiceField(label="This roll", choices=EDGES, required=False)
                 self.fields[f"edge-{ask.id}"] = edge
@@ -70,9 +77,9 @@ class RollsForm(Command):
 
     def _row(self, ask: Ask) -> RollRow:
         dice, modifiers = ("d20", term(ask.test.bonus)) if ask.test else _around_box(ask.dice)
-        second, bonus, edge = (
+        second, bonus, edge, total, natural = (
             self[name] if (name := f"{part}-{ask.id}") in self.fields else None
-            for part in ("second", "bonus", "edge")
+            for part in ("second", "bonus", "edge", "total", "natural")
         )
         return RollRow(
             id=ask.id,
@@ -86,6 +93,8 @@ class RollsForm(Command):
             second=second,
             bonus=bonus,
             edge=edge,
+            total=total,
+            natural=natural,
         )
 
     def is_asked_elsewhere(self, ask: Ask) -> bool:
@@ -115,11 +124,19 @@ class RollsForm(Command):
 
     def read(self, ask: Ask) -> play.Answer | None:
         try:
-            roll = read_answer(ask, self.typed(ask), self.edge(ask), in_part=self.rolls_blanks)
+            roll = self._roll(ask)
         except RuleError as error:
             self.add_error(f"die-{ask.id}", str(error))
             return None
         return play.Answer(roll, self.cleaned_data.get(f"bonus-{ask.id}") or Dice())
+
+    def _roll(self, ask: Ask) -> Roll:
+        total, natural = (self.cleaned_data.get(f"{box}-{ask.id}") for box in ("total", "natural"))
+        if total is None:
+            return read_answer(ask, self.typed(ask), self.edge(ask), in_part=self.rolls_blanks)
+        if self.typed(ask):
+            raise RuleError("Type the die or the total, not both.")
+        return from_total(total, natural, self.edge(ask))
 
 
 def _around_box(text: str) -> tuple[str, str]:
@@ -130,6 +147,13 @@ def _around_box(text: str) -> tuple[str, str]:
     if others:
         return str(Dice(dice.terms)), constant
     return str(Dice((Term(first.number, first.sides),))), f"{first.scale} {constant}".strip()
+
+
+def _total_field() -> WholeNumberField:
+    field = WholeNumberField(-50, 200, label="Total", required=False)
+    # A total below 0 is too rare to be worth a whole keyboard.
+    field.widget.attrs |= {"inputmode": "numeric", "class": "total", "placeholder": " "}
+    return field
 
 
 def _die_field(label: str) -> forms.CharField:
@@ -182,11 +206,9 @@ class AnswerForm(RollsForm):
         shown = {name.removeprefix("die-") for name in self.given if name.startswith("die-")}
         roll = self.given.get("roll")
         typed = {ask.id for ask in self.asks if self.typed(ask)}
-        return {
-            key
-            for key in shown
-            if roll in ("all", "rest", key) or key in typed or self.given[f"die-{key}"]
-        }
+        for box in ("die", "total"):
+            typed |= {key for key in shown if self.given.get(f"{box}-{key}")}
+        return {key for key in shown if roll in ("all", "rest", key) or key in typed}
 
     def submit(self, submission: Submission) -> str | None:
         hurried = self.may_hurry and self.given.get("roll") == "rest"
@@ -222,6 +244,9 @@ class RetypeForm(RollsForm, Tool):
             f"bonus-{key}": old.bonus_dice or old.bonus or "",
             f"edge-{key}": old.edge,
         }
+        if old.total is not None:
+            self.initial |= {f"die-{key}": "", f"second-{key}": "", f"total-{key}": old.total}
+            self.initial[f"natural-{key}"] = old.faces[0] if old.faces[0] in NATURALS else ""
 
     def clean(self) -> dict[str, Any]:
         self.answer = self.read(self.asks[0])

@@ -13,6 +13,7 @@ from rules.engine.state import World
 from rules.errors import RuleError
 from rules.odds.base import Budget
 from rules.routes import planner
+from rules.routes.surveyed import zones_from
 from rules.space.places import Point
 from rules.units.distances import parse_points
 
@@ -21,7 +22,11 @@ class RoutesForm(Travel):
     slug, tab, layout, has_odds = "routes", "Routes", "tools/routes.html", True
     title, button = "Through or around?", ""
     from_tap = forms.BooleanField(label="Start at the first tap, not at the party", required=False)
-    revealed_only = forms.BooleanField(label="Use only revealed zones", required=False)
+    revealed_only = forms.BooleanField(
+        label="Use only what the players know",
+        required=False,
+        help_text="The zones that you have revealed, and their survey.",
+    )
 
     def prepare(self) -> None:
         super().prepare()
@@ -56,11 +61,11 @@ class RoutesForm(Travel):
 
     def cautions(self) -> list[str]:
         if self.route:
-            return self.cautions_of(self.march(self.route))
+            return cautions.of_walk(self.scene, self.walk(self.march(self.route)))
         if len(set(self.whole_path())) < 2:
             return []
         off = cautions.off_the_map(self.game_map, self.whole_path(), "The path goes")
-        return cautions.upsets(self.scene, self.rehearsal.events) + off
+        return cautions.of_setting_out(self.scene, self.rehearsal, self.at_risk) + off
 
     def odds(self) -> dict[str, Any]:
         march, who = self.march(self.whole_path()), tuple(c.id for c in self.travellers)
@@ -76,7 +81,9 @@ class RoutesForm(Travel):
     def _known_world(self) -> World:
         world = self.scene.world.copy()
         if self.cleaned_data["revealed_only"]:
-            world.zones = {zone.id: zone for zone in known_zones(self.scene)}
+            survey = world.surveys.get(self.game_map.id, ())
+            guessed = zones_from(survey, self.game_map, self.scene.rules)
+            world.zones = {zone.id: zone for zone in (*known_zones(self.scene), *guessed)}
             for character in world.everyone:
                 character.inside = [key for key in character.inside if key in world.zones]
         return world

@@ -1,17 +1,32 @@
-"""What a player can post from their sheet."""
+"""What a player can post from their sheet and their map."""
+
+from collections.abc import Iterable
 
 from django import forms
 
-from campaigns.forms.base import Command, set_choices
+from campaigns import requested
+from campaigns.forms.base import NOT_HERE, Command, set_choices
+from campaigns.forms.fields import PointsField
 from campaigns.forms.rolls import AnswerForm
+from campaigns.player_requests import (
+    MOST_STOPS,
+    CastRequest,
+    PlayerRequest,
+    RouteRequest,
+    UseRequest,
+    WearRequest,
+)
 from campaigns.presenters.phrases import Phrase
+from campaigns.presenters.requests import deed, estimate
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.presenters.wording import roll_name
 from campaigns.queries import known_spells
-from campaigns.services.campaigns import annotate
+from campaigns.services import requests
 from campaigns.services.store import Submission
 from rules.dice.cup import Ask
 from rules.errors import RuleError
+from rules.gear import Item
+from rules.space.places import Point
 
 
 class OwnAnswerForm(AnswerForm):
@@ -30,7 +45,21 @@ class OwnAnswerForm(AnswerForm):
         return super().describe(ask)
 
 
-class AskForm(Command):
+class RequestForm(Command):
+    def request(self) -> PlayerRequest:
+        raise NotImplementedError
+
+    def submit(self, submission: Submission) -> str:
+        if not self.subject.active:
+            raise RuleError(f"{self.subject.name} is in no state to do that.")
+        return self.send(submission, self.request())
+
+    def send(self, submission: Submission, request: PlayerRequest) -> str:
+        requests.make(submission, self.subject.id, request)
+        return "The GM has your request."
+
+
+class AskForm(RequestForm):
     slug = "ask"
     spell = forms.ChoiceField(error_messages={"invalid_choice": "You do not know that spell."})
     note = forms.CharField(max_length=120, required=False)
@@ -39,35 +68,107 @@ class AskForm(Command):
         self.known = dict(known_spells(self.scene.row(self.subject.id)))
         set_choices(self, "spell", self.known.items())
 
-    def submit(self, submission: Submission) -> str:
-        if not self.subject.active:
-            raise RuleError(f"{self.subject.name} is in no state to cast.")
-        spell, note = self.cleaned_data["spell"], self.cleaned_data["note"]
-        request = {"spell": spell, "name": self.known[spell], "note": note}
-        annotate(submission, self.subject.id, request=request)
-        return "The GM has your request."
+    def request(self) -> PlayerRequest:
+        spell = self.cleaned_data["spell"]
+        return CastRequest(spell, self.known[spell], self.cleaned_data["note"])
+
+
+class RouteForm(RequestForm):
+    slug = "route"
+    alone = forms.BooleanField(label="Go alone", required=False)
+
+    def prepare(self) -> None:
+        start = self.subject.position(self.scene.clock)
+        game_map = self.scene.world.maps[start.map] if start else None
+        if not start or not game_map or not game_map.shared or game_map.id != self.carry("on"):
+            raise RuleError(f"{self.subject.name} is not on this map.")
+        self.start, self.game_map = start.at, game_map
+        self.fields["path"] = PointsField(game_map.unit, "path", label="Your route")
+        # Ids that outlast a refresh keep a half-tapped route in its box.
+        self.auto_id = f"route-{game_map.id}-%s"
+
+    def clean_path(self) -> tuple[Point, ...]:
+        stops = self.cleaned_data["path"]
+        if len(stops) > MOST_STOPS:
+            raise forms.ValidationError(f"A route has at most {MOST_STOPS} stops.")
+        if not all(map(self.game_map.holds, stops)):
+            raise forms.ValidationError("That goes off the edge of the map.")
+        return self.start, *stops
+
+    def request(self) -> RouteRequest:
+        values = self.cleaned_data
+        return RouteRequest(self.game_map.id, values["path"], values["alone"])
+
+    def estimate(self) -> str:
+        """For a valid form. It also refuses a route that cannot be walked."""
+        return estimate(self.scene, self.subject, self.request())
+
+    def send(self, submission: Submission, request: PlayerRequest) -> str:
+        self.estimate()
+        return super().send(submission, request)
+
+
+class GearRequestForm(RequestForm):
+    item = forms.ChoiceField(error_messages={"invalid_choice": "You no longer have that."})
+
+    def offer(self, items: Iterable[Item]) -> None:
+        self.names = {item.key: item.gear.name for item in items}
+        set_choices(self, "item", self.names.items())
+
+    def send(self, submission: Submission, request: PlayerRequest) -> str:
+        assert isinstance(request, UseRequest | WearRequest)
+        if not self._needs_no_gm(request):
+            return super().send(submission, request)
+        action = requested.action_for(self.scene, self.subject, request)
+        requests.grant(submission, self.subject.id, request.topic, action)
+        return f"You {deed(self.scene, self.subject, request)}."
+
+    def _needs_no_gm(self, request: UseRequest | WearRequest) -> bool:
+        if not self.scene.campaign.accept_gear or self.scene.owed:
+            return False
+        near = [other.id for other in requested.with_them(self.scene, self.subject)]
+        return isinstance(request, WearRequest) or request.patient in near
+
+
+class UseForm(GearRequestForm):
+    slug = "use"
+    patient = forms.ChoiceField(error_messages={"invalid_choice": NOT_HERE})
+
+    def prepare(self) -> None:
+        self.offer(item for item in self.subject.gear if item.can_be_used)
+        set_choices(self, "patient", [(character.id, character.name) for character in self.active])
+
+    def request(self) -> PlayerRequest:
+        key = self.cleaned_data["item"]
+        return UseRequest(key, self.names[key], self.cleaned_data["patient"])
+
+
+class WearForm(GearRequestForm):
+    slug = "wear"
+    on = forms.BooleanField(required=False)
+
+    def prepare(self) -> None:
+        self.offer(item for item in self.subject.gear if item.can_be_worn)
+
+    def request(self) -> PlayerRequest:
+        key, worn = self.cleaned_data["item"], self.cleaned_data["on"]
+        if any(item.key == key and item.worn == worn for item in self.subject.gear):
+            raise RuleError(f"{self.names[key]} is already {'in use' if worn else 'stowed'}.")
+        return WearRequest(key, self.names[key], worn)
 
 
 class WithdrawCommand(Command):
     slug = "withdraw"
+    topic = forms.SlugField(max_length=16)
 
     def submit(self, submission: Submission) -> str:
-        annotate(submission, self.subject.id, request=None)
+        requests.withdraw(submission, self.subject.id, self.cleaned_data["topic"])
         return "The request is gone."
 
 
-class DeclineCommand(Command):
-    """The GM's answer to a request, which stays on the sheet until its player has seen it."""
-
-    slug = "decline"
-
-    def submit(self, submission: Submission) -> str:
-        request = self.scene.row(self.subject.id).request
-        if not request or request["spell"] != self.given.get("spell"):
-            raise RuleError(f"{self.subject.name} is no longer asking for that spell.")
-        annotate(submission, self.subject.id, request=request | {"declined": True})
-        return f"Declined. {self.subject.name}’s sheet says so."
+def _by_slug(*form_classes: type[Command]) -> dict[str, type[Command]]:
+    return {form.slug: form for form in form_classes}
 
 
-_FORMS: tuple[type[Command], ...] = (OwnAnswerForm, AskForm, WithdrawCommand)
-PLAYER_FORMS = {form.slug: form for form in _FORMS}
+SHEET_FORMS = _by_slug(OwnAnswerForm, AskForm, UseForm, WearForm, WithdrawCommand)
+MAP_FORMS = _by_slug(RouteForm, WithdrawCommand)

@@ -20,17 +20,16 @@ from campaigns.presenters.maps import Shape, line
 from campaigns.presenters.previews import exposure_preview
 from rules.actions import Action
 from rules.actions.places import Put
-from rules.actions.time import Group, Spend
-from rules.engine.rehearsal import rehearse
+from rules.actions.time import Spend, walking
+from rules.engine.events import CounterWarned
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
 from rules.space.paces import MILES_A_DAY, TRAVEL_HOURS, paced, speed_at
 from rules.space.places import March, Pace, Place, Point, Unit
-from rules.space.walking import length_of, plan_walk, walls_crossed
+from rules.space.walking import length_of, plan_walk
 from rules.units.clock import format_clock, format_rough
 from rules.units.distances import format_distance, is_metric
 from rules.units.speeds import format_km_an_hour, parse_speed
-from rules.units.words import listed
 
 NO_BREAKS = 24
 PACES: dict[str, Pace] = {"": "own", "2": "slow", "3": "normal", "4": "fast"}
@@ -86,6 +85,7 @@ class Travel(MapCommand, PartyTool):
     pace = forms.ChoiceField(label="Speed", required=False)
     hours = WholeNumberField(1, NO_BREAKS, label="Hours’ travel a day", required=False)
     carried = forms.MultipleChoiceField(required=False, error_messages={"invalid_choice": NOT_HERE})
+    heedless = forms.BooleanField(label="Do not stop for the Geiger counter", required=False)
 
     def prepare(self) -> None:
         super().prepare()
@@ -105,6 +105,10 @@ class Travel(MapCommand, PartyTool):
     @property
     def carried_chips(self) -> list[ChipGroup]:
         return character_chips(self["carried"], self.scene)
+
+    @property
+    def has_counter(self) -> bool:
+        return any(item.gear.geiger for character in self.active for item in character.gear)
 
     @property
     def halted(self) -> list[Character]:
@@ -136,23 +140,12 @@ class Travel(MapCommand, PartyTool):
             unit=self.game_map.unit,
             pace=None if values["speed"] else PACES[values["pace"]],
             carried=tuple(values["carried"]),
+            heeds=not values["heedless"],
         )
         return paced(march, self.scene.rules, self.scene.world.campaign.options, self.travellers)
 
     def walk(self, march: March, *, hold: bool = False) -> Spend:
-        return Spend((Group(tuple(self.at_risk), march=march),), hold)
-
-    def cautions_of(self, march: March, *, hold: bool = False) -> list[str]:
-        zones, clock = self.scene.world.zones.values(), self.scene.clock
-        # Setting out is enough to tell what it upsets, and costs less than the whole walk.
-        setting_out = rehearse(self.scene.world, self.scene.rules, self.walk(march, hold=True))
-        found = cautions.upsets(self.scene, setting_out.events)
-        if not hold:
-            found += cautions.meanwhile(self.scene, setting_out, setting_out.world.campaign.left)
-        if walls := [wall.name for wall in walls_crossed(march, zones, clock)]:
-            found.append(f"The path crosses {listed(walls)}, marked impassable.")
-        found += cautions.off_the_map(self.game_map, march.path, "The path goes")
-        return found + cautions.camping(plan_walk(march, zones, clock), zones)
+        return walking(self.travellers, march, self.scene.clock, hold=hold)
 
 
 class WalkForm(Travel):
@@ -181,7 +174,8 @@ class WalkForm(Travel):
         return self.walk(self.march(self.whole_path()))
 
     def cautions(self) -> list[str]:
-        return self.cautions_of(self.march(self.whole_path()), hold=self.cleaned_data["hold"])
+        walk = self.walk(self.march(self.whole_path()), hold=self.cleaned_data["hold"])
+        return cautions.of_walk(self.scene, walk)
 
     def preview(self) -> Preview:
         scene, march = self.scene, self.march(self.whole_path())
@@ -190,4 +184,9 @@ class WalkForm(Travel):
             f"{format_distance(length_of(march.path), march.unit)} in "
             f"{format_rough(walk.ends - walk.started)}, arriving {format_clock(walk.ends)}."
         )
+        warnings = (e for e in self.rehearsal.events if isinstance(e, CounterWarned))
+        if warning := next(warnings, None):
+            walked, level = warning.at - scene.clock, scene.rules.level(warning.level).name
+            when = f"after {format_rough(walked)}" if walked else "at once"
+            hint += f" The counter stops them {when}, short of {level}."
         return Preview(exposure_preview(scene, self.rehearsal, self.at_risk), hint=hint)

@@ -5,7 +5,7 @@ from campaigns.models.catalogue import Gear, Spell
 from campaigns.models.journal import Entry, Event, Receipt
 from campaigns.models.links import Link
 from campaigns.models.rulesets import Ruleset, RulesetVersion
-from campaigns.models.world import Character, Map, Track, Zone
+from campaigns.models.world import Character, Map, Survey, Track, Zone
 
 __all__ = [
     "Campaign",
@@ -20,6 +20,7 @@ __all__ = [
     "Ruleset",
     "RulesetVersion",
     "Spell",
+    "Survey",
     "Track",
     "User",
     "Zone",

@@ -19,6 +19,10 @@ class Campaign(RandomIdModel):
     type_all = models.BooleanField(default=False)
     hidden = models.BooleanField(default=False)
     secret_rolls = models.BooleanField(default=False)
+    accept_gear = models.BooleanField(default=False, help_text="Gear requests need no GM.")
+    screen_token = models.CharField(
+        max_length=32, null=True, blank=True, unique=True, help_text="In its screen’s link."
+    )
     spells = models.ManyToManyField(Spell, related_name="campaigns")
     gear = models.ManyToManyField(Gear, related_name="campaigns")
     clock = models.BigIntegerField(default=0)

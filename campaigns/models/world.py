@@ -60,7 +60,7 @@ class Character(Undoable):
     # These are outside the game, so undo leaves them alone.
     player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="characters")
     spells = models.ManyToManyField(Spell, related_name="casters")
-    request = models.JSONField(null=True, help_text="A spell that the player asks to cast.")
+    requests = models.JSONField(default=list, help_text="What the player has asked of the GM.")
     diagnosed = models.BooleanField(default=False)
     notes = models.TextField(blank=True)
 
@@ -131,6 +131,16 @@ class Zone(Undoable):
 
     # This is outside the game, so undo leaves it alone.
     notes = models.TextField(blank=True)
+
+
+class Survey(models.Model):
+    """What the party's Geiger counters have read on a map."""
+
+    map = models.OneToOneField(Map, models.CASCADE, primary_key=True)
+    strokes = models.JSONField(default=list, help_text="Start, end, level, time and if ahead.")
+
+    def __str__(self) -> str:
+        return self.map_id
 
 
 class Track(models.Model):

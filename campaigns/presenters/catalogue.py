@@ -117,7 +117,7 @@ def _protections(gear: Gear) -> Iterator[str]:
         levels = "mildest level" if gear.immunity == 1 else f"{gear.immunity} mildest levels"
         yield f"immunity to the {levels}"
     if gear.geiger:
-        yield "a Geiger reading on the holder’s sheet"
+        yield "a Geiger counter’s needle on the holder’s sheet"
 
 
 def span_text(text: str) -> str:

@@ -3,17 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from msgspec import structs
+
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.crowds import named
 from campaigns.presenters.digests import digest
 from campaigns.presenters.event_wordings import from_afar
 from campaigns.presenters.status import totals_text
 from campaigns.queries import Scene
+from rules.actions.time import Spend
 from rules.engine.events import CutShort, Event, Placed
-from rules.engine.rehearsal import Rehearsal
+from rules.engine.rehearsal import Rehearsal, rehearse
 from rules.engine.state import Character
 from rules.space.places import Map, Point, Walk, Zone
-from rules.space.walking import camps_in
+from rules.space.walking import camps_in, plan_walk, walls_crossed
 from rules.units.clock import DAY, format_rough
 from rules.units.words import listed
 
@@ -63,6 +66,29 @@ def of_resting(
 ) -> list[str]:
     own = display_of(scene.rules).forms.rest_cautions(resting, scene.clock + min(rounds, DAY))
     return in_radiation(scene, rehearsal, resting, "rest") + own
+
+
+def of_walk(scene: Scene, walk: Spend) -> list[str]:
+    """For an action whose one group walks."""
+    (group,), zones, clock = walk.groups, scene.world.zones.values(), scene.clock
+    march = group.march
+    assert march
+    # Setting out is enough to tell what it upsets, and costs less than the whole walk.
+    setting_out = rehearse(scene.world, scene.rules, structs.replace(walk, hold=True))
+    found = of_setting_out(scene, setting_out, group.who)
+    if not walk.hold:
+        found += meanwhile(scene, setting_out, setting_out.world.campaign.left)
+    if walls := [wall.name for wall in walls_crossed(march, zones, clock)]:
+        found.append(f"The path crosses {listed(walls)}, marked impassable.")
+    found += off_the_map(scene.world.maps[march.map], march.path, "The path goes")
+    return found + camping(plan_walk(march, zones, clock), zones)
+
+
+def of_setting_out(scene: Scene, rehearsal: Rehearsal, who: Iterable[str]) -> list[str]:
+    """For those whom a counter has stopped, the end of the old journey is what was asked for."""
+    warned = {key for key in who if scene.world.characters[key].is_warned(scene.clock)}
+    events = (e for e in rehearsal.events if not (isinstance(e, CutShort) and e.who in warned))
+    return upsets(scene, events)
 
 
 def camping(walk: Walk, zones: Iterable[Zone]) -> list[str]:

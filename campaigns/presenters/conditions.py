@@ -47,7 +47,10 @@ def _of_one(scene: Scene, character: Character) -> Phrase:
     if levels := scene.around.levels(character):
         # The line has no room for a level's name beside a sickness's.
         level = level_tag(rules, max(levels, key=rules.level_danger))
-        parts.append(["exposed"] if display.is_sick(rules, character) else ["in ", level])
+        brief, where = (
+            ("warned", "near ") if character.is_warned(scene.clock) else ("exposed", "in ")
+        )
+        parts.append([brief] if display.is_sick(rules, character) else [where, level])
     return joined(parts, " · ")
 
 

@@ -12,6 +12,7 @@ from campaigns.presenters.milestones import Milestones
 from campaigns.presenters.phrases import Phrase
 from campaigns.queries import Scene
 from rules.actions.time import Continue, DropPlans, Spend, Wait
+from rules.actions.warnings import PressOn, TurnBack
 from rules.engine.state import Character, World
 from rules.engine.stops import LONG_WAIT
 from rules.units.clock import format_rough
@@ -41,7 +42,7 @@ def may_have_ended(scene: Scene) -> bool:
     action = queries.action_of(last)
     if isinstance(action, Spend):
         return last.ended - last.started > LONG_WAIT
-    return isinstance(action, Wait | Continue | DropPlans)
+    return isinstance(action, Wait | Continue | PressOn | TurnBack | DropPlans)
 
 
 def summary(scene: Scene) -> Summary | None:

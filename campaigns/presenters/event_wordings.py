@@ -4,7 +4,7 @@ from typing import Any
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import change_wordings, spell_wordings
-from campaigns.presenters.phrases import Phrase, Verdict, Working
+from campaigns.presenters.phrases import Phrase, Verdict, Working, level_tag
 from campaigns.presenters.wording import (
     VERDICTS,
     Narration,
@@ -107,6 +107,16 @@ _WORDINGS: tuple[Wording[Any], ...] = (
     Wording(
         events.Entered,
         lambda rules, e: [f"at {rules.level(e.level).name} until they leave"],
+        place="opens",
+    ),
+    told_alike(
+        events.CounterPeaked,
+        lambda rules, e: ["the Geiger counter peaks at ", level_tag(rules, e.level)],
+        place="opens",
+    ),
+    told_alike(
+        events.CounterWarned,
+        lambda rules, e: ["the Geiger counter warns of ", level_tag(rules, e.level), " just ahead"],
         place="opens",
     ),
     told_alike(events.GearGiven, _given),

@@ -16,7 +16,7 @@ from campaigns.presenters.phrases import Phrase, Working, plain
 from campaigns.presenters.titles import Telling, title
 from campaigns.queries import Scene
 from rules.actions.amending import groups_of
-from rules.engine.events import Event, Joined, Suppressed
+from rules.engine.events import CounterPeaked, Event, Joined, Suppressed
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock
 from rules.units.words import listed
@@ -74,7 +74,8 @@ def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool 
     """If it stands for the `whole` entry, it folds each crowd and counts what it leaves out."""
     rules, action = queries.rules_at(entry.version_id), queries.action_of(entry)
     folded = scene.crowded if whole else set()
-    told = [event for event in events if not isinstance(event, Joined)]
+    # The title says who joined, and the GM knows what any counter read.
+    told = [event for event in events if not isinstance(event, Joined | CounterPeaked)]
     unfolded = [event for event in told if event.who not in folded]
     earlier = entry.event_count - len(events) if whole else 0
     is_cut = earlier > 0 and len(unfolded) == history.EVENTS_AN_ENTRY
@@ -82,7 +83,7 @@ def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool 
     if is_cut and len(chains) > 1:
         # The first chain may have lost its cause.
         earlier += len(chains.pop(0))
-    start = format_clock(events[0].at if events and not earlier else entry.started)
+    start = format_clock(told[0].at if told and not earlier else entry.started)
     return Item(
         id=entry.pk,
         title=entry_title(scene, entry),

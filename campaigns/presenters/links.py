@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 import segno
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
 
-from campaigns.models import Link
+from campaigns.models import Campaign, Link
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -17,7 +18,7 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 class SharedLink:
     id: str
     url: str
-    expires: datetime
+    expires: datetime | None
 
     @property
     def qr_code(self) -> str:
@@ -34,3 +35,8 @@ def is_loopback(site: str) -> bool:
 
 def shared(link: Link, site: str) -> SharedLink:
     return SharedLink(link.pk, site + link.get_absolute_url(), link.expires)
+
+
+def screen_link(campaign: Campaign, site: str) -> SharedLink | None:
+    token = campaign.screen_token
+    return SharedLink("screen", site + reverse("screen", args=[token]), None) if token else None

@@ -8,9 +8,11 @@ import msgspec
 from django.urls import reverse
 
 from campaigns import models
+from campaigns.player_requests import RouteRequest
 from campaigns.presenters.crowds import gathered, name_of
 from campaigns.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.queries import Scene
+from campaigns.requested import standing_requests
 from rules.engine.state import Character
 from rules.ruleset import Ruleset
 from rules.space.places import FEET, Map, Point, Zone
@@ -44,9 +46,8 @@ def for_gm(scene: Scene, game_map: Map) -> str:
         shapes.append(shape)
     walks = {c.walk.track for c in scene.world.party if c.walk and c.map == game_map.id}
     shapes += [line(((x, y) for _, x, y in track), "planned") for track in walks]
-    return _picture_of(
-        scene, game_map, shapes + _fields(scene, game_map, scene.world.everyone), None
-    )
+    shapes += _fields(scene, game_map, scene.world.everyone)
+    return _picture_of(scene, game_map, shapes, None)
 
 
 def known_zones(scene: Scene) -> list[Zone]:
@@ -54,15 +55,16 @@ def known_zones(scene: Scene) -> list[Zone]:
     return [zone for zone in scene.world.zones.values() if zone.revealed and zone.live(scene.clock)]
 
 
-def for_player(scene: Scene, game_map: Map, character_id: str) -> str:
-    """A hidden zone is not in it at all, nor is anything that tells two outlines apart."""
+def for_player(scene: Scene, game_map: Map, character_id: str, screen_token: str = "") -> str:
+    """A hidden zone is not in it at all, nor is anything that tells two outlines apart.
+    The table's screen is not signed in, so its picture's address holds its token."""
     shapes = []
     for zone in known_zones(scene):
         looks = _named(scene.rules, zone) if zone.revealed == "level" else {"style": "unknown"}
         shapes.append(_outline(scene, zone, game_map) | looks)
     shapes.sort(key=msgspec.json.encode)
     shapes += _fields(scene, game_map, scene.world.party, known_only=True)
-    return _picture_of(scene, game_map, shapes, character_id)
+    return _picture_of(scene, game_map, shapes, character_id, screen_token)
 
 
 def shared_maps(scene: Scene) -> list[Map]:
@@ -73,8 +75,13 @@ def by_name(game_maps: Iterable[Map]) -> list[Map]:
     return sorted(game_maps, key=lambda game_map: game_map.name.casefold())
 
 
-def picture_url(row: models.Map) -> str:
-    return reverse("picture", args=[row.pk, row.picture.split(".")[0]]) if row.picture else ""
+def picture_url(row: models.Map, screen_token: str = "") -> str:
+    if not row.picture:
+        return ""
+    which = [row.pk, row.picture.split(".")[0]]
+    if screen_token:
+        return reverse("screen-picture", args=[screen_token, *which])
+    return reverse("picture", args=which)
 
 
 def zone_tag(rules: Ruleset, zone: Zone) -> Tag:
@@ -123,6 +130,24 @@ def _fields(
     ]
 
 
+def _proposed(scene: Scene, game_map: Map) -> list[Shape]:
+    return [
+        line(request.path, "proposed", f"{character.name}’s route")
+        for character in scene.world.party
+        for request in standing_requests(scene, character)
+        if isinstance(request, RouteRequest) and request.map == game_map.id and not request.declined
+    ]
+
+
+def _survey(scene: Scene, game_map: Map, *, folded: bool) -> dict[str, Any] | None:
+    """The strokes go as they are stored, since wording each would cost more than the page."""
+    strokes, rules = scene.world.surveys.get(game_map.id), scene.rules
+    if not strokes:
+        return None
+    levels = {key: level_tag(rules, key) for key in rules.dial}
+    return {"strokes": strokes, "levels": levels, "now": scene.clock, "folded": folded}
+
+
 def _named(rules: Ruleset, zone: Zone) -> Shape:
     tag = zone_tag(rules, zone)
     return {
@@ -155,7 +180,9 @@ def _tokens(scene: Scene, game_map: Map, own: str | None) -> list[Shape]:
     ]
 
 
-def _picture_of(scene: Scene, game_map: Map, shapes: list[Shape], own: str | None) -> str:
+def _picture_of(
+    scene: Scene, game_map: Map, shapes: list[Shape], own: str | None, screen_token: str = ""
+) -> str:
     """`own` is the viewer's character, or None for a GM."""
     row = scene.map_rows[game_map.id]
     tokens = _tokens(scene, game_map, own)
@@ -166,7 +193,13 @@ def _picture_of(scene: Scene, game_map: Map, shapes: list[Shape], own: str | Non
         "unit": game_map.unit,
         "feet": FEET[game_map.unit],
         "units": feet_in_each_unit(),
-        "picture": picture_url(row),
+        "picture": picture_url(row, screen_token),
     }
     drawn = [shape for shape in shapes if shape.keys() & {"centre", "corners", "line"}]
-    return msgspec.json.encode({"frame": frame, "shapes": drawn, "tokens": tokens}).decode()
+    drawing = {
+        "frame": frame,
+        "shapes": drawn + _proposed(scene, game_map),
+        "tokens": tokens,
+        "survey": _survey(scene, game_map, folded=own is None),
+    }
+    return msgspec.json.encode(drawing).decode()

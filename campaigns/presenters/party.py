@@ -139,7 +139,7 @@ def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
     if prognosis := display.prognosis(scene, character, budget):
         lines.append(prognosis)
     lines += status.exposure_lines(scene, character)
-    lines += [_zone_line(scene, zone) for zone in scene.around.zones(character)]
+    lines += [_zone_line(scene, character, zone) for zone in scene.around.zones(character)]
     if scene.around.shields.cover(character):
         lines.append([Verdict("Shielded", good=True)])
     if found := spells.detection(scene, character):
@@ -151,10 +151,11 @@ def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
     return lines + display.lasting_lines(scene.rules, character)
 
 
-def _zone_line(scene: Scene, zone: Zone) -> Phrase:
+def _zone_line(scene: Scene, character: Character, zone: Zone) -> Phrase:
     if scene.around.is_suppressed(zone):
         return [f"Near {zone.name}, which is suppressed"]
-    return [f"In {zone.name}: ", zone_tag(scene.rules, zone)]
+    is_ahead = character.is_warned(scene.clock) and zone.level == scene.around.reading(character)
+    return [f"{'At the edge of' if is_ahead else 'In'} {zone.name}: ", zone_tag(scene.rules, zone)]
 
 
 def _facts(scene: Scene, character: Character) -> Iterator[str]:

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from campaigns.models import Campaign, Character, Membership
 from campaigns.presenters.digests import digest
-from campaigns.presenters.links import SharedLink, shared
+from campaigns.presenters.links import SharedLink, screen_link, shared
 from campaigns.services.links import open_links
 
 
@@ -23,6 +23,7 @@ class People:
     unseated: list[Membership]
     gms: list[Membership]
     co_gm_link: SharedLink | None
+    screen_link: SharedLink | None
 
     @property
     def unheld(self) -> list[Character]:
@@ -48,4 +49,5 @@ def people(campaign: Campaign, site: str) -> People:
     ]
     gms = [member for member in members if member.role == Membership.Role.GM]
     listed = {*gms, *(seat.holder for seat in seats)}
-    return People(seats, [one for one in members if one not in listed], gms, links.get(None))
+    unseated = [one for one in members if one not in listed]
+    return People(seats, unseated, gms, links.get(None), screen_link(campaign, site))

@@ -5,19 +5,32 @@ from itertools import groupby
 
 from campaigns import history, models, queries
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters import gear, journal, maps, secrets, spells, status
+from campaigns.presenters import gear, journal, maps, requests, secrets, spells, status
 from campaigns.presenters.chains import chain_phrase, chains_of
 from campaigns.presenters.chart import Chart, step_chart
 from campaigns.presenters.digests import digest
 from campaigns.presenters.event_wordings import player_phrase
 from campaigns.presenters.gauge import Gauge
+from campaigns.presenters.meter import Meter, meter_of, others_meter
+from campaigns.presenters.owing import Owing, owing_beside
 from campaigns.presenters.phrases import Phrase
+from campaigns.presenters.requests import OwnRequest
 from campaigns.presenters.secrets import PlayersScene
 from rules.engine.events import Event
 from rules.engine.state import Character
 from rules.units.clock import format_clock
 
 LINES_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Carried:
+    key: str
+    name: str
+    notes: str
+    worn: bool | None
+    """None unless it can be put on and stowed."""
+    can_be_used: bool
 
 
 @dataclass(frozen=True)
@@ -31,21 +44,27 @@ class Sheet:
     gauge: Gauge
     effects: list[str]
     symptoms: tuple[str, str] | None
+    looks_well: bool
     lines: list[Phrase]
     marks: list[tuple[str, str]]
     """Lasting harm: a name and what it does."""
     chart: Chart | None
     history: list[journal.Line]
     has_older: bool
-    kit: list[Phrase]
+    meter: Meter | None
+    others_meter: Phrase
+    """What a companion's counter says, for those who have none."""
+    kit: list[Carried]
+    patients: list[tuple[str, str]]
+    running: list[Phrase]
     detection: spells.Detection | None
     known: list[tuple[str, str]]
-    request: str
-    declined: bool
+    requests: list[OwnRequest]
     has_map: bool
     companions: list[tuple[str, str]]
     owed: list[str]
     """The entry and the id of each save to roll."""
+    owing: list[Owing]
 
     @property
     def mark(self) -> str:
@@ -64,6 +83,8 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
     lines = history_lines(events, dark=dark, most=LINES_SHOWN + 1)
     # The oldest line may have lost its cause.
     whole_lines = lines[:-1] if is_cut else lines
+    meter, asked = meter_of(scene, character), requests.of_player(scene, character)
+    kit = _kit(scene, character, {request.topic for request in asked if not request.declined})
     return Sheet(
         id=character.id,
         name=character.name,
@@ -74,21 +95,26 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         gauge=display.gauge(scene.rules, character, dark=dark),
         effects=status.effects(scene, character),
         symptoms=display.symptoms(scene.rules, character),
+        looks_well=display.looks(scene.rules, character) == "well",
         lines=[] if dark else _diagnosis(scene, character),
         marks=display.marks(scene.rules, character, dark=dark),
         chart=_chart(scene, character, charted, dark=dark),
         history=whole_lines[:LINES_SHOWN],
         has_older=is_cut or len(lines) > LINES_SHOWN,
-        kit=_kit(scene, character),
+        meter=meter,
+        others_meter=[] if meter else others_meter(scene),
+        kit=kit,
+        patients=_patients(scene, character) if any(item.can_be_used for item in kit) else [],
+        running=spells.own_spells(scene, character),
         detection=spells.detection(scene, character),
         known=queries.known_spells(row) if character.active else [],
-        request=row.request["name"] if row.request else "",
-        declined=bool(row.request and row.request.get("declined")),
+        requests=asked,
         has_map=bool(maps.shared_maps(scene)),
         companions=secrets.as_they_look(
             scene.rules, [other for other in scene.world.party if other is not character]
         ),
         owed=[f"{scene.last_entry.pk} {a.id}" for a in scene.asks(row.pk) if scene.last_entry],
+        owing=owing_beside(scene, row),
     )
 
 
@@ -116,10 +142,19 @@ def _diagnosis(scene: PlayersScene, character: Character) -> list[Phrase]:
     return course + status.exposure_lines(scene, character)
 
 
-def _kit(scene: PlayersScene, character: Character) -> list[Phrase]:
-    items: list[Phrase] = [[gear.item_text(scene, character, item)] for item in character.gear]
-    lines = [gear.geiger_reading(scene, character), *items, *spells.own_spells(scene, character)]
-    return [line for line in lines if line]
+def _kit(scene: PlayersScene, character: Character, asked: set[str]) -> list[Carried]:
+    """`asked` are the keys of the items for which a request is waiting."""
+    kit = []
+    for item in character.gear:
+        is_free = character.active and item.key not in asked
+        notes = gear.item_notes(scene, character, item)
+        worn = item.worn if is_free and item.can_be_worn else None
+        kit.append(Carried(item.key, item.gear.name, notes, worn, is_free and item.can_be_used))
+    return kit
+
+
+def _patients(scene: PlayersScene, character: Character) -> list[tuple[str, str]]:
+    return [(c.id, c.name) for c in scene.world.party if c.active and c is not character]
 
 
 def _chart(

@@ -1,8 +1,7 @@
-"""Running spells and requests to cast, for the GM's cards and the player's sheet."""
+"""Running spells, for the GM's cards and the player's sheet."""
 
 from dataclasses import dataclass
 
-from campaigns.presenters.catalogue import card_url
 from campaigns.presenters.crowds import names_of
 from campaigns.presenters.phrases import Phrase, level_tag
 from campaigns.queries import Scene
@@ -61,16 +60,3 @@ def detection(scene: Scene, character: Character) -> Detection | None:
         f"{'Senses' if found.present else 'Senses no'} radiation within {max(radii)} feet.",
         [[f"{name}: ", level_tag(scene.rules, level)] for name, level in found.sources],
     )
-
-
-def requests(scene: Scene) -> list[dict[str, object]]:
-    return [
-        row.request
-        | {
-            "caster": key,
-            "who": scene.name(key),
-            "url": card_url(scene.campaign.pk, "spell", row.request["spell"]),
-        }
-        for key, row in scene.rows.items()
-        if row.request and not row.request.get("declined")
-    ]

@@ -32,6 +32,7 @@ from rules.actions.time import (
     Spend,
     Wait,
 )
+from rules.actions.warnings import PressOn, TurnBack
 from rules.ruleset import Ruleset
 from rules.space.places import March
 from rules.space.walking import length_of
@@ -119,6 +120,8 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     Continue: lambda told, _: (
         f"Continue for {format_span(_to_the_minute(told.passed))}" if told.passed else "Continue"
     ),
+    PressOn: lambda _, action: "Go on, and stop asking",
+    TurnBack: lambda _, action: "Turn back",
     DropPlans: lambda _, action: "Drop the time left",
     Enter: lambda told, action: f"Enter {told.rules.level(action.level).name}",
     Leave: lambda _, action: "Leave",

@@ -8,7 +8,7 @@ from django.utils.text import capfirst
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.phrases import Die, Phrase, Verdict, Working, term
-from rules.dice.cup import Check, Rolled, Test
+from rules.dice.cup import NATURALS, Check, Rolled, Test
 from rules.engine.events import D20Event, Event
 from rules.ruleset import Ruleset
 
@@ -87,10 +87,14 @@ def modifiers_text(test: Test) -> str:
 
 def _working(check: Check) -> Working:
     """“rolled 13 + 2”, with whatever else went into it."""
-    text = f" {modifiers_text(check.test)}"
-    if check.extra.bonus or check.extra.bonus_dice:
-        text += f" {term(check.extra.bonus)} ({check.extra.bonus_dice or 'bonus'})"
-    return Working([Die(f"rolled {check.kept}", check.roll), _edge_text(check) + text])
+    extra, bonus = check.extra, ""
+    if extra.bonus or extra.bonus_dice:
+        bonus = f" {term(extra.bonus)} ({extra.bonus_dice or 'bonus'})"
+    if extra.total is not None:
+        natural = f", a natural {check.kept}" if check.kept in NATURALS else ""
+        return Working([Die(f"typed the total {extra.total}", check.roll), natural + bonus])
+    modifiers = f"{_edge_text(check)} {modifiers_text(check.test)}{bonus}"
+    return Working([Die(f"rolled {check.kept}", check.roll), modifiers])
 
 
 def _edge_text(check: Check) -> str:

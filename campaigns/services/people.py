@@ -4,6 +4,7 @@ cannot use one to reach what a player has elsewhere."""
 from django.db.models import QuerySet
 
 from campaigns.models import Campaign, Character, Link, Membership, User
+from campaigns.models.links import new_token
 from campaigns.services.accounts import create_guest
 from campaigns.services.campaigns import assign_player
 from campaigns.services.links import issue, note_use, spend
@@ -31,6 +32,17 @@ def revoke_link(campaign: Campaign, character: Character | None) -> User | None:
         links.filter(used=None).delete()
         used = links.first()
         return used.account if used else None
+
+
+def open_screen(campaign: Campaign) -> None:
+    """A second tap keeps the link that the first one made."""
+    with changing(campaign.pk) as scene:
+        scene.campaign.screen_token = scene.campaign.screen_token or new_token()
+
+
+def revoke_screen(campaign: Campaign) -> None:
+    with changing(campaign.pk) as scene:
+        scene.campaign.screen_token = None
 
 
 def join(link: Link, campaign: Campaign, visitor: User | None, name: str, browser: str) -> User:
@@ -86,6 +98,7 @@ def remove_member(membership: Membership) -> None:
                 )
             # A GM has seen every open link, and could come back by any of them.
             campaign.links.filter(used=None).delete()
+            campaign.screen_token = None
         campaign.links.filter(account=user).delete()
         held.update(player=None)
         campaign.memberships.filter(user=user).delete()

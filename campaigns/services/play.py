@@ -8,6 +8,7 @@ import msgspec
 from campaigns import models
 from campaigns.queries import Scene, action_of, patch_of, rules_at, stops_of, world_before
 from campaigns.records import ACTION_VERSION
+from campaigns.requested import forget_lapsed_requests
 from campaigns.rows import write
 from campaigns.services.store import (
     Submission,
@@ -66,6 +67,7 @@ def perform(submission: Submission, action: Action, *, hurried: bool = False) ->
         if scene.undone_entry:
             campaign.entries.filter(number__gt=campaign.cursor).delete()
         campaign.cursor += 1
+        forget_lapsed_requests(scene)
         write(campaign, played.after)
         _store(played)
     return entry
@@ -144,7 +146,8 @@ def retype(submission: Submission, entry_id: str, key: str, was: str, new: Answe
 
 
 def fingerprint(roll: Roll) -> str:
-    return f"{roll.faces}{roll.bonus}{roll.edge}"
+    total = "" if roll.total is None else f"={roll.total}"
+    return f"{roll.faces}{roll.bonus}{roll.edge}{total}"
 
 
 @attempted

@@ -1,9 +1,9 @@
-"""Known spells and players' requests, which are kept outside the game."""
+"""Known spells, which are kept outside the game, and casting what a player asked for."""
 
 from collections.abc import Iterable
 
-from campaigns import models
-from campaigns.services import play
+from campaigns.player_requests import CastRequest, requests_of
+from campaigns.services import play, requests
 from campaigns.services.store import Submission, attempted, changing_once
 from rules.actions.casting import Cast
 
@@ -17,5 +17,9 @@ def teach(submission: Submission, character_id: str, spells: Iterable[str]) -> N
 @attempted
 def cast(submission: Submission, action: Cast, spell_id: str) -> None:
     """Casting what a player asked for answers their request."""
+    row = submission.scene.rows.get(action.caster or "")
+    for request in requests_of(row) if row else ():
+        if action.caster and isinstance(request, CastRequest) and request.spell == spell_id:
+            requests.grant(submission, action.caster, request.topic, action)
+            return
     play.perform(submission, action)
-    models.Character.objects.filter(pk=action.caster, request__spell=spell_id).update(request=None)

@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.models import Campaign, Character, User
+from campaigns.presenters.owing import Owing, owing_of
 from campaigns.presenters.phrases import Part, Phrase, Tag, Verdict, Working
 
 register = template.Library()
@@ -16,7 +17,7 @@ register = template.Library()
 
 def _tool_url(context: Context, slug: str, query: dict[str, Any]) -> str:
     url = f"{context['board_url']}do/{slug}/"
-    return f"{url}?{urlencode(query)}" if query else url
+    return f"{url}?{urlencode(query, doseq=True)}" if query else url
 
 
 @register.simple_tag(takes_context=True)
@@ -31,6 +32,15 @@ def opens(context: Context, slug: str, **query: Any) -> SafeString:
     """The attributes of a link that opens a form in the dashboard's panel."""
     url = _tool_url(context, slug, query)
     return format_html('href="{0}#panel" hx-get="{0}" hx-target="#panel"', url)
+
+
+@register.simple_tag(takes_context=True)
+def opens_on(context: Context, map_id: str, slug: str, **query: Any) -> SafeString:
+    """As `opens`, for a form on a map that may not be the one on show."""
+    if context["map"] and context["map"].id == map_id:
+        return opens(context, slug, **query)
+    url = reverse("map-tool", args=[context["campaign"].pk, map_id, slug], query=query)
+    return format_html('href="{}#panel"', url)
 
 
 @register.simple_tag(takes_context=True)
@@ -65,3 +75,12 @@ def nav_link(context: Context, route: str, label: str) -> SafeString:
 @register.simple_tag
 def own_characters(user: User, campaign: Campaign) -> list[Character]:
     return sorted(user.characters.filter(campaign=campaign), key=str)
+
+
+@register.simple_tag(takes_context=True)
+def owing_elsewhere(context: Context) -> list[Owing] | None:
+    """For a player's page that does not itself say who owes a roll. None on any other page."""
+    user = context.get("user")
+    if "owing" in context or context.get("is_gm") or not (user and user.is_authenticated):
+        return None
+    return owing_of(user)

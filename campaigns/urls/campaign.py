@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from campaigns.views import archive, campaigns, catalogue, dashboard, maps, people, waiting
+from campaigns.views import archive, campaigns, catalogue, dashboard, maps, people, screen, waiting
 
 urlpatterns = [
     path("", dashboard.dashboard, name="dashboard"),
@@ -25,6 +25,7 @@ urlpatterns = [
     path("people/", people.people, name="people"),
     path("people/link/", people.issue_link, name="issue-link"),
     path("people/revoke/", people.revoke_link, name="revoke-link"),
+    path("people/screen/", screen.link, name="screen-link"),
     path("people/<slug:membership_id>/seat/", people.seat, name="seat"),
     path("people/<slug:membership_id>/remove/", people.remove_member, name="remove-member"),
     path("export/", archive.export, name="export-campaign"),

@@ -11,4 +11,6 @@ urlpatterns = [
     path("history/", sheet.history, name="history"),
     path("map/", sheet_map.page, name="sheet-map"),
     path("map/poll/", sheet_map.poll, name="sheet-map-poll"),
+    path("map/do/<slug:slug>/", sheet_map.act, name="sheet-map-act"),
+    path("map/estimate/", sheet_map.estimate, name="sheet-map-estimate"),
 ]

@@ -3,10 +3,16 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from campaigns.views import accounts, archive_import, home, links, maps
+from campaigns.views import accounts, archive_import, home, links, maps, owing, screen
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("owing/", owing.owing, name="owing"),
+    path("screen/<slug:token>/", screen.page, name="screen"),
+    path("screen/<slug:token>/poll/", screen.poll, name="screen-poll"),
+    path(
+        "screen/<slug:token>/<slug:map_id>/<slug:version>/", screen.picture, name="screen-picture"
+    ),
     path("example/<slug:ruleset>/", home.example, name="example"),
     path("import/", archive_import.import_, name="import-campaign"),
     path("picture/<slug:map_id>/<slug:version>/", maps.picture, name="picture"),

@@ -12,7 +12,17 @@ from campaigns.forms.base import PartyTool, Tool
 from campaigns.forms.rolls import AnswerForm
 from campaigns.forms.time import ContinueCommand
 from campaigns.models import random_id
-from campaigns.presenters import cautions, downtime, journal, maps, news, party, spells
+from campaigns.presenters import (
+    cautions,
+    downtime,
+    journal,
+    maps,
+    meter,
+    news,
+    party,
+    requests,
+    spells,
+)
 from campaigns.presenters.coming_up import coming_up
 from campaigns.presenters.crowds import named
 from campaigns.presenters.odds import NO_ODDS, forecasting
@@ -88,6 +98,8 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
         "can_stop": bool(left and last and last.stop_at is None and last.action["do"] != "cast"),
         "ahead": ahead,
         "heard": cautions.marks(ahead),
+        "warnings": meter.warnings(scene) if left else [],
+        "warned": [c for c in scene.world.party if c.is_warned(state.clock)],
         "undo": last and {"id": last.pk, "title": journal.entry_title(scene, last)},
         "redo": undone and {"id": undone.pk, "title": journal.entry_title(scene, undone)},
     }
@@ -118,7 +130,7 @@ def _party_context(scene: Scene, tool: Tool | str | None) -> dict[str, Any]:
         "measure": party.measure(scene),
         "has_spells": scene.has_spells,
         "running": [spells.running(scene, spell) for spell in scene.world.campaign.spells],
-        "requests": spells.requests(scene),
+        "requests": requests.for_gm(scene),
         "staying": staying,
         "stayers": named(staying),
         "coming_up": coming_up(scene),

@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from campaigns import pictures
 from campaigns.access import Request, campaign_as_gm, map_as_viewer, scene_as_gm
 from campaigns.forms.maps import NewMapForm, PictureForm
+from campaigns.models import Map
 from campaigns.presenters.maps import by_name, picture_url
 from campaigns.queries import Scene
 from campaigns.services import play
@@ -76,7 +77,10 @@ def delete(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
 @require_safe
 @cache_control(private=True, max_age=24 * 3600)
 def picture(request: Request, map_id: str, version: str) -> FileResponse:
-    row = map_as_viewer(request, map_id)
+    return picture_file(map_as_viewer(request, map_id), version)
+
+
+def picture_file(row: Map, version: str) -> FileResponse:
     if row.picture.split(".")[0] != version or not pictures.path_of(row.picture).is_file():
         raise Http404
     return FileResponse(pictures.path_of(row.picture).open("rb"), content_type="image/webp")

@@ -1,10 +1,10 @@
-"""A player's poll, which answers only when what they can see has changed."""
+"""The poll of a player's page or the table's screen, which answers only when that has changed."""
 
 from collections.abc import Callable
 from urllib.parse import quote
 
 from django.core.cache import caches
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import Request, character_as_player, revision_as_player
 from campaigns.models import Character
@@ -18,12 +18,23 @@ Drawn = tuple[str, Callable[[], HttpResponse]]
 def poll_as_player(
     request: Request, character_id: str, page: str, draw: Callable[[Character], Drawn]
 ) -> HttpResponse:
-    seen, key = request.GET.get("seen"), f"mark-{character_id}-{quote(page)}"
+    def redraw() -> tuple[int, Drawn]:
+        row = character_as_player(request, character_id)
+        return row.campaign.revision, draw(row)
+
+    revision = revision_as_player(request, character_id)
+    return poll_by_mark(request, f"{character_id}-{quote(page)}", revision, redraw)
+
+
+def poll_by_mark(
+    request: HttpRequest, page: str, revision: int, redraw: Callable[[], tuple[int, Drawn]]
+) -> HttpResponse:
+    """`redraw` gives the page, with the revision that it was drawn from."""
+    seen, key = request.GET.get("seen"), f"mark-{page}"
     # Whatever changes a page raises the revision, so an idle poll need not draw it.
-    if (revision_as_player(request, character_id), seen) == caches["marks"].get(key):
+    if (revision, seen) == caches["marks"].get(key):
         return HttpResponse(status=NOTHING_NEW)
     with snapshot():
-        row = character_as_player(request, character_id)
-        mark, respond = draw(row)
-        caches["marks"].set(key, (row.campaign.revision, mark))
+        drawn_at, (mark, respond) = redraw()
+        caches["marks"].set(key, (drawn_at, mark))
         return HttpResponse(status=NOTHING_NEW) if seen == mark else respond()

@@ -11,17 +11,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Request, character_as_player
-from campaigns.forms.sheet import PLAYER_FORMS, OwnAnswerForm
+from campaigns.forms.sheet import SHEET_FORMS, OwnAnswerForm
 from campaigns.history import read_with_versions
 from campaigns.models import Character, random_id
 from campaigns.presenters import sheet as presenter
-from campaigns.presenters.phrases import plain
+from campaigns.presenters.landing import Landing, last_landing
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.snapshots import snapshot
 from campaigns.views.polling import Drawn, poll_as_player
 from campaigns.views.submitting import REFUSED, Result, submit
 from campaigns.views.waiting import or_waiting
-from rules.dice.cup import D20S
 
 EVENTS_A_PAGE = 100
 
@@ -49,22 +48,23 @@ def poll(request: Request, character_id: str) -> HttpResponse:
 @require_POST
 def act(request: Request, character_id: str, slug: str) -> HttpResponse:
     row = character_as_player(request, character_id)
-    if slug not in PLAYER_FORMS:
+    if slug not in SHEET_FORMS:
         raise Http404
-    result = submit(request, row.campaign_id, PLAYER_FORMS[slug], player_of=row.pk)
+    result = submit(request, row.campaign_id, SHEET_FORMS[slug], player_of=row.pk)
     with snapshot():
         return _answer(request, character_as_player(request, character_id), slug, result)
 
 
 def _answer(request: Request, row: Character, slug: str, result: Result) -> HttpResponse:
     if not result.done:
-        form = result.redrawn(PlayersScene(row.campaign), PLAYER_FORMS[slug])
+        form = result.redrawn(PlayersScene(row.campaign), SHEET_FORMS[slug])
         if isinstance(form, OwnAnswerForm) and not form.non_field_errors():
             return _render(request, row, answers=form, notice="", status=REFUSED)
         return _render(request, row, notice=result.message, status=REFUSED)
-    notice = result.message or _last_roll(row)
+    landing = None if result.message else last_landing(PlayersScene(row.campaign), row)
+    notice = landing.text if landing else result.message or ""
     if request.htmx:
-        return _render(request, row, notice=notice)
+        return _render(request, row, notice=notice, landing=landing)
     messages.success(request, notice)
     return redirect(row)
 
@@ -89,12 +89,6 @@ def history(request: Request, character_id: str) -> HttpResponse:
     return render(request, "sheet/history.html", context)
 
 
-def _last_roll(row: Character) -> str:
-    rolls = PlayersScene(row.campaign).history(row).filter(kind__in=D20S)
-    lines = presenter.history_lines(read_with_versions(rolls[:1]), dark=True)
-    return plain(lines[0].phrase) if lines else ""
-
-
 def _render(request: Request, row: Character, **extras: Any) -> HttpResponse:
     scene = PlayersScene(row.campaign)
     return _respond(request, scene, row, presenter.sheet(scene, row), **extras)
@@ -108,6 +102,7 @@ def _respond(
     *,
     answers: OwnAnswerForm | None = None,
     notice: str | None = None,
+    landing: Landing | None = None,
     status: int = 200,
 ) -> HttpResponse:
     if answers is None and view.owed:
@@ -121,7 +116,9 @@ def _respond(
         "key": random_id(),
         "rolls": answers.rows if answers is not None and view.owed else [],
         "entry_id": answers.entry_id if answers is not None else "",
+        "owing": view.owing,
         "notice": notice,
+        "landing": landing,
         "failed": status != 200,
     }
     template = "sheet/page.html" + ("#board" if request.htmx else "")

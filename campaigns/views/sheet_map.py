@@ -3,19 +3,25 @@
 from functools import partial
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.http import Http404, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Request, character_as_player
-from campaigns.models import Character
-from campaigns.presenters import maps
+from campaigns.forms.sheet import MAP_FORMS, RouteForm
+from campaigns.models import Character, random_id
+from campaigns.presenters import maps, requests
 from campaigns.presenters.digests import digest
+from campaigns.presenters.meter import meter_of, others_meter
+from campaigns.presenters.owing import owing_beside
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.snapshots import snapshot
 from campaigns.views.polling import Drawn, poll_as_player
+from campaigns.views.submitting import REFUSED, submit
 from campaigns.views.waiting import or_waiting
+from rules.errors import RuleError
 from rules.units.clock import format_clock
 
 
@@ -35,25 +41,83 @@ def poll(request: Request, character_id: str) -> HttpResponse:
     return poll_as_player(request, character_id, page, partial(_draw, request))
 
 
-def _draw(request: Request, row: Character) -> Drawn:
-    view = _view(row, request.GET.get("map", ""))
-    mark = digest(view)
-    context = view | {"mark": mark, "row": row, "sheet_url": row.get_absolute_url()}
-    template = "sheet/map.html" + ("#board" if request.htmx else "")
-    return mark, partial(render, request, template, context)
+@login_required
+@require_POST
+def act(request: Request, character_id: str, slug: str) -> HttpResponse:
+    row = character_as_player(request, character_id)
+    if slug not in MAP_FORMS:
+        raise Http404
+    result = submit(request, row.campaign_id, MAP_FORMS[slug], player_of=row.pk)
+    if not request.htmx:
+        messages.info(request, result.message or "")
+        return redirect("sheet-map", character_id)
+    with snapshot():
+        row = character_as_player(request, character_id)
+        _, respond = _draw(request, row, notice=result.message, failed=not result.done)
+        return respond()
 
 
-def _view(row: Character, asked: str) -> dict[str, Any]:
-    """The map that was asked for, or else the one that the character is on."""
+@login_required
+@require_safe
+@snapshot()
+def estimate(request: Request, character_id: str) -> HttpResponse:
+    """The distance and time of the route that is being tapped out."""
+    row = character_as_player(request, character_id)
+    given = request.GET.copy()
+    given["character"] = row.pk
+    try:
+        form = RouteForm(PlayersScene(row.campaign), given, bound=True)
+        if form.is_valid():
+            context = {"estimate": form.estimate()}
+        else:
+            typos = form.errors.get("path", ()) if given.get("path") else ()
+            context = {"problem": " ".join(map(str, typos))}
+    except RuleError as error:
+        context = {"problem": str(error)}
+    return render(request, "sheet/route.html#estimate", context)
+
+
+def _draw(
+    request: Request, row: Character, notice: str | None = None, *, failed: bool = False
+) -> Drawn:
     scene = PlayersScene(row.campaign)
+    view = _view(scene, row, request.GET.get("map") or request.POST.get("map", ""))
+    mark = digest(view)
+    context = view | {
+        "mark": mark,
+        "row": row,
+        "sheet_url": row.get_absolute_url(),
+        "board_url": f"{row.get_absolute_url()}map/",
+        "key": random_id(),
+        "notice": notice,
+        "failed": failed,
+    }
+    if view["may_propose"]:
+        given = QueryDict(f"character={row.pk}&on={view['map_id']}")
+        context["form"] = RouteForm(scene, given, bound=False)
+    template = "sheet/map.html" + ("#board" if request.htmx else "")
+    return mark, partial(render, request, template, context, status=REFUSED if failed else 200)
+
+
+def _view(scene: PlayersScene, row: Character, asked: str) -> dict[str, Any]:
+    """The map that was asked for, or else the one that the character is on."""
+    character = scene.world.characters[row.pk]
     shared = {game_map.id: game_map for game_map in maps.shared_maps(scene)}
-    wanted = (asked, scene.world.characters[row.pk].map, *shared)
+    wanted = (asked, character.map, *shared)
     game_map = next((shared[key] for key in wanted if key in shared), None)
+    meter = meter_of(scene, character)
+    routes = [one for one in requests.of_player(scene, character) if one.topic == "route"]
+    is_here = game_map is not None and character.active and character.map == game_map.id
     return {
         "asked": asked if asked in shared else "",
         "choices": [(other.id, other.name, other is game_map) for other in shared.values()],
+        "map_id": game_map.id if game_map else "",
         "name": game_map.name if game_map else "",
         "drawing": maps.for_player(scene, game_map, row.pk) if game_map else "",
         "clock": format_clock(scene.clock),
-        "owes": bool(scene.asks(row.pk)),
+        "meter": meter,
+        "others_meter": [] if meter else others_meter(scene),
+        "requests": routes,
+        "may_propose": is_here and all(route.declined for route in routes),
+        "owing": owing_beside(scene, row),
     }

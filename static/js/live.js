@@ -1,6 +1,6 @@
 // Asks the server whether the board has changed, and merges it in when it has.
 const EVERY_MS = 1000;
-const HIDDEN_EVERY_MS = 15000;
+const HIDDEN_EVERY_MS = 5000;
 const GIVE_UP_MS = 5000;
 let timer;
 let polling = false;

@@ -7,8 +7,7 @@ function text(tag, content) {
   return Object.assign(document.createElement(tag), { textContent: content });
 }
 
-function pixelBounds(map, layer) {
-  const bounds = layer.getBounds();
+function pixelBounds(map, bounds) {
   return L.bounds(map.latLngToLayerPoint(bounds.getNorthWest()), map.latLngToLayerPoint(bounds.getSouthEast()));
 }
 
@@ -21,22 +20,25 @@ function spotsFor(box, smaller) {
   return isTiny || smaller.some((other) => other.contains(middle)) ? edges : [middle, ...edges];
 }
 
-// `zones` are pairs of a layer and its name, smallest first. A name with no room is left out
-// until the map is zoomed in. `taken` are the spots of the tokens.
+// Just beside a stretch of trail, and far enough out to clear the tokens that may stand on it.
+const spotsBeside = (box) => [-1.3, 1.3, -3, 3, -4.3, 4.3].map((lines) => box.getCenter().add([0, lines * LINE_PX]));
+
+// Each of `zones` is its bounds, its name and whether it is a reading, smallest first. A name with
+// no room is left out until the map is zoomed in. `taken` are the spots of the tokens, with their widths.
 export function drawNames(map, group, zones, taken) {
   group.clearLayers();
   const around = (point, width, height) => L.bounds(point.subtract([width / 2, height / 2]), point.add([width / 2, height / 2]));
-  const used = taken.map((spot) => around(map.latLngToLayerPoint(spot), 40, 40));
+  const used = taken.map(([spot, size]) => around(map.latLngToLayerPoint(spot), size, size));
   const smaller = [];
-  for (const [layer, whole] of zones) {
-    const name = whole.length > MOST_LETTERS ? `${whole.slice(0, MOST_LETTERS - 1)}…` : whole;
-    const box = pixelBounds(map, layer);
+  for (const [bounds, whole, isReading] of zones) {
+    const name = whole.length > MOST_LETTERS && !isReading ? `${whole.slice(0, MOST_LETTERS - 1)}…` : whole;
+    const box = pixelBounds(map, bounds);
     const room = (point) => around(point, name.length * LETTER_PX, LINE_PX);
-    const spot = spotsFor(box, smaller).find((point) => !used.some((other) => other.overlaps(room(point))));
-    smaller.push(box);
+    const spot = (isReading ? spotsBeside(box) : spotsFor(box, smaller)).find((point) => !used.some((other) => other.overlaps(room(point))));
+    if (!isReading) smaller.push(box);
     if (!spot) continue;
     used.push(room(spot));
-    const icon = L.divIcon({ html: text("span", name), className: "zone-name", iconSize: [0, 0] });
+    const icon = L.divIcon({ html: text("span", name), className: isReading ? "zone-name reading" : "zone-name", iconSize: [0, 0] });
     L.marker(map.layerPointToLatLng(spot), { icon, interactive: false, keyboard: false, pmIgnore: true, zIndexOffset: -1000 }).addTo(group);
   }
 }

@@ -1,19 +1,12 @@
 // The GM's hands on the map. It only fills in the forms of the panel, and draws their previews.
-import { draw, shapeLayer, toFeet, toLatLng, toLength, view } from "./map.js";
+import { addPoint, drawDraft, fill, number, pointsIn, written } from "./map-picking.js";
+import { draw, toLatLng, toLength, view } from "./map.js";
 
 let overlay;
 let draft = null;
 
 const boardUrl = () => document.getElementById("board").dataset.url;
 const picker = () => document.querySelector("#panel [data-pick]:not([data-pick=''])");
-const number = (feet) => Number((feet / view.frame.feet).toFixed(view.frame.feet > 100 ? 3 : 1));
-const written = (latLng) => toFeet(latLng).map(number).join(",");
-const pairs = (input) => input.value.split(/\s+/).filter(Boolean);
-
-function fill(input, text) {
-  input.value = text;
-  input.dispatchEvent(new Event("input", { bubbles: true }));
-}
 
 function openTool(path) {
   return send({ verb: "get", path: `${boardUrl()}do/${path}`, target: "#panel" });
@@ -27,8 +20,7 @@ function pick({ latlng }) {
     if (!input.value && typedRadius(input.form)) fill(input, written(latlng));
     return;
   }
-  const kept = { path: pairs(input), pair: pairs(input).length === 1 ? pairs(input) : [], point: [] };
-  fill(input, [...kept[input.dataset.pick], written(latlng)].join(" "));
+  addPoint(input, latlng);
 }
 
 // In feet, or 0 if it cannot be drawn. The server reads more spellings, and has the last word.
@@ -52,8 +44,8 @@ function showDraft(afresh = false) {
   draft?.layer.pm.disable();
   draft?.layer.remove();
   draft = null;
-  const feet = input ? pairs(input).map((pair) => pair.split(",").map((n) => n * view.frame.feet)) : [];
-  if (!feet.length || !feet.every((point) => point.length === 2 && point.every(Number.isFinite))) return;
+  const feet = input ? pointsIn(input) : [];
+  if (!feet.length) return;
   const [points, options] = [feet.map(toLatLng), { className: "shape draft" }];
   let radius = toLength(typedRadius(input.form)) || 1;
   const layer = points.length === 1 ? L.circle(points[0], { ...options, radius }) : L.polygon(points, options);
@@ -106,10 +98,7 @@ function tapToken(pin, ids) {
 function showPreview() {
   overlay.clearLayers();
   for (const shape of [...document.querySelectorAll("#panel [data-shapes]")].flatMap(({ dataset }) => JSON.parse(dataset.shapes))) {
-    shapeLayer(shape).addTo(overlay);
-    for (const stop of shape.style === "path" ? shape.line : []) {
-      L.circleMarker(toLatLng(stop), { radius: 4, className: "shape stop", interactive: false, pmIgnore: true }).addTo(overlay);
-    }
+    drawDraft(overlay, shape);
   }
 }
 
@@ -157,10 +146,6 @@ view.onChange = () => {
   showPicked();
   view.map.getContainer().classList.toggle("picking", Boolean(picker()) && picker().dataset.pick !== "shape");
 };
-
-document.addEventListener("click", ({ target }) => {
-  if (target.closest("[data-unpick]")) fill(picker(), pairs(picker()).slice(0, -1).join(" "));
-});
 
 document.addEventListener("input", ({ target }) => {
   if (!view.map || !target.matches("#panel :is([name=radius], [data-pick=shape])")) return;

@@ -1,15 +1,27 @@
 // Draws what the server sends. Leaflet's units are fitted to the map, whatever its size in feet.
 import { drawLegend, drawNames } from "./map-labels.js";
+import { drawSurvey } from "./map-survey.js";
 
 const SPAN = 80;
 const MOST_GRID_LINES = 200;
 const FAN_PX = 20;
 
-export const view = { map: null, frame: null, onBuilt() {}, onShape() {}, onToken() {}, onChange() {} };
+export const view = {
+  map: null,
+  frame: null,
+  tokens: [],
+  frameMap: (map, bounds) => map.fitBounds(bounds, { paddingTopLeft: [32, 52], paddingBottomRight: [32, 6], animate: false }),
+  isHeld: () => false,
+  onBuilt() {},
+  onShape() {},
+  onToken() {},
+  onChange() {},
+};
 let layers;
 let names;
 let named = { zones: [], spots: [] };
 let watcher;
+let surveySwitch;
 let drawn = "";
 
 const scale = () => SPAN / Math.max(view.frame.width, view.frame.height);
@@ -53,39 +65,45 @@ function addScaleBar(map) {
   measure();
 }
 
-// A picture may have a grid of its own, so ours is drawn over one only if it is asked for.
-function addGridSwitch(map, grid) {
-  const button = Object.assign(element("button", "grid-switch", "Grid"), { type: "button" });
+const isOn = (label) => localStorage.getItem(label.toLowerCase()) === "true";
+
+// A button that this browser remembers.
+function addSwitch(map, label, position, onFlip) {
+  const button = Object.assign(element("button", "map-switch", label), { type: "button" });
   const bar = element("div", "leaflet-bar");
   bar.append(button);
   L.DomEvent.disableClickPropagation(bar);
-  Object.assign(L.control({ position: "topright" }), { onAdd: () => bar }).addTo(map);
-  const show = (isOn) => {
-    button.setAttribute("aria-pressed", isOn);
-    if (isOn) grid.addTo(map).bringToBack();
-    else grid.remove();
-  };
+  Object.assign(L.control({ position }), { onAdd: () => bar }).addTo(map);
+  button.setAttribute("aria-pressed", isOn(label));
   button.addEventListener("click", () => {
-    localStorage.setItem("grid", !map.hasLayer(grid));
-    show(!map.hasLayer(grid));
+    localStorage.setItem(label.toLowerCase(), !isOn(label));
+    button.setAttribute("aria-pressed", isOn(label));
+    onFlip();
   });
-  show(localStorage.getItem("grid") === "true");
+  return bar;
 }
 
-// The whole map stays in view as its box changes size, until someone zooms or drags it.
+// A picture may have a grid of its own, so ours is drawn over one only if it is asked for.
+function addGridSwitch(map, grid) {
+  const show = () => (isOn("Grid") ? grid.addTo(map).bringToBack() : grid.remove());
+  addSwitch(map, "Grid", "topright", show);
+  show();
+}
+
+// The map is framed afresh as its box changes size, until someone zooms or drags it.
 function keepFitted(map, bounds) {
   const canvas = map.getContainer();
   let isFitted = true;
   let isFitting = false;
-  const fit = () => {
+  const fit = (isNew = false) => {
     isFitting = true;
     // Its limits would otherwise start a pan of their own, from where it no longer is.
-    map.setMaxBounds(null).invalidateSize();
-    if (isFitted) map.fitBounds(bounds, { paddingTopLeft: [32, 52], paddingBottomRight: [32, 6], animate: false });
+    map.setMaxBounds(null).invalidateSize({ pan: !view.isHeld() });
+    if (isFitted && (isNew || !view.isHeld())) view.frameMap(map, bounds);
     map.setMaxBounds(bounds.pad(2));
     isFitting = false;
   };
-  fit();
+  fit(true);
   map.on("dragstart zoomstart", () => (isFitted &&= isFitting));
   watcher?.disconnect();
   watcher = new ResizeObserver(() => canvas.clientHeight && fit());
@@ -105,6 +123,7 @@ function build(canvas, frame) {
   map.createPane("ground").style.zIndex = 250;
   (frame.picture ? L.imageOverlay(frame.picture, bounds, { pane: "ground", pmIgnore: true }) : gridLines(frame)).addTo(map);
   if (frame.picture) addGridSwitch(map, gridLines(frame));
+  surveySwitch = addSwitch(map, "Survey", "bottomleft", () => draw(true));
   addScaleBar(map);
   layers = L.layerGroup().addTo(map);
   names = L.layerGroup().addTo(map);
@@ -128,6 +147,7 @@ function drawTokens(tokens) {
   for (const token of tokens) groups.set(String(token.at), [...(groups.get(String(token.at)) ?? []), token]);
   for (const group of groups.values()) {
     const reach = group.length > 1 ? FAN_PX + 3 * group.length : 0;
+    named.spots.push([toLatLng(group[0].at), 2 * reach + 36]);
     group.forEach((token, index) => {
       const angle = (2 * Math.PI * index) / group.length - Math.PI / 2;
       const disc = element("span", "token", token.count > 1 ? `${[...token.name][0]}×${token.count}` : initials(token.name));
@@ -154,19 +174,23 @@ export function draw(afresh = false) {
   if (canvas) canvas.hidden = !text;
   if (!text) return document.getElementById("legend")?.replaceChildren();
   if ((text !== drawn || afresh) && !view.dragging) {
-    const { frame, shapes, tokens } = JSON.parse((drawn = text));
+    const { frame, shapes, tokens, survey } = JSON.parse((drawn = text));
+    view.tokens = tokens;
     if (JSON.stringify(frame) !== JSON.stringify(view.frame)) build(canvas, frame);
     layers.clearLayers();
     // Small shapes go on top, so that each can be pointed at.
-    named = { zones: [], spots: tokens.map(({ at }) => toLatLng(at)) };
+    named = { zones: [], spots: [] };
     for (const shape of shapes.sort((a, b) => area(b) - area(a))) {
       const layer = shapeLayer(shape).addTo(layers);
       view.onShape(layer, shape);
-      if (shape.name) named.zones.unshift([layer, shape.name]);
+      if (shape.name) named.zones.unshift([layer.getBounds(), shape.name]);
     }
+    surveySwitch.hidden = !survey?.folded;
+    const trail = survey && (!survey.folded || isOn("Survey")) ? drawSurvey(layers, survey, toLatLng) : { legends: [], named: [] };
+    named.zones.unshift(...trail.named);
     drawTokens(tokens);
     showNames();
-    drawLegend(document.getElementById("legend"), shapes);
+    drawLegend(document.getElementById("legend"), [...trail.legends, ...shapes]);
   }
   view.onChange();
 }

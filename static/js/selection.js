@@ -47,6 +47,12 @@ document.addEventListener("click", ({ target }) => {
   pickOnly(scopes[button.dataset.ticks]().map((box) => box.value));
 });
 
+// A link that opens a tool for certain characters.
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("[data-picks]");
+  if (link) pickOnly(link.dataset.picks.split(" "));
+});
+
 document.addEventListener("input", ({ target }) => {
   if (target.type !== "checkbox") return;
   if (target.dataset.ticks === "crowd") for (const member of membersOf(target)) member.checked = target.checked;

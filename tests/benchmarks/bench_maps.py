@@ -1,4 +1,5 @@
 import math
+import random
 
 from campaigns.models import random_id
 from campaigns.services import play
@@ -6,7 +7,9 @@ from campaigns.services.store import Submission
 from rules.actions.places import SaveZones
 from rules.actions.time import Group, Spend
 from rules.space.places import March, Zone
+from rules.space.survey import MOST_STROKES
 from tests.benchmarks.measure import medians, party_of_six, ratio
+from tests.benchmarks.wsgi_client import Browser
 
 
 def field_of_zones(map_id, spacing=1000):
@@ -41,6 +44,51 @@ def compare(table, *actions):
     return times
 
 
+class Wandering:
+    """A party that carries a counter from one random spot to the next, among hidden zones."""
+
+    def __init__(self, walks):
+        self.table = table = party_of_six(immune=True)
+        table.add_map()
+        table.share_map()
+        zones = field_of_zones(table.map, spacing=100)
+        table.do(SaveZones(tuple(zone for number, zone in enumerate(zones) if number % 7 == 0)))
+        table.give_counter("Scout 0")
+        self._at, self._dice = (0, 0), random.Random(1)
+        self._player, self._url = Browser(table.player), f"{table.sheet_url('Scout 0')}map/"
+        for _ in range(walks):
+            self.walk()
+
+    def walk(self):
+        goal = self._dice.uniform(0, 1000), self._dice.uniform(0, 600)
+        path, self._at = (self._at, goal), goal
+        self.table.do(Spend((Group(self.table.who(), march=March(self.table.map, path, 30)),)))
+
+    def walk_afresh(self):
+        """The last walk is undone and another made, so that no page is timed twice in one state."""
+        play.undo(self.table.submission(), self.table.scene.last_entry.pk)
+        self.walk()
+
+    def players_map(self):
+        self._player.fetch(self._url)
+
+    @property
+    def strokes(self):
+        return len(self.table.world.surveys[self.table.map])
+
+
+def survey_costs():
+    long, short = Wandering(1000), Wandering(10)
+    afresh = long.walk_afresh, short.walk_afresh
+    times = medians(long.players_map, short.players_map, after=afresh)
+    yield ratio("A player's map after 1,000 walks / after 10", *times, at_most=2)
+    yield f"  Their surveys hold {long.strokes} and {short.strokes} strokes"
+    while long.strokes < MOST_STROKES - 20:
+        long.walk()
+    times = medians(long.players_map, short.players_map, after=afresh)
+    yield ratio("A player's map with a full survey / after 10 walks", *times, at_most=2)
+
+
 def run():
     table = party_of_six()
     table.add_map()
@@ -65,3 +113,4 @@ def run():
     )
     far, near = (walk([(500, 600), (500, 600 - feet)]) for feet in (500 * 5280, 500))
     yield ratio("A 500-mile leg / a 500-foot one", *compare(table, far, near), at_most=2)
+    yield from survey_costs()

@@ -5,6 +5,7 @@ import pytest
 
 from tests.browser.gate import Gate
 from tests.browser.visitor import DESKTOP, Visitor
+from tests.table import Table
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
@@ -46,3 +47,18 @@ def visit(browser, live_server, gate, built_ins):
         visitor.page.context.close()
     gate.close()
     assert [error for visitor in visitors for error in visitor.errors] == []
+
+
+@pytest.fixture
+def hidden_field(gm, player, outsider, middling_dice):
+    """Behzed has the counter, and an unrevealed pit lies to the east of him and Mira."""
+    table = Table(gm, "ground-zero")
+    table.add("Behzed", con=14, save=2, player=player)
+    table.add("Mira", con=13, save=4, player=outsider)
+    table.configure(hidden=True)
+    table.add_map()
+    table.share_map()
+    table.add_zone("Pit", "severe", centre=(420, 300), radius=95)
+    table.give_counter("Behzed")
+    table.place((100, 300))
+    return table

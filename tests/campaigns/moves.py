@@ -1,6 +1,7 @@
 """Seeded, well-formed submissions for every form of the dashboard."""
 
 from campaigns.forms.registry import all_forms
+from campaigns.presenters import requests
 from campaigns.services import play
 from rules.dice.cup import Roll
 
@@ -49,6 +50,7 @@ class Moves:
 
     def walk(self):
         pace = {"pace": self.one(["", "2"]), "hours": self.one(["", 8]), "hold": self.tick()}
+        pace["heedless"] = self.tick()
         pace["speed"] = self.one(["", "", "40 mph"])
         far = self.one(["", "", " 200000,0"])
         return self.party(path=self.points(3) + far, carried=self.some(self.active)[2:], **pace)
@@ -180,7 +182,8 @@ class Moves:
         boxes = {}
         for ask in self.scene.owed:
             boxes |= {f"die-{ask.id}": self.one(["", 1, 20]) if ask.test else ""}
-            boxes |= {f"{box}-{ask.id}": "" for box in ("second", "bonus", "edge")}
+            boxes |= {f"{box}-{ask.id}": "" for box in ("second", "bonus", "edge", "total")}
+            boxes[f"natural-{ask.id}"] = ""
         return {"entry": self.last, "roll": self.one(["all", "all", "rest"])} | boxes
 
     def retype(self):
@@ -225,8 +228,12 @@ class Moves:
     def dismiss(self):
         return {"character": self.one(c.id for c in self.world.everyone if c.foe)}
 
-    def decline(self):
-        return {"spell": self.one(self.spells())}
+    def accept(self):
+        waiting = requests.for_gm(self.scene)
+        asked = self.one(waiting)
+        return {"character": asked.character.id, "request": asked.mark} if asked else {}
+
+    decline = accept
 
     def notes(self):
         return {"notes": "Glows"}

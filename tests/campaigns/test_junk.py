@@ -106,11 +106,15 @@ def test_junk_in_the_players_forms(table, dice, foreign, crashes, sign_in, playe
     owe_dice(table)
     browser, moves = Browser(sign_in(player), crashes), Moves(table, dice)
     forms = {"answer": moves.answer(), "ask": {"spell": moves.one(moves.spells()), "note": "Hi"}}
-    for slug, valid in (forms | {"withdraw": {}}).items():
+    forms |= {"withdraw": {"topic": "cast"}, "use": moves.use(), "wear": moves.use() | {"on": 1}}
+    route = {"on": table.map, "path": moves.points(2), "alone": moves.tick()}
+    sent = {("POST", f"do/{slug}/"): valid for slug, valid in forms.items()}
+    sent |= {("POST", "map/do/route/"): route, ("GET", "map/estimate/"): route}
+    for (method, path), valid in sent.items():
         for data in spoiled(valid | {"key": "k"}, dice, 10 * EFFORT, foreign):
-            url = table.sheet_url(dice.choice(["Ada", "Ada", "Dead", "Away"])) + f"do/{slug}/"
+            url = table.sheet_url(dice.choice(["Ada", "Ada", "Dead", "Away"])) + path
             with taken_back():
-                browser.send("POST", url, data, dice.choice([HTMX, None]))
+                browser.send(method, url, data, dice.choice([HTMX, None]))
     assert not crashes, report(crashes)
 
 

@@ -19,13 +19,16 @@ GM_READS = "ok/-- no/-- no/-- no/-- no/-- in/in"
 GM_POSTS = "--/ok --/no --/no --/no --/no in/in"
 GM_WRITES = "ok/ok no/no no/no no/no no/no in/in"
 SHEET_READS = "ok/-- ok/-- no/-- no/-- no/-- in/in"
+SHEET_POSTS = "--/ok --/ok --/no --/no --/no in/in"
 TABLE_READS = "ok/-- ok/-- ok/-- no/-- no/-- in/in"
 ANYONE = "ok/ok ok/ok ok/ok ok/ok ok/ok ok/ok"
 SIGNED_IN = "ok/ok ok/ok ok/ok ok/ok ok/ok in/in"
+ANYONE_READS = "ok/-- ok/-- ok/-- ok/-- ok/-- ok/--"
+SIGNED_IN_READS = "ok/-- ok/-- ok/-- ok/-- ok/-- in/in"
 DEAD_LINK = "no/no no/no no/no no/no no/no no/no"
 ADMIN = "in/in in/in in/in in/in in/in in/in"
 EXPECTED = {
-    "health": "ok/-- ok/-- ok/-- ok/-- ok/-- ok/--",
+    "health": ANYONE_READS,
     "import-campaign": SIGNED_IN,
     "export-campaign": GM_READS,
     "journal-csv": GM_READS,
@@ -37,7 +40,7 @@ EXPECTED = {
     "logout": "--/in --/in --/in --/in --/in --/in",
     "first-run": DEAD_LINK,
     "account": SIGNED_IN,
-    "sign-out": "ok/-- ok/-- ok/-- ok/-- ok/-- in/in",
+    "sign-out": SIGNED_IN_READS,
     "sign-up": DEAD_LINK,
     "join": ANYONE,
     "invite": ANYONE,
@@ -64,12 +67,19 @@ EXPECTED = {
     "picture": TABLE_READS,
     "sheet-map": SHEET_READS,
     "sheet-map-poll": SHEET_READS,
+    "sheet-map-act": SHEET_POSTS,
+    "sheet-map-estimate": SHEET_READS,
+    "owing": SIGNED_IN_READS,
+    "screen": ANYONE_READS,
+    "screen-poll": ANYONE_READS,
+    "screen-picture": ANYONE_READS,
+    "screen-link": GM_POSTS,
     "rules": TABLE_READS,
     "catalogue": TABLE_READS,
     "catalogue-choose": GM_WRITES,
     "sheet": SHEET_READS,
     "sheet-poll": SHEET_READS,
-    "sheet-act": "--/ok --/ok --/no --/no --/no in/in",
+    "sheet-act": SHEET_POSTS,
     "history": SHEET_READS,
     "admin:login": ANYONE,
     "admin:logout": ANYONE,
@@ -109,7 +119,9 @@ def arguments(fifth, cast, admin):
     Map.objects.update(picture="drawn.webp")
     path_of("drawn.webp").parent.mkdir(exist_ok=True)
     path_of("drawn.webp").touch()
+    people.open_screen(fifth.campaign)
     return {
+        "screen": fifth.campaign.screen_token,
         "map_id": fifth.map,
         "version": "drawn",
         "join": people.issue_link(fifth.gm, fifth.campaign, None).token,
@@ -139,7 +151,9 @@ def fetch(user, method, url):
 def test_each_route_admits_only_whom_it_should(name, pattern, cast, arguments):
     expected = EXPECTED.get(name, ADMIN if pattern.startswith("admin/") else None)
     assert expected, f"State who may use the route “{name}”."
-    arguments["token"] = arguments.get(name, "1")
+    arguments["token"] = arguments.get(name.partition("-")[0], "1")
+    if name == "sheet-map-act":
+        arguments["slug"] = "route"
     hole = r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>"
     url = "/" + re.sub(hole, lambda m: arguments.get(m[1] or m[2], "1"), pattern)
     url = re.sub(r"[$^]", "", url)

@@ -9,6 +9,7 @@ from rules.engine.state import Options
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.exhaustion.play import speed
 from rules.ruleset import Ruleset
+from rules.units.clock import plural
 
 _EFFECTS_2014 = (
     "disadvantage on ability checks",
@@ -59,7 +60,8 @@ class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
     ) -> list[tuple[str, str]]:
         marks = []
         if character.hp_lost:
-            marks.append((f"{character.hp_lost} hit points lost", "In all, so far."))
+            lost = f"{plural(character.hp_lost, 'hit point')} lost"
+            marks.append((lost, "That counts every hit so far, healed or not."))
         texts = {injury.name: injury.text for injury in rules.injuries}
         return marks + [(name, texts.get(name, "")) for name in character.injuries]
 

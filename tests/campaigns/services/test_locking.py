@@ -77,7 +77,7 @@ def test_changes_outside_the_game_are_written(fifth):
     ask = {"key": "k", "spell": spell}
     fifth.client.post(f"{fifth.sheet_url('Steven')}do/ask/", ask, headers=HTMX)
     row = fifth.scene.row(steven)
-    assert (row.notes, row.diagnosed, row.request["spell"]) == ("Coughs", True, spell)
+    assert (row.notes, row.diagnosed, row.requests[0]["spell"]) == ("Coughs", True, spell)
     assert fifth.campaign.secret_rolls
 
 

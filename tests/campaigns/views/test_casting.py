@@ -79,7 +79,7 @@ def test_a_player_asks_and_the_gm_confirms(fifth, player, sign_in):
 
     assert "You do not know that spell" in ask()
     fifth.post("known", character=fifth.ids["Steven"], known=[spell.pk])
-    assert "You have asked the GM" in ask()
+    assert "You have asked to cast Detect Radiation" in ask()
     assert "Steven asks to cast Detect Radiation" in fifth.dashboard()
     fifth.cast("detect-radiation", "Steven")
     assert "asks to cast" not in fifth.dashboard()

@@ -1,9 +1,12 @@
+from functools import partial
+
 import pytest
 from django.urls import reverse
 
 from campaigns.models import random_id
+from campaigns.services.campaigns import assign_player
 from rules.actions.time import Group, Spend
-from tests.table import HTMX, text_of
+from tests.table import HTMX, soup_of, text_of, values_of
 
 
 @pytest.fixture
@@ -65,3 +68,69 @@ def test_a_poll_is_empty_until_something_changes(fifth):
     assert fifth.client.get(fifth.url("poll"), seen, headers=HTMX).status_code == 204
     fifth.post("wait", rounds=600)
     assert "Day 1, 01:00" in text_of(fifth.client.get(fifth.url("poll"), seen, headers=HTMX))
+
+
+@pytest.mark.parametrize(
+    ("total", "natural", "told"),
+    [
+        (23, "", "Passed: 23 against DC 15"),
+        (2, "", "Failed: 2 against DC 15"),
+        (16, 1, "Critical failure: a natural 1 against DC 15"),
+    ],
+)
+def test_a_total_counts_and_only_a_mark_makes_it_natural(owed, send, total, natural, told):
+    typed = {"die": "", "total": total, "natural": natural}
+    text = text_of(send(**{box(owed, "Steven", part): value for part, value in typed.items()}))
+    assert told in text
+    assert f"typed the total {total}" in text
+
+
+def test_a_total_stands_under_advantage_and_can_be_retyped(ground_zero):
+    ground_zero.configure(dice="gm")
+    entry, roll = ground_zero.expose("Mira", "lethal", 600), f"{ground_zero.ids['Mira']}.save.1"
+    typed = {"die": "", "total": 21, "natural": 20, "edge": "advantage"}
+    ground_zero.post("answer", entry=entry.pk, **{f"{k}-{roll}": v for k, v in typed.items()})
+    assert "Passed: a natural 20" in ground_zero.dashboard()
+    form = values_of(soup_of(ground_zero.open("retype", entry=entry.pk, roll=roll)).form)
+    assert [form[f"{part}-{roll}"] for part in typed] == ["", "21", "20", "advantage"]
+    ground_zero.post("retype", **form | {f"natural-{roll}": ""})
+    assert "Failed: 21" in ground_zero.dashboard()
+
+
+def test_a_die_and_a_total_together_are_refused_and_kept(owed, send):
+    response = send(**{box(owed, "Steven"): 12, box(owed, "Steven", "total"): 23})
+    assert "Type the die or the total, not both." in text_of(response)
+    assert 'value="23"' in response.text
+    assert len(owed.scene.owed) == 2
+
+
+@pytest.mark.parametrize(("hidden", "verdict"), [(False, "Passed"), (True, "Only the GM knows.")])
+def test_a_roll_lands_with_what_its_player_may_know(owed, send, hidden, verdict):
+    owed.configure(hidden=hidden)
+    landing = soup_of(send(**{box(owed, "Steven"): 20})).select_one(".landing")
+    assert " ".join(landing.text.split()) == f"21 Constitution save, on a natural 20 {verdict} ×"
+    assert ("won" in landing["class"]) is not hidden
+
+
+def test_an_owed_roll_is_on_every_page_of_its_player_and_in_the_title(owed, player, sign_in):
+    owed.answer("Ada", 20)
+    client, sheet = sign_in(player), owed.sheet_url("Steven")
+    urls = ["/", "/account/", owed.url("rules"), owed.url("catalogue")]
+    urls += [sheet + page for page in ("", "map/", "history/")]
+
+    def marks(url):
+        page = soup_of(client.get(url))
+        return page.title.text.startswith("Your roll"), bool(page.select("[data-owed]"))
+
+    assert {marks(url) for url in urls} == {(True, True)}
+    assert "Steven has a roll to make" in text_of(client.get("/owing/"))
+    owed.answer("Steven", 20)
+    assert {marks(url) for url in urls} == {(False, False)}
+    assert not client.get("/owing/").text.strip()
+
+
+def test_one_sheet_tells_of_a_roll_that_the_players_other_character_owes(owed, player, sign_in):
+    sheet = partial(sign_in(player).get, owed.sheet_url("Steven"))
+    assert "Ada has a roll" not in text_of(sheet())
+    assign_player(owed.id, owed.ids["Ada"], player)
+    assert "Ada has a roll to make" in text_of(sheet())

@@ -95,7 +95,7 @@ def test_a_declined_request_tells_the_player(fifth, player, sign_in):
     fifth.client.post(board.find("button", string="Decline")["formaction"], {"key": "b"})
     assert "asks to cast" not in fifth.dashboard()
     assert "declined your request to cast Detect Radiation" in text_of(phone.get(sheet))
-    phone.post(sheet + "do/withdraw/", {"key": "c"})
+    phone.post(sheet + "do/withdraw/", {"key": "c", "topic": "cast"})
     assert "declined" not in text_of(phone.get(sheet))
 
 

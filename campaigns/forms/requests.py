@@ -1,0 +1,48 @@
+"""The GM's answers to a player's request."""
+
+from functools import cached_property
+
+from campaigns import requested
+from campaigns.forms.base import Command
+from campaigns.player_requests import CastRequest, PlayerRequest
+from campaigns.presenters import cautions
+from campaigns.presenters.requests import mark_of
+from campaigns.services import play, requests
+from campaigns.services.store import Submission
+from rules.actions import Action
+from rules.actions.time import Spend
+from rules.errors import RuleError
+
+
+class RequestCommand(Command):
+    @cached_property
+    def request(self) -> PlayerRequest:
+        for request in requested.standing_requests(self.scene, self.subject):
+            if mark_of(request) == self.given.get("request") and not request.declined:
+                return request
+        raise RuleError(f"{self.subject.name} is no longer asking for that.")
+
+
+class AcceptCommand(RequestCommand):
+    slug = "accept"
+
+    def action(self) -> Action:
+        if isinstance(self.request, CastRequest):
+            raise RuleError("A spell needs its targets, so tap Set it up.")
+        return requested.action_for(self.scene, self.subject, self.request)
+
+    def cautions(self) -> list[str]:
+        play.refuse_if_owed(self.scene)
+        action = self.action()
+        return cautions.of_walk(self.scene, action) if isinstance(action, Spend) else []
+
+    def submit(self, submission: Submission) -> None:
+        requests.grant(submission, self.subject.id, self.request.topic, self.action())
+
+
+class DeclineCommand(RequestCommand):
+    slug = "decline"
+
+    def submit(self, submission: Submission) -> str:
+        requests.decline(submission, self.subject.id, self.request.topic)
+        return f"Declined. {self.subject.name}’s sheet says so."

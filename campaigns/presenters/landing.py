@@ -1,0 +1,36 @@
+"""How a player's own roll has landed, with no more than they may know."""
+
+from dataclasses import dataclass
+
+from campaigns import history, models, queries
+from campaigns.presenters.phrases import Verdict
+from campaigns.presenters.secrets import PlayersScene
+from campaigns.presenters.wording import VERDICTS, roll_name
+from rules.dice.cup import D20S, NATURALS
+from rules.engine.events import D20Event
+
+
+@dataclass(frozen=True)
+class Landing:
+    name: str
+    total: str
+    natural: int | None
+    verdict: Verdict | None
+    """None in the dark."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.name}: {self.total}" + (f", {self.verdict.text}" if self.verdict else "")
+
+
+def last_landing(scene: PlayersScene, row: models.Character) -> Landing | None:
+    rolls = scene.history(row).filter(kind__in=D20S)
+    for version_id, event in history.read_with_versions(rolls[:1]):
+        assert isinstance(event, D20Event)
+        return Landing(
+            name=roll_name(queries.rules_at(version_id), event.kind),
+            total=str(event.check.total).replace("-", "−"),
+            natural=event.check.kept if event.check.kept in NATURALS else None,
+            verdict=None if row.in_the_dark else VERDICTS[event.result],
+        )
+    return None
