@@ -27,6 +27,8 @@ class Band:
     tone: int
     words: list[str]
     """Its name in lines, from the rim outwards."""
+    room: int
+    """The width that a long line is fitted to, whatever the font."""
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,12 @@ class Meter:
     def phrase(self) -> Phrase:
         """For those who do not hold it."""
         counter, level = f"{self.holder}’s Geiger counter", self.needle.level
-        if not level:
-            return [f"{counter} is {'dead' if self.dead else 'quiet'}."]
-        if self.ahead:
+        if level and self.ahead:
             return [f"{counter} warns of ", level, " just ahead."]
-        return [f"{counter} reads ", level, "."]
+        now: Phrase = ["reads ", level] if level else ["is dead" if self.dead else "is quiet"]
+        if self.peak and self.peak.level:
+            now += [", after a peak of ", self.peak.level]
+        return [f"{counter} ", *now, "."]
 
 
 def meter_of(scene: Scene, character: Character) -> Meter | None:
@@ -127,6 +130,7 @@ def _bands(rules: Ruleset) -> list[Band]:
                 angle=_angle(rules, heat + 0.5),
                 tone=tag.tone,
                 words=words[::-1] if len(rules.dial) <= MOST_LABELLED else [],
+                room=min(56, 350 // (len(rules.dial) + 1)),
             )
         )
     return bands

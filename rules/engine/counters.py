@@ -1,5 +1,6 @@
 """What the party's Geiger counters do as time passes: warn, peak and survey."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -23,6 +24,7 @@ class Counters:
         """Of each working counter, in the last stretch."""
         self._since = game.clock
         self._peaks: dict[str, CounterPeaked] = {}
+        self._motions: dict[str, Motion] = {}
         self._ends: dict[tuple[str, Point, int, str | None], int] = {}
         """Each stroke's place in the game's list, by its map, end, time and level."""
         for character in game.world.characters.values():
@@ -95,8 +97,12 @@ class Counters:
         if not walk:
             yield self._since, _spot(holder, level, self._since)
             return
-        motion = Motion(walk.track, walk.started)
-        turns = [time for time in motion.times if self._since < time < now]
+        if holder.id not in self._motions:
+            self._motions[holder.id] = Motion(walk.track, walk.started)
+        motion = self._motions[holder.id]
+        turns = motion.times[
+            bisect_right(motion.times, self._since) : bisect_left(motion.times, now)
+        ]
         for began, ended in pairwise([self._since, *turns, now]):
             start, end = rounded(motion.at(began)), rounded(motion.at(ended))
             yield int(began), Stroke(start, end, level, int(began if start == end else ended))

@@ -20,21 +20,24 @@ function spotsFor(box, smaller) {
   return isTiny || smaller.some((other) => other.contains(middle)) ? edges : [middle, ...edges];
 }
 
-// Just beside a stretch of trail, and far enough out to clear the tokens that may stand on it.
-const spotsBeside = (box) => [-1.3, 1.3, -3, 3, -4.3, 4.3].map((lines) => box.getCenter().add([0, lines * LINE_PX]));
+// Just above or below a stretch of trail.
+const spotsBeside = (box) => [-1.3, 1.3, -2.3, 2.3].map((lines) => box.getCenter().add([0, lines * LINE_PX]));
 
 // Each of `zones` is its bounds, its name and whether it is a reading, smallest first. A name with
 // no room is left out until the map is zoomed in. `taken` are the spots of the tokens, with their widths.
 export function drawNames(map, group, zones, taken) {
   group.clearLayers();
   const around = (point, width, height) => L.bounds(point.subtract([width / 2, height / 2]), point.add([width / 2, height / 2]));
-  const used = taken.map(([spot, size]) => around(map.latLngToLayerPoint(spot), size, size));
+  const used = taken.map(([spot]) => around(map.latLngToLayerPoint(spot), 40, 40));
+  // A reading is often just where the party stands, so it keeps clear of their whole fan.
+  const fans = taken.map(([spot, size]) => around(map.latLngToLayerPoint(spot), size, size));
   const smaller = [];
   for (const [bounds, whole, isReading] of zones) {
     const name = whole.length > MOST_LETTERS && !isReading ? `${whole.slice(0, MOST_LETTERS - 1)}…` : whole;
     const box = pixelBounds(map, bounds);
     const room = (point) => around(point, name.length * LETTER_PX, LINE_PX);
-    const spot = (isReading ? spotsBeside(box) : spotsFor(box, smaller)).find((point) => !used.some((other) => other.overlaps(room(point))));
+    const [spots, inTheWay] = isReading ? [spotsBeside(box), [...used, ...fans]] : [spotsFor(box, smaller), used];
+    const spot = spots.find((point) => !inTheWay.some((other) => other.overlaps(room(point))));
     if (!isReading) smaller.push(box);
     if (!spot) continue;
     used.push(room(spot));

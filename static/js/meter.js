@@ -58,3 +58,5 @@ document.addEventListener("htmx:afterSettle", update);
 document.addEventListener("board:changed", update);
 if (mode === "on" && meter()) startClicks(update);
 update();
+// Not sooner, or WebKit would first swing the needle from the middle of the dial.
+setTimeout(() => root.classList.add("swings"), 300);

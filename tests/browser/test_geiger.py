@@ -5,19 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitor import LAPTOP, PHONE
-
-# Counts what the page asks of the speaker and the motor.
-LISTENING = """
-  Object.assign(window, { clicks: 0, buzzes: 0 });
-  const start = AudioBufferSourceNode.prototype.start;
-  AudioBufferSourceNode.prototype.start = function (time) { clicks += 1; start.call(this, time); };
-  navigator.vibrate = () => (buzzes += 1);
-"""
-NEEDLE_DEGREES = """() => {
-  const { a, b } = new DOMMatrix(getComputedStyle(document.querySelector(".needle")).transform);
-  return Math.atan2(b, a) * 180 / Math.PI;
-}"""
+from tests.browser.visitor import LAPTOP, LISTENING, NEEDLE_DEGREES, PHONE
 
 
 @pytest.fixture

@@ -144,9 +144,9 @@ def test_only_revealed_zones_swaps_in_the_players_map(visit, ground_zero):
     screen.page.goto(ground_zero.url("map", ground_zero.map))
     screen.open_tab("Routes")
     screen.page.get_by_text("How they go, and what they know").click()
-    screen.page.get_by_label("Use only revealed zones").check()
+    screen.page.get_by_label("Use only what the players know").check()
     expect(screen.page.locator(".shape")).to_have_class(["shape unknown"])
-    screen.page.get_by_label("Use only revealed zones").uncheck()
+    screen.page.get_by_label("Use only what the players know").uncheck()
     expect(screen.page.locator(".shape")).to_have_count(2)
 
 

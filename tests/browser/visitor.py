@@ -13,6 +13,20 @@ IS_CLEAR = """element => {
   const spots = [[x, top + 2], [x, bottom - 2], [left + 2, y], [right - 2, y]];
   return spots.every(spot => element.contains(document.elementFromPoint(...spot)));
 }"""
+# Counts what the page asks of the speaker and the motor.
+LISTENING = """
+  Object.assign(window, { clicks: 0, buzzes: 0 });
+  const start = AudioBufferSourceNode.prototype.start;
+  AudioBufferSourceNode.prototype.start = function (time) { clicks += 1; start.call(this, time); };
+  navigator.vibrate = () => (buzzes += 1);
+"""
+NEEDLE_DEGREES = """() => {
+  const [hub, needle] = [".hub", ".needle"].map(part => {
+    const { left, right, top, bottom } = document.querySelector(part).getBoundingClientRect();
+    return { x: (left + right) / 2, y: (top + bottom) / 2 };
+  });
+  return Math.atan2(needle.x - hub.x, hub.y - needle.y) * 180 / Math.PI;
+}"""
 
 
 class Visitor:

@@ -40,8 +40,8 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
         lost, level = character.modifier_lost, character.stats.level
         if not lost:
             return []
-        points = plural(lost * (level or 1), "hit point") + ("" if level else " a level")
-        return [f"{signed(-lost)} on Fortitude saves and Con checks", f"{points} lost"]
+        points = f"{plural(lost * (level or 1), 'hit point')} lost{'' if level else ' per level'}"
+        return [f"{signed(-lost)} on Fortitude saves and Con checks", points]
 
     def condition(self, rules: Ruleset, character: DiseaseCharacter) -> Phrase:
         if character.symptoms:
@@ -109,7 +109,9 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
         if dark:
             return []
         stage = creep_stage(rules, character)
-        marks = [(_creep_text(rules, character), stage.text if stage else "")]
+        marks = []
+        if character.creep:
+            marks.append((_creep_text(rules, character), stage.text if stage else ""))
         if character.drain:
             marks.append((f"{character.drain} Con drained", "Rest will not bring it back."))
         return marks

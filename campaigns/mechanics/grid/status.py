@@ -52,7 +52,7 @@ class GridStatus(StatusDisplay[G]):
             ["Today’s exposure: ", tag, f" ({'; '.join(notes)})" if notes else ""]
         ]
         for key in sorted(day.totals, key=rules.level_rank):
-            lines.append([Working([f"{rules.level(key).name}: {format_span(day.totals[key])}"])])
+            lines.append([Working([f"{format_span(day.totals[key])} at {rules.level(key).name}"])])
         return lines
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from campaigns.services.campaigns import assign_player
 from rules.actions.gear import GiveGear
 from rules.actions.time import Group, Spend
 from rules.gear import Gear
@@ -67,13 +68,15 @@ def test_a_counter_on_cells_falls_dead_in_a_field(fifth):
     assert meter(phone)["data-rate"] == "0"
 
 
-def test_a_logged_stay_leaves_its_peak_beside_the_save(table, phone):
+def test_a_logged_stay_leaves_its_peak_beside_the_save(table, phone, outsider):
     table.configure(dice="players")
     table.expose("Behzed", "severe", 920)
     assert "Your roll" in phone.text()
     assert readout(phone) == "Geiger reading: Quiet Peaked at Severe"
     assert "the Geiger counter peaks at Severe" in phone.text("history/")
     assert "peaks" not in table.dashboard()
+    assign_player(table.id, table.ids["Mira"], outsider)
+    assert "counter is quiet, after a peak of Severe." in Phone(table, "Mira").text()
 
 
 def test_the_preview_says_where_the_counter_will_stop_them(table):
