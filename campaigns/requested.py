@@ -15,7 +15,7 @@ from campaigns.player_requests import (
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.gear import UseGear, WearGear
-from rules.actions.time import Spend, walking
+from rules.actions.time import walking
 from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
@@ -46,11 +46,13 @@ def action_for(
         return UseGear(character.id, request.key, request.name, request.patient)
     if isinstance(request, WearRequest):
         return WearGear(character.id, request.key, request.name, request.worn)
-    return walk_for(scene, character, request)
+    return walking(*march_for(scene, character, request), scene.clock)
 
 
-def walk_for(scene: Scene, character: Character, request: RouteRequest) -> Spend:
-    """At the speed of the journey that they are on, or else at their own."""
+def march_for(
+    scene: Scene, character: Character, request: RouteRequest
+) -> tuple[list[Character], March]:
+    """Who goes, and how: at the speed of the journey that they are on, or else at their own."""
     rules, options = scene.rules, scene.world.campaign.options
     party = [character] if request.alone else with_them(scene, character)
     march = March(request.map, request.path, 0, unit=scene.world.maps[request.map].unit, heeds=True)
@@ -61,7 +63,7 @@ def walk_for(scene: Scene, character: Character, request: RouteRequest) -> Spend
         if len(carried) == len(party):
             raise RuleError(f"{character.name} cannot walk, and has nobody to carry them.")
         march = replace(march, hours=TRAVEL_HOURS, pace="own", carried=carried)
-    return walking(party, paced(march, rules, options, party), scene.clock)
+    return party, paced(march, rules, options, party)
 
 
 def with_them(scene: Scene, character: Character) -> list[Character]:

@@ -73,6 +73,8 @@ class Command(forms.Form):
     slug: ClassVar[str]
     then: ClassVar[str | None] = None
     """The tool to open once it is done: "" for the usual one, None to leave the panel alone."""
+    agree: ClassVar[str] = "Go on"
+    """The button that carries it out in spite of its cautions."""
     initial: dict[str, Any]
     key = forms.SlugField(
         max_length=40,

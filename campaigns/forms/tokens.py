@@ -24,14 +24,13 @@ from rules.actions.time import Spend, walking
 from rules.engine.events import CounterWarned
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
-from rules.space.paces import MILES_A_DAY, TRAVEL_HOURS, paced, speed_at
+from rules.space.paces import MILES_A_DAY, NO_BREAKS, TRAVEL_HOURS, paced, speed_at
 from rules.space.places import March, Pace, Place, Point, Unit
 from rules.space.walking import length_of, plan_walk
 from rules.units.clock import format_clock, format_rough
 from rules.units.distances import format_distance, is_metric
 from rules.units.speeds import format_km_an_hour, parse_speed
 
-NO_BREAKS = 24
 PACES: dict[str, Pace] = {"": "own", "2": "slow", "3": "normal", "4": "fast"}
 
 

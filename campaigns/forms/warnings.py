@@ -13,7 +13,7 @@ class PressOnCommand(ContinueCommand):
 
 
 class TurnBackCommand(ContinueCommand):
-    slug = "turn-back"
+    slug, agree = "turn-back", "Turn back"
 
     def action(self) -> Action:
         return TurnBack()

@@ -9,14 +9,16 @@ from campaigns.presenters.catalogue import card_url
 from campaigns.presenters.crowds import named
 from campaigns.presenters.digests import digest
 from campaigns.presenters.maps import known_zones
+from campaigns.presenters.travel import WalkLink, walk_link
 from campaigns.queries import Scene
-from rules.actions.time import Spend
+from rules.actions.time import walking
 from rules.engine.state import Character
 from rules.errors import RuleError
-from rules.space.places import Zone
-from rules.space.walking import length_of, plan_walk
+from rules.space.places import March, Zone
+from rules.space.walking import length_of, plan_walk, walls_crossed
 from rules.units.clock import format_rough
-from rules.units.distances import format_distance, write_points
+from rules.units.distances import format_distance
+from rules.units.words import listed
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,7 @@ class WaitingRequest:
     deed: str
     detail: str = ""
     cautions: list[str] = field(default_factory=list)
-    walkers: tuple[str, ...] = ()
-    path: str = ""
-    """As the Walk tool takes it."""
+    walk: WalkLink | None = None
     card: str = ""
     """The address of a spell's card."""
 
@@ -84,11 +84,13 @@ def deed(scene: Scene, character: Character, request: PlayerRequest) -> str:
 
 
 def estimate(scene: Scene, character: Character, request: RouteRequest) -> str:
-    """For its player, who knows of slow ground only if it has been revealed as that."""
-    walk = requested.walk_for(scene, character, request)
+    """For its player, who knows of slow or impassable ground only if it is revealed as that."""
+    party, march = requested.march_for(scene, character, request)
     known = [zone for zone in known_zones(scene) if zone.revealed == "level"]
-    distance = format_distance(length_of(request.path), scene.world.maps[request.map].unit)
-    return f"{distance}, about {_time_and_party(scene, walk, known)}"
+    distance = format_distance(length_of(march.path), march.unit)
+    text = f"{distance}, about {_time_and_party(scene, party, march, known)}"
+    walls = [wall.name for wall in walls_crossed(march, known, scene.clock)]
+    return f"That crosses {listed(walls)}. {text}" if walls else text
 
 
 def _waiting(scene: Scene, character: Character, request: PlayerRequest) -> WaitingRequest:
@@ -99,23 +101,19 @@ def _waiting(scene: Scene, character: Character, request: PlayerRequest) -> Wait
     if not isinstance(request, RouteRequest):
         return WaitingRequest(*asked)
     try:
-        walk = requested.walk_for(scene, character, request)
+        party, march = requested.march_for(scene, character, request)
+        action = walking(party, march, scene.clock)
         return WaitingRequest(
             *asked,
-            detail=_time_and_party(scene, walk, list(scene.world.zones.values())),
-            cautions=[] if scene.owed else cautions.of_walk(scene, walk),
-            walkers=walk.groups[0].who,
-            path=write_points(request.path[1:], scene.world.maps[request.map].unit),
+            detail=_time_and_party(scene, party, march, list(scene.world.zones.values())),
+            cautions=[] if scene.owed else cautions.of_walk(scene, action),
+            walk=walk_link(scene, party, march),
         )
     except RuleError as error:
         return WaitingRequest(*asked, cautions=[str(error)])
 
 
-def _time_and_party(scene: Scene, walk: Spend, zones: list[Zone]) -> str:
-    (group,) = walk.groups
-    assert group.march
-    rounds = plan_walk(group.march, zones, scene.clock).ends - scene.clock
-    left_behind = [c for c in scene.world.party if c.active and c.id not in group.who]
-    if not left_behind:
-        return f"{format_rough(rounds)}, for everyone."
-    return f"{format_rough(rounds)}, for {named(scene.world.characters[k] for k in group.who)}."
+def _time_and_party(scene: Scene, party: list[Character], march: March, zones: list[Zone]) -> str:
+    rounds = plan_walk(march, zones, scene.clock).ends - scene.clock
+    is_everyone = len(party) == sum(character.active for character in scene.world.party)
+    return f"{format_rough(rounds)}, for {'everyone' if is_everyone else named(party)}."

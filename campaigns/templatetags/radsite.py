@@ -8,9 +8,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from campaigns.models import Campaign, Character, User
+from campaigns.models import Campaign, Character, User, random_id
 from campaigns.presenters.owing import Owing, owing_of
 from campaigns.presenters.phrases import Part, Phrase, Tag, Verdict, Working
+from campaigns.presenters.travel import WalkLink
 
 register = template.Library()
 
@@ -35,12 +36,15 @@ def opens(context: Context, slug: str, **query: Any) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def opens_on(context: Context, map_id: str, slug: str, **query: Any) -> SafeString:
-    """As `opens`, for a form on a map that may not be the one on show."""
-    if context["map"] and context["map"].id == map_id:
-        return opens(context, slug, **query)
-    url = reverse("map-tool", args=[context["campaign"].pk, map_id, slug], query=query)
-    return format_html('href="{}#panel"', url)
+def opens_walk(context: Context, link: WalkLink) -> SafeString:
+    """As `opens`, with the walkers ticked, on a map that may not be the one on show."""
+    query, who = link.fields | {"key": random_id()}, " ".join(link.fields["who"])
+    if context["map"] and context["map"].id == link.map:
+        attributes = opens(context, "walk", **query)
+    else:
+        url = reverse("map-tool", args=[context["campaign"].pk, link.map, "walk"], query=query)
+        attributes = format_html('href="{}#panel"', url)
+    return format_html('{} data-picks="{}"', attributes, who)
 
 
 @register.simple_tag(takes_context=True)

@@ -110,7 +110,7 @@ def _refuse(
     form = result.redrawn(scene, form_class)
     in_panel = form if isinstance(form, Tool) and form.then is not None else None
     if result.cautions:
-        asking = question(request, result.cautions)
+        asking = question(request, result.cautions, form_class.agree)
         return render_dashboard(
             request, scene, in_panel, notice="", question=asking, status=REFUSED
         )

@@ -26,6 +26,7 @@ from campaigns.presenters import (
 from campaigns.presenters.coming_up import coming_up
 from campaigns.presenters.crowds import named
 from campaigns.presenters.odds import NO_ODDS, forecasting
+from campaigns.presenters.travel import planning_again
 from campaigns.queries import Scene
 from campaigns.views.dashboard_journal import journal_context
 from campaigns.views.dashboard_panel import fresh_tool, panel_context
@@ -99,7 +100,7 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
         "ahead": ahead,
         "heard": cautions.marks(ahead),
         "warnings": meter.warnings(scene) if left else [],
-        "warned": [c for c in scene.world.party if c.is_warned(state.clock)],
+        "planning_again": planning_again(scene) if left else None,
         "undo": last and {"id": last.pk, "title": journal.entry_title(scene, last)},
         "redo": undone and {"id": undone.pk, "title": journal.entry_title(scene, undone)},
     }

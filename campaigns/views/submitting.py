@@ -82,12 +82,13 @@ def _carry_out(
     return Result(given, True, form.submit(submission))
 
 
-def question(request: Request, cautions: list[str]) -> dict[str, Any]:
+def question(request: Request, cautions: list[str], agree: str) -> dict[str, Any]:
     """What it takes to send the same form again, with its cautions heard."""
     sent = [(n, value) for n, values in request.POST.lists() for value in values]
     fields = [(name, value) for name, value in sent if name not in _NOT_CONTENT]
     return {
         "cautions": cautions,
+        "agree": agree,
         "url": request.get_full_path(),
         "fields": [*fields, ("heard", marks(cautions))],
     }

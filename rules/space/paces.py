@@ -13,6 +13,7 @@ from rules.space.places import FEET, March, Pace
 from rules.units.clock import HOUR
 
 TRAVEL_HOURS = 8
+NO_BREAKS = 24
 MILES_A_DAY: dict[Pace, int] = {"slow": 18, "normal": 24, "fast": 30}
 
 

@@ -1,19 +1,18 @@
 // The small courtesies of the dashboard and the sheet. Every form works without them.
 const DOUBLE_TAP_MS = 350;
 const PHONE = "(max-width: 759px)";
-let lastTap = { label: null, at: 0 };
+let lastTapAt = 0;
 
 // The server counts a repeated key once. This catches the tap that lands after its answer,
-// on the fresh button that has taken the old one's place.
+// on whichever button has taken the old one's place.
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (!button || !event.isTrusted || "repeats" in button.dataset) return;
-  const label = button.firstChild?.textContent;
-  if (event.detail > 1 && label === lastTap.label && event.timeStamp - lastTap.at < DOUBLE_TAP_MS) {
+  if (event.detail > 1 && event.timeStamp - lastTapAt < DOUBLE_TAP_MS) {
     event.preventDefault();
     event.stopPropagation();
   }
-  lastTap = { label, at: event.timeStamp };
+  lastTapAt = event.timeStamp;
 }, true);
 
 document.addEventListener("click", (event) => {

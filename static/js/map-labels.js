@@ -1,6 +1,7 @@
-// The names of the zones on a map, and its legend.
-const LETTER_PX = 7;
-const LINE_PX = 18;
+// The names of the zones and readings on a map, and its legend.
+const REM_PX = parseFloat(getComputedStyle(document.documentElement).fontSize);
+const LETTER_PX = (REM_PX * 7) / 16;
+const LINE_PX = (REM_PX * 18) / 16;
 const MOST_LETTERS = 28;
 
 function text(tag, content) {
@@ -20,29 +21,40 @@ function spotsFor(box, smaller) {
   return isTiny || smaller.some((other) => other.contains(middle)) ? edges : [middle, ...edges];
 }
 
-// Just above or below a stretch of trail.
-const spotsBeside = (box) => [-1.3, 1.3, -2.3, 2.3].map((lines) => box.getCenter().add([0, lines * LINE_PX]));
+const around = (point, width, height) => L.bounds(point.subtract([width / 2, height / 2]), point.add([width / 2, height / 2]));
 
-// Each of `zones` is its bounds, its name and whether it is a reading, smallest first. A name with
-// no room is left out until the map is zoomed in. `taken` are the spots of the tokens, with their widths.
-export function drawNames(map, group, zones, taken) {
+// Just above or below a stretch of trail, with the name's middle or one of its ends beside it.
+function spotsBeside(box, width) {
+  const shifts = [0, -width / 2, width / 2];
+  return [-1.4, 1.4].flatMap((lines) => shifts.map((shift) => box.getCenter().add([shift, lines * LINE_PX])));
+}
+
+// `zones` and the trail's `named` are pairs of bounds and a name, and `spots` are where the tokens
+// stand, with their widths. A name with no room is left out until the map is zoomed in.
+export function drawNames(map, group, { zones, spots, trail }) {
   group.clearLayers();
-  const around = (point, width, height) => L.bounds(point.subtract([width / 2, height / 2]), point.add([width / 2, height / 2]));
-  const used = taken.map(([spot]) => around(map.latLngToLayerPoint(spot), 40, 40));
-  // A reading is often just where the party stands, so it keeps clear of their whole fan.
-  const fans = taken.map(([spot, size]) => around(map.latLngToLayerPoint(spot), size, size));
-  const smaller = [];
-  for (const [bounds, whole, isReading] of zones) {
-    const name = whole.length > MOST_LETTERS && !isReading ? `${whole.slice(0, MOST_LETTERS - 1)}…` : whole;
-    const box = pixelBounds(map, bounds);
+  const inPixels = (spot) => map.latLngToLayerPoint(spot);
+  const used = spots.map(([spot]) => around(inPixels(spot), 40, 40));
+  const write = (name, className, choices, isClear = () => true) => {
     const room = (point) => around(point, name.length * LETTER_PX, LINE_PX);
-    const [spots, inTheWay] = isReading ? [spotsBeside(box), [...used, ...fans]] : [spotsFor(box, smaller), used];
-    const spot = spots.find((point) => !inTheWay.some((other) => other.overlaps(room(point))));
-    if (!isReading) smaller.push(box);
-    if (!spot) continue;
+    const spot = choices.find((point) => !used.some((other) => other.overlaps(room(point))) && isClear(room(point)));
+    if (!spot) return;
     used.push(room(spot));
-    const icon = L.divIcon({ html: text("span", name), className: isReading ? "zone-name reading" : "zone-name", iconSize: [0, 0] });
+    const icon = L.divIcon({ html: text("span", name), className, iconSize: [0, 0] });
     L.marker(map.layerPointToLatLng(spot), { icon, interactive: false, keyboard: false, pmIgnore: true, zIndexOffset: -1000 }).addTo(group);
+  };
+  const smaller = [];
+  for (const [bounds, whole] of zones) {
+    const box = pixelBounds(map, bounds);
+    write(whole.length > MOST_LETTERS ? `${whole.slice(0, MOST_LETTERS - 1)}…` : whole, "zone-name", spotsFor(box, smaller));
+    smaller.push(box);
+  }
+  // A reading is often just where the party stands, so it keeps clear of their whole fan.
+  used.push(...spots.map(([spot, width]) => around(inPixels(spot), width, width)));
+  const lines = trail.lines.map((ends) => ends.map(inPixels));
+  const isOffTrail = (room) => !lines.some(([start, end]) => L.LineUtil.clipSegment(start, end, room.pad(0.05)));
+  for (const [bounds, name] of trail.named) {
+    write(name, "zone-name reading", spotsBeside(pixelBounds(map, bounds), name.length * LETTER_PX), isOffTrail);
   }
 }
 

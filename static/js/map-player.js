@@ -5,6 +5,7 @@ import { toLatLng, view } from "./map.js";
 const MARGIN_PX = 70;
 let overlay;
 let followed;
+let mapBounds;
 
 const picker = () => document.querySelector(".plan[open] [data-pick]");
 const ownSpot = () => (view.tokens.find((token) => token.own) ?? view.tokens[0])?.at;
@@ -20,11 +21,16 @@ function showRoute() {
   if (picker()) drawDraft(overlay, { line: [ownSpot(), ...pointsIn(picker())], style: "path" });
 }
 
-// The map covers the screen, with the party as near its middle as its edges allow.
+// As near the middle as the map's edges allow.
+function centreOnParty(map, zoom) {
+  const spot = ownSpot() ? toLatLng(ownSpot()) : mapBounds.getCenter();
+  map.setView(spot, zoom, { animate: false }).panInsideBounds(mapBounds, { animate: false });
+  map.panInside(spot, { padding: [MARGIN_PX, MARGIN_PX], animate: false });
+}
+
 view.frameMap = (map, bounds) => {
-  map.setView(ownSpot() ? toLatLng(ownSpot()) : bounds.getCenter(), map.getBoundsZoom(bounds, true), { animate: false });
-  map.panInsideBounds(bounds, { animate: false });
-  if (ownSpot()) map.panInside(toLatLng(ownSpot()), { padding: [MARGIN_PX, MARGIN_PX], animate: false });
+  mapBounds = bounds;
+  centreOnParty(map, map.getBoundsZoom(bounds, true));
 };
 
 // A finger is about to tap out a route, so the map must not move under it.
@@ -41,7 +47,7 @@ view.onToken = (pin) => pin.on("click", () => pick({ latlng: pin.getLatLng() }))
 view.onChange = () => {
   if (ownSpot() && String(ownSpot()) !== followed) {
     followed = String(ownSpot());
-    view.map.panTo(toLatLng(ownSpot()), { animate: !matchMedia("(prefers-reduced-motion)").matches });
+    if (!view.isHeld()) centreOnParty(view.map, view.map.getZoom());
     htmx.trigger(document.body, "route:moved");
   }
   showRoute();

@@ -19,7 +19,7 @@ export const view = {
 };
 let layers;
 let names;
-let named = { zones: [], spots: [] };
+let named = { zones: [], spots: [], trail: { lines: [], named: [] } };
 let watcher;
 let surveySwitch;
 let drawn = "";
@@ -110,7 +110,7 @@ function keepFitted(map, bounds) {
   watcher.observe(canvas);
 }
 
-const showNames = () => drawNames(view.map, names, named.zones, named.spots);
+const showNames = () => drawNames(view.map, names, named);
 
 function build(canvas, frame) {
   view.map?.remove();
@@ -186,8 +186,8 @@ export function draw(afresh = false) {
       if (shape.name) named.zones.unshift([layer.getBounds(), shape.name]);
     }
     surveySwitch.hidden = !survey?.folded;
-    const trail = survey && (!survey.folded || isOn("Survey")) ? drawSurvey(layers, survey, toLatLng) : { legends: [], named: [] };
-    named.zones.unshift(...trail.named);
+    const trail = survey && (!survey.folded || isOn("Survey")) ? drawSurvey(layers, survey, toLatLng) : { lines: [], legends: [], named: [] };
+    named.trail = trail;
     drawTokens(tokens);
     showNames();
     drawLegend(document.getElementById("legend"), [...trail.legends, ...shapes]);

@@ -80,6 +80,8 @@ def test_a_walk_stops_in_time_and_a_player_finds_the_way_round(visit, table, gm,
     expect(holder.page.locator(".readout")).to_contain_text("Quiet")
     assert not any(character.totals for character in table.world.party)
     assert table["Mira"].place.at == pytest.approx((480, 150), abs=3)
+    tap_map(holder, 400, 150)
+    expect(holder.page.locator(".leaflet-tooltip")).to_have_text("Quiet, just now")
     expect(board.page.locator(".trail")).to_have_count(0)
     board.tap("Survey")
     expect(board.page.locator(".trail.ahead")).to_have_count(1)
@@ -120,6 +122,20 @@ def test_the_map_fills_the_phone_and_follows_the_party(visit, table, player):
     table.place((30, 30))
     expect(phone.page.locator(".trail")).to_have_count(3)
     expect(phone.page.locator(".token.own")).to_be_in_viewport()
+
+
+def test_a_double_tap_on_propose_does_not_land_on_withdraw(visit, table, player):
+    phone = phone_at(visit, player, f"{table.sheet_url('Behzed')}map/")
+    phone.page.get_by_text("Propose a route").tap()
+    tap_map(phone, 200, 200)
+    # However slow the answer is, the second tap counts as quick.
+    phone.page.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', { value: 1 })")
+    phone.tap("Propose")
+    phone.control("Withdraw").hover()
+    phone.page.mouse.down(click_count=2)
+    phone.page.mouse.up(click_count=2)
+    phone.settle()
+    assert table.shown(".request p")
 
 
 def test_an_owed_roll_finds_its_player_who_types_a_total(visit, table, player):

@@ -117,6 +117,15 @@ def test_each_choice_at_the_edge_is_one_tap(stopped, phone, label, end):
     assert not stopped.shown("#unfinished")
 
 
+def test_turning_back_through_radiation_asks_in_its_own_words(table):
+    table.add_zone("Dust", "low", centre=(300, 300), radius=95)
+    table.post("walk", who=table.who(), path="990,300")
+    table.press("Go on")
+    asked = table.press("Turn back")
+    assert "would be in radiation: 8 rounds Low" in question_in(asked)
+    assert soup_of(asked).select_one("#question .primary").text == "Turn back"
+
+
 def test_planning_again_asks_nothing_and_leaves_another_group_walking(table):
     away = March(table.map, ((0, 300), (0, 0), (990, 0)), 30)
     table.do(Spend((Group(table.who("Mira"), march=away),), hold=True))

@@ -8,7 +8,7 @@ from rules.actions.gear import GiveGear
 from rules.gear import Gear
 from tests.archives import exported, imported
 from tests.played import scene_of
-from tests.table import Phone, question_in, soup_of, text_of, values_of
+from tests.table import HTMX, Phone, question_in, soup_of, text_of, values_of
 
 
 @pytest.fixture
@@ -77,6 +77,20 @@ def test_a_way_round_keeps_the_vehicle_of_the_journey_that_was_stopped(table, ph
     table.give_counter("Mira")
     table.post("walk", who=table.who(), path="990,300", speed="100 ft")
     assert phone.estimate("500,0") == "300 ft, about 3 rounds, for everyone."
+    phone.propose("500,0")
+    board = soup_of(table.client.get(table.url("dashboard")))
+    odds, again = (
+        table.client.get(board.find("a", string=label)["hx-get"], headers=HTMX)
+        for label in ("Odds", "Plan again")
+    )
+    assert "300 ft in 3 rounds" in text_of(odds)
+    assert values_of(soup_of(again).form)["speed"] == "100 ft a round"
+
+
+def test_a_player_is_told_of_impassable_ground_that_has_been_revealed(table, phone):
+    table.add_zone("The lake", None, "wall", centre=(150, 300), radius=20, revealed="level")
+    table.add_zone("A chasm", None, "wall", centre=(250, 300), radius=20, revealed="outline")
+    assert phone.estimate("300,300").startswith("That crosses The lake. 300 ft")
 
 
 @pytest.mark.parametrize(

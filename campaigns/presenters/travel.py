@@ -1,0 +1,43 @@
+"""Links that open the Walk tool already filled in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from campaigns.queries import Scene
+from rules.engine.state import Character
+from rules.mechanics.registry import mechanic_of
+from rules.space.paces import NO_BREAKS, TRAVEL_HOURS
+from rules.space.places import March, Walk
+from rules.units.distances import write_points
+
+
+@dataclass(frozen=True)
+class WalkLink:
+    map: str
+    fields: dict[str, Any]
+
+
+def walk_link(scene: Scene, party: Sequence[Character], like: March | Walk) -> WalkLink:
+    """At the speed and hours of `like`. A march gives its path too."""
+    rules, options = scene.rules, scene.world.campaign.options
+    speeds = {one.id: mechanic_of(rules).speed(rules, options, one) for one in party}
+    fields: dict[str, Any] = {"who": list(speeds)}
+    fields["carried"] = [key for key, speed in speeds.items() if not speed]
+    if like.speed and like.speed != min(filter(None, speeds.values()), default=0):
+        fields["speed"] = f"{like.speed:.6g} ft a round"
+    if like.hours != TRAVEL_HOURS:
+        fields["hours"] = like.hours or NO_BREAKS
+    if isinstance(like, March):
+        fields["path"] = write_points(like.path[1:], like.unit)
+    return WalkLink(like.map, fields)
+
+
+def planning_again(scene: Scene) -> WalkLink | None:
+    """For the first group that a counter has stopped."""
+    for character in scene.world.party:
+        walk = character.walk
+        if walk and character.is_warned(scene.clock):
+            group = [other for other in scene.world.party if walk.is_shared_with(other.walk)]
+            return walk_link(scene, group, walk)
+    return None
