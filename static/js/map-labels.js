@@ -52,9 +52,10 @@ export function drawNames(map, group, { zones, spots, trail }) {
   // A reading is often just where the party stands, so it keeps clear of their whole fan.
   used.push(...spots.map(([spot, width]) => around(inPixels(spot), width, width)));
   const lines = trail.lines.map((ends) => ends.map(inPixels));
-  const isOffTrail = (room) => !lines.some(([start, end]) => L.LineUtil.clipSegment(start, end, room.pad(0.05)));
+  const inView = pixelBounds(map, map.getBounds());
+  const isClear = (room) => inView.contains(room) && !lines.some(([start, end]) => L.LineUtil.clipSegment(start, end, room.pad(0.05)));
   for (const [bounds, name] of trail.named) {
-    write(name, "zone-name reading", spotsBeside(pixelBounds(map, bounds), name.length * LETTER_PX), isOffTrail);
+    write(name, "zone-name reading", spotsBeside(pixelBounds(map, bounds), name.length * LETTER_PX), isClear);
   }
 }
 

@@ -127,7 +127,7 @@ function build(canvas, frame) {
   addScaleBar(map);
   layers = L.layerGroup().addTo(map);
   names = L.layerGroup().addTo(map);
-  map.on("viewreset", () => queueMicrotask(showNames));
+  map.on("moveend", () => queueMicrotask(showNames));
   view.onBuilt();
 }
 

@@ -75,9 +75,8 @@ def first_load(port, log):
         table.post("expose", who=table.who(), level="mild", time="1 day")
     remote = Remote(port, table.gm, log)
     page, size = remote.fetch("", table.url("dashboard"))
-    return size + sum(
-        remote.fetch("", url)[1] for url in set(re.findall(r'"(/static/[^"]+)"', page))
-    )
+    scripts_and_styles = set(re.findall(r'"(/static/[^"]+\.(?:js|css))"', page))
+    return size + sum(remote.fetch("", url)[1] for url in scripts_and_styles)
 
 
 def run():
