@@ -63,6 +63,13 @@ def test_upload_draw_walk_and_undo(visit, gm, ground_zero):
     assert round(ground_zero["Mira"].place.at[0], -1) == 60
 
 
+# A phone's map follows the party, so a token's place is judged against the ground.
+TOKEN_IS_MID_MAP = """[".token", ".squares"]
+  .map(part => document.querySelector(part).getBoundingClientRect())
+  .map(({ left, right }) => (left + right) / 2)
+  .reduce((token, ground) => Math.abs(token - ground) < 50)"""
+
+
 def test_a_dragged_token_moves_on_a_players_phone(visit, gm, player, ground_zero):
     ground_zero.add_map()
     ground_zero.share_map()
@@ -70,10 +77,10 @@ def test_a_dragged_token_moves_on_a_players_phone(visit, gm, player, ground_zero
     screen, phone = visit(gm), visit(player, PHONE, has_touch=True)
     phone.page.goto(reverse("sheet-map", args=ground_zero.who("Behzed")))
     screen.page.goto(ground_zero.url("map", ground_zero.map))
-    before = phone.page.get_by_title("Mira").get_attribute("style")
+    assert not phone.page.evaluate(TOKEN_IS_MID_MAP)
     grid = screen.page.locator(".squares")
     screen.page.get_by_title("Mira", exact=True).drag_to(grid, steps=5, force=True)
-    expect(phone.page.get_by_title("Mira")).not_to_have_attribute("style", before)
+    phone.page.wait_for_function(f"() => {TOKEN_IS_MID_MAP}")
     assert [round(n, -2) for n in ground_zero["Mira"].place.at] == [500, 300]
     assert (phone.fits(), phone.serious_findings()) == (True, [])
 

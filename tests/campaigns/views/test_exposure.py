@@ -16,7 +16,7 @@ def test_the_journal_gives_the_working(ground_zero):
     assert "12 rounds → 10 minutes at Moderate → Low · rolled 13 + 2" in line
     assert ground_zero.shown(".row .lines li")[:2] == [
         "Today’s exposure: Low (worse in 59 min)",
-        "Moderate: 12 rounds",
+        "12 rounds at Moderate",
     ]
 
 

@@ -12,7 +12,7 @@ def test_the_sheet_shows_sickness_and_what_lost_con_does(ground_zero, player, si
     response = sign_in(player).get(ground_zero.sheet_url("Behzed"))
     for fact in (
         "Con 11/14",
-        "2 hit points a level lost",
+        "2 hit points lost per level",
         "Rad fever",
         "next save in 1 day",
         "Creep 1",
