@@ -107,7 +107,7 @@ class Travel(MapCommand, PartyTool):
 
     @property
     def has_counter(self) -> bool:
-        return any(item.gear.geiger for character in self.active for item in character.gear)
+        return any(character.carries_counter for character in self.active)
 
     @property
     def halted(self) -> list[Character]:

@@ -106,10 +106,14 @@ def _edge_text(check: Check) -> str:
     return f" (of {check.faces[0]} and {check.faces[1]}, {': '.join([edge, *causes[:1]])})"
 
 
+def check_total(check: Check) -> str:
+    return str(check.total).replace("-", "−")
+
+
 def check_phrase(event: D20Event, target: str = "DC") -> Phrase:
     """“Failed: 8 against DC 15”, and then the dice."""
     check, verdict = event.check, VERDICTS[event.result]
-    total = str(check.total).replace("-", "−")
+    total = check_total(check)
     if (check.total >= check.test.dc) != verdict.good:
         total = f"a natural {check.kept}"
     result = Verdict(capfirst(verdict.text), verdict.good)

@@ -15,8 +15,8 @@ from campaigns.forms.sheet import SHEET_FORMS, OwnAnswerForm
 from campaigns.history import read_with_versions
 from campaigns.models import Character, random_id
 from campaigns.presenters import sheet as presenter
-from campaigns.presenters.landing import Landing, last_landing
 from campaigns.presenters.secrets import PlayersScene
+from campaigns.presenters.throw import Throw, last_throw
 from campaigns.snapshots import snapshot
 from campaigns.views.polling import Drawn, poll_as_player
 from campaigns.views.submitting import REFUSED, Result, submit
@@ -61,10 +61,10 @@ def _answer(request: Request, row: Character, slug: str, result: Result) -> Http
         if isinstance(form, OwnAnswerForm) and not form.non_field_errors():
             return _render(request, row, answers=form, notice="", status=REFUSED)
         return _render(request, row, notice=result.message, status=REFUSED)
-    landing = None if result.message else last_landing(PlayersScene(row.campaign), row)
-    notice = landing.text if landing else result.message or ""
+    throw = None if result.message else last_throw(PlayersScene(row.campaign), row)
+    notice = throw.text if throw else result.message or ""
     if request.htmx:
-        return _render(request, row, notice=notice, landing=landing)
+        return _render(request, row, notice=notice, throw=throw)
     messages.success(request, notice)
     return redirect(row)
 
@@ -102,7 +102,7 @@ def _respond(
     *,
     answers: OwnAnswerForm | None = None,
     notice: str | None = None,
-    landing: Landing | None = None,
+    throw: Throw | None = None,
     status: int = 200,
 ) -> HttpResponse:
     if answers is None and view.owed:
@@ -118,7 +118,7 @@ def _respond(
         "entry_id": answers.entry_id if answers is not None else "",
         "owing": view.owing,
         "notice": notice,
-        "landing": landing,
+        "throw": throw,
         "failed": status != 200,
     }
     template = "sheet/page.html" + ("#board" if request.htmx else "")

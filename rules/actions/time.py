@@ -146,10 +146,10 @@ def walking(party: list[Character], march: March, clock: int, *, hold: bool = Fa
 
 def replan_walks(game: Game, map_id: str | None) -> None:
     """Slow ground has changed under those who are on their way."""
-    walking = [(c, c.walk) for c in game.active if c.walk and c.walk.map == map_id]
-    for character, walk in walking:
+    walkers = [(c, c.walk) for c in game.active if c.walk and c.walk.map == map_id]
+    for character, walk in walkers:
         follow(game, character, replan(walk, game.world.zones.values(), game.clock))
-    if walking:
+    if walkers:
         game.keep_time_for_plans()
 
 

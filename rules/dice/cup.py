@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rules.dice.expressions import Dice
+from rules.sequences import shared_length
 
 Roller = Callable[[str, str, int], int]
 """Gives one face for a character's id, a purpose and a number of sides."""
@@ -129,7 +130,7 @@ class Cup:
 
     def _faces(self, ask: Ask, sides: list[int]) -> list[int]:
         roll = self.record.get(ask.id, Roll())
-        kept = _shared_length(roll.sides, sides)
+        kept = shared_length(roll.sides, sides)
         if kept < len(sides):
             if self._is_typed(ask) and not roll.by_app:
                 raise OwedError(ask)
@@ -142,8 +143,3 @@ class Cup:
         if ask.who in self._unasked:
             return False
         return self._typed == "all" or (self._typed == "saves" and ask.purpose in D20S)
-
-
-def _shared_length(recorded: Collection[int], needed: Collection[int]) -> int:
-    unlike = (index for index, (a, b) in enumerate(zip(recorded, needed, strict=False)) if a != b)
-    return next(unlike, min(len(recorded), len(needed)))

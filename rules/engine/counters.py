@@ -135,8 +135,7 @@ def update_surveys(game: Game) -> None:
 
 
 def _carriers(game: Game) -> list[Character]:
-    """Those who have a counter, whether or not it works."""
-    return [c for c in game.active if any(item.gear.geiger for item in c.gear)]
+    return [character for character in game.active if character.carries_counter]
 
 
 def _reads_the_map(holder: Character) -> bool:

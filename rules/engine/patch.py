@@ -5,6 +5,7 @@ from typing import TypeVar
 from msgspec import Struct, field
 
 from rules.engine.state import CampaignState, Character, World
+from rules.sequences import shared_length
 from rules.space.places import Map, Zone
 from rules.space.survey import Survey
 
@@ -59,8 +60,7 @@ def patched(world: World, patch: Patch) -> World:
 
 
 def _splice(old: Survey, new: Survey) -> Splice:
-    unlike = (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
-    keep = next(unlike, min(len(old), len(new)))
+    keep = shared_length(old, new)
     return Splice(keep, new[keep:])
 
 

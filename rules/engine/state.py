@@ -111,6 +111,11 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return self.active and bool(self.stay or self.inside)
 
     @property
+    def carries_counter(self) -> bool:
+        """Whether they have a Geiger counter, even one that is stowed or dead."""
+        return any(item.gear.geiger for item in self.gear)
+
+    @property
     def is_player_character(self) -> bool:
         return not self.foe and not self.stats.gms_own
 

@@ -107,9 +107,9 @@ def test_a_die_and_a_total_together_are_refused_and_kept(owed, send):
 @pytest.mark.parametrize(("hidden", "verdict"), [(False, "Passed"), (True, "Only the GM knows.")])
 def test_a_roll_lands_with_what_its_player_may_know(owed, send, hidden, verdict):
     owed.configure(hidden=hidden)
-    landing = soup_of(send(**{box(owed, "Steven"): 20})).select_one(".landing")
-    assert " ".join(landing.text.split()) == f"21 Constitution save, on a natural 20 {verdict} ×"
-    assert ("won" in landing["class"]) is not hidden
+    throw = soup_of(send(**{box(owed, "Steven"): 20})).select_one(".throw")
+    assert " ".join(throw.text.split()) == f"21 Constitution save, on a natural 20 {verdict} ×"
+    assert ("won" in throw["class"]) is not hidden
 
 
 def test_an_owed_roll_is_on_every_page_of_its_player_and_in_the_title(owed, player, sign_in):

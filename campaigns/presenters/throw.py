@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from campaigns import history, models, queries
 from campaigns.presenters.phrases import Verdict
 from campaigns.presenters.secrets import PlayersScene
-from campaigns.presenters.wording import VERDICTS, roll_name
+from campaigns.presenters.wording import VERDICTS, check_total, roll_name
 from rules.dice.cup import D20S, NATURALS
 from rules.engine.events import D20Event
 
 
 @dataclass(frozen=True)
-class Landing:
+class Throw:
     name: str
     total: str
     natural: int | None
@@ -23,13 +23,13 @@ class Landing:
         return f"{self.name}: {self.total}" + (f", {self.verdict.text}" if self.verdict else "")
 
 
-def last_landing(scene: PlayersScene, row: models.Character) -> Landing | None:
+def last_throw(scene: PlayersScene, row: models.Character) -> Throw | None:
     rolls = scene.history(row).filter(kind__in=D20S)
     for version_id, event in history.read_with_versions(rolls[:1]):
         assert isinstance(event, D20Event)
-        return Landing(
+        return Throw(
             name=roll_name(queries.rules_at(version_id), event.kind),
-            total=str(event.check.total).replace("-", "−"),
+            total=check_total(event.check),
             natural=event.check.kept if event.check.kept in NATURALS else None,
             verdict=None if row.in_the_dark else VERDICTS[event.result],
         )
