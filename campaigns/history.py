@@ -45,12 +45,25 @@ def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str,
 
 def newest_events(entry: models.Entry, crowded: Collection[str] = ()) -> list[Event]:
     """Those of the `crowded`, who are in crowds, have their own share, and push out no others."""
+    if not entry.event_count:
+        return []
+    newest = _unfolded(entry).order_by("-position")
     if not crowded or entry.event_count <= EVENTS_AN_ENTRY:
-        return _events_in(entry, position__gte=entry.event_count - EVENTS_AN_ENTRY)
-    newest = models.Event.objects.filter(entry=entry.pk).order_by("-position")
+        return read(newest[:EVENTS_AN_ENTRY])[::-1]
     of_crowds = read(newest.filter(character__in=crowded)[:CROWDS_EVENTS_AN_ENTRY])
     of_others = read(newest.exclude(character__in=crowded)[:EVENTS_AN_ENTRY])
     return [*reversed(of_others), *reversed(of_crowds)]
+
+
+def events_left_out(entry: models.Entry, newest: list[Event]) -> int:
+    """By `newest_events`, not counting those that are folded."""
+    if len(newest) == entry.event_count or len(newest) < EVENTS_AN_ENTRY:
+        return 0
+    return _unfolded(entry).count() - len(newest)
+
+
+def _unfolded(entry: models.Entry) -> QuerySet[models.Event]:
+    return models.Event.objects.filter(entry=entry.pk, folded=False)
 
 
 class Tally(NamedTuple):
@@ -73,13 +86,9 @@ def tallies(entries: Collection[str], kinds: Collection[str]) -> list[Tally]:
 
 
 def halts(entry: models.Entry) -> list[Event]:
-    return _events_in(entry, kind=Halted.kind)
-
-
-def _events_in(entry: models.Entry, **filters: Any) -> list[Event]:
     if not entry.event_count:
         return []
-    return read(models.Event.objects.filter(entry=entry.pk, **filters).order_by("position"))
+    return read(models.Event.objects.filter(entry=entry.pk, kind=Halted.kind).order_by("position"))
 
 
 def events_of(characters: list[str], **filters: Any) -> QuerySet[models.Event]:
@@ -89,13 +98,14 @@ def events_of(characters: list[str], **filters: Any) -> QuerySet[models.Event]:
 
 
 def known_to_player(
-    character: str, withheld: str, after: int, *, dark: bool
+    character: str, withheld: str, after: int, *, dark: bool, in_full: bool
 ) -> QuerySet[models.Event]:
     """In the dark, that is what the character felt and the dice that their player threw.
-    What the `withheld` entry holds `after` that time is left out."""
+    What the `withheld` entry holds `after` that time is left out, and so are folded events
+    for anyone else, unless it is asked for `in_full`."""
     events = events_of([character]).exclude(kind=Halted.kind)
     if withheld:
         events = events.exclude(entry=withheld, at__gt=after)
     if dark:
-        events = events.filter(Q(felt=True) | Q(kind__in=sorted(D20S), entry__open_rolls=True))
-    return events
+        return events.filter(Q(felt=True) | Q(kind__in=sorted(D20S), entry__open_rolls=True))
+    return events if in_full else events.filter(folded=False)

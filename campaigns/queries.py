@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 import msgspec
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, Q, QuerySet, When
 
 from campaigns import models
 from campaigns.history import LIGHT_ENTRIES, newest_events
@@ -22,11 +22,15 @@ from rules.engine.events import Alarm, Event
 from rules.engine.patch import Patch, patched
 from rules.engine.state import World
 from rules.engine.stops import EVERY_ALARM, Stops
-from rules.homebrew.library import load_ruleset
+from rules.homebrew.library import BUILT_IN, load_ruleset
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.places import Map
 from rules.space.surroundings import Surroundings
+
+BUILT_INS_FIRST = Case(
+    *(When(built_in=key, then=place) for place, key in enumerate(BUILT_IN)), default=len(BUILT_IN)
+).asc()
 
 
 def campaign_by_id(key: str) -> models.Campaign:
@@ -45,9 +49,7 @@ def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
     # One whose owner's account is gone is still not for everyone.
     if user.is_superuser:
         offered |= Q(owner=None)
-    return models.Ruleset.objects.filter(offered).order_by(
-        F("built_in").desc(nulls_last=True), "name"
-    )
+    return models.Ruleset.objects.filter(offered).order_by(BUILT_INS_FIRST, "name")
 
 
 def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None = None) -> World:

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from msgspec import Struct, structs
 
 from rules.dice.cup import Test
-from rules.dice.expressions import parse_dice
+from rules.dice.expressions import LARGEST_CONSTANT, parse_dice
 from rules.errors import RuleError
 from rules.mechanics.registry import all_mechanics, mechanic_named
 from rules.units.clock import HOUR
 from rules.units.durations import parse_duration
+
+_PROTECTIONS = (
+    "save_bonus", "advantage", "immunity", "reduction", "resistance", "geiger", "dosimeter",
+)  # fmt: skip
 
 
 class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -26,7 +30,11 @@ class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     advantage: bool = False
     immunity: int = 0
     """How many of the mildest levels it shuts out, counting areas and sources apart."""
+    reduction: int = 0
+    resistance: int = 0
+    """In percent."""
     geiger: bool = False
+    dosimeter: bool = False
     lasts: str = ""
     # When it is used.
     levels: int = 0
@@ -36,15 +44,18 @@ class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     heals_damage: str = ""
     heals_drain: str = ""
     heals_creep: str = ""
+    removes: str = ""
+    """A number, dice, “half” or “all”."""
 
     @property
     def protects(self) -> bool:
-        return bool(self.save_bonus or self.advantage or self.immunity or self.geiger)
+        return any(getattr(self, name) for name in _PROTECTIONS)
 
     @property
     def treats(self) -> bool:
         """Whether using it on someone does anything under its mechanic."""
-        return any(getattr(self, name) for one in all_mechanics() for name in one.gear_fields)
+        own = (name for mechanic in all_mechanics() for name in mechanic.gear_fields)
+        return any(getattr(self, name) for name in own if name not in _PROTECTIONS)
 
 
 class Item(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -94,6 +105,8 @@ def gear_problems(gear: Gear, mechanic: str) -> Iterator[RuleError]:
         ("doses", 0, 999),
         ("save_bonus", -50, 50),
         ("immunity", 0, 30),
+        ("reduction", 0, LARGEST_CONSTANT),
+        ("resistance", 0, 100),
         ("levels", 0, 6),
     ):
         if not least <= getattr(gear, name) <= most:
@@ -109,3 +122,4 @@ def gear_problems(gear: Gear, mechanic: str) -> Iterator[RuleError]:
                 parse_dice(text) if name.startswith("heals") else parse_duration(text, HOUR)
         except RuleError as error:
             yield RuleError(str(error), name)
+    yield from mechanic_named(mechanic).gear_problems(gear)

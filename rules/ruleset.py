@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rules.dice.expressions import Dice, parse_dice
 from rules.units.clock import HOUR
 
 TONES = 6
@@ -68,7 +69,8 @@ class Ruleset(Struct, frozen=True, dict=True):
     stages: tuple[CreepStage, ...] = ()
     injuries: tuple[Injury, ...] = ()
     source: str = ""
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
+    """Version 2 has tables that are its mechanic's own."""
 
     @cached_property
     def _level_ranks(self) -> dict[str | None, int]:
@@ -86,6 +88,10 @@ class Ruleset(Struct, frozen=True, dict=True):
     def heat(self, key: str | None) -> int:
         """A level's place on the dial, from 1. No radiation is 0."""
         return self.dial.index(key) + 1 if key else 0
+
+    def read_dice(self, text: str) -> Dice:
+        """With any special dice that it names."""
+        return parse_dice(text)
 
     def level_rank(self, key: str | None) -> int:
         return self._level_ranks[key]

@@ -160,13 +160,14 @@ class Glow(Mechanic):
 
 
 class GlowStatus(pages.StatusDisplay):
-    save_name = "Grit"
+    def save_name(self, rules):
+        return "Grit"
 
     def gauge(self, rules, character, *, dark):
         shown = 0 if dark else min(character.glow, FATAL)
         return Gauge("Glow", shown, FATAL, segments_of({"damage": shown}, FATAL))
 
-    def series(self, *, dark):
+    def series(self, rules, *, dark):
         return {} if dark else {"Glow": "glow"}
 
     def looks(self, rules, character):
@@ -198,7 +199,7 @@ class GlowOddsDisplay(pages.OddsDisplay):
 
 
 class GlowForms(pages.FormsDisplay):
-    def treat_fields(self):
+    def treat_fields(self, rules):
         return {"points": WholeNumberField(1, 99, label="Glow to remove")}
 
 

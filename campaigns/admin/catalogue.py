@@ -191,10 +191,13 @@ class GearAdmin(CatalogueItemAdmin):
     ordering = ("name", "mechanic")
     fieldsets = (
         _section(None, "name mechanic doses cells"),
-        _section("While it is worn, or a dose lasts", "save_bonus advantage immunity geiger lasts"),
+        _section(
+            "While it is worn, or a dose lasts",
+            "save_bonus advantage immunity reduction resistance geiger dosimeter lasts",
+        ),
         _section(
             "When it is used",
-            "levels any_cause cures cure_delay heals_damage heals_drain heals_creep",
+            "levels any_cause cures cure_delay heals_damage heals_drain heals_creep removes",
         ),
         _section("Text", "description source"),
     )

@@ -31,6 +31,9 @@ LABELS = {
     "cells": "Runs on radioactive cells",
     "advantage": "Advantage on radiation saves",
     "geiger": "Gives a Geiger reading",
+    "dosimeter": "Shows its wearer their count in a hidden campaign",
+    "resistance": "Resistance in percent",
+    "removes": "Takes off the count",
     "lasts": "A dose lasts",
     "cures": "Cures radiation sickness",
     "heals_damage": "Heals Con damage",
@@ -53,6 +56,9 @@ HELP = {
     "doses": "With 0, it is worn or held and never runs out.",
     "save_bonus": "Added to radiation saves.",
     "lasts": "Only for gear with doses, such as “4 hours”.",
+    "reduction": "Taken off every gain.",
+    "resistance": "Taken off what is left after the reduction.",
+    "removes": "A number, dice, “half” or “all”.",
     "cure_delay": "Such as “4 hours”. Leave it empty to cure at once.",
     "heals_damage": "A number or dice, as for drain and Creep.",
 }
@@ -72,9 +78,9 @@ class Switch(forms.Select):
 
 
 def ranks(lead: str = "") -> list[tuple[int, str]]:
-    """Area levels by rank, under the names that the built-in rulesets give them."""
+    """Area levels by rank, under their names in one built-in ruleset of each mechanic."""
     names: dict[int, list[str]] = {}
-    for rules in map(built_in, BUILT_IN):
+    for rules in {one.mechanic: one for one in map(built_in, BUILT_IN)}.values():
         for rank, level in enumerate((one for one in rules.levels if not one.source), 1):
             names.setdefault(rank, []).append(level.name)
     return [(rank, lead + " / ".join(both)) for rank, both in names.items()]

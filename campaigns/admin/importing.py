@@ -24,6 +24,7 @@ from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew.importing.found import Found, borrow_severities
 from rules.homebrew.importing.text import LARGEST_FILE
+from rules.mechanics.registry import all_mechanics
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 
@@ -49,7 +50,7 @@ class SourceForm(forms.Form):
     def __init__(self, rulesets: QuerySet[models.Ruleset], *args: Any) -> None:
         super().__init__(*args)
         self.fields["borrow"] = NamedChoiceField(
-            rulesets,
+            rulesets.filter(mechanic__in=[one.key for one in all_mechanics() if one.book]),
             label="If it has only an exposure table, borrow severities from",
             required=False,
             empty_label="Choose…",
@@ -94,7 +95,7 @@ class Importing(Editor):
     @classmethod
     def of(cls, found: Found, owner: models.User) -> "Importing":
         assert found.mechanic
-        draft = Draft(found.mechanic, {"name": found.name, "source": found.source}, found.tables)
+        draft = Draft(found.mechanic, found.about, found.tables)
         made_up_name = found.name if found.is_untitled else ""
         cargo = Cargo(found.mechanic, made_up_name, found.spells, found.gear)
         return cls(draft, cargo, found.notes, owner, marked=True)

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, F, Q, QuerySet
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.db.models import Count, Q, QuerySet
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
@@ -17,10 +17,13 @@ from campaigns.admin.labelling import ToldApart
 from campaigns.admin.searching import LimitedSearch
 from campaigns.admin.visitors import known_campaigns, visitor
 from campaigns.forms.campaigns import SampleForm
+from campaigns.mechanics.protocol import Blank
+from campaigns.mechanics.registry import all_displays
 from campaigns.models import Ruleset
 from campaigns.namesakes import labels_of
-from campaigns.queries import rules_at
-from campaigns.services.rulesets import campaign_names, copy_ruleset
+from campaigns.presenters.rulebook import in_a_line
+from campaigns.queries import BUILT_INS_FIRST, rules_at
+from campaigns.services.rulesets import campaign_names, copy_ruleset, start_ruleset
 
 CHANGE_PAGE = "admin:campaigns_ruleset_change"
 
@@ -28,7 +31,7 @@ CHANGE_PAGE = "admin:campaigns_ruleset_change"
 class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
     list_display = ("label", "kind", "sickness", "campaigns", "saved")
     search_fields = ("name",)
-    ordering = (F("built_in").desc(nulls_last=True), "name")
+    ordering = (BUILT_INS_FIRST, "name")
     actions = ("copy_selected",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Ruleset]:
@@ -68,6 +71,11 @@ class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion
         guarded = self.admin_site.admin_view
         return [
             copy,
+            path(
+                "start/<slug:blank>/",
+                guarded(require_POST(self.start_view)),
+                name="campaigns_ruleset_start",
+            ),
             path("import/", guarded(self.import_view), name="campaigns_ruleset_import"),
             path(
                 "<str:object_id>/export/<slug:extension>/",
@@ -80,12 +88,20 @@ class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion
     def add_view(
         self, request: HttpRequest, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
-        """A new ruleset starts as a copy, so adding one is choosing what to copy."""
+        """Adding a ruleset is choosing what to start it from."""
         _require(self.has_add_permission(request))
         rows = self.get_queryset(request)
         labels = labels_of(rows)
-        originals = [(row, labels[row.pk], rules_at(row.version_id)) for row in rows]
-        return self._page(request, "choose", title="Choose a ruleset to copy", originals=originals)
+        originals = [
+            (row, labels[row.pk], in_a_line(row), rules_at(row.version_id)) for row in rows
+        ]
+        return self._page(
+            request,
+            "choose",
+            title="Choose what to start from",
+            originals=originals,
+            blanks=_blanks(),
+        )
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
@@ -142,6 +158,14 @@ class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion
         _require(self.has_add_permission(request))
         return redirect(CHANGE_PAGE, self._copy(request, self._visible(request, object_id)).pk)
 
+    def start_view(self, request: HttpRequest, blank: str) -> HttpResponse:
+        _require(self.has_add_permission(request))
+        if blank not in _blanks():
+            raise Http404
+        started = start_ruleset(_blanks()[blank].rules, visitor(request))
+        self.log_addition(request, started, "Started from a blank shape.")
+        return redirect(CHANGE_PAGE, started.pk)
+
     @admin.action(description="Copy as homebrew", permissions=["add"])
     def copy_selected(
         self, request: HttpRequest, queryset: QuerySet[Ruleset]
@@ -172,6 +196,10 @@ class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion
     def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
         context = self.admin_site.each_context(request) | {"opts": self.opts} | context
         return TemplateResponse(request, f"admin/campaigns/ruleset/{template}.html", context)
+
+
+def _blanks() -> dict[str, Blank]:
+    return {key: blank for one in all_displays() for key, blank in one.tables.blanks.items()}
 
 
 def _require(allowed: bool) -> None:

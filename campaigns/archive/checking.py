@@ -139,6 +139,7 @@ def _check_character(one: Character, rules: Ruleset) -> None:
     stats = one.stats
     scores = (
         stats.con, stats.level or 0, stats.speed or 0, stats.creep_threshold or 0,
+        stats.limit or 0, stats.reduction, stats.resistance, 100 - stats.resistance,
         *one.totals.values(),
     )  # fmt: skip
     in_range = min(scores) >= 0 and max(scores) <= LARGEST_SCORE and stats.con

@@ -17,7 +17,7 @@ from rules.space.survey import Survey
 from rules.spells.spell import Spell
 
 FORMAT = "radsite-campaign"
-VERSION = 5
+VERSION = 6
 MANIFEST, CAMPAIGN, JOURNAL = "manifest.json", "campaign.json", "journal.jsonl"
 TRACKS = "tracks.jsonl"
 
@@ -118,6 +118,7 @@ class Event(Struct, forbid_unknown_fields=True):
     felt: bool
     numbers: dict[str, Count]
     data_version: Annotated[int, Meta(ge=1)]
+    folded: bool = False
 
 
 class Entry(Struct, forbid_unknown_fields=True):

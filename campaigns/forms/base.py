@@ -185,6 +185,10 @@ class Tool(Command):
     """What stands in the place of its verdict until there is one."""
     previewing = False
 
+    @classmethod
+    def tab_in(cls, scene: Scene) -> str:
+        return cls.tab
+
     def follow(self) -> None:
         """Before a preview, bring what was sent up to date with the game."""
 

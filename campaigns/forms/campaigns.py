@@ -10,6 +10,7 @@ from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import NamedChoiceField, WholeNumberField, key_field
 from campaigns.models import Campaign, User
 from campaigns.presenters.heat import HeatMap, heat_map
+from campaigns.presenters.rulebook import in_a_line
 from campaigns.queries import Scene, rulesets_for
 from rules.engine.state import Options
 from rules.mechanics.registry import mechanic_of
@@ -27,6 +28,13 @@ class NewCampaignForm(forms.Form):
         super().__init__(data, label_suffix="")
         self.fields["ruleset"] = NamedChoiceField(rulesets_for(user), empty_label=None)
         self.order_fields(["name", "ruleset"])
+        self._user = user
+
+    @property
+    def built_ins(self) -> list[tuple[str, str]]:
+        """Each one's name, and what it is like."""
+        rows = rulesets_for(self._user).filter(built_in__isnull=False)
+        return [(row.name, in_a_line(row)) for row in rows]
 
 
 class SettingsForm(EditForm, forms.Form):

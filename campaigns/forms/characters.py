@@ -45,6 +45,11 @@ class AddCharacterForm(Tool):
     creep_threshold = WholeNumberField(
         1, 999, required=False, help_text="Their full Con if blank. Stages come at its multiples."
     )
+    limit = WholeNumberField(
+        1, 99_999, required=False, help_text="Their Con if blank. Some stages are a share of it."
+    )
+    reduction = WholeNumberField(0, 9999, required=False, help_text="Taken off every gain.")
+    resistance = WholeNumberField(0, 100, required=False, help_text="In percent, of what is left.")
     ac = WholeNumberField(1, 60, label="AC", required=False)
     spell_dc = WholeNumberField(1, 60, label="Spell save DC", required=False)
     spell_attack = WholeNumberField(-20, 50, label="Spell attack", required=False)
@@ -53,13 +58,16 @@ class AddCharacterForm(Tool):
         required=False,
         choices=[(key, key.title()) for key in ("normal", "resistant", "immune", "vulnerable")],
     )
-    advantage = forms.BooleanField(label="Advantage on saves against poison", required=False)
+    advantage = forms.BooleanField(required=False)
     immune = forms.BooleanField(label="Immune to radiation", required=False)
 
     def prepare(self) -> None:
         rules = self.scene.rules
         self.keep_only(*ESSENTIALS, "level", "speed", *mechanic_of(rules).stat_fields, "immune")
-        self.fields["save"].label = f"{display_of(rules).status.save_name} save"
+        display = display_of(rules).status
+        self.fields["save"].label = f"{display.save_name(rules)} save"
+        if "advantage" in self.fields:
+            self.fields["advantage"].label = f"Advantage on saves {display.advantage}"
 
     @property
     def extras(self) -> list[forms.BoundField]:
@@ -71,7 +79,7 @@ class AddCharacterForm(Tool):
 
     def stats(self) -> StatBlock:
         typed = {name: self.cleaned_data.get(name, "") for name in StatBlock.__struct_fields__}
-        given = {name: value for name, value in typed.items() if value != ""}
+        given = {name: value for name, value in typed.items() if value not in ("", None)}
         return msgspec.convert(given, StatBlock)
 
     def action(self) -> Action | None:

@@ -1,5 +1,6 @@
 """Fields that read what the rules read."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
@@ -51,6 +52,7 @@ class WholeNumberField(forms.IntegerField):
     def to_python(self, value: Any) -> int | None:
         if isinstance(value, str):
             value = value.replace("−", "-").replace("–", "-").replace(" ", "")
+            value = re.sub(r"(?<=\d),(?=\d{3}\b)", "", value)
         return super().to_python(value)
 
 

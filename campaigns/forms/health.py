@@ -1,5 +1,7 @@
 """Radiation damage and treatment."""
 
+from functools import partial
+
 from campaigns.forms.base import PartyTool, Preview
 from campaigns.forms.fields import ParsedField
 from campaigns.mechanics.registry import display_of
@@ -7,14 +9,15 @@ from campaigns.presenters.previews import hit_preview
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
-from rules.dice.expressions import Dice, parse_dice
+from rules.dice.expressions import Dice
 from rules.engine.damage import Blow
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
+from rules.ruleset import Ruleset
 
 
-def _parse_damage(text: str) -> Dice:
-    dice = parse_dice(text)
+def _parse_damage(rules: Ruleset, text: str) -> Dice:
+    dice = rules.read_dice(text)
     if dice.high < 1:
         raise RuleError("Damage must be able to reach at least 1.")
     return dice
@@ -23,17 +26,24 @@ def _parse_damage(text: str) -> Dice:
 class HitForm(PartyTool):
     slug, tab, layout = "hit", "Damage", "tools/party.html"
     title, button, has_odds = "Deal radiation damage", "Deal", True
-    damage = ParsedField(
-        _parse_damage, "12 or 3d6", help_text="Before resistance. Dice are rolled once for all."
-    )
 
     @classmethod
     def offered(cls, scene: Scene) -> bool:
         return mechanic_of(scene.rules).hits is not None
 
+    @classmethod
+    def tab_in(cls, scene: Scene) -> str:
+        return display_of(scene.rules).forms.hit_tab
+
     def prepare(self) -> None:
         super().prepare()
+        self.fields["damage"] = ParsedField(
+            partial(_parse_damage, self.scene.rules),
+            "12 or 3d6",
+            help_text="Before resistance. Dice are rolled once for all.",
+        )
         self.fields["damage"].widget.attrs["data-first"] = True
+        display_of(self.scene.rules).forms.fit_hit_form(self)
 
     def action(self) -> Action:
         return Hit(self.chosen, str(self.cleaned_data["damage"]))
@@ -52,7 +62,7 @@ class TreatForm(PartyTool):
     def prepare(self) -> None:
         super().prepare()
         display = display_of(self.scene.rules).forms
-        self.layout, self.treatments = display.treat_layout, display.treat_fields()
+        self.layout, self.treatments = display.treat_layout, display.treat_fields(self.scene.rules)
         self.fields.update(self.treatments)
 
     def action(self) -> Action:

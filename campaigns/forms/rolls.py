@@ -110,7 +110,7 @@ class RollsForm(Command):
         rules = queries.rules_at(entry.version_id) if entry else self.scene.rules
         display = display_of(rules)
         tag = display.journal.save_tag(rules, ask.test.severity)
-        return [f"{display.status.save_name} DC {ask.test.dc} ", tag]
+        return [f"{display.status.save_name(rules)} DC {ask.test.dc} ", tag]
 
     def typed(self, ask: Ask) -> str:
         """What is in the boxes on show. The second is hidden when the roll takes one die."""
@@ -144,6 +144,9 @@ def _around_box(text: str) -> tuple[str, str]:
     dice = parse_dice(text)
     constant = term(dice.constant) if dice.constant else ""
     first, *others = dice.terms
+    if special := next((term.special for term in dice.terms if term.special), None):
+        plain = Dice(tuple(term._replace(special=()) for term in dice.terms))
+        return str(plain), f"each die, whose sides count {', '.join(map(str, special))}"
     if others:
         return str(Dice(dice.terms)), constant
     return str(Dice((Term(first.number, first.sides),))), f"{first.scale} {constant}".strip()

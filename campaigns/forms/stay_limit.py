@@ -6,7 +6,9 @@ from django import forms
 
 from campaigns.forms.base import PartyTool, set_choices
 from campaigns.forms.fields import WholeNumberField
+from campaigns.mechanics.registry import display_of
 from campaigns.presenters import odds
+from campaigns.presenters.phrases import Phrase, Working
 from campaigns.presenters.status import totals_text
 from rules.actions import Action
 from rules.actions.time import Settle
@@ -23,14 +25,14 @@ class StayLimitForm(PartyTool):
     slug, layout, has_odds = "limit", "tools/stay_limit.html", True
     title, button = "How long can we stay?", ""
     level = forms.ChoiceField(label="At", error_messages={"required": "Choose a level."})
-    of = forms.ChoiceField(
-        label="Chance of", choices=(("death", "Death"), ("fail", "Failing a save"))
-    )
+    of = forms.ChoiceField(label="Chance of")
     risk = WholeNumberField(0, 99, label="At most, in percent", initial=5)
 
     def prepare(self) -> None:
         super().prepare()
         rules, zones = self.scene.rules, self.scene.world.zones.values()
+        self.display = display_of(rules).odds
+        set_choices(self, "of", self.display.risks(rules).items())
         self.levels = {zone.id: zone.level for zone in zones if zone.level}
         named = [(zone.id, zone.name) for zone in sorted(zones, key=lambda z: z.name) if zone.level]
         levels = [(level.key, level.name) for level in rules.levels]
@@ -47,22 +49,25 @@ class StayLimitForm(PartyTool):
         note = odds.assumptions(self.scene.rules, []).removeprefix("Exact. ")
         return {"limits": [(self.scene.name(k), self._limit(k)) for k in self.chosen], "note": note}
 
-    def _limit(self, key: str) -> str:
+    def _limit(self, key: str) -> Phrase:
         asker = odds.forecaster(self._free_to_stay(key), self.scene.rules)
         asker.budget, asker.most_plays = Budget(STEPS // len(self.chosen)), 200
         if not self._is_safe(asker.odds(Settle((key,)), [key])[key]):
-            return "over that risk already"
+            return ["over that risk already"]
         level = self.levels.get(self.cleaned_data["level"], self.cleaned_data["level"])
         limit = longest_stay(asker, asker.world.characters[key], level, self._is_safe)
         if not limit.rounds:
-            return "not even a round"
+            return ["not even a round"]
         text = ("at least " if limit.is_floor else "") + format_span(limit.rounds)
         if limit.exposure != {level: limit.rounds}:
             text += f", which adds {totals_text(self.scene.rules, limit.exposure) or 'nothing'}"
-        return text + (f" (simulated, ±{limit.margin:.0%})" if limit.margin else "")
+        if limit.margin:
+            text += f" (simulated, ±{limit.margin:.0%})"
+        by_then = self.display.at_limit(self.scene.rules, limit.odds) if limit.odds else []
+        return [text, Working(by_then)] if by_then else [text]
 
     def _is_safe(self, found: Odds) -> bool:
-        chance = found.death if self.cleaned_data["of"] == "death" else found.fail
+        chance = self.display.chance_of(self.cleaned_data["of"], found)
         return bool(chance <= self.cleaned_data["risk"] / 100 + 1e-9)
 
     def _free_to_stay(self, key: str) -> World:

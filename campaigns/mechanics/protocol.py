@@ -4,20 +4,22 @@ abstract, and overrides the defaults that do not suit it."""
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from django import forms
 
+from campaigns.admin.editor.rows import AboutForm
 from campaigns.admin.editor.tables import Kind
-from campaigns.forms.base import Command
+from campaigns.forms.base import Command, Tool
 from campaigns.forms.correction import CorrectForm
 from campaigns.presenters.gauge import Gauge
 from campaigns.presenters.heat import HeatMap
+from campaigns.presenters.odds import Chance, death_part, percent, whole_to_dead
 from campaigns.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.presenters.previews import Prospect
 from campaigns.presenters.rulebook import Grid
 from campaigns.presenters.status import totals_text
-from campaigns.presenters.wording import Wording
+from campaigns.presenters.wording import Narration, Wording
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.engine.damage import Blow
@@ -37,13 +39,23 @@ class StatusDisplay(Protocol[C_contra]):
     """How a character stands, in the GM's row and on the player's sheet. A player who is `dark` may
     be told only what their character feels."""
 
-    save_name: str
+    advantage: str = "against poison"
+    """What the stat block's advantage is on."""
+    danger: str = "could die of the next failure"
+    save_key: str = "severity"
+    """For a playtest, what a save is against."""
+
+    @abstractmethod
+    def save_name(self, rules: Ruleset) -> str: ...
 
     @abstractmethod
     def gauge(self, rules: Ruleset, character: C_contra, *, dark: bool) -> Gauge: ...
 
+    def sheet_gauge(self, scene: Scene, character: C_contra, *, dark: bool) -> Gauge | None:
+        return self.gauge(scene.rules, character, dark=dark)
+
     @abstractmethod
-    def series(self, *, dark: bool) -> Mapping[str, str]:
+    def series(self, rules: Ruleset, *, dark: bool) -> Mapping[str, str]:
         """The lines of the chart. Each label has its key in `Character.numbers`."""
 
     @abstractmethod
@@ -54,9 +66,16 @@ class StatusDisplay(Protocol[C_contra]):
         """What their harm does to them now. Every player is told."""
         return []
 
-    def symptoms(self, rules: Ruleset, character: C_contra) -> tuple[str, str] | None:
-        """A folk name, and text to narrate. Every player is told."""
+    def symptoms(
+        self, rules: Ruleset, character: C_contra, *, dark: bool
+    ) -> tuple[str, str] | None:
+        """A name, and text to narrate."""
         return None
+
+    def narration(self, rules: Ruleset, character: C_contra) -> Narration | None:
+        """For when time has stopped for them."""
+        symptoms = self.symptoms(rules, character, dark=False)
+        return Narration(*symptoms) if symptoms else None
 
     def condition(self, rules: Ruleset, character: C_contra) -> Phrase:
         """A word or two, for the GM's row while it is closed."""
@@ -66,13 +85,17 @@ class StatusDisplay(Protocol[C_contra]):
         """Whether they count among a crowd's sick."""
         return self.looks(rules, character) != "well"
 
-    def in_danger(self, rules: Ruleset, character: C_contra) -> bool:
+    def in_danger(self, scene: Scene, character: C_contra) -> bool:
         """Whether what is already on its way could kill them. For the GM alone."""
         return False
 
     def ahead(self, scene: Scene, character: C_contra) -> Iterator[tuple[int, str]]:
         """When their harm will next move, each time with a word for it. For the GM alone."""
         return iter(())
+
+    def estimate(self, scene: Scene, character: C_contra) -> tuple[int, str] | None:
+        """As `ahead`, for the next turn that depends on dice."""
+        return None
 
     def facts(self, rules: Ruleset, character: C_contra) -> Iterator[str]:
         """Short notes in the GM's row."""
@@ -101,7 +124,7 @@ class StatusDisplay(Protocol[C_contra]):
         """For one of the mechanic's own timers. With no text, it is left out of Coming up."""
         return ""
 
-    def report(self, character: C_contra) -> dict[str, Any]:
+    def report(self, rules: Ruleset, character: C_contra) -> dict[str, Any]:
         """For a playtest."""
         return dict(character.numbers)
 
@@ -125,6 +148,9 @@ class JournalDisplay(Protocol):
     def corrected_value(self, rules: Ruleset, name: str, value: Any) -> str:
         return str(value)
 
+    def hit_title(self, rules: Ruleset, dice: str) -> str:
+        return f"{dice} radiation damage"
+
     def save_tag(self, rules: Ruleset, key: str) -> Tag:
         """For what a radiation save is against, as its `Test.severity` names it."""
         return level_tag(rules, key)
@@ -138,6 +164,37 @@ class OddsDisplay(Protocol):
     assumptions: str
     higher_is_better: bool = False
     gain_names: Mapping[str, str] = {}
+    is_reported_alone: bool = False
+    """Whether a playtest's forecast leaves out the zones that they stand in."""
+
+    def is_worth_showing(self, odds: Odds) -> bool:
+        has_gains = any(amount for _, amount in odds.gains)
+        return bool(odds.fail) or has_gains or max(odds.spread) < 1 - 1e-9
+
+    def summary(self, rules: Ruleset, odds: Odds) -> Phrase:
+        gains = ((name, odds.gain(key)) for key, name in self.gain_names.items())
+        lasting = (f" · {name} +{amount:.1f}" for name, amount in gains if amount >= 0.05)
+        return [f"{percent(odds.fail)} fail · ", death_part(odds), *lasting]
+
+    def chances(self, rules: Ruleset, odds: Odds) -> list[Chance]:
+        """The bars of its chart, from whole to dead."""
+        chances = list(enumerate(odds.spread))
+        return whole_to_dead(chances[::-1] if self.higher_is_better else chances)
+
+    def risks(self, rules: Ruleset) -> Mapping[str, str]:
+        """What a stay's length can be held to, each with its label."""
+        return {"death": "Death", "fail": "Failing a save"}
+
+    def chance_of(self, risk: str, odds: Odds) -> float:
+        return odds.death if risk == "death" else odds.fail
+
+    def at_limit(self, rules: Ruleset, odds: Odds) -> Phrase:
+        """What is said of the longest stay, beside its length."""
+        return []
+
+    def route_figures(self, rules: Ruleset, odds: Odds) -> list[str]:
+        """Beneath the chance of death."""
+        return [f"{percent(odds.fail)} fail", self.route_cost(odds)]
 
     def route_cost(self, odds: Odds) -> str:
         return f"{self.caption} {odds.mean:.1f}"
@@ -168,13 +225,18 @@ class FormsDisplay(Protocol):
     """Forms that only this mechanic has."""
     treat_layout: str = "tools/party.html"
     catalogue_name: str = "Gear"
+    hit_tab: str = "Damage"
+
+    def fit_hit_form(self, form: Tool) -> None:
+        """Put it in the mechanic's own words."""
+        return
 
     def usual_spans(self, rules: Ruleset) -> Sequence[int]:
         """The times that the log offers with one tap."""
         return 1, MINUTE, 10 * MINUTE, HOUR, DAY
 
     @abstractmethod
-    def treat_fields(self) -> dict[str, forms.Field]:
+    def treat_fields(self, rules: Ruleset) -> dict[str, forms.Field]:
         """Named as the fields of `Treat` are."""
 
     def add_correction_fields(self, form: CorrectForm) -> None:
@@ -193,16 +255,40 @@ class FormsDisplay(Protocol):
         return iter(())
 
 
+class Blank(NamedTuple):
+    title: str
+    about: str
+    rules: Ruleset
+
+
 class TablesDisplay(Protocol):
     """A ruleset's tables, on the Rules page and in the editor."""
 
     rulings_template: str = ""
     editor_template: str = ""
+    main_table_template: str = "admin/campaigns/ruleset/exposure.html"
+    """What stands beside the deadliness chart."""
     editor_tables: Mapping[str, Kind] = {}
-    """Those beyond the columns and the levels."""
+    """Those beyond a grid's columns and levels."""
+    about_form: type[AboutForm] = AboutForm
+    """With any settings that it has beside its tables."""
+    blanks: Mapping[str, Blank] = {}
+    """By key, what a new ruleset can start from other than a copy."""
 
     @abstractmethod
     def grids(self, rules: Ruleset) -> list[Grid]: ...
+
+    def rulings(self, rules: Ruleset) -> list[tuple[str, str]]:
+        """Those that depend on the ruleset, each with its heading. They are as secret as its
+        tables."""
+        return []
+
+    def left_to_table(self, rules: Ruleset) -> str:
+        return ""
+
+    def lines(self, rules: Ruleset) -> list[str]:
+        """With no grid, how a command reads the ruleset back."""
+        return []
 
 
 @dataclass(frozen=True)

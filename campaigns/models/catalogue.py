@@ -63,7 +63,10 @@ class Gear(CatalogueItem):
     save_bonus = models.SmallIntegerField(default=0)
     advantage = models.BooleanField(default=False)
     immunity = models.SmallIntegerField(default=0)
+    reduction = models.SmallIntegerField(default=0)
+    resistance = models.SmallIntegerField(default=0)
     geiger = models.BooleanField(default=False)
+    dosimeter = models.BooleanField(default=False)
     lasts = models.CharField(max_length=60, blank=True)
     levels = models.SmallIntegerField(default=0)
     any_cause = models.BooleanField(default=False)
@@ -72,6 +75,7 @@ class Gear(CatalogueItem):
     heals_damage = models.CharField(max_length=60, blank=True)
     heals_drain = models.CharField(max_length=60, blank=True)
     heals_creep = models.CharField(max_length=60, blank=True)
+    removes = models.CharField(max_length=60, blank=True)
 
     class Meta:
         ordering = ("name",)

@@ -51,6 +51,7 @@ class Event(models.Model):
     data = models.JSONField()
     data_version = models.PositiveSmallIntegerField(default=1)
     felt = models.BooleanField()
+    folded = models.BooleanField(default=False, help_text="Another event sums it up.")
     numbers = models.JSONField(default=dict, help_text="How the character stood just after it.")
 
     class Meta:
@@ -73,6 +74,7 @@ class Event(models.Model):
             who=self.character_id,
             felt=self.felt,
             numbers=self.numbers,
+            folded=self.folded,
         )
 
 

@@ -18,6 +18,9 @@ class Member(Struct, forbid_unknown_fields=True):
     poison: Poison = "normal"
     advantage: bool = False
     exhaustion: Annotated[int, Meta(ge=0, le=6)] = 0
+    limit: Annotated[int, Meta(ge=1, le=99_999)] | None = None
+    reduction: Count = 0
+    resistance: Annotated[int, Meta(ge=0, le=100)] = 0
 
 
 class BaseStep(Struct, tag_field="do", tag=str.lower, kw_only=True, forbid_unknown_fields=True):
@@ -76,13 +79,14 @@ class Zone(Struct, forbid_unknown_fields=True):
     level: str
     circle: tuple[float, float, float] | None = None
     polygon: tuple[Point, ...] = ()
+    source: bool = False
 
 
 Step = Expose | Wait | Rest | Hit | Treat | Place | Walk | Cast | Forecast
 
 
 class Scenario(Struct, forbid_unknown_fields=True):
-    ruleset: str
+    ruleset: str | dict[str, Any]
     characters: list[Member]
     steps: list[Step]
     about: str = ""

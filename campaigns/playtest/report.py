@@ -13,9 +13,10 @@ TOLERANCE = 1e-6
 
 
 def report(scene: Scene) -> dict[str, Any]:
-    numbers = display_of(scene.rules).status.report
+    display = display_of(scene.rules).status
     characters = {
-        character.name: {"dead": character.dead, "saves": _saves(character), **numbers(character)}
+        character.name: {"dead": character.dead, "saves": _saves(character, display.save_key)}
+        | display.report(scene.rules, character)
         for character in scene.world.party
     }
     return {"clock": scene.campaign.clock, "characters": characters}
@@ -38,10 +39,10 @@ def _same(expected: object, found: object) -> bool:
     return expected == found
 
 
-def _saves(character: Character) -> list[dict[str, Any]]:
+def _saves(character: Character, against: str) -> list[dict[str, Any]]:
     events = read(events_of([character.id], kind=Save.kind).reverse())
     return [
-        {"at": e.at, "severity": e.check.test.severity, "dc": e.check.test.dc, "result": e.result}
+        {"at": e.at, against: e.check.test.severity, "dc": e.check.test.dc, "result": e.result}
         for e in events
         if isinstance(e, Save)
     ]

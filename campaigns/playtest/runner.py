@@ -71,7 +71,7 @@ class Playtest:
             return zone
         x, y, radius = given.circle
         source = any(level.source for level in self.scene.rules.levels if level.key == given.level)
-        kind = "source" if source else "area"
+        kind = "source" if source or given.source else "area"
         return msgspec.structs.replace(zone, kind=kind, centre=(x, y), radius=radius)
 
     def _perform(self, action: Action) -> None:
@@ -88,7 +88,10 @@ class Playtest:
 
     def _forecast(self, step: steps.Forecast, who: tuple[str, ...]) -> None:
         scene = self.scene
-        asker = forecaster(scene.world, scene.rules)
+        display, world = display_of(scene.rules).odds, scene.world.copy()
+        if display.is_reported_alone:
+            world.zones = {k: msgspec.structs.replace(z, on=False) for k, z in world.zones.items()}
+        asker = forecaster(world, scene.rules)
         # No table is waiting on a playtest, so it can work much harder to be exact.
         asker.exact_steps, asker.budget = 3_000_000, Budget(10_000_000 * max(1, len(who)))
         try:
@@ -96,7 +99,7 @@ class Playtest:
         except TooTangledError:
             raise RuleError("That stay is too long to forecast.") from None
         for key, odds in found.items():
-            own = display_of(scene.rules).odds.report(odds)
+            own = display.report(odds)
             rough = {"margin": odds.margin} if odds.plays else {}
             self.forecasts.append({"name": scene.name(key), "death": odds.death, **own, **rough})
 
@@ -167,7 +170,10 @@ def _rounds_of(action: Action) -> int:
     return action.rounds if isinstance(action, Wait) else 0
 
 
-def _ruleset(name: str, folder: Path) -> models.Ruleset:
+def _ruleset(name: str | dict[str, Any], folder: Path) -> models.Ruleset:
+    """It may be written out in the place of its name."""
+    if isinstance(name, dict):
+        return create_ruleset(read_ruleset(msgspec.json.encode(name)), None)
     if built_in := models.Ruleset.objects.filter(built_in=name).first():
         return built_in
     path = next((path for path in (folder / name, Path(name)) if path.is_file()), None)

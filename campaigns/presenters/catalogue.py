@@ -116,6 +116,12 @@ def _protections(gear: Gear) -> Iterator[str]:
     if gear.immunity:
         levels = "mildest level" if gear.immunity == 1 else f"{gear.immunity} mildest levels"
         yield f"immunity to the {levels}"
+    if gear.reduction:
+        yield f"{gear.reduction:,} off every gain"
+    if gear.resistance:
+        yield f"{gear.resistance}% resistance"
+    if gear.dosimeter:
+        yield "the count on its wearer’s sheet, even in a hidden campaign"
     if gear.geiger:
         yield "a Geiger counter’s needle on the holder’s sheet"
 

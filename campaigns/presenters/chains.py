@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from campaigns.presenters.event_wordings import gm_phrase, wording_of
-from campaigns.presenters.phrases import Phrase, Working, joined
+from campaigns.presenters.phrases import Phrase, Reminder, Working, joined
 from rules.engine.events import D20Event, Event, GearUsed, Save
 from rules.ruleset import Ruleset
 
@@ -32,15 +32,17 @@ def chain_phrase(rules: Ruleset, chain: Chain) -> Phrase:
     saves = [place for place, event in enumerate(chain) if isinstance(event, Save)]
     lead = saves[0] if saves and not isinstance(chain[0], D20Event) else 0
     causes, effects, asides, workings = [], [], [], []
+    reminders: Phrase = []
     for place, event in enumerate(chain):
         phrase = gm_phrase(rules, event)
         workings += [part.parts for part in phrase if isinstance(part, Working)]
-        told: Phrase = [part for part in phrase if not isinstance(part, Working)]
+        reminders += [part for part in phrase if isinstance(part, Reminder)]
+        told: Phrase = [part for part in phrase if not isinstance(part, Working | Reminder)]
         if wording_of(rules, event).place == "aside":
             asides.append(told)
         elif place < lead:
             causes.append(told)
         else:
             effects.append(told)
-    result = joined([joined(effects, " → "), joined(causes, " → "), *asides], " · ")
+    result = joined([joined(effects, " → "), joined(causes, " → "), *asides], " · ") + reminders
     return [*result, Working(joined(workings, " · "))] if workings else result

@@ -17,11 +17,14 @@ _EDITED = {
     "level": "level",
     "speed": "speed",
     "creep_threshold": "Creep threshold",
+    "limit": "limit",
+    "reduction": "reduction",
+    "resistance": "resistance",
     "ac": "AC",
     "spell_dc": "spell DC",
     "spell_attack": "spell attack",
     "poison": "poison damage",
-    "advantage": "advantage against poison",
+    "advantage": "advantage",
     "immune": "immune to radiation",
     "gms_own": "the GM’s own",
 }
@@ -41,8 +44,9 @@ def _corrected(rules: Ruleset, event: Corrected) -> Phrase:
 
 
 def _edited(rules: Ruleset, event: Edited) -> Phrase:
-    named = [_EDITED[name] for name in event.fields]
-    changes = [*named, *_changes(event.changes, _EDITED, _edited_value)]
+    labels = _EDITED | {"advantage": f"advantage {display_of(rules).status.advantage}"}
+    named = [labels[name] for name in event.fields]
+    changes = [*named, *_changes(event.changes, labels, _edited_value)]
     return [f"sheet changed: {', '.join(changes) or 'nothing'}"]
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.crowds import gathered, names_of
@@ -31,6 +32,12 @@ class Due:
     what: str
 
 
+class Awaited(NamedTuple):
+    due: int
+    what: str
+    is_rough: bool = False
+
+
 def coming_up(scene: Scene) -> list[Due]:
     awaiting = defaultdict(list)
     for group in gathered(character for character in scene.world.party if character.active):
@@ -44,23 +51,23 @@ def coming_up(scene: Scene) -> list[Due]:
     clock = scene.clock
     for ending in spell_timers(scene.world):
         if ending.kind == "spell" and ending.due is not None:
-            names[ending.due, "ends"].append(ending.about)
+            names[Awaited(ending.due, "ends")].append(ending.about)
     for zone in scene.world.zones.values():
         for due, what in ((zone.starts, "starts"), (zone.ends, "ends")):
             if zone.on and due is not None and due > clock:
-                names[due, what].append(zone.name)
-    return [
-        Due(
-            format_rough(due - clock) if due > clock else "now",
-            format_clock(due),
-            listed(who),
-            what,
-        )
-        for (due, what), who in sorted(names.items())[:COMING_UP]
-    ]
+                names[Awaited(due, what)].append(zone.name)
+    return [_due(clock, one, listed(who)) for one, who in sorted(names.items())[:COMING_UP]]
 
 
-def _timers(scene: Scene, character: Character) -> Iterator[tuple[int, str]]:
+def _due(clock: int, awaited: Awaited, who: str) -> Due:
+    due, what, is_rough = awaited
+    left = format_rough(due - clock) if due > clock else "now"
+    if is_rough:
+        return Due("≈", format_clock(due), who, f"{what} in about {left}")
+    return Due(left, format_clock(due), who, what)
+
+
+def _timers(scene: Scene, character: Character) -> Iterator[Awaited]:
     rules, levels = scene.rules, scene.around.levels(character)
     for timer in timers_of(mechanic_of(rules).harm, rules, character, levels, scene.clock):
         if timer.kind in _TIMER_TEXTS:
@@ -68,4 +75,6 @@ def _timers(scene: Scene, character: Character) -> Iterator[tuple[int, str]]:
         else:
             text = display_of(rules).status.timer_text(rules, timer)
         if text and timer.due is not None:
-            yield timer.due, text
+            yield Awaited(timer.due, text)
+    if estimate := display_of(rules).status.estimate(scene, character):
+        yield Awaited(*estimate, is_rough=True)

@@ -28,6 +28,10 @@ def crowd_gauge(scene: Scene, members: Sequence[Character]) -> Gauge:
 
 def next_up(scene: Scene, group: Sequence[Character]) -> str:
     """The soonest thing that is to befall any of them, as in “save in 6 h”."""
+    display = display_of(scene.rules).status
+    estimates = (display.estimate(scene, character) for character in group if character.active)
+    if estimate := min(filter(None, estimates), default=None):
+        return f"{estimate[1]} in ≈{format_rough(estimate[0] - scene.clock)}"
     soonest = min((one for c in group if c.active for one in _ahead(scene, c)), default=None)
     if not soonest:
         return ""
@@ -42,7 +46,7 @@ def _of_one(scene: Scene, character: Character) -> Phrase:
         return [character.presence.capitalize()]
     rules, display = scene.rules, display_of(scene.rules).status
     parts = [display.condition(rules, character)]
-    if display.in_danger(rules, character):
+    if display.in_danger(scene, character):
         parts.insert(0, [Verdict("Could die", good=False)])
     if levels := scene.around.levels(character):
         # The line has no room for a level's name beside a sickness's.

@@ -23,7 +23,6 @@ from rules.units.distances import format_distance
 
 HALTS = {
     "sick": "has fallen sick",
-    "danger": "could die of the next failure",
     "death": "has died",
     "full": "This is as much as one action holds",
 }
@@ -66,6 +65,11 @@ def _save(rules: Ruleset, save: events.Save) -> Phrase:
     return [*check_phrase(save), Working(["daily save against ", tag])]
 
 
+def _halted(rules: Ruleset, halt: events.Halted) -> Phrase:
+    reason = display_of(rules).status.danger if halt.reason == "danger" else HALTS[halt.reason]
+    return [f"{reason}, so time stops here"]
+
+
 def _rolled(rules: Ruleset, event: events.DiceRolled) -> Phrase:
     purposes = {"": "", "duration": "for how long", "damage": f"{event.damage_type} damage".strip()}
     return [f"rolls {event.rolled.total} {purposes[event.of]}".strip(), *dice_phrase(event.rolled)]
@@ -81,19 +85,19 @@ def _used(rules: Ruleset, event: events.GearUsed) -> Phrase:
 
 
 _WORDINGS: tuple[Wording[Any], ...] = (
-    Wording(events.Save, _save, own_roll, in_brief=lambda e: VERDICTS[e.result].text),
+    Wording(events.Save, _save, own_roll, in_brief=lambda _, e: VERDICTS[e.result].text),
     Wording(events.DiceRolled, _rolled),
     told_alike(events.Joined, lambda _, e: ["joins the party"], seen_by_all="joins the party"),
     told_alike(events.PresenceSet, lambda _, e: [f"is {e.presence}"]),
     told_alike(
         events.Died,
         lambda _, e: [Verdict("dies", good=False)],
-        in_brief=lambda e: "dies",
+        in_brief=lambda _, e: "dies",
         narration=lambda _, e: Narration("died"),
         milestone="died",
         seen_by_all="dies",
     ),
-    Wording(events.Halted, lambda _, e: [f"{HALTS[e.reason]}, so time stops here"], place="aside"),
+    Wording(events.Halted, _halted, place="aside"),
     Wording(
         events.CutShort,
         lambda _, e: [f"{e.plan} cut short, with {format_rough(e.left)} to go"],

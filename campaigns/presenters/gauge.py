@@ -13,7 +13,10 @@ class Gauge:
     label: str
     value: int
     full: int
+    """With 0, it is a bare number."""
     segments: list[Segment]
+    marks: tuple[str, ...] = ()
+    """Where it is divided, if not at each point."""
 
 
 def segments_of(parts: dict[str, int], full: int) -> list[Segment]:

@@ -29,6 +29,8 @@ class Line:
     who: str
     when: str
     phrase: Phrase
+    opens_to: str = ""
+    """The id of a character whose folded events it sums up."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class Item:
     """How many events come before its lines."""
     is_last: bool = False
     has_party: bool = False
+    played: int = 0
+    """It changes whenever the entry is played again."""
 
 
 def entry_title(scene: Scene, entry: models.Entry) -> str:
@@ -63,7 +67,7 @@ def of_character(scene: Scene, who: str, before: str) -> tuple[list[Item], str]:
     """A page of their events, and what to ask for to get the next, if there is one."""
     skipped = int(before) if before.isdecimal() and len(before) < 10 else 0
     heavy = (f"entry__{field}" for field in history.HEAVY_FIELDS)
-    theirs = history.events_of([who]).select_related("entry").defer(*heavy)
+    theirs = history.events_of([who], folded=False).select_related("entry").defer(*heavy)
     events = list(theirs[skipped : skipped + LINES_OF_HISTORY + 1])
     by_entry = groupby(events[:LINES_OF_HISTORY], key=lambda event: event.entry)
     items = [item(scene, entry, [row.typed for row in group][::-1]) for entry, group in by_entry]
@@ -77,13 +81,14 @@ def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool 
     # The title says who joined, and the GM knows what any counter read.
     told = [event for event in events if not isinstance(event, Joined | CounterPeaked)]
     unfolded = [event for event in told if event.who not in folded]
-    earlier = entry.event_count - len(events) if whole else 0
+    earlier = history.events_left_out(entry, events) if whole else 0
     is_cut = earlier > 0 and len(unfolded) == history.EVENTS_AN_ENTRY
     chains = chains_of(rules, unfolded)
     if is_cut and len(chains) > 1:
         # The first chain may have lost its cause.
         earlier += len(chains.pop(0))
-    start = format_clock(told[0].at if told and not earlier else entry.started)
+    is_at_its_start = told and not earlier and not wording_of(rules, told[0]).sums_up
+    start = format_clock(told[0].at if is_at_its_start else entry.started)
     return Item(
         id=entry.pk,
         title=entry_title(scene, entry),
@@ -93,14 +98,29 @@ def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool 
         earlier=earlier,
         is_last=entry.number == scene.campaign.cursor,
         has_party=bool(groups_of(action)),
+        played=entry.played,
     )
+
+
+def ticks(entry: models.Entry, events: list[Event]) -> list[Line]:
+    """What a line that sums up opens to. Each has the time of day."""
+    rules = queries.rules_at(entry.version_id)
+    return [
+        Line("", format_clock(chain[0].at).partition(", ")[2], chain_phrase(rules, chain))
+        for chain in chains_of(rules, events)
+    ]
 
 
 def _lines(scene: Scene, rules: Ruleset, chains: list[Chain], clock: str) -> list[Line]:
     lines = []
     for chain, names in _shared(scene, rules, chains):
-        when = format_clock(chain[0].at)
-        lines.append(Line(names, "" if when == clock else when, chain_phrase(rules, chain)))
+        first, opens_to = chain[0], ""
+        when = format_clock(first.at)
+        if wording_of(rules, first).sums_up:
+            # It has no one moment, unless it ends in something else.
+            when, opens_to = when if len(chain) > 1 else clock, first.who or ""
+        phrase = chain_phrase(rules, chain)
+        lines.append(Line(names, "" if when == clock else when, phrase, opens_to))
         clock = when
     return lines
 
@@ -158,7 +178,7 @@ def summary(scene: Scene) -> str:
     results = defaultdict(list)
     for event in events if len(events) < history.EVENTS_AN_ENTRY else ():
         in_brief = wording_of(scene.rules, event).in_brief
-        if in_brief and (told := in_brief(event)):
+        if in_brief and (told := in_brief(scene.rules, event)):
             about = event.target if isinstance(event, Suppressed) else name_in(scene, event)
             results[about or "The enemy"].append(told)
     alike = defaultdict(list)

@@ -46,11 +46,10 @@ def _halt(scene: Scene, halt: Halted) -> Told:
     if halt.reason == "death":
         return character.name, Narration("died"), ""
     display = display_of(scene.rules).status
-    in_danger = halt.reason == "danger" or display.in_danger(scene.rules, character)
-    symptoms = display.symptoms(scene.rules, character)
+    in_danger = halt.reason == "danger" or display.in_danger(scene, character)
     unnamed = Narration("fallen sick" if halt.reason == "sick" else "")
-    narration = Narration(*symptoms) if symptoms else unnamed
-    return character.name, narration, HALTS["danger"] if in_danger else ""
+    narration = display.narration(scene.rules, character) or unnamed
+    return character.name, narration, display.danger if in_danger else ""
 
 
 def _narrations(scene: Scene) -> list[tuple[str, Narration]]:
@@ -60,9 +59,10 @@ def _narrations(scene: Scene) -> list[tuple[str, Narration]]:
     for event in scene.last_events:
         narrate = wording_of(rules, event).narration
         character = scene.world.characters.get(event.who or "")
-        if narrate and not (character and character.crowd):
+        narration = narrate(rules, event) if narrate else None
+        if narration and not (character and character.crowd):
             kind = "death" if character and character.dead else event.kind
-            latest[name_in(scene, event), kind] = narrate(rules, event)
+            latest[name_in(scene, event), kind] = narration
     return [(name, narration) for (name, _), narration in latest.items()]
 
 

@@ -8,22 +8,34 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from django.db import DatabaseError
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.crowds import named
-from campaigns.presenters.phrases import Phrase, Verdict
+from campaigns.presenters.phrases import Part, Phrase, Verdict
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.engine.state import World
 from rules.errors import RuleError
+from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Odds, TooTangledError
 from rules.odds.forecast import Forecaster
 from rules.ruleset import TONES, Ruleset
 
 WIDTH, HEIGHT = 300, 30
 NO_ODDS = "There are no odds for this, because the forecast failed. The fault has been logged."
+
+
+class Chance(NamedTuple):
+    """One place in a spread."""
+
+    name: str
+    chance: float
+    label: str
+    """Under its bar."""
+    tone: int
 
 
 @dataclass(frozen=True)
@@ -84,7 +96,7 @@ def report(
     found = forecaster(world, scene.rules).odds(action, who, bystanders=True)
     alike = defaultdict(list)
     for key, odds in found.items():
-        if odds.fail or any(amount for _, amount in odds.gains) or max(odds.spread) < 1 - 1e-9:
+        if display_of(scene.rules).odds.is_worth_showing(odds):
             alike[odds].append(world.characters[key])
     rows = {odds: _row(scene.rules, named(characters), odds) for odds, characters in alike.items()}
     worst = max(rows, key=partial(_gravity, scene.rules), default=None)
@@ -92,9 +104,14 @@ def report(
     return Report(list(rows.values()), rows[worst] if worst else None, note)
 
 
-def _gravity(rules: Ruleset, odds: Odds) -> tuple[float, float, float]:
+def _gravity(rules: Ruleset, odds: Odds) -> tuple[float, ...]:
     harm = -odds.mean if display_of(rules).odds.higher_is_better else odds.mean
-    return round(odds.death, 6), round(odds.fail, 6), harm
+    return (
+        round(odds.death, 6),
+        round(odds.fail, 6),
+        round(harm, 6),
+        mechanic_of(rules).odds.cost(odds),
+    )
 
 
 def assumptions(rules: Ruleset, found: Collection[Odds]) -> str:
@@ -105,36 +122,33 @@ def assumptions(rules: Ruleset, found: Collection[Odds]) -> str:
     return f"{method}. {display_of(rules).odds.assumptions}"
 
 
+def death_part(odds: Odds) -> Part:
+    text = f"{percent(odds.death)} die"
+    return Verdict(text, good=False) if odds.death > 1e-9 else text
+
+
+def whole_to_dead(chances: list[tuple[int, float]]) -> list[Chance]:
+    """For a spread of plain numbers, whose last is death."""
+    last, found = len(chances) - 1, []
+    for index, (value, chance) in enumerate(chances[:-1]):
+        label = str(value) if (last - index) % (last // 16 + 1) == 0 else ""
+        found.append(Chance(str(value), chance, label, math.ceil(index * (TONES - 1) / last)))
+    return [*found, Chance(str(chances[-1][0]), chances[-1][1], "†", TONES)]
+
+
 def _row(rules: Ruleset, who: str, odds: Odds) -> Row:
     display = display_of(rules).odds
-    death = f"{percent(odds.death)} die"
-    summary: Phrase = [
-        f"{percent(odds.fail)} fail · ",
-        Verdict(death, good=False) if odds.death > 1e-9 else death,
-    ]
-    summary += [
-        f" · {name} +{n:.1f}"
-        for key, name in display.gain_names.items()
-        if (n := odds.gain(key)) >= 0.05
-    ]
-    caption, chances = display.caption, list(enumerate(odds.spread))
-    # The bars run from whole to dead.
-    if display.higher_is_better:
-        chances.reverse()
-    told = ", ".join(f"{value}: {percent(chance)}" for value, chance in chances if chance >= 0.005)
-    return Row(who, summary, _bars(chances), caption, f"{caption} {told}")
+    chances = display.chances(rules, odds)
+    told = ", ".join(f"{c.name}: {percent(c.chance)}" for c in chances if c.chance >= 0.005)
+    caption = display.caption
+    return Row(who, display.summary(rules, odds), _bars(chances), caption, f"{caption} {told}")
 
 
-def _bars(chances: list[tuple[int, float]]) -> list[Bar]:
-    last, step, tallest = (
-        len(chances) - 1,
-        WIDTH / len(chances),
-        max(chance for _, chance in chances),
-    )
+def _bars(chances: list[Chance]) -> list[Bar]:
     bars = []
-    for index, (value, chance) in enumerate(chances):
-        height = max(HEIGHT * chance / tallest, 1 if chance > 1e-6 else 0)
-        label = str(value) if (last - index) % (last // 16 + 1) == 0 else ""
+    tallest = max((one.chance for one in chances), default=1)
+    for index, (_, chance, label, tone) in enumerate(chances):
+        step, height = WIDTH / len(chances), max(HEIGHT * chance / tallest, chance > 1e-6)
         bars.append(
             Bar(
                 x=f"{(index + 0.08) * step:.1f}",
@@ -142,8 +156,8 @@ def _bars(chances: list[tuple[int, float]]) -> list[Bar]:
                 width=f"{step * 0.84:.1f}",
                 height=f"{height:.1f}",
                 middle=f"{(index + 0.5) * step:.1f}",
-                label="†" if index == last else label,
-                tone=TONES if index == last else math.ceil(index * (TONES - 1) / last),
+                label=label,
+                tone=tone,
             )
         )
     return bars

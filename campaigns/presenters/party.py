@@ -121,7 +121,7 @@ def _character_row(
         next_up=conditions.next_up(scene, [character]),
         presence=character.presence,
         ticked=ticked,
-        symptoms=display.symptoms(scene.rules, character),
+        symptoms=display.symptoms(scene.rules, character, dark=False),
         facts=list(_facts(scene, character)),
         lines=_lines(scene, character, budget),
         can_leave=character.can_leave,
@@ -170,6 +170,6 @@ def _facts(scene: Scene, character: Character) -> Iterator[str]:
     if stats.poison != "normal":
         yield f"Poison {stats.poison}"
     if stats.advantage:
-        yield "Advantage against poison"
+        yield f"Advantage {display_of(scene.rules).status.advantage}"
     if stats.gms_own:
         yield "The GM’s own"

@@ -33,7 +33,17 @@ class Working(NamedTuple):
         return f" ({plain(self.parts)})"
 
 
-Part = str | Tag | Die | Verdict | Working
+class Reminder(NamedTuple):
+    """Something for the table to do. It has a line of its own, after the result."""
+
+    words: str
+
+    @property
+    def text(self) -> str:
+        return f" · {self.words}"
+
+
+Part = str | Tag | Die | Verdict | Working | Reminder
 Phrase = list[Part]
 
 

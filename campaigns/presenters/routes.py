@@ -32,9 +32,8 @@ class Column:
 @dataclass(frozen=True)
 class Cell:
     death: str
-    fail: str
     grave: bool
-    cost: str
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -98,5 +97,5 @@ def _cell(scene: Scene, odds: Odds | None) -> Cell | None:
     """None for a bystander whom this route does not expose."""
     if not odds:
         return None
-    cost = display_of(scene.rules).odds.route_cost(odds)
-    return Cell(percent(odds.death), percent(odds.fail), odds.death >= 0.01, cost)
+    notes = display_of(scene.rules).odds.route_figures(scene.rules, odds)
+    return Cell(percent(odds.death), odds.death >= 0.01, tuple(notes))

@@ -1,10 +1,20 @@
-"""A campaign's own tables, for the Rules page."""
+"""A ruleset in a line, and its tables for the Rules page."""
 
 from dataclasses import dataclass
 
+from campaigns import models
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.phrases import Phrase
 from rules.ruleset import Ruleset
+
+_BUILT_IN_LINES = {
+    "ground-zero": "Fortitude saves, Con damage that comes days later, and Creep.",
+    "d20-modern-5e": "Constitution saves, exhaustion, radiation damage and spells.",
+    "pathfinder-1e": "A Fortitude save every round, or lose Con for good.",
+    "starfinder-1e": "A Fortitude save every round, or one more step down a poison track.",
+    "cepheus": "For 2d6 science fiction: rads add up by the hour, and never fade.",
+    "wasteland-rads": "For any game: no saves, and rads that add up to death at 1,000.",
+}
 
 
 @dataclass(frozen=True)
@@ -16,3 +26,7 @@ class Grid:
 
 def grids(rules: Ruleset) -> list[Grid]:
     return [grid for grid in display_of(rules).tables.grids(rules) if grid.rows]
+
+
+def in_a_line(row: models.Ruleset) -> str:
+    return _BUILT_IN_LINES.get(row.built_in or "") or f"{row.get_mechanic_display()}."

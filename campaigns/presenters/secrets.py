@@ -56,8 +56,10 @@ class PlayersScene(queries.Scene):
         """The saves that this character's player is to roll."""
         return [ask for ask in self.asked_of_players if ask.who == character_id]
 
-    def history(self, row: models.Character) -> QuerySet[models.Event]:
-        return history.known_to_player(row.pk, *self.withheld, dark=row.in_the_dark)
+    def history(self, row: models.Character, *, in_full: bool = False) -> QuerySet[models.Event]:
+        return history.known_to_player(
+            row.pk, *self.withheld, dark=row.in_the_dark, in_full=in_full
+        )
 
 
 def as_they_look(rules: Ruleset, characters: list[Character]) -> list[tuple[str, str]]:

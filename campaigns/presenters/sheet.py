@@ -9,7 +9,7 @@ from campaigns.presenters import gear, journal, maps, requests, secrets, spells,
 from campaigns.presenters.chains import chain_phrase, chains_of
 from campaigns.presenters.chart import Chart, step_chart
 from campaigns.presenters.digests import digest
-from campaigns.presenters.event_wordings import player_phrase
+from campaigns.presenters.event_wordings import player_phrase, wording_of
 from campaigns.presenters.gauge import Gauge
 from campaigns.presenters.meter import Meter, meter_of, others_meter
 from campaigns.presenters.owing import Owing, owing_beside
@@ -41,7 +41,7 @@ class Sheet:
     clock: str
     state: str
     save: str
-    gauge: Gauge
+    gauge: Gauge | None
     effects: list[str]
     symptoms: tuple[str, str] | None
     looks_well: bool
@@ -83,6 +83,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
     lines = history_lines(events, dark=dark, most=LINES_SHOWN + 1)
     # The oldest line may have lost its cause.
     whole_lines = lines[:-1] if is_cut else lines
+    has_folded = not dark and any(wording_of(queries.rules_at(k), e).sums_up for k, e in events)
     meter, asked = meter_of(scene, character), requests.of_player(scene, character)
     kit = _kit(scene, character, {request.topic for request in asked if not request.declined})
     return Sheet(
@@ -92,15 +93,15 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         clock=format_clock(scene.clock),
         state="dead" if character.dead else character.presence,
         save=status.save_text(scene.rules, character),
-        gauge=display.gauge(scene.rules, character, dark=dark),
+        gauge=display.sheet_gauge(scene, character, dark=dark),
         effects=status.effects(scene, character),
-        symptoms=display.symptoms(scene.rules, character),
+        symptoms=display.symptoms(scene.rules, character, dark=dark),
         looks_well=display.looks(scene.rules, character) == "well",
         lines=[] if dark else _diagnosis(scene, character),
         marks=display.marks(scene.rules, character, dark=dark),
         chart=_chart(scene, character, charted, dark=dark),
         history=whole_lines[:LINES_SHOWN],
-        has_older=is_cut or len(lines) > LINES_SHOWN,
+        has_older=is_cut or has_folded or len(lines) > LINES_SHOWN,
         meter=meter,
         others_meter=[] if meter else others_meter(scene),
         kit=kit,
@@ -168,7 +169,7 @@ def _chart(
     points = [*newest[::-1], (scene.clock, character.numbers)]
     values = {
         label: [numbers[key] for _, numbers in points]
-        for label, key in display.series(dark=dark).items()
+        for label, key in display.series(scene.rules, dark=dark).items()
     }
     if all(len(set(line)) == 1 for line in values.values()):
         return None

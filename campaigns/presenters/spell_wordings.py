@@ -51,12 +51,12 @@ WORDINGS: tuple[Wording[Any], ...] = (
         events.AttackRolled,
         lambda _, e: [*check_phrase(e, "AC"), f", attacking {e.target}"],
         own_roll,
-        in_brief=lambda e: f"{'misses' if e.result == 'miss' else 'hits'} {e.target}",
+        in_brief=lambda _, e: f"{'misses' if e.result == 'miss' else 'hits'} {e.target}",
     ),
     Wording(
         events.Suppressed,
         lambda _, e: [f"{e.target} is suppressed"],
-        in_brief=lambda e: "suppressed",
+        in_brief=lambda _, e: "suppressed",
     ),
     Wording(events.Reminder, lambda _, e: [e.text], place="opens"),
 )

@@ -21,7 +21,7 @@ def effects(scene: Scene, character: Character) -> list[str]:
 
 def save_text(rules: Ruleset, character: Character) -> str:
     bonus = mechanic_of(rules).save_bonus(rules, character)
-    return f"{display_of(rules).status.save_name} save {signed(bonus)}"
+    return f"{display_of(rules).status.save_name(rules)} save {signed(bonus)}"
 
 
 def totals_text(

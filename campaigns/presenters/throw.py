@@ -24,7 +24,7 @@ class Throw:
 
 
 def last_throw(scene: PlayersScene, row: models.Character) -> Throw | None:
-    rolls = scene.history(row).filter(kind__in=D20S)
+    rolls = scene.history(row, in_full=True).filter(kind__in=D20S)
     for version_id, event in history.read_with_versions(rolls[:1]):
         assert isinstance(event, D20Event)
         return Throw(

@@ -127,7 +127,7 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     Leave: lambda _, action: "Leave",
     Settle: lambda _, action: "Settle now",
     SetClock: lambda _, action: f"Set the clock to {format_clock(action.clock)}",
-    Hit: lambda _, action: f"{action.damage} radiation damage",
+    Hit: lambda told, action: display_of(told.rules).journal.hit_title(told.rules, action.damage),
     Treat: lambda _, action: "Treatment",
     Correct: lambda _, action: ": ".join(filter(None, ["Correction", action.note])),
     AddCharacter: lambda _, action: f"Add {action.stats.name}",

@@ -53,9 +53,11 @@ class Wording(Generic[E]):
     """In a line of the journal. What befalls a "group" opens a line that its members share."""
     continues: tuple[type[Event], ...] = ()
     """The events after which it does not open a line."""
-    in_brief: Callable[[E], str] | None = None
+    sums_up: bool = False
+    """Whether its line opens to the character's folded events."""
+    in_brief: Callable[[Ruleset, E], str] | None = None
     """For the summary of the last action."""
-    narration: Callable[[Ruleset, E], Narration] | None = None
+    narration: Callable[[Ruleset, E], Narration | None] | None = None
     """For what the dashboard announces."""
     milestone: str = ""
     """In the past tense, for what the summary of some downtime or of a crowd must not leave out."""
@@ -73,7 +75,7 @@ def told_alike(
 def roll_name(rules: Ruleset, purpose: str) -> str:
     display = display_of(rules)
     names = _ROLL_NAMES | dict(display.journal.roll_names)
-    return names.get(purpose, f"{display.status.save_name} save")
+    return names.get(purpose, f"{display.status.save_name(rules)} save")
 
 
 def own_roll(rules: Ruleset, event: D20Event) -> Phrase:

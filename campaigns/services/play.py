@@ -270,5 +270,6 @@ def _event_row(entry: models.Entry, position: int, event: Event) -> models.Event
         data=event_data(event),
         data_version=EVENT_VERSION,
         felt=event.felt,
+        folded=event.folded,
         numbers=event.numbers,
     )

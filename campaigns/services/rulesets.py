@@ -7,12 +7,13 @@ from django.db import transaction
 
 from campaigns import models
 from campaigns.names import name_apart
-from campaigns.queries import rules_at, world_of
+from campaigns.queries import Scene, rules_at, world_of
 from campaigns.services import play
 from campaigns.services.store import Submission, changing, check_playable
 from rules.actions.replacing import Replace
 from rules.errors import RuleError
 from rules.homebrew.validation import problems
+from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 
 
@@ -30,12 +31,14 @@ def create_ruleset(
     return row
 
 
-@transaction.atomic
 def copy_ruleset(original: models.Ruleset, owner: models.User) -> models.Ruleset:
-    rules = msgspec.structs.replace(
-        rules_at(original.version_id), name=_copy_name(original.name, owner)
-    )
-    return create_ruleset(rules, owner)
+    return start_ruleset(rules_at(original.version_id), owner)
+
+
+@transaction.atomic
+def start_ruleset(rules: Ruleset, owner: models.User) -> models.Ruleset:
+    """As homebrew, under a name of its own."""
+    return create_ruleset(msgspec.structs.replace(rules, name=_copy_name(rules.name, owner)), owner)
 
 
 @transaction.atomic
@@ -81,6 +84,8 @@ def _carry_over(submission: Submission, replace: Replace) -> None:
                 (replace.severities, scene.world.severities_in_use()),
             )
         )
+    if submission.user:
+        _refuse_to_kill(scene, submission.user)
     if not levels and not severities:
         check_playable(scene.world, scene.rules, scene.past_rules())
     elif scene.owed:
@@ -88,6 +93,16 @@ def _carry_over(submission: Submission, replace: Replace) -> None:
         raise RuleError(f"{name} is waiting on dice. Save again once they are rolled.")
     else:
         play.perform(submission, Replace(levels, severities))
+
+
+def _refuse_to_kill(scene: Scene, user: models.User) -> None:
+    """A death has to come of an action, which can be undone."""
+    mechanic, living = mechanic_of(scene.rules), (c for c in scene.world.everyone if not c.dead)
+    if any(mechanic.is_spent(scene.rules, character) for character in living):
+        raise RuleError(
+            f"Under these tables, someone who is alive in {name_for(user, scene.campaign)} would "
+            "be dead. Correct their numbers first."
+        )
 
 
 def users_of(row: models.Ruleset, viewer: models.User | None) -> dict[tuple[str, str], list[str]]:

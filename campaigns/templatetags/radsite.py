@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 
 from campaigns.models import Campaign, Character, User, random_id
 from campaigns.presenters.owing import Owing, owing_of
-from campaigns.presenters.phrases import Part, Phrase, Tag, Verdict, Working
+from campaigns.presenters.phrases import Part, Phrase, Reminder, Tag, Verdict, Working
 from campaigns.presenters.travel import WalkLink
 
 register = template.Library()
@@ -63,6 +63,8 @@ def _part(context: Context, part: Part, retypable_in: str) -> str:
     if isinstance(part, Working):
         working = phrase(context, part.parts, retypable_in)
         return format_html(' <small class="working">{}</small>', working)
+    if isinstance(part, Reminder):
+        return format_html(' <small class="reminder">{}</small>', part.words)
     if not retypable_in:
         return escape(part.text)
     link = opens(context, "retype", entry=retypable_in, roll=part.roll)

@@ -48,15 +48,19 @@ def rulebook(request: Request, campaign_id: str) -> HttpResponse:
     membership = campaign_as_member(request, campaign_id)
     scene = Scene(membership.campaign)
     is_gm = membership.role == Membership.Role.GM
+    display = display_of(scene.rules).tables
+    # With the tables, a symptom would give its severity and DC away.
+    is_open = is_gm or not scene.campaign.hidden
     context = {
         "campaign": scene.campaign,
         "is_gm": is_gm,
         "rules": {"name": scene.rules.name, "source": scene.rules.source},
-        "rulings_template": display_of(scene.rules).tables.rulings_template,
+        "rulings_template": display.rulings_template,
         "empty_tables": [n for n in mechanic_of(scene.rules).tables if not getattr(scene.rules, n)],
-        # With the tables, a symptom would give its severity and DC away.
-        "grids": grids(scene.rules) if is_gm or not scene.campaign.hidden else [],
-        "rulings": SettingsForm(scene).rulings(),
+        "grids": grids(scene.rules) if is_open else [],
+        "rulings": SettingsForm(scene).rulings()
+        + (display.rulings(scene.rules) if is_open else []),
+        "left_to_table": display.left_to_table(scene.rules) if is_open else "",
         "sample": SampleForm(scene.rules, request.GET) if is_gm else None,
     }
     return render(request, "campaigns/rulebook.html", context)

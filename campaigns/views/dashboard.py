@@ -10,6 +10,7 @@ from campaigns.access import Request, campaign_as_gm, check_gm, revision_as_gm, 
 from campaigns.forms.base import Command, Tool
 from campaigns.forms.registry import all_forms
 from campaigns.forms.rolls import AnswerForm
+from campaigns.history import HEAVY_FIELDS
 from campaigns.presenters import journal
 from campaigns.queries import PartysScene, Scene
 from campaigns.snapshots import snapshot
@@ -61,12 +62,25 @@ def tool(request: Request, campaign_id: str, slug: str, map_id: str = "") -> Htt
 @require_safe
 @snapshot()
 def entry(request: Request, campaign_id: str, entry_id: str) -> HttpResponse:
-    scene = Scene(campaign_as_gm(request, campaign_id))
-    found = get_object_or_404(scene.campaign.entries, pk=entry_id, undone=False)
-    events = found.events.order_by("position")
+    """All its events or, with `of`, those of one character that are folded."""
+    scene = Scene(campaign_as_gm(request, campaign_id), request.GET.get("map", ""))
+    found = get_object_or_404(
+        scene.campaign.entries.defer(*HEAVY_FIELDS), pk=entry_id, undone=False
+    )
+    who, is_folded = request.GET.get("of", ""), "of" in request.GET
+    if is_folded and who not in scene.world.characters:
+        raise Http404
+    events = found.events.filter(folded=is_folded).order_by("position")
+    events = events.filter(character=who) if is_folded else events
     page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    typed = [row.typed for row in page]
     context = {"campaign": scene.campaign, "is_gm": True, "page": page, "board_url": scene.url}
-    context["item"] = journal.item(scene, found, [row.typed for row in page])
+    if is_folded and request.htmx:
+        is_last = found.number == scene.campaign.cursor
+        context |= {"who": who, "entry_id": found.pk, "retypable_in": found.pk if is_last else ""}
+        context["lines"] = journal.ticks(found, typed)
+        return render(request, "dashboard/run.html", context)
+    context["item"] = journal.item(scene, found, typed)
     return render(request, "dashboard/entry.html", context)
 
 

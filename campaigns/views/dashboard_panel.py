@@ -29,7 +29,7 @@ def fresh_tool(scene: Scene, slug: str) -> Tool:
 
 def panel_context(scene: Scene, tool: Tool) -> dict[str, Any]:
     tools = (form for form in all_forms().values() if issubclass(form, Tool) and form.tab)
-    tabs = [(form.slug, form.tab) for form in tools if form.offered(scene)]
+    tabs = [(form.slug, form.tab_in(scene)) for form in tools if form.offered(scene)]
     # The blank form that follows nearly every action depends on nothing but the ruleset.
     is_blank_exposure = isinstance(tool, ExposeForm) and not tool.is_bound
     return {

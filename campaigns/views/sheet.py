@@ -75,7 +75,7 @@ def _answer(request: Request, row: Character, slug: str, result: Result) -> Http
 @or_waiting
 def history(request: Request, character_id: str) -> HttpResponse:
     row = character_as_player(request, character_id)
-    events = PlayersScene(row.campaign).history(row)
+    events = PlayersScene(row.campaign).history(row, in_full=True)
     page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
     start = (page.number - 1) * EVENTS_A_PAGE
     shown = read_with_versions(events[start : start + EVENTS_A_PAGE])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from rules.actions.base import Action
 from rules.engine.events import Changes, Corrected
@@ -38,6 +38,7 @@ class Correct(Action, tag="correct", frozen=True, omit_defaults=True):
             raise RuleError(f"{game.rules.name} has no “{min(unknown):.40}” to correct.")
         noticeable, was_spent = character.noticeable(), mechanic.is_spent(game.rules, character)
         before, totals = _correctable(game, character), _totals(game, character)
+        unedited = structs.replace(character)
         for name, value in self.numbers.items():
             setattr(character, name, value)
         character.correct(self, character.now(game.clock))
@@ -53,6 +54,7 @@ class Correct(Action, tag="correct", frozen=True, omit_defaults=True):
             changes_between(totals, _totals(game, character)),
         )
         game.record(corrected, character, felt=revived or noticeable != character.noticeable())
+        mechanic.after_edit(game, unedited, character)
         if (self.dead or is_spent) and not character.dead:
             game.kill(character)
 

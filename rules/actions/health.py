@@ -37,7 +37,9 @@ class Treat(PartyAction, tag="treat", frozen=True):
     any_cause: bool = False
     """Whether `levels` may be exhaustion that did not come from radiation."""
     points: int = 0
+    removes: str = ""
+    """As in gear."""
 
     def run(self, game: Game) -> None:
-        for character in game.able(self.who):
-            game.mechanic.treat(game, character, self)
+        game.each(game.able(self.who), lambda patient: game.mechanic.treat(game, patient, self))
+        game.wait_for_dice()

@@ -39,8 +39,9 @@ class EditStats(Action, tag="edit-stats", frozen=True):
         character = game.character(self.id)
         _check_name(game, self.id, self.stats.name)
         changes = changes_between(structs.asdict(character.stats), structs.asdict(self.stats))
-        character.stats = self.stats
+        unedited, character.stats = structs.replace(character), self.stats
         game.record(Edited(changes), character, felt="con" in changes)
+        game.mechanic.after_edit(game, unedited, character)
         game.check_death(character)
         settle_the_clear(game)
 

@@ -1,4 +1,5 @@
-"""Dice expressions such as 2d6+1 or 1d6×10. Nothing here rolls: faces come from a `Cup`."""
+"""Dice expressions such as 2d6+1, 1d6×10 or, for special dice, 3d{1,2,0,0,1,1}.
+Nothing here rolls: faces come from a `Cup`."""
 
 import re
 from collections import Counter
@@ -15,7 +16,12 @@ MOST_SIDES = 100
 LARGEST_ROLL = MOST_DICE * MOST_SIDES
 LARGEST_CONSTANT = 9999
 LONGEST_TEXT = 60
-_TERM = re.compile(r"([+-])(?:([0-9]*)d([0-9]+)(?:x([0-9]+))?(?:/([0-9]+))?|([0-9]+))")
+MOST_SPECIAL_SIDES = 20
+HIGHEST_WORTH = 999
+_WORTHS = re.compile(rf"\{{[0-9]{{1,3}}(?:,[0-9]{{1,3}}){{1,{MOST_SPECIAL_SIDES - 1}}}\}}")
+_TERM = re.compile(
+    rf"([+-])(?:([0-9]*)d([0-9]+|{_WORTHS.pattern})(?:x([0-9]+))?(?:/([0-9]+))?|([0-9]+))"
+)
 _SIGNS = str.maketrans("−–—‐‑×*÷", "-----xx/")
 # A stat block gives the average beside the dice: “10 (3d6)”.
 _WITH_AVERAGE = re.compile(r"[0-9]+ *\((.*d.*)\)|(.*d.*?) *\([0-9]+\)")
@@ -29,6 +35,17 @@ class Term(NamedTuple):
     sides: int
     multiplier: int = 1
     divisor: int = 1
+    special: tuple[int, ...] = ()
+    """What each side of a special die counts for."""
+
+    @property
+    def values(self) -> Sequence[int]:
+        """What each side counts for, from the first."""
+        return self.special or range(1, self.sides + 1)
+
+    @property
+    def die(self) -> str:
+        return f"d{{{','.join(map(str, self.special))}}}" if self.special else f"d{self.sides}"
 
     def worth(self, rolled: int) -> int:
         scaled = rolled * self.multiplier // self.divisor
@@ -36,7 +53,8 @@ class Term(NamedTuple):
 
     @property
     def extremes(self) -> tuple[int, int]:
-        return self.worth(abs(self.number)), self.worth(abs(self.number) * self.sides)
+        count = abs(self.number)
+        return self.worth(count * min(self.values)), self.worth(count * max(self.values))
 
     @property
     def scale(self) -> str:
@@ -64,17 +82,22 @@ class Dice:
     @property
     def follows_from_sum(self) -> bool:
         """Whether the sum of the faces is enough to give the total."""
+        if any(term.special for term in self.terms):
+            return False
         return len(self.terms) == 1 or all(t.number > 0 and not t.scale for t in self.terms)
 
     def total(self, faces: Sequence[int]) -> int:
-        left = iter(faces)
-        return self.constant + sum(t.worth(sum(islice(left, abs(t.number)))) for t in self.terms)
+        left, total = iter(faces), self.constant
+        for term in self.terms:
+            values = term.values
+            total += term.worth(sum(values[face - 1] for face in islice(left, abs(term.number))))
+        return total
 
     def __add__(self, other: "Dice") -> "Dice":
-        counts: Counter[tuple[bool, int, int, int]] = Counter()
-        for count, sides, multiplier, divisor in (*self.terms, *other.terms):
-            counts[count > 0, sides, multiplier, divisor] += count
-        terms = tuple(Term(count, *kind[1:]) for kind, count in counts.items() if count)
+        counts: Counter[Term] = Counter()
+        for term in (*self.terms, *other.terms):
+            counts[term._replace(number=1 if term.number > 0 else -1)] += term.number
+        terms = tuple(kind._replace(number=count) for kind, count in counts.items() if count)
         return _checked(Dice(terms, self.constant + other.constant))
 
     def rolled(self, times: int) -> "Dice":
@@ -86,7 +109,7 @@ class Dice:
         return Dice(terms, self.constant * factor)
 
     def __str__(self) -> str:
-        text = "".join(f"{term.number:+}d{term.sides}{term.scale}" for term in self.terms)
+        text = "".join(f"{term.number:+}{term.die}{term.scale}" for term in self.terms)
         if self.constant or not text:
             text += f"{self.constant:+}"
         return text.removeprefix("+").replace("-", "−")
@@ -98,15 +121,22 @@ def parse_dice(text: str) -> Dice:
     if len(tidy) <= LONGEST_TEXT and (averaged := _WITH_AVERAGE.fullmatch(tidy)):
         tidy = (averaged[1] or averaged[2]).strip()
     signed = ("" if tidy.startswith(("+", "-")) else "+") + tidy.replace("d%", "d100")
-    if len(signed) > LONGEST_TEXT or _TERM.sub("", signed):
+    if len(_WORTHS.sub("", signed)) > LONGEST_TEXT or _TERM.sub("", signed):
         raise RuleError(f"“{text[:60]}” is not a number or dice. Try 7, 2d6, 1d4−2 or 1d6×10.")
     found = _TERM.findall(signed)
     terms = tuple(
-        Term(int(sign + (count or "1")), int(sides), int(multiplier or 1), int(divisor or 1))
+        _term(int(sign + (count or "1")), sides, int(multiplier or 1), int(divisor or 1))
         for sign, count, sides, multiplier, divisor, _ in found
         if sides
     )
     return _checked(Dice(terms, sum(int(sign + n) for sign, *_, n in found if n)))
+
+
+def _term(number: int, sides: str, multiplier: int, divisor: int) -> Term:
+    if sides.isdecimal():
+        return Term(number, int(sides), multiplier, divisor)
+    special = tuple(map(int, sides.strip("{}").split(",")))
+    return Term(number, len(special), multiplier, divisor, special)
 
 
 def _checked(dice: Dice) -> Dice:

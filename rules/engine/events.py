@@ -38,6 +38,8 @@ class Event(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     who: str | None = None
     felt: bool = False
     """Whether the character would notice it without instruments."""
+    folded: bool = False
+    """Whether another event sums it up, so that it is shown only when that one is opened."""
     numbers: dict[str, int] = {}
     """How the character stood just after it."""
     foe: str = ""

@@ -27,6 +27,7 @@ def play(
     game.stops = stops or Stops()
     cup.never_ask([c.id for c in world.characters.values() if c.stats.gms_own])
     outcome = run(game, action)
+    game.mechanic.sum_up(game)
     update_surveys(game)
     return outcome
 

@@ -50,6 +50,10 @@ class StatBlock(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     spell_attack: int | None = None
     gms_own: bool = False
     """The app rolls for them, and time never stops for them."""
+    limit: int | None = None
+    reduction: int = 0
+    resistance: int = 0
+    """In percent."""
 
 
 class Stay(Struct, forbid_unknown_fields=True):

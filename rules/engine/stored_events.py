@@ -8,9 +8,9 @@ from rules.engine.events import COMMON_EVENTS, Event
 from rules.errors import RuleError
 from rules.mechanics.registry import all_mechanics
 
-EVENT_VERSION = 4
+EVENT_VERSION = 5
 _COMMON = {one.kind: one for one in COMMON_EVENTS}
-_STORED_APART = ("at", "who", "felt", "numbers")
+_STORED_APART = ("at", "who", "felt", "folded", "numbers")
 _VERSION_1_ENDINGS = {
     "its time is up": "expired",
     "the creature shakes it off": "shaken-off",
@@ -36,12 +36,13 @@ def load_event(
     who: str | None = None,
     felt: bool = False,
     numbers: dict[str, int] | None = None,
+    folded: bool = False,
 ) -> Event:
     if version > EVENT_VERSION:
         raise RuleError(f"An event is version {version}. Update Radsite to read it.")
     if version == 1:
         data = _without_prose(kind, data)
-    stored_apart = {"at": at, "who": who, "felt": felt, "numbers": numbers or {}}
+    stored_apart = {"at": at, "who": who, "felt": felt, "folded": folded, "numbers": numbers or {}}
     return msgspec.convert(data | stored_apart, _type_of(kind))
 
 

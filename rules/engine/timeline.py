@@ -98,6 +98,8 @@ def _run_instant(game: Game, around: Surroundings) -> None:
     game.each(party, partial(_settle_if_clear, game, around))
     game.each(party, partial(_give_rest, game))
     game.wait_for_dice()
+    if game.harm.looks_ahead and not game.unattended:
+        game.each(party, lambda one: game.harm.look_ahead(game, one, around.levels(one)))
 
 
 def _wear_off(game: Game, character: Character) -> None:

@@ -12,15 +12,26 @@ from rules.mechanics.registry import mechanic_named
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 
-BUILT_IN = ("ground-zero", "d20-modern-5e")
+BUILT_IN = (
+    "ground-zero", "d20-modern-5e", "pathfinder-1e", "starfinder-1e", "cepheus", "wasteland-rads",
+)  # fmt: skip
 EXPORT_FORMAT = "radsite-ruleset"
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 
 
 class Export(msgspec.Struct, frozen=True, kw_only=True):
     format: str = EXPORT_FORMAT
     version: int = EXPORT_VERSION
+    """That of its ruleset, so that an earlier release opens all that it can play."""
     ruleset: Ruleset
+    spells: tuple[Spell, ...] = ()
+    gear: tuple[Gear, ...] = ()
+
+
+class _Envelope(msgspec.Struct):
+    """An export whose ruleset is yet to be read as its mechanic's type."""
+
+    ruleset: dict[str, Any]
     spells: tuple[Spell, ...] = ()
     gear: tuple[Gear, ...] = ()
 
@@ -48,8 +59,9 @@ def read_export(document: bytes | str) -> Export:
         record = msgspec.json.decode(document)
         if not label.format:
             return Export(ruleset=load_ruleset(record))
-        export = msgspec.convert(_without_notes(record), Export)
-        return msgspec.structs.replace(export, ruleset=load_ruleset(record["ruleset"]))
+        sent = msgspec.convert(_without_notes(record), _Envelope)
+        rules = load_ruleset(sent.ruleset)
+        return Export(version=label.version, ruleset=rules, spells=sent.spells, gear=sent.gear)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise RuleError(f"This is not a Radsite ruleset: {error}") from error
     except RecursionError as error:

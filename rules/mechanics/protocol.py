@@ -11,6 +11,7 @@ from rules.engine.events import Event
 from rules.engine.game import Game
 from rules.engine.state import Character, Options, RestKind, StatBlock
 from rules.engine.timers import Timer
+from rules.errors import RuleError
 from rules.gear import Gear
 from rules.ruleset import Ruleset
 from rules.spells.effect import Effect
@@ -18,6 +19,7 @@ from rules.spells.effect import Effect
 if TYPE_CHECKING:
     from rules.actions import Action
     from rules.actions.health import Treat
+    from rules.homebrew.layout import Layout
     from rules.mechanics.grid.book import Book
     from rules.odds.model import OddsModel
 
@@ -28,6 +30,9 @@ Step = Callable[[Game, C], None]
 
 class Harm(Protocol[C_contra]):
     """How exposure turns into harm as the clock runs, and how rest heals it."""
+
+    looks_ahead: bool = False
+    """Whether `look_ahead` is worth the cost of finding the levels."""
 
     @abstractmethod
     def expose(self, game: Game, character: C_contra, levels: Collection[str], rounds: int) -> None:
@@ -43,6 +48,10 @@ class Harm(Protocol[C_contra]):
     ) -> Iterator[Timer]:
         """Timers that are not stored, such as a next tick, if `levels` go on reaching them."""
         return iter(())
+
+    def look_ahead(self, game: Game, character: C_contra, levels: Collection[str]) -> None:
+        """An instant is over, and these levels will reach them in the next round."""
+        return
 
     def settle(self, game: Game, character: C_contra) -> None:
         """Let unsettled exposure take effect. They have got clear, or the GM has asked."""
@@ -99,7 +108,9 @@ class Mechanic(Protocol[C]):
     hits: Hits[C] | None = None
     odds: "OddsModel[C]"
     book: "Book | None" = None
-    """How its tables are read from a document, and written to one."""
+    """With a grid, how its own columns are read from a document, and written to one."""
+    layout: "Layout | None" = None
+    """With no grid, the same for its whole tables."""
 
     # What it reads of the fields that mechanics share, beyond those that all of them read.
     tables: tuple[str, ...] = ("levels",)
@@ -125,6 +136,17 @@ class Mechanic(Protocol[C]):
 
     def medicate(self, game: Game, character: C, gear: Gear) -> None:
         """The gear has been used on them, and its `gear_fields` take effect."""
+        return
+
+    def gear_problems(self, gear: Gear) -> Iterator[RuleError]:
+        return iter(())
+
+    def after_edit(self, game: Game, before: C, character: C) -> None:
+        """The GM has changed their stat block or their numbers."""
+        return
+
+    def sum_up(self, game: Game) -> None:
+        """An action is over or paused. Events that are too many to read can now be folded."""
         return
 
     def new_character(self, key: str, order: int, stats: StatBlock, prior_harm: int = 0) -> C:

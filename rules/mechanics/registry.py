@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from rules.mechanics.protocol import Mechanic
     from rules.ruleset import Ruleset
 
-BUILT_IN_MECHANICS = ("disease", "exhaustion")
+BUILT_IN_MECHANICS = ("disease", "exhaustion", "dose")
 """Each is a package here with a `MECHANIC`, and one in `campaigns.mechanics` with a `DISPLAY`."""
 USUAL_FOR_CATALOGUE = "exhaustion"
 """New spells and gear are for this one unless their author says otherwise."""

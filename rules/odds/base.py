@@ -25,7 +25,7 @@ class Odds:
     """The chance of each value of the mechanic's own measure, such as the lowest Con reached."""
     death: float
     gains: tuple[tuple[str, float], ...] = ()
-    """The lasting harm to expect, by name."""
+    """Other figures to expect, such as lasting harm, by name."""
     plays: int = 0
     """How many simulated plays it rests on. With none, it is exact."""
 
@@ -100,11 +100,12 @@ def _distribution(dice: Dice) -> tuple[tuple[int, float], ...]:
 
 def _chances_of(term: Term) -> NDArray[np.float64]:
     """Of each whole number from its lowest worth to its highest."""
-    sums = np.ones(1)
-    for _ in range(abs(term.number)):
-        sums = np.convolve(sums, np.full(term.sides, 1 / term.sides))
+    least, count = min(term.values), abs(term.number)
+    sums, one_die = np.ones(1), np.bincount(term.values)[least:] / term.sides
+    for _ in range(count):
+        sums = np.convolve(sums, one_die)
     lowest = min(term.extremes)
-    places = [term.worth(abs(term.number) + index) - lowest for index in range(len(sums))]
+    places = [term.worth(count * least + index) - lowest for index in range(len(sums))]
     return np.asarray(np.bincount(places, weights=sums), dtype=np.float64)
 
 

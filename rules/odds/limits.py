@@ -21,6 +21,8 @@ class Limit:
     margin: float = 0
     exposure: dict[str, int] = field(default_factory=dict)
     """The rounds that the stay adds at each level, from all that reaches them."""
+    odds: Odds | None = None
+    """Of a stay of that length."""
 
 
 def longest_stay(
@@ -35,17 +37,19 @@ def longest_stay(
     turning_points = forecaster.model.turning_points(world, rules, stay(LONGEST), character.id)
     stays, margin = sorted({*turning_points, LONGEST} - {0}), 0.0
     safe, unsafe, stride = -1, len(stays), 1
+    tried: dict[int, Odds] = {}
     try:
         while safe + 1 < unsafe:
             # Short stays are cheap and exact, so the search strides out from them.
             trial = min(safe + stride, (safe + unsafe) // 2)
-            odds = forecaster.odds(stay(stays[trial]), [character.id])[character.id]
+            odds = tried[trial] = forecaster.odds(stay(stays[trial]), [character.id])[character.id]
             margin = max(margin, odds.margin)
             safe, unsafe = (trial, unsafe) if is_safe(odds) else (safe, trial)
-            if stays[trial] >= DAY:
+            if stays[trial] >= forecaster.model.short_stay:
                 stride *= 2
     except TooTangledError:
         pass
     rounds = stays[safe] if safe >= 0 else 0
     exposure = rehearse(world, rules, stay(rounds)).exposure(character.id) if rounds else {}
-    return Limit(rounds, safe + 1 < unsafe or unsafe == len(stays), margin, exposure)
+    is_floor = safe + 1 < unsafe or unsafe == len(stays)
+    return Limit(rounds, is_floor, margin, exposure, tried.get(safe))

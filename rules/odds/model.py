@@ -12,6 +12,7 @@ from rules.mechanics.protocol import C_contra, Harm
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget, Landing, Odds
 from rules.ruleset import Ruleset
+from rules.units.clock import DAY
 
 
 class Fate(NamedTuple):
@@ -23,6 +24,9 @@ class Fate(NamedTuple):
 
 
 class OddsModel(Protocol[C_contra]):
+    short_stay: int = DAY
+    """Up to this length, a stay's turning points are few enough to be tried one by one."""
+
     @abstractmethod
     def highest_value(self, rules: Ruleset, character: C_contra) -> int:
         """The last place in the spread."""

@@ -18,6 +18,8 @@ const callbacks = {
     if (fresh.hasAttribute?.("data-insist")) insist(old, fresh);
     // Idiomorph builds a new fold from an empty one, if it holds anything that the page has already.
     if (old.matches?.("details:empty")) old.open = fresh.open;
+    // What was fetched into a fold stands for as long as its id does.
+    if (old.hasAttribute?.("data-fetched") && old.id === fresh.id) return false;
     return !fresh.hasAttribute?.("data-keep");
   },
 };

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from msgspec import Struct, structs
 
+from campaigns.mechanics.registry import display_named
 from rules.mechanics.registry import mechanic_named, mechanic_of
 from rules.ruleset import Level, Ruleset
 from rules.units.clock import format_span
@@ -33,6 +34,10 @@ class Draft:
 
     @classmethod
     def of(cls, rules: Ruleset) -> Self:
+        about = {"name": rules.name, "source": rules.source}
+        if layout := mechanic_of(rules).layout:
+            settings, tables = layout.rows(rules)
+            return cls(rules.mechanic, about | settings, tables)
         rows = {
             "columns": [
                 {"key": str(place), "span": format_span(rounds)}
@@ -44,7 +49,7 @@ class Draft:
             name: rows[name] if name in rows else _plain_rows(getattr(rules, name))
             for name in mechanic_of(rules).tables
         }
-        return cls(rules.mechanic, {"name": rules.name, "source": rules.source}, tables)
+        return cls(rules.mechanic, about, tables)
 
     @classmethod
     def read(cls, mechanic: str, data: Mapping[str, Any]) -> Self:
@@ -57,10 +62,11 @@ class Draft:
             name: [{"key": ""} | row for _, row in sorted(found[name].items())]
             for name in mechanic_named(mechanic).tables
         }
-        return cls(mechanic, {name: data.get(name, "") for name in ("name", "source")}, tables)
+        about = display_named(mechanic).tables.about_form.base_fields
+        return cls(mechanic, {name: data.get(name, "") for name in about}, tables)
 
     def keys(self, table: str) -> list[str]:
-        return [row["key"] for row in self.tables[table]]
+        return [row["key"] for row in self.tables.get(table, [])]
 
     def add(self, table: str) -> None:
         keys = (f"{NEW}{number}" for number in count(1))

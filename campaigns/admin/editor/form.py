@@ -7,7 +7,7 @@ from itertools import chain, count
 from django.utils.text import capfirst, slugify
 
 from campaigns.admin.editor.draft import NEW, Draft, Row
-from campaigns.admin.editor.rows import AboutForm, RowForm
+from campaigns.admin.editor.rows import RowForm
 from campaigns.admin.editor.tables import TableEditor
 from campaigns.mechanics.registry import display_named
 from rules.homebrew.library import load_ruleset
@@ -28,7 +28,8 @@ class RulesetForm:
 
     def __init__(self, draft: Draft, *, bound: bool = False) -> None:
         self.draft = draft
-        self.about = AboutForm(draft.about if bound else None, initial=draft.about)
+        self.display = display_named(draft.mechanic).tables
+        self.about = self.display.about_form(draft.about if bound else None, initial=draft.about)
         self.tables = {name: TableEditor(draft, name, bound=bound) for name in draft.tables}
         self.problems: list[Problem] = []
         self.final_keys: dict[str, dict[str, str]] = {}
@@ -51,10 +52,17 @@ class RulesetForm:
                 row = f"{_describe(form)}, " if isinstance(form, RowForm) else ""
                 for message in field.errors:
                     yield Problem(str(message), f"{row}{field.label}", field.auto_id)
+        for table in self.tables.values():
+            if len(table.forms) < table.kind.least:
+                yield Problem(f"Add a {table.noun}.", table.name.capitalize(), f"add-{table.name}")
 
-    @property
-    def own_tables_template(self) -> str:
-        return display_named(self.draft.mechanic).tables.editor_template
+    def as_far_as_read(self) -> Row:
+        """After `playable_rules`, the ruleset's record with None for whatever is wrong."""
+        tables = {
+            name: [{"key": form.row["key"]} | form.values for form in table]
+            for name, table in self.tables.items()
+        }
+        return self.about.values | {"mechanic": self.draft.mechanic} | tables
 
     @property
     def has_creep(self) -> bool:
@@ -62,15 +70,17 @@ class RulesetForm:
 
     def _build(self, saved: Ruleset | None) -> Ruleset:
         parts = {name: table.values() for name, table in self.tables.items()}
-        self.final_keys = {t: self._give_keys(t, parts[t], saved) for t in ("levels", "severities")}
-        severity_keys = self.final_keys["severities"]
-        for level in parts["levels"]:
-            level["cells"] = [severity_keys.get(cell) for cell in level["cells"]]
-        for band in parts.get("bands", []):
-            band["severity"] = severity_keys[band["severity"]]
-        columns = [column["span"] for column in parts["columns"]]
-        head = self.about.cleaned_data | {"mechanic": self.draft.mechanic}
-        return load_ruleset(head | parts | {"columns": columns})
+        keyed = (table for table in ("levels", "severities") if table in parts)
+        self.final_keys = {table: self._give_keys(table, parts[table], saved) for table in keyed}
+        record = self.about.values | {"mechanic": self.draft.mechanic} | parts
+        if "columns" in parts:
+            severity_keys = self.final_keys["severities"]
+            for level in parts["levels"]:
+                level["cells"] = [severity_keys.get(cell) for cell in level["cells"]]
+            for band in parts.get("bands", []):
+                band["severity"] = severity_keys[band["severity"]]
+            record["columns"] = [column["span"] for column in parts["columns"]]
+        return load_ruleset(record)
 
     def _give_keys(self, table: str, rows: list[Row], saved: Ruleset | None) -> dict[str, str]:
         """Old rows keep their keys and new ones get a slug. Returns drafted key → final key."""

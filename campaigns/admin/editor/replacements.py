@@ -18,7 +18,8 @@ class ReplacementsForm(forms.Form):
         self.asked: dict[str, tuple[str, str]] = {}
         for table, noun in _NOUNS.items():
             offered = [
-                (row["key"], row.get("name") or f"New {noun}") for row in draft.tables[table]
+                (row["key"], row.get("name") or f"New {noun}")
+                for row in draft.tables.get(table, [])
             ]
             for old in getattr(saved, table):
                 givers = draft.givers_of(old.key) if table == "severities" else []

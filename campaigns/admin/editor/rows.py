@@ -32,6 +32,16 @@ class AboutForm(forms.Form):
     name = NameField()
     source = ProseField(label="Source and credits")
 
+    @property
+    def heading_fields(self) -> list[forms.BoundField]:
+        """Those at the top of the page. A mechanic's template places any that it adds."""
+        return [self["name"], self["source"]]
+
+    @property
+    def values(self) -> Row:
+        """None for a field that is wrong."""
+        return {name: self.cleaned_data.get(name) for name in self.fields}
+
 
 class RowForm(forms.Form):
     bound_field_class = ReadableField
@@ -58,7 +68,8 @@ class RowForm(forms.Form):
 
     @property
     def values(self) -> Row:
-        return {name: value for name, value in self.cleaned_data.items() if name != "key"}
+        """None for a field that is wrong."""
+        return {name: self.cleaned_data.get(name) for name in self.fields if name != "key"}
 
 
 class ColumnForm(RowForm):

@@ -10,6 +10,7 @@ from campaigns.admin.editor.draft import Draft
 from campaigns.admin.editor.form import RulesetForm
 from campaigns.management.errors import plain_errors
 from campaigns.management.importing import ImportCommand, first_admin, read_file
+from campaigns.mechanics.registry import display_of
 from campaigns.queries import rules_at
 from campaigns.services.importing import checked_cargo, ruleset_arrivals, save_import
 from rules.errors import RuleError
@@ -31,7 +32,7 @@ class Command(ImportCommand):
         parser.add_argument(
             "--severities-from",
             metavar="RULESET",
-            help=f"for an exposure table alone: {', '.join(BUILT_IN)} or a saved ruleset’s name",
+            help=f"for an exposure table alone: {', '.join(_lenders())} or a saved ruleset’s name",
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -39,7 +40,11 @@ class Command(ImportCommand):
         with plain_errors(f"Cannot read {path}"):
             found = checked_cargo(read_tables(read_file(path), path.name))
             found = _completed(found, options["severities_from"])
-            rules = _playable(found, options["name"] or found.name)
+            form = _form(found, options["name"] or found.name)
+            rules = form.playable_rules()
+            if not rules:
+                self._report_faults(form, found, options)
+                return
             arrivals = ruleset_arrivals(rules, [*found.spells, *found.gear])
             if options["dry_run"]:
                 self.dry_run(arrivals, rules.mechanic, keeping_both=keeping_both)
@@ -51,6 +56,22 @@ class Command(ImportCommand):
         else:
             self.stdout.write("\n".join([*_lines(rules), *found.notes]))
             self.stdout.write("Nothing was saved." if options["dry_run"] else "Saved.")
+
+    def _report_faults(self, form: RulesetForm, found: Found, options: dict[str, Any]) -> None:
+        faults = [f"{each.where}: {each.message}".removeprefix(": ") for each in form.problems]
+        if not (found.may_be_partial and options["dry_run"]):
+            advice = "Mend these in the file, or import it in the admin:"
+            raise RuleError("\n".join([advice, *faults]))
+        if options["json"]:
+            summary = form.as_far_as_read() | _extras(found) | {"missing": faults}
+            self.stdout.write(json.dumps(summary))
+        else:
+            advice = "Import it in the admin to fill in what is missing:"
+            self.stdout.write("\n".join([*found.notes, advice, *faults, "Nothing was saved."]))
+
+
+def _lenders() -> list[str]:
+    return [key for key in BUILT_IN if built_in(key).severities]
 
 
 def _completed(found: Found, lender: str | None) -> Found:
@@ -67,18 +88,15 @@ def _completed(found: Found, lender: str | None) -> Found:
     return borrow_severities(found, rules_at(rows[0].version_id))
 
 
-def _playable(found: Found, name: str) -> Ruleset:
+def _form(found: Found, name: str) -> RulesetForm:
     if found.mechanic is None:
         raise RuleError(
             "The file has an exposure table, but no sickness table with a DC for its severities. "
-            f"Borrow them with --severities-from {' or '.join(BUILT_IN)}."
+            f"Borrow them with --severities-from {' or '.join(_lenders())}."
         )
-    about = {"name": name, "source": found.source}
-    form = RulesetForm(Draft(found.mechanic, about, found.tables), bound=True)
-    if rules := form.playable_rules():
-        return rules
-    faults = [f"{each.where}: {each.message}".removeprefix(": ") for each in form.problems]
-    raise RuleError("\n".join(["Mend these in the file, or import it in the admin:", *faults]))
+    return RulesetForm(
+        Draft(found.mechanic, found.about | {"name": name}, found.tables), bound=True
+    )
 
 
 def _cells(rules: Ruleset, keys: tuple[str | None, ...]) -> list[str]:
@@ -89,7 +107,11 @@ def _summary(rules: Ruleset, found: Found) -> dict[str, Any]:
     summary: dict[str, Any] = msgspec.to_builtins(rules)
     for row, level in zip(summary["levels"], rules.levels, strict=True):
         row["cells"] = _cells(rules, level.cells)
-    return summary | {
+    return summary | _extras(found) | {"missing": []}
+
+
+def _extras(found: Found) -> dict[str, Any]:
+    return {
         "spells": [spell.name for spell in found.spells],
         "gear": [item.name for item in found.gear],
         "notes": found.notes,
@@ -97,8 +119,11 @@ def _summary(rules: Ruleset, found: Found) -> dict[str, Any]:
 
 
 def _lines(rules: Ruleset) -> list[str]:
+    title = f"{rules.name} ({rules.mechanic})"
+    if not rules.columns:
+        return [title, *display_of(rules).tables.lines(rules)]
     return [
-        f"{rules.name} ({rules.mechanic})",
+        title,
         f"Times: {', '.join(map(format_span, rules.columns))}",
         *(f"  {level.name}: {', '.join(_cells(rules, level.cells))}" for level in rules.levels),
         f"Severities: {', '.join(f'{each.name} (DC {each.dc})' for each in rules.severities)}",

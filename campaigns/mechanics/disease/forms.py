@@ -14,6 +14,7 @@ from rules.actions.correction import Course
 from rules.gear import Gear
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.treatment import TreatInjury
+from rules.ruleset import Ruleset
 from rules.units.clock import DAY, HOUR, format_span, parse_span
 from rules.units.words import listed
 
@@ -47,7 +48,7 @@ class DiseaseForms(GridForms):
     tools = (TreatInjuryForm,)
     treat_layout = "mechanics/disease/treat.html"
 
-    def treat_fields(self) -> dict[str, forms.Field]:
+    def treat_fields(self, rules: Ruleset) -> dict[str, forms.Field]:
         return {
             "cure": forms.BooleanField(
                 label="Cure the sickness",

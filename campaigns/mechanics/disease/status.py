@@ -19,7 +19,8 @@ _TIMER_WORDS = {"onset": "onset", "daily-save": "save", "lesser-damage": "damage
 
 
 class DiseaseStatus(GridStatus[DiseaseCharacter]):
-    save_name = "Fortitude"
+    def save_name(self, rules: Ruleset) -> str:
+        return "Fortitude"
 
     def gauge(self, rules: Ruleset, character: DiseaseCharacter, *, dark: bool) -> Gauge:
         full = character.stats.con
@@ -28,7 +29,7 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
         parts = {"sound": character.con, "damage": full - drain - character.con, "drain": drain}
         return Gauge("Con", character.con, full, segments_of(parts, full))
 
-    def series(self, *, dark: bool) -> Mapping[str, str]:
+    def series(self, rules: Ruleset, *, dark: bool) -> Mapping[str, str]:
         return {"Con": "con"} if dark else {"Con": "con", "Creep": "creep"}
 
     def looks(self, rules: Ruleset, character: DiseaseCharacter) -> Looks:
@@ -50,8 +51,8 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
             return ["Incubating ", severity_tag(rules, character.sickness.severity)]
         return ["Weakened" if character.con < character.stats.con else "Well"]
 
-    def in_danger(self, rules: Ruleset, character: DiseaseCharacter) -> bool:
-        return in_danger(rules, character)
+    def in_danger(self, scene: Scene, character: DiseaseCharacter) -> bool:
+        return in_danger(scene.rules, character)
 
     def ahead(self, scene: Scene, character: DiseaseCharacter) -> Iterator[tuple[int, str]]:
         yield from super().ahead(scene, character)
@@ -128,7 +129,7 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
                 return "medicine takes effect"
         return super().timer_text(rules, timer)
 
-    def report(self, character: DiseaseCharacter) -> dict[str, Any]:
+    def report(self, rules: Ruleset, character: DiseaseCharacter) -> dict[str, Any]:
         sickness = character.sickness
         return {
             "con": character.con,

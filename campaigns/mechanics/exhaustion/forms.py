@@ -11,13 +11,14 @@ from rules.engine.state import Character
 from rules.gear import Gear
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.exhaustion.remove_exhaustion import levels_text
+from rules.ruleset import Ruleset
 from rules.units.clock import DAY
 
 
 class ExhaustionForms(GridForms):
     catalogue_name = "Spells"
 
-    def treat_fields(self) -> dict[str, forms.Field]:
+    def treat_fields(self, rules: Ruleset) -> dict[str, forms.Field]:
         return {
             "levels": WholeNumberField(
                 1, FATAL_EXHAUSTION, label="Levels of exhaustion to remove", initial=1

@@ -47,7 +47,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         events.Exhausted,
         _exhausted,
         lambda _, e: [f"gains {plural(e.levels, 'level')} of exhaustion"],
-        in_brief=lambda e: f"+{e.levels} exhaustion",
+        in_brief=lambda _, e: f"+{e.levels} exhaustion",
         narration=lambda rules, e: sickness_narration(rules, e.severity),
         milestone="grew exhausted",
         seen_by_all="grows weaker",

@@ -21,7 +21,8 @@ _EFFECTS_2014 = (
 
 
 class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
-    save_name = "Constitution"
+    def save_name(self, rules: Ruleset) -> str:
+        return "Constitution"
 
     def gauge(self, rules: Ruleset, character: ExhaustionCharacter, *, dark: bool) -> Gauge:
         # In the dark, all exhaustion looks alike.
@@ -30,7 +31,7 @@ class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
         segments = segments_of(parts, FATAL_EXHAUSTION)
         return Gauge("Exhaustion", character.exhaustion, FATAL_EXHAUSTION, segments)
 
-    def series(self, *, dark: bool) -> Mapping[str, str]:
+    def series(self, rules: Ruleset, *, dark: bool) -> Mapping[str, str]:
         return {"Exhaustion": "exhaustion"}
 
     def looks(self, rules: Ruleset, character: ExhaustionCharacter) -> Looks:
@@ -65,7 +66,7 @@ class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
         texts = {injury.name: injury.text for injury in rules.injuries}
         return marks + [(name, texts.get(name, "")) for name in character.injuries]
 
-    def report(self, character: ExhaustionCharacter) -> dict[str, Any]:
+    def report(self, rules: Ruleset, character: ExhaustionCharacter) -> dict[str, Any]:
         return {
             "exhaustion": character.exhaustion,
             "from_radiation": character.from_radiation,

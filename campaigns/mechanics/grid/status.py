@@ -18,7 +18,7 @@ def folk_name(rules: Ruleset, severity: str) -> str:
 
 
 class GridStatus(StatusDisplay[G]):
-    def symptoms(self, rules: Ruleset, character: G) -> tuple[str, str] | None:
+    def symptoms(self, rules: Ruleset, character: G, *, dark: bool) -> tuple[str, str] | None:
         if not character.symptoms:
             return None
         return folk_name(rules, character.symptoms), rules.severity(character.symptoms).symptoms

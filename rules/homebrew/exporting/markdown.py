@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rules.gear import Gear
-from rules.homebrew.exporting.tables import Line, book_tables
+from rules.homebrew.exporting.tables import book_tables
+from rules.homebrew.layout import Line
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 from rules.units.clock import plural
@@ -79,7 +80,11 @@ def _gear(gear: Gear) -> str:
         "Bonus to radiation saves": gear.save_bonus and f"{gear.save_bonus:+}",
         "Radiation saves": gear.advantage and "advantage",
         "Shuts out": gear.immunity and f"the mildest {plural(gear.immunity, 'level')}",
+        "Takes off each gain": gear.reduction and str(gear.reduction),
+        "Resistance": gear.resistance and f"{gear.resistance}%",
         "Detects": gear.geiger and "radiation levels",
+        "Measures": gear.dosimeter and "its wearer’s dose",
+        "Takes off the dose": gear.removes,
         "Removes": gear.levels and f"{plural(gear.levels, 'level')} of exhaustion from {cause}",
         "Cures sickness": gear.cures
         and (f"after {gear.cure_delay}" if gear.cure_delay else "at once"),

@@ -1,20 +1,27 @@
 """A ruleset as the tables of a book. The importer knows their headings."""
 
-from collections.abc import Sequence
-
+from rules.homebrew.layout import Line
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.units.clock import format_span
 from rules.units.words import ranges_from
 
-Line = Sequence[str | int]
-
 
 def book_tables(rules: Ruleset) -> dict[str, list[Line]]:
     """Each table by its title, with its header first. Empty ones are left out."""
+    layout = mechanic_of(rules).layout
+    tables = layout.write(rules) if layout else _grid_tables(rules)
+    tables["About"] = [
+        ["Radsite ruleset", "Mechanic", "Source and credits"],
+        [rules.name, rules.mechanic.capitalize(), rules.source],
+    ]
+    return {title: lines for title, lines in tables.items() if len(lines) > 1}
+
+
+def _grid_tables(rules: Ruleset) -> dict[str, list[Line]]:
     bands = ranges_from([band.start for band in rules.bands])
     faces = ranges_from([injury.start for injury in rules.injuries], highest=20)
-    tables: dict[str, list[Line]] = {
+    return {
         "Exposure": _exposure(rules),
         "Sickness": _sickness(rules),
         "Radiation damage": [
@@ -32,12 +39,7 @@ def book_tables(rules: Ruleset) -> dict[str, list[Line]]:
             ["d20", "Injury", "Effect"],
             *([n, each.name, each.text] for n, each in zip(faces, rules.injuries, strict=True)),
         ],
-        "About": [
-            ["Radsite ruleset", "Mechanic", "Source and credits"],
-            [rules.name, rules.mechanic.capitalize(), rules.source],
-        ],
     }
-    return {title: lines for title, lines in tables.items() if len(lines) > 1}
 
 
 def _exposure(rules: Ruleset) -> list[Line]:

@@ -4,7 +4,8 @@ import io
 import re
 from typing import Any
 
-from rules.homebrew.exporting.tables import Line, book_tables
+from rules.homebrew.exporting.tables import book_tables
+from rules.homebrew.layout import Line
 from rules.ruleset import Ruleset
 
 WIDEST_COLUMN = 60

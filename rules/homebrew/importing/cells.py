@@ -52,7 +52,7 @@ def is_nothing(cell: str) -> bool:
 
 def time_in(cell: str, unit: str = "") -> int | None:
     """The longest stay that a heading covers. A bare number needs a `unit`."""
-    words = _OR_MORE.sub("", _UP_TO.sub("", _digits(cell)))
+    words = _OR_MORE.sub("", _UP_TO.sub("", with_digits(cell)))
     words = re.sub(r"\(s\)|(?<=\d)-(?=[a-z])| \(.*\)$", "", words).strip()
     if not re.search("[a-z]", words):
         if not unit:
@@ -80,7 +80,7 @@ def levels_in(cell: str) -> int | None:
     if is_nothing(cell):
         return 0
     fillers = r"\b(gains?|levels?|lvls?|of|exhaustion|exh)\b|\(s\)|^\+|\.$"
-    return _whole(re.sub(fillers, "", re.sub(r"\ba level", "1", _digits(cell))))
+    return _whole(re.sub(fillers, "", re.sub(r"\ba level", "1", with_digits(cell))))
 
 
 def dice_in(cell: str) -> str | None:
@@ -98,7 +98,7 @@ def dice_in(cell: str) -> str | None:
 
 def incubation_in(cell: str, unit: str = "") -> tuple[str, int] | None:
     """Dice, and the rounds that each point counts for."""
-    words = _digits(cell).removesuffix(".").replace("(s)", "")
+    words = with_digits(cell).removesuffix(".").replace("(s)", "")
     if words[-1:].isdigit():
         words = f"{words} {unit}"
     amount, times, span = words.replace(" x ", "×").rpartition("×")
@@ -144,7 +144,7 @@ def starless(cell: str) -> str:
     return re.sub(r"(?<=\d) ?\* ?(?=\d)", "×", cell)
 
 
-def _digits(cell: str) -> str:
+def with_digits(cell: str) -> str:
     return _NUMBER_WORD.sub(lambda word: str(_NUMBERS.index(word[0])), folded(cell))
 
 

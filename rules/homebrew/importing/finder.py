@@ -1,12 +1,14 @@
 """Finds where each table starts and ends in a grid, whichever way round it lies."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from rules.homebrew.importing.cells import dc_in, folded, is_nothing, range_in
 from rules.homebrew.importing.grids import WIDEST, Cells, Grid, filled, transposed
 from rules.homebrew.importing.headers import Header, header_in
+
+HeaderReader = Callable[[Cells], Header | None]
 
 
 @dataclass
@@ -16,6 +18,7 @@ class Table:
     rows: list[Cells] = field(default_factory=list)
     """Group headings and footnotes are among them."""
     notes: list[str] = field(default_factory=list)
+    is_turned: bool = False
 
     @property
     def records(self) -> list[Cells]:
@@ -55,26 +58,27 @@ def at(row: Cells, place: int) -> str:
     return row[place] if place < len(row) else ""
 
 
-def tables_in(grid: Grid) -> list[Table]:
+def tables_in(grid: Grid, read_header: HeaderReader = header_in) -> list[Table]:
     """Upright tables come first."""
-    panels = _side_by_side(grid.rows)
-    tables = [table for rows in panels for table in _scan(rows, grid.caption)]
+    panels = _side_by_side(grid.rows, read_header)
+    tables = [table for rows in panels for table in _scan(rows, grid.caption, read_header)]
     for rows in (block for panel in panels for block in _blocks(panel)):
         turned = transposed(rows)
-        for table in _scan(turned, grid.caption) if header_in(turned[0]) else ():
+        for table in _scan(turned, grid.caption, read_header) if read_header(turned[0]) else ():
+            table.is_turned = True
             table.notes.append(f"Read the {table.header.kind} table with rows and columns swapped.")
             tables.append(table)
     return tables
 
 
-def _side_by_side(rows: list[Cells]) -> list[list[Cells]]:
+def _side_by_side(rows: list[Cells], read_header: HeaderReader) -> list[list[Cells]]:
     """Split the rows into panels at empty columns, if that parts tables of different kinds.
     Otherwise close up the empty columns, and give one panel."""
     used = {place for row in rows for place, cell in enumerate(row) if cell}
     runs = [list(run) for key, run in groupby(range(WIDEST), used.__contains__) if key]
     if len(runs) > 1:
         panels = [[row[run[0] : run[-1] + 1] for row in rows] for run in runs]
-        kinds = [{table.header.kind for table in _scan(panel, "")} for panel in panels]
+        kinds = [{table.header.kind for table in _scan(panel, "", read_header)} for panel in panels]
         if sum(1 for found in kinds if found) > 1 and len(set().union(*kinds)) > 1:
             return panels
     return [[[cell for place, cell in enumerate(row) if place in used] for row in rows]]
@@ -87,7 +91,7 @@ def _blocks(rows: list[Cells]) -> Iterator[list[Cells]]:
             yield records
 
 
-def _scan(rows: list[Cells], caption: str) -> list[Table]:
+def _scan(rows: list[Cells], caption: str, read_header: HeaderReader) -> list[Table]:
     tables: list[Table] = []
     table, after_gap = None, False
     for row in rows:
@@ -97,7 +101,7 @@ def _scan(rows: list[Cells], caption: str) -> list[Table]:
             if table and any(row):
                 table.rows.append(row)
             continue
-        if not (table and _belongs(table, row, surely=True)) and (header := header_in(row)):
+        if not (table and _belongs(table, row, surely=True)) and (header := read_header(row)):
             if not (table and filled(row) == filled(table.header.cells)):
                 tables.append(table := Table(header, caption))
         elif table and after_gap and not _belongs(table, row):
@@ -126,6 +130,8 @@ def _belongs(table: Table, row: Cells, *, surely: bool = False) -> bool:
         return range_in(table.cell(row, "start")) is not None
     if surely:
         return False
+    if not table.header.roles and not table.header.times:
+        return any(letter.isdigit() for letter in "".join(row))
     seen = {folded(cell) for earlier in table.rows[-30:] for cell in filled(earlier)[1:]}
     cells = filled([at(row, place) for place in table.header.times])
     known = any(folded(cell) in seen or is_nothing(cell) for cell in cells)

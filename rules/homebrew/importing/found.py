@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
+from rules.errors import RuleError
 from rules.gear import Gear
 from rules.mechanics.registry import mechanic_named, mechanic_of
 from rules.ruleset import Ruleset
@@ -30,6 +31,14 @@ class Found:
     gear: list[Gear] = field(default_factory=list)
     is_untitled: bool = False
     """Its name is made up, so a ruleset of that name is no earlier version of it."""
+    settings: Row = field(default_factory=dict)
+    """What its mechanic reads beside its tables."""
+    may_be_partial: bool = False
+    """Documents of its kind often give only part of a ruleset."""
+
+    @property
+    def about(self) -> Row:
+        return {"name": self.name, "source": self.source} | self.settings
 
 
 def slug(name: str) -> str:
@@ -68,6 +77,8 @@ def link_severities(tables: Tables) -> Tables:
 
 def borrow_severities(found: Found, rules: Ruleset) -> Found:
     """Complete an exposure table with the mechanic and the other tables of `rules`."""
+    if not rules.severities:
+        raise RuleError(f"{rules.name} has no severities to lend.", "borrow")
     lent = tables_of(rules)
     own = {name: rows for name, rows in found.tables.items() if rows and name != "severities"}
     tables = link_severities(lent | own)

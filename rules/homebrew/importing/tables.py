@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Set, Sized
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import PurePath
@@ -27,16 +28,17 @@ from rules.homebrew.importing.spreadsheets import read_aligned, read_separated, 
 from rules.homebrew.importing.text import as_text, check_size, unfenced
 from rules.homebrew.library import read_export
 from rules.homebrew.validation import LONGEST_NAME, problems
-from rules.mechanics.registry import all_mechanics, mechanic_named
+from rules.mechanics.registry import all_mechanics, mechanic_named, mechanic_of
 
 MOST_ROWS = 99
 """More than a ruleset may have, so that the extra rows can be removed in the editor."""
 MOST_COLUMNS = 24
 MOST_TABLES = 500
 _NO_TABLE = (
-    "No exposure table was found. Radsite looked in Markdown, HTML and spreadsheet cells for a "
-    "table with times along one side (“1 round”, “10 min”, “1 hour”), radiation levels along the "
-    "other, and a severity in each cell."
+    "No exposure table was found, and no table of levels or thresholds. Radsite looked in "
+    "Markdown, HTML and spreadsheet cells for a table with times along one side (“1 round”, "
+    "“1 hour”), radiation levels along the other, and a severity in each cell; then for levels "
+    "with a DC, an interval or a rate (“1d6 per hour”), and for thresholds with their effects."
 )
 UNTITLED = "Imported ruleset"
 _CELL_READERS: tuple[Callable[[str], Document], ...] = (
@@ -75,13 +77,16 @@ def _read_text(text: str, filename: str) -> Found | None:
 def _read_export(text: str) -> Found:
     export = read_export(text)
     rules = export.ruleset
-    tables = tables_of(rules)
+    layout = mechanic_of(rules).layout
+    settings, tables = layout.rows(rules) if layout else ({}, tables_of(rules))
     _check_size(tables)
     # The editor has no place to show a cell that is missing or left over.
     if any(len(level.cells) != len(rules.columns) for level in rules.levels):
         raise RuleError(" ".join(problems(rules)))
     spells, gear = list(export.spells), list(export.gear)
-    return Found(rules.name, rules.source, rules.mechanic, tables, [], spells, gear)
+    return Found(
+        rules.name, rules.source, rules.mechanic, tables, [], spells, gear, settings=settings
+    )
 
 
 def _read_document(document: Document, filename: str) -> Found | None:
@@ -89,12 +94,14 @@ def _read_document(document: Document, filename: str) -> Found | None:
     if len(tables) > MOST_TABLES:
         raise RuleError(f"Over {MOST_TABLES} tables could be meant. Copy out the ones you want.")
     chosen = _choose(tables)
-    if not chosen["exposure"]:
-        return None
+    reading = Reading(footnotes_in(document), verbatim=bool(chosen["about"]))
+    name, source, stated = _about(chosen["about"], document, filename, reading)
+    gridless = [mechanic for mechanic in all_mechanics() if mechanic.layout]
+    if not chosen["exposure"] or any(mechanic.key == stated for mechanic in gridless):
+        return _read_gridless(document, name, source, reading)
     for table in (table for group in chosen.values() for table in group):
         _check_size({table.header.kind: table.records})
-    reading = Reading(footnotes_in(document), verbatim=bool(chosen["about"]))
-    name, source, mechanic = _about(chosen, document, filename, reading)
+    mechanic = _grid_mechanic(chosen["sickness"], stated, reading)
     parts = _read_parts(chosen, mechanic, reading)
     reading.notes += [note for group in chosen.values() for t in group for note in t.notes]
     reading.notes += [
@@ -104,6 +111,16 @@ def _read_document(document: Document, filename: str) -> Found | None:
     ]
     notes = list(dict.fromkeys(document.notes + reading.notes))
     return Found(name or UNTITLED, source, mechanic, parts, notes, is_untitled=not name)
+
+
+def _read_gridless(document: Document, name: str, source: str, reading: Reading) -> Found | None:
+    for mechanic in all_mechanics():
+        if mechanic.layout and (rows := mechanic.layout.read(document, reading)):
+            _check_size(rows.tables)
+            notes = list(dict.fromkeys(document.notes + reading.notes))
+            found = Found(name or UNTITLED, source, mechanic.key, rows.tables, notes)
+            return replace(found, is_untitled=not name, settings=rows.settings, may_be_partial=True)
+    return None
 
 
 def _choose(tables: list[Table]) -> dict[str, list[Table]]:
@@ -151,28 +168,30 @@ def _exposure_tables(tables: list[Table], severities: Set[str]) -> list[Table]:
 
 
 def _about(
-    chosen: dict[str, list[Table]], document: Document, filename: str, reading: Reading
-) -> tuple[str, str, str | None]:
-    stated = ""
-    if chosen["about"]:
-        about = chosen["about"][0]
+    tables: list[Table], document: Document, filename: str, reading: Reading
+) -> tuple[str, str, str]:
+    """The name, the source, and any mechanic that is stated."""
+    for about in tables:
         name, source, stated = (
             about.cell(about.records[0], role) for role in ("name", "source", "mechanic")
         )
-    else:
-        name, source = _name(document, filename), ""
-        reading.notes.append(
-            f"Named the ruleset “{name}”, going by the file’s title or name."
-            if name
-            else "It has no title, so give it a name."
-        )
-    if not chosen["sickness"]:
-        reading.notes.append("No sickness table, with a DC for these severities, was found.")
-        return name, source, None
-    mechanic = next(
-        (one.key for one in all_mechanics() if one.book and one.key == folded(stated)), None
+        return name, source, folded(stated)
+    name = _name(document, filename)
+    reading.notes.append(
+        f"Named the ruleset “{name}”, going by the file’s title or name."
+        if name
+        else "It has no title, so give it a name."
     )
-    return name, source, mechanic or likeliest_mechanic(chosen["sickness"][0], reading)
+    return name, "", ""
+
+
+def _grid_mechanic(sickness: list[Table], stated: str, reading: Reading) -> str | None:
+    if not sickness:
+        reading.notes.append("No sickness table, with a DC for these severities, was found.")
+        return None
+    if any(mechanic.book and mechanic.key == stated for mechanic in all_mechanics()):
+        return stated
+    return likeliest_mechanic(sickness[0], reading)
 
 
 def _name(document: Document, filename: str) -> str:

@@ -1,0 +1,230 @@
+"""The ruleset editor's forms for levels, stages and settings."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, ClassVar
+
+import msgspec
+from django import forms
+
+from campaigns.admin.editor.draft import Row
+from campaigns.admin.editor.fields import NameField, NumberField, ProseField
+from campaigns.admin.editor.rows import AboutForm, RowForm
+from campaigns.admin.editor.tables import Kind
+from campaigns.forms.fields import ParsedField, WholeNumberField, checked
+from campaigns.mechanics.dose import words
+from rules.errors import RuleError
+from rules.homebrew.validation import HIGHEST_DC, MOST_LEVELS, MOST_ROWS
+from rules.mechanics.dose import validation
+from rules.mechanics.dose.cells import interval_in
+from rules.mechanics.dose.layout import EACH_REST
+from rules.mechanics.dose.ruleset import USUAL_COUNTER, USUAL_SAVE, DoseLevel, Stage
+from rules.mechanics.dose.validation import HIGHEST_DOSE, LARGEST_MODIFIER, LONGEST_WORD
+from rules.units.clock import YEAR, parse_span
+from rules.units.numbers import read_amount
+
+
+def _read_interval(text: str) -> int:
+    """It also takes “hour”, as it follows “Every”."""
+    is_exact = not re.search(r"[-–+<]|\b(to|or)\b", text)
+    rounds = (is_exact and interval_in(text)) or parse_span(text)
+    if rounds > YEAR:
+        raise RuleError("An interval can be at most 1 year.")
+    return rounds
+
+
+def _read_recovery(text: str) -> int | str:
+    return (
+        "rest"
+        if re.fullmatch(r"(?i)((each|every|per|a) )?(long )?rest", text)
+        else _read_interval(text)
+    )
+
+
+def _read_share(text: str) -> float:
+    """“0.5”, “1/2” or “50%”."""
+    if not re.fullmatch(r"([0-9]*[.,])?[0-9]+(/[0-9]+)? ?%?", text):
+        raise RuleError("Give a share, such as 0.5, 1/2 or 50%.")
+    return float(read_amount(text.rstrip(" %")) / (100 if text.endswith("%") else 1))
+
+
+def _read_special_dice(text: str) -> dict[str, list[int]]:
+    dice = {}
+    for line in filter(None, map(str.strip, text.splitlines())):
+        found = re.fullmatch(r"(\S+?) ?[:=] ?((?:[0-9]{1,4}\b[ ,;]*)+)", line)
+        if not found:
+            raise RuleError("Give each die a line such as “cd: 1, 2, 0, 0, 1, 1”.")
+        dice[found[1]] = [int(value) for value in re.findall("[0-9]+", found[2])]
+    for problem in validation.special_dice_problems(dice):
+        raise RuleError(problem)
+    return dice
+
+
+def _word_field(label: str, usual: str) -> forms.CharField:
+    missing = {"required": f"Give a word, such as “{usual}”."}
+    return forms.CharField(label=label, max_length=LONGEST_WORD, error_messages=missing)
+
+
+class SettingsForm(AboutForm):
+    counter = _word_field("Counted in", USUAL_COUNTER)
+    save_name = _word_field("The save’s name", USUAL_SAVE)
+    recovery_amount = NumberField(1, HIGHEST_DOSE, label="Recovery removes", required=False)
+    recovery_every = ParsedField(
+        _read_recovery, f"{EACH_REST}, or 2 days", label="Every", required=False
+    )
+    left_to_table = ProseField(label="Left to the table, for the Rules page")
+    naturals = forms.BooleanField(label="A natural 1 fails and a 20 passes", required=False)
+    drains_con = forms.BooleanField(label="The count is lost Con", required=False)
+    dc_rise = NumberField(0, LARGEST_MODIFIER, label="The DC rises by", required=False)
+    rise_on = forms.ChoiceField(
+        label="After each",
+        choices=(("save", "save, until a day clear"), ("pass", "pass, until the count is 0")),
+    )
+    dice = ProseField(label="Special dice, one a line, as in “cd: 1, 2, 0, 0, 1, 1”")
+
+    _RARE = ("naturals", "drains_con", "dc_rise", "rise_on", "dice")
+
+    @property
+    def usual_fields(self) -> list[forms.BoundField]:
+        return [field for field in list(self)[2:] if field.name not in self._RARE]
+
+    @property
+    def rare_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self._RARE]
+
+    @property
+    def is_unfolded(self) -> bool:
+        is_used = any(self.initial.get(n) not in (None, "", "0", 0, "save") for n in self._RARE)
+        return is_used or any(field.errors for field in self.rare_fields)
+
+    def clean_dc_rise(self) -> int:
+        return self.cleaned_data["dc_rise"] or 0
+
+    def clean_dice(self) -> dict[str, list[int]]:
+        return checked(_read_special_dice, self.cleaned_data["dice"])
+
+    def clean(self) -> None:
+        amount, every = (self.cleaned_data.get(f"recovery_{n}", 1) for n in ("amount", "every"))
+        if amount and not every:
+            self.add_error(
+                "recovery_every", f"Say when: “{EACH_REST}”, or a time such as “2 days”."
+            )
+        if every and not amount:
+            self.add_error("recovery_amount", "Say how much it removes.")
+
+    @property
+    def values(self) -> Row:
+        values = super().values
+        recovery = {name: values.pop(f"recovery_{name}") for name in ("amount", "every")}
+        return values | {"recovery": recovery if any(recovery.values()) else None}
+
+
+class FoldedRowForm(RowForm):
+    """A row with a few fields on show, a sentence that reads it back, and the rest in a fold."""
+
+    usual: ClassVar[tuple[str, ...]]
+
+    def fit_fields(self) -> None:
+        # In a table, the headings stand in for labels.
+        for field in self.usual_fields:
+            field.field.widget.attrs["aria-label"] = f"{self.title}, {field.label}"
+
+    @property
+    def usual_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.usual]
+
+    @property
+    def rare_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name not in self.usual]
+
+    @property
+    def is_unfolded(self) -> bool:
+        return any(field.errors for field in self.rare_fields)
+
+    @property
+    def counter(self) -> str:
+        return self.draft.about.get("counter") or USUAL_COUNTER
+
+    @property
+    def sentence(self) -> str:
+        """It needs no name, so that it comes as soon as the numbers do."""
+        read = type(self)(self.draft, self.table, self.place, bound=True)
+        return "" if read.errors.keys() - {"name"} else read.read_back()
+
+    def read_back(self) -> str:
+        raise NotImplementedError
+
+    def _mark(self, problems: Iterable[RuleError]) -> None:
+        for problem in problems:
+            if problem.field not in self.errors:
+                self.add_error(problem.field, str(problem))
+
+
+class LevelForm(FoldedRowForm):
+    noun = "level"
+    usual = ("name", "every", "dc", "gain")
+    name = NameField()
+    every = ParsedField(
+        _read_interval, "10 minutes", error_messages={"required": "Give a time, such as “1 hour”."}
+    )
+    dc = NumberField(1, HIGHEST_DC, label="DC", required=False)
+    gain = ParsedField(str, "1d6", error_messages={"required": "Give a number or dice."})
+    tick = forms.ChoiceField(
+        label="It ticks at the interval’s", choices=(("start", "start"), ("end", "end"))
+    )
+    bad_miss = NumberField(1, HIGHEST_DC, label="A bad miss is by", required=False)
+    bad_gain = ParsedField(str, label="Gain on a bad miss", required=False)
+    half_on_pass = forms.BooleanField(label="Half on a pass", required=False)
+    at_least = forms.BooleanField(label="Raises to the gain", required=False)
+    source = forms.BooleanField(label="An object or creature", required=False)
+    reminder = ProseField(label="Reminder, whenever it raises the count")
+
+    def clean(self) -> None:
+        dice: dict[str, list[int]] = {}
+        with suppress(RuleError):
+            dice = _read_special_dice(self.draft.about.get("dice", ""))
+        self._mark(validation.level_problems(self._level(), dice))
+
+    def _level(self) -> DoseLevel:
+        """With a stand-in for what is wrong, so that the rest can be checked."""
+        stand_ins: Row = {"key": "", "name": "", "every": 1, "gain": "0", "dc": 10, "bad_miss": 1}
+        return msgspec.convert(stand_ins | self.cleaned_data, DoseLevel)
+
+    def read_back(self) -> str:
+        save_name = self.draft.about.get("save_name") or USUAL_SAVE
+        return words.level_sentence(self._level(), self.counter, save_name)
+
+
+class StageForm(FoldedRowForm):
+    noun = "stage"
+    usual = ("name", "at", "dead", "text")
+    name = NameField()
+    at = WholeNumberField(-HIGHEST_DOSE, HIGHEST_DOSE, label="From")
+    dead = forms.BooleanField(label="Kills", required=False)
+    text = ProseField(label="Symptoms to narrate")
+    share = ParsedField(_read_share, label="Plus this share of their limit", required=False)
+    save = WholeNumberField(
+        -LARGEST_MODIFIER, LARGEST_MODIFIER, label="Added to saves", required=False
+    )
+    speed = ParsedField(_read_share, "1", label="Share of their speed", required=False)
+    disadvantage = forms.BooleanField(label="Disadvantage on saves", required=False)
+
+    def clean(self) -> None:
+        for name, usual in (("share", 0.0), ("save", 0), ("speed", 1.0)):
+            if self.cleaned_data.get(name, usual) is None:
+                self.cleaned_data[name] = usual
+        self._mark(validation.stage_problems(self._stage()))
+
+    def _stage(self) -> Stage:
+        stand_ins: dict[str, Any] = {"name": "", "at": 1}
+        return msgspec.convert(stand_ins | self.cleaned_data, Stage)
+
+    def read_back(self) -> str:
+        return words.stage_sentence(self._stage(), self.counter)
+
+
+EDITOR_TABLES = {
+    "levels": Kind(LevelForm, MOST_LEVELS, least=1),
+    "stages": Kind(StageForm, MOST_ROWS),
+}

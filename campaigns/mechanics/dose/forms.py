@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+
+from django import forms
+from django.utils.text import capfirst
+
+from campaigns.forms.base import Tool
+from campaigns.forms.correction import CorrectForm
+from campaigns.forms.fields import ParsedField
+from campaigns.mechanics.protocol import FormsDisplay
+from rules.gear import Gear
+from rules.mechanics.dose.medicine import read_removal
+from rules.mechanics.dose.ruleset import dose_rules
+from rules.ruleset import Ruleset
+
+
+class DoseForms(FormsDisplay):
+    hit_tab = "Dose"
+
+    def fit_hit_form(self, form: Tool) -> None:
+        form.title, form.button = "Give a one-off dose", "Give"
+        field = form.fields["damage"]
+        field.label = capfirst(dose_rules(form.scene.rules).counter)
+        field.help_text = "From a hit or a meal, before protection. Dice are rolled once for all."
+
+    def treat_fields(self, rules: Ruleset) -> dict[str, forms.Field]:
+        field = ParsedField(
+            read_removal,
+            "50, 2d6, half or all",
+            label=f"{capfirst(dose_rules(rules).counter)} to remove",
+            help_text="Dice are rolled for each character.",
+            error_messages={"required": "Type a number, dice, “half” or “all”."},
+        )
+        field.widget.attrs["data-first"] = True
+        return {"removes": field}
+
+    def add_correction_fields(self, form: CorrectForm) -> None:
+        rules = dose_rules(form.scene.rules)
+        form.fields["dose"].label = capfirst(rules.counter)
+        if not rules.dc_rise:
+            del form.fields["rises"], form.values["rises"]
+
+    def gear_summary(self, gear: Gear) -> Iterator[str]:
+        if gear.removes:
+            yield f"removes {gear.removes.strip().lower()} of the count"

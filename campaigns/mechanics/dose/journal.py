@@ -1,0 +1,180 @@
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import structs
+
+from campaigns.mechanics.dose import words
+from campaigns.mechanics.protocol import JournalDisplay
+from campaigns.presenters.phrases import Phrase, Reminder, Working, joined, signed
+from campaigns.presenters.wording import Narration, Wording, dice_phrase
+from rules.engine.events import SpellSave
+from rules.mechanics.dose import events
+from rules.mechanics.dose.ruleset import dose_rules
+from rules.ruleset import Ruleset
+from rules.units.clock import plural
+from rules.units.words import listed
+
+_CAUSES = {"rest": "rest", "time": "time in the clear", "medicine": "treatment"}
+
+
+def _gained(rules: Ruleset, event: events.Gained) -> Phrase:
+    level = dose_rules(rules).level(event.level)
+    rolled = structs.replace(event.rolled, dice=words.with_names(rules, event.rolled.dice))
+    result = words.gain_text(rules, event.amount)
+    if level.at_least:
+        total = words.amount_text(rules, event.numbers["dose"])
+        result = f"rises to {total}" if event.amount else f"stays at {total}"
+    if event.ticks > 1:
+        result = f"{plural(event.ticks, 'tick')}: {result}"
+    working: Phrase = [level.name, *dice_phrase(rolled)]
+    if event.halved:
+        working.append(", halved")
+    if event.stopped:
+        working.append(f", less {event.stopped:,} for protection")
+    times = event.ticks if event.amount else 0
+    return [result, *_reminders(rules, {event.level: times}), Working(working)]
+
+
+def _reminders(rules: Ruleset, harmful: Mapping[str, int]) -> Phrase:
+    reminders: Phrase = []
+    for level in dose_rules(rules).levels:
+        if level.reminder and (times := harmful.get(level.key)):
+            reminders.append(Reminder(level.reminder + (f" (×{times:,})" if times > 1 else "")))
+    return reminders
+
+
+def _run(rules: Ruleset, run: events.Run) -> Phrase:
+    rules, counts = dose_rules(rules), []
+    if run.saves:
+        counts.append(
+            f"{plural(run.saves, 'save')}, {f'{run.failed:,}' if run.failed else 'none'} failed"
+        )
+    if run.ticks:
+        counts.append(plural(run.ticks, "tick"))
+    parts = [f"{listed(counts)}: {words.gain_text(rules, run.amount)}"] if counts else []
+    if run.shed:
+        parts.append(f"recovers {words.amount_text(rules, run.shed)}")
+    phrase: Phrase = ["; ".join(parts)]
+    if run.stage is not None:
+        phrase += [" → ", words.stage_tag(rules, run.stage)]
+    names = [level.name for level in rules.levels if level.key in run.harmful]
+    working = [f"at {listed(names)}"] if names else []
+    if run.numbers["dose"] != run.amount:
+        working.append(f"now {words.amount_text(rules, run.numbers['dose'])}")
+    notes: Phrase = [Working([", ".join(working)])] if working else []
+    return [*phrase, *_reminders(rules, run.harmful), *notes]
+
+
+def _run_in_brief(rules: Ruleset, run: events.Run) -> str:
+    parts = [f"{run.failed} of {plural(run.saves, 'save')} failed"] if run.saves else []
+    parts.append(_change(rules, run.amount - run.shed))
+    if run.stage is not None:
+        parts.append(words.stage_tag(dose_rules(rules), run.stage).text)
+    return ", ".join(filter(None, parts))
+
+
+def _change(rules: Ruleset, amount: int) -> str:
+    return f"{signed(amount)[0]}{words.amount_text(rules, abs(amount))}" if amount else ""
+
+
+def _dosed(rules: Ruleset, event: events.Dosed) -> Phrase:
+    parts: list[Phrase] = []
+    if event.other:
+        parts.append([f"{event.other} {event.other_type}".strip() + " damage"])
+    if event.dealt or not event.other:
+        parts.append([words.gain_text(rules, event.amount)])
+    phrase = joined(parts, " and ")
+    if event.amount != event.dealt:
+        phrase.append(Working([f"{event.dealt:,} dealt, {event.defence or 'protected'}"]))
+    return phrase
+
+
+def _shed(rules: Ruleset, event: events.Shed) -> Phrase:
+    text = f"{_CAUSES[event.cause]} removes {words.amount_text(rules, event.amount or 'no')}"
+    return [text, *(dice_phrase(event.rolled) if event.rolled else [])]
+
+
+def _reading(rules: Ruleset, event: events.CountMoved) -> Phrase:
+    return [f"the dosimeter reads {words.amount_text(rules, event.numbers['dose'])}"]
+
+
+def _stage_changed(rules: Ruleset, event: events.StageChanged) -> Phrase:
+    if event.stage != event.earlier:
+        return [words.stage_tag(dose_rules(rules), event.stage)]
+    return [f"{signed(-event.lost)} on saves" if event.lost else "no penalty on saves"]
+
+
+def _worsened(rules: Ruleset, event: events.Worsened) -> Phrase:
+    stage = dose_rules(rules).stage_numbered(event.stage)
+    if stage and stage.text and event.stage != event.earlier:
+        return ["feels worse", Working([stage.text])]
+    return ["feels weaker"]
+
+
+def _narration(rules: Ruleset, number: int | None) -> Narration | None:
+    stage = dose_rules(rules).stage_numbered(number or 0)
+    return words.stage_narration(stage) if stage else None
+
+
+def _stage_in_brief(rules: Ruleset, event: events.StageChanged) -> str:
+    is_new = event.stage != event.earlier
+    return words.stage_tag(dose_rules(rules), event.stage).text if is_new else ""
+
+
+_WORDINGS: tuple[Wording[Any], ...] = (
+    Wording(events.Gained, _gained, _reading, in_brief=lambda rules, e: _change(rules, e.amount)),
+    Wording(
+        events.Dosed,
+        _dosed,
+        _reading,
+        place="opens",
+        continues=(SpellSave,),
+        in_brief=lambda rules, e: _change(rules, e.amount),
+    ),
+    Wording(
+        events.Shed,
+        _shed,
+        _reading,
+        place="opens",
+        in_brief=lambda rules, e: _change(rules, -e.amount),
+    ),
+    Wording(
+        events.Run,
+        _run,
+        _reading,
+        place="opens",
+        sums_up=True,
+        in_brief=_run_in_brief,
+        narration=lambda rules, e: _narration(rules, e.stage) if e.is_worse else None,
+    ),
+    Wording(
+        events.Worsened,
+        _stage_changed,
+        _worsened,
+        in_brief=_stage_in_brief,
+        narration=lambda rules, e: _narration(rules, e.stage) if e.stage != e.earlier else None,
+        milestone="grew worse",
+        seen_by_all="grows weaker",
+    ),
+    Wording(
+        events.Eased,
+        _stage_changed,
+        lambda _, e: ["feels better"],
+        in_brief=_stage_in_brief,
+        milestone="grew better",
+        seen_by_all="looks better",
+    ),
+)
+
+
+class DoseJournal(JournalDisplay):
+    wordings = _WORDINGS
+    roll_names = {"dose": "Gain", "medicine": "What the medicine removes", "hit": "One-off dose"}
+    corrected_names = {"dose": "Dose", "rises": "Rises in the DC"}
+    columns = {"Dose": "dose"}
+
+    def standing(self, numbers: Mapping[str, int]) -> str:
+        return "feels different"
+
+    def hit_title(self, rules: Ruleset, dice: str) -> str:
+        return f"A dose of {words.amount_text(rules, words.with_names(rules, dice))}"

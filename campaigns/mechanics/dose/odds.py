@@ -1,0 +1,222 @@
+"""What a plan would add to each count, and how deadly each level is."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.text import capfirst
+
+from campaigns.mechanics.dose import words
+from campaigns.mechanics.protocol import OddsDisplay
+from campaigns.presenters.heat import SHADES, Cell, HeatMap
+from campaigns.presenters.odds import Chance, death_part, forecasting, percent
+from campaigns.presenters.phrases import Phrase, Verdict, joined
+from campaigns.presenters.previews import Prospect, Totals
+from campaigns.presenters.status import totals_text
+from campaigns.queries import Scene
+from rules.engine.damage import Blow
+from rules.engine.rehearsal import Rehearsal
+from rules.engine.state import Character
+from rules.mechanics.dose import ticks
+from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.odds import after_steps
+from rules.mechanics.dose.protection import Protection, protection_of
+from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
+from rules.mechanics.dose.schedule import Afresh, Step, Ticks, steps_of
+from rules.odds.base import Budget, Odds, TooTangledError
+from rules.odds.forecast import STEPS
+from rules.ruleset import Ruleset
+from rules.units.clock import DAY, HOUR, MINUTE, format_span, plural
+from rules.units.words import listed
+
+STAYS = (1, MINUTE, 10 * MINUTE, HOUR, DAY)
+LETTERS_UNDER_THE_BARS = 52
+WORTH_TELLING = 0.005
+_STAGE = "stage-"
+
+
+class DoseOddsDisplay(OddsDisplay):
+    caption = "Stage"
+    assumptions = "As things stand at the end, with no treatment, and no rest but what is planned."
+    is_reported_alone = True
+
+    def is_worth_showing(self, odds: Odds) -> bool:
+        return bool(odds.fail or odds.gain("gained"))
+
+    def summary(self, rules: Ruleset, odds: Odds) -> Phrase:
+        rules = dose_rules(rules)
+        parts: list[Phrase] = [[death_part(odds)]] if _can_kill(rules) else []
+        parts += [[text] for text in (*_stage_chances(rules, odds), _expected(rules, odds))]
+        return joined(parts, " · ")
+
+    def chances(self, rules: Ruleset, odds: Odds) -> list[Chance]:
+        rules, room = dose_rules(rules), LETTERS_UNDER_THE_BARS // len(odds.spread)
+        tags = [words.stage_tag(rules, number) for number in range(len(odds.spread))]
+        chances = zip(tags, odds.spread, strict=True) if rules.stages else ()
+        return [Chance(tag.text, chance, _cut(tag.text, room), tag.tone) for tag, chance in chances]
+
+    def risks(self, rules: Ruleset) -> Mapping[str, str]:
+        rules = dose_rules(rules)
+        risks = {"death": "Death"} if _can_kill(rules) or not rules.stages else {}
+        for number, stage in enumerate(rules.stages, start=1):
+            if not stage.dead:
+                risks[f"{_STAGE}{number}"] = f"{stage.name} or worse"
+        return risks | ({"fail": "Failing a save"} if rules.has_saves else {})
+
+    def chance_of(self, risk: str, odds: Odds) -> float:
+        if risk.startswith(_STAGE):
+            return sum(odds.spread[int(risk.removeprefix(_STAGE)) :])
+        return super().chance_of(risk, odds)
+
+    def at_limit(self, rules: Ruleset, odds: Odds) -> Phrase:
+        return ["By then: ", *self.summary(rules, odds)]
+
+    def route_figures(self, rules: Ruleset, odds: Odds) -> list[str]:
+        rules = dose_rules(rules)
+        return [*_stage_chances(rules, odds), _expected(rules, odds)]
+
+    def report(self, odds: Odds) -> dict[str, Any]:
+        return {"dose": odds.gain("dose"), "stages": list(odds.spread)}
+
+    def exposure_preview(
+        self, scene: Scene, character: Character, rehearsal: Rehearsal, typed: Totals | None
+    ) -> Prospect:
+        assert isinstance(character, DoseCharacter)
+        rules, added = dose_rules(scene.rules), rehearsal.exposure(character.id)
+        steps = steps_of(rules, character, rehearsal, scene.clock)
+        runs = [step for step in steps if isinstance(step, Ticks)]
+        note = "" if added == typed else f"This adds {totals_text(rules, added)}."
+        if not runs:
+            remark = "The time still counts towards the next one."
+            return Prospect(["no tick yet"], f"{note} {remark}".strip(), ["No tick yet"], remark)
+        if any(run.level.dc is not None for run in runs):
+            return _with_saves(rules, character, steps, note)
+        return _without_saves(rules, character, runs, note)
+
+    def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Prospect:
+        assert isinstance(character, DoseCharacter)
+        rules, stats = dose_rules(scene.rules), character.stats
+        protection = protection_of(stats, scene.around.working_gear(character))
+        if stats.immune or scene.around.shields.cover(character):
+            protection = Protection(resistance=100)
+        low, high = (protection.lets_through(blow.radiation) for blow in (least, most))
+        amount = f"{low:,} to {high:,}" if low < high else high or "no"
+        text = f"takes {words.amount_text(rules, amount)}"
+        stage = _new_stage(
+            rules, character, character.dose + high, "" if low == high else "at worst "
+        )
+        rank = rules.stage_number(stats, character.dose + high)
+        return Prospect(
+            [text, *stage], gist=[capfirst(text) or "", *stage], rank=rank if high else -1
+        )
+
+    def heat_map(self, rules: Ruleset, sample: Character) -> HeatMap:
+        assert isinstance(sample, DoseCharacter)
+        rules = dose_rules(rules)
+        steps = STEPS // (len(rules.levels) * len(STAYS))
+        rows = [
+            (level.name, [_cell(rules, sample, level, stay, Budget(steps)) for stay in STAYS])
+            for level in rules.levels
+        ]
+        death = ", or the chance of death where there is one" if _can_kill(rules) else ""
+        measure = f"The {rules.counter} to expect from one stay{death}."
+        return HeatMap(measure, list(map(format_span, STAYS)), rows)
+
+
+def _can_kill(rules: DoseRuleset) -> bool:
+    return any(stage.dead for stage in rules.stages)
+
+
+def _cut(text: str, room: int) -> str:
+    return text if len(text) <= room else text[: max(1, room - 1)] + "…"
+
+
+def _stage_chances(rules: DoseRuleset, odds: Odds) -> list[str]:
+    """Worst first, and short of death."""
+    chances = list(zip(rules.stages, odds.spread[1:], strict=True))[::-1]
+    return [f"{percent(n)} {s.name}" for s, n in chances if n >= WORTH_TELLING and not s.dead]
+
+
+def _expected(rules: DoseRuleset, odds: Odds) -> str:
+    return f"about {words.amount_text(rules, words.rough(odds.gain('dose')))} in all"
+
+
+def _new_stage(rules: DoseRuleset, character: DoseCharacter, dose: int, lead: str = "") -> Phrase:
+    number = rules.stage_number(character.stats, dose)
+    if number == rules.stage_number(character.stats, character.dose):
+        return []
+    return [f" → {lead}", words.stage_tag(rules, number)]
+
+
+def _without_saves(
+    rules: DoseRuleset, character: DoseCharacter, runs: list[Ticks], note: str
+) -> Prospect:
+    """By the mean of each tick, which is quick. The odds beneath it are exact."""
+    dose = float(character.dose)
+    for level, protection, number in runs:
+        mean = ticks.Gain(rules.read_dice(level.gain)).mean(protection)
+        dose = max(dose, mean) if level.at_least else dose + mean * number
+    about = "about " if any(rules.read_dice(run.level.gain).terms for run in runs) else ""
+    gain = about + words.amount_text(rules, words.rough(dose - character.dose))
+    stage = _new_stage(rules, character, round(dose))
+    count = plural(sum(run.number for run in runs), "tick")
+    dice = listed(list(dict.fromkeys(words.dice_text(run.level.gain) for run in runs)))
+    return Prospect(
+        phrase=[f"{count} of {dice} → {gain}", *stage],
+        note=note,
+        gist=[f"{count} · {gain}", *stage],
+        rank=_rank(rules, character, round(dose)),
+    )
+
+
+def _with_saves(
+    rules: DoseRuleset, character: DoseCharacter, steps: list[Step], note: str
+) -> Prospect:
+    rises, dcs, worst, saves, others = character.rises, [], character.dose, 0, 0
+    for step in steps:
+        if isinstance(step, Afresh) and rules.rise_on == "save":
+            rises = 0
+        elif isinstance(step, Ticks):
+            level, protection, number = step
+            most = protection.lets_through(ticks.highest_gain(rules, level))
+            worst = ticks.dose_after(level, worst, most, number)
+            if level.dc is None:
+                others += number
+            else:
+                dcs += [ticks.dc_of(rules, level, n) for n in (rises, rises + number - 1)]
+                rises, saves = rises + number, saves + number
+    dc = f"DC {min(dcs)}" + (f" to {max(dcs)}" if max(dcs) > min(dcs) else "")
+    text = f"{plural(saves, 'save')} · {dc}"
+    if others:
+        text += f" · {plural(others, 'tick')} with no save"
+    danger: Phrase = []
+    if rules.kills(character.stats, worst):
+        danger = [" · ", Verdict("could kill", good=False)]
+    return Prospect(
+        [text, *danger], note, rank=_rank(rules, character, worst), gist=[text, *danger]
+    )
+
+
+def _rank(rules: DoseRuleset, character: DoseCharacter, dose: int) -> int:
+    """By the stage that it comes to, and then by the gain."""
+    return rules.stage_number(character.stats, dose) * 10**12 + dose - character.dose + 1
+
+
+def _cell(
+    rules: DoseRuleset, sample: DoseCharacter, level: DoseLevel, stay: int, budget: Budget
+) -> Cell:
+    number = level.ticks_in(0, stay)
+    if not number:
+        return Cell("—", 0)
+    try:
+        with forecasting():
+            odds = after_steps(rules, sample, [Ticks(level, Protection(), number)], budget)
+            if odds.death >= WORTH_TELLING:
+                return Cell(
+                    f"{percent(odds.death)} die", SHADES if odds.death >= 0.5 else SHADES - 1
+                )
+            edges = (0.05, 0.25, 0.5, 1) if rules.stages else ()
+            shade = sum(odds.gain("share") >= edge for edge in edges)
+            return Cell(words.rough(odds.gain("dose")), shade)
+    except TooTangledError:
+        return Cell("?", 0)
+    return Cell("no odds", 0)

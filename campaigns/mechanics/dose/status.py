@@ -1,0 +1,201 @@
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from django.utils.text import capfirst
+
+from campaigns.mechanics.dose import words
+from campaigns.mechanics.protocol import Looks, StatusDisplay
+from campaigns.presenters.gauge import Gauge, segments_of
+from campaigns.presenters.phrases import Phrase, Verdict, Working, level_tag, signed
+from campaigns.presenters.wording import Narration
+from campaigns.queries import Scene
+from rules.engine.state import Options
+from rules.engine.timers import Timer
+from rules.mechanics.dose import ticks
+from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.count import standing_of
+from rules.mechanics.dose.protection import Protection, protection_at
+from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
+from rules.odds.base import Budget
+from rules.ruleset import Ruleset
+from rules.units.clock import YEAR, format_rough, plural
+
+MOST_NOTCHES = 30
+
+
+class DoseStatus(StatusDisplay[DoseCharacter]):
+    advantage = "against radiation"
+    danger = "could die of the next tick"
+    save_key = "level"
+
+    def save_name(self, rules: Ruleset) -> str:
+        return dose_rules(rules).save_name
+
+    def gauge(self, rules: Ruleset, character: DoseCharacter, *, dark: bool) -> Gauge:
+        rules = dose_rules(rules)
+        label, thresholds = capfirst(rules.counter) or "", rules.thresholds(character.stats)
+        # The thresholds are the GM's secret.
+        full = 0 if dark else max([0, *thresholds])
+        if not full:
+            return Gauge(label, character.dose, 0, [])
+        marks = tuple(f"{at / full:.1%}" for at in thresholds if at > 0 and full > MOST_NOTCHES)
+        segments = segments_of({"damage": min(character.dose, full)}, full)
+        return Gauge(label, character.dose, full, segments, marks)
+
+    def sheet_gauge(self, scene: Scene, character: DoseCharacter, *, dark: bool) -> Gauge | None:
+        if dark and not any(gear.dosimeter for gear in scene.around.working_gear(character)):
+            return None
+        return self.gauge(scene.rules, character, dark=dark)
+
+    def series(self, rules: Ruleset, *, dark: bool) -> Mapping[str, str]:
+        return {} if dark else {capfirst(dose_rules(rules).counter) or "": "dose"}
+
+    def looks(self, rules: Ruleset, character: DoseCharacter) -> Looks:
+        rules = dose_rules(rules)
+        stage, lost = standing_of(rules, character)
+        living = sum(not one.dead for one in rules.stages)
+        if (stage > 1 and 2 * stage > living) or (lost and 4 * lost >= character.stats.con):
+            return "very ill"
+        return "unwell" if stage or lost else "well"
+
+    def effects(self, rules: Ruleset, options: Options, character: DoseCharacter) -> list[str]:
+        rules = dose_rules(rules)
+        number, lost = standing_of(rules, character)
+        stage = rules.stage_numbered(number)
+        effects = list(words.stage_effects(stage)) if stage else []
+        if lost:
+            effects.append(f"{signed(-lost)} on {rules.save_name} saves and Con checks")
+            if character.stats.level:
+                effects.append(f"{plural(lost * character.stats.level, 'hit point')} lost")
+        return effects
+
+    def symptoms(
+        self, rules: Ruleset, character: DoseCharacter, *, dark: bool
+    ) -> tuple[str, str] | None:
+        """In the dark, a stage's name would tell the count."""
+        stage = dose_rules(rules).stage_of(character.stats, character.dose)
+        if not stage:
+            return None
+        name = "dead" if character.dead else self.looks(rules, character)
+        return name if dark else stage.name, stage.text
+
+    def narration(self, rules: Ruleset, character: DoseCharacter) -> Narration | None:
+        stage = dose_rules(rules).stage_of(character.stats, character.dose)
+        return words.stage_narration(stage) if stage else None
+
+    def condition(self, rules: Ruleset, character: DoseCharacter) -> Phrase:
+        rules = dose_rules(rules)
+        if number := rules.stage_number(character.stats, character.dose):
+            return [words.stage_tag(rules, number)]
+        return ["Weakened" if rules.drains_con and character.dose else words.NO_STAGE]
+
+    def in_danger(self, scene: Scene, character: DoseCharacter) -> bool:
+        exposure = _exposure(scene, character)
+        return bool(exposure and ticks.could_kill(*exposure))
+
+    def ahead(self, scene: Scene, character: DoseCharacter) -> Iterator[tuple[int, str]]:
+        if exposure := _exposure(scene, character):
+            level = exposure[1]
+            due = scene.clock + level.rounds_to_tick(character.counts.get(level.key, 0))
+            yield due, "tick" if level.dc is None else "save"
+
+    def estimate(self, scene: Scene, character: DoseCharacter) -> tuple[int, str] | None:
+        """When they would reach the next stage, if every tick gave what the next can expect."""
+        exposure = _exposure(scene, character)
+        if not exposure or character.walk:
+            return None
+        rules, level, _, protection = exposure
+        dose, thresholds = character.dose, rules.thresholds(character.stats)
+        target = min((at for at in thresholds if at > dose), default=None)
+        if target is None:
+            return None
+        amounts = [
+            (amount, chance * share)
+            for gain, chance in ticks.next_gains(*exposure)
+            for amount, share in gain.amounts(protection)
+        ]
+        if level.at_least:
+            progress = sum(chance for amount, chance in amounts if amount >= target)
+        else:
+            progress = sum(amount * chance for amount, chance in amounts) / (target - dose)
+        if not progress:
+            return None
+        first = level.rounds_to_tick(character.counts.get(level.key, 0))
+        rounds = first + (math.ceil(round(1 / progress, 9)) - 1) * level.every
+        leaves = character.stay.ends if character.stay else None
+        if rounds > YEAR or (leaves is not None and scene.clock + rounds > leaves):
+            return None
+        return scene.clock + rounds, words.stage_tag(
+            rules, rules.stage_number(character.stats, target)
+        ).text
+
+    def facts(self, rules: Ruleset, character: DoseCharacter) -> Iterator[str]:
+        rules, stats = dose_rules(rules), character.stats
+        if rules.drains_con and character.dose:
+            yield f"Con {max(0, stats.con - character.dose)} of {stats.con}"
+        if stats.limit:
+            yield f"Limit {stats.limit:,}"
+        if stats.reduction:
+            yield f"Reduction {stats.reduction:,}"
+        if stats.resistance:
+            yield f"Resistance {stats.resistance}%"
+
+    def course_lines(self, scene: Scene, character: DoseCharacter) -> list[Phrase]:
+        rules, lines = dose_rules(scene.rules), list[Phrase]()
+        if character.dead:
+            return lines
+        ahead = [at for at in rules.thresholds(character.stats) if at > character.dose]
+        if ahead and character.dose:
+            tag = words.stage_tag(rules, rules.stage_number(character.stats, min(ahead)))
+            lines.append([tag, f" comes at {words.amount_text(rules, min(ahead))}"])
+        if character.rises and rules.dc_rise:
+            lines.append([f"The DC has risen by {character.rises * rules.dc_rise}"])
+        if character.dose and rules.rest_recovers:
+            lines.append([f"Each rest removes {words.amount_text(rules, rules.rest_recovers)}"])
+        return lines
+
+    def prognosis(self, scene: Scene, character: DoseCharacter, budget: Budget) -> Phrase:
+        is_in_danger = self.in_danger(scene, character)
+        return [Verdict("The next tick could kill", good=False)] if is_in_danger else []
+
+    def exposure_lines(self, scene: Scene, character: DoseCharacter) -> list[Phrase]:
+        rules, since = dose_rules(scene.rules), character.clear_since
+        if exposure := _exposure(scene, character):
+            level = exposure[1]
+            left = format_rough(level.rounds_to_tick(character.counts.get(level.key, 0)))
+            sentence = words.level_sentence(level, rules.counter, rules.save_name)
+            return [
+                ["Next tick of ", level_tag(rules, level.key), f" in {left}", Working([sentence])]
+            ]
+        interval = rules.recovery_interval
+        if not (rules.recovery and interval and character.dose) or since is None:
+            return []
+        left = format_rough(interval - (character.now(scene.clock) - since) % interval)
+        return [[f"Recovers {words.amount_text(rules, rules.recovery.amount)} in {left}"]]
+
+    def timer_text(self, rules: Ruleset, timer: Timer) -> str:
+        rules = dose_rules(rules)
+        if timer.kind == "tick":
+            level = rules.level(timer.about)
+            return f"next {'tick' if level.dc is None else 'save'} at {level.name}"
+        if timer.kind == "recovery" and rules.recovery:
+            return f"recovers {words.amount_text(rules, rules.recovery.amount)}"
+        if timer.kind == "afresh" and rules.dc_rise and rules.rise_on == "save":
+            return "a day clear, so the DC falls back"
+        return ""
+
+    def report(self, rules: Ruleset, character: DoseCharacter) -> dict[str, Any]:
+        stage = dose_rules(rules).stage_of(character.stats, character.dose)
+        return {"dose": character.dose, "stage": stage and stage.name}
+
+
+def _exposure(
+    scene: Scene, character: DoseCharacter
+) -> tuple[DoseRuleset, DoseLevel, DoseCharacter, Protection] | None:
+    """What decides their next tick, if anything reaches them."""
+    levels = scene.around.levels(character) if character.active else ()
+    if not levels:
+        return None
+    rules = dose_rules(scene.rules)
+    return rules, rules.worst(levels), character, protection_at(character, scene.clock)

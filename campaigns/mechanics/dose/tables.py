@@ -1,0 +1,119 @@
+from django.utils.text import capfirst
+
+from campaigns.mechanics.dose import words
+from campaigns.mechanics.dose.editor import EDITOR_TABLES, SettingsForm
+from campaigns.mechanics.protocol import Blank, TablesDisplay
+from campaigns.presenters.phrases import Phrase, level_tag
+from campaigns.presenters.rulebook import Grid
+from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, dose_rules
+from rules.ruleset import Ruleset
+from rules.units.clock import HOUR, MINUTE, format_span
+
+BLANKS = {
+    "saves": Blank(
+        "A save every so often",
+        "Each failed save adds to a small count, such as levels of sickness.",
+        DoseRuleset(
+            "A save every so often",
+            "dose",
+            counter="levels",
+            levels=(DoseLevel("low", "Low", every=HOUR, dc=10, gain="1"),),
+            stages=(Stage("Sick", at=1), Stage("Dead", at=6, dead=True)),
+        ),
+    ),
+    "rates": Blank(
+        "Rads that add up",
+        "There is no save. Time in radiation adds to a count, and thresholds give its effects.",
+        DoseRuleset(
+            "Rads that add up",
+            "dose",
+            levels=(DoseLevel("low", "Low", every=MINUTE, gain="1d6"),),
+            stages=(Stage("Sick", at=200), Stage("Dead", at=1000, dead=True)),
+        ),
+    ),
+}
+
+
+class DoseTables(TablesDisplay):
+    rulings_template = "mechanics/dose/rulings.html"
+    editor_template = "mechanics/dose/editor.html"
+    main_table_template = "mechanics/dose/levels.html"
+    editor_tables = EDITOR_TABLES
+    about_form = SettingsForm
+    blanks = BLANKS
+
+    def grids(self, rules: Ruleset) -> list[Grid]:
+        rules = dose_rules(rules)
+        return [_without_empty_columns(grid) for grid in (_level_grid(rules), _stage_grid(rules))]
+
+    def rulings(self, rules: Ruleset) -> list[tuple[str, str]]:
+        rules = dose_rules(rules)
+        rulings = [("Recovery", _recovery(rules))]
+        if any(stage.share for stage in rules.stages):
+            rulings.append(
+                ("The limit", "It is a number on each character’s sheet, or else their Con")
+            )
+        if rules.naturals:
+            rulings.append(("Naturals", "A natural 1 fails a save, and a natural 20 passes it"))
+        if rules.drains_con:
+            rulings.append(("Lost Con", "The count is lost Con, so it lowers the next save"))
+        if rules.dc_rise:
+            until = "a day clear" if rules.rise_on == "save" else "the count is brought down to 0"
+            rise = f"Each {rules.rise_on} adds {rules.dc_rise} to a character’s DCs, until {until}"
+            rulings.append(("A rising DC", rise))
+        for name, values in rules.dice.items():
+            rulings.append((f"The die “{name}”", f"Its sides count {', '.join(map(str, values))}"))
+        return rulings
+
+    def left_to_table(self, rules: Ruleset) -> str:
+        usual = "Radsite keeps the count. Whatever else a stage’s text says is yours to run."
+        return dose_rules(rules).left_to_table or usual
+
+    def lines(self, rules: Ruleset) -> list[str]:
+        rules = dose_rules(rules)
+        counter, save = rules.counter, rules.save_name
+        return [
+            *(f"  {one.name}. {words.level_sentence(one, counter, save)}" for one in rules.levels),
+            *(f"  {one.name}. {words.stage_sentence(one, counter)}" for one in rules.stages),
+        ]
+
+
+def _level_grid(rules: DoseRuleset) -> Grid:
+    rows: list[list[Phrase]] = [
+        [
+            [level_tag(rules, level.key)],
+            [words.level_sentence(level, rules.counter, rules.save_name)],
+            [level.reminder],
+        ]
+        for level in rules.levels
+    ]
+    return Grid("Levels", ["Level", "What it does", "Reminder"], rows)
+
+
+def _stage_grid(rules: DoseRuleset) -> Grid:
+    rows: list[list[Phrase]] = [
+        [
+            [words.stage_tag(rules, number)],
+            [capfirst(words.threshold_text(stage, rules.counter)) or ""],
+            ["Death" if stage.dead else capfirst(", ".join(words.stage_effects(stage))) or ""],
+            [stage.text],
+        ]
+        for number, stage in enumerate(rules.stages, start=1)
+    ]
+    return Grid("Stages", ["Stage", "From", "Effect", "To narrate"], rows)
+
+
+def _without_empty_columns(grid: Grid) -> Grid:
+    kept = [n for n in range(len(grid.header)) if any(any(row[n]) for row in grid.rows)]
+    return Grid(
+        grid.title, [grid.header[n] for n in kept], [[r[n] for n in kept] for r in grid.rows]
+    )
+
+
+def _recovery(rules: DoseRuleset) -> str:
+    if not rules.recovery:
+        return "The count never falls by itself. Only treatment lowers it"
+    amount = words.amount_text(rules, rules.recovery.amount)
+    if interval := rules.recovery_interval:
+        return f"A character sheds {amount} for every {format_span(interval)} clear of radiation"
+    return f"Each rest of 8 hours, or each night of a longer one, removes {amount}"

@@ -1,0 +1,102 @@
+"""Amounts in the counter's own word, and levels and stages read back as sentences."""
+
+import re
+from collections.abc import Iterator
+
+from django.utils.text import capfirst
+
+from campaigns.presenters.phrases import Tag, signed
+from campaigns.presenters.wording import Narration
+from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, dose_rules
+from rules.ruleset import Ruleset
+from rules.units.clock import format_span
+
+NO_STAGE = "Well"
+
+
+def counted(counter: str, amount: int | str) -> str:
+    """“7 rads”, “1 step” or “1d4 Con drain”."""
+    text = f"{amount:,}" if isinstance(amount, int) else amount
+    return f"{text} {re.sub(r'(?<=[^su])s$', '', counter) if text == '1' else counter}"
+
+
+def amount_text(rules: Ruleset, amount: int | str) -> str:
+    return counted(dose_rules(rules).counter, amount)
+
+
+def gain_text(rules: Ruleset, amount: int) -> str:
+    if dose_rules(rules).drains_con:
+        return f"{amount or 'no'} Con drained"
+    return amount_text(rules, amount or "no")
+
+
+def rough(amount: float) -> str:
+    return f"{amount:,.0f}" if abs(amount) >= 20 else f"{round(amount, 1):zg}"
+
+
+def dice_text(dice: str | int) -> str:
+    """As it was written, with any special die under its name."""
+    return re.sub(r"(?<=\w) ?[x*] ?(?=\d)", "×", str(dice)).replace("-", "−")
+
+
+def with_names(rules: Ruleset, dice: str) -> str:
+    """“3cd” for “3d{1,2,0,0,1,1}”."""
+    rules = dose_rules(rules)
+    for name in rules.dice:
+        dice = dice.replace(rules.read_dice(name).terms[0].die, name)
+    return dice
+
+
+def stage_tag(rules: DoseRuleset, number: int) -> Tag:
+    stage = rules.stage_numbered(number)
+    return Tag(stage.name if stage else NO_STAGE, rules.stage_tone(number))
+
+
+def stage_narration(stage: Stage) -> Narration:
+    return Narration(f"reached “{stage.name}”", stage.text)
+
+
+def stage_effects(stage: Stage) -> Iterator[str]:
+    if stage.save:
+        yield f"{signed(stage.save)} on radiation saves"
+    if stage.disadvantage:
+        yield "disadvantage on radiation saves"
+    if stage.speed != 1:
+        yield {0: "speed 0", 0.5: "speed halved"}.get(
+            stage.speed, f"{stage.speed:.0%} of full speed"
+        )
+
+
+def interval_text(rounds: int) -> str:
+    """To follow “every”: “minute”, or “10 minutes”."""
+    return re.sub(r"^1 (?=\w+$)", "", format_span(rounds))
+
+
+def level_sentence(level: DoseLevel, counter: str, save_name: str) -> str:
+    """“Every minute: Con save DC 15, or gain 1d4 rads.”"""
+
+    def gain(dice: str | int) -> str:
+        verb = "rise to at least" if level.at_least else "gain"
+        return f"{verb} {counted(counter, dice_text(dice))}"
+
+    is_late = level.tick == "end" and level.every > 1
+    when = f"{'after every full' if is_late else 'every'} {interval_text(level.every)}"
+    save = "" if level.dc is None else f"{save_name} save DC {level.dc}, or "
+    half = ", and half on a pass" if level.half_on_pass else ""
+    sentence = f"{capfirst(when)}: {save}{gain(level.gain)}{half}."
+    if level.bad_miss is not None:
+        result = gain(level.bad_gain) if level.bad_gain else "a critical failure"
+        sentence += f" Miss by {level.bad_miss} or more: {result}."
+    return sentence
+
+
+def threshold_text(stage: Stage, counter: str) -> str:
+    if not stage.share:
+        return counted(counter, stage.at)
+    share = "their limit" if stage.share == 1 else f"{stage.share * 100:g}% of their limit"
+    return f"{share} {'+' if stage.at > 0 else '−'} {abs(stage.at):,}" if stage.at else share
+
+
+def stage_sentence(stage: Stage, counter: str) -> str:
+    effects = "death" if stage.dead else ", ".join(stage_effects(stage)) or "symptoms only"
+    return f"From {threshold_text(stage, counter)}: {effects}."

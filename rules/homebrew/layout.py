@@ -1,0 +1,28 @@
+"""How the tables of a mechanic with no grid are laid out, in the editor and in a document."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from rules.homebrew.importing.found import Row, Tables
+from rules.homebrew.importing.grids import Document
+from rules.homebrew.importing.reading import Reading
+from rules.ruleset import Ruleset
+
+Line = Sequence[str | int]
+
+
+class Rows(NamedTuple):
+    """A ruleset as the editor's fields hold it."""
+
+    settings: Row
+    tables: Tables
+
+
+class Layout(Protocol):
+    def rows(self, rules: Ruleset) -> Rows: ...
+
+    def write(self, rules: Ruleset) -> dict[str, list[Line]]:
+        """Each table by its title, with its header first."""
+
+    def read(self, document: Document, reading: Reading) -> Rows | None:
+        """Whatever it has of these tables, however incomplete."""

@@ -1,0 +1,86 @@
+"""Radiation as a running count, which rises at each tick of a level and is read against stages."""
+
+import math
+from collections.abc import Iterator
+
+from rules.actions.health import Treat
+from rules.engine.game import Game
+from rules.engine.state import Options
+from rules.errors import RuleError
+from rules.gear import Gear
+from rules.mechanics.dose import count, medicine, runs, validation
+from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.events import EVENTS
+from rules.mechanics.dose.hits import OneOffDose
+from rules.mechanics.dose.layout import DoseLayout
+from rules.mechanics.dose.odds import DoseOdds
+from rules.mechanics.dose.play import DoseHarm
+from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, exactly
+from rules.mechanics.dose.ticks import modifier_lost
+from rules.mechanics.protocol import Mechanic
+from rules.ruleset import Ruleset
+
+
+class Dose(Mechanic[DoseCharacter]):
+    key = "dose"
+    label = "Dose: a count that rises at intervals, with stages"
+    character_type = DoseCharacter
+    ruleset_type = DoseRuleset
+    harm = DoseHarm()
+    hits = OneOffDose()
+    odds = DoseOdds()
+    layout = DoseLayout()
+
+    tables = ("levels", "stages")
+    stat_fields = (
+        "limit", "reduction", "resistance", "ac", "spell_dc", "spell_attack", "advantage",
+    )  # fmt: skip
+    gear_fields = ("reduction", "resistance", "dosimeter", "removes")
+
+    events = EVENTS
+    correctable_numbers = {"dose": 999_999_999, "rises": 999_999}
+
+    def is_spent(self, rules: Ruleset, character: DoseCharacter) -> bool:
+        return dose_rules(rules).kills(character.stats, character.dose)
+
+    def treat(self, game: Game, character: DoseCharacter, treatment: Treat) -> None:
+        if treatment.cure or treatment.removes:
+            medicine.remove(game, character, medicine.ALL if treatment.cure else treatment.removes)
+        elif treatment.levels:
+            count.shed(game, character, treatment.levels, "medicine")
+
+    def medicate(self, game: Game, character: DoseCharacter, gear: Gear) -> None:
+        if gear.removes:
+            medicine.remove(game, character, gear.removes)
+
+    def gear_problems(self, gear: Gear) -> Iterator[RuleError]:
+        try:
+            if gear.removes:
+                medicine.read_removal(gear.removes)
+        except RuleError as error:
+            yield RuleError(str(error), "removes")
+
+    def after_edit(self, game: Game, before: DoseCharacter, character: DoseCharacter) -> None:
+        if not before.dead:
+            count.notice(game, character, count.standing_of(dose_rules(game.rules), before))
+
+    def sum_up(self, game: Game) -> None:
+        runs.fold_runs(game)
+        runs.read_dosimeters(game)
+
+    def problems(self, rules: Ruleset) -> Iterator[str]:
+        return validation.problems(dose_rules(rules))
+
+    def oddities(self, rules: Ruleset) -> Iterator[str]:
+        return validation.oddities(dose_rules(rules))
+
+    def speed(self, rules: Ruleset, options: Options, character: DoseCharacter) -> int:
+        stage = dose_rules(rules).stage_of(character.stats, character.dose)
+        return math.floor(character.full_speed * exactly(stage.speed if stage else 1))
+
+    def save_bonus(self, rules: Ruleset, character: DoseCharacter) -> int:
+        stats = character.stats
+        return stats.save - modifier_lost(dose_rules(rules), stats, character.dose)
+
+
+MECHANIC = Dose()

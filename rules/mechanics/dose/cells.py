@@ -1,0 +1,115 @@
+"""Reads the cells of a table of levels or thresholds. Each reader gives None for what it does
+not understand."""
+
+import re
+from typing import NamedTuple
+
+from rules.dice.expressions import Dice, parse_dice
+from rules.errors import RuleError
+from rules.homebrew.importing.cells import folded, range_in, time_in, with_digits
+from rules.homebrew.importing.found import Row
+
+SECONDS_A_ROUND = 6
+_THOUSANDS = re.compile(r"(?<![\d.,d])[1-9]\d{0,2}(?:[,. ]\d{3})+(?![\d,])")
+_AMOUNT = re.compile(
+    r"(?:gains? |takes? |\+ ?)?(\d*d?\d+(?: ?[-+x×/] ?\d*d?\d+)*)(?:[.,]0+)?"
+    r"(?: ?([a-z][a-z ()]*))?\.?"
+)
+_PER = re.compile(r"/|\b(?:per|every|each|an?)\b|\b(?=(?:hourly|daily|weekly)\b)")
+_ADVERBS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
+_OTHER_SAVES = re.compile(r"\b(death|will|reflex|(str|dex|int|wis|cha)\w*) sav\w+")
+_DEATH = re.compile(
+    r"(instant |immediate )?(death|dead|dies?|fatal)|(you|they|(the )?\w+) (dies?|is dead|are dead)"
+)
+
+
+class Amount(NamedTuple):
+    dice: Dice
+    unit: str
+    """Such as “rads”, if the cell says."""
+
+    @property
+    def text(self) -> str:
+        """As it would be typed."""
+        return str(self.dice).replace("×", "x").replace("−", "-")
+
+
+class Rate(NamedTuple):
+    amount: Amount
+    every: int
+
+
+def _plain(cell: str) -> str:
+    return _THOUSANDS.sub(lambda number: re.sub(r"\D", "", number[0]), with_digits(cell))
+
+
+def amount_in(cell: str) -> Amount | None:
+    found = _AMOUNT.fullmatch(_plain(cell).strip())
+    if not found:
+        return None
+    dice, unit = found[1], (found[2] or "").strip()
+    # “1-3” is a range, and “3 CD” or “2D” counts dice whose sides are not given.
+    is_a_sum = not dice.isdecimal() and "d" not in dice and not re.search("[x×]", dice)
+    if is_a_sum or re.match(r"(c?d|dc|die|dice|k)\b", unit) or _PER.search(unit):
+        return None
+    try:
+        return Amount(parse_dice(dice), re.sub(r"^(points?|levels?)(\(s\))? of ", "", unit))
+    except RuleError:
+        return None
+
+
+def interval_in(cell: str, unit: str = "") -> int | None:
+    words = re.sub(r"^(once |1 ?(?=/))?(/|(per|every|each|an?) )? ?", "", _plain(cell))
+    words = _ADVERBS.get(words.removesuffix("."), words)
+    return time_in(words, unit) or (None if words[:1].isdigit() else time_in(f"1 {words}"))
+
+
+def interval_of(heading: str) -> str:
+    """The words for it in a heading such as “Rads per hour”."""
+    words = re.sub(r"[()\[\]]", " ", folded(heading))
+    endings = (words[mark.end() :].strip() for mark in _PER.finditer(words))
+    return next((ending for ending in endings if ending and interval_in(ending)), "")
+
+
+def rate_in(cell: str) -> Rate | None:
+    """“1d6/hour” or “25 rads per minute”. One by the second is made into one by the round."""
+    words = _plain(cell)
+    for mark in _PER.finditer(words):
+        rest = words[mark.end() :].strip()
+        amount, every = amount_in(words[: mark.start()]), interval_in(rest)
+        if amount and every:
+            if seconds := re.fullmatch(r"([123] ?)?s(ec(ond)?s?)?\.?", rest):
+                times = SECONDS_A_ROUND // int(seconds[1] or 1)
+                amount = amount._replace(dice=amount.dice.times(times))
+            return Rate(amount, every)
+    return None
+
+
+def threshold_in(cell: str) -> Row | None:
+    """A stage's `at` or its `share`, from “300–1,199 rads” or “25%”."""
+    words = re.sub(r"\b(rads?|rems?|levels?|stage|m?sv|gy)\b", "", _plain(cell)).strip()
+    if re.match(r"<|≤|up to|under|below|less than|fewer than", words) or re.search(
+        r"or (less|lower|fewer)$", words
+    ):
+        return {"at": 0} if re.search(r"\d", words) else None
+    span = range_in(re.sub(r"%( of .*)?", "", words))
+    if not span:
+        return None
+    return {"at": 0, "share": f"{span[0] / 100:g}"} if "%" in words else {"at": span[0]}
+
+
+def means_death(cell: str) -> bool:
+    return bool(_DEATH.fullmatch(re.split(r"[.!]", folded(cell))[0]))
+
+
+def effects_in(text: str) -> Row:
+    """What a stage's words plainly say of its speed and its saves."""
+    words, effects = " ".join(text.casefold().replace("−", "-").replace("–", "-").split()), {}
+    if re.search(r"(speed|movement) (is )?halved|half (your )?(speed|movement)", words):
+        effects["speed"] = "0.5"
+    if re.search(r"speed (is |drops |falls |becomes )?(reduced )?(to |of )?(0|zero)\b", words):
+        effects["speed"] = "0"
+    words, saves = _OTHER_SAVES.sub("", words), r"[^.;]{0,60}?\bsav(e|ing)"
+    if penalty := re.search(rf"(-\d\d?) (penalty )?(to|on) {saves}", words):
+        effects["save"] = penalty[1]
+    return effects | {"disadvantage": bool(re.search(rf"disadvantage on {saves}", words))}

@@ -1,0 +1,61 @@
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from rules.actions.correction import Correct
+from rules.engine.state import Character
+from rules.engine.timers import Timer
+from rules.mechanics.dose.protection import Protection
+
+
+class DueTicks(Struct, forbid_unknown_fields=True):
+    """Ticks of the rounds that have just passed. They are stored only while dice are owed."""
+
+    level: str
+    ticks: int
+    protection: Protection
+    """As it was in those rounds, though a medicine may wear off at their end."""
+
+
+class DoseCharacter(Character):
+    dose: int = 0
+    counts: dict[str, int] = {}
+    """Rounds at each level, since they last started afresh."""
+    rises: int = 0
+    clear_since: int | None = None
+    due: DueTicks | None = None
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        return {"dose": self.dose}
+
+    def harm_timers(self) -> Iterator[Timer]:
+        if self.clear_since is not None:
+            yield Timer("clear", None, holder=self, fields=("clear_since",), cancel=self._stop)
+
+    def _stop(self) -> None:
+        self.counts, self.clear_since, self.due = {}, None, None
+
+    def die(self) -> None:
+        super().die()
+        self.warned = False
+
+    def levels_in_use(self) -> set[str]:
+        return super().levels_in_use() | self.counts.keys()
+
+    def replace_keys(self, levels: Mapping[str, str], severities: Mapping[str, str]) -> None:
+        super().replace_keys(levels, severities)
+        counts: Counter[str] = Counter()
+        for key, rounds in self.counts.items():
+            counts[levels.get(key, key)] += rounds
+        self.counts = dict(counts)
+
+    def noticeable(self) -> object:
+        """A count is never felt. A change of stage is an event of its own."""
+        return None
+
+    def correct(self, correction: Correct, now: int) -> None:
+        """Clear time has to run from somewhere, or they would never recover."""
+        if self.clear_since is None and (self.dose or self.rises):
+            self.clear_since = now

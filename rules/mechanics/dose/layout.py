@@ -1,0 +1,57 @@
+"""A dose ruleset as the editor's rows, and as the tables of a book."""
+
+from msgspec import structs
+
+from rules.homebrew.importing.found import Row
+from rules.homebrew.importing.grids import Document
+from rules.homebrew.importing.reading import Reading
+from rules.homebrew.layout import Layout, Line, Rows
+from rules.mechanics.dose import own_tables
+from rules.mechanics.dose.reading import read_document
+from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
+from rules.ruleset import Ruleset
+from rules.units.clock import format_span
+
+EACH_REST = "each rest"
+
+
+class DoseLayout(Layout):
+    def rows(self, rules: Ruleset) -> Rows:
+        rules = dose_rules(rules)
+        stages = [{"key": str(n)} | structs.asdict(stage) for n, stage in enumerate(rules.stages)]
+        for stage in stages:
+            stage |= {name: f"{stage[name]:.15g}" for name in ("share", "speed")}
+        return Rows(_settings(rules), {"levels": list(map(_level, rules.levels)), "stages": stages})
+
+    def write(self, rules: Ruleset) -> dict[str, list[Line]]:
+        return own_tables.write(self.rows(rules))
+
+    def read(self, document: Document, reading: Reading) -> Rows | None:
+        found = own_tables.read(document) if reading.verbatim else None
+        return found or read_document(document, reading)
+
+
+def _level(level: DoseLevel) -> Row:
+    row = {name: "" if value is None else value for name, value in structs.asdict(level).items()}
+    return row | {"every": format_span(level.every) if level.every > 0 else str(level.every)}
+
+
+def _settings(rules: DoseRuleset) -> Row:
+    plain = (
+        "counter",
+        "save_name",
+        "naturals",
+        "drains_con",
+        "dc_rise",
+        "rise_on",
+        "left_to_table",
+    )
+    dice = (f"{name}: {', '.join(map(str, values))}" for name, values in rules.dice.items())
+    every = EACH_REST if rules.rest_recovers else ""
+    if rules.recovery_interval is not None:
+        every = format_span(rules.recovery_interval)
+    return {name: getattr(rules, name) for name in plain} | {
+        "recovery_amount": rules.recovery.amount if rules.recovery else "",
+        "recovery_every": every,
+        "dice": "\n".join(dice),
+    }

@@ -1,0 +1,104 @@
+"""The odds of each stage, and the dose to expect."""
+
+from collections.abc import Iterable, Sequence
+
+from rules.actions import Action
+from rules.engine.events import Event
+from rules.engine.rehearsal import Rehearsal, rehearse
+from rules.engine.state import World
+from rules.mechanics.dose.chain import Chain
+from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.protection import protection_of
+from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, stage_number_among
+from rules.mechanics.dose.schedule import RestRecorder, Schedule, Step, counted, steps_of
+from rules.odds.base import Budget, Landing, Odds, distribution
+from rules.odds.model import Fate, OddsModel
+from rules.ruleset import Ruleset
+from rules.space.surroundings import Surroundings
+
+STEPS_A_STRETCH = 5
+
+
+class DoseOdds(OddsModel[DoseCharacter]):
+    """The spread is of the final stage's number. Its gains are the final "dose", what is
+    "gained" on the way, and that as a "share" of the last threshold."""
+
+    short_stay = 0
+
+    def highest_value(self, rules: Ruleset, character: DoseCharacter) -> int:
+        return len(rules.stages)
+
+    def fate(
+        self, rules: Ruleset, start: DoseCharacter, end: DoseCharacter, events: Sequence[Event]
+    ) -> Fate:
+        rules = dose_rules(rules)
+        gains = _gains(rules, start, end.dose - start.dose)
+        return Fate(rules.stage_number(end.stats, end.dose), gains)
+
+    def turning_points(self, world: World, rules: Ruleset, stay: Action, who: str) -> Iterable[int]:
+        rules, character = dose_rules(rules), world.characters[who]
+        assert isinstance(character, DoseCharacter)
+        start, points = world.campaign.clock, list[int]()
+        stretches = rehearse(world, rules, stay, RestRecorder()).stretches.get(who, [])
+        for stretch, level, count in counted(rules, character, stretches):
+            begins = stretch.start - start
+            points += range(
+                begins + level.rounds_to_tick(count) - 1, begins + stretch.rounds, level.every
+            )
+        return points
+
+    def cost(self, odds: Odds) -> float:
+        return odds.gain("share")
+
+    def rehearse(self, world: World, rules: Ruleset, action: Action, budget: Budget) -> Schedule:
+        recorder = RestRecorder()
+        played = rehearse(world, rules, action, recorder)
+        budget.spend(STEPS_A_STRETCH * sum(map(len, played.stretches.values())))
+        return Schedule(played.world, played.events, played.stretches, recorder.rests)
+
+    def exact(
+        self,
+        world: World,
+        rules: Ruleset,
+        character: DoseCharacter,
+        plan: Rehearsal | None,
+        budget: Budget,
+    ) -> Odds:
+        rules = dose_rules(rules)
+        steps = steps_of(rules, character, plan, world.campaign.clock) if plan else []
+        return after_steps(rules, character, steps, budget)
+
+    def exact_after_hit(
+        self, world: World, rules: Ruleset, target: DoseCharacter, landings: Sequence[Landing]
+    ) -> Odds:
+        rules, stats = dose_rules(rules), target.stats
+        protection = protection_of(stats, Surroundings(world, rules).working_gear(target))
+        thresholds, spread, gained = rules.thresholds(stats), [0.0] * (len(rules.stages) + 1), 0.0
+        for chance, dice, halved in landings:
+            for total, share in distribution(dice):
+                dealt = 0 if stats.immune else total // 2 if halved else total
+                amount = protection.lets_through(dealt)
+                spread[stage_number_among(thresholds, target.dose + amount)] += chance * share
+                gained += chance * share * amount
+        return _odds(rules, target, 0, spread, gained)
+
+
+def after_steps(
+    rules: DoseRuleset, character: DoseCharacter, steps: Sequence[Step], budget: Budget
+) -> Odds:
+    chain = Chain(rules, character, steps, budget)
+    return _odds(rules, character, chain.fail, chain.stages, chain.gained)
+
+
+def _odds(
+    rules: DoseRuleset, start: DoseCharacter, fail: float, spread: Sequence[float], gained: float
+) -> Odds:
+    death = sum(n for stage, n in zip(rules.stages, spread[1:], strict=True) if stage.dead)
+    return Odds(fail, tuple(spread), float(death), _gains(rules, start, gained))
+
+
+def _gains(
+    rules: DoseRuleset, start: DoseCharacter, gained: float
+) -> tuple[tuple[str, float], ...]:
+    share = gained / max([1, *rules.thresholds(start.stats)])
+    return ("dose", float(start.dose + gained)), ("gained", gained), ("share", share)

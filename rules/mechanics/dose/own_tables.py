@@ -1,0 +1,125 @@
+"""The tables of Radsite's own Markdown and xlsx exports, which hold every field."""
+
+from typing import NamedTuple
+
+from rules.homebrew.importing.cells import flag_in, folded
+from rules.homebrew.importing.finder import Table, at, tables_in
+from rules.homebrew.importing.found import Row
+from rules.homebrew.importing.grids import Cells, Document, filled
+from rules.homebrew.importing.headers import Header
+from rules.homebrew.importing.reading import with_keys
+from rules.homebrew.layout import Line, Rows
+from rules.mechanics.dose.ruleset import USUAL_COUNTER, USUAL_SAVE
+
+
+class Column(NamedTuple):
+    heading: str
+    usual: str | int | bool = ""
+    """What an empty cell stands for."""
+    is_always_shown: bool = False
+
+
+COLUMNS = {
+    "levels": {
+        "name": Column("Level", is_always_shown=True),
+        "every": Column("Every", is_always_shown=True),
+        "tick": Column("Ticks at its", "start"),
+        "dc": Column("DC"),
+        "gain": Column("Gain", is_always_shown=True),
+        "half_on_pass": Column("Half on a pass", False),
+        "bad_miss": Column("Bad miss by"),
+        "bad_gain": Column("Gain on a bad miss"),
+        "at_least": Column("Raises to", False),
+        "source": Column("Source", False),
+        "reminder": Column("Reminder"),
+    },
+    "stages": {
+        "name": Column("Stage", is_always_shown=True),
+        "at": Column("From", 0, is_always_shown=True),
+        "share": Column("Share of the limit", "0"),
+        "save": Column("Saves", 0),
+        "disadvantage": Column("Disadvantage", False),
+        "speed": Column("Speed", "1"),
+        "dead": Column("Dead", False),
+        "text": Column("Symptoms"),
+    },
+}
+SETTINGS = {
+    "counter": Column("Counted in", USUAL_COUNTER, is_always_shown=True),
+    "save_name": Column("Save", USUAL_SAVE),
+    "naturals": Column("A natural 1 fails and a 20 passes", False),
+    "drains_con": Column("The dose is lost Con", False),
+    "dc_rise": Column("The DC rises by", 0),
+    "rise_on": Column("It rises after each", "save"),
+    "recovery_amount": Column("Recovery"),
+    "recovery_every": Column("Recovery comes"),
+    "dice": Column("Special dice"),
+    "left_to_table": Column("Left to the table"),
+}
+_SETTINGS_HEADER = ["Setting", "Value"]
+
+
+def usual_row(columns: dict[str, Column]) -> Row:
+    return {name: column.usual for name, column in columns.items()}
+
+
+def write(rows: Rows) -> dict[str, list[Line]]:
+    """A column that says nothing is left out."""
+    written: dict[str, list[Line]] = {}
+    for kind, columns in COLUMNS.items():
+        table = rows.tables[kind]
+        shown = [name for name, c in columns.items() if any(_says(c, row[name]) for row in table)]
+        header = [columns[name].heading for name in shown]
+        written[kind.capitalize()] = [header, *([_cell(r[name]) for name in shown] for r in table)]
+    given = ((column, rows.settings[name]) for name, column in SETTINGS.items())
+    settings = ([column.heading, _cell(value)] for column, value in given if _says(column, value))
+    return written | {"Settings": [_SETTINGS_HEADER, *settings]}
+
+
+def _says(column: Column, value: object) -> bool:
+    return column.is_always_shown or value != column.usual
+
+
+def _cell(value: str | int | bool) -> str | int:
+    if isinstance(value, bool):
+        return "Yes" if value else ""
+    return value
+
+
+def read(document: Document) -> Rows | None:
+    found: dict[str, Table] = {}
+    for table in (table for grid in document.grids for table in tables_in(grid, _header_in)):
+        found.setdefault(table.header.kind, table)
+    if "levels" not in found:
+        return None
+    tables = {kind: _rows(found[kind]) if kind in found else [] for kind in COLUMNS}
+    with_keys(tables["levels"], "level")
+    with_keys(tables["stages"], "stage")
+    records = found["settings"].records if "settings" in found else []
+    cells = {folded(record[0]): at(record, 1) for record in records}
+    settings = {name: _value(c, cells.get(folded(c.heading), "")) for name, c in SETTINGS.items()}
+    return Rows(settings, tables)
+
+
+def _header_in(cells: Cells) -> Header | None:
+    words = [folded(cell) for cell in cells]
+    if filled(words) == [folded(heading) for heading in _SETTINGS_HEADER]:
+        return Header("settings", cells, {}, {})
+    for kind, columns in COLUMNS.items():
+        headings = {name: folded(column.heading) for name, column in columns.items()}
+        roles = {name: words.index(word) for name, word in headings.items() if word in words}
+        if all(name in roles for name, column in columns.items() if column.is_always_shown):
+            return Header(kind, cells, roles, {})
+    return None
+
+
+def _rows(table: Table) -> list[Row]:
+    columns = COLUMNS[table.header.kind]
+    return [
+        {name: _value(column, table.cell(record, name)) for name, column in columns.items()}
+        for record in table.records
+    ]
+
+
+def _value(column: Column, cell: str) -> str | int | bool:
+    return bool(flag_in(cell)) if isinstance(column.usual, bool) else cell or column.usual

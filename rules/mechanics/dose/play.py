@@ -1,0 +1,140 @@
+"""Ticks and clear time, as the clock runs."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from rules.engine.events import Save
+from rules.engine.game import Game
+from rules.engine.state import RestKind
+from rules.engine.timers import Timer
+from rules.mechanics.dose import count, ticks
+from rules.mechanics.dose.character import DoseCharacter, DueTicks
+from rules.mechanics.dose.events import Gained
+from rules.mechanics.dose.protection import Protection, protection_at
+from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
+from rules.mechanics.protocol import Harm, Step
+from rules.ruleset import Ruleset
+from rules.units.clock import DAY
+
+AFRESH = DAY
+"""The clear time at which the counts start afresh."""
+
+
+class DoseHarm(Harm[DoseCharacter]):
+    looks_ahead = True
+
+    def expected(
+        self, rules: Ruleset, character: DoseCharacter, levels: Collection[str], clock: int
+    ) -> Iterator[Timer]:
+        rules = dose_rules(rules)
+        if levels:
+            return _tick_timers(rules, character, rules.worst(levels), clock)
+        return _clear_timers(rules, character, clock)
+
+    def expose(
+        self, game: Game, character: DoseCharacter, levels: Collection[str], rounds: int
+    ) -> None:
+        level = dose_rules(game.rules).worst(levels)
+        so_far = character.counts.get(level.key, 0)
+        if due := level.ticks_in(so_far, rounds):
+            character.due = DueTicks(level.key, due, protection_at(character, game.clock))
+        character.counts[level.key] = so_far + rounds
+        character.clear_since = game.clock + rounds
+
+    @property
+    def steps(self) -> Sequence[Step[DoseCharacter]]:
+        return _take_ticks, _keep_clear_time
+
+    def look_ahead(self, game: Game, character: DoseCharacter, levels: Collection[str]) -> None:
+        if levels and not character.warned:
+            rules, protection = dose_rules(game.rules), protection_at(character, game.clock)
+            if ticks.could_kill(rules, rules.worst(levels), character, protection):
+                game.alarms.append((character, "danger"))
+
+    def can_heal(self, character: DoseCharacter) -> bool:
+        """Even with no dose, since ticks that take no dice may give one before the rest's end."""
+        return True
+
+    def heal(self, game: Game, character: DoseCharacter, rest: RestKind) -> None:
+        count.shed(game, character, dose_rules(game.rules).rest_recovers, "rest")
+
+
+def _tick_timers(
+    rules: DoseRuleset, character: DoseCharacter, level: DoseLevel, clock: int
+) -> Iterator[Timer]:
+    """Ticks that take no dice are taken together, up to the first that would be news."""
+    first = clock + level.rounds_to_tick(character.counts.get(level.key, 0))
+    amount = ticks.fixed_amount(rules, level, protection_at(character, clock))
+    if amount is None:
+        yield Timer("tick", first, level.key)
+    elif number := _first_news(rules, character, level, amount):
+        yield Timer("news", first + (number - 1) * level.every)
+
+
+def _first_news(
+    rules: DoseRuleset, character: DoseCharacter, level: DoseLevel, amount: int
+) -> int | None:
+    """The number of the first tick that brings a new stage, or comes just before a fatal one."""
+    stats, dose = character.stats, character.dose
+    if rules.kills(stats, dose):
+        return 1
+    if ticks.dose_after(level, dose, amount) == dose:
+        return None
+    if level.at_least or (rules.drains_con and dose < stats.con):
+        return 1
+    numbers = []
+    for threshold, stage in zip(rules.thresholds(stats), rules.stages, strict=True):
+        if threshold > dose:
+            reaching = -((dose - threshold) // amount)
+            numbers.append(max(1, reaching - 1) if stage.dead else reaching)
+    return min(numbers, default=None)
+
+
+def _clear_timers(rules: DoseRuleset, character: DoseCharacter, clock: int) -> Iterator[Timer]:
+    since, interval = character.clear_since, rules.recovery_interval
+    if since is None:
+        return
+    if clock < since + AFRESH:
+        yield Timer("afresh", since + AFRESH)
+    if interval and character.dose:
+        yield Timer("recovery", clock + interval - (clock - since) % interval)
+
+
+def _take_ticks(game: Game, character: DoseCharacter) -> None:
+    due, rules = character.due, dose_rules(game.rules)
+    if not due:
+        return
+    level = rules.level(due.level)
+    result = "failure" if level.dc is None else _save(game, character, level, due.protection)
+    if gain := ticks.gain_on(rules, level, result):
+        rolled = game.cup.roll(character.id, "dose", gain.dice)
+        amount = gain.worth(rolled.total, due.protection)
+        stopped = gain.worth(rolled.total, Protection()) - amount
+        dose = ticks.dose_after(level, character.dose, amount, due.ticks)
+        gained = Gained(dose - character.dose, level.key, rolled, due.ticks, gain.halved, stopped)
+        count.move(game, character, dose, gained)
+    character.due = None
+
+
+def _save(
+    game: Game, character: DoseCharacter, level: DoseLevel, protection: Protection
+) -> ticks.Result:
+    rules = dose_rules(game.rules)
+    test = ticks.next_save(rules, level, character, protection)
+    check = game.cup.check(character.id, "save", test)
+    result = ticks.judge(rules, level, test.dc, check.kept, check.total)
+    game.record(Save(check, result, daily=False), character)
+    character.rises += ticks.adds_a_rise(rules, result)
+    return result
+
+
+def _keep_clear_time(game: Game, character: DoseCharacter) -> None:
+    rules, since = dose_rules(game.rules), character.clear_since
+    if since is None or since == game.clock:
+        return
+    if game.clock - since == AFRESH:
+        character.counts, character.warned = {}, False
+        if rules.rise_on == "save":
+            character.rises = 0
+    interval = rules.recovery_interval
+    if rules.recovery and interval and (game.clock - since) % interval == 0:
+        count.shed(game, character, rules.recovery.amount, "time")

@@ -1,0 +1,156 @@
+"""The tables of a dose ruleset."""
+
+import math
+import re
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.dice.expressions import Dice, parse_dice
+from rules.engine.state import StatBlock
+from rules.ruleset import TONES, Level, Ruleset
+
+USUAL_COUNTER = "rads"
+USUAL_SAVE = "Con"
+
+
+class DoseLevel(Level, frozen=True, kw_only=True):
+    every: int
+    tick: Literal["start", "end"] = "start"
+    """Whether the first round of each interval ticks, or the last."""
+    gain: str | int
+    dc: int | None = None
+    half_on_pass: bool = False
+    bad_miss: int | None = None
+    bad_gain: str | int | None = None
+    at_least: bool = False
+    """It raises the dose to its gain, and does not add."""
+    reminder: str = ""
+
+    def rounds_to_tick(self, count: int) -> int:
+        """For someone who has spent `count` rounds at this level."""
+        first = 1 if self.tick == "start" else self.every
+        return (first - count - 1) % self.every + 1
+
+    def ticks_in(self, count: int, rounds: int) -> int:
+        """In so many more rounds."""
+        return (rounds - self.rounds_to_tick(count)) // self.every + 1
+
+
+class Stage(Struct, frozen=True):
+    name: str
+    at: int = 0
+    share: float = 0
+    """Of the character's limit, which is added to `at`."""
+    save: int = 0
+    disadvantage: bool = False
+    speed: float = 1
+    dead: bool = False
+    text: str = ""
+
+    def threshold(self, limit: int) -> int:
+        return self.at + math.ceil(exactly(self.share) * limit) if self.share else self.at
+
+
+class Recovery(Struct, frozen=True):
+    amount: int
+    every: int | Literal["rest"]
+    """Rounds of clear time, or at each rest."""
+
+
+class DoseRuleset(Ruleset, frozen=True):
+    levels: tuple[DoseLevel, ...] = ()
+    # The stored name is also that of the disease mechanic's stages.
+    stages: tuple[Stage, ...] = ()  # type: ignore[assignment]
+    version: Literal[1, 2] = 2
+    counter: str = USUAL_COUNTER
+    """The word for what the dose is counted in."""
+    save_name: str = USUAL_SAVE
+    recovery: Recovery | None = None
+    naturals: bool = False
+    drains_con: bool = False
+    dc_rise: int = 0
+    rise_on: Literal["save", "pass"] = "save"
+    dice: dict[str, tuple[int, ...]] = {}
+    """Special dice by name, with what each side counts for."""
+    left_to_table: str = ""
+    """What the game has that the app does not play."""
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.levels, self.stages))
+
+    def level(self, key: str) -> DoseLevel:
+        return self.levels[self.level_rank(key)]
+
+    def worst(self, keys: Collection[str]) -> DoseLevel:
+        return self.levels[max(map(self.level_rank, keys))]
+
+    def read_dice(self, text: str | int) -> Dice:
+        return with_special_dice(str(text), self.dice)
+
+    def thresholds(self, stats: StatBlock) -> list[int]:
+        limit = stats.limit or stats.con
+        return [stage.threshold(limit) for stage in self.stages]
+
+    def stage_number(self, stats: StatBlock, dose: int) -> int:
+        """That of the stage in force, from 1. With none, it is 0."""
+        return stage_number_among(self.thresholds(stats), dose)
+
+    def stage_numbered(self, number: int) -> Stage | None:
+        return self.stages[number - 1] if number else None
+
+    def stage_of(self, stats: StatBlock, dose: int) -> Stage | None:
+        return self.stage_numbered(self.stage_number(stats, dose))
+
+    def kills(self, stats: StatBlock, dose: int) -> bool:
+        stage = self.stage_of(stats, dose)
+        return stage is not None and stage.dead
+
+    def stage_tone(self, number: int) -> int:
+        """A place on the one colour scale, whose last is kept for death."""
+        stage = self.stage_numbered(number)
+        if not stage or stage.dead:
+            return TONES if stage else 0
+        living = sum(not one.dead for one in self.stages)
+        return min(TONES - 1, math.ceil(number * (TONES - 1) / living))
+
+    @property
+    def has_saves(self) -> bool:
+        return any(level.dc is not None for level in self.levels)
+
+    @property
+    def rest_recovers(self) -> int:
+        return self.recovery.amount if self.recovery and self.recovery.every == "rest" else 0
+
+    @property
+    def recovery_interval(self) -> int | None:
+        """In rounds of clear time."""
+        every = self.recovery.every if self.recovery else None
+        return every if isinstance(every, int) else None
+
+
+def dose_rules(rules: Ruleset) -> DoseRuleset:
+    assert isinstance(rules, DoseRuleset)
+    return rules
+
+
+def stage_number_among(thresholds: Sequence[int], dose: int) -> int:
+    return max((n for n, at in enumerate(thresholds, start=1) if at <= dose), default=0)
+
+
+def with_special_dice(text: str, dice: Mapping[str, Sequence[int]]) -> Dice:
+    spelled = text.lower()
+    for name, values in dice.items():
+        die = f"d{{{','.join(map(str, values))}}}"
+        # An “x” that follows multiplies.
+        spelled = re.sub(rf"(?<![a-z]){re.escape(name.lower())}(?![a-wyz0-9{{])", die, spelled)
+    return parse_dice(text if spelled == text.lower() else spelled)
+
+
+@lru_cache(maxsize=256)
+def exactly(decimal: float) -> Fraction:
+    """As it was written, so that a tenth of 30 is not rounded up to 4."""
+    return Fraction(str(decimal))

@@ -1,0 +1,61 @@
+"""Folds each character's many ticks and recoveries in one action under one event."""
+
+from collections import defaultdict
+
+from rules.engine.events import Event, Save
+from rules.engine.game import Game
+from rules.mechanics.dose.events import CountMoved, Gained, Run, Shed, StageChanged
+
+
+def fold_runs(game: Game) -> None:
+    by_character = defaultdict(list)
+    for event in filter(_is_routine, game.events):
+        by_character[event.who].append(event)
+    runs = {}
+    for events in by_character.values():
+        if len({event.at for event in events}) > 1:
+            runs[id(events[-1])] = _run_of(events)
+            for event in events:
+                event.folded = True
+    told: list[Event] = []
+    for event in game.events:
+        told += [event, runs[id(event)]] if id(event) in runs else [event]
+    game.events[:] = told
+
+
+def read_dosimeters(game: Game) -> None:
+    """Whoever has one at the action's end learns of each change to their count that is shown."""
+    carriers = (c for c in game.world.everyone if any(item.gear.dosimeter for item in c.gear))
+    readers = {c.id for c in carriers if any(gear.dosimeter for gear in game.gear_of(c))}
+    for event in game.events if readers else ():
+        if isinstance(event, CountMoved) and event.who in readers and not event.folded:
+            event.felt = bool(event.amount or (isinstance(event, Run) and event.shed))
+
+
+def _is_routine(event: Event) -> bool:
+    if isinstance(event, Shed):
+        return event.cause != "medicine"
+    return isinstance(event, Save | Gained | StageChanged)
+
+
+def _run_of(events: list[Event]) -> Run:
+    last = events[-1]
+    run = Run(0, at=last.at, who=last.who, numbers=last.numbers, foe=last.foe)
+    saved_at = None
+    for event in events:
+        if isinstance(event, Save):
+            saved_at = event.at
+            run.saves += 1
+            run.failed += event.result != "success"
+            run.harmful.setdefault(event.check.test.severity or "", 0)
+        elif isinstance(event, Gained):
+            run.ticks += 0 if event.at == saved_at else event.ticks
+            run.amount += event.amount
+            harmful = event.ticks if event.amount else 0
+            run.harmful[event.level] = run.harmful.get(event.level, 0) + harmful
+        elif isinstance(event, Shed):
+            run.shed += event.amount
+    changes = [event for event in events if isinstance(event, StageChanged)]
+    if changes and changes[-1].stage != changes[0].earlier:
+        run.stage, run.is_worse = changes[-1].stage, changes[-1].stage > changes[0].earlier
+    return run

@@ -1,0 +1,114 @@
+"""What a plan does whatever the dice say: its ticks, its recoveries and its fresh starts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from heapq import merge
+from typing import NamedTuple
+
+from rules.engine.game import Game, Stretch
+from rules.engine.rehearsal import Rehearsal
+from rules.engine.state import Character, RestKind
+from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.play import AFRESH
+from rules.mechanics.dose.protection import Protection, protection_at
+from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset
+from rules.mechanics.protocol import Harmless
+
+
+class Ticks(NamedTuple):
+    level: DoseLevel
+    protection: Protection
+    number: int
+
+
+class Recover(NamedTuple):
+    amount: int
+
+
+class Afresh:
+    """The counts start afresh."""
+
+
+Step = Ticks | Recover | Afresh
+
+
+@dataclass(frozen=True)
+class Schedule(Rehearsal):
+    rests: dict[str, list[int]]
+    """When each character's rests come to their benefit."""
+
+
+class RestRecorder(Harmless):
+    def __init__(self) -> None:
+        self.rests: dict[str, list[int]] = defaultdict(list)
+
+    def can_heal(self, character: Character) -> bool:
+        return True
+
+    def heal(self, game: Game, character: Character, rest: RestKind) -> None:
+        self.rests[character.id].append(game.clock)
+
+
+def steps_of(
+    rules: DoseRuleset, character: DoseCharacter, plan: Rehearsal, start: int
+) -> list[Step]:
+    """In order. Only a `Schedule` knows of rests."""
+    rests = plan.rests.get(character.id, []) if isinstance(plan, Schedule) else []
+    rested = ((time, Recover(rules.rest_recovers)) for time in rests if rules.rest_recovers)
+    stretches = plan.stretches.get(character.id, [])
+    others = _timed_steps(rules, character, stretches, start, plan.world.campaign.clock)
+    steps: list[Step] = []
+    for _, step in merge(others, rested, key=lambda timed: timed[0]):
+        if joined := _joined(steps[-1], step) if steps else None:
+            steps[-1] = joined
+        else:
+            steps.append(step)
+    return steps
+
+
+def counted(
+    rules: DoseRuleset, character: DoseCharacter, stretches: Iterable[Stretch]
+) -> Iterator[tuple[Stretch, DoseLevel, int]]:
+    """Each stretch, with the level that counts in it and their count at that level so far."""
+    counts, since = Counter(character.counts), character.clear_since
+    for stretch in stretches:
+        if since is not None and stretch.start - since >= AFRESH:
+            counts.clear()
+        level, since = rules.worst(stretch.levels), stretch.start + stretch.rounds
+        yield stretch, level, counts[level.key]
+        counts[level.key] += stretch.rounds
+
+
+def _timed_steps(
+    rules: DoseRuleset, character: DoseCharacter, stretches: Iterable[Stretch], start: int, end: int
+) -> Iterator[tuple[int, Step]]:
+    """Each with the time by which it is over."""
+    since = character.clear_since
+    for stretch, level, count in counted(rules, character, stretches):
+        yield from (
+            (stretch.start, step) for step in _in_the_clear(rules, since, start, stretch.start)
+        )
+        start = since = stretch.start + stretch.rounds
+        if number := level.ticks_in(count, stretch.rounds):
+            yield since, Ticks(level, protection_at(character, stretch.start), number)
+    yield from ((end, step) for step in _in_the_clear(rules, since, start, end))
+
+
+def _in_the_clear(rules: DoseRuleset, since: int | None, start: int, end: int) -> Iterator[Step]:
+    if since is None:
+        return
+    if start < since + AFRESH <= end:
+        yield Afresh()
+    if rules.recovery and (interval := rules.recovery_interval):
+        times = (end - since) // interval - (start - since) // interval
+        if times:
+            yield Recover(times * rules.recovery.amount)
+
+
+def _joined(earlier: Step, later: Step) -> Step | None:
+    if isinstance(earlier, Recover) and isinstance(later, Recover):
+        return Recover(earlier.amount + later.amount)
+    if isinstance(earlier, Ticks) and isinstance(later, Ticks) and earlier[:2] == later[:2]:
+        return earlier._replace(number=earlier.number + later.number)
+    return None

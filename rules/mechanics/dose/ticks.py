@@ -1,0 +1,133 @@
+"""The arithmetic of one tick, which play, previews and the odds all share."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal, NamedTuple
+
+from rules.dice.cup import NATURALS, Test
+from rules.dice.expressions import Dice
+from rules.engine.state import StatBlock
+from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.protection import Protection
+from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage
+from rules.odds.base import distribution, results
+
+Result = Literal["success", "failure", "critical"]
+RESULTS: tuple[Result, ...] = ("success", "failure", "critical")
+
+
+class Gain(NamedTuple):
+    """What a tick rolls."""
+
+    dice: Dice
+    halved: bool = False
+
+    def worth(self, total: int, protection: Protection) -> int:
+        return protection.lets_through(total // 2 if self.halved else total)
+
+    def amounts(self, protection: Protection) -> Iterator[tuple[int, float]]:
+        """Each with its chance. An amount may come more than once."""
+        return ((self.worth(n, protection), chance) for n, chance in distribution(self.dice))
+
+    def mean(self, protection: Protection) -> float:
+        return sum(amount * chance for amount, chance in self.amounts(protection))
+
+
+def modifier_lost(rules: DoseRuleset, stats: StatBlock, dose: int) -> int:
+    return stats.con // 2 - max(0, stats.con - dose) // 2 if rules.drains_con else 0
+
+
+def save_test(
+    level: DoseLevel,
+    dc: int,
+    stats: StatBlock,
+    stage: Stage | None,
+    lost: int,
+    protection: Protection,
+) -> Test:
+    """`lost` is the Con modifier that has been drained."""
+    ailments = (("lost Con", -lost), ("sickness", stage.save if stage else 0))
+    return Test(
+        dc,
+        (("", stats.save), *((name, n) for name, n in ailments if n), *protection.modifiers),
+        (*(["their own"] if stats.advantage else []), *protection.advantages),
+        ("sickness",) if stage and stage.disadvantage else (),
+        level.key,
+    )
+
+
+def dc_of(rules: DoseRuleset, level: DoseLevel, rises: int) -> int:
+    assert level.dc is not None
+    return level.dc + rules.dc_rise * rises
+
+
+def next_save(
+    rules: DoseRuleset, level: DoseLevel, character: DoseCharacter, protection: Protection
+) -> Test:
+    stats, dose = character.stats, character.dose
+    stage, lost = rules.stage_of(stats, dose), modifier_lost(rules, stats, dose)
+    return save_test(level, dc_of(rules, level, character.rises), stats, stage, lost, protection)
+
+
+def judge(rules: DoseRuleset, level: DoseLevel, dc: int, face: int, total: int) -> Result:
+    passed = face == 20 if rules.naturals and face in NATURALS else total >= dc
+    if passed:
+        return "success"
+    return "critical" if level.bad_miss is not None and dc - total >= level.bad_miss else "failure"
+
+
+def chances(rules: DoseRuleset, level: DoseLevel, test: Test) -> dict[Result, float]:
+    return results(test, partial(judge, rules, level, test.dc))
+
+
+def adds_a_rise(rules: DoseRuleset, result: Result) -> bool:
+    return bool(rules.dc_rise) and (rules.rise_on == "save" or result == "success")
+
+
+def gain_on(rules: DoseRuleset, level: DoseLevel, result: Result) -> Gain | None:
+    """A tick with no DC counts as a failure."""
+    if result == "success":
+        return Gain(rules.read_dice(level.gain), halved=True) if level.half_on_pass else None
+    if result == "critical" and level.bad_gain not in (None, ""):
+        return Gain(rules.read_dice(str(level.bad_gain)))
+    return Gain(rules.read_dice(level.gain))
+
+
+def next_gains(
+    rules: DoseRuleset, level: DoseLevel, character: DoseCharacter, protection: Protection
+) -> list[tuple[Gain, float]]:
+    """What their next tick could roll, each with its chance."""
+    possible: dict[Result, float] = {"failure": 1}
+    if level.dc is not None:
+        possible = chances(rules, level, next_save(rules, level, character, protection))
+    gains = ((gain_on(rules, level, result), chance) for result, chance in possible.items())
+    return [(gain, chance) for gain, chance in gains if gain]
+
+
+def dose_after(level: DoseLevel, dose: int, amount: int, ticks: int = 1) -> int:
+    return max(dose, amount) if level.at_least else dose + amount * ticks
+
+
+def fixed_amount(rules: DoseRuleset, level: DoseLevel, protection: Protection) -> int | None:
+    """What each tick gives, if it takes no dice at all."""
+    dice = rules.read_dice(level.gain)
+    return None if dice.terms or level.dc is not None else protection.lets_through(dice.constant)
+
+
+def highest_gain(rules: DoseRuleset, level: DoseLevel) -> int:
+    return max(0, *(rules.read_dice(gain).high for gain in (level.gain, level.bad_gain or 0)))
+
+
+def could_kill(
+    rules: DoseRuleset, level: DoseLevel, character: DoseCharacter, protection: Protection
+) -> bool:
+    """Whether their next tick could."""
+    stats, dose = character.stats, character.dose
+    thresholds = zip(rules.thresholds(stats), rules.stages, strict=True)
+    fatal = min((at for at, stage in thresholds if stage.dead), default=None)
+    # Most ticks are nowhere near, and this is much the cheaper question.
+    if fatal is None or dose_after(level, dose, highest_gain(rules, level)) < fatal:
+        return False
+    gains = next_gains(rules, level, character, protection)
+    amounts = {amount for gain, _ in gains for amount, _ in gain.amounts(protection)}
+    return any(rules.kills(stats, dose_after(level, dose, n)) for n in sorted(amounts)[::-1])
