@@ -93,6 +93,10 @@ class Ruleset(Struct, frozen=True, dict=True):
         """With any special dice that it names."""
         return parse_dice(text)
 
+    def name_dice(self, text: str) -> str:
+        """With its special dice under their names: “3cd” for “3d{1,2,0,0,1,1}”."""
+        return text
+
     def level_rank(self, key: str | None) -> int:
         return self._level_ranks[key]
 

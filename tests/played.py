@@ -26,7 +26,7 @@ def scene_of(campaign):
 
 def played_example(gm, ruleset):
     """With a walk, a survey, a running spell, homebrew gear, a crowd, a hurried entry and
-    requests. Ground Zero ends on an undone entry, and the other on an owed save."""
+    requests. Ground Zero ends on an undone entry, and the others on an owed roll."""
     campaign = load_example(gm, ruleset)
     game_map, mechanic = campaign.map_set.get(), campaign.ruleset.mechanic
     Image.new("RGB", (16, round(16 * game_map.aspect)), "tan").save(
@@ -61,8 +61,9 @@ def played_example(gm, ruleset):
         entry = do(AddCharacter(models.random_id(), StatBlock("Stray")))
         play.undo(Submission(campaign.pk, gm), entry.pk)
     else:
-        models.Campaign.objects.filter(pk=campaign.pk).update(dice="gm")
-        do(Spend((Group((third.id,), 600, "heavily-irradiated"),)))
+        rolled = models.Campaign.objects.filter(pk=campaign.pk)
+        rolled.update(dice="gm", type_all=mechanic == "dose")
+        do(Spend((Group((third.id,), 600, scene_of(campaign).rules.levels[2].key),)))
     return scene_of(campaign).campaign
 
 

@@ -15,6 +15,7 @@ from campaigns import models
 from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.campaigns import assign_player, create_campaign
+from campaigns.services.rulesets import create_ruleset
 from campaigns.services.store import Submission, fair_roll
 from rules.actions.correction import Correct, Course
 from rules.actions.crowds import AddCrowd
@@ -22,6 +23,7 @@ from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, Spend
 from rules.engine.state import StatBlock
+from rules.ruleset import Ruleset
 from rules.space.places import Map, Place, Zone
 
 PASSWORD = "lead-lined-42"
@@ -43,6 +45,8 @@ class Table:
     def __init__(self, gm, ruleset, name="Ashfall"):
         if isinstance(ruleset, str):
             ruleset = models.Ruleset.objects.get(built_in=ruleset)
+        elif isinstance(ruleset, Ruleset):
+            ruleset = create_ruleset(ruleset, gm)
         self.gm = gm
         self.id = create_campaign(gm, name, ruleset).pk
         self.ids = {}

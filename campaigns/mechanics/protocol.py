@@ -41,7 +41,8 @@ class StatusDisplay(Protocol[C_contra]):
 
     advantage: str = "against poison"
     """What the stat block's advantage is on."""
-    danger: str = "could die of the next failure"
+    halts: Mapping[str, str] = {}
+    """Its own words for any of the reasons for which time stops."""
     save_key: str = "severity"
     """For a playtest, what a save is against."""
 

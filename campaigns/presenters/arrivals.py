@@ -26,7 +26,7 @@ HEADINGS: dict[Status, str] = {
     "new": "New",
     "identical": "Identical, so skipped",
 }
-_PARTS = {"columns": "times", "bands": "damage bands", "stages": "Creep stages"}
+_PARTS = {"columns": "times", "bands": "damage bands", "dc_rise": "rising DC"}
 
 
 @dataclass
@@ -142,7 +142,8 @@ def _effect(arrival: Arrival) -> str:
 
 def _difference(arrival: Arrival, row: Row, label: str, users: dict[str, list[str]]) -> str:
     stored, merged = content_of(row), arrival.over(row)
-    changed = [n for n in stored.__struct_fields__ if getattr(stored, n) != getattr(merged, n)]
+    fields = stored.__struct_fields__ if type(stored) is type(merged) else ("mechanic",)
+    changed = [name for name in fields if getattr(stored, name) != getattr(merged, name)]
     if isinstance(stored, Spell):
         changed = ["effect" if name in merging.effect_fields() else name for name in changed]
     parts = listed([_PARTS.get(name, name.replace("_", " ")) for name in dict.fromkeys(changed)])

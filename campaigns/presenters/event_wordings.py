@@ -21,8 +21,9 @@ from rules.ruleset import Ruleset
 from rules.units.clock import format_rough, plural
 from rules.units.distances import format_distance
 
-HALTS = {
+_HALTS = {
     "sick": "has fallen sick",
+    "danger": "could die of the next failure",
     "death": "has died",
     "full": "This is as much as one action holds",
 }
@@ -47,6 +48,10 @@ def player_phrase(rules: Ruleset, event: Event) -> Phrase:
     return phrase(rules, event)
 
 
+def halt_text(rules: Ruleset, reason: str) -> str:
+    return display_of(rules).status.halts.get(reason, _HALTS[reason])
+
+
 def from_afar(placed: events.Placed) -> str:
     return "" if placed.feet is None else f", {format_distance(placed.feet, placed.unit)} away"
 
@@ -65,14 +70,12 @@ def _save(rules: Ruleset, save: events.Save) -> Phrase:
     return [*check_phrase(save), Working(["daily save against ", tag])]
 
 
-def _halted(rules: Ruleset, halt: events.Halted) -> Phrase:
-    reason = display_of(rules).status.danger if halt.reason == "danger" else HALTS[halt.reason]
-    return [f"{reason}, so time stops here"]
-
-
 def _rolled(rules: Ruleset, event: events.DiceRolled) -> Phrase:
     purposes = {"": "", "duration": "for how long", "damage": f"{event.damage_type} damage".strip()}
-    return [f"rolls {event.rolled.total} {purposes[event.of]}".strip(), *dice_phrase(event.rolled)]
+    return [
+        f"rolls {event.rolled.total} {purposes[event.of]}".strip(),
+        *dice_phrase(event.rolled, rules),
+    ]
 
 
 def _given(rules: Ruleset, event: events.GearGiven) -> Phrase:
@@ -97,7 +100,11 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         milestone="died",
         seen_by_all="dies",
     ),
-    Wording(events.Halted, _halted, place="aside"),
+    Wording(
+        events.Halted,
+        lambda rules, e: [f"{halt_text(rules, e.reason)}, so time stops here"],
+        place="aside",
+    ),
     Wording(
         events.CutShort,
         lambda _, e: [f"{e.plan} cut short, with {format_rough(e.left)} to go"],

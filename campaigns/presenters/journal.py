@@ -12,7 +12,7 @@ from campaigns.presenters.chains import Chain, chain_phrase, chains_of
 from campaigns.presenters.crowds import name_of, named
 from campaigns.presenters.event_wordings import wording_of
 from campaigns.presenters.milestones import Milestones
-from campaigns.presenters.phrases import Phrase, Working, plain
+from campaigns.presenters.phrases import Phrase, Reminder, Working, plain
 from campaigns.presenters.titles import Telling, title
 from campaigns.queries import Scene
 from rules.actions.amending import groups_of
@@ -103,12 +103,12 @@ def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool 
 
 
 def ticks(entry: models.Entry, events: list[Event]) -> list[Line]:
-    """What a line that sums up opens to. Each has the time of day."""
-    rules = queries.rules_at(entry.version_id)
-    return [
-        Line("", format_clock(chain[0].at).partition(", ")[2], chain_phrase(rules, chain))
-        for chain in chains_of(rules, events)
-    ]
+    """What a line that sums up opens to. That line has given any reminder."""
+    rules, lines = queries.rules_at(entry.version_id), []
+    for chain in chains_of(rules, events):
+        phrase: Phrase = [p for p in chain_phrase(rules, chain) if not isinstance(p, Reminder)]
+        lines.append(Line("", format_clock(chain[0].at).partition(", ")[2], phrase))
+    return lines
 
 
 def _lines(scene: Scene, rules: Ruleset, chains: list[Chain], clock: str) -> list[Line]:
@@ -147,7 +147,9 @@ def _gists(scene: Scene, entry: models.Entry, events: list[Event]) -> dict[str, 
 
 def _what_most_share(lines: list[Line]) -> Phrase:
     """With no saves or milestones to count, the commonest result stands for the crowd."""
-    results = [plain([p for p in line.phrase if not isinstance(p, Working)]) for line in lines]
+    results = [
+        plain([p for p in line.phrase if not isinstance(p, Working | Reminder)]) for line in lines
+    ]
     commonest, times = Counter(results).most_common(1)[0]
     return [commonest if times == len(lines) else f"{commonest}, and more"]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from campaigns import history, queries
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.event_wordings import HALTS, wording_of
+from campaigns.presenters.event_wordings import halt_text, wording_of
 from campaigns.presenters.journal import name_in
 from campaigns.presenters.wording import Narration
 from campaigns.queries import Scene
@@ -42,14 +42,14 @@ def of_last_action(scene: Scene) -> tuple[list[News], list[News]]:
 def _halt(scene: Scene, halt: Halted) -> Told:
     character = scene.world.characters.get(halt.who or "")
     if not character:
-        return "", Narration(""), HALTS[halt.reason]
+        return "", Narration(""), halt_text(scene.rules, halt.reason)
     if halt.reason == "death":
         return character.name, Narration("died"), ""
     display = display_of(scene.rules).status
     in_danger = halt.reason == "danger" or display.in_danger(scene, character)
     unnamed = Narration("fallen sick" if halt.reason == "sick" else "")
     narration = display.narration(scene.rules, character) or unnamed
-    return character.name, narration, display.danger if in_danger else ""
+    return character.name, narration, halt_text(scene.rules, "danger") if in_danger else ""
 
 
 def _narrations(scene: Scene) -> list[tuple[str, Narration]]:

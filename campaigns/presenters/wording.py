@@ -122,8 +122,10 @@ def check_phrase(event: D20Event, target: str = "DC") -> Phrase:
     return [result, f": {total} against {target} {check.test.dc}", _working(check)]
 
 
-def dice_phrase(rolled: Rolled) -> Phrase:
+def dice_phrase(rolled: Rolled, rules: Ruleset | None = None) -> Phrase:
+    """`rules` are for dice that may be special."""
     if not rolled.faces:
         return []
     faces = ", ".join(map(str, rolled.faces))
-    return [" (", Die(f"{rolled.dice}: {faces}", rolled.roll), ")"]
+    dice = rules.name_dice(rolled.dice) if rules else rolled.dice
+    return [" (", Die(f"{dice}: {faces}", rolled.roll), ")"]

@@ -112,7 +112,7 @@ def compare(arrivals: Sequence[Arrival], mechanic: str, owner: models.User | Non
             continue
         offered = Q(built_in__isnull=False) | Q(owner=owner) | Q(owner__is_superuser=True)
         rows = model.objects.filter(offered).order_by("pk")
-        # Rulesets of both mechanics are offered in one list.
+        # Rulesets of every mechanic are offered in one list.
         rows = rows if kind is Ruleset else rows.filter(mechanic=mechanic)
         stored = _by_stem((row.name, row) for row in rows)
         for stem, group in _by_stem((one.content.name, one) for one in of_kind).items():

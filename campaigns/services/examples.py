@@ -1,8 +1,9 @@
-"""A small campaign for each built-in ruleset, played a little so that there is something to see."""
+"""A small campaign for each mechanic, played a little so that there is something to see."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import cycle
 from typing import Any
 
 import msgspec
@@ -23,7 +24,7 @@ from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, SetClock, Spend
 from rules.engine.state import StatBlock
 from rules.space.places import Map, Place, Zone
-from rules.units.clock import HOUR
+from rules.units.clock import HOUR, MINUTE
 
 Ids = list[str]
 
@@ -37,6 +38,9 @@ class Example:
     party: tuple[StatBlock, ...]
     story: Callable[[Ids], list[Action]]
     faces: tuple[int, ...]
+    """The story's dice, over and over."""
+    kit: tuple[str, ...] = ()
+    """The keys of built-in gear for the first character. The second has a Geiger counter."""
 
 
 def _ashfall(ids: Ids) -> list[Action]:
@@ -49,6 +53,13 @@ def _ashfall(ids: Ids) -> list[Action]:
 
 def _meridian(ids: Ids) -> list[Action]:
     return [Spend((Group((ids[0], ids[1]), 12, "moderately-irradiated"),)), Hit((ids[2],), "14")]
+
+
+def _saltpan(ids: Ids) -> list[Action]:
+    return [
+        Spend((Group(tuple(ids), 25 * MINUTE, "warm"),)),
+        Spend((Group((ids[0], ids[2]), 14 * MINUTE, "hot"),)),
+    ]
 
 
 EXAMPLES = {
@@ -77,6 +88,20 @@ EXAMPLES = {
         _meridian,
         faces=(1, 14, 3, 12),
     ),
+    "wasteland-rads": Example(
+        "Saltpan Junction",
+        "Wasteland rads: a count that adds up, for any game.",
+        "examples/wasteland-rads.webp",
+        (
+            StatBlock("Wren", con=12),
+            StatBlock("Doc Halloran", con=11),
+            StatBlock("Tin Jack", con=15, reduction=2),
+            StatBlock("Moss", con=14, resistance=50),
+        ),
+        _saltpan,
+        faces=(3, 5, 2, 6, 4, 1, 4),
+        kit=("dosimeter", "blocker-tablets", "chelation-drip"),
+    ),
 }
 
 
@@ -84,13 +109,15 @@ EXAMPLES = {
 def load_example(gm: User, ruleset: str, key: str = "") -> Campaign:
     example = EXAMPLES[ruleset]
     campaign = create_campaign(gm, example.name, Ruleset.objects.get(built_in=ruleset), key=key)
-    ids, faces = [random_id() for _ in example.party], iter(example.faces)
+    ids, faces = [random_id() for _ in example.party], cycle(example.faces)
     opening: list[Action] = [SetClock(8 * HOUR), *map(AddCharacter, ids, example.party)]
     for action in opening:
         play.perform(Submission(campaign.pk, gm), action)
     _lay_out_map(Submission(campaign.pk, gm), ruleset, tuple(ids))
     counter = campaign.gear.get(geiger=True, built_in__isnull=False)
-    play.perform(Submission(campaign.pk, gm), GiveGear((ids[1],), counter.pk, carried(counter)))
+    kit = [(ids[0], campaign.gear.get(built_in=name)) for name in example.kit]
+    for holder, gear in ((ids[1], counter), *kit):
+        play.perform(Submission(campaign.pk, gm), GiveGear((holder,), gear.pk, carried(gear)))
     campaign.character_set.get(pk=ids[1]).spells.set(campaign.spells.filter(level__lte=5))
     for action in example.story(ids):
         play.perform(Submission(campaign.pk, gm, roller=lambda *_: next(faces)), action)

@@ -78,9 +78,9 @@ def save_import(
     compare(arrivals, mechanic, owner)
     decide(arrivals)
     store(arrivals, mechanic, owner)
-    for model in (models.Spell, models.Gear):
-        added = [one.new_id for one in _added(arrivals) if MODELS[type(one.content)] is model]
-        _tick(model, added, mechanic, owner)
+    for kind in (Spell, Gear):
+        added = [one.new_id for one in _added(arrivals) if isinstance(one.content, kind)]
+        _tick(MODELS[kind], added, mechanic, owner)
 
 
 def take_turn(owner: models.User | None) -> None:

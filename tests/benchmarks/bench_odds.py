@@ -8,6 +8,7 @@ from rules.mechanics.disease.patient import Patient
 from rules.mechanics.grid.schedule import Step
 from rules.odds import base
 from rules.odds.base import Budget
+from tests.benchmarks import dose_odds
 from tests.benchmarks.measure import medians, ratio
 
 RULES = built_in("ground-zero")
@@ -75,3 +76,4 @@ def run():
         )
         yield ratio(f"icepool / ours, a whole {severity.name} course", slow, fast, at_least=10)
         yield f"  The two differ by {gap:.1e} (at most 1e-9: {'met' if gap <= 1e-9 else 'MISSED'})"
+    yield from dose_odds.run()

@@ -1,11 +1,12 @@
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions.places import Put, SaveZones
-from rules.actions.time import Continue, Wait
+from rules.actions.time import Continue, Enter, Wait
 from rules.space.places import Place, Zone
-from rules.units.clock import DAY, YEAR
+from rules.units.clock import DAY, HOUR, YEAR
 from tests.benchmarks.bench_maps import highest
 from tests.benchmarks.measure import medians, party_of_six, ratio
+from tests.dose_rules import dose_ruleset
 
 
 def compare(table, *spans):
@@ -39,3 +40,8 @@ def run():
     )
     table.do(Put(table.who(), Place(table.map, (0, 0))))
     yield ratio("In a zone: a year / 30 days", *compare(table, YEAR, 30 * DAY), at_most=15)
+    table = party_of_six(dose_ruleset({"Hot": {"every": 1, "gain": "2"}}))
+    table.do(Enter(table.who(), "hot"))
+    yield ratio(
+        "A fixed gain each round: a month / an hour", *compare(table, 30 * DAY, HOUR), at_most=2
+    )

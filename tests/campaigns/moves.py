@@ -97,7 +97,10 @@ class Moves:
         return self.party(time=self.one(SPANS), rest=self.one(["night", "", "bed", "care"]))
 
     def treat(self):
-        return self.party(cure=self.tick(), points=2, levels=1, any_cause=self.tick())
+        removes = self.one(["half", "all", "2d6", "3"])
+        return self.party(
+            cure=self.tick(), points=2, levels=1, any_cause=self.tick(), removes=removes
+        )
 
     def gear(self):
         offered = self.scene.campaign.gear.order_by("name").values_list("pk", flat=True)
@@ -121,6 +124,7 @@ class Moves:
             "speed": self.one([0, 30, 30]),
         }
         more = {"creep_threshold": 5, "ac": 12, "spell_dc": 13, "poison": "normal"}
+        more |= {"limit": self.one(["", 40]), "reduction": 1, "resistance": self.one([0, 100])}
         more |= {"count": self.one(["", "", 3]), "gms_own": self.one(["", "", "on"])}
         return {"name": self.name(), "immune": self.one(["", "", "", "on"])} | stats | more
 
@@ -136,7 +140,7 @@ class Moves:
         return {"ends": "0,0 100,0", "length": self.one(["80 ft", "50 m"])}
 
     def limit(self):
-        return self.party(level=self.level(), of=self.one(["death", "fail"]), risk=5)
+        return self.party(level=self.level(), of=self.one(["death", "fail", "stage-1"]), risk=5)
 
     def zone(self):
         circle = {"shape": self.points(), "radius": "90 ft"}
@@ -163,6 +167,7 @@ class Moves:
 
     def correct(self):
         numbers = ("damage", "drain", "creep", "from_radiation", "other_exhaustion", "hp_lost")
+        numbers += ("dose", "rises")
         return {name: self.one([0, 0, 2]) for name in numbers} | {
             "severity": self.one(["", *(row.key for row in self.scene.rules.severities)]),
             "dead": self.one(["", "", "", "on"]),

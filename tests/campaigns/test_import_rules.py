@@ -15,10 +15,11 @@ from campaigns.queries import rules_at
 from rules.gear import Gear
 from rules.homebrew.exporting import to_json, to_markdown, to_xlsx
 from rules.homebrew.importing.tables import read_tables
-from rules.homebrew.library import BUILT_IN, built_in, built_in_gear, built_in_spells, read_ruleset
+from rules.homebrew.library import built_in, built_in_gear, built_in_spells, read_ruleset
 from rules.ruleset import CreepStage, DamageBand, Injury, Level, Ruleset, Severity
 from rules.spells.spell import Spell
 from tests.server import finished
+from tests.strategies import GRID_KEYS
 
 FIFTH = built_in("d20-modern-5e")
 SPELLS = [spell for _, spell in built_in_spells().values()]
@@ -75,8 +76,7 @@ def rulesets(draw):
 
 def imported(data):
     found = read_tables(data)
-    about = {"name": found.name, "source": found.source}
-    form = RulesetForm(Draft(found.mechanic, about, found.tables), bound=True)
+    form = RulesetForm(Draft(found.mechanic, found.about, found.tables), bound=True)
     rules = form.playable_rules()
     assert rules, form.problems
     return rules
@@ -96,7 +96,7 @@ def rekeyed(rules):
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
-@given(rulesets() | st.sampled_from(BUILT_IN).map(built_in))
+@given(rulesets() | st.sampled_from(GRID_KEYS).map(built_in))
 def test_export_then_import_gives_the_same_ruleset(rules):
     assert imported(to_json(rules, [], [])) == rules
     assert rekeyed(imported(to_markdown(rules, SPELLS, GEAR).encode())) == rekeyed(rules)

@@ -18,6 +18,7 @@ from rules.actions.correction import Correct
 from rules.actions.roster import SetPresence
 from tests.campaigns.junk import Browser, spoiled, taken_back
 from tests.campaigns.moves import Moves
+from tests.dose_rules import HOMEBREW
 from tests.table import HTMX, Table
 
 EFFORT = int(os.environ.get("JUNK_EFFORT", "1"))
@@ -38,10 +39,10 @@ def crashes():
     return {}
 
 
-@pytest.fixture(params=["ground-zero", "d20-modern-5e"])
+@pytest.fixture(params=["ground-zero", "d20-modern-5e", "wasteland-rads", "passes"])
 def table(request, admin, player):
     """With a dead and an absent character, zones, gear and, where there are spells, foes."""
-    table = Table(admin, request.param)
+    table = Table(admin, HOMEBREW.get(request.param, request.param))
     for name in ("Ada", "Brick", "Cy", "Dead", "Away"):
         table.add(name, con=14, save=2, player=player)
     table.do(Correct(table.ids["Dead"], "", dead=True))
@@ -57,7 +58,7 @@ def table(request, admin, player):
     table.campaign.character_set.get(pk=party[0]).spells.set(table.campaign.spells.all())
     for spell in table.campaign.spells.filter(effect="area").order_by("name")[:1]:
         table.post("cast", caster="enemy", spell=spell.pk, dc=1, at="500,500", foe_name="Ghoul")
-    table.expose("Cy", level, 100)
+    table.expose("Cy", level, 100 if table.scene.rules.columns else 3)
     return table
 
 
@@ -182,7 +183,7 @@ def test_junk_in_the_admin(admin, sign_in, dice, foreign, crashes):
     for model in django_admin.site._registry:
         root = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
         own = {"built_in": None} if model is models.Ruleset else {}
-        rows = model.objects.filter(**own)[:2]
+        rows = model.objects.filter(**own)[: 4 if own else 2]
         found = [root, f"{root}add/", *(f"{root}{row.pk}/change/" for row in rows)]
         pages += [page for page in found if browser.send("GET", page).status_code == 200]
         for data in spoiled(dict.fromkeys(("q", "o", "p", "id"), ()), dice, 2 * EFFORT):

@@ -18,7 +18,11 @@ from tests.table import Table
 
 DICE_MODES = [("app", False), *product(("gm", "players"), (False, True))]
 FEWEST_STEPS, MOST_STEPS = 12, 120
-GOALS = {"ground-zero": {"recovered", "death"}, "d20-modern-5e": {"relieved", "death"}}
+GOALS = {
+    "ground-zero": {"recovered", "death"},
+    "d20-modern-5e": {"relieved", "death"},
+    "starfinder-1e": {"eased", "run", "death"},
+}
 
 
 class Game:
@@ -30,6 +34,8 @@ class Game:
     def step(self):
         if self.gm.page.select_one("#owed"):
             moves = [self.answer] * 24 + [self.stop, self.retype, self.regroup]
+        elif not self.table.scene.rules.columns:
+            moves = self.dose_moves()
         elif self.table["Hardy"].symptoms and self.table["Hardy"].stats.save < 0:
             moves = [self.toughen]
         elif 0 < self.table["Frail"].numbers.get("exhaustion", 0) < 6 and "relieved" in self.seen():
@@ -43,6 +49,16 @@ class Game:
             moves += [self.undo, self.retype, self.regroup]
         self.dice.choice(moves)()
         self.draw()
+
+    def dose_moves(self):
+        """A minute kills, so it goes by single rounds until somebody has recovered."""
+        if self.gm.offers("continue"):
+            return [self.go_on] * 4 + [self.hurry, self.undo]
+        moves = [self.glance] * 3 + [self.pass_time] * 2 + [self.undo, self.retype, self.regroup]
+        return moves + ([self.expose, self.walk, self.hit] * 2 if "eased" in self.seen() else [])
+
+    def glance(self):
+        self.use("expose", level="severe", time=self.dice.choice(["1", "2"]))
 
     def draw(self):
         self.gm.load()

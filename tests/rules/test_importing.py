@@ -165,7 +165,7 @@ def packed(size):
 
 
 REFUSED = {
-    "times along one side": lambda: piped(SICKNESS),
+    "times along one side": lambda: "Weapon,Cost\nAxe,5\nBow,9\n",
     "is empty": lambda: b"",
     "100,000 tags": lambda: "<td>" * 100_001,
     "over 10 MB": lambda: b" " * (10 * 1024 * 1024 + 1),
@@ -175,7 +175,7 @@ REFUSED = {
     "nested too deeply": lambda: '{"a":' + "[" * 5_000_000,
     "100,000 cells": lambda: "|a|b|c|\n" * 30_000,
     "the most is 99": lambda: separated(EXPOSURE + EXPOSURE[1:] * 60),
-    "version 2": lambda: '{"format": "radsite-ruleset", "version": 2}',
+    "version 3": lambda: '{"format": "radsite-ruleset", "version": 3}',
 }
 
 

@@ -1,5 +1,6 @@
 from contextlib import suppress
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,7 +11,7 @@ from rules.dice.expressions import parse_dice
 from rules.engine.play import play
 from rules.errors import RuleError
 from tests.rules.playing import play_out, world_of
-from tests.strategies import NAMES, RULES, fated, games, spans
+from tests.strategies import GAMES, NAMES, RULES, fated, spans, stays
 
 
 def played(game, player=play_out):
@@ -35,17 +36,33 @@ def type_out(world, rules, action, roller):
     return type_out(outcome.world, rules, Continue(), roller)
 
 
-@given(games, st.lists(spans, min_size=2, max_size=6), st.integers(0, 5))
-def test_a_long_wait_equals_many_short_ones(game, waits, level):
+@pytest.mark.parametrize("kind", GAMES)
+@given(data=st.data())
+def test_a_long_wait_equals_many_short_ones(kind, data):
+    game = data.draw(GAMES[kind])
     rules, start = RULES[game[0]], played(game)
+    level = data.draw(st.sampled_from(rules.levels)).key
     with suppress(RuleError):
-        start = play_out(start, rules, Enter(NAMES[:1], rules.levels[level].key), fated(0))
+        start = play_out(start, rules, Enter(NAMES[:1], level), fated(0))
+    assert_waits_add_up(
+        start, rules, data.draw(st.lists(stays(rules, level), min_size=2, max_size=6))
+    )
+
+
+@given(GAMES["dose"], st.lists(spans, min_size=2, max_size=6))
+def test_a_long_time_in_the_clear_equals_many_short_ones(game, waits):
+    assert_waits_add_up(played(game), RULES[game[0]], waits)
+
+
+def assert_waits_add_up(start, rules, waits):
     stepped, roller = start, fated(1)
     for rounds in waits:
         stepped = play_out(stepped, rules, Wait(rounds), roller)
     assert stepped == play_out(start, rules, Wait(sum(waits)), fated(1))
 
 
-@given(games)
-def test_typed_and_app_rolled_dice_give_the_same_state(game):
+@pytest.mark.parametrize("kind", GAMES)
+@given(data=st.data())
+def test_typed_and_app_rolled_dice_give_the_same_state(kind, data):
+    game = data.draw(GAMES[kind])
     assert played(game, type_out) == played(game)

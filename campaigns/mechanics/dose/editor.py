@@ -22,7 +22,7 @@ from rules.mechanics.dose.layout import EACH_REST
 from rules.mechanics.dose.ruleset import USUAL_COUNTER, USUAL_SAVE, DoseLevel, Stage
 from rules.mechanics.dose.validation import HIGHEST_DOSE, LARGEST_MODIFIER, LONGEST_WORD
 from rules.units.clock import YEAR, parse_span
-from rules.units.numbers import read_amount
+from rules.units.numbers import AMOUNT, read_amount
 
 
 def _read_interval(text: str) -> int:
@@ -44,7 +44,7 @@ def _read_recovery(text: str) -> int | str:
 
 def _read_share(text: str) -> float:
     """“0.5”, “1/2” or “50%”."""
-    if not re.fullmatch(r"([0-9]*[.,])?[0-9]+(/[0-9]+)? ?%?", text):
+    if not re.fullmatch(rf"({AMOUNT}) ?%?", text):
         raise RuleError("Give a share, such as 0.5, 1/2 or 50%.")
     return float(read_amount(text.rstrip(" %")) / (100 if text.endswith("%") else 1))
 
@@ -173,7 +173,7 @@ class LevelForm(FoldedRowForm):
     tick = forms.ChoiceField(
         label="It ticks at the interval’s", choices=(("start", "start"), ("end", "end"))
     )
-    bad_miss = NumberField(1, HIGHEST_DC, label="A bad miss is by", required=False)
+    bad_miss = NumberField(1, HIGHEST_DC, label="Bad miss, by at least", required=False)
     bad_gain = ParsedField(str, label="Gain on a bad miss", required=False)
     half_on_pass = forms.BooleanField(label="Half on a pass", required=False)
     at_least = forms.BooleanField(label="Raises to the gain", required=False)

@@ -1,12 +1,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec import structs
-
 from campaigns.mechanics.dose import words
 from campaigns.mechanics.protocol import JournalDisplay
 from campaigns.presenters.phrases import Phrase, Reminder, Working, joined, signed
-from campaigns.presenters.wording import Narration, Wording, dice_phrase
+from campaigns.presenters.wording import Narration, Wording, dice_phrase, told_alike
 from rules.engine.events import SpellSave
 from rules.mechanics.dose import events
 from rules.mechanics.dose.ruleset import dose_rules
@@ -19,14 +17,13 @@ _CAUSES = {"rest": "rest", "time": "time in the clear", "medicine": "treatment"}
 
 def _gained(rules: Ruleset, event: events.Gained) -> Phrase:
     level = dose_rules(rules).level(event.level)
-    rolled = structs.replace(event.rolled, dice=words.with_names(rules, event.rolled.dice))
     result = words.gain_text(rules, event.amount)
     if level.at_least:
         total = words.amount_text(rules, event.numbers["dose"])
         result = f"rises to {total}" if event.amount else f"stays at {total}"
     if event.ticks > 1:
         result = f"{plural(event.ticks, 'tick')}: {result}"
-    working: Phrase = [level.name, *dice_phrase(rolled)]
+    working: Phrase = [level.name, *dice_phrase(event.rolled, rules)]
     if event.halved:
         working.append(", halved")
     if event.stopped:
@@ -94,7 +91,7 @@ def _shed(rules: Ruleset, event: events.Shed) -> Phrase:
     return [text, *(dice_phrase(event.rolled) if event.rolled else [])]
 
 
-def _reading(rules: Ruleset, event: events.CountMoved) -> Phrase:
+def _reading(rules: Ruleset, event: events.Metered) -> Phrase:
     return [f"the dosimeter reads {words.amount_text(rules, event.numbers['dose'])}"]
 
 
@@ -122,11 +119,10 @@ def _stage_in_brief(rules: Ruleset, event: events.StageChanged) -> str:
 
 
 _WORDINGS: tuple[Wording[Any], ...] = (
-    Wording(events.Gained, _gained, _reading, in_brief=lambda rules, e: _change(rules, e.amount)),
+    Wording(events.Gained, _gained, in_brief=lambda rules, e: _change(rules, e.amount)),
     Wording(
         events.Dosed,
         _dosed,
-        _reading,
         place="opens",
         continues=(SpellSave,),
         in_brief=lambda rules, e: _change(rules, e.amount),
@@ -134,19 +130,18 @@ _WORDINGS: tuple[Wording[Any], ...] = (
     Wording(
         events.Shed,
         _shed,
-        _reading,
         place="opens",
         in_brief=lambda rules, e: _change(rules, -e.amount),
     ),
     Wording(
         events.Run,
         _run,
-        _reading,
         place="opens",
         sums_up=True,
         in_brief=_run_in_brief,
         narration=lambda rules, e: _narration(rules, e.stage) if e.is_worse else None,
     ),
+    told_alike(events.Metered, _reading, place="opens"),
     Wording(
         events.Worsened,
         _stage_changed,
@@ -177,4 +172,4 @@ class DoseJournal(JournalDisplay):
         return "feels different"
 
     def hit_title(self, rules: Ruleset, dice: str) -> str:
-        return f"A dose of {words.amount_text(rules, words.with_names(rules, dice))}"
+        return f"A dose of {words.amount_text(rules, rules.name_dice(dice))}"

@@ -44,7 +44,8 @@ class DoseOddsDisplay(OddsDisplay):
 
     def summary(self, rules: Ruleset, odds: Odds) -> Phrase:
         rules = dose_rules(rules)
-        parts: list[Phrase] = [[death_part(odds)]] if _can_kill(rules) else []
+        parts: list[Phrase] = [[f"{percent(odds.fail)} fail"]] if odds.fail else []
+        parts += [[death_part(odds)]] if _can_kill(rules) else []
         parts += [[text] for text in (*_stage_chances(rules, odds), _expected(rules, odds))]
         return joined(parts, " · ")
 
@@ -117,8 +118,8 @@ class DoseOddsDisplay(OddsDisplay):
             (level.name, [_cell(rules, sample, level, stay, Budget(steps)) for stay in STAYS])
             for level in rules.levels
         ]
-        death = ", or the chance of death where there is one" if _can_kill(rules) else ""
-        measure = f"The {rules.counter} to expect from one stay{death}."
+        death = " A percentage is the chance of death." if _can_kill(rules) else ""
+        measure = f"The {rules.counter} to expect from one stay.{death}"
         return HeatMap(measure, list(map(format_span, STAYS)), rows)
 
 
@@ -163,7 +164,7 @@ def _without_saves(
     return Prospect(
         phrase=[f"{count} of {dice} → {gain}", *stage],
         note=note,
-        gist=[f"{count} · {gain}", *stage],
+        gist=[capfirst(gain) or "", *stage],
         rank=_rank(rules, character, round(dose)),
     )
 
@@ -211,9 +212,7 @@ def _cell(
         with forecasting():
             odds = after_steps(rules, sample, [Ticks(level, Protection(), number)], budget)
             if odds.death >= WORTH_TELLING:
-                return Cell(
-                    f"{percent(odds.death)} die", SHADES if odds.death >= 0.5 else SHADES - 1
-                )
+                return Cell(percent(odds.death), SHADES if odds.death >= 0.5 else SHADES - 1)
             edges = (0.05, 0.25, 0.5, 1) if rules.stages else ()
             shade = sum(odds.gain("share") >= edge for edge in edges)
             return Cell(words.rough(odds.gain("dose")), shade)

@@ -26,7 +26,7 @@ MOST_NOTCHES = 30
 
 class DoseStatus(StatusDisplay[DoseCharacter]):
     advantage = "against radiation"
-    danger = "could die of the next tick"
+    halts = {"sick": "has reached a new stage", "danger": "could die of the next tick"}
     save_key = "level"
 
     def save_name(self, rules: Ruleset) -> str:
@@ -148,7 +148,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         ahead = [at for at in rules.thresholds(character.stats) if at > character.dose]
         if ahead and character.dose:
             tag = words.stage_tag(rules, rules.stage_number(character.stats, min(ahead)))
-            lines.append([tag, f" comes at {words.amount_text(rules, min(ahead))}"])
+            lines.append(["Next stage: ", tag, f" at {words.amount_text(rules, min(ahead))}"])
         if character.rises and rules.dc_rise:
             lines.append([f"The DC has risen by {character.rises * rules.dc_rise}"])
         if character.dose and rules.rest_recovers:

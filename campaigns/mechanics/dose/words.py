@@ -39,14 +39,6 @@ def dice_text(dice: str | int) -> str:
     return re.sub(r"(?<=\w) ?[x*] ?(?=\d)", "×", str(dice)).replace("-", "−")
 
 
-def with_names(rules: Ruleset, dice: str) -> str:
-    """“3cd” for “3d{1,2,0,0,1,1}”."""
-    rules = dose_rules(rules)
-    for name in rules.dice:
-        dice = dice.replace(rules.read_dice(name).terms[0].die, name)
-    return dice
-
-
 def stage_tag(rules: DoseRuleset, number: int) -> Tag:
     stage = rules.stage_numbered(number)
     return Tag(stage.name if stage else NO_STAGE, rules.stage_tone(number))

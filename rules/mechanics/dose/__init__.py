@@ -65,8 +65,8 @@ class Dose(Mechanic[DoseCharacter]):
             count.notice(game, character, count.standing_of(dose_rules(game.rules), before))
 
     def sum_up(self, game: Game) -> None:
-        runs.fold_runs(game)
         runs.read_dosimeters(game)
+        runs.fold_runs(game)
 
     def problems(self, rules: Ruleset) -> Iterator[str]:
         return validation.problems(dose_rules(rules))

@@ -21,7 +21,7 @@ def standing_of(rules: DoseRuleset, character: DoseCharacter) -> Standing:
 def move(game: Game, character: DoseCharacter, dose: int, event: CountMoved) -> None:
     before = standing_of(dose_rules(game.rules), character)
     character.dose = dose
-    game.record(event, character, felt=False)
+    game.record(event, character)
     notice(game, character, before)
     game.check_death(character)
 

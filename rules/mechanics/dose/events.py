@@ -5,9 +5,6 @@ from rules.engine.events import Event
 
 
 class CountMoved(Event):
-    """Only a dosimeter makes one of these felt."""
-
-    noticeable = True
     amount: int
     """By how much the dose rose or fell."""
 
@@ -55,6 +52,12 @@ class Run(CountMoved):
     is_worse: bool = False
 
 
+class Metered(Event):
+    """What a dosimeter reads at the end of an action. The time of any tick would say too much."""
+
+    kind, noticeable = "metered", True
+
+
 class StageChanged(Event):
     """Or the Con modifier has, under a ruleset that drains it."""
 
@@ -73,4 +76,4 @@ class Eased(StageChanged):
     kind = "eased"
 
 
-EVENTS: tuple[type[Event], ...] = (Gained, Dosed, Shed, Run, Worsened, Eased)
+EVENTS: tuple[type[Event], ...] = (Gained, Dosed, Shed, Run, Metered, Worsened, Eased)

@@ -208,12 +208,21 @@ def _stages(table: Table, reading: Reading) -> list[Row]:
     if rows and _is_no_stage(rows[0]):
         reading.notes.append("Skipped the first row of thresholds, at which nothing is wrong yet.")
         del rows[0]
-    for number, row in enumerate(rows, start=1):
-        if not row["name"]:
-            has_another = any(other["name"] == "Dead" for other in rows)
-            row["name"] = "Dead" if row["dead"] and not has_another else f"Stage {number}"
+    _name_stages(rows, folded(table.heading("at")))
     reading.notes.append("Read death, speed and saves from each stage’s own words. Check them.")
     return rows
+
+
+def _name_stages(rows: list[Row], heading: str) -> None:
+    """One with no name is called as the book would call it, such as “Level 3”."""
+    word = re.search("level|stage", heading)
+    for number, row in enumerate(rows, start=1):
+        if not row["name"] and row["dead"] and all(other["name"] != "Dead" for other in rows):
+            row["name"] = "Dead"
+        elif not row["name"]:
+            row["name"] = (
+                f"{word[0].title()} {row['at']}" if word and row["at"] else f"Stage {number}"
+            )
 
 
 def _stage(table: Table, record: Cells) -> Row:

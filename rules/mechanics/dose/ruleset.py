@@ -79,9 +79,6 @@ class DoseRuleset(Ruleset, frozen=True):
     left_to_table: str = ""
     """What the game has that the app does not play."""
 
-    def __hash__(self) -> int:
-        return hash((self.name, self.levels, self.stages))
-
     def level(self, key: str) -> DoseLevel:
         return self.levels[self.level_rank(key)]
 
@@ -90,6 +87,11 @@ class DoseRuleset(Ruleset, frozen=True):
 
     def read_dice(self, text: str | int) -> Dice:
         return with_special_dice(str(text), self.dice)
+
+    def name_dice(self, text: str) -> str:
+        for name in self.dice:
+            text = text.replace(self.read_dice(name).terms[0].die, name)
+        return text
 
     def thresholds(self, stats: StatBlock) -> list[int]:
         limit = stats.limit or stats.con

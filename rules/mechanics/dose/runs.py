@@ -1,10 +1,10 @@
-"""Folds each character's many ticks and recoveries in one action under one event."""
+"""Sums up an action for each character: one event for their many ticks, and their dosimeter."""
 
 from collections import defaultdict
 
 from rules.engine.events import Event, Save
 from rules.engine.game import Game
-from rules.mechanics.dose.events import CountMoved, Gained, Run, Shed, StageChanged
+from rules.mechanics.dose.events import CountMoved, Gained, Metered, Run, Shed, StageChanged
 
 
 def fold_runs(game: Game) -> None:
@@ -24,12 +24,13 @@ def fold_runs(game: Game) -> None:
 
 
 def read_dosimeters(game: Game) -> None:
-    """Whoever has one at the action's end learns of each change to their count that is shown."""
-    carriers = (c for c in game.world.everyone if any(item.gear.dosimeter for item in c.gear))
-    readers = {c.id for c in carriers if any(gear.dosimeter for gear in game.gear_of(c))}
-    for event in game.events if readers else ():
-        if isinstance(event, CountMoved) and event.who in readers and not event.folded:
-            event.felt = bool(event.amount or (isinstance(event, Run) and event.shed))
+    """For those whose count has changed. It is folded, since only a player in the dark needs it."""
+    for character in game.world.everyone:
+        is_carried = any(item.gear.dosimeter for item in character.gear)
+        if is_carried and any(gear.dosimeter for gear in game.gear_of(character)):
+            theirs = (e for e in game.events if e.who == character.id and isinstance(e, CountMoved))
+            if sum(-e.amount if isinstance(e, Shed) else e.amount for e in theirs):
+                game.record(Metered(folded=True), character)
 
 
 def _is_routine(event: Event) -> bool:

@@ -43,7 +43,7 @@ def test_a_table_without_levels_is_refused(disease):
     for _ in range(6):
         disease.press("remove levels-0")
     disease.save()
-    assert "A ruleset has 1 to 30 levels; this has 0." in disease.text
+    assert "Add a level." in disease.text
     assert len(disease.rules.levels) == 6
 
 

@@ -39,7 +39,7 @@ def test_the_list_copies_what_is_ticked_under_distinct_names(client, original, h
 
 def test_adding_offers_each_ruleset_to_copy(client, homebrew):
     page = client.get(admin_url("add")).content.decode()
-    assert [admin_url("copy", row) in page for row in Ruleset.objects.all()] == [True] * 3
+    assert [admin_url("copy", row) in page for row in Ruleset.objects.all()] == [True] * 7
 
 
 def test_a_ruleset_in_use_is_not_deleted(client, gm, homebrew):

@@ -28,7 +28,7 @@ def refused(meridian, gm, media):
 
 
 TAMPERINGS = [
-    ("manifest", rb'"version":5', b'"version":6', "version 6.*Update Radsite"),
+    ("manifest", rb'"version":6', b'"version":7', "version 7.*Update Radsite"),
     ("manifest", rb"radsite-campaign", b"other", "not a Radsite campaign"),
     ("campaign", rb'"dice":"gm"', b'"dice":"cat"', "campaign.json.*dice"),
     ("campaign", rb"Meridian Station", rb"\\u0000", "null character"),
@@ -46,7 +46,7 @@ TAMPERINGS = [
     ("journal", rb'"id":"\w+"', b'"id":"../x"', "not an id"),
     ("journal", rb'"faces":\[1\]', b'"faces":[21]', "dice cannot"),
     ("journal", rb'"action_version":\d+', b'"action_version":99', "action is version 99"),
-    ("journal", rb'"version":5', b'"version":99', "redo is version 99"),
+    ("journal", rb'"version":6', b'"version":99', "redo is version 99"),
     ("journal", rb'"order":', b'"glow":1,"order":', "unknown field `glow`"),
     ("journal", rb'"order":', b'"other_exhaustion":1000001,"order":', "out of range"),
     ("tracks", rb"(?s)\A.*", b'{"key":"a","points":[[0,0,0]]}', "does not match its key"),

@@ -45,7 +45,7 @@ def built_in_ids():
     return {row.pk.encode() for row in rows}
 
 
-@pytest.mark.parametrize("ruleset", ["ground-zero", "d20-modern-5e"])
+@pytest.mark.parametrize("ruleset", ["ground-zero", "d20-modern-5e", "wasteland-rads"])
 def test_an_import_reads_the_same_and_plays_on(ruleset, gm, outsider, sign_in, monkeypatch):
     monkeypatch.setattr(journal, "ENTRIES_AT_ONCE", 4)
     original = played_example(gm, ruleset)
@@ -57,7 +57,7 @@ def test_an_import_reads_the_same_and_plays_on(ruleset, gm, outsider, sign_in, m
     assert ids_in(copy) & ids_in(original) <= built_in_ids()
     assert copy.ruleset == original.ruleset
     assert [row.name for row in copy.gear.filter(owner=outsider)] == ["Lead cloak"]
-    assert scene_of(copy).world.party[0].gear[0].key == copy.gear.get(name="Lead cloak").pk
+    assert scene_of(copy).world.party[0].gear[-1].key == copy.gear.get(name="Lead cloak").pk
     assert pictures.path_of(copy.map_set.get().picture).exists()
     kept = [
         sorted((row.notes, row.revealed) for row in one.zone_set.all()) for one in (copy, original)

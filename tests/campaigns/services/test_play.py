@@ -3,6 +3,7 @@ from contextlib import suppress
 import pytest
 from django.db import transaction
 from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from campaigns.models import Event
 from campaigns.services import play
@@ -10,16 +11,17 @@ from campaigns.services.store import RepeatError, Submission
 from rules.actions.roster import AddCharacter, SetOptions
 from rules.actions.time import Wait
 from rules.errors import RuleError
-from tests.strategies import fated, games
+from tests.strategies import GAMES, RULES, fated
 from tests.table import Table
 
 
+@pytest.mark.parametrize("kind", GAMES)
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(game=games)
-def test_undo_and_redo_restore_each_state_exactly(gm, game):
-    key, options, stat_blocks, actions, seed = game
+@given(data=st.data())
+def test_undo_and_redo_restore_each_state_exactly(gm, kind, data):
+    key, options, stat_blocks, actions, seed = data.draw(GAMES[kind])
     with transaction.atomic():
-        table, roller = Table(gm, key), fated(seed)
+        table, roller = Table(gm, RULES[key]), fated(seed)
         states, entries = [table.world], []
         for action in [
             SetOptions(options),

@@ -16,7 +16,7 @@ def test_a_new_campaign_opens_on_adding_a_character(gm, sign_in):
 @pytest.mark.parametrize("ruleset", EXAMPLES)
 def test_an_example_is_ready_to_play(gm, sign_in, ruleset):
     text = text_of(sign_in(gm).post(f"/example/{ruleset}/", follow=True))
-    assert "against DC" in text
+    assert "against DC" in text or "25 ticks" in text
     assert "Time has stopped" not in text
 
 

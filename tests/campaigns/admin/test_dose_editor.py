@@ -1,0 +1,93 @@
+"""The editor on a dose ruleset."""
+
+import pytest
+from django.urls import reverse
+
+from campaigns.models import Ruleset
+from campaigns.services.rulesets import create_ruleset
+from rules.actions.time import Wait
+from tests.campaigns.admin.editor_page import Controls, EditorPage, admin_url
+from tests.strategies import DOSE_KEYS, RULES
+from tests.table import Table, text_of
+
+
+@pytest.fixture
+def blank(client):
+    client.post(reverse("admin:campaigns_ruleset_start", args=["saves"]))
+    return EditorPage(client, Ruleset.objects.get(built_in=None))
+
+
+def test_there_are_two_blank_shapes(client):
+    page = text_of(client.get(admin_url("add")))
+    assert "A save every so often" in page
+    assert "Rads that add up" in page
+    started = client.post(reverse("admin:campaigns_ruleset_start", args=["rates"]), follow=True)
+    assert "Every minute: gain 1d6 rads." in text_of(started)
+
+
+@pytest.mark.parametrize("key", DOSE_KEYS)
+def test_saving_an_untouched_ruleset_changes_nothing(client, admin, key):
+    page = EditorPage(client, create_ruleset(RULES[key], admin))
+    page.save()
+    assert "Nothing had changed" in page.text
+
+
+def test_a_level_is_read_back_as_it_is_typed_and_then_saved(blank):
+    typed = {
+        "counter": "rads",
+        "levels-0-every": "minute",
+        "levels-0-dc": 15,
+        "levels-0-gain": "1d4",
+    }
+    blank.press("check", typed)
+    assert "Every minute: Con save DC 15, or gain 1d4 rads." in blank.text
+    assert "A percentage is the chance of death" in blank.text
+    blank.press("add stages")
+    rare = {"stages-2-share": "50%", "stages-2-save": "−2", "recovery_every": "each rest"}
+    blank.save({"stages-2-name": "Worse", "stages-2-at": "1,200", "recovery_amount": 2} | rare)
+    rules = blank.rules
+    assert (rules.levels[0].every, rules.levels[0].dc, rules.rest_recovers) == (10, 15, 2)
+    assert (rules.stages[2].at, rules.stages[2].share, rules.stages[2].save) == (1200, 0.5, -2)
+
+
+@pytest.mark.parametrize(
+    ("typed", "field", "cause"),
+    [
+        ({"levels-0-every": "0"}, "levels-0-every", "at least 1 round"),
+        ({"levels-0-every": "2 years"}, "levels-0-every", "at most 1 year"),
+        ({"levels-0-every": "1-2 hours"}, "levels-0-every", "not a length of time"),
+        ({"levels-0-dc": "", "levels-0-bad_miss": "5"}, "levels-0-bad_miss", "no save to miss"),
+        ({"levels-0-bad_gain": "2"}, "levels-0-bad_gain", "by how much"),
+        ({"levels-0-gain": "2cd"}, "levels-0-gain", "not a number or dice"),
+        ({"stages-1-at": "0"}, "stages-1-at", "dead from the start"),
+        ({"stages-0-speed": "1.5/2"}, "stages-0-speed", "Give a share"),
+        ({"stages-0-name": "dead"}, "stages-1-name", "Another stage"),
+        ({"recovery_amount": "3"}, "recovery_every", "Say when"),
+        ({"dice": "d: 1, 2"}, "dice", "cannot name a die"),
+    ],
+)
+def test_nonsense_is_refused_beside_its_field(blank, typed, field, cause):
+    before = blank.rules
+    blank.save(typed)
+    assert (blank.invalid, blank.rules) == ({field}, before)
+    assert cause in blank.text
+    assert typed.items() <= blank.values.items()
+
+
+def test_a_level_that_is_in_use_hands_its_count_to_its_replacement(client, admin):
+    page = EditorPage(client, create_ruleset(RULES["fixed"], admin))
+    table = Table(admin, page.ruleset)
+    table.add("Ada")
+    table.expose("Ada", "high", 1)
+    page.press("remove levels-1")
+    page.save({"replace:levels:high": "low"})
+    table.do(Wait(1))
+    assert table["Ada"].counts == {"low": 1}
+
+
+def test_what_a_document_lacks_is_marked(client):
+    page = client.post(admin_url("import"), {"text": "Radiation level,Fort DC\nLow,13\nHigh,22\n"})
+    marked = {f"levels-{row}-{field}" for row in (0, 1) for field in ("every", "gain")}
+    assert Controls(page).invalid == marked
+    page = client.post(admin_url("import"), {"text": "Rads,Effect\n100,Sick\n500,Death\n"})
+    assert "Levels: Add a level." in " ".join(text_of(page).split())
