@@ -146,7 +146,7 @@ def _check_character(one: Character, rules: Ruleset) -> None:
     require(in_range, "A character’s numbers are out of range.")
     for name, most in mechanic_of(rules).correctable_numbers.items():
         # Play can carry a number past the most that a GM may type.
-        largest = max(LARGEST_SCORE, 10 * most)
+        largest = max(LARGEST_SCORE, most**2)
         require(0 <= getattr(one, name) <= largest, "A character’s numbers are out of range.")
     for item in one.gear:
         for problem in gear_problems(item.gear, rules.mechanic):

@@ -116,7 +116,7 @@ class Event(Struct, forbid_unknown_fields=True):
     kind: str
     data: dict[str, Any]
     felt: bool
-    numbers: dict[str, Count]
+    numbers: dict[str, Annotated[int, Meta(ge=0, le=10**18)]]
     data_version: Annotated[int, Meta(ge=1)]
     folded: bool = False
 

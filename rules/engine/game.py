@@ -1,5 +1,6 @@
 """One run of one action: the world being changed, its dice, and what happened."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -39,6 +40,10 @@ class PausedError(Exception):
     """The run cannot go on until the owed dice are rolled."""
 
 
+class TooLongError(Exception):
+    """An unattended run has had more events than it may."""
+
+
 class Game:
     def __init__(
         self, world: World, rules: Ruleset, cup: Cup, harm: "Harm[Any] | None" = None
@@ -60,6 +65,8 @@ class Game:
         self.stops = Stops()
         self.unattended = False
         """Nobody is there to be asked, so time never stops short."""
+        self.most_events = math.inf
+        """Past this many, an unattended run is given up."""
 
     @property
     def clock(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.engine.counters import Counters
 from rules.engine.events import Alarm, Halted, WornOff
-from rules.engine.game import Game, Stretch
+from rules.engine.game import Game, Stretch, TooLongError
 from rules.engine.state import Character
 from rules.engine.stops import sound
 from rules.engine.timers import Timer
@@ -38,6 +38,8 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
         _pass_quiet_time(game, around, stop)
         counters.trace()
         _run_instant(game, around)
+        if len(game.events) > game.most_events:
+            raise TooLongError
         if game.unattended:
             continue
         news = sound(game.alarms, game.events[first_event:], discreet=game.stops.discreet)

@@ -15,6 +15,10 @@ from rules.dice.expressions import Dice, Term
 
 Result = TypeVar("Result", bound=Hashable)
 MOST_TOTALS_KEPT = 400
+_WAYS_TO_KEEP = {
+    lean: [(face, 20 + lean * (2 * face - 21)) for face in range(1, 21)] for lean in (-1, 0, 1)
+}
+"""By lean, in how many of the 400 falls of two d20s each face is the one that counts."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +117,6 @@ def results(test: Test, judge: Callable[[int, int], Result]) -> dict[Result, flo
     """The chance of each thing that `judge` can make of the kept face and the total."""
     lean, bonus = test.lean(), test.bonus
     ways: dict[Result, int] = defaultdict(int)
-    for face in range(1, 21):
-        ways[judge(face, face + bonus)] += 20 + lean * (2 * face - 21)
+    for face, count in _WAYS_TO_KEEP[lean]:
+        ways[judge(face, face + bonus)] += count
     return {result: count / 400 for result, count in ways.items()}

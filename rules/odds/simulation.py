@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rules.actions import Action
 from rules.dice.cup import Cup, Roller
 from rules.engine.events import Save
-from rules.engine.game import Game
+from rules.engine.game import Game, TooLongError
 from rules.engine.play import run
 from rules.engine.state import Character, World
 from rules.engine.timeline import advance
@@ -38,8 +38,13 @@ def simulate(
 ) -> dict[str, Odds]:
     """As many plays as the budget allows, up to `most`."""
     tallies: dict[str, list[_Result]] = defaultdict(list)
+    # A single play can be far longer than the whole budget.
+    most_events = 2 * budget.left // (STEPS_AN_EVENT * FEWEST_PLAYS)
     for played in range(most):
-        game = _play_once(world, rules, action, roller)
+        try:
+            game = _play_once(world, rules, action, roller, most_events)
+        except TooLongError:
+            raise TooTangledError from None
         for key in who:
             tallies[key].append(_result(game, world.characters[key]))
         try:
@@ -51,10 +56,12 @@ def simulate(
     return {key: _odds(rules, world.characters[key], tallies[key]) for key in who}
 
 
-def _play_once(world: World, rules: Ruleset, action: Action, roller: Roller) -> Game:
+def _play_once(
+    world: World, rules: Ruleset, action: Action, roller: Roller, most_events: int
+) -> Game:
     model = mechanic_of(rules).odds
     game = Game(world.copy(), rules, Cup({}, roller), model.simulated_harm)
-    game.unattended = True
+    game.unattended, game.most_events = True, most_events
     run(game, action)
     for character in game.active:
         game.harm.settle(game, character)

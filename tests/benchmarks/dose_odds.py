@@ -1,6 +1,8 @@
 """The dose mechanic's odds beside icepool's. Both start from the number of ticks, and give the
 chance of each stage and the dose to expect."""
 
+from functools import cache
+
 import icepool
 
 from rules.engine.state import StatBlock
@@ -15,6 +17,7 @@ from tests.benchmarks.measure import medians, ratio, verdict
 
 PATHFINDER, WASTELAND = built_in("pathfinder-1e"), built_in("wasteland-rads")
 CON, SAVE = 14, 4
+RUNS = 5
 
 
 def ours(rules, level, ticks, dose):
@@ -34,19 +37,32 @@ def figures(doses, thresholds):
 
 
 def low_with_icepool():
+    """Keeping each dose's die, in its lowest terms, makes icepool 16 times as quick."""
+
+    @cache
     def tick(dose):
         if dose >= CON:
             return dose
         bonus = SAVE + (CON - dose) // 2 - CON // 2
-        return icepool.d20.map(lambda n: dose + (n == 1 or (n != 20 and n + bonus < 13)))
+        return icepool.d20.map(lambda n: dose + (n == 1 or (n != 20 and n + bonus < 13))).simplify()
 
-    return figures(icepool.Die([0]).map(tick, repeat=100), [CON])
+    return figures(icepool.Die([0]).map(tick, repeat=100, star=False), [CON])
 
 
 def hot_with_icepool():
     gain = 3 @ icepool.d6
-    doses = icepool.Die([400]).map(lambda dose: dose if dose >= 1000 else dose + gain, repeat=60)
+
+    @cache
+    def tick(dose):
+        return dose if dose >= 1000 else dose + gain
+
+    doses = icepool.Die([400]).map(tick, repeat=60, star=False)
     return figures(doses, [200, 400, 600, 800, 1000])
+
+
+def in_a_row(work):
+    """Work of under a millisecond would otherwise be timed on its neighbour's cold caches."""
+    return lambda: [work() for _ in range(RUNS)]
 
 
 def run():
@@ -59,6 +75,6 @@ def run():
         ("an hour at Hot from 400 rads", lambda: ours(WASTELAND, "hot", 60, 400), hot_with_icepool),
     ):
         gap = max(abs(a - b) for a, b in zip(own(), other(), strict=True))
-        fast, slow = medians(own, other, repeats=9)
-        yield ratio(f"icepool / ours, {label}", slow, fast, at_least=20)
+        fast, slow = medians(in_a_row(own), in_a_row(other), repeats=5)
+        yield ratio(f"icepool / ours, {label}", slow / RUNS, fast / RUNS, at_least=20)
         yield f"  The two differ by {gap:.1e} (at most 1e-9: {verdict(gap <= 1e-9)})"

@@ -40,7 +40,7 @@ SAVES = """# The Sump
 | Radiation | Fortitude DC | Check every | On a failure | On a success |
 |---|---|---|---|---|
 | Roar | 20 | round | 1d6 | half |
-| Drone | 12 | six hours | 1 level | - |
+| Drone | 12 | end of every six hours | 1 level | - |
 
 | Level | Effect |
 |---|---|
@@ -80,6 +80,7 @@ def test_saves_among_other_tables_and_worst_first(run):
     assert columns(found["levels"], "name", "every", "dc", "gain", "half_on_pass") == levels
     stages = [("Level 2", 2, -2, False, False), ("Dead", 4, 0, False, True)]
     assert columns(found["stages"], "name", "at", "save", "disadvantage", "dead") == stages
+    assert columns(found["levels"], "tick") == [("end",), ("start",)]
     assert (found["counter"], found["save_name"]) == ("levels", "Fortitude")
 
 
@@ -181,3 +182,21 @@ def test_it_is_saved_known_again_and_kept_apart_from_a_namesake_with_a_grid(run,
         run(text)
     rows = Ruleset.objects.filter(built_in=None, mechanic="dose")
     assert sorted(rules_at(row.version_id).levels[0].gain for row in rows) == ["1d4", "1d8"]
+
+
+def test_thresholds_with_a_time_and_a_dc_are_not_levels(run):
+    text = "Total rads,Symptoms,Onset time,DC\n100-299,Nausea,6 hours,10\n300+,Burns,1 hour,15\n"
+    found = run(text, "--dry-run")
+    assert (found["levels"], columns(found["stages"], "at")) == ([], [(100,), (300,)])
+
+
+def test_a_rate_whose_amount_is_unclear_keeps_its_interval(run):
+    found = run("Source,Rads\nLeak,2D/hour\nFlare,1D × 100 per 20 minutes\n", "--dry-run")
+    assert columns(found["levels"], "every", "gain") == [(600, None), (200, None)]
+    assert "Level 1, Gain: “2D/hour” is not a number or dice" in found["missing"][0]
+
+
+def test_prose_with_commas_is_no_table(run):
+    prose = "At each level, the dose and the time count\nA clock has 10 rounds, 600 to an hour\n"
+    with pytest.raises(CommandError, match="no table of levels"):
+        run(prose, "--dry-run")

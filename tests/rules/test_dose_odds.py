@@ -13,11 +13,12 @@ from rules.engine.state import Rest, StatBlock
 from rules.engine.stops import Stops
 from rules.gear import Gear, Item
 from rules.mechanics.dose import chain
-from rules.odds.base import Budget
+from rules.odds.base import Budget, TooTangledError
 from rules.odds.forecast import Forecaster
 from rules.odds.limits import longest_stay
 from rules.space.places import Zone
 from rules.units.clock import DAY, HOUR, NIGHT
+from tests.dose_rules import dose_ruleset
 from tests.rules.playing import world_of
 from tests.strategies import RULES, fated
 
@@ -163,3 +164,10 @@ def test_the_longest_stay_is_the_last_round_within_the_risk(key, level):
 
     assert (limit.is_floor, limit.margin) == (False, 0)
     assert death(limit.rounds) == limit.odds.death <= 0.05 < death(limit.rounds + 1)
+
+
+def test_years_of_ticks_that_are_beyond_the_budget_are_given_up_early():
+    rules = dose_ruleset({"Hot": {"every": 1, "gain": "1d2"}}, {"Sick": {"at": 1_000_000}})
+    years, faces = Spend((Group(("a",), 3650 * DAY, "hot"),)), iter([1] * 20_000)
+    with pytest.raises(TooTangledError):
+        Forecaster(someone(rules), rules, lambda *_: next(faces)).odds(years, ["a"])

@@ -79,7 +79,9 @@ def _dosed(rules: Ruleset, event: events.Dosed) -> Phrase:
     if event.other:
         parts.append([f"{event.other} {event.other_type}".strip() + " damage"])
     if event.dealt or not event.other:
-        parts.append([words.gain_text(rules, event.amount)])
+        parts.append(
+            [f"{words.gain_text(rules, event.amount)} at once" if event.amount else "no dose"]
+        )
     phrase = joined(parts, " and ")
     if event.amount != event.dealt:
         phrase.append(Working([f"{event.dealt:,} dealt, {event.defence or 'protected'}"]))
@@ -156,7 +158,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         _stage_changed,
         lambda _, e: ["feels better"],
         in_brief=_stage_in_brief,
-        milestone="grew better",
+        milestone="began to mend",
         seen_by_all="looks better",
     ),
 )

@@ -1,6 +1,6 @@
 """What a plan would add to each count, and how deadly each level is."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django.utils.text import capfirst
@@ -73,7 +73,12 @@ class DoseOddsDisplay(OddsDisplay):
 
     def route_figures(self, rules: Ruleset, odds: Odds) -> list[str]:
         rules = dose_rules(rules)
-        return [*_stage_chances(rules, odds), _expected(rules, odds)]
+        total = words.amount_text(rules, words.rough(odds.gain("dose")))
+        return [*_stage_chances(rules, odds), f"≈ {total}"]
+
+    def route_notes(self, party: Sequence[Any]) -> Iterator[str]:
+        if any(character.dose for character in party):
+            yield "Each count includes what they have already."
 
     def report(self, odds: Odds) -> dict[str, Any]:
         return {"dose": odds.gain("dose"), "stages": list(odds.spread)}

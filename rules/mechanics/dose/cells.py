@@ -59,14 +59,15 @@ def amount_in(cell: str) -> Amount | None:
 
 
 def interval_in(cell: str, unit: str = "") -> int | None:
-    words = re.sub(r"^(once |1 ?(?=/))?(/|(per|every|each|an?) )? ?", "", _plain(cell))
+    words = re.sub(r"^(at )?(the )?(start|end) of ", "", _plain(cell))
+    words = re.sub(r"^(once |1 ?(?=/))?(/|(per|every|each|an?) )? ?", "", words)
     words = _ADVERBS.get(words.removesuffix("."), words)
     return time_in(words, unit) or (None if words[:1].isdigit() else time_in(f"1 {words}"))
 
 
-def interval_of(heading: str) -> str:
-    """The words for it in a heading such as “Rads per hour”."""
-    words = re.sub(r"[()\[\]]", " ", folded(heading))
+def interval_of(text: str) -> str:
+    """The words for it in text such as “Rads per hour”."""
+    words = re.sub(r"[()\[\]]", " ", folded(text))
     endings = (words[mark.end() :].strip() for mark in _PER.finditer(words))
     return next((ending for ending in endings if ending and interval_in(ending)), "")
 

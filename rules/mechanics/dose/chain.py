@@ -81,7 +81,7 @@ class Chain:
         """From here up, no dose fares differently, whatever is recovered."""
         rules, highs = self._rules, [ticks.highest_gain(self._rules, run.level) for run in runs]
         last = max([1, *self._thresholds, self._stats.con if rules.drains_con else 0])
-        if not rules.kills(self._stats, last):
+        if not (rules.stages and rules.stages[-1].dead):
             raised_to = (high for high, run in zip(highs, runs, strict=True) if run.level.at_least)
             last = max([last, *raised_to]) + recovered
         return min(last, dose + sum(n * run.number for n, run in zip(highs, runs, strict=True)))

@@ -20,13 +20,14 @@ from rules.mechanics.dose.own_tables import COLUMNS, SETTINGS, usual_row
 from rules.mechanics.dose.validation import LONGEST_WORD
 from rules.units.clock import format_span
 
-LONGEST_HEADING = 60
+MOST_WORDS_A_HEADING = 6
 MOST_TABLES = 500
 ROWS_SAMPLED = 30
 _PLACE = r"zone|area|place|location|situation|source|environment|intensity|hazard|severity|type"
-_DC = r"\bdc\b|difficulty|\bsav(e|ing)|^fort"
+_DC = r"\bdc\b|difficulty|\bsav(es?|ing)\b|^fort"
 _EVERY = r"every|interval|frequency|how often|period|\btime|\bper\b|check"
-_COUNT = r"\b(rads?|rems?|m?sv|gy)\b|dose|dosage|points|exposure|exhaustion|contamination"
+_UNITS = r"\b(rads?|rems?|m?sv|gy)\b|dose|dosage"
+_COUNT = rf"{_UNITS}|points|exposure|exhaustion|contamination"
 _GAIN = rf"{_COUNT}|fail|gain|rate|damage|amount|drain|primary|initial|effect|radiation$"
 _THRESHOLD = rf"{_COUNT}|threshold|total|count|level|stage|^from|^at\b|radiation|%"
 _TEXT = r"effect|symptom|descri|result|penalt|consequence|note"
@@ -56,13 +57,20 @@ def _header_in(row: Cells) -> Header | None:
     words = [folded(cell) for cell in filled(row)]
     # Every row beneath has a number, and a heading has one only as in “per 10 minutes”.
     counted = (re.sub(r"(per|every|/) ?\d+|\(.*\)|d20", "", word) for word in words)
-    if any(len(word) > LONGEST_HEADING or re.search(r"\d", word) for word in counted):
+    if any(_is_prose(word) or re.search(r"\d", word) for word in counted):
         return None
     known = sum(1 for word in words if _ANY.search(word))
-    if len(words) < 2 or (known < 2 and not re.search(rf"{_COUNT}|\bdc\b", " ".join(words[1:]))):
+    is_plain = re.search(rf"{_COUNT}|\bdc\b", " ".join(words[1:]))
+    if len(words) < 2 or (known < 2 and not is_plain):
         return None
     is_of_levels = any(re.search(f"{_PLACE}|{_DC}|{_EVERY}", word) for word in words)
     return Header("levels" if is_of_levels else "stages", row, {}, {})
+
+
+def _is_prose(words: str) -> bool:
+    """A sentence with commas also splits into cells."""
+    is_a_clause = re.match(r"(the|and|or|as|but|so|which) ", words)
+    return bool(is_a_clause) or len(words.split()) > MOST_WORDS_A_HEADING
 
 
 def _recognised(tables: list[Table]) -> list[Table]:
@@ -75,9 +83,11 @@ def _recognised(tables: list[Table]) -> list[Table]:
 
 def _recognise(table: Table) -> bool:
     levels, stages = _level_roles(table), _stage_roles(table)
-    is_timed = "every" in levels or "rate" in levels
-    is_counted = bool(stages) and re.search(_COUNT, folded(at(table.header.cells, stages["at"])))
-    if is_timed or ("dc" in levels and not is_counted):
+    heading = folded(at(table.header.cells, stages["at"])) if stages else ""
+    # A table of thresholds may give a DC or a time to onset too.
+    starts_with_doses = re.search(_UNITS, heading) and stages["at"] == 0 and levels.get("rate") != 0
+    is_timed = ("every" in levels or "rate" in levels) and not starts_with_doses
+    if is_timed or ("dc" in levels and not re.search(_COUNT, heading)):
         table.header.kind, table.header.roles = "levels", levels
     else:
         table.header.kind, table.header.roles = "stages", stages
@@ -115,7 +125,7 @@ def _level_roles(table: Table) -> dict[str, int]:
     columns.find("pass", r"success|pass")
     columns.find("dc", r"\bdc\b|difficulty", lambda cell, _: dc_in(cell))
     columns.find("dc", _DC, lambda cell, _: dc_in(cell))
-    columns.find("rate", "", _rate)
+    columns.find("rate", f"{_GAIN}|{_EVERY}|/", _interval_of_rate)
     if "rate" not in columns.roles:
         columns.find("every", _EVERY, lambda cell, head: cells.interval_in(cell, unit_in(head)))
         columns.find("name", r"^(radiation )?level$")
@@ -136,6 +146,12 @@ def _stage_roles(table: Table) -> dict[str, int]:
 def _rate(cell: str, heading: str) -> cells.Rate | None:
     interval = cells.interval_of(heading)
     return cells.rate_in(cell) or (cells.rate_in(f"{cell} per {interval}") if interval else None)
+
+
+def _interval_of_rate(cell: str, heading: str) -> int | None:
+    """Even if its amount cannot be read, as that of “2D/hour” cannot."""
+    interval = cells.interval_of(cell) or cells.interval_of(heading)
+    return cells.interval_in(interval) if re.match(r"[+d]?\d", folded(cell)) else None
 
 
 def _likeliest(tables: list[Table], kind: str, reading: Reading) -> Table | None:
@@ -180,11 +196,13 @@ def _level(table: Table, record: Cells, name: str) -> Row:
         cells.interval_in(every, unit_in(table.heading("every"))),
     )
     if rate:
-        amount, rounds = _rate(rate, table.heading("rate")) or (None, None)
+        heading = table.heading("rate")
+        amount, rounds = _rate(rate, heading) or (None, _interval_of_rate(rate, heading))
     reminder = table.cell(record, "reminder")
     return usual_row(COLUMNS["levels"]) | {
         "name": name,
         "every": format_span(rounds) if rounds else every,
+        "tick": "end" if re.search(r"\bend of\b", folded(every)) else "start",
         "dc": "" if is_nothing(dc) else or_raw(dc_in(dc), dc),
         "gain": amount.text if amount else gain or rate,
         "half_on_pass": bool(re.search("hal[fv]", folded(table.cell(record, "pass")))),

@@ -52,7 +52,9 @@ class Stage(Struct, frozen=True):
     text: str = ""
 
     def threshold(self, limit: int) -> int:
-        return self.at + math.ceil(exactly(self.share) * limit) if self.share else self.at
+        """Its share is rounded up. Whole numbers are much quicker than a fraction's arithmetic."""
+        parts, whole = exactly(self.share).as_integer_ratio()
+        return self.at + (parts * limit + whole - 1) // whole
 
 
 class Recovery(Struct, frozen=True):

@@ -91,3 +91,25 @@ def test_what_a_document_lacks_is_marked(client):
     assert Controls(page).invalid == marked
     page = client.post(admin_url("import"), {"text": "Rads,Effect\n100,Sick\n500,Death\n"})
     assert "Levels: Add a level." in " ".join(text_of(page).split())
+
+
+def test_the_manuals_save_every_so_often(blank, admin):
+    blank.press("add levels")
+    blank.press("add stages")
+    rows = {
+        "levels-0": {"name": "Near", "every": "1 hour", "dc": 12, "gain": 1, "tick": "end"},
+        "levels-1": {"name": "Inside", "every": "1 minute", "dc": 15, "gain": 1},
+        "stages-0": {"name": "Slowed", "at": 2, "speed": 0.5},
+        "stages-1": {"name": "Shaking", "at": 4, "speed": 0.5, "disadvantage": "on", "dead": ""},
+        "stages-2": {"name": "Dead", "at": 6, "dead": "on"},
+    }
+    typed = {f"{row}-{name}": value for row, cells in rows.items() for name, value in cells.items()}
+    typed |= {"levels-1-bad_miss": 5, "levels-1-bad_gain": 2}
+    blank.save(typed | {"recovery_amount": 1, "recovery_every": "each rest"})
+    sentence = "Every minute: Con save DC 15, or gain 1 level. Miss by 5 or more: gain 2 levels."
+    assert sentence in blank.text
+    table = Table(admin, Ruleset.objects.get(pk=blank.ruleset.pk))
+    table.add("Ada")
+    table.expose("Ada", "inside", 30, save=[10, 10, 20, 14])
+    table.post("rest")
+    assert table["Ada"].dose == 4

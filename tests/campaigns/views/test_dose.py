@@ -97,7 +97,7 @@ def test_routes_give_each_stage_and_the_dose(wasteland):
     wasteland.add_zone("Pit", "core", centre=(500, 300), radius=90)
     wasteland.place((100, 300))
     routes = wasteland.odds("routes", who=wasteland.who("Ada"), path="900,300")
-    assert re.search(r"% Sick.*% Queasy.*about 4\d\d rads in all.*about 0 rads in all", routes)
+    assert re.search(r"% Sick.*% Queasy.*≈ 4\d\d rads.*≈ 0 rads", routes)
 
 
 def test_coming_up_tells_when_the_next_stage_is_to_be_expected(wasteland):
@@ -265,3 +265,10 @@ def test_an_archive_brings_its_homebrew_and_plays_on(gm, player, outsider, key):
     copy = imported(exported(table.campaign), outsider)
     assert (copy.ruleset.owner, scene_of(copy).rules) == (outsider, HOMEBREW[key])
     undo_and_redo_all(copy)
+
+
+def test_an_archive_holds_any_count_that_play_can_reach(gm, player, outsider):
+    table = table_of(gm, player, dose_ruleset({"Sun": {"every": 1, "gain": 9999}}))
+    table.expose("Ada", "sun", 3650 * DAY)
+    copy = scene_of(imported(exported(table.campaign), outsider))
+    assert copy.world.party[0].dose == 9999 * 3650 * DAY
