@@ -130,6 +130,7 @@ def test_a_dose_ruleset_has_no_severities_to_lend(run):
         ("0.5 rads/min", None),
         ("3 CD per round", None),
         ("2D/hour", None),
+        ("1 hour of nausea per day", None),
     ],
 )
 def test_a_rate_is_read_exactly_or_not_at_all(cell, read):
@@ -200,3 +201,8 @@ def test_prose_with_commas_is_no_table(run):
     prose = "At each level, the dose and the time count\nA clock has 10 rounds, 600 to an hour\n"
     with pytest.raises(CommandError, match="no table of levels"):
         run(prose, "--dry-run")
+
+
+def test_a_very_long_table_is_refused(run):
+    with pytest.raises(CommandError, match="stages table has 5,000 rows"):
+        run("Rads,Effect\n" + "".join(f"{n},Death\n" for n in range(5000)), "--dry-run")

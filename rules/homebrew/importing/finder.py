@@ -1,13 +1,17 @@
 """Finds where each table starts and ends in a grid, whichever way round it lies."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sized
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from rules.errors import RuleError
 from rules.homebrew.importing.cells import dc_in, folded, is_nothing, range_in
 from rules.homebrew.importing.grids import WIDEST, Cells, Grid, filled, transposed
 from rules.homebrew.importing.headers import Header, header_in
 
+MOST_TABLES = 500
+MOST_ROWS = 99
+"""More than a ruleset may have, so that the extra rows can be removed in the editor."""
 HeaderReader = Callable[[Cells], Header | None]
 
 
@@ -52,6 +56,17 @@ class Table:
             f"Skipped the {self.header.kind} table’s column “{at(self.header.cells, n) or n + 1}”."
             for n in sorted(places - used)
         ]
+
+
+def check_count(tables: int) -> None:
+    if tables > MOST_TABLES:
+        raise RuleError(f"Over {MOST_TABLES} tables could be meant. Copy out the ones you want.")
+
+
+def check_rows(tables: Mapping[str, Sized]) -> None:
+    for kind, rows in tables.items():
+        if len(rows) > MOST_ROWS:
+            raise RuleError(f"The {kind} table has {len(rows):,} rows; the most is {MOST_ROWS}.")
 
 
 def at(row: Cells, place: int) -> str:

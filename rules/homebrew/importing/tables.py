@@ -10,7 +10,7 @@ from pathlib import PurePath
 from rules.errors import RuleError
 from rules.homebrew.importing.cells import folded, tidy
 from rules.homebrew.importing.exposure import fit, put_mildest_first, read_exposure
-from rules.homebrew.importing.finder import Table, at, tables_in
+from rules.homebrew.importing.finder import Table, at, check_count, check_rows, tables_in
 from rules.homebrew.importing.found import (
     OPTIONAL_TABLES,
     Found,
@@ -30,10 +30,7 @@ from rules.homebrew.library import read_export
 from rules.homebrew.validation import LONGEST_NAME, problems
 from rules.mechanics.registry import all_mechanics, mechanic_named, mechanic_of
 
-MOST_ROWS = 99
-"""More than a ruleset may have, so that the extra rows can be removed in the editor."""
 MOST_COLUMNS = 24
-MOST_TABLES = 500
 _NO_TABLE = (
     "No exposure table was found, and no table of levels or thresholds. Radsite looked in "
     "Markdown, HTML and spreadsheet cells for a table with times along one side (“1 round”, "
@@ -91,8 +88,7 @@ def _read_export(text: str) -> Found:
 
 def _read_document(document: Document, filename: str) -> Found | None:
     tables = [table for grid in document.grids for table in tables_in(grid)]
-    if len(tables) > MOST_TABLES:
-        raise RuleError(f"Over {MOST_TABLES} tables could be meant. Copy out the ones you want.")
+    check_count(len(tables))
     chosen = _choose(tables)
     reading = Reading(footnotes_in(document), verbatim=bool(chosen["about"]))
     name, source, stated = _about(chosen["about"], document, filename, reading)
@@ -226,6 +222,4 @@ def _read_parts(chosen: dict[str, list[Table]], mechanic: str | None, reading: R
 def _check_size(tables: Mapping[str, Sized]) -> None:
     if len(tables.get("columns", ())) > MOST_COLUMNS:
         raise RuleError(f"The exposure table has over {MOST_COLUMNS} time columns.")
-    for kind, rows in tables.items():
-        if len(rows) > MOST_ROWS:
-            raise RuleError(f"The {kind} table has {len(rows):,} rows; the most is {MOST_ROWS}.")
+    check_rows(tables)

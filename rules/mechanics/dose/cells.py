@@ -8,6 +8,7 @@ from rules.dice.expressions import Dice, parse_dice
 from rules.errors import RuleError
 from rules.homebrew.importing.cells import folded, range_in, time_in, with_digits
 from rules.homebrew.importing.found import Row
+from rules.units.clock import UNITS
 
 SECONDS_A_ROUND = 6
 _THOUSANDS = re.compile(r"(?<![\d.,d])[1-9]\d{0,2}(?:[,. ]\d{3})+(?![\d,])")
@@ -50,7 +51,8 @@ def amount_in(cell: str) -> Amount | None:
     dice, unit = found[1], (found[2] or "").strip()
     # “1-3” is a range, and “3 CD” or “2D” counts dice whose sides are not given.
     is_a_sum = not dice.isdecimal() and "d" not in dice and not re.search("[x×]", dice)
-    if is_a_sum or re.match(r"(c?d|dc|die|dice|k)\b", unit) or _PER.search(unit):
+    is_a_time = unit.partition(" ")[0] in UNITS
+    if is_a_sum or is_a_time or re.match(r"(c?d|dc|die|dice|k)\b", unit) or _PER.search(unit):
         return None
     try:
         return Amount(parse_dice(dice), re.sub(r"^(points?|levels?)(\(s\))? of ", "", unit))
@@ -84,6 +86,18 @@ def rate_in(cell: str) -> Rate | None:
                 amount = amount._replace(dice=amount.dice.times(times))
             return Rate(amount, every)
     return None
+
+
+def rate_under(cell: str, heading: str) -> Rate | None:
+    """Its interval may be in the heading."""
+    interval = interval_of(heading)
+    return rate_in(cell) or (rate_in(f"{cell} per {interval}") if interval else None)
+
+
+def interval_of_rate(cell: str, heading: str) -> int | None:
+    """Even if its amount cannot be read, as that of “2D/hour” cannot."""
+    interval = interval_of(cell) or interval_of(heading)
+    return interval_in(interval) if re.match(r"[+d]?\d", folded(cell)) else None
 
 
 def threshold_in(cell: str) -> Row | None:

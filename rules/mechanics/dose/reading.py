@@ -1,49 +1,29 @@
-"""Finds a table of levels and a table of thresholds in somebody's document.
-
-Their headings vary too much to go by alone, so a column must also hold what its heading says.
-"""
+"""Reads the levels and thresholds of somebody's document into the editor's rows."""
 
 import re
-from collections.abc import Callable
 
-from rules.errors import RuleError
 from rules.homebrew.importing.cells import dc_in, folded, is_nothing, tidy, unit_in
-from rules.homebrew.importing.finder import Table, at, tables_in
+from rules.homebrew.importing.finder import Table, at, check_rows
 from rules.homebrew.importing.found import Row
-from rules.homebrew.importing.grids import Cells, Document, filled
-from rules.homebrew.importing.headers import Header
+from rules.homebrew.importing.grids import Cells, Document
 from rules.homebrew.importing.reading import Reading, or_raw, with_keys
 from rules.homebrew.layout import Rows
 from rules.homebrew.validation import LONGEST_TEXT
 from rules.mechanics.dose import cells
+from rules.mechanics.dose.finding import likeliest, tables_of_either_kind
 from rules.mechanics.dose.own_tables import COLUMNS, SETTINGS, usual_row
 from rules.mechanics.dose.validation import LONGEST_WORD
 from rules.units.clock import format_span
 
-MOST_WORDS_A_HEADING = 6
-MOST_TABLES = 500
-ROWS_SAMPLED = 30
-_PLACE = r"zone|area|place|location|situation|source|environment|intensity|hazard|severity|type"
-_DC = r"\bdc\b|difficulty|\bsav(es?|ing)\b|^fort"
-_EVERY = r"every|interval|frequency|how often|period|\btime|\bper\b|check"
-_UNITS = r"\b(rads?|rems?|m?sv|gy)\b|dose|dosage"
-_COUNT = rf"{_UNITS}|points|exposure|exhaustion|contamination"
-_GAIN = rf"{_COUNT}|fail|gain|rate|damage|amount|drain|primary|initial|effect|radiation$"
-_THRESHOLD = rf"{_COUNT}|threshold|total|count|level|stage|^from|^at\b|radiation|%"
-_TEXT = r"effect|symptom|descri|result|penalt|consequence|note"
-_STAGE = r"stage|name|condition|sickness|status|state|severity|level|poisoning"
-_ANY = re.compile("|".join([_PLACE, _DC, _EVERY, _GAIN, _THRESHOLD, _TEXT, _STAGE]))
-_RADIATION = re.compile(r"\b(rads?|rems?)\b|radi[ao]|dose|fallout|contamina|exposure")
 _HARMLESS = ("fine", "healthy", "normal", "well", "unaffected")
 
 
 def read_document(document: Document, reading: Reading) -> Rows | None:
-    tables = [
-        table for grid in document.grids for table in _recognised(tables_in(grid, _header_in))
-    ]
+    tables = tables_of_either_kind(document)
     if not tables:
         return None
-    levels, stages = (_likeliest(tables, kind, reading) for kind in ("levels", "stages"))
+    levels, stages = (likeliest(tables, kind, reading) for kind in ("levels", "stages"))
+    check_rows({table.header.kind: table.records for table in (levels, stages) if table})
     reading.notes.append("There is no exposure grid, so this was read as a count that adds up.")
     rows = {
         "levels": with_keys(_levels(levels, reading), "level") if levels else [],
@@ -51,123 +31,6 @@ def read_document(document: Document, reading: Reading) -> Rows | None:
     }
     reading.notes += [f"Found no {kind}." for kind, found in rows.items() if not found]
     return Rows(_settings(levels, stages, reading), rows)
-
-
-def _header_in(row: Cells) -> Header | None:
-    words = [folded(cell) for cell in filled(row)]
-    # Every row beneath has a number, and a heading has one only as in “per 10 minutes”.
-    counted = (re.sub(r"(per|every|/) ?\d+|\(.*\)|d20", "", word) for word in words)
-    if any(_is_prose(word) or re.search(r"\d", word) for word in counted):
-        return None
-    known = sum(1 for word in words if _ANY.search(word))
-    is_plain = re.search(rf"{_COUNT}|\bdc\b", " ".join(words[1:]))
-    if len(words) < 2 or (known < 2 and not is_plain):
-        return None
-    is_of_levels = any(re.search(f"{_PLACE}|{_DC}|{_EVERY}", word) for word in words)
-    return Header("levels" if is_of_levels else "stages", row, {}, {})
-
-
-def _is_prose(words: str) -> bool:
-    """A sentence with commas also splits into cells."""
-    is_a_clause = re.match(r"(the|and|or|as|but|so|which) ", words)
-    return bool(is_a_clause) or len(words.split()) > MOST_WORDS_A_HEADING
-
-
-def _recognised(tables: list[Table]) -> list[Table]:
-    """Those that hold levels or thresholds, with their kind and their columns' roles filled in."""
-    if len(tables) > MOST_TABLES:
-        raise RuleError(f"Over {MOST_TABLES} tables could be meant. Copy out the ones you want.")
-    upright = [table for table in tables if not table.is_turned and _recognise(table)]
-    return upright or [table for table in tables if table.is_turned and _recognise(table)]
-
-
-def _recognise(table: Table) -> bool:
-    levels, stages = _level_roles(table), _stage_roles(table)
-    heading = folded(at(table.header.cells, stages["at"])) if stages else ""
-    # A table of thresholds may give a DC or a time to onset too.
-    starts_with_doses = re.search(_UNITS, heading) and stages["at"] == 0 and levels.get("rate") != 0
-    is_timed = ("every" in levels or "rate" in levels) and not starts_with_doses
-    if is_timed or ("dc" in levels and not re.search(_COUNT, heading)):
-        table.header.kind, table.header.roles = "levels", levels
-    else:
-        table.header.kind, table.header.roles = "stages", stages
-    return bool(table.header.roles)
-
-
-class _Columns:
-    """Gives each role the first free column that fits it."""
-
-    def __init__(self, table: Table) -> None:
-        self.headings = [folded(cell) for cell in table.header.cells]
-        self.records = table.records[:ROWS_SAMPLED]
-        self.roles: dict[str, int] = {}
-
-    def find(
-        self, role: str, pattern: str, read: Callable[[str, str], object] | None = None
-    ) -> None:
-        """`read` takes a cell and its heading, and must understand at least half of the cells."""
-        for place, heading in enumerate(self.headings):
-            if (
-                role in self.roles
-                or place in self.roles.values()
-                or not re.search(pattern, heading)
-            ):
-                continue
-            column = [at(row, place) for row in self.records]
-            said = [cell for cell in column if not is_nothing(cell)]
-            if not read or 0 < len(said) <= 2 * sum(read(c, heading) is not None for c in said):
-                self.roles[role] = place
-
-
-def _level_roles(table: Table) -> dict[str, int]:
-    columns = _Columns(table)
-    columns.find("reminder", r"remind|secondary")
-    columns.find("pass", r"success|pass")
-    columns.find("dc", r"\bdc\b|difficulty", lambda cell, _: dc_in(cell))
-    columns.find("dc", _DC, lambda cell, _: dc_in(cell))
-    columns.find("rate", f"{_GAIN}|{_EVERY}|/", _interval_of_rate)
-    if "rate" not in columns.roles:
-        columns.find("every", _EVERY, lambda cell, head: cells.interval_in(cell, unit_in(head)))
-        columns.find("name", r"^(radiation )?level$")
-        columns.find("gain", _GAIN, lambda cell, _: cells.amount_in(cell))
-    columns.find("name", rf"{_PLACE}|level|name")
-    return columns.roles
-
-
-def _stage_roles(table: Table) -> dict[str, int]:
-    columns = _Columns(table)
-    for pattern in (rf"{_COUNT}|threshold", _THRESHOLD):
-        columns.find("at", pattern, lambda cell, _: cells.threshold_in(cell))
-    columns.find("text", _TEXT)
-    columns.find("name", _STAGE, lambda cell, _: None if cell.isdecimal() else cell)
-    return columns.roles if "at" in columns.roles and len(columns.roles) > 1 else {}
-
-
-def _rate(cell: str, heading: str) -> cells.Rate | None:
-    interval = cells.interval_of(heading)
-    return cells.rate_in(cell) or (cells.rate_in(f"{cell} per {interval}") if interval else None)
-
-
-def _interval_of_rate(cell: str, heading: str) -> int | None:
-    """Even if its amount cannot be read, as that of “2D/hour” cannot."""
-    interval = cells.interval_of(cell) or cells.interval_of(heading)
-    return cells.interval_in(interval) if re.match(r"[+d]?\d", folded(cell)) else None
-
-
-def _likeliest(tables: list[Table], kind: str, reading: Reading) -> Table | None:
-    """A whole book has many tables with a DC or a level. The one meant speaks of radiation."""
-
-    def likelihood(table: Table) -> tuple[bool, int]:
-        words = folded(table.caption) + " " + " ".join(map(folded, table.header.cells))
-        return bool(_RADIATION.search(words)), len(table.header.roles)
-
-    offered = [table for table in tables if table.header.kind == kind]
-    best = max(offered, key=likelihood, default=None)
-    for table in offered:
-        if table is not best:
-            headings = " | ".join(table.header.cells)
-            reading.notes.append(f"Skipped another table, headed “{headings:.80}”.")
-    return best
 
 
 def _levels(table: Table, reading: Reading) -> list[Row]:
@@ -191,13 +54,14 @@ def _levels(table: Table, reading: Reading) -> list[Row]:
 
 def _level(table: Table, record: Cells, name: str) -> Row:
     dc, gain, every, rate = (table.cell(record, role) for role in ("dc", "gain", "every", "rate"))
-    amount, rounds = (
-        cells.amount_in(gain),
-        cells.interval_in(every, unit_in(table.heading("every"))),
-    )
+    amount = cells.amount_in(gain)
+    rounds = cells.interval_in(every, unit_in(table.heading("every")))
     if rate:
         heading = table.heading("rate")
-        amount, rounds = _rate(rate, heading) or (None, _interval_of_rate(rate, heading))
+        amount, rounds = cells.rate_under(rate, heading) or (
+            None,
+            cells.interval_of_rate(rate, heading),
+        )
     reminder = table.cell(record, "reminder")
     return usual_row(COLUMNS["levels"]) | {
         "name": name,
@@ -237,10 +101,10 @@ def _name_stages(rows: list[Row], heading: str) -> None:
     for number, row in enumerate(rows, start=1):
         if not row["name"] and row["dead"] and all(other["name"] != "Dead" for other in rows):
             row["name"] = "Dead"
+        elif not row["name"] and word and row["at"]:
+            row["name"] = f"{word[0].title()} {row['at']}"
         elif not row["name"]:
-            row["name"] = (
-                f"{word[0].title()} {row['at']}" if word and row["at"] else f"Stage {number}"
-            )
+            row["name"] = f"Stage {number}"
 
 
 def _stage(table: Table, record: Cells) -> Row:

@@ -1,0 +1,110 @@
+"""What a plan or a one-off dose would add to a count, for the verdict."""
+
+from django.utils.text import capfirst
+
+from campaigns.mechanics.dose import words
+from campaigns.presenters.phrases import Phrase, Verdict
+from campaigns.presenters.previews import Prospect, Totals
+from campaigns.presenters.status import totals_text
+from campaigns.queries import Scene
+from rules.engine.damage import Blow
+from rules.engine.rehearsal import Rehearsal
+from rules.engine.state import Character
+from rules.mechanics.dose import ticks
+from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.protection import Protection, protection_of
+from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules
+from rules.mechanics.dose.schedule import Afresh, Step, Ticks, steps_of
+from rules.units.clock import plural
+from rules.units.words import listed
+
+
+def of_exposure(
+    scene: Scene, character: Character, rehearsal: Rehearsal, typed: Totals | None
+) -> Prospect:
+    assert isinstance(character, DoseCharacter)
+    rules, added = dose_rules(scene.rules), rehearsal.exposure(character.id)
+    steps = steps_of(rules, character, rehearsal, scene.clock)
+    runs = [step for step in steps if isinstance(step, Ticks)]
+    note = "" if added == typed else f"This adds {totals_text(rules, added)}."
+    if not runs:
+        remark = "The time still counts towards the next one."
+        return Prospect(["no tick yet"], f"{note} {remark}".strip(), ["No tick yet"], remark)
+    if any(run.level.dc is not None for run in runs):
+        return _with_saves(rules, character, steps, note)
+    return _without_saves(rules, character, runs, note)
+
+
+def of_hit(scene: Scene, character: Character, least: Blow, most: Blow) -> Prospect:
+    assert isinstance(character, DoseCharacter)
+    rules, stats = dose_rules(scene.rules), character.stats
+    protection = protection_of(stats, scene.around.working_gear(character))
+    if stats.immune or scene.around.shields.cover(character):
+        protection = Protection(resistance=100)
+    low, high = (protection.lets_through(blow.radiation) for blow in (least, most))
+    amount = f"{low:,} to {high:,}" if low < high else high or "no"
+    text = f"takes {words.amount_text(rules, amount)}"
+    stage = _new_stage(rules, character, character.dose + high, "" if low == high else "at worst ")
+    rank = rules.stage_number(stats, character.dose + high)
+    return Prospect([text, *stage], gist=[capfirst(text) or "", *stage], rank=rank if high else -1)
+
+
+def _new_stage(rules: DoseRuleset, character: DoseCharacter, dose: int, lead: str = "") -> Phrase:
+    number = rules.stage_number(character.stats, dose)
+    if number == rules.stage_number(character.stats, character.dose):
+        return []
+    return [f" → {lead}", words.stage_tag(rules, number)]
+
+
+def _without_saves(
+    rules: DoseRuleset, character: DoseCharacter, runs: list[Ticks], note: str
+) -> Prospect:
+    """By the mean of each tick, which is quick. The odds beneath it are exact."""
+    dose = float(character.dose)
+    for level, protection, number in runs:
+        mean = ticks.Gain(rules.read_dice(level.gain)).mean(protection)
+        dose = max(dose, mean) if level.at_least else dose + mean * number
+    about = "about " if any(rules.read_dice(run.level.gain).terms for run in runs) else ""
+    gain = about + words.amount_text(rules, words.rough(dose - character.dose))
+    stage = _new_stage(rules, character, round(dose))
+    count = plural(sum(run.number for run in runs), "tick")
+    dice = listed(list(dict.fromkeys(words.dice_text(run.level.gain) for run in runs)))
+    return Prospect(
+        phrase=[f"{count} of {dice} → {gain}", *stage],
+        note=note,
+        gist=[capfirst(gain) or "", *stage],
+        rank=_rank(rules, character, round(dose)),
+    )
+
+
+def _with_saves(
+    rules: DoseRuleset, character: DoseCharacter, steps: list[Step], note: str
+) -> Prospect:
+    rises, dcs, worst, saves, others = character.rises, [], character.dose, 0, 0
+    for step in steps:
+        if isinstance(step, Afresh) and rules.rise_on == "save":
+            rises = 0
+        elif isinstance(step, Ticks):
+            level, protection, number = step
+            most = protection.lets_through(ticks.highest_gain(rules, level))
+            worst = ticks.dose_after(level, worst, most, number)
+            if level.dc is None:
+                others += number
+            else:
+                dcs += [ticks.dc_of(rules, level, n) for n in (rises, rises + number - 1)]
+                rises, saves = rises + number, saves + number
+    dc = f"DC {min(dcs)}" + (f" to {max(dcs)}" if max(dcs) > min(dcs) else "")
+    text = f"{plural(saves, 'save')} · {dc}"
+    if others:
+        text += f" · {plural(others, 'tick')} with no save"
+    danger: Phrase = []
+    if rules.kills(character.stats, worst):
+        danger = [" · ", Verdict("could kill", good=False)]
+    return Prospect(
+        [text, *danger], note, rank=_rank(rules, character, worst), gist=[text, *danger]
+    )
+
+
+def _rank(rules: DoseRuleset, character: DoseCharacter, dose: int) -> int:
+    """By the stage that it comes to, and then by the gain."""
+    return rules.stage_number(character.stats, dose) * 10**12 + dose - character.dose + 1
