@@ -19,7 +19,7 @@ from rules.ruleset import Ruleset
 def _parse_damage(rules: Ruleset, text: str) -> Dice:
     dice = rules.read_dice(text)
     if dice.high < 1:
-        raise RuleError("Damage must be able to reach at least 1.")
+        raise RuleError("It must be able to reach at least 1.")
     return dice
 
 

@@ -132,7 +132,8 @@ class ContinueCommand(Command):
         return Continue()
 
     def cautions(self) -> list[str]:
-        return cautions.in_radiation(self.scene, self.rehearsal, self.active)
+        exposed = cautions.in_radiation(self.scene, self.rehearsal, self.active)
+        return exposed + cautions.unable_to_walk(self.scene)
 
 
 class RollTheRestCommand(ContinueCommand):

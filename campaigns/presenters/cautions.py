@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 
 from msgspec import structs
 
@@ -15,6 +16,7 @@ from rules.actions.time import Spend
 from rules.engine.events import CutShort, Event, Placed
 from rules.engine.rehearsal import Rehearsal, rehearse
 from rules.engine.state import Character
+from rules.mechanics.registry import mechanic_of
 from rules.space.places import Map, Point, Walk, Zone
 from rules.space.walking import camps_in, plan_walk, walls_crossed
 from rules.units.clock import DAY, format_rough
@@ -59,6 +61,13 @@ def in_radiation(
         if exposure := rehearsal.exposure(character.id):
             alike[totals_text(scene.rules, exposure, format_rough)].append(character)
     return [f"{named(who)} would {verb} in radiation: {text}." for text, who in alike.items()]
+
+
+def unable_to_walk(scene: Scene) -> list[str]:
+    """A walk keeps the speed that it set out at, whatever befalls the walkers."""
+    speed = partial(mechanic_of(scene.rules).speed, scene.rules, scene.world.campaign.options)
+    fallen = [c for c in scene.world.party if c.walk and c.full_speed and not speed(c)]
+    return [f"{named(fallen)} would have to be carried, at speed 0."] if fallen else []
 
 
 def of_resting(

@@ -177,10 +177,10 @@ def summary(scene: Scene) -> str:
     if not entry:
         return ""
     events = [event for event in scene.last_events if event.who not in scene.crowded]
-    results = defaultdict(list)
+    rules, results = queries.rules_at(entry.version_id), defaultdict(list)
     for event in events if len(events) < history.EVENTS_AN_ENTRY else ():
-        in_brief = wording_of(scene.rules, event).in_brief
-        if in_brief and (told := in_brief(scene.rules, event)):
+        in_brief = wording_of(rules, event).in_brief
+        if in_brief and (told := in_brief(rules, event)):
             about = event.target if isinstance(event, Suppressed) else name_in(scene, event)
             results[about or "The enemy"].append(told)
     alike = defaultdict(list)

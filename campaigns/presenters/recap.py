@@ -51,11 +51,13 @@ def _of_table(scene: PlayersScene, span: tuple[int, int]) -> list[Line]:
     events = history.events_of(party, felt=True, kind__in=seen, at__range=span)
     events = events.exclude(entry=scene.withheld.entry, at__gt=scene.withheld.after)
     found = list(events.values_list("at", "kind", "character")[: MOST_EVENTS + 1])[::-1]
-    return [
-        Line(name, format_clock(at), [seen[kind]])
+    told = (
+        (name, format_clock(at), seen[kind])
         for (at, kind), alike in groupby(found, key=lambda event: event[:2])
         for name in names_of(scene.world.characters[who] for _, _, who in alike)
-    ]
+    )
+    # What befalls someone several times in a minute is told once.
+    return [Line(name, when, [text]) for name, when, text in dict.fromkeys(told)]
 
 
 def _bullet(line: Line) -> str:

@@ -15,6 +15,7 @@ from campaigns.services.store import (
     attempted,
     changing_once,
     check_playable,
+    living_dead,
     record_patches,
 )
 from rules.actions import Action
@@ -28,6 +29,7 @@ from rules.engine.patch import Patch, difference, patched
 from rules.engine.state import World
 from rules.engine.stored_events import EVENT_VERSION, event_data
 from rules.errors import RuleError
+from rules.units.words import listed
 
 MOVED_ON = "The game has moved on since this was shown, so nothing was changed."
 TOO_LATE = "That roll is no longer owed: somebody answered first, or the GM took it back."
@@ -218,7 +220,10 @@ def _record(submission: Submission, entry: models.Entry, key: str, given: Answer
 def _restore(submission: Submission, entry: models.Entry, *, undone: bool) -> None:
     scene = submission.scene
     patch = patch_of(entry, "before" if undone else "after")
-    check_playable(patched(scene.world, patch), scene.rules, scene.past_rules())
+    world = patched(scene.world, patch)
+    check_playable(world, scene.rules, scene.past_rules())
+    if entry.version_id != scene.version_id and (names := living_dead(world, scene.rules)):
+        raise RuleError(f"That would give {listed(names)} numbers that the tables now make fatal.")
     with changing_once(submission):
         write(scene.campaign, patch)
         scene.campaign.cursor += -1 if undone else 1

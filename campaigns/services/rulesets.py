@@ -9,11 +9,10 @@ from campaigns import models
 from campaigns.names import name_apart
 from campaigns.queries import Scene, rules_at, world_of
 from campaigns.services import play
-from campaigns.services.store import Submission, changing, check_playable
+from campaigns.services.store import Submission, changing, check_playable, living_dead
 from rules.actions.replacing import Replace
 from rules.errors import RuleError
 from rules.homebrew.validation import problems
-from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 
 
@@ -97,8 +96,7 @@ def _carry_over(submission: Submission, replace: Replace) -> None:
 
 def _refuse_to_kill(scene: Scene, user: models.User) -> None:
     """A death has to come of an action, which can be undone."""
-    mechanic, living = mechanic_of(scene.rules), (c for c in scene.world.everyone if not c.dead)
-    if any(mechanic.is_spent(scene.rules, character) for character in living):
+    if living_dead(scene.world, scene.rules):
         raise RuleError(
             f"Under these tables, someone who is alive in {name_for(user, scene.campaign)} would "
             "be dead. Correct their numbers first."

@@ -19,6 +19,7 @@ from rules.dice.cup import Roller
 from rules.engine.patch import Patch
 from rules.engine.state import World
 from rules.errors import RuleError
+from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 
 Rest = ParamSpec("Rest")
@@ -126,6 +127,12 @@ def record_patches(entry: models.Entry, before: Patch, after: Patch) -> None:
     tracks = Tracks()
     entry.before, entry.after = encode_patch(before, tracks), encode_patch(after, tracks)
     tracks.save(entry.campaign_id)
+
+
+def living_dead(world: World, rules: Ruleset) -> list[str]:
+    """Those who are alive with numbers that these tables make fatal."""
+    is_spent = mechanic_of(rules).is_spent
+    return [one.name for one in world.everyone if not one.dead and is_spent(rules, one)]
 
 
 def check_playable(world: World, rules: Ruleset, earlier: Iterable[Ruleset] = ()) -> None:

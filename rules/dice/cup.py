@@ -124,6 +124,10 @@ class Cup:
         extra = Roll(bonus=roll.bonus, bonus_dice=roll.bonus_dice, edge=roll.edge, total=roll.total)
         return Check(ask.id, test, faces, max(faces) if lean > 0 else min(faces), extra)
 
+    def skip(self, who: str, purpose: str) -> None:
+        """Leave the place of a roll that is not needed this time."""
+        self._next_id(who, purpose)
+
     def _next_id(self, who: str, purpose: str) -> str:
         self._used[who, purpose] += 1
         return f"{who}.{purpose}.{self._used[who, purpose]}"

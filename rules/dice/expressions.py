@@ -22,6 +22,7 @@ _WORTHS = re.compile(rf"\{{[0-9]{{1,3}}(?:,[0-9]{{1,3}}){{1,{MOST_SPECIAL_SIDES 
 _TERM = re.compile(
     rf"([+-])(?:([0-9]*)d([0-9]+|{_WORTHS.pattern})(?:x([0-9]+))?(?:/([0-9]+))?|([0-9]+))"
 )
+_THOUSANDS = re.compile(r"(?<![0-9d{,])([1-9][0-9]?),([0-9]{3})(?![0-9,}])")
 _SIGNS = str.maketrans("−–—‐‑×*÷", "-----xx/")
 # A stat block gives the average beside the dice: “10 (3d6)”.
 _WITH_AVERAGE = re.compile(r"[0-9]+ *\((.*d.*)\)|(.*d.*?) *\([0-9]+\)")
@@ -118,6 +119,7 @@ class Dice:
 @lru_cache(maxsize=1024)
 def parse_dice(text: str) -> Dice:
     tidy = re.sub(r" ?([dx/+-]) ?", r"\1", " ".join(text.lower().translate(_SIGNS).split()))
+    tidy = _THOUSANDS.sub(r"\1\2", tidy)
     if len(tidy) <= LONGEST_TEXT and (averaged := _WITH_AVERAGE.fullmatch(tidy)):
         tidy = (averaged[1] or averaged[2]).strip()
     signed = ("" if tidy.startswith(("+", "-")) else "+") + tidy.replace("d%", "d100")

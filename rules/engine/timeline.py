@@ -30,7 +30,10 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     settle_the_clear(game, around)
     counters, stops_at_edges = Counters(game, around), alarms and game.stops.warnings
     is_at_an_edge = counters.warn() and stops_at_edges
-    while game.clock < stop and not is_at_an_edge:
+    game.alarms.clear()
+    _look_ahead(game, around)
+    is_on_the_brink = _is_halted(game, sound(game.alarms, (), discreet=game.stops.discreet), heeded)
+    while game.clock < stop and not is_at_an_edge and not is_on_the_brink:
         # First, since a reading is felt, and must not make a hidden alarm pass for a felt one.
         counters.read()
         first_event = len(game.events)
@@ -100,8 +103,12 @@ def _run_instant(game: Game, around: Surroundings) -> None:
     game.each(party, partial(_settle_if_clear, game, around))
     game.each(party, partial(_give_rest, game))
     game.wait_for_dice()
+    _look_ahead(game, around)
+
+
+def _look_ahead(game: Game, around: Surroundings) -> None:
     if game.harm.looks_ahead and not game.unattended:
-        game.each(party, lambda one: game.harm.look_ahead(game, one, around.levels(one)))
+        game.each(game.active, lambda one: game.harm.look_ahead(game, one, around.levels(one)))
 
 
 def _wear_off(game: Game, character: Character) -> None:

@@ -50,7 +50,7 @@ class Harm(Protocol[C_contra]):
         return iter(())
 
     def look_ahead(self, game: Game, character: C_contra, levels: Collection[str]) -> None:
-        """An instant is over, and these levels will reach them in the next round."""
+        """These levels will reach them in the next round. It is the time to raise an alarm."""
         return
 
     def settle(self, game: Game, character: C_contra) -> None:

@@ -140,6 +140,7 @@ def test_a_rate_is_read_exactly_or_not_at_all(cell, read):
 
 def test_only_what_bears_on_radiation_is_taken_from_a_stages_words():
     assert effects_in("Disadvantage on ability checks. Saves as usual") == {"disadvantage": False}
+    assert "save" not in effects_in("−2 penalty to attack rolls, but not saves")
     assert effects_in("Speed drops to 0; disadvantage on attacks and saving throws") == {
         "speed": "0",
         "disadvantage": True,
@@ -206,3 +207,44 @@ def test_prose_with_commas_is_no_table(run):
 def test_a_very_long_table_is_refused(run):
     with pytest.raises(CommandError, match="stages table has 5,000 rows"):
         run("Rads,Effect\n" + "".join(f"{n},Death\n" for n in range(5000)), "--dry-run")
+
+
+@pytest.mark.parametrize(
+    ("text", "levels"),
+    [
+        ("Zone,Rads per hour outdoors\nYard,10\nPit,300", [(600, "10"), (600, "300")]),
+        ("Zone,Dose per hour (rads)\nYard,10\nPit,300", [(600, "10"), (600, "300")]),
+        ("Zone,Rate\nTown,50 mSv/hour\nReactor,2 Sv/hour", [(600, "50"), (600, None)]),
+        ("Zone,DC,Time to onset,Save every,Rads\nYard,10,2 days,1 hour,5", [(600, "5")]),
+        ("Zone,DC,Interval,Damage,Rads gained\nYard,10,1 hour,1d6 poison,5", [(600, "5")]),
+        ("Zone,Rads per round,Rads per hour\nYard,-,4\nCore,9,-", [(600, "4"), (1, "9")]),
+    ],
+)
+def test_the_column_that_is_meant_is_read_in_one_unit(run, text, levels):
+    assert columns(run(text, "--dry-run")["levels"], "every", "gain") == levels
+
+
+@pytest.mark.parametrize(
+    ("text", "stages"),
+    [
+        (
+            "Exposure level,Total rads,Effect\n1,100,Sick\n2,300,DEATH (no save)",
+            [(100, 0), (300, 1)],
+        ),
+        ("Dose,Effect\n500 mSv,Sick\n8 Sv,Collapses and dies", [(500, 0), (None, 1)]),
+        (
+            "Rads,Effect\nUp to 100,Nausea\nUp to 300,Burns\n301+,Death",
+            [(1, 0), (101, 0), (301, 1)],
+        ),
+        ("Rads,Effect\n0-99,None\n100+,Near death", [(100, 0)]),
+    ],
+)
+def test_thresholds_as_books_write_them(run, text, stages):
+    assert columns(run(text, "--dry-run")["stages"], "at", "dead") == stages
+
+
+def test_what_is_skipped_is_noted(run):
+    text = "Zone,DC,Every,Failure,Success\nYard,10,hour,1d6,1 rad\nPit\n"
+    notes = " ".join(run(text, "--dry-run")["notes"])
+    assert "“1 rad” was skipped" in notes
+    assert "Skipped “Pit”" in notes

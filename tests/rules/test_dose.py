@@ -218,3 +218,27 @@ def test_one_tick_is_not_folded():
 def test_nonsense_is_refused(level, stage, cause):
     with pytest.raises(RuleError, match=cause):
         dose_ruleset({"Hot": {"every": 1, "gain": "1"} | level}, {"Sick": {"at": 1} | stage})
+
+
+def test_a_long_stay_whose_first_tick_could_kill_stops_before_it():
+    world = someone(WASTELAND, dose=998)
+    assert stops(world, WASTELAND, stay("faint", DAY), always(4)) == [
+        ("danger", 998),
+        ("death", 1002),
+    ]
+
+
+def test_danger_in_a_short_stay_does_not_use_up_the_stop_of_a_later_one():
+    world = play_out(someone(WASTELAND, dose=860), WASTELAND, stay("core", 2), always(1))
+    assert ("danger", 996) in stops(world, WASTELAND, stay("faint", DAY), always(4))
+
+
+def test_a_save_that_is_changed_leaves_the_other_ticks_their_dice():
+    world, record, faces = someone(PATHFINDER), {}, iter([2, 4, 2, 1, 2, 2])
+    play(world, PATHFINDER, stay("medium", 3), Cup(record, lambda *_: next(faces)))
+    record["a.save.1"].faces = [20]
+    assert play(world, PATHFINDER, stay("medium", 3), Cup(record, None)).world.party[0].dose == 3
+
+
+def test_someone_whom_edited_tables_leave_at_a_fatal_stage_dies_when_time_passes():
+    assert play_out(someone(WASTELAND, dose=1000), WASTELAND, Wait(1), None).party[0].dead

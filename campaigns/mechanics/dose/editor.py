@@ -17,7 +17,7 @@ from campaigns.mechanics.dose import words
 from rules.errors import RuleError
 from rules.homebrew.validation import HIGHEST_DC, MOST_LEVELS, MOST_ROWS
 from rules.mechanics.dose import validation
-from rules.mechanics.dose.cells import interval_in
+from rules.mechanics.dose.cells import SECONDS_A_ROUND, interval_in
 from rules.mechanics.dose.layout import EACH_REST
 from rules.mechanics.dose.ruleset import USUAL_COUNTER, USUAL_SAVE, DoseLevel, Stage
 from rules.mechanics.dose.validation import HIGHEST_DOSE, LARGEST_MODIFIER, LONGEST_WORD
@@ -27,6 +27,9 @@ from rules.units.numbers import AMOUNT, read_amount
 
 def _read_interval(text: str) -> int:
     """It also takes “hour”, as it follows “Every”."""
+    seconds = re.fullmatch(r"(?i)([0-9]*) ?s(ec(ond)?s?)?", text)
+    if seconds and int(seconds[1] or 1) % SECONDS_A_ROUND:
+        raise RuleError("Time passes in rounds of 6 seconds. Give the gain for whole rounds.")
     is_exact = not re.search(r"[-–+<]|\b(to|or)\b", text)
     rounds = (is_exact and interval_in(text)) or parse_span(text)
     if rounds > YEAR:
@@ -35,11 +38,11 @@ def _read_interval(text: str) -> int:
 
 
 def _read_recovery(text: str) -> int | str:
-    return (
-        "rest"
-        if re.fullmatch(r"(?i)((each|every|per|a) )?(long )?rest", text)
-        else _read_interval(text)
-    )
+    if re.fullmatch(r"(?i)((each|every|per|a) )?((long )?rest|night)", text):
+        return "rest"
+    if text.isdecimal():
+        raise RuleError(f"Give a unit, as in “{text} days”, or say “{EACH_REST}”.")
+    return _read_interval(text)
 
 
 def _read_share(text: str) -> float:
@@ -200,7 +203,7 @@ class StageForm(FoldedRowForm):
     noun = "stage"
     usual = ("name", "at", "dead", "text")
     name = NameField()
-    at = WholeNumberField(-HIGHEST_DOSE, HIGHEST_DOSE, label="From")
+    at = WholeNumberField(-HIGHEST_DOSE, HIGHEST_DOSE, label="From", required=False)
     dead = forms.BooleanField(label="Kills", required=False)
     text = ProseField(label="Symptoms to narrate")
     share = ParsedField(_read_share, label="Plus this share of their limit", required=False)
@@ -211,7 +214,9 @@ class StageForm(FoldedRowForm):
     disadvantage = forms.BooleanField(label="Disadvantage on saves", required=False)
 
     def clean(self) -> None:
-        for name, usual in (("share", 0.0), ("save", 0), ("speed", 1.0)):
+        if self.cleaned_data.get("at", 0) is None and not self.cleaned_data.get("share"):
+            self.add_error("at", "Give the count at which it starts.")
+        for name, usual in (("at", 0), ("share", 0.0), ("save", 0), ("speed", 1.0)):
             if self.cleaned_data.get(name, usual) is None:
                 self.cleaned_data[name] = usual
         self._mark(validation.stage_problems(self._stage()))

@@ -14,7 +14,7 @@ from rules.mechanics.dose import ticks
 from rules.mechanics.dose.character import DoseCharacter
 from rules.mechanics.dose.protection import Protection, protection_of
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules
-from rules.mechanics.dose.schedule import Afresh, Step, Ticks, steps_of
+from rules.mechanics.dose.schedule import Afresh, Recover, Step, Ticks, steps_of
 from rules.units.clock import plural
 from rules.units.words import listed
 
@@ -32,7 +32,7 @@ def of_exposure(
         return Prospect(["no tick yet"], f"{note} {remark}".strip(), ["No tick yet"], remark)
     if any(run.level.dc is not None for run in runs):
         return _with_saves(rules, character, steps, note)
-    return _without_saves(rules, character, runs, note)
+    return _without_saves(rules, character, steps, note)
 
 
 def of_hit(scene: Scene, character: Character, least: Blow, most: Blow) -> Prospect:
@@ -43,7 +43,7 @@ def of_hit(scene: Scene, character: Character, least: Blow, most: Blow) -> Prosp
         protection = Protection(resistance=100)
     low, high = (protection.lets_through(blow.radiation) for blow in (least, most))
     amount = f"{low:,} to {high:,}" if low < high else high or "no"
-    text = f"takes {words.amount_text(rules, amount)}"
+    text = words.amount_text(rules, amount)
     stage = _new_stage(rules, character, character.dose + high, "" if low == high else "at worst ")
     rank = rules.stage_number(stats, character.dose + high)
     return Prospect([text, *stage], gist=[capfirst(text) or "", *stage], rank=rank if high else -1)
@@ -57,15 +57,22 @@ def _new_stage(rules: DoseRuleset, character: DoseCharacter, dose: int, lead: st
 
 
 def _without_saves(
-    rules: DoseRuleset, character: DoseCharacter, runs: list[Ticks], note: str
+    rules: DoseRuleset, character: DoseCharacter, steps: list[Step], note: str
 ) -> Prospect:
     """By the mean of each tick, which is quick. The odds beneath it are exact."""
-    dose = float(character.dose)
-    for level, protection, number in runs:
-        mean = ticks.Gain(rules.read_dice(level.gain)).mean(protection)
-        dose = max(dose, mean) if level.at_least else dose + mean * number
+    dose, gained = float(character.dose), 0.0
+    for step in steps:
+        if isinstance(step, Ticks):
+            mean = ticks.Gain(rules.read_dice(step.level.gain)).mean(step.protection)
+            rise = max(0, mean - dose) if step.level.at_least else mean * step.number
+            dose, gained = dose + rise, gained + rise
+        elif isinstance(step, Recover) and not rules.kills(character.stats, round(dose)):
+            dose = max(0, dose - step.amount)
+    runs = [step for step in steps if isinstance(step, Ticks)]
     about = "about " if any(rules.read_dice(run.level.gain).terms for run in runs) else ""
-    gain = about + words.amount_text(rules, words.rough(dose - character.dose))
+    gain = about + words.amount_text(rules, words.rough(gained))
+    if recovered := round(character.dose + gained - dose):
+        gain += f", less {recovered:,} recovered"
     stage = _new_stage(rules, character, round(dose))
     count = plural(sum(run.number for run in runs), "tick")
     dice = listed(list(dict.fromkeys(words.dice_text(run.level.gain) for run in runs)))
@@ -84,6 +91,8 @@ def _with_saves(
     for step in steps:
         if isinstance(step, Afresh) and rules.rise_on == "save":
             rises = 0
+        elif isinstance(step, Recover) and not rules.kills(character.stats, worst):
+            worst = max(0, worst - step.amount)
         elif isinstance(step, Ticks):
             level, protection, number = step
             most = protection.lets_through(ticks.highest_gain(rules, level))
@@ -107,4 +116,4 @@ def _with_saves(
 
 def _rank(rules: DoseRuleset, character: DoseCharacter, dose: int) -> int:
     """By the stage that it comes to, and then by the gain."""
-    return rules.stage_number(character.stats, dose) * 10**12 + dose - character.dose + 1
+    return rules.stage_number(character.stats, dose) * 10**12 + max(0, dose - character.dose) + 1

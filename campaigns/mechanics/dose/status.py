@@ -22,6 +22,7 @@ from rules.ruleset import Ruleset
 from rules.units.clock import YEAR, format_rough, plural
 
 MOST_NOTCHES = 30
+DRAINED = "Pale and short of breath, with a tiredness that goes to the bone."
 
 
 class DoseStatus(StatusDisplay[DoseCharacter]):
@@ -74,9 +75,11 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         self, rules: Ruleset, character: DoseCharacter, *, dark: bool
     ) -> tuple[str, str] | None:
         """In the dark, a stage's name would tell the count."""
-        stage = dose_rules(rules).stage_of(character.stats, character.dose)
+        rules = dose_rules(rules)
+        number, lost = standing_of(rules, character)
+        stage = rules.stage_numbered(number)
         if not stage:
-            return None
+            return ("weakened", DRAINED) if lost and not character.dead else None
         name = "dead" if character.dead else self.looks(rules, character)
         return name if dark else stage.name, stage.text
 
@@ -123,8 +126,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
             return None
         first = level.rounds_to_tick(character.counts.get(level.key, 0))
         rounds = first + (math.ceil(round(1 / progress, 9)) - 1) * level.every
-        leaves = character.stay.ends if character.stay else None
-        if rounds > YEAR or (leaves is not None and scene.clock + rounds > leaves):
+        if rounds > YEAR or scene.clock + rounds > _ends(scene, character, level):
             return None
         return scene.clock + rounds, words.stage_tag(
             rules, rules.stage_number(character.stats, target)
@@ -199,3 +201,10 @@ def _exposure(
         return None
     rules = dose_rules(scene.rules)
     return rules, rules.worst(levels), character, protection_at(character, scene.clock)
+
+
+def _ends(scene: Scene, character: DoseCharacter, level: DoseLevel) -> float:
+    """When that level will stop reaching someone who stays where they are."""
+    causes = (*scene.around.zones(character), character.stay)
+    ends = (cause.ends for cause in causes if cause and cause.level == level.key)
+    return max(math.inf if time is None else time for time in ends)

@@ -17,7 +17,12 @@ NO_STAGE = "Well"
 def counted(counter: str, amount: int | str) -> str:
     """“7 rads”, “1 step” or “1d4 Con drain”."""
     text = f"{amount:,}" if isinstance(amount, int) else amount
-    return f"{text} {re.sub(r'(?<=[^su])s$', '', counter) if text == '1' else counter}"
+    return f"{text} {_singular(counter) if text == '1' else counter}"
+
+
+def _singular(counter: str) -> str:
+    noun, of, rest = counter.partition(" of ")
+    return re.sub("(?<=[^su])s$", "", re.sub("ies$", "y", noun)) + of + rest
 
 
 def amount_text(rules: Ruleset, amount: int | str) -> str:

@@ -16,6 +16,7 @@ from rules.mechanics.dose.layout import DoseLayout
 from rules.mechanics.dose.odds import DoseOdds
 from rules.mechanics.dose.play import DoseHarm
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, exactly
+from rules.mechanics.dose.schedule import NotingRests
 from rules.mechanics.dose.ticks import modifier_lost
 from rules.mechanics.protocol import Mechanic
 from rules.ruleset import Ruleset
@@ -27,6 +28,7 @@ class Dose(Mechanic[DoseCharacter]):
     character_type = DoseCharacter
     ruleset_type = DoseRuleset
     harm = DoseHarm()
+    harmless = NotingRests()
     hits = OneOffDose()
     odds = DoseOdds()
     layout = DoseLayout()

@@ -11,6 +11,8 @@ from rules.homebrew.importing.found import Row
 from rules.units.clock import UNITS
 
 SECONDS_A_ROUND = 6
+MOST_WORDS_AN_INTERVAL = 4
+_MEASURE = re.compile(r"(?<![a-z])(?:[mkµμu]|milli|micro)?(?:rad|rem|sv|gy|sievert|gray)(?=s?\b)")
 _THOUSANDS = re.compile(r"(?<![\d.,d])[1-9]\d{0,2}(?:[,. ]\d{3})+(?![\d,])")
 _AMOUNT = re.compile(
     r"(?:gains? |takes? |\+ ?)?(\d*d?\d+(?: ?[-+x×/] ?\d*d?\d+)*)(?:[.,]0+)?"
@@ -20,7 +22,8 @@ _PER = re.compile(r"/|\b(?:per|every|each|an?)\b|\b(?=(?:hourly|daily|weekly)\b)
 _ADVERBS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
 _OTHER_SAVES = re.compile(r"\b(death|will|reflex|(str|dex|int|wis|cha)\w*) sav\w+")
 _DEATH = re.compile(
-    r"(instant |immediate )?(death|dead|dies?|fatal)|(you|they|(the )?\w+) (dies?|is dead|are dead)"
+    r"(instant |immediate )?(death|dead|dies?|fatal)"
+    r"|(you|they|(the )?\w+|.* (and|then)) (dies?|is dead|are dead)"
 )
 
 
@@ -38,6 +41,13 @@ class Amount(NamedTuple):
 class Rate(NamedTuple):
     amount: Amount
     every: int
+
+
+class Threshold(NamedTuple):
+    start: int | None
+    """None if it starts where the row before it stops."""
+    stop: int | None
+    is_a_percentage: bool
 
 
 def _plain(cell: str) -> str:
@@ -70,8 +80,14 @@ def interval_in(cell: str, unit: str = "") -> int | None:
 def interval_of(text: str) -> str:
     """The words for it in text such as “Rads per hour”."""
     words = re.sub(r"[()\[\]]", " ", folded(text))
-    endings = (words[mark.end() :].strip() for mark in _PER.finditer(words))
-    return next((ending for ending in endings if ending and interval_in(ending)), "")
+    for mark in _PER.finditer(words):
+        following = words[mark.end() :].split()
+        # More may follow it, as in “per hour outdoors”.
+        for length in range(min(len(following), MOST_WORDS_AN_INTERVAL), 0, -1):
+            interval = " ".join(following[:length])
+            if re.search("[a-z]", interval) and interval_in(interval):
+                return interval
+    return ""
 
 
 def rate_in(cell: str) -> Rate | None:
@@ -100,21 +116,27 @@ def interval_of_rate(cell: str, heading: str) -> int | None:
     return interval_in(interval) if re.match(r"[+d]?\d", folded(cell)) else None
 
 
-def threshold_in(cell: str) -> Row | None:
-    """A stage's `at` or its `share`, from “300–1,199 rads” or “25%”."""
-    words = re.sub(r"\b(rads?|rems?|levels?|stage|m?sv|gy)\b", "", _plain(cell)).strip()
-    if re.match(r"<|≤|up to|under|below|less than|fewer than", words) or re.search(
-        r"or (less|lower|fewer)$", words
-    ):
-        return {"at": 0} if re.search(r"\d", words) else None
-    span = range_in(re.sub(r"%( of .*)?", "", words))
-    if not span:
-        return None
-    return {"at": 0, "share": f"{span[0] / 100:g}"} if "%" in words else {"at": span[0]}
+def measure_in(text: str) -> str:
+    """A real unit of radiation, such as “msv”."""
+    found = _MEASURE.search(folded(text))
+    return found[0] if found else ""
+
+
+def threshold_in(cell: str) -> Threshold | None:
+    """From “300–1,199 rads”, “up to 99” or “25%”."""
+    words = re.sub(
+        rf"{_MEASURE.pattern}s?|\b(levels?|stage)\b|%( of .*)?", "", _plain(cell)
+    ).strip()
+    if found := re.fullmatch(r"(?:<|under|below|(?:less|fewer) than) ?(\d+)", words):
+        return Threshold(None, int(found[1]), "%" in cell)
+    if found := re.fullmatch(r"(?:≤|<=|up to) ?(\d+)|(\d+) or (?:less|lower|fewer)", words):
+        return Threshold(None, int(found[1] or found[2]) + 1, "%" in cell)
+    span = range_in(words)
+    return Threshold(span[0], span[1] and span[1] + 1, "%" in cell) if span else None
 
 
 def means_death(cell: str) -> bool:
-    return bool(_DEATH.fullmatch(re.split(r"[.!]", folded(cell))[0]))
+    return bool(_DEATH.fullmatch(re.split(r"[.!(:]", folded(cell))[0].strip()))
 
 
 def effects_in(text: str) -> Row:
@@ -124,7 +146,7 @@ def effects_in(text: str) -> Row:
         effects["speed"] = "0.5"
     if re.search(r"speed (is |drops |falls |becomes )?(reduced )?(to |of )?(0|zero)\b", words):
         effects["speed"] = "0"
-    words, saves = _OTHER_SAVES.sub("", words), r"[^.;]{0,60}?\bsav(e|ing)"
+    words, saves = _OTHER_SAVES.sub("", words), r"((?!\b(not|except)\b)[^.;]){0,60}?\bsav(e|ing)"
     if penalty := re.search(rf"(-\d\d?) (penalty )?(to|on) {saves}", words):
         effects["save"] = penalty[1]
     return effects | {"disadvantage": bool(re.search(rf"disadvantage on {saves}", words))}

@@ -31,9 +31,7 @@ def notice(game: Game, character: DoseCharacter, before: Standing) -> None:
     stage, lost = now = standing_of(rules, character)
     if now == before or character.dead or rules.kills(character.stats, character.dose):
         return
-    if now < before:
-        character.warned = False
-    elif stage != before[0]:
+    if stage > before[0]:
         game.alarms.append((character, "sick"))
     game.record((Worsened if now > before else Eased)(stage, before[0], lost), character)
 
@@ -50,6 +48,4 @@ def shed(
         return
     if amount and amount == character.dose and dose_rules(game.rules).rise_on == "pass":
         character.rises = 0
-    if amount and cause == "medicine":
-        character.warned = False
     move(game, character, character.dose - amount, Shed(amount, cause, rolled))

@@ -20,6 +20,7 @@ _DC = r"\bdc\b|difficulty|\bsav(es?|ing)\b|^fort"
 _EVERY = r"every|interval|frequency|how often|period|\btime|\bper\b|check"
 _UNITS = r"\b(rads?|rems?|m?sv|gy)\b|dose|dosage"
 _COUNT = rf"{_UNITS}|points|exposure|exhaustion|contamination"
+_NO_INTERVAL = rf"{_UNITS}|onset|incubat|duration|recover|until|to death"
 _GAIN = rf"{_COUNT}|fail|gain|rate|damage|amount|drain|primary|initial|effect|radiation$"
 _THRESHOLD = rf"{_COUNT}|threshold|total|count|level|stage|^from|^at\b|radiation|%"
 _TEXT = r"effect|symptom|descri|result|penalt|consequence|note"
@@ -103,16 +104,23 @@ def _level_roles(table: Table) -> dict[str, int]:
     columns.find("dc", _DC, lambda cell, _: dc_in(cell))
     columns.find("rate", f"{_GAIN}|{_EVERY}|/", cells.interval_of_rate)
     if "rate" not in columns.roles:
-        columns.find("every", _EVERY, lambda cell, head: cells.interval_in(cell, unit_in(head)))
+        for pattern in (
+            "every|interval|frequency|how often",
+            f"^(?!.*({_NO_INTERVAL})).*({_EVERY})",
+        ):
+            columns.find(
+                "every", pattern, lambda cell, head: cells.interval_in(cell, unit_in(head))
+            )
         columns.find("name", r"^(radiation )?level$")
-        columns.find("gain", _GAIN, lambda cell, _: cells.amount_in(cell))
+        for pattern in (f"{_UNITS}|gain", _GAIN):
+            columns.find("gain", pattern, lambda cell, _: cells.amount_in(cell))
     columns.find("name", rf"{_PLACE}|level|name")
     return columns.roles
 
 
 def _stage_roles(table: Table) -> dict[str, int]:
     columns = _Columns(table)
-    for pattern in (rf"{_COUNT}|threshold", _THRESHOLD):
+    for pattern in (f"{_UNITS}|threshold", _COUNT, _THRESHOLD):
         columns.find("at", pattern, lambda cell, _: cells.threshold_in(cell))
     columns.find("text", _TEXT)
     columns.find("name", _STAGE, lambda cell, _: None if cell.isdecimal() else cell)

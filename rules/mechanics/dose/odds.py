@@ -10,7 +10,7 @@ from rules.mechanics.dose.chain import Chain
 from rules.mechanics.dose.character import DoseCharacter
 from rules.mechanics.dose.protection import protection_of
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, stage_number_among
-from rules.mechanics.dose.schedule import RestRecorder, Schedule, Step, counted, steps_of
+from rules.mechanics.dose.schedule import NotingRests, Step, counted, steps_of
 from rules.odds.base import Budget, Landing, Odds, distribution
 from rules.odds.model import Fate, OddsModel
 from rules.ruleset import Ruleset
@@ -39,7 +39,7 @@ class DoseOdds(OddsModel[DoseCharacter]):
         rules, character = dose_rules(rules), world.characters[who]
         assert isinstance(character, DoseCharacter)
         start, points = world.campaign.clock, list[int]()
-        stretches = rehearse(world, rules, stay, RestRecorder()).stretches.get(who, [])
+        stretches = rehearse(world, rules, stay, NotingRests()).stretches.get(who, [])
         for stretch, level, count in counted(rules, character, stretches):
             begins = stretch.start - start
             points += range(
@@ -50,11 +50,10 @@ class DoseOdds(OddsModel[DoseCharacter]):
     def cost(self, odds: Odds) -> float:
         return odds.gain("share")
 
-    def rehearse(self, world: World, rules: Ruleset, action: Action, budget: Budget) -> Schedule:
-        recorder = RestRecorder()
-        played = rehearse(world, rules, action, recorder)
-        budget.spend(STEPS_A_STRETCH * sum(map(len, played.stretches.values())))
-        return Schedule(played.world, played.events, played.stretches, recorder.rests)
+    def rehearse(self, world: World, rules: Ruleset, action: Action, budget: Budget) -> Rehearsal:
+        plan = super().rehearse(world, rules, action, budget)
+        budget.spend(STEPS_A_STRETCH * sum(map(len, plan.stretches.values())))
+        return plan
 
     def exact(
         self,

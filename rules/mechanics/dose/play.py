@@ -42,13 +42,18 @@ class DoseHarm(Harm[DoseCharacter]):
 
     @property
     def steps(self) -> Sequence[Step[DoseCharacter]]:
-        return _take_ticks, _keep_clear_time
+        # Edited tables can leave someone alive at a fatal stage, until time next passes.
+        return Game.check_death, _take_ticks, _keep_clear_time
 
     def look_ahead(self, game: Game, character: DoseCharacter, levels: Collection[str]) -> None:
-        if levels and not character.warned:
-            rules, protection = dose_rules(game.rules), protection_at(character, game.clock)
-            if ticks.could_kill(rules, rules.worst(levels), character, protection):
-                game.alarms.append((character, "danger"))
+        """Danger is news again once they have been out of it."""
+        rules = dose_rules(game.rules)
+        if levels and ticks.could_kill(
+            rules, rules.worst(levels), character, protection_at(character, game.clock)
+        ):
+            game.alarms.append((character, "danger"))
+        else:
+            character.warned = False
 
     def can_heal(self, character: DoseCharacter) -> bool:
         """Even with no dose, since ticks that take no dice may give one before the rest's end."""
@@ -105,7 +110,11 @@ def _take_ticks(game: Game, character: DoseCharacter) -> None:
         return
     level = rules.level(due.level)
     result = "failure" if level.dc is None else _save(game, character, level, due.protection)
-    if gain := ticks.gain_on(rules, level, result):
+    gain = ticks.gain_on(rules, level, result)
+    if level.dc is not None and not (gain and gain.dice.terms):
+        # So that a save that is changed later leaves the other ticks their dice.
+        game.cup.skip(character.id, "dose")
+    if gain:
         rolled = game.cup.roll(character.id, "dose", gain.dice)
         amount = gain.worth(rolled.total, due.protection)
         stopped = gain.worth(rolled.total, Protection()) - amount
@@ -132,7 +141,7 @@ def _keep_clear_time(game: Game, character: DoseCharacter) -> None:
     if since is None or since == game.clock:
         return
     if game.clock - since == AFRESH:
-        character.counts, character.warned = {}, False
+        character.counts = {}
         if rules.rise_on == "save":
             character.rises = 0
     interval = rules.recovery_interval

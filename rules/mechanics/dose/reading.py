@@ -5,7 +5,7 @@ import re
 from rules.homebrew.importing.cells import dc_in, folded, is_nothing, tidy, unit_in
 from rules.homebrew.importing.finder import Table, at, check_rows
 from rules.homebrew.importing.found import Row
-from rules.homebrew.importing.grids import Cells, Document
+from rules.homebrew.importing.grids import Cells, Document, filled
 from rules.homebrew.importing.reading import Reading, or_raw, with_keys
 from rules.homebrew.layout import Rows
 from rules.homebrew.validation import LONGEST_TEXT
@@ -15,6 +15,7 @@ from rules.mechanics.dose.own_tables import COLUMNS, SETTINGS, usual_row
 from rules.mechanics.dose.validation import LONGEST_WORD
 from rules.units.clock import format_span
 
+_SPELLINGS = {"msv": "mSv", "sv": "Sv", "gy": "Gy", "rad": "rads", "rem": "rems"}
 _HARMLESS = ("fine", "healthy", "normal", "well", "unaffected")
 
 
@@ -25,72 +26,129 @@ def read_document(document: Document, reading: Reading) -> Rows | None:
     levels, stages = (likeliest(tables, kind, reading) for kind in ("levels", "stages"))
     check_rows({table.header.kind: table.records for table in (levels, stages) if table})
     reading.notes.append("There is no exposure grid, so this was read as a count that adds up.")
+    measure = _first_measure(levels, stages)
     rows = {
-        "levels": with_keys(_levels(levels, reading), "level") if levels else [],
-        "stages": with_keys(_stages(stages, reading), "stage") if stages else [],
+        "levels": with_keys(_levels(levels, measure, reading), "level") if levels else [],
+        "stages": with_keys(_stages(stages, measure, reading), "stage") if stages else [],
     }
     reading.notes += [f"Found no {kind}." for kind, found in rows.items() if not found]
-    return Rows(_settings(levels, stages, reading), rows)
+    return Rows(_settings(levels, stages, measure, reading), rows)
 
 
-def _levels(table: Table, reading: Reading) -> list[Row]:
+def _first_measure(*tables: Table | None) -> str:
+    """A number in any other unit is left as it was written, for its author to convert."""
+    texts = (
+        table.cell(row, role)
+        for table in filter(None, tables)
+        for row in (*table.records, table.header.cells)
+        for role in ("rate", "gain", "at")
+    )
+    return next(filter(None, map(cells.measure_in, texts)), "")
+
+
+def _is_in(measure: str, cell: str, heading: str) -> bool:
+    return (cells.measure_in(cell) or cells.measure_in(heading)) in ("", measure)
+
+
+def _note_lone_cells(table: Table, reading: Reading) -> None:
+    for row in table.rows:
+        if len(filled(row)) == 1:
+            reading.notes.append(f"Skipped “{filled(row)[0]:.80}”, which has nothing beside it.")
+
+
+def _levels(table: Table, measure: str, reading: Reading) -> list[Row]:
     roles, name_column = table.header.roles, table.name_column
     reading.notes += table.notes + table.skipped_columns({name_column, *roles.values()})
+    _note_lone_cells(table, reading)
     rows = []
     for record in table.records:
         name = tidy(at(record, name_column))
         reading.note_marks(" ".join(record))
-        numbers = [table.cell(record, role) for role in ("dc", "rate", "gain") if role in roles]
-        if numbers and any(numbers) and all(map(is_nothing, numbers)):
+        level = _level(table, record, measure)
+        passed = table.cell(record, "pass")
+        if not level["half_on_pass"] and not is_nothing(passed):
+            reading.notes.append(f"A pass gains half or nothing, so “{passed:.80}” was skipped.")
+        if not level["dc"] and level["gain"] and is_nothing(level["gain"]):
             reading.notes.append(f"Skipped the level “{name:.80}”, which does no harm.")
         else:
-            rows.append(_level(table, record, f"Level {name}" if name.isdecimal() else name))
-    dangers = [(row["dc"] if isinstance(row["dc"], int) else 0, _hourly(row)) for row in rows]
-    if dangers != sorted(dangers) and dangers == sorted(dangers, reverse=True):
+            rows.append(level | {"name": f"Level {name}" if name.isdecimal() else name})
+    if _is_worst_first(rows):
         rows.reverse()
         reading.notes.append("Turned the levels round, to put the mildest first.")
     return rows
 
 
-def _level(table: Table, record: Cells, name: str) -> Row:
-    dc, gain, every, rate = (table.cell(record, role) for role in ("dc", "gain", "every", "rate"))
-    amount = cells.amount_in(gain)
-    rounds = cells.interval_in(every, unit_in(table.heading("every")))
-    if rate:
-        heading = table.heading("rate")
-        amount, rounds = cells.rate_under(rate, heading) or (
-            None,
-            cells.interval_of_rate(rate, heading),
-        )
-    reminder = table.cell(record, "reminder")
+def _level(table: Table, record: Cells, measure: str) -> Row:
+    dc, every, reminder = (table.cell(record, role) for role in ("dc", "every", "reminder"))
+    if "rate" in table.header.roles:
+        gain, heading = _rate_cell(table, record)
+        unread = None, cells.interval_of_rate(gain, heading)
+        amount, rounds = cells.rate_under(gain, heading) or unread
+    else:
+        gain, heading = table.cell(record, "gain"), table.heading("gain")
+        amount = cells.amount_in(gain)
+        rounds = cells.interval_in(every, unit_in(table.heading("every")))
+    if not _is_in(measure, gain, heading):
+        amount, gain = None, gain if cells.measure_in(gain) else f"{gain} {tidy(heading)}"
     return usual_row(COLUMNS["levels"]) | {
-        "name": name,
         "every": format_span(rounds) if rounds else every,
         "tick": "end" if re.search(r"\bend of\b", folded(every)) else "start",
         "dc": "" if is_nothing(dc) else or_raw(dc_in(dc), dc),
-        "gain": amount.text if amount else gain or rate,
+        "gain": amount.text if amount else gain,
         "half_on_pass": bool(re.search("hal[fv]", folded(table.cell(record, "pass")))),
         "reminder": "" if is_nothing(reminder) else reminder,
     }
 
 
-def _hourly(level: Row) -> float:
-    """Roughly, to tell which way round the levels run."""
-    amount, every = cells.amount_in(level["gain"]), cells.interval_in(level["every"])
-    return (amount.dice.low + amount.dice.high if amount else 1) / (every or 1)
+def _rate_cell(table: Table, record: Cells) -> tuple[str, str]:
+    """With its heading. A table may have a column for each interval, and fill in only one."""
+    own = table.cell(record, "rate"), table.heading("rate")
+    others = ((at(record, n), heading) for n, heading in enumerate(table.header.cells))
+    timed = (pair for pair in others if cells.interval_of(pair[1]) and not is_nothing(pair[0]))
+    return next(timed, own) if is_nothing(own[0]) else own
 
 
-def _stages(table: Table, reading: Reading) -> list[Row]:
+def _is_worst_first(levels: list[Row]) -> bool:
+    """By their DCs or, if all can be read, their rates."""
+    dangers: list[float] = [level["dc"] for level in levels if isinstance(level["dc"], int)]
+    if len(dangers) < len(levels) or len(set(dangers)) == 1:
+        dangers = []
+        for level in levels:
+            amount, every = cells.amount_in(level["gain"]), cells.interval_in(level["every"])
+            if not every or (level["gain"] and not (amount and not amount.unit)):
+                return False
+            dangers.append((amount.dice.low + amount.dice.high if amount else 1) / every)
+    return dangers != sorted(dangers) and dangers == sorted(dangers, reverse=True)
+
+
+def _stages(table: Table, measure: str, reading: Reading) -> list[Row]:
     reading.notes += table.notes + table.skipped_columns(set(table.header.roles.values()))
-    rows = [_stage(table, record) for record in table.records]
-    starts = [(row["at"], float(row["share"])) for row in rows if isinstance(row["at"], int)]
-    if starts != sorted(starts) and starts == sorted(starts, reverse=True):
-        rows.reverse()
+    _note_lone_cells(table, reading)
+    records, heading = table.records, table.heading("at")
+    texts = [table.cell(record, "at") for record in records]
+    thresholds = [cells.threshold_in(t) if _is_in(measure, t, heading) else None for t in texts]
+    places = [one.start or (one.stop or 1) - 1 for one in thresholds if one]
+    found = list(zip(records, thresholds, strict=True))
+    if places != sorted(places) and places == sorted(places, reverse=True):
+        found.reverse()
         reading.notes.append("Turned the stages round, to put the lowest first.")
-    if rows and _is_no_stage(rows[0]):
+    rows, stop = [], 0
+    for record, threshold in found:
+        row = _stage(table, record)
+        if threshold:
+            start, stop = threshold.start or stop, threshold.stop or 0
+            row |= (
+                {"at": 0, "share": f"{start / 100:g}"}
+                if threshold.is_a_percentage
+                else {"at": start}
+            )
+        rows.append(row)
+    if rows and _is_no_stage(table, rows[0]):
         reading.notes.append("Skipped the first row of thresholds, at which nothing is wrong yet.")
         del rows[0]
-    _name_stages(rows, folded(table.heading("at")))
+    elif rows and (rows[0]["at"], rows[0]["share"]) == (0, "0"):
+        rows[0]["at"] = 1
+    _name_stages(rows, folded(heading))
     reading.notes.append("Read death, speed and saves from each stage’s own words. Check them.")
     return rows
 
@@ -109,22 +167,28 @@ def _name_stages(rows: list[Row], heading: str) -> None:
 
 def _stage(table: Table, record: Cells) -> Row:
     start, name, text = (table.cell(record, role) for role in ("at", "name", "text"))
+    unit = cells.measure_in(table.heading("at"))
     return (
         usual_row(COLUMNS["stages"])
-        | (cells.threshold_in(start) or {"at": start})
+        | {"at": start if cells.measure_in(start) else f"{start} {unit}".strip()}
         | cells.effects_in(text[:LONGEST_TEXT])
         | {"name": tidy(name), "text": "" if is_nothing(text) else text}
         | {"dead": cells.means_death(name) or cells.means_death(text)}
     )
 
 
-def _is_no_stage(row: Row) -> bool:
-    says_nothing = not row["text"] and (is_nothing(row["name"]) or folded(row["name"]) in _HARMLESS)
-    return bool(says_nothing or (row["at"], row["share"]) == (0, "0"))
+def _is_no_stage(table: Table, row: Row) -> bool:
+    """Whether the first row says that all is well."""
+    name, text = (is_nothing(row[n]) or folded(row[n]) in _HARMLESS for n in ("name", "text"))
+    starts_at_0 = (row["at"], row["share"]) == (0, "0")
+    has_a_well_name = bool(row["name"]) and name
+    return (name and text) or (
+        starts_at_0 and (has_a_well_name or (text and "text" in table.header.roles))
+    )
 
 
-def _settings(levels: Table | None, stages: Table | None, reading: Reading) -> Row:
-    counter = _counter(levels, stages)
+def _settings(levels: Table | None, stages: Table | None, measure: str, reading: Reading) -> Row:
+    counter = _SPELLINGS.get(measure, measure) or _counter(levels, stages)
     reading.notes.append(f"Took the count to be in “{counter}”.")
     settings = usual_row(SETTINGS) | {"counter": counter}
     if re.fullmatch("con(stitution)? drain", counter):
@@ -143,9 +207,6 @@ def _counter(levels: Table | None, stages: Table | None) -> str:
             rate = cells.rate_in(levels.cell(record, "rate"))
             amount = rate.amount if rate else cells.amount_in(levels.cell(record, "gain"))
             if amount and 0 < len(amount.unit) <= LONGEST_WORD:
-                return re.sub(r"^(rad|rem|level|point)$", r"\1s", amount.unit)
+                return re.sub(r"^(level|point)$", r"\1s", amount.unit)
     words = " ".join(map(folded, headings))
-    for pattern in (r"\b(rad|rem|point)s?\b", r"\b(level)"):
-        if unit := re.search(pattern, words):
-            return f"{unit[1]}s"
-    return "points"
+    return "levels" if "level" in words and "point" not in words else "points"

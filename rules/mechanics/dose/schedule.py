@@ -1,8 +1,7 @@
 """What a plan does whatever the dice say: its ticks, its recoveries and its fresh starts."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from heapq import merge
 from typing import NamedTuple
 
@@ -10,9 +9,10 @@ from rules.engine.game import Game, Stretch
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character, RestKind
 from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.events import Shed
 from rules.mechanics.dose.play import AFRESH
 from rules.mechanics.dose.protection import Protection, protection_at
-from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset
+from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
 from rules.mechanics.protocol import Harmless
 
 
@@ -33,29 +33,22 @@ class Afresh:
 Step = Ticks | Recover | Afresh
 
 
-@dataclass(frozen=True)
-class Schedule(Rehearsal):
-    rests: dict[str, list[int]]
-    """When each character's rests come to their benefit."""
-
-
-class RestRecorder(Harmless):
-    def __init__(self) -> None:
-        self.rests: dict[str, list[int]] = defaultdict(list)
+class NotingRests(Harmless):
+    """A rehearsal's events then say when each rest would remove something."""
 
     def can_heal(self, character: Character) -> bool:
         return True
 
     def heal(self, game: Game, character: Character, rest: RestKind) -> None:
-        self.rests[character.id].append(game.clock)
+        if amount := dose_rules(game.rules).rest_recovers:
+            game.record(Shed(amount, "rest"), character)
 
 
 def steps_of(
     rules: DoseRuleset, character: DoseCharacter, plan: Rehearsal, start: int
 ) -> list[Step]:
-    """In order. Only a `Schedule` knows of rests."""
-    rests = plan.rests.get(character.id, []) if isinstance(plan, Schedule) else []
-    rested = ((time, Recover(rules.rest_recovers)) for time in rests if rules.rest_recovers)
+    rests = (e for e in plan.events if e.who == character.id and isinstance(e, Shed))
+    rested = ((rest.at, Recover(rest.amount)) for rest in rests)
     stretches = plan.stretches.get(character.id, [])
     others = _timed_steps(rules, character, stretches, start, plan.world.campaign.clock)
     steps: list[Step] = []

@@ -63,6 +63,9 @@ def test_a_level_is_read_back_as_it_is_typed_and_then_saved(blank):
         ({"stages-0-speed": "1.5/2"}, "stages-0-speed", "Give a share"),
         ({"stages-0-name": "dead"}, "stages-1-name", "Another stage"),
         ({"recovery_amount": "3"}, "recovery_every", "Say when"),
+        ({"recovery_amount": "3", "recovery_every": "2"}, "recovery_every", "Give a unit"),
+        ({"levels-0-every": "3 seconds"}, "levels-0-every", "rounds of 6 seconds"),
+        ({"stages-0-at": ""}, "stages-0-at", "at which it starts"),
         ({"dice": "d: 1, 2"}, "dice", "cannot name a die"),
     ],
 )

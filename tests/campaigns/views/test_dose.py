@@ -4,10 +4,11 @@ import random
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from campaigns import models
 from campaigns.services import catalogue
-from campaigns.services.rulesets import change_ruleset
+from campaigns.services.rulesets import change_ruleset, save_ruleset
 from rules.actions.correction import Correct
 from rules.actions.replacing import Replace
 from rules.actions.time import Enter, Wait
@@ -272,3 +273,65 @@ def test_an_archive_holds_any_count_that_play_can_reach(gm, player, outsider):
     table.expose("Ada", "sun", 3650 * DAY)
     copy = scene_of(imported(exported(table.campaign), outsider))
     assert copy.world.party[0].dose == 9999 * 3650 * DAY
+
+
+def test_a_paused_action_is_told_under_the_stages_that_it_began_with(gm, player):
+    table = table_of(gm, player, HOMEBREW["rising"])
+    table.do(Correct(table.ids["Ada"], numbers={"dose": 2}))
+    table.configure(dice="gm")
+    table.expose("Ada", "high", 1)
+    save_ruleset(table.campaign.ruleset_id, replace(HOMEBREW["rising"], stages=()), gm)
+    assert "Ada: failed, +1 level, Slow" in text_of(table.answer("Ada", 10))
+
+
+def test_undo_does_not_bring_back_a_count_that_is_now_fatal(wasteland):
+    wasteland.post("hit", who=wasteland.who("Ada"), damage="300")
+    wasteland.post("treat", who=wasteland.who("Ada"), removes="all")
+    target = models.Ruleset.objects.get(built_in="starfinder-1e")
+    change_ruleset(wasteland.submission(), target, Replace({}, {}))
+    assert "give Ada numbers that the tables now make fatal" in text_of(wasteland.undo())
+    assert wasteland["Ada"].dose == 0
+
+
+def test_going_on_with_someone_who_can_no_longer_walk_is_a_caution(gm, player):
+    rules = dose_ruleset({"Hot": {"every": 1, "gain": 1}}, {"Limp": {"at": 3, "speed": 0}})
+    table = table_of(gm, player, rules)
+    table.add_map()
+    table.add_zone("Pit", "hot", centre=(0, 100), radius=200)
+    table.place((0, 100), "Ada")
+    table.post("walk", who=table.who("Ada"), path="90000,100")
+    assert "Ada would have to be carried, at speed 0" in table.dashboard()
+
+
+def test_the_verdict_counts_the_rests_that_are_planned(gm, player):
+    levels, recovery = {"Dust": {"every": 600, "gain": 1}}, {"amount": 20, "every": "rest"}
+    table = table_of(gm, player, dose_ruleset(levels, {"Sick": {"at": 40}}, recovery=recovery))
+    table.do(Enter(table.who(), "dust"))
+    preview = table.preview("pass", who=table.who(), time="2 days", rest="night")
+    assert "48 rads, less 40 recovered" in preview
+    assert "Sick" not in preview
+
+
+def test_no_stage_is_expected_from_a_zone_that_will_have_ended(wasteland):
+    wasteland.add_map()
+    wasteland.add_zone("Dust", "faint", centre=(0, 0), radius=90, ends=5)
+    wasteland.place((0, 0))
+    assert "Queasy in" not in wasteland.dashboard()
+
+
+def test_lost_con_is_felt_and_told_once_a_minute(pathfinder):
+    pathfinder.configure(hidden=True)
+    pathfinder.expose("Ada", "low", 6, save=[2] * 6)
+    assert "Weakened. Pale and short of breath" in Phone(pathfinder, "Ada").text()
+    assert pathfinder.client.get(pathfinder.url("recap")).context["text"].count("grows weaker") == 1
+
+
+@pytest.mark.parametrize(
+    ("counter", "one"), [("levels of exhaustion", "level of exhaustion"), ("injuries", "injury")]
+)
+def test_one_of_anything_is_singular_and_thousands_may_have_a_comma(gm, player, counter, one):
+    table = table_of(gm, player, dose_ruleset({"Hot": {"every": 1, "gain": "1"}}, counter=counter))
+    table.post("hit", who=table.who("Ada"), damage="1,001")
+    table.post("treat", who=table.who("Ada"), removes="1,000")
+    table.post("treat", who=table.who("Ada"), removes="all")
+    assert f"treatment removes 1 {one} " in table.dashboard()
