@@ -68,8 +68,6 @@ def entry(request: Request, campaign_id: str, entry_id: str) -> HttpResponse:
         scene.campaign.entries.defer(*HEAVY_FIELDS), pk=entry_id, undone=False
     )
     who, is_folded = request.GET.get("of", ""), "of" in request.GET
-    if is_folded and who not in scene.world.characters:
-        raise Http404
     events = found.events.filter(folded=is_folded).order_by("position")
     events = events.filter(character=who) if is_folded else events
     page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))

@@ -47,10 +47,8 @@ class DoseHarm(Harm[DoseCharacter]):
 
     def look_ahead(self, game: Game, character: DoseCharacter, levels: Collection[str]) -> None:
         """Danger is news again once they have been out of it."""
-        rules = dose_rules(game.rules)
-        if levels and ticks.could_kill(
-            rules, rules.worst(levels), character, protection_at(character, game.clock)
-        ):
+        rules, protection = dose_rules(game.rules), protection_at(character, game.clock)
+        if levels and ticks.could_kill(rules, rules.worst(levels), character, protection):
             game.alarms.append((character, "danger"))
         else:
             character.warned = False

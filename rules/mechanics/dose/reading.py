@@ -137,11 +137,9 @@ def _stages(table: Table, measure: str, reading: Reading) -> list[Row]:
         row = _stage(table, record)
         if threshold:
             start, stop = threshold.start or stop, threshold.stop or 0
-            row |= (
-                {"at": 0, "share": f"{start / 100:g}"}
-                if threshold.is_a_percentage
-                else {"at": start}
-            )
+            row["at"] = start
+            if threshold.is_a_percentage:
+                row |= {"at": 0, "share": f"{start / 100:g}"}
         rows.append(row)
     if rows and _is_no_stage(table, rows[0]):
         reading.notes.append("Skipped the first row of thresholds, at which nothing is wrong yet.")
@@ -179,12 +177,12 @@ def _stage(table: Table, record: Cells) -> Row:
 
 def _is_no_stage(table: Table, row: Row) -> bool:
     """Whether the first row says that all is well."""
-    name, text = (is_nothing(row[n]) or folded(row[n]) in _HARMLESS for n in ("name", "text"))
-    starts_at_0 = (row["at"], row["share"]) == (0, "0")
-    has_a_well_name = bool(row["name"]) and name
-    return (name and text) or (
-        starts_at_0 and (has_a_well_name or (text and "text" in table.header.roles))
-    )
+    is_well = {n: is_nothing(row[n]) or folded(row[n]) in _HARMLESS for n in ("name", "text")}
+    if (row["at"], row["share"]) != (0, "0"):
+        return all(is_well.values())
+    # A row that starts at 0 needs only one of its words to say so.
+    has_no_effect = "text" in table.header.roles and is_well["text"]
+    return has_no_effect or (bool(row["name"]) and is_well["name"])
 
 
 def _settings(levels: Table | None, stages: Table | None, measure: str, reading: Reading) -> Row:

@@ -335,3 +335,12 @@ def test_one_of_anything_is_singular_and_thousands_may_have_a_comma(gm, player, 
     table.post("treat", who=table.who("Ada"), removes="1,000")
     table.post("treat", who=table.who("Ada"), removes="all")
     assert f"treatment removes 1 {one} " in table.dashboard()
+
+
+def test_a_run_still_opens_once_its_foe_is_dismissed(wasteland):
+    spell = models.Spell(name="Flash", mechanic="dose", effect="area", radius=9, radiation="1")
+    catalogue.save_spell(spell, wasteland.gm)
+    wasteland.post("cast", spell=spell.pk, caster="enemy", dc=1, foe_name="Ghoul", level="core")
+    wasteland.do(Wait(2))
+    wasteland.post("dismiss")
+    assert len(opened_run(wasteland).select("li")) == 2
