@@ -160,9 +160,10 @@ class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion
 
     def start_view(self, request: HttpRequest, blank: str) -> HttpResponse:
         _require(self.has_add_permission(request))
-        if blank not in _blanks():
+        shape = _blanks().get(blank)
+        if not shape:
             raise Http404
-        started = start_ruleset(_blanks()[blank].rules, visitor(request))
+        started = start_ruleset(shape.rules, visitor(request))
         self.log_addition(request, started, "Started from a blank shape.")
         return redirect(CHANGE_PAGE, started.pk)
 

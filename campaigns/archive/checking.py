@@ -144,9 +144,10 @@ def _check_character(one: Character, rules: Ruleset) -> None:
     )  # fmt: skip
     in_range = min(scores) >= 0 and max(scores) <= LARGEST_SCORE and stats.con
     require(in_range, "A character’s numbers are out of range.")
-    for name, most in mechanic_of(rules).correctable_numbers.items():
+    mechanic = mechanic_of(rules)
+    for name, most in mechanic.correctable_numbers.items():
         # Play can carry a number past the most that a GM may type.
-        largest = max(LARGEST_SCORE, most**2)
+        largest = mechanic.highest_in_play.get(name, max(LARGEST_SCORE, 10 * most))
         require(0 <= getattr(one, name) <= largest, "A character’s numbers are out of range.")
     for item in one.gear:
         for problem in gear_problems(item.gear, rules.mechanic):

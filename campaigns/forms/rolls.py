@@ -144,8 +144,8 @@ def _around_box(text: str) -> tuple[str, str]:
     dice = parse_dice(text)
     constant = term(dice.constant) if dice.constant else ""
     first, *others = dice.terms
-    if special := next((term.special for term in dice.terms if term.special), None):
-        plain = Dice(tuple(term._replace(special=()) for term in dice.terms))
+    if special := next((one.special for one in dice.terms if one.special), None):
+        plain = Dice(tuple(one._replace(special=()) for one in dice.terms))
         return str(plain), f"each die, whose sides count {', '.join(map(str, special))}"
     if others:
         return str(Dice(dice.terms)), constant

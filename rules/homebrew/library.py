@@ -1,5 +1,6 @@
 """Reads the built-in data files, and homebrew rulesets in the same form."""
 
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -99,6 +100,7 @@ def read_ruleset(document: bytes) -> Ruleset:
     return rules
 
 
+@cache
 def built_in(key: str) -> Ruleset:
     return read_ruleset(_data(key))
 

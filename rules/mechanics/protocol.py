@@ -126,6 +126,8 @@ class Mechanic(Protocol[C]):
     spell_effects: tuple[Effect, ...] = ()
     correctable_numbers: Mapping[str, int] = {}
     """The fields of its character that a GM can set by hand, each with its highest value."""
+    highest_in_play: Mapping[str, int] = {}
+    """Those of them that play can carry to over ten times that, each with how far."""
 
     @abstractmethod
     def is_spent(self, rules: Ruleset, character: C) -> bool:

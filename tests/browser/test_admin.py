@@ -79,14 +79,7 @@ def test_paste_a_table_mend_a_cell_and_play_on_it(visit, admin):
     expect(page.locator(".heat")).to_be_visible()
     visitor.tap("Save")
 
-    page.goto("/")
-    page.get_by_label("Name").fill("Crossing")
-    page.get_by_label("Ruleset").select_option(label="Glass Flats")
-    visitor.tap("Create campaign")
-    for label, value in (("Name", "Wren"), ("Con", "12"), ("Constitution save", "1")):
-        page.get_by_label(label, exact=True).fill(value)
-    visitor.tap("Add")
-    visitor.tap("Expose", "link")
+    visitor.start_campaign("Glass Flats", "Wren", "12", "1")
     visitor.tap("Glare", "radio")
     visitor.tap("1 hour", "radio")
     visitor.tap("Log")

@@ -25,14 +25,7 @@ def test_paste_a_table_of_rates_and_log_a_stay_on_it(visit, admin):
     assert visitor.serious_findings() == []
     visitor.tap("Save")
 
-    page.goto("/")
-    page.get_by_label("Name").fill("Scrap run")
-    page.get_by_label("Ruleset").select_option(label="Rad zones")
-    visitor.tap("Create campaign")
-    for label, value in (("Name", "Wren"), ("Con", "12"), ("Con save", "1")):
-        page.get_by_label(label, exact=True).fill(value)
-    visitor.tap("Add")
-    visitor.tap("Expose", "link")
+    visitor.start_campaign("Rad zones", "Wren", "12", "1")
     visitor.tap("Vault", "radio")
     visitor.tap("10 minutes", "radio")
     expect(page.locator(".gist")).to_have_text("250 rads → Sick")

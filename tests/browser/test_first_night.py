@@ -9,19 +9,6 @@ from tests.server import serving
 from tests.table import PASSWORD
 
 
-def start_campaign(gm, ruleset, name, con, save):
-    page = gm.page
-    page.goto("/")
-    page.get_by_label("Name").fill(f"{name}’s game")
-    page.get_by_label("Ruleset").select_option(label=ruleset)
-    page.get_by_label("Saves").select_option("gm")
-    gm.tap("Create campaign")
-    for box, value in (("name", name), ("con", con), ("save", save)):
-        page.locator(f"#panel [name={box}]").fill(value)
-    gm.tap("Add")
-    gm.tap("Expose", "link")
-
-
 def type_die(gm, name, face):
     gm.page.get_by_label(f"{name}: d20").fill(face)
     gm.page.keyboard.press("Enter")
@@ -30,7 +17,7 @@ def type_die(gm, name, face):
 
 def behzed_searches_the_lab(gm):
     page = gm.page
-    start_campaign(gm, "Ground Zero", "Behzed", "14", "+2")
+    gm.start_campaign("Ground Zero", "Behzed", "14", "+2", saves="gm")
     gm.tap("Moderate", "radio")
     page.get_by_role("textbox", name="Time").fill("12 rounds")
     expect(page.locator(".preview")).to_contain_text("10 minutes at Moderate → Low → DC 15")
@@ -46,7 +33,7 @@ def behzed_searches_the_lab(gm):
 
 
 def steven_helps_his_colleagues_out(gm):
-    start_campaign(gm, "d20 Modern for 5e", "Steven", "12", "1")
+    gm.start_campaign("d20 Modern for 5e", "Steven", "12", "1", saves="gm")
     gm.tap("Moderately irradiated", "radio")
     gm.tap("until they leave", "radio")
     gm.tap("Log")

@@ -66,6 +66,19 @@ class Visitor:
         link.click()
         self.settle()
 
+    def start_campaign(self, ruleset, name, con, save, saves="app"):
+        """With one character, and the exposure form open."""
+        page = self.page
+        page.goto("/")
+        page.get_by_label("Name").fill(f"{name}’s game")
+        page.get_by_label("Ruleset").select_option(label=ruleset)
+        page.get_by_label("Saves").select_option(saves)
+        self.tap("Create campaign")
+        for box, value in (("name", name), ("con", con), ("save", save)):
+            page.locator(f"#panel [name={box}]").fill(value)
+        self.tap("Add")
+        self.tap("Expose", "link")
+
     def obscured(self, selector):
         """Those of the selected parts that are off screen or under something."""
         parts = self.page.locator(selector).all()

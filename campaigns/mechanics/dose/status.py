@@ -100,7 +100,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
     def ahead(self, scene: Scene, character: DoseCharacter) -> Iterator[tuple[int, str]]:
         if exposure := _exposure(scene, character):
             level = exposure[1]
-            due = scene.clock + level.rounds_to_tick(character.counts.get(level.key, 0))
+            due = scene.clock + character.rounds_to_tick(level)
             yield due, "tick" if level.dc is None else "save"
 
     def estimate(self, scene: Scene, character: DoseCharacter) -> tuple[int, str] | None:
@@ -124,7 +124,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
             progress = sum(amount * chance for amount, chance in amounts) / (target - dose)
         if not progress:
             return None
-        first = level.rounds_to_tick(character.counts.get(level.key, 0))
+        first = character.rounds_to_tick(level)
         rounds = first + (math.ceil(round(1 / progress, 9)) - 1) * level.every
         if rounds > YEAR or scene.clock + rounds > _ends(scene, character, level):
             return None
@@ -165,7 +165,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         rules, since = dose_rules(scene.rules), character.clear_since
         if exposure := _exposure(scene, character):
             level = exposure[1]
-            left = format_rough(level.rounds_to_tick(character.counts.get(level.key, 0)))
+            left = format_rough(character.rounds_to_tick(level))
             sentence = words.level_sentence(level, rules.counter, rules.save_name)
             return [
                 ["Next tick of ", level_tag(rules, level.key), f" in {left}", Working([sentence])]

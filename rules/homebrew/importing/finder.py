@@ -29,6 +29,10 @@ class Table:
         return [row for row in self.rows if len(filled(row)) > 1]
 
     @property
+    def skipped_note(self) -> str:
+        return f"Skipped another table, headed “{' | '.join(self.header.cells):.80}”."
+
+    @property
     def name_column(self) -> int:
         roles = self.header.roles
         if "name" in roles:

@@ -101,7 +101,7 @@ def _read_document(document: Document, filename: str) -> Found | None:
     parts = _read_parts(chosen, mechanic, reading)
     reading.notes += [note for group in chosen.values() for t in group for note in t.notes]
     reading.notes += [
-        f"Skipped another table, headed “{' | '.join(table.header.cells):.80}”."
+        table.skipped_note
         for table in tables
         if not any(table is used for used in chosen[table.header.kind]) and not reading.verbatim
     ]

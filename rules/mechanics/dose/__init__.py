@@ -41,6 +41,7 @@ class Dose(Mechanic[DoseCharacter]):
 
     events = EVENTS
     correctable_numbers = {"dose": 999_999_999, "rises": 999_999}
+    highest_in_play = {"dose": 10**18, "rises": 10**12}
 
     def is_spent(self, rules: Ruleset, character: DoseCharacter) -> bool:
         return dose_rules(rules).kills(character.stats, character.dose)

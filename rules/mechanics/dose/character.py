@@ -7,6 +7,7 @@ from rules.actions.correction import Correct
 from rules.engine.state import Character
 from rules.engine.timers import Timer
 from rules.mechanics.dose.protection import Protection
+from rules.mechanics.dose.ruleset import DoseLevel
 
 
 class DueTicks(Struct, forbid_unknown_fields=True):
@@ -29,6 +30,9 @@ class DoseCharacter(Character):
     @property
     def numbers(self) -> dict[str, int]:
         return {"dose": self.dose}
+
+    def rounds_to_tick(self, level: DoseLevel) -> int:
+        return level.rounds_to_tick(self.counts.get(level.key, 0))
 
     def harm_timers(self) -> Iterator[Timer]:
         if self.clear_since is not None:

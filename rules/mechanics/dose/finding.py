@@ -136,8 +136,5 @@ def likeliest(tables: list[Table], kind: str, reading: Reading) -> Table | None:
 
     offered = [table for table in tables if table.header.kind == kind]
     best = max(offered, key=likelihood, default=None)
-    for table in offered:
-        if table is not best:
-            headings = " | ".join(table.header.cells)
-            reading.notes.append(f"Skipped another table, headed “{headings:.80}”.")
+    reading.notes += [table.skipped_note for table in offered if table is not best]
     return best

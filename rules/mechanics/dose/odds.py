@@ -10,8 +10,9 @@ from rules.mechanics.dose.chain import Chain
 from rules.mechanics.dose.character import DoseCharacter
 from rules.mechanics.dose.protection import protection_of
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, stage_number_among
-from rules.mechanics.dose.schedule import NotingRests, Step, counted, steps_of
-from rules.odds.base import Budget, Landing, Odds, distribution
+from rules.mechanics.dose.schedule import NotingRests, Step, steps_of, with_counts
+from rules.mechanics.dose.ticks import Gain
+from rules.odds.base import Budget, Landing, Odds
 from rules.odds.model import Fate, OddsModel
 from rules.ruleset import Ruleset
 from rules.space.surroundings import Surroundings
@@ -40,7 +41,7 @@ class DoseOdds(OddsModel[DoseCharacter]):
         assert isinstance(character, DoseCharacter)
         start, points = world.campaign.clock, list[int]()
         stretches = rehearse(world, rules, stay, NotingRests()).stretches.get(who, [])
-        for stretch, level, count in counted(rules, character, stretches):
+        for stretch, level, count in with_counts(rules, character, stretches):
             begins = stretch.start - start
             points += range(
                 begins + level.rounds_to_tick(count) - 1, begins + stretch.rounds, level.every
@@ -74,9 +75,8 @@ class DoseOdds(OddsModel[DoseCharacter]):
         protection = protection_of(stats, Surroundings(world, rules).working_gear(target))
         thresholds, spread, gained = rules.thresholds(stats), [0.0] * (len(rules.stages) + 1), 0.0
         for chance, dice, halved in landings:
-            for total, share in distribution(dice):
-                dealt = 0 if stats.immune else total // 2 if halved else total
-                amount = protection.lets_through(dealt)
+            amounts = [(0, 1.0)] if stats.immune else Gain(dice, halved).amounts(protection)
+            for amount, share in amounts:
                 spread[stage_number_among(thresholds, target.dose + amount)] += chance * share
                 gained += chance * share * amount
         return _odds(rules, target, 0, spread, gained)

@@ -65,7 +65,7 @@ def _tick_timers(
     rules: DoseRuleset, character: DoseCharacter, level: DoseLevel, clock: int
 ) -> Iterator[Timer]:
     """Ticks that take no dice are taken together, up to the first that would be news."""
-    first = clock + level.rounds_to_tick(character.counts.get(level.key, 0))
+    first = clock + character.rounds_to_tick(level)
     amount = ticks.fixed_amount(rules, level, protection_at(character, clock))
     if amount is None:
         yield Timer("tick", first, level.key)

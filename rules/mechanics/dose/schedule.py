@@ -60,7 +60,7 @@ def steps_of(
     return steps
 
 
-def counted(
+def with_counts(
     rules: DoseRuleset, character: DoseCharacter, stretches: Iterable[Stretch]
 ) -> Iterator[tuple[Stretch, DoseLevel, int]]:
     """Each stretch, with the level that counts in it and their count at that level so far."""
@@ -78,14 +78,14 @@ def _timed_steps(
 ) -> Iterator[tuple[int, Step]]:
     """Each with the time by which it is over."""
     since = character.clear_since
-    for stretch, level, count in counted(rules, character, stretches):
-        yield from (
-            (stretch.start, step) for step in _in_the_clear(rules, since, start, stretch.start)
-        )
+    for stretch, level, count in with_counts(rules, character, stretches):
+        for step in _in_the_clear(rules, since, start, stretch.start):
+            yield stretch.start, step
         start = since = stretch.start + stretch.rounds
         if number := level.ticks_in(count, stretch.rounds):
             yield since, Ticks(level, protection_at(character, stretch.start), number)
-    yield from ((end, step) for step in _in_the_clear(rules, since, start, end))
+    for step in _in_the_clear(rules, since, start, end):
+        yield end, step
 
 
 def _in_the_clear(rules: DoseRuleset, since: int | None, start: int, end: int) -> Iterator[Step]:

@@ -49,6 +49,7 @@ TAMPERINGS = [
     ("journal", rb'"version":6', b'"version":99', "redo is version 99"),
     ("journal", rb'"order":', b'"glow":1,"order":', "unknown field `glow`"),
     ("journal", rb'"order":', b'"other_exhaustion":1000001,"order":', "out of range"),
+    ("journal", rb'"order":', b'"hp_lost":100000000,"order":', "out of range"),
     ("tracks", rb"(?s)\A.*", b'{"key":"a","points":[[0,0,0]]}', "does not match its key"),
     ("tracks", rb"(?s)\A.*", b'{"key":"a","points":[[1,0,0],[0,0,0]]}', "runs backwards"),
 ]

@@ -1,0 +1,52 @@
+"""One of two hidden campaigns that a test tells apart only by their secrets."""
+
+import re
+
+from django.urls import reverse
+
+from campaigns.models import User
+from tests.table import HTMX, Table
+
+RANDOM = re.compile(r"\b[nrf]?[0-9a-f]{16}\b|\b[0-9a-f]{32}\b|\b[A-Za-z0-9]{64}\b")
+
+
+class Twin:
+    """A hidden campaign, and all that its player can fetch."""
+
+    def __init__(self, gm, ruleset, sign_in, dice):
+        self.table = table = Table(gm, ruleset)
+        user = User.objects.create_user(f"player-{table.id}")
+        table.add("Behzed", con=14, save=2, player=user)
+        table.add("Mira", con=13, save=4)
+        table.configure(hidden=True, dice=dice)
+        self.client, self.marks, self.screen = sign_in(user), {}, table.screen_url()
+
+    def live_pages(self):
+        sheet = self.table.sheet_url("Behzed")
+        return {"sheet": sheet, "map": f"{sheet}map/", "screen": self.screen}
+
+    def other_pages(self):
+        history = reverse("history", args=self.table.who("Behzed"))
+        route = f"key=k&on={self.table['Behzed'].map}&path=900,100"
+        return {
+            "home": "/",
+            "history": history,
+            "owing": "/owing/",
+            "estimate": f"{self.table.sheet_url('Behzed')}map/estimate/?{route}",
+            **{name: self.table.url(name) for name in ("rules", "catalogue")},
+        }
+
+    def seen(self):
+        found = {name: self._get(url) for name, url in self.other_pages().items()}
+        for name, url in self.live_pages().items():
+            found[f"{name} poll"] = self._get(f"{url}poll/?seen={self.marks.get(name)}", HTMX)
+            found[name], found[f"{name} fragment"] = self._get(url), self._get(url, HTMX)
+            mark = re.search(r'data-seen="(\w+)"', self.client.get(url).text)[1]
+            found[f"{name} changed"], self.marks[name] = mark != self.marks.get(name), mark
+        return found
+
+    def _get(self, url, headers=None):
+        response = self.client.get(url, headers=headers)
+        assert response.status_code in (200, 204)
+        text = RANDOM.sub("", response.content.decode())
+        return response.status_code, sorted(response.headers), text
