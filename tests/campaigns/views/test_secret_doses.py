@@ -1,6 +1,5 @@
 """Twin campaigns under the dose mechanic, where a count is a secret."""
 
-
 import pytest
 
 from rules.actions.correction import Correct

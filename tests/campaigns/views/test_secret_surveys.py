@@ -1,6 +1,5 @@
 """Twin campaigns with a Geiger counter, which tells only what it has sensed."""
 
-
 import pytest
 
 from rules.actions.time import Group, Spend
