@@ -25,6 +25,7 @@ from rules.odds.forecast import Forecaster
 from rules.ruleset import TONES, Ruleset
 
 WIDTH, HEIGHT = 300, 30
+WORTH_TELLING = 0.005
 NO_ODDS = "There are no odds for this, because the forecast failed. The fault has been logged."
 
 
@@ -139,7 +140,7 @@ def whole_to_dead(chances: list[tuple[int, float]]) -> list[Chance]:
 def _row(rules: Ruleset, who: str, odds: Odds) -> Row:
     display = display_of(rules).odds
     chances = display.chances(rules, odds)
-    told = ", ".join(f"{c.name}: {percent(c.chance)}" for c in chances if c.chance >= 0.005)
+    told = ", ".join(f"{c.name}: {percent(c.chance)}" for c in chances if c.chance >= WORTH_TELLING)
     caption = display.caption
     return Row(who, display.summary(rules, odds), _bars(chances), caption, f"{caption} {told}")
 

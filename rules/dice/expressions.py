@@ -46,7 +46,7 @@ class Term(NamedTuple):
 
     @property
     def die(self) -> str:
-        return f"d{{{','.join(map(str, self.special))}}}" if self.special else f"d{self.sides}"
+        return special_die(self.special) if self.special else f"d{self.sides}"
 
     def worth(self, rolled: int) -> int:
         scaled = rolled * self.multiplier // self.divisor
@@ -132,6 +132,11 @@ def parse_dice(text: str) -> Dice:
         if sides
     )
     return _checked(Dice(terms, sum(int(sign + n) for sign, *_, n in found if n)))
+
+
+def special_die(values: Sequence[int]) -> str:
+    """As an expression spells it."""
+    return f"d{{{','.join(map(str, values))}}}"
 
 
 def _term(number: int, sides: str, multiplier: int, divisor: int) -> Term:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from rules.homebrew.importing.found import Row, Tables
+from rules.homebrew.importing.found import Row, Tables, tables_of
 from rules.homebrew.importing.grids import Document
 from rules.homebrew.importing.reading import Reading
+from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 
 Line = Sequence[str | int]
@@ -26,3 +27,9 @@ class Layout(Protocol):
 
     def read(self, document: Document, reading: Reading) -> Rows | None:
         """Whatever it has of these tables, however incomplete."""
+
+
+def rows_of(rules: Ruleset) -> Rows:
+    """With a grid or without."""
+    layout = mechanic_of(rules).layout
+    return layout.rows(rules) if layout else Rows({}, tables_of(rules))

@@ -2,17 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, Self
 
-from msgspec import Struct, structs
-
 from campaigns.mechanics.registry import display_named
-from rules.mechanics.registry import mechanic_named, mechanic_of
-from rules.ruleset import Level, Ruleset
-from rules.units.clock import format_span
+from rules.homebrew.layout import rows_of
+from rules.mechanics.registry import mechanic_named
+from rules.ruleset import Ruleset
 
 Row = dict[str, Any]
 
@@ -34,22 +32,8 @@ class Draft:
 
     @classmethod
     def of(cls, rules: Ruleset) -> Self:
-        about = {"name": rules.name, "source": rules.source}
-        if layout := mechanic_of(rules).layout:
-            settings, tables = layout.rows(rules)
-            return cls(rules.mechanic, about | settings, tables)
-        rows = {
-            "columns": [
-                {"key": str(place), "span": format_span(rounds)}
-                for place, rounds in enumerate(rules.columns)
-            ],
-            "levels": [_level_row(level) for level in rules.levels],
-        }
-        tables = {
-            name: rows[name] if name in rows else _plain_rows(getattr(rules, name))
-            for name in mechanic_of(rules).tables
-        }
-        return cls(rules.mechanic, about, tables)
+        settings, tables = rows_of(rules)
+        return cls(rules.mechanic, {"name": rules.name, "source": rules.source} | settings, tables)
 
     @classmethod
     def read(cls, mechanic: str, data: Mapping[str, Any]) -> Self:
@@ -100,12 +84,3 @@ class Draft:
         ]
         banded = any(band.get("severity") == severity for band in self.tables.get("bands", []))
         return [*levels, "a damage band"] if banded else levels
-
-
-def _level_row(level: Level) -> Row:
-    cells = {cell_name(str(place)): cell or "" for place, cell in enumerate(level.cells)}
-    return structs.asdict(level) | cells
-
-
-def _plain_rows(parts: Sequence[Struct]) -> list[Row]:
-    return [{"key": str(place)} | structs.asdict(part) for place, part in enumerate(parts)]

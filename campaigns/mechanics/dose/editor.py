@@ -90,7 +90,8 @@ class SettingsForm(AboutForm):
 
     @property
     def usual_fields(self) -> list[forms.BoundField]:
-        return [field for field in list(self)[2:] if field.name not in self._RARE]
+        placed = self.heading_fields + self.rare_fields
+        return [field for field in self if field not in placed]
 
     @property
     def rare_fields(self) -> list[forms.BoundField]:

@@ -6,7 +6,7 @@ from typing import Any
 from campaigns.mechanics.dose import previews, words
 from campaigns.mechanics.protocol import OddsDisplay
 from campaigns.presenters.heat import SHADES, Cell, HeatMap
-from campaigns.presenters.odds import Chance, death_part, forecasting, percent
+from campaigns.presenters.odds import WORTH_TELLING, Chance, death_part, forecasting, percent
 from campaigns.presenters.phrases import Phrase, joined
 from campaigns.presenters.previews import Prospect, Totals
 from campaigns.queries import Scene
@@ -25,7 +25,6 @@ from rules.units.clock import DAY, HOUR, MINUTE, format_span
 
 STAYS = (1, MINUTE, 10 * MINUTE, HOUR, DAY)
 LETTERS_UNDER_THE_BARS = 52
-WORTH_TELLING = 0.005
 _STAGE = "stage-"
 
 

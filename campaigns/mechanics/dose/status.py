@@ -55,8 +55,8 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
     def looks(self, rules: Ruleset, character: DoseCharacter) -> Looks:
         rules = dose_rules(rules)
         stage, lost = standing_of(rules, character)
-        living = sum(not one.dead for one in rules.stages)
-        if (stage > 1 and 2 * stage > living) or (lost and 4 * lost >= character.stats.con):
+        is_far_along = stage > 1 and 2 * stage > rules.living_stages
+        if is_far_along or (lost and 4 * lost >= character.stats.con):
             return "very ill"
         return "unwell" if stage or lost else "well"
 
@@ -109,8 +109,8 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         if not exposure or character.walk:
             return None
         rules, level, _, protection = exposure
-        dose, thresholds = character.dose, rules.thresholds(character.stats)
-        target = min((at for at in thresholds if at > dose), default=None)
+        dose = character.dose
+        target = rules.next_threshold(character.stats, dose)
         if target is None:
             return None
         amounts = [
@@ -128,9 +128,8 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         rounds = first + (math.ceil(round(1 / progress, 9)) - 1) * level.every
         if rounds > YEAR or scene.clock + rounds > _ends(scene, character, level):
             return None
-        return scene.clock + rounds, words.stage_tag(
-            rules, rules.stage_number(character.stats, target)
-        ).text
+        tag = words.stage_tag(rules, rules.stage_number(character.stats, target))
+        return scene.clock + rounds, tag.text
 
     def facts(self, rules: Ruleset, character: DoseCharacter) -> Iterator[str]:
         rules, stats = dose_rules(rules), character.stats
@@ -147,10 +146,10 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         rules, lines = dose_rules(scene.rules), list[Phrase]()
         if character.dead:
             return lines
-        ahead = [at for at in rules.thresholds(character.stats) if at > character.dose]
-        if ahead and character.dose:
-            tag = words.stage_tag(rules, rules.stage_number(character.stats, min(ahead)))
-            lines.append(["Next stage: ", tag, f" at {words.amount_text(rules, min(ahead))}"])
+        target = rules.next_threshold(character.stats, character.dose)
+        if target and character.dose:
+            tag = words.stage_tag(rules, rules.stage_number(character.stats, target))
+            lines.append(["Next stage: ", tag, f" at {words.amount_text(rules, target)}"])
         if character.rises and rules.dc_rise:
             lines.append([f"The DC has risen by {character.rises * rules.dc_rise}"])
         if character.dose and rules.rest_recovers:
@@ -162,7 +161,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         return [Verdict("The next tick could kill", good=False)] if is_in_danger else []
 
     def exposure_lines(self, scene: Scene, character: DoseCharacter) -> list[Phrase]:
-        rules, since = dose_rules(scene.rules), character.clear_since
+        rules = dose_rules(scene.rules)
         if exposure := _exposure(scene, character):
             level = exposure[1]
             left = format_rough(character.rounds_to_tick(level))
@@ -170,10 +169,10 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
             return [
                 ["Next tick of ", level_tag(rules, level.key), f" in {left}", Working([sentence])]
             ]
-        interval = rules.recovery_interval
-        if not (rules.recovery and interval and character.dose) or since is None:
+        rounds = character.rounds_to_recovery(rules, character.now(scene.clock))
+        if not (rules.recovery and rounds):
             return []
-        left = format_rough(interval - (character.now(scene.clock) - since) % interval)
+        left = format_rough(rounds)
         return [[f"Recovers {words.amount_text(rules, rules.recovery.amount)} in {left}"]]
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:

@@ -16,7 +16,6 @@ from rules.homebrew.importing.found import (
     Found,
     Tables,
     link_severities,
-    tables_of,
     unused_parts,
 )
 from rules.homebrew.importing.grids import MOST_LINES, Document
@@ -26,9 +25,10 @@ from rules.homebrew.importing.reading import Reading, footnotes_in
 from rules.homebrew.importing.sickness import likeliest_mechanic, read_severities
 from rules.homebrew.importing.spreadsheets import read_aligned, read_separated, read_workbook
 from rules.homebrew.importing.text import as_text, check_size, unfenced
+from rules.homebrew.layout import rows_of
 from rules.homebrew.library import read_export
 from rules.homebrew.validation import LONGEST_NAME, problems
-from rules.mechanics.registry import all_mechanics, mechanic_named, mechanic_of
+from rules.mechanics.registry import all_mechanics, mechanic_named
 
 MOST_COLUMNS = 24
 _NO_TABLE = (
@@ -74,8 +74,7 @@ def _read_text(text: str, filename: str) -> Found | None:
 def _read_export(text: str) -> Found:
     export = read_export(text)
     rules = export.ruleset
-    layout = mechanic_of(rules).layout
-    settings, tables = layout.rows(rules) if layout else ({}, tables_of(rules))
+    settings, tables = rows_of(rules)
     _check_size(tables)
     # The editor has no place to show a cell that is missing or left over.
     if any(len(level.cells) != len(rules.columns) for level in rules.levels):

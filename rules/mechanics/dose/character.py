@@ -7,7 +7,7 @@ from rules.actions.correction import Correct
 from rules.engine.state import Character
 from rules.engine.timers import Timer
 from rules.mechanics.dose.protection import Protection
-from rules.mechanics.dose.ruleset import DoseLevel
+from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset
 
 
 class DueTicks(Struct, forbid_unknown_fields=True):
@@ -33,6 +33,13 @@ class DoseCharacter(Character):
 
     def rounds_to_tick(self, level: DoseLevel) -> int:
         return level.rounds_to_tick(self.counts.get(level.key, 0))
+
+    def rounds_to_recovery(self, rules: DoseRuleset, now: int) -> int | None:
+        """If they stay clear, and have anything that time removes."""
+        interval = rules.recovery_interval
+        if not (interval and self.dose) or self.clear_since is None:
+            return None
+        return interval - (now - self.clear_since) % interval
 
     def harm_timers(self) -> Iterator[Timer]:
         if self.clear_since is not None:

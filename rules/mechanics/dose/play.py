@@ -93,13 +93,13 @@ def _first_news(
 
 
 def _clear_timers(rules: DoseRuleset, character: DoseCharacter, clock: int) -> Iterator[Timer]:
-    since, interval = character.clear_since, rules.recovery_interval
+    since = character.clear_since
     if since is None:
         return
     if clock < since + AFRESH:
         yield Timer("afresh", since + AFRESH)
-    if interval and character.dose:
-        yield Timer("recovery", clock + interval - (clock - since) % interval)
+    if rounds := character.rounds_to_recovery(rules, clock):
+        yield Timer("recovery", clock + rounds)
 
 
 def _take_ticks(game: Game, character: DoseCharacter) -> None:

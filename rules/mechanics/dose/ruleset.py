@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.dice.expressions import Dice, parse_dice
+from rules.dice.expressions import Dice, parse_dice, special_die
 from rules.engine.state import StatBlock
 from rules.ruleset import TONES, Level, Ruleset
 
@@ -91,13 +91,16 @@ class DoseRuleset(Ruleset, frozen=True):
         return with_special_dice(str(text), self.dice)
 
     def name_dice(self, text: str) -> str:
-        for name in self.dice:
-            text = text.replace(self.read_dice(name).terms[0].die, name)
+        for name, values in self.dice.items():
+            text = text.replace(special_die(values), name)
         return text
 
     def thresholds(self, stats: StatBlock) -> list[int]:
         limit = stats.limit or stats.con
         return [stage.threshold(limit) for stage in self.stages]
+
+    def next_threshold(self, stats: StatBlock, dose: int) -> int | None:
+        return min((at for at in self.thresholds(stats) if at > dose), default=None)
 
     def stage_number(self, stats: StatBlock, dose: int) -> int:
         """That of the stage in force, from 1. With none, it is 0."""
@@ -118,8 +121,11 @@ class DoseRuleset(Ruleset, frozen=True):
         stage = self.stage_numbered(number)
         if not stage or stage.dead:
             return TONES if stage else 0
-        living = sum(not one.dead for one in self.stages)
-        return min(TONES - 1, math.ceil(number * (TONES - 1) / living))
+        return min(TONES - 1, math.ceil(number * (TONES - 1) / self.living_stages))
+
+    @property
+    def living_stages(self) -> int:
+        return sum(not stage.dead for stage in self.stages)
 
     @property
     def has_saves(self) -> bool:
@@ -148,7 +154,7 @@ def stage_number_among(thresholds: Sequence[int], dose: int) -> int:
 def with_special_dice(text: str, dice: Mapping[str, Sequence[int]]) -> Dice:
     spelled = text.lower()
     for name, values in dice.items():
-        die = f"d{{{','.join(map(str, values))}}}"
+        die = special_die(values)
         # An “x” that follows multiplies.
         spelled = re.sub(rf"(?<![a-z]){re.escape(name.lower())}(?![a-wyz0-9{{])", die, spelled)
     return parse_dice(text if spelled == text.lower() else spelled)
