@@ -54,8 +54,8 @@ class Term(NamedTuple):
 
     @property
     def extremes(self) -> tuple[int, int]:
-        count = abs(self.number)
-        return self.worth(count * min(self.values)), self.worth(count * max(self.values))
+        least, most = (min(self.special), max(self.special)) if self.special else (1, self.sides)
+        return self.worth(abs(self.number) * least), self.worth(abs(self.number) * most)
 
     @property
     def scale(self) -> str:

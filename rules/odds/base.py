@@ -15,10 +15,6 @@ from rules.dice.expressions import Dice, Term
 
 Result = TypeVar("Result", bound=Hashable)
 MOST_TOTALS_KEPT = 400
-_WAYS_TO_KEEP = {
-    lean: [(face, 20 + lean * (2 * face - 21)) for face in range(1, 21)] for lean in (-1, 0, 1)
-}
-"""By lean, in how many of the 400 falls of two d20s each face is the one that counts."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +113,12 @@ def results(test: Test, judge: Callable[[int, int], Result]) -> dict[Result, flo
     """The chance of each thing that `judge` can make of the kept face and the total."""
     lean, bonus = test.lean(), test.bonus
     ways: dict[Result, int] = defaultdict(int)
-    for face, count in _WAYS_TO_KEEP[lean]:
-        ways[judge(face, face + bonus)] += count
+    for face in range(1, 21):
+        ways[judge(face, face + bonus)] += 20 + lean * (2 * face - 21)
     return {result: count / 400 for result, count in ways.items()}
+
+
+def ways_up_to(face: int, lean: int) -> int:
+    """In how many of the 400 falls of two d20s the face that counts is no higher."""
+    face = min(max(face, 0), 20)
+    return face * (20 + lean * (face - 20))

@@ -1,19 +1,21 @@
 """The dose mechanic's exact odds, held against every way that the dice can fall in the engine."""
 
 from collections import defaultdict
+from functools import partial
+from itertools import product
 
 import msgspec
 import pytest
 
 from rules.actions.health import Hit
 from rules.actions.time import Group, Spend, Wait
-from rules.dice.cup import Cup
+from rules.dice.cup import Cup, Test
 from rules.engine.play import play
 from rules.engine.state import Rest, StatBlock
 from rules.engine.stops import Stops
 from rules.gear import Gear, Item
-from rules.mechanics.dose import chain
-from rules.odds.base import Budget, TooTangledError
+from rules.mechanics.dose import chain, ticks
+from rules.odds.base import Budget, TooTangledError, results
 from rules.odds.forecast import Forecaster
 from rules.odds.limits import longest_stay
 from rules.space.places import Zone
@@ -171,3 +173,15 @@ def test_years_of_ticks_that_are_beyond_the_budget_are_given_up_early():
     years, faces = Spend((Group(("a",), 3650 * DAY, "hot"),)), iter([1] * 20_000)
     with pytest.raises(TooTangledError):
         Forecaster(someone(rules), rules, lambda *_: next(faces)).odds(years, ["a"])
+
+
+@pytest.mark.parametrize("naturals", [False, True])
+@pytest.mark.parametrize("bad_miss", [None, 1, 5, 30])
+def test_a_saves_chances_are_those_of_judging_every_face(naturals, bad_miss):
+    level = {"every": 1, "dc": 15, "gain": "1", "bad_miss": bad_miss}
+    rules = dose_ruleset({"Low": level}, naturals=naturals)
+    low, edges = rules.level("low"), ((), ("gear",))
+    for bonus, advantages, disadvantages in product(range(-40, 25), edges, edges):
+        test = Test(15, (("", bonus),), advantages, disadvantages)
+        judged = results(test, partial(ticks.judge, rules, low, test.dc))
+        assert ticks.chances(rules, low, test) == judged

@@ -1,7 +1,6 @@
 """The arithmetic of one tick, which play, previews and the odds all share."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Literal, NamedTuple
 
 from rules.dice.cup import NATURALS, Test
@@ -10,7 +9,7 @@ from rules.engine.state import StatBlock
 from rules.mechanics.dose.character import DoseCharacter
 from rules.mechanics.dose.protection import Protection
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage
-from rules.odds.base import distribution, results
+from rules.odds.base import distribution, ways_up_to
 
 Result = Literal["success", "failure", "critical"]
 RESULTS: tuple[Result, ...] = ("success", "failure", "critical")
@@ -77,7 +76,17 @@ def judge(rules: DoseRuleset, level: DoseLevel, dc: int, face: int, total: int) 
 
 
 def chances(rules: DoseRuleset, level: DoseLevel, test: Test) -> dict[Result, float]:
-    return results(test, partial(judge, rules, level, test.dc))
+    """Of what `judge` says. The odds ask this too often to try every face."""
+    needed, lean = test.dc - test.bonus, test.lean()
+    highest_miss = min(max(needed - 1, 1), 19) if rules.naturals else needed - 1
+    highest_bad_miss = 0 if level.bad_miss is None else min(highest_miss, needed - level.bad_miss)
+    misses, bad_misses = ways_up_to(highest_miss, lean), ways_up_to(highest_bad_miss, lean)
+    ways: dict[Result, int] = {
+        "critical": bad_misses,
+        "failure": misses - bad_misses,
+        "success": 400 - misses,
+    }
+    return {result: count / 400 for result, count in ways.items() if count}
 
 
 def adds_a_rise(rules: DoseRuleset, result: Result) -> bool:
