@@ -1,4 +1,4 @@
-"""A campaign's maps, zones and surveys, which each process keeps between requests.
+"""A campaign's maps and all that is on them, which each process keeps between requests.
 
 They change seldom, and a large board takes far longer to read than a page takes to draw.
 """
@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from threading import Lock
 
 from campaigns import models
-from campaigns.rows import map_of, survey_of, zone_of
+from campaigns.rows import doors_of, map_of, survey_of, walls_of, zone_of
 from rules.space.places import Map, Zone
 from rules.space.survey import Survey
+from rules.space.walls import Doors, Walls
 
 MOST_BYTES = 64 * 2**20
-"""For all campaigns together. The largest board that play allows takes 50 MB."""
+"""For all campaigns together. The most zones that play allows take 50 MB, and a map full of
+walls 2 MB."""
 _BYTES_A_CORNER, _BYTES_A_STROKE, _BYTES_A_ROW = 140, 340, 2000
 
 
@@ -25,6 +27,9 @@ class Places:
     zones: dict[str, Zone] = field(default_factory=dict)
     zone_stamps: dict[str, str] = field(default_factory=dict)
     surveys: dict[str, Survey] = field(default_factory=dict)
+    walls: dict[str, Walls] = field(default_factory=dict)
+    wall_stamps: dict[str, str] = field(default_factory=dict)
+    doors: dict[str, Doors] = field(default_factory=dict)
     size: int = 0
     """An estimate, in bytes."""
 
@@ -48,7 +53,7 @@ def places_of(campaign: models.Campaign) -> Places:
 
 
 def _read(campaign: models.Campaign, earlier: Places) -> Places:
-    """Only the zones that have changed since `earlier` are read whole."""
+    """Only the zones and walls that have changed since `earlier` are read whole."""
     maps = {row.pk: map_of(row) for row in campaign.map_set.all()}
     stamps = dict(campaign.zone_set.values_list("id", "stamp"))
     changed = [key for key, stamp in stamps.items() if earlier.zone_stamps.get(key) != stamp]
@@ -61,7 +66,25 @@ def _read(campaign: models.Campaign, earlier: Places) -> Places:
     rows = models.Survey.objects.filter(map__campaign=campaign.pk)
     surveys = {row.map_id: survey_of(row) for row in rows}
     size += sum(map(len, surveys.values())) * _BYTES_A_STROKE
-    return Places(campaign.places_stamp, maps, zones, stamps, surveys, size)
+    walls, wall_stamps, doors = _read_walls(campaign, earlier)
+    size += sum(map(len, (*walls.values(), *doors.values()))) * _BYTES_A_STROKE
+    return Places(
+        campaign.places_stamp, maps, zones, stamps, surveys, walls, wall_stamps, doors, size
+    )
+
+
+def _read_walls(
+    campaign: models.Campaign, earlier: Places
+) -> tuple[dict[str, Walls], dict[str, str], dict[str, Doors]]:
+    walls, stamps, doors = {}, {}, {}
+    for row in models.Walls.objects.filter(map__campaign=campaign.pk).defer("segments"):
+        is_known = earlier.wall_stamps.get(row.pk) == row.stamp
+        if segments := earlier.walls.get(row.pk) if is_known else walls_of(row.segments):
+            walls[row.pk] = segments
+        if row.doors:
+            doors[row.pk] = doors_of(row.doors)
+        stamps[row.pk] = row.stamp
+    return walls, stamps, doors
 
 
 def _keep(campaign_id: str, places: Places) -> None:

@@ -57,7 +57,8 @@ def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None 
     characters = characters_of(campaign, campaign.character_set.all() if rows is None else rows)
     places = places_of(campaign)
     board = dict(places.maps), dict(places.zones), dict(places.surveys)
-    return World(campaign_state_of(campaign), characters, *board)
+    walls = dict(places.walls), dict(places.doors)
+    return World(campaign_state_of(campaign), characters, *board, *walls)
 
 
 def action_of(entry: models.Entry) -> Action:
@@ -68,9 +69,11 @@ def stops_of(entry: models.Entry) -> Stops:
     alarms: tuple[Alarm, ...] = EVERY_ALARM
     if entry.hurried:
         alarms = ("death",)
+    # An older one is played again with only the kinds of stop that its release had.
     elif entry.action_version < 2:
-        # It is played again with only the kinds of stop that its release had.
         alarms = ("sick", "danger")
+    elif entry.action_version < 5:
+        alarms = ("sick", "danger", "death")
     return Stops(entry.stop_at, alarms, entry.discreet, warnings=not entry.hurried)
 
 

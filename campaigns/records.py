@@ -16,9 +16,9 @@ from rules.engine.patch import Patch
 from rules.engine.state import Character
 from rules.errors import RuleError
 
-STATE_VERSION = 4
-PATCH_VERSION = 6
-ACTION_VERSION = 4
+STATE_VERSION = 5
+PATCH_VERSION = 7
+ACTION_VERSION = 5
 """An entry keeps the version that it was first played at, so that a replay can follow suit."""
 
 

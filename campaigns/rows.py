@@ -20,7 +20,8 @@ from rules.engine.patch import Patch, Splice
 from rules.engine.state import CampaignState, Character
 from rules.mechanics.registry import mechanic_named
 from rules.space.places import Map, Zone
-from rules.space.survey import Survey
+from rules.space.survey import Stroke, Survey
+from rules.space.walls import Doors, Segment, Walls
 
 Row = TypeVar("Row", models.Character, models.Map, models.Zone)
 
@@ -79,11 +80,19 @@ def survey_of(row: models.Survey) -> Survey:
     return msgspec.convert(row.strokes, Survey)
 
 
+def walls_of(segments: object) -> Walls:
+    return Walls(msgspec.convert(segments, list[Segment]))
+
+
+def doors_of(doors: object) -> Doors:
+    return msgspec.convert(doors, Doors)
+
+
 def write(campaign: models.Campaign, patch: Patch) -> None:
     """The campaign's own row is changed, and left for the caller to save."""
     campaign.state, campaign.state_version = msgspec.to_builtins(patch.campaign), STATE_VERSION
     campaign.clock = campaign.state.pop("clock", 0)
-    if patch.maps or patch.zones or patch.surveys:
+    if patch.maps or patch.zones or patch.surveys or patch.walls or patch.doors:
         campaign.places_stamp = models.random_id()
     tracks = Tracks()
     characters = [_character_row(campaign, c, tracks) for c in patch.characters.values() if c]
@@ -95,6 +104,8 @@ def write(campaign: models.Campaign, patch: Patch) -> None:
     _put(models.Zone, zones, patch.zones)
     for map_id, splice in patch.surveys.items():
         _splice(map_id, splice)
+    for map_id in patch.walls.keys() | patch.doors.keys():
+        _splice_walls(map_id, patch, campaign.places_stamp)
 
 
 def _character_record(row: models.Character) -> dict[str, Any]:
@@ -134,17 +145,28 @@ def _zone_row(campaign: models.Campaign, zone: Zone) -> models.Zone:
         centre_x=x,
         centre_y=y,
         stamp=campaign.places_stamp,
-        **{name: getattr(zone, name) for name in _PLAIN_ZONE_COLUMNS},
+        **{name: getattr(zone, name) for name in _PLAIN_ZONE_COLUMNS}
+        | {"artifact": msgspec.to_builtins(zone.artifact)},
     )
 
 
-def _splice(map_id: str, splice: Splice) -> None:
+def _splice(map_id: str, splice: Splice[Stroke]) -> None:
     row = models.Survey.objects.filter(map=map_id).first() or models.Survey(map_id=map_id)
     row.strokes = msgspec.to_builtins(splice.onto(survey_of(row)))
     if row.strokes:
         row.save()
     else:
         row.delete()
+
+
+def _splice_walls(map_id: str, patch: Patch, stamp: str) -> None:
+    """A door is opened without reading or writing the segments, which are many."""
+    row, _ = models.Walls.objects.defer("segments").get_or_create(map_id=map_id)
+    if map_id in patch.walls:
+        row.segments, row.stamp = patch.walls[map_id].onto(walls_of(row.segments)), stamp
+    if map_id in patch.doors:
+        row.doors = msgspec.to_builtins(patch.doors[map_id].onto(doors_of(row.doors)))
+    row.save()
 
 
 def _put(model: type[Row], rows: Sequence[Row], changes: Mapping[str, object]) -> None:

@@ -1,6 +1,7 @@
 """Gear and medicine as data."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct, structs
 
@@ -11,6 +12,9 @@ from rules.mechanics.registry import all_mechanics, mechanic_named
 from rules.units.clock import HOUR
 from rules.units.durations import parse_duration
 
+Way = Literal["ingested", "inhaled", "injury"]
+"""How something radioactive gets into a body."""
+WIDEST_RADIUS = 100_000
 _PROTECTIONS = (
     "save_bonus", "advantage", "immunity", "reduction", "resistance", "geiger", "dosimeter",
 )  # fmt: skip
@@ -46,6 +50,18 @@ class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     heals_creep: str = ""
     removes: str = ""
     """A number, dice, “half” or “all”."""
+    purges: bool = False
+    # If it is radioactive.
+    strength: int = 0
+    """Its level, counting a ruleset's source levels from the mildest."""
+    radius: int = 0
+    """In feet. At 0 it reaches only its holder."""
+    taken_in: Way | Literal[""] = ""
+    """With this, it is harmless until a dose is used, and then exposes for as long as it lasts."""
+
+    @property
+    def is_artifact(self) -> bool:
+        return bool(self.strength) and not self.taken_in
 
     @property
     def protects(self) -> bool:
@@ -55,7 +71,7 @@ class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     def treats(self) -> bool:
         """Whether using it on someone does anything under its mechanic."""
         own = (name for mechanic in all_mechanics() for name in mechanic.gear_fields)
-        return any(getattr(self, name) for name in own if name not in _PROTECTIONS)
+        return self.purges or any(getattr(self, name) for name in own if name not in _PROTECTIONS)
 
 
 class Item(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -108,11 +124,14 @@ def gear_problems(gear: Gear, mechanic: str) -> Iterator[RuleError]:
         ("reduction", 0, LARGEST_CONSTANT),
         ("resistance", 0, 100),
         ("levels", 0, 6),
+        ("strength", 0, 30),
+        ("radius", 0, WIDEST_RADIUS),
     ):
         if not least <= getattr(gear, name) <= most:
             yield RuleError(f"This can be {least} to {most}.", name)
     if gear.doses and gear.protects and not gear.lasts:
         yield RuleError("Say how long a dose lasts, such as “4 hours”.", "lasts")
+    yield from _radioactivity_problems(gear)
     for name in unread_gear_fields(mechanic):
         if getattr(gear, name):
             yield RuleError(f"This does nothing under the {mechanic} mechanic.", name)
@@ -123,3 +142,14 @@ def gear_problems(gear: Gear, mechanic: str) -> Iterator[RuleError]:
         except RuleError as error:
             yield RuleError(str(error), name)
     yield from mechanic_named(mechanic).gear_problems(gear)
+
+
+def _radioactivity_problems(gear: Gear) -> Iterator[RuleError]:
+    if not gear.strength and (gear.radius or gear.taken_in):
+        yield RuleError("Choose how radioactive it is.", "strength")
+    if gear.taken_in and gear.radius:
+        yield RuleError("What is taken in reaches only whoever takes it. Leave this 0.", "radius")
+    if gear.taken_in and not gear.doses:
+        yield RuleError("What is taken in is used up. Give it at least 1 dose.", "doses")
+    if gear.is_artifact and gear.doses:
+        yield RuleError("Say how a dose is taken in, or give it no doses.", "taken_in")

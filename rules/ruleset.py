@@ -116,9 +116,20 @@ class Ruleset(Struct, frozen=True, dict=True):
             other.source == level.source for other in self.levels[: self.level_rank(key) + 1]
         )
 
+    def weaker(self, key: str, steps: int) -> str | None:
+        """Counting areas among areas and sources among sources. None is below the mildest."""
+        strength = self.strength(key) - steps
+        return self._level_of(strength, self.level(key).source).key if strength > 0 else None
+
     def area_level(self, strength: int) -> Level:
-        areas = [level for level in self.levels if not level.source] or list(self.levels)
-        return areas[min(strength, len(areas)) - 1]
+        return self._level_of(strength, source=False)
+
+    def source_level(self, strength: int) -> Level:
+        return self._level_of(strength, source=True)
+
+    def _level_of(self, strength: int, source: bool) -> Level:
+        alike = [level for level in self.levels if level.source == source] or list(self.levels)
+        return alike[min(strength, len(alike)) - 1]
 
     def column(self, rounds: int) -> int:
         """The index of the first column that is at least as long, or else the last."""

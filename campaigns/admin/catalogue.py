@@ -197,8 +197,9 @@ class GearAdmin(CatalogueItemAdmin):
         ),
         _section(
             "When it is used",
-            "levels any_cause cures cure_delay heals_damage heals_drain heals_creep removes",
+            "levels any_cause cures cure_delay heals_damage heals_drain heals_creep removes purges",
         ),
+        _section("If it is radioactive", "strength radius taken_in"),
         _section("Text", "description source"),
     )
 

@@ -7,6 +7,7 @@ from django import forms
 
 from campaigns.forms.catalogue import LEVELS
 from campaigns.forms.editing import EditForm
+from campaigns.forms.intakes import WAYS
 from campaigns.models import Gear, Spell
 from campaigns.models.rulesets import mechanic_choices
 from campaigns.services.catalogue import problems
@@ -38,6 +39,7 @@ LABELS = {
     "cures": "Cures radiation sickness",
     "heals_damage": "Heals Con damage",
     "heals_creep": "Heals Creep",
+    "purges": "Purges whatever has been taken in",
 }
 HELP = {
     "mechanic": "Fixed once it is saved. A copy can have another.",
@@ -55,7 +57,7 @@ HELP = {
     "cells": "It stops working inside a shield.",
     "doses": "With 0, it is worn or held and never runs out.",
     "save_bonus": "Added to radiation saves.",
-    "lasts": "Only for gear with doses, such as “4 hours”.",
+    "lasts": "Only for gear with doses, such as “4 hours”. What is taken in: 1 hour if blank.",
     "reduction": "Taken off every gain.",
     "resistance": "Taken off what is left after the reduction.",
     "removes": "A number, dice, “half” or “all”.",
@@ -77,11 +79,12 @@ class Switch(forms.Select):
         return option
 
 
-def ranks(lead: str = "") -> list[tuple[int, str]]:
-    """Area levels by rank, under their names in one built-in ruleset of each mechanic."""
+def ranks(lead: str = "", *, source: bool = False) -> list[tuple[int, str]]:
+    """Area or source levels by rank, under their names in one built-in ruleset of each mechanic."""
     names: dict[int, list[str]] = {}
     for rules in {one.mechanic: one for one in map(built_in, BUILT_IN)}.values():
-        for rank, level in enumerate((one for one in rules.levels if not one.source), 1):
+        alike = [level for level in rules.levels if level.source == source] or rules.levels
+        for rank, level in enumerate(alike, 1):
             names.setdefault(rank, []).append(level.name)
     return [(rank, lead + " / ".join(both)) for rank, both in names.items()]
 
@@ -156,4 +159,17 @@ class GearForm(CatalogueItemForm):
         coerce=int,
         empty_value=None,
         help_text="Sources, and a homebrew ruleset’s levels, count by the same rank.",
+    )
+    strength = forms.TypedChoiceField(
+        label="Its level",
+        choices=lambda: [(0, "Not radioactive"), *ranks(source=True)],
+        coerce=int,
+        empty_value=None,
+        help_text="A homebrew ruleset uses its own source level of the same rank.",
+    )
+    radius = forms.IntegerField(initial=0, help_text="At 0 it reaches only whoever holds it.")
+    taken_in = forms.ChoiceField(
+        label="A dose is taken in",
+        choices=[("", "No: it is an artifact, with no doses"), *WAYS.items()],
+        help_text="It then exposes whoever takes it, for as long as a dose lasts.",
     )

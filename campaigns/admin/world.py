@@ -1,6 +1,7 @@
 """Characters, maps and zones in the admin. The GM's notes on them are not shown."""
 
 import json
+import math
 from typing import Any
 
 from django.contrib import admin
@@ -77,7 +78,7 @@ class ZoneAdmin(ReadOnlyAdmin[Zone]):
     ordering = ("campaign__name", "campaign", "name")
     fields = (
         "name", "campaign", "map", "carrier", "kind", "radiation", "shape", "on", "times",
-        "revealed", "barrier", "creature_save",
+        "revealed", "barrier", "through_walls", "creature_save",
     )  # fmt: skip
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Zone]:
@@ -95,6 +96,8 @@ class ZoneAdmin(ReadOnlyAdmin[Zone]):
         return rules_at(zone.campaign.ruleset.version_id).level(zone.level).name
 
     def shape(self, zone: Zone) -> str:
+        if zone.spread == Zone.Spread.PLUME:
+            return f"A plume {format_distance(math.dist(*zone.corners), 'ft')} long"
         if zone.corners:
             return f"An outline of {len(zone.corners)} corners"
         if zone.carrier_id or zone.centre_x is not None:
@@ -102,7 +105,7 @@ class ZoneAdmin(ReadOnlyAdmin[Zone]):
         return "None"
 
     def times(self, zone: Zone) -> str:
-        start = "the start" if zone.starts is None else format_clock(zone.starts)
+        start = "the start" if zone.starts is None or zone.starts < 0 else format_clock(zone.starts)
         if zone.ends is None:
             return f"From {start}, with no end"
         return f"From {start} until {format_clock(zone.ends)}"

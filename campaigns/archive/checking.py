@@ -13,10 +13,12 @@ from campaigns.services.store import check_playable
 from rules.actions import Action
 from rules.actions.casting import Cast
 from rules.actions.foes import MOST_FOES
-from rules.actions.places import MOST_CORNERS, MOST_MAPS, MOST_ZONES
+from rules.actions.places import MOST_CORNERS, MOST_MAPS, MOST_ZONES, check_shape
 from rules.actions.roster import MOST_CHARACTERS
+from rules.actions.walls import check_walls
 from rules.dice.cup import Ask, Roll
 from rules.dice.expressions import parse_dice
+from rules.engine.intakes import MOST_INTAKES
 from rules.engine.patch import Patch, patched
 from rules.engine.state import CampaignState, Character, World
 from rules.engine.stored_events import load_event
@@ -25,8 +27,10 @@ from rules.gear import gear_problems
 from rules.homebrew.validation import problems
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
+from rules.space.hazards import MOST_FADES
 from rules.space.places import Zone
 from rules.space.survey import MOST_STROKES
+from rules.space.walls import NO_WALLS
 from rules.spells.running import MOST_RUNNING
 from rules.spells.spell import spell_problems
 
@@ -114,6 +118,10 @@ def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
     maps |= {c.walk.map for c in characters if c.walk}
     require(maps <= {None, *world.maps}, "A token or zone is on a map that is missing.")
     require(world.surveys.keys() <= world.maps.keys(), "A survey is of a map that is missing.")
+    walled = world.walls.keys() | world.doors.keys()
+    require(walled <= world.maps.keys(), "A wall is on a map that is missing.")
+    for key in changed.walls.keys() | changed.doors.keys():
+        check_walls(world.walls.get(key, NO_WALLS), world.doors.get(key, ()))
     longest = max(map(len, world.surveys.values()), default=0)
     require(longest <= MOST_STROKES, f"A survey has over {MOST_STROKES} strokes.")
     require(all(spell.radius >= 0 for spell in spells), "A spell’s radius is below 0.")
@@ -122,15 +130,21 @@ def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
             min(game_map.width, game_map.height) >= 1 and game_map.grid > 0, "A map has no size."
         )
     for zone in filter(None, changed.zones.values()):
-        _check_zone(zone)
+        _check_zone(zone, rules)
     for character in filter(None, changed.characters.values()):
         _check_character(character, rules)
 
 
-def _check_zone(zone: Zone) -> None:
+def _check_zone(zone: Zone, rules: Ruleset) -> None:
     require(bool(zone.level) == (zone.kind in ("area", "source")), "A zone’s level does not fit.")
     require(zone.radius >= 0 and (zone.level or zone.drawn), "A zone has no shape.")
-    if zone.drawn and not zone.centre:
+    require(zone.drift >= 0 and len(zone.fades) <= MOST_FADES, "A zone’s times are out of range.")
+    for problem in gear_problems(zone.artifact.gear, rules.mechanic) if zone.artifact else ():
+        raise problem
+    if zone.spread:
+        require(zone.kind == "area" and zone.drawn, "A crater or a plume is not an area on a map.")
+        check_shape(zone)
+    elif zone.drawn and not zone.centre:
         is_closed = 3 <= len(zone.corners) <= MOST_CORNERS and zone.outline.is_valid
         require(is_closed, "A zone’s outline is broken.")
 
@@ -149,6 +163,9 @@ def _check_character(one: Character, rules: Ruleset) -> None:
         # Play can carry a number past the most that a GM may type.
         largest = mechanic.highest_in_play.get(name, max(LARGEST_SCORE, 10 * most))
         require(0 <= getattr(one, name) <= largest, "A character’s numbers are out of range.")
+    require(len(one.intakes) <= MOST_INTAKES, "A character has too many things inside them.")
+    if one.attack and one.attack.damage:
+        parse_dice(one.attack.damage)
     for item in one.gear:
         for problem in gear_problems(item.gear, rules.mechanic):
             raise problem

@@ -16,6 +16,7 @@ from rules.engine.state import StatBlock, World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
+from rules.space.walls import Walls
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,9 @@ class Decoder:
         maps = {key: row.state for key, row in campaign.maps.items() if row.state}
         zones = {key: row.state for key, row in campaign.zones.items() if row.state}
         surveys = {key: row.survey for key, row in campaign.maps.items() if row.survey}
-        return World(campaign.campaign, characters, maps, zones, surveys)
+        walls = {key: Walls(row.walls) for key, row in campaign.maps.items() if row.walls}
+        doors = {key: row.doors for key, row in campaign.maps.items() if row.doors}
+        return World(campaign.campaign, characters, maps, zones, surveys, walls, doors)
 
     def played(self, entry: format.Entry, rules: Ruleset) -> Played:
         kind = mechanic_of(rules).character_type

@@ -67,6 +67,7 @@ def _open_pictures(campaign: models.Campaign, stack: ExitStack) -> dict[str, IO[
 def _campaign(campaign: models.Campaign, drawn: set[str], tracks: TrackSpool) -> Record:
     world = world_of(campaign)
     held = {item.key for character in world.everyone for item in character.gear}
+    held |= {zone.artifact.key for zone in world.zones.values() if zone.artifact}
     known = models.Spell.objects.filter(casters__campaign=campaign)
     states = {key: encode_character(one, tracks) for key, one in world.characters.items()}
     characters = models.Character.with_undone.filter(campaign=campaign).prefetch_related("spells")
@@ -94,6 +95,8 @@ def _campaign(campaign: models.Campaign, drawn: set[str], tracks: TrackSpool) ->
                 state=world.maps.get(row.pk),
                 has_picture=row.pk in drawn,
                 survey=world.surveys.get(row.pk, ()),
+                walls=world.walls.get(row.pk, ()),
+                doors=world.doors.get(row.pk, ()),
             )
             for row in models.Map.with_undone.filter(campaign=campaign)
         },

@@ -14,10 +14,11 @@ from rules.homebrew.library import load_ruleset
 from rules.ruleset import Ruleset
 from rules.space import places
 from rules.space.survey import Survey
+from rules.space.walls import Doors, Segment
 from rules.spells.spell import Spell
 
 FORMAT = "radsite-campaign"
-VERSION = 6
+VERSION = 7
 MANIFEST, CAMPAIGN, JOURNAL = "manifest.json", "campaign.json", "journal.jsonl"
 TRACKS = "tracks.jsonl"
 
@@ -86,6 +87,8 @@ class Map(Struct, forbid_unknown_fields=True):
     aspect: Annotated[float, Meta(gt=0)]
     has_picture: bool
     survey: Survey = ()
+    walls: tuple[Segment, ...] = ()
+    doors: Doors = ()
 
 
 class Zone(Struct, forbid_unknown_fields=True):

@@ -10,9 +10,9 @@ from rules.errors import RuleError
 
 _ID_FIELDS = frozenset({
     "id", "ids", "who", "caster", "target", "targets", "covered", "carrier", "holder", "patient",
-    "healer", "map", "zone", "source", "inside", "carried",
+    "healer", "map", "zone", "source", "inside", "carried", "rings",
 })  # fmt: skip
-_KEYED_BY_ID = frozenset({"characters", "maps", "zones", "surveys"})
+_KEYED_BY_ID = frozenset({"characters", "maps", "zones", "surveys", "walls", "doors"})
 # As objects, these hold no ids, but do hold users' words under names like those above.
 _WORDS = frozenset({"spell", "gear", "totals", "levels", "severities", "rules"})
 
@@ -29,7 +29,7 @@ class Renamer:
     def _fresh(self, old: str) -> str:
         if not re.fullmatch("[0-9a-f]{16}", old):
             raise RuleError(f"“{old:.40}” is not an id.")
-        # A crater's rings take their casting's id with another last digit, also when replayed.
+        # A crater's zones take their casting's id with another last digit, also when replayed.
         return hashlib.blake2b(old[:-1].encode(), key=self._salt).hexdigest()[:15] + old[-1]
 
     def within(self, value: Any, field: str = "") -> Any:

@@ -13,8 +13,8 @@ from campaigns.mechanics.registry import display_of
 from campaigns.models import random_id
 from campaigns.presenters import cautions, odds
 from campaigns.presenters.crowds import gathered, name_of, named
-from campaigns.presenters.maps import Shape
 from campaigns.presenters.previews import Row
+from campaigns.presenters.zones import Shape
 from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.store import Submission
@@ -278,6 +278,19 @@ class PartyTool(Tool):
     @property
     def other_fields(self) -> list[forms.BoundField]:
         return [field for field in self.visible_fields() if field.name != "who"]
+
+
+class TargetTool(Tool):
+    """It has a button for each character, and a tap on one carries it out."""
+
+    button = ""
+    target = forms.ChoiceField(
+        error_messages={"invalid_choice": NOT_HERE, "required": "Tap one of the names."}
+    )
+
+    def offer(self, characters: Iterable[Character]) -> None:
+        self.targets = list(characters)
+        set_choices(self, "target", [(character.id, character.name) for character in self.targets])
 
 
 def set_choices(form: forms.BaseForm, name: str, choices: Iterable[tuple[Any, Any]]) -> None:

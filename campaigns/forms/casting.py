@@ -12,8 +12,8 @@ from campaigns.forms.fields import PointsField, WholeNumberField
 from campaigns.namesakes import labelled
 from campaigns.presenters import casting, cautions, odds
 from campaigns.presenters.aiming import Aim
-from campaigns.presenters.maps import Shape
 from campaigns.presenters.previews import exposure_preview
+from campaigns.presenters.zones import Shape
 from campaigns.queries import Scene
 from campaigns.services import spells
 from campaigns.services.store import Submission
@@ -26,6 +26,10 @@ from rules.space.places import Point
 from rules.spells.spell import HIGHEST_SLOT, Spell
 
 ENEMY = "enemy"
+_COMPASS = (
+    "north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west",
+)  # fmt: skip
+WINDS = [("", "No"), *((str(45 * n), f"Blowing {way}") for n, way in enumerate(_COMPASS))]
 FOE = ("foe_name", "foe_count", "foe_ac", "foe_save")
 
 
@@ -53,6 +57,9 @@ class CastForm(Tool):
     attack = WholeNumberField(-20, 50, label="Attack bonus", required=False)
     ac = WholeNumberField(1, 60, label="Target’s AC", required=False)
     level = forms.ChoiceField(required=False)
+    wind = forms.TypedChoiceField(
+        label="And a plume", choices=WINDS, coerce=int, empty_value=None, required=False
+    )
     ritual = forms.BooleanField(label="As a ritual: 10 minutes longer", required=False)
     foe_name = forms.CharField(label="Name", max_length=36, required=False)
     foe_count = WholeNumberField(1, 20, label="How many", required=False)
@@ -100,6 +107,8 @@ class CastForm(Tool):
         wanted = _fields_for(spell) if spell else []
         if not self.scene.map or self._aim().is_on_caster:
             wanted = [name for name in wanted if name != "at"]
+        if not self._aim().map:
+            wanted = [name for name in wanted if name != "wind"]
         zones = sorted(self.scene.world.zones.values(), key=lambda zone: zone.name)
         sources = [(zone.id, zone.name) for zone in zones if zone.kind == "source"]
         set_choices(self, "source", [("", "None: a creature"), *sources])
@@ -143,7 +152,7 @@ class CastForm(Tool):
     @property
     def numbers(self) -> list[forms.BoundField]:
         shown = [*self.shown, "slot"] if self["slot"].errors else self.shown
-        names = ("slot", "dc", "attack", "ac", "source", "level", "ritual")
+        names = ("slot", "dc", "attack", "ac", "source", "level", "wind", "ritual")
         return [self[name] for name in names if name in shown]
 
     @property
@@ -184,6 +193,7 @@ class CastForm(Tool):
             at=self._aim().place,
             level=values.get("level") or None,
             ritual=values.get("ritual", False),
+            wind=values.get("wind"),
         )
 
     def _foes(self) -> Foes | None:

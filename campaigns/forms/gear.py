@@ -6,6 +6,7 @@ from django import forms
 
 from campaigns.forms.base import NOT_HERE, Command, PartyTool, Tool, set_choices
 from campaigns.forms.fields import NamedChoiceField, WholeNumberField
+from campaigns.models import Gear
 from campaigns.presenters.gear import item_text
 from campaigns.services.gear import carried
 from rules.actions import Action
@@ -13,6 +14,12 @@ from rules.actions.gear import DropGear, GiveGear, UseGear, WearGear
 from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.gear import Item
+from rules.space.places import Zone
+
+
+class GearField(NamedChoiceField):
+    def label_from_instance(self, obj: Gear) -> str:
+        return super().label_from_instance(obj) + (" (radioactive)" if obj.strength else "")
 
 
 class GearForm(PartyTool):
@@ -23,13 +30,23 @@ class GearForm(PartyTool):
     def prepare(self) -> None:
         super().prepare()
         offered = self.scene.campaign.gear.all()
-        self.fields["gear"] = NamedChoiceField(offered, empty_label=None)
+        self.fields["gear"] = GearField(offered, empty_label=None)
         self.order_fields(["gear"])
 
     @property
-    def held(self) -> list[tuple[Character, Item, str]]:
-        party = self.scene.world.party
-        return [(c, item, item_text(self.scene, c, item)) for c in party for item in c.gear]
+    def held(self) -> list[tuple[Character, Item, str, Zone | None]]:
+        """Each with its source, if it is an artifact."""
+        world = self.scene.world
+        return [
+            (holder, item, item_text(self.scene, holder, item), world.source_of(holder.id, item))
+            for holder in world.everyone
+            for item in holder.gear
+        ]
+
+    @property
+    def lying(self) -> list[Zone]:
+        found = (z for z in self.scene.world.zones.values() if z.artifact and not z.carrier)
+        return sorted(found, key=lambda zone: zone.name)
 
     def action(self) -> Action:
         row = self.cleaned_data["gear"]

@@ -16,7 +16,7 @@ from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 
 
-def _parse_damage(rules: Ruleset, text: str) -> Dice:
+def parse_damage(rules: Ruleset, text: str) -> Dice:
     dice = rules.read_dice(text)
     if dice.high < 1:
         raise RuleError("It must be able to reach at least 1.")
@@ -38,7 +38,7 @@ class HitForm(PartyTool):
     def prepare(self) -> None:
         super().prepare()
         self.fields["damage"] = ParsedField(
-            partial(_parse_damage, self.scene.rules),
+            partial(parse_damage, self.scene.rules),
             "12 or 3d6",
             help_text="Before resistance. Dice are rolled once for all.",
         )

@@ -12,7 +12,8 @@ from campaigns.forms.base import Command, Tool
 from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import ParsedField, PointsField
 from campaigns.models import random_id
-from campaigns.presenters.maps import Shape, line
+from campaigns.presenters.maps import line
+from campaigns.presenters.zones import Shape
 from campaigns.queries import Scene
 from campaigns.services.store import Submission
 from rules.actions import Action
@@ -117,7 +118,9 @@ class MapForm(EditForm, MapCommand, Tool):
             # What is drawn keeps its place on the picture or, with none, on the squares.
             taller, stretch = wider, larger * wider
         width, height = old.width * larger * wider, old.height * larger * taller
-        new = Map(old.id, values["name"], width, height, grid, unit, values["shared"])
+        new = Map(
+            old.id, values["name"], width, height, grid, unit, values["shared"], old.walls_shown
+        )
         if structs.replace(new, shared=old.shared) != old:
             return SaveMap(new, stretch)
         return ShareMap(old.id, old.name, new.shared) if new != old else None

@@ -1,18 +1,23 @@
 """Comparing routes, and walking one of them."""
 
+import re
 from typing import Any
 
 from django import forms
+from msgspec import structs
 
+from campaigns.forms.base import NOT_ON_OFFER
 from campaigns.forms.fields import PointsField, checked
 from campaigns.forms.tokens import Travel
 from campaigns.presenters import cautions, odds, routes
-from campaigns.presenters.maps import Shape, for_player, known_zones, line
+from campaigns.presenters.maps import for_player, line
+from campaigns.presenters.zones import Shape, known_zones
 from rules.actions import Action
+from rules.actions.time import Spend
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.odds.base import Budget
-from rules.routes import planner
+from rules.routes import planner, waiting
 from rules.routes.surveyed import zones_from
 from rules.space.places import Point
 from rules.units.distances import parse_points
@@ -47,13 +52,25 @@ class RoutesForm(Travel):
         return [line([point], "path") for point in self.whole_path()]
 
     def clean(self) -> dict[str, Any]:
-        self.route = checked(parse_points, self.given.get("route", ""), "ft")
+        """A route is posted as its path and, if it shelters first, the wait and where."""
+        path, _, sheltering = self.given.get("route", "").partition("|")
+        self.route = checked(parse_points, path, "ft")
+        found = re.fullmatch(r"([0-9]{1,9})\|([0-9]{1,3})", sheltering or "0|0")
+        if not found:
+            raise forms.ValidationError(NOT_ON_OFFER)
+        self.wait, self.legs_to_shelter = map(int, found.groups())
         return self.cleaned_data
 
     def action(self) -> Action:
         if not self.route:
             raise RuleError("Choose a route with its Walk button.")
-        return self.walk(self.march(self.route))
+        return self._chosen_walk()
+
+    def _chosen_walk(self) -> Spend:
+        march = self.march(self.route)
+        return self.walk(
+            structs.replace(march, wait=self.wait, legs_to_shelter=self.legs_to_shelter)
+        )
 
     def trial(self) -> Action:
         """Until a route is chosen, setting out stands for them all."""
@@ -61,7 +78,7 @@ class RoutesForm(Travel):
 
     def cautions(self) -> list[str]:
         if self.route:
-            return cautions.of_walk(self.scene, self.walk(self.march(self.route)))
+            return cautions.of_walk(self.scene, self._chosen_walk())
         if len(set(self.whole_path())) < 2:
             return []
         off = cautions.off_the_map(self.game_map, self.whole_path(), "The path goes")
@@ -76,7 +93,8 @@ class RoutesForm(Travel):
         asker.budget = Budget(planner.STEPS_FOR_ALL_ROUTES)
         drawn = planner.judge(asker, who, march) if len(march.path) > 2 else None
         planned = planner.plan(asker, who, march)
-        return {"comparison": routes.compare(self.scene, known, planned, drawn)}
+        later = waiting.shelter_first(asker, who, planned)
+        return {"comparison": routes.compare(self.scene, known, planned, later, drawn)}
 
     def _known_world(self) -> World:
         world = self.scene.world.copy()

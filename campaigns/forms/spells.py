@@ -59,8 +59,9 @@ class TookDamageForm(Tool):
 class DismissFoesCommand(Command):
     """For one foe if it names one, or else for all."""
 
-    slug = "dismiss"
+    slug, then = "dismiss", ""
 
     def action(self) -> Action:
         foes = [self.subject] if "character" in self.given else self.scene.world.everyone
-        return DismissFoes(tuple(foe.id for foe in foes if foe.foe))
+        gone = [foe for foe in foes if foe.foe]
+        return DismissFoes(tuple(foe.id for foe in gone), gone[0].name if len(gone) == 1 else "")

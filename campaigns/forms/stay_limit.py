@@ -10,6 +10,7 @@ from campaigns.mechanics.registry import display_of
 from campaigns.presenters import odds
 from campaigns.presenters.phrases import Phrase, Working
 from campaigns.presenters.status import totals_text
+from campaigns.presenters.zones import whole_zones
 from rules.actions import Action
 from rules.actions.time import Settle
 from rules.engine.state import World
@@ -17,6 +18,7 @@ from rules.errors import RuleError
 from rules.odds.base import Budget, Odds
 from rules.odds.forecast import STEPS, focused_on
 from rules.odds.limits import longest_stay
+from rules.space.hazards import level_at
 from rules.space.places import Zone
 from rules.units.clock import format_span
 
@@ -30,11 +32,11 @@ class StayLimitForm(PartyTool):
 
     def prepare(self) -> None:
         super().prepare()
-        rules, zones = self.scene.rules, self.scene.world.zones.values()
+        rules, zones = self.scene.rules, whole_zones(self.scene)
         self.display = display_of(rules).odds
         set_choices(self, "of", self.display.risks(rules).items())
-        self.levels = {zone.id: zone.level for zone in zones if zone.level}
-        named = [(zone.id, zone.name) for zone in sorted(zones, key=lambda z: z.name) if zone.level]
+        self.levels = {z.id: key for z in zones if (key := level_at(z, rules, self.scene.clock))}
+        named = [(z.id, z.name) for z in sorted(zones, key=lambda z: z.name) if z.id in self.levels]
         levels = [(level.key, level.name) for level in rules.levels]
         groups = [("Levels", levels), ("Zones", named)]
         set_choices(self, "level", [(title, choices) for title, choices in groups if choices])

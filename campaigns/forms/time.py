@@ -133,7 +133,7 @@ class ContinueCommand(Command):
 
     def cautions(self) -> list[str]:
         exposed = cautions.in_radiation(self.scene, self.rehearsal, self.active)
-        return exposed + cautions.unable_to_walk(self.scene)
+        return exposed + cautions.unable_to_walk(self.scene) + cautions.locked_out(self.scene)
 
 
 class RollTheRestCommand(ContinueCommand):

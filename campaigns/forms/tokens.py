@@ -16,8 +16,9 @@ from campaigns.forms.base import (
 from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField
 from campaigns.forms.maps import MapCommand
 from campaigns.presenters import cautions
-from campaigns.presenters.maps import Shape, line
+from campaigns.presenters.maps import line
 from campaigns.presenters.previews import exposure_preview
+from campaigns.presenters.zones import Shape
 from rules.actions import Action
 from rules.actions.places import Put
 from rules.actions.time import Spend, walking

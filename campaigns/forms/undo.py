@@ -18,6 +18,7 @@ from rules.actions.time import Spend
 from rules.engine.rehearsal import rehearse
 from rules.engine.state import World
 from rules.errors import RuleError
+from rules.ruleset import Ruleset
 
 
 class UndoCommand(Command):
@@ -87,7 +88,8 @@ class RegroupForm(EditForm, Tool):
         rules = queries.rules_at(self.entry.version_id)
         old, new = (rehearse(start, rules, _held(action)) for action in (self.old, self.action()))
         brought = [event for event in new.events if event not in old.events]
-        camps = [text for text in _camps(new.world) if text not in _camps(old.world)]
+        rules = self.scene.rules
+        camps = [text for text in _camps(new.world, rules) if text not in _camps(old.world, rules)]
         return cautions.upsets(self.scene, brought) + camps
 
     def submit(self, submission: Submission) -> None:
@@ -99,7 +101,7 @@ def _held(action: Action) -> Action:
     return structs.replace(action, hold=True) if isinstance(action, Spend) else action
 
 
-def _camps(world: World) -> list[str]:
+def _camps(world: World, rules: Ruleset) -> list[str]:
     walks = (character.walk for character in world.everyone if character.walk)
-    found = (text for walk in walks for text in cautions.camping(walk, world.zones.values()))
+    found = (text for walk in walks for text in cautions.camping(walk, world, rules))
     return list(dict.fromkeys(found))

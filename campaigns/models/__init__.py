@@ -5,7 +5,7 @@ from campaigns.models.catalogue import Gear, Spell
 from campaigns.models.journal import Entry, Event, Receipt
 from campaigns.models.links import Link
 from campaigns.models.rulesets import Ruleset, RulesetVersion
-from campaigns.models.world import Character, Map, Survey, Track, Zone
+from campaigns.models.world import Character, Map, SpareWalls, Survey, Track, Walls, Zone
 
 __all__ = [
     "Campaign",
@@ -19,10 +19,12 @@ __all__ = [
     "Receipt",
     "Ruleset",
     "RulesetVersion",
+    "SpareWalls",
     "Spell",
     "Survey",
     "Track",
     "User",
+    "Walls",
     "Zone",
     "random_id",
 ]

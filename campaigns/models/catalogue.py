@@ -76,6 +76,10 @@ class Gear(CatalogueItem):
     heals_drain = models.CharField(max_length=60, blank=True)
     heals_creep = models.CharField(max_length=60, blank=True)
     removes = models.CharField(max_length=60, blank=True)
+    purges = models.BooleanField(default=False)
+    strength = models.SmallIntegerField(default=0)
+    radius = models.IntegerField(default=0)
+    taken_in = models.CharField(max_length=8, blank=True)
 
     class Meta:
         ordering = ("name",)

@@ -87,6 +87,7 @@ class Map(Undoable):
         max_length=2, choices=Unit, default=Unit.FEET, help_text="How distances are read out."
     )
     shared = models.BooleanField(default=False, help_text="Whether players can open it.")
+    walls_shown = models.BooleanField(default=False, help_text="Whether players are sent them.")
 
     # These are outside the game, so undo leaves them alone.
     picture = models.CharField(max_length=40, blank=True)
@@ -108,6 +109,11 @@ class Zone(Undoable):
         OUTLINE = "outline"
         LEVEL = "level", "Outline and level"
 
+    class Spread(models.TextChoices):
+        EVEN = ""
+        CRATER = "crater"
+        PLUME = "plume"
+
     map = models.ForeignKey(Map, models.CASCADE, null=True, related_name="zones")
     carrier = models.ForeignKey(Character, models.CASCADE, null=True, related_name="sources")
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.AREA)
@@ -125,6 +131,11 @@ class Zone(Undoable):
     revealed = models.CharField(
         max_length=8, choices=Revealed, blank=True, help_text="What the players’ map shows of it."
     )
+    through_walls = models.BooleanField(default=False)
+    fades = models.JSONField(default=list, help_text="The times at which it loses a level.")
+    spread = models.CharField(max_length=8, choices=Spread, blank=True)
+    drift = models.BigIntegerField(default=0, help_text="The rounds that a plume takes to arrive.")
+    artifact = models.JSONField(null=True, help_text="The gear that it is, if any.")
     stamp = models.CharField(
         max_length=16, blank=True, help_text="The campaign’s places stamp when it last changed."
     )
@@ -141,6 +152,35 @@ class Survey(models.Model):
 
     def __str__(self) -> str:
         return self.map_id
+
+
+class Walls(models.Model):
+    """A map's walls and doors."""
+
+    map = models.OneToOneField(Map, models.CASCADE, primary_key=True)
+    segments = models.JSONField(default=list, help_text="The two ends of each, in feet.")
+    doors = models.JSONField(default=list, help_text="The name, ends and state of each.")
+    stamp = models.CharField(
+        max_length=16, blank=True, help_text="The places stamp when the segments last changed."
+    )
+
+    def __str__(self) -> str:
+        return self.map_id
+
+
+class SpareWalls(models.Model):
+    """Walls from a VTT file that the GM has yet to take or leave. They are outside the game."""
+
+    class Kind(models.TextChoices):
+        FURNITURE = "furniture"
+        OUTSIDE = "outside"
+
+    map = models.ForeignKey(Map, models.CASCADE, related_name="spare_walls")
+    kind = models.CharField(max_length=10, choices=Kind)
+    plan = models.JSONField(help_text="Its lines and doors, with the map’s width as the unit.")
+
+    def __str__(self) -> str:
+        return self.kind
 
 
 class Track(models.Model):

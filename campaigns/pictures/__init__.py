@@ -1,7 +1,16 @@
 """Turns an uploaded picture or Universal VTT file into a WebP that a phone can show."""
 
 from campaigns.pictures.files import discard, path_of
-from campaigns.pictures.pipeline import BusyError, Picture, clear_leftovers, prepare
+from campaigns.pictures.pipeline import BusyError, Layout, Picture, clear_leftovers, prepare
 from campaigns.pictures.screening import MOST_BYTES
 
-__all__ = ["MOST_BYTES", "BusyError", "Picture", "clear_leftovers", "discard", "path_of", "prepare"]
+__all__ = [
+    "MOST_BYTES",
+    "BusyError",
+    "Layout",
+    "Picture",
+    "clear_leftovers",
+    "discard",
+    "path_of",
+    "prepare",
+]

@@ -8,7 +8,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
@@ -22,6 +22,7 @@ MOST_MEGAPIXELS = 120
 MOST_SIDE = 65_535
 LONG_SIDE = 4096
 BAND_ROWS = 128
+MOST_POINTS = 200_000
 FORMATS = ("PNG", "JPEG", "WEBP")
 UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -36,10 +37,32 @@ SIDEWAYS = (5, 6, 7, 8)
 
 Size = tuple[int, int]
 Squares = Annotated[float, msgspec.Meta(ge=0.01, le=100_000)]
+Coordinate = Annotated[float, msgspec.Meta(ge=-100_000, le=100_000)]
 
 
 class RefusalError(Exception):
     """The message is for the person who sent the file."""
+
+
+class Spot(msgspec.Struct):
+    x: Coordinate
+    y: Coordinate
+
+
+class Portal(msgspec.Struct):
+    bounds: tuple[Spot, Spot]
+    closed: bool = True
+
+
+class Origin(msgspec.Struct):
+    map_origin: Spot | None = None
+
+
+class Layout(msgspec.Struct):
+    resolution: Origin
+    line_of_sight: list[list[Spot]] | None = None
+    objects_line_of_sight: list[list[Spot]] | None = None
+    portals: list[Portal] | None = None
 
 
 class MapSize(msgspec.Struct):
@@ -56,15 +79,39 @@ class Vtt(msgspec.Struct):
     image: str | None = None
 
 
-def read_vtt(source: Path) -> tuple[BytesIO, tuple[float, float]]:
+def read_vtt(source: Path) -> tuple[BytesIO, dict[str, object]]:
+    """Its picture, and what there is to report of the rest."""
     try:
-        vtt = msgspec.convert(json.loads(source.read_bytes()), Vtt, strict=False)
+        record = json.loads(source.read_bytes())
+        vtt = msgspec.convert(record, Vtt, strict=False)
     except msgspec.ValidationError as error:
         raise RefusalError(f"That file has no usable Universal VTT grid: {error}.") from None
     except (ValueError, RecursionError):
         raise RefusalError("That VTT file is cut off or damaged. Export it again.") from None
     size = vtt.resolution.map_size
-    return BytesIO(embedded_picture((vtt.image or "").strip())), (size.x, size.y)
+    picture = BytesIO(embedded_picture((vtt.image or "").strip()))
+    return picture, {"squares": (size.x, size.y), "layout": read_layout(record, size.x)}
+
+
+def read_layout(record: object, across: float) -> dict[str, object]:
+    """From the picture's top left, with its width as the unit. The picture is good without it."""
+    try:
+        layout = msgspec.convert(record, Layout, strict=False)
+    except msgspec.ValidationError as error:
+        return {"problem": f"Its walls cannot be read: {error}."}
+    origin, portals = layout.resolution.map_origin or Spot(0, 0), layout.portals or []
+    walls, furniture = layout.line_of_sight or [], layout.objects_line_of_sight or []
+    if sum(map(len, walls + furniture)) + 2 * len(portals) > MOST_POINTS:
+        return {"problem": f"Its walls have over {MOST_POINTS:,} points."}
+
+    def moved(line: Sequence[Spot]) -> list[tuple[float, float]]:
+        return [((spot.x - origin.x) / across, (spot.y - origin.y) / across) for spot in line]
+
+    return {
+        "walls": list(map(moved, walls)),
+        "furniture": list(map(moved, furniture)),
+        "doors": [(moved(portal.bounds), portal.closed) for portal in portals],
+    }
 
 
 def embedded_picture(text: str) -> bytes:
@@ -174,10 +221,10 @@ def convert(source: Path | BytesIO, target: Path, damaged: str) -> Size:
 
 def report(kind: str, source: Path, target: Path) -> dict[str, object]:
     if kind == "vtt":
-        picture, squares = read_vtt(source)
+        picture, rest = read_vtt(source)
         damaged = "The picture in that VTT file is damaged, or is not a PNG, JPEG or WebP."
         width, height = convert(picture, target, damaged)
-        return {"width": width, "height": height, "squares": squares}
+        return {"width": width, "height": height, **rest}
     width, height = convert(source, target, "That picture is cut off or damaged. Export it again.")
     return {"width": width, "height": height}
 

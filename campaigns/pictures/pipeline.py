@@ -19,6 +19,8 @@ from filelock import FileLock, Timeout
 from campaigns.pictures.files import new_name, path_of
 from campaigns.pictures.screening import HEAD_BYTES, Kind, screen
 from rules.errors import RuleError
+from rules.space.places import Point
+from rules.space.walls import Segment
 
 WAIT_SECONDS = 45
 DECODE_SECONDS = 120
@@ -32,6 +34,17 @@ class BusyError(RuleError):
     """The file has not been looked at, and may be sound."""
 
 
+class Layout(msgspec.Struct, frozen=True):
+    """What a VTT file draws on its picture, with the picture's width as the unit."""
+
+    walls: tuple[tuple[Point, ...], ...] = ()
+    furniture: tuple[tuple[Point, ...], ...] = ()
+    doors: tuple[tuple[Segment, bool], ...] = ()
+    """Each with whether it is closed."""
+    problem: str = ""
+    """Why none of it could be read."""
+
+
 @dataclass(frozen=True)
 class Picture:
     """The size is the upright original's, in pixels. A VTT file brings squares across and down."""
@@ -40,6 +53,7 @@ class Picture:
     width: int
     height: int
     squares: tuple[float, float] | None = None
+    layout: Layout | None = None
 
 
 class _Report(msgspec.Struct):
@@ -48,6 +62,7 @@ class _Report(msgspec.Struct):
     width: int = 0
     height: int = 0
     squares: tuple[float, float] | None = None
+    layout: Layout | None = None
 
 
 def prepare(upload: "UploadedFile[bytes]") -> Picture:
@@ -68,7 +83,7 @@ def prepare(upload: "UploadedFile[bytes]") -> Picture:
             raise RuleError(report.refusal)
         name = new_name()
         target.replace(path_of(name))
-    return Picture(name, report.width, report.height, report.squares)
+    return Picture(name, report.width, report.height, report.squares, report.layout)
 
 
 def clear_leftovers() -> None:

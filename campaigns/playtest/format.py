@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from rules.engine.state import Poison
+from rules.space.hazards import MOST_FADES
 from rules.space.places import Point
 
 Count = Annotated[int, Meta(ge=0, le=9999)]
@@ -62,6 +63,11 @@ class Walk(BaseStep):
     speed: float = 30
 
 
+class Door(BaseStep):
+    name: str
+    open: bool
+
+
 class Cast(BaseStep):
     caster: str
     spell: str
@@ -80,9 +86,20 @@ class Zone(Struct, forbid_unknown_fields=True):
     circle: tuple[float, float, float] | None = None
     polygon: tuple[Point, ...] = ()
     source: bool = False
+    through_walls: bool = False
+    starts: int | None = None
+    ends: int | None = None
+    fades: Annotated[tuple[int, ...], Meta(max_length=MOST_FADES)] = ()
 
 
-Step = Expose | Wait | Rest | Hit | Treat | Place | Walk | Cast | Forecast
+class Wall(Struct, forbid_unknown_fields=True):
+    line: Annotated[tuple[Point, ...], Meta(min_length=2)]
+    name: str = ""
+    door: bool = False
+    open: bool = False
+
+
+Step = Expose | Wait | Rest | Hit | Treat | Place | Walk | Door | Cast | Forecast
 
 
 class Scenario(Struct, forbid_unknown_fields=True):
@@ -91,6 +108,7 @@ class Scenario(Struct, forbid_unknown_fields=True):
     steps: list[Step]
     about: str = ""
     zones: list[Zone] = []
+    walls: list[Wall] = []
     options: dict[str, Any] = {}
     dice: dict[str, dict[str, list[int]]] | None = None
     expect: dict[str, Any] | None = None

@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +21,14 @@ from rules.actions.health import Hit, Treat
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, SetOptions
 from rules.actions.time import Group, Spend, Wait
+from rules.actions.walls import EditWalls, SetDoor
 from rules.engine.state import Options, StatBlock
 from rules.errors import RuleError
 from rules.homebrew.library import read_ruleset
 from rules.odds.base import Budget, TooTangledError
 from rules.space.places import Map, March, Place, Zone
 from rules.space.walking import plan_walk
+from rules.space.walls import Door
 from rules.units.clock import DAY, NIGHT
 
 
@@ -64,9 +67,25 @@ class Playtest:
             self._perform(AddCharacter(self.ids[member.name], stats, member.exhaustion))
         self._perform(SaveMap(self.map))
         self._perform(SaveZones(tuple(map(self._zone, self.scenario.zones))))
+        if self.scenario.walls:
+            self._perform(self._walls())
+
+    def _walls(self) -> EditWalls:
+        walls, doors = [], []
+        for number, given in enumerate(self.scenario.walls, 1):
+            name, segments = given.name or f"Door {number}", list(pairwise(given.line))
+            if given.door and len(segments) > 1:
+                raise RuleError(f"The door “{name}” must be a line of two points.")
+            if given.door:
+                doors.append(Door(name, segments[0], "open" if given.open else "closed"))
+            else:
+                walls += segments
+        return EditWalls(self.map.id, tuple(walls), tuple(doors))
 
     def _zone(self, given: steps.Zone) -> Zone:
         zone = Zone(models.random_id(), given.name, "area", given.level, self.map.id, given.polygon)
+        as_given = ("through_walls", "starts", "ends", "fades")
+        zone = msgspec.structs.replace(zone, **{name: getattr(given, name) for name in as_given})
         if not given.circle:
             return zone
         x, y, radius = given.circle
@@ -129,6 +148,8 @@ class Playtest:
                 return Treat(who, step.cure, step.levels) if who else None
             case steps.Place():
                 return Put(who, Place(self.map.id, step.at) if step.at else None)
+            case steps.Door():
+                return SetDoor(self.map.id, step.name, "open" if step.open else "closed")
             case steps.Cast():
                 return self._cast(step)
             case steps.Walk():

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from campaigns.presenters.maps import Shape, circle
+from campaigns.presenters.maps import circle
+from campaigns.presenters.zones import Shape
 from campaigns.queries import Scene
 from rules.actions.casting import Cast
 from rules.engine.state import Character

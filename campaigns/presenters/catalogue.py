@@ -8,6 +8,7 @@ from typing import Any
 from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.utils.text import capfirst
+from msgspec import structs
 
 from campaigns import models
 from campaigns.mechanics.registry import display_named
@@ -20,6 +21,8 @@ from rules.spells.spell import Spell
 from rules.units.clock import HOUR, plural
 from rules.units.durations import parse_duration
 from rules.units.words import listed, ordinal
+
+_WAYS = {"ingested": "swallowed", "inhaled": "breathed in", "injury": "lodged in a wound"}
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,14 @@ class Card:
     source: str
 
 
-def card(row: models.Spell | models.Gear) -> Card:
+def card(row: models.Spell | models.Gear, *, discreet: bool = False) -> Card:
+    """If `discreet`, it does not say that gear is radioactive."""
     text = render_markdown(row.description)
     if isinstance(row, models.Gear):
         kind = plural(row.doses, "dose") if row.doses else "Worn or held"
         marks = ["Radioactive cells"] if row.cells else []
-        summary = gear_summary(row.rules, row.mechanic)
+        gear = structs.replace(row.rules, strength=0) if discreet else row.rules
+        summary = gear_summary(gear, row.mechanic)
         return Card("gear", row.pk, row.name, "", kind, marks, [], text, summary, row.source)
     facts = {
         "Casting time": row.casting_time,
@@ -100,11 +105,21 @@ def gear_summary(gear: Gear, mechanic: str) -> str:
     protection = listed(list(_protections(gear)))
     if protection and gear.doses and gear.lasts:
         protection += f" for {span_text(gear.lasts)}"
-    line = (
-        "; ".join(filter(None, (protection, *display_named(mechanic).forms.gear_summary(gear))))
-        or "no effect on the rules"
-    )
-    return capfirst(line)
+    own = display_named(mechanic).forms.gear_summary(gear)
+    purge = "purges whatever has been taken in" if gear.purges else ""
+    line = "; ".join(filter(None, (protection, *own, purge, _radioactivity(gear))))
+    return capfirst(line or "no effect on the rules")
+
+
+def _radioactivity(gear: Gear) -> str:
+    if not gear.strength:
+        return ""
+    rank = "mildest" if gear.strength == 1 else f"{ordinal(gear.strength)} mildest"
+    if gear.taken_in:
+        reach = f"for {span_text(gear.lasts or '1')} once {_WAYS[gear.taken_in]}"
+    else:
+        reach = f"within {gear.radius:,} feet" if gear.radius else "to whoever holds it"
+    return f"radioactive at the {rank} level, {reach}"
 
 
 def _protections(gear: Gear) -> Iterator[str]:

@@ -15,10 +15,13 @@ from campaigns.queries import Scene
 from rules.actions.time import Spend
 from rules.engine.events import CutShort, Event, Placed
 from rules.engine.rehearsal import Rehearsal, rehearse
-from rules.engine.state import Character
+from rules.engine.state import Character, World
 from rules.mechanics.registry import mechanic_of
-from rules.space.places import Map, Point, Walk, Zone
-from rules.space.walking import camps_in, plan_walk, walls_crossed
+from rules.ruleset import Ruleset
+from rules.space.geometry import Motion
+from rules.space.obstacles import Obstacles, camps_in, obstacles_on
+from rules.space.places import Map, Point, Walk
+from rules.space.walking import plan_walk
 from rules.units.clock import DAY, format_rough
 from rules.units.words import listed
 
@@ -87,10 +90,32 @@ def of_walk(scene: Scene, walk: Spend) -> list[str]:
     found = of_setting_out(scene, setting_out, group.who)
     if not walk.hold:
         found += meanwhile(scene, setting_out, setting_out.world.campaign.left)
-    if walls := [wall.name for wall in walls_crossed(march, zones, clock)]:
-        found.append(f"The path crosses {listed(walls)}, marked impassable.")
+    if obstacles := obstacles_on(march.path, march.map, scene.world):
+        found.append(f"The path crosses {obstacles_text(obstacles)}.")
     found += off_the_map(scene.world.maps[march.map], march.path, "The path goes")
-    return found + camping(plan_walk(march, zones, clock), zones)
+    return found + camping(plan_walk(march, zones, clock), scene.world, scene.rules)
+
+
+def obstacles_text(found: Obstacles) -> str:
+    parts = ["a wall"] if found.has_wall else []
+    if found.locked:
+        parts.append(f"{listed(found.locked)}, locked")
+    if found.impassable:
+        parts.append(f"{listed(found.impassable)}, marked impassable")
+    return ", and ".join(parts)
+
+
+def locked_out(scene: Scene) -> list[str]:
+    """A door may be locked in front of a walk that has stopped."""
+    doors = defaultdict(list)
+    for character in scene.world.party if scene.world.doors else ():
+        if walk := character.walk:
+            now = scene.clock - walk.started
+            ahead = [Motion(walk.track).at(now), *((x, y) for t, x, y in walk.track if t > now)]
+            found = obstacles_on(ahead, walk.map, scene.world) if ahead[1:] else None
+            if found and found.locked:
+                doors[listed(found.locked)].append(character)
+    return [f"{named(who)} would walk through {names}, locked." for names, who in doors.items()]
 
 
 def of_setting_out(scene: Scene, rehearsal: Rehearsal, who: Iterable[str]) -> list[str]:
@@ -100,8 +125,8 @@ def of_setting_out(scene: Scene, rehearsal: Rehearsal, who: Iterable[str]) -> li
     return upsets(scene, events)
 
 
-def camping(walk: Walk, zones: Iterable[Zone]) -> list[str]:
-    names = sorted({zone.name for zone in camps_in(walk, zones)})
+def camping(walk: Walk, world: World, rules: Ruleset) -> list[str]:
+    names = sorted(camps_in(walk, world, rules))
     return [f"They would camp in {listed(names)}."] if names else []
 
 

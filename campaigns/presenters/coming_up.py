@@ -7,10 +7,14 @@ from typing import NamedTuple
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.crowds import gathered, names_of
+from campaigns.presenters.zones import whole_zones
 from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.engine.timeline import timers_of
 from rules.mechanics.registry import mechanic_of
+from rules.space.fallout import comes_upon, still_to_come
+from rules.space.hazards import easings_of, level_at
+from rules.space.places import Zone
 from rules.spells.running import spell_timers
 from rules.units.clock import format_clock, format_rough
 from rules.units.words import listed
@@ -18,6 +22,7 @@ from rules.units.words import listed
 COMING_UP = 8
 _TIMER_TEXTS = {
     "dose": "{} wears off",
+    "intake": "{} is spent",
     "stay": "stay ends",
     "walk": "walk ends",
     "rest": "rest ends",
@@ -52,11 +57,35 @@ def coming_up(scene: Scene) -> list[Due]:
     for ending in spell_timers(scene.world):
         if ending.kind == "spell" and ending.due is not None:
             names[Awaited(ending.due, "ends")].append(ending.about)
-    for zone in scene.world.zones.values():
-        for due, what in ((zone.starts, "starts"), (zone.ends, "ends")):
-            if zone.on and due is not None and due > clock:
-                names[Awaited(due, what)].append(zone.name)
+    for awaited, who in _fallout(scene).items():
+        names[awaited] += names_of(who)
+    for zone in whole_zones(scene):
+        for awaited in _zone_times(scene, zone) if zone.on else ():
+            names[awaited].append(zone.name)
     return [_due(clock, one, listed(who)) for one, who in sorted(names.items())[:COMING_UP]]
+
+
+def _fallout(scene: Scene) -> dict[Awaited, list[Character]]:
+    reached: dict[Awaited, list[Character]] = defaultdict(list)
+    party = [character for character in scene.world.party if character.active]
+    for zone, time in still_to_come(scene.world, scene.clock):
+        for character in party:
+            if comes_upon(zone, scene.rules, character, time):
+                reached[Awaited(time, f"reached by {zone.name}")].append(character)
+    return reached
+
+
+def _zone_times(scene: Scene, zone: Zone) -> Iterator[Awaited]:
+    for due, what in ((zone.starts, "starts"), (zone.ends, "ends")):
+        if due is not None and due > scene.clock:
+            yield Awaited(due, what)
+    if zone.fades:
+        fades = (t for t in easings_of(zone, scene.rules) if t > scene.clock and t != zone.ends)
+        if due := next(fades, None):
+            level = level_at(zone, scene.rules, due)
+            yield Awaited(
+                due, f"fades to {scene.rules.level(level).name}" if level else "fades away"
+            )
 
 
 def _due(clock: int, awaited: Awaited, who: str) -> Due:

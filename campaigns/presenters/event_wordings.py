@@ -20,8 +20,11 @@ from rules.errors import RuleError
 from rules.ruleset import Ruleset
 from rules.units.clock import format_rough, plural
 from rules.units.distances import format_distance
+from rules.units.words import listed
 
+TAKES_IN = {"ingested": "swallows", "inhaled": "breathes in", "injury": "is wounded by"}
 _HALTS = {
+    "fallout": "is reached by fallout",
     "sick": "has fallen sick",
     "danger": "could die of the next failure",
     "death": "has died",
@@ -84,7 +87,17 @@ def _given(rules: Ruleset, event: events.GearGiven) -> Phrase:
 
 
 def _used(rules: Ruleset, event: events.GearUsed) -> Phrase:
-    return [f"is treated with {event.gear}" + (" (the last dose)" if event.last else "")]
+    verb = "is treated with" if event.is_medicine else "takes"
+    return [f"{verb} {event.gear}" + (" (the last dose)" if event.last else "")]
+
+
+def _left(rules: Ruleset, event: events.GearLeft) -> Phrase:
+    return [f"hands {event.gear} to {event.to}" if event.to else f"puts down {event.gear}"]
+
+
+def _taken_in(rules: Ruleset, event: events.TakenIn) -> Phrase:
+    told = f"{TAKES_IN[event.way]} {event.label}: "
+    return [told, level_tag(rules, event.level), f" for {format_rough(event.rounds)}"]
 
 
 _WORDINGS: tuple[Wording[Any], ...] = (
@@ -132,6 +145,9 @@ _WORDINGS: tuple[Wording[Any], ...] = (
     ),
     told_alike(events.GearGiven, _given),
     told_alike(events.GearUsed, _used, place="opens"),
+    told_alike(events.GearLeft, _left, place="opens"),
+    Wording(events.TakenIn, _taken_in),
+    Wording(events.Purged, lambda _, e: [f"is purged of {listed(list(e.labels))}"]),
     told_alike(events.WornOff, lambda _, e: [f"{e.gear} wears off"]),
     *spell_wordings.WORDINGS,
     *change_wordings.WORDINGS,

@@ -7,12 +7,19 @@ from rules.units.clock import format_rough, plural
 
 
 def item_text(scene: Scene, character: Character, item: Item) -> str:
-    notes = item_notes(scene, character, item)
+    """For the GM."""
+    notes = item_notes(scene, character, item, discreet=False)
     return f"{item.gear.name} ({notes})" if notes else item.gear.name
 
 
-def item_notes(scene: Scene, character: Character, item: Item) -> str:
+def item_notes(scene: Scene, character: Character, item: Item, *, discreet: bool) -> str:
+    """If `discreet`, they do not say that it is radioactive."""
     notes = []
+    source = scene.world.source_of(character.id, item) if item.gear.is_artifact else None
+    if item.gear.strength and not discreet:
+        notes.append("radioactive")
+    if source and not source.on:
+        notes.append("in a lead box")
     if item.doses:
         notes.append(plural(item.doses, "dose"))
     if item.until:

@@ -10,23 +10,20 @@ from django.urls import reverse
 from campaigns import models
 from campaigns.player_requests import RouteRequest
 from campaigns.presenters.crowds import gathered, name_of
-from campaigns.presenters.phrases import Phrase, Tag, level_tag
+from campaigns.presenters.phrases import level_tag
+from campaigns.presenters.zones import Shape, gm_shapes, player_shapes
 from campaigns.queries import Scene
 from campaigns.requested import standing_requests
 from rules.engine.state import Character
-from rules.ruleset import Ruleset
-from rules.space.places import FEET, Map, Point, Zone
-from rules.units.clock import format_clock
+from rules.space.hazards import arrivals_of, easings_of
+from rules.space.places import FEET, Map, Point
+from rules.space.walls import Door
+from rules.units.clock import HOUR, format_clock, format_rough
 from rules.units.distances import feet_in_each_unit
 
-Shape = dict[str, Any]
-KINDS = {
-    "area": "Irradiated area",
-    "source": "Source",
-    "shelter": "Shelter",
-    "wall": "Impassable",
-    "slow": "Slow ground",
-}
+HOURS_SLID = 72
+"""The slider stops at each of so many hours, and after those wherever a zone changes."""
+MOST_STOPS = 200
 
 
 def line(points: Iterable[Point], style: str, label: str = "") -> Shape:
@@ -38,31 +35,24 @@ def circle(centre: Point, radius: float, style: str, label: str = "") -> Shape:
 
 
 def for_gm(scene: Scene, game_map: Map) -> str:
-    shapes = []
-    for zone in scene.world.zones.values():
-        shape = _outline(scene, zone, game_map) | _named(scene.rules, zone) | {"zone": zone.id}
-        if not scene.around.radiates(zone):
-            shape["style"] += " idle"
-        shapes.append(shape)
+    shapes = list(gm_shapes(scene, game_map, scene.clock))
     walks = {c.walk.track for c in scene.world.party if c.walk and c.map == game_map.id}
     shapes += [line(((x, y) for _, x, y in track), "planned") for track in walks]
     shapes += _fields(scene, game_map, scene.world.everyone)
     return _picture_of(scene, game_map, shapes, None)
 
 
-def known_zones(scene: Scene) -> list[Zone]:
-    """Those that the players' maps show."""
-    return [zone for zone in scene.world.zones.values() if zone.revealed and zone.live(scene.clock)]
+def as_it_will_be(scene: Scene, game_map: Map, rounds: int) -> bytes:
+    """For the GM's slider."""
+    clock = scene.clock + rounds
+    label = f"In {format_rough(rounds)}: {format_clock(clock)}"
+    return msgspec.json.encode({"label": label, "shapes": list(gm_shapes(scene, game_map, clock))})
 
 
 def for_player(scene: Scene, game_map: Map, character_id: str, screen_token: str = "") -> str:
     """A hidden zone is not in it at all, nor is anything that tells two outlines apart.
     The table's screen is not signed in, so its picture's address holds its token."""
-    shapes = []
-    for zone in known_zones(scene):
-        looks = _named(scene.rules, zone) if zone.revealed == "level" else {"style": "unknown"}
-        shapes.append(_outline(scene, zone, game_map) | looks)
-    shapes.sort(key=msgspec.json.encode)
+    shapes = sorted(player_shapes(scene, game_map), key=msgspec.json.encode)
     shapes += _fields(scene, game_map, scene.world.party, known_only=True)
     return _picture_of(scene, game_map, shapes, character_id, screen_token)
 
@@ -82,40 +72,6 @@ def picture_url(row: models.Map, screen_token: str = "") -> str:
     if screen_token:
         return reverse("screen-picture", args=[screen_token, *which])
     return reverse("picture", args=which)
-
-
-def zone_tag(rules: Ruleset, zone: Zone) -> Tag:
-    return level_tag(rules, zone.level) if zone.level else Tag(KINDS[zone.kind], 0)
-
-
-def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
-    game_map = scene.world.maps.get(zone.map or "") if zone.drawn else None
-    facts = [
-        f"carried by {scene.name(zone.carrier)}" if zone.carrier else "",
-        f"on {game_map.name}" if game_map and game_map != scene.map else "",
-        "" if zone.on else "off",
-        f"from {format_clock(zone.starts)}" if zone.starts is not None else "",
-        f"until {format_clock(zone.ends)}" if zone.ends is not None else "",
-        "suppressed" if scene.around.is_suppressed(zone) else "",
-        "revealed" if zone.revealed else "",
-    ]
-    return [zone_tag(scene.rules, zone), " ", " · ".join(filter(None, facts))]
-
-
-def _outline(scene: Scene, zone: Zone, game_map: Map) -> Shape:
-    if zone.carrier:
-        carrier = scene.world.characters[zone.carrier]
-        place = carrier.position(scene.clock) if carrier.presence == "present" else None
-        return (
-            {"centre": place.at, "radius": zone.radius}
-            if place and place.map == game_map.id
-            else {}
-        )
-    if zone.map != game_map.id:
-        return {}
-    return (
-        {"centre": zone.centre, "radius": zone.radius} if zone.centre else {"corners": zone.corners}
-    )
 
 
 def _fields(
@@ -148,14 +104,29 @@ def _survey(scene: Scene, game_map: Map, *, folded: bool) -> dict[str, Any] | No
     return {"strokes": strokes, "levels": levels, "now": scene.clock, "folded": folded}
 
 
-def _named(rules: Ruleset, zone: Zone) -> Shape:
-    tag = zone_tag(rules, zone)
-    return {
-        "style": f"{zone.kind} tone-{tag.tone}",
-        "label": f"{zone.name}: {tag.text}",
-        "name": zone.name,
-        "legend": tag.text,
-    }
+def _slider_stops(scene: Scene, game_map: Map) -> list[int]:
+    """In rounds from now. There are none unless some zone is yet to change."""
+    changes = set()
+    for zone in scene.world.zones.values():
+        if (
+            zone.map == game_map.id
+            and zone.on
+            and (zone.fades or zone.ends or zone.starts is not None)
+        ):
+            times = (*arrivals_of(zone), *easings_of(zone, scene.rules))
+            changes |= {time - scene.clock for time in times if time > scene.clock}
+    hours = range(HOUR, min(max(changes, default=0), HOURS_SLID * HOUR), HOUR)
+    return sorted(changes.union(hours))[:MOST_STOPS]
+
+
+def _walls(scene: Scene, game_map: Map, *, for_gm: bool) -> dict[str, Any]:
+    """To players, a locked door is only a closed one."""
+    if not (for_gm or game_map.walls_shown):
+        return {}
+    doors = scene.world.doors.get(game_map.id, ())
+    if not for_gm:
+        doors = tuple(Door("", d.ends, "open" if d.state == "open" else "closed") for d in doors)
+    return {"walls": scene.world.walls.get(game_map.id, ()), "doors": doors}
 
 
 def _tokens(scene: Scene, game_map: Map, own: str | None) -> list[Shape]:
@@ -174,10 +145,15 @@ def _tokens(scene: Scene, game_map: Map, own: str | None) -> list[Shape]:
             "dead": all(member.dead for member in group),
             "own": any(member.id == own for member in group),
             "foe": group[0].foe,
+            **({"opens": _tool_for(group[0])} if group[0].foe else {}),
         }
         for at, characters in spots.items()
         for group in gathered(characters)
     ]
+
+
+def _tool_for(foe: Character) -> str:
+    return f"{'attack' if foe.attack and foe.active else 'edit-monster'}/?character={foe.id}"
 
 
 def _picture_of(
@@ -195,11 +171,12 @@ def _picture_of(
         "units": feet_in_each_unit(),
         "picture": picture_url(row, screen_token),
     }
-    drawn = [shape for shape in shapes if shape.keys() & {"centre", "corners", "line"}]
     drawing = {
         "frame": frame,
-        "shapes": drawn + _proposed(scene, game_map),
+        "shapes": shapes + _proposed(scene, game_map),
         "tokens": tokens,
         "survey": _survey(scene, game_map, folded=own is None),
+        **_walls(scene, game_map, for_gm=own is None),
+        **({"later": _slider_stops(scene, game_map)} if own is None else {}),
     }
     return msgspec.json.encode(drawing).decode()

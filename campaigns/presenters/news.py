@@ -45,6 +45,8 @@ def _halt(scene: Scene, halt: Halted) -> Told:
         return "", Narration(""), halt_text(scene.rules, halt.reason)
     if halt.reason == "death":
         return character.name, Narration("died"), ""
+    if halt.reason == "fallout":
+        return character.name, Narration("been reached by fallout"), ""
     display = display_of(scene.rules).status
     in_danger = halt.reason == "danger" or display.in_danger(scene, character)
     unnamed = Narration("fallen sick" if halt.reason == "sick" else "")

@@ -9,8 +9,9 @@ from campaigns.mechanics.registry import display_of
 from campaigns.presenters import conditions, gear, spells, status
 from campaigns.presenters.crowds import gathered, name_of
 from campaigns.presenters.gauge import Gauge
-from campaigns.presenters.maps import zone_tag
+from campaigns.presenters.monsters import attack_text
 from campaigns.presenters.phrases import Phrase, Verdict
+from campaigns.presenters.zones import zone_tag
 from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.odds.base import Budget
@@ -41,6 +42,8 @@ class CharacterRow(Row):
     lines: list[Phrase]
     can_leave: bool
     can_settle: bool
+    can_purge: bool
+    can_attack: bool
     foe: bool
     concentrating: bool
     diagnosed: bool
@@ -126,6 +129,8 @@ def _character_row(
         lines=_lines(scene, character, budget),
         can_leave=character.can_leave,
         can_settle=character.active and character.unsettled,
+        can_purge=character.active and bool(character.intakes),
+        can_attack=character.active and bool(character.attack),
         foe=character.foe,
         concentrating=character.active and bool(scene.world.concentration(character.id)),
         diagnosed=scene.campaign.hidden and scene.row(character.id).diagnosed,
@@ -139,7 +144,11 @@ def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
     if prognosis := display.prognosis(scene, character, budget):
         lines.append(prognosis)
     lines += status.exposure_lines(scene, character)
-    lines += [_zone_line(scene, character, zone) for zone in scene.around.zones(character)]
+    # The hottest part of a crater or a plume comes first, and stands for the whole.
+    hottest = {part.whole: part for part in reversed(scene.around.zones(character))}
+    lines += [_zone_line(scene, character, part) for part in reversed(hottest.values())]
+    if character.attack:
+        lines.append([attack_text(scene.rules, character.attack)])
     if scene.around.shields.cover(character):
         lines.append([Verdict("Shielded", good=True)])
     if found := spells.detection(scene, character):
@@ -152,6 +161,10 @@ def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
 
 
 def _zone_line(scene: Scene, character: Character, zone: Zone) -> Phrase:
+    if zone.carrier == character.id and (character.foe or zone.artifact):
+        own = f"Carries {zone.name}" if zone.artifact else "Its aura"
+        is_suppressed = scene.around.is_suppressed(zone)
+        return [f"{own}: ", "suppressed" if is_suppressed else zone_tag(scene.rules, zone)]
     if scene.around.is_suppressed(zone):
         return [f"Near {zone.name}, which is suppressed"]
     is_ahead = character.is_warned(scene.clock) and zone.level == scene.around.reading(character)

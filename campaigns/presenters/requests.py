@@ -8,14 +8,15 @@ from campaigns.presenters import cautions
 from campaigns.presenters.catalogue import card_url
 from campaigns.presenters.crowds import named
 from campaigns.presenters.digests import digest
-from campaigns.presenters.maps import known_zones
 from campaigns.presenters.travel import WalkLink, walk_link
+from campaigns.presenters.zones import known_zones
 from campaigns.queries import Scene
 from rules.actions.time import walking
-from rules.engine.state import Character
+from rules.engine.state import Character, World
 from rules.errors import RuleError
+from rules.space.obstacles import obstacles_on
 from rules.space.places import March, Zone
-from rules.space.walking import length_of, plan_walk, walls_crossed
+from rules.space.walking import length_of, plan_walk
 from rules.units.clock import format_rough
 from rules.units.distances import format_distance
 from rules.units.words import listed
@@ -89,8 +90,14 @@ def estimate(scene: Scene, character: Character, request: RouteRequest) -> str:
     known = [zone for zone in known_zones(scene) if zone.revealed == "level"]
     distance = format_distance(length_of(march.path), march.unit)
     text = f"{distance}, about {_time_and_party(scene, party, march, known)}"
-    walls = [wall.name for wall in walls_crossed(march, known, scene.clock)]
-    return f"That crosses {listed(walls)}. {text}" if walls else text
+    seen = World(scene.world.campaign, zones={zone.id: zone for zone in known})
+    if scene.world.maps[march.map].walls_shown:
+        seen.walls = scene.world.walls
+    found = obstacles_on(march.path, march.map, seen)
+    if not found:
+        return text
+    crossed = [*found.impassable, "a wall"] if found.has_wall else found.impassable
+    return f"That crosses {listed(crossed)}. {text}"
 
 
 def _waiting(scene: Scene, character: Character, request: PlayerRequest) -> WaitingRequest:

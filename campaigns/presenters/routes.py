@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import cautions
@@ -11,10 +12,15 @@ from campaigns.presenters.maps import line
 from campaigns.presenters.odds import assumptions, percent
 from campaigns.queries import Scene
 from rules.engine.state import World
+from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Odds
 from rules.routes.planner import Route
-from rules.space.walking import plan_walk, walls_crossed
-from rules.units.clock import format_rough
+from rules.routes.waiting import rival
+from rules.space.geometry import holds
+from rules.space.obstacles import obstacles_on
+from rules.space.places import March
+from rules.space.walking import plan_walk
+from rules.units.clock import format_rough, format_span
 from rules.units.distances import format_distance
 
 
@@ -42,24 +48,33 @@ class Comparison:
     rows: list[tuple[str, list[Cell | None]]]
     notes: list[str]
     shapes: str
+    advice: str = ""
 
     @property
     def heard(self) -> str:
         return cautions.marks(text for column in self.columns for text in column.cautions)
 
 
-def compare(scene: Scene, known: World, planned: list[Route], drawn: Route | None) -> Comparison:
+def compare(
+    scene: Scene, known: World, planned: list[Route], waiting: Route | None, drawn: Route | None
+) -> Comparison:
     """`known` is the world that they were planned in."""
-    routes, zones = [*planned, *filter(None, [drawn])], known.zones.values()
+    advice = _advice(scene, waiting, rival(waiting, planned)) if waiting else ""
+    if waiting and len(planned) > 2:
+        # The panel has room for only so many columns.
+        planned = [planned[0], *planned[2:]]
+    others = {"Wait first": waiting, "Yours": drawn}
+    names = [*_names(planned), *(name for name, route in others.items() if route)]
+    routes, zones = [*planned, *filter(None, others.values())], known.zones.values()
     columns = [
         Column(
             "ABCDE"[index],
-            "Yours" if route is drawn else _name(route, planned),
+            names[index],
             format_distance(route.feet, route.march.unit),
             format_rough(route.rounds),
             format_rough(route.exposed) if route.exposed else "—",
-            " ".join(f"{x:.9f},{y:.9f}" for x, y in route.march.path),
-            cautions.camping(plan_walk(route.march, zones, scene.clock), zones),
+            _as_posted(route.march),
+            cautions.camping(plan_walk(route.march, zones, scene.clock), known, scene.rules),
         )
         for index, route in enumerate(routes)
     ]
@@ -71,10 +86,10 @@ def compare(scene: Scene, known: World, planned: list[Route], drawn: Route | Non
         for member in group:
             alike[tuple(_cell(scene, route.odds.get(member.id)) for route in routes)].append(member)
         rows += [(name_of(members), list(cells)) for cells, members in alike.items()]
-    notes = ["No route avoids all radiation."] if planned[-1].exposed else []
+    notes = ["No route avoids all radiation."] if all(route.exposed for route in routes) else []
     notes += display_of(scene.rules).odds.route_notes(party)
-    if drawn and walls_crossed(drawn.march, zones, scene.clock):
-        notes.append("Your route crosses impassable ground.")
+    if drawn and (obstacles := obstacles_on(drawn.march.path, drawn.march.map, known)):
+        notes.append(f"Your route crosses {cautions.obstacles_text(obstacles)}.")
     notes.append(
         assumptions(scene.rules, [odds for route in routes for odds in route.odds.values()])
     )
@@ -82,15 +97,42 @@ def compare(scene: Scene, known: World, planned: list[Route], drawn: Route | Non
         line(route.march.path, f"route route-{column.letter}", f"{column.letter}: {column.name}")
         for route, column in zip(routes, columns, strict=True)
     ]
-    return Comparison(columns, rows, notes, json.dumps(shapes))
+    return Comparison(columns, rows, notes, json.dumps(shapes), advice)
 
 
-def _name(route: Route, planned: list[Route]) -> str:
-    if route is planned[0]:
-        return "Fastest" if route.exposed else "Fastest, clean"
-    if route is planned[-1]:
-        return "Safest" if route.exposed else "Clean"
-    return "Between"
+def _as_posted(march: March) -> str:
+    path = " ".join(f"{x:.9f},{y:.9f}" for x, y in march.path)
+    return f"{path}|{march.wait}|{march.legs_to_shelter}" if march.wait else path
+
+
+def _names(planned: list[Route]) -> list[str]:
+    fastest, *others = planned
+    names = ["Fastest" if fastest.exposed else "Fastest, clean"]
+    if others:
+        last = others[-1]
+        is_safest = all(last.is_safer_than(route) for route in planned[:-1])
+        names += ["Quicker", "Safer"] if len(others) > 2 else ["Between"] * (len(others) - 1)
+        names.append(("Safest" if is_safest else "Least exposed") if last.exposed else "Clean")
+    return names
+
+
+def _advice(scene: Scene, waiting: Route, other: Route) -> str:
+    """By the first figure that it improves, for whoever fares worst without it."""
+    march, text = waiting.march, f"Wait {format_span(waiting.march.wait)}"
+    if march.legs_to_shelter:
+        refuge = march.path[march.legs_to_shelter]
+        about = (
+            z for z in scene.world.zones.values() if z.kind == "shelter" and z.map == march.map
+        )
+        text += next((f" in {zone.name}" for zone in about if holds(zone, refuge)), "")
+    both, cost = waiting.odds.keys() & other.odds.keys(), mechanic_of(scene.rules).odds.cost
+    worst = max(sorted(both), key=lambda key: (other.odds[key].death, cost(other.odds[key])))
+    after, before = waiting.odds[worst], other.odds[worst]
+    if after.death < before.death and percent(after.death) != percent(before.death):
+        return f"{text}: {percent(after.death)} die, not {percent(before.death)}"
+    figures = partial(display_of(scene.rules).odds.route_figures, scene.rules)
+    pairs = zip(figures(after)[::-1], figures(before)[::-1], strict=False)
+    return next((f"{text}: {new}, not {old}" for new, old in pairs if new != old), text)
 
 
 def _cell(scene: Scene, odds: Odds | None) -> Cell | None:

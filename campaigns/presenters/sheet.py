@@ -148,7 +148,7 @@ def _kit(scene: PlayersScene, character: Character, asked: set[str]) -> list[Car
     kit = []
     for item in character.gear:
         is_free = character.active and item.key not in asked
-        notes = gear.item_notes(scene, character, item)
+        notes = gear.item_notes(scene, character, item, discreet=scene.campaign.hidden)
         worn = item.worn if is_free and item.can_be_worn else None
         kit.append(Carried(item.key, item.gear.name, notes, worn, is_free and item.can_be_used))
     return kit

@@ -38,7 +38,13 @@ def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
     if stay := character.stay:
         until = f"for {format_rough(stay.ends - now)} more" if stay.ends else "until they leave"
         lines.append([f"At {rules.level(stay.level).name} {until}"])
-    if walk := character.walk:
+    for intake in character.intakes:
+        level, left = rules.level(intake.level).name, format_rough(intake.ends - now)
+        lines.append([f"{intake.label} ({intake.way}): {level} for {left} more"])
+    walk = character.walk
+    if walk and walk.started > now:
+        lines.append([f"Sheltering, and setting out in {format_rough(walk.started - now)}"])
+    elif walk:
         lines.append([f"Walking, {format_rough(walk.ends - now)} to go"])
     elif rest := character.rest:
         is_nightly = rest.kind == "night" and rest.ends - rest.started > DAY

@@ -6,12 +6,13 @@ from typing import Any
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.wording import RESTS
-from rules.actions import Action, casting, crowds, foes, gear, spells
+from rules.actions import Action, artifacts, casting, crowds, foes, gear, monsters, spells, walls
 from rules.actions.correction import Correct
-from rules.actions.health import Hit, Treat
+from rules.actions.health import Hit, Purge, TakeIn, Treat
 from rules.actions.places import (
     DeleteMap,
     DeleteZone,
+    Detonate,
     EnterZone,
     Put,
     RevealZone,
@@ -36,7 +37,7 @@ from rules.actions.warnings import PressOn, TurnBack
 from rules.ruleset import Ruleset
 from rules.space.places import March
 from rules.space.walking import length_of
-from rules.units.clock import HOUR, MINUTE, NIGHT, format_clock, format_span
+from rules.units.clock import HOUR, MINUTE, NIGHT, format_clock, format_span, plural
 from rules.units.distances import format_distance
 from rules.units.words import listed
 
@@ -89,6 +90,8 @@ def _walk(told: Telling, march: March) -> str:
     text = format_distance(feet, march.unit)
     if march.hours and feet > march.speed * march.hours * HOUR + 1:
         text += f", {march.hours} hours a day"
+    if march.wait:
+        text += f", after sheltering for {format_span(march.wait)}"
     if not told.stopped:
         return f"Walk {text}"
     if not told.passed:
@@ -113,6 +116,24 @@ def _to_the_minute(rounds: int) -> int:
     return rounds if rounds < 2 * HOUR else rounds - rounds % MINUTE
 
 
+def _edit_walls(told: Telling, action: walls.EditWalls) -> str:
+    is_drawing = bool(action.walls or action.doors)
+    doors = [door.name for door in action.doors] if is_drawing else list(action.erased_doors)
+    segments = action.walls if is_drawing else action.erased_walls
+    # A door that is cut into a wall redraws what is left of that.
+    is_cut_in = bool(action.doors and action.erased_walls)
+    parts = [plural(len(segments), "wall segment")] if segments and not is_cut_in else []
+    parts += doors if len(doors) < 2 else [plural(len(doors), "door")]
+    return f"{'Draw' if is_drawing else 'Erase'} {listed(parts or ['nothing'])}"
+
+
+def _add_monsters(told: Telling, action: monsters.AddMonsters) -> str:
+    count = len(action.foes.ids)
+    return f"Add {action.foes.stats.name}" + (f" × {count}" if count > 1 else "")
+
+
+_DOORS = {"open": "Open", "closed": "Close", "locked": "Lock"}
+_TAKING_IN = {"ingested": "Swallow", "inhaled": "Breathe in", "injury": "Wounded by"}
 _REVEALS = {"": "Hide {}", "outline": "Reveal the outline of {}", "level": "Reveal {}"}
 COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     Spend: _spend,
@@ -141,7 +162,7 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     casting.Cast: lambda _, action: f"Cast {action.spell.name}",
     spells.EndSpell: lambda _, action: f"End {action.name}",
     spells.TakeDamage: lambda _, action: f"Took {action.amount} damage",
-    foes.DismissFoes: lambda _, action: "Dismiss foes",
+    foes.DismissFoes: lambda _, action: f"Dismiss {action.name or 'foes'}",
     gear.GiveGear: lambda _, action: f"Give {action.gear.name}",
     gear.DropGear: lambda _, action: f"Remove {action.name}",
     gear.WearGear: lambda _, action: f"{'Equip' if action.worn else 'Stow'} {action.name}",
@@ -159,6 +180,22 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     DeleteZone: lambda _, action: f"Delete the zone {action.name}",
     Put: lambda _, action: "Place tokens" if action.place else "Leave the map and every zone",
     EnterZone: lambda _, action: f"Enter {action.name}",
+    Detonate: lambda _, action: f"Detonate: {action.name}",
+    walls.EditWalls: _edit_walls,
+    walls.SetDoor: lambda _, action: f"{_DOORS[action.state]} {action.name}",
+    walls.ShowWalls: lambda _, one: f"{'Show' if one.shown else 'Hide'} the walls of {one.name}",
+    TakeIn: lambda _, action: f"{_TAKING_IN[action.way]} {action.label}",
+    Purge: lambda _, action: "Purge",
+    gear.HandOver: lambda _, action: f"Hand over {action.name}",
+    artifacts.PlantArtifact: lambda _, action: f"Leave {action.gear.name} on the map",
+    artifacts.PickUp: lambda _, action: f"Pick up {action.name}",
+    artifacts.PutDown: lambda _, action: f"Put down {action.name}",
+    artifacts.BoxArtifact: lambda _, action: (
+        f"Shut {action.name} in a lead box" if action.boxed else f"Unbox {action.name}"
+    ),
+    monsters.AddMonsters: _add_monsters,
+    monsters.EditMonster: lambda _, action: f"Edit {action.stats.name}",
+    monsters.MonsterAttack: lambda _, action: f"{action.name} attacks",
 }
 
 

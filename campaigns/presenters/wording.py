@@ -28,7 +28,7 @@ VERDICTS = {
 
 _ROLL_NAMES = {
     "concentration": "Concentration",
-    "attack": "Spell attack",
+    "attack": "Attack roll",
     "duration": "How long it lasts",
     "spell": "Spell damage",
     "hit": "Radiation damage",

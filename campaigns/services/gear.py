@@ -9,7 +9,8 @@ from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions.gear import RefitGear
 from rules.errors import RuleError
-from rules.gear import Gear
+from rules.gear import Gear, Item
+from rules.space.places import Artifact
 
 
 def refit(row: models.Gear, author: models.User | None) -> list[str]:
@@ -17,7 +18,8 @@ def refit(row: models.Gear, author: models.User | None) -> list[str]:
     waiting = []
     for campaign in campaigns_holding(row).order_by("pk"):
         scene = Scene(campaign)
-        items = (item for c in scene.world.everyone for item in c.gear)
+        lying = [zone.artifact for zone in scene.world.zones.values() if zone.artifact]
+        items: list[Item | Artifact] = [*lying, *(i for c in scene.world.everyone for i in c.gear)]
         if not any(item.key == row.pk and item.gear != carried(row) for item in items):
             continue
         try:
@@ -37,6 +39,9 @@ def campaigns_holding(row: models.Gear) -> QuerySet[models.Campaign]:
         for campaign_id, items in likely.values_list("campaign", "state__gear")
         if any(item["key"] == row.pk for item in items or ())
     }
+    holders.update(
+        models.Zone.objects.filter(artifact__key=row.pk).values_list("campaign", flat=True)
+    )
     return models.Campaign.objects.filter(pk__in=holders)
 
 

@@ -1,7 +1,5 @@
 """Maps and zones, together with what is kept about them outside the game."""
 
-from collections.abc import Iterable
-
 from django.db import transaction
 from msgspec import structs
 
@@ -37,11 +35,9 @@ def set_picture(submission: Submission, game_map: Map, picture: pictures.Picture
 
 
 @attempted
-def save_zones(
-    submission: Submission, action: Action | None, zones: Iterable[Zone], notes: str
-) -> None:
+def save_zone(submission: Submission, action: Action | None, zone: Zone, notes: str) -> None:
     """With no action, only the notes change."""
-    rows = models.Zone.objects.filter(campaign=submission.campaign_id, pk__in=[z.id for z in zones])
+    rows = models.Zone.objects.filter(campaign=submission.campaign_id, pk=zone.id)
     if action:
         play.perform(submission, action)
         rows.update(notes=notes)

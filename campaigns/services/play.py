@@ -20,6 +20,7 @@ from campaigns.services.store import (
 )
 from rules.actions import Action
 from rules.actions.places import RevealZone, ShareMap
+from rules.actions.walls import ShowWalls
 from rules.dice.answers import add_bonus
 from rules.dice.cup import Cup, Roll, Typed
 from rules.dice.expressions import Dice
@@ -31,6 +32,7 @@ from rules.engine.stored_events import EVENT_VERSION, event_data
 from rules.errors import RuleError
 from rules.units.words import listed
 
+Showing = RevealZone | ShareMap | ShowWalls
 MOVED_ON = "The game has moved on since this was shown, so nothing was changed."
 TOO_LATE = "That roll is no longer owed: somebody answered first, or the GM took it back."
 
@@ -57,7 +59,7 @@ class _Played:
 def perform(submission: Submission, action: Action, *, hurried: bool = False) -> models.Entry:
     scene = submission.scene
     campaign = scene.campaign
-    if scene.owed and isinstance(action, RevealZone | ShareMap):
+    if scene.owed and isinstance(action, Showing):
         return _slip_beneath(submission, action)
     refuse_if_owed(scene)
     entry = _new_entry(submission, action, campaign.cursor + 1, scene.world)
@@ -91,7 +93,7 @@ def _new_entry(submission: Submission, action: Action, number: int, start: World
     )
 
 
-def _slip_beneath(submission: Submission, action: RevealZone | ShareMap) -> models.Entry:
+def _slip_beneath(submission: Submission, action: Showing) -> models.Entry:
     """What players are shown changes no result, so it need not wait for dice. It goes into the
     journal before the paused action, which is then played again."""
     scene = submission.scene

@@ -11,6 +11,7 @@ urlpatterns = [
     path("map/<slug:map_id>/", dashboard.dashboard, name="map"),
     path("map/<slug:map_id>/poll/", dashboard.poll, name="map-poll"),
     path("map/<slug:map_id>/do/<slug:slug>/", dashboard.tool, name="map-tool"),
+    path("map/<slug:map_id>/later/", maps.later, name="map-later"),
     path("map/<slug:map_id>/picture/", maps.replace_picture, name="replace-picture"),
     path("map/<slug:map_id>/delete/", maps.delete, name="delete-map"),
     path("maps/", maps.maps, name="maps"),

@@ -13,7 +13,7 @@ urlpatterns = [
     path(
         "screen/<slug:token>/<slug:map_id>/<slug:version>/", screen.picture, name="screen-picture"
     ),
-    path("example/<slug:ruleset>/", home.example, name="example"),
+    path("example/<slug:name>/", home.example, name="example"),
     path("import/", archive_import.import_, name="import-campaign"),
     path("picture/<slug:map_id>/<slug:version>/", maps.picture, name="picture"),
     path("login/", accounts.SignIn.as_view(), name="login"),

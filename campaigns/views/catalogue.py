@@ -29,13 +29,15 @@ def catalogue(request: Request, campaign_id: str) -> HttpResponse:
     labels = labels_of(spells) | labels_of(gear)
     form = SearchForm(request.GET)
     page = _page(form.matching([*spells, *gear]), request.GET)
+    is_gm = membership.role == Membership.Role.GM
+    discreet = campaign.hidden and not is_gm
     context = {
         "campaign": campaign,
-        "is_gm": membership.role == Membership.Role.GM,
+        "is_gm": is_gm,
         "form": form,
         "has_spells": bool(spells),
         "page": page,
-        "cards": [replace(card(row), name=labels[row.pk]) for row in page],
+        "cards": [replace(card(row, discreet=discreet), name=labels[row.pk]) for row in page],
     }
     return render(request, "catalogue/page.html", context)
 

@@ -48,13 +48,13 @@ def home(request: Request) -> HttpResponse:
 
 @login_required
 @require_POST
-def example(request: Request, ruleset: str) -> HttpResponse:
-    if ruleset not in EXAMPLES:
+def example(request: Request, name: str) -> HttpResponse:
+    if name not in EXAMPLES:
         raise Http404
     if not request.user.runs_games:
         return _players_only(request)
     key = receipt_key(request, request.POST)
-    return redirect(started_once(key, partial(load_example, request.user, ruleset, key)))
+    return redirect(started_once(key, partial(load_example, request.user, name, key)))
 
 
 def _players_only(request: Request) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""A campaign's list of maps, and their pictures."""
+"""A campaign's list of maps, their pictures, and how they will be later."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
@@ -14,9 +15,9 @@ from campaigns import pictures
 from campaigns.access import Request, campaign_as_gm, map_as_viewer, scene_as_gm
 from campaigns.forms.maps import NewMapForm, PictureForm
 from campaigns.models import Map
-from campaigns.presenters.maps import by_name, picture_url
+from campaigns.presenters.maps import as_it_will_be, by_name, picture_url
 from campaigns.queries import Scene
-from campaigns.services import play
+from campaigns.services import play, vtt_walls
 from campaigns.services.maps import save_map, set_picture
 from campaigns.services.store import RepeatError, Submission
 from campaigns.snapshots import snapshot
@@ -39,7 +40,7 @@ def maps(request: Request, campaign_id: str) -> HttpResponse:
             set_picture(submission, game_map, picture)
         else:
             save_map(submission, game_map)
-        return f"{scene.url}map/{game_map.id}/"
+        return _with_walls(request, submission, game_map.id, picture)
 
     return _submit(request, scene, form, create) or _render(request, scene, form)
 
@@ -56,7 +57,7 @@ def replace_picture(request: Request, campaign_id: str, map_id: str) -> HttpResp
         # The map may have been edited while the picture was being prepared.
         game_map = Scene(campaign_as_gm(request, campaign_id), map_id).map
         set_picture(submission, game_map or scene.world.maps[map_id], picture)
-        return scene.url
+        return _with_walls(request, submission, map_id, picture)
 
     return _submit(request, scene, form, replace) or _render(request, scene, NewMapForm(), form)
 
@@ -80,10 +81,34 @@ def picture(request: Request, map_id: str, version: str) -> FileResponse:
     return picture_file(map_as_viewer(request, map_id), version)
 
 
+@login_required
+@require_safe
+@snapshot()
+def later(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
+    scene, rounds = scene_as_gm(request, campaign_id, map_id), request.GET.get("rounds", "")
+    if not scene.map or not rounds.isdecimal() or len(rounds) > 12:
+        raise Http404
+    return HttpResponse(
+        as_it_will_be(scene, scene.map, int(rounds)), content_type="application/json"
+    )
+
+
 def picture_file(row: Map, version: str) -> FileResponse:
     if row.picture.split(".")[0] != version or not pictures.path_of(row.picture).is_file():
         raise Http404
     return FileResponse(pictures.path_of(row.picture).open("rb"), content_type="image/webp")
+
+
+def _with_walls(
+    request: Request, submission: Submission, map_id: str, picture: pictures.Picture | None
+) -> str:
+    """Takes any walls that came with the picture. Returns the page to go on to."""
+    layout = picture.layout if picture else None
+    if layout and (report := vtt_walls.bring_in(submission, map_id, layout)):
+        messages.info(request, report)
+    if layout and vtt_walls.spare_walls(map_id):
+        return reverse("map-tool", args=[submission.campaign_id, map_id, "walls"])
+    return reverse("map", args=[submission.campaign_id, map_id])
 
 
 def _submit(

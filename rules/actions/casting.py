@@ -2,6 +2,7 @@
 
 from rules.actions.base import Action
 from rules.actions.foes import Foes, summon
+from rules.engine.attacks import refuse_if_suppressed
 from rules.engine.events import BrokenOff, Reminder, SpellCast
 from rules.engine.game import Game
 from rules.engine.state import Character
@@ -33,6 +34,8 @@ class Cast(Action, tag="cast", frozen=True, omit_defaults=True):
     level: str | None = None
     """Of the zone that it makes or leaves behind."""
     ritual: bool = False
+    wind: int | None = None
+    """The heading, in degrees, of a plume that it leaves beside its crater."""
 
     def run(self, game: Game) -> None:
         self._check(game)
@@ -71,10 +74,8 @@ class Cast(Action, tag="cast", frozen=True, omit_defaults=True):
             raise RuleError(f"{spell.name} needs a slot of level {spell.level} or higher.", "slot")
         if self.ritual and not spell.ritual:
             raise RuleError(f"{spell.name} is not a ritual.", "ritual")
-        held = [s for s in game.world.spells_in_force() if self.caster and s.target == self.caster]
-        if held and spell.radiation:
-            name = game.character(self.caster or "").name
-            raise RuleError(f"{name} is under {held[0].name}, and cannot deal radiation damage.")
+        if self.caster and spell.radiation:
+            refuse_if_suppressed(game, game.character(self.caster))
 
     def _creatures(self, game: Game) -> list[Character]:
         named = [game.character(key) for key in dict.fromkeys(self.targets)]

@@ -1,35 +1,44 @@
-"""Quick foes: creatures who exist to be a spell's targets."""
+"""Foes: creatures who are not of the party."""
 
 from itertools import count
 
 from msgspec import Struct, field, structs
 
 from rules.actions.base import Action
+from rules.actions.places import add_zone
 from rules.engine.game import Game
 from rules.engine.state import Character, StatBlock
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
+from rules.space.lighting import placed
 
 MOST_FOES = 100
 
 
 class Foes(Struct, frozen=True, forbid_unknown_fields=True):
-    """Creatures who come into being as a spell's targets."""
+    """Creatures who come into being together, and are all alike."""
 
     ids: tuple[str, ...]
     stats: StatBlock = field(name="sheet")
 
 
-class DismissFoes(Action, tag="dismiss-foes", frozen=True):
+class DismissFoes(Action, tag="dismiss-foes", frozen=True, omit_defaults=True):
     who: tuple[str, ...]
+    name: str = ""
+    """If there is only one."""
 
     def run(self, game: Game) -> None:
+        """An artifact that one of them held on a map is left lying there."""
         world = game.world
         gone = {foe.id for foe in map(game.character, self.who) if foe.foe}
         for spell in [s for s in world.campaign.spells if gone & {s.caster, s.target}]:
             game.end_spell(spell, "foe-dismissed")
         for zone in [zone for zone in world.zones.values() if zone.carrier in gone]:
-            game.remove_zone(zone.id)
+            lying = placed(zone, world)
+            if zone.artifact and lying.drawn:
+                add_zone(game, lying)
+            else:
+                game.remove_zone(zone.id)
         for key in gone:
             del world.characters[key]
         settle_the_clear(game)

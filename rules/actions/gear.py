@@ -1,16 +1,20 @@
 """Giving, wearing and using gear."""
 
+from msgspec import structs
+
 from rules.actions.base import Action, PartyAction
-from rules.engine.events import GearGiven, GearUsed
+from rules.actions.places import add_zone
+from rules.engine.belongings import receive, source_for, unused_zone_id
+from rules.engine.events import GearGiven, GearLeft, GearUsed
 from rules.engine.game import Game
-from rules.engine.state import Character
+from rules.engine.intakes import USUAL_ROUNDS, purge, take_in
+from rules.engine.state import Character, Intake
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.gear import Gear, Item
+from rules.space.places import Artifact, Zone
 from rules.units.clock import HOUR
 from rules.units.durations import parse_duration
-
-MOST_ITEMS = 50
 
 
 class GiveGear(PartyAction, tag="give-gear", frozen=True):
@@ -20,10 +24,10 @@ class GiveGear(PartyAction, tag="give-gear", frozen=True):
 
     def run(self, game: Game) -> None:
         for character in game.able(self.who):
-            if not self.gear.doses and any(item.key == self.key for item in character.gear):
-                raise RuleError(f"{character.name} already has {self.gear.name}.", "who")
             doses = (self.doses or self.gear.doses) if self.gear.doses else 0
-            _receive(character, self.key, self.gear).doses += doses
+            item = receive(character, self.key, self.gear)
+            item.doses += doses
+            _make_radioactive(game, character, item)
             game.record(GearGiven(self.gear.name, doses), character)
         settle_the_clear(game)
 
@@ -43,7 +47,35 @@ class ItemAction(Action, frozen=True):
 
 class DropGear(ItemAction, tag="drop-gear", frozen=True):
     def run(self, game: Game) -> None:
-        game.character(self.holder).gear.remove(self.item(game))
+        item = self.item(game)
+        game.character(self.holder).gear.remove(item)
+        if source := game.world.source_of(self.holder, item):
+            game.remove_zone(source.id)
+            settle_the_clear(game)
+
+
+class HandOver(ItemAction, tag="hand-over", frozen=True):
+    """A dose that is already working stays with whoever took it."""
+
+    target: str
+
+    def run(self, game: Game) -> None:
+        item, holder, (taker,) = (
+            self.item(game),
+            game.character(self.holder),
+            game.able([self.target]),
+        )
+        if taker is holder or (item.gear.doses and not item.doses):
+            raise RuleError(f"{holder.name} has no {self.name} to hand to {taker.name}.", "target")
+        receive(taker, item.key, item.gear).doses += item.doses
+        game.record(GearLeft(self.name, taker.name), holder)
+        game.record(GearGiven(self.name, item.doses), taker)
+        if source := game.world.source_of(holder.id, item):
+            add_zone(game, structs.replace(source, carrier=taker.id))
+        item.doses = 0
+        if item.until is None:
+            holder.gear.remove(item)
+        settle_the_clear(game)
 
 
 class WearGear(ItemAction, tag="wear-gear", frozen=True):
@@ -66,10 +98,18 @@ class UseGear(ItemAction, tag="use-gear", frozen=True):
             raise RuleError(f"{gear.name} runs on radioactive cells, and is dead in the field.")
         if gear.doses:
             item.doses -= 1
-        game.record(GearUsed(gear.name, last=bool(gear.doses) and not item.doses), patient)
+        is_last = bool(gear.doses) and not item.doses
+        game.record(GearUsed(gear.name, is_last, gear.treats or gear.protects), patient)
+        ends = game.clock + USUAL_ROUNDS
+        if gear.lasts and gear.doses and (gear.protects or gear.taken_in):
+            ends = game.clock + game.roll_duration(patient, parse_duration(gear.lasts, HOUR))
         if gear.doses and gear.protects:
-            rounds = game.roll_duration(patient, parse_duration(gear.lasts, HOUR))
-            _receive(patient, item.key, gear).until = game.clock + rounds
+            receive(patient, item.key, gear).until = ends
+        if gear.purges:
+            purge(game, patient)
+        if gear.taken_in:
+            level = game.rules.source_level(gear.strength).key
+            take_in(game, patient, Intake(gear.name, gear.taken_in, level, ends))
         holder.drop_empties()
         game.mechanic.medicate(game, patient, gear)
         settle_the_clear(game)
@@ -82,19 +122,33 @@ class RefitGear(Action, tag="refit-gear", frozen=True):
     gear: Gear
 
     def run(self, game: Game) -> None:
+        for zone in list(game.world.zones.values()):
+            if zone.artifact and zone.artifact.key == self.key:
+                _refit_source(game, zone, Artifact(self.key, self.gear))
         for character in game.world.everyone:
             for item in character.gear:
                 if item.key == self.key:
                     item.doses = item.doses if item.gear.doses else self.gear.doses
                     item.gear = self.gear
+                    _make_radioactive(game, character, item)
         settle_the_clear(game)
 
 
-def _receive(character: Character, key: str, gear: Gear) -> Item:
-    item = next((item for item in character.gear if item.key == key), None)
-    if item:
-        return item
-    if len(character.gear) >= MOST_ITEMS:
-        raise RuleError(f"A character can carry at most {MOST_ITEMS} kinds of gear.")
-    character.gear.append(Item(key, gear))
-    return character.gear[-1]
+def _make_radioactive(game: Game, holder: Character, item: Item) -> None:
+    if item.gear.is_artifact and not game.world.source_of(holder.id, item):
+        key = unused_zone_id(game.world, holder.id, item.key)
+        source = source_for(game, key, item.key, item.gear)
+        add_zone(game, structs.replace(source, carrier=holder.id))
+
+
+def _refit_source(game: Game, zone: Zone, artifact: Artifact) -> None:
+    if not artifact.gear.is_artifact:
+        del game.world.zones[zone.id]
+        game.empty_zone(zone.id)
+        return
+    assert zone.artifact
+    old, new = (source_for(game, zone.id, one.key, one.gear) for one in (zone.artifact, artifact))
+    # What the edit left alone stays as the GM may have set it for this one.
+    edited = (n for n in ("name", "level", "radius") if getattr(old, n) != getattr(new, n))
+    changes = {name: getattr(new, name) for name in edited}
+    game.world.zones[zone.id] = structs.replace(zone, artifact=artifact, **changes)

@@ -5,7 +5,10 @@ from rules.dice.expressions import parse_dice
 from rules.engine.damage import Blow, no_damage_table
 from rules.engine.events import DiceRolled
 from rules.engine.game import Game
+from rules.engine.intakes import purge, take_in
+from rules.engine.state import Intake
 from rules.engine.timeline import settle_the_clear
+from rules.gear import Way
 
 
 class Hit(PartyAction, tag="hit", frozen=True):
@@ -26,6 +29,28 @@ class Hit(PartyAction, tag="hit", frozen=True):
         shielded = {target.id for target in targets if shields.cover(target)}
         game.each(targets, lambda c: hits.take(game, c, blow, shielded=c.id in shielded))
         game.wait_for_dice()
+        settle_the_clear(game)
+
+
+class TakeIn(PartyAction, tag="take-in", frozen=True):
+    """It takes no time. It exposes them as the clock runs."""
+
+    label: str
+    way: Way
+    level: str
+    rounds: int
+
+    def run(self, game: Game) -> None:
+        for character in game.able(self.who):
+            take_in(
+                game, character, Intake(self.label, self.way, self.level, game.clock + self.rounds)
+            )
+
+
+class Purge(PartyAction, tag="purge", frozen=True):
+    def run(self, game: Game) -> None:
+        for character in game.able(self.who):
+            purge(game, character)
         settle_the_clear(game)
 
 

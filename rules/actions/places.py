@@ -1,22 +1,29 @@
 """Actions on maps, zones and tokens. None of them takes any time."""
 
+import math
+from collections.abc import Callable
+
 import shapely
 from msgspec import structs
 
 from rules.actions.base import Action, PartyAction
 from rules.actions.time import replan_walks
 from rules.engine.game import Game
-from rules.engine.state import Character
+from rules.engine.state import Character, World
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.space.geometry import holds
+from rules.space.hazards import parts_of
+from rules.space.lighting import lit_by
 from rules.space.places import FARTHEST, Map, Place, Point, Revealed, Zone
 from rules.space.survey import stretched
 from rules.space.walking import check_points
+from rules.space.walls import Walls
 
 MOST_MAPS = 50
 MOST_ZONES = 500
 MOST_CORNERS = 500
+SHORTEST_PLUME = 0.01
 
 
 class SaveMap(Action, tag="save-map", frozen=True):
@@ -52,7 +59,8 @@ class DeleteMap(Action, tag="delete-map", frozen=True):
 
     def run(self, game: Game) -> None:
         del game.world.maps[game.map(self.id).id]
-        game.world.surveys.pop(self.id, None)
+        for by_map in (game.world.surveys, game.world.walls, game.world.doors):
+            by_map.pop(self.id, None)
         for zone in list(game.world.zones.values()):
             if zone.map == self.id:
                 game.remove_zone(zone.id)
@@ -63,16 +71,26 @@ class DeleteMap(Action, tag="delete-map", frozen=True):
         settle_the_clear(game)
 
 
-class SaveZones(Action, tag="save-zones", frozen=True):
+class SaveZones(Action, tag="save-zones", frozen=True, omit_defaults=True):
     zones: tuple[Zone, ...]
+    rings: tuple[str, ...] = ()
+    """Those of an older crater, which the first of the zones replaces."""
 
     def run(self, game: Game) -> None:
+        for key in self.rings:
+            game.remove_zone(game.zone(key).id)
         for zone in self.zones:
             old = game.world.zones.get(zone.id, zone)
             add_zone(game, zone)
             if "slow" in (old.kind, zone.kind):
                 replan_walks(game, old.map)
         settle_the_clear(game)
+
+
+class Detonate(SaveZones, tag="detonate", frozen=True, kw_only=True):
+    """Its zones are a crater and a plume."""
+
+    name: str
 
 
 class RevealZone(Action, tag="reveal-zone", frozen=True):
@@ -84,13 +102,16 @@ class RevealZone(Action, tag="reveal-zone", frozen=True):
         game.world.zones[self.id] = structs.replace(game.zone(self.id), revealed=self.revealed)
 
 
-class DeleteZone(Action, tag="delete-zone", frozen=True):
+class DeleteZone(Action, tag="delete-zone", frozen=True, omit_defaults=True):
     id: str
     name: str
+    rings: tuple[str, ...] = ()
+    """Those of an older crater, which go with it."""
 
     def run(self, game: Game) -> None:
         zone = game.zone(self.id)
-        game.remove_zone(zone.id)
+        for key in (zone.id, *self.rings):
+            game.remove_zone(game.zone(key).id)
         if zone.kind == "slow":
             replan_walks(game, zone.map)
         settle_the_clear(game)
@@ -130,7 +151,7 @@ def add_zone(game: Game, zone: Zone) -> None:
     _check_meaning(game, zone)
     if zone.map and zone.drawn:
         game.map(zone.map)
-        _check_shape(zone)
+        check_shape(zone)
         game.empty_zone(zone.id)
     game.world.zones[zone.id] = zone
 
@@ -147,16 +168,23 @@ def _check_meaning(game: Game, zone: Zone) -> None:
         raise RuleError("A shelter, wall or slow ground has no level, and is drawn on a map.")
     if zone.carrier and (game.character(zone.carrier) and zone.kind != "source"):
         raise RuleError("Only a source can be carried.", "carrier")
+    if zone.spread and not (zone.kind == "area" and zone.drawn):
+        raise RuleError("A crater or a plume is an area, and is drawn on a map.", "shape")
     if zone.starts is not None and zone.ends is not None and zone.ends <= zone.starts:
         raise RuleError("The zone must end after it starts.", "ends")
     if not 0 <= zone.radius <= FARTHEST:
         raise RuleError("A radius can be at most 25,000 miles.", "radius")
 
 
-def _check_shape(zone: Zone) -> None:
+def check_shape(zone: Zone) -> None:
     check_points([zone.centre] if zone.centre else zone.corners, "shape")
-    if zone.centre:
-        if zone.radius <= 0:
+    if zone.spread == "plume":
+        if len(zone.corners) != 2 or zone.centre or math.dist(*zone.corners) < SHORTEST_PLUME:
+            raise RuleError("A plume has two points: where it rises, and its tip.", "shape")
+    elif zone.spread == "crater" and not zone.centre:
+        raise RuleError("A crater is a circle. Draw it with the crater tool.", "kind")
+    elif zone.centre:
+        if zone.radius <= 0 and not zone.artifact:
             raise RuleError("A circle needs a radius.", "radius")
     elif not 3 <= len(zone.corners) <= MOST_CORNERS:
         raise RuleError(f"An outline has 3 to {MOST_CORNERS} corners.", "shape")
@@ -165,10 +193,14 @@ def _check_shape(zone: Zone) -> None:
 
 
 def _clearest_point(game: Game, zone: Zone) -> Point:
-    """A point in the zone and, if there is one, in no smaller zone."""
+    """A point that its hottest part reaches and, if there is one, that is in no smaller zone."""
+    if zone.is_by_contact and zone.centre:
+        return zone.centre
+    zone = next(iter(parts_of(zone, game.rules, game.clock)), zone)
+    reached = lit_by(zone, game.world.shade(zone.map)) or zone.outline
     others = [z for z in game.world.zones.values() if z.map == zone.map and z.drawn]
     smaller = shapely.union_all([z.outline for z in others if z.outline.area < zone.outline.area])
-    spots = (shape.point_on_surface() for shape in (zone.outline - smaller, zone.outline))
+    spots = (shape.point_on_surface() for shape in (reached - smaller, reached, zone.outline))
     return next((s.x, s.y) for s in spots if not s.is_empty and holds(zone, (s.x, s.y)))
 
 
@@ -186,6 +218,7 @@ def _stretch(game: Game, map_id: str, factor: float) -> None:
             )
     if map_id in game.world.surveys:
         game.world.surveys[map_id] = stretched(game.world.surveys[map_id], factor)
+    _stretch_walls(game.world, map_id, moved)
     for spell in game.world.campaign.spells:
         if spell.place and spell.place.map == map_id:
             spell.place = Place(map_id, moved(spell.place.at))
@@ -194,3 +227,13 @@ def _stretch(game: Game, map_id: str, factor: float) -> None:
             _end_walk(game, character)
             assert character.place
             character.place = Place(map_id, moved(character.place.at))
+
+
+def _stretch_walls(world: World, map_id: str, moved: Callable[[Point], Point]) -> None:
+    if map_id in world.walls:
+        world.walls[map_id] = Walls((moved(a), moved(b)) for a, b in world.walls[map_id])
+    if map_id in world.doors:
+        world.doors[map_id] = tuple(
+            structs.replace(door, ends=(moved(door.ends[0]), moved(door.ends[1])))
+            for door in world.doors[map_id]
+        )

@@ -4,17 +4,20 @@ import msgspec
 
 from rules.actions import (
     Action,
+    artifacts,
     casting,
     correction,
     crowds,
     foes,
     gear,
     health,
+    monsters,
     places,
     replacing,
     roster,
     spells,
     time,
+    walls,
     warnings,
 )
 from rules.errors import RuleError
@@ -23,13 +26,16 @@ from rules.mechanics.registry import all_mechanics
 COMMON_ACTIONS: tuple[type[Action], ...] = (
     time.Spend, time.Wait, time.Continue, time.DropPlans, time.Enter, time.Leave, time.Settle,
     time.SetClock, warnings.PressOn, warnings.TurnBack,
-    health.Hit, health.Treat, correction.Correct, replacing.Replace,
+    health.Hit, health.TakeIn, health.Purge, health.Treat, correction.Correct, replacing.Replace,
     roster.AddCharacter, roster.EditStats, roster.SetPresence, roster.SetOptions,
     crowds.AddCrowd, crowds.EditCrowd, crowds.SetCrowdPresence,
     places.SaveMap, places.ShareMap, places.DeleteMap, places.SaveZones, places.RevealZone,
-    places.DeleteZone, places.Put, places.EnterZone,
+    places.DeleteZone, places.Put, places.EnterZone, places.Detonate,
+    walls.EditWalls, walls.SetDoor, walls.ShowWalls,
     casting.Cast, spells.EndSpell, spells.TakeDamage, foes.DismissFoes,
-    gear.GiveGear, gear.DropGear, gear.WearGear, gear.UseGear, gear.RefitGear,
+    gear.GiveGear, gear.DropGear, gear.WearGear, gear.UseGear, gear.RefitGear, gear.HandOver,
+    artifacts.PlantArtifact, artifacts.PickUp, artifacts.PutDown, artifacts.BoxArtifact,
+    monsters.AddMonsters, monsters.EditMonster, monsters.MonsterAttack,
 )  # fmt: skip
 
 

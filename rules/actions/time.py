@@ -13,7 +13,7 @@ from rules.engine.state import Character, Rest, RestKind, Stay
 from rules.engine.timeline import advance, settle_the_clear
 from rules.errors import RuleError
 from rules.space.paces import paced
-from rules.space.places import March, Place, Walk
+from rules.space.places import March, Place, Walk, Zone
 from rules.space.walking import nights_of, plan_walk, replan
 from rules.units.clock import DAY, LONGEST_ACTION
 
@@ -127,15 +127,20 @@ class SetClock(Action, tag="set-clock", frozen=True):
             if character.frozen_at is not None:
                 character.frozen_at += shift
         for zone in list(game.world.zones.values()):
-            starts, ends = (None if t is None else t + shift for t in (zone.starts, zone.ends))
-            # A past time may now fall before the first day, which no form could show.
-            if starts is not None and starts < 0:
-                starts = None
-            if ends is not None and ends < 0:
-                ends = 0
-            game.world.zones[zone.id] = structs.replace(zone, starts=starts, ends=ends)
+            game.world.zones[zone.id] = _shifted(zone, shift)
         for key, survey in game.world.surveys.items():
             game.world.surveys[key] = tuple(structs.replace(s, at=s.at + shift) for s in survey)
+
+
+def _shifted(zone: Zone, rounds: int) -> Zone:
+    starts, ends = (None if t is None else t + rounds for t in (zone.starts, zone.ends))
+    # A past time may now fall before the first day, which no form could show.
+    if starts is not None and starts + zone.drift < 0:
+        starts = None
+    if ends is not None and ends < 0:
+        ends = 0
+    fades = tuple(time + rounds for time in zone.fades)
+    return structs.replace(zone, starts=starts, ends=ends, fades=fades)
 
 
 def walking(party: list[Character], march: March, clock: int, *, hold: bool = False) -> Spend:
@@ -156,7 +161,7 @@ def replan_walks(game: Game, map_id: str | None) -> None:
 def _make_way(game: Game, named: Container[str], *, alongside: bool = False) -> None:
     """A new activity ends every plan, but for the walks of others who wait to set out."""
     for character in game.world.everyone:
-        is_held = character.walk and character.walk.started == game.clock
+        is_held = character.walk and character.walk.ordered == game.clock
         goes_on = (is_held or alongside) and not character.is_warned(game.clock)
         if character.id in named or not goes_on:
             game.cut_short(character)
@@ -199,8 +204,9 @@ def _set_out(game: Game, party: list[Character], march: March) -> int:
 
 def follow(game: Game, character: Character, walk: Walk) -> None:
     last_dawn = walk.started + nights_of(walk) * DAY
+    has_nights_left = last_dawn > max(game.clock, walk.started)
     character.walk = structs.replace(walk)
-    character.rest = Rest("night", walk.started, last_dawn) if last_dawn > game.clock else None
+    character.rest = Rest("night", walk.started, last_dawn) if has_nights_left else None
 
 
 def _check_span(rounds: int) -> None:

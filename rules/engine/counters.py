@@ -139,8 +139,8 @@ def _carriers(game: Game) -> list[Character]:
 
 
 def _reads_the_map(holder: Character) -> bool:
-    """A stay that the GM logged by hand says nothing of the place where their token stands."""
-    return not holder.stay and not holder.inside
+    """A stay logged by hand, or what is inside them, says nothing of where their token stands."""
+    return not (holder.stay or holder.inside or holder.intakes)
 
 
 def _spot(holder: Character, level: str | None, clock: int) -> Stroke:

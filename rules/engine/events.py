@@ -5,12 +5,13 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct
 
 from rules.dice.cup import Check, Rolled
+from rules.gear import Way
 from rules.space.places import Unit
 
 Changes = dict[str, tuple[Any, Any]]
 """The old and the new value of each field that changed."""
 Presence = Literal["present", "absent", "archived"]
-Alarm = Literal["sick", "danger", "death"]
+Alarm = Literal["fallout", "sick", "danger", "death"]
 """A reason to stop the clock, mildest first."""
 Ending = Literal[
     "expired",
@@ -140,6 +141,28 @@ class GearUsed(Event):
     kind, noticeable = "used", True
     gear: str
     last: bool
+    is_medicine: bool = True
+
+
+class GearLeft(Event):
+    """It was put down, or handed to someone."""
+
+    kind, noticeable = "left", True
+    gear: str
+    to: str = ""
+
+
+class TakenIn(Event):
+    kind = "taken-in"
+    label: str
+    way: Way
+    level: str
+    rounds: int
+
+
+class Purged(Event):
+    kind = "purged"
+    labels: tuple[str, ...]
 
 
 class WornOff(Event):
@@ -192,6 +215,6 @@ class Reminder(Event):
 
 COMMON_EVENTS: tuple[type[Event], ...] = (
     Save, DiceRolled, Joined, PresenceSet, Edited, Corrected, Died, Halted, CutShort, Placed,
-    Entered, CounterPeaked, CounterWarned, GearGiven, GearUsed, WornOff, SpellCast, BrokenOff,
-    SpellEnded, SpellSave, Concentration, AttackRolled, Suppressed, Reminder,
+    Entered, CounterPeaked, CounterWarned, GearGiven, GearUsed, GearLeft, TakenIn, Purged, WornOff,
+    SpellCast, BrokenOff, SpellEnded, SpellSave, Concentration, AttackRolled, Suppressed, Reminder,
 )  # fmt: skip

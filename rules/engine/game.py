@@ -185,8 +185,12 @@ class Game:
         self.record(SpellEnded(spell.name, why), caster)
 
     def remove_zone(self, key: str) -> None:
-        del self.world.zones[key]
+        """An artifact goes with its source."""
+        zone = self.world.zones.pop(key)
         self.empty_zone(key)
+        if zone.artifact and zone.carrier:
+            holder = self.character(zone.carrier)
+            holder.gear = [item for item in holder.gear if item.key != zone.artifact.key]
 
     def empty_zone(self, key: str) -> None:
         for character in self.world.characters.values():

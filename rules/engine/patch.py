@@ -1,25 +1,30 @@
 """The difference between two worlds: what undo and redo store."""
 
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import Generic, TypeVar
 
 from msgspec import Struct, field
 
 from rules.engine.state import CampaignState, Character, World
 from rules.sequences import shared_length
 from rules.space.places import Map, Zone
-from rules.space.survey import Survey
+from rules.space.survey import Stroke
+from rules.space.walls import Door, Segment, Walls
 
 Value = TypeVar("Value")
+Whole = TypeVar("Whole")
 
 
-class Splice(Struct, frozen=True, forbid_unknown_fields=True):
-    """A change to a survey, which is long and mostly grows at its end."""
+class Splice(Struct, Generic[Value], frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A change to a long list: how many to keep at its start, what comes next, and how many to
+    keep at its end."""
 
     keep: int
-    add: Survey
+    add: tuple[Value, ...]
+    keep_last: int = 0
 
-    def onto(self, survey: Survey) -> Survey:
-        return survey[: self.keep] + self.add
+    def onto(self, old: tuple[Value, ...]) -> tuple[Value, ...]:
+        return old[: self.keep] + self.add + old[len(old) - self.keep_last :]
 
 
 class Patch(Struct, forbid_unknown_fields=True):
@@ -29,7 +34,9 @@ class Patch(Struct, forbid_unknown_fields=True):
     characters: dict[str, Character | None] = {}
     maps: dict[str, Map | None] = {}
     zones: dict[str, Zone | None] = {}
-    surveys: dict[str, Splice] = {}
+    surveys: dict[str, Splice[Stroke]] = {}
+    walls: dict[str, Splice[Segment]] = {}
+    doors: dict[str, Splice[Door]] = {}
 
 
 def difference(old: World, new: World) -> Patch:
@@ -38,30 +45,43 @@ def difference(old: World, new: World) -> Patch:
         _changed(old.characters, new.characters),
         _changed(old.maps, new.maps),
         _changed(old.zones, new.zones),
-        {
-            key: _splice(old.surveys.get(key, ()), survey or ())
-            for key, survey in _changed(old.surveys, new.surveys).items()
-        },
+        _splices(old.surveys, new.surveys),
+        _splices(old.walls, new.walls),
+        _splices(old.doors, new.doors),
     )
 
 
 def patched(world: World, patch: Patch) -> World:
-    surveys = {
-        key: splice.onto(world.surveys.get(key, ())) or None
-        for key, splice in patch.surveys.items()
-    }
     return World(
         patch.campaign,
         _merged(world.characters, patch.characters),
         _merged(world.maps, patch.maps),
         _merged(world.zones, patch.zones),
-        _merged(world.surveys, surveys),
+        _merged(world.surveys, _spliced(world.surveys, patch.surveys, tuple)),
+        _merged(world.walls, _spliced(world.walls, patch.walls, Walls)),
+        _merged(world.doors, _spliced(world.doors, patch.doors, tuple)),
     )
 
 
-def _splice(old: Survey, new: Survey) -> Splice:
+def _splices(
+    old: Mapping[str, tuple[Value, ...]], new: Mapping[str, tuple[Value, ...]]
+) -> dict[str, Splice[Value]]:
+    changed = _changed(dict(old), dict(new))
+    return {key: _splice(old.get(key, ()), items or ()) for key, items in changed.items()}
+
+
+def _splice(old: tuple[Value, ...], new: tuple[Value, ...]) -> Splice[Value]:
     keep = shared_length(old, new)
-    return Splice(keep, new[keep:])
+    keep_last = shared_length(old[keep:][::-1], new[keep:][::-1])
+    return Splice(keep, new[keep : len(new) - keep_last], keep_last)
+
+
+def _spliced(
+    old: Mapping[str, tuple[Value, ...]],
+    splices: Mapping[str, Splice[Value]],
+    kind: Callable[[tuple[Value, ...]], Whole],
+) -> dict[str, Whole | None]:
+    return {key: kind(splice.onto(old.get(key, ()))) or None for key, splice in splices.items()}
 
 
 def _changed(old: dict[str, Value], new: dict[str, Value]) -> dict[str, Value | None]:

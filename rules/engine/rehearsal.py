@@ -41,7 +41,7 @@ def rehearse(
     Under a `recorder`, time never stops short."""
     cup = Cup({}, lambda _who, _purpose, _sides: 1)
     game = Game(world.copy(), rules, cup, recorder or mechanic_of(rules).harmless)
-    game.stops = Stops(warnings=False)
+    game.stops = Stops(alarms=(), warnings=False)
     game.unattended = recorder is not None
     run(game, action)
     for character in game.active:

@@ -1,6 +1,7 @@
 """Everything the engine reads and changes. Field names are stored, so they never change."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 import msgspec
@@ -8,10 +9,12 @@ from msgspec import Struct, field, structs
 
 from rules.engine.events import Presence
 from rules.engine.timers import Timer, clearing, kept_in
-from rules.gear import Item
+from rules.gear import Item, Way
 from rules.space.geometry import Motion
 from rules.space.places import Map, Place, Walk, Zone
+from rules.space.shadows import Shade
 from rules.space.survey import Survey
+from rules.space.walls import NO_WALLS, Doors, Walls
 from rules.spells.effect import Effect
 from rules.spells.registry import effect_named
 from rules.units.clock import DAY, NIGHT
@@ -70,8 +73,27 @@ class Rest(Struct, forbid_unknown_fields=True):
 
     def next_benefit(self, clock: int) -> int:
         """A rest of under a day gives its benefit at its end; a longer one, at each day's end."""
-        period = min(DAY, max(NIGHT, self.ends - self.started))
+        period, clock = min(DAY, max(NIGHT, self.ends - self.started)), max(clock, self.started)
         return clock + period - (clock - self.started) % period
+
+
+class Intake(Struct, forbid_unknown_fields=True):
+    """Something radioactive that is inside a character."""
+
+    label: str
+    way: Way
+    level: str
+    ends: int
+
+
+class Attack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A monster's. A hit deals its damage, lodges something in the wound, or does both."""
+
+    name: str
+    bonus: int = 0
+    damage: str = ""
+    level: str | None = None
+    rounds: int = 0
 
 
 class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -100,6 +122,8 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     gear: list[Item] = []
     peak_reading: str | None = None
     """The most that their Geiger counter read when time last passed."""
+    intakes: list[Intake] = []
+    attack: Attack | None = None
 
     @property
     def name(self) -> str:
@@ -180,6 +204,9 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
             if item.until is not None:
                 cancel = clearing(item, "until")
                 yield kept_in(item, "until", kind="dose", about=item.gear.name, cancel=cancel)
+        for intake in self.intakes:
+            cancel = partial(self.intakes.remove, intake)
+            yield kept_in(intake, "ends", kind="intake", about=intake.label, cancel=cancel)
 
     def shift_timers(self, rounds: int) -> None:
         for timer in self.timers():
@@ -216,15 +243,19 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return {}
 
     def levels_in_use(self) -> set[str]:
-        return set(filter(None, [self.peak_reading, self.stay.level if self.stay else None]))
+        causes = (self.stay, self.attack, *self.intakes)
+        return set(filter(None, [self.peak_reading, *(one.level for one in causes if one)]))
 
     def severities_in_use(self) -> set[str]:
         return set()
 
     def replace_keys(self, levels: Mapping[str, str], severities: Mapping[str, str]) -> None:
         """Each maps an old key to a new one. A key that is not named stays."""
-        if self.stay:
-            self.stay.level = levels.get(self.stay.level, self.stay.level)
+        for cause in (self.stay, *self.intakes):
+            if cause:
+                cause.level = levels.get(cause.level, cause.level)
+        if self.attack and self.attack.level and self.attack.level in levels:
+            self.attack = structs.replace(self.attack, level=levels[self.attack.level])
         if self.peak_reading:
             self.peak_reading = levels.get(self.peak_reading, self.peak_reading)
 
@@ -274,7 +305,7 @@ class Running(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     def suppresses(self, zone: Zone) -> bool:
         """A creature's own glow is a source that it carries."""
-        is_its_own = self.target is not None and zone.carrier == self.target
+        is_its_own = self.target is not None and zone.carrier == self.target and not zone.artifact
         return self.behaviour.suppresses and (self.zone == zone.id or is_its_own)
 
 
@@ -298,7 +329,9 @@ class World(Struct, forbid_unknown_fields=True):
     maps: dict[str, Map] = {}
     zones: dict[str, Zone] = {}
     surveys: dict[str, Survey] = {}
-    """By map. None is empty."""
+    """By map, as the walls and doors are. None is empty."""
+    walls: dict[str, Walls] = {}
+    doors: dict[str, Doors] = {}
 
     @property
     def everyone(self) -> list[Character]:
@@ -310,6 +343,18 @@ class World(Struct, forbid_unknown_fields=True):
 
     def members(self, crowd: str) -> list[Character]:
         return [character for character in self.everyone if crowd and character.crowd == crowd]
+
+    def shade(self, map_id: str | None) -> Shade:
+        return Shade(self.walls.get(map_id or "", NO_WALLS), self.doors.get(map_id or "", ()))
+
+    def aura(self, key: str) -> Zone | None:
+        """A creature's own glow."""
+        return next((z for z in self.zones.values() if z.carrier == key and not z.artifact), None)
+
+    def source_of(self, holder: str, item: Item) -> Zone | None:
+        """The source that an item is, if it is an artifact."""
+        carried = (z for z in self.zones.values() if z.carrier == holder)
+        return next((z for z in carried if z.artifact and z.artifact.key == item.key), None)
 
     def concentration(self, caster: str | None) -> Running | None:
         held = (
@@ -326,14 +371,16 @@ class World(Struct, forbid_unknown_fields=True):
         ]
 
     def copy(self) -> "World":
-        """Maps, zones, surveys and tracks are immutable, so the copy shares them."""
+        """Maps, all that is on them, and tracks are immutable, so the copy shares them."""
         characters = {}
         for key, character in self.characters.items():
             characters[key] = _copied(structs.replace(character, walk=None))
             if character.walk:
                 characters[key].walk = structs.replace(character.walk)
         places = dict(self.maps), dict(self.zones), dict(self.surveys)
-        return World(_copied(self.campaign), characters, *places)
+        return World(
+            _copied(self.campaign), characters, *places, dict(self.walls), dict(self.doors)
+        )
 
     def levels_in_use(self) -> set[str]:
         keys = {zone.level for zone in self.zones.values() if zone.level}

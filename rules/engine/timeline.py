@@ -12,6 +12,8 @@ from rules.engine.stops import sound
 from rules.engine.timers import Timer
 from rules.mechanics.protocol import Harm
 from rules.ruleset import Ruleset
+from rules.space.fallout import comes_upon, still_to_come
+from rules.space.places import Zone
 from rules.space.surroundings import Surroundings
 from rules.spells.running import run_spells, spell_timers
 
@@ -33,6 +35,7 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     game.alarms.clear()
     _look_ahead(game, around)
     is_on_the_brink = _is_halted(game, sound(game.alarms, (), discreet=game.stops.discreet), heeded)
+    coming = list(still_to_come(game.world, game.clock)) if "fallout" in heeded else []
     while game.clock < stop and not is_at_an_edge and not is_on_the_brink:
         # First, since a reading is felt, and must not make a hidden alarm pass for a felt one.
         counters.read()
@@ -46,6 +49,8 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
         if game.unattended:
             continue
         news = sound(game.alarms, game.events[first_event:], discreet=game.stops.discreet)
+        if arriving := [zone for zone, time in coming if time == game.clock]:
+            news = _fallout_news(game, around, arriving) | news
         is_at_an_edge = counters.warn() and stops_at_edges
         if game.clock < until and (_is_halted(game, news, heeded) or _is_full(game)):
             break
@@ -94,6 +99,8 @@ def _run_instant(game: Game, around: Surroundings) -> None:
     for character in party:
         if character.stay and character.stay.ends == game.clock:
             character.stay = None
+        if character.intakes:
+            character.intakes = [one for one in character.intakes if one.ends > game.clock]
         if character.walk and character.walk.ends == game.clock:
             character.stop_walking(game.clock)
     run_spells(game)
@@ -129,6 +136,25 @@ def _give_rest(game: Game, character: Character) -> None:
             game.harm.heal(game, character, rest.kind)
     if rest.ends <= game.clock:
         character.rest = None
+
+
+def _fallout_news(game: Game, around: Surroundings, arriving: list[Zone]) -> dict[str, Alarm]:
+    """In a hidden campaign they must be able to know: it is on their map, or a counter reads it."""
+    news: dict[str, Alarm] = {}
+    for zone in arriving:
+        caught = [
+            character
+            for character in game.active
+            if comes_upon(zone, game.rules, character, game.clock)
+            and any(part.whole == zone.id for part in around.zones(character))
+            and around.ambient(character)
+        ]
+        is_on_their_map = zone.revealed and game.map(zone.map or "").shared
+        if not game.stops.discreet or is_on_their_map or any(map(around.has_counter, caught)):
+            news |= {
+                character.id: "fallout" for character in caught if character.is_player_character
+            }
+    return news
 
 
 def _is_full(game: Game) -> bool:

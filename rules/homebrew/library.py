@@ -118,7 +118,15 @@ def built_in_spells() -> dict[str, tuple[str, Spell]]:
 
 
 def built_in_gear() -> dict[str, tuple[str, Gear]]:
-    return msgspec.json.decode(_data("gear"), type=dict[str, tuple[str, Gear]])
+    """Gear that is for several mechanics is one item for each, with the mechanic in its key."""
+    found = {}
+    listed = msgspec.json.decode(_data("gear"), type=dict[str, tuple[str | list[str], Gear]])
+    for key, (mechanics, gear) in listed.items():
+        if isinstance(mechanics, str):
+            found[key] = mechanics, gear
+        else:
+            found |= {f"{key}-{mechanic}": (mechanic, gear) for mechanic in mechanics}
+    return found
 
 
 def _data(name: str) -> bytes:

@@ -67,7 +67,7 @@ def _play_once(
         game.harm.settle(game, character)
     game.world.zones.clear()
     for character in game.world.everyone:
-        character.stay, character.inside = None, []
+        character.stay, character.inside, character.intakes = None, [], []
     while any(map(model.is_ailing, game.active)):
         advance(game, game.clock + YEAR)
     return game

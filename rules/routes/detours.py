@@ -5,18 +5,26 @@ from itertools import pairwise
 import numpy as np
 import rustworkx
 import shapely
-from numpy.typing import NDArray
 
-from rules.odds.base import Budget
+from rules.odds.base import Budget, TooTangledError
+from rules.routes.corridors import Path, threaded
 from rules.routes.terrain import Shape, Terrain
-from rules.space.places import Point
+from rules.space.walls import Array
 
-Array = NDArray[np.float64]
-Path = tuple[Point, ...]
+EXACT_STEPS = 60_000
 PAIRS_A_STEP = 60
 
 
 def shortest(terrain: Terrain, obstacles: list[Shape], budget: Budget) -> Path | None:
+    """Among too many corners, a way that is only nearly the shortest."""
+    try:
+        with budget.share(EXACT_STEPS) as share:
+            return _exactly(terrain, obstacles, share)
+    except TooTangledError:
+        return threaded(terrain, shapely.union_all(obstacles), budget)
+
+
+def _exactly(terrain: Terrain, obstacles: list[Shape], budget: Budget) -> Path | None:
     """Only those shapes join the graph that the best path so far has run into."""
     if not obstacles:
         return terrain.ends

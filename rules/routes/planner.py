@@ -1,32 +1,32 @@
 """Gathers candidate routes, ranks them by their real odds, and keeps the few worth comparing."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-import shapely
 from msgspec import structs
 
 from rules.actions.time import Group, Spend
 from rules.errors import RuleError
 from rules.odds.base import Budget, Odds
 from rules.odds.forecast import Forecaster
-from rules.routes.detours import Path, shortest
-from rules.routes.skirting import Grid
+from rules.routes.candidates import fastest_path, other_paths
+from rules.routes.outlook import Outlook
 from rules.routes.terrain import Terrain
+from rules.space.obstacles import obstacles_on
 from rules.space.places import March
-from rules.space.walking import MOST_LEGS, length_of, plan_walk, walls_crossed
+from rules.space.walking import MOST_LEGS, length_of, plan_walk
 
 SEARCH_STEPS = 400_000
 STEPS_A_ROUTE = 90_000
-STEPS_FOR_ALL_ROUTES = 16 * STEPS_A_ROUTE
+STEPS_FOR_ALL_ROUTES = 22 * STEPS_A_ROUTE
 """The budget to give a forecaster that is to plan routes."""
 PLAYS_A_ROUTE = 200
 DEATH = 20
 """What a death counts for in a route's risk, against 1 for all of someone's health short of it."""
-MOST_THRESHOLDS = 6
 TRADE_OFFS = 2
 ALIKE = 0.005
+LESS = 0.8
+"""The share of another route's exposure that is worth a longer way, even at the same odds."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,9 @@ class Route:
     def feet(self) -> float:
         return length_of(self.march.path)
 
+    def is_safer_than(self, other: "Route") -> bool:
+        return self.risk < other.risk - ALIKE
+
     def beats(self, other: "Route") -> bool:
         return self.rounds <= other.rounds and (self.risk, self.exposed) <= (
             other.risk,
@@ -52,14 +55,28 @@ def plan(forecaster: Forecaster, who: tuple[str, ...], direct: March) -> list[Ro
     """Routes between the ends of `direct`, from the fastest to the safest."""
     world, ends = forecaster.world, (direct.path[0], direct.path[-1])
     terrain = Terrain(world, forecaster.rules, world.maps[direct.map], who, ends)
-    routes = []
-    for path in dict.fromkeys(_candidates(terrain)):
-        march = structs.replace(direct, path=path)
-        if len(path) <= MOST_LEGS and not walls_crossed(
-            march, world.zones.values(), world.campaign.clock
-        ):
-            routes.append(judge(forecaster, who, march))
+    budget, clock = Budget(SEARCH_STEPS), world.campaign.clock
+    fastest = structs.replace(direct, path=fastest_path(terrain, budget))
+    if len(fastest.path) > MOST_LEGS:
+        raise RuleError(f"The way there has over {MOST_LEGS} legs. Tap a nearer goal.", "path")
+    outlook = Outlook(terrain, clock, plan_walk(fastest, world.zones.values(), clock).ends - clock)
+    others = (structs.replace(direct, path=p) for p in other_paths(outlook, fastest.path, budget))
+    routes = judge_all(forecaster, who, [fastest, *others])
+    if not routes:
+        raise RuleError("The start or the goal is too close to a wall. Move it a little.", "path")
     return _best(routes)
+
+
+def judge_all(
+    forecaster: Forecaster, who: tuple[str, ...], marches: Iterable[March]
+) -> list[Route]:
+    """Those that can be walked."""
+    return [
+        judge(forecaster, who, march)
+        for march in dict.fromkeys(marches)
+        if len(march.path) <= MOST_LEGS
+        and not obstacles_on(march.path, march.map, forecaster.world)
+    ]
 
 
 def judge(forecaster: Forecaster, who: tuple[str, ...], march: March) -> Route:
@@ -82,39 +99,24 @@ def _risk(forecaster: Forecaster, odds: Odds) -> float:
     return DEATH * odds.death + forecaster.model.cost(odds)
 
 
-def _candidates(terrain: Terrain) -> Iterator[Path]:
-    budget, walls = Budget(SEARCH_STEPS), terrain.of_kind("wall")
-    ends = shapely.multipoints(terrain.ends)
-    if shapely.intersects(walls, ends).any():
-        raise RuleError("The start or the goal is on impassable ground.", "path")
-    fastest = shortest(terrain, walls, budget)
-    if not fastest:
-        raise RuleError("The goal cannot be reached: impassable ground cuts it off.", "path")
-    yield fastest
-    avoidable = [hazard for hazard in terrain.hazards if not hazard.shape.intersects(ends)]
-    slow = [shape for shape in terrain.of_kind("slow") if not shape.intersects(ends)]
-    dangers = sorted({hazard.danger for hazard in avoidable})
-    for least in (*dangers[:MOST_THRESHOLDS], math.inf):
-        shunned = walls + [hazard.shape for hazard in avoidable if hazard.danger >= least]
-        if path := fastest if least == math.inf else shortest(terrain, shunned, budget):
-            yield path
-            if slow and shapely.intersects(slow, shapely.LineString(path)).any():
-                yield from filter(None, [shortest(terrain, shunned + slow, budget)])
-    yield from Grid(terrain).paths()
-
-
 def _best(routes: list[Route]) -> list[Route]:
     front: list[Route] = []
     for route in sorted(routes, key=lambda route: (route.rounds, route.risk, route.exposed)):
         if not any(kept.beats(route) for kept in front):
             front.append(route)
-    chosen = list({id(route): route for route in (front[0], front[-1])}.values())
+    # The last is the quickest of those that are as good as any.
+    last = next(route for route in front if not _is_worth_its_time(front[-1], route))
+    chosen = [front[0]] if last is front[0] else [front[0], last]
     for _ in range(TRADE_OFFS):
         gains = [(_gain(route, chosen), index) for index, route in enumerate(front)]
         gain, index = max(gains)
         if gain > ALIKE**2:
             chosen = sorted([*chosen, front[index]], key=lambda route: route.rounds)
     return chosen
+
+
+def _is_worth_its_time(slower: Route, faster: Route) -> bool:
+    return slower.is_safer_than(faster) or slower.exposed < LESS * faster.exposed
 
 
 def _gain(route: Route, chosen: list[Route]) -> float:

@@ -6,9 +6,11 @@ import numpy as np
 import rustworkx
 import shapely
 
-from rules.routes.detours import Array, Path
+from rules.routes.corridors import Path
+from rules.routes.outlook import Hazard
 from rules.routes.terrain import Shape, Terrain
 from rules.space.walking import SLOWDOWN
+from rules.space.walls import Array
 
 CELLS = 56
 SAMPLES = 48
@@ -18,7 +20,7 @@ WARINESS = (0.1, 1, 20)
 
 
 class Grid:
-    def __init__(self, terrain: Terrain) -> None:
+    def __init__(self, terrain: Terrain, hazards: list[Hazard]) -> None:
         self.terrain = terrain
         left, top, right, bottom = terrain.frame
         self.cell = max(right - left, bottom - top) / CELLS
@@ -28,10 +30,8 @@ class Grid:
             max(1, int((bottom - top) / self.cell)) + 1,
         )
         self.points = self.origin + self.cell * np.indices(self.shape).reshape(2, -1).T
-        self.walls = shapely.union_all(terrain.of_kind("wall"))
-        shapely.prepare(self.walls)
-        self.pace = self._painted([(shape, SLOWDOWN) for shape in terrain.of_kind("slow")], 1)
-        self.harm = self._painted([(h.shape, 3 ** (h.danger - 1)) for h in terrain.hazards], 0)
+        self.pace = self._painted([(shape, SLOWDOWN) for shape in terrain.slow], 1)
+        self.harm = self._painted([(h.shape, 3 ** (h.danger - 1)) for h in hazards], 0)
 
     def paths(self) -> Iterator[Path]:
         edges = self._edges()
@@ -79,12 +79,14 @@ class Grid:
             kept = cells[((cells + move >= 0) & (cells + move < self.shape)).all(axis=1)]
             pairs.append(np.stack([kept, kept + move], axis=1) @ (self.shape[1], 1))
         edges: np.typing.NDArray[np.int64] = np.vstack(pairs)
-        if self.walls.is_empty:
-            return edges
-        near = shapely.intersects_xy(self.walls.buffer(self.cell, quad_segs=2), self.points)
-        doubtful = np.flatnonzero(near[edges].any(axis=1))
-        cut = shapely.intersects(self.walls, shapely.linestrings(self.points[edges[doubtful]]))
-        return np.delete(edges, doubtful[cut], axis=0)
+        return np.delete(edges, self._blocked(self.points[edges]), axis=0)
+
+    def _blocked(self, lines: Array) -> np.typing.NDArray[np.int64]:
+        """The indices of those that meet something solid."""
+        if not self.terrain.solids:
+            return np.array([], dtype=np.int64)
+        tree = shapely.STRtree(np.asarray(shapely.linestrings(lines)))
+        return np.asarray(tree.query(self.terrain.solids, predicate="intersects")[1])
 
     def _cells(self, points: Array) -> np.typing.NDArray[np.int64]:
         cells = np.clip(np.rint((points - self.origin) / self.cell), 0, np.array(self.shape) - 1)
@@ -103,6 +105,6 @@ class Grid:
             ahead = stops[here + 1 :]
             lines = np.stack([np.broadcast_to(stops[here], ahead.shape), ahead], axis=1)
             good = self._cost(lines[:, 0], ahead, costs) <= (spent[here + 1 :] - spent[here]) * 1.01
-            good &= ~shapely.intersects(self.walls, shapely.linestrings(lines))
+            good[self._blocked(lines)] = False
             kept.append(here + 1 + int(np.flatnonzero(good).max(initial=0)))
         return tuple((x, y) for x, y in stops[kept].tolist())

@@ -1,25 +1,22 @@
-"""A map's zones as shapes to keep out of."""
+"""A map's walls and zones as shapes to keep out of."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
+import numpy as np
 import shapely
-from msgspec import structs
 
 from rules.engine.state import World
 from rules.ruleset import Ruleset
-from rules.space.geometry import is_sheltered_from
+from rules.space.lighting import placed
 from rules.space.places import Map, Point, Zone
+from rules.space.walls import NO_WALLS, array_of
 
 Shape: TypeAlias = shapely.Geometry
-
-
-@dataclass(frozen=True)
-class Hazard:
-    shape: Shape
-    danger: int
-    """Its level's place among those on this map, from 1."""
+BERTH = 1 / 8
+"""The share of a square that a route keeps from a wall, where there is room."""
 
 
 @dataclass(frozen=True)
@@ -44,38 +41,39 @@ class Terrain:
 
     @cached_property
     def zones(self) -> list[Zone]:
-        """One that is yet to start counts, since it may start on the way."""
-        clock = self.world.campaign.clock
-        placed = (self._placed(zone) for zone in self.world.zones.values())
-        here = (zone for zone in placed if zone.drawn and zone.map == self.game_map.id)
-        timed = ("area", "source", "slow")
-        return [z for z in here if z.live(max(clock, z.starts or 0) if z.kind in timed else clock)]
-
-    def _placed(self, zone: Zone) -> Zone:
-        carrier = self.world.characters.get(zone.carrier or "")
-        place = carrier.position(self.world.campaign.clock) if carrier else None
-        if not place or not zone.radius or zone.carrier in self.travellers:
-            return zone
-        return structs.replace(zone, carrier=None, map=place.map, centre=place.at)
-
-    def of_kind(self, kind: str) -> list[Shape]:
-        return [zone.outline for zone in self.zones if zone.kind == kind]
+        """What the travellers carry comes along whichever way they go."""
+        left = (z for z in self.world.zones.values() if z.carrier not in self.travellers)
+        lying = (placed(zone, self.world) for zone in left)
+        here = (zone for zone in lying if zone.on and zone.drawn and zone.map == self.game_map.id)
+        return [zone for zone in here if zone.radius or not zone.centre]
 
     @cached_property
-    def hazards(self) -> list[Hazard]:
-        hot = [(zone, zone.level) for zone in self.zones if zone.level]
-        shelters = [zone for zone in self.zones if zone.kind == "shelter"]
-        order = sorted({self.rules.level_danger(level) for _, level in hot})
-        return [
-            Hazard(_without(zone, shelters), order.index(self.rules.level_danger(level)) + 1)
-            for zone, level in hot
-        ]
+    def slow(self) -> list[Shape]:
+        """Ground that is yet to start counts, since it may start on the way."""
+        clock = self.world.campaign.clock
+        mires = (zone for zone in self.zones if zone.kind == "slow")
+        return [zone.outline for zone in mires if zone.live(max(clock, zone.starts or 0))]
 
+    @cached_property
+    def impassable(self) -> list[Shape]:
+        clock = self.world.campaign.clock
+        return [zone.outline for zone in self.zones if zone.kind == "wall" and zone.live(clock)]
 
-def _without(zone: Zone, shelters: list[Zone]) -> Shape:
-    shape = zone.outline
-    for shelter in shelters:
-        if shape.intersects(shelter.outline) and is_sheltered_from(shelter, zone):
-            # A circle's outline is a little larger than the circle.
-            shape = shape - shelter.outline.buffer(-0.01 * shelter.radius)
-    return shape
+    @cached_property
+    def wall_lines(self) -> Shape:
+        """With the locked doors."""
+        doors = self.world.doors.get(self.game_map.id, ())
+        locked = array_of([door.ends for door in doors if door.state == "locked"])
+        segments = np.concatenate([self.world.walls.get(self.game_map.id, NO_WALLS).array, locked])
+        return shapely.line_merge(shapely.MultiLineString(segments.tolist()))
+
+    @cached_property
+    def solids(self) -> list[Shape]:
+        """All that no route may touch."""
+        doors = self.world.doors.get(self.game_map.id, ())
+        gaps = [math.dist(*door.ends) / 4 for door in doors]
+        gaps += [self.wall_lines.distance(shapely.Point(end)) / 3 for end in self.ends]
+        berth = np.nanmin([self.game_map.grid * BERTH, *gaps])
+        lines = shapely.get_parts(self.wall_lines)
+        thick = shapely.buffer(lines, berth, cap_style="square", join_style="mitre", mitre_limit=2)
+        return [*self.impassable, *thick]

@@ -6,6 +6,9 @@ from typing import Literal
 import shapely
 from msgspec import Struct
 
+from rules.gear import Gear
+from rules.space.plumes import teardrop
+
 Point = tuple[float, float]
 Track = tuple[tuple[float, float, float], ...]
 """Where someone is at each time: (rounds, x, y), with straight lines between."""
@@ -15,6 +18,7 @@ Pace = Literal["own", "slow", "normal", "fast"]
 ZoneKind = Literal["area", "source", "shelter", "wall", "slow"]
 FEET: dict[Unit, float] = {"ft": 1, "m": 1 / 0.3048, "mi": 5280, "km": 1000 / 0.3048}
 FARTHEST = 25_000 * 5280
+PART_MARK = "/"
 
 
 class Map(Struct, frozen=True, forbid_unknown_fields=True):
@@ -28,9 +32,18 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True):
     """How its distances are read out."""
     shared: bool = False
     """Whether players can open it."""
+    walls_shown: bool = False
+    """Whether their map has its walls and doors."""
 
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
+
+
+class Artifact(Struct, frozen=True, forbid_unknown_fields=True):
+    """The radioactive gear that a source is."""
+
+    key: str
+    gear: Gear
 
 
 class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fields=True):
@@ -54,6 +67,36 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
     ends: int | None = None
     revealed: Revealed = ""
     """How much of it the players' map shows."""
+    through_walls: bool = False
+    fades: tuple[int, ...] = ()
+    """The times from which it is one level weaker."""
+    spread: Literal["", "crater", "plume"] = ""
+    """How it weakens away from its hottest part. A plume's corners are its origin and its tip."""
+    drift: int = 0
+    """The rounds from a plume's start until it reaches its tip."""
+    artifact: Artifact | None = None
+    """Its carrier has the gear. Switched off, it is in a lead box."""
+
+    @property
+    def whole(self) -> str:
+        """Its id or, if it is a part of a crater or a plume, theirs."""
+        return self.id.partition(PART_MARK)[0]
+
+    @property
+    def is_shaded(self) -> bool:
+        """Whether walls stop it. A source that is drawn as an outline lies as it is drawn."""
+        return self.kind == "source" and not self.through_walls and not self.corners
+
+    @property
+    def is_by_contact(self) -> bool:
+        return self.artifact is not None and not self.radius
+
+    @property
+    def border(self) -> tuple[Point, ...]:
+        if self.spread != "plume":
+            return self.corners
+        origin, tip = self.corners
+        return teardrop(origin, tip)
 
     @property
     def drawn(self) -> bool:
@@ -64,7 +107,7 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
         if self.centre:
             (x, y), radius = self.centre, self.radius
             return x - radius, y - radius, x + radius, y + radius
-        xs, ys = zip(*self.corners, strict=True)
+        xs, ys = zip(*self.border, strict=True)
         return min(xs), min(ys), max(xs), max(ys)
 
     @cached_property
@@ -72,7 +115,7 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
         """For a circle, a polygon that just holds it."""
         if self.centre:
             return shapely.Point(self.centre).buffer(self.radius * 1.005, quad_segs=8)
-        return shapely.Polygon(self.corners)
+        return shapely.Polygon(self.border)
 
     def live(self, clock: int) -> bool:
         begun = self.starts is None or self.starts <= clock
@@ -99,6 +142,10 @@ class March(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     carried: tuple[str, ...] = ()
     heeds: bool = False
     """Whether it stops before a walker's Geiger counter would rise."""
+    wait: int = 0
+    """Rounds for which they shelter before the journey proper."""
+    legs_to_shelter: int = 0
+    """How much of the path comes before that wait."""
 
 
 class Walk(Struct, forbid_unknown_fields=True):
@@ -107,6 +154,7 @@ class Walk(Struct, forbid_unknown_fields=True):
     map: str
     track: Track
     started: int
+    """When its first day of travel begins. Any sheltering comes before, at times below 0."""
     ends: int
     speed: float | None = None
     """With the hours, what it takes to plan the rest again. Version 1 kept neither."""
@@ -114,6 +162,10 @@ class Walk(Struct, forbid_unknown_fields=True):
     heeds: bool = False
     warned: int | None = None
     """The rounds into it at which a counter last warned."""
+
+    @property
+    def ordered(self) -> int:
+        return self.started + round(self.track[0][0])
 
     def is_shared_with(self, other: "Walk | None") -> bool:
         if not other:

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 import shapely
 
 from rules.engine.state import Character
-from rules.space.places import Place, Zone
+from rules.space.hazards import all_parts_at
+from rules.space.lighting import lit_by, placed, seen_from
+from rules.space.places import Point, Zone
+from rules.space.shadows import Shade
 from rules.space.surroundings import Surroundings
 
 
@@ -18,28 +21,46 @@ class Finding:
 
 
 def detect(around: Surroundings, caster: Character, radius: float) -> Finding:
-    world = around.world
-    here, within = caster.position(world.campaign.clock), {zone.id for zone in around.zones(caster)}
-    present, sources = caster.stay is not None, []
-    for zone in world.zones.values():
-        if not zone.level or zone.barrier or not around.radiates(zone):
+    world, clock = around.world, around.world.campaign.clock
+    here, within = caster.position(clock), {zone.id for zone in around.zones(caster)}
+    present, sources = bool(caster.stay or caster.intakes), []
+    for zone in all_parts_at(world.zones.values(), around.rules, clock):
+        if not zone.level or zone.barrier or around.is_suppressed(zone):
             continue
-        centre, edge = _distances(around, zone, here)
-        is_at_hand = zone.id in caster.inside or zone.carrier == caster.id
-        present |= zone.id in within or edge <= radius
-        if zone.kind == "source" and (is_at_hand or centre <= radius):
+        is_found = zone.id in caster.inside or zone.carrier == caster.id
+        present |= zone.id in within
+        lying = placed(zone, world)
+        if here and lying.drawn and lying.map == here.map:
+            shade = around.shade(None if zone.through_walls else here.map)
+            present = present or _is_sensed(lying, here.at, radius, shade)
+            is_found = is_found or _is_in_sight(lying, here.at, radius, shade)
+        if zone.kind == "source" and is_found:
             sources.append((zone.name, zone.level))
     return Finding(present, sorted(sources))
 
 
-def _distances(around: Surroundings, zone: Zone, here: Place | None) -> tuple[float, float]:
-    """To a zone's centre, and to its edge."""
-    carrier = around.world.characters.get(zone.carrier or "")
-    place = carrier.position(around.world.campaign.clock) if carrier else None
-    map_id, centre = (place.map, place.at) if place else (zone.map, zone.centre)
-    if not here or here.map != map_id:
-        return math.inf, math.inf
-    if centre:
-        return math.dist(here.at, centre), math.dist(here.at, centre) - zone.radius
-    gap = zone.outline.distance(shapely.Point(here.at))
-    return gap, gap
+def _is_sensed(zone: Zone, here: Point, radius: float, shade: Shade) -> bool:
+    """Whether any of the ground that it irradiates is within reach, and behind no wall."""
+    if _to_centre(zone, here) - zone.radius > radius:
+        return False
+    if zone.is_by_contact:
+        return _is_in_sight(zone, here, radius, shade)
+    in_sight, lit = seen_from(here, radius, shade), lit_by(zone, shade)
+    ground = zone.outline if lit is None else lit
+    if in_sight is None:
+        return lit is None or bool(shapely.dwithin(ground, shapely.Point(here), radius))
+    # The two sides of a wall meet along it, and that is no overlap.
+    return bool(shapely.area(shapely.intersection(ground, in_sight)) > 1e-6)
+
+
+def _is_in_sight(zone: Zone, here: Point, radius: float, shade: Shade) -> bool:
+    if not zone.centre:
+        return _is_sensed(zone, here, radius, shade)
+    return _to_centre(zone, here) <= radius and not shade.hides(zone.centre, here)
+
+
+def _to_centre(zone: Zone, here: Point) -> float:
+    """An outline has no centre, so its nearest point stands for one."""
+    if zone.centre:
+        return math.dist(here, zone.centre)
+    return float(zone.outline.distance(shapely.Point(here)))

@@ -7,27 +7,28 @@ from rules.engine.state import Character, World
 from rules.gear import Gear
 from rules.ruleset import Ruleset
 from rules.space.geometry import Motion
+from rules.space.hazards import all_parts_at, changes_of, level_at, parts_at
 from rules.space.places import Zone
 from rules.space.reach import Reach
+from rules.space.shadows import Shade
 from rules.space.shields import Shields
 from rules.space.timetable import Motions, Timetable
 
 
 class Surroundings:
-    """Follows a world as its clock runs. Make a new one once a zone is added or edited."""
+    """Follows a world as its clock runs. Make a new one once a zone or a wall changes."""
 
     def __init__(self, world: World, rules: Ruleset) -> None:
-        self.world, self._rules = world, rules
+        self.world, self.rules = world, rules
         self._origin = world.campaign.clock
         self._motions = Motions(self._origin)
         self.shields = Shields(world, self._motions)
         self._zones = [zone for zone in world.zones.values() if zone.on]
         self._carried = [(z, world.characters[z.carrier]) for z in self._zones if z.carrier]
-        self._switches = sorted(
-            {t for z in self._zones for t in (z.starts, z.ends) if t is not None}
-        )
+        self._switches = sorted({time for zone in self._zones for time in changes_of(zone)})
         self._made_by_spells = any(spell.behaviour.keeps_zone for spell in world.campaign.spells)
         self._timetables: dict[object, Timetable[Zone]] = {}
+        self._shades: dict[str | None, Shade] = {}
 
     def levels(self, character: Character) -> set[str]:
         """The levels that harm a character in the round that starts now."""
@@ -36,7 +37,8 @@ class Surroundings:
         levels = self.ambient(character)
         if levels and character.gear:
             immunity = max((gear.immunity for gear in self.working_gear(character)), default=0)
-            return {level for level in levels if self._rules.strength(level) > immunity}
+            within = {intake.level for intake in character.intakes}
+            return {key for key in levels if key in within or self.rules.strength(key) > immunity}
         return levels
 
     def ambient(self, character: Character) -> set[str]:
@@ -46,8 +48,8 @@ class Surroundings:
             if self.shields.cover(character):
                 return set()
             zones = [zone for zone in zones if self.radiates(zone)]
-        levels = {zone.level for zone in zones if zone.level}
-        return levels | {character.stay.level} if character.stay else levels
+        causes = (*zones, *character.intakes, character.stay)
+        return {cause.level for cause in causes if cause and cause.level}
 
     def has_counter(self, character: Character) -> bool:
         """Whether they are one of the party, with a Geiger counter that works."""
@@ -56,10 +58,17 @@ class Surroundings:
 
     def reading(self, character: Character) -> str | None:
         """What a Geiger counter in their hand would show."""
-        return max(self.ambient(character), key=self._rules.heat, default=None)
+        return max(self.ambient(character), key=self.rules.heat, default=None)
 
     def radiates(self, zone: Zone) -> bool:
-        return zone.live(self.world.campaign.clock) and not self.is_suppressed(zone)
+        clock = self.world.campaign.clock
+        is_spent = bool(zone.fades) and not level_at(zone, self.rules, clock)
+        return zone.live(clock) and not is_spent and not self.is_suppressed(zone)
+
+    def shade(self, map_id: str | None) -> Shade:
+        if map_id not in self._shades:
+            self._shades[map_id] = self.world.shade(map_id)
+        return self._shades[map_id]
 
     def is_suppressed(self, zone: Zone) -> bool:
         """By a spell on it, or by a shield round it."""
@@ -71,18 +80,19 @@ class Surroundings:
         return [gear for gear in held if not (gear.cells and self.shields.cover(character))]
 
     def zones(self, character: Character) -> list[Zone]:
-        """The areas and sources that a character is in, in the round that starts now."""
+        """The parts of areas and sources that a character is in, in the round that starts now."""
         if not self._zones or not character.active:
             return []
         clock, timetable = self.world.campaign.clock, self._timetable(character)
         drawn = timetable.at(clock - self._origin) if timetable else []
         if self._made_by_spells:
-            drawn = [zone for zone in drawn if zone.id in self.world.zones]
+            drawn = [zone for zone in drawn if zone.whole in self.world.zones]
         if not character.inside and not self._carried:
             return drawn
         own = [zone for zone, carrier in self._carried if carrier is character]
         own += [self.world.zones[key] for key in character.inside]
-        return list({z.id: z for z in drawn + own if z.live(clock)}.values())
+        cores = [core for zone in own for core in parts_at(zone, self.rules, clock)[:1]]
+        return list({zone.id: zone for zone in drawn + cores}.values())
 
     def next_change(self, party: list[Character]) -> float:
         """The next time at which what reaches any of them may change."""
@@ -114,10 +124,13 @@ class Surroundings:
 
     def _reach(self, motion: Motion, map_id: str | None) -> Reach:
         clock = self.world.campaign.clock
-        drawn = [z for z in self._zones if z.map == map_id and z.drawn and z.live(clock)]
+        here = (z for z in self._zones if z.map == map_id and z.drawn and not z.is_by_contact)
+        drawn = [z for z in all_parts_at(here, self.rules, clock) if z.level or z.kind == "shelter"]
         carried = [
-            (zone, source)
+            (part, source)
             for zone, carrier in self._carried
-            if (source := self._motions.of(carrier)) and carrier.map == map_id and zone.live(clock)
+            if carrier.map == map_id and not zone.is_by_contact
+            if (source := self._motions.of(carrier))
+            for part in parts_at(zone, self.rules, clock)
         ]
-        return Reach(motion, [z for z in drawn if z.level or z.kind == "shelter"], carried)
+        return Reach(motion, drawn, carried, self.shade(map_id))

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from msgspec import structs
 
 from rules.errors import RuleError
-from rules.space.geometry import HAIR, Motion, holds, is_sheltered_from, spans_in
+from rules.space.geometry import HAIR, Motion, spans_in
 from rules.space.places import FARTHEST, March, Point, Track, Walk, Zone
 from rules.units.clock import DAY, HOUR, NIGHT
 
@@ -28,16 +28,19 @@ def check_points(points: Iterable[Point], field: str) -> None:
 
 def plan_walk(march: March, zones: Iterable[Zone], clock: int) -> Walk:
     _check(march)
-    start = ((0, *march.path[0]),)
-    setting_out = Walk(march.map, start, clock, clock, march.speed, march.hours, march.heeds)
-    return _continued(setting_out, march.path, zones)
+    start, zones = ((0, *march.path[0]),), list(zones)
+    walk = Walk(march.map, start, clock, clock, march.speed, march.hours, march.heeds)
+    if march.wait:
+        walk = _after_sheltering(walk, march.path[: march.legs_to_shelter + 1], march.wait, zones)
+    return _continued(walk, march.path[march.legs_to_shelter :], zones)
 
 
 def replan(walk: Walk, zones: Iterable[Zone], clock: int) -> Walk:
     """What is left of a walk, over the slow ground as it now lies."""
     if not walk.speed:
         return walk
-    now = clock - walk.started
+    # Those who are sheltering first still set out when they meant to.
+    now = max(0, clock - walk.started)
     here = Motion(walk.track).at(now)
     behind = (*(stop for stop in walk.track if stop[0] < now), (now, *here))
     ahead = [here, *((x, y) for time, x, y in walk.track if time > now)]
@@ -59,28 +62,6 @@ def nights_of(walk: Walk) -> int:
     return (walk.ends - 1 - walk.started) // DAY if walk.hours else 0
 
 
-def camps_in(walk: Walk, zones: Iterable[Zone]) -> list[Zone]:
-    """The areas and sources that would reach them on some night."""
-    here = [zone for zone in zones if zone.drawn and zone.map == walk.map]
-    motion, found = Motion(walk.track), {}
-    for night in range(nights_of(walk)):
-        dusk = walk.started + night * DAY + (walk.hours or 0) * HOUR
-        dawn = walk.started + (night + 1) * DAY
-        camp = motion.at(dawn - walk.started)
-        about = [z for z in here if holds(z, camp) and _is_live_between(z, dusk, dawn)]
-        shelters = [zone for zone in about if zone.kind == "shelter"]
-        for zone in about:
-            if zone.level and not any(is_sheltered_from(shelter, zone) for shelter in shelters):
-                found[zone.id] = zone
-    return list(found.values())
-
-
-def walls_crossed(march: March, zones: Iterable[Zone], clock: int) -> list[Zone]:
-    walls = [z for z in zones if z.kind == "wall" and z.map == march.map and z.live(clock)]
-    crossed = spans_in(_by_distance(march.path), walls)
-    return [wall for wall in walls if wall.id in crossed]
-
-
 def _check(march: March) -> None:
     if len(march.path) > MOST_LEGS + 1:
         raise RuleError(f"A path has at most {MOST_LEGS} legs.", "path")
@@ -89,6 +70,10 @@ def _check(march: March) -> None:
         raise RuleError("The path goes nowhere. Mark where they walk to.", "path")
     if not 0 < march.speed < math.inf:
         raise RuleError("Nobody can walk at a speed of 0.", "pace")
+    if not 0 <= march.wait <= MOST_DAYS * DAY:
+        raise RuleError(f"They can shelter for at most {MOST_DAYS} days.")
+    if not 0 <= march.legs_to_shelter < (len(march.path) - 1 if march.wait else 1):
+        raise RuleError("The shelter is not on the path.", "path")
     if march.hours is not None and not 1 <= march.hours <= MOST_HOURS:
         raise RuleError(
             f"Travel 1 to {MOST_HOURS} hours a day, to leave time for rest, or 24 for no breaks.",
@@ -96,12 +81,15 @@ def _check(march: March) -> None:
         )
 
 
-def _is_live_between(zone: Zone, start: int, end: int) -> bool:
-    first = max(start, zone.starts or 0)
-    return first < end and zone.live(first)
+def _after_sheltering(walk: Walk, path: Sequence[Point], wait: int, zones: list[Zone]) -> Walk:
+    """`walk`, about to start from the end of `path` when they have gone there and waited."""
+    there = _continued(structs.replace(walk, hours=None), path, zones) if path[1:] else walk
+    delay = there.ends - there.started + wait
+    track = (*((time - delay, x, y) for time, x, y in there.track), (0, *path[-1]))
+    return structs.replace(walk, track=track, started=walk.started + delay)
 
 
-def _by_distance(path: Sequence[Point]) -> Motion:
+def by_distance(path: Sequence[Point]) -> Motion:
     distances = accumulate((math.dist(a, b) for a, b in pairwise(path)), initial=0.0)
     return Motion(tuple((far, *point) for far, point in zip(distances, path, strict=True)))
 
@@ -109,7 +97,7 @@ def _by_distance(path: Sequence[Point]) -> Motion:
 def _continued(walk: Walk, path: Sequence[Point], zones: Iterable[Zone]) -> Walk:
     """`walk` with `path` added to the end of its track."""
     slow = [zone for zone in zones if zone.kind == "slow" and zone.map == walk.map and zone.on]
-    track: Track = (*walk.track, *_stops(walk, _by_distance(path), slow))
+    track: Track = (*walk.track, *_stops(walk, by_distance(path), slow))
     rounds = max(math.floor(walk.track[-1][0]) + 1, math.ceil(track[-1][0] - HAIR))
     return structs.replace(walk, track=track, ends=walk.started + rounds)
 

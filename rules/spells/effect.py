@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rules.ruleset import Ruleset
     from rules.spells.spell import Spell
 
-Input = Literal["at", "who", "foes", "source", "slot", "dc", "attack", "ac", "level"]
+Input = Literal["at", "who", "foes", "source", "slot", "dc", "attack", "ac", "level", "wind"]
 
 
 class Effect(ABC):

@@ -1,4 +1,5 @@
 // Fills a form's box of points from taps on the map, for the GM and for players alike.
+import { snapped } from "./map-walls.js";
 import { shapeLayer, toFeet, toLatLng, view } from "./map.js";
 
 export const number = (feet) => Number((feet / view.frame.feet).toFixed(view.frame.feet > 100 ? 3 : 1));
@@ -16,9 +17,17 @@ export function fill(input, text) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+// A wall's points are written finely, since the least gap lets a source through.
+function snappedText(input, latLng) {
+  const pixelsAFoot = view.map.project(toLatLng([1, 0])).x - view.map.project(toLatLng([0, 0])).x;
+  const feet = snapped(toFeet(latLng), view.drawing, pointsIn(input), view.frame.grid, pixelsAFoot);
+  return feet.map((n) => Number((n / view.frame.feet).toFixed(view.frame.feet > 100 ? 4 : 2))).join(",");
+}
+
 export function addPoint(input, latLng) {
+  const snaps = "snaps" in input.dataset && input.form.elements.mode.value !== "erase";
   const kept = { path: pairs(input), pair: pairs(input).length === 1 ? pairs(input) : [], point: [] };
-  fill(input, [...kept[input.dataset.pick], written(latLng)].join(" "));
+  fill(input, [...kept[input.dataset.pick], snaps ? snappedText(input, latLng) : written(latLng)].join(" "));
 }
 
 export function drawDraft(group, shape) {

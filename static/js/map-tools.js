@@ -1,15 +1,30 @@
 // The GM's hands on the map. It only fills in the forms of the panel, and draws their previews.
+import { showArrow } from "./map-arrows.js";
+import { addSlider, fitSlider } from "./map-later.js";
 import { addPoint, drawDraft, fill, number, pointsIn, written } from "./map-picking.js";
-import { draw, toLatLng, toLength, view } from "./map.js";
+import { draw, element, toLatLng, toLength, view } from "./map.js";
 
 let overlay;
 let draft = null;
 
 const boardUrl = () => document.getElementById("board").dataset.url;
 const picker = () => document.querySelector("#panel [data-pick]:not([data-pick=''])");
+const isPicking = (input) => !["shape", "arrow"].includes(input.dataset.pick);
 
 function openTool(path) {
   return send({ verb: "get", path: `${boardUrl()}do/${path}`, target: "#panel" });
+}
+
+function command(slug, values) {
+  const commands = Object.fromEntries(new FormData(document.getElementById("commands")));
+  return send({ verb: "post", path: `${boardUrl()}do/${slug}/`, target: "#board", values: { ...commands, ...values } });
+}
+
+// Whether a tap on a token or a door is meant for the open tool.
+function wantsSpot() {
+  const input = picker();
+  if (!input || !isPicking(input)) return false;
+  return input.dataset.pick !== "path" || Boolean(input.value) || "snaps" in input.dataset;
 }
 
 function pick({ latlng }) {
@@ -20,7 +35,7 @@ function pick({ latlng }) {
     if (!input.value && typedRadius(input.form)) fill(input, written(latlng));
     return;
   }
-  addPoint(input, latlng);
+  if (isPicking(input)) addPoint(input, latlng);
 }
 
 // In feet, or 0 if it cannot be drawn. The server reads more spellings, and has the last word.
@@ -87,13 +102,35 @@ function showPicked() {
   }
 }
 
-// A token picks its character, unless the open tool is waiting for a spot or has a path under way.
-function tapToken(pin, ids) {
-  const input = picker();
-  const wantsSpot = input && input.dataset.pick !== "shape" && (input.dataset.pick !== "path" || input.value);
-  if (wantsSpot) pick({ latlng: pin.getLatLng() });
+// A token picks its character or opens its monster, unless the open tool is waiting for a spot or has a path under way.
+function tapToken(pin, ids, opens) {
+  if (wantsSpot()) pick({ latlng: pin.getLatLng() });
+  else if (opens) openTool(opens);
   else if (partyBoxes().some((box) => !box.disabled && ids.includes(box.value))) pickOnly(ids);
 }
+
+function doorMenu({ name, state }) {
+  const menu = element("div", "door-menu");
+  menu.append(element("b", "", `${name} is ${state}`));
+  const verbs = { open: "Open", closed: state === "locked" ? "Unlock" : "Close", locked: "Lock" };
+  for (const [next, verb] of Object.entries(verbs).filter(([next]) => next !== state)) {
+    const button = Object.assign(element("button", "", verb), { type: "button" });
+    button.addEventListener("click", () => {
+      view.map.closePopup();
+      command("door", { key: freshKey(), door: name, state: next });
+    });
+    menu.append(button);
+  }
+  return menu;
+}
+
+view.onDoor = (line, door) => {
+  line.getElement().dataset.door = door.name;
+  line.on("click", (event) => {
+    if (wantsSpot()) pick(event);
+    else view.map.openPopup(doorMenu(door), line.getCenter(), { closeButton: false, autoPanPaddingTopLeft: [5, 55] });
+  });
+};
 
 function showPreview() {
   overlay.clearLayers();
@@ -109,32 +146,34 @@ view.onBuilt = () => {
   map.pm.addControls(Object.fromEntries(unused.map((name) => [name, false])));
   map.pm.setGlobalOptions({ snappable: false });
   map.pm.Toolbar.copyDrawControl("drawCircle", { name: "Crater", block: "draw", title: "Draw a crater", className: "crater-icon" });
+  for (const [tool, title] of Object.entries({ walls: "Walls and doors", detonate: "Detonate here" })) {
+    map.pm.Toolbar.createCustomControl({ name: tool, block: "draw", title, className: `${tool}-icon`, toggle: false, onClick: () => document.getElementById(`tab-${tool}`).click() });
+  }
+  addSlider(map);
   for (const button of map.getContainer().querySelectorAll(".button-container")) {
     button.querySelector("a").setAttribute("aria-label", button.title);
   }
-  map.on("click", pick).on("pm:create", drawn).on("layeradd", hideHandleFromKeys);
+  map.on("click", pick).on("pm:create", drawn).on("layeradd", hideHandleFromKeys).on("zoomend", showArrow);
   // Tokens let taps through while a shape is being drawn.
   map.on("pm:globaldrawmodetoggled", ({ enabled }) => map.getContainer().classList.toggle("drawing", enabled));
 };
 
-view.onShape = (layer, { zone }) => {
+view.onShape = (layer, { opens }) => {
   layer.on("click", () => {
-    if (zone && !picker() && !view.map.pm.globalDrawModeEnabled()) openTool(`zone/?zone=${zone}`);
+    if (opens && !picker() && !view.map.pm.globalDrawModeEnabled()) openTool(opens);
   });
 };
 
 view.onToken = (pin, tokens) => {
   const ids = tokens.flatMap((token) => token.ids);
   if (ids.length) pin.dragging.enable();
-  pin.on("click", () => tapToken(pin, ids));
+  pin.on("click", () => tapToken(pin, ids, tokens.length === 1 && tokens[0].opens));
   pin.on("dragstart", () => (view.dragging = true));
   pin.on("dragend", async () => {
     // A token in a fan is drawn beside its spot, and belongs where the GM sees it land.
     const [x, y] = pin.options.icon.options.iconAnchor;
     const landed = view.map.layerPointToLatLng(view.map.latLngToLayerPoint(pin.getLatLng()).add([18 - x, 18 - y]));
-    const commands = Object.fromEntries(new FormData(document.getElementById("commands")));
-    const values = { ...commands, who: ids, at: written(landed) };
-    await send({ verb: "post", path: `${boardUrl()}do/drag/`, target: "#board", values });
+    await command("drag", { who: ids, at: written(landed) });
     view.dragging = false;
     draw(true);
   });
@@ -143,11 +182,14 @@ view.onToken = (pin, tokens) => {
 view.onChange = () => {
   showPreview();
   showDraft();
+  showArrow();
   showPicked();
-  view.map.getContainer().classList.toggle("picking", Boolean(picker()) && picker().dataset.pick !== "shape");
+  fitSlider();
+  view.map.getContainer().classList.toggle("picking", Boolean(picker()) && isPicking(picker()));
 };
 
 document.addEventListener("input", ({ target }) => {
+  if (view.map) showArrow();
   if (!view.map || !target.matches("#panel :is([name=radius], [data-pick=shape])")) return;
   target.dataset.typed = "";
   showDraft(true);

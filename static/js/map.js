@@ -1,6 +1,7 @@
 // Draws what the server sends. Leaflet's units are fitted to the map, whatever its size in feet.
 import { drawLegend, drawNames } from "./map-labels.js";
 import { drawSurvey } from "./map-survey.js";
+import { drawWalls } from "./map-walls.js";
 
 const SPAN = 80;
 const MOST_GRID_LINES = 200;
@@ -9,12 +10,16 @@ const FAN_PX = 20;
 export const view = {
   map: null,
   frame: null,
+  drawing: null,
+  // The zones to draw in place of the present ones.
+  laterShapes: null,
   tokens: [],
   frameMap: (map, bounds) => map.fitBounds(bounds, { paddingTopLeft: [32, 52], paddingBottomRight: [32, 6], animate: false }),
   isHeld: () => false,
   onBuilt() {},
   onShape() {},
   onToken() {},
+  onDoor() {},
   onChange() {},
 };
 let layers;
@@ -29,15 +34,17 @@ export const toLatLng = ([x, y]) => L.latLng(-y * scale(), x * scale());
 export const toFeet = ({ lat, lng }) => [lng / scale(), -lat / scale()];
 export const toLength = (feet) => feet * scale();
 
-function element(tag, className, text = "") {
+export function element(tag, className, text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });
 }
 
-export function shapeLayer({ centre, radius, corners, line, style, label }) {
+export function shapeLayer({ centre, radius, corners, line, lines, style, label }) {
   const options = { className: `shape ${style}`, pmIgnore: true, interactive: Boolean(label) };
   let layer;
-  if (centre) layer = L.circle(toLatLng(centre), { ...options, radius: toLength(radius) });
+  if (centre && !radius) layer = L.circleMarker(toLatLng(centre), { ...options, radius: 6 });
+  else if (centre) layer = L.circle(toLatLng(centre), { ...options, radius: toLength(radius) });
   else if (corners) layer = L.polygon(corners.map(toLatLng), options);
+  else if (lines) layer = L.polyline(lines.map((ends) => ends.map(toLatLng)), options);
   else layer = L.polyline(line.map(toLatLng), options);
   return label ? layer.bindTooltip(element("span", "", label), { sticky: true }) : layer;
 }
@@ -174,7 +181,9 @@ export function draw(afresh = false) {
   if (canvas) canvas.hidden = !text;
   if (!text) return document.getElementById("legend")?.replaceChildren();
   if ((text !== drawn || afresh) && !view.dragging) {
-    const { frame, shapes, tokens, survey } = JSON.parse((drawn = text));
+    if (text !== drawn) Object.assign(view, { drawing: JSON.parse((drawn = text)), laterShapes: null });
+    const { frame, tokens, survey } = view.drawing;
+    const shapes = view.laterShapes ?? view.drawing.shapes;
     view.tokens = tokens;
     if (JSON.stringify(frame) !== JSON.stringify(view.frame)) build(canvas, frame);
     layers.clearLayers();
@@ -183,14 +192,16 @@ export function draw(afresh = false) {
     for (const shape of shapes.sort((a, b) => area(b) - area(a))) {
       const layer = shapeLayer(shape).addTo(layers);
       view.onShape(layer, shape);
-      if (shape.name) named.zones.unshift([layer.getBounds(), shape.name]);
+      if (shape.name) named.zones.unshift([layer.getBounds?.() ?? L.latLngBounds([layer.getLatLng()]), shape.name]);
     }
+    for (const shape of shapes.filter(({ spot }) => spot)) view.onShape(shapeLayer({ ...shape, centre: shape.spot, radius: 0, style: `${shape.style} heart` }).addTo(layers), shape);
+    const doorLegends = drawWalls(layers, view.drawing, toLatLng, view.onDoor);
     surveySwitch.hidden = !survey?.folded;
     const trail = survey && (!survey.folded || isOn("Survey")) ? drawSurvey(layers, survey, toLatLng) : { lines: [], legends: [], named: [] };
     named.trail = trail;
     drawTokens(tokens);
     showNames();
-    drawLegend(document.getElementById("legend"), [...trail.legends, ...shapes]);
+    drawLegend(document.getElementById("legend"), [...trail.legends, ...shapes, ...doorLegends]);
   }
   view.onChange();
 }

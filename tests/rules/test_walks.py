@@ -7,6 +7,7 @@ import shapely
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from msgspec import structs
+from rules.space.hazards import parts_of
 
 from rules.actions.places import DeleteMap, EnterZone, Put, SaveMap, SaveZones
 from rules.actions.time import Group, Leave, Spend, Wait
@@ -14,7 +15,6 @@ from rules.dice.cup import Cup
 from rules.engine.play import play
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
-from rules.space.craters import crater
 from rules.space.places import Map, March, Place, Zone
 from rules.space.surroundings import Surroundings
 from rules.units.clock import DAY, HOUR

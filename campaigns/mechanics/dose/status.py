@@ -19,6 +19,7 @@ from rules.mechanics.dose.protection import Protection, protection_at
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
 from rules.odds.base import Budget
 from rules.ruleset import Ruleset
+from rules.space.hazards import easings_of
 from rules.units.clock import YEAR, format_rough, plural
 
 MOST_NOTCHES = 30
@@ -199,11 +200,16 @@ def _exposure(
     if not levels:
         return None
     rules = dose_rules(scene.rules)
-    return rules, rules.worst(levels), character, protection_at(character, scene.clock)
+    level = rules.worst(levels)
+    return rules, level, character, protection_at(character, scene.clock, level)
 
 
 def _ends(scene: Scene, character: DoseCharacter, level: DoseLevel) -> float:
     """When that level will stop reaching someone who stays where they are."""
-    causes = (*scene.around.zones(character), character.stay)
-    ends = (cause.ends for cause in causes if cause and cause.level == level.key)
+    causes = (character.stay, *character.intakes)
+    ends = [cause.ends for cause in causes if cause and cause.level == level.key]
+    for part in scene.around.zones(character):
+        if part.level == level.key:
+            easings = easings_of(scene.world.zones[part.whole], scene.rules)
+            ends.append(next((time for time in easings if time > scene.clock), None))
     return max(math.inf if time is None else time for time in ends)

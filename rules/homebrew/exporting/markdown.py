@@ -91,6 +91,10 @@ def _gear(gear: Gear) -> str:
         "Heals Con damage": gear.heals_damage,
         "Heals Con drain": gear.heals_drain,
         "Removes Creep": gear.heals_creep,
+        "Purges": gear.purges and "whatever has been taken in",
+        "Radioactive": gear.strength and f"source level {gear.strength}, from the mildest",
+        "Reaches": gear.is_artifact and (f"{gear.radius:,} feet" if gear.radius else "its holder"),
+        "Taken in": gear.taken_in,
     }
     lines = [_field(label, str(value)) for label, value in fields.items() if value]
     parts = (f"#### {_text(gear.name)}", "\n".join(lines), _prose(gear.description))

@@ -24,7 +24,7 @@ class Disease(GridMechanic[DiseaseCharacter]):
 
     tables = ("columns", "levels", "severities", "stages")
     level_fields = ("creep",)
-    stat_fields = ("creep_threshold",)
+    stat_fields = ("creep_threshold", "ac")
     gear_fields = ("cures", "cure_delay", "heals_damage", "heals_drain", "heals_creep")
     options = ("mixed_levels",)
     rests = ("night", "bed", "care")

@@ -36,7 +36,7 @@ class DoseHarm(Harm[DoseCharacter]):
         level = dose_rules(game.rules).worst(levels)
         so_far = character.counts.get(level.key, 0)
         if due := level.ticks_in(so_far, rounds):
-            character.due = DueTicks(level.key, due, protection_at(character, game.clock))
+            character.due = DueTicks(level.key, due, protection_at(character, game.clock, level))
         character.counts[level.key] = so_far + rounds
         character.clear_since = game.clock + rounds
 
@@ -47,8 +47,11 @@ class DoseHarm(Harm[DoseCharacter]):
 
     def look_ahead(self, game: Game, character: DoseCharacter, levels: Collection[str]) -> None:
         """Danger is news again once they have been out of it."""
-        rules, protection = dose_rules(game.rules), protection_at(character, game.clock)
-        if levels and ticks.could_kill(rules, rules.worst(levels), character, protection):
+        rules = dose_rules(game.rules)
+        level = rules.worst(levels) if levels else None
+        if level and ticks.could_kill(
+            rules, level, character, protection_at(character, game.clock, level)
+        ):
             game.alarms.append((character, "danger"))
         else:
             character.warned = False
@@ -66,7 +69,7 @@ def _tick_timers(
 ) -> Iterator[Timer]:
     """Ticks that take no dice are taken together, up to the first that would be news."""
     first = clock + character.rounds_to_tick(level)
-    amount = ticks.fixed_amount(rules, level, protection_at(character, clock))
+    amount = ticks.fixed_amount(rules, level, protection_at(character, clock, level))
     if amount is None:
         yield Timer("tick", first, level.key)
     elif number := _first_news(rules, character, level, amount):

@@ -7,6 +7,7 @@ from msgspec import Struct
 from rules.dice.cup import Test
 from rules.engine.state import Character, StatBlock
 from rules.gear import Gear, with_gear
+from rules.ruleset import Level
 
 
 class Protection(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -30,7 +31,10 @@ def protection_of(stats: StatBlock, gear: Sequence[Gear]) -> Protection:
     )
 
 
-def protection_at(character: Character, clock: int) -> Protection:
-    """In an exposed round that starts then. No shield covers them, so all their gear works."""
+def protection_at(character: Character, clock: int, level: Level) -> Protection:
+    """In an exposed round that starts then. No shield covers them, so all their gear works,
+    though what is worn is no help against a level that is inside them."""
     lasting = [item for item in character.gear if item.until is None or item.until > clock]
+    if any(one.level == level.key and one.ends > clock for one in character.intakes):
+        lasting = [item for item in lasting if item.gear.doses]
     return protection_of(character.stats, [item.gear for item in lasting if item.in_effect])

@@ -83,7 +83,7 @@ def _timed_steps(
             yield stretch.start, step
         start = since = stretch.start + stretch.rounds
         if number := level.ticks_in(count, stretch.rounds):
-            yield since, Ticks(level, protection_at(character, stretch.start), number)
+            yield since, Ticks(level, protection_at(character, stretch.start, level), number)
     for step in _in_the_clear(rules, since, start, end):
         yield end, step
 

@@ -1,5 +1,7 @@
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from rules.actions.casting import Cast
 from rules.dice.expressions import Dice
 from rules.engine.damage import Blow, plain_save
@@ -10,7 +12,8 @@ from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Landing, results
 from rules.ruleset import Ruleset
-from rules.space.craters import crater
+from rules.space.detonations import SIZES, plume_from
+from rules.space.places import Zone
 from rules.spells.damage import (
     damage_text,
     highest_blow,
@@ -23,11 +26,13 @@ from rules.spells.effect import Strike
 from rules.spells.effects.zone import lay_zones, zone_of
 from rules.spells.spell import Spell
 
+PLUME_RADII = 6
+
 
 class Area(Strike):
     key, label = "area", "Area damage"
     parameters = ("radius", "radiation", "per_slot", "other_damage", "other_type", "half_on_save")
-    inputs = ("at", "who", "slot", "dc", "level", "foes")
+    inputs = ("at", "who", "slot", "dc", "level", "wind", "foes")
     takes_all_in_area = True
 
     def summary(self, spell: Spell) -> str:
@@ -39,6 +44,8 @@ class Area(Strike):
 
     def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None:
         dc = _dc_of(cast)
+        if cast.wind is not None and not (cast.level and cast.at):
+            raise RuleError("A plume rises from a crater. Choose its level and its spot.", "wind")
         blow, shields = roll_damage(game, cast), game.around().shields
         shielded = {creature.id for creature in creatures if shields.cover(creature)}
 
@@ -50,8 +57,7 @@ class Area(Strike):
         game.each(creatures, strike)
         game.wait_for_dice()
         if cast.level:
-            zone = zone_of(game, cast, f"Crater of {cast.spell.name}")
-            lay_zones(game, cast, creatures, crater(game.rules, zone) if cast.at else (zone,))
+            lay_zones(game, cast, creatures, tuple(_left_behind(game, cast)))
 
     def cautions(self, world: World, cast: Cast) -> Iterator[str]:
         if not cast.targets and not cast.foes:
@@ -75,6 +81,16 @@ class Area(Strike):
         return [
             Landing(chance, lesser if passed else dice, passed) for passed, chance in saves.items()
         ]
+
+
+def _left_behind(game: Game, cast: Cast) -> Iterator[Zone]:
+    """Their ids are the casting's with another last digit, so a replay gives the same ones."""
+    zone = zone_of(game, cast, f"Crater of {cast.spell.name}")
+    crater = structs.replace(zone, id=f"{cast.id[:-1]}0", spread="crater") if cast.at else zone
+    yield crater
+    if cast.wind is not None:
+        size = SIZES["bomb"]._replace(name=cast.spell.name, plume=PLUME_RADII * zone.radius)
+        yield plume_from(crater, f"{cast.id[:-1]}f", game.rules, size, cast.wind, game.clock)
 
 
 def _dc_of(cast: Cast) -> int:

@@ -1,9 +1,7 @@
-from typing import Literal
-
 from rules.actions.casting import Cast
 from rules.dice.cup import Test
+from rules.engine.attacks import roll_attack, times_rolled
 from rules.engine.damage import Blow
-from rules.engine.events import AttackRolled
 from rules.engine.game import Game
 from rules.engine.state import Character, World
 from rules.errors import RuleError
@@ -21,12 +19,6 @@ from rules.spells.damage import (
 from rules.spells.effect import Strike
 from rules.spells.spell import Spell
 
-_RESULTS: dict[int, Literal["miss", "hit", "critical hit"]] = {
-    0: "miss",
-    1: "hit",
-    2: "critical hit",
-}
-
 
 class Attack(Strike):
     key, label = "attack", "Attack roll"
@@ -41,10 +33,7 @@ class Attack(Strike):
             raise RuleError("Choose one target.", "who")
         target = creatures[0]
         test = _test(game.world, game.rules, cast, target)
-        check = game.cup.check(cast.caster or "", AttackRolled.kind, test)
-        times = _times_rolled(check.kept, check.total, test.dc)
-        game.record(AttackRolled(check, _RESULTS[times], target.name), cast.caster_in(game))
-        if times:
+        if times := roll_attack(game, cast.caster_in(game), target, test):
             blow = roll_damage(game, cast, times)
             take_hit(game, target, blow, shielded=game.around().shields.cover(target))
 
@@ -55,7 +44,7 @@ class Attack(Strike):
         self, world: World, rules: Ruleset, cast: Cast, target: Character
     ) -> list[Landing]:
         test = _test(world, rules, cast, target)
-        landed = results(test, lambda face, total: _times_rolled(face, total, test.dc))
+        landed = results(test, lambda face, total: times_rolled(face, total, test.dc))
         return [
             Landing(chance, radiation_of(cast).rolled(times)) for times, chance in landed.items()
         ]
@@ -69,13 +58,6 @@ def _test(world: World, rules: Ruleset, cast: Cast, target: Character) -> Test:
         return Test(ac, (("", cast.attack),))
     caster = world.characters[cast.caster]
     return mechanic_of(rules).d20_test(world.campaign.options, caster, ac, cast.attack)
-
-
-def _times_rolled(face: int, total: int, ac: int) -> int:
-    """How many times over an attack rolls its damage dice."""
-    if face == 20:
-        return 2
-    return 1 if face != 1 and total >= ac else 0
 
 
 EFFECT = Attack()

@@ -21,9 +21,10 @@ class Suppress(Effect):
     def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None:
         if len(creatures) != (0 if cast.source else 1):
             raise RuleError("Choose one source or one creature.", "source")
-        if creatures:
-            start(game, cast, target=creatures[0].id, dc=cast.dc)
-            game.record(Suppressed(creatures[0].name))
+        creature = creatures[0] if creatures else _monster_of(game.world, cast)
+        if creature:
+            start(game, cast, target=creature.id, dc=cast.dc)
+            game.record(Suppressed(creature.name))
             return
         zone = game.zone(cast.source or "")
         if zone.kind != "source":
@@ -34,11 +35,18 @@ class Suppress(Effect):
     def cautions(self, world: World, cast: Cast) -> Iterator[str]:
         source = world.zones.get(cast.source or "")
         is_a_creature = cast.targets or cast.foes or (source and source.creature_save is not None)
-        if is_a_creature and cast.dc is None:
+        if (is_a_creature or _monster_of(world, cast)) and cast.dc is None:
             yield "With no save DC, the creature gets no save to break free."
 
     def restarts(self, new: Running, old: Running) -> bool:
         return (old.effect, old.zone, old.target) == (new.effect, new.zone, new.target)
+
+
+def _monster_of(world: World, cast: Cast) -> Character | None:
+    """A monster and its aura are one thing."""
+    source = world.zones.get(cast.source or "")
+    carrier = world.characters.get(source.carrier or "") if source and not source.artifact else None
+    return carrier if carrier and carrier.foe else None
 
 
 EFFECT = Suppress()

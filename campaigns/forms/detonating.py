@@ -1,0 +1,106 @@
+"""Setting off a blast, which leaves a crater and a plume."""
+
+from collections import defaultdict
+from itertools import count
+from typing import ClassVar
+
+from django import forms
+from msgspec import structs
+
+from campaigns.forms.base import Chip, Preview, Tool, chips, set_choices
+from campaigns.forms.fields import PointsField, WholeNumberField
+from campaigns.forms.maps import MapCommand
+from campaigns.forms.zone import REVEALS
+from campaigns.models import random_id
+from campaigns.presenters.crowds import named
+from campaigns.presenters.maps import circle
+from campaigns.presenters.zones import Shape
+from rules.actions.places import Detonate
+from rules.engine.state import Character
+from rules.space.detonations import SIZES, crater_at, plume_from, size_for
+from rules.space.hazards import arrivals_of, covers
+from rules.space.places import Place, Zone
+from rules.units.clock import format_rough
+from rules.units.distances import format_distance
+
+EAST = 90
+
+
+class DetonateForm(MapCommand, Tool):
+    slug, tab, layout, live = "detonate", "Detonate", "tools/detonate.html", True
+    title, button, prompt = "Detonate here", "Detonate", "Tap the spot, then drag the wind’s arrow."
+    then: ClassVar[str | None] = ""
+    size = forms.ChoiceField(choices=[(key, size.name) for key, size in SIZES.items()])
+    wind = WholeNumberField(
+        0, 360, label="Wind’s heading", initial=EAST, help_text="90 blows east."
+    )
+    level = forms.ChoiceField(label="At its core", required=False)
+    revealed = forms.ChoiceField(label="Players’ maps show", choices=REVEALS, required=False)
+
+    def prepare(self) -> None:
+        rules = self.scene.rules
+        self.fields["at"] = PointsField(self.game_map.unit, "point", label="Tap the spot")
+        self.fields["wind"].widget.attrs["data-wind"] = True
+        self.hottest = rules.area_level(len(rules.levels))
+        alike = [level for level in rules.levels if level.source == self.hottest.source]
+        set_choices(self, "level", [(level.key, level.name) for level in alike])
+        self.initial |= {"size": size_for(self.game_map), "level": self.hottest.key}
+
+    @property
+    def size_chips(self) -> list[Chip]:
+        return chips(self["size"])
+
+    def action(self) -> Detonate:
+        values, size = self.cleaned_data, SIZES[self.cleaned_data["size"]]
+        place, level = (
+            Place(self.game_map.id, values["at"][-1]),
+            values["level"] or self.hottest.key,
+        )
+        name = self._unused(size.name)
+        crater = crater_at(random_id(), f"{name} crater", level, place, size.crater)
+        crater = structs.replace(crater, revealed=values["revealed"])
+        named_size, scene = size._replace(name=name), self.scene
+        plume = plume_from(
+            crater, random_id(), scene.rules, named_size, values["wind"], scene.clock
+        )
+        return Detonate((crater, plume), name=name)
+
+    def _unused(self, name: str) -> str:
+        taken = {zone.name.rpartition(" ")[0] for zone in self.scene.world.zones.values()}
+        names = (f"{name} {number}" if number > 1 else name for number in count(1))
+        return next(one for one in names if one not in taken)
+
+    def shapes(self) -> list[Shape]:
+        if not self.is_valid():
+            return []
+        crater, plume = self.action().zones
+        assert crater.centre
+        return [
+            circle(crater.centre, crater.radius, "draft"),
+            {"corners": plume.border, "style": "draft"},
+        ]
+
+    def preview(self) -> Preview:
+        crater, plume = self.action().zones
+        size, unit = SIZES[self.cleaned_data["size"]], self.game_map.unit
+        hint = (
+            f"A crater {format_distance(2 * size.crater, unit)} across. The plume drifts "
+            f"{format_distance(size.plume, unit)} in {format_rough(size.drift)}, and then fades."
+        )
+        reached = defaultdict(list)
+        for character in self.active:
+            if (rounds := self._rounds_until(character, (crater, plume))) is not None:
+                reached[rounds].append(character)
+        warnings = [
+            f"It reaches {named(who)} {f'in {format_rough(rounds)}' if rounds else 'at once'}."
+            for rounds, who in sorted(reached.items())
+        ]
+        return Preview(warnings=warnings, hint=hint)
+
+    def _rounds_until(self, character: Character, zones: tuple[Zone, ...]) -> int | None:
+        clock = self.scene.clock
+        for time in arrivals_of(zones[-1]):
+            place = character.position(time) if character.map == self.game_map.id else None
+            if place and any(covers(zone, place.at, time) for zone in zones):
+                return time - clock
+        return None

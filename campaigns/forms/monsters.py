@@ -1,0 +1,162 @@
+"""Making a monster, and attacking with it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from django import forms
+from msgspec import structs
+
+from campaigns.forms.base import TargetTool, Tool, set_choices
+from campaigns.forms.editing import EditForm
+from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField
+from campaigns.forms.health import parse_damage
+from campaigns.models import random_id
+from campaigns.presenters.maps import line
+from campaigns.presenters.monsters import attack_text
+from campaigns.presenters.zones import Shape
+from rules.actions import Action
+from rules.actions.foes import Foes
+from rules.actions.monsters import AddMonsters, Aura, EditMonster, MonsterAttack
+from rules.engine.intakes import USUAL_ROUNDS
+from rules.engine.state import Attack, StatBlock
+from rules.errors import RuleError
+from rules.mechanics.registry import mechanic_of
+from rules.ruleset import Level
+from rules.space.places import Place, Unit, Zone
+from rules.units.clock import HOUR, format_span, parse_span
+from rules.units.distances import parse_distance, write_number
+
+USUAL_RADIUS = 10
+
+
+class MonsterForm(Tool):
+    slug, tab, layout, live = "monster", "Monster", "tools/monster.html", True
+    title, button = "Add a monster", "Add"
+    name = forms.CharField(max_length=36, widget=forms.TextInput({"autocomplete": "off"}))
+    count = WholeNumberField(1, 20, label="How many", required=False)
+    save = WholeNumberField(-20, 50, required=False)
+    ac = WholeNumberField(1, 60, label="AC", required=False)
+    immune = forms.BooleanField(label="Immune to radiation", required=False, initial=True)
+    aura = forms.ChoiceField(required=False)
+    through_walls = forms.BooleanField(label="The aura passes through walls", required=False)
+    attack = forms.CharField(
+        label="Attack",
+        max_length=30,
+        required=False,
+        widget=forms.TextInput({"placeholder": "bite", "autocomplete": "off"}),
+    )
+    bonus = WholeNumberField(-20, 50, label="To hit", required=False)
+    wound = forms.ChoiceField(label="A wound stays at", required=False)
+    time = ParsedField(partial(parse_span, unit=HOUR), "1 hour", label="For", required=False)
+
+    def prepare(self) -> None:
+        rules = self.scene.rules
+        self.unit: Unit = self.scene.map.unit if self.scene.map else "ft"
+        offered = [(level.key, level.name) for level in self._levels()]
+        for name in ("aura", "wound"):
+            set_choices(self, name, [("", "None"), *offered])
+        self.fields["radius"] = ParsedField(
+            partial(parse_distance, unit=self.unit), f"{USUAL_RADIUS} ft", required=False
+        )
+        if mechanic_of(rules).hits:
+            read = partial(parse_damage, rules)
+            self.fields["damage"] = ParsedField(read, "2d6", label="Radiation", required=False)
+        if self.scene.map:
+            self.fields["at"] = PointsField(self.unit, "point", label="Tap its spot on the map")
+
+    def _levels(self) -> Sequence[Level]:
+        levels = self.scene.rules.levels
+        return [level for level in levels if level.source] or levels
+
+    def shapes(self) -> list[Shape]:
+        return [line(self.cleaned_data.get("at") or (), "path")]
+
+    def cautions(self) -> list[str]:
+        self.action()
+        if self.cleaned_data["aura"] and not self.cleaned_data["immune"]:
+            return ["It is not immune, so its own aura will harm it."]
+        return []
+
+    def action(self) -> Action:
+        ids = tuple(random_id() for _ in range(self.cleaned_data["count"] or 1))
+        foes = Foes(ids, self._stats(StatBlock("", gms_own=True)))
+        return AddMonsters(foes, self._aura(), self._attack(), self._place())
+
+    def _stats(self, others: StatBlock) -> StatBlock:
+        typed = {name: self.cleaned_data[name] for name in ("name", "ac", "immune")}
+        return structs.replace(others, save=self.cleaned_data["save"] or 0, **typed)
+
+    def _place(self) -> Place | None:
+        spots = self.cleaned_data.get("at")
+        return Place(self.scene.map.id, spots[-1]) if self.scene.map and spots else None
+
+    def _aura(self) -> Aura | None:
+        values = self.cleaned_data
+        if "radius" in self.changed_data and values["radius"] and not values["aura"]:
+            raise RuleError("Choose the aura’s level, or clear its radius.", "aura")
+        radius = values["radius"][0] if values["radius"] else USUAL_RADIUS
+        return Aura(values["aura"], radius, values["through_walls"]) if values["aura"] else None
+
+    def _attack(self) -> Attack | None:
+        values = self.cleaned_data
+        damage, level = str(values.get("damage") or ""), values["wound"] or None
+        if not damage and not level:
+            if values["attack"] or values["bonus"]:
+                raise RuleError("Say what a hit does, or clear the attack.", "wound")
+            return None
+        rounds = (values["time"] or USUAL_ROUNDS) if level else 0
+        return Attack(values["attack"] or "attack", values["bonus"] or 0, damage, level, rounds)
+
+
+class EditMonsterForm(EditForm, MonsterForm):
+    slug, tab, button = "edit-monster", "", "Save"
+
+    def prepare(self) -> None:
+        super().prepare()
+        monster, unit = self.subject, self.unit
+        if not monster.foe:
+            raise RuleError(f"{monster.name} is one of the party.")
+        del self.fields["count"]
+        if "at" in self.fields:
+            self.fields["at"].label, self.fields["at"].required = "Tap the map to move it", False
+        self.title = f"Edit {monster.name}"
+        aura, attack = self.aura_zone, monster.attack or Attack("")
+        self.start_from(
+            structs.asdict(monster.stats)
+            | {"aura": aura and aura.level, "through_walls": bool(aura and aura.through_walls)}
+            | {"radius": aura and (aura.radius, unit), "attack": attack.name}
+            | {"bonus": attack.bonus or None, "damage": attack.damage}
+            | {"wound": attack.level, "time": attack.rounds},
+            radius=f"{write_number(aura.radius, unit)} {unit}" if aura and aura.radius else "",
+            damage=self.scene.rules.name_dice(attack.damage),
+            time=format_span(attack.rounds) if attack.rounds else "",
+        )
+
+    def _levels(self) -> Sequence[Level]:
+        """All of them, as its aura may have been given any under Zones."""
+        return self.scene.rules.levels
+
+    @property
+    def aura_zone(self) -> Zone | None:
+        return self.scene.world.aura(self.subject.id)
+
+    def action(self) -> Action:
+        stats = self._stats(self.subject.stats)
+        return EditMonster(self.subject.id, stats, self._aura(), self._attack(), self._place())
+
+
+class AttackForm(TargetTool):
+    slug, layout = "attack", "tools/attack.html"
+    has_hit = forms.BooleanField(label="It has hit already: skip the attack roll", required=False)
+
+    def prepare(self) -> None:
+        if not self.subject.attack:
+            raise RuleError(f"{self.subject.name} has no attack.")
+        self.title = f"{self.subject.name} attacks"
+        self.about = attack_text(self.scene.rules, self.subject.attack)
+        self.offer(self.active)
+
+    def action(self) -> Action:
+        target = self.scene.world.characters[self.cleaned_data["target"]]
+        is_rolled = target.stats.ac is not None and not self.cleaned_data["has_hit"]
+        return MonsterAttack(self.subject.id, self.subject.name, target.id, is_rolled)

@@ -1,0 +1,119 @@
+"""Zones in words, and as the shapes that a map draws."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import shapely
+
+from campaigns.presenters.phrases import Phrase, Tag, level_tag
+from campaigns.queries import Scene
+from rules.ruleset import Ruleset
+from rules.space.hazards import level_at, parts_at, parts_of
+from rules.space.lighting import lit_by, placed
+from rules.space.places import Map, Zone
+from rules.space.ringed_craters import wholes
+from rules.units.clock import format_clock
+
+Shape = dict[str, Any]
+KINDS = {
+    "area": "Irradiated area",
+    "source": "Source",
+    "shelter": "Shelter",
+    "wall": "Impassable",
+    "slow": "Slow ground",
+}
+
+
+def known_zones(scene: Scene) -> list[Zone]:
+    """Those that the players' maps show."""
+    return [zone for zone in scene.world.zones.values() if zone.revealed and zone.live(scene.clock)]
+
+
+def whole_zones(scene: Scene) -> list[Zone]:
+    """With the rings of an older crater as one."""
+    return [whole.zone for whole in wholes(scene.world.zones, scene.rules).values()]
+
+
+def zone_tag(rules: Ruleset, zone: Zone) -> Tag:
+    return level_tag(rules, zone.level) if zone.level else Tag(KINDS[zone.kind], 0)
+
+
+def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
+    game_map = scene.world.maps.get(zone.map or "") if zone.drawn else None
+    level = level_at(zone, scene.rules, scene.clock)
+    is_own_glow = scene.name(zone.carrier) == zone.name
+    facts = [
+        f"carried by {scene.name(zone.carrier)}" if zone.carrier and not is_own_glow else "",
+        f"on {game_map.name}" if game_map and game_map != scene.map else "",
+        "" if zone.on else "in a lead box" if zone.artifact else "off",
+        f"from {format_clock(zone.starts)}" if zone.starts and zone.starts > scene.clock else "",
+        f"until {format_clock(zone.ends)}" if zone.ends is not None else "",
+        ("fading" if level else "faded away") if zone.fades else "",
+        "suppressed" if scene.around.is_suppressed(zone) else "",
+        "revealed" if zone.revealed else "",
+    ]
+    tag = level_tag(scene.rules, level) if level else zone_tag(scene.rules, zone)
+    return [tag, " ", " · ".join(filter(None, facts))]
+
+
+def tool_for(scene: Scene, zone: Zone) -> str:
+    """What a tap on it opens, after the board's “do/”."""
+    carrier = scene.world.characters.get(zone.carrier or "")
+    if carrier and carrier.foe and zone == scene.world.aura(carrier.id):
+        return f"edit-monster/?character={carrier.id}"
+    return f"{'pick-up' if zone.artifact and not carrier else 'zone'}/?zone={zone.id}"
+
+
+def gm_shapes(scene: Scene, game_map: Map, clock: int) -> Iterator[Shape]:
+    """The zones as they will be at that time. Ground that one is not irradiating is drawn idle."""
+    for zone in whole_zones(scene):
+        lying = placed(zone, scene.world)
+        if lying.map != game_map.id or not lying.drawn or (zone.carrier and zone.is_by_contact):
+            continue
+        is_suppressed = clock == scene.clock and scene.around.is_suppressed(zone)
+        parts = [] if is_suppressed else parts_at(lying, scene.rules, clock)
+        shapes = [_outline(scene, part) | _named(scene.rules, part) for part in parts]
+        if not parts or clock < (zone.starts or 0) + zone.drift:
+            (*_, widest) = parts_of(lying, scene.rules, clock) or [lying]
+            idle = _outline(scene, widest) | _named(scene.rules, widest)
+            shapes.append(idle | {"style": f"{idle['style']} idle"})
+        shapes[-1]["name"] = zone.name
+        yield from (shape | {"opens": tool_for(scene, zone)} for shape in shapes)
+
+
+def player_shapes(scene: Scene, game_map: Map) -> Iterator[Shape]:
+    """A shadow would give a wall away, so a source is a plain circle unless the walls are shown."""
+    for zone in known_zones(scene):
+        lying = placed(zone, scene.world)
+        if lying.map != game_map.id or not lying.drawn or (zone.carrier and zone.is_by_contact):
+            continue
+        parts = parts_at(lying, scene.rules, scene.clock)
+        outlines = [_outline(scene, part, shaded=game_map.walls_shown) for part in parts]
+        if zone.revealed != "level":
+            yield from (outline | {"style": "unknown"} for outline in outlines[-1:])
+            continue
+        for part, outline in zip(parts, outlines, strict=True):
+            name = {"name": zone.name} if part is parts[-1] else {}
+            yield outline | _named(scene.rules, part) | name
+
+
+def _outline(scene: Scene, part: Zone, *, shaded: bool = True) -> Shape:
+    if not part.centre:
+        return {"corners": part.border}
+    lit = lit_by(part, scene.around.shade(part.map)) if shaded else None
+    if lit is None:
+        return {"centre": part.centre, "radius": part.radius}
+    if lit.is_empty:
+        return {"centre": part.centre, "radius": 0}
+    corners = np.round(shapely.get_coordinates(shapely.get_exterior_ring(lit))[:-1], 2)
+    return {"corners": corners.tolist(), "spot": part.centre}
+
+
+def _named(rules: Ruleset, part: Zone) -> Shape:
+    tag = zone_tag(rules, part)
+    return {
+        "style": f"{part.kind} tone-{tag.tone}",
+        "label": f"{part.name}: {tag.text}",
+        "legend": tag.text,
+    }

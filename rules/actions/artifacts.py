@@ -1,0 +1,72 @@
+"""Leaving radioactive gear on a map, picking it up, and shutting it away."""
+
+from msgspec import structs
+
+from rules.actions.base import Action
+from rules.actions.gear import ItemAction
+from rules.actions.places import add_zone
+from rules.engine.belongings import receive, source_for
+from rules.engine.events import GearGiven, GearLeft
+from rules.engine.game import Game
+from rules.engine.timeline import settle_the_clear
+from rules.errors import RuleError
+from rules.gear import Gear
+from rules.space.lighting import placed
+from rules.space.places import Place, Zone
+
+
+class PlantArtifact(Action, tag="plant-artifact", frozen=True):
+    """For the party to find."""
+
+    id: str
+    key: str
+    gear: Gear
+    place: Place
+
+    def run(self, game: Game) -> None:
+        if not self.gear.is_artifact:
+            raise RuleError(f"{self.gear.name} is not a radioactive artifact.", "gear")
+        source = source_for(game, self.id, self.key, self.gear)
+        add_zone(game, structs.replace(source, map=self.place.map, centre=self.place.at))
+
+
+class PickUp(Action, tag="pick-up", frozen=True):
+    zone: str
+    name: str
+    holder: str
+
+    def run(self, game: Game) -> None:
+        source, (holder,) = game.zone(self.zone), game.able([self.holder])
+        if not source.artifact or source.carrier:
+            raise RuleError(f"{self.name} is no longer lying there.")
+        receive(holder, source.artifact.key, source.artifact.gear)
+        add_zone(game, structs.replace(source, carrier=holder.id, map=None, centre=None))
+        game.record(GearGiven(source.artifact.gear.name, 0), holder)
+        settle_the_clear(game)
+
+
+class ArtifactAction(ItemAction, frozen=True):
+    def source(self, game: Game) -> Zone:
+        source = game.world.source_of(self.holder, self.item(game))
+        if not source:
+            raise RuleError(f"{self.name} is not a radioactive artifact.")
+        return source
+
+
+class PutDown(ArtifactAction, tag="put-down", frozen=True):
+    def run(self, game: Game) -> None:
+        lying, holder = placed(self.source(game), game.world), game.character(self.holder)
+        if not lying.drawn:
+            raise RuleError(f"{holder.name} is on no map. Place their token, or tap Remove.")
+        holder.gear.remove(self.item(game))
+        add_zone(game, lying)
+        game.record(GearLeft(self.name), holder)
+        settle_the_clear(game)
+
+
+class BoxArtifact(ArtifactAction, tag="box-artifact", frozen=True):
+    boxed: bool
+
+    def run(self, game: Game) -> None:
+        add_zone(game, structs.replace(self.source(game), on=not self.boxed))
+        settle_the_clear(game)

@@ -1,0 +1,75 @@
+"""Actions on walls and doors. None of them takes any time."""
+
+from msgspec import structs
+
+from rules.actions.base import Action
+from rules.engine.game import Game
+from rules.engine.timeline import settle_the_clear
+from rules.errors import RuleError
+from rules.space.walking import check_points
+from rules.space.walls import MOST_DOORS, MOST_SEGMENTS, Doors, DoorState, Segment, Walls
+
+
+class EditWalls(Action, tag="edit-walls", frozen=True, omit_defaults=True):
+    """What is erased goes first. So a door can take the place of a stretch of wall."""
+
+    map: str
+    walls: tuple[Segment, ...] = ()
+    doors: Doors = ()
+    erased_walls: tuple[Segment, ...] = ()
+    erased_doors: tuple[str, ...] = ()
+
+    def run(self, game: Game) -> None:
+        world, key, erased = game.world, game.map(self.map).id, set(self.erased_walls)
+        kept = (segment for segment in world.walls.pop(key, ()) if segment not in erased)
+        walls = Walls(dict.fromkeys((*kept, *self.walls)))
+        doors = (
+            *(d for d in world.doors.pop(key, ()) if d.name not in self.erased_doors),
+            *self.doors,
+        )
+        check_walls(walls, doors)
+        if walls:
+            world.walls[key] = walls
+        if doors:
+            world.doors[key] = doors
+        settle_the_clear(game)
+
+
+class SetDoor(Action, tag="set-door", frozen=True):
+    map: str
+    name: str
+    state: DoorState
+
+    def run(self, game: Game) -> None:
+        doors = game.world.doors.get(self.map, ())
+        if all(door.name != self.name for door in doors):
+            raise RuleError(f"This map has no door called “{self.name}”.")
+        game.world.doors[self.map] = tuple(
+            structs.replace(door, state=self.state) if door.name == self.name else door
+            for door in doors
+        )
+        settle_the_clear(game)
+
+
+class ShowWalls(Action, tag="show-walls", frozen=True):
+    id: str
+    name: str
+    shown: bool
+
+    def run(self, game: Game) -> None:
+        game.world.maps[self.id] = structs.replace(game.map(self.id), walls_shown=self.shown)
+
+
+def check_walls(walls: Walls, doors: Doors) -> None:
+    if len(walls) > MOST_SEGMENTS:
+        raise RuleError(
+            f"A map holds at most {MOST_SEGMENTS:,} wall segments, and this makes {len(walls):,}."
+        )
+    if len(doors) > MOST_DOORS:
+        raise RuleError(f"A map holds at most {MOST_DOORS} doors, and this makes {len(doors):,}.")
+    if len({door.name.casefold() for door in doors}) < len(doors):
+        raise RuleError("This map already has a door of that name.", "name")
+    segments = (*walls, *(door.ends for door in doors))
+    check_points((end for segment in segments for end in segment), "line")
+    if any(start == end for start, end in segments):
+        raise RuleError("A wall or a door needs two different ends.", "line")

@@ -1,0 +1,38 @@
+"""Who has which gear. An artifact is also a source, which goes wherever the gear does."""
+
+import hashlib
+from itertools import count
+
+from rules.engine.game import Game
+from rules.engine.state import Character, World
+from rules.errors import RuleError
+from rules.gear import Gear, Item
+from rules.space.places import Artifact, Zone
+
+MOST_ITEMS = 50
+
+
+def receive(character: Character, key: str, gear: Gear) -> Item:
+    """Doses join any that they have."""
+    item = next((item for item in character.gear if item.key == key), None)
+    if item and not gear.doses:
+        raise RuleError(f"{character.name} already has {gear.name}.", "who")
+    if item:
+        return item
+    if len(character.gear) >= MOST_ITEMS:
+        raise RuleError(f"A character can carry at most {MOST_ITEMS} kinds of gear.")
+    character.gear.append(Item(key, gear))
+    return character.gear[-1]
+
+
+def source_for(game: Game, zone_id: str, key: str, gear: Gear) -> Zone:
+    """It is nowhere yet."""
+    level, artifact = game.rules.source_level(gear.strength).key, Artifact(key, gear)
+    return Zone(zone_id, gear.name, "source", level, radius=gear.radius, artifact=artifact)
+
+
+def unused_zone_id(world: World, owner: str, purpose: str) -> str:
+    """Made from a character's id, so that a replay gives the same one, and no other game does."""
+    seeds = (f"{owner} {purpose} {number}".encode() for number in count())
+    ids = (hashlib.blake2b(seed, digest_size=8).hexdigest() for seed in seeds)
+    return next(key for key in ids if key not in world.zones)

@@ -1,0 +1,65 @@
+"""Paths that are worth judging."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+
+import shapely
+
+from rules.errors import RuleError
+from rules.odds.base import Budget, TooTangledError
+from rules.routes.corridors import Path
+from rules.routes.detours import shortest
+from rules.routes.outlook import Hazard, Outlook
+from rules.routes.skirting import Grid
+from rules.routes.terrain import Shape, Terrain
+
+MOST_THRESHOLDS = 6
+
+
+def fastest_path(terrain: Terrain, budget: Budget) -> Path:
+    ends = shapely.multipoints(terrain.ends)
+    if shapely.intersects(terrain.impassable, ends).any():
+        raise RuleError("The start or the goal is on impassable ground.", "path")
+    if terrain.wall_lines.distance(ends) < terrain.clearance / 100:
+        raise RuleError("The start or the goal is in a wall or a locked door.", "path")
+    if path := shortest(terrain, terrain.solids, budget):
+        return path
+    cause = "impassable ground cuts" if terrain.wall_lines.is_empty else "walls or locked doors cut"
+    raise RuleError(f"The goal cannot be reached: {cause} it off.", "path")
+
+
+def other_paths(outlook: Outlook, fastest: Path, budget: Budget) -> Iterator[Path]:
+    hazards = outlook.on_arrival()
+    yield from Grid(outlook.terrain, hazards).paths()
+    # On a huge map, the ways that have been found by then have to do.
+    with suppress(TooTangledError):
+        yield from _ways_round(outlook.terrain, hazards, fastest, budget)
+        if outlook.changing:
+            yield from way_round_all(outlook, budget)
+
+
+def way_round_all(outlook: Outlook, budget: Budget) -> Iterator[Path]:
+    """If there is one."""
+    terrain = outlook.terrain
+    shunned = [hazard.shape for hazard in _avoidable(terrain, outlook.at_worst())]
+    yield from filter(None, [shortest(terrain, terrain.solids + shunned, budget)])
+
+
+def _ways_round(
+    terrain: Terrain, hazards: list[Hazard], fastest: Path, budget: Budget
+) -> Iterator[Path]:
+    avoidable, ends = _avoidable(terrain, hazards), shapely.multipoints(terrain.ends)
+    slow = [shape for shape in terrain.slow if not shape.intersects(ends)]
+    dangers = sorted({hazard.danger for hazard in avoidable})
+    for least in (*dangers[:MOST_THRESHOLDS], math.inf):
+        shunned: list[Shape] = terrain.solids + [h.shape for h in avoidable if h.danger >= least]
+        if path := fastest if least == math.inf else shortest(terrain, shunned, budget):
+            yield path
+            if slow and shapely.intersects(slow, shapely.LineString(path)).any():
+                yield from filter(None, [shortest(terrain, shunned + slow, budget)])
+
+
+def _avoidable(terrain: Terrain, hazards: list[Hazard]) -> list[Hazard]:
+    ends = shapely.multipoints(terrain.ends)
+    return [hazard for hazard in hazards if not hazard.shape.intersects(ends)]

@@ -1,0 +1,62 @@
+"""The crater and the plume that a blast leaves."""
+
+from typing import NamedTuple
+
+from msgspec import structs
+
+from rules.ruleset import Ruleset
+from rules.space.hazards import fading_from
+from rules.space.places import FEET, Map, Place, Zone
+from rules.space.plumes import downwind
+from rules.units.clock import HOUR, MINUTE
+
+MILE = FEET["mi"]
+
+
+class Size(NamedTuple):
+    name: str
+    crater: float
+    """Its radius."""
+    plume: float
+    """Its length."""
+    drift: int
+
+
+SIZES = {
+    "bomb": Size("Dirty bomb", 20, 120, 2 * MINUTE),
+    "reactor": Size("Reactor fire", 150, 1500, 20 * MINUTE),
+    "warhead": Size("Warhead", MILE / 2, 6 * MILE, 2 * HOUR),
+    "city": Size("City killer", 2 * MILE, 40 * MILE, 6 * HOUR),
+}
+
+
+def size_for(game_map: Map) -> str:
+    """The largest whose plume the map can hold."""
+    fitting = [
+        key for key, size in SIZES.items() if size.plume <= max(game_map.width, game_map.height)
+    ]
+    return fitting[-1] if fitting else next(iter(SIZES))
+
+
+def crater_at(key: str, name: str, level: str, place: Place, radius: float) -> Zone:
+    return Zone(
+        key, name, "area", level, place.map, centre=place.at, radius=radius, spread="crater"
+    )
+
+
+def plume_from(
+    crater: Zone, key: str, rules: Ruleset, size: Size, heading: float, clock: int
+) -> Zone:
+    """It rises now, a level weaker than the crater's core. It fades, and the crater does not."""
+    assert crater.level
+    assert crater.centre
+    return structs.replace(
+        Zone(key, f"{size.name} plume", "area", rules.weaker(crater.level, 1) or crater.level),
+        map=crater.map,
+        corners=(crater.centre, downwind(crater.centre, heading, size.plume)),
+        spread="plume",
+        starts=clock,
+        drift=size.drift,
+        fades=fading_from(clock),
+        revealed=crater.revealed,
+    )

@@ -1,0 +1,113 @@
+"""What a zone amounts to at a given time.
+
+A crater or a plume is one zone. Its *parts* are plain zones, one within another and each a level
+hotter, which are worked out here and never stored. Any other zone is its own one part.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from msgspec import structs
+
+from rules.ruleset import Ruleset
+from rules.space.geometry import holds
+from rules.space.places import PART_MARK, Point, Zone
+from rules.space.plumes import share_downwind, teardrop
+from rules.units.clock import HOUR
+
+RINGS = 4
+BANDS = 3
+DRIFT_STEPS = 24
+"""A plume's front moves on in this many steps."""
+FADINGS = 7
+"""The last comes after 94 years."""
+MOST_FADES = 30
+
+
+def fading_from(start: int) -> tuple[int, ...]:
+    """By the 7:10 rule of thumb: seven times as long, a tenth as strong."""
+    return tuple(start + HOUR * 7**power for power in range(1, FADINGS + 1))
+
+
+def level_at(zone: Zone, rules: Ruleset, clock: int) -> str | None:
+    """That of its hottest part, whether or not it is live. None once it has faded away."""
+    if not zone.level or not zone.fades:
+        return zone.level
+    return rules.weaker(zone.level, sum(time <= clock for time in zone.fades))
+
+
+def parts_at(zone: Zone, rules: Ruleset, clock: int) -> list[Zone]:
+    """Hottest first. It has none unless it is live."""
+    if not zone.live(clock):
+        return []
+    return parts_of(zone, rules, clock, _front(zone, clock))
+
+
+def all_parts_at(zones: Iterable[Zone], rules: Ruleset, clock: int) -> list[Zone]:
+    return [part for zone in zones for part in parts_at(zone, rules, clock)]
+
+
+def parts_of(zone: Zone, rules: Ruleset, clock: int, front: float = 1) -> list[Zone]:
+    """As they would be if it were live, and a plume had come so far."""
+    if not zone.level or not (zone.spread or zone.fades):
+        return [zone]
+    level = level_at(zone, rules, clock)
+    if not level:
+        return []
+    if not zone.spread:
+        return [structs.replace(zone, level=level, fades=())]
+    count = min(rules.strength(zone.level), RINGS if zone.spread == "crater" else BANDS)
+    return [
+        structs.replace(
+            _scaled(zone, (number + 1) / count, front),
+            id=f"{zone.id}{PART_MARK}{number}",
+            level=rules.weaker(level, number),
+            fades=(),
+        )
+        for number in range(min(count, rules.strength(level)))
+    ]
+
+
+def covers(zone: Zone, point: Point, clock: int) -> bool:
+    """Whether it has spread over the point by then, however it may have faded."""
+    if not zone.live(clock) or not holds(zone, point):
+        return False
+    return zone.spread != "plume" or share_downwind(zone.corners, point) <= _front(zone, clock)
+
+
+def changes_of(zone: Zone) -> Iterator[int]:
+    """Every time at which its parts may change."""
+    yield from arrivals_of(zone)
+    yield from zone.fades
+    if zone.ends is not None:
+        yield zone.ends
+
+
+def arrivals_of(zone: Zone) -> list[int]:
+    """The times at which it starts, or covers more ground."""
+    if zone.starts is None:
+        return []
+    steps = range(DRIFT_STEPS if zone.drift else 1)
+    return sorted({zone.starts + math.ceil(zone.drift * n / (DRIFT_STEPS - 1)) for n in steps})
+
+
+def easings_of(zone: Zone, rules: Ruleset) -> list[int]:
+    """The times at which it grows weaker, fades away or ends."""
+    times = sorted(zone.fades)[: rules.strength(zone.level)] if zone.level else []
+    if zone.ends is None:
+        return times
+    return [time for time in times if time < zone.ends] + [zone.ends]
+
+
+def _front(zone: Zone, clock: int) -> float:
+    if zone.starts is None or not zone.drift:
+        return 1
+    steps = (clock - zone.starts) * (DRIFT_STEPS - 1) // zone.drift
+    return min(1, (steps + 1) / DRIFT_STEPS)
+
+
+def _scaled(zone: Zone, size: float, front: float) -> Zone:
+    if zone.spread == "crater":
+        return structs.replace(zone, spread="", radius=zone.radius * size)
+    origin, tip = zone.corners
+    return structs.replace(zone, spread="", corners=teardrop(origin, tip, size, front))

@@ -1,0 +1,44 @@
+"""A map's walls and doors."""
+
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from rules.space.places import Point
+
+MOST_SEGMENTS = 5000
+"""Of one map's walls."""
+MOST_DOORS = 500
+
+Array = NDArray[np.float64]
+Segment = tuple[Point, Point]
+DoorState = Literal["open", "closed", "locked"]
+
+
+def array_of(segments: tuple[Segment, ...] | list[Segment]) -> Array:
+    """Indexed by segment, then by end, then by axis."""
+    return np.array(segments, dtype=np.float64).reshape(-1, 2, 2)
+
+
+class Walls(tuple[Segment, ...]):
+    """A map's walls, as straight segments. The same object serves until they are edited."""
+
+    @cached_property
+    def array(self) -> Array:
+        return array_of(self)
+
+
+NO_WALLS = Walls()
+
+
+class Door(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    """No other door of its map has it."""
+    ends: Segment
+    state: DoorState = "closed"
+
+
+Doors = tuple[Door, ...]

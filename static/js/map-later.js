@@ -1,0 +1,44 @@
+// The GM's slider, which shows the zones as they will be. Any change to the map brings it back to now.
+import { draw, element, view } from "./map.js";
+
+const PAUSE_MS = 60;
+let bar;
+let drawing;
+
+export function addSlider(map) {
+  const slider = Object.assign(element("input", ""), { type: "range", min: 0, value: 0, ariaLabel: "Show the fallout later" });
+  const label = element("output", "");
+  let timer;
+  bar = element("div", "leaflet-bar later");
+  bar.append(label, slider);
+  drawing = null;
+  L.DomEvent.disableClickPropagation(bar);
+  Object.assign(L.control({ position: "bottomleft" }), { onAdd: () => bar }).addTo(map);
+
+  const show = (shapes, text) => {
+    view.laterShapes = shapes;
+    label.value = slider.ariaValueText = text;
+    bar.classList.toggle("ahead", Boolean(shapes));
+    draw(true);
+  };
+  const fetchLater = async () => {
+    const [stop, asked] = [slider.value, drawing];
+    const url = `${document.getElementById("board").dataset.url}later/?rounds=${drawing.later[stop - 1]}`;
+    const answer = await fetch(url).then((response) => response.json()).catch(() => null);
+    if (stop === slider.value && asked === drawing) show(answer?.shapes, answer?.label ?? "No answer. This is now.");
+  };
+  slider.addEventListener("input", () => {
+    clearTimeout(timer);
+    if (slider.value === "0") show(null, "Fallout now");
+    else timer = setTimeout(fetchLater, PAUSE_MS);
+  });
+}
+
+export function fitSlider() {
+  if (drawing === view.drawing) return;
+  drawing = view.drawing;
+  bar.hidden = !drawing.later?.length;
+  bar.classList.remove("ahead");
+  Object.assign(bar.querySelector("input"), { max: drawing.later?.length ?? 0, value: 0, ariaValueText: "Now" });
+  bar.querySelector("output").value = "Fallout now";
+}
