@@ -32,7 +32,7 @@ class DetonateForm(MapCommand, Tool):
     then: ClassVar[str | None] = ""
     size = forms.ChoiceField(choices=[(key, size.name) for key, size in SIZES.items()])
     wind = WholeNumberField(
-        0, 360, label="Wind’s heading", initial=EAST, help_text="90 blows east."
+        0, 360, label="Wind’s heading", initial=EAST, help_text="In degrees: 90 blows east."
     )
     level = forms.ChoiceField(label="At its core", required=False)
     revealed = forms.ChoiceField(label="Players’ maps show", choices=REVEALS, required=False)

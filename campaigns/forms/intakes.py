@@ -73,7 +73,7 @@ class TakeInForm(PartyTool):
         """Of all its time, though that passes only as the clock runs."""
         rounds = self.action().rounds
         rehearsal = rehearse(self._afterwards, self.scene.rules, Wait(rounds))
-        hint = f"It exposes them for the next {format_span(rounds)} on the clock, wherever they go."
+        hint = f"It lasts {format_span(rounds)} as the clock runs, wherever they go."
         return Preview(exposure_preview(self.scene, rehearsal, self.chosen), hint=hint)
 
     def odds(self) -> dict[str, Any]:

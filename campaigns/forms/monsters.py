@@ -46,7 +46,7 @@ class MonsterForm(Tool):
         widget=forms.TextInput({"placeholder": "bite", "autocomplete": "off"}),
     )
     bonus = WholeNumberField(-20, 50, label="To hit", required=False)
-    wound = forms.ChoiceField(label="A wound stays at", required=False)
+    wound = forms.ChoiceField(label="A hit leaves a hot wound", required=False)
     time = ParsedField(partial(parse_span, unit=HOUR), "1 hour", label="For", required=False)
 
     def prepare(self) -> None:
@@ -60,7 +60,7 @@ class MonsterForm(Tool):
         )
         if mechanic_of(rules).hits:
             read = partial(parse_damage, rules)
-            self.fields["damage"] = ParsedField(read, "2d6", label="Radiation", required=False)
+            self.fields["damage"] = ParsedField(read, "2d6", label="Damage", required=False)
         if self.scene.map:
             self.fields["at"] = PointsField(self.unit, "point", label="Tap its spot on the map")
 

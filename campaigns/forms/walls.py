@@ -1,6 +1,7 @@
 """Drawing and erasing walls and doors, and working a door."""
 
 import json
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import ClassVar, get_args
 
@@ -98,14 +99,16 @@ class WallsForm(WallsCommand, Tool):
         drawn = [(a, b) for a, b in pairwise(points) if a != b]
         if not drawn or (mode == "door" and len(drawn) > 1):
             raise RuleError(_HINTS[mode], "path")
-        old = [*self.walls, *(door.ends for door in self.doors)]
         if mode == "wall":
-            return EditWalls(self.game_map.id, tuple(welded(drawn, old, self.game_map.grid)))
-        (ends,) = welded(drawn, old, self.game_map.grid)
-        door = Door(self.cleaned_data["name"] or next(door_names(self.doors)), ends)
-        cut = doorway(ends, self.walls, self.game_map.grid)
+            return EditWalls(self.game_map.id, tuple(self._welded(drawn, self.walls)))
+        ends, cut = doorway(drawn[0], self.walls, self.game_map.grid)
         sides = tuple(side for both in cut.values() for side in both)
+        (ends,) = self._welded([ends], [*sides, *(wall for wall in self.walls if wall not in cut)])
+        door = Door(self.cleaned_data["name"] or next(door_names(self.doors)), ends)
         return EditWalls(self.game_map.id, sides, (door,), erased_walls=tuple(cut))
+
+    def _welded(self, new: list[Segment], walls: Sequence[Segment]) -> list[Segment]:
+        return welded(new, [*walls, *(door.ends for door in self.doors)], self.game_map.grid)
 
     def _tapped(self, points: tuple[Point, ...]) -> tuple[list[Segment], list[Door]]:
         """The nearest to each point, if it is within half a square."""

@@ -77,7 +77,7 @@ def gm_shapes(scene: Scene, game_map: Map, clock: int) -> Iterator[Shape]:
         if not parts or clock < (zone.starts or 0) + zone.drift:
             (*_, widest) = parts_of(lying, scene.rules, clock) or [lying]
             idle = _outline(scene, widest) | _named(scene.rules, widest)
-            shapes.append(idle | {"style": f"{idle['style']} idle"})
+            shapes.append(idle | {"style": f"{idle['style']} idle{' coming' if parts else ''}"})
         shapes[-1]["name"] = zone.name
         yield from (shape | {"opens": tool_for(scene, zone)} for shape in shapes)
 

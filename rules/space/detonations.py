@@ -25,8 +25,9 @@ class Size(NamedTuple):
 SIZES = {
     "bomb": Size("Dirty bomb", 20, 120, 2 * MINUTE),
     "reactor": Size("Reactor fire", 150, 1500, 20 * MINUTE),
-    "warhead": Size("Warhead", MILE / 2, 6 * MILE, 2 * HOUR),
-    "city": Size("City killer", 2 * MILE, 40 * MILE, 6 * HOUR),
+    "shell": Size("Atomic shell", MILE / 4, 3 * MILE, HOUR),
+    "warhead": Size("Warhead", MILE, 15 * MILE, 3 * HOUR),
+    "city": Size("City killer", 3 * MILE, 60 * MILE, 6 * HOUR),
 }
 
 

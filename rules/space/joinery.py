@@ -6,6 +6,7 @@ A round counts if any point of it is reached, so the finest crack would let a so
 import math
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -16,6 +17,12 @@ from rules.space.walls import Doors, Segment, array_of
 CRACK = 1 / 25
 """The share of a square under which a gap is taken for a slip of the hand."""
 _OVERSHOOT = 1e-5
+
+
+class Doorway(NamedTuple):
+    ends: Segment
+    cut: dict[Segment, list[Segment]]
+    """Each wall that gives way to it, with what is left of that to either side."""
 
 
 def welded(new: Sequence[Segment], old: Sequence[Segment], grid: float) -> list[Segment]:
@@ -34,17 +41,18 @@ def welded(new: Sequence[Segment], old: Sequence[Segment], grid: float) -> list[
     return every[: len(new)]
 
 
-def doorway(ends: Segment, walls: Sequence[Segment], grid: float) -> dict[Segment, list[Segment]]:
-    """Each wall that a new door lies along, with what is left of it to either side."""
-    found = {}
+def doorway(ends: Segment, walls: Sequence[Segment], grid: float) -> Doorway:
+    """A new door is set into any walls that it lies along."""
+    cut: dict[Segment, list[Segment]] = {}
     for wall in walls:
-        if all(abs(_aside(end, wall)) <= grid * CRACK for end in ends):
-            (enters, near), (leaves, far) = sorted((_along(end, wall), end) for end in ends)
-            length = math.dist(*wall)
-            if enters < length - _OVERSHOOT and leaves > _OVERSHOOT:
-                sides = (((wall[0], near), enters), ((far, wall[1]), length - leaves))
-                found[wall] = [side for side, feet in sides if feet > 0]
-    return found
+        length, alongs = math.dist(*wall), [_along(end, wall) for end in ends]
+        is_in_line = all(abs(_aside(end, wall)) <= grid * CRACK for end in ends)
+        if is_in_line and min(alongs) < length - _OVERSHOOT and max(alongs) > _OVERSHOOT:
+            ends = ends if cut else (_moved_over(ends[0], wall), _moved_over(ends[1], wall))
+            (enters, near), (leaves, far) = sorted(zip(alongs, ends, strict=True))
+            sides = (((wall[0], near), enters), ((far, wall[1]), length - leaves))
+            cut[wall] = [side for side, feet in sides if feet > _OVERSHOOT]
+    return Doorway(ends, cut)
 
 
 def door_names(doors: Doors) -> Iterator[str]:
@@ -66,8 +74,13 @@ def _meeting(point: Point, wall: Segment, crack: float) -> Point:
     if math.dist(nearest, point) <= crack or not 0 < along < length:
         return nearest
     # Just through it, since rounding could leave a point that is on it a hair short.
+    return _moved_over(point, wall, _OVERSHOOT)
+
+
+def _moved_over(point: Point, wall: Segment, beyond: float = 0) -> Point:
+    """Onto the wall's line, and so far beyond it."""
     aside = _aside(point, wall)
-    step = (aside + math.copysign(_OVERSHOOT, aside)) / length
+    step = (aside + math.copysign(beyond, aside)) / math.dist(*wall)
     (x, y), (to_x, to_y) = wall
     return point[0] + step * (to_y - y), point[1] - step * (to_x - x)
 

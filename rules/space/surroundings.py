@@ -89,7 +89,7 @@ class Surroundings:
             drawn = [zone for zone in drawn if zone.whole in self.world.zones]
         if not character.inside and not self._carried:
             return drawn
-        own = [zone for zone, carrier in self._carried if carrier is character]
+        own = [zone for zone, carrier in self._carried if carrier.id == character.id]
         own += [self.world.zones[key] for key in character.inside]
         cores = [core for zone in own for core in parts_at(zone, self.rules, clock)[:1]]
         return list({zone.id: zone for zone in drawn + cores}.values())

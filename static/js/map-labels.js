@@ -16,7 +16,7 @@ function pixelBounds(map, bounds) {
 function spotsFor(box, smaller) {
   const middle = box.getCenter();
   const isTiny = box.getSize().y < 2 * LINE_PX;
-  const inset = isTiny ? -LINE_PX / 2 : LINE_PX * 0.7;
+  const inset = isTiny ? -Math.max(LINE_PX / 2, LINE_PX - box.getSize().y / 2) : LINE_PX * 0.7;
   const edges = [L.point(middle.x, box.min.y + inset), L.point(middle.x, box.max.y - inset)];
   return isTiny || smaller.some((other) => other.contains(middle)) ? edges : [middle, ...edges];
 }
@@ -61,7 +61,7 @@ export function drawNames(map, group, { zones, spots, trail }) {
 
 export function drawLegend(list, shapes) {
   const styles = new Map();
-  for (const { legend, style } of shapes) if (legend) styles.set(legend, style.replace(" idle", ""));
+  for (const { legend, style } of shapes) if (legend) styles.set(legend, style.replace(/ idle.*/, ""));
   const items = [...styles].sort(([, a], [, b]) => a.localeCompare(b)).map(([legend, style]) => {
     const [swatch, square] = ["svg", "rect"].map((tag) => L.SVG.create(tag));
     swatch.setAttribute("aria-hidden", "true");

@@ -190,9 +190,11 @@ export function draw(afresh = false) {
     // Small shapes go on top, so that each can be pointed at.
     named = { zones: [], spots: [] };
     for (const shape of shapes.sort((a, b) => area(b) - area(a))) {
-      const layer = shapeLayer(shape).addTo(layers);
+      const layer = shapeLayer(shape.spot ? { ...shape, style: `${shape.style} shaded` } : shape).addTo(layers);
       view.onShape(layer, shape);
-      if (shape.name) named.zones.unshift([layer.getBounds?.() ?? L.latLngBounds([layer.getLatLng()]), shape.name]);
+      // A source among walls is named beside its centre, since what it lights changes with each door.
+      const spot = shape.spot ?? (shape.radius === 0 && shape.centre);
+      if (shape.name) named.zones.unshift([spot ? L.latLngBounds([toLatLng(spot)]) : layer.getBounds(), shape.name]);
     }
     for (const shape of shapes.filter(({ spot }) => spot)) view.onShape(shapeLayer({ ...shape, centre: shape.spot, radius: 0, style: `${shape.style} heart` }).addTo(layers), shape);
     const doorLegends = drawWalls(layers, view.drawing, toLatLng, view.onDoor);

@@ -86,6 +86,7 @@ class Moves:
                 ["", *(z.id for z in self.world.zones.values() if z.kind == "source")]
             ),
             "level": self.one(["", self.level()]),
+            "wind": self.one(["", "", 90]),
             **{"at": self.points(), "slot": "", "dc": 14, "attack": 5, "ac": 12},
             **self.one([{}, foes, {"ritual": "on"}]),
         }
@@ -151,6 +152,7 @@ class Moves:
             "starts": self.one(["", "", "Day 1, 00:10"]),
             "ends": self.one(["", "", "Day 9"]),
             "creature_save": self.one(["", 2]),
+            **{"fading": self.tick(), "through_walls": self.tick()},
             "revealed": self.one(["", "outline", "level"]),
             **{"name": self.name(), "level": self.level(), "on": "on", "notes": "Hot"},
             **self.one([circle, circle, carried, {"shape": self.points(3)}, {}]),
@@ -160,6 +162,61 @@ class Moves:
         return {"zone": self.one(self.zone_ids())}
 
     delete_zone = switch
+
+    def walls(self):
+        mode = self.one(["wall", "wall", "door", "erase"])
+        return {"mode": mode, "path": self.points(2 if mode == "door" else 3), "name": ""}
+
+    def door(self):
+        names = (door.name for doors in self.world.doors.values() for door in doors)
+        return {"door": self.one(names), "state": self.one(["open", "closed", "locked"])}
+
+    def spare_walls(self):
+        return {"kind": "furniture", "take": self.tick()}
+
+    def detonate(self):
+        size = self.one(["bomb", "reactor", "city"])
+        return {"at": self.points(), "wind": self.one([0, 135]), "size": size, "revealed": "level"}
+
+    def take_in(self):
+        way = self.one(["ingested", "inhaled", "injury"])
+        return self.party(
+            way=way, level=self.level(), label="Soup", time=self.one(["", *SPANS[:2]])
+        )
+
+    def monster(self):
+        sources = [level.key for level in self.scene.rules.levels if level.source]
+        level = self.one(sources) or self.level()
+        return {
+            **{
+                "name": self.name(),
+                "at": self.points(),
+                "save": 2,
+                "ac": 12,
+                "immune": self.tick(),
+            },
+            **{"aura": self.one(["", level]), "radius": "", "count": self.one(["", 2])},
+            **{"attack": "bite", "bonus": 4, "damage": "2d6", "wound": level, "time": "2 rounds"},
+        }
+
+    def edit_monster(self):
+        return self.monster() | self.dismiss()
+
+    def attack(self):
+        return self.dismiss() | {"target": self.one(self.active), "has_hit": self.tick()}
+
+    def plant(self):
+        artifacts = self.scene.campaign.gear.filter(strength__gt=0).order_by("name")
+        return {"gear": self.one(artifacts.values_list("pk", flat=True)), "at": self.points()}
+
+    def pick_up(self):
+        lying = sorted(
+            (z.name, z.centre or (), z.id) for z in self.world.zones.values() if z.artifact
+        )
+        return {"zone": self.one(key for *_, key in lying), "target": self.one(self.active)}
+
+    def hand_over(self):
+        return self.use() | {"target": self.one(self.active)}
 
     def presence(self):
         whose = self.one([{}, {}, {"crowd": self.crowd(), "character": ""}])
@@ -214,7 +271,7 @@ class Moves:
         holder, item = self.one(held or [("", "")])
         return {"character": holder, "item": item, "patient": self.one(self.active)}
 
-    wear = drop_gear = use
+    wear = drop_gear = box = put_down = use
 
     def tend(self):
         healer = self.one(["", *self.active])

@@ -7,7 +7,6 @@ import shapely
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from msgspec import structs
-from rules.space.hazards import parts_of
 
 from rules.actions.places import DeleteMap, EnterZone, Put, SaveMap, SaveZones
 from rules.actions.time import Group, Leave, Spend, Wait
@@ -15,6 +14,7 @@ from rules.dice.cup import Cup
 from rules.engine.play import play
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
+from rules.space.hazards import parts_of
 from rules.space.places import Map, March, Place, Zone
 from rules.space.surroundings import Surroundings
 from rules.units.clock import DAY, HOUR
@@ -149,11 +149,12 @@ def test_a_zone_with_no_map_is_entered_and_left_by_name():
     assert (totals(world), world.characters["a"].creep) == ({"moderate": 12}, 1)
 
 
-def test_entering_a_crater_by_name_lands_in_that_ring_alone():
-    rings = crater(GROUND_ZERO, Zone("c0", "C", "area", "high", "m", centre=(0, 0), radius=400))
+def test_entering_a_crater_by_name_lands_in_its_core():
+    crater = Zone("c", "C", "area", "high", "m", centre=(0, 0), radius=400, spread="crater")
+    rings = parts_of(crater, GROUND_ZERO, 0)
     assert [(z.level, z.radius) for z in rings][::3] == [("high", 100), ("mild", 400)]
-    world = played(rings, EnterZone(("a",), rings[-1].id, ""))
-    assert Surroundings(world, GROUND_ZERO).levels(world.characters["a"]) == {"mild"}
+    world = played([crater], EnterZone(("a",), "c", ""))
+    assert "high" in Surroundings(world, GROUND_ZERO).levels(world.characters["a"])
 
 
 @pytest.mark.parametrize(

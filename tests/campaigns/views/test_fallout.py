@@ -1,0 +1,207 @@
+"""Detonations, craters and plumes."""
+
+import json
+
+import pytest
+from msgspec import structs
+
+from campaigns import models
+from campaigns.services import play
+from rules.actions.places import SaveZones
+from rules.actions.time import SetClock, Wait
+from rules.dice.cup import Roll
+from rules.space.hazards import fading_from
+from rules.space.places import Zone
+from rules.units.clock import DAY, HOUR, MINUTE
+from tests.table import Phone, filled_in, soup_of, text_of
+
+
+@pytest.fixture
+def blasted(ground_zero, middling_dice):
+    """The plume will take nine minutes to reach the party."""
+    table = ground_zero
+    table.add_map()
+    table.share_map()
+    table.place((700, 300))
+    table.post("detonate", at="0,300", wind=90, size="reactor", level="high")
+    table.crater, table.plume = table.world.zones
+    return table
+
+
+def levels(table, name="Mira"):
+    return table.scene.around.levels(table[name])
+
+
+def edit(table, key, **changes):
+    return table.post("zone", **filled_in(table.open("zone", zone=key)) | changes)
+
+
+def test_the_form_says_whom_it_would_reach_and_when(ground_zero):
+    ground_zero.add_map()
+    ground_zero.place((700, 300))
+    told = ground_zero.preview("detonate", at="0,300", wind=90, size="reactor")
+    assert "It reaches Behzed and Mira in 10 min" in told
+    assert "It reaches" not in ground_zero.preview("detonate", at="0,300", wind=180, size="reactor")
+
+
+def test_a_plume_arrives_stops_a_long_wait_and_fades_by_sevens(blasted):
+    assert levels(blasted) == set()
+    assert "10 min Behzed and Mira: reached by Reactor fire plume" in blasted.shown(".timers li")
+    blasted.post("wait", rounds=DAY)
+    assert "Behzed and Mira have been reached by fallout" in blasted.dashboard()
+    assert (blasted.campaign.clock, blasted["Mira"].day) == (96, None)
+    assert levels(blasted) == {"mild", "low"}
+    blasted.post("drop")
+    for hours, left in ((7, {"mild"}), (49, set())):
+        while (rounds := hours * HOUR - blasted.campaign.clock) > 0:
+            assert levels(blasted) > left
+            blasted.do(Wait(rounds))
+        assert levels(blasted) == left
+
+
+def test_an_action_of_an_older_release_does_not_stop_for_fallout(blasted):
+    blasted.configure(dice="gm")
+    blasted.expose("Mira", "high", 5)
+    entry = blasted.scene.last_entry
+    models.Entry.objects.filter(pk=entry.pk).update(
+        action_version=4, action={"do": "wait", "rounds": 2 * HOUR}
+    )
+    play.answer(
+        blasted.submission(), entry.pk, {blasted.scene.owed[0].id: play.Answer(Roll(by_app=True))}
+    )
+    assert blasted.campaign.clock == 2 * HOUR
+
+
+@pytest.mark.parametrize("knowing", ["", "counter", "revealed"])
+def test_a_hidden_campaign_stops_for_fallout_only_if_they_could_know(blasted, knowing):
+    blasted.configure(hidden=True)
+    if knowing == "counter":
+        blasted.give_counter("Mira")
+    elif knowing:
+        edit(blasted, blasted.plume, revealed="outline")
+    blasted.post("wait", rounds=2 * HOUR)
+    assert blasted.campaign.clock == (96 if knowing else 2 * HOUR)
+
+
+def test_setting_the_clock_moves_the_drift_and_the_fading_with_it(blasted):
+    blasted.do(Wait(5 * MINUTE))
+    before = blasted.shown(".timers li")
+    blasted.do(SetClock(0))
+    assert blasted.shown(".timers li") == before
+    edit(blasted, blasted.plume, name="Dust")
+    assert blasted.world.zones[blasted.plume].starts == -5 * MINUTE
+
+
+def test_a_hazard_is_moved_renamed_revealed_switched_and_deleted_as_a_whole(blasted):
+    edit(blasted, blasted.crater, shape="700,300", name="Pit", revealed="level")
+    assert levels(blasted) == {"mild", "low", "moderate", "high"}
+    shapes = Phone(blasted, "Behzed").drawing()["shapes"]
+    assert [(shape["centre"], shape["label"][:4]) for shape in shapes] == [([700, 300], "Pit:")] * 4
+    edit(blasted, blasted.crater, revealed="outline")
+    assert [shape["radius"] for shape in Phone(blasted, "Behzed").drawing()["shapes"]] == [150]
+    blasted.post("switch", zone=blasted.crater)
+    assert levels(blasted) == set()
+    edit(blasted, blasted.plume, shape="690,300 990,300")
+    assert "moderate" in levels(blasted)
+    blasted.post("delete-zone", zone=blasted.plume)
+    assert (levels(blasted), list(blasted.world.zones)) == (set(), [blasted.crater])
+
+
+@pytest.fixture
+def ringed(ground_zero):
+    """A crater as it was stored up to 0.7.0."""
+    ground_zero.add_map()
+    core = Zone(
+        "abcdef0123456780", "Old", "area", "high", ground_zero.map, centre=(300, 300), radius=25
+    )
+    rings = [
+        structs.replace(
+            core, id=f"{core.id[:-1]}{n}", name=f"Old, ring {n}", level=key, radius=25 * (n + 1)
+        )
+        for n, key in enumerate(("moderate", "low", "mild"), 1)
+    ]
+    ground_zero.do(SaveZones((core, *rings)))
+    ground_zero.place((390, 300))
+    ground_zero.core = core.id
+    return ground_zero
+
+
+def test_a_crater_that_was_stored_ring_by_ring_is_one_thing_too(ringed):
+    stored = ringed.world.zones
+    assert levels(ringed) == {"mild"}
+    assert len(soup_of(ringed.open("zones")).select(".zones li")) == 1
+    edit(ringed, ringed.core, shape="380,300")
+    assert (len(ringed.world.zones), len(levels(ringed))) == (1, 4)
+    ringed.undo()
+    assert ringed.world.zones == stored
+    ringed.post("delete-zone", zone=ringed.core)
+    assert ringed.world.zones == {}
+
+
+def test_rings_that_were_pulled_apart_stay_apart(ringed):
+    core = ringed.world.zones[ringed.core]
+    ringed.do(SaveZones((structs.replace(core, centre=(0, 0)),)))
+    assert len(soup_of(ringed.open("zones")).select(".zones li")) == 4
+
+
+def test_any_zone_can_be_set_to_fade_and_keeps_its_times_when_edited(ground_zero):
+    key = ground_zero.add_zone("Dust", "high")
+    ground_zero.do(Wait(HOUR))
+    edit(ground_zero, key, fading="on")
+    ground_zero.do(Wait(HOUR))
+    edit(ground_zero, key, name="Ash")
+    assert ground_zero.world.zones[key].fades == fading_from(HOUR)
+    assert "6 h Ash: fades to Moderate" in ground_zero.shown(".timers li")
+
+
+def test_the_slider_shows_the_zones_as_they_will_be_to_the_gm_alone(blasted, player, sign_in):
+    def legends(hours):
+        shown = blasted.client.get(url, {"rounds": hours * HOUR}).json()
+        return [
+            s["legend"]
+            for s in shown["shapes"]
+            if "plume" in s["label"] and "idle" not in s["style"]
+        ]
+
+    url = blasted.url("map-later", blasted.map)
+    assert [legends(n) for n in (6, 7, 343)] == [["Moderate", "Low", "Mild"], ["Low", "Mild"], []]
+    page = soup_of(blasted.client.get(blasted.url("map", blasted.map)))
+    stops = json.loads(page.select_one("#drawing")["data-drawing"])["later"]
+    assert {9, 9 * HOUR, 343 * HOUR} <= set(stops)
+    assert sign_in(player).get(url, {"rounds": 1}).status_code == 404
+
+
+def test_routes_offers_a_wait_which_is_walked_as_one_action(ground_zero, middling_dice):
+    table = ground_zero
+    table.add_map()
+    table.place((0, 300))
+    corners = (200, -9), (800, -9), (800, 609), (200, 609)
+    table.add_zone("Fallout", "high", corners=corners, fades=fading_from(0))
+    asked = {"who": table.who(), "path": "1000,300"}
+    page = soup_of(table.open("routes", key="k", part="odds", **asked))
+    assert [name.text[1:] for name in page.select("thead th")] == ["Fastest", "Wait first"]
+    assert page.select_one(".advice").text.startswith("Wait 7 hours: ")
+    assert " die, not " in page.select_one(".advice").text
+    told = text_of(table.post("routes", route=page.select("[name=route]")[1]["value"], **asked))
+    assert "Walk 1,000 ft, after sheltering for 7 hours" in told
+    assert (table["Mira"].day.totals, table.campaign.clock) == ({"moderate": 21}, 7 * HOUR + 34)
+
+
+def test_a_journey_rests_each_night_after_its_wait_and_not_before(ground_zero):
+    table = ground_zero
+    table.add_map()
+    table.post("correct", character=table.ids["Mira"], damage=5, shown='{"damage": "0"}')
+    asked = {"who": table.who(), "path": "0,0 1000,0", "speed": "0.1 ft a round"}
+    table.post("routes", route=f"0,0 1000,0|{2 * DAY}|0", **asked)
+    assert (table.campaign.clock, table["Mira"].damage) == (4 * DAY + 400, 3)
+
+
+def test_scorched_earth_can_leave_a_plume(fifth, middling_dice):
+    fifth.add_map()
+    blast = {"dc": 15, "at": "100,300", "wind": 90}
+    assert "rises from a crater" in text_of(
+        fifth.cast("oppenheimers-scorched-earth", "Ada", **blast)
+    )
+    fifth.cast("oppenheimers-scorched-earth", "Ada", level="severely-irradiated", **blast)
+    crater, plume = sorted(fifth.world.zones.values(), key=lambda zone: zone.spread)
+    assert (crater.radius, plume.corners[1], plume.level) == (50, (400, 300), "heavily-irradiated")

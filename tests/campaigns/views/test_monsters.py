@@ -1,0 +1,102 @@
+import pytest
+
+from rules.actions.time import Wait
+from tests.archives import exported, imported
+from tests.played import undo_and_redo_all
+from tests.table import Table, filled_in, text_of
+
+pytestmark = pytest.mark.usefixtures("middling_dice")
+
+
+def summon(table, **fields):
+    form = {"name": "Ghoul", "save": -5, "ac": 13, "immune": "on", "attack": "bite", "bonus": 4}
+    answer = table.post("monster", **form | fields)
+    table.ids |= {foe.name: foe.id for foe in table.world.everyone if foe.foe}
+    return answer
+
+
+@pytest.fixture
+def haunted(fifth):
+    fifth.add_map()
+    fifth.place((100, 100))
+    summon(fifth, at="110,100", aura="moderately-radioactive", radius="15", damage="2d6")
+    return fifth
+
+
+def levels(table, name):
+    return table.scene.around.levels(table[name])
+
+
+def attack(table, name, **fields):
+    return text_of(
+        table.post("attack", character=table.ids["Ghoul"], target=table.ids[name], **fields)
+    )
+
+
+def test_a_monster_is_made_dragged_and_dismissed_as_one_thing(haunted, outsider):
+    assert (levels(haunted, "Ada"), levels(haunted, "Ghoul")) == ({"moderately-radioactive"}, set())
+    haunted.post("drag", who=haunted.who("Ghoul"), at="300,100")
+    assert levels(haunted, "Ada") == set()
+    assert "Dismiss Ghoul" in text_of(haunted.post("dismiss", character=haunted.ids["Ghoul"]))
+    assert (haunted.world.zones, len(haunted.world.characters)) == ({}, 2)
+    undo_and_redo_all(imported(exported(haunted.campaign), outsider))
+
+
+def test_a_wall_stops_its_aura(haunted):
+    haunted.post("walls", mode="wall", path="105,0 105,200")
+    assert levels(haunted, "Ada") == set()
+
+
+def test_it_attacks_against_an_ac_or_simply_hits_someone_who_has_none(haunted):
+    haunted.post("edit", character=haunted.ids["Ada"], ac=16, shown='{"ac": ""}')
+    assert "misses Ada" in attack(haunted, "Ada")
+    attack(haunted, "Ada", has_hit="on")
+    attack(haunted, "Steven")
+    assert (haunted["Ada"].hp_lost, haunted["Steven"].hp_lost) == (8, 8)
+
+
+def test_a_players_save_is_asked_for_and_the_monsters_dice_are_not(haunted):
+    haunted.configure(dice="gm", type_all=True)
+    attack(haunted, "Steven")
+    assert [(ask.who, ask.purpose) for ask in haunted.scene.owed] == [
+        (haunted.ids["Steven"], "save")
+    ]
+
+
+@pytest.mark.parametrize("by", ["who", "source"])
+def test_suppressing_it_or_its_aura_stops_both_the_aura_and_the_attack(haunted, by):
+    key = haunted.ids["Ghoul"] if by == "who" else next(iter(haunted.world.zones))
+    haunted.cast("suppress-source", "Ada", dc=15, **{by: key})
+    assert levels(haunted, "Steven") == set()
+    assert "cannot deal radiation damage" in attack(haunted, "Steven")
+
+
+def test_it_is_immune_to_a_beam(haunted):
+    beam = haunted.cast("rutherfords-withering-beam", "Ada", who=haunted.who("Ghoul"), attack=10)
+    assert "hits Ghoul" in text_of(beam)
+    assert haunted["Ghoul"].hp_lost == 0
+
+
+def test_an_edit_changes_only_what_was_typed(haunted):
+    form = filled_in(haunted.open("edit-monster", character=haunted.ids["Ghoul"]))
+    before = haunted["Ghoul"].attack
+    haunted.post("edit-monster", **form | {"name": "Wight", "radius": "5 ft"})
+    (aura,) = haunted.world.zones.values()
+    assert (aura.name, aura.radius, haunted["Ghoul"].attack) == ("Wight", 5, before)
+
+
+def test_with_no_damage_table_its_attack_leaves_a_hot_wound(ground_zero):
+    assert "Say what a hit does" in text_of(summon(ground_zero))
+    summon(ground_zero, wound="high", time="5 rounds")
+    attack(ground_zero, "Mira")
+    ground_zero.do(Wait(20))
+    assert ground_zero["Mira"].day.totals == {"high": 5}
+
+
+def test_under_a_dose_a_pack_each_have_an_aura_and_an_attack(gm):
+    table = Table(gm, "wasteland-rads")
+    table.add("Wren")
+    summon(table, count=2, aura="hot", damage="30")
+    table.post("attack", character=table.ids["Ghoul 2"], target=table.ids["Wren"])
+    assert sorted(zone.name for zone in table.world.zones.values()) == ["Ghoul 1", "Ghoul 2"]
+    assert table["Wren"].dose == 30
