@@ -9,15 +9,20 @@ from campaigns.services import catalogue, play, requests
 from campaigns.services.examples import load_example
 from campaigns.services.gear import carried
 from campaigns.services.store import Submission
+from rules.actions.artifacts import PickUp
 from rules.actions.casting import Cast
 from rules.actions.crowds import AddCrowd
 from rules.actions.gear import GiveGear
+from rules.actions.health import TakeIn
+from rules.actions.places import Detonate
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, Spend, Wait
+from rules.actions.walls import SetDoor
 from rules.actions.warnings import TurnBack
 from rules.dice.cup import Roll
 from rules.engine.state import CampaignState, StatBlock, World
-from rules.space.places import March
+from rules.space.detonations import SIZES, crater_at, plume_from
+from rules.space.places import March, Place
 
 
 def scene_of(campaign):
@@ -64,6 +69,30 @@ def played_example(gm, ruleset):
         rolled = models.Campaign.objects.filter(pk=campaign.pk)
         rolled.update(dice="gm", type_all=mechanic == "dose")
         do(Spend((Group((third.id,), 600, scene_of(campaign).rules.levels[2].key),)))
+    return scene_of(campaign).campaign
+
+
+def played_indoors(gm):
+    """With walls, doors, a plume on its way, an artifact in hand, something swallowed, a monster,
+    and a walk that is still sheltering."""
+    campaign = load_example(gm, "reactor")
+    game_map, world = campaign.map_set.get(), scene_of(campaign).world
+    Image.new("RGB", (15, 10), "tan").save(pictures.path_of(game_map.picture))
+    (first, second, third), rules = world.party, scene_of(campaign).rules
+    (idol,) = (zone for zone in world.zones.values() if zone.artifact)
+    place = Place(game_map.pk, (140, 10))
+    crater = crater_at(models.random_id(), "Crater", "heavily-irradiated", place, 20)
+    plume = plume_from(crater, models.random_id(), rules, SIZES["bomb"], 270, world.campaign.clock)
+    later = March(game_map.pk, (third.place.at, (10, 50)), 30, wait=600)
+    for action in (
+        SetDoor(game_map.pk, "Laboratory door", "open"),
+        PickUp(idol.id, idol.name, first.id),
+        TakeIn((second.id,), "coolant", "ingested", "lightly-radioactive", 600),
+        Detonate((crater, plume), name="Dirty bomb"),
+        Spend((Group((third.id,), march=later),), hold=True),
+        Wait(5),
+    ):
+        play.perform(Submission(campaign.pk, gm, roller=lambda *roll: roll[2]), action)
     return scene_of(campaign).campaign
 
 

@@ -85,7 +85,7 @@ def picture(request: Request, map_id: str, version: str) -> FileResponse:
 @require_safe
 @snapshot()
 def later(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
-    scene, rounds = scene_as_gm(request, campaign_id, map_id), request.GET.get("rounds", "")
+    scene, rounds = scene_as_gm(request, campaign_id, map_id), request.GET.get("rounds", "0")
     if not scene.map or not rounds.isdecimal() or len(rounds) > 12:
         raise Http404
     return HttpResponse(

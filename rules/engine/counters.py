@@ -43,6 +43,12 @@ class Counters:
                 is_warned = True
         return is_warned
 
+    def has_risen(self, holder: Character) -> bool:
+        """Whether they have a counter that reads more now than in the last stretch."""
+        heat, around = self._game.rules.heat, self._around
+        before = self._readings.get(holder.id)
+        return around.has_counter(holder) and heat(around.reading(holder)) > heat(before)
+
     def read(self) -> None:
         game = self._game
         self._readings, self._since = {}, game.clock

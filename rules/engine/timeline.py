@@ -50,7 +50,7 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
             continue
         news = sound(game.alarms, game.events[first_event:], discreet=game.stops.discreet)
         if arriving := [zone for zone, time in coming if time == game.clock]:
-            news = _fallout_news(game, around, arriving) | news
+            news = _fallout_news(game, around, counters, arriving) | news
         is_at_an_edge = counters.warn() and stops_at_edges
         if game.clock < until and (_is_halted(game, news, heeded) or _is_full(game)):
             break
@@ -138,8 +138,10 @@ def _give_rest(game: Game, character: Character) -> None:
         character.rest = None
 
 
-def _fallout_news(game: Game, around: Surroundings, arriving: list[Zone]) -> dict[str, Alarm]:
-    """In a hidden campaign they must be able to know: it is on their map, or a counter reads it."""
+def _fallout_news(
+    game: Game, around: Surroundings, counters: Counters, arriving: list[Zone]
+) -> dict[str, Alarm]:
+    """In a hidden campaign they must be able to know: it is on their map, or a counter rises."""
     news: dict[str, Alarm] = {}
     for zone in arriving:
         caught = [
@@ -150,7 +152,7 @@ def _fallout_news(game: Game, around: Surroundings, arriving: list[Zone]) -> dic
             and around.ambient(character)
         ]
         is_on_their_map = zone.revealed and game.map(zone.map or "").shared
-        if not game.stops.discreet or is_on_their_map or any(map(around.has_counter, caught)):
+        if not game.stops.discreet or is_on_their_map or any(map(counters.has_risen, caught)):
             news |= {
                 character.id: "fallout" for character in caught if character.is_player_character
             }

@@ -15,10 +15,13 @@ from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget, Odds, TooTangledError
 from rules.odds.model import Fate
 from rules.ruleset import Ruleset
+from rules.space.hazards import changes_of
 from rules.units.clock import YEAR
 
 FEWEST_PLAYS = 20
 STEPS_AN_EVENT = 5
+STEPS_A_CHANGE = 120
+"""Of a zone, such as a step of a plume. It makes no event, but the map is cut afresh."""
 
 
 class _Result(NamedTuple):
@@ -40,15 +43,17 @@ def simulate(
     tallies: dict[str, list[_Result]] = defaultdict(list)
     # A single play can be far longer than the whole budget.
     most_events = 2 * budget.left // (STEPS_AN_EVENT * FEWEST_PLAYS)
+    changes = {t for z in world.zones.values() for t in changes_of(z) if t > world.campaign.clock}
     for played in range(most):
         try:
-            game = _play_once(world, rules, action, roller, most_events)
+            game, ended = _play_once(world, rules, action, roller, most_events)
         except TooLongError:
             raise TooTangledError from None
         for key in who:
             tallies[key].append(_result(game, world.characters[key]))
         try:
             budget.spend(STEPS_AN_EVENT * (len(game.events) + len(world.characters)))
+            budget.spend(STEPS_A_CHANGE * sum(time <= ended for time in changes))
         except TooTangledError:
             if played + 1 < FEWEST_PLAYS:
                 raise
@@ -58,11 +63,13 @@ def simulate(
 
 def _play_once(
     world: World, rules: Ruleset, action: Action, roller: Roller, most_events: int
-) -> Game:
+) -> tuple[Game, int]:
+    """With the time at which the action ended."""
     model = mechanic_of(rules).odds
     game = Game(world.copy(), rules, Cup({}, roller), model.simulated_harm)
     game.unattended, game.most_events = True, most_events
     run(game, action)
+    ended = game.clock
     for character in game.active:
         game.harm.settle(game, character)
     game.world.zones.clear()
@@ -70,7 +77,7 @@ def _play_once(
         character.stay, character.inside, character.intakes = None, [], []
     while any(map(model.is_ailing, game.active)):
         advance(game, game.clock + YEAR)
-    return game
+    return game, ended
 
 
 def _result(game: Game, start: Character) -> _Result:

@@ -18,7 +18,7 @@ from rules.space.walking import MOST_LEGS, length_of, plan_walk
 
 SEARCH_STEPS = 400_000
 STEPS_A_ROUTE = 90_000
-STEPS_FOR_ALL_ROUTES = 22 * STEPS_A_ROUTE
+STEPS_FOR_ALL_ROUTES = 20 * STEPS_A_ROUTE
 """The budget to give a forecaster that is to plan routes."""
 PLAYS_A_ROUTE = 200
 DEATH = 20

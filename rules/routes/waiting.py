@@ -15,7 +15,7 @@ from rules.odds.forecast import Forecaster
 from rules.routes.candidates import fastest_path, way_round_all
 from rules.routes.corridors import Path
 from rules.routes.outlook import Outlook
-from rules.routes.planner import LESS, SEARCH_STEPS, Route, judge_all
+from rules.routes.planner import LESS, SEARCH_STEPS, STEPS_A_ROUTE, Route, judge_all
 from rules.routes.terrain import Terrain
 from rules.space.geometry import holds
 from rules.space.hazards import easings_of
@@ -24,6 +24,7 @@ from rules.space.walking import length_of
 from rules.units.clock import DAY, HOUR, MINUTE
 
 MOST_WAITS = 3
+STEPS_FOR_ALL_WAITS = 4 * STEPS_A_ROUTE
 LONGEST_WAIT = 21 * DAY
 GOOD_ENOUGH = 0.6
 """The share of the most that any wait saves, for which a shorter wait is preferred."""
@@ -32,9 +33,11 @@ GOOD_ENOUGH = 0.6
 def shelter_first(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]) -> Route | None:
     """`now` are the routes for setting out at once, fastest first."""
     routes: list[Route] = []
-    with suppress(TooTangledError):
-        for marches in _marches(forecaster, who, now[0]):
-            routes += judge_all(forecaster, who, marches)
+    # The shortest waits come first, and those that have been judged when the budget ends must do.
+    with suppress(TooTangledError), forecaster.budget.share(STEPS_FOR_ALL_WAITS) as share:
+        asker = replace(forecaster, budget=share)
+        for march in _marches(asker, who, now[0]):
+            routes += judge_all(asker, who, [march])
     paying = [(route, rival(route, now)) for route in routes]
     savings = [
         (route, other.risk - route.risk)
@@ -52,7 +55,7 @@ def rival(waiting: Route, now: list[Route]) -> Route:
     return min(in_time or now[:1], key=lambda route: route.risk)
 
 
-def _marches(forecaster: Forecaster, who: tuple[str, ...], fastest: Route) -> Iterator[list[March]]:
+def _marches(forecaster: Forecaster, who: tuple[str, ...], fastest: Route) -> Iterator[March]:
     """For each wait, and each place to spend it."""
     world, direct, budget = forecaster.world, fastest.march, Budget(SEARCH_STEPS)
     ends = direct.path[0], direct.path[-1]
@@ -68,10 +71,9 @@ def _marches(forecaster: Forecaster, who: tuple[str, ...], fastest: Route) -> It
     for wait in waits:
         for lead, onward, straight in starts:
             outlook = Outlook(onward, world.campaign.clock + wait, fastest.rounds)
-            yield [
-                structs.replace(direct, path=lead + p[1:], wait=wait, legs_to_shelter=len(lead) - 1)
-                for p in (straight, *way_round_all(outlook, budget))
-            ]
+            sheltering = structs.replace(direct, wait=wait, legs_to_shelter=len(lead) - 1)
+            for path in dict.fromkeys((straight, *way_round_all(outlook, budget))):
+                yield structs.replace(sheltering, path=lead + path[1:])
 
 
 def _waits(forecaster: Forecaster, terrain: Terrain, fastest: Route) -> list[int]:

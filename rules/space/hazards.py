@@ -6,6 +6,7 @@ hotter, which are worked out here and never stored. Any other zone is its own on
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from msgspec import structs
 
@@ -57,15 +58,8 @@ def parts_of(zone: Zone, rules: Ruleset, clock: int, front: float = 1) -> list[Z
     if not zone.spread:
         return [structs.replace(zone, level=level, fades=())]
     count = min(rules.strength(zone.level), RINGS if zone.spread == "crater" else BANDS)
-    return [
-        structs.replace(
-            _scaled(zone, (number + 1) / count, front),
-            id=f"{zone.id}{PART_MARK}{number}",
-            level=rules.weaker(level, number),
-            fades=(),
-        )
-        for number in range(min(count, rules.strength(level)))
-    ]
+    levels = (rules.weaker(level, number) for number in range(count))
+    return [_part(zone, n, count, key, front) for n, key in enumerate(levels) if key]
 
 
 def covers(zone: Zone, point: Point, clock: int) -> bool:
@@ -106,8 +100,12 @@ def _front(zone: Zone, clock: int) -> float:
     return min(1, (steps + 1) / DRIFT_STEPS)
 
 
-def _scaled(zone: Zone, size: float, front: float) -> Zone:
+@lru_cache(maxsize=512)
+def _part(zone: Zone, number: int, count: int, level: str, front: float) -> Zone:
+    """Kept, with its outline, since every route that is judged meets the same parts."""
+    size, key = (number + 1) / count, f"{zone.id}{PART_MARK}{number}"
+    plain = structs.replace(zone, id=key, level=level, spread="", fades=())
     if zone.spread == "crater":
-        return structs.replace(zone, spread="", radius=zone.radius * size)
+        return structs.replace(plain, radius=zone.radius * size)
     origin, tip = zone.corners
-    return structs.replace(zone, spread="", corners=teardrop(origin, tip, size, front))
+    return structs.replace(plain, corners=teardrop(origin, tip, size, front))

@@ -78,6 +78,8 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   const { target, requestConfig, xhr } = detail;
   if (xhr.status !== 200 && xhr.status !== 422) return;
   if (target.id === "board") clearFailures();
+  // What the page was opened with, such as a count of walls, has been read by the first action.
+  if (target.id === "board" && requestConfig.verb === "post") document.querySelectorAll("main > .banner[role=status]").forEach((banner) => banner.remove());
   const toolBefore = { ...document.querySelector("#panel .tool")?.dataset };
   const outcomeBefore = document.querySelector(".outcome")?.id;
   // The element that asked may not survive the merge, so its own events cannot be waited for.

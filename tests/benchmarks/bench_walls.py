@@ -56,7 +56,9 @@ def performing(table, action):
 
 def posting(table, tool, **form):
     browser = Browser(table.gm)
-    return table, lambda: browser.fetch(table.tool_url(tool), form | {"key": random_id()}, htmx=True)
+    return table, lambda: browser.fetch(
+        table.tool_url(tool), form | {"key": random_id()}, htmx=True
+    )
 
 
 def run():

@@ -93,9 +93,9 @@ def test_a_crater_takes_two_clicks_even_over_a_token(on_the_map, ground_zero):
     expect(gm.page.get_by_label("Name")).to_be_focused()
     assert gm.serious_findings() == []
     gm.tap("Save")
-    zones = ground_zero.world.zones.values()
-    assert {tuple(round(n, -1) for n in zone.centre) for zone in zones} == {(500, 300)}
-    expect(gm.page.locator("#legend li")).to_have_count(len(zones))
+    (crater,) = ground_zero.world.zones.values()
+    assert [round(n, -1) for n in crater.centre] == [500, 300]
+    expect(gm.page.locator("#legend li")).to_have_count(4)
     expect(gm.page.locator(".zone-name").first).to_contain_text("Crater")
 
 

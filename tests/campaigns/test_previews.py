@@ -76,6 +76,9 @@ def previewed(table, tool, data):
 
 def logged(table, response):
     assert response.status_code == 200
+    # A zone that starts on top of someone stops a long action.
+    while "reached by fallout" in table.dashboard() and table.world.campaign.until:
+        table.post("continue")
     assert table.world.campaign.until is None
     return {c.name: c.day.totals for c in table.world.party if c.day}
 

@@ -61,6 +61,7 @@ EXPECTED = {
     "maps": GM_WRITES,
     "map": GM_READS,
     "map-poll": GM_READS,
+    "map-later": GM_READS,
     "map-tool": GM_WRITES,
     "replace-picture": GM_POSTS,
     "delete-map": GM_POSTS,
@@ -131,7 +132,7 @@ def arguments(fifth, cast, admin):
         "campaign_id": fifth.id,
         "character_id": fifth.ids["Steven"],
         "entry_id": fifth.scene.last_entry.pk,
-        "ruleset": "ground-zero",
+        "name": "ground-zero",
         "slug": "answer",
         "app_label": "campaigns",
     }

@@ -6,14 +6,17 @@ from unittest.mock import Mock
 
 import pytest
 import shapely
+from msgspec import structs
 
 from rules.engine.state import StatBlock
 from rules.space.geometry import ALWAYS, Motion, rounds_starting_in, spans_near
 from rules.space.places import March, Place, Zone
 from rules.space.reach import Reach
+from rules.space.shadows import Shade
 from rules.space.surroundings import Surroundings
 from rules.space.timetable import Timetable
 from rules.space.walking import plan_walk
+from rules.space.walls import Walls
 from tests.rules.playing import world_of
 from tests.strategies import RULES
 
@@ -57,7 +60,10 @@ def test_stages_agree_with_the_whole_walk(seed):
     draw = random.Random(seed)
     walker, other = motion_of(draw), motion_of(draw)
     rod = Zone("rod", "Rod", "source", "high", radius=60, carrier="b")
-    reach = Reach(walker, [zone_of(draw, number) for number in range(6)], [(rod, other)])
+    zones = [zone_of(draw, number) for number in range(6)]
+    zones = [structs.replace(z, kind="source") if z.centre and z.level else z for z in zones]
+    walls = Walls(zip(walker.points[: 3 * (seed % 2)], other.points[3:], strict=False))
+    reach = Reach(walker, zones, [(rod, other)], Shade(walls, ()))
     check(reach.motions, reach.rounds)
 
     def shielded(during):

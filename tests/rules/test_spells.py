@@ -13,6 +13,7 @@ from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew.library import built_in_spells
 from rules.mechanics.disease.treatment import TreatInjury
+from rules.space.hazards import all_parts_at
 from rules.space.places import Map, March, Place, Zone
 from rules.space.sensing import detect
 from rules.space.surroundings import Surroundings
@@ -101,7 +102,8 @@ def test_a_blast_strikes_quick_foes_and_can_leave_a_crater():
     blast = cast("area", dc=15, foes=foes, at=spot, level="moderately-irradiated")
     world = played(blast, spell=[2] * 30, spell_save=[9, 9], save=[9, 9])
     assert [(c.name, c.hp_lost) for c in world.everyone[2:]] == [("Ghoul 1", 30), ("Ghoul 2", 30)]
-    assert (len(world.party), [zone.radius for zone in world.zones.values()]) == (2, [25, 50])
+    rings = all_parts_at(world.zones.values(), FIFTH, 0)
+    assert (len(world.party), [ring.radius for ring in rings]) == (2, [25, 50])
     assert len(play_out(world, FIFTH, DismissFoes(("f", "g")), None).characters) == 2
 
 

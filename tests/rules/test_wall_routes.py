@@ -18,6 +18,7 @@ from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.odds.base import Budget
 from rules.odds.forecast import Forecaster
+from rules.odds.simulation import simulate
 from rules.routes import corridors, detours
 from rules.routes.planner import STEPS_FOR_ALL_ROUTES, plan
 from rules.routes.terrain import Terrain
@@ -182,3 +183,12 @@ def test_a_longer_route_that_is_no_safer_is_not_offered():
         site(zones=[Zone("w", "w", "area", "high", "m", corners)], side=3000), ACROSS
     )
     assert route.march.path == ACROSS.path
+
+
+def test_a_simulation_pays_for_each_step_of_a_plume():
+    def plays(*zones):
+        world, walk = site(zones=zones, side=3000), Spend((Group(("a",), march=ACROSS),))
+        found = simulate(world, GROUND_ZERO, walk, ["a"], lambda *_: 1, Budget(90_000), 50)
+        return found["a"].plays
+
+    assert 20 <= plays(plume((0, 0), (900, 0), "mild", 0, 300, ())) < plays() == 50

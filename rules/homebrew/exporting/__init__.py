@@ -15,5 +15,6 @@ __all__ = ["to_json", "to_markdown", "to_xlsx"]
 
 
 def to_json(rules: Ruleset, spells: Sequence[Spell], gear: Sequence[Gear]) -> bytes:
-    export = Export(version=rules.version, ruleset=rules, spells=tuple(spells), gear=tuple(gear))
+    version = 3 if any(item.strength or item.purges for item in gear) else rules.version
+    export = Export(version=version, ruleset=rules, spells=tuple(spells), gear=tuple(gear))
     return msgspec.json.format(msgspec.json.encode(export)) + b"\n"

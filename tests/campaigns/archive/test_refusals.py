@@ -28,7 +28,7 @@ def refused(meridian, gm, media):
 
 
 TAMPERINGS = [
-    ("manifest", rb'"version":6', b'"version":7', "version 7.*Update Radsite"),
+    ("manifest", rb'"version":7', b'"version":8', "version 8.*Update Radsite"),
     ("manifest", rb"radsite-campaign", b"other", "not a Radsite campaign"),
     ("campaign", rb'"dice":"gm"', b'"dice":"cat"', "campaign.json.*dice"),
     ("campaign", rb"Meridian Station", rb"\\u0000", "null character"),
@@ -39,14 +39,14 @@ TAMPERINGS = [
     ("campaign", rb"(?s).+", b"[" * 100 + b"]" * 100, "nested too deeply"),
     ("journal", rb"[^\n]+\n$", b"", "entries, and not"),
     ("journal", rb"^[^\n]+\n", b"", "entry 1 .*does not follow"),
-    ("journal", rb'"kind":"joined"', b'"kind":"left"', "no event called"),
+    ("journal", rb'"kind":"joined"', b'"kind":"fled"', "no event called"),
     ("journal", rb'"result":"\w+"', b'"result":"maybe"', "entry.*maybe"),
     ("journal", rb'"who":"\w+"', b'"who":"0000000000000000"', "stranger|misnamed"),
     ("journal", rb'"caster":"\w+"', b'"caster":"0000000000000000"', "belongs to nobody"),
     ("journal", rb'"id":"\w+"', b'"id":"../x"', "not an id"),
     ("journal", rb'"faces":\[1\]', b'"faces":[21]', "dice cannot"),
     ("journal", rb'"action_version":\d+', b'"action_version":99', "action is version 99"),
-    ("journal", rb'"version":6', b'"version":99', "redo is version 99"),
+    ("journal", rb'"version":7', b'"version":99', "redo is version 99"),
     ("journal", rb'"order":', b'"glow":1,"order":', "unknown field `glow`"),
     ("journal", rb'"order":', b'"other_exhaustion":1000001,"order":', "out of range"),
     ("journal", rb'"order":', b'"hp_lost":100000000,"order":', "out of range"),

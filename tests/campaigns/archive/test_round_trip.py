@@ -85,17 +85,17 @@ def test_text_that_looks_like_an_id_is_left_alone(fifth, outsider):
     assert copy.character_set.get(diagnosed=True).notes == key
 
 
-def test_a_crater_replayed_after_import_keeps_its_rings(fifth, outsider):
+def test_a_crater_replayed_after_import_keeps_its_plume(fifth, outsider):
     fifth.add_map()
     blast = models.Spell.objects.filter(effect="area").first().rules
     foes, at = Foes((models.random_id(),), StatBlock("Ghoul")), Place(fifth.map, (0, 0))
     level = "heavily-irradiated"
-    fifth.do(Cast(models.random_id(), blast, None, 9, foes=foes, dc=15, at=at, level=level))
+    fifth.do(Cast(models.random_id(), blast, None, 9, foes=foes, dc=15, at=at, level=level, wind=0))
     copy = imported(exported(fifth.campaign), outsider)
     world = scene_of(copy).world
     entry = scene_of(copy).last_entry
     play.amend(Submission(copy.pk), entry.pk, action_of(entry))
-    assert len(world.zones) > 1
+    assert len(world.zones) == 2
     assert scene_of(copy).world == world
 
 

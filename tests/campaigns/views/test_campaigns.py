@@ -13,10 +13,10 @@ def test_a_new_campaign_opens_on_adding_a_character(gm, sign_in):
     assert "Add a character" in text_of(response)
 
 
-@pytest.mark.parametrize("ruleset", EXAMPLES)
-def test_an_example_is_ready_to_play(gm, sign_in, ruleset):
-    text = text_of(sign_in(gm).post(f"/example/{ruleset}/", follow=True))
-    assert "against DC" in text or "25 ticks" in text
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_is_ready_to_play(gm, sign_in, name):
+    text = text_of(sign_in(gm).post(f"/example/{name}/", follow=True))
+    assert any(part in text for part in ("against DC", "25 ticks", "Cinder ghoul"))
     assert "Time has stopped" not in text
 
 

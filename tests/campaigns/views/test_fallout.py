@@ -83,6 +83,14 @@ def test_a_hidden_campaign_stops_for_fallout_only_if_they_could_know(blasted, kn
     assert blasted.campaign.clock == (96 if knowing else 2 * HOUR)
 
 
+def test_a_counter_that_already_reads_more_gives_no_stop(blasted):
+    blasted.configure(hidden=True)
+    blasted.give_counter("Mira")
+    blasted.add_zone("Pit", "moderate", centre=(700, 300), radius=10)
+    blasted.post("wait", rounds=2 * HOUR)
+    assert blasted.campaign.clock == 2 * HOUR
+
+
 def test_setting_the_clock_moves_the_drift_and_the_fading_with_it(blasted):
     blasted.do(Wait(5 * MINUTE))
     before = blasted.shown(".timers li")
