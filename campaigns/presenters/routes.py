@@ -128,11 +128,12 @@ def _advice(scene: Scene, waiting: Route, other: Route) -> str:
     both, cost = waiting.odds.keys() & other.odds.keys(), mechanic_of(scene.rules).odds.cost
     worst = max(sorted(both), key=lambda key: (other.odds[key].death, cost(other.odds[key])))
     after, before = waiting.odds[worst], other.odds[worst]
+    whose = f", for {scene.name(worst)}" if len({other.odds[key] for key in both}) > 1 else ""
     if after.death < before.death and percent(after.death) != percent(before.death):
-        return f"{text}: {percent(after.death)} die, not {percent(before.death)}"
+        return f"{text}: {percent(after.death)} die, not {percent(before.death)}{whose}"
     figures = partial(display_of(scene.rules).odds.route_figures, scene.rules)
     pairs = zip(figures(after)[::-1], figures(before)[::-1], strict=False)
-    return next((f"{text}: {new}, not {old}" for new, old in pairs if new != old), text)
+    return next((f"{text}: {new}, not {old}{whose}" for new, old in pairs if new != old), text)
 
 
 def _cell(scene: Scene, odds: Odds | None) -> Cell | None:

@@ -35,15 +35,13 @@ def other_paths(outlook: Outlook, fastest: Path, budget: Budget) -> Iterator[Pat
     # On a huge map, the ways that have been found by then have to do.
     with suppress(TooTangledError):
         yield from _ways_round(outlook.terrain, hazards, fastest, budget)
-        if outlook.changing:
-            yield from way_round_all(outlook, budget)
+        if outlook.changing and (path := way_round(outlook.terrain, outlook.at_worst(), budget)):
+            yield path
 
 
-def way_round_all(outlook: Outlook, budget: Budget) -> Iterator[Path]:
-    """If there is one."""
-    terrain = outlook.terrain
-    shunned = [hazard.shape for hazard in _avoidable(terrain, outlook.at_worst())]
-    yield from filter(None, [shortest(terrain, terrain.solids + shunned, budget)])
+def way_round(terrain: Terrain, hazards: list[Hazard], budget: Budget) -> Path | None:
+    shunned = [hazard.shape for hazard in _avoidable(terrain, hazards)]
+    return shortest(terrain, terrain.solids + shunned, budget)
 
 
 def _ways_round(

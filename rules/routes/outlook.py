@@ -11,7 +11,7 @@ import shapely
 
 from rules.routes.terrain import Shape, Terrain
 from rules.space.geometry import is_sheltered_from
-from rules.space.hazards import all_parts_at, changes_of
+from rules.space.hazards import all_parts_at, changes_of, easings_of
 from rules.space.lighting import lit_by
 from rules.space.places import Zone
 from rules.space.shadows import Shade
@@ -57,6 +57,12 @@ class Outlook:
         times = (self.departure + self.rounds * n for n in range(DAWDLING + 1))
         shifting = (one for time in times for one in self._shapes(self.changing, time))
         return self._ranked([*self._steady, *shifting])
+
+    def lasting(self) -> list[Hazard]:
+        """What no wait will ease."""
+        rules = self.terrain.rules
+        zones = (zone for zone in self.terrain.zones if zone.level and not easings_of(zone, rules))
+        return self._ranked(list(self._shapes(zones, self.departure)))
 
     @cached_property
     def _steady(self) -> list[tuple[str, Shape]]:

@@ -1,26 +1,24 @@
 """Whether it pays to shelter first, until the fallout has eased."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-import shapely
 from msgspec import structs
 
-from rules.actions.time import Group, Spend
 from rules.errors import RuleError
 from rules.odds.base import Budget, TooTangledError
 from rules.odds.forecast import Forecaster
-from rules.routes.candidates import fastest_path, way_round_all
+from rules.routes.candidates import fastest_path, way_round
 from rules.routes.corridors import Path
 from rules.routes.outlook import Outlook
 from rules.routes.planner import LESS, SEARCH_STEPS, STEPS_A_ROUTE, Route, judge_all
 from rules.routes.terrain import Terrain
-from rules.space.geometry import holds
+from rules.space.geometry import Motion, holds, spans_in
 from rules.space.hazards import easings_of
 from rules.space.places import March
-from rules.space.walking import length_of
+from rules.space.walking import length_of, plan_walk
 from rules.units.clock import DAY, HOUR, MINUTE
 
 MOST_WAITS = 3
@@ -36,7 +34,7 @@ def shelter_first(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]
     # The shortest waits come first, and those that have been judged when the budget ends must do.
     with suppress(TooTangledError), forecaster.budget.share(STEPS_FOR_ALL_WAITS) as share:
         asker = replace(forecaster, budget=share)
-        for march in _marches(asker, who, now[0]):
+        for march in _marches(asker, who, now):
             routes += judge_all(asker, who, [march])
     paying = [(route, rival(route, now)) for route in routes]
     savings = [
@@ -55,38 +53,46 @@ def rival(waiting: Route, now: list[Route]) -> Route:
     return min(in_time or now[:1], key=lambda route: route.risk)
 
 
-def _marches(forecaster: Forecaster, who: tuple[str, ...], fastest: Route) -> Iterator[March]:
-    """For each wait, and each place to spend it."""
-    world, direct, budget = forecaster.world, fastest.march, Budget(SEARCH_STEPS)
+def _marches(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]) -> Iterator[March]:
+    """For each wait and each place to spend it, the safest way, the fastest, and ways round."""
+    world, direct, budget = forecaster.world, now[0].march, Budget(SEARCH_STEPS)
     ends = direct.path[0], direct.path[-1]
     terrain = Terrain(world, forecaster.rules, world.maps[direct.map], who, ends)
-    waits = _waits(forecaster, terrain, fastest)
-    if not waits:
-        return
-    starts: list[tuple[Path, Terrain, Path]] = [(ends[:1], terrain, direct.path)]
+    waits = _waits(terrain, (now[-1], now[0]))
+    starts: list[tuple[Path, Terrain, list[Path]]] = [
+        (ends[:1], terrain, [now[-1].march.path, direct.path])
+    ]
     with suppress(RuleError):
-        if lead := _way_to_shelter(terrain, budget):
+        if waits and (lead := _way_to_shelter(terrain, budget)):
             onward = replace(terrain, ends=(lead[-1], ends[1]))
-            starts.append((lead, onward, fastest_path(onward, budget)))
+            starts.append((lead, onward, [fastest_path(onward, budget)]))
     for wait in waits:
-        for lead, onward, straight in starts:
-            outlook = Outlook(onward, world.campaign.clock + wait, fastest.rounds)
+        for lead, onward, known in starts:
+            outlook = Outlook(onward, world.campaign.clock + wait, now[0].rounds)
             sheltering = structs.replace(direct, wait=wait, legs_to_shelter=len(lead) - 1)
-            for path in dict.fromkeys((straight, *way_round_all(outlook, budget))):
+            around = (
+                way_round(onward, all_of, budget)
+                for all_of in (outlook.at_worst(), outlook.lasting())
+            )
+            for path in dict.fromkeys((*known, *filter(None, around))):
                 yield structs.replace(sheltering, path=lead + path[1:])
 
 
-def _waits(forecaster: Forecaster, terrain: Terrain, fastest: Route) -> list[int]:
-    """Each brings them to the first hot ground just after something on the way has eased."""
-    clock, way = terrain.world.campaign.clock, shapely.LineString(fastest.march.path)
-    met = (zone for zone in terrain.zones if zone.level and zone.outline.intersects(way))
-    easings = sorted({t for zone in met for t in easings_of(zone, terrain.rules) if t > clock})
-    if not easings or not fastest.exposed:
-        return []
-    walk = Spend((Group(terrain.travellers, march=fastest.march),))
-    plan = forecaster.model.rehearse(terrain.world, terrain.rules, walk, forecaster.budget)
-    exposed = min(s.start for key in terrain.travellers for s in plan.stretches.get(key, ()))
-    waits = {_rounded_up(time - exposed) for time in easings if time > exposed}
+def _waits(terrain: Terrain, routes: Iterable[Route]) -> list[int]:
+    """Each brings them to some zone on the way just after it has eased."""
+    world, clock = terrain.world, terrain.world.campaign.clock
+    easing = [zone for zone in terrain.zones if zone.level and easings_of(zone, terrain.rules)]
+    entered: dict[str, float] = {}
+    for route in (route for route in routes if route.exposed):
+        motion = Motion(plan_walk(route.march, world.zones.values(), clock).track, clock)
+        for key, spans in spans_in(motion, easing).items():
+            entered[key] = min(spans[0][0], entered.get(key, math.inf))
+    waits = {
+        _rounded_up(time - math.floor(entered[zone.id]))
+        for zone in easing
+        for time in easings_of(zone, terrain.rules)
+        if time > entered.get(zone.id, math.inf)
+    }
     return sorted(wait for wait in waits if wait <= LONGEST_WAIT)[:MOST_WAITS]
 
 
@@ -96,10 +102,11 @@ def _rounded_up(rounds: int) -> int:
 
 
 def _way_to_shelter(terrain: Terrain, budget: Budget) -> Path | None:
-    """To the nearest, unless they are in one already."""
+    """To the nearest, if they stand in the open on ground that is hot or will be."""
     start, clock = terrain.ends[0], terrain.world.campaign.clock
     shelters = [zone for zone in terrain.zones if zone.kind == "shelter" and zone.live(clock)]
-    if not shelters or any(holds(shelter, start) for shelter in shelters):
+    is_hot = any(zone.level and holds(zone, start) for zone in terrain.zones)
+    if not shelters or not is_hot or any(holds(shelter, start) for shelter in shelters):
         return None
     spots = ((spot.x, spot.y) for spot in (zone.outline.point_on_surface() for zone in shelters))
     nearest = min(spots, key=lambda spot: length_of((start, spot)))
