@@ -23,7 +23,22 @@ from tests.table import HTMX, Table
 
 EFFORT = int(os.environ.get("JUNK_EFFORT", "1"))
 SEED = os.environ.get("JUNK_SEED", "")
-OFTEN = ("zone", "cast", "walk", "place", "expose", "gear", "undo", "redo", "wait", "regroup")
+OFTEN = (
+    "walls",
+    "door",
+    "detonate",
+    "monster",
+    "zone",
+    "cast",
+    "walk",
+    "place",
+    "expose",
+    "gear",
+    "undo",
+    "redo",
+    "wait",
+    "regroup",
+)
 
 
 @pytest.fixture

@@ -161,3 +161,20 @@ def test_walls_outlast_an_archive_a_deleted_map_and_undoing_everything(indoors, 
     world = scene_of(copy).world
     assert [*world.walls.values()] == [indoors.world.walls[key]]
     assert [*world.doors.values()] == [indoors.world.doors[key]]
+
+
+def test_closing_a_door_waits_for_typed_saves_and_the_walls_can_be_shown_meanwhile(indoors):
+    indoors.configure(dice="gm")
+    indoors.post("door", door="Hatch", state="open")
+    indoors.post("wait", rounds=5)
+    indoors.post("door", door="Hatch", state="closed")
+    assert "Dice are still owed" in text_of(indoors.post("door", door="Hatch", state="open"))
+    indoors.post("show-walls", on=1)
+    indoors.answer("Steven", 2)
+    indoors.answer("Ada", 19)
+    world = indoors.world
+    assert (world.doors[indoors.map][0].state, world.maps[indoors.map].walls_shown) == (
+        "closed",
+        True,
+    )
+    assert (indoors["Steven"].exhaustion, indoors["Ada"].exhaustion) == (2, 0)
