@@ -83,7 +83,7 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
                 required=False,
             )
         if old:
-            self._lock_what_it_lacks(old)
+            self._leave_out_what_it_lacks(old)
             self._start_from(old)
         elif self.given.get("kind") == "crater":
             hottest = [level for level in self.scene.rules.levels if not level.source][-1:]
@@ -100,7 +100,7 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
             return [("source", "Artifact")]
         return [*KINDS.items(), ("crater", "Crater")][: None if self.game_map else 2]
 
-    def _lock_what_it_lacks(self, zone: Zone) -> None:
+    def _leave_out_what_it_lacks(self, zone: Zone) -> None:
         """A field that is left out keeps its value."""
         lacking: tuple[str, ...] = ()
         if zone.spread == "plume":
@@ -139,12 +139,10 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
 
     def action(self) -> Action | None:
         new, old = self.edited, self.old
-        if new == old:
-            return None
         rings = self.whole.rings if old else ()
         if not old or rings or structs.replace(new, revealed=old.revealed) != old:
             return SaveZones((new,), rings)
-        return RevealZone(new.id, new.name, new.revealed)
+        return RevealZone(new.id, new.name, new.revealed) if new != old else None
 
     def cautions(self) -> list[str]:
         found = super().cautions()

@@ -60,11 +60,8 @@ class HandOver(ItemAction, tag="hand-over", frozen=True):
     target: str
 
     def run(self, game: Game) -> None:
-        item, holder, (taker,) = (
-            self.item(game),
-            game.character(self.holder),
-            game.able([self.target]),
-        )
+        item, holder = self.item(game), game.character(self.holder)
+        (taker,) = game.able([self.target])
         if taker is holder or (item.gear.doses and not item.doses):
             raise RuleError(f"{holder.name} has no {self.name} to hand to {taker.name}.", "target")
         receive(taker, item.key, item.gear).doses += item.doses

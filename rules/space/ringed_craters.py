@@ -36,9 +36,10 @@ def _as_one(rings: list[Zone], rules: Ruleset) -> Zone | None:
     core = rings[0]
     if core.kind != "area" or core.spread or not core.centre:
         return None
-    # It counts as revealed only as far as all its rings are, so that saving it gives nothing away.
-    revealed = min((ring.revealed for ring in rings), key=("", "outline", "level").index)
-    crater = structs.replace(core, spread="crater", radius=rings[-1].radius, revealed=revealed)
+    # Revealing a crater used to reveal only its core. Any other mixture was meant.
+    if {ring.revealed for ring in rings[1:]} not in ({""}, {core.revealed}):
+        return None
+    crater = structs.replace(core, spread="crater", radius=rings[-1].radius)
     parts = parts_of(crater, rules, 0)
     is_intact = len(parts) == len(rings) and all(map(_is_alike, parts, rings))
     return crater if is_intact else None

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.services import play
-from rules.actions.places import SaveZones
+from rules.actions.places import RevealZone, SaveZones
 from rules.actions.time import SetClock, Wait
 from rules.dice.cup import Roll
 from rules.space.hazards import fading_from
@@ -144,6 +144,16 @@ def test_a_crater_that_was_stored_ring_by_ring_is_one_thing_too(ringed):
     assert ringed.world.zones == stored
     ringed.post("delete-zone", zone=ringed.core)
     assert ringed.world.zones == {}
+
+
+@pytest.mark.parametrize(("revealed", "discs"), [("", 0), ("level", 4)])
+def test_an_older_crater_with_only_its_core_revealed_is_hidden_or_shown_whole(
+    ringed, revealed, discs
+):
+    ringed.share_map()
+    ringed.do(RevealZone(ringed.core, "Old", "level"))
+    edit(ringed, ringed.core, revealed=revealed)
+    assert len(Phone(ringed, "Behzed").drawing()["shapes"]) == discs
 
 
 def test_rings_that_were_pulled_apart_stay_apart(ringed):
