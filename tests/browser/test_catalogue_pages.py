@@ -49,7 +49,7 @@ def test_printing_shows_the_cards_without_controls(visit, fifth, gm):
     page = visit(gm).page
     page.goto(f"/c/{fifth.id}/catalogue/")
     page.emulate_media(media="print")
-    expect(page.locator(".catalogue-card:visible")).to_have_count(8)
+    expect(page.locator(".catalogue-card:visible")).to_have_count(17)
     expect(page.locator(":is(button, .button, input):visible")).to_have_count(0)
 
 
@@ -64,7 +64,7 @@ def test_a_long_list_is_searched_and_ticked_and_its_rows_never_overlap(visit, fi
     visitor.tap("Untick all shown")
     page.get_by_label("Search").fill("29 fog")
     visitor.tap("Tick all shown")
-    expect(page.get_by_role("status")).to_have_text("13 of 308 ticked, 13 shown")
+    expect(page.get_by_role("status")).to_have_text("13 of 317 ticked, 13 shown")
     visitor.tap("Save")
     expect(page.get_by_text("Spells and gear saved")).to_be_visible()
     assert (fifth.campaign.spells.count(), fifth.campaign.gear.count()) == (13, 0)

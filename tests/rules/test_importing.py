@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from rules.errors import RuleError
+from rules.gear import Gear
+from rules.homebrew.exporting import to_json
 from rules.homebrew.importing.found import borrow_severities
 from rules.homebrew.importing.tables import read_tables
-from rules.homebrew.library import built_in
+from rules.homebrew.library import built_in, read_export
 
 EXPOSURE = [
     ["Place", "1 rd", "10 min.", "2 hrs"],
@@ -175,7 +177,7 @@ REFUSED = {
     "nested too deeply": lambda: '{"a":' + "[" * 5_000_000,
     "100,000 cells": lambda: "|a|b|c|\n" * 30_000,
     "the most is 99": lambda: separated(EXPOSURE + EXPOSURE[1:] * 60),
-    "version 3": lambda: '{"format": "radsite-ruleset", "version": 3}',
+    "version 4": lambda: '{"format": "radsite-ruleset", "version": 4}',
 }
 
 
@@ -222,3 +224,11 @@ def test_anything_gets_a_result_or_a_clear_error(data):
     except RuleError as error:
         outcome = str(error)
     assert outcome
+
+
+@pytest.mark.parametrize(
+    ("gear", "version"), [(Gear("Cloak", save_bonus=1), 1), (Gear("Idol", strength=2, radius=5), 3)]
+)
+def test_an_export_has_the_lowest_version_that_holds_its_gear(gear, version):
+    export = read_export(to_json(built_in("ground-zero"), (), [gear]))
+    assert (export.version, export.gear) == (version, (gear,))
