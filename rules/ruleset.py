@@ -128,8 +128,12 @@ class Ruleset(Struct, frozen=True, dict=True):
         return self._level_of(strength, source=True)
 
     def _level_of(self, strength: int, source: bool) -> Level:
-        alike = [level for level in self.levels if level.source == source] or list(self.levels)
+        alike = self.levels_of_kind(source=source)
         return alike[min(strength, len(alike)) - 1]
+
+    def levels_of_kind(self, *, source: bool) -> list[Level]:
+        """Those for sources or those for areas. If it has none of that kind, all of them."""
+        return [level for level in self.levels if level.source == source] or list(self.levels)
 
     def column(self, rounds: int) -> int:
         """The index of the first column that is at least as long, or else the last."""

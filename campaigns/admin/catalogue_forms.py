@@ -83,8 +83,7 @@ def ranks(lead: str = "", *, source: bool = False) -> list[tuple[int, str]]:
     """Area or source levels by rank, under their names in one built-in ruleset of each mechanic."""
     names: dict[int, list[str]] = {}
     for rules in {one.mechanic: one for one in map(built_in, BUILT_IN)}.values():
-        alike = [level for level in rules.levels if level.source == source] or rules.levels
-        for rank, level in enumerate(alike, 1):
+        for rank, level in enumerate(rules.levels_of_kind(source=source), 1):
             names.setdefault(rank, []).append(level.name)
     return [(rank, lead + " / ".join(both)) for rank, both in names.items()]
 

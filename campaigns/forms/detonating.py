@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from itertools import count
-from typing import ClassVar
 
 from django import forms
 from msgspec import structs
@@ -29,7 +28,6 @@ EAST = 90
 class DetonateForm(MapCommand, Tool):
     slug, tab, layout, live = "detonate", "Detonate", "tools/detonate.html", True
     title, button, prompt = "Detonate here", "Detonate", "Tap the spot, then drag the wind’s arrow."
-    then: ClassVar[str | None] = ""
     size = forms.ChoiceField(choices=[(key, size.name) for key, size in SIZES.items()])
     wind = WholeNumberField(
         0, 360, label="Wind’s heading", initial=EAST, help_text="In degrees: 90 blows east."
@@ -38,12 +36,11 @@ class DetonateForm(MapCommand, Tool):
     revealed = forms.ChoiceField(label="Players’ maps show", choices=REVEALS, required=False)
 
     def prepare(self) -> None:
-        rules = self.scene.rules
         self.fields["at"] = PointsField(self.game_map.unit, "point", label="Tap the spot")
         self.fields["wind"].widget.attrs["data-wind"] = True
-        self.hottest = rules.area_level(len(rules.levels))
-        alike = [level for level in rules.levels if level.source == self.hottest.source]
-        set_choices(self, "level", [(level.key, level.name) for level in alike])
+        areas = self.scene.rules.levels_of_kind(source=False)
+        self.hottest = areas[-1]
+        set_choices(self, "level", [(level.key, level.name) for level in areas])
         self.initial |= {"size": size_for(self.game_map), "level": self.hottest.key}
 
     @property
@@ -52,10 +49,8 @@ class DetonateForm(MapCommand, Tool):
 
     def action(self) -> Detonate:
         values, size = self.cleaned_data, SIZES[self.cleaned_data["size"]]
-        place, level = (
-            Place(self.game_map.id, values["at"][-1]),
-            values["level"] or self.hottest.key,
-        )
+        place = Place(self.game_map.id, values["at"][-1])
+        level = values["level"] or self.hottest.key
         name = self._unused(size.name)
         crater = crater_at(random_id(), f"{name} crater", level, place, size.crater)
         crater = structs.replace(crater, revealed=values["revealed"])

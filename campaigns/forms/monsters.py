@@ -65,13 +65,13 @@ class MonsterForm(Tool):
             self.fields["at"] = PointsField(self.unit, "point", label="Tap its spot on the map")
 
     def _levels(self) -> Sequence[Level]:
-        levels = self.scene.rules.levels
-        return [level for level in levels if level.source] or levels
+        return self.scene.rules.levels_of_kind(source=True)
 
     def shapes(self) -> list[Shape]:
         return [line(self.cleaned_data.get("at") or (), "path")]
 
     def cautions(self) -> list[str]:
+        # So that the preview names what is wrong with the aura or the attack.
         self.action()
         if self.cleaned_data["aura"] and not self.cleaned_data["immune"]:
             return ["It is not immune, so its own aura will harm it."]

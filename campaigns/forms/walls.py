@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import ClassVar, get_args
 
 import shapely
@@ -22,7 +21,7 @@ from rules.actions.walls import EditWalls, SetDoor, ShowWalls
 from rules.errors import RuleError
 from rules.space.joinery import door_names, doorway, welded
 from rules.space.places import Point
-from rules.space.walls import MOST_SEGMENTS, Door, Doors, DoorState, Segment
+from rules.space.walls import MOST_SEGMENTS, Door, Doors, DoorState, Segment, segments_along
 
 _HINTS = {
     "wall": "Tap each corner in turn.",
@@ -80,10 +79,10 @@ class WallsForm(WallsCommand, Tool):
 
     def preview(self) -> Preview:
         try:
-            self.action()
+            action = self.action()
         except RuleError:
             return Preview(hint=_HINTS[self.cleaned_data["mode"]])
-        return Preview(hint=f"{title_of(Telling(self.scene.rules), self.action())}.")
+        return Preview(hint=f"{title_of(Telling(self.scene.rules), action)}.")
 
     def cautions(self) -> list[str]:
         return []
@@ -96,7 +95,7 @@ class WallsForm(WallsCommand, Tool):
                 raise RuleError(_HINTS[mode], "path")
             names = tuple(door.name for door in doors)
             return EditWalls(self.game_map.id, erased_walls=tuple(walls), erased_doors=names)
-        drawn = [(a, b) for a, b in pairwise(points) if a != b]
+        drawn = segments_along(points)
         if not drawn or (mode == "door" and len(drawn) > 1):
             raise RuleError(_HINTS[mode], "path")
         if mode == "wall":

@@ -20,7 +20,7 @@ from rules.gear import Gear
 from rules.spells.spell import Spell
 from rules.units.clock import HOUR, plural
 from rules.units.durations import parse_duration
-from rules.units.words import listed, ordinal
+from rules.units.words import listed, nth_mildest, ordinal
 
 _WAYS = {"ingested": "swallowed", "inhaled": "breathed in", "injury": "lodged in a wound"}
 
@@ -114,12 +114,11 @@ def gear_summary(gear: Gear, mechanic: str) -> str:
 def _radioactivity(gear: Gear) -> str:
     if not gear.strength:
         return ""
-    rank = "mildest" if gear.strength == 1 else f"{ordinal(gear.strength)} mildest"
     if gear.taken_in:
         reach = f"for {span_text(gear.lasts or '1')} once {_WAYS[gear.taken_in]}"
     else:
         reach = f"within {gear.radius:,} feet" if gear.radius else "to whoever holds it"
-    return f"radioactive at the {rank} level, {reach}"
+    return f"radioactive at the {nth_mildest(gear.strength)} level, {reach}"
 
 
 def _protections(gear: Gear) -> Iterator[str]:

@@ -18,10 +18,9 @@ from rules.engine.rehearsal import Rehearsal, rehearse
 from rules.engine.state import Character, World
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
-from rules.space.geometry import Motion
 from rules.space.obstacles import Obstacles, camps_in, obstacles_on
 from rules.space.places import Map, Point, Walk
-from rules.space.walking import plan_walk
+from rules.space.walking import path_ahead, plan_walk
 from rules.units.clock import DAY, format_rough
 from rules.units.words import listed
 
@@ -110,8 +109,7 @@ def locked_out(scene: Scene) -> list[str]:
     doors = defaultdict(list)
     for character in scene.world.party if scene.world.doors else ():
         if walk := character.walk:
-            now = scene.clock - walk.started
-            ahead = [Motion(walk.track).at(now), *((x, y) for t, x, y in walk.track if t > now)]
+            ahead = path_ahead(walk, scene.clock)
             found = obstacles_on(ahead, walk.map, scene.world) if ahead[1:] else None
             if found and found.locked:
                 doors[listed(found.locked)].append(character)

@@ -22,7 +22,7 @@ from rules.units.clock import format_rough, plural
 from rules.units.distances import format_distance
 from rules.units.words import listed
 
-TAKES_IN = {"ingested": "swallows", "inhaled": "breathes in", "injury": "is wounded by"}
+_TAKES_IN = {"ingested": "swallows", "inhaled": "breathes in", "injury": "is wounded by"}
 _HALTS = {
     "fallout": "is reached by fallout",
     "sick": "has fallen sick",
@@ -96,7 +96,7 @@ def _left(rules: Ruleset, event: events.GearLeft) -> Phrase:
 
 
 def _taken_in(rules: Ruleset, event: events.TakenIn) -> Phrase:
-    told = f"{TAKES_IN[event.way]} {event.label}: "
+    told = f"{_TAKES_IN[event.way]} {event.label}: "
     return [told, level_tag(rules, event.level), f" for {format_rough(event.rounds)}"]
 
 

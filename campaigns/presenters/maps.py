@@ -108,11 +108,7 @@ def _slider_stops(scene: Scene, game_map: Map) -> list[int]:
     """In rounds from now. There are none unless some zone is yet to change."""
     changes = set()
     for zone in scene.world.zones.values():
-        if (
-            zone.map == game_map.id
-            and zone.on
-            and (zone.fades or zone.ends or zone.starts is not None)
-        ):
+        if zone.map == game_map.id and zone.on:
             times = (*arrivals_of(zone), *easings_of(zone, scene.rules))
             changes |= {time - scene.clock for time in times if time > scene.clock}
     hours = range(HOUR, min(max(changes, default=0), HOURS_SLID * HOUR), HOUR)

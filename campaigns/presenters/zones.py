@@ -67,10 +67,7 @@ def tool_for(scene: Scene, zone: Zone) -> str:
 
 def gm_shapes(scene: Scene, game_map: Map, clock: int) -> Iterator[Shape]:
     """The zones as they will be at that time. Ground that one is not irradiating is drawn idle."""
-    for zone in whole_zones(scene):
-        lying = placed(zone, scene.world)
-        if lying.map != game_map.id or not lying.drawn or (zone.carrier and zone.is_by_contact):
-            continue
+    for zone, lying in _on_the_map(scene, game_map, whole_zones(scene)):
         is_suppressed = clock == scene.clock and scene.around.is_suppressed(zone)
         parts = [] if is_suppressed else parts_at(lying, scene.rules, clock)
         shapes = [_outline(scene, part) | _named(scene.rules, part) for part in parts]
@@ -84,10 +81,7 @@ def gm_shapes(scene: Scene, game_map: Map, clock: int) -> Iterator[Shape]:
 
 def player_shapes(scene: Scene, game_map: Map) -> Iterator[Shape]:
     """A shadow would give a wall away, so a source is a plain circle unless the walls are shown."""
-    for zone in known_zones(scene):
-        lying = placed(zone, scene.world)
-        if lying.map != game_map.id or not lying.drawn or (zone.carrier and zone.is_by_contact):
-            continue
+    for zone, lying in _on_the_map(scene, game_map, known_zones(scene)):
         parts = parts_at(lying, scene.rules, scene.clock)
         outlines = [_outline(scene, part, shaded=game_map.walls_shown) for part in parts]
         if zone.revealed != "level":
@@ -96,6 +90,14 @@ def player_shapes(scene: Scene, game_map: Map) -> Iterator[Shape]:
         for part, outline in zip(parts, outlines, strict=True):
             name = {"name": zone.name} if part is parts[-1] else {}
             yield outline | _named(scene.rules, part) | name
+
+
+def _on_the_map(scene: Scene, game_map: Map, zones: list[Zone]) -> Iterator[tuple[Zone, Zone]]:
+    """Each with how it lies there. What reaches only its holder has nothing to draw."""
+    for zone in zones:
+        lying = placed(zone, scene.world)
+        if lying.map == game_map.id and lying.drawn and not (zone.carrier and zone.is_by_contact):
+            yield zone, lying
 
 
 def _outline(scene: Scene, part: Zone, *, shaded: bool = True) -> Shape:

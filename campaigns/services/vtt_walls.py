@@ -1,8 +1,6 @@
 """Bringing in a VTT file's walls and doors. Its furniture, and whatever lies outside its picture,
 are kept as spare walls until the GM takes or leaves them."""
 
-from itertools import pairwise
-
 import msgspec
 import shapely
 
@@ -15,14 +13,14 @@ from rules.actions.walls import EditWalls
 from rules.errors import RuleError
 from rules.space.joinery import door_names, welded
 from rules.space.places import Map, Point
-from rules.space.walls import MOST_DOORS, MOST_SEGMENTS, Door, Segment
+from rules.space.walls import MOST_DOORS, MOST_SEGMENTS, Door, Segment, segments_along
 from rules.units.clock import plural
 from rules.units.words import listed
 
 _EDGE = 1e-4
 
 
-class Plan(msgspec.Struct):
+class FloorPlan(msgspec.Struct):
     """With the map's width as the unit, so that it holds at any scale."""
 
     walls: list[list[Segment]] = []
@@ -66,10 +64,10 @@ def bring_in(submission: Submission, map_id: str, layout: Layout) -> str:
     return f"Brought in {inside.counted() or 'no walls'}."
 
 
-def spare_walls(map_id: str) -> dict[str, Plan]:
+def spare_walls(map_id: str) -> dict[str, FloorPlan]:
     """By kind."""
     rows = models.SpareWalls.objects.filter(map=map_id).order_by("kind")
-    return {row.kind: msgspec.convert(row.plan, Plan) for row in rows}
+    return {row.kind: msgspec.convert(row.plan, FloorPlan) for row in rows}
 
 
 @attempted
@@ -84,7 +82,7 @@ def settle_spare(submission: Submission, kind: str, action: EditWalls | None) ->
             rows.delete()
 
 
-def added(scene: Scene, plan: Plan) -> EditWalls:
+def added(scene: Scene, plan: FloorPlan) -> EditWalls:
     game_map, world = scene.map, scene.world
     assert game_map
     if len(plan.segments) > MOST_SEGMENTS or len(plan.doors) > MOST_DOORS:
@@ -113,11 +111,11 @@ def in_feet(segments: list[Segment], game_map: Map) -> list[Segment]:
     return [(scaled(a), scaled(b)) for a, b in segments]
 
 
-def _sorted(layout: Layout, game_map: Map) -> tuple[Plan, Plan, Plan]:
+def _sorted(layout: Layout, game_map: Map) -> tuple[FloorPlan, FloorPlan, FloorPlan]:
     """What touches the picture, what lies outside it, and the furniture."""
     picture = shapely.box(-_EDGE, -_EDGE, 1 + _EDGE, game_map.height / game_map.width + _EDGE)
-    inside, outside = Plan(), Plan()
-    for segments in filter(None, map(_segments, layout.walls)):
+    inside, outside = FloorPlan(), FloorPlan()
+    for segments in filter(None, map(segments_along, layout.walls)):
         touches = shapely.intersects(picture, shapely.linestrings(segments))
         for plan, side in ((inside, True), (outside, False)):
             if part := [one for one, touch in zip(segments, touches, strict=True) if touch == side]:
@@ -126,8 +124,4 @@ def _sorted(layout: Layout, game_map: Map) -> tuple[Plan, Plan, Plan]:
         if ends[0] != ends[1]:
             plan = inside if picture.intersects(shapely.LineString(ends)) else outside
             plan.doors.append((ends, is_closed))
-    return inside, outside, Plan(list(filter(None, map(_segments, layout.furniture))))
-
-
-def _segments(line: tuple[Point, ...]) -> list[Segment]:
-    return [(a, b) for a, b in pairwise(line) if a != b]
+    return inside, outside, FloorPlan(list(filter(None, map(segments_along, layout.furniture))))

@@ -2,7 +2,7 @@
 
 from rules.actions.base import PartyAction
 from rules.dice.expressions import parse_dice
-from rules.engine.damage import Blow, no_damage_table
+from rules.engine.damage import Blow, checked_hits
 from rules.engine.events import DiceRolled
 from rules.engine.game import Game
 from rules.engine.intakes import purge, take_in
@@ -17,10 +17,7 @@ class Hit(PartyAction, tag="hit", frozen=True):
     damage: str
 
     def run(self, game: Game) -> None:
-        hits = game.mechanic.hits
-        if not hits:
-            raise no_damage_table(game.rules)
-        hits.check(game.rules)
+        hits = checked_hits(game)
         targets = game.able(self.who)
         rolled = game.cup.roll("", "hit", parse_dice(self.damage))
         if rolled.faces:

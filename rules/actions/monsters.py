@@ -9,7 +9,7 @@ from rules.actions.roster import EditStats
 from rules.dice.expressions import parse_dice
 from rules.engine.attacks import refuse_if_suppressed, roll_attack
 from rules.engine.belongings import unused_zone_id
-from rules.engine.damage import Blow, no_damage_table
+from rules.engine.damage import Blow, checked_hits
 from rules.engine.events import DiceRolled
 from rules.engine.game import Game
 from rules.engine.intakes import take_in
@@ -17,6 +17,7 @@ from rules.engine.state import Attack, Character, Intake, StatBlock
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.space.places import Place, Zone
+from rules.spells.damage import take_hit
 
 
 class Aura(Struct, frozen=True, forbid_unknown_fields=True):
@@ -84,17 +85,18 @@ class MonsterAttack(Action, tag="monster-attack", frozen=True):
 
 
 def _deal(game: Game, monster: Character, target: Character, damage: str, times: int) -> None:
-    assert game.mechanic.hits
     rolled = game.cup.roll(monster.id, "hit", parse_dice(damage).rolled(times))
     if rolled.faces:
         game.record(DiceRolled(rolled, "damage", "radiation"), monster)
     shielded = game.around().shields.cover(target)
-    game.mechanic.hits.take(game, target, Blow(max(0, rolled.total)), shielded=shielded)
+    take_hit(game, target, Blow(max(0, rolled.total)), shielded=shielded)
 
 
 def _equip(game: Game, monster: Character, aura: Aura | None, attack: Attack | None) -> None:
-    if attack:
-        _check(game, attack)
+    if attack and attack.level:
+        game.check_level(attack.level)
+    if attack and attack.damage:
+        checked_hits(game)
     monster.attack, old = attack, game.world.aura(monster.id)
     if aura:
         key = unused_zone_id(game.world, monster.id, "aura")
@@ -102,12 +104,3 @@ def _equip(game: Game, monster: Character, aura: Aura | None, attack: Attack | N
         add_zone(game, structs.replace(zone, name=monster.name, **structs.asdict(aura)))
     elif old:
         game.remove_zone(old.id)
-
-
-def _check(game: Game, attack: Attack) -> None:
-    if attack.level:
-        game.check_level(attack.level)
-    if attack.damage and not game.mechanic.hits:
-        raise no_damage_table(game.rules)
-    if attack.damage and game.mechanic.hits:
-        game.mechanic.hits.check(game.rules)

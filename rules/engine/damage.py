@@ -1,5 +1,7 @@
 """A blow, and the saves that damage calls for under any mechanic."""
 
+from typing import TYPE_CHECKING, Any
+
 from msgspec import Struct
 
 from rules.engine.events import Concentration, SpellSave
@@ -7,6 +9,9 @@ from rules.engine.game import Game
 from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
+
+if TYPE_CHECKING:
+    from rules.mechanics.protocol import Hits
 
 EASIEST_CONCENTRATION = 10
 HARDEST_CONCENTRATION_2024 = 30
@@ -23,6 +28,15 @@ class Blow(Struct, frozen=True):
 
 def no_damage_table(rules: Ruleset) -> RuleError:
     return RuleError(f"{rules.name} has no table for radiation damage.")
+
+
+def checked_hits(game: Game) -> "Hits[Any]":
+    """Raises RuleError if the GM cannot deal a hit under this ruleset."""
+    hits = game.mechanic.hits
+    if not hits:
+        raise no_damage_table(game.rules)
+    hits.check(game.rules)
+    return hits
 
 
 def keep_concentration(game: Game, character: Character, damage: int) -> None:

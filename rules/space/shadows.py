@@ -46,7 +46,10 @@ class Shade:
         return np.asarray(self.segments[across & down])
 
     def hides(self, source: Point, point: Point) -> bool:
-        return _hides(self.near(source, point), source, point)
+        segments = self.near(source, point)
+        if not len(segments):
+            return False
+        return bool((_depths(_shadows(segments, source), source, point) >= 0).all(axis=1).any())
 
     def spans_hidden(self, source: Point, radius: float, motion: Motion, lit: Span) -> list[Span]:
         """When, during a span in which it is within the radius, the motion is in shadow."""
@@ -135,12 +138,6 @@ def _shadows(segments: Array, source: Point) -> Array:
     # A source that is in a wall reaches nothing.
     shadows[is_end_on & ((a * b).sum(axis=1) <= TOUCH)] = 0
     return shadows
-
-
-def _hides(segments: Array, source: Point, point: Point) -> bool:
-    if not len(segments):
-        return False
-    return bool((_depths(_shadows(segments, source), source, point) >= 0).all(axis=1).any())
 
 
 def _depths(shadows: Array, source: Point, point: Point) -> Array:

@@ -7,7 +7,7 @@ from rules.engine.state import Character, World
 from rules.gear import Gear
 from rules.ruleset import Ruleset
 from rules.space.geometry import Motion
-from rules.space.hazards import all_parts_at, changes_of, level_at, parts_at
+from rules.space.hazards import all_parts_at, changes_of, parts_at
 from rules.space.places import Zone
 from rules.space.reach import Reach
 from rules.space.shadows import Shade
@@ -47,7 +47,7 @@ class Surroundings:
         if self.world.campaign.spells:
             if self.shields.cover(character):
                 return set()
-            zones = [zone for zone in zones if self.radiates(zone)]
+            zones = [zone for zone in zones if not self.is_suppressed(zone)]
         causes = (*zones, *character.intakes, character.stay)
         return {cause.level for cause in causes if cause and cause.level}
 
@@ -59,11 +59,6 @@ class Surroundings:
     def reading(self, character: Character) -> str | None:
         """What a Geiger counter in their hand would show."""
         return max(self.ambient(character), key=self.rules.heat, default=None)
-
-    def radiates(self, zone: Zone) -> bool:
-        clock = self.world.campaign.clock
-        is_spent = bool(zone.fades) and not level_at(zone, self.rules, clock)
-        return zone.live(clock) and not is_spent and not self.is_suppressed(zone)
 
     def shade(self, map_id: str | None) -> Shade:
         if map_id not in self._shades:

@@ -41,10 +41,15 @@ def replan(walk: Walk, zones: Iterable[Zone], clock: int) -> Walk:
         return walk
     # Those who are sheltering first still set out when they meant to.
     now = max(0, clock - walk.started)
-    here = Motion(walk.track).at(now)
-    behind = (*(stop for stop in walk.track if stop[0] < now), (now, *here))
-    ahead = [here, *((x, y) for time, x, y in walk.track if time > now)]
+    ahead = path_ahead(walk, walk.started + now)
+    behind = (*(stop for stop in walk.track if stop[0] < now), (now, *ahead[0]))
     return _continued(structs.replace(walk, track=behind), ahead, zones)
+
+
+def path_ahead(walk: Walk, clock: int) -> list[Point]:
+    """From where they are at that time."""
+    now = clock - walk.started
+    return [Motion(walk.track).at(now), *((x, y) for time, x, y in walk.track if time > now)]
 
 
 def walk_back(walk: Walk, zones: Iterable[Zone], clock: int) -> Walk | None:

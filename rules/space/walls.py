@@ -1,6 +1,8 @@
 """A map's walls and doors."""
 
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -16,6 +18,11 @@ MOST_DOORS = 500
 Array = NDArray[np.float64]
 Segment = tuple[Point, Point]
 DoorState = Literal["open", "closed", "locked"]
+
+
+def segments_along(line: Iterable[Point]) -> list[Segment]:
+    """A point that is repeated makes none."""
+    return [(a, b) for a, b in pairwise(line) if a != b]
 
 
 def array_of(segments: tuple[Segment, ...] | list[Segment]) -> Array:

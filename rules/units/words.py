@@ -20,3 +20,7 @@ def ranges_from(starts: Sequence[int], highest: int | None = None) -> list[str]:
         f"{start}+" if end is None else str(start) if end == start else f"{start}–{end}"
         for start, end in zip(starts, ends, strict=False)
     ]
+
+
+def nth_mildest(strength: int) -> str:
+    return "mildest" if strength == 1 else f"{ordinal(strength)} mildest"

@@ -9,7 +9,7 @@ from rules.space.places import Zone
 from rules.spells.effect import Effect
 from rules.spells.running import start
 from rules.spells.spell import Spell
-from rules.units.words import ordinal
+from rules.units.words import nth_mildest
 
 
 class MakeZone(Effect):
@@ -19,7 +19,7 @@ class MakeZone(Effect):
     takes_all_in_area = keeps_zone = True
 
     def summary(self, spell: Spell) -> str:
-        rank = "mildest" if spell.strength == 1 else f"{ordinal(spell.strength)} mildest"
+        rank = nth_mildest(spell.strength)
         return f"Irradiates the ground within {spell.radius:,} feet, at the {rank} level"
 
     def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None:
