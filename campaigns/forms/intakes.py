@@ -39,7 +39,7 @@ class TakeInForm(PartyTool):
     way = forms.ChoiceField(label="How", choices=WAYS.items(), initial="ingested")
     level = forms.ChoiceField(error_messages={"required": "Choose a level."})
     label = forms.CharField(
-        label="What, for the journal",
+        label="What it is",
         max_length=60,
         required=False,
         widget=forms.TextInput({"placeholder": "the well water", "autocomplete": "off"}),

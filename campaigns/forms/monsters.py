@@ -46,7 +46,7 @@ class MonsterForm(Tool):
         widget=forms.TextInput({"placeholder": "bite", "autocomplete": "off"}),
     )
     bonus = WholeNumberField(-20, 50, label="To hit", required=False)
-    wound = forms.ChoiceField(label="Leaves a hot wound", required=False)
+    wound = forms.ChoiceField(label="Hot wound", required=False)
     time = ParsedField(partial(parse_span, unit=HOUR), "1 hour", label="For", required=False)
 
     def prepare(self) -> None:
