@@ -1,0 +1,1 @@
+"""Readers for characters: tables, Foundry actors and D&D Beyond sheets."""
