@@ -1,0 +1,1 @@
+"""Posts Markdown to a Discord channel through its webhook."""
