@@ -1,0 +1,143 @@
+"""The real HTTP library, over a pair of sockets whose other end is the test."""
+
+import logging
+import socket
+import ssl
+from contextlib import suppress
+from threading import Event, Thread
+
+import pytest
+from urllib3.connection import HTTPConnection, HTTPSConnection
+
+from campaigns.discord import transport
+from campaigns.discord.client import send
+from campaigns.discord.transport import MOST_ANSWER_BYTES, Failure, Request
+from tests.discord import ADDRESS, TOKEN
+
+REQUEST = Request("/", {}, b"{}")
+
+
+@pytest.fixture
+def connect_by(monkeypatch):
+    def install(connect):
+        class Connection(HTTPConnection):
+            def connect(self):
+                self.sock = connect()
+
+        def new_connection(seconds):
+            return Connection("stand-in.invalid", timeout=seconds)
+
+        monkeypatch.setattr(transport, "_new_connection", new_connection)
+
+    return install
+
+
+@pytest.fixture
+def answer_with(connect_by):
+    """Each connection is sent these chunks and closed. Gives the list of requests."""
+    requests = []
+
+    def serve(far, chunks):
+        with far, suppress(OSError):
+            received = b""
+            while not received.endswith(b"}") and (more := far.recv(4096)):
+                received += more
+            requests.append(received)
+            for chunk in chunks:
+                far.sendall(chunk)
+
+    def install(chunks):
+        def connect():
+            near, far = socket.socketpair()
+            Thread(target=serve, args=(far, chunks), daemon=True).start()
+            return near
+
+        connect_by(connect)
+        return requests
+
+    return install
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        (b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}", "sent"),
+        (b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{", "sent"),
+        (b"HTTP/1.1 200 OK\r\nA: b\r\nnot a header\r\n\r\n", "sent"),
+        (b"HTTP/1.1 307 Moved\r\nLocation: /elsewhere\r\n\r\n", "unsent"),
+        (b"HTTP/1.1 429 Wait\r\nRetry-After: 99\r\n\r\n", "unsent"),
+        (b"HTTP/1.1 503 Down\r\nRetry-After: 0\r\n\r\n", "unsure"),
+        (b"nonsense\r\n", "unsure"),
+        (b"", "unsure"),
+    ],
+)
+def test_one_request_is_made_and_the_token_is_not_logged(answer_with, caplog, reply, status):
+    caplog.set_level(logging.DEBUG)
+    requests = answer_with([reply])
+    (delivery,) = send(ADDRESS, ["one"])
+    assert delivery.status == status
+    (request,) = requests
+    assert f"/{TOKEN}?wait=true HTTP/1.1\r\n".encode() in request
+    assert b"User-Agent: DiscordBot (" in request
+    assert TOKEN not in caplog.text + delivery.reason
+
+
+def test_a_huge_answer_is_cut_short(answer_with):
+    answer_with([b"HTTP/1.1 200 OK\r\n\r\n", bytes(20 * MOST_ANSWER_BYTES)])
+    assert len(transport.post(REQUEST, 20).body) == MOST_ANSWER_BYTES
+
+
+@pytest.mark.parametrize("pause", [0.02, 60], ids=["trickle", "silence"])
+def test_an_answer_that_never_ends_is_given_up(answer_with, monkeypatch, pause):
+    over = Event()
+
+    def chunks():
+        while not over.wait(pause):
+            yield b"H"
+
+    monkeypatch.setattr(transport, "ANSWER_SECONDS", 0.2)
+    answer_with(chunks())
+    assert transport.post(REQUEST, 20) is Failure.ANSWER_LOST
+    over.set()
+
+
+@pytest.mark.parametrize(
+    ("error", "failure"),
+    [
+        (socket.gaierror, Failure.UNREACHABLE),
+        (ConnectionRefusedError, Failure.UNREACHABLE),
+        (TimeoutError, Failure.UNREACHABLE),
+        (ssl.SSLEOFError, Failure.UNREACHABLE),
+        (ssl.SSLCertVerificationError, Failure.UNTRUSTED),
+    ],
+)
+def test_a_failure_to_connect_has_sent_nothing(connect_by, error, failure):
+    def connect():
+        raise error
+
+    connect_by(connect)
+    assert transport.post(REQUEST, 20) is failure
+
+
+def test_a_connection_that_opens_too_late_is_closed_unused(connect_by):
+    near, far = socket.socketpair()
+    given_up = Event()
+
+    def connect():
+        given_up.wait()
+        return near
+
+    connect_by(connect)
+    assert transport.post(REQUEST, 0.1) is Failure.UNREACHABLE
+    given_up.set()
+    with far:
+        far.settimeout(30)
+        assert far.recv(1) == b""
+
+
+def test_the_connection_is_to_discord_over_verified_tls():
+    unopened = transport._new_connection(1)
+    assert isinstance(unopened, HTTPSConnection)
+    assert (unopened.host, unopened.port, unopened.proxy) == ("discord.com", 443, None)
+    assert unopened.cert_reqs == ssl.CERT_REQUIRED
+    assert unopened.ssl_context.check_hostname
