@@ -1,0 +1,70 @@
+import json
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from campaigns.management.errors import plain_errors
+from campaigns.management.importing import read_file
+from rules.errors import RuleError
+from rules.homebrew.importing.characters.fields import EXHAUSTION, LABELS, written
+from rules.homebrew.importing.characters.found import FoundCharacter
+from rules.homebrew.importing.characters.reading import read_characters
+from rules.units.clock import plural
+
+ALWAYS_PRINTED = {
+    "con": None,
+    "save": None,
+    "level": None,
+    "speed": None,
+    "poison": "normal",
+    "advantage": False,
+    EXHAUSTION: 0,
+}
+
+
+class Command(BaseCommand):
+    help = "Reads characters from a table, a Foundry dnd5e actor or D&D Beyond’s JSON."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
+        parser.add_argument(
+            "--dry-run", action="store_true", required=True, help="read them, and save nothing"
+        )
+        parser.add_argument("--json", action="store_true", help="print the characters as JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        characters = [character for path in options["files"] for character in _read(path)]
+        if options["json"]:
+            self.stdout.write(json.dumps([_record(character) for character in characters]))
+        else:
+            heads = sum(character.count for character in characters)
+            outcome = f"Read {plural(heads, 'character')}, and saved nothing."
+            self.stdout.write("\n\n".join([*map(_described, characters), outcome]))
+
+
+def _read(path: Path) -> list[FoundCharacter]:
+    with plain_errors(f"Cannot read {path}"):
+        try:
+            return read_characters(read_file(path))
+        except RuleError as error:
+            raise CommandError(f"Cannot read {path}: {error}") from error
+
+
+def _record(character: FoundCharacter) -> dict[str, object]:
+    record: dict[str, object] = {"name": character.name, **ALWAYS_PRINTED, **character.values}
+    if character.count > 1:
+        record["count"] = character.count
+    return record | {"workings": character.workings, "doubts": character.doubts}
+
+
+def _described(character: FoundCharacter) -> str:
+    crowd = f" ×{character.count}" if character.count > 1 else ""
+    lines = [f"{character.name}{crowd}, from {character.source}"]
+    for field, label in LABELS.items():
+        if field in character.values:
+            shown = character.workings.get(field) or written(field, character.values[field])
+            lines.append(f"  {label}: {shown}")
+        if field in character.doubts:
+            lines.append(f"  Check {label}: {character.doubts[field]}")
+    return "\n".join(lines)

@@ -1,0 +1,79 @@
+"""JSON that somebody else wrote, in which anything may be missing or of the wrong type."""
+
+import re
+from dataclasses import dataclass
+
+from rules.errors import RuleError
+from rules.homebrew.importing.characters.draft import shortened
+
+LONGEST_LIST = 5000
+_NUMBER = re.compile(r"\s*[-+]?[0-9]{1,12}(\.[0-9]{1,12})?\s*")
+
+
+@dataclass(frozen=True)
+class Node:
+    """Each property gives an empty answer for a value of another type."""
+
+    raw: object = None
+
+    def __getitem__(self, path: str) -> "Node":
+        """A path names keys within keys, as in “abilities.con.value”."""
+        value = self.raw
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return Node(value)
+
+    def first(self, *paths: str) -> "Node":
+        """For a value that has moved between versions of a format."""
+        return next((self[path] for path in paths if self[path].is_given), Node())
+
+    @property
+    def is_given(self) -> bool:
+        return self.raw is not None and self.raw != ""
+
+    @property
+    def is_object(self) -> bool:
+        return isinstance(self.raw, dict)
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.raw, list)
+
+    @property
+    def is_true(self) -> bool:
+        return self.raw in (True, "true", "1")
+
+    @property
+    def is_false(self) -> bool:
+        """What is missing is neither true nor false."""
+        return self.raw in (False, "false", "0")
+
+    @property
+    def text(self) -> str:
+        """Numbers are spelled out, since ids and formulas come both ways."""
+        if isinstance(self.raw, bool) or not isinstance(self.raw, str | int | float):
+            return ""
+        return str(self.raw).strip()
+
+    @property
+    def label(self) -> str:
+        return shortened(self.text)
+
+    @property
+    def number(self) -> float | None:
+        return float(self.text) if _NUMBER.fullmatch(self.text) else None
+
+    @property
+    def whole(self) -> int | None:
+        number = self.number
+        return int(number) if number is not None and number.is_integer() else None
+
+    @property
+    def members(self) -> list["Node"]:
+        """The entries of a list, or the values of an object."""
+        values = list(self.raw.values()) if isinstance(self.raw, dict) else self.raw
+        if not isinstance(values, list):
+            return []
+        if len(values) > LONGEST_LIST:
+            raise RuleError(f"The JSON has a list of over {LONGEST_LIST:,} entries.")
+        return [Node(value) for value in values]

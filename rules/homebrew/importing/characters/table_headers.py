@@ -1,0 +1,93 @@
+"""Recognises the header of a table of characters."""
+
+import re
+from dataclasses import dataclass
+
+from rules.homebrew.importing.cells import folded
+from rules.homebrew.importing.characters.fields import EXHAUSTION
+from rules.homebrew.importing.grids import Cells
+
+_NAMES = (
+    r"(character|char|pc|hero|npc|creature) ?names?|characters?|char|pcs?|player character",
+    r"(full )?names?",
+    r"who|hero|adventurer|creature|monster|(party )?member",
+    r"npcs?|players?( name)?",
+)
+"""Where several columns could hold the name, the first of these wins."""
+_CON = r"con(st|stitution)?"
+_SAVE = r"(saves?|sv|st|saving throws?|saving)"
+_BONUS = r"( ?(bonus|mod|modifier|total))?"
+_ROLES = {
+    "con": rf"{_CON}( ?(score|stat|total|value))?",
+    "con_modifier": rf"{_CON} ?(mod|modifier|bonus)",
+    "save": (
+        rf"(({_CON}|fort|fortitude|rad|radiation) ?{_SAVE}|fort|fortitude|save|saving throw"
+        rf"|{_SAVE} ({_CON}|fort|fortitude)){_BONUS}"
+    ),
+    "level": r"((character|char|total|pc|class( and)?) ?)?(levels?|lvl|lv|lev)",
+    "speed": r"((walk|walking|base|land) )?(speed|spd)|move|movement( speed)?|walk",
+    "poison": r"poison( damage)?",
+    "poison_resistant": r"poison res(ist|istant|istance)?|resist(s|ant|ance)?( to)? poison",
+    "poison_immune": r"poison immun(e|ity)|immun(e|ity)( to)? poison",
+    "resistances": r"(damage )?resistances|resists",
+    "immunities": r"(damage )?immunities",
+    "vulnerabilities": r"(damage )?vulnerabilities",
+    "advantage": (
+        r"((poison|save) )?adv(antage)?( on saves)?( (vs|v|against|on))?( poison| radiation)?"
+    ),
+    EXHAUSTION: r"(levels? of )?(exhaustion|exhausted|exh)( levels?)?",
+    "ac": r"ac|armou?r class",
+    "spell_dc": r"spell ?(save )?dc",
+    "spell_attack": rf"spell ?(attack|atk){_BONUS}",
+    "immune": r"immune( to radiation)?|(rad|radiation) immun(e|ity)",
+    "creep_threshold": r"creep( threshold)?",
+    "limit": r"((dose|rad|radiation) )?limit",
+    "reduction": r"((dose|rad|radiation) )?reduction",
+    "resistance": r"((dose|rad|radiation) )?resistance",
+    "gms_own": r"(the )?[gd]m ?s own|npc",
+    "count": r"count|how many|qty|quantity|headcount|crowd( size)?",
+}
+_ROLE = re.compile("|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items()))
+_OTHER_TABLES = re.compile(
+    r"school|casting time|components|duration|range|rarity|cost|price|(save )?dc|incubation"
+)
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+
+
+@dataclass(frozen=True)
+class Header:
+    cells: Cells
+    name_column: int | None
+    roles: dict[int, str]
+    """What each of the other columns holds, where that is known."""
+
+    @property
+    def is_of_characters(self) -> bool:
+        """Lists of spells and gear have names and levels too."""
+        if self.name_column is None or not self.roles:
+            return False
+        is_foreign = any(_OTHER_TABLES.fullmatch(_words(cell)) for cell in self.cells)
+        return "con" in self.roles.values() or not is_foreign
+
+
+def header_in(cells: Cells) -> Header:
+    headings = [_words(cell) for cell in cells]
+    named = (
+        place
+        for pattern in _NAMES
+        for place, heading in enumerate(headings)
+        if re.fullmatch(pattern, heading)
+    )
+    name_column = next(named, None)
+    roles = {}
+    for place, cell in enumerate(cells):
+        # Brackets can hold the meaning, as in “Con (mod)”, or an aside, as in “Speed (ft)”.
+        found = _ROLE.fullmatch(headings[place]) or _ROLE.fullmatch(_words(_ASIDE.sub("", cell)))
+        if found and found.lastgroup and place != name_column:
+            roles[place] = found.lastgroup
+    return Header(cells, name_column, roles)
+
+
+def _words(heading: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", folded(heading.replace("&", " and "))))
+    return re.sub(r"(?<=speed) (in )?(ft|feet|m|metres|meters)$", "", words)

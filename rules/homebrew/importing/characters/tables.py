@@ -1,0 +1,139 @@
+"""Finds the table of characters in a spreadsheet, a Markdown page or pasted cells."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from rules.actions.roster import MOST_CHARACTERS
+from rules.errors import RuleError
+from rules.homebrew.importing.cells import folded
+from rules.homebrew.importing.characters.fields import LONGEST_NAME
+from rules.homebrew.importing.characters.found import FoundCharacter
+from rules.homebrew.importing.characters.table_headers import Header, header_in
+from rules.homebrew.importing.characters.table_rows import read_row
+from rules.homebrew.importing.finder import at
+from rules.homebrew.importing.grids import WIDEST, Cells, Document, filled, transposed, trimmed
+from rules.homebrew.importing.markdown import read_markup
+from rules.homebrew.importing.spreadsheets import read_aligned, read_separated
+
+ROWS_SEARCHED = 200
+"""A header must be within this many filled rows of its sheet's top."""
+_READERS: tuple[Callable[[str], Document], ...] = (
+    partial(read_separated, separator="\t"),
+    partial(read_separated, separator=","),
+    partial(read_separated, separator=";"),
+    read_markup,
+    read_aligned,
+    partial(read_separated, separator=" "),
+)
+_SUMMARY = re.compile(r"(party |grand |sub)?(totals?|sum|average|avg|mean)")
+_NOTE = re.compile(r"[#*†(]|//|.*:|(notes?|source|exported|generated|updated)\b", re.IGNORECASE)
+_RULE = re.compile(r"[-=_+|: ]*")
+
+
+def read_table_text(text: str) -> list[FoundCharacter]:
+    """The separator is the one under which most headings are recognised."""
+    documents, refusals = [], []
+    for reader in _READERS:
+        try:
+            documents.append(reader(text))
+        except RuleError as error:
+            refusals.append(error)
+    best = max(documents, key=_fit, default=Document())
+    if refusals and not _fit(best)[0]:
+        raise refusals[0]
+    return read_tables(best)
+
+
+def read_tables(document: Document) -> list[FoundCharacter]:
+    """It stops at one character too many, which is enough to refuse the file."""
+    characters = []
+    for rows in _sheets(document):
+        for header, row in _records(rows):
+            characters.append(read_row(header, row))
+            if len(characters) > MOST_CHARACTERS:
+                return characters
+    if not characters:
+        raise RuleError(_what_is_wrong(document))
+    return characters
+
+
+def _sheets(document: Document) -> Iterator[list[Cells]]:
+    """Each sheet that has a header, turned if it has a column for each character."""
+    for grid in document.grids:
+        if any(header.is_of_characters for header in _headers(grid.rows)):
+            yield grid.rows
+        elif len(grid.rows) <= WIDEST:
+            turned = transposed([row for row in grid.rows if len(filled(row)) > 1])
+            if any(header.is_of_characters for header in _headers(turned[:2])):
+                yield [trimmed(row) for row in turned]
+
+
+def _headers(rows: list[Cells]) -> Iterator[Header]:
+    """What each of the first rows would be as a header."""
+    return map(header_in, [row for row in rows if row][:ROWS_SEARCHED])
+
+
+def _fit(document: Document) -> tuple[bool, int]:
+    header = _likeliest_header(document)
+    return header.is_of_characters, len(header.roles) + (header.name_column is not None)
+
+
+def _likeliest_header(document: Document) -> Header:
+    sheets = list(_sheets(document)) or [grid.rows for grid in document.grids]
+    return max(
+        (header for rows in sheets for header in _headers(rows)),
+        key=lambda one: (one.is_of_characters, len(one.roles), one.name_column is not None),
+        default=header_in([]),
+    )
+
+
+def _records(rows: list[Cells]) -> Iterator[tuple[Header, Cells]]:
+    header = None
+    for number, row in enumerate(rows):
+        if _RULE.fullmatch("".join(row)):
+            continue
+        if _has_no_numbers(row) and (found := header_in(row)).name_column is not None:
+            if found.is_of_characters:
+                header = found
+                continue
+            if len(filled(row)) > 1 and not rows[number - 1]:
+                # A table of something else starts here.
+                header = None
+        if header and _is_record(header, rows, number):
+            yield header, row
+
+
+def _has_no_numbers(row: Cells) -> bool:
+    """A character who is called Hero, with “NPC” in their row, is no header."""
+    return not any(re.fullmatch(r"[-+−]?[0-9]+", cell) for cell in row)
+
+
+def _is_record(header: Header, rows: list[Cells], number: int) -> bool:
+    row = rows[number]
+    name = at(row, header.name_column or 0)
+    if _SUMMARY.fullmatch(folded(name)):
+        return False
+    if len(filled(row)) > 1:
+        return bool(name) or any(at(row, place) for place in header.roles)
+    # A cell on its own is a name, unless it reads as a note or is the next table's title.
+    following = next((later for later in rows[number + 1 : number + 4] if later), [])
+    is_title = header_in(following).is_of_characters
+    return 0 < len(name) <= LONGEST_NAME and not _NOTE.match(name) and not is_title
+
+
+def _what_is_wrong(document: Document) -> str:
+    header = _likeliest_header(document)
+    example = "Its header should be like “Name, Con, Save, Level, Speed”."
+    if header.is_of_characters:
+        return "The table has a header, but no characters under it."
+    if header.name_column is not None and header.roles:
+        return f"The table has no Con column, and seems to list something else. {example}"
+    if header.name_column is not None:
+        return f"The table has names, but no column such as Con or Save. {example}"
+    if len(header.roles) > 1 or {"con", "save"} & set(header.roles.values()):
+        return f"The table has no Name column. {example}"
+    return (
+        "This is not a table with a Name column, a Foundry actor or a D&D Beyond character. "
+        "A table needs a header like “Name, Con, Save, Level, Speed”."
+    )
