@@ -35,7 +35,7 @@ class Document:
         self.size += cells
         if self.size > MOST_CELLS:
             raise RuleError(
-                f"The file has over {MOST_CELLS:,} cells. Copy out the radiation tables alone."
+                f"The file has over {MOST_CELLS:,} cells. Copy out only the tables you want."
             )
 
 
@@ -44,7 +44,7 @@ def trimmed(cells: Cells) -> Cells:
     while cells and not cells[-1]:
         cells.pop()
     if len(cells) > WIDEST:
-        raise RuleError(f"A row has over {WIDEST} cells. Copy out the radiation tables alone.")
+        raise RuleError(f"A row has over {WIDEST} cells. Copy out only the tables you want.")
     return cells
 
 

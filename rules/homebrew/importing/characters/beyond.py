@@ -18,6 +18,7 @@ from rules.homebrew.importing.characters.fifth_edition import (
     NO_LEVEL,
     NO_SAVE,
     NO_SPEED,
+    PROFICIENCY_ASSUMED,
     give_advantage,
     give_poison,
 )
@@ -77,6 +78,8 @@ def _save(character: BeyondCharacter) -> Sum:
     if share is None:
         share = 1 if _is_proficient(character, save) else 0
     save.add("proficiency", int(character.proficiency * share))
+    if share and not character.level.total:
+        save.doubts.append(PROFICIENCY_ASSUMED)
     character.add_bonuses(save, *_SAVES)
     for type_id in _SAVE_BONUSES:
         save.add("custom bonus", character.customised(type_id, _CON) or 0)

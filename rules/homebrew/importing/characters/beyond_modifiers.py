@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from rules.errors import RuleError
 from rules.homebrew.importing.characters.nodes import LONGEST_LIST, Node
@@ -19,13 +20,13 @@ class Modifier:
     is_traced: bool = True
     """Whether the file says which feature it comes from."""
 
-    @property
+    @cached_property
     def kind(self) -> str:
-        return self.entry["type"].text
+        return self.entry["type"].keyword
 
-    @property
+    @cached_property
     def target(self) -> str:
-        return self.entry["subType"].text
+        return self.entry["subType"].keyword
 
     @property
     def restriction(self) -> str:

@@ -19,6 +19,7 @@ NO_CON = "The file gives no Constitution score."
 NO_SAVE = "The save cannot be worked out without a Constitution score."
 NO_SPEED = "The file gives no walking speed."
 NO_LEVEL = "The file gives no class levels."
+PROFICIENCY_ASSUMED = "The file gives no level, so the proficiency bonus of level 1 was taken."
 
 
 def modifier_of(score: int) -> int:

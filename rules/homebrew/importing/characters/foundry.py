@@ -10,6 +10,7 @@ from rules.homebrew.importing.characters.fifth_edition import (
     NO_LEVEL,
     NO_SAVE,
     NO_SPEED,
+    PROFICIENCY_ASSUMED,
 )
 from rules.homebrew.importing.characters.formulas import evaluate
 from rules.homebrew.importing.characters.found import FoundCharacter
@@ -74,6 +75,8 @@ def _read_con_and_save(actor: Actor, draft: Draft) -> None:
     if share:
         save.add("proficiency", int(actor.proficiency.whole * share))
         save.doubts += actor.proficiency.doubts
+        if not actor.level.total and not actor.is_npc:
+            save.doubts.append(PROFICIENCY_ASSUMED)
     save.include(actor.bonus("abilities.con.bonuses.save", "Con save bonus"))
     save.include(actor.bonus("bonuses.abilities.save", "bonus to all saves"))
     _flag_unapplied(actor, save, "Aura of Protection", "bonuses.abilities.save")

@@ -30,7 +30,7 @@ class Actor:
         self.scores = self._scores()
 
     def items_of(self, *kinds: str) -> list[Node]:
-        return [item for item in self.items if item["type"].text in kinds]
+        return [item for item in self.items if item["type"].keyword in kinds]
 
     def changes_to(self, *keys: str) -> list[Change]:
         return [change for change in self.changes if change.key in keys]
@@ -92,17 +92,18 @@ class Actor:
 
     def _note_scales(self, item: Node, level: int) -> None:
         """A scale is a value that grows with the level, such as a monk's extra speed."""
+        identifier = _identifier(item)
         for advancement in system_of(item)["advancement"].members:
-            scale = advancement["configuration.scale"]
             if advancement["type"].text != "ScaleValue":
                 continue
             name = advancement["configuration.identifier"].text or _slug(advancement["title"].text)
-            # Until the first step is reached, the scale gives nothing.
-            steps = [scale[str(reached)] for reached in range(min(level, 40) + 1)]
-            values = [0, *(step["value"].number for step in steps if step.is_given)]
-            if (value := values[-1]) is not None:
-                self.references[f"scale.{_identifier(item)}.{name}"] = value
-                self.references[f"scale.{_identifier(item)}.{name}.value"] = value
+            scale = advancement["configuration.scale"]
+            steps = [Node(key).whole for key in scale.key_names]
+            reached = [step for step in steps if step is not None and step <= level]
+            value = scale[f"{max(reached)}.value"].number if reached else 0
+            if value is not None:
+                key = f"scale.{identifier}.{name}"
+                self.references[key] = self.references[f"{key}.value"] = value
 
     def _proficiency(self) -> Sum:
         rating = self.system["details.cr"].whole if self.is_npc else 0
@@ -148,7 +149,7 @@ def _apply(found: Sum, change: Change, amount: float) -> None:
 
 
 def _identifier(item: Node) -> str:
-    return system_of(item)["identifier"].text or _slug(item["name"].text)
+    return system_of(item)["identifier"].keyword or _slug(item["name"].text)
 
 
 def _slug(name: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rules.errors import RuleError
+from rules.homebrew.importing.characters.fields import EXHAUSTION
 from rules.homebrew.importing.characters.nodes import LONGEST_LIST, Node
 
 _MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")
@@ -50,8 +51,8 @@ def is_in_use(item: Node) -> bool:
 
 def is_exhaustion(effect: Node) -> bool:
     marks = [effect["_id"], effect["flags.core.statusId"], *effect["statuses"].members]
-    named = _name_of(effect).lower().startswith("exhaustion")
-    return named or any("exhaustion" in mark.text.lower() for mark in marks)
+    named = _name_of(effect).lower().startswith(EXHAUSTION)
+    return named or any(EXHAUSTION in mark.text.lower() for mark in marks)
 
 
 def is_enchantment(effect: Node) -> bool:

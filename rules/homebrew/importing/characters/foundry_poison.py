@@ -42,7 +42,7 @@ def read_poison(actor: Actor, draft: Draft) -> None:
 
 
 def _source_of_trait(actor: Actor, draft: Draft, key: str) -> str:
-    listed = [entry.text for entry in actor.system[f"{key}.value"].members]
+    listed = [entry.keyword for entry in actor.system[f"{key}.value"].members]
     source = "the sheet" if "poison" in listed else ""
     for change in actor.changes_to(f"{key}.value"):
         names_poison = bool(_POISON.search(change.value))

@@ -64,8 +64,9 @@ def _sheets(node: Node, depth: int) -> Iterator[Node]:
 
 
 def _is_whole_document(node: Node) -> bool:
-    """A wrapper can have a `type` and `data` too, but has no name."""
-    return is_foundry_document(node) and (node["name"].is_given or node["items"].is_list)
+    """A wrapper can have a `type` and `data` too."""
+    is_named = node["name"].is_given or node["items"].is_list
+    return is_named and is_foundry_document(node) and not is_foundry_document(node["data"])
 
 
 def _what_else(document: Node) -> str:

@@ -1,6 +1,7 @@
 """JSON that somebody else wrote, in which anything may be missing or of the wrong type."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from rules.errors import RuleError
@@ -53,7 +54,14 @@ class Node:
         """Numbers are spelled out, since ids and formulas come both ways."""
         if isinstance(self.raw, bool) or not isinstance(self.raw, str | int | float):
             return ""
+        if isinstance(self.raw, float):
+            return str(self.raw).removesuffix(".0")
         return str(self.raw).strip()
+
+    @property
+    def keyword(self) -> str:
+        """The form in which a format's own words are compared."""
+        return unicodedata.normalize("NFKC", self.text[:100]).lower().removesuffix(".")
 
     @property
     def label(self) -> str:
@@ -67,6 +75,10 @@ class Node:
     def whole(self) -> int | None:
         number = self.number
         return int(number) if number is not None and number.is_integer() else None
+
+    @property
+    def key_names(self) -> list[str]:
+        return list(self.raw) if isinstance(self.raw, dict) else []
 
     @property
     def members(self) -> list["Node"]:

@@ -19,7 +19,7 @@ _OTHER_FILES = {
     "an old Excel or Word file": (b"\xd0\xcf\x11\xe0",),
     "a compressed archive": (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!"),
 }
-_JSON = re.compile(r'\s*+(?:\{\s*+(?:["}]|\Z)|\[\s*+(?:[\[\]{"0-9]|\Z))')
+_JSON = re.compile(r'(?:\s*+//.*+)*+\s*+(?:\{\s*+(?:["}]|\Z)|\[\s*+(?:[\[\]{"0-9]|\Z))')
 _LINK = re.compile(r"\s*+(?:https?://|www\.)\S++\s*+")
 
 
@@ -35,11 +35,9 @@ def read_characters(data: bytes) -> list[FoundCharacter]:
 
 def read_pasted(text: str) -> list[FoundCharacter]:
     check_size(text)
-    text = unfenced(as_text(text))
+    text = unfenced(as_text(text)).replace("\0", "")
     if not text.strip():
         raise RuleError(f"It is empty. {_WANTED}")
-    if "\0" in text:
-        raise RuleError(f"This is not text. {_WANTED}")
     if _LINK.fullmatch(text):
         raise RuleError("This is a link, and Radsite fetches nothing. Give the file itself.")
     return _not_too_many(read_json(text) if _JSON.match(text) else read_table_text(text))

@@ -1,6 +1,7 @@
 """Reads one cell of a table of characters."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from rules.homebrew.importing.cells import flag_in, folded, is_nothing, levels_in, with_digits
@@ -42,8 +43,7 @@ class CellReading:
 
 def read_cell(role: str, cell: str, heading: str) -> CellReading:
     """The reading has no value if the cell is blank, or cannot be understood."""
-    # A spreadsheet is told that “+5” is no formula by typing ="+5".
-    words = folded(cell).lstrip("=").strip('"')
+    words = _plain(cell)
     if role == "resistance" and re.search("[a-z]{4}", words) and not is_nothing(words):
         role = "resistances"
     key = "poison" if role in _POISON_COLUMNS else role
@@ -53,6 +53,14 @@ def read_cell(role: str, cell: str, heading: str) -> CellReading:
     found = _reading(role, words, folded(heading))
     doubt = f"“{shortened(cell)}” under “{shortened(heading)}” cannot be read."
     return found or CellReading(key, doubt=doubt)
+
+
+def _plain(cell: str) -> str:
+    """Without the forms that a spreadsheet gives to a number, such as ="+5" and 5E+00."""
+    words = unicodedata.normalize("NFKC", folded(cell)).lstrip("=").strip('"')
+    if re.fullmatch(r"[-+]?[0-9](\.[0-9]+)?e\+?0?[0-5]", words):
+        return f"{float(words):g}"
+    return words
 
 
 def _reading(role: str, words: str, heading: str) -> CellReading | None:

@@ -18,14 +18,7 @@ from rules.homebrew.importing.spreadsheets import read_aligned, read_separated
 
 ROWS_SEARCHED = 200
 """A header must be within this many filled rows of its sheet's top."""
-_READERS: tuple[Callable[[str], Document], ...] = (
-    partial(read_separated, separator="\t"),
-    partial(read_separated, separator=","),
-    partial(read_separated, separator=";"),
-    read_markup,
-    read_aligned,
-    partial(read_separated, separator=" "),
-)
+_MARKUP = re.compile(r"\| ?:?--|--:? ?\||\|:?-:?\|:?-|\*\*|<t[rdh][ >]", re.IGNORECASE)
 _SUMMARY = re.compile(r"(party |grand |sub)?(totals?|sum|average|avg|mean)")
 _NOTE = re.compile(r"[#*†(]|//|.*:|(notes?|source|exported|generated|updated)\b", re.IGNORECASE)
 _RULE = re.compile(r"[-=_+|: ]*")
@@ -33,8 +26,14 @@ _RULE = re.compile(r"[-=_+|: ]*")
 
 def read_table_text(text: str) -> list[FoundCharacter]:
     """The separator is the one under which most headings are recognised."""
+    readers: list[Callable[[str], Document]] = [
+        *(partial(read_separated, separator=separator) for separator in "\t,;"),
+        # A row that starts with a pipe has a border in Markdown, and an empty cell in CSV.
+        read_markup if _MARKUP.search(text) else partial(read_separated, separator="|"),
+        read_aligned,
+    ]
     documents, refusals = [], []
-    for reader in _READERS:
+    for reader in readers:
         try:
             documents.append(reader(text))
         except RuleError as error:
@@ -65,7 +64,8 @@ def _sheets(document: Document) -> Iterator[list[Cells]]:
             yield grid.rows
         elif len(grid.rows) <= WIDEST:
             turned = transposed([row for row in grid.rows if len(filled(row)) > 1])
-            if any(header.is_of_characters for header in _headers(turned[:2])):
+            headers = [header for header in _headers(turned[:2]) if header.name_column in (0, 1)]
+            if any(header.is_of_characters for header in headers):
                 yield [trimmed(row) for row in turned]
 
 
@@ -115,7 +115,7 @@ def _is_record(header: Header, rows: list[Cells], number: int) -> bool:
     if _SUMMARY.fullmatch(folded(name)):
         return False
     if len(filled(row)) > 1:
-        return bool(name) or any(at(row, place) for place in header.roles)
+        return bool(name) or any(re.search("[0-9]", at(row, p)) for p in header.roles)
     # A cell on its own is a name, unless it reads as a note or is the next table's title.
     following = next((later for later in rows[number + 1 : number + 4] if later), [])
     is_title = header_in(following).is_of_characters
