@@ -15,7 +15,7 @@ EVENTS_AN_ENTRY = 40
 CROWDS_EVENTS_AN_ENTRY = 80
 EVENTS_CHARTED = 200
 RECENT_EVENTS = 48
-HEAVY_FIELDS = ("before", "after", "rolls")
+HEAVY_FIELDS = ("before", "after", "rolls", "ledger")
 LIGHT_ENTRIES = models.Entry.objects.defer(*HEAVY_FIELDS)
 
 
@@ -32,15 +32,32 @@ def read_with_versions(rows: QuerySet[models.Event]) -> list[tuple[str, Event]]:
     return [(version_id, load_event(*values)) for version_id, *values in found]
 
 
-def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str, int]]:
+class Recorded(NamedTuple):
+    """An event, with what it takes from its entry to tell it."""
+
+    number: int
+    version_id: str
+    open_rolls: bool
+    event: Event
+
+
+def read_with_entries(rows: QuerySet[models.Event]) -> list[Recorded]:
+    found = rows.values_list(
+        "entry__number", "entry__version", "entry__open_rolls", *_EVENT_COLUMNS
+    )
+    return [Recorded(row[0], row[1], row[2], load_event(*row[3:])) for row in found]
+
+
+def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str, int, int]]:
     """The newest entries before the one with that id, and one more if there are older ones.
-    Each is given as its id and the revision that it was last played at."""
+    Each is given as its id, its number and the revision that it was last played at."""
     last = campaign.cursor
     if before:
         number = campaign.entries.filter(pk=before).values_list("number", flat=True).first()
         last = min(last, (number or 0) - 1)
     entries = models.Entry.objects.filter(campaign=campaign.pk, number__lte=last)
-    return list(entries.order_by("-number").values_list("id", "played")[: ENTRIES_A_PAGE + 1])
+    newest = entries.order_by("-number").values_list("id", "number", "played")
+    return list(newest[: ENTRIES_A_PAGE + 1])
 
 
 def newest_events(entry: models.Entry, crowded: Collection[str] = ()) -> list[Event]:

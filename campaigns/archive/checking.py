@@ -19,6 +19,7 @@ from rules.actions.walls import check_walls
 from rules.dice.cup import Ask, Roll
 from rules.dice.expressions import parse_dice
 from rules.engine.intakes import MOST_INTAKES
+from rules.engine.ledger import Ledger
 from rules.engine.patch import Patch, patched
 from rules.engine.state import CampaignState, Character, World
 from rules.engine.stored_events import load_event
@@ -48,6 +49,9 @@ def check_campaign(campaign: format.Campaign, world: World) -> None:
         require(not found, " ".join(found))
         require(version.rules.mechanic == campaign.rules.mechanic, "It mixes two mechanics.")
     require(campaign.settings.cursor <= campaign.entries, "It stands past its journal’s end.")
+    named = [passage.after for passage in campaign.passages]
+    named += [character.developed or 0 for character in campaign.characters.values()]
+    require(max(named, default=0) <= campaign.entries, "It names an entry past its journal’s end.")
     known = {key for character in campaign.characters.values() for key in character.known}
     require(known <= campaign.spells.keys(), "A character knows a spell that is missing.")
     drawn = [row for row in campaign.maps.values() if row.has_picture]
@@ -78,6 +82,8 @@ class Retracing:
         for event in entry.events:
             require(not event.who or event.who in self.campaign.characters, "It names a stranger.")
             _check_event(event, rules, numbers)
+        if entry.ledger:
+            _check_ledger(entry.ledger, world, rules)
         self.world, self.number = world, self.number + 1
         self._check_arrival()
 
@@ -180,6 +186,14 @@ def _check_action(entry: format.Entry, action: Action, world: World, rules: Rule
         _check_roll(key, roll)
     for ask in entry.owed:
         _check_ask(ask, world, rules)
+
+
+def _check_ledger(ledger: Ledger, world: World, rules: Ruleset) -> None:
+    groups = [one.who for one in ledger.exposures] + [one.who for one in ledger.journeys]
+    for who in groups:
+        require(who and set(who) <= world.characters.keys(), "It names a stranger.")
+    levels = {exposure.origin.level for exposure in ledger.exposures}
+    require(levels <= {level.key for level in rules.levels}, "It names a level that is missing.")
 
 
 def _check_roll(key: str, roll: Roll) -> None:

@@ -104,6 +104,7 @@ def _campaign(campaign: models.Campaign, drawn: set[str], tracks: TrackSpool) ->
             row.pk: _columns(row, format.Zone, state=world.zones.get(row.pk)) for row in zones
         },
         "entries": campaign.entries.count(),
+        "passages": [_columns(row, format.Passage) for row in campaign.passages.all()],
     }
 
 

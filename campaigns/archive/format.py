@@ -6,8 +6,10 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from msgspec import Meta, Struct, field
 
 from campaigns.player_requests import MOST_REQUESTS, PlayerRequest
+from campaigns.services.passages import LONGEST_NOTE, MOST_PASSAGES
 from campaigns.upgrades import Record
 from rules.dice.cup import Ask, Roll, Typed
+from rules.engine.ledger import Ledger
 from rules.engine.state import CampaignState
 from rules.gear import Gear
 from rules.homebrew.library import load_ruleset
@@ -18,7 +20,7 @@ from rules.space.walls import Doors, Segment
 from rules.spells.spell import Spell
 
 FORMAT = "radsite-campaign"
-VERSION = 7
+VERSION = 8
 MANIFEST, CAMPAIGN, JOURNAL = "manifest.json", "campaign.json", "journal.jsonl"
 TRACKS = "tracks.jsonl"
 
@@ -80,6 +82,7 @@ class Character(Struct, forbid_unknown_fields=True):
     diagnosed: bool
     known: list[Id]
     requests: Annotated[list[PlayerRequest], Meta(max_length=MOST_REQUESTS)]
+    developed: Count | None = None
 
 
 class Map(Struct, forbid_unknown_fields=True):
@@ -96,6 +99,12 @@ class Zone(Struct, forbid_unknown_fields=True):
     notes: str
 
 
+class Passage(Struct, forbid_unknown_fields=True):
+    kind: Literal["chapter", "public", "private"]
+    text: Annotated[str, Meta(min_length=1, max_length=LONGEST_NOTE)]
+    after: Count
+
+
 class Campaign(Struct, forbid_unknown_fields=True):
     settings: Settings
     campaign: CampaignState = field(name="table")
@@ -107,6 +116,7 @@ class Campaign(Struct, forbid_unknown_fields=True):
     maps: dict[Id, Map]
     zones: dict[Id, Zone]
     entries: Count
+    passages: Annotated[list[Passage], Meta(max_length=MOST_PASSAGES)] = field(default_factory=list)
 
     @property
     def rules(self) -> Ruleset:
@@ -139,6 +149,7 @@ class Entry(Struct, forbid_unknown_fields=True):
     events: list[Event]
     action_version: Annotated[int, Meta(ge=1)] = 1
     hurried: bool = False
+    ledger: Ledger | None = None
 
 
 class Track(Struct, forbid_unknown_fields=True):

@@ -124,6 +124,10 @@ class _Import:
         campaign.memberships.create(user=self.gm, role=models.Membership.Role.GM)
         campaign.spells.set(_row_ids(homebrew.spells, _ticked(given.spells)))
         campaign.gear.set(_row_ids(homebrew.gear, _ticked(given.gear)))
+        models.Passage.objects.bulk_create(
+            models.Passage(campaign=campaign, order=order, **msgspec.structs.asdict(passage))
+            for order, passage in enumerate(given.passages)
+        )
 
     def _save_characters(self) -> None:
         spells = self.homebrew.spells
@@ -133,6 +137,7 @@ class _Import:
                 in_play=False,
                 notes=given.notes,
                 diagnosed=given.diagnosed,
+                developed=given.developed,
                 requests=msgspec.to_builtins(list(_with_own_spells(given.requests, spells))),
             )
             row.spells.add(*_row_ids(spells, given.known))

@@ -13,13 +13,14 @@ EVENTS_AT_ONCE = 5000
 
 
 def with_events(
-    entries: QuerySet[models.Entry],
+    entries: QuerySet[models.Entry], *, with_folded: bool = True
 ) -> Iterator[tuple[models.Entry, list[models.Event]]]:
     """Oldest first. No cursor stays open between batches."""
     number = 0
     while batch := _batch_after(entries, number):
         events = defaultdict(list)
-        for event in models.Event.objects.filter(entry__in=batch).order_by("id"):
+        rows = models.Event.objects.filter(entry__in=batch).order_by("id")
+        for event in rows if with_folded else rows.filter(folded=False):
             events[event.entry_id].append(event)
         yield from ((entry, events[entry.pk]) for entry in batch)
         number = batch[-1].number

@@ -37,6 +37,7 @@ class Spool:
             "owed": _as_json(entry.owed),
             "before": _as_json(encode_patch(played.before, self._tracks)),
             "after": _as_json(encode_patch(played.after, self._tracks)),
+            "ledger": None if entry.ledger is None else _as_json(entry.ledger),
             "played": 0,
             "ended": played.after.campaign.clock,
             "left": played.after.campaign.left,

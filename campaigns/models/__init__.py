@@ -5,17 +5,20 @@ from campaigns.models.catalogue import Gear, Spell
 from campaigns.models.journal import Entry, Event, Receipt
 from campaigns.models.links import Link
 from campaigns.models.rulesets import Ruleset, RulesetVersion
+from campaigns.models.story import DiscordPost, Passage, Webhook
 from campaigns.models.world import Character, Map, SpareWalls, Survey, Track, Walls, Zone
 
 __all__ = [
     "Campaign",
     "Character",
+    "DiscordPost",
     "Entry",
     "Event",
     "Gear",
     "Link",
     "Map",
     "Membership",
+    "Passage",
     "Receipt",
     "Ruleset",
     "RulesetVersion",
@@ -25,6 +28,7 @@ __all__ = [
     "Track",
     "User",
     "Walls",
+    "Webhook",
     "Zone",
     "random_id",
 ]

@@ -31,6 +31,9 @@ class Entry(RandomIdModel):
     owed = models.JSONField(default=list)
     before = models.JSONField()
     after = models.JSONField()
+    ledger = models.JSONField(
+        null=True, help_text="Its journeys, and its exposure by origin. Older entries have none."
+    )
     event_count = models.IntegerField(default=0)
     played = models.BigIntegerField(default=0, help_text="The revision it was last played at.")
     undone = models.BooleanField(default=False)

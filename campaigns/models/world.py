@@ -62,6 +62,9 @@ class Character(Undoable):
     spells = models.ManyToManyField(Spell, related_name="casters")
     requests = models.JSONField(default=list, help_text="What the player has asked of the GM.")
     diagnosed = models.BooleanField(default=False)
+    developed = models.BigIntegerField(
+        null=True, help_text="The last entry that their film badge shows in a hidden campaign."
+    )
     notes = models.TextField(blank=True)
 
     def get_absolute_url(self) -> str:

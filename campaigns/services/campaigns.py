@@ -47,6 +47,6 @@ def assign_player(campaign_id: str, character_id: str, player: User | None) -> N
 
 @attempted
 def annotate(submission: Submission, /, character_id: str, **columns: object) -> None:
-    """Set a character's notes or diagnosis."""
+    """Set a character's notes or diagnosis, or how far their film badge is developed."""
     with changing_once(submission) as scene:
         scene.campaign.character_set.filter(pk=character_id).update(**columns)

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import msgspec
+from django.db.models import F
 
 from campaigns import models
 from campaigns.queries import Scene, action_of, patch_of, rules_at, stops_of, world_before
 from campaigns.records import ACTION_VERSION
 from campaigns.requested import forget_lapsed_requests
 from campaigns.rows import write
+from campaigns.services import passages
 from campaigns.services.store import (
     Submission,
     attempted,
@@ -68,13 +70,24 @@ def perform(submission: Submission, action: Action, *, hurried: bool = False) ->
         entry.open_rolls = False
     played = _play(submission, entry, scene.world)
     with changing_once(submission):
-        if scene.undone_entry:
-            campaign.entries.filter(number__gt=campaign.cursor).delete()
+        _forget_undone(scene)
         campaign.cursor += 1
         forget_lapsed_requests(scene)
         write(campaign, played.after)
         _store(played)
     return entry
+
+
+def _forget_undone(scene: Scene) -> None:
+    """Other entries will take their numbers, so what names one of those moves back."""
+    if not scene.undone_entry:
+        return
+    campaign, last = scene.campaign, scene.campaign.cursor
+    campaign.entries.filter(number__gt=last).delete()
+    passages.move_back(campaign, last)
+    models.Character.with_undone.filter(campaign=campaign, developed__gt=last).update(
+        developed=last
+    )
 
 
 def _new_entry(submission: Submission, action: Action, number: int, start: World) -> models.Entry:
@@ -107,6 +120,7 @@ def _slip_beneath(submission: Submission, action: Showing) -> models.Entry:
     again = _play(submission, paused, beneath.world)
     change = difference(scene.world, again.world)
     with changing_once(submission):
+        campaign.passages.filter(after__gte=campaign.cursor).update(after=F("after") + 1)
         campaign.cursor += 1
         paused.events.all().delete()
         write(campaign, change)
@@ -238,7 +252,7 @@ def _replay(submission: Submission, entry: models.Entry) -> None:
     played = _play(submission, entry, world_before(scene.world, entry))
     change = difference(scene.world, played.world)
     with changing_once(submission):
-        scene.campaign.entries.filter(number__gt=entry.number).delete()
+        _forget_undone(scene)
         entry.events.all().delete()
         write(scene.campaign, change)
         _store(played)
@@ -255,6 +269,7 @@ def _play(submission: Submission, entry: models.Entry, start: World) -> _Played:
     check_playable(end, scene.rules, scene.past_rules())
     entry.rolls = msgspec.to_builtins(rolls)
     entry.owed = msgspec.to_builtins(outcome.owed)
+    entry.ledger = msgspec.to_builtins(outcome.ledger)
     entry.ended, entry.left = end.campaign.clock, end.campaign.left
     entry.event_count, entry.played = len(outcome.events), scene.campaign.revision + 1
     rows = [_event_row(entry, position, event) for position, event in enumerate(outcome.events)]

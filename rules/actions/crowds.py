@@ -12,11 +12,12 @@ from rules.engine.state import Character, StatBlock
 from rules.errors import RuleError
 
 
-class AddCrowd(Action, tag="add-crowd", frozen=True):
+class AddCrowd(Action, tag="add-crowd", frozen=True, omit_defaults=True):
     """The stat block's name is the crowd's. If there is such a crowd already, they join it."""
 
     ids: tuple[str, ...]
     stats: StatBlock = field(name="sheet")
+    prior_harm: int = 0
 
     def run(self, game: Game) -> None:
         everyone, typed = game.world.everyone, self.stats.name
@@ -25,7 +26,8 @@ class AddCrowd(Action, tag="add-crowd", frozen=True):
         numbered = (f"{crowd} {number}" for number in count(1))
         names = (name for name in numbered if name.casefold() not in taken)
         for key, name in zip(self.ids, names, strict=False):
-            AddCharacter(key, structs.replace(self.stats, name=name, gms_own=True)).run(game)
+            stats = structs.replace(self.stats, name=name, gms_own=True)
+            AddCharacter(key, stats, self.prior_harm).run(game)
             game.character(key).crowd = crowd
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from rules.dice.cup import Ask, Cup, OwedError
 from rules.engine.events import Alarm, CutShort, DiceRolled, Died, Ending, Event, SpellEnded
+from rules.engine.ledger import Bookkeeper
 from rules.engine.state import Character, Options, Rest, Running, Stay, World
 from rules.engine.stops import Stops
 from rules.errors import RuleError
@@ -62,6 +63,8 @@ class Game:
         """The exposure that each character has had."""
         self.strokes: dict[str, list[Stroke]] = defaultdict(list)
         """By map, what is to be added to the surveys."""
+        self.bookkeeper: Bookkeeper | None = None
+        """Only an action that goes into the journal has one."""
         self.stops = Stops()
         self.unattended = False
         """Nobody is there to be asked, so time never stops short."""

@@ -1,12 +1,13 @@
 """State, an action and dice in; the new state and what happened out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from rules.actions import Action
 from rules.dice.cup import Ask, Cup, OwedError
 from rules.engine.counters import update_surveys
 from rules.engine.events import Event
 from rules.engine.game import Game, PausedError
+from rules.engine.ledger import Bookkeeper, Ledger
 from rules.engine.state import World
 from rules.engine.stops import Stops
 from rules.ruleset import Ruleset
@@ -18,6 +19,7 @@ class Outcome:
     events: list[Event]
     owed: list[Ask]
     """If any, `world` stands at the instant of the pause, and the action must be played again."""
+    ledger: Ledger = field(default_factory=Ledger)
 
 
 def play(
@@ -25,11 +27,12 @@ def play(
 ) -> Outcome:
     game = Game(world.copy(), rules, cup)
     game.stops = stops or Stops()
+    game.bookkeeper = Bookkeeper(game.world, rules)
     cup.never_ask([c.id for c in world.characters.values() if c.stats.gms_own])
     outcome = run(game, action)
     game.mechanic.sum_up(game)
     update_surveys(game)
-    return outcome
+    return replace(outcome, ledger=game.bookkeeper.ledger())
 
 
 def run(game: Game, action: Action) -> Outcome:

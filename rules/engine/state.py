@@ -58,6 +58,9 @@ class StatBlock(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     resistance: int = 0
     """In percent."""
 
+    def with_values(self, values: Mapping[str, object]) -> "StatBlock":
+        return msgspec.convert(structs.asdict(self) | dict(values), StatBlock)
+
 
 class Stay(Struct, forbid_unknown_fields=True):
     level: str

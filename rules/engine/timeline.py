@@ -88,6 +88,8 @@ def _pass_quiet_time(game: Game, around: Surroundings, until: int) -> None:
     times = (timer.due for timer in timers if timer.due is not None)
     due = int(min(until, around.next_change(party), *times))
     for character, levels in reached:
+        if game.bookkeeper:
+            game.bookkeeper.note(around, character, levels, due - now)
         if levels:
             game.stretches[character.id].append(Stretch(now, due - now, levels))
             game.harm.expose(game, character, levels, due - now)

@@ -119,6 +119,8 @@ class Mechanic(Protocol[C]):
     gear_fields: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     rests: tuple[RestKind, ...] = ("night",)
+    takes_exhaustion: bool = False
+    """Whether a new character's `prior_harm` is the exhaustion on their sheet."""
 
     # What it brings of its own.
     events: tuple[type[Event], ...] = ()

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 
-from rules.engine.state import Character, World
+from rules.engine.state import Character, Intake, Stay, World
 from rules.gear import Gear
 from rules.ruleset import Ruleset
 from rules.space.geometry import Motion
@@ -13,6 +13,8 @@ from rules.space.reach import Reach
 from rules.space.shadows import Shade
 from rules.space.shields import Shields
 from rules.space.timetable import Motions, Timetable
+
+Cause = Zone | Intake | Stay
 
 
 class Surroundings:
@@ -43,13 +45,17 @@ class Surroundings:
 
     def ambient(self, character: Character) -> set[str]:
         """The levels that an instrument in their hand would read."""
+        return {cause.level for cause in self.causes(character) if cause.level}
+
+    def causes(self, character: Character) -> list[Cause]:
+        """All that irradiates them in the round that starts now."""
         zones = self.zones(character)
         if self.world.campaign.spells:
             if self.shields.cover(character):
-                return set()
+                return []
             zones = [zone for zone in zones if not self.is_suppressed(zone)]
-        causes = (*zones, *character.intakes, character.stay)
-        return {cause.level for cause in causes if cause and cause.level}
+        stays = [character.stay] if character.stay else []
+        return [*zones, *character.intakes, *stays]
 
     def has_counter(self, character: Character) -> bool:
         """Whether they are one of the party, with a Geiger counter that works."""

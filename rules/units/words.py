@@ -2,9 +2,16 @@
 
 from collections.abc import Sequence
 
+MOST_NAMES = 6
+
 
 def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def listed_briefly(names: Sequence[str]) -> str:
+    others = [f"{len(names) - MOST_NAMES} more"] if len(names) > MOST_NAMES else []
+    return listed([*names[:MOST_NAMES], *others])
 
 
 def ordinal(number: int) -> str:

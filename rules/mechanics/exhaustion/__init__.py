@@ -32,6 +32,7 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
     stat_fields = ("ac", "spell_dc", "spell_attack", "poison", "advantage")
     gear_fields = ("levels", "any_cause")
     options = ("mixed_levels", "critical", "exhaustion", "lingering")
+    takes_exhaustion = True
 
     events = (Settled, *EVENTS)
     spell_effects = (RemoveExhaustion(),)

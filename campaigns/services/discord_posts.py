@@ -1,0 +1,96 @@
+"""Posting to a campaign's Discord channel. No transaction is open while anything is sent."""
+
+from collections.abc import Collection
+
+import msgspec
+from django.db import transaction
+from django.db.models import F
+from django.utils.text import Truncator
+from django.views.decorators.debug import sensitive_variables
+from msgspec import Struct
+
+from campaigns.discord import client
+from campaigns.discord.text import MOST_PARTS, MOST_UNITS, split
+from campaigns.models import DiscordPost, Webhook
+from rules.errors import RuleError
+
+POSTS_KEPT = 20
+NOT_CONNECTED = "This campaign has no Discord channel. Connect one first."
+TOO_LONG = f"This is too long for Discord, at over {MOST_PARTS} messages."
+UNDER_WAY = "It is being sent, or its sending was cut off. Reload this, and look in the channel."
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True):
+    text: str
+    status: client.Status = "unsent"
+    reason: str = ""
+
+    @property
+    def excerpt(self) -> str:
+        """Enough to find it by in the channel."""
+        return Truncator("\n".join(filter(None, self.text.splitlines()))).chars(160)
+
+
+def parts_of(post: DiscordPost) -> list[Part]:
+    return msgspec.convert(post.parts, list[Part])
+
+
+def messages_for(text: str) -> list[str]:
+    """Raises RuleError if they are too many."""
+    if len(text) > MOST_PARTS * MOST_UNITS or len(messages := split(text)) > MOST_PARTS:
+        raise RuleError(TOO_LONG)
+    return messages
+
+
+@sensitive_variables()
+def connect(campaign_id: str, address: str) -> None:
+    Webhook.objects.update_or_create(campaign_id=campaign_id, defaults={"address": address})
+
+
+def disconnect(campaign_id: str) -> None:
+    Webhook.objects.filter(campaign=campaign_id).delete()
+
+
+def publish(campaign_id: str, key: str, title: str, text: str) -> DiscordPost:
+    """`key` becomes the post's id, so that a second tap finds it and sends nothing."""
+    if not Webhook.objects.filter(campaign=campaign_id).exists():
+        raise RuleError(NOT_CONNECTED)
+    parts = [Part(message) for message in messages_for(text)]
+    post, _ = DiscordPost.objects.get_or_create(
+        pk=key,
+        campaign_id=campaign_id,
+        defaults={"title": title, "parts": msgspec.to_builtins(parts)},
+    )
+    newest = DiscordPost.objects.filter(campaign=campaign_id).order_by("-made")
+    DiscordPost.objects.filter(
+        pk__in=list(newest.values_list("pk", flat=True)[POSTS_KEPT:])
+    ).delete()
+    send_parts(post, range(len(parts)), tries=0)
+    return post
+
+
+@sensitive_variables()
+def send_parts(post: DiscordPost, places: Collection[int], tries: int) -> bool:
+    """False, with nothing sent, if a sending has begun since the post showed so many `tries`."""
+    address = (
+        Webhook.objects.filter(campaign=post.campaign_id).values_list("address", flat=True).first()
+    )
+    if not address:
+        raise RuleError(NOT_CONNECTED)
+    texts = {n: part.text for n, part in enumerate(parts_of(post)) if n in places}
+    # Until an answer is stored, the truth is that they may have been sent.
+    under_way = {n: Part(text, "unsure", UNDER_WAY) for n, text in texts.items()}
+    unchanged = DiscordPost.objects.filter(pk=post.pk, tries=tries)
+    if not unchanged.update(parts=_with(post, under_way), tries=F("tries") + 1):
+        return False
+    deliveries = client.send(address, list(texts.values()))
+    results = {n: Part(texts[n], *one) for n, one in zip(texts, deliveries, strict=True)}
+    with transaction.atomic():
+        if latest := DiscordPost.objects.select_for_update().filter(pk=post.pk).first():
+            latest.parts = _with(latest, results)
+            latest.save(update_fields=["parts"])
+    return True
+
+
+def _with(post: DiscordPost, changed: dict[int, Part]) -> object:
+    return msgspec.to_builtins([changed.get(n, part) for n, part in enumerate(parts_of(post))])

@@ -1,0 +1,65 @@
+"""Writing chapters and story notes into the journal."""
+
+from django.db.models import Max
+
+from campaigns.models import Campaign, Passage
+from campaigns.services.store import Submission, attempted, changing_once
+from rules.errors import RuleError
+
+MOST_PASSAGES = 5000
+LONGEST_NAME = 80
+LONGEST_NOTE = 4000
+GONE = "That has been deleted from the journal."
+
+
+@attempted
+def add(submission: Submission, kind: str, text: str, before_entry: str = "") -> None:
+    """At the journal's end, or else between `before_entry` and the entry before that."""
+    campaign = submission.scene.campaign
+    if campaign.passages.count() >= MOST_PASSAGES:
+        raise RuleError(f"A journal holds at most {MOST_PASSAGES:,} chapters and notes.")
+    with changing_once(submission):
+        if before_entry:
+            after = _number_of(campaign, before_entry) - 1
+        else:
+            # Those that followed undone entries are shown at the end, and must stay ahead of it.
+            after = campaign.cursor
+            move_back(campaign, after)
+        order = _last_order(campaign, after) + 1
+        campaign.passages.create(kind=kind, text=text, after=after, order=order)
+
+
+@attempted
+def change(submission: Submission, key: str, kind: str, text: str) -> None:
+    with changing_once(submission) as scene:
+        if not scene.campaign.passages.filter(pk=key).update(kind=kind, text=text):
+            raise RuleError(GONE)
+
+
+@attempted
+def delete(submission: Submission, key: str) -> None:
+    with changing_once(submission) as scene:
+        scene.campaign.passages.filter(pk=key).delete()
+
+
+def move_back(campaign: Campaign, last: int) -> None:
+    """Those beyond the `last` entry come to follow it, in order. The caller has the lock."""
+    moving = list(campaign.passages.filter(after__gt=last).only("campaign"))
+    if not moving:
+        return
+    for order, passage in enumerate(moving, _last_order(campaign, last) + 1):
+        passage.after, passage.order = last, order
+    Passage.objects.bulk_update(moving, ["after", "order"], batch_size=200)
+
+
+def _last_order(campaign: Campaign, after: int) -> int:
+    last: int = campaign.passages.filter(after=after).aggregate(n=Max("order", default=0))["n"]
+    return last
+
+
+def _number_of(campaign: Campaign, entry_id: str) -> int:
+    numbers = campaign.entries.filter(pk=entry_id, undone=False).values_list("number", flat=True)
+    number = numbers.first()
+    if number is None:
+        raise RuleError("That entry has been undone, so choose another place.")
+    return number

@@ -1,0 +1,20 @@
+"""Bringing several characters in at once."""
+
+from rules.actions.base import Action
+from rules.actions.crowds import AddCrowd
+from rules.actions.roster import AddCharacter, EditStats
+from rules.engine.game import Game
+
+ImportStep = AddCharacter | AddCrowd | EditStats
+
+
+class ImportCharacters(Action, tag="import-characters", frozen=True):
+    """It holds only the numbers that were accepted, and nothing else of any file."""
+
+    names: tuple[str, ...]
+    """For its title. A crowd has one."""
+    steps: tuple[ImportStep, ...]
+
+    def run(self, game: Game) -> None:
+        for step in self.steps:
+            step.run(game)
