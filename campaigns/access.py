@@ -44,9 +44,13 @@ def revision_as_gm(request: Request, campaign_id: str) -> int:
     return _one(_gm_membership(request, campaign_id).values_list("campaign__revision", flat=True))
 
 
+def is_gm_of(request: Request, campaign_id: str) -> bool:
+    return _gm_membership(request, campaign_id).exists()
+
+
 def check_gm(request: Request, campaign_id: str, map_id: str = "") -> None:
     """As `scene_as_gm`, for a caller that reads the campaign later."""
-    if not _gm_membership(request, campaign_id).exists():
+    if not is_gm_of(request, campaign_id):
         raise Http404
     if map_id and not Map.objects.filter(campaign=campaign_id, pk=map_id).exists():
         raise Http404

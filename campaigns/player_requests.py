@@ -3,12 +3,13 @@
 They are stored in a character's row and in archives, so their kinds and fields never change.
 """
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from campaigns import models
+from rules.engine.state import Poison
 from rules.space.places import Point
 
 MOST_REQUESTS = 8
@@ -57,7 +58,18 @@ class WearRequest(_GearRequest, tag="wear", frozen=True):
     worn: bool
 
 
-PlayerRequest = CastRequest | RouteRequest | UseRequest | WearRequest
+PlayersStat = Literal[
+    "con", "save", "level", "speed", "ac", "spell_dc", "spell_attack", "poison", "advantage",
+    "reduction", "resistance",
+]  # fmt: skip
+"""Those that are on a player's own sheet. The rest are the GM's to set, and may be secret."""
+
+
+class StatsRequest(_Request, tag="stats", frozen=True):
+    values: dict[PlayersStat, Annotated[int, Meta(ge=-20, le=9999)] | Poison | bool]
+
+
+PlayerRequest = CastRequest | RouteRequest | UseRequest | WearRequest | StatsRequest
 
 
 def requests_of(row: models.Character) -> list[PlayerRequest]:

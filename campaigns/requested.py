@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from campaigns.player_requests import (
     PlayerRequest,
     RouteRequest,
+    StatsRequest,
     UseRequest,
     WearRequest,
     keep_requests,
@@ -15,8 +16,9 @@ from campaigns.player_requests import (
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.gear import UseGear, WearGear
+from rules.actions.roster import EditStats
 from rules.actions.time import walking
-from rules.engine.state import Character
+from rules.engine.state import Character, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.space.paces import TRAVEL_HOURS, paced
@@ -40,13 +42,21 @@ def forget_lapsed_requests(scene: Scene) -> None:
 
 
 def action_for(
-    scene: Scene, character: Character, request: RouteRequest | UseRequest | WearRequest
+    scene: Scene,
+    character: Character,
+    request: RouteRequest | UseRequest | WearRequest | StatsRequest,
 ) -> Action:
+    if isinstance(request, StatsRequest):
+        return EditStats(character.id, stats_for(character, request))
     if isinstance(request, UseRequest):
         return UseGear(character.id, request.key, request.name, request.patient)
     if isinstance(request, WearRequest):
         return WearGear(character.id, request.key, request.name, request.worn)
     return walking(*march_for(scene, character, request), scene.clock)
+
+
+def stats_for(character: Character, request: StatsRequest) -> StatBlock:
+    return character.stats.with_values({str(name): v for name, v in request.values.items()})
 
 
 def march_for(

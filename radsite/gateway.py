@@ -31,6 +31,7 @@ SMALL_BODY = 2**20
 SLOWEST_BYTES_A_SECOND = 500
 CHUNK = 2**16
 STALLED = "That upload stalled, so nothing was changed."
+_SLOW_POST = re.compile(r"/import/$|/discord/")
 _EXPORT = re.compile(r"/export/|/journal\.csv$")
 
 Message = dict[str, Any]
@@ -85,10 +86,10 @@ class Gateway:
 
 
 def _is_long_job(environ: WSGIEnvironment) -> bool:
-    """A picture, an import or an export can take minutes, and play must not queue behind it."""
+    """A picture, an import, an export or Discord can be slow, and play must not wait for it."""
     is_upload = environ.get("CONTENT_TYPE", "").startswith("multipart/")
-    is_import = environ["REQUEST_METHOD"] == "POST" and environ["PATH_INFO"].endswith("/import/")
-    return is_upload or is_import or bool(_EXPORT.search(environ["PATH_INFO"]))
+    is_slow_post = environ["REQUEST_METHOD"] == "POST" and _SLOW_POST.search(environ["PATH_INFO"])
+    return is_upload or bool(is_slow_post) or bool(_EXPORT.search(environ["PATH_INFO"]))
 
 
 def _spool() -> IO[bytes]:

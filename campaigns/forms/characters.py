@@ -1,5 +1,6 @@
 """Adding and editing characters."""
 
+from copy import deepcopy
 from typing import ClassVar, get_args
 
 import msgspec
@@ -16,11 +17,13 @@ from rules.actions import Action
 from rules.actions.crowds import AddCrowd, EditCrowd, SetCrowdPresence
 from rules.actions.roster import MOST_CHARACTERS, AddCharacter, EditStats, SetPresence
 from rules.engine.events import Presence
-from rules.engine.state import StatBlock
+from rules.engine.state import Poison, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
+from rules.ruleset import Ruleset
 
 ESSENTIALS = ("name", "con", "save", "count", "gms_own")
+POISON_CHOICES = [(key, key.title()) for key in get_args(Poison)]
 
 
 class AddCharacterForm(Tool):
@@ -56,18 +59,14 @@ class AddCharacterForm(Tool):
     poison = forms.ChoiceField(
         label="Poison damage",
         required=False,
-        choices=[(key, key.title()) for key in ("normal", "resistant", "immune", "vulnerable")],
+        choices=POISON_CHOICES,
     )
     advantage = forms.BooleanField(required=False)
     immune = forms.BooleanField(label="Immune to radiation", required=False)
 
     def prepare(self) -> None:
-        rules = self.scene.rules
-        self.keep_only(*ESSENTIALS, "level", "speed", *mechanic_of(rules).stat_fields, "immune")
-        display = display_of(rules).status
-        self.fields["save"].label = f"{display.save_name(rules)} save"
-        if "advantage" in self.fields:
-            self.fields["advantage"].label = f"Advantage on saves {display.advantage}"
+        self.keep_only(*ESSENTIALS)
+        self.fields |= stat_fields(self.scene.rules)
 
     @property
     def extras(self) -> list[forms.BoundField]:
@@ -87,6 +86,17 @@ class AddCharacterForm(Tool):
         if count == 1:
             return AddCharacter(random_id(), self.stats())
         return AddCrowd(tuple(random_id() for _ in range(count)), self.stats())
+
+
+def stat_fields(rules: Ruleset) -> dict[str, forms.Field]:
+    """Fresh ones, for the numbers that this ruleset reads and in its words."""
+    names = ("con", "save", "level", "speed", *mechanic_of(rules).stat_fields, "immune")
+    fields = {name: deepcopy(AddCharacterForm.base_fields[name]) for name in names}
+    display = display_of(rules).status
+    fields["save"].label = f"{display.save_name(rules)} save"
+    if "advantage" in fields:
+        fields["advantage"].label = f"Advantage on saves {display.advantage}"
+    return fields
 
 
 class EditCharacterForm(EditForm, AddCharacterForm):

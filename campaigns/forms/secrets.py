@@ -39,6 +39,22 @@ class DiagnoseCommand(Command):
         return f"{self.subject.name}’s sheet shows {'everything' if on else 'only what they feel'}."
 
 
+class DevelopCommand(Command):
+    """A film badge shows the journal as far as it has come, and nothing that follows."""
+
+    slug = "develop"
+    on = forms.BooleanField(required=False)
+
+    def submit(self, submission: Submission) -> str:
+        name = self.subject.name
+        if not self.cleaned_data["on"]:
+            campaigns.annotate(submission, self.subject.id, developed=None)
+            return f"{name}’s badge is blank again."
+        play.refuse_if_owed(self.scene)
+        campaigns.annotate(submission, self.subject.id, developed=self.scene.campaign.cursor)
+        return f"{name}’s badge is developed, and their player can read it."
+
+
 class SecretRollsCommand(Command):
     slug = "secret"
     on = forms.BooleanField(required=False)

@@ -1,29 +1,65 @@
-"""Choosing what a recap covers."""
+"""Choosing what a recap or a page of the journal covers."""
 
 from functools import partial
 from typing import Any
 
 from django import forms
 
+from campaigns.chapters import WHOLE, Chapter, chapters_of
 from campaigns.forms.fields import ParsedField
 from campaigns.models import Character
+from campaigns.presenters.recap.facts import Span
 from campaigns.queries import Scene
-from rules.units.clock import format_clock, parse_clock
+from rules.units.clock import MINUTE, parse_clock
+
+NEVER = 2**62
 
 
-class RecapForm(forms.Form):
+class ChapterForm(forms.Form):
+    """With no chapter named, it takes the latest, unless something else narrows the journal."""
+
+    def __init__(self, scene: Scene, given: dict[str, str], *, is_narrowed: bool) -> None:
+        self.scene, self.chapters = scene, chapters_of(scene.campaign)
+        usual = WHOLE if is_narrowed else list(self.chapters)[-1]
+        super().__init__({"chapter": usual} | given, label_suffix="")
+        self.fields["chapter"] = forms.ChoiceField(
+            choices=[(key, chapter.title) for key, chapter in self.chapters.items()],
+            error_messages={"invalid_choice": "That chapter is no longer in the journal."},
+        )
+
+    def clean_chapter(self) -> Chapter:
+        return self.chapters[self.cleaned_data["chapter"]]
+
+
+class SearchForm(ChapterForm):
+    q = forms.CharField(
+        label="Search",
+        required=False,
+        max_length=100,
+        widget=forms.SearchInput({"placeholder": "Any words"}),
+    )
+    after = forms.IntegerField(required=False, min_value=0, max_value=NEVER)
+
     def __init__(self, scene: Scene, given: dict[str, str]) -> None:
-        whole = {"start": format_clock(0), "end": format_clock(scene.clock)}
-        super().__init__(whole | given, label_suffix="")
-        self.scene = scene
-        for name, label in (("start", "From"), ("end", "To")):
-            self.fields[name] = ParsedField(partial(parse_clock, now=scene.clock), label=label)
+        super().__init__(scene, given, is_narrowed="q" in given)
+
+
+class RecapForm(ChapterForm):
+    def __init__(self, scene: Scene, given: dict[str, str]) -> None:
+        super().__init__(scene, given, is_narrowed="start" in given or "end" in given)
+        for name, label, example in (("start", "From", "Its start"), ("end", "To", "Its end")):
+            read = partial(parse_clock, now=scene.clock)
+            self.fields[name] = ParsedField(read, example, label=label, required=False)
         self.fields["reader"] = forms.ChoiceField(
             label="For",
             required=False,
             choices=[("", "The whole table"), *((c.id, c.name) for c in scene.world.party)],
-            help_text="The table gets what anyone could see; a player, what their sheet tells.",
+            help_text="The table gets what they all may know; a player, what their sheet tells.",
         )
+
+    @property
+    def shows_extras(self) -> bool:
+        return any(self.data.get(name) for name in ("start", "end", "reader"))
 
     def clean_reader(self) -> Character | None:
         key = self.cleaned_data["reader"]
@@ -34,3 +70,9 @@ class RecapForm(forms.Form):
         if start is not None and end is not None and end < start:
             self.add_error("end", "The end comes before the start.")
         return self.cleaned_data
+
+    def span(self) -> Span:
+        chapter, start, end = (self.cleaned_data[name] for name in ("chapter", "start", "end"))
+        if start is None and end is None:
+            return Span(chapter)
+        return Span(chapter, (start or 0, NEVER if end is None else end + MINUTE - 1))

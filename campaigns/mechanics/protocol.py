@@ -3,7 +3,7 @@ abstract, and overrides the defaults that do not suit it."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
 from django import forms
@@ -23,6 +23,7 @@ from campaigns.presenters.wording import Narration, Wording
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.engine.damage import Blow
+from rules.engine.events import Event
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character, Options
 from rules.engine.timers import Timer
@@ -155,6 +156,40 @@ class JournalDisplay(Protocol):
     def save_tag(self, rules: Ruleset, key: str) -> Tag:
         """For what a radiation save is against, as its `Test.severity` names it."""
         return level_tag(rules, key)
+
+
+class Toll(NamedTuple):
+    """An amount of radiation that someone took."""
+
+    amount: int
+    level: str | None = None
+    """None if it came all at once."""
+
+
+class Turn(NamedTuple):
+    """A sickness began or changed, or with no name, it ended."""
+
+    sickness: Tag | None
+
+
+class BadgeDisplay:
+    """How a film badge reads a character's events. With these defaults, it shows only time."""
+
+    course: tuple[type[Event], ...] = ()
+    """Those of the mechanic's events that are told in the course of a sickness."""
+
+    def turn(self, rules: Ruleset, event: Event) -> Turn | None:
+        return None
+
+    def toll(self, event: Event) -> Toll | None:
+        return None
+
+    def amount_text(self, rules: Ruleset, amount: int) -> str:
+        return f"{amount:,} damage"
+
+    def rounds_added(self, events: Sequence[Event]) -> Iterator[Mapping[str, int]]:
+        """For each event, the rounds by level that it shows. It serves entries with no ledger."""
+        return ({} for _ in events)
 
 
 class OddsDisplay(Protocol):
@@ -299,3 +334,4 @@ class Display:
     odds: OddsDisplay
     forms: FormsDisplay
     tables: TablesDisplay
+    badge: BadgeDisplay = field(default_factory=BadgeDisplay)

@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.phrases import Phrase, signed
+from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.wording import Wording
 from rules.engine.events import Changes, Corrected, Edited, Event
+from rules.homebrew.importing.characters.fields import written
 from rules.ruleset import Ruleset
 
 _EDITED = {
@@ -44,10 +45,13 @@ def _corrected(rules: Ruleset, event: Corrected) -> Phrase:
 
 
 def _edited(rules: Ruleset, event: Edited) -> Phrase:
+    return [f"sheet changed: {edits_text(rules, event)}"]
+
+
+def edits_text(rules: Ruleset, event: Edited) -> str:
     labels = _EDITED | {"advantage": f"advantage {display_of(rules).status.advantage}"}
     named = [labels[name] for name in event.fields]
-    changes = [*named, *_changes(event.changes, labels, _edited_value)]
-    return [f"sheet changed: {', '.join(changes) or 'nothing'}"]
+    return ", ".join([*named, *_changes(event.changes, labels, written)]) or "nothing"
 
 
 def _standing(rules: Ruleset, event: Event) -> Phrase:
@@ -70,10 +74,6 @@ def _changes(
         if name in changes:
             old, new = changes[name]
             yield f"{label} {in_words(name, old)} to {in_words(name, new)}"
-
-
-def _edited_value(name: str, value: Any) -> str:
-    return signed(value) if name in ("save", "spell_attack") else str(value)
 
 
 WORDINGS: tuple[Wording[Any], ...] = (

@@ -23,6 +23,7 @@ from rules.units.distances import format_distance
 from rules.units.words import listed
 
 _TAKES_IN = {"ingested": "swallows", "inhaled": "breathes in", "injury": "is wounded by"}
+_TOOK_IN = {"ingested": "swallowed", "inhaled": "breathed in", "injury": "was wounded by"}
 _HALTS = {
     "fallout": "is reached by fallout",
     "sick": "has fallen sick",
@@ -91,6 +92,10 @@ def _used(rules: Ruleset, event: events.GearUsed) -> Phrase:
     return [f"{verb} {event.gear}" + (" (the last dose)" if event.last else "")]
 
 
+def _was_treated(rules: Ruleset, event: events.GearUsed) -> str:
+    return f"{'was treated with' if event.is_medicine else 'took'} {event.gear}"
+
+
 def _left(rules: Ruleset, event: events.GearLeft) -> Phrase:
     return [f"hands {event.gear} to {event.to}" if event.to else f"puts down {event.gear}"]
 
@@ -103,7 +108,9 @@ def _taken_in(rules: Ruleset, event: events.TakenIn) -> Phrase:
 _WORDINGS: tuple[Wording[Any], ...] = (
     Wording(events.Save, _save, own_roll, in_brief=lambda _, e: VERDICTS[e.result].text),
     Wording(events.DiceRolled, _rolled),
-    told_alike(events.Joined, lambda _, e: ["joins the party"], seen_by_all="joins the party"),
+    told_alike(
+        events.Joined, lambda _, e: ["joins the party"], seen_by_all=lambda _, e: "joined the party"
+    ),
     told_alike(events.PresenceSet, lambda _, e: [f"is {e.presence}"]),
     told_alike(
         events.Died,
@@ -111,12 +118,15 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         in_brief=lambda _, e: "dies",
         narration=lambda _, e: Narration("died"),
         milestone="died",
-        seen_by_all="dies",
+        seen_by_all=lambda _, e: "died",
     ),
     Wording(
         events.Halted,
         lambda rules, e: [f"{halt_text(rules, e.reason)}, so time stops here"],
         place="aside",
+        told_openly=lambda _, e: (
+            "came within one bad roll of death" if e.reason == "danger" else ""
+        ),
     ),
     Wording(
         events.CutShort,
@@ -144,9 +154,9 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         place="opens",
     ),
     told_alike(events.GearGiven, _given),
-    told_alike(events.GearUsed, _used, place="opens"),
+    told_alike(events.GearUsed, _used, place="opens", seen_by_all=_was_treated),
     told_alike(events.GearLeft, _left, place="opens"),
-    Wording(events.TakenIn, _taken_in),
+    Wording(events.TakenIn, _taken_in, told_openly=lambda _, e: f"{_TOOK_IN[e.way]} {e.label}"),
     Wording(events.Purged, lambda _, e: [f"is purged of {listed(list(e.labels))}"]),
     told_alike(events.WornOff, lambda _, e: [f"{e.gear} wears off"]),
     *spell_wordings.WORDINGS,

@@ -2,16 +2,27 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import asdict
+
 from campaigns import requested
-from campaigns.player_requests import CastRequest, PlayerRequest, RouteRequest, UseRequest
+from campaigns.player_requests import (
+    CastRequest,
+    PlayerRequest,
+    RouteRequest,
+    StatsRequest,
+    UseRequest,
+)
 from campaigns.presenters import cautions
 from campaigns.presenters.catalogue import card_url
+from campaigns.presenters.change_wordings import edits_text
 from campaigns.presenters.crowds import named
 from campaigns.presenters.digests import digest
 from campaigns.presenters.travel import WalkLink, walk_link
 from campaigns.presenters.zones import known_zones
 from campaigns.queries import Scene
+from rules.actions.correction import changes_between
 from rules.actions.time import walking
+from rules.engine.events import Edited
 from rules.engine.state import Character, World
 from rules.errors import RuleError
 from rules.space.obstacles import obstacles_on
@@ -74,6 +85,8 @@ def deed(scene: Scene, character: Character, request: PlayerRequest) -> str:
     """It follows “asks to”."""
     if isinstance(request, CastRequest):
         return f"cast {request.name}"
+    if isinstance(request, StatsRequest):
+        return "update the sheet"
     if isinstance(request, RouteRequest):
         distance = format_distance(length_of(request.path), scene.world.maps[request.map].unit)
         return f"walk {distance}{' alone' if request.alone else ''}"
@@ -105,6 +118,11 @@ def _waiting(scene: Scene, character: Character, request: PlayerRequest) -> Wait
     if isinstance(request, CastRequest):
         card = card_url(scene.campaign.pk, "spell", request.spell)
         return WaitingRequest(*asked, detail=f"“{request.note}”" if request.note else "", card=card)
+    if isinstance(request, StatsRequest):
+        old, new = asdict(character.stats), asdict(requested.stats_for(character, request))
+        changes = changes_between(old, new)
+        detail = edits_text(scene.rules, Edited(changes)) if changes else "it is like that already"
+        return WaitingRequest(*asked, detail=f"{detail}.")
     if not isinstance(request, RouteRequest):
         return WaitingRequest(*asked)
     try:

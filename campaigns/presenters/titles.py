@@ -9,6 +9,7 @@ from campaigns.presenters.wording import RESTS
 from rules.actions import Action, artifacts, casting, crowds, foes, gear, monsters, spells, walls
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Purge, TakeIn, Treat
+from rules.actions.importing import ImportCharacters
 from rules.actions.places import (
     DeleteMap,
     DeleteZone,
@@ -39,9 +40,7 @@ from rules.space.places import March
 from rules.space.walking import length_of
 from rules.units.clock import HOUR, MINUTE, NIGHT, format_clock, format_span, plural
 from rules.units.distances import format_distance
-from rules.units.words import listed
-
-MOST_NAMES = 6
+from rules.units.words import listed, listed_briefly
 
 
 @dataclass(frozen=True)
@@ -64,8 +63,7 @@ def _spend(told: Telling, action: Spend) -> str:
         text = activity(told, group)
         names = [name for key, name in told.party.items() if key in group.who]
         if names and (len(groups) > 1 or (group.rest and len(names) < len(told.party))):
-            others = [f"{len(names) - MOST_NAMES} more"] if len(names) > MOST_NAMES else []
-            text = f"{listed(names[:MOST_NAMES] + others)}: {text}"
+            text = f"{listed_briefly(names)}: {text}"
         parts.append(text)
     longest = max((group.rounds for group in groups), default=0)
     if told.passed and longest < told.passed and not any(group.march for group in groups):
@@ -153,6 +151,7 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     Correct: lambda _, action: ": ".join(filter(None, ["Correction", action.note])),
     AddCharacter: lambda _, action: f"Add {action.stats.name}",
     EditStats: lambda _, action: f"Edit {action.stats.name}",
+    ImportCharacters: lambda _, action: f"Import {listed_briefly(action.names)}",
     SetPresence: lambda _, action: f"Mark {action.presence}",
     crowds.AddCrowd: lambda _, action: f"Add {action.stats.name} × {len(action.ids)}",
     crowds.EditCrowd: lambda _, action: f"Edit the crowd {action.renamed}",

@@ -61,8 +61,10 @@ class Wording(Generic[E]):
     """For what the dashboard announces."""
     milestone: str = ""
     """In the past tense, for what the summary of some downtime or of a crowd must not leave out."""
-    seen_by_all: str = ""
-    """For the table's recap, if anyone could see it."""
+    seen_by_all: Callable[[Ruleset, E], str] | None = None
+    """In the past tense, for the table's recap of what was felt."""
+    told_openly: Callable[[Ruleset, E], str] | None = None
+    """In its place where the campaign is not hidden, whether or not it was felt."""
 
 
 def told_alike(

@@ -2,7 +2,19 @@
 
 from django.urls import path
 
-from campaigns.views import archive, campaigns, catalogue, dashboard, maps, people, screen, waiting
+from campaigns.views import (
+    archive,
+    campaigns,
+    catalogue,
+    dashboard,
+    discord,
+    maps,
+    party_import,
+    people,
+    screen,
+    story,
+    waiting,
+)
 
 urlpatterns = [
     path("", dashboard.dashboard, name="dashboard"),
@@ -17,7 +29,12 @@ urlpatterns = [
     path("maps/", maps.maps, name="maps"),
     path("journal/<slug:entry_id>/", dashboard.entry, name="entry"),
     path("rules/", campaigns.rulebook, name="rules"),
-    path("recap/", campaigns.recap, name="recap"),
+    path("journal/", story.journal, name="journal"),
+    path("recap/", story.recap, name="recap"),
+    path("discord/", discord.channel, name="discord"),
+    path("discord/send/", discord.send, name="discord-send"),
+    path("discord/posts/<slug:post_id>/", discord.post, name="discord-post"),
+    path("characters/import/", party_import.import_characters, name="import-characters"),
     path("settings/", campaigns.settings, name="settings"),
     path("ruleset/", campaigns.ruleset_change, name="ruleset-change"),
     path("waiting/", waiting.waiting, name="waiting"),

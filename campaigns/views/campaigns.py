@@ -8,13 +8,10 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import Request, campaign_as_gm, campaign_as_member
 from campaigns.forms.campaigns import SampleForm, SettingsForm
-from campaigns.forms.recap import RecapForm
 from campaigns.forms.ruleset_change import RulesetChangeForm
 from campaigns.mechanics.registry import display_of
 from campaigns.models import Membership
-from campaigns.presenters.recap import recap as write_recap
 from campaigns.presenters.rulebook import grids
-from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
 from campaigns.services.campaigns import configure
 from campaigns.services.rulesets import change_ruleset
@@ -64,17 +61,6 @@ def rulebook(request: Request, campaign_id: str) -> HttpResponse:
         "sample": SampleForm(scene.rules, request.GET) if is_gm else None,
     }
     return render(request, "campaigns/rulebook.html", context)
-
-
-@login_required
-@require_safe
-@snapshot()
-def recap(request: Request, campaign_id: str) -> HttpResponse:
-    scene = PlayersScene(campaign_as_gm(request, campaign_id))
-    form = RecapForm(scene, request.GET.dict())
-    text = write_recap(scene, **form.cleaned_data) if form.is_valid() else ""
-    context = {"campaign": scene.campaign, "is_gm": True, "form": form, "text": text}
-    return render(request, "campaigns/recap.html", context)
 
 
 @login_required

@@ -4,15 +4,18 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from campaigns import history
 from campaigns.access import Request
 from campaigns.caching import remembered
-from campaigns.models import Entry
+from campaigns.models import Entry, Passage
 from campaigns.presenters import journal
 from campaigns.queries import Scene
+
+PASSAGES_A_PAGE = 30
 
 
 def journal_context(request: Request, scene: Scene) -> dict[str, Any]:
@@ -37,7 +40,8 @@ def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
     """A page of entries, and what to ask for to get the next, if there is one.
     Each is cached, since an action changes only the top of the page."""
     found = history.entries_page(scene.campaign, before)
-    shown, last = dict(found[: history.ENTRIES_A_PAGE]), scene.last_entry
+    page, last = found[: history.ENTRIES_A_PAGE], scene.last_entry
+    shown, has_older = {key: played for key, _, played in page}, len(found) > len(page)
     setting = scene.url, [(character.name, character.crowd) for character in scene.world.everyone]
 
     @cache
@@ -57,7 +61,22 @@ def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
         else remembered(("entry", key, played, setting), partial(draw_earlier, key))
         for key, played in shown.items()
     ]
-    return drawn, list(shown)[-1] if len(found) > len(shown) else ""
+    numbers = [number for _, number, _ in page]
+    passages = scene.campaign.passages.filter(after__gte=numbers[-1] if has_older else 0)
+    if before:
+        passages = passages.filter(after__lte=max(numbers, default=0))
+    return _among(scene, drawn, numbers, passages), list(shown)[-1] if has_older else ""
+
+
+def _among(
+    scene: Scene, entries: list[SafeString], numbers: list[int], passages: QuerySet[Passage]
+) -> list[SafeString]:
+    """Entries with the chapters and notes that come between them, newest first."""
+    parts = [((number, 0), drawn) for number, drawn in zip(numbers, entries, strict=True)]
+    for passage in passages.reverse()[:PASSAGES_A_PAGE]:
+        context = {"passage": passage, "board_url": scene.url}
+        parts.append(((passage.after, 1), render_to_string("dashboard/passage.html", context)))
+    return [drawn for _, drawn in sorted(parts, key=lambda part: part[0], reverse=True)]
 
 
 def _draw_last(scene: Scene, entry: Entry, setting: object) -> SafeString:

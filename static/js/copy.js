@@ -15,6 +15,7 @@
     const button = event.target.closest("[data-copy]");
     if (!button) return;
     const field = document.getElementById(button.dataset.copy);
+    field.closest("details")?.setAttribute("open", "");
     field.select();
     field.setSelectionRange(0, field.value.length);
     // Not navigator.clipboard, which is missing on plain http.

@@ -4,8 +4,12 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from campaigns.forms.party_import import PartyImportForm, as_previewed
 from campaigns.management.errors import plain_errors
+from campaigns.management.finding import find_campaign
 from campaigns.management.importing import read_file
+from campaigns.services.store import Submission, attempted
+from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
 from rules.homebrew.importing.characters.fields import EXHAUSTION, LABELS, written
 from rules.homebrew.importing.characters.found import FoundCharacter
@@ -28,19 +32,37 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
-        parser.add_argument(
-            "--dry-run", action="store_true", required=True, help="read them, and save nothing"
-        )
+        goal = parser.add_mutually_exclusive_group(required=True)
+        goal.add_argument("--dry-run", action="store_true", help="read them, and save nothing")
+        goal.add_argument("--campaign", help="the name or id of the campaign to import them into")
         parser.add_argument("--json", action="store_true", help="print the characters as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
         characters = [character for path in options["files"] for character in _read(path)]
+        if options["dry_run"]:
+            heads = sum(character.count for character in characters)
+            outcome = f"Read {plural(heads, 'character')}, and saved nothing."
+        else:
+            with plain_errors("Cannot import them"):
+                outcome = _store(Submission(find_campaign(options["campaign"]).pk), characters)
         if options["json"]:
             self.stdout.write(json.dumps([_record(character) for character in characters]))
         else:
-            heads = sum(character.count for character in characters)
-            outcome = f"Read {plural(heads, 'character')}, and saved nothing."
             self.stdout.write("\n\n".join([*map(_described, characters), outcome]))
+
+
+@attempted
+def _store(submission: Submission, characters: list[FoundCharacter]) -> str:
+    """As if the page's preview were accepted as it is. What needs the GM's eye is refused."""
+    if len(characters) > MOST_CHARACTERS:
+        raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
+    scene = submission.scene
+    form = PartyImportForm(scene, as_previewed(scene, characters), bound=True)
+    problems = [] if form.is_valid() else [p for card in form.cards for p in card.problems()]
+    problems += [card.said.doubts["name"] for card in form.cards if card.is_a_guess]
+    if problems:
+        raise RuleError(" ".join([*problems, "Nothing was imported."]))
+    return form.submit(submission)
 
 
 def _read(path: Path) -> list[FoundCharacter]:

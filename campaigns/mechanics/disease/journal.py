@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_narration
+from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_name, sickness_narration
 from campaigns.mechanics.grid.status import folk_name
 from campaigns.presenters.phrases import Phrase, Verdict, severity_tag
 from campaigns.presenters.wording import (
@@ -64,6 +64,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         place="aside",
         narration=_stage_narration,
         milestone="reached a new stage of Creep",
+        told_openly=lambda rules, e: _stage_narration(rules, e).news,
     ),
     Wording(events.AlreadySick, lambda _, e: ["No new save: already as sick or sicker"]),
     Wording(events.DamageDelayed, _delayed),
@@ -76,7 +77,8 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         in_brief=lambda _, e: "falls sick",
         narration=lambda rules, e: sickness_narration(rules, e.severity),
         milestone="fell sick",
-        seen_by_all="falls ill",
+        seen_by_all=lambda rules, e: f"fell ill with {folk_name(rules, e.severity)}",
+        told_openly=lambda rules, e: f"fell ill with {sickness_name(rules, e.severity)}",
     ),
     Wording(
         events.ConDamaged,
@@ -89,7 +91,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         lambda _, e: [Verdict("recovers", good=True)],
         in_brief=lambda _, e: "recovers",
         milestone="recovered",
-        seen_by_all="recovers",
+        seen_by_all=lambda _, e: "recovered",
     ),
     told_alike(
         events.Healed, lambda _, e: [f"{RESTS[e.rest]} heals {e.points or 'no'} Con"], place="opens"
@@ -100,7 +102,8 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         lambda _, e: [Verdict("cured", good=True) if e.ill else "nothing to cure"],
         lambda _, e: [Verdict("feels better", good=True)],
         place="opens",
-        seen_by_all="looks better",
+        seen_by_all=lambda _, e: "was cured",
+        told_openly=lambda _, e: "was cured" if e.ill else "",
     ),
     Wording(events.Restored, _restored, lambda _, e: [f"regains {e.points} Con"]),
     Wording(events.TreatInjuryChecked, lambda _, e: [*check_phrase(e), " to treat"], own_roll),

@@ -1,5 +1,6 @@
 """How the dose mechanic is shown."""
 
+from campaigns.mechanics.dose.badge import DoseBadge
 from campaigns.mechanics.dose.forms import DoseForms
 from campaigns.mechanics.dose.journal import DoseJournal
 from campaigns.mechanics.dose.odds import DoseOddsDisplay
@@ -7,4 +8,6 @@ from campaigns.mechanics.dose.status import DoseStatus
 from campaigns.mechanics.dose.tables import DoseTables
 from campaigns.mechanics.protocol import Display
 
-DISPLAY = Display(DoseStatus(), DoseJournal(), DoseOddsDisplay(), DoseForms(), DoseTables())
+DISPLAY = Display(
+    DoseStatus(), DoseJournal(), DoseOddsDisplay(), DoseForms(), DoseTables(), DoseBadge()
+)

@@ -110,6 +110,11 @@ def _worsened(rules: Ruleset, event: events.Worsened) -> Phrase:
     return ["feels weaker"]
 
 
+def _grew_worse(rules: Ruleset, event: events.Worsened) -> str:
+    stage = dose_rules(rules).stage_numbered(event.stage)
+    return f"reached the “{stage.name}” stage" if stage else "grew weaker"
+
+
 def _narration(rules: Ruleset, number: int | None) -> Narration | None:
     stage = dose_rules(rules).stage_numbered(number or 0)
     return words.stage_narration(stage) if stage else None
@@ -127,6 +132,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         _dosed,
         place="opens",
         continues=(SpellSave,),
+        told_openly=lambda _, e: "took a sudden dose" if e.amount else "",
         in_brief=lambda rules, e: _change(rules, e.amount),
     ),
     Wording(
@@ -151,7 +157,8 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         in_brief=_stage_in_brief,
         narration=lambda rules, e: _narration(rules, e.stage) if e.stage != e.earlier else None,
         milestone="grew worse",
-        seen_by_all="grows weaker",
+        seen_by_all=lambda _, e: "grew weaker",
+        told_openly=_grew_worse,
     ),
     Wording(
         events.Eased,
@@ -159,7 +166,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         lambda _, e: ["feels better"],
         in_brief=_stage_in_brief,
         milestone="began to mend",
-        seen_by_all="looks better",
+        seen_by_all=lambda _, e: "grew stronger" if e.stage or e.lost else "recovered",
     ),
 )
 

@@ -1,5 +1,6 @@
 """How the exhaustion mechanic is shown."""
 
+from campaigns.mechanics.exhaustion.badge import ExhaustionBadge
 from campaigns.mechanics.exhaustion.forms import ExhaustionForms
 from campaigns.mechanics.exhaustion.journal import ExhaustionJournal
 from campaigns.mechanics.exhaustion.odds import ExhaustionOddsDisplay
@@ -13,4 +14,5 @@ DISPLAY = Display(
     ExhaustionOddsDisplay(),
     ExhaustionForms(),
     ExhaustionTables(),
+    ExhaustionBadge(),
 )

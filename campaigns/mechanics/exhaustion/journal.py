@@ -1,7 +1,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_narration
+from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_name, sickness_narration
+from campaigns.mechanics.grid.status import folk_name
 from campaigns.presenters.phrases import Phrase, severity_tag
 from campaigns.presenters.wording import RESTS, Wording, dice_phrase, told_alike
 from rules.engine.events import SpellSave
@@ -41,6 +42,12 @@ def _hit(rules: Ruleset, hit: events.HitTaken) -> Phrase:
     return [text, " → ", severity_tag(rules, hit.severity)] if hit.severity else [text]
 
 
+def _was_hit(rules: Ruleset, hit: events.HitTaken) -> str:
+    if hit.taken:
+        return "was burned by radiation"
+    return "was wounded" if hit.other else ""
+
+
 _WORDINGS: tuple[Wording[Any], ...] = (
     SETTLED,
     Wording(
@@ -50,7 +57,8 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         in_brief=lambda _, e: f"+{e.levels} exhaustion",
         narration=lambda rules, e: sickness_narration(rules, e.severity),
         milestone="grew exhausted",
-        seen_by_all="grows weaker",
+        seen_by_all=lambda rules, e: f"came down with {folk_name(rules, e.severity)}",
+        told_openly=lambda rules, e: f"came down with {sickness_name(rules, e.severity)}",
     ),
     Wording(events.AlreadyGiven, _already_given),
     Wording(
@@ -58,15 +66,22 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         lambda _, e: [f"lingering injury: {e.name}", *dice_phrase(e.rolled)],
         lambda _, e: [f"lingering injury: {e.name}"],
         milestone="took a lasting injury",
-        seen_by_all="takes a lasting injury",
+        seen_by_all=lambda _, e: f"took a lasting injury ({e.name})",
     ),
-    told_alike(events.Relieved, _relieved, place="opens"),
+    told_alike(
+        events.Relieved,
+        _relieved,
+        place="opens",
+        seen_by_all=lambda _, e: "" if e.numbers["exhaustion"] else "recovered",
+    ),
     Wording(
         events.HitTaken,
         _hit,
         lambda _, e: [f"loses {plural(e.taken + e.other, 'hit point')}"],
         place="opens",
         continues=(SpellSave,),
+        seen_by_all=lambda _, e: "was wounded",
+        told_openly=_was_hit,
     ),
 )
 

@@ -29,6 +29,12 @@ def sickness_narration(rules: Ruleset, severity: str) -> Narration:
     return Narration(folk_name(rules, severity), rules.severity(severity).symptoms)
 
 
+def sickness_name(rules: Ruleset, severity: str) -> str:
+    """By both its names, so not for those in the dark."""
+    name, folk = f"{rules.severity(severity).name} sickness", rules.severity(severity).folk_name
+    return f"{folk} ({name})" if folk else name
+
+
 SETTLED = Wording(Settled, _settled, place="opens")
 
 

@@ -1,0 +1,64 @@
+"""The stretches of the journal that chapters mark off."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from campaigns import models
+from campaigns.queries import Scene
+
+WHOLE = "all"
+OPENING = "opening"
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """From one heading to the next. With neither, it is the whole journal."""
+
+    id: str
+    title: str
+    heading: models.Passage | None = None
+    next_heading: models.Passage | None = None
+
+    @property
+    def after(self) -> int:
+        """The number of the last entry before it."""
+        return self.heading.after if self.heading else 0
+
+    def last(self, scene: Scene) -> int:
+        """The number of its last entry in force."""
+        cursor = scene.campaign.cursor
+        return min(cursor, self.next_heading.after) if self.next_heading else cursor
+
+    def entries(self, scene: Scene) -> QuerySet[models.Entry]:
+        return scene.campaign.entries.filter(number__gt=self.after, number__lte=self.last(scene))
+
+    def passages(self, scene: Scene) -> QuerySet[models.Passage]:
+        """With its own heading."""
+        found = scene.campaign.passages.all()
+        if self.heading:
+            found = found.exclude(_before(self.heading))
+        return found.filter(_before(self.next_heading)) if self.next_heading else found
+
+
+def chapters_of(campaign: models.Campaign) -> dict[str, Chapter]:
+    """By id. The whole journal comes first, and the latest chapter last."""
+    headings = list(campaign.passages.filter(kind=models.Passage.Kind.CHAPTER))
+    chapters = [Chapter(WHOLE, "The whole campaign")]
+    if headings and headings[0].after:
+        chapters.append(Chapter(OPENING, "Before the first chapter", None, headings[0]))
+    following = [*headings[1:], None]
+    for number, (heading, next_heading) in enumerate(zip(headings, following, strict=False), 1):
+        chapters.append(Chapter(heading.pk, f"Chapter {number}: {heading}", heading, next_heading))
+    return {chapter.id: chapter for chapter in chapters}
+
+
+def clock_after(scene: Scene, number: int) -> int:
+    """The time at which the entry with that number left the game."""
+    if number >= scene.campaign.cursor:
+        return scene.clock
+    return scene.campaign.entries.filter(number=number).values_list("ended", flat=True).first() or 0
+
+
+def _before(passage: models.Passage) -> Q:
+    return Q(after__lt=passage.after) | Q(after=passage.after, order__lt=passage.order)

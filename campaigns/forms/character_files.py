@@ -1,0 +1,44 @@
+"""Character files, as they are uploaded or pasted. Nothing of them outlives the request."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from django.http import HttpRequest
+
+from rules.actions.roster import MOST_CHARACTERS
+from rules.errors import RuleError
+from rules.homebrew.importing.characters.found import FoundCharacter
+from rules.homebrew.importing.characters.reading import LARGEST_FILE, read_characters, read_pasted
+
+MOST_FILES = 30
+
+
+@dataclass
+class Reading:
+    found: list[FoundCharacter] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """One for each file that was refused. The others are still read."""
+
+    def take(self, label: str, read: Callable[[], list[FoundCharacter]]) -> None:
+        try:
+            self.found += read()
+        except RuleError as error:
+            self.problems.append(f"{label}: {error}")
+
+
+def read_sent(request: HttpRequest) -> Reading:
+    uploads, pasted = request.FILES.getlist("files"), request.POST.get("pasted", "")
+    if len(uploads) > MOST_FILES:
+        return Reading(problems=[f"Choose at most {MOST_FILES} files at once."])
+    if not uploads and not pasted.strip():
+        return Reading(problems=["Choose a file or paste something first."])
+    reading = Reading()
+    for upload in uploads:
+        # One byte more than the limit is enough for the reader to refuse it.
+        reading.take(str(upload.name), partial(read_characters, upload.read(LARGEST_FILE + 1)))
+    if pasted.strip():
+        reading.take("The pasted text", partial(read_pasted, pasted))
+    if len(reading.found) > MOST_CHARACTERS:
+        return Reading(problems=[f"A campaign holds at most {MOST_CHARACTERS} characters."])
+    return reading

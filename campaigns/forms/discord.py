@@ -1,0 +1,27 @@
+"""A Discord channel's address, and what is posted to it."""
+
+from django import forms
+
+from campaigns.discord.address import parse_address
+from campaigns.forms.fields import ParsedField, key_field
+
+
+class WebhookForm(forms.Form):
+    address = ParsedField(
+        parse_address,
+        "https://discord.com/api/webhooks/…",
+        max_length=None,
+        label="Webhook address",
+        error_messages={"required": "Paste the webhook’s address."},
+    )
+
+
+class PostForm(forms.Form):
+    """It carries the very text that the GM was shown."""
+
+    key = key_field()
+    title = forms.CharField(max_length=200)
+    text = forms.CharField()
+
+    def clean_text(self) -> str:
+        return str(self.cleaned_data["text"]).replace("\r\n", "\n")

@@ -1,0 +1,60 @@
+"""A player's own numbers, typed or read from a file, as a request to the GM."""
+
+from dataclasses import replace
+from typing import Any, get_args
+
+import msgspec
+from django import forms
+from django.http import QueryDict
+
+from campaigns.forms.base import Command
+from campaigns.forms.stats import StatsForm, as_typed
+from campaigns.models import random_id
+from campaigns.player_requests import PlayersStat, StatsRequest
+from campaigns.queries import Scene
+from campaigns.services import requests
+from campaigns.services.store import Submission
+from rules.errors import RuleError
+from rules.homebrew.importing.characters.found import FoundCharacter
+
+PREFIX = "own"
+KNOWN_TO_PLAYER = ("con", "save", "level", "speed")
+
+
+class OwnNumbersForm(Command):
+    slug = "numbers"
+
+    def prepare(self) -> None:
+        self.stats = StatsForm(self.scene.rules, get_args(PlayersStat), self.given, PREFIX)
+        self.stats.present = {name: getattr(self.subject.stats, name) for name in KNOWN_TO_PLAYER}
+
+    def clean(self) -> dict[str, Any]:
+        if not self.stats.is_valid():
+            raise forms.ValidationError("Nothing was sent. Correct the marked numbers.")
+        if not self.stats.values():
+            raise forms.ValidationError("Type at least one number.")
+        return self.cleaned_data
+
+    def submit(self, submission: Submission) -> str:
+        request = msgspec.convert({"values": self.stats.values()}, StatsRequest)
+        requests.make(submission, self.subject.id, request)
+        return "The GM has your numbers. Your sheet changes when they accept."
+
+
+def as_filled_in(scene: Scene, character_id: str, found: list[FoundCharacter]) -> QueryDict:
+    """What the form holds at first: the numbers of the one who was `found`, if any was."""
+    given = QueryDict(mutable=True)
+    given.update({"key": random_id(), "character": character_id})
+    if found:
+        own = _own(found, scene.name(character_id))
+        typed = as_typed(replace(own, source=f"{own.source}: {own.name}"), scene.rules)
+        given.update({f"{PREFIX}-{name}": text for name, text in typed.items()})
+    return given
+
+
+def _own(found: list[FoundCharacter], name: str) -> FoundCharacter:
+    theirs = [one for one in found if len(found) == 1 or one.name.casefold() == name.casefold()]
+    if len(theirs) != 1:
+        how_many = "several are" if theirs else "none is"
+        raise RuleError(f"That holds {len(found)} characters, and {how_many} called {name}.")
+    return theirs[0]

@@ -1,0 +1,19 @@
+from campaigns.mechanics.grid.badge import GridBadge, turn_to
+from campaigns.mechanics.protocol import Turn
+from rules.engine.events import Corrected, Event, Save
+from rules.mechanics.disease import events
+from rules.ruleset import Ruleset
+
+
+class DiseaseBadge(GridBadge):
+    course = (
+        Save, events.Incubating, events.Onset, events.ConDamaged, events.Recovered, events.Curing,
+        events.Cured, events.Restored, events.Tended,
+    )  # fmt: skip
+
+    def turn(self, rules: Ruleset, event: Event) -> Turn | None:
+        if isinstance(event, events.Incubating | events.Onset):
+            return turn_to(rules, event.severity)
+        if isinstance(event, Corrected) and "sickness" in event.changes:
+            return turn_to(rules, event.changes["sickness"][1])
+        return Turn(None) if isinstance(event, events.Recovered | events.Cured) else None

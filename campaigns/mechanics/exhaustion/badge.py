@@ -1,0 +1,23 @@
+from campaigns.mechanics.grid.badge import GridBadge, turn_to
+from campaigns.mechanics.protocol import Toll, Turn
+from campaigns.presenters.phrases import Tag
+from rules.engine.events import Corrected, Event, Save
+from rules.mechanics.exhaustion import events
+from rules.ruleset import Ruleset
+
+
+class ExhaustionBadge(GridBadge):
+    course = (Save, events.Exhausted, events.Injured, events.Relieved)
+
+    def turn(self, rules: Ruleset, event: Event) -> Turn | None:
+        if isinstance(event, events.Exhausted):
+            return turn_to(rules, event.severity)
+        if isinstance(event, Corrected) and "from_radiation" in event.changes:
+            old, new = event.changes["from_radiation"]
+            if not old or not new:
+                return Turn(Tag("Exhaustion from radiation", 0) if new else None)
+        is_over = isinstance(event, events.Relieved) and not event.numbers["exhaustion"]
+        return Turn(None) if is_over else None
+
+    def toll(self, event: Event) -> Toll | None:
+        return Toll(event.taken) if isinstance(event, events.HitTaken) else None

@@ -1,0 +1,96 @@
+"""What a recap may tell. In a hidden campaign, nothing else is even read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+from django.db.models import Q, QuerySet
+
+from campaigns import history, models, queries
+from campaigns.chapters import Chapter
+from campaigns.presenters.event_wordings import wordings_under
+from campaigns.presenters.secrets import PlayersScene
+from rules.actions import Action
+from rules.dice.cup import D20S, NATURALS
+from rules.engine.events import CounterPeaked, CounterWarned, Event, SpellCast
+from rules.engine.ledger import Exposure, Journey, Ledger
+from rules.ruleset import Ruleset
+
+MOST_EVENTS = 20_000
+MOST_ENTRIES = 5000
+_TOLD_APART = (CounterPeaked.kind, CounterWarned.kind, SpellCast.kind)
+
+
+@dataclass(frozen=True)
+class Span:
+    """A chapter, or as much of it as lies between two times."""
+
+    chapter: Chapter
+    times: tuple[int, int] | None = None
+
+    def events(self, scene: PlayersScene, found: QuerySet[models.Event]) -> QuerySet[models.Event]:
+        numbers = self.chapter.after + 1, self.chapter.last(scene)
+        found = found.filter(entry__campaign=scene.campaign.pk, entry__number__range=numbers)
+        return found.filter(at__range=self.times) if self.times else found
+
+
+class Fact(NamedTuple):
+    number: int
+    """Of its entry."""
+    at: int
+    rules: Ruleset
+    what: Event | Journey | Exposure | Action
+
+
+def facts_of(scene: PlayersScene, span: Span) -> tuple[list[Fact], bool]:
+    """Oldest first, and whether there were too many to keep them all."""
+    newest = _events(scene, span).order_by("-id")[:MOST_EVENTS]
+    events = [
+        Fact(one.number, one.event.at, queries.rules_at(one.version_id), one.event)
+        for one in reversed(history.read_with_entries(newest))
+    ]
+    entries = list(_entries(scene, span).order_by("-number")[:MOST_ENTRIES])[::-1]
+    cuts = [events[0].number] if len(events) == MOST_EVENTS else []
+    cuts += [entries[0].number] if len(entries) == MOST_ENTRIES else []
+    doings = [fact for entry in entries for fact in _of_entry(scene, entry)]
+    kept = (fact for fact in doings + events if fact.number >= max(cuts, default=0))
+    return sorted(kept, key=lambda fact: (fact.number, fact.at)), bool(cuts)
+
+
+def _events(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
+    events, wordings = span.events(scene, models.Event.objects.all()), wordings_under(scene.rules)
+    seen = [*_TOLD_APART, *(one.event.kind for one in wordings if one.seen_by_all)]
+    if not scene.campaign.hidden:
+        openly = [one.event.kind for one in wordings if one.told_openly]
+        return events.filter(kind__in=[*seen, *openly, *D20S])
+    thrown = Q(kind__in=D20S, entry__open_rolls=True, data__check__kept__in=NATURALS)
+    events = events.filter(Q(felt=True, kind__in=seen) | thrown, character__foe=False)
+    return events.exclude(entry=scene.withheld.entry, at__gt=scene.withheld.after)
+
+
+def _entries(scene: PlayersScene, span: Span) -> QuerySet[models.Entry]:
+    entries = span.chapter.entries(scene).defer("before", "after", "rolls")
+    if span.times:
+        entries = entries.filter(started__range=span.times)
+    walks = Q(ledger__has_key="journeys") | Q(ledger__isnull=True, action__do="spend")
+    if not scene.campaign.hidden:
+        return entries.filter(
+            walks | Q(ledger__has_key="exposures") | Q(action__do="monster-attack")
+        )
+    # How far a paused walk has come would give away the moment of the pause.
+    return entries.filter(walks).exclude(number=scene.campaign.cursor if scene.owed else 0)
+
+
+def _of_entry(scene: PlayersScene, entry: models.Entry) -> Iterator[Fact]:
+    found: list[Journey | Exposure | Action] = []
+    if entry.ledger:
+        ledger = msgspec.convert(entry.ledger, Ledger)
+        walkers = {who for journey in ledger.journeys for who in journey.who}
+        found += ledger.journeys
+        if not scene.campaign.hidden:
+            found += [one for one in ledger.exposures if not walkers >= set(one.who)]
+    else:
+        found.append(queries.action_of(entry))
+    rules = queries.rules_at(entry.version_id)
+    return (Fact(entry.number, entry.started, rules, what) for what in found)

@@ -1,0 +1,51 @@
+"""A character's film badge. A GM gets what the player does, and can look ahead or develop it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import Request, character_as_player, check_gm, is_gm_of
+from campaigns.forms.secrets import DevelopCommand
+from campaigns.models import random_id
+from campaigns.presenters.badge import reading
+from campaigns.presenters.badge.as_text import as_markdown
+from campaigns.presenters.secrets import PlayersScene
+from campaigns.queries import Scene
+from campaigns.snapshots import snapshot
+from campaigns.views.discord import sharing
+from campaigns.views.submitting import submit
+from campaigns.views.waiting import or_waiting
+
+
+@login_required
+@require_safe
+@snapshot()
+@or_waiting
+def badge(request: Request, character_id: str) -> HttpResponse:
+    row = character_as_player(request, character_id)
+    campaign, is_gm = row.campaign, is_gm_of(request, row.campaign_id)
+    is_private = is_gm and campaign.hidden and "undeveloped" in request.GET
+    context: dict[str, Any] = {"row": row, "campaign": campaign, "is_gm": is_gm}
+    if is_private:
+        shown = reading.badge(Scene(campaign), row, campaign.cursor)
+    else:
+        shown = reading.players_badge(PlayersScene(campaign), row)
+    if shown.read_on and not is_private:
+        context["text"] = text = as_markdown(shown)
+        context |= sharing(campaign, f"Film badge · {row}", text) if is_gm else {}
+    context |= {"badge": shown, "is_private": is_private, "key": random_id()}
+    return render(request, "story/badge.html", context)
+
+
+@login_required
+@require_POST
+def develop(request: Request, character_id: str) -> HttpResponse:
+    row = character_as_player(request, character_id)
+    check_gm(request, row.campaign_id)
+    result = submit(request, row.campaign_id, DevelopCommand)
+    messages.info(request, result.message or "")
+    return redirect("badge", row.pk)

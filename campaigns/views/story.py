@@ -1,0 +1,45 @@
+"""The GM's pages for reading the story back: the journal by chapter, and the recap."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaigns.access import Request, campaign_as_gm
+from campaigns.forms.story import RecapForm, SearchForm
+from campaigns.presenters import leafing
+from campaigns.presenters.markdown import render_markdown
+from campaigns.presenters.recap import writing
+from campaigns.presenters.secrets import PlayersScene
+from campaigns.queries import Scene
+from campaigns.snapshots import snapshot
+from campaigns.views.discord import sharing
+
+
+@login_required
+@require_safe
+@snapshot()
+def journal(request: Request, campaign_id: str) -> HttpResponse:
+    scene = Scene(campaign_as_gm(request, campaign_id))
+    form = SearchForm(scene, request.GET.dict())
+    context = {"campaign": scene.campaign, "is_gm": True, "form": form, "board_url": scene.url}
+    if form.is_valid():
+        chapter, query, after = (form.cleaned_data[name] for name in ("chapter", "q", "after"))
+        context |= {"chapter": chapter, "query": query, "is_later": bool(after)}
+        context["leaf"] = leafing.leaf(scene, chapter, query, after or 0)
+    return render(request, "story/journal.html", context)
+
+
+@login_required
+@require_safe
+@snapshot()
+def recap(request: Request, campaign_id: str) -> HttpResponse:
+    scene = PlayersScene(campaign_as_gm(request, campaign_id))
+    form = RecapForm(scene, request.GET.dict())
+    context = {"campaign": scene.campaign, "is_gm": True, "form": form, "text": ""}
+    if form.is_valid():
+        span, reader = form.span(), form.cleaned_data["reader"]
+        text = writing.recap(scene, span, reader)
+        context |= {"text": text, "prose": render_markdown(text), "reader": reader}
+        context |= sharing(scene.campaign, f"Recap · {span.chapter.title}", text)
+    return render(request, "story/recap.html", context)
