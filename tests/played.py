@@ -3,9 +3,9 @@
 from PIL import Image
 
 from campaigns import models, pictures
-from campaigns.player_requests import CastRequest, RouteRequest, WearRequest
+from campaigns.player_requests import CastRequest, RouteRequest, StatsRequest, WearRequest
 from campaigns.queries import Scene
-from campaigns.services import catalogue, play, requests
+from campaigns.services import campaigns, catalogue, passages, play, requests
 from campaigns.services.examples import load_example
 from campaigns.services.gear import carried
 from campaigns.services.store import Submission
@@ -14,8 +14,9 @@ from rules.actions.casting import Cast
 from rules.actions.crowds import AddCrowd
 from rules.actions.gear import GiveGear
 from rules.actions.health import TakeIn
+from rules.actions.importing import ImportCharacters
 from rules.actions.places import Detonate
-from rules.actions.roster import AddCharacter
+from rules.actions.roster import AddCharacter, EditStats
 from rules.actions.time import Group, Spend, Wait
 from rules.actions.walls import SetDoor
 from rules.actions.warnings import TurnBack
@@ -93,6 +94,36 @@ def played_indoors(gm):
         Wait(5),
     ):
         play.perform(Submission(campaign.pk, gm, roller=lambda *roll: roll[2]), action)
+    return scene_of(campaign).campaign
+
+
+def played_story(gm):
+    """Hidden, with an import, a chapter, notes, a walk through a zone that is revealed and one that
+    is not, a developed badge, a player's numbers, and a post to Discord."""
+    campaign = load_example(gm, "ground-zero")
+    game_map, world = campaign.map_set.get(), scene_of(campaign).world
+    Image.new("RGB", (16, 11), "tan").save(pictures.path_of(game_map.picture))
+    first, second, *_ = world.party
+    (town,) = (zone for zone in world.zones.values() if zone.name == "Old Calder")
+    march = March(game_map.pk, (first.place.at, town.outline.point_on_surface().coords[0]), 30)
+    steps = (
+        AddCharacter(models.random_id(), StatBlock("Ilse")),
+        AddCrowd((models.random_id(), models.random_id()), StatBlock("Drover")),
+        EditStats(second.id, second.stats.with_values({"level": 4})),
+    )
+
+    def anew():
+        return Submission(campaign.pk, gm, roller=lambda *roll: roll[2])
+
+    passages.add(anew(), "chapter", "Into town")
+    play.perform(anew(), ImportCharacters(("Ilse", "Drover × 2", second.name), steps))
+    play.perform(anew(), Spend((Group((first.id,), march=march),)), hurried=True)
+    passages.add(anew(), "public", "A bell rings.")
+    passages.add(anew(), "private", "Nobody rang it.")
+    campaigns.annotate(anew(), first.id, developed=scene_of(campaign).campaign.cursor)
+    requests.make(anew(), second.id, StatsRequest({"save": 5, "advantage": False}))
+    models.Campaign.objects.filter(pk=campaign.pk).update(name="Calder Bells", hidden=True)
+    campaign.discord_posts.create(title="Recap", parts=[{"text": "Hello", "status": "sent"}])
     return scene_of(campaign).campaign
 
 

@@ -24,7 +24,7 @@ from rules.actions.roster import AddCharacter
 from rules.actions.time import Group, Spend
 from rules.engine.state import StatBlock
 from rules.ruleset import Ruleset
-from rules.space.places import Map, Place, Zone
+from rules.space.places import Map, March, Place, Zone
 
 PASSWORD = "lead-lined-42"
 HTMX = {"HX-Request": "true"}
@@ -185,6 +185,23 @@ class Table:
         """The text of each such part of the dashboard."""
         page = soup_of(self.client.get(self.url("dashboard")))
         return [" ".join(part.text.split()) for part in page.select(selector)]
+
+    def recap(self, **query):
+        return self.client.get(self.url("recap"), query).context["text"]
+
+    def badge(self, name, **query):
+        """The context of the page, as the GM has it."""
+        return self.client.get(f"{self.sheet_url(name)}badge/", query).context
+
+    def develop(self, name, on=1):
+        sent = {"key": models.random_id(), "character": self.ids[name], "on": on}
+        return self.client.post(f"{self.sheet_url(name)}badge/develop/", sent, follow=True)
+
+    def walk(self, path, *names, **march):
+        """At 30 feet a round, from where the first of them stands."""
+        who = self.who(*names)
+        start = self.world.characters[who[0]].place.at
+        return self.do(Spend((Group(who, march=March(self.map, (start, *path), 30, **march)),)))
 
     def dashboard(self, **query):
         return text_of(self.client.get(self.url("dashboard"), query))

@@ -11,7 +11,7 @@ RANDOM = re.compile(r"\b[nrf]?[0-9a-f]{16}\b|\b[0-9a-f]{32}\b|\b[A-Za-z0-9]{64}\
 
 
 class Twin:
-    """A hidden campaign, and all that its player can fetch."""
+    """A hidden campaign, and all that its player can fetch or be sent."""
 
     def __init__(self, gm, ruleset, sign_in, dice):
         self.table = table = Table(gm, ruleset)
@@ -31,6 +31,8 @@ class Twin:
         return {
             "home": "/",
             "history": history,
+            "badge": f"{self.table.sheet_url('Behzed')}badge/?undeveloped",
+            "numbers": f"{self.table.sheet_url('Behzed')}numbers/",
             "owing": "/owing/",
             "estimate": f"{self.table.sheet_url('Behzed')}map/estimate/?{route}",
             **{name: self.table.url(name) for name in ("rules", "catalogue")},
@@ -38,12 +40,23 @@ class Twin:
 
     def seen(self):
         found = {name: self._get(url) for name, url in self.other_pages().items()}
+        found |= self.shared()
         for name, url in self.live_pages().items():
             found[f"{name} poll"] = self._get(f"{url}poll/?seen={self.marks.get(name)}", HTMX)
             found[name], found[f"{name} fragment"] = self._get(url), self._get(url, HTMX)
             mark = re.search(r'data-seen="(\w+)"', self.client.get(url).text)[1]
             found[f"{name} changed"], self.marks[name] = mark != self.marks.get(name), mark
         return found
+
+    def shared(self):
+        """What the GM can post for the player to read."""
+        table = self.table
+        return {
+            "recap": table.recap(chapter="all"),
+            "latest recap": table.recap(),
+            "own recap": table.recap(reader=table.ids["Behzed"]),
+            "posted badge": table.badge("Behzed").get("text"),
+        }
 
     def _get(self, url, headers=None):
         response = self.client.get(url, headers=headers)

@@ -48,9 +48,11 @@ def test_every_page_fits_and_passes_axe(visit, gm, player, ruleset, viewport, sc
     assign_player(scene.campaign.pk, hero, player)
     shared = [f"{scene.url}{page}/" for page in ("rules", "catalogue")]
     own = ["", "maps/", f"map/{game_map}/", "people/", "recap/", "settings/", "ruleset/"]
+    own += ["journal/", "discord/", "characters/import/"]
+    players = ("", "map/", "history/", "badge/", "numbers/")
     pages = {
         gm: ["/", *shared, *(scene.url + page for page in own)],
-        player: [shared[0], *(f"/sheet/{hero}/{page}" for page in ("", "map/", "history/"))],
+        player: [shared[0], *(f"/sheet/{hero}/{page}" for page in players)],
     }
     for user, urls in pages.items():
         visitor = visit(user, viewport, color_scheme=scheme)

@@ -148,8 +148,16 @@ def test_junk_in_a_campaigns_other_pages(table, dice, foreign, crashes):
     browser, sheet = Browser(table.client, crashes), table.sheet_url("Ada")
     routes = ("rules", "recap", "settings", "ruleset-change", "maps", "people", "catalogue")
     pages = ["/", "/account/", *map(table.url, (*routes, "catalogue-choose", "delete-campaign"))]
+    pages += [*map(table.url, ("discord", "import-characters")), f"{sheet}numbers/"]
     spoil_forms(browser, pages, dice, 3, foreign)
+    card = {"name": "Ilse", "target": "new", "con": "9", "save": "1", "count": "2", "remarks": "{}"}
+    valid = {"key": "k"} | {f"c0-{name}": text for name, text in card.items()}
+    for data in spoiled(valid, dice, 6 * EFFORT, foreign):
+        with taken_back():
+            browser.send("POST", table.url("import-characters"), data)
     queries = {
+        table.url("journal"): ("q", "chapter", "after"),
+        table.url("recap"): ("chapter", "start", "end", "reader"),
         table.url("dashboard"): ("journal_who", "journal_before"),
         table.url("poll"): ("seen",),
         table.url("entry", table.scene.last_entry.pk): ("page",),

@@ -319,11 +319,11 @@ def test_no_stage_is_expected_from_a_zone_that_will_have_ended(wasteland):
     assert "Queasy in" not in wasteland.dashboard()
 
 
-def test_lost_con_is_felt_and_told_once_a_minute(pathfinder):
+def test_lost_con_is_felt_and_told_once_a_day(pathfinder):
     pathfinder.configure(hidden=True)
     pathfinder.expose("Ada", "low", 6, save=[2] * 6)
     assert "Weakened. Pale and short of breath" in Phone(pathfinder, "Ada").text()
-    assert pathfinder.client.get(pathfinder.url("recap")).context["text"].count("grows weaker") == 1
+    assert pathfinder.recap().count("grew weaker") == 1
 
 
 @pytest.mark.parametrize(

@@ -147,11 +147,11 @@ def test_a_recap_tells_each_reader_only_what_they_may_know(ground_zero):
         return ground_zero.client.get(ground_zero.url("recap"), query).context["text"]
 
     assert recap().startswith("# \\*Ash\\* \\<b\\>\n")
-    assert "- 03:01 **Behzed**: falls ill\n" in recap()
+    assert "Behzed fell ill with rad fever." in recap()
     assert not re.search("DC|Con|Creep|Low|Moderate", recap())
     assert "loses 3 Con" in recap(reader=ground_zero.ids["Behzed"])
     assert "DC" not in recap(reader=ground_zero.ids["Behzed"])
-    assert "falls ill" not in recap(end="Day 1, 03:00")
+    assert "fell ill" not in recap(end="Day 1, 03:00")
     assert recap(start="Day 2", end="Day 1") == ""
 
 
