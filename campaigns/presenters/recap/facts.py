@@ -1,6 +1,6 @@
 """What a recap may tell. In a hidden campaign, nothing else is even read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,15 +11,18 @@ from campaigns import history, models, queries
 from campaigns.chapters import Chapter
 from campaigns.presenters.event_wordings import wordings_under
 from campaigns.presenters.secrets import PlayersScene
-from rules.actions import Action
+from rules.actions.monsters import MonsterAttack
+from rules.actions.time import Group, Spend
 from rules.dice.cup import D20S, NATURALS
-from rules.engine.events import CounterPeaked, CounterWarned, Event, SpellCast
+from rules.engine.events import CounterPeaked, CounterWarned, Event, GearUsed, SpellCast
 from rules.engine.ledger import Exposure, Journey, Ledger
 from rules.ruleset import Ruleset
 
 MOST_EVENTS = 20_000
 MOST_ENTRIES = 5000
 _TOLD_APART = (CounterPeaked.kind, CounterWarned.kind, SpellCast.kind)
+Doing = Journey | Exposure | MonsterAttack | Group
+"""A group stands for its walk, in an entry that has no ledger."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Fact(NamedTuple):
     """Of its entry."""
     at: int
     rules: Ruleset
-    what: Event | Journey | Exposure | Action
+    what: Event | Doing
 
 
 def facts_of(scene: PlayersScene, span: Span) -> tuple[list[Fact], bool]:
@@ -66,6 +69,8 @@ def _events(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
         return events.filter(kind__in=[*seen, *openly, *D20S])
     thrown = Q(kind__in=D20S, entry__open_rolls=True, data__check__kept__in=NATURALS)
     events = events.filter(Q(felt=True, kind__in=seen) | thrown, character__foe=False)
+    # What one of the GM's own does, as against what befalls them, may have been done in secret.
+    events = events.exclude(kind__in=(SpellCast.kind, GearUsed.kind), character__gms_own=True)
     return events.exclude(entry=scene.withheld.entry, at__gt=scene.withheld.after)
 
 
@@ -83,14 +88,24 @@ def _entries(scene: PlayersScene, span: Span) -> QuerySet[models.Entry]:
 
 
 def _of_entry(scene: PlayersScene, entry: models.Entry) -> Iterator[Fact]:
-    found: list[Journey | Exposure | Action] = []
+    rules = queries.rules_at(entry.version_id)
+    for what in _doings(entry):
+        if not scene.campaign.hidden or _is_a_players_walk(scene, what):
+            yield Fact(entry.number, entry.started, rules, what)
+
+
+def _doings(entry: models.Entry) -> Sequence[Doing]:
+    """Exposure on a walk is left to the telling of that walk."""
     if entry.ledger:
         ledger = msgspec.convert(entry.ledger, Ledger)
         walkers = {who for journey in ledger.journeys for who in journey.who}
-        found += ledger.journeys
-        if not scene.campaign.hidden:
-            found += [one for one in ledger.exposures if not walkers >= set(one.who)]
-    else:
-        found.append(queries.action_of(entry))
-    rules = queries.rules_at(entry.version_id)
-    return (Fact(entry.number, entry.started, rules, what) for what in found)
+        return [*ledger.journeys, *(one for one in ledger.exposures if set(one.who) - walkers)]
+    action = queries.action_of(entry)
+    if isinstance(action, Spend):
+        return [group for group in action.groups if group.march and group.who]
+    return [action] if isinstance(action, MonsterAttack) else []
+
+
+def _is_a_players_walk(scene: PlayersScene, what: Doing) -> bool:
+    walkers = what.who if isinstance(what, Journey | Group) else ()
+    return any(scene.world.characters[who].is_player_character for who in walkers)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from campaigns.presenters.recap.facts import Fact
 from campaigns.presenters.recap.sentences import Deed
 from campaigns.presenters.secrets import PlayersScene
-from rules.actions.time import Spend
+from rules.actions.time import Group
 from rules.engine.events import CounterPeaked, CounterWarned
 from rules.engine.ledger import Exposure, Journey, Site
 from rules.space.walking import length_of
@@ -66,11 +66,10 @@ def _journey_text(scene: PlayersScene, journeys: list[Journey]) -> str:
 def _older_walks(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
     """An entry with no ledger tells what was ordered, but not how much of it was walked."""
     for place, fact in enumerate(facts):
-        for group in fact.what.groups if isinstance(fact.what, Spend) else ():
-            if group.march and group.who:
-                distance = format_distance(length_of(group.march.path), group.march.unit)
-                text = f"set out to walk {distance}{_across(scene, group.march.map, '')}"
-                yield Deed(place, text, group.who)
+        if isinstance(fact.what, Group) and (march := fact.what.march):
+            distance = format_distance(length_of(march.path), march.unit)
+            text = f"set out to walk {distance}{_across(scene, march.map, '')}"
+            yield Deed(place, text, fact.what.who)
 
 
 def _stays(facts: Sequence[Fact]) -> Iterator[Deed]:

@@ -80,3 +80,17 @@ def test_a_walk_that_is_paused_for_the_gms_dice_is_not_told(twins):
     assert both.secret.scene.owed
     both.secret.develop("Behzed")
     assert "walked" not in both.alike()["recap"]
+
+
+def test_what_one_of_the_gms_own_does_alone_is_not_told(twins):
+    both = twins("d20-modern-5e")
+    for table in (both.plain, both.secret):
+        table.add("Guide", gms_own=True)
+        table.add_map()
+        table.place((100, 300))
+    both.plain.do(Wait(10))
+    both.secret.walk([(400, 300)], "Guide")
+    both.secret.cast("detect-radiation", "Guide")
+    assert "Guide joined" in both.alike()["recap"]
+    both.secret.configure(hidden=False)
+    assert "Guide walked 300 ft through Field and cast Detect Radiation." in both.secret.recap()
