@@ -55,9 +55,14 @@ def chapters_of(campaign: models.Campaign) -> dict[str, Chapter]:
 
 def clock_after(scene: Scene, number: int) -> int:
     """The time at which the entry with that number left the game."""
-    if number >= scene.campaign.cursor:
-        return scene.clock
-    return scene.campaign.entries.filter(number=number).values_list("ended", flat=True).first() or 0
+    return clocks_after(scene, {number})[number]
+
+
+def clocks_after(scene: Scene, numbers: set[int]) -> dict[int, int]:
+    cursor = scene.campaign.cursor
+    earlier = scene.campaign.entries.filter(number__in=[n for n in numbers if 0 < n < cursor])
+    ended = dict(earlier.values_list("number", "ended"))
+    return {n: scene.clock if n >= cursor else ended.get(n, 0) for n in numbers}
 
 
 def _before(passage: models.Passage) -> Q:

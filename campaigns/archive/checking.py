@@ -193,6 +193,7 @@ def _check_ledger(ledger: Ledger, world: World, rules: Ruleset) -> None:
     for who in groups:
         require(who and set(who) <= world.characters.keys(), "It names a stranger.")
     levels = {exposure.origin.level for exposure in ledger.exposures}
+    levels |= {total.level for total in ledger.totals}
     require(levels <= {level.key for level in rules.levels}, "It names a level that is missing.")
 
 

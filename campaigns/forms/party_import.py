@@ -14,11 +14,13 @@ from campaigns.forms.stats import Box, StatsForm, as_typed, yes_or_no
 from campaigns.models import random_id
 from campaigns.presenters.crowds import gathered, name_of
 from campaigns.queries import Scene
+from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.crowds import AddCrowd
 from rules.actions.importing import ImportCharacters, ImportStep
 from rules.actions.roster import MOST_CHARACTERS, AddCharacter, EditStats
+from rules.engine.events import Died
 from rules.engine.state import Character, StatBlock
 from rules.homebrew.importing.characters.fields import EXHAUSTION, LONGEST_NAME, RANGES
 from rules.homebrew.importing.characters.found import FoundCharacter
@@ -42,7 +44,7 @@ class Card(StatsForm):
     def __init__(self, scene: Scene, given: QueryDict, number: int) -> None:
         super().__init__(scene.rules, StatBlock.__struct_fields__, given, f"c{number}")
         self.scene, groups = scene, {group[0].id: group for group in gathered(scene.world.party)}
-        updates = [(key, f"Update {name_of(group)}") for key, group in groups.items()]
+        updates = [(key, _update_label(group)) for key, group in groups.items()]
         set_choices(self, "target", [(NEW, "New"), *updates, (SKIP, "Leave out")])
         self.members: list[Character] = groups.get(self["target"].data, [])
         if self.members:
@@ -58,7 +60,9 @@ class Card(StatsForm):
     def boxes(self) -> list[Box]:
         """Someone who is here already keeps the exhaustion that play has given them."""
         names = [EXHAUSTION] if EXHAUSTION in self.fields and not self.members else []
-        names += ["count"] if not self.members or self.members[0].crowd else []
+        names += (
+            ["count"] if not self.members or self.members[0].crowd or self["count"].data else []
+        )
         names += [] if self.members else ["gms_own"]
         return super().boxes + [self.box(name) for name in names]
 
@@ -78,6 +82,8 @@ class Card(StatsForm):
         for name in ("con", "save") if self.cleaned_data.get("target") == NEW else ():
             if name not in self.errors and self.cleaned_data[name] is None:
                 self.add_error(name, "A new character needs this.")
+        if self.members and not self.members[0].crowd and (self.cleaned_data.get("count") or 1) > 1:
+            self.add_error("count", f"{self.members[0].name} is one character, and not a crowd.")
         return self.cleaned_data
 
     @property
@@ -158,8 +164,11 @@ class PartyImportForm(Command):
         updated = [card.label for card in self.kept if card.members and any(card.steps())]
         if not added and not updated:
             return "They are all as the files have them already, so nothing was changed."
-        super().submit(submission)
-        told = (("Added", added), ("Updated", updated))
+        action = self.action()
+        assert action
+        deaths = play.perform(submission, action).events.filter(kind=Died.kind)
+        dead = list(deaths.values_list("character__name", flat=True))
+        told = (("Added", added), ("Updated", updated), ("The new numbers killed", dead))
         return " ".join(f"{verb} {listed_briefly(names)}." for verb, names in told if names)
 
 
@@ -178,6 +187,11 @@ def as_previewed(scene: Scene, found: Sequence[FoundCharacter]) -> QueryDict:
             typed["count"] = str(one.count)
         given.update({f"c{number}-{name}": text for name, text in typed.items()})
     return given
+
+
+def _update_label(group: list[Character]) -> str:
+    is_archived = all(member.presence == "archived" for member in group)
+    return f"Update {name_of(group)}{' (archived)' if is_archived else ''}"
 
 
 def _shortened(found: FoundCharacter, party: list[Character]) -> FoundCharacter:

@@ -164,6 +164,8 @@ class Toll(NamedTuple):
     amount: int
     level: str | None = None
     """None if it came all at once."""
+    tone: int = 0
+    """Of its severity, if it has one."""
 
 
 class Turn(NamedTuple):
@@ -177,11 +179,13 @@ class BadgeDisplay:
 
     course: tuple[type[Event], ...] = ()
     """Those of the mechanic's events that are told in the course of a sickness."""
+    measures_everything: bool = False
+    """Whether all exposure has a toll, so that origins can be ranked by it."""
 
     def turn(self, rules: Ruleset, event: Event) -> Turn | None:
         return None
 
-    def toll(self, event: Event) -> Toll | None:
+    def toll(self, rules: Ruleset, event: Event) -> Toll | None:
         return None
 
     def amount_text(self, rules: Ruleset, amount: int) -> str:

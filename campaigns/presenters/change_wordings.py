@@ -77,6 +77,11 @@ def _changes(
 
 
 WORDINGS: tuple[Wording[Any], ...] = (
-    Wording(Corrected, _corrected, _standing),
+    Wording(
+        Corrected,
+        _corrected,
+        _standing,
+        seen_by_all=lambda _, e: "was brought back to life" if e.revived else "",
+    ),
     Wording(Edited, _edited, _standing),
 )

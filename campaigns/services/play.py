@@ -85,9 +85,13 @@ def _forget_undone(scene: Scene) -> None:
     campaign, last = scene.campaign, scene.campaign.cursor
     campaign.entries.filter(number__gt=last).delete()
     passages.move_back(campaign, last)
-    models.Character.with_undone.filter(campaign=campaign, developed__gt=last).update(
-        developed=last
-    )
+    _undevelop_beyond(campaign, last)
+
+
+def _undevelop_beyond(campaign: models.Campaign, last: int) -> None:
+    """The GM developed a film badge for what the entries held then, and not for what they will."""
+    developed = models.Character.with_undone.filter(campaign=campaign, developed__gt=last)
+    developed.update(developed=last)
 
 
 def _new_entry(submission: Submission, action: Action, number: int, start: World) -> models.Entry:
@@ -253,6 +257,7 @@ def _replay(submission: Submission, entry: models.Entry) -> None:
     change = difference(scene.world, played.world)
     with changing_once(submission):
         _forget_undone(scene)
+        _undevelop_beyond(scene.campaign, entry.number - 1)
         entry.events.all().delete()
         write(scene.campaign, change)
         _store(played)

@@ -4,9 +4,9 @@ No rule reads a ledger. It is kept for recaps and film badges, and its field nam
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -18,6 +18,7 @@ from rules.space.places import Point, Unit, Walk, Zone
 from rules.space.surroundings import Cause, Surroundings
 from rules.space.walking import by_distance, length_of
 
+Key = TypeVar("Key")
 OriginKind = Literal["zone", "item", "creature", "intake", "stay"]
 Rounds = Annotated[int, Meta(ge=0, le=10**12)]
 SHORTEST_JOURNEY = 1
@@ -34,6 +35,14 @@ class Origin(Struct, frozen=True, forbid_unknown_fields=True):
 class Exposure(Struct, frozen=True, forbid_unknown_fields=True):
     who: tuple[str, ...]
     origin: Origin
+    rounds: Rounds
+
+
+class Total(Struct, frozen=True, forbid_unknown_fields=True):
+    """The time at a level, in which a round counts once however many origins it had."""
+
+    who: tuple[str, ...]
+    level: str
     rounds: Rounds
 
 
@@ -64,6 +73,7 @@ class Journey(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Ledger(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     exposures: tuple[Exposure, ...] = ()
+    totals: tuple[Total, ...] = ()
     journeys: tuple[Journey, ...] = ()
 
 
@@ -82,6 +92,7 @@ class Bookkeeper:
         self._world, self._rules = world, rules
         self._party = {character.id for character in world.party if character.active}
         self._rounds: dict[str, Counter[Origin]] = defaultdict(Counter)
+        self._totals: dict[str, Counter[str]] = defaultdict(Counter)
         self._walks: dict[str, _Walked] = {}
 
     def note(
@@ -91,8 +102,11 @@ class Bookkeeper:
         if character.foe:
             return
         if levels:
-            for origin in self._origins(around.causes(character), levels):
+            origins = list(self._origins(around.causes(character), levels))
+            for origin in origins:
                 self._rounds[character.id][origin] += rounds
+            for level in sorted({origin.level for origin in origins}):
+                self._totals[character.id][level] += rounds
         if walk := character.walk:
             clock = self._world.campaign.clock
             if character.id not in self._walks:
@@ -100,13 +114,11 @@ class Bookkeeper:
             self._walks[character.id].end = clock + rounds
 
     def ledger(self) -> Ledger:
-        """What several characters share is kept once."""
-        shared = defaultdict(list)
-        for who, origins in self._rounds.items():
-            for origin, rounds in origins.items():
-                shared[origin, rounds].append(who)
-        exposures = tuple(Exposure(tuple(who), *alike) for alike, who in shared.items())
-        return Ledger(exposures, tuple(self._journeys()))
+        return Ledger(
+            tuple(Exposure(*line) for line in _shared(self._rounds)),
+            tuple(Total(*line) for line in _shared(self._totals)),
+            tuple(self._journeys()),
+        )
 
     def _origins(self, causes: list[Cause], levels: Collection[str]) -> Iterator[Origin]:
         """A crater or a plume counts once, at its hottest part that reaches them."""
@@ -169,6 +181,15 @@ class Bookkeeper:
         drawn = [zone for zone in zones if zone.map == map_id and zone.drawn and not zone.artifact]
         parts = (part for time in times for part in all_parts_at(drawn, self._rules, time))
         return list({part.whole: part for part in parts}.values())
+
+
+def _shared(counts: Mapping[str, Counter[Key]]) -> Iterator[tuple[tuple[str, ...], Key, int]]:
+    """What several characters have alike is kept once."""
+    sharers = defaultdict(list)
+    for who, counted in counts.items():
+        for key, rounds in counted.items():
+            sharers[key, rounds].append(who)
+    return ((tuple(who), key, rounds) for (key, rounds), who in sharers.items())
 
 
 def _holding(zones: list[Zone], point: Point) -> tuple[Site, ...]:

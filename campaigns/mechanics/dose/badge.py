@@ -9,6 +9,7 @@ from rules.ruleset import Ruleset
 
 class DoseBadge(BadgeDisplay):
     course = (events.Worsened, events.Eased)
+    measures_everything = True
 
     def turn(self, rules: Ruleset, event: Event) -> Turn | None:
         if not isinstance(event, events.StageChanged):
@@ -17,7 +18,7 @@ class DoseBadge(BadgeDisplay):
             return Turn(words.stage_tag(dose_rules(rules), event.stage))
         return Turn(Tag("Weakened", 1) if event.lost else None)
 
-    def toll(self, event: Event) -> Toll | None:
+    def toll(self, rules: Ruleset, event: Event) -> Toll | None:
         if isinstance(event, events.Gained):
             return Toll(event.amount, event.level)
         return Toll(event.amount) if isinstance(event, events.Dosed) else None

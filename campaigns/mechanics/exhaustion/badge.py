@@ -16,8 +16,9 @@ class ExhaustionBadge(GridBadge):
             old, new = event.changes["from_radiation"]
             if not old or not new:
                 return Turn(Tag("Exhaustion from radiation", 0) if new else None)
-        is_over = isinstance(event, events.Relieved) and not event.numbers["exhaustion"]
-        return Turn(None) if is_over else None
+        return Turn(None) if isinstance(event, events.Relieved) and event.is_recovery else None
 
-    def toll(self, event: Event) -> Toll | None:
-        return Toll(event.taken) if isinstance(event, events.HitTaken) else None
+    def toll(self, rules: Ruleset, event: Event) -> Toll | None:
+        if isinstance(event, events.HitTaken):
+            return Toll(event.taken, tone=rules.tone(event.severity))
+        return None

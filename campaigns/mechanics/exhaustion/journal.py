@@ -42,6 +42,11 @@ def _hit(rules: Ruleset, hit: events.HitTaken) -> Phrase:
     return [text, " → ", severity_tag(rules, hit.severity)] if hit.severity else [text]
 
 
+def _sickened(event: events.Exhausted, name: str) -> str:
+    was_well = event.numbers["exhaustion"] == event.levels
+    return f"{'came down' if was_well else 'grew weaker'} with {name}"
+
+
 def _was_hit(rules: Ruleset, hit: events.HitTaken) -> str:
     if hit.taken:
         return "was burned by radiation"
@@ -57,8 +62,8 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         in_brief=lambda _, e: f"+{e.levels} exhaustion",
         narration=lambda rules, e: sickness_narration(rules, e.severity),
         milestone="grew exhausted",
-        seen_by_all=lambda rules, e: f"came down with {folk_name(rules, e.severity)}",
-        told_openly=lambda rules, e: f"came down with {sickness_name(rules, e.severity)}",
+        seen_by_all=lambda rules, e: _sickened(e, folk_name(rules, e.severity)),
+        told_openly=lambda rules, e: _sickened(e, sickness_name(rules, e.severity)),
     ),
     Wording(events.AlreadyGiven, _already_given),
     Wording(
@@ -72,7 +77,9 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         events.Relieved,
         _relieved,
         place="opens",
+        # In the dark, all exhaustion looks alike.
         seen_by_all=lambda _, e: "" if e.numbers["exhaustion"] else "recovered",
+        told_openly=lambda _, e: "recovered" if e.levels and e.is_recovery else "",
     ),
     Wording(
         events.HitTaken,

@@ -38,10 +38,13 @@ class Share:
     rounds: Counter[Tag] = field(default_factory=Counter)
     """By level."""
     amount: int = 0
+    worst_hit: int = 0
+    """The tone of its severity."""
 
     @property
-    def weight(self) -> tuple[int, int, int]:
-        return self.amount, max((tag.tone for tag in self.rounds), default=0), self.rounds.total()
+    def danger(self) -> tuple[int, int, int]:
+        tone = max([self.worst_hit, *(tag.tone for tag in self.rounds)])
+        return tone, self.rounds.total(), self.amount
 
 
 class Origins:
@@ -56,31 +59,39 @@ class Origins:
         self._shares: dict[Label, Share] = {}
         self._rounds: dict[tuple[int, str], Counter[Label]] = defaultdict(Counter)
         """By the entry's number and the level."""
+        self.totals: Counter[Tag] = Counter()
+        """The rounds at each level, from all of them."""
         self._read_ledgers()
         self._read_older_entries(events)
         self._read_tolls(events)
 
     def shares(self) -> list[Share]:
         """The greatest first."""
-        return sorted(self._shares.values(), key=lambda share: share.weight, reverse=True)
+        shares = sorted(self._shares.values(), key=lambda share: share.danger, reverse=True)
+        if self._display.measures_everything:
+            shares.sort(key=lambda share: share.amount, reverse=True)
+        return shares
 
     def _share(self, label: Label) -> Share:
         return self._shares.setdefault(label, Share(*label))
 
     def _read_ledgers(self) -> None:
         kept = self._entries.filter(ledger__has_key="exposures").order_by("number")
-        for number, version_id, ledger in kept.values_list(
+        for number, version_id, stored in kept.values_list(
             "number", "version", "ledger"
         ).iterator():
-            for exposure in msgspec.convert(ledger, Ledger).exposures:
+            ledger, rules = msgspec.convert(stored, Ledger), queries.rules_at(version_id)
+            for exposure in ledger.exposures:
                 if self._who in exposure.who:
                     origin = exposure.origin
                     label = (
                         (origin.name, _KINDS[origin.kind]) if origin.kind in _KINDS else UNPLACED
                     )
-                    tag = level_tag(queries.rules_at(version_id), origin.level)
-                    self._share(label).rounds[tag] += exposure.rounds
+                    self._share(label).rounds[level_tag(rules, origin.level)] += exposure.rounds
                     self._rounds[number, origin.level][label] += exposure.rounds
+            for total in ledger.totals:
+                if self._who in total.who:
+                    self.totals[level_tag(rules, total.level)] += total.rounds
 
     def _read_older_entries(self, events: list[Recorded]) -> None:
         numbers = set(self._entries.filter(ledger__isnull=True).values_list("number", flat=True))
@@ -90,17 +101,20 @@ class Origins:
             for level, rounds in by_level.items():
                 tag = level_tag(queries.rules_at(one.version_id), level)
                 self._share(UNPLACED).rounds[tag] += rounds
+                self.totals[tag] += rounds
 
     def _read_tolls(self, events: list[Recorded]) -> None:
-        amounts: Counter[tuple[int, str | None]] = Counter()
+        amounts: Counter[tuple[int, str]] = Counter()
+        strikers = dict(self._strikers())
         for one in events:
-            if (toll := self._display.toll(one.event)) and toll.amount:
+            toll = self._display.toll(queries.rules_at(one.version_id), one.event)
+            if toll and toll.level:
                 amounts[one.number, toll.level] += toll.amount
-        strikers = dict(self._strikers()) if amounts else {}
-        for (number, level), amount in amounts.items():
-            if level is None:
-                self._share(strikers.get(number, _SUDDEN)).amount += amount
-                continue
+            elif toll and toll.amount:
+                share = self._share(strikers.get(one.number, _SUDDEN))
+                share.amount += toll.amount
+                share.worst_hit = max(share.worst_hit, toll.tone)
+        for (number, level), amount in (+amounts).items():
             rounds = +self._rounds[number, level] or Counter({UNPLACED: 1})
             for label, part in _shared_out(amount, rounds):
                 self._share(label).amount += part

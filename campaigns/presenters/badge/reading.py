@@ -8,7 +8,7 @@ from campaigns.chapters import clock_after
 from campaigns.history import Recorded
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.badge.origins import UNPLACED, Origins, Share
-from campaigns.presenters.badge.sicknesses import Sickness, is_by_the_gms_word, sicknesses, standing
+from campaigns.presenters.badge.sicknesses import Sickness, entries_by_hand, sicknesses, standing
 from campaigns.presenters.chart import Chart, step_chart
 from campaigns.presenters.phrases import Tag
 from campaigns.presenters.secrets import PlayersScene
@@ -51,9 +51,7 @@ def players_badge(scene: PlayersScene, row: models.Character) -> Badge:
         return badge(scene, row, scene.campaign.cursor)
     if row.developed is None:
         return Badge(str(row), scene.campaign.name)
-    # A retyped roll can pause an entry that has been developed.
-    finished = scene.campaign.cursor - 1 if scene.owed else scene.campaign.cursor
-    return badge(scene, row, min(row.developed, finished))
+    return badge(scene, row, min(row.developed, scene.campaign.cursor))
 
 
 def badge(scene: Scene, row: models.Character, last: int) -> Badge:
@@ -63,7 +61,8 @@ def badge(scene: Scene, row: models.Character, last: int) -> Badge:
     events = history.read_with_entries(newest)[::-1]
     is_cut = len(events) == MOST_EVENTS
     entries = scene.campaign.entries.filter(number__range=(events[0].number if is_cut else 0, last))
-    shares = Origins(row.pk, entries, events, display).shares()
+    origins = Origins(row.pk, entries, events, display)
+    shares = origins.shares()
     courses, clock = sicknesses(events, display), clock_after(scene, last)
 
     def amount_text(amount: int) -> str:
@@ -75,7 +74,7 @@ def badge(scene: Scene, row: models.Character, last: int) -> Badge:
         read_on=format_clock(clock),
         since=format_clock(events[0].event.at) if is_cut else "",
         standing=standing(scene.rules, events[-1].event.numbers) if events else "",
-        times=_times(sum((share.rounds for share in shares), Counter())),
+        times=_times(origins.totals),
         amount=amount_text(sum(share.amount for share in shares)),
         origins=[
             OriginRow(s.name, s.kind, _times(s.rounds), amount_text(s.amount)) for s in shares
@@ -95,12 +94,11 @@ def _certificate(
     scene: Scene, events: list[Recorded], courses: list[Sickness], shares: list[Share]
 ) -> list[tuple[str, str]]:
     """Its lines, each with a heading. The living have none."""
-    place = _place_of_death(events)
-    if place is None:
+    death = _death(events)
+    if not death:
         return []
-    death = events[place]
     lines = [("Died", format_clock(death.event.at))]
-    if is_by_the_gms_word(events[: place + 1]):
+    if death.number in entries_by_hand(events):
         return [*lines, ("Cause", "Not given")]
     fatal = [one for one in courses if one.ending == "death" and one.ended == death.event.at]
     lines.append(("Cause", f"Radiation: {fatal[-1].name.text}" if fatal else "Radiation"))
@@ -109,11 +107,11 @@ def _certificate(
     return [*lines, ("At the end", standing(scene.rules, death.event.numbers))]
 
 
-def _place_of_death(events: list[Recorded]) -> int | None:
-    for place, (*_, event) in reversed(list(enumerate(events))):
-        if isinstance(event, Died):
-            return place
-        if isinstance(event, Corrected) and event.revived:
+def _death(events: list[Recorded]) -> Recorded | None:
+    for one in reversed(events):
+        if isinstance(one.event, Died):
+            return one
+        if isinstance(one.event, Corrected) and one.event.revived:
             break
     return None
 

@@ -12,7 +12,7 @@ from campaigns.mechanics.registry import display_of
 from campaigns.presenters.chains import chain_phrase, chains_of
 from campaigns.presenters.journal import Line
 from campaigns.presenters.phrases import Phrase, Reminder, Tag, Working
-from rules.engine.events import Corrected, Died, GearUsed
+from rules.engine.events import Corrected, Died, Edited, GearUsed, Joined
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock, format_rough, plural
 
@@ -64,14 +64,15 @@ def standing(rules: Ruleset, numbers: Mapping[str, int]) -> str:
     return ", ".join(f"{label} {numbers[key]:,}" for label, key in series.items())
 
 
-def is_by_the_gms_word(up_to_death: list[Recorded]) -> bool:
-    *earlier, death = up_to_death[-2:]
-    return any(isinstance(one.event, Corrected) and one.number == death.number for one in earlier)
+def entries_by_hand(events: list[Recorded]) -> set[int]:
+    """The numbers of those in which the GM set their numbers. Such a death has no known cause."""
+    return {one.number for one in events if isinstance(one.event, Corrected | Edited | Joined)}
 
 
 def sicknesses(events: list[Recorded], display: BadgeDisplay) -> list[Sickness]:
     found: list[Sickness] = []
     current: Sickness | None = None
+    by_hand = entries_by_hand(events)
     for _, at_once in groupby(events, key=lambda one: (one.number, one.event.at)):
         # What came earlier in the same instant, such as a failed save, is a new one's cause.
         told: list[Recorded] = []
@@ -90,7 +91,7 @@ def sicknesses(events: list[Recorded], display: BadgeDisplay) -> list[Sickness]:
             if turn and turn.sickness and turn.sickness.tone >= current.name.tone:
                 current.name = turn.sickness
             if isinstance(event, Died):
-                current.ending = "other death" if is_by_the_gms_word(current.events) else "death"
+                current.ending = "other death" if one.number in by_hand else "death"
             elif turn and not turn.sickness:
                 current.ending = "recovery"
             if current.ending:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 from django.db.models import Q, QuerySet
+from msgspec import structs
 
 from campaigns import history, models, queries
 from campaigns.chapters import Chapter
@@ -68,6 +69,8 @@ def _events(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
         openly = [one.event.kind for one in wordings if one.told_openly]
         return events.filter(kind__in=[*seen, *openly, *D20S])
     thrown = Q(kind__in=D20S, entry__open_rolls=True, data__check__kept__in=NATURALS)
+    # Under Roll the rest, the app rolls saves that no player was asked for.
+    thrown &= Q(entry__hurried=False)
     events = events.filter(Q(felt=True, kind__in=seen) | thrown, character__foe=False)
     # What one of the GM's own does, as against what befalls them, may have been done in secret.
     events = events.exclude(kind__in=(SpellCast.kind, GearUsed.kind), character__gms_own=True)
@@ -77,7 +80,8 @@ def _events(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
 def _entries(scene: PlayersScene, span: Span) -> QuerySet[models.Entry]:
     entries = span.chapter.entries(scene).defer("before", "after", "rolls")
     if span.times:
-        entries = entries.filter(started__range=span.times)
+        start, end = span.times
+        entries = entries.filter(Q(started__gte=start) | Q(ended__gt=start), started__lte=end)
     walks = Q(ledger__has_key="journeys") | Q(ledger__isnull=True, action__do="spend")
     if not scene.campaign.hidden:
         return entries.filter(
@@ -95,11 +99,15 @@ def _of_entry(scene: PlayersScene, entry: models.Entry) -> Iterator[Fact]:
 
 
 def _doings(entry: models.Entry) -> Sequence[Doing]:
-    """Exposure on a walk is left to the telling of that walk."""
+    """Exposure that lasts no longer than someone's walk is left to the telling of that walk."""
     if entry.ledger:
         ledger = msgspec.convert(entry.ledger, Ledger)
-        walkers = {who for journey in ledger.journeys for who in journey.who}
-        return [*ledger.journeys, *(one for one in ledger.exposures if set(one.who) - walkers)]
+        walked = {who: journey.rounds for journey in ledger.journeys for who in journey.who}
+        stays = [
+            structs.replace(one, who=tuple(w for w in one.who if one.rounds > walked.get(w, 0)))
+            for one in ledger.exposures
+        ]
+        return [*ledger.journeys, *stays]
     action = queries.action_of(entry)
     if isinstance(action, Spend):
         return [group for group in action.groups if group.march and group.who]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from campaigns.chapters import chapters_of, clock_after
+from campaigns.chapters import chapters_of, clocks_after
 from campaigns.discord.text import escaped
 from campaigns.models import Passage
 from campaigns.presenters.recap.facts import Fact, Span, facts_of
@@ -69,7 +69,8 @@ def _passages(scene: PlayersScene, span: Span) -> list[Passage]:
     if not span.times:
         return passages
     start, end = span.times
-    return [one for one in passages if start <= clock_after(scene, one.after) <= end]
+    clocks = clocks_after(scene, {one.after for one in passages})
+    return [one for one in passages if start <= clocks[one.after] <= end]
 
 
 def _days(scene: PlayersScene, facts: list[Fact]) -> Iterator[tuple[int, str]]:

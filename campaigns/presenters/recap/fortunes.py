@@ -26,8 +26,9 @@ def fortunes(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
 
 
 def _changes(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
-    """Of someone's milestones of one kind, only the day's last is told."""
-    deeds = {}
+    """Of a run of someone's milestones of one kind, the last is told. The rest are told once."""
+    deeds: dict[str, list[Deed]] = defaultdict(list)
+    last_kinds: dict[str, str] = {}
     castings = {fact.number for fact in facts if isinstance(fact.what, SpellCast)}
     for place, (number, _, rules, event) in enumerate(facts):
         if not isinstance(event, Event) or not event.who:
@@ -37,9 +38,16 @@ def _changes(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
             if isinstance(event, Died) and number in castings:
                 yield Deed(place, "was slain", subject=event.foe)
         elif text := _deed_text(scene, rules, event):
-            topic = event.kind if wording_of(rules, event).milestone else text
-            deeds[event.who, topic] = Deed(place, text, (event.who,))
-    yield from deeds.values()
+            theirs = deeds[event.who]
+            if not wording_of(rules, event).milestone:
+                if any(deed.text == text for deed in theirs):
+                    continue
+            elif last_kinds.get(event.who) == event.kind:
+                theirs.pop()
+            theirs.append(Deed(place, text, (event.who,)))
+            last_kinds[event.who] = event.kind
+    for theirs in deeds.values():
+        yield from theirs
 
 
 def _deed_text(scene: PlayersScene, rules: Ruleset, event: Event) -> str:

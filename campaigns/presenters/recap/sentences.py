@@ -54,12 +54,10 @@ def _clauses(deeds: Iterable[Deed]) -> list[_Clause]:
     places: dict[tuple[str, str], int] = {}
     for deed in sorted(deeds, key=lambda deed: deed.place):
         place = places.get((deed.text, deed.subject), -1)
-        if place >= 0 and set(deed.who) <= set(clauses[place].who):
-            continue
-        if place < max([0, *(latest.get(who, 0) for who in deed.who)]):
+        if deed.subject or place <= max(latest.get(who, -1) for who in deed.who):
             place = places[deed.text, deed.subject] = len(clauses)
             clauses.append(_Clause(deed.text, deed.subject))
-        clauses[place].who += [who for who in deed.who if who not in clauses[place].who]
+        clauses[place].who += deed.who
         latest |= dict.fromkeys(deed.who, place)
     return clauses
 

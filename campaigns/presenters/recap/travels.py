@@ -11,7 +11,7 @@ from rules.actions.time import Group
 from rules.engine.events import CounterPeaked, CounterWarned
 from rules.engine.ledger import Exposure, Journey, Site
 from rules.space.walking import length_of
-from rules.units.clock import HOUR, MINUTE, format_span
+from rules.units.clock import DAY, HOUR, MINUTE, format_span
 from rules.units.distances import format_distance
 from rules.units.words import listed, listed_briefly
 
@@ -35,7 +35,7 @@ def _journeys(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
     places: dict[object, int] = {}
     for place, fact in enumerate(facts):
         if isinstance(journey := fact.what, Journey):
-            key = journey.map, "" if journey.is_whole_party else frozenset(journey.who)
+            key = journey.map, frozenset(journey.who)
             alike[key].append(journey)
             places.setdefault(key, place)
     for key, journeys in alike.items():
@@ -48,7 +48,9 @@ def _journey_text(scene: PlayersScene, journeys: list[Journey]) -> str:
     last, rounds = journeys[-1], sum(one.rounds for one in journeys)
     text = f"walked {format_distance(sum(one.feet for one in journeys), last.unit)}"
     text += _across(scene, last.map, last.map_name)
-    if rounds >= HOUR:
+    if rounds >= DAY:
+        text += f" over the next {_roughly(rounds)}"
+    elif rounds >= HOUR:
         text += f" in {_roughly(rounds)}"
     start, end = _first_known(scene, journeys[0].departure), _first_known(scene, last.arrival)
     passed = (_site_name(scene, site) for one in journeys for site in one.through)
@@ -74,7 +76,7 @@ def _older_walks(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
 
 def _stays(facts: Sequence[Fact]) -> Iterator[Deed]:
     rounds: Counter[tuple[str, str]] = Counter()
-    places: dict[str, int] = {}
+    places: dict[tuple[str, str], int] = {}
     for place, fact in enumerate(facts):
         if isinstance(fact.what, Exposure):
             origin = fact.what.origin
@@ -84,10 +86,12 @@ def _stays(facts: Sequence[Fact]) -> Iterator[Deed]:
                 "creature": f"in the glow of {origin.name}",
             }
             if where := wheres.get(origin.kind):
-                places.setdefault(where, place)
-                rounds.update({(who, where): fact.what.rounds for who in fact.what.who})
+                for who in fact.what.who:
+                    places.setdefault((who, where), place)
+                    rounds[who, where] += fact.what.rounds
     for (who, where), total in rounds.items():
-        yield Deed(places[where], f"spent {_roughly(total)} {where}", (who,))
+        span = f"the next {_roughly(total)}" if total > DAY else _roughly(total)
+        yield Deed(places[who, where], f"spent {span} {where}", (who,))
 
 
 def _readings(facts: Sequence[Fact]) -> Iterator[Deed]:

@@ -1,5 +1,7 @@
 """A recap from its title to its end."""
 
+from django.db.models import Max, Min
+
 from campaigns import models
 from campaigns.chapters import WHOLE, clock_after
 from campaigns.discord.text import escaped
@@ -15,14 +17,27 @@ def recap(scene: PlayersScene, span: Span, reader: models.Character | None) -> s
     parts = [f"# {escaped(scene.campaign.name)}" + (f": {escaped(str(reader))}" if reader else "")]
     if chapter.id != WHOLE:
         parts.append(f"## {escaped(chapter.title)}")
-    start, end = clock_after(scene, chapter.after), clock_after(scene, chapter.last(scene))
-    if span.times:
-        start, end = max(start, span.times[0]), min(end, span.times[1])
-    parts.append(f"*From {format_clock(start)} to {format_clock(max(start, end))}.*")
+    start, end = _times(scene, span)
+    parts.append(f"*From {format_clock(start)} to {format_clock(end)}.*")
     told = (
         for_player.paragraphs(scene, span, reader) if reader else for_table.paragraphs(scene, span)
     )
     parts += list(told) or ["Nothing to tell."]
-    if chapter.last(scene) == scene.campaign.cursor and end >= scene.clock:
+    if not chapter.next_heading and (not span.times or span.times[1] >= scene.clock):
         parts.append(for_table.as_they_stand(scene))
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _times(scene: PlayersScene, span: Span) -> tuple[int, int]:
+    """The earliest and the latest, since the clock can be set back."""
+    chapter = span.chapter
+    # The last entry may be paused at a secret time, so the players' clock stands for it.
+    earlier = chapter.entries(scene).filter(number__lt=scene.campaign.cursor)
+    times = [clock_after(scene, chapter.after), clock_after(scene, chapter.last(scene))]
+    times += earlier.aggregate(
+        least=Min("ended", default=times[0]), most=Max("ended", default=times[0])
+    ).values()
+    if not span.times:
+        return min(times), max(times)
+    start = max(min(times), span.times[0])
+    return start, max(start, min(max(times), span.times[1]))

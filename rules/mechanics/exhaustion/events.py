@@ -29,6 +29,12 @@ class Relieved(Event):
     kind, noticeable = "relieved", True
     rest: RestKind | None
     levels: int
+    ends_sickness: bool = False
+    """Whether it took the last level that came from radiation. Before version 7, none says so."""
+
+    @property
+    def is_recovery(self) -> bool:
+        return self.ends_sickness or not self.numbers["exhaustion"]
 
 
 class HitTaken(Event):

@@ -74,7 +74,8 @@ def relieve(
     if not character.from_radiation:
         character.symptoms = None
     gone = other + radiation
-    game.record(events.Relieved(rest, gone), character, felt=gone > 0)
+    ends_sickness = radiation > 0 and not character.from_radiation
+    game.record(events.Relieved(rest, gone, ends_sickness), character, felt=gone > 0)
 
 
 def save_against(

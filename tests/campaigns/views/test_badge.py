@@ -3,7 +3,7 @@ import pytest
 from campaigns import models
 from campaigns.presenters.badge import reading
 from rules.actions.correction import Correct
-from rules.actions.health import Hit, TakeIn
+from rules.actions.health import Hit, TakeIn, Treat
 from rules.actions.places import DeleteZone
 from rules.actions.time import Continue, Group, Spend, Wait
 from rules.units.clock import DAY, HOUR, MINUTE
@@ -183,3 +183,39 @@ def test_a_badge_that_cannot_be_read_whole_says_where_it_starts(ground_zero, mon
     ground_zero.expose("Mira", "mild", 3)
     assert "from Day 1, 00:02" in ground_zero.badge("Mira")["text"]
     assert origins(ground_zero, "Mira") == {"No place recorded": ["3 rounds at Mild"]}
+
+
+def test_the_film_counts_a_round_once_however_many_zones_overlap(ground_zero):
+    ground_zero.add_map()
+    for name in ("Pit", "Pond"):
+        ground_zero.add_zone(name, "mild", centre=(0, 0), radius=50)
+    ground_zero.place((0, 0))
+    ground_zero.do(Wait(7))
+    assert [span for _, span in ground_zero.badge("Mira")["badge"].times] == ["7 rounds"]
+    assert list(origins(ground_zero, "Mira").values()) == [["7 rounds at Mild"]] * 2
+
+
+@pytest.mark.parametrize(("damage", "greatest"), [("1", "Yard"), ("60", "Sudden doses")])
+def test_a_hit_ranks_by_its_severity_among_the_zones(fifth, damage, greatest):
+    fifth.do(Hit(fifth.who("Ada"), damage), save=[20])
+    fifth.add_map()
+    fifth.add_zone("Yard", "lightly-irradiated", centre=(0, 0), radius=50)
+    fifth.place((0, 0))
+    fifth.do(Wait(5))
+    assert next(iter(origins(fifth, "Ada"))) == greatest
+
+
+def test_a_sickness_is_over_though_other_exhaustion_remains(fifth):
+    fifth.do(Correct(fifth.ids["Steven"], numbers={"other_exhaustion": 1}))
+    fifth.expose("Steven", "moderately-irradiated", 12, save=[1])
+    fifth.do(Treat(fifth.who("Steven"), levels=2))
+    assert fifth["Steven"].exhaustion == 1
+    assert "Over." in fifth.badge("Steven")["text"]
+    assert "recovered." in fifth.recap()
+
+
+def test_a_correction_that_sickens_and_kills_at_once_gives_no_cause(gm):
+    table = Table(gm, "wasteland-rads")
+    table.add("Ada")
+    table.do(Correct(table.ids["Ada"], numbers={"dose": 500}, dead=True))
+    assert ("Cause", "Not given") in table.badge("Ada")["badge"].certificate

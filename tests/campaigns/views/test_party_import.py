@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from campaigns import models
+from rules.actions.correction import Correct
 from tests.archives import exported, imported, unpacked
 from tests.character_files import beyond, foundry
 from tests.played import scene_of
@@ -106,6 +107,7 @@ def test_what_is_missing_is_flagged_and_a_refusal_keeps_what_was_typed(fifth):
     [
         ("Name,Con,Save\nIlse,9,1\nILSE,9,1", {}, "here twice"),
         ("Name,Con,Save\nAda,9,1", {"c0_target": "new"}, "Ada is in the party already"),
+        ("Name,Con,Save\nAda x4,9,1", {}, "Ada is one character, and not a crowd"),
         ("Name,Con,Save\nIlse,9,1", {"c0_target": "skip"}, "Everyone is left out"),
         ("Name,Con,Save\nIlse,9,1", {"c0_con": "100"}, "from 1 to 99"),
         ("Name,Con,Save\nIlse,9,1\nOx x99,9,1", {"c1_count": "99"}, "at most 100 characters"),
@@ -125,6 +127,13 @@ def test_a_bad_file_is_named_and_the_others_are_still_read(fifth):
     assert "From D&D Beyond" in page
     refused = preview(fifth, pasted="just some words")
     assert (refused.status_code, soup_of(refused).textarea.text) == (422, "just some words")
+
+
+def test_an_import_that_kills_says_so(ground_zero):
+    ground_zero.do(Correct(ground_zero.ids["Mira"], numbers={"damage": 9}))
+    done = accept(ground_zero, preview(ground_zero, pasted="Name,Con\nMira,8"))
+    assert "Updated Mira. The new numbers killed Mira." in text_of(done)
+    assert ("Cause", "Not given") in ground_zero.badge("Mira")["badge"].certificate
 
 
 def test_it_waits_for_owed_dice(ground_zero):

@@ -4,11 +4,14 @@ import pytest
 
 from campaigns import models
 from campaigns.presenters.recap import facts
+from campaigns.services import play
 from rules.actions.correction import Correct
 from rules.actions.foes import Foes
+from rules.actions.health import Hit, Treat
 from rules.actions.monsters import AddMonsters, MonsterAttack
 from rules.actions.places import RevealZone
-from rules.actions.time import Continue, Group, Spend, Wait
+from rules.actions.time import Continue, Group, SetClock, Spend, Wait
+from rules.dice.cup import Roll
 from rules.engine.state import Attack, StatBlock
 from rules.space.places import March
 from rules.units.clock import DAY, HOUR
@@ -86,7 +89,9 @@ def test_a_journey_over_days_has_its_time_and_its_total(ground_zero):
     for start, end in (((100, 300), (700, 300)), ((700, 300), (700, 0))):
         table.do(Spend((Group(table.who(), march=March(table.map, (start, end), 0.05, 8)),)))
     assert "**Day 1.** Behzed and Mira joined the party. The party walked 600 ft" in table.recap()
-    assert "through Field in 2 days 4 hours." in table.recap()
+    assert "through Field over the next 2 days 4 hours." in table.recap(
+        start="Day 2", end="Day 2, 10:00"
+    )
     assert "In all, the party walked 900 ft." in table.recap()
 
 
@@ -165,8 +170,7 @@ def test_a_chapter_has_its_own_entries_and_its_public_notes_in_place(ground_zero
         "*From Day 1, 00:00 to Day 2, 01:00.*",
         "> They leave\n> \\# town \\@\u200beveryone",
         "**Day 2.** Mira died.",
-        "> They bury her.",
-        "**The party now.** Behzed looks well. Mira is dead.\n",
+        "> They bury her.\n",
     ]
     assert "## Chapter 2: \\*Ashes\\*" in table.recap()
     assert re.findall("^> .*", table.recap(), re.M) == ["> Alone now."]
@@ -188,10 +192,74 @@ def test_a_deleted_chapter_is_refused_with_its_cause(ground_zero):
 
 
 def test_a_recap_that_is_too_long_keeps_its_end_and_says_so(ground_zero, monkeypatch):
-    monkeypatch.setattr(facts, "MOST_EVENTS", 2)
+    monkeypatch.setattr(facts, "MOST_EVENTS", 4)
     ground_zero.do(Correct(ground_zero.ids["Behzed"], dead=True))
     ground_zero.do(Correct(ground_zero.ids["Mira"], dead=True))
     text = ground_zero.recap()
     assert "only how it ends" in text
     assert "joined" not in text
     assert "Behzed and Mira died." in text
+
+
+def test_a_death_on_the_way_parts_the_walk_and_a_revival_is_told(ground_zero):
+    table = on_the_field(ground_zero)
+    table.walk([(400, 300)])
+    table.do(Correct(table.ids["Mira"], dead=True))
+    table.walk([(100, 300)], "Behzed")
+    table.do(Correct(table.ids["Mira"], dead=False))
+    assert (
+        "The party walked 300 ft through Field. Mira died. Behzed walked 300 ft through Field. "
+        "Mira was brought back to life."
+    ) in table.recap()
+
+
+def test_each_ones_story_keeps_its_order(ground_zero):
+    ground_zero.expose("Mira", "mild", 5)
+    ground_zero.add("Zed")
+    ground_zero.expose("Zed", "mild", 7)
+    for _ in range(2):
+        ground_zero.do(Treat(ground_zero.who("Mira"), cure=True))
+        ground_zero.sicken("Mira", "low", after=1)
+        ground_zero.do(Wait(1))
+    assert re.search("Zed joined the party.*Zed spent 7 rounds exposed", ground_zero.recap())
+    ground_zero.configure(hidden=True)
+    assert "Mira fell ill with rad fever, was cured and fell ill with" in ground_zero.recap()
+
+
+def test_a_hit_is_told_before_the_sickness_that_it_brings(fifth):
+    for _ in range(2):
+        fifth.do(Hit(fifth.who("Steven"), "14"), save=[2, 2])
+    assert re.search("Steven was burned by radiation and grew weaker with", fifth.recap())
+
+
+def test_a_stay_after_a_walk_is_told(ground_zero):
+    table = on_the_field(ground_zero)
+    table.add_zone("Pit", "mild", centre=(200, 300), radius=10)
+    march = March(table.map, ((100, 300), (200, 300)), 30)
+    table.do(Spend((Group(table.who("Mira"), march=march), Group(table.who("Behzed"), HOUR))))
+    assert "to Pit, and spent 1 hour in Pit." in table.recap()
+
+
+def test_the_heading_covers_a_clock_that_was_set_back(ground_zero):
+    ground_zero.do(Wait(40 * DAY))
+    ground_zero.post("chapter", text="Flashback")
+    ground_zero.do(SetClock(4 * DAY))
+    ground_zero.do(Wait(DAY))
+    assert "*From Day 5, 00:00 to Day 41, 00:00.*" in ground_zero.recap()
+
+
+def test_a_hidden_recap_leaves_out_what_roll_the_rest_rolled(ground_zero, monkeypatch):
+    ground_zero.configure(hidden=True, dice="players")
+    ground_zero.sicken("Behzed", "low", after=1)
+    ground_zero.do(Wait(1))
+    ground_zero.do(Wait(3 * DAY))
+    monkeypatch.setattr("secrets.randbelow", lambda sides: sides - 1)
+    play.answer(
+        ground_zero.submission(),
+        ground_zero.scene.last_entry.pk,
+        {ground_zero.scene.owed[0].id: play.Answer(Roll([20], [2]))},
+        hurried=True,
+    )
+    assert "natural" not in ground_zero.recap()
+    ground_zero.configure(hidden=False)
+    assert "natural 20" in ground_zero.recap()

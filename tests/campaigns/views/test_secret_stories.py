@@ -94,3 +94,20 @@ def test_what_one_of_the_gms_own_does_alone_is_not_told(twins):
     assert "Guide joined" in both.alike()["recap"]
     both.secret.configure(hidden=False)
     assert "Guide walked 300 ft through Field and cast Detect Radiation." in both.secret.recap()
+
+
+def test_an_entry_that_is_changed_is_no_longer_developed(ground_zero):
+    ground_zero.configure(hidden=True)
+    entry = ground_zero.expose("Mira", "mild", 5)
+    ground_zero.develop("Behzed")
+    ground_zero.post("regroup", entry=entry.pk, **{"group-0": ground_zero.who()})
+    assert ground_zero["Behzed"].totals == {"mild": 5}
+    assert "Mild" not in ground_zero.badge("Behzed")["text"]
+
+
+def test_an_earlier_chapter_does_not_tell_that_a_later_one_has_a_secret(twins):
+    both = twins("ground-zero")
+    for table in (both.plain, both.secret):
+        table.post("chapter", text="Outward")
+    both.secret.add_zone("Dump", "low")
+    assert both.plain.recap(chapter="opening") == both.secret.recap(chapter="opening")
