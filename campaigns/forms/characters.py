@@ -94,6 +94,8 @@ def stat_fields(rules: Ruleset) -> dict[str, forms.Field]:
     fields = {name: deepcopy(AddCharacterForm.base_fields[name]) for name in names}
     display = display_of(rules).status
     fields["save"].label = f"{display.save_name(rules)} save"
+    if not mechanic_of(rules).has_saves(rules):
+        fields["save"].required, fields["save"].help_text = False, "Only spells call for it."
     if "advantage" in fields:
         fields["advantage"].label = f"Advantage on saves {display.advantage}"
     return fields

@@ -18,7 +18,7 @@ from rules.errors import RuleError
 from rules.homebrew.importing.characters.found import FoundCharacter
 
 PREFIX = "own"
-KNOWN_TO_PLAYER = ("con", "save", "level", "speed")
+KNOWN_IN_THE_DARK = ("con", "save", "level", "speed")
 
 
 class OwnNumbersForm(Command):
@@ -26,7 +26,9 @@ class OwnNumbersForm(Command):
 
     def prepare(self) -> None:
         self.stats = StatsForm(self.scene.rules, get_args(PlayersStat), self.given, PREFIX)
-        self.stats.present = {name: getattr(self.subject.stats, name) for name in KNOWN_TO_PLAYER}
+        is_dark = self.scene.row(self.subject.id).in_the_dark
+        known = KNOWN_IN_THE_DARK if is_dark else self.stats.stat_names
+        self.stats.present = {name: getattr(self.subject.stats, name) for name in known}
 
     def clean(self) -> dict[str, Any]:
         if not self.stats.is_valid():

@@ -79,7 +79,7 @@ class Card(StatsForm):
         return f"The file has exhaustion {given}. An update leaves theirs as it is in Radsite."
 
     def clean(self) -> dict[str, Any]:
-        for name in ("con", "save") if self.cleaned_data.get("target") == NEW else ():
+        for name in self.needed if self.cleaned_data.get("target") == NEW else ():
             if name not in self.errors and self.cleaned_data[name] is None:
                 self.add_error(name, "A new character needs this.")
         if self.members and not self.members[0].crowd and (self.cleaned_data.get("count") or 1) > 1:

@@ -50,10 +50,11 @@ class StatsForm(forms.Form):
     ) -> None:
         super().__init__(given, prefix=prefix, label_suffix="")
         self.present: dict[str, Any] = {}
-        self.stat_names = [name for name in stat_fields(rules) if name in names]
-        for name, field in stat_fields(rules).items():
-            if name in names:
-                self.fields[name] = _optional(field)
+        fields = {name: field for name, field in stat_fields(rules).items() if name in names}
+        self.stat_names = list(fields)
+        self.needed = [name for name, field in fields.items() if field.required]
+        """By a new character."""
+        self.fields |= {name: _optional(field) for name, field in fields.items()}
 
     @cached_property
     def said(self) -> Remarks:
@@ -88,7 +89,10 @@ def as_typed(found: FoundCharacter, rules: Ruleset) -> dict[str, str]:
         # A sheet's advantage is against poison, which radiation is not under these rules.
         values.pop("advantage", None)
     workings = {name: text for name, text in found.workings.items() if name in values}
-    remarks = msgspec.json.encode(Remarks(found.source, workings, found.doubts)).decode()
+    doubts = dict(found.doubts)
+    if not mechanic_of(rules).has_saves(rules):
+        doubts.pop("save", None)
+    remarks = msgspec.json.encode(Remarks(found.source, workings, doubts)).decode()
     return {name: written(name, value) for name, value in values.items()} | {"remarks": remarks}
 
 

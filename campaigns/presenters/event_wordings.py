@@ -124,9 +124,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         events.Halted,
         lambda rules, e: [f"{halt_text(rules, e.reason)}, so time stops here"],
         place="aside",
-        told_openly=lambda _, e: (
-            "came within one bad roll of death" if e.reason == "danger" else ""
-        ),
+        told_openly=lambda _, e: "was left one bad roll from death" if e.reason == "danger" else "",
     ),
     Wording(
         events.CutShort,

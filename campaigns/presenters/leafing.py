@@ -7,7 +7,9 @@ import unicodedata
 from collections import deque
 from dataclasses import dataclass, field, replace
 
-from campaigns import history, models, queries
+import msgspec
+
+from campaigns import models, queries
 from campaigns.archive.journal import with_events
 from campaigns.chapters import Chapter
 from campaigns.presenters import journal
@@ -16,6 +18,7 @@ from campaigns.presenters.journal import Item, Line
 from campaigns.presenters.phrases import plain
 from campaigns.queries import Scene
 from rules.engine.events import Event
+from rules.engine.ledger import Ledger
 
 ENTRIES_A_PAGE = 50
 LINES_AN_ENTRY = 12
@@ -48,7 +51,7 @@ def leaf(scene: Scene, chapter: Chapter, query: str, after: int) -> Leaf:
         for passage in chapter.passages(scene).filter(after__gte=after)
         if _holds(f"{passage.get_kind_display()} {passage.text}", words)
     )
-    entries = chapter.entries(scene).filter(number__gt=after).defer(*history.HEAVY_FIELDS)
+    entries = chapter.entries(scene).filter(number__gt=after).defer("before", "after", "rolls")
     last, read, count = chapter.last(scene), 0, 0
     for entry, rows in with_events(entries, with_folded=False):
         while passages and passages[0].after < entry.number:
@@ -67,9 +70,11 @@ def leaf(scene: Scene, chapter: Chapter, query: str, after: int) -> Leaf:
 def _if_matching(
     scene: Scene, entry: models.Entry, events: list[Event], words: list[str]
 ) -> Shown | None:
-    item = journal.item(scene, entry, events)
+    # A search has to see each member of a crowd.
+    item = journal.item(scene, entry, events, whole=not words)
     texts = [_searchable(f"{line.who} {plain(line.phrase)}") for line in item.lines]
-    if not _holds(" ".join([item.title, item.when, *texts, *_news(entry, events)]), words):
+    unseen = [*_news(entry, events), *_places(entry)] if words else []
+    if not _holds(" ".join([item.title, item.when, *texts, *unseen]), words):
         return None
     # The lines that hold most of the words, in their own order.
     places = sorted(range(len(texts)), key=lambda n: -sum(word in texts[n] for word in words))
@@ -83,6 +88,13 @@ def _news(entry: models.Entry, events: list[Event]) -> list[str]:
     narrators = ((wording_of(rules, event).narration, event) for event in events)
     narrations = (narrate(rules, event) for narrate, event in narrators if narrate)
     return [narration.news for narration in narrations if narration]
+
+
+def _places(entry: models.Entry) -> list[str]:
+    """All that a recap or a badge could name for it."""
+    ledger = msgspec.convert(entry.ledger or {}, Ledger)
+    sites = (s for one in ledger.journeys for s in (*one.departure, *one.through, *one.arrival))
+    return [*(site.name for site in sites), *(one.origin.name for one in ledger.exposures)]
 
 
 def _only(lines: list[Line], places: set[int]) -> list[Line]:

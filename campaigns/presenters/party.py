@@ -105,7 +105,7 @@ def _crowd_row(scene: Scene, members: list[Character], own: dict[str, CharacterR
         state=rows[0].state,
         gauge=conditions.crowd_gauge(scene, members),
         condition=conditions.of_group(scene, members),
-        next_up=conditions.next_up(scene, members),
+        next_up=_next_up(scene, members),
         crowd=members[0].crowd,
         members=rows,
     )
@@ -121,7 +121,7 @@ def _character_row(
         state="dead" if character.dead else character.presence,
         gauge=display.gauge(scene.rules, character, dark=False),
         condition=conditions.of_group(scene, [character]),
-        next_up=conditions.next_up(scene, [character]),
+        next_up=_next_up(scene, [character]),
         presence=character.presence,
         ticked=ticked,
         symptoms=display.symptoms(scene.rules, character, dark=False),
@@ -136,6 +136,18 @@ def _character_row(
         diagnosed=scene.campaign.hidden and scene.row(character.id).diagnosed,
         notes=scene.row(character.id).notes,
     )
+
+
+def _next_up(scene: Scene, group: list[Character]) -> str:
+    """With nothing due, it points out a newcomer whom the party's map does not reach."""
+    if due := conditions.next_up(scene, group):
+        return due
+    is_off_map = all(one.active and not one.foe and not one.map for one in group)
+    return "no token" if is_off_map and scene.map and _is_peopled(scene) else ""
+
+
+def _is_peopled(scene: Scene) -> bool:
+    return any(one.map and not one.foe for one in scene.world.characters.values())
 
 
 def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:

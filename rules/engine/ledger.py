@@ -19,7 +19,7 @@ from rules.space.surroundings import Cause, Surroundings
 from rules.space.walking import by_distance, length_of
 
 Key = TypeVar("Key")
-OriginKind = Literal["zone", "item", "creature", "intake", "stay"]
+OriginKind = Literal["zone", "source", "item", "creature", "intake", "stay"]
 Rounds = Annotated[int, Meta(ge=0, le=10**12)]
 SHORTEST_JOURNEY = 1
 """In feet."""
@@ -47,7 +47,7 @@ class Total(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Site(Struct, frozen=True, forbid_unknown_fields=True):
-    """A zone that stays where it is drawn, with the name that it had then."""
+    """A zone that is a place, as a source is not, with the name that it had then."""
 
     zone: str
     name: str
@@ -139,7 +139,7 @@ class Bookkeeper:
             return "item", cause.artifact.gear.name
         if cause.carrier:
             return "creature" if self._world.characters[cause.carrier].foe else "item", cause.name
-        return "zone", cause.name
+        return "source" if cause.kind == "source" else "zone", cause.name
 
     def _journeys(self) -> Iterator[Journey]:
         """A group's walk is one journey, as long as that of whoever went farthest."""
@@ -178,7 +178,7 @@ class Bookkeeper:
     def _sites(self, map_id: str, times: tuple[int, int]) -> list[Zone]:
         """The widest part of each zone that was there at either time."""
         zones = self._world.zones.values()
-        drawn = [zone for zone in zones if zone.map == map_id and zone.drawn and not zone.artifact]
+        drawn = [z for z in zones if z.map == map_id and z.drawn and z.kind != "source"]
         parts = (part for time in times for part in all_parts_at(drawn, self._rules, time))
         return list({part.whole: part for part in parts}.values())
 

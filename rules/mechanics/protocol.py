@@ -167,6 +167,10 @@ class Mechanic(Protocol[C]):
     def speed(self, rules: Ruleset, options: Options, character: C) -> int:
         return character.full_speed
 
+    def has_saves(self, rules: Ruleset) -> bool:
+        """Whether exposure ever calls for one."""
+        return True
+
     def save_bonus(self, rules: Ruleset, character: C) -> int:
         return character.stats.save
 

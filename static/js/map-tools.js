@@ -109,17 +109,22 @@ function tapToken(pin, ids, opens) {
   else if (partyBoxes().some((box) => !box.disabled && ids.includes(box.value))) pickOnly(ids);
 }
 
-function doorMenu({ name, state }) {
+function doorMenu({ name, state }, tap) {
   const menu = element("div", "door-menu");
   menu.append(element("b", "", `${name} is ${state}`));
   const verbs = { open: "Open", closed: state === "locked" ? "Unlock" : "Close", locked: "Lock" };
-  for (const [next, verb] of Object.entries(verbs).filter(([next]) => next !== state)) {
-    const button = Object.assign(element("button", "", verb), { type: "button" });
+  const offer = (label, act) => {
+    const button = Object.assign(element("button", "", label), { type: "button" });
     button.addEventListener("click", () => {
       view.map.closePopup();
-      command("door", { key: freshKey(), door: name, state: next });
+      act();
     });
     menu.append(button);
+  };
+  // The tap may have been meant as the first point of a path.
+  if (picker()?.dataset.pick === "path") offer("Go here", () => pick(tap));
+  for (const [next, verb] of Object.entries(verbs).filter(([next]) => next !== state)) {
+    offer(verb, () => command("door", { key: freshKey(), door: name, state: next }));
   }
   return menu;
 }
@@ -128,7 +133,7 @@ view.onDoor = (line, door) => {
   line.getElement().dataset.door = door.name;
   line.on("click", (event) => {
     if (wantsSpot()) pick(event);
-    else view.map.openPopup(doorMenu(door), line.getCenter(), { closeButton: false, autoPanPaddingTopLeft: [5, 55] });
+    else view.map.openPopup(doorMenu(door, event), line.getCenter(), { closeButton: false, autoPanPaddingTopLeft: [5, 55] });
   });
 };
 

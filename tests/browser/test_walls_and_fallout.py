@@ -48,6 +48,15 @@ def test_opening_the_reactor_door_begins_the_exposure_and_the_ghoul_attacks_in_t
     expect(visitor.notice).to_contain_text("hits Juno")
 
 
+def test_a_tap_on_a_door_can_begin_a_walk(visit, gm):
+    visitor = visit(gm, LAPTOP)
+    visitor.page.goto(load_example(gm, "reactor").get_absolute_url())
+    visitor.open_tab("Walk")
+    visitor.click_map(85 / 150, 0.5)
+    visitor.tap("Go here")
+    expect(visitor.page.locator("#panel [data-pick]")).not_to_have_value("")
+
+
 def test_a_room_is_drawn_with_a_door_and_no_cracks(visit, ground_zero):
     ground_zero.add_map()
     gm = visit(ground_zero.gm, LAPTOP)

@@ -8,7 +8,7 @@ from rules.ruleset import Ruleset
 class DiseaseBadge(GridBadge):
     course = (
         Save, events.Incubating, events.Onset, events.ConDamaged, events.Recovered, events.Curing,
-        events.Cured, events.Restored, events.Tended,
+        events.Cured, events.Healed, events.Restored, events.Tended,
     )  # fmt: skip
 
     def turn(self, rules: Ruleset, event: Event) -> Turn | None:

@@ -23,6 +23,7 @@ UNPLACED: Label = "No place recorded", ""
 _SUDDEN: Label = "Sudden doses", ""
 _KINDS: dict[OriginKind, str] = {
     "zone": "zone",
+    "source": "source",
     "item": "item",
     "creature": "creature",
     "intake": "inside them",

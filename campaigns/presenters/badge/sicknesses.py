@@ -23,6 +23,7 @@ MOST_LINES = 24
 class Sickness:
     name: Tag
     """The worst that it came to."""
+    first_name: Tag
     began: int
     ended: int | None = None
     ending: Literal["", "recovery", "death", "other death"] = ""
@@ -30,14 +31,17 @@ class Sickness:
 
     @property
     def outcome(self) -> str:
+        start = f"From {format_clock(self.began)}"
+        if self.first_name != self.name:
+            start = f"It began as {self.first_name.text} on {format_clock(self.began)}"
         if self.ended is None:
-            return f"From {format_clock(self.began)}, and not yet over."
+            return f"{start}. It is not yet over."
         if self.ending == "other death":
-            return f"From {format_clock(self.began)}, until their death."
+            return f"{start}. It lasted until their death."
         # The clock can be set back.
         after = f" after {format_rough(self.ended - self.began)}" if self.ended > self.began else ""
         outcome = "Fatal" if self.ending == "death" else "Over"
-        return f"From {format_clock(self.began)}. {outcome}{after}."
+        return f"{start}. {outcome}{after}."
 
     @property
     def lines(self) -> list[Line]:
@@ -82,7 +86,7 @@ def sicknesses(events: list[Recorded], display: BadgeDisplay) -> list[Sickness]:
             if turn or isinstance(event, (*display.course, GearUsed, Corrected, Died)):
                 told.append(one)
             if turn and turn.sickness and not current:
-                current = Sickness(turn.sickness, event.at)
+                current = Sickness(turn.sickness, turn.sickness, event.at)
                 found.append(current)
             if not current:
                 continue

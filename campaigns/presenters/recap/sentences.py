@@ -6,9 +6,9 @@ from itertools import groupby
 
 from django.utils.text import capfirst
 
-from campaigns.presenters.crowds import names_of
+from campaigns.presenters.crowds import named
 from rules.engine.state import Character
-from rules.units.words import listed, listed_briefly
+from rules.units.words import listed
 
 MOST_CLAUSES = 3
 
@@ -34,7 +34,7 @@ class _Clause:
 def sentences(deeds: Iterable[Deed], characters: Mapping[str, Character]) -> Iterator[str]:
     def subject_of(clause: _Clause) -> str:
         who = sorted((characters[key] for key in clause.who), key=lambda one: one.order)
-        return clause.subject or listed_briefly(names_of(who))
+        return clause.subject or named(who)
 
     for subject, clauses in groupby(_clauses(deeds), key=subject_of):
         texts = [_agreeing(clause) for clause in clauses]

@@ -83,6 +83,7 @@ def _stays(facts: Sequence[Fact]) -> Iterator[Deed]:
             wheres = {
                 "stay": f"exposed at {fact.rules.level(origin.level).name}",
                 "zone": f"in {origin.name}",
+                "source": f"exposed to {origin.name}",
                 "creature": f"in the glow of {origin.name}",
             }
             if where := wheres.get(origin.kind):

@@ -33,7 +33,12 @@ def _times(scene: PlayersScene, span: Span) -> tuple[int, int]:
     chapter = span.chapter
     # The last entry may be paused at a secret time, so the players' clock stands for it.
     earlier = chapter.entries(scene).filter(number__lt=scene.campaign.cursor)
-    times = [clock_after(scene, chapter.after), clock_after(scene, chapter.last(scene))]
+    # A campaign that opens by setting its clock begins at that time.
+    is_set = scene.campaign.entries.filter(number=1, undone=False, action__do="set-clock").exists()
+    times = [
+        clock_after(scene, chapter.after or int(is_set)),
+        clock_after(scene, chapter.last(scene)),
+    ]
     times += earlier.aggregate(
         least=Min("ended", default=times[0]), most=Max("ended", default=times[0])
     ).values()

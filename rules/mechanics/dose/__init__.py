@@ -81,6 +81,9 @@ class Dose(Mechanic[DoseCharacter]):
         stage = dose_rules(rules).stage_of(character.stats, character.dose)
         return math.floor(character.full_speed * exactly(stage.speed if stage else 1))
 
+    def has_saves(self, rules: Ruleset) -> bool:
+        return any(level.dc is not None for level in dose_rules(rules).levels)
+
     def save_bonus(self, rules: Ruleset, character: DoseCharacter) -> int:
         stats = character.stats
         return stats.save - modifier_lost(dose_rules(rules), stats, character.dose)

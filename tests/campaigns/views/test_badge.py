@@ -137,7 +137,7 @@ def test_a_death_by_the_gms_word_is_not_blamed_on_radiation(ground_zero):
     ground_zero.do(Correct(ground_zero.ids["Mira"], "A secret", dead=True))
     badge = ground_zero.badge("Mira")["badge"]
     assert badge.certificate == [("Died", "Day 1, 00:00"), ("Cause", "Not given")]
-    assert badge.sicknesses[0].outcome == "From Day 1, 00:00, until their death."
+    assert badge.sicknesses[0].outcome == "From Day 1, 00:00. It lasted until their death."
 
 
 def test_a_hidden_badge_is_blank_until_it_is_developed(ground_zero):

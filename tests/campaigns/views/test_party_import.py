@@ -150,6 +150,23 @@ def test_advantage_against_poison_is_not_taken_for_advantage_against_rads(gm):
     assert (brenna.stats.save, brenna.stats.advantage, brenna.stats.poison) == (7, False, "normal")
 
 
+def test_a_ruleset_with_no_saves_asks_for_none(gm):
+    table = Table(gm, "wasteland-rads")
+    page = preview(table, pasted="Name,Con\nWren,12")
+    assert "to check" not in text_of(page)
+    accept(table, page)
+    table.post("add", name="Moss", con=9)
+    assert [(one.name, one.stats.save) for one in table.world.party] == [("Wren", 0), ("Moss", 0)]
+
+
+def test_a_newcomers_row_says_that_they_have_no_token(fifth):
+    fifth.add_map()
+    assert "no token" not in fifth.dashboard()
+    fifth.place((0, 0))
+    accept(fifth, preview(fifth, pasted=CELLS))
+    assert fifth.shown("#party > .row > .now")[2:] == ["Well no token", "Nobody sick no token"]
+
+
 def test_an_import_survives_an_archive(fifth, gm):
     accept(fifth, preview(fifth, pasted=f"{CELLS}Ada\t15\t5"))
     copy = scene_of(imported(exported(fifth.campaign), gm))

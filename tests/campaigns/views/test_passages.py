@@ -158,3 +158,15 @@ def test_a_long_search_goes_on_where_it_stopped(ground_zero, monkeypatch):
         link = page.find("a", string="Search on")
         url = link and ground_zero.url("journal") + link["href"]
     assert found == ["Wait here", "Wait 1 round", "Wait 2 rounds", "Wait 3 rounds"]
+
+
+def test_a_crowd_is_folded_and_a_place_can_be_searched_for(ground_zero):
+    ground_zero.add_crowd("Drover", 12)
+    ground_zero.add_map()
+    ground_zero.add_zone("Downtown", "mild", centre=(300, 0), radius=10)
+    ground_zero.place((0, 0), "Behzed")
+    ground_zero.walk([(600, 0)])
+    assert [fold.b.text for fold in leaf(ground_zero).select(".folded > summary")] == [
+        "Drover × 12"
+    ]
+    assert read(ground_zero, q="downtown") == ["Set up the zone Downtown", "Walk 600 ft"]

@@ -263,3 +263,14 @@ def test_a_hidden_recap_leaves_out_what_roll_the_rest_rolled(ground_zero, monkey
     assert "natural" not in ground_zero.recap()
     ground_zero.configure(hidden=False)
     assert "natural 20" in ground_zero.recap()
+
+
+def test_a_source_is_no_place_to_walk_from(ground_zero):
+    table = on_the_field(ground_zero)
+    table.add_zone("The core", "mild", "source", centre=(150, 300), radius=100)
+    table.do(Wait(5))
+    table.walk([(100, 0)])
+    assert (
+        "spent 5 rounds exposed to The core. The party walked 300 ft through Field."
+        in table.recap()
+    )
