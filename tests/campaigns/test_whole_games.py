@@ -63,7 +63,7 @@ class Game:
     def draw(self):
         self.gm.load()
         sheets = [self.table.sheet_url(name) for name in self.table.ids]
-        others = [sheet + page for sheet in sheets for page in ("map/", "history/", "badge/")]
+        others = [sheet + page for sheet in sheets for page in ("map/", "history/")]
         for url in (*sheets, self.dice.choice(others)):
             assert self.player_client.get(url).status_code == 200, url
         scene = self.table.scene
@@ -191,7 +191,8 @@ def test_every_page_is_drawn_on_the_way_to_a_recovery_and_a_death(
         if step >= FEWEST_STEPS and GOALS[ruleset] <= seen:
             break
     assert GOALS[ruleset] <= seen
-    assert " died" in table.recap() or table.scene.undone_entry or table.scene.owed
+    if not table.scene.owed:
+        assert (" died" in table.recap()) == any(one.dead for one in table.world.party)
     for name in table.ids:
         badge = table.badge(name, undeveloped="")["badge"]
         assert bool(badge.certificate) == table[name].dead

@@ -220,7 +220,9 @@ def damaged_files(draw):
 @given(st.binary() | st.lists(scraps).map("".join) | damaged_files())
 def test_anything_gets_a_result_or_a_clear_error(data):
     try:
-        outcome = read_tables(data).tables["levels"]
+        found = read_tables(data)
+        # A dose ruleset's document may give its stages alone.
+        outcome = found.tables["levels"] or (found.may_be_partial and found.tables["stages"])
     except RuleError as error:
         outcome = str(error)
     assert outcome

@@ -28,7 +28,7 @@ def refused(meridian, gm, media):
 
 
 TAMPERINGS = [
-    ("manifest", rb'"version":7', b'"version":8', "version 8.*Update Radsite"),
+    ("manifest", rb'"version":8', b'"version":9', "version 9.*Update Radsite"),
     ("manifest", rb"radsite-campaign", b"other", "not a Radsite campaign"),
     ("campaign", rb'"dice":"gm"', b'"dice":"cat"', "campaign.json.*dice"),
     ("campaign", rb"Meridian Station", rb"\\u0000", "null character"),
@@ -37,6 +37,9 @@ TAMPERINGS = [
     ("campaign", rb'"known":\[\]', b'"known":["0000000000000000"]', "spell that is missing"),
     ("campaign", rb'"save_bonus":1\b', b'"save_bonus":900', "-50 to 50"),
     ("campaign", rb"(?s).+", b"[" * 100 + b"]" * 100, "nested too deeply"),
+    ("campaign", rb'"developed":null', b'"developed":999', "past its journal’s end"),
+    ("journal", rb'"name":"","level":"', b'"name":"","level":"x', "level that is missing"),
+    ("journal", rb'"exposures":\[{"who":\["\w+', b'"exposures":[{"who":["' + b"0" * 16, "stranger"),
     ("journal", rb"[^\n]+\n$", b"", "entries, and not"),
     ("journal", rb"^[^\n]+\n", b"", "entry 1 .*does not follow"),
     ("journal", rb'"kind":"joined"', b'"kind":"fled"', "no event called"),
