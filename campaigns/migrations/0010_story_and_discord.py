@@ -18,6 +18,11 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
+            model_name='campaign',
+            name='passages_stamp',
+            field=models.CharField(blank=True, help_text='New whenever a chapter or a note is added or moved.', max_length=16),
+        ),
+        migrations.AddField(
             model_name='character',
             name='developed',
             field=models.BigIntegerField(help_text='The last entry that their film badge shows in a hidden campaign.', null=True),

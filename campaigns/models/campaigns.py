@@ -31,6 +31,9 @@ class Campaign(RandomIdModel):
     places_stamp = models.CharField(
         max_length=16, blank=True, help_text="New whenever a map or a zone changes."
     )
+    passages_stamp = models.CharField(
+        max_length=16, blank=True, help_text="New whenever a chapter or a note is added or moved."
+    )
     revision = models.BigIntegerField(default=0, help_text="Rises with every change.")
     cursor = models.BigIntegerField(default=0, help_text="The number of the last entry in force.")
 

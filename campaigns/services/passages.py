@@ -1,8 +1,8 @@
 """Writing chapters and story notes into the journal."""
 
-from django.db.models import Max
+from django.db.models import F, Max
 
-from campaigns.models import Campaign, Passage
+from campaigns.models import Campaign, Passage, random_id
 from campaigns.services.store import Submission, attempted, changing_once
 from rules.errors import RuleError
 
@@ -27,6 +27,7 @@ def add(submission: Submission, kind: str, text: str, before_entry: str = "") ->
             move_back(campaign, after)
         order = _last_order(campaign, after) + 1
         campaign.passages.create(kind=kind, text=text, after=after, order=order)
+        campaign.passages_stamp = random_id()
 
 
 @attempted
@@ -50,6 +51,13 @@ def move_back(campaign: Campaign, last: int) -> None:
     for order, passage in enumerate(moving, _last_order(campaign, last) + 1):
         passage.after, passage.order = last, order
     Passage.objects.bulk_update(moving, ["after", "order"], batch_size=200)
+    campaign.passages_stamp = random_id()
+
+
+def move_on(campaign: Campaign, number: int) -> None:
+    """The entry with that number is taking the next, and those that follow it go with it."""
+    if campaign.passages.filter(after__gte=number).update(after=F("after") + 1):
+        campaign.passages_stamp = random_id()
 
 
 def _last_order(campaign: Campaign, after: int) -> int:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import msgspec
-from django.db.models import F
 
 from campaigns import models
 from campaigns.queries import Scene, action_of, patch_of, rules_at, stops_of, world_before
@@ -124,7 +123,7 @@ def _slip_beneath(submission: Submission, action: Showing) -> models.Entry:
     again = _play(submission, paused, beneath.world)
     change = difference(scene.world, again.world)
     with changing_once(submission):
-        campaign.passages.filter(after__gte=campaign.cursor).update(after=F("after") + 1)
+        passages.move_on(campaign, campaign.cursor)
         campaign.cursor += 1
         paused.events.all().delete()
         write(campaign, change)

@@ -1,17 +1,18 @@
 """Draws a page of the dashboard's journal."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from campaigns import history
 from campaigns.access import Request
 from campaigns.caching import remembered
-from campaigns.models import Entry, Passage
+from campaigns.models import Campaign, Entry, Passage
 from campaigns.presenters import journal
 from campaigns.queries import Scene
 
@@ -62,18 +63,30 @@ def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
         for key, played in shown.items()
     ]
     numbers = [number for _, number, _ in page]
-    passages = scene.campaign.passages.filter(after__gte=numbers[-1] if has_older else 0)
-    if before:
-        passages = passages.filter(after__lte=max(numbers, default=0))
+    first = numbers[-1] if has_older else 0
+    passages = _passages(scene.campaign, first, max(numbers, default=0) if before else math.inf)
     return _among(scene, drawn, numbers, passages), list(shown)[-1] if has_older else ""
 
 
+def _passages(campaign: Campaign, first: int, last: float) -> Iterable[Passage]:
+    """Those that follow the entries so numbered. Most pages have none, and need no query."""
+    places = remembered(
+        ("passages", campaign.pk, campaign.passages_stamp),
+        lambda: list(campaign.passages.values_list("after", flat=True)),
+    )
+    on_page = [place for place in places if first <= place <= last]
+    if not on_page:
+        return ()
+    found = campaign.passages.filter(after__range=(on_page[0], on_page[-1]))
+    return found.reverse()[:PASSAGES_A_PAGE]
+
+
 def _among(
-    scene: Scene, entries: list[SafeString], numbers: list[int], passages: QuerySet[Passage]
+    scene: Scene, entries: list[SafeString], numbers: list[int], passages: Iterable[Passage]
 ) -> list[SafeString]:
     """Entries with the chapters and notes that come between them, newest first."""
     parts = [((number, 0), drawn) for number, drawn in zip(numbers, entries, strict=True)]
-    for passage in passages.reverse()[:PASSAGES_A_PAGE]:
+    for passage in passages:
         context = {"passage": passage, "board_url": scene.url}
         parts.append(((passage.after, 1), render_to_string("dashboard/passage.html", context)))
     return [drawn for _, drawn in sorted(parts, key=lambda part: part[0], reverse=True)]

@@ -55,7 +55,9 @@ def test_they_outlast_the_entries_that_they_followed(ground_zero):
     for _ in range(2):
         ground_zero.undo()
     assert read(ground_zero)[2:] == ["After 1", "After 2"]
+    assert on_dashboard(ground_zero)[:2] == ["After 2", "After 1"]
     ground_zero.do(Wait(3))
+    assert on_dashboard(ground_zero)[:3] == ["Wait 3 rounds", "After 2", "After 1"]
     assert read(ground_zero)[2:] == ["After 1", "After 2", "Wait 3 rounds"]
 
 
@@ -65,6 +67,7 @@ def test_a_note_keeps_its_place_when_a_reveal_slips_beneath_owed_dice(ground_zer
     ground_zero.expose("Mira", "moderate", 12)
     note(ground_zero, "She coughs")
     ground_zero.share_map()
+    assert on_dashboard(ground_zero)[0] == "She coughs"
     assert read(ground_zero)[-3:] == ["Share the map Field", "12 rounds at Moderate", "She coughs"]
 
 
