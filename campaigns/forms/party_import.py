@@ -59,11 +59,10 @@ class Card(StatsForm):
     @property
     def boxes(self) -> list[Box]:
         """Someone who is here already keeps the exhaustion that play has given them."""
-        names = [EXHAUSTION] if EXHAUSTION in self.fields and not self.members else []
-        names += (
-            ["count"] if not self.members or self.members[0].crowd or self["count"].data else []
-        )
-        names += [] if self.members else ["gms_own"]
+        if not self.members:
+            names = [name for name in (EXHAUSTION, "count", "gms_own") if name in self.fields]
+        else:
+            names = ["count"] if self.members[0].crowd or self["count"].data else []
         return super().boxes + [self.box(name) for name in names]
 
     @property
