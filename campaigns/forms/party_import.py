@@ -43,7 +43,7 @@ class Card(StatsForm):
 
     def __init__(self, scene: Scene, given: QueryDict, number: int) -> None:
         super().__init__(scene.rules, StatBlock.__struct_fields__, given, f"c{number}")
-        self.scene, groups = scene, {group[0].id: group for group in gathered(scene.world.party)}
+        groups = {group[0].id: group for group in gathered(scene.world.party)}
         updates = [(key, _update_label(group)) for key, group in groups.items()]
         set_choices(self, "target", [(NEW, "New"), *updates, (SKIP, "Leave out")])
         self.members: list[Character] = groups.get(self["target"].data, [])

@@ -47,13 +47,17 @@ def connect(campaign_id: str, address: str) -> None:
     Webhook.objects.update_or_create(campaign_id=campaign_id, defaults={"address": address})
 
 
+def is_connected(campaign_id: str) -> bool:
+    return Webhook.objects.filter(campaign=campaign_id).exists()
+
+
 def disconnect(campaign_id: str) -> None:
     Webhook.objects.filter(campaign=campaign_id).delete()
 
 
 def publish(campaign_id: str, key: str, title: str, text: str) -> DiscordPost:
     """`key` becomes the post's id, so that a second tap finds it and sends nothing."""
-    if not Webhook.objects.filter(campaign=campaign_id).exists():
+    if not is_connected(campaign_id):
         raise RuleError(NOT_CONNECTED)
     parts = [Part(message) for message in messages_for(text)]
     post, _ = DiscordPost.objects.get_or_create(

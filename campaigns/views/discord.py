@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from campaigns.access import Request, campaign_as_gm
 from campaigns.discord.text import escaped
 from campaigns.forms.discord import PostForm, WebhookForm
-from campaigns.models import Campaign, DiscordPost, Webhook, random_id
+from campaigns.models import Campaign, DiscordPost, random_id
 from campaigns.services import discord_posts
 from campaigns.views.submitting import receipt_key
 from rules.errors import RuleError
@@ -36,7 +36,7 @@ class Offer:
 
 def sharing(campaign: Campaign, title: str, text: str) -> dict[str, Any]:
     common = campaign.pk, random_id(), title
-    if not Webhook.objects.filter(campaign=campaign.pk).exists():
+    if not discord_posts.is_connected(campaign.pk):
         return {"discord": Offer(*common, is_connected=False)}
     try:
         count = len(discord_posts.messages_for(text))
@@ -68,7 +68,7 @@ def channel(request: Request, campaign_id: str) -> HttpResponse:
         "is_gm": True,
         "form": form,
         "key": random_id(),
-        "is_connected": Webhook.objects.filter(campaign=campaign.pk).exists(),
+        "is_connected": discord_posts.is_connected(campaign.pk),
         "test": f"Radsite can post here for **{escaped(campaign.name)}**.",
         "posts": [(one, _summary(one)) for one in posts],
     }
