@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from campaigns import models
-from rules.homebrew.importing.spells_fields import name_key
+from rules.units.words import name_key
 
 LONGEST_DETAIL = 40
 _UNTELLING = ("name", "description", "source", "reminder")

@@ -16,6 +16,7 @@ from campaigns.services import requests
 from campaigns.services.store import Submission
 from rules.errors import RuleError
 from rules.homebrew.importing.characters.found import FoundCharacter
+from rules.units.words import name_key
 
 PREFIX = "own"
 KNOWN_IN_THE_DARK = ("con", "save", "level", "speed")
@@ -55,7 +56,7 @@ def as_filled_in(scene: Scene, character_id: str, found: list[FoundCharacter]) -
 
 
 def _own(found: list[FoundCharacter], name: str) -> FoundCharacter:
-    theirs = [one for one in found if len(found) == 1 or one.name.casefold() == name.casefold()]
+    theirs = [one for one in found if len(found) == 1 or name_key(one.name) == name_key(name)]
     if len(theirs) != 1:
         how_many = "several are" if theirs else "none is"
         raise RuleError(f"That holds {len(found)} characters, and {how_many} called {name}.")

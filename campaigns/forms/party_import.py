@@ -25,7 +25,7 @@ from rules.engine.state import Character, StatBlock
 from rules.homebrew.importing.characters.fields import EXHAUSTION, LONGEST_NAME, RANGES
 from rules.homebrew.importing.characters.found import FoundCharacter
 from rules.mechanics.registry import mechanic_of
-from rules.units.words import listed_briefly
+from rules.units.words import listed_briefly, name_key
 
 NEW, SKIP = "new", "skip"
 
@@ -145,11 +145,11 @@ class PartyImportForm(Command):
         names, targets = set(), set()
         for card in filter(Card.is_valid, self.kept):
             name, target = card.cleaned_data["name"], card.cleaned_data["target"]
-            if name.casefold() in names or target in targets:
+            if name_key(name) in names or target in targets:
                 card.add_error("target", "This one is here twice. Leave one of them out.")
-            elif owners.get(name.casefold(), target) != target:
+            elif owners.get(name_key(name), target) != target:
                 card.add_error("name", f"{name} is in the party already. Update or rename them.")
-            names.add(name.casefold())
+            names.add(name_key(name))
             targets |= {target} - {NEW}
 
     def action(self) -> Action | None:
@@ -175,11 +175,11 @@ def as_previewed(scene: Scene, found: Sequence[FoundCharacter]) -> QueryDict:
     """What the preview holds at first. Each updates whoever in the party has their name."""
     given, known = QueryDict(mutable=True), _by_name(scene)
     given["key"] = random_id()
-    in_files = {one.name.casefold() for one in found}
+    in_files = {name_key(one.name) for one in found}
     unclaimed = [g[0] for name, g in known.items() if name not in in_files and not g[0].crowd]
     for number, as_read in enumerate(found):
-        one = as_read if as_read.name.casefold() in known else _shortened(as_read, unclaimed)
-        group = known.get(one.name.casefold())
+        one = as_read if name_key(as_read.name) in known else _shortened(as_read, unclaimed)
+        group = known.get(name_key(one.name))
         typed = as_typed(one, scene.rules) | {"name": one.name}
         typed["target"] = group[0].id if group else NEW
         if one.count > 1:
@@ -196,7 +196,7 @@ def _update_label(group: list[Character]) -> str:
 def _shortened(found: FoundCharacter, party: list[Character]) -> FoundCharacter:
     """A GM may have kept only the start of a long name, as in “Riswynn (Dwarf Rogue)”."""
     starts = [
-        one.name for one in party if found.name.casefold().startswith(f"{one.name.casefold()} ")
+        one.name for one in party if name_key(found.name).startswith(f"{name_key(one.name)} ")
     ]
     if len(starts) != 1 or found.count > 1:
         return found
@@ -205,7 +205,7 @@ def _shortened(found: FoundCharacter, party: list[Character]) -> FoundCharacter:
 
 
 def _by_name(scene: Scene) -> dict[str, list[Character]]:
-    return {(g[0].crowd or g[0].name).casefold(): g for g in gathered(scene.world.party)}
+    return {name_key(g[0].crowd or g[0].name): g for g in gathered(scene.world.party)}
 
 
 def _new_ids(count: int) -> tuple[str, ...]:

@@ -12,9 +12,9 @@ from campaigns import models
 from campaigns.names import name_apart, without_ending
 from campaigns.queries import rules_at
 from rules.gear import Gear
-from rules.homebrew.importing.spells_fields import name_key
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
+from rules.units.words import name_key
 
 Content = Ruleset | Spell | Gear
 Row = models.Ruleset | models.Spell | models.Gear

@@ -1,8 +1,14 @@
-"""Lists, ranges and places in a row, as they are said."""
+"""Names, lists, ranges and places in a row, as they are said."""
 
+import unicodedata
 from collections.abc import Sequence
 
 MOST_NAMES = 6
+
+
+def name_key(name: str) -> str:
+    """Equal for two spellings of one name."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def listed(names: list[str]) -> str:

@@ -13,7 +13,6 @@ from rules.homebrew.importing.spells_fields import (
     Record,
     fitted,
     limit_namesakes,
-    name_key,
     spell_from,
 )
 from rules.homebrew.importing.spells_markdown import markdown_records
@@ -21,6 +20,7 @@ from rules.homebrew.importing.spells_records import csv_records, json_records
 from rules.homebrew.importing.text import as_text, check_size, unfenced
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE
 from rules.spells.spell import Spell, duration_warning
+from rules.units.words import name_key
 
 MOST_SPELLS = 10_000
 MOST_LINES = 500_000

@@ -6,7 +6,8 @@ Homebrew files keep loosely to its schema, so a part of an unknown shape gives n
 import re
 from typing import Any
 
-from rules.homebrew.importing.spells_fields import Record, name_key
+from rules.homebrew.importing.spells_fields import Record
+from rules.units.words import name_key
 
 DEEPEST = 20
 _SCHOOLS = {

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rules.errors import RuleError
 from rules.spells.spell import HIGHEST_SLOT, Spell
+from rules.units.words import name_key
 
 MOST_NAMESAKES = 100
 LONGEST = {
@@ -81,11 +82,6 @@ def named_fields(labelled: dict[str, str]) -> dict[str, str]:
     known = [(_FIELDS.get(_letters(label)), value.strip()) for label, value in labelled.items()]
     ranked = sorted(((key, value) for key, value in known if key and value), reverse=True)
     return {field: value for (field, _), value in ranked}
-
-
-def name_key(name: str) -> str:
-    """Equal for two spellings of one name."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def limit_namesakes(names: Iterable[str]) -> None:

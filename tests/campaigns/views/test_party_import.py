@@ -234,3 +234,10 @@ def test_the_command_imports_into_a_campaign_and_refuses_what_needs_a_look(fifth
         (14, 2, True),
         (9, 0, False),
     ]
+
+
+@pytest.mark.parametrize("spelling", ["Ka’el Rémy", "ka'el Re\u0301my"])
+def test_another_spelling_of_a_name_is_the_same_character(fifth, spelling):
+    fifth.add("Ka'el Rémy", con=12, save=1)
+    accept(fifth, preview(fifth, pasted=f"Name,Con,Save\n{spelling},14,6"))
+    assert [one.stats.save for one in fifth.world.party] == [1, 4, 6]
