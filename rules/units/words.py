@@ -11,6 +11,12 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
+def may_be_one_name(first: str, second: str) -> bool:
+    """One is the other, or the start of it, as “Brenna” is of “Brenna Slagfoot”."""
+    shorter, longer = sorted((f"{name_key(first)} ", f"{name_key(second)} "), key=len)
+    return longer.startswith(shorter)
+
+
 def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 

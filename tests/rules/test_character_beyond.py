@@ -62,6 +62,16 @@ def test_a_sheet_without_them_says_that_there_is_no_resistance_or_exhaustion():
         ([modifier("bonus", "constitution-score", 8)], {"bonusStats": [{"id": 3, "value": 1}]}, 21),
         ([modifier("set", "constitution-score", 19, restriction="if not already higher")], {}, 19),
         ([modifier("set", "constitution-score", 12)], {}, 14),
+        ([modifier("bonus", "constitution-score", 9, restriction="+2 to score maximum")], {}, 22),
+        ([modifier("stacking-bonus", "constitution-score", 2)], {}, 16),
+        (
+            [
+                modifier("stacking-bonus", "constitution-score", 2),
+                modifier("set", "constitution-score", 19),
+            ],
+            {},
+            20,
+        ),
         (
             [modifier("set", "constitution-score", 19)],
             {"overrideStats": [{"id": 3, "value": 9}]},

@@ -246,3 +246,29 @@ def test_an_npc_goes_by_its_challenge_rating_and_hit_dice():
 )
 def test_formulas(formula, value):
     assert evaluate(formula, {"prof": 3}) == value
+
+
+def test_resistance_to_all_damage_covers_poison():
+    by_effect = read(effects=[effect("traits.dr.value", "ALL")])
+    on_the_sheet = read(stored={"traits.dr.value": ["ALL"]})
+    assert by_effect.values["poison"] == on_the_sheet.values["poison"] == "resistant"
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("<p>With it on, your <b>Constitution</b> score is 19.</p>", "con"),
+        ("It lends a +1 bonus to AC and saving throws.", "save"),
+        ("Its wearer has immunity to poison damage.", "poison"),
+    ],
+)
+def test_what_a_worn_item_only_describes_is_flagged(text, key):
+    def doubts(*effects, equipped):
+        description = {"value": text}
+        charm = foundry_item(
+            "Charm", "equipment", *effects, equipped=equipped, description=description
+        )
+        return read(charm).doubts
+
+    assert doubts(equipped=True) == {key: "Charm may change this, but has no effect in the file."}
+    assert doubts(equipped=False) == doubts(effect(SAVES, "+1"), equipped=True) == {}

@@ -32,9 +32,11 @@ REFUSED = [
     (as_file([foundry_actor()] * 101), "more than 100"),
     (b"Name,Con\nAda,10\nGuard x100,10", "more than 100"),
     (b"Con,Save\n10,0", "no Name column"),
+    (b",,Con,Save\nAda,Bard,10,0", "has no Name column"),
     (b"Name,Con,Save\n", "no characters under it"),
     (b"Name,Class\nAda,Bard", "no column such as Con"),
     (b"Name,Level,School\nLight,0,Evocation", "something else"),
+    (b"Name,Qty,Weight\nRope,2,5", "list something else"),
     (b"Once upon a time.", "not a table"),
 ]
 

@@ -86,6 +86,9 @@ def test_a_second_table_has_its_own_header():
         ("Speed", "9 m", "speed", 30),
         ("Speed (m)", "7,5", "speed", 25),
         ("Movement", "25 ft., fly 50 ft.", "speed", 25),
+        ("Speed (sq)", "5", "speed", 25),
+        ("Resistances", "All", "poison", "resistant"),
+        ("Resistances", "all nonmagical", "poison", "normal"),
         ("Poison", "Resistant", "poison", "resistant"),
         ("Poison resistance", "no", "poison", "normal"),
         ("Immunities", "fire, poison", "poison", "immune"),
@@ -114,6 +117,7 @@ def test_cells(heading, cell, key, value):
         ({"Fortitude": "+3"}, "save", "disagree, giving +0 and +3"),
         ({"Con": "8", "Save": "", "Dex save": "4"}, "save", "Con alone would make it −1"),
         ({"Speed": "5 m/s"}, "speed", "cannot be read"),
+        ({"Resistances": "all but poison"}, "poison", "cannot be read"),
         ({"Poison": "yes"}, "poison", "cannot be read"),
         ({"Exhaustion": "7"}, "exhaustion", "outside 0 to 6"),
     ],
@@ -147,6 +151,8 @@ def test_a_row_that_has_slipped_gives_no_numbers():
         ({"Name": "3x Guard"}, "Guard", 3, False),
         ({"How many": "6"}, "Ada", 6, False),
         ({"Name": "Guard x3", "Count": "6"}, "Guard", 3, True),
+        ({"Name": "Unit X7"}, "Unit", 7, True),
+        ({"Name": "GUARD X3"}, "GUARD", 3, False),
         ({"Name": "Rex2"}, "Rex2", 1, False),
         ({"Name": " Ada\x07 \n Roe\u202e"}, "Ada Roe", 1, False),
         ({"Name": "A" * 41}, "A" * 40, 1, True),
@@ -156,3 +162,37 @@ def test_a_row_that_has_slipped_gives_no_numbers():
 def test_names_and_crowds(cells, name, count, flagged):
     found = read_row(cells)
     assert (found.name, found.count, "name" in found.doubts) == (name, count, flagged)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\tCon\tSave\nAda Roe\t12\t1",
+        ",Ada Roe\nCon,12\nSave,1",
+        "Player,Ann\nClass,Bard\nCharacter,Ada Roe\nCon,12\nSave,1",
+        "Player,Character’s name,Con,Save\nAnn,Ada Roe,12,1",
+        "Player,Name (character),Con,Save\nAnn,Ada Roe,12,1",
+        "Player,Character(s),Con,Save\nAnn,Ada Roe,12,1",
+        "Name,Con,Save,,Item,Qty\nAda Roe,12,1,,Rope,2",
+        "Name,Con,Save\nAda Roe,12,1\n\nLoot,Qty,Value\nTorch,10,1",
+        "Name,Con,Save (Con),Save (Wis),Save (DC),Speed (fly)\nAda Roe,12,1,5,15,60",
+        "Name,Con,Save,Immunities,Vulnerabilities\nAda Roe,12,1,disease,none",
+    ],
+)
+def test_only_the_right_columns_are_read(text):
+    assert summary(read_pasted(text)) == [("Ada Roe", 1, {"con": 12, "save": 1}, {})]
+
+
+def test_a_con_save_tells_a_party_from_a_list_of_spells():
+    [found] = read_pasted("Name,Level,Con save,Save DC\nAda,3,2,13")
+    assert found.values == {"level": 3, "save": 2}
+
+
+def test_a_slip_is_flagged_even_if_every_cell_can_be_read():
+    [found] = read_pasted("Name,Str,Dex,Con,Save\nPike, Sr.,8,16,12,1")
+    assert "more cells" in found.doubts["name"]
+
+
+def test_a_list_of_immunities_can_hold_radiation_too():
+    values = read_row({"Immunities": "poison, radiation"}).values
+    assert (values["poison"], values["immune"]) == ("immune", True)

@@ -106,10 +106,10 @@ class BeyondCharacter:
             return None
         target = f"{ABILITIES[ABILITY_BY_ID[stat_id]]}-score"
         score = Sum().start("base", base)
-        maximum = USUAL_MAXIMUM
-        for modifier in self.having("bonus", "ability-score-maximum"):
-            if modifier.entry["statId"].text == stat_id:
-                maximum += modifier.value
+        raisers = self.having("bonus", "ability-score-maximum")
+        maximum = USUAL_MAXIMUM + sum(
+            modifier.value for modifier in raisers if modifier.entry["statId"].text == stat_id
+        )
         ignores_race = self._background_gives_scores()
         for modifier in self.having("bonus", target):
             if modifier.group == "race" and ignores_race:
@@ -120,9 +120,16 @@ class BeyondCharacter:
             score.add(modifier.source, modifier.value)
             if own := re.search(r"maximum (?:of|is now) ([0-9]{2})", modifier.restriction):
                 maximum = max(maximum, int(own[1]))
+            elif more := re.search(r"\+([0-9]) to (?:score )?maximum", modifier.restriction):
+                maximum = max(maximum, USUAL_MAXIMUM + int(more[1]))
         score.lower_to("the maximum", max(maximum, base))
         score.add("other bonus", self._stat("bonusStats", stat_id) or 0)
         self.raise_by_setters(score, target)
+        # These come on top of an item that sets the score.
+        ceiling = max(maximum, score.whole)
+        for modifier in self.having("stacking-bonus", target):
+            score.add(modifier.source, modifier.value)
+        score.lower_to("the maximum", ceiling)
         return score
 
     def raise_by_setters(self, found: Sum, *targets: str) -> None:

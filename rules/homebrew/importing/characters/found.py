@@ -15,3 +15,5 @@ class FoundCharacter:
     count: int = 1
     """More than one makes a crowd."""
     source: str = ""
+    advantage_against_poison: bool = True
+    """Whether that is what “advantage” means here. If not, it is against radiation."""

@@ -16,6 +16,7 @@ from rules.homebrew.importing.characters.formulas import evaluate
 from rules.homebrew.importing.characters.found import FoundCharacter
 from rules.homebrew.importing.characters.foundry_actor import Actor
 from rules.homebrew.importing.characters.foundry_armour import read_armour_class, worn_armour
+from rules.homebrew.importing.characters.foundry_descriptions import flag_items_without_effects
 from rules.homebrew.importing.characters.foundry_effects import is_exhaustion, system_of
 from rules.homebrew.importing.characters.foundry_poison import read_advantage, read_poison
 from rules.homebrew.importing.characters.nodes import Node
@@ -53,6 +54,7 @@ def read_actor(document: Node) -> FoundCharacter:
     _read_exhaustion(actor, draft)
     read_armour_class(actor, draft)
     _read_spellcasting(actor, draft)
+    flag_items_without_effects(actor, draft)
     if actor.is_npc:
         draft.give("gms_own", True, "yes, as an NPC")
     return draft.finish(document["name"].text, "Foundry")

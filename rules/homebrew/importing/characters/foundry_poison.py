@@ -5,10 +5,10 @@ import re
 from rules.homebrew.importing.characters.draft import Draft, Sum
 from rules.homebrew.importing.characters.fifth_edition import give_advantage, give_poison
 from rules.homebrew.importing.characters.foundry_actor import Actor
-from rules.homebrew.importing.characters.foundry_effects import is_in_use, system_of
+from rules.homebrew.importing.characters.foundry_descriptions import description_of
+from rules.homebrew.importing.characters.foundry_effects import is_in_use
 from rules.homebrew.importing.characters.nodes import Node
 
-LONGEST_DESCRIPTION = 20_000
 _TRAITS = {"immune": "traits.di", "resistant": "traits.dr", "vulnerable": "traits.dv"}
 _POISON = re.compile(r"\bpoison\b", re.IGNORECASE)
 _RESILIENCE = re.compile(r"(dwarven|stout|duergar|constructed|poison) resilience", re.IGNORECASE)
@@ -43,9 +43,9 @@ def read_poison(actor: Actor, draft: Draft) -> None:
 
 def _source_of_trait(actor: Actor, draft: Draft, key: str) -> str:
     listed = [entry.keyword for entry in actor.system[f"{key}.value"].members]
-    source = "the sheet" if "poison" in listed else ""
+    source = "the sheet" if "poison" in listed or "all" in listed else ""
     for change in actor.changes_to(f"{key}.value"):
-        names_poison = bool(_POISON.search(change.value))
+        names_poison = _POISON.search(change.value) or change.value.lower() in ("all", "-all")
         if change.caveat:
             if names_poison:
                 draft.doubt("poison", change.left_out)
@@ -86,9 +86,7 @@ def read_advantage(actor: Actor, draft: Draft) -> None:
 
 def _advantage_in(item: Node) -> tuple[str, str]:
     """The sentence that gives advantage against poison, and what it says that it is against."""
-    html = system_of(item)["description.value"].text[:LONGEST_DESCRIPTION].lower()
-    text = re.sub(r"<[^<>]*>|&amp;reference|&nbsp;|[\[\]]", " ", re.sub("</(p|li)>", ".", html))
-    for sentence in " ".join(text.split()).split("."):
+    for sentence in description_of(item).split("."):
         if found := _ADVANTAGE.search(sentence):
             return sentence, found[1]
     # The text may be translated, or only a link to a rulebook.

@@ -41,7 +41,14 @@ class CellReading:
     doubt: str = ""
 
 
-def read_cell(role: str, cell: str, heading: str) -> CellReading:
+def read_cell(role: str, cell: str, heading: str) -> list[CellReading]:
+    readings = [_main_reading(role, cell, heading)]
+    if role == "immunities" and re.search(r"\b(rads?|radiation)\b", folded(cell)):
+        readings.append(CellReading("immune", value=True))
+    return readings
+
+
+def _main_reading(role: str, cell: str, heading: str) -> CellReading:
     """The reading has no value if the cell is blank, or cannot be understood."""
     words = _plain(cell)
     if role == "resistance" and re.search("[a-z]{4}", words) and not is_nothing(words):
@@ -72,8 +79,7 @@ def _reading(role: str, words: str, heading: str) -> CellReading | None:
     if role == "level":
         return _level(words)
     if role == "poison" or role in _POISON_COLUMNS:
-        value = _poison(role, words)
-        return None if value is None else CellReading("poison", value)
+        return _poison(role, words)
     if role in FLAGS:
         value = True if words in ("adv", "advantage", "immune", "npc") else flag_in(words)
     elif role == EXHAUSTION:
@@ -125,7 +131,7 @@ def _speed(words: str, heading: str) -> CellReading | None:
     if not found or re.search(r"/ ?(h|hr|hour|min|minute|s|day)\b", words):
         return None
     amount = float(found[1].replace(",", "."))
-    in_heading = re.search(rf"\b({_METRES}|squares|ft|feet)\b", heading)
+    in_heading = re.search(rf"\b({_METRES}|sq|squares|ft|feet)\b", heading)
     unit = found[2] or (in_heading[1] if in_heading else "")
     if re.fullmatch(_METRES, unit):
         feet = round(amount * FEET_IN_A_METRE)
@@ -137,11 +143,21 @@ def _speed(words: str, heading: str) -> CellReading | None:
     return CellReading("speed", round(amount), doubt=doubt)
 
 
-def _poison(role: str, words: str) -> str | None:
+def _poison(role: str, words: str) -> CellReading | None:
+    kind = _poison_kind(role, words)
+    if kind == "normal" and _POISON_COLUMNS.get(role) in ("immune", "vulnerable"):
+        # Someone who is not immune may still be resistant.
+        return CellReading("poison")
+    return CellReading("poison", kind) if kind else None
+
+
+def _poison_kind(role: str, words: str) -> str | None:
     if is_nothing(words):
         return "normal"
     if role in ("resistances", "immunities", "vulnerabilities"):
-        return _POISON_COLUMNS[role] if re.search(r"\bpoison\b", words) else "normal"
+        if not re.search(r"\bpoison\b|\ball( damage)?,?($| but| except)", words):
+            return "normal"
+        return None if re.search(r"\b(but|except)\b", words) else _POISON_COLUMNS[role]
     if role in _POISON_COLUMNS and flag_in(words):
         return _POISON_COLUMNS[role]
     kinds = (kind for kind, said in _POISON_WORDS.items() if re.fullmatch(rf"({said})\.?", words))

@@ -8,8 +8,8 @@ from rules.homebrew.importing.characters.fields import EXHAUSTION
 from rules.homebrew.importing.grids import Cells
 
 _NAMES = (
-    r"(character|char|pc|hero|npc|creature) ?names?|characters?|char|pcs?|player character",
-    r"(full )?names?",
+    r"(character|char|pc|hero|npc|creature)( s)? ?names?|character ?s?|char|pcs?|player character",
+    r"(full )?names?( (of )?(character|char|pc))?",
     r"who|hero|adventurer|creature|monster|(party )?member",
     r"npcs?|players?( name)?",
 )
@@ -48,8 +48,14 @@ _ROLES = {
     "count": r"count|how many|qty|quantity|headcount|crowd( size)?",
 }
 _ROLE = re.compile("|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items()))
+_GOODS = re.compile(r"items?|loot|gear|equipment|treasure")
 _OTHER_TABLES = re.compile(
     r"school|casting time|components|duration|range|rarity|cost|price|(save )?dc|incubation"
+    rf"|weight|{_GOODS.pattern}"
+)
+_OTHER_STATS = re.compile(
+    r"\b(str|strength|dex|dexterity|int|intelligence|wis|wisdom|cha|charisma|ref|reflex|will|dc"
+    r"|(fly|swim|climb|burrow)\w*)\b"
 )
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
@@ -63,11 +69,19 @@ class Header:
 
     @property
     def is_of_characters(self) -> bool:
-        """Lists of spells and gear have names and levels too."""
+        """Lists of spells and gear have names, levels and saves too."""
         if self.name_column is None or not self.roles:
             return False
-        is_foreign = any(_OTHER_TABLES.fullmatch(_words(cell)) for cell in self.cells)
-        return "con" in self.roles.values() or not is_foreign
+        has_con_save = any(re.search("con|fort", heading) for heading in self.headings_of("save"))
+        return "con" in self.roles.values() or has_con_save or not self.is_foreign
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it has a heading that is usual in some other kind of table."""
+        return any(_OTHER_TABLES.fullmatch(_words(cell)) for cell in self.cells)
+
+    def headings_of(self, role: str) -> list[str]:
+        return [_words(self.cells[place]) for place, one in self.roles.items() if one == role]
 
 
 def header_in(cells: Cells) -> Header:
@@ -79,13 +93,28 @@ def header_in(cells: Cells) -> Header:
         if re.fullmatch(pattern, heading)
     )
     name_column = next(named, None)
-    roles = {}
-    for place, cell in enumerate(cells):
-        # Brackets can hold the meaning, as in “Con (mod)”, or an aside, as in “Speed (ft)”.
-        found = _ROLE.fullmatch(headings[place]) or _ROLE.fullmatch(_words(_ASIDE.sub("", cell)))
-        if found and found.lastgroup and place != name_column:
-            roles[place] = found.lastgroup
+    roles = {
+        place: role
+        for place, cell in enumerate(cells)
+        if place != name_column and (role := _role_of(cell, headings[place]))
+    }
+    if any(map(_GOODS.fullmatch, headings)):
+        # A quantity is then of the goods, and not of a crowd.
+        roles = {place: role for place, role in roles.items() if role != "count"}
+    if name_column is None and "con" in roles.values() and not cells[0] and cells[1]:
+        # The corner above the names is often left blank. Of several blanks, any could be it.
+        name_column = 0
     return Header(cells, name_column, roles)
+
+
+def _role_of(cell: str, heading: str) -> str | None:
+    """Brackets can hold the meaning, as in “Con (mod)”, or an aside, as in “Speed (ft)”.
+    They can also make it some other number, as in “Save (Wis)”."""
+    found = _ROLE.fullmatch(heading)
+    if not found and (asides := _ASIDE.findall(cell)):
+        is_other_stat = _OTHER_STATS.search(_words(" ".join(asides)))
+        found = None if is_other_stat else _ROLE.fullmatch(_words(_ASIDE.sub("", cell)))
+    return found.lastgroup if found else None
 
 
 def _words(heading: str) -> str:

@@ -1,8 +1,9 @@
 """Reads one row of a table as a character or a crowd."""
 
 import re
+from dataclasses import replace
 
-from rules.homebrew.importing.characters.draft import Draft, cleaned
+from rules.homebrew.importing.characters.draft import Draft, cleaned, shortened
 from rules.homebrew.importing.characters.fields import signed, written
 from rules.homebrew.importing.characters.fifth_edition import modifier_of
 from rules.homebrew.importing.characters.found import FoundCharacter
@@ -22,12 +23,14 @@ def read_row(header: Header, row: Cells) -> FoundCharacter:
     draft = Draft()
     readings: dict[str, list[CellReading]] = {}
     for place, role in header.roles.items():
-        reading = read_cell(role, at(row, place), header.cells[place])
-        readings.setdefault(reading.key, []).append(reading)
+        for reading in read_cell(role, at(row, place), header.cells[place]):
+            readings.setdefault(reading.key, []).append(reading)
     if len(row) > len(header.cells) and any(r.doubt for rs in readings.values() for r in rs):
         # An unquoted comma in a name pushes every number into the wrong column.
         readings = {}
         draft.doubt("name", "The row has more cells than the header, so its numbers are left out.")
+    elif len(row) > len(header.cells):
+        draft.doubt("name", "The row has more cells than the header, so check its numbers.")
     elif len(filled(row)) == 1:
         draft.doubt("name", "The row has only a name, so it may be a heading.")
     counts, modifiers = readings.pop("count", []), readings.pop("con_modifier", [])
@@ -35,14 +38,15 @@ def read_row(header: Header, row: Cells) -> FoundCharacter:
         _settle(draft, key, found)
     _flag_con_and_save(draft, modifiers)
     name, count = _crowd(draft, cleaned(at(row, header.name_column or 0)), counts)
-    return draft.finish(name, "a table", count)
+    is_against_poison = any("poison" in heading for heading in header.headings_of("advantage"))
+    return replace(draft.finish(name, "a table", count), advantage_against_poison=is_against_poison)
 
 
 def _settle(draft: Draft, key: str, readings: list[CellReading]) -> None:
     """Several columns may speak of one value."""
     given = {reading.value: reading for reading in readings if reading.value is not None}
     if key == "poison" and len(given) > 1:
-        # No entry under Immunities does not contradict one under Resistances.
+        # No entry under Resistances does not contradict one under Immunities.
         given.pop("normal", None)
     if len(given) > 1:
         values = " and ".join(written(key, value) for value in list(given)[:2])
@@ -74,6 +78,8 @@ def _crowd(draft: Draft, name: str, readings: list[CellReading]) -> tuple[str, i
     counts = []
     for pattern in _CROWDS:
         if found := pattern.fullmatch(name):
+            if re.search(" X[0-9]+$", name) and not name.isupper():
+                draft.doubt("name", f"“{shortened(name)}” was read as a crowd, but may be a name.")
             name = found["name"]
             counts.append(int(found["count"]))
             break

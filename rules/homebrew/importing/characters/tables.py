@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
@@ -24,6 +24,41 @@ _NOTE = re.compile(r"[#*†(]|//|.*:|(notes?|source|exported|generated|updated)\
 _RULE = re.compile(r"[-=_+|: ]*")
 
 
+class _Layout:
+    """Where the characters are in one reading of a file. Each row is examined only once."""
+
+    def __init__(self, document: Document) -> None:
+        self.sheets: list[list[Cells]] = []
+        """Those that have a header, each turned if it has a column for each character."""
+        self._headers: list[Header] = []
+        for grid in document.grids:
+            self._examine(grid.rows)
+
+    def _examine(self, rows: list[Cells]) -> None:
+        headers = _headers(rows)
+        self._headers += headers
+        if any(header.is_of_characters for header in headers):
+            self.sheets.append(rows)
+        elif len(rows) <= WIDEST:
+            turned = transposed([row for row in rows if len(filled(row)) > 1 or row[:1] == [""]])
+            if sideways := [header for header in _headers(turned[:2]) if _is_sideways(header)]:
+                self._headers += sideways
+                self.sheets.append([trimmed(row) for row in turned])
+
+    @cached_property
+    def likeliest_header(self) -> Header:
+        return max(
+            self._headers,
+            key=lambda one: (one.is_of_characters, len(one.roles), one.name_column is not None),
+            default=header_in([]),
+        )
+
+    @property
+    def fit(self) -> tuple[bool, int]:
+        header = self.likeliest_header
+        return header.is_of_characters, len(header.roles) + (header.name_column is not None)
+
+
 def read_table_text(text: str) -> list[FoundCharacter]:
     """The separator is the one under which most headings are recognised."""
     readers: list[Callable[[str], Document]] = [
@@ -32,59 +67,43 @@ def read_table_text(text: str) -> list[FoundCharacter]:
         read_markup if _MARKUP.search(text) else partial(read_separated, separator="|"),
         read_aligned,
     ]
-    documents, refusals = [], []
+    layouts, refusals = [], []
     for reader in readers:
         try:
-            documents.append(reader(text))
+            layouts.append(_Layout(reader(text)))
         except RuleError as error:
             refusals.append(error)
-    best = max(documents, key=_fit, default=Document())
-    if refusals and not _fit(best)[0]:
+    if refusals and not any(layout.sheets for layout in layouts):
         raise refusals[0]
-    return read_tables(best)
+    return _characters(max(layouts, key=lambda layout: layout.fit))
 
 
 def read_tables(document: Document) -> list[FoundCharacter]:
+    return _characters(_Layout(document))
+
+
+def _characters(layout: _Layout) -> list[FoundCharacter]:
     """It stops at one character too many, which is enough to refuse the file."""
     characters = []
-    for rows in _sheets(document):
+    for rows in layout.sheets:
         for header, row in _records(rows):
             characters.append(read_row(header, row))
             if len(characters) > MOST_CHARACTERS:
                 return characters
     if not characters:
-        raise RuleError(_what_is_wrong(document))
+        raise RuleError(_what_is_wrong(layout.likeliest_header))
     return characters
 
 
-def _sheets(document: Document) -> Iterator[list[Cells]]:
-    """Each sheet that has a header, turned if it has a column for each character."""
-    for grid in document.grids:
-        if any(header.is_of_characters for header in _headers(grid.rows)):
-            yield grid.rows
-        elif len(grid.rows) <= WIDEST:
-            turned = transposed([row for row in grid.rows if len(filled(row)) > 1])
-            headers = [header for header in _headers(turned[:2]) if header.name_column in (0, 1)]
-            if any(header.is_of_characters for header in headers):
-                yield [trimmed(row) for row in turned]
-
-
-def _headers(rows: list[Cells]) -> Iterator[Header]:
+def _headers(rows: list[Cells]) -> list[Header]:
     """What each of the first rows would be as a header."""
-    return map(header_in, [row for row in rows if row][:ROWS_SEARCHED])
+    return [header_in(row) for row in [row for row in rows if row][:ROWS_SEARCHED]]
 
 
-def _fit(document: Document) -> tuple[bool, int]:
-    header = _likeliest_header(document)
-    return header.is_of_characters, len(header.roles) + (header.name_column is not None)
-
-
-def _likeliest_header(document: Document) -> Header:
-    sheets = list(_sheets(document)) or [grid.rows for grid in document.grids]
-    return max(
-        (header for rows in sheets for header in _headers(rows)),
-        key=lambda one: (one.is_of_characters, len(one.roles), one.name_column is not None),
-        default=header_in([]),
+def _is_sideways(header: Header) -> bool:
+    """Of a column. One that only lists words could have “Name” somewhere in it by chance."""
+    return header.is_of_characters and (
+        header.name_column in (0, 1) or "con" in header.roles.values()
     )
 
 
@@ -93,11 +112,13 @@ def _records(rows: list[Cells]) -> Iterator[tuple[Header, Cells]]:
     for number, row in enumerate(rows):
         if _RULE.fullmatch("".join(row)):
             continue
-        if _has_no_numbers(row) and (found := header_in(row)).name_column is not None:
+        if _has_no_numbers(row):
+            found = header_in(row)
             if found.is_of_characters:
                 header = found
                 continue
-            if len(filled(row)) > 1 and not rows[number - 1]:
+            is_a_header = found.name_column is not None or found.is_foreign
+            if is_a_header and len(filled(row)) > 1 and not rows[number - 1]:
                 # A table of something else starts here.
                 header = None
         if header and _is_record(header, rows, number):
@@ -122,8 +143,7 @@ def _is_record(header: Header, rows: list[Cells], number: int) -> bool:
     return 0 < len(name) <= LONGEST_NAME and not _NOTE.match(name) and not is_title
 
 
-def _what_is_wrong(document: Document) -> str:
-    header = _likeliest_header(document)
+def _what_is_wrong(header: Header) -> str:
     example = "Its header should be like “Name, Con, Save, Level, Speed”."
     if header.is_of_characters:
         return "The table has a header, but no characters under it."
