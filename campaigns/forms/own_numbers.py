@@ -12,11 +12,13 @@ from campaigns.forms.stats import StatsForm, as_typed
 from campaigns.models import random_id
 from campaigns.player_requests import PlayersStat, StatsRequest
 from campaigns.queries import Scene
+from campaigns.requested import standing_requests
 from campaigns.services import requests
 from campaigns.services.store import Submission
 from rules.errors import RuleError
+from rules.homebrew.importing.characters.fields import written
 from rules.homebrew.importing.characters.found import FoundCharacter
-from rules.units.words import name_key
+from rules.units.words import may_be_one_name, name_key
 
 PREFIX = "own"
 KNOWN_IN_THE_DARK = ("con", "save", "level", "speed")
@@ -45,18 +47,28 @@ class OwnNumbersForm(Command):
 
 
 def as_filled_in(scene: Scene, character_id: str, found: list[FoundCharacter]) -> QueryDict:
-    """What the form holds at first: the numbers of the one who was `found`, if any was."""
+    """What the form holds at first: the numbers of the one who was `found`, if any was,
+    over those that still wait for the GM, since a new request takes the place of the old."""
     given = QueryDict(mutable=True)
     given.update({"key": random_id(), "character": character_id})
+    typed = _waiting(scene, character_id)
     if found:
         own = _own(found, scene.name(character_id))
-        typed = as_typed(replace(own, source=f"{own.source}: {own.name}"), scene.rules)
-        given.update({f"{PREFIX}-{name}": text for name, text in typed.items()})
+        typed |= as_typed(replace(own, source=f"{own.source}: {own.name}"), scene.rules)
+    given.update({f"{PREFIX}-{name}": text for name, text in typed.items()})
     return given
+
+
+def _waiting(scene: Scene, character_id: str) -> dict[str, str]:
+    for request in standing_requests(scene, scene.world.characters[character_id]):
+        if isinstance(request, StatsRequest) and not request.declined:
+            return {name: written(name, value) for name, value in request.values.items()}
+    return {}
 
 
 def _own(found: list[FoundCharacter], name: str) -> FoundCharacter:
     theirs = [one for one in found if len(found) == 1 or name_key(one.name) == name_key(name)]
+    theirs = theirs or [one for one in found if may_be_one_name(one.name, name)]
     if len(theirs) != 1:
         how_many = "several are" if theirs else "none is"
         raise RuleError(f"That holds {len(found)} characters, and {how_many} called {name}.")

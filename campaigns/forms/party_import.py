@@ -25,7 +25,7 @@ from rules.engine.state import Character, StatBlock
 from rules.homebrew.importing.characters.fields import EXHAUSTION, LONGEST_NAME, RANGES
 from rules.homebrew.importing.characters.found import FoundCharacter
 from rules.mechanics.registry import mechanic_of
-from rules.units.words import listed_briefly, name_key
+from rules.units.words import listed_briefly, may_be_one_name, name_key
 
 NEW, SKIP = "new", "skip"
 
@@ -66,6 +66,12 @@ class Card(StatsForm):
         return super().boxes + [self.box(name) for name in names]
 
     @property
+    def unshown(self) -> list[forms.BoundField]:
+        """What an update does not use, but needs if the GM imports them as new after all."""
+        names = (EXHAUSTION, "gms_own") if self.members else ()
+        return [self[name] for name in names if name in self.fields]
+
+    @property
     def doubts(self) -> int:
         in_boxes = sum(bool(box.doubt or box.field.errors) for box in self.boxes)
         return in_boxes + ("name" in self.said.doubts)
@@ -85,10 +91,13 @@ class Card(StatsForm):
             self.add_error("count", f"{self.members[0].name} is one character, and not a crowd.")
         return self.cleaned_data
 
-    @property
-    def is_a_guess(self) -> bool:
-        """Whether it would update someone whose name is in doubt."""
-        return bool(self.members) and "name" in self.said.doubts
+    def guesses(self) -> Iterator[str]:
+        """What is in doubt, and would change someone who is in the party already."""
+        if self.members and "name" in self.said.doubts:
+            yield self.said.doubts["name"]
+        for box in self.boxes:
+            if box.doubt and box.replaces:
+                yield f"{self['name'].data}, {box.field.label}: {box.doubt}"
 
     def problems(self) -> Iterator[str]:
         for name, errors in self.errors.items():
@@ -98,6 +107,14 @@ class Card(StatsForm):
     def label(self) -> str:
         name, count = self.cleaned_data["name"], self.cleaned_data["count"] or 1
         return f"{name} × {count}" if count > 1 else str(name)
+
+    @property
+    def renaming(self) -> str:
+        """Such as “Ada to Adda”, if it is one."""
+        if not self.members or self.members[0].crowd:
+            return ""
+        old, new = self.members[0].name, self.cleaned_data["name"]
+        return "" if old == new else f"{old} to {new}"
 
     def steps(self) -> Iterator[ImportStep]:
         name, count = self.cleaned_data["name"], self.cleaned_data["count"] or 1
@@ -141,7 +158,9 @@ class PartyImportForm(Command):
         return self.cleaned_data
 
     def _refuse_doubles(self) -> None:
-        owners = {name: group[0].id for name, group in _by_name(self.scene).items()}
+        groups = _by_name(self.scene)
+        owners = {name_key(one.name): group[0].id for group in groups.values() for one in group}
+        owners |= {name: group[0].id for name, group in groups.items()}
         names, targets = set(), set()
         for card in filter(Card.is_valid, self.kept):
             name, target = card.cleaned_data["name"], card.cleaned_data["target"]
@@ -167,7 +186,12 @@ class PartyImportForm(Command):
         assert action
         deaths = play.perform(submission, action).events.filter(kind=Died.kind)
         dead = list(deaths.values_list("character__name", flat=True))
-        told = (("Added", added), ("Updated", updated), ("The new numbers killed", dead))
+        told = (
+            ("Added", added),
+            ("Updated", updated),
+            ("Renamed", [card.renaming for card in self.kept if card.renaming]),
+            ("The new numbers killed", dead),
+        )
         return " ".join(f"{verb} {listed_briefly(names)}." for verb, names in told if names)
 
 
@@ -178,9 +202,10 @@ def as_previewed(scene: Scene, found: Sequence[FoundCharacter]) -> QueryDict:
     in_files = {name_key(one.name) for one in found}
     unclaimed = [g[0] for name, g in known.items() if name not in in_files and not g[0].crowd]
     for number, as_read in enumerate(found):
-        one = as_read if name_key(as_read.name) in known else _shortened(as_read, unclaimed)
+        one = as_read if name_key(as_read.name) in known else _guessed(as_read, unclaimed)
         group = known.get(name_key(one.name))
-        typed = as_typed(one, scene.rules) | {"name": one.name}
+        typed = as_typed(one, scene.rules)
+        typed["name"] = (group[0].crowd or group[0].name) if group else one.name
         typed["target"] = group[0].id if group else NEW
         if one.count > 1:
             typed["count"] = str(one.count)
@@ -193,15 +218,13 @@ def _update_label(group: list[Character]) -> str:
     return f"Update {name_of(group)}{' (archived)' if is_archived else ''}"
 
 
-def _shortened(found: FoundCharacter, party: list[Character]) -> FoundCharacter:
-    """A GM may have kept only the start of a long name, as in “Riswynn (Dwarf Rogue)”."""
-    starts = [
-        one.name for one in party if name_key(found.name).startswith(f"{name_key(one.name)} ")
-    ]
-    if len(starts) != 1 or found.count > 1:
+def _guessed(found: FoundCharacter, party: list[Character]) -> FoundCharacter:
+    """The GM or the file may have only the start of a long name, as in “Riswynn (Dwarf Rogue)”."""
+    likely = [one.name for one in party if may_be_one_name(one.name, found.name)]
+    if len(likely) != 1 or found.count > 1:
         return found
-    doubt = f"The file says “{found.name}”. Check that this is {starts[0]}."
-    return replace(found, name=starts[0], doubts=found.doubts | {"name": doubt})
+    doubt = f"The file says “{found.name}”. Check that this is {likely[0]}."
+    return replace(found, name=likely[0], doubts=found.doubts | {"name": doubt})
 
 
 def _by_name(scene: Scene) -> dict[str, list[Character]]:

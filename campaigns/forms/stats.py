@@ -35,10 +35,14 @@ class Box:
     """What it would replace, or what stays if it is left blank."""
 
     @property
+    def replaces(self) -> bool:
+        return self.change.startswith("Was")
+
+    @property
     def matters(self) -> bool:
         """The others are folded away."""
         is_telling = self.field.data not in (None, "", "0", "no", "normal")
-        is_noted = self.doubt or self.field.errors or self.change.startswith("Was")
+        is_noted = self.doubt or self.field.errors or self.replaces
         return bool(self.field.name in ("con", "save", "level", "speed") or is_telling or is_noted)
 
 
@@ -84,12 +88,12 @@ class StatsForm(forms.Form):
 
 def as_typed(found: FoundCharacter, rules: Ruleset) -> dict[str, str]:
     """What the boxes of a StatsForm hold for a character who has just been read."""
-    values = dict(found.values)
-    if "poison" in values and "poison" not in mechanic_of(rules).stat_fields:
-        # A sheet's advantage is against poison, which radiation is not under these rules.
+    values, doubts = dict(found.values), dict(found.doubts)
+    if found.advantage_against_poison and "poison" not in mechanic_of(rules).stat_fields:
+        # Radiation is not poison under these rules.
         values.pop("advantage", None)
+        doubts.pop("advantage", None)
     workings = {name: text for name, text in found.workings.items() if name in values}
-    doubts = dict(found.doubts)
     if not mechanic_of(rules).has_saves(rules):
         doubts.pop("save", None)
     remarks = msgspec.json.encode(Remarks(found.source, workings, doubts)).decode()

@@ -47,6 +47,8 @@ class Command(BaseCommand):
                 outcome = _store(Submission(find_campaign(options["campaign"]).pk), characters)
         if options["json"]:
             self.stdout.write(json.dumps([_record(character) for character in characters]))
+            if not options["dry_run"]:
+                self.stderr.write(outcome)
         else:
             self.stdout.write("\n\n".join([*map(_described, characters), outcome]))
 
@@ -59,7 +61,7 @@ def _store(submission: Submission, characters: list[FoundCharacter]) -> str:
     scene = submission.scene
     form = PartyImportForm(scene, as_previewed(scene, characters), bound=True)
     problems = [] if form.is_valid() else [p for card in form.cards for p in card.problems()]
-    problems += [card.said.doubts["name"] for card in form.cards if card.is_a_guess]
+    problems += [guess for card in form.cards for guess in card.guesses()]
     if problems:
         raise RuleError(" ".join([*problems, "Nothing was imported."]))
     return form.submit(submission)

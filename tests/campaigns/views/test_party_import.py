@@ -241,3 +241,69 @@ def test_another_spelling_of_a_name_is_the_same_character(fifth, spelling):
     fifth.add("Ka'el Rémy", con=12, save=1)
     accept(fifth, preview(fifth, pasted=f"Name,Con,Save\n{spelling},14,6"))
     assert [one.stats.save for one in fifth.world.party] == [1, 4, 6]
+    assert fifth.world.party[2].name == "Ka'el Rémy"
+
+
+def test_a_first_name_is_taken_for_the_whole_name_and_flagged(fifth):
+    fifth.add("Brenna Slagfoot", con=16, save=7)
+    page = preview(fifth, pasted="Name,Con,Save\nBrenna,16,8")
+    assert "Check that this is Brenna Slagfoot." in text_of(page)
+    assert "Updated Brenna Slagfoot." in text_of(accept(fifth, page))
+
+
+def test_an_update_that_renames_says_so(fifth):
+    page = preview(fifth, pasted="Name,Con,Save\nAdda,14,4")
+    assert "Renamed Ada to Adda." in text_of(accept(fifth, page, c0_target=fifth.ids["Ada"]))
+
+
+def test_an_update_that_is_turned_into_a_newcomer_has_all_that_the_file_gave(fifth):
+    page = preview(fifth, pasted="Name,Con,Save,Exhaustion,GM's own\nAda,15,5,2,yes")
+    accept(fifth, page, c0_target="new", c0_name="Twin")
+    twin = party(fifth)["Twin"]
+    assert (twin.numbers["exhaustion"], twin.stats.gms_own) == (2, True)
+
+
+def test_the_preview_warns_of_a_name_that_one_of_a_crowd_has(fifth):
+    fifth.add_crowd("Guard", 3, con=10, save=0)
+    page = preview(fifth, pasted="Name,Con,Save\nGuard 2,15,5")
+    assert "Guard 2 is in the party already." in text_of(page)
+
+
+@pytest.mark.parametrize(
+    ("columns", "has_advantage"),
+    [("Advantage vs poison,Notes", False), ("Advantage vs radiation,Poison", True)],
+)
+def test_a_heading_says_what_an_advantage_is_against(gm, columns, has_advantage):
+    table = Table(gm, "wasteland-rads")
+    accept(table, preview(table, pasted=f"Name,Con,{columns}\nWren,12,yes,normal"))
+    assert table.world.party[0].stats.advantage == has_advantage
+
+
+def test_a_second_request_keeps_the_numbers_of_the_first(fifth):
+    phone = Phone(fifth, "Steven")
+    send_numbers(phone, save="+3")
+    send_numbers(phone, speed=35)
+    fifth.press("Accept")
+    assert (fifth["Steven"].stats.save, fifth["Steven"].stats.speed) == (3, 35)
+
+
+def test_a_player_finds_their_row_under_their_whole_name(fifth):
+    phone = Phone(fifth, "Steven")
+    page = phone.client.post(f"{phone.url}numbers/", {"pasted": f"{CELLS}Steven Marsh\t18\t6"})
+    assert "From a table: Steven Marsh" in text_of(page)
+
+
+def test_the_command_overwrites_nothing_with_a_flagged_number(ground_zero, tmp_path):
+    file = tmp_path / "party.csv"
+    file.write_text("Name,Con,Save\nMira,2,4")
+    with pytest.raises(CommandError, match="Mira, Con: A Con of 2 is so low"):
+        call_command("import_characters", file, "--campaign", "ashfall")
+    assert ground_zero["Mira"].stats.con == 13
+
+
+def test_the_command_tells_what_it_did_beside_its_json(fifth, tmp_path, capsys):
+    file = tmp_path / "party.csv"
+    file.write_text("Name,Con,Save\nAda,9,4")
+    call_command("import_characters", file, "--campaign", "ashfall", "--json")
+    printed = capsys.readouterr()
+    assert (json.loads(printed.out)[0]["con"], printed.err) == (9, "Updated Ada.\n")
