@@ -6,6 +6,7 @@ from campaigns.forms.base import Command, Tool
 from campaigns.forms.editing import EditForm
 from campaigns.services import campaigns, play
 from campaigns.services.store import Submission
+from rules.errors import RuleError
 
 LONGEST_NOTES = 10_000
 
@@ -44,6 +45,8 @@ class DevelopCommand(Command):
 
     slug = "develop"
     on = forms.BooleanField(required=False)
+    read_at = forms.IntegerField(required=False)
+    """The campaign's revision, if the GM has read the badge in private."""
 
     def submit(self, submission: Submission) -> str:
         name = self.subject.name
@@ -51,6 +54,8 @@ class DevelopCommand(Command):
             campaigns.annotate(submission, self.subject.id, developed=None)
             return f"{name}’s badge is blank again."
         play.refuse_if_owed(self.scene)
+        if self.cleaned_data["read_at"] not in (None, self.scene.campaign.revision):
+            raise RuleError("The game has changed since you read the badge, so read it again.")
         campaigns.annotate(submission, self.subject.id, developed=self.scene.campaign.cursor)
         return f"{name}’s badge is developed, and their player can read it."
 

@@ -181,6 +181,8 @@ class BadgeDisplay:
     """Those of the mechanic's events that are told in the course of a sickness."""
     measures_everything: bool = False
     """Whether all exposure has a toll, so that origins can be ranked by it."""
+    outlasts_death: bool = False
+    """Whether someone who is brought back still has the sickness that they died with."""
 
     def turn(self, rules: Ruleset, event: Event) -> Turn | None:
         return None

@@ -94,7 +94,8 @@ def _places(entry: models.Entry) -> list[str]:
     """All that a recap or a badge could name for it."""
     ledger = msgspec.convert(entry.ledger or {}, Ledger)
     sites = (s for one in ledger.journeys for s in (*one.departure, *one.through, *one.arrival))
-    return [*(site.name for site in sites), *(one.origin.name for one in ledger.exposures)]
+    names = [site.name for site in sites] + [one.map_name for one in ledger.journeys]
+    return names + [one.origin.name for one in ledger.exposures]
 
 
 def _only(lines: list[Line], places: set[int]) -> list[Line]:

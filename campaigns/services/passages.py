@@ -13,19 +13,13 @@ GONE = "That has been deleted from the journal."
 
 
 @attempted
-def add(submission: Submission, kind: str, text: str, before_entry: str = "") -> None:
-    """At the journal's end, or else between `before_entry` and the entry before that."""
+def add(submission: Submission, kind: str, text: str, before: str = "") -> None:
+    """At the journal's end, or else just `before` the entry or passage that has that id."""
     campaign = submission.scene.campaign
     if campaign.passages.count() >= MOST_PASSAGES:
         raise RuleError(f"A journal holds at most {MOST_PASSAGES:,} chapters and notes.")
     with changing_once(submission):
-        if before_entry:
-            after = _number_of(campaign, before_entry) - 1
-        else:
-            # Those that followed undone entries are shown at the end, and must stay ahead of it.
-            after = campaign.cursor
-            move_back(campaign, after)
-        order = _last_order(campaign, after) + 1
+        after, order = _room_before(campaign, before) if before else _end(campaign)
         campaign.passages.create(kind=kind, text=text, after=after, order=order)
         campaign.passages_stamp = random_id()
 
@@ -65,9 +59,19 @@ def _last_order(campaign: Campaign, after: int) -> int:
     return last
 
 
-def _number_of(campaign: Campaign, entry_id: str) -> int:
-    numbers = campaign.entries.filter(pk=entry_id, undone=False).values_list("number", flat=True)
-    number = numbers.first()
+def _end(campaign: Campaign) -> tuple[int, int]:
+    """Passages that follow undone entries are shown at the end, and Redo puts them back."""
+    furthest = campaign.passages.aggregate(n=Max("after", default=0))["n"]
+    after = max(campaign.cursor, furthest)
+    return after, _last_order(campaign, after) + 1
+
+
+def _room_before(campaign: Campaign, key: str) -> tuple[int, int]:
+    if passage := campaign.passages.filter(pk=key).first():
+        later = campaign.passages.filter(after=passage.after, order__gte=passage.order)
+        later.update(order=F("order") + 1)
+        return passage.after, passage.order
+    number = campaign.entries.filter(pk=key, undone=False).values_list("number", flat=True).first()
     if number is None:
-        raise RuleError("That entry has been undone, so choose another place.")
-    return number
+        raise RuleError("That has been undone or deleted, so choose another place.")
+    return number - 1, _last_order(campaign, number - 1) + 1

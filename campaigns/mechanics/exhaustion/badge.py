@@ -8,6 +8,7 @@ from rules.ruleset import Ruleset
 
 class ExhaustionBadge(GridBadge):
     course = (Save, events.Exhausted, events.Injured, events.Relieved)
+    outlasts_death = True
 
     def turn(self, rules: Ruleset, event: Event) -> Turn | None:
         if isinstance(event, events.Exhausted):

@@ -22,7 +22,7 @@ def _blocks(badge: Badge) -> Iterator[str]:
     yield "\n".join(map(_origin, badge.origins)) or "None."
     for sickness in badge.sicknesses:
         yield f"## {escaped(sickness.name.text)}"
-        yield sickness.outcome
+        yield escaped(sickness.outcome)
         told = (": ".join(filter(None, [line.when, plain(line.phrase)])) for line in sickness.lines)
         yield "\n".join(f"- {escaped(line)}" for line in told)
 

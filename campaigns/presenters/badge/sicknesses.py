@@ -7,7 +7,7 @@ from typing import Literal
 
 from campaigns import queries
 from campaigns.history import Recorded
-from campaigns.mechanics.protocol import BadgeDisplay
+from campaigns.mechanics.protocol import BadgeDisplay, Turn
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.chains import chain_phrase, chains_of
 from campaigns.presenters.journal import Line
@@ -28,6 +28,10 @@ class Sickness:
     ended: int | None = None
     ending: Literal["", "recovery", "death", "other death"] = ""
     events: list[Recorded] = field(default_factory=list)
+
+    def note_turn(self, turn: Turn | None) -> None:
+        if turn and turn.sickness and turn.sickness.tone >= self.name.tone:
+            self.name = turn.sickness
 
     @property
     def outcome(self) -> str:
@@ -85,6 +89,8 @@ def sicknesses(events: list[Recorded], display: BadgeDisplay) -> list[Sickness]:
             turn = display.turn(queries.rules_at(one.version_id), event)
             if turn or isinstance(event, (*display.course, GearUsed, Corrected, Died)):
                 told.append(one)
+            if display.outlasts_death and isinstance(event, Corrected) and event.revived:
+                current = _resumed(found)
             if turn and turn.sickness and not current:
                 current = Sickness(turn.sickness, turn.sickness, event.at)
                 found.append(current)
@@ -92,8 +98,7 @@ def sicknesses(events: list[Recorded], display: BadgeDisplay) -> list[Sickness]:
                 continue
             current.events += told
             told = []
-            if turn and turn.sickness and turn.sickness.tone >= current.name.tone:
-                current.name = turn.sickness
+            current.note_turn(turn)
             if isinstance(event, Died):
                 current.ending = "other death" if one.number in by_hand else "death"
             elif turn and not turn.sickness:
@@ -101,3 +106,11 @@ def sicknesses(events: list[Recorded], display: BadgeDisplay) -> list[Sickness]:
             if current.ending:
                 current.ended, current = event.at, None
     return found
+
+
+def _resumed(found: list[Sickness]) -> Sickness | None:
+    """The sickness that a death cut short, if one did."""
+    if not found or found[-1].ending == "recovery":
+        return None
+    found[-1].ending, found[-1].ended = "", None
+    return found[-1]

@@ -1,6 +1,6 @@
 """What a recap may tell. In a hidden campaign, nothing else is even read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from campaigns.presenters.secrets import PlayersScene
 from rules.actions.monsters import MonsterAttack
 from rules.actions.time import Group, Spend
 from rules.dice.cup import D20S, NATURALS
-from rules.engine.events import CounterPeaked, CounterWarned, Event, GearUsed, SpellCast
+from rules.engine.events import CounterPeaked, CounterWarned, Event, GearUsed, Joined, SpellCast
 from rules.engine.ledger import Exposure, Journey, Ledger
 from rules.ruleset import Ruleset
 
@@ -64,6 +64,9 @@ def facts_of(scene: PlayersScene, span: Span) -> tuple[list[Fact], bool]:
 
 def _events(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
     events, wordings = span.events(scene, models.Event.objects.all()), wordings_under(scene.rules)
+    # The GM may be keeping them for later, out of the players' sight.
+    kept_back = [c.id for c in scene.world.party if c.stats.gms_own and c.presence == "archived"]
+    events = events.exclude(kind=Joined.kind, character__in=kept_back)
     seen = [*_TOLD_APART, *(one.event.kind for one in wordings if one.seen_by_all)]
     if not scene.campaign.hidden:
         openly = [one.event.kind for one in wordings if one.told_openly]
@@ -99,19 +102,22 @@ def _of_entry(scene: PlayersScene, entry: models.Entry) -> Iterator[Fact]:
 
 
 def _doings(entry: models.Entry) -> Sequence[Doing]:
-    """Exposure that lasts no longer than someone's walk is left to the telling of that walk."""
     if entry.ledger:
         ledger = msgspec.convert(entry.ledger, Ledger)
         walked = {who: journey.rounds for journey in ledger.journeys for who in journey.who}
-        stays = [
-            structs.replace(one, who=tuple(w for w in one.who if one.rounds > walked.get(w, 0)))
-            for one in ledger.exposures
-        ]
-        return [*ledger.journeys, *stays]
+        return [*ledger.journeys, *(_beyond_walks(one, walked) for one in ledger.exposures)]
     action = queries.action_of(entry)
     if isinstance(action, Spend):
         return [group for group in action.groups if group.march and group.who]
     return [action] if isinstance(action, MonsterAttack) else []
+
+
+def _beyond_walks(exposure: Exposure, walked: Mapping[str, int]) -> Exposure:
+    """A walk names its zones, so time in one is told only if it lasted longer than the walk."""
+    if exposure.origin.kind != "zone":
+        return exposure
+    who = tuple(one for one in exposure.who if exposure.rounds > walked.get(one, 0))
+    return structs.replace(exposure, who=who)
 
 
 def _is_a_players_walk(scene: PlayersScene, what: Doing) -> bool:

@@ -64,8 +64,9 @@ class Dose(Mechanic[DoseCharacter]):
             yield RuleError(str(error), "removes")
 
     def after_edit(self, game: Game, before: DoseCharacter, character: DoseCharacter) -> None:
-        if not before.dead:
-            count.notice(game, character, count.standing_of(dose_rules(game.rules), before))
+        # Whoever is brought back comes to their stage anew.
+        standing = (0, 0) if before.dead else count.standing_of(dose_rules(game.rules), before)
+        count.notice(game, character, standing)
 
     def sum_up(self, game: Game) -> None:
         runs.read_dosimeters(game)

@@ -9,7 +9,7 @@ from rules.actions.time import Continue, Group, Spend, Wait
 from rules.units.clock import DAY, HOUR, MINUTE
 from tests.archives import exported, imported
 from tests.dose_rules import dose_ruleset
-from tests.table import Phone, Table, text_of
+from tests.table import Phone, Table, soup_of, text_of, values_of
 
 pytestmark = pytest.mark.usefixtures("middling_dice")
 
@@ -219,3 +219,46 @@ def test_a_correction_that_sickens_and_kills_at_once_gives_no_cause(gm):
     table.add("Ada")
     table.do(Correct(table.ids["Ada"], numbers={"dose": 500}, dead=True))
     assert ("Cause", "Not given") in table.badge("Ada")["badge"].certificate
+
+
+def test_exhaustion_that_outlasts_a_death_is_still_the_same_sickness(fifth):
+    fifth.expose("Steven", "moderately-irradiated", 12, save=[1])
+    for dead in (True, False):
+        fifth.do(Correct(fifth.ids["Steven"], dead=dead))
+    (sickness,) = fifth.badge("Steven")["badge"].sicknesses
+    assert sickness.outcome.endswith("It is not yet over.")
+
+
+def test_someone_who_is_brought_back_with_a_dose_is_sick(gm):
+    table = Table(gm, "wasteland-rads")
+    table.add("Wren")
+    table.do(Hit(table.who(), "1200"))
+    table.do(Correct(table.ids["Wren"], numbers={"dose": 450}))
+    (sickness,) = table.badge("Wren")["badge"].sicknesses
+    assert (sickness.name.text, sickness.ended) == ("Sick", None)
+
+
+def test_the_name_of_an_earlier_stage_is_escaped(gm):
+    stages = {"*Glow*": {"at": 10}, "Worse": {"at": 50}}
+    table = Table(gm, dose_ruleset({"Warm": {"every": 1, "gain": "1"}}, stages))
+    table.add("Wren")
+    for amount in ("20", "40"):
+        table.do(Hit(table.who(), amount))
+    assert r"It began as \*Glow\*" in table.badge("Wren")["text"]
+
+
+def test_a_private_reading_develops_no_more_than_it_showed(ground_zero):
+    def read_in_private():
+        url = f"{ground_zero.sheet_url('Behzed')}badge/?undeveloped"
+        return soup_of(ground_zero.client.get(url)).select_one("#developing")
+
+    def develop(form):
+        sent = values_of(form) | {"on": 1}
+        return text_of(ground_zero.client.post(form["action"], sent, follow=True))
+
+    ground_zero.configure(hidden=True)
+    stale = read_in_private()
+    ground_zero.do(Wait(5))
+    assert "changed since you read" in develop(stale)
+    assert "Not developed" in Phone(ground_zero, "Behzed").text("badge/")
+    assert "is developed" in develop(read_in_private())

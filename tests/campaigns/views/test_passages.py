@@ -84,7 +84,7 @@ def test_a_chapter_can_begin_at_an_earlier_entry_and_be_opened(ground_zero):
     first, _ = (ground_zero.do(Wait(rounds)) for rounds in (1, 2))
     ground_zero.post("chapter", text="Second")
     ground_zero.do(Wait(3))
-    ground_zero.post("chapter", text="First", entry=first.pk)
+    ground_zero.post("chapter", text="First", before=first.pk)
     options = {one.text: one["value"] for one in leaf(ground_zero).select("option")}
     assert list(options)[1:] == [
         "Before the first chapter",
@@ -173,3 +173,23 @@ def test_a_crowd_is_folded_and_a_place_can_be_searched_for(ground_zero):
         "Drover × 12"
     ]
     assert read(ground_zero, q="downtown") == ["Set up the zone Downtown", "Walk 600 ft"]
+    assert "Walk 600 ft" in read(ground_zero, q="field")
+
+
+def test_a_note_between_undo_and_redo_leaves_the_entry_in_its_chapter(ground_zero):
+    ground_zero.do(Wait(1))
+    ground_zero.post("chapter", text="Later")
+    ground_zero.undo()
+    note(ground_zero, "Rain")
+    ground_zero.post("redo", entry=ground_zero.scene.undone_entry.pk)
+    assert read(ground_zero, chapter="all")[2:] == ["Wait 1 round", "Later", "Rain"]
+
+
+def test_a_chapter_can_begin_at_a_note(ground_zero):
+    note(ground_zero, "Dusk")
+    key = note(ground_zero, "Dawn")
+    ground_zero.do(Wait(1))
+    link = leaf(ground_zero).select_one(f"#passage-{key} .here a")
+    assert f"before={key}" in link["href"]
+    ground_zero.post("chapter", text="Morning", before=key)
+    assert read(ground_zero) == ["Morning", "Dawn", "Wait 1 round"]

@@ -271,6 +271,22 @@ def test_a_source_is_no_place_to_walk_from(ground_zero):
     table.do(Wait(5))
     table.walk([(100, 0)])
     assert (
-        "spent 5 rounds exposed to The core. The party walked 300 ft through Field."
+        "spent 8 rounds exposed to The core. The party walked 300 ft through Field."
         in table.recap()
     )
+
+
+def test_a_source_that_was_passed_on_a_walk_is_told(ground_zero):
+    table = on_the_field(ground_zero)
+    table.add_zone("Core rod", "mild", "source", centre=(400, 300), radius=95)
+    table.walk([(700, 300)])
+    assert "exposed to Core rod" in table.recap()
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_someone_whom_the_gm_keeps_for_later_is_not_announced(ground_zero, hidden):
+    ground_zero.add("Traitor", gms_own=True)
+    ground_zero.post("presence", character=ground_zero.ids["Traitor"], presence="archived")
+    ground_zero.configure(hidden=hidden)
+    assert "Behzed and Mira joined the party." in ground_zero.recap()
+    assert "Traitor" not in ground_zero.recap()
