@@ -205,7 +205,7 @@ def as_previewed(scene: Scene, found: Sequence[FoundCharacter]) -> QueryDict:
         one = as_read if name_key(as_read.name) in known else _guessed(as_read, unclaimed)
         group = known.get(name_key(one.name))
         typed = as_typed(one, scene.rules)
-        typed["name"] = (group[0].crowd or group[0].name) if group else one.name
+        typed["name"] = _shared_name(group) if group else one.name
         typed["target"] = group[0].id if group else NEW
         if one.count > 1:
             typed["count"] = str(one.count)
@@ -228,7 +228,12 @@ def _guessed(found: FoundCharacter, party: list[Character]) -> FoundCharacter:
 
 
 def _by_name(scene: Scene) -> dict[str, list[Character]]:
-    return {name_key(g[0].crowd or g[0].name): g for g in gathered(scene.world.party)}
+    return {name_key(_shared_name(group)): group for group in gathered(scene.world.party)}
+
+
+def _shared_name(group: list[Character]) -> str:
+    """A crowd's, without its size, or else that of one alone."""
+    return group[0].crowd or group[0].name
 
 
 def _new_ids(count: int) -> tuple[str, ...]:

@@ -65,8 +65,9 @@ def facts_of(scene: PlayersScene, span: Span) -> tuple[list[Fact], bool]:
 def _events(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
     events, wordings = span.events(scene, models.Event.objects.all()), wordings_under(scene.rules)
     # The GM may be keeping them for later, out of the players' sight.
-    kept_back = [c.id for c in scene.world.party if c.stats.gms_own and c.presence == "archived"]
-    events = events.exclude(kind=Joined.kind, character__in=kept_back)
+    events = events.exclude(
+        kind=Joined.kind, character__gms_own=True, character__presence="archived"
+    )
     seen = [*_TOLD_APART, *(one.event.kind for one in wordings if one.seen_by_all)]
     if not scene.campaign.hidden:
         openly = [one.event.kind for one in wordings if one.told_openly]

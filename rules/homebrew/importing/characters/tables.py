@@ -25,7 +25,7 @@ _RULE = re.compile(r"[-=_+|: ]*")
 
 
 class _Layout:
-    """Where the characters are in one reading of a file. Each row is examined only once."""
+    """Where the characters are in one reading of a file."""
 
     def __init__(self, document: Document) -> None:
         self.sheets: list[list[Cells]] = []
