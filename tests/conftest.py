@@ -5,7 +5,6 @@ from django.test import Client
 from hypothesis import settings
 
 from campaigns.models import User
-from campaigns.services.built_ins import load_built_ins
 from tests.table import PASSWORD, Table
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -13,27 +12,22 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def built_ins(db):
-    load_built_ins()
-
-
-@pytest.fixture
-def gm(built_ins):
+def gm(db):
     return User.objects.create_user("gm", password=PASSWORD)
 
 
 @pytest.fixture
-def player(built_ins):
+def player(db):
     return User.objects.create_user("player", password=PASSWORD)
 
 
 @pytest.fixture
-def outsider(built_ins):
+def outsider(db):
     return User.objects.create_user("outsider", password=PASSWORD)
 
 
 @pytest.fixture
-def admin(built_ins):
+def admin(db):
     return User.objects.create_superuser("admin", password=PASSWORD)
 
 

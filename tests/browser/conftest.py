@@ -32,7 +32,7 @@ def gate(live_server):
 
 
 @pytest.fixture
-def visit(browser, live_server, gate, built_ins):
+def visit(browser, live_server, gate):
     """Opens a browser of its own for each person. Any console error fails the test."""
     visitors = []
 

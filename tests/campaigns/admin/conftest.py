@@ -11,7 +11,7 @@ def client(sign_in, admin):
 
 
 @pytest.fixture
-def original(built_ins):
+def original(db):
     return Ruleset.objects.get(built_in="ground-zero")
 
 

@@ -7,7 +7,7 @@ from tests.table import PASSWORD, text_of
 ACCOUNT = {"username": "first", "password1": PASSWORD, "password2": PASSWORD}
 
 
-def test_the_first_run_link_makes_the_admin_and_works_once(built_ins, client):
+def test_the_first_run_link_makes_the_admin_and_works_once(db, client):
     link = first_run_path()
     assert client.post(link, ACCOUNT).url == "/"
     assert client.post(link, ACCOUNT | {"username": "second"}).status_code == 404
@@ -15,7 +15,7 @@ def test_the_first_run_link_makes_the_admin_and_works_once(built_ins, client):
     assert first_run_path() is None
 
 
-def test_a_guessed_first_run_link_makes_nothing(built_ins, client):
+def test_a_guessed_first_run_link_makes_nothing(db, client):
     assert client.post("/welcome/guess/", ACCOUNT).status_code == 404
     assert not User.objects.exists()
 
@@ -57,6 +57,6 @@ def test_sign_up_is_closed_until_it_is_switched_on(gm, client, settings):
     assert not User.objects.get(username="first").is_staff
 
 
-def test_sign_up_waits_for_the_admins_account(built_ins, client, settings):
+def test_sign_up_waits_for_the_admins_account(db, client, settings):
     settings.OPEN_SIGNUP = True
     assert client.post("/sign-up/", ACCOUNT).status_code == 404

@@ -76,7 +76,7 @@ def test_a_name_cannot_be_made_beside_its_other_case(admin, player, sign_in, old
         User.objects.create_superuser(new)
 
 
-def test_an_existing_pair_still_works(built_ins):
+def test_an_existing_pair_still_works(db):
     for name in ("alice", "ALICE"):
         User.objects.create_user(name, password=PASSWORD)
     client, new = Client(), "another-lining-7"
