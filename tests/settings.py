@@ -8,6 +8,8 @@ atexit.register(shutil.rmtree, os.environ["RADSITE_DATA"], ignore_errors=True)
 # A host's own settings must not reach the tests. DATABASE_URL does: Django adds a test database.
 for name in ("MEDIA", "SECRET_KEY", "URL", "PROXIES", "OPEN_SIGNUP"):
     os.environ.pop(f"RADSITE_{name}", None)
+# Each process that a test starts would otherwise compile all of Radsite again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # Playwright runs an event loop in the thread that the tests query from.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

@@ -45,7 +45,7 @@ def test_a_track_whose_every_leg_crosses_every_zone_fits_in_a_line():
     assert points * size((LONGEST_NUMBER,) * 3) < format.LARGEST_RECORD
 
 
-@pytest.mark.parametrize("stored_by", ["this version", "version 0.3.0"])
+@pytest.mark.parametrize("stored_by", ["this version", "version 2 of the patch"])
 def test_more_walkers_do_not_make_a_longer_record(ground_zero, gm, monkeypatch, stored_by):
     table = ground_zero
     for number in range(10):
@@ -55,7 +55,7 @@ def test_more_walkers_do_not_make_a_longer_record(ground_zero, gm, monkeypatch, 
     table.do(Spend((Group(table.who(), march=March(table.map, path, 30)),), hold=True))
     entry, track = table.do(SetClock(600)), table["Mira"].walk.track
     assert len(entry.after["characters"]) == 12
-    if stored_by == "version 0.3.0":
+    if stored_by == "version 2 of the patch":
         for patch in (entry.before, entry.after):
             patch["version"] = 2
             for character in patch["characters"].values():
