@@ -81,6 +81,12 @@ def test_a_hidden_campaign_stops_only_for_a_stage_even_with_a_dosimeter():
     ]
 
 
+@pytest.mark.parametrize(("discreet", "first"), [(False, "danger"), (True, "death")])
+def test_only_an_open_campaign_stops_for_a_danger_that_is_there_from_the_start(discreet, first):
+    found = stops(someone(STEADY, dose=995), STEADY, stay("hot", DAY), None, discreet=discreet)
+    assert found[0][0] == first
+
+
 def test_a_save_that_cannot_be_failed_is_no_danger():
     rules = structs.replace(PATHFINDER, naturals=False)
     assert stops(someone(rules, dose=13, save=30), rules, stay("low", HOUR + 1), always(1)) == []

@@ -8,7 +8,7 @@ from rules.units.clock import DAY, HOUR
 from tests.campaigns.screen import Screen
 from tests.table import Table, soup_of
 
-pytestmark = pytest.mark.usefixtures("middling_dice")
+pytestmark = [pytest.mark.database, pytest.mark.usefixtures("middling_dice")]
 WEEK = 7 * DAY
 
 
@@ -61,6 +61,16 @@ def test_a_death_stops_even_a_short_wait(ward):
     ward.sicken("Frail", "high", after=5)
     ward.post("wait", rounds=10)
     assert (ward.campaign.clock, stops_in(ward)) == (5, ["Frail has died."])
+
+
+@pytest.mark.parametrize("tool", ["wait", "pass"])
+@pytest.mark.parametrize(("rounds", "is_long"), [(HOUR, False), (HOUR + 1, True)])
+def test_only_over_an_hour_is_long_enough_to_stop_and_sum_up(ward, tool, rounds, is_long):
+    ward.sicken("Tough", "high", after=5)
+    ward.post(tool, rounds=rounds, who=ward.who(), time=f"{rounds} rounds", rest="")
+    assert ward.campaign.clock == (5 if is_long else rounds)
+    stops_in(ward)
+    assert (ward.campaign.clock, bool(ward.shown("#summary"))) == (rounds, is_long)
 
 
 def test_roll_the_rest_stops_only_for_a_player_characters_death(ward):

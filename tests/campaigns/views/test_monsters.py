@@ -55,6 +55,17 @@ def test_it_attacks_against_an_ac_or_simply_hits_someone_who_has_none(haunted):
     assert (haunted["Ada"].hp_lost, haunted["Steven"].hp_lost) == (8, 8)
 
 
+@pytest.mark.parametrize(
+    ("face", "ac", "lost"),
+    [(11, 15, 8), (11, 16, 0), (1, 5, 0), (2, 6, 8), (19, 30, 0), (20, 30, 16)],
+)
+def test_it_hits_on_a_tie_misses_on_a_1_and_doubles_on_a_20(haunted, monkeypatch, face, ac, lost):
+    haunted.post("edit", character=haunted.ids["Ada"], ac=ac, shown='{"ac": ""}')
+    monkeypatch.setattr("secrets.randbelow", lambda sides: face - 1 if sides == 20 else 3)
+    attack(haunted, "Ada")
+    assert haunted["Ada"].hp_lost == lost
+
+
 def test_a_players_save_is_asked_for_and_the_monsters_dice_are_not(haunted):
     haunted.configure(dice="gm", type_all=True)
     attack(haunted, "Steven")
