@@ -17,30 +17,41 @@ from campaigns.services.gear import carried
 from rules.actions import Action
 from rules.actions.artifacts import BoxArtifact, PickUp, PlantArtifact, PutDown
 from rules.actions.gear import HandOver
-from rules.space.places import Place, Zone
+from rules.engine.belongings import has_one
+from rules.engine.state import Character
+from rules.errors import RuleError
+from rules.gear import Item
+from rules.space.places import Artifact, Place, Zone
 
 
-class HandOverForm(ItemCommand, TargetTool):
+class ReceivingTool(TargetTool):
+    """Its buttons choose who gets an item, and are off for those who have one."""
+
+    def offer_item(self, item: Item | Artifact, giver: Character | None = None) -> None:
+        self.offer(c for c in self.scene.world.everyone if c.active and c is not giver)
+        self.owners = {c.id for c in self.targets if has_one(c, item.key, item.gear)}
+
+
+class HandOverForm(ItemCommand, ReceivingTool):
     slug, layout, back, then = "hand-over", "tools/hand_over.html", "gear", "gear"
 
     def prepare(self) -> None:
-        self.title = f"Pass on {self.subject.name}’s {self.item[2]}"
-        self.offer(c for c in self.scene.world.everyone if c.active and c is not self.subject)
+        self.title = f"Pass on {self.subject.name}’s {self.held_item.gear.name}"
+        self.offer_item(self.held_item, giver=self.subject)
 
     @property
     def source(self) -> Zone | None:
-        held = (item for item in self.subject.gear if item.key == self.item[1])
-        return self.scene.world.source_of(self.subject.id, next(held))
+        return self.scene.world.source_of(self.subject.id, self.held_item)
 
     def action(self) -> Action:
-        return HandOver(*self.item, self.cleaned_data["target"])
+        return HandOver(*self.holding, self.cleaned_data["target"])
 
 
 class PutDownCommand(ItemCommand):
     slug, then = "put-down", "gear"
 
     def action(self) -> Action:
-        return PutDown(*self.item)
+        return PutDown(*self.holding)
 
 
 class BoxCommand(ItemCommand):
@@ -48,22 +59,25 @@ class BoxCommand(ItemCommand):
     on = forms.BooleanField(required=False)
 
     def action(self) -> Action:
-        return BoxArtifact(*self.item, self.cleaned_data["on"])
+        return BoxArtifact(*self.holding, self.cleaned_data["on"])
 
 
-class PickUpForm(ZoneCommand, TargetTool):
+class PickUpForm(ZoneCommand, ReceivingTool):
     slug, layout = "pick-up", "tools/pick_up.html"
 
     def prepare(self) -> None:
-        self.title = f"Who picks up {self.zone.name}?"
-        self.offer(character for character in self.scene.world.everyone if character.active)
+        zone = self.named_zone
+        if not zone.artifact or zone.carrier:
+            raise RuleError(f"{zone.name} is no longer lying there.")
+        self.title = f"Who picks up {zone.name}?"
+        self.offer_item(zone.artifact)
 
     @property
     def about(self) -> Phrase:
-        return zone_phrase(self.scene, self.zone)
+        return zone_phrase(self.scene, self.named_zone)
 
     def action(self) -> Action:
-        return PickUp(self.zone.id, self.zone.name, self.cleaned_data["target"])
+        return PickUp(self.named_zone.id, self.named_zone.name, self.cleaned_data["target"])
 
 
 class PlantForm(MapCommand, Tool):

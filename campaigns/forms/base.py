@@ -146,7 +146,8 @@ class Command(forms.Form):
         self.add_error(error.field if error.field in self.fields else None, str(error))
 
     def carry(self, name: str) -> str:
-        """A value from the link that opened this form, kept in it as a hidden field."""
+        """Keeps a value from the link that opened this form as a hidden field, and returns it.
+        In a template the field hides any attribute of the same name."""
         value = self.given.get(name, "")
         self.fields[name] = forms.CharField(widget=forms.HiddenInput, initial=value, required=False)
         return value

@@ -128,12 +128,12 @@ class EditCrowdForm(EditForm, AddCharacterForm):
     def prepare(self) -> None:
         super().prepare()
         del self.fields["count"]
-        self.crowd = self.carry("crowd")
-        self.members = self.scene.world.members(self.crowd)
+        self.crowd_name = self.carry("crowd")
+        self.members = self.scene.world.members(self.crowd_name)
         if not self.members:
             raise RuleError("That crowd is no longer in this campaign.")
         self.title = f"Edit {name_of(self.members)}"
-        self.start_from(msgspec.structs.asdict(self.members[0].stats) | {"name": self.crowd})
+        self.start_from(msgspec.structs.asdict(self.members[0].stats) | {"name": self.crowd_name})
 
     def action(self) -> Action | None:
         stats = self.stats()
@@ -141,12 +141,12 @@ class EditCrowdForm(EditForm, AddCharacterForm):
         edits = []
         for member in self.members:
             name = member.name
-            if name.startswith(f"{self.crowd} "):
-                name = stats.name + name.removeprefix(self.crowd)
+            if name.startswith(f"{self.crowd_name} "):
+                name = stats.name + name.removeprefix(self.crowd_name)
             edited = msgspec.structs.replace(member.stats, **changes | {"name": name})
             if edited != member.stats:
                 edits.append(EditStats(member.id, edited))
-        return EditCrowd(self.crowd, stats.name, tuple(edits)) if changes else None
+        return EditCrowd(self.crowd_name, stats.name, tuple(edits)) if changes else None
 
 
 class PresenceCommand(Command):

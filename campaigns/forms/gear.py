@@ -55,13 +55,17 @@ class GearForm(PartyTool):
 
 class ItemCommand(Command):
     @cached_property
-    def item(self) -> tuple[str, str, str]:
-        """Its holder, its key and its name."""
+    def held_item(self) -> Item:
         key = self.carry("item")
         for item in self.subject.gear:
             if item.key == key:
-                return self.subject.id, key, item.gear.name
+                return item
         raise RuleError(f"{self.subject.name} no longer has that.")
+
+    @property
+    def holding(self) -> tuple[str, str, str]:
+        """An action names an item by its holder, its key and its name."""
+        return self.subject.id, self.held_item.key, self.held_item.gear.name
 
 
 class WearCommand(ItemCommand):
@@ -69,14 +73,14 @@ class WearCommand(ItemCommand):
     on = forms.BooleanField(required=False)
 
     def action(self) -> Action:
-        return WearGear(*self.item, self.cleaned_data["on"])
+        return WearGear(*self.holding, self.cleaned_data["on"])
 
 
 class DropGearCommand(ItemCommand):
     slug = "drop-gear"
 
     def action(self) -> Action:
-        return DropGear(*self.item)
+        return DropGear(*self.holding)
 
 
 class UseGearForm(ItemCommand, Tool):
@@ -84,9 +88,9 @@ class UseGearForm(ItemCommand, Tool):
     patient = forms.ChoiceField(label="On", error_messages={"invalid_choice": NOT_HERE})
 
     def prepare(self) -> None:
-        self.title = f"Use {self.subject.name}’s {self.item[2]}"
+        self.title = f"Use {self.subject.name}’s {self.held_item.gear.name}"
         set_choices(self, "patient", [(character.id, character.name) for character in self.active])
         self.initial["patient"] = self.subject.id
 
     def action(self) -> Action:
-        return UseGear(*self.item, self.cleaned_data["patient"])
+        return UseGear(*self.holding, self.cleaned_data["patient"])

@@ -21,7 +21,8 @@ class PassageForm(EditForm, Tool):
     kinds: ClassVar[tuple[str, ...]]
 
     def prepare(self) -> None:
-        self.passage_id, self.before = self.carry("passage"), self.carry("before")
+        self.passage_id = self.carry("passage")
+        self.before_id = self.carry("before")
         self.title = self.titles[bool(self.passage_id)]
         if self.passage_id:
             found = self.scene.campaign.passages.filter(pk=self.passage_id, kind__in=self.kinds)
@@ -35,7 +36,7 @@ class PassageForm(EditForm, Tool):
         if self.passage_id:
             passages.change(submission, self.passage_id, kind, text)
         else:
-            passages.add(submission, kind, text, self.before)
+            passages.add(submission, kind, text, self.before_id)
 
 
 class ChapterStartForm(PassageForm):

@@ -56,12 +56,12 @@ class RegroupForm(EditForm, Tool):
     title, button = "Change who took part", "Change"
 
     def prepare(self) -> None:
-        self.entry = play.last_entry(self.scene, self.carry("entry"))
-        self.old = action = queries.action_of(self.entry)
+        self.last_entry = play.last_entry(self.scene, self.carry("entry"))
+        self.old = action = queries.action_of(self.last_entry)
         groups = {f"group-{index}": who for index, who in enumerate(groups_of(action))}
         if not groups:
             raise RuleError("That action has no list of characters to change.")
-        told = Telling(queries.rules_at(self.entry.version_id))
+        told = Telling(queries.rules_at(self.last_entry.version_id))
         labels = [title(told, action)]
         if isinstance(action, Spend):
             labels = [activity(told, group) for group in action.groups]
@@ -84,8 +84,8 @@ class RegroupForm(EditForm, Tool):
 
     def cautions(self) -> list[str]:
         """Only those that the change brings."""
-        start = queries.world_before(self.scene.world, self.entry)
-        rules = queries.rules_at(self.entry.version_id)
+        start = queries.world_before(self.scene.world, self.last_entry)
+        rules = queries.rules_at(self.last_entry.version_id)
         old, new = (rehearse(start, rules, _held(action)) for action in (self.old, self.action()))
         brought = [event for event in new.events if event not in old.events]
         rules = self.scene.rules
@@ -93,7 +93,7 @@ class RegroupForm(EditForm, Tool):
         return cautions.upsets(self.scene, brought) + camps
 
     def submit(self, submission: Submission) -> None:
-        play.amend(submission, self.entry.pk, self.action())
+        play.amend(submission, self.last_entry.pk, self.action())
 
 
 def _held(action: Action) -> Action:

@@ -58,7 +58,7 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
 
     def prepare(self) -> None:
         world = self.scene.world
-        self.old = old = self.zone if self.given.get("zone") else None
+        self.old = old = self.named_zone if self.given.get("zone") else None
         self.title = f"Edit {old.name}" if old else "Add a zone"
         self.game_map = world.maps.get(old.map or "") if old and old.drawn else self.scene.map
         unit = self.game_map.unit if self.game_map else "ft"

@@ -26,7 +26,7 @@ class ZoneCommand(Command):
         return whole
 
     @property
-    def zone(self) -> Zone:
+    def named_zone(self) -> Zone:
         return self.whole.zone
 
 
@@ -66,7 +66,7 @@ class SwitchZoneCommand(ZoneCommand):
 
     def action(self) -> Action:
         return SaveZones(
-            (structs.replace(self.zone, on=self.cleaned_data["on"]),), self.whole.rings
+            (structs.replace(self.named_zone, on=self.cleaned_data["on"]),), self.whole.rings
         )
 
 
@@ -74,4 +74,4 @@ class DeleteZoneCommand(ZoneCommand):
     slug, then = "delete-zone", "zones"
 
     def action(self) -> Action:
-        return DeleteZone(self.zone.id, self.zone.name, self.whole.rings)
+        return DeleteZone(self.named_zone.id, self.named_zone.name, self.whole.rings)

@@ -142,7 +142,7 @@ def _news_context(scene: Scene) -> dict[str, Any]:
     """What came of the last action. It is cached, as every page shows it until the next."""
     last = scene.last_entry
     if not last:
-        return {}
+        return {"stops": [], "outcome": ""}
 
     def draw() -> dict[str, Any]:
         stops, others = news.of_last_action(scene)

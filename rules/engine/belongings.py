@@ -12,12 +12,16 @@ from rules.space.places import Artifact, Zone
 MOST_ITEMS = 50
 
 
+def has_one(character: Character, key: str, gear: Gear) -> bool:
+    """Whether they cannot be given it for having it already. Only doses add up."""
+    return not gear.doses and any(item.key == key for item in character.gear)
+
+
 def receive(character: Character, key: str, gear: Gear) -> Item:
     """Doses join any that they have."""
-    item = next((item for item in character.gear if item.key == key), None)
-    if item and not gear.doses:
+    if has_one(character, key, gear):
         raise RuleError(f"{character.name} already has {gear.name}.", "who")
-    if item:
+    if item := next((item for item in character.gear if item.key == key), None):
         return item
     if len(character.gear) >= MOST_ITEMS:
         raise RuleError(f"A character can carry at most {MOST_ITEMS} kinds of gear.")

@@ -7,6 +7,7 @@ from campaigns.services import catalogue
 from rules.actions.time import Wait
 from rules.units.clock import HOUR
 from tests.archives import exported, imported
+from tests.campaigns.screen import Screen
 from tests.played import scene_of, undo_and_redo_all
 from tests.table import Phone, Table, text_of
 
@@ -55,6 +56,45 @@ def test_an_artifact_is_found_carried_boxed_put_down_and_removed(fifth, outsider
     assert reached(fifth) == {"Steven", "Ada"}
     fifth.post("drop-gear", **item)
     assert (reached(fifth), fifth.world.zones) == (set(), {})
+
+
+@pytest.fixture
+def idol(fifth):
+    """Steven holds it, on the map."""
+    fifth.add_map()
+    fifth.place((100, 100))
+    fifth.give("humming-idol-exhaustion", "Steven")
+    return Screen(fifth.client, fifth.url("map", fifth.map))
+
+
+def follow(screen, *labels):
+    """Returns the tool that the last of these links opens, starting from the Gear tab."""
+    tool = screen.open(screen.offers("gear")[0]["href"])
+    for label in labels:
+        tool = screen.open(tool.find("a", string=label)["href"])
+    return tool
+
+
+def test_the_drawn_buttons_put_an_artifact_down_and_then_edit_it(fifth, idol):
+    idol.press(follow(idol, "Pass").find("button", string="Put it down on the map"))
+    (zone,) = fifth.world.zones.values()
+    assert (fifth["Steven"].gear, zone.centre) == ([], (100, 100))
+    assert follow(idol, "Pick up", "Move, edit or reveal it").h2.text == "Edit Humming idol"
+
+
+@pytest.mark.parametrize("way", ["Pass", "Pick up"])
+def test_an_item_is_not_offered_to_someone_who_has_one(fifth, idol, way):
+    item = fifth.give("humming-idol-exhaustion", "Ada")
+    fifth.post("plant", gear=item["item"], at="300,100")
+    fifth.add("Brick")
+    buttons = follow(idol, way).select(".targets button")
+    assert [button.text for button in buttons if not button.has_attr("disabled")] == ["Brick"]
+    assert "Ada has one already" in [button.text for button in buttons]
+
+
+def test_pick_up_does_not_open_on_what_somebody_holds(fifth, idol):
+    (zone,) = fifth.world.zones
+    assert "Humming idol is no longer lying there" in text_of(fifth.open("pick-up", zone=zone))
 
 
 def test_deleting_an_artifacts_source_takes_the_gear_too(fifth):
