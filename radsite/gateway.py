@@ -22,7 +22,7 @@ from django.conf import settings
 
 from campaigns.failures import DISK_FULL, failure, is_disk_full
 from campaigns.middleware import BODY_TO_COME
-from radsite.stalls import STALL_SECONDS, drop_stalled_downloads
+from radsite.stalls import drop_stalled_downloads
 
 THREADS = 4
 LONG_JOB_THREADS = 2
@@ -132,7 +132,7 @@ async def _take_in(receive: Receive, body: IO[bytes]) -> None:
     unwritten: OSError | None = None
     while more:
         earned = start + received / SLOWEST_BYTES_A_SECOND
-        async with asyncio.timeout_at(min(clock(), earned) + STALL_SECONDS):
+        async with asyncio.timeout_at(min(clock(), earned) + settings.STALL_SECONDS):
             message = await receive()
         if message["type"] == "http.disconnect":
             raise ConnectionAbortedError

@@ -145,6 +145,8 @@ CSRF_FAILURE_VIEW = "campaigns.views.accounts.stale_page"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * 2**20
 # Room for a tick, a level and a choice for each of 10,000 imported spells.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000
+# How long a client may leave an upload or a download standing.
+STALL_SECONDS = 60
 # Not the system's temporary folder, which may be held in memory.
 FILE_UPLOAD_TEMP_DIR = DATA_DIR
 

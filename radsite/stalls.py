@@ -1,11 +1,11 @@
-"""How long a client may leave a request standing."""
+"""Drops a client that leaves a download standing."""
 
 import socket
 import sys
 from contextlib import suppress
 from pathlib import Path
 
-STALL_SECONDS = 60
+from django.conf import settings
 
 
 def drop_stalled_downloads(port: int) -> None:
@@ -20,6 +20,6 @@ def drop_stalled_downloads(port: int) -> None:
             try:
                 if borrowed.family != socket.AF_UNIX and borrowed.getsockname()[1] == port:
                     option = socket.TCP_USER_TIMEOUT
-                    borrowed.setsockopt(socket.IPPROTO_TCP, option, STALL_SECONDS * 1000)
+                    borrowed.setsockopt(socket.IPPROTO_TCP, option, settings.STALL_SECONDS * 1000)
             finally:
                 borrowed.detach()

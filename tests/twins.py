@@ -43,8 +43,9 @@ class Twin:
         found |= self.shared()
         for name, url in self.live_pages().items():
             found[f"{name} poll"] = self._get(f"{url}poll/?seen={self.marks.get(name)}", HTMX)
-            found[name], found[f"{name} fragment"] = self._get(url), self._get(url, HTMX)
-            mark = re.search(r'data-seen="(\w+)"', self.client.get(url).text)[1]
+            page = self.client.get(url)
+            found[name], found[f"{name} fragment"] = comparable(page), self._get(url, HTMX)
+            mark = re.search(r'data-seen="(\w+)"', page.text)[1]
             found[f"{name} changed"], self.marks[name] = mark != self.marks.get(name), mark
         return found
 
@@ -59,7 +60,10 @@ class Twin:
         }
 
     def _get(self, url, headers=None):
-        response = self.client.get(url, headers=headers)
-        assert response.status_code in (200, 204)
-        text = RANDOM.sub("", response.content.decode())
-        return response.status_code, sorted(response.headers), text
+        return comparable(self.client.get(url, headers=headers))
+
+
+def comparable(response):
+    assert response.status_code in (200, 204)
+    text = RANDOM.sub("", response.content.decode())
+    return response.status_code, sorted(response.headers), text

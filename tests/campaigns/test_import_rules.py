@@ -21,6 +21,7 @@ from rules.spells.spell import Spell
 from tests.server import finished
 from tests.strategies import GRID_KEYS
 
+pytestmark = pytest.mark.database
 FIFTH = built_in("d20-modern-5e")
 SPELLS = [spell for _, spell in built_in_spells().values()]
 GEAR = [item for mechanic, item in built_in_gear().values() if mechanic == "exhaustion"]

@@ -54,7 +54,12 @@ def crashes():
     return {}
 
 
-@pytest.fixture(params=["ground-zero", "d20-modern-5e", "wasteland-rads", "passes"])
+@pytest.fixture(
+    params=[
+        pytest.param("d20-modern-5e", marks=pytest.mark.database),
+        *("ground-zero", "wasteland-rads", "passes"),
+    ]
+)
 def table(request, admin, player):
     """With a dead and an absent character, zones, gear and, where there are spells, foes."""
     table = Table(admin, HOMEBREW.get(request.param, request.param))
@@ -101,6 +106,7 @@ def ways_to_send(form):
     return ways + [("GET", {"part": "odds"}, HTMX)] * getattr(form, "has_odds", False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("owing", [False, True])
 def test_junk_in_the_dashboards_forms(table, owing, dice, foreign, crashes):
     if owing:
@@ -118,6 +124,7 @@ def test_junk_in_the_dashboards_forms(table, owing, dice, foreign, crashes):
     assert not crashes, report(crashes)
 
 
+@pytest.mark.slow
 def test_junk_in_the_players_forms(table, dice, foreign, crashes, sign_in, player):
     owe_dice(table)
     browser, moves = Browser(sign_in(player), crashes), Moves(table, dice)
@@ -143,6 +150,7 @@ def spoil_forms(browser, pages, dice, count, foreign):
                     browser.send(method, url, data)
 
 
+@pytest.mark.slow
 def test_junk_in_a_campaigns_other_pages(table, dice, foreign, crashes):
     copy_ruleset(table.campaign.ruleset, table.gm)
     browser, sheet = Browser(table.client, crashes), table.sheet_url("Ada")
@@ -176,6 +184,7 @@ def test_junk_in_a_campaigns_other_pages(table, dice, foreign, crashes):
     assert not crashes, report(crashes)
 
 
+@pytest.mark.database
 def test_junk_from_visitors_who_are_signed_out(ground_zero, admin, dice, crashes, settings):
     settings.OPEN_SIGNUP = True
     join = people.issue_link(ground_zero.gm, ground_zero.campaign, None)
@@ -197,6 +206,8 @@ def test_junk_from_visitors_who_are_signed_out(ground_zero, admin, dice, crashes
     assert not crashes, report(crashes)
 
 
+@pytest.mark.database
+@pytest.mark.slow
 def test_junk_in_the_admin(admin, sign_in, dice, foreign, crashes):
     browser = Browser(sign_in(admin), crashes)
     for ruleset in models.Ruleset.objects.all():
@@ -261,6 +272,7 @@ def upset(table, browser, dice):
         table.configure(hidden=dice.random() < 0.5, dice=rolls, type_all=dice.random() < 0.3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", range(EFFORT))
 def test_random_play_keeps_every_page_working(table, game, dice, crashes):
     browser, opening = Browser(table.client, crashes), table.scene.last_entry

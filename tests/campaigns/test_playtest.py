@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.tiers import first_quick
+
 ROOT = Path(__file__).parents[2]
 BEHZED = {
     "ruleset": "ground-zero",
@@ -19,7 +21,7 @@ def playtest(path):
 
 
 @pytest.mark.parametrize(
-    "path", sorted((ROOT / "tests/scenarios").glob("*.json")), ids=lambda p: p.stem
+    "path", first_quick(sorted((ROOT / "tests/scenarios").glob("*.json"))), ids=lambda p: p.stem
 )
 def test_every_scenario_comes_out_as_expected(path):
     result = playtest(path)

@@ -12,6 +12,7 @@ from campaigns.pictures import path_of
 from campaigns.services import links, people
 from tests.table import Table
 
+pytestmark = pytest.mark.database
 VISITORS = ("gm", "player", "fellow player", "other gm", "removed", "anonymous")
 # ok: a page or a redirect onward; no: 404 or 403; in: sent to sign in; --: method not allowed.
 # Each is GET/POST, in the order of VISITORS. An empty POST may be refused as bad input: still ok.
@@ -157,17 +158,23 @@ def fetch(user, method, url):
     return found
 
 
-@pytest.mark.parametrize(("name", "pattern"), list(routes(get_resolver().url_patterns)))
-def test_each_route_admits_only_whom_it_should(name, pattern, cast, arguments):
-    expected = EXPECTED.get(name, ADMIN if pattern.startswith("admin/") else None)
-    assert expected, f"State who may use the route “{name}”."
-    arguments["token"] = arguments.get(name.partition("-")[0], "1")
+def address_of(name, pattern, arguments):
+    arguments = arguments | {"token": arguments.get(name.partition("-")[0], "1")}
     if name == "sheet-map-act":
         arguments["slug"] = "route"
     hole = r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>"
     url = "/" + re.sub(hole, lambda m: arguments.get(m[1] or m[2], "1"), pattern)
-    url = re.sub(r"[$^]", "", url)
-    found = [f"{fetch(user, 'get', url)}/{fetch(user, 'post', url)}" for user in cast.values()]
-    assert dict(zip(VISITORS, found, strict=True)) == dict(
-        zip(VISITORS, expected.split(), strict=True)
-    )
+    return re.sub(r"[$^]", "", url)
+
+
+def test_each_route_admits_only_whom_it_should(cast, arguments, subtests):
+    for name, pattern in routes(get_resolver().url_patterns):
+        with subtests.test(name):
+            expected = EXPECTED.get(name, ADMIN if pattern.startswith("admin/") else None)
+            assert expected, f"State who may use the route “{name}”."
+            url = address_of(name, pattern, arguments)
+            found = {
+                visitor: f"{fetch(user, 'get', url)}/{fetch(user, 'post', url)}"
+                for visitor, user in cast.items()
+            }
+            assert found == dict(zip(VISITORS, expected.split(), strict=True))

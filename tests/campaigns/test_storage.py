@@ -22,6 +22,8 @@ from rules.space.places import March
 from tests.played import undo_and_redo_all
 from tests.table import Table
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def walking(ground_zero):

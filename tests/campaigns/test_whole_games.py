@@ -15,6 +15,7 @@ from tests.archives import exported, imported
 from tests.campaigns.screen import Screen
 from tests.played import scene_of
 from tests.table import Table
+from tests.tiers import first_quick
 
 DICE_MODES = [("app", False), *product(("gm", "players"), (False, True))]
 FEWEST_STEPS, MOST_STEPS = 12, 120
@@ -172,9 +173,9 @@ def set_table(gm, player, ruleset):
     return table
 
 
-@pytest.mark.parametrize("hidden", [False, True])
-@pytest.mark.parametrize(("rolls", "type_all"), DICE_MODES)
-@pytest.mark.parametrize("ruleset", GOALS)
+@pytest.mark.parametrize("hidden", first_quick([False, True]))
+@pytest.mark.parametrize(("rolls", "type_all"), first_quick(DICE_MODES))
+@pytest.mark.parametrize("ruleset", first_quick(GOALS))
 def test_every_page_is_drawn_on_the_way_to_a_recovery_and_a_death(
     ruleset, rolls, type_all, hidden, gm, player, sign_in, monkeypatch, caplog
 ):

@@ -35,6 +35,7 @@ def altered(archive, target, changes, **manifest):
     return target
 
 
+@pytest.mark.slow
 def test_a_restored_install_has_the_game_its_pictures_and_its_sign_ins(played, tmp_path):
     env = {"RADSITE_MEDIA": str(tmp_path / "media")}
     assert finished(tmp_path / "data", "restore", played.archive, env=env).code == 0
@@ -138,6 +139,7 @@ def test_backups_made_within_one_second_get_names_of_their_own(in_process, tmp_p
     ]
 
 
+@pytest.mark.slow
 def test_an_upgrade_is_not_stopped_by_a_backup_of_the_same_second(data):
     assert finished(data, "manage", "migrate", "axes", "zero").code == 0
     (data / "backups").mkdir()
@@ -161,6 +163,7 @@ def test_an_upgrade_backs_up_before_it_migrates(data, tmp_path):
     assert (sql(tmp_path / DATABASE, migrated), bool(sql(data / DATABASE, migrated))) == ([], True)
 
 
+@pytest.mark.slow
 def test_a_newer_database_is_neither_opened_nor_restored(data, in_process, tmp_path):
     sql(data / DATABASE, "INSERT INTO django_migrations VALUES (999, 'campaigns', '9999_x', '')")
     assert "A newer Radsite" in finished(data, "manage", "migrate").complaint

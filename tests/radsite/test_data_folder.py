@@ -16,6 +16,7 @@ from tests.radsite.main_job import Browser, check
 from tests.radsite.outside import DATABASE, database, sql
 from tests.server import ROOT, environment, finished, free_port, freeze, serving, workers_of
 
+pytestmark = pytest.mark.slow
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Finds workers through /proc.")
 DIE_AT_CALL = """
 import os, sys
@@ -100,6 +101,7 @@ def test_a_stopped_server_leaves_its_database_as_one_file(played):
     assert [path.name for path in played.data.glob(f"{DATABASE}*")] == [DATABASE]
 
 
+@pytest.mark.database
 @pytest.mark.parametrize("call", [3, 16])
 def test_a_first_run_killed_before_it_records_a_migration_starts_again(tmp_path, call):
     record = "django.db.migrations.recorder.MigrationRecorder.record_applied"

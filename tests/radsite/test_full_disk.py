@@ -19,6 +19,8 @@ from radsite import gateway
 from tests.pictures import png, upload
 from tests.table import text_of
 
+pytestmark = pytest.mark.database
+
 
 def no_space(*_, **__):
     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

@@ -7,6 +7,8 @@ from django.test import Client
 
 from tests.table import PASSWORD, text_of
 
+pytestmark = pytest.mark.database
+
 
 def attempt(page, password, username="admin", address="127.0.0.1"):
     return Client(REMOTE_ADDR=address).post(page, {"username": username, "password": password})

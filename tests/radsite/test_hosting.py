@@ -17,6 +17,7 @@ from tests.radsite.main_job import Browser, check, play
 from tests.radsite.outside import own_postgresql
 from tests.server import ROOT, finished, free_port, serving
 
+pytestmark = pytest.mark.database
 TLS = {"RADSITE_URL": "https://table.test"}
 
 
@@ -43,15 +44,18 @@ def share_one_game(folders, env):
         check(gm, *made)
 
 
+@pytest.mark.slow
 def test_two_servers_can_start_together_on_one_folder(tmp_path):
     share_one_game([tmp_path, tmp_path], {})
 
 
+@pytest.mark.slow
 def test_two_hosts_can_start_together_on_one_database(tmp_path, postgresql):
     shared = {"RADSITE_MEDIA": str(tmp_path / "media"), "RADSITE_SECRET_KEY": secrets.token_hex()}
     share_one_game([tmp_path / "a", tmp_path / "b"], postgresql[2] | shared)
 
 
+@pytest.mark.slow
 def test_health_follows_the_database_down_and_up(tmp_path, postgresql, capfd):
     admin, name, env = postgresql
     cut = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s"
@@ -65,6 +69,7 @@ def test_health_follows_the_database_down_and_up(tmp_path, postgresql, capfd):
     assert "ERROR /health/" in capfd.readouterr().err
 
 
+@pytest.mark.slow
 def test_an_https_address_alone_secures_the_site(tmp_path):
     deploy = finished(tmp_path, "manage", "check", "--deploy", "--fail-level=WARNING", env=TLS)
     assert (deploy.code, deploy.complaint) == (0, "")
@@ -132,6 +137,7 @@ def test_a_bad_option_is_named(option, cause, capsys):
     assert cause in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_database_out_of_reach_is_named_and_stops_no_playtest(tmp_path):
     env = {"DATABASE_URL": f"postgres://gm:hush@127.0.0.1:{free_port()}/game"}
     complaint = finished(tmp_path, "--port", free_port(), env=env).complaint
@@ -142,6 +148,7 @@ def test_a_database_out_of_reach_is_named_and_stops_no_playtest(tmp_path):
     assert finished(tmp_path, "manage", "playtest", scenarios, env=env).code == 0
 
 
+@pytest.mark.slow
 def test_a_campaign_that_stays_locked_gets_a_plain_refusal(tmp_path, postgresql):
     env = postgresql[2]
     with serving(tmp_path, env=env) as server, psycopg.connect(env["DATABASE_URL"]) as other:

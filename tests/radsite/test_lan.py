@@ -53,6 +53,7 @@ def test_lan_with_no_network_says_so(adapters, monkeypatch):
         server.serve(8123, lan=True)
 
 
+@pytest.mark.slow
 def test_lan_prints_a_code_and_answers_to_the_public_address(tmp_path, monkeypatch):
     monkeypatch.setenv("RADSITE_URL", "http://table.test:8000/")
     with serving(tmp_path, "--lan") as running:

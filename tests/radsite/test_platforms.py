@@ -11,6 +11,7 @@ from tests.server import ROOT, finished, serving
 WINDOWS_REDIRECTED = {"PYTHONIOENCODING": "cp1252", "RADSITE_URL": "http://table.test:8000"}
 
 
+@pytest.mark.slow
 def test_lan_starts_where_the_output_cannot_hold_a_qr_code(tmp_path):
     with serving(tmp_path, "--lan", env=WINDOWS_REDIRECTED) as running:
         assert "cannot show a QR code" in running.said

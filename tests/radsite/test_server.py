@@ -33,6 +33,7 @@ def test_a_busy_port_gets_a_plain_message(tmp_path):
     assert process.returncode == 1
 
 
+@pytest.mark.slow
 def test_a_server_thread_has_room_to_work_out_a_hardy_characters_odds(tmp_path):
     with serving(tmp_path) as server:
         gm = Browser(server.url)
@@ -45,6 +46,7 @@ def test_a_server_thread_has_room_to_work_out_a_hardy_characters_odds(tmp_path):
         assert "Sickened" in gm.page(campaign).select_one("#journal").text
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Finds the worker through /proc.")
 def test_a_worker_that_dies_is_logged_and_replaced(tmp_path, capfd):
     with serving(tmp_path) as server:

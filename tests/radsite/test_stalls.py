@@ -1,14 +1,14 @@
 """Slow and stalled clients, on a real server."""
 
 import io
-import os
 import random
 import re
 import socket
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from select import select
 from types import SimpleNamespace
 from urllib.request import Request
 
@@ -22,9 +22,7 @@ from tests.server import serving
 
 CLIENTS = 12
 PATIENCE = 20
-pytestmark = pytest.mark.skipif(
-    bool(os.environ.get("DATABASE_URL")), reason="The database makes no difference."
-)
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -76,9 +74,9 @@ def dashboard(site):
         return response.read()
 
 
-def test_stalled_clients_hold_nobody_up_and_are_dropped_in_the_end(site):
-    whole = len(site.gm.get(site.picture))
-    assert whole > 4 * 2**20
+@contextmanager
+def stalled_clients(site):
+    """Gives downloads that take nothing more, and uploads that send nothing more."""
     with ExitStack() as stack:
         downloads, uploads = [], []
         for number in range(CLIENTS):
@@ -86,14 +84,30 @@ def test_stalled_clients_hold_nobody_up_and_are_dropped_in_the_end(site):
             assert b" 200 " in downloads[-1].recv(100)
             length = 4 * 2**20 if number % 2 else 500
             uploads.append(stack.enter_context(upload(site, f"{site.campaign}maps/", length)))
+        yield downloads, uploads
+
+
+def test_stalled_clients_hold_nobody_up(site):
+    with stalled_clients(site) as (_, uploads):
         assert b"Ashfall Valley" in dashboard(site)
         site.gm.post(f"{site.campaign}maps/", name="Meanwhile", square="5 ft", picture=png())
-        for client in uploads:
-            client.settimeout(120)
-            assert until_closed(client).startswith(b"HTTP/1.1 408 ")
-        if sys.platform == "linux":
-            time.sleep(5)
-            assert all(len(until_closed(client)) < whole for client in downloads)
+        answered, _, _ = select(uploads, [], [], 0)
+        assert answered == []
+
+
+def test_stalled_clients_are_dropped_in_the_end(site, settings):
+    assert settings.STALL_SECONDS == 60
+    whole = len(site.gm.get(site.picture))
+    assert whole > 4 * 2**20
+    env = {"DJANGO_SETTINGS_MODULE": "tests.radsite.impatient_settings"}
+    with serving(site.data, env=env) as server:
+        impatient = SimpleNamespace(**vars(site) | {"server": server})
+        with stalled_clients(impatient) as (downloads, uploads):
+            for client in uploads:
+                assert until_closed(client).startswith(b"HTTP/1.1 408 ")
+            if sys.platform == "linux":
+                time.sleep(5)
+                assert all(len(until_closed(client)) < whole for client in downloads)
 
 
 def test_pictures_that_wait_their_turn_hold_no_play_up(site):

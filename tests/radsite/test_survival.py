@@ -18,9 +18,13 @@ CLIENTS = 8
 ACTIONS = 1000
 KILLS = 20
 BUSY = 503
-pytestmark = pytest.mark.skipif(
-    not hasattr(os, "killpg"), reason="Stops and kills a process group, which Windows lacks."
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.database,
+    pytest.mark.skipif(
+        not hasattr(os, "killpg"), reason="Stops and kills a process group, which Windows lacks."
+    ),
+]
 
 
 @pytest.fixture

@@ -88,6 +88,7 @@ def either_way(request, monkeypatch):
     monkeypatch.setattr(chain, "MOST_STATES_SQUARED", 600 if request.param == "by squaring" else 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("key", "dose", "stats"),
     [

@@ -22,6 +22,7 @@ from rules.space.places import Map, March, Zone
 from rules.units.clock import DAY, HOUR
 from tests.rules.playing import world_of
 from tests.strategies import RULES
+from tests.tiers import first_quick
 
 GROUND_ZERO, FIFTH = RULES["ground-zero"], RULES["d20-modern-5e"]
 HOMEBREW = structs.replace(
@@ -107,7 +108,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", first_quick(CASES))
 def test_exact_odds_agree_with_play(case):
     rules, world, action = CASES[case]
     played = simulate(world, rules, action, ["a"], seeded(), Budget(10**9), PLAYS)["a"]

@@ -111,6 +111,7 @@ timed = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(
     st.sampled_from(["ground-zero", "d20-modern-5e", "cepheus"]),

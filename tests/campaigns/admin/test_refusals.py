@@ -1,27 +1,35 @@
 import pytest
 
 from tests.campaigns.admin.editor_page import EditorPage
+from tests.tiers import first_quick
 
 
 @pytest.mark.parametrize(
     ("mechanic", "field", "typed", "cause"),
-    [
-        ("disease", "name", "", "Give it a name"),
-        ("disease", "columns-1-span", "soon", "is not a length of time"),
-        ("disease", "columns-1-span", "-5 min", "cannot be negative"),
-        ("disease", "columns-2-span", "10 rounds", "longer than the column before it (1 minute)"),
-        ("disease", "columns-4-span", "2 days", "At most 1 day"),
-        ("disease", "levels-1-name", "MILD", "Another level is called “MILD”"),
-        ("disease", "levels-1-creep", "1d0", "A die has 2 to 100 sides"),
-        ("disease", "levels-1-cell-0", "gone", "“gone” is not one of the severities"),
-        ("disease", "severities-0-dc", "0", "from 1 to 60"),
-        ("disease", "severities-0-fail_damage", "50d6", "can reach 300"),
-        ("disease", "severities-0-incubation", "400", "at most a year"),
-        ("disease", "stages-2-multiple", "1", "Another Creep stage starts at 1"),
-        ("exhaustion", "severities-0-fail_levels", "7", "from 0 to 6"),
-        ("exhaustion", "bands-1-severity", "", "Choose a severity"),
-        ("exhaustion", "injuries-7-start", "21", "from 1 to 20"),
-    ],
+    first_quick(
+        [
+            ("disease", "name", "", "Give it a name"),
+            ("disease", "columns-1-span", "soon", "is not a length of time"),
+            ("disease", "columns-1-span", "-5 min", "cannot be negative"),
+            (
+                "disease",
+                "columns-2-span",
+                "10 rounds",
+                "longer than the column before it (1 minute)",
+            ),
+            ("disease", "columns-4-span", "2 days", "At most 1 day"),
+            ("disease", "levels-1-name", "MILD", "Another level is called “MILD”"),
+            ("disease", "levels-1-creep", "1d0", "A die has 2 to 100 sides"),
+            ("disease", "levels-1-cell-0", "gone", "“gone” is not one of the severities"),
+            ("disease", "severities-0-dc", "0", "from 1 to 60"),
+            ("disease", "severities-0-fail_damage", "50d6", "can reach 300"),
+            ("disease", "severities-0-incubation", "400", "at most a year"),
+            ("disease", "stages-2-multiple", "1", "Another Creep stage starts at 1"),
+            ("exhaustion", "severities-0-fail_levels", "7", "from 0 to 6"),
+            ("exhaustion", "bands-1-severity", "", "Choose a severity"),
+            ("exhaustion", "injuries-7-start", "21", "from 1 to 20"),
+        ]
+    ),
 )
 def test_a_bad_value_is_refused_beside_its_field(request, mechanic, field, typed, cause):
     page = request.getfixturevalue(mechanic)

@@ -89,6 +89,7 @@ def test_imported_text_stays_text(client):
         assert "<img src=x" not in text
 
 
+@pytest.mark.slow
 def test_the_most_spells_that_a_file_may_have_can_be_imported_and_chosen_from(client, admin):
     table = Table(admin, "d20-modern-5e")
     rows = "".join(f"Spell {number},1\n" for number in range(10_000))

@@ -10,6 +10,8 @@ from rules.actions.time import Wait
 from tests.played import play_on, played_example
 from tests.table import text_of
 
+pytestmark = pytest.mark.database
+
 
 def rows_of(table):
     text = table.client.get(table.url("journal-csv")).getvalue().decode("utf-8-sig")

@@ -11,6 +11,8 @@ from tests.archives import exported, import_on_the_page, imported, packed, unpac
 from tests.played import scene_of
 from tests.table import text_of
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def refused(meridian, gm, media):

@@ -21,7 +21,9 @@ from rules.space.places import Place
 from tests.archives import exported, import_on_the_page, imported, packed, unpacked
 from tests.played import answer_all, play_on, played_example, scene_of
 from tests.table import Table, text_of
+from tests.tiers import first_quick
 
+pytestmark = pytest.mark.database
 ID = re.compile(rb"(?<!\.)\b[0-9a-f]{16}\b")
 
 
@@ -45,7 +47,7 @@ def built_in_ids():
     return {row.pk.encode() for row in rows}
 
 
-@pytest.mark.parametrize("ruleset", ["ground-zero", "d20-modern-5e", "wasteland-rads"])
+@pytest.mark.parametrize("ruleset", first_quick(["ground-zero", "d20-modern-5e", "wasteland-rads"]))
 def test_an_import_reads_the_same_and_plays_on(ruleset, gm, outsider, sign_in, monkeypatch):
     monkeypatch.setattr(journal, "ENTRIES_AT_ONCE", 4)
     original = played_example(gm, ruleset)

@@ -22,6 +22,7 @@ from rules.space.walking import MOST_DAYS, MOST_LEGS
 from tests.archives import exported, imported, unpacked
 from tests.played import play_on
 
+pytestmark = pytest.mark.database
 LONGEST_NUMBER = -1.2345678901234567e-100
 KEY = "0" * 16
 

@@ -7,6 +7,8 @@ from rules.errors import RuleError
 from rules.homebrew.library import built_in_gear, built_in_spells
 from tests.table import Table
 
+pytestmark = pytest.mark.database
+
 
 def written(author, name="Glow", **columns):
     row = Spell(name=name, **columns)

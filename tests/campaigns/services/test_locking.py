@@ -18,7 +18,7 @@ from tests.campaigns.moves import Moves
 from tests.table import HTMX, filled_in, soup_of, text_of, values_of
 from tests.threads import elsewhere
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.database, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.fixture
@@ -129,6 +129,7 @@ def test_a_zones_notes_are_saved_by_themselves(fifth):
     assert (fifth.campaign.zone_set.get().notes, fifth.campaign.cursor) == ("Deep", cursor)
 
 
+@pytest.mark.slow
 def test_no_form_writes_before_it_has_the_lock(fifth):
     """Other tests run inside a transaction, where there is no snapshot to write in by mistake."""
     fifth.add_map()

@@ -11,7 +11,7 @@ from tests.archives import exported, imported
 from tests.dose_rules import dose_ruleset
 from tests.table import Phone, Table, soup_of, text_of, values_of
 
-pytestmark = pytest.mark.usefixtures("middling_dice")
+pytestmark = [pytest.mark.database, pytest.mark.usefixtures("middling_dice")]
 
 
 def origins(table, name):

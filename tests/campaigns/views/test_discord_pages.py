@@ -9,7 +9,7 @@ from tests.archives import exported, unpacked
 from tests.discord import ADDRESS, TOKEN, StandIn
 from tests.table import Phone, soup_of, text_of, values_of
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.database, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.fixture

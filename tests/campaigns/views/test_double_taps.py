@@ -11,6 +11,7 @@ from campaigns.services import links, people
 from tests.archives import exported
 from tests.table import PASSWORD, soup_of, text_of, values_of
 
+pytestmark = pytest.mark.database
 CREDENTIALS = {"username": "nell", "password1": PASSWORD, "password2": PASSWORD}
 
 

@@ -15,6 +15,8 @@ from tests.played import scene_of
 from tests.table import HTMX, Table, text_of
 from tests.threads import elsewhere
 
+pytestmark = pytest.mark.database
+
 
 def test_a_pause_for_the_last_passs_damage_is_drawn_and_imported(gm):
     table = Table(gm, "ground-zero")

@@ -10,6 +10,8 @@ from django.utils import timezone
 from campaigns.models import Character, Link, User
 from tests.table import text_of
 
+pytestmark = pytest.mark.database
+
 
 def holder(table, name):
     return Character.objects.get(pk=table.ids[name]).player

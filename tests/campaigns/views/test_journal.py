@@ -1,5 +1,6 @@
 """The journal, and the messages round it, tell the truth in a GM's own words."""
 
+import pytest
 from msgspec import structs
 
 from campaigns import models
@@ -11,6 +12,8 @@ from rules.actions.roster import SetOptions
 from rules.engine.state import Options
 from rules.units.clock import DAY
 from tests.table import Table, filled_in, soup_of, text_of
+
+pytestmark = pytest.mark.database
 
 
 def change(table, tool, name, **changes):

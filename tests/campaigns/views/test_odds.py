@@ -16,6 +16,7 @@ def test_the_exposure_form_gives_odds_in_words_and_a_chart(ground_zero):
     assert "Exact. To the sickness’s end, untreated" in text
 
 
+@pytest.mark.slow
 def test_a_long_stay_is_simulated_with_its_margin(ground_zero):
     text = odds_of(ground_zero, "expose", who=ground_zero.who("Mira"), level="low", time="60 days")
     assert "simulated" in text

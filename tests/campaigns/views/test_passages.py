@@ -8,6 +8,7 @@ from rules.actions.time import Wait
 from rules.units.clock import HOUR
 from tests.table import Phone, question_in, soup_of, text_of, values_of
 
+pytestmark = pytest.mark.database
 HEADS = ".entry h3, .passage h3, .passage p"
 
 

@@ -17,6 +17,8 @@ from rules.units.clock import DAY, HOUR
 from tests.campaigns.screen import Screen
 from tests.table import HTMX, text_of
 
+pytestmark = pytest.mark.database
+
 
 def answer(table, face):
     (ask,) = table.scene.owed

@@ -16,7 +16,7 @@ from rules.engine.state import Attack, StatBlock
 from rules.space.places import March
 from rules.units.clock import DAY, HOUR
 
-pytestmark = pytest.mark.usefixtures("middling_dice")
+pytestmark = [pytest.mark.database, pytest.mark.usefixtures("middling_dice")]
 
 
 def on_the_field(table):

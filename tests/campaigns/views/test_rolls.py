@@ -6,6 +6,8 @@ from rules.actions.time import Group, Spend
 from rules.units.clock import DAY
 from tests.table import filled_in, text_of
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def paused(fifth):

@@ -24,6 +24,7 @@ def test_a_count_leaves_no_trace_short_of_a_stage(twins):
     both.alike()
 
 
+@pytest.mark.slow
 def test_a_stage_is_felt_by_its_symptoms_whatever_the_count_and_its_cause(twins):
     both = twins("wasteland-rads")
     both.plain.do(Wait(2))
@@ -34,6 +35,7 @@ def test_a_stage_is_felt_by_its_symptoms_whatever_the_count_and_its_cause(twins)
     assert "Queasy" not in sheet
 
 
+@pytest.mark.slow
 def test_a_tick_that_could_kill_does_not_stop_the_clock(twins):
     both = twins("wasteland-rads")
     for table, dose in ((both.plain, 800), (both.secret, 985)):
@@ -59,6 +61,7 @@ def test_a_dosimeter_tells_the_count_and_nothing_of_how_it_came(twins):
         both.alike()
 
 
+@pytest.mark.slow
 def test_a_dosimeter_does_not_tell_when_a_tick_fell(twins):
     both = twins("pathfinder-1e")
     for table, saves in ((both.plain, [20] * 9 + [2]), (both.secret, [2] + [20] * 9)):

@@ -5,11 +5,12 @@ import pytest
 from campaigns import models
 from rules.units.clock import HOUR
 from tests.table import Phone
+from tests.tiers import first_quick
 
 pytestmark = pytest.mark.usefixtures("middling_dice")
 
 
-@pytest.fixture(params=["ground-zero", "d20-modern-5e", "wasteland-rads"])
+@pytest.fixture(params=first_quick(["ground-zero", "d20-modern-5e", "wasteland-rads"]))
 def both(twins, request):
     both = twins(request.param)
     both.tables, both.mild = (both.plain, both.secret), both.plain.scene.rules.source_level(1).key

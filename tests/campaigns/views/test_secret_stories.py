@@ -6,6 +6,7 @@ from rules.actions.correction import Correct
 from rules.actions.places import RevealZone
 from rules.actions.time import Wait
 from rules.units.clock import HOUR
+from tests.tiers import first_quick
 
 pytestmark = pytest.mark.usefixtures("middling_dice")
 
@@ -24,7 +25,7 @@ def on_the_field(both):
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "level"), [("ground-zero", "mild"), ("wasteland-rads", "faint")]
+    ("ruleset", "level"), first_quick([("ground-zero", "mild"), ("wasteland-rads", "faint")])
 )
 def test_unrevealed_places_and_private_notes_leave_no_trace(twins, ruleset, level):
     both = twins(ruleset)
@@ -41,7 +42,7 @@ def test_unrevealed_places_and_private_notes_leave_no_trace(twins, ruleset, leve
     assert "Dump" in both.secret.badge("Behzed", undeveloped="")["badge"].origins[0].name
 
 
-@pytest.mark.parametrize("face", [1, 13, 20])
+@pytest.mark.parametrize("face", first_quick([1, 13, 20]))
 def test_a_secret_save_leaves_no_trace_whatever_it_shows(twins, face):
     both = twins("ground-zero")
     both.plain.do(Wait(12))
@@ -61,6 +62,7 @@ def test_a_developed_badge_shows_nothing_that_comes_later(twins):
     assert "Moderate" not in both.alike()["badge"][2]
 
 
+@pytest.mark.slow
 def test_what_takes_the_place_of_an_undone_entry_is_not_developed(twins):
     both = twins("ground-zero")
     for table in (both.plain, both.secret):
@@ -72,6 +74,7 @@ def test_what_takes_the_place_of_an_undone_entry_is_not_developed(twins):
     assert "The film is clear" in both.alike()["badge"][2]
 
 
+@pytest.mark.slow
 def test_a_walk_that_is_paused_for_the_gms_dice_is_not_told(twins):
     both = twins("ground-zero", dice="gm")
     on_the_field(both)
@@ -82,6 +85,7 @@ def test_a_walk_that_is_paused_for_the_gms_dice_is_not_told(twins):
     assert "walked" not in both.alike()["recap"]
 
 
+@pytest.mark.slow
 def test_what_one_of_the_gms_own_does_alone_is_not_told(twins):
     both = twins("d20-modern-5e")
     for table in (both.plain, both.secret):
@@ -105,6 +109,7 @@ def test_an_entry_that_is_changed_is_no_longer_developed(ground_zero):
     assert "Mild" not in ground_zero.badge("Behzed")["text"]
 
 
+@pytest.mark.slow
 def test_an_earlier_chapter_does_not_tell_that_a_later_one_has_a_secret(twins):
     both = twins("ground-zero")
     for table in (both.plain, both.secret):

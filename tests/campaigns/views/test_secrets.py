@@ -7,6 +7,7 @@ import pytest
 from rules.actions.correction import Correct
 from rules.actions.health import Hit
 from rules.actions.time import Group, Spend, Wait
+from rules.mechanics.disease.play import in_danger
 from rules.units.clock import DAY, HOUR
 from tests.table import HTMX, text_of
 
@@ -33,6 +34,7 @@ def test_exposure_incubation_creep_and_notes_leave_no_trace(twins):
     both.alike()
 
 
+@pytest.mark.slow
 def test_the_same_harm_from_different_causes_reads_the_same(twins):
     both = twins("ground-zero")
     both.plain.expose("Behzed", "moderate", 12, save=[2], incubation=[1, 1, 1])
@@ -47,6 +49,8 @@ def test_the_same_harm_from_different_causes_reads_the_same(twins):
 
 def test_a_deadly_incubation_does_not_stop_the_clock(twins):
     both = twins("ground-zero")
+    for table in (both.plain, both.secret):
+        table.do(Correct(table.ids["Mira"], numbers={"damage": 8}))
     both.plain.do(Wait(1))
     both.plain.do(Wait(2 * HOUR))
     both.secret.do(Correct(both.secret.ids["Mira"], numbers={"creep": 1}))
@@ -57,6 +61,8 @@ def test_a_deadly_incubation_does_not_stop_the_clock(twins):
         )
     )
     both.secret.do(stay, save=[2], creep=[3], incubation=[6])
+    assert in_danger(both.secret.scene.rules, both.secret["Mira"])
+    assert both.secret.campaign.clock == 2 * HOUR + 1
     both.alike()
 
 
@@ -74,6 +80,7 @@ def test_a_pause_for_the_gms_dice_is_not_seen(twins):
     both.alike()
 
 
+@pytest.mark.slow
 def test_a_secret_roll_asks_nobody(twins):
     both = twins("d20-modern-5e", dice="players")
     both.secret.post("secret", on=1)
@@ -82,6 +89,7 @@ def test_a_secret_roll_asks_nobody(twins):
     both.alike()
 
 
+@pytest.mark.slow
 def test_a_players_own_roll_tells_neither_dc_nor_outcome(twins):
     both = twins("ground-zero", dice="players")
     both.plain.expose("Behzed", "moderate", 10)
@@ -96,6 +104,7 @@ def test_a_players_own_roll_tells_neither_dc_nor_outcome(twins):
     assert "Fortitude save: 14" in both.alike()["sheet"][2]
 
 
+@pytest.mark.slow
 def test_a_crowds_secrets_and_a_new_stage_of_creep_leave_no_trace(twins):
     both = twins("ground-zero")
     for table in (both.plain, both.secret):
@@ -176,6 +185,7 @@ def test_hidden_zones_and_maps_leave_no_trace(twins):
     assert both.alike()["map poll"][0] == 204
 
 
+@pytest.mark.slow
 def test_only_the_caster_learns_what_a_spell_detects(twins):
     both = twins("d20-modern-5e")
     both.secret.post("zone", name="Idol", kind="source", level="lightly-radioactive", on=1)

@@ -1,0 +1,55 @@
+"""Every link, button and form of each example is pressed as it is drawn."""
+
+import pytest
+
+from campaigns.models import Campaign, Gear, random_id
+from campaigns.services import play
+from campaigns.services.campaigns import assign_player
+from campaigns.services.examples import EXAMPLES, load_example
+from campaigns.services.gear import carried
+from campaigns.services.store import Submission
+from rules.actions.crowds import AddCrowd
+from rules.actions.gear import GiveGear
+from rules.engine.state import StatBlock
+from tests.campaigns.tour.tour import Tour
+from tests.played import scene_of
+
+pytestmark = pytest.mark.usefixtures("middling_dice")
+
+
+@pytest.fixture
+def set_table(gm, player, sign_in):
+    def prepared(example, **settings):
+        """Returns the campaign and its open pages. The player's character holds an artifact."""
+        campaign = load_example(gm, example)
+        holder = scene_of(campaign).world.party[1]
+        assign_player(campaign.pk, holder.id, player)
+        artifact = campaign.gear.filter(strength__gt=0, taken_in="").earliest("name")
+        for action in (
+            GiveGear((holder.id,), artifact.pk, carried(artifact)),
+            AddCrowd((random_id(), random_id()), StatBlock("Drover")),
+        ):
+            play.perform(Submission(campaign.pk, gm), action)
+        Campaign.objects.filter(pk=campaign.pk).update(**settings)
+        sheet = campaign.character_set.get(pk=holder.id).get_absolute_url()
+        return campaign, [(sign_in(gm), campaign.get_absolute_url()), (sign_in(player), sheet)]
+
+    return prepared
+
+
+def check(tour):
+    tour.run()
+    assert not tour.faults, "\n".join(f"{fault} ({way})" for fault, way in tour.faults.items())
+    # Each lies at the end of a long way: through tools, another's page, typing, or a question.
+    assert {"put-down", "accept", "expose", "delete-passage"} <= tour.done
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_every_control_does_its_job(example, set_table):
+    check(Tour(*set_table(example)))
+
+
+@pytest.mark.database
+def test_each_kind_of_control_does_its_job_in_a_hidden_campaign_whose_players_roll(set_table):
+    check(Tour(*set_table("reactor", hidden=True, dice="players"), told_apart=[Gear]))

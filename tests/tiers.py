@@ -1,0 +1,42 @@
+"""Chooses which tests a run has. A plain run leaves out those that are marked slow."""
+
+import gc
+
+import pytest
+
+
+def first_quick(values):
+    """Returns a test's parameters, of which a plain run tries only the first."""
+    first, *others = values
+    rows = (value if isinstance(value, tuple) else (value,) for value in others)
+    return [first, *(pytest.param(*row, marks=pytest.mark.slow) for row in rows)]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="Run the slow tests too.")
+
+
+def runs_slow_tests(config):
+    """Whoever asks for tests by their path, name or mark means all that match."""
+    has_paths = config.args_source is pytest.Config.ArgsSource.ARGS
+    return has_paths or any(map(config.getoption, ("all", "keyword", "markexpr", "lf")))
+
+
+def is_slow(test):
+    return test.get_closest_marker("slow") or "live_server" in test.fixturenames
+
+
+def pytest_collection_modifyitems(config, items):
+    if not runs_slow_tests(config):
+        config.hook.pytest_deselected(items=list(filter(is_slow, items)))
+        items[:] = [test for test in items if not is_slow(test)]
+
+
+def pytest_collection_finish():
+    # What has been imported by now is never garbage, and searching it takes a twelfth of the time.
+    gc.freeze()
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if not runs_slow_tests(config):
+        terminalreporter.write_line("These were the quick tests. Add --all to run every test.")
