@@ -6,7 +6,7 @@ python3 run.py --lan          serve the local network too
 python3 run.py backup [FILE]  write the database, pictures and secret key to one archive
 python3 run.py restore FILE   put a backup in place
 python3 run.py new-key        replace a lost secret key
-python3 run.py test ...       run the tests
+python3 run.py test ...       run the quick tests, or with --all every test
 python3 run.py bench ...      run the benchmarks
 python3 run.py manage ...     run a Django command
 """

@@ -2,13 +2,9 @@
 
 import pytest
 from django.test import Client
-from hypothesis import settings
 
 from campaigns.models import User
 from tests.table import PASSWORD, Table
-
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
-settings.load_profile("seeded")
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
-"""Chooses which tests a run has. A plain run leaves out those that are marked slow."""
+"""Chooses how much a run tests. A plain run leaves out the slow tests, and tries fewer examples."""
 
 import gc
 
+import hypothesis
 import pytest
 
 
@@ -20,6 +21,14 @@ def runs_slow_tests(config):
     """Whoever asks for tests by their path, name or mark means all that match."""
     has_paths = config.args_source is pytest.Config.ArgsSource.ARGS
     return has_paths or any(map(config.getoption, ("all", "keyword", "markexpr", "lf")))
+
+
+def pytest_configure(config):
+    examples = 60 if runs_slow_tests(config) else 20
+    hypothesis.settings.register_profile(
+        "seeded", derandomize=True, deadline=None, max_examples=examples, database=None
+    )
+    hypothesis.settings.load_profile("seeded")
 
 
 def is_slow(test):

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from campaigns.views import odds
 from rules.units.clock import DAY
 from tests.table import text_of
