@@ -32,18 +32,22 @@ def pytest_configure(config):
 
 
 def is_slow(test):
-    return test.get_closest_marker("slow") or "live_server" in test.fixturenames
+    return bool(test.get_closest_marker("slow")) or "live_server" in test.fixturenames
 
 
 def pytest_collection_modifyitems(config, items):
-    if not runs_slow_tests(config):
+    if runs_slow_tests(config):
+        # With the slow ones first, no worker is left to finish a long one alone.
+        items.sort(key=is_slow, reverse=True)
+    else:
         config.hook.pytest_deselected(items=list(filter(is_slow, items)))
         items[:] = [test for test in items if not is_slow(test)]
 
 
 def pytest_collection_finish():
-    # What has been imported by now is never garbage, and searching it takes a twelfth of the time.
+    # By default, looking for garbage takes a twelfth of a run.
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_terminal_summary(terminalreporter, config):

@@ -8,6 +8,8 @@ import pytest
 from tests.tiers import first_quick
 
 ROOT = Path(__file__).parents[2]
+CORE = {ROOT / "tests/scenarios/core.json"}
+OTHERS = set(ROOT.glob("tests/scenarios/*.json")) - CORE
 BEHZED = {
     "ruleset": "ground-zero",
     "characters": [{"name": "Behzed", "con": 14, "save": 2}],
@@ -15,18 +17,16 @@ BEHZED = {
 }
 
 
-def playtest(path):
-    command = [sys.executable, ROOT / "manage.py", "playtest", path]
+def playtest(*paths):
+    command = [sys.executable, ROOT / "manage.py", "playtest", *paths]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
-@pytest.mark.parametrize(
-    "path", first_quick(sorted((ROOT / "tests/scenarios").glob("*.json"))), ids=lambda p: p.stem
-)
-def test_every_scenario_comes_out_as_expected(path):
-    result = playtest(path)
+@pytest.mark.parametrize("paths", first_quick([CORE, OTHERS]), ids=["core", "others"])
+def test_every_scenario_comes_out_as_expected(paths):
+    result = playtest(*sorted(paths))
     assert (result.returncode, result.stderr) == (0, "")
-    assert len(result.stdout.splitlines()) == len(json.loads(path.read_bytes()))
+    assert len(result.stdout.splitlines()) == sum(len(json.loads(p.read_bytes())) for p in paths)
 
 
 def test_each_faulty_scenario_is_named_and_the_rest_still_play(tmp_path):

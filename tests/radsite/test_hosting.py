@@ -17,7 +17,6 @@ from tests.radsite.main_job import Browser, check, play
 from tests.radsite.outside import own_postgresql
 from tests.server import ROOT, finished, free_port, serving
 
-pytestmark = pytest.mark.database
 TLS = {"RADSITE_URL": "https://table.test"}
 
 
@@ -50,12 +49,14 @@ def test_two_servers_can_start_together_on_one_folder(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.database
 def test_two_hosts_can_start_together_on_one_database(tmp_path, postgresql):
     shared = {"RADSITE_MEDIA": str(tmp_path / "media"), "RADSITE_SECRET_KEY": secrets.token_hex()}
     share_one_game([tmp_path / "a", tmp_path / "b"], postgresql[2] | shared)
 
 
 @pytest.mark.slow
+@pytest.mark.database
 def test_health_follows_the_database_down_and_up(tmp_path, postgresql, capfd):
     admin, name, env = postgresql
     cut = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s"
@@ -149,6 +150,7 @@ def test_a_database_out_of_reach_is_named_and_stops_no_playtest(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.database
 def test_a_campaign_that_stays_locked_gets_a_plain_refusal(tmp_path, postgresql):
     env = postgresql[2]
     with serving(tmp_path, env=env) as server, psycopg.connect(env["DATABASE_URL"]) as other:

@@ -19,16 +19,13 @@ pytestmark = pytest.mark.usefixtures("middling_dice")
 
 @pytest.fixture
 def set_table(gm, player, sign_in):
-    def prepared(example, **settings):
+    def prepared(example, *actions, **settings):
         """Returns the campaign and its open pages. The player's character holds an artifact."""
         campaign = load_example(gm, example)
         holder = scene_of(campaign).world.party[1]
         assign_player(campaign.pk, holder.id, player)
         artifact = campaign.gear.filter(strength__gt=0, taken_in="").earliest("name")
-        for action in (
-            GiveGear((holder.id,), artifact.pk, carried(artifact)),
-            AddCrowd((random_id(), random_id()), StatBlock("Drover")),
-        ):
+        for action in (GiveGear((holder.id,), artifact.pk, carried(artifact)), *actions):
             play.perform(Submission(campaign.pk, gm), action)
         Campaign.objects.filter(pk=campaign.pk).update(**settings)
         sheet = campaign.character_set.get(pk=holder.id).get_absolute_url()
@@ -52,4 +49,5 @@ def test_every_control_does_its_job(example, set_table):
 
 @pytest.mark.database
 def test_each_kind_of_control_does_its_job_in_a_hidden_campaign_whose_players_roll(set_table):
-    check(Tour(*set_table("reactor", hidden=True, dice="players"), told_apart=[Gear]))
+    crowd = AddCrowd((random_id(), random_id()), StatBlock("Drover"))
+    check(Tour(*set_table("reactor", crowd, hidden=True, dice="players"), told_apart=[Gear]))

@@ -12,7 +12,7 @@ from tests.campaigns.junk import taken_back
 from tests.campaigns.tour.controls import ID, Page
 from tests.campaigns.tour.faults import faults_in_answer, faults_in_control, faults_in_page
 
-THINGS = (models.Character, models.Map, models.Zone, models.Gear, models.Spell, models.Entry)
+THINGS = (models.Character, models.Map, models.Zone, models.Gear, models.Spell)
 
 
 class Tour:
@@ -24,7 +24,7 @@ class Tour:
         pressed for every row of the models that are told apart, and for one row of any other."""
         self.campaign = campaign
         self.starts = starts
-        self.names = names_of(THINGS)
+        self.names = names_of([*THINGS, models.Entry])
         self.told_apart = names_of(told_apart)
         self.met = set()
         self.done = set()
@@ -36,7 +36,7 @@ class Tour:
         self._explore([Page(client, client.get(url)) for client, url in self.starts])
 
     def _explore(self, pages, cause=None):
-        """Links come first, since they leave the game as it is. `cause` is the last post."""
+        """Links come first, since they leave the game as it is. `cause` is the last post's kind."""
         posts = []
         while pages:
             for control in self._new_controls(pages.pop(0), cause):
@@ -56,14 +56,15 @@ class Tour:
                 self._post_until_taken(filled)
 
     def _post(self, control):
+        kind = kind_of(control)
         client = control.page.client
         cookies = deepcopy(client.cookies)
         with taken_back():
             page = self._press(control)
             pages = [page]
-            if not page.is_refused and self._is_first("done", kind_of(control)):
+            if not page.is_refused and self._is_first("done", kind):
                 pages += self._look_again(control)
-            self._explore(pages, control)
+            self._explore(pages, kind)
         # Signing out takes a cookie away.
         client.cookies = cookies
         # Entries are cached by the revision that played them, which the next post will use again.
@@ -103,9 +104,9 @@ class Tour:
             self._note(control, faults_in_control(control, self.names))
             kind = kind_of(control)
             about = tuple(key for key in control.ids if key in self.told_apart)
-            if (kind, about) not in self.met and (
-                not cause or self._is_first(kind, kind_of(cause))
-            ):
+            if (kind, about) in self.met:
+                continue
+            if not cause or self._is_first(kind, cause):
                 self.met.add((kind, about))
                 yield control
 
@@ -121,9 +122,10 @@ def names_of(things):
 
 def kind_of(control):
     """Returns who sends what, and where, whatever the ids in it."""
-    address = re.sub(r"/map/\w+/|#.*", "/", control.address)
+    # Nor do the map on show, the number of a die or the place to scroll to make a new kind.
+    address = re.sub(r"/map/\w+(?=/)|\.\d+|#.*", "", control.address)
     pressed = f"{control.element.get('name')}={control.element.get('value')}"
-    boxes = sorted({ID.sub("", name) for name in control.values})
+    boxes = sorted({re.sub(r"-.*", "", name) for name in control.values})
     form = control.form and control.form.get("id")
     return control.page.client, ID.sub("ID", f"{control.method} {address} {form} {pressed} {boxes}")
 
