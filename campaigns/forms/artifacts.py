@@ -23,13 +23,17 @@ from rules.errors import RuleError
 from rules.gear import Item
 from rules.space.places import Artifact, Place, Zone
 
+CANNOT_TAKE = "That character has one already, or can no longer take part."
+
 
 class ReceivingTool(TargetTool):
-    """Its buttons choose who gets an item, and are off for those who have one."""
+    """Its buttons choose who gets an item, out of those who do not have one."""
 
     def offer_item(self, item: Item | Artifact, giver: Character | None = None) -> None:
-        self.offer(c for c in self.scene.world.everyone if c.active and c is not giver)
-        self.owners = {c.id for c in self.targets if has_one(c, item.key, item.gear)}
+        others = [c for c in self.scene.world.everyone if c.active and c is not giver]
+        self.offer(c for c in others if not has_one(c, item.key, item.gear))
+        self.leaves_out_owners = len(self.targets) < len(others)
+        self.fields["target"].error_messages["invalid_choice"] = CANNOT_TAKE
 
 
 class HandOverForm(ItemCommand, ReceivingTool):

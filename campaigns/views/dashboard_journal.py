@@ -107,5 +107,5 @@ def _draw_last(scene: Scene, entry: Entry, setting: object) -> SafeString:
 
 def _draw(scene: Scene, item: journal.Item) -> SafeString:
     context = {"item": item, "board_url": scene.url, "campaign_id": scene.campaign.pk}
-    context["map_id"] = scene.map_id
+    context["map"] = scene.map
     return render_to_string("dashboard/item.html", context)

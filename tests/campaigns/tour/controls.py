@@ -137,7 +137,7 @@ class Page:
                 continue
             if tag.name == "a":
                 yield self._link(tag)
-            elif tag.name == "button" and tag.get("type", "submit") == "submit":
+            elif tag.name == "button" and (tag.get("type") != "button" or tag.has_attr("hx-post")):
                 yield self._button(tag)
             elif tag.get("hx-include") == "closest form":
                 yield self._live_part(tag)

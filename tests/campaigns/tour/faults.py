@@ -77,10 +77,12 @@ def _not_opened(control, page, names):
     if control.target == "#panel" and not page.root.select_one("#panel form"):
         yield "it opens no tool"
     headings = " ".join(map(label_of, page.root.find_all(("title", "h1", "h2"))))
+    # A tool lists everyone, so only its heading tells whom it is about.
+    told = headings if page.root.find(id="panel") else page.root.text
     held = page.root.select("input[type=hidden], input[checked], option[selected]")
     chosen = [box.get("value") for box in held] + control.element.get("data-picks", "").split()
     chosen += ID.findall(anchor)
     # A list that unfolds in place stands under its heading already.
     for _, key in control.query if headings else ():
-        if key in names and key not in chosen and names[key] not in headings:
+        if key in names and key not in chosen and names[key] not in told:
             yield f"it opens “{headings}”, and not on {names[key]}"

@@ -83,11 +83,19 @@ class Tour:
     def _press(self, control):
         with writes() as written:
             page = control.press()
+        if written and self._was_idle(written):
+            written.clear()
         self._note(control, faults_in_answer(control, page, " ".join(written), self.names))
         self._note(control, faults_in_page(page))
         if control.method == "post" and not page.is_refused:
             self.done.update(re.findall(r"/do/([\w-]+)/", control.address))
         return page
+
+    def _was_idle(self, written):
+        """Returns whether a post only stored an entry that leaves the game as it was."""
+        entry = self.campaign.entries.order_by("number").last()
+        is_new = any(entry.pk in values for values in written)
+        return is_new and entry.before == entry.after and not (entry.event_count or entry.owed)
 
     def _note(self, control, faults):
         for fault in faults:
@@ -121,12 +129,13 @@ def names_of(things):
 
 
 def kind_of(control):
-    """Returns who sends what, and where, whatever the ids in it."""
+    """Returns who sends what, from which form and to where, whatever the ids in it."""
     # Nor do the map on show, the number of a die or the place to scroll to make a new kind.
     address = re.sub(r"/map/\w+(?=/)|\.\d+|#.*", "", control.address)
     pressed = f"{control.element.get('name')}={control.element.get('value')}"
     boxes = sorted({re.sub(r"-.*", "", name) for name in control.values})
-    form = control.form and control.form.get("id")
+    around = control.element.find_parent("form")
+    form = around and f"{around.get('id')} {around.get('action', '').partition('/do/')[2]}"
     return control.page.client, ID.sub("ID", f"{control.method} {address} {form} {pressed} {boxes}")
 
 

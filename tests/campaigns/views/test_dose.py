@@ -344,3 +344,14 @@ def test_a_run_still_opens_once_its_foe_is_dismissed(wasteland):
     wasteland.do(Wait(2))
     wasteland.post("dismiss")
     assert len(opened_run(wasteland).select("li")) == 2
+
+
+def test_a_runs_dice_stay_on_the_map_that_the_dashboard_chose(gm):
+    table = Table(gm, "wasteland-rads")
+    table.add("Ada")
+    table.add_map()
+    table.place((100, 100))
+    table.expose("Ada", "warm", 30)
+    page = soup_of(table.client.get(table.url("dashboard")))
+    run = table.client.get(page.find("a", string="Show each one")["hx-get"], headers=HTMX)
+    assert soup_of(run).select_one("a.die")["hx-get"].startswith(table.tool_url("retype"))

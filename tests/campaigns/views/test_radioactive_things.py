@@ -87,9 +87,16 @@ def test_an_item_is_not_offered_to_someone_who_has_one(fifth, idol, way):
     item = fifth.give("humming-idol-exhaustion", "Ada")
     fifth.post("plant", gear=item["item"], at="300,100")
     fifth.add("Brick")
-    buttons = follow(idol, way).select(".targets button")
-    assert [button.text for button in buttons if not button.has_attr("disabled")] == ["Brick"]
-    assert "Ada has one already" in [button.text for button in buttons]
+    tool = follow(idol, way)
+    assert [button.text for button in tool.select(".targets button")] == ["Brick"]
+    assert "Anyone who has one already is not listed." in tool.text
+
+
+def test_a_tap_for_someone_who_has_got_one_since_is_refused_with_its_cause(fifth, idol):
+    tool = follow(idol, "Pass")
+    fifth.give("humming-idol-exhaustion", "Ada")
+    assert "That character has one already" in text_of(idol.submit(tool, target=fifth.ids["Ada"]))
+    assert (len(fifth["Steven"].gear), len(fifth["Ada"].gear)) == (1, 1)
 
 
 def test_pick_up_does_not_open_on_what_somebody_holds(fifth, idol):
