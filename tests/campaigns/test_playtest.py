@@ -29,6 +29,7 @@ def test_every_scenario_comes_out_as_expected(paths):
     assert len(result.stdout.splitlines()) == sum(len(json.loads(p.read_bytes())) for p in paths)
 
 
+@pytest.mark.slow
 def test_each_faulty_scenario_is_named_and_the_rest_still_play(tmp_path):
     scenarios = [BEHZED | {"dice": {"Behzed": {"save": faces}}} for faces in ([], [13, 4], [21])]
     scenarios += [BEHZED | {"steps": [{"do": "dance"}]}, BEHZED | {"expect": {"clock": 13}}]

@@ -45,6 +45,7 @@ WORK = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WORK)
 def test_queries_do_not_grow(gm, player, name):
     small, large = (grown(gm, player, size) for size in (2, 12))

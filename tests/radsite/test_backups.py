@@ -152,6 +152,7 @@ def test_an_upgrade_is_not_stopped_by_a_backup_of_the_same_second(data):
     assert [name.endswith("_2.zip") for name in written] == [True]
 
 
+@pytest.mark.slow
 def test_an_upgrade_backs_up_before_it_migrates(data, tmp_path):
     assert finished(data, "manage", "migrate", "axes", "zero").code == 0
     assert not (data / "backups").exists()

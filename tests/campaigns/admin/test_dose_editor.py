@@ -25,6 +25,7 @@ def test_there_are_two_blank_shapes(client):
     assert "Every minute: gain 1d6 rads." in text_of(started)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", DOSE_KEYS)
 def test_saving_an_untouched_ruleset_changes_nothing(client, admin, key):
     page = EditorPage(client, create_ruleset(RULES[key], admin))

@@ -138,6 +138,7 @@ def test_bands_and_injuries_are_put_in_order(exhaustion):
     assert exhaustion.rules.injury(3).name == "Limp"
 
 
+@pytest.mark.slow
 def test_a_full_table_takes_no_more_rows(disease):
     for _ in range(8):
         disease.press("add columns")

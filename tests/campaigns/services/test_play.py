@@ -13,12 +13,12 @@ from rules.actions.time import Wait
 from rules.errors import RuleError
 from tests.strategies import GAMES, RULES, fated
 from tests.table import Table
-from tests.tiers import first_quick
 
 pytestmark = pytest.mark.database
 
 
-@pytest.mark.parametrize("kind", first_quick(GAMES))
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", GAMES)
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(data=st.data())
 def test_undo_and_redo_restore_each_state_exactly(gm, kind, data):

@@ -45,6 +45,7 @@ def test_a_tick_that_could_kill_does_not_stop_the_clock(twins):
     both.alike()
 
 
+@pytest.mark.slow
 def test_a_dosimeter_tells_the_count_and_nothing_of_how_it_came(twins):
     both = twins("pathfinder-1e")
     for table in (both.plain, both.secret):
