@@ -17,9 +17,8 @@ from campaigns.services.gear import carried
 from rules.actions import Action
 from rules.actions.artifacts import BoxArtifact, PickUp, PlantArtifact, PutDown
 from rules.actions.gear import HandOver
-from rules.engine.belongings import has_one
+from rules.engine.belongings import has_one, lying_artifact
 from rules.engine.state import Character
-from rules.errors import RuleError
 from rules.gear import Item
 from rules.space.places import Artifact, Place, Zone
 
@@ -70,11 +69,8 @@ class PickUpForm(ZoneCommand, ReceivingTool):
     slug, layout = "pick-up", "tools/pick_up.html"
 
     def prepare(self) -> None:
-        zone = self.named_zone
-        if not zone.artifact or zone.carrier:
-            raise RuleError(f"{zone.name} is no longer lying there.")
-        self.title = f"Who picks up {zone.name}?"
-        self.offer_item(zone.artifact)
+        self.title = f"Who picks up {self.named_zone.name}?"
+        self.offer_item(lying_artifact(self.named_zone))
 
     @property
     def about(self) -> Phrase:

@@ -5,7 +5,7 @@ from msgspec import structs
 from rules.actions.base import Action
 from rules.actions.gear import ItemAction
 from rules.actions.places import add_zone
-from rules.engine.belongings import receive, source_for
+from rules.engine.belongings import lying_artifact, receive, source_for
 from rules.engine.events import GearGiven, GearLeft
 from rules.engine.game import Game
 from rules.engine.timeline import settle_the_clear
@@ -37,11 +37,10 @@ class PickUp(Action, tag="pick-up", frozen=True):
 
     def run(self, game: Game) -> None:
         source, (holder,) = game.zone(self.zone), game.able([self.holder])
-        if not source.artifact or source.carrier:
-            raise RuleError(f"{self.name} is no longer lying there.")
-        receive(holder, source.artifact.key, source.artifact.gear)
+        artifact = lying_artifact(source)
+        receive(holder, artifact.key, artifact.gear)
         add_zone(game, structs.replace(source, carrier=holder.id, map=None, centre=None))
-        game.record(GearGiven(source.artifact.gear.name, 0), holder)
+        game.record(GearGiven(artifact.gear.name, 0), holder)
         settle_the_clear(game)
 
 

@@ -13,8 +13,15 @@ MOST_ITEMS = 50
 
 
 def has_one(character: Character, key: str, gear: Gear) -> bool:
-    """Whether they cannot be given it for having it already. Only doses add up."""
+    """Returns whether they hold this item and can take no second, as only doses add up."""
     return not gear.doses and any(item.key == key for item in character.gear)
+
+
+def lying_artifact(source: Zone) -> Artifact:
+    """Returns what there is to pick up, and refuses if somebody already has it."""
+    if not source.artifact or source.carrier:
+        raise RuleError(f"{source.name} is no longer lying there.")
+    return source.artifact
 
 
 def receive(character: Character, key: str, gear: Gear) -> Item:

@@ -3,7 +3,8 @@
 import re
 from urllib.parse import urlsplit
 
-from tests.campaigns.tour.controls import ID, REFUSED, label_of
+from campaigns.views.submitting import REFUSED
+from tests.campaigns.tour.controls import ID, label_of
 
 GONE = re.compile(
     r"no longer|not (in|on) this|been deleted|has moved on|has (been )?changed|is incomplete",
