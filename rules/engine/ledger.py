@@ -1,6 +1,7 @@
 """Where an action took the party, and where their exposure came from.
 
 No rule reads a ledger. It is kept for recaps and film badges, and its field names are stored.
+Zones that tie are listed by name, since a database gives them in no fixed order.
 """
 
 from collections import Counter, defaultdict
@@ -128,7 +129,7 @@ class Bookkeeper:
                 key = self._kind_and_name(cause)
                 rivals = hottest.get(key, cause.level), cause.level
                 hottest[key] = max(rivals, key=self._rules.level_rank)
-        return (Origin(*key, level) for key, level in hottest.items())
+        return (Origin(*key, level) for key, level in sorted(hottest.items()))
 
     def _kind_and_name(self, cause: Cause) -> tuple[OriginKind, str]:
         if isinstance(cause, Stay):
@@ -180,7 +181,8 @@ class Bookkeeper:
         zones = self._world.zones.values()
         drawn = [z for z in zones if z.map == map_id and z.drawn and z.kind != "source"]
         parts = (part for time in times for part in all_parts_at(drawn, self._rules, time))
-        return list({part.whole: part for part in parts}.values())
+        widest = {part.whole: part for part in parts}
+        return sorted(widest.values(), key=lambda zone: zone.name)
 
 
 def _shared(counts: Mapping[str, Counter[Key]]) -> Iterator[tuple[tuple[str, ...], Key, int]]:

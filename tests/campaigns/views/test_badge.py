@@ -55,15 +55,17 @@ def test_a_crater_counts_once_at_its_hottest_ring(ground_zero):
     assert origins(ground_zero, "Mira") == {"Crater": ["1 round at Moderate"]}
 
 
-def test_a_dose_is_shared_among_its_origins_and_adds_up(gm):
+@pytest.mark.parametrize("order", ["Core Rod", "Rod Core"])
+def test_a_dose_is_shared_among_its_origins_and_adds_up(gm, order):
     table = Table(
         gm, dose_ruleset({"Warm": {"every": 1, "gain": "1"}, "Hot": {"every": 1, "gain": "7"}})
     )
     table.add("Ada")
     table.add_map()
     table.add_zone("Yard", "warm", centre=(0, 0), radius=500)
-    table.add_zone("Core", "hot", centre=(0, 0), radius=50, ends=3)
-    table.add_zone("Rod", "hot", centre=(0, 0), radius=50, ends=1)
+    ends = {"Core": 3, "Rod": 1}
+    for name in order.split():
+        table.add_zone(name, "hot", centre=(0, 0), radius=50, ends=ends[name])
     table.place((0, 0))
     table.do(Wait(5))
     assert origins(table, "Ada") == {

@@ -24,7 +24,8 @@ def blasted(ground_zero, middling_dice):
     table.share_map()
     table.place((700, 300))
     table.post("detonate", at="0,300", wind=90, size="reactor", level="high")
-    table.crater, table.plume = table.world.zones
+    by_spread = {zone.spread: zone.id for zone in table.world.zones.values()}
+    table.crater, table.plume = by_spread["crater"], by_spread["plume"]
     return table
 
 

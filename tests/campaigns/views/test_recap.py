@@ -52,6 +52,15 @@ def test_a_walk_that_stopped_on_the_way_is_told_as_one(trek):
     assert f"{told} The Geiger counter peaked at Mild." in trek.recap()
 
 
+@pytest.mark.parametrize("order", ["Ash Dust", "Dust Ash"])
+def test_zones_that_tie_are_told_in_the_order_of_their_names(ground_zero, order):
+    table = on_the_field(ground_zero)
+    for name in order.split():
+        table.add_zone(name, "mild", centre=(400, 300), radius=60)
+    table.walk([(700, 300)])
+    assert "by way of Ash and Dust." in table.recap()
+
+
 def test_a_hidden_campaign_names_only_what_has_been_revealed(trek):
     trek.configure(hidden=True)
     trek.do(RevealZone(trek.zones["Pit"], "Pit", "outline"))
