@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from campaigns import models
 from rules.dice.cup import D20S
@@ -37,15 +37,12 @@ class Recorded(NamedTuple):
 
     number: int
     version_id: str
-    open_rolls: bool
     event: Event
 
 
 def read_with_entries(rows: QuerySet[models.Event]) -> list[Recorded]:
-    found = rows.values_list(
-        "entry__number", "entry__version", "entry__open_rolls", *_EVENT_COLUMNS
-    )
-    return [Recorded(row[0], row[1], row[2], load_event(*row[3:])) for row in found]
+    found = rows.values_list("entry__number", "entry__version", *_EVENT_COLUMNS)
+    return [Recorded(number, version, load_event(*values)) for number, version, *values in found]
 
 
 def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str, int, int]]:
@@ -81,31 +78,6 @@ def events_left_out(entry: models.Entry, newest: list[Event]) -> int:
 
 def _unfolded(entry: models.Entry) -> QuerySet[models.Event]:
     return models.Event.objects.filter(entry=entry.pk, folded=False)
-
-
-class Tally(NamedTuple):
-    """How often one kind of event, with one result, befell a character."""
-
-    who: str
-    kind: str
-    result: str | None
-    times: int
-    first: int
-
-
-def tallies(entries: Collection[str], kinds: Collection[str]) -> list[Tally]:
-    """In the order in which each first happened."""
-    events = models.Event.objects.filter(entry__in=entries, kind__in=kinds)
-    alike = events.values("character", "kind", "data__result")
-    counted = alike.annotate(times=Count("id"), first=Min("at"), place=Min("id")).order_by("place")
-    columns = ("character", "kind", "data__result", "times", "first")
-    return [Tally(*row) for row in counted.values_list(*columns)]
-
-
-def halts(entry: models.Entry) -> list[Event]:
-    if not entry.event_count:
-        return []
-    return read(models.Event.objects.filter(entry=entry.pk, kind=Halted.kind).order_by("position"))
 
 
 def events_of(characters: list[str], **filters: Any) -> QuerySet[models.Event]:

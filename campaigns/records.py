@@ -18,7 +18,7 @@ from rules.errors import RuleError
 
 STATE_VERSION = 5
 PATCH_VERSION = 7
-ACTION_VERSION = 6
+ACTION_VERSION = 7
 """An entry keeps the version that it was first played at, so that a replay can follow suit."""
 
 

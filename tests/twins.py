@@ -1,4 +1,4 @@
-"""One of two hidden campaigns that a test tells apart only by their secrets."""
+"""One of two campaigns that a test tells apart only by their secrets."""
 
 import re
 
@@ -11,14 +11,14 @@ RANDOM = re.compile(r"\b[nrf]?[0-9a-f]{16}\b|\b[0-9a-f]{32}\b|\b[A-Za-z0-9]{64}\
 
 
 class Twin:
-    """A hidden campaign, and all that its player can fetch or be sent."""
+    """A campaign, and all that its player can fetch or be sent."""
 
-    def __init__(self, gm, ruleset, sign_in, dice):
+    def __init__(self, gm, ruleset, sign_in, dice, hidden):
         self.table = table = Table(gm, ruleset)
         user = User.objects.create_user(f"player-{table.id}")
         table.add("Behzed", con=14, save=2, player=user)
         table.add("Mira", con=13, save=4)
-        table.configure(hidden=True, dice=dice)
+        table.configure(hidden=hidden, dice=dice)
         self.client, self.marks, self.screen = sign_in(user), {}, table.screen_url()
 
     def live_pages(self):

@@ -20,7 +20,7 @@ from rules.space.walls import Doors, Segment
 from rules.spells.spell import Spell
 
 FORMAT = "radsite-campaign"
-VERSION = 8
+VERSION = 9
 MANIFEST, CAMPAIGN, JOURNAL = "manifest.json", "campaign.json", "journal.jsonl"
 TRACKS = "tracks.jsonl"
 

@@ -8,7 +8,7 @@ from django import forms
 from campaigns.chapters import WHOLE, Chapter, chapters_of
 from campaigns.forms.fields import ParsedField
 from campaigns.models import Character
-from campaigns.presenters.recap.facts import Span
+from campaigns.presenters.recap.scope import Span
 from campaigns.queries import Scene
 from rules.units.clock import MINUTE, parse_clock
 

@@ -147,6 +147,10 @@ class JournalDisplay(Protocol):
     def standing(self, numbers: Mapping[str, int]) -> str:
         """Such as “is now at Con 9”, for a player in the dark after a correction."""
 
+    def narrations(self, rules: Ruleset, character: Any) -> Iterator[Narration]:
+        """Yields whatever its wordings can narrate that is now so of a living character."""
+        return iter(())
+
     def corrected_value(self, rules: Ruleset, name: str, value: Any) -> str:
         return str(value)
 
@@ -180,7 +184,8 @@ class BadgeDisplay:
     course: tuple[type[Event], ...] = ()
     """Those of the mechanic's events that are told in the course of a sickness."""
     measures_everything: bool = False
-    """Whether all exposure has a toll, so that origins can be ranked by it."""
+    """Whether all exposure has a toll, so that origins can be ranked by it. A sickness is then
+    only a stage of the count, and no cause of death."""
     outlasts_death: bool = False
     """Whether someone who is brought back still has the sickness that they died with."""
 

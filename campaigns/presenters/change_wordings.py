@@ -11,6 +11,7 @@ from rules.engine.events import Changes, Corrected, Edited, Event
 from rules.homebrew.importing.characters.fields import written
 from rules.ruleset import Ruleset
 
+_REVIVED = "was brought back to life"
 _EDITED = {
     "name": "name",
     "con": "Con",
@@ -42,6 +43,11 @@ def _corrected(rules: Ruleset, event: Corrected) -> Phrase:
     if event.revived:
         changes.append("brought back to life")
     return [": ".join(filter(None, ["corrected by hand", ", ".join(changes)]))]
+
+
+def _cured(rules: Ruleset, event: Corrected) -> str:
+    turn = display_of(rules).badge.turn(rules, event)
+    return "cured" if turn and not turn.sickness else ""
 
 
 def _edited(rules: Ruleset, event: Edited) -> Phrase:
@@ -81,7 +87,9 @@ WORDINGS: tuple[Wording[Any], ...] = (
         Corrected,
         _corrected,
         _standing,
-        seen_by_all=lambda _, e: "was brought back to life" if e.revived else "",
+        milestone=lambda rules, e: "revived" if e.revived else _cured(rules, e),
+        seen_by_all=lambda _, e: _REVIVED if e.revived else "",
+        told_openly=lambda rules, e: _REVIVED if e.revived else _cured(rules, e) and "was cured",
     ),
     Wording(Edited, _edited, _standing),
 )

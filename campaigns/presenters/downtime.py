@@ -7,9 +7,10 @@ from django.utils.text import capfirst
 from campaigns import models, queries
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import conditions
+from campaigns.presenters.chronicle.reading import Chronicle, of_entries
 from campaigns.presenters.crowds import gathered, name_of
-from campaigns.presenters.milestones import Milestones
 from campaigns.presenters.phrases import Phrase
+from campaigns.presenters.results import story
 from campaigns.queries import Scene
 from rules.actions.time import Continue, DropPlans, Spend, Wait
 from rules.actions.warnings import PressOn, TurnBack
@@ -45,30 +46,35 @@ def may_have_ended(scene: Scene) -> bool:
     return isinstance(action, Wait | Continue | PressOn | TurnBack | DropPlans)
 
 
+def just_played(scene: Scene) -> Chronicle:
+    """Returns the whole of a wait that has just ended, or else the last entry."""
+    assert scene.last_entry
+    entries = _entries(scene) if may_have_ended(scene) else [scene.last_entry]
+    return of_entries(scene, entries, scene.last_events)
+
+
 def summary(scene: Scene) -> Summary | None:
-    """None if it was short, or nothing happened in it."""
-    entries = _entries(scene)
-    rounds = scene.clock - entries[-1].started
-    if rounds <= LONG_WAIT or not any(entry.event_count for entry in entries):
+    """Returns None unless a long wait has just ended, in which something happened."""
+    chronicle = just_played(scene)
+    if not may_have_ended(scene) or chronicle.rounds <= LONG_WAIT or not chronicle.events:
         return None
     start = scene.world
-    for entry in entries:
+    for entry in reversed(chronicle.entries):
         start = queries.world_before(start, entry)
-    milestones = Milestones(scene.rules, [entry.pk for entry in entries])
     outcomes = [
         Outcome(
             who=name_of(group),
             change=_change(scene, start, group[0]) if len(group) == 1 else "",
-            story=capfirst(", ".join(milestones.of(group))),
+            story=capfirst(story(chronicle, group)),
             condition=conditions.of_group(scene, group),
         )
         for group in gathered(c for c in scene.world.party if _took_part(start, c))
     ]
-    return Summary(format_rough(rounds), outcomes)
+    return Summary(format_rough(chronicle.rounds), outcomes)
 
 
 def _entries(scene: Scene) -> list[models.Entry]:
-    """Newest first, back to the one that set the time running."""
+    """Returns those since the one that set the time running, oldest first."""
     in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor)
     newest = in_force.order_by("-number")
     count = 0
@@ -78,7 +84,7 @@ def _entries(scene: Scene) -> list[models.Entry]:
         count += 1
         if kind == Spend.__struct_config__.tag:
             break
-    return list(newest.defer("after", "rolls")[:count])
+    return list(newest.defer("after", "rolls", "ledger")[:count])[::-1]
 
 
 def _took_part(start: World, character: Character) -> bool:

@@ -6,12 +6,11 @@ from campaigns.mechanics.registry import display_of
 from campaigns.presenters import change_wordings, spell_wordings
 from campaigns.presenters.phrases import Phrase, Verdict, Working, level_tag
 from campaigns.presenters.wording import (
-    VERDICTS,
-    Narration,
     Wording,
     check_phrase,
     dice_phrase,
     own_roll,
+    saying,
     told_alike,
 )
 from rules.engine import events
@@ -106,19 +105,18 @@ def _taken_in(rules: Ruleset, event: events.TakenIn) -> Phrase:
 
 
 _WORDINGS: tuple[Wording[Any], ...] = (
-    Wording(events.Save, _save, own_roll, in_brief=lambda _, e: VERDICTS[e.result].text),
+    Wording(events.Save, _save, own_roll),
     Wording(events.DiceRolled, _rolled),
     told_alike(
-        events.Joined, lambda _, e: ["joins the party"], seen_by_all=lambda _, e: "joined the party"
+        events.Joined, lambda _, e: ["joins the party"], seen_by_all=saying("joined the party")
     ),
     told_alike(events.PresenceSet, lambda _, e: [f"is {e.presence}"]),
     told_alike(
         events.Died,
         lambda _, e: [Verdict("dies", good=False)],
-        in_brief=lambda _, e: "dies",
-        narration=lambda _, e: Narration("died"),
-        milestone="died",
-        seen_by_all=lambda _, e: "died",
+        in_brief=saying("dies"),
+        milestone=saying("died"),
+        seen_by_all=saying("died"),
     ),
     Wording(
         events.Halted,

@@ -1,6 +1,6 @@
 """The journal: entries, newest first, each with a line for each chain of cause and effect."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -9,14 +9,15 @@ from msgspec import structs
 
 from campaigns import history, models, queries
 from campaigns.presenters.chains import Chain, chain_phrase, chains_of
-from campaigns.presenters.crowds import name_of, named
+from campaigns.presenters.chronicle.reading import of_entries
+from campaigns.presenters.crowds import name_of, named, names_of
 from campaigns.presenters.event_wordings import wording_of
-from campaigns.presenters.milestones import Milestones
 from campaigns.presenters.phrases import Phrase, Reminder, Working, plain
+from campaigns.presenters.results import results, story
 from campaigns.presenters.titles import Telling, title
 from campaigns.queries import Scene
 from rules.actions.amending import groups_of
-from rules.engine.events import CounterPeaked, Event, Joined, Suppressed
+from rules.engine.events import CounterPeaked, Event, Joined
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock
 from rules.units.words import listed
@@ -31,6 +32,8 @@ class Line:
     phrase: Phrase
     opens_to: str = ""
     """The id of a character whose folded events it sums up."""
+    is_hit: bool = False
+    """Whether it holds what was searched for."""
 
 
 @dataclass(frozen=True)
@@ -126,23 +129,19 @@ def _lines(scene: Scene, rules: Ruleset, chains: list[Chain], clock: str) -> lis
 
 
 def _folds(scene: Scene, entry: models.Entry, events: list[Event], clock: str) -> list[Fold]:
-    rules, characters, folds = queries.rules_at(entry.version_id), scene.world.characters, []
-    for crowd, (name, gist) in _gists(scene, entry, events).items():
-        theirs = (e for e in events if e.who in scene.crowded and characters[e.who].crowd == crowd)
-        lines = _lines(scene, rules, chains_of(rules, theirs), clock)
-        folds.append(Fold(name, [gist] if gist else _what_most_share(lines), lines))
-    return folds
-
-
-def _gists(scene: Scene, entry: models.Entry, events: list[Event]) -> dict[str, tuple[str, str]]:
-    """For each crowd that has any of the events, what to call it and how it fared."""
     characters = scene.world.characters
     crowds = dict.fromkeys(characters[e.who].crowd for e in events if e.who in scene.crowded)
     if not crowds:
-        return {}
-    milestones = Milestones(scene.rules, [entry.pk])
-    groups = map(scene.world.members, crowds)
-    return {group[0].crowd: (name_of(group), ", ".join(milestones.of(group))) for group in groups}
+        return []
+    rules, folds = queries.rules_at(entry.version_id), []
+    chronicle = of_entries(scene, [entry], events)
+    for crowd in crowds:
+        theirs = (e for e in events if e.who in scene.crowded and characters[e.who].crowd == crowd)
+        lines = _lines(scene, rules, chains_of(rules, theirs), clock)
+        members = scene.world.members(crowd)
+        gist = story(chronicle, members)
+        folds.append(Fold(name_of(members), [gist] if gist else _what_most_share(lines), lines))
+    return folds
 
 
 def _what_most_share(lines: list[Line]) -> Phrase:
@@ -164,33 +163,22 @@ def _shared(scene: Scene, rules: Ruleset, chains: list[Chain]) -> Iterator[tuple
 
     for _, alike in groupby(chains, key=likeness):
         group = list(alike)
-        yield group[0], listed([name_in(scene, chain[0]) for chain in group])
+        characters = [scene.world.characters.get(chain[0].who or "") for chain in group]
+        gone = [chain[0].foe for chain, one in zip(group, characters, strict=True) if not one]
+        yield group[0], listed(names_of(filter(None, characters)) + gone)
 
 
 def name_in(scene: Scene, event: Event) -> str:
     return scene.name(event.who) or event.foe
 
 
-def summary(scene: Scene) -> str:
+def result_line(scene: Scene) -> str:
     """The last action in a breath, for a screen on which the journal is out of sight."""
     entry = scene.last_entry
     if not entry:
         return ""
-    events = [event for event in scene.last_events if event.who not in scene.crowded]
-    rules, results = queries.rules_at(entry.version_id), defaultdict(list)
-    for event in events if len(events) < history.EVENTS_AN_ENTRY else ():
-        in_brief = wording_of(rules, event).in_brief
-        if in_brief and (told := in_brief(rules, event)):
-            about = event.target if isinstance(event, Suppressed) else name_in(scene, event)
-            results[about or "The enemy"].append(told)
-    alike = defaultdict(list)
-    for who, briefs in results.items():
-        alike[", ".join(briefs[-3:])].append(who)
-    parts = [f"{listed(names)}: {result}" for result, names in alike.items()]
-    parts += [
-        f"{name}: {gist}" for name, gist in _gists(scene, entry, scene.last_events).values() if gist
-    ]
+    parts = [entry_title(scene, entry), *results(of_entries(scene, [entry], scene.last_events))]
     unsettled = [c for c in scene.world.party if c.active and c.unsettled]
     if unsettled and not scene.owed:
         parts.append(f"Still in radiation: {named(unsettled)}")
-    return " · ".join([entry_title(scene, entry), *parts])
+    return " · ".join(parts)

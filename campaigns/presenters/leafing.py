@@ -3,28 +3,31 @@
 Entries are stored as numbers and worded when they are shown, so a search reads them one by one.
 """
 
-import unicodedata
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import msgspec
 
 from campaigns import models, queries
 from campaigns.archive.journal import with_events
-from campaigns.chapters import Chapter
+from campaigns.chapters import Chapter, clocks_after
 from campaigns.presenters import journal
 from campaigns.presenters.event_wordings import wording_of
 from campaigns.presenters.journal import Item, Line
 from campaigns.presenters.phrases import plain
+from campaigns.presenters.searching import Query
 from campaigns.queries import Scene
+from rules.actions.time import SetClock
 from rules.engine.events import Event
 from rules.engine.ledger import Ledger
+from rules.units.clock import DAY, format_clock
+from rules.units.words import listed_briefly
 
 ENTRIES_A_PAGE = 50
 LINES_AN_ENTRY = 12
 MOST_READ = 20_000
 """Entries and events, in one request."""
-_AS_TYPED = str.maketrans("‘’“”−–×", "''\"\"--x")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Shown:
 
     item: Item | None = None
     lines_left_out: int = 0
+    why: str = ""
+    """Why it was found, where its lines do not show that."""
     passage: models.Passage | None = None
 
 
@@ -43,20 +48,16 @@ class Leaf:
     """The number of the last entry that was read, if there are more."""
 
 
-def leaf(scene: Scene, chapter: Chapter, query: str, after: int) -> Leaf:
-    """What follows the entry numbered `after`, and holds every word of the query."""
-    words, found = _searchable(query).split(), Leaf()
-    passages = deque(
-        passage
-        for passage in chapter.passages(scene).filter(after__gte=after)
-        if _holds(f"{passage.get_kind_display()} {passage.text}", words)
-    )
+def leaf(scene: Scene, chapter: Chapter, typed: str, after: int) -> Leaf:
+    """Returns what follows the entry numbered `after`, and matches what was typed."""
+    query, found = Query.read(typed), Leaf()
+    passages = deque(_passages(scene, chapter.passages(scene).filter(after__gte=after), query))
     entries = chapter.entries(scene).filter(number__gt=after).defer("before", "after", "rolls")
     last, read, count = chapter.last(scene), 0, 0
     for entry, rows in with_events(entries, with_folded=False):
         while passages and passages[0].after < entry.number:
             found.shown.append(Shown(passage=passages.popleft()))
-        if shown := _if_matching(scene, entry, [row.typed for row in rows], words):
+        if shown := _if_matching(scene, entry, [row.typed for row in rows], query):
             found.shown.append(shown)
             count += 1
         read += 1 + len(rows)
@@ -67,19 +68,48 @@ def leaf(scene: Scene, chapter: Chapter, query: str, after: int) -> Leaf:
     return found
 
 
+def _passages(
+    scene: Scene, passages: Iterable[models.Passage], query: Query
+) -> list[models.Passage]:
+    found = [one for one in passages if query.is_in(f"{one.get_kind_display()} {one.text}")]
+    if query.day is None:
+        return found
+    clocks = clocks_after(scene, {one.after for one in found})
+    return [one for one in found if query.covers(clocks[one.after]) or query.day_is_in(one.text)]
+
+
 def _if_matching(
-    scene: Scene, entry: models.Entry, events: list[Event], words: list[str]
+    scene: Scene, entry: models.Entry, events: list[Event], query: Query
 ) -> Shown | None:
-    # A search has to see each member of a crowd.
-    item = journal.item(scene, entry, events, whole=not words)
-    texts = [_searchable(f"{line.who} {plain(line.phrase)}") for line in item.lines]
-    unseen = [*_news(entry, events), *_places(entry)] if words else []
-    if not _holds(" ".join([item.title, item.when, *texts, *unseen]), words):
+    events = [event for event in events if query.covers(event.at)]
+    if not events and not _runs_on_day(entry, query):
         return None
+    # A search has to see each member of a crowd.
+    item = journal.item(scene, entry, events, whole=not query.words and query.day is None)
+    texts = [f"{line.who} {plain(line.phrase)}" for line in item.lines]
+    scores = [query.count_in(text) for text in texts]
     # The lines that hold most of the words, in their own order.
-    places = sorted(range(len(texts)), key=lambda n: -sum(word in texts[n] for word in words))
-    lines = _only(item.lines, set(places[:LINES_AN_ENTRY]))
-    return Shown(replace(item, lines=lines, is_last=False), len(item.lines) - len(lines))
+    places = sorted(range(len(texts)), key=lambda place: -scores[place])[:LINES_AN_ENTRY]
+    unseen = [*_news(entry, events), *_places(entry)] if query.words else []
+    if not query.is_in(" ".join([item.title, item.when, *texts, *unseen])):
+        return None
+    marked = [
+        replace(line, is_hit=score > 0) for line, score in zip(item.lines, scores, strict=True)
+    ]
+    lines = _only(marked, set(places))
+    matching = [f"“{name}”" for name in dict.fromkeys(unseen) if query.count_in(name)]
+    why = f"It involves {listed_briefly(matching)}." if matching else ""
+    if not events and not query.covers(entry.started):
+        why = f"{why} It ends on {format_clock(entry.ended)}.".lstrip()
+    return Shown(replace(item, lines=lines, is_last=False), len(marked) - len(lines), why)
+
+
+def _runs_on_day(entry: models.Entry, query: Query) -> bool:
+    if query.day is None or query.covers(entry.started):
+        return True
+    if entry.action["do"] == SetClock.__struct_config__.tag:
+        return query.covers(entry.ended)
+    return entry.started < query.day * DAY < entry.ended
 
 
 def _news(entry: models.Entry, events: list[Event]) -> list[str]:
@@ -95,6 +125,7 @@ def _places(entry: models.Entry) -> list[str]:
     ledger = msgspec.convert(entry.ledger or {}, Ledger)
     sites = (s for one in ledger.journeys for s in (*one.departure, *one.through, *one.arrival))
     names = [site.name for site in sites] + [one.map_name for one in ledger.journeys]
+    names += [origin.name for stint in ledger.stints for origin in stint.origins]
     return names + [one.origin.name for one in ledger.exposures]
 
 
@@ -107,16 +138,3 @@ def _only(lines: list[Line], places: set[int]) -> list[Line]:
             kept.append(replace(line, when=when))
             when = ""
     return kept
-
-
-def _holds(text: str, words: list[str]) -> bool:
-    searchable = _searchable(text)
-    return all(word in searchable for word in words)
-
-
-def _searchable(text: str) -> str:
-    """Without case or accents, and with the marks that a keyboard has."""
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text).translate(_AS_TYPED)
-        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return text.replace('"', " ").casefold()

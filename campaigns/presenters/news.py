@@ -1,13 +1,14 @@
 """What the last action gives the GM to narrate, and why it stopped short."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from campaigns import history, queries
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.event_wordings import halt_text, wording_of
-from campaigns.presenters.journal import name_in
+from campaigns.presenters import downtime
+from campaigns.presenters.chronicle.fortunes import DIED
+from campaigns.presenters.chronicle.reading import Chronicle
+from campaigns.presenters.event_wordings import halt_text
 from campaigns.presenters.wording import Narration
 from campaigns.queries import Scene
 from rules.engine.events import Halted
@@ -28,14 +29,13 @@ Told = tuple[str, Narration, str]
 
 
 def of_last_action(scene: Scene) -> tuple[list[News], list[News]]:
-    """Why time stopped, if it did, and whatever else there is to narrate."""
-    entry = scene.last_entry
-    if not entry:
-        return [], []
-    halts = history.halts(entry) if entry.left else ()
-    stops = [_halt(scene, event) for event in halts if isinstance(event, Halted)]
+    """Returns why time stopped, if it did, and whatever else there is to narrate."""
+    chronicle = downtime.just_played(scene)
+    last = chronicle.entries[-1]
+    latest = (fact.what for fact in chronicle.events if fact.number == last.number and last.left)
+    stops = [_halt(scene, event) for event in latest if isinstance(event, Halted)]
     said = {(name, narration) for name, narration, _ in stops}
-    others = [(name, told, "") for name, told in _narrations(scene) if (name, told) not in said]
+    others = [(name, told, "") for name, told in _narrations(chronicle) if (name, told) not in said]
     return _together(stops), _together(others)
 
 
@@ -44,7 +44,7 @@ def _halt(scene: Scene, halt: Halted) -> Told:
     if not character:
         return "", Narration(""), halt_text(scene.rules, halt.reason)
     if halt.reason == "death":
-        return character.name, Narration("died"), ""
+        return character.name, DIED, ""
     if halt.reason == "fallout":
         return character.name, Narration("been reached by fallout"), ""
     display = display_of(scene.rules).status
@@ -54,18 +54,12 @@ def _halt(scene: Scene, halt: Halted) -> Told:
     return character.name, narration, halt_text(scene.rules, "danger") if in_danger else ""
 
 
-def _narrations(scene: Scene) -> list[tuple[str, Narration]]:
-    """Each character's latest of each kind. Of the dead, only that they died."""
-    assert scene.last_entry
-    rules, latest = queries.rules_at(scene.last_entry.version_id), {}
-    for event in scene.last_events:
-        narrate = wording_of(rules, event).narration
-        character = scene.world.characters.get(event.who or "")
-        narration = narrate(rules, event) if narrate else None
-        if narration and not (character and character.crowd):
-            kind = "death" if character and character.dead else event.kind
-            latest[name_in(scene, event), kind] = narration
-    return [(name, narration) for (name, _), narration in latest.items()]
+def _narrations(chronicle: Chronicle) -> Iterator[tuple[str, Narration]]:
+    scene = chronicle.scene
+    for who, fortune in chronicle.fortunes.items():
+        character = scene.world.characters.get(who)
+        if character and not character.crowd:
+            yield from ((character.name, told) for told in fortune.news(scene.rules, character))
 
 
 def _together(told: Iterable[Told]) -> list[News]:

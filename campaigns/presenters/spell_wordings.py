@@ -53,10 +53,6 @@ WORDINGS: tuple[Wording[Any], ...] = (
         own_roll,
         in_brief=lambda _, e: f"{'misses' if e.result == 'miss' else 'hits'} {e.target}",
     ),
-    Wording(
-        events.Suppressed,
-        lambda _, e: [f"{e.target} is suppressed"],
-        in_brief=lambda _, e: "suppressed",
-    ),
+    Wording(events.Suppressed, lambda _, e: [f"{e.target} is suppressed"]),
     Wording(events.Reminder, lambda _, e: [e.text], place="opens"),
 )

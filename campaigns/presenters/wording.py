@@ -42,6 +42,23 @@ class Narration(NamedTuple):
     """For the GM to read out."""
 
 
+Words = Callable[[Ruleset, E], str]
+"""Given an event, it returns "" if there is nothing to say."""
+Unit = Callable[[Ruleset, int], str]
+"""It words a total, as “−8 Con”."""
+
+
+class Amount(NamedTuple, Generic[E]):
+    """What an event adds to the total of all those with the same unit."""
+
+    of: Callable[[E], int]
+    unit: Unit
+
+
+def saying(text: str) -> Words[Any]:
+    return lambda _rules, _event: text
+
+
 @dataclass(frozen=True)
 class Wording(Generic[E]):
     event: type[E]
@@ -55,15 +72,18 @@ class Wording(Generic[E]):
     """The events after which it does not open a line."""
     sums_up: bool = False
     """Whether its line opens to the character's folded events."""
-    in_brief: Callable[[Ruleset, E], str] | None = None
-    """For the summary of the last action."""
+    amount: Amount[E] | None = None
+    in_brief: Words[E] | None = None
+    """For the result line, which gives a character's totals and then only the last of these."""
     narration: Callable[[Ruleset, E], Narration | None] | None = None
     """For what the dashboard announces."""
-    milestone: str = ""
+    milestone: Words[E] | None = None
     """In the past tense, for what the summary of some downtime or of a crowd must not leave out."""
-    seen_by_all: Callable[[Ruleset, E], str] | None = None
+    is_a_step: bool = False
+    """Whether another of its kind, straight after, makes it not worth telling."""
+    seen_by_all: Words[E] | None = None
     """In the past tense, for the table's recap of what was felt."""
-    told_openly: Callable[[Ruleset, E], str] | None = None
+    told_openly: Words[E] | None = None
     """In its place where the campaign is not hidden, whether or not it was felt."""
 
 

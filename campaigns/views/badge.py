@@ -28,10 +28,10 @@ from campaigns.views.waiting import or_waiting
 def badge(request: Request, character_id: str) -> HttpResponse:
     row = character_as_player(request, character_id)
     campaign, is_gm = row.campaign, is_gm_of(request, row.campaign_id)
-    is_private = is_gm and campaign.hidden and "undeveloped" in request.GET
+    is_private = is_gm and "undeveloped" in request.GET
     context: dict[str, Any] = {"row": row, "campaign": campaign, "is_gm": is_gm}
     if is_private:
-        shown = reading.badge(Scene(campaign), row, campaign.cursor)
+        shown = reading.private_badge(Scene(campaign), row)
     else:
         shown = reading.players_badge(PlayersScene(campaign), row)
     if shown.read_on and not is_private:

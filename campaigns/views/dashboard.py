@@ -136,7 +136,7 @@ def _refuse(
 def _confirm(
     request: Request, scene: Scene, form_class: type[Command], result: Result
 ) -> HttpResponse:
-    notice = result.message or journal.summary(scene)
+    notice = result.message or journal.result_line(scene)
     if not request.htmx:
         messages.success(request, notice)
         return redirect(scene.url)

@@ -1,17 +1,18 @@
-"""Where an action took the party, and where their exposure came from.
+"""Where an action took the party, where their exposure came from, and who lay abed.
 
 No rule reads a ledger. It is kept for recaps and film badges, and its field names are stored.
 Zones that tie are listed by name, since a database gives them in no fixed order.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
-from rules.engine.state import Character, Intake, Stay, World
+from rules.engine.state import Character, Intake, RestKind, Stay, World
 from rules.ruleset import Ruleset
 from rules.space.geometry import Motion, holds, spans_in
 from rules.space.hazards import all_parts_at
@@ -19,42 +20,85 @@ from rules.space.places import Point, Unit, Walk, Zone
 from rules.space.surroundings import Cause, Surroundings
 from rules.space.walking import by_distance, length_of
 
-Key = TypeVar("Key")
 OriginKind = Literal["zone", "source", "item", "creature", "intake", "stay"]
 Rounds = Annotated[int, Meta(ge=0, le=10**12)]
 SHORTEST_JOURNEY = 1
 """In feet."""
 
 
-class Origin(Struct, frozen=True, forbid_unknown_fields=True):
+class Origin(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     kind: OriginKind
     name: str
     """A stay that was logged by hand has none."""
     level: str
+    zone: str | None = None
+    shown: bool = False
+    """Whether the players could read its name at the time."""
+    carrier: str | None = None
+
+
+class Period(Struct, frozen=True, forbid_unknown_fields=True):
+    """Some characters spend these rounds alike."""
+
+    who: tuple[str, ...]
+    start: Rounds
+    rounds: Rounds
+
+    @property
+    def end(self) -> int:
+        return self.start + self.rounds
+
+    def followed_by(self, other: Self) -> Self | None:
+        """Returns the two as one, if the other only goes on with this."""
+        if other != structs.replace(self, start=self.end, rounds=other.rounds):
+            return None
+        return structs.replace(self, rounds=self.rounds + other.rounds)
+
+
+class Stint(Period, frozen=True, omit_defaults=True):
+    """A character's stints never overlap, so each round is told once, at its worst level."""
+
+    origins: Annotated[tuple[Origin, ...], Meta(min_length=1)]
+    """All that had that level, the innermost first, since the players may know only some."""
+    walking: bool = False
+
+    @property
+    def origin(self) -> Origin:
+        return self.origins[0]
+
+
+class Convalescence(Period, frozen=True):
+    rest: RestKind
+
+
+P = TypeVar("P", bound=Period)
 
 
 class Exposure(Struct, frozen=True, forbid_unknown_fields=True):
+    """Radsite 0.9.0 kept each origin's time apart, so these overlap."""
+
     who: tuple[str, ...]
     origin: Origin
     rounds: Rounds
 
 
 class Total(Struct, frozen=True, forbid_unknown_fields=True):
-    """The time at a level, in which a round counts once however many origins it had."""
+    """Radsite 0.9.0 also kept the time at each level, from all origins."""
 
     who: tuple[str, ...]
     level: str
     rounds: Rounds
 
 
-class Site(Struct, frozen=True, forbid_unknown_fields=True):
+class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A zone that is a place, as a source is not, with the name that it had then."""
 
     zone: str
     name: str
+    shown: bool = False
 
 
-class Journey(Struct, frozen=True, forbid_unknown_fields=True):
+class Journey(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """As much of a walk as one action covered."""
 
     who: tuple[str, ...]
@@ -70,12 +114,26 @@ class Journey(Struct, frozen=True, forbid_unknown_fields=True):
     """The others that it touched, in order."""
     arrival: tuple[Site, ...]
     """As for its start, if the walk came to its end."""
+    shared: bool = False
+    """Whether the players could open its map at the time."""
 
 
 class Ledger(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    stints: tuple[Stint, ...] = ()
+    convalescences: tuple[Convalescence, ...] = ()
+    journeys: tuple[Journey, ...] = ()
     exposures: tuple[Exposure, ...] = ()
     totals: tuple[Total, ...] = ()
-    journeys: tuple[Journey, ...] = ()
+
+
+def shown_name(world: World, zone: Zone) -> str:
+    """Returns the name that a player's map or sheet gives a zone, or "" if none gives it."""
+    carrier = world.characters.get(zone.carrier or "")
+    if zone.artifact and carrier and carrier.is_player_character:
+        return zone.artifact.gear.name
+    game_map = world.maps.get((carrier.map if carrier else zone.map) or "")
+    is_out_of_sight = game_map and not game_map.shared
+    return zone.name if zone.revealed == "level" and not is_out_of_sight else ""
 
 
 @dataclass
@@ -92,55 +150,48 @@ class Bookkeeper:
     def __init__(self, world: World, rules: Ruleset) -> None:
         self._world, self._rules = world, rules
         self._party = {character.id for character in world.party if character.active}
-        self._rounds: dict[str, Counter[Origin]] = defaultdict(Counter)
-        self._totals: dict[str, Counter[str]] = defaultdict(Counter)
+        self._stints: dict[str, list[Stint]] = defaultdict(list)
+        self._convalescences: dict[str, list[Convalescence]] = defaultdict(list)
         self._walks: dict[str, _Walked] = {}
 
     def note(
         self, around: Surroundings, character: Character, levels: Collection[str], rounds: int
     ) -> None:
         """So many rounds begin now, in which these levels harm them."""
-        if character.foe:
+        if character.foe or not rounds:
             return
+        clock, walk, rest = self._world.campaign.clock, character.walk, character.rest
         if levels:
-            origins = list(self._origins(around.causes(character), levels))
-            for origin in origins:
-                self._rounds[character.id][origin] += rounds
-            for level in sorted({origin.level for origin in origins}):
-                self._totals[character.id][level] += rounds
-        if walk := character.walk:
-            clock = self._world.campaign.clock
+            origins = self._origins(around.causes(character), levels)
+            _extend(self._stints[character.id], Stint((), clock, rounds, origins, bool(walk)))
+        if rest and rest.kind != "night":
+            _extend(self._convalescences[character.id], Convalescence((), clock, rounds, rest.kind))
+        if walk:
             if character.id not in self._walks:
                 self._walks[character.id] = _Walked(walk, clock, clock, [character.id])
             self._walks[character.id].end = clock + rounds
 
     def ledger(self) -> Ledger:
-        return Ledger(
-            tuple(Exposure(*line) for line in _shared(self._rounds)),
-            tuple(Total(*line) for line in _shared(self._totals)),
-            tuple(self._journeys()),
-        )
+        return Ledger(_shared(self._stints), _shared(self._convalescences), tuple(self._journeys()))
 
-    def _origins(self, causes: list[Cause], levels: Collection[str]) -> Iterator[Origin]:
-        """A crater or a plume counts once, at its hottest part that reaches them."""
-        hottest: dict[tuple[OriginKind, str], str] = {}
-        for cause in causes:
-            if cause.level and cause.level in levels:
-                key = self._kind_and_name(cause)
-                rivals = hottest.get(key, cause.level), cause.level
-                hottest[key] = max(rivals, key=self._rules.level_rank)
-        return (Origin(*key, level) for key, level in sorted(hottest.items()))
+    def _origins(self, causes: list[Cause], levels: Collection[str]) -> tuple[Origin, ...]:
+        rules = self._rules
+        worst = max(levels, key=lambda key: (rules.level_danger(key), rules.level_rank(key)))
+        alike = sorted((cause for cause in causes if cause.level == worst), key=_extent)
+        return tuple(self._origin(cause, worst) for cause in alike)
 
-    def _kind_and_name(self, cause: Cause) -> tuple[OriginKind, str]:
+    def _origin(self, cause: Cause, level: str) -> Origin:
         if isinstance(cause, Stay):
-            return "stay", ""
+            return Origin("stay", "", level)
         if isinstance(cause, Intake):
-            return "intake", cause.label
+            return Origin("intake", cause.label, level)
+        kind: OriginKind = "source" if cause.kind == "source" else "zone"
         if cause.artifact:
-            return "item", cause.artifact.gear.name
-        if cause.carrier:
-            return "creature" if self._world.characters[cause.carrier].foe else "item", cause.name
-        return "source" if cause.kind == "source" else "zone", cause.name
+            kind = "item"
+        elif cause.carrier:
+            kind = "creature" if self._world.characters[cause.carrier].foe else "item"
+        shown = shown_name(self._world, cause)
+        return Origin(kind, shown or cause.name, level, cause.whole, bool(shown), cause.carrier)
 
     def _journeys(self) -> Iterator[Journey]:
         """A group's walk is one journey, as long as that of whoever went farthest."""
@@ -161,8 +212,8 @@ class Bookkeeper:
         path = [motion.at(start), *(at for time, at in stops if start < time < end), motion.at(end)]
         if length_of(path) < SHORTEST_JOURNEY:
             return None
-        sites = self._sites(walk.map, (start, end - 1))
-        departure = _holding(sites, path[0])
+        zones = self._places(walk.map, (start, end - 1))
+        departure = _holding(zones, path[0])
         return Journey(
             who=tuple(walked.who),
             is_whole_party=set(walked.who) >= self._party,
@@ -171,12 +222,16 @@ class Bookkeeper:
             unit=game_map.unit,
             feet=round(length_of(path), 2),
             rounds=end - start,
-            departure=departure,
-            through=tuple(site for site in _touching(sites, path) if site not in departure),
-            arrival=_holding(sites, path[-1]) if end >= walk.ends else (),
+            departure=self._sites(departure),
+            through=self._sites([zone for zone in _touching(zones, path) if zone not in departure]),
+            arrival=self._sites(_holding(zones, path[-1])) if end >= walk.ends else (),
+            shared=game_map.shared,
         )
 
-    def _sites(self, map_id: str, times: tuple[int, int]) -> list[Zone]:
+    def _sites(self, zones: list[Zone]) -> tuple[Site, ...]:
+        return tuple(Site(z.whole, z.name, bool(shown_name(self._world, z))) for z in zones)
+
+    def _places(self, map_id: str, times: tuple[int, int]) -> list[Zone]:
         """The widest part of each zone that was there at either time."""
         zones = self._world.zones.values()
         drawn = [z for z in zones if z.map == map_id and z.drawn and z.kind != "source"]
@@ -185,21 +240,35 @@ class Bookkeeper:
         return sorted(widest.values(), key=lambda zone: zone.name)
 
 
-def _shared(counts: Mapping[str, Counter[Key]]) -> Iterator[tuple[tuple[str, ...], Key, int]]:
+def _extend(periods: list[P], period: P) -> None:
+    if periods and (longer := periods[-1].followed_by(period)):
+        periods[-1] = longer
+    else:
+        periods.append(period)
+
+
+def _extent(cause: Cause) -> tuple[float, str]:
+    """What is inside someone is innermost, and a stay that names no place is outermost."""
+    if isinstance(cause, Stay):
+        return math.inf, ""
+    if isinstance(cause, Intake):
+        return -1, cause.label
+    return cause.outline.area if cause.corners else math.pi * cause.radius**2, cause.name
+
+
+def _shared(periods: dict[str, list[P]]) -> tuple[P, ...]:
     """What several characters have alike is kept once."""
-    sharers = defaultdict(list)
-    for who, counted in counts.items():
-        for key, rounds in counted.items():
-            sharers[key, rounds].append(who)
-    return ((tuple(who), key, rounds) for (key, rounds), who in sharers.items())
+    sharers: dict[P, list[str]] = defaultdict(list)
+    for who, theirs in periods.items():
+        for period in theirs:
+            sharers[period].append(who)
+    return tuple(structs.replace(period, who=tuple(who)) for period, who in sharers.items())
 
 
-def _holding(zones: list[Zone], point: Point) -> tuple[Site, ...]:
-    there = sorted((z for z in zones if holds(z, point)), key=lambda zone: zone.outline.area)
-    return tuple(Site(zone.whole, zone.name) for zone in there)
+def _holding(zones: list[Zone], point: Point) -> list[Zone]:
+    return sorted((zone for zone in zones if holds(zone, point)), key=_extent)
 
 
-def _touching(zones: list[Zone], path: list[Point]) -> list[Site]:
+def _touching(zones: list[Zone], path: list[Point]) -> list[Zone]:
     spans = spans_in(by_distance(path), zones)
-    touched = sorted((z for z in zones if z.id in spans), key=lambda zone: spans[zone.id][0])
-    return [Site(zone.whole, zone.name) for zone in touched]
+    return sorted((zone for zone in zones if zone.id in spans), key=lambda zone: spans[zone.id][0])

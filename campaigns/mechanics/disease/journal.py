@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_name, sickness_narration
@@ -6,17 +6,20 @@ from campaigns.mechanics.grid.status import folk_name
 from campaigns.presenters.phrases import Phrase, Verdict, severity_tag
 from campaigns.presenters.wording import (
     RESTS,
+    Amount,
     Narration,
     Wording,
     check_phrase,
     dice_phrase,
     own_roll,
+    saying,
     told_alike,
 )
 from rules.errors import RuleError
 from rules.mechanics.disease import events
+from rules.mechanics.disease.play import creep_stage
 from rules.mechanics.disease.treatment import TreatInjury
-from rules.ruleset import Ruleset
+from rules.ruleset import CreepStage, Ruleset
 from rules.units.clock import format_clock, format_span
 
 _NUMBER_NAMES = {"damage": "Con damage", "drain": "Con drain", "creep": "Creep"}
@@ -27,10 +30,14 @@ def _creep(rules: Ruleset, event: events.CreepGained) -> Phrase:
     return [f"Creep +{event.gained}", *dice_phrase(event.rolled), earlier]
 
 
+def _creep_narration(stage: CreepStage) -> Narration:
+    return Narration(f"reached the {stage.name} stage of Creep", stage.text)
+
+
 def _stage_narration(rules: Ruleset, event: events.StageReached) -> Narration:
     for stage in rules.stages:
         if stage.multiple == event.multiple:
-            return Narration(f"reached the {stage.name} stage of Creep", stage.text)
+            return _creep_narration(stage)
     raise RuleError(f"{rules.name} has no stage of Creep at {event.multiple}×.")
 
 
@@ -55,6 +62,10 @@ def _restored(rules: Ruleset, event: events.Restored) -> Phrase:
     ]
 
 
+def _con_healed(rules: Ruleset, total: int) -> str:
+    return f"{total} Con healed"
+
+
 _WORDINGS: tuple[Wording[Any], ...] = (
     SETTLED,
     Wording(events.CreepGained, _creep, place="aside"),
@@ -63,7 +74,8 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         lambda rules, e: [f"has {_stage_narration(rules, e).news}"],
         place="aside",
         narration=_stage_narration,
-        milestone="reached a new stage of Creep",
+        milestone=saying("reached a new stage of Creep"),
+        is_a_step=True,
         told_openly=lambda rules, e: _stage_narration(rules, e).news,
     ),
     Wording(events.AlreadySick, lambda _, e: ["No new save: already as sick or sicker"]),
@@ -74,9 +86,10 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         lambda rules, e: [severity_tag(rules, e.severity), " sickness sets in"],
         lambda rules, e: [f"falls ill with {folk_name(rules, e.severity)}"],
         place="opens",
-        in_brief=lambda _, e: "falls sick",
+        in_brief=saying("falls sick"),
         narration=lambda rules, e: sickness_narration(rules, e.severity),
-        milestone="fell sick",
+        milestone=saying("fell sick"),
+        is_a_step=True,
         seen_by_all=lambda rules, e: f"fell ill with {folk_name(rules, e.severity)}",
         told_openly=lambda rules, e: f"fell ill with {sickness_name(rules, e.severity)}",
     ),
@@ -84,17 +97,20 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         events.ConDamaged,
         _damaged,
         lambda _, e: [f"loses {e.points} Con"],
-        in_brief=lambda _, e: f"−{e.points} Con" if e.points else "",
+        amount=Amount(lambda e: e.points, lambda _, total: f"−{total} Con"),
     ),
     told_alike(
         events.Recovered,
         lambda _, e: [Verdict("recovers", good=True)],
-        in_brief=lambda _, e: "recovers",
-        milestone="recovered",
-        seen_by_all=lambda _, e: "recovered",
+        in_brief=saying("recovers"),
+        milestone=saying("recovered"),
+        seen_by_all=saying("recovered"),
     ),
     told_alike(
-        events.Healed, lambda _, e: [f"{RESTS[e.rest]} heals {e.points or 'no'} Con"], place="opens"
+        events.Healed,
+        lambda _, e: [f"{RESTS[e.rest]} heals {e.points or 'no'} Con"],
+        place="opens",
+        amount=Amount(lambda e: e.points, _con_healed),
     ),
     Wording(events.Curing, lambda _, e: [f"will be cured on {format_clock(e.due)}"]),
     Wording(
@@ -102,10 +118,17 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         lambda _, e: [Verdict("cured", good=True) if e.ill else "nothing to cure"],
         lambda _, e: [Verdict("feels better", good=True)],
         place="opens",
-        seen_by_all=lambda _, e: "was cured",
+        in_brief=lambda _, e: "is cured" if e.ill else "",
+        milestone=lambda _, e: "cured" if e.ill else "",
+        seen_by_all=saying("was cured"),
         told_openly=lambda _, e: "was cured" if e.ill else "",
     ),
-    Wording(events.Restored, _restored, lambda _, e: [f"regains {e.points} Con"]),
+    Wording(
+        events.Restored,
+        _restored,
+        lambda _, e: [f"regains {e.points} Con"],
+        amount=Amount(lambda e: 0 if e.harm == "creep" else e.points, _con_healed),
+    ),
     Wording(events.TreatInjuryChecked, lambda _, e: [*check_phrase(e), " to treat"], own_roll),
     Wording(events.Tended, lambda _, e: [f"+{e.ranks} on the next daily save"]),
 )
@@ -131,6 +154,11 @@ class DiseaseJournal(GridJournal):
 
     def standing(self, numbers: Mapping[str, int]) -> str:
         return f"is now at Con {numbers['con']}"
+
+    def narrations(self, rules: Ruleset, character: Any) -> Iterator[Narration]:
+        yield from super().narrations(rules, character)
+        if stage := creep_stage(rules, character):
+            yield _creep_narration(stage)
 
     def corrected_value(self, rules: Ruleset, name: str, value: Any) -> str:
         if name == "sickness":

@@ -1,12 +1,13 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from campaigns.mechanics.dose import words
 from campaigns.mechanics.protocol import JournalDisplay
 from campaigns.presenters.phrases import Phrase, Reminder, Working, joined, signed
-from campaigns.presenters.wording import Narration, Wording, dice_phrase, told_alike
+from campaigns.presenters.wording import Amount, Narration, Wording, dice_phrase, saying, told_alike
 from rules.engine.events import SpellSave
 from rules.mechanics.dose import events
+from rules.mechanics.dose.character import DoseCharacter
 from rules.mechanics.dose.ruleset import dose_rules
 from rules.ruleset import Ruleset
 from rules.units.clock import plural
@@ -62,18 +63,6 @@ def _run(rules: Ruleset, run: events.Run) -> Phrase:
     return [*phrase, *_reminders(rules, run.harmful), *notes]
 
 
-def _run_in_brief(rules: Ruleset, run: events.Run) -> str:
-    parts = [f"{run.failed} of {plural(run.saves, 'save')} failed"] if run.saves else []
-    parts.append(_change(rules, run.amount - run.shed))
-    if run.stage is not None:
-        parts.append(words.stage_tag(dose_rules(rules), run.stage).text)
-    return ", ".join(filter(None, parts))
-
-
-def _change(rules: Ruleset, amount: int) -> str:
-    return f"{signed(amount)[0]}{words.amount_text(rules, abs(amount))}" if amount else ""
-
-
 def _dosed(rules: Ruleset, event: events.Dosed) -> Phrase:
     parts: list[Phrase] = []
     if event.other:
@@ -115,9 +104,13 @@ def _grew_worse(rules: Ruleset, event: events.Worsened) -> str:
     return f"reached the “{stage.name}” stage" if stage else "grew weaker"
 
 
-def _narration(rules: Ruleset, number: int | None) -> Narration | None:
-    stage = dose_rules(rules).stage_numbered(number or 0)
-    return words.stage_narration(stage) if stage else None
+def _mended(rules: Ruleset, event: events.Eased) -> str:
+    return "grew stronger" if event.stage or event.lost else "recovered"
+
+
+def _narration(rules: Ruleset, event: events.Worsened) -> Narration | None:
+    stage = dose_rules(rules).stage_numbered(event.stage)
+    return words.stage_narration(stage) if stage and event.stage != event.earlier else None
 
 
 def _stage_in_brief(rules: Ruleset, event: events.StageChanged) -> str:
@@ -125,39 +118,35 @@ def _stage_in_brief(rules: Ruleset, event: events.StageChanged) -> str:
     return words.stage_tag(dose_rules(rules), event.stage).text if is_new else ""
 
 
+_GAIN: Amount[Any] = Amount(lambda e: e.amount, lambda rules, n: f"+{words.amount_text(rules, n)}")
+_LOSS: Amount[Any] = Amount(lambda e: e.amount, lambda rules, n: f"−{words.amount_text(rules, n)}")
 _WORDINGS: tuple[Wording[Any], ...] = (
-    Wording(events.Gained, _gained, in_brief=lambda rules, e: _change(rules, e.amount)),
+    Wording(events.Gained, _gained, amount=_GAIN),
     Wording(
         events.Dosed,
         _dosed,
         place="opens",
         continues=(SpellSave,),
         told_openly=lambda _, e: "took a sudden dose" if e.amount else "",
-        in_brief=lambda rules, e: _change(rules, e.amount),
+        amount=_GAIN,
     ),
     Wording(
         events.Shed,
         _shed,
         place="opens",
-        in_brief=lambda rules, e: _change(rules, -e.amount),
+        amount=_LOSS,
     ),
-    Wording(
-        events.Run,
-        _run,
-        place="opens",
-        sums_up=True,
-        in_brief=_run_in_brief,
-        narration=lambda rules, e: _narration(rules, e.stage) if e.is_worse else None,
-    ),
+    Wording(events.Run, _run, place="opens", sums_up=True),
     told_alike(events.Metered, _reading, place="opens"),
     Wording(
         events.Worsened,
         _stage_changed,
         _worsened,
         in_brief=_stage_in_brief,
-        narration=lambda rules, e: _narration(rules, e.stage) if e.stage != e.earlier else None,
-        milestone="grew worse",
-        seen_by_all=lambda _, e: "grew weaker",
+        narration=_narration,
+        milestone=_grew_worse,
+        is_a_step=True,
+        seen_by_all=saying("grew weaker"),
         told_openly=_grew_worse,
     ),
     Wording(
@@ -165,8 +154,9 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         _stage_changed,
         lambda _, e: ["feels better"],
         in_brief=_stage_in_brief,
-        milestone="began to mend",
-        seen_by_all=lambda _, e: "grew stronger" if e.stage or e.lost else "recovered",
+        milestone=_mended,
+        is_a_step=True,
+        seen_by_all=_mended,
     ),
 )
 
@@ -179,6 +169,10 @@ class DoseJournal(JournalDisplay):
 
     def standing(self, numbers: Mapping[str, int]) -> str:
         return "feels different"
+
+    def narrations(self, rules: Ruleset, character: DoseCharacter) -> Iterator[Narration]:
+        if stage := dose_rules(rules).stage_of(character.stats, character.dose):
+            yield words.stage_narration(stage)
 
     def hit_title(self, rules: Ruleset, dice: str) -> str:
         return f"A dose of {words.amount_text(rules, rules.name_dice(dice))}"

@@ -4,7 +4,7 @@ from typing import Any
 from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_name, sickness_narration
 from campaigns.mechanics.grid.status import folk_name
 from campaigns.presenters.phrases import Phrase, severity_tag
-from campaigns.presenters.wording import RESTS, Wording, dice_phrase, told_alike
+from campaigns.presenters.wording import RESTS, Amount, Wording, dice_phrase, saying, told_alike
 from rules.engine.events import SpellSave
 from rules.mechanics.exhaustion import events
 from rules.ruleset import Ruleset
@@ -47,6 +47,10 @@ def _sickened(event: events.Exhausted, name: str) -> str:
     return f"{'came down' if was_well else 'grew weaker'} with {name}"
 
 
+def _recovered(rules: Ruleset, event: events.Relieved) -> str:
+    return "recovered" if event.levels and event.is_recovery else ""
+
+
 def _was_hit(rules: Ruleset, hit: events.HitTaken) -> str:
     if hit.taken:
         return "was burned by radiation"
@@ -59,9 +63,10 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         events.Exhausted,
         _exhausted,
         lambda _, e: [f"gains {plural(e.levels, 'level')} of exhaustion"],
-        in_brief=lambda _, e: f"+{e.levels} exhaustion",
+        amount=Amount(lambda e: e.levels, lambda _, total: f"+{total} exhaustion"),
         narration=lambda rules, e: sickness_narration(rules, e.severity),
-        milestone="grew exhausted",
+        milestone=saying("grew exhausted"),
+        is_a_step=True,
         seen_by_all=lambda rules, e: _sickened(e, folk_name(rules, e.severity)),
         told_openly=lambda rules, e: _sickened(e, sickness_name(rules, e.severity)),
     ),
@@ -70,16 +75,18 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         events.Injured,
         lambda _, e: [f"lingering injury: {e.name}", *dice_phrase(e.rolled)],
         lambda _, e: [f"lingering injury: {e.name}"],
-        milestone="took a lasting injury",
+        milestone=saying("took a lasting injury"),
         seen_by_all=lambda _, e: f"took a lasting injury ({e.name})",
     ),
     told_alike(
         events.Relieved,
         _relieved,
         place="opens",
+        amount=Amount(lambda e: e.levels, lambda _, total: f"−{total} exhaustion"),
+        milestone=_recovered,
         # In the dark, all exhaustion looks alike.
         seen_by_all=lambda _, e: "" if e.numbers["exhaustion"] else "recovered",
-        told_openly=lambda _, e: "recovered" if e.levels and e.is_recovery else "",
+        told_openly=_recovered,
     ),
     Wording(
         events.HitTaken,
@@ -87,7 +94,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         lambda _, e: [f"loses {plural(e.taken + e.other, 'hit point')}"],
         place="opens",
         continues=(SpellSave,),
-        seen_by_all=lambda _, e: "was wounded",
+        seen_by_all=saying("was wounded"),
         told_openly=_was_hit,
     ),
 )

@@ -1,7 +1,10 @@
+from collections.abc import Iterator
+
 from campaigns.mechanics.grid.status import folk_name
 from campaigns.mechanics.protocol import JournalDisplay
 from campaigns.presenters.phrases import Phrase, Tag, Working, severity_tag
 from campaigns.presenters.wording import Narration, Wording
+from rules.mechanics.grid.character import GridCharacter
 from rules.mechanics.grid.exposure import Reading
 from rules.mechanics.grid.harm import Settled
 from rules.ruleset import Ruleset
@@ -41,6 +44,10 @@ SETTLED = Wording(Settled, _settled, place="opens")
 class GridJournal(JournalDisplay):
     # Both grid mechanics' spreadsheets have the same headings.
     columns = {"Con": "con", "Creep": "creep", "Exhaustion": "exhaustion"}
+
+    def narrations(self, rules: Ruleset, character: GridCharacter) -> Iterator[Narration]:
+        if character.symptoms:
+            yield sickness_narration(rules, character.symptoms)
 
     def save_tag(self, rules: Ruleset, key: str) -> Tag:
         return severity_tag(rules, key)

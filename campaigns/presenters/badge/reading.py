@@ -5,18 +5,21 @@ from dataclasses import dataclass, field
 
 from campaigns import history, models
 from campaigns.chapters import clock_after
-from campaigns.history import Recorded
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.badge.origins import UNPLACED, Origins, Share
-from campaigns.presenters.badge.sicknesses import Sickness, entries_by_hand, sicknesses, standing
+from campaigns.presenters.badge.courses import Course, course_of, standing
 from campaigns.presenters.chart import Chart, step_chart
+from campaigns.presenters.chronicle.fortunes import Fortune
+from campaigns.presenters.chronicle.names import KnownNames
+from campaigns.presenters.chronicle.reading import of_selection
+from campaigns.presenters.chronicle.shares import Share, shares_of
 from campaigns.presenters.phrases import Tag
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
-from rules.engine.events import Corrected, Died
+from rules.ruleset import Ruleset
 from rules.units.clock import format_clock, format_rough
 
-MOST_EVENTS = 20_000
+_NAMELESS = {"stay": "No place recorded", "hit": "Sudden doses"}
+_KINDS = {"intake": "inside them", "stay": "", "hit": ""}
 Times = list[tuple[Tag, str]]
 """How long at each level, the hottest first."""
 
@@ -41,48 +44,53 @@ class Badge:
     times: Times = field(default_factory=list)
     amount: str = ""
     origins: list[OriginRow] = field(default_factory=list)
-    sicknesses: list[Sickness] = field(default_factory=list)
+    sicknesses: list[Course] = field(default_factory=list)
     certificate: list[tuple[str, str]] = field(default_factory=list)
     chart: Chart | None = None
 
 
 def players_badge(scene: PlayersScene, row: models.Character) -> Badge:
-    if not scene.campaign.hidden:
-        return badge(scene, row, scene.campaign.cursor)
-    if row.developed is None:
-        return Badge(str(row), scene.campaign.name)
-    return badge(scene, row, min(row.developed, scene.campaign.cursor))
+    last = scene.campaign.cursor
+    if scene.campaign.hidden:
+        if row.developed is None:
+            return Badge(str(row), scene.campaign.name)
+        last = min(row.developed, last)
+    return _badge(scene, row, last, KnownNames(scene, last))
 
 
-def badge(scene: Scene, row: models.Character, last: int) -> Badge:
+def private_badge(scene: Scene, row: models.Character) -> Badge:
+    return _badge(scene, row, scene.campaign.cursor, names=None)
+
+
+def _badge(scene: Scene, row: models.Character, last: int, names: KnownNames | None) -> Badge:
     """`last` is the number of the last entry that it shows."""
-    display = display_of(scene.rules).badge
-    newest = history.events_of([row.pk], entry__number__lte=last)[:MOST_EVENTS]
-    events = history.read_with_entries(newest)[::-1]
-    is_cut = len(events) == MOST_EVENTS
-    entries = scene.campaign.entries.filter(number__range=(events[0].number if is_cut else 0, last))
-    origins = Origins(row.pk, entries, events, display)
-    shares = origins.shares()
-    courses, clock = sicknesses(events, display), clock_after(scene, last)
-
-    def amount_text(amount: int) -> str:
-        return display.amount_text(scene.rules, amount) if amount else ""
-
+    entries = scene.campaign.entries.filter(number__lte=last)
+    events = history.events_of([row.pk], entry__number__lte=last)
+    chronicle = of_selection(scene, entries, events, names)
+    rules, clock = scene.rules, clock_after(scene, last)
+    fortune, shares = chronicle.fortune_of(row.pk), shares_of(chronicle, row.pk)
     return Badge(
         name=str(row),
         campaign=scene.campaign.name,
         read_on=format_clock(clock),
-        since=format_clock(events[0].event.at) if is_cut else "",
-        standing=standing(scene.rules, events[-1].event.numbers) if events else "",
-        times=_times(origins.totals),
-        amount=amount_text(sum(share.amount for share in shares)),
-        origins=[
-            OriginRow(s.name, s.kind, _times(s.rounds), amount_text(s.amount)) for s in shares
-        ],
-        sicknesses=courses,
-        certificate=_certificate(scene, events, courses, shares),
-        chart=_chart(scene, events, clock),
+        since=format_clock(chronicle.start) if chronicle.is_cut else "",
+        standing=standing(rules, fortune.events[-1].what.numbers) if fortune.events else "",
+        times=_times(sum((share.rounds for share in shares), Counter())),
+        amount=_amount(rules, sum(share.amount for share in shares)),
+        origins=[_row(rules, share) for share in shares],
+        sicknesses=[course_of(sickness) for sickness in fortune.sicknesses],
+        certificate=_certificate(rules, fortune, shares),
+        chart=_chart(rules, fortune, clock),
     )
+
+
+def _row(rules: Ruleset, share: Share) -> OriginRow:
+    name, kind = share.name or _NAMELESS[share.kind], _KINDS.get(share.kind, share.kind)
+    return OriginRow(name, kind, _times(share.rounds), _amount(rules, share.amount))
+
+
+def _amount(rules: Ruleset, amount: int) -> str:
+    return display_of(rules).badge.amount_text(rules, amount) if amount else ""
 
 
 def _times(rounds: Counter[Tag]) -> Times:
@@ -90,39 +98,37 @@ def _times(rounds: Counter[Tag]) -> Times:
     return [(tag, format_rough(rounds[tag])) for tag in hottest_first]
 
 
-def _certificate(
-    scene: Scene, events: list[Recorded], courses: list[Sickness], shares: list[Share]
-) -> list[tuple[str, str]]:
-    """Its lines, each with a heading. The living have none."""
-    death = _death(events)
+def _certificate(rules: Ruleset, fortune: Fortune, shares: list[Share]) -> list[tuple[str, str]]:
+    """Returns its lines, each with a heading. The living have none."""
+    death = fortune.death
     if not death:
         return []
-    lines = [("Died", format_clock(death.event.at))]
-    if death.number in entries_by_hand(events):
+    lines = [("Died", format_clock(death.at))]
+    if death.number in fortune.by_hand:
         return [*lines, ("Cause", "Not given")]
-    fatal = [one for one in courses if one.ending == "death" and one.ended == death.event.at]
-    lines.append(("Cause", f"Radiation: {fatal[-1].name.text}" if fatal else "Radiation"))
-    if shares and (shares[0].name, shares[0].kind) != UNPLACED:
-        lines.append(("Greatest exposure", shares[0].name))
-    return [*lines, ("At the end", standing(scene.rules, death.event.numbers))]
+    fatal = next((one.showing for one in fortune.sicknesses if one.end is death), None)
+    is_named = fatal and not display_of(rules).badge.measures_everything
+    lines.append(("Cause", f"Radiation: {fatal.text}" if fatal and is_named else "Radiation"))
+    if shares:
+        lines.append(("Greatest exposure", _described(rules, shares[0])))
+    return [*lines, ("At the end", standing(rules, death.what.numbers))]
 
 
-def _death(events: list[Recorded]) -> Recorded | None:
-    for one in reversed(events):
-        if isinstance(one.event, Died):
-            return one
-        if isinstance(one.event, Corrected) and one.event.revived:
-            break
-    return None
+def _described(rules: Ruleset, share: Share) -> str:
+    row = _row(rules, share)
+    if share.name or not row.times:
+        return row.name
+    level, span = row.times[0]
+    return f"{span} at {level.text}"
 
 
-def _chart(scene: Scene, events: list[Recorded], clock: int) -> Chart | None:
-    series = display_of(scene.rules).status.series(scene.rules, dark=False)
-    points = [one.event for one in events]
+def _chart(rules: Ruleset, fortune: Fortune, clock: int) -> Chart | None:
+    death = fortune.death
+    points = [fact.what for fact in fortune.events if not death or fact.place <= death.place]
     values = {
-        label: [one.numbers[key] for one in points + points[-1:]] for label, key in series.items()
+        label: [one.numbers[key] for one in points + points[-1:]]
+        for label, key in display_of(rules).status.series(rules, dark=False).items()
     }
     if all(len(set(line)) <= 1 for line in values.values()):
         return None
-    end = points[-1].at if isinstance(points[-1], Died) else clock
-    return step_chart([*(one.at for one in points), end], values, 1)
+    return step_chart([*(one.at for one in points), death.at if death else clock], values, 1)

@@ -7,7 +7,7 @@ from campaigns import history, models
 from campaigns.discord.text import escaped
 from campaigns.presenters import sheet
 from campaigns.presenters.phrases import plain
-from campaigns.presenters.recap.facts import Span
+from campaigns.presenters.recap.scope import Span
 from campaigns.presenters.secrets import PlayersScene
 
 MOST_LINES = 1000

@@ -4,15 +4,19 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 from campaigns.chapters import chapters_of, clocks_after
 from campaigns.discord.text import escaped
 from campaigns.models import Passage
-from campaigns.presenters.recap.facts import Fact, Span, facts_of
-from campaigns.presenters.recap.fortunes import fortunes
+from campaigns.presenters.chronicle.facts import Doing, Fact, unbroken
+from campaigns.presenters.chronicle.names import KnownNames
+from campaigns.presenters.recap.fortunes import acts, fortunes
+from campaigns.presenters.recap.scope import Span, chronicle_of, doings_in
 from campaigns.presenters.recap.sentences import sentences
-from campaigns.presenters.recap.travels import travels
+from campaigns.presenters.recap.travels import readings, travels
 from campaigns.presenters.secrets import PlayersScene, as_they_look
+from rules.engine.events import Event
 from rules.engine.ledger import Journey
 from rules.units.clock import DAY
 from rules.units.distances import format_distance
@@ -20,9 +24,13 @@ from rules.units.words import listed
 
 
 def paragraphs(scene: PlayersScene, span: Span) -> Iterator[str]:
-    facts, is_cut = facts_of(scene, span)
+    names = KnownNames(scene, scene.campaign.cursor)
+    chronicle = chronicle_of(scene, span, names)
+    doings = doings_in(chronicle)
+    facts: list[Fact[Any]] = [*doings, *chronicle.events]
+    facts.sort(key=lambda fact: fact.place)
     passages = _passages(scene, span)
-    if is_cut:
+    if chronicle.is_cut:
         yield "It is too long to tell whole, so this is only how it ends."
         passages = [one for one in passages if facts and one.after >= facts[0].number]
     titles = {key: chapter.title for key, chapter in chapters_of(scene.campaign).items()}
@@ -32,7 +40,7 @@ def paragraphs(scene: PlayersScene, span: Span) -> Iterator[str]:
         runs[bisect_left(afters, fact.number)].append(fact)
     day = None
     for place, passage in enumerate([*passages, None]):
-        for told_of, text in _days(scene, runs[place]):
+        for told_of, text in _days(scene, runs[place], names):
             yield text if told_of == day else f"**Day {told_of + 1}.** {text}"
             day = told_of
         if passage and passage.is_chapter:
@@ -42,7 +50,7 @@ def paragraphs(scene: PlayersScene, span: Span) -> Iterator[str]:
             yield "\n".join(
                 f"> {escaped(line)}" for line in passage.text.splitlines() if line.strip()
             )
-    if distance := _distance_in_all(facts):
+    if distance := _distance_in_all(doings):
         yield f"In all, the party walked {distance}."
 
 
@@ -73,15 +81,19 @@ def _passages(scene: PlayersScene, span: Span) -> list[Passage]:
     return [one for one in passages if start <= clocks[one.after] <= end]
 
 
-def _days(scene: PlayersScene, facts: list[Fact]) -> Iterator[tuple[int, str]]:
-    for day, group in groupby(facts, key=lambda fact: fact.at // DAY):
+def _days(
+    scene: PlayersScene, facts: list[Fact[Any]], names: KnownNames
+) -> Iterator[tuple[int, str]]:
+    for day, group in groupby(unbroken(facts), key=lambda fact: fact.at // DAY):
         of_day = list(group)
-        deeds = [*travels(scene, of_day), *fortunes(scene, of_day)]
+        events = [fact for fact in of_day if isinstance(fact.what, Event)]
+        deeds = [*travels(of_day, names), *acts(scene, of_day)]
+        deeds += [*readings(events), *fortunes(scene, events, names)]
         if deeds:
             yield day, escaped(" ".join(sentences(deeds, scene.world.characters)))
 
 
-def _distance_in_all(facts: list[Fact]) -> str:
+def _distance_in_all(facts: list[Fact[Doing]]) -> str:
     """Only if their journey is told over more than one day."""
     legs = [(f.at // DAY, f.what) for f in facts if isinstance(f.what, Journey)]
     if len({day for day, _ in legs}) < 2 or not all(leg.is_whole_party for _, leg in legs):

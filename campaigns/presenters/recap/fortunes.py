@@ -1,16 +1,19 @@
-"""What befell them in one day: sickness and recovery, fights, spells and memorable dice."""
+"""What befell them in one day: sickness and recovery, blasts, fights, spells and telling dice."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from campaigns.presenters.event_wordings import wording_of
-from campaigns.presenters.recap.facts import Fact
+from campaigns.presenters.chronicle.facts import Doing, Fact, Place
+from campaigns.presenters.chronicle.fortunes import Fortune, fortunes_in
+from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.recap.sentences import Deed, times_text
-from campaigns.presenters.secrets import PlayersScene
-from campaigns.presenters.wording import check_total, roll_name
+from campaigns.presenters.wording import Wording, Words, check_total, roll_name
+from campaigns.queries import Scene
+from rules.actions.artifacts import PickUp, PutDown
 from rules.actions.monsters import MonsterAttack
+from rules.actions.places import Detonate
 from rules.dice.cup import NATURALS
-from rules.engine.events import AttackRolled, D20Event, Died, Event, Save, SpellCast
+from rules.engine.events import AttackRolled, D20Event, Event, Save, SpellCast
 from rules.ruleset import Ruleset
 from rules.units.words import listed, listed_briefly
 
@@ -18,103 +21,83 @@ NARROW = 1
 """A save that passes by no more than this is a close call."""
 
 
-def fortunes(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
-    yield from _changes(scene, facts)
-    yield from _attacks(scene, facts)
-    yield from _spells(facts)
-    yield from _dice(scene, facts)
-
-
-def _changes(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
-    """Of a run of someone's milestones of one kind, the last is told. The rest are told once."""
-    deeds: dict[str, list[Deed]] = defaultdict(list)
-    last_kinds: dict[str, str] = {}
-    castings = {fact.number for fact in facts if isinstance(fact.what, SpellCast)}
-    for place, (number, _, rules, event) in enumerate(facts):
-        if not isinstance(event, Event) or not event.who:
-            continue
-        if event.foe:
-            # Any other death of a foe may have gone unseen.
-            if isinstance(event, Died) and number in castings:
-                yield Deed(place, "was slain", subject=event.foe)
-        elif text := _deed_text(scene, rules, event):
-            theirs = deeds[event.who]
-            if not wording_of(rules, event).milestone:
-                if any(deed.text == text for deed in theirs):
-                    continue
-            elif last_kinds.get(event.who) == event.kind:
-                theirs.pop()
-            theirs.append(Deed(place, text, (event.who,)))
-            last_kinds[event.who] = event.kind
-    for theirs in deeds.values():
-        yield from theirs
-
-
-def _deed_text(scene: PlayersScene, rules: Ruleset, event: Event) -> str:
-    wording = wording_of(rules, event)
-    if wording.told_openly and not scene.campaign.hidden:
-        return wording.told_openly(rules, event)
-    return wording.seen_by_all(rules, event) if wording.seen_by_all and event.felt else ""
-
-
-def _attacks(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
+def acts(scene: Scene, doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
     targets: dict[str, Counter[str]] = defaultdict(Counter)
-    places: dict[str, int] = {}
-    for place, fact in enumerate(facts):
-        if isinstance(attack := fact.what, MonsterAttack):
-            places.setdefault(attack.name, place)
-            targets[attack.name][scene.name(attack.target) or "another creature"] += 1
+    places: dict[str, Place] = {}
+    for fact in doings:
+        action = fact.what
+        if isinstance(action, Detonate) and action.zones:
+            left = listed([zone.name for zone in action.zones])
+            yield Deed(fact.place, f"left {left}", subject="a blast")
+        elif isinstance(action, PickUp | PutDown):
+            verb = "picked up" if isinstance(action, PickUp) else "put down"
+            yield Deed(fact.place, f"{verb} {action.name}", (action.holder,))
+        elif isinstance(action, MonsterAttack):
+            places.setdefault(action.name, fact.place)
+            targets[action.name][scene.name(action.target) or "another creature"] += 1
+    attackers = defaultdict(list)
     for name, counted in targets.items():
         told = [target + times_text(times) for target, times in counted.items()]
-        yield Deed(places[name], f"attacked {listed_briefly(told)}", subject=name)
+        attackers[f"attacked {listed_briefly(told)}"].append(name)
+    for text, names in attackers.items():
+        subject = listed_briefly([name or "a creature" for name in names])
+        yield Deed(places[names[0]], text, subject=subject)
 
 
-def _spells(facts: Sequence[Fact]) -> Iterator[Deed]:
-    spells: dict[str | None, Counter[str]] = defaultdict(Counter)
-    firsts: dict[str | None, tuple[int, SpellCast]] = {}
-    for place, fact in enumerate(facts):
-        if isinstance(cast := fact.what, SpellCast):
-            firsts.setdefault(cast.who, (place, cast))
-            spells[cast.who][cast.spell] += 1
-    for who, (place, first) in firsts.items():
-        text = f"cast {listed([name + times_text(times) for name, times in spells[who].items()])}"
-        if who and not first.foe:
-            yield Deed(place, text, (who,))
-        else:
-            yield Deed(place, text, subject=first.foe or "an enemy")
+def fortunes(scene: Scene, events: Sequence[Fact[Event]], names: KnownNames) -> Iterator[Deed]:
+    def words(event: Event, wording: Wording[Event]) -> Words[Event] | None:
+        if wording.told_openly and not scene.campaign.hidden:
+            return wording.told_openly
+        return wording.seen_by_all if event.felt else None
 
-
-def _dice(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
-    """The players' naturals and close calls. Several of a kind are only counted."""
     players = {one.id for one in scene.world.party if one.is_player_character}
-    alike: dict[tuple[str, int | None], list[tuple[int, Ruleset, D20Event]]] = defaultdict(list)
-    for place, (_, _, rules, roll) in enumerate(facts):
-        if isinstance(roll, D20Event) and roll.who and roll.who in players:
-            if roll.check.kept in NATURALS:
-                alike[roll.who, roll.check.kept].append((place, rules, roll))
-            elif _is_close(roll):
-                alike[roll.who, None].append((place, rules, roll))
-    for (who, natural), rolls in alike.items():
-        place, rules, roll = rolls[0]
-        if len(rolls) > 1:
-            count = f"{len(rolls):,}"
-            text = (
-                f"rolled {count} natural {natural}s"
-                if natural
-                else f"scraped through {count} saves"
-            )
-        elif natural:
-            against = "" if scene.campaign.hidden else f" {_against(roll)}"
-            text = f"rolled a natural {natural} on {_a_roll(rules, roll)}{against}"
-        else:
-            text = f"scraped through {_a_roll(rules, roll)} with {check_total(roll.check)}"
-            text += f" {_against(roll)}"
+    castings = {f.number for f in events if isinstance(f.what, SpellCast) and f.what.who in players}
+    for who, fortune in fortunes_in(events).items():
+        foe = fortune.events[0].what.foe
+        if foe or not who:
+            yield from _spells(fortune, subject=names.of_foe(foe) or "an enemy")
+            # Any other death of a foe may have gone unseen.
+            if fortune.death and fortune.death.number in castings:
+                yield Deed(fortune.death.place, "was slain", subject=foe)
+            continue
+        yield from (Deed(fact.place, text, (who,)) for fact, text in fortune.story(words))
+        yield from _spells(fortune, who=(who,))
+        if who in players:
+            yield from _telling_roll(scene, who, fortune)
+
+
+def _spells(fortune: Fortune, who: tuple[str, ...] = (), subject: str = "") -> Iterator[Deed]:
+    casts = [(f.place, f.what.spell) for f in fortune.events if isinstance(f.what, SpellCast)]
+    if casts:
+        counted = Counter(spell for _, spell in casts)
+        spells = listed([spell + times_text(times) for spell, times in counted.items()])
+        yield Deed(casts[0][0], f"cast {spells}", who, subject)
+
+
+def _telling_roll(scene: Scene, who: str, fortune: Fortune) -> Iterator[Deed]:
+    """Of the naturals and close calls that decided something, the weightiest is told."""
+    hidden = scene.campaign.hidden
+    rolls = [
+        (led_to_milestone, fact.place, text)
+        for fact, led_to_milestone in fortune.decisive_rolls()
+        if (text := _roll_text(fact.rules, fact.what, hidden=hidden))
+    ]
+    if rolls:
+        _, place, text = max(rolls)
         yield Deed(place, text, (who,))
 
 
-def _is_close(roll: D20Event) -> bool:
-    margin = roll.check.total - roll.check.test.dc
-    return isinstance(roll, Save) and roll.result == "success" and margin <= NARROW
+def _roll_text(rules: Ruleset, roll: D20Event, *, hidden: bool) -> str:
+    """In a hidden campaign it must not depend on how the roll turned out."""
+    check, went_well = roll.check, roll.result in ("success", "hit", "critical hit")
+    natural = f"rolled a natural {check.kept} on {_a_roll(rules, roll)}"
+    if hidden:
+        return natural
+    if check.kept in NATURALS and went_well == (check.kept == max(NATURALS)):
+        return f"{natural} {_against(roll)}"
+    if isinstance(roll, Save) and went_well and check.total - check.test.dc <= NARROW:
+        return f"scraped through {_a_roll(rules, roll)} with {check_total(check)} {_against(roll)}"
+    return ""
 
 
 def _a_roll(rules: Ruleset, roll: D20Event) -> str:

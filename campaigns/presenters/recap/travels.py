@@ -1,60 +1,71 @@
-"""Where they went in one day, how far, and what the counter read."""
+"""Where they went in one day, where they stayed, and what the counter read."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from campaigns.presenters.recap.facts import Fact
+from campaigns.presenters.chronicle.facts import Doing, Fact, Place
+from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.recap.sentences import Deed
-from campaigns.presenters.secrets import PlayersScene
+from campaigns.presenters.wording import RESTS
 from rules.actions.time import Group
-from rules.engine.events import CounterPeaked, CounterWarned
-from rules.engine.ledger import Exposure, Journey, Site
+from rules.engine.events import CounterPeaked, CounterWarned, Event
+from rules.engine.ledger import Convalescence, Journey, OriginKind, Stint
+from rules.ruleset import Ruleset
 from rules.space.walking import length_of
 from rules.units.clock import DAY, HOUR, MINUTE, format_span
 from rules.units.distances import format_distance
 from rules.units.words import listed, listed_briefly
 
+MOST_PLACES = 6
+_WHERE: dict[OriginKind, str] = {
+    "zone": "in {}",
+    "source": "exposed to {}",
+    "item": "exposed to {}",
+    "creature": "in the glow of {}",
+    "intake": "with {} inside them",
+}
+
 
 class _Reading(NamedTuple):
     heat: int
-    place: int
+    place: Place
     name: str
 
 
-def travels(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
-    yield from _journeys(scene, facts)
-    yield from _older_walks(scene, facts)
-    yield from _stays(facts)
-    yield from _readings(facts)
+def travels(doings: Sequence[Fact[Doing]], names: KnownNames) -> Iterator[Deed]:
+    yield from _journeys(doings)
+    yield from _older_walks(doings, names)
+    yield from _stints(doings)
+    yield from _convalescences(doings)
 
 
-def _journeys(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
+def _journeys(doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
     """All that one group walked on one map is told as one."""
     alike = defaultdict(list)
-    places: dict[object, int] = {}
-    for place, fact in enumerate(facts):
+    places: dict[object, Place] = {}
+    for fact in doings:
         if isinstance(journey := fact.what, Journey):
             key = journey.map, frozenset(journey.who)
             alike[key].append(journey)
-            places.setdefault(key, place)
+            places.setdefault(key, fact.place)
     for key, journeys in alike.items():
         first = journeys[0]
         subject = "the party" if first.is_whole_party and len(first.who) > 1 else ""
-        yield Deed(places[key], _journey_text(scene, journeys), first.who, subject)
+        yield Deed(places[key], _journey_text(journeys), first.who, subject)
 
 
-def _journey_text(scene: PlayersScene, journeys: list[Journey]) -> str:
+def _journey_text(journeys: list[Journey]) -> str:
     last, rounds = journeys[-1], sum(one.rounds for one in journeys)
     text = f"walked {format_distance(sum(one.feet for one in journeys), last.unit)}"
-    text += _across(scene, last.map, last.map_name)
+    text += _across(last.map_name)
     if rounds >= DAY:
         text += f" over the next {_roughly(rounds)}"
     elif rounds >= HOUR:
         text += f" in {_roughly(rounds)}"
-    start, end = _first_known(scene, journeys[0].departure), _first_known(scene, last.arrival)
-    passed = (_site_name(scene, site) for one in journeys for site in one.through)
-    through = [name for name in dict.fromkeys(passed) if name not in ("", start, end)]
+    start, end = (sites[0].name if sites else "" for sites in (journeys[0].departure, last.arrival))
+    passed = dict.fromkeys(site.name for one in journeys for site in one.through)
+    through = [name for name in passed if name not in (start, end)]
     if start and start == end and not through:
         return f"{text}, within {start}"
     route = [
@@ -65,42 +76,63 @@ def _journey_text(scene: PlayersScene, journeys: list[Journey]) -> str:
     return f"{text}, {' '.join(filter(None, route))}" if any(route) else text
 
 
-def _older_walks(scene: PlayersScene, facts: Sequence[Fact]) -> Iterator[Deed]:
+def _older_walks(doings: Sequence[Fact[Doing]], names: KnownNames) -> Iterator[Deed]:
     """An entry with no ledger tells what was ordered, but not how much of it was walked."""
-    for place, fact in enumerate(facts):
+    for fact in doings:
         if isinstance(fact.what, Group) and (march := fact.what.march):
             distance = format_distance(length_of(march.path), march.unit)
-            text = f"set out to walk {distance}{_across(scene, march.map, '')}"
-            yield Deed(place, text, fact.what.who)
+            text = f"set out to walk {distance}{_across(names.of_map(march.map))}"
+            yield Deed(fact.place, text, fact.what.who)
 
 
-def _stays(facts: Sequence[Fact]) -> Iterator[Deed]:
-    rounds: Counter[tuple[str, str]] = Counter()
-    places: dict[tuple[str, str], int] = {}
-    for place, fact in enumerate(facts):
-        if isinstance(fact.what, Exposure):
-            origin = fact.what.origin
-            wheres = {
-                "stay": f"exposed at {fact.rules.level(origin.level).name}",
-                "zone": f"in {origin.name}",
-                "source": f"exposed to {origin.name}",
-                "creature": f"in the glow of {origin.name}",
-            }
-            if where := wheres.get(origin.kind):
-                for who in fact.what.who:
-                    places.setdefault((who, where), place)
-                    rounds[who, where] += fact.what.rounds
-    for (who, where), total in rounds.items():
-        span = f"the next {_roughly(total)}" if total > DAY else _roughly(total)
-        yield Deed(places[who, where], f"spent {span} {where}", (who,))
+def _stints(doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
+    """A character's time in radiation is one list for while they walked, and one for the rest."""
+    times: dict[tuple[tuple[str, ...], bool], Counter[str]] = defaultdict(Counter)
+    places: dict[object, Place] = {}
+    for fact in doings:
+        if isinstance(stint := fact.what, Stint):
+            places.setdefault((stint.who, stint.walking), fact.place)
+            times[stint.who, stint.walking][_where(fact.rules, stint)] += stint.rounds
+    for (who, walking), spent in times.items():
+        spans = listed(list(_spans(spent)))
+        ahead = "the next " if len(spent) == 1 and spent.total() > DAY and not walking else ""
+        opening = "on the way," if walking else ""
+        yield Deed(places[who, walking], f"spent {ahead}{spans}", who, opening=opening)
 
 
-def _readings(facts: Sequence[Fact]) -> Iterator[Deed]:
-    """The day's highest, and a warning of anything higher still."""
+def _spans(spent: Counter[str]) -> Iterator[str]:
+    """Yields the time at each of the first few places, and then at all the rest."""
+    places = list(spent.items())
+    for number, (where, rounds) in enumerate(places[:MOST_PLACES]):
+        is_repeated = number and where.startswith("exposed at ")
+        yield f"{_roughly(rounds)} {where.removeprefix('exposed ') if is_repeated else where}"
+    if elsewhere := sum(rounds for _, rounds in places[MOST_PLACES:]):
+        yield f"{_roughly(elsewhere)} exposed elsewhere"
+
+
+def _where(rules: Ruleset, stint: Stint) -> str:
+    origin = stint.origin
+    if origin.kind == "stay":
+        return f"exposed at {rules.level(origin.level).name}"
+    is_theirs = origin.carrier in stint.who
+    return ("carrying {}" if is_theirs else _WHERE[origin.kind]).format(origin.name)
+
+
+def _convalescences(doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
+    for fact in doings:
+        if isinstance(rest := fact.what, Convalescence):
+            span = f"{'the next ' if rest.rounds > DAY else ''}{_roughly(rest.rounds)}"
+            where = "in bed" if rest.rest == "bed" else f"in {RESTS[rest.rest]}"
+            yield Deed(fact.place, f"spent {span} {where}", rest.who)
+
+
+def readings(events: Sequence[Fact[Event]]) -> Iterator[Deed]:
+    """Yields the day's highest reading, with a warning of anything higher still."""
     highest: dict[type, _Reading] = {}
-    for place, (_, _, rules, event) in enumerate(facts):
-        if isinstance(event, CounterPeaked | CounterWarned):
-            reading = _Reading(rules.heat(event.level), place, rules.level(event.level).name)
+    for fact in events:
+        if isinstance(event := fact.what, CounterPeaked | CounterWarned):
+            name = fact.rules.level(event.level).name
+            reading = _Reading(fact.rules.heat(event.level), fact.place, name)
             if type(event) not in highest or reading.heat > highest[type(event)].heat:
                 highest[type(event)] = reading
     peak, warning = highest.get(CounterPeaked), highest.get(CounterWarned)
@@ -108,31 +140,15 @@ def _readings(facts: Sequence[Fact]) -> Iterator[Deed]:
     if warning and (not peak or warning.heat > peak.heat):
         texts.append(f"warned of {warning.name} ahead")
     if texts:
-        place = min(reading.place for reading in highest.values())
+        place = max(reading.place for reading in highest.values())
         yield Deed(place, listed(texts), subject="the Geiger counter")
 
 
-def _across(scene: PlayersScene, map_id: str, old_name: str) -> str:
-    game_map = scene.world.maps.get(map_id)
-    if scene.campaign.hidden and not (game_map and game_map.shared):
-        return ""
-    name = game_map.name if game_map else old_name
-    return f" through {name}" if name else ""
-
-
-def _first_known(scene: PlayersScene, sites: Sequence[Site]) -> str:
-    return next(filter(None, (_site_name(scene, site) for site in sites)), "")
-
-
-def _site_name(scene: PlayersScene, site: Site) -> str:
-    """In a hidden campaign, only a name that the players' map has been given."""
-    zone = scene.world.zones.get(site.zone)
-    if not scene.campaign.hidden:
-        return zone.name if zone else site.name
-    game_map = scene.world.maps.get(zone.map or "") if zone else None
-    return zone.name if zone and zone.revealed == "level" and game_map and game_map.shared else ""
+def _across(map_name: str) -> str:
+    return f" through {map_name}" if map_name else ""
 
 
 def _roughly(rounds: int) -> str:
-    step = HOUR if rounds >= 6 * HOUR else MINUTE if rounds >= 6 * MINUTE else 1
-    return format_span(round(rounds / step) * step)
+    """It rounds down, so that the times told never come to more than passed."""
+    step = HOUR if rounds >= DAY else MINUTE if rounds >= 6 * MINUTE else 1
+    return format_span(rounds - rounds % step)

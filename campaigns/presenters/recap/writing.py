@@ -6,7 +6,7 @@ from campaigns import models
 from campaigns.chapters import WHOLE, clock_after
 from campaigns.discord.text import escaped
 from campaigns.presenters.recap import for_player, for_table
-from campaigns.presenters.recap.facts import Span
+from campaigns.presenters.recap.scope import Span
 from campaigns.presenters.secrets import PlayersScene
 from rules.units.clock import format_clock
 

@@ -20,8 +20,8 @@ def link_for():
 
 @pytest.fixture
 def twins(gm, sign_in):
-    def make(ruleset, dice="app"):
-        plain, secret = (Twin(gm, ruleset, sign_in, dice) for _ in range(2))
+    def make(ruleset, dice="app", hidden=True):
+        plain, secret = (Twin(gm, ruleset, sign_in, dice, hidden) for _ in range(2))
 
         def alike():
             seen = plain.seen()

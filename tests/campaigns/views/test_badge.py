@@ -1,7 +1,7 @@
 import pytest
 
 from campaigns import models
-from campaigns.presenters.badge import reading
+from campaigns.presenters.chronicle import reading
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, TakeIn, Treat
 from rules.actions.places import DeleteZone
@@ -21,7 +21,7 @@ def origins(table, name):
             *(f"{span} at {tag.text}" for tag, span in row.times),
             *filter(None, [row.amount]),
         ]
-        for row in table.badge(name)["badge"].origins
+        for row in table.badge(name, undeveloped="")["badge"].origins
     }
 
 
@@ -39,8 +39,8 @@ def test_exposure_is_told_zone_by_zone_and_item_by_item(fifth):
     assert origins(fifth, "Steven") == {
         "Sudden doses": ["4 damage"],
         "Well water": ["2 rounds at Moderately radioactive"],
-        "Pit": ["7 rounds at Lightly irradiated"],
-        watch: ["3 rounds at Lightly radioactive"],
+        "Pit": ["4 rounds at Lightly irradiated"],
+        watch: ["1 round at Lightly radioactive"],
     }
     assert origins(fifth, "Ada") == {}
     fifth.undo()
@@ -56,22 +56,22 @@ def test_a_crater_counts_once_at_its_hottest_ring(ground_zero):
 
 
 @pytest.mark.parametrize("order", ["Core Rod", "Rod Core"])
-def test_a_dose_is_shared_among_its_origins_and_adds_up(gm, order):
+def test_each_round_and_its_dose_go_to_the_innermost_of_the_worst_origins(gm, order):
     table = Table(
         gm, dose_ruleset({"Warm": {"every": 1, "gain": "1"}, "Hot": {"every": 1, "gain": "7"}})
     )
     table.add("Ada")
     table.add_map()
     table.add_zone("Yard", "warm", centre=(0, 0), radius=500)
-    ends = {"Core": 3, "Rod": 1}
+    ends, radii = {"Core": 3, "Rod": 1}, {"Core": 50, "Rod": 5}
     for name in order.split():
-        table.add_zone(name, "hot", centre=(0, 0), radius=50, ends=ends[name])
+        table.add_zone(name, "hot", centre=(0, 0), radius=radii[name], ends=ends[name])
     table.place((0, 0))
     table.do(Wait(5))
     assert origins(table, "Ada") == {
-        "Core": ["3 rounds at Hot", "15 rads"],
-        "Rod": ["1 round at Hot", "6 rads"],
-        "Yard": ["5 rounds at Warm", "2 rads"],
+        "Core": ["2 rounds at Hot", "14 rads"],
+        "Rod": ["1 round at Hot", "7 rads"],
+        "Yard": ["2 rounds at Warm", "2 rads"],
     }
     assert table.badge("Ada")["badge"].amount == f"{table['Ada'].dose} rads"
 
@@ -120,7 +120,10 @@ def test_exhaustion_is_one_sickness_until_it_is_rested_off(fifth):
 
 def test_the_dead_have_a_certificate_until_they_are_brought_back(ground_zero):
     ground_zero.add_map()
-    ground_zero.add_zone("The <Glass>", "lethal", centre=(0, 0), radius=50, ends=HOUR)
+    ground_zero.share_map()
+    ground_zero.add_zone(
+        "The <Glass>", "lethal", centre=(0, 0), radius=50, ends=HOUR, revealed="level"
+    )
     ground_zero.place((0, 0), "Behzed")
     ground_zero.do(Wait(9 * DAY))
     while not ground_zero["Behzed"].dead:
@@ -194,7 +197,7 @@ def test_the_film_counts_a_round_once_however_many_zones_overlap(ground_zero):
     ground_zero.place((0, 0))
     ground_zero.do(Wait(7))
     assert [span for _, span in ground_zero.badge("Mira")["badge"].times] == ["7 rounds"]
-    assert list(origins(ground_zero, "Mira").values()) == [["7 rounds at Mild"]] * 2
+    assert origins(ground_zero, "Mira") == {"Pit": ["7 rounds at Mild"]}
 
 
 @pytest.mark.parametrize(("damage", "greatest"), [("1", "Yard"), ("60", "Sudden doses")])
@@ -237,7 +240,8 @@ def test_someone_who_is_brought_back_with_a_dose_is_sick(gm):
     table.do(Hit(table.who(), "1200"))
     table.do(Correct(table.ids["Wren"], numbers={"dose": 450}))
     (sickness,) = table.badge("Wren")["badge"].sicknesses
-    assert (sickness.name.text, sickness.ended) == ("Sick", None)
+    assert sickness.name.text == "Sick"
+    assert sickness.outcome.endswith("It is not yet over.")
 
 
 def test_the_name_of_an_earlier_stage_is_escaped(gm):

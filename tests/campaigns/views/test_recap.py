@@ -3,7 +3,7 @@ import re
 import pytest
 
 from campaigns import models
-from campaigns.presenters.recap import facts
+from campaigns.presenters.chronicle import reading
 from campaigns.services import play
 from rules.actions.correction import Correct
 from rules.actions.foes import Foes
@@ -48,15 +48,19 @@ def trek(ground_zero):
 
 
 def test_a_walk_that_stopped_on_the_way_is_told_as_one(trek):
-    told = "The party walked 600 ft through Field, to Bunker by way of Pit."
-    assert f"{told} The Geiger counter peaked at Mild." in trek.recap()
+    for name, key in trek.zones.items():
+        trek.do(RevealZone(key, name, "level"))
+    assert (
+        "The party walked 600 ft through Field, to Bunker by way of Pit. "
+        "On the way, they spent 6 rounds in Pit. The Geiger counter peaked at Mild."
+    ) in trek.recap()
 
 
 @pytest.mark.parametrize("order", ["Ash Dust", "Dust Ash"])
 def test_zones_that_tie_are_told_in_the_order_of_their_names(ground_zero, order):
     table = on_the_field(ground_zero)
     for name in order.split():
-        table.add_zone(name, "mild", centre=(400, 300), radius=60)
+        table.add_zone(name, "mild", centre=(400, 300), radius=60, revealed="level")
     table.walk([(700, 300)])
     assert "by way of Ash and Dust." in table.recap()
 
@@ -119,7 +123,7 @@ def test_a_sickness_is_told_from_its_dice_to_its_end(ground_zero):
     assert "rolled a natural 1 on a Fortitude save against DC 15" in text
     assert "Mira scraped through a Fortitude save with 15 against DC 15." in text
     assert "Behzed fell ill with rad fever (Low sickness)." in text
-    assert "**Day 2.** Behzed rolled a natural 20 on a Fortitude save against DC 15." in text
+    assert "natural 20" not in text
     assert "**Day 3.** Behzed recovered." in text
     ground_zero.configure(hidden=True)
     text = ground_zero.recap()
@@ -201,7 +205,7 @@ def test_a_deleted_chapter_is_refused_with_its_cause(ground_zero):
 
 
 def test_a_recap_that_is_too_long_keeps_its_end_and_says_so(ground_zero, monkeypatch):
-    monkeypatch.setattr(facts, "MOST_EVENTS", 4)
+    monkeypatch.setattr(reading, "MOST_EVENTS", 4)
     ground_zero.do(Correct(ground_zero.ids["Behzed"], dead=True))
     ground_zero.do(Correct(ground_zero.ids["Mira"], dead=True))
     text = ground_zero.recap()
@@ -243,10 +247,13 @@ def test_a_hit_is_told_before_the_sickness_that_it_brings(fifth):
 
 def test_a_stay_after_a_walk_is_told(ground_zero):
     table = on_the_field(ground_zero)
-    table.add_zone("Pit", "mild", centre=(200, 300), radius=10)
+    table.add_zone("Pit", "mild", centre=(200, 300), radius=10, revealed="level")
     march = March(table.map, ((100, 300), (200, 300)), 30)
     table.do(Spend((Group(table.who("Mira"), march=march), Group(table.who("Behzed"), HOUR))))
-    assert "to Pit, and spent 1 hour in Pit." in table.recap()
+    assert (
+        "to Pit. On the way, Mira spent 2 rounds in Pit. Mira spent 59 minutes in Pit."
+        in table.recap()
+    )
 
 
 def test_the_heading_covers_a_clock_that_was_set_back(ground_zero):
@@ -276,18 +283,18 @@ def test_a_hidden_recap_leaves_out_what_roll_the_rest_rolled(ground_zero, monkey
 
 def test_a_source_is_no_place_to_walk_from(ground_zero):
     table = on_the_field(ground_zero)
-    table.add_zone("The core", "mild", "source", centre=(150, 300), radius=100)
+    table.add_zone("The core", "mild", "source", centre=(150, 300), radius=100, revealed="level")
     table.do(Wait(5))
     table.walk([(100, 0)])
     assert (
-        "spent 8 rounds exposed to The core. The party walked 300 ft through Field."
+        "spent 5 rounds exposed to The core. The party walked 300 ft through Field."
         in table.recap()
     )
 
 
 def test_a_source_that_was_passed_on_a_walk_is_told(ground_zero):
     table = on_the_field(ground_zero)
-    table.add_zone("Core rod", "mild", "source", centre=(400, 300), radius=95)
+    table.add_zone("Core rod", "mild", "source", centre=(400, 300), radius=95, revealed="level")
     table.walk([(700, 300)])
     assert "exposed to Core rod" in table.recap()
 

@@ -97,7 +97,7 @@ def test_what_one_of_the_gms_own_does_alone_is_not_told(twins):
     both.secret.cast("detect-radiation", "Guide")
     assert "Guide joined" in both.alike()["recap"]
     both.secret.configure(hidden=False)
-    assert "Guide walked 300 ft through Field and cast Detect Radiation." in both.secret.recap()
+    assert "Guide walked 300 ft and cast Detect Radiation." in both.secret.recap()
 
 
 def test_an_entry_that_is_changed_is_no_longer_developed(ground_zero):

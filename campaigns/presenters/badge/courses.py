@@ -1,0 +1,59 @@
+"""A sickness as a badge tells it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+
+from campaigns.mechanics.registry import display_of
+from campaigns.presenters.chains import chain_phrase, chains_of
+from campaigns.presenters.chronicle.sicknesses import Sickness
+from campaigns.presenters.journal import Line
+from campaigns.presenters.phrases import Phrase, Reminder, Tag, Working
+from rules.ruleset import Ruleset
+from rules.units.clock import format_clock, format_rough, plural
+
+MOST_LINES = 24
+
+
+@dataclass(frozen=True)
+class Course:
+    name: Tag
+    outcome: str
+    lines: list[Line]
+    """Of a long one, these are its start and its end."""
+
+
+def course_of(sickness: Sickness) -> Course:
+    lines, half = list(_lines(sickness)), MOST_LINES // 2
+    if len(lines) > MOST_LINES + 1:
+        gap = Line("", "", [f"{plural(len(lines) - MOST_LINES, 'more line')} in between"])
+        lines = [*lines[:half], gap, *lines[-half:]]
+    return Course(sickness.name, _outcome(sickness), lines)
+
+
+def standing(rules: Ruleset, numbers: Mapping[str, int]) -> str:
+    """Returns words such as “Con 9, Creep 2”."""
+    series = display_of(rules).status.series(rules, dark=False)
+    return ", ".join(f"{label} {numbers[key]:,}" for label, key in series.items())
+
+
+def _outcome(sickness: Sickness) -> str:
+    began = format_clock(sickness.beginning.at)
+    start = f"From {began}"
+    if sickness.first_name != sickness.name:
+        start = f"It began as {sickness.first_name.text} on {began}"
+    if not sickness.ending:
+        return f"{start}. It is not yet over."
+    if sickness.ending == "other death":
+        return f"{start}. It lasted until their death."
+    after = f" after {format_rough(sickness.rounds)}" if sickness.rounds else ""
+    return f"{start}. {'Fatal' if sickness.ending == 'death' else 'Over'}{after}."
+
+
+def _lines(sickness: Sickness) -> Iterator[Line]:
+    for rules, facts in groupby(sickness.events, key=lambda fact: fact.rules):
+        for chain in chains_of(rules, (fact.what for fact in facts)):
+            parts = chain_phrase(rules, chain)
+            result: Phrase = [part for part in parts if not isinstance(part, Working | Reminder)]
+            now = standing(rules, chain[-1].numbers)
+            yield Line("", format_clock(chain[0].at), [*result, Working([now])])
