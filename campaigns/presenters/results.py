@@ -56,4 +56,6 @@ def _result(fortune: Fortune) -> str:
 
 def _saves_failed(saves: Sequence[Save]) -> str:
     failed = sum(save.result != "success" for save in saves)
+    if len(saves) == 1:
+        return f"1 save {'failed' if failed else 'passed'}"
     return f"{failed:,} of {plural(len(saves), 'save')} failed"

@@ -72,8 +72,11 @@ class Chronicle:
 
     @cached_property
     def fortunes(self) -> dict[str, Fortune]:
-        """By character, for those to whom anything happened."""
-        return fortunes_in(self.events)
+        """Those to whom anything happened have one each, in party order."""
+        found = fortunes_in(self.events)
+        return {
+            one.id: found[one.id] for one in self.scene.world.everyone if one.id in found
+        } | found
 
     def fortune_of(self, who: str) -> Fortune:
         return self.fortunes.get(who) or Fortune()

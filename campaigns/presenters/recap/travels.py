@@ -86,18 +86,24 @@ def _older_walks(doings: Sequence[Fact[Doing]], names: KnownNames) -> Iterator[D
 
 
 def _stints(doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
-    """A character's time in radiation is one list for while they walked, and one for the rest."""
-    times: dict[tuple[tuple[str, ...], bool], Counter[str]] = defaultdict(Counter)
-    places: dict[object, Place] = {}
+    """A character's time is told in three lists: before they set out, on the way, and at halts."""
+    times: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    places: dict[tuple[str, str], Place] = {}
+    walkers: set[str] = set()
     for fact in doings:
-        if isinstance(stint := fact.what, Stint):
-            places.setdefault((stint.who, stint.walking), fact.place)
-            times[stint.who, stint.walking][_where(fact.rules, stint)] += stint.rounds
-    for (who, walking), spent in times.items():
-        spans = listed(list(_spans(spent)))
-        ahead = "the next " if len(spent) == 1 and spent.total() > DAY and not walking else ""
-        opening = "on the way," if walking else ""
-        yield Deed(places[who, walking], f"spent {ahead}{spans}", who, opening=opening)
+        if isinstance(fact.what, Journey):
+            walkers.update(fact.what.who)
+        elif isinstance(stint := fact.what, Stint):
+            (who,) = stint.who
+            part = "walking" if stint.walking else "halted" if who in walkers else "before"
+            places.setdefault((who, part), fact.place)
+            times[who, part][_where(fact.rules, stint)] += stint.rounds
+    for (who, part), spent in times.items():
+        ahead = _ahead(spent.total()) if len(spent) == 1 and part != "walking" else ""
+        text = f"spent {ahead}{listed(list(_spans(spent)))}"
+        yield Deed(
+            places[who, part], text, (who,), opening="on the way," if part == "walking" else ""
+        )
 
 
 def _spans(spent: Counter[str]) -> Iterator[str]:
@@ -121,7 +127,7 @@ def _where(rules: Ruleset, stint: Stint) -> str:
 def _convalescences(doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
     for fact in doings:
         if isinstance(rest := fact.what, Convalescence):
-            span = f"{'the next ' if rest.rounds > DAY else ''}{_roughly(rest.rounds)}"
+            span = _ahead(rest.rounds) + _roughly(rest.rounds)
             where = "in bed" if rest.rest == "bed" else f"in {RESTS[rest.rest]}"
             yield Deed(fact.place, f"spent {span} {where}", rest.who)
 
@@ -142,6 +148,10 @@ def readings(events: Sequence[Fact[Event]]) -> Iterator[Deed]:
     if texts:
         place = max(reading.place for reading in highest.values())
         yield Deed(place, listed(texts), subject="the Geiger counter")
+
+
+def _ahead(rounds: int) -> str:
+    return "the next " if rounds >= 2 * DAY else ""
 
 
 def _across(map_name: str) -> str:
