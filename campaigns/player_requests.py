@@ -1,30 +1,57 @@
-"""What a player can ask of the GM. Requests are outside the game, so undo leaves them alone.
+"""What a player can ask of the GM. Requests are outside the game, so undo keeps each answer.
 
 They are stored in a character's row and in archives, so their kinds and fields never change.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from campaigns import models
 from rules.engine.state import Poison
 from rules.space.places import Point
 
 MOST_REQUESTS = 8
-"""Of one character at a time."""
+"""Of one character at a time, answered or not."""
 MOST_STOPS = 50
 """In a proposed route."""
 
+Lapse = Literal["dead", "away", "moved", "no-item", "no-patient", "no-spell", "already-so"]
+"""How the game has overtaken a request."""
 
-class _Request(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True):
+
+class Grant(Struct, frozen=True, forbid_unknown_fields=True):
+    entry: str
+    """The id of the entry that carried the request out."""
+    undone: bool = False
+    withdrawn: bool = False
+    """Its player withdrew the request while that entry was being kept from them."""
+
+
+class _Request(
+    Struct,
+    frozen=True,
+    kw_only=True,
+    tag_field="kind",
+    forbid_unknown_fields=True,
+    omit_defaults=True,
+):
+    """Once it is granted, is declined or has lapsed, it is kept to tell its player so."""
+
+    granted: Grant | None = None
     declined: bool = False
-    """It then stays on the sheet until its player has seen it."""
+    lapsed: Lapse | None = None
+
+    @property
+    def is_waiting(self) -> bool:
+        return not (self.granted or self.declined or self.lapsed)
 
     @property
     def topic(self) -> str:
-        """A new request takes the place of any other on its topic."""
+        """A character has at most one request on each topic."""
         return str(self.__struct_config__.tag)
 
 
@@ -32,6 +59,10 @@ class CastRequest(_Request, tag="cast", frozen=True):
     spell: str
     name: str
     note: str
+
+    @property
+    def topic(self) -> str:
+        return self.spell
 
 
 class RouteRequest(_Request, tag="route", frozen=True):
@@ -81,3 +112,17 @@ def keep_requests(row: models.Character, requests: list[PlayerRequest]) -> None:
     if requests != requests_of(row):
         row.requests = msgspec.to_builtins(requests)
         row.save(update_fields=["requests"])
+
+
+def change_request(row: models.Character, topic: str, **changes: object) -> None:
+    """Changes the fields of the request on that topic. The caller holds the campaign's lock."""
+    changed = [replace(one, **changes) if one.topic == topic else one for one in requests_of(row)]
+    keep_requests(row, changed)
+
+
+def note_undone(rows: Iterable[models.Character], entry_id: str, *, undone: bool) -> None:
+    """Records on the requests that an entry carried out that it has been undone, or redone."""
+    for row in rows:
+        for request in requests_of(row):
+            if request.granted and request.granted.entry == entry_id:
+                change_request(row, request.topic, granted=replace(request.granted, undone=undone))

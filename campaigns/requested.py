@@ -5,40 +5,102 @@ import math
 from msgspec.structs import replace
 
 from campaigns.player_requests import (
+    CastRequest,
+    Grant,
+    Lapse,
     PlayerRequest,
     RouteRequest,
     StatsRequest,
     UseRequest,
     WearRequest,
-    keep_requests,
+    change_request,
     requests_of,
 )
+from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.gear import UseGear, WearGear
 from rules.actions.roster import EditStats
-from rules.actions.time import walking
+from rules.actions.time import Spend, walking
 from rules.engine.state import Character, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.space.paces import TRAVEL_HOURS, paced
 from rules.space.places import March, Place
+from rules.units.distances import write_points
 
 SAME_SPOT = 0.01
 """In feet."""
 
 
+def known_requests(scene: Scene, character: Character) -> list[PlayerRequest]:
+    """Returns each with what has come of it, as far as the scene's reader may know."""
+    known = []
+    for stored in requests_of(scene.row(character.id)):
+        request = stored
+        if stored.granted and _is_kept_back(scene, stored.granted):
+            if stored.granted.withdrawn:
+                continue
+            request = replace(stored, granted=None)
+        if request.is_waiting:
+            request = replace(request, lapsed=_lapse_of(scene, character, request))
+        known.append(request)
+    return known
+
+
+def _is_kept_back(scene: Scene, grant: Grant) -> bool:
+    """A request that was accepted with nothing to show for it would tell of the GM's own dice."""
+    if not isinstance(scene, PlayersScene):
+        return False
+    return scene.withheld.entry == grant.entry and scene.withheld.after < 0
+
+
 def standing_requests(scene: Scene, character: Character) -> list[PlayerRequest]:
-    """Without those that the game has overtaken."""
-    requests = requests_of(scene.row(character.id))
-    return [request for request in requests if _holds(scene, character, request)]
+    """Returns those that still wait for the GM."""
+    return [request for request in known_requests(scene, character) if request.is_waiting]
 
 
-def forget_lapsed_requests(scene: Scene) -> None:
-    """Before an action. So Undo brings back what the last one overtook, and nothing else can."""
+def newly_lapsed(scene: Scene, character: Character) -> list[PlayerRequest]:
+    """Returns those that the game has overtaken since the last action began."""
+    unanswered = {one.topic for one in requests_of(scene.row(character.id)) if one.is_waiting}
+    known = known_requests(scene, character)
+    return [request for request in known if request.lapsed and request.topic in unanswered]
+
+
+def close_requests(scene: Scene, action: Action, entry_id: str) -> None:
+    """Grants the requests that a new action carries out, however the GM came to it. Those that
+    lapsed before it now do so for good, so Undo can bring back only what the last one overtook."""
     for key, row in scene.rows.items():
-        if row.requests:
-            keep_requests(row, standing_requests(scene, scene.world.characters[key]))
+        character = scene.world.characters[key]
+        for request in known_requests(scene, character):
+            if request.lapsed:
+                change_request(row, request.topic, lapsed=request.lapsed)
+            elif request.is_waiting and carries_out(scene, action, character, request):
+                change_request(row, request.topic, granted=Grant(entry_id))
+
+
+def carries_out(scene: Scene, action: Action, character: Character, request: PlayerRequest) -> bool:
+    if isinstance(request, CastRequest):
+        # A casting does not say which of the catalogue's spells it is, so `spells.cast` sees to it.
+        return False
+    if isinstance(request, RouteRequest):
+        return isinstance(action, Spend) and _walks(scene, action, character, request)
+    if isinstance(request, StatsRequest):
+        if not isinstance(action, EditStats) or action.id != character.id:
+            return False
+        return all(getattr(action.stats, name) == value for name, value in request.values.items())
+    return action == action_for(scene, character, request)
+
+
+def _walks(scene: Scene, action: Spend, character: Character, request: RouteRequest) -> bool:
+    # As they are written, since a route that has been opened in Walk comes back rounded.
+    unit = scene.world.maps[request.map].unit
+    stops = write_points(request.path[1:], unit)
+    marches = (group.march for group in action.groups if character.id in group.who)
+    return any(
+        march and march.map == request.map and write_points(march.path[1:], unit) == stops
+        for march in marches
+    )
 
 
 def action_for(
@@ -92,16 +154,29 @@ def _is_near(one: Place | None, other: Place | None, feet: float) -> bool:
     return one.map == other.map and math.dist(one.at, other.at) <= feet
 
 
-def _holds(scene: Scene, character: Character, request: PlayerRequest) -> bool:
+def _lapse_of(scene: Scene, character: Character, request: PlayerRequest) -> Lapse | None:
+    """Its player is told the reason, so each must be one that they can see for themselves."""
+    if isinstance(request, StatsRequest):
+        return None
+    if not character.active:
+        return "dead" if character.dead else "away"
+    if isinstance(request, CastRequest):
+        return None if scene.campaign.spells.filter(pk=request.spell).exists() else "no-spell"
     if isinstance(request, RouteRequest):
         start = Place(request.map, request.path[0])
-        return character.active and _is_near(character.position(scene.clock), start, SAME_SPOT)
-    if isinstance(request, UseRequest | WearRequest):
-        item = next((item for item in character.gear if item.key == request.key), None)
-        if not item or not character.active:
-            return False
-        if isinstance(request, WearRequest):
-            return item.worn != request.worn
-        patient = scene.world.characters.get(request.patient)
-        return item.can_be_used and patient is not None and patient.active
-    return True
+        return None if _is_near(character.position(scene.clock), start, SAME_SPOT) else "moved"
+    return _gear_lapse(scene, character, request)
+
+
+def _gear_lapse(
+    scene: Scene, character: Character, request: UseRequest | WearRequest
+) -> Lapse | None:
+    item = next((item for item in character.gear if item.key == request.key), None)
+    if not item:
+        return "no-item"
+    if isinstance(request, WearRequest):
+        return "already-so" if item.worn == request.worn else None
+    if not item.can_be_used:
+        return "no-item"
+    patient = scene.world.characters.get(request.patient)
+    return None if patient and patient.active else "no-patient"

@@ -12,6 +12,7 @@ from campaigns.forms.fields import WholeNumberField
 from campaigns.mechanics.registry import display_of
 from campaigns.models import random_id
 from campaigns.presenters.crowds import name_of
+from campaigns.presenters.fatal_edits import deaths
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.crowds import AddCrowd, EditCrowd, SetCrowdPresence
@@ -101,9 +102,19 @@ def stat_fields(rules: Ruleset) -> dict[str, forms.Field]:
     return fields
 
 
-class EditCharacterForm(EditForm, AddCharacterForm):
-    slug, tab, button, then = "edit", "", "Save", ""
+class EditStatsForm(EditForm, AddCharacterForm):
+    tab, button, then = "", "Save", ""
     shows_extras = True
+
+    def cautions(self) -> list[str]:
+        action = self.action()
+        if not action or self.scene.owed:
+            return []
+        return [*deaths(self.scene, action), *super().cautions()]
+
+
+class EditCharacterForm(EditStatsForm):
+    slug = "edit"
 
     def prepare(self) -> None:
         super().prepare()
@@ -119,11 +130,10 @@ class EditCharacterForm(EditForm, AddCharacterForm):
         return super().submit(submission) or f"Saved {self.cleaned_data['name']}."
 
 
-class EditCrowdForm(EditForm, AddCharacterForm):
+class EditCrowdForm(EditStatsForm):
     """What is changed in it changes for every member. They keep whatever else sets them apart."""
 
-    slug, tab, button, then = "edit-crowd", "", "Save", ""
-    shows_extras = True
+    slug = "edit-crowd"
 
     def prepare(self) -> None:
         super().prepare()

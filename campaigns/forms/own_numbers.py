@@ -40,10 +40,9 @@ class OwnNumbersForm(Command):
             raise forms.ValidationError("Type at least one number.")
         return self.cleaned_data
 
-    def submit(self, submission: Submission) -> str:
+    def submit(self, submission: Submission) -> None:
         request = msgspec.convert({"values": self.stats.values()}, StatsRequest)
         requests.make(submission, self.subject.id, request)
-        return "The GM has your numbers. Your sheet changes when they accept."
 
 
 def as_filled_in(scene: Scene, character_id: str, found: list[FoundCharacter]) -> QueryDict:
@@ -61,7 +60,7 @@ def as_filled_in(scene: Scene, character_id: str, found: list[FoundCharacter]) -
 
 def _waiting(scene: Scene, character_id: str) -> dict[str, str]:
     for request in standing_requests(scene, scene.world.characters[character_id]):
-        if isinstance(request, StatsRequest) and not request.declined:
+        if isinstance(request, StatsRequest):
             return {name: written(name, value) for name, value in request.values.items()}
     return {}
 

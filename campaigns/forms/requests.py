@@ -5,12 +5,10 @@ from functools import cached_property
 from campaigns import requested
 from campaigns.forms.base import Command
 from campaigns.player_requests import CastRequest, PlayerRequest
-from campaigns.presenters import cautions
-from campaigns.presenters.requests import mark_of
+from campaigns.presenters.requests import cautions_of, mark_of
 from campaigns.services import play, requests
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.time import Spend
 from rules.errors import RuleError
 
 
@@ -18,7 +16,7 @@ class RequestCommand(Command):
     @cached_property
     def request(self) -> PlayerRequest:
         for request in requested.standing_requests(self.scene, self.subject):
-            if mark_of(request) == self.given.get("request") and not request.declined:
+            if mark_of(request) == self.given.get("request"):
                 return request
         raise RuleError(f"{self.subject.name} is no longer asking for that.")
 
@@ -33,8 +31,7 @@ class AcceptCommand(RequestCommand):
 
     def cautions(self) -> list[str]:
         play.refuse_if_owed(self.scene)
-        action = self.action()
-        return cautions.of_walk(self.scene, action) if isinstance(action, Spend) else []
+        return cautions_of(self.scene, self.subject, self.action())
 
     def submit(self, submission: Submission) -> None:
         requests.grant(submission, self.subject.id, self.request.topic, self.action())
@@ -45,4 +42,4 @@ class DeclineCommand(RequestCommand):
 
     def submit(self, submission: Submission) -> str:
         requests.decline(submission, self.subject.id, self.request.topic)
-        return f"Declined. {self.subject.name}’s sheet says so."
+        return f"Declined. {self.subject.name}’s player is told so."

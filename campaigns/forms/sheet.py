@@ -17,7 +17,7 @@ from campaigns.player_requests import (
     WearRequest,
 )
 from campaigns.presenters.phrases import Phrase
-from campaigns.presenters.requests import deed, estimate
+from campaigns.presenters.requests import deed, estimate, mark_of
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.presenters.wording import roll_name
 from campaigns.queries import known_spells
@@ -55,8 +55,11 @@ class RequestForm(Command):
         return self.send(submission, self.request())
 
     def send(self, submission: Submission, request: PlayerRequest) -> str:
+        """The request itself is shown as it stands, so no notice tells of it and goes stale."""
+        standing = requested.standing_requests(self.scene, self.subject)
+        replaced = [deed(self.scene, self.subject, r) for r in standing if r.topic == request.topic]
         requests.make(submission, self.subject.id, request)
-        return "The GM has your request."
+        return f"That has replaced your request to {replaced[0]}." if replaced else ""
 
 
 class AskForm(RequestForm):
@@ -120,11 +123,12 @@ class GearRequestForm(RequestForm):
         if not self._needs_no_gm(request):
             return super().send(submission, request)
         action = requested.action_for(self.scene, self.subject, request)
-        requests.grant(submission, self.subject.id, request.topic, action)
+        requests.let_through(submission, self.subject.id, request.topic, action)
         return f"You {deed(self.scene, self.subject, request)}."
 
     def _needs_no_gm(self, request: UseRequest | WearRequest) -> bool:
-        if not self.scene.campaign.accept_gear or self.scene.owed:
+        # A new action would take the place of those that the GM can still redo.
+        if not self.scene.campaign.accept_gear or self.scene.owed or self.scene.undone_entry:
             return False
         near = [other.id for other in requested.with_them(self.scene, self.subject)]
         return isinstance(request, WearRequest) or request.patient in near
@@ -157,18 +161,38 @@ class WearForm(GearRequestForm):
         return WearRequest(key, self.names[key], worn)
 
 
-class WithdrawCommand(Command):
+class OwnRequestCommand(Command):
+    def named_request(self) -> PlayerRequest | None:
+        known = requested.known_requests(self.scene, self.subject)
+        return next((one for one in known if mark_of(one) == self.given.get("request")), None)
+
+
+class WithdrawCommand(OwnRequestCommand):
     slug = "withdraw"
-    topic = forms.SlugField(max_length=16)
 
     def submit(self, submission: Submission) -> str:
-        requests.withdraw(submission, self.subject.id, self.cleaned_data["topic"])
-        return "The request is gone."
+        request = self.named_request()
+        if not request:
+            raise RuleError("That request is no longer waiting, so nothing was withdrawn.")
+        if request.granted:
+            raise RuleError("It is too late to withdraw that: the GM has already accepted it.")
+        requests.withdraw(submission, self.subject.id, request.topic)
+        return f"You have withdrawn your request to {deed(self.scene, self.subject, request)}."
+
+
+class DismissCommand(OwnRequestCommand):
+    slug = "dismiss"
+
+    def submit(self, submission: Submission) -> str:
+        request = self.named_request()
+        if request and not request.is_waiting:
+            requests.dismiss(submission, self.subject.id, request.topic)
+        return ""
 
 
 def _by_slug(*form_classes: type[Command]) -> dict[str, type[Command]]:
     return {form.slug: form for form in form_classes}
 
 
-SHEET_FORMS = _by_slug(OwnAnswerForm, AskForm, UseForm, WearForm, WithdrawCommand)
-MAP_FORMS = _by_slug(RouteForm, WithdrawCommand)
+SHEET_FORMS = _by_slug(OwnAnswerForm, AskForm, UseForm, WearForm, WithdrawCommand, DismissCommand)
+MAP_FORMS = _by_slug(RouteForm, WithdrawCommand, DismissCommand)

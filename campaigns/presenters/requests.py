@@ -1,12 +1,15 @@
 """Players' requests, as the GM's board and their own pages show them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from campaigns import requested
+from campaigns import models, requested
 from campaigns.player_requests import (
     CastRequest,
+    Lapse,
     PlayerRequest,
     RouteRequest,
     StatsRequest,
@@ -17,11 +20,15 @@ from campaigns.presenters.catalogue import card_url
 from campaigns.presenters.change_wordings import edits_text
 from campaigns.presenters.crowds import named
 from campaigns.presenters.digests import digest
+from campaigns.presenters.fatal_edits import deaths
+from campaigns.presenters.secrets import PlayersScene
 from campaigns.presenters.travel import WalkLink, walk_link
 from campaigns.presenters.zones import known_zones
-from campaigns.queries import Scene
+from campaigns.queries import Scene, campaign_by_id
+from rules.actions import Action
 from rules.actions.correction import changes_between
-from rules.actions.time import walking
+from rules.actions.roster import EditStats
+from rules.actions.time import Spend, walking
 from rules.engine.events import Edited
 from rules.engine.state import Character, World
 from rules.errors import RuleError
@@ -32,12 +39,35 @@ from rules.units.clock import format_rough
 from rules.units.distances import format_distance
 from rules.units.words import listed
 
+State = Literal["waiting", "accepted", "unmet"]
+_LAPSES: dict[Lapse, str] = {
+    "dead": "{name} died",
+    "away": "{name} was marked as away",
+    "moved": "{name} left the spot where it starts",
+    "no-item": "{name} had none left",
+    "no-patient": "the patient died or left",
+    "no-spell": "the spell was taken out of the campaign",
+    "already-so": "that had been done already",
+}
+
 
 @dataclass(frozen=True)
 class OwnRequest:
-    topic: str
+    """A request as its player reads it, in a sentence that has the deed in the middle."""
+
+    character: str
+    mark: str
+    state: State
+    opening: str
     deed: str
-    declined: bool
+    ending: str
+    sheet_url: str
+    name: str
+    """The character's, if their player has another."""
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.state == "waiting"
 
 
 @dataclass(frozen=True)
@@ -50,6 +80,8 @@ class WaitingRequest:
     walk: WalkLink | None = None
     card: str = ""
     """The address of a spell's card."""
+    lapse: str = ""
+    """Why it can no longer be answered, if the game has just overtaken it."""
 
     @property
     def mark(self) -> str:
@@ -57,28 +89,97 @@ class WaitingRequest:
 
     @property
     def heard(self) -> str:
-        return cautions.marks(self.cautions)
+        """A death is not agreed to by the one tap, so it is asked about as well."""
+        return "" if isinstance(self.request, StatsRequest) else cautions.marks(self.cautions)
 
 
 def mark_of(request: PlayerRequest) -> str:
-    """What the GM's answer names, so that it counts only for the request that they saw."""
-    return digest(request)
+    """What a tap names, so that it counts only for the request that was on show."""
+    return digest(replace(request, granted=None, declined=False, lapsed=None))
 
 
-def of_player(scene: Scene, character: Character) -> list[OwnRequest]:
-    return [
-        OwnRequest(request.topic, deed(scene, character, request), request.declined)
-        for request in requested.standing_requests(scene, character)
-    ]
+def of_player(scene: Scene, own: models.Character) -> list[OwnRequest]:
+    """Returns those in one campaign of the player of `own`, with the answers first."""
+    rows = [own]
+    if own.player_id:
+        rows = [row for row in scene.rows.values() if row.player_id == own.player_id]
+    return _answers_first([(scene, row) for row in rows if row.requests], is_named=len(rows) > 1)
+
+
+def of_user(user: models.User) -> list[OwnRequest]:
+    """Returns those in all their campaigns, with the answers first."""
+    rows = list(user.characters.only("name", "campaign", "player", "requests"))
+    campaigns = {row.campaign_id for row in rows if row.requests}
+    scenes = {key: PlayersScene(campaign_by_id(key)) for key in campaigns}
+    asking = [(scenes[row.campaign_id], row) for row in rows if row.requests]
+    return _answers_first(asking, is_named=len(rows) > 1)
+
+
+def _answers_first(
+    asking: Sequence[tuple[Scene, models.Character]], *, is_named: bool
+) -> list[OwnRequest]:
+    found = []
+    for scene, row in sorted(asking, key=lambda pair: (pair[1].name, pair[1].pk)):
+        character = scene.world.characters.get(row.pk)
+        if not character:
+            continue
+        url, name = row.get_absolute_url(), character.name if is_named else ""
+        for request in reversed(requested.known_requests(scene, character)):
+            state, opening, ending = _told(character, request)
+            words = opening, deed(scene, character, request), ending
+            found.append(OwnRequest(row.pk, mark_of(request), state, *words, url, name))
+    return sorted(found, key=lambda one: one.is_waiting)
+
+
+def _told(character: Character, request: PlayerRequest) -> tuple[State, str, str]:
+    """Returns how it stands, and the words that go before and after the deed."""
+    if request.declined:
+        return "unmet", "The GM has declined your request to", "."
+    if request.lapsed:
+        return "unmet", "Your request to", f" has lapsed, because {_why(character, request)}."
+    if not request.granted:
+        note = request.note if isinstance(request, CastRequest) else ""
+        return "waiting", "You have asked to", f": “{note}”" if note else "."
+    if request.granted.undone:
+        return "unmet", "The GM accepted your request to", ", and then undid it."
+    if request.granted.withdrawn:
+        return "accepted", "The GM had accepted your request to", " before you withdrew it."
+    return "accepted", "The GM has accepted your request to", "."
+
+
+def _why(character: Character, request: PlayerRequest) -> str:
+    assert request.lapsed
+    return _LAPSES[request.lapsed].format(name=character.name)
 
 
 def for_gm(scene: Scene) -> list[WaitingRequest]:
-    return [
-        _waiting(scene, character, request)
-        for character in scene.world.party
-        for request in requested.standing_requests(scene, character)
-        if not request.declined
+    """Returns those that wait for an answer, and then those that have just lapsed."""
+    waiting, lapsed = [], []
+    for character in scene.world.party:
+        for request in requested.standing_requests(scene, character):
+            waiting.append(_waiting(scene, character, request))
+        for request in requested.newly_lapsed(scene, character):
+            asked = character, request, deed(scene, character, request)
+            lapsed.append(WaitingRequest(*asked, lapse=_why(character, request)))
+    return waiting + lapsed
+
+
+def cautions_of(scene: Scene, character: Character, action: Action) -> list[str]:
+    """Returns what the GM must know before accepting a request of this character's."""
+    if isinstance(action, EditStats):
+        return deaths(scene, action)
+    if not isinstance(action, Spend):
+        return []
+    (group,) = action.groups
+    companions = [scene.world.characters[key] for key in group.who if key != character.id]
+    overruled = [
+        f"This takes {other.name} along, whose own request to {deed(scene, other, route)} lapses."
+        for other in companions
+        for route in requested.standing_requests(scene, other)
+        if isinstance(route, RouteRequest)
+        if not requested.carries_out(scene, action, other, route)
     ]
+    return cautions.of_walk(scene, action) + overruled
 
 
 def deed(scene: Scene, character: Character, request: PlayerRequest) -> str:
@@ -88,13 +189,15 @@ def deed(scene: Scene, character: Character, request: PlayerRequest) -> str:
     if isinstance(request, StatsRequest):
         return "update the sheet"
     if isinstance(request, RouteRequest):
-        distance = format_distance(length_of(request.path), scene.world.maps[request.map].unit)
-        return f"walk {distance}{' alone' if request.alone else ''}"
+        # An answer can outlast the map or the patient that it is about.
+        game_map = scene.world.maps.get(request.map)
+        way = format_distance(length_of(request.path), game_map.unit) if game_map else "a route"
+        return f"walk {way}{' alone' if request.alone else ''}"
     if not isinstance(request, UseRequest):
         return f"{'put on' if request.worn else 'stow'} {request.name}"
     if request.patient == character.id:
         return f"take {request.name}"
-    return f"give {request.name} to {scene.name(request.patient)}"
+    return f"give {request.name} to {scene.name(request.patient) or 'a companion'}"
 
 
 def estimate(scene: Scene, character: Character, request: RouteRequest) -> str:
@@ -122,16 +225,19 @@ def _waiting(scene: Scene, character: Character, request: PlayerRequest) -> Wait
         old, new = asdict(character.stats), asdict(requested.stats_for(character, request))
         changes = changes_between(old, new)
         detail = edits_text(scene.rules, Edited(changes)) if changes else "it is like that already"
-        return WaitingRequest(*asked, detail=f"{detail}.")
+        edit = requested.action_for(scene, character, request)
+        found = [] if scene.owed else cautions_of(scene, character, edit)
+        return WaitingRequest(*asked, detail=f"{detail}.", cautions=found)
     if not isinstance(request, RouteRequest):
-        return WaitingRequest(*asked)
+        is_held = scene.campaign.accept_gear and scene.undone_entry
+        return WaitingRequest(*asked, cautions=["Accepting it clears Redo."] if is_held else [])
     try:
         party, march = requested.march_for(scene, character, request)
         action = walking(party, march, scene.clock)
         return WaitingRequest(
             *asked,
             detail=_time_and_party(scene, party, march, list(scene.world.zones.values())),
-            cautions=[] if scene.owed else cautions.of_walk(scene, action),
+            cautions=[] if scene.owed else cautions_of(scene, character, action),
             walk=walk_link(scene, party, march),
         )
     except RuleError as error:

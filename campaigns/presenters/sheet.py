@@ -16,6 +16,7 @@ from campaigns.presenters.owing import Owing, owing_beside
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.requests import OwnRequest
 from campaigns.presenters.secrets import PlayersScene
+from campaigns.requested import standing_requests
 from rules.engine.events import Event
 from rules.engine.state import Character
 from rules.units.clock import format_clock
@@ -84,8 +85,8 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
     # The oldest line may have lost its cause.
     whole_lines = lines[:-1] if is_cut else lines
     has_folded = not dark and any(wording_of(queries.rules_at(k), e).sums_up for k, e in events)
-    meter, asked = meter_of(scene, character), requests.of_player(scene, character)
-    kit = _kit(scene, character, {request.topic for request in asked if not request.declined})
+    meter, asked = meter_of(scene, character), requests.of_player(scene, row)
+    kit = _kit(scene, character)
     return Sheet(
         id=character.id,
         name=character.name,
@@ -143,8 +144,8 @@ def _diagnosis(scene: PlayersScene, character: Character) -> list[Phrase]:
     return course + status.exposure_lines(scene, character)
 
 
-def _kit(scene: PlayersScene, character: Character, asked: set[str]) -> list[Carried]:
-    """`asked` are the keys of the items for which a request is waiting."""
+def _kit(scene: PlayersScene, character: Character) -> list[Carried]:
+    asked = {request.topic for request in standing_requests(scene, character)}
     kit = []
     for item in character.gear:
         is_free = character.active and item.key not in asked

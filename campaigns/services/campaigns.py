@@ -38,8 +38,10 @@ def configure(
 
 
 def assign_player(campaign_id: str, character_id: str, player: User | None) -> None:
+    """Requests are their player's own, so a new player starts with none."""
     with changing(campaign_id) as scene:
-        Character.with_undone.filter(pk=character_id, campaign=campaign_id).update(player=player)
+        character = Character.with_undone.filter(pk=character_id, campaign=campaign_id)
+        character.exclude(player=player).update(player=player, requests=[])
         if player:
             role = {"role": Membership.Role.PLAYER}
             scene.campaign.memberships.get_or_create(user=player, defaults=role)

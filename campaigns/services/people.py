@@ -100,7 +100,7 @@ def remove_member(membership: Membership) -> None:
             campaign.links.filter(used=None).delete()
             campaign.screen_token = None
         campaign.links.filter(account=user).delete()
-        held.update(player=None)
+        held.update(player=None, requests=[])
         campaign.memberships.filter(user=user).delete()
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import msgspec
 
 from campaigns import models
+from campaigns.player_requests import note_undone
 from campaigns.queries import Scene, action_of, patch_of, rules_at, stops_of, world_before
 from campaigns.records import ACTION_VERSION
-from campaigns.requested import forget_lapsed_requests
+from campaigns.requested import close_requests
 from campaigns.rows import write
 from campaigns.services import passages
 from campaigns.services.store import (
@@ -71,7 +72,7 @@ def perform(submission: Submission, action: Action, *, hurried: bool = False) ->
     with changing_once(submission):
         _forget_undone(scene)
         campaign.cursor += 1
-        forget_lapsed_requests(scene)
+        close_requests(scene, action, entry.pk)
         write(campaign, played.after)
         _store(played)
     return entry
@@ -244,6 +245,7 @@ def _restore(submission: Submission, entry: models.Entry, *, undone: bool) -> No
     if entry.version_id != scene.version_id and (names := living_dead(world, scene.rules)):
         raise RuleError(f"That would give {listed(names)} numbers that the tables now make fatal.")
     with changing_once(submission):
+        note_undone(scene.rows.values(), entry.pk, undone=undone)
         write(scene.campaign, patch)
         scene.campaign.cursor += -1 if undone else 1
         entry.undone = undone

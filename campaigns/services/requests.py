@@ -1,10 +1,18 @@
 """Making and answering players' requests."""
 
-import msgspec
+from msgspec.structs import replace
 
-from campaigns.player_requests import MOST_REQUESTS, PlayerRequest, keep_requests, requests_of
+from campaigns.player_requests import (
+    MOST_REQUESTS,
+    CastRequest,
+    Grant,
+    PlayerRequest,
+    change_request,
+    keep_requests,
+    requests_of,
+)
 from campaigns.presenters.secrets import PlayersScene
-from campaigns.requested import standing_requests
+from campaigns.requested import known_requests
 from campaigns.services import play
 from campaigns.services.store import Submission, attempted, changing_once
 from rules.actions import Action
@@ -13,18 +21,39 @@ from rules.errors import RuleError
 
 @attempted
 def make(submission: Submission, character_id: str, request: PlayerRequest) -> None:
+    """It takes the place of any on its topic, and clears away the news of those accepted."""
     # By the game as its player knows it, or a request that vanished would tell of a pause.
     scene = PlayersScene(submission.scene.campaign)
-    standing = standing_requests(scene, scene.world.characters[character_id])
-    others = [other for other in standing if other.topic != request.topic]
-    if len(others) >= MOST_REQUESTS:
+    known = known_requests(scene, scene.world.characters[character_id])
+    is_repeat = any(other.is_waiting and other.topic == request.topic for other in known)
+    if is_repeat and isinstance(request, CastRequest):
+        raise RuleError(f"You have already asked to cast {request.name}. Withdraw that first.")
+    others = [other for other in known if other.topic != request.topic]
+    waiting = [other for other in others if other.is_waiting]
+    if len(waiting) >= MOST_REQUESTS:
         raise RuleError(f"You can have {MOST_REQUESTS} requests at once. Withdraw one first.")
+    unmet = [other for other in reversed(others) if other.declined or other.lapsed]
+    topics = {other.topic for other in [*waiting, *unmet][: MOST_REQUESTS - 1]}
+    row = submission.scene.row(character_id)
     with changing_once(submission):
-        keep_requests(scene.row(character_id), [*others, request])
+        keep_requests(row, [*(one for one in requests_of(row) if one.topic in topics), request])
 
 
 @attempted
 def withdraw(submission: Submission, character_id: str, topic: str) -> None:
+    """Takes back a request that is still waiting, as far as its player knows."""
+    row = submission.scene.row(character_id)
+    grant = next((one.granted for one in requests_of(row) if one.topic == topic), None)
+    with changing_once(submission):
+        if grant:
+            change_request(row, topic, granted=replace(grant, withdrawn=True))
+        else:
+            _remove(submission, character_id, topic)
+
+
+@attempted
+def dismiss(submission: Submission, character_id: str, topic: str) -> None:
+    """Forgets a request whose player has read what came of it."""
     with changing_once(submission):
         _remove(submission, character_id, topic)
 
@@ -32,16 +61,18 @@ def withdraw(submission: Submission, character_id: str, topic: str) -> None:
 @attempted
 def decline(submission: Submission, character_id: str, topic: str) -> None:
     with changing_once(submission) as scene:
-        row = scene.row(character_id)
-        marked = [
-            msgspec.structs.replace(request, declined=True) if request.topic == topic else request
-            for request in requests_of(row)
-        ]
-        keep_requests(row, marked)
+        change_request(scene.row(character_id), topic, declined=True)
 
 
 @attempted
 def grant(submission: Submission, character_id: str, topic: str, action: Action) -> None:
+    entry = play.perform(submission, action)
+    change_request(submission.scene.row(character_id), topic, granted=Grant(entry.pk))
+
+
+@attempted
+def let_through(submission: Submission, character_id: str, topic: str, action: Action) -> None:
+    """Carries out what needs no GM, which leaves no answer to tell."""
     play.perform(submission, action)
     _remove(submission, character_id, topic)
 

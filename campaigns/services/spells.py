@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from campaigns.player_requests import CastRequest, requests_of
+from campaigns.player_requests import CastRequest
+from campaigns.requested import standing_requests
 from campaigns.services import play, requests
 from campaigns.services.store import Submission, attempted, changing_once
 from rules.actions.casting import Cast
@@ -17,9 +18,10 @@ def teach(submission: Submission, character_id: str, spells: Iterable[str]) -> N
 @attempted
 def cast(submission: Submission, action: Cast, spell_id: str) -> None:
     """Casting what a player asked for answers their request."""
-    row = submission.scene.rows.get(action.caster or "")
-    for request in requests_of(row) if row else ():
-        if action.caster and isinstance(request, CastRequest) and request.spell == spell_id:
-            requests.grant(submission, action.caster, request.topic, action)
+    scene = submission.scene
+    caster = scene.world.characters.get(action.caster or "")
+    for request in standing_requests(scene, caster) if caster else ():
+        if caster and isinstance(request, CastRequest) and request.spell == spell_id:
+            requests.grant(submission, caster.id, request.topic, action)
             return
     play.perform(submission, action)

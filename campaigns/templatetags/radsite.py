@@ -9,6 +9,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.models import Campaign, Character, User, random_id
+from campaigns.presenters import requests
+from campaigns.presenters.digests import digest
 from campaigns.presenters.owing import Owing, owing_of
 from campaigns.presenters.phrases import Part, Phrase, Reminder, Tag, Verdict, Working
 from campaigns.presenters.travel import WalkLink
@@ -90,3 +92,12 @@ def owing_elsewhere(context: Context) -> list[Owing] | None:
     if "owing" in context or context.get("is_gm") or not (user and user.is_authenticated):
         return None
     return owing_of(user)
+
+
+@register.simple_tag
+def own_requests(user: User) -> list[requests.OwnRequest]:
+    return requests.of_user(user)
+
+
+register.filter(digest)
+register.simple_tag(random_id, name="new_key")

@@ -1,4 +1,4 @@
-"""The poll of a player's pages that have none of their own, for a roll that they owe."""
+"""The poll of a player's pages that have none of their own, for their rolls and requests."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -7,11 +7,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from campaigns.access import Request
+from campaigns.presenters import requests
 from campaigns.presenters.owing import owing_of
+from campaigns.snapshots import snapshot
 
 
 @login_required
 @never_cache
 @require_safe
+@snapshot()
 def owing(request: Request) -> HttpResponse:
-    return render(request, "parts/owing.html", {"owing": owing_of(request.user)})
+    context = {"owing": owing_of(request.user), "requests": requests.of_user(request.user)}
+    return render(request, "parts/owing_and_requests.html", context)

@@ -1,6 +1,5 @@
 """The page on which a player fills in their own numbers."""
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -24,7 +23,6 @@ def own_numbers(request: Request, character_id: str) -> HttpResponse:
     if "key" in request.POST:
         result = submit(request, row.campaign_id, OwnNumbersForm, player_of=row.pk)
         if result.done:
-            messages.success(request, result.message or "")
             return redirect(row)
     elif request.method == "POST":
         reading = read_sent(request)

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from campaigns.access import Request, campaign_as_gm
 from campaigns.models import Campaign, Character
+from campaigns.player_requests import requests_of
 from campaigns.presenters import people as presenter
 from campaigns.presenters.links import is_loopback, site_url
 from campaigns.services import people as service
@@ -84,6 +85,9 @@ def remove_member(request: Request, campaign_id: str, membership_id: str) -> Htt
     held = member.user.characters.filter(campaign=campaign)
     context = {"campaign": campaign, "is_gm": True, "member": member, "held": held}
     context["reissued"] = [link.character for link in open_links().filter(character__in=held)]
+    context["has_requests"] = any(one.is_waiting for row in held for one in requests_of(row))
+    ends_screen = member.role == member.Role.GM and bool(campaign.screen_token)
+    context["ends_screen"] = ends_screen
     if request.method == "GET":
         return render(request, "people/remove.html", context)
     try:
@@ -91,6 +95,8 @@ def remove_member(request: Request, campaign_id: str, membership_id: str) -> Htt
     except RuleError as error:
         return render(request, "people/remove.html", context | {"error": error})
     messages.success(request, f"{member.user.display_name} is no longer in {campaign}.")
+    if ends_screen:
+        messages.warning(request, "The table’s screen has stopped, and needs a new link.")
     return redirect("home") if member.user == request.user else redirect("people", campaign.pk)
 
 

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Request, character_as_player
-from campaigns.forms.sheet import SHEET_FORMS, OwnAnswerForm
+from campaigns.forms.sheet import SHEET_FORMS, AskForm, OwnAnswerForm
 from campaigns.history import read_with_versions
 from campaigns.models import Character, random_id
 from campaigns.presenters import sheet as presenter
@@ -61,10 +61,11 @@ def _answer(request: Request, row: Character, slug: str, result: Result) -> Http
         if isinstance(form, OwnAnswerForm) and not form.non_field_errors():
             return _render(request, row, answers=form, notice="", status=REFUSED)
         return _render(request, row, notice=result.message, status=REFUSED)
-    throw = None if result.message else last_throw(PlayersScene(row.campaign), row)
+    is_a_roll = slug == OwnAnswerForm.slug and not result.message
+    throw = last_throw(PlayersScene(row.campaign), row) if is_a_roll else None
     notice = throw.text if throw else result.message or ""
     if request.htmx:
-        return _render(request, row, notice=notice, throw=throw)
+        return _render(request, row, notice=notice, throw=throw, note_sent=slug == AskForm.slug)
     messages.success(request, notice)
     return redirect(row)
 
@@ -103,6 +104,7 @@ def _respond(
     answers: OwnAnswerForm | None = None,
     notice: str | None = None,
     throw: Throw | None = None,
+    note_sent: bool = False,
     status: int = 200,
 ) -> HttpResponse:
     if answers is None and view.owed:
@@ -119,6 +121,7 @@ def _respond(
         "owing": view.owing,
         "notice": notice,
         "throw": throw,
+        "note_sent": note_sent,
         "failed": status != 200,
     }
     template = "sheet/page.html" + ("#board" if request.htmx else "")

@@ -12,11 +12,13 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.access import Request, character_as_player
 from campaigns.forms.sheet import MAP_FORMS, RouteForm
 from campaigns.models import Character, random_id
+from campaigns.player_requests import RouteRequest
 from campaigns.presenters import maps, requests
 from campaigns.presenters.digests import digest
 from campaigns.presenters.meter import meter_of, others_meter
 from campaigns.presenters.owing import owing_beside
 from campaigns.presenters.secrets import PlayersScene
+from campaigns.requested import standing_requests
 from campaigns.snapshots import snapshot
 from campaigns.views.polling import Drawn, poll_as_player
 from campaigns.views.submitting import REFUSED, submit
@@ -106,7 +108,7 @@ def _view(scene: PlayersScene, row: Character, asked: str) -> dict[str, Any]:
     wanted = (asked, character.map, *shared)
     game_map = next((shared[key] for key in wanted if key in shared), None)
     meter = meter_of(scene, character)
-    routes = [one for one in requests.of_player(scene, character) if one.topic == "route"]
+    has_route = any(isinstance(one, RouteRequest) for one in standing_requests(scene, character))
     is_here = game_map is not None and character.active and character.map == game_map.id
     return {
         "asked": asked if asked in shared else "",
@@ -117,7 +119,7 @@ def _view(scene: PlayersScene, row: Character, asked: str) -> dict[str, Any]:
         "clock": format_clock(scene.clock),
         "meter": meter,
         "others_meter": [] if meter else others_meter(scene),
-        "requests": routes,
-        "may_propose": is_here and all(route.declined for route in routes),
+        "requests": requests.of_player(scene, row),
+        "may_propose": is_here and not has_route,
         "owing": owing_beside(scene, row),
     }

@@ -1,6 +1,7 @@
-// Says in the tab's title that a roll is owed, and asks after one on pages that have no poll.
+// Says in the tab's title that a roll is owed, and asks after rolls and requests on pages that have no poll.
 const PREFIX = "Your roll · ";
 const EVERY_MS = 3000;
+const REFUSED = 422;
 const banner = document.querySelector("[data-asks]");
 let shown;
 
@@ -11,9 +12,30 @@ function retitle() {
 
 async function ask() {
   const response = await fetch(banner.dataset.asks, { redirect: "error" });
-  const html = response.ok ? await response.text() : shown;
-  if (html !== shown) banner.innerHTML = shown = html;
+  if (!response.ok) return;
+  const fresh = Object.assign(document.createElement("div"), { innerHTML: await response.text() });
+  showRequests(fresh.querySelector(".own-requests"));
+  if (fresh.innerHTML !== shown) banner.innerHTML = shown = fresh.innerHTML;
   retitle();
+}
+
+// Their forms differ with every answer, so the mark tells whether there is any news.
+function showRequests(requests) {
+  const tray = document.getElementById("tray");
+  requests?.remove();
+  if (requests?.dataset.mark !== tray.firstElementChild?.dataset.mark) tray.replaceChildren(requests ?? "");
+}
+
+// Withdraw and OK stay on the page, which may hold numbers that are half typed.
+async function answer(event) {
+  const form = event.target;
+  if (!form.matches(".asked:not([hx-post])")) return;
+  event.preventDefault();
+  const post = { method: "POST", body: new FormData(form), headers: { "HX-Request": "true" } };
+  const response = await fetch(form.action, post).catch(() => null);
+  // Sent in the plain way, it shows what went wrong.
+  if (!response?.ok && response?.status !== REFUSED) return form.submit();
+  if (banner) ask().catch(() => {});
 }
 
 // A failure leaves the banner as it is until the next try.
@@ -22,5 +44,6 @@ function askLater() {
 }
 
 if (banner) askLater();
+document.addEventListener("submit", answer);
 document.addEventListener("htmx:afterSettle", retitle);
 document.addEventListener("board:changed", retitle);

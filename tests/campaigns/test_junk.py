@@ -129,7 +129,8 @@ def test_junk_in_the_players_forms(table, dice, foreign, crashes, sign_in, playe
     owe_dice(table)
     browser, moves = Browser(sign_in(player), crashes), Moves(table, dice)
     forms = {"answer": moves.answer(), "ask": {"spell": moves.one(moves.spells()), "note": "Hi"}}
-    forms |= {"withdraw": {"topic": "cast"}, "use": moves.use(), "wear": moves.use() | {"on": 1}}
+    forms |= {"use": moves.use(), "wear": moves.use() | {"on": 1}}
+    forms |= {"withdraw": moves.accept(), "dismiss": moves.accept()}
     route = {"on": table.map, "path": moves.points(2), "alone": moves.tick()}
     sent = {("POST", f"do/{slug}/"): valid for slug, valid in forms.items()}
     sent |= {("POST", "map/do/route/"): route, ("GET", "map/estimate/"): route}

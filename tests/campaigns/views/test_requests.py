@@ -150,8 +150,7 @@ def test_gear_and_medicine_wait_for_the_gm(table, phone, suit, pills):
     table.press("Accept")
     assert [(item.worn, item.doses) for item in table["Behzed"].gear] == [(True, 0), (True, 2)]
     assert "declined your request to stow Sealed suit" in phone.text()
-    phone.post("do/withdraw/", topic=suit)
-    assert "declined" not in phone.text()
+    assert "accepted your request to give Anti-radiation medicine to Mira" in phone.text()
 
 
 def test_a_player_can_ask_only_for_their_own_gear(table, phone, suit):

@@ -8,7 +8,7 @@ from django.test import Client
 
 from campaigns.models import Spell, User
 from campaigns.services import people
-from tests.table import HTMX, PASSWORD, question_in, soup_of, text_of
+from tests.table import HTMX, PASSWORD, question_in, soup_of, text_of, values_of
 
 
 def joined(url, name=""):
@@ -95,7 +95,8 @@ def test_a_declined_request_tells_the_player(fifth, player, sign_in):
     fifth.client.post(board.find("button", string="Decline")["formaction"], {"key": "b"})
     assert "asks to cast" not in fifth.dashboard()
     assert "declined your request to cast Detect Radiation" in text_of(phone.get(sheet))
-    phone.post(sheet + "do/withdraw/", {"key": "c", "topic": "cast"})
+    answer = soup_of(phone.get(sheet)).select_one(".asked")
+    phone.post(answer["action"], values_of(answer))
     assert "declined" not in text_of(phone.get(sheet))
 
 
