@@ -53,7 +53,6 @@ class DiseaseForms(GridForms):
             "cure": forms.BooleanField(
                 label="Cure the sickness",
                 required=False,
-                initial=True,
                 help_text="Also cancels damage that has not landed yet.",
             ),
             "points": WholeNumberField(0, 99, label="Con damage to heal", required=False),
