@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import QueryDict
 
+from campaigns.forms.selects import Select
 from campaigns.mechanics.registry import display_of
 from campaigns.models import random_id
 from campaigns.presenters import cautions, odds
@@ -185,6 +186,12 @@ class Tool(Command):
     prompt: ClassVar[str] = ""
     """What stands in the place of its verdict until there is one."""
     previewing = False
+
+    def __init__(self, scene: Scene, given: QueryDict, *, bound: bool) -> None:
+        super().__init__(scene, given, bound=bound)
+        for field in self.fields.values():
+            if type(field.widget) is forms.Select:
+                field.widget = Select(field.widget, scene.world.characters)
 
     @classmethod
     def tab_in(cls, scene: Scene) -> str:

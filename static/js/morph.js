@@ -6,6 +6,15 @@ function belongsToUser(attribute, element) {
   return TYPED.has(attribute) && element.matches("input:not([type=hidden], [readonly]), textarea, option");
 }
 
+// A menu takes its new options whole and keeps its choice, even one that is no longer among them.
+function refill(old, fresh) {
+  const outline = (menu) => JSON.stringify([...menu.options].map(({ value, text, parentElement }) => [value, text, parentElement.label]));
+  for (const option of fresh.options) option.defaultSelected = option.value === old.value;
+  const [chosen] = old.selectedOptions;
+  if (chosen && ![...fresh.options].some(({ value }) => value === chosen.value)) fresh.append(new Option("No longer on offer", chosen.value, true));
+  if (outline(old) !== outline(fresh)) old.innerHTML = fresh.innerHTML;
+}
+
 // The server overrules the user: a fold that holds an error opens, and boxes take its ticks.
 function insist(old, fresh) {
   if (old.matches("details")) old.open = true;
@@ -16,6 +25,7 @@ const callbacks = {
   beforeAttributeUpdated: (attribute, element) => !belongsToUser(attribute, element),
   beforeNodeMorphed(old, fresh) {
     if (fresh.hasAttribute?.("data-insist")) insist(old, fresh);
+    if (old.matches?.("select") && old.name === fresh.name) refill(old, fresh);
     // Idiomorph builds a new fold from an empty one, if it holds anything that the page has already.
     if (old.matches?.("details:empty")) old.open = fresh.open;
     // What was fetched into a fold stands for as long as its id does.

@@ -8,7 +8,7 @@ from rules.actions.places import SaveZones
 from rules.actions.time import Wait
 from rules.space.places import Zone
 from rules.units.clock import DAY, HOUR
-from tests.table import filled_in, soup_of, values_of
+from tests.table import filled_in, soup_of, text_of, values_of
 
 
 def reactor(table, **timing):
@@ -115,3 +115,34 @@ def test_the_admins_forms_save_only_what_was_changed(admin, player, sign_in):
         stored.update(**theirs)
         client.post(url, form | {field: "New"})
         assert stored.filter(**theirs, **{field: "New"}).exists()
+
+
+def chosen_in(response, name):
+    return soup_of(response).select_one(f"[name={name}] [selected]").text
+
+
+def test_cast_never_swaps_a_caster_who_is_away(fifth):
+    spell, ada = Spell.objects.get(built_in="detect-radiation").pk, fifth.ids["Ada"]
+    fifth.post("presence", character=ada, presence="absent")
+    page = fifth.open("cast", caster=ada, spell=spell)
+    for _ in range(2):
+        assert chosen_in(page, "caster") == "Ada (away)"
+        page = fifth.post("cast", **filled_in(page))
+        assert "That caster is dead or away." in text_of(page)
+    assert not fifth.world.campaign.spells
+
+
+def test_a_dead_holders_medicine_is_not_turned_on_somebody_else(ground_zero):
+    medicine = ground_zero.campaign.gear.filter(cures=True).first()
+    item = ground_zero.give(medicine.built_in, "Mira")
+    ground_zero.do(Correct(ground_zero.ids["Mira"], dead=True))
+    assert chosen_in(ground_zero.open("use", **item), "patient") == "Mira (dead)"
+
+
+def test_a_zone_that_has_gone_is_not_swapped_for_another(ground_zero):
+    reactor(ground_zero)
+    gone = reactor(ground_zero)
+    ground_zero.undo()
+    page = ground_zero.open("zones", key="k", zone=gone, who=ground_zero.who())
+    assert chosen_in(page, "zone") == "No longer on offer"
+    assert ground_zero.post("zones", **filled_in(page), who=ground_zero.who()).status_code == 422
