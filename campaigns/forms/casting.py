@@ -19,6 +19,7 @@ from campaigns.services import spells
 from campaigns.services.store import Submission
 from rules.actions.casting import Cast
 from rules.actions.foes import Foes
+from rules.engine.rehearsal import rehearse
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
@@ -208,23 +209,31 @@ class CastForm(Tool):
 
     def preview(self) -> Preview:
         cast = self.action()
+        try:
+            rehearsal = self.rehearsal
+        except RuleError:
+            # The cautions go on to give the reason.
+            return Preview(hint=casting.in_brief(cast))
         rows = casting.blows(self.scene, cast)
         if cast.spell.behaviour.shields:
-            rows += casting.shielded(self.scene, self.rehearsal)
+            rows += casting.shielded(self.scene, rehearsal)
         if cast.rounds:
-            rows += exposure_preview(self.scene, self.rehearsal)
+            rows += exposure_preview(self.scene, rehearsal)
         return Preview(rows, self._aim().out_of_range(cast), casting.in_brief(cast))
 
     def cautions(self) -> list[str]:
-        cast = self.action()
+        """The rehearsal comes first, so that nothing is asked about a casting that is refused."""
+        cast, rehearsal = self.action(), self.rehearsal
         found = list(casting.cautions(self.scene, cast))
         if cast.rounds:
             found += super().cautions()
-            found += cautions.in_radiation(self.scene, self.rehearsal, self.active)
+            found += cautions.in_radiation(self.scene, rehearsal, self.active)
         return found
 
     def odds(self) -> dict[str, Any]:
+        """A casting that would be refused has none."""
         cast, world = self.action(), self.scene.world.copy()
+        rehearse(world, self.scene.rules, cast)
         if not cast.spell.strike:
             return {"report": odds.report(self.scene, cast, ())} if cast.rounds else {}
         targets = list(cast.targets)

@@ -6,7 +6,7 @@ from django.urls import reverse
 from campaigns.models import Gear, Spell, random_id
 from campaigns.services.catalogue import save_gear
 from rules.actions.correction import Correct
-from tests.table import HTMX, filled_in, text_of
+from tests.table import HTMX, filled_in, question_in, soup_of, text_of
 
 BEAM, BLAST = "rutherfords-withering-beam", "oppenheimers-scorched-earth"
 
@@ -116,3 +116,19 @@ def test_an_edit_in_the_catalogue_reaches_gear_already_given(ground_zero, gm):
     row.save_bonus = 3
     save_gear(row, gm)
     assert ground_zero["Mira"].gear[0].gear.save_bonus == 3
+
+
+def test_a_beam_at_two_targets_is_refused_in_its_preview_and_has_no_odds(fifth):
+    spell = Spell.objects.get(built_in=BEAM).pk
+    data = {"spell": spell, "caster": "enemy", "attack": 5, "ac": 12}
+    one, two = (fifth.open("cast", key="k", who=w, **data) for w in (fifth.who("Ada"), fifth.who()))
+    assert [len(soup_of(page).select(".in-full")) for page in (one, two)] == [1, 0]
+    assert [line.text for line in soup_of(two).select(".warning")] == ["Choose one target."]
+    assert "%" in fifth.odds("cast", who=fifth.who("Ada"), **data)
+    assert "%" not in fifth.odds("cast", who=fifth.who(), **data)
+
+
+def test_a_missing_dc_is_said_before_any_question(fifth):
+    refused = fifth.cast(BLAST, "Ada", heard="")
+    assert (question_in(refused), "Type the save DC." in text_of(refused)) == ("", True)
+    assert "it will hit nobody" in question_in(fifth.cast(BLAST, "Ada", heard="", dc=15))
