@@ -33,9 +33,23 @@ async function request({ verb, path, values, target, swap = "morph" }) {
 
 const isLost = (status) => !status || status >= 500;
 
+const revision = () => Number(document.getElementById("board").dataset.seen);
+const isThroughHistory = (tap) => Boolean(tap?.button?.closest(".steps.back"));
+
+// A press of Undo or Redo that waited behind another is for the entry that its button names now.
+// Returns whether there is such an entry.
+function aimAfresh(tap) {
+  const { id } = tap.button;
+  const button = document.getElementById(id);
+  if (button.disabled) showFailure(`There is nothing more to ${id}.`);
+  else tap.path = button.getAttribute("hx-post");
+  return !button.disabled;
+}
+
 async function work() {
   while (queue.length) {
     const tap = queue[0];
+    const before = revision();
     tap.button?.classList.add("sending");
     let status = await request(tap);
     // Later taps must not overtake it, and a repeat counts only once.
@@ -43,7 +57,10 @@ async function work() {
     tap.button?.classList.remove("sending");
     if (isLost(status) && tap.verb === "post") unanswered = tap;
     if (tap.verb === "post") asked = document.getElementById("question") && tap;
-    const isHeldUp = isLost(status) || status === REFUSED;
+    let isHeldUp = isLost(status) || status === REFUSED;
+    // If somebody else has acted too, the next press keeps its old entry, and is refused.
+    const isAlone = revision() <= before + 1;
+    if (!isHeldUp && isAlone && isThroughHistory(tap) && isThroughHistory(queue[1])) isHeldUp = !aimAfresh(queue[1]);
     const [, ...dropped] = queue.splice(0, isHeldUp ? queue.length : 1);
     const unsent = dropped.filter(({ verb }) => verb === "post").length;
     if (unsent) noteUnsent(unsent);
@@ -73,7 +90,7 @@ document.addEventListener("htmx:configRequest", (event) => {
     verb,
     path,
     button,
-    repeats: "repeats" in elt.dataset,
+    repeats: elt.matches("[data-repeats], #step-rest"),
     control: verb === "post" ? control : null,
     values: valuesOf(formData),
     target: `#${target.id}`,

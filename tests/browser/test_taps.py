@@ -7,7 +7,7 @@ from campaigns.models import Campaign, Link, User
 from campaigns.services import links, people
 from rules.actions.time import Group, Spend, Wait
 from rules.units.clock import DAY, HOUR
-from tests.browser.visitor import PHONE
+from tests.browser.visitor import LAPTOP, PHONE
 from tests.table import PASSWORD
 
 
@@ -207,3 +207,68 @@ def test_editing_a_form_withdraws_its_question_and_overrules_its_lost_post(visit
         screen.page.get_by_label("Share with players").set_checked(shared)
         screen.tap("Save")
         assert table.world.maps[table.map].shared == shared
+
+
+def test_quick_presses_of_undo_and_redo_each_count(board, ground_zero):
+    for name in ("+1 round", "+1 min", "+1 h", "+1 day"):
+        board.tap(name)
+    board.slow_down(300)
+    board.control("Undo").click(click_count=3)
+    expect(board.clock).to_have_text("Day 1, 00:00 +1 round")
+    board.settle()
+    assert waits(ground_zero) == [1]
+    for _ in range(5):
+        board.page.keyboard.press("Control+y")
+    expect(board.notice).to_contain_text("There is nothing more to redo. Later taps not sent: 2.")
+    assert waits(ground_zero) == [1, 10, HOUR, DAY]
+
+
+def test_a_waiting_undo_never_takes_back_what_somebody_else_has_just_done(board, ground_zero):
+    for name in ("+1 min", "+1 h"):
+        board.tap(name)
+    held = []
+
+    def hold(route):
+        held.append(route)
+
+    board.page.route("**/do/undo/*", hold, times=1)
+    board.control("Undo").click(click_count=2)
+    board.page.wait_for_selector("#undo.sending")
+    held[0].fetch()
+    ground_zero.do(Wait(DAY))
+    held[0].continue_()
+    expect(board.notice).to_contain_text("The game has moved on")
+    assert waits(ground_zero) == [10, DAY]
+
+
+def test_a_rest_that_is_asked_for_again_on_a_slow_link_counts(board):
+    board.slow_down(400)
+    for _ in range(2):
+        board.page.keyboard.press("Shift+N")
+    expect(board.clock).to_have_text("Day 1, 16:00")
+
+
+@pytest.mark.parametrize("viewport", [LAPTOP, PHONE])
+def test_no_connection_neither_covers_nor_moves_the_clock_buttons(visit, ground_zero, viewport):
+    gm = visit(ground_zero.gm, viewport)
+    gm.page.goto(ground_zero.url("dashboard"))
+    place = gm.control("+1 h").bounding_box()
+    gm.expected += ["ERR_INTERNET_DISCONNECTED", "htmx:sendError"]
+    gm.page.context.set_offline(True)
+    gm.tap("+1 h")
+    expect(gm.page.locator("#offline")).to_be_visible()
+    assert gm.obscured("#clock, .steps button, #offline, #notice .failed") == []
+    assert gm.control("+1 h").bounding_box() == place
+    gm.page.context.set_offline(False)
+    gm.tap("+1 h")
+    expect(gm.page.locator("#offline")).to_be_hidden()
+    assert waits(ground_zero) == [HOUR]
+
+
+def test_no_connection_leaves_a_players_links_clear(visit, ground_zero, player):
+    phone = visit(player, PHONE)
+    phone.page.goto(ground_zero.sheet_url("Behzed"))
+    phone.expected.append("ERR_INTERNET_DISCONNECTED")
+    phone.page.context.set_offline(True)
+    expect(phone.page.locator("#offline")).to_be_visible()
+    assert phone.obscured("header.site [aria-current], #offline") == []
