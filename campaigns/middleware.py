@@ -11,6 +11,7 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.archive.format import LARGEST_UPLOAD
+from campaigns.bidi import isolated_html, without_isolates
 from campaigns.failures import explained, failure
 from campaigns.forms import archive
 from campaigns.pictures import MOST_BYTES
@@ -32,6 +33,26 @@ class TextGZipMiddleware(GZipMiddleware):
         if not _TEXT.match(response.get("Content-Type", "")):
             return response
         return super().process_response(request, response)
+
+
+class BidiMiddleware:
+    """Isolates the right-to-left names in each page, and cleans any that are pasted back in."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        if not response.streaming and response.get("Content-Type", "").startswith("text/html"):
+            response.content = isolated_html(response.content.decode())
+        return response
+
+    def process_view(self, request: HttpRequest, *_: object) -> None:
+        for name in ("GET", "POST"):
+            cleaned = getattr(request, name).copy()
+            for key, texts in list(cleaned.lists()):
+                cleaned.setlist(key, [without_isolates(text) for text in texts])
+            setattr(request, name, cleaned)
 
 
 class FailureMiddleware:

@@ -1,4 +1,6 @@
 // The trail of a Geiger counter's readings, which fades as it ages.
+import { isolated } from "./bidi.js";
+
 const AGES = [[14400, "d"], [600, "h"], [10, "min"]];
 const [FRESH_ROUNDS, OLD_ROUNDS] = [14400, 7 * 14400];
 const [HOT_NAMED, QUIET_NAMED] = [12, 2];
@@ -26,7 +28,7 @@ export function drawSurvey(group, { strokes, levels, now }, toLatLng) {
     const isSpot = ahead || start.equals(end, 0);
     if (isSpot) Object.assign(options, { radius: ahead ? 10 : 5, className: `${options.className} ${ahead ? "ahead" : "spot"}` });
     const layer = isSpot ? L.circleMarker(end, options) : L.polyline([start, end], options);
-    const label = `${name}, ${age(now - at)}`;
+    const label = `${isolated(name)}, ${age(now - at)}`;
     layer.addTo(group).bindTooltip(() => Object.assign(document.createElement("span"), { textContent: label }), { sticky: true });
     legends.set(name, { legend: name, style: `read tone-${tone}` });
     (level ? hot : quiet).unshift([L.latLngBounds(isSpot ? [end] : [start, end]), label]);

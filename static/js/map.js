@@ -1,4 +1,5 @@
 // Draws what the server sends. Leaflet's units are fitted to the map, whatever its size in feet.
+import { isolated } from "./bidi.js";
 import { drawLegend, drawNames } from "./map-labels.js";
 import { drawSurvey } from "./map-survey.js";
 import { drawWalls } from "./map-walls.js";
@@ -35,7 +36,7 @@ export const toFeet = ({ lat, lng }) => [lng / scale(), -lat / scale()];
 export const toLength = (feet) => feet * scale();
 
 export function element(tag, className, text = "") {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
+  return Object.assign(document.createElement(tag), { className, textContent: isolated(text) });
 }
 
 export function shapeLayer({ centre, radius, corners, line, lines, style, label }) {
