@@ -9,6 +9,7 @@ from django.utils.text import Truncator
 from django.views.decorators.debug import sensitive_variables
 from msgspec import Struct
 
+from campaigns.bidi import isolated
 from campaigns.discord import client
 from campaigns.discord.text import MOST_PARTS, MOST_UNITS, split
 from campaigns.models import DiscordPost, Webhook
@@ -37,7 +38,7 @@ def parts_of(post: DiscordPost) -> list[Part]:
 
 def messages_for(text: str) -> list[str]:
     """Raises RuleError if they are too many."""
-    if len(text) > MOST_PARTS * MOST_UNITS or len(messages := split(text)) > MOST_PARTS:
+    if len(text) > MOST_PARTS * MOST_UNITS or len(messages := split(isolated(text))) > MOST_PARTS:
         raise RuleError(TOO_LONG)
     return messages
 
@@ -55,8 +56,9 @@ def disconnect(campaign_id: str) -> None:
     Webhook.objects.filter(campaign=campaign_id).delete()
 
 
-def publish(campaign_id: str, key: str, title: str, text: str) -> DiscordPost:
-    """`key` becomes the post's id, so that a second tap finds it and sends nothing."""
+def publish(campaign_id: str, key: str, title: str, text: str) -> tuple[DiscordPost, bool]:
+    """Returns the post, and whether this call tried to send it.
+    `key` becomes the post's id, so that a second tap finds it and sends nothing."""
     if not is_connected(campaign_id):
         raise RuleError(NOT_CONNECTED)
     parts = [Part(message) for message in messages_for(text)]
@@ -69,8 +71,7 @@ def publish(campaign_id: str, key: str, title: str, text: str) -> DiscordPost:
     DiscordPost.objects.filter(
         pk__in=list(newest.values_list("pk", flat=True)[POSTS_KEPT:])
     ).delete()
-    send_parts(post, range(len(parts)), tries=0)
-    return post
+    return post, send_parts(post, range(len(parts)), tries=0)
 
 
 @sensitive_variables()

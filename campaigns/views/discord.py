@@ -20,6 +20,7 @@ from campaigns.views.submitting import receipt_key
 from rules.errors import RuleError
 
 _STATUSES = {"sent": "Sent", "unsent": "Not sent", "unsure": "May have been sent"}
+_REPEAT = "You had already tapped that button, so this tap sent nothing."
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,13 @@ def send(request: Request, campaign_id: str) -> HttpResponse:
         if not form.is_valid():
             raise RuleError("There was nothing to post.")
         key, given = receipt_key(request, request.POST)[:16], form.cleaned_data
-        return redirect(discord_posts.publish(campaign.pk, key, given["title"], given["text"]))
+        found, is_new = discord_posts.publish(campaign.pk, key, given["title"], given["text"])
     except RuleError as error:
         messages.error(request, f"{error} Nothing was sent.")
         return redirect("discord", campaign.pk)
+    if not is_new:
+        messages.warning(request, _REPEAT)
+    return redirect(found)
 
 
 @login_required
@@ -106,18 +110,19 @@ def post(request: Request, campaign_id: str, post_id: str) -> HttpResponse:
         "summary": _summary(found),
         "parts": [(part, _STATUSES[part.status]) for part in parts],
         "unsent": len(unsent),
+        "is_all_sent": all(part.status == "sent" for part in parts),
     }
     return render(request, "story/discord_post.html", context)
 
 
 def _resend(request: Request, found: DiscordPost, unsent: list[int]) -> None:
-    """The one part that is named, or else all that are known not to have been sent."""
+    """Sends the part that is named, or "all", or else those known not to have been sent."""
     named = request.POST.get("part")
-    places = [n for n in range(len(found.parts)) if str(n) == named] if named else unsent
+    places = [n for n in range(len(found.parts)) if named in (str(n), "all")] if named else unsent
     is_current = request.POST.get("tries") == str(found.tries)
     try:
         if not (is_current and discord_posts.send_parts(found, places, found.tries)):
-            messages.warning(request, "An earlier tap went through, so this one sent nothing.")
+            messages.warning(request, _REPEAT)
     except RuleError as error:
         messages.error(request, str(error))
 

@@ -76,7 +76,7 @@ def test_each_part_has_its_fate_and_can_be_sent_again_alone(table, discord):
     after = resend(table, page)
     assert statuses(after) == ["Sent", "May have been sent", "Sent", "Sent"]
     assert "\n\n".join(discord.messages) == table.recap().strip()
-    assert "this one sent nothing" in text_of(resend(table, page, part=1))
+    assert "this tap sent nothing" in text_of(resend(table, page, part=1))
     assert statuses(resend(table, after, part=1)) == ["Sent"] * 4
     assert discord.messages[4:] == [discord.messages[1]]
 
@@ -130,3 +130,25 @@ def test_only_the_latest_posts_are_kept(table, monkeypatch):
     for title in "ABC":
         discord_posts.publish(table.id, models.random_id(), title, "Hello")
     assert {post.title for post in table.campaign.discord_posts.all()} == {"B", "C"}
+
+
+def test_posting_again_from_the_same_page_says_that_nothing_went_and_offers_to(table, discord):
+    lengthen(table, 2)
+    form = shown_form(table, table.url("recap"))
+    assert "Discord: sent." in text_of(table.client.post(*form, follow=True))
+    once = list(discord.messages)
+    page = table.client.post(*form, follow=True)
+    assert "this tap sent nothing" in text_of(page)
+    assert "Discord: sent." not in text_of(page)
+    assert discord.messages == once
+    again = soup_of(page).find("button", string="Post it again")
+    for _ in range(2):
+        resend(table, page, **{again["name"]: again["value"]})
+        assert discord.messages == once * 2
+
+
+def test_a_right_to_left_name_is_posted_isolated(table, discord):
+    table.add("אבי", con=10)
+    table.client.post(*shown_form(table, f"{table.sheet_url('אבי')}badge/"))
+    (message,) = discord.messages
+    assert message.count("אבי") == message.count("\u2068אבי\u2069") > 0
