@@ -23,6 +23,19 @@ class Accounts(UserManager["User"]):
         if username.casefold() in map(str.casefold, names.values()):
             raise ValidationError({"username": "That username is taken. Choose another."})
 
+    def spelling(self, typed: str) -> str:
+        """Returns the username that is meant, whatever the case in which it was typed.
+        Accounts whose names differ only in case each answer to their exact name alone."""
+        folded = typed.casefold()
+        names = self.values_list("username", flat=True)
+        alike = [name for name in names if name.casefold() == folded]
+        if len(alike) > 1:
+            return typed
+        return alike[0] if alike else folded
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return super().get_by_natural_key(username and self.spelling(username))
+
     def create_superuser(self, username: str, *args: Any, **kwargs: Any) -> "User":
         self.check_free(username)
         return super().create_superuser(username, *args, **kwargs)

@@ -1,6 +1,9 @@
+from collections.abc import Mapping
+
 from axes.utils import reset
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.db import IntegrityError, transaction
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
@@ -52,6 +55,11 @@ def save_credentials(form: BaseUserCreationForm[User]) -> User:
 def after_new_password(user: User) -> None:
     reset(username=user.username)
     Link.objects.filter(kind=Link.Kind.RESET, account=user, used=None).delete()
+
+
+def username_tried(request: HttpRequest, credentials: Mapping[str, str] | None) -> str:
+    """Wrong passwords count against one name, in whatever case it is typed."""
+    return User.objects.spelling((credentials or request.POST).get("username") or "")
 
 
 def _first_run_token() -> str:

@@ -21,7 +21,8 @@ class Command(ImportCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         announce = partial(self.announce, keeping_both=True)
         with plain_errors(f"Cannot import {options['file']}"):
-            gm = User.objects.filter(username=options["gm"], runs_games=True).first()
+            username = User.objects.spelling(options["gm"])
+            gm = User.objects.filter(username=username, runs_games=True).first()
             if not gm:
                 raise CommandError(f"No account called “{options['gm']}” may run games.")
             with options["file"].open("rb") as file:

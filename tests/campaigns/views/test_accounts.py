@@ -1,7 +1,9 @@
+import pytest
+from django.contrib.auth import get_user
 from django.test import Client
 
 from campaigns.models import User
-from campaigns.services.accounts import first_run_path
+from campaigns.services.accounts import after_new_password, first_run_path
 from tests.table import PASSWORD, text_of
 
 ACCOUNT = {"username": "first", "password1": PASSWORD, "password2": PASSWORD}
@@ -60,3 +62,41 @@ def test_sign_up_is_closed_until_it_is_switched_on(gm, client, settings):
 def test_sign_up_waits_for_the_admins_account(db, client, settings):
     settings.OPEN_SIGNUP = True
     assert client.post("/sign-up/", ACCOUNT).status_code == 404
+
+
+def signs_in_as(typed, password=PASSWORD, url="/login/"):
+    client = Client()
+    client.post(url, {"username": typed, "password": password})
+    user = get_user(client)
+    return user.username if user.is_authenticated else None
+
+
+@pytest.mark.database
+@pytest.mark.parametrize(
+    ("name", "typed"), [("Gwen", "gwen"), ("gwen", "GWEN"), ("Éowyn", "éowyn")]
+)
+def test_a_username_signs_in_whatever_its_case(db, name, typed):
+    User.objects.create_superuser(name, password=PASSWORD)
+    assert signs_in_as(typed) == signs_in_as(typed, url="/admin/login/") == name
+    assert signs_in_as(typed, "guess") is None
+
+
+@pytest.mark.database
+def test_every_spelling_shares_one_lock_which_a_new_password_lifts(db):
+    gwen = User.objects.create_user("Gwen", password=PASSWORD)
+    for typed in ("gwen", "GWEN", "gWen", "gwEn", "gweN"):
+        signs_in_as(typed, "guess")
+    assert [signs_in_as(typed) for typed in ("Gwen", "GWen")] == [None, None]
+    after_new_password(gwen)
+    assert signs_in_as("gwen") == "Gwen"
+
+
+@pytest.mark.database
+def test_names_that_differ_only_in_case_keep_their_own_accounts_and_locks(db):
+    for name in ("Gwen", "gwen"):
+        User.objects.create_user(name, password=PASSWORD)
+    assert [signs_in_as(typed) for typed in ("Gwen", "gwen", "GWEN")] == ["Gwen", "gwen", None]
+    for _ in range(5):
+        signs_in_as("Gwen", "guess")
+        assert signs_in_as("gwen") == "gwen"
+    assert signs_in_as("Gwen") is None
