@@ -1,7 +1,7 @@
 """The player's sheet."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from campaigns import history, models, queries
 from campaigns.mechanics.registry import display_of
@@ -17,7 +17,7 @@ from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.requests import OwnRequest
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.requested import standing_requests
-from rules.engine.events import Event
+from rules.engine.events import Died, Event
 from rules.engine.state import Character
 from rules.units.clock import format_clock
 
@@ -78,8 +78,9 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
     display = display_of(scene.rules).status
     known = scene.history(row)
     events = history.read_with_versions(known[: history.RECENT_EVENTS])
-    charted = [(event.at, event.numbers) for _, event in events]
-    charted += known.values_list("at", "numbers")[history.RECENT_EVENTS : history.EVENTS_CHARTED]
+    charted = [(event.kind, event.at, event.numbers) for _, event in events]
+    earlier = known.values_list("kind", "at", "numbers")
+    charted += earlier[history.RECENT_EVENTS : history.EVENTS_CHARTED]
     is_cut = len(events) == history.RECENT_EVENTS
     lines = history_lines(events, dark=dark, most=LINES_SHOWN + 1)
     # The oldest line may have lost its cause.
@@ -162,12 +163,15 @@ def _patients(scene: PlayersScene, character: Character) -> list[tuple[str, str]
 def _chart(
     scene: PlayersScene,
     character: Character,
-    newest: list[tuple[int, dict[str, int]]],
+    newest: list[tuple[str, int, dict[str, int]]],
     *,
     dark: bool,
 ) -> Chart | None:
     display = display_of(scene.rules).status
-    points = [*newest[::-1], (scene.clock, character.numbers)]
+    end = scene.clock
+    if character.dead and (until_death := list(dropwhile(lambda e: e[0] != Died.kind, newest))):
+        newest, end = until_death, until_death[0][1]
+    points = [*((at, numbers) for _, at, numbers in reversed(newest)), (end, character.numbers)]
     values = {
         label: [numbers[key] for _, numbers in points]
         for label, key in display.series(scene.rules, dark=dark).items()
