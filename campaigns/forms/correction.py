@@ -34,6 +34,8 @@ class CorrectForm(EditForm, Tool):
             label = f"Rounds today at {self.scene.rules.level(key).name}"
             rounds = WholeNumberField(0, DAY, label=label, required=False)
             self.add(f"today-{key}", rounds, totals[key])
+        if len(totals) > 1:
+            rounds.help_text = "The table counts a round at every level that reached them in it."
         self.add("dead", forms.BooleanField(required=False), character.dead)
         self.fields["note"] = forms.CharField(
             max_length=200, required=False, help_text="For the journal."

@@ -15,14 +15,25 @@ from campaigns.presenters.crowds import named
 from campaigns.presenters.maps import circle
 from campaigns.presenters.zones import Shape
 from rules.actions.places import Detonate
+from rules.actions.time import Wait
+from rules.engine.rehearsal import Rehearsal, rehearse
 from rules.engine.state import Character
 from rules.space.detonations import SIZES, crater_at, plume_from, size_for
 from rules.space.hazards import arrivals_of, covers
 from rules.space.places import Place, Zone
-from rules.units.clock import format_rough
+from rules.space.sparing import Sparing, spared_by, with_only
+from rules.space.surroundings import Surroundings
+from rules.units.clock import DAY, LONGEST_ACTION, format_rough
 from rules.units.distances import format_distance
 
 EAST = 90
+_SAFE: dict[Sparing, str] = {
+    "immune": "Immune",
+    "shield": "Shielded",
+    "gear": "Protected by gear",
+    "suppression": "Shielded",
+    "place": "Sheltered",
+}
 
 
 class DetonateForm(MapCommand, Tool):
@@ -82,20 +93,33 @@ class DetonateForm(MapCommand, Tool):
             f"A crater {format_distance(2 * size.crater, unit)} across. The plume drifts "
             f"{format_distance(size.plume, unit)} in {format_rough(size.drift)}, and then fades."
         )
-        reached = defaultdict(list)
+        reached, spared = defaultdict(list), defaultdict(list)
+        exposure = self._rehearsed((crater, plume)).stretches
         for character in self.active:
-            if (rounds := self._rounds_until(character, (crater, plume))) is not None:
-                reached[rounds].append(character)
+            if stretches := exposure.get(character.id):
+                reached[stretches[0].start - self.scene.clock].append(character)
+            elif sparing := self._sparing(character, (crater, plume)):
+                spared[sparing].append(character)
         warnings = [
             f"It reaches {named(who)} {f'in {format_rough(rounds)}' if rounds else 'at once'}."
             for rounds, who in sorted(reached.items())
         ]
-        return Preview(warnings=warnings, hint=hint)
+        safe = [f"{_SAFE[sparing]}: {named(who)}." for sparing, who in spared.items()]
+        return Preview(warnings=warnings, hint=" ".join([*safe, hint]))
 
-    def _rounds_until(self, character: Character, zones: tuple[Zone, ...]) -> int | None:
-        clock = self.scene.clock
+    def _rehearsed(self, zones: tuple[Zone, Zone]) -> Rehearsal:
+        """Long enough for the plume to spread, for walks to end, and for most spells to lapse."""
+        scene = self.scene
+        walks = [one.walk.ends - scene.clock for one in self.active if one.walk]
+        wait = Wait(min(max([DAY, *walks]), LONGEST_ACTION))
+        return rehearse(with_only(scene.world, zones, scene.clock), scene.rules, wait)
+
+    def _sparing(self, character: Character, zones: tuple[Zone, Zone]) -> Sparing | None:
+        """What keeps it from them as it passes over. None if it never does pass over."""
         for time in arrivals_of(zones[-1]):
             place = character.position(time) if character.map == self.game_map.id else None
             if place and any(covers(zone, place.at, time) for zone in zones):
-                return time - clock
+                then = with_only(self.scene.world, zones, time)
+                around = Surroundings(then, self.scene.rules)
+                return spared_by(around, then.characters[character.id])
         return None

@@ -21,11 +21,13 @@ from campaigns.mechanics.registry import display_of
 from campaigns.presenters import cautions
 from campaigns.presenters.crowds import gathered, name_of
 from campaigns.presenters.previews import exposure_preview
+from campaigns.presenters.staying import spared_text
 from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.time import Enter, Group, Spend
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
+from rules.space.surroundings import Surroundings
 from rules.units.clock import DAY, NIGHT, UNIT_NAMES, format_span, parse_span
 
 OPEN_ENDED = "open"
@@ -92,9 +94,16 @@ class ExposeForm(PartyTool):
 
     def preview(self) -> Preview:
         if self.cleaned_data["time"] is None:
-            return Preview(hint="The clock buttons add to the stay, and Leave settles it.")
+            return Preview(hint=self._open_ended_hint())
         typed = {self.cleaned_data["level"]: self.cleaned_data["time"]}
         return Preview(exposure_preview(self.scene, self.rehearsal, self.chosen, typed))
+
+    def _open_ended_hint(self) -> str:
+        around = Surroundings(self.rehearsal.world, self.scene.rules)
+        staying = [one for one in around.world.party if one.id in self.chosen]
+        adds = "The clock buttons add to the stay, and Leave settles it."
+        spared = spared_text(around, staying)
+        return f"{adds} {spared}".strip() if any(map(around.levels, staying)) else spared
 
 
 class SplitForm(Tool):

@@ -1,16 +1,21 @@
 """What goes with spells, apart from casting them."""
 
+from collections import defaultdict
+
 from django import forms
 
-from campaigns.forms.base import Command, Tool
+from campaigns.forms.base import Command, Tool, set_choices
 from campaigns.forms.editing import EditForm
 from campaigns.forms.fields import NamedChoicesField, WholeNumberField
+from campaigns.presenters.spells import unplaced
 from campaigns.services import spells
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.foes import DismissFoes
-from rules.actions.spells import EndSpell, TakeDamage
+from rules.actions.spells import EndSpell, SayWhatIsNear, TakeDamage
 from rules.errors import RuleError
+from rules.space.sensing import taken_as_near
+from rules.units.words import listed
 
 
 class KnownSpellsForm(EditForm, Tool):
@@ -41,6 +46,43 @@ class EndSpellCommand(Command):
             if spell.id == self.given.get("spell"):
                 return EndSpell(spell.id, spell.name)
         raise RuleError("That spell has already ended.")
+
+
+class WhatIsNearForm(EditForm, Tool):
+    slug = "near"
+    near = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple({"class": "ticks"}),
+        help_text="To list something else, add it under Zones.",
+    )
+
+    def prepare(self) -> None:
+        world, key = self.scene.world, self.carry("spell")
+        spell = next((s for s in world.campaign.spells if s.id == key and s.behaviour.senses), None)
+        if not spell or not spell.caster:
+            raise RuleError("That spell has already ended.")
+        self.running, self.caster = spell, world.characters[spell.caster]
+        self.title = f"What is near {self.caster.name}?"
+        self.fields["near"].label = f"Within {spell.radius:,} feet"
+        self.labels = self._labels()
+        set_choices(self, "near", self.labels.items())
+        self.covered = set(spell.covered) or taken_as_near(world, self.caster)
+        self.start_from({"near": [key for key in self.labels if key in self.covered]})
+
+    def _labels(self) -> dict[str, str]:
+        """What is carried goes by its carrier, so that what they pick up is near as well."""
+        labels, carried = {}, defaultdict(list)
+        for zone in unplaced(self.scene, self.caster):
+            if zone.carrier:
+                carried[zone.carrier].append(zone.name)
+            else:
+                labels[zone.id] = zone.name
+        carriers = (one for one in self.scene.world.everyone if one.id in carried)
+        return {one.id: f"{one.name}: {listed(carried[one.id])}" for one in carriers} | labels
+
+    def action(self) -> Action:
+        covered = self.covered.difference(self.labels).union(self.ticks("near"), [self.caster.id])
+        return SayWhatIsNear(self.running.id, self.running.name, tuple(sorted(covered)))
 
 
 class TookDamageForm(Tool):

@@ -13,6 +13,7 @@ from campaigns.presenters.previews import exposure_preview
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions import Action
+from rules.actions.joining import JoinIn
 from rules.actions.time import Continue, DropPlans, Group, Leave, SetClock, Settle, Spend, Wait
 from rules.mechanics.registry import mechanic_of
 from rules.units.clock import DAY, LONGEST_ACTION, NIGHT, format_clock, parse_clock, parse_span
@@ -152,6 +153,13 @@ class DropCommand(Command):
     def cautions(self) -> list[str]:
         """Ending the plans is what was asked for."""
         return []
+
+
+class JoinInCommand(Command):
+    slug = "join-in"
+
+    def action(self) -> Action:
+        return JoinIn(tuple(self.given.getlist("who")), self.subject.id)
 
 
 class LeaveCommand(Command):

@@ -1,5 +1,6 @@
 """The next few timers to fall due."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +15,10 @@ from rules.engine.timeline import timers_of
 from rules.mechanics.registry import mechanic_of
 from rules.space.fallout import comes_upon, still_to_come
 from rules.space.hazards import easings_of, level_at
+from rules.space.lasting import exposed_until
 from rules.space.places import Zone
+from rules.space.sparing import with_only
+from rules.space.surroundings import Surroundings
 from rules.spells.running import spell_timers
 from rules.units.clock import format_clock, format_rough
 from rules.units.words import listed
@@ -69,8 +73,12 @@ def _fallout(scene: Scene) -> dict[Awaited, list[Character]]:
     reached: dict[Awaited, list[Character]] = defaultdict(list)
     party = [character for character in scene.world.party if character.active]
     for zone, time in still_to_come(scene.world, scene.clock):
-        for character in party:
-            if comes_upon(zone, scene.rules, character, time):
+        covered = [one for one in party if comes_upon(zone, scene.rules, one, time)]
+        if not covered:
+            continue
+        then = Surroundings(with_only(scene.world, [zone], time), scene.rules)
+        for character in covered:
+            if then.levels(then.world.characters[character.id]):
                 reached[Awaited(time, f"reached by {zone.name}")].append(character)
     return reached
 
@@ -97,8 +105,11 @@ def _due(clock: int, awaited: Awaited, who: str) -> Due:
 
 
 def _timers(scene: Scene, character: Character) -> Iterator[Awaited]:
-    rules, levels = scene.rules, scene.around.levels(character)
-    for timer in timers_of(mechanic_of(rules).harm, rules, character, levels, scene.clock):
+    rules, ends = scene.rules, exposed_until(scene.around, character)
+    for timer in timers_of(mechanic_of(rules).harm, rules, character, ends, scene.clock):
+        # A level's tick comes only if the level is still there.
+        if timer.kind == "tick" and (timer.due or 0) > ends.get(timer.about, math.inf):
+            continue
         if timer.kind in _TIMER_TEXTS:
             text = _TIMER_TEXTS[timer.kind].format(timer.about)
         else:

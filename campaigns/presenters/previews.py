@@ -43,11 +43,12 @@ def exposure_preview(
 ) -> list[Row]:
     """For those named, and everyone else who is exposed or settled.
 
-    `typed` is the exposure that the form itself shows, which need not be said again."""
+    `typed` is the stay that the form itself shows for those named, and is not said again."""
     display, found = display_of(scene.rules).odds, []
     for character in scene.world.everyone:
         if character.id in rehearsal.stretches or (character.active and character.unsettled):
-            found.append((character, display.exposure_preview(scene, character, rehearsal, typed)))
+            stay = typed if character.id in who else None
+            found.append((character, display.exposure_preview(scene, character, rehearsal, stay)))
         elif character.id in who:
             spared = "immune" if character.stats.immune else "not exposed"
             found.append((character, Prospect([spared], gist=[spared.capitalize()], rank=-1)))

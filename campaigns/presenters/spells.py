@@ -6,7 +6,8 @@ from campaigns.presenters.crowds import names_of
 from campaigns.presenters.phrases import Phrase, level_tag
 from campaigns.queries import Scene
 from rules.engine.state import Character, Running
-from rules.space.sensing import detect
+from rules.space.places import Zone
+from rules.space.sensing import detect, needs_gms_word
 from rules.space.shields import tick_counts
 from rules.units.clock import format_rough
 from rules.units.words import listed
@@ -18,6 +19,7 @@ class Spell:
     name: str
     left: str
     about: str
+    asks_what_is_near: bool
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,21 @@ def running(scene: Scene, spell: Running) -> Spell:
     caster = scene.world.characters.get(spell.caster or "")
     now = caster.now(scene.clock) if caster and spell.concentration else scene.clock
     zone = scene.world.zones.get(spell.zone or "") if spell.behaviour.suppresses else None
-    covered = names_of(c for c in scene.world.everyone if tick_counts(scene.world, spell, c))
+    everyone = scene.world.everyone if spell.behaviour.shields else []
+    covered = names_of(one for one in everyone if tick_counts(scene.world, spell, one))
     targets = [*covered, scene.name(spell.target), zone.name if zone else ""]
     about = (caster.name if caster else "An enemy") + _concentrating(spell)
     on = f", on {listed(names)}" if (names := [name for name in targets if name]) else ""
     left = "until ended" if spell.ends is None else f"{format_rough(max(0, spell.ends - now))} left"
-    return Spell(spell.id, spell.name, left, about + on)
+    asks = bool(caster and spell.behaviour.senses and (not caster.place or unplaced(scene, caster)))
+    return Spell(spell.id, spell.name, left, about + on, asks)
+
+
+def unplaced(scene: Scene, caster: Character) -> list[Zone]:
+    """The areas and sources that only the GM can say are near the caster, by name."""
+    hot = (zone for zone in scene.world.zones.values() if zone.level and not zone.barrier)
+    found = (zone for zone in hot if needs_gms_word(scene.world, caster, zone))
+    return sorted(found, key=lambda zone: (zone.name.casefold(), zone.id))
 
 
 def own_spells(scene: Scene, character: Character) -> list[Phrase]:
@@ -52,11 +63,16 @@ def _concentrating(spell: Running) -> str:
 
 def detection(scene: Scene, character: Character) -> Detection | None:
     spells = scene.world.spells_in_force()
-    radii = [s.radius for s in spells if s.behaviour.senses and s.caster == character.id]
-    if not radii:
+    sensing = (s for s in spells if s.behaviour.senses and s.caster == character.id)
+    spell = max(sensing, key=lambda one: one.radius, default=None)
+    if not spell:
         return None
-    found = detect(scene.around, character, max(radii))
-    return Detection(
-        f"{'Senses' if found.present else 'Senses no'} radiation within {max(radii)} feet.",
-        [[f"{name}: ", level_tag(scene.rules, level)] for name, level in found.sources],
-    )
+    found = detect(scene.around, character, spell.radius, spell.covered)
+    verdict = f"{'Senses' if found.present else 'Senses no'} radiation within {spell.radius} feet."
+    # It is said whether or not there is anything else, so that it gives nothing away.
+    if not (found.present or character.place or spell.covered):
+        verdict = "Senses no radiation here or on the party. The GM says what else is near."
+    sources: list[Phrase] = [
+        [f"{name}: ", level_tag(scene.rules, level)] for name, level in found.sources
+    ]
+    return Detection(verdict, sources)

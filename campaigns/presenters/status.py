@@ -9,7 +9,16 @@ from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
+from rules.space.sparing import Sparing, spared_by
 from rules.units.clock import DAY, format_rough, format_span
+
+SPARED: dict[Sparing, str] = {
+    "immune": "immune",
+    "shield": "shielded",
+    "gear": "protected by gear",
+    "suppression": "the source is suppressed",
+    "place": "nothing reaches them",
+}
 
 
 def effects(scene: Scene, character: Character) -> list[str]:
@@ -35,12 +44,14 @@ def totals_text(
 def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
     rules, now = scene.rules, character.now(scene.clock)
     lines: list[Phrase] = []
+    sparing = spared_by(scene.around, character) if character.stay or character.intakes else None
+    but = f", but {SPARED[sparing]}" if sparing else ""
     if stay := character.stay:
         until = f"for {format_rough(stay.ends - now)} more" if stay.ends else "until they leave"
-        lines.append([f"At {rules.level(stay.level).name} {until}"])
+        lines.append([f"At {rules.level(stay.level).name} {until}{but}"])
     for intake in character.intakes:
         level, left = rules.level(intake.level).name, format_rough(intake.ends - now)
-        lines.append([f"{intake.label} ({intake.way}): {level} for {left} more"])
+        lines.append([f"{intake.label} ({intake.way}): {level} for {left} more{but}"])
     walk = character.walk
     if walk and walk.started > now:
         lines.append([f"Sheltering, and setting out in {format_rough(walk.started - now)}"])

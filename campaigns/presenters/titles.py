@@ -10,6 +10,7 @@ from rules.actions import Action, artifacts, casting, crowds, foes, gear, monste
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Purge, TakeIn, Treat
 from rules.actions.importing import ImportCharacters
+from rules.actions.joining import JoinIn
 from rules.actions.places import (
     DeleteMap,
     DeleteZone,
@@ -114,6 +115,12 @@ def _to_the_minute(rounds: int) -> int:
     return rounds if rounds < 2 * HOUR else rounds - rounds % MINUTE
 
 
+def _join_in(told: Telling, action: JoinIn) -> str:
+    names = [name for key, name in told.party.items() if key in action.who]
+    leader = told.party.get(action.target, "the others")
+    return f"{listed_briefly(names)}: join {leader}" if names else f"Join {leader}"
+
+
 def _edit_walls(told: Telling, action: walls.EditWalls) -> str:
     is_drawing = bool(action.walls or action.doors)
     doors = [door.name for door in action.doors] if is_drawing else list(action.erased_doors)
@@ -141,6 +148,7 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     ),
     PressOn: lambda _, action: "Go on, and stop asking",
     TurnBack: lambda _, action: "Turn back",
+    JoinIn: _join_in,
     DropPlans: lambda _, action: "Drop the time left",
     Enter: lambda told, action: f"Enter {told.rules.level(action.level).name}",
     Leave: lambda _, action: "Leave",
@@ -160,6 +168,7 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     SaveMap: lambda _, action: f"Set up the map {action.map.name}",
     casting.Cast: lambda _, action: f"Cast {action.spell.name}",
     spells.EndSpell: lambda _, action: f"End {action.name}",
+    spells.SayWhatIsNear: lambda _, action: f"Say what is near, for {action.name}",
     spells.TakeDamage: lambda _, action: f"Took {action.amount} damage",
     foes.DismissFoes: lambda _, action: f"Dismiss {action.name or 'foes'}",
     gear.GiveGear: lambda _, action: f"Give {action.gear.name}",

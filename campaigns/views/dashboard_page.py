@@ -24,8 +24,9 @@ from campaigns.presenters import (
     spells,
 )
 from campaigns.presenters.coming_up import coming_up
-from campaigns.presenters.crowds import named
+from campaigns.presenters.latecomers import latecomers
 from campaigns.presenters.odds import NO_ODDS, forecasting
+from campaigns.presenters.staying import staying_text
 from campaigns.presenters.travel import planning_again
 from campaigns.queries import Scene
 from campaigns.views.dashboard_journal import journal_context
@@ -100,6 +101,7 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
         "ahead": ahead,
         "heard": cautions.marks(ahead),
         "warnings": meter.warnings(scene) if left else [],
+        "latecomers": latecomers(scene) if left else [],
         "planning_again": planning_again(scene) if left else None,
         "undo": last and {"id": last.pk, "title": journal.entry_title(scene, last)},
         "redo": undone and {"id": undone.pk, "title": journal.entry_title(scene, undone)},
@@ -133,7 +135,7 @@ def _party_context(scene: Scene, tool: Tool | str | None) -> dict[str, Any]:
         "running": [spells.running(scene, spell) for spell in scene.world.campaign.spells],
         "requests": requests.for_gm(scene),
         "staying": staying,
-        "stayers": named(staying),
+        "staying_text": staying_text(scene.around, staying),
         "coming_up": coming_up(scene),
     }
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct, structs
 
 from rules.actions.base import Action
+from rules.actions.joining import rejoin
 from rules.engine.events import Changes, Corrected
 from rules.engine.game import Game
 from rules.engine.state import Character
@@ -57,6 +58,8 @@ class Correct(Action, tag="correct", frozen=True, omit_defaults=True):
         mechanic.after_edit(game, unedited, character)
         if (self.dead or is_spent) and not character.dead:
             game.kill(character)
+        if revived:
+            rejoin(game, character)
 
 
 def changes_between(old: Mapping[str, object], new: Mapping[str, object]) -> Changes:

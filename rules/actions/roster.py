@@ -4,6 +4,7 @@ from msgspec import field, structs
 
 from rules.actions.base import Action
 from rules.actions.correction import changes_between
+from rules.actions.joining import rejoin
 from rules.engine.events import Edited, Joined, Presence, PresenceSet
 from rules.engine.game import Game
 from rules.engine.state import Options, StatBlock
@@ -29,6 +30,7 @@ class AddCharacter(Action, tag="add-character", frozen=True):
         game.world.characters[self.id] = character
         game.record(Joined(), character)
         game.check_death(character)
+        rejoin(game, character)
 
 
 class EditStats(Action, tag="edit-stats", frozen=True):
@@ -61,7 +63,9 @@ class SetPresence(Action, tag="set-presence", frozen=True):
         else:
             character.frozen_at = character.now(game.clock)
             game.cut_short(character)
-        character.presence = self.presence
+        was_away, character.presence = character.presence != "present", self.presence
+        if was_away:
+            rejoin(game, character)
         game.record(PresenceSet(self.presence), character)
         settle_the_clear(game)
 

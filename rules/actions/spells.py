@@ -1,8 +1,9 @@
-"""What can end a running spell before its time."""
+"""What can change a running spell, or end it before its time."""
 
 from rules.actions.base import Action
 from rules.engine.damage import keep_concentration
 from rules.engine.game import Game
+from rules.engine.state import Running
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 
@@ -12,11 +13,20 @@ class EndSpell(Action, tag="end-spell", frozen=True):
     name: str
 
     def run(self, game: Game) -> None:
-        spell = next((s for s in game.world.campaign.spells if s.id == self.id), None)
-        if not spell:
-            raise RuleError(f"{self.name} has already ended.")
-        game.end_spell(spell, "dismissed")
+        game.end_spell(_running(game, self.id, self.name), "dismissed")
         settle_the_clear(game)
+
+
+class SayWhatIsNear(Action, tag="say-what-is-near", frozen=True):
+    """The GM's word on what a detecting spell reaches, where no map can tell."""
+
+    id: str
+    name: str
+    covered: tuple[str, ...]
+    """The ids of people, for what they carry, and of zones. The caster's is among them."""
+
+    def run(self, game: Game) -> None:
+        _running(game, self.id, self.name).covered = self.covered
 
 
 class TakeDamage(Action, tag="take-damage", frozen=True):
@@ -31,3 +41,10 @@ class TakeDamage(Action, tag="take-damage", frozen=True):
             raise RuleError(f"{character.name} is not concentrating on a spell.")
         keep_concentration(game, character, self.amount)
         settle_the_clear(game)
+
+
+def _running(game: Game, key: str, name: str) -> Running:
+    spell = next((spell for spell in game.world.campaign.spells if spell.id == key), None)
+    if not spell:
+        raise RuleError(f"{name} has already ended.")
+    return spell

@@ -19,16 +19,17 @@ from rules.ruleset import Ruleset
 @dataclass(frozen=True)
 class Rehearsal:
     world: World
+    rules: Ruleset
     events: list[Event]
     stretches: dict[str, list[Stretch]]
     """For each character who is exposed."""
 
     def exposure(self, who: str) -> dict[str, int]:
-        """The rounds that they would add at each level."""
-        totals: Counter[str] = Counter()
+        """Their time in radiation by level. Each round counts once, at its worst level."""
+        times: Counter[str] = Counter()
         for stretch in self.stretches.get(who, ()):
-            totals.update(dict.fromkeys(stretch.levels, stretch.rounds))
-        return dict(totals)
+            times[max(stretch.levels, key=self.rules.heat)] += stretch.rounds
+        return dict(times)
 
     def rounds_exposed(self, who: str) -> int:
         return sum(stretch.rounds for stretch in self.stretches.get(who, ()))
@@ -46,4 +47,4 @@ def rehearse(
     run(game, action)
     for character in game.active:
         game.harm.settle(game, character)
-    return Rehearsal(game.world, game.events, dict(game.stretches))
+    return Rehearsal(game.world, rules, game.events, dict(game.stretches))

@@ -20,7 +20,7 @@ class Limit:
     """They could stay at least this long: the search went no further."""
     margin: float = 0
     exposure: dict[str, int] = field(default_factory=dict)
-    """The rounds that the stay adds at each level, from all that reaches them."""
+    """The time in radiation that the stay brings, from all that reaches them."""
     odds: Odds | None = None
     """Of a stay of that length."""
 

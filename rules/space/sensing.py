@@ -1,11 +1,12 @@
 """What a detecting spell finds."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import shapely
 
-from rules.engine.state import Character
+from rules.engine.state import Character, World
 from rules.space.hazards import all_parts_at
 from rules.space.lighting import lit_by, placed, seen_from
 from rules.space.places import Point, Zone
@@ -20,15 +21,21 @@ class Finding:
     """The name and level of each source within reach."""
 
 
-def detect(around: Surroundings, caster: Character, radius: float) -> Finding:
+def detect(
+    around: Surroundings, caster: Character, radius: float, near: Collection[str] = ()
+) -> Finding:
+    """`near` are the ids of the people and zones that the GM has said are within reach."""
     world, clock = around.world, around.world.campaign.clock
     here, within = caster.position(clock), {zone.id for zone in around.zones(caster)}
     present, sources = bool(caster.stay or caster.intakes), []
+    near = near or taken_as_near(world, caster)
     for zone in all_parts_at(world.zones.values(), around.rules, clock):
         if not zone.level or zone.barrier or around.is_suppressed(zone):
             continue
         is_found = zone.id in caster.inside or zone.carrier == caster.id
         present |= zone.id in within
+        if needs_gms_word(world, caster, zone) and (zone.carrier or zone.whole) in near:
+            present = is_found = True
         lying = placed(zone, world)
         if here and lying.drawn and lying.map == here.map:
             shade = around.shade(None if zone.through_walls else here.map)
@@ -37,6 +44,20 @@ def detect(around: Surroundings, caster: Character, radius: float) -> Finding:
         if zone.kind == "source" and is_found:
             sources.append((zone.name, zone.level))
     return Finding(present, sorted(sources))
+
+
+def taken_as_near(world: World, caster: Character) -> set[str]:
+    """Until the GM says otherwise, the party is together."""
+    return {caster.id} if caster.foe else {character.id for character in world.party}
+
+
+def needs_gms_word(world: World, caster: Character, zone: Zone) -> bool:
+    """Whether it may be near, though it or the caster has no place on a map to tell by."""
+    if not zone.carrier:
+        return zone.whole not in caster.inside and not (caster.place and zone.drawn)
+    carrier = world.characters[zone.carrier]
+    is_about = carrier.presence == "present" and carrier.id != caster.id
+    return is_about and not (caster.place and carrier.place)
 
 
 def _is_sensed(zone: Zone, here: Point, radius: float, shade: Shade) -> bool:

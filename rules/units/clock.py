@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from fractions import Fraction
 
 from rules.errors import RuleError
@@ -100,11 +101,16 @@ def _parts(rounds: int) -> list[str]:
     return words
 
 
+def roughly(rounds: int, rounding: Callable[[float], int] = round) -> int:
+    """In whole minutes, once it is long enough for rounds not to matter."""
+    return rounds if rounds < 6 * MINUTE else rounding(rounds / MINUTE) * MINUTE
+
+
 def format_rough(rounds: int) -> str:
     """A countdown, to the nearest minute once it is long enough for rounds not to matter."""
     if rounds < 6 * MINUTE:
         return format_span(rounds)
-    parts = _parts(round(rounds / MINUTE) * MINUTE)[:2]
+    parts = _parts(roughly(rounds))[:2]
     return re.sub(r"hours?", "h", re.sub(r"minutes?", "min", " ".join(parts)))
 
 

@@ -80,7 +80,7 @@ def logged(table, response):
     while "reached by fallout" in table.dashboard() and table.world.campaign.until:
         table.post("continue")
     assert table.world.campaign.until is None
-    return {c.name: c.day.totals for c in table.world.party if c.day}
+    return {c.name: c.day.times for c in table.world.party if c.day}
 
 
 def odds_for(table, tool, data):

@@ -19,7 +19,7 @@ from rules.mechanics.dose.protection import Protection, protection_at
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
 from rules.odds.base import Budget
 from rules.ruleset import Ruleset
-from rules.space.hazards import easings_of
+from rules.space.lasting import exposed_until
 from rules.units.clock import YEAR, format_rough, plural
 
 MOST_NOTCHES = 30
@@ -102,7 +102,8 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         if exposure := _exposure(scene, character):
             level = exposure[1]
             due = scene.clock + character.rounds_to_tick(level)
-            yield due, "tick" if level.dc is None else "save"
+            if due <= _ends(scene, character, level):
+                yield due, "tick" if level.dc is None else "save"
 
     def estimate(self, scene: Scene, character: DoseCharacter) -> tuple[int, str] | None:
         """When they would reach the next stage, if every tick gave what the next can expect."""
@@ -165,15 +166,16 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         rules = dose_rules(scene.rules)
         if exposure := _exposure(scene, character):
             level = exposure[1]
-            left = format_rough(character.rounds_to_tick(level))
+            rounds = character.rounds_to_tick(level)
+            when = f" in {format_rough(rounds)}"
+            if scene.clock + rounds > _ends(scene, character, level):
+                when = f" after another {format_rough(rounds)} at that level"
             sentence = words.level_sentence(level, rules.counter, rules.save_name)
-            return [
-                ["Next tick of ", level_tag(rules, level.key), f" in {left}", Working([sentence])]
-            ]
-        rounds = character.rounds_to_recovery(rules, character.now(scene.clock))
-        if not (rules.recovery and rounds):
+            return [["Next tick of ", level_tag(rules, level.key), when, Working([sentence])]]
+        to_recovery = character.rounds_to_recovery(rules, character.now(scene.clock))
+        if not (rules.recovery and to_recovery):
             return []
-        left = format_rough(rounds)
+        left = format_rough(to_recovery)
         return [[f"Recovers {words.amount_text(rules, rules.recovery.amount)} in {left}"]]
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:
@@ -205,11 +207,4 @@ def _exposure(
 
 
 def _ends(scene: Scene, character: DoseCharacter, level: DoseLevel) -> float:
-    """When that level will stop reaching someone who stays where they are."""
-    causes = (character.stay, *character.intakes)
-    ends = [cause.ends for cause in causes if cause and cause.level == level.key]
-    for part in scene.around.zones(character):
-        if part.level == level.key:
-            easings = easings_of(scene.world.zones[part.whole], scene.rules)
-            ends.append(next((time for time in easings if time > scene.clock), None))
-    return max(math.inf if time is None else time for time in ends)
+    return exposed_until(scene.around, character)[level.key]

@@ -1,10 +1,12 @@
 """The cell that a stay would come to, and how deadly each cell is."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from campaigns.mechanics.grid.journal import reading_phrase
+from campaigns.mechanics.grid.status import day_text
 from campaigns.mechanics.protocol import OddsDisplay
 from campaigns.presenters.heat import Cell, HeatMap
 from campaigns.presenters.odds import forecaster, forecasting
@@ -22,7 +24,9 @@ from rules.mechanics.grid.schedule import Schedule, Step
 from rules.odds.base import Odds
 from rules.odds.forecast import Forecaster
 from rules.ruleset import Ruleset, Severity
-from rules.units.clock import format_rough, format_span, plural
+from rules.space.lasting import exposed_until
+from rules.space.surroundings import Surroundings
+from rules.units.clock import format_rough, format_span, plural, roughly
 
 NEAR_MISS = 0.25
 """A total no further than this past a column, as a share of it, earns a warning."""
@@ -55,8 +59,9 @@ class GridOddsDisplay(OddsDisplay):
         worst = max(saves or settlings[::-1], key=lambda e: rules.rank(e.reading.severity))
         severity = worst.reading.severity
         save = self._save_text(rules, character, severity, len(saves))
-        remark = _jump_note(scene, worst.reading) or _margin(scene, rehearsal, character)
-        notes = [*_totals_notes(scene, worst, rehearsal.exposure(character.id), typed), remark]
+        remark = _jump_note(scene, worst.reading) or _margin(rehearsal, character, typed, severity)
+        added = rehearsal.exposure(character.id)
+        notes = [*_time_notes(rules, character, worst, added, typed), remark]
         must_save = bool(saves and severity and not self.is_spared(rules, character, severity))
         return Prospect(
             phrase=[*reading_phrase(rules, worst.reading), f" → {save}"],
@@ -95,7 +100,7 @@ class GridOddsDisplay(OddsDisplay):
     def _cell(self, asker: Forecaster, sample: Character, severity: Severity) -> Cell:
         steps = {sample.id: [Step(0, 1, asker.rules.levels[0].key, severity)]}
         with forecasting():
-            odds = asker.exact(sample, Schedule(asker.world, [], {}, steps))
+            odds = asker.exact(sample, Schedule(asker.world, asker.rules, [], {}, steps))
             return self.heat_cell(odds) if odds else Cell("?", 0)
         return Cell("no odds", 0)
 
@@ -106,17 +111,16 @@ def sickness_gist(rules: Ruleset, severity: str | None, save: str) -> Phrase:
     return [severity_tag(rules, severity), f" sickness · {save}"]
 
 
-def _totals_notes(
-    scene: Scene, settling: Settled, added: Totals, typed: Totals | None
+def _time_notes(
+    rules: Ruleset, character: Character, settling: Settled, added: Totals, typed: Totals | None
 ) -> Iterator[str]:
     """Whatever the deciding cell leaves unsaid."""
-    reading, totals = settling.reading, settling.totals
+    assert isinstance(character, GridCharacter)
+    reading, day = settling.reading, character.day
     if added not in (typed, {reading.level: reading.rounds}):
-        yield f"This adds {totals_text(scene.rules, added) or 'nothing'}."
-        if others := {level: rounds for level, rounds in totals.items() if level not in added}:
-            yield f"Earlier that day: {totals_text(scene.rules, others)}."
-    elif len(totals) > 1:
-        yield f"In all that day: {totals_text(scene.rules, totals)}."
+        yield f"This adds {totals_text(rules, added) or 'nothing'}."
+    if day and settling.at <= day.ends and len(settling.totals) > 1:
+        yield f"Earlier that day: {day_text(rules, day)}."
 
 
 def _jump_note(scene: Scene, reading: Reading) -> str:
@@ -130,12 +134,21 @@ def _jump_note(scene: Scene, reading: Reading) -> str:
     return f"Just past a column: {format_span(reading.rounds - previous)} less would mean {name}."
 
 
-def _margin(scene: Scene, rehearsal: Rehearsal, character: Character) -> str:
-    state, after = rehearsal.world.campaign, rehearsal.world.characters[character.id]
+def _margin(
+    rehearsal: Rehearsal, character: Character, typed: Totals | None, severity: str | None
+) -> str:
+    """How much more of the same would be worse than `severity`, if any would."""
+    rules, state = rehearsal.rules, rehearsal.world.campaign
+    after, stretches = rehearsal.world.characters[character.id], rehearsal.stretches
     assert isinstance(after, GridCharacter)
-    day = after.day
-    mixed = state.options.mixed_levels
-    worse = day and exposure.worse_in(scene.rules, mixed, day, day.totals, state.clock)
-    if not worse:
+    if not after.day or character.id not in stretches:
         return ""
-    return f"Another {format_rough(worse[0])} would make it {scene.rules.severity(worse[1]).name}."
+    ends = exposed_until(Surroundings(rehearsal.world, rules), after)
+    last = stretches[character.id][-1]
+    if last.start + last.rounds == state.clock:
+        ends |= {level: math.inf for level in typed or () if level in last.levels}
+    worse = exposure.worse_in(rules, state.options.mixed_levels, after.day, ends, state.clock)
+    if not worse or rules.rank(worse[1]) <= rules.rank(severity):
+        return ""
+    time = format_rough(roughly(worse[0], math.ceil))
+    return f"Another {time} would make it {rules.severity(worse[1]).name}."

@@ -1,20 +1,34 @@
+import math
 from collections.abc import Iterator
 
 from django.utils.text import capfirst
 
 from campaigns.mechanics.protocol import StatusDisplay
 from campaigns.presenters.phrases import Phrase, Tag, Working, severity_tag
+from campaigns.presenters.status import totals_text
 from campaigns.queries import Scene
 from rules.engine.timers import Timer
 from rules.mechanics.grid import exposure
-from rules.mechanics.grid.character import GridCharacter
+from rules.mechanics.grid.character import ExposureDay, GridCharacter
 from rules.mechanics.grid.harm import G
 from rules.ruleset import Ruleset
-from rules.units.clock import format_rough, format_span
+from rules.space.lasting import exposed_until
+from rules.units.clock import format_rough, format_span, roughly
 
 
 def folk_name(rules: Ruleset, severity: str) -> str:
     return rules.severity(severity).folk_name or "a strange sickness"
+
+
+def day_text(rules: Ruleset, day: ExposureDay) -> str:
+    """The day's time in radiation, with each round told once."""
+    if day.times:
+        return totals_text(rules, day.times)
+    worst = max(day.totals, key=rules.heat)
+    whole, level = format_span(day.rounds), rules.level(worst).name
+    if day.totals[worst] == day.rounds:
+        return f"{whole} at {level}"
+    return f"{whole} in all, {format_span(day.totals[worst])} of it at {level}"
 
 
 class GridStatus(StatusDisplay[G]):
@@ -32,7 +46,7 @@ class GridStatus(StatusDisplay[G]):
         return character.symptoms is not None
 
     def ahead(self, scene: Scene, character: G) -> Iterator[tuple[int, str]]:
-        if scene.around.levels(character) and (rounds := _worse_in(scene, character)):
+        if rounds := _worse_in(scene, character):
             yield scene.clock + rounds, "worse"
 
     def exposure_lines(self, scene: Scene, character: G) -> list[Phrase]:
@@ -47,23 +61,34 @@ class GridStatus(StatusDisplay[G]):
             notes.append("settled when they get clear" if is_exposed else "not yet settled")
         if rounds := _worse_in(scene, character):
             notes.append(f"worse in {format_rough(rounds)}")
-        tag = severity_tag(rules, exposure.read(rules, mixed, day).severity)
+        reading = exposure.read(rules, mixed, day)
+        tag = severity_tag(rules, reading.severity)
         lines: list[Phrase] = [
             ["Today’s exposure: ", tag, f" ({'; '.join(notes)})" if notes else ""]
         ]
-        for key in sorted(day.totals, key=rules.level_rank):
-            lines.append([Working([f"{format_span(day.totals[key])} at {rules.level(key).name}"])])
-        return lines
+        return lines + [[Working([text])] for text in _times(rules, day, reading)]
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:
         return "exposure day ends" if timer.kind == "day" else ""
 
 
+def _times(rules: Ruleset, day: ExposureDay, reading: exposure.Reading) -> Iterator[str]:
+    """The time at each level, and then the total that decides if it is none of those."""
+    times = day.times or {}
+    for key in sorted(times, key=rules.level_rank):
+        yield f"{format_span(times[key])} at {rules.level(key).name}"
+    if not times:
+        yield day_text(rules, day)
+    if reading.severity and times and reading.rounds != times.get(reading.level):
+        level = rules.level(reading.level).name
+        yield f"The table counts {format_span(reading.rounds)} of that as {level}"
+
+
 def _worse_in(scene: Scene, character: GridCharacter) -> int | None:
-    """The rounds of more exposure that would raise the day's severity."""
+    """The rounds after which what reaches them will have raised the day's severity."""
     day, mixed = character.day, scene.world.campaign.options.mixed_levels
     if not day:
         return None
-    levels = scene.around.levels(character) or day.totals
-    worse = exposure.worse_in(scene.rules, mixed, day, levels, character.now(scene.clock))
-    return worse[0] if worse else None
+    ends = exposed_until(scene.around, character)
+    worse = exposure.worse_in(scene.rules, mixed, day, ends, scene.clock)
+    return roughly(worse[0], math.ceil) if worse else None

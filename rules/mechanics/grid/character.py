@@ -21,6 +21,16 @@ class ExposureDay(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The highest level settled so far."""
     given: int = 0
     """The harm that the day's settlings have given."""
+    outshone: dict[str, int] = {}
+    """The rounds of each total in which a worse level reached them too."""
+
+    @property
+    def times(self) -> dict[str, int] | None:
+        """The rounds by level, each counted once, at its worst. None if that is not known:
+        version 0.9.0 kept no `outshone`, and a correction does not say which rounds overlap."""
+        left = {level: total - self.outshone.get(level, 0) for level, total in self.totals.items()}
+        times = {level: rounds for level, rounds in left.items() if rounds > 0}
+        return times if sum(times.values()) == self.rounds else None
 
 
 class GridCharacter(Character):
@@ -58,10 +68,9 @@ class GridCharacter(Character):
         super().replace_keys(levels, severities)
         self.symptoms = severities.get(self.symptoms or "", self.symptoms)
         if day := self.day:
-            totals: Counter[str] = Counter()
-            for level, rounds in day.totals.items():
-                totals[levels.get(level, level)] += rounds
+            totals, times = _merged(day.totals, levels), _merged(day.times or day.totals, levels)
             day.totals = {level: min(rounds, day.rounds) for level, rounds in totals.items()}
+            day.outshone = dict(Counter(day.totals) - times)
             day.peak = levels.get(day.peak or "", day.peak)
             day.severity = severities.get(day.severity or "", day.severity)
 
@@ -71,6 +80,14 @@ class GridCharacter(Character):
         day = self.day or ExposureDay(ends=now + DAY)
         added = sum(n - day.totals.get(level, 0) for level, n in correction.totals.items())
         day.totals = {level: n for level, n in (day.totals | correction.totals).items() if n}
+        day.outshone = dict(Counter(day.outshone) & Counter(day.totals))
         day.rounds = min(DAY, max([day.rounds + added, *day.totals.values()]))
         day.unsettled = day.unsettled or added > 0
         self.day = day if day.totals else None
+
+
+def _merged(rounds: Mapping[str, int], new_keys: Mapping[str, str]) -> Counter[str]:
+    merged: Counter[str] = Counter()
+    for level, count in rounds.items():
+        merged[new_keys.get(level, level)] += count
+    return merged

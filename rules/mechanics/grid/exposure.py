@@ -1,6 +1,6 @@
 """The exposure day: adding rounds to it, and looking it up in the table."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct, structs
 
@@ -19,9 +19,12 @@ class Reading(Struct, frozen=True, forbid_unknown_fields=True):
     severity: str | None
 
 
-def accrue(day: ExposureDay, levels: Collection[str], rounds: int) -> None:
+def accrue(rules: Ruleset, day: ExposureDay, levels: Collection[str], rounds: int) -> None:
+    worst = max(levels, key=rules.heat)
     for level in levels:
         day.totals[level] = day.totals.get(level, 0) + rounds
+        if level != worst:
+            day.outshone[level] = day.outshone.get(level, 0) + rounds
     day.rounds += rounds
     day.unsettled = True
 
@@ -45,15 +48,17 @@ def look_up(rules: Ruleset, level: str, rounds: int) -> Reading:
 
 
 def worse_in(
-    rules: Ruleset, mixed: MixedLevels, day: ExposureDay, levels: Collection[str], clock: int
+    rules: Ruleset, mixed: MixedLevels, day: ExposureDay, ends: Mapping[str, float], clock: int
 ) -> tuple[int, str] | None:
-    """How many more rounds at `levels` worsen the day before it ends, and to what."""
+    """How many more rounds worsen the day before it ends, and to what.
+    `ends` has each level that reaches them, with the time until which it does."""
     now = rules.rank(read(rules, mixed, day).severity)
-    totals = {day.rounds, *(day.totals.get(level, 0) for level in levels)}
+    most = min(day.ends, max(ends.values(), default=clock)) - clock
+    totals = {day.rounds, *(day.totals.get(level, 0) for level in ends)}
     steps = {1, *(column + 1 - total for column in rules.columns for total in totals)}
-    for rounds in sorted(step for step in steps if 0 < step <= day.ends - clock):
-        later = structs.replace(day, totals=dict(day.totals))
-        accrue(later, levels, rounds)
+    for rounds in sorted(step for step in steps if 0 < step <= most):
+        later = structs.replace(day, totals=dict(day.totals), outshone={})
+        accrue(rules, later, [key for key, end in ends.items() if end >= clock + rounds], rounds)
         severity = read(rules, mixed, later).severity
         if severity and rules.rank(severity) > now:
             return rounds, severity

@@ -31,7 +31,7 @@ class GridHarm(Harm[G]):
 
     def expose(self, game: Game, character: G, levels: Collection[str], rounds: int) -> None:
         character.day = character.day or ExposureDay(ends=game.clock + DAY)
-        exposure.accrue(character.day, levels, rounds)
+        exposure.accrue(game.rules, character.day, levels, rounds)
 
     @property
     def steps(self) -> Sequence[Step[G]]:

@@ -45,7 +45,7 @@ class GridOdds(OddsModel[G]):
     def rehearse(self, world: World, rules: Ruleset, action: Action, budget: Budget) -> Schedule:
         recorder = _StepRecorder(budget)
         played = rehearse(world, rules, action, recorder)
-        return Schedule(played.world, played.events, played.stretches, recorder.noted)
+        return Schedule(played.world, rules, played.events, played.stretches, recorder.noted)
 
     def turning_points(self, world: World, rules: Ruleset, stay: Action, who: str) -> Iterable[int]:
         recorder = _ColumnRecorder(who)

@@ -15,7 +15,7 @@ def test_the_journal_gives_the_working(ground_zero):
     assert line.startswith("Behzed Passed: 15 against DC 15 · Creep +1")
     assert "12 rounds → 10 minutes at Moderate → Low · rolled 13 + 2" in line
     assert ground_zero.shown(".row .lines li")[:2] == [
-        "Today’s exposure: Low (worse in 59 min)",
+        "Today’s exposure: Low",
         "12 rounds at Moderate",
     ]
 

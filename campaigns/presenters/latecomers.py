@@ -1,0 +1,71 @@
+"""Those who were revived, brought back or added since time stopped, and what they will do."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.db.models import F, Q, Subquery
+
+from campaigns import models
+from campaigns.presenters.crowds import gathered, name_of, named
+from campaigns.queries import Scene
+from rules.actions.joining import busy_groups
+from rules.actions.time import SetClock, Spend
+from rules.engine.events import Corrected, Joined, PresenceSet
+from rules.engine.state import Character
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    leader: str
+
+
+@dataclass(frozen=True)
+class Latecomer:
+    """A character or a crowd. Only those who have nothing to do are given choices."""
+
+    text: str
+    who: list[str]
+    choices: list[Choice]
+
+
+def latecomers(scene: Scene) -> list[Latecomer]:
+    groups = busy_groups(scene.world)
+    keys = _arrived(scene) if groups and not scene.owed else set()
+    arrived = [one for one in scene.world.party if one.active and one.id in keys]
+    choices = [Choice(_invitation(scene, group), group[0].id) for group in groups]
+    found = [
+        Latecomer(f"{name_of(group)} would only wait.", [one.id for one in group], choices)
+        for group in gathered(one for one in arrived if not one.plan)
+    ]
+    joined = defaultdict(list)
+    for character in arrived:
+        if character.plan:
+            joined[_doing(scene, character)].append(character)
+    for doing, who in joined.items():
+        found.append(Latecomer(f"{named(who)} will {doing} too.", [], []))
+    return found
+
+
+def _arrived(scene: Scene) -> set[str]:
+    """Their ids. It takes no query if the last action is the one that stopped."""
+    last, set_clock = scene.last_entry, SetClock.__struct_config__.tag
+    if not last or (last.ended != last.started and last.action["do"] != set_clock):
+        return set()
+    in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor)
+    passed_time = ~Q(ended=F("started")) & ~Q(action__do=set_clock)
+    running = in_force.filter(passed_time | Q(action__do=Spend.__struct_config__.tag))
+    since = in_force.filter(number__gt=Subquery(running.order_by("-number").values("number")[:1]))
+    came = Q(kind__in=(Joined.kind, PresenceSet.kind)) | Q(kind=Corrected.kind, data__revived=True)
+    events = models.Event.objects.filter(came, entry__in=since)
+    return set(events.values_list("character_id", flat=True))
+
+
+def _doing(scene: Scene, character: Character) -> str:
+    verb = "walk" if character.walk else "rest" if character.rest else "stay"
+    return f"{verb} at {scene.rules.level(character.stay.level).name}" if character.stay else verb
+
+
+def _invitation(scene: Scene, group: list[Character]) -> str:
+    doing = _doing(scene, group[0])
+    return f"{doing[0].upper()}{doing[1:]} with {name_of(gathered(group)[0])}"
