@@ -1,5 +1,6 @@
 """A ruleset's tables. Levels and severities are listed mildest first, and have stable keys."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
@@ -88,6 +89,14 @@ class Ruleset(Struct, frozen=True, dict=True):
     def heat(self, key: str | None) -> int:
         """A level's place on the dial, from 1. No radiation is 0."""
         return self.dial.index(key) + 1 if key else 0
+
+    @cached_property
+    def _dangers(self) -> dict[str, tuple[int, int]]:
+        return {one.key: (self.level_danger(one.key), rank) for rank, one in enumerate(self.levels)}
+
+    def worst_level(self, keys: Iterable[str]) -> str:
+        """The one at which a round is told, of several that reach someone in it."""
+        return max(keys, key=self._dangers.__getitem__)
 
     def read_dice(self, text: str) -> Dice:
         """With any special dice that it names."""

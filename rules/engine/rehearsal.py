@@ -28,7 +28,7 @@ class Rehearsal:
         """Their time in radiation by level. Each round counts once, at its worst level."""
         times: Counter[str] = Counter()
         for stretch in self.stretches.get(who, ()):
-            times[max(stretch.levels, key=self.rules.heat)] += stretch.rounds
+            times[self.rules.worst_level(stretch.levels)] += stretch.rounds
         return dict(times)
 
     def rounds_exposed(self, who: str) -> int:

@@ -24,7 +24,7 @@ def day_text(rules: Ruleset, day: ExposureDay) -> str:
     """The day's time in radiation, with each round told once."""
     if day.times:
         return totals_text(rules, day.times)
-    worst = max(day.totals, key=rules.heat)
+    worst = rules.worst_level(day.totals)
     whole, level = format_span(day.rounds), rules.level(worst).name
     if day.totals[worst] == day.rounds:
         return f"{whole} at {level}"

@@ -20,7 +20,7 @@ class Reading(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def accrue(rules: Ruleset, day: ExposureDay, levels: Collection[str], rounds: int) -> None:
-    worst = max(levels, key=rules.heat)
+    worst = rules.worst_level(levels)
     for level in levels:
         day.totals[level] = day.totals.get(level, 0) + rounds
         if level != worst:
