@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Min, Q, QuerySet
 
 from campaigns import models
 from campaigns.queries import Scene
@@ -32,6 +32,19 @@ class Chapter:
 
     def entries(self, scene: Scene) -> QuerySet[models.Entry]:
         return scene.campaign.entries.filter(number__gt=self.after, number__lte=self.last(scene))
+
+    def times(self, scene: Scene) -> tuple[int, int]:
+        """Returns the earliest and the latest, since the clock can be set back."""
+        # The last entry may be paused at a secret time, so the scene's clock stands for it.
+        earlier = self.entries(scene).filter(number__lt=scene.campaign.cursor)
+        # A campaign that opens by setting its clock begins at that time.
+        opening = scene.campaign.entries.filter(number=1, undone=False, action__do="set-clock")
+        first = clock_after(scene, self.after or int(opening.exists()))
+        ends = earlier.aggregate(
+            least=Min("ended", default=first), most=Max("ended", default=first)
+        )
+        times = first, clock_after(scene, self.last(scene)), *ends.values()
+        return min(times), max(times)
 
     def passages(self, scene: Scene) -> QuerySet[models.Passage]:
         """With its own heading."""

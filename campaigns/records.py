@@ -16,8 +16,8 @@ from rules.engine.patch import Patch
 from rules.engine.state import Character
 from rules.errors import RuleError
 
-STATE_VERSION = 5
-PATCH_VERSION = 7
+STATE_VERSION = 6
+PATCH_VERSION = 8
 ACTION_VERSION = 7
 """An entry keeps the version that it was first played at, so that a replay can follow suit."""
 

@@ -7,7 +7,7 @@ Migration 0002 calls `upgrade_entry`, so what that does must never change.
 Version 2 kept a copy of the track in every walk. Version 3 keeps its key.
 Version 2 gave every event the same three numbers. Version 3 keeps those of the mechanic.
 
-Versions 4 to 7 of a patch only add fields that have defaults, so version 3 is read as it is.
+Versions 4 to 8 of a patch only add fields that have defaults, so version 3 is read as it is.
 Version 5 of an archive gives each character a list of requests, where it had one to cast.
 """
 

@@ -189,10 +189,11 @@ def _check_action(entry: format.Entry, action: Action, world: World, rules: Rule
 
 
 def _check_ledger(ledger: Ledger, world: World, rules: Ruleset) -> None:
-    groups = [one.who for one in ledger.exposures] + [one.who for one in ledger.journeys]
-    for who in groups:
+    lists = ledger.stints, ledger.convalescences, ledger.journeys, ledger.exposures, ledger.totals
+    for who in (line.who for lines in lists for line in lines):
         require(who and set(who) <= world.characters.keys(), "It names a stranger.")
-    levels = {exposure.origin.level for exposure in ledger.exposures}
+    levels = {origin.level for stint in ledger.stints for origin in stint.origins}
+    levels |= {exposure.origin.level for exposure in ledger.exposures}
     levels |= {total.level for total in ledger.totals}
     require(levels <= {level.key for level in rules.levels}, "It names a level that is missing.")
 

@@ -10,7 +10,7 @@ from campaigns.forms.fields import ParsedField
 from campaigns.models import Character
 from campaigns.presenters.recap.scope import Span
 from campaigns.queries import Scene
-from rules.units.clock import MINUTE, parse_clock
+from rules.units.clock import parse_clock, parse_last_round
 
 NEVER = 2**62
 
@@ -47,9 +47,9 @@ class SearchForm(ChapterForm):
 class RecapForm(ChapterForm):
     def __init__(self, scene: Scene, given: dict[str, str]) -> None:
         super().__init__(scene, given, is_narrowed="start" in given or "end" in given)
-        for name, label, example in (("start", "From", "Its start"), ("end", "To", "Its end")):
-            read = partial(parse_clock, now=scene.clock)
-            self.fields[name] = ParsedField(read, example, label=label, required=False)
+        first, last = (partial(read, now=scene.clock) for read in (parse_clock, parse_last_round))
+        self.fields["start"] = ParsedField(first, "Its start", label="From", required=False)
+        self.fields["end"] = ParsedField(last, "Its end", label="To", required=False)
         self.fields["reader"] = forms.ChoiceField(
             label="For",
             required=False,
@@ -69,10 +69,14 @@ class RecapForm(ChapterForm):
         start, end = self.cleaned_data.get("start"), self.cleaned_data.get("end")
         if start is not None and end is not None and end < start:
             self.add_error("end", "The end comes before the start.")
+        if not self.errors and self.span().misses_chapter(self.scene):
+            # The chapter is only the one that the page opened on, and the times were typed.
+            self.cleaned_data["chapter"] = self.chapters[WHOLE]
+            self.data = {**self.data, "chapter": WHOLE}
         return self.cleaned_data
 
     def span(self) -> Span:
         chapter, start, end = (self.cleaned_data[name] for name in ("chapter", "start", "end"))
         if start is None and end is None:
             return Span(chapter)
-        return Span(chapter, (start or 0, NEVER if end is None else end + MINUTE - 1))
+        return Span(chapter, (start or 0, NEVER if end is None else end))

@@ -16,7 +16,7 @@ from rules.actions.time import Continue, DropPlans, Spend, Wait
 from rules.actions.warnings import PressOn, TurnBack
 from rules.engine.state import Character, World
 from rules.engine.stops import LONG_WAIT
-from rules.units.clock import format_rough
+from rules.units.clock import format_past
 
 MOST_ENTRIES = 100
 
@@ -35,7 +35,7 @@ class Summary:
     outcomes: list[Outcome]
 
 
-def may_have_ended(scene: Scene) -> bool:
+def _may_have_ended(scene: Scene) -> bool:
     """Whether the last action could be the end of a long wait. It takes no query."""
     last = scene.last_entry
     if not last or last.left or last.owed:
@@ -49,14 +49,14 @@ def may_have_ended(scene: Scene) -> bool:
 def just_played(scene: Scene) -> Chronicle:
     """Returns the whole of a wait that has just ended, or else the last entry."""
     assert scene.last_entry
-    entries = _entries(scene) if may_have_ended(scene) else [scene.last_entry]
+    entries = _entries(scene) if _may_have_ended(scene) else [scene.last_entry]
     return of_entries(scene, entries, scene.last_events)
 
 
-def summary(scene: Scene) -> Summary | None:
+def summary(chronicle: Chronicle) -> Summary | None:
     """Returns None unless a long wait has just ended, in which something happened."""
-    chronicle = just_played(scene)
-    if not may_have_ended(scene) or chronicle.rounds <= LONG_WAIT or not chronicle.events:
+    scene = chronicle.scene
+    if not _may_have_ended(scene) or chronicle.rounds <= LONG_WAIT or not chronicle.events:
         return None
     start = scene.world
     for entry in reversed(chronicle.entries):
@@ -70,7 +70,7 @@ def summary(scene: Scene) -> Summary | None:
         )
         for group in gathered(c for c in scene.world.party if _took_part(start, c))
     ]
-    return Summary(format_rough(chronicle.rounds), outcomes)
+    return Summary(format_past(chronicle.rounds), outcomes)
 
 
 def _entries(scene: Scene) -> list[models.Entry]:

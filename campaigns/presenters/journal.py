@@ -61,9 +61,9 @@ class Item:
 
 
 def entry_title(scene: Scene, entry: models.Entry) -> str:
-    party = {character.id: character.name for character in scene.world.party}
     rules, passed = queries.rules_at(entry.version_id), entry.ended - entry.started
-    return title(Telling(rules, party, passed, bool(entry.left)), queries.action_of(entry))
+    told = Telling(rules, scene.world.party, passed, bool(entry.left))
+    return title(told, queries.action_of(entry))
 
 
 def of_character(scene: Scene, who: str, before: str) -> tuple[list[Item], str]:
@@ -178,7 +178,7 @@ def result_line(scene: Scene) -> str:
     if not entry:
         return ""
     parts = [entry_title(scene, entry), *results(of_entries(scene, [entry], scene.last_events))]
-    unsettled = [c for c in scene.world.party if c.active and c.unsettled]
+    unsettled = [c for c in scene.world.party if c.unsettled and scene.around.levels(c)]
     if unsettled and not scene.owed:
         parts.append(f"Still in radiation: {named(unsettled)}")
     return " · ".join(parts)

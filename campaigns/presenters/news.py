@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters import downtime
 from campaigns.presenters.chronicle.fortunes import DIED
 from campaigns.presenters.chronicle.reading import Chronicle
 from campaigns.presenters.event_wordings import halt_text
@@ -28,10 +27,9 @@ Told = tuple[str, Narration, str]
 """A name, what they have, and the danger that they are in."""
 
 
-def of_last_action(scene: Scene) -> tuple[list[News], list[News]]:
+def news_in(chronicle: Chronicle) -> tuple[list[News], list[News]]:
     """Returns why time stopped, if it did, and whatever else there is to narrate."""
-    chronicle = downtime.just_played(scene)
-    last = chronicle.entries[-1]
+    scene, last = chronicle.scene, chronicle.entries[-1]
     latest = (fact.what for fact in chronicle.events if fact.number == last.number and last.left)
     stops = [_halt(scene, event) for event in latest if isinstance(event, Halted)]
     said = {(name, narration) for name, narration, _ in stops}

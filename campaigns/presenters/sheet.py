@@ -109,7 +109,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         kit=kit,
         patients=_patients(scene, character) if any(item.can_be_used for item in kit) else [],
         running=spells.own_spells(scene, character),
-        detection=spells.detection(scene, character),
+        detection=spells.detection(scene, character, for_player=True),
         known=queries.known_spells(row) if character.active else [],
         requests=asked,
         has_map=bool(maps.shared_maps(scene)),

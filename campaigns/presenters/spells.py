@@ -7,6 +7,7 @@ from campaigns.presenters.phrases import Phrase, level_tag
 from campaigns.queries import Scene
 from rules.engine.state import Character, Running
 from rules.space.places import Zone
+from rules.space.revealing import shown_name
 from rules.space.sensing import detect, needs_gms_word
 from rules.space.shields import tick_counts
 from rules.units.clock import format_rough
@@ -61,7 +62,7 @@ def _concentrating(spell: Running) -> str:
     return ", concentrating" if spell.concentration else ""
 
 
-def detection(scene: Scene, character: Character) -> Detection | None:
+def detection(scene: Scene, character: Character, *, for_player: bool = False) -> Detection | None:
     spells = scene.world.spells_in_force()
     sensing = (s for s in spells if s.behaviour.senses and s.caster == character.id)
     spell = max(sensing, key=lambda one: one.radius, default=None)
@@ -72,7 +73,11 @@ def detection(scene: Scene, character: Character) -> Detection | None:
     # It is said whether or not there is anything else, so that it gives nothing away.
     if not (found.present or character.place or spell.covered):
         verdict = "Senses no radiation here or on the party. The GM says what else is near."
+    named = sorted(
+        (shown_name(scene.world, zone) if for_player else zone.name, zone.level or "")
+        for zone in found.sources
+    )
     sources: list[Phrase] = [
-        [f"{name}: ", level_tag(scene.rules, level)] for name, level in found.sources
+        [f"{name or 'A source'}: ", level_tag(scene.rules, level)] for name, level in named
     ]
     return Detection(verdict, sources)

@@ -1,10 +1,11 @@
 """What each action is called in the journal and on the Undo button."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from campaigns.mechanics.registry import display_of
+from campaigns.presenters.crowds import names_of
 from campaigns.presenters.wording import RESTS
 from rules.actions import Action, artifacts, casting, crowds, foes, gear, monsters, spells, walls
 from rules.actions.correction import Correct
@@ -36,6 +37,7 @@ from rules.actions.time import (
     Wait,
 )
 from rules.actions.warnings import PressOn, TurnBack
+from rules.engine.state import Character
 from rules.ruleset import Ruleset
 from rules.space.places import March
 from rules.space.walking import length_of
@@ -49,8 +51,7 @@ class Telling:
     """What a title needs beyond its action."""
 
     rules: Ruleset
-    party: Mapping[str, str] = field(default_factory=dict)
-    """Names by id."""
+    party: Sequence[Character] = ()
     passed: int | None = None
     """The rounds that it took, if it has been played."""
     stopped: bool = False
@@ -62,9 +63,9 @@ def _spend(told: Telling, action: Spend) -> str:
     parts = []
     for group in groups:
         text = activity(told, group)
-        names = [name for key, name in told.party.items() if key in group.who]
-        if names and (len(groups) > 1 or (group.rest and len(names) < len(told.party))):
-            text = f"{listed_briefly(names)}: {text}"
+        members = [one for one in told.party if one.id in group.who]
+        if members and (len(groups) > 1 or (group.rest and len(members) < len(told.party))):
+            text = f"{listed_briefly(names_of(members))}: {text}"
         parts.append(text)
     longest = max((group.rounds for group in groups), default=0)
     if told.passed and longest < told.passed and not any(group.march for group in groups):
@@ -116,8 +117,8 @@ def _to_the_minute(rounds: int) -> int:
 
 
 def _join_in(told: Telling, action: JoinIn) -> str:
-    names = [name for key, name in told.party.items() if key in action.who]
-    leader = told.party.get(action.target, "the others")
+    names = names_of(one for one in told.party if one.id in action.who)
+    leader = next((one.name for one in told.party if one.id == action.target), "the others")
     return f"{listed_briefly(names)}: join {leader}" if names else f"Join {leader}"
 
 

@@ -147,8 +147,9 @@ def _news_context(scene: Scene) -> dict[str, Any]:
         return {"stops": [], "outcome": ""}
 
     def draw() -> dict[str, Any]:
-        stops, others = news.of_last_action(scene)
-        summary = downtime.summary(scene) if downtime.may_have_ended(scene) else None
+        chronicle = downtime.just_played(scene)
+        stops, others = news.news_in(chronicle)
+        summary = downtime.summary(chronicle)
         context = {"news": others, "summary": summary, "entry_id": last.pk}
         shown = render_to_string("dashboard/outcome.html", context) if others or summary else ""
         return {"stops": stops, "outcome": shown}

@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaigns.access import Request, campaign_as_gm
+from campaigns.chapters import WHOLE
 from campaigns.forms.story import RecapForm, SearchForm
 from campaigns.presenters import leafing
 from campaigns.presenters.markdown import render_markdown
@@ -41,5 +42,6 @@ def recap(request: Request, campaign_id: str) -> HttpResponse:
         span, reader = form.span(), form.cleaned_data["reader"]
         text = writing.recap(scene, span, reader)
         context |= {"text": text, "prose": render_markdown(text), "reader": reader}
+        context["is_part_of_chapter"] = bool(span.times) and span.chapter.id != WHOLE
         context |= sharing(scene.campaign, f"Recap · {span.chapter.title}", text)
     return render(request, "story/recap.html", context)

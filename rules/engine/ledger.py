@@ -17,6 +17,7 @@ from rules.ruleset import Ruleset
 from rules.space.geometry import Motion, holds, spans_in
 from rules.space.hazards import all_parts_at
 from rules.space.places import Point, Unit, Walk, Zone
+from rules.space.revealing import shown_name
 from rules.space.surroundings import Cause, Surroundings
 from rules.space.walking import by_distance, length_of
 
@@ -126,16 +127,6 @@ class Ledger(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     totals: tuple[Total, ...] = ()
 
 
-def shown_name(world: World, zone: Zone) -> str:
-    """Returns the name that a player's map or sheet gives a zone, or "" if none gives it."""
-    carrier = world.characters.get(zone.carrier or "")
-    if zone.artifact and carrier and carrier.is_player_character:
-        return zone.artifact.gear.name
-    game_map = world.maps.get((carrier.map if carrier else zone.map) or "")
-    is_out_of_sight = game_map and not game_map.shared
-    return zone.name if zone.revealed == "level" and not is_out_of_sight else ""
-
-
 @dataclass
 class _Walked:
     walk: Walk
@@ -175,8 +166,7 @@ class Bookkeeper:
         return Ledger(_shared(self._stints), _shared(self._convalescences), tuple(self._journeys()))
 
     def _origins(self, causes: list[Cause], levels: Collection[str]) -> tuple[Origin, ...]:
-        rules = self._rules
-        worst = max(levels, key=lambda key: (rules.level_danger(key), rules.level_rank(key)))
+        worst = self._rules.worst_level(levels)
         alike = sorted((cause for cause in causes if cause.level == worst), key=_extent)
         return tuple(self._origin(cause, worst) for cause in alike)
 

@@ -17,8 +17,8 @@ from rules.space.surroundings import Surroundings
 @dataclass(frozen=True)
 class Finding:
     present: bool
-    sources: list[tuple[str, str]]
-    """The name and level of each source within reach."""
+    sources: list[Zone]
+    """Those within reach, each at its present level."""
 
 
 def detect(
@@ -42,8 +42,8 @@ def detect(
             present = present or _is_sensed(lying, here.at, radius, shade)
             is_found = is_found or _is_in_sight(lying, here.at, radius, shade)
         if zone.kind == "source" and is_found:
-            sources.append((zone.name, zone.level))
-    return Finding(present, sorted(sources))
+            sources.append(zone)
+    return Finding(present, sources)
 
 
 def taken_as_near(world: World, caster: Character) -> set[str]:

@@ -114,6 +114,11 @@ def format_rough(rounds: int) -> str:
     return re.sub(r"hours?", "h", re.sub(r"minutes?", "min", " ".join(parts)))
 
 
+def format_past(rounds: int) -> str:
+    """As `format_rough`, but rounded down, so that times told add up to no more than passed."""
+    return format_rough(roughly(rounds, math.floor))
+
+
 def format_clock(clock: int) -> str:
     day, rest = divmod(clock, DAY)
     return f"Day {day + 1}, {rest // HOUR:02}:{rest % HOUR // MINUTE:02}"
@@ -139,3 +144,9 @@ def parse_clock(text: str, now: int = 0, *, ahead: bool = False) -> int:
     moment = (day - 1) * DAY + hour * HOUR + minute * MINUTE
     has_passed = moment + MINUTE <= now
     return moment + DAY if ahead and has_passed and not found["day"] else moment
+
+
+def parse_last_round(text: str, now: int) -> int:
+    """Returns the end of the minute that the text names, or of the day if it names no time."""
+    start, whole_day = parse_clock(text, now), _MOMENT.fullmatch(text.strip().lower())
+    return start + (DAY if whole_day and not whole_day["hour"] else MINUTE) - 1

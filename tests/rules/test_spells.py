@@ -91,7 +91,7 @@ def test_detection_finds_near_sources_but_not_through_a_barrier():
     def found(x, **changes):
         world = played(SaveZones((structs.replace(CORE, radius=5, **changes),)), put("a", x))
         finding = detect(Surroundings(world, FIFTH), world.characters["a"], 30)
-        return finding.present, finding.sources
+        return finding.present, sorted((zone.name, zone.level) for zone in finding.sources)
 
     assert found(30) == (True, [("Core", "heavily-radioactive")])
     assert (found(34), found(36), found(20, barrier=True)) == ((True, []), (False, []), (False, []))

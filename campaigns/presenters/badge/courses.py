@@ -10,7 +10,7 @@ from campaigns.presenters.chronicle.sicknesses import Sickness
 from campaigns.presenters.journal import Line
 from campaigns.presenters.phrases import Phrase, Reminder, Tag, Working
 from rules.ruleset import Ruleset
-from rules.units.clock import format_clock, format_rough, plural
+from rules.units.clock import format_clock, format_past, plural
 
 MOST_LINES = 24
 
@@ -46,7 +46,7 @@ def _outcome(sickness: Sickness) -> str:
         return f"{start}. It is not yet over."
     if sickness.ending == "other death":
         return f"{start}. It lasted until their death."
-    after = f" after {format_rough(sickness.rounds)}" if sickness.rounds else ""
+    after = f" after {format_past(sickness.rounds)}" if sickness.rounds else ""
     return f"{start}. {'Fatal' if sickness.ending == 'death' else 'Over'}{after}."
 
 

@@ -16,7 +16,7 @@ from campaigns.presenters.phrases import Tag
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
 from rules.ruleset import Ruleset
-from rules.units.clock import format_clock, format_rough
+from rules.units.clock import format_clock, format_past
 
 _NAMELESS = {"stay": "No place recorded", "hit": "Sudden doses"}
 _KINDS = {"intake": "inside them", "stay": "", "hit": ""}
@@ -95,7 +95,7 @@ def _amount(rules: Ruleset, amount: int) -> str:
 
 def _times(rounds: Counter[Tag]) -> Times:
     hottest_first = sorted(rounds, key=lambda tag: -tag.tone)
-    return [(tag, format_rough(rounds[tag])) for tag in hottest_first]
+    return [(tag, format_past(rounds[tag])) for tag in hottest_first]
 
 
 def _certificate(rules: Ruleset, fortune: Fortune, shares: list[Share]) -> list[tuple[str, str]]:

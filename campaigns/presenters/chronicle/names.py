@@ -8,7 +8,8 @@ from campaigns.presenters.chronicle.facts import Doing
 from campaigns.queries import Scene
 from rules.actions.monsters import MonsterAttack
 from rules.actions.places import Detonate
-from rules.engine.ledger import Journey, Origin, Site, Stint, shown_name
+from rules.engine.ledger import Journey, Origin, Site, Stint
+from rules.space.revealing import shown_name
 
 
 class KnownNames:

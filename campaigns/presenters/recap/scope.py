@@ -11,6 +11,7 @@ from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.chronicle.reading import Chronicle, of_selection
 from campaigns.presenters.event_wordings import wordings_under
 from campaigns.presenters.secrets import PlayersScene
+from campaigns.queries import Scene
 from rules.actions.artifacts import PickUp, PutDown
 from rules.actions.places import Detonate
 from rules.actions.time import Group
@@ -27,6 +28,20 @@ class Span:
 
     chapter: Chapter
     times: tuple[int, int] | None = None
+
+    def covered(self, scene: Scene) -> tuple[int, int]:
+        """Returns its first and last times."""
+        first, last = self.chapter.times(scene)
+        if not self.times:
+            return first, last
+        start = max(first, self.times[0])
+        return start, max(start, min(last, self.times[1]))
+
+    def misses_chapter(self, scene: Scene) -> bool:
+        if not self.times:
+            return False
+        first, last = self.chapter.times(scene)
+        return self.times[1] < first or last < self.times[0]
 
     def events(self, scene: PlayersScene, found: QuerySet[models.Event]) -> QuerySet[models.Event]:
         numbers = self.chapter.after + 1, self.chapter.last(scene)

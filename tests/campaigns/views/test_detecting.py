@@ -62,7 +62,7 @@ def test_the_gm_says_what_else_is_near(table, gm):
     assert "Vault" not in text_of(form_of(table))
     say_near(table, drum)
     assert SENSED in sheet(table)
-    assert "Drum: Lightly radioactive" in sheet(table)
+    assert "A source: Lightly radioactive" in sheet(table)
     table.give("steel-capsule-exhaustion", "Ada")
     assert CAPSULE in sheet(table)
     copy = scene_of(imported(exported(table.campaign), gm))

@@ -194,6 +194,6 @@ def test_only_the_caster_learns_what_a_spell_detects(twins):
         table.cast("detect-radiation", "Mira")
         table.cast("detect-radiation", "Behzed")
     assert "Senses no radiation" in both.alike()["sheet"][2]
-    assert "Idol: Lightly" in text_of(both.secret.client.get(both.secret.sheet_url("Mira")))
+    assert "A source: Lightly" in text_of(both.secret.client.get(both.secret.sheet_url("Mira")))
     both.secret.cast("oppenheimers-scorched-earth", "enemy", dc=15, foe_name="Ghoul")
     assert both.alike()["sheet poll"][0] == 204

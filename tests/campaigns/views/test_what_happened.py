@@ -67,9 +67,8 @@ def test_the_result_line_gives_totals(ground_zero, monkeypatch):
     saves = iter([2, 2, 19, 2, 19, 19])
     monkeypatch.setattr("secrets.randbelow", lambda sides: next(saves) if sides == 20 else 1)
     notice = ground_zero.post("wait", rounds=WEEK).context["notice"]
-    lost = 30 - ground_zero["Cy"].con
-    assert lost > 6
-    assert notice == f"Wait 7 days · Cy: 3 of 6 saves failed, −{lost} Con, recovers"
+    assert ground_zero["Cy"].con == 24
+    assert notice == "Wait 7 days · Cy: 3 of 6 saves failed, −6 Con, recovers"
 
 
 def test_the_result_line_keeps_what_was_lost_apart_from_what_healed(gm):
