@@ -43,6 +43,14 @@ class Motion:
         pairs = pairwise(zip(self.times[stops], self.points[stops], strict=True))
         return [(start, a, end, b) for (start, a), (end, b) in pairs]
 
+    def halts(self, during: Span) -> list[Span]:
+        """Returns each run of whole rounds in which it stands still, as its first round and the
+        first after it. Outside `during` it may be incomplete."""
+        still = [(start, end) for start, a, end, b in self.legs(during) if a == b]
+        spans = merged([*still, (self.times[-1], math.inf)])
+        rounds = ((math.ceil(start - HAIR), _round_after(end) - 1) for start, end in spans)
+        return [(first, after) for first, after in rounds if first < after]
+
     def box(self, during: Span) -> tuple[float, float, float, float]:
         """The left, top, right and bottom of the ground that it covers in that time."""
         between = slice(bisect_left(self.times, during[0]), bisect_right(self.times, during[1]))
@@ -199,6 +207,12 @@ def without(spans: list[Span], holes: list[Span]) -> list[Span]:
         )
         spans = [(start, end) for start, end in parts if start <= end and start != math.inf]
     return spans
+
+
+def overlaps(spans: Iterable[Span], window: Span) -> list[Span]:
+    """Returns the parts of the spans that lie in the window and have some length."""
+    cut = ((max(start, window[0]), min(end, window[1])) for start, end in spans)
+    return [(start, end) for start, end in cut if start < end]
 
 
 def rounds_touching(span: Span) -> Span:

@@ -1,19 +1,22 @@
 """When the zones of a map reach someone on it, allowing for shelters and walls."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from rules.space.geometry import (
     Motion,
     Span,
     is_sheltered_from,
+    overlaps,
     rounds_touching,
     spans_in,
     spans_near,
     without,
 )
-from rules.space.places import Zone
+from rules.space.places import Point, Zone
 from rules.space.shadows import Shade
 
 
@@ -38,25 +41,34 @@ class Reach:
         for zone in met:
             if zone.level:
                 holes = [h for s in shelters if is_sheltered_from(s, zone) for h in inside[s.id]]
-                holes += self._in_shadow(zone, inside[zone.id])
-                yield zone, map(rounds_touching, without(inside[zone.id], holes))
+                yield zone, self._lit(zone, zone.centre, without(inside[zone.id], holes))
         for zone, source in self.carried:
             shared = spans_in(source, shelters, during)
             holes = [h for s in shelters for h in without(inside[s.id], shared.get(s.id, []))]
-            near = spans_near(self.motion, source, zone.radius, during)
-            rounds = map(rounds_touching, without(near, holes))
-            yield zone, self._in_sight(zone, source, rounds, during)
+            near = without(spans_near(self.motion, source, zone.radius, during), holes)
+            if self.shade and zone.is_shaded and source is not self.motion:
+                yield zone, list(self._in_sight(zone, source, near, during))
+            else:
+                yield zone, map(rounds_touching, near)
 
-    def _in_shadow(self, zone: Zone, spans: list[Span]) -> Iterator[Span]:
-        if self.shade and zone.is_shaded and zone.centre:
-            for span in spans:
-                yield from self.shade.spans_hidden(zone.centre, zone.radius, self.motion, span)
+    def _lit(self, zone: Zone, centre: Point | None, spans: list[Span]) -> Iterator[Span]:
+        """Returns the rounds in which any part of these spans is out of the zone's shadows."""
+        if self.shade and zone.is_shaded and centre:
+            hidden = partial(self.shade.spans_hidden, centre, zone.radius, self.motion)
+            spans = without(spans, [hole for span in spans for hole in hidden(span)])
+        return map(rounds_touching, spans)
 
     def _in_sight(
-        self, zone: Zone, source: Motion, rounds: Iterable[Span], during: Span
-    ) -> Iterable[Span]:
-        if not self.shade or not zone.is_shaded or source is self.motion:
-            return rounds
-        asked = [(max(first, during[0]), min(after, during[1])) for first, after in rounds]
-        seen = partial(self.shade.rounds_seen, source, self.motion)
-        return [span for one in asked if one[0] < one[1] for span in seen(one)]
+        self, zone: Zone, source: Motion, near: list[Span], during: Span
+    ) -> Iterator[Span]:
+        """A carried source is judged as a fixed one in the rounds for which it stands still, and
+        in the others by where both are as the round starts."""
+        halts = source.halts(during)
+        for first, after in overlaps(halts, during):
+            spans = [(start, end) for start, end in near if start <= after and first <= end]
+            yield from overlaps(self._lit(zone, source.at(first), spans), (first, after))
+        rounds = overlaps(map(rounds_touching, near), during)
+        edges = [-math.inf, *chain.from_iterable(halts)]
+        for on_the_move in zip(edges[::2], edges[1::2], strict=False):
+            for span in overlaps(rounds, on_the_move):
+                yield from self.shade.rounds_seen(source, self.motion, span)

@@ -2,6 +2,7 @@
 
 Seen from a source, a wall's shadow is where three half-planes meet: two are bounded by the rays
 through its ends, and the third by the wall. So a straight walk is in it for one span of time.
+A wall that the source lies on casts none.
 """
 
 import math
@@ -75,7 +76,8 @@ class Shade:
 
     def _crossings(self, source: Motion, motion: Motion, start: float, end: float) -> list[float]:
         """While both go straight, every time at which a wall may come between them or cease to:
-        one of them crosses its line, or the line between them sweeps over one of its ends."""
+        one of them crosses its line, or the line between them sweeps over one of its ends, or
+        one of them walks along its line and comes to an end."""
         places = [one.at(time) for one in (source, motion) for time in (start, end)]
         walls, (a, to_a, b, to_b) = self.near(*places), np.array(places)
         step_a, step_b, along = to_a - a, to_b - b, walls[:, 1] - walls[:, 0]
@@ -90,6 +92,9 @@ class Shade:
             shares = [half / square, constant / half]
             for place, step in ((a, step_a), (b, step_b)):
                 shares.append(_cross(along, walls[:, 0] - place) / _cross(along, step))
+                ends = walls.reshape(-1, 2) - place
+                in_line = np.abs(_cross(ends, _unit(step))) <= TOUCH
+                shares.append(ends[in_line] @ step / (step @ step))
         found = np.concatenate(shares)
         return list(start + found[(found >= 0) & (found <= 1)] * (end - start))
 
@@ -97,10 +102,9 @@ class Shade:
 def lit_shape(segments: Array, source: Point, radius: float) -> shapely.Geometry:
     """The part of a circle that these segments leave lit. It is for drawing and for planning."""
     lit: shapely.Geometry = shapely.Point(source).buffer(radius * 1.002, quad_segs=16)
+    segments = clear_of(segments, source)
     lines = np.asarray(shapely.linestrings(segments))
     distances = shapely.distance(lines, shapely.Point(source))
-    if (distances <= TOUCH).any():
-        return shapely.Polygon()
     far = 3 * np.hypot(*(segments - source).T).max(initial=radius)
     left = np.argsort(distances)
     # Indoors the nearest walls hide most of the rest, whose shadows are then never worked out.
@@ -110,6 +114,15 @@ def lit_shape(segments: Array, source: Point, radius: float) -> shapely.Geometry
         shapely.prepare(lit)
     # Rounding can leave slivers along a shadow's edge, cut off from the source.
     return min(shapely.get_parts(lit), key=shapely.Point(source).distance, default=lit)
+
+
+def clear_of(segments: Array, point: Point) -> Array:
+    """Returns the segments that the point does not lie on."""
+    a, b = (segments[:, end] - point for end in (0, 1))
+    slack = TOUCH * np.hypot(*(a - b).T)
+    is_in_line = np.abs(_cross(a, b)) <= slack
+    is_between = (a * b).sum(axis=1) <= slack
+    return np.asarray(segments[~(is_in_line & is_between)])
 
 
 def _shadow_shapes(segments: Array, source: Point, far: float) -> list[shapely.Polygon]:
@@ -123,6 +136,7 @@ def _shadow_shapes(segments: Array, source: Point, far: float) -> list[shapely.P
 def _shadows(segments: Array, source: Point) -> Array:
     """For each segment, three rows of (x, y, constant). With the source as the origin, a point is
     in the shadow if it makes all three sums at least 0."""
+    segments = clear_of(segments, source)
     a, b = (segments[:, end] - source for end in (0, 1))
     is_backwards = (_cross(a, b) < 0)[:, None]
     a, b = np.where(is_backwards, b, a), np.where(is_backwards, a, b)
@@ -135,8 +149,6 @@ def _shadows(segments: Array, source: Point) -> Array:
     shadows = np.full((len(segments), 3, 3), TOUCH)
     shadows[:, :, :2] = np.stack([_unit(_turned(a)), -_unit(_turned(b)), away], axis=1)
     shadows[:, 2, 2] -= gap
-    # A source that is in a wall reaches nothing.
-    shadows[is_end_on & ((a * b).sum(axis=1) <= TOUCH)] = 0
     return shadows
 
 

@@ -8,7 +8,7 @@ from itertools import chain, repeat
 from typing import Generic, TypeVar
 
 from rules.engine.state import Character
-from rules.space.geometry import Motion, Span, merged
+from rules.space.geometry import Motion, Span, merged, overlaps
 from rules.space.places import Place, Point, Walk
 
 Thing = TypeVar("Thing")
@@ -49,8 +49,7 @@ class Timetable(Generic[Thing]):
         found = list(self._find((start - 1, end + 1)))
         toggles: dict[float, set[int]] = defaultdict(set, {start: set()})
         for index, (_, rounds) in enumerate(found):
-            clipped = ((max(first, start), min(after, end)) for first, after in rounds)
-            for first, after in merged(span for span in clipped if span[0] < span[1]):
+            for first, after in merged(overlaps(rounds, (start, end))):
                 toggles[first].add(index)
                 toggles[after].add(index)
         applying: set[int] = set()

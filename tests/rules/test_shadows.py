@@ -55,10 +55,15 @@ def put(who, at):
     return Put((who,), Place("m", at))
 
 
-def gap(walls, one, other):
-    """How far the line between two points stays from every wall."""
-    line = shapely.LineString([one, other]) if one != other else shapely.Point(one)
-    return shapely.MultiLineString(walls).distance(line)
+def gap(walls, centre, other):
+    """How far the line from a source stays from every wall that the source does not lie on."""
+    line = shapely.LineString([centre, other]) if centre != other else shapely.Point(centre)
+    apart = (w for w in map(shapely.LineString, walls) if w.distance(shapely.Point(centre)) > 1e-9)
+    return min((wall.distance(line) for wall in apart), default=math.inf)
+
+
+def nudged(point):
+    return point[0] + 0.001, point[1] + 0.00137
 
 
 def is_lit(walls, zone, point):
@@ -94,27 +99,73 @@ def test_a_round_counts_if_any_point_of_its_stretch_is_lit(walls, centre, path):
         assert (number in found) == expected
 
 
+def paths_of(spots):
+    return st.lists(spots, min_size=2, max_size=3, unique=True).map(tuple)
+
+
+any_points = st.sampled_from([points, grid_points])
+GLOW = Zone("s", "Glow", "source", HOT, carrier="b", radius=500)
+
+
 @settings(max_examples=120)
-@given(walls_of(points), *[st.lists(points, min_size=2, max_size=3, unique=True)] * 2)
-def test_a_carried_source_is_judged_at_the_start_of_each_round(walls, path, other_path):
-    glow = Zone("s", "Glow", "source", HOT, carrier="b", radius=500)
-    marches = March("m", tuple(path), 3), March("m", tuple(other_path), 5)
+@given(any_points.flatmap(lambda p: st.tuples(walls_of(p), paths_of(p), paths_of(p))))
+def test_a_carried_source_is_judged_at_each_rounds_start_until_it_stands_still(drawn):
+    walls, path, carriers_path = drawn
+    marches = March("m", path, 3), March("m", carriers_path, 5)
     walks = [plan_walk(march, (), 0) for march in marches]
     both = Spend(tuple(Group((who,), march=m) for who, m in zip("ab", marches, strict=True)))
-    one, other = (Motion(walk.track) for walk in walks)
-    gaps = [gap(walls, one.at(n), other.at(n)) for n in range(max(walk.ends for walk in walks))]
+    walker, carrier = (Motion(walk.track) for walk in walks)
+    gaps = [gap(walls, carrier.at(n), walker.at(n)) for n in range(walks[1].ends)]
     assume(not any(1e-12 < feet < 1e-6 for feet in gaps))
-    expected = {number for number, feet in enumerate(gaps) if feet > 1e-9}
-    assert rounds_exposed(built(walls, SaveZones((glow,))), both) == expected
+    moving = {number for number, feet in enumerate(gaps) if feet > 1e-9}
+    fixed = rounds_exposed(built(walls, SaveZones((source(carriers_path[-1], 500),))), both)
+    expected = moving | {number for number in fixed if number >= walks[1].ends}
+    assert rounds_exposed(built(walls, SaveZones((GLOW,))), both) == expected
 
 
-@given(walls_of(points), points, st.lists(points, min_size=10, max_size=10))
-def test_a_source_is_drawn_as_the_ground_that_it_lights(walls, centre, spots):
+CELL = [((40, 0), (40, 100)), ((60, -100), (60, 200))]
+
+
+@pytest.mark.parametrize(("sheltering", "rounds"), [(None, {1}), (5, {1}), (1, set())])
+def test_a_walk_through_a_carriers_cell_within_one_round_counts_unless_they_are_moving(
+    sheltering, rounds
+):
+    groups = [Group(("a",), march=March("m", ((5, 50), (95, 50)), 30))]
+    if sheltering:
+        groups.append(Group(("b",), march=March("m", ((50, 50), (50, 80)), 1, wait=sheltering)))
+    world = built(CELL, SaveZones((GLOW,)), put("b", (50, 50)))
+    assert rounds_exposed(world, Spend(tuple(groups))) == rounds
+
+
+def test_a_carrier_who_walks_along_a_wall_is_not_shaded_by_it_while_on_it():
+    world = built([((20, 50), (40, 50))], SaveZones((GLOW,)), put("a", (90, 50)))
+    march = March("m", ((0, 50), (60, 50)), 2)
+    assert rounds_exposed(world, Spend((Group(("b",), march=march),))) == set(range(10, 30))
+
+
+@pytest.mark.parametrize("centre", [(40, 50), (40, 0)])
+@pytest.mark.parametrize(("spot", "is_reached"), [((30, 20), 1), ((50, 20), 1), ((61, 20), 0)])
+def test_a_source_on_a_wall_shines_to_both_sides_as_drawn_and_detected(centre, spot, is_reached):
+    world = built(CELL, SaveZones((source(centre),)), put("a", spot))
+    found = detect(Surroundings(world, FIFTH), world.characters["a"], 60)
+    is_drawn = lit_by(source(centre), world.shade("m")).contains(shapely.Point(spot))
+    assert len(rounds_exposed(world, Wait(1))) == is_drawn == is_reached
+    assert found.present == len(found.sources) == is_reached
+
+
+@given(
+    any_points.flatmap(lambda p: st.tuples(walls_of(p), p)),
+    st.lists(points, min_size=10, max_size=10),
+)
+def test_a_source_is_drawn_as_the_ground_that_it_lights(drawn, spots):
+    walls, centre = drawn
     zone = source(centre)
     shape = lit_by(zone, built(walls).shade("m"))
     assume(shape is not None)
     for spot in spots:
-        if shape.is_empty or shape.boundary.distance(shapely.Point(spot)) > 0.2:
+        # A wall that is seen end on casts a shadow with no width.
+        is_grazing = gap(walls, centre, spot) <= 1e-9 < gap(walls, centre, nudged(spot))
+        if shape.boundary.distance(shapely.Point(spot)) > 0.2 and not is_grazing:
             assert shape.contains(shapely.Point(spot)) == is_lit(walls, zone, spot)
 
 
