@@ -13,7 +13,7 @@ from rules.space.geometry import Motion, holds, is_sheltered_from, spans_in
 from rules.space.hazards import all_parts_at, changes_of
 from rules.space.places import Point, Walk, Zone
 from rules.space.walking import by_distance, nights_of
-from rules.space.walls import NO_WALLS, array_of
+from rules.space.walls import NO_WALLS, Array, array_of
 from rules.units.clock import DAY, HOUR
 
 
@@ -44,6 +44,12 @@ def obstacles_on(path: Sequence[Point], map_id: str, world: World) -> Obstacles 
         bool(met_walls),
     )
     return found if any(found) else None
+
+
+def barriers_on(map_id: str, world: World) -> Array:
+    """Returns the segments that stop a walker, which are the walls and the locked doors."""
+    locked = [door.ends for door in world.doors.get(map_id, ()) if door.state == "locked"]
+    return np.concatenate([world.walls.get(map_id, NO_WALLS).array, array_of(locked)])
 
 
 def camps_in(walk: Walk, world: World, rules: Ruleset) -> set[str]:
