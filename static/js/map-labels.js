@@ -23,6 +23,13 @@ function spotsFor(box, smaller) {
 
 const around = (point, width, height) => L.bounds(point.subtract([width / 2, height / 2]), point.add([width / 2, height / 2]));
 
+// Just below or above any tokens that stand on it.
+function spotsClearOf(box, fans) {
+  const middle = box.getCenter();
+  const covering = fans.filter((fan) => fan.contains(middle));
+  return covering.flatMap(({ min, max }) => [L.point(middle.x, max.y + LINE_PX * 0.7), L.point(middle.x, min.y - LINE_PX * 0.7)]);
+}
+
 // Just above or below a stretch of trail, with the name's middle or one of its ends beside it.
 function spotsBeside(box, width) {
   const shifts = [0, -width / 2, width / 2];
@@ -43,14 +50,17 @@ export function drawNames(map, group, { zones, spots, trail }) {
     const icon = L.divIcon({ html: text("span", name), className, iconSize: [0, 0] });
     L.marker(map.layerPointToLatLng(spot), { icon, interactive: false, keyboard: false, pmIgnore: true, zIndexOffset: -1000 }).addTo(group);
   };
+  const fans = spots.map(([spot, width]) => around(inPixels(spot), width, width));
   const smaller = [];
   for (const [bounds, whole] of zones) {
     const box = pixelBounds(map, bounds);
-    write(whole.length > MOST_LETTERS ? `${whole.slice(0, MOST_LETTERS - 1)}…` : whole, "zone-name", spotsFor(box, smaller));
+    const clear = spotsClearOf(box, fans);
+    const choices = fans.some((fan) => fan.contains(box)) ? clear : [...spotsFor(box, smaller), ...clear];
+    write(whole.length > MOST_LETTERS ? `${whole.slice(0, MOST_LETTERS - 1)}…` : whole, "zone-name", choices);
     smaller.push(box);
   }
   // A reading is often just where the party stands, so it keeps clear of their whole fan.
-  used.push(...spots.map(([spot, width]) => around(inPixels(spot), width, width)));
+  used.push(...fans);
   const lines = trail.lines.map((ends) => ends.map(inPixels));
   const inView = pixelBounds(map, map.getBounds());
   const isClear = (room) => inView.contains(room) && !lines.some(([start, end]) => L.LineUtil.clipSegment(start, end, room.pad(0.05)));
