@@ -1,9 +1,9 @@
 """Gear and medicine as data."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct, structs
+from msgspec import Meta, Struct, structs
 
 from rules.dice.cup import Test
 from rules.dice.expressions import LARGEST_CONSTANT, parse_dice
@@ -83,6 +83,8 @@ class Item(Struct, omit_defaults=True, forbid_unknown_fields=True):
     worn: bool = True
     until: int | None = None
     """When the last dose wears off."""
+    count: Annotated[int, Meta(ge=1)] = 1
+    """How many they have, of gear that has no doses. Several protect no better than one."""
 
     @property
     def in_effect(self) -> bool:

@@ -10,6 +10,7 @@ from campaigns.forms.gear import ItemCommand
 from campaigns.forms.maps import MapCommand
 from campaigns.forms.zones import ZoneCommand
 from campaigns.models import random_id
+from campaigns.presenters.cautions import off_the_map, out_of_reach
 from campaigns.presenters.maps import line
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.zones import Shape, zone_phrase
@@ -17,22 +18,23 @@ from campaigns.services.gear import carried
 from rules.actions import Action
 from rules.actions.artifacts import BoxArtifact, PickUp, PlantArtifact, PutDown
 from rules.actions.gear import HandOver
-from rules.engine.belongings import has_one, lying_artifact
+from rules.engine.belongings import lying_artifact
 from rules.engine.state import Character
-from rules.gear import Item
-from rules.space.places import Artifact, Place, Zone
-
-CANNOT_TAKE = "That character has one already, or can no longer take part."
+from rules.space.places import Place, Zone
 
 
 class ReceivingTool(TargetTool):
-    """Its buttons choose who gets an item, out of those who do not have one."""
+    """Its buttons choose who gets an item."""
 
-    def offer_item(self, item: Item | Artifact, giver: Character | None = None) -> None:
-        others = [c for c in self.scene.world.everyone if c.active and c is not giver]
-        self.offer(c for c in others if not has_one(c, item.key, item.gear))
-        self.leaves_out_owners = len(self.targets) < len(others)
-        self.fields["target"].error_messages["invalid_choice"] = CANNOT_TAKE
+    def offer_to_all(self, but: Character | None = None) -> None:
+        self.offer(one for one in self.scene.world.everyone if one.active and one is not but)
+
+    def reach_cautions(self, what: str, place: Place | None, source: Zone | None) -> list[str]:
+        """`what` names whoever or whatever is at the place that the item comes from."""
+        taker = self.scene.world.characters[self.cleaned_data["target"]]
+        if place and source and not taker.place:
+            return [f"{taker.name} has no token, so this takes the artifact off the map."]
+        return out_of_reach(self.scene, taker, what, place)
 
 
 class HandOverForm(ItemCommand, ReceivingTool):
@@ -40,21 +42,25 @@ class HandOverForm(ItemCommand, ReceivingTool):
 
     def prepare(self) -> None:
         self.title = f"Pass on {self.subject.name}’s {self.held_item.gear.name}"
-        self.offer_item(self.held_item, giver=self.subject)
+        self.offer_to_all(but=self.subject)
 
     @property
     def source(self) -> Zone | None:
-        return self.scene.world.source_of(self.subject.id, self.held_item)
+        return self.scene.world.source_of(self.subject.id, self.held_item, self.source_id)
+
+    def cautions(self) -> list[str]:
+        place = self.subject.position(self.scene.clock)
+        return super().cautions() + self.reach_cautions(self.subject.name, place, self.source)
 
     def action(self) -> Action:
-        return HandOver(*self.holding, self.cleaned_data["target"])
+        return HandOver(*self.holding, self.cleaned_data["target"], zone=self.source_id)
 
 
 class PutDownCommand(ItemCommand):
     slug, then = "put-down", "gear"
 
     def action(self) -> Action:
-        return PutDown(*self.holding)
+        return PutDown(*self.holding, zone=self.source_id)
 
 
 class BoxCommand(ItemCommand):
@@ -62,19 +68,25 @@ class BoxCommand(ItemCommand):
     on = forms.BooleanField(required=False)
 
     def action(self) -> Action:
-        return BoxArtifact(*self.holding, self.cleaned_data["on"])
+        return BoxArtifact(*self.holding, self.cleaned_data["on"], zone=self.source_id)
 
 
 class PickUpForm(ZoneCommand, ReceivingTool):
     slug, layout = "pick-up", "tools/pick_up.html"
 
     def prepare(self) -> None:
-        self.title = f"Who picks up {self.named_zone.name}?"
-        self.offer_item(lying_artifact(self.named_zone))
+        lying_artifact(self.named_zone)
+        self.title = f"{self.named_zone.name}: who picks it up?"
+        self.offer_to_all()
 
     @property
     def about(self) -> Phrase:
         return zone_phrase(self.scene, self.named_zone)
+
+    def cautions(self) -> list[str]:
+        source = self.named_zone
+        place = Place(source.map, source.centre) if source.map and source.centre else None
+        return super().cautions() + self.reach_cautions("the artifact", place, source)
 
     def action(self) -> Action:
         return PickUp(self.named_zone.id, self.named_zone.name, self.cleaned_data["target"])
@@ -94,6 +106,10 @@ class PlantForm(MapCommand, Tool):
 
     def shapes(self) -> list[Shape]:
         return [line(self.cleaned_data.get("at") or (), "path")]
+
+    def cautions(self) -> list[str]:
+        off = off_the_map(self.game_map, self.cleaned_data["at"][-1:], "That spot is")
+        return super().cautions() + off
 
     def action(self) -> Action:
         row, place = self.cleaned_data["gear"], Place(self.game_map.id, self.cleaned_data["at"][-1])

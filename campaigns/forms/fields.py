@@ -11,7 +11,7 @@ from campaigns.models import random_id
 from campaigns.namesakes import labelled
 from rules.errors import RuleError
 from rules.space.places import Point, Unit
-from rules.units.distances import parse_points
+from rules.units.distances import parse_distance, parse_points, write_number
 
 Value = TypeVar("Value")
 AS_TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
@@ -54,6 +54,18 @@ class WholeNumberField(forms.IntegerField):
             value = value.replace("−", "-").replace("–", "-").replace(" ", "")
             value = re.sub(r"(?<=\d),(?=\d{3}\b)", "", value)
         return super().to_python(value)
+
+
+class DistanceField(ParsedField[tuple[float, Unit]]):
+    """A bare number counts the unit that its example is given in."""
+
+    def __init__(self, unit: Unit, example: float, **kwargs: Any) -> None:
+        super().__init__(partial(parse_distance, unit=unit), f"{example} {unit}", **kwargs)
+        self.unit = unit
+        self.widget.attrs["data-unit"] = unit
+
+    def written(self, feet: float) -> str:
+        return f"{write_number(feet, self.unit)} {self.unit}" if feet else ""
 
 
 class PointsField(ParsedField[tuple[Point, ...]]):

@@ -1,12 +1,14 @@
 """Handing out gear and using it."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from django import forms
 
 from campaigns.forms.base import NOT_HERE, Command, PartyTool, Tool, set_choices
 from campaigns.forms.fields import NamedChoiceField, WholeNumberField
 from campaigns.models import Gear
+from campaigns.presenters.cautions import out_of_reach
 from campaigns.presenters.gear import item_text
 from campaigns.services.gear import carried
 from rules.actions import Action
@@ -22,6 +24,15 @@ class GearField(NamedChoiceField):
         return super().label_from_instance(obj) + (" (radioactive)" if obj.strength else "")
 
 
+class Held(NamedTuple):
+    holder: Character
+    item: Item
+    text: str
+    source: Zone | None
+    key: str
+    """What a form names it by: its source's id or, if it has none, its item's key."""
+
+
 class GearForm(PartyTool):
     slug, tab, layout, then = "gear", "Gear", "tools/gear.html", "gear"
     title, button = "Gear and medicine", "Give"
@@ -34,19 +45,26 @@ class GearForm(PartyTool):
         self.order_fields(["gear"])
 
     @property
-    def held(self) -> list[tuple[Character, Item, str, Zone | None]]:
-        """Each with its source, if it is an artifact."""
-        world = self.scene.world
-        return [
-            (holder, item, item_text(self.scene, holder, item), world.source_of(holder.id, item))
-            for holder in world.everyone
-            for item in holder.gear
-        ]
+    def held(self) -> list[Held]:
+        """Each artifact is listed by itself, since it is boxed or passed on by itself."""
+        scene, held = self.scene, []
+        for holder in scene.world.everyone:
+            for item in holder.gear:
+                sources = scene.world.sources_of(holder.id, item)
+                for source in sources:
+                    text = item_text(scene, holder, item, source)
+                    held.append(Held(holder, item, text, source, source.id))
+                if not sources:
+                    held.append(Held(holder, item, item_text(scene, holder, item), None, item.key))
+        return held
 
     @property
-    def lying(self) -> list[Zone]:
-        found = (z for z in self.scene.world.zones.values() if z.artifact and not z.carrier)
-        return sorted(found, key=lambda zone: zone.name)
+    def lying(self) -> list[tuple[Zone, str]]:
+        """Each with the name of its map."""
+        world = self.scene.world
+        found = (z for z in world.zones.values() if z.artifact and not z.carrier)
+        in_order = sorted(found, key=lambda zone: (zone.name, zone.id))
+        return [(zone, world.maps[zone.map].name) for zone in in_order if zone.map]
 
     def action(self) -> Action:
         row = self.cleaned_data["gear"]
@@ -54,9 +72,21 @@ class GearForm(PartyTool):
 
 
 class ItemCommand(Command):
+    """Its `item` is an item's key or, to single out one of several artifacts, a source's id."""
+
+    @cached_property
+    def named_source(self) -> Zone | None:
+        source = self.scene.world.zones.get(self.carry("item"))
+        return source if source and source.carrier == self.subject.id else None
+
+    @property
+    def source_id(self) -> str | None:
+        return self.named_source.id if self.named_source else None
+
     @cached_property
     def held_item(self) -> Item:
-        key = self.carry("item")
+        artifact = self.named_source.artifact if self.named_source else None
+        key = artifact.key if artifact else self.carry("item")
         for item in self.subject.gear:
             if item.key == key:
                 return item
@@ -80,7 +110,7 @@ class DropGearCommand(ItemCommand):
     slug = "drop-gear"
 
     def action(self) -> Action:
-        return DropGear(*self.holding)
+        return DropGear(*self.holding, zone=self.source_id)
 
 
 class UseGearForm(ItemCommand, Tool):
@@ -91,6 +121,11 @@ class UseGearForm(ItemCommand, Tool):
         self.title = f"Use {self.subject.name}’s {self.held_item.gear.name}"
         set_choices(self, "patient", [(character.id, character.name) for character in self.active])
         self.initial["patient"] = self.subject.id
+
+    def cautions(self) -> list[str]:
+        holder, patient = self.subject, self.scene.world.characters[self.cleaned_data["patient"]]
+        place = holder.position(self.scene.clock)
+        return super().cautions() + out_of_reach(self.scene, patient, holder.name, place)
 
     def action(self) -> Action:
         return UseGear(*self.holding, self.cleaned_data["patient"])

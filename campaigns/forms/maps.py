@@ -10,7 +10,7 @@ from msgspec import structs
 from campaigns import pictures
 from campaigns.forms.base import Command, Tool
 from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import ParsedField, PointsField
+from campaigns.forms.fields import DistanceField, ParsedField, PointsField
 from campaigns.models import random_id
 from campaigns.presenters.maps import line
 from campaigns.presenters.zones import Shape
@@ -18,9 +18,11 @@ from campaigns.queries import Scene
 from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.places import SaveMap, ShareMap
+from rules.engine.state import World
 from rules.errors import RuleError
 from rules.space.places import Map
 from rules.units.distances import parse_distance, write_number
+from rules.units.words import listed_briefly
 
 BLANK_GRID = (40, 30)
 
@@ -28,6 +30,15 @@ BLANK_GRID = (40, 30)
 def _squares(label: str, **kwargs: Any) -> forms.FloatField:
     widget = forms.NumberInput({"step": "any"})
     return forms.FloatField(label=label, min_value=1, max_value=10_000, widget=widget, **kwargs)
+
+
+def _off_the_edge(world: World, map_id: str) -> dict[str, str]:
+    """Returns the names, by id, of the tokens and artifacts that lie beyond a map's edge."""
+    places = ((one, one.position(world.campaign.clock)) for one in world.everyone)
+    spots = [(one.id, one.name, place.at) for one, place in places if place and place.map == map_id]
+    lying = (zone for zone in world.zones.values() if zone.artifact and zone.map == map_id)
+    spots += [(zone.id, zone.name, zone.centre) for zone in lying if zone.centre]
+    return {key: name for key, name, spot in spots if not world.maps[map_id].holds(spot)}
 
 
 class PictureForm(forms.Form):
@@ -125,6 +136,15 @@ class MapForm(EditForm, MapCommand, Tool):
             return SaveMap(new, stretch)
         return ShareMap(old.id, old.name, new.shared) if new != old else None
 
+    def cautions(self) -> list[str]:
+        found, map_id = super().cautions(), self.game_map.id
+        if isinstance(self.action(), SaveMap) and not self.scene.owed:
+            before = _off_the_edge(self.scene.world, map_id)
+            after = _off_the_edge(self.rehearsal.world, map_id)
+            if names := sorted(after[key] for key in after.keys() - before.keys()):
+                found.append(f"This leaves {listed_briefly(names)} off the edge of the map.")
+        return found
+
     def submit(self, submission: Submission) -> str:
         return super().submit(submission) or f"Saved {self.cleaned_data['name']}."
 
@@ -136,8 +156,9 @@ class ScaleForm(MapCommand, Tool):
     def prepare(self) -> None:
         unit = self.game_map.unit
         self.fields["ends"] = PointsField(unit, "pair", label="Tap its two ends on the map")
-        read = partial(parse_distance, unit=unit)
-        self.fields["length"] = ParsedField(read, "300 ft, 2 km", label="They are this far apart")
+        self.fields["length"] = DistanceField(
+            unit, 30, label="They are this far apart", help_text="Any unit will do, as in “2 km”."
+        )
 
     def shapes(self) -> list[Shape]:
         return [line(self.cleaned_data.get("ends") or (), "path")]

@@ -8,9 +8,10 @@ from msgspec import structs
 
 from campaigns.forms.base import TargetTool, Tool, set_choices
 from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField
+from campaigns.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
 from campaigns.forms.health import parse_damage
 from campaigns.models import random_id
+from campaigns.presenters.cautions import off_the_map, on_another_map
 from campaigns.presenters.maps import line
 from campaigns.presenters.monsters import attack_text
 from campaigns.presenters.zones import Shape
@@ -22,11 +23,11 @@ from rules.engine.state import Attack, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Level
-from rules.space.places import Place, Unit, Zone
+from rules.space.places import FEET, Place, Unit, Zone
 from rules.units.clock import HOUR, format_span, parse_span
-from rules.units.distances import parse_distance, write_number
+from rules.units.distances import short_unit
 
-USUAL_RADIUS = 10
+USUAL_RADIUS: dict[Unit, int] = {"ft": 10, "m": 3}
 
 
 class MonsterForm(Tool):
@@ -51,18 +52,19 @@ class MonsterForm(Tool):
 
     def prepare(self) -> None:
         rules = self.scene.rules
-        self.unit: Unit = self.scene.map.unit if self.scene.map else "ft"
+        unit = self.scene.map.unit if self.scene.map else "ft"
         offered = [(level.key, level.name) for level in self._levels()]
         for name in ("aura", "wound"):
             set_choices(self, name, [("", "None"), *offered])
-        self.fields["radius"] = ParsedField(
-            partial(parse_distance, unit=self.unit), f"{USUAL_RADIUS} ft", required=False
-        )
+        short = short_unit(unit)
+        self.usual_radius = USUAL_RADIUS[short] * FEET[short]
+        self.radius_field = DistanceField(short, USUAL_RADIUS[short], required=False)
+        self.fields["radius"] = self.radius_field
         if mechanic_of(rules).hits:
             read = partial(parse_damage, rules)
             self.fields["damage"] = ParsedField(read, "2d6", label="Damage", required=False)
         if self.scene.map:
-            self.fields["at"] = PointsField(self.unit, "point", label="Tap its spot on the map")
+            self.fields["at"] = PointsField(unit, "point", label="Tap its spot on the map")
 
     def _levels(self) -> Sequence[Level]:
         return self.scene.rules.levels_of_kind(source=True)
@@ -73,9 +75,12 @@ class MonsterForm(Tool):
     def cautions(self) -> list[str]:
         # So that the preview names what is wrong with the aura or the attack.
         self.action()
+        found = []
         if self.cleaned_data["aura"] and not self.cleaned_data["immune"]:
-            return ["It is not immune, so its own aura will harm it."]
-        return []
+            found.append("It is not immune, so its own aura will harm it.")
+        if place := self._place():
+            found += off_the_map(self.scene.world.maps[place.map], [place.at], "That spot is")
+        return found
 
     def action(self) -> Action:
         ids = tuple(random_id() for _ in range(self.cleaned_data["count"] or 1))
@@ -94,7 +99,7 @@ class MonsterForm(Tool):
         values = self.cleaned_data
         if "radius" in self.changed_data and values["radius"] and not values["aura"]:
             raise RuleError("Choose the aura’s level, or clear its radius.", "aura")
-        radius = values["radius"][0] if values["radius"] else USUAL_RADIUS
+        radius = values["radius"][0] if values["radius"] else self.usual_radius
         return Aura(values["aura"], radius, values["through_walls"]) if values["aura"] else None
 
     def _attack(self) -> Attack | None:
@@ -113,7 +118,7 @@ class EditMonsterForm(EditForm, MonsterForm):
 
     def prepare(self) -> None:
         super().prepare()
-        monster, unit = self.subject, self.unit
+        monster = self.subject
         if not monster.foe:
             raise RuleError(f"{monster.name} is one of the party.")
         del self.fields["count"]
@@ -124,10 +129,10 @@ class EditMonsterForm(EditForm, MonsterForm):
         self.start_from(
             structs.asdict(monster.stats)
             | {"aura": aura and aura.level, "through_walls": bool(aura and aura.through_walls)}
-            | {"radius": aura and (aura.radius, unit), "attack": attack.name}
+            | {"radius": aura and (aura.radius, self.radius_field.unit), "attack": attack.name}
             | {"bonus": attack.bonus or None, "damage": attack.damage}
             | {"wound": attack.level, "time": attack.rounds},
-            radius=f"{write_number(aura.radius, unit)} {unit}" if aura and aura.radius else "",
+            radius=self.radius_field.written(aura.radius if aura else 0),
             damage=self.scene.rules.name_dice(attack.damage),
             time=format_span(attack.rounds) if attack.rounds else "",
         )
@@ -155,6 +160,11 @@ class AttackForm(TargetTool):
         self.title = f"{self.subject.name} attacks"
         self.about = attack_text(self.scene.rules, self.subject.attack)
         self.offer(self.active)
+
+    def cautions(self) -> list[str]:
+        target = self.scene.world.characters[self.cleaned_data["target"]]
+        apart = on_another_map(self.scene, target, self.subject.name, self.subject.place)
+        return super().cautions() + apart
 
     def action(self) -> Action:
         target = self.scene.world.characters[self.cleaned_data["target"]]

@@ -3,29 +3,32 @@
 from functools import cached_property, partial
 from typing import Any
 
+import shapely
 from django import forms
 from msgspec import structs
 
 from campaigns import models
 from campaigns.forms.base import ChipGroup, Tool, level_chips, set_choices
 from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField
+from campaigns.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
 from campaigns.forms.secrets import LONGEST_NOTES
 from campaigns.forms.zones import ZoneCommand
 from campaigns.presenters.zones import KINDS
 from campaigns.services.maps import save_zone
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.places import RevealZone, SaveZones
+from rules.actions.places import RevealZone, SaveZones, check_shape
 from rules.errors import RuleError
 from rules.space.hazards import fading_from
 from rules.space.places import Zone
 from rules.units.clock import format_clock, parse_clock
-from rules.units.distances import parse_distance, write_number, write_points
+from rules.units.distances import short_unit, write_points
 
 _AS_TYPED = (
     "name", "on", "creature_save", "barrier", "through_walls", "starts", "ends", "revealed",
 )  # fmt: skip
+_RADII = {"ft": 30, "m": 10, "mi": 2, "km": 3}
+"""An example of a radius in each unit."""
 REVEALS = (("", "Nothing"), ("outline", "Its outline"), ("level", "Its outline, name and level"))
 
 
@@ -71,9 +74,10 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
         self.order_fields(
             ["name", "kind", "level", "revealed", "carrier", "starts", "ends", "fading"]
         )
-        self.fields["radius"] = ParsedField(
-            partial(parse_distance, unit=unit), "30 ft", required=False
-        )
+        is_portable = old and (old.artifact or old.carrier)
+        radius_unit = short_unit(unit) if is_portable else unit
+        self.radius_field = DistanceField(radius_unit, _RADII[radius_unit], required=False)
+        self.fields["radius"] = self.radius_field
         if self.game_map:
             is_plume = old is not None and old.spread == "plume"
             self.fields["shape"] = PointsField(
@@ -120,7 +124,7 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
             | {"notes": notes, "shape": points, "radius": (zone.radius, unit)}
             | {"kind": zone.spread or zone.kind, "fading": bool(zone.fades)},
             shape=write_points(points, unit),
-            radius=f"{write_number(zone.radius, unit)} {unit}" if zone.radius else "",
+            radius=self.radius_field.written(zone.radius),
             **{name: "" if t is None or t < 0 else format_clock(t) for name, t in times.items()},
         )
 
@@ -148,7 +152,19 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
         found = super().cautions()
         if self.cleaned_data.get("carrier") and len(self.cleaned_data.get("shape") or ()) > 1:
             found.append("Its outline gives way to a circle round its carrier.")
+        if self._is_put_off_the_map():
+            found.append(f"{self.edited.name} would lie off the edge of the map.")
         return found
+
+    def _is_put_off_the_map(self) -> bool:
+        """An artifact must be on the map to be found. Any other zone need only reach it."""
+        zone, game_map = self.edited, self.game_map
+        if not game_map or not zone.drawn or "shape" not in self.changed_data:
+            return False
+        if zone.artifact and zone.centre:
+            return not game_map.holds(zone.centre)
+        check_shape(zone)
+        return not zone.outline.intersects(shapely.box(0, 0, game_map.width, game_map.height))
 
     def submit(self, submission: Submission) -> str:
         save_zone(submission, self.action(), self.edited, self.cleaned_data["notes"])

@@ -1,5 +1,6 @@
 """What a GM is told before an action is committed, read from its rehearsal."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
@@ -19,9 +20,11 @@ from rules.engine.state import Character, World
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.obstacles import Obstacles, camps_in, obstacles_on
-from rules.space.places import Map, Point, Walk
+from rules.space.places import Map, Place, Point, Walk
+from rules.space.steps import can_reach
 from rules.space.walking import path_ahead, plan_walk
 from rules.units.clock import DAY, format_rough
+from rules.units.distances import format_distance
 from rules.units.words import listed
 
 
@@ -120,7 +123,25 @@ def of_setting_out(scene: Scene, rehearsal: Rehearsal, who: Iterable[str]) -> li
     """For those whom a counter has stopped, the end of the old journey is what was asked for."""
     warned = {key for key in who if scene.world.characters[key].is_warned(scene.clock)}
     events = (e for e in rehearsal.events if not (isinstance(e, CutShort) and e.who in warned))
-    return upsets(scene, events)
+    return upsets(scene, events) + _cut_off(scene, rehearsal)
+
+
+def _cut_off(scene: Scene, rehearsal: Rehearsal) -> list[str]:
+    """Names what stands between the start of a walk and those who would be placed there."""
+    placed = {event.who for event in rehearsal.events if isinstance(event, Placed)}
+    alike = defaultdict(list)
+    for character in (one for one in scene.world.everyone if one.id in placed):
+        here, start = (
+            character.position(scene.clock),
+            rehearsal.world.characters[character.id].place,
+        )
+        if here and start and here.map == start.map:
+            alike[here.at, start].append(character)
+    return [
+        f"The line from {named(who)} to the start crosses {obstacles_text(found)}."
+        for (here, start), who in alike.items()
+        if (found := obstacles_on((here, start.at), start.map, scene.world))
+    ]
 
 
 def camping(walk: Walk, world: World, rules: Ruleset) -> list[str]:
@@ -130,3 +151,26 @@ def camping(walk: Walk, world: World, rules: Ruleset) -> list[str]:
 
 def off_the_map(game_map: Map, points: Iterable[Point], what: str) -> list[str]:
     return [] if all(map(game_map.holds, points)) else [f"{what} off the edge of the map."]
+
+
+def on_another_map(scene: Scene, character: Character, what: str, place: Place | None) -> list[str]:
+    """`what` names whoever or whatever is at the place."""
+    if not place or character.map in (None, place.map):
+        return []
+    own, other = (scene.world.maps[key or ""].name for key in (character.map, place.map))
+    return [f"{character.name} is on the map “{own}”, but {what} is on “{other}”."]
+
+
+def out_of_reach(scene: Scene, character: Character, what: str, place: Place | None) -> list[str]:
+    """A thing changes hands in no time, so it should be within a round's walk or a square."""
+    here = character.position(scene.clock)
+    if not here or not place or here.map != place.map:
+        return on_another_map(scene, character, what, place)
+    game_map, feet = scene.world.maps[place.map], math.dist(here.at, place.at)
+    reach = max(character.full_speed, math.hypot(game_map.grid, game_map.grid))
+    if can_reach(scene.world, here, place, reach):
+        return []
+    apart = f"{character.name} is {format_distance(feet, game_map.unit)} from {what}"
+    if found := obstacles_on((here.at, place.at), place.map, scene.world):
+        return [f"{apart}, and the line between them crosses {obstacles_text(found)}."]
+    return [f"{apart}."]

@@ -3,23 +3,29 @@
 from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.gear import Item
+from rules.space.places import Zone
 from rules.units.clock import format_rough, plural
 
 
-def item_text(scene: Scene, character: Character, item: Item) -> str:
+def item_text(scene: Scene, character: Character, item: Item, only: Zone | None = None) -> str:
     """For the GM."""
-    notes = item_notes(scene, character, item, discreet=False)
+    notes = item_notes(scene, character, item, only, discreet=False)
     return f"{item.gear.name} ({notes})" if notes else item.gear.name
 
 
-def item_notes(scene: Scene, character: Character, item: Item, *, discreet: bool) -> str:
-    """If `discreet`, they do not say that it is radioactive."""
-    notes = []
-    source = scene.world.source_of(character.id, item) if item.gear.is_artifact else None
+def item_notes(
+    scene: Scene, character: Character, item: Item, only: Zone | None = None, *, discreet: bool
+) -> str:
+    """`only` singles out one of several artifacts. If `discreet`, the notes do not say that the
+    item is radioactive."""
+    count = 1 if only else item.count
+    notes = [f"{count} of them"] if count > 1 else []
+    sources = scene.world.sources_of(character.id, item) if item.gear.is_artifact else []
+    boxed = sum(not source.on for source in ([only] if only else sources))
     if item.gear.strength and not discreet:
         notes.append("radioactive")
-    if source and not source.on:
-        notes.append("in a lead box")
+    if boxed:
+        notes.append("in a lead box" if boxed == count else f"{boxed} in a lead box")
     if item.doses:
         notes.append(plural(item.doses, "dose"))
     if item.until:

@@ -15,6 +15,7 @@ from campaigns.presenters.zones import zone_tag
 from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.odds.base import Budget
+from rules.space.hazards import all_parts_at
 from rules.space.places import Zone
 
 STEPS_FOR_ALL_PROGNOSES = 100_000
@@ -120,7 +121,7 @@ def _character_row(
         name=character.name,
         state="dead" if character.dead else character.presence,
         gauge=display.gauge(scene.rules, character, dark=False),
-        condition=conditions.of_group(scene, [character]),
+        condition=conditions.of_group(scene, [character]) + _afterglow(scene, character),
         next_up=_next_up(scene, [character]),
         presence=character.presence,
         ticked=ticked,
@@ -136,6 +137,22 @@ def _character_row(
         diagnosed=scene.campaign.hidden and scene.row(character.id).diagnosed,
         notes=scene.row(character.id).notes,
     )
+
+
+def _afterglow(scene: Scene, character: Character) -> Phrase:
+    """Death puts out neither an aura nor an artifact."""
+    carried = _carried(scene, character) if character.dead else []
+    shining = [part for part in carried if not scene.around.is_suppressed(part)]
+    if not shining:
+        return []
+    worst = max(shining, key=lambda part: scene.rules.level_danger(part.level or ""))
+    return [" · still gives off ", zone_tag(scene.rules, worst)]
+
+
+def _carried(scene: Scene, character: Character) -> list[Zone]:
+    """Returns the live sources that they carry, each at the level that it now has."""
+    sources = scene.world.carried_by(character.id) if character.presence == "present" else []
+    return all_parts_at(sources, scene.rules, scene.clock)
 
 
 def _next_up(scene: Scene, group: list[Character]) -> str:
@@ -157,7 +174,8 @@ def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
         lines.append(prognosis)
     lines += status.exposure_lines(scene, character)
     # The hottest part of a crater or a plume comes first, and stands for the whole.
-    hottest = {part.whole: part for part in reversed(scene.around.zones(character))}
+    parts = _carried(scene, character) if character.dead else scene.around.zones(character)
+    hottest = {part.whole: part for part in reversed(parts)}
     lines += [_zone_line(scene, character, part) for part in reversed(hottest.values())]
     if character.attack:
         lines.append([attack_text(scene.rules, character.attack)])
@@ -173,8 +191,8 @@ def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
 
 
 def _zone_line(scene: Scene, character: Character, zone: Zone) -> Phrase:
-    if zone.carrier == character.id and (character.foe or zone.artifact):
-        own = f"Carries {zone.name}" if zone.artifact else "Its aura"
+    if zone.carrier == character.id and (character.foe or character.dead or zone.artifact):
+        own = "Its aura" if character.foe and not zone.artifact else f"Carries {zone.name}"
         is_suppressed = scene.around.is_suppressed(zone)
         return [f"{own}: ", "suppressed" if is_suppressed else zone_tag(scene.rules, zone)]
     if scene.around.is_suppressed(zone):

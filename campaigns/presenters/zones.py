@@ -57,6 +57,18 @@ def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
     return [tag, " ", " · ".join(filter(None, facts))]
 
 
+def source_name(scene: Scene, zone: Zone) -> str:
+    """Returns its name, with whatever tells one artifact from another of its kind."""
+    if not zone.artifact:
+        return zone.name
+    facts = [
+        f"{scene.name(zone.carrier)}’s" if zone.carrier else "lying",
+        "" if zone.on else "in a lead box",
+        "suppressed" if scene.around.is_suppressed(zone) else "",
+    ]
+    return f"{zone.name} ({', '.join(filter(None, facts))})"
+
+
 def tool_for(scene: Scene, zone: Zone) -> str:
     """What a tap on it opens, after the board's “do/”."""
     carrier = scene.world.characters.get(zone.carrier or "")
@@ -106,8 +118,6 @@ def _outline(scene: Scene, part: Zone, *, shaded: bool = True) -> Shape:
     lit = lit_by(part, scene.around.shade(part.map)) if shaded else None
     if lit is None:
         return {"centre": part.centre, "radius": part.radius}
-    if lit.is_empty:
-        return {"centre": part.centre, "radius": 0}
     corners = np.round(shapely.get_coordinates(shapely.get_exterior_ring(lit))[:-1], 2)
     return {"corners": corners.tolist(), "spot": part.centre}
 

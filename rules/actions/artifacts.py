@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from rules.actions.base import Action
-from rules.actions.gear import ItemAction
+from rules.actions.gear import SingleItemAction
 from rules.actions.places import add_zone
 from rules.engine.belongings import lying_artifact, receive, source_for
 from rules.engine.events import GearGiven, GearLeft
@@ -44,9 +44,9 @@ class PickUp(Action, tag="pick-up", frozen=True):
         settle_the_clear(game)
 
 
-class ArtifactAction(ItemAction, frozen=True):
+class ArtifactAction(SingleItemAction, frozen=True):
     def source(self, game: Game) -> Zone:
-        source = game.world.source_of(self.holder, self.item(game))
+        source = super().source(game)
         if not source:
             raise RuleError(f"{self.name} is not a radioactive artifact.")
         return source
@@ -57,7 +57,7 @@ class PutDown(ArtifactAction, tag="put-down", frozen=True):
         lying, holder = placed(self.source(game), game.world), game.character(self.holder)
         if not lying.drawn:
             raise RuleError(f"{holder.name} is on no map. Place their token, or tap Remove.")
-        holder.gear.remove(self.item(game))
+        holder.lose_one(self.key)
         add_zone(game, lying)
         game.record(GearLeft(self.name), holder)
         settle_the_clear(game)

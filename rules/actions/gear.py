@@ -45,16 +45,30 @@ class ItemAction(Action, frozen=True):
         return item
 
 
-class DropGear(ItemAction, tag="drop-gear", frozen=True):
+class SingleItemAction(ItemAction, frozen=True, kw_only=True, omit_defaults=True):
+    """An action on only one, where the holder may have several."""
+
+    zone: str | None = None
+    """Which of them, if they are artifacts. With None, any will do."""
+
+    def source(self, game: Game) -> Zone | None:
+        """Returns None if the item is not an artifact."""
+        source = game.world.source_of(self.holder, self.item(game), self.zone)
+        if self.zone and not source:
+            raise RuleError(f"{game.character(self.holder).name} no longer has that {self.name}.")
+        return source
+
+
+class DropGear(SingleItemAction, tag="drop-gear", frozen=True):
     def run(self, game: Game) -> None:
-        item = self.item(game)
-        game.character(self.holder).gear.remove(item)
-        if source := game.world.source_of(self.holder, item):
+        if source := self.source(game):
             game.remove_zone(source.id)
             settle_the_clear(game)
+        else:
+            game.character(self.holder).lose_one(self.key)
 
 
-class HandOver(ItemAction, tag="hand-over", frozen=True):
+class HandOver(SingleItemAction, tag="hand-over", frozen=True):
     """A dose that is already working stays with whoever took it."""
 
     target: str
@@ -67,11 +81,11 @@ class HandOver(ItemAction, tag="hand-over", frozen=True):
         receive(taker, item.key, item.gear).doses += item.doses
         game.record(GearLeft(self.name, taker.name), holder)
         game.record(GearGiven(self.name, item.doses), taker)
-        if source := game.world.source_of(holder.id, item):
+        if source := self.source(game):
             add_zone(game, structs.replace(source, carrier=taker.id))
         item.doses = 0
-        if item.until is None:
-            holder.gear.remove(item)
+        if item.until is None or item.count > 1:
+            holder.lose_one(item.key)
         settle_the_clear(game)
 
 
@@ -125,14 +139,15 @@ class RefitGear(Action, tag="refit-gear", frozen=True):
         for character in game.world.everyone:
             for item in character.gear:
                 if item.key == self.key:
-                    item.doses = item.doses if item.gear.doses else self.gear.doses
+                    if self.gear.doses and not item.gear.doses:
+                        item.doses, item.count = self.gear.doses * item.count, 1
                     item.gear = self.gear
                     _make_radioactive(game, character, item)
         settle_the_clear(game)
 
 
 def _make_radioactive(game: Game, holder: Character, item: Item) -> None:
-    if item.gear.is_artifact and not game.world.source_of(holder.id, item):
+    while item.gear.is_artifact and len(game.world.sources_of(holder.id, item)) < item.count:
         key = unused_zone_id(game.world, holder.id, item.key)
         source = source_for(game, key, item.key, item.gear)
         add_zone(game, structs.replace(source, carrier=holder.id))

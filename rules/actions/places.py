@@ -208,13 +208,16 @@ def _stretch(game: Game, map_id: str, factor: float) -> None:
     def moved(point: Point) -> Point:
         return point[0] * factor, point[1] * factor
 
+    conjured = {spell.zone for spell in game.world.campaign.spells if spell.behaviour.keeps_zone}
     for zone in list(game.world.zones.values()):
         if zone.map == map_id and zone.drawn:
+            # The gear or the spell gave these their radius, which was not drawn on the picture.
+            is_true_size = zone.artifact or zone.id in conjured
             game.world.zones[zone.id] = structs.replace(
                 zone,
                 corners=tuple(map(moved, zone.corners)),
                 centre=moved(zone.centre) if zone.centre else None,
-                radius=zone.radius * factor,
+                radius=zone.radius if is_true_size else zone.radius * factor,
             )
     if map_id in game.world.surveys:
         game.world.surveys[map_id] = stretched(game.world.surveys[map_id], factor)

@@ -12,11 +12,6 @@ from rules.space.places import Artifact, Zone
 MOST_ITEMS = 50
 
 
-def has_one(character: Character, key: str, gear: Gear) -> bool:
-    """Returns whether they hold this item and can take no second, as only doses add up."""
-    return not gear.doses and any(item.key == key for item in character.gear)
-
-
 def lying_artifact(source: Zone) -> Artifact:
     """Returns what there is to pick up, and refuses if somebody already has it."""
     if not source.artifact or source.carrier:
@@ -25,10 +20,10 @@ def lying_artifact(source: Zone) -> Artifact:
 
 
 def receive(character: Character, key: str, gear: Gear) -> Item:
-    """Doses join any that they have."""
-    if has_one(character, key, gear):
-        raise RuleError(f"{character.name} already has {gear.name}.", "who")
+    """Gives them one more. For gear that has doses, it returns the item to add those to."""
     if item := next((item for item in character.gear if item.key == key), None):
+        if not gear.doses:
+            item.count += 1
         return item
     if len(character.gear) >= MOST_ITEMS:
         raise RuleError(f"A character can carry at most {MOST_ITEMS} kinds of gear.")

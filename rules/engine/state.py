@@ -183,6 +183,13 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         if self.stay and self.stay.ends is not None:
             self.stay = None
 
+    def lose_one(self, key: str) -> None:
+        """Takes away one of an item, or all its doses."""
+        for item in self.gear:
+            if item.key == key:
+                item.count -= 1
+        self.gear = [item for item in self.gear if item.count]
+
     def drop_empties(self) -> None:
         self.gear = [i for i in self.gear if not i.gear.doses or i.doses or i.until is not None]
 
@@ -354,10 +361,18 @@ class World(Struct, forbid_unknown_fields=True):
         """A creature's own glow."""
         return next((z for z in self.zones.values() if z.carrier == key and not z.artifact), None)
 
-    def source_of(self, holder: str, item: Item) -> Zone | None:
-        """The source that an item is, if it is an artifact."""
-        carried = (z for z in self.zones.values() if z.carrier == holder)
-        return next((z for z in carried if z.artifact and z.artifact.key == item.key), None)
+    def carried_by(self, holder: str) -> list[Zone]:
+        """Returns their aura and their artifacts, in an order that no database changes."""
+        carried = (zone for zone in self.zones.values() if zone.carrier == holder)
+        return sorted(carried, key=lambda zone: (zone.name, zone.id))
+
+    def sources_of(self, holder: str, item: Item) -> list[Zone]:
+        """Returns a source for each that they have of an item, if it is an artifact."""
+        return [z for z in self.carried_by(holder) if z.artifact and z.artifact.key == item.key]
+
+    def source_of(self, holder: str, item: Item, key: str | None = None) -> Zone | None:
+        """Returns that one of an item's sources or, given no key, the first."""
+        return next((z for z in self.sources_of(holder, item) if key in (None, z.id)), None)
 
     def concentration(self, caster: str | None) -> Running | None:
         held = (

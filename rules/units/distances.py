@@ -42,8 +42,13 @@ def is_metric(unit: Unit) -> bool:
     return unit in ("m", "km")
 
 
+def short_unit(unit: Unit) -> Unit:
+    """Returns the unit for lengths of a person's size, on a map that is read in `unit`."""
+    return "m" if is_metric(unit) else "ft"
+
+
 def format_distance(feet: float, unit: Unit) -> str:
-    small: Unit = "m" if is_metric(unit) else "ft"
+    small = short_unit(unit)
     large: Unit = "km" if small == "m" else "mi"
     if feet / FEET[large] >= (0.1 if unit == large else 2):
         return f"{feet / FEET[large]:,.1f}".removesuffix(".0") + f" {large}"

@@ -41,7 +41,7 @@ function pick({ latlng }) {
 // In feet, or 0 if it cannot be drawn. The server reads more spellings, and has the last word.
 function typedRadius(form) {
   const [, amount, word] = form.elements.radius.value.toLowerCase().match(/^\s*([\d,]*\.?\d+)\s*(\D*?)\.?\s*$/) ?? [];
-  return Number(amount?.replaceAll(",", "")) * (word ? view.frame.units[word] : view.frame.feet) || 0;
+  return Number(amount?.replaceAll(",", "")) * view.frame.units[word || form.elements.radius.dataset.unit] || 0;
 }
 
 function copyShape(layer, input, { keepRadius }) {

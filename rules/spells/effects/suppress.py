@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
 from rules.actions.casting import Cast
-from rules.engine.events import Suppressed
+from rules.engine.events import Reminder, Suppressed
 from rules.engine.game import Game
 from rules.engine.state import Character, Running, World
 from rules.errors import RuleError
+from rules.space.places import Zone
 from rules.spells.effect import Effect
 from rules.spells.running import start
 from rules.spells.spell import Spell
@@ -21,32 +22,66 @@ class Suppress(Effect):
     def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None:
         if len(creatures) != (0 if cast.source else 1):
             raise RuleError("Choose one source or one creature.", "source")
-        creature = creatures[0] if creatures else _monster_of(game.world, cast)
-        if creature:
-            start(game, cast, target=creature.id, dc=cast.dc)
-            game.record(Suppressed(creature.name))
-            return
-        zone = game.zone(cast.source or "")
-        if zone.kind != "source":
-            raise RuleError(f"{zone.name} is an area. Only a source can be suppressed.", "source")
-        start(game, cast, zone=zone.id, dc=None if zone.creature_save is None else cast.dc)
-        game.record(Suppressed(zone.name))
+        target = _aimed_at(game.world, creatures[0] if creatures else game.zone(cast.source or ""))
+        if isinstance(target, Character):
+            start(game, cast, target=target.id, dc=cast.dc)
+        elif target.kind == "source":
+            start(game, cast, zone=target.id, dc=None if target.creature_save is None else cast.dc)
+        else:
+            raise RuleError(f"{target.name} is an area. Only a source can be suppressed.", "source")
+        game.record(Suppressed(target.name))
+        for words in _left_shining(game.world, target):
+            game.record(Reminder(words))
 
     def cautions(self, world: World, cast: Cast) -> Iterator[str]:
-        source = world.zones.get(cast.source or "")
-        is_a_creature = cast.targets or cast.foes or (source and source.creature_save is not None)
-        if (is_a_creature or _monster_of(world, cast)) and cast.dc is None:
+        creatures = [world.characters[key] for key in cast.targets if key in world.characters]
+        chosen = world.zones.get(cast.source or "") or next(iter(creatures), None)
+        target = _aimed_at(world, chosen) if chosen else None
+        if isinstance(chosen, Character) and isinstance(target, Zone):
+            yield f"{chosen.name} has no aura, so this suppresses their {target.name}."
+        if target:
+            yield from _left_shining(world, target)
+        has_a_save = isinstance(target, Zone) and target.creature_save is not None
+        if (isinstance(target, Character) or cast.foes or has_a_save) and cast.dc is None:
             yield "With no save DC, the creature gets no save to break free."
 
     def restarts(self, new: Running, old: Running) -> bool:
         return (old.effect, old.zone, old.target) == (new.effect, new.zone, new.target)
 
 
-def _monster_of(world: World, cast: Cast) -> Character | None:
-    """A monster and its aura are one thing."""
-    source = world.zones.get(cast.source or "")
-    carrier = world.characters.get(source.carrier or "") if source and not source.artifact else None
-    return carrier if carrier and carrier.foe else None
+def _aimed_at(world: World, chosen: Character | Zone) -> Character | Zone:
+    """A monster and its aura are one thing. Someone who is radioactive only by what they hold
+    stands for that artifact."""
+    if isinstance(chosen, Zone):
+        carrier = world.characters.get(chosen.carrier or "")
+        return carrier if carrier and carrier.foe and not chosen.artifact else chosen
+    if chosen.attack or world.aura(chosen.id):
+        return chosen
+    artifacts = _unboxed(world, chosen.id)
+    if len(artifacts) > 1:
+        raise RuleError(
+            f"{chosen.name} holds {len(artifacts)} artifacts, and the spell stops only one. "
+            f"Untick {chosen.name}, and choose the artifact under Source.",
+            "source",
+        )
+    return artifacts[0] if artifacts else chosen
+
+
+def _unboxed(world: World, holder: str) -> list[Zone]:
+    return [z for z in world.carried_by(holder) if z.artifact and z.live(world.campaign.clock)]
+
+
+def _left_shining(world: World, target: Character | Zone) -> Iterator[str]:
+    """Tells of the artifacts that are in the same hands, and that no spell has stopped."""
+    holder = target if isinstance(target, Character) else world.characters.get(target.carrier or "")
+    if not holder:
+        return
+    spells = world.spells_in_force()
+    others = [zone for zone in _unboxed(world, holder.id) if zone.id != target.id]
+    names = [zone.name for zone in others if not any(one.suppresses(zone) for one in spells)]
+    for name in dict.fromkeys(names):
+        other = "other " if name == target.name else ""
+        yield f"{holder.name}’s {other}{name} goes on shining."
 
 
 EFFECT = Suppress()

@@ -1,9 +1,11 @@
 import pytest
 
+from campaigns import models
+from rules.actions.correction import Correct
 from rules.actions.time import Wait
 from tests.archives import exported, imported
 from tests.played import undo_and_redo_all
-from tests.table import Table, filled_in, text_of
+from tests.table import Table, filled_in, question_in, soup_of, text_of
 
 pytestmark = pytest.mark.usefixtures("middling_dice")
 
@@ -80,6 +82,51 @@ def test_suppressing_it_or_its_aura_stops_both_the_aura_and_the_attack(haunted, 
     haunted.cast("suppress-source", "Ada", dc=15, **{by: key})
     assert levels(haunted, "Steven") == set()
     assert "cannot deal radiation damage" in attack(haunted, "Steven")
+
+
+def test_suppressing_it_says_that_an_artifact_which_it_holds_goes_on_shining(haunted):
+    idol = haunted.give("humming-idol-exhaustion", "Ada")
+    haunted.post("hand-over", target=haunted.ids["Ghoul"], **idol)
+    spell = models.Spell.objects.get(built_in="suppress-source").pk
+    cast = {"spell": spell, "caster": haunted.ids["Ada"], "who": haunted.who("Ghoul"), "dc": 15}
+    words = "Ghoul’s Humming idol goes on shining."
+    assert question_in(haunted.tap("cast", **cast)) == words
+    assert words in text_of(haunted.post("cast", **cast))
+
+
+def test_a_walk_over_it_between_two_closed_doors_is_exposed_and_routes_says_so(haunted):
+    haunted.place((65, 100), "Steven", "Ada")
+    for x in (100, 120):
+        haunted.post("walls", mode="wall", path=f"{x},0 {x},600")
+        haunted.post("walls", mode="door", path=f"{x},98 {x},102")
+    routes = haunted.odds("routes", who=haunted.who("Ada"), path="155,100")
+    assert "No route avoids all radiation" in routes
+    haunted.walk([(155, 100)], "Ada")
+    assert haunted["Ada"].day.totals == {"moderately-radioactive": 1}
+
+
+@pytest.mark.parametrize(
+    ("square", "hint", "feet"),
+    [("1 mile", "10 ft", 1), ("5 ft", "10 ft", 1), ("1 km", "3 m", 1 / 0.3048)],
+)
+def test_its_radius_is_read_and_shown_in_the_unit_of_the_hint(fifth, square, hint, feet):
+    fifth.add_map()
+    fifth.post("map", name="Field", across=20, down=12, square=square)
+    assert soup_of(fifth.open("monster")).select_one("[name=radius]")["placeholder"] == hint
+    summon(fifth, at="1,1", aura="moderately-radioactive", radius="30", damage="2d6")
+    assert [zone.radius for zone in fifth.world.zones.values()] == [pytest.approx(30 * feet)]
+    shown = filled_in(fifth.open("edit-monster", character=fifth.ids["Ghoul"]))["radius"]
+    assert shown == f"30 {hint.split()[1]}"
+
+
+def test_its_row_shows_the_aura_that_it_still_has_when_dead(haunted):
+    ghoul = haunted.ids["Ghoul"]
+    haunted.do(Correct(ghoul, dead=True))
+    assert levels(haunted, "Ada") == {"moderately-radioactive"}
+    assert haunted.shown(f"#row-{ghoul} .now") == ["Dead · still gives off Moderately radioactive"]
+    assert "Its aura: Moderately radioactive" in haunted.shown(f"#row-{ghoul} .lines li")
+    haunted.post("switch", zone=next(iter(haunted.world.zones)))
+    assert haunted.shown(f"#row-{ghoul} .now") == ["Dead"]
 
 
 def test_it_is_immune_to_a_beam(haunted):

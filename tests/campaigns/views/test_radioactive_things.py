@@ -9,7 +9,7 @@ from rules.units.clock import HOUR
 from tests.archives import exported, imported
 from tests.campaigns.screen import Screen
 from tests.played import scene_of, undo_and_redo_all
-from tests.table import Phone, Table, text_of
+from tests.table import Phone, Table, soup_of, text_of
 
 pytestmark = pytest.mark.usefixtures("middling_dice")
 
@@ -83,20 +83,130 @@ def test_the_drawn_buttons_put_an_artifact_down_and_then_edit_it(fifth, idol):
 
 
 @pytest.mark.parametrize("way", ["Pass", "Pick up"])
-def test_an_item_is_not_offered_to_someone_who_has_one(fifth, idol, way):
+def test_someone_who_has_one_can_take_a_second(fifth, idol, way):
     item = fifth.give("humming-idol-exhaustion", "Ada")
-    fifth.post("plant", gear=item["item"], at="300,100")
-    fifth.add("Brick")
+    fifth.post("plant", gear=item["item"], at="105,100")
     tool = follow(idol, way)
-    assert [button.text for button in tool.select(".targets button")] == ["Brick"]
-    assert "Anyone who has one already is not listed." in tool.text
+    assert "Ada" in [button.text for button in tool.select(".targets button")]
+    idol.submit(tool, target=fifth.ids["Ada"])
+    assert [item.count for item in fifth["Ada"].gear] == [2]
+    assert len(fifth.world.carried_by(fifth.ids["Ada"])) == 2
 
 
-def test_a_tap_for_someone_who_has_got_one_since_is_refused_with_its_cause(fifth, idol):
-    tool = follow(idol, "Pass")
-    fifth.give("humming-idol-exhaustion", "Ada")
-    assert "That character has one already" in text_of(idol.submit(tool, target=fifth.ids["Ada"]))
-    assert (len(fifth["Steven"].gear), len(fifth["Ada"].gear)) == (1, 1)
+def test_a_player_is_told_how_many_they_have(fifth, idol):
+    fifth.give("humming-idol-exhaustion", "Steven")
+    assert "Humming idol 2 of them, radioactive" in Phone(fifth, "Steven").text()
+
+
+def test_the_sources_that_a_spell_offers_are_told_apart(fifth, idol):
+    fifth.post("box", on=1, **fifth.give("humming-idol-exhaustion", "Steven"))
+    spell = models.Spell.objects.get(built_in="suppress-source").pk
+    offered = soup_of(fifth.open("cast", spell=spell)).select("[name=source] option")
+    assert {option.text for option in offered[1:]} == {
+        "Humming idol (Steven’s)",
+        "Humming idol (Steven’s, in a lead box)",
+    }
+
+
+def gear_rows(screen):
+    return follow(screen).select(".zones li")
+
+
+def boxed(table):
+    """Who has each idol, and whether it is in its box."""
+    return sorted((table.scene.name(z.carrier), not z.on) for z in table.world.zones.values())
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_each_of_two_is_boxed_passed_and_put_down_by_itself(fifth, idol, outsider, which):
+    fifth.give("humming-idol-exhaustion", "Steven")
+    idol.press(gear_rows(idol)[which].find("button", string="Box"))
+    assert ["lead box" in row.p.text for row in gear_rows(idol)] == [not which, bool(which)]
+    assert "Humming idol (2 of them, radioactive, 1 in a lead box)" in fifth.dashboard()
+    assert reached(fifth) == {"Steven", "Ada"}
+    passing = idol.open(gear_rows(idol)[which].find("a", string="Pass")["href"])
+    idol.submit(passing, target=fifth.ids["Ada"])
+    assert boxed(fifth) == [("Ada", True), ("Steven", False)]
+    assert "Steven no longer has that" in text_of(
+        idol.submit(passing, target=fifth.ids["Ada"], key="again")
+    )
+    fifth.undo()
+    idol.press(passing.find("button", string="Put it down on the map"))
+    (lying,) = (zone for zone in fifth.world.zones.values() if zone.drawn)
+    assert (lying.on, [item.count for item in fifth["Steven"].gear]) == (False, [1])
+    undo_and_redo_all(imported(exported(fifth.campaign), outsider))
+
+
+@pytest.mark.parametrize("way", ["Remove", "Delete artifact"])
+def test_removing_one_of_two_leaves_the_other(fifth, idol, way):
+    fifth.give("humming-idol-exhaustion", "Steven")
+    first, second = fifth.world.carried_by(fifth.ids["Steven"])
+    tool = (
+        gear_rows(idol)[1]
+        if way == "Remove"
+        else idol.open(f"{fifth.tool_url('zone')}?zone={second.id}")
+    )
+    idol.press(tool.find("button", string=way))
+    assert list(fifth.world.zones) == [first.id]
+    assert [item.count for item in fifth["Steven"].gear] == [1]
+
+
+def test_two_of_plain_gear_protect_as_one_and_are_passed_one_at_a_time(gm):
+    table = Table(gm, "wasteland-rads")
+    for name in ("Wren", "Moss"):
+        table.add(name)
+    table.give("lead-lined-suit", "Moss")
+    for _ in range(2):
+        suit = table.give("lead-lined-suit", "Wren")
+    for name in ("Wren", "Moss"):
+        table.expose(name, "hot", 100)
+    assert table["Wren"].dose == table["Moss"].dose > 0
+    table.post("hand-over", target=table.ids["Moss"], **suit)
+    assert [table[name].gear[0].count for name in ("Wren", "Moss")] == [1, 2]
+
+
+def test_two_of_a_thing_that_the_catalogue_changes_stay_two(fifth):
+    row = models.Gear(name="Bauble", mechanic="exhaustion")
+    catalogue.save_gear(row, fifth.gm)
+    for _ in range(2):
+        fifth.post("gear", gear=row.pk, who=fifth.who("Ada"))
+    row.strength = 1
+    catalogue.save_gear(row, fifth.gm)
+    assert len(fifth.world.zones) == 2
+    row.strength, row.doses = 0, 3
+    catalogue.save_gear(row, fifth.gm)
+    assert [(item.count, item.doses) for item in fifth["Ada"].gear] == [(1, 6)]
+
+
+def test_a_change_of_scale_moves_a_lying_artifact_and_keeps_its_radius(fifth, idol):
+    idol.press(follow(idol, "Pass").find("button", string="Put it down on the map"))
+    fifth.post("map", name="Field", across=20, down=12, square="1000 ft")
+    (zone,) = fifth.world.zones.values()
+    assert (zone.centre, zone.radius) == ((2000, 2000), 10)
+
+
+def test_an_artifacts_radius_is_read_in_feet_on_a_map_of_miles(fifth, idol):
+    fifth.post("map", name="Field", across=20, down=12, square="1 mile")
+    tool = follow(idol, "Pass", "Edit its radiation")
+    assert tool.select_one("[name=radius]")["value"] == "10 ft"
+    idol.submit(tool, radius="30")
+    assert [zone.radius for zone in fifth.world.zones.values()] == [30]
+
+
+def test_suppressing_someone_who_holds_an_artifact_suppresses_the_artifact(fifth, idol):
+    answer = fifth.cast("suppress-source", "Ada", who=fifth.who("Steven"), dc=1)
+    assert "Humming idol is suppressed" in text_of(answer)
+    fifth.do(Wait(5))
+    assert reached(fifth) == set()
+
+
+def test_suppressing_someone_who_holds_two_asks_which_and_tells_of_the_other(fifth, idol):
+    fifth.give("humming-idol-exhaustion", "Steven")
+    answer = fifth.cast("suppress-source", "Ada", who=fifth.who("Steven"))
+    assert "Steven holds 2 artifacts, and the spell stops only one" in text_of(answer)
+    assert fifth.world.campaign.spells == []
+    answer = fifth.cast("suppress-source", "Ada", source=next(iter(fifth.world.zones)))
+    assert "Steven’s other Humming idol goes on shining" in text_of(answer)
 
 
 def test_pick_up_does_not_open_on_what_somebody_holds(fifth, idol):
