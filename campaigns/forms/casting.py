@@ -13,7 +13,7 @@ from campaigns.namesakes import labelled
 from campaigns.presenters import casting, cautions, odds
 from campaigns.presenters.aiming import Aim
 from campaigns.presenters.previews import exposure_preview
-from campaigns.presenters.zones import Shape
+from campaigns.presenters.zones import Shape, source_name
 from campaigns.queries import Scene
 from campaigns.services import spells
 from campaigns.services.store import Submission
@@ -111,7 +111,7 @@ class CastForm(Tool):
         if not self._aim().map:
             wanted = [name for name in wanted if name != "wind"]
         zones = sorted(self.scene.world.zones.values(), key=lambda zone: zone.name)
-        sources = [(zone.id, zone.name) for zone in zones if zone.kind == "source"]
+        sources = [(z.id, source_name(self.scene, z)) for z in zones if z.kind == "source"]
         set_choices(self, "source", [("", "None: a creature"), *sources])
         levels = [(level.key, level.name) for level in self.scene.rules.levels]
         if spell:

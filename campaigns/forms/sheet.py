@@ -27,6 +27,7 @@ from rules.dice.cup import Ask
 from rules.errors import RuleError
 from rules.gear import Item
 from rules.space.places import Point
+from rules.space.steps import can_reach
 
 
 class OwnAnswerForm(AnswerForm):
@@ -130,8 +131,13 @@ class GearRequestForm(RequestForm):
         # A new action would take the place of those that the GM can still redo.
         if not self.scene.campaign.accept_gear or self.scene.owed or self.scene.undone_entry:
             return False
-        near = [other.id for other in requested.with_them(self.scene, self.subject)]
-        return isinstance(request, WearRequest) or request.patient in near
+        return isinstance(request, WearRequest) or self._can_reach(request.patient)
+
+    def _can_reach(self, key: str) -> bool:
+        world, clock = self.scene.world, self.scene.clock
+        patient = world.characters[key]
+        here, there = self.subject.position(clock), patient.position(clock)
+        return can_reach(world, here, there, patient.full_speed) if there else not here
 
 
 class UseForm(GearRequestForm):

@@ -23,7 +23,7 @@ from rules.space.obstacles import Obstacles, camps_in, obstacles_on
 from rules.space.places import Map, Place, Point, Walk
 from rules.space.steps import can_reach
 from rules.space.walking import path_ahead, plan_walk
-from rules.units.clock import DAY, format_rough
+from rules.units.clock import DAY, format_past, format_rough
 from rules.units.distances import format_distance
 from rules.units.words import listed
 
@@ -64,7 +64,7 @@ def in_radiation(
     alike = defaultdict(list)
     for character in characters:
         if exposure := rehearsal.exposure(character.id):
-            alike[totals_text(scene.rules, exposure, format_rough)].append(character)
+            alike[totals_text(scene.rules, exposure, format_past)].append(character)
     return [f"{named(who)} would {verb} in radiation: {text}." for text, who in alike.items()]
 
 

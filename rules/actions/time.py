@@ -14,6 +14,7 @@ from rules.engine.timeline import advance, settle_the_clear
 from rules.errors import RuleError
 from rules.space.paces import paced
 from rules.space.places import March, Place, Walk, Zone
+from rules.space.steps import can_reach
 from rules.space.walking import nights_of, plan_walk, replan
 from rules.units.clock import DAY, LONGEST_ACTION
 
@@ -192,12 +193,15 @@ def _set_out(game: Game, party: list[Character], march: March) -> int:
     game.map(march.map)
     march = paced(march, game.rules, game.options, party)
     walk = plan_walk(march, game.world.zones.values(), game.clock)
+    start = Place(march.map, march.path[0])
+    spots = {character.place for character in party}
+    near = {spot for spot in spots if can_reach(game.world, spot, start, march.speed)}
     for character in party:
         place = character.place
-        feet = math.dist(place.at, march.path[0]) if place and place.map == march.map else None
-        if feet is None or feet > march.speed:
+        if place not in near:
+            feet = math.dist(place.at, start.at) if place and place.map == march.map else None
             game.record(Placed(feet, march.unit), character)
-        character.place, character.inside = Place(march.map, march.path[0]), []
+        character.place, character.inside = start, []
         follow(game, character, walk)
     return walk.ends
 

@@ -192,8 +192,7 @@ class Game:
         zone = self.world.zones.pop(key)
         self.empty_zone(key)
         if zone.artifact and zone.carrier:
-            holder = self.character(zone.carrier)
-            holder.gear = [item for item in holder.gear if item.key != zone.artifact.key]
+            self.character(zone.carrier).lose_one(zone.artifact.key)
 
     def empty_zone(self, key: str) -> None:
         for character in self.world.characters.values():

@@ -293,7 +293,8 @@ class Running(Struct, omit_defaults=True, forbid_unknown_fields=True):
     concentration: bool = False
     radius: int = 0
     covered: tuple[str, ...] = ()
-    """Those whom a shield covers by the GM's word, where positions cannot be compared."""
+    """What it reaches by the GM's word, where positions cannot be compared: those whom a shield
+    covers, or the people and zones that a detecting spell senses."""
     place: Place | None = None
     """Where a shield stands that has no caster to follow."""
     zone: str | None = None

@@ -5,7 +5,7 @@ import pytest
 from campaigns import models
 from rules.actions.places import Put
 from rules.actions.walls import SetDoor
-from tests.table import filled_in, question_in
+from tests.table import Phone, filled_in, question_in
 
 pytestmark = pytest.mark.usefixtures("middling_dice")
 
@@ -137,3 +137,13 @@ def test_a_dose_or_an_attack_across_maps_asks(table):
     ghoul = table.world.everyone[-1].id
     asked = table.tap("attack", character=ghoul, target=table.ids["Ada"])
     assert "but Ghoul is on" in question_in(asked)
+
+
+@pytest.mark.parametrize(("state", "is_used"), [("closed", True), ("locked", False)])
+def test_a_players_medicine_does_not_go_through_a_locked_door_by_itself(table, state, is_used):
+    wall_off(table, "105,98 105,102", state)
+    table.configure(accept_gear=True)
+    item = table.give("purgative-exhaustion", "Steven")["item"]
+    cursor = table.campaign.cursor
+    Phone(table, "Steven").post("do/use/", item=item, patient=table.ids["Ada"])
+    assert table.campaign.cursor == cursor + is_used

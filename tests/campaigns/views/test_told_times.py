@@ -136,7 +136,7 @@ def test_told_times_are_those_that_passed(gm, player, ruleset, seed):
         assert not adds or rounds_in(table, adds[0]) == rounds
         warning = question_in(table.tap("rest"))
         # A warning gives each level's time to the minute.
-        assert rounds_in(table, warning) == pytest.approx(8 * HOUR, abs=2 * MINUTE)
+        assert 8 * HOUR - 4 * MINUTE < rounds_in(table, warning) <= 8 * HOUR
         table.post("expose", **stay)
         times = [line for line in on_the_sheet(table) if not line.startswith("The table counts")]
         passed = table.campaign.clock if table.scene.rules.columns else 0
