@@ -47,25 +47,33 @@ class Forecaster:
     budget: Budget = field(default_factory=lambda: Budget(STEPS))
     exact_steps: int = EXACT_STEPS
     most_plays: int = MOST_PLAYS
-    exposed: int = 0
-    """Rounds of exposure in the last plan, for whoever has the most."""
 
     def odds(
         self, action: Action, who: Collection[str], *, bystanders: bool = False
     ) -> dict[str, Odds]:
         """With `bystanders`, also for everyone else whom the action exposes.
         Raises TooTangledError if even a rough answer is beyond the budget."""
-        characters = self.world.characters
         if isinstance(action, Hit) or (isinstance(action, Cast) and action.spell.strike):
-            found = {key: self._struck(action, characters[key]) for key in who}
-        else:
-            plan = self.model.rehearse(self.world, self.rules, action, self.budget)
-            self.exposed = max(map(plan.rounds_exposed, who), default=0)
-            at_risk = list(who)
-            if bystanders:
-                others = (c.id for c in self.world.everyone if c.id not in who)
-                at_risk += filter(plan.rounds_exposed, others)
-            found = {key: self.exact(characters[key], plan) for key in at_risk}
+            found = {key: self._struck(action, self.world.characters[key]) for key in who}
+            return self._completed(action, found)
+        return self.of_plan(action, self.rehearse(action), who, bystanders=bystanders)
+
+    def rehearse(self, action: Action) -> Rehearsal:
+        return self.model.rehearse(self.world, self.rules, action, self.budget)
+
+    def of_plan(
+        self, action: Action, plan: Rehearsal, who: Collection[str], *, bystanders: bool = False
+    ) -> dict[str, Odds]:
+        """Returns the odds of an action that has been rehearsed already."""
+        at_risk = list(who)
+        if bystanders:
+            others = (c.id for c in self.world.everyone if c.id not in who)
+            at_risk += filter(plan.rounds_exposed, others)
+        found = {key: self.exact(self.world.characters[key], plan) for key in at_risk}
+        return self._completed(action, found)
+
+    def _completed(self, action: Action, found: dict[str, Odds | None]) -> dict[str, Odds]:
+        """Simulates the odds that could not be exact."""
         tangled = [key for key, odds in found.items() if odds is None]
         guessed = self._simulated(action, tangled) if tangled else {}
         return {key: odds or guessed[key] for key, odds in found.items()}

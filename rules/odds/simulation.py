@@ -51,9 +51,13 @@ def simulate(
             raise TooTangledError from None
         for key in who:
             tallies[key].append(_result(game, world.characters[key]))
+        for_changes = STEPS_A_CHANGE * sum(time <= ended for time in changes)
+        # Every play meets the same changes, so the first tells whether enough can be afforded.
+        if not played and for_changes * (FEWEST_PLAYS - 1) > budget.left:
+            budget.spend(for_changes)
+            raise TooTangledError
         try:
-            budget.spend(STEPS_AN_EVENT * (len(game.events) + len(world.characters)))
-            budget.spend(STEPS_A_CHANGE * sum(time <= ended for time in changes))
+            budget.spend(STEPS_AN_EVENT * (len(game.events) + len(world.characters)) + for_changes)
         except TooTangledError:
             if played + 1 < FEWEST_PLAYS:
                 raise

@@ -11,10 +11,13 @@ from rules.odds.base import Budget, TooTangledError
 from rules.routes.corridors import Path
 from rules.routes.detours import shortest
 from rules.routes.outlook import Hazard, Outlook
+from rules.routes.racing import Race
 from rules.routes.skirting import Grid
 from rules.routes.terrain import Shape, Terrain
+from rules.space.places import March
 
 MOST_THRESHOLDS = 6
+STEPS_A_CHANGE = 300
 
 
 def fastest_path(terrain: Terrain, budget: Budget) -> Path:
@@ -27,6 +30,23 @@ def fastest_path(terrain: Terrain, budget: Budget) -> Path:
         return path
     cause = "impassable ground cuts" if terrain.wall_lines.is_empty else "walls or locked doors cut"
     raise RuleError(f"The goal cannot be reached: {cause} it off.", "path")
+
+
+def timed_path(outlook: Outlook, march: March, budget: Budget) -> Path | None:
+    """Returns the quickest clean way among zones that change. If there is none, the way keeps
+    out of as many of the worst levels as any can."""
+    if not outlook.changes_left:
+        return None
+    terrain = outlook.terrain
+    ends = shapely.multipoints(terrain.ends)
+    with suppress(TooTangledError):
+        budget.spend(STEPS_A_CHANGE * outlook.changes_left)
+        for heat in outlook.heats:
+            shunned = [shape for shape in outlook.always(heat) if not shape.intersects(ends)]
+            race = Race(terrain, march, terrain.solids + shunned, outlook.spreads(heat))
+            if path := race.quickest(budget):
+                return path
+    return None
 
 
 def other_paths(outlook: Outlook, fastest: Path, budget: Budget) -> Iterator[Path]:

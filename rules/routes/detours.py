@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import rustworkx
 import shapely
+from numpy.typing import NDArray
 
 from rules.odds.base import Budget, TooTangledError
 from rules.routes.corridors import Path, threaded
@@ -42,14 +43,12 @@ def _exactly(terrain: Terrain, obstacles: list[Shape], budget: Budget) -> Path |
 
 def _round(terrain: Terrain, blocked: Shape, budget: Budget) -> Path | None:
     shapely.prepare(blocked)
-    corners, before, after = _corners(terrain, blocked)
+    corners, before, after = corners_of(terrain, blocked)
     budget.spend(len(corners) ** 2 // PAIRS_A_STEP)
-    # A shortest path only grazes a corner: both its neighbours lie on one side of the line.
-    east, south = (corners[None, :, axis] - corners[:, None, axis] for axis in (0, 1))
-    sides = [east * arm[:, 1, None] - south * arm[:, 0, None] for arm in (before, after)]
-    lengths = np.hypot(east, south)
-    grazes = sides[0] * sides[1] >= -1e-9 * lengths**2
-    pairs = np.argwhere(np.triu(grazes & grazes.T, 1))
+    ways = corners[None, :] - corners[:, None]
+    lengths = np.hypot(ways[..., 0], ways[..., 1])
+    is_taut = grazes(ways, before[:, None], after[:, None])
+    pairs = np.argwhere(np.triu(is_taut & is_taut.T, 1))
     budget.spend(len(pairs))
     clear = pairs[~shapely.intersects(blocked, shapely.linestrings(corners[pairs]))]
     graph: rustworkx.PyGraph[None, float] = rustworkx.PyGraph()
@@ -61,7 +60,15 @@ def _round(terrain: Terrain, blocked: Shape, budget: Budget) -> Path | None:
     return tuple((x, y) for x, y in corners[list(found[1])].tolist()) if 1 in found else None
 
 
-def _corners(terrain: Terrain, blocked: Shape) -> tuple[Array, Array, Array]:
+def grazes(ways: Array, before: Array, after: Array) -> NDArray[np.bool_]:
+    """Returns whether both sides of a corner lie on one hand of each way.
+    A shortest path meets a corner in no other manner."""
+    east, south = ways[..., 0], ways[..., 1]
+    first, second = (east * arm[..., 1] - south * arm[..., 0] for arm in (before, after))
+    return np.asarray(first * second >= -1e-9 * (east**2 + south**2))
+
+
+def corners_of(terrain: Terrain, blocked: Shape) -> tuple[Array, Array, Array]:
     """The two ends and every outward corner, each with the directions of its two sides."""
     padded = shapely.orient_polygons(blocked.buffer(terrain.clearance, join_style="mitre"))
     rows = [np.hstack([np.array(terrain.ends), np.zeros((2, 4))])]

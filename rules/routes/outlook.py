@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import shapely
@@ -27,6 +28,18 @@ class Hazard(NamedTuple):
     """Its level's place among those that are met, from 1."""
 
 
+class Phase(NamedTuple):
+    """The ground that one zone makes hot for a stretch of time, in rounds from the departure."""
+
+    shape: Shape
+    starts: float
+    ends: float
+
+
+Spread = list[Phase]
+"""Phases with no break between them, each of which covers the one before."""
+
+
 @dataclass(frozen=True)
 class Outlook:
     terrain: Terrain
@@ -39,6 +52,11 @@ class Outlook:
         start, end = self.departure, self.departure + DAWDLING * self.rounds
         hot = (zone for zone in self.terrain.zones if zone.level)
         return [zone for zone in hot if any(start < time <= end for time in changes_of(zone))]
+
+    @property
+    def changes_left(self) -> int:
+        """How many changes the hot zones have yet to make, however long from now."""
+        return sum(map(len, self._changes.values()))
 
     def on_arrival(self) -> list[Hazard]:
         """Each place as it will be when those who go straight there pass it."""
@@ -65,6 +83,54 @@ class Outlook:
         return self._ranked(list(self._shapes(zones, self.departure)))
 
     @cached_property
+    def heats(self) -> list[int]:
+        """The heat of every level that a journey could meet, from the mildest."""
+        rules = self.terrain.rules
+        levels = {level for level, _ in self._fixed}
+        levels.update(level for _, _, parts in self._timeline for level, _ in parts)
+        return sorted(map(rules.heat, levels))
+
+    def always(self, heat: int) -> list[Shape]:
+        """Returns the ground that never changes and is at least that hot."""
+        return [shape for level, shape in self._fixed if self.terrain.rules.heat(level) >= heat]
+
+    def spreads(self, heat: int) -> list[Spread]:
+        """Returns the ground that is at least that hot for a time."""
+        found: list[Spread] = []
+        for starts, ends, parts in self._timeline:
+            hot = [shape for level, shape in parts if self.terrain.rules.heat(level) >= heat]
+            phase = Phase(shapely.union_all(hot), starts, ends)
+            if not phase.shape.area:
+                continue
+            if found and _follows(found[-1][-1], phase):
+                found[-1].append(phase)
+            else:
+                found.append([phase])
+        return found
+
+    @cached_property
+    def _changes(self) -> dict[str, list[int]]:
+        """The times at which each hot zone is yet to change, by its id."""
+        hot = (zone for zone in self.terrain.zones if zone.level)
+        return {z.id: sorted({t for t in changes_of(z) if t > self.departure}) for z in hot}
+
+    @cached_property
+    def _fixed(self) -> list[tuple[str, Shape]]:
+        zones = (z for z in self.terrain.zones if z.level and not self._changes[z.id])
+        return list(self._shapes(zones, self.departure))
+
+    @cached_property
+    def _timeline(self) -> list[tuple[float, float, list[tuple[str, Shape]]]]:
+        """Each stretch between two changes of a zone, with the zone's parts during it."""
+        found = []
+        for zone in self.terrain.zones:
+            if changes := self._changes.get(zone.id):
+                for starts, ends in pairwise([self.departure, *changes, math.inf]):
+                    parts = list(self._shapes([zone], int(starts)))
+                    found.append((starts - self.departure, ends - self.departure, parts))
+        return found
+
+    @cached_property
     def _steady(self) -> list[tuple[str, Shape]]:
         changing = {zone.id for zone in self.changing}
         steady = (z for z in self.terrain.zones if z.level and z.id not in changing)
@@ -86,7 +152,13 @@ class Outlook:
             yield part.level or "", shape
 
     def _ranked(self, found: list[tuple[str, Shape]]) -> list[Hazard]:
-        danger = self.terrain.rules.level_danger
+        danger = self.terrain.rules.heat
         solid = [(danger(level), shape) for level, shape in found if shape.area]
         order = sorted({one for one, _ in solid})
         return [Hazard(shape, order.index(one) + 1) for one, shape in solid]
+
+
+def _follows(earlier: Phase, later: Phase) -> bool:
+    if earlier.ends != later.starts:
+        return False
+    return bool((earlier.shape - later.shape).area <= 1e-9 * earlier.shape.area)

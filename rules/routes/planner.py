@@ -1,22 +1,28 @@
 """Gathers candidate routes, ranks them by their real odds, and keeps the few worth comparing."""
 
+from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from msgspec import structs
 
 from rules.actions.time import Group, Spend
+from rules.engine.rehearsal import Rehearsal, rehearse
 from rules.errors import RuleError
-from rules.odds.base import Budget, Odds
+from rules.mechanics.registry import mechanic_of
+from rules.odds.base import Budget, Odds, TooTangledError
 from rules.odds.forecast import Forecaster
-from rules.routes.candidates import fastest_path, other_paths
+from rules.routes.candidates import fastest_path, other_paths, timed_path
 from rules.routes.outlook import Outlook
 from rules.routes.terrain import Terrain
+from rules.ruleset import Ruleset
 from rules.space.obstacles import obstacles_on
 from rules.space.places import March
 from rules.space.walking import MOST_LEGS, length_of, plan_walk
 
 SEARCH_STEPS = 400_000
+RACE_STEPS = 600_000
 STEPS_A_ROUTE = 90_000
 STEPS_FOR_ALL_ROUTES = 20 * STEPS_A_ROUTE
 """The budget to give a forecaster that is to plan routes."""
@@ -24,6 +30,9 @@ PLAYS_A_ROUTE = 200
 DEATH = 20
 """What a death counts for in a route's risk, against 1 for all of someone's health short of it."""
 TRADE_OFFS = 2
+MOST_ROUTES = TRADE_OFFS + 2
+HOTTER = 3
+"""How many rounds at one level a round at the next counts for, in a route's harshness."""
 ALIKE = 0.005
 LESS = 0.8
 """The share of another route's exposure that is worth a longer way, even at the same odds."""
@@ -33,16 +42,27 @@ LESS = 0.8
 class Route:
     march: March
     rounds: int
-    odds: dict[str, Odds]
-    exposed: int
+    exposure: dict[str, int]
+    """The rounds of whoever is most exposed, each counted once, at its worst level."""
+    harshness: int
+    """Those rounds, weighted by their levels."""
     risk: float
+    """With no odds it is the harshness, so only routes that are alike in that are compared."""
+    odds: dict[str, Odds]
+    """It is empty if the route has none."""
+
+    @property
+    def exposed(self) -> int:
+        return sum(self.exposure.values())
 
     @property
     def feet(self) -> float:
         return length_of(self.march.path)
 
     def is_safer_than(self, other: "Route") -> bool:
-        return self.risk < other.risk - ALIKE
+        if self.odds and other.odds:
+            return self.risk < other.risk - ALIKE
+        return self.harshness < LESS * other.harshness
 
     def beats(self, other: "Route") -> bool:
         return self.rounds <= other.rounds and (self.risk, self.exposed) <= (
@@ -51,7 +71,9 @@ class Route:
         )
 
 
-def plan(forecaster: Forecaster, who: tuple[str, ...], direct: March) -> list[Route]:
+def plan(
+    forecaster: Forecaster, who: tuple[str, ...], direct: March, *, with_odds: bool = True
+) -> list[Route]:
     """Routes between the ends of `direct`, from the fastest to the safest."""
     world, ends = forecaster.world, (direct.path[0], direct.path[-1])
     terrain = Terrain(world, forecaster.rules, world.maps[direct.map], who, ends)
@@ -60,43 +82,87 @@ def plan(forecaster: Forecaster, who: tuple[str, ...], direct: March) -> list[Ro
     if len(fastest.path) > MOST_LEGS:
         raise RuleError(f"The way there has over {MOST_LEGS} legs. Tap a nearer goal.", "path")
     outlook = Outlook(terrain, clock, plan_walk(fastest, world.zones.values(), clock).ends - clock)
-    others = (structs.replace(direct, path=p) for p in other_paths(outlook, fastest.path, budget))
-    routes = judge_all(forecaster, who, [fastest, *others])
+    routes = judge_all(forecaster, who, [fastest], with_odds=with_odds)
+    paths = list(other_paths(outlook, fastest.path, budget))
+    is_clean = any(not route.exposed for route in routes)
+    if not is_clean and (timed := timed_path(outlook, direct, Budget(RACE_STEPS))):
+        paths.insert(0, timed)
+    others = (structs.replace(direct, path=path) for path in paths if path != fastest.path)
+    routes += judge_all(forecaster, who, others, with_odds=with_odds)
     if not routes:
         raise RuleError("The start or the goal is too close to a wall. Move it a little.", "path")
-    return _best(routes)
+    return _chosen(routes)
 
 
 def judge_all(
-    forecaster: Forecaster, who: tuple[str, ...], marches: Iterable[March]
+    forecaster: Forecaster,
+    who: tuple[str, ...],
+    marches: Iterable[March],
+    *,
+    with_odds: bool = True,
 ) -> list[Route]:
     """Those that can be walked."""
     return [
-        judge(forecaster, who, march)
+        judge(forecaster, who, march, with_odds=with_odds)
         for march in dict.fromkeys(marches)
         if len(march.path) <= MOST_LEGS
         and not obstacles_on(march.path, march.map, forecaster.world)
     ]
 
 
-def judge(forecaster: Forecaster, who: tuple[str, ...], march: March) -> Route:
-    """It takes at most one route's share of the forecaster's budget."""
-    world, clock = forecaster.world, forecaster.world.campaign.clock
-    with forecaster.budget.share(STEPS_A_ROUTE) as share:
+def judge(
+    forecaster: Forecaster, who: tuple[str, ...], march: March, *, with_odds: bool = True
+) -> Route:
+    """It takes at most one route's share of the forecaster's budget.
+    If that is too little, the route has no odds."""
+    world, rules, clock = forecaster.world, forecaster.rules, forecaster.world.campaign.clock
+    walk = Spend((Group(who, march=march),))
+    played: Rehearsal | None = None
+    odds: dict[str, Odds] = {}
+    with suppress(TooTangledError), forecaster.budget.share(STEPS_A_ROUTE) as share:
         own = replace(
             forecaster, budget=share, exact_steps=STEPS_A_ROUTE // 10, most_plays=PLAYS_A_ROUTE
         )
-        odds = own.odds(Spend((Group(who, march=march),)), who, bystanders=True)
+        if with_odds:
+            played = own.rehearse(walk)
+            odds = own.of_plan(walk, played, who, bystanders=True)
         as_they_are = [own.exact(world.characters[key]) for key in odds if key not in who]
+    played = played or rehearse(world, rules, walk, mechanic_of(rules).harmless)
+    exposure = _exposure(rules, played, max(who, key=played.rounds_exposed))
+    harshness = sum(n * HOTTER ** rules.heat(level) for level, n in exposure.items())
     rounds = plan_walk(march, world.zones.values(), clock).ends - clock
+    if not odds:
+        return Route(march, rounds, exposure, harshness, harshness, odds)
     risk = sum(_risk(forecaster, found) for found in odds.values())
     # Not every route has the same bystanders, so theirs counts only for what it adds.
     risk -= sum(_risk(forecaster, found) for found in as_they_are if found)
-    return Route(march, rounds, odds, own.exposed, round(risk, 9))
+    return Route(march, rounds, exposure, harshness, round(risk, 9), odds)
+
+
+def _exposure(rules: Ruleset, played: Rehearsal, who: str) -> dict[str, int]:
+    rounds: Counter[str] = Counter()
+    for stretch in played.stretches.get(who, ()):
+        rounds[max(stretch.levels, key=rules.heat)] += stretch.rounds
+    return dict(rounds)
 
 
 def _risk(forecaster: Forecaster, odds: Odds) -> float:
     return DEATH * odds.death + forecaster.model.cost(odds)
+
+
+def _chosen(routes: list[Route]) -> list[Route]:
+    """Returns the best of those with odds, and any without that are quicker or much milder."""
+    with_odds = [route for route in routes if route.odds]
+    without = [route for route in routes if not route.odds]
+    if not with_odds or not without:
+        return _best(routes)
+    chosen, others = _best(with_odds), _best(without)
+    rivals = chosen.copy()
+    for route in (others[0], *others[1:][-1:]):
+        if all(route.is_safer_than(rival) for rival in rivals if rival.rounds <= route.rounds):
+            chosen.append(route)
+    *quicker, last = sorted(chosen, key=lambda route: route.rounds)
+    return [*quicker[: MOST_ROUTES - 1], last]
 
 
 def _best(routes: list[Route]) -> list[Route]:

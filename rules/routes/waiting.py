@@ -15,7 +15,7 @@ from rules.routes.corridors import Path
 from rules.routes.outlook import Outlook
 from rules.routes.planner import LESS, SEARCH_STEPS, STEPS_A_ROUTE, Route, judge_all
 from rules.routes.terrain import Terrain
-from rules.space.geometry import Motion, holds, spans_in
+from rules.space.geometry import Motion, holds, rounds_touching, spans_in
 from rules.space.hazards import easings_of
 from rules.space.places import March
 from rules.space.walking import length_of, plan_walk
@@ -35,22 +35,33 @@ def shelter_first(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]
     with suppress(TooTangledError), forecaster.budget.share(STEPS_FOR_ALL_WAITS) as share:
         asker = replace(forecaster, budget=share)
         for march in _marches(asker, who, now):
+            if share.left <= 0:
+                break
             routes += judge_all(asker, who, [march])
     paying = [(route, rival(route, now)) for route in routes]
     savings = [
         (route, other.risk - route.risk)
         for route, other in paying
+        if route.odds and other.odds
         if route.is_safer_than(other) and route.risk < LESS * other.risk
+    ]
+    # Where going now has no odds, a wait can be judged only by the exposure that it saves.
+    savings = savings or [
+        (route, other.harshness - route.harshness)
+        for route, other in paying
+        if not other.odds and route.is_safer_than(other)
     ]
     most = max((saving for _, saving in savings), default=0)
     good = [route for route, saving in savings if saving >= GOOD_ENOUGH * most]
-    return min(good, key=lambda route: (route.march.wait, route.risk, route.rounds), default=None)
+    return min(good, key=lambda r: (r.march.wait, not r.odds, r.risk, r.rounds), default=None)
 
 
 def rival(waiting: Route, now: list[Route]) -> Route:
     """The safest way to be there as soon without waiting."""
-    in_time = [route for route in now if route.rounds <= waiting.rounds]
-    return min(in_time or now[:1], key=lambda route: route.risk)
+    in_time = [route for route in now if route.rounds <= waiting.rounds] or now[:1]
+    if all(route.odds for route in in_time):
+        return min(in_time, key=lambda route: route.risk)
+    return min(in_time, key=lambda route: route.harshness)
 
 
 def _marches(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]) -> Iterator[March]:
@@ -86,9 +97,9 @@ def _waits(terrain: Terrain, routes: Iterable[Route]) -> list[int]:
     for route in (route for route in routes if route.exposed):
         motion = Motion(plan_walk(route.march, world.zones.values(), clock).track, clock)
         for key, spans in spans_in(motion, easing).items():
-            entered[key] = min(spans[0][0], entered.get(key, math.inf))
+            entered[key] = min(rounds_touching(spans[0])[0], entered.get(key, math.inf))
     waits = {
-        _rounded_up(time - math.floor(entered[zone.id]))
+        _rounded_up(time - int(entered[zone.id]))
         for zone in easing
         for time in easings_of(zone, terrain.rules)
         if time > entered.get(zone.id, math.inf)

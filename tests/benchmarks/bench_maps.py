@@ -4,10 +4,12 @@ import random
 from campaigns.models import random_id
 from campaigns.services import play
 from campaigns.services.store import Submission
-from rules.actions.places import SaveZones
-from rules.actions.time import Group, Spend
-from rules.space.places import March, Zone
+from rules.actions.places import SaveMap, SaveZones
+from rules.actions.time import Group, Spend, Wait
+from rules.space.detonations import MILE
+from rules.space.places import Map, March, Zone
 from rules.space.survey import MOST_STROKES
+from rules.units.clock import HOUR
 from tests.benchmarks.measure import medians, party_of_six, ratio
 from tests.benchmarks.wsgi_client import Browser
 
@@ -89,6 +91,20 @@ def survey_costs():
     yield ratio("A player's map with a full survey / after 10 walks", *times, at_most=2)
 
 
+def route_costs():
+    def planning(hours):
+        table = party_of_six()
+        table.map = random_id()
+        table.do(SaveMap(Map(table.map, "Valley", 30 * MILE, 20 * MILE, MILE, "mi")))
+        table.post("detonate", at="8,15", size="warhead", wind=90)
+        table.do(Wait(hours * HOUR))
+        table.place((16 * MILE, 15 * MILE))
+        return lambda: table.odds("routes", who=table.who(), path="16,2")
+
+    times = medians(planning(1), planning(4), repeats=10)
+    yield ratio("Routes ahead of a drifting plume / once it has come to rest", *times)
+
+
 def run():
     table = party_of_six()
     table.add_map()
@@ -114,3 +130,4 @@ def run():
     far, near = (walk([(500, 600), (500, 600 - feet)]) for feet in (500 * 5280, 500))
     yield ratio("A 500-mile leg / a 500-foot one", *compare(table, far, near), at_most=2)
     yield from survey_costs()
+    yield from route_costs()

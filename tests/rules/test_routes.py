@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
-from rules.odds.base import Budget, TooTangledError
+from rules.odds.base import Budget
 from rules.odds.forecast import Forecaster
 from rules.routes.planner import plan
 from rules.space.places import Map, March, Zone
@@ -98,5 +98,8 @@ def test_all_the_routes_of_a_request_draw_on_one_budget():
     world = world_of(RULES["ground-zero"], StatBlock("a", con=14, save=4))
     world.maps["m"], zone = Map("m", "Map", 3000, 3000, 5), box(1000, 1000, 2000, 2000)
     world.zones[zone.id] = zone
-    with pytest.raises(TooTangledError):
-        plan(Forecaster(world, RULES["ground-zero"], lambda *_: 1, Budget(10)), ("a",), DIRECT)
+    asker = Forecaster(world, RULES["ground-zero"], lambda *_: 1, Budget(10))
+    fastest, *_, clean = plan(asker, ("a",), DIRECT)
+    assert asker.budget.left == 0
+    assert (fastest.odds, fastest.rounds, fastest.exposure) == ({}, 580, {"high": 202})
+    assert clean.exposed == 0

@@ -172,7 +172,7 @@ def test_a_wait_allows_for_the_way_there_and_keeps_the_safest_route():
     ruin = Zone("r", "Ruin", "area", "lethal", "m", centre=(500, 1500), radius=200)
     dust = band("high", ends=HOUR)
     _, waiting = routes(site(zones=[ruin, dust], side=3000), ACROSS)
-    assert (waiting.exposed, waiting.march.wait) == (0, HOUR - 190)
+    assert (waiting.exposed, waiting.march.wait) == (0, HOUR - 180)
 
 
 def test_those_who_are_caught_in_the_open_wait_in_the_nearest_shelter():
