@@ -10,15 +10,15 @@ from campaigns.forms.base import NOT_ON_OFFER
 from campaigns.forms.fields import PointsField, checked
 from campaigns.forms.tokens import Travel
 from campaigns.presenters import cautions, odds, routes
+from campaigns.presenters.known_world import Knowledge, players_knowledge
 from campaigns.presenters.maps import for_player, line
-from campaigns.presenters.zones import Shape, known_zones
+from campaigns.presenters.secrets import PlayersScene
+from campaigns.presenters.zones import Shape
 from rules.actions import Action
 from rules.actions.time import Spend
-from rules.engine.state import World
 from rules.errors import RuleError
 from rules.odds.base import Budget
 from rules.routes import planner, waiting
-from rules.routes.surveyed import zones_from
 from rules.space.places import Point
 from rules.units.distances import parse_points
 
@@ -30,7 +30,7 @@ class RoutesForm(Travel):
     revealed_only = forms.BooleanField(
         label="Use only what the players know",
         required=False,
-        help_text="The zones that you have revealed, and their survey.",
+        help_text="What their map and their sheets show, and no more.",
     )
 
     def prepare(self) -> None:
@@ -46,7 +46,9 @@ class RoutesForm(Travel):
 
     @property
     def drawing(self) -> str:
-        return for_player(self.scene, self.game_map, "") if self["revealed_only"].data else ""
+        if not self["revealed_only"].data:
+            return ""
+        return for_player(PlayersScene(self.scene.campaign), self.game_map, "")
 
     def shapes(self) -> list[Shape]:
         return [line([point], "path") for point in self.whole_path()]
@@ -88,20 +90,16 @@ class RoutesForm(Travel):
         march, who = self.march(self.whole_path()), tuple(c.id for c in self.travellers)
         if len(set(march.path)) < 2:
             raise RuleError("Now tap the goal.")
-        known = self._known_world()
-        asker = odds.forecaster(known, self.scene.rules)
+        known = Knowledge(self.scene.world)
+        if self.cleaned_data["revealed_only"]:
+            known = players_knowledge(self.scene, self.game_map)
+        asker = odds.forecaster(known.world, self.scene.rules)
         asker.budget = Budget(planner.STEPS_FOR_ALL_ROUTES)
-        drawn = planner.judge(asker, who, march) if len(march.path) > 2 else None
-        planned = planner.plan(asker, who, march)
+        # The speed has been worked out, and a stand-in's numbers must not change it.
+        march = structs.replace(march, pace=None)
+        drawn = None
+        if len(march.path) > 2:
+            drawn = planner.judge(asker, who, march, with_odds=known.has_odds)
+        planned = planner.plan(asker, who, march, with_odds=known.has_odds)
         later = waiting.shelter_first(asker, who, planned)
         return {"comparison": routes.compare(self.scene, known, planned, later, drawn)}
-
-    def _known_world(self) -> World:
-        world = self.scene.world.copy()
-        if self.cleaned_data["revealed_only"]:
-            survey = world.surveys.get(self.game_map.id, ())
-            guessed = zones_from(survey, self.game_map, self.scene.rules)
-            world.zones = {zone.id: zone for zone in (*known_zones(self.scene), *guessed)}
-            for character in world.everyone:
-                character.inside = [key for key in character.inside if key in world.zones]
-        return world

@@ -7,13 +7,13 @@ from functools import partial
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters import cautions
-from campaigns.presenters.crowds import gathered, name_of
+from campaigns.presenters.crowds import gathered, name_of, named
+from campaigns.presenters.known_world import Knowledge
 from campaigns.presenters.maps import line
 from campaigns.presenters.odds import assumptions, percent
 from campaigns.queries import Scene
-from rules.engine.state import World
+from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
-from rules.odds.base import Odds
 from rules.routes.planner import Route
 from rules.routes.waiting import rival
 from rules.space.geometry import holds
@@ -22,6 +22,7 @@ from rules.space.places import March
 from rules.space.walking import plan_walk
 from rules.units.clock import format_rough, format_span
 from rules.units.distances import format_distance
+from rules.units.words import listed
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,14 @@ class Column:
     exposed: str
     path: str
     cautions: list[str]
+    levels: list[str]
+    """The time at each level, worst first, which stands in for the odds that it lacks."""
 
 
 @dataclass(frozen=True)
 class Cell:
     death: str
+    """It is empty if there are no odds to give."""
     grave: bool
     notes: tuple[str, ...]
 
@@ -45,7 +49,7 @@ class Cell:
 @dataclass(frozen=True)
 class Comparison:
     columns: list[Column]
-    rows: list[tuple[str, list[Cell | None]]]
+    rows: list[tuple[str, list[Cell]]]
     notes: list[str]
     shapes: str
     advice: str = ""
@@ -56,16 +60,17 @@ class Comparison:
 
 
 def compare(
-    scene: Scene, known: World, planned: list[Route], waiting: Route | None, drawn: Route | None
+    scene: Scene, known: Knowledge, planned: list[Route], waiting: Route | None, drawn: Route | None
 ) -> Comparison:
-    """`known` is the world that they were planned in."""
+    """`known` is what they were planned by."""
+    world = known.world
     advice = _advice(scene, waiting, rival(waiting, planned)) if waiting else ""
     if waiting and len(planned) > 2:
         # The panel has room for only so many columns.
         planned = [planned[0], *planned[2:]]
     others = {"Wait first": waiting, "Yours": drawn}
     names = [*_names(planned), *(name for name, route in others.items() if route)]
-    routes, zones = [*planned, *filter(None, others.values())], known.zones.values()
+    routes, zones = [*planned, *filter(None, others.values())], world.zones.values()
     columns = [
         Column(
             "ABCDE"[index],
@@ -74,25 +79,32 @@ def compare(
             format_rough(route.rounds),
             format_rough(route.exposed) if route.exposed else "—",
             _as_posted(route.march),
-            cautions.camping(plan_walk(route.march, zones, scene.clock), known, scene.rules),
+            cautions.camping(plan_walk(route.march, zones, scene.clock), world, scene.rules),
+            [] if route.odds else _levels(scene, route),
         )
         for index, route in enumerate(routes)
     ]
-    at_risk = {key for route in routes for key in route.odds}
-    party = [c for c in known.everyone if c.id in at_risk and not c.stats.immune]
+    at_risk = [c for c in world.everyone if any(c.id in route.odds for route in routes)]
+    party = [c for c in at_risk if c.id not in known.strangers and not c.stats.immune]
     rows = []
     for group in gathered(party):
         alike = defaultdict(list)
         for member in group:
-            alike[tuple(_cell(scene, route.odds.get(member.id)) for route in routes)].append(member)
+            alike[tuple(_cell(scene, route, member) for route in routes)].append(member)
         rows += [(name_of(members), list(cells)) for cells, members in alike.items()]
     notes = ["No route avoids all radiation."] if all(route.exposed for route in routes) else []
+    if strangers := [c for c in at_risk if c.id in known.strangers]:
+        notes.append(f"There are no odds for {named(strangers)}, whose numbers no player sees.")
     notes += display_of(scene.rules).odds.route_notes(party)
-    if drawn and (obstacles := obstacles_on(drawn.march.path, drawn.march.map, known)):
+    if drawn and (obstacles := obstacles_on(drawn.march.path, drawn.march.map, world)):
         notes.append(f"Your route crosses {cautions.obstacles_text(obstacles)}.")
-    notes.append(
-        assumptions(scene.rules, [odds for route in routes for odds in route.odds.values()])
-    )
+    tangled = [one.letter for one, route in zip(columns, routes, strict=True) if not route.odds]
+    if tangled and known.has_odds:
+        which = f"{'routes' if tangled[1:] else 'route'} {listed(tangled)}"
+        notes.append(f"The odds for {which} are too much to work out in good time.")
+    if found := [route.odds[c.id] for route in routes for c in party if c.id in route.odds]:
+        notes.append(assumptions(scene.rules, found))
+    notes += known.notes
     shapes = [
         line(route.march.path, f"route route-{column.letter}", f"{column.letter}: {column.name}")
         for route, column in zip(routes, columns, strict=True)
@@ -105,15 +117,30 @@ def _as_posted(march: March) -> str:
     return f"{path}|{march.wait}|{march.legs_to_shelter}" if march.wait else path
 
 
+def _levels(scene: Scene, route: Route) -> list[str]:
+    levels = sorted(route.exposure, key=scene.rules.heat, reverse=True)
+    return [f"{format_rough(route.exposure[key])} {scene.rules.level(key).name}" for key in levels]
+
+
 def _names(planned: list[Route]) -> list[str]:
     fastest, *others = planned
     names = ["Fastest" if fastest.exposed else "Fastest, clean"]
     if others:
-        last = others[-1]
-        is_safest = all(last.is_safer_than(route) for route in planned[:-1])
-        names += ["Quicker", "Safer"] if len(others) > 2 else ["Between"] * (len(others) - 1)
-        names.append(("Safest" if is_safest else "Least exposed") if last.exposed else "Clean")
+        can_be_ranked = len(others) > 2 and all(route.odds for route in planned)
+        names += ["Quicker", "Safer"] if can_be_ranked else ["Between"] * (len(others) - 1)
+        names.append(_name_of_last(planned))
     return names
+
+
+def _name_of_last(planned: list[Route]) -> str:
+    *others, last = planned
+    if not last.exposed:
+        return "Clean"
+    if all(route.odds for route in planned) and all(map(last.is_safer_than, others)):
+        return "Safest"
+    if all(last.exposed <= route.exposed for route in others):
+        return "Least exposed"
+    return "Mildest" if all(last.harshness < route.harshness for route in others) else "Longer"
 
 
 def _advice(scene: Scene, waiting: Route, other: Route) -> str:
@@ -125,6 +152,8 @@ def _advice(scene: Scene, waiting: Route, other: Route) -> str:
             z for z in scene.world.zones.values() if z.kind == "shelter" and z.map == march.map
         )
         text += next((f" in {zone.name}" for zone in about if holds(zone, refuge)), "")
+    if not (waiting.odds and other.odds):
+        return f"{text}: {'less' if waiting.exposed else 'no'} exposure"
     both, cost = waiting.odds.keys() & other.odds.keys(), mechanic_of(scene.rules).odds.cost
     worst = max(sorted(both), key=lambda key: (other.odds[key].death, cost(other.odds[key])))
     after, before = waiting.odds[worst], other.odds[worst]
@@ -136,9 +165,10 @@ def _advice(scene: Scene, waiting: Route, other: Route) -> str:
     return next((f"{text}: {new}, not {old}{whose}" for new, old in pairs if new != old), text)
 
 
-def _cell(scene: Scene, odds: Odds | None) -> Cell | None:
-    """None for a bystander whom this route does not expose."""
+def _cell(scene: Scene, route: Route, character: Character) -> Cell:
+    odds = route.odds.get(character.id)
     if not odds:
-        return None
+        # A route that has odds lacks them only for a bystander whom it does not expose.
+        return Cell("", grave=False, notes=("not exposed" if route.odds else "no odds",))
     notes = display_of(scene.rules).odds.route_figures(scene.rules, odds)
     return Cell(percent(odds.death), odds.death >= 0.01, tuple(notes))

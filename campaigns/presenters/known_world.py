@@ -1,0 +1,152 @@
+"""The world as the players could piece it together from their phones, to plan routes in.
+
+It is built up from what they are sent, so that whatever is not named here is left out.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+from msgspec import structs
+
+from campaigns.presenters.zones import known_zones
+from campaigns.queries import Scene
+from rules.engine.state import CampaignState, Character, Running, StatBlock, World
+from rules.mechanics.registry import mechanic_of
+from rules.routes.surveyed import zones_from
+from rules.space.geometry import holds
+from rules.space.hazards import parts_at
+from rules.space.lighting import placed, seen_from
+from rules.space.places import Map, Zone
+from rules.space.walls import Door
+
+OUTLINED = "outlined ground"
+NO_TABLES = "There are no odds, since the players cannot see the rules’ tables."
+
+
+class Knowledge(NamedTuple):
+    """What routes are planned by."""
+
+    world: World
+    has_odds: bool = True
+    strangers: Sequence[str] = ()
+    """Those whose numbers are not known, and who have a stand-in's."""
+    notes: Sequence[str] = ()
+
+
+def players_knowledge(scene: Scene, game_map: Map) -> Knowledge:
+    true, hidden = scene.world, scene.campaign.hidden
+    campaign = CampaignState(scene.clock, options=true.campaign.options, spells=_shields(scene))
+    party = {character.id: _character(scene, character) for character in true.copy().party}
+    world = World(campaign, party, {game_map.id: game_map})
+    if game_map.walls_shown:
+        world.walls = {key: walls for key, walls in true.walls.items() if key == game_map.id}
+        world.doors[game_map.id] = tuple(
+            Door("", door.ends, "open" if door.state == "open" else "closed")
+            for door in true.doors.get(game_map.id, ())
+        )
+    seen = _Seen(scene, game_map, world)
+    # The order in which they were made is not known either.
+    zones = sorted(seen.zones(), key=msgspec.json.encode)
+    world.zones = {str(n): structs.replace(zone, id=str(n)) for n, zone in enumerate(zones)}
+    notes = ["Zones count as the players’ map shows them now."]
+    if any(zone.name == OUTLINED for zone in zones):
+        level = scene.rules.level(seen.guess).name
+        notes.append(f"An outline is taken to be {level}, unless the survey has read worse in it.")
+    if hidden:
+        notes.append(NO_TABLES)
+    strangers = [character.id for character in true.party if not character.is_player_character]
+    return Knowledge(world, not hidden, strangers, notes)
+
+
+def _character(scene: Scene, character: Character) -> Character:
+    """Returns them standing where their token is, with no more than their sheet tells."""
+    character.drop_plan(scene.clock)
+    character.inside = []
+    if character.is_player_character and not scene.row(character.id).in_the_dark:
+        return character
+    stats = character.stats if character.is_player_character else StatBlock(character.name)
+    blank: Character = mechanic_of(scene.rules).new_character(character.id, character.order, stats)
+    return structs.replace(
+        blank,
+        presence=character.presence,
+        frozen_at=character.frozen_at,
+        dead=character.dead,
+        crowd=character.crowd,
+        place=character.place,
+        gear=character.gear if character.is_player_character else [],
+    )
+
+
+def _shields(scene: Scene) -> list[Running]:
+    """Returns the fields that a player's sheet says they keep up."""
+    players = {character.id for character in scene.world.party if character.is_player_character}
+    spells = scene.world.spells_in_force()
+    return [spell for spell in spells if spell.behaviour.shields and spell.caster in players]
+
+
+@dataclass(frozen=True)
+class _Seen:
+    scene: Scene
+    game_map: Map
+    known: World
+    """It has the party and the walls that are known."""
+
+    @property
+    def guess(self) -> str:
+        """The level of an outline, which is the middle one of the areas' levels."""
+        areas = self.scene.rules.levels_of_kind(source=False) or self.scene.rules.levels
+        return areas[len(areas) // 2].key
+
+    def zones(self) -> Iterator[Zone]:
+        scene = self.scene
+        for zone in scene.world.zones.values():
+            if zone.on and zone.artifact and self._is_on_a_sheet(zone):
+                gear = zone.artifact.gear
+                level = scene.rules.source_level(gear.strength).key
+                source = Zone("", gear.name, "source", level, radius=gear.radius)
+                yield structs.replace(source, carrier=zone.carrier, artifact=zone.artifact)
+        for zone in known_zones(scene):
+            if not self._is_on_a_sheet(zone):
+                yield from self._drawn(zone)
+        survey = scene.world.surveys.get(self.game_map.id, ())
+        yield from zones_from(survey, self.game_map, scene.rules)
+
+    def _is_on_a_sheet(self, zone: Zone) -> bool:
+        """In an open campaign, a sheet tells its player what is radioactive in their kit."""
+        holder = self.scene.world.characters.get(zone.carrier or "")
+        is_a_players = holder is not None and holder.is_player_character
+        return is_a_players and zone.artifact is not None and not self.scene.campaign.hidden
+
+    def _drawn(self, zone: Zone) -> Iterator[Zone]:
+        """Yields its parts as they lie now, with nothing of how they will drift, fade or end."""
+        lying = placed(zone, self.scene.world)
+        if lying.map != self.game_map.id or not lying.drawn or (lying.centre and not lying.radius):
+            return
+        parts = parts_at(lying, self.scene.rules, self.scene.clock)
+        carrier = zone.carrier if zone.carrier in self.known.characters else None
+        for part in parts if zone.revealed == "level" else parts[-1:]:
+            is_walled = self._is_near_a_wall(part)
+            shape = Zone("", OUTLINED, "area", None, part.map, part.corners)
+            if part.centre:
+                shape = structs.replace(shape, corners=(), centre=part.centre, radius=part.radius)
+            if zone.revealed == "level":
+                shape = structs.replace(shape, name=zone.name, kind=part.kind, level=part.level)
+            else:
+                is_source = carrier or (is_walled and part.is_shaded)
+                kind = "source" if is_source else shape.kind
+                shape = structs.replace(shape, kind=kind, level=self._worst_in(part))
+            if is_walled and shape.kind == "source":
+                shape = structs.replace(shape, through_walls=part.through_walls)
+            yield structs.replace(shape, carrier=carrier, centre=None) if carrier else shape
+
+    def _is_near_a_wall(self, part: Zone) -> bool:
+        """Only then does the map show whether walls stop it."""
+        shade = self.known.shade(self.game_map.id)
+        return part.centre is not None and seen_from(part.centre, part.radius, shade) is not None
+
+    def _worst_in(self, outline: Zone) -> str:
+        survey = self.scene.world.surveys.get(self.game_map.id, ())
+        read = [stroke.level for stroke in survey if stroke.level and holds(outline, stroke.end)]
+        return max([self.guess, *read], key=self.scene.rules.heat)
