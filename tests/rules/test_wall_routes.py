@@ -132,7 +132,7 @@ def test_a_routes_preview_is_what_is_logged_while_zones_arrive_and_fade(key, dra
             run(game, Continue())
         logged = Counter()
         for stretch in game.stretches["a"]:
-            logged.update(dict.fromkeys(stretch.levels, stretch.rounds))
+            logged[rules.worst_level(stretch.levels)] += stretch.rounds
         assert logged == rehearse(world, rules, action).exposure("a")
         assert route.exposed == sum(stretch.rounds for stretch in game.stretches["a"])
         assert route.rounds == game.clock

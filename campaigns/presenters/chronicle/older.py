@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 from typing import TypeVar
 
 from msgspec import structs
@@ -27,15 +28,18 @@ def stints_of_ledger(
             levels[who][total.level] = total.rounds
     for exposure in sorted(ledger.exposures, key=lambda one: (one.rounds, one.origin.name)):
         for who in exposure.who:
-            origins[who, exposure.origin.level][exposure.origin] = exposure.rounds
+            origin = _with_its_zone(exposure.origin, world)
+            origins[who, origin.level][origin] = exposure.rounds
     walked = {who: journey.rounds for journey in ledger.journeys for who in journey.who}
     for who, totals in levels.items():
         start = times[0]
-        by_level = _each_round_once(_worst_first(rules, totals), times[1] - times[0])
+        met = [origin for level in totals for origin in origins[who, level]]
+        exposed = max(totals.values()) if _overlap(met, world) else times[1] - times[0]
+        by_level = _each_round_once(_worst_first(rules, totals), exposed)
         for level, room in reversed(by_level.items()):
             for origin, rounds in _each_round_once(origins[who, level].items(), room).items():
                 is_walking = start + rounds <= times[0] + walked.get(who, 0)
-                yield Stint((who,), start, rounds, (_with_its_zone(origin, world),), is_walking)
+                yield Stint((who,), start, rounds, (origin,), is_walking)
                 start += rounds
 
 
@@ -65,6 +69,17 @@ def _each_round_once(times: Iterable[tuple[Key, int]], room: int) -> Counter[Key
     for key, rounds in apart.items():
         nested[key] = max(0, min(rounds, room) - nested.total())
     return +nested
+
+
+def _overlap(origins: list[Origin], world: World) -> bool:
+    """Returns whether two of different levels share any ground, as the map has them now."""
+    drawn = [
+        (o.level, world.zones[o.zone]) for o in origins if o.zone and world.zones[o.zone].drawn
+    ]
+    return any(
+        level != other_level and zone.map == other.map and zone.outline.intersects(other.outline)
+        for (level, zone), (other_level, other) in combinations(drawn, 2)
+    )
 
 
 def _with_its_zone(origin: Origin, world: World) -> Origin:

@@ -30,7 +30,7 @@ def refused(meridian, gm, media):
 
 
 TAMPERINGS = [
-    ("manifest", rb'"version":8', b'"version":9', "version 9.*Update Radsite"),
+    ("manifest", rb'"version":9', b'"version":10', "version 10.*Update Radsite"),
     ("manifest", rb"radsite-campaign", b"other", "not a Radsite campaign"),
     ("campaign", rb'"dice":"gm"', b'"dice":"cat"', "campaign.json.*dice"),
     ("campaign", rb"Meridian Station", rb"\\u0000", "null character"),
@@ -51,7 +51,7 @@ TAMPERINGS = [
     ("journal", rb'"id":"\w+"', b'"id":"../x"', "not an id"),
     ("journal", rb'"faces":\[1\]', b'"faces":[21]', "dice cannot"),
     ("journal", rb'"action_version":\d+', b'"action_version":99', "action is version 99"),
-    ("journal", rb'"version":7', b'"version":99', "redo is version 99"),
+    ("journal", rb'"version":8', b'"version":99', "redo is version 99"),
     ("journal", rb'"order":', b'"glow":1,"order":', "unknown field `glow`"),
     ("journal", rb'"order":', b'"other_exhaustion":1000001,"order":', "out of range"),
     ("journal", rb'"order":', b'"hp_lost":100000000,"order":', "out of range"),

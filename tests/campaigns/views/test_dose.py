@@ -176,7 +176,7 @@ def test_spells_can_be_written_for_it(wasteland, fields, dose, middling_dice):
     assert wasteland.post("cast", **cast).status_code == 200
     wasteland.do(Wait(10))
     assert wasteland["Ada"].dose == dose
-    assert ("Rod: Hot" in Phone(wasteland, "Ada").text()) == (fields["effect"] == "detect")
+    assert ("A source: Hot" in Phone(wasteland, "Ada").text()) == (fields["effect"] == "detect")
 
 
 def test_a_counter_warns_of_a_dose_level(wasteland):

@@ -128,6 +128,16 @@ def test_a_releases_overlapping_times_are_told_once(ground_zero, stored, told):
     assert origins(ground_zero, "Mira") == told
 
 
+def test_a_releases_short_visit_to_nested_zones_is_told_once(ground_zero):
+    ground_zero.add_map()
+    for name, level, radius in (("Town", "mild", 90), ("Pit", "high", 9)):
+        ground_zero.add_zone(name, level, centre=(0, 0), radius=radius)
+    entry = ground_zero.do(Wait(50))
+    as_stored_by_0_9_0(ground_zero, entry, ("Town", "mild", 12), ("Pit", "high", 5))
+    told = {"Pit": ["5 rounds at High"], "Town": ["7 rounds at Mild"]}
+    assert origins(ground_zero, "Mira") == told
+
+
 @pytest.mark.database
 def test_a_releases_entry_names_a_zone_only_once_it_is_revealed(ground_zero):
     pit = ground_zero.add_zone("Pit", "mild")
