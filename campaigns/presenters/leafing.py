@@ -4,7 +4,7 @@ Entries are stored as numbers and worded when they are shown, so a search reads 
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 import msgspec
@@ -98,7 +98,7 @@ def _if_matching(
     ]
     lines = _only(marked, set(places))
     matching = [f"“{name}”" for name in dict.fromkeys(unseen) if query.count_in(name)]
-    why = f"It involves {listed_briefly(matching)}." if matching else ""
+    why = f"Found by {listed_briefly(matching)}." if matching else ""
     if not events and not query.covers(entry.started):
         why = f"{why} It ends on {format_clock(entry.ended)}.".lstrip()
     return Shown(replace(item, lines=lines, is_last=False), len(marked) - len(lines), why)
@@ -112,12 +112,15 @@ def _runs_on_day(entry: models.Entry, query: Query) -> bool:
     return entry.started < query.day * DAY < entry.ended
 
 
-def _news(entry: models.Entry, events: list[Event]) -> list[str]:
-    """The dashboard calls a sickness by its folk name, which its lines do not hold."""
+def _news(entry: models.Entry, events: list[Event]) -> Iterator[str]:
+    """Yields the dashboard's words that its lines do not hold, such as a sickness's folk name."""
     rules = queries.rules_at(entry.version_id)
-    narrators = ((wording_of(rules, event).narration, event) for event in events)
-    narrations = (narrate(rules, event) for narrate, event in narrators if narrate)
-    return [narration.news for narration in narrations if narration]
+    for event in events:
+        wording = wording_of(rules, event)
+        if wording.narration and (narration := wording.narration(rules, event)):
+            yield narration.news
+        if wording.milestone:
+            yield wording.milestone(rules, event)
 
 
 def _places(entry: models.Entry) -> list[str]:

@@ -66,9 +66,9 @@ def _badge(scene: Scene, row: models.Character, last: int, names: KnownNames | N
     """`last` is the number of the last entry that it shows."""
     entries = scene.campaign.entries.filter(number__lte=last)
     events = history.events_of([row.pk], entry__number__lte=last)
-    chronicle = of_selection(scene, entries, events, names)
+    chronicle = of_selection(scene, entries, events, names, about=row.pk)
     rules, clock = scene.rules, clock_after(scene, last)
-    fortune, shares = chronicle.fortune_of(row.pk), shares_of(chronicle, row.pk)
+    fortune, shares = chronicle.fortune_of(row.pk), shares_of(chronicle)
     return Badge(
         name=str(row),
         campaign=scene.campaign.name,

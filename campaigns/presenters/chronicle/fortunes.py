@@ -16,7 +16,7 @@ from rules.engine.state import Character
 from rules.ruleset import Ruleset
 
 Choice = Callable[[Event, Wording[Event]], Words[Event] | None]
-Told = tuple[Fact[Event], str]
+Worded = tuple[Fact[Event], str]
 DIED = Narration("died")
 
 
@@ -37,10 +37,10 @@ class Fortune:
                 totals[amount.unit] += amount.of(fact.what)
         return +totals
 
-    def story(self, choose: Choice) -> list[Told]:
+    def story(self, choose: Choice) -> list[Worded]:
         """Returns, in order, the events for which `choose` gives words, each with its text.
         Only a milestone is told twice, and of a run of steps in one direction only the last."""
-        told: list[Told] = []
+        told: list[Worded] = []
         for fact in self.events:
             wording = _wording(fact)
             words = choose(fact.what, wording)
@@ -53,7 +53,7 @@ class Fortune:
         return told
 
     @property
-    def milestones(self) -> list[Told]:
+    def milestones(self) -> list[Worded]:
         return self.story(lambda _, wording: wording.milestone)
 
     def decisive_rolls(self) -> Iterator[tuple[Fact[D20Event], bool]]:

@@ -50,6 +50,8 @@ class Chronicle:
     """Without these, it names everything, and is for the GM alone."""
     times: tuple[int, int] | None = None
     """The first and last rounds that it covers, if it does not cover its entries whole."""
+    about: str = ""
+    """The id of the only character whose stints and convalescences it keeps, if not everyone's."""
     is_cut: bool = False
     """Whether there was too much to read, so that its start is missing."""
 
@@ -74,9 +76,8 @@ class Chronicle:
     def fortunes(self) -> dict[str, Fortune]:
         """Those to whom anything happened have one each, in party order."""
         found = fortunes_in(self.events)
-        return {
-            one.id: found[one.id] for one in self.scene.world.everyone if one.id in found
-        } | found
+        in_order = [one.id for one in self.scene.world.everyone if one.id in found]
+        return {who: found[who] for who in [*in_order, *found]}
 
     def fortune_of(self, who: str) -> Fortune:
         return self.fortunes.get(who) or Fortune()
@@ -112,8 +113,9 @@ class Chronicle:
         for period in periods:
             first, last = self.times or (period.start, period.end)
             start, end = max(period.start, first), min(period.end, last + 1)
-            for who in period.who if start < end else ():
-                yield structs.replace(period, who=(who,), start=start, rounds=end - start)
+            for who in period.who:
+                if start < end and self.about in ("", who):
+                    yield structs.replace(period, who=(who,), start=start, rounds=end - start)
 
     def _fact(self, number: int, at: int, position: int, version_id: str, what: What) -> Fact[What]:
         shift = self._shifts[bisect_right(self._numbers, number)]
@@ -147,7 +149,9 @@ def of_selection(
     entries: QuerySet[models.Entry],
     events: QuerySet[models.Event],
     names: KnownNames | None,
+    *,
     times: tuple[int, int] | None = None,
+    about: str = "",
 ) -> Chronicle:
     """It reads nothing but these, and of too many only the newest."""
     recorded = history.read_with_entries(events.order_by("-id")[:MOST_EVENTS])
@@ -162,5 +166,6 @@ def of_selection(
         [one for one in reversed(recorded) if one.number >= first],
         names,
         times,
+        about,
         is_cut=bool(cuts),
     )

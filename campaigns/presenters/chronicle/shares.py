@@ -33,8 +33,8 @@ class Share:
         return tone, self.rounds.total(), self.amount
 
 
-def shares_of(chronicle: Chronicle, who: str) -> list[Share]:
-    """The greatest comes first. Their times add up to all the time that they were exposed."""
+def shares_of(chronicle: Chronicle) -> list[Share]:
+    """Returns those of the character whom the chronicle is about, the greatest first."""
     shares: dict[Label, Share] = {}
     stints: dict[tuple[int, str], list[Stint]] = defaultdict(list)
     strikers: dict[int, Label] = {}
@@ -44,7 +44,7 @@ def shares_of(chronicle: Chronicle, who: str) -> list[Share]:
 
     for fact in chronicle.doings:
         doing = fact.what
-        if isinstance(doing, Stint) and who in doing.who:
+        if isinstance(doing, Stint):
             share(_label(doing)).rounds[level_tag(fact.rules, doing.origin.level)] += doing.rounds
             stints[fact.number, doing.origin.level].append(doing)
         elif isinstance(doing, Cast):
@@ -52,7 +52,7 @@ def shares_of(chronicle: Chronicle, who: str) -> list[Share]:
         elif isinstance(doing, MonsterAttack) and doing.name:
             strikers[fact.number] = doing.name, "creature"
     display = display_of(chronicle.scene.rules).badge
-    for one in chronicle.fortune_of(who).events:
+    for one in chronicle.fortune_of(chronicle.about).events:
         toll = display.toll(one.rules, one.what)
         if not toll or not toll.amount:
             continue

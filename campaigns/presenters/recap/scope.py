@@ -50,7 +50,7 @@ class Span:
 
 
 def chronicle_of(scene: PlayersScene, span: Span, names: KnownNames) -> Chronicle:
-    return of_selection(scene, _entries(scene, span), _events(scene, span), names, span.times)
+    return of_selection(scene, _entries(scene, span), _events(scene, span), names, times=span.times)
 
 
 def doings_in(chronicle: Chronicle) -> list[Fact[Doing]]:

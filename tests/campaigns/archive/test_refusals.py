@@ -41,7 +41,7 @@ TAMPERINGS = [
     ("campaign", rb"(?s).+", b"[" * 100 + b"]" * 100, "nested too deeply"),
     ("campaign", rb'"developed":null', b'"developed":999', "past its journal’s end"),
     ("journal", rb'"name":"","level":"', b'"name":"","level":"x', "level that is missing"),
-    ("journal", rb'"exposures":\[{"who":\["\w+', b'"exposures":[{"who":["' + b"0" * 16, "stranger"),
+    ("journal", rb'"stints":\[{"who":\["\w+', b'"stints":[{"who":["' + b"0" * 16, "stranger"),
     ("journal", rb"[^\n]+\n$", b"", "entries, and not"),
     ("journal", rb"^[^\n]+\n", b"", "entry 1 .*does not follow"),
     ("journal", rb'"kind":"joined"', b'"kind":"fled"', "no event called"),

@@ -320,6 +320,7 @@ def test_a_hit_shows_why_it_matched(ground_zero):
     ground_zero.place((0, 0))
     ground_zero.sicken("Mira", "low", after=1)
     ground_zero.do(Wait(5))
-    assert found(ground_zero, "wait pit") == ["Wait 5 rounds", "It involves “The Pit”."]
-    assert found(ground_zero, "fever")[1] == "It involves “rad fever”."
+    assert found(ground_zero, "wait pit") == ["Wait 5 rounds", "Found by “The Pit”."]
+    assert found(ground_zero, "fever")[1] == "Found by “rad fever”."
+    assert found(ground_zero, "fell sick")[1] == "Found by “fell sick”."
     assert found(ground_zero, "sets in")[-1].startswith("Mira Low sickness sets in")
