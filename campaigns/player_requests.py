@@ -23,12 +23,14 @@ Lapse = Literal["dead", "away", "moved", "no-item", "no-patient", "no-spell", "a
 """How the game has overtaken a request."""
 
 
-class Grant(Struct, frozen=True, forbid_unknown_fields=True):
+class Grant(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     entry: str
     """The id of the entry that carried the request out."""
     undone: bool = False
     withdrawn: bool = False
     """Its player withdrew the request while that entry was being kept from them."""
+    automatic: bool = False
+    """It went through without the GM."""
 
 
 class _Request(
@@ -44,6 +46,8 @@ class _Request(
     granted: Grant | None = None
     declined: bool = False
     lapsed: Lapse | None = None
+    dismissed: bool = False
+    """Its player has put away the news of a lapse that Undo can still take back."""
 
     @property
     def is_waiting(self) -> bool:
@@ -120,9 +124,17 @@ def change_request(row: models.Character, topic: str, **changes: object) -> None
     keep_requests(row, changed)
 
 
+def remove_request(row: models.Character, topic: str) -> None:
+    """The caller holds the campaign's lock."""
+    keep_requests(row, [request for request in requests_of(row) if request.topic != topic])
+
+
 def note_undone(rows: Iterable[models.Character], entry_id: str, *, undone: bool) -> None:
-    """Records on the requests that an entry carried out that it has been undone, or redone."""
+    """Records on the requests that an entry carried out that it has been undone, or redone.
+    Any that this brings back is news again if it lapses again."""
     for row in rows:
         for request in requests_of(row):
+            if request.dismissed and undone:
+                change_request(row, request.topic, dismissed=False)
             if request.granted and request.granted.entry == entry_id:
                 change_request(row, request.topic, granted=replace(request.granted, undone=undone))

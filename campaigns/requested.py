@@ -14,6 +14,7 @@ from campaigns.player_requests import (
     UseRequest,
     WearRequest,
     change_request,
+    remove_request,
     requests_of,
 )
 from campaigns.presenters.secrets import PlayersScene
@@ -22,11 +23,12 @@ from rules.actions import Action
 from rules.actions.gear import UseGear, WearGear
 from rules.actions.roster import EditStats
 from rules.actions.time import Spend, walking
-from rules.engine.state import Character, StatBlock
+from rules.engine.state import Character, StatBlock, World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.space.paces import TRAVEL_HOURS, paced
-from rules.space.places import March, Place
+from rules.space.places import March
+from rules.space.steps import can_reach
 from rules.units.distances import write_points
 
 SAME_SPOT = 0.01
@@ -73,10 +75,14 @@ def close_requests(scene: Scene, action: Action, entry_id: str) -> None:
     for key, row in scene.rows.items():
         character = scene.world.characters[key]
         for request in known_requests(scene, character):
-            if request.lapsed:
+            if request.lapsed and request.dismissed:
+                remove_request(row, request.topic)
+            elif request.lapsed:
                 change_request(row, request.topic, lapsed=request.lapsed)
-            elif request.is_waiting and carries_out(scene, action, character, request):
-                change_request(row, request.topic, granted=Grant(entry_id))
+            elif request.is_waiting:
+                is_done = carries_out(scene, action, character, request)
+                granted = Grant(entry_id) if is_done else None
+                change_request(row, request.topic, granted=granted, dismissed=False)
 
 
 def carries_out(scene: Scene, action: Action, character: Character, request: PlayerRequest) -> bool:
@@ -114,19 +120,27 @@ def action_for(
         return UseGear(character.id, request.key, request.name, request.patient)
     if isinstance(request, WearRequest):
         return WearGear(character.id, request.key, request.name, request.worn)
-    return walking(*march_for(scene, character, request), scene.clock)
+    return walk_for(scene, *march_for(scene, character, request, scene.world))
 
 
 def stats_for(character: Character, request: StatsRequest) -> StatBlock:
     return character.stats.with_values({str(name): v for name, v in request.values.items()})
 
 
+def walk_for(scene: Scene, party: list[Character], march: March) -> Spend:
+    """Others who are on their way go on with it."""
+    walk = walking(party, march, scene.clock)
+    is_split = any(other.walk and other not in party for other in scene.world.everyone)
+    return replace(walk, alongside=walk.alongside or is_split)
+
+
 def march_for(
-    scene: Scene, character: Character, request: RouteRequest
+    scene: Scene, character: Character, request: RouteRequest, ground: World
 ) -> tuple[list[Character], March]:
-    """Who goes, and how: at the speed of the journey that they are on, or else at their own."""
+    """Who goes, and how: at the speed of the journey that they are on, or else at their own.
+    Only what is in `ground` can stand between them."""
     rules, options = scene.rules, scene.world.campaign.options
-    party = [character] if request.alone else with_them(scene, character)
+    party = [character] if request.alone else _companions(scene, character, ground)
     march = March(request.map, request.path, 0, unit=scene.world.maps[request.map].unit, heeds=True)
     if character.walk and character.walk.speed:
         march = replace(march, speed=character.walk.speed, hours=character.walk.hours)
@@ -138,20 +152,16 @@ def march_for(
     return party, paced(march, rules, options, party)
 
 
-def with_them(scene: Scene, character: Character) -> list[Character]:
-    """Those of the party who are within a round's walk of them, or like them are on no map."""
+def _companions(scene: Scene, character: Character, ground: World) -> list[Character]:
+    """Returns them and all who can reach them in a round, but for any on another journey."""
     here = character.position(scene.clock)
+    assert here
     return [
         other
         for other in scene.world.party
-        if other.active and _is_near(here, other.position(scene.clock), other.full_speed)
+        if other.active and (not other.walk or other.walk.is_shared_with(character.walk))
+        if can_reach(ground, other.position(scene.clock), here, other.full_speed)
     ]
-
-
-def _is_near(one: Place | None, other: Place | None, feet: float) -> bool:
-    if not one or not other:
-        return one == other
-    return one.map == other.map and math.dist(one.at, other.at) <= feet
 
 
 def _lapse_of(scene: Scene, character: Character, request: PlayerRequest) -> Lapse | None:
@@ -163,8 +173,10 @@ def _lapse_of(scene: Scene, character: Character, request: PlayerRequest) -> Lap
     if isinstance(request, CastRequest):
         return None if scene.campaign.spells.filter(pk=request.spell).exists() else "no-spell"
     if isinstance(request, RouteRequest):
-        start = Place(request.map, request.path[0])
-        return None if _is_near(character.position(scene.clock), start, SAME_SPOT) else "moved"
+        here = character.position(scene.clock)
+        if not here or here.map != request.map:
+            return "moved"
+        return None if math.dist(here.at, request.path[0]) <= SAME_SPOT else "moved"
     return _gear_lapse(scene, character, request)
 
 

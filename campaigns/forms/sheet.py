@@ -124,8 +124,8 @@ class GearRequestForm(RequestForm):
         if not self._needs_no_gm(request):
             return super().send(submission, request)
         action = requested.action_for(self.scene, self.subject, request)
-        requests.let_through(submission, self.subject.id, request.topic, action)
-        return f"You {deed(self.scene, self.subject, request)}."
+        requests.let_through(submission, self.subject.id, request, action)
+        return ""
 
     def _needs_no_gm(self, request: UseRequest | WearRequest) -> bool:
         # A new action would take the place of those that the GM can still redo.

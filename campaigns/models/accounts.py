@@ -52,9 +52,17 @@ class User(AbstractUser):
             User.objects.check_free(self.username, self.pk)
 
     @property
-    def display_name(self) -> str:
+    def is_nameless(self) -> bool:
         is_guest = self.username.startswith(GUEST) and not self.has_usable_password()
-        return self.first_name or ("A guest" if is_guest else self.username)
+        return is_guest and not self.first_name
+
+    @property
+    def display_name(self) -> str:
+        return "A guest" if self.is_nameless else self.first_name or self.username
+
+    @property
+    def name_in_sentence(self) -> str:
+        return "a guest" if self.is_nameless else self.display_name
 
     def has_perm(self, perm: str, obj: models.Model | None = None) -> bool:
         """Staff are the GMs who may write homebrew. Each admin page narrows that to their own."""

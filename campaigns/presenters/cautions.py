@@ -33,19 +33,21 @@ def marks(cautions: Iterable[str]) -> str:
     return " ".join(map(digest, cautions))
 
 
-def upsets(scene: Scene, events: Iterable[Event]) -> list[str]:
-    """The plans that it would end, and the tokens that it would move by no walk."""
+def upsets(scene: Scene, events: Iterable[Event], after: World | None = None) -> list[str]:
+    """The plans that it would end, and the tokens that it would move by no walk.
+    Given the world just after they set out, it also says what those would be moved through."""
     alike = defaultdict(list)
     for event in events:
         if isinstance(event, CutShort):
             words = f"This ends the {event.plan} of ", f", with {format_rough(event.left)} to go."
             alike[words].append(event.who)
         elif isinstance(event, Placed):
-            words = "", f" will first be placed at the start{from_afar(event)}."
+            crossing = _crossing(scene, event.who, after) if after and event.who else ""
+            words = "", f" will first be placed at the start{from_afar(event)}.{crossing}"
             alike[words].append(event.who)
     return [
-        before + named(c for c in scene.world.everyone if c.id in who) + after
-        for (before, after), who in alike.items()
+        opening + named(c for c in scene.world.everyone if c.id in who) + ending
+        for (opening, ending), who in alike.items()
     ]
 
 
@@ -123,25 +125,16 @@ def of_setting_out(scene: Scene, rehearsal: Rehearsal, who: Iterable[str]) -> li
     """For those whom a counter has stopped, the end of the old journey is what was asked for."""
     warned = {key for key in who if scene.world.characters[key].is_warned(scene.clock)}
     events = (e for e in rehearsal.events if not (isinstance(e, CutShort) and e.who in warned))
-    return upsets(scene, events) + _cut_off(scene, rehearsal)
+    return upsets(scene, events, rehearsal.world)
 
 
-def _cut_off(scene: Scene, rehearsal: Rehearsal) -> list[str]:
-    """Names what stands between the start of a walk and those who would be placed there."""
-    placed = {event.who for event in rehearsal.events if isinstance(event, Placed)}
-    alike = defaultdict(list)
-    for character in (one for one in scene.world.everyone if one.id in placed):
-        here, start = (
-            character.position(scene.clock),
-            rehearsal.world.characters[character.id].place,
-        )
-        if here and start and here.map == start.map:
-            alike[here.at, start].append(character)
-    return [
-        f"The line from {named(who)} to the start crosses {obstacles_text(found)}."
-        for (here, start), who in alike.items()
-        if (found := obstacles_on((here, start.at), start.map, scene.world))
-    ]
+def _crossing(scene: Scene, key: str, after: World) -> str:
+    """Names what stands between the start of a walk and someone who would be placed there."""
+    here, start = scene.world.characters[key].position(scene.clock), after.characters[key].place
+    if not here or not start or here.map != start.map:
+        return ""
+    found = obstacles_on((here.at, start.at), start.map, scene.world)
+    return f" The line to it crosses {obstacles_text(found)}." if found else ""
 
 
 def camping(walk: Walk, world: World, rules: Ruleset) -> list[str]:

@@ -55,9 +55,18 @@ def _edited(rules: Ruleset, event: Edited) -> Phrase:
 
 
 def edits_text(rules: Ruleset, event: Edited) -> str:
-    labels = _EDITED | {"advantage": f"advantage {display_of(rules).status.advantage}"}
+    labels = _stat_labels(rules)
     named = [labels[name] for name in event.fields]
     return ", ".join([*named, *_changes(event.changes, labels, written)]) or "nothing"
+
+
+def stats_text(rules: Ruleset, values: Mapping[Any, Any]) -> str:
+    labels = _stat_labels(rules)
+    return ", ".join(f"{labels[n]} {written(n, values[n])}" for n in labels if n in values)
+
+
+def _stat_labels(rules: Ruleset) -> dict[str, str]:
+    return _EDITED | {"advantage": f"advantage {display_of(rules).status.advantage}"}
 
 
 def _standing(rules: Ruleset, event: Event) -> Phrase:

@@ -17,7 +17,7 @@ from campaigns.player_requests import (
 )
 from campaigns.presenters import cautions
 from campaigns.presenters.catalogue import card_url
-from campaigns.presenters.change_wordings import edits_text
+from campaigns.presenters.change_wordings import edits_text, stats_text
 from campaigns.presenters.crowds import named
 from campaigns.presenters.digests import digest
 from campaigns.presenters.fatal_edits import deaths
@@ -28,7 +28,7 @@ from campaigns.queries import Scene, campaign_by_id
 from rules.actions import Action
 from rules.actions.correction import changes_between
 from rules.actions.roster import EditStats
-from rules.actions.time import Spend, walking
+from rules.actions.time import Spend
 from rules.engine.events import Edited
 from rules.engine.state import Character, World
 from rules.errors import RuleError
@@ -44,7 +44,7 @@ _LAPSES: dict[Lapse, str] = {
     "dead": "{name} died",
     "away": "{name} was marked as away",
     "moved": "{name} left the spot where it starts",
-    "no-item": "{name} had none left",
+    "no-item": "{name} no longer had it",
     "no-patient": "the patient died or left",
     "no-spell": "the spell was taken out of the campaign",
     "already-so": "that had been done already",
@@ -95,7 +95,7 @@ class WaitingRequest:
 
 def mark_of(request: PlayerRequest) -> str:
     """What a tap names, so that it counts only for the request that was on show."""
-    return digest(replace(request, granted=None, declined=False, lapsed=None))
+    return digest(replace(request, granted=None, declined=False, lapsed=None, dismissed=False))
 
 
 def of_player(scene: Scene, own: models.Character) -> list[OwnRequest]:
@@ -125,26 +125,40 @@ def _answers_first(
             continue
         url, name = row.get_absolute_url(), character.name if is_named else ""
         for request in reversed(requested.known_requests(scene, character)):
-            state, opening, ending = _told(character, request)
+            if request.lapsed and request.dismissed:
+                continue
+            state, opening, ending = _told(scene, character, request)
             words = opening, deed(scene, character, request), ending
             found.append(OwnRequest(row.pk, mark_of(request), state, *words, url, name))
     return sorted(found, key=lambda one: one.is_waiting)
 
 
-def _told(character: Character, request: PlayerRequest) -> tuple[State, str, str]:
+def _told(scene: Scene, character: Character, request: PlayerRequest) -> tuple[State, str, str]:
     """Returns how it stands, and the words that go before and after the deed."""
     if request.declined:
         return "unmet", "The GM has declined your request to", "."
     if request.lapsed:
         return "unmet", "Your request to", f" has lapsed, because {_why(character, request)}."
     if not request.granted:
-        note = request.note if isinstance(request, CastRequest) else ""
-        return "waiting", "You have asked to", f": “{note}”" if note else "."
-    if request.granted.undone:
+        return "waiting", "You have asked to", _particulars(scene, request)
+    grant = request.granted
+    if grant.automatic:
+        if grant.undone:
+            return "unmet", "Your request to", " went through, and then the GM undid it."
+        late = " went through before you withdrew it."
+        return "accepted", "Your request to", late if grant.withdrawn else " has gone through."
+    if grant.undone:
         return "unmet", "The GM accepted your request to", ", and then undid it."
-    if request.granted.withdrawn:
+    if grant.withdrawn:
         return "accepted", "The GM had accepted your request to", " before you withdrew it."
     return "accepted", "The GM has accepted your request to", "."
+
+
+def _particulars(scene: Scene, request: PlayerRequest) -> str:
+    """Only what its player sent, since they may not know the numbers that it would replace."""
+    if isinstance(request, StatsRequest):
+        return f": {stats_text(scene.rules, request.values)}."
+    return f": “{request.note}”" if isinstance(request, CastRequest) and request.note else "."
 
 
 def _why(character: Character, request: PlayerRequest) -> str:
@@ -201,14 +215,16 @@ def deed(scene: Scene, character: Character, request: PlayerRequest) -> str:
 
 
 def estimate(scene: Scene, character: Character, request: RouteRequest) -> str:
-    """For its player, who knows of slow or impassable ground only if it is revealed as that."""
-    party, march = requested.march_for(scene, character, request)
+    """For its player, who knows of slow or impassable ground only if it is revealed as that,
+    of walls only if they are shown, and of no lock. So it cannot say just who will go."""
     known = [zone for zone in known_zones(scene) if zone.revealed == "level"]
-    distance = format_distance(length_of(march.path), march.unit)
-    text = f"{distance}, about {_time_and_party(scene, party, march, known)}"
     seen = World(scene.world.campaign, zones={zone.id: zone for zone in known})
-    if scene.world.maps[march.map].walls_shown:
+    if scene.world.maps[request.map].walls_shown:
         seen.walls = scene.world.walls
+    party, march = requested.march_for(scene, character, request, seen)
+    distance = format_distance(length_of(march.path), march.unit)
+    who = "you and those who can join you" if party[1:] else "you alone"
+    text = f"{distance}, about {_time(scene, march, known)}, for {who}."
     found = obstacles_on(march.path, march.map, seen)
     if not found:
         return text
@@ -232,11 +248,13 @@ def _waiting(scene: Scene, character: Character, request: PlayerRequest) -> Wait
         is_held = scene.campaign.accept_gear and scene.undone_entry
         return WaitingRequest(*asked, cautions=["Accepting it clears Redo."] if is_held else [])
     try:
-        party, march = requested.march_for(scene, character, request)
-        action = walking(party, march, scene.clock)
+        party, march = requested.march_for(scene, character, request, scene.world)
+        action = requested.walk_for(scene, party, march)
+        is_everyone = len(party) == sum(other.active for other in scene.world.party)
+        time = _time(scene, march, list(scene.world.zones.values()))
         return WaitingRequest(
             *asked,
-            detail=_time_and_party(scene, party, march, list(scene.world.zones.values())),
+            detail=f"{time}, for {'everyone' if is_everyone else named(party)}.",
             cautions=[] if scene.owed else cautions_of(scene, character, action),
             walk=walk_link(scene, party, march),
         )
@@ -244,7 +262,5 @@ def _waiting(scene: Scene, character: Character, request: PlayerRequest) -> Wait
         return WaitingRequest(*asked, cautions=[str(error)])
 
 
-def _time_and_party(scene: Scene, party: list[Character], march: March, zones: list[Zone]) -> str:
-    rounds = plan_walk(march, zones, scene.clock).ends - scene.clock
-    is_everyone = len(party) == sum(character.active for character in scene.world.party)
-    return f"{format_rough(rounds)}, for {'everyone' if is_everyone else named(party)}."
+def _time(scene: Scene, march: March, zones: list[Zone]) -> str:
+    return format_rough(plan_walk(march, zones, scene.clock).ends - scene.clock)

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from campaigns import models
 from campaigns.player_requests import (
     MOST_REQUESTS,
     CastRequest,
@@ -9,6 +10,7 @@ from campaigns.player_requests import (
     PlayerRequest,
     change_request,
     keep_requests,
+    remove_request,
     requests_of,
 )
 from campaigns.presenters.secrets import PlayersScene
@@ -21,7 +23,29 @@ from rules.errors import RuleError
 
 @attempted
 def make(submission: Submission, character_id: str, request: PlayerRequest) -> None:
-    """It takes the place of any on its topic, and clears away the news of those accepted."""
+    kept = _kept_beside(submission, character_id, request)
+    with changing_once(submission) as scene:
+        _add(scene.row(character_id), request, kept)
+
+
+@attempted
+def let_through(
+    submission: Submission, character_id: str, request: PlayerRequest, action: Action
+) -> None:
+    """Makes a request that needs no GM, and carries it out."""
+    kept = _kept_beside(submission, character_id, request)
+    entry = play.perform(submission, action)
+    granted = replace(request, granted=Grant(entry.pk, automatic=True))
+    _add(submission.scene.row(character_id), granted, kept)
+
+
+def _add(row: models.Character, request: PlayerRequest, kept: set[str]) -> None:
+    keep_requests(row, [*(one for one in requests_of(row) if one.topic in kept), request])
+
+
+def _kept_beside(submission: Submission, character_id: str, request: PlayerRequest) -> set[str]:
+    """Returns the topics that stay. A new request takes the place of any on its own topic,
+    and clears away the news of those accepted."""
     # By the game as its player knows it, or a request that vanished would tell of a pause.
     scene = PlayersScene(submission.scene.campaign)
     known = known_requests(scene, scene.world.characters[character_id])
@@ -33,10 +57,7 @@ def make(submission: Submission, character_id: str, request: PlayerRequest) -> N
     if len(waiting) >= MOST_REQUESTS:
         raise RuleError(f"You can have {MOST_REQUESTS} requests at once. Withdraw one first.")
     unmet = [other for other in reversed(others) if other.declined or other.lapsed]
-    topics = {other.topic for other in [*waiting, *unmet][: MOST_REQUESTS - 1]}
-    row = submission.scene.row(character_id)
-    with changing_once(submission):
-        keep_requests(row, [*(one for one in requests_of(row) if one.topic in topics), request])
+    return {other.topic for other in [*waiting, *unmet][: MOST_REQUESTS - 1]}
 
 
 @attempted
@@ -48,14 +69,18 @@ def withdraw(submission: Submission, character_id: str, topic: str) -> None:
         if grant:
             change_request(row, topic, granted=replace(grant, withdrawn=True))
         else:
-            _remove(submission, character_id, topic)
+            remove_request(row, topic)
 
 
 @attempted
 def dismiss(submission: Submission, character_id: str, topic: str) -> None:
-    """Forgets a request whose player has read what came of it."""
+    """Forgets a request whose player has read what came of it, unless Undo may bring it back."""
+    row = submission.scene.row(character_id)
     with changing_once(submission):
-        _remove(submission, character_id, topic)
+        if any(one.topic == topic and one.is_waiting for one in requests_of(row)):
+            change_request(row, topic, dismissed=True)
+        else:
+            remove_request(row, topic)
 
 
 @attempted
@@ -68,15 +93,3 @@ def decline(submission: Submission, character_id: str, topic: str) -> None:
 def grant(submission: Submission, character_id: str, topic: str, action: Action) -> None:
     entry = play.perform(submission, action)
     change_request(submission.scene.row(character_id), topic, granted=Grant(entry.pk))
-
-
-@attempted
-def let_through(submission: Submission, character_id: str, topic: str, action: Action) -> None:
-    """Carries out what needs no GM, which leaves no answer to tell."""
-    play.perform(submission, action)
-    _remove(submission, character_id, topic)
-
-
-def _remove(submission: Submission, character_id: str, topic: str) -> None:
-    row = submission.scene.row(character_id)
-    keep_requests(row, [request for request in requests_of(row) if request.topic != topic])

@@ -18,6 +18,7 @@ from campaigns.services.links import open_links
 from campaigns.snapshots import snapshot
 from campaigns.views.submitting import NOTHING_NEW
 from rules.errors import RuleError
+from rules.units.words import listed
 
 
 @login_required
@@ -26,13 +27,13 @@ from rules.errors import RuleError
 @snapshot()
 def people(request: Request, campaign_id: str) -> HttpResponse:
     campaign, site = campaign_as_gm(request, campaign_id), site_url(request)
-    listed = presenter.people(campaign, site)
-    if request.GET.get("seen") == listed.mark:
+    found = presenter.people(campaign, site)
+    if request.GET.get("seen") == found.mark:
         return HttpResponse(status=NOTHING_NEW)
     context = {
         "campaign": campaign,
         "is_gm": True,
-        "people": listed,
+        "people": found,
         "loopback": is_loopback(site),
         "shown": request.GET.get("show"),
     }
@@ -56,7 +57,7 @@ def revoke_link(request: Request, campaign_id: str) -> HttpResponse:
     character = _named_character(request, campaign)
     whose = f"The link for {character or 'a co-GM'}"
     if joined := service.revoke_link(campaign, character):
-        text = f"{whose} has already been used. To shut {joined.display_name} out, remove them."
+        text = f"{whose} has already been used. To shut {joined.name_in_sentence} out, remove them."
         messages.warning(request, text)
     else:
         messages.success(request, f"{whose} no longer works.")
@@ -84,6 +85,9 @@ def remove_member(request: Request, campaign_id: str, membership_id: str) -> Htt
     member = get_object_or_404(campaign.memberships, pk=membership_id)
     held = member.user.characters.filter(campaign=campaign)
     context = {"campaign": campaign, "is_gm": True, "member": member, "held": held}
+    context["whom"] = member.user.name_in_sentence
+    if member.user.is_nameless and held:
+        context["whom"] = f"the player of {listed(sorted(row.name for row in held))}"
     context["reissued"] = [link.character for link in open_links().filter(character__in=held)]
     context["has_requests"] = any(one.is_waiting for row in held for one in requests_of(row))
     ends_screen = member.role == member.Role.GM and bool(campaign.screen_token)

@@ -65,7 +65,7 @@ def test_a_walk_stops_in_time_and_a_player_finds_the_way_round(visit, table, gm,
     scout.page.get_by_text("Propose a route").tap()
     for spot in ((300, 150), (480, 150)):
         tap_map(scout, *spot)
-    expect(scout.page.locator("#estimate")).to_have_text(re.compile(r"3\d\d ft, about .*everyone"))
+    expect(scout.page.locator("#estimate")).to_have_text(re.compile(r"3\d\d ft, about .*join you"))
     assert (scout.fits(), scout.serious_findings()) == (True, [])
     scout.tap("Propose")
     expect(board.page.locator(".shape.proposed")).to_have_count(1)

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns.models import Spell
-from tests.browser.visitor import PHONE
+from tests.browser.visitor import LAPTOP, PHONE
+from tests.table import Phone
 
 
 @pytest.fixture
@@ -48,3 +49,16 @@ def test_a_page_with_no_board_hears_the_answer_and_keeps_what_is_typed(fifth, ph
     phone.tap("OK")
     expect(phone.page.locator(".asked")).to_have_count(0)
     expect(con).to_have_value("15")
+
+
+def test_the_gm_sees_seven_requests_at_once_and_their_count(visit, fifth):
+    fifth.scene.row(fifth.ids["Steven"]).spells.set(Spell.objects.all())
+    asking = Phone(fifth, "Steven")
+    for spell in fifth.campaign.spells.order_by("name")[:5]:
+        asking.post("do/ask/", spell=spell.pk)
+    asking.post("do/wear/", item=fifth.give_counter("Steven")["item"])
+    asking.post("numbers/", character=fifth.ids["Steven"], **{"own-level": 9})
+    gm = visit(fifth.gm, LAPTOP)
+    gm.page.goto(fifth.url("dashboard"))
+    expect(gm.page.locator("#requests h2")).to_have_text("7 requests")
+    assert gm.obscured("#requests h2, #requests button") == []

@@ -42,7 +42,7 @@ def test_a_player_hears_a_warning_proposes_a_route_and_rolls(phone, hidden_field
     assert phone.value("document.getElementById('canvas').offsetHeight / innerHeight") > 0.7
     phone.tap(".plan summary")
     phone.tap_at(100, 220)
-    until(lambda: "for everyone" in phone.text("#estimate"))
+    until(lambda: "join you" in phone.text("#estimate"))
     phone.tap("#route .primary")
     until(lambda: phone.count(".shape.proposed") == 1)
     table.press("Accept")

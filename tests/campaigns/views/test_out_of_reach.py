@@ -50,10 +50,7 @@ def move_to_another_map(table, name):
 )
 def test_a_walk_asks_before_it_takes_along_someone_who_is_walled_off(table, door, state, obstacle):
     wall_off(table, door, state)
-    asked = (
-        "Ada will first be placed at the start, 13 ft away. "
-        f"The line from Ada to the start crosses {obstacle}."
-    )
+    asked = f"Ada will first be placed at the start, 13 ft away. The line to it crosses {obstacle}."
     goal = {"who": table.who(), "path": "40,100"}
     assert ("first be placed" in table.preview("routes", **goal)) == bool(obstacle)
     assert question_in(table.tap("walk", **goal)) == (asked if obstacle else "")

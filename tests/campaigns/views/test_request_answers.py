@@ -79,7 +79,7 @@ def test_a_request_and_its_answer_are_on_every_page_of_the_player(table, phone, 
         return {tuple(told(phone, url)) for url in urls}
 
     assert "The GM has" not in text_of(send_numbers(phone, level=3))
-    assert everywhere() == {("You have asked to update the sheet.",)}
+    assert everywhere() == {("You have asked to update the sheet: level 3.",)}
     table.press(answer)
     assert everywhere() == {(f"The GM has {word} your request to update the sheet.",)}
     assert told(Phone(table, "Mira"), "/owing/") == []
@@ -282,6 +282,56 @@ def test_automatic_gear_waits_while_the_gm_has_something_to_redo(table, phone, p
     table.post("redo", entry=table.scene.undone_entry.pk)
     assert table.scene.clock == 10
     assert on_the_board(table) == ["Behzed asks to take Anti-radiation medicine."]
+
+
+def test_automatic_gear_is_followed_like_any_request(table, phone, pills):
+    table.configure(accept_gear=True)
+    phone.propose("300,300")
+    send_numbers(phone, con=15, save=3)
+    waiting = "You have asked to update the sheet: Con 15, save bonus +3."
+    table.press("Accept")
+    phone.post("do/use/", item=pills, patient=table.ids["Behzed"])
+    taking = "Your request to take Anti-radiation medicine"
+    assert told(phone) == [f"{taking} has gone through.", waiting]
+    table.undo()
+    assert told(phone) == [f"{taking} went through, and then the GM undid it.", waiting]
+    table.post("redo", entry=table.scene.undone_entry.pk)
+    assert told(phone)[0] == f"{taking} has gone through."
+
+
+def test_undo_brings_back_a_lapsed_request_that_its_player_has_put_away(table, phone):
+    phone.propose("300,300")
+    for _ in range(2):
+        table.place((50, 50))
+        assert "has lapsed" in told(phone)[0]
+        button(phone, "OK")()
+        assert told(phone) == []
+        table.undo()
+        assert told(phone) == ["You have asked to walk 300 ft."]
+        assert "asks to walk" in on_the_board(table)[0]
+
+
+def test_a_lapse_that_was_put_away_is_forgotten_at_the_next_action(table, phone):
+    phone.propose("300,300")
+    table.place((50, 50))
+    button(phone, "OK")()
+    table.place((0, 300))
+    assert told(phone) == on_the_board(table) == table.scene.row(table.ids["Behzed"]).requests == []
+
+
+def test_gear_that_has_left_its_holder_is_not_said_to_have_run_out(table, phone):
+    counter = table.give_counter("Behzed")
+    phone.post("do/wear/", item=counter["item"])
+    table.post("hand-over", **counter, target=table.ids["Mira"])
+    assert told(phone)[0].endswith("has lapsed, because Behzed no longer had it.")
+
+
+def test_a_spell_cannot_be_set_up_while_dice_are_owed(fifth, caster):
+    caster.post("do/ask/", spell=spell())
+    fifth.configure(dice="gm")
+    fifth.expose("Steven", "heavily-irradiated", 600)
+    assert fifth.scene.owed
+    assert fifth.shown("#requests .primary[disabled]") == ["Set it up"]
 
 
 def test_unread_answers_never_crowd_out_a_request_or_spoil_an_archive(table, phone):

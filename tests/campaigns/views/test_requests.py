@@ -10,6 +10,8 @@ from tests.archives import exported, imported
 from tests.played import scene_of
 from tests.table import HTMX, Phone, question_in, soup_of, text_of, values_of
 
+TOGETHER = "for you and those who can join you."
+
 
 @pytest.fixture
 def table(ground_zero, middling_dice):
@@ -45,7 +47,7 @@ def places(table):
 def test_a_route_is_accepted_with_one_tap_for_all_who_stand_together(table, phone):
     table.add("Tam", speed=20)
     table.place((900, 0), "Tam")
-    assert phone.estimate("300,300 300,0") == "600 ft, about 2 minutes, for Behzed and Mira."
+    assert phone.estimate("300,300 300,0") == f"600 ft, about 2 minutes, {TOGETHER}"
     assert "You have asked to walk 600 ft" in text_of(phone.propose("300,300 300,0"))
     assert waiting(table) == ["Behzed asks to walk 600 ft: 2 minutes, for Behzed and Mira."]
     assert [shape["label"] for shape in phone.drawing()["shapes"]] == ["Behzed’s route"]
@@ -76,7 +78,7 @@ def test_a_way_round_keeps_the_vehicle_of_the_journey_that_was_stopped(table, ph
     table.add_zone("Pit", "high", centre=(600, 300), radius=95)
     table.give_counter("Mira")
     table.post("walk", who=table.who(), path="990,300", speed="100 ft")
-    assert phone.estimate("500,0") == "300 ft, about 3 rounds, for everyone."
+    assert phone.estimate("500,0") == f"300 ft, about 3 rounds, {TOGETHER}"
     phone.propose("500,0")
     board = soup_of(table.client.get(table.url("dashboard")))
     odds, again = (
@@ -164,7 +166,7 @@ def test_a_player_can_ask_only_for_their_own_gear(table, phone, suit):
 def test_with_the_setting_gear_goes_through_once_and_can_be_undone(table, phone, pills):
     table.client.post(table.url("settings"), settings_of(table) | {"accept_gear": "on"})
     take = {"key": "same", "item": pills, "patient": table.ids["Behzed"]}
-    assert "You take Anti-radiation medicine." in text_of(phone.post("do/use/", **take))
+    assert "medicine has gone through." in text_of(phone.post("do/use/", **take))
     phone.post("do/use/", **take)
     assert (table["Behzed"].gear[0].doses, waiting(table)) == (2, [])
     table.undo()

@@ -51,9 +51,16 @@ def test_the_only_gm_with_no_password_is_warned_truly(ground_zero, link_for):
     assert ("only GM of Ashfall" in warning, "new link from a GM" in warning) == (True, False)
 
 
+def test_a_player_with_no_name_is_removed_by_that_of_their_character(ground_zero, link_for):
+    joined(link_for(ground_zero, "Mira"))
+    member = ground_zero.scene.row(ground_zero.ids["Mira"]).player.memberships.get()
+    page = soup_of(ground_zero.client.get(ground_zero.url("remove-member", member.pk)))
+    assert page.h1.text == "Remove the player of Mira?"
+
+
 def test_a_guest_adds_a_name_later_and_the_admin_shows_it(ground_zero, link_for, admin, sign_in):
     phone = joined(link_for(ground_zero, "Mira"))
-    assert "Played by A guest" in text_of(ground_zero.client.get(ground_zero.url("people")))
+    assert "Played by a guest" in text_of(ground_zero.client.get(ground_zero.url("people")))
     action = soup_of(phone.get("/account/")).select_one("form:has([name=name])")["action"]
     phone.post(action, {"name": "Nell"})
     guest = ground_zero.scene.row(ground_zero.ids["Mira"]).player
