@@ -10,7 +10,7 @@ from campaigns.forms.fields import ParsedField
 from campaigns.models import Character
 from campaigns.presenters.recap.scope import Span
 from campaigns.queries import Scene
-from rules.units.clock import parse_clock, parse_last_round
+from rules.units.clock import format_clock, parse_clock, parse_last_round
 
 NEVER = 2**62
 
@@ -73,6 +73,9 @@ class RecapForm(ChapterForm):
             # The chapter is only the one that the page opened on, and the times were typed.
             self.cleaned_data["chapter"] = self.chapters[WHOLE]
             self.data = {**self.data, "chapter": WHOLE}
+            if self.span().misses_chapter(self.scene):
+                first, last = map(format_clock, self.chapters[WHOLE].times(self.scene))
+                self.add_error("start", f"The campaign runs from {first} to {last}.")
         return self.cleaned_data
 
     def span(self) -> Span:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.chronicle.fortunes import DIED
 from campaigns.presenters.chronicle.reading import Chronicle
+from campaigns.presenters.crowds import gathered, named
 from campaigns.presenters.event_wordings import halt_text
 from campaigns.presenters.wording import Narration
 from campaigns.queries import Scene
 from rules.engine.events import Halted
-from rules.units.words import listed
+from rules.engine.state import Character
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class News:
     danger: str
 
 
-Told = tuple[str, Narration, str]
-"""A name, what they have, and the danger that they are in."""
+Told = tuple[list[Character], Narration, str]
+"""Some characters, what they have, and the danger that they are in."""
 
 
 def news_in(chronicle: Chronicle) -> tuple[list[News], list[News]]:
@@ -32,40 +33,44 @@ def news_in(chronicle: Chronicle) -> tuple[list[News], list[News]]:
     scene, last = chronicle.scene, chronicle.entries[-1]
     latest = (fact.what for fact in chronicle.events if fact.number == last.number and last.left)
     stops = [_halt(scene, event) for event in latest if isinstance(event, Halted)]
-    said = {(name, narration) for name, narration, _ in stops}
-    others = [(name, told, "") for name, told in _narrations(chronicle) if (name, told) not in said]
-    return _together(stops), _together(others)
+    said = [(who, narration) for who, narration, _ in stops]
+    others = [(who, told, "") for who, told in _narrations(chronicle) if (who, told) not in said]
+    deaths_first = sorted(others, key=lambda told: told[1] != DIED)
+    return _together(stops), _together(deaths_first)
 
 
 def _halt(scene: Scene, halt: Halted) -> Told:
     character = scene.world.characters.get(halt.who or "")
     if not character:
-        return "", Narration(""), halt_text(scene.rules, halt.reason)
+        return [], Narration(""), halt_text(scene.rules, halt.reason)
     if halt.reason == "death":
-        return character.name, DIED, ""
+        return [character], DIED, ""
     if halt.reason == "fallout":
-        return character.name, Narration("been reached by fallout"), ""
+        return [character], Narration("been reached by fallout"), ""
     display = display_of(scene.rules).status
     in_danger = halt.reason == "danger" or display.in_danger(scene, character)
     unnamed = Narration("fallen sick" if halt.reason == "sick" else "")
     narration = display.narration(scene.rules, character) or unnamed
-    return character.name, narration, halt_text(scene.rules, "danger") if in_danger else ""
+    return [character], narration, halt_text(scene.rules, "danger") if in_danger else ""
 
 
-def _narrations(chronicle: Chronicle) -> Iterator[tuple[str, Narration]]:
+def _narrations(chronicle: Chronicle) -> Iterator[tuple[list[Character], Narration]]:
+    """Of a crowd, it yields only the deaths."""
     scene = chronicle.scene
-    for who, fortune in chronicle.fortunes.items():
-        character = scene.world.characters.get(who)
-        if character and not character.crowd:
-            yield from ((character.name, told) for told in fortune.news(scene.rules, character))
+    for group in gathered(scene.world.everyone):
+        news = [(one, chronicle.fortune_of(one.id).news(scene.rules, one)) for one in group]
+        if not group[0].crowd:
+            yield from ((group, told) for _, theirs in news for told in theirs)
+        elif dead := [one for one, theirs in news if DIED in theirs]:
+            yield dead, DIED
 
 
 def _together(told: Iterable[Told]) -> list[News]:
-    names = defaultdict(list)
-    for name, narration, danger in told:
-        names[narration, danger].append(name)
+    alike: dict[tuple[Narration, str], list[Character]] = defaultdict(list)
+    for who, narration, danger in told:
+        alike[narration, danger] += who
     found = []
-    for (narration, danger), who in names.items():
+    for (narration, danger), who in alike.items():
         what = f"{'has' if len(who) == 1 else 'have'} {narration.news}" if narration.news else ""
-        found.append(News(listed(who), what, narration.text, danger))
+        found.append(News(named(who), what, narration.text, danger))
     return found

@@ -41,21 +41,21 @@ def story(chronicle: Chronicle, group: Sequence[Character]) -> str:
         counts = Counter(text for texts in reached for text in texts)
         told = [f"{count} {text}" for text, count in counts.items()]
     if saves := [save for fortune in fortunes for save in fortune.saves]:
-        told.append(_saves_failed(saves))
+        told.append(_saves_text(saves))
     return ", ".join(told)
 
 
 def _result(fortune: Fortune) -> str:
     saves, rules, told = fortune.saves, fortune.events[0].rules, []
     if saves:
-        told.append(_saves_failed(saves) if len(saves) > 1 else VERDICTS[saves[0].result].text)
+        told.append(_saves_text(saves) if len(saves) > 1 else VERDICTS[saves[0].result].text)
     told += [unit(rules, total) for unit, total in fortune.totals.items()]
     told += [text for _, text in fortune.story(lambda _, wording: wording.in_brief)[-1:]]
     return ", ".join(told)
 
 
-def _saves_failed(saves: Sequence[Save]) -> str:
+def _saves_text(saves: Sequence[Save]) -> str:
     failed = sum(save.result != "success" for save in saves)
-    if len(saves) == 1:
-        return f"1 save {'failed' if failed else 'passed'}"
+    if not failed or len(saves) == 1:
+        return f"{plural(len(saves), 'save')} {'failed' if failed else 'passed'}"
     return f"{failed:,} of {plural(len(saves), 'save')} failed"

@@ -39,8 +39,10 @@ class Query:
 
 
 def _pattern(word: str) -> re.Pattern[str]:
-    """A word is found within others, but 2 is not found in 12."""
-    return re.compile(rf"(?<![0-9]){word}(?![0-9])" if word.isdecimal() else re.escape(word))
+    """A word is found within others, but 2 is not found in 12, nor Di in died."""
+    if word.isdecimal():
+        return re.compile(rf"(?<![0-9]){word}(?![0-9])")
+    return re.compile(rf"\b{word}\b" if re.fullmatch("[a-z]{1,2}", word) else re.escape(word))
 
 
 def _searchable(text: str) -> str:

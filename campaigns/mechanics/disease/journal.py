@@ -62,6 +62,10 @@ def _restored(rules: Ruleset, event: events.Restored) -> Phrase:
     ]
 
 
+def _cured(rules: Ruleset, event: events.Cured) -> str:
+    return "cured" if event.ill else ""
+
+
 def _con_healed(rules: Ruleset, total: int) -> str:
     return f"{total} Con healed"
 
@@ -118,8 +122,8 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         lambda _, e: [Verdict("cured", good=True) if e.ill else "nothing to cure"],
         lambda _, e: [Verdict("feels better", good=True)],
         place="opens",
-        in_brief=lambda _, e: "is cured" if e.ill else "",
-        milestone=lambda _, e: "cured" if e.ill else "",
+        in_brief=_cured,
+        milestone=_cured,
         seen_by_all=saying("was cured"),
         told_openly=lambda _, e: "was cured" if e.ill else "",
     ),

@@ -28,7 +28,10 @@ def course_of(sickness: Sickness) -> Course:
     if len(lines) > MOST_LINES + 1:
         gap = Line("", "", [f"{plural(len(lines) - MOST_LINES, 'more line')} in between"])
         lines = [*lines[:half], gap, *lines[-half:]]
-    return Course(sickness.name, _outcome(sickness), lines)
+    outcome = _outcome(sickness)
+    if sickness.revival:
+        outcome += f" They were brought back to life on {format_clock(sickness.revival.at)}."
+    return Course(sickness.name, outcome, lines)
 
 
 def standing(rules: Ruleset, numbers: Mapping[str, int]) -> str:

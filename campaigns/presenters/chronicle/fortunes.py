@@ -9,7 +9,7 @@ from itertools import groupby
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.chronicle.facts import Fact
 from campaigns.presenters.chronicle.sicknesses import Sickness, sicknesses
-from campaigns.presenters.event_wordings import wording_of
+from campaigns.presenters.event_wordings import wording_of, wordings_under
 from campaigns.presenters.wording import Narration, Unit, Wording, Words
 from rules.engine.events import Corrected, D20Event, Died, Edited, Event, Joined, Save
 from rules.engine.state import Character
@@ -30,8 +30,9 @@ class Fortune:
 
     @property
     def totals(self) -> Counter[Unit]:
-        """What they lost, gained and healed, each apart from the others."""
-        totals: Counter[Unit] = Counter()
+        """What they lost, gained and healed, each apart from the others and in a fixed order."""
+        wordings = wordings_under(self.events[0].rules) if self.events else []
+        totals = Counter({wording.amount.unit: 0 for wording in wordings if wording.amount})
         for fact in self.events:
             if amount := _wording(fact).amount:
                 totals[amount.unit] += amount.of(fact.what)

@@ -22,6 +22,8 @@ class Sickness:
     """What it was when they last felt it change. It has none while it only incubates."""
     end: Fact[Event] | None = None
     ending: Literal["", "recovery", "death", "other death"] = ""
+    revival: Fact[Event] | None = None
+    """If it ended in a death from which they were brought back."""
     events: list[Fact[Event]] = field(default_factory=list)
 
     @property
@@ -46,8 +48,8 @@ def sicknesses(events: Sequence[Fact[Event]], by_hand: Container[int]) -> list[S
             turn = display.turn(fact.rules, event)
             if turn or isinstance(event, (*display.course, GearUsed, Corrected, Died)):
                 told.append(fact)
-            if display.outlasts_death and isinstance(event, Corrected) and event.revived:
-                current = _resumed(found)
+            if isinstance(event, Corrected) and event.revived and found:
+                current = _after_revival(found[-1], fact) or current
             if turn and turn.sickness and not current:
                 current = Sickness(turn.sickness, turn.sickness, fact)
                 found.append(current)
@@ -65,9 +67,12 @@ def sicknesses(events: Sequence[Fact[Event]], by_hand: Container[int]) -> list[S
     return found
 
 
-def _resumed(found: list[Sickness]) -> Sickness | None:
-    """Returns the sickness that a death cut short, if one did."""
-    if not found or found[-1].ending == "recovery":
+def _after_revival(last: Sickness, revival: Fact[Event]) -> Sickness | None:
+    """Returns the sickness that their death cut short, if it now goes on."""
+    if last.ending == "recovery" or last.revival:
         return None
-    found[-1].ending, found[-1].end = "", None
-    return found[-1]
+    if not display_of(revival.rules).badge.outlasts_death:
+        last.revival = revival
+        return None
+    last.ending, last.end = "", None
+    return last

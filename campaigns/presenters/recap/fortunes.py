@@ -28,7 +28,7 @@ def acts(scene: Scene, doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
         action = fact.what
         if isinstance(action, Detonate) and action.zones:
             left = listed([zone.name for zone in action.zones])
-            yield Deed(fact.place, f"left {left}", subject="a blast")
+            yield Deed(fact.place, f"went off, leaving {left}", subject="a blast")
         elif isinstance(action, PickUp | PutDown):
             verb = "picked up" if isinstance(action, PickUp) else "put down"
             yield Deed(fact.place, f"{verb} {action.name}", (action.holder,))

@@ -1,4 +1,4 @@
-"""Where they went in one day, where they stayed, and what the counter read."""
+"""Where they went in one day, and what the counter read."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,24 +7,17 @@ from typing import NamedTuple
 from campaigns.presenters.chronicle.facts import Doing, Fact, Place
 from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.recap.sentences import Deed
-from campaigns.presenters.wording import RESTS
+from campaigns.presenters.recap.time_spent import rough_span, time_spent
+from rules.actions.artifacts import PickUp, PutDown
 from rules.actions.time import Group
 from rules.engine.events import CounterPeaked, CounterWarned, Event
-from rules.engine.ledger import Convalescence, Journey, OriginKind, Stint
-from rules.ruleset import Ruleset
+from rules.engine.ledger import Journey, Stint
 from rules.space.walking import length_of
-from rules.units.clock import DAY, HOUR, MINUTE, format_span
+from rules.units.clock import DAY, HOUR, MINUTE
 from rules.units.distances import format_distance
 from rules.units.words import listed, listed_briefly
 
-MOST_PLACES = 6
-_WHERE: dict[OriginKind, str] = {
-    "zone": "in {}",
-    "source": "exposed to {}",
-    "item": "exposed to {}",
-    "creature": "in the glow of {}",
-    "intake": "with {} inside them",
-}
+LONG_HALT = 10 * MINUTE
 
 
 class _Reading(NamedTuple):
@@ -34,10 +27,25 @@ class _Reading(NamedTuple):
 
 
 def travels(doings: Sequence[Fact[Doing]], names: KnownNames) -> Iterator[Deed]:
-    yield from _journeys(doings)
+    for outing in _outings(doings):
+        yield from _journeys(outing)
+        yield from time_spent(outing)
     yield from _older_walks(doings, names)
-    yield from _stints(doings)
-    yield from _convalescences(doings)
+
+
+def _outings(doings: Sequence[Fact[Doing]]) -> Iterator[Sequence[Fact[Doing]]]:
+    """Yields the parts of a day, so that it is told in order. A new one begins when an artifact
+    changes hands, or when walkers go on after a long halt in radiation."""
+    start, halted = 0, Counter[str]()
+    for place, fact in enumerate(doings):
+        doing = fact.what
+        goes_on = isinstance(doing, Journey) and any(halted[who] >= LONG_HALT for who in doing.who)
+        if goes_on or isinstance(doing, PickUp | PutDown):
+            yield doings[start:place]
+            start, halted = place, Counter()
+        if isinstance(doing, Stint) and not doing.walking:
+            halted[doing.who[0]] += doing.rounds
+    yield doings[start:]
 
 
 def _journeys(doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
@@ -60,9 +68,9 @@ def _journey_text(journeys: list[Journey]) -> str:
     text = f"walked {format_distance(sum(one.feet for one in journeys), last.unit)}"
     text += _across(last.map_name)
     if rounds >= DAY:
-        text += f" over the next {_roughly(rounds)}"
+        text += f" over the next {rough_span(rounds)}"
     elif rounds >= HOUR:
-        text += f" in {_roughly(rounds)}"
+        text += f" in {rough_span(rounds)}"
     start, end = (sites[0].name if sites else "" for sites in (journeys[0].departure, last.arrival))
     passed = dict.fromkeys(site.name for one in journeys for site in one.through)
     through = [name for name in passed if name not in (start, end)]
@@ -85,53 +93,6 @@ def _older_walks(doings: Sequence[Fact[Doing]], names: KnownNames) -> Iterator[D
             yield Deed(fact.place, text, fact.what.who)
 
 
-def _stints(doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
-    """A character's time is told in three lists: before they set out, on the way, and at halts."""
-    times: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    places: dict[tuple[str, str], Place] = {}
-    walkers: set[str] = set()
-    for fact in doings:
-        if isinstance(fact.what, Journey):
-            walkers.update(fact.what.who)
-        elif isinstance(stint := fact.what, Stint):
-            (who,) = stint.who
-            part = "walking" if stint.walking else "halted" if who in walkers else "before"
-            places.setdefault((who, part), fact.place)
-            times[who, part][_where(fact.rules, stint)] += stint.rounds
-    for (who, part), spent in times.items():
-        ahead = _ahead(spent.total()) if len(spent) == 1 and part != "walking" else ""
-        text = f"spent {ahead}{listed(list(_spans(spent)))}"
-        yield Deed(
-            places[who, part], text, (who,), opening="on the way," if part == "walking" else ""
-        )
-
-
-def _spans(spent: Counter[str]) -> Iterator[str]:
-    """Yields the time at each of the first few places, and then at all the rest."""
-    places = list(spent.items())
-    for number, (where, rounds) in enumerate(places[:MOST_PLACES]):
-        is_repeated = number and where.startswith("exposed at ")
-        yield f"{_roughly(rounds)} {where.removeprefix('exposed ') if is_repeated else where}"
-    if elsewhere := sum(rounds for _, rounds in places[MOST_PLACES:]):
-        yield f"{_roughly(elsewhere)} exposed elsewhere"
-
-
-def _where(rules: Ruleset, stint: Stint) -> str:
-    origin = stint.origin
-    if origin.kind == "stay":
-        return f"exposed at {rules.level(origin.level).name}"
-    is_theirs = origin.carrier in stint.who
-    return ("carrying {}" if is_theirs else _WHERE[origin.kind]).format(origin.name)
-
-
-def _convalescences(doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
-    for fact in doings:
-        if isinstance(rest := fact.what, Convalescence):
-            span = _ahead(rest.rounds) + _roughly(rest.rounds)
-            where = "in bed" if rest.rest == "bed" else f"in {RESTS[rest.rest]}"
-            yield Deed(fact.place, f"spent {span} {where}", rest.who)
-
-
 def readings(events: Sequence[Fact[Event]]) -> Iterator[Deed]:
     """Yields the day's highest reading, with a warning of anything higher still."""
     highest: dict[type, _Reading] = {}
@@ -150,15 +111,5 @@ def readings(events: Sequence[Fact[Event]]) -> Iterator[Deed]:
         yield Deed(place, listed(texts), subject="the Geiger counter")
 
 
-def _ahead(rounds: int) -> str:
-    return "the next " if rounds >= 2 * DAY else ""
-
-
 def _across(map_name: str) -> str:
     return f" through {map_name}" if map_name else ""
-
-
-def _roughly(rounds: int) -> str:
-    """It rounds down, so that the times told never come to more than passed."""
-    step = HOUR if rounds >= DAY else MINUTE if rounds >= 6 * MINUTE else 1
-    return format_span(rounds - rounds % step)

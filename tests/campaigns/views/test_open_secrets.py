@@ -48,7 +48,7 @@ def test_what_reaches_them_is_told_by_its_level_alone(twins, ruleset, level):
         table.walk([(700, 300)])
     seen = both.alike()
     name = both.plain.scene.rules.level(level).name
-    assert f"spent 2 minutes exposed at {name}" in seen["recap"]
+    assert f"On the way, they spent 28 rounds exposed at {name}" in seen["recap"]
     assert f"at {name}" in seen["posted badge"]
 
 

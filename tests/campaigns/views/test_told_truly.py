@@ -111,7 +111,7 @@ def check_result_line(game, before, action):
     for now in game.table.world.party:
         was, text = before.characters[now.id], told.get(now.name, "")
         assert text.endswith("dies") == (now.dead and not was.dead), text
-        assert not text.endswith(("recovers", "is cured")) or not game.is_sick(now), text
+        assert not text.endswith(("recovers", "cured")) or not game.is_sick(now), text
         assert not text.endswith("falls sick") or game.is_sick(now), text
         if not isinstance(action, Correct):
             assert change_in(text) == game.harm(now) - game.harm(was), text

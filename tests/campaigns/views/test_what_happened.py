@@ -1,5 +1,7 @@
 """The result line, the summary, the lines to narrate, the recap and the badge agree with play."""
 
+import re
+
 import pytest
 
 from campaigns import models
@@ -178,7 +180,7 @@ def test_a_blast_is_told_if_its_name_is_revealed(ground_zero, revealed, hidden):
     ground_zero.share_map()
     ground_zero.post("detonate", at="500,300", size="warhead", wind=90, revealed=revealed)
     assert len(ground_zero.world.zones) == 2
-    told = "A blast left Warhead crater and Warhead plume." in ground_zero.recap()
+    told = "A blast went off, leaving Warhead crater and Warhead plume." in ground_zero.recap()
     assert told == ("blast" in ground_zero.recap()) == (revealed == "level")
 
 
@@ -269,6 +271,50 @@ def test_the_chart_of_the_dead_ends_at_their_death(ground_zero):
     phone = Phone(ground_zero, "Behzed")
     assert phone.get().context["sheet"].chart.end == "Day 1, 02:00"
     assert phone.get("badge/").context["badge"].chart.end == "Day 1, 02:00"
+
+
+def test_a_day_with_a_long_halt_and_a_find_is_told_in_order(gm):
+    table = example(gm, "reactor")
+    idol = zone_named(table, "Humming idol")
+    table.post("chapter", text="The store")
+    table.walk([(52.5, 76)])
+    table.do(PickUp(idol.id, idol.name, table.ids["Ines"]))
+    table.walk([(47.5, 50)])
+    table.do(Wait(HOUR))
+    table.walk([(10, 50)])
+    order = "walked.*picked up.*walked.*carrying.*1 hour carrying.*walked 38 ft"
+    assert re.search(order, table.recap())
+    assert "carrying" not in table.recap().partition("picked up")[0]
+
+
+def test_many_deaths_in_one_place_share_their_sentences_and_are_narrated(gm):
+    table = Table(gm, "wasteland-rads")
+    for number, key in enumerate(table.add_crowd("Driver", 5)):
+        table.do(Correct(key, numbers={"dose": 900 - 100 * number}))
+    table.do(Spend((Group(table.who(), HOUR, "hot"),)))
+    assert "spent at least 8 minutes exposed at Hot" in table.recap()
+    assert table.recap().count("spent") == 1
+    assert table.shown("#news p") == ["Driver × 5 have died."]
+
+
+def test_a_badge_tells_of_the_revival_after_a_fatal_sickness(ground_zero):
+    ground_zero.do(Correct(ground_zero.ids["Mira"], numbers={"damage": 12}))
+    ground_zero.sicken("Mira", "high", after=HOUR)
+    ground_zero.do(Wait(HOUR))
+    ground_zero.do(Correct(ground_zero.ids["Mira"], numbers={"damage": 0}))
+    told = "Fatal after 1 h. They were brought back to life on Day 1, 01:00."
+    assert told in ground_zero.badge("Mira")["text"]
+
+
+def test_a_recap_of_what_is_yet_to_come_is_refused(death_on_day_3):
+    page = death_on_day_3.client.get(death_on_day_3.url("recap"), {"start": "Day 20"})
+    assert "The campaign runs from Day 1, 00:00 to Day 9, 05:00." in page.text
+    assert 'value="Day 20"' in page.text
+
+
+def test_a_short_name_is_not_found_within_a_word(death_on_day_3):
+    assert found(death_on_day_3, "Mira died")
+    assert found(death_on_day_3, "Di died") == []
 
 
 def test_a_stage_is_no_cause_of_death(gm):
