@@ -1,5 +1,5 @@
 // Sends the board's requests one at a time, in the order of the taps, and each tap once.
-const REFUSED = 422;
+const FIRST_REFUSAL = 400;
 const FORGET_MS = 60000;
 const queue = [];
 // The last post, if its answer was lost. Tapping its control again sends it with the same key.
@@ -14,7 +14,7 @@ function send(tap) {
   return new Promise((done) => {
     if (tap.control && !tap.repeats && queue.at(-1)?.control === tap.control) return done();
     const retries = tap.verb === "post" && unanswered?.control === tap.control && tap.control;
-    queue.push({ ...(retries ? unanswered : tap), done });
+    queue.push({ ...(retries ? unanswered : tap), isRetry: retries, done });
     if (tap.verb === "post") unanswered = null;
     if (queue.length === 1) work();
   });
@@ -36,7 +36,7 @@ const isLost = (status) => !status || status >= 500;
 const revision = () => Number(document.getElementById("board").dataset.seen);
 const isThroughHistory = (tap) => Boolean(tap?.button?.closest(".steps.back"));
 
-// A press of Undo or Redo that waited behind another is for the entry that its button names now.
+// A press of Undo or Redo that waited behind another tap is for the entry that its button names now.
 // Returns whether there is such an entry.
 function aimAfresh(tap) {
   const { id } = tap.button;
@@ -47,6 +47,8 @@ function aimAfresh(tap) {
 }
 
 async function work() {
+  // Once somebody else has acted too, a waiting Undo keeps its old entry, and is refused.
+  let isAlone = true;
   while (queue.length) {
     const tap = queue[0];
     const before = revision();
@@ -57,10 +59,11 @@ async function work() {
     tap.button?.classList.remove("sending");
     if (isLost(status) && tap.verb === "post") unanswered = tap;
     if (tap.verb === "post") asked = document.getElementById("question") && tap;
-    let isHeldUp = isLost(status) || status === REFUSED;
-    // If somebody else has acted too, the next press keeps its old entry, and is refused.
-    const isAlone = revision() <= before + 1;
-    if (!isHeldUp && isAlone && isThroughHistory(tap) && isThroughHistory(queue[1])) isHeldUp = !aimAfresh(queue[1]);
+    let isHeldUp = isLost(status) || status >= FIRST_REFUSAL;
+    // A retry may have been carried out before, so a change may not be its own.
+    const ownChanges = tap.verb === "post" && !tap.isRetry ? 1 : 0;
+    isAlone &&= revision() <= before + ownChanges;
+    if (!isHeldUp && isAlone && isThroughHistory(queue[1])) isHeldUp = !aimAfresh(queue[1]);
     const [, ...dropped] = queue.splice(0, isHeldUp ? queue.length : 1);
     const unsent = dropped.filter(({ verb }) => verb === "post").length;
     if (unsent) noteUnsent(unsent);
