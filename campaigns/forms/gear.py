@@ -10,6 +10,7 @@ from campaigns.forms.fields import NamedChoiceField, WholeNumberField
 from campaigns.models import Gear
 from campaigns.presenters.cautions import out_of_reach
 from campaigns.presenters.gear import item_text
+from campaigns.presenters.zones import numbered
 from campaigns.services.gear import carried
 from rules.actions import Action
 from rules.actions.gear import DropGear, GiveGear, UseGear, WearGear
@@ -59,12 +60,12 @@ class GearForm(PartyTool):
         return held
 
     @property
-    def lying(self) -> list[tuple[Zone, str]]:
-        """Each with the name of its map."""
+    def lying(self) -> list[tuple[Zone, str, str]]:
+        """Each with its name and the name of its map."""
         world = self.scene.world
         found = (z for z in world.zones.values() if z.artifact and not z.carrier)
         in_order = sorted(found, key=lambda zone: (zone.name, zone.id))
-        return [(zone, world.maps[zone.map].name) for zone in in_order if zone.map]
+        return [(z, numbered(self.scene, z), world.maps[z.map].name) for z in in_order if z.map]
 
     def action(self) -> Action:
         row = self.cleaned_data["gear"]

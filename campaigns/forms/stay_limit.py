@@ -10,7 +10,7 @@ from campaigns.mechanics.registry import display_of
 from campaigns.presenters import odds
 from campaigns.presenters.phrases import Phrase, Working
 from campaigns.presenters.status import totals_text
-from campaigns.presenters.zones import whole_zones
+from campaigns.presenters.zones import source_name, whole_zones
 from rules.actions import Action
 from rules.actions.time import Settle
 from rules.engine.state import World
@@ -36,7 +36,8 @@ class StayLimitForm(PartyTool):
         self.display = display_of(rules).odds
         set_choices(self, "of", self.display.risks(rules).items())
         self.levels = {z.id: key for z in zones if (key := level_at(z, rules, self.scene.clock))}
-        named = [(z.id, z.name) for z in sorted(zones, key=lambda z: z.name) if z.id in self.levels]
+        names = {z.id: source_name(self.scene, z) for z in zones if z.id in self.levels}
+        named = sorted(names.items(), key=lambda choice: choice[1])
         levels = [(level.key, level.name) for level in rules.levels]
         groups = [("Levels", levels), ("Zones", named)]
         set_choices(self, "level", [(title, choices) for title, choices in groups if choices])

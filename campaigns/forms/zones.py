@@ -7,7 +7,7 @@ from msgspec import structs
 
 from campaigns.forms.base import Command, PartyTool, set_choices
 from campaigns.presenters.phrases import Phrase
-from campaigns.presenters.zones import tool_for, whole_zones, zone_phrase
+from campaigns.presenters.zones import numbered, source_name, tool_for, whole_zones, zone_phrase
 from rules.actions import Action
 from rules.actions.places import DeleteZone, EnterZone, Put, SaveZones
 from rules.errors import RuleError
@@ -37,21 +37,22 @@ class ZonesForm(PartyTool):
 
     def prepare(self) -> None:
         super().prepare()
-        self.zones = sorted(whole_zones(self.scene), key=lambda zone: zone.name.casefold())
+        self.zones = sorted(
+            whole_zones(self.scene), key=lambda zone: (zone.name.casefold(), zone.id)
+        )
         places = [
-            (zone.id, zone.name)
+            (zone.id, source_name(self.scene, zone))
             for zone in self.zones
             if zone.kind != "wall" and not zone.is_by_contact
         ]
         set_choices(self, "zone", [*places, (NOWHERE, "Nowhere: leave every zone and the map")])
 
     @property
-    def rows(self) -> list[tuple[Zone, Phrase, str]]:
-        """Each with the tool that it opens."""
-        shown = (
-            z for z in self.zones if not (self.scene.map and z.drawn) or z.map == self.scene.map.id
-        )
-        return [(zone, zone_phrase(self.scene, zone), tool_for(self.scene, zone)) for zone in shown]
+    def rows(self) -> list[tuple[Zone, str, Phrase, str]]:
+        """Each with its name, its facts and the tool that it opens."""
+        scene = self.scene
+        shown = (z for z in self.zones if not (scene.map and z.drawn) or z.map == scene.map.id)
+        return [(z, numbered(scene, z), zone_phrase(scene, z), tool_for(scene, z)) for z in shown]
 
     def action(self) -> Action:
         key = self.cleaned_data["zone"]

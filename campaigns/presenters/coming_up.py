@@ -1,13 +1,14 @@
 """The next few timers to fall due."""
 
 import math
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.crowds import gathered, names_of
+from campaigns.presenters.crowds import gathered, named
 from campaigns.presenters.zones import whole_zones
 from campaigns.queries import Scene
 from rules.engine.state import Character
@@ -56,17 +57,24 @@ def coming_up(scene: Scene) -> list[Due]:
             # All of a crowd's timers would push the party's off the list.
             if len(group) == 1 or timer == soonest:
                 awaiting[timer].append(member)
-    names = defaultdict(list, {timer: names_of(who) for timer, who in awaiting.items()})
-    clock = scene.clock
+    lines = [(awaited, named(who)) for awaited, who in (awaiting | _fallout(scene)).items()]
+    lines += _spells_and_zones(scene)
+    return [_due(scene.clock, awaited, who) for awaited, who in sorted(lines)[:COMING_UP]]
+
+
+def _spells_and_zones(scene: Scene) -> Iterator[tuple[Awaited, str]]:
+    """Those that do the same at the same time share a line, whose verb agrees with them."""
+    counted: dict[Awaited, Counter[str]] = defaultdict(Counter)
     for ending in spell_timers(scene.world):
         if ending.kind == "spell" and ending.due is not None:
-            names[Awaited(ending.due, "ends")].append(ending.about)
-    for awaited, who in _fallout(scene).items():
-        names[awaited] += names_of(who)
+            counted[Awaited(ending.due, "ends")][ending.about] += 1
     for zone in whole_zones(scene):
         for awaited in _zone_times(scene, zone) if zone.on else ():
-            names[awaited].append(zone.name)
-    return [_due(clock, one, listed(who)) for one, who in sorted(names.items())[:COMING_UP]]
+            counted[awaited][zone.name] += 1
+    for awaited, counts in counted.items():
+        names = [f"{name} × {n}" if n > 1 else name for name, n in sorted(counts.items())]
+        plural = awaited._replace(what=re.sub(r"s\b", "", awaited.what, count=1))
+        yield plural if counts.total() > 1 else awaited, listed(names)
 
 
 def _fallout(scene: Scene) -> dict[Awaited, list[Character]]:

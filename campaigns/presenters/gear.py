@@ -1,5 +1,6 @@
 """Carried gear, for the GM's cards and the player's sheet."""
 
+from campaigns.presenters.zones import numbered
 from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.gear import Item
@@ -10,7 +11,8 @@ from rules.units.clock import format_rough, plural
 def item_text(scene: Scene, character: Character, item: Item, only: Zone | None = None) -> str:
     """For the GM."""
     notes = item_notes(scene, character, item, only, discreet=False)
-    return f"{item.gear.name} ({notes})" if notes else item.gear.name
+    name = numbered(scene, only, item.gear.name) if only else item.gear.name
+    return f"{name} ({notes})" if notes else name
 
 
 def item_notes(
@@ -26,6 +28,8 @@ def item_notes(
         notes.append("radioactive")
     if boxed:
         notes.append("in a lead box" if boxed == count else f"{boxed} in a lead box")
+    if only and not discreet and scene.around.is_suppressed(only):
+        notes.append("suppressed")
     if item.doses:
         notes.append(plural(item.doses, "dose"))
     if item.until:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from campaigns.presenters.crowds import names_of
 from campaigns.presenters.phrases import Phrase, level_tag
+from campaigns.presenters.zones import numbered
 from campaigns.queries import Scene
 from rules.engine.state import Character, Running
 from rules.space.places import Zone
@@ -35,7 +36,7 @@ def running(scene: Scene, spell: Running) -> Spell:
     zone = scene.world.zones.get(spell.zone or "") if spell.behaviour.suppresses else None
     everyone = scene.world.everyone if spell.behaviour.shields else []
     covered = names_of(one for one in everyone if tick_counts(scene.world, spell, one))
-    targets = [*covered, scene.name(spell.target), zone.name if zone else ""]
+    targets = [*covered, scene.name(spell.target), numbered(scene, zone) if zone else ""]
     about = (caster.name if caster else "An enemy") + _concentrating(spell)
     on = f", on {listed(names)}" if (names := [name for name in targets if name]) else ""
     left = "until ended" if spell.ends is None else f"{format_rough(max(0, spell.ends - now))} left"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from msgspec import structs
 
 from campaigns.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.queries import Scene
@@ -12,6 +13,7 @@ from rules.ruleset import Ruleset
 from rules.space.hazards import level_at, parts_at, parts_of
 from rules.space.lighting import lit_by, placed
 from rules.space.places import Map, Zone
+from rules.space.revealing import unnumbered
 from rules.space.ringed_craters import wholes
 from rules.units.clock import format_clock
 
@@ -26,8 +28,9 @@ KINDS = {
 
 
 def known_zones(scene: Scene) -> list[Zone]:
-    """Those that the players' maps show."""
-    return [zone for zone in scene.world.zones.values() if zone.revealed and zone.live(scene.clock)]
+    """Returns those that the players' maps show, under the names that they show."""
+    shown = (z for z in scene.world.zones.values() if z.revealed and z.live(scene.clock))
+    return [structs.replace(zone, name=unnumbered(zone.name)) for zone in shown]
 
 
 def whole_zones(scene: Scene) -> list[Zone]:
@@ -57,16 +60,34 @@ def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
     return [tag, " ", " · ".join(filter(None, facts))]
 
 
+def numbered(scene: Scene, zone: Zone, name: str = "") -> str:
+    """Returns its name, or the one given. An artifact gets a number if another of its kind is in
+    the same hands, or lies on the same map."""
+    alike = sorted(
+        other.id
+        for other in (scene.world.zones.values() if zone.artifact else ())
+        if other.artifact and _kind_and_place(other) == _kind_and_place(zone)
+    )
+    return (name or zone.name) + (f" #{alike.index(zone.id) + 1}" if alike[1:] else "")
+
+
+def _kind_and_place(source: Zone) -> tuple[str, str | None]:
+    assert source.artifact
+    return source.artifact.gear.name, source.carrier or source.map
+
+
 def source_name(scene: Scene, zone: Zone) -> str:
     """Returns its name, with whatever tells one artifact from another of its kind."""
     if not zone.artifact:
         return zone.name
+    game_map = scene.world.maps.get(zone.map or "")
+    lying = f"lying on {game_map.name}" if game_map and game_map != scene.map else "lying"
     facts = [
-        f"{scene.name(zone.carrier)}’s" if zone.carrier else "lying",
+        f"{scene.name(zone.carrier)}’s" if zone.carrier else lying,
         "" if zone.on else "in a lead box",
         "suppressed" if scene.around.is_suppressed(zone) else "",
     ]
-    return f"{zone.name} ({', '.join(filter(None, facts))})"
+    return f"{numbered(scene, zone)} ({', '.join(filter(None, facts))})"
 
 
 def tool_for(scene: Scene, zone: Zone) -> str:
@@ -87,7 +108,7 @@ def gm_shapes(scene: Scene, game_map: Map, clock: int) -> Iterator[Shape]:
             (*_, widest) = parts_of(lying, scene.rules, clock) or [lying]
             idle = _outline(scene, widest) | _named(scene.rules, widest)
             shapes.append(idle | {"style": f"{idle['style']} idle{' coming' if parts else ''}"})
-        shapes[-1]["name"] = zone.name
+        shapes[-1]["name"] = numbered(scene, zone)
         yield from (shape | {"opens": tool_for(scene, zone)} for shape in shapes)
 
 

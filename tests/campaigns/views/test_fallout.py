@@ -224,3 +224,21 @@ def test_scorched_earth_can_leave_a_plume(fifth, middling_dice):
     fifth.cast("oppenheimers-scorched-earth", "Ada", level="severely-irradiated", **blast)
     crater, plume = sorted(fifth.world.zones.values(), key=lambda zone: zone.spread)
     assert (crater.radius, plume.corners[1], plume.level) == (50, (400, 300), "heavily-irradiated")
+
+
+def test_players_are_not_told_a_blasts_number(blasted):
+    blasted.post("detonate", at="650,300", wind=90, size="reactor", revealed="level")
+    blasted.add_zone("Reactor 2 crater", "low", centre=(100, 100), radius=9, revealed="level")
+    blasted.do(Wait(MINUTE))
+    phone = Phone(blasted, "Behzed")
+    names = {shape.get("name") for shape in phone.drawing()["shapes"]}
+    assert names - {None} == {"Reactor fire crater", "Reactor fire plume", "Reactor 2 crater"}
+    assert "fire 2" not in json.dumps(phone.drawing()) + phone.text("badge/")
+    assert "Reactor fire 2 plume" in blasted.dashboard()
+
+
+def test_coming_up_has_a_plural_verb_for_two_plumes(blasted):
+    assert "7 h Reactor fire plume: fades to Low" in blasted.shown(".timers li")
+    blasted.post("detonate", at="0,100", wind=90, size="reactor", level="high")
+    both = "7 h Reactor fire 2 plume and Reactor fire plume: fade to Low"
+    assert both in blasted.shown(".timers li")

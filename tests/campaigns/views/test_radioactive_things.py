@@ -99,13 +99,42 @@ def test_a_player_is_told_how_many_they_have(fifth, idol):
 
 
 def test_the_sources_that_a_spell_offers_are_told_apart(fifth, idol):
-    fifth.post("box", on=1, **fifth.give("humming-idol-exhaustion", "Steven"))
+    fifth.give("humming-idol-exhaustion", "Steven")
+    idol.press(gear_rows(idol)[1].find("button", string="Box"))
     spell = models.Spell.objects.get(built_in="suppress-source").pk
     offered = soup_of(fifth.open("cast", spell=spell)).select("[name=source] option")
     assert {option.text for option in offered[1:]} == {
-        "Humming idol (Steven’s)",
-        "Humming idol (Steven’s, in a lead box)",
+        "Humming idol #1 (Steven’s)",
+        "Humming idol #2 (Steven’s, in a lead box)",
     }
+
+
+def test_one_of_two_artifacts_has_the_same_number_wherever_it_is_chosen(fifth, idol):
+    for holder in ("Steven", "Ada"):
+        fifth.give("humming-idol-exhaustion", holder)
+    for at in ("300,300", "400,300"):
+        fifth.post("plant", gear=fifth["Ada"].gear[0].key, at=at)
+    second = soup_of(fifth.open("zones")).find("option", string="Humming idol #2 (Steven’s)")
+    fifth.cast("suppress-source", "Ada", source=second["value"])
+    assert [row.p.text for row in gear_rows(idol)] == [
+        "Steven Humming idol #1 (radioactive)",
+        "Steven Humming idol #2 (radioactive, suppressed)",
+        "Ada Humming idol (radioactive)",
+        "Humming idol #1 lies on the map “Field”",
+        "Humming idol #2 lies on the map “Field”",
+    ]
+    assert "on Humming idol #2" in fifth.shown("#running li")[0]
+    for tool, choices in (("zones", "[name=zone] option"), ("limit", "[label=Zones] option")):
+        offered = [option.text for option in soup_of(fifth.open(tool)).select(choices)]
+        assert len(set(offered)) == len(offered) >= 5
+    assert len({row.text for row in soup_of(fifth.open("zones")).select(".zones li a")}) == 5
+
+
+def test_coming_up_counts_two_castings_that_end_together(fifth, idol):
+    fifth.give("humming-idol-exhaustion", "Steven")
+    for caster, source in zip(("Ada", "Steven"), fifth.world.zones, strict=True):
+        fifth.cast("suppress-source", caster, source=source)
+    assert any(line.endswith("Suppress Source × 2: end") for line in fifth.shown(".timers li"))
 
 
 def gear_rows(screen):
