@@ -139,7 +139,7 @@ def test_posting_again_from_the_same_page_says_that_nothing_went_and_offers_to(t
     once = list(discord.messages)
     page = table.client.post(*form, follow=True)
     assert "this tap sent nothing" in text_of(page)
-    assert "Discord: sent." not in text_of(page)
+    assert soup_of(page).select_one("#summary").text == "Here is what came of your earlier tap."
     assert discord.messages == once
     again = soup_of(page).find("button", string="Post it again")
     for _ in range(2):
