@@ -27,11 +27,7 @@ class RoutesForm(Travel):
     slug, tab, layout, has_odds = "routes", "Routes", "tools/routes.html", True
     title, button = "Through or around?", ""
     from_tap = forms.BooleanField(label="Start at the first tap, not at the party", required=False)
-    revealed_only = forms.BooleanField(
-        label="Use only what the players know",
-        required=False,
-        help_text="What their map and their sheets show, and no more.",
-    )
+    revealed_only = forms.BooleanField(label="Use only what the players know", required=False)
 
     def prepare(self) -> None:
         super().prepare()
@@ -84,6 +80,9 @@ class RoutesForm(Travel):
         if len(set(self.whole_path())) < 2:
             return []
         off = cautions.off_the_map(self.game_map, self.whole_path(), "The path goes")
+        if self.cleaned_data["revealed_only"]:
+            # The others may tell of a secret wall. Walk still asks about them.
+            return off
         return cautions.of_setting_out(self.scene, self.rehearsal, self.at_risk) + off
 
     def odds(self) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,7 +21,7 @@ from rules.space.geometry import holds
 from rules.space.obstacles import obstacles_on
 from rules.space.places import March
 from rules.space.walking import plan_walk
-from rules.units.clock import format_rough, format_span
+from rules.units.clock import MINUTE, format_rough, format_span, plural
 from rules.units.distances import format_distance
 from rules.units.words import listed
 
@@ -71,16 +72,18 @@ def compare(
     others = {"Wait first": waiting, "Yours": drawn}
     names = [*_names(planned), *(name for name, route in others.items() if route)]
     routes, zones = [*planned, *filter(None, others.values())], world.zones.values()
+    time = _in_one_unit(max(route.rounds for route in routes))
+    exposed = _in_one_unit(max(route.exposed for route in routes))
     columns = [
         Column(
             "ABCDE"[index],
             names[index],
             format_distance(route.feet, route.march.unit),
-            format_rough(route.rounds),
-            format_rough(route.exposed) if route.exposed else "—",
+            time(route.rounds),
+            exposed(route.exposed) if route.exposed else "—",
             _as_posted(route.march),
             cautions.camping(plan_walk(route.march, zones, scene.clock), world, scene.rules),
-            [] if route.odds else _levels(scene, route),
+            [] if route.odds else _levels(scene, route, exposed),
         )
         for index, route in enumerate(routes)
     ]
@@ -117,19 +120,31 @@ def _as_posted(march: March) -> str:
     return f"{path}|{march.wait}|{march.legs_to_shelter}" if march.wait else path
 
 
-def _levels(scene: Scene, route: Route) -> list[str]:
+def _in_one_unit(longest: int) -> Callable[[int], str]:
+    """Returns how to write the times of a row, so that it does not mix rounds with minutes."""
+    return partial(plural, noun="round") if longest < 6 * MINUTE else _without_rounds
+
+
+def _without_rounds(rounds: int) -> str:
+    if rounds >= 6 * MINUTE:
+        return format_rough(rounds)
+    return f"{round(rounds / MINUTE)} min" if rounds >= MINUTE else "<1 min"
+
+
+def _levels(scene: Scene, route: Route, written: Callable[[int], str]) -> list[str]:
     levels = sorted(route.exposure, key=scene.rules.heat, reverse=True)
-    return [f"{format_rough(route.exposure[key])} {scene.rules.level(key).name}" for key in levels]
+    return [f"{written(route.exposure[key])} {scene.rules.level(key).name}" for key in levels]
 
 
 def _names(planned: list[Route]) -> list[str]:
     fastest, *others = planned
     names = ["Fastest" if fastest.exposed else "Fastest, clean"]
-    if others:
-        can_be_ranked = len(others) > 2 and all(route.odds for route in planned)
-        names += ["Quicker", "Safer"] if can_be_ranked else ["Between"] * (len(others) - 1)
-        names.append(_name_of_last(planned))
-    return names
+    if len(others) == 2:
+        names.append("Between")
+    elif len(others) > 2:
+        milder = "Milder" if others[1].harshness < others[0].harshness else "Slower"
+        names += ["Quicker", "Safer" if all(route.odds for route in planned) else milder]
+    return [*names, _name_of_last(planned)] if others else names
 
 
 def _name_of_last(planned: list[Route]) -> str:

@@ -143,7 +143,6 @@ def test_only_revealed_zones_swaps_in_the_players_map(visit, ground_zero):
     screen = visit(ground_zero.gm)
     screen.page.goto(ground_zero.url("map", ground_zero.map))
     screen.open_tab("Routes")
-    screen.page.get_by_text("How they go, and what they know").click()
     screen.page.get_by_label("Use only what the players know").check()
     expect(screen.page.locator(".shape")).to_have_class(["shape unknown"])
     screen.page.get_by_label("Use only what the players know").uncheck()
@@ -168,13 +167,73 @@ def test_a_second_rest_after_another_tap_counts(board, ground_zero):
     expect(board.clock).to_have_text("Day 1, 17:00")
 
 
-def test_taps_behind_a_refusal_are_owned_up_to_though_the_game_moves_on(board, ground_zero):
-    board.slow_down(600)
-    for name in ("+1 day", "Undo", "+1 h"):
+def hold_next_post(board):
+    held = []
+
+    def hold(route):
+        held.append(route)
+
+    board.page.route("**/do/**", hold, times=1)
+    return held
+
+
+def tap_while_another_gm_acts(board, table, *names):
+    """The other GM passes an hour between the first tap and its answer."""
+    held = hold_next_post(board)
+    for name in names:
         board.control(name).click()
+    held[0].fetch()
+    table.do(Wait(HOUR))
+    held[0].continue_()
+
+
+def test_undo_behind_a_clock_tap_takes_back_that_tap(board, ground_zero):
+    board.tap("+1 min")
+    held = hold_next_post(board)
+    board.control("+1 h").click()
+    board.page.keyboard.press("Control+z")
+    held[0].continue_()
+    expect(board.notice).to_contain_text("Undone: Wait 1 hour")
+    assert waits(ground_zero) == [10]
+
+
+def test_undo_never_reaches_past_its_own_taps_to_another_gms(board, ground_zero):
+    tap_while_another_gm_acts(board, ground_zero, "+1 min", "+1 round", "Undo", "Undo")
+    expect(board.notice).to_contain_text("The game has moved on")
+    assert waits(ground_zero) == [10, HOUR, 1]
+
+
+def test_undo_behind_a_retry_does_not_take_another_gms_action_for_it(board, ground_zero):
+    board.lose_next()
+    board.tap("+1 day")
+    expect(board.clock).to_contain_text("Day 2")
+    tap_while_another_gm_acts(board, ground_zero, "+1 day", "Undo")
+    expect(board.notice).to_contain_text("The game has moved on")
+    assert waits(ground_zero) == [DAY, HOUR]
+
+
+@pytest.mark.parametrize("status", [None, 403], ids=["question", "refusal"])
+def test_undo_behind_a_tap_that_was_not_carried_out_is_dropped(board, ground_zero, status):
+    ground_zero.post("expose", who=ground_zero.who("Mira"), level="mild", span="open")
+    board.page.reload()
+    board.expected += ["403"]
+    held = hold_next_post(board)
+    for name in ("+1 day", "Undo"):
+        board.control(name).click()
+    if status:
+        held[0].fulfill(status=status)
+    else:
+        held[0].continue_()
+    expect(board.notice).to_contain_text("Later taps not sent: 1.")
+    assert ground_zero["Mira"].stay
+
+
+def test_taps_behind_a_refusal_are_owned_up_to_though_the_game_moves_on(board, ground_zero):
+    tap_while_another_gm_acts(board, ground_zero, "+1 day", "Undo", "+1 h")
     expect(board.notice).to_contain_text("nothing was changed. Later taps not sent: 1.")
+    assert waits(ground_zero) == [DAY, HOUR]
     ground_zero.do(Wait(10))
-    expect(board.clock).to_have_text("Day 2, 00:01")
+    expect(board.clock).to_have_text("Day 2, 01:01")
     expect(board.notice).to_contain_text("Later taps not sent")
 
 
@@ -226,12 +285,7 @@ def test_quick_presses_of_undo_and_redo_each_count(board, ground_zero):
 def test_a_waiting_undo_never_takes_back_what_somebody_else_has_just_done(board, ground_zero):
     for name in ("+1 min", "+1 h"):
         board.tap(name)
-    held = []
-
-    def hold(route):
-        held.append(route)
-
-    board.page.route("**/do/undo/*", hold, times=1)
+    held = hold_next_post(board)
     board.control("Undo").click(click_count=2)
     board.page.wait_for_selector("#undo.sending")
     held[0].fetch()

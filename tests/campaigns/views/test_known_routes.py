@@ -209,3 +209,14 @@ def test_the_gms_own_character_gets_no_row(gm, player):
     page = answer(table)
     assert [name.text for name in soup_of(page).select("tbody th")][3:] == ["Behzed"]
     assert "There are no odds for Guide, whose numbers no player sees." in text_of(page)
+
+
+def test_the_form_does_not_tell_of_a_secret_obstacle_between_the_travellers(ground_zero):
+    table = ground_zero
+    table.add_map()
+    table.place((100, 300), "Behzed")
+    table.place((300, 300), "Mira")
+    table.add_zone("Chasm", None, "wall", centre=(200, 300), radius=30)
+    trip = {"who": table.who(), "path": "100,100"}
+    assert "Chasm" in table.preview("routes", **trip)
+    assert "Chasm" not in table.preview("routes", revealed_only="on", **trip)

@@ -70,3 +70,15 @@ def test_the_fastest_route_is_offered_even_with_no_odds(valley, monkeypatch):
     assert fastest[1:] == ("13 mi", "3 h 49 min", "35 min35 min High", "no odds", "no odds")
     assert (clean[0], clean[3]) == ("Clean", "—")
     assert "The odds for route A are too much to work out in good time." in text_of(answer)
+
+
+def test_routes_with_no_odds_have_names_of_their_own_and_one_unit_to_a_row(valley):
+    valley.configure(hidden=True)
+    valley.post("detonate", at="10,7", size="warhead", wind=90, revealed="level")
+    valley.do(Wait(HOUR // 6))
+    trip = {"who": valley.who(), "path": "8,2", "revealed_only": "on"}
+    found = columns(soup_of(valley.open("routes", key="k", part="odds", **trip)))
+    assert [name for name, *_ in found] == ["Fastest", "Quicker", "Milder", "Clean"]
+    exposed = " ".join(column[3] for column in found)
+    assert "round" not in exposed
+    assert "2 min High" in exposed
