@@ -181,7 +181,8 @@ class Bookkeeper:
         elif cause.carrier:
             kind = "creature" if self._world.characters[cause.carrier].foe else "item"
         shown = shown_name(self._world, cause)
-        return Origin(kind, shown or cause.name, level, cause.whole, bool(shown), cause.carrier)
+        name = shown if shown and cause.artifact else cause.name
+        return Origin(kind, name, level, cause.whole, bool(shown), cause.carrier)
 
     def _journeys(self) -> Iterator[Journey]:
         """A group's walk is one journey, as long as that of whoever went farthest."""

@@ -9,7 +9,7 @@ from campaigns.queries import Scene
 from rules.actions.monsters import MonsterAttack
 from rules.actions.places import Detonate
 from rules.engine.ledger import Journey, Origin, Site, Stint
-from rules.space.revealing import shown_name
+from rules.space.revealing import shown_name, unnumbered
 
 
 class KnownNames:
@@ -54,7 +54,7 @@ class KnownNames:
     def _of_zone(self, noted: Origin | Site) -> str:
         """A zone that is gone, or an item that has left their hands, keeps the name they knew."""
         zone = self._world.zones.get(noted.zone or "")
-        name_as_shown = noted.name if noted.shown else ""
+        name_as_shown = unnumbered(noted.name) if noted.shown else ""
         if not zone:
             return name_as_shown
         return shown_name(self._world, zone) or (name_as_shown if zone.artifact else "")

@@ -242,3 +242,15 @@ def test_coming_up_has_a_plural_verb_for_two_plumes(blasted):
     blasted.post("detonate", at="0,100", wind=90, size="reactor", level="high")
     both = "7 h Reactor fire 2 plume and Reactor fire plume: fade to Low"
     assert both in blasted.shown(".timers li")
+
+
+def test_a_blasts_number_stays_in_the_gms_story_and_out_of_the_players(blasted):
+    blasted.post("detonate", at="650,300", wind=90, size="reactor", level="low", revealed="level")
+    blasted.do(Wait(MINUTE))
+    private = blasted.client.get(f"{blasted.sheet_url('Behzed')}badge/?undeveloped=1")
+    assert "Reactor fire 2 crater" in text_of(private)
+    for zone in blasted.world.zones.values():
+        blasted.post("delete-zone", zone=zone.id)
+    phone = Phone(blasted, "Behzed")
+    assert "Reactor fire crater" in phone.text("badge/")
+    assert "fire 2" not in phone.text("badge/") + blasted.recap()
