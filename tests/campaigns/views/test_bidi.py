@@ -56,6 +56,7 @@ def table(ground_zero, outsider, middling_dice):
     return ground_zero
 
 
+@pytest.mark.slow
 def test_every_page_isolates_every_name(table):
     pages = [table.client.get(table.url(n)) for n in ("dashboard", "journal", "recap", "people")]
     pages += [Phone(table, AVI).get(page) for page in ("", "badge/")]

@@ -133,7 +133,7 @@ CASES = [(prepare, hidden) for prepare in SECRETS for hidden in (False, True)]
 
 
 @pytest.mark.parametrize("ruleset", first_quick(RULESETS))
-@pytest.mark.parametrize(("prepare", "hidden"), [*CASES, (what_is_not_felt, True)])
+@pytest.mark.parametrize(("prepare", "hidden"), first_quick([*CASES, (what_is_not_felt, True)]))
 def test_twins_get_the_same_routes(gm, player, ruleset, prepare, hidden):
     def seen(secret):
         table = field(gm, player, ruleset, hidden=hidden)

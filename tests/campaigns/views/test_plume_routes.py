@@ -29,6 +29,7 @@ def columns(page):
     return list(zip(names, *rows, strict=True))
 
 
+@pytest.mark.slow
 def test_a_clean_way_out_of_a_plumes_path_is_offered_and_is_clean_when_walked(valley):
     valley.post("detonate", at="8,15", size="warhead", wind=90)
     valley.do(Wait(HOUR))

@@ -18,6 +18,7 @@ from tests.table import HTMX, Phone, question_in, soup_of, text_of, values_of
 from tests.twins import RANDOM
 
 SPELLS = "detect-radiation", "curies-counterrad-field"
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

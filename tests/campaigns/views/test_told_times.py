@@ -119,6 +119,7 @@ def rounds_in(table, text):
 
 @pytest.mark.parametrize("seed", first_quick(range(4)))
 @pytest.mark.parametrize("ruleset", ["ground-zero", "d20-modern-5e", "wasteland-rads"])
+@pytest.mark.slow
 def test_told_times_are_those_that_passed(gm, player, ruleset, seed):
     dice, table = random.Random(f"{ruleset} {seed}"), Table(gm, ruleset)
     table.add("Ada", con=99, save=50, reduction=9999, player=player)

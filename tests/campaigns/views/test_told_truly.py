@@ -20,6 +20,7 @@ from rules.space.places import March, Place
 from rules.units.clock import DAY, HOUR, MINUTE, parse_span
 from tests.strategies import fated
 from tests.table import Table, soup_of
+from tests.tiers import first_quick
 
 NAMES = ("Ada", "Bea", "Cy")
 RINGS = {
@@ -191,10 +192,8 @@ def check_badge(game, name):
             assert parse_span(span) <= game.passed
 
 
-@pytest.mark.parametrize("ruleset", RINGS)
-@pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))]
-)
+@pytest.mark.parametrize("ruleset", first_quick(list(RINGS)))
+@pytest.mark.parametrize("seed", first_quick(range(6)))
 def test_every_fact_that_is_told_agrees_with_the_state(gm, ruleset, seed):
     game = Game(gm, ruleset, seed)
     for number in range(1, STEPS + 1):
