@@ -19,7 +19,6 @@ from rules.space.geometry import holds
 from rules.space.hazards import parts_at
 from rules.space.lighting import placed, seen_from
 from rules.space.places import Map, Zone
-from rules.space.walls import Door
 
 OUTLINED = "outlined ground"
 NO_TABLES = "There are no odds, since the players cannot see the rules’ tables."
@@ -42,10 +41,8 @@ def players_knowledge(scene: Scene, game_map: Map) -> Knowledge:
     world = World(campaign, party, {game_map.id: game_map})
     if game_map.walls_shown:
         world.walls = {key: walls for key, walls in true.walls.items() if key == game_map.id}
-        world.doors[game_map.id] = tuple(
-            Door("", door.ends, "open" if door.state == "open" else "closed")
-            for door in true.doors.get(game_map.id, ())
-        )
+        doors = true.doors.get(game_map.id, ())
+        world.doors[game_map.id] = tuple(door.as_players_see_it() for door in doors)
     seen = _Seen(scene, game_map, world)
     # The order in which they were made is not known either.
     zones = sorted(seen.zones(), key=msgspec.json.encode)
@@ -96,7 +93,7 @@ class _Seen:
     @property
     def guess(self) -> str:
         """The level of an outline, which is the middle one of the areas' levels."""
-        areas = self.scene.rules.levels_of_kind(source=False) or self.scene.rules.levels
+        areas = self.scene.rules.levels_of_kind(source=False)
         return areas[len(areas) // 2].key
 
     def zones(self) -> Iterator[Zone]:

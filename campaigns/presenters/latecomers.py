@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db.models import F, Q, Subquery
+from django.utils.text import capfirst
 
 from campaigns import models
 from campaigns.presenters.crowds import gathered, name_of, named
@@ -67,5 +68,4 @@ def _doing(scene: Scene, character: Character) -> str:
 
 
 def _invitation(scene: Scene, group: list[Character]) -> str:
-    doing = _doing(scene, group[0])
-    return f"{doing[0].upper()}{doing[1:]} with {name_of(gathered(group)[0])}"
+    return f"{capfirst(_doing(scene, group[0]))} with {name_of(gathered(group)[0])}"

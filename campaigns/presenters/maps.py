@@ -17,7 +17,6 @@ from campaigns.requested import standing_requests
 from rules.engine.state import Character
 from rules.space.hazards import arrivals_of, easings_of
 from rules.space.places import FEET, Map, Point
-from rules.space.walls import Door
 from rules.units.clock import HOUR, format_clock, format_rough
 from rules.units.distances import feet_in_each_unit
 
@@ -121,7 +120,7 @@ def _walls(scene: Scene, game_map: Map, *, for_gm: bool) -> dict[str, Any]:
         return {}
     doors = scene.world.doors.get(game_map.id, ())
     if not for_gm:
-        doors = tuple(Door("", d.ends, "open" if d.state == "open" else "closed") for d in doors)
+        doors = tuple(door.as_players_see_it() for door in doors)
     return {"walls": scene.world.walls.get(game_map.id, ()), "doors": doors}
 
 

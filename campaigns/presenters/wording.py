@@ -44,7 +44,7 @@ class Narration(NamedTuple):
 
 Words = Callable[[Ruleset, E], str]
 """Given an event, it returns "" if there is nothing to say."""
-Unit = Callable[[Ruleset, int], str]
+TotalWords = Callable[[Ruleset, int], str]
 """It words a total, as “−8 Con”."""
 
 
@@ -52,7 +52,7 @@ class Amount(NamedTuple, Generic[E]):
     """What an event adds to the total of all those with the same unit."""
 
     of: Callable[[E], int]
-    unit: Unit
+    unit: TotalWords
 
 
 def saying(text: str) -> Words[Any]:

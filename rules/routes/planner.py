@@ -1,6 +1,5 @@
 """Gathers candidate routes, ranks them by their real odds, and keeps the few worth comparing."""
 
-from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +15,6 @@ from rules.odds.forecast import Forecaster
 from rules.routes.candidates import fastest_path, other_paths, timed_path
 from rules.routes.outlook import Outlook
 from rules.routes.terrain import Terrain
-from rules.ruleset import Ruleset
 from rules.space.obstacles import obstacles_on
 from rules.space.places import March
 from rules.space.walking import MOST_LEGS, length_of, plan_walk
@@ -128,7 +126,7 @@ def judge(
             odds = own.of_plan(walk, played, who, bystanders=True)
         as_they_are = [own.exact(world.characters[key]) for key in odds if key not in who]
     played = played or rehearse(world, rules, walk, mechanic_of(rules).harmless)
-    exposure = _exposure(rules, played, max(who, key=played.rounds_exposed))
+    exposure = played.exposure(max(who, key=played.rounds_exposed))
     harshness = sum(n * HOTTER ** rules.heat(level) for level, n in exposure.items())
     rounds = plan_walk(march, world.zones.values(), clock).ends - clock
     if not odds:
@@ -137,13 +135,6 @@ def judge(
     # Not every route has the same bystanders, so theirs counts only for what it adds.
     risk -= sum(_risk(forecaster, found) for found in as_they_are if found)
     return Route(march, rounds, exposure, harshness, round(risk, 9), odds)
-
-
-def _exposure(rules: Ruleset, played: Rehearsal, who: str) -> dict[str, int]:
-    rounds: Counter[str] = Counter()
-    for stretch in played.stretches.get(who, ()):
-        rounds[max(stretch.levels, key=rules.heat)] += stretch.rounds
-    return dict(rounds)
 
 
 def _risk(forecaster: Forecaster, odds: Odds) -> float:

@@ -47,5 +47,9 @@ class Door(Struct, frozen=True, forbid_unknown_fields=True):
     ends: Segment
     state: DoorState = "closed"
 
+    def as_players_see_it(self) -> "Door":
+        """Returns it with no name, and only closed if it is locked."""
+        return Door("", self.ends, "open" if self.state == "open" else "closed")
+
 
 Doors = tuple[Door, ...]

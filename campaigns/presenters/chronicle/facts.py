@@ -11,7 +11,7 @@ from rules.ruleset import Ruleset
 What = TypeVar("What")
 Doing = Stint | Convalescence | Journey | Group | Action
 """A group stands for its walk, in an entry that has no ledger."""
-Place = tuple[int, int, int]
+Order = tuple[int, int, int]
 """Facts sort by it into the order in which they happened."""
 
 
@@ -27,7 +27,7 @@ class Fact(NamedTuple, Generic[What]):
     what: What
 
     @property
-    def place(self) -> Place:
+    def place(self) -> Order:
         return self.number, self.at, self.position
 
 

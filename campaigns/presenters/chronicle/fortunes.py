@@ -10,7 +10,7 @@ from campaigns.mechanics.registry import display_of
 from campaigns.presenters.chronicle.facts import Fact
 from campaigns.presenters.chronicle.sicknesses import Sickness, sicknesses
 from campaigns.presenters.event_wordings import wording_of, wordings_under
-from campaigns.presenters.wording import Narration, Unit, Wording, Words
+from campaigns.presenters.wording import Narration, TotalWords, Wording, Words
 from rules.engine.events import Corrected, D20Event, Died, Edited, Event, Joined, Save
 from rules.engine.state import Character
 from rules.ruleset import Ruleset
@@ -29,7 +29,7 @@ class Fortune:
         return [fact.what for fact in self.events if isinstance(fact.what, Save)]
 
     @property
-    def totals(self) -> Counter[Unit]:
+    def totals(self) -> Counter[TotalWords]:
         """What they lost, gained and healed, each apart from the others and in a fixed order."""
         wordings = wordings_under(self.events[0].rules) if self.events else []
         totals = Counter({wording.amount.unit: 0 for wording in wordings if wording.amount})

@@ -27,8 +27,8 @@ def stints_of_ledger(
         for who in total.who:
             levels[who][total.level] = total.rounds
     for exposure in sorted(ledger.exposures, key=lambda one: (one.rounds, one.origin.name)):
+        origin = _with_its_zone(exposure.origin, world)
         for who in exposure.who:
-            origin = _with_its_zone(exposure.origin, world)
             origins[who, origin.level][origin] = exposure.rounds
     walked = {who: journey.rounds for journey in ledger.journeys for who in journey.who}
     for who, totals in levels.items():

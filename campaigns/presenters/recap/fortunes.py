@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from campaigns.presenters.chronicle.facts import Doing, Fact, Place
+from campaigns.presenters.chronicle.facts import Doing, Fact, Order
 from campaigns.presenters.chronicle.fortunes import Fortune, fortunes_in
 from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.recap.sentences import Deed, times_text
@@ -23,7 +23,7 @@ NARROW = 1
 
 def acts(scene: Scene, doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
     targets: dict[str, Counter[str]] = defaultdict(Counter)
-    places: dict[str, Place] = {}
+    places: dict[str, Order] = {}
     for fact in doings:
         action = fact.what
         if isinstance(action, Detonate) and action.zones:

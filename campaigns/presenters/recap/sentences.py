@@ -6,7 +6,7 @@ from itertools import groupby
 
 from django.utils.text import capfirst
 
-from campaigns.presenters.chronicle.facts import Place
+from campaigns.presenters.chronicle.facts import Order
 from campaigns.presenters.crowds import named
 from rules.engine.state import Character
 from rules.units.words import listed
@@ -16,7 +16,7 @@ MOST_CLAUSES = 3
 
 @dataclass(frozen=True)
 class Deed:
-    place: Place
+    place: Order
     text: str
     """In the past tense, as for one person."""
     who: tuple[str, ...] = ()

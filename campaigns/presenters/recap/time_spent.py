@@ -7,7 +7,7 @@ from functools import reduce
 from operator import and_
 from typing import Literal
 
-from campaigns.presenters.chronicle.facts import Doing, Fact, Place
+from campaigns.presenters.chronicle.facts import Doing, Fact, Order
 from campaigns.presenters.recap.sentences import Deed
 from campaigns.presenters.wording import RESTS
 from rules.engine.ledger import Convalescence, Journey, OriginKind, Stint
@@ -33,7 +33,7 @@ class _Tally:
 
     who: str
     part: _Part
-    place: Place
+    place: Order
     rounds: Counter[str] = field(default_factory=Counter)
 
 
@@ -74,7 +74,7 @@ def _tallies(outing: Sequence[Fact[Doing]]) -> list[_Tally]:
     return list(tallies.values())
 
 
-def _part_of_halt(place: Place, walks: list[Place]) -> _Part:
+def _part_of_halt(place: Order, walks: list[Order]) -> _Part:
     if not walks or place < walks[0]:
         return "before"
     return "on the way" if place < walks[-1] else "after"
@@ -84,10 +84,11 @@ def _told(tallies: list[_Tally]) -> Iterator[Deed]:
     """Those who were in the same places share a sentence, if they would otherwise need many."""
     texts = [_spans(tally.rounds) for tally in tallies]
     least = reduce(and_, (tally.rounds for tally in tallies))
+    are_many = len(set(texts)) > MOST_TOLD_APART
     for tally, text in zip(tallies, texts, strict=True):
         is_one_halt = len(least) == 1 and tally.part != "on the way"
         spent = (_ahead(tally.rounds.total()) if is_one_halt else "") + text
-        if len(set(texts)) > MOST_TOLD_APART:
+        if are_many:
             spent = f"at least {_spans(least)}"
         opening = "on the way," if tally.part == "on the way" else ""
         yield Deed(tally.place, f"spent {spent}", (tally.who,), opening=opening)

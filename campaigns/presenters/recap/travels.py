@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from campaigns.presenters.chronicle.facts import Doing, Fact, Place
+from campaigns.presenters.chronicle.facts import Doing, Fact, Order
 from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.recap.sentences import Deed
 from campaigns.presenters.recap.time_spent import rough_span, time_spent
@@ -22,7 +22,7 @@ LONG_HALT = 10 * MINUTE
 
 class _Reading(NamedTuple):
     heat: int
-    place: Place
+    place: Order
     name: str
 
 
@@ -51,7 +51,7 @@ def _outings(doings: Sequence[Fact[Doing]]) -> Iterator[Sequence[Fact[Doing]]]:
 def _journeys(doings: Sequence[Fact[Doing]]) -> Iterator[Deed]:
     """All that one group walked on one map is told as one."""
     alike = defaultdict(list)
-    places: dict[object, Place] = {}
+    places: dict[object, Order] = {}
     for fact in doings:
         if isinstance(journey := fact.what, Journey):
             key = journey.map, frozenset(journey.who)
