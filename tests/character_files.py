@@ -2,7 +2,7 @@
 
 import json
 
-from rules.homebrew.importing.characters.reading import read_characters
+from rules.importing.characters.reading import read_characters
 
 SCORES = {"str": 15, "dex": 12, "con": 14, "int": 8, "wis": 13, "cha": 16}
 

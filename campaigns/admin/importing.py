@@ -26,8 +26,8 @@ from campaigns.services.importing import (
 )
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.homebrew.importing.found import Found, borrow_severities
-from rules.homebrew.importing.text import LARGEST_FILE
+from rules.importing.files.text import LARGEST_FILE
+from rules.importing.rulesets.found import Found, borrow_severities
 from rules.mechanics.registry import all_mechanics
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
@@ -74,7 +74,7 @@ class SourceForm(forms.Form):
 
     def _read(self) -> Found:
         # Its readers are large, and most servers never use them.
-        from rules.homebrew.importing.tables import read_tables  # noqa: PLC0415
+        from rules.importing.rulesets.tables import read_tables  # noqa: PLC0415
 
         text, upload, lender = (self.cleaned_data[name] for name in ("text", "file", "borrow"))
         if bool(text.strip()) == bool(upload):

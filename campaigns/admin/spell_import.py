@@ -20,8 +20,8 @@ from campaigns.presenters.arrivals import grouped, lines, spells_imported
 from campaigns.services.arrivals import Arrival, compare
 from campaigns.services.importing import save_import, spell_arrivals
 from rules.errors import RuleError
-from rules.homebrew.importing.spells import Offer, read_spells
-from rules.homebrew.importing.text import LARGEST_FILE
+from rules.importing.files.text import LARGEST_FILE
+from rules.importing.spells.reading import Offer, read_spells
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE
 
 MOST_NOTES = 200

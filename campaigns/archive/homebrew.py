@@ -9,8 +9,8 @@ from campaigns.queries import rules_at
 from campaigns.services import importing
 from campaigns.services.arrivals import Arrival, Content, compare, content_of, keep_both
 from rules.errors import RuleError
-from rules.homebrew.importing.spells_fields import limit_namesakes
 from rules.homebrew.library import as_built_in_now
+from rules.importing.spells.fields import limit_namesakes
 from rules.ruleset import Ruleset
 
 

@@ -8,8 +8,8 @@ from django.http import HttpRequest
 
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
-from rules.homebrew.importing.characters.found import FoundCharacter
-from rules.homebrew.importing.characters.reading import LARGEST_FILE, read_characters, read_pasted
+from rules.importing.characters.found import FoundCharacter
+from rules.importing.characters.reading import LARGEST_FILE, read_characters, read_pasted
 
 MOST_FILES = 30
 

@@ -22,8 +22,8 @@ from rules.actions.importing import ImportCharacters, ImportStep
 from rules.actions.roster import MOST_CHARACTERS, AddCharacter, EditStats
 from rules.engine.events import Died
 from rules.engine.state import Character, StatBlock
-from rules.homebrew.importing.characters.fields import EXHAUSTION, LONGEST_NAME, RANGES
-from rules.homebrew.importing.characters.found import FoundCharacter
+from rules.importing.characters.fields import EXHAUSTION, LONGEST_NAME, RANGES
+from rules.importing.characters.found import FoundCharacter
 from rules.mechanics.registry import mechanic_of
 from rules.units.words import listed_briefly, may_be_one_name, name_key
 

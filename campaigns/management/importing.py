@@ -14,7 +14,7 @@ from campaigns.presenters.arrivals import as_text
 from campaigns.services.arrivals import Arrival, at_stake, compare, keep_both, replace_by_name
 from campaigns.services.importing import save_import
 from rules.errors import RuleError
-from rules.homebrew.importing.text import LARGEST_FILE
+from rules.importing.files.text import LARGEST_FILE
 from rules.ruleset import Ruleset
 from rules.units.words import listed
 

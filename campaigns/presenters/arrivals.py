@@ -14,7 +14,7 @@ from campaigns.services.arrivals import Arrival, Content, Row, Status, content_o
 from campaigns.services.gear import campaigns_holding
 from campaigns.services.rulesets import name_for
 from rules.gear import Gear
-from rules.homebrew.importing import merging
+from rules.homebrew import merging
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 from rules.units.clock import plural

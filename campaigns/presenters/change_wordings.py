@@ -8,7 +8,7 @@ from campaigns.mechanics.registry import display_of
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.wording import Wording
 from rules.engine.events import Changes, Corrected, Edited, Event
-from rules.homebrew.importing.characters.fields import written
+from rules.importing.characters.fields import written
 from rules.ruleset import Ruleset
 
 _REVIVED = "was brought back to life"

@@ -15,10 +15,10 @@ from campaigns.services.arrivals import MODELS, Arrival, Decide, accept, compare
 from campaigns.services.rulesets import create_ruleset, save_ruleset
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.homebrew.importing import merging
-from rules.homebrew.importing.found import Found
-from rules.homebrew.importing.spells import Offer
-from rules.homebrew.importing.spells_fields import limit_namesakes
+from rules.homebrew import merging
+from rules.importing.rulesets.found import Found
+from rules.importing.spells.fields import limit_namesakes
+from rules.importing.spells.reading import Offer
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 

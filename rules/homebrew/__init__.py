@@ -1,1 +1,1 @@
-"""Rulesets, spells and gear as files: the built-in ones, importing, exporting and checking."""
+"""This package holds the built-in rules, spells and gear, and checks and exports homebrew."""

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from rules.homebrew.importing.found import Row, Tables, tables_of
-from rules.homebrew.importing.grids import Document
-from rules.homebrew.importing.reading import Reading
+from rules.importing.files.grids import Document
+from rules.importing.rulesets.found import Row, Tables, tables_of
+from rules.importing.rulesets.reading import Reading
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 

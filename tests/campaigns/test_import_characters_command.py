@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from campaigns.forms.characters import AddCharacterForm
 from rules.engine.state import StatBlock
-from rules.homebrew.importing.characters.fields import EXHAUSTION, LABELS, LONGEST_NAME, RANGES
+from rules.importing.characters.fields import EXHAUSTION, LABELS, LONGEST_NAME, RANGES
 from tests.character_files import beyond
 
 

@@ -13,8 +13,8 @@ from campaigns.models import Ruleset
 from campaigns.queries import rules_at
 from campaigns.services.rulesets import create_ruleset
 from rules.homebrew.exporting import to_json, to_markdown, to_xlsx
-from rules.homebrew.importing.merging import with_stored_keys
 from rules.homebrew.library import load_ruleset
+from rules.homebrew.merging import with_stored_keys
 from rules.mechanics.dose.cells import effects_in, rate_in
 from tests.campaigns.test_import_rules import imported, names, texts
 from tests.strategies import DOSE_KEYS, RULES

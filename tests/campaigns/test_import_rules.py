@@ -14,8 +14,8 @@ from campaigns.admin.editor.form import RulesetForm
 from campaigns.queries import rules_at
 from rules.gear import Gear
 from rules.homebrew.exporting import to_json, to_markdown, to_xlsx
-from rules.homebrew.importing.tables import read_tables
 from rules.homebrew.library import built_in, built_in_gear, built_in_spells, read_ruleset
+from rules.importing.rulesets.tables import read_tables
 from rules.ruleset import CreepStage, DamageBand, Injury, Level, Ruleset, Severity
 from rules.spells.spell import Spell
 from tests.server import finished

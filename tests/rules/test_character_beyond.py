@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rules.homebrew.importing.characters.reading import read_characters
+from rules.importing.characters.reading import read_characters
 from tests.character_files import (
     beyond,
     beyond_class,

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from rules.homebrew.importing.characters.formulas import evaluate
-from rules.homebrew.importing.characters.reading import read_characters
+from rules.importing.characters.foundry.formulas import evaluate
+from rules.importing.characters.reading import read_characters
 from tests.character_files import as_file, effect, foundry, foundry_actor, foundry_item, read_one
 
 SAVES, WALK = "bonuses.abilities.save", "attributes.movement.walk"

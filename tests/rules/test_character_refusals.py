@@ -4,8 +4,8 @@ from contextlib import suppress
 import pytest
 
 from rules.errors import RuleError
-from rules.homebrew.importing.characters.fields import RANGES
-from rules.homebrew.importing.characters.reading import LARGEST_FILE, read_characters, read_pasted
+from rules.importing.characters.fields import RANGES
+from rules.importing.characters.reading import LARGEST_FILE, read_characters, read_pasted
 from tests.character_files import as_file, beyond, effect, foundry, foundry_actor, foundry_item
 
 PRIVATE = {"success": False, "data": {"serverMessage": "Unauthorized Access Attempt."}}

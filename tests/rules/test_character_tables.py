@@ -4,7 +4,7 @@ import io
 import pytest
 from openpyxl import Workbook
 
-from rules.homebrew.importing.characters.reading import read_characters, read_pasted
+from rules.importing.characters.reading import read_characters, read_pasted
 
 ROWS = [
     ["The expedition"],

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.homebrew.importing.characters.reading import read_pasted
+from rules.importing.characters.reading import read_pasted
 from tests.character_files import (
     beyond_sheet,
     effect,

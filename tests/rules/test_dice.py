@@ -7,7 +7,7 @@ from rules.dice.answers import read_answer
 from rules.dice.cup import Ask, Test
 from rules.dice.expressions import parse_dice
 from rules.errors import RuleError
-from rules.homebrew.importing.cells import dice_in
+from rules.importing.files.cells import dice_in
 from rules.odds.base import distribution
 
 SAVE = Ask("a.save.1", "a", "save", "1d20", Test(15))

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.errors import RuleError
-from rules.homebrew.importing.spells import read_spells
-from rules.homebrew.importing.spells_fields import LONGEST
-from rules.homebrew.importing.text import LARGEST_FILE
+from rules.importing.files.text import LARGEST_FILE
+from rules.importing.spells.fields import LONGEST
+from rules.importing.spells.reading import read_spells
 from rules.spells.spell import Spell, spell_problems
 from tests.spell_files import BREW, GRIMOIRE
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from rules.homebrew.importing.spells import read_spells
+from rules.importing.spells.reading import read_spells
 
 EACH = "Each creature within 20 feet"
 MAKES = f"{EACH} must make a Constitution saving throw."

@@ -11,9 +11,9 @@ from campaigns.management.importing import read_file
 from campaigns.services.store import Submission, attempted
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
-from rules.homebrew.importing.characters.fields import EXHAUSTION, LABELS, written
-from rules.homebrew.importing.characters.found import FoundCharacter
-from rules.homebrew.importing.characters.reading import read_characters
+from rules.importing.characters.fields import EXHAUSTION, LABELS, written
+from rules.importing.characters.found import FoundCharacter
+from rules.importing.characters.reading import read_characters
 from rules.units.clock import plural
 
 ALWAYS_PRINTED = {

@@ -14,9 +14,9 @@ from campaigns.presenters.arrivals import delays
 from campaigns.queries import rules_at
 from campaigns.services.importing import checked_cargo, ruleset_arrivals
 from rules.errors import RuleError
-from rules.homebrew.importing.found import Found, borrow_severities
-from rules.homebrew.importing.tables import read_tables
 from rules.homebrew.library import BUILT_IN, built_in
+from rules.importing.rulesets.found import Found, borrow_severities
+from rules.importing.rulesets.tables import read_tables
 from rules.ruleset import Ruleset
 from rules.units.clock import format_span
 

@@ -9,7 +9,7 @@ from campaigns.management.importing import HomebrewCommand, first_admin, read_fi
 from campaigns.presenters.arrivals import spells_imported
 from campaigns.presenters.catalogue import level_name
 from campaigns.services.importing import spell_arrivals
-from rules.homebrew.importing.spells import read_spells
+from rules.importing.spells.reading import read_spells
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE, all_mechanics
 from rules.spells.spell import Spell
 from rules.units.clock import plural

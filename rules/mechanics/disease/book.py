@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from rules.homebrew.importing import cells
-from rules.homebrew.importing.cells import folded, is_nothing
-from rules.homebrew.importing.finder import Table
-from rules.homebrew.importing.found import Row
-from rules.homebrew.importing.grids import Cells
-from rules.homebrew.importing.reading import Reading, or_raw
+from rules.importing.files import cells
+from rules.importing.files.cells import folded, is_nothing
+from rules.importing.files.grids import Cells
+from rules.importing.rulesets.finder import Table
+from rules.importing.rulesets.found import Row
+from rules.importing.rulesets.reading import Reading, or_raw
 from rules.mechanics.grid.book import Book, failure_role, outcomes
 from rules.ruleset import Severity
 from rules.units.clock import HOUR, ROUND, UNIT_NAMES, format_span

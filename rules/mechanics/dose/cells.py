@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rules.dice.expressions import Dice, parse_dice
 from rules.errors import RuleError
-from rules.homebrew.importing.cells import folded, range_in, time_in, unit_in, with_digits
-from rules.homebrew.importing.found import Row
+from rules.importing.files.cells import folded, range_in, time_in, unit_in, with_digits
+from rules.importing.rulesets.found import Row
 from rules.units.clock import UNITS
 
 SECONDS_A_ROUND = 6

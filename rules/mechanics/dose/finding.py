@@ -6,11 +6,11 @@ Their headings vary too much to go by alone, so a column must also hold what its
 import re
 from collections.abc import Callable
 
-from rules.homebrew.importing.cells import dc_in, folded, is_nothing
-from rules.homebrew.importing.finder import Table, at, check_count, tables_in
-from rules.homebrew.importing.grids import Cells, Document, filled
-from rules.homebrew.importing.headers import Header
-from rules.homebrew.importing.reading import Reading
+from rules.importing.files.cells import dc_in, folded, is_nothing
+from rules.importing.files.grids import Cells, Document, filled
+from rules.importing.rulesets.finder import Table, at, check_count, tables_in
+from rules.importing.rulesets.headers import Header
+from rules.importing.rulesets.reading import Reading
 from rules.mechanics.dose import cells
 
 CellReader = Callable[[str, str], object]

@@ -2,10 +2,10 @@
 
 from msgspec import structs
 
-from rules.homebrew.importing.found import Row
-from rules.homebrew.importing.grids import Document
-from rules.homebrew.importing.reading import Reading
 from rules.homebrew.layout import Layout, Line, Rows
+from rules.importing.files.grids import Document
+from rules.importing.rulesets.found import Row
+from rules.importing.rulesets.reading import Reading
 from rules.mechanics.dose import own_tables
 from rules.mechanics.dose.reading import read_document
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from rules.homebrew.importing.cells import flag_in, folded
-from rules.homebrew.importing.finder import Table, at, tables_in
-from rules.homebrew.importing.found import Row
-from rules.homebrew.importing.grids import Cells, Document, filled
-from rules.homebrew.importing.headers import Header
-from rules.homebrew.importing.reading import with_keys
 from rules.homebrew.layout import Line, Rows
+from rules.importing.files.cells import flag_in, folded
+from rules.importing.files.grids import Cells, Document, filled
+from rules.importing.rulesets.finder import Table, at, tables_in
+from rules.importing.rulesets.found import Row
+from rules.importing.rulesets.headers import Header
+from rules.importing.rulesets.reading import with_keys
 from rules.mechanics.dose.ruleset import USUAL_COUNTER, USUAL_SAVE
 
 

@@ -2,13 +2,13 @@
 
 import re
 
-from rules.homebrew.importing.cells import dc_in, folded, is_nothing, tidy
-from rules.homebrew.importing.finder import Table, at, check_rows
-from rules.homebrew.importing.found import Row
-from rules.homebrew.importing.grids import Cells, Document, filled
-from rules.homebrew.importing.reading import Reading, or_raw, with_keys
 from rules.homebrew.layout import Rows
 from rules.homebrew.validation import LONGEST_TEXT
+from rules.importing.files.cells import dc_in, folded, is_nothing, tidy
+from rules.importing.files.grids import Cells, Document, filled
+from rules.importing.rulesets.finder import Table, at, check_rows
+from rules.importing.rulesets.found import Row
+from rules.importing.rulesets.reading import Reading, or_raw, with_keys
 from rules.mechanics.dose import cells
 from rules.mechanics.dose.finding import likeliest, tables_of_either_kind
 from rules.mechanics.dose.own_tables import COLUMNS, SETTINGS, usual_row

@@ -4,11 +4,11 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 
-from rules.homebrew.importing.cells import folded, is_nothing
-from rules.homebrew.importing.finder import Table
-from rules.homebrew.importing.found import Row
-from rules.homebrew.importing.grids import Cells
-from rules.homebrew.importing.reading import Reading
+from rules.importing.files.cells import folded, is_nothing
+from rules.importing.files.grids import Cells
+from rules.importing.rulesets.finder import Table
+from rules.importing.rulesets.found import Row
+from rules.importing.rulesets.reading import Reading
 from rules.ruleset import Severity
 
 _FAILURES = ("both", "fail", "damage", "effect")

@@ -8,8 +8,8 @@ from campaigns.models import Spell
 from campaigns.services.arrivals import replace_by_name
 from campaigns.services.importing import save_import, spell_arrivals
 from rules.errors import RuleError
-from rules.homebrew.importing.spells import Offer
-from rules.homebrew.importing.spells_fields import LONGEST
+from rules.importing.spells.fields import LONGEST
+from rules.importing.spells.reading import Offer
 from rules.spells import spell as rules
 from tests.page_forms import groups_of, send_form
 from tests.server import finished

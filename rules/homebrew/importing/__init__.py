@@ -1,1 +1,0 @@
-"""Readers for homebrew as people have already written it."""

@@ -1,1 +1,0 @@
-"""Readers for characters: tables, Foundry actors and D&D Beyond sheets."""

@@ -1,0 +1,142 @@
+"""A D&D Beyond character's scores and bonuses, as they stand once its modifiers are applied."""
+
+import re
+
+from rules.importing.characters.beyond.modifiers import Modifier, modifiers_in_force
+from rules.importing.characters.draft import Sum
+from rules.importing.characters.fifth_edition import ABILITIES, modifier_of, proficiency_at
+from rules.importing.characters.nodes import Node
+
+ABILITY_BY_ID = {str(number): ability for number, ability in enumerate(ABILITIES, start=1)}
+LIGHT, MEDIUM, HEAVY, SHIELD = "1", "2", "3", "4"
+USUAL_MAXIMUM = 20
+_PROFICIENCY_BONUS, _ATTUNED_ITEMS = "1", "2"
+# Remarks that sit among the restrictions, and hold nothing back.
+_NO_LIMIT = re.compile(r"maximum|already|do not have|conscious|incapacitated")
+_NO_HEAVY_ARMOUR = re.compile(r"(n.t|not) wearing heavy")
+
+
+class BeyondCharacter:
+    def __init__(self, document: Node) -> None:
+        self.document = document
+        self.classes = document["classes"].members
+        self.inventory = document["inventory"].members
+        self.modifiers = modifiers_in_force(document)
+        self.wears_heavy_armour = bool(self.worn(HEAVY))
+        self.attuned_items = sum(item["isAttuned"].is_true for item in self.inventory)
+        self.level = self._level()
+        self.proficiency = proficiency_at(self.level.whole) + sum(
+            modifier.value for modifier in self.having("bonus", "proficiency-bonus")
+        )
+        self.scores: dict[str, Sum] = {}
+        for stat_id, ability in ABILITY_BY_ID.items():
+            if score := self._score(stat_id):
+                self.scores[ability] = score
+
+    def having(self, kind: str, *targets: str) -> list[Modifier]:
+        return [one for one in self.modifiers if one.kind == kind and one.target in targets]
+
+    def worn(self, *armour_types: str) -> list[Node]:
+        """The definitions of the equipped armour of those types."""
+        equipped = [item["definition"] for item in self.inventory if item["equipped"].is_true]
+        return [item for item in equipped if item["armorTypeId"].text in armour_types]
+
+    def modifier(self, ability: str) -> int:
+        return modifier_of(self.scores[ability].whole) if ability in self.scores else 0
+
+    def customised(self, type_id: int, value_id: str | None = None) -> int | None:
+        """A number that the player typed under Customize."""
+        for entry in self.document["characterValues"].members:
+            if entry["typeId"].whole == type_id and value_id in (None, entry["valueId"].text):
+                return entry["value"].whole
+        return None
+
+    def always_applies(self, modifier: Modifier) -> bool:
+        if _NO_HEAVY_ARMOUR.search(modifier.restriction):
+            return not self.wears_heavy_armour
+        return not modifier.restriction or bool(_NO_LIMIT.search(modifier.restriction))
+
+    def add_bonuses(self, found: Sum, *targets: str) -> Sum:
+        for modifier in self.having("bonus", *targets):
+            if dice := modifier.entry.first("dice.diceString", "die.diceString").label:
+                found.doubts.append(
+                    f"“{dice}” from {modifier.source} is left out, because it is rolled."
+                )
+            elif self.always_applies(modifier):
+                found.add(modifier.source, self._amount(modifier))
+            elif not _NO_HEAVY_ARMOUR.search(modifier.restriction):
+                found.doubts.append(modifier.left_out)
+        return found
+
+    def _amount(self, modifier: Modifier) -> int:
+        amount = modifier.value
+        if ability := ABILITY_BY_ID.get(modifier.entry["statId"].text):
+            amount += self.modifier(ability)
+            if modifier.target == "saving-throws":
+                # Aura of Protection gives at least +1.
+                amount = max(amount, 1)
+        bonus_types = [entry.text for entry in modifier.entry["bonusTypes"].members]
+        if _PROFICIENCY_BONUS in bonus_types:
+            amount += self.proficiency
+        if _ATTUNED_ITEMS in bonus_types:
+            amount += self.attuned_items
+        return amount
+
+    def _level(self) -> Sum:
+        level = Sum()
+        for one in self.classes:
+            levels = one["level"].whole or 0
+            level.total += levels
+            level.steps.append(f"{one['definition.name'].label or 'class'} {levels}")
+        return level
+
+    def _stat(self, table: str, stat_id: str) -> int | None:
+        entries = self.document[table].members
+        return next((one["value"].whole for one in entries if one["id"].text == stat_id), None)
+
+    def _score(self, stat_id: str) -> Sum | None:
+        if override := self._stat("overrideStats", stat_id):
+            return Sum().start("the sheet’s override", override)
+        base = self._stat("stats", stat_id)
+        if base is None:
+            return None
+        target = f"{ABILITIES[ABILITY_BY_ID[stat_id]]}-score"
+        score = Sum().start("base", base)
+        raisers = self.having("bonus", "ability-score-maximum")
+        maximum = USUAL_MAXIMUM + sum(
+            modifier.value for modifier in raisers if modifier.entry["statId"].text == stat_id
+        )
+        ignores_race = self._background_gives_scores()
+        for modifier in self.having("bonus", target):
+            if modifier.group == "race" and ignores_race:
+                continue
+            if not self.always_applies(modifier):
+                score.doubts.append(modifier.left_out)
+                continue
+            score.add(modifier.source, modifier.value)
+            if own := re.search(r"maximum (?:of|is now) ([0-9]{2})", modifier.restriction):
+                maximum = max(maximum, int(own[1]))
+            elif more := re.search(r"\+([0-9]) to (?:score )?maximum", modifier.restriction):
+                maximum = max(maximum, USUAL_MAXIMUM + int(more[1]))
+        score.lower_to("the maximum", max(maximum, base))
+        score.add("other bonus", self._stat("bonusStats", stat_id) or 0)
+        self.raise_by_setters(score, target)
+        # These come on top of an item that sets the score.
+        ceiling = max(maximum, score.whole)
+        for modifier in self.having("stacking-bonus", target):
+            score.add(modifier.source, modifier.value)
+        score.lower_to("the maximum", ceiling)
+        return score
+
+    def raise_by_setters(self, found: Sum, *targets: str) -> None:
+        """Such as an amulet that makes Con 19, unless it is higher already."""
+        for modifier in self.having("set", *targets):
+            if self.always_applies(modifier):
+                found.raise_to(modifier.source, modifier.value)
+            else:
+                found.doubts.append(modifier.left_out)
+
+    def _background_gives_scores(self) -> bool:
+        """A 2024 background's increases replace those of an older race."""
+        feats = self.document["background.definition.grantedFeats"].members
+        return any("ability score" in feat["name"].text.lower() for feat in feats)

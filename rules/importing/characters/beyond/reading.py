@@ -1,0 +1,201 @@
+"""Reads a D&D Beyond character. Its file stores choices and modifiers, and no totals."""
+
+import re
+
+from rules.importing.characters.beyond.armour import read_armour_class
+from rules.importing.characters.beyond.character import (
+    ABILITY_BY_ID,
+    HEAVY,
+    LIGHT,
+    MEDIUM,
+    SHIELD,
+    BeyondCharacter,
+)
+from rules.importing.characters.draft import Draft, Sum
+from rules.importing.characters.fields import EXHAUSTION
+from rules.importing.characters.fifth_edition import (
+    NO_CON,
+    NO_LEVEL,
+    NO_SAVE,
+    NO_SPEED,
+    PROFICIENCY_ASSUMED,
+    give_advantage,
+    give_poison,
+    give_tireless,
+)
+from rules.importing.characters.found import FoundCharacter
+from rules.importing.characters.nodes import Node
+
+# D&D Beyond's own numbers for things.
+_CON, _WALKING, _EXHAUSTED = "3", "1", "4"
+_CONDITION_ADJUSTMENT, _DAMAGE_ADJUSTMENT = "1", "2"
+_SAVE_OVERRIDE, _SAVE_BONUSES, _SAVE_TRAINING = 38, (39, 40), 41
+_SHARE_BY_TRAINING = {1: 0, 2: 0.5, 3: 1, 4: 2}
+_POISON_ADJUSTMENTS = {"6": "resistant", "22": "immune", "38": "vulnerable"}
+
+_SAVES = ("constitution-saving-throws", "saving-throws")
+_DEFENCES = {"immunity": "immune", "resistance": "resistant", "vulnerability": "vulnerable"}
+_CLASSES_WITH_CON_SAVES = {"Artificer", "Barbarian", "Fighter", "Sorcerer"}
+
+
+def is_beyond_character(document: Node) -> bool:
+    return document["stats"].is_list and document.first("modifiers", "bonusStats").is_given
+
+
+def is_beyond_error(document: Node) -> bool:
+    return document["success"].is_false or document.first("serverMessage", "errorCode").is_given
+
+
+def read_beyond(document: Node) -> FoundCharacter:
+    character, draft = BeyondCharacter(document), Draft()
+    if "con" in character.scores:
+        draft.give_sum("con", character.scores["con"])
+    else:
+        draft.doubt("con", NO_CON)
+    if "con" in draft.values:
+        draft.give_sum("save", _save(character))
+    else:
+        draft.doubt("save", NO_SAVE)
+    if character.level.total:
+        draft.give_sum("level", character.level)
+    else:
+        draft.doubt("level", NO_LEVEL)
+    if speed := _speed(character):
+        draft.give_sum("speed", speed)
+    else:
+        draft.doubt("speed", NO_SPEED)
+    _read_poison(character, draft)
+    _read_advantage(character, draft)
+    _read_exhaustion(character, draft)
+    _read_tireless(character, draft)
+    read_armour_class(character, draft)
+    _read_spellcasting(character, draft)
+    return draft.finish(document["name"].text, "D&D Beyond")
+
+
+def _save(character: BeyondCharacter) -> Sum:
+    if (override := character.customised(_SAVE_OVERRIDE, _CON)) is not None:
+        return Sum().add("the sheet’s override", override, even_zero=True)
+    save = Sum().add("Con", character.modifier("con"), even_zero=True)
+    share = _SHARE_BY_TRAINING.get(character.customised(_SAVE_TRAINING, _CON) or 0)
+    if share is None:
+        share = 1 if _is_proficient(character, save) else 0
+    save.add("proficiency", int(character.proficiency * share))
+    if share and not character.level.total:
+        save.doubts.append(PROFICIENCY_ASSUMED)
+    character.add_bonuses(save, *_SAVES)
+    for type_id in _SAVE_BONUSES:
+        save.add("custom bonus", character.customised(type_id, _CON) or 0)
+    return save
+
+
+def _is_proficient(character: BeyondCharacter, save: Sum) -> bool:
+    grants = character.having("proficiency", *_SAVES)
+    if not grants or any(grant.is_traced for grant in grants):
+        return bool(grants)
+    # The file does not say which class gives it, and only the starting class's saves count.
+    hardy = [c for c in character.classes if c["definition.name"].text in _CLASSES_WITH_CON_SAVES]
+    if len(character.classes) < 2 or not hardy or any(c["isStartingClass"].is_true for c in hardy):
+        return True
+    name = hardy[0]["definition.name"].text
+    save.doubts.append(f"Proficiency is left out, because {name} is not the starting class.")
+    return False
+
+
+def _speed(character: BeyondCharacter) -> Sum | None:
+    for custom in character.document["customSpeeds"].members:
+        if custom["movementId"].text == _WALKING and custom["distance"].whole is not None:
+            return Sum().start("the sheet’s override", custom["distance"].whole)
+    race = character.document["race"]
+    base = race["weightSpeeds.normal.walk"].whole
+    if base is None:
+        return None
+    speed = Sum().start(race["fullName"].label or "race", base)
+    character.raise_by_setters(speed, "innate-speed-walking")
+    character.add_bonuses(speed, "speed", "speed-walking")
+    if not character.worn(LIGHT, MEDIUM, HEAVY, SHIELD):
+        character.add_bonuses(speed, "unarmored-movement")
+    if "str" in character.scores and not character.having("ignore", "heavy-armor-speed-reduction"):
+        for armour in character.worn(HEAVY)[:1]:
+            if character.scores["str"].whole < (armour["strengthRequirement"].whole or 0):
+                speed.add(f"too weak for {armour['name'].label}", -10)
+    character.raise_by_setters(speed, "speed-walking")
+    return speed
+
+
+def _added_defences(character: BeyondCharacter, kind: str) -> set[str]:
+    """Returns the ids of the defences of one kind that the player has added by hand."""
+    added = character.document["customDefenseAdjustments"].members
+    return {one.first("adjustmentId", "id").text for one in added if one["type"].text == kind}
+
+
+def _read_poison(character: BeyondCharacter, draft: Draft) -> None:
+    added = _added_defences(character, _DAMAGE_ADJUSTMENT)
+    sources = {kind: "the sheet" for key, kind in _POISON_ADJUSTMENTS.items() if key in added}
+    for defence, kind in _DEFENCES.items():
+        for modifier in character.having(defence, "poison", "all"):
+            # A bear totem's resistances are listed with no word of the rage that they need.
+            if re.search(r"\b(rage|bear)\b", modifier.source.lower()):
+                draft.doubt("poison", f"{modifier.source} is left out, since it needs a rage.")
+            elif character.always_applies(modifier):
+                sources[kind] = modifier.source
+            else:
+                draft.doubt("poison", modifier.left_out)
+    give_poison(draft, sources)
+
+
+def _read_advantage(character: BeyondCharacter, draft: Draft) -> None:
+    """Advantage against anything else, such as magic, has no bearing on radiation."""
+    grants = [
+        modifier
+        for modifier in character.having("advantage", *_SAVES)
+        if not modifier.restriction or re.search("poison|radiation", modifier.restriction)
+    ]
+    for grant in grants:
+        if not re.search(r"\b(while|when|if|until)\b", grant.restriction):
+            give_advantage(draft, grant.source, grant.restriction)
+            return
+    draft.give("advantage", False)
+    for grant in grants:
+        draft.doubt("advantage", grant.left_out)
+
+
+def _read_exhaustion(character: BeyondCharacter, draft: Draft) -> None:
+    conditions = character.document["conditions"].members
+    levels = [one["level"].whole for one in conditions if one["id"].text == _EXHAUSTED]
+    level = levels[0] if levels else 0
+    if level is None:
+        draft.doubt(EXHAUSTION, "The character is exhausted, but the file gives no level.")
+    else:
+        draft.give(EXHAUSTION, level)
+
+
+def _read_tireless(character: BeyondCharacter, draft: Draft) -> None:
+    source = "the sheet" if _EXHAUSTED in _added_defences(character, _CONDITION_ADJUSTMENT) else ""
+    for modifier in character.having("immunity", EXHAUSTION):
+        if character.always_applies(modifier):
+            source = modifier.source
+        else:
+            draft.doubt("tireless", modifier.left_out)
+    give_tireless(draft, source)
+
+
+def _read_spellcasting(character: BeyondCharacter, draft: Draft) -> None:
+    casters = []
+    for one in sorted(character.classes, key=lambda one: -(one["level"].whole or 0)):
+        for definition in (one["definition"], one["subclassDefinition"]):
+            ability = ABILITY_BY_ID.get(definition["spellCastingAbilityId"].text, "")
+            if ability in character.scores and not definition["canCastSpells"].is_false:
+                casters.append((one["definition.name"].label, ability))
+    if not casters:
+        return
+    name, ability = casters[0]
+    dc, attack = Sum().start("base", 8), Sum()
+    for found, target in ((dc, "spell-save-dc"), (attack, "spell-attacks")):
+        found.add(ability.title(), character.modifier(ability), even_zero=True)
+        found.add("proficiency", character.proficiency)
+        character.add_bonuses(found, target, f"{name.lower()}-{target}")
+        if len({character.modifier(other) for _, other in casters}) > 1:
+            found.doubts.append(f"The classes differ in this, and the {name}’s was taken.")
+    draft.give_sum("spell_dc", dc)
+    draft.give_sum("spell_attack", attack)

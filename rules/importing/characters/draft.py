@@ -1,0 +1,127 @@
+"""A character as a reader builds it up, with the working for each value."""
+
+import math
+import unicodedata
+from dataclasses import dataclass, field
+
+from rules.importing.characters.fields import (
+    EXHAUSTION,
+    LONGEST_NAME,
+    RANGES,
+    plain_number,
+    signed,
+    written,
+)
+from rules.importing.characters.found import FoundCharacter
+
+LONGEST_QUOTE = 60
+LONGEST_NOTE = 400
+_UNPRINTABLE = ("Cc", "Cf", "Cs")
+# Persian, Indian scripts and emoji are spelled with these.
+_JOINERS = "\u200c\u200d"
+
+
+def cleaned(text: str) -> str:
+    """One line, without control characters or runs of white space."""
+    spaced = " ".join(text[:1000].split())
+    kept = (c for c in spaced if c in _JOINERS or unicodedata.category(c) not in _UNPRINTABLE)
+    return unicodedata.normalize("NFC", " ".join("".join(kept).split()))
+
+
+def shortened(text: str, longest: int = LONGEST_QUOTE) -> str:
+    """A file's own words, made fit to show."""
+    text = cleaned(text)
+    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+
+
+@dataclass
+class Sum:
+    """A number, the steps that led to it, and what had to be left out of it."""
+
+    total: float = 0
+    steps: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+    def start(self, label: str, amount: float) -> "Sum":
+        """Earlier steps no longer count."""
+        self.total = amount
+        self.steps = [f"{label} {plain_number(amount)}"]
+        return self
+
+    def add(self, label: str, amount: float, *, even_zero: bool = False) -> "Sum":
+        if amount or even_zero:
+            self.total += amount
+            self.steps.append(f"{label} {signed(amount)}")
+        return self
+
+    def multiply(self, label: str, factor: float) -> None:
+        if factor != 1:
+            self.total *= factor
+            self.steps.append(f"{label} ×{plain_number(factor)}")
+
+    def raise_to(self, label: str, least: float) -> None:
+        if least > self.total:
+            self.total = least
+            self.steps.append(f"raised to {plain_number(least)} by {label}")
+
+    def lower_to(self, label: str, most: float) -> None:
+        if most < self.total:
+            self.total = most
+            self.steps.append(f"held to {plain_number(most)} by {label}")
+
+    def include(self, other: "Sum") -> "Sum":
+        self.total += other.total
+        self.steps += other.steps
+        self.doubts += other.doubts
+        return self
+
+    @property
+    def whole(self) -> int:
+        """Rounded down, as the game rounds. A total that has run away counts as 0."""
+        return math.floor(round(self.total, 6)) if abs(self.total) < 1e9 else 0
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.values: dict[str, int | str | bool] = {}
+        self.workings: dict[str, str] = {}
+        self.doubts: dict[str, str] = {}
+
+    def give(self, key: str, value: int | str | bool, working: str = "") -> None:
+        """A number that is out of range is flagged instead."""
+        if key in RANGES and isinstance(value, int):
+            low, high = RANGES[key]
+            if not low <= value <= high:
+                span = f"{plain_number(low)} to {high:,}"
+                self.doubt(key, f"The file gives {written(key, value)}, which is outside {span}.")
+                return
+        self.values[key] = value
+        if working:
+            self.workings[key] = shortened(working, LONGEST_NOTE)
+
+    def give_sum(self, key: str, found: Sum) -> None:
+        if abs(found.total) < 1e9:
+            self.give(key, found.whole, f"{written(key, found.whole)} = {', '.join(found.steps)}")
+        else:
+            self.doubt(key, "The file gives a number that is far too large.")
+        for sentence in found.doubts:
+            self.doubt(key, sentence)
+
+    def doubt(self, key: str, sentence: str) -> None:
+        """A second doubt about one value follows the first."""
+        earlier = self.doubts.get(key, "")
+        if sentence not in earlier and len(earlier) < LONGEST_NOTE:
+            self.doubts[key] = f"{earlier} {sentence}".lstrip()
+
+    def finish(self, name: str, source: str, count: int = 1) -> FoundCharacter:
+        name = cleaned(name)
+        if not name:
+            name = "Unnamed"
+            self.doubt("name", "The file gives no name.")
+        elif len(name) > LONGEST_NAME:
+            name = name[:LONGEST_NAME].rstrip()
+            self.doubt("name", f"The name was cut to {LONGEST_NAME} characters.")
+        if self.values.get("tireless") and (levels := self.values.get(EXHAUSTION)):
+            self.give(EXHAUSTION, 0)
+            self.doubt(EXHAUSTION, f"Exhaustion {levels} is left out, because they are immune.")
+        return FoundCharacter(name, self.values, self.workings, self.doubts, count, source)

@@ -1,0 +1,1 @@
+"""This package reads an actor of Foundry VTT's dnd5e system."""

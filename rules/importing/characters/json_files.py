@@ -1,0 +1,81 @@
+"""Finds the characters in a JSON file, inside whatever they were wrapped in."""
+
+import json
+from collections.abc import Iterator
+
+from rules.actions.roster import MOST_CHARACTERS
+from rules.errors import RuleError
+from rules.importing.characters.beyond.reading import (
+    is_beyond_character,
+    is_beyond_error,
+    read_beyond,
+)
+from rules.importing.characters.found import FoundCharacter
+from rules.importing.characters.foundry.reading import is_foundry_document, read_actor, refusal_of
+from rules.importing.characters.nodes import Node
+
+MOST_BRACKETS = 500_000
+DEEPEST_WRAPPER = 4
+
+
+def read_json(text: str) -> list[FoundCharacter]:
+    """It stops at one character too many, which is enough to refuse the file."""
+    document = _parsed(text)
+    characters, refusals = [], []
+    for sheet in _sheets(document, DEEPEST_WRAPPER):
+        if is_beyond_character(sheet):
+            characters.append(read_beyond(sheet))
+        elif refusal := refusal_of(sheet):
+            refusals.append(refusal)
+        else:
+            characters.append(read_actor(sheet))
+        if len(characters) > MOST_CHARACTERS:
+            break
+    if not characters:
+        raise RuleError(refusals[0] if refusals else _what_else(document))
+    return characters
+
+
+def _parsed(text: str) -> Node:
+    if text.count("{") + text.count("[") > MOST_BRACKETS:
+        raise RuleError(f"The JSON has over {MOST_BRACKETS:,} lists and objects.")
+    try:
+        return Node(json.loads(text, strict=False))
+    except json.JSONDecodeError as error:
+        raise RuleError(
+            f"The JSON is damaged or cut short, at line {error.lineno:,}, column {error.colno:,}. "
+            "Save or copy the whole of it again."
+        ) from None
+    except RecursionError:
+        raise RuleError("The JSON is nested too deeply to be a character.") from None
+    except ValueError:
+        raise RuleError("The JSON holds a number that is too long to read.") from None
+
+
+def _sheets(node: Node, depth: int) -> Iterator[Node]:
+    """D&D Beyond wraps a character in its answer, and export macros wrap one or many actors."""
+    if not node.is_object and not node.is_list:
+        return
+    if is_beyond_character(node) or _is_whole_document(node):
+        yield node
+    elif depth:
+        for member in node.members:
+            yield from _sheets(member, depth - 1)
+
+
+def _is_whole_document(node: Node) -> bool:
+    """A wrapper can have a `type` and `data` too."""
+    is_named = node["name"].is_given or node["items"].is_list
+    return is_named and is_foundry_document(node) and not is_foundry_document(node["data"])
+
+
+def _what_else(document: Node) -> str:
+    if is_beyond_error(document):
+        said = document.first("data.serverMessage", "serverMessage", "message").label
+        return (
+            f"This is an error from D&D Beyond (“{said or 'no reason given'}”), not a character. "
+            "The character is probably private: make it public, and save its JSON again."
+        )
+    if document["command"].is_given:
+        return "This is a Foundry macro, and not an actor. Export the actor itself."
+    return "This JSON holds neither a Foundry dnd5e actor nor a D&D Beyond character."

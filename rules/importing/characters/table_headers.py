@@ -1,0 +1,124 @@
+"""Recognises the header of a table of characters."""
+
+import re
+from dataclasses import dataclass
+
+from rules.importing.characters.fields import EXHAUSTION
+from rules.importing.files.cells import folded
+from rules.importing.files.grids import Cells
+
+_NAMES = (
+    r"(character|char|pc|hero|npc|creature)( s)? ?names?|character ?s?|char|pcs?|player character",
+    r"(full )?names?( (of )?(character|char|pc))?",
+    r"who|hero|adventurer|creature|monster|(party )?member",
+    r"npcs?|players?( name)?",
+)
+"""Where several columns could hold the name, the first of these wins."""
+_CON = r"con(st|stitution)?"
+_SAVE = r"(saves?|sv|st|saving throws?|saving)"
+_BONUS = r"( ?(bonus|mod|modifier|total))?"
+_ROLES = {
+    "con": rf"{_CON}( ?(score|stat|total|value))?",
+    "con_modifier": rf"{_CON} ?(mod|modifier|bonus)",
+    "save": (
+        rf"(({_CON}|fort|fortitude|rad|radiation) ?{_SAVE}|fort|fortitude|save|saving throw"
+        rf"|{_SAVE} ({_CON}|fort|fortitude)){_BONUS}"
+    ),
+    "level": r"((character|char|total|pc|class( and)?) ?)?(levels?|lvl|lv|lev)",
+    "speed": r"((walk|walking|base|land) )?(speed|spd)|move|movement( speed)?|walk",
+    "poison": r"poison( damage)?",
+    "poison_resistant": r"poison res(ist|istant|istance)?|resist(s|ant|ance)?( to)? poison",
+    "poison_immune": r"poison immun(e|ity)|immun(e|ity)( to)? poison",
+    "resistances": r"(damage )?resistances|resists",
+    "immunities": r"(damage (and )?(condition )?)?immunit(ies|y)|immune to",
+    "condition_immunities": r"(conditions?|cond) immun(e|ity|ities)|immun(ity|ities) conditions?",
+    "vulnerabilities": r"(damage )?vulnerabilities",
+    "advantage": (
+        r"((poison|save) )?adv(antage)?( on saves)?( (vs|v|against|on))?( poison| radiation)?"
+    ),
+    EXHAUSTION: r"(levels? of )?(exhaustion|exhausted|exh)( levels?)?",
+    "tireless": r"tireless|exhaustion immun(e|ity)|immun(e|ity)( to)? exhaustion",
+    "ac": r"ac|armou?r class",
+    "spell_dc": r"spell ?(save )?dc",
+    "spell_attack": rf"spell ?(attack|atk){_BONUS}",
+    "immune": r"immune( to radiation)?|(rad|radiation) immun(e|ity)",
+    "creep_threshold": r"creep( threshold)?",
+    "limit": r"((dose|rad|radiation) )?limit",
+    "reduction": r"((dose|rad|radiation) )?reduction",
+    "resistance": r"((dose|rad|radiation) )?resistance",
+    "gms_own": r"(the )?[gd]m ?s own|npc",
+    "count": r"count|how many|qty|quantity|headcount|crowd( size)?",
+}
+_ROLE = re.compile("|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items()))
+_GOODS = re.compile(r"items?|loot|gear|equipment|treasure")
+_OTHER_TABLES = re.compile(
+    r"school|casting time|components|duration|range|rarity|cost|price|(save )?dc|incubation"
+    rf"|weight|{_GOODS.pattern}"
+)
+_OTHER_STATS = re.compile(
+    r"\b(str|strength|dex|dexterity|int|intelligence|wis|wisdom|cha|charisma|ref|reflex|will|dc"
+    r"|(fly|swim|climb|burrow)\w*)\b"
+)
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+
+
+@dataclass(frozen=True)
+class Header:
+    cells: Cells
+    name_column: int | None
+    roles: dict[int, str]
+    """What each of the other columns holds, where that is known."""
+
+    @property
+    def is_of_characters(self) -> bool:
+        """Lists of spells and gear have names, levels and saves too."""
+        if self.name_column is None or not self.roles:
+            return False
+        has_con_save = any(re.search("con|fort", heading) for heading in self.headings_of("save"))
+        return "con" in self.roles.values() or has_con_save or not self.is_foreign
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it has a heading that is usual in some other kind of table."""
+        return any(_OTHER_TABLES.fullmatch(_words(cell)) for cell in self.cells)
+
+    def headings_of(self, role: str) -> list[str]:
+        return [_words(self.cells[place]) for place, one in self.roles.items() if one == role]
+
+
+def header_in(cells: Cells) -> Header:
+    headings = [_words(cell) for cell in cells]
+    named = (
+        place
+        for pattern in _NAMES
+        for place, heading in enumerate(headings)
+        if re.fullmatch(pattern, heading)
+    )
+    name_column = next(named, None)
+    roles = {
+        place: role
+        for place, cell in enumerate(cells)
+        if place != name_column and (role := _role_of(cell, headings[place]))
+    }
+    if any(map(_GOODS.fullmatch, headings)):
+        # A quantity is then of the goods, and not of a crowd.
+        roles = {place: role for place, role in roles.items() if role != "count"}
+    if name_column is None and "con" in roles.values() and not cells[0] and cells[1]:
+        # The corner above the names is often left blank. Of several blanks, any could be it.
+        name_column = 0
+    return Header(cells, name_column, roles)
+
+
+def _role_of(cell: str, heading: str) -> str | None:
+    """Brackets can hold the meaning, as in “Con (mod)”, or an aside, as in “Speed (ft)”.
+    They can also make it some other number, as in “Save (Wis)”."""
+    found = _ROLE.fullmatch(heading)
+    if not found and (asides := _ASIDE.findall(cell)):
+        is_other_stat = _OTHER_STATS.search(_words(" ".join(asides)))
+        found = None if is_other_stat else _ROLE.fullmatch(_words(_ASIDE.sub("", cell)))
+    return found.lastgroup if found else None
+
+
+def _words(heading: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", folded(heading.replace("&", " and "))))
+    return re.sub(r"(?<=speed) (in )?(ft|feet|m|metres|meters)$", "", words)

@@ -1,0 +1,1 @@
+"""These readers turn the bytes of a file into tables."""

@@ -1,0 +1,106 @@
+"""Spreadsheets: xlsx, CSV, and cells that were copied out of one."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Iterable
+from typing import Any
+from zipfile import ZipFile
+
+from rules.errors import RuleError
+from rules.importing.files.grids import (
+    MOST_SHEET_ROWS,
+    WIDEST,
+    Cells,
+    Document,
+    Grid,
+    filled,
+    trimmed,
+)
+
+LARGEST_UNPACKED = 20 * 1024 * 1024
+MOST_SHEETS = 100
+_MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})""")
+
+
+def read_separated(text: str, separator: str) -> Document:
+    document = Document()
+    lines = io.StringIO(text, newline=None)
+    try:
+        rows = _rows(document, csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        # It is some other kind of text.
+        return document
+    _add_sheet(document, Grid(rows))
+    return document
+
+
+def read_aligned(text: str) -> Document:
+    """Columns that are lined up with spaces."""
+    return read_separated(re.sub(" {2,}", "\t", text), "\t")
+
+
+def read_workbook(data: bytes) -> Document:
+    try:
+        with ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
+            if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+                raise RuleError("The workbook unpacks to over 20 MB. Copy out its tables alone.")
+            return _read_sheets(data, archive)
+    except RuleError:
+        raise
+    # openpyxl has no error of its own for a damaged file.
+    except Exception as error:
+        raise RuleError(
+            "This is a damaged workbook, or another kind of zip file. Save it as xlsx or CSV."
+        ) from error
+
+
+def _read_sheets(data: bytes, archive: ZipFile) -> Document:
+    from openpyxl import load_workbook  # noqa: PLC0415 (large, and seldom needed)
+
+    book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    if len(book.worksheets) > MOST_SHEETS:
+        raise RuleError(f"The workbook has over {MOST_SHEETS} sheets.")
+    document = Document()
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()
+        rows = _rows(document, sheet.iter_rows(values_only=True))
+        # The streaming reader, which keeps memory low, does not report merged cells.
+        for area in _MERGE.findall(archive.read(sheet._worksheet_path)):
+            _fill_merged(document, rows, area.decode())
+        _add_sheet(document, Grid(rows, sheet.title))
+    return document
+
+
+def _rows(document: Document, records: Iterable[Iterable[Any]]) -> list[Cells]:
+    rows: list[Cells] = []
+    for record in records:
+        if len(rows) == MOST_SHEET_ROWS:
+            raise RuleError(f"The file, or one of its sheets, has over {MOST_SHEET_ROWS:,} rows.")
+        values = list(record)
+        document.count(len(values) // WIDEST)
+        rows.append(trimmed(["" if value is None else str(value) for value in values]))
+        document.count(len(rows[-1]))
+    return rows
+
+
+def _fill_merged(document: Document, rows: list[Cells], area: str) -> None:
+    from openpyxl.utils import range_boundaries  # noqa: PLC0415
+
+    left, top, right, bottom = range_boundaries(area)
+    first = rows[top - 1] if top <= len(rows) else []
+    if len(first) < left or len(filled(first)) < 2:
+        return
+    right = min(right, WIDEST)
+    for row in rows[top - 1 : bottom]:
+        document.count(right)
+        row.extend([""] * (right - len(row)))
+        row[left - 1 : right] = [first[left - 1]] * (right - left + 1)
+
+
+def _add_sheet(document: Document, grid: Grid) -> None:
+    first = next((filled(row) for row in grid.rows if row and row != ["sep="]), [])
+    if len(first) == 1 and not document.grids:
+        document.title = first[0].lstrip("# ")
+    document.grids.append(grid)

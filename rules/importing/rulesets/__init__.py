@@ -1,0 +1,1 @@
+"""These readers find a ruleset in the tables of a document."""

@@ -1,0 +1,163 @@
+"""Finds where each table starts and ends in a grid, whichever way round it lies."""
+
+from collections.abc import Callable, Iterator, Mapping, Sized
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from rules.errors import RuleError
+from rules.importing.files.cells import dc_in, folded, is_nothing, range_in
+from rules.importing.files.grids import WIDEST, Cells, Grid, filled, transposed
+from rules.importing.rulesets.headers import Header, header_in
+
+MOST_TABLES = 500
+MOST_ROWS = 99
+"""More than a ruleset may have, so that the extra rows can be removed in the editor."""
+HeaderReader = Callable[[Cells], Header | None]
+
+
+@dataclass
+class Table:
+    header: Header
+    caption: str
+    rows: list[Cells] = field(default_factory=list)
+    """Group headings and footnotes are among them."""
+    notes: list[str] = field(default_factory=list)
+    is_turned: bool = False
+
+    @property
+    def records(self) -> list[Cells]:
+        return [row for row in self.rows if len(filled(row)) > 1]
+
+    @property
+    def skipped_note(self) -> str:
+        return f"Skipped another table, headed “{' | '.join(self.header.cells):.80}”."
+
+    @property
+    def name_column(self) -> int:
+        roles = self.header.roles
+        if "name" in roles:
+            return roles["name"]
+        taken = {*roles.values(), *self.header.times}
+        width = min(self.header.times, default=0) or len(self.header.cells)
+        free = [place for place in range(width) if place not in taken]
+        records = self.records
+        # A column that numbers the rows, or groups them, is not their name.
+        for place in free:
+            names = [at(row, place) for row in records]
+            if all(names) and len(set(names)) == len(names) and not "".join(names).isdecimal():
+                return place
+        return next((n for n in free if any(at(row, n) for row in records)), 0)
+
+    def cell(self, row: Cells, role: str) -> str:
+        return at(row, self.header.roles.get(role, WIDEST))
+
+    def heading(self, role: str) -> str:
+        return self.cell(self.header.cells, role)
+
+    def skipped_columns(self, used: set[int]) -> list[str]:
+        places = {place for row in self.records for place, cell in enumerate(row) if cell}
+        return [
+            f"Skipped the {self.header.kind} table’s column “{at(self.header.cells, n) or n + 1}”."
+            for n in sorted(places - used)
+        ]
+
+
+def check_count(tables: int) -> None:
+    if tables > MOST_TABLES:
+        raise RuleError(f"Over {MOST_TABLES} tables could be meant. Copy out the ones you want.")
+
+
+def check_rows(tables: Mapping[str, Sized]) -> None:
+    for kind, rows in tables.items():
+        if len(rows) > MOST_ROWS:
+            raise RuleError(f"The {kind} table has {len(rows):,} rows; the most is {MOST_ROWS}.")
+
+
+def at(row: Cells, place: int) -> str:
+    return row[place] if place < len(row) else ""
+
+
+def tables_in(grid: Grid, read_header: HeaderReader = header_in) -> list[Table]:
+    """Upright tables come first."""
+    panels = _side_by_side(grid.rows, read_header)
+    tables = [table for rows in panels for table in _scan(rows, grid.caption, read_header)]
+    for rows in (block for panel in panels for block in _blocks(panel)):
+        turned = transposed(rows)
+        for table in _scan(turned, grid.caption, read_header) if read_header(turned[0]) else ():
+            table.is_turned = True
+            table.notes.append(f"Read the {table.header.kind} table with rows and columns swapped.")
+            tables.append(table)
+    return tables
+
+
+def _side_by_side(rows: list[Cells], read_header: HeaderReader) -> list[list[Cells]]:
+    """Split the rows into panels at empty columns, if that parts tables of different kinds.
+    Otherwise close up the empty columns, and give one panel."""
+    used = {place for row in rows for place, cell in enumerate(row) if cell}
+    runs = [list(run) for key, run in groupby(range(WIDEST), used.__contains__) if key]
+    if len(runs) > 1:
+        panels = [[row[run[0] : run[-1] + 1] for row in rows] for run in runs]
+        kinds = [{table.header.kind for table in _scan(panel, "", read_header)} for panel in panels]
+        if sum(1 for found in kinds if found) > 1 and len(set().union(*kinds)) > 1:
+            return panels
+    return [[[cell for place, cell in enumerate(row) if place in used] for row in rows]]
+
+
+def _blocks(rows: list[Cells]) -> Iterator[list[Cells]]:
+    for is_filled, run in groupby(rows, any):
+        records = [row for row in run if len(filled(row)) > 1]
+        if is_filled and 1 < len(records) <= WIDEST:
+            yield records
+
+
+def _scan(rows: list[Cells], caption: str, read_header: HeaderReader) -> list[Table]:
+    tables: list[Table] = []
+    table, after_gap = None, False
+    for row in rows:
+        if len(filled(row)) < 2:
+            after_gap = True
+            caption = next(iter(filled(row)), caption)
+            if table and any(row):
+                table.rows.append(row)
+            continue
+        if not (table and _belongs(table, row, surely=True)) and (header := read_header(row)):
+            if not (table and filled(row) == filled(table.header.cells)):
+                tables.append(table := Table(header, caption))
+        elif table and after_gap and not _belongs(table, row):
+            table.notes.append(f"The {table.header.kind} table ends before “{filled(row)[0]:.80}”.")
+            table = None
+        elif table:
+            table.rows.append(row)
+        after_gap = False
+    return [_with_corner(table) for table in tables if table.records]
+
+
+def _with_corner(table: Table) -> Table:
+    """A header that starts with a time has lost its empty corner, as happens in a paste."""
+    header = table.header
+    if 0 in header.times and max(map(len, table.records)) > len(header.cells):
+        table.header = header_in(["", *header.cells]) or header
+    return table
+
+
+def _belongs(table: Table, row: Cells, *, surely: bool = False) -> bool:
+    """Whether the row reads as one of the table's own."""
+    if "dc" in table.header.roles:
+        cell = table.cell(row, "dc")
+        return dc_in(cell) is not None or (not surely and bool(cell) and _is_as_wide(table, row))
+    if "start" in table.header.roles:
+        return range_in(table.cell(row, "start")) is not None
+    if surely:
+        return False
+    if not table.header.roles and not table.header.times:
+        return any(letter.isdigit() for letter in "".join(row))
+    seen = {folded(cell) for earlier in table.rows[-30:] for cell in filled(earlier)[1:]}
+    cells = filled([at(row, place) for place in table.header.times])
+    known = any(folded(cell) in seen or is_nothing(cell) for cell in cells)
+    return known or not seen or len(cells) == len(table.header.times)
+
+
+def _is_as_wide(table: Table, row: Cells) -> bool:
+    return len(filled(row)) == len(filled(table.header.cells)) and any(
+        letter.isdigit() for letter in "".join(row)
+    )

@@ -1,0 +1,1 @@
+"""These readers find spells in Markdown, JSON and tables."""

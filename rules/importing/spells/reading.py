@@ -1,0 +1,155 @@
+"""Spells from Markdown, JSON or CSV. The content decides which, never the file's name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from rules.errors import RuleError
+from rules.importing.files.text import as_text, check_size, unfenced
+from rules.importing.spells.effects import for_mechanic, with_suggestion
+from rules.importing.spells.fields import Record, fitted, limit_namesakes, spell_from
+from rules.importing.spells.markdown import markdown_records
+from rules.importing.spells.records import csv_records, json_records
+from rules.mechanics.registry import USUAL_FOR_CATALOGUE
+from rules.spells.spell import Spell, duration_warning
+from rules.units.words import listed, listed_briefly, name_key
+
+MOST_SPELLS = 10_000
+MOST_LINES = 500_000
+_EXPECTED = ("casting_time", "range", "components", "duration")
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
+_SRD = re.compile(
+    r"^(?:5e core rules|systems? reference document|(?:wotc|5e)[- ]srd)|(?:^|/)srd\b", re.I
+)
+_LOOKED_FOR = (
+    "Radsite looked for Markdown with a name, a line such as “1st-level evocation” and a casting "
+    "time; for JSON from Open5e, 5etools or Radsite; and for CSV with Name and Level columns."
+)
+
+
+class Offer(Struct):
+    spell: Spell
+    doubt: str = ""
+    """Why its level is unclear. The spell then has level 0."""
+    preferred: bool = True
+    """Of several by one name, only one is."""
+    exact: bool = False
+    """It comes from a Radsite export, so its effect is no guess."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    offers: list[Offer]
+    notes: list[str]
+    """What was skipped or assumed."""
+
+    @property
+    def certain(self) -> list[Offer]:
+        """What is imported where nobody can be asked."""
+        return [offer for offer in self.offers if offer.preferred and not offer.doubt]
+
+    @property
+    def spells(self) -> list[Spell]:
+        return [offer.spell for offer in self.certain]
+
+    def left_out(self) -> Iterator[str]:
+        """A note for each of the others."""
+        for offer in self.offers:
+            book = f" from {offer.spell.source}" if offer.spell.source else ""
+            if offer.doubt:
+                yield f"Skipped {offer.doubt}"
+            elif not offer.preferred:
+                yield f"Skipped a second “{offer.spell.name}”{book}: one of that name is kept."
+
+
+def read_spells(
+    data: bytes | str, filename: str = "", mechanic: str = USUAL_FOR_CATALOGUE
+) -> Reading:
+    """Every spell given can be saved as it is under the mechanic."""
+    subject = f"“{filename}”" if filename else "The text"
+    notes: list[str] = []
+    offers: dict[Spell, Offer] = {}
+    for number, record in enumerate(_records(_text(data, subject), notes), start=1):
+        if number > MOST_SPELLS:
+            raise RuleError(f"{subject} has over {MOST_SPELLS:,} entries. Split it into parts.")
+        try:
+            offer = _offer(record, mechanic, notes)
+        except RuleError as error:
+            notes.append(f"Skipped {error}")
+            continue
+        if offers.setdefault(offer.spell, offer) is not offer:
+            notes.append(f"Skipped a second “{offer.spell.name}”, which is the same as the first.")
+    if not offers:
+        cause = " ".join(notes[:3]) or _LOOKED_FOR
+        raise RuleError(f"{subject} has no spells that can be read. {cause}")
+    limit_namesakes(spell.name for spell in offers)
+    _prefer_one_of_each_name(offers.values())
+    return Reading(list(offers.values()), [*notes, *_blank_fields(offers.values())])
+
+
+def read_back(entry: str) -> Spell | None:
+    """The spell in one entry of a Markdown export."""
+    with suppress(RuleError):
+        for record in markdown_records(_text(entry, ""), []):
+            return fitted(spell_from(record)[0], [])
+    return None
+
+
+def _prefer_one_of_each_name(offers: Iterable[Offer]) -> None:
+    """The SRD's, or else the first. Open5e lists other games' books before it."""
+    seen: set[str] = set()
+    for offer in sorted(
+        offers, key=lambda one: (bool(one.doubt), not _SRD.search(one.spell.source))
+    ):
+        offer.preferred = offer.exact or name_key(offer.spell.name) not in seen
+        seen.add(name_key(offer.spell.name))
+
+
+def _blank_fields(offers: Iterable[Offer]) -> Iterator[str]:
+    """Spells that lack the same fields share a note. A Radsite export has no field to misread."""
+    lacking = defaultdict(list)
+    for spell in (offer.spell for offer in offers if not offer.exact):
+        if blank := [name.replace("_", " ") for name in _EXPECTED if not getattr(spell, name)]:
+            lacking[listed(blank, "or")].append(f"“{spell.name}”")
+    for fields, names in lacking.items():
+        yield f"Found no {fields} for {listed_briefly(list(dict.fromkeys(names)))}."
+
+
+def _text(data: bytes | str, subject: str) -> str:
+    check_size(data)
+    text = re.sub(r"\r\n?", "\n", as_text(data)).replace("\ufeff", "").replace("\0", "")
+    if not text.strip():
+        raise RuleError(f"{subject} is empty.")
+    if text.count("\n") + text.lower().count("<br") > MOST_LINES and not _JSON.match(text):
+        raise RuleError(f"{subject} has over {MOST_LINES:,} lines. Split it into parts.")
+    return text
+
+
+def _records(text: str, notes: list[str]) -> Iterator[Record | Spell]:
+    bare = unfenced(text)
+    if _JSON.match(document := bare.strip("` \n").removeprefix("json")):
+        yield from json_records(document, notes)
+        return
+    # A table with pipes comes last, because a document may use one as its index.
+    readers = (csv_records(bare, ",;\t"), markdown_records(bare, notes), csv_records(bare, "|"))
+    for records in readers:
+        if first := next(records, None):
+            yield first
+            yield from records
+            return
+
+
+def _offer(record: Record | Spell, mechanic: str, notes: list[str]) -> Offer:
+    if isinstance(record, Spell):
+        spell, doubt = fitted(record, notes), ""
+    else:
+        spell, doubt = spell_from(record)
+        spell = with_suggestion(fitted(spell, notes), notes, is_cantrip=not (spell.level or doubt))
+    spell = for_mechanic(spell, mechanic, notes)
+    if warning := duration_warning(spell):
+        notes.append(warning)
+    return Offer(spell, doubt, exact=isinstance(record, Spell))
