@@ -8,16 +8,16 @@ from rules.importing.characters.found import FoundCharacter
 from rules.importing.characters.json_files import read_json
 from rules.importing.characters.tables import read_table_text, read_tables
 from rules.importing.files.spreadsheets import read_workbook
-from rules.importing.files.text import LARGEST_FILE, as_text, check_size, unfenced
+from rules.importing.files.text import LARGEST_FILE, as_text, check_size, formats_of, unfenced
 
 __all__ = ["LARGEST_FILE", "read_characters", "read_pasted"]
 
 _WANTED = "Give a table, a Foundry dnd5e actor or a D&D Beyond character’s JSON."
 _OTHER_FILES = {
-    "a picture": (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF"),
-    "a PDF": (b"%PDF",),
-    "an old Excel or Word file": (b"\xd0\xcf\x11\xe0",),
-    "a compressed archive": (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!"),
+    "a picture": {".png", ".jpg", ".gif", ".webp"},
+    "a PDF": {".pdf"},
+    "an old Excel or Word file": {".xls"},
+    "a compressed archive": {".gz", ".7z", ".rar"},
 }
 _JSON = re.compile(r'(?:\s*+//.*+)*+\s*+(?:\{\s*+(?:["}]|\Z)|\[\s*+(?:[\[\]{"0-9]|\Z))')
 _LINK = re.compile(r"\s*+(?:https?://|www\.)\S++\s*+")
@@ -25,10 +25,11 @@ _LINK = re.compile(r"\s*+(?:https?://|www\.)\S++\s*+")
 
 def read_characters(data: bytes) -> list[FoundCharacter]:
     check_size(data)
-    for kind, starts in _OTHER_FILES.items():
-        if data.startswith(starts):
+    formats = formats_of(data)
+    for kind, extensions in _OTHER_FILES.items():
+        if formats & extensions:
             raise RuleError(f"This is {kind}, which cannot be read. {_WANTED}")
-    if data.startswith(b"PK\x03\x04"):
+    if ".zip" in formats:
         return _not_too_many(read_tables(read_workbook(data)))
     return read_pasted(as_text(data) if data else "")
 

@@ -1,8 +1,8 @@
 """Finds the table of characters in a spreadsheet, a Markdown page or pasted cells."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property
 
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
@@ -12,8 +12,7 @@ from rules.importing.characters.table_headers import Header, header_in
 from rules.importing.characters.table_rows import read_row
 from rules.importing.files.cells import folded
 from rules.importing.files.grids import WIDEST, Cells, Document, filled, transposed, trimmed
-from rules.importing.files.markdown import read_markup
-from rules.importing.files.spreadsheets import read_aligned, read_separated
+from rules.importing.files.reading import MARKUP, SPACES, try_separators
 from rules.importing.rulesets.finder import at
 
 ROWS_SEARCHED = 200
@@ -33,6 +32,9 @@ class _Layout:
         self._headers: list[Header] = []
         for grid in document.grids:
             self._examine(grid.rows)
+
+    def __bool__(self) -> bool:
+        return bool(self.sheets)
 
     def _examine(self, rows: list[Cells]) -> None:
         headers = _headers(rows)
@@ -61,20 +63,9 @@ class _Layout:
 
 def read_table_text(text: str) -> list[FoundCharacter]:
     """The separator is the one under which most headings are recognised."""
-    readers: list[Callable[[str], Document]] = [
-        *(partial(read_separated, separator=separator) for separator in "\t,;"),
-        # A row that starts with a pipe has a border in Markdown, and an empty cell in CSV.
-        read_markup if _MARKUP.search(text) else partial(read_separated, separator="|"),
-        read_aligned,
-    ]
-    layouts, refusals = [], []
-    for reader in readers:
-        try:
-            layouts.append(_Layout(reader(text)))
-        except RuleError as error:
-            refusals.append(error)
-    if refusals and not any(layout.sheets for layout in layouts):
-        raise refusals[0]
+    # A row that starts with a pipe has a border in Markdown, and an empty cell in CSV.
+    separators = ("\t", ",", ";", MARKUP if _MARKUP.search(text) else "|", SPACES)
+    layouts = try_separators(text, separators, _Layout)
     return _characters(max(layouts, key=lambda layout: layout.fit))
 
 

@@ -1,11 +1,12 @@
-"""Spreadsheets: xlsx, CSV, and cells that were copied out of one."""
+"""Reads xlsx, CSV, and cells that were copied out of a spreadsheet."""
 
 import csv
 import io
 import re
 import warnings
 from collections.abc import Iterable
-from typing import Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 from zipfile import ZipFile
 
 from rules.errors import RuleError
@@ -19,26 +20,25 @@ from rules.importing.files.grids import (
     trimmed,
 )
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 LARGEST_UNPACKED = 20 * 1024 * 1024
 MOST_SHEETS = 100
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})""")
 
 
+def csv_rows(lines: Iterable[str], separator: str, *, strict: bool = False) -> "Reader":
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
 def read_separated(text: str, separator: str) -> Document:
     document = Document()
-    lines = io.StringIO(text, newline=None)
-    try:
-        rows = _rows(document, csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        # It is some other kind of text.
-        return document
-    _add_sheet(document, Grid(rows))
+    # Text that the csv module refuses is of some other kind, and has no sheets.
+    with suppress(csv.Error):
+        rows = _rows(document, csv_rows(io.StringIO(text, newline=None), separator))
+        _add_sheet(document, Grid(rows))
     return document
-
-
-def read_aligned(text: str) -> Document:
-    """Columns that are lined up with spaces."""
-    return read_separated(re.sub(" {2,}", "\t", text), "\t")
 
 
 def read_workbook(data: bytes) -> Document:

@@ -1,6 +1,9 @@
-"""Turns an upload or a paste into text."""
+"""Tells the format of an upload, and turns an upload or a paste into text."""
 
 import re
+from contextlib import suppress
+
+import puremagic
 
 from rules.errors import RuleError
 
@@ -10,6 +13,17 @@ LARGEST_FILE = 10 * 1024 * 1024
 def check_size(data: bytes | str) -> None:
     if len(data) > LARGEST_FILE:
         raise RuleError("The file is over 10 MB, the most that can be imported.")
+
+
+def formats_of(data: bytes | str) -> set[str]:
+    """Returns the extension of each format whose signature the bytes have.
+
+    Formats share signatures: any xlsx is a “.zip”, and any old or locked Office file an “.xls”.
+    """
+    if data and isinstance(data, bytes):
+        with suppress(puremagic.PureError):
+            return {match.extension for match in puremagic.magic_string(data)}
+    return set()
 
 
 def unfenced(text: str) -> str:

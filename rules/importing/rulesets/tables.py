@@ -1,10 +1,9 @@
 """Finds a ruleset's tables in a file of any kind."""
 
 import re
-from collections.abc import Callable, Mapping, Set, Sized
+from collections.abc import Mapping, Set, Sized
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import PurePath
 
 from rules.errors import RuleError
@@ -13,9 +12,9 @@ from rules.homebrew.library import read_export
 from rules.homebrew.validation import LONGEST_NAME, problems
 from rules.importing.files.cells import folded, tidy
 from rules.importing.files.grids import MOST_LINES, Document
-from rules.importing.files.markdown import read_markup
-from rules.importing.files.spreadsheets import read_aligned, read_separated, read_workbook
-from rules.importing.files.text import as_text, check_size, unfenced
+from rules.importing.files.reading import MARKUP, SPACES, try_separators
+from rules.importing.files.spreadsheets import read_workbook
+from rules.importing.files.text import as_text, check_size, formats_of, unfenced
 from rules.importing.rulesets.exposure import fit, put_mildest_first, read_exposure
 from rules.importing.rulesets.finder import Table, at, check_count, check_rows, tables_in
 from rules.importing.rulesets.found import (
@@ -38,18 +37,15 @@ _NO_TABLE = (
     "with a DC, an interval or a rate (“1d6 per hour”), and for thresholds with their effects."
 )
 UNTITLED = "Imported ruleset"
-_CELL_READERS: tuple[Callable[[str], Document], ...] = (
-    *(partial(read_separated, separator=separator) for separator in "\t;,"),
-    read_aligned,
-)
 
 
 def read_tables(data: bytes | str, filename: str = "") -> Found:
     """The kind of file is judged by its content. `filename` only suggests a name."""
     check_size(data)
-    if isinstance(data, bytes) and data.startswith(b"\xd0\xcf\x11\xe0"):
+    formats = formats_of(data)
+    if ".xls" in formats:
         raise RuleError("This is an old or password-protected Office file. Save it as xlsx or CSV.")
-    if isinstance(data, bytes) and data.startswith(b"PK\x03\x04"):
+    if isinstance(data, bytes) and ".zip" in formats:
         found = _read_document(read_workbook(data), filename)
     else:
         found = _read_text(as_text(data), filename)
@@ -66,9 +62,9 @@ def _read_text(text: str, filename: str) -> Found | None:
         return _read_export(bare)
     if max(text.count("\n"), text.count("\r")) > MOST_LINES:
         raise RuleError(f"The file has over {MOST_LINES:,} lines.")
-    documents = chain([read_markup(text)], (reader(bare) for reader in _CELL_READERS))
-    readings = (_read_document(document, filename) for document in documents)
-    return next((found for found in readings if found), None)
+    separators = (MARKUP, "\t", ";", ",", SPACES)
+    results = try_separators(text, separators, partial(_read_document, filename=filename))
+    return next(filter(None, results), None)
 
 
 def _read_export(text: str) -> Found:

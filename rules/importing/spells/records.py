@@ -1,21 +1,18 @@
 """Spells kept as records: the objects of a JSON file, or the rows of a table."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import msgspec
 
 from rules.errors import RuleError
+from rules.importing.files.reading import rows_from_header
 from rules.importing.spells.fields import Record, field_for, named_fields
 from rules.importing.spells.five_etools import Brew, is_5etools
 from rules.spells.spell import Spell
 
-ROWS_ABOVE_HEADER = 30
 _OWN_FIELDS = set(Spell.__struct_fields__)
 
 
@@ -79,34 +76,17 @@ def _as_text(value: Any) -> str:
 
 
 def csv_records(text: str, separators: str) -> Iterator[Record]:
-    """Nothing, unless one of the separators gives a header of a spell's fields."""
-    lines = io.StringIO(text)
-    for number, line in enumerate(islice(lines, ROWS_ABOVE_HEADER), start=1):
-        for separator in separators:
-            header = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-            if _is_header(header):
-                yield from _rows(lines, header, separator, number)
-                return
+    """Yields nothing unless one of the separators gives a header of a spell's fields."""
+    header: list[str] = []
+    for line, cells in rows_from_header(text, separators, _is_header):
+        header = header or cells
+        if cells != header and re.search(r"\w", "".join(cells)):
+            spills = any(cell.strip() for cell in cells[len(header) :])
+            fault = "it has more cells than the header, so a text may lack its quotation marks"
+            fields = named_fields(dict(zip(header, cells, strict=False)))
+            yield Record(f"line {line}", fields, fault if spills else "")
 
 
 def _is_header(cells: list[str]) -> bool:
     fields = {field_for(cell) for cell in cells}
     return {"name", "level"} <= fields or {"name", "casting_time", "duration"} <= fields
-
-
-def _rows(lines: io.StringIO, header: list[str], separator: str, above: int) -> Iterator[Record]:
-    # Strict, or one stray quotation mark would swallow the spells below it.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = above + 1
-    try:
-        for cells in reader:
-            if cells != header and re.search(r"\w", "".join(cells)):
-                spills = any(cell.strip() for cell in cells[len(header) :])
-                fault = "it has more cells than the header, so a text may lack its quotation marks"
-                fields = named_fields(dict(zip(header, cells, strict=False)))
-                yield Record(f"line {line}", fields, fault if spills else "")
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise RuleError(
-            f"The row at line {line} has a stray quotation mark or too long a cell ({error})."
-        ) from error
