@@ -36,7 +36,8 @@ def screen(size: int, head: bytes) -> Kind:
             "Export it smaller, or as a JPEG or WebP."
         )
     formats = formats_of(head)
-    if formats & {".png", ".jpg", ".webp"}:
+    # WAV and AVI files start as a WebP does, and only its second word tells it from them.
+    if formats & {".png", ".jpg"} or (".webp" in formats and b"WEBP" in head[:12]):
         return "picture"
     if re.match(_JSON_OBJECT, head):
         return "vtt"

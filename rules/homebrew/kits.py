@@ -1,6 +1,6 @@
-"""Which built-in gear fits which ruleset."""
+"""Decides which built-in gear fits which ruleset."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
@@ -26,12 +26,12 @@ MADE_FOR = {
     "spring-water-dose": _IN_HUNDREDS,
     "glass-dart-dose": _IN_HUNDREDS,
 }
-"""The rulesets for each item whose worth depends on the scale. Other items suit any scale."""
+"""These items' worth depends on a ruleset's scale. Other items suit any scale."""
 _BESIDE_THE_COUNT = ("key", "name", "text", "reminder", "hit_points", "hurts")
 
 
 def fits(gear: Gear, made_for: Collection[str], rules: Ruleset) -> bool:
-    """Whether a built-in item belongs in a game that is played under these tables."""
+    """Tells whether a built-in item belongs in a game that is played under these tables."""
     if made_for:
         return any(_scale_of(built_in(key)) == _scale_of(rules) for key in made_for)
     # An item that counts levels must neither shut out the worst of them nor give it off.
@@ -43,11 +43,7 @@ def fits(gear: Gear, made_for: Collection[str], rules: Ruleset) -> bool:
 
 def _scale_of(rules: Ruleset) -> list[Any]:
     """Returns the numbers that decide how much harm is done, which a renamed copy shares."""
-    return [_numbers_of(rules.levels), _numbers_of(rules.stages)]
-
-
-def _numbers_of(table: Sequence[msgspec.Struct]) -> list[dict[str, Any]]:
     return [
         {name: value for name, value in row.items() if name not in _BESIDE_THE_COUNT}
-        for row in msgspec.to_builtins(table)
+        for row in msgspec.to_builtins([*rules.levels, *rules.stages])
     ]

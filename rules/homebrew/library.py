@@ -29,7 +29,7 @@ class Export(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class _Envelope(msgspec.Struct):
-    """An export whose ruleset is yet to be read as its mechanic's type."""
+    """An envelope is an export whose ruleset is yet to be read as its mechanic's type."""
 
     ruleset: dict[str, Any]
     spells: tuple[Spell, ...] = ()
@@ -46,20 +46,21 @@ class _Head(msgspec.Struct):
 
 
 def load_ruleset(record: object) -> Ruleset:
-    """As the type that its mechanic declares."""
+    """Returns the ruleset as the type that its mechanic declares."""
     mechanic = mechanic_named(msgspec.convert(record, _Head).mechanic)
     return msgspec.convert(record, mechanic.ruleset_type)
 
 
 def read_export(document: bytes | str) -> Export:
-    """An export, or a bare ruleset. It need not be playable."""
+    """Reads an export, or a bare ruleset. It need not be playable."""
     try:
         label = msgspec.json.decode(document, type=_Label)
         _check_label(label)
         record = msgspec.json.decode(document)
         if not label.format:
             return Export(ruleset=load_ruleset(record))
-        sent = msgspec.convert(_without_notes(record), _Envelope)
+        _drop_unknown_keys(record)
+        sent = msgspec.convert(record, _Envelope)
         rules = load_ruleset(sent.ruleset)
         return Export(version=label.version, ruleset=rules, spells=sent.spells, gear=sent.gear)
     except (msgspec.DecodeError, UnicodeError) as error:
@@ -68,18 +69,14 @@ def read_export(document: bytes | str) -> Export:
         raise RuleError("This is not a Radsite ruleset: it is nested too deeply.") from error
 
 
-def _without_notes(export: dict[str, Any]) -> dict[str, Any]:
+def _drop_unknown_keys(export: dict[str, Any]) -> None:
+    """Drops the keys that people add to their own files, which stored JSON may not have."""
     for name, shape in (("spells", Spell), ("gear", Gear)):
-        if isinstance(export.get(name), list):
-            export[name] = [_known_keys(record, shape) for record in export[name]]
-    return export
-
-
-def _known_keys(record: Any, shape: type[msgspec.Struct]) -> Any:
-    """People edit homebrew files, and may add keys of their own, which stored JSON may not have."""
-    if not isinstance(record, dict):
-        return record
-    return {key: value for key, value in record.items() if key in shape.__struct_fields__}
+        records = export.get(name)
+        for record in records if isinstance(records, list) else ():
+            if isinstance(record, dict):
+                for key in record.keys() - set(shape.__struct_fields__):
+                    del record[key]
 
 
 def _check_label(label: _Label) -> None:
@@ -105,7 +102,7 @@ def built_in(key: str) -> Ruleset:
 
 
 def as_built_in_now(rules: Ruleset) -> Ruleset:
-    """Today's version, if these are a built-in's tables as an earlier release had them."""
+    """Returns today's version, if these are a built-in's tables as an earlier release had them."""
     for file in (files("rules.homebrew") / "data" / "released").iterdir():
         if read_ruleset(file.read_bytes()) == rules:
             return built_in(file.name.partition(".")[0])
@@ -117,7 +114,7 @@ def built_in_spells() -> dict[str, tuple[str, Spell]]:
 
 
 def built_in_gear() -> dict[str, tuple[str, Gear]]:
-    """Gear that is for several mechanics is one item for each, with the mechanic in its key."""
+    """Returns the gear by key. One for several mechanics comes once for each, under its own key."""
     found = {}
     listed = msgspec.json.decode(_data("gear"), type=dict[str, tuple[str | list[str], Gear]])
     for key, (mechanics, gear) in listed.items():

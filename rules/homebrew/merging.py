@@ -1,5 +1,7 @@
-"""What an import would store in the place of a namesake. If that is the namesake itself, the two
-are identical."""
+"""Works out what an import would store in the place of something with the same name.
+
+If the result is what is stored already, the two are identical.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +10,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from rules.homebrew.exporting.markdown import spell_entry
+from rules.homebrew.exporting import spell_entry
 from rules.importing.spells.reading import read_back
 from rules.ruleset import Level, Ruleset, Severity
 from rules.spells.registry import all_parameters
@@ -27,7 +29,7 @@ def effect_fields() -> set[str]:
 
 
 def keeping_hand_work(spell: Spell, stored: Spell) -> Spell:
-    """What was set by hand stays, where the file says nothing of it."""
+    """Keeps what was set by hand, where the file says nothing of it."""
     kept = {name for name in ("reminder", "source") if not getattr(spell, name)}
     if spell.effect == "text":
         kept |= effect_fields()
@@ -37,7 +39,7 @@ def keeping_hand_work(spell: Spell, stored: Spell) -> Spell:
 
 
 def by_wording(spell: Spell, stored: Spell) -> Spell:
-    """For a spell that was read from its words alone, whose effect is only a suggestion."""
+    """Merges a spell that was read from its words alone, whose effect is only a suggestion."""
     if spell.source in ("", stored.source):
         if _printed(spell) == _printed(stored):
             return stored
@@ -51,13 +53,14 @@ def by_wording(spell: Spell, stored: Spell) -> Spell:
 
 
 def at_stored_level(spell: Spell, stored: Spell) -> Spell:
-    """For a spell whose level is unclear."""
+    """Merges a spell whose level is unclear."""
     return by_wording(replace(spell, level=stored.level), stored)
 
 
 def with_stored_keys(rules: Ruleset, stored: Ruleset) -> Ruleset:
-    """Campaigns hold keys, so a level or severity keeps the one that its name had."""
-    levels, keys = _keys(rules.levels, stored.levels), _keys(rules.severities, stored.severities)
+    """Gives each level and severity the key that its name had, since campaigns hold keys."""
+    levels = _keys(rules.levels, stored.levels)
+    keys = _keys(rules.severities, stored.severities)
     return replace(
         rules,
         levels=tuple(
@@ -83,7 +86,8 @@ def _printed(spell: Spell) -> list[object]:
 
 def _keys(parts: Sequence[Part], stored: Sequence[Part]) -> dict[str, str]:
     by_name = {part.name.casefold(): part.key for part in stored}
-    taken, keys = set(by_name.values()), {}
+    taken = set(by_name.values())
+    keys = {}
     for part in parts:
         fresh = chain([part.key], (f"{part.key}-{number}" for number in count(2)))
         keys[part.key] = by_name.get(part.name.casefold()) or next(

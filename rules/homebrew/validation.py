@@ -1,4 +1,4 @@
-"""What makes a ruleset playable."""
+"""Checks that a ruleset is playable."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,21 +17,18 @@ LONGEST_TEXT = 1000
 
 
 def problems(rules: Ruleset) -> list[str]:
-    """Every reason why the engine could not play this ruleset."""
-    return [*_count(rules), *_names(rules), *mechanic_of(rules).problems(rules)]
+    """Returns every reason why the engine could not play this ruleset."""
+    return [*_common_problems(rules), *mechanic_of(rules).problems(rules)]
 
 
 def oddities(rules: Ruleset) -> Iterator[str]:
-    """What is playable but seldom meant, such as more radiation doing less harm."""
+    """Yields what is playable but seldom meant, such as more radiation doing less harm."""
     return mechanic_of(rules).oddities(rules)
 
 
-def _count(rules: Ruleset) -> Iterator[str]:
+def _common_problems(rules: Ruleset) -> Iterator[str]:
     if not 1 <= len(rules.levels) <= MOST_LEVELS:
         yield f"A ruleset has 1 to {MOST_LEVELS} levels; this has {len(rules.levels)}."
-
-
-def _names(rules: Ruleset) -> Iterator[str]:
     for noun, rows in (("levels", rules.levels), ("severities", rules.severities)):
         for labels in ([row.name.casefold() for row in rows], [row.key for row in rows]):
             for label, count in Counter(labels).items():

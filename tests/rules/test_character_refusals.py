@@ -5,7 +5,8 @@ import pytest
 
 from rules.errors import RuleError
 from rules.importing.characters.fields import RANGES
-from rules.importing.characters.reading import LARGEST_FILE, read_characters, read_pasted
+from rules.importing.characters.reading import read_characters, read_pasted
+from rules.importing.files.text import LARGEST_FILE
 from tests.character_files import as_file, beyond, effect, foundry, foundry_actor, foundry_item
 
 PRIVATE = {"success": False, "data": {"serverMessage": "Unauthorized Access Attempt."}}

@@ -8,9 +8,7 @@ from rules.importing.characters.found import FoundCharacter
 from rules.importing.characters.json_files import read_json
 from rules.importing.characters.tables import read_table_text, read_tables
 from rules.importing.files.spreadsheets import read_workbook
-from rules.importing.files.text import LARGEST_FILE, as_text, check_size, formats_of, unfenced
-
-__all__ = ["LARGEST_FILE", "read_characters", "read_pasted"]
+from rules.importing.files.text import as_text, check_size, formats_of, unfenced
 
 _WANTED = "Give a table, a Foundry dnd5e actor or a D&D Beyond character’s JSON."
 _OTHER_FILES = {
@@ -31,12 +29,12 @@ def read_characters(data: bytes) -> list[FoundCharacter]:
             raise RuleError(f"This is {kind}, which cannot be read. {_WANTED}")
     if ".zip" in formats:
         return _not_too_many(read_tables(read_workbook(data)))
-    return read_pasted(as_text(data) if data else "")
+    return read_pasted(data)
 
 
-def read_pasted(text: str) -> list[FoundCharacter]:
-    check_size(text)
-    text = unfenced(as_text(text)).replace("\0", "")
+def read_pasted(data: bytes | str) -> list[FoundCharacter]:
+    check_size(data)
+    text = unfenced(as_text(data)).replace("\0", "")
     if not text.strip():
         raise RuleError(f"It is empty. {_WANTED}")
     if _LINK.fullmatch(text):

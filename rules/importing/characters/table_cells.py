@@ -37,17 +37,17 @@ _IMMUNITY_LISTS = ("immunities", "condition_immunities")
 
 
 @dataclass(frozen=True)
-class CellReading:
+class CellValue:
     key: str
     value: int | str | bool | None = None
     working: str = ""
     doubt: str = ""
 
 
-def read_cell(role: str, cell: str, heading: str) -> list[CellReading]:
+def read_cell(role: str, cell: str, heading: str) -> list[CellValue]:
     words = folded(cell)
     if role == EXHAUSTION and re.fullmatch(_POISON_WORDS["immune"], words):
-        return [CellReading("tireless", value=True)]
+        return [CellValue("tireless", value=True)]
     if role == "immune" and re.search(r"\b(poison|exhaust)", words):
         role = "immunities"
     # Immunity to the poisoned condition does nothing against poison damage.
@@ -57,39 +57,40 @@ def read_cell(role: str, cell: str, heading: str) -> list[CellReading]:
     return readings
 
 
-def _immunities(role: str, words: str) -> Iterator[CellReading]:
-    """A list may be of only some kinds of immunity, so it denies none that it leaves out."""
-    listed, exceptions = _EXCEPTION.sub("", words), " ".join(_EXCEPTION.findall(words))
+def _immunities(role: str, words: str) -> Iterator[CellValue]:
+    """Yields the immunities in a list. It may be of only some kinds, so it denies none."""
+    listed = _EXCEPTION.sub("", words)
+    exceptions = " ".join(_EXCEPTION.findall(words))
     if re.search(r"\b(rads?|radiation)\b", listed):
-        yield CellReading("immune", value=True)
+        yield CellValue("immune", value=True)
     has_all = re.search(r"\ball\b" if role == "condition_immunities" else "all conditions", listed)
     if "exhaust" in listed or (has_all and "exhaust" not in exceptions):
-        yield CellReading("tireless", value=True)
+        yield CellValue("tireless", value=True)
 
 
-def _main_reading(role: str, cell: str, heading: str) -> CellReading:
-    """The reading has no value if the cell is blank, or cannot be understood."""
+def _main_reading(role: str, cell: str, heading: str) -> CellValue:
+    """Reads a cell, and gives no value if it is blank or cannot be understood."""
     words = _plain(cell)
     if role == "resistance" and re.search("[a-z]{4}", words) and not is_nothing(words):
         role = "resistances"
     key = "poison" if role in _POISON_COLUMNS else role
     takes_none = key in (*FLAGS, "poison", EXHAUSTION)
     if not words or (is_nothing(words) and words != "0" and not takes_none):
-        return CellReading(key)
+        return CellValue(key)
     found = _reading(role, words, folded(heading))
     doubt = f"“{shortened(cell)}” under “{shortened(heading)}” cannot be read."
-    return found or CellReading(key, doubt=doubt)
+    return found or CellValue(key, doubt=doubt)
 
 
 def _plain(cell: str) -> str:
-    """Without the forms that a spreadsheet gives to a number, such as ="+5" and 5E+00."""
+    """Strips the forms that a spreadsheet gives to a number, such as ="+5" and 5E+00."""
     words = unicodedata.normalize("NFKC", folded(cell)).lstrip("=").strip('"')
     if re.fullmatch(r"[-+]?[0-9](\.[0-9]+)?e\+?0?[0-5]", words):
         return f"{float(words):g}"
     return words
 
 
-def _reading(role: str, words: str, heading: str) -> CellReading | None:
+def _reading(role: str, words: str, heading: str) -> CellValue | None:
     value: int | str | bool | None
     if role == "con":
         return _con(words)
@@ -107,36 +108,37 @@ def _reading(role: str, words: str, heading: str) -> CellReading | None:
         value = levels_in(words)
     else:
         return _number(role, words)
-    return None if value is None else CellReading(role, value)
+    return None if value is None else CellValue(role, value)
 
 
-def _con(words: str) -> CellReading | None:
+def _con(words: str) -> CellValue | None:
     if re.fullmatch(r"[-+] ?[0-9]+", words):
-        return CellReading("con", doubt=f"“{_shown(words)}” is a modifier, and not a Con score.")
+        return CellValue("con", doubt=f"“{_shown(words)}” is a modifier, and not a Con score.")
     if turned := re.fullmatch(r"([-+][0-9]+) ?\(([0-9]+)\)", words):
         words = f"{turned[2]} ({turned[1]})"
     found = re.fullmatch(rf"{_WHOLE}(?: ?(?:[(\[/]|(?=[-+])) ?{_MODIFIER} ?[)\]]?)?", words)
     if not found:
         return None
-    score, doubt = int(found[1]), ""
+    score = int(found[1])
+    doubt = ""
     if found[2] and _integer(found[2]) != modifier_of(score):
         doubt = f"The modifier in “{_shown(words)}” does not go with the score."
     elif not found[2] and 0 < score <= HIGHEST_MODIFIER:
         doubt = f"A Con of {score} is so low that it may be the modifier."
-    return CellReading("con", score, doubt=doubt)
+    return CellValue("con", score, doubt=doubt)
 
 
-def _number(key: str, words: str) -> CellReading | None:
+def _number(key: str, words: str) -> CellValue | None:
     bare = re.sub(r"^(dc|x|×) ?| ?%$", "", words) if key not in SIGNED else words
     bare = re.sub(r"(?<=[0-9])[, ](?=[0-9]{3}\b)", "", with_digits(bare))
     found = re.fullmatch(rf"([-+]?) ?{_WHOLE}( ?\(.+\))?", bare)
     if not found:
         return None
     doubt = f"Only the first number in “{_shown(words)}” was read." if found[3] else ""
-    return CellReading(key, _integer(found[1] + found[2]), doubt=doubt)
+    return CellValue(key, _integer(found[1] + found[2]), doubt=doubt)
 
 
-def _level(words: str) -> CellReading | None:
+def _level(words: str) -> CellValue | None:
     bare = re.sub(r"\b(level|lvl|lv|l)(?![a-z])\.?|(?<=[0-9])(st|nd|rd|th)\b-?", "", words).strip()
     if found := _number("level", bare):
         return found
@@ -144,10 +146,10 @@ def _level(words: str) -> CellReading | None:
     if not all(classes):
         return None
     level = sum(int(one[1]) for one in classes if one)
-    return CellReading("level", level, f"{level} = {shortened(words).title()}")
+    return CellValue("level", level, f"{level} = {shortened(words).title()}")
 
 
-def _speed(words: str, heading: str) -> CellReading | None:
+def _speed(words: str, heading: str) -> CellValue | None:
     found = _SPEED.fullmatch(words)
     if not found or re.search(r"/ ?(h|hr|hour|min|minute|s|day)\b", words):
         return None
@@ -156,20 +158,20 @@ def _speed(words: str, heading: str) -> CellReading | None:
     unit = found[2] or (in_heading[1] if in_heading else "")
     if re.fullmatch(_METRES, unit):
         feet = round(amount * FEET_IN_A_METRE)
-        return CellReading("speed", feet, f"{feet} = {amount:g} m, at 1.5 m to 5 ft")
+        return CellValue("speed", feet, f"{feet} = {amount:g} m, at 1.5 m to 5 ft")
     if unit.startswith("sq"):
         feet = round(amount * 5)
-        return CellReading("speed", feet, f"{feet} = {amount:g} squares of 5 ft")
+        return CellValue("speed", feet, f"{feet} = {amount:g} squares of 5 ft")
     doubt = f"“{found[1]}” has no unit, and was read as feet." if amount % 5 and not unit else ""
-    return CellReading("speed", round(amount), doubt=doubt)
+    return CellValue("speed", round(amount), doubt=doubt)
 
 
-def _poison(role: str, words: str) -> CellReading | None:
+def _poison(role: str, words: str) -> CellValue | None:
     kind = _poison_kind(role, words)
     if kind == "normal" and _POISON_COLUMNS.get(role) in ("immune", "vulnerable"):
         # Someone who is not immune may still be resistant.
-        return CellReading("poison")
-    return CellReading("poison", kind) if kind else None
+        return CellValue("poison")
+    return CellValue("poison", kind) if kind else None
 
 
 def _poison_kind(role: str, words: str) -> str | None:

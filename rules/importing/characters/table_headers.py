@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rules.importing.characters.fields import EXHAUSTION
 from rules.importing.files.cells import folded
-from rules.importing.files.grids import Cells
+from rules.importing.files.worksheets import Cells
 
 _NAMES = (
     r"(character|char|pc|hero|npc|creature)( s)? ?names?|character ?s?|char|pcs?|player character",
@@ -67,11 +67,11 @@ class Header:
     cells: Cells
     name_column: int | None
     roles: dict[int, str]
-    """What each of the other columns holds, where that is known."""
+    """They say what each of the other columns holds, where that is known."""
 
     @property
     def is_of_characters(self) -> bool:
-        """Lists of spells and gear have names, levels and saves too."""
+        """Tells it from the header of spells or gear, which have names, levels and saves too."""
         if self.name_column is None or not self.roles:
             return False
         has_con_save = any(re.search("con|fort", heading) for heading in self.headings_of("save"))
@@ -79,7 +79,7 @@ class Header:
 
     @property
     def is_foreign(self) -> bool:
-        """Whether it has a heading that is usual in some other kind of table."""
+        """Tells whether it has a heading that is usual in some other kind of table."""
         return any(_OTHER_TABLES.fullmatch(_words(cell)) for cell in self.cells)
 
     def headings_of(self, role: str) -> list[str]:
@@ -110,8 +110,8 @@ def header_in(cells: Cells) -> Header:
 
 
 def _role_of(cell: str, heading: str) -> str | None:
-    """Brackets can hold the meaning, as in “Con (mod)”, or an aside, as in “Speed (ft)”.
-    They can also make it some other number, as in “Save (Wis)”."""
+    # Brackets can hold the meaning, as in “Con (mod)”, or an aside, as in “Speed (ft)”.
+    # They can also make it some other number, as in “Save (Wis)”.
     found = _ROLE.fullmatch(heading)
     if not found and (asides := _ASIDE.findall(cell)):
         is_other_stat = _OTHER_STATS.search(_words(" ".join(asides)))

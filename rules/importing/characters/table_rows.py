@@ -7,10 +7,9 @@ from rules.importing.characters.draft import Draft, cleaned, shortened
 from rules.importing.characters.fields import signed, written
 from rules.importing.characters.fifth_edition import modifier_of
 from rules.importing.characters.found import FoundCharacter
-from rules.importing.characters.table_cells import CellReading, read_cell
+from rules.importing.characters.table_cells import CellValue, read_cell
 from rules.importing.characters.table_headers import Header
-from rules.importing.files.grids import Cells, filled
-from rules.importing.rulesets.finder import at
+from rules.importing.files.worksheets import Cells, cell_at, filled
 
 _CROWDS = (
     re.compile(r"(?P<name>.+?)(?: x| ?×) ?(?P<count>[0-9]{1,6})", re.IGNORECASE),
@@ -21,9 +20,9 @@ _CROWDS = (
 
 def read_row(header: Header, row: Cells) -> FoundCharacter:
     draft = Draft()
-    readings: dict[str, list[CellReading]] = {}
+    readings: dict[str, list[CellValue]] = {}
     for place, role in header.roles.items():
-        for reading in read_cell(role, at(row, place), header.cells[place]):
+        for reading in read_cell(role, cell_at(row, place), header.cells[place]):
             readings.setdefault(reading.key, []).append(reading)
     if len(row) > len(header.cells) and any(r.doubt for rs in readings.values() for r in rs):
         # An unquoted comma in a name pushes every number into the wrong column.
@@ -33,17 +32,18 @@ def read_row(header: Header, row: Cells) -> FoundCharacter:
         draft.doubt("name", "The row has more cells than the header, so check its numbers.")
     elif len(filled(row)) == 1:
         draft.doubt("name", "The row has only a name, so it may be a heading.")
-    counts, modifiers = readings.pop("count", []), readings.pop("con_modifier", [])
+    counts = readings.pop("count", [])
+    modifiers = readings.pop("con_modifier", [])
     for key, found in readings.items():
-        _settle(draft, key, found)
+        _give_one_value(draft, key, found)
     _flag_con_and_save(draft, modifiers)
-    name, count = _crowd(draft, cleaned(at(row, header.name_column or 0)), counts)
+    name, count = _crowd(draft, cleaned(cell_at(row, header.name_column or 0)), counts)
     is_against_poison = any("poison" in heading for heading in header.headings_of("advantage"))
     return replace(draft.finish(name, "a table", count), advantage_against_poison=is_against_poison)
 
 
-def _settle(draft: Draft, key: str, readings: list[CellReading]) -> None:
-    """Several columns may speak of one value."""
+def _give_one_value(draft: Draft, key: str, readings: list[CellValue]) -> None:
+    """Gives the draft one value, of which several columns may speak."""
     given = {reading.value: reading for reading in readings if reading.value is not None}
     if key == "poison" and len(given) > 1:
         # No entry under Resistances does not contradict one under Immunities.
@@ -59,7 +59,7 @@ def _settle(draft: Draft, key: str, readings: list[CellReading]) -> None:
             draft.doubt(key, reading.doubt)
 
 
-def _flag_con_and_save(draft: Draft, modifiers: list[CellReading]) -> None:
+def _flag_con_and_save(draft: Draft, modifiers: list[CellValue]) -> None:
     con = draft.values.get("con")
     modifier = next((one.value for one in modifiers if isinstance(one.value, int)), None)
     if isinstance(con, int):
@@ -74,7 +74,7 @@ def _flag_con_and_save(draft: Draft, modifiers: list[CellReading]) -> None:
         draft.doubt("save", f"The table gives no save{hint}.")
 
 
-def _crowd(draft: Draft, name: str, readings: list[CellReading]) -> tuple[str, int]:
+def _crowd(draft: Draft, name: str, readings: list[CellValue]) -> tuple[str, int]:
     counts = []
     for pattern in _CROWDS:
         if found := pattern.fullmatch(name):

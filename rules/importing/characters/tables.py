@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from typing import NamedTuple
 
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
@@ -11,9 +11,16 @@ from rules.importing.characters.found import FoundCharacter
 from rules.importing.characters.table_headers import Header, header_in
 from rules.importing.characters.table_rows import read_row
 from rules.importing.files.cells import folded
-from rules.importing.files.grids import WIDEST, Cells, Document, filled, transposed, trimmed
 from rules.importing.files.reading import MARKUP, SPACES, try_separators
-from rules.importing.rulesets.finder import at
+from rules.importing.files.worksheets import (
+    WIDEST,
+    Cells,
+    ParsedFile,
+    cell_at,
+    filled,
+    transposed,
+    trimmed,
+)
 
 ROWS_SEARCHED = 200
 """A header must be within this many filled rows of its sheet's top."""
@@ -23,37 +30,15 @@ _NOTE = re.compile(r"[#*†(]|//|.*:|(notes?|source|exported|generated|updated)\
 _RULE = re.compile(r"[-=_+|: ]*")
 
 
-class _Layout:
-    """Where the characters are in one reading of a file."""
+class _Search(NamedTuple):
+    """A search holds what was found in one way of cutting a file into cells."""
 
-    def __init__(self, document: Document) -> None:
-        self.sheets: list[list[Cells]] = []
-        """Those that have a header, each turned if it has a column for each character."""
-        self._headers: list[Header] = []
-        for grid in document.grids:
-            self._examine(grid.rows)
+    sheets: list[list[Cells]]
+    """These have a header. Each is turned if it had a column for each character."""
+    likeliest_header: Header
 
     def __bool__(self) -> bool:
         return bool(self.sheets)
-
-    def _examine(self, rows: list[Cells]) -> None:
-        headers = _headers(rows)
-        self._headers += headers
-        if any(header.is_of_characters for header in headers):
-            self.sheets.append(rows)
-        elif len(rows) <= WIDEST:
-            turned = transposed([row for row in rows if len(filled(row)) > 1 or row[:1] == [""]])
-            if sideways := [header for header in _headers(turned[:2]) if _is_sideways(header)]:
-                self._headers += sideways
-                self.sheets.append([trimmed(row) for row in turned])
-
-    @cached_property
-    def likeliest_header(self) -> Header:
-        return max(
-            self._headers,
-            key=lambda one: (one.is_of_characters, len(one.roles), one.name_column is not None),
-            default=header_in([]),
-        )
 
     @property
     def fit(self) -> tuple[bool, int]:
@@ -61,38 +46,59 @@ class _Layout:
         return header.is_of_characters, len(header.roles) + (header.name_column is not None)
 
 
+def _search(file: ParsedFile) -> _Search:
+    sheets = []
+    headers = []
+    for rows in (sheet.rows for sheet in file.worksheets):
+        upright = _headers(rows)
+        headers += upright
+        if any(header.is_of_characters for header in upright):
+            sheets.append(rows)
+        elif len(rows) <= WIDEST:
+            turned = transposed([row for row in rows if len(filled(row)) > 1 or row[:1] == [""]])
+            if sideways := [header for header in _headers(turned[:2]) if _is_sideways(header)]:
+                headers += sideways
+                sheets.append([trimmed(row) for row in turned])
+    likeliest = max(
+        headers,
+        key=lambda one: (one.is_of_characters, len(one.roles), one.name_column is not None),
+        default=header_in([]),
+    )
+    return _Search(sheets, likeliest)
+
+
 def read_table_text(text: str) -> list[FoundCharacter]:
-    """The separator is the one under which most headings are recognised."""
+    """Reads the text with the separator under which most headings are recognised."""
     # A row that starts with a pipe has a border in Markdown, and an empty cell in CSV.
     separators = ("\t", ",", ";", MARKUP if _MARKUP.search(text) else "|", SPACES)
-    layouts = try_separators(text, separators, _Layout)
-    return _characters(max(layouts, key=lambda layout: layout.fit))
+    searches = try_separators(text, separators, _search)
+    return _characters(max(searches, key=lambda search: search.fit))
 
 
-def read_tables(document: Document) -> list[FoundCharacter]:
-    return _characters(_Layout(document))
+def read_tables(file: ParsedFile) -> list[FoundCharacter]:
+    return _characters(_search(file))
 
 
-def _characters(layout: _Layout) -> list[FoundCharacter]:
-    """It stops at one character too many, which is enough to refuse the file."""
+def _characters(search: _Search) -> list[FoundCharacter]:
+    """Stops at one character too many, which is enough to refuse the file."""
     characters = []
-    for rows in layout.sheets:
+    for rows in search.sheets:
         for header, row in _records(rows):
             characters.append(read_row(header, row))
             if len(characters) > MOST_CHARACTERS:
                 return characters
     if not characters:
-        raise RuleError(_what_is_wrong(layout.likeliest_header))
+        raise RuleError(_what_is_wrong(search.likeliest_header))
     return characters
 
 
 def _headers(rows: list[Cells]) -> list[Header]:
-    """What each of the first rows would be as a header."""
+    """Returns what each of the first rows would be as a header."""
     return [header_in(row) for row in [row for row in rows if row][:ROWS_SEARCHED]]
 
 
 def _is_sideways(header: Header) -> bool:
-    """Of a column. One that only lists words could have “Name” somewhere in it by chance."""
+    """Tells whether a column is a header, and not a list that has “Name” in it by chance."""
     return header.is_of_characters and (
         header.name_column in (0, 1) or "con" in header.roles.values()
     )
@@ -103,7 +109,8 @@ def _records(rows: list[Cells]) -> Iterator[tuple[Header, Cells]]:
     for number, row in enumerate(rows):
         if _RULE.fullmatch("".join(row)):
             continue
-        if _has_no_numbers(row):
+        # A character who is called Hero, with “NPC” in their row, is no header.
+        if not any(re.fullmatch(r"[-+−]?[0-9]+", cell) for cell in row):
             found = header_in(row)
             if found.is_of_characters:
                 header = found
@@ -116,18 +123,13 @@ def _records(rows: list[Cells]) -> Iterator[tuple[Header, Cells]]:
             yield header, row
 
 
-def _has_no_numbers(row: Cells) -> bool:
-    """A character who is called Hero, with “NPC” in their row, is no header."""
-    return not any(re.fullmatch(r"[-+−]?[0-9]+", cell) for cell in row)
-
-
 def _is_record(header: Header, rows: list[Cells], number: int) -> bool:
     row = rows[number]
-    name = at(row, header.name_column or 0)
+    name = cell_at(row, header.name_column or 0)
     if _SUMMARY.fullmatch(folded(name)):
         return False
     if len(filled(row)) > 1:
-        return bool(name) or any(re.search("[0-9]", at(row, p)) for p in header.roles)
+        return bool(name) or any(re.search("[0-9]", cell_at(row, p)) for p in header.roles)
     # A cell on its own is a name, unless it reads as a note or is the next table's title.
     following = next((later for later in rows[number + 1 : number + 4] if later), [])
     is_title = header_in(following).is_of_characters

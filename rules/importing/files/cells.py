@@ -36,13 +36,13 @@ _OR_MORE = re.compile(r"\+|\b(or|and) (more|less|longer|over|up|above|higher)\b"
 
 
 def tidy(cell: str) -> str:
-    """A name, without footnote marks, a closing colon or odd spaces."""
+    """Returns a name without footnote marks, a closing colon or odd spaces."""
     words = unicodedata.normalize("NFC", MARK.sub("", starless(cell))).replace("\u200b", "")
     return " ".join(words.split()).rstrip(": ")
 
 
 def folded(cell: str) -> str:
-    """The form in which words are compared."""
+    """Returns the form in which words are compared."""
     return tidy(cell[:LONGEST_VALUE]).casefold().translate(_DASHES).removeprefix("'")
 
 
@@ -51,7 +51,7 @@ def is_nothing(cell: str) -> bool:
 
 
 def time_in(cell: str, unit: str = "") -> int | None:
-    """The longest stay that a heading covers. A bare number needs a `unit`."""
+    """Returns the longest stay that a heading covers. A bare number needs a `unit`."""
     words = _OR_MORE.sub("", _UP_TO.sub("", with_digits(cell)))
     words = re.sub(r"\(s\)|(?<=\d)-(?=[a-z])| \(.*\)$", "", words).strip()
     # A lone “A” is a name, such as that of a zone.
@@ -68,7 +68,7 @@ def time_in(cell: str, unit: str = "") -> int | None:
 
 
 def unit_in(heading: str) -> str:
-    """The unit that a heading such as “Onset (hours)” gives to bare numbers."""
+    """Returns the unit that a heading such as “Onset (hours)” gives to bare numbers."""
     found = re.search(r"\b(round|min(?:ute)?|hour|hr|day)s?\b", folded(heading))
     return found[1] if found else ""
 
@@ -100,7 +100,7 @@ def dice_in(cell: str) -> str | None:
 
 
 def incubation_in(cell: str, unit: str = "") -> tuple[str, int] | None:
-    """Dice, and the rounds that each point counts for."""
+    """Returns the dice, and the rounds that each point counts for."""
     words = with_digits(cell).removesuffix(".").replace("(s)", "")
     if words[-1:].isdigit():
         words = f"{words} {unit}"
@@ -117,7 +117,7 @@ def incubation_in(cell: str, unit: str = "") -> tuple[str, int] | None:
 
 
 def range_in(cell: str) -> tuple[int, int | None] | None:
-    """The start and end of “6–15”, “51+” or “up to 5”."""
+    """Returns the start and end of “6–15”, “51+” or “up to 5”."""
     words = re.sub(r"\b(damage|dmg|points?|hp)\b|[×x]", "", folded(cell)).strip()
     if found := re.fullmatch(r"(\d+) ?(?:-+|to) ?(\d+)", words):
         return int(found[1]), int(found[2])
@@ -143,7 +143,7 @@ def marks_in(cell: str) -> set[str]:
 
 
 def starless(cell: str) -> str:
-    """The star in “2d6*10” multiplies, and marks no footnote."""
+    """Writes the star of “2d6*10” as “×”, so that it is not taken for a footnote mark."""
     return re.sub(r"(?:(?<=[\d)])|(?<=\d[dD])) ?\* ?(?=\d)", "×", cell)
 
 

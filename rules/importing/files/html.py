@@ -1,10 +1,10 @@
-"""HTML tables, with their merged cells filled in."""
+"""Reads HTML tables, and fills in their merged cells."""
 
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from rules.errors import RuleError
-from rules.importing.files.grids import WIDEST, Cells, Document, Grid, trimmed
+from rules.importing.files.worksheets import WIDEST, Cells, ParsedFile, Worksheet, trimmed
 
 DEEPEST = 20
 MOST_TAGS = 100_000
@@ -25,33 +25,31 @@ class _Cell:
 
 @dataclass
 class _Table:
-    grid: Grid
+    caption: str
     rows: list[list[_Cell]] = field(default_factory=lambda: [[]])
     cell: _Cell | None = None
 
 
-def add_html_tables(document: Document, text: str) -> None:
+def add_html_tables(file: ParsedFile, text: str) -> None:
     if text.count("<") > MOST_TAGS:
         raise RuleError(f"The HTML has over {MOST_TAGS:,} tags. Copy out its tables alone.")
-    parser = _Parser(document)
+    parser = _Parser(file)
     try:
         parser.feed(text + "\n")
     except RuleError:
         raise
     except (AssertionError, ValueError) as error:
         raise RuleError(f"The HTML cannot be read: {error!s:.100}") from error
-    for table in parser.tables:
-        table.grid.rows = _laid_out(table.rows)
-        document.grids.append(table.grid)
-    document.prose += "".join(parser.prose).splitlines()
+    file.worksheets += [Worksheet(_laid_out(table.rows), table.caption) for table in parser.tables]
+    file.prose += "".join(parser.prose).splitlines()
 
 
 class _Parser(HTMLParser):
-    """End tags are optional in a table, so a cell also ends where the next one starts."""
+    """Collects the tables. Their end tags are optional, so a cell also ends at the next one."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, file: ParsedFile) -> None:
         super().__init__()
-        self.document = document
+        self.file = file
         self.tables: list[_Table] = []
         self.open: list[_Table] = []
         self.prose: list[str] = []
@@ -62,11 +60,11 @@ class _Parser(HTMLParser):
         if tag == "table" or (tag in ("tr", "td", "th") and not self.open):
             self._open_table()
         if tag == "tr":
-            self.document.count(1)
+            self.file.count(1)
             self.open[-1].rows.append([])
         elif tag in ("td", "th"):
             cell = _Cell(_span(dict(attrs).get("colspan")), _span(dict(attrs).get("rowspan")))
-            self.document.count(cell.across * cell.down)
+            self.file.count(cell.across * cell.down)
             self.open[-1].rows[-1].append(cell)
             self.open[-1].cell = cell
         elif tag == "sup":
@@ -94,17 +92,17 @@ class _Parser(HTMLParser):
     def _open_table(self) -> None:
         if len(self.open) == DEEPEST:
             raise RuleError(f"The HTML has tables nested over {DEEPEST} deep.")
-        self.document.count(1)
-        self.tables.append(_Table(Grid([], self.heading)))
+        self.file.count(1)
+        self.tables.append(_Table(self.heading))
         self.open.append(self.tables[-1])
 
     def _end_heading(self, tag: str) -> None:
         self.heading = " ".join("".join(self.prose[self.heading_start :]).split())
         self.heading_start = len(self.prose)
         if tag == "caption" and self.open:
-            self.open[-1].grid.caption = self.heading
-        if tag == "h1" and not self.document.title:
-            self.document.title = self.heading
+            self.open[-1].caption = self.heading
+        if tag == "h1" and not self.file.title:
+            self.file.title = self.heading
 
 
 def _span(text: str | None) -> int:

@@ -8,10 +8,10 @@ from itertools import islice
 from typing import TypeVar
 
 from rules.errors import RuleError
-from rules.importing.files.grids import Cells, Document
 from rules.importing.files.markdown import read_markup
-from rules.importing.files.spreadsheets import csv_rows, read_separated
+from rules.importing.files.spreadsheets import read_separated
 from rules.importing.files.text import unfenced
+from rules.importing.files.worksheets import Cells, ParsedFile
 
 Result = TypeVar("Result")
 
@@ -21,7 +21,7 @@ LINES_ABOVE_HEADER = 30
 
 
 def try_separators(
-    text: str, separators: Iterable[str], find: Callable[[Document], Result]
+    text: str, separators: Iterable[str], find: Callable[[ParsedFile], Result]
 ) -> Iterator[Result]:
     """Yields what `find` makes of the text under each separator in turn.
 
@@ -31,18 +31,18 @@ def try_separators(
     is_found = False
     for separator in separators:
         try:
-            document = _split(text, separator)
+            file = _split(text, separator)
         except RuleError as error:
             refusals.append(error)
             continue
-        result = find(document)
+        result = find(file)
         is_found = is_found or bool(result)
         yield result
     if refusals and not is_found:
         raise refusals[0]
 
 
-def _split(text: str, separator: str) -> Document:
+def _split(text: str, separator: str) -> ParsedFile:
     if separator == MARKUP:
         return read_markup(text)
     if separator == SPACES:
@@ -57,7 +57,8 @@ def rows_from_header(
     lines = io.StringIO(text)
     for number, line in enumerate(islice(lines, LINES_ABOVE_HEADER), start=1):
         for separator in separators:
-            if is_header(header := next(csv_rows([line[:10_000]], separator))):
+            header = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
+            if is_header(header):
                 yield number, header
                 yield from _numbered_rows(lines, separator, number)
                 return
@@ -65,7 +66,7 @@ def rows_from_header(
 
 def _numbered_rows(lines: io.StringIO, separator: str, above: int) -> Iterator[tuple[int, Cells]]:
     # Strict, or one stray quotation mark would swallow the rows below it.
-    reader = csv_rows(lines, separator, strict=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = above + 1
     try:
         for cells in reader:

@@ -6,42 +6,30 @@ import re
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from zipfile import ZipFile
 
 from rules.errors import RuleError
-from rules.importing.files.grids import (
-    MOST_SHEET_ROWS,
-    WIDEST,
-    Cells,
-    Document,
-    Grid,
-    filled,
-    trimmed,
-)
-
-if TYPE_CHECKING:
-    from _csv import Reader
+from rules.importing.files.worksheets import WIDEST, Cells, ParsedFile, Worksheet, filled, trimmed
 
 LARGEST_UNPACKED = 20 * 1024 * 1024
 MOST_SHEETS = 100
+MOST_SHEET_ROWS = 20_000
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})""")
 
 
-def csv_rows(lines: Iterable[str], separator: str, *, strict: bool = False) -> "Reader":
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def read_separated(text: str, separator: str) -> Document:
-    document = Document()
+def read_separated(text: str, separator: str) -> ParsedFile:
+    file = ParsedFile()
     # Text that the csv module refuses is of some other kind, and has no sheets.
     with suppress(csv.Error):
-        rows = _rows(document, csv_rows(io.StringIO(text, newline=None), separator))
-        _add_sheet(document, Grid(rows))
-    return document
+        rows = csv.reader(
+            io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
+        )
+        _add_sheet(file, Worksheet(_rows(file, rows)))
+    return file
 
 
-def read_workbook(data: bytes) -> Document:
+def read_workbook(data: bytes) -> ParsedFile:
     try:
         with ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
             if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
@@ -56,36 +44,36 @@ def read_workbook(data: bytes) -> Document:
         ) from error
 
 
-def _read_sheets(data: bytes, archive: ZipFile) -> Document:
+def _read_sheets(data: bytes, archive: ZipFile) -> ParsedFile:
     from openpyxl import load_workbook  # noqa: PLC0415 (large, and seldom needed)
 
     book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     if len(book.worksheets) > MOST_SHEETS:
         raise RuleError(f"The workbook has over {MOST_SHEETS} sheets.")
-    document = Document()
+    file = ParsedFile()
     for sheet in book.worksheets:
         sheet.reset_dimensions()
-        rows = _rows(document, sheet.iter_rows(values_only=True))
+        rows = _rows(file, sheet.iter_rows(values_only=True))
         # The streaming reader, which keeps memory low, does not report merged cells.
         for area in _MERGE.findall(archive.read(sheet._worksheet_path)):
-            _fill_merged(document, rows, area.decode())
-        _add_sheet(document, Grid(rows, sheet.title))
-    return document
+            _fill_merged(file, rows, area.decode())
+        _add_sheet(file, Worksheet(rows, sheet.title))
+    return file
 
 
-def _rows(document: Document, records: Iterable[Iterable[Any]]) -> list[Cells]:
+def _rows(file: ParsedFile, records: Iterable[Iterable[Any]]) -> list[Cells]:
     rows: list[Cells] = []
     for record in records:
         if len(rows) == MOST_SHEET_ROWS:
             raise RuleError(f"The file, or one of its sheets, has over {MOST_SHEET_ROWS:,} rows.")
         values = list(record)
-        document.count(len(values) // WIDEST)
+        file.count(len(values) // WIDEST)
         rows.append(trimmed(["" if value is None else str(value) for value in values]))
-        document.count(len(rows[-1]))
+        file.count(len(rows[-1]))
     return rows
 
 
-def _fill_merged(document: Document, rows: list[Cells], area: str) -> None:
+def _fill_merged(file: ParsedFile, rows: list[Cells], area: str) -> None:
     from openpyxl.utils import range_boundaries  # noqa: PLC0415
 
     left, top, right, bottom = range_boundaries(area)
@@ -94,13 +82,13 @@ def _fill_merged(document: Document, rows: list[Cells], area: str) -> None:
         return
     right = min(right, WIDEST)
     for row in rows[top - 1 : bottom]:
-        document.count(right)
+        file.count(right)
         row.extend([""] * (right - len(row)))
         row[left - 1 : right] = [first[left - 1]] * (right - left + 1)
 
 
-def _add_sheet(document: Document, grid: Grid) -> None:
-    first = next((filled(row) for row in grid.rows if row and row != ["sep="]), [])
-    if len(first) == 1 and not document.grids:
-        document.title = first[0].lstrip("# ")
-    document.grids.append(grid)
+def _add_sheet(file: ParsedFile, sheet: Worksheet) -> None:
+    first = next((filled(row) for row in sheet.rows if row and row != ["sep="]), [])
+    if len(first) == 1 and not file.worksheets:
+        file.title = first[0].lstrip("# ")
+    file.worksheets.append(sheet)

@@ -1,4 +1,4 @@
-"""Finds where each table starts and ends in a grid, whichever way round it lies."""
+"""Finds where each table starts and ends in a worksheet, whichever way round it lies."""
 
 from collections.abc import Callable, Iterator, Mapping, Sized
 from dataclasses import dataclass, field
@@ -6,12 +6,12 @@ from itertools import groupby
 
 from rules.errors import RuleError
 from rules.importing.files.cells import dc_in, folded, is_nothing, range_in
-from rules.importing.files.grids import WIDEST, Cells, Grid, filled, transposed
+from rules.importing.files.worksheets import WIDEST, Cells, Worksheet, cell_at, filled, transposed
 from rules.importing.rulesets.headers import Header, header_in
 
 MOST_TABLES = 500
 MOST_ROWS = 99
-"""More than a ruleset may have, so that the extra rows can be removed in the editor."""
+"""This is more than a ruleset may have, so that the extra rows can be removed in the editor."""
 HeaderReader = Callable[[Cells], Header | None]
 
 
@@ -43,23 +43,21 @@ class Table:
         records = self.records
         # A column that numbers the rows, or groups them, is not their name.
         for place in free:
-            names = [at(row, place) for row in records]
+            names = [cell_at(row, place) for row in records]
             if all(names) and len(set(names)) == len(names) and not "".join(names).isdecimal():
                 return place
-        return next((n for n in free if any(at(row, n) for row in records)), 0)
+        return next((n for n in free if any(cell_at(row, n) for row in records)), 0)
 
     def cell(self, row: Cells, role: str) -> str:
-        return at(row, self.header.roles.get(role, WIDEST))
+        return cell_at(row, self.header.roles.get(role, WIDEST))
 
     def heading(self, role: str) -> str:
         return self.cell(self.header.cells, role)
 
     def skipped_columns(self, used: set[int]) -> list[str]:
         places = {place for row in self.records for place, cell in enumerate(row) if cell}
-        return [
-            f"Skipped the {self.header.kind} table’s column “{at(self.header.cells, n) or n + 1}”."
-            for n in sorted(places - used)
-        ]
+        headings = (cell_at(self.header.cells, n) or n + 1 for n in sorted(places - used))
+        return [f"Skipped the {self.header.kind} table’s column “{name}”." for name in headings]
 
 
 def check_count(tables: int) -> None:
@@ -73,17 +71,13 @@ def check_rows(tables: Mapping[str, Sized]) -> None:
             raise RuleError(f"The {kind} table has {len(rows):,} rows; the most is {MOST_ROWS}.")
 
 
-def at(row: Cells, place: int) -> str:
-    return row[place] if place < len(row) else ""
-
-
-def tables_in(grid: Grid, read_header: HeaderReader = header_in) -> list[Table]:
-    """Upright tables come first."""
-    panels = _side_by_side(grid.rows, read_header)
-    tables = [table for rows in panels for table in _scan(rows, grid.caption, read_header)]
+def tables_in(sheet: Worksheet, read_header: HeaderReader = header_in) -> list[Table]:
+    """Returns the upright tables, and then those that lie on their side."""
+    panels = _side_by_side(sheet.rows, read_header)
+    tables = [table for rows in panels for table in _scan(rows, sheet.caption, read_header)]
     for rows in (block for panel in panels for block in _blocks(panel)):
         turned = transposed(rows)
-        for table in _scan(turned, grid.caption, read_header) if read_header(turned[0]) else ():
+        for table in _scan(turned, sheet.caption, read_header) if read_header(turned[0]) else ():
             table.is_turned = True
             table.notes.append(f"Read the {table.header.kind} table with rows and columns swapped.")
             tables.append(table)
@@ -91,8 +85,7 @@ def tables_in(grid: Grid, read_header: HeaderReader = header_in) -> list[Table]:
 
 
 def _side_by_side(rows: list[Cells], read_header: HeaderReader) -> list[list[Cells]]:
-    """Split the rows into panels at empty columns, if that parts tables of different kinds.
-    Otherwise close up the empty columns, and give one panel."""
+    """Splits the rows at empty columns if that parts unlike tables, or else closes the gaps."""
     used = {place for row in rows for place, cell in enumerate(row) if cell}
     runs = [list(run) for key, run in groupby(range(WIDEST), used.__contains__) if key]
     if len(runs) > 1:
@@ -112,7 +105,8 @@ def _blocks(rows: list[Cells]) -> Iterator[list[Cells]]:
 
 def _scan(rows: list[Cells], caption: str, read_header: HeaderReader) -> list[Table]:
     tables: list[Table] = []
-    table, after_gap = None, False
+    table = None
+    after_gap = False
     for row in rows:
         if len(filled(row)) < 2:
             after_gap = True
@@ -133,7 +127,7 @@ def _scan(rows: list[Cells], caption: str, read_header: HeaderReader) -> list[Ta
 
 
 def _with_corner(table: Table) -> Table:
-    """A header that starts with a time has lost its empty corner, as happens in a paste."""
+    """Restores the empty corner that a pasted header has lost, if it starts with a time."""
     header = table.header
     if 0 in header.times and max(map(len, table.records)) > len(header.cells):
         table.header = header_in(["", *header.cells]) or header
@@ -141,23 +135,19 @@ def _with_corner(table: Table) -> Table:
 
 
 def _belongs(table: Table, row: Cells, *, surely: bool = False) -> bool:
-    """Whether the row reads as one of the table's own."""
+    """Tells whether the row reads as one of the table's own."""
+    has_digits = any(letter.isdigit() for letter in "".join(row))
     if "dc" in table.header.roles:
         cell = table.cell(row, "dc")
-        return dc_in(cell) is not None or (not surely and bool(cell) and _is_as_wide(table, row))
+        is_as_wide = len(filled(row)) == len(filled(table.header.cells))
+        return dc_in(cell) is not None or (not surely and bool(cell) and is_as_wide and has_digits)
     if "start" in table.header.roles:
         return range_in(table.cell(row, "start")) is not None
     if surely:
         return False
     if not table.header.roles and not table.header.times:
-        return any(letter.isdigit() for letter in "".join(row))
+        return has_digits
     seen = {folded(cell) for earlier in table.rows[-30:] for cell in filled(earlier)[1:]}
-    cells = filled([at(row, place) for place in table.header.times])
+    cells = filled([cell_at(row, place) for place in table.header.times])
     known = any(folded(cell) in seen or is_nothing(cell) for cell in cells)
     return known or not seen or len(cells) == len(table.header.times)
-
-
-def _is_as_wide(table: Table, row: Cells) -> bool:
-    return len(filled(row)) == len(filled(table.header.cells)) and any(
-        letter.isdigit() for letter in "".join(row)
-    )

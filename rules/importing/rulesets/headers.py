@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from rules.importing.files.cells import dc_in, folded, time_in, unit_in
-from rules.importing.files.grids import Cells
+from rules.importing.files.worksheets import Cells
 
 LONGEST_HEADING = 80
 _SEVERITY = r"severity|degree|sickness|exposure|dose|result|level"
@@ -52,7 +52,7 @@ class Header:
     cells: Cells
     roles: dict[str, int]
     times: dict[int, int]
-    """The rounds of each column that is headed by a time."""
+    """These are the rounds of each column that is headed by a time."""
 
 
 def header_in(cells: Cells) -> Header | None:

@@ -1,18 +1,20 @@
-"""The sickness table: a DC and results for each severity."""
+"""Reads the sickness table, which has a DC and results for each severity."""
 
 from msgspec import structs
 
+from rules.homebrew.layout import Row
 from rules.importing.files import cells
 from rules.importing.files.cells import folded, is_nothing
-from rules.importing.rulesets.finder import Table, at
-from rules.importing.rulesets.found import Row
-from rules.importing.rulesets.reading import Reading, or_raw, with_keys
+from rules.importing.files.worksheets import cell_at, is_descending
+from rules.importing.rulesets.context import ImportContext, or_raw
+from rules.importing.rulesets.finder import Table
+from rules.importing.rulesets.found import with_keys
 from rules.mechanics.grid.book import failure_role
 from rules.mechanics.registry import all_mechanics, mechanic_named
 from rules.ruleset import Severity
 
 
-def likeliest_mechanic(table: Table, reading: Reading) -> str:
+def likeliest_mechanic(table: Table, context: ImportContext) -> str:
     roles = table.header.roles
     results = [role for role in (failure_role(table), "pass", "critical", "dc") if role in roles]
     rows = [table.header.cells, *table.records]
@@ -24,35 +26,32 @@ def likeliest_mechanic(table: Table, reading: Reading) -> str:
         for weight, reason in one.book.clues(roles, words)
     ]
     _, mechanic, reason = max(clues)
-    reading.notes.append(f"Chose the {mechanic} mechanic, as the sickness table {reason}.")
+    context.notes.append(f"Chose the {mechanic} mechanic, as the sickness table {reason}.")
     return mechanic
 
 
-def read_severities(table: Table, mechanic: str, reading: Reading) -> list[Row]:
+def read_severities(table: Table, mechanic: str, context: ImportContext) -> list[Row]:
     book = mechanic_named(mechanic).book
     assert book
     roles = ("dc", "pass", failure_role(table), "folk_name", "symptoms", *book.roles)
     used = {place for role, place in table.header.roles.items() if role in roles}
     name_column = table.name_column
-    reading.notes += table.skipped_columns({name_column, *used})
+    context.notes += table.skipped_columns({name_column, *used})
     rows = []
     for record in table.records:
-        name, dc = reading.name(at(record, name_column)), table.cell(record, "dc")
+        name = context.name(cell_at(record, name_column))
+        dc = table.cell(record, "dc")
         if is_nothing(name) and is_nothing(dc):
-            reading.notes.append(f"Skipped the severity “{name}”, which has no DC.")
+            context.notes.append(f"Skipped the severity “{name}”, which has no DC.")
             continue
         rows.append(
             structs.asdict(Severity("", name, 0))
             | {"dc": or_raw(cells.dc_in(dc), dc)}
             | {role: table.cell(record, role) for role in ("folk_name", "symptoms")}
-            | book.read(table, record, reading)
+            | book.read(table, record, context)
         )
-    return with_keys(_mildest_first(rows, reading), "severity")
-
-
-def _mildest_first(rows: list[Row], reading: Reading) -> list[Row]:
     dcs = [row["dc"] for row in rows if isinstance(row["dc"], int)]
-    if reading.verbatim or dcs == sorted(dcs) or dcs != sorted(dcs, reverse=True):
-        return rows
-    reading.notes.append("Turned the severities round, to put the lowest DC first.")
-    return rows[::-1]
+    if not context.verbatim and is_descending(dcs):
+        rows.reverse()
+        context.notes.append("Turned the severities round, to put the lowest DC first.")
+    return with_keys(rows, "severity")

@@ -1,4 +1,4 @@
-"""Spells from Markdown, JSON or CSV. The content decides which, never the file's name."""
+"""Reads spells from Markdown, JSON or CSV. The content decides which, never the file's name."""
 
 import re
 from collections import defaultdict
@@ -34,22 +34,22 @@ _LOOKED_FOR = (
 class Offer(Struct):
     spell: Spell
     doubt: str = ""
-    """Why its level is unclear. The spell then has level 0."""
+    """It says why the level is unclear. The spell then has level 0."""
     preferred: bool = True
-    """Of several by one name, only one is."""
+    """Only one of several spells with the same name is preferred."""
     exact: bool = False
     """It comes from a Radsite export, so its effect is no guess."""
 
 
 @dataclass(frozen=True)
-class Reading:
+class ImportedSpells:
     offers: list[Offer]
     notes: list[str]
-    """What was skipped or assumed."""
+    """They tell what was skipped or assumed."""
 
     @property
     def certain(self) -> list[Offer]:
-        """What is imported where nobody can be asked."""
+        """Returns the offers that are imported where nobody can be asked."""
         return [offer for offer in self.offers if offer.preferred and not offer.doubt]
 
     @property
@@ -57,7 +57,7 @@ class Reading:
         return [offer.spell for offer in self.certain]
 
     def left_out(self) -> Iterator[str]:
-        """A note for each of the others."""
+        """Yields a note for each offer that is not certain."""
         for offer in self.offers:
             book = f" from {offer.spell.source}" if offer.spell.source else ""
             if offer.doubt:
@@ -68,8 +68,8 @@ class Reading:
 
 def read_spells(
     data: bytes | str, filename: str = "", mechanic: str = USUAL_FOR_CATALOGUE
-) -> Reading:
-    """Every spell given can be saved as it is under the mechanic."""
+) -> ImportedSpells:
+    """Returns spells that can be saved as they are under the mechanic."""
     subject = f"“{filename}”" if filename else "The text"
     notes: list[str] = []
     offers: dict[Spell, Offer] = {}
@@ -88,11 +88,11 @@ def read_spells(
         raise RuleError(f"{subject} has no spells that can be read. {cause}")
     limit_namesakes(spell.name for spell in offers)
     _prefer_one_of_each_name(offers.values())
-    return Reading(list(offers.values()), [*notes, *_blank_fields(offers.values())])
+    return ImportedSpells(list(offers.values()), [*notes, *_blank_fields(offers.values())])
 
 
 def read_back(entry: str) -> Spell | None:
-    """The spell in one entry of a Markdown export."""
+    """Returns the spell in one entry of a Markdown export."""
     with suppress(RuleError):
         for record in markdown_records(_text(entry, ""), []):
             return fitted(spell_from(record)[0], [])
@@ -100,7 +100,7 @@ def read_back(entry: str) -> Spell | None:
 
 
 def _prefer_one_of_each_name(offers: Iterable[Offer]) -> None:
-    """The SRD's, or else the first. Open5e lists other games' books before it."""
+    """Prefers the SRD's, or else the first. Open5e lists other games' books before it."""
     seen: set[str] = set()
     for offer in sorted(
         offers, key=lambda one: (bool(one.doubt), not _SRD.search(one.spell.source))
@@ -110,7 +110,7 @@ def _prefer_one_of_each_name(offers: Iterable[Offer]) -> None:
 
 
 def _blank_fields(offers: Iterable[Offer]) -> Iterator[str]:
-    """Spells that lack the same fields share a note. A Radsite export has no field to misread."""
+    """Yields a note for spells that lack the same fields. An export has no field to misread."""
     lacking = defaultdict(list)
     for spell in (offer.spell for offer in offers if not offer.exact):
         if blank := [name.replace("_", " ") for name in _EXPECTED if not getattr(spell, name)]:
@@ -145,7 +145,8 @@ def _records(text: str, notes: list[str]) -> Iterator[Record | Spell]:
 
 def _offer(record: Record | Spell, mechanic: str, notes: list[str]) -> Offer:
     if isinstance(record, Spell):
-        spell, doubt = fitted(record, notes), ""
+        spell = fitted(record, notes)
+        doubt = ""
     else:
         spell, doubt = spell_from(record)
         spell = with_suggestion(fitted(spell, notes), notes, is_cantrip=not (spell.level or doubt))

@@ -1,4 +1,4 @@
-"""Spells kept as records: the objects of a JSON file, or the rows of a table."""
+"""Reads spells that are kept as the objects of a JSON file, or the rows of a table."""
 
 import json
 import re
@@ -18,7 +18,9 @@ _OWN_FIELDS = set(Spell.__struct_fields__)
 
 def json_records(text: str, notes: list[str]) -> Iterator[Record | Spell]:
     document = _parsed(text)
-    entries, exported, brew = document, False, Brew(None)
+    entries = document
+    exported = False
+    brew = Brew(None)
     if isinstance(document, dict):
         exported = "spells" in document
         brew = Brew(document.get("_meta"))

@@ -1,14 +1,14 @@
-"""Incubation, Con damage and drain, as a book prints them."""
+"""Reads and writes incubation, Con damage and drain, as a book prints them."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from rules.homebrew.layout import Row
 from rules.importing.files import cells
 from rules.importing.files.cells import folded, is_nothing
-from rules.importing.files.grids import Cells
+from rules.importing.files.worksheets import Cells
+from rules.importing.rulesets.context import ImportContext, or_raw
 from rules.importing.rulesets.finder import Table
-from rules.importing.rulesets.found import Row
-from rules.importing.rulesets.reading import Reading, or_raw
 from rules.mechanics.grid.book import Book, failure_role, outcomes
 from rules.ruleset import Severity
 from rules.units.clock import HOUR, ROUND, UNIT_NAMES, format_span
@@ -26,12 +26,12 @@ class DiseaseBook(Book):
         if re.search(r"d\d", words):
             yield 1, "has dice for results"
 
-    def read(self, table: Table, record: Cells, reading: Reading) -> Row:
-        passed, failed = outcomes(table, record, reading)
-        return _incubation(table, record, reading) | {
+    def read(self, table: Table, record: Cells, context: ImportContext) -> Row:
+        passed, failed = outcomes(table, record, context)
+        return _incubation(table, record, context) | {
             "pass_damage": or_raw(cells.dice_in(passed), passed),
             "fail_damage": or_raw(cells.dice_in(failed), failed) if failed else "",
-            "drain": _drains(table, record, reading),
+            "drain": _drains(table, record, context),
         }
 
     def write(self, severity: Severity) -> Sequence[str]:
@@ -44,10 +44,10 @@ class DiseaseBook(Book):
         return [f"{severity.incubation} {unit}", severity.pass_damage, severity.fail_damage, drain]
 
 
-def _incubation(table: Table, record: Cells, reading: Reading) -> Row:
+def _incubation(table: Table, record: Cells, context: ImportContext) -> Row:
     cell = table.cell(record, "incubation")
     if is_nothing(cell) or re.fullmatch(r"immediate(ly)?|instant(ly|aneous)?", folded(cell)):
-        reading.notes.append("Where the file gives no incubation time, it is 1 round.")
+        context.notes.append("Where the file gives no incubation time, it is 1 round.")
         return {"incubation": "1", "incubation_unit": ROUND}
     read = cells.incubation_in(cell, cells.unit_in(table.heading("incubation")))
     # Bare dice are readable, so it is the missing unit that gets marked.
@@ -55,19 +55,19 @@ def _incubation(table: Table, record: Cells, reading: Reading) -> Row:
     return {"incubation": dice, "incubation_unit": unit}
 
 
-def _drains(table: Table, record: Cells, reading: Reading) -> bool:
+def _drains(table: Table, record: Cells, context: ImportContext) -> bool:
     if cell := table.cell(record, "drain"):
         if cells.flag_in(cell) is None:
-            reading.notes.append(f"Read the drain “{cell:.80}” as 1 point of Con.")
+            context.notes.append(f"Read the drain “{cell:.80}” as 1 point of Con.")
         return cells.flag_in(cell) is not False
     drains = bool(cells.DRAIN.search(folded(table.cell(record, failure_role(table)))))
     prose = {table.header.roles.get(role) for role in ("folk_name", "symptoms")}
     marked = " ".join(cell for place, cell in enumerate(record) if place not in prose)
     for mark in sorted(cells.marks_in(marked)):
-        text = reading.footnotes.get(mark, "")
+        text = context.footnotes.get(mark, "")
         if "drain" in text.casefold():
             drains = True
-            reading.notes.append(f"Read {mark} (“{text}”) as draining 1 Con on a failed save.")
+            context.notes.append(f"Read {mark} (“{text}”) as draining 1 Con on a failed save.")
         else:
-            reading.note_mark(mark)
+            context.note_mark(mark)
     return drains

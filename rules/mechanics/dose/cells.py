@@ -1,13 +1,12 @@
-"""Reads the cells of a table of levels or thresholds. Each reader gives None for what it does
-not understand."""
+"""Reads the cells of levels and thresholds. Each reader gives None for what it cannot read."""
 
 import re
 from typing import NamedTuple
 
 from rules.dice.expressions import Dice, parse_dice
 from rules.errors import RuleError
+from rules.homebrew.layout import Row
 from rules.importing.files.cells import folded, range_in, time_in, unit_in, with_digits
-from rules.importing.rulesets.found import Row
 from rules.units.clock import UNITS
 
 SECONDS_A_ROUND = 6
@@ -43,11 +42,11 @@ _DEATH = re.compile(
 class Amount(NamedTuple):
     dice: Dice
     unit: str
-    """Such as “rads”, if the cell says."""
+    """It is a word such as “rads”, if the cell has one."""
 
     @property
     def text(self) -> str:
-        """As it would be typed."""
+        """Returns the dice as they would be typed."""
         return str(self.dice).replace("×", "x").replace("−", "-")
 
 
@@ -58,7 +57,7 @@ class Rate(NamedTuple):
 
 class Threshold(NamedTuple):
     start: int | None
-    """None if it starts where the row before it stops."""
+    """It is None if the row starts where the one before it stops."""
     stop: int | None
     is_a_percentage: bool
 
@@ -71,7 +70,8 @@ def amount_in(cell: str) -> Amount | None:
     found = _AMOUNT.fullmatch(_plain(cell).strip())
     if not found:
         return None
-    dice, unit = found[1], (found[2] or "").strip()
+    dice = found[1]
+    unit = (found[2] or "").strip()
     # “1-3” is a range, and “3 CD” counts dice whose sides are not given.
     is_a_sum = not dice.isdecimal() and "d" not in dice and not re.search("[x×]", dice)
     is_a_time = unit.partition(" ")[0] in UNITS
@@ -89,12 +89,13 @@ def interval_in(cell: str, unit: str = "") -> int | None:
     often = _SO_OFTEN.fullmatch(words)
     if not often:
         return _period_in(words, unit)
-    times, period = _TIMES.get(often[1]) or int(often[2]), _period_in(often[3], unit)
+    times = _TIMES.get(often[1]) or int(often[2])
+    period = _period_in(often[3], unit)
     return round(period / times) if period and period >= times else None
 
 
 def interval_under(cell: str, heading: str) -> int | None:
-    """The heading may give a bare number its unit, or say “Saves per day”."""
+    """Reads an interval whose heading may give its unit, or say “Saves per day”."""
     period, is_a_count = re.subn(SAVES_PER, "", folded(heading))
     if is_a_count and _plain(cell).isdecimal():
         return interval_in(f"{cell} per {period}")
@@ -113,7 +114,7 @@ def _period_in(words: str, unit: str) -> int | None:
 
 
 def interval_of(text: str) -> str:
-    """The words for it in text such as “Rads per hour”."""
+    """Returns the words for the interval in text such as “Rads per hour”."""
     words = re.sub(r"[()\[\]]", " ", folded(text))
     for mark in _PER.finditer(words):
         following = words[mark.end() :].split()
@@ -126,12 +127,12 @@ def interval_of(text: str) -> str:
 
 
 def rate_in(cell: str) -> Rate | None:
-    """Reads “1d6/hour”, “25 rads per minute” or “3d6 2/day”. A rate by the second is made into
-    one by the round."""
+    """Reads “1d6/hour” or “3d6 2/day”. A rate by the second becomes one by the round."""
     words = _plain(cell)
     for mark in (*_PER.finditer(words), *_BEFORE_A_COUNT.finditer(words)):
         rest = words[mark.end() :].strip()
-        amount, every = amount_in(words[: mark.start()]), interval_in(rest)
+        amount = amount_in(words[: mark.start()])
+        every = interval_in(rest)
         if amount and every:
             if seconds := re.fullmatch(r"([123] ?)?s(ec(ond)?s?)?\.?", rest):
                 times = SECONDS_A_ROUND // int(seconds[1] or 1)
@@ -141,25 +142,25 @@ def rate_in(cell: str) -> Rate | None:
 
 
 def rate_under(cell: str, heading: str) -> Rate | None:
-    """Its interval may be in the heading."""
+    """Reads a rate whose interval may be in the heading."""
     interval = interval_of(heading)
     return rate_in(cell) or (rate_in(f"{cell} per {interval}") if interval else None)
 
 
 def interval_of_rate(cell: str, heading: str) -> int | None:
-    """Even if its amount cannot be read, as that of “3 CD/hour” cannot."""
+    """Reads a rate's interval even if its amount cannot be read, as in “3 CD/hour”."""
     interval = interval_of(cell) or interval_of(heading)
     return interval_in(interval) if re.match(r"[+(]?d?\d", folded(cell)) else None
 
 
 def measure_in(text: str) -> str:
-    """A real unit of radiation, such as “msv”."""
+    """Returns the real unit of radiation that the text names, such as “msv”."""
     found = _MEASURE.search(folded(text))
     return found[0] if found else ""
 
 
 def threshold_in(cell: str) -> Threshold | None:
-    """From “300–1,199 rads”, “up to 99” or “25%”."""
+    """Reads “300–1,199 rads”, “up to 99” or “25%”."""
     words = re.sub(
         rf"{_MEASURE.pattern}s?|\b(levels?|stage)\b|%( of .*)?", "", _plain(cell)
     ).strip()
@@ -176,13 +177,15 @@ def means_death(cell: str) -> bool:
 
 
 def effects_in(text: str) -> Row:
-    """What a stage's words plainly say of its speed and its saves."""
-    words, effects = " ".join(text.casefold().replace("−", "-").replace("–", "-").split()), {}
+    """Returns what a stage's words plainly say of its speed and its saves."""
+    words = " ".join(text.casefold().replace("−", "-").replace("–", "-").split())
+    effects = {}
     if re.search(r"(speed|movement) (is )?halved|half (your )?(speed|movement)", words):
         effects["speed"] = "0.5"
     if re.search(r"speed (is |drops |falls |becomes )?(reduced )?(to |of )?(0|zero)\b", words):
         effects["speed"] = "0"
-    words, saves = _OTHER_SAVES.sub("", words), r"((?!\b(not|except)\b)[^.;]){0,60}?\bsav(e|ing)"
+    words = _OTHER_SAVES.sub("", words)
+    saves = r"((?!\b(not|except)\b)[^.;]){0,60}?\bsav(e|ing)"
     if penalty := re.search(rf"(-\d\d?) (penalty )?(to|on) {saves}", words):
         effects["save"] = penalty[1]
     return effects | {"disadvantage": bool(re.search(rf"disadvantage on {saves}", words))}

@@ -7,10 +7,10 @@ import re
 from collections.abc import Callable
 
 from rules.importing.files.cells import dc_in, folded, is_nothing
-from rules.importing.files.grids import Cells, Document, filled
-from rules.importing.rulesets.finder import Table, at, check_count, tables_in
+from rules.importing.files.worksheets import Cells, ParsedFile, cell_at, filled
+from rules.importing.rulesets.context import ImportContext
+from rules.importing.rulesets.finder import Table, check_count, tables_in
 from rules.importing.rulesets.headers import Header
-from rules.importing.rulesets.reading import Reading
 from rules.mechanics.dose import cells
 
 CellReader = Callable[[str, str], object]
@@ -33,10 +33,14 @@ _ANY = re.compile("|".join([_PLACE, _DC, _EVERY, _GAIN, _THRESHOLD, _TEXT, _STAG
 _RADIATION = re.compile(r"\b(rads?|rems?)\b|radi[ao]|dose|fallout|contamina|exposure")
 
 
-def tables_of_either_kind(document: Document) -> list[Table]:
-    by_grid = [tables_in(grid, _header_in) for grid in document.grids]
-    check_count(sum(map(len, by_grid)))
-    return [table for tables in by_grid for table in _recognised(tables)]
+def tables_of_either_kind(file: ParsedFile) -> list[Table]:
+    by_sheet = [tables_in(sheet, _header_in) for sheet in file.worksheets]
+    check_count(sum(map(len, by_sheet)))
+    found = []
+    for tables in by_sheet:
+        upright = [table for table in tables if not table.is_turned and _recognise(table)]
+        found += upright or [table for table in tables if table.is_turned and _recognise(table)]
+    return found
 
 
 def _header_in(row: Cells) -> Header | None:
@@ -57,36 +61,34 @@ def _header_in(row: Cells) -> Header | None:
 
 
 def _is_prose(words: str) -> bool:
-    """A sentence with commas also splits into cells."""
+    """Recognises part of a sentence, which its commas also split into cells."""
     is_a_clause = re.match(r"(the|and|or|as|but|so|which) ", words)
     return bool(is_a_clause) or len(words.split()) > MOST_WORDS_A_HEADING
 
 
-def _recognised(tables: list[Table]) -> list[Table]:
-    """Those that hold levels or thresholds, with their kind and their columns' roles filled in."""
-    upright = [table for table in tables if not table.is_turned and _recognise(table)]
-    return upright or [table for table in tables if table.is_turned and _recognise(table)]
-
-
 def _recognise(table: Table) -> bool:
-    """Columns that are mostly readable tell its kind. The others then take the roles left."""
+    """Fills in the table's kind and its columns' roles, and tells whether it has any.
+
+    Columns that are mostly readable tell its kind. The others then take the roles left.
+    """
     kind, roles = _kind_of(table, is_strict=True)
     if not roles and _RADIATION.search(folded(" ".join(table.header.cells))):
         kind, roles = _kind_of(table, is_strict=False)
     if roles and kind == "levels":
-        columns = _Columns(table, is_strict=False, roles=roles)
+        columns = _Columns(table, is_strict=False)
+        columns.roles = roles
         _find_level_roles(columns)
         _find_unread_roles(columns)
-        roles = columns.roles
-    table.header.kind, table.header.roles = kind, roles
+    table.header.kind = kind
+    table.header.roles = roles
     return bool(roles)
 
 
 def _kind_of(table: Table, *, is_strict: bool) -> tuple[str, dict[str, int]]:
-    """Returns it with its columns' roles, which are empty if it is of neither kind."""
+    """Returns its kind and its columns' roles, which are empty if it is of neither kind."""
     levels = _find_level_roles(_Columns(table, is_strict=is_strict))
     stages = _find_stage_roles(_Columns(table, is_strict=is_strict))
-    heading = folded(at(table.header.cells, stages["at"])) if stages else ""
+    heading = folded(cell_at(table.header.cells, stages["at"])) if stages else ""
     # A table of thresholds may give a DC or a time to onset too.
     starts_with_doses = re.search(_UNITS, heading) and stages["at"] == 0 and levels.get("rate") != 0
     is_timed = ("every" in levels or "rate" in levels) and not starts_with_doses
@@ -98,13 +100,11 @@ def _kind_of(table: Table, *, is_strict: bool) -> tuple[str, dict[str, int]]:
 class _Columns:
     """Gives each role the first free column that fits it."""
 
-    def __init__(
-        self, table: Table, *, is_strict: bool, roles: dict[str, int] | None = None
-    ) -> None:
+    def __init__(self, table: Table, *, is_strict: bool) -> None:
         self.headings = [folded(cell) for cell in table.header.cells]
         self.records = table.records[:ROWS_SAMPLED]
         self.is_strict = is_strict
-        self.roles = dict(roles or {})
+        self.roles: dict[str, int] = {}
 
     def find(self, role: str, pattern: str, read: CellReader | None = None) -> None:
         for place, heading in enumerate(self.headings):
@@ -115,8 +115,8 @@ class _Columns:
                 self.roles[role] = place
 
     def _understands(self, read: CellReader, place: int) -> bool:
-        """One cell is enough unless it is strict, when it takes half of them."""
-        said = [cell for row in self.records if not is_nothing(cell := at(row, place))]
+        """Asks for one readable cell, or for half of them when it is strict."""
+        said = [cell for row in self.records if not is_nothing(cell := cell_at(row, place))]
         understood = sum(read(cell, self.headings[place]) is not None for cell in said)
         return understood > 0 and (not self.is_strict or 2 * understood >= len(said))
 
@@ -143,7 +143,7 @@ def _find_level_roles(columns: _Columns) -> dict[str, int]:
 
 
 def _find_unread_roles(columns: _Columns) -> None:
-    """These headings leave no doubt, so the cells are kept for the GM to mend in the editor."""
+    """Keeps unreadable cells under headings that leave no doubt, for the GM to mend."""
     columns.find("dc", r"\bdc\b", lambda cell, _: cell)
     if "rate" not in columns.roles:
         columns.find("every", "^every|interval|frequency|how often", lambda cell, _: cell)
@@ -159,8 +159,8 @@ def _find_stage_roles(columns: _Columns) -> dict[str, int]:
     return columns.roles if "at" in columns.roles and len(columns.roles) > 1 else {}
 
 
-def likeliest(tables: list[Table], kind: str, reading: Reading) -> Table | None:
-    """A whole book has many tables with a DC or a level. The one meant speaks of radiation."""
+def likeliest(tables: list[Table], kind: str, context: ImportContext) -> Table | None:
+    """Chooses the table that speaks of radiation, since a book has many with a DC or a level."""
 
     def likelihood(table: Table) -> tuple[bool, int]:
         words = folded(table.caption) + " " + " ".join(map(folded, table.header.cells))
@@ -168,5 +168,5 @@ def likeliest(tables: list[Table], kind: str, reading: Reading) -> Table | None:
 
     offered = [table for table in tables if table.header.kind == kind]
     best = max(offered, key=likelihood, default=None)
-    reading.notes += [table.skipped_note for table in offered if table is not best]
+    context.notes += [table.skipped_note for table in offered if table is not best]
     return best

@@ -1,13 +1,12 @@
-"""A dose ruleset as the editor's rows, and as the tables of a book."""
+"""Lays a dose ruleset out as the editor's rows, and as the tables of a book."""
 
 from msgspec import structs
 
-from rules.homebrew.layout import Layout, Line, Rows
-from rules.importing.files.grids import Document
-from rules.importing.rulesets.found import Row
-from rules.importing.rulesets.reading import Reading
+from rules.homebrew.layout import Layout, Line, Row, Rows
+from rules.importing.files.worksheets import ParsedFile
+from rules.importing.rulesets.context import ImportContext
 from rules.mechanics.dose import own_tables
-from rules.mechanics.dose.reading import read_document
+from rules.mechanics.dose.reading import read_file
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
 from rules.ruleset import Ruleset
 from rules.units.clock import format_span
@@ -26,9 +25,9 @@ class DoseLayout(Layout):
     def write(self, rules: Ruleset) -> dict[str, list[Line]]:
         return own_tables.write(self.rows(rules))
 
-    def read(self, document: Document, reading: Reading) -> Rows | None:
-        found = own_tables.read(document) if reading.verbatim else None
-        return found or read_document(document, reading)
+    def read(self, file: ParsedFile, context: ImportContext) -> Rows | None:
+        found = own_tables.read(file) if context.verbatim else None
+        return found or read_file(file, context)
 
 
 def _level(level: DoseLevel) -> Row:

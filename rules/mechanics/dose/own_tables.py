@@ -1,21 +1,20 @@
-"""The tables of Radsite's own Markdown and xlsx exports, which hold every field."""
+"""Writes and reads the tables of Radsite's Markdown and xlsx exports, which hold every field."""
 
 from typing import NamedTuple
 
-from rules.homebrew.layout import Line, Rows
+from rules.homebrew.layout import Line, Row, Rows
 from rules.importing.files.cells import flag_in, folded
-from rules.importing.files.grids import Cells, Document, filled
-from rules.importing.rulesets.finder import Table, at, tables_in
-from rules.importing.rulesets.found import Row
+from rules.importing.files.worksheets import Cells, ParsedFile, cell_at, filled
+from rules.importing.rulesets.finder import Table, tables_in
+from rules.importing.rulesets.found import with_keys
 from rules.importing.rulesets.headers import Header
-from rules.importing.rulesets.reading import with_keys
 from rules.mechanics.dose.ruleset import USUAL_COUNTER, USUAL_SAVE
 
 
 class Column(NamedTuple):
     heading: str
     usual: str | int | bool = ""
-    """What an empty cell stands for."""
+    """An empty cell stands for this."""
     is_always_shown: bool = False
 
 
@@ -69,7 +68,7 @@ def usual_row(columns: dict[str, Column]) -> Row:
 
 
 def write(rows: Rows) -> dict[str, list[Line]]:
-    """A column that says nothing is left out."""
+    """Returns the tables by title, without the columns that say nothing."""
     written: dict[str, list[Line]] = {}
     for kind, columns in COLUMNS.items():
         table = rows.tables[kind]
@@ -91,9 +90,9 @@ def _cell(value: str | int | bool) -> str | int:
     return value
 
 
-def read(document: Document) -> Rows | None:
+def read(file: ParsedFile) -> Rows | None:
     found: dict[str, Table] = {}
-    for table in (table for grid in document.grids for table in tables_in(grid, _header_in)):
+    for table in (table for sheet in file.worksheets for table in tables_in(sheet, _header_in)):
         found.setdefault(table.header.kind, table)
     if "levels" not in found:
         return None
@@ -101,7 +100,7 @@ def read(document: Document) -> Rows | None:
     with_keys(tables["levels"], "level")
     with_keys(tables["stages"], "stage")
     records = found["settings"].records if "settings" in found else []
-    cells = {folded(record[0]): at(record, 1) for record in records}
+    cells = {folded(record[0]): cell_at(record, 1) for record in records}
     settings = {name: _value(c, cells.get(folded(c.heading), "")) for name, c in SETTINGS.items()}
     return Rows(settings, tables)
 

@@ -2,13 +2,13 @@
 
 import re
 
-from rules.homebrew.layout import Rows
+from rules.homebrew.layout import Row, Rows
 from rules.homebrew.validation import LONGEST_TEXT
 from rules.importing.files.cells import dc_in, folded, is_nothing, tidy
-from rules.importing.files.grids import Cells, Document, filled
-from rules.importing.rulesets.finder import Table, at, check_rows
-from rules.importing.rulesets.found import Row
-from rules.importing.rulesets.reading import Reading, or_raw, with_keys
+from rules.importing.files.worksheets import Cells, ParsedFile, cell_at, filled, is_descending
+from rules.importing.rulesets.context import ImportContext, or_raw
+from rules.importing.rulesets.finder import Table, check_rows
+from rules.importing.rulesets.found import with_keys
 from rules.mechanics.dose import cells
 from rules.mechanics.dose.finding import likeliest, tables_of_either_kind
 from rules.mechanics.dose.own_tables import COLUMNS, SETTINGS, usual_row
@@ -20,24 +20,24 @@ _SPELLINGS = {"msv": "mSv", "sv": "Sv", "gy": "Gy", "rad": "rads", "rem": "rems"
 _HARMLESS = ("fine", "healthy", "normal", "well", "unaffected")
 
 
-def read_document(document: Document, reading: Reading) -> Rows | None:
-    tables = tables_of_either_kind(document)
+def read_file(file: ParsedFile, context: ImportContext) -> Rows | None:
+    tables = tables_of_either_kind(file)
     if not tables:
         return None
-    levels, stages = (likeliest(tables, kind, reading) for kind in ("levels", "stages"))
+    levels, stages = (likeliest(tables, kind, context) for kind in ("levels", "stages"))
     check_rows({table.header.kind: table.records for table in (levels, stages) if table})
-    reading.notes.append("There is no exposure grid, so this was read as a count that adds up.")
+    context.notes.append("There is no exposure grid, so this was read as a count that adds up.")
     measure = _first_measure(levels, stages)
     rows = {
-        "levels": with_keys(_levels(levels, measure, reading), "level") if levels else [],
-        "stages": with_keys(_stages(stages, measure, reading), "stage") if stages else [],
+        "levels": with_keys(_levels(levels, measure, context), "level") if levels else [],
+        "stages": with_keys(_stages(stages, measure, context), "stage") if stages else [],
     }
-    reading.notes += [f"Found no {kind}." for kind, found in rows.items() if not found]
-    return Rows(_settings(levels, stages, measure, reading), rows)
+    context.notes += [f"Found no {kind}." for kind, found in rows.items() if not found]
+    return Rows(_settings(levels, stages, measure, context), rows)
 
 
 def _first_measure(*tables: Table | None) -> str:
-    """A number in any other unit is left as it was written, for its author to convert."""
+    """Returns the first unit named. A number in any other is left for its author to convert."""
     texts = (
         table.cell(row, role)
         for table in filter(None, tables)
@@ -51,52 +51,55 @@ def _is_in(measure: str, cell: str, heading: str) -> bool:
     return (cells.measure_in(cell) or cells.measure_in(heading)) in ("", measure)
 
 
-def _note_lone_cells(table: Table, reading: Reading) -> None:
+def _note_skipped(table: Table, used: set[int], context: ImportContext) -> None:
+    context.notes += table.notes + table.skipped_columns(used)
     for row in table.rows:
         if len(filled(row)) == 1:
-            reading.notes.append(f"Skipped “{filled(row)[0]:.80}”, which has nothing beside it.")
+            context.notes.append(f"Skipped “{filled(row)[0]:.80}”, which has nothing beside it.")
 
 
-def _levels(table: Table, measure: str, reading: Reading) -> list[Row]:
-    roles, name_column = table.header.roles, table.name_column
-    reading.notes += table.notes + table.skipped_columns({name_column, *roles.values()})
-    _note_lone_cells(table, reading)
+def _levels(table: Table, measure: str, context: ImportContext) -> list[Row]:
+    name_column = table.name_column
+    _note_skipped(table, {name_column, *table.header.roles.values()}, context)
     rows = []
     for record in table.records:
-        name = tidy(at(record, name_column))
-        reading.note_marks(" ".join(record))
+        name = tidy(cell_at(record, name_column))
+        context.note_marks(" ".join(record))
         level = _level(table, record, measure)
         passed = table.cell(record, "pass")
         if not level["half_on_pass"] and not is_nothing(passed):
-            reading.notes.append(f"A pass gains half or nothing, so “{passed:.80}” was skipped.")
+            context.notes.append(f"A pass gains half or nothing, so “{passed:.80}” was skipped.")
         is_harmless = level["gain"] and is_nothing(level["gain"])
         if is_harmless and not level["dc"] and not level["first"]:
-            reading.notes.append(f"Skipped the level “{name:.80}”, which does no harm.")
+            context.notes.append(f"Skipped the level “{name:.80}”, which does no harm.")
         else:
             rows.append(level | {"name": f"Level {name}" if name.isdecimal() else name})
     if any(not row["dc"] and row["tick"] == "end" for row in rows):
-        reading.notes.append("A gain with no save comes as each interval ends, and not before.")
+        context.notes.append("A gain with no save comes as each interval ends, and not before.")
     if _is_worst_first(rows):
         rows.reverse()
-        reading.notes.append("Turned the levels round, to put the mildest first.")
+        context.notes.append("Turned the levels round, to put the mildest first.")
     return rows
 
 
 def _level(table: Table, record: Cells, measure: str) -> Row:
     dc, every, reminder = (table.cell(record, role) for role in ("dc", "every", "reminder"))
+    rounds = cells.interval_under(every, table.heading("every"))
     if "rate" in table.header.roles:
         gain, heading = _rate_cell(table, record)
-        stated = cells.interval_under(every, table.heading("every"))
-        unread = cells.amount_in(gain) if stated else None, stated
-        if interval := cells.interval_of_rate(gain, heading):
-            unread = None, interval
-        amount, rounds = cells.rate_under(gain, heading) or unread
+        amount = cells.amount_in(gain) if rounds else None
+        if rate := cells.rate_under(gain, heading):
+            amount, rounds = rate
+        elif interval := cells.interval_of_rate(gain, heading):
+            amount = None
+            rounds = interval
     else:
-        gain, heading = table.cell(record, "gain"), table.heading("gain")
+        gain = table.cell(record, "gain")
+        heading = table.heading("gain")
         amount = cells.amount_in(gain)
-        rounds = cells.interval_under(every, table.heading("every"))
     if not _is_in(measure, gain, heading):
-        amount, gain = None, _with_its_unit(gain, heading)
+        amount = None
+        gain = _with_its_unit(gain, heading)
     return usual_row(COLUMNS["levels"]) | {
         "every": format_span(rounds) if rounds else every,
         "tick": _tick(every, has_save=not is_nothing(dc)),
@@ -115,7 +118,8 @@ def _tick(every: str, *, has_save: bool) -> Tick:
 
 
 def _instant_dose(table: Table, record: Cells, measure: str) -> str:
-    cell, heading = table.cell(record, "first"), table.heading("first")
+    cell = table.cell(record, "first")
+    heading = table.heading("first")
     if is_nothing(cell):
         return ""
     if not _is_in(measure, cell, heading):
@@ -130,58 +134,60 @@ def _with_its_unit(cell: str, heading: str) -> str:
 
 
 def _rate_cell(table: Table, record: Cells) -> tuple[str, str]:
-    """With its heading. A table may have a column for each interval, and fill in only one."""
+    """Returns the cell and its heading. Of a column for each interval, only one may be filled."""
     own = table.cell(record, "rate"), table.heading("rate")
-    others = ((at(record, n), heading) for n, heading in enumerate(table.header.cells))
+    others = ((cell_at(record, n), heading) for n, heading in enumerate(table.header.cells))
     timed = (pair for pair in others if cells.interval_of(pair[1]) and not is_nothing(pair[0]))
     return next(timed, own) if is_nothing(own[0]) else own
 
 
 def _is_worst_first(levels: list[Row]) -> bool:
-    """Goes by their DCs or else their rates, of those that can be read."""
+    """Judges the levels by their DCs or else their rates, of those that can be read."""
     dangers: list[float] = [level["dc"] for level in levels if isinstance(level["dc"], int)]
     if any(level["dc"] == "" for level in levels) or len(set(dangers)) <= 1:
         dangers = []
         for level in levels:
-            amount, every = cells.amount_in(level["gain"]), cells.interval_in(level["every"])
+            amount = cells.amount_in(level["gain"])
+            every = cells.interval_in(level["every"])
             if not every or (level["gain"] and not (amount and not amount.unit)):
                 continue
             dangers.append((amount.dice.low + amount.dice.high if amount else 1) / every)
-    return dangers != sorted(dangers) and dangers == sorted(dangers, reverse=True)
+    return is_descending(dangers)
 
 
-def _stages(table: Table, measure: str, reading: Reading) -> list[Row]:
-    reading.notes += table.notes + table.skipped_columns(set(table.header.roles.values()))
-    _note_lone_cells(table, reading)
-    records, heading = table.records, table.heading("at")
-    texts = [table.cell(record, "at") for record in records]
+def _stages(table: Table, measure: str, context: ImportContext) -> list[Row]:
+    _note_skipped(table, set(table.header.roles.values()), context)
+    heading = table.heading("at")
+    texts = [table.cell(record, "at") for record in table.records]
     thresholds = [cells.threshold_in(t) if _is_in(measure, t, heading) else None for t in texts]
     places = [one.start or (one.stop or 1) - 1 for one in thresholds if one]
-    found = list(zip(records, thresholds, strict=True))
-    if places != sorted(places) and places == sorted(places, reverse=True):
+    found = list(zip(table.records, thresholds, strict=True))
+    if is_descending(places):
         found.reverse()
-        reading.notes.append("Turned the stages round, to put the lowest first.")
-    rows, stop = [], 0
+        context.notes.append("Turned the stages round, to put the lowest first.")
+    rows = []
+    stop = 0
     for record, threshold in found:
         row = _stage(table, record)
         if threshold:
-            start, stop = threshold.start or stop, threshold.stop or 0
+            start = threshold.start or stop
+            stop = threshold.stop or 0
             row["at"] = start
             if threshold.is_a_percentage:
                 row |= {"at": 0, "share": f"{start / 100:g}"}
         rows.append(row)
     if rows and _is_no_stage(table, rows[0]):
-        reading.notes.append("Skipped the first row of thresholds, at which nothing is wrong yet.")
+        context.notes.append("Skipped the first row of thresholds, at which nothing is wrong yet.")
         del rows[0]
     elif rows and (rows[0]["at"], rows[0]["share"]) == (0, "0"):
         rows[0]["at"] = 1
     _name_stages(rows, folded(heading))
-    reading.notes.append("Read death, speed and saves from each stage’s own words. Check them.")
+    context.notes.append("Read death, speed and saves from each stage’s own words. Check them.")
     return rows
 
 
 def _name_stages(rows: list[Row], heading: str) -> None:
-    """One with no name is called as the book would call it, such as “Level 3”."""
+    """Names each nameless stage as the book would, such as “Level 3”."""
     word = re.search("level|stage", heading)
     for number, row in enumerate(rows, start=1):
         if not row["name"] and row["dead"] and all(other["name"] != "Dead" for other in rows):
@@ -205,7 +211,7 @@ def _stage(table: Table, record: Cells) -> Row:
 
 
 def _is_no_stage(table: Table, row: Row) -> bool:
-    """Whether the first row says that all is well."""
+    """Tells whether the first row says that all is well."""
     is_well = {n: is_nothing(row[n]) or folded(row[n]) in _HARMLESS for n in ("name", "text")}
     if (row["at"], row["share"]) != (0, "0"):
         return all(is_well.values())
@@ -214,9 +220,11 @@ def _is_no_stage(table: Table, row: Row) -> bool:
     return has_no_effect or (bool(row["name"]) and is_well["name"])
 
 
-def _settings(levels: Table | None, stages: Table | None, measure: str, reading: Reading) -> Row:
+def _settings(
+    levels: Table | None, stages: Table | None, measure: str, context: ImportContext
+) -> Row:
     counter = _SPELLINGS.get(measure, measure) or _counter(levels, stages)
-    reading.notes.append(f"Took the count to be in “{counter}”.")
+    context.notes.append(f"Took the count to be in “{counter}”.")
     settings = usual_row(SETTINGS) | {"counter": counter}
     if re.fullmatch("con(stitution)? drain", counter):
         settings |= {"counter": "Con drain", "drains_con": True}
@@ -226,7 +234,7 @@ def _settings(levels: Table | None, stages: Table | None, measure: str, reading:
 
 
 def _counter(levels: Table | None, stages: Table | None) -> str:
-    """The unit that the gains are given in, or else one from a heading."""
+    """Returns the unit that the gains are given in, or else one from a heading."""
     headings = [stages.heading("at")] if stages else []
     if levels:
         headings += [levels.heading("rate"), levels.heading("gain")]

@@ -1,4 +1,4 @@
-"""What makes a dose ruleset playable. Each problem names its field, for the editor."""
+"""Checks that a dose ruleset is playable. Each problem names its field, for the editor."""
 
 import re
 from collections import Counter

@@ -1,12 +1,12 @@
-"""Levels of exhaustion, as a book prints them."""
+"""Reads and writes levels of exhaustion, as a book prints them."""
 
 from collections.abc import Collection, Iterator, Sequence
 
+from rules.homebrew.layout import Row
 from rules.importing.files import cells
-from rules.importing.files.grids import Cells
+from rules.importing.files.worksheets import Cells
+from rules.importing.rulesets.context import ImportContext, or_raw
 from rules.importing.rulesets.finder import Table
-from rules.importing.rulesets.found import Row
-from rules.importing.rulesets.reading import Reading, or_raw
 from rules.mechanics.grid.book import Book, outcomes
 from rules.ruleset import Severity
 from rules.units.clock import plural
@@ -23,13 +23,13 @@ class ExhaustionBook(Book):
             yield 2, "has levels or a critical failure"
         yield 0, "shows no sign of the other"
 
-    def read(self, table: Table, record: Cells, reading: Reading) -> Row:
-        passed, failed = outcomes(table, record, reading)
+    def read(self, table: Table, record: Cells, context: ImportContext) -> Row:
+        passed, failed = outcomes(table, record, context)
         critical = table.cell(record, "critical")
         if not critical:
             critical = failed
-            reading.notes.append("Where the file gives no critical failure, it is a plain failure.")
-        reading.note_marks(f"{passed} {failed} {critical}")
+            context.notes.append("Where the file gives no critical failure, it is a plain failure.")
+        context.note_marks(f"{passed} {failed} {critical}")
         return {
             "pass_levels": or_raw(cells.levels_in(passed), passed),
             "fail_levels": or_raw(cells.levels_in(failed), failed) if failed else "",

@@ -1,4 +1,4 @@
-"""What makes a grid playable. The stored tables have the columns of both grid mechanics."""
+"""Checks that a grid is playable. Stored tables have the columns of both grid mechanics."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -12,7 +12,7 @@ from rules.homebrew.validation import (
     MOST_ROWS,
     MOST_SEVERITIES,
 )
-from rules.ruleset import Ruleset, Severity
+from rules.ruleset import Ruleset
 from rules.units.clock import DAY, YEAR, format_span
 
 
@@ -22,7 +22,7 @@ def problems(rules: Ruleset) -> Iterator[str]:
 
 
 def oddities(rules: Ruleset) -> Iterator[str]:
-    """Where more radiation does less harm."""
+    """Yields each place where more radiation does less harm."""
     spans = [format_span(column) for column in rules.columns]
     for level in rules.levels:
         for (shorter, a), (longer, b) in pairwise(zip(spans, level.cells, strict=True)):
@@ -66,24 +66,19 @@ def _cells(rules: Ruleset) -> Iterator[str]:
 
 def _results(rules: Ruleset) -> Iterator[str]:
     for severity in rules.severities:
+        name = severity.name
         if not 1 <= severity.dc <= HIGHEST_DC:
-            yield f"{severity.name}’s DC must be from 1 to {HIGHEST_DC}."
+            yield f"{name}’s DC must be from 1 to {HIGHEST_DC}."
         levels = (severity.pass_levels, severity.fail_levels, severity.critical_levels)
         if any(not 0 <= count <= 6 for count in levels):
-            yield f"{severity.name} can give 0 to 6 levels of exhaustion."
-        yield from _sickness(severity)
-
-
-def _sickness(severity: Severity) -> Iterator[str]:
-    yield from _dice(f"{severity.name}’s damage on a pass", severity.pass_damage, MOST_CON_DAMAGE)
-    yield from _dice(
-        f"{severity.name}’s damage on a failure", severity.fail_damage, MOST_CON_DAMAGE
-    )
-    if not 1 <= severity.incubation_unit <= YEAR:
-        yield f"{severity.name}’s incubation needs a unit of time."
-    else:
-        longest = YEAR // severity.incubation_unit
-        yield from _dice(f"{severity.name}’s incubation", severity.incubation, longest)
+            yield f"{name} can give 0 to 6 levels of exhaustion."
+        yield from _dice(f"{name}’s damage on a pass", severity.pass_damage, MOST_CON_DAMAGE)
+        yield from _dice(f"{name}’s damage on a failure", severity.fail_damage, MOST_CON_DAMAGE)
+        if not 1 <= severity.incubation_unit <= YEAR:
+            yield f"{name}’s incubation needs a unit of time."
+        else:
+            longest = YEAR // severity.incubation_unit
+            yield from _dice(f"{name}’s incubation", severity.incubation, longest)
 
 
 def _lookups(rules: Ruleset) -> Iterator[str]:

@@ -1,19 +1,17 @@
-"""What the readers of one file's tables share."""
+"""The readers of one file's tables share its footnotes, and one list of notes."""
 
 import re
 from dataclasses import dataclass, field
-from itertools import chain, count
 from typing import TypeVar
 
 from rules.importing.files.cells import MARK, marks_in, tidy
-from rules.importing.files.grids import Document, filled
-from rules.importing.rulesets.found import Row, slug
+from rules.importing.files.worksheets import ParsedFile, filled
 
 Value = TypeVar("Value")
 
 
 @dataclass
-class Reading:
+class ImportContext:
     footnotes: dict[str, str]
     verbatim: bool = False
     """Our own exports have no footnote marks, so their names are taken letter for letter."""
@@ -32,27 +30,18 @@ class Reading:
 
 
 def or_raw(value: Value | None, cell: str) -> Value | str:
-    """What cannot be read stays as it was written, for the editor to mark."""
+    """Keeps a cell that cannot be read as it was written, for the editor to mark."""
     return cell if value is None else value
 
 
-def with_keys(rows: list[Row], noun: str) -> list[Row]:
-    taken: set[str] = set()
-    for row in rows:
-        stem = slug(row["name"]) or noun
-        keys = chain([stem], (f"{stem}-{number}" for number in count(2)))
-        row["key"] = next(key for key in keys if key not in taken)
-        taken.add(row["key"])
-    return rows
-
-
-def footnotes_in(document: Document) -> dict[str, str]:
-    lone = [cells[0] for g in document.grids for row in g.rows if len(cells := filled(row)) == 1]
+def footnotes_in(file: ParsedFile) -> dict[str, str]:
+    lone = [cells[0] for g in file.worksheets for row in g.rows if len(cells := filled(row)) == 1]
     found: dict[str, str] = {}
-    for text in (part for line in lone + document.prose for part in line.splitlines()):
+    for text in (part for line in lone + file.prose for part in line.splitlines()):
         line = re.sub(r"<sup>(\w+)</sup>", r"[^\1]", text[:300]).replace("\\", "").lstrip("_ ")
         if mark := MARK.match(line):
-            label, words = marks_in(mark[0]).pop(), line[mark.end() :].strip(":*_ ")
+            label = marks_in(mark[0]).pop()
+            words = line[mark.end() :].strip(":*_ ")
             # A star also starts bullets and italics, so a line about the damage wins.
             if _relevance(words) > _relevance(found.get(label, "")) or (
                 "*" not in label and label not in found

@@ -1,37 +1,35 @@
-"""Cells in rows, which is what every kind of file is reduced to."""
+"""Every kind of file is reduced to worksheets, which are rows of cells."""
 
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from rules.errors import RuleError
 
-MOST_LINES = 200_000
 MOST_CELLS = 100_000
-MOST_SHEET_ROWS = 20_000
 WIDEST = 200
 
 Cells = list[str]
 
 
 @dataclass
-class Grid:
-    """It may hold several tables, with titles and blank rows among them."""
+class Worksheet:
+    """A worksheet may hold several tables, with titles and blank rows among them."""
 
     rows: list[Cells]
     caption: str = ""
 
 
 @dataclass
-class Document:
-    grids: list[Grid] = field(default_factory=list)
+class ParsedFile:
+    worksheets: list[Worksheet] = field(default_factory=list)
     title: str = ""
     prose: list[str] = field(default_factory=list)
-    """The lines outside the grids, where footnotes may be."""
+    """These are the lines outside the worksheets, where footnotes may be."""
     notes: list[str] = field(default_factory=list)
     size: int = 0
 
     def count(self, cells: int) -> None:
-        """Readers call this as they go, so that a huge file is refused before it is read."""
+        """Counts cells as they are read, so that a huge file is refused early."""
         self.size += cells
         if self.size > MOST_CELLS:
             raise RuleError(
@@ -54,3 +52,12 @@ def filled(cells: Cells) -> Cells:
 
 def transposed(rows: list[Cells]) -> list[Cells]:
     return [list(column) for column in zip_longest(*rows, fillvalue="")]
+
+
+def is_descending(numbers: list[int] | list[float]) -> bool:
+    """Tells whether the numbers fall and never rise, as in a table that is printed worst first."""
+    return numbers != sorted(numbers) and numbers == sorted(numbers, reverse=True)
+
+
+def cell_at(row: Cells, place: int) -> str:
+    return row[place] if place < len(row) else ""
