@@ -1,1 +1,1 @@
-"""Dice expressions, where their faces come from, and what a person types for them."""
+"""This package reads dice expressions, and gets their faces from the app or from a person."""

@@ -1,4 +1,4 @@
-"""Turning what a person typed for a roll into its record."""
+"""Turns what a person typed for a roll into its record."""
 
 import re
 
@@ -11,8 +11,7 @@ _NO_NATURAL = 10
 
 
 def read_answer(ask: Ask, typed: str, edge: Edge = "", *, in_part: bool = False) -> Roll:
-    """The faces typed for `ask`. With none typed, the app is to roll. With `in_part`, it also
-    rolls the second of two d20s."""
+    """Reads the typed faces. The app rolls if there are none, or a second d20 if `in_part`."""
     words = re.findall(r"[^\s,;+]+", typed)
     if not words:
         return Roll(by_app=True, edge=edge)
@@ -30,7 +29,7 @@ def read_answer(ask: Ask, typed: str, edge: Edge = "", *, in_part: bool = False)
 
 
 def from_total(total: int, natural: int | None, edge: Edge = "") -> Roll:
-    """A d20 that was rolled elsewhere. Both faces are given, so it stands under any advantage."""
+    """Records a d20 rolled elsewhere, with both faces so that it stands under any advantage."""
     return Roll([20, 20], [natural or _NO_NATURAL] * 2, edge=edge, total=total)
 
 
@@ -50,10 +49,8 @@ def _check_faces(ask: Ask, faces: list[int], dice: Dice) -> None:
     if len(faces) != len(dice.sides):
         if ask.test and len(dice.sides) == 2:
             raise RuleError("Advantage or disadvantage takes two dice.")
-        count = len(dice.sides)
-        raise RuleError(
-            "This roll takes one die." if count == 1 else f"This roll takes {count} dice."
-        )
+        wanted = "one die" if len(dice.sides) == 1 else f"{len(dice.sides)} dice"
+        raise RuleError(f"This roll takes {wanted}.")
     for face, sides in zip(faces, dice.sides, strict=True):
         if not 1 <= face <= sides:
             hint = " If that is the whole roll, type it as the total." if ask.test else ""
@@ -61,10 +58,12 @@ def _check_faces(ask: Ask, faces: list[int], dice: Dice) -> None:
 
 
 def _spread(total: int, dice: Dice) -> list[int]:
-    low, high = len(dice.sides), sum(dice.sides)
+    low = len(dice.sides)
+    high = sum(dice.sides)
     if not low <= total <= high:
         raise RuleError(f"These dice add up to between {low} and {high}, not {total}.")
-    faces, spare = [], total - low
+    faces = []
+    spare = total - low
     for sides in dice.sides:
         faces.append(1 + min(spare, sides - 1))
         spare -= faces[-1] - 1

@@ -1,4 +1,4 @@
-"""Where an action's dice come from: its record, the app, or a person who is asked."""
+"""The cup is where an action's dice come from: its record, the app, or a person who is asked."""
 
 from collections import Counter
 from collections.abc import Callable, Collection
@@ -10,16 +10,16 @@ from rules.dice.expressions import Dice
 from rules.sequences import shared_length
 
 Roller = Callable[[str, str, int], int]
-"""Gives one face for a character's id, a purpose and a number of sides."""
+"""A roller gives one face for a character's id, a purpose and a number of sides."""
 Edge = Literal["", "advantage", "disadvantage"]
 Typed = Literal["none", "saves", "all"]
 D20S = frozenset({"save", "concentration", "spell-save", "attack", "treat-injury"})
-"""The rolls that a table likes to make by hand. Each is also a kind of event."""
+"""A table likes to make these rolls by hand. Each is also a kind of event."""
 NATURALS = (1, 20)
 
 
 class Test(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A d20 roll to be made, with every modifier under its name."""
+    """A test is a d20 roll to be made, with every modifier under its name."""
 
     __test__ = False
 
@@ -34,16 +34,14 @@ class Test(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
         return sum(amount for _, amount in self.modifiers)
 
     def lean(self, edge: Edge = "") -> int:
-        """1 with advantage, −1 with disadvantage, 0 with neither or both."""
+        """Returns 1 with advantage, −1 with disadvantage, and 0 with neither or both."""
         better = bool(self.advantages) or edge == "advantage"
         worse = bool(self.disadvantages) or edge == "disadvantage"
-        if better == worse:
-            return 0
-        return 1 if better else -1
+        return int(better) - int(worse)
 
 
 class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """The recorded dice of one roll, and what a person added to it."""
+    """A roll holds the recorded dice, and what a person added to them."""
 
     sides: list[int] = []
     faces: list[int] = []
@@ -55,7 +53,7 @@ class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True):
     bonus_dice: str = ""
     edge: Edge = ""
     total: int | None = None
-    """Of a d20 that was rolled elsewhere. Its faces then tell only of a natural 1 or 20."""
+    """A d20 that was rolled elsewhere has this. Its faces then tell only of a natural 1 or 20."""
 
 
 class Ask(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -67,7 +65,7 @@ class Ask(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class Check(Struct, frozen=True, forbid_unknown_fields=True):
-    """A d20 roll that was made."""
+    """A check is a d20 roll that was made."""
 
     roll: str
     test: Test
@@ -105,7 +103,7 @@ class Cup:
         self._unasked: Collection[str] = ()
 
     def never_ask(self, who: Collection[str]) -> None:
-        """The app rolls for these characters, whoever rolls for the rest."""
+        """Has the app roll for these characters, whoever rolls for the rest."""
         self._unasked = who
 
     def roll(self, who: str, purpose: str, dice: Dice) -> Rolled:
@@ -125,7 +123,7 @@ class Cup:
         return Check(ask.id, test, faces, max(faces) if lean > 0 else min(faces), extra)
 
     def skip(self, who: str, purpose: str) -> None:
-        """Leave the place of a roll that is not needed this time."""
+        """Leaves the place of a roll that is not needed this time."""
         self._next_id(who, purpose)
 
     def _next_id(self, who: str, purpose: str) -> str:
@@ -139,7 +137,8 @@ class Cup:
             if self._is_typed(ask) and not roll.by_app:
                 raise OwedError(ask)
             fresh = [self._roller(ask.who, ask.purpose, size) for size in sides[kept:]]
-            roll.sides, roll.faces = sides, roll.faces[:kept] + fresh
+            roll.sides = sides
+            roll.faces = roll.faces[:kept] + fresh
             self.record[ask.id] = roll
         return roll.faces[: len(sides)]
 

@@ -1,5 +1,4 @@
-"""Dice expressions such as 2d6+1, 3D×10, (1d4+1)×10 or, for special dice, 3d{1,2,0,0,1,1}.
-Nothing here rolls: faces come from a `Cup`."""
+"""Reads dice such as 2d6+1, 3D×10, (1d4+1)×10 or 3d{1,2,0,0,1,1}. Only a `Cup` rolls them."""
 
 import re
 from collections import Counter
@@ -34,7 +33,7 @@ _BRACKETED = re.compile(r"(?:([0-9]+)x)?\(([^()]+)\)(?:x([0-9]+))?([+-][^()]+)?"
 
 
 class Term(NamedTuple):
-    """Dice of one size. Their sum is multiplied, then divided and rounded down."""
+    """A term is dice of one size. Their sum is multiplied, then divided and rounded down."""
 
     number: int
     """A negative number subtracts them."""
@@ -42,11 +41,11 @@ class Term(NamedTuple):
     multiplier: int = 1
     divisor: int = 1
     special: tuple[int, ...] = ()
-    """What each side of a special die counts for."""
+    """The sides of a special die count for these."""
 
     @property
     def values(self) -> Sequence[int]:
-        """What each side counts for, from the first."""
+        """Returns what each side counts for, from the first."""
         return self.special or range(1, self.sides + 1)
 
     @property
@@ -87,13 +86,14 @@ class Dice:
 
     @property
     def follows_from_sum(self) -> bool:
-        """Whether the sum of the faces is enough to give the total."""
+        """Tells whether the sum of the faces is enough to give the total."""
         if any(term.special for term in self.terms):
             return False
         return len(self.terms) == 1 or all(t.number > 0 and not t.scale for t in self.terms)
 
     def total(self, faces: Sequence[int]) -> int:
-        left, total = iter(faces), self.constant
+        left = iter(faces)
+        total = self.constant
         for term in self.terms:
             values = term.values
             total += term.worth(sum(values[face - 1] for face in islice(left, abs(term.number))))
@@ -107,7 +107,7 @@ class Dice:
         return _checked(Dice(terms, self.constant + other.constant))
 
     def rolled(self, times: int) -> "Dice":
-        """Its dice so many times over, as on a critical hit, and its constant once."""
+        """Returns its dice so many times over, as on a critical hit, and its constant once."""
         return Dice(self.terms * times) + Dice((), self.constant if times else 0)
 
     def times(self, factor: int) -> "Dice":
@@ -148,7 +148,7 @@ def bare_dice(text: str) -> str:
 
 
 def _read_sum(tidy: str, text: str) -> Dice:
-    """`text` is what was typed, for the error."""
+    """Reads dice and numbers that are added up. `text` is what was typed, for the error."""
     signed = ("" if tidy.startswith(("+", "-")) else "+") + tidy.replace("d%", "d100")
     if len(_WORTHS.sub("", signed)) > LONGEST_TEXT or _TERM.sub("", signed):
         raise RuleError(f"“{text[:60]}” is not a number or dice. Try 7, 2d6, 1d4−2 or 1d6×10.")
@@ -162,7 +162,7 @@ def _read_sum(tidy: str, text: str) -> Dice:
 
 
 def special_die(values: Sequence[int]) -> str:
-    """As an expression spells it."""
+    """Spells a special die as an expression does."""
     return f"d{{{','.join(map(str, values))}}}"
 
 

@@ -1,1 +1,1 @@
-"""Spells as data, and the kinds of effect that they can have."""
+"""This package holds spells as data, and the kinds of effect that they can have."""

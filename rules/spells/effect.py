@@ -21,12 +21,12 @@ Input = Literal["at", "who", "foes", "source", "slot", "dc", "attack", "ac", "le
 
 class Effect(ABC):
     key: str
-    """Stored in every spell that has it."""
+    """It is stored in every spell that has it."""
     label: str
     parameters: tuple[str, ...] = ()
-    """The fields of `Spell` that it reads. The editor shows only those, and checks them."""
+    """It reads these fields of `Spell`. The editor shows only those, and checks them."""
     inputs: tuple[Input, ...] = ()
-    """What the GM is asked at each casting."""
+    """The GM is asked for these at each casting."""
 
     needs_duration = False
     is_instant = False
@@ -35,7 +35,7 @@ class Effect(ABC):
     takes_all_in_area = False
     """Whoever has a token within its radius is a target."""
 
-    # What it does for as long as it runs.
+    # These say what it does for as long as it runs.
     shields = False
     senses = False
     suppresses = False
@@ -43,7 +43,7 @@ class Effect(ABC):
 
     @abstractmethod
     def summary(self, spell: Spell) -> str:
-        """What the app does with the spell, in a line."""
+        """Says in a line what the app does with the spell."""
 
     @abstractmethod
     def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None: ...
@@ -55,16 +55,16 @@ class Effect(ABC):
         return iter(())
 
     def level_choice(self, rules: Ruleset, spell: Spell) -> tuple[str, str]:
-        """The label of the "level" input, and that of choosing none."""
+        """Returns the label of the "level" input, and that of choosing none."""
         return "Level", "None"
 
     def restarts(self, new: Running, old: Running) -> bool:
-        """Whether a casting takes the place of an earlier one."""
+        """Tells whether a casting takes the place of an earlier one."""
         return new.caster is not None and (old.name, old.caster) == (new.name, new.caster)
 
 
 class Strike(Effect):
-    """An effect that deals a hit, and so has a preview of its damage, and odds."""
+    """A strike is an effect that deals a hit, and so has a preview of its damage, and odds."""
 
     is_instant = True
 
@@ -73,7 +73,7 @@ class Strike(Effect):
 
     @abstractmethod
     def extremes(self, cast: Cast) -> tuple[Blow, Blow]:
-        """The least and the most that a target who is struck can be dealt."""
+        """Returns the least and the most that a target who is struck can be dealt."""
 
     @abstractmethod
     def landings(

@@ -1,7 +1,5 @@
-"""Every kind of spell effect, by its key."""
+"""Finds each kind of spell effect by its key."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 
@@ -9,15 +7,15 @@ from rules.errors import RuleError
 from rules.mechanics.registry import all_mechanics, mechanic_named
 from rules.spells.effect import Effect
 
-COMMON_EFFECTS = ("text", "shield", "detect", "suppress", "attack", "area", "zone")
-"""Each is a module of `rules.spells.effects` with an `EFFECT`. A mechanic may declare more."""
+EFFECT_MODULES = ("simple", "suppress", "strikes", "zone")
+"""Each is a module of `rules.spells.effects` with `EFFECTS`. A mechanic may declare more."""
 
 
 @cache
 def _common() -> dict[str, Effect]:
-    """Loaded at first use, since the effects import the engine that asks for them."""
-    effects = (import_module(f"rules.spells.effects.{name}").EFFECT for name in COMMON_EFFECTS)
-    return {effect.key: effect for effect in effects}
+    """Loads the effects at first use, since they import the engine that asks for them."""
+    modules = (import_module(f"rules.spells.effects.{name}") for name in EFFECT_MODULES)
+    return {effect.key: effect for module in modules for effect in module.EFFECTS}
 
 
 def all_effects() -> dict[str, Effect]:
@@ -33,7 +31,7 @@ def effect_named(key: str) -> Effect:
 
 
 def effects_under(key: str) -> list[Effect]:
-    """Those that a mechanic can play."""
+    """Returns the effects that a mechanic can play."""
     mechanic = mechanic_named(key)
     common = (effect for effect in _common().values() if effect.works_with(mechanic))
     return [*common, *mechanic.spell_effects]
@@ -45,13 +43,3 @@ def all_parameters() -> set[str]:
 
 def unread_parameters(key: str) -> set[str]:
     return all_parameters() - set(effect_named(key).parameters)
-
-
-@contextmanager
-def registered(effect: Effect) -> Iterator[None]:
-    """Adds an effect that is not built in, for a while."""
-    _common()[effect.key] = effect
-    try:
-        yield
-    finally:
-        del _common()[effect.key]

@@ -1,4 +1,4 @@
-"""Spells that go on once they are cast: starting them, and what ends them as the clock runs."""
+"""Starts the spells that go on once they are cast, and ends them as the clock runs."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -20,8 +20,9 @@ MOST_RUNNING = 100
 
 
 def start(game: Game, cast: "Cast", **details: object) -> None:
-    """If it is a spell that runs. `details` are fields of `Running`."""
-    spell, campaign = cast.spell, game.world.campaign
+    """Starts the spell if it is one that runs. `details` are fields of `Running`."""
+    spell = cast.spell
+    campaign = game.world.campaign
     caster = cast.caster_in(game)
     if not spell.runs or (caster and caster.dead):
         return
@@ -51,8 +52,9 @@ def run_spells(game: Game) -> None:
 
 
 def _end_of(game: Game, cast: "Cast") -> int | None:
-    """None if that cannot be told: the duration is no time, or needs a level that is not known."""
-    duration, caster = cast.spell.lasts, cast.caster_in(game)
+    """Returns None if the duration is no time, or needs a level that is not known."""
+    duration = cast.spell.lasts
+    caster = cast.caster_in(game)
     if not duration:
         return None
     times = (caster.stats.level if caster else None) if duration.per_level else 1

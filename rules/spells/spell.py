@@ -1,4 +1,4 @@
-"""A spell as data. What it does is one of a few kinds of effect, with parameters."""
+"""A spell is data. What it does is one of a few kinds of effect, with parameters."""
 
 import re
 from collections.abc import Iterator
@@ -29,22 +29,22 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     ritual: bool = False
     concentration: bool = False
     description: str = ""
-    """Markdown."""
+    """It is Markdown."""
     source: str = ""
     reminder: str = ""
-    """A line for the journal whenever it is cast."""
+    """This line goes in the journal whenever the spell is cast."""
     effect: str = "text"
     radius: int = 0
     radiation: str = ""
     per_slot: str = ""
-    """More radiation damage for each slot level above its own."""
+    """This radiation damage is added for each slot level above its own."""
     other_damage: str = ""
     other_type: str = ""
     half_on_save: bool = True
     levels: int = 0
     any_cause: bool = False
     strength: int = 1
-    """A zone's level, counting a ruleset's area levels from its mildest."""
+    """This is a zone's level, counting a ruleset's area levels from its mildest."""
 
     def __post_init__(self) -> None:
         effect_named(self.effect)
@@ -55,7 +55,7 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     @property
     def reach(self) -> float | None:
-        """The range in feet, if its wording gives one."""
+        """Returns the range in feet, if its wording gives one."""
         if self.range.casefold().startswith("touch"):
             return TOUCH
         try:
@@ -65,12 +65,12 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     @property
     def strike(self) -> Strike | None:
-        """Its effect, if that deals a hit."""
+        """Returns its effect, if that deals a hit."""
         return self.behaviour if isinstance(self.behaviour, Strike) else None
 
     @property
     def centres_on_caster(self) -> bool:
-        """As “Self (15-foot radius)” does, and a cone does not."""
+        """Tells whether it surrounds the caster, like “Self (15-foot radius)” but no cone."""
         wording = self.range.casefold()
         is_aimed = re.search("cone|line|cube", wording)
         is_own = wording.startswith(("self", "personal")) and not is_aimed
@@ -78,12 +78,12 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     @property
     def lasts(self) -> Duration | None:
-        """The first length of time in the duration's wording."""
+        """Returns the first length of time in the duration's wording."""
         return next(filter(None, map(duration_in, clauses_of(self.duration))), None)
 
     @property
     def runs(self) -> bool:
-        """Whether it goes on once it is cast: for a time, or else until it is ended."""
+        """Tells whether it goes on once it is cast: for a time, or else until it is ended."""
         is_open_ended = not re.match(r"\s*(inst|$)", self.duration.casefold())
         return (
             bool(self.lasts)
@@ -93,7 +93,7 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     @property
     def casting_rounds(self) -> int:
-        """A casting time of under a minute takes none."""
+        """Returns the rounds that casting takes, which is none if it is under a minute."""
         time = duration_in(next(iter(clauses_of(self.casting_time)), ""))
         return time.rounds if time and not time.dice and time.rounds >= MINUTE else 0
 
@@ -103,7 +103,7 @@ class Spell(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
 
 def spell_problems(spell: Spell, mechanic: str) -> Iterator[RuleError]:
-    """Every reason why it could not be cast, each with the field to blame."""
+    """Yields every reason why it could not be cast, each with the field to blame."""
     used = spell.behaviour.parameters
     if not 0 <= spell.level <= HIGHEST_SLOT:
         yield RuleError(f"A spell’s level is 0 to {HIGHEST_SLOT}.", "level")
@@ -123,7 +123,7 @@ def spell_problems(spell: Spell, mechanic: str) -> Iterator[RuleError]:
 
 
 def duration_warning(spell: Spell) -> str:
-    """For one that can be cast, but not timed."""
+    """Returns a warning for a spell that can be cast, but not timed."""
     if spell.lasts or not spell.runs:
         return ""
     cause = (

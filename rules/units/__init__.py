@@ -1,1 +1,1 @@
-"""Time, lengths and amounts, read and written as people say them."""
+"""This package reads and writes time, lengths, speeds and amounts as people say them."""

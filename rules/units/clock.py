@@ -1,4 +1,4 @@
-"""Game time: whole rounds, read and written the way people say them."""
+"""Reads and writes game time, which is counted in whole rounds, as people say it."""
 
 import math
 import re
@@ -42,7 +42,7 @@ _EXAMPLES = "Try “12 rounds”, “90 min”, “1h30” or “2 days”."
 
 
 def parse_span(text: str, unit: int = ROUND) -> int:
-    """Read a length of time, rounding up to whole rounds. A bare number counts `unit`s."""
+    """Reads a length of time, rounding up to whole rounds. A bare number counts `unit`s."""
     if DICE_IN_TIME.search(text):
         raise RuleError(
             f"“{text[:60]}” reads as dice. Roll them and type the time, or write days and hours "
@@ -52,7 +52,7 @@ def parse_span(text: str, unit: int = ROUND) -> int:
 
 
 def read_span(text: str, unit: int) -> int:
-    """As `parse_span`, where a “d” can only mean days."""
+    """Reads a length of time in which a “d” can only mean days, and never dice."""
     said = with_plain_fractions(text.lower())
     if said.startswith(("-", "−", "–")):
         raise RuleError("Time cannot be negative.")
@@ -86,7 +86,7 @@ def plural(count: int, noun: str) -> str:
 
 
 def format_span(rounds: int) -> str:
-    """“12 rounds”, “10 minutes”, “1 day 3 hours”."""
+    """Writes a length of time, such as “12 rounds”, “10 minutes” or “1 day 3 hours”."""
     if rounds < 6 * MINUTE and (rounds % MINUTE or not rounds):
         return plural(rounds, "round")
     return " ".join(_parts(rounds))
@@ -102,12 +102,12 @@ def _parts(rounds: int) -> list[str]:
 
 
 def roughly(rounds: int, rounding: Callable[[float], int] = round) -> int:
-    """In whole minutes, once it is long enough for rounds not to matter."""
+    """Rounds to whole minutes, once it is long enough for rounds not to matter."""
     return rounds if rounds < 6 * MINUTE else rounding(rounds / MINUTE) * MINUTE
 
 
 def format_rough(rounds: int) -> str:
-    """A countdown, to the nearest minute once it is long enough for rounds not to matter."""
+    """Writes a countdown, to the nearest minute once rounds no longer matter."""
     if rounds < 6 * MINUTE:
         return format_span(rounds)
     parts = _parts(roughly(rounds))[:2]
@@ -115,7 +115,7 @@ def format_rough(rounds: int) -> str:
 
 
 def format_past(rounds: int) -> str:
-    """As `format_rough`, but rounded down, so that times told add up to no more than passed."""
+    """Writes a rough time rounded down, so that times told add up to no more than passed."""
     return format_rough(roughly(rounds, math.floor))
 
 
@@ -125,7 +125,7 @@ def format_clock(clock: int) -> str:
 
 
 def parse_clock(text: str, now: int = 0, *, ahead: bool = False) -> int:
-    """Read a moment such as “Day 3, 14:20”, “day 3” or “2pm”. With no day it falls on the day of
+    """Reads a moment such as “Day 3, 14:20”, “day 3” or “2pm”. With no day it falls on the day of
     `now` or, if it must lie `ahead` and has passed, on the next."""
     said = text.strip().lower()
     for word, digits in (("noon", "12pm"), ("midnight", "12am")):
@@ -133,7 +133,8 @@ def parse_clock(text: str, now: int = 0, *, ahead: bool = False) -> int:
     found = _MOMENT.fullmatch(said)
     if not found or not (found["day"] or found["hour"]):
         raise RuleError(f"“{text[:60]}” is not a game time. Try “Day 3, 14:20” or “2pm”.")
-    hour, minute = int(found["hour"] or 0), int(found["minute"] or 0)
+    hour = int(found["hour"] or 0)
+    minute = int(found["minute"] or 0)
     if found["half"]:
         if not 1 <= hour <= 12:
             raise RuleError("With am or pm, the hour is 1 to 12.")
@@ -148,5 +149,6 @@ def parse_clock(text: str, now: int = 0, *, ahead: bool = False) -> int:
 
 def parse_last_round(text: str, now: int) -> int:
     """Returns the end of the minute that the text names, or of the day if it names no time."""
-    start, whole_day = parse_clock(text, now), _MOMENT.fullmatch(text.strip().lower())
+    start = parse_clock(text, now)
+    whole_day = _MOMENT.fullmatch(text.strip().lower())
     return start + (DAY if whole_day and not whole_day["hour"] else MINUTE) - 1

@@ -1,4 +1,4 @@
-"""Lengths and points, read and written in a map's unit."""
+"""Reads and writes lengths, points and speeds in a map's unit."""
 
 import re
 from collections.abc import Iterable
@@ -16,12 +16,12 @@ _SPELLINGS: dict[Unit, str] = {
 _UNITS: dict[str, tuple[float, Unit]] = {
     word: (FEET[unit], unit) for unit, words in _SPELLINGS.items() for word in words.split()
 } | dict.fromkeys(("yd", "yds", "yard", "yards"), (3, "ft"))
-"""The feet in each, and the unit that a map of that scale is read in."""
+"""Each has its length in feet, and the unit that a map of that scale is read in."""
 _NUMBER = r"-?(?:[0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+)"
 
 
 def parse_distance(text: str, unit: Unit = "ft") -> tuple[float, Unit]:
-    """Feet, and the unit that they were given in. A bare number counts `unit`s."""
+    """Returns feet, and the unit that they were given in. A bare number counts `unit`s."""
     said = with_plain_fractions(text.lower())
     found = re.fullmatch(rf"({AMOUNT})[\s-]*(\D*?)\.?", said) if len(said) <= 60 else None
     if not found or (found[2] and found[2] not in _UNITS):
@@ -34,7 +34,7 @@ def parse_distance(text: str, unit: Unit = "ft") -> tuple[float, Unit]:
 
 
 def feet_in_each_unit() -> dict[str, float]:
-    """By every spelling."""
+    """Returns the feet in a unit by each of its spellings."""
     return {word: feet for word, (feet, _) in _UNITS.items()}
 
 

@@ -1,4 +1,4 @@
-"""How long a spell or a dose lasts, read from its wording."""
+"""Reads how long a spell or a dose lasts from its wording."""
 
 import re
 from contextlib import suppress
@@ -26,10 +26,10 @@ _PER_LEVEL = re.compile(r"\s*(?:/|\bper\b)\s*(?:caster |character )?(?:level|lvl
 @dataclass(frozen=True)
 class Duration:
     rounds: int
-    """In all, or for each point of the dice."""
+    """These are the rounds in all, or for each point of the dice."""
     dice: Dice | None = None
     per_level: bool = False
-    """For each of the caster's levels."""
+    """It lasts that long for each of the caster's levels."""
 
     def __str__(self) -> str:
         text = format_span(self.rounds)
@@ -40,20 +40,21 @@ class Duration:
 
 
 def parse_duration(text: str, unit: int = ROUND) -> Duration:
-    """A length of time, or dice and a unit: “2d6 hours”. A bare number counts `unit`s."""
+    """Reads a length of time, or dice and a unit: “2d6 hours”. A bare number counts `unit`s."""
     text = _NO_SIDES.sub("d6", text)
     rolled = re.fullmatch(r"(.*[0-9%])\s*([a-z]*)\.?", text.strip().lower())
-    # Gear that was saved as “1d12h” meant a day and a half, and still does.
+    # “1d12h” is a day and a half, and not dice.
     if rolled and DICE_IN_TIME.search(text) and not re.search(r"[0-9][hm]\b", text):
         with suppress(RuleError):
-            dice, size = parse_dice(rolled[1]), parse_span(f"1 {rolled[2]}", unit)
+            dice = parse_dice(rolled[1])
+            size = parse_span(f"1 {rolled[2]}", unit)
             if dice.high * size <= LONGEST_ACTION:
                 return Duration(size, dice)
     return Duration(read_span(text, unit))
 
 
 def clauses_of(wording: str) -> list[str]:
-    """“Concentration, up to 1 hour or until dispelled” has two: “1 hour” and “dispelled”."""
+    """Splits “Concentration, up to 1 hour or until dispelled” into “1 hour” and “dispelled”."""
     bare = re.sub(r"concentration|\bconc\b\.?|up to", "", wording.casefold())
     return [clause for part in _CLAUSES.split(bare) if (clause := part.strip(" ,.:*"))]
 

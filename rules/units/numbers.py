@@ -1,4 +1,4 @@
-"""Amounts as people write them: 3, 1.5, 1,5, 1/2, 1 1/2 or 1½."""
+"""Reads amounts as people write them: 3, 1.5, 1,5, 1/2, 1 1/2 or 1½."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ AMOUNT = r"(?:[0-9]+ +)?[0-9]+/[0-9]+|[0-9]+(?:[.,][0-9]+)?|[.,][0-9]+"
 
 
 def with_plain_fractions(text: str) -> str:
-    """“1½” becomes “1 1/2”, which `AMOUNT` matches."""
+    """Turns “1½” into “1 1/2”, which `AMOUNT` matches."""
     spelled = re.sub("[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)
     return spelled.replace("⁄", "/").strip()
 

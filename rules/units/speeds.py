@@ -1,4 +1,4 @@
-"""Speeds, which the engine counts in feet a round."""
+"""Reads and writes speeds, which the engine counts in feet a round."""
 
 import re
 
@@ -13,8 +13,8 @@ _EXAMPLES = "Try “60 km/h”, “40 mph” or “120 ft a round”."
 
 
 def parse_speed(text: str, unit: Unit = "ft") -> float:
-    """A bare number is km/h or mph, as suits the map's `unit`. So are kilometres and miles with
-    no time, while feet and metres with no time are for a round."""
+    """Returns feet a round. A bare number is km/h or mph, as suits the map's `unit`. With no
+    time, kilometres and miles are for an hour, and feet and metres are for a round."""
     said = re.sub(r"[a-z]+", lambda word: _SHORTHANDS.get(word[0], word[0]), text.lower().strip())
     found = re.fullmatch(r"(.+?)\s*(?:(?:/|\bper\b|\ban?\b)\s*([a-z]+)\.?)?", said)
     if not found or (found[2] and found[2] not in UNITS):

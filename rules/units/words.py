@@ -1,4 +1,4 @@
-"""Names, lists, ranges and places in a row, as they are said."""
+"""Reads and writes names, amounts, lists and ranges as they are said."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -7,12 +7,12 @@ MOST_NAMES = 6
 
 
 def name_key(name: str) -> str:
-    """Equal for two spellings of one name."""
+    """Returns a key that is equal for two spellings of one name."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def may_be_one_name(first: str, second: str) -> bool:
-    """One is the other, or the start of it, as “Brenna” is of “Brenna Slagfoot”."""
+    """Tells whether one is the other or its start, as “Brenna” is of “Brenna Slagfoot”."""
     shorter, longer = sorted((f"{name_key(first)} ", f"{name_key(second)} "), key=len)
     return longer.startswith(shorter)
 
@@ -33,7 +33,7 @@ def ordinal(number: int) -> str:
 
 
 def ranges_from(starts: Sequence[int], highest: int | None = None) -> list[str]:
-    """Each runs up to the next start, and the last to `highest` or without end."""
+    """Writes ranges that each run up to the next start, and the last to `highest` or on."""
     ends = [*(start - 1 for start in starts[1:]), highest]
     return [
         f"{start}+" if end is None else str(start) if end == start else f"{start}–{end}"

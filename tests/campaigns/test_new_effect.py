@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 
 from campaigns import models
+from rules.spells import registry
 from rules.spells.effect import Effect
-from rules.spells.registry import registered
 from rules.spells.running import start
 from tests.table import Table, text_of
 
@@ -13,8 +13,10 @@ from tests.table import Table, text_of
 class Sanctuary(Effect):
     """Ends the stays of its targets, and then shields the caster."""
 
-    key, label = "sanctuary", "Sanctuary"
-    parameters, inputs = ("radius",), ("who",)
+    key = "sanctuary"
+    label = "Sanctuary"
+    parameters = ("radius",)
+    inputs = ("who",)
     needs_duration = shields = True
 
     def summary(self, spell):
@@ -27,9 +29,8 @@ class Sanctuary(Effect):
 
 
 @pytest.fixture(autouse=True)
-def sanctuary():
-    with registered(Sanctuary()):
-        yield
+def sanctuary(monkeypatch):
+    monkeypatch.setitem(registry._common(), Sanctuary.key, Sanctuary())
 
 
 def test_it_is_edited_shown_and_cast(admin_client, admin_user):

@@ -176,6 +176,7 @@ def test_poison(stored, change, poison):
     [
         ("feat", "You have <b>advantage</b> on saving throws against poison.", True, False),
         ("feat", "You have Advantage on saves to end &amp;Reference[Poisoned].", True, True),
+        ("feat", "You have&#160;advantage on<br>saves against poison.", True, False),
         ("feat", "While raging, you have advantage on saves against poison.", False, True),
         ("feat", "You have disadvantage on saving throws against poison.", False, False),
         (

@@ -1,4 +1,4 @@
-"""A character as a reader builds it up, with the working for each value."""
+"""A reader builds a character up as a draft, with the working for each value."""
 
 import math
 import unicodedata
@@ -22,28 +22,28 @@ _JOINERS = "\u200c\u200d"
 
 
 def cleaned(text: str) -> str:
-    """One line, without control characters or runs of white space."""
+    """Returns one line, without control characters or runs of white space."""
     spaced = " ".join(text[:1000].split())
     kept = (c for c in spaced if c in _JOINERS or unicodedata.category(c) not in _UNPRINTABLE)
     return unicodedata.normalize("NFC", " ".join("".join(kept).split()))
 
 
 def shortened(text: str, longest: int = LONGEST_QUOTE) -> str:
-    """A file's own words, made fit to show."""
+    """Returns a file's own words, made fit to show."""
     text = cleaned(text)
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
 
 
 @dataclass
 class Sum:
-    """A number, the steps that led to it, and what had to be left out of it."""
+    """A sum is a number with the steps that led to it, and what had to be left out."""
 
     total: float = 0
     steps: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
     def start(self, label: str, amount: float) -> "Sum":
-        """Earlier steps no longer count."""
+        """Sets the total, and drops the earlier steps."""
         self.total = amount
         self.steps = [f"{label} {plain_number(amount)}"]
         return self
@@ -77,7 +77,7 @@ class Sum:
 
     @property
     def whole(self) -> int:
-        """Rounded down, as the game rounds. A total that has run away counts as 0."""
+        """Rounds down, as the game does. A total that has run away counts as 0."""
         return math.floor(round(self.total, 6)) if abs(self.total) < 1e9 else 0
 
 
@@ -88,7 +88,7 @@ class Draft:
         self.doubts: dict[str, str] = {}
 
     def give(self, key: str, value: int | str | bool, working: str = "") -> None:
-        """A number that is out of range is flagged instead."""
+        """Sets a value, or flags it instead if it is a number out of range."""
         if key in RANGES and isinstance(value, int):
             low, high = RANGES[key]
             if not low <= value <= high:
@@ -104,14 +104,14 @@ class Draft:
             self.give(key, found.whole, f"{written(key, found.whole)} = {', '.join(found.steps)}")
         else:
             self.doubt(key, "The file gives a number that is far too large.")
-        for sentence in found.doubts:
-            self.doubt(key, sentence)
+        self.doubt(key, *found.doubts)
 
-    def doubt(self, key: str, sentence: str) -> None:
-        """A second doubt about one value follows the first."""
-        earlier = self.doubts.get(key, "")
-        if sentence not in earlier and len(earlier) < LONGEST_NOTE:
-            self.doubts[key] = f"{earlier} {sentence}".lstrip()
+    def doubt(self, key: str, *sentences: str) -> None:
+        """Adds to what is already said against a value."""
+        for sentence in sentences:
+            earlier = self.doubts.get(key, "")
+            if sentence not in earlier and len(earlier) < LONGEST_NOTE:
+                self.doubts[key] = f"{earlier} {sentence}".lstrip()
 
     def finish(self, name: str, source: str, count: int = 1) -> FoundCharacter:
         name = cleaned(name)

@@ -1,4 +1,4 @@
-"""The values that a file can give a character, and their limits."""
+"""These are the values that a file can give a character, and their limits."""
 
 EXHAUSTION = "exhaustion"
 LONGEST_NAME = 40
@@ -16,7 +16,7 @@ RANGES = {
     "resistance": (0, 100),
     EXHAUSTION: (0, 6),
 }
-"""The same as in the form that adds a character."""
+"""These are the same as in the form that adds a character."""
 SIGNED = ("save", "spell_attack")
 LABELS = {
     "name": "Name",

@@ -19,9 +19,10 @@ DEEPEST_WRAPPER = 4
 
 
 def read_json(text: str) -> list[FoundCharacter]:
-    """It stops at one character too many, which is enough to refuse the file."""
+    """Reads up to one character too many, which is enough to refuse the file."""
     document = _parsed(text)
-    characters, refusals = [], []
+    characters = []
+    refusals = []
     for sheet in _sheets(document, DEEPEST_WRAPPER):
         if is_beyond_character(sheet):
             characters.append(read_beyond(sheet))
@@ -53,7 +54,7 @@ def _parsed(text: str) -> Node:
 
 
 def _sheets(node: Node, depth: int) -> Iterator[Node]:
-    """D&D Beyond wraps a character in its answer, and export macros wrap one or many actors."""
+    """Yields the characters inside D&D Beyond's answer or an export macro's wrapper."""
     if not node.is_object and not node.is_list:
         return
     if is_beyond_character(node) or _is_whole_document(node):
@@ -64,7 +65,7 @@ def _sheets(node: Node, depth: int) -> Iterator[Node]:
 
 
 def _is_whole_document(node: Node) -> bool:
-    """A wrapper can have a `type` and `data` too."""
+    """Tells a Foundry document from a wrapper, which can have a `type` and `data` too."""
     is_named = node["name"].is_given or node["items"].is_list
     return is_named and is_foundry_document(node) and not is_foundry_document(node["data"])
 

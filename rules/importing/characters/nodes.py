@@ -1,4 +1,4 @@
-"""JSON that somebody else wrote, in which anything may be missing or of the wrong type."""
+"""Reads JSON that somebody else wrote, in which anything may be missing or of the wrong type."""
 
 import re
 import unicodedata
@@ -13,19 +13,19 @@ _NUMBER = re.compile(r"\s*[-+]?[0-9]{1,12}(\.[0-9]{1,12})?\s*")
 
 @dataclass(frozen=True)
 class Node:
-    """Each property gives an empty answer for a value of another type."""
+    """A node wraps a JSON value, and gives an empty answer where that is of another type."""
 
     raw: object = None
 
     def __getitem__(self, path: str) -> "Node":
-        """A path names keys within keys, as in “abilities.con.value”."""
+        """Follows a path of keys within keys, as in “abilities.con.value”."""
         value = self.raw
         for key in path.split("."):
             value = value.get(key) if isinstance(value, dict) else None
         return Node(value)
 
     def first(self, *paths: str) -> "Node":
-        """For a value that has moved between versions of a format."""
+        """Returns the first that is given, for a value that has moved between versions."""
         return next((self[path] for path in paths if self[path].is_given), Node())
 
     @property
@@ -51,7 +51,7 @@ class Node:
 
     @property
     def text(self) -> str:
-        """Numbers are spelled out, since ids and formulas come both ways."""
+        """Returns a string or a number as text, since ids and formulas come both ways."""
         if isinstance(self.raw, bool) or not isinstance(self.raw, str | int | float):
             return ""
         if isinstance(self.raw, float):
@@ -60,7 +60,7 @@ class Node:
 
     @property
     def keyword(self) -> str:
-        """The form in which a format's own words are compared."""
+        """Returns the text in the form in which a format's own words are compared."""
         return unicodedata.normalize("NFKC", self.text[:100]).lower().removesuffix(".")
 
     @property
@@ -77,12 +77,8 @@ class Node:
         return int(number) if number is not None and number.is_integer() else None
 
     @property
-    def key_names(self) -> list[str]:
-        return list(self.raw) if isinstance(self.raw, dict) else []
-
-    @property
     def members(self) -> list["Node"]:
-        """The entries of a list, or the values of an object."""
+        """Returns the entries of a list, or the values of an object."""
         values = list(self.raw.values()) if isinstance(self.raw, dict) else self.raw
         if not isinstance(values, list):
             return []

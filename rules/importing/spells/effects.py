@@ -1,4 +1,4 @@
-"""The effect that a spell's wording plainly gives. Anything doubtful stays text."""
+"""Suggests the effect that a spell's wording plainly gives. Anything doubtful stays text."""
 
 import re
 from typing import Any
@@ -40,7 +40,8 @@ def with_suggestion(spell: Spell, notes: list[str], *, is_cantrip: bool) -> Spel
     if not any(kind == "radiation" for _, kind in _DAMAGE.findall(text)):
         return spell
     main = _UPCAST.split(text, maxsplit=1)[0]
-    damage, delivery = _damage(main), _delivery(main, spell.range.lower())
+    damage = _damage(main)
+    delivery = _delivery(main, spell.range.lower())
     if not damage or not delivery:
         notes.append(
             f"“{spell.name}” comes in as text: its radiation damage is not plainly one spell "
@@ -54,7 +55,7 @@ def with_suggestion(spell: Spell, notes: list[str], *, is_cantrip: bool) -> Spel
 
 
 def for_mechanic(spell: Spell, mechanic: str, notes: list[str]) -> Spell:
-    """With its effect only if it could be cast so, and no parameter that goes unread."""
+    """Returns the spell without unread parameters, and as text if it could not be cast."""
     problems = [str(problem) for problem in spell_problems(spell, mechanic)]
     if "strength" in spell.behaviour.parameters and spell.strength > STRONGEST_ZONE:
         problems.append("No ruleset has a level as strong as its zone.")

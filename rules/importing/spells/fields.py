@@ -1,4 +1,4 @@
-"""One spell from loosely named fields, tidied and cut to what can be stored."""
+"""Makes one spell from loosely named fields, tidied and cut to what can be stored."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from rules.errors import RuleError
 from rules.spells.spell import HIGHEST_SLOT, Spell
 from rules.units.words import name_key
 
-MOST_NAMESAKES = 100
+MOST_OF_ONE_NAME = 100
 LONGEST = {
     "name": 80,
     "school": 40,
@@ -68,7 +68,7 @@ _RITUAL_TAG = re.compile(r"\britual(?!:? (?:no|false)\b)")
 
 class Record(NamedTuple):
     place: str
-    """Such as “line 12”, for a message."""
+    """A message names the record by this, such as “line 12”."""
     fields: dict[str, str]
     fault: str = ""
 
@@ -78,25 +78,26 @@ def field_for(label: str) -> str | None:
 
 
 def named_fields(labelled: dict[str, str]) -> dict[str, str]:
-    """Where several labels mean one field, the most exact that has a value wins."""
+    """Returns the values by field. Of several labels for one field, the most exact wins."""
     known = [(_FIELDS.get(_letters(label)), value.strip()) for label, value in labelled.items()]
     ranked = sorted(((key, value) for key, value in known if key and value), reverse=True)
     return {field: value for (field, _), value in ranked}
 
 
 def limit_namesakes(names: Iterable[str]) -> None:
-    """Each is compared with every other of its name."""
+    """Refuses too many entries of one name, since each is compared with all the others."""
     for name, count in Counter(map(name_key, names)).most_common(1):
-        if count > MOST_NAMESAKES:
-            raise RuleError(f"Over {MOST_NAMESAKES} entries are called “{name:.80}”.")
+        if count > MOST_OF_ONE_NAME:
+            raise RuleError(f"Over {MOST_OF_ONE_NAME} entries are called “{name:.80}”.")
 
 
 def spell_from(record: Record) -> tuple[Spell, str]:
-    """The spell, and why its level is unclear, if it is."""
+    """Returns the spell, and why its level is unclear, if it is."""
     prose = {name: record.fields.get(name, "") for name in ("description", "higher")}
     fields = dict.fromkeys(_LABELS, "")
     fields |= {name: _line(value) for name, value in record.fields.items() if name not in prose}
-    name, level = fields["name"], _level(fields["level"])
+    name = fields["name"]
+    level = _level(fields["level"])
     where = f"“{name[:80]}” ({record.place})" if name else record.place
     if record.fault or not name:
         raise RuleError(f"{where}: {record.fault or 'it has no name'}.")
@@ -181,7 +182,7 @@ def _school(fields: dict[str, str]) -> str:
 
 
 def _casting_time(fields: dict[str, str]) -> str:
-    """Open5e's second version has keys for these, such as “bonus-action” and “10minutes”."""
+    """Spells out the keys of Open5e's second version, such as “bonus-action” and “10minutes”."""
     time = re.sub(r"^(\d+)(?=minute|hour|round|turn)", r"\1 ", fields["casting_time"])
     if time in ("action", "bonus-action", "bonus_action", "reaction"):
         time = "1 " + re.sub("[-_]", " ", time)
@@ -205,7 +206,7 @@ def _components(fields: dict[str, str]) -> str:
 
 
 def _duration(text: str) -> str:
-    """Concentration has a field of its own."""
+    """Returns the duration without concentration, which has a field of its own."""
     rest = re.sub(r"^conc(?:entration|\.)[ ,;:]*", "", text, flags=re.I)
     if rest != text and rest.startswith("(") and rest.endswith(")"):
         rest = rest[1:-1]

@@ -41,12 +41,8 @@ _SHOWN_PART = (
 )
 
 
-class TooDeepError(Exception):
-    pass
-
-
 class Brew:
-    """One file, with the books and schools that it defines."""
+    """A 5etools file defines its own books and schools, which its spells name by code."""
 
     def __init__(self, meta: Any) -> None:
         books = _list(_at(meta, "sources"))
@@ -56,7 +52,8 @@ class Brew:
         self._own_schools = _at(meta, "spellSchools")
 
     def record(self, spell: dict[str, Any], place: str) -> Record:
-        code, book = _word(spell.get("school")), _word(spell.get("source"))
+        code = _word(spell.get("school"))
+        book = _word(spell.get("source"))
         durations = _list(spell.get("duration"))
         fields = {
             "name": _word(spell.get("name")),
@@ -74,7 +71,7 @@ class Brew:
             return Record(place, fields, "it only lists its changes to another book’s spell")
         try:
             fields["description"] = _prose([spell.get("entries"), spell.get("entriesHigherLevel")])
-        except TooDeepError:
+        except RecursionError:
             return Record(place, fields, f"its entries are nested over {DEEPEST} deep")
         return Record(place, fields)
 
@@ -109,7 +106,8 @@ def _word(value: Any) -> str:
 
 
 def _untagged(tag: re.Match[str]) -> str:
-    name, parts = tag[1], tag[2].split("|")
+    name = tag[1]
+    parts = tag[2].split("|")
     shown = parts[_SHOWN_PART.get(name, 2) :][:1]
     text = "".join(shown) or parts[0]
     if name == "atk":
@@ -133,7 +131,8 @@ def _time(time: Any) -> str:
 
 
 def _range(reach: Any) -> str:
-    shape, unit = _word(_at(reach, "type")), _word(_at(reach, "distance", "type"))
+    shape = _word(_at(reach, "type"))
+    unit = _word(_at(reach, "distance", "type"))
     amount = _word(_at(reach, "distance", "amount"))
     if not amount or unit in ("self", "touch"):
         return _word(reach) or (unit or shape).capitalize()
@@ -150,7 +149,8 @@ def _components(parts: Any) -> str:
 
 
 def _duration(duration: Any) -> str:
-    kind, span = _word(_at(duration, "type")), _at(duration, "duration")
+    kind = _word(_at(duration, "type"))
+    span = _at(duration, "duration")
     if kind == "timed":
         length = _counted(_at(span, "amount"), _word(_at(span, "type")))
         is_at_most = _at(duration, "concentration") or _at(span, "upTo")
@@ -161,9 +161,9 @@ def _duration(duration: Any) -> str:
 
 
 def _prose(entry: Any, depth: int = 0) -> str:
-    """As Markdown."""
+    """Returns an entry, and all that is nested in it, as Markdown."""
     if depth > DEEPEST:
-        raise TooDeepError
+        raise RecursionError
     if isinstance(entry, list):
         return "\n\n".join(filter(None, (_prose(part, depth + 1) for part in entry)))
     if not isinstance(entry, dict):
@@ -185,7 +185,7 @@ def _prose(entry: Any, depth: int = 0) -> str:
 
 
 def _list_item(text: str) -> str:
-    """A list inside a list is indented under the item before it."""
+    """Adds a bullet, or indents a list inside a list under the item before it."""
     return ("  " if text.startswith("- ") else "- ") + text.replace("\n", "\n  ")
 
 

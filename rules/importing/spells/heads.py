@@ -9,7 +9,7 @@ from rules.importing.spells.lines import FIELD, Line, plain
 
 LONGEST_TITLE = 200
 TALLEST_HEAD = 40
-"""In lines, from a spell's name to its last field."""
+"""This counts the lines from a spell's name to its last field."""
 _MAY_WRAP = ("casting_time", "range", "components")
 _OTHER_FIELD = re.compile(r"(?:[-+*•] +)?\*\*[\w /]{1,30}(?::\*\*|\*\*:)")
 _ITALIC = re.compile(r"\*[^*]+\*|_[^_]+_")
@@ -22,7 +22,7 @@ class Head(NamedTuple):
     title: Line
     fields: dict[str, str]
     others: list[str]
-    """Labelled lines among the fields, such as a saving throw, which belong in the description."""
+    """Other labelled lines among the fields, such as a saving throw, go in the description."""
 
 
 def next_head(lines: list[Line], start: int, *, look_above: bool) -> Head | None:
@@ -42,8 +42,11 @@ def next_head(lines: list[Line], start: int, *, look_above: bool) -> Head | None
 
 
 def _head(lines: list[Line], start: int) -> Head:
-    """The fields below this line, taking it for a spell's name."""
-    title, end, asides, last = lines[start], start + 1, 0, ""
+    """Reads the fields below this line, taking it for a spell's name."""
+    title = lines[start]
+    end = start + 1
+    asides = 0
+    last = ""
     fields: dict[str, str] = {}
     others: dict[int, str] = {}
     for index, line in enumerate(lines[end : end + TALLEST_HEAD], start=end):
@@ -51,7 +54,8 @@ def _head(lines: list[Line], start: int) -> Head:
             continue
         if field := _field(title, line, fields):
             fields.setdefault(*field)
-            end, last = index + 1, field[0]
+            end = index + 1
+            last = field[0]
         elif (
             index == end
             and last in _MAY_WRAP
@@ -79,7 +83,7 @@ def _field(title: Line, line: Line, found: dict[str, str]) -> tuple[str, str] | 
         return None
     if _is_subtitle(line):
         return "level", _words(line)
-    return ("school", _words(line)) if levels.is_school_line(_words(line)) else None
+    return ("school", _words(line)) if levels.SCHOOL_LINE.fullmatch(_words(line)) else None
 
 
 def _with_level_from_title(head: Head) -> Head | None:
@@ -97,7 +101,7 @@ def _with_level_above(head: Head, lines: list[Line], first: int) -> Head | None:
 
 
 def _took_the_next_ones_level(head: Head, lines: list[Line]) -> bool:
-    """Whether its one field is a level line that stands above the name of the spell below."""
+    """Tells whether its one field is a level line above the name of the spell below."""
     below = [at for at in range(head.end, min(head.end + 2, len(lines))) if lines[at].text]
     if list(head.fields) != ["level"] or not below or not lines[below[0]].depth:
         return False
@@ -106,33 +110,31 @@ def _took_the_next_ones_level(head: Head, lines: list[Line]) -> bool:
 
 
 def _is_spell(head: Head) -> bool:
-    fields, title = head.fields, head.title
-    has_casting_time = "casting_time" in fields
-    has_more = bool(fields.keys() - {"name", "level"})
-    level = fields.get("level", "")
+    has_casting_time = "casting_time" in head.fields
+    has_more = bool(head.fields.keys() - {"name", "level"})
+    level = head.fields.get("level", "")
     is_marked = levels.marks_a_spell(level) or (has_more and bool(SCHOOL.search(level)))
-    if not (has_casting_time or is_marked) or levels.is_section(plain(title.text)):
+    if not (has_casting_time or is_marked) or levels.SECTION.fullmatch(plain(head.title.text)):
         return False
-    return bool(title.depth or (has_more and (level or _BOLD.fullmatch(title.text))))
+    return bool(head.title.depth or (has_more and (level or _BOLD.fullmatch(head.title.text))))
 
 
 def _may_follow(title: Line, subtitle: Line) -> bool:
     """A lesser heading can be a level line, unless it opens a list or names a spell of its own."""
     if not subtitle.depth:
         return True
-    words = _words(subtitle)
-    is_lesser = 0 < title.depth < subtitle.depth
-    return is_lesser and levels.marks_a_spell(words)
+    return 0 < title.depth < subtitle.depth and levels.marks_a_spell(_words(subtitle))
 
 
 def _starts_bare_spell(heading: Line, lines: list[Line], index: int) -> bool:
-    """Whether this line is a name that is no heading, so that the heading above is no name."""
+    """Tells whether this plain line is a spell's name, so that the heading above is not."""
     line = lines[index]
     below = [one for one in lines[index + 1 : index + 3] if one.text]
     if _has_name_and_level(line):
         return True
     is_aside = _ITALIC.fullmatch(line.text) or re.match(r"by ", line.text, re.I)
-    if line.text.endswith(".") or is_aside or levels.is_class_list(_words(line)) or not below:
+    is_class_list = levels.CLASS_LIST.fullmatch(_words(line))
+    if line.text.endswith(".") or is_aside or is_class_list or not below:
         return False
     if _is_subtitle(below[0]):
         return True
@@ -145,7 +147,7 @@ def _words(line: Line) -> str:
 
 
 def _is_subtitle(line: Line) -> bool:
-    return levels.is_level_line(_words(line)) and not _has_name_and_level(line)
+    return bool(levels.LEVEL_LINE.match(_words(line))) and not _has_name_and_level(line)
 
 
 def _name_and_level(line: Line) -> tuple[str, str]:
@@ -162,5 +164,5 @@ def _has_name_and_level(line: Line) -> bool:
 
 
 def _name(text: str) -> str:
-    """Without a list's bullet or number, a callout's mark or a label."""
+    """Returns the text without a list's bullet or number, a callout's mark or a label."""
     return re.sub(r"^(?:[-+•] |\d+\. |\[!\w+\][-+]? |name: )", "", plain(text), flags=re.I).strip()

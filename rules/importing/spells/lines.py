@@ -1,10 +1,12 @@
-"""The lines of a Markdown document, without its layout."""
+"""Splits a Markdown document into lines, without its layout."""
 
 import html
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+# This is Markdown, so only these tags are markup. An HTML parser would also swallow “<target>”,
+# “<https://…>” and all that follows “HP <half”, and would lose the line numbers.
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(style|script)\b.*?(?:</\1>|\Z)", re.S | re.I)
 _LAYOUT = re.compile(
     r"</?(?:div|span|img|p|a|b|i|em|strong|section|center|hr|sup)\b[^<>]{0,500}>"
@@ -38,12 +40,12 @@ class Line(NamedTuple):
     number: int
     text: str
     depth: int
-    """Of a heading. It is 0 for any other line."""
+    """This is a heading's rank, and 0 for any other line."""
     quoted: bool
 
 
 def shown_lines(text: str) -> list[Line]:
-    """A value that stands under its label is moved up beside it."""
+    """Returns the lines, with any value that stands under its label moved up beside it."""
     lines: list[Line] = []
     for line in _bare_lines(text):
         above = -2 if len(lines) > 1 and not lines[-1].text else -1
@@ -57,7 +59,8 @@ def shown_lines(text: str) -> list[Line]:
 def _joined(term: Line, line: Line, *, is_adjacent: bool) -> str:
     if term.depth or not 0 < len(term.text) <= LONGEST_TERM:
         return ""
-    label, definition = _BARE_LABEL.fullmatch(term.text), _DEFINITION.fullmatch(line.text)
+    label = _BARE_LABEL.fullmatch(term.text)
+    definition = _DEFINITION.fullmatch(line.text)
     if label and definition:
         return f"**{label[1]}:** {definition[1]}"
     if definition:
@@ -69,7 +72,7 @@ def _joined(term: Line, line: Line, *, is_adjacent: bool) -> str:
 
 
 def _is_plain_value(line: Line) -> bool:
-    """Whether it is a few words, and neither a sentence nor another label."""
+    """Tells whether it is a few words, and neither a sentence nor another label."""
     is_short = 0 < len(line.text) <= LONGEST_PLAIN_VALUE and line.text[0].isalnum()
     is_sentence = line.text.endswith((".", "!", ":")) and not line.text.endswith(("ft.", "min."))
     is_label = FIELD.match(line.text) or _BARE_LABEL.fullmatch(line.text)
@@ -82,18 +85,14 @@ def _bare_lines(text: str) -> Iterator[Line]:
     for number, raw in enumerate(shown.split("\n"), start=1):
         bare = " ".join(raw.split())
         content = _LAYOUT.sub("", bare.lstrip("> "))
-        if "&" in content:
-            content = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), content)
+        content = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), content)
         breaks = " " if content.startswith("|") else "\n"
         content = _NEXT_FIELD.sub(breaks, re.sub(r"(?i)<br ?/?>", breaks, content))
-        for part in map(_unruled, content.split("\n")):
+        for piece in content.split("\n"):
+            part = "" if _RULE.fullmatch(piece) else piece.strip()
             if part or not was_blank:
                 yield Line(number, part, len(part) - len(part.lstrip("#")), bare.startswith(">"))
             was_blank = not part
-
-
-def _unruled(text: str) -> str:
-    return "" if _RULE.fullmatch(text) else text.strip()
 
 
 def plain(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Spells in a Homebrewery or GM Binder document, among whatever else it holds."""
+"""Finds the spells in a Homebrewery or GM Binder document, among whatever else it holds."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,8 @@ def markdown_records(text: str, notes: list[str]) -> Iterator[Record]:
         following = next_head(lines, head.end, look_above=lines[head.start] != head.title)
         body = lines[head.end : following.start if following else None]
         title = head.title._replace(quoted=lines[head.end - 1].quoted)
-        fields, prose = dict(head.fields), list(_description(title, body))
+        fields = dict(head.fields)
+        prose = list(_description(title, body))
         last = next(filter(None, reversed(prose)), "")
         if "level" not in fields and levels.marks_a_spell(plain(last)):
             fields["level"] = plain(last)
@@ -37,11 +38,14 @@ def markdown_records(text: str, notes: list[str]) -> Iterator[Record]:
 
 
 def _sections(lines: list[Line]) -> dict[int, str]:
-    """By line number, the heading such as “2nd-Level Spells” that the line comes under."""
-    found, depth, heading = {}, 0, ""
+    """Returns the heading, such as “2nd-Level Spells”, that each line number comes under."""
+    found = {}
+    depth = 0
+    heading = ""
     for line in lines:
-        if line.depth and levels.is_section(plain(line.text)):
-            depth, heading = line.depth, plain(line.text)
+        if line.depth and levels.SECTION.fullmatch(plain(line.text)):
+            depth = line.depth
+            heading = plain(line.text)
         elif 0 < line.depth <= depth:
             depth = 0
         elif depth:

@@ -1,10 +1,10 @@
-"""What a spell's wording says of the damage when its save is passed, or its attack misses."""
+"""Reads what a spell says of its damage when its save is passed, or its attack misses."""
 
 import re
 from typing import Literal
 
 DAMAGE = "<damage>"
-"""Stands for the spell's dice and their type in the text that these functions are given."""
+"""This stands for the spell's dice and their type in the text that these functions are given."""
 
 _PASSED = re.compile(
     r"(?<!must )(?<!not )(?<!n't )(?<!has to )(?<!have to )(?<!needs to )"
@@ -48,7 +48,7 @@ _ON_A_FAILURE = re.compile(
 
 
 def damage_on_a_pass(text: str) -> Literal["half", "none"] | None:
-    """None if it is neither, as when the save is only against a condition."""
+    """Returns the share that a pass still takes, or None if the wording does not settle it."""
     sentences = [_HALF_FOR_SOME.sub("", one) for one in _sentences(text)]
     passes = [one for one in sentences if _PASSED.search(one)]
     dealing = [one for one in sentences if DAMAGE in one]
@@ -71,7 +71,7 @@ def hurts_on_a_miss(text: str) -> bool:
 
 
 def _sentences(text: str) -> list[str]:
-    """Returns them without the halves that are plainly no share of the spell's damage."""
+    """Returns the sentences, without the halves that are plainly no share of the damage."""
     plain = _DENIED_HALF.sub("", _HALF_SIGN.sub("half", text.replace("’", "'")))
     return [_OTHER_HALF.sub("", one).rstrip(". ") for one in plain.split(". ")]
 

@@ -1,1 +1,1 @@
-"""One module for each kind of effect. `rules.spells.registry` lists them."""
+"""Each module lists its kinds of effect in `EFFECTS`, which `rules.spells.registry` loads."""

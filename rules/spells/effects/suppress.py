@@ -1,3 +1,5 @@
+"""This effect stops one source or creature from irradiating anyone."""
+
 from collections.abc import Iterator
 
 from rules.actions.casting import Cast
@@ -12,7 +14,8 @@ from rules.spells.spell import Spell
 
 
 class Suppress(Effect):
-    key, label = "suppress", "Suppress a source"
+    key = "suppress"
+    label = "Suppress a source"
     inputs = ("source", "who", "dc", "foes")
     needs_duration = suppresses = True
 
@@ -30,7 +33,7 @@ class Suppress(Effect):
         else:
             raise RuleError(f"{target.name} is an area. Only a source can be suppressed.", "source")
         game.record(Suppressed(target.name))
-        for words in _left_shining(game.world, target):
+        for words in _warnings_of_other_artifacts(game.world, target):
             game.record(Reminder(words))
 
     def cautions(self, world: World, cast: Cast) -> Iterator[str]:
@@ -40,7 +43,7 @@ class Suppress(Effect):
         if isinstance(chosen, Character) and isinstance(target, Zone):
             yield f"{chosen.name} has no aura, so this suppresses their {target.name}."
         if target:
-            yield from _left_shining(world, target)
+            yield from _warnings_of_other_artifacts(world, target)
         has_a_save = isinstance(target, Zone) and target.creature_save is not None
         if (isinstance(target, Character) or cast.foes or has_a_save) and cast.dc is None:
             yield "With no save DC, the creature gets no save to break free."
@@ -50,14 +53,13 @@ class Suppress(Effect):
 
 
 def _aimed_at(world: World, chosen: Character | Zone) -> Character | Zone:
-    """A monster and its aura are one thing. Someone who is radioactive only by what they hold
-    stands for that artifact."""
+    """Returns the monster for its aura, and the artifact for someone who only holds one."""
     if isinstance(chosen, Zone):
         carrier = world.characters.get(chosen.carrier or "")
         return carrier if carrier and carrier.foe and not chosen.artifact else chosen
     if chosen.attack or world.aura(chosen.id):
         return chosen
-    artifacts = _unboxed(world, chosen.id)
+    artifacts = _live_artifacts(world, chosen.id)
     if len(artifacts) > 1:
         raise RuleError(
             f"{chosen.name} holds {len(artifacts)} artifacts, and the spell stops only one. "
@@ -67,21 +69,21 @@ def _aimed_at(world: World, chosen: Character | Zone) -> Character | Zone:
     return artifacts[0] if artifacts else chosen
 
 
-def _unboxed(world: World, holder: str) -> list[Zone]:
+def _live_artifacts(world: World, holder: str) -> list[Zone]:
     return [z for z in world.carried_by(holder) if z.artifact and z.live(world.campaign.clock)]
 
 
-def _left_shining(world: World, target: Character | Zone) -> Iterator[str]:
+def _warnings_of_other_artifacts(world: World, target: Character | Zone) -> Iterator[str]:
     """Tells of the artifacts that are in the same hands, and that no spell has stopped."""
     holder = target if isinstance(target, Character) else world.characters.get(target.carrier or "")
     if not holder:
         return
     spells = world.spells_in_force()
-    others = [zone for zone in _unboxed(world, holder.id) if zone.id != target.id]
+    others = [zone for zone in _live_artifacts(world, holder.id) if zone.id != target.id]
     names = [zone.name for zone in others if not any(one.suppresses(zone) for one in spells)]
     for name in dict.fromkeys(names):
         other = "other " if name == target.name else ""
         yield f"{holder.name}’s {other}{name} goes on shining."
 
 
-EFFECT = Suppress()
+EFFECTS = (Suppress(),)

@@ -1,3 +1,5 @@
+"""This effect makes the ground radioactive for as long as the spell runs."""
+
 from msgspec import structs
 
 from rules.actions.casting import Cast
@@ -13,7 +15,8 @@ from rules.units.words import nth_mildest
 
 
 class MakeZone(Effect):
-    key, label = "zone", "Create a zone"
+    key = "zone"
+    label = "Create a zone"
     parameters = ("radius", "strength")
     inputs = ("at", "who", "level")
     takes_all_in_area = keeps_zone = True
@@ -41,7 +44,7 @@ def zone_of(game: Game, cast: Cast, name: str) -> Zone:
 
 
 def lay_zones(game: Game, cast: Cast, creatures: list[Character], zones: tuple[Zone, ...]) -> None:
-    """The first also holds whoever was ticked and has no token on its map."""
+    """Adds the zones, and puts in the first whoever was ticked and has no token on its map."""
     for zone in zones:
         add_zone(game, zone)
     for creature in creatures:
@@ -49,4 +52,4 @@ def lay_zones(game: Game, cast: Cast, creatures: list[Character], zones: tuple[Z
             creature.inside.append(zones[0].id)
 
 
-EFFECT = MakeZone()
+EFFECTS = (MakeZone(),)

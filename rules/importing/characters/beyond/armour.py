@@ -1,4 +1,4 @@
-"""A D&D Beyond character's armour class."""
+"""Works out a D&D Beyond character's armour class."""
 
 from rules.importing.characters.beyond.character import (
     ABILITY_BY_ID,
@@ -12,7 +12,9 @@ from rules.importing.characters.draft import Draft, Sum
 from rules.importing.characters.nodes import Node
 
 # D&D Beyond's own numbers for what can be typed under Customize.
-_OVERRIDE, _BONUSES, _BASE_OVERRIDE = 1, (2, 3), 4
+_OVERRIDE = 1
+_BONUSES = (2, 3)
+_BASE_OVERRIDE = 4
 
 
 def read_armour_class(character: BeyondCharacter, draft: Draft) -> None:
@@ -24,10 +26,10 @@ def read_armour_class(character: BeyondCharacter, draft: Draft) -> None:
     armours = character.worn(LIGHT, MEDIUM, HEAVY)
     shields = character.worn(SHIELD)
     if armours:
-        found = _best(_armoured(character, armours))
+        found = _armoured(character, armours)
         character.add_bonuses(found, "armored-armor-class")
     else:
-        found = _best(_unarmoured(character, has_shield=bool(shields)))
+        found = _unarmoured(character, has_shield=bool(shields))
         character.add_bonuses(found, "unarmored-armor-class")
     if base := character.customised(_BASE_OVERRIDE):
         found.start("the sheet’s base", base)
@@ -48,11 +50,7 @@ def read_armour_class(character: BeyondCharacter, draft: Draft) -> None:
     draft.give_sum("ac", found)
 
 
-def _best(options: list[Sum]) -> Sum:
-    return max(options, key=lambda option: option.total)
-
-
-def _armoured(character: BeyondCharacter, armours: list[Node]) -> list[Sum]:
+def _armoured(character: BeyondCharacter, armours: list[Node]) -> Sum:
     dex = character.modifier("dex")
     raised = [one.value for one in character.having("set", "ac-max-dex-armored-modifier")]
     dex_by_type = {LIGHT: dex, MEDIUM: min(dex, max([2, *raised])), HEAVY: 0}
@@ -60,10 +58,10 @@ def _armoured(character: BeyondCharacter, armours: list[Node]) -> list[Sum]:
     for armour in armours:
         option = Sum().start(armour["name"].label or "armour", armour["armorClass"].whole or 10)
         options.append(option.add("Dex", dex_by_type[armour["armorTypeId"].text]))
-    return options
+    return max(options, key=lambda option: option.total)
 
 
-def _unarmoured(character: BeyondCharacter, *, has_shield: bool) -> list[Sum]:
+def _unarmoured(character: BeyondCharacter, *, has_shield: bool) -> Sum:
     dex = character.modifier("dex")
     options = [Sum().start("base", 10).add("Dex", dex)]
     ignores_dex = bool(character.having("ignore", "unarmored-dex-ac-bonus"))
@@ -74,4 +72,4 @@ def _unarmoured(character: BeyondCharacter, *, has_shield: bool) -> list[Sum]:
             continue
         option = Sum().start("base", 10).add("Dex", 0 if ignores_dex else dex)
         options.append(option.add(modifier.source, modifier.value + character.modifier(ability)))
-    return options
+    return max(options, key=lambda option: option.total)

@@ -1,4 +1,4 @@
-"""A D&D Beyond character's scores and bonuses, as they stand once its modifiers are applied."""
+"""Works out a D&D Beyond character's scores and bonuses, with its modifiers applied."""
 
 import re
 
@@ -8,9 +8,13 @@ from rules.importing.characters.fifth_edition import ABILITIES, modifier_of, pro
 from rules.importing.characters.nodes import Node
 
 ABILITY_BY_ID = {str(number): ability for number, ability in enumerate(ABILITIES, start=1)}
-LIGHT, MEDIUM, HEAVY, SHIELD = "1", "2", "3", "4"
+LIGHT = "1"
+MEDIUM = "2"
+HEAVY = "3"
+SHIELD = "4"
 USUAL_MAXIMUM = 20
-_PROFICIENCY_BONUS, _ATTUNED_ITEMS = "1", "2"
+_PROFICIENCY_BONUS = "1"
+_ATTUNED_ITEMS = "2"
 # Remarks that sit among the restrictions, and hold nothing back.
 _NO_LIMIT = re.compile(r"maximum|already|do not have|conscious|incapacitated")
 _NO_HEAVY_ARMOUR = re.compile(r"(n.t|not) wearing heavy")
@@ -37,7 +41,7 @@ class BeyondCharacter:
         return [one for one in self.modifiers if one.kind == kind and one.target in targets]
 
     def worn(self, *armour_types: str) -> list[Node]:
-        """The definitions of the equipped armour of those types."""
+        """Returns the definitions of the equipped armour of those types."""
         equipped = [item["definition"] for item in self.inventory if item["equipped"].is_true]
         return [item for item in equipped if item["armorTypeId"].text in armour_types]
 
@@ -45,7 +49,7 @@ class BeyondCharacter:
         return modifier_of(self.scores[ability].whole) if ability in self.scores else 0
 
     def customised(self, type_id: int, value_id: str | None = None) -> int | None:
-        """A number that the player typed under Customize."""
+        """Returns a number that the player typed under Customize."""
         for entry in self.document["characterValues"].members:
             if entry["typeId"].whole == type_id and value_id in (None, entry["valueId"].text):
                 return entry["value"].whole
@@ -129,7 +133,7 @@ class BeyondCharacter:
         return score
 
     def raise_by_setters(self, found: Sum, *targets: str) -> None:
-        """Such as an amulet that makes Con 19, unless it is higher already."""
+        """Applies what sets a least value, such as an amulet that makes Con 19."""
         for modifier in self.having("set", *targets):
             if self.always_applies(modifier):
                 found.raise_to(modifier.source, modifier.value)
@@ -137,6 +141,6 @@ class BeyondCharacter:
                 found.doubts.append(modifier.left_out)
 
     def _background_gives_scores(self) -> bool:
-        """A 2024 background's increases replace those of an older race."""
+        """Tells whether a 2024 background's increases replace those of an older race."""
         feats = self.document["background.definition.grantedFeats"].members
         return any("ability score" in feat["name"].text.lower() for feat in feats)

@@ -16,9 +16,9 @@ class Modifier:
     entry: Node
     source: str
     group: str
-    """“race”, “class”, “background”, “feat” or “item”."""
+    """It is “race”, “class”, “background”, “feat” or “item”."""
     is_traced: bool = True
-    """Whether the file says which feature it comes from."""
+    """If this is true, the file says which feature it comes from."""
 
     @cached_property
     def kind(self) -> str:
@@ -43,7 +43,7 @@ class Modifier:
 
 
 def modifiers_in_force(character: Node) -> list[Modifier]:
-    """Those of conditions are not among them, since they pass."""
+    """Returns the lasting modifiers, and so none that come from a condition."""
     modifiers = list(_of_classes(character))
     for group in ("race", "background", "feat"):
         names = _feature_names(character, group)
@@ -101,7 +101,8 @@ def _of_items(character: Node) -> Iterator[Modifier]:
     counted = set()
     for item in character["inventory"].members:
         definition = item["definition"]
-        key, name = definition["id"].text, definition["name"].label or "an item"
+        key = definition["id"].text
+        name = definition["name"].label or "an item"
         # Two of one item give its benefit once.
         if not _is_in_use(item) or (key, name) in counted:
             continue

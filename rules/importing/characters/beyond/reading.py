@@ -14,22 +14,25 @@ from rules.importing.characters.beyond.character import (
 from rules.importing.characters.draft import Draft, Sum
 from rules.importing.characters.fields import EXHAUSTION
 from rules.importing.characters.fifth_edition import (
-    NO_CON,
-    NO_LEVEL,
-    NO_SAVE,
-    NO_SPEED,
     PROFICIENCY_ASSUMED,
     give_advantage,
+    give_exhaustion_immunity,
+    give_needed,
     give_poison,
-    give_tireless,
+    spell_dc_and_attack,
 )
 from rules.importing.characters.found import FoundCharacter
 from rules.importing.characters.nodes import Node
 
 # D&D Beyond's own numbers for things.
-_CON, _WALKING, _EXHAUSTED = "3", "1", "4"
-_CONDITION_ADJUSTMENT, _DAMAGE_ADJUSTMENT = "1", "2"
-_SAVE_OVERRIDE, _SAVE_BONUSES, _SAVE_TRAINING = 38, (39, 40), 41
+_CON = "3"
+_WALKING = "1"
+_EXHAUSTED = "4"
+_CONDITION_ADJUSTMENT = "1"
+_DAMAGE_ADJUSTMENT = "2"
+_SAVE_OVERRIDE = 38
+_SAVE_BONUSES = (39, 40)
+_SAVE_TRAINING = 41
 _SHARE_BY_TRAINING = {1: 0, 2: 0.5, 3: 1, 4: 2}
 _POISON_ADJUSTMENTS = {"6": "resistant", "22": "immune", "38": "vulnerable"}
 
@@ -47,27 +50,16 @@ def is_beyond_error(document: Node) -> bool:
 
 
 def read_beyond(document: Node) -> FoundCharacter:
-    character, draft = BeyondCharacter(document), Draft()
-    if "con" in character.scores:
-        draft.give_sum("con", character.scores["con"])
-    else:
-        draft.doubt("con", NO_CON)
-    if "con" in draft.values:
-        draft.give_sum("save", _save(character))
-    else:
-        draft.doubt("save", NO_SAVE)
-    if character.level.total:
-        draft.give_sum("level", character.level)
-    else:
-        draft.doubt("level", NO_LEVEL)
-    if speed := _speed(character):
-        draft.give_sum("speed", speed)
-    else:
-        draft.doubt("speed", NO_SPEED)
+    character = BeyondCharacter(document)
+    draft = Draft()
+    give_needed(draft, "con", character.scores.get("con"))
+    give_needed(draft, "save", _save(character) if "con" in draft.values else None)
+    give_needed(draft, "level", character.level if character.level.total else None)
+    give_needed(draft, "speed", _speed(character))
     _read_poison(character, draft)
     _read_advantage(character, draft)
     _read_exhaustion(character, draft)
-    _read_tireless(character, draft)
+    _read_exhaustion_immunity(character, draft)
     read_armour_class(character, draft)
     _read_spellcasting(character, draft)
     return draft.finish(document["name"].text, "D&D Beyond")
@@ -145,7 +137,7 @@ def _read_poison(character: BeyondCharacter, draft: Draft) -> None:
 
 
 def _read_advantage(character: BeyondCharacter, draft: Draft) -> None:
-    """Advantage against anything else, such as magic, has no bearing on radiation."""
+    """Reads advantage against poison or radiation, and ignores any other, such as magic."""
     grants = [
         modifier
         for modifier in character.having("advantage", *_SAVES)
@@ -170,14 +162,14 @@ def _read_exhaustion(character: BeyondCharacter, draft: Draft) -> None:
         draft.give(EXHAUSTION, level)
 
 
-def _read_tireless(character: BeyondCharacter, draft: Draft) -> None:
+def _read_exhaustion_immunity(character: BeyondCharacter, draft: Draft) -> None:
     source = "the sheet" if _EXHAUSTED in _added_defences(character, _CONDITION_ADJUSTMENT) else ""
     for modifier in character.having("immunity", EXHAUSTION):
         if character.always_applies(modifier):
             source = modifier.source
         else:
             draft.doubt("tireless", modifier.left_out)
-    give_tireless(draft, source)
+    give_exhaustion_immunity(draft, source)
 
 
 def _read_spellcasting(character: BeyondCharacter, draft: Draft) -> None:
@@ -190,10 +182,8 @@ def _read_spellcasting(character: BeyondCharacter, draft: Draft) -> None:
     if not casters:
         return
     name, ability = casters[0]
-    dc, attack = Sum().start("base", 8), Sum()
+    dc, attack = spell_dc_and_attack(ability, character.modifier(ability), character.proficiency)
     for found, target in ((dc, "spell-save-dc"), (attack, "spell-attacks")):
-        found.add(ability.title(), character.modifier(ability), even_zero=True)
-        found.add("proficiency", character.proficiency)
         character.add_bonuses(found, target, f"{name.lower()}-{target}")
         if len({character.modifier(other) for _, other in casters}) > 1:
             found.doubts.append(f"The classes differ in this, and the {name}’s was taken.")

@@ -1,4 +1,4 @@
-"""A Foundry actor's numbers, as they stand once its active effects are applied."""
+"""Works out a Foundry actor's numbers, with its active effects applied."""
 
 from rules.importing.characters.draft import Sum, shortened
 from rules.importing.characters.fifth_edition import ABILITIES, modifier_of, proficiency_at
@@ -20,7 +20,7 @@ class Actor:
         self.items = document["items"].members
         self.changes = changes_in_force(document)
         self.references: dict[str, float] = {}
-        """What a formula may name after an “@”."""
+        """A formula may name these after an “@”."""
         self.level = self._level()
         self.proficiency = self._proficiency()
         self.scores = self._scores()
@@ -47,7 +47,7 @@ class Actor:
         return modifier_of(self.scores[ability].whole)
 
     def bonus(self, key: str, label: str) -> Sum:
-        """The formula that is typed on the sheet, and what effects do to it."""
+        """Works out the formula that is typed on the sheet, and what effects do to it."""
         found = Sum()
         if formula := self.stored(key).text:
             amount = evaluate(formula, self.references)
@@ -90,14 +90,14 @@ class Actor:
         return level
 
     def _note_scales(self, item: Node, level: int) -> None:
-        """A scale is a value that grows with the level, such as a monk's extra speed."""
+        """Notes the item's values that grow with the level, such as a monk's extra speed."""
         identifier = _identifier(item)
         for advancement in system_of(item)["advancement"].members:
             if advancement["type"].text != "ScaleValue":
                 continue
             name = advancement["configuration.identifier"].text or _slug(advancement["title"].text)
             scale = advancement["configuration.scale"]
-            steps = [Node(key).whole for key in scale.key_names]
+            steps = [Node(key).whole for key in scale.raw] if isinstance(scale.raw, dict) else []
             reached = [step for step in steps if step is not None and step <= level]
             value = scale[f"{max(reached)}.value"].number if reached else 0
             if value is not None:

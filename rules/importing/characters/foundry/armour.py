@@ -1,4 +1,4 @@
-"""A Foundry actor's armour class."""
+"""Works out a Foundry actor's armour class."""
 
 from rules.importing.characters.draft import Draft, Sum
 from rules.importing.characters.foundry.actor import Actor, not_worked_out
@@ -19,7 +19,7 @@ _UNARMOURED = {
     "unarmoredBarb": (10, ("dex", "con")),
     "unarmoredBard": (10, ("dex", "cha")),
 }
-"""The base and the abilities of each of the system's calculations."""
+"""Each of the system's calculations has a base and some abilities."""
 _UNKNOWN = "The armour class uses a calculation that cannot be worked out."
 
 
@@ -46,8 +46,8 @@ def read_armour_class(actor: Actor, draft: Draft) -> None:
         draft.doubt("ac", _UNKNOWN)
         return
     for shield in _worn(actor, "shield")[:1]:
-        rating, magic = _rating(actor, shield), _magic(actor, shield)
-        found.add(shield["name"].label or "shield", rating.total).include(magic)
+        rating = _rating(actor, shield)
+        found.add(shield["name"].label or "shield", rating.total).include(_magic(actor, shield))
         found.doubts += rating.doubts
     found.include(actor.bonus("attributes.ac.bonus", "AC bonus"))
     actor.with_effects(found, "attributes.ac.value")
@@ -57,8 +57,7 @@ def read_armour_class(actor: Actor, draft: Draft) -> None:
 
 
 def _flag_what_is_left_out(actor: Actor, found: Sum) -> None:
-    armours, shields = worn_armour(actor), _worn(actor, "shield")
-    if len(armours) > 1 or len(shields) > 1:
+    if len(worn_armour(actor)) > 1 or len(_worn(actor, "shield")) > 1:
         found.doubts.append("Several armours or shields are equipped, and the first was counted.")
     unread = [f"attributes.ac.{key}" for key in ("armor", "shield", "formulas", "override")]
     for change in actor.changes_to(*unread):
@@ -100,7 +99,8 @@ def _calculated(actor: Actor, calculation: str) -> Sum | None:
     if "dex" not in actor.scores:
         return None
     armour = next(iter(worn_armour(actor)), None)
-    worn, dex = Sum().start("base", 10), _dex_in(actor, armour)
+    dex = _dex_in(actor, armour)
+    worn = Sum().start("base", 10)
     if armour:
         worn = _rating(actor, armour).include(_magic(actor, armour))
     if calculation == "default":
@@ -109,9 +109,7 @@ def _calculated(actor: Actor, calculation: str) -> Sum | None:
         own = {"attributes.ac.armor": worn.total, "attributes.ac.base": worn.total}
         references = actor.references | own | {"attributes.ac.dex": dex}
         total = evaluate(_setting(actor, "formula"), references)
-        return (
-            None if total is None else Sum(doubts=worn.doubts).start("the sheet’s formula", total)
-        )
+        return None if total is None else worn.start("the sheet’s formula", total)
     base, abilities = _UNARMOURED.get(calculation, (0, ()))
     if not base or not set(abilities) <= set(actor.scores):
         return None
@@ -125,9 +123,9 @@ def _dex_in(actor: Actor, armour: Node | None) -> int:
     dex = actor.modifier("dex")
     if armour is None:
         return dex
-    most = enchanted(armour, "armor.dex").whole
     if _kind(armour) == "heavy":
         return 0
+    most = enchanted(armour, "armor.dex").whole
     return dex if most is None else min(dex, most)
 
 

@@ -8,7 +8,7 @@ from rules.importing.characters.fields import EXHAUSTION
 from rules.importing.characters.nodes import LONGEST_LIST, Node
 
 _MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")
-"""In the order of their numbers, which is also the order in which Foundry applies them."""
+"""They are in the order of their numbers, in which Foundry also applies them."""
 MOVED_KEYS = {
     "abilities.con.save.roll.bonus": "abilities.con.bonuses.save",
     "rolls.ability.save.bonus": "bonuses.abilities.save",
@@ -16,7 +16,7 @@ MOVED_KEYS = {
     "rolls.attack.rsak.bonus": "bonuses.rsak.attack",
     "attributes.movement.speeds.walk": "attributes.movement.walk",
 }
-"""The keys of dnd5e 6, and what they were before."""
+"""This maps the keys of dnd5e 6 to what they were before."""
 SITUATIONAL = "it applies only in some situations"
 _AURA_COPY = "it is a copy of an aura, which lasts only while they stand in it"
 _AURA_COPY_FLAGS = ("ActiveAuras.applied", "auraeffects.fromAura", "chris-premades.aura")
@@ -31,7 +31,7 @@ class Change:
     source: str
     priority: float
     caveat: str
-    """Why it is no lasting part of the character, if it is not."""
+    """This says why it is no lasting part of the character, if it is not."""
 
     @property
     def left_out(self) -> str:
@@ -39,12 +39,12 @@ class Change:
 
 
 def system_of(document: Node) -> Node:
-    """Before version 10, Foundry called it `data`."""
+    """Returns a document's `system`, which Foundry called `data` before version 10."""
     return document.first("system", "data")
 
 
 def is_in_use(item: Node) -> bool:
-    """Features have neither field, and so are always in use."""
+    """Tells whether an item is equipped and attuned as it needs. A feature always is."""
     system = system_of(item)
     # Before dnd5e 3.2, 1 meant that attunement is wanting and 2 that it is done.
     needs_attuning = enchanted(item, "attunement").text in ("1", "required")
@@ -54,7 +54,7 @@ def is_in_use(item: Node) -> bool:
 
 
 def is_exhaustion(effect: Node) -> bool:
-    """Whether it is the condition, and not an immunity that is named after it."""
+    """Tells whether it is the condition, and not an immunity that is named after it."""
     if any("traits.ci." in entry["key"].text for entry in _entries(effect)):
         return False
     marks = [effect["_id"], effect["flags.core.statusId"], *effect["statuses"].members]
@@ -155,7 +155,7 @@ def _is_off(effect: Node) -> bool:
 
 
 def _is_enchantment(effect: Node) -> bool:
-    """It changes its item, and not the actor."""
+    """Tells whether it changes its item, and not the actor."""
     return "enchantment" in (effect["type"].text, effect["flags.dnd5e.type"].text)
 
 
@@ -169,7 +169,7 @@ def _is_applied(enchantment: Node, item: Node) -> bool:
 
 
 def _is_aura_copy(effect: Node) -> bool:
-    """Whether a module or a region of the scene gives it only while the actor stands in range."""
+    """Tells whether a module or a region gives it only while the actor stands in range."""
     flags = [effect["flags"][flag] for flag in _AURA_COPY_FLAGS]
     is_flagged = any(flag.is_given and not flag.is_false for flag in flags)
     return is_flagged or ".RegionBehavior." in effect["origin"].text
@@ -180,7 +180,7 @@ def _is_bare_feature(item: Node) -> bool:
 
 
 def _spares_its_owner(effect: Node) -> bool:
-    """Whether it is an aura that works only on others."""
+    """Tells whether it is an aura that works only on others."""
     if _is_aura_copy(effect):
         return False
     is_marked = effect["type"].text == "auraeffects.aura" and effect["system.applyToSelf"].is_false

@@ -29,7 +29,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
 
 
 def evaluate(formula: str, references: Mapping[str, float]) -> float | None:
-    """None if it has dice, an unknown reference, or anything else but arithmetic."""
+    """Returns None if it has dice, an unknown reference, or anything else but arithmetic."""
     if len(formula) > LONGEST_FORMULA:
         return None
     bare = _FLAVOUR.sub("", formula).replace("−", "-").replace("Math.", "")

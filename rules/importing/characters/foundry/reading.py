@@ -6,23 +6,22 @@ from rules.importing.characters.draft import Draft, Sum
 from rules.importing.characters.fields import EXHAUSTION, plain_number
 from rules.importing.characters.fifth_edition import (
     FEET_IN_A_METRE,
-    NO_CON,
-    NO_LEVEL,
-    NO_SAVE,
-    NO_SPEED,
     PROFICIENCY_ASSUMED,
+    give_needed,
+    spell_dc_and_attack,
 )
 from rules.importing.characters.found import FoundCharacter
 from rules.importing.characters.foundry.actor import Actor
-from rules.importing.characters.foundry.advantage import read_advantage
 from rules.importing.characters.foundry.armour import read_armour_class, worn_armour
-from rules.importing.characters.foundry.descriptions import flag_items_without_effects
 from rules.importing.characters.foundry.effects import enchanted, is_exhaustion, system_of
 from rules.importing.characters.foundry.formulas import evaluate
-from rules.importing.characters.foundry.traits import read_poison, read_tireless
+from rules.importing.characters.foundry.traits import (
+    flag_items_without_effects,
+    read_advantage,
+    read_exhaustion_immunity,
+    read_poison,
+)
 from rules.importing.characters.nodes import Node
-
-_WALK = ("attributes.movement.speeds.walk", "attributes.movement.walk")
 
 
 def is_foundry_document(document: Node) -> bool:
@@ -30,8 +29,9 @@ def is_foundry_document(document: Node) -> bool:
 
 
 def refusal_of(document: Node) -> str:
-    """Why this Foundry document is no character that can be read, if it is not."""
-    kind, system = document["type"].label, system_of(document)
+    """Returns why this Foundry document is no character that can be read, if it is not."""
+    kind = document["type"].label
+    system = system_of(document)
     game = document.first("_stats.systemId", "flags.exportSource.system").label
     if game not in ("", "dnd5e"):
         return f"This is from Foundry’s “{game}” system, and only dnd5e actors can be read."
@@ -46,14 +46,16 @@ def refusal_of(document: Node) -> str:
 
 
 def read_actor(document: Node) -> FoundCharacter:
-    actor, draft = Actor(document), Draft()
-    _read_con_and_save(actor, draft)
+    actor = Actor(document)
+    draft = Draft()
+    give_needed(draft, "con", actor.scores.get("con"))
+    give_needed(draft, "save", _save(actor) if "con" in draft.values else None)
     _read_level(actor, draft)
     _read_speed(actor, draft)
     read_poison(actor, draft)
     read_advantage(actor, draft)
     _read_exhaustion(actor, draft)
-    read_tireless(actor, draft)
+    read_exhaustion_immunity(actor, draft)
     read_armour_class(actor, draft)
     _read_spellcasting(actor, draft)
     flag_items_without_effects(actor, draft)
@@ -62,14 +64,7 @@ def read_actor(document: Node) -> FoundCharacter:
     return draft.finish(document["name"].text, "Foundry")
 
 
-def _read_con_and_save(actor: Actor, draft: Draft) -> None:
-    if "con" in actor.scores:
-        draft.give_sum("con", actor.scores["con"])
-    else:
-        draft.doubt("con", NO_CON)
-    if "con" not in draft.values:
-        draft.doubt("save", NO_SAVE)
-        return
+def _save(actor: Actor) -> Sum:
     key = "abilities.con.proficient"
     stored = actor.system[key]
     training = actor.with_effects(Sum(1 if stored.is_true else stored.number or 0), key)
@@ -84,11 +79,11 @@ def _read_con_and_save(actor: Actor, draft: Draft) -> None:
     save.include(actor.bonus("abilities.con.bonuses.save", "Con save bonus"))
     save.include(actor.bonus("bonuses.abilities.save", "bonus to all saves"))
     _flag_unapplied(actor, save, "Aura of Protection", "bonuses.abilities.save")
-    draft.give_sum("save", save)
+    return save
 
 
 def _flag_unapplied(actor: Actor, found: Sum, name: str, *keys: str) -> None:
-    """Older compendiums describe some features, and give them no effect."""
+    """Flags a feature that has no effect, as in older compendiums, which only describe it."""
     has_feature = any(item["name"].text == name for item in actor.items_of("feat"))
     has_effect = any(change.source == name for change in actor.changes_to(*keys))
     if has_feature and not has_effect:
@@ -103,25 +98,30 @@ def _read_level(actor: Actor, draft: Draft) -> None:
     elif actor.level.total:
         draft.give_sum("level", actor.level)
     elif not actor.is_npc:
-        draft.doubt("level", NO_LEVEL)
+        give_needed(draft, "level", None)
 
 
 def _read_speed(actor: Actor, draft: Draft) -> None:
     races = actor.items_of("race")
     chosen = [race for race in races if race["_id"].text == actor.system["details.race"].text]
     race = next(iter(chosen + races), Node())
-    own = actor.system.first(*_WALK).text or _old_speed(actor)
+    own = actor.stored("attributes.movement.walk").text or _old_speed(actor)
     inherited = system_of(race).first("movement.speeds.walk", "movement.walk").text
     units = actor.system["attributes.movement.units"].text
     if inherited and own in ("", "0"):
-        label, formula = race["name"].label or "race", inherited
+        label = race["name"].label or "race"
+        formula = inherited
         units = system_of(race)["movement.units"].text or units
     else:
-        label, formula = "walking", own
+        label = "walking"
+        formula = own
         units = units or system_of(race)["movement.units"].text
     base = evaluate(formula, actor.references)
-    if base is None or units not in ("", "ft", "m"):
-        draft.doubt("speed", NO_SPEED if base is None else "The speed is not in feet or metres.")
+    if base is None:
+        give_needed(draft, "speed", None)
+        return
+    if units not in ("", "ft", "m"):
+        draft.doubt("speed", "The speed is not in feet or metres.")
         return
     keys = ("attributes.movement.walk", "attributes.movement.all")
     speed = actor.with_effects(Sum().start(label, base), *keys)
@@ -142,7 +142,7 @@ def _read_speed(actor: Actor, draft: Draft) -> None:
 
 
 def _old_speed(actor: Actor) -> str:
-    """The earliest versions keep a line such as “30 ft., fly 60 ft.”."""
+    """Reads a line such as “30 ft., fly 60 ft.”, which the earliest versions keep."""
     found = re.match(r"([0-9]{1,4}) ?(ft|feet|,|$)", actor.system["attributes.speed.value"].text)
     return found[1] if found else ""
 
@@ -186,10 +186,7 @@ def _read_spellcasting(actor: Actor, draft: Draft) -> None:
         ability = next(filter(None, abilities))
     if ability not in actor.scores:
         return
-    dc, attack = Sum().start("base", 8), Sum()
-    for found in (dc, attack):
-        found.add(ability.title(), actor.modifier(ability), even_zero=True)
-        found.add("proficiency", actor.proficiency.whole)
+    dc, attack = spell_dc_and_attack(ability, actor.modifier(ability), actor.proficiency.whole)
     draft.give_sum("spell_dc", dc.include(actor.bonus("bonuses.spell.dc", "DC bonus")))
     ranged = actor.bonus("bonuses.rsak.attack", "spell attack bonus")
     if actor.bonus("bonuses.msak.attack", "spell attack bonus").total != ranged.total:

@@ -1,3 +1,5 @@
+"""These effects only start a spell running. The engine does the rest."""
+
 from collections.abc import Iterator
 
 from rules.actions.casting import Cast
@@ -9,8 +11,20 @@ from rules.spells.spell import Spell
 from rules.units.words import listed
 
 
+class Text(Effect):
+    key = "text"
+    label = "Text only"
+
+    def summary(self, spell: Spell) -> str:
+        return "Records the casting; the rest is up to the table"
+
+    def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None:
+        start(game, cast)
+
+
 class Shield(Effect):
-    key, label = "shield", "Shield from radiation"
+    key = "shield"
+    label = "Shield from radiation"
     parameters = ("radius",)
     inputs = ("at", "who")
     needs_duration = centres_on_caster = shields = True
@@ -34,4 +48,17 @@ class Shield(Effect):
             )
 
 
-EFFECT = Shield()
+class Detect(Effect):
+    key = "detect"
+    label = "Detect radiation"
+    parameters = ("radius",)
+    needs_duration = centres_on_caster = senses = True
+
+    def summary(self, spell: Spell) -> str:
+        return f"Shows the caster what radiation is within {spell.radius:,} feet"
+
+    def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None:
+        start(game, cast)
+
+
+EFFECTS = (Text(), Shield(), Detect())
