@@ -13,10 +13,10 @@ _SPELLINGS: dict[Unit, str] = {
     "mi": "mi mile miles",
     "km": "km kms kilometre kilometres kilometer kilometers",
 }
+# Each has its length in feet, and the unit that a map of that scale is read in.
 _UNITS: dict[str, tuple[float, Unit]] = {
     word: (FEET[unit], unit) for unit, words in _SPELLINGS.items() for word in words.split()
 } | dict.fromkeys(("yd", "yds", "yard", "yards"), (3, "ft"))
-"""Each has its length in feet, and the unit that a map of that scale is read in."""
 _NUMBER = r"-?(?:[0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+)"
 
 
