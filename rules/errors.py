@@ -1,5 +1,5 @@
 class RuleError(ValueError):
-    """Input that the rules cannot take. The message is for the person who typed it."""
+    """This is input that the rules cannot take. The message is for the person who typed it."""
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)

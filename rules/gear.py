@@ -1,6 +1,6 @@
-"""Gear and medicine as data."""
+"""Gear and medicine are described as data, which any mechanic can read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
@@ -13,8 +13,7 @@ from rules.units.clock import HOUR
 from rules.units.durations import parse_duration
 
 Way = Literal["ingested", "inhaled", "injury"]
-"""How something radioactive gets into a body."""
-WIDEST_RADIUS = 100_000
+"""This is how something radioactive gets into a body."""
 _PROTECTIONS = (
     "save_bonus", "advantage", "immunity", "reduction", "resistance", "geiger", "dosimeter",
 )  # fmt: skip
@@ -23,7 +22,7 @@ _PROTECTIONS = (
 class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     description: str = ""
-    """Markdown."""
+    """It is in Markdown."""
     source: str = ""
     cells: bool = False
     """It runs on radioactive cells, and so stops inside a shield."""
@@ -35,10 +34,10 @@ class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     save_bonus: int = 0
     advantage: bool = False
     immunity: int = 0
-    """How many of the mildest levels it shuts out, counting areas and sources apart."""
+    """It shuts out this many of the mildest levels, counting areas and sources apart."""
     reduction: int = 0
     resistance: int = 0
-    """In percent."""
+    """It is in percent."""
     geiger: bool = False
     dosimeter: bool = False
     lasts: str = ""
@@ -51,13 +50,13 @@ class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     heals_drain: str = ""
     heals_creep: str = ""
     removes: str = ""
-    """A number, dice, “half” or “all”."""
+    """It is a number, dice, “half” or “all”."""
     purges: bool = False
     # If it is radioactive.
     strength: int = 0
-    """Its level, counting a ruleset's source levels from the mildest."""
+    """This is its level, counting a ruleset's source levels from the mildest."""
     radius: int = 0
-    """In feet. At 0 it reaches only its holder."""
+    """It is in feet. At 0 it reaches only its holder."""
     taken_in: Way | Literal[""] = ""
     """With this, it is harmless until a dose is used, and then exposes for as long as it lasts."""
 
@@ -71,22 +70,22 @@ class Gear(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 
     @property
     def treats(self) -> bool:
-        """Whether using it on someone does anything under its mechanic."""
+        """Returns whether using it on someone does anything under its mechanic."""
         own = (name for mechanic in all_mechanics() for name in mechanic.gear_fields)
         return self.purges or any(getattr(self, name) for name in own if name not in _PROTECTIONS)
 
 
 class Item(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """Gear that a character has."""
+    """An item is gear that a character has."""
 
     key: str
     gear: Gear
     doses: int = 0
     worn: bool = True
     until: int | None = None
-    """When the last dose wears off."""
+    """The last dose wears off then."""
     count: Annotated[int, Meta(ge=1)] = 1
-    """How many they have, of gear that has no doses. Several protect no better than one."""
+    """They have this many, of gear that has no doses. Several protect no better than one."""
 
     @property
     def in_effect(self) -> bool:
@@ -101,8 +100,8 @@ class Item(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return self.gear.protects and not self.gear.doses
 
 
-def with_gear(test: Test, gear: list[Gear]) -> Test:
-    """A radiation save, with what is worn or taken for it."""
+def with_gear(test: Test, gear: Sequence[Gear]) -> Test:
+    """Returns a radiation save with the benefit of what is worn or taken for it."""
     if not gear:
         return test
     return structs.replace(
@@ -113,14 +112,14 @@ def with_gear(test: Test, gear: list[Gear]) -> Test:
 
 
 def unread_gear_fields(mechanic: str) -> list[str]:
-    """Those that only other mechanics read."""
+    """Returns the fields that only other mechanics read."""
     own = mechanic_named(mechanic).gear_fields
     declared = dict.fromkeys(name for one in all_mechanics() for name in one.gear_fields)
     return [name for name in declared if name not in own]
 
 
 def gear_problems(gear: Gear, mechanic: str) -> Iterator[RuleError]:
-    """Every reason why it could not be used, each with the field to blame."""
+    """Yields every reason why it could not be used, each with the field to blame."""
     for name, least, most in (
         ("doses", 0, 999),
         ("save_bonus", -50, 50),
@@ -129,7 +128,7 @@ def gear_problems(gear: Gear, mechanic: str) -> Iterator[RuleError]:
         ("resistance", 0, 100),
         ("levels", 0, 6),
         ("strength", 0, 30),
-        ("radius", 0, WIDEST_RADIUS),
+        ("radius", 0, 100_000),
     ):
         if not least <= getattr(gear, name) <= most:
             yield RuleError(f"This can be {least} to {most}.", name)

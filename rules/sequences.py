@@ -2,6 +2,6 @@ from collections.abc import Sequence
 
 
 def shared_length(one: Sequence[object], other: Sequence[object]) -> int:
-    """How many items they have in common before the first that differs."""
+    """Returns how many items they have in common before the first that differs."""
     unlike = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(unlike, min(len(one), len(other)))

@@ -1,6 +1,7 @@
 """A third mechanic, with no grid and no settling: a count that rises at each tick of a level."""
 
 from contextlib import contextmanager
+from unittest.mock import patch
 
 from campaigns.forms.fields import WholeNumberField
 from campaigns.mechanics import protocol as pages
@@ -214,5 +215,5 @@ def registered():
     display = pages.Display(
         GlowStatus(), GlowJournal(), GlowOddsDisplay(), GlowForms(), GlowTables()
     )
-    with mechanics.registered(Glow()), displays.registered(Glow.key, display):
+    with patch.dict(mechanics._by_key(), glow=Glow()), displays.registered(Glow.key, display):
         yield

@@ -1,4 +1,4 @@
-"""What a person can do. `registry` lists every action."""
+"""An action is something that a person does. `registry` lists them all."""
 
 from rules.actions.base import Action
 

@@ -7,16 +7,14 @@ from rules.actions.base import PartyAction
 from rules.actions.time import Spend
 from rules.errors import RuleError
 
-Groups = list[tuple[str, ...]]
 
-
-def groups_of(action: Action) -> Groups:
+def groups_of(action: Action) -> list[tuple[str, ...]]:
     if isinstance(action, Spend):
         return [group.who for group in action.groups]
     return [action.who] if isinstance(action, PartyAction) else []
 
 
-def with_groups(action: Action, groups: Groups) -> Action:
+def with_groups(action: Action, groups: list[tuple[str, ...]]) -> Action:
     if not any(groups):
         raise RuleError("Choose at least one character, or undo the action.")
     if isinstance(action, Spend):

@@ -16,7 +16,7 @@ from rules.space.places import Place, Zone
 
 
 class PlantArtifact(Action, tag="plant-artifact", frozen=True):
-    """For the party to find."""
+    """Leaves an artifact on a map, for the party to find."""
 
     id: str
     key: str
@@ -36,7 +36,8 @@ class PickUp(Action, tag="pick-up", frozen=True):
     holder: str
 
     def run(self, game: Game) -> None:
-        source, (holder,) = game.zone(self.zone), game.able([self.holder])
+        source = game.zone(self.zone)
+        (holder,) = game.able([self.holder])
         artifact = lying_artifact(source)
         receive(holder, artifact.key, artifact.gear)
         add_zone(game, structs.replace(source, carrier=holder.id, map=None, centre=None))
@@ -54,7 +55,8 @@ class ArtifactAction(SingleItemAction, frozen=True):
 
 class PutDown(ArtifactAction, tag="put-down", frozen=True):
     def run(self, game: Game) -> None:
-        lying, holder = placed(self.source(game), game.world), game.character(self.holder)
+        lying = placed(self.source(game), game.world)
+        holder = game.character(self.holder)
         if not lying.drawn:
             raise RuleError(f"{holder.name} is on no map. Place their token, or tap Remove.")
         holder.lose_one(self.key)

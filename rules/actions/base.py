@@ -4,13 +4,13 @@ from rules.engine.game import Game
 
 
 class Action(Struct, tag_field="do", frozen=True, forbid_unknown_fields=True):
-    """Something a GM does. Its tag and field names are stored, so they never change."""
+    """An action's tag and field names are stored, so they never change."""
 
     def run(self, game: Game) -> None:
         raise NotImplementedError
 
 
 class PartyAction(Action, frozen=True):
-    """An action on several characters, whose list can be amended afterwards."""
+    """This acts on several characters, whose list can be amended afterwards."""
 
     who: tuple[str, ...]

@@ -17,12 +17,12 @@ RITUAL = 10 * MINUTE
 
 
 class Cast(Action, tag="cast", frozen=True, omit_defaults=True):
-    """It carries the spell as it was cast, so that an edit in the catalogue leaves it alone."""
+    """Casts a spell, which it carries whole, so that an edit in the catalogue leaves it alone."""
 
     id: str
     spell: Spell
     caster: str | None
-    """None for an unnamed enemy."""
+    """It is None for an unnamed enemy."""
     slot: int
     targets: tuple[str, ...] = ()
     foes: Foes | None = None
@@ -32,18 +32,18 @@ class Cast(Action, tag="cast", frozen=True, omit_defaults=True):
     source: str | None = None
     at: Place | None = None
     level: str | None = None
-    """Of the zone that it makes or leaves behind."""
+    """This is the level of the zone that it makes or leaves behind."""
     ritual: bool = False
     wind: int | None = None
-    """The heading, in degrees, of a plume that it leaves beside its crater."""
+    """This is the heading, in degrees, of a plume that it leaves beside its crater."""
 
     def run(self, game: Game) -> None:
         self._check(game)
         if self.rounds and not _take_time(game, self):
             game.record(BrokenOff(self.ritual))
             return
-        caster = self.caster_in(game)
-        game.record(SpellCast(self.spell.name, self.slot_named), caster)
+        higher_slot = self.slot if self.slot > self.spell.level else None
+        game.record(SpellCast(self.spell.name, higher_slot), self.caster_in(game))
         if self.spell.concentration and (held := game.world.concentration(self.caster)):
             game.end_spell(held, "replaced")
         self.spell.behaviour.apply(game, self, self._creatures(game))
@@ -56,12 +56,8 @@ class Cast(Action, tag="cast", frozen=True, omit_defaults=True):
 
     @property
     def rounds(self) -> int:
-        """How long the casting takes."""
+        """Returns how long the casting takes."""
         return self.spell.casting_rounds + (RITUAL if self.ritual else 0)
-
-    @property
-    def slot_named(self) -> int | None:
-        return self.slot if self.slot > self.spell.level else None
 
     def caster_in(self, game: Game) -> Character | None:
         return game.character(self.caster) if self.caster else None
@@ -84,7 +80,7 @@ class Cast(Action, tag="cast", frozen=True, omit_defaults=True):
 
 
 def _take_time(game: Game, cast: Cast) -> bool:
-    """Returns whether the casting comes to its end."""
+    """Runs the clock for a long casting, and returns whether the casting comes to its end."""
     if held := game.world.concentration(cast.caster):
         game.end_spell(held, "long-casting")
     done = game.clock + cast.rounds

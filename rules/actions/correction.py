@@ -14,7 +14,7 @@ from rules.units.clock import DAY
 
 
 class Course(Struct, frozen=True, forbid_unknown_fields=True):
-    """Where a sickness stands. No severity means no sickness."""
+    """This says where a sickness stands. No severity means no sickness."""
 
     severity: str | None
     due_in: int = DAY
@@ -27,23 +27,25 @@ class Correct(Action, tag="correct", frozen=True, omit_defaults=True):
     note: str = ""
     numbers: dict[str, int] = {}
     totals: dict[str, int] = {}
-    """Today's rounds by level."""
+    """These are today's rounds, by level."""
     course: Course | None = None
     drop_pending: bool = False
     injuries: list[str] | None = None
     dead: bool | None = None
 
     def run(self, game: Game) -> None:
-        character, mechanic = game.character(self.id), game.mechanic
-        if unknown := self.numbers.keys() - mechanic.correctable_numbers.keys():
+        character = game.character(self.id)
+        if unknown := self.numbers.keys() - game.mechanic.correctable_numbers.keys():
             raise RuleError(f"{game.rules.name} has no “{min(unknown):.40}” to correct.")
-        noticeable, was_spent = character.noticeable(), mechanic.is_spent(game.rules, character)
-        before, totals = _correctable(game, character), _totals(game, character)
+        noticeable = character.noticeable()
+        was_spent = game.mechanic.is_spent(game.rules, character)
+        before = _correctable(game, character)
+        totals = _totals(game, character)
         unedited = structs.replace(character)
         for name, value in self.numbers.items():
             setattr(character, name, value)
         character.correct(self, character.now(game.clock))
-        is_spent = mechanic.is_spent(game.rules, character)
+        is_spent = game.mechanic.is_spent(game.rules, character)
         if self.dead is False and is_spent:
             raise RuleError("These numbers mean death. Lower them to bring someone back.", "dead")
         revived = character.dead and not is_spent and (was_spent or self.dead is False)
@@ -55,7 +57,7 @@ class Correct(Action, tag="correct", frozen=True, omit_defaults=True):
             changes_between(totals, _totals(game, character)),
         )
         game.record(corrected, character, felt=revived or noticeable != character.noticeable())
-        mechanic.after_edit(game, unedited, character)
+        game.mechanic.after_edit(game, unedited, character)
         if (self.dead or is_spent) and not character.dead:
             game.kill(character)
         if revived:
@@ -63,7 +65,7 @@ class Correct(Action, tag="correct", frozen=True, omit_defaults=True):
 
 
 def changes_between(old: Mapping[str, object], new: Mapping[str, object]) -> Changes:
-    """The old and the new value of each field that differs."""
+    """Returns the old and the new value of each field that differs."""
     return {name: (old[name], value) for name, value in new.items() if value != old[name]}
 
 

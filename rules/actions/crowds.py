@@ -5,7 +5,7 @@ from itertools import count
 from msgspec import field, structs
 
 from rules.actions.base import Action
-from rules.actions.roster import AddCharacter, EditStats, SetPresence
+from rules.actions.roster import AddCharacter, EditStats, SetPresence, unused_names
 from rules.engine.events import Presence
 from rules.engine.game import Game
 from rules.engine.state import Character, StatBlock
@@ -13,18 +13,17 @@ from rules.errors import RuleError
 
 
 class AddCrowd(Action, tag="add-crowd", frozen=True, omit_defaults=True):
-    """The stat block's name is the crowd's. If there is such a crowd already, they join it."""
+    """Adds characters to the crowd that the stat block names, which may be a new one."""
 
     ids: tuple[str, ...]
     stats: StatBlock = field(name="sheet")
     prior_harm: int = 0
 
     def run(self, game: Game) -> None:
-        everyone, typed = game.world.everyone, self.stats.name
-        crowd = next((c.crowd for c in everyone if c.crowd.casefold() == typed.casefold()), typed)
-        taken = {character.name.casefold() for character in everyone}
-        numbered = (f"{crowd} {number}" for number in count(1))
-        names = (name for name in numbered if name.casefold() not in taken)
+        typed = self.stats.name
+        crowds = (character.crowd for character in game.world.everyone)
+        crowd = next((crowd for crowd in crowds if crowd.casefold() == typed.casefold()), typed)
+        names = unused_names(game, (f"{crowd} {number}" for number in count(1)))
         for key, name in zip(self.ids, names, strict=False):
             stats = structs.replace(self.stats, name=name, gms_own=True)
             AddCharacter(key, stats, self.prior_harm).run(game)

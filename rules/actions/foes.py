@@ -6,6 +6,7 @@ from msgspec import Struct, field, structs
 
 from rules.actions.base import Action
 from rules.actions.places import add_zone
+from rules.actions.roster import unused_names
 from rules.engine.game import Game
 from rules.engine.state import Character, StatBlock
 from rules.engine.timeline import settle_the_clear
@@ -16,7 +17,7 @@ MOST_FOES = 100
 
 
 class Foes(Struct, frozen=True, forbid_unknown_fields=True):
-    """Creatures who come into being together, and are all alike."""
+    """Foes are not of the party. These come into being together, and are all alike."""
 
     ids: tuple[str, ...]
     stats: StatBlock = field(name="sheet")
@@ -25,10 +26,10 @@ class Foes(Struct, frozen=True, forbid_unknown_fields=True):
 class DismissFoes(Action, tag="dismiss-foes", frozen=True, omit_defaults=True):
     who: tuple[str, ...]
     name: str = ""
-    """If there is only one."""
+    """The name is given if there is only one."""
 
     def run(self, game: Game) -> None:
-        """An artifact that one of them held on a map is left lying there."""
+        """Removes the foes. An artifact that one of them held on a map is left lying there."""
         world = game.world
         gone = {foe.id for foe in map(game.character, self.who) if foe.foe}
         for spell in [s for s in world.campaign.spells if gone & {s.caster, s.target}]:
@@ -48,15 +49,11 @@ def summon(game: Game, foes: Foes) -> list[Character]:
     everyone = game.world.everyone
     if sum(other.foe for other in everyone) + len(foes.ids) > MOST_FOES:
         raise RuleError(f"A campaign holds at most {MOST_FOES} foes. Dismiss some.", "foe_count")
-    taken, stem = {other.name.casefold() for other in everyone}, foes.stats.name
+    stem = foes.stats.name
     numbered = (f"{stem} {n}" if n > 1 or len(foes.ids) > 1 else stem for n in count(1))
-    names = (name for name in numbered if name.casefold() not in taken)
     orders = count(everyone[-1].order + 1 if everyone else 0)
-    made = [
-        game.mechanic.new_character(key, order, structs.replace(foes.stats, name=name))
-        for key, name, order in zip(foes.ids, names, orders, strict=False)
-    ]
-    for foe in made:
+    for key, name, order in zip(foes.ids, unused_names(game, numbered), orders, strict=False):
+        foe = game.mechanic.new_character(key, order, structs.replace(foes.stats, name=name))
         foe.foe = True
-        game.world.characters[foe.id] = foe
-    return made
+        game.world.characters[key] = foe
+    return [game.character(key) for key in foes.ids]

@@ -46,13 +46,13 @@ class ItemAction(Action, frozen=True):
 
 
 class SingleItemAction(ItemAction, frozen=True, kw_only=True, omit_defaults=True):
-    """An action on only one, where the holder may have several."""
+    """This acts on only one of an item, where the holder may have several."""
 
     zone: str | None = None
-    """Which of them, if they are artifacts. With None, any will do."""
+    """This says which of them, if they are artifacts. With None, any will do."""
 
     def source(self, game: Game) -> Zone | None:
-        """Returns None if the item is not an artifact."""
+        """Returns the item's source, or None if it is not an artifact."""
         source = game.world.source_of(self.holder, self.item(game), self.zone)
         if self.zone and not source:
             raise RuleError(f"{game.character(self.holder).name} no longer has that {self.name}.")
@@ -69,12 +69,13 @@ class DropGear(SingleItemAction, tag="drop-gear", frozen=True):
 
 
 class HandOver(SingleItemAction, tag="hand-over", frozen=True):
-    """A dose that is already working stays with whoever took it."""
+    """Hands an item over. A dose that is already working stays with whoever took it."""
 
     target: str
 
     def run(self, game: Game) -> None:
-        item, holder = self.item(game), game.character(self.holder)
+        item = self.item(game)
+        holder = game.character(self.holder)
         (taker,) = game.able([self.target])
         if taker is holder or (item.gear.doses and not item.doses):
             raise RuleError(f"{holder.name} has no {self.name} to hand to {taker.name}.", "target")
@@ -104,8 +105,10 @@ class UseGear(ItemAction, tag="use-gear", frozen=True):
     patient: str
 
     def run(self, game: Game) -> None:
-        item, holder = self.item(game), game.character(self.holder)
-        (patient,), gear = game.able([self.patient]), item.gear
+        item = self.item(game)
+        holder = game.character(self.holder)
+        (patient,) = game.able([self.patient])
+        gear = item.gear
         if gear.doses and not item.doses:
             raise RuleError(f"{holder.name} has no doses of {gear.name} left.")
         if gear.cells and game.around().shields.cover(patient):
@@ -130,7 +133,7 @@ class UseGear(ItemAction, tag="use-gear", frozen=True):
 
 
 class RefitGear(Action, tag="refit-gear", frozen=True):
-    """The catalogue's entry has been edited."""
+    """Brings an edit of the catalogue's entry into the game."""
 
     key: str
     gear: Gear
@@ -149,7 +152,8 @@ def refit(game: Game, key: str, gear: Gear) -> None:
         for item in character.gear:
             if item.key == key:
                 if gear.doses and not item.gear.doses:
-                    item.doses, item.count = gear.doses * item.count, 1
+                    item.doses = gear.doses * item.count
+                    item.count = 1
                 item.gear = gear
                 wear_best_suit(character)
                 _make_radioactive(game, character, item)

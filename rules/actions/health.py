@@ -12,7 +12,7 @@ from rules.gear import Way
 
 
 class Hit(PartyAction, tag="hit", frozen=True):
-    """Radiation damage, rolled once for all."""
+    """Deals radiation damage, which is rolled once for all."""
 
     damage: str
 
@@ -22,7 +22,8 @@ class Hit(PartyAction, tag="hit", frozen=True):
         rolled = game.cup.roll("", "hit", parse_dice(self.damage))
         if rolled.faces:
             game.record(DiceRolled(rolled))
-        blow, shields = Blow(max(0, rolled.total)), game.around().shields
+        blow = Blow(max(0, rolled.total))
+        shields = game.around().shields
         shielded = {target.id for target in targets if shields.cover(target)}
         game.each(targets, lambda c: hits.take(game, c, blow, shielded=c.id in shielded))
         game.wait_for_dice()
@@ -30,7 +31,7 @@ class Hit(PartyAction, tag="hit", frozen=True):
 
 
 class TakeIn(PartyAction, tag="take-in", frozen=True):
-    """It takes no time. It exposes them as the clock runs."""
+    """Puts something radioactive inside them, which exposes them as the clock runs."""
 
     label: str
     way: Way
@@ -39,9 +40,8 @@ class TakeIn(PartyAction, tag="take-in", frozen=True):
 
     def run(self, game: Game) -> None:
         for character in game.able(self.who):
-            take_in(
-                game, character, Intake(self.label, self.way, self.level, game.clock + self.rounds)
-            )
+            intake = Intake(self.label, self.way, self.level, game.clock + self.rounds)
+            take_in(game, character, intake)
 
 
 class Purge(PartyAction, tag="purge", frozen=True):
@@ -52,15 +52,15 @@ class Purge(PartyAction, tag="purge", frozen=True):
 
 
 class Treat(PartyAction, tag="treat", frozen=True):
-    """Each mechanic takes the fields that mean something under it."""
+    """Treats them. Each mechanic reads the fields that mean something under it."""
 
     cure: bool = False
     levels: int = 0
     any_cause: bool = False
-    """Whether `levels` may be exhaustion that did not come from radiation."""
+    """This says whether `levels` may be exhaustion that did not come from radiation."""
     points: int = 0
     removes: str = ""
-    """As in gear."""
+    """It is a number, dice, “half” or “all”."""
 
     def run(self, game: Game) -> None:
         game.each(game.able(self.who), lambda patient: game.mechanic.treat(game, patient, self))

@@ -9,10 +9,10 @@ ImportStep = AddCharacter | AddCrowd | EditStats
 
 
 class ImportCharacters(Action, tag="import-characters", frozen=True):
-    """It holds only the numbers that were accepted, and nothing else of any file."""
+    """Adds or edits several characters. It holds the accepted numbers, and nothing of a file."""
 
     names: tuple[str, ...]
-    """For its title. A crowd has one."""
+    """The names are for its title. A crowd has one."""
     steps: tuple[ImportStep, ...]
 
     def run(self, game: Game) -> None:

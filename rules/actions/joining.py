@@ -11,11 +11,11 @@ from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 
 SAME_SPOT = 1
-"""In feet."""
+"""Tokens this many feet apart still stand together."""
 
 
 class JoinIn(Action, tag="join-in", frozen=True):
-    """They do as the target does for the time that is left. A walk takes their tokens along."""
+    """Has them do as the target does for the time left. A walk takes their tokens along."""
 
     who: tuple[str, ...]
     target: str
@@ -32,14 +32,13 @@ class JoinIn(Action, tag="join-in", frozen=True):
 
 
 def rejoin(game: Game, character: Character) -> None:
-    """Someone who was dead, away or unknown joins in, if that needs nobody's decision.
-    It does if the party is split, or if joining would put them in a stay or move their token."""
+    """Has someone who was dead, away or unknown join in, unless the GM must decide.
+    The GM must if the party is split, or if it would put them in a stay or move their token."""
     groups = busy_groups(game.world)
     if len(groups) != 1 or character.foe or character.plan or not character.active:
         return
-    (group,) = groups
     others = (one for one in game.active if one.is_player_character and one is not character)
-    leader = group[0]
+    leader = groups[0][0]
     if leader.stay or not all(other.plan for other in others):
         return
     if not leader.walk or _stand_together(character, leader, game.clock):
@@ -47,7 +46,7 @@ def rejoin(game: Game, character: Character) -> None:
 
 
 def busy_groups(world: World) -> list[list[Character]]:
-    """Those of the party who have a plan, with all who do the same together."""
+    """Returns those of the party who have a plan, grouped by what they are doing."""
     groups: list[list[Character]] = []
     for character in world.party:
         if not (character.active and character.plan):
@@ -66,7 +65,8 @@ def _do_the_same(one: Character, other: Character) -> bool:
 
 
 def _stand_together(one: Character, other: Character, clock: int) -> bool:
-    here, there = one.position(clock), other.position(clock)
+    here = one.position(clock)
+    there = other.position(clock)
     if not here or not there or here.map != there.map:
         return False
     return math.dist(here.at, there.at) <= SAME_SPOT
@@ -74,7 +74,8 @@ def _stand_together(one: Character, other: Character, clock: int) -> bool:
 
 def _do_as(character: Character, leader: Character) -> None:
     if leader.walk:
-        character.place, character.inside = leader.place, []
+        character.place = leader.place
+        character.inside = []
         character.walk = structs.replace(leader.walk)
     if leader.rest:
         character.rest = structs.replace(leader.rest)

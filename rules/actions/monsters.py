@@ -61,27 +61,27 @@ class MonsterAttack(Action, tag="monster-attack", frozen=True):
     name: str
     target: str
     rolled: bool
-    """Whether the attack is rolled against the target's AC. If not, the table has said it hits."""
+    """If the attack is not rolled against the target's AC, the table has said that it hits."""
 
     def run(self, game: Game) -> None:
-        (monster,), (target,) = game.able([self.id]), game.able([self.target])
+        (monster,) = game.able([self.id])
+        (target,) = game.able([self.target])
         attack = monster.attack
         if not attack:
             raise RuleError(f"{monster.name} has no attack.")
         refuse_if_suppressed(game, monster)
-        times = self._roll(game, monster, target, attack) if self.rolled else 1
+        times = 1
+        if self.rolled:
+            if target.stats.ac is None:
+                raise RuleError(f"{target.name} has no AC to roll against.")
+            test = game.mechanic.d20_test(game.options, monster, target.stats.ac, attack.bonus)
+            times = roll_attack(game, monster, target, test)
         if times and attack.damage:
             _deal(game, monster, target, attack.damage, times)
         if times and attack.level and target.active:
             label = f"{monster.name}’s {attack.name}"
             take_in(game, target, Intake(label, "injury", attack.level, game.clock + attack.rounds))
         settle_the_clear(game)
-
-    def _roll(self, game: Game, monster: Character, target: Character, attack: Attack) -> int:
-        if target.stats.ac is None:
-            raise RuleError(f"{target.name} has no AC to roll against.")
-        test = game.mechanic.d20_test(game.options, monster, target.stats.ac, attack.bonus)
-        return roll_attack(game, monster, target, test)
 
 
 def _deal(game: Game, monster: Character, target: Character, damage: str, times: int) -> None:
@@ -97,7 +97,8 @@ def _equip(game: Game, monster: Character, aura: Aura | None, attack: Attack | N
         game.check_level(attack.level)
     if attack and attack.damage:
         checked_hits(game)
-    monster.attack, old = attack, game.world.aura(monster.id)
+    monster.attack = attack
+    old = game.world.aura(monster.id)
     if aura:
         key = unused_zone_id(game.world, monster.id, "aura")
         zone = old or Zone(key, "", "source", carrier=monster.id)

@@ -1,4 +1,4 @@
-"""Every action that the engine can play, and reading one back from its stored form."""
+"""This lists every action that the engine can play, and reads one back from its stored form."""
 
 import msgspec
 
@@ -41,13 +41,10 @@ COMMON_ACTIONS: tuple[type[Action], ...] = (
 )  # fmt: skip
 
 
-def action_types() -> list[type[Action]]:
-    return [*COMMON_ACTIONS, *(one for mechanic in all_mechanics() for one in mechanic.actions)]
-
-
 def load_action(record: object) -> Action:
     tag = msgspec.convert(record, _Tagged).do
-    for one in action_types():
+    of_mechanics = (one for mechanic in all_mechanics() for one in mechanic.actions)
+    for one in (*COMMON_ACTIONS, *of_mechanics):
         if one.__struct_config__.tag == tag:
             return msgspec.convert(record, one)
     raise RuleError(f"There is no action called “{tag:.40}”.")

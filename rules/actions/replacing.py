@@ -7,14 +7,14 @@ from rules.engine.game import Game
 
 
 class Replace(Action, tag="replace", frozen=True, omit_defaults=True):
-    """Each maps an old key to a new one. A key that is not named stays."""
+    """Carries a game over to other levels and severities. A key that is not named stays."""
 
     levels: dict[str, str]
     severities: dict[str, str]
     moves: bool = False
-    """Whether the campaign moves to another ruleset, and does not just follow an edit."""
+    """It is true for a move to another ruleset, and false for an edit of this one."""
     ticked: tuple[str, ...] | None = None
-    """The keys of the built-in gear that was ticked before a move, for Undo to put back."""
+    """These are the keys of the built-in gear that was ticked before a move, for Undo."""
 
     def run(self, game: Game) -> None:
         for zone in list(game.world.zones.values()):

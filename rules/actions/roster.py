@@ -1,5 +1,7 @@
 """Actions that edit the party and the campaign's options."""
 
+from collections.abc import Iterable, Iterator
+
 from msgspec import field, structs
 
 from rules.actions.base import Action
@@ -18,11 +20,10 @@ class AddCharacter(Action, tag="add-character", frozen=True):
     id: str
     stats: StatBlock = field(name="sheet")
     prior_harm: int = field(default=0, name="exhaustion")
-    """What they arrive with, in the mechanic's own measure."""
+    """They arrive with this much, in the mechanic's own measure."""
 
     def run(self, game: Game) -> None:
-        party = game.world.party
-        if len(party) >= MOST_CHARACTERS:
+        if len(game.world.party) >= MOST_CHARACTERS:
             raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
         _check_name(game, self.id, self.stats.name)
         order = max((other.order + 1 for other in game.world.everyone), default=0)
@@ -41,7 +42,8 @@ class EditStats(Action, tag="edit-stats", frozen=True):
         character = game.character(self.id)
         _check_name(game, self.id, self.stats.name)
         changes = changes_between(structs.asdict(character.stats), structs.asdict(self.stats))
-        unedited, character.stats = structs.replace(character), self.stats
+        unedited = structs.replace(character)
+        character.stats = self.stats
         game.record(Edited(changes), character, felt="con" in changes)
         game.mechanic.after_edit(game, unedited, character)
         game.check_death(character)
@@ -63,7 +65,8 @@ class SetPresence(Action, tag="set-presence", frozen=True):
         else:
             character.frozen_at = character.now(game.clock)
             game.cut_short(character)
-        was_away, character.presence = character.presence != "present", self.presence
+        was_away = character.presence != "present"
+        character.presence = self.presence
         if was_away:
             rejoin(game, character)
         game.record(PresenceSet(self.presence), character)
@@ -75,6 +78,11 @@ class SetOptions(Action, tag="set-options", frozen=True):
 
     def run(self, game: Game) -> None:
         game.world.campaign.options = self.options
+
+
+def unused_names(game: Game, names: Iterable[str]) -> Iterator[str]:
+    taken = {character.name.casefold() for character in game.world.everyone}
+    return (name for name in names if name.casefold() not in taken)
 
 
 def _check_name(game: Game, key: str, name: str) -> None:

@@ -18,19 +18,19 @@ class EndSpell(Action, tag="end-spell", frozen=True):
 
 
 class SayWhatIsNear(Action, tag="say-what-is-near", frozen=True):
-    """The GM's word on what a detecting spell reaches, where no map can tell."""
+    """Takes the GM's word for what a detecting spell reaches, where no map can tell."""
 
     id: str
     name: str
     covered: tuple[str, ...]
-    """The ids of people, for what they carry, and of zones. The caster's is among them."""
+    """These are ids of zones, and of people for what they carry. The caster's is among them."""
 
     def run(self, game: Game) -> None:
         _running(game, self.id, self.name).covered = self.covered
 
 
 class TakeDamage(Action, tag="take-damage", frozen=True):
-    """Damage from outside the app, which matters only to concentration."""
+    """Takes damage from outside the app, which matters only to concentration."""
 
     id: str
     amount: int

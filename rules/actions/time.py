@@ -20,10 +20,10 @@ from rules.units.clock import DAY, LONGEST_ACTION, NIGHT
 
 
 class Group(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Some characters and how they spend their time: at a level, resting, walking or waiting."""
+    """A group is some characters and how they spend time: at a level, resting, walking or idle."""
 
     who: tuple[str, ...]
-    """Empty once they have all been taken out, so that they can be put back."""
+    """It is empty once they have all been taken out, so that they can be put back."""
     rounds: int = 0
     """A walk takes as long as it takes."""
     level: str | None = None
@@ -32,11 +32,11 @@ class Group(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
 
 class Spend(Action, tag="spend", frozen=True, omit_defaults=True):
-    """Every group starts now, and the clock moves by the longest."""
+    """Starts every group now, and moves the clock by the longest."""
 
     groups: tuple[Group, ...]
     hold: bool = False
-    """Leave the clock where it is, so that other groups can be given something to do."""
+    """This leaves the clock where it is, so that other groups can be given something to do."""
     alongside: bool = False
     """Everyone else goes on with their plans, unless a counter has warned them."""
 
@@ -44,7 +44,7 @@ class Spend(Action, tag="spend", frozen=True, omit_defaults=True):
         named = [key for group in self.groups for key in set(group.who)]
         if len(named) != len(set(named)):
             raise RuleError("A character can be in only one group.", "who")
-        _make_way(game, named, alongside=self.alongside)
+        _end_plans(game, named, alongside=self.alongside)
         ends = [_begin(game, group) for group in self.groups if group.who]
         if not ends:
             raise RuleError("Choose at least one character.", "who")
@@ -56,11 +56,11 @@ class Spend(Action, tag="spend", frozen=True, omit_defaults=True):
 
 
 class Wait(Action, tag="wait", frozen=True, omit_defaults=True):
-    """Everyone goes on with what they are doing."""
+    """Runs the clock, while everyone goes on with what they are doing."""
 
     rounds: int
     sleepers: tuple[str, ...] = field(default=(), name="who")
-    """Those who have a night's rest in it."""
+    """They have a night's rest in it."""
 
     def run(self, game: Game) -> None:
         _check_span(self.rounds)
@@ -85,14 +85,14 @@ class DropPlans(Action, tag="drop-plans", frozen=True):
 
 
 class Enter(PartyAction, tag="enter", frozen=True):
-    """Start a stay that lasts until they leave."""
+    """Starts a stay that lasts until they leave."""
 
     level: str
 
     def run(self, game: Game) -> None:
         game.check_level(self.level)
         party = game.able(self.who)
-        _make_way(game, self.who)
+        _end_plans(game, self.who)
         for character in party:
             character.stay = Stay(self.level, game.clock, None)
             game.record(Entered(self.level), character)
@@ -106,7 +106,8 @@ class Leave(PartyAction, tag="leave", frozen=True):
                 raise RuleError(f"{character.name} has already left.", "who")
             if isinstance(character.plan, Stay):
                 game.cut_short(character)
-            character.stay, character.inside = None, []
+            character.stay = None
+            character.inside = []
         settle_the_clear(game)
 
 
@@ -116,13 +117,14 @@ class Settle(PartyAction, tag="settle", frozen=True):
 
 
 class SetClock(Action, tag="set-clock", frozen=True):
-    """Change the time without any passing: every timer keeps what it had left."""
+    """Changes the time without any passing: every timer keeps what it had left."""
 
     clock: int
 
     def run(self, game: Game) -> None:
         campaign = game.world.campaign
-        shift, campaign.clock = self.clock - campaign.clock, self.clock
+        shift = self.clock - campaign.clock
+        campaign.clock = self.clock
         if campaign.until is not None:
             campaign.until += shift
         for spell in campaign.spells:
@@ -149,14 +151,14 @@ def _shifted(zone: Zone, rounds: int) -> Zone:
 
 
 def a_day(world: World) -> Wait:
-    """It has a night's rest for all of the party who have nothing else to do."""
+    """Returns a day's wait, with a night's rest for all of the party who have nothing to do."""
     idle = (one for one in world.party if one.active and not one.plan and not one.stay)
     return Wait(DAY, tuple(one.id for one in idle))
 
 
 def _next_night(character: Character, clock: int) -> Rest:
-    """It ends a day after their last rest did, if that is still to come. So however often time
-    stops, one night falls between any two daily saves, and none is a second rest in 24 hours."""
+    """Returns a rest that ends a day after their last did, if that is still to come. So however
+    often time stops, one night falls between two daily saves, and never two in 24 hours."""
     ends = clock + NIGHT
     if character.last_rest is not None and character.last_rest + DAY > clock:
         ends = character.last_rest + DAY
@@ -164,13 +166,13 @@ def _next_night(character: Character, clock: int) -> Rest:
 
 
 def walking(party: list[Character], march: March, clock: int, *, hold: bool = False) -> Spend:
-    """A new way for those whom a counter has stopped upsets no other group."""
+    """Returns the action for a walk. A new way after a counter's warning upsets no other group."""
     group = Group(tuple(character.id for character in party), march=march)
     return Spend((group,), hold, alongside=any(one.is_warned(clock) for one in party))
 
 
 def replan_walks(game: Game, map_id: str | None) -> None:
-    """Slow ground has changed under those who are on their way."""
+    """Works out the walks on a map again, after its slow ground has changed."""
     walkers = [(c, c.walk) for c in game.active if c.walk and c.walk.map == map_id]
     for character, walk in walkers:
         follow(game, character, replan(walk, game.world.zones.values(), game.clock))
@@ -178,8 +180,8 @@ def replan_walks(game: Game, map_id: str | None) -> None:
         game.keep_time_for_plans()
 
 
-def _make_way(game: Game, named: Container[str], *, alongside: bool = False) -> None:
-    """A new activity ends every plan, but for the walks of others who wait to set out."""
+def _end_plans(game: Game, named: Container[str], *, alongside: bool = False) -> None:
+    """Ends every plan for a new activity, but for the walks of others who wait to set out."""
     for character in game.world.everyone:
         is_held = character.walk and character.walk.ordered == game.clock
         goes_on = (is_held or alongside) and not character.is_warned(game.clock)
@@ -189,7 +191,7 @@ def _make_way(game: Game, named: Container[str], *, alongside: bool = False) -> 
 
 
 def _begin(game: Game, group: Group) -> int:
-    """Returns when the group will be done."""
+    """Starts the group's activity, and returns when it will be done."""
     party = game.able(group.who)
     if group.march:
         return _set_out(game, party, group.march)
@@ -220,7 +222,8 @@ def _set_out(game: Game, party: list[Character], march: March) -> int:
         if place not in near:
             feet = math.dist(place.at, start.at) if place and place.map == march.map else None
             game.record(Placed(feet, march.unit), character)
-        character.place, character.inside = start, []
+        character.place = start
+        character.inside = []
         follow(game, character, walk)
     return walk.ends
 

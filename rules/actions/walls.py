@@ -1,4 +1,4 @@
-"""Actions on walls, doors and windows. None of them takes any time."""
+"""These actions change walls, doors and windows. None of them takes any time."""
 
 from typing import Literal
 
@@ -16,7 +16,7 @@ SpareKind = Literal["furniture", "outside"]
 
 
 class EditWalls(Action, tag="edit-walls", frozen=True, omit_defaults=True):
-    """What is erased goes first. So a door can take the place of a wall or of a window."""
+    """Erases and then draws, so that a door can take the place of a wall or of a window."""
 
     map: str
     walls: tuple[Segment, ...] = ()
@@ -25,18 +25,17 @@ class EditWalls(Action, tag="edit-walls", frozen=True, omit_defaults=True):
     erased_doors: tuple[str, ...] = ()
 
     def run(self, game: Game) -> None:
-        world, key, erased = game.world, game.map(self.map).id, set(self.erased_walls)
-        kept = (segment for segment in world.walls.pop(key, ()) if segment not in erased)
-        walls = Walls(dict.fromkeys((*kept, *self.walls)))
-        doors = (
-            *(d for d in world.doors.pop(key, ()) if d.name not in self.erased_doors),
-            *self.doors,
-        )
+        key = game.map(self.map).id
+        erased = set(self.erased_walls)
+        kept_walls = (wall for wall in game.world.walls.pop(key, ()) if wall not in erased)
+        kept_doors = (d for d in game.world.doors.pop(key, ()) if d.name not in self.erased_doors)
+        walls = Walls(dict.fromkeys((*kept_walls, *self.walls)))
+        doors = (*kept_doors, *self.doors)
         check_walls(walls, doors)
         if walls:
-            world.walls[key] = walls
+            game.world.walls[key] = walls
         if doors:
-            world.doors[key] = doors
+            game.world.doors[key] = doors
         settle_the_clear(game)
 
 
@@ -47,7 +46,7 @@ class AnswerSpareWalls(EditWalls, tag="answer-spare-walls", frozen=True, kw_only
 
 
 class SetDoor(Action, tag="set-door", frozen=True):
-    """Any other door on the same line goes with it, or that would keep the doorway shut."""
+    """Opens or shuts a door, with any other on its line, which would keep the doorway shut."""
 
     map: str
     name: str

@@ -11,7 +11,7 @@ from rules.space.walking import walk_back
 
 
 class PressOn(Action, tag="press-on", frozen=True):
-    """Continue, and heed the counter no more on this walk."""
+    """Continues, and heeds the counter no more on this walk."""
 
     def run(self, game: Game) -> None:
         for _, walk in _warned(game):
@@ -20,14 +20,15 @@ class PressOn(Action, tag="press-on", frozen=True):
 
 
 class TurnBack(Action, tag="turn-back", frozen=True):
-    """Those who were warned go back the way that they came. Any others go on."""
+    """Sends those who were warned back the way that they came. Any others go on."""
 
     def run(self, game: Game) -> None:
         last: Walk | None = None
         back: Walk | None = None
         for character, walk in _warned(game):
             if not walk.is_shared_with(last):
-                last, back = walk, walk_back(walk, game.world.zones.values(), game.clock)
+                last = walk
+                back = walk_back(walk, game.world.zones.values(), game.clock)
             character.stop_walking(game.clock)
             if back:
                 follow(game, character, back)

@@ -1,1 +1,1 @@
-"""The state of a game, and how an action and the passing of time change it."""
+"""The engine holds the state of a game, which actions and the passing of time change."""

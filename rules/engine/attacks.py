@@ -1,6 +1,6 @@
 """An attack roll, for a spell or a monster."""
 
-from typing import Literal
+from typing import Final
 
 from rules.dice.cup import Test
 from rules.engine.events import AttackRolled
@@ -8,15 +8,11 @@ from rules.engine.game import Game
 from rules.engine.state import Character
 from rules.errors import RuleError
 
-_RESULTS: dict[int, Literal["miss", "hit", "critical hit"]] = {
-    0: "miss",
-    1: "hit",
-    2: "critical hit",
-}
+_RESULTS: Final = ("miss", "hit", "critical hit")
 
 
 def roll_attack(game: Game, attacker: Character | None, target: Character, test: Test) -> int:
-    """Returns what `times_rolled` makes of it."""
+    """Rolls an attack, and returns what `times_rolled` makes of it."""
     check = game.cup.check(attacker.id if attacker else "", AttackRolled.kind, test)
     times = times_rolled(check.kept, check.total, test.dc)
     game.record(AttackRolled(check, _RESULTS[times], target.name), attacker)
@@ -24,7 +20,7 @@ def roll_attack(game: Game, attacker: Character | None, target: Character, test:
 
 
 def times_rolled(face: int, total: int, ac: int) -> int:
-    """How many times over an attack rolls its damage dice."""
+    """Returns how many times over an attack rolls its damage dice."""
     if face == 20:
         return 2
     return 1 if face != 1 and total >= ac else 0

@@ -1,4 +1,4 @@
-"""Who has which gear. An artifact is also a source, which goes wherever the gear does."""
+"""Characters receive and wear gear. An artifact is also a source, which goes where it does."""
 
 import hashlib
 from itertools import count
@@ -33,7 +33,7 @@ def receive(character: Character, key: str, gear: Gear) -> Item:
 
 
 def wear_best_suit(character: Character) -> None:
-    """Of the suits that they have on, stows all but the one that protects most."""
+    """Stows all but the most protective of the suits that they have on."""
     if suits := [item for item in character.gear if item.gear.suit and item.worn]:
         put_on(character, max(suits, key=_protection_of))
 
@@ -52,13 +52,14 @@ def _protection_of(item: Item) -> tuple[int, ...]:
 
 
 def source_for(game: Game, zone_id: str, key: str, gear: Gear) -> Zone:
-    """It is nowhere yet."""
-    level, artifact = game.rules.source_level(gear.strength).key, Artifact(key, gear)
+    """Returns an artifact's source, which is nowhere yet."""
+    level = game.rules.source_level(gear.strength).key
+    artifact = Artifact(key, gear)
     return Zone(zone_id, gear.name, "source", level, radius=gear.radius, artifact=artifact)
 
 
 def unused_zone_id(world: World, owner: str, purpose: str) -> str:
-    """Made from a character's id, so that a replay gives the same one, and no other game does."""
+    """Makes an id from a character's, so that a replay gives it again, and no other game does."""
     seeds = (f"{owner} {purpose} {number}".encode() for number in count())
     ids = (hashlib.blake2b(seed, digest_size=8).hexdigest() for seed in seeds)
     return next(key for key in ids if key not in world.zones)

@@ -1,4 +1,4 @@
-"""What the party's Geiger counters do as time passes: warn, peak and survey."""
+"""The party's Geiger counters warn, peak and survey as time passes."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -18,43 +18,43 @@ class Counters:
     """Follows one run of the clock. Call `read` before each quiet stretch, and `trace` after."""
 
     def __init__(self, game: Game, around: Surroundings) -> None:
-        self._game, self._around = game, around
+        self._game = game
+        self._around = around
         self._carriers = [] if game.unattended else _carriers(game)
         self._readings = self._standing_readings()
-        """Of each working counter, in the last stretch."""
+        """This is what each working counter read in the last stretch."""
         self._since = game.clock
         self._peaks: dict[str, CounterPeaked] = {}
         self._motions: dict[str, Motion] = {}
         self._ends: dict[tuple[str, Point, int, str | None], int] = {}
-        """Each stroke's place in the game's list, by its map, end, time and level."""
+        """This finds a stroke's place in the game's list by its map, end, time and level."""
         for character in game.world.characters.values():
             character.peak_reading = None
 
     def warn(self) -> bool:
-        """Whether a walk that heeds its counter is about to make it rise."""
-        game, is_warned = self._game, False
+        """Warns each heeding walk whose counter is about to rise, and returns whether any was."""
+        is_warned = False
         for holder in self._holders():
             walk = holder.walk
-            if not walk or not walk.heeds or holder.is_warned(game.clock):
+            if not walk or not walk.heeds or holder.is_warned(self._game.clock):
                 continue
             level = self._around.reading(holder)
-            if level and game.rules.heat(level) > game.rules.heat(self._readings.get(holder.id)):
+            if level and self._is_hotter(level, self._readings.get(holder.id)):
                 self._warn_of(level, holder, walk)
                 is_warned = True
         return is_warned
 
     def has_risen(self, holder: Character) -> bool:
-        """Whether they have a counter that reads more now than in the last stretch."""
-        heat, around = self._game.rules.heat, self._around
-        before = self._readings.get(holder.id)
-        return around.has_counter(holder) and heat(around.reading(holder)) > heat(before)
+        """Returns whether they have a counter that reads more now than in the last stretch."""
+        level = self._around.reading(holder) if self._around.has_counter(holder) else None
+        return self._is_hotter(level, self._readings.get(holder.id))
 
     def read(self) -> None:
-        game = self._game
-        self._readings, self._since = {}, game.clock
+        self._readings = {}
+        self._since = self._game.clock
         for holder in self._holders():
             level = self._readings[holder.id] = self._around.reading(holder)
-            if level and game.rules.heat(level) > game.rules.heat(holder.peak_reading):
+            if level and self._is_hotter(level, holder.peak_reading):
                 self._peak_at(level, holder)
 
     def trace(self) -> None:
@@ -67,11 +67,14 @@ class Counters:
         for map_id, began, stroke in found:
             self._add(map_id, began, stroke)
 
+    def _is_hotter(self, level: str | None, other: str | None) -> bool:
+        return self._game.rules.heat(level) > self._game.rules.heat(other)
+
     def _holders(self) -> Iterator[Character]:
         return filter(self._around.has_counter, self._carriers)
 
     def _standing_readings(self) -> dict[str, str | None]:
-        """What those on a walk would read if they stayed where they are."""
+        """Returns what those on a walk would read if they stayed where they are."""
         game = self._game
         if not any(carrier.walk and carrier.walk.heeds for carrier in self._carriers):
             return {}
@@ -82,7 +85,8 @@ class Counters:
         return {c.id: around.reading(still.characters[c.id]) for c in self._carriers}
 
     def _warn_of(self, level: str, holder: Character, walk: Walk) -> None:
-        game, walked = self._game, self._game.clock - walk.started
+        game = self._game
+        walked = game.clock - walk.started
         game.record(CounterWarned(level), holder)
         for character in game.active:
             if character.walk and walk.is_shared_with(character.walk):
@@ -91,30 +95,32 @@ class Counters:
         game.strokes[walk.map].append(Stroke(here, ahead, level, game.clock, ahead=True))
 
     def _peak_at(self, level: str, holder: Character) -> None:
-        """It is told at once, so that it comes before any save that it leads to."""
+        """Records a new peak at once, so that it comes before any save that it leads to."""
         if holder.id in self._peaks:
             self._game.events.remove(self._peaks[holder.id])
-        holder.peak_reading, self._peaks[holder.id] = level, CounterPeaked(level)
+        holder.peak_reading = level
+        self._peaks[holder.id] = CounterPeaked(level)
         self._game.record(self._peaks[holder.id], holder)
 
     def _legs(self, holder: Character) -> Iterator[tuple[int, Stroke]]:
-        """Each straight part of the stretch that has just passed, with when it began."""
-        level, walk, now = self._readings[holder.id], holder.walk, self._game.clock
+        """Yields each straight part of the stretch that has just passed, with when it began."""
+        level = self._readings[holder.id]
+        walk = holder.walk
+        now = self._game.clock
         if not walk:
             yield self._since, _spot(holder, level, self._since)
             return
         if holder.id not in self._motions:
             self._motions[holder.id] = Motion(walk.track, walk.started)
         motion = self._motions[holder.id]
-        turns = motion.times[
-            bisect_right(motion.times, self._since) : bisect_left(motion.times, now)
-        ]
-        for began, ended in pairwise([self._since, *turns, now]):
-            start, end = rounded(motion.at(began)), rounded(motion.at(ended))
+        turns = slice(bisect_right(motion.times, self._since), bisect_left(motion.times, now))
+        for began, ended in pairwise([self._since, *motion.times[turns], now]):
+            start = rounded(motion.at(began))
+            end = rounded(motion.at(ended))
             yield int(began), Stroke(start, end, level, int(began if start == end else ended))
 
     def _add(self, map_id: str, began: int, stroke: Stroke) -> None:
-        """A timer that falls due on the way must not cut a stroke in two, as it may be secret."""
+        """Adds a stroke, or extends one, since a timer that cut it in two may be secret."""
         strokes = self._game.strokes[map_id]
         index = self._ends.get((map_id, stroke.start, began, stroke.level))
         is_moving = stroke.start != stroke.end
@@ -128,7 +134,7 @@ class Counters:
 
 
 def update_surveys(game: Game) -> None:
-    """At the end of an action, with a reading from wherever each counter now stands."""
+    """Adds an action's strokes to the surveys, with a reading from where each counter stands."""
     standing = [c for c in _carriers(game) if not c.walk and _reads_the_map(c)]
     around = game.around() if any(carrier.map for carrier in standing) else None
     for carrier in standing:
@@ -145,7 +151,7 @@ def _carriers(game: Game) -> list[Character]:
 
 
 def _reads_the_map(holder: Character) -> bool:
-    """A stay logged by hand, or what is inside them, says nothing of where their token stands."""
+    """Returns whether the reading is of the map alone, and not of a stay or an intake."""
     return not (holder.stay or holder.inside or holder.intakes)
 
 

@@ -53,7 +53,7 @@ def keep_concentration(game: Game, character: Character, damage: int) -> None:
 def plain_save(
     game: Game, character: Character, event: type[Concentration | SpellSave], dc: int
 ) -> bool:
-    """A Constitution save that is not against radiation: no poison advantage, no critical."""
+    """Makes a Constitution save that is not against radiation, so with no advantage or critical."""
     bonus = game.mechanic.save_bonus(game.rules, character)
     test = game.mechanic.d20_test(game.options, character, dc, bonus)
     check = game.cup.check(character.id, event.kind, test)

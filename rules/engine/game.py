@@ -1,4 +1,4 @@
-"""One run of one action: the world being changed, its dice, and what happened."""
+"""A game is one run of one action: the world being changed, its dice, and what happened."""
 
 import math
 from collections import defaultdict
@@ -22,15 +22,12 @@ from rules.units.durations import Duration
 if TYPE_CHECKING:
     from rules.mechanics.protocol import Harm
 
-_PLANS: dict[type, Literal["journey", "rest", "stay"]] = {
-    Walk: "journey",
-    Rest: "rest",
-    Stay: "stay",
-}
+_PlanName = Literal["journey", "rest", "stay"]
+_PLANS: dict[type, _PlanName] = {Walk: "journey", Rest: "rest", Stay: "stay"}
 
 
 class Stretch(NamedTuple):
-    """Rounds in which the same levels reach someone."""
+    """A stretch is some rounds in which the same levels reach someone."""
 
     start: int
     rounds: int
@@ -58,13 +55,13 @@ class Game:
         self.events: list[Event] = []
         self.owed: dict[str, Ask] = {}
         self.alarms: list[tuple[Character, Alarm]] = []
-        """Who would want time to stop at this instant, and why."""
+        """These say who would want time to stop at this instant, and why."""
         self.stretches: dict[str, list[Stretch]] = defaultdict(list)
-        """The exposure that each character has had."""
+        """This is the exposure that each character has had."""
         self.strokes: dict[str, list[Stroke]] = defaultdict(list)
-        """By map, what is to be added to the surveys."""
+        """These are to be added to the surveys, by map."""
         self.marches: dict[str, list[list[int]]] = defaultdict(list)
-        """The saves that each character's walking has come to owe, and that are not yet told."""
+        """These are the saves that each character's walking owes, and that are not yet told."""
         self.bookkeeper: Bookkeeper | None = None
         """Only an action that goes into the journal has one."""
         self.stops = Stops()
@@ -111,7 +108,7 @@ class Game:
             raise RuleError(f"{self.rules.name} has no level “{key}”.", "level")
 
     def able(self, keys: Iterable[str]) -> list[Character]:
-        """The named characters in party order, all of whom must be alive and here."""
+        """Returns the named characters in party order, all of whom must be alive and here."""
         chosen = sorted(map(self.character, set(keys)), key=lambda character: character.order)
         if not chosen:
             raise RuleError("Choose at least one character.", "who")
@@ -124,16 +121,18 @@ class Game:
     def record(
         self, event: Event, character: Character | None = None, *, felt: bool = True
     ) -> None:
-        """With `felt` false, even a kind of event that can be noticed goes unnoticed."""
-        event.at, event.felt = self.clock, event.noticeable and felt
+        """Records an event. With `felt` false, even a kind that can be noticed goes unnoticed."""
+        event.at = self.clock
+        event.felt = event.noticeable and felt
         if character:
-            event.who, event.numbers = character.id, character.numbers
+            event.who = character.id
+            event.numbers = character.numbers
             if character.foe:
                 event.foe = character.name
         self.events.append(event)
 
     def each(self, characters: Iterable[Character], step: Callable[[Character], None]) -> None:
-        """Take everyone as far as their dice go, so that all owed rolls are asked for together."""
+        """Takes everyone as far as their dice go, so that all owed rolls are asked for together."""
         for character in characters:
             if character.active and character.id not in self.owed:
                 try:
@@ -153,7 +152,7 @@ class Game:
         return max(1, rolled.total * duration.rounds)
 
     def cut_short(self, character: Character) -> None:
-        """End their walk, rest or timed stay before its time, and say so."""
+        """Ends their walk, rest or timed stay before its time, and says so."""
         plan = character.plan
         if plan and plan.ends is not None and plan.ends > self.clock:
             is_ahead = isinstance(plan, Rest) and plan.started > self.clock
@@ -162,7 +161,7 @@ class Game:
         self._drop_plan(character)
 
     def keep_time_for_plans(self) -> None:
-        """Let the time left run until the last plan ends, and no longer."""
+        """Lets the time left run until the last plan ends, and no longer."""
         ends = [c.plan.ends or 0 for c in self.active if c.plan]
         self.world.campaign.until = max((end for end in ends if end > self.clock), default=None)
 
@@ -192,7 +191,7 @@ class Game:
         self.record(SpellEnded(spell.name, why), caster)
 
     def remove_zone(self, key: str) -> None:
-        """An artifact goes with its source."""
+        """Removes a zone. An artifact goes with its source."""
         zone = self.world.zones.pop(key)
         self.empty_zone(key)
         if zone.artifact and zone.carrier:

@@ -1,4 +1,4 @@
-"""Forced marches: how long each walker has been on the road today, and the saves that it owes.
+"""A forced march owes saves, by how long the walker has been on the road today.
 
 A day's travel ends with a break as long as a night, or after 24 hours of walking.
 """
@@ -15,21 +15,25 @@ from rules.space.walking import on_the_move
 from rules.units.clock import DAY, HOUR, NIGHT
 
 Saves = list[list[int]]
-"""For each day on which any are owed, their DCs in order."""
+"""Each day on which any are owed has a list of their DCs, in order."""
 
 
 def travel(
     rules: Ruleset, options: Options, character: Character, start: int, end: int, owed: Saves
 ) -> None:
     """Counts what they walk between those times, and adds the saves for it to `owed`."""
-    mechanic, walk = mechanic_of(rules), character.walk
+    mechanic = mechanic_of(rules)
+    walk = character.walk
     if not mechanic.march_penalty or not walk or not walk.on_foot:
         return
     if character.id in walk.carried or not mechanic.speed(rules, options, character):
         return
     for hour in _hours_completed(character, walk, start, end):
         if (dc := mechanic.march_dc(character, hour)) is not None:
-            _add(owed, dc)
+            # A DC rises through a day, so one that does not is the first of another.
+            if not owed or dc <= owed[-1][-1]:
+                owed.append([])
+            owed[-1].append(dc)
 
 
 def saves_ahead(
@@ -47,14 +51,8 @@ def _hours_completed(character: Character, walk: Walk, start: int, end: int) -> 
     for sets_out, halts in on_the_move(walk, start, end):
         if character.last_walked is None or sets_out - character.last_walked >= NIGHT:
             character.walked = 0
-        before, after = character.walked, character.walked + halts - sets_out
-        character.walked, character.last_walked = after % DAY, halts
-        for hour in range(before // HOUR, after // HOUR):
+        walked = character.walked + halts - sets_out
+        for hour in range(character.walked // HOUR, walked // HOUR):
             yield hour % (DAY // HOUR) + 1
-
-
-def _add(owed: Saves, dc: int) -> None:
-    """A DC rises through a day, so one that does not is the first of another."""
-    if not owed or dc <= owed[-1][-1]:
-        owed.append([])
-    owed[-1].append(dc)
+        character.walked = walked % DAY
+        character.last_walked = halts

@@ -1,4 +1,4 @@
-"""State, an action and dice in; the new state and what happened out."""
+"""Play takes a world, an action and dice, and gives the new world and what happened."""
 
 from dataclasses import dataclass, field, replace
 
@@ -18,7 +18,7 @@ class Outcome:
     world: World
     events: list[Event]
     owed: list[Ask]
-    """If any, `world` stands at the instant of the pause, and the action must be played again."""
+    """If any are owed, `world` stands at the pause, and the action must be played again."""
     ledger: Ledger = field(default_factory=Ledger)
 
 

@@ -22,10 +22,9 @@ class Rehearsal:
     rules: Ruleset
     events: list[Event]
     stretches: dict[str, list[Stretch]]
-    """For each character who is exposed."""
 
     def exposure(self, who: str) -> dict[str, int]:
-        """Their time in radiation by level. Each round counts once, at its worst level."""
+        """Returns their time in radiation by level. Each round counts once, at its worst level."""
         times: Counter[str] = Counter()
         for stretch in self.stretches.get(who, ()):
             times[self.rules.worst_level(stretch.levels)] += stretch.rounds
@@ -38,7 +37,7 @@ class Rehearsal:
 def rehearse(
     world: World, rules: Ruleset, action: Action, recorder: Harm[Any] | None = None
 ) -> Rehearsal:
-    """Play an action, past any counter's warning, then settle everyone.
+    """Plays an action, past any counter's warning, then settles everyone.
     Under a `recorder`, time never stops short."""
     cup = Cup({}, lambda _who, _purpose, _sides: 1)
     game = Game(world.copy(), rules, cup, recorder or mechanic_of(rules).harmless)

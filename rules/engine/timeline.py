@@ -1,4 +1,4 @@
-"""The passing of time: a jump from each instant at which something is due to the next."""
+"""Time passes by jumping from each instant at which something is due to the next."""
 
 from collections.abc import Collection, Iterator
 from functools import partial
@@ -23,7 +23,7 @@ _MOST_EVENTS_EACH_INSTANT = 16
 
 
 def advance(game: Game, until: int, *, alarms: bool = True) -> None:
-    """Run the clock to `until`, or to the first instant at which the table should be asked."""
+    """Runs the clock to `until`, or to the first instant at which the table should be asked."""
     campaign = game.world.campaign
     campaign.until = max(until, campaign.until or 0)
     is_planned = any(c.plan and c.plan.ends == until for c in game.active)
@@ -31,13 +31,14 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     stop = until if game.stops.at is None else min(until, game.stops.at)
     around = game.around()
     settle_the_clear(game, around)
-    counters, stops_at_edges = Counters(game, around), alarms and game.stops.warnings
+    counters = Counters(game, around)
+    stops_at_edges = alarms and game.stops.warnings
     is_at_an_edge = counters.warn() and stops_at_edges
     game.alarms.clear()
     _look_ahead(game, around)
-    is_on_the_brink = _is_halted(game, sound(game.alarms, (), discreet=game.stops.discreet), heeded)
+    is_in_danger = _is_halted(game, sound(game.alarms, (), discreet=game.stops.discreet), heeded)
     coming = list(still_to_come(game.world, game.clock)) if "fallout" in heeded else []
-    while game.clock < stop and not is_at_an_edge and not is_on_the_brink:
+    while game.clock < stop and not is_at_an_edge and not is_in_danger:
         # First, since a reading is felt, and must not make a hidden alarm pass for a felt one.
         counters.read()
         first_event = len(game.events)
@@ -55,7 +56,7 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
         is_at_an_edge = counters.warn() and stops_at_edges
         if game.clock < until and (_is_halted(game, news, heeded) or _is_full(game)):
             break
-    _tell_of_marches(game)
+    _record_marches(game)
     # A death on the way may have taken the time left with its plan. A plain wait keeps its own.
     end = max(0 if is_planned else until, campaign.until or 0)
     campaign.until = end if end > game.clock else None
@@ -69,7 +70,7 @@ def settle_the_clear(game: Game, around: Surroundings | None = None) -> None:
 def timers_of(
     harm: Harm[Any], rules: Ruleset, character: Character, levels: Collection[str], clock: int
 ) -> Iterator[Timer]:
-    """The character's stored timers, and those that follow from what they are doing."""
+    """Yields the character's stored timers, and those that follow from what they are doing."""
     yield from character.timers()
     yield from harm.expected(rules, character, levels, clock)
     if character.rest and harm.can_heal(character):
@@ -82,7 +83,8 @@ def _settle_if_clear(game: Game, around: Surroundings, character: Character) -> 
 
 
 def _pass_quiet_time(game: Game, around: Surroundings, until: int) -> None:
-    party, now = game.active, game.clock
+    party = game.active
+    now = game.clock
     reached = [(character, around.levels(character)) for character in party]
     timers = list(spell_timers(game.world))
     for character, levels in reached:
@@ -119,7 +121,7 @@ def _run_instant(game: Game, around: Surroundings) -> None:
     _look_ahead(game, around)
 
 
-def _tell_of_marches(game: Game) -> None:
+def _record_marches(game: Game) -> None:
     for character in game.active:
         if owed := game.marches.pop(character.id, None):
             game.record(Marched(owed), character)
@@ -153,7 +155,7 @@ def _give_rest(game: Game, character: Character) -> None:
 def _fallout_news(
     game: Game, around: Surroundings, counters: Counters, arriving: list[Zone]
 ) -> dict[str, Alarm]:
-    """In a hidden campaign they must be able to know: it is on their map, or a counter rises."""
+    """Returns whom fallout has reached. In a hidden campaign, a map or a counter must show it."""
     news: dict[str, Alarm] = {}
     for zone in arriving:
         caught = [
@@ -165,9 +167,7 @@ def _fallout_news(
         ]
         is_on_their_map = zone.revealed and game.map(zone.map or "").shared
         if not game.stops.discreet or is_on_their_map or any(map(counters.has_risen, caught)):
-            news |= {
-                character.id: "fallout" for character in caught if character.is_player_character
-            }
+            news |= {one.id: "fallout" for one in caught if one.is_player_character}
     return news
 
 

@@ -1,26 +1,24 @@
-"""Something that falls due at a set time."""
+"""A timer is something that falls due at a set time."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-
-def _do_nothing() -> None:
-    pass
+Cancel = Callable[[], None]
 
 
 @dataclass(slots=True)
 class Timer:
     kind: str
-    """What Coming up words it by."""
+    """Coming up words it by this."""
     due: int | None
-    """None if nothing falls due, though it holds times that move with the clock."""
+    """It is None if nothing falls due, though it holds times that move with the clock."""
     about: str = ""
-    """A key or a name, for its wording."""
+    """This is a key or a name, for its wording."""
     holder: object = None
     fields: tuple[str, ...] = ()
-    """Those of `holder` that store its times. A timer that is worked out afresh has none."""
-    cancel: Callable[[], None] = _do_nothing
+    """These fields of `holder` store its times. A timer that is worked out afresh has none."""
+    cancel: Cancel = lambda: None
 
     def shift(self, rounds: int) -> None:
         for name in self.fields:
@@ -30,15 +28,11 @@ class Timer:
 
 
 def kept_in(
-    holder: object,
-    *fields: str,
-    kind: str,
-    about: str = "",
-    cancel: Callable[[], None] = _do_nothing,
+    holder: object, *fields: str, kind: str, about: str = "", cancel: Cancel = lambda: None
 ) -> Timer:
-    """A stored timer, which is due at the first of its fields."""
+    """Returns a stored timer, which is due at the first of its fields."""
     return Timer(kind, getattr(holder, fields[0]), about, holder, fields, cancel)
 
 
-def clearing(holder: object, name: str) -> Callable[[], None]:
+def clearing(holder: object, name: str) -> Cancel:
     return partial(setattr, holder, name, None)

@@ -1,1 +1,1 @@
-"""The ways in which radiation harms. Each is one package, reached only through the registry."""
+"""A mechanic is a way in which radiation harms. Each is a package, reached through the registry."""

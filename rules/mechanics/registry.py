@@ -1,7 +1,5 @@
-"""Every mechanic, by its key."""
+"""The registry finds every mechanic by its key."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -20,7 +18,7 @@ USUAL_FOR_CATALOGUE = "exhaustion"
 
 @cache
 def _by_key() -> "dict[str, Mechanic[Any]]":
-    """Loaded at first use, since the mechanics import the engine that asks for them."""
+    """Loads the mechanics at first use, since they import the engine that asks for them."""
     return {key: import_module(f"rules.mechanics.{key}").MECHANIC for key in BUILT_IN_MECHANICS}
 
 
@@ -36,13 +34,3 @@ def mechanic_named(key: str) -> "Mechanic[Any]":
 
 def mechanic_of(rules: "Ruleset") -> "Mechanic[Any]":
     return mechanic_named(rules.mechanic)
-
-
-@contextmanager
-def registered(mechanic: "Mechanic[Any]") -> Iterator[None]:
-    """Adds a mechanic that is not built in, for a while."""
-    _by_key()[mechanic.key] = mechanic
-    try:
-        yield
-    finally:
-        del _by_key()[mechanic.key]

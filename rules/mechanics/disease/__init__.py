@@ -1,17 +1,22 @@
-"""Radiation as a disease: Fortitude saves, incubation, Con damage and Creep."""
+"""Radiation is a disease, with Fortitude saves, incubation, Con damage and Creep."""
+
+from typing import get_args
 
 from rules.actions.health import Treat
+from rules.dice.expressions import parse_dice
 from rules.engine.game import Game
 from rules.gear import Gear
-from rules.mechanics.disease import treatment as treating
 from rules.mechanics.disease.book import DiseaseBook
 from rules.mechanics.disease.character import DiseaseCharacter
-from rules.mechanics.disease.events import EVENTS
+from rules.mechanics.disease.events import EVENTS, Curing, Healable, Healed, Restored
 from rules.mechanics.disease.odds import DiseaseOdds
 from rules.mechanics.disease.play import DiseaseHarm
+from rules.mechanics.disease.treatment import TreatInjury, cure
 from rules.mechanics.grid.harm import Settled
 from rules.mechanics.grid.mechanic import GridMechanic
 from rules.ruleset import Ruleset
+from rules.units.clock import HOUR
+from rules.units.durations import parse_duration
 
 
 class Disease(GridMechanic[DiseaseCharacter]):
@@ -30,17 +35,34 @@ class Disease(GridMechanic[DiseaseCharacter]):
     rests = ("night", "bed", "care")
 
     events = (Settled, *EVENTS)
-    actions = (treating.TreatInjury,)
+    actions = (TreatInjury,)
     correctable_numbers = {"damage": 999, "drain": 999, "creep": 99_999}
 
     def is_spent(self, rules: Ruleset, character: DiseaseCharacter) -> bool:
         return character.con == 0
 
     def treat(self, game: Game, character: DiseaseCharacter, treatment: Treat) -> None:
-        treating.treat(game, character, treatment)
+        if treatment.cure:
+            cure(game, character)
+        if treatment.points:
+            healed = min(treatment.points, character.damage)
+            character.damage -= healed
+            game.record(Healed(None, healed), character, felt=healed > 0)
 
     def medicate(self, game: Game, character: DiseaseCharacter, gear: Gear) -> None:
-        treating.medicate(game, character, gear)
+        if gear.cures and gear.cure_delay:
+            due = game.clock + game.roll_duration(character, parse_duration(gear.cure_delay, HOUR))
+            character.cure_at = min(due, character.cure_at or due)
+            game.record(Curing(character.cure_at), character)
+        elif gear.cures:
+            cure(game, character)
+        for harm in get_args(Healable):
+            if dice := getattr(gear, f"heals_{harm}"):
+                rolled = game.cup.roll(character.id, "healing", parse_dice(dice))
+                points = min(max(0, rolled.total), getattr(character, harm))
+                setattr(character, harm, getattr(character, harm) - points)
+                felt = points > 0 and harm != "creep"
+                game.record(Restored(harm, points, rolled), character, felt=felt)
 
     def save_bonus(self, rules: Ruleset, character: DiseaseCharacter) -> int:
         return character.stats.save - character.modifier_lost

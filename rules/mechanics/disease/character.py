@@ -28,7 +28,7 @@ class DiseaseCharacter(GridCharacter):
     pending: list[PendingDamage] = []
     cure_at: int | None = None
     care: int = 0
-    """A healer's bonus on the next daily save."""
+    """This is a healer's bonus on the next daily save."""
 
     @property
     def con(self) -> int:

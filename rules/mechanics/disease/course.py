@@ -1,4 +1,4 @@
-"""The odds of a sickness, from its next daily save to its end.
+"""This finds the odds of a sickness, from its next daily save to its end.
 
 Each day the patient heals 1 Con, saves, and takes the damage for a pass or a failure. What
 happens next depends only on their Con, their drain and their streak of passes, so the sickness
@@ -38,15 +38,15 @@ away a nearly finished exact answer for a simulation that costs far more."""
 
 
 @dataclass(frozen=True)
-class Course:
+class Solution:
     stays_above: Array
-    """By drain, passes, Con − 1 and floor: the chance that Con always stays above the floor."""
+    """This is the chance that Con stays above a floor, by drain, passes, Con − 1 and floor."""
     drain: Array
-    """By drain, passes and Con − 1: the drain still to come."""
+    """This is the drain still to come, by drain, passes and Con − 1."""
 
 
 class _Day(NamedTuple):
-    """The ways that a day can go. A matrix holds chances, by Con before and Con after."""
+    """These are the ways that a day can go. A matrix holds chances, by Con before and Con after."""
 
     passes: Array
     relapses: Array
@@ -54,10 +54,10 @@ class _Day(NamedTuple):
     drains: Array
     """The save fails and drains a point, which leads to the next stage."""
     drain_chance: Array
-    """By Con before. Unlike `drains`, it includes the failures that kill."""
+    """It is by Con before. Unlike `drains`, it includes the failures that kill."""
 
     def after_rest(self, top: int) -> "_Day":
-        """The same day when it begins with healing 1 Con, to no more than `top`."""
+        """Returns the same day when it begins with healing 1 Con, to no more than `top`."""
         rested = np.minimum(np.arange(1, top + 1), top - 1)
         return _Day(
             self.passes[rested, :top],
@@ -68,7 +68,7 @@ class _Day(NamedTuple):
 
 
 def effort(top: int, severity: Severity) -> int:
-    """What `solve` costs for a Con of `top`, in steps of a work budget.
+    """Returns what `solve` costs for a Con of `top`, in steps of a work budget.
 
     A stage has a fixed cost, and one that grows with the size of its matrices. The numbers are
     fitted to measured times for Con 1 to 99.
@@ -81,9 +81,9 @@ def effort(top: int, severity: Severity) -> int:
     return round(steps) if steps > FREE_STEPS else 0
 
 
-def solve(severity: Severity, passing: tuple[float, ...]) -> Course:
-    """`passing` is the chance to pass at each Con from 1 up to the most that rest can restore.
-    Drain is counted from there."""
+def solve(severity: Severity, passing: tuple[float, ...]) -> Solution:
+    """Solves a sickness. `passing` is the chance to pass at each Con from 1 up to the most that
+    rest can restore. Drain is counted from there."""
     top = len(passing)
     stages = top if severity.drain else 1
     solve_stage = _with_relapses if _can_relapse(severity) else _without_relapses
@@ -102,17 +102,18 @@ def solve(severity: Severity, passing: tuple[float, ...]) -> Course:
         stays_above[stage, :, :size, :size], drain[stage, :, :size] = solve_stage(
             day, is_above[:size, :size], above_by_draining, drain_by_draining
         )
-    return Course(stays_above, drain)
+    return Solution(stays_above, drain)
 
 
 def _can_relapse(severity: Severity) -> bool:
-    """Whether a failure can drain nothing. One that does no damage never drains."""
+    """Returns whether a failure can drain nothing. One that does no damage never drains."""
     return not severity.drain or parse_dice(severity.fail_damage).low <= 0
 
 
 def _daily_save(severity: Severity, passing: Array) -> _Day:
-    """A day without its rest: just the save and its damage."""
-    top, failing = len(passing), 1 - passing
+    """Returns a day without its rest: just the save and its damage."""
+    top = len(passing)
+    failing = 1 - passing
     passes = passing[:, None] * _damage(severity.pass_damage, top)
     fail_damage = _damage(severity.fail_damage, top)
     fails = failing[:, None] * fail_damage
@@ -124,7 +125,7 @@ def _daily_save(severity: Severity, passing: Array) -> _Day:
 
 
 def _damage(dice: str, top: int) -> Array:
-    """By Con before and Con after: the chance that the dice take away just the difference."""
+    """Returns the chance that the dice take just the difference, by Con before and Con after."""
     chances = np.zeros(top)
     for points, chance in distribution(parse_dice(dice)):
         if points < top:
@@ -137,22 +138,25 @@ def _damage(dice: str, top: int) -> Array:
 def _without_relapses(
     day: _Day, is_above: Array, above_by_draining: Array, drain_by_draining: Array
 ) -> tuple[Array, Array]:
-    """One stage of a `Course`, where each day either drains or lengthens the streak."""
+    """Solves one stage, where each day either drains or lengthens the streak."""
     size = len(is_above)
-    stays_above, drain = np.empty((STREAKS, size, size)), np.empty((STREAKS, size))
+    stays_above = np.empty((STREAKS, size, size))
+    drain = np.empty((STREAKS, size))
     # After the last pass the patient is well: their Con falls no further and no drain is to come.
-    above_after_pass, drain_after_pass = is_above, np.zeros(size)
+    above_after_pass = is_above
+    drain_after_pass = np.zeros(size)
     for streak in reversed(range(STREAKS)):
         stays_above[streak] = is_above * (above_by_draining + day.passes @ above_after_pass)
         drain[streak] = drain_by_draining + day.passes @ drain_after_pass
-        above_after_pass, drain_after_pass = stays_above[streak], drain[streak]
+        above_after_pass = stays_above[streak]
+        drain_after_pass = drain[streak]
     return stays_above, drain
 
 
 def _with_relapses(
     day: _Day, is_above: Array, above_by_draining: Array, drain_by_draining: Array
 ) -> tuple[Array, Array]:
-    """One stage of a `Course`, where a patient can come back to a state that they were in.
+    """Solves one stage, where a patient can come back to a state that they were in.
 
     The chance of leaving the stage in some way is a sum over its states: the days that the
     patient can expect to begin in that state, times the chance of leaving so on such a day.
@@ -168,7 +172,7 @@ def _with_relapses(
 
 
 def _expected_visits(day: _Day) -> Array:
-    """By streak and Con now, then by another streak and Con: how many days the patient can
+    """Returns, by streak and Con now, then by another streak and Con: how many days the patient can
     expect to begin in that other state, today included, before they leave the stage.
 
     If Q holds the chances of one day's moves, this is I + Q + Q² + …, the inverse of I − Q.
@@ -184,7 +188,7 @@ def _expected_visits(day: _Day) -> Array:
 
 
 def _dips_first(visits: Array, leaves_above: Array) -> Array:
-    """The part of `leaves_above` in which Con first falls to the floor or below it.
+    """Returns the part of `leaves_above` in which Con first falls to the floor or below it.
 
     Con climbs back by at most 1 a day, so such a patient must begin some day with Con exactly
     at the floor. The part is therefore the chance of arriving there, times `leaves_above` from

@@ -17,7 +17,7 @@ class CreepGained(Event):
 class StageReached(Event):
     kind = "creep-stage"
     multiple: int
-    """Of their Creep threshold, which tells the ruleset's stages apart."""
+    """This multiple of their Creep threshold tells the ruleset's stages apart."""
 
 
 class AlreadySick(Event):
@@ -41,23 +41,27 @@ class Incubating(Event):
 
 
 class Onset(Event):
-    kind, noticeable = "onset", True
+    kind = "onset"
+    noticeable = True
     severity: str
 
 
 class ConDamaged(Event):
-    kind, noticeable = "damage", True
+    kind = "damage"
+    noticeable = True
     rolled: Rolled
     points: int
     drain: int
 
 
 class Recovered(Event):
-    kind, noticeable = "recovered", True
+    kind = "recovered"
+    noticeable = True
 
 
 class Healed(Event):
-    kind, noticeable = "healed", True
+    kind = "healed"
+    noticeable = True
     rest: RestKind | None
     points: int
 
@@ -68,12 +72,14 @@ class Curing(Event):
 
 
 class Cured(Event):
-    kind, noticeable = "cured", True
+    kind = "cured"
+    noticeable = True
     ill: bool
 
 
 class Restored(Event):
-    kind, noticeable = "restored", True
+    kind = "restored"
+    noticeable = True
     harm: Healable
     points: int
     rolled: Rolled

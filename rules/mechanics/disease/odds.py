@@ -14,8 +14,8 @@ from rules.ruleset import Ruleset
 COST_OF_A_LASTING_POINT = 1 / 20
 
 
-class _Nursed(DiseaseHarm):
-    """The odds' assumption in place of the plan's own rests: a point heals before each save."""
+class _HealingBeforeSaves(DiseaseHarm):
+    """The odds assume that a point heals before each save, in place of the plan's own rests."""
 
     def before_daily_save(self, character: DiseaseCharacter) -> None:
         character.damage = max(0, character.damage - 1)
@@ -27,7 +27,7 @@ class _Nursed(DiseaseHarm):
 class DiseaseOdds(GridOdds[DiseaseCharacter]):
     """The spread is of the lowest Con reached."""
 
-    simulated_harm = _Nursed()
+    simulated_harm = _HealingBeforeSaves()
 
     def highest_value(self, rules: Ruleset, character: DiseaseCharacter) -> int:
         return character.stats.con
@@ -40,9 +40,8 @@ class DiseaseOdds(GridOdds[DiseaseCharacter]):
         events: Sequence[Event],
     ) -> Fate:
         lowest = min([start.con, *(event.numbers["con"] for event in events)])
-        return Fate(
-            lowest, (("creep", end.creep - start.creep), ("drain", end.drain - start.drain))
-        )
+        gains = ("creep", end.creep - start.creep), ("drain", end.drain - start.drain)
+        return Fate(lowest, gains)
 
     def cost(self, odds: Odds) -> float:
         lasting = odds.gain("creep") + odds.gain("drain")

@@ -1,4 +1,4 @@
-"""Exact odds under the disease mechanic.
+"""This works out exact odds under the disease mechanic.
 
 Every possible state is stepped from event to event for as long as the timing matters. What is
 then left is a plain sickness, which `course` solves to its end.
@@ -18,6 +18,7 @@ from rules.gear import Gear, with_gear
 from rules.mechanics.disease import course
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.play import PASSES_TO_RECOVER, passes, save_test
+from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.schedule import Step
 from rules.odds.base import Budget, Odds, distribution, results
 from rules.ruleset import Ruleset, Severity
@@ -34,7 +35,7 @@ class State(NamedTuple):
     sickness: str | None = None
     due: float = math.inf
     streak: int = 0
-    """Passes in a row, or INCUBATING."""
+    """It counts passes in a row, or is INCUBATING."""
     pending: tuple[tuple[int, str], ...] = ()
     care: int = 0
 
@@ -52,31 +53,34 @@ Branches = Iterator[tuple[State, float]]
 
 class Patient:
     def __init__(self, rules: Ruleset, character: DiseaseCharacter, budget: Budget) -> None:
-        self.rules, self.character, self.budget = rules, character, budget
+        self.rules = rules
+        self.character = character
+        self.budget = budget
         self._passing = cache(self._work_out_passing)
 
     def odds(self, steps: list[Step]) -> Odds:
-        states, creep, cure_at = {self._present(): 1.0}, 0.0, self.character.cure_at
+        states = {self._present(): 1.0}
+        creep = 0.0
+        cure_at = self.character.cure_at
         settlings = [step for step in steps if step.day]
-        for step, gain in zip(
-            settlings, _creep_gains(self.rules, self.character, settlings), strict=True
-        ):
+        gains = _creep_gains(self.rules, self.character, settlings)
+        for step, gain in zip(settlings, gains, strict=True):
             if cure_at is not None and cure_at <= step.at:
-                states, cure_at = self._cured(states, cure_at), None
+                states = self._cured(states, cure_at)
+                cure_at = None
             states = self._until(states, step.at)
             creep += gain * sum(chance for state, chance in states.items() if state.con)
             if step.severity:
                 states = self._spread(states, partial(self._first_save, step))
         if cure_at is not None:
             states = self._cured(states, cure_at)
-        return self._to_the_end(self._untangled(states), creep)
+        return self._to_the_end(self._until_daily(states), creep)
 
     def _present(self) -> State:
-        character, sickness = self.character, self.character.sickness
-        pending = tuple((p.due, p.severity) for p in character.pending)
-        state = State(
-            character.con, character.drain, character.con, pending=pending, care=character.care
-        )
+        start = self.character
+        sickness = start.sickness
+        pending = tuple((p.due, p.severity) for p in start.pending)
+        state = State(start.con, start.drain, start.con, pending=pending, care=start.care)
         # A pause for the last pass's damage leaves a sickness that is as good as over.
         if not sickness or sickness.passes >= PASSES_TO_RECOVER:
             return state
@@ -106,8 +110,8 @@ class Patient:
 
         return self._spread(self._until(states, time - 1), cure)
 
-    def _untangled(self, states: Chances) -> Chances:
-        """Step on until nothing is left but daily saves that are all alike."""
+    def _until_daily(self, states: Chances) -> Chances:
+        """Steps on until nothing is left but daily saves that are all alike."""
         doses_end = max((item.until or 0 for item in self.character.gear), default=0)
         done: Chances = defaultdict(float)
         while states:
@@ -122,25 +126,22 @@ class Patient:
         return done
 
     def _first_save(self, step: Step, state: State) -> Branches:
-        severity, rank = step.severity, self.rules.rank
+        severity = step.severity
+        rank = self.rules.rank
         assert severity
         if not state.con or rank(state.sickness) >= rank(severity.key):
             yield state, 1
             return
         passing = self._passing(state.con, severity, tuple(step.gear), 0)
-        state = state._replace(
-            pending=tuple(p for p in state.pending if rank(p[1]) >= rank(severity.key))
-        )
+        pending = tuple(p for p in state.pending if rank(p[1]) >= rank(severity.key))
+        state = state._replace(pending=pending)
         harmless = parse_dice(severity.pass_damage) == Dice()
         if harmless:
             yield state, passing
         for rolled, chance in distribution(parse_dice(severity.incubation)):
             due = step.at + max(1, rolled * severity.incubation_unit)
             if not harmless:
-                yield (
-                    state._replace(pending=(*state.pending, (due, severity.key))),
-                    passing * chance,
-                )
+                yield state._replace(pending=(*pending, (due, severity.key))), passing * chance
             sick = state._replace(sickness=severity.key, due=min(due, state.due), streak=INCUBATING)
             yield sick._replace(failed=True), (1 - passing) * chance
 
@@ -156,9 +157,8 @@ class Patient:
         if state.streak == INCUBATING:
             yield from self._harm(later, severity, 1, failed=True)
             return
-        later = later._replace(
-            con=min(state.con + 1, self.character.stats.con - state.drain), care=0
-        )
+        rested = min(state.con + 1, self.character.stats.con - state.drain)
+        later = later._replace(con=rested, care=0)
         passing = self._passing(later.con, severity, self._gear_at(now), state.care)
         yield from self._harm(later, severity, 1 - passing, failed=True)
         recovers = state.streak + 1 >= PASSES_TO_RECOVER
@@ -168,9 +168,8 @@ class Patient:
     def _harm(self, state: State, severity: Severity, chance: float, *, failed: bool) -> Branches:
         dice = parse_dice(severity.fail_damage if failed else severity.pass_damage)
         for points, share in distribution(dice):
-            con, drain = state.con - points, state.drain
-            if failed and severity.drain and points > 0:
-                drain += 1
+            con = state.con - points
+            drain = state.drain + 1 if failed and severity.drain and points > 0 else state.drain
             if con <= 0:
                 yield State(0, drain, 0, state.failed), chance * share
             else:
@@ -184,13 +183,16 @@ class Patient:
         self, con: int, severity: Severity, gear: tuple[Gear, ...], care: int
     ) -> float:
         weakened = structs.replace(self.character, damage=self.character.stats.con - con, drain=0)
-        test = with_gear(save_test(weakened, severity, care), list(gear))
+        test = with_gear(save_test(weakened, severity, care), gear)
         return results(test, partial(passes, dc=severity.dc))[True]
 
     def _to_the_end(self, states: Chances, creep: float) -> Odds:
         start = self.character
-        top, gear = start.stats.con - start.drain, self._gear_at(math.inf)
-        above, drain, courses = np.zeros(start.stats.con + 1), 0.0, {}
+        top = start.stats.con - start.drain
+        gear = self._gear_at(math.inf)
+        above = np.zeros(start.stats.con + 1)
+        drain = 0.0
+        courses = {}
         for state, chance in states.items():
             drained = state.drain - start.drain
             drain += chance * drained
@@ -204,7 +206,8 @@ class Patient:
                 self.budget.spend(course.effort(size, severity))
                 passing = tuple(self._passing(con, severity, gear, 0) for con in range(1, size + 1))
                 courses[severity.key, size] = course.solve(severity, passing)
-            solved, where = courses[severity.key, size], (block, state.streak, state.con - 1)
+            solved = courses[severity.key, size]
+            where = (block, state.streak, state.con - 1)
             above[: state.lowest] += chance * solved.stays_above[where][: state.lowest]
             drain += chance * float(solved.drain[where])
         spread = tuple(np.clip(-np.diff(above, prepend=1), 0, 1).tolist())
@@ -213,12 +216,16 @@ class Patient:
 
 
 def _creep_gains(rules: Ruleset, character: DiseaseCharacter, steps: list[Step]) -> Iterator[float]:
-    """What each settling is expected to add, for someone who lives to see it."""
-    today = character.day
-    day, peak, given = (today.ends, today.peak, {today.given: 1.0}) if today else (None, None, {})
+    """Yields what each settling is expected to add, for someone who lives to see it."""
+    today = character.day or ExposureDay(ends=0)
+    day: int | None = today.ends
+    peak = today.peak
+    given = {today.given: 1.0}
     for step in steps:
         if step.day != day:
-            day, peak, given = step.day, None, {0: 1.0}
+            day = step.day
+            peak = None
+            given = {0: 1.0}
         if rules.level_rank(step.level) <= rules.level_rank(peak):
             yield 0
             continue
@@ -227,4 +234,5 @@ def _creep_gains(rules: Ruleset, character: DiseaseCharacter, steps: list[Step])
             for earlier, chance in given.items():
                 later[max(rolled, earlier)] += chance * share
         yield sum(n * p for n, p in later.items()) - sum(n * p for n, p in given.items())
-        peak, given = step.level, later
+        peak = step.level
+        given = later

@@ -1,4 +1,4 @@
-"""Creep, the first save, and a sickness from its onset to its end."""
+"""This plays Creep, the first save, and a sickness from its onset to its end."""
 
 from collections.abc import Sequence
 
@@ -36,7 +36,7 @@ def passes(face: int, total: int, dc: int) -> bool:
 
 
 def in_danger(rules: Ruleset, character: DiseaseCharacter) -> bool:
-    """Whether the sickness's next failure, or its onset, could kill."""
+    """Returns whether the sickness's next failure, or its onset, could kill."""
     if not character.sickness:
         return False
     return parse_dice(rules.severity(character.sickness.severity).fail_damage).high >= character.con
@@ -69,7 +69,8 @@ class DiseaseHarm(GridHarm[DiseaseCharacter]):
         stage = creep_stage(game.rules, character)
         if stage and stage != earlier_stage:
             game.record(events.StageReached(stage.multiple), character)
-        day.peak, day.given = level, day.given + gained
+        day.peak = level
+        day.given += gained
 
     def afflict(
         self, game: Game, character: DiseaseCharacter, severity: Severity, day: ExposureDay
@@ -98,7 +99,7 @@ class DiseaseHarm(GridHarm[DiseaseCharacter]):
             _run_course(game, character, character.sickness)
 
     def before_daily_save(self, character: DiseaseCharacter) -> None:
-        """Nothing, in play. A forecast stands in for the night's rest here."""
+        """Does nothing in play. A forecast stands in for the night's rest here."""
 
     def can_heal(self, character: DiseaseCharacter) -> bool:
         return character.damage > 0
@@ -110,10 +111,8 @@ class DiseaseHarm(GridHarm[DiseaseCharacter]):
 
 
 def _save(game: Game, character: DiseaseCharacter, severity: Severity, *, daily: bool) -> bool:
-    test = with_gear(
-        save_test(character, severity, character.care if daily else 0), game.gear_of(character)
-    )
-    check = game.cup.check(character.id, "save", test)
+    test = save_test(character, severity, character.care if daily else 0)
+    check = game.cup.check(character.id, "save", with_gear(test, game.gear_of(character)))
     if daily:
         character.care = 0
     passed = passes(check.kept, check.total, severity.dc)

@@ -1,4 +1,4 @@
-"""Radiation as a running count, which rises at each tick of a level and is read against stages."""
+"""Radiation is a running count, which rises at each tick of a level and is read against stages."""
 
 import math
 from collections.abc import Iterator
@@ -8,11 +8,12 @@ from rules.engine.game import Game
 from rules.engine.state import Options
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.mechanics.dose import count, medicine, runs, validation
+from rules.mechanics.dose import count, runs, validation
 from rules.mechanics.dose.character import DoseCharacter
 from rules.mechanics.dose.events import EVENTS
 from rules.mechanics.dose.hits import OneOffDose
 from rules.mechanics.dose.layout import DoseLayout
+from rules.mechanics.dose.medicine import ALL, read_removal, remove
 from rules.mechanics.dose.odds import DoseOdds
 from rules.mechanics.dose.play import DoseHarm
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, exactly
@@ -48,18 +49,18 @@ class Dose(Mechanic[DoseCharacter]):
 
     def treat(self, game: Game, character: DoseCharacter, treatment: Treat) -> None:
         if treatment.cure or treatment.removes:
-            medicine.remove(game, character, medicine.ALL if treatment.cure else treatment.removes)
+            remove(game, character, ALL if treatment.cure else treatment.removes)
         elif treatment.levels:
             count.shed(game, character, treatment.levels, "medicine")
 
     def medicate(self, game: Game, character: DoseCharacter, gear: Gear) -> None:
         if gear.removes:
-            medicine.remove(game, character, gear.removes)
+            remove(game, character, gear.removes)
 
     def gear_problems(self, gear: Gear) -> Iterator[RuleError]:
         try:
             if gear.removes:
-                medicine.read_removal(gear.removes)
+                read_removal(gear.removes)
         except RuleError as error:
             yield RuleError(str(error), "removes")
 
@@ -86,7 +87,7 @@ class Dose(Mechanic[DoseCharacter]):
         return (*self.stat_fields, "poison") if dose_rules(rules).is_poison else self.stat_fields
 
     def has_saves(self, rules: Ruleset) -> bool:
-        return any(level.dc is not None for level in dose_rules(rules).levels)
+        return dose_rules(rules).has_saves
 
     def save_bonus(self, rules: Ruleset, character: DoseCharacter) -> int:
         stats = character.stats

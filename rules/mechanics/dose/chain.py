@@ -1,4 +1,4 @@
-"""Follows the chance of every state of a character through a plan's steps.
+"""This follows the chance of every state of a character through a plan's steps.
 
 A state is whether a save has failed, the rises, and the dose. Doses past the last at which
 anything changes share one state, so the dose to expect is added up as it is gained.
@@ -23,27 +23,29 @@ Numbers = NDArray[np.int64]
 MOST_STATES_SQUARED = 120
 """With no more, many ticks are taken at once, as a power of their matrix."""
 MOVES_A_STEP = 600
-"""How many moves cost as much as one step of the budget."""
+"""This many moves cost as much as one step of the budget."""
 STEPS_A_SAVE = 5
 NEGLIGIBLE = 1e-15
 HIGHEST_TOTAL = 20
 
 
 class Moves(NamedTuple):
-    """One step, as the ways in which chance flows from state to state."""
+    """Moves are the ways in which chance flows from state to state in one step."""
 
     sources: Numbers
     targets: Numbers
     chances: Chances
     gains: Chances
-    """What each state can expect to add to the dose."""
+    """Each state can expect to add this to the dose."""
 
 
 class Chain:
     def __init__(
         self, rules: DoseRuleset, character: DoseCharacter, steps: Sequence[Step], budget: Budget
     ) -> None:
-        self._rules, self._stats, self._budget = rules, character.stats, budget
+        self._rules = rules
+        self._stats = character.stats
+        self._budget = budget
         self._thresholds = rules.thresholds(character.stats)
         runs = [step for step in steps if isinstance(step, Ticks)]
         saves = [run for run in runs if run.level.dc is not None]
@@ -66,11 +68,14 @@ class Chain:
         self._mass[self._state(0, np.array(character.rises), np.array(character.dose))] = 1
         self.gained = 0.0
         for step in steps:
-            self._take(step)
+            if isinstance(step, Ticks):
+                self._tick(step)
+            else:
+                self._pass_clear_time(step)
 
     @property
     def stages(self) -> tuple[float, ...]:
-        """The chance of each stage, from none."""
+        """Returns the chance of each stage, from none."""
         return tuple(np.bincount(self._stages, self._mass, len(self._thresholds) + 1).tolist())
 
     @property
@@ -78,8 +83,9 @@ class Chain:
         return float(self._mass @ self._failed)
 
     def _highest_dose(self, dose: int, runs: Sequence[Ticks], recovered: int) -> int:
-        """From here up, no dose fares differently, whatever is recovered."""
-        rules, highs = self._rules, [ticks.highest_gain(self._rules, run.level) for run in runs]
+        """Returns the dose from which no higher one fares differently, whatever is recovered."""
+        rules = self._rules
+        highs = [ticks.highest_gain(rules, run.level) for run in runs]
         last = max([1, *self._thresholds, self._stats.con if rules.drains_con else 0])
         if not (rules.stages and rules.stages[-1].dead):
             raised_to = (high for high, run in zip(highs, runs, strict=True) if run.level.at_least)
@@ -87,7 +93,7 @@ class Chain:
         return min(last, dose + sum(n * run.number for n, run in zip(highs, runs, strict=True)))
 
     def _highest_rises(self, rises: int, saves: Sequence[Ticks]) -> int:
-        """From here up, the DC is so high that no save fares differently."""
+        """Returns the rises from which the DC is so high that no save fares differently."""
         if not self._rules.dc_rise or not saves:
             return 0
         bonus = self._stats.save + max([0, *(stage.save for stage in self._rules.stages)])
@@ -103,23 +109,18 @@ class Chain:
         row = failed * self._shape[1] + np.minimum(rises, self._most_rises)
         return np.asarray(row * self._shape[2] + np.minimum(doses, self._top) - self._bottom)
 
-    def _take(self, step: Step) -> None:
-        if isinstance(step, Ticks):
-            self._tick(step)
-            return
+    def _pass_clear_time(self, step: Step) -> None:
         self._budget.spend(10 + self._size // 100)
-        doses, rises = self._doses, self._rises
+        doses = self._doses
+        rises = self._rises
         if isinstance(step, Recover):
-            doses = self._recovered(step.amount)
+            doses = np.where(self._dead, doses, np.maximum(doses - step.amount, self._bottom))
             if self._rules.rise_on == "pass":
                 rises = np.where((doses == 0) & (self._doses > 0), 0, rises)
         elif self._rules.rise_on == "save":
             rises = np.zeros_like(rises)
         self.gained += float(self._mass @ (doses - self._doses))
         self._mass = self._summed(self._state(self._failed, rises, doses), self._mass)
-
-    def _recovered(self, amount: int) -> Numbers:
-        return np.where(self._dead, self._doses, np.maximum(self._doses - amount, self._bottom))
 
     def _summed(self, states: Numbers, chances: Chances) -> Chances:
         return np.asarray(np.bincount(states, chances, self._size), dtype=np.float64)
@@ -141,36 +142,38 @@ class Chain:
                 return
 
     def _tick_by_squaring(self, moves: Moves, number: int) -> None:
-        """The matrix has a last row and column that add up what is gained."""
+        """Takes many ticks at once. The matrix's last row and column add up what is gained."""
         side = self._size + 1
         self._budget.spend(number.bit_length() * (2 + side**3 // 20_000))
         cells = np.bincount(moves.sources * side + moves.targets, moves.chances, side * side)
         matrix = np.asarray(cells, dtype=np.float64).reshape(side, side)
-        matrix[:-1, -1], matrix[-1, -1] = moves.gains, 1
+        matrix[:-1, -1] = moves.gains
+        matrix[-1, -1] = 1
         after = self._mass @ np.linalg.matrix_power(matrix, number)[:-1]
         self._mass = after[:-1]
         self.gained += float(after[-1])
 
     def _moves(self, level: DoseLevel, protection: Protection) -> Moves:
-        dead, gains = np.flatnonzero(self._dead), np.zeros(self._size)
-        sources, targets, chances = [dead], [dead], [np.ones(len(dead))]
+        dead = np.flatnonzero(self._dead)
+        gains = np.zeros(self._size)
+        ways = [(dead, dead, np.ones(len(dead)))]
         for result, likelihood in self._results(level, protection).items():
             states = np.flatnonzero(likelihood)
             amounts, shares = self._amounts(ticks.gain_on(self._rules, level, result), protection)
             self._budget.spend(10 + 4 * len(states) * len(amounts) // MOVES_A_STEP)
             doses = self._doses[states, None]
             after = np.maximum(doses, amounts) if level.at_least else doses + amounts
-            failed, rises = self._failed[states, None], self._rises[states, None]
+            failed = self._failed[states, None]
+            rises = self._rises[states, None]
             if level.dc is not None:
                 failed = failed | (result != "success")
                 rises = rises + ticks.adds_a_rise(self._rules, result)
-            sources.append(states.repeat(len(amounts)))
-            targets.append(self._state(failed, rises, after).ravel())
-            chances.append((likelihood[states, None] * shares).ravel())
+            targets = self._state(failed, rises, after)
+            chances = likelihood[states, None] * shares
+            ways.append((states.repeat(len(amounts)), targets.ravel(), chances.ravel()))
             gains[states] += likelihood[states] * ((after - doses) @ shares)
-        return Moves(
-            np.concatenate(sources), np.concatenate(targets), np.concatenate(chances), gains
-        )
+        sources, targets, chances = map(np.concatenate, zip(*ways, strict=True))
+        return Moves(sources, targets, chances, gains)
 
     def _amounts(self, gain: ticks.Gain | None, protection: Protection) -> tuple[Numbers, Chances]:
         shares: dict[int, float] = defaultdict(float)
@@ -180,11 +183,13 @@ class Chain:
         return np.array(list(shares)), np.array(list(shares.values()))
 
     def _results(self, level: DoseLevel, protection: Protection) -> dict[ticks.Result, Chances]:
-        """The chance of each result, for each state in which they are alive."""
+        """Returns the chance of each result, for each state in which they are alive."""
         alive = 1.0 - self._dead
         if level.dc is None:
             return {"failure": alive}
-        rules, stats, doses = self._rules, self._stats, self._doses[: self._shape[2]]
+        rules = self._rules
+        stats = self._stats
+        doses = self._doses[: self._shape[2]]
         # Past their Con, no more modifier is lost.
         lost = [ticks.modifier_lost(rules, stats, n) for n in doses[: stats.con + 1].tolist()]
         lost += lost[-1:] * (len(doses) - len(lost))

@@ -11,20 +11,20 @@ from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, InstantDose
 
 
 class DueTicks(Struct, forbid_unknown_fields=True):
-    """Ticks of the rounds that have just passed. They are stored only while dice are owed."""
+    """These ticks belong to the rounds just past. They are stored only while dice are owed."""
 
     level: str
     ticks: int
     protection: Protection
-    """As it was in those rounds, though a medicine may wear off at their end."""
+    """It is as it was in those rounds, though a medicine may wear off at their end."""
     first: bool = False
-    """Whether the level's instant dose comes before them."""
+    """This says whether the level's instant dose comes before them."""
 
 
 class DoseCharacter(Character):
     dose: int = 0
     counts: dict[str, int] = {}
-    """Rounds at each level, since they last started afresh."""
+    """These are the rounds at each level, since they last started afresh."""
     rises: int = 0
     clear_since: int | None = None
     due: DueTicks | None = None
@@ -40,7 +40,7 @@ class DoseCharacter(Character):
         return level.instant_dose(self.counts.get(level.key, 0))
 
     def rounds_to_recovery(self, rules: DoseRuleset, now: int) -> int | None:
-        """If they stay clear, and have anything that time removes."""
+        """Returns the wait if they stay clear, or None if they have nothing that time removes."""
         interval = rules.recovery_interval
         if not (interval and self.dose) or self.clear_since is None:
             return None
@@ -51,7 +51,9 @@ class DoseCharacter(Character):
             yield Timer("clear", None, holder=self, fields=("clear_since",), cancel=self._stop)
 
     def _stop(self) -> None:
-        self.counts, self.clear_since, self.due = {}, None, None
+        self.counts = {}
+        self.clear_since = None
+        self.due = None
 
     def die(self) -> None:
         super().die()
@@ -68,10 +70,10 @@ class DoseCharacter(Character):
         self.counts = dict(counts)
 
     def noticeable(self) -> object:
-        """A count is never felt. A change of stage is an event of its own."""
+        """Returns nothing, as a count is never felt. A change of stage is an event of its own."""
         return None
 
     def correct(self, correction: Correct, now: int) -> None:
-        """Clear time has to run from somewhere, or they would never recover."""
+        """Starts their clear time if none is running, or they would never recover."""
         if self.clear_since is None and (self.dose or self.rises):
             self.clear_since = now

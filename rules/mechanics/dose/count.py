@@ -10,12 +10,12 @@ from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules
 from rules.mechanics.dose.ticks import modifier_lost
 
 Standing = tuple[int, int]
-"""All that can be felt of a dose: the stage's number, and the Con modifier lost."""
+"""All that can be felt of a dose is the stage's number and the Con modifier lost."""
 
 
 def standing_of(rules: DoseRuleset, character: DoseCharacter) -> Standing:
-    stats, dose = character.stats, character.dose
-    return rules.stage_number(stats, dose), modifier_lost(rules, stats, dose)
+    stage = rules.stage_number(character.stats, character.dose)
+    return stage, modifier_lost(rules, character.stats, character.dose)
 
 
 def move(game: Game, character: DoseCharacter, dose: int, event: CountMoved) -> None:

@@ -6,11 +6,12 @@ from rules.errors import RuleError
 from rules.mechanics.dose import count
 from rules.mechanics.dose.character import DoseCharacter
 
-HALF, ALL = "half", "all"
+HALF = "half"
+ALL = "all"
 
 
 def read_removal(text: str) -> str:
-    """In the form that is stored."""
+    """Returns what medicine removes (a number, dice, half or all) in the form that is stored."""
     word = text.strip().lower()
     if word in (HALF, ALL):
         return word
@@ -24,10 +25,11 @@ def read_removal(text: str) -> str:
 
 
 def remove(game: Game, character: DoseCharacter, text: str) -> None:
-    removal, dose = read_removal(text), character.dose
+    removal = read_removal(text)
     if removal in (HALF, ALL):
         # As with resistance, what is left is rounded down.
-        count.shed(game, character, dose if removal == ALL else dose - dose // 2, "medicine")
+        left = 0 if removal == ALL else character.dose // 2
+        count.shed(game, character, character.dose - left, "medicine")
     else:
         rolled = game.cup.roll(character.id, "medicine", parse_dice(removal))
         count.shed(game, character, rolled.total, "medicine", rolled)

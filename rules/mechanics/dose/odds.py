@@ -1,4 +1,4 @@
-"""The odds of each stage, and the dose to expect."""
+"""This works out the odds of each stage, and the dose to expect."""
 
 from collections.abc import Iterable, Sequence
 
@@ -37,17 +37,17 @@ class DoseOdds(OddsModel[DoseCharacter]):
         return Fate(rules.stage_number(end.stats, end.dose), gains)
 
     def turning_points(self, world: World, rules: Ruleset, stay: Action, who: str) -> Iterable[int]:
-        rules, character = dose_rules(rules), world.characters[who]
+        rules = dose_rules(rules)
+        character = world.characters[who]
         assert isinstance(character, DoseCharacter)
-        start, points = world.campaign.clock, list[int]()
+        points: list[int] = []
         stretches = rehearse(world, rules, stay, NotingRests()).stretches.get(who, [])
         for stretch, level, count in with_counts(rules, character, stretches):
-            begins = stretch.start - start
+            begins = stretch.start - world.campaign.clock
             if level.instant_dose(count):
                 points.append(begins)
-            points += range(
-                begins + level.rounds_to_tick(count) - 1, begins + stretch.rounds, level.every
-            )
+            first_tick = begins + level.rounds_to_tick(count) - 1
+            points += range(first_tick, begins + stretch.rounds, level.every)
         return points
 
     def cost(self, odds: Odds) -> float:
@@ -73,10 +73,12 @@ class DoseOdds(OddsModel[DoseCharacter]):
     def exact_after_hit(
         self, world: World, rules: Ruleset, target: DoseCharacter, landings: Sequence[Landing]
     ) -> Odds:
-        rules, stats = dose_rules(rules), target.stats
-        protection = protection_of(stats, Surroundings(world, rules).working_gear(target))
-        thresholds, spread, gained = rules.thresholds(stats), [0.0] * (len(rules.stages) + 1), 0.0
-        is_immune = rules.is_immune(stats)
+        rules = dose_rules(rules)
+        protection = protection_of(target.stats, Surroundings(world, rules).working_gear(target))
+        thresholds = rules.thresholds(target.stats)
+        spread = [0.0] * (len(rules.stages) + 1)
+        gained = 0.0
+        is_immune = rules.is_immune(target.stats)
         for chance, dice, halved in landings:
             amounts = [(0, 1.0)] if is_immune else Gain(dice, halved).amounts(protection)
             for amount, share in amounts:

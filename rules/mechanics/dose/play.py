@@ -1,4 +1,4 @@
-"""Ticks and clear time, as the clock runs."""
+"""This plays ticks and clear time as the clock runs."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -16,7 +16,7 @@ from rules.ruleset import Ruleset
 from rules.units.clock import DAY
 
 AFRESH = DAY
-"""The clear time at which the counts start afresh."""
+"""The counts start afresh after this much clear time."""
 
 
 class DoseHarm(Harm[DoseCharacter]):
@@ -35,7 +35,8 @@ class DoseHarm(Harm[DoseCharacter]):
     ) -> None:
         level = dose_rules(game.rules).worst(levels)
         so_far = character.counts.get(level.key, 0)
-        due, is_first = level.ticks_in(so_far, rounds), bool(level.instant_dose(so_far))
+        due = level.ticks_in(so_far, rounds)
+        is_first = bool(level.instant_dose(so_far))
         if due or is_first:
             protection = protection_at(character, game.clock, level)
             character.due = DueTicks(level.key, due, protection, is_first)
@@ -48,7 +49,7 @@ class DoseHarm(Harm[DoseCharacter]):
         return Game.check_death, _take_ticks, _keep_clear_time
 
     def look_ahead(self, game: Game, character: DoseCharacter, levels: Collection[str]) -> None:
-        """Danger is news again once they have been out of it."""
+        """Raises an alarm if the next tick could kill. It is news again after a safe time."""
         rules = dose_rules(game.rules)
         level = rules.worst(levels) if levels else None
         if level and ticks.could_kill(
@@ -59,7 +60,7 @@ class DoseHarm(Harm[DoseCharacter]):
             character.warned = False
 
     def can_heal(self, character: DoseCharacter) -> bool:
-        """Even with no dose, since ticks that take no dice may give one before the rest's end."""
+        """Returns True even with no dose, since ticks may give one before the rest's end."""
         return True
 
     def heal(self, game: Game, character: DoseCharacter, rest: RestKind) -> None:
@@ -69,7 +70,7 @@ class DoseHarm(Harm[DoseCharacter]):
 def _tick_timers(
     rules: DoseRuleset, character: DoseCharacter, level: DoseLevel, clock: int
 ) -> Iterator[Timer]:
-    """Ticks that take no dice are taken together, up to the first that would be news."""
+    """Yields the next tick. Those that take no dice go together, up to the first that is news."""
     if character.instant_dose(level):
         yield Timer("instant", clock + 1, level.key)
     first = clock + character.rounds_to_tick(level)
@@ -83,16 +84,16 @@ def _tick_timers(
 def _first_news(
     rules: DoseRuleset, character: DoseCharacter, level: DoseLevel, amount: int
 ) -> int | None:
-    """The number of the first tick that brings a new stage, or comes just before a fatal one."""
-    stats, dose = character.stats, character.dose
-    if rules.kills(stats, dose):
+    """Returns the number of the first tick that brings a new stage, or precedes a fatal one."""
+    dose = character.dose
+    if rules.kills(character.stats, dose):
         return 1
     if ticks.dose_after(level, dose, amount) == dose:
         return None
-    if level.at_least or (rules.drains_con and dose < stats.con):
+    if level.at_least or (rules.drains_con and dose < character.stats.con):
         return 1
     numbers = []
-    for threshold, stage in zip(rules.thresholds(stats), rules.stages, strict=True):
+    for threshold, stage in zip(rules.thresholds(character.stats), rules.stages, strict=True):
         if threshold > dose:
             reaching = -((dose - threshold) // amount)
             numbers.append(max(1, reaching - 1) if stage.dead else reaching)
@@ -110,10 +111,10 @@ def _clear_timers(rules: DoseRuleset, character: DoseCharacter, clock: int) -> I
 
 
 def _take_ticks(game: Game, character: DoseCharacter) -> None:
-    due, rules = character.due, dose_rules(game.rules)
+    due = character.due
     if not due:
         return
-    level = rules.level(due.level)
+    level = dose_rules(game.rules).level(due.level)
     if due.first and (instant := level.instant_dose(0)):
         _tick(game, character, instant, 1, due.protection)
     if due.ticks and not character.dead:
@@ -162,7 +163,8 @@ def _hurts(rules: DoseRuleset, level: DoseLevel, character: DoseCharacter) -> bo
 
 
 def _keep_clear_time(game: Game, character: DoseCharacter) -> None:
-    rules, since = dose_rules(game.rules), character.clear_since
+    rules = dose_rules(game.rules)
+    since = character.clear_since
     if since is None or since == game.clock:
         return
     if game.clock - since == AFRESH:

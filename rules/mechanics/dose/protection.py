@@ -14,7 +14,7 @@ class Protection(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     reduction: int = 0
     resistance: int = 0
     modifiers: tuple[tuple[str, int], ...] = ()
-    """Of gear, to a save."""
+    """Gear adds these to a save."""
     advantages: tuple[str, ...] = ()
 
     def lets_through(self, amount: int) -> int:
@@ -22,7 +22,7 @@ class Protection(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 
 
 def protection_of(stats: StatBlock, gear: Sequence[Gear]) -> Protection:
-    save = with_gear(Test(0), list(gear))
+    save = with_gear(Test(0), gear)
     return Protection(
         stats.reduction + sum(item.reduction for item in gear),
         min(100, stats.resistance + sum(item.resistance for item in gear)),
@@ -32,8 +32,8 @@ def protection_of(stats: StatBlock, gear: Sequence[Gear]) -> Protection:
 
 
 def protection_at(character: Character, clock: int, level: Level) -> Protection:
-    """In an exposed round that starts then. No shield covers them, so all their gear works,
-    though what is worn is no help against a level that is inside them."""
+    """Returns their protection in an exposed round that starts then. No shield covers them, so
+    all their gear works, though what is worn is no help against a level that is inside them."""
     lasting = [item for item in character.gear if item.until is None or item.until > clock]
     if any(one.level == level.key and one.ends > clock for one in character.intakes):
         lasting = [item for item in lasting if item.gear.doses]

@@ -1,4 +1,4 @@
-"""What a plan does whatever the dice say: its ticks, its recoveries and its fresh starts."""
+"""A plan has the same ticks, recoveries and fresh starts whatever the dice say."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -34,7 +34,7 @@ Step = Ticks | Recover | Afresh
 
 
 class NotingRests(Harmless):
-    """A rehearsal's events then say when each rest would remove something."""
+    """Makes a rehearsal's events say when each rest would remove something."""
 
     def can_heal(self, character: Character) -> bool:
         return True
@@ -63,12 +63,14 @@ def steps_of(
 def with_counts(
     rules: DoseRuleset, character: DoseCharacter, stretches: Iterable[Stretch]
 ) -> Iterator[tuple[Stretch, DoseLevel, int]]:
-    """Each stretch, with the level that counts in it and their count at that level so far."""
-    counts, since = Counter(character.counts), character.clear_since
+    """Yields each stretch, with the level that counts in it and their count there so far."""
+    counts = Counter(character.counts)
+    since = character.clear_since
     for stretch in stretches:
         if since is not None and stretch.start - since >= AFRESH:
             counts.clear()
-        level, since = rules.worst(stretch.levels), stretch.start + stretch.rounds
+        level = rules.worst(stretch.levels)
+        since = stretch.start + stretch.rounds
         yield stretch, level, counts[level.key]
         counts[level.key] += stretch.rounds
 
@@ -86,7 +88,7 @@ def ticks_of_stay(
 def _timed_steps(
     rules: DoseRuleset, character: DoseCharacter, stretches: Iterable[Stretch], start: int, end: int
 ) -> Iterator[tuple[int, Step]]:
-    """Each with the time by which it is over."""
+    """Yields each step with the time by which it is over."""
     since = character.clear_since
     for stretch, level, count in with_counts(rules, character, stretches):
         for step in _in_the_clear(rules, since, start, stretch.start):

@@ -1,4 +1,4 @@
-"""The arithmetic of one tick, which play, previews and the odds all share."""
+"""This is the arithmetic of one tick, which play, previews and the odds all share."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -18,7 +18,7 @@ RESULTS: tuple[Result, ...] = ("success", "failure", "critical")
 
 
 class Gain(NamedTuple):
-    """What a tick rolls."""
+    """A gain is what a tick rolls."""
 
     dice: Dice
     halved: bool = False
@@ -27,7 +27,7 @@ class Gain(NamedTuple):
         return protection.lets_through(total // 2 if self.halved else total)
 
     def amounts(self, protection: Protection) -> Iterator[tuple[int, float]]:
-        """Each with its chance. An amount may come more than once."""
+        """Yields each amount with its chance. An amount may come more than once."""
         return ((self.worth(n, protection), chance) for n, chance in distribution(self.dice))
 
     def mean(self, protection: Protection) -> float:
@@ -46,7 +46,7 @@ def save_test(
     lost: int,
     protection: Protection,
 ) -> Test:
-    """`lost` is the Con modifier that has been drained."""
+    """Returns a tick's save. `lost` is the Con modifier that has been drained."""
     ailments = (("lost Con", -lost), ("sickness", stage.save if stage else 0))
     return Test(
         dc,
@@ -65,9 +65,10 @@ def dc_of(rules: DoseRuleset, level: DoseLevel, rises: int) -> int:
 def next_save(
     rules: DoseRuleset, level: DoseLevel, character: DoseCharacter, protection: Protection
 ) -> Test:
-    stats, dose = character.stats, character.dose
-    stage, lost = rules.stage_of(stats, dose), modifier_lost(rules, stats, dose)
-    return save_test(level, dc_of(rules, level, character.rises), stats, stage, lost, protection)
+    stage = rules.stage_of(character.stats, character.dose)
+    lost = modifier_lost(rules, character.stats, character.dose)
+    dc = dc_of(rules, level, character.rises)
+    return save_test(level, dc, character.stats, stage, lost, protection)
 
 
 def judge(rules: DoseRuleset, level: DoseLevel, dc: int, face: int, total: int) -> Result:
@@ -78,11 +79,13 @@ def judge(rules: DoseRuleset, level: DoseLevel, dc: int, face: int, total: int) 
 
 
 def chances(rules: DoseRuleset, level: DoseLevel, test: Test) -> dict[Result, float]:
-    """Of what `judge` says. The odds ask this too often to try every face."""
-    needed, lean = test.dc - test.bonus, test.lean()
+    """Returns the chance of each result of `judge`. The odds ask too often to try every face."""
+    needed = test.dc - test.bonus
+    lean = test.lean()
     highest_miss = min(max(needed - 1, 1), 19) if rules.naturals else needed - 1
     highest_bad_miss = 0 if level.bad_miss is None else min(highest_miss, needed - level.bad_miss)
-    misses, bad_misses = ways_up_to(highest_miss, lean), ways_up_to(highest_bad_miss, lean)
+    misses = ways_up_to(highest_miss, lean)
+    bad_misses = ways_up_to(highest_bad_miss, lean)
     ways: dict[Result, int] = {
         "critical": bad_misses,
         "failure": misses - bad_misses,
@@ -96,7 +99,7 @@ def adds_a_rise(rules: DoseRuleset, result: Result) -> bool:
 
 
 def gain_on(rules: DoseRuleset, level: DoseLevel, result: Result) -> Gain | None:
-    """A tick with no DC counts as a failure."""
+    """Returns what a result rolls. A tick with no DC counts as a failure."""
     if result == "success":
         return Gain(rules.read_dice(level.gain), halved=True) if level.half_on_pass else None
     if result == "critical" and level.bad_gain not in (None, ""):
@@ -107,7 +110,7 @@ def gain_on(rules: DoseRuleset, level: DoseLevel, result: Result) -> Gain | None
 def next_gains(
     rules: DoseRuleset, level: DoseLevel, character: DoseCharacter, protection: Protection
 ) -> list[tuple[Gain, float]]:
-    """What their next tick could roll, each with its chance."""
+    """Returns what their next tick could roll, each with its chance."""
     possible: dict[Result, float] = {"failure": 1}
     if level.dc is not None:
         possible = chances(rules, level, next_save(rules, level, character, protection))
@@ -120,7 +123,7 @@ def dose_after(level: DoseLevel, dose: int, amount: int, ticks: int = 1) -> int:
 
 
 def fixed_amount(rules: DoseRuleset, level: DoseLevel, protection: Protection) -> int | None:
-    """What each tick gives, if it takes no dice at all."""
+    """Returns what each tick gives, if it takes no dice at all."""
     dice = rules.read_dice(level.gain)
     return None if dice.terms or level.dc is not None else protection.lets_through(dice.constant)
 
@@ -147,12 +150,12 @@ def could_kill(
 def _tick_could_kill(
     rules: DoseRuleset, level: DoseLevel, character: DoseCharacter, protection: Protection
 ) -> bool:
-    stats, dose = character.stats, character.dose
-    thresholds = zip(rules.thresholds(stats), rules.stages, strict=True)
+    thresholds = zip(rules.thresholds(character.stats), rules.stages, strict=True)
     fatal = min((at for at, stage in thresholds if stage.dead), default=None)
     # Most ticks are nowhere near, and this is much the cheaper question.
-    if fatal is None or dose_after(level, dose, highest_gain(rules, level)) < fatal:
+    if fatal is None or dose_after(level, character.dose, highest_gain(rules, level)) < fatal:
         return False
     gains = next_gains(rules, level, character, protection)
     amounts = {amount for gain, _ in gains for amount, _ in gain.amounts(protection)}
-    return any(rules.kills(stats, dose_after(level, dose, n)) for n in sorted(amounts)[::-1])
+    doses = (dose_after(level, character.dose, n) for n in sorted(amounts, reverse=True))
+    return any(rules.kills(character.stats, dose) for dose in doses)

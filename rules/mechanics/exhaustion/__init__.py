@@ -1,4 +1,4 @@
-"""Radiation as exhaustion, with 5e's advantage, critical failures and poison damage."""
+"""Radiation is exhaustion, with 5e's advantage, critical failures and poison damage."""
 
 from collections.abc import Iterator
 

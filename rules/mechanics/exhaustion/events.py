@@ -8,7 +8,8 @@ Defence = Poison | Literal["shielded", "radiation-immune"]
 
 
 class Exhausted(Event):
-    kind, noticeable = "exhausted", True
+    kind = "exhausted"
+    noticeable = True
     levels: int
     earlier: int
     severity: str
@@ -20,17 +21,19 @@ class AlreadyGiven(Event):
 
 
 class Injured(Event):
-    kind, noticeable = "injury", True
+    kind = "injury"
+    noticeable = True
     rolled: Rolled
     name: str
 
 
 class Relieved(Event):
-    kind, noticeable = "relieved", True
+    kind = "relieved"
+    noticeable = True
     rest: RestKind | None
     levels: int
     ends_sickness: bool = False
-    """Whether it took the last level that came from radiation. Before version 7, none says so."""
+    """This says whether it took the last level that came from radiation."""
 
     @property
     def is_recovery(self) -> bool:
@@ -38,7 +41,8 @@ class Relieved(Event):
 
 
 class HitTaken(Event):
-    kind, noticeable = "hit", True
+    kind = "hit"
+    noticeable = True
     dealt: int
     taken: int
     other: int
@@ -46,7 +50,7 @@ class HitTaken(Event):
     defence: Defence
     severity: str | None
     tireless: bool = False
-    """Whether immunity to exhaustion spared them the save for that severity."""
+    """This says whether immunity to exhaustion spared them the save for that severity."""
 
 
 EVENTS: tuple[type[Event], ...] = (Exhausted, AlreadyGiven, Injured, Relieved, HitTaken)

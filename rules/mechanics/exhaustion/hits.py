@@ -1,4 +1,4 @@
-"""A hit, through resistance and concentration to the radiation save that it calls for."""
+"""A hit goes through resistance and concentration to the radiation save that it calls for."""
 
 from rules.engine.damage import Blow, keep_concentration, no_damage_table
 from rules.engine.game import Game
@@ -38,14 +38,14 @@ class PoisonDamage(Hits[ExhaustionCharacter]):
         severity = game.rules.band(left.radiation) if left.radiation else None
         total = left.radiation + left.other
         character.hp_lost += total
-        defence = _defence(character, shielded=shielded)
+        own: Defence = "radiation-immune" if character.stats.immune else character.stats.poison
         is_spared = bool(severity) and character.is_tireless
         hit = HitTaken(
             blow.radiation,
             left.radiation,
             left.other,
             left.other_type,
-            defence,
+            "shielded" if shielded else own,
             severity,
             is_spared,
         )
@@ -53,9 +53,3 @@ class PoisonDamage(Hits[ExhaustionCharacter]):
         keep_concentration(game, character, total)
         if severity and not is_spared:
             save_against(game, character, game.rules.severity(severity))
-
-
-def _defence(character: Character, *, shielded: bool) -> Defence:
-    if shielded:
-        return "shielded"
-    return "radiation-immune" if character.stats.immune else character.stats.poison

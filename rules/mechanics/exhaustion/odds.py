@@ -1,4 +1,4 @@
-"""Exact odds under the exhaustion mechanic, whose states are few."""
+"""This works out exact odds under the exhaustion mechanic, whose states are few."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,14 +14,15 @@ from rules.gear import Gear, with_gear
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.exhaustion.hits import taken
 from rules.mechanics.exhaustion.play import judge, levels_for, save_test
-from rules.mechanics.grid.schedule import GridOdds, Step, steps_of
+from rules.mechanics.grid.character import ExposureDay
+from rules.mechanics.grid.schedule import GridOdds, steps_of
 from rules.odds.base import Budget, Landing, Odds, distribution, results
 from rules.odds.model import Fate
 from rules.ruleset import Ruleset, Severity
 from rules.space.surroundings import Surroundings
 
 State = tuple[int, int, bool]
-"""Levels of exhaustion, those that today has given, and whether a save has failed."""
+"""A state is the levels of exhaustion, those that today has given, and whether a save failed."""
 Chances = dict[State, float]
 
 
@@ -48,29 +49,56 @@ class ExhaustionOdds(GridOdds[ExhaustionCharacter]):
         plan: Rehearsal | None,
         budget: Budget,
     ) -> Odds:
-        return after_steps(world.campaign.options, character, steps_of(plan, character.id))
+        saves = _Saves(world.campaign.options, character)
+        today = character.day or ExposureDay(ends=0)
+        day = today.ends
+        states = {(character.exhaustion, today.given, False): 1.0}
+        for step in steps_of(plan, character.id):
+            later: Chances = defaultdict(float)
+            for (levels, given, failed), chance in states.items():
+                is_relieved = step.day is None and 0 < levels < FATAL_EXHAUSTION
+                rested = levels - 1 if is_relieved else levels
+                state = rested, given if step.day in (None, day) else 0, failed
+                for outcome, share in saves.outcomes(state, step.severity, step.gear):
+                    later[outcome] += chance * share
+            states = later
+            day = step.day or day
+        return _summed(states)
 
     def exact_after_hit(
         self, world: World, rules: Ruleset, target: ExhaustionCharacter, landings: Sequence[Landing]
     ) -> Odds:
+        bands: dict[str | None, float] = defaultdict(float)
+        for chance, dice, halved in landings:
+            for damage, share in distribution(dice):
+                blow = Blow(damage).halved() if halved else Blow(damage)
+                left = taken(target, blow, shielded=False).radiation
+                bands[rules.band(left) if left else None] += chance * share
+        saves = _Saves(world.campaign.options, target)
         gear = Surroundings(world, rules).working_gear(target)
-        return after_blow(rules, Sufferer(world.campaign.options, target), gear, landings)
+        states: Chances = defaultdict(float)
+        for band, chance in bands.items():
+            severity = rules.severity(band) if band else None
+            for state, share in saves.outcomes((target.exhaustion, 0, False), severity, gear):
+                states[state] += chance * share
+        return _summed(states)
 
 
-class Sufferer:
+class _Saves:
     def __init__(self, options: Options, character: ExhaustionCharacter) -> None:
-        self.options, self.character = options, character
+        self.options = options
+        self.character = character
         self._results = cache(self._work_out)
 
     def _work_out(
         self, levels: int, severity: Severity, gear: tuple[Gear, ...]
     ) -> list[tuple[int, bool, float]]:
         tired = structs.replace(self.character, other_exhaustion=levels, from_radiation=0)
-        test = with_gear(save_test(self.options, tired, severity), list(gear))
+        test = with_gear(save_test(self.options, tired, severity), gear)
         found = results(test, partial(judge, self.options, dc=severity.dc))
         return [(levels_for(severity, r), r != "success", chance) for r, chance in found.items()]
 
-    def save(
+    def outcomes(
         self, state: State, severity: Severity | None, gear: list[Gear]
     ) -> Iterator[tuple[State, float]]:
         levels, given, failed = state
@@ -82,46 +110,9 @@ class Sufferer:
             yield (levels + gained, given + gained, failed or fails), chance
 
 
-def after_steps(options: Options, character: ExhaustionCharacter, steps: list[Step]) -> Odds:
-    sufferer, today = Sufferer(options, character), character.day
-    day, states = (
-        today.ends if today else None,
-        {(character.exhaustion, today.given if today else 0, False): 1.0},
-    )
-    for step in steps:
-        later: Chances = defaultdict(float)
-        for (levels, given, failed), chance in states.items():
-            is_relieved = step.day is None and 0 < levels < FATAL_EXHAUSTION
-            rested = levels - 1 if is_relieved else levels
-            state = rested, given if step.day in (None, day) else 0, failed
-            for outcome, share in sufferer.save(state, step.severity, step.gear):
-                later[outcome] += chance * share
-        states, day = later, step.day or day
-    return _summed(states)
-
-
-def after_blow(
-    rules: Ruleset, sufferer: Sufferer, gear: list[Gear], landings: Sequence[Landing]
-) -> Odds:
-    character = sufferer.character
-    bands: dict[str | None, float] = defaultdict(float)
-    for chance, dice, halved in landings:
-        for damage, share in distribution(dice):
-            blow = Blow(damage).halved() if halved else Blow(damage)
-            left = taken(character, blow, shielded=False).radiation
-            bands[rules.band(left) if left else None] += chance * share
-    states: Chances = defaultdict(float)
-    for band, chance in bands.items():
-        severity = rules.severity(band) if band else None
-        for state, share in sufferer.save((character.exhaustion, 0, False), severity, gear):
-            states[state] += chance * share
-    return _summed(states)
-
-
 def _summed(states: Chances) -> Odds:
     spread = [0.0] * (FATAL_EXHAUSTION + 1)
     for (levels, _, _), chance in states.items():
         spread[levels] += chance
-    return Odds(
-        sum(chance for state, chance in states.items() if state[2]), tuple(spread), spread[-1]
-    )
+    fail = sum(chance for (_, _, failed), chance in states.items() if failed)
+    return Odds(fail, tuple(spread), spread[-1])

@@ -1,4 +1,4 @@
-"""The radiation save, and levels of exhaustion as they come and go."""
+"""This plays the radiation save, and levels of exhaustion as they come and go."""
 
 from typing import Literal
 
@@ -22,7 +22,7 @@ _CRITICAL_MARGINS = {"miss-by-5": 5, "miss-by-10": 10}
 
 
 def d20_test(options: Options, character: ExhaustionCharacter, dc: int, bonus: int) -> Test:
-    """Any save or attack, as exhaustion leaves it."""
+    """Returns any save or attack, as exhaustion leaves it."""
     if options.exhaustion == "2024" and character.exhaustion:
         return Test(dc, (("", bonus), ("exhaustion", -2 * character.exhaustion)))
     if character.exhaustion >= 3:
@@ -66,7 +66,7 @@ def relieve(
     any_cause: bool,
     rest: RestKind | None = None,
 ) -> None:
-    """Take away up to `levels`, those from other causes first."""
+    """Takes away up to `levels`, those from other causes first."""
     other = min(levels, character.other_exhaustion) if any_cause else 0
     radiation = min(levels - other, character.from_radiation)
     character.other_exhaustion -= other
@@ -81,7 +81,7 @@ def relieve(
 def save_against(
     game: Game, character: ExhaustionCharacter, severity: Severity, given: int = 0
 ) -> int:
-    """Make a radiation save and take what it gives beyond `given`. Returns the levels gained."""
+    """Makes a radiation save, takes what it gives beyond `given`, and returns the levels gained."""
     test = with_gear(save_test(game.options, character, severity), game.gear_of(character))
     check = game.cup.check(character.id, "save", test)
     result = judge(game.options, check.kept, check.total, severity.dc)
@@ -108,12 +108,8 @@ def _exhaust(
     character.symptoms = max(character.symptoms or severity.key, severity.key, key=game.rules.rank)
     game.record(events.Exhausted(levels, earlier, character.symptoms), character)
     game.check_death(character)
-    if (
-        levels >= INJURY_LEVELS
-        and game.options.lingering
-        and game.rules.injuries
-        and not character.dead
-    ):
+    has_injuries = game.options.lingering and game.rules.injuries
+    if has_injuries and levels >= INJURY_LEVELS and not character.dead:
         rolled = game.cup.roll(character.id, "injury", parse_dice("1d20"))
         injury = game.rules.injury(rolled.total)
         character.injuries.append(injury.name)

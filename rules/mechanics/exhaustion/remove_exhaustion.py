@@ -14,7 +14,8 @@ def levels_text(levels: int, *, any_cause: bool) -> str:
 
 
 class RemoveExhaustion(Effect):
-    key, label = "remove-exhaustion", "Remove exhaustion"
+    key = "remove-exhaustion"
+    label = "Remove exhaustion"
     parameters = ("levels", "any_cause")
     inputs = ("who",)
     is_instant = True

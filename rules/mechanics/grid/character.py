@@ -13,21 +13,21 @@ class ExposureDay(Struct, omit_defaults=True, forbid_unknown_fields=True):
     ends: int
     totals: dict[str, int] = {}
     rounds: int = 0
-    """Exposed rounds at any level."""
+    """It counts exposed rounds at any level."""
     unsettled: bool = False
     severity: str | None = None
-    """The worst severity settled so far."""
+    """This is the worst severity settled so far."""
     peak: str | None = None
-    """The highest level settled so far."""
+    """This is the highest level settled so far."""
     given: int = 0
-    """The harm that the day's settlings have given."""
+    """This is the harm that the day's settlings have given."""
     outshone: dict[str, int] = {}
-    """The rounds of each total in which a worse level reached them too."""
+    """In this many rounds of each total, a worse level reached them too."""
 
     @property
     def times(self) -> dict[str, int] | None:
-        """The rounds by level, each counted once, at its worst. None if that is not known:
-        version 0.9.0 kept no `outshone`, and a correction does not say which rounds overlap."""
+        """Returns the rounds by level, each counted once, at its worst. It is None if that is not
+        known, as after a correction, which does not say which rounds overlap."""
         left = {level: total - self.outshone.get(level, 0) for level, total in self.totals.items()}
         times = {level: rounds for level, rounds in left.items() if rounds > 0}
         return times if sum(times.values()) == self.rounds else None
@@ -36,7 +36,7 @@ class ExposureDay(Struct, omit_defaults=True, forbid_unknown_fields=True):
 class GridCharacter(Character):
     day: ExposureDay | None = None
     symptoms: str | None = None
-    """The severity whose symptoms the character feels."""
+    """The character feels the symptoms of this severity."""
 
     def harm_timers(self) -> Iterator[Timer]:
         if self.day:
@@ -68,7 +68,8 @@ class GridCharacter(Character):
         super().replace_keys(levels, severities)
         self.symptoms = severities.get(self.symptoms or "", self.symptoms)
         if day := self.day:
-            totals, times = _merged(day.totals, levels), _merged(day.times or day.totals, levels)
+            totals = _merged(day.totals, levels)
+            times = _merged(day.times or day.totals, levels)
             day.totals = {level: min(rounds, day.rounds) for level, rounds in totals.items()}
             day.outshone = dict(Counter(day.totals) - times)
             day.peak = levels.get(day.peak or "", day.peak)

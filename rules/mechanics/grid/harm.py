@@ -21,7 +21,7 @@ class Settled(Event):
     worse: bool
     totals: dict[str, int]
     tireless: bool = False
-    """Whether they were immune to exhaustion, so that no severity called for a save."""
+    """If they were immune to exhaustion, no severity called for a save."""
 
 
 class GridHarm(Harm[G]):
@@ -59,14 +59,14 @@ class GridHarm(Harm[G]):
         day.unsettled = False
 
     def contaminate(self, game: Game, character: G, day: ExposureDay) -> None:
-        """At every settling, before any save."""
+        """Does what comes at every settling, before any save."""
 
     def afflict(self, game: Game, character: G, severity: Severity, day: ExposureDay) -> None:
-        """The day has reached a new worst severity."""
+        """Does what comes when the day reaches a new worst severity."""
 
 
 class HarmlessGrid(GridHarm[GridCharacter]):
-    """For a rehearsal. Exposure is added up and settled, and nothing comes of it."""
+    """In a rehearsal, exposure is added up and settled, and nothing comes of it."""
 
     @property
     def steps(self) -> Sequence[Step[GridCharacter]]:

@@ -1,4 +1,4 @@
-"""What a plan does whatever the dice say: when each character settles, and against what."""
+"""A plan settles each character at the same times and severities whatever the dice say."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -21,14 +21,14 @@ COST_OF_A_STEP = 20
 
 @dataclass
 class Step:
-    """A settling, or a rest if it has no day."""
+    """A step is a settling, or a rest if it has no day."""
 
     at: int
     day: int | None = None
-    """When its exposure day ends, which tells one day from the next."""
+    """Its exposure day ends then, which tells one day from the next."""
     level: str = ""
     severity: Severity | None = None
-    """Only if it calls for a save."""
+    """It has one only if it calls for a save."""
     gear: list[Gear] = field(default_factory=list)
 
 
@@ -66,7 +66,8 @@ class _StepRecorder(HarmlessGrid):
         self, game: Game, character: GridCharacter, severity: Severity, day: ExposureDay
     ) -> None:
         step = self.noted[character.id][-1]
-        step.severity, step.gear = severity, game.gear_of(character)
+        step.severity = severity
+        step.gear = game.gear_of(character)
 
     def can_heal(self, character: GridCharacter) -> bool:
         return True
