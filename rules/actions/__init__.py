@@ -1,5 +1,3 @@
 """An action is something that a person does. `registry` lists them all."""
 
-from rules.actions.base import Action
-
-__all__ = ["Action"]
+from rules.actions.base import Action as Action

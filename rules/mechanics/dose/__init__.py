@@ -8,8 +8,8 @@ from rules.engine.game import Game
 from rules.engine.state import Options
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.mechanics.dose import count, runs, validation
 from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.count import notice, shed, standing_of
 from rules.mechanics.dose.events import EVENTS
 from rules.mechanics.dose.hits import OneOffDose
 from rules.mechanics.dose.layout import DoseLayout
@@ -17,8 +17,10 @@ from rules.mechanics.dose.medicine import ALL, read_removal, remove
 from rules.mechanics.dose.odds import DoseOdds
 from rules.mechanics.dose.play import DoseHarm
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, exactly
+from rules.mechanics.dose.runs import fold_runs, read_dosimeters
 from rules.mechanics.dose.schedule import NotingRests
 from rules.mechanics.dose.ticks import modifier_lost
+from rules.mechanics.dose.validation import oddities, problems
 from rules.mechanics.protocol import Mechanic
 from rules.ruleset import Ruleset
 
@@ -51,7 +53,7 @@ class Dose(Mechanic[DoseCharacter]):
         if treatment.cure or treatment.removes:
             remove(game, character, ALL if treatment.cure else treatment.removes)
         elif treatment.levels:
-            count.shed(game, character, treatment.levels, "medicine")
+            shed(game, character, treatment.levels, "medicine")
 
     def medicate(self, game: Game, character: DoseCharacter, gear: Gear) -> None:
         if gear.removes:
@@ -66,18 +68,18 @@ class Dose(Mechanic[DoseCharacter]):
 
     def after_edit(self, game: Game, before: DoseCharacter, character: DoseCharacter) -> None:
         # Whoever is brought back comes to their stage anew.
-        standing = (0, 0) if before.dead else count.standing_of(dose_rules(game.rules), before)
-        count.notice(game, character, standing)
+        standing = (0, 0) if before.dead else standing_of(dose_rules(game.rules), before)
+        notice(game, character, standing)
 
     def sum_up(self, game: Game) -> None:
-        runs.read_dosimeters(game)
-        runs.fold_runs(game)
+        read_dosimeters(game)
+        fold_runs(game)
 
     def problems(self, rules: Ruleset) -> Iterator[str]:
-        return validation.problems(dose_rules(rules))
+        return problems(dose_rules(rules))
 
     def oddities(self, rules: Ruleset) -> Iterator[str]:
-        return validation.oddities(dose_rules(rules))
+        return oddities(dose_rules(rules))
 
     def speed(self, rules: Ruleset, options: Options, character: DoseCharacter) -> int:
         stage = dose_rules(rules).stage_of(character.stats, character.dose)

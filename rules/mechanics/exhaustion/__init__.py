@@ -8,12 +8,12 @@ from rules.engine.game import Game
 from rules.engine.state import Options, StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.mechanics.exhaustion import play
 from rules.mechanics.exhaustion.book import ExhaustionBook
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.exhaustion.events import EVENTS
 from rules.mechanics.exhaustion.hits import PoisonDamage
 from rules.mechanics.exhaustion.odds import ExhaustionOdds
+from rules.mechanics.exhaustion.play import ExhaustionHarm, d20_test, relieve, speed
 from rules.mechanics.exhaustion.remove_exhaustion import RemoveExhaustion
 from rules.mechanics.grid.harm import Settled
 from rules.mechanics.grid.mechanic import GridMechanic
@@ -25,7 +25,7 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
     key = "exhaustion"
     label = "Exhaustion: Constitution saves and radiation damage"
     character_type = ExhaustionCharacter
-    harm = play.ExhaustionHarm()
+    harm = ExhaustionHarm()
     hits = PoisonDamage()
     odds = ExhaustionOdds()
     book = ExhaustionBook()
@@ -50,11 +50,11 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
 
     def treat(self, game: Game, character: ExhaustionCharacter, treatment: Treat) -> None:
         if treatment.levels:
-            play.relieve(game, character, treatment.levels, any_cause=treatment.any_cause)
+            relieve(game, character, treatment.levels, any_cause=treatment.any_cause)
 
     def medicate(self, game: Game, character: ExhaustionCharacter, gear: Gear) -> None:
         if gear.levels:
-            play.relieve(game, character, gear.levels, any_cause=gear.any_cause)
+            relieve(game, character, gear.levels, any_cause=gear.any_cause)
 
     def after_edit(
         self, game: Game, before: ExhaustionCharacter, character: ExhaustionCharacter
@@ -77,7 +77,7 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
         yield from super().oddities(rules)
 
     def speed(self, rules: Ruleset, options: Options, character: ExhaustionCharacter) -> int:
-        return play.speed(options, character)
+        return speed(options, character)
 
     def march_dc(self, character: ExhaustionCharacter, hour: int) -> int | None:
         extra = hour - TRAVEL_HOURS
@@ -86,7 +86,7 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
     def d20_test(
         self, options: Options, character: ExhaustionCharacter, dc: int, bonus: int
     ) -> Test:
-        return play.d20_test(options, character, dc, bonus)
+        return d20_test(options, character, dc, bonus)
 
 
 MECHANIC = Exhaustion()

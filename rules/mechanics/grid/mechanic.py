@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from rules.mechanics.grid import validation
 from rules.mechanics.grid.harm import G, HarmlessGrid
+from rules.mechanics.grid.validation import oddities, problems
 from rules.mechanics.protocol import Mechanic
 from rules.ruleset import Ruleset
 
@@ -10,7 +10,7 @@ class GridMechanic(Mechanic[G]):
     harmless = HarmlessGrid()
 
     def problems(self, rules: Ruleset) -> Iterator[str]:
-        return validation.problems(rules)
+        return problems(rules)
 
     def oddities(self, rules: Ruleset) -> Iterator[str]:
-        return validation.oddities(rules)
+        return oddities(rules)
