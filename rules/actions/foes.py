@@ -17,7 +17,7 @@ MOST_FOES = 100
 
 
 class Foes(Struct, frozen=True, forbid_unknown_fields=True):
-    """Foes are not of the party. These come into being together, and are all alike."""
+    """These creatures come into being together, and are all alike."""
 
     ids: tuple[str, ...]
     stats: StatBlock = field(name="sheet")
