@@ -1,1 +1,1 @@
-"""What a plan is likely to do to each character, from the same rules as play."""
+"""This package works out what a plan is likely to do to each character, by the rules of play."""

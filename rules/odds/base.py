@@ -1,4 +1,4 @@
-"""What all the odds share: their result, their work budget, and dice as distributions."""
+"""Holds what all the odds share: their result, their work budget, and dice as distributions."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
@@ -20,21 +20,22 @@ MOST_TOTALS_KEPT = 400
 @dataclass(frozen=True)
 class Odds:
     fail: float
-    """Of failing at least one save that the plan calls for."""
+    """This is the chance of failing at least one save that the plan calls for."""
     spread: tuple[float, ...]
-    """The chance of each value of the mechanic's own measure, such as the lowest Con reached."""
+    """This is the chance of each value of the mechanic's measure, such as the lowest Con
+    reached."""
     death: float
     gains: tuple[tuple[str, float], ...] = ()
-    """Other figures to expect, such as lasting harm, by name."""
+    """These are other figures to expect, such as lasting harm, by name."""
     plays: int = 0
-    """How many simulated plays it rests on. With none, it is exact."""
+    """The odds rest on this many simulated plays. With none, they are exact."""
 
     def gain(self, name: str) -> float:
         return dict(self.gains).get(name, 0)
 
     @property
     def margin(self) -> float:
-        """The most that any chance here is likely to be off by, 19 times in 20."""
+        """Returns the most that any chance here is likely to be off by, 19 times in 20."""
         return 0.98 / self.plays**0.5 if self.plays else 0
 
     @property
@@ -43,7 +44,7 @@ class Odds:
 
 
 class Landing(NamedTuple):
-    """One way in which a hit can land."""
+    """A landing is one way in which a hit can land."""
 
     chance: float
     radiation: Dice
@@ -67,7 +68,7 @@ class Budget:
 
     @contextmanager
     def share(self, most: int) -> Iterator["Budget"]:
-        """A part of this budget. If the part runs out, the rest is still there."""
+        """Lends a part of this budget. If the part runs out, the rest is still there."""
         allowed = max(0, min(most, self.left))
         part = Budget(allowed)
         try:
@@ -77,13 +78,13 @@ class Budget:
 
 
 def distribution(dice: Dice) -> tuple[tuple[int, float], ...]:
-    """Each total with its chance. As in play, a total below 0 counts as 0."""
+    """Returns each total with its chance. As in play, a total below 0 counts as 0."""
     return _kept_distribution(dice) or _distribution(dice)
 
 
 @lru_cache(maxsize=256)
 def _kept_distribution(dice: Dice) -> tuple[tuple[int, float], ...] | None:
-    """A long one is not kept, which holds the cache under 10 MB."""
+    """Returns a cached distribution, or None for a long one, which holds the cache under 10 MB."""
     return _distribution(dice) if dice.high - dice.low <= MOST_TOTALS_KEPT else None
 
 
@@ -99,9 +100,11 @@ def _distribution(dice: Dice) -> tuple[tuple[int, float], ...]:
 
 
 def _chances_of(term: Term) -> NDArray[np.float64]:
-    """Of each whole number from its lowest worth to its highest."""
-    least, count = min(term.values), abs(term.number)
-    sums, one_die = np.ones(1), np.bincount(term.values)[least:] / term.sides
+    """Returns the chance of each whole number from the term's lowest worth to its highest."""
+    least = min(term.values)
+    count = abs(term.number)
+    sums = np.ones(1)
+    one_die = np.bincount(term.values)[least:] / term.sides
     for _ in range(count):
         sums = np.convolve(sums, one_die)
     lowest = min(term.extremes)
@@ -110,8 +113,9 @@ def _chances_of(term: Term) -> NDArray[np.float64]:
 
 
 def results(test: Test, judge: Callable[[int, int], Result]) -> dict[Result, float]:
-    """The chance of each thing that `judge` can make of the kept face and the total."""
-    lean, bonus = test.lean(), test.bonus
+    """Returns the chance of each thing that `judge` can make of the kept face and the total."""
+    lean = test.lean()
+    bonus = test.bonus
     ways: dict[Result, int] = defaultdict(int)
     for face in range(1, 21):
         ways[judge(face, face + bonus)] += 20 + lean * (2 * face - 21)
@@ -119,6 +123,6 @@ def results(test: Test, judge: Callable[[int, int], Result]) -> dict[Result, flo
 
 
 def ways_up_to(face: int, lean: int) -> int:
-    """In how many of the 400 falls of two d20s the face that counts is no higher."""
+    """Returns in how many of the 400 falls of two d20s the face that counts is no higher."""
     face = min(max(face, 0), 20)
     return face * (20 + lean * (face - 20))

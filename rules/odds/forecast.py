@@ -1,4 +1,4 @@
-"""The odds of an action: exact where the budget allows, and otherwise simulated."""
+"""Gives the odds of an action: exact where the budget allows, and otherwise simulated."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -21,13 +21,13 @@ from rules.ruleset import Ruleset
 from rules.space.surroundings import Surroundings
 
 EXACT_STEPS = 60_000
-"""For one character. A step takes about 3 microseconds."""
+"""One character's exact odds may take this many steps, of about 3 microseconds each."""
 STEPS = 500_000
 MOST_PLAYS = 1000
 
 
 def focused_on(world: World, who: Collection[str]) -> World:
-    """A copy in which the others still walk, carry and shield, but cost no dice."""
+    """Returns a copy in which the others still walk, carry and shield, but cost no dice."""
     world = world.copy()
     for other in world.everyone:
         if other.id not in who:
@@ -51,8 +51,8 @@ class Forecaster:
     def odds(
         self, action: Action, who: Collection[str], *, bystanders: bool = False
     ) -> dict[str, Odds]:
-        """With `bystanders`, also for everyone else whom the action exposes.
-        Raises TooTangledError if even a rough answer is beyond the budget."""
+        """Returns their odds and, with `bystanders`, those of everyone else whom it exposes. Raises
+        TooTangledError if even a rough answer is beyond the budget."""
         if isinstance(action, Hit) or (isinstance(action, Cast) and action.spell.strike):
             found = {key: self._struck(action, self.world.characters[key]) for key in who}
             return self._completed(action, found)
@@ -74,8 +74,13 @@ class Forecaster:
 
     def _completed(self, action: Action, found: dict[str, Odds | None]) -> dict[str, Odds]:
         """Simulates the odds that could not be exact."""
-        tangled = [key for key, odds in found.items() if odds is None]
-        guessed = self._simulated(action, tangled) if tangled else {}
+        missing = [key for key, odds in found.items() if odds is None]
+        guessed = {}
+        if missing:
+            world = focused_on(self.world, missing)
+            guessed = simulate(
+                world, self.rules, action, missing, self.roller, self.budget, self.most_plays
+            )
         return {key: odds or guessed[key] for key, odds in found.items()}
 
     @property
@@ -83,17 +88,13 @@ class Forecaster:
         return mechanic_of(self.rules).odds
 
     def exact(self, character: Character, plan: Rehearsal | None = None) -> Odds | None:
-        """With no plan, the odds of the character as they are. None if they are too tangled."""
+        """Returns their odds under the plan, or as they are with none. None means over budget."""
         try:
             # Most of the budget is kept back, for the others and for a simulation.
             with self.budget.share(min(self.exact_steps, self.budget.left // 3)) as share:
                 return self.model.exact(self.world, self.rules, character, plan, share)
         except TooTangledError:
             return None
-
-    def _simulated(self, action: Action, who: list[str]) -> dict[str, Odds]:
-        world = focused_on(self.world, who)
-        return simulate(world, self.rules, action, who, self.roller, self.budget, self.most_plays)
 
     def _struck(self, action: Cast | Hit, target: Character) -> Odds | None:
         if isinstance(action, Hit):

@@ -1,6 +1,7 @@
-"""How long someone can stay."""
+"""Finds how long someone can stay."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from rules.actions.time import Group, Spend
@@ -20,35 +21,41 @@ class Limit:
     """They could stay at least this long: the search went no further."""
     margin: float = 0
     exposure: dict[str, int] = field(default_factory=dict)
-    """The time in radiation that the stay brings, from all that reaches them."""
+    """The stay brings this time in radiation, from all that reaches them."""
     odds: Odds | None = None
-    """Of a stay of that length."""
+    """These are the odds of a stay of that length."""
 
 
 def longest_stay(
     forecaster: Forecaster, character: Character, level: str, is_safe: Callable[[Odds], bool]
 ) -> Limit:
-    """A longer stay holds every settling of a shorter one, so the safe ones come first."""
+    """Returns the longest safe stay. A longer stay holds every settling of a shorter one, so the
+    safe ones come first."""
 
     def stay(rounds: int) -> Spend:
         return Spend((Group((character.id,), rounds, level),))
 
-    world, rules = forecaster.world, forecaster.rules
+    world = forecaster.world
+    rules = forecaster.rules
     turning_points = forecaster.model.turning_points(world, rules, stay(LONGEST), character.id)
-    stays, margin = sorted({*turning_points, LONGEST} - {0}), 0.0
-    safe, unsafe, stride = -1, len(stays), 1
+    stays = sorted({*turning_points, LONGEST} - {0})
+    margin = 0.0
+    safe = -1
+    unsafe = len(stays)
+    stride = 1
     tried: dict[int, Odds] = {}
-    try:
+    with suppress(TooTangledError):
         while safe + 1 < unsafe:
             # Short stays are cheap and exact, so the search strides out from them.
             trial = min(safe + stride, (safe + unsafe) // 2)
             odds = tried[trial] = forecaster.odds(stay(stays[trial]), [character.id])[character.id]
             margin = max(margin, odds.margin)
-            safe, unsafe = (trial, unsafe) if is_safe(odds) else (safe, trial)
+            if is_safe(odds):
+                safe = trial
+            else:
+                unsafe = trial
             if stays[trial] >= forecaster.model.short_stay:
                 stride *= 2
-    except TooTangledError:
-        pass
     rounds = stays[safe] if safe >= 0 else 0
     exposure = rehearse(world, rules, stay(rounds)).exposure(character.id) if rounds else {}
     is_floor = safe + 1 < unsafe or unsafe == len(stays)

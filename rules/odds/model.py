@@ -1,4 +1,4 @@
-"""What the odds ask of a mechanic. With only what is abstract, its odds are simulated."""
+"""Says what the odds ask of a mechanic. With only the abstract methods, its odds are simulated."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
@@ -16,10 +16,10 @@ from rules.units.clock import DAY
 
 
 class Fate(NamedTuple):
-    """How one simulated play left a character."""
+    """A fate is how one simulated play left a character."""
 
     value: int
-    """Their place in the spread."""
+    """This is their place in `Odds.spread`."""
     gains: tuple[tuple[str, float], ...] = ()
 
 
@@ -29,7 +29,7 @@ class OddsModel(Protocol[C_contra]):
 
     @abstractmethod
     def highest_value(self, rules: Ruleset, character: C_contra) -> int:
-        """The last place in the spread."""
+        """Returns the last place in `Odds.spread`."""
 
     @abstractmethod
     def fate(
@@ -38,23 +38,23 @@ class OddsModel(Protocol[C_contra]):
 
     @abstractmethod
     def turning_points(self, world: World, rules: Ruleset, stay: Action, who: str) -> Iterable[int]:
-        """The lengths of the stay after which one more round could change its outcome."""
+        """Returns the lengths of the stay after which one more round could change its outcome."""
 
     def cost(self, odds: Odds) -> float:
-        """The harm to expect, where 1 is all of someone's health. It ranks routes."""
+        """Returns the harm to expect, where 1 is all of someone's health. It ranks routes."""
         return odds.mean / (len(odds.spread) - 1)
 
     @property
     def simulated_harm(self) -> Harm[C_contra] | None:
-        """What a simulation plays under, if the odds assume something that play does not."""
+        """Returns what a simulation plays under, if the odds assume what play does not."""
         return None
 
     def is_ailing(self, character: C_contra) -> bool:
-        """Whether a simulation must play on to learn their fate."""
+        """Returns whether a simulation must play on to learn their fate."""
         return False
 
     def rehearse(self, world: World, rules: Ruleset, action: Action, budget: Budget) -> Rehearsal:
-        """The action to its very end, with all that `exact` needs to know of it."""
+        """Rehearses the action to its very end, with all that `exact` needs to know of it."""
         return rehearse(world, rules, action, mechanic_of(rules).harmless)
 
     def exact(
@@ -65,7 +65,7 @@ class OddsModel(Protocol[C_contra]):
         plan: Rehearsal | None,
         budget: Budget,
     ) -> Odds | None:
-        """With no plan, the odds of the character as they are. None has them simulated."""
+        """Returns their odds under the plan, or as they are with none. None has them simulated."""
         return None
 
     def exact_after_hit(

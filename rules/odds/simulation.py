@@ -1,4 +1,4 @@
-"""Odds by playing a plan many times through the real engine, for when it is too tangled."""
+"""Estimates odds by playing a plan many times through the real engine."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -21,7 +21,7 @@ from rules.units.clock import YEAR
 FEWEST_PLAYS = 20
 STEPS_AN_EVENT = 5
 STEPS_A_CHANGE = 120
-"""Of a zone, such as a step of a plume. It makes no event, but the map is cut afresh."""
+"""A zone's change, such as a step of a plume, makes no event, but the map is cut afresh."""
 
 
 class _Result(NamedTuple):
@@ -39,7 +39,7 @@ def simulate(
     budget: Budget,
     most: int,
 ) -> dict[str, Odds]:
-    """As many plays as the budget allows, up to `most`."""
+    """Returns the odds from as many plays as the budget allows, up to `most`."""
     tallies: dict[str, list[_Result]] = defaultdict(list)
     # A single play can be far longer than the whole budget.
     most_events = 2 * budget.left // (STEPS_AN_EVENT * FEWEST_PLAYS)
@@ -68,31 +68,36 @@ def simulate(
 def _play_once(
     world: World, rules: Ruleset, action: Action, roller: Roller, most_events: int
 ) -> tuple[Game, int]:
-    """With the time at which the action ended."""
+    """Returns the game once every sickness is over, with the time at which the action ended."""
     model = mechanic_of(rules).odds
     game = Game(world.copy(), rules, Cup({}, roller), model.simulated_harm)
-    game.unattended, game.most_events = True, most_events
+    game.unattended = True
+    game.most_events = most_events
     run(game, action)
     ended = game.clock
     for character in game.active:
         game.harm.settle(game, character)
     game.world.zones.clear()
     for character in game.world.everyone:
-        character.stay, character.inside, character.intakes = None, [], []
+        character.stay = None
+        character.inside = []
+        character.intakes = []
     while any(map(model.is_ailing, game.active)):
         advance(game, game.clock + YEAR)
     return game, ended
 
 
 def _result(game: Game, start: Character) -> _Result:
-    end, events = game.character(start.id), [e for e in game.events if e.who == start.id]
+    end = game.character(start.id)
+    events = [e for e in game.events if e.who == start.id]
     saves = (event for event in events if isinstance(event, Save))
     failed = any(save.result != "success" and not save.daily for save in saves)
     return _Result(failed, end.dead, game.mechanic.odds.fate(game.rules, start, end, events))
 
 
 def _odds(rules: Ruleset, start: Character, results: list[_Result]) -> Odds:
-    plays, highest = len(results), mechanic_of(rules).odds.highest_value(rules, start)
+    plays = len(results)
+    highest = mechanic_of(rules).odds.highest_value(rules, start)
     counts = Counter(result.fate.value for result in results)
     gains: dict[str, float] = defaultdict(float)
     for result in results:

@@ -1,1 +1,1 @@
-"""Ways across a map, ranked by the real rules."""
+"""This package finds ways across a map, and ranks them by the real rules."""

@@ -1,4 +1,4 @@
-"""Paths that are worth judging."""
+"""Finds the paths that are worth judging."""
 
 import math
 from collections.abc import Iterator
@@ -8,12 +8,11 @@ import shapely
 
 from rules.errors import RuleError
 from rules.odds.base import Budget, TooTangledError
-from rules.routes.corridors import Path
 from rules.routes.detours import shortest
-from rules.routes.outlook import Hazard, Outlook
-from rules.routes.racing import Race
-from rules.routes.skirting import Grid
-from rules.routes.terrain import Shape, Terrain
+from rules.routes.grid_search import GridSearch
+from rules.routes.hot_ground import Hazard, HotGround
+from rules.routes.terrain import Path, Terrain
+from rules.routes.timed_search import TimedSearch
 from rules.space.places import March
 
 MOST_THRESHOLDS = 6
@@ -21,10 +20,9 @@ STEPS_A_CHANGE = 300
 
 
 def fastest_path(terrain: Terrain, budget: Budget) -> Path:
-    ends = shapely.multipoints(terrain.ends)
-    if shapely.intersects(terrain.impassable, ends).any():
+    if shapely.intersects(terrain.impassable, terrain.end_points).any():
         raise RuleError("The start or the goal is on impassable ground.", "path")
-    if terrain.wall_lines.distance(ends) < terrain.clearance / 100:
+    if terrain.wall_lines.distance(terrain.end_points) < terrain.clearance / 100:
         raise RuleError("The start or the goal is in a wall, a window or a locked door.", "path")
     if path := shortest(terrain, terrain.solids, budget):
         return path
@@ -36,52 +34,49 @@ def fastest_path(terrain: Terrain, budget: Budget) -> Path:
     raise RuleError(f"The goal cannot be reached: {cause} it off.", "path")
 
 
-def timed_path(outlook: Outlook, march: March, budget: Budget) -> Path | None:
+def timed_path(hot_ground: HotGround, march: March, budget: Budget) -> Path | None:
     """Returns the quickest clean way among zones that change. If there is none, the way keeps
     out of as many of the worst levels as any can."""
-    if not outlook.changes_left:
+    if not hot_ground.changes_left:
         return None
-    terrain = outlook.terrain
-    ends = shapely.multipoints(terrain.ends)
+    terrain = hot_ground.terrain
     with suppress(TooTangledError):
-        budget.spend(STEPS_A_CHANGE * outlook.changes_left)
-        for heat in outlook.heats:
-            shunned = [shape for shape in outlook.always(heat) if not shape.intersects(ends)]
-            race = Race(terrain, march, terrain.solids + shunned, outlook.spreads(heat))
-            if path := race.quickest(budget):
+        budget.spend(STEPS_A_CHANGE * hot_ground.changes_left)
+        for heat in hot_ground.heats:
+            obstacles = terrain.solids + terrain.avoidable(hot_ground.always(heat))
+            if path := TimedSearch(terrain, march, obstacles, hot_ground.growing(heat)).quickest(
+                budget
+            ):
                 return path
     return None
 
 
-def other_paths(outlook: Outlook, fastest: Path, budget: Budget) -> Iterator[Path]:
-    hazards = outlook.on_arrival()
-    yield from Grid(outlook.terrain, hazards).paths()
+def other_paths(hot_ground: HotGround, fastest: Path, budget: Budget) -> Iterator[Path]:
+    hazards = hot_ground.on_arrival()
+    yield from GridSearch(hot_ground.terrain, hazards).paths()
     # On a huge map, the ways that have been found by then have to do.
     with suppress(TooTangledError):
-        yield from _ways_round(outlook.terrain, hazards, fastest, budget)
-        if outlook.changing and (path := way_round(outlook.terrain, outlook.at_worst(), budget)):
+        yield from _ways_round(hot_ground.terrain, hazards, fastest, budget)
+        if hot_ground.changing and (
+            path := way_round(hot_ground.terrain, hot_ground.at_worst(), budget)
+        ):
             yield path
 
 
 def way_round(terrain: Terrain, hazards: list[Hazard], budget: Budget) -> Path | None:
-    shunned = [hazard.shape for hazard in _avoidable(terrain, hazards)]
+    shunned = terrain.avoidable(hazard.shape for hazard in hazards)
     return shortest(terrain, terrain.solids + shunned, budget)
 
 
 def _ways_round(
     terrain: Terrain, hazards: list[Hazard], fastest: Path, budget: Budget
 ) -> Iterator[Path]:
-    avoidable, ends = _avoidable(terrain, hazards), shapely.multipoints(terrain.ends)
-    slow = [shape for shape in terrain.slow if not shape.intersects(ends)]
-    dangers = sorted({hazard.danger for hazard in avoidable})
-    for least in (*dangers[:MOST_THRESHOLDS], math.inf):
-        shunned: list[Shape] = terrain.solids + [h.shape for h in avoidable if h.danger >= least]
+    avoidable = [hazard for hazard in hazards if terrain.avoidable([hazard.shape])]
+    slow = terrain.avoidable(terrain.slow)
+    heats = sorted({hazard.heat for hazard in avoidable})
+    for least in (*heats[:MOST_THRESHOLDS], math.inf):
+        shunned = terrain.solids + [h.shape for h in avoidable if h.heat >= least]
         if path := fastest if least == math.inf else shortest(terrain, shunned, budget):
             yield path
             if slow and shapely.intersects(slow, shapely.LineString(path)).any():
                 yield from filter(None, [shortest(terrain, shunned + slow, budget)])
-
-
-def _avoidable(terrain: Terrain, hazards: list[Hazard]) -> list[Hazard]:
-    ends = shapely.multipoints(terrain.ends)
-    return [hazard for hazard in hazards if not hazard.shape.intersects(ends)]

@@ -8,32 +8,33 @@ from msgspec import structs
 
 from rules.actions.time import Group, Spend
 from rules.engine.rehearsal import Rehearsal, rehearse
+from rules.engine.state import World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget, Odds, TooTangledError
 from rules.odds.forecast import Forecaster
 from rules.routes.candidates import fastest_path, other_paths, timed_path
-from rules.routes.outlook import Outlook
+from rules.routes.hot_ground import HotGround
 from rules.routes.terrain import Terrain
 from rules.space.obstacles import obstacles_on
 from rules.space.places import March
 from rules.space.walking import MOST_LEGS, length_of, plan_walk
 
 SEARCH_STEPS = 400_000
-RACE_STEPS = 600_000
+TIMED_STEPS = 600_000
 STEPS_A_ROUTE = 90_000
 STEPS_FOR_ALL_ROUTES = 20 * STEPS_A_ROUTE
-"""The budget to give a forecaster that is to plan routes."""
+"""A forecaster that is to plan routes needs this budget."""
 PLAYS_A_ROUTE = 200
 DEATH = 20
-"""What a death counts for in a route's risk, against 1 for all of someone's health short of it."""
+"""A death adds this to a route's risk, against 1 for all of someone's health short of it."""
 TRADE_OFFS = 2
 MOST_ROUTES = TRADE_OFFS + 2
 HOTTER = 3
-"""How many rounds at one level a round at the next counts for, in a route's harshness."""
+"""In weighted exposure, a round at one level counts for this many at the level below."""
 ALIKE = 0.005
 LESS = 0.8
-"""The share of another route's exposure that is worth a longer way, even at the same odds."""
+"""This share of another route's exposure is worth a longer way, even at the same odds."""
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,11 @@ class Route:
     march: March
     rounds: int
     exposure: dict[str, int]
-    """The rounds of whoever is most exposed, each counted once, at its worst level."""
+    """These are the rounds of whoever is most exposed, each counted once, at its worst level."""
     harshness: int
-    """Those rounds, weighted by their levels."""
+    """This is the sum of those rounds, weighted by their levels."""
     risk: float
-    """With no odds it is the harshness, so only routes that are alike in that are compared."""
+    """With no odds it is the weighted exposure, so only routes alike in that are compared."""
     odds: dict[str, Odds]
     """It is empty if the route has none."""
 
@@ -63,33 +64,38 @@ class Route:
         return self.harshness < LESS * other.harshness
 
     def beats(self, other: "Route") -> bool:
-        return self.rounds <= other.rounds and (self.risk, self.exposed) <= (
-            other.risk,
-            other.exposed,
-        )
+        is_as_safe = (self.risk, self.exposed) <= (other.risk, other.exposed)
+        return is_as_safe and self.rounds <= other.rounds
 
 
 def plan(
     forecaster: Forecaster, who: tuple[str, ...], direct: March, *, with_odds: bool = True
 ) -> list[Route]:
-    """Routes between the ends of `direct`, from the fastest to the safest."""
-    world, ends = forecaster.world, (direct.path[0], direct.path[-1])
-    terrain = Terrain(world, forecaster.rules, world.maps[direct.map], who, ends)
-    budget, clock = Budget(SEARCH_STEPS), world.campaign.clock
+    """Returns routes between the ends of `direct`, from the fastest to the safest."""
+    terrain = terrain_of(forecaster, who, direct)
+    budget = Budget(SEARCH_STEPS)
     fastest = structs.replace(direct, path=fastest_path(terrain, budget))
     if len(fastest.path) > MOST_LEGS:
         raise RuleError(f"The way there has over {MOST_LEGS} legs. Tap a nearer goal.", "path")
-    outlook = Outlook(terrain, clock, plan_walk(fastest, world.zones.values(), clock).ends - clock)
+    hot_ground = HotGround(
+        terrain, terrain.world.campaign.clock, _rounds_of(fastest, terrain.world)
+    )
     routes = judge_all(forecaster, who, [fastest], with_odds=with_odds)
-    paths = list(other_paths(outlook, fastest.path, budget))
+    paths = list(other_paths(hot_ground, fastest.path, budget))
     is_clean = any(not route.exposed for route in routes)
-    if not is_clean and (timed := timed_path(outlook, direct, Budget(RACE_STEPS))):
+    if not is_clean and (timed := timed_path(hot_ground, direct, Budget(TIMED_STEPS))):
         paths.insert(0, timed)
     others = (structs.replace(direct, path=path) for path in paths if path != fastest.path)
     routes += judge_all(forecaster, who, others, with_odds=with_odds)
     if not routes:
         raise RuleError("The start or the goal is too close to a wall. Move it a little.", "path")
     return _chosen(routes)
+
+
+def terrain_of(forecaster: Forecaster, who: tuple[str, ...], march: March) -> Terrain:
+    world = forecaster.world
+    ends = march.path[0], march.path[-1]
+    return Terrain(world, forecaster.rules, world.maps[march.map], who, ends)
 
 
 def judge_all(
@@ -99,7 +105,7 @@ def judge_all(
     *,
     with_odds: bool = True,
 ) -> list[Route]:
-    """Those that can be walked."""
+    """Judges those of the marches that can be walked."""
     return [
         judge(forecaster, who, march, with_odds=with_odds)
         for march in dict.fromkeys(marches)
@@ -111,9 +117,9 @@ def judge_all(
 def judge(
     forecaster: Forecaster, who: tuple[str, ...], march: March, *, with_odds: bool = True
 ) -> Route:
-    """It takes at most one route's share of the forecaster's budget.
-    If that is too little, the route has no odds."""
-    world, rules, clock = forecaster.world, forecaster.rules, forecaster.world.campaign.clock
+    """Rehearses a route. It has no odds if they cost more than one route's share of the budget."""
+    world = forecaster.world
+    rules = forecaster.rules
     walk = Spend((Group(who, march=march),))
     played: Rehearsal | None = None
     odds: dict[str, Odds] = {}
@@ -128,13 +134,17 @@ def judge(
     played = played or rehearse(world, rules, walk, mechanic_of(rules).harmless)
     exposure = played.exposure(max(who, key=played.rounds_exposed))
     harshness = sum(n * HOTTER ** rules.heat(level) for level, n in exposure.items())
-    rounds = plan_walk(march, world.zones.values(), clock).ends - clock
+    rounds = _rounds_of(march, world)
     if not odds:
         return Route(march, rounds, exposure, harshness, harshness, odds)
     risk = sum(_risk(forecaster, found) for found in odds.values())
     # Not every route has the same bystanders, so theirs counts only for what it adds.
     risk -= sum(_risk(forecaster, found) for found in as_they_are if found)
     return Route(march, rounds, exposure, harshness, round(risk, 9), odds)
+
+
+def _rounds_of(march: March, world: World) -> int:
+    return plan_walk(march, world.zones.values(), world.campaign.clock).ends - world.campaign.clock
 
 
 def _risk(forecaster: Forecaster, odds: Odds) -> float:
@@ -147,7 +157,8 @@ def _chosen(routes: list[Route]) -> list[Route]:
     without = [route for route in routes if not route.odds]
     if not with_odds or not without:
         return _best(routes)
-    chosen, others = _best(with_odds), _best(without)
+    chosen = _best(with_odds)
+    others = _best(without)
     rivals = chosen.copy()
     for route in (others[0], *others[1:][-1:]):
         if all(route.is_safer_than(rival) for rival in rivals if rival.rounds <= route.rounds):
@@ -177,8 +188,9 @@ def _is_worth_its_time(slower: Route, faster: Route) -> bool:
 
 
 def _gain(route: Route, chosen: list[Route]) -> float:
-    """The risk that it saves on the next faster choice, times the time on the next safer one."""
-    fastest, safest = chosen[0], chosen[-1]
+    """Returns the risk saved on the next faster choice, times the time on the next safer one."""
+    fastest = chosen[0]
+    safest = chosen[-1]
     if not fastest.rounds < route.rounds < safest.rounds or fastest.risk <= safest.risk:
         return 0
     faster = [other for other in chosen if other.rounds <= route.rounds][-1]

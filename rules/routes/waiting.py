@@ -1,4 +1,4 @@
-"""Whether it pays to shelter first, until the fallout has eased."""
+"""Works out whether it pays to shelter first, until the fallout has eased."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -11,25 +11,24 @@ from rules.errors import RuleError
 from rules.odds.base import Budget, TooTangledError
 from rules.odds.forecast import Forecaster
 from rules.routes.candidates import fastest_path, way_round
-from rules.routes.corridors import Path
-from rules.routes.outlook import Outlook
-from rules.routes.planner import LESS, SEARCH_STEPS, STEPS_A_ROUTE, Route, judge_all
-from rules.routes.terrain import Terrain
+from rules.routes.hot_ground import HotGround
+from rules.routes.planner import LESS, SEARCH_STEPS, STEPS_A_ROUTE, Route, judge_all, terrain_of
+from rules.routes.terrain import Path, Terrain
 from rules.space.geometry import Motion, holds, rounds_touching, spans_in
 from rules.space.hazards import easings_of
 from rules.space.places import March
-from rules.space.walking import length_of, plan_walk
+from rules.space.walking import plan_walk
 from rules.units.clock import DAY, HOUR, MINUTE
 
 MOST_WAITS = 3
 STEPS_FOR_ALL_WAITS = 4 * STEPS_A_ROUTE
 LONGEST_WAIT = 21 * DAY
 GOOD_ENOUGH = 0.6
-"""The share of the most that any wait saves, for which a shorter wait is preferred."""
+"""A shorter wait is preferred if it saves this share of the most that any wait saves."""
 
 
 def shelter_first(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]) -> Route | None:
-    """`now` are the routes for setting out at once, fastest first."""
+    """Returns a route that waits first, if that beats the routes for going `now`, fastest first."""
     routes: list[Route] = []
     # The shortest waits come first, and those that have been judged when the budget ends must do.
     with suppress(TooTangledError), forecaster.budget.share(STEPS_FOR_ALL_WAITS) as share:
@@ -57,7 +56,7 @@ def shelter_first(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]
 
 
 def rival(waiting: Route, now: list[Route]) -> Route:
-    """The safest way to be there as soon without waiting."""
+    """Returns the safest way to be there as soon without waiting."""
     in_time = [route for route in now if route.rounds <= waiting.rounds] or now[:1]
     if all(route.odds for route in in_time):
         return min(in_time, key=lambda route: route.risk)
@@ -65,37 +64,37 @@ def rival(waiting: Route, now: list[Route]) -> Route:
 
 
 def _marches(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]) -> Iterator[March]:
-    """For each wait and each place to spend it, the safest way, the fastest, and ways round."""
-    world, direct, budget = forecaster.world, now[0].march, Budget(SEARCH_STEPS)
-    ends = direct.path[0], direct.path[-1]
-    terrain = Terrain(world, forecaster.rules, world.maps[direct.map], who, ends)
+    """Yields the safest way, the fastest and ways round, for each wait and place to spend it."""
+    direct = now[0].march
+    budget = Budget(SEARCH_STEPS)
+    terrain = terrain_of(forecaster, who, direct)
     waits = _waits(terrain, (now[-1], now[0]))
     starts: list[tuple[Path, Terrain, list[Path]]] = [
-        (ends[:1], terrain, [now[-1].march.path, direct.path])
+        (direct.path[:1], terrain, [now[-1].march.path, direct.path])
     ]
     with suppress(RuleError):
         if waits and (lead := _way_to_shelter(terrain, budget)):
-            onward = replace(terrain, ends=(lead[-1], ends[1]))
+            onward = replace(terrain, ends=(lead[-1], direct.path[-1]))
             starts.append((lead, onward, [fastest_path(onward, budget)]))
     for wait in waits:
         for lead, onward, known in starts:
-            outlook = Outlook(onward, world.campaign.clock + wait, now[0].rounds)
+            hot_ground = HotGround(onward, terrain.world.campaign.clock + wait, now[0].rounds)
             sheltering = structs.replace(direct, wait=wait, legs_to_shelter=len(lead) - 1)
             around = (
                 way_round(onward, all_of, budget)
-                for all_of in (outlook.at_worst(), outlook.lasting())
+                for all_of in (hot_ground.at_worst(), hot_ground.permanent())
             )
             for path in dict.fromkeys((*known, *filter(None, around))):
                 yield structs.replace(sheltering, path=lead + path[1:])
 
 
 def _waits(terrain: Terrain, routes: Iterable[Route]) -> list[int]:
-    """Each brings them to some zone on the way just after it has eased."""
-    world, clock = terrain.world, terrain.world.campaign.clock
-    easing = [zone for zone in terrain.zones if zone.level and easings_of(zone, terrain.rules)]
+    """Returns the waits that bring them to some zone on the way just after it has eased."""
+    clock = terrain.world.campaign.clock
+    easing = [zone for zone in terrain.hot if easings_of(zone, terrain.rules)]
     entered: dict[str, float] = {}
     for route in (route for route in routes if route.exposed):
-        motion = Motion(plan_walk(route.march, world.zones.values(), clock).track, clock)
+        motion = Motion(plan_walk(route.march, terrain.world.zones.values(), clock).track, clock)
         for key, spans in spans_in(motion, easing).items():
             entered[key] = min(rounds_touching(spans[0])[0], entered.get(key, math.inf))
     waits = {
@@ -113,12 +112,14 @@ def _rounded_up(rounds: int) -> int:
 
 
 def _way_to_shelter(terrain: Terrain, budget: Budget) -> Path | None:
-    """To the nearest, if they stand in the open on ground that is hot or will be."""
-    start, clock = terrain.ends[0], terrain.world.campaign.clock
+    """Returns the way to the nearest shelter, if they stand in the open on ground that is or will
+    be hot."""
+    start = terrain.ends[0]
+    clock = terrain.world.campaign.clock
     shelters = [zone for zone in terrain.zones if zone.kind == "shelter" and zone.live(clock)]
-    is_hot = any(zone.level and holds(zone, start) for zone in terrain.zones)
+    is_hot = any(holds(zone, start) for zone in terrain.hot)
     if not shelters or not is_hot or any(holds(shelter, start) for shelter in shelters):
         return None
     spots = ((spot.x, spot.y) for spot in (zone.outline.point_on_surface() for zone in shelters))
-    nearest = min(spots, key=lambda spot: length_of((start, spot)))
+    nearest = min(spots, key=lambda spot: math.dist(start, spot))
     return fastest_path(replace(terrain, ends=(start, nearest)), budget)

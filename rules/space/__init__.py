@@ -1,1 +1,1 @@
-"""Maps, zones and walks, and who is reached by what."""
+"""This package holds maps, zones and walks, and works out who is reached by what."""

@@ -1,13 +1,13 @@
-"""The crater and the plume that a blast leaves."""
+"""A blast leaves a crater and a plume, whose sizes are set here."""
 
+import math
 from typing import NamedTuple
 
 from msgspec import structs
 
 from rules.ruleset import Ruleset
 from rules.space.hazards import fading_from
-from rules.space.places import FEET, Map, Place, Zone
-from rules.space.plumes import downwind
+from rules.space.places import FEET, Map, Place, Point, Zone
 from rules.units.clock import HOUR, MINUTE
 
 MILE = FEET["mi"]
@@ -16,9 +16,9 @@ MILE = FEET["mi"]
 class Size(NamedTuple):
     name: str
     crater: float
-    """Its radius."""
+    """This is the crater's radius."""
     plume: float
-    """Its length."""
+    """This is the plume's length."""
     drift: int
 
 
@@ -32,7 +32,7 @@ SIZES = {
 
 
 def size_for(game_map: Map) -> str:
-    """The largest whose plume the map can hold."""
+    """Returns the largest blast whose plume the map can hold."""
     fitting = [
         key for key, size in SIZES.items() if size.plume <= max(game_map.width, game_map.height)
     ]
@@ -45,10 +45,16 @@ def crater_at(key: str, name: str, level: str, place: Place, radius: float) -> Z
     )
 
 
+def downwind(origin: Point, heading: float, feet: float) -> Point:
+    """Returns the point so many feet away, at `heading` degrees clockwise from the map's top."""
+    turn = math.radians(heading)
+    return origin[0] + feet * math.sin(turn), origin[1] - feet * math.cos(turn)
+
+
 def plume_from(
     crater: Zone, key: str, rules: Ruleset, size: Size, heading: float, clock: int
 ) -> Zone:
-    """It rises now, a level weaker than the crater's core. It fades, and the crater does not."""
+    """Returns a plume that rises now, a level weaker than the crater's core, and later fades."""
     assert crater.level
     assert crater.centre
     return structs.replace(

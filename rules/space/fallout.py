@@ -9,7 +9,7 @@ from rules.space.places import Zone
 
 
 def still_to_come(world: World, after: int) -> Iterator[tuple[Zone, int]]:
-    """Each drawn area or source, with each later time at which it covers new ground."""
+    """Yields each drawn area or source with each later time at which it covers new ground."""
     for zone in world.zones.values():
         is_coming = zone.starts is not None and zone.starts + zone.drift > after
         if is_coming and zone.level and zone.drawn and zone.on:
@@ -17,7 +17,7 @@ def still_to_come(world: World, after: int) -> Iterator[tuple[Zone, int]]:
 
 
 def comes_upon(zone: Zone, rules: Ruleset, character: Character, time: int) -> bool:
-    """Whether it spreads at that time over the spot where they will then be."""
+    """Returns whether the zone spreads at that time over the spot where they will then be."""
     place = character.position(time) if character.map == zone.map else None
     if not place or not level_at(zone, rules, time):
         return False

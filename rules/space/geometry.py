@@ -1,17 +1,20 @@
-"""When something that moves is inside a shape. Nothing here steps through rounds."""
+"""Finds when something that moves is inside a shape, without stepping through rounds."""
 
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from rules.space.places import Point, Track, Zone
 
+Array = NDArray[np.float64]
 Span = tuple[float, float]
-"""A stretch of time with both its ends. It may never end."""
+"""A span is a stretch of time with both its ends. It may never end."""
 Leg = tuple[float, Point, float, Point]
 HAIR = 1e-7
 """Rounding error must not move an edge across the start of a round."""
@@ -19,15 +22,11 @@ ALWAYS: Span = (-math.inf, math.inf)
 
 
 class Motion:
-    """A track, and standing still at its end for ever after."""
+    """A motion follows a track, and then stands still at its end for ever."""
 
     def __init__(self, track: Track, offset: float = 0) -> None:
         self.times = [time + offset for time, _, _ in track]
         self.points = [(x, y) for _, x, y in track]
-
-    @classmethod
-    def standing(cls, point: Point) -> "Motion":
-        return cls(((0, *point),))
 
     def at(self, time: float) -> Point:
         index = bisect_right(self.times, time)
@@ -37,11 +36,16 @@ class Motion:
         share = (time - self.times[index - 1]) / (self.times[index] - self.times[index - 1])
         return x + (to_x - x) * share, y + (to_y - y) * share
 
-    def legs(self, during: Span = ALWAYS) -> list[Leg]:
-        """Each leg that has a part in that time, whole."""
+    def legs(self, during: Span) -> list[Leg]:
+        """Returns each leg that has a part in that time, whole."""
         stops = _stops_around(self.times, during)
         pairs = pairwise(zip(self.times[stops], self.points[stops], strict=True))
         return [(start, a, end, b) for (start, a), (end, b) in pairs]
+
+    def legs_and_stay(self, during: Span) -> list[Leg]:
+        """Returns those legs, and the endless stay after the last if it begins in that time."""
+        stay = self.times[-1], self.points[-1], math.inf, self.points[-1]
+        return self.legs(during) + ([stay] if self.times[-1] <= during[1] else [])
 
     def halts(self, during: Span) -> list[Span]:
         """Returns each run of whole rounds in which it stands still, as its first round and the
@@ -51,15 +55,15 @@ class Motion:
         rounds = ((math.ceil(start - HAIR), _round_after(end) - 1) for start, end in spans)
         return [(first, after) for first, after in rounds if first < after]
 
-    def box(self, during: Span) -> tuple[float, float, float, float]:
-        """The left, top, right and bottom of the ground that it covers in that time."""
+    def box(self, during: Span, margin: float) -> tuple[float, float, float, float]:
+        """Returns the left, top, right and bottom of the ground that it covers in that time."""
         between = slice(bisect_left(self.times, during[0]), bisect_right(self.times, during[1]))
         xs, ys = zip(*map(self.at, during), *self.points[between], strict=True)
-        return min(xs), min(ys), max(xs), max(ys)
+        return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
 
 
 def _stops_around(times: list[float], during: Span) -> slice:
-    """From the last time before the span to the first one after it."""
+    """Returns the slice from the last time before the span to the first one after it."""
     return slice(max(0, bisect_left(times, during[0]) - 1), bisect_right(times, during[1]) + 1)
 
 
@@ -73,18 +77,27 @@ def holds(zone: Zone, point: Point) -> bool:
 
 
 def is_sheltered_from(shelter: Zone, zone: Zone) -> bool:
-    """A shelter is no help against what is in there with you."""
+    """Returns whether the zone comes from outside. A shelter is no help against what is in it."""
     if zone.kind == "source" and zone.centre:
         return not holds(shelter, zone.centre)
     return not shelter.outline.covers(zone.outline)
 
 
 def spans_in(motion: Motion, zones: Sequence[Zone], during: Span = ALWAYS) -> dict[str, list[Span]]:
-    """For each drawn zone that the motion touches, when. Outside `during` it may be incomplete."""
-    near = _near_box(zones, *motion.box(during))
+    """Returns when the motion is in each zone, by id. Outside `during` it may be incomplete."""
+    left, top, right, bottom = motion.box(during, margin=10 * HAIR)
+    near = [
+        zone
+        for zone in zones
+        if (box := zone.box)[0] <= right and left <= box[2] and box[1] <= bottom and top <= box[3]
+    ]
     found: dict[str, list[Span]] = defaultdict(list)
     if near and (legs := motion.legs(during)):
-        for zone, span in _crossings(legs, near):
+        # Leg by leg, since shapely merges a line that doubles back.
+        tree = shapely.STRtree(shapely.linestrings([(a, b) for _, a, _, b in legs]))
+        circles = _circle_crossings(legs, tree, [zone for zone in near if zone.centre])
+        polygons = _polygon_crossings(legs, tree, [zone for zone in near if not zone.centre])
+        for zone, span in chain(circles, polygons):
             found[zone.id].append(span)
     if motion.times[-1] <= during[1]:
         for zone in near:
@@ -93,32 +106,24 @@ def spans_in(motion: Motion, zones: Sequence[Zone], during: Span = ALWAYS) -> di
     return {key: merged(spans) for key, spans in found.items()}
 
 
-def _near_box(
-    zones: Iterable[Zone], left: float, top: float, right: float, bottom: float
-) -> list[Zone]:
-    margin = 10 * HAIR
-    left, top, right, bottom = left - margin, top - margin, right + margin, bottom + margin
-    return [
-        zone
-        for zone in zones
-        if (box := zone.box)[0] <= right and left <= box[2] and box[1] <= bottom and top <= box[3]
-    ]
+def _outlines(zones: Iterable[Zone]) -> NDArray[np.object_]:
+    return np.array([zone.outline for zone in zones], dtype=object)
 
 
-def _crossings(legs: list[Leg], zones: Sequence[Zone]) -> Iterator[tuple[Zone, Span]]:
-    # Leg by leg, since shapely merges a line that doubles back.
-    tree = shapely.STRtree(shapely.linestrings([(a, b) for _, a, _, b in legs]))
-    if circles := [zone for zone in zones if zone.centre]:
-        yield from _circle_crossings(legs, tree, circles)
-    if polygons := [zone for zone in zones if not zone.centre]:
-        yield from _polygon_crossings(legs, tree, polygons)
+def lines_from(start: Point | Array, ends: Array) -> NDArray[np.object_]:
+    return np.asarray(shapely.linestrings(np.stack(np.broadcast_arrays(start, ends), axis=1)))
+
+
+def cross(a: Array, b: Array) -> Array:
+    return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
 
 
 def _circle_crossings(
     legs: list[Leg], tree: shapely.STRtree, zones: list[Zone]
 ) -> Iterator[tuple[Zone, Span]]:
-    for zone_index, leg_index in tree.query([zone.outline for zone in zones]).T.tolist():
-        zone, (start, a, end, b) = zones[zone_index], legs[leg_index]
+    for zone_index, leg_index in tree.query(_outlines(zones)).T.tolist():
+        zone = zones[zone_index]
+        start, a, end, b = legs[leg_index]
         assert zone.centre
         leg = start, _minus(a, zone.centre), end, _minus(b, zone.centre)
         yield from ((zone, span) for span in _near_origin(leg, zone.radius))
@@ -128,7 +133,7 @@ def _polygon_crossings(
     legs: list[Leg], tree: shapely.STRtree, zones: list[Zone]
 ) -> Iterator[tuple[Zone, Span]]:
     # Asking whether a leg meets an outline costs a tenth as much as cutting it.
-    meetings = tree.query([zone.outline for zone in zones], predicate="intersects")
+    meetings = tree.query(_outlines(zones), predicate="intersects")
     cuts = []
     for zone_index, leg_index in meetings.T.tolist():
         start, a, end, b = legs[leg_index]
@@ -147,25 +152,17 @@ def _polygon_crossings(
         ends[part].append(point)
     for part, found in ends.items():
         zone, leg_index = cuts[cut_of[part]]
-        times = [_time_at(legs[leg_index], point) for point in found]
+        start, a, end, b = legs[leg_index]
+        times = [start + (end - start) * math.dist(a, point) / math.dist(a, b) for point in found]
         yield zone, (min(times), max(times))
 
 
-def _time_at(leg: Leg, point: Point) -> float:
-    start, a, end, b = leg
-    return start + (end - start) * math.dist(a, point) / math.dist(a, b)
-
-
 def spans_near(one: Motion, other: Motion, radius: float, during: Span = ALWAYS) -> list[Span]:
-    """When two that may both be moving are within `radius` of each other.
-    Outside `during` it may be incomplete."""
+    """Returns when the two are within `radius`. Outside `during` it may be incomplete."""
     times = sorted({time for m in (one, other) for time in m.times[_stops_around(m.times, during)]})
     times = times[_stops_around(times, during)]
     apart = Motion(tuple((time, *_minus(one.at(time), other.at(time))) for time in times))
-    legs = apart.legs()
-    if times[-1] <= during[1]:
-        legs.append((times[-1], apart.points[-1], math.inf, apart.points[-1]))
-    return merged(span for leg in legs for span in _near_origin(leg, radius))
+    return merged(span for leg in apart.legs_and_stay(during) for span in _near_origin(leg, radius))
 
 
 def _near_origin(leg: Leg, radius: float) -> list[Span]:
@@ -173,12 +170,15 @@ def _near_origin(leg: Leg, radius: float) -> list[Span]:
     length = math.hypot(to_x - x, to_y - y)
     if length < HAIR:
         return [(start, end)] if math.hypot(x, y) <= radius + HAIR else []
-    east, south = (to_x - x) / length, (to_y - y) / length
-    closest, gap = -(x * east + y * south), abs(x * south - y * east)
+    east = (to_x - x) / length
+    south = (to_y - y) / length
+    closest = -(x * east + y * south)
+    gap = abs(x * south - y * east)
     if gap > radius + HAIR:
         return []
     half = math.sqrt(max(0.0, radius**2 - gap**2))
-    enters, leaves = max(0.0, closest - half), min(length, closest + half)
+    enters = max(0.0, closest - half)
+    leaves = min(length, closest + half)
     pace = (end - start) / length
     return [(start + enters * pace, start + leaves * pace)] if enters <= leaves + HAIR else []
 
@@ -198,7 +198,7 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 
 
 def without(spans: list[Span], holes: list[Span]) -> list[Span]:
-    """A hole takes its own ends with it."""
+    """Returns the spans with the holes cut out. A hole takes its own ends with it."""
     for opens, closes in holes:
         parts = (
             part
@@ -216,7 +216,7 @@ def overlaps(spans: Iterable[Span], window: Span) -> list[Span]:
 
 
 def rounds_touching(span: Span) -> Span:
-    """From the first round that any part of the span falls in, up to the first after it."""
+    """Returns the first round that any part of the span falls in, and the first after it."""
     return math.ceil(span[0] - 1 - HAIR), _round_after(span[1])
 
 

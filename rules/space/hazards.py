@@ -1,4 +1,4 @@
-"""What a zone amounts to at a given time.
+"""Works out where a zone lies and how hot it is at a given time.
 
 A crater or a plume is one zone. Its *parts* are plain zones, one within another and each a level
 hotter, which are worked out here and never stored. Any other zone is its own one part.
@@ -12,8 +12,7 @@ from msgspec import structs
 
 from rules.ruleset import Ruleset
 from rules.space.geometry import holds
-from rules.space.places import PART_MARK, Point, Zone
-from rules.space.plumes import share_downwind, teardrop
+from rules.space.places import PART_MARK, Point, Zone, teardrop
 from rules.units.clock import HOUR
 
 RINGS = 4
@@ -26,19 +25,19 @@ MOST_FADES = 30
 
 
 def fading_from(start: int) -> tuple[int, ...]:
-    """By the 7:10 rule of thumb: seven times as long, a tenth as strong."""
+    """Returns when fallout weakens, by the 7:10 rule: seven times as long, a tenth as strong."""
     return tuple(start + HOUR * 7**power for power in range(1, FADINGS + 1))
 
 
 def level_at(zone: Zone, rules: Ruleset, clock: int) -> str | None:
-    """That of its hottest part, whether or not it is live. None once it has faded away."""
+    """Returns the level of its hottest part, live or not, or None once it has faded away."""
     if not zone.level or not zone.fades:
         return zone.level
     return rules.weaker(zone.level, sum(time <= clock for time in zone.fades))
 
 
 def parts_at(zone: Zone, rules: Ruleset, clock: int) -> list[Zone]:
-    """Hottest first. It has none unless it is live."""
+    """Returns the zone's parts, hottest first. It has none unless it is live."""
     if not zone.live(clock):
         return []
     return parts_of(zone, rules, clock, _front(zone, clock))
@@ -49,7 +48,7 @@ def all_parts_at(zones: Iterable[Zone], rules: Ruleset, clock: int) -> list[Zone
 
 
 def parts_of(zone: Zone, rules: Ruleset, clock: int, front: float = 1) -> list[Zone]:
-    """As they would be if it were live, and a plume had come so far."""
+    """Returns the parts that the zone would have if it were live, and a plume had come so far."""
     if not zone.level or not (zone.spread or zone.fades):
         return [zone]
     level = level_at(zone, rules, clock)
@@ -63,14 +62,18 @@ def parts_of(zone: Zone, rules: Ruleset, clock: int, front: float = 1) -> list[Z
 
 
 def covers(zone: Zone, point: Point, clock: int) -> bool:
-    """Whether it has spread over the point by then, however it may have faded."""
+    """Returns whether the zone has spread over the point by then, however it may have faded."""
     if not zone.live(clock) or not holds(zone, point):
         return False
-    return zone.spread != "plume" or share_downwind(zone.corners, point) <= _front(zone, clock)
+    if zone.spread != "plume":
+        return True
+    (x, y), (to_x, to_y) = zone.corners
+    along = (point[0] - x) * (to_x - x) + (point[1] - y) * (to_y - y)
+    return along / math.dist(*zone.corners) ** 2 <= _front(zone, clock)
 
 
 def changes_of(zone: Zone) -> Iterator[int]:
-    """Every time at which its parts may change."""
+    """Yields every time at which the zone's parts may change."""
     yield from arrivals_of(zone)
     yield from zone.fades
     if zone.ends is not None:
@@ -78,7 +81,7 @@ def changes_of(zone: Zone) -> Iterator[int]:
 
 
 def arrivals_of(zone: Zone) -> list[int]:
-    """The times at which it starts, or covers more ground."""
+    """Returns the times at which the zone starts, or covers more ground."""
     if zone.starts is None:
         return []
     steps = range(DRIFT_STEPS if zone.drift else 1)
@@ -86,7 +89,7 @@ def arrivals_of(zone: Zone) -> list[int]:
 
 
 def easings_of(zone: Zone, rules: Ruleset) -> list[int]:
-    """The times at which it grows weaker, fades away or ends."""
+    """Returns the times at which the zone grows weaker, fades away or ends."""
     times = sorted(zone.fades)[: rules.strength(zone.level)] if zone.level else []
     if zone.ends is None:
         return times
@@ -102,9 +105,11 @@ def _front(zone: Zone, clock: int) -> float:
 
 @lru_cache(maxsize=512)
 def _part(zone: Zone, number: int, count: int, level: str, front: float) -> Zone:
-    """Kept, with its outline, since every route that is judged meets the same parts."""
-    size, key = (number + 1) / count, f"{zone.id}{PART_MARK}{number}"
-    plain = structs.replace(zone, id=key, level=level, spread="", fades=())
+    """Returns one part. It is cached with its outline, since every route meets the same parts."""
+    size = (number + 1) / count
+    plain = structs.replace(
+        zone, id=f"{zone.id}{PART_MARK}{number}", level=level, spread="", fades=()
+    )
     if zone.spread == "crater":
         return structs.replace(plain, radius=zone.radius * size)
     origin, tip = zone.corners

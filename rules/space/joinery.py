@@ -13,10 +13,10 @@ import numpy as np
 import shapely
 
 from rules.space.places import Point
-from rules.space.walls import Door, DoorKind, Doors, Segment, array_of
+from rules.space.walls import Door, DoorKind, Doors, Segment, array_of, lines_of
 
 CRACK = 1 / 25
-"""The share of a square under which a gap is taken for a slip of the hand."""
+"""A gap under this share of a square is a slip of the hand, and would let a source through."""
 _OVERSHOOT = 1e-5
 _PRECEDENCE = ("locked", "closed", "open", "window")
 """Of the states of doors on one line, the first of these holds for all."""
@@ -25,19 +25,19 @@ _PRECEDENCE = ("locked", "closed", "open", "window")
 class Doorway(NamedTuple):
     ends: Segment
     cut: dict[Segment, list[Segment]]
-    """Each wall that gives way to it, with what is left of that to either side."""
+    """This maps each wall that gives way to the door to what is left of it on either side."""
 
 
 def welded(new: Sequence[Segment], old: Sequence[Segment], grid: float) -> list[Segment]:
-    """`new`, with each loose end moved onto any other segment that it all but meets."""
+    """Returns `new`, with each loose end moved onto any other segment that it all but meets."""
     every = [*new, *old]
-    lines = np.asarray(shapely.linestrings(array_of(every)))
-    ends = np.asarray(shapely.points(array_of(list(new)).reshape(-1, 2)))
-    tree, crack = shapely.STRtree(lines), grid * CRACK
+    tree = shapely.STRtree(lines_of(every))
+    crack = grid * CRACK
     for number in _loose_ends(every, len(new)):
         index, end = divmod(number, 2)
-        point, other_end = every[index][end], every[index][1 - end]
-        near = (every[n] for n in tree.query(ends[number], "dwithin", crack) if n != index)
+        point = every[index][end]
+        other_end = every[index][1 - end]
+        near = (every[n] for n in tree.query(shapely.Point(point), "dwithin", crack) if n != index)
         spots = [_meeting(point, one, crack) for one in near if other_end not in one]
         if spot := min(spots, key=lambda spot: math.dist(spot, point), default=None):
             every[index] = (other_end, spot) if end else (spot, other_end)
@@ -45,10 +45,11 @@ def welded(new: Sequence[Segment], old: Sequence[Segment], grid: float) -> list[
 
 
 def doorway(ends: Segment, walls: Sequence[Segment], grid: float) -> Doorway:
-    """A new door is set into any walls that it lies along."""
+    """Sets a new door into any walls that it lies along."""
     cut: dict[Segment, list[Segment]] = {}
     for wall in walls:
-        length, alongs = math.dist(*wall), [_along(end, wall) for end in ends]
+        length = math.dist(*wall)
+        alongs = [_along(end, wall) for end in ends]
         is_in_line = all(abs(_aside(end, wall)) <= grid * CRACK for end in ends)
         if is_in_line and min(alongs) < length - _OVERSHOOT and max(alongs) > _OVERSHOOT:
             ends = ends if cut else (_moved_over(ends[0], wall), _moved_over(ends[1], wall))
@@ -59,7 +60,7 @@ def doorway(ends: Segment, walls: Sequence[Segment], grid: float) -> Doorway:
 
 
 def door_names(doors: Doors, kind: DoorKind = "door") -> Iterator[str]:
-    """Yields those that are free."""
+    """Yields the numbered names that are free."""
     taken = {door.name.casefold() for door in doors}
     names = (f"{kind.capitalize()} {number}" for number in count(1))
     return (name for name in names if name.casefold() not in taken)
@@ -111,7 +112,7 @@ def _overlaps(segments: list[Segment], crack: float) -> list[tuple[int, int]]:
     """Returns the index of a segment and that of a shorter one, over half of which lies along it.
     The pairs of the longest segments come first."""
     ends = array_of(segments)
-    lines = np.asarray(shapely.linestrings(ends))
+    lines = lines_of(ends)
     lengths = shapely.length(lines)
     ranks = np.argsort(np.argsort(-lengths, kind="stable"))
     pairs = shapely.STRtree(lines).query(lines, "dwithin", crack)
@@ -128,7 +129,8 @@ def _overlaps(segments: list[Segment], crack: float) -> list[tuple[int, int]]:
 
 
 def _loose_ends(segments: list[Segment], among_first: int) -> list[int]:
-    """Each is numbered as twice its segment's index, plus 1 for the second end."""
+    """Returns the ends that no other segment shares, as twice the index, plus 1 for a second
+    end."""
     ends = array_of(segments).reshape(-1, 2)
     _, which, uses = np.unique(ends, axis=0, return_inverse=True, return_counts=True)
     return list(np.flatnonzero(uses[which.ravel()][: 2 * among_first] == 1))
@@ -136,7 +138,8 @@ def _loose_ends(segments: list[Segment], among_first: int) -> list[int]:
 
 def _meeting(point: Point, wall: Segment, crack: float) -> Point:
     nearest = min(wall, key=lambda end: math.dist(end, point))
-    length, along = math.dist(*wall), _along(point, wall)
+    length = math.dist(*wall)
+    along = _along(point, wall)
     if math.dist(nearest, point) <= crack or not 0 < along < length:
         return nearest
     # Just through it, since rounding could leave a point that is on it a hair short.
@@ -144,7 +147,7 @@ def _meeting(point: Point, wall: Segment, crack: float) -> Point:
 
 
 def _moved_over(point: Point, wall: Segment, beyond: float = 0) -> Point:
-    """Onto the wall's line, and so far beyond it."""
+    """Returns the point moved onto the wall's line, and so far beyond it."""
     aside = _aside(point, wall)
     step = (aside + math.copysign(beyond, aside)) / math.dist(*wall)
     (x, y), (to_x, to_y) = wall

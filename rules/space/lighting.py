@@ -15,7 +15,8 @@ _MOST_SEGMENTS_KEPT = 500
 
 
 def placed(zone: Zone, world: World) -> Zone:
-    """A carried source as if it were drawn where its carrier stands, if they stand anywhere."""
+    """Returns a carried source as if it were drawn where its carrier stands, if that is
+    anywhere."""
     carrier = world.characters.get(zone.carrier or "")
     if not carrier or carrier.presence != "present":
         return zone
@@ -23,14 +24,14 @@ def placed(zone: Zone, world: World) -> Zone:
     return structs.replace(zone, carrier=None, map=place.map, centre=place.at) if place else zone
 
 
-def lit_by(zone: Zone, shade: Shade) -> shapely.Geometry | None:
-    """What a drawn source lights. None if that is its whole circle."""
-    return seen_from(zone.centre, zone.radius, shade) if zone.is_shaded and zone.centre else None
+def lit_by(zone: Zone, walls: Shade) -> shapely.Geometry | None:
+    """Returns the ground that a drawn source reaches, or None if that is its whole circle."""
+    return seen_from(zone.centre, zone.radius, walls) if zone.is_shaded and zone.centre else None
 
 
-def seen_from(centre: Point, radius: float, shade: Shade) -> shapely.Geometry | None:
-    """None if no wall is near."""
-    segments = shade.near(centre, margin=radius) if shade and radius else ()
+def seen_from(centre: Point, radius: float, walls: Shade) -> shapely.Geometry | None:
+    """Returns the ground that is in sight within the radius, or None if no wall is near."""
+    segments = walls.near(centre, margin=radius) if walls and radius else ()
     if not len(segments):
         return None
     work_out = _lit if len(segments) <= _MOST_SEGMENTS_KEPT else _lit.__wrapped__

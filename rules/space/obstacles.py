@@ -1,4 +1,4 @@
-"""What a walk would run into."""
+"""Finds what a walk would run into, and whether there is a short way round it."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -9,52 +9,54 @@ import shapely
 
 from rules.engine.state import World
 from rules.ruleset import Ruleset
-from rules.space.geometry import Motion, holds, is_sheltered_from, spans_in
+from rules.space.geometry import Array, Motion, holds, is_sheltered_from, spans_in
 from rules.space.hazards import all_parts_at, changes_of
 from rules.space.joinery import one_to_a_line
 from rules.space.places import Point, Walk, Zone
 from rules.space.walking import by_distance, nights_of
-from rules.space.walls import NO_WALLS, Array, array_of
+from rules.space.walls import NO_WALLS, array_of, lines_of
 from rules.units.clock import DAY, HOUR
 
 
 class Obstacles(NamedTuple):
+    """Names the impassable zones and the locked doors on a path, and notes its walls and
+    windows."""
+
     impassable: list[str]
-    """The names of the zones."""
     locked: list[str]
-    """The names of the doors."""
     has_wall: bool
     has_window: bool
 
     @property
     def unnamed(self) -> list[str]:
-        """Those that need no name, as a sentence tells of them."""
+        """Returns the obstacles that have no name, as a sentence tells of them."""
         return ["a wall"] * self.has_wall + ["a window"] * self.has_window
 
 
 def obstacles_on(path: Sequence[Point], map_id: str, world: World) -> Obstacles | None:
-    """None if the way is clear. A door that is only closed is no obstacle."""
-    clock, legs = world.campaign.clock, shapely.STRtree(shapely.linestrings(list(pairwise(path))))
-    ground = [z for z in world.zones.values() if z.kind == "wall" and z.map == map_id]
-    crossed = spans_in(by_distance(path), [zone for zone in ground if zone.live(clock)])
+    """Returns what the path crosses, or None if it is clear. A door that is only closed is
+    clear."""
+    ground = impassable_on(map_id, world)
+    crossed = spans_in(by_distance(path), ground)
     doors = world.doors.get(map_id, ())
     if doors:
         doors = one_to_a_line(doors, world.maps[map_id].grid)
-    met_doors, met_walls = (
-        legs.query(np.asarray(shapely.linestrings(segments)), predicate="intersects")[0].tolist()
-        for segments in (
-            array_of([door.ends for door in doors]),
-            world.walls.get(map_id, NO_WALLS).array,
-        )
-    )
-    met = [doors[index] for index in sorted(set(met_doors))]
+    legs = shapely.STRtree(lines_of(list(pairwise(path))))
+    met_walls = legs.query(lines_of(world.walls.get(map_id, NO_WALLS).array), "intersects")[0]
+    met_doors = legs.query(lines_of([door.ends for door in doors]), "intersects")[0]
+    met = [doors[index] for index in np.unique(met_doors)]
     found = Obstacles(
         [zone.name for zone in ground if zone.id in crossed],
         [door.name for door in met if door.state == "locked"],
-        bool(met_walls),
+        bool(met_walls.size),
         any(door.kind == "window" for door in met),
     )
     return found if any(found) else None
+
+
+def impassable_on(map_id: str, world: World) -> list[Zone]:
+    zones = (zone for zone in world.zones.values() if zone.kind == "wall" and zone.map == map_id)
+    return [zone for zone in zones if zone.live(world.campaign.clock)]
 
 
 def barriers_on(map_id: str, world: World) -> Array:
@@ -64,9 +66,11 @@ def barriers_on(map_id: str, world: World) -> Array:
 
 
 def camps_in(walk: Walk, world: World, rules: Ruleset) -> set[str]:
-    """The names of the areas and sources that would reach them on some night."""
+    """Returns the names of the areas and sources that would reach the walkers on some night."""
     here = [zone for zone in world.zones.values() if zone.drawn and zone.map == walk.map]
-    motion, shade, names = Motion(walk.track), world.shade(walk.map), set()
+    motion = Motion(walk.track)
+    walls = world.shade(walk.map)
+    names = set()
     for night in range(nights_of(walk)):
         dusk = walk.started + night * DAY + (walk.hours or 0) * HOUR
         dawn = walk.started + (night + 1) * DAY
@@ -75,7 +79,7 @@ def camps_in(walk: Walk, world: World, rules: Ruleset) -> set[str]:
         changes = {time for zone in about for time in changes_of(zone) if dusk < time < dawn}
         for time in (dusk, *changes):
             for zone in _unsheltered(all_parts_at(about, rules, time), camp):
-                if not (zone.is_shaded and zone.centre and shade.hides(zone.centre, camp)):
+                if not (zone.is_shaded and zone.centre and walls.hides(zone.centre, camp)):
                     names.add(zone.name)
     return names
 

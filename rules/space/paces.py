@@ -18,7 +18,7 @@ MILES_A_DAY: dict[Pace, int] = {"slow": 18, "normal": 24, "fast": 30}
 
 
 def paced(march: March, rules: Ruleset, options: Options, travellers: Iterable[Character]) -> March:
-    """The march at the speed that its pace gives these travellers."""
+    """Returns the march at the speed that its pace gives these travellers."""
     if not march.pace:
         return march
     walkers = [character for character in travellers if character.id not in march.carried]
@@ -34,5 +34,5 @@ def paced(march: March, rules: Ruleset, options: Options, travellers: Iterable[C
 
 
 def speed_at(pace: Pace, share: float = 1) -> float:
-    """Feet a round, for those who have that share of their full speed."""
+    """Returns the feet a round of those who have that share of their full speed."""
     return MILES_A_DAY[pace] * FEET["mi"] * share / (TRAVEL_HOURS * HOUR)

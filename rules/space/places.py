@@ -1,5 +1,6 @@
-"""Maps, zones and walks. All lengths are in feet, and y runs down from a map's top left."""
+"""Defines maps, zones and walks. Lengths are in feet, and y runs down from a map's top left."""
 
+import math
 from functools import cached_property
 from typing import Literal
 
@@ -7,11 +8,10 @@ import shapely
 from msgspec import Struct
 
 from rules.gear import Gear
-from rules.space.plumes import teardrop
 
 Point = tuple[float, float]
 Track = tuple[tuple[float, float, float], ...]
-"""Where someone is at each time: (rounds, x, y), with straight lines between."""
+"""A track says where someone is at each time, as (rounds, x, y), with straight lines between."""
 Unit = Literal["ft", "m", "mi", "km"]
 Revealed = Literal["", "outline", "level"]
 Pace = Literal["own", "slow", "normal", "fast"]
@@ -19,6 +19,9 @@ ZoneKind = Literal["area", "source", "shelter", "wall", "slow"]
 FEET: dict[Unit, float] = {"ft": 1, "m": 1 / 0.3048, "mi": 5280, "km": 1000 / 0.3048}
 FARTHEST = 25_000 * 5280
 PART_MARK = "/"
+_PLUME_WIDTH = 0.2
+"""At its widest, a plume reaches this share of its length to either side."""
+_CORNERS_A_SIDE = 14
 
 
 class Map(Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,27 +30,27 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True):
     width: float
     height: float
     grid: float
-    """The side of a square."""
+    """This is the side of a square."""
     unit: Unit = "ft"
-    """How its distances are read out."""
+    """Its distances are read out in this unit."""
     shared: bool = False
-    """Whether players can open it."""
+    """Players can open a shared map."""
     walls_shown: bool = False
-    """Whether their map has its walls and doors."""
+    """The players' map then has its walls and doors."""
 
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
 
 
 class Artifact(Struct, frozen=True, forbid_unknown_fields=True):
-    """The radioactive gear that a source is."""
+    """An artifact is the radioactive gear that a source is."""
 
     key: str
     gear: Gear
 
 
 class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fields=True):
-    """A polygon or circle on a map, a circle round its carrier, or a place with no shape."""
+    """A zone is a polygon or circle on a map, a circle round its carrier, or a shapeless place."""
 
     id: str
     name: str
@@ -61,30 +64,31 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
     creature_save: int | None = None
     """A source that has a Constitution save is a creature."""
     barrier: bool = False
-    """Whether it is walled off from detecting spells."""
+    """A barrier walls it off from detecting spells."""
     on: bool = True
     starts: int | None = None
     ends: int | None = None
     revealed: Revealed = ""
-    """How much of it the players' map shows."""
+    """The players' map shows this much of it."""
     through_walls: bool = False
     fades: tuple[int, ...] = ()
-    """The times from which it is one level weaker."""
+    """From each of these times it is one level weaker."""
     spread: Literal["", "crater", "plume"] = ""
-    """How it weakens away from its hottest part. A plume's corners are its origin and its tip."""
+    """It weakens outwards in this shape. A plume's corners are its origin and its tip."""
     drift: int = 0
-    """The rounds from a plume's start until it reaches its tip."""
+    """A plume takes this many rounds to reach its tip."""
     artifact: Artifact | None = None
     """Its carrier has the gear. Switched off, it is in a lead box."""
 
     @property
     def whole(self) -> str:
-        """Its id or, if it is a part of a crater or a plume, theirs."""
+        """Returns its id or, if it is a part of a crater or a plume, theirs."""
         return self.id.partition(PART_MARK)[0]
 
     @property
     def is_shaded(self) -> bool:
-        """Whether walls stop it. A source that is drawn as an outline lies as it is drawn."""
+        """Returns whether walls stop it. A source that is drawn as an outline lies as it is
+        drawn."""
         return self.kind == "source" and not self.through_walls and not self.corners
 
     @property
@@ -105,14 +109,14 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
     @cached_property
     def box(self) -> tuple[float, float, float, float]:
         if self.centre:
-            (x, y), radius = self.centre, self.radius
-            return x - radius, y - radius, x + radius, y + radius
+            x, y = self.centre
+            return x - self.radius, y - self.radius, x + self.radius, y + self.radius
         xs, ys = zip(*self.border, strict=True)
         return min(xs), min(ys), max(xs), max(ys)
 
     @cached_property
     def outline(self) -> shapely.Polygon:
-        """For a circle, a polygon that just holds it."""
+        """Returns its polygon, which for a circle is one that just holds it."""
         if self.centre:
             return shapely.Point(self.centre).buffer(self.radius * 1.005, quad_segs=8)
         return shapely.Polygon(self.border)
@@ -122,48 +126,71 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
         return self.on and begun and (self.ends is None or clock < self.ends)
 
 
+def teardrop(origin: Point, tip: Point, size: float = 1, front: float = 1) -> tuple[Point, ...]:
+    """Returns a plume's corners, scaled by `size` and cut off at `front`, a share of the way."""
+    east = tip[0] - origin[0]
+    south = tip[1] - origin[1]
+    # Corners keep their places as the front moves, so ground that it has covered stays covered.
+    side: list[Point] = []
+    for number in range(_CORNERS_A_SIDE + 1):
+        turn = math.pi * number / _CORNERS_A_SIDE
+        along = size * (1 - math.cos(turn)) / 2
+        across = size * _PLUME_WIDTH * math.sin(turn) * math.sqrt(math.sin(turn / 2)) / 0.86
+        if along > front:
+            last_along, last_across = side[-1]
+            share = (front - last_along) / (along - last_along)
+            side.append((front, last_across + (across - last_across) * share))
+            break
+        side.append((along, across))
+    mirrored = [(along, -across) for along, across in side[:0:-1] if across > 1e-9]
+    return tuple(
+        (origin[0] + along * east - across * south, origin[1] + along * south + across * east)
+        for along, across in side + mirrored
+    )
+
+
 class Place(Struct, frozen=True, forbid_unknown_fields=True):
     map: str
     at: Point
 
 
 class March(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A walk as the GM orders it."""
+    """A march is a walk as the GM orders it."""
 
     map: str
     path: tuple[Point, ...]
     speed: float
-    """Feet a round."""
+    """This is in feet a round."""
     hours: int | None = None
-    """Of travel each day, with a rest where it ends. None walks without a break."""
+    """They travel this long each day, and then rest. With None they walk without a break."""
     unit: Unit = "ft"
     pace: Pace | None = None
     """With a pace, the speed is worked out from whoever sets out."""
     carried: tuple[str, ...] = ()
     heeds: bool = False
-    """Whether it stops before a walker's Geiger counter would rise."""
+    """A march that heeds stops before a walker's Geiger counter would rise."""
     wait: int = 0
-    """Rounds for which they shelter before the journey proper."""
+    """They shelter for this many rounds before the journey proper."""
     legs_to_shelter: int = 0
-    """How much of the path comes before that wait."""
+    """This much of the path comes before that wait."""
     on_foot: bool = False
-    """Whether its hours count towards a forced march, as those in a vehicle do not."""
+    """Hours on foot count towards a forced march, and those in a vehicle do not."""
 
 
 class Walk(Struct, forbid_unknown_fields=True):
-    """A walk under way."""
+    """A walk is a march that is under way."""
 
     map: str
     track: Track
     started: int
-    """When its first day of travel begins. Any sheltering comes before, at times below 0."""
+    """Its first day of travel begins then. Any sheltering comes before, at times below 0."""
     ends: int
     speed: float | None = None
-    """With the hours, what it takes to plan the rest again. Version 1 kept neither."""
+    """The speed and the hours are kept so that the rest can be planned again."""
     hours: int | None = None
     heeds: bool = False
     warned: int | None = None
-    """The rounds into it at which a counter last warned."""
+    """A counter last warned this many rounds into it."""
     on_foot: bool = False
     carried: tuple[str, ...] = ()
 

@@ -1,4 +1,4 @@
-"""When the zones of a map reach someone on it, allowing for shelters and walls."""
+"""Finds when the zones of a map reach someone on it, allowing for shelters and walls."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -24,17 +24,17 @@ from rules.space.shadows import Shade
 class Reach:
     motion: Motion
     drawn: list[Zone]
-    """The live areas, sources and shelters."""
+    """These are the live areas, sources and shelters."""
     carried: list[tuple[Zone, Motion]]
-    """The live sources that someone carries, each with how it moves."""
-    shade: Shade
+    """These are the live sources that someone carries, each with how it moves."""
+    walls: Shade
 
     @property
     def motions(self) -> list[Motion]:
         return [self.motion, *(source for _, source in self.carried)]
 
     def rounds(self, during: Span) -> Iterator[tuple[Zone, Iterable[Span]]]:
-        """Each zone with the rounds in which it reaches them. Only `during` can be relied on."""
+        """Yields each zone with the rounds in which it reaches them. Only `during` is reliable."""
         inside = spans_in(self.motion, self.drawn, during)
         met = [zone for zone in self.drawn if zone.id in inside]
         shelters = [zone for zone in met if zone.kind == "shelter"]
@@ -46,15 +46,15 @@ class Reach:
             shared = spans_in(source, shelters, during)
             holes = [h for s in shelters for h in without(inside[s.id], shared.get(s.id, []))]
             near = without(spans_near(self.motion, source, zone.radius, during), holes)
-            if self.shade and zone.is_shaded and source is not self.motion:
+            if self.walls and zone.is_shaded and source is not self.motion:
                 yield zone, list(self._in_sight(zone, source, near, during))
             else:
                 yield zone, map(rounds_touching, near)
 
     def _lit(self, zone: Zone, centre: Point | None, spans: list[Span]) -> Iterator[Span]:
         """Returns the rounds in which any part of these spans is out of the zone's shadows."""
-        if self.shade and zone.is_shaded and centre:
-            hidden = partial(self.shade.spans_hidden, centre, zone.radius, self.motion)
+        if self.walls and zone.is_shaded and centre:
+            hidden = partial(self.walls.spans_hidden, centre, zone.radius, self.motion)
             spans = without(spans, [hole for span in spans for hole in hidden(span)])
         return map(rounds_touching, spans)
 
@@ -71,4 +71,4 @@ class Reach:
         edges = [-math.inf, *chain.from_iterable(halts)]
         for on_the_move in zip(edges[::2], edges[1::2], strict=False):
             for span in overlaps(rounds, on_the_move):
-                yield from self.shade.rounds_seen(source, self.motion, span)
+                yield from self.walls.rounds_seen(source, self.motion, span)

@@ -1,4 +1,4 @@
-"""Which zones the players know by name."""
+"""Decides which zones the players know by name."""
 
 import re
 

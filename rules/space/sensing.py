@@ -1,4 +1,4 @@
-"""What a detecting spell finds."""
+"""Works out what a detecting spell finds."""
 
 import math
 from collections.abc import Collection
@@ -18,18 +18,20 @@ from rules.space.surroundings import Surroundings
 class Finding:
     present: bool
     sources: list[Zone]
-    """Those within reach, each at its present level."""
+    """These are the sources within reach, each at its present level."""
 
 
 def detect(
     around: Surroundings, caster: Character, radius: float, near: Collection[str] = ()
 ) -> Finding:
-    """`near` are the ids of the people and zones that the GM has said are within reach."""
-    world, clock = around.world, around.world.campaign.clock
-    here, within = caster.position(clock), {zone.id for zone in around.zones(caster)}
-    present, sources = bool(caster.stay or caster.intakes), []
+    """Returns what the caster senses. `near` are the people and zones that the GM says are near."""
+    world = around.world
+    here = caster.position(around.clock)
+    within = {zone.id for zone in around.zones(caster)}
+    present = bool(caster.stay or caster.intakes)
+    sources = []
     near = near or taken_as_near(world, caster)
-    for zone in all_parts_at(world.zones.values(), around.rules, clock):
+    for zone in all_parts_at(world.zones.values(), around.rules, around.clock):
         if not zone.level or zone.barrier or around.is_suppressed(zone):
             continue
         is_found = zone.id in caster.inside or zone.carrier == caster.id
@@ -38,21 +40,21 @@ def detect(
             present = is_found = True
         lying = placed(zone, world)
         if here and lying.drawn and lying.map == here.map:
-            shade = around.shade(None if zone.through_walls else here.map)
-            present = present or _is_sensed(lying, here.at, radius, shade)
-            is_found = is_found or _is_in_sight(lying, here.at, radius, shade)
+            walls = around.shade(None if zone.through_walls else here.map)
+            present = present or _is_sensed(lying, here.at, radius, walls)
+            is_found = is_found or _is_in_sight(lying, here.at, radius, walls)
         if zone.kind == "source" and is_found:
             sources.append(zone)
     return Finding(present, sources)
 
 
 def taken_as_near(world: World, caster: Character) -> set[str]:
-    """Until the GM says otherwise, the party is together."""
+    """Returns who is near until the GM says otherwise: the party is taken to be together."""
     return {caster.id} if caster.foe else {character.id for character in world.party}
 
 
 def needs_gms_word(world: World, caster: Character, zone: Zone) -> bool:
-    """Whether it may be near, though it or the caster has no place on a map to tell by."""
+    """Returns whether the zone may be near, though it or the caster has no place to tell by."""
     if not zone.carrier:
         return zone.whole not in caster.inside and not (caster.place and zone.drawn)
     carrier = world.characters[zone.carrier]
@@ -60,13 +62,14 @@ def needs_gms_word(world: World, caster: Character, zone: Zone) -> bool:
     return is_about and not (caster.place and carrier.place)
 
 
-def _is_sensed(zone: Zone, here: Point, radius: float, shade: Shade) -> bool:
-    """Whether any of the ground that it irradiates is within reach, and behind no wall."""
+def _is_sensed(zone: Zone, here: Point, radius: float, walls: Shade) -> bool:
+    """Returns whether any of the ground that it irradiates is within reach, and behind no wall."""
     if _to_centre(zone, here) - zone.radius > radius:
         return False
     if zone.is_by_contact:
-        return _is_in_sight(zone, here, radius, shade)
-    in_sight, lit = seen_from(here, radius, shade), lit_by(zone, shade)
+        return _is_in_sight(zone, here, radius, walls)
+    in_sight = seen_from(here, radius, walls)
+    lit = lit_by(zone, walls)
     ground = zone.outline if lit is None else lit
     if in_sight is None:
         return lit is None or bool(shapely.dwithin(ground, shapely.Point(here), radius))
@@ -74,14 +77,14 @@ def _is_sensed(zone: Zone, here: Point, radius: float, shade: Shade) -> bool:
     return bool(shapely.area(shapely.intersection(ground, in_sight)) > 1e-6)
 
 
-def _is_in_sight(zone: Zone, here: Point, radius: float, shade: Shade) -> bool:
+def _is_in_sight(zone: Zone, here: Point, radius: float, walls: Shade) -> bool:
     if not zone.centre:
-        return _is_sensed(zone, here, radius, shade)
-    return _to_centre(zone, here) <= radius and not shade.hides(zone.centre, here)
+        return _is_sensed(zone, here, radius, walls)
+    return _to_centre(zone, here) <= radius and not walls.hides(zone.centre, here)
 
 
 def _to_centre(zone: Zone, here: Point) -> float:
-    """An outline has no centre, so its nearest point stands for one."""
+    """Returns the distance to a circle's centre, or to the nearest point of an outline."""
     if zone.centre:
         return math.dist(here, zone.centre)
     return float(zone.outline.distance(shapely.Point(here)))

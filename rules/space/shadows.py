@@ -1,4 +1,4 @@
-"""The shadows that walls and shut doors cast.
+"""Works out the shadows that walls and shut doors cast.
 
 Seen from a source, a wall's shadow is where three half-planes meet: two are bounded by the rays
 through its ends, and the third by the wall. So a straight walk is in it for one span of time.
@@ -13,17 +13,17 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from rules.space.geometry import Leg, Motion, Span, merged
+from rules.space.geometry import Array, Leg, Motion, Span, cross, merged
 from rules.space.places import Point
-from rules.space.walls import Array, Doors, Walls, array_of
+from rules.space.walls import Doors, Walls, array_of, lines_of
 
 TOUCH = 1e-9
-"""Feet within which a line counts as touching a wall."""
+"""A line within this many feet of a wall touches it."""
 _NEAREST_FIRST = 48
 
 
 class Shade:
-    """All that casts a shadow on one map."""
+    """Holds all that casts a shadow on one map: its walls and its shut doors."""
 
     def __init__(self, walls: Walls, doors: Doors) -> None:
         shut = array_of([door.ends for door in doors if door.casts_shadow])
@@ -35,11 +35,11 @@ class Shade:
 
     @cached_property
     def _boxes(self) -> tuple[Array, Array]:
-        starts, ends = self.segments[:, 0].T, self.segments[:, 1].T
+        starts, ends = self.segments.transpose(1, 2, 0)
         return np.minimum(starts, ends) - TOUCH, np.maximum(starts, ends) + TOUCH
 
     def near(self, *points: Point, margin: float = 0) -> Array:
-        """The segments that may meet the box round these points."""
+        """Returns the segments that may meet the box round these points."""
         (lefts, tops), (rights, bottoms) = self._boxes
         xs, ys = zip(*points, strict=True)
         across = (lefts <= max(xs) + margin) & (rights >= min(xs) - margin)
@@ -53,16 +53,15 @@ class Shade:
         return bool((_depths(_shadows(segments, source), source, point) >= 0).all(axis=1).any())
 
     def spans_hidden(self, source: Point, radius: float, motion: Motion, lit: Span) -> list[Span]:
-        """When, during a span in which it is within the radius, the motion is in shadow."""
+        """Returns when the motion is in shadow, during a span in which it is within the radius."""
         if (source, radius) not in self._shadows:
             self._shadows[source, radius] = _shadows(self.near(source, margin=radius), source)
-        shadows, legs, last = self._shadows[source, radius], motion.legs(lit), motion.times[-1]
-        if lit[1] >= last:
-            legs.append((last, motion.points[-1], math.inf, motion.points[-1]))
+        shadows = self._shadows[source, radius]
+        legs = motion.legs_and_stay(lit)
         return merged(span for leg in legs for span in _spans_in(shadows, source, leg))
 
     def rounds_seen(self, source: Motion, motion: Motion, rounds: Span) -> Iterator[Span]:
-        """Those of the rounds at whose start nothing stands between two that may both move."""
+        """Yields the rounds at whose start nothing stands between two that may both move."""
         first, after = rounds
         turns = {time for one in (source, motion) for time in one.times if first < time < after}
         moments = {first}
@@ -75,42 +74,48 @@ class Shade:
                 yield start, end
 
     def _crossings(self, source: Motion, motion: Motion, start: float, end: float) -> list[float]:
-        """While both go straight, every time at which a wall may come between them or cease to:
-        one of them crosses its line, or the line between them sweeps over one of its ends, or
-        one of them walks along its line and comes to an end."""
+        """Returns every time at which a wall may come between two who go straight, or cease to: one
+        crosses its line, or the line between them sweeps over one of its ends, or one walks along
+        its line and comes to an end."""
         places = [one.at(time) for one in (source, motion) for time in (start, end)]
-        walls, (a, to_a, b, to_b) = self.near(*places), np.array(places)
-        step_a, step_b, along = to_a - a, to_b - b, walls[:, 1] - walls[:, 0]
-        corners, gap, widening = walls.reshape(-1, 2) - a, b - a, step_b - step_a
-        square = _cross(widening, -step_a)
-        linear = _cross(widening, corners) - _cross(gap, step_a)
-        constant = _cross(gap, corners)
+        walls = self.near(*places)
+        a, to_a, b, to_b = np.array(places)
+        step_a = to_a - a
+        step_b = to_b - b
+        along = walls[:, 1] - walls[:, 0]
+        corners = walls.reshape(-1, 2) - a
+        gap = b - a
+        widening = step_b - step_a
+        square = cross(widening, -step_a)
+        linear = cross(widening, corners) - cross(gap, step_a)
+        constant = cross(gap, corners)
         with np.errstate(divide="ignore", invalid="ignore"):
             # This form of the quadratic formula holds when the square's term is 0.
             root = np.sqrt(np.maximum(0, linear**2 - 4 * square * constant))
             half = -(linear + np.copysign(root, linear)) / 2
             shares = [half / square, constant / half]
             for place, step in ((a, step_a), (b, step_b)):
-                shares.append(_cross(along, walls[:, 0] - place) / _cross(along, step))
+                shares.append(cross(along, walls[:, 0] - place) / cross(along, step))
                 ends = walls.reshape(-1, 2) - place
-                in_line = np.abs(_cross(ends, _unit(step))) <= TOUCH
+                in_line = np.abs(cross(ends, _unit(step))) <= TOUCH
                 shares.append(ends[in_line] @ step / (step @ step))
         found = np.concatenate(shares)
         return list(start + found[(found >= 0) & (found <= 1)] * (end - start))
 
 
 def lit_shape(segments: Array, source: Point, radius: float) -> shapely.Geometry:
-    """The part of a circle that these segments leave lit. It is for drawing and for planning."""
+    """Returns the part of a circle that these segments leave lit. Exposure never relies on it."""
     lit: shapely.Geometry = shapely.Point(source).buffer(radius * 1.002, quad_segs=16)
     segments = clear_of(segments, source)
-    lines = np.asarray(shapely.linestrings(segments))
+    lines = lines_of(segments)
     distances = shapely.distance(lines, shapely.Point(source))
     far = 3 * np.hypot(*(segments - source).T).max(initial=radius)
     left = np.argsort(distances)
     # Indoors the nearest walls hide most of the rest, whose shadows are then never worked out.
     while len(left := left[shapely.intersects(lit, lines[left])]):
         shadows = _shadow_shapes(segments[left[:_NEAREST_FIRST]], source, far)
-        lit, left = lit - shapely.union_all(shadows), left[_NEAREST_FIRST:]
+        lit = lit - shapely.union_all(shadows)
+        left = left[_NEAREST_FIRST:]
         shapely.prepare(lit)
     # Rounding can leave slivers along a shadow's edge, cut off from the source.
     return min(shapely.get_parts(lit), key=shapely.Point(source).distance, default=lit)
@@ -120,26 +125,28 @@ def clear_of(segments: Array, point: Point) -> Array:
     """Returns the segments that the point does not lie on."""
     a, b = (segments[:, end] - point for end in (0, 1))
     slack = TOUCH * np.hypot(*(a - b).T)
-    is_in_line = np.abs(_cross(a, b)) <= slack
+    is_in_line = np.abs(cross(a, b)) <= slack
     is_between = (a * b).sum(axis=1) <= slack
     return np.asarray(segments[~(is_in_line & is_between)])
 
 
 def _shadow_shapes(segments: Array, source: Point, far: float) -> list[shapely.Polygon]:
     rays = _unit(segments - source)
-    has_width = np.abs(_cross(rays[:, 0], rays[:, 1])) > TOUCH
-    segments, rays = segments[has_width], rays[has_width]
+    has_width = np.abs(cross(rays[:, 0], rays[:, 1])) > TOUCH
+    rays = rays[has_width]
     outer = np.stack([rays[:, 1], _unit(rays.sum(axis=1)), rays[:, 0]], axis=1)
-    return list(np.asarray(shapely.polygons(np.hstack([segments, source + far * outer]))))
+    return list(
+        np.asarray(shapely.polygons(np.hstack([segments[has_width], source + far * outer])))
+    )
 
 
 def _shadows(segments: Array, source: Point) -> Array:
-    """For each segment, three rows of (x, y, constant). With the source as the origin, a point is
-    in the shadow if it makes all three sums at least 0."""
+    """Returns three rows of (x, y, constant) for each segment. With the source as the origin, a
+    point is in the shadow if it makes all three sums at least 0."""
     segments = clear_of(segments, source)
     a, b = (segments[:, end] - source for end in (0, 1))
-    is_backwards = (_cross(a, b) < 0)[:, None]
-    a, b = np.where(is_backwards, b, a), np.where(is_backwards, a, b)
+    is_backwards = (cross(a, b) < 0)[:, None]
+    a, b = np.where(is_backwards, (b, a), (a, b))
     away = _unit(_turned(a - b))
     gap = (away * a).sum(axis=1)
     # A wall that is seen end on hides only the line behind its nearer end.
@@ -158,11 +165,13 @@ def _depths(shadows: Array, source: Point, point: Point) -> Array:
 
 def _spans_in(shadows: Array, source: Point, leg: Leg) -> list[Span]:
     start, a, end, b = leg
-    before, after = _depths(shadows, source, a), _depths(shadows, source, b)
+    before = _depths(shadows, source, a)
+    after = _depths(shadows, source, b)
     is_met = (np.maximum(before, after) >= 0).all(axis=1)
     if a == b or not is_met.any():
         return [(start, end)] if is_met.any() else []
-    before, after = before[is_met], after[is_met]
+    before = before[is_met]
+    after = after[is_met]
     with np.errstate(divide="ignore", invalid="ignore"):
         edges = start + (end - start) * before / (before - after)
     enters = np.where(before < 0, edges, start).max(axis=1).tolist()
@@ -170,12 +179,8 @@ def _spans_in(shadows: Array, source: Point, leg: Leg) -> list[Span]:
     return [span for span in zip(enters, leaves, strict=True) if span[0] <= span[1]]
 
 
-def _cross(a: Array, b: Array) -> Array:
-    return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
-
-
 def _turned(vectors: Array) -> Array:
-    """By a quarter turn, from x towards y."""
+    """Returns the vectors turned by a quarter, from x towards y."""
     return np.asarray(vectors[:, ::-1] * (-1, 1))
 
 

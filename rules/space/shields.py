@@ -1,4 +1,4 @@
-"""Who and what is inside a running shield, judged at the start of each round."""
+"""Decides who and what is inside a running shield, at the start of each round."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,8 @@ from rules.space.timetable import Motions, Timetable
 
 
 def tick_counts(world: World, shield: Running, character: Character) -> bool:
-    """The GM's word holds only where the shield or the character has no place on a map."""
+    """Returns whether the GM's word covers them, as it can only where there is no map to tell
+    by."""
     caster = world.characters.get(shield.caster or "")
     centre = caster.place if caster else shield.place
     return character.id in shield.covered and not (centre and character.place)
@@ -19,12 +20,17 @@ def tick_counts(world: World, shield: Running, character: Character) -> bool:
 
 class Shields:
     def __init__(self, world: World, motions: Motions) -> None:
-        self._world, self._motions = world, motions
+        self._world = world
+        self._motions = motions
         self._timetables: dict[object, Timetable[bool]] = {}
 
     @property
     def _standing(self) -> list[Running]:
         return [spell for spell in self._world.spells_in_force() if spell.behaviour.shields]
+
+    @property
+    def _now(self) -> int:
+        return self._world.campaign.clock - self._motions.origin
 
     def cover(self, character: Character) -> bool:
         return any(
@@ -34,8 +40,8 @@ class Shields:
             for shield in self._standing
         )
 
-    def smother(self, zone: Zone) -> bool:
-        """Whether it is a source whose centre is inside one."""
+    def suppress(self, zone: Zone) -> bool:
+        """Returns whether the zone is a source whose centre is inside a shield."""
         if zone.carrier:
             return self.cover(self._world.characters[zone.carrier])
         return any(self._holds(shield, zone.map, self._centre(zone)) for shield in self._standing)
@@ -46,8 +52,7 @@ class Shields:
         things = [(character.map, self._motions.of(character)) for character in party]
         things += [(zone.map, self._centre(zone)) for zone in zones]
         timetables = (self._timetable(shield, *thing) for shield in shields for thing in things)
-        now = self._world.campaign.clock - self._motions.origin
-        changes = (timetable.next_change(now) for timetable in timetables if timetable)
+        changes = (timetable.next_change(self._now) for timetable in timetables if timetable)
         return self._motions.origin + min(changes, default=math.inf)
 
     def _centre(self, zone: Zone) -> Motion | None:
@@ -57,7 +62,7 @@ class Shields:
 
     def _holds(self, shield: Running, map_id: str | None, motion: Motion | None) -> bool:
         timetable = self._timetable(shield, map_id, motion)
-        return bool(timetable and timetable.at(self._world.campaign.clock - self._motions.origin))
+        return bool(timetable and timetable.at(self._now))
 
     def _timetable(
         self, shield: Running, map_id: str | None, motion: Motion | None
@@ -69,9 +74,8 @@ class Shields:
         centre = self._motions.of(caster) if caster else self._motions.standing(place.map, place.at)
         key = shield.id, centre, motion
         if centre and key not in self._timetables:
-            rounds = self._world.campaign.clock - self._motions.origin, math.inf
             find = partial(_rounds_within, centre, motion, shield.radius)
-            self._timetables[key] = Timetable(rounds, (centre, motion), find)
+            self._timetables[key] = Timetable((self._now, math.inf), (centre, motion), find)
         return self._timetables.get(key)
 
 

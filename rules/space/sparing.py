@@ -13,7 +13,7 @@ Sparing = Literal["immune", "shield", "gear", "suppression", "place"]
 
 
 def spared_by(around: Surroundings, character: Character) -> Sparing | None:
-    """None if they are exposed. Their place spares those whom nothing else has to."""
+    """Returns what spares them, or None if they are exposed. "place" means that nothing has to."""
     if around.levels(character):
         return None
     if around.rules.is_immune(character.stats):
@@ -26,7 +26,7 @@ def spared_by(around: Surroundings, character: Character) -> Sparing | None:
 
 
 def with_only(world: World, zones: Iterable[Zone], time: int) -> World:
-    """The world at that time if nobody acts, with no radiation but that of these zones."""
+    """Returns the world at that time if nobody acts, with no radiation but that of these zones."""
     shelters = [zone for zone in world.zones.values() if zone.kind == "shelter"]
     spells = [spell for spell in world.spells_in_force() if _lasts(spell.ends, time)]
     characters = {}

@@ -7,13 +7,14 @@ import numpy as np
 import shapely
 
 from rules.engine.state import World
-from rules.space.geometry import holds
-from rules.space.obstacles import barriers_on
+from rules.space.geometry import holds, lines_from
+from rules.space.obstacles import barriers_on, impassable_on
 from rules.space.places import Place, Point
 from rules.space.shadows import clear_of
+from rules.space.walls import lines_of
 
-_BERTH = 0.001
-"""Feet by which a way round keeps clear of a corner."""
+_CLEARANCE = 0.001
+"""A way round keeps this many feet clear of a corner."""
 _MOST_SOLIDS = 200
 _MOST_LINES = 3000
 """Among more solids, or after trying more lines, a way round is taken not to exist."""
@@ -36,22 +37,17 @@ def can_reach(world: World, start: Place | None, goal: Place, feet: float) -> bo
 def _solids_near(
     world: World, map_id: str, ends: tuple[Point, Point], feet: float
 ) -> shapely.Geometry:
-    """Whatever one of the ends lies on is left out, since they can step off it to either side."""
+    """Returns what may be in the way, but for what an end lies on, since they can step off that."""
     segments = clear_of(clear_of(barriers_on(map_id, world), ends[0]), ends[1])
-    ground = [
-        zone.outline
-        for zone in world.zones.values()
-        if zone.kind == "wall" and zone.map == map_id and zone.live(world.campaign.clock)
-        if not any(holds(zone, end) for end in ends)
-    ]
-    shapes = np.array([*np.asarray(shapely.linestrings(segments)), *ground], dtype=object)
+    ground = [z.outline for z in impassable_on(map_id, world) if not any(holds(z, e) for e in ends)]
+    shapes = np.array([*lines_of(segments), *ground], dtype=object)
     is_near = shapely.dwithin(shapes, shapely.LineString(ends).centroid, feet / 2)
     return shapely.GeometryCollection(list(shapes[is_near]))
 
 
 def _has_way_round(solid: shapely.Geometry, start: Point, goal: Point, feet: float) -> bool:
-    """An A* search over the straight lines that join the corners of the solids."""
-    padded = solid.buffer(_BERTH, cap_style="square", join_style="mitre")
+    """Searches by A* over the straight lines that join the corners of the solids."""
+    padded = solid.buffer(_CLEARANCE, cap_style="square", join_style="mitre")
     tree = shapely.STRtree(shapely.get_parts(solid))
     spots = np.unique(np.vstack([shapely.get_coordinates(padded), goal]), axis=0)
     to_goal = np.hypot(*(spots - goal).T)
@@ -62,9 +58,8 @@ def _has_way_round(solid: shapely.Geometry, start: Point, goal: Point, feet: flo
         _, walked, here = heapq.heappop(queue)
         lengths = walked + np.hypot(*(spots - here).T)
         worthwhile = np.flatnonzero((lengths < shortest) & (lengths + to_goal <= feet))
-        lines = shapely.linestrings(np.stack(np.broadcast_arrays(here, spots[worthwhile]), axis=1))
         tried += len(worthwhile)
-        blocked = tree.query(np.asarray(lines), predicate="intersects")[0]
+        blocked = tree.query(lines_from(here, spots[worthwhile]), predicate="intersects")[0]
         for index in np.delete(worthwhile, blocked):
             if not to_goal[index]:
                 return True

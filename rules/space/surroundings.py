@@ -1,4 +1,4 @@
-"""What irradiates whom, round by round."""
+"""Works out what irradiates whom, for how long, and what spares them."""
 
 import math
 from bisect import bisect_right
@@ -21,7 +21,8 @@ class Surroundings:
     """Follows a world as its clock runs. Make a new one once a zone or a wall changes."""
 
     def __init__(self, world: World, rules: Ruleset) -> None:
-        self.world, self.rules = world, rules
+        self.world = world
+        self.rules = rules
         self._origin = world.campaign.clock
         self._motions = Motions(self._origin)
         self.shields = Shields(world, self._motions)
@@ -32,8 +33,12 @@ class Surroundings:
         self._timetables: dict[object, Timetable[Zone]] = {}
         self._shades: dict[str | None, Shade] = {}
 
+    @property
+    def clock(self) -> int:
+        return self.world.campaign.clock
+
     def levels(self, character: Character) -> set[str]:
-        """The levels that harm a character in the round that starts now."""
+        """Returns the levels that harm a character in the round that starts now."""
         if self.rules.is_immune(character.stats):
             return set()
         levels = self.ambient(character)
@@ -44,11 +49,11 @@ class Surroundings:
         return levels
 
     def ambient(self, character: Character) -> set[str]:
-        """The levels that an instrument in their hand would read."""
+        """Returns the levels that an instrument in their hand would read."""
         return {cause.level for cause in self.causes(character) if cause.level}
 
     def causes(self, character: Character) -> list[Cause]:
-        """All that irradiates them in the round that starts now."""
+        """Returns all that irradiates them in the round that starts now."""
         zones = self.zones(character)
         if self.world.campaign.spells:
             if self.shields.cover(character):
@@ -58,12 +63,12 @@ class Surroundings:
         return [*zones, *character.intakes, *stays]
 
     def has_counter(self, character: Character) -> bool:
-        """Whether they are one of the party, with a Geiger counter that works."""
+        """Returns whether they are one of the party, with a Geiger counter that works."""
         is_able = character.active and not character.foe
         return is_able and any(gear.geiger for gear in self.working_gear(character))
 
     def reading(self, character: Character) -> str | None:
-        """What a Geiger counter in their hand would show."""
+        """Returns what a Geiger counter in their hand would show."""
         return max(self.ambient(character), key=self.rules.heat, default=None)
 
     def shade(self, map_id: str | None) -> Shade:
@@ -72,40 +77,39 @@ class Surroundings:
         return self._shades[map_id]
 
     def is_suppressed(self, zone: Zone) -> bool:
-        """By a spell on it, or by a shield round it."""
+        """Returns whether a spell on the zone, or a shield round it, suppresses it."""
         spells = self.world.spells_in_force()
-        return any(spell.suppresses(zone) for spell in spells) or self.shields.smother(zone)
+        return any(spell.suppresses(zone) for spell in spells) or self.shields.suppress(zone)
 
     def working_gear(self, character: Character) -> list[Gear]:
         held = [item.gear for item in character.gear if item.in_effect]
         return [gear for gear in held if not (gear.cells and self.shields.cover(character))]
 
     def zones(self, character: Character) -> list[Zone]:
-        """The parts of areas and sources that a character is in, in the round that starts now."""
+        """Returns the parts of areas and sources that they are in, in the round that starts now."""
         if not self._zones or not character.active:
             return []
-        clock, timetable = self.world.campaign.clock, self._timetable(character)
-        drawn = timetable.at(clock - self._origin) if timetable else []
+        timetable = self._timetable(character)
+        drawn = timetable.at(self.clock - self._origin) if timetable else []
         if self._made_by_spells:
             drawn = [zone for zone in drawn if zone.whole in self.world.zones]
         if not character.inside and not self._carried:
             return drawn
         own = [zone for zone, carrier in self._carried if carrier.id == character.id]
         own += [self.world.zones[key] for key in character.inside]
-        cores = [core for zone in own for core in parts_at(zone, self.rules, clock)[:1]]
+        cores = [core for zone in own for core in parts_at(zone, self.rules, self.clock)[:1]]
         return list({zone.id: zone for zone in drawn + cores}.values())
 
     def next_change(self, party: list[Character]) -> float:
-        """The next time at which what reaches any of them may change."""
+        """Returns the next time at which what reaches any of them may change."""
         shifts = math.inf
         if self.world.campaign.spells:
             shifts = self.shields.next_change(self.world.everyone, self._zones)
         if not self._zones:
             return shifts
-        clock = self.world.campaign.clock
         timetables = {self._timetable(character) for character in party}
-        changes = [self._origin + t.next_change(clock - self._origin) for t in timetables if t]
-        switch = bisect_right(self._switches, clock)
+        changes = [self._origin + t.next_change(self.clock - self._origin) for t in timetables if t]
+        switch = bisect_right(self._switches, self.clock)
         return min([shifts, *changes, *self._switches[switch : switch + 1]])
 
     def _timetable(self, character: Character) -> Timetable[Zone] | None:
@@ -113,25 +117,24 @@ class Surroundings:
         if not motion:
             return None
         carriers = tuple(self._motions.of(carrier) for _, carrier in self._carried)
-        clock = self.world.campaign.clock
-        switch = bisect_right(self._switches, clock)
+        switch = bisect_right(self._switches, self.clock)
         key = motion, carriers, switch
         if key not in self._timetables:
             reach = self._reach(motion, character.map)
             end = min(self._switches[switch : switch + 1], default=math.inf)
-            rounds = clock - self._origin, end - self._origin
+            rounds = self.clock - self._origin, end - self._origin
             self._timetables[key] = Timetable(rounds, reach.motions, reach.rounds)
         return self._timetables[key]
 
     def _reach(self, motion: Motion, map_id: str | None) -> Reach:
-        clock = self.world.campaign.clock
         here = (z for z in self._zones if z.map == map_id and z.drawn and not z.is_by_contact)
-        drawn = [z for z in all_parts_at(here, self.rules, clock) if z.level or z.kind == "shelter"]
+        parts = all_parts_at(here, self.rules, self.clock)
+        drawn = [part for part in parts if part.level or part.kind == "shelter"]
         carried = [
             (part, source)
             for zone, carrier in self._carried
             if carrier.map == map_id and not zone.is_by_contact
             if (source := self._motions.of(carrier))
-            for part in parts_at(zone, self.rules, clock)
+            for part in parts_at(zone, self.rules, self.clock)
         ]
         return Reach(motion, drawn, carried, self.shade(map_id))

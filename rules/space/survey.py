@@ -1,4 +1,4 @@
-"""A map's survey: what the party's Geiger counters have read on it, and where."""
+"""A map's survey holds what the party's Geiger counters have read on it, and where."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,26 +9,27 @@ from rules.space.places import Point
 
 MOST_STROKES = 900
 """A survey that grows past this is thinned, so that drawing it has a fixed most cost."""
-_KEPT_STROKES, _NEWEST_STROKES = 600, 100
+_KEPT_STROKES = 600
+_NEWEST_STROKES = 100
 _FINEST_CELLS = 128
 _STRAIGHT = 0.001
-"""The feet that a bend may add to a line that still counts as straight."""
+"""A line still counts as straight if a bend adds no more than this many feet."""
 
 
 class Stroke(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
-    """A straight stretch with one reading. One that was taken standing starts where it ends."""
+    """A stroke is a straight stretch with one reading. One taken standing starts where it ends."""
 
     start: Point
     end: Point
     level: str | None
     at: int
-    """When its end was read."""
+    """Its end was read at this time."""
     ahead: bool = False
     """The counter warned of it, and nobody had walked it yet."""
 
 
 Survey = tuple[Stroke, ...]
-"""Oldest first."""
+"""The oldest stroke comes first."""
 
 
 def rounded(point: Point) -> Point:
@@ -43,7 +44,7 @@ def stretched(survey: Survey, factor: float) -> Survey:
 
 
 def joined(first: Stroke, second: Stroke) -> Stroke | None:
-    """Both as one, if the second carries straight on with the same reading."""
+    """Returns both strokes as one, if the second carries straight on with the same reading."""
     if (first.end, first.level, first.ahead) != (second.start, second.level, second.ahead):
         return None
     apart = math.dist(first.start, first.end) + math.dist(second.start, second.end)
@@ -76,13 +77,13 @@ def _thinned(strokes: list[Stroke]) -> list[Stroke]:
     corner = min(xs), min(ys)
     cell = max(max(xs) - corner[0], max(ys) - corner[1], 1) / _FINEST_CELLS
     while len(strokes) > _KEPT_STROKES:
-        strokes = list(_telling(strokes, corner, cell))[::-1]
+        strokes = list(_unrepeated(strokes, corner, cell))[::-1]
         cell *= 1.5
     return strokes
 
 
-def _telling(strokes: Sequence[Stroke], corner: Point, cell: float) -> Iterator[Stroke]:
-    """Newest first, those that tell of a cell what no newer one does."""
+def _unrepeated(strokes: Sequence[Stroke], corner: Point, cell: float) -> Iterator[Stroke]:
+    """Yields the strokes that tell of some cell what no newer one does, newest first."""
     known: set[tuple[int, int, str | None]] = set()
     for age, stroke in enumerate(reversed(strokes)):
         told = {(*square, stroke.level) for square in _cells_under(stroke, corner, cell)}
@@ -92,8 +93,10 @@ def _telling(strokes: Sequence[Stroke], corner: Point, cell: float) -> Iterator[
 
 
 def _cells_under(stroke: Stroke, corner: Point, cell: float) -> Iterator[tuple[int, int]]:
-    (x, y), (to_x, to_y) = stroke.start, stroke.end
+    x, y = stroke.start
+    to_x, to_y = stroke.end
     steps = math.ceil(math.dist(stroke.start, stroke.end) / cell) or 1
     for step in range(steps + 1):
-        east, south = x + (to_x - x) * step / steps, y + (to_y - y) * step / steps
+        east = x + (to_x - x) * step / steps
+        south = y + (to_y - y) * step / steps
         yield int((east - corner[0]) / cell), int((south - corner[1]) / cell)

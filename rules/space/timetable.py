@@ -1,4 +1,4 @@
-"""Movement and what comes of it, kept as the rounds at which something changes."""
+"""Keeps movement, and what comes of it, as the rounds at which something changes."""
 
 import math
 from bisect import bisect_right
@@ -15,7 +15,7 @@ Thing = TypeVar("Thing")
 
 
 class Timetable(Generic[Thing]):
-    """Which things apply in each of some `rounds`, kept as the rounds at which that changes.
+    """Tells which things apply in each of some `rounds`, and keeps only the changes.
 
     It is worked out a few legs at a time, and only as far ahead as it is asked about. Given a
     span of time, `find` names each thing with the rounds in which it applies."""
@@ -27,7 +27,8 @@ class Timetable(Generic[Thing]):
         find: Callable[[Span], Iterable[tuple[Thing, Iterable[Span]]]],
     ) -> None:
         self._known_until, self._end = rounds
-        self._stages, self._find = _stages(rounds, motions), find
+        self._stages = _stages(rounds, motions)
+        self._find = find
         self._rounds: list[float] = []
         self._things: list[list[Thing]] = [[]]
 
@@ -44,7 +45,8 @@ class Timetable(Generic[Thing]):
         return self._rounds[index]
 
     def _extend(self) -> None:
-        start, end = self._known_until, next(self._stages)
+        start = self._known_until
+        end = next(self._stages)
         # A round of margin, since what happens just outside a round can count for it.
         found = list(self._find((start - 1, end + 1)))
         toggles: dict[float, set[int]] = defaultdict(set, {start: set()})
@@ -63,7 +65,8 @@ class Timetable(Generic[Thing]):
 
 
 def _stages(rounds: Span, motions: Sequence[Motion]) -> Iterator[float]:
-    """Where each stage of the work ends. The first is one round, which is all that a page needs."""
+    """Yields where each stage of the work ends. The first is one round, which is all a page
+    needs."""
     reached, end = rounds
     for legs in chain((0, 4, 16), repeat(32)):
         stops = (
@@ -82,7 +85,7 @@ def _stages(rounds: Span, motions: Sequence[Motion]) -> Iterator[float]:
 
 
 class Motions:
-    """How each token moves, in rounds from `origin`. Those who move alike share one object,
+    """Tells how each token moves, in rounds from `origin`. Those who move alike share one object,
     so that a party's walk is cut against the zones only once."""
 
     def __init__(self, origin: int) -> None:
@@ -102,7 +105,7 @@ class Motions:
 
     def standing(self, map_id: str, at: Point) -> Motion:
         if (map_id, at) not in self._spots:
-            self._spots[map_id, at] = Motion.standing(at)
+            self._spots[map_id, at] = Motion(((0, *at),))
         return self._spots[map_id, at]
 
     def _motion(self, how: Walk | Place) -> Motion:

@@ -1,4 +1,4 @@
-"""Turning an order to walk into a track through time."""
+"""Turns an order to walk into a track through time."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,17 +28,19 @@ def check_points(points: Iterable[Point], field: str) -> None:
 
 def plan_walk(march: March, zones: Iterable[Zone], clock: int) -> Walk:
     _check(march)
-    start, zones = ((0, *march.path[0]),), list(zones)
+    zones = list(zones)
+    start = ((0, *march.path[0]),)
     walk = Walk(march.map, start, clock, clock, march.speed, march.hours, march.heeds)
     if march.on_foot:
-        walk.on_foot, walk.carried = True, march.carried
+        walk.on_foot = True
+        walk.carried = march.carried
     if march.wait:
         walk = _after_sheltering(walk, march.path[: march.legs_to_shelter + 1], march.wait, zones)
     return _continued(walk, march.path[march.legs_to_shelter :], zones)
 
 
 def replan(walk: Walk, zones: Iterable[Zone], clock: int) -> Walk:
-    """What is left of a walk, over the slow ground as it now lies."""
+    """Returns the walk with what is left of it planned over the slow ground as it now lies."""
     if not walk.speed:
         return walk
     # Those who are sheltering first still set out when they meant to.
@@ -49,13 +51,13 @@ def replan(walk: Walk, zones: Iterable[Zone], clock: int) -> Walk:
 
 
 def path_ahead(walk: Walk, clock: int) -> list[Point]:
-    """From where they are at that time."""
+    """Returns the rest of the path, from where they are at that time."""
     now = clock - walk.started
     return [Motion(walk.track).at(now), *((x, y) for time, x, y in walk.track if time > now)]
 
 
 def walk_back(walk: Walk, zones: Iterable[Zone], clock: int) -> Walk | None:
-    """The way that they came, to where they set out. None if they have not left it."""
+    """Returns a walk back along the way that they came, or None if they have not set out."""
     now = clock - walk.started
     here = Motion(walk.track).at(now)
     behind = [here, *((x, y) for time, x, y in reversed(walk.track) if time < now)]
@@ -79,7 +81,8 @@ def on_the_move(walk: Walk, start: int, end: int) -> Iterator[tuple[int, int]]:
     for dawn in range(first_dawn, end, DAY):
         spans.append((dawn, dawn + (walk.hours * HOUR if walk.hours else DAY)))
     for sets_out, halts in spans:
-        first, last = max(sets_out, start), min(halts, end, walk.ends)
+        first = max(sets_out, start)
+        last = min(halts, end, walk.ends)
         if first < last:
             yield first, last
 
@@ -104,7 +107,8 @@ def _check(march: March) -> None:
 
 
 def _after_sheltering(walk: Walk, path: Sequence[Point], wait: int, zones: list[Zone]) -> Walk:
-    """`walk`, about to start from the end of `path` when they have gone there and waited."""
+    """Returns `walk`, about to start from the end of `path` when they have gone there and
+    waited."""
     there = _continued(structs.replace(walk, hours=None), path, zones) if path[1:] else walk
     delay = there.ends - there.started + wait
     track = (*((time - delay, x, y) for time, x, y in there.track), (0, *path[-1]))
@@ -117,7 +121,7 @@ def by_distance(path: Sequence[Point]) -> Motion:
 
 
 def _continued(walk: Walk, path: Sequence[Point], zones: Iterable[Zone]) -> Walk:
-    """`walk` with `path` added to the end of its track."""
+    """Returns `walk` with `path` added to the end of its track."""
     slow = [zone for zone in zones if zone.kind == "slow" and zone.map == walk.map and zone.on]
     track: Track = (*walk.track, *_stops(walk, by_distance(path), slow))
     rounds = max(math.floor(walk.track[-1][0]) + 1, math.ceil(track[-1][0] - HAIR))
@@ -125,11 +129,11 @@ def _continued(walk: Walk, path: Sequence[Point], zones: Iterable[Zone]) -> Walk
 
 
 def _stops(walk: Walk, line: Motion, slow: list[Zone]) -> Iterator[tuple[float, float, float]]:
-    """When and where they turn a corner, change speed, make camp or break it."""
+    """Yields when and where they turn a corner, change speed, make camp or break it."""
     assert walk.speed
     time = walk.track[-1][0]
-    for far, end, mires in _stretches(line, slow):
-        switches = [t - walk.started for z in mires for t in (z.starts, z.ends) if t is not None]
+    for far, end, under in _stretches(line, slow):
+        switches = [t - walk.started for z in under for t in (z.starts, z.ends) if t is not None]
         reached = far
         while reached < end:
             # The last hair of a path is not worth another night.
@@ -140,7 +144,7 @@ def _stops(walk: Walk, line: Motion, slow: list[Zone]) -> Iterator[tuple[float, 
             if time >= dusk - HAIR:
                 time = (time // DAY + 1) * DAY
             else:
-                is_slowed = any(zone.live(walk.started + math.floor(time)) for zone in mires)
+                is_slowed = any(zone.live(walk.started + math.floor(time)) for zone in under)
                 speed = walk.speed / SLOWDOWN if is_slowed else walk.speed
                 change = min([dusk, *(switch for switch in switches if switch > time)])
                 arrival = time + (end - reached) / speed
@@ -152,7 +156,8 @@ def _stops(walk: Walk, line: Motion, slow: list[Zone]) -> Iterator[tuple[float, 
 
 
 def _stretches(line: Motion, slow: list[Zone]) -> Iterator[tuple[float, float, list[Zone]]]:
-    """Straight parts of a path, by their distances along it, with the slow ground under each."""
+    """Yields the straight parts of a path, by distance along it, with the slow ground under
+    each."""
     crossed = spans_in(line, slow)
     spans = [(zone, *span) for zone in slow for span in crossed.get(zone.id, ())]
     edges = (edge for _, *ends in spans for edge in ends if 0 < edge < line.times[-1])

@@ -1,39 +1,44 @@
-"""A map's walls, doors and windows."""
+"""Holds a map's walls, doors and windows, and fits new ones to them without leaving cracks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
 import numpy as np
+import shapely
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from rules.space.geometry import Array
 from rules.space.places import Point
 
 MOST_SEGMENTS = 5000
-"""Of one map's walls."""
+"""One map's walls have at most this many."""
 MOST_DOORS = 500
-"""Together with its windows."""
+"""Windows count as doors here."""
 
-Array = NDArray[np.float64]
 Segment = tuple[Point, Point]
 DoorState = Literal["open", "closed", "locked"]
 DoorKind = Literal["door", "window"]
 
 
 def segments_along(line: Iterable[Point]) -> list[Segment]:
-    """A point that is repeated makes none."""
+    """Returns the segments between a line's points. A point that is repeated makes none."""
     return [(a, b) for a, b in pairwise(line) if a != b]
 
 
-def array_of(segments: tuple[Segment, ...] | list[Segment]) -> Array:
-    """Indexed by segment, then by end, then by axis."""
-    return np.array(segments, dtype=np.float64).reshape(-1, 2, 2)
+def array_of(segments: Sequence[Segment] | Array) -> Array:
+    """Returns an array that is indexed by segment, then by end, then by axis."""
+    return np.asarray(segments, dtype=np.float64).reshape(-1, 2, 2)
+
+
+def lines_of(segments: Sequence[Segment] | Array) -> NDArray[np.object_]:
+    return np.asarray(shapely.linestrings(array_of(segments)))
 
 
 class Walls(tuple[Segment, ...]):
-    """A map's walls, as straight segments. The same object serves until they are edited."""
+    """A map's walls are straight segments. The same object serves until they are edited."""
 
     @cached_property
     def array(self) -> Array:
@@ -44,7 +49,7 @@ NO_WALLS = Walls()
 
 
 class Door(Struct, frozen=True, forbid_unknown_fields=True):
-    """A door or a window. A map keeps both in one list, since either can become the other."""
+    """A door may be a window. A map keeps both in one list, since either can become the other."""
 
     name: str
     """No other door or window of its map has it."""

@@ -11,9 +11,8 @@ from rules.odds.base import Budget
 from rules.odds.forecast import Forecaster
 from rules.routes.planner import STEPS_FOR_ALL_ROUTES, judge, plan
 from rules.routes.waiting import shelter_first
-from rules.space.detonations import MILE, SIZES, crater_at, plume_from
+from rules.space.detonations import MILE, SIZES, crater_at, downwind, plume_from
 from rules.space.places import Map, March, Place, Zone
-from rules.space.plumes import downwind
 from rules.space.walking import length_of
 from rules.space.walls import Walls
 from rules.units.clock import HOUR

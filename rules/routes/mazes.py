@@ -1,4 +1,4 @@
-"""A short way through a maze that has too many corners for the exact search.
+"""Finds a short way through a maze that has too many corners for the exact search.
 
 The open ground is cut into triangles. The shortest chain of them is found by the middles of their
 sides, and a string is then pulled taut through it.
@@ -7,24 +7,21 @@ sides, and a string is then pulled taut through it.
 from collections.abc import Iterator
 
 import numpy as np
-import rustworkx
 import shapely
 
 from rules.odds.base import Budget
-from rules.routes.terrain import Shape, Terrain
+from rules.routes.terrain import Graph, Path, Shape, Terrain
 from rules.space.places import Point
 
-Path = tuple[Point, ...]
 Gate = tuple[Point, Point]
-"""A side between two triangles: its left end and its right, for whoever passes through."""
+"""A gate is a side between two triangles, as its left and right ends for whoever passes it."""
 STEPS_A_CORNER = 5
 
 
-def threaded(terrain: Terrain, blocked: Shape, budget: Budget) -> Path | None:
+def through_maze(terrain: Terrain, blocked: Shape, budget: Budget) -> Path | None:
     budget.spend(STEPS_A_CORNER * int(shapely.get_num_coordinates(blocked)))
     start, goal = terrain.ends
-    padded = blocked.buffer(terrain.clearance, join_style="mitre")
-    rooms = shapely.get_parts(shapely.box(*terrain.frame) - padded)
+    rooms = shapely.get_parts(shapely.box(*terrain.frame) - terrain.padded(blocked))
     room, other = (min(rooms, key=shapely.Point(end).distance) for end in terrain.ends)
     if room is not other:
         return None
@@ -43,7 +40,9 @@ def _sides_passed(triangles: np.typing.NDArray[np.object_], terrain: Terrain) ->
     ids = ids.reshape(-1, 4)
     pairs = np.sort(np.stack([ids[:, :3], ids[:, 1:]], axis=2).reshape(-1, 2), axis=1)
     sides, side_ids = np.unique(pairs, axis=0, return_inverse=True)
-    side_ids, start, goal = side_ids.reshape(-1, 3), len(sides), len(sides) + 1
+    side_ids = side_ids.reshape(-1, 3)
+    start = len(sides)
+    goal = len(sides) + 1
     links = np.vstack(
         [
             *(side_ids[:, pair] for pair in ((0, 1), (1, 2), (2, 0))),
@@ -52,16 +51,12 @@ def _sides_passed(triangles: np.typing.NDArray[np.object_], terrain: Terrain) ->
         ]
     )
     middles = np.vstack([corners[sides].mean(axis=1), terrain.ends])
-    lengths = np.hypot(*(middles[links[:, 0]] - middles[links[:, 1]]).T)
-    graph: rustworkx.PyGraph[None, float] = rustworkx.PyGraph()
-    graph.add_nodes_from([None] * len(middles))
-    graph.add_edges_from(list(zip(*links.T.tolist(), lengths.tolist(), strict=True)))
-    passed = list(rustworkx.dijkstra_shortest_paths(graph, start, goal, weight_fn=float)[goal])
+    passed = Graph(middles, links).cheapest(start, goal)
     return [((a[0], a[1]), (b[0], b[1])) for a, b in corners[sides[passed[1:-1]]].tolist()]
 
 
 def _facing(start: Point, sides: list[Gate]) -> Iterator[Gate]:
-    """Each side shares one end with the last, and that end stays on the same hand."""
+    """Yields the sides as gates. The end that each shares with the last stays on the same hand."""
     gate: Gate | None = None
     for a, b in sides:
         is_in_order = (a == gate[0] or b == gate[1]) if gate else _turn(start, b, a) > 0
@@ -70,11 +65,13 @@ def _facing(start: Point, sides: list[Gate]) -> Iterator[Gate]:
 
 
 def _taut(start: Point, gates: list[Gate]) -> Iterator[Point]:
-    """From each bend, the view ahead narrows gate by gate. Where it closes is the next bend."""
-    bend, passed = start, 0
+    """Yields the bends. From each, the view narrows gate by gate, and closes at the next bend."""
+    bend = start
+    passed = 0
     yield start
     while passed < len(gates):
-        (left, right), left_at, right_at = gates[passed], passed, passed
+        left, right = gates[passed]
+        left_at = right_at = passed
         closing = gates[-1][0], len(gates)
         for index in range(passed + 1, len(gates)):
             to_left, to_right = gates[index]
@@ -85,13 +82,15 @@ def _taut(start: Point, gates: list[Gate]) -> Iterator[Point]:
                 closing = right, right_at + 1
                 break
             if _turn(bend, left, to_left) <= 0:
-                left, left_at = to_left, index
+                left = to_left
+                left_at = index
             if _turn(bend, right, to_right) >= 0:
-                right, right_at = to_right, index
+                right = to_right
+                right_at = index
         bend, passed = closing
         yield bend
 
 
 def _turn(origin: Point, a: Point, b: Point) -> float:
-    """Above 0 if `b` lies to the left of `a`."""
+    """Returns a number above 0 if `b` lies to the left of `a`."""
     return (a[0] - origin[0]) * (b[1] - origin[1]) - (a[1] - origin[1]) * (b[0] - origin[0])

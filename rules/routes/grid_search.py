@@ -1,25 +1,25 @@
-"""Ways that cut through zones where they are thin or weak, found on a grid."""
+"""Finds ways that cut through zones where they are thin or weak, on a grid."""
 
 from collections.abc import Iterator
 
 import numpy as np
-import rustworkx
 import shapely
+from numpy.typing import NDArray
 
-from rules.routes.corridors import Path
-from rules.routes.outlook import Hazard
-from rules.routes.terrain import Shape, Terrain
+from rules.routes.hot_ground import Hazard
+from rules.routes.terrain import Graph, Indices, Path, Shape, Terrain, as_path
+from rules.space.geometry import Array, lines_from
 from rules.space.walking import SLOWDOWN
-from rules.space.walls import Array
+from rules.space.walls import lines_of
 
 CELLS = 56
 SAMPLES = 48
 MOVES = ((1, 0), (0, 1), (1, 1), (1, -1))
-WARINESS = (0.1, 1, 20)
-"""How many feet of clean ground one foot at the mildest level is worth avoiding."""
+HARM_WEIGHTS = (0.1, 1, 20)
+"""In each search, a foot at the mildest level counts for this many more feet of clean ground."""
 
 
-class Grid:
+class GridSearch:
     def __init__(self, terrain: Terrain, hazards: list[Hazard]) -> None:
         self.terrain = terrain
         left, top, right, bottom = terrain.frame
@@ -31,33 +31,22 @@ class Grid:
         )
         self.points = self.origin + self.cell * np.indices(self.shape).reshape(2, -1).T
         self.pace = self._painted([(shape, SLOWDOWN) for shape in terrain.slow], 1)
-        self.harm = self._painted([(h.shape, 3 ** (h.danger - 1)) for h in hazards], 0)
+        heats = sorted({hazard.heat for hazard in hazards})
+        self.harm = self._painted([(h.shape, 3 ** heats.index(h.heat)) for h in hazards], 0)
 
     def paths(self) -> Iterator[Path]:
         edges = self._edges()
-        graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
-        graph.add_nodes_from([None] * len(self.points))
-        graph.add_edges_from(list(zip(*edges.T.tolist(), range(len(edges)), strict=True)))
-        lengths = np.hypot(*(self.points[edges[:, 0]] - self.points[edges[:, 1]]).T)
-        start, goal = self._cells(np.array(self.terrain.ends)).tolist()
-        for wariness in self._warinesses():
-            costs = self.pace * (1 + wariness * self.harm)
-            weights = (lengths * costs[edges].sum(axis=1)).tolist()
-            found = rustworkx.dijkstra_shortest_paths(
-                graph, start, goal, weight_fn=weights.__getitem__
-            )
-            if goal in found:
-                ends = np.array(self.terrain.ends)
-                stops = np.vstack([ends[0], self.points[list(found[goal])], ends[1]])
-                yield self._straightened(stops, costs)
-
-    def _warinesses(self) -> Iterator[float]:
-        """How heavily each search weighs harm against time."""
+        graph = Graph(self.points, edges)
+        ends = np.array(self.terrain.ends)
+        start, goal = self._cells(ends).tolist()
         # Without slow ground, a search that ignores harm would only find the shortest path again.
-        if self.pace.max() > 1:
-            yield 0
+        weights: list[float] = [0] if self.pace.max() > 1 else []
         if self.harm.any():
-            yield from WARINESS
+            weights += HARM_WEIGHTS
+        for weight in weights:
+            costs = self.pace * (1 + weight * self.harm)
+            if passed := graph.cheapest(start, goal, costs[edges].sum(axis=1)):
+                yield self._straightened(np.vstack([ends[0], self.points[passed], ends[1]]), costs)
 
     def _painted(self, shapes: list[tuple[Shape, float]], ground: float) -> Array:
         values = np.full(len(self.points), float(ground))
@@ -72,23 +61,24 @@ class Grid:
             values[inside] = np.maximum(values[inside], value)
         return values
 
-    def _edges(self) -> np.typing.NDArray[np.int64]:
+    def _edges(self) -> Indices:
         cells = np.indices(self.shape).reshape(2, -1).T
         pairs = []
         for move in MOVES:
             kept = cells[((cells + move >= 0) & (cells + move < self.shape)).all(axis=1)]
             pairs.append(np.stack([kept, kept + move], axis=1) @ (self.shape[1], 1))
-        edges: np.typing.NDArray[np.int64] = np.vstack(pairs)
-        return np.delete(edges, self._blocked(self.points[edges]), axis=0)
+        edges: Indices = np.vstack(pairs)
+        return np.delete(edges, self._blocked(lines_of(self.points[edges])), axis=0)
 
-    def _blocked(self, lines: Array) -> np.typing.NDArray[np.int64]:
-        """The indices of those that meet something solid."""
+    def _blocked(self, lines: NDArray[np.object_]) -> Indices:
+        """Returns the indices of the lines that meet something solid."""
         if not self.terrain.solids:
             return np.array([], dtype=np.int64)
-        tree = shapely.STRtree(np.asarray(shapely.linestrings(lines)))
-        return np.asarray(tree.query(self.terrain.solids, predicate="intersects")[1])
+        return np.asarray(
+            shapely.STRtree(lines).query(self.terrain.solids, predicate="intersects")[1]
+        )
 
-    def _cells(self, points: Array) -> np.typing.NDArray[np.int64]:
+    def _cells(self, points: Array) -> Indices:
         cells = np.clip(np.rint((points - self.origin) / self.cell), 0, np.array(self.shape) - 1)
         return np.asarray(cells.astype(np.int64) @ (self.shape[1], 1))
 
@@ -98,13 +88,12 @@ class Grid:
         return np.asarray(found * np.hypot(*(ends - starts).T))
 
     def _straightened(self, stops: Array, costs: Array) -> Path:
-        """Skip ahead wherever a straight line is clear of walls and costs no more."""
+        """Returns the path, skipping ahead wherever a straight line is clear and costs no more."""
         spent = np.concatenate([[0], np.cumsum(self._cost(stops[:-1], stops[1:], costs))])
         kept = [0]
         while (here := kept[-1]) < len(stops) - 1:
             ahead = stops[here + 1 :]
-            lines = np.stack([np.broadcast_to(stops[here], ahead.shape), ahead], axis=1)
-            good = self._cost(lines[:, 0], ahead, costs) <= (spent[here + 1 :] - spent[here]) * 1.01
-            good[self._blocked(lines)] = False
+            good = self._cost(stops[here], ahead, costs) <= (spent[here + 1 :] - spent[here]) * 1.01
+            good[self._blocked(lines_from(stops[here], ahead))] = False
             kept.append(here + 1 + int(np.flatnonzero(good).max(initial=0)))
-        return tuple((x, y) for x, y in stops[kept].tolist())
+        return as_path(stops[kept])

@@ -1,8 +1,8 @@
-"""The quickest way that is never on hot ground while it is hot, such as out of a plume's path.
+"""Finds the quickest way that is never on ground while it is hot, such as out of a plume's path.
 
 It is an A* search over points just outside the zones. Each point keeps the earliest that it can
 be reached. A leg from there is cut at the times when the zones change, and each piece is tried
-against the zones of its own time. Since fallout only spreads, nothing is lost by being early.
+against the zones of its own time. Since fallout only growing, nothing is lost by being early.
 A zone that ends is the exception, and `waiting.py` deals with that.
 
 Time is counted as *effort*: the feet of open ground that the party could have walked by then.
@@ -16,33 +16,31 @@ import shapely
 from numpy.typing import NDArray
 
 from rules.odds.base import Budget
-from rules.routes.corridors import Path
 from rules.routes.detours import corners_of, grazes
-from rules.routes.outlook import Spread
-from rules.routes.terrain import Shape, Terrain
+from rules.routes.hot_ground import GrowingArea
+from rules.routes.terrain import Indices, Path, Shape, Terrain, as_path
+from rules.space.geometry import Array, lines_from
 from rules.space.places import March
 from rules.space.walking import SLOWDOWN
-from rules.space.walls import Array
 from rules.units.clock import DAY, HOUR
 
-Indices = NDArray[np.int64]
 EXITS_A_RIM = 48
 """The best place to leave ground that is about to turn hot need not be a corner."""
 SLOW_SAMPLES = 48
 FEW_CORNERS = 1000
-STEPS_A_PHASE = 50
+STEPS_AN_AREA = 50
 STEPS_A_POINT = 100
 CORNERS_A_STEP = 30
 
 
 @dataclass(frozen=True)
 class Legs:
-    """Straight ways on from one point."""
+    """Legs are the straight ways on from one point."""
 
     start: Array
     ways: Array
     efforts: Array
-    """For each leg, the effort at evenly spaced points from its start to its end."""
+    """Each leg has the effort at evenly spaced points from its start to its end."""
 
     def during(self, legs: Indices, spans: Array) -> NDArray[np.object_]:
         """Returns the piece of each of those legs that is walked in its span of effort."""
@@ -57,20 +55,20 @@ class Legs:
         return (spans[:, 1] >= self.efforts[:, :1]) & (spans[:, 0] <= self.efforts[:, -1:])
 
 
-class Race:
+class TimedSearch:
     def __init__(
-        self, terrain: Terrain, march: March, obstacles: list[Shape], spreads: list[Spread]
+        self, terrain: Terrain, march: March, obstacles: list[Shape], growing: list[GrowingArea]
     ) -> None:
         """`march` gives the speed and the hours of travel. `obstacles` are there at all times."""
         self._terrain = terrain
         self._obstacles = obstacles
         self._slow = shapely.union_all(terrain.slow)
-        phases = [phase for spread in spreads for phase in spread]
-        # For each phase, which spread it is in. For each spread, which phase is its last.
-        self._spread_of = np.repeat(np.arange(len(spreads)), [len(one) for one in spreads])
-        self._lasts = np.cumsum([len(one) for one in spreads], dtype=np.int64) - 1
-        self._shapes = np.array([phase.shape for phase in phases], dtype=object)
-        spans = [[_effort(march, phase.starts), _effort(march, phase.ends)] for phase in phases]
+        areas = [area for one in growing for area in one]
+        # For each area, which growing area it is in. For each of those, which area is its last.
+        self._growing_of = np.repeat(np.arange(len(growing)), [len(one) for one in growing])
+        self._lasts = np.cumsum([len(one) for one in growing], dtype=np.int64) - 1
+        self._shapes = np.array([area.shape for area in areas], dtype=object)
+        spans = [[_effort(march, area.starts), _effort(march, area.ends)] for area in areas]
         # The margin keeps rounding from deciding a close race.
         self._spans = np.reshape(spans, (-1, 2)) + np.array([-1, 1]) * terrain.clearance
         shapely.prepare([self._slow, *self._shapes])
@@ -82,7 +80,7 @@ class Race:
         is_few = shapely.get_num_coordinates(tree.geometries).sum() <= FEW_CORNERS
         met = set(range(len(self._obstacles)) if is_few else ())
         stops = self._stops()
-        budget.spend(STEPS_A_PHASE * len(self._shapes))
+        budget.spend(STEPS_AN_AREA * len(self._shapes))
         while True:
             blocked = shapely.union_all([self._obstacles[index] for index in sorted(met)])
             path = self._search(stops, blocked, budget)
@@ -95,14 +93,12 @@ class Race:
 
     def _stops(self) -> Array:
         """Returns the points at which a way may bend, other than the obstacles' corners."""
-        terrain = self._terrain
-        left, top, right, bottom = terrain.frame
-        found = [corners_of(terrain, self._slow)[0][2:]]
+        found = [corners_of(self._terrain, self._slow)[0][2:]]
         for shape in self._shapes[self._lasts]:
-            padded = shape.buffer(terrain.clearance, join_style="mitre")
+            padded = self._terrain.padded(shape)
             found.append(shapely.get_coordinates(padded.segmentize(padded.length / EXITS_A_RIM)))
         points = np.unique(np.vstack(found), axis=0)
-        return points[((points >= (left, top)) & (points <= (right, bottom))).all(axis=1)]
+        return points[self._terrain.in_frame(points)]
 
     def _search(self, stops: Array, blocked: Shape, budget: Budget) -> Path | None:
         budget.spend(int(shapely.get_num_coordinates(blocked)))
@@ -110,7 +106,8 @@ class Race:
         corners, before, after = corners_of(self._terrain, blocked)
         points = np.vstack([corners, stops])
         before, after = (np.vstack([arm, np.zeros_like(stops)]) for arm in (before, after))
-        start, goal = 0, 1
+        start = 0
+        goal = 1
         to_goal = np.hypot(*(points - points[goal]).T)
         efforts = np.full(len(points), math.inf)
         efforts[start] = 0
@@ -131,7 +128,7 @@ class Race:
             is_sooner[goal] = at_best[goal] < efforts[goal]
             ahead = np.flatnonzero(is_open & is_sooner & is_taut)
             budget.spend(STEPS_A_POINT + len(points) // CORNERS_A_STEP + len(ahead))
-            ahead = ahead[~shapely.intersects(blocked, _lines(points[here], points[ahead]))]
+            ahead = ahead[~shapely.intersects(blocked, lines_from(points[here], points[ahead]))]
             legs = self._legs(points[here], efforts[here], ways[ahead], budget)
             arrivals = legs.efforts[:, -1]
             is_better = (arrivals < efforts[ahead]) & self._are_clean(legs, budget)
@@ -139,7 +136,7 @@ class Race:
             previous[ahead[is_better]] = here
 
     def _legs(self, start: Array, effort: float, ways: Array, budget: Budget) -> Legs:
-        """Slow ground is found by sampling. In doubt, a part of a leg counts as slow."""
+        """Returns the legs with their efforts. Slow ground is sampled, and doubt counts as slow."""
         costs = np.hypot(*ways.T)[:, None]
         if not self._slow.is_empty:
             budget.spend(len(ways))
@@ -149,13 +146,15 @@ class Race:
         return Legs(start, ways, effort + np.insert(costs, 0, 0, axis=1).cumsum(axis=1))
 
     def _are_clean(self, legs: Legs, budget: Budget) -> NDArray[np.bool_]:
-        """A leg that misses all that a spread will cover is clear of it, and one that meets what
-        it covers already is not. Only the legs in between are tried phase by phase."""
+        """Returns which legs are never on hot ground. A leg that misses all that a growing area
+        will cover is clean, and one that meets what it covers already is not. Only the legs in
+        between are tried area by area."""
         is_clean = np.ones(len(legs.ways), dtype=bool)
         is_then = legs.overlap(self._spans)
-        phases = np.flatnonzero(is_then.any(axis=0))
-        spreads, places = np.unique(self._spread_of[phases], return_index=True)
-        firsts, lasts = phases[places], self._lasts[spreads]
+        areas = np.flatnonzero(is_then.any(axis=0))
+        growing, places = np.unique(self._growing_of[areas], return_index=True)
+        firsts = areas[places]
+        lasts = self._lasts[growing]
         spans = np.stack([self._spans[firsts, 0], self._spans[lasts, 1]], axis=1)
         tried, which = np.nonzero(legs.overlap(spans))
         budget.spend(len(tried))
@@ -164,11 +163,11 @@ class Race:
         is_near = is_clean[tried]
         is_near[is_near] = shapely.intersects(self._shapes[lasts[which[is_near]]], pieces[is_near])
         is_in_doubt = np.zeros((len(is_clean), len(self._lasts)), dtype=bool)
-        is_in_doubt[tried[is_near], spreads[which[is_near]]] = True
-        tried, phases = np.nonzero(is_then & is_in_doubt[:, self._spread_of])
+        is_in_doubt[tried[is_near], growing[which[is_near]]] = True
+        tried, areas = np.nonzero(is_then & is_in_doubt[:, self._growing_of])
         budget.spend(len(tried))
-        pieces = legs.during(tried, self._spans[phases])
-        is_clean[tried[shapely.intersects(self._shapes[phases], pieces)]] = False
+        pieces = legs.during(tried, self._spans[areas])
+        is_clean[tried[shapely.intersects(self._shapes[areas], pieces)]] = False
         return is_clean
 
 
@@ -180,12 +179,8 @@ def _effort(march: March, rounds: float) -> float:
     return rounds * march.speed
 
 
-def _lines(start: Array, ends: Array) -> NDArray[np.object_]:
-    return np.asarray(shapely.linestrings(np.stack(np.broadcast_arrays(start, ends), axis=1)))
-
-
 def _traced(points: Array, previous: Indices, goal: int) -> Path:
     passed = [goal]
     while passed[-1]:
         passed.append(int(previous[passed[-1]]))
-    return tuple((x, y) for x, y in points[passed[::-1]].tolist())
+    return as_path(points[passed[::-1]])
