@@ -22,8 +22,7 @@ class Odds:
     fail: float
     """This is the chance of failing at least one save that the plan calls for."""
     spread: tuple[float, ...]
-    """This is the chance of each value of the mechanic's measure, such as the lowest Con
-    reached."""
+    """Each value of the mechanic's measure, such as the lowest Con reached, has this chance."""
     death: float
     gains: tuple[tuple[str, float], ...] = ()
     """These are other figures to expect, such as lasting harm, by name."""

@@ -44,22 +44,20 @@ def timed_path(hot_ground: HotGround, march: March, budget: Budget) -> Path | No
         budget.spend(STEPS_A_CHANGE * hot_ground.changes_left)
         for heat in hot_ground.heats:
             obstacles = terrain.solids + terrain.avoidable(hot_ground.always(heat))
-            if path := TimedSearch(terrain, march, obstacles, hot_ground.growing(heat)).quickest(
-                budget
-            ):
+            search = TimedSearch(terrain, march, obstacles, hot_ground.growing(heat))
+            if path := search.quickest(budget):
                 return path
     return None
 
 
 def other_paths(hot_ground: HotGround, fastest: Path, budget: Budget) -> Iterator[Path]:
+    terrain = hot_ground.terrain
     hazards = hot_ground.on_arrival()
-    yield from GridSearch(hot_ground.terrain, hazards).paths()
+    yield from GridSearch(terrain, hazards).paths()
     # On a huge map, the ways that have been found by then have to do.
     with suppress(TooTangledError):
-        yield from _ways_round(hot_ground.terrain, hazards, fastest, budget)
-        if hot_ground.changing and (
-            path := way_round(hot_ground.terrain, hot_ground.at_worst(), budget)
-        ):
+        yield from _ways_round(terrain, hazards, fastest, budget)
+        if hot_ground.changing and (path := way_round(terrain, hot_ground.at_worst(), budget)):
             yield path
 
 

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from rules.routes.hot_ground import Hazard
 from rules.routes.terrain import Graph, Indices, Path, Shape, Terrain, as_path
-from rules.space.geometry import Array, lines_from
+from rules.space.geometry import Array
 from rules.space.walking import SLOWDOWN
 from rules.space.walls import lines_of
 
@@ -68,15 +67,14 @@ class GridSearch:
             kept = cells[((cells + move >= 0) & (cells + move < self.shape)).all(axis=1)]
             pairs.append(np.stack([kept, kept + move], axis=1) @ (self.shape[1], 1))
         edges: Indices = np.vstack(pairs)
-        return np.delete(edges, self._blocked(lines_of(self.points[edges])), axis=0)
+        return np.delete(edges, self._blocked(self.points[edges]), axis=0)
 
-    def _blocked(self, lines: NDArray[np.object_]) -> Indices:
+    def _blocked(self, lines: Array) -> Indices:
         """Returns the indices of the lines that meet something solid."""
         if not self.terrain.solids:
             return np.array([], dtype=np.int64)
-        return np.asarray(
-            shapely.STRtree(lines).query(self.terrain.solids, predicate="intersects")[1]
-        )
+        tree = shapely.STRtree(lines_of(lines))
+        return np.asarray(tree.query(self.terrain.solids, predicate="intersects")[1])
 
     def _cells(self, points: Array) -> Indices:
         cells = np.clip(np.rint((points - self.origin) / self.cell), 0, np.array(self.shape) - 1)
@@ -94,6 +92,6 @@ class GridSearch:
         while (here := kept[-1]) < len(stops) - 1:
             ahead = stops[here + 1 :]
             good = self._cost(stops[here], ahead, costs) <= (spent[here + 1 :] - spent[here]) * 1.01
-            good[self._blocked(lines_from(stops[here], ahead))] = False
+            good[self._blocked(np.stack(np.broadcast_arrays(stops[here], ahead), axis=1))] = False
             kept.append(here + 1 + int(np.flatnonzero(good).max(initial=0)))
         return as_path(stops[kept])

@@ -1,5 +1,4 @@
-"""Guesses where a journey would meet radiation. That only suggests routes, which are then
-played."""
+"""Guesses where a journey would meet radiation, to suggest routes that are then played."""
 
 import math
 from collections.abc import Iterable, Iterator

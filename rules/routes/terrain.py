@@ -61,8 +61,7 @@ class Terrain:
 
     @cached_property
     def zones(self) -> list[Zone]:
-        """Returns the map's zones, but for those that the travellers carry whichever way they
-        go."""
+        """Returns the map's zones, less those that the travellers carry whichever way they go."""
         left = (z for z in self.world.zones.values() if z.carrier not in self.travellers)
         lying = (placed(zone, self.world) for zone in left)
         here = (zone for zone in lying if zone.on and zone.drawn and zone.map == self.game_map.id)

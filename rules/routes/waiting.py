@@ -28,7 +28,7 @@ GOOD_ENOUGH = 0.6
 
 
 def shelter_first(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]) -> Route | None:
-    """Returns a route that waits first, if that beats the routes for going `now`, fastest first."""
+    """Returns a route that waits first, if it beats those for `now`, which come fastest first."""
     routes: list[Route] = []
     # The shortest waits come first, and those that have been judged when the budget ends must do.
     with suppress(TooTangledError), forecaster.budget.share(STEPS_FOR_ALL_WAITS) as share:
@@ -112,8 +112,7 @@ def _rounded_up(rounds: int) -> int:
 
 
 def _way_to_shelter(terrain: Terrain, budget: Budget) -> Path | None:
-    """Returns the way to the nearest shelter, if they stand in the open on ground that is or will
-    be hot."""
+    """Returns the way to the nearest one, if they are in the open where it is or will be hot."""
     start = terrain.ends[0]
     clock = terrain.world.campaign.clock
     shelters = [zone for zone in terrain.zones if zone.kind == "shelter" and zone.live(clock)]

@@ -14,11 +14,11 @@ MILE = FEET["mi"]
 
 
 class Size(NamedTuple):
+    """A blast's size is its crater's radius, its plume's length, and the time that takes."""
+
     name: str
     crater: float
-    """This is the crater's radius."""
     plume: float
-    """This is the plume's length."""
     drift: int
 
 

@@ -17,10 +17,10 @@ from rules.units.clock import HOUR
 
 RINGS = 4
 BANDS = 3
+# A plume's front moves on in this many steps.
 DRIFT_STEPS = 24
-"""A plume's front moves on in this many steps."""
+# The last comes after 94 years.
 FADINGS = 7
-"""The last comes after 94 years."""
 MOST_FADES = 30
 
 
@@ -107,9 +107,8 @@ def _front(zone: Zone, clock: int) -> float:
 def _part(zone: Zone, number: int, count: int, level: str, front: float) -> Zone:
     """Returns one part. It is cached with its outline, since every route meets the same parts."""
     size = (number + 1) / count
-    plain = structs.replace(
-        zone, id=f"{zone.id}{PART_MARK}{number}", level=level, spread="", fades=()
-    )
+    key = f"{zone.id}{PART_MARK}{number}"
+    plain = structs.replace(zone, id=key, level=level, spread="", fades=())
     if zone.spread == "crater":
         return structs.replace(plain, radius=zone.radius * size)
     origin, tip = zone.corners

@@ -15,11 +15,11 @@ import shapely
 from rules.space.places import Point
 from rules.space.walls import Door, DoorKind, Doors, Segment, array_of, lines_of
 
+# A gap under this share of a square is a slip of the hand, and would let a source through.
 CRACK = 1 / 25
-"""A gap under this share of a square is a slip of the hand, and would let a source through."""
 _OVERSHOOT = 1e-5
+# Of the states of doors on one line, the first of these holds for all.
 _PRECEDENCE = ("locked", "closed", "open", "window")
-"""Of the states of doors on one line, the first of these holds for all."""
 
 
 class Doorway(NamedTuple):
@@ -129,8 +129,7 @@ def _overlaps(segments: list[Segment], crack: float) -> list[tuple[int, int]]:
 
 
 def _loose_ends(segments: list[Segment], among_first: int) -> list[int]:
-    """Returns the ends that no other segment shares, as twice the index, plus 1 for a second
-    end."""
+    """Returns the unshared ends, each as twice its index, plus 1 for a second end."""
     ends = array_of(segments).reshape(-1, 2)
     _, which, uses = np.unique(ends, axis=0, return_inverse=True, return_counts=True)
     return list(np.flatnonzero(uses[which.ravel()][: 2 * among_first] == 1))

@@ -10,13 +10,12 @@ from rules.engine.state import World
 from rules.space.places import Point, Zone
 from rules.space.shadows import Shade, lit_shape
 
+# This holds the cache under 10 MB.
 _MOST_SEGMENTS_KEPT = 500
-"""It holds the cache under 10 MB."""
 
 
 def placed(zone: Zone, world: World) -> Zone:
-    """Returns a carried source as if it were drawn where its carrier stands, if that is
-    anywhere."""
+    """Returns a carried source as if it were drawn where its carrier stands, if anywhere."""
     carrier = world.characters.get(zone.carrier or "")
     if not carrier or carrier.presence != "present":
         return zone

@@ -19,8 +19,7 @@ from rules.units.clock import DAY, HOUR
 
 
 class Obstacles(NamedTuple):
-    """Names the impassable zones and the locked doors on a path, and notes its walls and
-    windows."""
+    """Names the zones and locked doors in a path's way, and notes any wall or window."""
 
     impassable: list[str]
     locked: list[str]
@@ -34,8 +33,7 @@ class Obstacles(NamedTuple):
 
 
 def obstacles_on(path: Sequence[Point], map_id: str, world: World) -> Obstacles | None:
-    """Returns what the path crosses, or None if it is clear. A door that is only closed is
-    clear."""
+    """Returns what the path crosses, if anything. A door that is only closed does not count."""
     ground = impassable_on(map_id, world)
     crossed = spans_in(by_distance(path), ground)
     doors = world.doors.get(map_id, ())

@@ -87,8 +87,7 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
 
     @property
     def is_shaded(self) -> bool:
-        """Returns whether walls stop it. A source that is drawn as an outline lies as it is
-        drawn."""
+        """Returns whether walls stop it. They do not stop a source that is drawn as an outline."""
         return self.kind == "source" and not self.through_walls and not self.corners
 
     @property

@@ -61,8 +61,8 @@ class Reach:
     def _in_sight(
         self, zone: Zone, source: Motion, near: list[Span], during: Span
     ) -> Iterator[Span]:
-        """A carried source is judged as a fixed one in the rounds for which it stands still, and
-        in the others by where both are as the round starts."""
+        """Yields the rounds in which a carried source is in sight. While it stands still it is
+        judged as a fixed one, and otherwise by where both are as the round starts."""
         halts = source.halts(during)
         for first, after in overlaps(halts, during):
             spans = [(start, end) for start, end in near if start <= after and first <= end]

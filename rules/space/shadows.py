@@ -17,8 +17,8 @@ from rules.space.geometry import Array, Leg, Motion, Span, cross, merged
 from rules.space.places import Point
 from rules.space.walls import Doors, Walls, array_of, lines_of
 
+# A line within this many feet of a wall touches it.
 TOUCH = 1e-9
-"""A line within this many feet of a wall touches it."""
 _NEAREST_FIRST = 48
 
 

@@ -11,8 +11,7 @@ from rules.space.timetable import Motions, Timetable
 
 
 def tick_counts(world: World, shield: Running, character: Character) -> bool:
-    """Returns whether the GM's word covers them, as it can only where there is no map to tell
-    by."""
+    """Returns whether the GM's word covers them. It counts only with no map to tell by."""
     caster = world.characters.get(shield.caster or "")
     centre = caster.place if caster else shield.place
     return character.id in shield.covered and not (centre and character.place)

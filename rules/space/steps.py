@@ -13,11 +13,11 @@ from rules.space.places import Place, Point
 from rules.space.shadows import clear_of
 from rules.space.walls import lines_of
 
+# A way round keeps this many feet clear of a corner.
 _CLEARANCE = 0.001
-"""A way round keeps this many feet clear of a corner."""
 _MOST_SOLIDS = 200
+# Among more solids, or after trying more lines, a way round is taken not to exist.
 _MOST_LINES = 3000
-"""Among more solids, or after trying more lines, a way round is taken not to exist."""
 
 
 def can_reach(world: World, start: Place | None, goal: Place, feet: float) -> bool:

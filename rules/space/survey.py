@@ -62,7 +62,7 @@ def extended(survey: Survey, strokes: Iterable[Stroke]) -> Survey:
 
 
 def _is_known_spot(strokes: list[Stroke], spot: Stroke) -> bool:
-    """Standing where the last reading was taken adds nothing until the reading changes."""
+    """Returns whether the stroke only repeats the last reading at a spot, while standing there."""
     if spot.start != spot.end:
         return False
     there = (stroke for stroke in reversed(strokes) if stroke.end == spot.end)

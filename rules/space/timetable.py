@@ -65,8 +65,7 @@ class Timetable(Generic[Thing]):
 
 
 def _stages(rounds: Span, motions: Sequence[Motion]) -> Iterator[float]:
-    """Yields where each stage of the work ends. The first is one round, which is all a page
-    needs."""
+    """Yields where each stage of work ends. The first is one round, which is all a page needs."""
     reached, end = rounds
     for legs in chain((0, 4, 16), repeat(32)):
         stops = (

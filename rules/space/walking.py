@@ -107,8 +107,7 @@ def _check(march: March) -> None:
 
 
 def _after_sheltering(walk: Walk, path: Sequence[Point], wait: int, zones: list[Zone]) -> Walk:
-    """Returns `walk`, about to start from the end of `path` when they have gone there and
-    waited."""
+    """Returns `walk`, about to start from the end of `path` once they have waited there."""
     there = _continued(structs.replace(walk, hours=None), path, zones) if path[1:] else walk
     delay = there.ends - there.started + wait
     track = (*((time - delay, x, y) for time, x, y in there.track), (0, *path[-1]))
@@ -156,8 +155,7 @@ def _stops(walk: Walk, line: Motion, slow: list[Zone]) -> Iterator[tuple[float, 
 
 
 def _stretches(line: Motion, slow: list[Zone]) -> Iterator[tuple[float, float, list[Zone]]]:
-    """Yields the straight parts of a path, by distance along it, with the slow ground under
-    each."""
+    """Yields a path's straight parts, by distance along it, with the slow ground under each."""
     crossed = spans_in(line, slow)
     spans = [(zone, *span) for zone in slow for span in crossed.get(zone.id, ())]
     edges = (edge for _, *ends in spans for edge in ends if 0 < edge < line.times[-1])

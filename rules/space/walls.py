@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 from rules.space.geometry import Array
 from rules.space.places import Point
 
+# These are for one map, and windows count as doors.
 MOST_SEGMENTS = 5000
-"""One map's walls have at most this many."""
 MOST_DOORS = 500
-"""Windows count as doors here."""
 
 Segment = tuple[Point, Point]
 DoorState = Literal["open", "closed", "locked"]
