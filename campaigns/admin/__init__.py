@@ -1,4 +1,4 @@
-"""Django's admin, for accounts, rulesets and the catalogue, and for looking into campaigns."""
+"""Django's admin manages accounts, rulesets and the catalogue, and looks into campaigns."""
 
 from django.contrib import admin
 from django.contrib.auth.models import Group

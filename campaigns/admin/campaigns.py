@@ -1,10 +1,9 @@
-"""Campaigns in the admin, where one that has lost its GM can be given another."""
+"""The admin shows every campaign, and can give another GM to one that has lost its own."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, Model, OuterRef, Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -12,7 +11,8 @@ from django.urls import URLPattern, path
 from django.utils.html import format_html_join
 from django.views.decorators.http import require_POST
 
-from campaigns.admin.read_only import ReadOnlyAdmin, count_of, link_to, link_to_list, played_in
+from campaigns.admin.base import played_in, require
+from campaigns.admin.read_only import ReadOnlyAdmin, count_of, link_to, link_to_list
 from campaigns.models import Campaign, Character, Map, User, Zone
 from campaigns.services.people import active_gms, appoint_gm
 from rules.errors import RuleError
@@ -33,7 +33,8 @@ class NewGmForm(forms.Form):
 
 
 class GmFilter(admin.SimpleListFilter):
-    title, parameter_name = "GM", "gm"
+    title = "GM"
+    parameter_name = "gm"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         return [("active", "Has a GM"), ("lost", "Has lost its GM")]
@@ -111,9 +112,9 @@ class CampaignAdmin(ReadOnlyAdmin[Campaign]):
         return super().change_view(request, object_id, form_url, {"new_gm_form": NewGmForm()})
 
     def new_gm_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        campaign, form = get_object_or_404(Campaign, pk=object_id), NewGmForm(request.POST)
+        require(self.has_view_permission(request))
+        campaign = get_object_or_404(Campaign, pk=object_id)
+        form = NewGmForm(request.POST)
         try:
             if not form.is_valid():
                 raise RuleError("Choose an account that can sign in.")

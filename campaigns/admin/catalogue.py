@@ -1,21 +1,19 @@
+"""The admin lists, edits and copies spells and gear."""
+
 from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
+from campaigns.admin.base import visitor
 from campaigns.admin.catalogue_forms import GearForm, SpellForm, effect_choices
-from campaigns.admin.deleting import ExplainedDeletion
-from campaigns.admin.labelling import ToldApart
-from campaigns.admin.read_only import spoilers
-from campaigns.admin.searching import LimitedSearch
+from campaigns.admin.homebrew import HomebrewAdmin, known_campaigns
 from campaigns.admin.spell_import import import_view, may_import
-from campaigns.admin.visitors import known_campaigns, visitor
 from campaigns.models import Gear, Spell, User
 from campaigns.presenters.catalogue import card, gear_summary
 from campaigns.services import catalogue
@@ -52,20 +50,10 @@ class EffectFilter(admin.SimpleListFilter):
         return queryset.filter(effect=self.value()) if self.value() else queryset
 
 
-class CatalogueItemAdmin(ToldApart[Any], LimitedSearch[Any], ExplainedDeletion[Any]):
+class CatalogueItemAdmin(HomebrewAdmin):
     change_form_template = "admin/campaigns/catalogue/edit.html"
-    actions = ("copy_selected",)
+    used_by = "campaigns"
     show_facets = admin.ShowFacets.NEVER
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        """Every page, filter and action finds its rows through this."""
-        user = visitor(request)
-        count = Count("campaigns", filter=Q(campaigns__in=known_campaigns(user)))
-        seen = super().get_queryset(request).filter(catalogue.seen_by(user))
-        if self.model is Gear:
-            seen = seen.exclude(spoilers(request, "campaigns"))
-        rows: QuerySet[Any] = seen.annotate(campaign_count=count)
-        return rows
 
     def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         # Typed into the address, this would tell which built-ins other people's campaigns use.
@@ -77,26 +65,6 @@ class CatalogueItemAdmin(ToldApart[Any], LimitedSearch[Any], ExplainedDeletion[A
         # A name may have either kind of apostrophe, so look for the parts around it.
         words = search_term.replace("’", " ").replace("'", " ")
         return super().get_search_results(request, queryset, words)
-
-    def kind(self, row: Spell | Gear) -> str:
-        return "Built-in" if row.built_in else "Homebrew"
-
-    @admin.display(description="mechanic", ordering="mechanic")
-    def sickness(self, row: Spell | Gear) -> str:
-        return row.mechanic.capitalize()
-
-    @admin.display(description="campaigns", ordering="campaign_count")
-    def ticked_in(self, row: Any) -> int:
-        return int(row.campaign_count)
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return not (obj and obj.built_in) and super().has_change_permission(request, obj)
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return not (obj and obj.built_in) and super().has_delete_permission(request, obj)
-
-    def reasons_to_keep(self, obj: Any) -> list[str]:
-        return []
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         if "copy" not in request.GET:
@@ -111,9 +79,9 @@ class CatalogueItemAdmin(ToldApart[Any], LimitedSearch[Any], ExplainedDeletion[A
         reading = request.method != "POST" and self.has_view_permission(request, row)
         if not (row and reading) or self.has_change_permission(request, row):
             return super().change_view(request, object_id, form_url, extra_context)
-        context = {"opts": self.opts, "title": row.name, "original": row, "card": card(row)}
-        context |= self.admin_site.each_context(request)
-        return TemplateResponse(request, "admin/campaigns/catalogue/read.html", context)
+        return self.page(
+            request, "catalogue/read.html", title=row.name, original=row, card=card(row)
+        )
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
@@ -143,16 +111,15 @@ class CatalogueItemAdmin(ToldApart[Any], LimitedSearch[Any], ExplainedDeletion[A
 
     @admin.action(description="Copy as homebrew", permissions=["add"])
     def copy_selected(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
-        copies = [self._copy(request, original) for original in queryset]
+        copies = []
+        for original in queryset:
+            copy = catalogue.copy_of(original, visitor(request))
+            self.save_model(request, copy, None, change=False)
+            self.log_addition(request, copy, f"Copied from {original}.")
+            copies.append(copy)
         page = f"admin:campaigns_{self.opts.model_name}_change"
         messages.success(request, f"Made {listed([f'“{copy}”' for copy in copies])}.")
         return redirect(page, copies[0].pk) if len(copies) == 1 else None
-
-    def _copy(self, request: HttpRequest, original: Any) -> Any:
-        copy = catalogue.copy_of(original, visitor(request))
-        self.save_model(request, copy, None, change=False)
-        self.log_addition(request, copy, f"Copied from {original}.")
-        return copy
 
 
 def _section(title: str | None, fields: str) -> Any:
@@ -161,7 +128,7 @@ def _section(title: str | None, fields: str) -> Any:
 
 class SpellAdmin(CatalogueItemAdmin):
     form = SpellForm
-    list_display = ("label", "level", "school", "does", "sickness", "kind", "ticked_in")
+    list_display = ("label", "level", "school", "does", "sickness", "kind", "used_in")
     list_filter = (KindFilter, "mechanic", EffectFilter, "level", "school")
     search_fields = ("name", "school", "description", "source")
     ordering = ("level", "name")
@@ -190,7 +157,7 @@ class SpellAdmin(CatalogueItemAdmin):
 
 class GearAdmin(CatalogueItemAdmin):
     form = GearForm
-    list_display = ("label", "does", "doses", "sickness", "kind", "ticked_in")
+    list_display = ("label", "does", "doses", "sickness", "kind", "used_in")
     list_filter = (KindFilter, "mechanic")
     search_fields = ("name", "description", "source")
     ordering = ("name", "mechanic")

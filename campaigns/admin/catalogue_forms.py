@@ -1,4 +1,4 @@
-"""The admin's forms for a spell and for gear."""
+"""These are the admin's forms for a spell and for gear."""
 
 from collections.abc import Callable, Collection
 from typing import Any, ClassVar
@@ -82,7 +82,7 @@ class Switch(forms.Select):
 
 
 def ranks(lead: str = "", *, source: bool = False) -> list[tuple[int, str]]:
-    """Area or source levels by rank, under their names in one built-in ruleset of each mechanic."""
+    """Lists area or source levels by rank, as one built-in ruleset of each mechanic names them."""
     names: dict[int, list[str]] = {}
     for rules in {one.mechanic: one for one in map(built_in, BUILT_IN)}.values():
         for rank, level in enumerate(rules.levels_of_kind(source=source), 1):
@@ -111,8 +111,8 @@ class CatalogueItemForm(EditForm, forms.ModelForm[Any]):
     def clean(self) -> dict[str, Any]:
         super().clean()
         blank = type(self.instance)()
-        switch, chosen = self.fields[self.switch].widget, self.cleaned_data.get(self.switch)
-        unread = set(switch.unread(chosen)) if chosen else set()
+        chosen = self.cleaned_data.get(self.switch)
+        unread = set(self.fields[self.switch].widget.unread(chosen)) if chosen else set()
         empty = {name for name, value in self.cleaned_data.items() if value is None}
         for name in unread | empty:
             # Nobody could mend a mistake in a field that is hidden.
@@ -125,7 +125,7 @@ class CatalogueItemForm(EditForm, forms.ModelForm[Any]):
         return self.cleaned_data
 
     def draft(self) -> Spell | Gear:
-        """What the form holds so far, as a row that is not saved."""
+        """Returns what the form holds so far, as a row that is not saved."""
         values = self.cleaned_data if self.is_bound else self.initial
         row: Spell | Gear = type(self.instance)(
             **{name: values[name] for name in self.base_fields if name in values}

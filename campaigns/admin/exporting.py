@@ -1,4 +1,4 @@
-"""A ruleset as a file to download."""
+"""Turns a ruleset into a file to download."""
 
 import io
 
@@ -13,7 +13,7 @@ FORMATS = {"json": "JSON", "md": "Markdown", "xlsx": "xlsx"}
 
 
 def download(rules: Ruleset, viewer: models.User, extension: str) -> FileResponse:
-    """With the built-in spells and gear that fit it, and the viewer's own."""
+    """Exports the rules, with the built-in spells and gear that fit them and the viewer's own."""
     from rules.homebrew import exporting  # noqa: PLC0415 (large, and seldom used)
 
     if extension not in FORMATS:

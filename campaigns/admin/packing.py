@@ -1,6 +1,5 @@
-"""What was read from a file travels in its preview's form, so the server keeps nothing."""
+"""An import's preview carries what was read in its own form, so the server keeps nothing."""
 
-from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -8,30 +7,24 @@ from django.core import signing
 
 from rules.errors import RuleError
 
-Parcel = TypeVar("Parcel", bound=msgspec.Struct)
+S = TypeVar("S", bound=msgspec.Struct)
 _SALT = "import-preview"
 
 
-class _Serializer:
-    def __init__(self, shape: type[msgspec.Struct]) -> None:
-        self.shape = shape
+class _Json:
+    def dumps(self, obj: Any) -> bytes:
+        return msgspec.json.encode(obj)
 
-    def dumps(self, parcel: msgspec.Struct) -> bytes:
-        return msgspec.json.encode(parcel)
-
-    def loads(self, data: bytes) -> msgspec.Struct:
-        return msgspec.json.decode(data, type=self.shape)
+    def loads(self, data: bytes) -> Any:
+        return msgspec.json.decode(data)
 
 
-def pack(parcel: msgspec.Struct) -> str:
-    serializer: Any = partial(_Serializer, type(parcel))
-    return signing.Signer(salt=_SALT).sign_object(parcel, serializer, compress=True)
+def pack(read: msgspec.Struct) -> str:
+    return signing.Signer(salt=_SALT).sign_object(read, _Json, compress=True)
 
 
-def unpack(text: str, shape: type[Parcel]) -> Parcel:
-    serializer: Any = partial(_Serializer, shape)
+def unpack(text: str, shape: type[S]) -> S:
     try:
-        parcel: Parcel = signing.Signer(salt=_SALT).unsign_object(text, serializer)
+        return msgspec.convert(signing.Signer(salt=_SALT).unsign_object(text, _Json), shape)
     except (signing.BadSignature, msgspec.DecodeError) as error:
         raise RuleError("The preview did not come back whole. Read the file again.") from error
-    return parcel

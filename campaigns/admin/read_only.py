@@ -1,20 +1,15 @@
-"""What the admin's pages of campaigns, characters, maps and zones have in common."""
+"""The admin's pages of campaigns, characters, maps and zones share these."""
 
-from typing import TypeVar
-
-from django.db.models import Count, IntegerField, Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, IntegerField, Model, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
-from campaigns.admin.searching import LimitedSearch
-from campaigns.models import Campaign, Membership
-
-M = TypeVar("M", bound=Model)
+from campaigns.admin.base import BaseAdmin, M
 
 
-class ReadOnlyAdmin(LimitedSearch[M]):
+class ReadOnlyAdmin(BaseAdmin[M]):
     """A game changes only through its journal. Only admins may look, since it holds secrets."""
 
     # A game's own pages are for its members.
@@ -33,19 +28,6 @@ class ReadOnlyAdmin(LimitedSearch[M]):
         return False
 
 
-def played_in(request: HttpRequest) -> QuerySet[Campaign]:
-    """Finds the campaigns in which this admin is a player, whose secrets they must not see."""
-    return Campaign.objects.filter(
-        memberships__user=request.user.pk, memberships__role=Membership.Role.PLAYER
-    )
-
-
-def spoilers(request: HttpRequest, used_by: str) -> Q:
-    """Matches other people's homebrew that a hidden campaign uses, if this admin plays in it."""
-    is_used = Q(**{f"{used_by}__in": played_in(request).filter(hidden=True)})
-    return is_used & Q(built_in=None) & ~Q(owner=request.user.pk)
-
-
 def link_to(row: Model | None) -> str:
     if row is None:
         return ""
@@ -54,13 +36,13 @@ def link_to(row: Model | None) -> str:
 
 
 def count_of(rows: QuerySet[M], parent: str) -> Coalesce:
-    """For an annotation. A join would count undone rows, and multiply with other joins."""
+    """Counts in a subquery, as a join would count undone rows and multiply with other joins."""
     own = rows.filter(**{parent: OuterRef("pk")}).values(parent)
     return Coalesce(Subquery(own.annotate(n=Count("pk")).values("n"), IntegerField()), 0)
 
 
 def link_to_list(model: type[Model], parent: Model, count: int) -> str:
-    """`count`, as a link to the rows that belong to `parent`."""
+    """Returns `count` as a link to the rows that belong to `parent`."""
     if not count:
         return "None"
     query = {f"{parent._meta.model_name}__id__exact": parent.pk}

@@ -1,22 +1,19 @@
+"""The admin lists, edits, copies, imports and exports rulesets."""
+
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from campaigns.admin import exporting
-from campaigns.admin.deleting import ExplainedDeletion
-from campaigns.admin.editor.editing import Editing, Editor
-from campaigns.admin.importing import Importing, SourceForm
-from campaigns.admin.labelling import ToldApart
-from campaigns.admin.read_only import spoilers
-from campaigns.admin.searching import LimitedSearch
-from campaigns.admin.visitors import known_campaigns, visitor
+from campaigns.admin.base import require, visitor
+from campaigns.admin.homebrew import HomebrewAdmin, known_campaigns
+from campaigns.admin.ruleset_editor import Editor, StoredEditor
+from campaigns.admin.ruleset_import import ImportEditor, SourceForm
 from campaigns.forms.campaigns import SampleForm
 from campaigns.mechanics.protocol import Blank
 from campaigns.mechanics.registry import all_displays
@@ -25,66 +22,38 @@ from campaigns.namesakes import labels_of
 from campaigns.presenters.arrivals import delays
 from campaigns.presenters.rulebook import in_a_line
 from campaigns.queries import BUILT_INS_FIRST, rules_at
-from campaigns.services.rulesets import campaign_names, copy_ruleset, start_ruleset
+from campaigns.services.rulesets import copy_ruleset, name_for, start_ruleset
 
 CHANGE_PAGE = "admin:campaigns_ruleset_change"
 LIST = "admin:campaigns_ruleset_changelist"
 
 
-class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion[Ruleset]):
-    list_display = ("label", "kind", "sickness", "campaigns", "saved")
+class RulesetAdmin(HomebrewAdmin):
+    list_display = ("label", "kind", "sickness", "used_in", "saved")
+    list_select_related = ("version",)
     search_fields = ("name",)
     ordering = (BUILT_INS_FIRST, "name")
-    actions = ("copy_selected",)
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Ruleset]:
-        rulesets = super().get_queryset(request).select_related("version")
-        if not request.user.is_superuser:
-            rulesets = rulesets.filter(Q(built_in__isnull=False) | Q(owner=request.user))
-        rulesets = rulesets.exclude(spoilers(request, "campaign"))
-        known = Q(campaign__in=known_campaigns(visitor(request)))
-        return rulesets.annotate(campaign_count=Count("campaign", filter=known))
-
-    def kind(self, ruleset: Ruleset) -> str:
-        return "Built-in" if ruleset.built_in else "Homebrew"
-
-    @admin.display(description="mechanic", ordering="mechanic")
-    def sickness(self, ruleset: Ruleset) -> str:
-        return ruleset.mechanic.capitalize()
-
-    @admin.display(ordering="campaign_count")
-    def campaigns(self, ruleset: Any) -> int:
-        return int(ruleset.campaign_count)
+    used_by = "campaign"
 
     @admin.display(description="version")
     def saved(self, ruleset: Ruleset) -> int:
         return ruleset.version.number
 
-    def has_change_permission(self, request: HttpRequest, obj: Ruleset | None = None) -> bool:
-        return not (obj and obj.built_in) and super().has_change_permission(request, obj)
-
-    def has_delete_permission(self, request: HttpRequest, obj: Ruleset | None = None) -> bool:
-        return not (obj and obj.built_in) and super().has_delete_permission(request, obj)
-
     def reasons_to_keep(self, obj: Ruleset) -> list[str]:
-        return [f"The campaign {name} is using it." for name in campaign_names(obj, obj.owner)]
+        campaigns = obj.campaign_set.order_by("name")
+        return [f"The campaign {name_for(obj.owner, one)} is using it." for one in campaigns]
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(require_POST(self.copy_view))
-        copy = path("<str:object_id>/copy/", view, name="campaigns_ruleset_copy")
         guarded = self.admin_site.admin_view
+        copy = guarded(require_POST(self.copy_view))
+        start = guarded(require_POST(self.start_view))
+        export = guarded(self.export_view)
         return [
-            copy,
-            path(
-                "start/<slug:blank>/",
-                guarded(require_POST(self.start_view)),
-                name="campaigns_ruleset_start",
-            ),
+            path("<str:object_id>/copy/", copy, name="campaigns_ruleset_copy"),
+            path("start/<slug:blank>/", start, name="campaigns_ruleset_start"),
             path("import/", guarded(self.import_view), name="campaigns_ruleset_import"),
             path(
-                "<str:object_id>/export/<slug:extension>/",
-                guarded(self.export_view),
-                name="campaigns_ruleset_export",
+                "<str:object_id>/export/<slug:extension>/", export, name="campaigns_ruleset_export"
             ),
             *super().get_urls(),
         ]
@@ -93,18 +62,15 @@ class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion
         self, request: HttpRequest, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         """Adding a ruleset is choosing what to start it from."""
-        _require(self.has_add_permission(request))
+        require(self.has_add_permission(request))
         rows = self.get_queryset(request)
         labels = labels_of(rows)
         originals = [
             (row, labels[row.pk], in_a_line(row), rules_at(row.version_id)) for row in rows
         ]
-        return self._page(
-            request,
-            "choose",
-            title="Choose what to start from",
-            originals=originals,
-            blanks=_blanks(),
+        title = "Choose what to start from"
+        return self.page(
+            request, "ruleset/choose.html", title=title, originals=originals, blanks=_blanks()
         )
 
     def change_view(  # type: ignore[override]  # An export is answered with a file.
@@ -112,21 +78,23 @@ class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion
     ) -> HttpResponse | FileResponse:
         ruleset = self._visible(request, object_id)
         versions = ruleset.versions.defer("data").order_by("-number")
-        start = (
-            get_object_or_404(versions, pk=request.GET["version"]).pk
-            if "version" in request.GET
-            else None
-        )
-        editable = self.has_change_permission(request, ruleset)
-        editing = Editing(ruleset, visitor(request), editable=editable, start=start)
-        if request.method == "POST":
-            _require(editing.editable)
-            if "export" in request.POST:
-                if rules := editing.to_export(request.POST):
-                    extension = request.POST["export"]
-                    return exporting.download(rules, visitor(request), extension)
-            elif editing.submit(request.POST, visitor(request)):
-                return self._after_save(request, editing)
+        start = get_object_or_404(versions, pk=request.GET.get("version", ruleset.version_id))
+        posted = request.POST if request.method == "POST" else None
+        editing = StoredEditor(ruleset, visitor(request), start.pk, posted)
+        editing.editable = self.has_change_permission(request, ruleset)
+        if posted is not None:
+            require(editing.editable)
+            if "export" in posted:
+                if rules := editing.to_export():
+                    return exporting.download(rules, visitor(request), request.POST["export"])
+            elif "arrange" in posted:
+                editing.arrange(request.POST["arrange"])
+            elif editing.save():
+                self._announce_save(request, ruleset)
+                return redirect(CHANGE_PAGE, ruleset.pk)
+            elif not editing.form.problems:
+                messages.info(request, "Nothing had changed, so there was nothing to save.")
+                return redirect(CHANGE_PAGE, ruleset.pk)
         return self._grid(
             request,
             editing,
@@ -140,10 +108,12 @@ class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion
         )
 
     def import_view(self, request: HttpRequest) -> HttpResponse:
-        _require(self.has_add_permission(request))
+        require(self.has_add_permission(request))
         if "cargo" in request.POST:
-            importing = Importing.resumed(request.POST, visitor(request))
-            if importing.submit(request.POST, visitor(request)):
+            importing = ImportEditor.resumed(request.POST, visitor(request))
+            if "arrange" in request.POST:
+                importing.arrange(request.POST["arrange"])
+            elif importing.save():
                 messages.success(request, importing.outcome())
                 for warning in delays(importing.arrivals):
                     messages.warning(request, warning)
@@ -153,8 +123,8 @@ class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion
             sent = (request.POST, request.FILES) if request.method == "POST" else ()
             form = SourceForm(self.get_queryset(request), *sent)
             if not form.is_valid():
-                return self._page(request, "import", title="Import tables", form=form)
-            importing = Importing.of(form.found, visitor(request))
+                return self.page(request, "ruleset/import.html", title="Import tables", form=form)
+            importing = ImportEditor.of(form.found, visitor(request))
         return self._grid(request, importing, title="Check the import", preview=importing.preview())
 
     def export_view(self, request: HttpRequest, object_id: str, extension: str) -> FileResponse:
@@ -167,14 +137,14 @@ class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion
         context |= {"editing": editor, "form": editor.form, "sample": sample, "heat": sample.heat()}
         # An earlier version that has only been opened is unsaved too, but cannot be lost.
         context["is_at_risk"] = editor.unsaved and request.method == "POST"
-        return self._page(request, "edit", mechanic=editor.draft.mechanic, **context)
+        return self.page(request, "ruleset/edit.html", mechanic=editor.draft.mechanic, **context)
 
     def copy_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        _require(self.has_add_permission(request))
+        require(self.has_add_permission(request))
         return redirect(CHANGE_PAGE, self._copy(request, self._visible(request, object_id)).pk)
 
     def start_view(self, request: HttpRequest, blank: str) -> HttpResponse:
-        _require(self.has_add_permission(request))
+        require(self.has_add_permission(request))
         shape = _blanks().get(blank)
         if not shape:
             raise Http404
@@ -195,31 +165,18 @@ class RulesetAdmin(ToldApart[Ruleset], LimitedSearch[Ruleset], ExplainedDeletion
         messages.success(request, f"Copied “{original}” as “{copy}”.")
         return copy
 
-    def _after_save(self, request: HttpRequest, editing: Editing) -> HttpResponse:
-        ruleset = editing.ruleset
-        if editing.changed:
-            news = f"Saved as version {ruleset.version.number}."
-            self.log_change(request, ruleset, news)
-            is_held_back = ruleset.campaign_set.exclude(held_version=None).exists()
-            when = "as soon as it fits their games" if is_held_back else "from now on"
-            messages.success(request, f"{news} Campaigns on this ruleset use it {when}.")
-        else:
-            messages.info(request, "Nothing had changed, so there was nothing to save.")
-        return redirect(CHANGE_PAGE, ruleset.pk)
+    def _announce_save(self, request: HttpRequest, ruleset: Ruleset) -> None:
+        news = f"Saved as version {ruleset.version.number}."
+        self.log_change(request, ruleset, news)
+        is_held_back = ruleset.campaign_set.exclude(held_version=None).exists()
+        when = "as soon as it fits their games" if is_held_back else "from now on"
+        messages.success(request, f"{news} Campaigns on this ruleset use it {when}.")
 
     def _visible(self, request: HttpRequest, object_id: str) -> Ruleset:
-        _require(self.has_view_permission(request))
-        return get_object_or_404(self.get_queryset(request), pk=object_id)
-
-    def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-        context = self.admin_site.each_context(request) | {"opts": self.opts} | context
-        return TemplateResponse(request, f"admin/campaigns/ruleset/{template}.html", context)
+        require(self.has_view_permission(request))
+        ruleset: Ruleset = get_object_or_404(self.get_queryset(request), pk=object_id)
+        return ruleset
 
 
 def _blanks() -> dict[str, Blank]:
     return {key: blank for one in all_displays() for key, blank in one.tables.blanks.items()}
-
-
-def _require(allowed: bool) -> None:
-    if not allowed:
-        raise PermissionDenied

@@ -1,18 +1,16 @@
-"""The admin's page for importing spells: paste or upload, tick from a preview, save."""
+"""On this page of the admin, spells are pasted or uploaded, ticked in a preview, and saved."""
 
 from typing import Any
 
 import msgspec
 from django import forms
-from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from msgspec.structs import replace
 
+from campaigns.admin.base import BaseAdmin, require, visitor
 from campaigns.admin.packing import pack, unpack
-from campaigns.admin.visitors import visitor
 from campaigns.forms.arrivals import require_choices, take_choices
 from campaigns.forms.catalogue import LEVELS
 from campaigns.models.rulesets import mechanic_choices
@@ -28,14 +26,14 @@ MOST_NOTES = 200
 
 
 class Batch(msgspec.Struct):
-    """What was read."""
+    """A batch is what was read from one file."""
 
     mechanic: str
     offers: list[Offer]
     notes: list[str]
 
     def levels_in(self, data: QueryDict) -> dict[int, int | None]:
-        """For each spell whose level is unclear, by number, the one that was filled in."""
+        """Returns the level that was filled in for each spell whose own is unclear, by number."""
         levels = {str(level): level for level, _ in LEVELS}
         unclear = (number for number, offer in enumerate(self.offers) if offer.doubt)
         return {number: levels.get(data.get(f"level.{number}", "")) for number in unclear}
@@ -48,7 +46,8 @@ class Batch(msgspec.Struct):
         return spell_arrivals(offers)
 
     def take_ticks(self, arrivals: list[Arrival], data: QueryDict) -> None:
-        ticks, levels = set(data.getlist("ticks")), self.levels_in(data)
+        ticks = set(data.getlist("ticks"))
+        levels = self.levels_in(data)
         for number, arrival in enumerate(arrivals):
             if not arrival.twin:
                 arrival.wanted = (
@@ -77,31 +76,30 @@ class SourceForm(forms.Form):
     def batch(self) -> Batch:
         if not self.is_valid():
             raise RuleError(" ".join(str(one) for field in self for one in field.errors))
-        text, file, mechanic = (self.cleaned_data[name] for name in ("text", "file", "mechanic"))
+        text = self.cleaned_data["text"]
+        file = self.cleaned_data["file"]
+        mechanic = self.cleaned_data["mechanic"]
         if file and text.strip():
             raise RuleError("There is both pasted text and a file. Give only one of them.")
         if not file and not text.strip():
             raise RuleError("Paste some spells, or choose a file.")
-        data, name = (file.read(LARGEST_FILE + 1), file.name) if file else (text, "")
-        reading = read_spells(data, name, mechanic)
+        data = file.read(LARGEST_FILE + 1) if file else text
+        reading = read_spells(data, file.name if file else "", mechanic)
         notes = reading.notes[:MOST_NOTES]
         if more := len(reading.notes) - len(notes):
             notes.append(f"And {more:,} more.")
         return Batch(mechanic, reading.offers, notes)
 
 
-def import_view(spell_admin: admin.ModelAdmin[Any], request: HttpRequest) -> HttpResponse:
-    if not may_import(spell_admin, request):
-        raise PermissionDenied
+def import_view(spell_admin: BaseAdmin[Any], request: HttpRequest) -> HttpResponse:
+    require(may_import(spell_admin, request))
     page = _save(request) if "batch" in request.POST else _read(request)
     if page is None:
         return redirect("admin:campaigns_spell_changelist")
-    page |= {"opts": spell_admin.opts, "title": "Import spells"}
-    page |= spell_admin.admin_site.each_context(request)
-    return TemplateResponse(request, "admin/campaigns/spell/import.html", page)
+    return spell_admin.page(request, "spell/import.html", title="Import spells", **page)
 
 
-def may_import(spell_admin: admin.ModelAdmin[Any], request: HttpRequest) -> bool:
+def may_import(spell_admin: BaseAdmin[Any], request: HttpRequest) -> bool:
     return spell_admin.has_add_permission(request) and spell_admin.has_change_permission(request)
 
 

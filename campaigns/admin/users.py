@@ -1,18 +1,23 @@
+"""The admin manages accounts, and makes the links that invite a GM or reset a password."""
+
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.forms import UserChangeForm
-from django.db.models import Field
+from django.db.models import Field, QuerySet
 from django.forms import Field as FormField
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
+from django.views.decorators.http import require_http_methods
 
-from campaigns.admin import links
-from campaigns.admin.deleting import ExplainedDeletion
-from campaigns.admin.searching import LimitedSearch
+from campaigns.admin.base import BaseAdmin, require, visitor
 from campaigns.forms.editing import EditForm
-from campaigns.models import User
+from campaigns.models import Link, User
+from campaigns.presenters.links import is_loopback, shared, site_url
+from campaigns.services import links
 from campaigns.services.accounts import after_new_password
 from campaigns.services.people import run_alone
 
@@ -38,7 +43,7 @@ class AccountForm(EditForm, UserChangeForm[User]):
         self.start_from(self.initial)
 
 
-class UserAdmin(LimitedSearch[User], ExplainedDeletion[User], auth_admin.UserAdmin[User]):
+class UserAdmin(BaseAdmin[User], auth_admin.UserAdmin[User]):
     form = AccountForm
     fieldsets = ((None, {"fields": ("username", "first_name", "password", "is_active", *ROLES)}),)
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2", *ROLES)}),)
@@ -50,10 +55,44 @@ class UserAdmin(LimitedSearch[User], ExplainedDeletion[User], auth_admin.UserAdm
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view
         return [
-            path("invite/", guarded(links.invite), name="campaigns_user_invite"),
-            path("<int:user_id>/reset/", guarded(links.reset), name="campaigns_user_reset"),
+            path("invite/", guarded(self.invite_view), name="campaigns_user_invite"),
+            path("<int:user_id>/reset/", guarded(self.reset_view), name="campaigns_user_reset"),
             *super().get_urls(),
         ]
+
+    @method_decorator(require_http_methods(["GET", "POST"]))
+    def invite_view(self, request: HttpRequest) -> HttpResponse:
+        require(request.user.is_superuser)
+        if request.method == "GET":
+            current = links.admin_links(Link.Kind.INVITE)
+            return self._links_page(request, "user/invite.html", "Invite a GM", current)
+        if "revoke" in request.POST:
+            _revoke(request, Link.Kind.INVITE)
+        else:
+            links.issue(Link.Kind.INVITE, visitor(request))
+        return redirect(request.path)
+
+    @method_decorator(require_http_methods(["GET", "POST"]))
+    def reset_view(self, request: HttpRequest, user_id: int) -> HttpResponse:
+        require(request.user.is_superuser)
+        account = get_object_or_404(User, pk=user_id, is_active=True)
+        if request.method == "GET":
+            current = links.admin_links(Link.Kind.RESET).filter(account=account)
+            return self._links_page(
+                request, "user/reset.html", f"Reset link for {account}", current
+            )
+        if "revoke" in request.POST:
+            _revoke(request, Link.Kind.RESET)
+        else:
+            links.issue_reset(visitor(request), account)
+        return redirect(request.path)
+
+    def _links_page(
+        self, request: HttpRequest, template: str, title: str, current: QuerySet[Link]
+    ) -> HttpResponse:
+        site = site_url(request)
+        shown = [shared(link, site) for link in current]
+        return self.page(request, template, title=title, links=shown, loopback=is_loopback(site))
 
     def user_change_password(
         self, request: HttpRequest, id: str, form_url: str = ""
@@ -99,3 +138,8 @@ class UserAdmin(LimitedSearch[User], ExplainedDeletion[User], auth_admin.UserAdm
 
     def reasons_to_keep(self, obj: User) -> list[str]:
         return [f"{obj} is the only GM of {campaign}." for campaign in run_alone(obj)]
+
+
+def _revoke(request: HttpRequest, kind: str) -> None:
+    if not links.withdraw(kind, request.POST["revoke"]):
+        messages.warning(request, "That link had already been used or replaced.")

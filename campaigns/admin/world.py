@@ -1,4 +1,4 @@
-"""Characters, maps and zones in the admin. The GM's notes on them are not shown."""
+"""The admin shows characters, maps and zones, but not the GM's notes on them."""
 
 import json
 import math
@@ -9,7 +9,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from campaigns.admin.read_only import M, ReadOnlyAdmin, count_of, link_to, link_to_list, played_in
+from campaigns.admin.base import M, played_in
+from campaigns.admin.read_only import ReadOnlyAdmin, count_of, link_to, link_to_list
 from campaigns.models import Character, Map, Zone
 from campaigns.queries import rules_at
 from rules.units.clock import format_clock

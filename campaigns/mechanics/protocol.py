@@ -8,10 +8,9 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from django import forms
 
-from campaigns.admin.editor.rows import AboutForm
-from campaigns.admin.editor.tables import Kind
 from campaigns.forms.base import Command, Tool
 from campaigns.forms.correction import CorrectForm
+from campaigns.mechanics.editor import AboutForm, Table
 from campaigns.presenters.gauge import Gauge
 from campaigns.presenters.heat import HeatMap
 from campaigns.presenters.odds import Chance, death_part, percent, whole_to_dead
@@ -315,8 +314,8 @@ class TablesDisplay(Protocol):
     editor_template: str = ""
     main_table_template: str = "admin/campaigns/ruleset/exposure.html"
     """What stands beside the deadliness chart."""
-    editor_tables: Mapping[str, Kind] = {}
-    """Those beyond a grid's columns and levels."""
+    editor_tables: Mapping[str, type[Table]] = {}
+    """It has a formset for each of the mechanic's tables. A grid starts from `GRID_TABLES`."""
     about_form: type[AboutForm] = AboutForm
     """With any settings that it has beside its tables."""
     blanks: Mapping[str, Blank] = {}

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from openpyxl import load_workbook
 
 from campaigns import models
-from campaigns.admin.editor.draft import Draft
-from campaigns.admin.editor.form import RulesetForm
+from campaigns.admin.ruleset_form import RulesetForm
+from campaigns.mechanics.editor import Draft
 from campaigns.queries import rules_at
 from rules.gear import Gear
 from rules.homebrew.exporting import to_json, to_markdown, to_xlsx

@@ -5,10 +5,10 @@ import msgspec
 from django.core.management.base import CommandParser
 
 from campaigns import models
-from campaigns.admin.editor.draft import Draft
-from campaigns.admin.editor.form import RulesetForm
+from campaigns.admin.ruleset_form import RulesetForm
 from campaigns.management.errors import plain_errors
 from campaigns.management.importing import HomebrewCommand, read_file
+from campaigns.mechanics.editor import Draft
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.arrivals import delays
 from campaigns.queries import rules_at

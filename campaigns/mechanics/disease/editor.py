@@ -1,17 +1,20 @@
-"""The rows of the ruleset editor that only this mechanic has."""
+"""These are the ruleset editor's forms for the disease mechanic."""
 
 from typing import Any
 
 from django import forms
 
-from campaigns.admin.editor.fields import DiceField, NameField, NumberField, ProseField
-from campaigns.admin.editor.rows import RowForm, SeverityForm
-from campaigns.admin.editor.tables import Kind
+from campaigns.mechanics.editor import RowForm, table
+from campaigns.mechanics.editor_fields import (
+    DiceField,
+    NameField,
+    NumberField,
+    ProseField,
+)
+from campaigns.mechanics.grid.editor import GRID_TABLES, SeverityForm
 from rules.dice.expressions import parse_dice
 from rules.homebrew.validation import MOST_ROWS, MOST_SEVERITIES
 from rules.units.clock import HOUR, UNIT_NAMES, YEAR, format_span
-
-HIGHEST_MULTIPLE = 100
 
 
 class SicknessForm(SeverityForm):
@@ -25,26 +28,29 @@ class SicknessForm(SeverityForm):
         super().fit_fields()
         units = {size: f"{name}s" for size, name in reversed(UNIT_NAMES.items())}
         # A ruleset from a file may count in a unit of its own.
-        current = str(self.row.get("incubation_unit", ""))
+        current = str(self.initial.get("incubation_unit", ""))
         if current.isdecimal() and len(current) < 9 and int(current):
             units.setdefault(int(current), f"× {format_span(int(current))}")
         field: Any = self.fields["incubation_unit"]
         field.choices = units
 
     def clean(self) -> None:
-        dice, unit = (self.cleaned_data.get(name) for name in ("incubation", "incubation_unit"))
+        dice = self.cleaned_data.get("incubation")
+        unit = self.cleaned_data.get("incubation_unit")
         if dice and unit and parse_dice(dice).high * unit > YEAR:
             self.add_error("incubation", "Incubation can last at most a year.")
 
 
 class StageForm(RowForm):
     noun = "Creep stage"
-    multiple = NumberField(0, HIGHEST_MULTIPLE, label="× threshold")
+    sorted_by = "multiple"
+    multiple = NumberField(0, 100, label="× threshold")
     name = NameField()
     text = ProseField(label="What it does")
 
 
 EDITOR_TABLES = {
-    "severities": Kind(SicknessForm, MOST_SEVERITIES, least=1),
-    "stages": Kind(StageForm, MOST_ROWS, sorted_by="multiple"),
+    **GRID_TABLES,
+    "severities": table(SicknessForm, MOST_SEVERITIES, least=1),
+    "stages": table(StageForm, MOST_ROWS),
 }

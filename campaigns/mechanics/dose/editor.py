@@ -1,19 +1,21 @@
-"""The ruleset editor's forms for levels, stages and settings."""
+"""These are the ruleset editor's forms for the dose mechanic."""
 
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import msgspec
 from django import forms
 
-from campaigns.admin.editor.draft import Row
-from campaigns.admin.editor.fields import NameField, NumberField, ProseField
-from campaigns.admin.editor.rows import AboutForm, RowForm
-from campaigns.admin.editor.tables import Kind
 from campaigns.forms.fields import ParsedField, WholeNumberField, checked
 from campaigns.mechanics.dose import words
+from campaigns.mechanics.editor import AboutForm, Row, RowForm, table
+from campaigns.mechanics.editor_fields import (
+    NameField,
+    NumberField,
+    ProseField,
+)
 from rules.errors import RuleError
 from rules.homebrew.validation import HIGHEST_DC, MOST_LEVELS, MOST_ROWS
 from rules.mechanics.dose import validation
@@ -26,7 +28,7 @@ from rules.units.numbers import AMOUNT, read_amount
 
 
 def _read_interval(text: str) -> int:
-    """It also takes “hour”, as it follows “Every”."""
+    """Reads a time as rounds. It also takes a bare “hour”, since its label is “Every”."""
     seconds = re.fullmatch(r"(?i)([0-9]*) ?s(ec(ond)?s?)?", text)
     if seconds and int(seconds[1] or 1) % SECONDS_A_ROUND:
         raise RuleError("Time passes in rounds of 6 seconds. Give the gain for whole rounds.")
@@ -46,7 +48,6 @@ def _read_recovery(text: str) -> int | str:
 
 
 def _read_share(text: str) -> float:
-    """“0.5”, “1/2” or “50%”."""
     if not re.fullmatch(rf"({AMOUNT}) ?%?", text):
         raise RuleError("Give a share, such as 0.5, 1/2 or 50%.")
     return float(read_amount(text.rstrip(" %")) / (100 if text.endswith("%") else 1))
@@ -110,7 +111,8 @@ class SettingsForm(AboutForm):
         return checked(_read_special_dice, self.cleaned_data["dice"])
 
     def clean(self) -> None:
-        amount, every = (self.cleaned_data.get(f"recovery_{n}", 1) for n in ("amount", "every"))
+        amount = self.cleaned_data.get("recovery_amount", 1)
+        every = self.cleaned_data.get("recovery_every", 1)
         if amount and not every:
             self.add_error(
                 "recovery_every", f"Say when: “{EACH_REST}”, or a time such as “2 days”."
@@ -126,7 +128,7 @@ class SettingsForm(AboutForm):
 
 
 class FoldedRowForm(RowForm):
-    """A row with a few fields on show, a sentence that reads it back, and the rest in a fold."""
+    """Shows a few fields and a sentence that reads the row back, and folds the rest away."""
 
     usual: ClassVar[tuple[str, ...]]
 
@@ -153,8 +155,8 @@ class FoldedRowForm(RowForm):
 
     @property
     def sentence(self) -> str:
-        """It needs no name, so that it comes as soon as the numbers do."""
-        read = type(self)(self.draft, self.table, self.place, bound=True)
+        """Reads the row back as soon as its numbers can be read, even if it has no name."""
+        read = type(self)(data=self.initial, draft=self.draft, place=self.place)
         return "" if read.errors.keys() - {"name"} else read.read_back()
 
     def read_back(self) -> str:
@@ -200,7 +202,7 @@ class LevelForm(FoldedRowForm):
         self._mark(validation.level_problems(self._level(), dice))
 
     def _level(self) -> DoseLevel:
-        """With a stand-in for what is wrong, so that the rest can be checked."""
+        """Returns the level with stand-ins for what is wrong, so that the rest can be checked."""
         stand_ins: Row = {"key": "", "name": "", "every": 1, "gain": "0", "dc": 10, "bad_miss": 1}
         return msgspec.convert(stand_ins | self.cleaned_data, DoseLevel)
 
@@ -234,7 +236,7 @@ class StageForm(FoldedRowForm):
         self._mark(validation.stage_problems(self._stage()))
 
     def _stage(self) -> Stage:
-        stand_ins: dict[str, Any] = {"name": "", "at": 1}
+        stand_ins: Row = {"name": "", "at": 1}
         return msgspec.convert(stand_ins | self.cleaned_data, Stage)
 
     def read_back(self) -> str:
@@ -242,6 +244,6 @@ class StageForm(FoldedRowForm):
 
 
 EDITOR_TABLES = {
-    "levels": Kind(LevelForm, MOST_LEVELS, least=1),
-    "stages": Kind(StageForm, MOST_ROWS),
+    "levels": table(LevelForm, MOST_LEVELS, least=1),
+    "stages": table(StageForm, MOST_ROWS),
 }

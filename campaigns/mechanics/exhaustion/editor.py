@@ -1,8 +1,8 @@
-"""The rows of the ruleset editor that only this mechanic has."""
+"""These are the ruleset editor's forms for the exhaustion mechanic."""
 
-from campaigns.admin.editor.fields import NameField, NumberField, ProseField, SeverityField
-from campaigns.admin.editor.rows import RowForm, SeverityForm, swatches
-from campaigns.admin.editor.tables import Kind
+from campaigns.mechanics.editor import RowForm, Table, table
+from campaigns.mechanics.editor_fields import NameField, NumberField, ProseField, SeverityField
+from campaigns.mechanics.grid.editor import GRID_TABLES, SeverityForm, severity_scale
 from rules.dice.expressions import LARGEST_CONSTANT
 from rules.homebrew.validation import MOST_ROWS, MOST_SEVERITIES
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION
@@ -17,21 +17,34 @@ class ExhaustionForm(SeverityForm):
 class BandForm(RowForm):
     noun = "damage band"
     named_by = "start"
+    sorted_by = "start"
     start = NumberField(0, LARGEST_CONSTANT, label="From damage")
 
     def fit_fields(self) -> None:
-        self.fields["severity"] = SeverityField(swatches(self.draft), self.row.get("severity", ""))
+        chosen = self.initial.get("severity", "")
+        self.fields["severity"] = SeverityField(severity_scale(self.draft), chosen)
 
 
 class InjuryForm(RowForm):
     noun = "injury"
+    sorted_by = "start"
     start = NumberField(1, 20, label="From d20")
     name = NameField()
     text = ProseField(label="What it does")
 
 
+class InjuryTable(Table):
+    def clean(self) -> None:
+        super().clean()
+        if self.forms and self.forms_with("start") == self.forms:
+            lowest = min(self.forms, key=lambda form: form.cleaned_data["start"])
+            if lowest.cleaned_data["start"] != 1:
+                lowest.add_error("start", "One injury must start at 1, to cover the d20.")
+
+
 EDITOR_TABLES = {
-    "severities": Kind(ExhaustionForm, MOST_SEVERITIES, least=1),
-    "bands": Kind(BandForm, MOST_ROWS, sorted_by="start"),
-    "injuries": Kind(InjuryForm, MOST_ROWS, sorted_by="start"),
+    **GRID_TABLES,
+    "severities": table(ExhaustionForm, MOST_SEVERITIES, least=1),
+    "bands": table(BandForm, MOST_ROWS),
+    "injuries": table(InjuryForm, MOST_ROWS, base=InjuryTable),
 }

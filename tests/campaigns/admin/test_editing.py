@@ -3,8 +3,8 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from campaigns.admin.editor.draft import Draft
-from campaigns.admin.editor.form import RulesetForm
+from campaigns.admin.ruleset_form import RulesetForm
+from campaigns.mechanics.editor import Draft
 from campaigns.services.rulesets import save_ruleset
 from rules.homebrew.library import built_in
 from rules.units.clock import DAY, HOUR, MINUTE

@@ -1,25 +1,15 @@
-"""Form fields that read times, dice and severities."""
+"""These are the ruleset editor's fields for names, prose, dice, numbers and severities."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 
+from campaigns.forms.fields import checked
 from rules.dice.expressions import parse_dice
 from rules.errors import RuleError
 from rules.homebrew.validation import LONGEST_NAME, LONGEST_TEXT, MOST_CON_DAMAGE
 from rules.odds.base import distribution
-from rules.units.clock import DAY, parse_span
-
-
-@dataclass(frozen=True)
-class Swatch:
-    """A severity as the drop-downs offer it."""
-
-    key: str
-    name: str
-    tone: int
+from rules.ruleset import Ruleset
 
 
 class NameField(forms.CharField):
@@ -29,28 +19,13 @@ class NameField(forms.CharField):
 
 
 class ProseField(forms.CharField):
-    def __init__(self, *, rows: int = 1, **options: Any) -> None:
-        widget = forms.Textarea({"rows": rows, "cols": 30})
+    def __init__(self, **options: Any) -> None:
+        widget = forms.Textarea({"rows": 1, "cols": 30})
         super().__init__(max_length=LONGEST_TEXT, required=False, widget=widget, **options)
 
     def to_python(self, value: Any) -> str:
         # Browsers send CRLF, which would make an untouched text look changed.
         return (super().to_python(value) or "").replace("\r\n", "\n")
-
-
-class ColumnField(forms.CharField):
-    def __init__(self, **options: Any) -> None:
-        missing = {"required": "Give a time, such as “10 minutes”."}
-        super().__init__(error_messages=missing, **options)
-
-    def clean(self, value: Any) -> int:
-        try:
-            rounds = parse_span(super().clean(value))
-        except RuleError as error:
-            raise forms.ValidationError(str(error)) from error
-        if rounds > DAY:
-            raise forms.ValidationError("At most 1 day, since totals start again each day.")
-        return rounds
 
 
 class DiceField(forms.CharField):
@@ -61,10 +36,7 @@ class DiceField(forms.CharField):
 
     def validate(self, value: str) -> None:
         super().validate(value)
-        try:
-            high = parse_dice(value).high
-        except RuleError as error:
-            raise forms.ValidationError(str(error)) from error
+        high = checked(parse_dice, value).high
         if self.highest is not None and high > self.highest:
             raise forms.ValidationError(f"This can reach {high:,}; the most is {self.highest}.")
 
@@ -77,9 +49,9 @@ class NumberField(forms.IntegerField):
 
 
 class SeveritySelect(forms.Select):
-    def __init__(self, swatches: Sequence[Swatch]) -> None:
+    def __init__(self, scale: Ruleset) -> None:
         super().__init__({"data-severity": True})
-        self.tones = {swatch.key: swatch.tone for swatch in swatches}
+        self.tones = {severity.key: scale.tone(severity.key) for severity in scale.severities}
 
     def tone_class(self, key: Any) -> str:
         return f"tone-{self.tones.get(key, 0)}"
@@ -94,12 +66,12 @@ class SeveritySelect(forms.Select):
 
 
 class SeverityField(forms.ChoiceField):
-    def __init__(self, swatches: Sequence[Swatch], chosen: str, **options: Any) -> None:
-        self.known = {swatch.key: swatch.name for swatch in swatches}
+    def __init__(self, scale: Ruleset, chosen: str, **options: Any) -> None:
+        self.known = {severity.key: severity.name for severity in scale.severities}
         # A stray value stays on show until it is mended; a select would quietly drop it.
         stray = [(chosen, f"{chosen}?")] if chosen and chosen not in self.known else []
         choices = [("", "—"), *self.known.items(), *stray]
-        super().__init__(choices=choices, widget=SeveritySelect(swatches), **options)
+        super().__init__(choices=choices, widget=SeveritySelect(scale), **options)
         self.error_messages["required"] = "Choose a severity."
         self.error_messages["invalid_choice"] = "“%(value)s” is not one of the severities."
 
@@ -108,7 +80,7 @@ class SeverityField(forms.ChoiceField):
 
 
 class ReadableField(forms.BoundField):
-    """A field that can also be shown as plain text, for those who may not edit it."""
+    """This field can also be shown as plain text, for those who may not edit it."""
 
     @property
     def text(self) -> str:

@@ -1,6 +1,7 @@
-"""Bringing a ruleset in from a file: first into the grid, and only then into the database."""
+"""Brings a ruleset in from a file: first into the editor, and only then into the database."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 
 import msgspec
 from django import forms
@@ -9,12 +10,12 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 
 from campaigns import models
-from campaigns.admin.editor.draft import Draft
-from campaigns.admin.editor.editing import Editor
-from campaigns.admin.editor.form import Problem, RulesetForm
 from campaigns.admin.packing import pack, unpack
+from campaigns.admin.ruleset_editor import Editor
+from campaigns.admin.ruleset_form import Problem
 from campaigns.forms.arrivals import held_choices, require_choices, take_choices
 from campaigns.forms.fields import NamedChoiceField
+from campaigns.mechanics.editor import Draft
 from campaigns.presenters.arrivals import Line, grouped, lines, tally
 from campaigns.queries import rules_at
 from campaigns.services.arrivals import Arrival, compare
@@ -34,7 +35,7 @@ from rules.spells.spell import Spell
 
 
 class Cargo(msgspec.Struct):
-    """What the grid has no place for, carried along in a hidden field."""
+    """A hidden field carries what the editor has no place for."""
 
     mechanic: str
     made_up_name: str
@@ -76,7 +77,9 @@ class SourceForm(forms.Form):
         # Its readers are large, and most servers never use them.
         from rules.importing.rulesets.tables import read_tables  # noqa: PLC0415
 
-        text, upload, lender = (self.cleaned_data[name] for name in ("text", "file", "borrow"))
+        text = self.cleaned_data["text"]
+        upload = self.cleaned_data["file"]
+        lender = self.cleaned_data["borrow"]
         if bool(text.strip()) == bool(upload):
             raise RuleError("Paste some text or choose a file, but not both.")
         found = (
@@ -92,38 +95,42 @@ class SourceForm(forms.Form):
         return borrow_severities(found, rules_at(lender.version_id))
 
 
-class Importing(Editor):
-    def __init__(
-        self, draft: Draft, cargo: Cargo, notes: list[str], owner: models.User, *, marked: bool
-    ) -> None:
-        super().__init__(draft, marked=marked)
-        self.cargo, self.notes, self.owner, self.unsaved = cargo, notes, owner, True
-        self.choices: QueryDict = QueryDict()
+class ImportEditor(Editor):
+    notes: Sequence[str] = ()
+    choices: QueryDict = QueryDict()
+
+    def __init__(self, draft: Draft, cargo: Cargo, owner: models.User) -> None:
+        super().__init__(draft)
+        self.cargo = cargo
+        self.owner = owner
 
     @classmethod
-    def of(cls, found: Found, owner: models.User) -> "Importing":
+    def of(cls, found: Found, owner: models.User) -> Self:
         assert found.mechanic
-        draft = Draft(found.mechanic, found.about, found.tables)
         made_up_name = found.name if found.is_untitled else ""
         cargo = Cargo(found.mechanic, made_up_name, found.spells, found.gear)
-        return cls(draft, cargo, found.notes, owner, marked=True)
+        editor = cls(Draft(found.mechanic, found.about, found.tables), cargo, owner)
+        editor.notes = found.notes
+        editor.refusal = "Mend these before saving"
+        editor.check()
+        return editor
 
     @classmethod
-    def resumed(cls, data: QueryDict, owner: models.User) -> "Importing":
+    def resumed(cls, data: QueryDict, owner: models.User) -> Self:
         try:
             cargo = unpack(data.get("cargo", ""), Cargo)
         except RuleError as error:
             raise BadRequest(error) from error
-        importing = cls(Draft.read(cargo.mechanic, data), cargo, [], owner, marked=False)
-        importing.choices = data
-        return importing
+        editor = cls(Draft.read(cargo.mechanic, data), cargo, owner)
+        editor.choices = data
+        return editor
 
     @property
     def packed(self) -> str:
         return pack(self.cargo)
 
     def preview(self) -> dict[str, object]:
-        """The ruleset stands apart, since its line follows the draft as it is typed."""
+        """Lists the ruleset apart, since its line follows the draft while it is typed."""
         ruleset = self._lines(self._arrivals(self.playable)[:1] if self.playable else [])
         catalogue_items = self._lines(cargo_arrivals(self.cargo.items))
         return {
@@ -133,12 +140,11 @@ class Importing(Editor):
             "held": held_choices(self.choices, [*ruleset, *catalogue_items]),
         }
 
-    def save(self, data: QueryDict, author: models.User) -> bool:
-        self.form = RulesetForm(self.draft, bound=True)
-        if rules := self.form.playable_rules():
+    def save(self) -> bool:
+        if rules := self.check():
             self.arrivals = self._arrivals(rules)
             try:
-                save_import(self.arrivals, rules.mechanic, author, self._decide)
+                save_import(self.arrivals, rules.mechanic, self.owner, self._decide)
             except RuleError as error:
                 self.form.problems.append(Problem(str(error)))
         return not self.form.problems

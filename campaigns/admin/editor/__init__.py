@@ -1,1 +1,0 @@
-"""The ruleset editor: one page that edits the whole document and saves it in one go."""
