@@ -8,24 +8,24 @@ from campaigns import models
 from rules.units.words import name_key
 
 LONGEST_DETAIL = 40
-_UNTELLING = ("name", "description", "source", "reminder")
+_NOT_DETAILS = ("name", "description", "source", "reminder")
 
 
 def labels_of(rows: Iterable[Any]) -> dict[str, str]:
-    """By id: the name, with what tells it from its namesakes among these rows."""
+    """Maps each id to its name, with what tells it from these other rows of that name."""
     groups = defaultdict(list)
     for row in rows:
         groups[name_key(row.name)].append(row)
     labels = {}
     for group in groups.values():
-        telling = _telling({row.pk: _details(row) for row in group}) if group[1:] else {}
+        shown = _differences({row.pk: _details(row) for row in group}) if group[1:] else {}
         for row in group:
-            labels[row.pk] = f"{row.name} ({', '.join(telling[row.pk])})" if telling else row.name
+            labels[row.pk] = f"{row.name} ({', '.join(shown[row.pk])})" if shown else row.name
     return labels
 
 
 def labelled(model: Any, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """For ids and names. Only rows that share a name are fetched."""
+    """Labels pairs of ids and names. Only rows that share a name are fetched."""
     counts = Counter(name_key(name) for _, name in pairs)
     shared = [key for key, name in pairs if counts[name_key(name)] > 1]
     labels = labels_of(model.objects.in_bulk(shared).values())
@@ -33,14 +33,14 @@ def labelled(model: Any, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, st
 
 
 def _details(row: Any) -> list[str]:
-    """The most telling first. The last is always its own."""
+    """Lists what could tell a row apart, the most useful first. The last is always its own."""
     details = ["built-in" if row.built_in else "homebrew"]
     if isinstance(row, models.Ruleset):
         is_shared = row.owner and row.owner.is_superuser
         details += [row.mechanic, "an admin’s" if is_shared else "a GM’s"]
     else:
         details += [row.source or "no source", row.mechanic]
-        names = [name for name in row.rules.__struct_fields__ if name not in _UNTELLING]
+        names = [name for name in row.rules.__struct_fields__ if name not in _NOT_DETAILS]
         details += [_detail(name.replace("_", " "), getattr(row, name)) for name in names]
     return [*(detail[:LONGEST_DETAIL] for detail in details), f"#{row.pk[:6]}"]
 
@@ -51,14 +51,14 @@ def _detail(name: str, value: object) -> str:
     return f"no {name}" if value is False or value == "" else f"{name} {value}"
 
 
-def _telling(details: dict[str, list[str]]) -> dict[str, list[str]]:
+def _differences(details: dict[str, list[str]]) -> dict[str, list[str]]:
     """Each row keeps the details that part it from others that were alike so far."""
-    telling: dict[str, list[str]] = {key: [] for key in details}
+    shown: dict[str, list[str]] = {key: [] for key in details}
     for place in range(max(map(len, details.values()))):
         alike = defaultdict(set)
-        for key, kept in telling.items():
+        for key, kept in shown.items():
             alike[tuple(kept)].add(details[key][place])
-        for key, kept in telling.items():
+        for key, kept in shown.items():
             if len(alike[tuple(kept)]) > 1:
                 kept.append(details[key][place])
-    return telling
+    return shown

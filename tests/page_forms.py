@@ -29,6 +29,6 @@ def _value(control, choose):
 def groups_of(page):
     """The names in an import's preview, by status."""
     groups = {}
-    for row in soup_of(page).select(".arrival"):
+    for row in soup_of(page).select(".import-item"):
         groups.setdefault(row["data-row"], []).append(row.b.text)
     return groups

@@ -20,10 +20,10 @@ from campaigns.presenters.arrivals import Line, grouped, lines, tally
 from campaigns.queries import rules_at
 from campaigns.services.arrivals import Arrival, compare
 from campaigns.services.importing import (
-    cargo_arrivals,
-    checked_cargo,
-    ruleset_arrivals,
+    extra_items,
+    ruleset_items,
     save_import,
+    with_checked_extras,
 )
 from rules.errors import RuleError
 from rules.gear import Gear
@@ -34,7 +34,7 @@ from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 
 
-class Cargo(msgspec.Struct):
+class Extras(msgspec.Struct):
     """A hidden field carries what the editor has no place for."""
 
     mechanic: str
@@ -43,7 +43,7 @@ class Cargo(msgspec.Struct):
     gear: list[Gear] = []
 
     @property
-    def items(self) -> list[Spell | Gear]:
+    def contents(self) -> list[Spell | Gear]:
         return [*self.spells, *self.gear]
 
 
@@ -86,7 +86,7 @@ class SourceForm(forms.Form):
             read_tables(upload.read(LARGEST_FILE + 1), upload.name) if upload else read_tables(text)
         )
         if found.mechanic:
-            return checked_cargo(found)
+            return with_checked_extras(found)
         if not lender:
             again = " and the file again" if upload else ""
             raise RuleError(
@@ -99,17 +99,17 @@ class ImportEditor(Editor):
     notes: Sequence[str] = ()
     choices: QueryDict = QueryDict()
 
-    def __init__(self, draft: Draft, cargo: Cargo, owner: models.User) -> None:
+    def __init__(self, draft: Draft, extras: Extras, owner: models.User) -> None:
         super().__init__(draft)
-        self.cargo = cargo
+        self.extras = extras
         self.owner = owner
 
     @classmethod
     def of(cls, found: Found, owner: models.User) -> Self:
         assert found.mechanic
         made_up_name = found.name if found.is_untitled else ""
-        cargo = Cargo(found.mechanic, made_up_name, found.spells, found.gear)
-        editor = cls(Draft(found.mechanic, found.about, found.tables), cargo, owner)
+        extras = Extras(found.mechanic, made_up_name, found.spells, found.gear)
+        editor = cls(Draft(found.mechanic, found.about, found.tables), extras, owner)
         editor.notes = found.notes
         editor.refusal = "Mend these before saving"
         editor.check()
@@ -118,21 +118,21 @@ class ImportEditor(Editor):
     @classmethod
     def resumed(cls, data: QueryDict, owner: models.User) -> Self:
         try:
-            cargo = unpack(data.get("cargo", ""), Cargo)
+            extras = unpack(data.get("cargo", ""), Extras)
         except RuleError as error:
             raise BadRequest(error) from error
-        editor = cls(Draft.read(cargo.mechanic, data), cargo, owner)
+        editor = cls(Draft.read(extras.mechanic, data), extras, owner)
         editor.choices = data
         return editor
 
     @property
     def packed(self) -> str:
-        return pack(self.cargo)
+        return pack(self.extras)
 
     def preview(self) -> dict[str, object]:
         """Lists the ruleset apart, since its line follows the draft while it is typed."""
-        ruleset = self._lines(self._arrivals(self.playable)[:1] if self.playable else [])
-        catalogue_items = self._lines(cargo_arrivals(self.cargo.items))
+        ruleset = self._lines(self._items(self.playable)[:1] if self.playable else [])
+        catalogue_items = self._lines(extra_items(self.extras.contents))
         return {
             "ruleset": grouped(ruleset),
             "catalogue_items": grouped(catalogue_items),
@@ -142,15 +142,15 @@ class ImportEditor(Editor):
 
     def save(self) -> bool:
         if rules := self.check():
-            self.arrivals = self._arrivals(rules)
+            self.items = self._items(rules)
             try:
-                save_import(self.arrivals, rules.mechanic, self.owner, self._decide)
+                save_import(self.items, rules.mechanic, self.owner, self._decide)
             except RuleError as error:
                 self.form.problems.append(Problem(str(error)))
         return not self.form.problems
 
     def outcome(self) -> str:
-        ruleset, *catalogue_items = self.arrivals
+        ruleset, *catalogue_items = self.items
         others = f" Spells and gear: {tally(catalogue_items)}." if catalogue_items else ""
         if not ruleset.wanted:
             return f"Left out “{ruleset.content.name}”.{others}"
@@ -158,15 +158,15 @@ class ImportEditor(Editor):
             return f"“{ruleset.twin}” is already here, and is identical.{others}"
         return f"Imported “{ruleset.to_store().name}”.{others}"
 
-    def _arrivals(self, rules: Ruleset) -> list[Arrival]:
-        is_untitled = rules.name == self.cargo.made_up_name
-        return ruleset_arrivals(rules, self.cargo.items, is_untitled=is_untitled)
+    def _items(self, rules: Ruleset) -> list[Arrival]:
+        is_untitled = rules.name == self.extras.made_up_name
+        return ruleset_items(rules, self.extras.contents, is_untitled=is_untitled)
 
-    def _lines(self, arrivals: list[Arrival]) -> list[Line]:
-        compare(arrivals, self.cargo.mechanic, self.owner)
-        take_choices(arrivals, self.choices)
-        return lines(arrivals, self.owner)
+    def _lines(self, items: list[Arrival]) -> list[Line]:
+        compare(items, self.extras.mechanic, self.owner)
+        take_choices(items, self.choices)
+        return lines(items, self.owner)
 
-    def _decide(self, arrivals: list[Arrival]) -> None:
-        require_choices(arrivals[:1], self.choices)
-        require_choices(arrivals[1:], self.choices)
+    def _decide(self, items: list[Arrival]) -> None:
+        require_choices(items[:1], self.choices)
+        require_choices(items[1:], self.choices)

@@ -115,9 +115,9 @@ class RulesetAdmin(HomebrewAdmin):
                 importing.arrange(request.POST["arrange"])
             elif importing.save():
                 messages.success(request, importing.outcome())
-                for warning in delays(importing.arrivals):
+                for warning in delays(importing.items):
                     messages.warning(request, warning)
-                ruleset = importing.arrivals[0]
+                ruleset = importing.items[0]
                 return redirect(CHANGE_PAGE, ruleset.row_id) if ruleset.wanted else redirect(LIST)
         else:
             sent = (request.POST, request.FILES) if request.method == "POST" else ()

@@ -16,7 +16,7 @@ from campaigns.forms.catalogue import LEVELS
 from campaigns.models.rulesets import mechanic_choices
 from campaigns.presenters.arrivals import grouped, lines, spells_imported
 from campaigns.services.arrivals import Arrival, compare
-from campaigns.services.importing import save_import, spell_arrivals
+from campaigns.services.importing import save_import, spell_items
 from rules.errors import RuleError
 from rules.importing.files.text import LARGEST_FILE
 from rules.importing.spells.reading import Offer, read_spells
@@ -38,19 +38,19 @@ class Batch(msgspec.Struct):
         unclear = (number for number, offer in enumerate(self.offers) if offer.doubt)
         return {number: levels.get(data.get(f"level.{number}", "")) for number in unclear}
 
-    def arrivals(self, data: QueryDict) -> list[Arrival]:
+    def items(self, data: QueryDict) -> list[Arrival]:
         offers = list(self.offers)
         for number, level in self.levels_in(data).items():
             if level is not None:
                 offers[number] = Offer(replace(offers[number].spell, level=level))
-        return spell_arrivals(offers)
+        return spell_items(offers)
 
-    def take_ticks(self, arrivals: list[Arrival], data: QueryDict) -> None:
+    def take_ticks(self, items: list[Arrival], data: QueryDict) -> None:
         ticks = set(data.getlist("ticks"))
         levels = self.levels_in(data)
-        for number, arrival in enumerate(arrivals):
-            if not arrival.twin:
-                arrival.wanted = (
+        for number, item in enumerate(items):
+            if not item.twin:
+                item.wanted = (
                     levels[number] is not None if number in levels else str(number) in ticks
                 )
 
@@ -121,30 +121,30 @@ def _save(request: HttpRequest) -> dict[str, Any] | None:
     except RuleError as error:
         return {"form": SourceForm(label_suffix=""), "problem": error}
 
-    def decide(arrivals: list[Arrival]) -> None:
-        batch.take_ticks(arrivals, request.POST)
-        if not any(arrival.wanted for arrival in arrivals):
+    def decide(items: list[Arrival]) -> None:
+        batch.take_ticks(items, request.POST)
+        if not any(item.wanted for item in items):
             raise RuleError("Tick at least one spell, or give one its level.")
-        require_choices(arrivals, request.POST)
+        require_choices(items, request.POST)
 
-    arrivals = batch.arrivals(request.POST)
+    items = batch.items(request.POST)
     try:
-        save_import(arrivals, batch.mechanic, visitor(request), decide)
+        save_import(items, batch.mechanic, visitor(request), decide)
     except RuleError as error:
         return _preview(request, batch) | {"problem": error}
-    messages.success(request, spells_imported(arrivals))
+    messages.success(request, spells_imported(items))
     return None
 
 
 def _preview(request: HttpRequest, batch: Batch) -> dict[str, Any]:
-    arrivals = batch.arrivals(request.POST)
-    compare(arrivals, batch.mechanic, visitor(request))
+    items = batch.items(request.POST)
+    compare(items, batch.mechanic, visitor(request))
     if "batch" in request.POST:
-        batch.take_ticks(arrivals, request.POST)
-        take_choices(arrivals, request.POST)
+        batch.take_ticks(items, request.POST)
+        take_choices(items, request.POST)
     return {
-        "groups": grouped(lines(arrivals, visitor(request), batch.levels_in(request.POST))),
-        "count": len(arrivals),
+        "groups": grouped(lines(items, visitor(request), batch.levels_in(request.POST))),
+        "count": len(items),
         "levels": LEVELS,
         "notes": batch.notes,
         "mechanic": batch.mechanic,

@@ -1,4 +1,4 @@
-"""The choices that a person makes in an import's preview."""
+"""Reads the choices that a person makes in an import's preview."""
 
 from django.http import QueryDict
 
@@ -11,25 +11,26 @@ class UnseenError(RuleError):
     """The import would replace or duplicate something that its preview has not shown."""
 
 
-def take_choices(arrivals: list[Arrival], data: QueryDict) -> list[Arrival]:
+def take_choices(items: list[Arrival], data: QueryDict) -> list[Arrival]:
     """Returns those that need a choice and have none."""
     unseen = []
-    for number, arrival in enumerate(arrivals):
-        if arrival.twin:
+    for number, item in enumerate(items):
+        if item.twin:
             continue
-        options = {KEEP: None} | {row.pk: row for row in arrival.replaceable}
-        choice = data.get(choice_field(number, arrival), "")
-        if choice == LEAVE and arrival.is_optional:
-            arrival.wanted, arrival.replaces = False, None
+        options = {KEEP: None} | {row.pk: row for row in item.replaceable}
+        choice = data.get(choice_field(number, item), "")
+        if choice == LEAVE and item.is_optional:
+            item.wanted = False
+            item.replaces = None
         elif choice in options:
-            arrival.replaces = options[choice]
-        elif arrival.wanted and arrival.namesakes:
-            unseen.append(arrival)
+            item.replaces = options[choice]
+        elif item.wanted and item.namesakes:
+            unseen.append(item)
     return unseen
 
 
 def held_choices(data: QueryDict, shown: list[Line]) -> list[tuple[str, str]]:
-    """Those that were posted, and that none of these lines will post again."""
+    """Returns the posted choices that none of these lines will post again."""
     fields = {line.field for line in shown}
     return [
         (name, str(data[name]))
@@ -38,8 +39,8 @@ def held_choices(data: QueryDict, shown: list[Line]) -> list[tuple[str, str]]:
     ]
 
 
-def require_choices(arrivals: list[Arrival], data: QueryDict) -> None:
-    if unseen := take_choices(arrivals, data):
+def require_choices(items: list[Arrival], data: QueryDict) -> None:
+    if unseen := take_choices(items, data):
         more = f" and {len(unseen) - 1:,} more" if unseen[1:] else ""
         raise UnseenError(
             f"Check what is to become of “{unseen[0].content.name}”{more} below, and then go on. "

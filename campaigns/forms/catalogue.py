@@ -1,4 +1,4 @@
-"""Searching a campaign's spells and gear, and choosing which are on."""
+"""These forms search a campaign's spells and gear, and choose which are on."""
 
 from typing import Any
 
@@ -19,10 +19,11 @@ class SearchForm(forms.Form):
     level = forms.ChoiceField(choices=[("", "Any"), *LEVELS, ("gear", "Gear")], required=False)
 
     def matching(self, rows: list[Spell | Gear]) -> list[Spell | Gear]:
-        """Rows that hold every word, in whichever case and with either kind of apostrophe."""
+        """Returns the rows that hold every word, in any case and with either apostrophe."""
         if not self.is_valid():
             return []
-        level, words = self.cleaned_data["level"], _folded(self.cleaned_data["q"]).split()
+        level = self.cleaned_data["level"]
+        words = _folded(self.cleaned_data["q"]).split()
         rows = [row for row in rows if level in ("", str(getattr(row, "level", "gear")))]
         return [row for row in rows if not words or _holds(row, words)]
 
@@ -35,13 +36,12 @@ class ChooseForm(EditForm, forms.Form):
             self.fields[name] = forms.ModelMultipleChoiceField(
                 rows, required=False, error_messages={"invalid_choice": _GONE}
             )
-        ticked = {
-            name: getattr(campaign, name).values_list("pk", flat=True) for name in self._offers
-        }
-        self.start_from({name: list(keys) for name, keys in ticked.items()})
+        spells = list(campaign.spells.values_list("pk", flat=True))
+        gear = list(campaign.gear.values_list("pk", flat=True))
+        self.start_from({"spells": spells, "gear": gear})
 
     def offers(self, name: str) -> list[tuple[Any, bool]]:
-        """Each row, and whether it is ticked."""
+        """Returns each row, and whether it is ticked."""
         ticked = set(self[name].value())
         return [(row, row.pk in ticked) for row in self._offers[name]]
 

@@ -1,6 +1,5 @@
-"""What the commands that import have in common."""
+"""The commands that import a ruleset or spells share their options and their way of deciding."""
 
-from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,7 +13,6 @@ from campaigns.presenters.arrivals import as_text
 from campaigns.services.arrivals import Arrival, at_stake, compare, keep_both, replace_by_name
 from campaigns.services.importing import save_import
 from rules.errors import RuleError
-from rules.importing.files.text import LARGEST_FILE
 from rules.ruleset import Ruleset
 from rules.units.words import listed
 
@@ -23,25 +21,11 @@ def first_admin() -> User | None:
     return User.objects.filter(is_superuser=True).order_by("date_joined", "pk").first()
 
 
-def read_file(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(LARGEST_FILE + 1)
-
-
-class ImportCommand(BaseCommand):
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
-
-    def announce(self, arrivals: list[Arrival], undecided: Collection[Arrival] = ()) -> None:
-        if arrivals:
-            self.stderr.write(as_text(arrivals, undecided), style_func=str)
-
-
-class HomebrewCommand(ImportCommand):
+class HomebrewCommand(BaseCommand):
     """It imports as the first admin, and destroys nothing of theirs unless it is told to."""
 
     def add_arguments(self, parser: CommandParser) -> None:
-        super().add_arguments(parser)
+        parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--dry-run", action="store_true", help="read it, but save nothing")
         choice = parser.add_mutually_exclusive_group()
         choice.add_argument(
@@ -55,25 +39,25 @@ class HomebrewCommand(ImportCommand):
             help="add what differs beside your own of that name, and replace nothing",
         )
 
-    def bring_in(self, arrivals: list[Arrival], mechanic: str, options: dict[str, Any]) -> None:
+    def bring_in(self, items: list[Arrival], mechanic: str, options: dict[str, Any]) -> None:
         """A dry run needs no database, and lists nothing without one."""
         if not options["dry_run"]:
-            save_import(arrivals, mechanic, first_admin(), partial(self._decide, options=options))
+            save_import(items, mechanic, first_admin(), partial(self._decide, options=options))
         elif connection.vendor != "sqlite" or Path(connection.settings_dict["NAME"]).exists():
             with suppress(DatabaseError):
-                compare(arrivals, mechanic, first_admin())
-                self._decide(arrivals, options)
+                compare(items, mechanic, first_admin())
+                self._decide(items, options)
 
-    def _decide(self, arrivals: list[Arrival], options: dict[str, Any]) -> None:
+    def _decide(self, items: list[Arrival], options: dict[str, Any]) -> None:
         undecided = []
         if options["keep_both"]:
-            keep_both(arrivals)
+            keep_both(items)
         elif options["replace"]:
-            replace_by_name(arrivals)
+            replace_by_name(items)
         else:
-            replace_by_name([one for one in arrivals if isinstance(one.content, Ruleset)])
-            undecided = at_stake(arrivals)
-        self.announce(arrivals, set(undecided))
+            replace_by_name([one for one in items if isinstance(one.content, Ruleset)])
+            undecided = at_stake(items)
+        self.stderr.write(as_text(items, set(undecided)), style_func=str)
         if not undecided:
             return
         names = listed([f"“{one.content.name}”" for one in undecided])

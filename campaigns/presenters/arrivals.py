@@ -1,4 +1,4 @@
-"""What an import would do, in the same words for every page and command."""
+"""Says what an import would do, in the same words for every page and command."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -20,7 +20,8 @@ from rules.spells.spell import Spell
 from rules.units.clock import plural
 from rules.units.words import listed, listed_briefly
 
-KEEP, LEAVE = "keep", "leave"
+KEEP = "keep"
+LEAVE = "leave"
 HEADINGS: dict[Status, str] = {
     "different": "Different from what is here",
     "new": "New",
@@ -32,7 +33,7 @@ _PARTS = {"columns": "times", "bands": "damage bands", "dc_rise": "rising DC"}
 @dataclass
 class Line:
     number: int
-    arrival: Arrival
+    item: Arrival
     facts: str
     effect: str
     differences: list[str]
@@ -41,68 +42,67 @@ class Line:
     chosen: str
     asks_level: bool
     level: int | None
-    """The one that has been filled in."""
+    """This level has been filled in so far."""
 
 
-def choice_field(number: int, arrival: Arrival) -> str:
-    """Its name changes with the namesakes, so a choice counts only for what it was made about."""
-    namesakes = [(row.pk, content_of(row)) for row in arrival.namesakes]
-    shown = [type(arrival.content).__name__, namesakes]
+def choice_field(number: int, item: Arrival) -> str:
+    """Names the field by the stored rows, so a choice counts only for what it was made about."""
+    stored = [(row.pk, content_of(row)) for row in item.namesakes]
+    shown = [type(item.content).__name__, stored]
     return f"choice.{number}.{hashlib.sha256(msgspec.json.encode(shown)).hexdigest()[:12]}"
 
 
 def lines(
-    arrivals: Sequence[Arrival], viewer: models.User | None, unclear: Mapping[int, int | None] = {}
+    items: Sequence[Arrival], viewer: models.User | None, unclear: Mapping[int, int | None] = {}
 ) -> list[Line]:
-    """With no viewer, every campaign is named. `unclear` numbers the spells whose level is to be
-    asked, and gives any answer so far."""
+    """Returns a line for each item. With no viewer, every campaign is named."""
+    # `unclear` numbers the spells whose level is to be asked, and gives any answer so far.
     users = _campaigns_using(
-        {row for one in arrivals if not one.twin for row in one.replaceable}, viewer
+        {row for one in items if not one.twin for row in one.replaceable}, viewer
     )
-    shown = [_line(number, arrival, users, unclear) for number, arrival in enumerate(arrivals)]
+    shown = [_line(number, item, users, unclear) for number, item in enumerate(items)]
     return sorted(shown, key=lambda line: not line.asks_level)
 
 
 def grouped(shown: Sequence[Line]) -> list[tuple[Status, str, list[Line]]]:
     groups = [
-        (status, heading, [line for line in shown if line.arrival.status == status])
+        (status, heading, [line for line in shown if line.item.status == status])
         for status, heading in HEADINGS.items()
     ]
     return [group for group in groups if group[2]]
 
 
-def as_text(arrivals: Sequence[Arrival], undecided: Collection[Arrival] = ()) -> str:
-    """For a terminal."""
+def as_text(items: Sequence[Arrival], undecided: Collection[Arrival] = ()) -> str:
     text = []
-    for _, heading, group in grouped(lines(arrivals, None)):
+    for _, heading, group in grouped(lines(items, None)):
         text.append(f"{heading}:")
         for line in group:
-            text.append(f"  {line.arrival.content.name} ({line.facts})")
+            text.append(f"  {line.item.content.name} ({line.facts})")
             text += [f"    {sentence}" for sentence in line.differences]
-            if line.arrival.namesakes and line.arrival not in undecided:
+            if line.item.namesakes and line.item not in undecided:
                 text.append(f"    Choice: {dict(line.options)[line.chosen]}")
     return "\n".join(text)
 
 
-def tally(arrivals: Sequence[Arrival]) -> str:
-    """One that is kept beside its namesake counts as new."""
-    wanted = [one for one in arrivals if one.wanted]
+def tally(items: Sequence[Arrival]) -> str:
+    """An item that is kept beside another of its name counts as new."""
+    wanted = [one for one in items if one.wanted]
     counts = Counter("same" if one.twin else "over" if one.replaces else "new" for one in wanted)
-    left_out = sum(one.is_optional and not one.wanted for one in arrivals)
+    left_out = sum(one.is_optional and not one.wanted for one in items)
     ending = f", {left_out} left out" if left_out else ""
     return f"{counts['new']} new, {counts['over']} updated, {counts['same']} unchanged{ending}"
 
 
-def spells_imported(arrivals: Sequence[Arrival]) -> str:
-    return f"Imported {plural(sum(one.wanted for one in arrivals), 'spell')}: {tally(arrivals)}."
+def spells_imported(items: Sequence[Arrival]) -> str:
+    return f"Imported {plural(sum(one.wanted for one in items), 'spell')}: {tally(items)}."
 
 
-def delays(arrivals: Sequence[Arrival]) -> list[str]:
-    """A warning for replaced gear that has yet to reach some of its holders."""
-    names = [f"“{one.content.name}”" for one in arrivals if one.delayed_by]
+def delays(items: Sequence[Arrival]) -> list[str]:
+    """Returns a warning for replaced gear that has yet to reach some of its holders."""
+    names = [f"“{one.content.name}”" for one in items if one.delayed_by]
     if not names:
         return []
-    causes = " or ".join(sorted({cause for one in arrivals for cause in one.delayed_by}))
+    causes = " or ".join(sorted({cause for one in items for cause in one.delayed_by}))
     return [
         f"Some who hold {listed_briefly(names)} keep the old version while their campaign has "
         f"{causes}. They then get the new one, with nothing for you to do."
@@ -110,43 +110,44 @@ def delays(arrivals: Sequence[Arrival]) -> list[str]:
 
 
 def _line(
-    number: int, arrival: Arrival, users: dict[str, list[str]], unclear: Mapping[int, int | None]
+    number: int, item: Arrival, users: dict[str, list[str]], unclear: Mapping[int, int | None]
 ) -> Line:
-    content, labels = arrival.content, labels_of(arrival.namesakes)
-    sentences = [_difference(arrival, row, labels[row.pk], users) for row in arrival.namesakes]
-    if arrival.namesakes and arrival.name != content.name:
-        sentences.append(f"If both are kept, this one becomes “{arrival.name}”.")
-    if arrival.is_here_as:
-        sentences.append(f"It is here as “{arrival.is_here_as}”.")
-    options = _options(arrival, labels)
+    content = item.content
+    labels = labels_of(item.namesakes)
+    sentences = [_difference(item, row, labels[row.pk], users) for row in item.namesakes]
+    if item.namesakes and item.name != content.name:
+        sentences.append(f"If both are kept, this one becomes “{item.name}”.")
+    if item.is_here_as:
+        sentences.append(f"It is here as “{item.is_here_as}”.")
+    options = _options(item, labels)
     return Line(
         number,
-        arrival,
+        item,
         facts=" · ".join(filter(None, _facts(content, has_level=number not in unclear))),
-        effect=_effect(arrival),
+        effect=_effect(item),
         differences=sentences,
-        field=choice_field(number, arrival) if options else "",
+        field=choice_field(number, item) if options else "",
         options=options,
-        chosen=_chosen(arrival),
+        chosen=_chosen(item),
         asks_level=number in unclear,
         level=unclear.get(number),
     )
 
 
-def _options(arrival: Arrival, labels: Mapping[str, str]) -> list[tuple[str, str]]:
-    if arrival.twin or not (arrival.namesakes or arrival.is_optional):
+def _options(item: Arrival, labels: Mapping[str, str]) -> list[tuple[str, str]]:
+    if item.twin or not (item.namesakes or item.is_optional):
         return []
-    options = [(KEEP, "Keep both" if arrival.namesakes else "Add it")]
-    for row in arrival.replaceable:
-        which = f"“{labels[row.pk]}”" if arrival.namesakes[1:] else "yours"
+    options = [(KEEP, "Keep both" if item.namesakes else "Add it")]
+    for row in item.replaceable:
+        which = f"“{labels[row.pk]}”" if item.namesakes[1:] else "yours"
         options.append((row.pk, f"Replace {which}"))
-    return [*options, (LEAVE, "Leave it out")] if arrival.is_optional else options
+    return [*options, (LEAVE, "Leave it out")] if item.is_optional else options
 
 
-def _chosen(arrival: Arrival) -> str:
-    if arrival.is_optional and not arrival.wanted:
+def _chosen(item: Arrival) -> str:
+    if item.is_optional and not item.wanted:
         return LEAVE
-    return str(arrival.replaces.pk) if arrival.replaces else KEEP
+    return str(item.replaces.pk) if item.replaces else KEEP
 
 
 def _facts(content: Content, *, has_level: bool) -> list[str]:
@@ -159,29 +160,29 @@ def _facts(content: Content, *, has_level: bool) -> list[str]:
     return [level, content.school, content.range, *marks, content.source]
 
 
-def _effect(arrival: Arrival) -> str:
-    spell = arrival.content
-    if not isinstance(spell, Spell) or spell.effect == "text" or arrival.twin:
+def _effect(item: Arrival) -> str:
+    spell = item.content
+    if not isinstance(spell, Spell) or spell.effect == "text" or item.twin:
         return ""
-    is_guessed = arrival.merge in (merging.by_wording, merging.at_stored_level)
+    is_guessed = item.merge in (merging.by_wording, merging.at_stored_level)
     return f"{'Suggested effect' if is_guessed else 'Effect'}: {spell_summary(spell)}"
 
 
-def _difference(arrival: Arrival, row: Row, label: str, users: dict[str, list[str]]) -> str:
-    stored, merged = content_of(row), arrival.over(row)
+def _difference(item: Arrival, row: Row, label: str, users: dict[str, list[str]]) -> str:
+    stored = content_of(row)
+    merged = item.over(row)
     fields = stored.__struct_fields__ if type(stored) is type(merged) else ("mechanic",)
     changed = [name for name in fields if getattr(stored, name) != getattr(merged, name)]
     if isinstance(stored, Spell):
         changed = ["effect" if name in merging.effect_fields() else name for name in changed]
     parts = listed([_PARTS.get(name, name.replace("_", " ")) for name in dict.fromkeys(changed)])
-    whose = "Your" if row in arrival.own else "An admin’s"
+    whose = "Your" if row in item.own else "An admin’s"
     whose = "The built-in" if row.built_in else whose
     sentence = f"{whose} “{label}” " + (f"differs in {parts}." if parts else "is the same.")
-    if row not in arrival.replaceable:
+    if row not in item.replaceable:
         return sentence
     changes = listed(users[row.pk]) or "no campaign"
-    is_final = not isinstance(row, models.Ruleset)
-    ending = ", and cannot be undone" if is_final else ""
+    ending = "" if isinstance(row, models.Ruleset) else ", and cannot be undone"
     return f"{sentence} Replacing it changes {changes}{ending}."
 
 

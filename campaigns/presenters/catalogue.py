@@ -1,4 +1,4 @@
-"""Spells and gear as cards, each with a line on what the app does with it."""
+"""Shows spells and gear as cards, each with a line on what the app does with it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -72,7 +72,7 @@ def card(row: models.Spell | models.Gear, *, discreet: bool = False) -> Card:
 
 
 def ticks(offers: list[tuple[Any, bool]]) -> list[tuple[str, str, str, bool]]:
-    """For each row and whether it is ticked: its id, its label, a note, and that tick."""
+    """Returns each row's id, its label, a note, and whether it is ticked."""
     labels = labels_of(row for row, _ in offers)
     return [(row.pk, labels[row.pk], _note(row, labels[row.pk]), on) for row, on in offers]
 
@@ -90,7 +90,7 @@ def _note(row: models.Spell | models.Gear, label: str) -> str:
 
 
 def card_url(campaign_id: str, kind: str, row_id: str) -> str:
-    """A link to a “spell” or “gear” card, on whichever page of the list holds it."""
+    """Returns a link to a “spell” or “gear” card, on whichever page of the list holds it."""
     return f"{reverse('catalogue', args=[campaign_id])}?show={row_id}#{kind}-{row_id}"
 
 

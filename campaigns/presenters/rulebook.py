@@ -1,4 +1,4 @@
-"""A ruleset in a line, and its tables for the Rules page."""
+"""Describes a ruleset in a line, and lists its tables for the Rules page."""
 
 from dataclasses import dataclass
 

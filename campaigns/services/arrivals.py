@@ -1,4 +1,4 @@
-"""Sets what an import brings beside what its owner has. Every importer starts here."""
+"""Compares what an import brings with what its owner has. Every importer starts here."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -30,11 +30,11 @@ def as_it_is(content: Any, _stored: Any) -> Any:
 
 @dataclass(eq=False)
 class Arrival:
-    """One ruleset, spell or piece of gear in an import, and what is to become of it."""
+    """Holds one ruleset, spell or piece of gear in an import, and what is to become of it."""
 
     content: Content
     merge: Callable[[Any, Any], Any] = as_it_is
-    """Gives what would be stored in the place of a namesake."""
+    """This gives what would be stored in the place of a row of that name."""
     wanted: bool = True
     is_optional: bool = False
     """Leaving it out is among its choices in the preview."""
@@ -42,18 +42,18 @@ class Arrival:
     may_share: bool = False
     """An admin's row, which every GM is offered, will do in the place of a copy."""
     twin: Row | None = None
-    """A row that is identical, so that nothing need be stored."""
+    """This row is just the same, so nothing need be stored."""
     namesakes: list[Row] = field(default_factory=list)
     own: list[Row] = field(default_factory=list)
-    """The importer's own rows of that name."""
+    """These are the importer's own rows of that name."""
     replaceable: list[Row] = field(default_factory=list)
-    """Those of them that have its mechanic, and are nothing else's twin."""
+    """These of their own have its mechanic, and are identical to nothing else in the import."""
     replaces: Row | None = None
     name: str = ""
-    """What it is called if it is added."""
+    """It is called this if it is added."""
     new_id: str = field(default_factory=models.random_id)
     delayed_by: frozenset[str] = frozenset()
-    """Once it is stored: what keeps campaigns from passing the new gear on to its holders."""
+    """Once it is stored, these causes keep campaigns from passing it on to its holders."""
 
     @property
     def status(self) -> Status:
@@ -67,20 +67,20 @@ class Arrival:
 
     @property
     def destroys(self) -> bool:
-        """Whether it replaces something for good. A ruleset keeps its earlier versions."""
+        """Says whether it replaces something for good. A ruleset keeps its earlier versions."""
         return self.wanted and bool(self.replaces) and not isinstance(self.content, Ruleset)
 
     @property
     def row_id(self) -> str:
-        """The row that holds it once the import is saved."""
+        """Returns the id of the row that holds it once the import is saved."""
         stored = self.twin or self.replaces
         return str(stored.pk) if stored else self.new_id
 
     @property
     def is_here_as(self) -> str:
-        """Its twin's name, if that is a copy that was kept apart."""
-        is_renamed = self.twin and name_key(self.twin.name) != name_key(self.content.name)
-        return self.twin.name if self.twin and is_renamed else ""
+        """Returns the identical row's name, if that is a copy that was kept apart."""
+        name = self.twin.name if self.twin else ""
+        return "" if name_key(name) == name_key(self.content.name) else name
 
     def over(self, row: Row) -> Any:
         return self.merge(self.content, content_of(row))
@@ -90,30 +90,31 @@ class Arrival:
 
 
 Decide = Callable[[list[Arrival]], None]
-"""Is shown the arrivals before anything is saved. It may change `replaces`, or raise to stop."""
+"""It is shown the items before anything is saved, and may change `replaces` or raise to stop."""
 
 
-def accept(_arrivals: list[Arrival]) -> None:
+def accept(_items: list[Arrival]) -> None:
     """Leaves each as `compare` suggests, which destroys nothing."""
 
 
-def keep_both(arrivals: list[Arrival]) -> None:
-    for arrival in arrivals:
-        arrival.replaces = None
+def keep_both(items: list[Arrival]) -> None:
+    for item in items:
+        item.replaces = None
 
 
-def replace_by_name(arrivals: Sequence[Arrival]) -> None:
-    """Even where an identical copy was once kept beside the one of that name."""
-    for arrival in arrivals:
-        if arrival.is_here_as and len(arrival.replaceable) == 1:
-            arrival.twin, arrival.namesakes = None, arrival.replaceable
-            arrival.replaces = arrival.replaceable[0]
-    _suggest_replacements(arrivals)
+def replace_by_name(items: Sequence[Arrival]) -> None:
+    """Replaces the row of each name, even where an identical copy was once kept beside it."""
+    for item in items:
+        if item.is_here_as and len(item.replaceable) == 1:
+            item.twin = None
+            item.namesakes = item.replaceable
+            item.replaces = item.replaceable[0]
+    _suggest_replacements(items)
 
 
-def at_stake(arrivals: Sequence[Arrival]) -> list[Arrival]:
-    """Those that would destroy a spell or an item if they replaced their namesakes."""
-    trial = {copy(one): one for one in arrivals}
+def at_stake(items: Sequence[Arrival]) -> list[Arrival]:
+    """Returns those that would destroy a spell or gear if they replaced the row of their name."""
+    trial = {copy(one): one for one in items}
     _suggest_replacements(list(trial))
     return [one for tried, one in trial.items() if tried.destroys]
 
@@ -122,10 +123,10 @@ def content_of(row: Row) -> Content:
     return rules_at(row.version_id) if isinstance(row, models.Ruleset) else row.rules
 
 
-def compare(arrivals: Sequence[Arrival], mechanic: str, owner: models.User | None) -> None:
-    """Fills in each one's twin or namesakes, and suggests which ruleset to replace."""
+def compare(items: Sequence[Arrival], mechanic: str, owner: models.User | None) -> None:
+    """Finds the stored rows of each item's name, and suggests which ruleset to replace."""
     for kind, model in MODELS.items():
-        of_kind = [arrival for arrival in arrivals if isinstance(arrival.content, kind)]
+        of_kind = [item for item in items if isinstance(item.content, kind)]
         if not of_kind:
             continue
         offered = Q(built_in__isnull=False) | Q(owner=owner) | Q(owner__is_superuser=True)
@@ -134,8 +135,8 @@ def compare(arrivals: Sequence[Arrival], mechanic: str, owner: models.User | Non
         rows = rows if kind is Ruleset else rows.filter(mechanic=mechanic)
         stored = _by_stem((row.name, row) for row in rows)
         for stem, group in _by_stem((one.content.name, one) for one in of_kind).items():
-            _compare_namesakes(group, stored[stem], mechanic, owner.pk if owner else None)
-    _suggest_replacements([one for one in arrivals if isinstance(one.content, Ruleset)])
+            _compare_group(group, stored[stem], mechanic, owner.pk if owner else None)
+    _suggest_replacements([one for one in items if isinstance(one.content, Ruleset)])
 
 
 def _by_stem(named: Iterable[tuple[str, Any]]) -> dict[str, list[Any]]:
@@ -146,71 +147,70 @@ def _by_stem(named: Iterable[tuple[str, Any]]) -> dict[str, list[Any]]:
     return groups
 
 
-def _compare_namesakes(
-    arrivals: list[Arrival], rows: list[Row], mechanic: str, owner_id: int | None
+def _compare_group(
+    items: list[Arrival], rows: list[Row], mechanic: str, owner_id: int | None
 ) -> None:
     built_ins = [row for row in rows if row.built_in]
     own = [row for row in rows if not row.built_in and row.owner_id == owner_id]
     shared = [row for row in rows if not row.built_in and row.owner_id != owner_id]
-    # A row can stand for one arrival only: as its twin, or by being replaced.
+    # A row can stand for one item only: by being identical, or by being replaced.
     free = [row for row in (*built_ins, *own, *shared) if row.mechanic == mechanic]
     # A copy that was kept apart chooses first, or its original could take the copy's row.
-    for arrival in sorted(arrivals, key=lambda one: not _is_kept_apart(one.content.name)):
-        usable = (row for row in free if arrival.may_share or row not in shared)
-        arrival.twin = next((row for row in usable if _is_twin(arrival, row)), None)
-        if arrival.twin:
-            free.remove(arrival.twin)
+    for item in sorted(items, key=lambda one: not _is_kept_apart(one.content.name)):
+        usable = (row for row in free if item.may_share or row not in shared)
+        item.twin = next((row for row in usable if _is_identical(item, row)), None)
+        if item.twin:
+            free.remove(item.twin)
     taken = {row.name for row in rows}
-    for arrival in arrivals:
-        named = [row for row in rows if name_key(row.name) == name_key(arrival.content.name)]
-        arrival.own = [row for row in named if row in own]
-        arrival.replaceable = [row for row in arrival.own if row in free]
-        arrival.name = arrival.content.name
-        if not arrival.twin:
-            arrival.namesakes = named
-            arrival.name = _name_beside_namesakes(arrival, taken)
-            taken.add(arrival.name)
+    for item in items:
+        named = [row for row in rows if name_key(row.name) == name_key(item.content.name)]
+        item.own = [row for row in named if row in own]
+        item.replaceable = [row for row in item.own if row in free]
+        item.name = item.content.name
+        if not item.twin:
+            item.namesakes = named
+            item.name = _name_if_added(item, taken)
+            taken.add(item.name)
 
 
 def _is_kept_apart(name: str) -> bool:
     return without_ending(name, KEPT_APART) != name
 
 
-def _is_twin(arrival: Arrival, row: Row) -> bool:
-    content, stored = arrival.content, content_of(row)
+def _is_identical(item: Arrival, row: Row) -> bool:
+    content = item.content
+    stored = content_of(row)
     if content.name == without_ending(row.name, KEPT_APART):
         content = replace(content, name=row.name)
-    return bool(arrival.merge(content, stored) == stored)
+    return bool(item.merge(content, stored) == stored)
 
 
-def _name_beside_namesakes(arrival: Arrival, taken: set[str]) -> str:
+def _name_if_added(item: Arrival, taken: set[str]) -> str:
     """A built-in, or another book's, is told apart by where it comes from."""
-    content = arrival.content
-    own = map(content_of, arrival.own)
+    content = item.content
+    own = map(content_of, item.own)
     if not any(isinstance(one, Ruleset) or content.source in ("", one.source) for one in own):
         return content.name
-    name = name_apart(content.name, "" if arrival.is_untitled else KEPT_APART, taken)
+    name = name_apart(content.name, "" if item.is_untitled else KEPT_APART, taken)
     # If it were cut to fit its ending, the next import would not know it.
     return name if name.startswith(without_ending(content.name, KEPT_APART)) else content.name
 
 
-def _suggest_replacements(arrivals: Sequence[Arrival]) -> None:
-    """Only where it is plain which is meant: the same book's, or else the only one."""
-    arrivals = [one for one in arrivals if one.wanted and not one.twin and not one.is_untitled]
-    _pair_off(arrivals, lambda arrival, row: arrival.content.source == content_of(row).source)
-    _pair_off(arrivals, lambda arrival, row: True)
+def _suggest_replacements(items: Sequence[Arrival]) -> None:
+    """Suggests a row only where it is plain which is meant: the same book's, or the only one."""
+    items = [one for one in items if one.wanted and not one.twin and not one.is_untitled]
+    _pair_off(items, lambda item, row: item.content.source == content_of(row).source)
+    _pair_off(items, lambda item, row: True)
 
 
-def _pair_off(arrivals: list[Arrival], fits: Callable[[Arrival, Row], bool]) -> None:
-    spoken_for = {arrival.replaces for arrival in arrivals}
+def _pair_off(items: list[Arrival], fits: Callable[[Arrival, Row], bool]) -> None:
+    spoken_for = {item.replaces for item in items}
     candidates = {
-        arrival: [
-            row for row in arrival.replaceable if row not in spoken_for and fits(arrival, row)
-        ]
-        for arrival in arrivals
-        if not arrival.replaces
+        item: [row for row in item.replaceable if row not in spoken_for and fits(item, row)]
+        for item in items
+        if not item.replaces
     }
     claims = Counter(row for rows in candidates.values() for row in rows)
-    for arrival, rows in candidates.items():
+    for item, rows in candidates.items():
         if len(rows) == 1 and claims[rows[0]] == 1:
-            arrival.replaces = rows[0]
+            item.replaces = rows[0]

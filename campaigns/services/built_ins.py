@@ -1,4 +1,4 @@
-from typing import TypeVar
+"""Keeps the built-in rulesets, spells and gear in step with their data files."""
 
 import msgspec
 from django.db import transaction
@@ -6,16 +6,14 @@ from django.db import transaction
 from campaigns import models
 from campaigns.queries import Scene
 from campaigns.services import kits
-from campaigns.services.catalogue import save_gear, save_spell
+from campaigns.services.catalogue import Row, save_gear, save_spell
 from campaigns.services.rulesets import create_ruleset, save_ruleset
 from rules.homebrew.kits import MADE_FOR
 from rules.homebrew.library import BUILT_IN, built_in, built_in_gear, built_in_spells
 
-Row = TypeVar("Row", models.Spell, models.Gear)
-
 
 def load_built_ins() -> None:
-    """Safe to repeat: nothing is written unless a data file has changed."""
+    """It is safe to repeat: nothing is written unless a data file has changed."""
     for key in BUILT_IN:
         if row := models.Ruleset.objects.filter(built_in=key).first():
             save_ruleset(row.pk, built_in(key), None)

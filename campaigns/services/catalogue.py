@@ -1,4 +1,4 @@
-"""Saving spells and gear, and ticking them in campaigns."""
+"""Saves spells and gear, and ticks them in campaigns."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -22,7 +22,6 @@ Row = TypeVar("Row", Spell, Gear)
 
 @transaction.atomic
 def save_spell(row: Spell, author: User | None) -> None:
-    reset_unread(row)
     _save(row, author)
 
 
@@ -30,7 +29,6 @@ def save_spell(row: Spell, author: User | None) -> None:
 def save_gear(row: Gear, author: User | None) -> list[gear.Delay]:
     """Returns the campaigns whose holders have to wait for the new version."""
     is_edit = not row.built_in and Gear.objects.filter(pk=row.pk).exists()
-    reset_unread(row)
     _save(row, author)
     return gear.refit(row, author) if is_edit else []
 
@@ -42,12 +40,12 @@ def problems(row: Spell | Gear) -> list[RuleError]:
 
 
 def seen_by(user: User) -> Q:
-    """The spells or gear that someone sees in the admin."""
+    """Matches the rulesets, spells or gear that someone sees in the admin."""
     return Q() if user.is_superuser else Q(owner=user) | Q(built_in__isnull=False)
 
 
 def copy_of(original: Row, author: User) -> Row:
-    """Not yet saved, and named so that it can be told apart in its author's list."""
+    """Returns an unsaved copy, named so that it can be told apart in its author's list."""
     model = type(original)
     listed = model.objects.filter(seen_by(author), mechanic=original.mechanic)
     taken = set(listed.values_list("name", flat=True))
@@ -63,7 +61,7 @@ def delete(row: Spell | Gear) -> None:
 
 
 def available(model: type[Row], campaign: Campaign) -> QuerySet[Row]:
-    """What the campaign's GMs may tick. They know best what suits the scale of their homebrew."""
+    """Returns what the campaign's GMs may tick. They know best what suits their own homebrew."""
     gms = campaign.memberships.filter(role=Membership.Role.GM).values("user")
     ticked = model.objects.filter(campaigns=campaign).values("pk")
     shared = Q(built_in__isnull=False) | Q(owner__is_superuser=True)
@@ -103,6 +101,7 @@ def reset_unread(row: Spell | Gear) -> None:
 
 
 def _save(row: Row, author: User | None) -> None:
+    reset_unread(row)
     if found := problems(row):
         raise found[0]
     stored = type(row).objects.filter(pk=row.pk).first()

@@ -1,4 +1,4 @@
-"""Passing an edit in the catalogue on to the gear that characters already have."""
+"""Passes an edit in the catalogue on to the gear that characters already have."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from rules.errors import RuleError
 class Delay(NamedTuple):
     campaign: str
     cause: str
-    """What the campaign has, such as “dice owed”."""
+    """This is what the campaign has, such as “dice owed”."""
 
 
 def refit(row: models.Gear, author: models.User | None) -> list[Delay]:

@@ -1,4 +1,4 @@
-"""Saving imported rulesets, spells and gear. An import is all or nothing."""
+"""Saves imported rulesets, spells and gear. An import is all or nothing."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -26,8 +26,8 @@ CatalogueItem = TypeVar("CatalogueItem", Spell, Gear)
 MOST_ITEMS = 20_000
 
 
-def checked_cargo(found: Found) -> Found:
-    """With its spells and gear as they would be saved, and each once. It needs no database."""
+def with_checked_extras(found: Found) -> Found:
+    """Makes its spells and gear as they would be saved, and each once. It needs no database."""
     if len(found.spells) + len(found.gear) > MOST_ITEMS:
         raise RuleError(f"An import can bring at most {MOST_ITEMS:,} spells and pieces of gear.")
     limit_namesakes(one.name for one in found.spells)
@@ -38,30 +38,30 @@ def checked_cargo(found: Found) -> Found:
     return found
 
 
-def ruleset_arrivals(
-    rules: Ruleset, items: Sequence[Spell | Gear], *, is_untitled: bool = False
+def ruleset_items(
+    rules: Ruleset, extras: Sequence[Spell | Gear], *, is_untitled: bool = False
 ) -> list[Arrival]:
-    """The ruleset comes first."""
+    """Returns the ruleset, and then the spells and gear that came with it."""
     merge = merging.with_stored_keys
-    ruleset = Arrival(rules, merge, is_optional=bool(items), is_untitled=is_untitled)
-    return [ruleset, *cargo_arrivals(items)]
+    ruleset = Arrival(rules, merge, is_optional=bool(extras), is_untitled=is_untitled)
+    return [ruleset, *extra_items(extras)]
 
 
-def cargo_arrivals(items: Sequence[Spell | Gear]) -> list[Arrival]:
-    return [Arrival(item, is_optional=True) for item in items]
+def extra_items(extras: Sequence[Spell | Gear]) -> list[Arrival]:
+    return [Arrival(content, is_optional=True) for content in extras]
 
 
-def spell_arrivals(offers: Sequence[Offer]) -> list[Arrival]:
-    arrivals = []
+def spell_items(offers: Sequence[Offer]) -> list[Arrival]:
+    items = []
     for offer in offers:
         merge = merging.keeping_hand_work if offer.exact else merging.by_wording
         merge = merging.at_stored_level if offer.doubt else merge
-        arrivals.append(Arrival(offer.spell, merge, wanted=offer.preferred))
-    return arrivals
+        items.append(Arrival(offer.spell, merge, wanted=offer.preferred))
+    return items
 
 
 def checked(item: CatalogueItem, mechanic: str) -> CatalogueItem:
-    """As it would be saved, or refused if it could not be."""
+    """Returns it as it would be saved, or refuses it if it could not be."""
     row = MODELS[type(item)](mechanic=mechanic, **asdict(item))
     try:
         row.clean_fields(exclude=["owner"])
@@ -77,46 +77,41 @@ def checked(item: CatalogueItem, mechanic: str) -> CatalogueItem:
 
 @transaction.atomic
 def save_import(
-    arrivals: list[Arrival], mechanic: str, owner: models.User | None, decide: Decide = accept
+    items: list[Arrival], mechanic: str, owner: models.User | None, decide: Decide = accept
 ) -> None:
     take_turn(owner)
-    compare(arrivals, mechanic, owner)
-    decide(arrivals)
-    store(arrivals, mechanic, owner)
-    for kind in (Spell, Gear):
-        added = [one.new_id for one in _added(arrivals) if isinstance(one.content, kind)]
-        _tick(MODELS[kind], added, mechanic, owner)
+    compare(items, mechanic, owner)
+    decide(items)
+    store(items, mechanic, owner)
+    _tick(Spell, items, mechanic, owner)
+    _tick(Gear, items, mechanic, owner)
 
 
 def take_turn(owner: models.User | None) -> None:
-    """Two imports at once would each find the same spell new."""
+    """Locks the owner, since two imports at once would each find the same spell new."""
     if owner:
         models.User.objects.select_for_update(no_key=True).get(pk=owner.pk)
 
 
-def store(arrivals: Sequence[Arrival], mechanic: str, owner: models.User | None) -> None:
-    replacing = [one for one in arrivals if one.wanted and one.replaces]
+def store(items: Sequence[Arrival], mechanic: str, owner: models.User | None) -> None:
+    replacing = [one for one in items if one.wanted and one.replaces]
     for row, count in Counter(one.replaces for one in replacing).items():
         if count > 1:
             raise RuleError(f"Only one can replace your “{row}”. Keep both for the others.")
-    stored = [*replacing, *_added(arrivals)]
+    stored = replacing + [one for one in items if one.is_added]
     _store_spells([one for one in stored if isinstance(one.content, Spell)], mechanic, owner)
-    for arrival in stored:
-        if isinstance(arrival.content, Gear):
-            _store_gear(arrival, mechanic, owner)
-        elif isinstance(arrival.content, Ruleset):
-            _store_ruleset(arrival, owner)
+    for item in stored:
+        if isinstance(item.content, Gear):
+            _store_gear(item, mechanic, owner)
+        elif isinstance(item.content, Ruleset):
+            _store_ruleset(item, owner)
 
 
-def _added(arrivals: Sequence[Arrival]) -> list[Arrival]:
-    return [one for one in arrivals if one.is_added]
-
-
-def _store_spells(arrivals: list[Arrival], mechanic: str, owner: models.User | None) -> None:
-    """In bulk, as there may be thousands, and SQLite makes every other game wait meanwhile."""
+def _store_spells(items: list[Arrival], mechanic: str, owner: models.User | None) -> None:
+    """Stores in bulk, as there may be thousands and SQLite makes every other game wait."""
     rows = [
         models.Spell(id=one.row_id, mechanic=mechanic, owner=owner, **asdict(one.to_store()))
-        for one in arrivals
+        for one in items
     ]
     for row in rows:
         for problem in catalogue.problems(row):
@@ -124,32 +119,33 @@ def _store_spells(arrivals: list[Arrival], mechanic: str, owner: models.User | N
     models.Spell.objects.bulk_create(
         rows, update_conflicts=True, unique_fields=["id"], update_fields=Spell.__struct_fields__
     )
-    replaced = [one.row_id for one in arrivals if one.replaces]
+    replaced = [one.row_id for one in items if one.replaces]
     models.Campaign.objects.filter(spells__in=replaced).update(revision=F("revision") + 1)
 
 
-def _store_gear(arrival: Arrival, mechanic: str, owner: models.User | None) -> None:
-    columns = asdict(arrival.to_store())
-    if arrival.replaces:
-        row = models.Gear.objects.get(pk=arrival.row_id)
+def _store_gear(item: Arrival, mechanic: str, owner: models.User | None) -> None:
+    columns = asdict(item.to_store())
+    if item.replaces:
+        row = models.Gear.objects.get(pk=item.row_id)
         for name, value in columns.items():
             setattr(row, name, value)
-        arrival.delayed_by = frozenset(delay.cause for delay in catalogue.save_gear(row, owner))
+        item.delayed_by = frozenset(delay.cause for delay in catalogue.save_gear(row, owner))
     else:
-        models.Gear.objects.create(id=arrival.new_id, mechanic=mechanic, owner=owner, **columns)
+        models.Gear.objects.create(id=item.new_id, mechanic=mechanic, owner=owner, **columns)
 
 
-def _store_ruleset(arrival: Arrival, owner: models.User | None) -> None:
-    if arrival.replaces:
-        save_ruleset(arrival.row_id, arrival.to_store(), owner)
+def _store_ruleset(item: Arrival, owner: models.User | None) -> None:
+    if item.replaces:
+        save_ruleset(item.row_id, item.to_store(), owner)
     else:
-        arrival.new_id = create_ruleset(arrival.to_store(), owner).pk
+        item.new_id = create_ruleset(item.to_store(), owner).pk
 
 
-def _tick(model: Any, added: list[Any], mechanic: str, owner: models.User | None) -> None:
+def _tick(kind: Any, items: list[Arrival], mechanic: str, owner: models.User | None) -> None:
+    added: list[Any] = [one.new_id for one in items if one.is_added and type(one.content) is kind]
     if not added:
         return
-    campaigns = catalogue.first_campaigns(model(mechanic=mechanic, owner=owner))
+    campaigns = catalogue.first_campaigns(MODELS[kind](mechanic=mechanic, owner=owner))
     for campaign in campaigns:
-        (campaign.spells if model is models.Spell else campaign.gear).add(*added)
+        (campaign.spells if kind is Spell else campaign.gear).add(*added)
     campaigns.update(revision=F("revision") + 1)

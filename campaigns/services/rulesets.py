@@ -1,6 +1,7 @@
-"""Saving rulesets. Each save stores a new version, so an edit never changes the past."""
+"""Each save of a ruleset stores a new version, so an edit never changes the past."""
 
 from collections import defaultdict
+from collections.abc import Container, Mapping
 
 import msgspec
 from django.db import transaction
@@ -37,8 +38,10 @@ def copy_ruleset(original: models.Ruleset, owner: models.User) -> models.Ruleset
 
 @transaction.atomic
 def start_ruleset(rules: Ruleset, owner: models.User) -> models.Ruleset:
-    """As homebrew, under a name of its own."""
-    return create_ruleset(msgspec.structs.replace(rules, name=_copy_name(rules.name, owner)), owner)
+    """Stores the rules as homebrew, under a name of their own."""
+    taken = set(models.Ruleset.objects.filter(owner=owner).values_list("name", flat=True))
+    name = name_apart(rules.name, "homebrew", taken)
+    return create_ruleset(msgspec.structs.replace(rules, name=name), owner)
 
 
 @transaction.atomic
@@ -81,20 +84,16 @@ def change_ruleset(submission: Submission, target: models.Ruleset, replace: Repl
             ticked = kits.ticked_in(scene.campaign)
             replace = msgspec.structs.replace(replace, moves=True, ticked=ticked)
             kits.swap_kit(scene.campaign, scene.rules, rules_at(target.version_id))
-        scene.campaign.ruleset, scene.campaign.held_version = target, None
+        scene.campaign.ruleset = target
+        scene.campaign.held_version = None
     _carry_over(submission, replace, left)
 
 
 def _carry_over(submission: Submission, replace: Replace, left: str) -> None:
-    """Play as much of the replacement as the campaign needs, now that it has `left` a version."""
+    """Plays as much of the replacement as the campaign needs, now that it has `left` a version."""
     with changing(submission.campaign_id) as scene:
-        levels, severities = (
-            {old: new for old, new in pairs.items() if old in used and old != new}
-            for pairs, used in (
-                (replace.levels, scene.world.levels_in_use()),
-                (replace.severities, scene.world.severities_in_use()),
-            )
-        )
+        levels = _in_use(replace.levels, scene.world.levels_in_use())
+        severities = _in_use(replace.severities, scene.world.severities_in_use())
     if submission.user:
         _refuse_to_kill(scene, submission.user)
     if not (levels or severities or replace.moves):
@@ -109,6 +108,10 @@ def _carry_over(submission: Submission, replace: Replace, left: str) -> None:
         entry.save(update_fields=["other_version"])
 
 
+def _in_use(pairs: Mapping[str, str], used: Container[str]) -> dict[str, str]:
+    return {old: new for old, new in pairs.items() if old in used and old != new}
+
+
 def _refuse_to_kill(scene: Scene, user: models.User) -> None:
     """A death has to come of an action, which can be undone."""
     if living_dead(scene.world, scene.rules):
@@ -119,21 +122,16 @@ def _refuse_to_kill(scene: Scene, user: models.User) -> None:
 
 
 def users_of(row: models.Ruleset, viewer: models.User | None) -> dict[tuple[str, str], list[str]]:
-    """The campaigns in which each level and severity is in use, of those that play today's."""
+    """Names the campaigns that use each level and severity, of those on today's version."""
     users = defaultdict(list)
     for campaign in row.campaign_set.filter(held_version=None).order_by("name"):
-        world, name = world_of(campaign), name_for(viewer, campaign)
-        for table, keys in (
-            ("levels", world.levels_in_use()),
-            ("severities", world.severities_in_use()),
-        ):
-            for key in keys:
-                users[table, key].append(name)
+        world = world_of(campaign)
+        name = name_for(viewer, campaign)
+        for key in world.levels_in_use():
+            users["levels", key].append(name)
+        for key in world.severities_in_use():
+            users["severities", key].append(name)
     return users
-
-
-def campaign_names(row: models.Ruleset, viewer: models.User | None) -> list[str]:
-    return [name_for(viewer, campaign) for campaign in row.campaign_set.order_by("name")]
 
 
 def name_for(viewer: models.User | None, campaign: models.Campaign) -> str:
@@ -144,7 +142,8 @@ def name_for(viewer: models.User | None, campaign: models.Campaign) -> str:
 def _left_without(
     row: models.Ruleset, rules: Ruleset, replace: Replace, author: models.User | None
 ) -> list[str]:
-    old, reasons = rules_at(row.version_id), []
+    old = rules_at(row.version_id)
+    reasons = []
     for (table, key), names in sorted(users_of(row, author).items()):
         if key not in {*(part.key for part in getattr(rules, table)), *getattr(replace, table)}:
             name = (old.level if table == "levels" else old.severity)(key).name
@@ -153,11 +152,6 @@ def _left_without(
                 "Remove it on the ruleset’s own page."
             )
     return reasons
-
-
-def _copy_name(name: str, owner: models.User) -> str:
-    taken = set(models.Ruleset.objects.filter(owner=owner).values_list("name", flat=True))
-    return name_apart(name, "homebrew", taken)
 
 
 def _refuse(reasons: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Known spells, which are kept outside the game, and casting what a player asked for."""
+"""Teaches spells, which are known outside the game, and casts what a player asked for."""
 
 from collections.abc import Iterable
 

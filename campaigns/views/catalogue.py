@@ -1,4 +1,4 @@
-"""A campaign's spells and gear."""
+"""These pages list a campaign's spells and gear, and let a GM choose them."""
 
 from dataclasses import replace
 
@@ -57,7 +57,7 @@ def choose(request: Request, campaign_id: str) -> HttpResponse:
 
 
 def _page(rows: list[Spell | Gear], query: QueryDict) -> "Page[Spell | Gear]":
-    """The page asked for by number, or the one with the card to `show`, or `all` as one."""
+    """Returns the page asked for by number, or the one with the card to `show`, or `all`."""
     size = max(len(rows), 1) if query.get("page") == "all" else CARDS_PER_PAGE
     shown = next((at for at, row in enumerate(rows) if row.pk == query.get("show")), 0)
     return Paginator(rows, size).get_page(query.get("page", shown // size + 1))

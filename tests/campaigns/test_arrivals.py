@@ -141,7 +141,7 @@ def test_an_admins_homebrew_is_shared_by_an_archive_and_named_to_an_author(table
     gm.save()
     page = upload(sign_in(gm), SPELLS, b"name,level,range\nEmber,1,30")
     assert "An admin’s “Ember” is the same" in text_of(page)
-    assert "Replace" not in soup_of(page).select_one(".arrival").text
+    assert "Replace" not in soup_of(page).select_one(".import-item").text
 
 
 def test_of_two_spells_of_one_name_only_the_edited_one_is_replaced(client, table, admin):
@@ -159,7 +159,7 @@ def test_of_two_spells_of_one_name_only_the_edited_one_is_replaced(client, table
 def test_where_either_of_two_could_be_meant_neither_is_replaced_unasked(client, table, admin):
     add_spell(admin, range="60 feet")
     page = upload(client, SPELLS, b"name,level,range\nEmber,1,90")
-    assert soup_of(page).select_one(".arrival [selected]").text.startswith("Keep both")
+    assert soup_of(page).select_one(".import-item [selected]").text.startswith("Keep both")
     send_form(client, page, choose="Replace “Ember (range 60 feet)”")
     assert ranges(admin) == [("Ember", "30 feet"), ("Ember", "90 feet")]
 

@@ -5,13 +5,13 @@ from campaigns.services import catalogue
 from campaigns.services.arrivals import Arrival, compare
 
 
-def test_a_kept_copy_is_the_twin_of_its_own_name_first(admin):
+def test_a_kept_copy_matches_its_own_name_first(admin):
     rows = [Spell(name=name, range="30 feet") for name in ("Ember", "Ember (imported)")]
-    arrivals = [Arrival(row.rules) for row in rows]
+    items = [Arrival(row.rules) for row in rows]
     rows[0].range = "60 feet"
     for row in rows:
         catalogue.save_spell(row, admin)
-    compare(arrivals, "exhaustion", admin)
-    original, copy = arrivals
+    compare(items, "exhaustion", admin)
+    original, copy = items
     assert (original.status, original.replaceable) == ("different", rows[:1])
     assert copy.twin == rows[1]

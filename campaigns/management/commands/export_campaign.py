@@ -5,8 +5,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from campaigns.archive.exporting import export_campaign
 from campaigns.archive.map_pictures import lost_pictures
-from campaigns.management.errors import plain_errors
-from campaigns.management.finding import find_campaign
+from campaigns.management.base import find_campaign, plain_errors
 from campaigns.models import Campaign
 
 

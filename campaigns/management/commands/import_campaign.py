@@ -1,19 +1,21 @@
+from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from campaigns.archive.importing import import_campaign
-from campaigns.management.errors import plain_errors
-from campaigns.management.importing import ImportCommand
+from campaigns.management.base import plain_errors
 from campaigns.models import User
+from campaigns.presenters.arrivals import as_text
+from campaigns.services.arrivals import Arrival
 from rules.errors import RuleError
 
 
-class Command(ImportCommand):
+class Command(BaseCommand):
     help = "Makes a new campaign of an archive."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        super().add_arguments(parser)
+        parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--gm", required=True, metavar="USERNAME", help="who will run it")
         parser.add_argument(
             "--keep-both",
@@ -30,8 +32,12 @@ class Command(ImportCommand):
             with options["file"].open("rb") as file:
                 try:
                     campaign = import_campaign(
-                        file, gm, decide=self.announce, warn=self.stderr.write
+                        file, gm, decide=self._announce, warn=self.stderr.write
                     )
                 except RuleError as error:
                     raise CommandError(f"{error} Nothing was imported.") from error
         self.stdout.write(f"Imported {campaign} for {gm}, at {campaign.get_absolute_url()}")
+
+    def _announce(self, items: list[Arrival]) -> None:
+        if items:
+            self.stderr.write(as_text(items), style_func=str)

@@ -5,9 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from campaigns.forms.party_import import PartyImportForm, as_previewed
-from campaigns.management.errors import plain_errors
-from campaigns.management.finding import find_campaign
-from campaigns.management.importing import read_file
+from campaigns.management.base import find_campaign, plain_errors, read_file
 from campaigns.services.store import Submission, attempted
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
@@ -56,7 +54,7 @@ class Command(BaseCommand):
 
 @attempted
 def _store(submission: Submission, characters: list[FoundCharacter]) -> str:
-    """As if the page's preview were accepted as it is. What needs the GM's eye is refused."""
+    """Accepts the page's preview as it is, but refuses what needs the GM's eye."""
     if len(characters) > MOST_CHARACTERS:
         raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
     scene = submission.scene

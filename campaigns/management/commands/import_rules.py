@@ -6,13 +6,13 @@ from django.core.management.base import CommandParser
 
 from campaigns import models
 from campaigns.admin.ruleset_form import RulesetForm
-from campaigns.management.errors import plain_errors
-from campaigns.management.importing import HomebrewCommand, read_file
+from campaigns.management.base import plain_errors, read_file
+from campaigns.management.importing import HomebrewCommand
 from campaigns.mechanics.editor import Draft
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.arrivals import delays
 from campaigns.queries import rules_at
-from campaigns.services.importing import checked_cargo, ruleset_arrivals
+from campaigns.services.importing import ruleset_items, with_checked_extras
 from rules.errors import RuleError
 from rules.homebrew.library import BUILT_IN, built_in
 from rules.importing.rulesets.found import Found, borrow_severities
@@ -37,16 +37,16 @@ class Command(HomebrewCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         path = options["file"]
         with plain_errors(f"Cannot read {path}"):
-            found = checked_cargo(read_tables(read_file(path), path.name))
+            found = with_checked_extras(read_tables(read_file(path), path.name))
             found = _completed(found, options["severities_from"])
             form = _form(found, options["name"] or found.name)
             rules = form.playable_rules()
             if not rules:
                 self._report_faults(form, found, options)
                 return
-            arrivals = ruleset_arrivals(rules, [*found.spells, *found.gear])
-            self.bring_in(arrivals, rules.mechanic, options)
-        for warning in delays(arrivals):
+            items = ruleset_items(rules, [*found.spells, *found.gear])
+            self.bring_in(items, rules.mechanic, options)
+        for warning in delays(items):
             self.stderr.write(warning, style_func=str)
         if options["json"]:
             self.stdout.write(json.dumps(_summary(rules, found)))

@@ -4,11 +4,11 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from msgspec.structs import asdict
 
-from campaigns.management.errors import plain_errors
-from campaigns.management.importing import HomebrewCommand, first_admin, read_file
+from campaigns.management.base import plain_errors, read_file
+from campaigns.management.importing import HomebrewCommand, first_admin
 from campaigns.presenters.arrivals import spells_imported
 from campaigns.presenters.catalogue import level_name
-from campaigns.services.importing import spell_arrivals
+from campaigns.services.importing import spell_items
 from rules.importing.spells.reading import read_spells
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE, all_mechanics
 from rules.spells.spell import Spell
@@ -29,7 +29,8 @@ class Command(HomebrewCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        path, mechanic = options["file"], options["mechanic"]
+        path = options["file"]
+        mechanic = options["mechanic"]
         with plain_errors(f"Cannot read {path}"):
             reading = read_spells(read_file(path), path.name, mechanic)
             notes = [*reading.notes, *reading.left_out()]
@@ -40,25 +41,22 @@ class Command(HomebrewCommand):
                 )
             for note in notes:
                 self.stderr.write(note)
-            arrivals = spell_arrivals(reading.certain)
-            self.bring_in(arrivals, mechanic, options)
+            items = spell_items(reading.certain)
+            self.bring_in(items, mechanic, options)
             if options["dry_run"]:
-                outcome = f"Read {plural(len(arrivals), 'spell')}, and saved nothing."
+                outcome = f"Read {plural(len(items), 'spell')}, and saved nothing."
             else:
-                outcome = spells_imported(arrivals)
-                self._warn_if_ownerless()
+                outcome = spells_imported(items)
+                if not first_admin():
+                    self.stderr.write(
+                        "There is no admin yet, so these spells have no owner. "
+                        "To use one in a campaign, copy it in the admin."
+                    )
         if options["json"]:
             records = [asdict(spell) | {"school": spell.school.lower()} for spell in reading.spells]
             self.stdout.write(json.dumps(records))
         else:
             self.stdout.write("\n".join([*map(_line, reading.spells), outcome]))
-
-    def _warn_if_ownerless(self) -> None:
-        if not first_admin():
-            self.stderr.write(
-                "There is no admin yet, so these spells have no owner. To use one in a campaign, "
-                "copy it in the admin."
-            )
 
 
 def _line(spell: Spell) -> str:

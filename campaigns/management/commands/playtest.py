@@ -1,11 +1,15 @@
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connections
+from django.db.utils import ConnectionHandler
 
-from campaigns.management.scratch import scratch_database
 from campaigns.playtest.format import Scenario
 from campaigns.playtest.report import differences
 from campaigns.playtest.runner import Playtest
@@ -20,7 +24,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         documents = [(path, _read(path)) for path in options["files"]]
-        with scratch_database():
+        with _scratch_database():
             passed = [
                 self._play(path, number, scenario)
                 for path, scenarios in documents
@@ -35,7 +39,8 @@ class Command(BaseCommand):
             result = Playtest(scenario, path.parent).run()
             faults = list(differences(scenario.expect or {}, result))
         except (RuleError, msgspec.ValidationError) as error:
-            result, faults = {"error": str(error)}, [str(error)]
+            result = {"error": str(error)}
+            faults = [str(error)]
         self.stdout.write(json.dumps(result))
         for fault in faults:
             self.stderr.write(f"{path.name}, scenario {number}: {fault}")
@@ -50,3 +55,17 @@ def _read(path: Path) -> list[object]:
     except (ValueError, RecursionError) as error:
         raise CommandError(f"{path} is not JSON: {error}.") from error
     return document if isinstance(document, list) else [document]
+
+
+@contextmanager
+def _scratch_database() -> Iterator[None]:
+    """Puts an empty database in memory in the place of the real one."""
+    real = connections["default"]
+    memory = {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}
+    connections["default"] = ConnectionHandler({"default": memory})["default"]
+    try:
+        call_command("migrate", verbosity=0)
+        yield
+    finally:
+        connections["default"].connection.close()
+        connections["default"] = real

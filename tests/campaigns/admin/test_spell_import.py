@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 
 from campaigns.models import Spell
 from campaigns.services.arrivals import replace_by_name
-from campaigns.services.importing import save_import, spell_arrivals
+from campaigns.services.importing import save_import, spell_items
 from rules.errors import RuleError
 from rules.importing.spells.fields import LONGEST
 from rules.importing.spells.reading import Offer
@@ -29,8 +29,8 @@ def save(client, page, ticks):
 
 
 def import_spells(spells, mechanic, owner):
-    arrivals = spell_arrivals([Offer(spell) for spell in spells])
-    save_import(arrivals, mechanic, owner, replace_by_name)
+    items = spell_items([Offer(spell) for spell in spells])
+    save_import(items, mechanic, owner, replace_by_name)
 
 
 def test_the_readers_limits_are_the_columns():
