@@ -6,33 +6,31 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from django.core.cache import caches
+from django.core.cache import BaseCache, caches
 from django.core.cache.backends.filebased import FileBasedCache
 from django.core.cache.backends.locmem import LocMemCache
 
 Value = TypeVar("Value")
+# Bytes in one value. Django's own backends limit only how many values they hold.
 LARGEST = 32 * 1024
-"""Bytes in one value. Django's own backends limit only how many values they hold."""
 
 
-class SmallMemoryCache(LocMemCache):
+class _SmallValues(BaseCache):
     def set(self, key: str, value: Any, *args: Any, **kwargs: Any) -> None:
-        if _is_small(value):
+        if len(pickle.dumps(value)) <= LARGEST:
             super().set(key, value, *args, **kwargs)
 
 
-class SmallFileCache(FileBasedCache):
-    def set(self, key: str, value: Any, *args: Any, **kwargs: Any) -> None:
-        if _is_small(value):
-            super().set(key, value, *args, **kwargs)
+class SmallMemoryCache(_SmallValues, LocMemCache):
+    pass
 
 
-def _is_small(value: object) -> bool:
-    return len(pickle.dumps(value)) <= LARGEST
+class SmallFileCache(_SmallValues, FileBasedCache):
+    pass
 
 
 def remembered(ingredients: object, make: Callable[[], Value], using: str = "default") -> Value:
-    """`using` names one of the CACHES in the settings."""
+    """Returns what `make` makes of these ingredients, kept in the cache that `using` names."""
     key = hashlib.sha256(repr(ingredients).encode()).hexdigest()
     value: Value | None = None
     # A cache may be a folder, and pages can still be read on a full disk.
