@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 from django.db import connection
 
 from campaigns.discord import client
-from campaigns.discord.transport import Answer, Failure
+from campaigns.discord.transport import HEADERS, Answer, Failure
 
 WEBHOOK = "1234567890" + "12345678"
 TOKEN = "made-up_" * 8 + "test"
@@ -102,10 +102,10 @@ class StandIn:
             self.sleeps.append(seconds)
             self.now += seconds
 
-    def post(self, request, seconds):
-        url = urlsplit(request.target)
+    def post(self, target, body, seconds):
+        url = urlsplit(target)
         query = dict(parse_qsl(url.query))
-        received = Received(url.path, query, dict(request.headers), json.loads(request.body))
+        received = Received(url.path, query, HEADERS, json.loads(body))
         with self._lock:
             self.requests.append(received)
             if connection.in_atomic_block:

@@ -1,4 +1,4 @@
-"""Which addresses Radsite will post to. An address is a secret, so no message here repeats one."""
+"""Decides which addresses Radsite will post to. Each is a secret, so no message repeats one."""
 
 import re
 from urllib.parse import SplitResult, parse_qs, urlsplit
@@ -27,7 +27,7 @@ _WHERE = "In Discord, choose Edit Channel, Integrations, Webhooks, then Copy Web
 
 @sensitive_variables()
 def parse_address(text: str) -> str:
-    """Rebuilt from its id, token and thread, so that nothing else that was typed is ever used."""
+    """Rebuilds an address from its id, token and thread, so that nothing else typed is used."""
     url = _as_url(text)
     _check_origin(url)
     webhook, token = _id_and_token(url.path)

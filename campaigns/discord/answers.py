@@ -1,4 +1,4 @@
-"""What Discord's answers mean. Only numbers are taken from one, so none of its text is shown."""
+"""Reads Discord's answers. Only numbers are taken from one, so none of its text is shown."""
 
 import json
 import math
@@ -40,7 +40,7 @@ def why_refused(answer: Answer) -> str:
 
 
 def wait_before_retry(answer: Answer) -> float:
-    """In seconds, after a 429. The body comes first because the header is rounded."""
+    """Returns the seconds to wait after a 429. The body comes first, as the header is rounded."""
     return _first_wait(
         _field(answer, "retry_after"),
         answer.headers.get("retry-after"),
@@ -49,7 +49,7 @@ def wait_before_retry(answer: Answer) -> float:
 
 
 def wait_before_next(answer: Answer) -> float:
-    """In seconds, after a message that was taken."""
+    """Returns the seconds to wait after a message that was taken."""
     if answer.headers.get("x-ratelimit-remaining") != "0":
         return 0.0
     return _first_wait(answer.headers.get("x-ratelimit-reset-after"))

@@ -3,8 +3,8 @@
 import json
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from http import HTTPStatus
-from importlib.metadata import version
 from time import monotonic, sleep
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
@@ -14,8 +14,7 @@ from django.views.decorators.debug import sensitive_variables
 
 from campaigns.discord import answers
 from campaigns.discord.address import parse_address
-from campaigns.discord.text import MOST_PARTS, MOST_UNITS, units
-from campaigns.discord.transport import Answer, Failure, Request, post
+from campaigns.discord.transport import Answer, Failure, post
 from rules.errors import RuleError
 
 BUDGET_SECONDS = 20.0
@@ -24,11 +23,6 @@ LEAST_REQUEST_SECONDS = 4.0
 MOST_TRIES = 4
 
 _SUPPRESS_EMBEDS = 1 << 2
-_HEADERS = {
-    "Content-Type": "application/json",
-    # Discord asks for this form, with the library's address and version.
-    "User-Agent": f"DiscordBot (https://urllib3.readthedocs.io, {version('urllib3')}) Radsite",
-}
 
 Status = Literal["sent", "unsent", "unsure"]
 
@@ -56,56 +50,51 @@ _FAILURES = {
 
 @sensitive_variables()
 def send(address: str, parts: Sequence[str]) -> list[Delivery]:
-    """One delivery for each part. With a bad address or too many parts, all are unsent."""
+    """Sends the parts that `split` made until one fails, and returns a delivery for each."""
     if connection.in_atomic_block:
         raise RuntimeError("Nothing may be sent to Discord from inside a transaction.")
     try:
         target = _target(parse_address(address))
     except RuleError as error:
         return [Delivery("unsent", str(error))] * len(parts)
-    if len(parts) > MOST_PARTS:
-        return [Delivery("unsent", f"A post may have at most {MOST_PARTS} parts.")] * len(parts)
 
-    posting = _Posting(target)
+    sender = _Sender(target, monotonic() + BUDGET_SECONDS)
     deliveries = []
     for part in parts:
-        delivery = posting.deliver(part)
+        delivery = sender.deliver(part)
         deliveries.append(delivery)
         if delivery.status != "sent":
             break
     return deliveries + [_NOT_TRIED] * (len(parts) - len(deliveries))
 
 
-class _Posting:
-    """One post's time, and the wait that Discord last asked for."""
+@dataclass
+class _Sender:
+    """Keeps a post within its time, and to the wait that Discord last asked for."""
 
-    def __init__(self, target: str) -> None:
-        self._target = target
-        self._deadline = monotonic() + BUDGET_SECONDS
-        self._wait = 0.0
+    target: str
+    deadline: float
+    wait: float = 0.0
 
     def deliver(self, part: str) -> Delivery:
-        if not part.strip():
-            return Delivery("unsent", "It is empty, and Discord takes no empty message.")
-        if units(part) > MOST_UNITS:
-            return Delivery("unsent", f"It is longer than Discord's {MOST_UNITS:,} characters.")
-        request = Request(self._target, _HEADERS, _body(part))
+        message = {"content": part, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
+        body = json.dumps(message).encode()
         for _ in range(MOST_TRIES):
-            if self._wait + LEAST_REQUEST_SECONDS > self._seconds_left():
-                return _limited(self._wait) if self._wait else _OUT_OF_TIME
-            if self._wait:
-                sleep(self._wait)
-            answer = post(request, max(self._seconds_left(), LEAST_REQUEST_SECONDS))
+            if self.wait + LEAST_REQUEST_SECONDS > self._seconds_left():
+                return _limited(self.wait) if self.wait else _OUT_OF_TIME
+            if self.wait:
+                sleep(self.wait)
+            answer = post(self.target, body, max(self._seconds_left(), LEAST_REQUEST_SECONDS))
             if isinstance(answer, Failure):
                 return _FAILURES[answer]
             if answer.status != HTTPStatus.TOO_MANY_REQUESTS:
-                self._wait = answers.wait_before_next(answer)
+                self.wait = answers.wait_before_next(answer)
                 return _delivery_of(answer)
-            self._wait = answers.wait_before_retry(answer)
-        return _limited(self._wait)
+            self.wait = answers.wait_before_retry(answer)
+        return _limited(self.wait)
 
     def _seconds_left(self) -> float:
-        return self._deadline - monotonic()
+        return self.deadline - monotonic()
 
 
 def _target(address: str) -> str:
@@ -114,11 +103,6 @@ def _target(address: str) -> str:
     path = url.path.replace("/api/", "/api/v10/", 1)
     # Without `wait`, Discord reports no error for a message that it fails to save.
     return f"{path}?wait=true" + (f"&{url.query}" if url.query else "")
-
-
-def _body(part: str) -> bytes:
-    message = {"content": part, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
-    return json.dumps(message).encode()
 
 
 def _delivery_of(answer: Answer) -> Delivery:

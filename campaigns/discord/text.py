@@ -1,4 +1,4 @@
-"""Markdown that Discord shows as it was meant, in pieces that Discord takes."""
+"""Escapes Markdown so that Discord shows it as it was meant, and splits it into messages."""
 
 import re
 from bisect import bisect_right
@@ -35,15 +35,15 @@ _MARKER_WITHIN_A_LINE = re.compile(r"(?<=.)(?=(?:[-+*>]|\d{1,9}[.)]|#{1,6}) )")
 _JOINED = re.compile(r"(?=[\u0300-\u036f\ufe0f\u200d\U0001f3fb-\U0001f3ff])|(?<=\u200d)")
 
 
-class _Way(NamedTuple):
-    """A way of cutting: after each of these breaks, but at none of these offsets."""
+class _CutRule(NamedTuple):
+    """Allows a cut after each of these breaks, but at none of these offsets."""
 
     breaks: re.Pattern[str]
     barred: set[int]
 
 
 def escaped(text: str) -> str:
-    """The text on one line, with nothing left that Discord or CommonMark would act on."""
+    """Returns the text on one line, with nothing left that Discord or CommonMark would act on."""
     line = _ACTIVE.sub(r"\\\g<0>", " ".join(text.split()))
     line = _LIST_NUMBER.sub(r"\1\\\2", line)
     # A backslash changes only how @everyone looks. Pasted into Discord, it could still ping.
@@ -51,16 +51,16 @@ def escaped(text: str) -> str:
 
 
 def units(text: str) -> int:
-    """The length in UTF-16 units, which is the strictest reading of Discord's "characters"."""
+    """Returns the length in UTF-16 units, the strictest reading of Discord's "characters"."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def split(text: str) -> list[str]:
-    """As few messages as can be had without cutting a paragraph, line or sentence that fits one."""
+    """Returns the fewest messages that cut no paragraph, line or sentence that would fit in one."""
     text = text.strip()
     if not text:
         return []
-    cuts = list(_cuts(text, 0, len(text), _ways_to_cut(text)))
+    cuts = list(_cuts(text, 0, len(text), _cut_rules(text)))
     parts = []
     start = 0
     while start < len(text):
@@ -70,8 +70,8 @@ def split(text: str) -> list[str]:
     return parts
 
 
-def _ways_to_cut(text: str) -> list[_Way]:
-    """Best first. What is kept together is given up by stages, and an escape never is."""
+def _cut_rules(text: str) -> list[_CutRule]:
+    """Returns the rules for cutting, best first. Each keeps less whole, but none cuts an escape."""
     escapes = {escape.start() + 1 for escape in _ESCAPE.finditer(text)}
     headings: set[int] = set()
     for heading in _HEADING.finditer(text):
@@ -82,19 +82,19 @@ def _ways_to_cut(text: str) -> list[_Way]:
     for pattern in (_MARKER_WITHIN_A_LINE, _JOINED):
         unsightly.update(place.start() for place in pattern.finditer(text))
     stages = (escapes | headings | unsightly, escapes | headings, escapes)
-    return [_Way(breaks, barred) for barred in stages for breaks in _BREAKS]
+    return [_CutRule(breaks, barred) for barred in stages for breaks in _BREAKS]
 
 
-def _cuts(text: str, start: int, end: int, ways: Sequence[_Way]) -> Iterator[int]:
-    """The ends of the largest pieces of this stretch that each fit a message."""
+def _cuts(text: str, start: int, end: int, rules: Sequence[_CutRule]) -> Iterator[int]:
+    """Yields the ends of the largest pieces of this stretch that each fit a message."""
     if units(text[start:end].rstrip()) <= MOST_UNITS:
         yield end
         return
-    breaks, barred = ways[0]
+    breaks, barred = rules[0]
     offsets = (found.end() for found in breaks.finditer(text, start, end))
     allowed = [offset for offset in offsets if offset < end and offset not in barred]
     for cut in [*allowed, end]:
-        yield from _cuts(text, start, cut, ways[1:])
+        yield from _cuts(text, start, cut, rules[1:])
         start = cut
 
 

@@ -1,4 +1,4 @@
-"""A Discord channel's address, and what is posted to it."""
+"""Checks a Discord channel's address, and what is posted to it."""
 
 from django import forms
 
@@ -17,7 +17,7 @@ class WebhookForm(forms.Form):
 
 
 class PostForm(forms.Form):
-    """It carries the very text that the GM was shown."""
+    """Carries the very text that the GM was shown."""
 
     key = key_field()
     title = forms.CharField(max_length=200)

@@ -1,4 +1,4 @@
-"""Posting to a campaign's Discord channel. No transaction is open while anything is sent."""
+"""Posts to a campaign's Discord channel. No transaction is open while anything is sent."""
 
 from collections.abc import Collection
 
@@ -28,7 +28,7 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def excerpt(self) -> str:
-        """Enough to find it by in the channel."""
+        """Returns enough of the text to find it by in the channel."""
         return Truncator("\n".join(filter(None, self.text.splitlines()))).chars(160)
 
 
@@ -37,7 +37,7 @@ def parts_of(post: DiscordPost) -> list[Part]:
 
 
 def messages_for(text: str) -> list[str]:
-    """Raises RuleError if they are too many."""
+    """Splits the text into messages, or raises RuleError if they are too many."""
     if len(text) > MOST_PARTS * MOST_UNITS or len(messages := split(isolated(text))) > MOST_PARTS:
         raise RuleError(TOO_LONG)
     return messages
@@ -75,27 +75,27 @@ def publish(campaign_id: str, key: str, title: str, text: str) -> tuple[DiscordP
 
 
 @sensitive_variables()
-def send_parts(post: DiscordPost, places: Collection[int], tries: int) -> bool:
-    """False, with nothing sent, if a sending has begun since the post showed so many `tries`."""
+def send_parts(post: DiscordPost, numbers: Collection[int], tries: int) -> bool:
+    """Sends these parts, or returns False if a sending has begun since the post had `tries`."""
     address = (
         Webhook.objects.filter(campaign=post.campaign_id).values_list("address", flat=True).first()
     )
     if not address:
         raise RuleError(NOT_CONNECTED)
-    texts = {n: part.text for n, part in enumerate(parts_of(post)) if n in places}
+    texts = {n: part.text for n, part in enumerate(parts_of(post)) if n in numbers}
     # Until an answer is stored, the truth is that they may have been sent.
     under_way = {n: Part(text, "unsure", UNDER_WAY) for n, text in texts.items()}
     unchanged = DiscordPost.objects.filter(pk=post.pk, tries=tries)
-    if not unchanged.update(parts=_with(post, under_way), tries=F("tries") + 1):
+    if not unchanged.update(parts=_updated_parts(post, under_way), tries=F("tries") + 1):
         return False
     deliveries = client.send(address, list(texts.values()))
     results = {n: Part(texts[n], *one) for n, one in zip(texts, deliveries, strict=True)}
     with transaction.atomic():
         if latest := DiscordPost.objects.select_for_update().filter(pk=post.pk).first():
-            latest.parts = _with(latest, results)
+            latest.parts = _updated_parts(latest, results)
             latest.save(update_fields=["parts"])
     return True
 
 
-def _with(post: DiscordPost, changed: dict[int, Part]) -> object:
+def _updated_parts(post: DiscordPost, changed: dict[int, Part]) -> object:
     return msgspec.to_builtins([changed.get(n, part) for n, part in enumerate(parts_of(post))])

@@ -1,6 +1,5 @@
-"""Connecting a Discord channel, posting to it, and seeing what arrived."""
+"""These pages connect a Discord channel, post to it, and show what arrived."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import messages
@@ -23,28 +22,19 @@ _STATUSES = {"sent": "Sent", "unsent": "Not sent", "unsure": "May have been sent
 _REPEAT = "You had already tapped that button, so this tap sent nothing."
 
 
-@dataclass(frozen=True)
-class Offer:
-    """What a page needs for its Post to Discord button."""
-
-    campaign_id: str
-    key: str
-    title: str
-    is_connected: bool
-    is_ready: bool = False
-    remark: str = ""
-
-
 def sharing(campaign: Campaign, title: str, text: str) -> dict[str, Any]:
-    common = campaign.pk, random_id(), title
-    if not discord_posts.is_connected(campaign.pk):
-        return {"discord": Offer(*common, is_connected=False)}
-    try:
-        count = len(discord_posts.messages_for(text))
-    except RuleError as error:
-        return {"discord": Offer(*common, is_connected=True, remark=str(error))}
-    remark = f"It goes as {count} messages." if count > 1 else ""
-    return {"discord": Offer(*common, is_connected=True, is_ready=True, remark=remark)}
+    """Returns the context that a page needs for its Post to Discord button."""
+    button: dict[str, Any] = {"campaign_id": campaign.pk, "key": random_id(), "title": title}
+    if discord_posts.is_connected(campaign.pk):
+        button["is_connected"] = True
+        try:
+            count = len(discord_posts.messages_for(text))
+        except RuleError as error:
+            button["remark"] = str(error)
+        else:
+            button["is_ready"] = True
+            button["remark"] = f"It goes as {count} messages." if count > 1 else ""
+    return {"discord": button}
 
 
 @sensitive_post_parameters()
@@ -79,11 +69,13 @@ def channel(request: Request, campaign_id: str) -> HttpResponse:
 @login_required
 @require_POST
 def send(request: Request, campaign_id: str) -> HttpResponse:
-    campaign, form = campaign_as_gm(request, campaign_id), PostForm(request.POST)
+    campaign = campaign_as_gm(request, campaign_id)
+    form = PostForm(request.POST)
     try:
         if not form.is_valid():
             raise RuleError("There was nothing to post.")
-        key, given = receipt_key(request, request.POST)[:16], form.cleaned_data
+        key = receipt_key(request, request.POST)[:16]
+        given = form.cleaned_data
         found, is_new = discord_posts.publish(campaign.pk, key, given["title"], given["text"])
     except RuleError as error:
         messages.error(request, f"{error} Nothing was sent.")

@@ -8,7 +8,6 @@ from django.views.debug import ExceptionReporter
 from campaigns.discord import client
 from campaigns.discord.client import BUDGET_SECONDS, MOST_TRIES, Delivery, send
 from campaigns.discord.text import MOST_PARTS, split
-from campaigns.discord.transport import Request
 from tests.discord import ADDRESS, TOKEN, WEBHOOK, StandIn
 
 SENT = Delivery("sent")
@@ -135,13 +134,7 @@ def test_discords_own_words_are_never_shown(discord):
 
 @pytest.mark.parametrize(
     ("address", "parts"),
-    [
-        (ADDRESS.replace("discord.com", "example.invalid"), PARTS),
-        (ADDRESS, ["part"] * (MOST_PARTS + 1)),
-        (ADDRESS, [" "]),
-        (ADDRESS, ["😀" * 1001]),
-        (ADDRESS, []),
-    ],
+    [(ADDRESS.replace("discord.com", "example.invalid"), PARTS), (ADDRESS, [])],
 )
 def test_what_cannot_be_posted_makes_no_request(discord, address, parts):
     assert statuses(send(address, parts)) == ["unsent"] * len(parts)
@@ -155,7 +148,7 @@ def test_nothing_is_sent_inside_a_transaction(discord, db):
 
 
 def test_an_error_report_does_not_hold_the_token(monkeypatch):
-    def broken(request, seconds):
+    def broken(target, body, seconds):
         raise ZeroDivisionError
 
     monkeypatch.setattr(client, "post", broken)
@@ -174,9 +167,8 @@ def test_the_stand_in_serves_another_thread(discord):
 
 def test_the_stand_in_catches_a_careless_client(discord, db):
     def post(content):
-        headers = {"User-Agent": "DiscordBot (url, 1)", "Content-Type": "application/json"}
         body = json.dumps({"content": content}).encode()
-        return discord.post(Request(ADDRESS, headers, body), 1).status
+        return discord.post(ADDRESS, body, 1).status
 
     contents = ["", "😀" * 1001, "@here", "four", "five", "six"]
     assert list(map(post, contents)) == [400, 400, 204, 204, 204, 429]

@@ -3,6 +3,7 @@
 import logging
 import socket
 import ssl
+import time
 from contextlib import suppress
 from threading import Event, Thread
 
@@ -11,10 +12,10 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from campaigns.discord import transport
 from campaigns.discord.client import send
-from campaigns.discord.transport import MOST_ANSWER_BYTES, Failure, Request
+from campaigns.discord.transport import MOST_ANSWER_BYTES, Failure
 from tests.discord import ADDRESS, TOKEN
 
-REQUEST = Request("/", {}, b"{}")
+REQUEST = ("/", b"{}")
 
 
 @pytest.fixture
@@ -24,10 +25,10 @@ def connect_by(monkeypatch):
             def connect(self):
                 self.sock = connect()
 
-        def new_connection(seconds):
-            return Connection("stand-in.invalid", timeout=seconds)
+        def new_connection(host, timeout, ssl_context):
+            return Connection("stand-in.invalid", timeout=timeout)
 
-        monkeypatch.setattr(transport, "_new_connection", new_connection)
+        monkeypatch.setattr(transport, "HTTPSConnection", new_connection)
 
     return install
 
@@ -84,21 +85,36 @@ def test_one_request_is_made_and_the_token_is_not_logged(answer_with, caplog, re
 
 def test_a_huge_answer_is_cut_short(answer_with):
     answer_with([b"HTTP/1.1 200 OK\r\n\r\n", bytes(20 * MOST_ANSWER_BYTES)])
-    assert len(transport.post(REQUEST, 20).body) == MOST_ANSWER_BYTES
+    assert len(transport.post(*REQUEST, 20).body) == MOST_ANSWER_BYTES
 
 
-@pytest.mark.parametrize("pause", [0.02, 60], ids=["trickle", "silence"])
-def test_an_answer_that_never_ends_is_given_up(answer_with, monkeypatch, pause):
+def test_an_answer_that_never_comes_is_given_up(answer_with, monkeypatch):
     over = Event()
 
     def chunks():
-        while not over.wait(pause):
+        over.wait(60)
+        yield b"H"
+
+    monkeypatch.setattr(transport, "ANSWER_SECONDS", 0.1)
+    answer_with(chunks())
+    assert transport.post(*REQUEST, 20) is Failure.ANSWER_LOST
+    over.set()
+
+
+@pytest.mark.slow
+def test_a_body_that_never_ends_is_given_up(answer_with):
+    over = Event()
+
+    def chunks():
+        yield b"HTTP/1.1 200 OK\r\n\r\n"
+        while not over.wait(0.02):
             yield b"H"
 
-    monkeypatch.setattr(transport, "ANSWER_SECONDS", 0.2)
     answer_with(chunks())
-    assert transport.post(REQUEST, 20) is Failure.ANSWER_LOST
+    answer = transport.post(*REQUEST, 1)
     over.set()
+    assert answer.status == 200
+    assert len(answer.body) < 100
 
 
 @pytest.mark.parametrize(
@@ -116,27 +132,33 @@ def test_a_failure_to_connect_has_sent_nothing(connect_by, error, failure):
         raise error
 
     connect_by(connect)
-    assert transport.post(REQUEST, 20) is failure
+    assert transport.post(*REQUEST, 20) is failure
 
 
 def test_a_connection_that_opens_too_late_is_closed_unused(connect_by):
     near, far = socket.socketpair()
-    given_up = Event()
 
     def connect():
-        given_up.wait()
+        time.sleep(0.06)
         return near
 
     connect_by(connect)
-    assert transport.post(REQUEST, 0.1) is Failure.UNREACHABLE
-    given_up.set()
+    assert transport.post(*REQUEST, 0.1) is Failure.UNREACHABLE
     with far:
         far.settimeout(30)
         assert far.recv(1) == b""
 
 
-def test_the_connection_is_to_discord_over_verified_tls():
-    unopened = transport._new_connection(1)
+def test_the_connection_is_to_discord_over_verified_tls(monkeypatch):
+    made = []
+
+    def connect(connection):
+        made.append(connection)
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr(HTTPSConnection, "connect", connect)
+    transport.post(*REQUEST, 1)
+    (unopened,) = made
     assert isinstance(unopened, HTTPSConnection)
     assert (unopened.host, unopened.port, unopened.proxy) == ("discord.com", 443, None)
     assert unopened.cert_reqs == ssl.CERT_REQUIRED
