@@ -7,7 +7,8 @@ instead. Unicode's isolates do it, since they also work in a menu, a title and c
 import html
 import re
 
-_OPEN, _CLOSE = "\u2068", "\u2069"
+_OPEN = "\u2068"
+_CLOSE = "\u2069"
 _MARKS = re.compile(f"[{_OPEN}{_CLOSE}]")
 # The blocks of right-to-left scripts, and the controls that turn text that way.
 _LETTERS = (
@@ -24,7 +25,8 @@ _NAME = re.compile(rf"{_WORD.pattern}(?:(?:[ \d'’\"\u200c\u200d-]+|\.){_WORD.p
 _ASIDE = rf"\([^()]*{_LETTER.pattern}\)"
 _PROSE = re.compile(rf"{_WORD.pattern}(?:(?:\([^()]*\)|[^·×→()])*(?:{_LETTER.pattern}|{_ASIDE}))?")
 # So many right-to-left words outweigh one English word, or one number.
-_ENGLISH_WEIGHT, _NUMBER_WEIGHT = 10, 3
+_ENGLISH_WEIGHT = 10
+_NUMBER_WEIGHT = 3
 
 _TAG = r'<[^">]*(?:"[^"]*"[^">]*)*>'
 _HTML_PART = re.compile(
@@ -59,7 +61,7 @@ def isolated_html(page: str) -> str:
 
 
 def _isolated_line(line: str) -> str:
-    """A line with next to no English is a user's own prose, whose clauses must stay together."""
+    # A line with next to no English is a user's own prose, whose clauses must stay together.
     words, english, numbers = (len(one.findall(line)) for one in (_WORD, _ENGLISH_WORD, _NUMBER))
     is_prose = words >= _ENGLISH_WEIGHT * english + _NUMBER_WEIGHT * numbers
     return (_PROSE if is_prose else _NAME).sub(rf"{_OPEN}\g<0>{_CLOSE}", line)

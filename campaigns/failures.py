@@ -1,4 +1,4 @@
-"""Plain answers to failures that can befall any page."""
+"""Gives plain answers to failures that can befall any page."""
 
 import errno
 import logging
@@ -41,7 +41,7 @@ def explained(request: HttpRequest, error: BaseException | None) -> HttpResponse
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """For what fails outside a view, such as storing an upload or a sign-in."""
+    """Answers for what fails outside a view, such as storing an upload or a sign-in."""
     return explained(request, sys.exception()) or defaults.server_error(request)
 
 
@@ -52,7 +52,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def is_disk_full(error: BaseException | None) -> bool:
-    """Clearing up after a full disk can fail too, so the errors behind this one count."""
+    # Clearing up after a full disk can fail too, so the errors behind this one count.
     while error:
         sqlite_code = getattr(error, "sqlite_errorname", "")
         if (
@@ -68,7 +68,7 @@ def is_disk_full(error: BaseException | None) -> bool:
 
 
 def has_room() -> bool:
-    """Tried by writing, since a quota does not show in a disk's free space."""
+    """Tests for room by writing, since a quota does not show in a disk's free space."""
     try:
         for folder in {settings.DATA_DIR, Path(settings.MEDIA_ROOT).parent}:
             with TemporaryFile(dir=folder) as probe:

@@ -1,5 +1,4 @@
 import re
-from collections.abc import Callable
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
@@ -8,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from django.urls import reverse
+from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.archive.format import LARGEST_UPLOAD
@@ -25,7 +25,7 @@ _TEXT = re.compile(r"text/|[^;]*(json|javascript|svg\+xml)")
 
 
 class TextGZipMiddleware(GZipMiddleware):
-    """Pictures and zips are packed already, and gzip would hide their length."""
+    """Compresses only text. Pictures and zips are packed already, and would lose their length."""
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
@@ -35,14 +35,10 @@ class TextGZipMiddleware(GZipMiddleware):
         return super().process_response(request, response)
 
 
-class BidiMiddleware:
+class BidiMiddleware(MiddlewareMixin):
     """Isolates the right-to-left names in each page, and cleans any that are pasted back in."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = self.get_response(request)
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if not response.streaming and response.get("Content-Type", "").startswith("text/html"):
             response.content = isolated_html(response.content.decode())
         return response
@@ -55,55 +51,46 @@ class BidiMiddleware:
             setattr(request, name, cleaned)
 
 
-class FailureMiddleware:
+class FailureMiddleware(MiddlewareMixin):
     """Gives a plain answer to failures that can befall any page."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        """Answers what can be answered before any of the body is read."""
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return HttpResponseBadRequest("An address cannot hold a null character.")
-        response = _judged_unread(request) or self.get_response(request)
-        if response.status_code in (302, 403) and _is_signed_out_fragment(request):
-            page = urlsplit(request.headers.get("HX-Current-URL", "/")).path
-            return HttpResponseClientRedirect(redirect_to_login(page).url)
-        return response
+        if _is_over(request, MOST_BYTES):
+            if not _may_import(request):
+                return failure(TOO_BIG, 413)
+            if _is_over(request, LARGEST_UPLOAD):
+                return failure(archive.TOO_BIG, 413)
+        if BODY_TO_COME not in request.META:
+            return None
+        if not request.user.is_authenticated:
+            return failure(SIGNED_OUT, 403)
+        return HttpResponse(status=HTTPStatus.CONTINUE)
 
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
-        """PostgreSQL fails on a null character, even in a lookup."""
+        # PostgreSQL fails on a null character, even in a lookup.
         texts = (text for _, values in request.POST.lists() for text in values)
         return failure(NULL, 400) if any("\0" in text for text in texts) else None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return explained(request, error)
 
-
-def _judged_unread(request: HttpRequest) -> HttpResponse | None:
-    """What can be answered before any of the body is read."""
-    if _is_over(request, MOST_BYTES):
-        if not _is_import(request):
-            return failure(TOO_BIG, 413)
-        if _is_over(request, LARGEST_UPLOAD):
-            return failure(archive.TOO_BIG, 413)
-    if BODY_TO_COME not in request.META:
-        return None
-    if not request.user.is_authenticated:
-        return failure(SIGNED_OUT, 403)
-    return HttpResponse(status=HTTPStatus.CONTINUE)
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        # The browser would follow a plain redirect, and htmx put the login page in a panel.
+        is_refused_fragment = response.status_code in (302, 403) and "HX-Request" in request.headers
+        if is_refused_fragment and not request.user.is_authenticated:
+            page = urlsplit(request.headers.get("HX-Current-URL", "/")).path
+            return HttpResponseClientRedirect(redirect_to_login(page).url)
+        return response
 
 
 def _is_over(request: HttpRequest, limit: int) -> bool:
-    """The margin is for the rest of the form."""
+    # The margin is for the rest of the form.
     length = request.headers.get("Content-Length", "")
     return length.isdecimal() and int(length) > limit + 2**20
 
 
-def _is_import(request: HttpRequest) -> bool:
-    """Only someone who may import a campaign gets to send that much."""
+def _may_import(request: HttpRequest) -> bool:
     return request.path == reverse("import-campaign") and getattr(request.user, "runs_games", False)
-
-
-def _is_signed_out_fragment(request: HttpRequest) -> bool:
-    """The browser would follow a plain redirect, and htmx put the login page in a panel."""
-    return "HX-Request" in request.headers and not request.user.is_authenticated

@@ -1,1 +1,1 @@
-"""How Radsite is deployed. Nothing here knows about the game."""
+"""Deploys and serves Radsite. Nothing here knows about the game."""

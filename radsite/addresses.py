@@ -1,4 +1,4 @@
-"""Where other devices can reach this one."""
+"""Finds and checks the addresses at which other devices can reach this one."""
 
 import re
 from ipaddress import IPv4Address, ip_network
@@ -34,7 +34,7 @@ def proxy_networks(text: str) -> list[str]:
 
 
 def lan_addresses() -> list[str]:
-    """This computer's addresses, the likeliest first. Reading them sends nothing."""
+    """Returns this computer's addresses, the likeliest first. Reading them sends nothing."""
     found = [
         (bool(_VIRTUAL.search(adapter.nice_name)), IPv4Address(entry.ip))
         for adapter in ifaddr.get_adapters()

@@ -1,4 +1,4 @@
-"""The command line: serve by default, back up, restore, or run a Django command."""
+"""Runs the command line, which serves by default, backs up, restores or runs a Django command."""
 
 import argparse
 import io
@@ -28,7 +28,7 @@ from radsite.data_folder import (
     secret_key,
     write_whole,
 )
-from radsite.locks import in_use, live_users, turn
+from radsite.locks import folder_lock, in_use, live_users
 from radsite.server import LOOPBACK, serve
 from radsite.upgrading import upgrading
 
@@ -67,7 +67,7 @@ def _manage(arguments: list[str]) -> None:
 
 
 def _go_on_if_key_is_lost() -> None:
-    """A command signs nobody in, and may be the way to rescue a campaign."""
+    """Only warns of a lost key, as a command signs nobody in and may be rescuing a campaign."""
     try:
         secret_key(data_folder())
     except LostKey as lost:
@@ -95,7 +95,7 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def _back_up(target: Path) -> None:
-    """The games are worth saving even without their key, but the lack must not go unseen."""
+    """Backs up the games even without their key, and then warns of the lack."""
     _go_on_if_key_is_lost()
     django.setup()
     print(f"Backed up to {back_up(target)}")
@@ -108,7 +108,7 @@ def _back_up(target: Path) -> None:
 
 
 def _set_up_without_key() -> None:
-    """For a command that signs nothing, any key will do. It is not stored."""
+    """Sets Django up with a throw-away key, for a command that signs nothing."""
     os.environ["RADSITE_SECRET_KEY"] = random_key()
     django.setup()
 
@@ -117,7 +117,7 @@ def _new_key() -> None:
     if given_key():
         sys.exit("RADSITE_SECRET_KEY is set, so change that. Nothing was changed.")
     _set_up_without_key()
-    with turn(settings.DATA_DIR):
+    with folder_lock(settings.DATA_DIR):
         # One of them is this command.
         if live_users(settings.DATA_DIR) > 1:
             sys.exit("Radsite is running. Stop it first. Nothing was changed.")

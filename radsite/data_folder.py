@@ -1,4 +1,4 @@
-"""The one folder that holds an install's database, uploads and secret key."""
+"""Looks after the one folder that holds an install's database, uploads and secret key."""
 
 import os
 import secrets
@@ -49,7 +49,7 @@ def key_refusal(path: Path, fault: str) -> LostKey:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """A kill or a full disk leaves the old file or the new one, and never half."""
+    """Writes a file so that a kill or a full disk leaves the old one or the new, and never half."""
     draft = path.with_suffix(".part")
     try:
         draft.touch(mode=0o600)

@@ -1,4 +1,4 @@
-"""Django's settings for SQLite in the data folder, or for the PostgreSQL that a URL names."""
+"""Makes Django's settings for SQLite in the data folder, or for the PostgreSQL that a URL names."""
 
 from pathlib import Path
 from typing import Any
@@ -44,7 +44,7 @@ def _postgresql(url: str) -> dict[str, Any]:
 
 
 def _refusal(fault: str) -> SystemExit:
-    """Never repeats the URL, which may hold a password."""
+    # The URL is never repeated, since it may hold a password.
     return SystemExit(
         f"DATABASE_URL {fault}. Write it as postgres://user:password@host:5432/name, "
         "or unset it to use SQLite."

@@ -26,8 +26,8 @@ from radsite.stalls import drop_stalled_downloads
 
 THREADS = 4
 LONG_JOB_THREADS = 2
+# Anyone may send this much, and it is held in memory.
 SMALL_BODY = 2**20
-"""Anyone may send this much, and it is held in memory."""
 SLOWEST_BYTES_A_SECOND = 500
 CHUNK = 2**16
 STALLED = "That upload stalled, so nothing was changed."
@@ -46,7 +46,7 @@ class Answer(NamedTuple):
 
 
 class Gateway:
-    """An ASGI application."""
+    """Serves a WSGI site as an ASGI application."""
 
     def __init__(self, site: WSGIApplication) -> None:
         self._site = site
@@ -86,7 +86,7 @@ class Gateway:
 
 
 def _is_long_job(environ: WSGIEnvironment) -> bool:
-    """A picture, an import, an export or Discord can be slow, and play must not wait for it."""
+    """Tells whether this is an upload, import, export or post, which play must not wait for."""
     is_upload = environ.get("CONTENT_TYPE", "").startswith("multipart/")
     is_slow_post = environ["REQUEST_METHOD"] == "POST" and _SLOW_POST.search(environ["PATH_INFO"])
     return is_upload or bool(is_slow_post) or bool(_EXPORT.search(environ["PATH_INFO"]))
@@ -116,7 +116,8 @@ def _environ(scope: Message) -> WSGIEnvironment:
         # With an underscore, a client could pass a header off as the one that a proxy sets.
         if b"_" in raw_name:
             continue
-        name, value = raw_name.decode().upper().replace("-", "_"), raw_value.decode("latin-1")
+        name = raw_name.decode().upper().replace("-", "_")
+        value = raw_value.decode("latin-1")
         if name in ("CONTENT_TYPE", "CONTENT_LENGTH"):
             environ[name] = value
         elif f"HTTP_{name}" in environ:
@@ -128,7 +129,9 @@ def _environ(scope: Message) -> WSGIEnvironment:
 
 async def _take_in(receive: Receive, body: IO[bytes]) -> None:
     clock = asyncio.get_running_loop().time
-    start, received, more = clock(), 0, True
+    start = clock()
+    received = 0
+    more = True
     unwritten: OSError | None = None
     while more:
         earned = start + received / SLOWEST_BYTES_A_SECOND
@@ -136,7 +139,8 @@ async def _take_in(receive: Receive, body: IO[bytes]) -> None:
             message = await receive()
         if message["type"] == "http.disconnect":
             raise ConnectionAbortedError
-        received, more = received + len(message["body"]), message["more_body"]
+        received += len(message["body"])
+        more = message["more_body"]
         # Even after a failure the rest is read, as a browser shows no answer until it has sent all.
         try:
             body.write(message["body"])
@@ -158,7 +162,7 @@ def _run(site: WSGIApplication, environ: WSGIEnvironment) -> Answer:
 
 
 def _whole(result: Iterable[bytes]) -> IO[bytes]:
-    """Closes the result, which tells Django in this same thread that the request is over."""
+    """Returns the result as a file and closes it, so Django ends the request in this thread."""
     with ExitStack() as ending, ExitStack() as on_failure:
         ending.callback(result.close)  # type: ignore[attr-defined]
         if isinstance(result, FileWrapper):

@@ -1,4 +1,4 @@
-"""Who is using a data folder. The system frees each lock when its holder dies."""
+"""Tracks who is using a data folder. The system frees each lock when its holder dies."""
 
 import secrets
 from collections.abc import Iterator
@@ -10,16 +10,16 @@ from filelock import FileLock, Timeout
 from radsite.backups.swapping import finish_interrupted_swap
 
 
-def turn(folder: Path) -> FileLock:
-    """Held to start using the folder, to migrate or to restore."""
+def folder_lock(folder: Path) -> FileLock:
+    """Returns the lock that is held to start using the folder, to migrate or to restore."""
     return FileLock(folder / "turn.lock")
 
 
 @contextmanager
 def in_use(folder: Path) -> Iterator[None]:
-    """Each server, worker and command has a lock of its own, as several may share the folder."""
+    """Holds a lock of this process's own, as several servers and commands may share the folder."""
     mine = FileLock(folder / "servers" / f"{secrets.token_hex(8)}.lock")
-    with turn(folder):
+    with folder_lock(folder):
         finish_interrupted_swap(folder)
         live_users(folder)
         mine.acquire()
@@ -30,7 +30,7 @@ def in_use(folder: Path) -> Iterator[None]:
 
 
 def live_users(folder: Path) -> int:
-    """Counts them, and clears away the locks of those that have stopped. Needs the turn."""
+    """Counts the processes in the folder, and clears dead ones' locks. Hold `folder_lock` first."""
     live = 0
     for path in folder.glob("servers/*.lock"):
         try:

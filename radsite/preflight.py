@@ -16,8 +16,6 @@ from radsite.backups.archive import PICTURE_PATTERN
 from radsite.backups.swapping import scratch_folders
 from radsite.data_folder import DATABASE, KEY, SHORTEST_KEY, given_key, key_refusal
 
-_RESTORE = "put a backup in place with “radsite restore FILE”"
-
 
 def check_data_folder() -> None:
     check_key()
@@ -50,8 +48,9 @@ def _is_ours(sign_in: str) -> bool:
 
 
 def _check_that_it_is_new() -> None:
-    """A database with no account offers to create the first, as if nothing had been lost."""
-    data, pictures = settings.DATA_DIR, Path(settings.MEDIA_ROOT)
+    # A database with no account offers to create the first, as if nothing had been lost.
+    data = settings.DATA_DIR
+    pictures = Path(settings.MEDIA_ROOT)
     if scratches := scratch_folders(data):
         sys.exit(
             f"A restore into {data} was cut short, and the database has no account. Run the "
@@ -63,5 +62,6 @@ def _check_that_it_is_new() -> None:
         sys.exit(
             f"{pictures} holds maps, but the database {settings.DATABASES['default']['NAME']} is "
             f"empty, so a game has been lost or mislaid. Check RADSITE_DATA and DATABASE_URL, or "
-            f"{_RESTORE}. To start with nothing instead, move {pictures} away."
+            "put a backup in place with “radsite restore FILE”. "
+            f"To start with nothing instead, move {pictures} away."
         )

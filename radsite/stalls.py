@@ -9,8 +9,8 @@ from django.conf import settings
 
 
 def drop_stalled_downloads(port: int) -> None:
-    """Granian has no timeout for writing, so Linux is asked to close a connection whose client
-    takes nothing. New connections inherit the option from the socket that listens."""
+    # Granian has no timeout for writing, so Linux is asked to close a connection whose client
+    # takes nothing. New connections inherit the option from the socket that listens.
     if sys.platform != "linux":
         return
     for descriptor in Path("/proc/self/fd").glob("*"):

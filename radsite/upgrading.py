@@ -10,7 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from radsite.backups.archive import APP, is_newer
 from radsite.backups.writing import back_up, dated_file
-from radsite.locks import turn
+from radsite.locks import folder_lock
 
 ADVISORY_LOCK = int.from_bytes(b"radsite")
 _IF_IT_FAILS = (
@@ -21,7 +21,7 @@ _IF_IT_FAILS = (
 
 @contextmanager
 def upgrading() -> Iterator[None]:
-    with turn(settings.DATA_DIR), _turn_among_hosts():
+    with folder_lock(settings.DATA_DIR), _database_lock():
         executor = MigrationExecutor(connection)
         applied = [name for app, name in executor.loader.applied_migrations if app == APP]
         if is_newer(applied):
@@ -39,7 +39,7 @@ def upgrading() -> Iterator[None]:
 
 
 @contextmanager
-def _turn_among_hosts() -> Iterator[None]:
+def _database_lock() -> Iterator[None]:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SET lock_timeout = 0")

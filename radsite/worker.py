@@ -1,4 +1,4 @@
-"""What each of granian's processes does before it serves."""
+"""Prepares each of granian's processes to serve."""
 
 import multiprocessing
 import os
@@ -11,13 +11,13 @@ from django.conf import settings
 
 from radsite.locks import in_use
 
+# Some systems give a thread too little for numpy's solver.
 STACK_BYTES = 16 * 2**20
-"""Some systems give a thread too little for numpy's solver."""
 _FOR_LIFE = ExitStack()
 
 
 def start() -> object:
-    """Returns the application."""
+    """Sets this process up, and returns the application that it serves."""
     stack_size(STACK_BYTES)
     if parent := multiprocessing.parent_process():
         Thread(target=_die_with, args=[parent], daemon=True).start()
@@ -31,6 +31,6 @@ def start() -> object:
 
 
 def _die_with(parent: BaseProcess) -> None:
-    """A parent that is killed cannot stop its workers. An open transaction is rolled back."""
+    """Exits when the parent does, since one that is killed cannot stop its workers."""
     parent.join()
     os._exit(1)

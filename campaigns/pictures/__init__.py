@@ -1,7 +1,14 @@
 """Turns an uploaded picture or Universal VTT file into a WebP that a phone can show."""
 
-from campaigns.pictures.files import discard, path_of
-from campaigns.pictures.pipeline import BusyError, Layout, Picture, clear_leftovers, prepare
+from campaigns.pictures.pipeline import (
+    BusyError,
+    Layout,
+    Picture,
+    clear_leftovers,
+    discard,
+    path_of,
+    prepare,
+)
 from campaigns.pictures.screening import MOST_BYTES
 
 __all__ = [

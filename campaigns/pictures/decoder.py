@@ -1,4 +1,4 @@
-"""The child process: `decoder.py picture|vtt SOURCE TARGET` writes a WebP and prints a report.
+"""Writes a WebP and prints a report, when run as `decoder.py picture|vtt SOURCE TARGET`.
 
 It imports nothing of Radsite's, so that it starts quickly from any folder.
 """
@@ -8,14 +8,14 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from PIL import ExifTags, Image, ImageCms, PngImagePlugin
+from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
 
 MOST_MEGAPIXELS = 120
 # Each row costs memory of its own, so a thin enough picture is a bomb at any area.
@@ -23,20 +23,11 @@ MOST_SIDE = 65_535
 LONG_SIDE = 4096
 BAND_ROWS = 128
 MOST_POINTS = 200_000
+# In squares. Dungeondraft's windows are about 0.78 wide, and its doorways 1 or more.
 WIDEST_WINDOW = 0.9
-"""In squares. Dungeondraft's windows are about 0.78 wide, and its doorways 1 or more."""
+# Dungeondraft's files say 0.2 or 0.3.
 ARKENFORGE_FORMAT = 1
-"""Dungeondraft's files say 0.2 or 0.3."""
 FORMATS = ("PNG", "JPEG", "WEBP")
-UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
 SIDEWAYS = (5, 6, 7, 8)
 
 Size = tuple[int, int]
@@ -85,7 +76,7 @@ class Vtt(msgspec.Struct):
 
 
 def read_vtt(source: Path) -> tuple[BytesIO, dict[str, object]]:
-    """Its picture, and what there is to report of the rest."""
+    """Returns the file's picture, and what there is to report of the rest."""
     try:
         record = json.loads(source.read_bytes())
         vtt = msgspec.convert(record, Vtt, strict=False)
@@ -99,13 +90,15 @@ def read_vtt(source: Path) -> tuple[BytesIO, dict[str, object]]:
 
 
 def read_layout(record: object, across: float) -> dict[str, object]:
-    """From the picture's top left, with its width as the unit. The picture is good without it."""
+    """Returns the walls and doors, measured in picture widths from the top left, or a problem."""
     try:
         layout = msgspec.convert(record, Layout, strict=False)
     except msgspec.ValidationError as error:
         return {"problem": f"Its walls cannot be read: {error}."}
-    origin, portals = layout.resolution.map_origin or Spot(0, 0), layout.portals or []
-    walls, furniture = layout.line_of_sight or [], layout.objects_line_of_sight or []
+    origin = layout.resolution.map_origin or Spot(0, 0)
+    portals = layout.portals or []
+    walls = layout.line_of_sight or []
+    furniture = layout.objects_line_of_sight or []
     if sum(map(len, walls + furniture)) + 2 * len(portals) > MOST_POINTS:
         return {"problem": f"Its walls have over {MOST_POINTS:,} points."}
 
@@ -123,8 +116,8 @@ def read_layout(record: object, across: float) -> dict[str, object]:
 
 
 def is_window(portal: Portal, layout: Layout) -> bool:
-    """A portal that is not closed is an open door to Arkenforge. To Dungeondraft it is whatever
-    lets light through, which is a window unless it is as wide as a doorway."""
+    # A portal that is not closed is an open door to Arkenforge. To Dungeondraft it is whatever
+    # lets light through, which is a window unless it is as wide as a doorway.
     with suppress(ValueError):
         if float(str(layout.format)) >= ARKENFORGE_FORMAT:
             return False
@@ -145,14 +138,6 @@ def embedded_picture(text: str) -> bytes:
         raise RefusalError("The picture in that VTT file is cut off or damaged.") from None
 
 
-@contextmanager
-def refusing_damage(message: str) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, SyntaxError, ValueError, EOFError):
-        raise RefusalError(message) from None
-
-
 def check_size(width: int, height: int) -> None:
     if width * height > MOST_MEGAPIXELS * 1_000_000 or max(width, height) > MOST_SIDE:
         raise RefusalError(
@@ -167,7 +152,7 @@ def fitted(size: Size) -> Size:
 
 
 def load(source: Path | BytesIO) -> tuple[Image.Image, Size]:
-    """The first frame and its full size. A JPEG may be decoded at a fraction of that size."""
+    """Returns the first frame and its full size. A JPEG may be decoded at a fraction of that."""
     with Image.open(source, formats=FORMATS) as header:
         check_size(*header.size)
         header.verify()
@@ -195,13 +180,14 @@ def in_mode(band: Image.Image, mode: str) -> Image.Image:
 
 
 def shrink(image: Image.Image, size: Size) -> Image.Image:
-    """Works in bands, because converting a whole picture would double the peak memory."""
+    """Resizes in bands, because converting a whole picture would double the peak memory."""
     result = Image.new(working_mode(image), size)
     scale = image.height / size[1]
     filter_reach = math.ceil(3 * scale) + 1
     for row in range(0, size[1], BAND_ROWS):
         rows = min(BAND_ROWS, size[1] - row)
-        start, end = row * scale, min(image.height, (row + rows) * scale)
+        start = row * scale
+        end = min(image.height, (row + rows) * scale)
         top = max(0, int(start) - filter_reach)
         bottom = min(image.height, int(end) + filter_reach)
         band = in_mode(image.crop((0, top, image.width, bottom)), result.mode)
@@ -211,7 +197,7 @@ def shrink(image: Image.Image, size: Size) -> Image.Image:
 
 
 def in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    """The profile is dropped with the other metadata, so its colours are applied first."""
+    """Applies the colour profile, which is about to be dropped with the other metadata."""
     mode = "RGB" if image.mode == "CMYK" else image.mode
     if profile:
         # Browsers also ignore a profile that is broken or does not fit the picture.
@@ -224,15 +210,18 @@ def in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 
 def convert(source: Path | BytesIO, target: Path, damaged: str) -> Size:
-    with refusing_damage(damaged):
+    try:
         image, size = load(source)
         orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    except (OSError, SyntaxError, ValueError, EOFError):
+        raise RefusalError(damaged) from None
     profile = image.info.get("icc_profile")
     small = shrink(image, fitted(size))
     image.close()
     small = in_srgb(small, profile)
-    if orientation in UPRIGHT:
-        small = small.transpose(UPRIGHT[orientation])
+    # Turned last, since turning the original would double the peak memory.
+    small.getexif()[ExifTags.Base.Orientation] = orientation
+    ImageOps.exif_transpose(small, in_place=True)
     small.save(target, "WEBP", quality=82, method=2, icc_profile=None)
     return (size[1], size[0]) if orientation in SIDEWAYS else size
 

@@ -1,7 +1,8 @@
-"""The web process's side: hands uploads to the decoder, one at a time."""
+"""Hands uploads to the decoder, one at a time, and keeps the finished pictures."""
 
 import logging
 import os
+import secrets
 import shutil
 import subprocess
 import sys
@@ -14,9 +15,9 @@ from tempfile import TemporaryDirectory
 import msgspec
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
+from django.utils._os import safe_join
 from filelock import FileLock, Timeout
 
-from campaigns.pictures.files import new_name, path_of
 from campaigns.pictures.screening import HEAD_BYTES, Kind, screen
 from rules.errors import RuleError
 from rules.space.places import Point
@@ -35,25 +36,23 @@ class BusyError(RuleError):
 
 
 class Layout(msgspec.Struct, frozen=True):
-    """What a VTT file draws on its picture, with the picture's width as the unit."""
+    """A layout is what a VTT file draws on its picture, with the picture's width as the unit."""
 
     walls: tuple[tuple[Point, ...], ...] = ()
     furniture: tuple[tuple[Point, ...], ...] = ()
-    doors: tuple[tuple[Segment, bool], ...] = ()
-    """Each with whether it is closed."""
+    doors: tuple[tuple[Segment, bool], ...] = ()  # With whether each is closed.
     windows: tuple[Segment, ...] = ()
-    problem: str = ""
-    """Why none of it could be read."""
+    problem: str = ""  # Why none of it could be read.
 
 
 @dataclass(frozen=True)
 class Picture:
-    """The size is the upright original's, in pixels. A VTT file brings squares across and down."""
+    """Describes a stored picture. Its size is the upright original's, in pixels."""
 
     name: str
     width: int
     height: int
-    squares: tuple[float, float] | None = None
+    squares: tuple[float, float] | None = None  # Across and down, from a VTT file.
     layout: Layout | None = None
 
 
@@ -74,7 +73,8 @@ def prepare(upload: "UploadedFile[bytes]") -> Picture:
     Path(settings.MEDIA_ROOT).mkdir(parents=True, exist_ok=True)
     # Working beside the pictures keeps the last step a rename within one disk.
     with turn(), TemporaryDirectory(dir=settings.MEDIA_ROOT, prefix=SCRATCH_PREFIX) as folder:
-        source, target = Path(folder, "upload"), Path(folder, "picture")
+        source = Path(folder, "upload")
+        target = Path(folder, "picture")
         with source.open("wb") as copy:
             shutil.copyfileobj(upload, copy)
         report = _decode(kind, source, target)
@@ -82,9 +82,19 @@ def prepare(upload: "UploadedFile[bytes]") -> Picture:
             raise OSError(report.errno, os.strerror(report.errno))
         if report.refusal:
             raise RuleError(report.refusal)
-        name = new_name()
+        name = f"{secrets.token_hex(16)}.webp"
         target.replace(path_of(name))
     return Picture(name, report.width, report.height, report.squares, report.layout)
+
+
+def path_of(name: str) -> Path:
+    return Path(safe_join(settings.MEDIA_ROOT, name))
+
+
+def discard(name: str) -> None:
+    """Deletes a picture. A blank name, or one already deleted, is no error."""
+    if name:
+        path_of(name).unlink(missing_ok=True)
 
 
 def clear_leftovers() -> None:
@@ -96,7 +106,7 @@ def clear_leftovers() -> None:
 
 @contextmanager
 def turn(seconds: float | None = None) -> Iterator[None]:
-    """Holds across threads and worker processes, and is freed if its holder dies."""
+    """Locks the decoder against other threads and processes, until the holder ends or dies."""
     timeout = WAIT_SECONDS if seconds is None else seconds
     try:
         with FileLock(f"{Path(settings.MEDIA_ROOT)}.lock", timeout=timeout):

@@ -1,4 +1,4 @@
-"""The scenario file, as docs/playtest.md describes it."""
+"""Defines the scenario file, as docs/playtest.md describes it."""
 
 from typing import Annotated, Any
 

@@ -1,4 +1,4 @@
-"""A campaign's state in the shape of a scenario's `expect`, and how the two differ."""
+"""Reports a campaign's state in the shape of a scenario's `expect`, and how the two differ."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,7 @@
+"""Plays one scenario, in a campaign of its own."""
+
 import math
+from collections import deque
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -9,7 +12,6 @@ from campaigns import models, queries
 from campaigns.mechanics.registry import display_of
 from campaigns.playtest import format as steps
 from campaigns.playtest.report import report
-from campaigns.playtest.script import ScriptedDice
 from campaigns.presenters.odds import forecaster
 from campaigns.services import play
 from campaigns.services.campaigns import create_campaign
@@ -30,6 +32,32 @@ from rules.space.places import Map, March, Place, Zone
 from rules.space.walking import plan_walk
 from rules.space.walls import Door
 from rules.units.clock import DAY, NIGHT
+
+
+class ScriptedDice:
+    """Rolls a scenario's faces in order, and objects to any that are missing or left over."""
+
+    def __init__(self, dice: dict[str, dict[str, list[int]]], names: dict[str, str]) -> None:
+        self._names = names
+        self._faces = {
+            (name, purpose): deque(faces)
+            for name, purposes in dice.items()
+            for purpose, faces in purposes.items()
+        }
+
+    def __call__(self, who: str, purpose: str, sides: int) -> int:
+        name = self._names.get(who, who)
+        faces = self._faces.get((name, purpose))
+        if not faces:
+            raise RuleError(f"{name} is missing a d{sides} for “{purpose}”.")
+        if not 1 <= faces[0] <= sides:
+            raise RuleError(f"{name}’s “{purpose}” die is a d{sides}, and cannot show {faces[0]}.")
+        return faces.popleft()
+
+    def check_all_used(self) -> None:
+        for (name, purpose), faces in self._faces.items():
+            if faces:
+                raise RuleError(f"{name} has “{purpose}” dice left over: {list(faces)}.")
 
 
 class Playtest:
@@ -71,9 +99,11 @@ class Playtest:
             self._perform(self._walls())
 
     def _walls(self) -> EditWalls:
-        walls, doors = [], []
+        walls = []
+        doors = []
         for number, given in enumerate(self.scenario.walls, 1):
-            name, segments = given.name or f"Door {number}", list(pairwise(given.line))
+            name = given.name or f"Door {number}"
+            segments = list(pairwise(given.line))
             if given.door and len(segments) > 1:
                 raise RuleError(f"The door “{name}” must be a line of two points.")
             if given.door:
@@ -107,12 +137,14 @@ class Playtest:
 
     def _forecast(self, step: steps.Forecast, who: tuple[str, ...]) -> None:
         scene = self.scene
-        display, world = display_of(scene.rules).odds, scene.world.copy()
+        display = display_of(scene.rules).odds
+        world = scene.world.copy()
         if display.is_reported_alone:
             world.zones = {k: msgspec.structs.replace(z, on=False) for k, z in world.zones.items()}
         asker = forecaster(world, scene.rules)
         # No table is waiting on a playtest, so it can work much harder to be exact.
-        asker.exact_steps, asker.budget = 3_000_000, Budget(10_000_000 * max(1, len(who)))
+        asker.exact_steps = 3_000_000
+        asker.budget = Budget(10_000_000 * max(1, len(who)))
         try:
             found = asker.odds(_spend(Group(who, step.rounds, step.level)), who)
         except TooTangledError:
@@ -157,7 +189,8 @@ class Playtest:
                 return _spend(Group(who, plan_walk(march, (), 0).ends, march=march))
 
     def _cast(self, step: steps.Cast) -> Cast:
-        row, world = self.campaign.spells.filter(built_in=step.spell).first(), self.scene.world
+        row = self.campaign.spells.filter(built_in=step.spell).first()
+        world = self.scene.world
         sources = {zone.name: zone.id for zone in world.zones.values()}
         if not row or (step.zone and step.zone not in sources):
             raise RuleError(
@@ -181,7 +214,7 @@ class Playtest:
 
 
 def _spend(group: Group) -> Action:
-    """A step's time passes even if all whom it names are dead."""
+    # A step's time passes even if all whom it names are dead.
     return Spend((group,)) if group.who else Wait(group.rounds)
 
 
@@ -192,7 +225,7 @@ def _rounds_of(action: Action) -> int:
 
 
 def _ruleset(name: str | dict[str, Any], folder: Path) -> models.Ruleset:
-    """It may be written out in the place of its name."""
+    """Returns the ruleset that a scenario writes out, or names as a built-in or a file."""
     if isinstance(name, dict):
         return create_ruleset(read_ruleset(msgspec.json.encode(name)), None)
     if built_in := models.Ruleset.objects.filter(built_in=name).first():

@@ -1,1 +1,1 @@
-"""A whole install on SQLite, as one zip archive."""
+"""Backs up and restores a whole install on SQLite, as one zip archive."""

@@ -1,4 +1,4 @@
-"""The archive's format, and what writing and restoring share."""
+"""Defines the archive's format, and what writing and restoring share."""
 
 import sys
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ PICTURE_PATTERN = "*.webp"
 
 
 class Header(msgspec.Struct):
-    """The part of a manifest that no later version will change."""
+    """A header is the part of a manifest that no later version will change."""
 
     format: str
     version: int
@@ -32,7 +32,7 @@ def stamp() -> str:
 
 
 def is_newer(applied: Iterable[str]) -> bool:
-    """Whether a database has had a migration that this version does not know."""
+    """Tells whether a database has had a migration that this version does not know."""
     known = MigrationLoader(None).disk_migrations
     return any((APP, name) not in known for name in applied)
 

@@ -22,7 +22,7 @@ _PICTURE = re.compile(rf"{PICTURES}/[\w-]+\.webp", re.ASCII)
 
 
 class UnusableError(Exception):
-    """Its text ends a sentence that starts with the archive's name."""
+    """Says why a backup is refused, as the end of a sentence that starts with its name."""
 
 
 def unpack(source: Path, folder: Path) -> None:

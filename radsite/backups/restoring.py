@@ -13,14 +13,14 @@ from radsite.backups.archive import require_sqlite
 from radsite.backups.checking import UnusableError, unpack
 from radsite.backups.swapping import SCRATCH_PREFIX, finish_interrupted_swap, scratch_folders, swap
 from radsite.data_folder import DATABASE
-from radsite.locks import live_users, turn
+from radsite.locks import folder_lock, live_users
 
 
 def restore(source: Path) -> Path | None:
     """Returns the data folder that holds what was replaced, or None if nothing was."""
     require_sqlite("pg_restore")
     data = settings.DATA_DIR
-    with turn(data):
+    with folder_lock(data):
         finish_interrupted_swap(data)
         if live_users(data):
             sys.exit(f"Radsite is running on {data}. Stop it first. Nothing was changed.")
@@ -42,7 +42,7 @@ def restore(source: Path) -> Path | None:
 
 
 def _is_open(database: Path) -> bool:
-    """Finds what holds none of Radsite's locks, such as a worker that an older version left."""
+    """Tells whether any program has the database open, even one with none of Radsite's locks."""
     # The log is there for as long as any connection is, and after a crash.
     if not database.exists() or not Path(f"{database}-wal").exists():
         return False

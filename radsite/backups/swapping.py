@@ -17,8 +17,8 @@ from radsite.data_folder import DATABASE, KEY, PICTURES, media_folder, write_who
 SCRATCH_PREFIX = "restoring-"
 NOTE = "swap.json"
 Step = Literal["out", "in"]
+# The folder of a database and key, and the folder of its pictures.
 Place = tuple[Path, Path]
-"""The folder of a database and key, and the folder of its pictures."""
 
 
 class Note(msgspec.Struct):
@@ -45,7 +45,7 @@ def swap(fresh: Path, data: Path, pictures: Path) -> Path:
 
 
 def finish_interrupted_swap(data: Path) -> None:
-    """Needs the turn."""
+    """Finishes any swap that a kill cut short. Hold `folder_lock` first."""
     for path in list(data.glob(f"{SCRATCH_PREFIX}*/{NOTE}")):
         note = msgspec.json.decode(path.read_bytes(), type=Note)
         swapping = _Swap(path.parent, (data, media_folder(data) / PICTURES), note)
@@ -59,9 +59,12 @@ def finish_interrupted_swap(data: Path) -> None:
 
 class _Swap:
     def __init__(self, fresh: Path, live: Place, note: Note) -> None:
-        self.scratch, self.live, self.note = fresh, live, note
+        self.scratch = fresh
+        self.note = note
+        self.fresh = (fresh, fresh / PICTURES)
+        self.live = live
         kept = live[0] / note.kept
-        self.fresh, self.kept = (fresh, fresh / PICTURES), (kept, kept / PICTURES)
+        self.kept = (kept, kept / PICTURES)
 
     def mark(self, step: Step) -> None:
         note = Note(self.note.kept, step)
@@ -99,7 +102,7 @@ def _move_all(source: Place, target: Place) -> None:
 
 
 def _move_picture(source: Path, target: Path) -> None:
-    """Pictures may be on another disk, and half a copy must never have a picture's name."""
+    # Pictures may be on another disk, and half a copy must never have a picture's name.
     if source.stat().st_dev == target.parent.stat().st_dev:
         source.replace(target)
     else:

@@ -26,7 +26,7 @@ def back_up(target: Path) -> Path:
     with TemporaryDirectory(dir=target.parent, prefix=".radsite-") as scratch:
         draft = Path(scratch, "draft.zip")
         draft.touch(mode=0o600)
-        for name in sorted(_write_settled(draft)):
+        for name in sorted(_write_until_stable(draft)):
             print(f"Left out {name}, which is missing from {settings.MEDIA_ROOT}", file=sys.stderr)
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
@@ -35,9 +35,10 @@ def back_up(target: Path) -> Path:
 
 
 def dated_file(folder: Path, label: str) -> Path:
-    """A name not yet taken, since a quick restart can back up twice within a second."""
+    """Returns a name not yet taken, since a quick restart can back up twice within a second."""
     stem = f"{label}-{stamp()}"
-    path, number = folder / f"{stem}.zip", 1
+    path = folder / f"{stem}.zip"
+    number = 1
     while path.exists():
         number += 1
         path = folder / f"{stem}_{number}.zip"
@@ -55,8 +56,8 @@ def _new_file(target: Path) -> Path:
     return target
 
 
-def _write_settled(draft: Path) -> set[str]:
-    """Starts again if a picture is discarded meanwhile. One that is missing twice is truly lost."""
+def _write_until_stable(draft: Path) -> set[str]:
+    """Writes again if a picture is discarded meanwhile, and returns those missing twice."""
     missing_before: set[str] = set()
     while not (missing := _write(draft)) <= missing_before:
         missing_before |= missing
@@ -94,7 +95,8 @@ def _take_snapshot(snapshot: Path) -> set[str]:
         live.execute("VACUUM INTO ?", [str(snapshot)])
     # Plain SQL, since before an upgrade the models are ahead of the tables.
     with closing(sqlite3.connect(snapshot)) as copy:
-        queries = ["SELECT picture FROM campaigns_map"]
-        if copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'campaigns_swap'").fetchone():
-            queries.append("SELECT picture FROM campaigns_swap")
+        tables = copy.execute(
+            "SELECT name FROM sqlite_master WHERE name IN ('campaigns_map', 'campaigns_swap')"
+        )
+        queries = [f"SELECT picture FROM {table}" for (table,) in tables]
         return {name for query in queries for (name,) in copy.execute(query) if name}

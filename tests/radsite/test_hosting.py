@@ -12,7 +12,7 @@ from radsite.addresses import proxy_networks, public_url
 from radsite.cli import main
 from radsite.data_folder import secret_key
 from radsite.databases import database
-from radsite.proxies import behind_proxies
+from radsite.wsgi import behind_proxies
 from tests.radsite.main_job import Browser, check, play
 from tests.radsite.outside import own_postgresql
 from tests.server import ROOT, finished, free_port, serving
