@@ -19,7 +19,7 @@ HEAVY_FIELDS = ("before", "after", "rolls", "ledger")
 LIGHT_ENTRIES = models.Entry.objects.defer(*HEAVY_FIELDS)
 
 
-_EVENT_COLUMNS = ("kind", "data_version", "data", "at", "character", "felt", "numbers")
+_EVENT_COLUMNS = ("kind", "data", "at", "character", "felt", "numbers")
 
 
 def read(rows: QuerySet[models.Event]) -> list[Event]:

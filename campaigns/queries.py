@@ -13,10 +13,11 @@ from campaigns import models
 from campaigns.history import LIGHT_ENTRIES, newest_events
 from campaigns.namesakes import labelled
 from campaigns.places import places_of
-from campaigns.records import current_patch, decode_action, decode_patch, track_keys
+from campaigns.records import decode_patch, track_keys
 from campaigns.rows import campaign_state_of, characters_of
 from campaigns.tracks import Tracks
 from rules.actions import Action
+from rules.actions.registry import load_action
 from rules.dice.cup import D20S, Ask, Test
 from rules.engine.events import Alarm, Event
 from rules.engine.patch import Patch, patched
@@ -62,25 +63,18 @@ def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None 
 
 
 def action_of(entry: models.Entry) -> Action:
-    return decode_action(entry.action, entry.action_version)
+    return load_action(entry.action)
 
 
 def stops_of(entry: models.Entry) -> Stops:
-    alarms: tuple[Alarm, ...] = EVERY_ALARM
-    if entry.hurried:
-        alarms = ("death",)
-    # An older one is played again with only the kinds of stop that its release had.
-    elif entry.action_version < 2:
-        alarms = ("sick", "danger")
-    elif entry.action_version < 5:
-        alarms = ("sick", "danger", "death")
+    alarms: tuple[Alarm, ...] = ("death",) if entry.hurried else EVERY_ALARM
     return Stops(entry.stop_at, alarms, entry.discreet, warnings=not entry.hurried)
 
 
 def patch_of(entry: models.Entry, side: Literal["before", "after"]) -> Patch:
     """What undoes an entry, or what redoes it."""
     tracks = Tracks()
-    record = current_patch(getattr(entry, side), tracks)
+    record = getattr(entry, side)
     tracks.load(entry.campaign_id, track_keys(record["characters"].values()))
     return decode_patch(record, tracks, mechanic_of(rules_at(entry.version_id)).character_type)
 

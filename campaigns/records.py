@@ -4,35 +4,16 @@ Each kind is decoded in one function here. A key that its type does not have is 
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import msgspec
 from msgspec import structs
 
 from campaigns.tracks import Tracks
-from campaigns.upgrades import Record, upgrade_patch
-from rules.actions import Action
-from rules.actions.registry import load_action
 from rules.engine.patch import Patch
 from rules.engine.state import Character
-from rules.errors import RuleError
 
-STATE_VERSION = 6
-PATCH_VERSION = 8
-ACTION_VERSION = 7
-"""An entry keeps the version that it was first played at, so that a replay can follow suit."""
-
-
-def check_version(what: str, version: int, newest: int) -> None:
-    if version > newest:
-        raise RuleError(
-            f"{what} is version {version}, and this Radsite reads up to version {newest}. "
-            "Update Radsite to open it."
-        )
-
-
-def decode_action(record: Record, version: int) -> Action:
-    check_version("An action", version, ACTION_VERSION)
-    return load_action(record)
+Record = dict[str, Any]
 
 
 def encode_character(character: Character, tracks: Tracks) -> Record:
@@ -66,19 +47,11 @@ def encode_patch(patch: Patch, tracks: Tracks) -> Record:
         key: encode_character(character, tracks) if character else None
         for key, character in patch.characters.items()
     }
-    record["version"] = PATCH_VERSION
     return record
 
 
-def current_patch(record: Record, tracks: Tracks) -> Record:
-    """A stored patch as the present version has it. The journal is never rewritten."""
-    check_version("An entry’s undo or redo", record["version"], PATCH_VERSION)
-    return upgrade_patch(record, tracks.add) if record["version"] == 2 else record
-
-
 def decode_patch(record: Record, tracks: Tracks, kind: type[Character]) -> Patch:
-    rest = dict(current_patch(record, tracks))
-    del rest["version"]
+    rest = dict(record)
     characters = rest.pop("characters", {})
     patch = msgspec.convert(rest, Patch)
     patch.characters = {

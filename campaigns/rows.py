@@ -8,13 +8,7 @@ import msgspec
 from msgspec import structs
 
 from campaigns import models
-from campaigns.records import (
-    STATE_VERSION,
-    check_version,
-    decode_character,
-    encode_character,
-    track_keys,
-)
+from campaigns.records import decode_character, encode_character, track_keys
 from campaigns.tracks import Tracks
 from rules.engine.patch import Patch, Splice
 from rules.engine.state import CampaignState, Character
@@ -43,14 +37,13 @@ _PLAIN_ZONE_COLUMNS = [
     name for name in Zone.__struct_fields__ if name not in ("id", "map", "carrier", "centre")
 ]
 _WRITTEN = {
-    models.Character: [*_CHARACTER_COLUMNS, *_STAT_COLUMNS.values(), "state", "state_version"],
+    models.Character: [*_CHARACTER_COLUMNS, *_STAT_COLUMNS.values(), "state"],
     models.Map: _MAP_COLUMNS,
     models.Zone: [*_PLAIN_ZONE_COLUMNS, "map", "carrier", "centre_x", "centre_y", "stamp"],
 }
 
 
 def campaign_state_of(row: models.Campaign) -> CampaignState:
-    check_version("The campaign’s state", row.state_version, STATE_VERSION)
     return msgspec.convert(row.state | {"clock": row.clock}, CampaignState)
 
 
@@ -90,7 +83,7 @@ def doors_of(doors: object) -> Doors:
 
 def write(campaign: models.Campaign, patch: Patch) -> None:
     """The campaign's own row is changed, and left for the caller to save."""
-    campaign.state, campaign.state_version = msgspec.to_builtins(patch.campaign), STATE_VERSION
+    campaign.state = msgspec.to_builtins(patch.campaign)
     campaign.clock = campaign.state.pop("clock", 0)
     if patch.maps or patch.zones or patch.surveys or patch.walls or patch.doors:
         campaign.places_stamp = models.random_id()
@@ -109,7 +102,6 @@ def write(campaign: models.Campaign, patch: Patch) -> None:
 
 
 def _character_record(row: models.Character) -> dict[str, Any]:
-    check_version(f"The state of {row}", row.state_version, STATE_VERSION)
     record = row.state | {name: getattr(row, name) for name in ("id", *_CHARACTER_COLUMNS)}
     stats = {name: getattr(row, column) for name, column in _STAT_COLUMNS.items()}
     record[_STATS] = record.get(_STATS, {}) | stats
@@ -120,7 +112,7 @@ def _character_row(
     campaign: models.Campaign, character: Character, tracks: Tracks
 ) -> models.Character:
     state = encode_character(character, tracks)
-    row = models.Character(campaign_id=campaign.pk, id=state.pop("id"), state_version=STATE_VERSION)
+    row = models.Character(campaign_id=campaign.pk, id=state.pop("id"))
     for name in _CHARACTER_COLUMNS:
         setattr(row, name, getattr(character, name))
         state.pop(name, None)

@@ -33,8 +33,7 @@ def serve(port: int, *, host: str = LOOPBACK, lan: bool = False, workers: int = 
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     django.setup()
     with upgrading():
-        # On PostgreSQL, an older version's first run may have made tables and not recorded it.
-        call_command("migrate", verbosity=0, fake_initial=True)
+        call_command("migrate", verbosity=0)
     # These need Django to be set up first.
     from radsite import housekeeping, preflight  # noqa: PLC0415
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -73,8 +73,6 @@ class Ruleset(Struct, frozen=True, dict=True):
     stages: tuple[CreepStage, ...] = ()
     injuries: tuple[Injury, ...] = ()
     source: str = ""
-    version: Literal[1, 2, 3] = 1
-    """From version 2, it has tables that are its mechanic's own."""
 
     @cached_property
     def _level_ranks(self) -> dict[str | None, int]:

@@ -30,3 +30,15 @@ def test_each_mechanic_has_an_import_contract(key):
     contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
     protected = [contract.get("protected_modules") for contract in contracts["contracts"]]
     assert [f"rules.mechanics.{key}", f"campaigns.mechanics.{key}"] in protected
+
+
+def test_migrations_import_no_live_code():
+    imported = set()
+    for path in (ROOT / "campaigns" / "migrations").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                imported.add(node.module)
+    ours = {name for name in imported if name.split(".")[0] in ("campaigns", "radsite", "rules")}
+    assert ours == {"campaigns.migrations._upgrades"}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from campaigns.archive import format
-from campaigns.archive.decoding import Played, numbers_kept
+from campaigns.archive.decoding import Played
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.event_wordings import gm_phrase, player_phrase
 from campaigns.presenters.phrases import plain
@@ -21,7 +21,7 @@ from rules.dice.expressions import parse_dice
 from rules.engine.intakes import MOST_INTAKES
 from rules.engine.ledger import Ledger
 from rules.engine.patch import Patch, patched
-from rules.engine.state import CampaignState, Character, World
+from rules.engine.state import CampaignState, Character, StatBlock, World
 from rules.engine.stored_events import load_event
 from rules.errors import RuleError
 from rules.gear import gear_problems
@@ -91,12 +91,11 @@ class Retracing:
         require(entry.other_version in (None, *self.campaign.versions), "Its ruleset is missing.")
         _check_world(world, played.after, rules)
         _check_action(entry, played.action, world, rules)
-        numbers = numbers_kept(rules)
+        numbers = set(mechanic_of(rules).new_character("", 0, StatBlock("")).numbers)
         for event in entry.events:
             require(not event.who or event.who in self.campaign.characters, "It names a stranger.")
             _check_event(event, rules, numbers)
-        if entry.ledger:
-            _check_ledger(entry.ledger, world, rules)
+        _check_ledger(entry.ledger, world, rules)
         self.world, self.number = world, self.number + 1
         self._check_arrival()
 
@@ -202,12 +201,10 @@ def _check_action(entry: format.Entry, action: Action, world: World, rules: Rule
 
 
 def _check_ledger(ledger: Ledger, world: World, rules: Ruleset) -> None:
-    lists = ledger.stints, ledger.convalescences, ledger.journeys, ledger.exposures, ledger.totals
+    lists = ledger.stints, ledger.convalescences, ledger.journeys, ledger.ordered_walks
     for who in (line.who for lines in lists for line in lines):
         require(who and set(who) <= world.characters.keys(), "It names a stranger.")
     levels = {origin.level for stint in ledger.stints for origin in stint.origins}
-    levels |= {exposure.origin.level for exposure in ledger.exposures}
-    levels |= {total.level for total in ledger.totals}
     require(levels <= {level.key for level in rules.levels}, "It names a level that is missing.")
 
 
@@ -226,7 +223,7 @@ def _check_ask(ask: Ask, world: World, rules: Ruleset) -> None:
 
 def _check_event(stored: format.Event, rules: Ruleset, numbers: set[str]) -> None:
     """Its keys must be the ruleset's, so it is also put into words, as a page would."""
-    event = load_event(stored.kind, stored.data_version, stored.data, numbers=stored.numbers)
+    event = load_event(stored.kind, stored.data, numbers=stored.numbers)
     has_numbers = not stored.who or stored.numbers.keys() == numbers
     require(has_numbers, "An event lacks its character’s numbers.")
     plain(gm_phrase(rules, event))

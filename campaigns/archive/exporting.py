@@ -1,6 +1,5 @@
 """Writing a campaign's archive."""
 
-from collections.abc import Iterator
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -10,43 +9,33 @@ from django.db.models import F, Q, QuerySet
 from campaigns import models
 from campaigns.archive import format, map_pictures
 from campaigns.archive.journal import with_events
-from campaigns.archive.track_spool import TrackSpool, spooling_tracks
 from campaigns.queries import world_of
-from campaigns.records import current_patch, encode_character
+from campaigns.records import Record, encode_character
 from campaigns.services import kits
 from campaigns.services.swaps import spare_of
 from campaigns.snapshots import snapshot
-from campaigns.tracks import unpack
-
-Record = dict[str, Any]
+from campaigns.tracks import Tracks, unpack
 
 
 def export_campaign(campaign_id: str, target: IO[bytes]) -> None:
-    with snapshot(), spooling_tracks() as tracks, ZipFile(target, "w", ZIP_DEFLATED) as archive:
+    with snapshot(), ZipFile(target, "w", ZIP_DEFLATED) as archive:
         campaign = models.Campaign.objects.select_related("ruleset").get(pk=campaign_id)
         for name, record in (
             (format.MANIFEST, format.Manifest(format.FORMAT, format.VERSION)),
-            (format.CAMPAIGN, _campaign(campaign, tracks)),
+            (format.CAMPAIGN, _campaign(campaign)),
         ):
             archive.writestr(name, msgspec.json.encode(record))
         map_pictures.write(campaign, archive)
         with archive.open(format.JOURNAL, "w", force_zip64=True) as member:
             for entry, events in with_events(campaign.entries.all()):
-                member.write(msgspec.json.encode(_entry(entry, events, tracks)) + b"\n")
+                member.write(msgspec.json.encode(_entry(entry, events)) + b"\n")
         with archive.open(format.TRACKS, "w", force_zip64=True) as member:
-            for key, points in _every_track(campaign, tracks):
+            for key, points in campaign.tracks.values_list("key", "points").iterator(chunk_size=10):
                 member.write(msgspec.json.encode(format.Track(key, unpack(points))) + b"\n")
 
 
-def _every_track(campaign: models.Campaign, met: TrackSpool) -> Iterator[tuple[str, bytes]]:
-    """Those `met` on the way include any that only an entry of an older version holds."""
-    yield from met.packed()
-    for key, points in campaign.tracks.values_list("key", "points").iterator(chunk_size=10):
-        if key not in met:
-            yield key, bytes(points)
-
-
-def _campaign(campaign: models.Campaign, tracks: TrackSpool) -> Record:
+def _campaign(campaign: models.Campaign) -> Record:
+    tracks = Tracks()
     world = world_of(campaign)
     held = {item.key for character in world.everyone for item in character.gear}
     held |= {zone.artifact.key for zone in world.zones.values() if zone.artifact}
@@ -131,15 +120,13 @@ def _items(ticked: QuerySet[Any], in_use: QuerySet[Any]) -> Record:
     }
 
 
-def _entry(entry: models.Entry, events: list[models.Event], tracks: TrackSpool) -> Record:
+def _entry(entry: models.Entry, events: list[models.Event]) -> Record:
     records = [_columns(event, format.Event, who=event.character_id) for event in events]
     return _columns(
         entry,
         format.Entry,
         version=entry.version_id,
         other_version=entry.other_version_id,
-        before=current_patch(entry.before, tracks),
-        after=current_patch(entry.after, tracks),
         events=records,
     )
 

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from msgspec import Meta, Struct, field
 
 from campaigns.player_requests import MOST_REQUESTS, PlayerRequest
+from campaigns.records import Record
 from campaigns.services.passages import LONGEST_NOTE, MOST_PASSAGES
 from campaigns.services.vtt_walls import FloorPlan
-from campaigns.upgrades import Record
 from rules.actions.walls import SpareKind
 from rules.dice.cup import Ask, Roll, Typed
 from rules.engine.ledger import Ledger
@@ -152,7 +152,6 @@ class Event(Struct, forbid_unknown_fields=True):
     data: dict[str, Any]
     felt: bool
     numbers: dict[str, Annotated[int, Meta(ge=0, le=10**18)]]
-    data_version: Annotated[int, Meta(ge=1)]
     folded: bool = False
 
 
@@ -169,9 +168,8 @@ class Entry(Struct, forbid_unknown_fields=True):
     before: Record
     after: Record
     events: list[Event]
-    action_version: Annotated[int, Meta(ge=1)] = 1
+    ledger: Ledger
     hurried: bool = False
-    ledger: Ledger | None = None
     other_version: Id | None = None
 
 

@@ -10,13 +10,14 @@ from django.db import transaction
 from campaigns import models
 from campaigns.archive import format, map_pictures
 from campaigns.archive.checking import Retracing, check_campaign
-from campaigns.archive.decoding import Decoder, Played
+from campaigns.archive.decoding import Played, decode_played, decode_world, read_tracks
 from campaigns.archive.homebrew import Homebrew
 from campaigns.archive.reading import Archive, blaming
 from campaigns.archive.renaming import Renamer
 from campaigns.archive.spool import Spool, spooling
 from campaigns.archive.track_spool import TrackSpool, spooling_tracks
 from campaigns.archive.trying_out import try_out, try_playing
+from campaigns.archive.upgrades import Upgraded
 from campaigns.names import name_apart
 from campaigns.player_requests import CastRequest, PlayerRequest
 from campaigns.rows import write
@@ -41,19 +42,24 @@ class _Import:
     def __init__(
         self, archive: Archive, tracks: TrackSpool, gm: models.User, decide: Decide
     ) -> None:
-        self.archive, self.tracks, self.gm, self.renamer = archive, tracks, gm, Renamer()
-        self.decoder = Decoder(archive, tracks)
+        self.archive = archive
+        self.tracks = tracks
+        self.gm = gm
+        self.renamer = Renamer()
+        self.upgraded = Upgraded(archive, tracks)
+        with blaming(format.TRACKS):
+            read_tracks(self.upgraded.tracks(), tracks)
         with blaming(format.CAMPAIGN):
-            record = self.decoder.campaign_record()
+            record = self.upgraded.campaign()
             original = msgspec.convert(record, format.Campaign)
-            check_campaign(original, self.decoder.world(original))
+            check_campaign(original, decode_world(original, tracks))
             self.homebrew = Homebrew(original, gm)
         decide(self.homebrew.arrivals)
         self.homebrew.find_versions()
         with blaming(format.CAMPAIGN):
             self.renamer.gear = {key: one.row_id for key, one in self.homebrew.gear.items()}
             self.given = msgspec.convert(self.renamer.within(record), format.Campaign)
-            self.world = self.decoder.world(self.given)
+            self.world = decode_world(self.given, tracks)
         self.last: tuple[format.Entry, Played] | None = None
         """The last entry in force."""
         self.original = original
@@ -89,9 +95,9 @@ class _Import:
             retracing = Retracing(self.given, self.world)
             for number, record in enumerate(self.archive.lines(format.JOURNAL), 1):
                 with blaming(f"entry {number:,} of the journal"):
-                    self.decoder.upgrade_entry(record, self.given.rules)
-                    entry = msgspec.convert(self.renamer.within(record), format.Entry)
-                    played = self.decoder.played(entry, self.given.rules)
+                    renamed = self.renamer.within(self.upgraded.entry(record, number))
+                    entry = msgspec.convert(renamed, format.Entry)
+                    played = decode_played(entry, self.given.rules, self.tracks)
                     retracing.step(entry, played)
                 if number == self.campaign.cursor:
                     self.last = entry, played

@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 import msgspec
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
+from shapely.errors import ShapelyError
 
 from campaigns import pictures
 from campaigns.archive import format
@@ -22,7 +23,7 @@ NOT_AN_ARCHIVE = "This is not a Radsite campaign archive"
 _FAULTS = (
     RuleError, ValidationError, msgspec.MsgspecError, BadZipFile, zlib.error, EOFError,
     ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError,
-    RuntimeError, StopIteration,
+    RuntimeError, StopIteration, ShapelyError,
 )  # fmt: skip
 
 

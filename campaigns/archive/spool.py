@@ -19,9 +19,7 @@ from campaigns.tracks import Tracks
 
 BATCH_BYTES = 2**20
 Row = dict[str, Any]
-_PLAIN_COLUMNS = (
-    "action_version", "started", "typed", "open_rolls", "discreet", "stop_at", "hurried",
-)  # fmt: skip
+_PLAIN_COLUMNS = ("started", "typed", "open_rolls", "discreet", "stop_at", "hurried")
 
 
 class Spool:
@@ -37,7 +35,7 @@ class Spool:
             "owed": _as_json(entry.owed),
             "before": _as_json(encode_patch(played.before, self._tracks)),
             "after": _as_json(encode_patch(played.after, self._tracks)),
-            "ledger": None if entry.ledger is None else _as_json(entry.ledger),
+            "ledger": _as_json(entry.ledger),
             "played": 0,
             "ended": played.after.campaign.clock,
             "left": played.after.campaign.left,

@@ -24,11 +24,8 @@ class TrackSpool(Tracks):
         self._file = file
         self._spans: dict[str, tuple[int, int]] = {}
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._spans
-
     def __getitem__(self, key: str) -> Track:
-        if key not in self:
+        if key not in self._spans:
             raise RuleError("A walk’s track is missing.")
         if key not in self.by_key:
             self._make_room()
@@ -38,19 +35,16 @@ class TrackSpool(Tracks):
     def add(self, track: Track) -> str:
         self._make_room()
         key = super().add(track)
-        if key not in self:
+        if key not in self._spans:
             if not track or any(a[0] > b[0] for a, b in pairwise(track)):
                 raise RuleError("A walk runs backwards.")
             start = self._file.seek(0, SEEK_END)
             self._spans[key] = start, self._file.write(pack(track))
         return key
 
-    def packed(self) -> Iterator[tuple[str, bytes]]:
-        return ((key, self._read(key)) for key in self._spans)
-
     def save(self, campaign_id: str) -> None:
-        for key, points in self.packed():
-            models.Track.objects.create(campaign_id=campaign_id, key=key, points=points)
+        for key in self._spans:
+            models.Track.objects.create(campaign_id=campaign_id, key=key, points=self._read(key))
 
     def _read(self, key: str) -> bytes:
         start, size = self._spans[key]

@@ -10,7 +10,7 @@ from campaigns.mechanics.registry import display_of
 from campaigns.presenters import odds
 from campaigns.presenters.phrases import Phrase, Working
 from campaigns.presenters.status import totals_text
-from campaigns.presenters.zones import source_name, whole_zones
+from campaigns.presenters.zones import source_name
 from rules.actions import Action
 from rules.actions.time import Settle
 from rules.engine.state import World
@@ -32,7 +32,8 @@ class StayLimitForm(PartyTool):
 
     def prepare(self) -> None:
         super().prepare()
-        rules, zones = self.scene.rules, whole_zones(self.scene)
+        rules = self.scene.rules
+        zones = self.scene.world.zones.values()
         self.display = display_of(rules).odds
         set_choices(self, "of", self.display.risks(rules).items())
         self.levels = {z.id: key for z in zones if (key := level_at(z, rules, self.scene.clock))}

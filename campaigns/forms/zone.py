@@ -143,9 +143,8 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
 
     def action(self) -> Action | None:
         new, old = self.edited, self.old
-        rings = self.whole.rings if old else ()
-        if not old or rings or structs.replace(new, revealed=old.revealed) != old:
-            return SaveZones((new,), rings)
+        if not old or structs.replace(new, revealed=old.revealed) != old:
+            return SaveZones((new,))
         return RevealZone(new.id, new.name, new.revealed) if new != old else None
 
     def cautions(self) -> list[str]:

@@ -7,27 +7,22 @@ from msgspec import structs
 
 from campaigns.forms.base import Command, PartyTool, set_choices
 from campaigns.presenters.phrases import Phrase
-from campaigns.presenters.zones import numbered, source_name, tool_for, whole_zones, zone_phrase
+from campaigns.presenters.zones import numbered, source_name, tool_for, zone_phrase
 from rules.actions import Action
 from rules.actions.places import DeleteZone, EnterZone, Put, SaveZones
 from rules.errors import RuleError
 from rules.space.places import Zone
-from rules.space.ringed_craters import Whole, wholes
 
 NOWHERE = "nowhere"
 
 
 class ZoneCommand(Command):
     @cached_property
-    def whole(self) -> Whole:
-        whole = wholes(self.scene.world.zones, self.scene.rules).get(self.carry("zone"))
-        if not whole:
-            raise RuleError("That zone is no longer in this campaign.")
-        return whole
-
-    @property
     def named_zone(self) -> Zone:
-        return self.whole.zone
+        zone = self.scene.world.zones.get(self.carry("zone"))
+        if not zone:
+            raise RuleError("That zone is no longer in this campaign.")
+        return zone
 
 
 class ZonesForm(PartyTool):
@@ -38,7 +33,7 @@ class ZonesForm(PartyTool):
     def prepare(self) -> None:
         super().prepare()
         self.zones = sorted(
-            whole_zones(self.scene), key=lambda zone: (zone.name.casefold(), zone.id)
+            self.scene.world.zones.values(), key=lambda zone: (zone.name.casefold(), zone.id)
         )
         places = [
             (zone.id, source_name(self.scene, zone))
@@ -66,13 +61,11 @@ class SwitchZoneCommand(ZoneCommand):
     on = forms.BooleanField(required=False)
 
     def action(self) -> Action:
-        return SaveZones(
-            (structs.replace(self.named_zone, on=self.cleaned_data["on"]),), self.whole.rings
-        )
+        return SaveZones((structs.replace(self.named_zone, on=self.cleaned_data["on"]),))
 
 
 class DeleteZoneCommand(ZoneCommand):
     slug, then = "delete-zone", "zones"
 
     def action(self) -> Action:
-        return DeleteZone(self.named_zone.id, self.named_zone.name, self.whole.rings)
+        return DeleteZone(self.named_zone.id, self.named_zone.name)

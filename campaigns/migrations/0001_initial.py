@@ -1,5 +1,6 @@
-import campaigns.models.base
-import campaigns.models.links
+import secrets
+from functools import partial
+
 import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
@@ -20,7 +21,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Campaign',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('name', models.CharField(max_length=80)),
                 ('dice', models.CharField(choices=[('app', 'The app rolls them'), ('gm', 'The GM types them from real dice'), ('players', 'Players roll their own')], default='app', max_length=8)),
                 ('type_all', models.BooleanField(default=False)),
@@ -66,7 +67,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Character',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('state', models.JSONField(null=True)),
                 ('request', models.JSONField(help_text='A spell that the player asks to cast.', null=True)),
                 ('diagnosed', models.BooleanField(default=False)),
@@ -81,7 +82,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Gear',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('name', models.CharField(max_length=80)),
                 ('mechanic', models.CharField(choices=[('disease', 'Disease: Fortitude saves, Con damage and Creep'), ('exhaustion', 'Exhaustion: Constitution saves and radiation damage')], default='exhaustion', max_length=16)),
                 ('description', models.TextField(blank=True, max_length=20000)),
@@ -116,9 +117,9 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Link',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('kind', models.CharField(choices=[('player', 'Player'), ('co-gm', 'Co Gm'), ('invite', 'Invite'), ('reset', 'Reset')], max_length=8)),
-                ('token', models.CharField(default=campaigns.models.links.new_token, max_length=32, unique=True)),
+                ('token', models.CharField(default=partial(secrets.token_hex, 16), max_length=32, unique=True)),
                 ('expires', models.DateTimeField()),
                 ('used', models.DateTimeField(null=True)),
                 ('browser', models.CharField(blank=True, help_text='Marks the browser that made an account by joining.', max_length=64)),
@@ -134,7 +135,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Map',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('state', models.JSONField(null=True)),
                 ('shared', models.BooleanField(default=False)),
                 ('picture', models.CharField(blank=True, max_length=40)),
@@ -155,7 +156,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Ruleset',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('name', models.CharField(max_length=80)),
                 ('mechanic', models.CharField(choices=[('disease', 'Disease: Fortitude saves, Con damage and Creep'), ('exhaustion', 'Exhaustion: Constitution saves and radiation damage')], max_length=16)),
                 ('built_in', models.SlugField(blank=True, editable=False, null=True, unique=True)),
@@ -173,7 +174,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='RulesetVersion',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('number', models.PositiveIntegerField()),
                 ('data', models.JSONField()),
                 ('saved', models.DateTimeField(auto_now_add=True)),
@@ -192,7 +193,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Entry',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('number', models.BigIntegerField()),
                 ('action', models.JSONField()),
                 ('started', models.BigIntegerField()),
@@ -218,7 +219,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Spell',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('name', models.CharField(max_length=80)),
                 ('mechanic', models.CharField(choices=[('disease', 'Disease: Fortitude saves, Con damage and Creep'), ('exhaustion', 'Exhaustion: Constitution saves and radiation damage')], default='exhaustion', max_length=16)),
                 ('description', models.TextField(blank=True, max_length=20000)),
@@ -262,7 +263,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Zone',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('state', models.JSONField(null=True)),
                 ('revealed', models.CharField(blank=True, choices=[('', 'Nothing'), ('outline', 'Its outline'), ('level', 'Its outline, name and level')], max_length=8)),
                 ('notes', models.TextField(blank=True)),
@@ -294,7 +295,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Membership',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('role', models.CharField(choices=[('gm', 'GM'), ('player', 'Player')], max_length=8)),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to='campaigns.campaign')),
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to=settings.AUTH_USER_MODEL)),

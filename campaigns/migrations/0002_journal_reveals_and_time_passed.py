@@ -2,8 +2,7 @@ from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-import campaigns.models.accounts
-from campaigns.upgrades import upgrade_entry
+from campaigns.migrations._upgrades import add_shown
 
 
 def upgrade(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
@@ -15,7 +14,7 @@ def upgrade(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
                 row.state.update(shown[row.pk])
                 row.save(update_fields=["state"])
     for entry in apps.get_model("campaigns", "Entry").objects.iterator(chunk_size=200):
-        upgrade_entry(entry.action, [entry.before, entry.after], shown)
+        add_shown(entry.action, [entry.before, entry.after], shown)
         table = entry.after["table"]
         entry.ended = table.get("clock", 0)
         entry.left = (table.get("until") or entry.ended) - entry.ended
@@ -26,9 +25,7 @@ class Migration(migrations.Migration):
     dependencies = [("campaigns", "0001_initial")]
 
     operations = [
-        migrations.AlterModelManagers(
-            name="user", managers=[("objects", campaigns.models.accounts.Accounts())]
-        ),
+        migrations.AlterModelManagers(name="user", managers=[]),
         migrations.AddField(
             model_name="entry", name="ended", field=models.BigIntegerField(default=0)
         ),

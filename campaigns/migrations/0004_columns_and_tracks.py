@@ -1,16 +1,15 @@
 """Gives characters, maps and zones real columns, and stores each walk's track once.
 
-It names every stored key itself, since the engine's types will move on. The journal is left as
-it is: an older patch is upgraded when it is read.
+It names every stored key itself, since the engine's types will move on.
 """
 
-import hashlib
-import struct
 from typing import Any
 
 from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+
+from campaigns.migrations._upgrades import packed_track
 
 STAT_COLUMNS = {
     "name": "name",
@@ -51,8 +50,7 @@ def fill_character(apps: Apps, row: Any) -> None:
         if name in row.state["sheet"]:
             setattr(row, column, row.state["sheet"].pop(name))
     if walk := row.state.get("walk"):
-        points = b"".join(struct.pack("<3d", *point) for point in walk["track"])
-        walk["track"] = hashlib.blake2b(points, digest_size=16).hexdigest()
+        walk["track"], points = packed_track(walk["track"])
         apps.get_model("campaigns", "Track").objects.get_or_create(
             campaign_id=row.campaign_id, key=walk["track"], defaults={"points": points}
         )

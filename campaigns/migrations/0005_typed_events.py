@@ -3,8 +3,6 @@ from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models.functions import JSONObject
 
-import campaigns.models.rulesets
-
 
 def gather_numbers(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     events = apps.get_model("campaigns", "Event").objects.filter(character__isnull=False)
@@ -30,20 +28,10 @@ class Migration(migrations.Migration):
         migrations.RemoveField("event", "con"),
         migrations.RemoveField("event", "creep"),
         migrations.RemoveField("event", "exhaustion"),
-        migrations.AlterField(
-            "ruleset",
-            "mechanic",
-            models.CharField(choices=campaigns.models.rulesets.mechanic_choices, max_length=16),
-        ),
+        migrations.AlterField("ruleset", "mechanic", models.CharField(max_length=16)),
         *(
             migrations.AlterField(
-                model,
-                "mechanic",
-                models.CharField(
-                    choices=campaigns.models.rulesets.mechanic_choices,
-                    default="exhaustion",
-                    max_length=16,
-                ),
+                model, "mechanic", models.CharField(default="exhaustion", max_length=16)
             )
             for model in ("gear", "spell")
         ),

@@ -5,13 +5,13 @@ from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-from campaigns.upgrades import upgrade_request
+from campaigns.migrations._upgrades import listed_requests
 
 
 def list_requests(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     characters: Any = apps.get_model("campaigns", "Character")._base_manager
     for key, request in characters.filter(request__isnull=False).values_list("pk", "request"):
-        characters.filter(pk=key).update(requests=upgrade_request(request))
+        characters.filter(pk=key).update(requests=listed_requests(request))
     # PostgreSQL will not alter a table while checks on its rows are pending.
     schema_editor.connection.check_constraints()
 

@@ -1,4 +1,6 @@
-import campaigns.models.base
+import secrets
+from functools import partial
+
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -35,7 +37,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='DiscordPost',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('title', models.CharField()),
                 ('parts', models.JSONField(help_text='The text of each message, and what became of it.')),
                 ('tries', models.IntegerField(default=0, help_text='Rises as each sending begins.')),
@@ -49,7 +51,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Passage',
             fields=[
-                ('id', models.CharField(default=campaigns.models.base.random_id, editable=False, max_length=16, primary_key=True, serialize=False)),
+                ('id', models.CharField(default=partial(secrets.token_hex, 8), editable=False, max_length=16, primary_key=True, serialize=False)),
                 ('kind', models.CharField(choices=[('chapter', 'Chapter'), ('public', 'Public note'), ('private', 'Private note')], max_length=8)),
                 ('text', models.TextField(help_text='A chapter’s name, or a note.')),
                 ('after', models.BigIntegerField(help_text='The number of the entry that it follows.')),

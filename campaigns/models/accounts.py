@@ -14,6 +14,8 @@ _HOMEBREW = {
 
 
 class Accounts(UserManager["User"]):
+    use_in_migrations = False
+
     def check_free(self, username: str, own_id: int | None = None) -> None:
         """Refuse a name that differs from another only in case, unless the account has it already.
         Compared here, since SQLite folds only ASCII."""

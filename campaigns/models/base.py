@@ -1,10 +1,10 @@
 import secrets
+from functools import partial
 
 from django.db import models
 
-
-def random_id() -> str:
-    return secrets.token_hex(8)
+# A migration can hold a partial without importing this module.
+random_id = partial(secrets.token_hex, 8)
 
 
 class RandomIdModel(models.Model):

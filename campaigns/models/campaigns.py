@@ -35,7 +35,6 @@ class Campaign(RandomIdModel):
     gear = models.ManyToManyField(Gear, related_name="campaigns")
     clock = models.BigIntegerField(default=0)
     state = models.JSONField(default=dict, help_text="Its options, running spells and time left.")
-    state_version = models.PositiveSmallIntegerField(default=1)
     places_stamp = models.CharField(
         max_length=16, blank=True, help_text="New whenever a map or a zone changes."
     )

@@ -3,7 +3,7 @@ from django.db import models
 
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
-from campaigns.models.rulesets import mechanic_choices
+from campaigns.models.rulesets import MechanicField, mechanic_choices
 from rules import gear
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE
 from rules.spells import spell
@@ -13,9 +13,7 @@ class CatalogueItem(RandomIdModel):
     """Something in the catalogue. Its other columns are the fields of the rules' own type."""
 
     name = models.CharField(max_length=80)
-    mechanic = models.CharField(
-        max_length=16, choices=mechanic_choices, default=USUAL_FOR_CATALOGUE
-    )
+    mechanic = MechanicField(max_length=16, choices=mechanic_choices, default=USUAL_FOR_CATALOGUE)
     description = models.TextField(max_length=20_000, blank=True)
     source = models.CharField(max_length=200, blank=True)
     built_in = models.SlugField(unique=True, null=True, blank=True, editable=False)

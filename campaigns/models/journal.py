@@ -25,7 +25,6 @@ class Entry(RandomIdModel):
     )
     author = models.ForeignKey(User, models.SET_NULL, null=True)
     action = models.JSONField()
-    action_version = models.PositiveSmallIntegerField(default=1)
     started = models.BigIntegerField()
     ended = models.BigIntegerField(default=0)
     left = models.BigIntegerField(default=0, help_text="Rounds that it left to be continued.")
@@ -38,9 +37,7 @@ class Entry(RandomIdModel):
     owed = models.JSONField(default=list)
     before = models.JSONField()
     after = models.JSONField()
-    ledger = models.JSONField(
-        null=True, help_text="Its journeys, and its exposure by origin. Older entries have none."
-    )
+    ledger = models.JSONField(default=dict, help_text="Its journeys, and its exposure by origin.")
     event_count = models.IntegerField(default=0)
     played = models.BigIntegerField(default=0, help_text="The revision it was last played at.")
     undone = models.BooleanField(default=False)
@@ -73,7 +70,6 @@ class Event(models.Model):
     at = models.BigIntegerField()
     kind = models.CharField(max_length=20)
     data = models.JSONField()
-    data_version = models.PositiveSmallIntegerField(default=1)
     felt = models.BooleanField()
     folded = models.BooleanField(default=False, help_text="Another event sums it up.")
     numbers = models.JSONField(default=dict, help_text="How the character stood just after it.")
@@ -92,7 +88,6 @@ class Event(models.Model):
         """As the engine made it."""
         return load_event(
             self.kind,
-            self.data_version,
             self.data,
             at=self.at,
             who=self.character_id,

@@ -1,4 +1,5 @@
 import secrets
+from functools import partial
 
 from django.db import models
 from django.urls import reverse
@@ -8,10 +9,8 @@ from campaigns.models.base import RandomIdModel
 from campaigns.models.campaigns import Campaign
 from campaigns.models.world import Character
 
-
-def new_token() -> str:
-    # Hex, because chat apps drop a closing dash or underscore from a link.
-    return secrets.token_hex(16)
+# Hex, because chat apps drop a closing dash or underscore from a link.
+new_token = partial(secrets.token_hex, 16)
 
 
 class Link(RandomIdModel):

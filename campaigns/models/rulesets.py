@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 
 from campaigns.models.accounts import User
@@ -9,9 +11,18 @@ def mechanic_choices() -> list[tuple[str, str]]:
     return [(mechanic.key, mechanic.label) for mechanic in all_mechanics()]
 
 
+class MechanicField(models.CharField):
+    """Keeps its choices out of migrations, which would otherwise import the mechanics."""
+
+    def deconstruct(self) -> Any:
+        name, _, args, options = super().deconstruct()
+        options.pop("choices", None)
+        return name, "django.db.models.CharField", args, options
+
+
 class Ruleset(RandomIdModel):
     name = models.CharField(max_length=80)
-    mechanic = models.CharField(max_length=16, choices=mechanic_choices)
+    mechanic = MechanicField(max_length=16, choices=mechanic_choices)
     built_in = models.SlugField(unique=True, null=True, blank=True, editable=False)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, editable=False)
     version = models.ForeignKey("RulesetVersion", models.PROTECT, related_name="+", editable=False)

@@ -55,7 +55,6 @@ class Character(Undoable):
     crowd = models.CharField(blank=True, help_text="The name of the crowd that they are one of.")
     dead = models.BooleanField(default=False)
     state = models.JSONField(default=dict, help_text="All else that the engine keeps about them.")
-    state_version = models.PositiveSmallIntegerField(default=1)
 
     # These are outside the game, so undo leaves them alone.
     player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="characters")

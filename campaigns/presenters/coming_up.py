@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.crowds import gathered, named
-from campaigns.presenters.zones import whole_zones
 from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.engine.timeline import timers_of
@@ -68,7 +67,7 @@ def _spells_and_zones(scene: Scene) -> Iterator[tuple[Awaited, str]]:
     for ending in spell_timers(scene.world):
         if ending.kind == "spell" and ending.due is not None:
             counted[Awaited(ending.due, "ends")][ending.about] += 1
-    for zone in whole_zones(scene):
+    for zone in scene.world.zones.values():
         for awaited in _zone_times(scene, zone) if zone.on else ():
             counted[awaited][zone.name] += 1
     for awaited, counts in counted.items():

@@ -125,11 +125,10 @@ def _news(entry: models.Entry, events: list[Event]) -> Iterator[str]:
 
 def _places(entry: models.Entry) -> list[str]:
     """All that a recap or a badge could name for it."""
-    ledger = msgspec.convert(entry.ledger or {}, Ledger)
+    ledger = msgspec.convert(entry.ledger, Ledger)
     sites = (s for one in ledger.journeys for s in (*one.departure, *one.through, *one.arrival))
     names = [site.name for site in sites] + [one.map_name for one in ledger.journeys]
-    names += [origin.name for stint in ledger.stints for origin in stint.origins]
-    return names + [one.origin.name for one in ledger.exposures]
+    return names + [origin.name for stint in ledger.stints for origin in stint.origins]
 
 
 def _only(lines: list[Line], places: set[int]) -> list[Line]:

@@ -1,6 +1,6 @@
 """Zones in words, and as the shapes that a map draws."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,6 @@ from rules.space.hazards import level_at, parts_at, parts_of
 from rules.space.lighting import lit_by, placed
 from rules.space.places import Map, Zone
 from rules.space.revealing import unnumbered
-from rules.space.ringed_craters import wholes
 from rules.units.clock import format_clock
 
 Shape = dict[str, Any]
@@ -31,11 +30,6 @@ def known_zones(scene: Scene) -> list[Zone]:
     """Returns those that the players' maps show, under the names that they show."""
     shown = (z for z in scene.world.zones.values() if z.revealed and z.live(scene.clock))
     return [structs.replace(zone, name=unnumbered(zone.name)) for zone in shown]
-
-
-def whole_zones(scene: Scene) -> list[Zone]:
-    """With the rings of an older crater as one."""
-    return [whole.zone for whole in wholes(scene.world.zones, scene.rules).values()]
 
 
 def zone_tag(rules: Ruleset, zone: Zone) -> Tag:
@@ -100,7 +94,7 @@ def tool_for(scene: Scene, zone: Zone) -> str:
 
 def gm_shapes(scene: Scene, game_map: Map, clock: int) -> Iterator[Shape]:
     """The zones as they will be at that time. Ground that one is not irradiating is drawn idle."""
-    for zone, lying in _on_the_map(scene, game_map, whole_zones(scene)):
+    for zone, lying in _on_the_map(scene, game_map, scene.world.zones.values()):
         is_suppressed = clock == scene.clock and scene.around.is_suppressed(zone)
         parts = [] if is_suppressed else parts_at(lying, scene.rules, clock)
         shapes = [_outline(scene, part) | _named(scene.rules, part) for part in parts]
@@ -125,7 +119,7 @@ def player_shapes(scene: Scene, game_map: Map) -> Iterator[Shape]:
             yield outline | _named(scene.rules, part) | name
 
 
-def _on_the_map(scene: Scene, game_map: Map, zones: list[Zone]) -> Iterator[tuple[Zone, Zone]]:
+def _on_the_map(scene: Scene, game_map: Map, zones: Iterable[Zone]) -> Iterator[tuple[Zone, Zone]]:
     """Each with how it lies there. What reaches only its holder has nothing to draw."""
     for zone in zones:
         lying = placed(zone, scene.world)

@@ -18,7 +18,7 @@ from campaigns.services.store import check_playable, record_patches
 from rules.engine.events import GearRefitted
 from rules.engine.patch import difference
 from rules.engine.state import World
-from rules.engine.stored_events import EVENT_VERSION, event_data
+from rules.engine.stored_events import event_data
 from rules.errors import RuleError
 
 
@@ -59,7 +59,6 @@ def join(scene: Scene, entry: models.Entry | None, world: World, late: Refitted)
             at=entry.ended,
             kind=event.kind,
             data=event_data(event),
-            data_version=EVENT_VERSION,
             felt=False,
         )
         entry.event_count += 1

@@ -8,7 +8,6 @@ import msgspec
 from campaigns import models
 from campaigns.player_requests import note_undone
 from campaigns.queries import Scene, action_of, patch_of, rules_at, stops_of, world_before
-from campaigns.records import ACTION_VERSION
 from campaigns.requested import close_requests
 from campaigns.rows import write
 from campaigns.services import late_gear, passages, swaps, versions
@@ -29,7 +28,7 @@ from rules.engine import play as engine
 from rules.engine.events import Event
 from rules.engine.patch import Patch, difference, patched
 from rules.engine.state import World
-from rules.engine.stored_events import EVENT_VERSION, event_data
+from rules.engine.stored_events import event_data
 from rules.errors import RuleError
 
 Showing = RevealZone | ShareMap | ShowWalls
@@ -109,7 +108,6 @@ def _new_entry(submission: Submission, action: Action, number: int, start: World
         version_id=submission.scene.version_id,
         author=submission.user,
         action=msgspec.to_builtins(action),
-        action_version=ACTION_VERSION,
         started=start.campaign.clock,
         typed=_typed_dice(campaign),
         open_rolls=campaign.dice == campaign.Dice.PLAYERS and not campaign.rolls_in_secret,
@@ -306,7 +304,6 @@ def _event_row(entry: models.Entry, position: int, event: Event) -> models.Event
         at=event.at,
         kind=event.kind,
         data=event_data(event),
-        data_version=EVENT_VERSION,
         felt=event.felt,
         folded=event.folded,
         numbers=event.numbers,

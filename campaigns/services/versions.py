@@ -45,7 +45,7 @@ def cross(
     campaign, played_under = scene.campaign, entry.version_id
     left, left_rules = campaign.ruleset_id, scene.rules
     if isinstance(action := action_of(entry), Replace):
-        other = entry.other_version or _version_beside(entry, undone=undone)
+        other = entry.other_version or entry.version
         entry.other_version_id = scene.version_id
         played_under = other.pk if undone else entry.version_id
         is_renamed = rules_at(other.pk).name != rules_at(entry.version_id).name
@@ -69,12 +69,6 @@ def _newer(campaign: models.Campaign, than: str) -> Iterator[str]:
     versions = campaign.ruleset.versions.order_by("-number")
     later = versions.filter(number__gt=versions.filter(pk=than).values("number")[:1])
     yield from later.values_list("pk", flat=True)
-
-
-def _version_beside(entry: models.Entry, *, undone: bool) -> models.RulesetVersion:
-    """Up to Radsite 0.9.0, only the entry before tells which tables a replacement left."""
-    earlier = models.Entry.objects.filter(campaign=entry.campaign_id, number=entry.number - 1)
-    return ((undone and earlier.first()) or entry).version
 
 
 def _brought_back(rules: Ruleset, gm: models.User) -> models.Ruleset:

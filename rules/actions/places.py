@@ -85,14 +85,10 @@ class DeleteMap(Action, tag="delete-map", frozen=True):
         settle_the_clear(game)
 
 
-class SaveZones(Action, tag="save-zones", frozen=True, omit_defaults=True):
+class SaveZones(Action, tag="save-zones", frozen=True):
     zones: tuple[Zone, ...]
-    rings: tuple[str, ...] = ()
-    """Those of an older crater, which the first of the zones replaces."""
 
     def run(self, game: Game) -> None:
-        for key in self.rings:
-            game.remove_zone(game.zone(key).id)
         for zone in self.zones:
             old = game.world.zones.get(zone.id, zone)
             add_zone(game, zone)
@@ -116,16 +112,13 @@ class RevealZone(Action, tag="reveal-zone", frozen=True):
         game.world.zones[self.id] = structs.replace(game.zone(self.id), revealed=self.revealed)
 
 
-class DeleteZone(Action, tag="delete-zone", frozen=True, omit_defaults=True):
+class DeleteZone(Action, tag="delete-zone", frozen=True):
     id: str
     name: str
-    rings: tuple[str, ...] = ()
-    """Those of an older crater, which go with it."""
 
     def run(self, game: Game) -> None:
         zone = game.zone(self.id)
-        for key in (zone.id, *self.rings):
-            game.remove_zone(game.zone(key).id)
+        game.remove_zone(zone.id)
         if zone.kind == "slow":
             replan_walks(game, zone.map)
         settle_the_clear(game)

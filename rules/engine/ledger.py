@@ -62,6 +62,8 @@ class Stint(Period, frozen=True, omit_defaults=True):
     origins: Annotated[tuple[Origin, ...], Meta(min_length=1)]
     """All that had that level, the innermost first, since the players may know only some."""
     walking: bool = False
+    undated: bool = False
+    """Whether its start is only a guess, so that no day can be said to hold it."""
 
     @property
     def origin(self) -> Origin:
@@ -73,22 +75,6 @@ class Convalescence(Period, frozen=True):
 
 
 P = TypeVar("P", bound=Period)
-
-
-class Exposure(Struct, frozen=True, forbid_unknown_fields=True):
-    """Radsite 0.9.0 kept each origin's time apart, so these overlap."""
-
-    who: tuple[str, ...]
-    origin: Origin
-    rounds: Rounds
-
-
-class Total(Struct, frozen=True, forbid_unknown_fields=True):
-    """Radsite 0.9.0 also kept the time at each level, from all origins."""
-
-    who: tuple[str, ...]
-    level: str
-    rounds: Rounds
 
 
 class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -119,12 +105,20 @@ class Journey(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     """Whether the players could open its map at the time."""
 
 
+class OrderedWalk(Struct, frozen=True, forbid_unknown_fields=True):
+    """A walk whose order is known, but not how much of it was walked."""
+
+    who: tuple[str, ...]
+    map: str
+    unit: Unit
+    feet: Annotated[float, Meta(ge=0, le=10**12)]
+
+
 class Ledger(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     stints: tuple[Stint, ...] = ()
     convalescences: tuple[Convalescence, ...] = ()
     journeys: tuple[Journey, ...] = ()
-    exposures: tuple[Exposure, ...] = ()
-    totals: tuple[Total, ...] = ()
+    ordered_walks: tuple[OrderedWalk, ...] = ()
 
 
 @dataclass

@@ -176,7 +176,6 @@ def test_all_three_exports_come_back_in(rules):
 
 def test_tables_that_were_saved_as_version_2_equal_the_same_tables_today():
     export = json.loads(to_json(RULES["fixed"], [], []))
-    assert export["ruleset"]["version"] == 3
     assert load_ruleset(export["ruleset"] | {"version": 2}) == RULES["fixed"]
 
 

@@ -17,7 +17,6 @@ from rules.actions.correction import Correct
 from rules.actions.places import DeleteMap, SaveZones
 from rules.actions.time import Group, SetClock, Spend, Wait
 from rules.engine.state import Character
-from rules.errors import RuleError
 from rules.space.places import March
 from tests.played import undo_and_redo_all
 from tests.table import Table
@@ -45,7 +44,7 @@ def test_a_character_is_decoded_as_the_type_that_is_given():
         glow: int = 0
 
     record = {"id": "a", "order": 0, "sheet": {"name": "Ada"}, "glow": 3}
-    patch = {"table": {}, "characters": {"a": record}, "version": 3}
+    patch = {"table": {}, "characters": {"a": record}}
     assert records.decode_patch(patch, Tracks(), Glowing).characters["a"].glow == 3
 
 
@@ -102,33 +101,19 @@ def test_a_group_has_one_track_in_the_database_and_in_memory(walking):
     undo_and_redo_all(walking.campaign)
 
 
-@pytest.mark.parametrize(
-    ("model", "name"),
-    [(models.Campaign, "The campaign’s state"), (models.Character, "The state of")],
-)
-def test_a_state_that_is_newer_or_has_a_strange_key_is_refused(ground_zero, model, name):
+@pytest.mark.parametrize("model", [models.Campaign, models.Character])
+def test_a_state_that_has_a_strange_key_is_refused(ground_zero, model):
     model.objects.update(state={"glow": 1})
     with pytest.raises(msgspec.ValidationError, match="unknown field `glow`"):
         _ = ground_zero.world
-    model.objects.update(state_version=99)
-    with pytest.raises(RuleError, match=f"{name}.* is version 99.*Update Radsite"):
-        _ = ground_zero.world
 
 
-def test_an_entry_that_is_newer_or_has_a_strange_key_is_refused(ground_zero):
+def test_an_entry_that_has_a_strange_key_is_refused(ground_zero):
     entry = ground_zero.do(Wait(1))
-    assert (entry.action_version, entry.after["version"]) == (
-        records.ACTION_VERSION,
-        records.PATCH_VERSION,
-    )
     readers = (action_of, lambda entry: patch_of(entry, "after"))
     entry.action["glow"] = entry.after["glow"] = 1
     for read in readers:
         with pytest.raises(msgspec.ValidationError, match="unknown field `glow`"):
-            read(entry)
-    entry.action_version = entry.after["version"] = 99
-    for read in readers:
-        with pytest.raises(RuleError, match=r"is version 99.*Update Radsite"):
             read(entry)
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from campaigns.mechanics.registry import display_of
+from campaigns.migrations._upgrades import upgrade_event
 from campaigns.presenters import titles
 from campaigns.presenters.event_wordings import gm_phrase, wordings_under
 from campaigns.presenters.phrases import plain
@@ -58,19 +59,20 @@ def test_every_action_has_a_title(rules):
     ],
 )
 def test_a_releases_stored_phrase_reads_the_same_and_is_now_a_key(kind, stored, phrase, told):
-    event = load_event(kind, 1, stored | phrase)
+    data = stored | phrase
+    upgrade_event(kind, 1, data)
+    event = load_event(kind, data)
     assert plain(gm_phrase(RULES["d20-modern-5e"], event)) == told
     assert [" " in event_data(event)[name] for name in phrase] == [False]
 
 
 @pytest.mark.parametrize(
-    ("kind", "version", "data", "cause"),
+    ("kind", "data", "cause"),
     [
-        ("entered", 2, {"level": "low", "colour": "green"}, "unknown field `colour`"),
-        ("entered", 99, {"level": "low"}, "version 99"),
-        ("teleported", 2, {}, "no event called “teleported”"),
+        ("entered", {"level": "low", "colour": "green"}, "unknown field `colour`"),
+        ("teleported", {}, "no event called “teleported”"),
     ],
 )
-def test_a_stored_event_that_is_not_understood_is_an_error(kind, version, data, cause):
+def test_a_stored_event_that_is_not_understood_is_an_error(kind, data, cause):
     with pytest.raises(Exception, match=cause):
-        load_event(kind, version, data)
+        load_event(kind, data)

@@ -1,11 +1,11 @@
-from campaigns.mechanics.grid.badge import GridBadge, turn_to
-from campaigns.mechanics.protocol import Turn
+from campaigns.mechanics.grid.badge import turn_to
+from campaigns.mechanics.protocol import BadgeDisplay, Turn
 from rules.engine.events import Corrected, Event, Save
 from rules.mechanics.disease import events
 from rules.ruleset import Ruleset
 
 
-class DiseaseBadge(GridBadge):
+class DiseaseBadge(BadgeDisplay):
     course = (
         Save, events.Incubating, events.Onset, events.ConDamaged, events.Recovered, events.Curing,
         events.Cured, events.Healed, events.Restored, events.Tended,

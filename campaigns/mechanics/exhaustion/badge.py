@@ -1,12 +1,12 @@
-from campaigns.mechanics.grid.badge import GridBadge, turn_to
-from campaigns.mechanics.protocol import Toll, Turn
+from campaigns.mechanics.grid.badge import turn_to
+from campaigns.mechanics.protocol import BadgeDisplay, Toll, Turn
 from campaigns.presenters.phrases import Tag
 from rules.engine.events import Corrected, Event, Save
 from rules.mechanics.exhaustion import events
 from rules.ruleset import Ruleset
 
 
-class ExhaustionBadge(GridBadge):
+class ExhaustionBadge(BadgeDisplay):
     course = (Save, events.Exhausted, events.Injured, events.Relieved)
     outlasts_death = True
 

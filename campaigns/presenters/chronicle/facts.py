@@ -4,13 +4,11 @@ from collections.abc import Iterable
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rules.actions import Action
-from rules.actions.time import Group
-from rules.engine.ledger import Convalescence, Journey, Period, Stint
+from rules.engine.ledger import Convalescence, Journey, OrderedWalk, Period, Stint
 from rules.ruleset import Ruleset
 
 What = TypeVar("What")
-Doing = Stint | Convalescence | Journey | Group | Action
-"""A group stands for its walk, in an entry that has no ledger."""
+Doing = Stint | Convalescence | Journey | OrderedWalk | Action
 Order = tuple[int, int, int]
 """Facts sort by it into the order in which they happened."""
 

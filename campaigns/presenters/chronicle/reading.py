@@ -13,7 +13,6 @@ from msgspec import structs
 
 from campaigns import history, models, queries
 from campaigns.history import Recorded
-from campaigns.presenters.chronicle import older
 from campaigns.presenters.chronicle.facts import Doing, Fact, What
 from campaigns.presenters.chronicle.fortunes import Fortune, fortunes_in
 from campaigns.presenters.chronicle.names import KnownNames
@@ -22,7 +21,7 @@ from rules.actions.artifacts import PickUp, PutDown
 from rules.actions.casting import Cast
 from rules.actions.monsters import MonsterAttack
 from rules.actions.places import Detonate
-from rules.actions.time import SetClock, Spend
+from rules.actions.time import SetClock
 from rules.engine.events import Event
 from rules.engine.ledger import Ledger, P, Period
 
@@ -32,10 +31,8 @@ _TOLD_ACTIONS = {
     action.__struct_config__.tag for action in (Cast, Detonate, MonsterAttack, PickUp, PutDown)
 }
 _SET_CLOCK = SetClock.__struct_config__.tag
-_HAS_FACTS = (
-    Q(ledger__has_any_keys=Ledger.__struct_fields__)
-    | Q(ledger__isnull=True)
-    | Q(action__do__in=[*_TOLD_ACTIONS, _SET_CLOCK])
+_HAS_FACTS = Q(ledger__has_any_keys=Ledger.__struct_fields__) | Q(
+    action__do__in=[*_TOLD_ACTIONS, _SET_CLOCK]
 )
 
 
@@ -91,22 +88,16 @@ class Chronicle:
                 at = doing.start if isinstance(doing, Period) else entry.started
                 known = self.names.only_in(doing) if self.names else doing
                 facts.append(self._fact(entry.number, at, -1, entry.version_id, known))
-        unledgered = {entry.number for entry in self.entries if entry.ledger is None}
-        for fortune in self.fortunes.values():
-            facts += older.stints_of_events([f for f in fortune.events if f.number in unledgered])
         return sorted(facts, key=lambda fact: fact.place)
 
     def _doings_of(self, entry: models.Entry) -> Iterator[Doing]:
-        ledger = msgspec.convert(entry.ledger or {}, Ledger)
-        rules, times = queries.rules_at(entry.version_id), (entry.started, entry.ended)
+        ledger = msgspec.convert(entry.ledger, Ledger)
         yield from ledger.journeys
+        yield from ledger.ordered_walks
         yield from self._clipped(ledger.stints)
-        yield from self._clipped(older.stints_of_ledger(ledger, rules, self.scene.world, times))
         yield from self._clipped(ledger.convalescences)
         if entry.action["do"] in _TOLD_ACTIONS:
             yield queries.action_of(entry)
-        elif entry.ledger is None and isinstance(action := queries.action_of(entry), Spend):
-            yield from (group for group in action.groups if group.march and group.who)
 
     def _clipped(self, periods: Iterable[P]) -> Iterator[P]:
         """Yields as much of each as lies within its times, once for each character."""

@@ -14,10 +14,9 @@ from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
 from rules.actions.artifacts import PickUp, PutDown
 from rules.actions.places import Detonate
-from rules.actions.time import Group
 from rules.dice.cup import D20S, NATURALS
 from rules.engine.events import CounterPeaked, CounterWarned, GearUsed, Joined, SpellCast, TakenIn
-from rules.engine.ledger import Convalescence, Journey
+from rules.engine.ledger import Convalescence, Journey, OrderedWalk, Stint
 
 _TOLD_APART = (CounterPeaked.kind, CounterWarned.kind, SpellCast.kind)
 
@@ -59,9 +58,11 @@ def doings_in(chronicle: Chronicle) -> list[Fact[Doing]]:
     players = {one.id for one in scene.world.party if one.is_player_character}
 
     def is_told(doing: Doing) -> bool:
+        if isinstance(doing, Stint) and doing.undated:
+            return False
         if isinstance(doing, PickUp | PutDown):
             return doing.holder in players
-        if isinstance(doing, Journey | Group | Convalescence) and players & set(doing.who):
+        if isinstance(doing, Journey | OrderedWalk | Convalescence) and players & set(doing.who):
             return True
         return isinstance(doing, Detonate) or not scene.campaign.hidden
 
@@ -96,8 +97,7 @@ def _entries(scene: PlayersScene, span: Span) -> QuerySet[models.Entry]:
         entries = entries.filter(Q(started__gte=start) | Q(ended__gt=start), started__lte=end)
     if not scene.campaign.hidden:
         return entries
-    public = Q(ledger__has_any_keys=("journeys", "convalescences"))
-    public |= Q(ledger__isnull=True, action__do="spend")
+    public = Q(ledger__has_any_keys=("journeys", "ordered_walks", "convalescences"))
     public |= Q(action__do__in=("detonate", "pick-up", "put-down"))
     # How far a paused walk has come would give away the moment of the pause.
     return entries.filter(public).exclude(number=scene.campaign.cursor if scene.owed else 0)

@@ -9,10 +9,8 @@ from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.recap.sentences import Deed
 from campaigns.presenters.recap.time_spent import rough_span, time_spent
 from rules.actions.artifacts import PickUp, PutDown
-from rules.actions.time import Group
 from rules.engine.events import CounterPeaked, CounterWarned, Event
-from rules.engine.ledger import Journey, Stint
-from rules.space.walking import length_of
+from rules.engine.ledger import Journey, OrderedWalk, Stint
 from rules.units.clock import DAY, HOUR, MINUTE
 from rules.units.distances import format_distance
 from rules.units.words import listed, listed_briefly
@@ -30,7 +28,10 @@ def travels(doings: Sequence[Fact[Doing]], names: KnownNames) -> Iterator[Deed]:
     for outing in _outings(doings):
         yield from _journeys(outing)
         yield from time_spent(outing)
-    yield from _older_walks(doings, names)
+    for fact in doings:
+        if isinstance(walk := fact.what, OrderedWalk):
+            distance = format_distance(walk.feet, walk.unit) + _across(names.of_map(walk.map))
+            yield Deed(fact.place, f"set out to walk {distance}", walk.who)
 
 
 def _outings(doings: Sequence[Fact[Doing]]) -> Iterator[Sequence[Fact[Doing]]]:
@@ -82,15 +83,6 @@ def _journey_text(journeys: list[Journey]) -> str:
         f"by way of {listed_briefly(through)}" if through else "",
     ]
     return f"{text}, {' '.join(filter(None, route))}" if any(route) else text
-
-
-def _older_walks(doings: Sequence[Fact[Doing]], names: KnownNames) -> Iterator[Deed]:
-    """An entry with no ledger tells what was ordered, but not how much of it was walked."""
-    for fact in doings:
-        if isinstance(fact.what, Group) and (march := fact.what.march):
-            distance = format_distance(length_of(march.path), march.unit)
-            text = f"set out to walk {distance}{_across(names.of_map(march.map))}"
-            yield Deed(fact.place, text, fact.what.who)
 
 
 def readings(events: Sequence[Fact[Event]]) -> Iterator[Deed]:

@@ -65,7 +65,6 @@ class Run(CountMoved):
     """For each level that ticked, how many of its ticks raised the dose."""
     stage: int | None = None
     """The number of the stage that it left them at, if that is another."""
-    is_worse: bool = False
     firsts: int = 0
     """How many instant doses it holds."""
     hit_points: int = 0

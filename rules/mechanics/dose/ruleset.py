@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from rules.dice.expressions import Dice, parse_dice, special_die
 from rules.engine.state import StatBlock
@@ -86,7 +86,6 @@ class DoseRuleset(Ruleset, frozen=True):
     levels: tuple[DoseLevel, ...] = ()
     # The stored name is also that of the disease mechanic's stages.
     stages: tuple[Stage, ...] = ()  # type: ignore[assignment]
-    version: Literal[1, 2, 3] = 3
     counter: str = USUAL_COUNTER
     """The word for what the dose is counted in."""
     save_name: str = USUAL_SAVE
@@ -101,10 +100,6 @@ class DoseRuleset(Ruleset, frozen=True):
     """Special dice by name, with what each side counts for."""
     left_to_table: str = ""
     """What the game has that the app does not play."""
-
-    def __post_init__(self) -> None:
-        # Earlier versions only lack fields, so the same tables are equal whenever they were saved.
-        structs.force_setattr(self, "version", 3)
 
     def is_immune(self, stats: StatBlock) -> bool:
         return stats.immune or (self.is_poison and stats.poison == "immune")

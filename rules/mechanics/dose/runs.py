@@ -71,5 +71,5 @@ def _run_of(events: list[Event]) -> Run:
     run.reminded = tuple(sorted({e.stage for e in events if isinstance(e, Reminded)}))
     changes = [event for event in events if isinstance(event, StageChanged)]
     if changes and changes[-1].stage != changes[0].earlier:
-        run.stage, run.is_worse = changes[-1].stage, changes[-1].stage > changes[0].earlier
+        run.stage = changes[-1].stage
     return run

@@ -50,8 +50,6 @@ TAMPERINGS = [
     ("journal", rb'"caster":"\w+"', b'"caster":"0000000000000000"', "belongs to nobody"),
     ("journal", rb'"id":"\w+"', b'"id":"../x"', "not an id"),
     ("journal", rb'"faces":\[1\]', b'"faces":[21]', "dice cannot"),
-    ("journal", rb'"action_version":\d+', b'"action_version":99', "action is version 99"),
-    ("journal", rb'"version":8', b'"version":99', "redo is version 99"),
     ("journal", rb'"order":', b'"glow":1,"order":', "unknown field `glow`"),
     ("journal", rb'"order":', b'"other_exhaustion":1000001,"order":', "out of range"),
     ("journal", rb'"order":', b'"hp_lost":100000000,"order":', "out of range"),

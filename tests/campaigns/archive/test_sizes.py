@@ -20,6 +20,7 @@ from rules.mechanics.exhaustion.character import ExhaustionCharacter
 from rules.space.places import March, Zone
 from rules.space.walking import MOST_DAYS, MOST_LEGS
 from tests.archives import exported, imported, unpacked
+from tests.fixtures.upgrading import upgrade
 from tests.played import play_on
 
 pytestmark = pytest.mark.database
@@ -62,6 +63,7 @@ def test_more_walkers_do_not_make_a_longer_record(ground_zero, gm, monkeypatch, 
             for character in patch["characters"].values():
                 character["walk"]["track"] = track
         entry.save()
+        upgrade(table.campaign)
     monkeypatch.setattr(format, "LARGEST_RECORD", 3 * size(track))
     content = exported(table.campaign)
     assert unpacked(content)[format.TRACKS].count(b"\n") == 1

@@ -1,6 +1,5 @@
 import pytest
 
-from campaigns import models
 from campaigns.presenters.chronicle import reading
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, TakeIn, Treat
@@ -9,6 +8,7 @@ from rules.actions.time import Continue, Group, Spend, Wait
 from rules.units.clock import DAY, HOUR, MINUTE
 from tests.archives import exported, imported
 from tests.dose_rules import dose_ruleset
+from tests.fixtures.upgrading import upgrade_without_ledgers
 from tests.table import Phone, Table, soup_of, text_of, values_of
 
 pytestmark = [pytest.mark.database, pytest.mark.usefixtures("middling_dice")]
@@ -84,7 +84,7 @@ def test_older_entries_count_each_round_once(ground_zero):
     ground_zero.expose("Mira", "low", 1)
     with_ledgers = origins(ground_zero, "Mira")
     assert with_ledgers == {"No place recorded": ["1 round at Low", "28 rounds at Mild"]}
-    models.Entry.objects.update(ledger=None)
+    upgrade_without_ledgers(ground_zero.campaign)
     assert origins(ground_zero, "Mira") == with_ledgers
     ground_zero.expose("Mira", "mild", 1)
     assert "29 rounds at Mild" in origins(ground_zero, "Mira")["No place recorded"]
@@ -94,7 +94,7 @@ def test_older_entries_count_toward_a_dose(gm):
     table = Table(gm, "wasteland-rads")
     table.add("Ada")
     table.expose("Ada", "warm", 2 * MINUTE, dose=[2, 5])
-    models.Entry.objects.update(ledger=None)
+    upgrade_without_ledgers(table.campaign)
     assert origins(table, "Ada") == {"No place recorded": ["7 rads"]}
 
 

@@ -135,15 +135,6 @@ def test_a_hidden_campaign_does_not_stop_for_what_nobody_feels(ground_zero):
     assert ground_zero.campaign.clock == 3 * HOUR
 
 
-def test_an_entry_of_an_earlier_release_replays_without_the_stop_for_a_death(ward):
-    ward.do(Correct(ward.ids["Frail"], numbers={"damage": 11}))
-    ward.sicken("Frail", "high", after=5)
-    ward.post("pass", who=ward.who(), time="10 rounds", rest="")
-    ward.campaign.entries.update(action_version=1)
-    ward.post("regroup", entry=ward.scene.last_entry.pk, **{"group-0": ward.who("Frail", "Tough")})
-    assert (ward.campaign.clock, ward["Frail"].dead) == (10, True)
-
-
 def test_the_stretch_ends_with_a_summary_of_each(ward):
     ward.add_crowd("Drover", 3, con=40, save=0)
     ward.sicken("Drover 2", "high", after=HOUR)

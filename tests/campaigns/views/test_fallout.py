@@ -3,15 +3,9 @@
 import json
 
 import pytest
-from msgspec import structs
 
-from campaigns import models
-from campaigns.services import play
-from rules.actions.places import RevealZone, SaveZones
 from rules.actions.time import SetClock, Wait
-from rules.dice.cup import Roll
 from rules.space.hazards import fading_from
-from rules.space.places import Zone
 from rules.units.clock import DAY, HOUR, MINUTE
 from tests.table import Phone, filled_in, soup_of, text_of
 
@@ -60,19 +54,6 @@ def test_a_plume_arrives_stops_a_long_wait_and_fades_by_sevens(blasted):
         assert levels(blasted) == left
 
 
-def test_an_action_of_an_older_release_does_not_stop_for_fallout(blasted):
-    blasted.configure(dice="gm")
-    blasted.expose("Mira", "high", 5)
-    entry = blasted.scene.last_entry
-    models.Entry.objects.filter(pk=entry.pk).update(
-        action_version=4, action={"do": "wait", "rounds": 2 * HOUR}
-    )
-    play.answer(
-        blasted.submission(), entry.pk, {blasted.scene.owed[0].id: play.Answer(Roll(by_app=True))}
-    )
-    assert blasted.campaign.clock == 2 * HOUR
-
-
 @pytest.mark.parametrize("knowing", ["", "counter", "revealed"])
 def test_a_hidden_campaign_stops_for_fallout_only_if_they_could_know(blasted, knowing):
     blasted.configure(hidden=True)
@@ -114,53 +95,6 @@ def test_a_hazard_is_moved_renamed_revealed_switched_and_deleted_as_a_whole(blas
     assert "moderate" in levels(blasted)
     blasted.post("delete-zone", zone=blasted.plume)
     assert (levels(blasted), list(blasted.world.zones)) == (set(), [blasted.crater])
-
-
-@pytest.fixture
-def ringed(ground_zero):
-    """A crater as it was stored up to 0.7.0."""
-    ground_zero.add_map()
-    core = Zone(
-        "abcdef0123456780", "Old", "area", "high", ground_zero.map, centre=(300, 300), radius=25
-    )
-    rings = [
-        structs.replace(
-            core, id=f"{core.id[:-1]}{n}", name=f"Old, ring {n}", level=key, radius=25 * (n + 1)
-        )
-        for n, key in enumerate(("moderate", "low", "mild"), 1)
-    ]
-    ground_zero.do(SaveZones((core, *rings)))
-    ground_zero.place((390, 300))
-    ground_zero.core = core.id
-    return ground_zero
-
-
-def test_a_crater_that_was_stored_ring_by_ring_is_one_thing_too(ringed):
-    stored = ringed.world.zones
-    assert levels(ringed) == {"mild"}
-    assert len(soup_of(ringed.open("zones")).select(".zones li")) == 1
-    edit(ringed, ringed.core, shape="380,300")
-    assert (len(ringed.world.zones), len(levels(ringed))) == (1, 4)
-    ringed.undo()
-    assert ringed.world.zones == stored
-    ringed.post("delete-zone", zone=ringed.core)
-    assert ringed.world.zones == {}
-
-
-@pytest.mark.parametrize(("revealed", "discs"), [("", 0), ("level", 4)])
-def test_an_older_crater_with_only_its_core_revealed_is_hidden_or_shown_whole(
-    ringed, revealed, discs
-):
-    ringed.share_map()
-    ringed.do(RevealZone(ringed.core, "Old", "level"))
-    edit(ringed, ringed.core, revealed=revealed)
-    assert len(Phone(ringed, "Behzed").drawing()["shapes"]) == discs
-
-
-def test_rings_that_were_pulled_apart_stay_apart(ringed):
-    core = ringed.world.zones[ringed.core]
-    ringed.do(SaveZones((structs.replace(core, centre=(0, 0)),)))
-    assert len(soup_of(ringed.open("zones")).select(".zones li")) == 4
 
 
 def test_any_zone_can_be_set_to_fade_and_keeps_its_times_when_edited(ground_zero):

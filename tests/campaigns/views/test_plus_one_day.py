@@ -5,8 +5,8 @@ from itertools import pairwise
 import pytest
 
 from campaigns import history
-from campaigns.records import decode_action
 from rules.actions.correction import Correct
+from rules.actions.registry import load_action
 from rules.actions.time import Enter, Group, Spend, Wait
 from rules.engine.events import Save
 from rules.mechanics.disease.events import Healed
@@ -63,7 +63,7 @@ def test_it_is_never_a_second_rest_in_24_hours(fifth):
 def test_a_wait_with_no_rest_can_still_be_had_and_an_older_one_stays_so(ground_zero):
     harm(ground_zero, "Mira", damage=3)
     ground_zero.post("pass", who=ground_zero.who(), span=DAY, rest="")
-    ground_zero.do(decode_action({"do": "wait", "rounds": DAY}, 7))
+    ground_zero.do(load_action({"do": "wait", "rounds": DAY}))
     assert (ground_zero["Mira"].damage, ground_zero.campaign.clock) == (3, 2 * DAY)
 
 
@@ -120,5 +120,5 @@ def test_one_point_heals_before_each_daily_save_however_time_stops(gm, ada, bo, 
 def test_an_archive_keeps_who_rested(ground_zero, outsider):
     ground_zero.press("+1 day")
     scene = scene_of(imported(exported(ground_zero.campaign), outsider))
-    action = decode_action(scene.last_entry.action, scene.last_entry.action_version)
+    action = load_action(scene.last_entry.action)
     assert action == Wait(DAY, tuple(one.id for one in scene.world.party))

@@ -15,6 +15,7 @@ from rules.dice.cup import Roll
 from rules.engine.state import Attack, StatBlock
 from rules.space.places import March
 from rules.units.clock import DAY, HOUR
+from tests.fixtures.upgrading import upgrade_without_ledgers
 
 pytestmark = [pytest.mark.database, pytest.mark.usefixtures("middling_dice")]
 
@@ -109,7 +110,7 @@ def test_a_journey_over_days_has_its_time_and_its_total(ground_zero):
 
 
 def test_a_walk_in_an_older_entry_is_told_as_it_was_ordered(trek):
-    models.Entry.objects.update(ledger=None)
+    upgrade_without_ledgers(trek.campaign)
     assert "set out to walk 600 ft through Field" in trek.recap()
 
 

@@ -17,6 +17,7 @@ from rules.dice.cup import Roll
 from rules.errors import RuleError
 from rules.homebrew.library import built_in
 from tests.archives import exported, imported, packed, unpacked
+from tests.fixtures.upgrading import upgrade
 from tests.table import Table, soup_of, text_of
 
 RADS = replace(built_in("wasteland-rads"), name="Home rads")
@@ -70,6 +71,7 @@ def as_the_last_release_stored(table):
         entry.action.pop("moves", None)
         entry.other_version = None
         entry.save()
+    upgrade(table.campaign)
 
 
 def test_a_change_of_ruleset_is_undone_and_redone(table):

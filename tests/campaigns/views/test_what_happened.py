@@ -17,6 +17,7 @@ from rules.engine.state import StatBlock
 from rules.space.places import Place
 from rules.units.clock import DAY, HOUR, MINUTE
 from tests.campaigns.views.test_badge import origins
+from tests.fixtures.upgrading import upgrade, upgrade_without_ledgers
 from tests.table import Phone, Table, soup_of
 
 pytestmark = pytest.mark.usefixtures("middling_dice")
@@ -107,7 +108,8 @@ def as_stored_by_0_9_0(table, entry, *times):
         ],
         "totals": [{"who": who, "level": key, "rounds": rounds} for key, rounds in totals.items()],
     }
-    models.Entry.objects.filter(pk=entry.pk).update(ledger=ledger, action_version=6)
+    models.Entry.objects.filter(pk=entry.pk).update(ledger=ledger)
+    upgrade(table.campaign)
 
 
 @pytest.mark.database
@@ -158,7 +160,7 @@ def test_entries_with_no_ledger_tell_nested_zones_once(ground_zero):
         ground_zero.add_zone(level, level, centre=(0, 0), radius=50, ends=7)
     ground_zero.place((0, 0))
     ground_zero.do(Wait(7))
-    models.Entry.objects.update(ledger=None)
+    upgrade_without_ledgers(ground_zero.campaign)
     assert origins(ground_zero, "Mira") == {"No place recorded": ["7 rounds at Low"]}
 
 
