@@ -1,6 +1,6 @@
-"""The engine's values as JSON, for the database and for archives alike.
+"""Turns the engine's values into JSON and back, for the database and for archives alike.
 
-Each kind is decoded in one function here. A key that its type does not have is an error.
+A key that its type does not have is an error.
 """
 
 from collections.abc import Iterable

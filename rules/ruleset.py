@@ -1,4 +1,4 @@
-"""A ruleset's tables. Levels and severities are listed mildest first, and have stable keys."""
+"""A ruleset's tables list levels and severities mildest first, under stable keys."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -19,10 +19,10 @@ class Level(Struct, frozen=True):
     key: str
     name: str
     cells: tuple[str | None, ...] = ()
-    """A severity key, or None, for each column."""
+    """It holds a severity key, or None, for each column."""
     creep: str = "0"
     source: bool = False
-    """Whether the level describes an object or creature and not an area."""
+    """It is true if the level describes an object or creature, and not an area."""
 
 
 class Severity(Struct, frozen=True):
@@ -56,7 +56,7 @@ class CreepStage(Struct, frozen=True):
 
 class Injury(Struct, frozen=True):
     start: int
-    """The lowest d20 face that gives it."""
+    """It is the lowest d20 face that gives the injury."""
     name: str
     text: str = ""
 
@@ -84,11 +84,11 @@ class Ruleset(Struct, frozen=True, dict=True):
 
     @cached_property
     def dial(self) -> tuple[str, ...]:
-        """The levels' keys as a Geiger counter orders them, with areas and sources together."""
+        """Returns the levels' keys as a Geiger counter orders them, areas and sources together."""
         return tuple(sorted((level.key for level in self.levels), key=self.level_tone))
 
     def heat(self, key: str | None) -> int:
-        """A level's place on the dial, from 1. No radiation is 0."""
+        """Returns a level's place on a Geiger counter's dial, from 1. No radiation is 0."""
         return self.dial.index(key) + 1 if key else 0
 
     @cached_property
@@ -96,7 +96,7 @@ class Ruleset(Struct, frozen=True, dict=True):
         return {one.key: (self.level_danger(one.key), rank) for rank, one in enumerate(self.levels)}
 
     def worst_level(self, keys: Iterable[str]) -> str:
-        """The one at which a round is told, of several that reach someone in it."""
+        """Returns the level at which a round is told, of several that reach someone in it."""
         return max(keys, key=self._dangers.__getitem__)
 
     def is_immune(self, stats: "StatBlock") -> bool:
@@ -104,11 +104,11 @@ class Ruleset(Struct, frozen=True, dict=True):
         return stats.immune
 
     def read_dice(self, text: str) -> Dice:
-        """With any special dice that it names."""
+        """Parses dice, with any special dice that the ruleset names."""
         return parse_dice(text)
 
     def name_dice(self, text: str) -> str:
-        """With its special dice under their names: “3cd” for “3d{1,2,0,0,1,1}”."""
+        """Puts special dice under their names: “3cd” for “3d{1,2,0,0,1,1}”."""
         return text
 
     def level_rank(self, key: str | None) -> int:
@@ -124,14 +124,14 @@ class Ruleset(Struct, frozen=True, dict=True):
         return self.severities[self.rank(key)]
 
     def strength(self, key: str) -> int:
-        """A level's place from the mildest, which is 1, counting areas and sources apart."""
+        """Returns a level's place from the mildest, which is 1, among those of its kind."""
         level = self.level(key)
         return sum(
             other.source == level.source for other in self.levels[: self.level_rank(key) + 1]
         )
 
     def weaker(self, key: str, steps: int) -> str | None:
-        """Counting areas among areas and sources among sources. None is below the mildest."""
+        """Returns the level of the same kind that is so many steps milder, if there is one."""
         strength = self.strength(key) - steps
         return self._level_of(strength, self.level(key).source).key if strength > 0 else None
 
@@ -146,11 +146,11 @@ class Ruleset(Struct, frozen=True, dict=True):
         return alike[min(strength, len(alike)) - 1]
 
     def levels_of_kind(self, *, source: bool) -> list[Level]:
-        """Those for sources or those for areas. If it has none of that kind, all of them."""
+        """Returns the levels for sources or for areas, or all if it has none of that kind."""
         return [level for level in self.levels if level.source == source] or list(self.levels)
 
     def column(self, rounds: int) -> int:
-        """The index of the first column that is at least as long, or else the last."""
+        """Returns the index of the first column that is at least as long, or else of the last."""
         fitting = (index for index, length in enumerate(self.columns) if length >= rounds)
         return next(fitting, len(self.columns) - 1)
 
@@ -166,7 +166,7 @@ class Ruleset(Struct, frozen=True, dict=True):
         return next((s for s in self.stages[::-1] if s.multiple * threshold <= creep), None)
 
     def tone(self, severity: str | None) -> int:
-        """A place on the one colour scale: 0 for none, then 1 to 6."""
+        """Returns a severity's place on the one colour scale: 0 for none, then 1 to 6."""
         if severity is None:
             return 0
         count = len(self.severities)
@@ -175,13 +175,13 @@ class Ruleset(Struct, frozen=True, dict=True):
         return 1 + self.rank(severity) * (TONES - 1) // steps
 
     def level_tone(self, key: str) -> int:
-        """That of its worst cell or, with no grid, of its place among the levels."""
+        """Returns the tone of its worst cell or, with no grid, of its place among the levels."""
         if not self.columns:
             return 1 + self.level_rank(key) * (TONES - 1) // max(len(self.levels) - 1, 1)
         return max(self.tone(cell) for cell in self.level(key).cells)
 
     def level_danger(self, key: str) -> int:
-        """A number that is higher for a level that does more harm."""
+        """Returns a number that is higher for a level that does more harm."""
         if not self.columns:
             return self.level_rank(key)
         return sum(self.rank(cell) + 1 for cell in self.level(key).cells)

@@ -1,1 +1,1 @@
-"""A whole campaign going out, coming in, or going away."""
+"""Exports, imports and deletes whole campaigns."""

@@ -1,4 +1,4 @@
-"""What must hold of an archive's worlds and entries, beyond their types."""
+"""Checks what must hold of an archive's worlds and entries, beyond their types."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -71,11 +71,12 @@ def _check_swaps(campaign: format.Campaign) -> None:
     require(all(start != end for start, end in lines), "A wall has no length.")
 
 
-class Retracing:
+class JournalCheck:
     """Follows the journal from an empty table, so that every state undo can reach is checked."""
 
     def __init__(self, campaign: format.Campaign, present: World) -> None:
-        self.campaign, self.present = campaign, present
+        self.campaign = campaign
+        self.present = present
         self.world = World(CampaignState())
         self.number = 0
         self._check_arrival()
@@ -96,7 +97,8 @@ class Retracing:
             require(not event.who or event.who in self.campaign.characters, "It names a stranger.")
             _check_event(event, rules, numbers)
         _check_ledger(entry.ledger, world, rules)
-        self.world, self.number = world, self.number + 1
+        self.world = world
+        self.number += 1
         self._check_arrival()
 
     def finish(self) -> None:
@@ -118,7 +120,8 @@ class Retracing:
 
 
 def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
-    characters, zones = world.characters.values(), world.zones.values()
+    characters = world.characters.values()
+    zones = world.zones.values()
     spells = world.campaign.spells
     require(world.campaign.clock >= 0, "Its clock is before the first day.")
     for name, count, most in (
@@ -222,7 +225,7 @@ def _check_ask(ask: Ask, world: World, rules: Ruleset) -> None:
 
 
 def _check_event(stored: format.Event, rules: Ruleset, numbers: set[str]) -> None:
-    """Its keys must be the ruleset's, so it is also put into words, as a page would."""
+    """Puts an event into words, as a page would, which shows that its keys are the ruleset's."""
     event = load_event(stored.kind, stored.data, numbers=stored.numbers)
     has_numbers = not stored.who or stored.numbers.keys() == numbers
     require(has_numbers, "An event lacks its character’s numbers.")

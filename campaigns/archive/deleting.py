@@ -1,4 +1,4 @@
-"""Deleting a campaign for good."""
+"""Deletes a campaign for good."""
 
 from django.db import transaction
 
@@ -10,7 +10,7 @@ ENTRIES_AT_ONCE = 500
 
 @transaction.atomic
 def delete_campaign(campaign_id: str) -> None:
-    """Its ruleset, spells and gear stay with their owners."""
+    """Deletes it and its pictures. Its ruleset, spells and gear stay with their owners."""
     campaign = models.Campaign.objects.select_for_update().filter(pk=campaign_id).first()
     if not campaign:
         return

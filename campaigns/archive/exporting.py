@@ -1,4 +1,4 @@
-"""Writing a campaign's archive."""
+"""Writes a campaign's archive."""
 
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile

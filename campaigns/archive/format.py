@@ -1,4 +1,4 @@
-"""The archive, as docs/data.md describes it. Field names are stored, so they never change."""
+"""Defines the archive that docs/data.md describes. Field names are stored, so they never change."""
 
 from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, TypeVar
@@ -23,14 +23,16 @@ from rules.spells.spell import Spell
 
 FORMAT = "radsite-campaign"
 VERSION = 9
-MANIFEST, CAMPAIGN, JOURNAL = "manifest.json", "campaign.json", "journal.jsonl"
+MANIFEST = "manifest.json"
+CAMPAIGN = "campaign.json"
+JOURNAL = "journal.jsonl"
 TRACKS = "tracks.jsonl"
 
 MEGABYTE = 2**20
 LARGEST_UPLOAD = 500 * MEGABYTE
 LARGEST_UNPACKED = 4000 * MEGABYTE
 LARGEST_RECORD = 64 * MEGABYTE
-"""Of campaign.json, and of each line of the journal and the tracks."""
+"""It limits campaign.json, and each line of the journal and the tracks."""
 MOST_PICTURES = 2000
 """An import reads so many, and names the rest."""
 MOST_TRACKS = 1_000_000
@@ -65,9 +67,9 @@ class Version(Struct, dict=True, forbid_unknown_fields=True):
     number: Count
     record: Record = field(name="rules")
     built_in: str | None
-    """The key of the built-in ruleset that it is a version of."""
+    """It is the key of the built-in ruleset that this is a version of."""
     own: bool
-    """Whether it is a version of the ruleset that the campaign now plays."""
+    """It is true for a version of the ruleset that the campaign now plays."""
 
     @cached_property
     def rules(self) -> Ruleset:
@@ -104,7 +106,7 @@ class Swap(Struct, forbid_unknown_fields=True):
     map: Id
     aspect: Annotated[float, Meta(gt=0)]
     has_picture: bool | None
-    """None if the entry left the picture alone."""
+    """It is None if the entry left the picture alone."""
     spare_walls: dict[SpareKind, FloorPlan] | None
 
 
@@ -134,7 +136,7 @@ class Campaign(Struct, forbid_unknown_fields=True):
     swaps: list[Swap] = []
     held_version: Id | None = None
     borrowed_gear: tuple[Id, ...] = ()
-    """Built-in gear that the GM has ticked although it was made for other rulesets."""
+    """The GM has ticked this built-in gear although it was made for other rulesets."""
 
     @property
     def rules(self) -> Ruleset:

@@ -1,4 +1,4 @@
-"""An archive's rulesets, spells and gear: rows that are here already if identical, or new ones."""
+"""Matches an archive's rulesets, spells and gear to identical rows, or makes new ones."""
 
 import msgspec
 from msgspec.structs import replace
@@ -18,7 +18,9 @@ class Homebrew:
     """Finds and checks the rows, each under its id in the archive. Only `save` writes."""
 
     def __init__(self, campaign: format.Campaign, owner: models.User) -> None:
-        self._campaign, self._owner, self._mechanic = campaign, owner, campaign.rules.mechanic
+        self._campaign = campaign
+        self._owner = owner
+        self._mechanic = campaign.rules.mechanic
         self.ruleset = _arrival(as_built_in_now(campaign.rules))
         spells = {k: importing.checked(s.rules, self._mechanic) for k, s in campaign.spells.items()}
         # Identical spells become one. Gear does not, as a character may hold both.
@@ -38,11 +40,11 @@ class Homebrew:
 
     @property
     def arrivals(self) -> list[Arrival]:
-        """Those to show. Every campaign has built-ins, and they are simply shared."""
+        """Returns those to show. Every campaign has built-ins, and they are simply shared."""
         return [one for one in self._all if not (one.twin and one.twin.built_in)]
 
     def find_versions(self) -> None:
-        """Once it is settled what becomes of the ruleset."""
+        """Finds or makes a row for each version, once the ruleset's fate is decided."""
         self.versions = {key: self._version(key) for key in self._campaign.versions}
 
     def version_id(self, key: str | None) -> str | None:
@@ -91,7 +93,7 @@ class Homebrew:
 
 
 def _arrival(content: Content) -> Arrival:
-    """A campaign can do without any spell or gear, but not without its ruleset."""
+    """Returns an arrival that can be left out, unless it is the ruleset."""
     return Arrival(content, may_share=True, is_optional=not isinstance(content, Ruleset))
 
 

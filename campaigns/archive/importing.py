@@ -1,4 +1,4 @@
-"""Making a new campaign of an archive. All is read and checked first, then written at once."""
+"""Makes a new campaign of an archive. All is read and checked first, then written at once."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
@@ -9,13 +9,12 @@ from django.db import transaction
 
 from campaigns import models
 from campaigns.archive import format, map_pictures
-from campaigns.archive.checking import Retracing, check_campaign
+from campaigns.archive.checking import JournalCheck, check_campaign
 from campaigns.archive.decoding import Played, decode_played, decode_world, read_tracks
 from campaigns.archive.homebrew import Homebrew
 from campaigns.archive.reading import Archive, blaming
 from campaigns.archive.renaming import Renamer
-from campaigns.archive.spool import Spool, spooling
-from campaigns.archive.track_spool import TrackSpool, spooling_tracks
+from campaigns.archive.spool import JournalSpool, TrackSpool, spool_file
 from campaigns.archive.trying_out import try_out, try_playing
 from campaigns.archive.upgrades import Upgraded
 from campaigns.names import name_apart
@@ -33,9 +32,10 @@ Warn = Callable[[str], object]
 def import_campaign(
     file: IO[bytes], gm: models.User, key: str = "", decide: Decide = accept, warn: Warn = str
 ) -> models.Campaign:
-    """Raises RuleError, leaving no row and no file. `key` is as for `create_campaign`."""
-    with spooling_tracks() as tracks:
-        return _Import(Archive(file), tracks, gm, decide).run(key, warn)
+    """Returns the new campaign, or raises RuleError and leaves no row and no file.
+    `key` is as for `create_campaign`."""
+    with spool_file() as tracks:
+        return _Import(Archive(file), TrackSpool(tracks), gm, decide).run(key, warn)
 
 
 class _Import:
@@ -51,19 +51,17 @@ class _Import:
             read_tracks(self.upgraded.tracks(), tracks)
         with blaming(format.CAMPAIGN):
             record = self.upgraded.campaign()
-            original = msgspec.convert(record, format.Campaign)
-            check_campaign(original, decode_world(original, tracks))
-            self.homebrew = Homebrew(original, gm)
+            # Its ids are the archive's own, which name its pictures.
+            self.original = msgspec.convert(record, format.Campaign)
+            check_campaign(self.original, decode_world(self.original, tracks))
+            self.homebrew = Homebrew(self.original, gm)
         decide(self.homebrew.arrivals)
         self.homebrew.find_versions()
         with blaming(format.CAMPAIGN):
             self.renamer.gear = {key: one.row_id for key, one in self.homebrew.gear.items()}
             self.given = msgspec.convert(self.renamer.within(record), format.Campaign)
             self.world = decode_world(self.given, tracks)
-        self.last: tuple[format.Entry, Played] | None = None
-        """The last entry in force."""
-        self.original = original
-        """With the ids that name its pictures."""
+        self.last_in_force: tuple[format.Entry, Played] | None = None
         self.campaign = models.Campaign(
             ruleset_id=self.homebrew.ruleset.row_id,
             held_version_id=self.homebrew.version_id(self.given.held_version),
@@ -71,10 +69,11 @@ class _Import:
         )
 
     def run(self, receipt: str, warn: Warn) -> models.Campaign:
-        with spooling(self.tracks) as spool, ExitStack() as on_failure:
+        with spool_file() as file, ExitStack() as on_failure:
+            spool = JournalSpool(file, self.tracks)
             self._read_journal(spool)
             with blaming("the game as it stands"):
-                try_playing(self.given, self.world, self.last)
+                try_playing(self.given, self.world, self.last_in_force)
             stored = map_pictures.store(self.archive, self.original, warn, on_failure)
             with transaction.atomic():
                 # First, so that a second tap stops here and not at the homebrew of the first.
@@ -90,17 +89,17 @@ class _Import:
             on_failure.pop_all()
         return self.campaign
 
-    def _read_journal(self, spool: Spool) -> None:
+    def _read_journal(self, spool: JournalSpool) -> None:
         with blaming(format.JOURNAL):
-            retracing = Retracing(self.given, self.world)
+            check = JournalCheck(self.given, self.world)
             for number, record in enumerate(self.archive.lines(format.JOURNAL), 1):
                 with blaming(f"entry {number:,} of the journal"):
                     renamed = self.renamer.within(self.upgraded.entry(record, number))
                     entry = msgspec.convert(renamed, format.Entry)
                     played = decode_played(entry, self.given.rules, self.tracks)
-                    retracing.step(entry, played)
+                    check.step(entry, played)
                 if number == self.campaign.cursor:
-                    self.last = entry, played
+                    self.last_in_force = entry, played
                 spool.add(
                     entry,
                     played,
@@ -110,10 +109,12 @@ class _Import:
                     other_version_id=self.homebrew.version_id(entry.other_version),
                     undone=number > self.campaign.cursor,
                 )
-            retracing.finish()
+            check.finish()
 
     def _save_campaign(self) -> None:
-        campaign, given, homebrew = self.campaign, self.given, self.homebrew
+        campaign = self.campaign
+        given = self.given
+        homebrew = self.homebrew
         taken = set(self.gm.memberships.values_list("campaign__name", flat=True))
         if campaign.name in taken:
             campaign.name = name_apart(campaign.name, "imported", taken)
@@ -151,7 +152,7 @@ class _Import:
         )
 
     def _save_world(self) -> None:
-        """So far the rows hold only what is outside the game. This brings them into play."""
+        """Brings the rows into play. So far they hold only what is outside the game."""
         self.tracks.save(self.campaign.pk)
         write(self.campaign, difference(World(self.world.campaign), self.world))
         self.campaign.save()

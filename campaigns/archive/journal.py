@@ -1,4 +1,4 @@
-"""Reading a journal of any length, a few entries at a time."""
+"""Reads a journal of any length, a few entries at a time."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ EVENTS_AT_ONCE = 5000
 def with_events(
     entries: QuerySet[models.Entry], *, with_folded: bool = True
 ) -> Iterator[tuple[models.Entry, list[models.Event]]]:
-    """Oldest first. No cursor stays open between batches."""
+    """Yields each entry with its events, oldest first. No cursor stays open between batches."""
     number = 0
     while batch := _batch_after(entries, number):
         events = defaultdict(list)

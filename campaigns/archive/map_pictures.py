@@ -1,4 +1,4 @@
-"""The pictures of an archive: those that its maps have, and those that undo or redo brings back."""
+"""Exports and imports the maps' pictures, and those that undo or redo brings back."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
@@ -13,11 +13,11 @@ from campaigns.archive.reading import Archive, DamageError
 from campaigns.services.swaps import put_spare
 
 Stored = dict[tuple[str, int | None], str]
-"""The files that an import has made, by their map and by the entry of any swap that holds them."""
+"""It names the files that an import has made, by their map and the entry of any swap."""
 
 
 class _Place(NamedTuple):
-    """Where a picture belongs."""
+    """It says where a picture belongs."""
 
     map_id: str
     map_name: str
@@ -53,7 +53,7 @@ def lost_pictures(campaign: models.Campaign) -> list[str]:
 def store(
     archive: Archive, given: format.Campaign, warn: Callable[[str], object], on_failure: ExitStack
 ) -> Stored:
-    """The game is worth more than a picture, so one that cannot be had is named and left out."""
+    """Stores the archive's pictures. One that cannot be had is named and left out."""
     stored: Stored = {}
     warnings = []
     for number, place in enumerate(_places_in(given), 1):

@@ -17,7 +17,7 @@ TICKET_PATTERN = r"\A[0-9a-f]{32}\Z"
 
 
 def park(upload: IO[bytes], gm: User) -> str:
-    """Returns its ticket. A GM has one place, so abandoned previews cannot fill the disk."""
+    """Keeps an upload and returns its ticket. A GM has one place, so the disk cannot fill up."""
     _folder().mkdir(exist_ok=True)
     for earlier in _folder().glob(f"{gm.pk}-*"):
         earlier.unlink(missing_ok=True)
@@ -57,5 +57,5 @@ def _path_of(ticket: str, gm: User) -> Path:
 
 
 def _folder() -> Path:
-    """Beside the pictures, which every server can reach."""
+    """Returns a folder beside the pictures, which every server can reach."""
     return Path(settings.MEDIA_ROOT).with_name("imports")

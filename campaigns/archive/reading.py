@@ -1,4 +1,4 @@
-"""Getting records out of a zip that anybody may have made."""
+"""Gets records out of a zip that anybody may have made."""
 
 import zlib
 from collections.abc import Iterator
@@ -28,11 +28,12 @@ _FAULTS = (
 
 
 class DamageError(RuleError):
-    """It already says where the damage is."""
+    """This error already says where the damage is."""
 
 
 @contextmanager
 def blaming(part: str) -> Iterator[None]:
+    """Reports any fault within it as damage to that part of the archive."""
     try:
         yield
     except (DamageError, pictures.BusyError):
@@ -67,13 +68,13 @@ class Archive:
             yield from map(_decoded, filter(bytes.strip, lines))
 
     def store_picture(self, name: str) -> str:
-        """Made anew by the decoder, like any upload."""
+        """Stores a picture, encoded anew like any upload, and returns its file's name."""
         with blaming(name), self._open(name) as member:
             size = self._zip.getinfo(self._folder + name).file_size
             return pictures.prepare(UploadedFile(member, name, size=size)).name
 
     def _find_folder(self) -> str:
-        """Some browsers unpack a download, and zipping it again puts it in a folder."""
+        """Returns the manifest's folder. A download that is unpacked and zipped again gains one."""
         found = [n for n in self._zip.namelist() if n.rpartition("/")[2] == format.MANIFEST]
         if len(found) != 1:
             raise RuleError(f"{NOT_AN_ARCHIVE}: it should hold one {format.MANIFEST}.")
@@ -112,7 +113,7 @@ def _decoded(document: bytes) -> Any:
 
 
 def _check_values(values: list[Any], depth: int) -> None:
-    """Refuse what one of the databases could not store."""
+    """Refuses what one of the databases could not store."""
     if not depth:
         raise RuleError("It is nested too deeply.")
     for value in values:

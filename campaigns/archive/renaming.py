@@ -1,4 +1,4 @@
-"""Fresh ids for everything in an archive. Ids are found by their field, never by their look."""
+"""Gives fresh ids to everything in an archive. Ids are found by their field, never their look."""
 
 import hashlib
 import re
@@ -24,7 +24,7 @@ class Renamer:
         self._salt = secrets.token_bytes(16)
         self.id = lru_cache(maxsize=4096)(self._fresh)
         self.gear: dict[str, str] = {}
-        """The row that each of the archive's gear keys has become."""
+        """It gives the row that each of the archive's gear keys has become."""
 
     def _fresh(self, old: str) -> str:
         if not re.fullmatch("[0-9a-f]{16}", old):
@@ -59,6 +59,6 @@ class Renamer:
         return {name: self.within(part, name) for name, part in value.items()}
 
     def _roll(self, old: str) -> str:
-        """“<character>.save.1”. An unnamed enemy's rolls have nothing before the dot."""
+        """Renames a roll such as “<character>.save.1”. An unnamed enemy's begins with the dot."""
         who, dot, rest = old.partition(".")
         return (who and self.id(who)) + dot + rest

@@ -1,4 +1,4 @@
-"""The journal as CSV: a row for each event, and one for an action that had none."""
+"""Writes the journal as CSV, with a row for each event and one for an action that had none."""
 
 import csv
 import io
@@ -41,7 +41,8 @@ def _rows(scene: queries.Scene) -> Iterator[tuple[Cell, ...]]:
     in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor, undone=False)
     keys = display_of(scene.rules).journal.columns.values()
     for entry, events in with_events(in_force.defer(*history.HEAVY_FIELDS)):
-        title, rules = entry_title(scene, entry), queries.rules_at(entry.version_id)
+        title = entry_title(scene, entry)
+        rules = queries.rules_at(entry.version_id)
         if not events:
             yield entry.number, format_clock(entry.started), title, "", "", "", *("" for _ in keys)
         for event in (row.typed for row in events):

@@ -1,4 +1,4 @@
-"""A last look at an imported campaign before it is committed: it must show, and play on."""
+"""Checks that an imported campaign shows and plays on, before it is committed."""
 
 from contextlib import suppress
 
@@ -23,11 +23,12 @@ from rules.units.clock import DAY
 def try_playing(
     campaign: format.Campaign, world: World, last: tuple[format.Entry, Played] | None
 ) -> None:
-    """It needs no rows, so a long walk is played before the database is locked."""
+    """Plays the last action again, and then a day. It needs no rows, and so no lock."""
     # A refusal is an answer that play could also give.
     if last:
         entry, played = last
-        rules, start = campaign.versions[entry.version].rules, patched(world, played.before)
+        rules = campaign.versions[entry.version].rules
+        start = patched(world, played.before)
         with suppress(RuleError):
             cup = Cup(entry.rolls, fair_roll)
             engine.play(start, rules, played.action, cup, Stops(entry.stop_at))

@@ -30,7 +30,7 @@ class Upgraded:
         return () if self._archive.version == FIRST_RELEASE else self._archive.lines(format.TRACKS)
 
     def campaign(self) -> Record:
-        self._campaign = self._archive.record(format.CAMPAIGN)
+        self._campaign = msgspec.convert(self._archive.record(format.CAMPAIGN), Record)
         if self._archive.version == FIRST_RELEASE:
             self._upgrade_first_campaign()
         if self._archive.version < format.VERSION:

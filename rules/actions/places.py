@@ -1,4 +1,4 @@
-"""Actions on maps, zones and tokens. None of them takes any time."""
+"""These actions change maps, zones and tokens. None of them takes any time."""
 
 import math
 from collections.abc import Callable
@@ -30,12 +30,12 @@ SHORTEST_PLUME = 0.01
 class SaveMap(Action, tag="save-map", frozen=True):
     map: Map
     stretch: float = 1
-    """What a change of scale does to all that is on the map."""
+    """A change of scale multiplies all that is on the map by this."""
 
     def run(self, game: Game) -> None:
-        maps, new = game.world.maps, self.map
-        old = maps.get(new.id)
-        if not old and len(maps) >= MOST_MAPS:
+        maps = game.world.maps
+        new = self.map
+        if new.id not in maps and len(maps) >= MOST_MAPS:
             raise RuleError(f"A campaign holds at most {MOST_MAPS} maps.")
         if not all(1 <= side <= FARTHEST for side in (new.width, new.height)) or new.grid <= 0:
             raise RuleError("A map can be 1 foot to 25,000 miles across.")
@@ -97,7 +97,7 @@ class SaveZones(Action, tag="save-zones", frozen=True):
         settle_the_clear(game)
 
 
-class Detonate(SaveZones, tag="detonate", frozen=True, kw_only=True):
+class Detonate(SaveZones, tag="detonate", frozen=True):
     """Its zones are a crater and a plume."""
 
     name: str
@@ -125,7 +125,7 @@ class DeleteZone(Action, tag="delete-zone", frozen=True):
 
 
 class Put(PartyAction, tag="put", frozen=True):
-    """Place tokens. No place takes them off the map, and out of every zone."""
+    """Places tokens. With no place, it takes them off the map and out of every zone."""
 
     place: Place | None
 
@@ -135,7 +135,8 @@ class Put(PartyAction, tag="put", frozen=True):
             check_points([self.place.at], "at")
         for character in map(game.character, self.who):
             _end_walk(game, character)
-            character.place, character.inside = self.place, []
+            character.place = self.place
+            character.inside = []
         settle_the_clear(game)
 
 
@@ -144,7 +145,8 @@ class EnterZone(PartyAction, tag="enter-zone", frozen=True):
     name: str
 
     def run(self, game: Game) -> None:
-        zone, party = game.zone(self.zone), game.able(self.who)
+        zone = game.zone(self.zone)
+        party = game.able(self.who)
         if zone.map and zone.drawn:
             Put(self.who, Place(zone.map, _clearest_point(game, zone))).run(game)
             return
@@ -200,7 +202,7 @@ def check_shape(zone: Zone) -> None:
 
 
 def _clearest_point(game: Game, zone: Zone) -> Point:
-    """A point that its hottest part reaches and, if there is one, that is in no smaller zone."""
+    """Returns a point that its hottest part reaches, outside any smaller zone if it can."""
     if zone.is_by_contact and zone.centre:
         return zone.centre
     zone = next(iter(parts_of(zone, game.rules, game.clock)), zone)

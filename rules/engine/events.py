@@ -1,4 +1,4 @@
-"""What can happen under any mechanic. Events hold numbers, keys and names, and never prose."""
+"""These events can happen under any mechanic. They hold numbers, keys and names, never prose."""
 
 from typing import Any, ClassVar, Literal
 
@@ -9,10 +9,10 @@ from rules.gear import Way
 from rules.space.places import Unit
 
 Changes = dict[str, tuple[Any, Any]]
-"""The old and the new value of each field that changed."""
+"""It holds the old and the new value of each field that changed."""
 Presence = Literal["present", "absent", "archived"]
 Alarm = Literal["fallout", "sick", "danger", "death"]
-"""A reason to stop the clock, mildest first."""
+"""An alarm is a reason to stop the clock. The mildest is listed first."""
 Ending = Literal[
     "expired",
     "shaken-off",
@@ -26,25 +26,25 @@ Ending = Literal[
 
 
 class Event(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """One thing that happened. Its kind and its field names are stored, so they never change.
+    """An event is one thing that happened. Its kind and field names are stored, and never change.
 
     `Game.record` fills in the fields that are declared here.
     """
 
     kind: ClassVar[str]
     noticeable: ClassVar[bool] = False
-    """Whether a character can ever feel this kind of event."""
+    """It is true if a character can ever feel this kind of event."""
 
     at: int = 0
     who: str | None = None
     felt: bool = False
-    """Whether the character would notice it without instruments."""
+    """It is true if the character would notice it without instruments."""
     folded: bool = False
-    """Whether another event sums it up, so that it is shown only when that one is opened."""
+    """It is true if another event sums it up, so that it is shown only when that one is opened."""
     numbers: dict[str, int] = {}
-    """How the character stood just after it."""
+    """These say how the character stood just after it."""
     foe: str = ""
-    """The name of a foe or a creature, since the journal outlives them."""
+    """It names a foe or a creature, since the journal outlives them."""
 
 
 class D20Event(Event):
@@ -53,14 +53,14 @@ class D20Event(Event):
 
 
 class Save(D20Event):
-    """Against radiation."""
+    """A character saved against radiation, or failed to."""
 
     kind = "save"
     daily: bool
 
 
 class DiceRolled(Event):
-    """A roll that is not part of any other event."""
+    """Dice were rolled that are not part of any other event."""
 
     kind = "rolled"
     rolled: Rolled
@@ -69,30 +69,35 @@ class DiceRolled(Event):
 
 
 class Joined(Event):
-    kind, noticeable = "joined", True
+    kind = "joined"
+    noticeable = True
 
 
 class PresenceSet(Event):
-    kind, noticeable = "presence", True
+    kind = "presence"
+    noticeable = True
     presence: Presence
 
 
 class Edited(Event):
-    kind, noticeable = "edited", True
+    kind = "edited"
+    noticeable = True
     changes: Changes = {}
     fields: tuple[str, ...] = ()
-    """The first release named what changed, and kept no values."""
+    """These changed too, but their values are not known."""
 
 
 class Corrected(Event):
-    kind, noticeable = "corrected", True
+    kind = "corrected"
+    noticeable = True
     changes: Changes
     revived: bool
     totals: dict[str, tuple[int, int]] = {}
 
 
 class Died(Event):
-    kind, noticeable = "death", True
+    kind = "death"
+    noticeable = True
 
 
 class Halted(Event):
@@ -116,11 +121,12 @@ class Placed(Event):
 
 
 class Marched(Event):
-    """The saves that one action's forced march owes. The table rolls them."""
+    """One action's forced march owes these saves. The table rolls them."""
 
-    kind, noticeable = "marched", True
+    kind = "marched"
+    noticeable = True
     days: list[list[int]]
-    """For each day on which any are owed, their DCs in order."""
+    """It lists the DCs in order, for each day on which any are owed."""
 
 
 class Entered(Event):
@@ -129,25 +135,29 @@ class Entered(Event):
 
 
 class CounterPeaked(Event):
-    """The most that a Geiger counter read in one action, when it first read it."""
+    """A Geiger counter first read the most that it read in one action."""
 
-    kind, noticeable = "peak", True
+    kind = "peak"
+    noticeable = True
     level: str
 
 
 class CounterWarned(Event):
-    kind, noticeable = "warning", True
+    kind = "warning"
+    noticeable = True
     level: str
 
 
 class GearGiven(Event):
-    kind, noticeable = "given", True
+    kind = "given"
+    noticeable = True
     gear: str
     doses: int
 
 
 class GearUsed(Event):
-    kind, noticeable = "used", True
+    kind = "used"
+    noticeable = True
     gear: str
     last: bool
     is_medicine: bool = True
@@ -156,7 +166,8 @@ class GearUsed(Event):
 class GearLeft(Event):
     """It was put down, or handed to someone."""
 
-    kind, noticeable = "left", True
+    kind = "left"
+    noticeable = True
     gear: str
     to: str = ""
 
@@ -182,25 +193,28 @@ class Purged(Event):
 
 
 class WornOff(Event):
-    kind, noticeable = "worn-off", True
+    kind = "worn-off"
+    noticeable = True
     gear: str
 
 
 class SpellCast(Event):
-    kind, noticeable = "cast", True
+    kind = "cast"
+    noticeable = True
     spell: str
     slot: int | None
 
 
 class BrokenOff(Event):
-    """A long casting that did not come to its end."""
+    """A long casting did not come to its end."""
 
     kind = "broken-off"
     ritual: bool
 
 
 class SpellEnded(Event):
-    kind, noticeable = "spell-ended", True
+    kind = "spell-ended"
+    noticeable = True
     spell: str
     why: Ending
 
@@ -226,7 +240,7 @@ class Suppressed(Event):
 class Reminder(Event):
     kind = "reminder"
     text: str
-    """Its author's own words, as a name is."""
+    """These are its author's own words, as a name is."""
 
 
 COMMON_EVENTS: tuple[type[Event], ...] = (

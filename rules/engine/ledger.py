@@ -1,4 +1,4 @@
-"""Where an action took the party, where their exposure came from, and who lay abed.
+"""A ledger says where an action took the party, what exposed them, and who lay in bed.
 
 No rule reads a ledger. It is kept for recaps and film badges, and its field names are stored.
 Zones that tie are listed by name, since a database gives them in no fixed order.
@@ -23,8 +23,7 @@ from rules.space.walking import by_distance, length_of
 
 OriginKind = Literal["zone", "source", "item", "creature", "intake", "stay"]
 Rounds = Annotated[int, Meta(ge=0, le=10**12)]
-SHORTEST_JOURNEY = 1
-"""In feet."""
+SHORTEST_JOURNEY_FEET = 1
 
 
 class Origin(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -34,7 +33,7 @@ class Origin(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     level: str
     zone: str | None = None
     shown: bool = False
-    """Whether the players could read its name at the time."""
+    """It is true if the players could read its name at the time."""
     carrier: str | None = None
 
 
@@ -60,10 +59,10 @@ class Stint(Period, frozen=True, omit_defaults=True):
     """A character's stints never overlap, so each round is told once, at its worst level."""
 
     origins: Annotated[tuple[Origin, ...], Meta(min_length=1)]
-    """All that had that level, the innermost first, since the players may know only some."""
+    """These all had that level. The innermost is first, and the players may know only some."""
     walking: bool = False
     undated: bool = False
-    """Whether its start is only a guess, so that no day can be said to hold it."""
+    """It is true if its start is only a guess, so that no day can be said to hold it."""
 
     @property
     def origin(self) -> Origin:
@@ -71,6 +70,8 @@ class Stint(Period, frozen=True, omit_defaults=True):
 
 
 class Convalescence(Period, frozen=True):
+    """A convalescence is time spent in bed or in care."""
+
     rest: RestKind
 
 
@@ -78,7 +79,7 @@ P = TypeVar("P", bound=Period)
 
 
 class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A zone that is a place, as a source is not, with the name that it had then."""
+    """A site is a zone other than a source, with the name that it had then."""
 
     zone: str
     name: str
@@ -86,7 +87,7 @@ class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class Journey(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """As much of a walk as one action covered."""
+    """A journey is as much of a walk as one action covered."""
 
     who: tuple[str, ...]
     is_whole_party: bool
@@ -96,17 +97,17 @@ class Journey(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     feet: Annotated[float, Meta(ge=0, le=10**12)]
     rounds: Rounds
     departure: tuple[Site, ...]
-    """All that held its start, the smallest first, since the players may know only some."""
+    """These held its start. The smallest is first, and the players may know only some."""
     through: tuple[Site, ...]
-    """The others that it touched, in order."""
+    """These are the others that it touched, in order."""
     arrival: tuple[Site, ...]
-    """As for its start, if the walk came to its end."""
+    """These held its end, if the walk got there."""
     shared: bool = False
-    """Whether the players could open its map at the time."""
+    """It is true if the players could open its map at the time."""
 
 
 class OrderedWalk(Struct, frozen=True, forbid_unknown_fields=True):
-    """A walk whose order is known, but not how much of it was walked."""
+    """This walk is known to have been ordered, but not how much of it was walked."""
 
     who: tuple[str, ...]
     map: str
@@ -133,7 +134,8 @@ class Bookkeeper:
     """Follows one action, and gives its ledger."""
 
     def __init__(self, world: World, rules: Ruleset) -> None:
-        self._world, self._rules = world, rules
+        self._world = world
+        self._rules = rules
         self._party = {character.id for character in world.party if character.active}
         self._stints: dict[str, list[Stint]] = defaultdict(list)
         self._convalescences: dict[str, list[Convalescence]] = defaultdict(list)
@@ -142,16 +144,19 @@ class Bookkeeper:
     def note(
         self, around: Surroundings, character: Character, levels: Collection[str], rounds: int
     ) -> None:
-        """So many rounds begin now, in which these levels harm them."""
+        """Notes that so many rounds begin now, in which these levels harm them."""
         if character.foe or not rounds:
             return
-        clock, walk, rest = self._world.campaign.clock, character.walk, character.rest
+        clock = self._world.campaign.clock
+        rest = character.rest
         if levels:
             origins = self._origins(around.causes(character), levels)
-            _extend(self._stints[character.id], Stint((), clock, rounds, origins, bool(walk)))
+            _extend(
+                self._stints[character.id], Stint((), clock, rounds, origins, bool(character.walk))
+            )
         if rest and rest.kind != "night":
             _extend(self._convalescences[character.id], Convalescence((), clock, rounds, rest.kind))
-        if walk:
+        if walk := character.walk:
             if character.id not in self._walks:
                 self._walks[character.id] = _Walked(walk, clock, clock, [character.id])
             self._walks[character.id].end = clock + rounds
@@ -179,7 +184,7 @@ class Bookkeeper:
         return Origin(kind, name, level, cause.whole, bool(shown), cause.carrier)
 
     def _journeys(self) -> Iterator[Journey]:
-        """A group's walk is one journey, as long as that of whoever went farthest."""
+        """Yields one journey for each group, as long as that of whoever went farthest."""
         groups: list[_Walked] = []
         for walked in sorted(self._walks.values(), key=lambda one: -one.end):
             group = next((one for one in groups if one.walk.is_shared_with(walked.walk)), None)
@@ -190,12 +195,15 @@ class Bookkeeper:
         return filter(None, map(self._journey, groups))
 
     def _journey(self, walked: _Walked) -> Journey | None:
-        """Its sites depend on where they went, and never on what reached them, which is secret."""
-        walk, start, end = walked.walk, walked.start, walked.end
-        game_map, motion = self._world.maps[walk.map], Motion(walk.track, walk.started)
+        # Sites depend on where they went, and never on what reached them, which is secret.
+        walk = walked.walk
+        start = walked.start
+        end = walked.end
+        game_map = self._world.maps[walk.map]
+        motion = Motion(walk.track, walk.started)
         stops = zip(motion.times, motion.points, strict=True)
         path = [motion.at(start), *(at for time, at in stops if start < time < end), motion.at(end)]
-        if length_of(path) < SHORTEST_JOURNEY:
+        if length_of(path) < SHORTEST_JOURNEY_FEET:
             return None
         zones = self._places(walk.map, (start, end - 1))
         departure = _holding(zones, path[0])
@@ -217,7 +225,7 @@ class Bookkeeper:
         return tuple(Site(z.whole, z.name, bool(shown_name(self._world, z))) for z in zones)
 
     def _places(self, map_id: str, times: tuple[int, int]) -> list[Zone]:
-        """The widest part of each zone that was there at either time."""
+        """Returns the widest part of each zone that was there at either time."""
         zones = self._world.zones.values()
         drawn = [z for z in zones if z.map == map_id and z.drawn and z.kind != "source"]
         parts = (part for time in times for part in all_parts_at(drawn, self._rules, time))
@@ -233,7 +241,7 @@ def _extend(periods: list[P], period: P) -> None:
 
 
 def _extent(cause: Cause) -> tuple[float, str]:
-    """What is inside someone is innermost, and a stay that names no place is outermost."""
+    """Returns a sort key that puts an intake first, zones by their area, and a stay last."""
     if isinstance(cause, Stay):
         return math.inf, ""
     if isinstance(cause, Intake):
@@ -242,7 +250,7 @@ def _extent(cause: Cause) -> tuple[float, str]:
 
 
 def _shared(periods: dict[str, list[P]]) -> tuple[P, ...]:
-    """What several characters have alike is kept once."""
+    """Returns the periods, with each that several characters have alike kept once."""
     sharers: dict[P, list[str]] = defaultdict(list)
     for who, theirs in periods.items():
         for period in theirs:

@@ -1,4 +1,4 @@
-"""The difference between two worlds: what undo and redo store."""
+"""A patch is the difference between two worlds, which undo and redo store."""
 
 from collections.abc import Callable, Mapping
 from typing import Generic, TypeVar
@@ -16,8 +16,7 @@ Whole = TypeVar("Whole")
 
 
 class Splice(Struct, Generic[Value], frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A change to a long list: how many to keep at its start, what comes next, and how many to
-    keep at its end."""
+    """A splice changes a long list: it keeps so many at each end, and puts others between."""
 
     keep: int
     add: tuple[Value, ...]
@@ -28,7 +27,7 @@ class Splice(Struct, Generic[Value], frozen=True, omit_defaults=True, forbid_unk
 
 
 class Patch(Struct, forbid_unknown_fields=True):
-    """The characters, maps and zones to put in place. None removes one."""
+    """It holds the characters, maps and zones to put in place. None removes one."""
 
     campaign: CampaignState = field(name="table")
     characters: dict[str, Character | None] = {}

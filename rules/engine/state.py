@@ -1,4 +1,4 @@
-"""Everything the engine reads and changes. Field names are stored, so they never change."""
+"""The world is all that the engine reads and changes. Its field names are stored."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -37,7 +37,7 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class StatBlock(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """The numbers that a GM types in. A mechanic declares which of the rarer ones it reads."""
+    """It holds the numbers that a GM types in. A mechanic declares which rarer ones it reads."""
 
     name: str
     con: int = 10
@@ -56,7 +56,7 @@ class StatBlock(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     limit: int | None = None
     reduction: int = 0
     resistance: int = 0
-    """In percent."""
+    """It is in percent."""
     tireless: bool = False
     """They are immune to exhaustion."""
 
@@ -68,7 +68,7 @@ class Stay(Struct, forbid_unknown_fields=True):
     level: str
     started: int
     ends: int | None
-    """None until they leave."""
+    """It is None if the stay lasts until they leave."""
 
 
 class Rest(Struct, forbid_unknown_fields=True):
@@ -77,13 +77,14 @@ class Rest(Struct, forbid_unknown_fields=True):
     ends: int
 
     def next_benefit(self, clock: int) -> int:
-        """A rest of under a day gives its benefit at its end; a longer one, at each day's end."""
-        period, clock = min(DAY, max(NIGHT, self.ends - self.started)), max(clock, self.started)
+        """Returns when it next does good: at its end or, if it lasts days, at each day's end."""
+        period = min(DAY, max(NIGHT, self.ends - self.started))
+        clock = max(clock, self.started)
         return clock + period - (clock - self.started) % period
 
 
 class Intake(Struct, forbid_unknown_fields=True):
-    """Something radioactive that is inside a character."""
+    """An intake is something radioactive that is inside a character."""
 
     label: str
     way: Way
@@ -92,7 +93,7 @@ class Intake(Struct, forbid_unknown_fields=True):
 
 
 class Attack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A monster's. A hit deals its damage, lodges something in the wound, or does both."""
+    """A monster's attack deals its damage, lodges something in the wound, or does both."""
 
     name: str
     bonus: int = 0
@@ -102,16 +103,16 @@ class Attack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
 
 class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """What every mechanic has. Each subclasses it, to hold the harm that it does."""
+    """It holds what a character has under any mechanic. Each subclasses it to add its harm."""
 
     id: str
     order: int
     stats: StatBlock = field(name="sheet")
     presence: Presence = "present"
     foe: bool = False
-    """A target of spells, who is not one of the party."""
+    """A foe is a target of spells who is not one of the party."""
     crowd: str = ""
-    """The name of the crowd that they are one of."""
+    """It names the crowd that they are one of."""
     frozen_at: int | None = None
     dead: bool = False
     warned: bool = False
@@ -120,16 +121,16 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     rest: Rest | None = None
     last_rest: int | None = None
     walked: int = 0
-    """The rounds of their day's travel, where the mechanic has forced marches."""
+    """It counts the rounds of their day's travel, where the mechanic has forced marches."""
     last_walked: int | None = None
     place: Place | None = None
-    """Where their token stands, or where their walk began."""
+    """It is where their token stands, or where their walk began."""
     walk: Walk | None = None
     inside: list[str] = []
-    """Zones that they have entered by the GM's word, not by their token."""
+    """They have entered these zones by the GM's word, and not by their token."""
     gear: list[Item] = []
     peak_reading: str | None = None
-    """The most that their Geiger counter read when time last passed."""
+    """It is the most that their Geiger counter read when time last passed."""
     intakes: list[Intake] = []
     attack: Attack | None = None
 
@@ -143,12 +144,12 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     @property
     def can_leave(self) -> bool:
-        """Whether they are in a stay or a zone that was logged by hand."""
+        """Returns whether they are in a stay or a zone that was logged by hand."""
         return self.active and bool(self.stay or self.inside)
 
     @property
     def carries_counter(self) -> bool:
-        """Whether they have a Geiger counter, even one that is stowed or dead."""
+        """Returns whether they have a Geiger counter, even one that is stowed or dead."""
         return any(item.gear.geiger for item in self.gear)
 
     @property
@@ -157,7 +158,7 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     @property
     def is_tireless(self) -> bool:
-        """Whether radiation can only exhaust them, and they are immune to that."""
+        """Returns whether radiation can only exhaust them, and they are immune to that."""
         return False
 
     @property
@@ -170,12 +171,12 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     @property
     def plan(self) -> Walk | Rest | Stay | None:
-        """What they are doing that has a set end. A journey's rests are part of its walk."""
+        """Returns what they are doing that has a set end. A walk includes its rests."""
         timed_stay = self.stay if self.stay and self.stay.ends is not None else None
         return self.walk or self.rest or timed_stay
 
     def is_warned(self, clock: int) -> bool:
-        """Whether their walk stands at the edge of something that a counter has warned of."""
+        """Returns whether their walk stands at the edge of something that a counter warned of."""
         return self.walk is not None and self.walk.warned == clock - self.walk.started
 
     def position(self, clock: int) -> Place | None:
@@ -185,7 +186,9 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     def stop_walking(self, clock: int) -> None:
         if self.walk:
-            self.place, self.walk, self.rest = self.position(clock), None, None
+            self.place = self.position(clock)
+            self.walk = None
+            self.rest = None
 
     def drop_plan(self, clock: int) -> None:
         self.stop_walking(clock)
@@ -204,11 +207,11 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         self.gear = [i for i in self.gear if not i.gear.doses or i.doses or i.until is not None]
 
     def now(self, clock: int) -> int:
-        """The time on this character's timers, which stand still while they are away."""
+        """Returns the time on their timers, which stand still while they are away."""
         return clock if self.frozen_at is None else self.frozen_at
 
     def timers(self) -> Iterator[Timer]:
-        """Every time that the character holds. The timeline and Coming up read this one list,
+        """Yields every time that the character holds. The timeline and Coming up read this list,
         an absence or setting the clock shifts it, and death cancels it."""
         yield from self.harm_timers()
         if self.stay:
@@ -251,17 +254,17 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     @property
     def numbers(self) -> dict[str, int]:
-        """How they stand, which each of their events keeps for the chart."""
+        """Returns how they stand, which each of their events keeps for the chart."""
         return {"con": self.con}
 
     @property
     def unsettled(self) -> bool:
-        """Whether they have exposure that has yet to take effect."""
+        """Returns whether they have exposure that has yet to take effect."""
         return False
 
     @property
     def totals(self) -> dict[str, int]:
-        """The rounds at each level that still count."""
+        """Returns the rounds at each level that still count."""
         return {}
 
     def levels_in_use(self) -> set[str]:
@@ -272,7 +275,7 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return set()
 
     def replace_keys(self, levels: Mapping[str, str], severities: Mapping[str, str]) -> None:
-        """Each maps an old key to a new one. A key that is not named stays."""
+        """Replaces old keys with the new ones that they map to. A key that is not named stays."""
         for cause in (self.stay, *self.intakes):
             if cause:
                 cause.level = levels.get(cause.level, cause.level)
@@ -282,38 +285,38 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
             self.peak_reading = levels.get(self.peak_reading, self.peak_reading)
 
     def noticeable(self) -> object:
-        """All that they can feel, so that a correction can tell whether they would notice it."""
+        """Returns all that they can feel, so that a correction can tell whether they notice it."""
         return self.numbers
 
     def correctable(self, now: int) -> dict[str, object]:
-        """What `correct` can change, by name, for the journal."""
+        """Returns what `correct` can change, by name, for the journal."""
         return {}
 
     def correct(self, correction: "Correct", now: int) -> None:
-        """Take what a correction gives beyond plain numbers."""
+        """Takes what a correction gives beyond plain numbers."""
 
 
 class Running(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """A spell that has not ended."""
+    """It is a spell that has not ended."""
 
     id: str
     name: str
     effect: str
     caster: str | None
     ends: int | None
-    """None until it is ended."""
+    """It is None if the spell lasts until it is ended."""
     concentration: bool = False
     radius: int = 0
     covered: tuple[str, ...] = ()
-    """What it reaches by the GM's word, where positions cannot be compared: those whom a shield
+    """It reaches these by the GM's word, where positions cannot be compared: those whom a shield
     covers, or the people and zones that a detecting spell senses."""
     place: Place | None = None
-    """Where a shield stands that has no caster to follow."""
+    """A shield stands here if it has no caster to follow."""
     zone: str | None = None
-    """The source that it suppresses, or the zone that it keeps in being."""
+    """It names the source that it suppresses, or the zone that it keeps in being."""
     target: str | None = None
     dc: int | None = None
-    """Of the save that a suppressed creature makes each round."""
+    """It is the DC of the save that a suppressed creature makes each round."""
 
     def __post_init__(self) -> None:
         effect_named(self.effect)
@@ -327,17 +330,17 @@ class Running(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return kept_in(self, "ends", kind="spell", about=self.name)
 
     def suppresses(self, zone: Zone) -> bool:
-        """A creature's own glow is a source that it carries."""
+        """Returns whether it suppresses a source, such as the glow that its target carries."""
         is_its_own = self.target is not None and zone.carrier == self.target and not zone.artifact
         return self.behaviour.suppresses and (self.zone == zone.id or is_its_own)
 
 
 class CampaignState(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """What belongs to the whole campaign."""
+    """It holds what belongs to the whole campaign."""
 
     clock: int = 0
     until: int | None = None
-    """The end of a stretch of time that was cut short and can be continued."""
+    """It is the end of a stretch of time that was cut short and can be continued."""
     options: Options = Options()
     spells: list[Running] = []
 
@@ -352,7 +355,7 @@ class World(Struct, forbid_unknown_fields=True):
     maps: dict[str, Map] = {}
     zones: dict[str, Zone] = {}
     surveys: dict[str, Survey] = {}
-    """By map, as the walls and doors are. None is empty."""
+    """They are kept by map, as the walls and doors are. None of them is empty."""
     walls: dict[str, Walls] = {}
     doors: dict[str, Doors] = {}
 
@@ -371,7 +374,7 @@ class World(Struct, forbid_unknown_fields=True):
         return Shade(self.walls.get(map_id or "", NO_WALLS), self.doors.get(map_id or "", ()))
 
     def aura(self, key: str) -> Zone | None:
-        """A creature's own glow."""
+        """Returns the source that is a creature's own glow."""
         return next((z for z in self.zones.values() if z.carrier == key and not z.artifact), None)
 
     def carried_by(self, holder: str) -> list[Zone]:
@@ -394,7 +397,7 @@ class World(Struct, forbid_unknown_fields=True):
         return next(held, None)
 
     def spells_in_force(self) -> list[Running]:
-        """What an absent caster concentrates on is frozen with them."""
+        """Returns the running spells, but for those that an inactive caster concentrates on."""
         return [
             spell
             for spell in self.campaign.spells
@@ -402,7 +405,7 @@ class World(Struct, forbid_unknown_fields=True):
         ]
 
     def copy(self) -> "World":
-        """Maps, all that is on them, and tracks are immutable, so the copy shares them."""
+        """Returns a copy that shares what is immutable: maps, all that is on them, and tracks."""
         characters = {}
         for key, character in self.characters.items():
             characters[key] = _copied(structs.replace(character, walk=None))

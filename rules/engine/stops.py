@@ -1,4 +1,4 @@
-"""When an action stops short, so that the table can respond."""
+"""Decides when an action stops short, so that the table can respond."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -15,22 +15,22 @@ EVERY_ALARM: tuple[Alarm, ...] = get_args(Alarm)
 @dataclass(frozen=True)
 class Stops:
     at: int | None = None
-    """A time at which the GM has asked for it to end."""
+    """The GM has asked for it to end at this time."""
     alarms: Collection[Alarm] = EVERY_ALARM
     discreet: bool = False
-    """Stop only for what the characters can feel, lest the clock give a secret away."""
+    """If so, it stops only for what the characters can feel, lest the clock give a secret away."""
     warnings: bool = True
-    """Stop where the counter of a walk that heeds it warns."""
+    """If so, it stops where the counter of a walk that heeds it warns."""
 
     def alarms_in(self, rounds: int) -> Collection[Alarm]:
-        """A short action is over too soon to be worth stopping for anything but a death."""
+        """Returns the alarms that stop so long an action. A short one stops only for a death."""
         return [alarm for alarm in self.alarms if alarm == "death" or rounds > LONG_WAIT]
 
 
 def sound(
     raised: Iterable[tuple[Character, Alarm]], events: Iterable[Event], *, discreet: bool
 ) -> dict[str, Alarm]:
-    """Each player character's gravest news in one instant. Danger is news only once."""
+    """Returns each player character's gravest news in one instant. Danger is news only once."""
     noticed = {event.who for event in events if event.felt}
     news: dict[str, Alarm] = {}
     for character, alarm in raised:

@@ -1,4 +1,4 @@
-"""Events as they are stored: a kind, and the fields that are the kind's own."""
+"""An event is stored as its kind and the fields that are that kind's own."""
 
 from typing import Any
 

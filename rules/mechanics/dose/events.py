@@ -1,3 +1,5 @@
+"""These events happen only under the dose mechanic."""
+
 from typing import Literal
 
 from rules.dice.cup import Rolled
@@ -6,11 +8,11 @@ from rules.engine.events import Event
 
 class CountMoved(Event):
     amount: int
-    """By how much the dose rose or fell."""
+    """The dose rose or fell by this much."""
 
 
 class Gained(CountMoved):
-    """From one tick, or from many that take no dice."""
+    """The dose rose by one tick, or by many that take no dice."""
 
     kind = "gained"
     level: str
@@ -18,9 +20,9 @@ class Gained(CountMoved):
     ticks: int = 1
     halved: bool = False
     stopped: int = 0
-    """By reduction and resistance, of each tick."""
+    """Reduction and resistance stopped this much of each tick."""
     first: bool = False
-    """Whether it is the level's instant dose, which is no tick."""
+    """It is true for the level's instant dose, which is no tick."""
 
 
 class Hurt(Event):
@@ -42,7 +44,7 @@ class Dosed(CountMoved):
     dealt: int
     defence: Literal["", "shielded", "immune"] = ""
     other: int = 0
-    """A spell's damage of another type, which is the table's to take off."""
+    """It is a spell's damage of another type, which is the table's to take off."""
     other_type: str = ""
 
 
@@ -53,39 +55,40 @@ class Shed(CountMoved):
 
 
 class Run(CountMoved):
-    """The sum of a character's folded events in one action. Its amount is what they gained."""
+    """It sums up a character's folded events in one action. Its amount is what they gained."""
 
     kind = "run"
     ticks: int = 0
-    """Those with no save."""
+    """It counts those with no save."""
     saves: int = 0
     failed: int = 0
     shed: int = 0
     harmful: dict[str, int] = {}
-    """For each level that ticked, how many of its ticks raised the dose."""
+    """It counts, for each level that ticked, the ticks that raised the dose."""
     stage: int | None = None
-    """The number of the stage that it left them at, if that is another."""
+    """It is the number of the stage that it left them at, if that is another."""
     firsts: int = 0
-    """How many instant doses it holds."""
+    """It counts the instant doses."""
     hit_points: int = 0
     reminded: tuple[int, ...] = ()
-    """The numbers of the stages whose reminders were given."""
+    """These are the numbers of the stages whose reminders were given."""
 
 
 class Metered(Event):
-    """What a dosimeter reads at the end of an action. The time of any tick would say too much."""
+    """A dosimeter is read at the end of an action, since the time of a tick would say too much."""
 
-    kind, noticeable = "metered", True
+    kind = "metered"
+    noticeable = True
 
 
 class StageChanged(Event):
-    """Or the Con modifier has, under a ruleset that drains it."""
+    """The stage has changed or, under a ruleset that drains it, the Con modifier has."""
 
     noticeable = True
     stage: int
     earlier: int
     lost: int = 0
-    """The Con modifier that has been drained in all."""
+    """So much of the Con modifier has been drained in all."""
 
 
 class Worsened(StageChanged):

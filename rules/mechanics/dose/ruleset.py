@@ -1,4 +1,4 @@
-"""The tables of a dose ruleset."""
+"""A dose ruleset has levels that tick, and stages that the dose reaches."""
 
 import math
 import re
@@ -21,10 +21,10 @@ Tick = Literal["start", "end"]
 class DoseLevel(Level, frozen=True, kw_only=True):
     every: int
     tick: Tick = "start"
-    """Whether the first round of each interval ticks, or the last."""
+    """It says whether the first round of each interval ticks, or the last."""
     gain: str | int
     first: str | int | None = None
-    """The instant dose, which comes in the first round at this level."""
+    """It is the instant dose, which comes in the first round at this level."""
     dc: int | None = None
     half_on_pass: bool = False
     bad_miss: int | None = None
@@ -36,12 +36,12 @@ class DoseLevel(Level, frozen=True, kw_only=True):
     """They are lost at the first save at this level, and at every save in a stage that hurts."""
 
     def rounds_to_tick(self, count: int) -> int:
-        """For someone who has spent `count` rounds at this level."""
+        """Returns the rounds until the next tick of someone who has spent `count` at this level."""
         first = 1 if self.tick == "start" else self.every
         return (first - count - 1) % self.every + 1
 
     def ticks_in(self, count: int, rounds: int) -> int:
-        """In so many more rounds."""
+        """Returns how many ticks they have in so many more rounds."""
         return (rounds - self.rounds_to_tick(count)) // self.every + 1
 
     def instant_dose(self, count: int) -> "InstantDose | None":
@@ -59,7 +59,7 @@ class Stage(Struct, frozen=True):
     name: str
     at: int = 0
     share: float = 0
-    """Of the character's limit, which is added to `at`."""
+    """This share of the character's limit is added to `at`."""
     save: int = 0
     disadvantage: bool = False
     speed: float = 1
@@ -71,7 +71,8 @@ class Stage(Struct, frozen=True):
     """It is given whenever radiation leaves a character in this stage."""
 
     def threshold(self, limit: int) -> int:
-        """Its share is rounded up. Whole numbers are much quicker than a fraction's arithmetic."""
+        """Returns the dose at which it begins, with its share rounded up."""
+        # Whole numbers are much quicker than a fraction's arithmetic.
         parts, whole = exactly(self.share).as_integer_ratio()
         return self.at + (parts * limit + whole - 1) // whole
 
@@ -79,7 +80,7 @@ class Stage(Struct, frozen=True):
 class Recovery(Struct, frozen=True):
     amount: int
     every: int | Literal["rest"]
-    """Rounds of clear time, or at each rest."""
+    """It comes after so many rounds of clear time, or at each rest."""
 
 
 class DoseRuleset(Ruleset, frozen=True):
@@ -87,7 +88,7 @@ class DoseRuleset(Ruleset, frozen=True):
     # The stored name is also that of the disease mechanic's stages.
     stages: tuple[Stage, ...] = ()  # type: ignore[assignment]
     counter: str = USUAL_COUNTER
-    """The word for what the dose is counted in."""
+    """It is the word for what the dose is counted in."""
     save_name: str = USUAL_SAVE
     recovery: Recovery | None = None
     naturals: bool = False
@@ -97,9 +98,9 @@ class DoseRuleset(Ruleset, frozen=True):
     dc_rise: int = 0
     rise_on: Literal["save", "pass"] = "save"
     dice: dict[str, tuple[int, ...]] = {}
-    """Special dice by name, with what each side counts for."""
+    """It holds the special dice by name, with what each side counts for."""
     left_to_table: str = ""
-    """What the game has that the app does not play."""
+    """It says what the game has that the app does not play."""
 
     def is_immune(self, stats: StatBlock) -> bool:
         return stats.immune or (self.is_poison and stats.poison == "immune")
@@ -126,7 +127,7 @@ class DoseRuleset(Ruleset, frozen=True):
         return min((at for at in self.thresholds(stats) if at > dose), default=None)
 
     def stage_number(self, stats: StatBlock, dose: int) -> int:
-        """That of the stage in force, from 1. With none, it is 0."""
+        """Returns the number of the stage in force, from 1. With none, it is 0."""
         return stage_number_among(self.thresholds(stats), dose)
 
     def stage_numbered(self, number: int) -> Stage | None:
@@ -140,7 +141,7 @@ class DoseRuleset(Ruleset, frozen=True):
         return stage is not None and stage.dead
 
     def stage_tone(self, number: int) -> int:
-        """A place on the one colour scale, whose last is kept for death."""
+        """Returns a stage's place on the one colour scale, whose last is kept for death."""
         stage = self.stage_numbered(number)
         if not stage or stage.dead:
             return TONES if stage else 0
@@ -160,7 +161,7 @@ class DoseRuleset(Ruleset, frozen=True):
 
     @property
     def recovery_interval(self) -> int | None:
-        """In rounds of clear time."""
+        """Returns the rounds of clear time between recoveries, if they go by time."""
         every = self.recovery.every if self.recovery else None
         return every if isinstance(every, int) else None
 
@@ -171,7 +172,7 @@ def dose_rules(rules: Ruleset) -> DoseRuleset:
 
 
 def usual_tick(*, has_save: bool) -> Tick:
-    """A save is made on exposure. A plain rate is owed only once its time has been spent."""
+    """Returns when a level ticks by default: a save on exposure, a rate once its time is spent."""
     return "start" if has_save else "end"
 
 
@@ -190,5 +191,5 @@ def with_special_dice(text: str, dice: Mapping[str, Sequence[int]]) -> Dice:
 
 @lru_cache(maxsize=256)
 def exactly(decimal: float) -> Fraction:
-    """As it was written, so that a tenth of 30 is not rounded up to 4."""
+    """Returns a decimal as it was written, so that a tenth of 30 is not rounded up to 4."""
     return Fraction(str(decimal))

@@ -33,7 +33,7 @@ def fold_runs(game: Game) -> None:
 
 
 def read_dosimeters(game: Game) -> None:
-    """For those whose count has changed. It is folded, since only a player in the dark needs it."""
+    """Records a reading for those whose count changed, folded for all but a player in the dark."""
     for character in game.world.everyone:
         is_carried = any(item.gear.dosimeter for item in character.gear)
         if is_carried and any(gear.dosimeter for gear in game.gear_of(character)):

@@ -1,4 +1,4 @@
-"""The exposure day: adding rounds to it, and looking it up in the table."""
+"""Adds rounds to an exposure day, and looks the day up in the table."""
 
 from collections.abc import Collection, Mapping
 
@@ -10,12 +10,12 @@ from rules.ruleset import Ruleset
 
 
 class Reading(Struct, frozen=True, forbid_unknown_fields=True):
-    """The cell that decides a day's severity."""
+    """It is the cell that decides a day's severity."""
 
     level: str
     rounds: int
     column: int
-    """The column's length in rounds."""
+    """It is the column's length in rounds."""
     severity: str | None
 
 
@@ -50,7 +50,7 @@ def look_up(rules: Ruleset, level: str, rounds: int) -> Reading:
 def worse_in(
     rules: Ruleset, mixed: MixedLevels, day: ExposureDay, ends: Mapping[str, float], clock: int
 ) -> tuple[int, str] | None:
-    """How many more rounds worsen the day before it ends, and to what.
+    """Returns how many more rounds worsen the day before it ends, and to what.
     `ends` has each level that reaches them, with the time until which it does."""
     now = rules.rank(read(rules, mixed, day).severity)
     most = min(day.ends, max(ends.values(), default=clock)) - clock
