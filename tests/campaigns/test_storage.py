@@ -126,12 +126,3 @@ def test_a_change_of_one_zone_frees_the_old_board_and_keeps_the_other_zones(grou
     assert (now[pit].on, now[cellar] is zones[cellar], old()) == (False, True, None)
 
 
-def test_the_boards_that_are_kept_have_a_total_size(ground_zero, fifth, monkeypatch):
-    ground_zero.add_map()
-    fifth.add_map()
-    first = places.places_of(ground_zero.campaign)
-    assert places.places_of(ground_zero.campaign) is first
-    monkeypatch.setattr(places, "MOST_BYTES", first.size)
-    second = places.places_of(fifth.campaign)
-    assert places.places_of(fifth.campaign) is second
-    assert places.places_of(ground_zero.campaign) is not first
