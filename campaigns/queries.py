@@ -11,7 +11,7 @@ from django.db.models import Case, Q, QuerySet, When
 
 from campaigns import models
 from campaigns.history import LIGHT_ENTRIES, newest_events
-from campaigns.namesakes import labelled
+from campaigns.labels import labelled
 from campaigns.places import places_of
 from campaigns.records import decode_patch, track_keys
 from campaigns.rows import campaign_state_of, characters_of

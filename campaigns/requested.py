@@ -22,13 +22,13 @@ from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.gear import UseGear, WearGear
 from rules.actions.roster import EditStats
-from rules.actions.time import Spend, walking
+from rules.actions.time import Spend, walk_action
 from rules.engine.state import Character, StatBlock, World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
-from rules.space.paces import TRAVEL_HOURS, paced
+from rules.space.obstacles import can_reach
 from rules.space.places import March
-from rules.space.steps import can_reach
+from rules.space.walking import TRAVEL_HOURS, paced
 from rules.units.distances import write_points
 
 SAME_SPOT = 0.01
@@ -129,7 +129,7 @@ def stats_for(character: Character, request: StatsRequest) -> StatBlock:
 
 def walk_for(scene: Scene, party: list[Character], march: March) -> Spend:
     """Others who are on their way go on with it."""
-    walk = walking(party, march, scene.clock)
+    walk = walk_action(party, march, scene.clock)
     is_split = any(other.walk and other not in party for other in scene.world.everyone)
     return replace(walk, alongside=walk.alongside or is_split)
 
@@ -142,7 +142,7 @@ def march_for(
     rules, options = scene.rules, scene.world.campaign.options
     party = [character] if request.alone else _companions(scene, character, ground)
     march = March(request.map, request.path, 0, unit=scene.world.maps[request.map].unit, heeds=True)
-    if (walk := character.walk) and walk.speed:
+    if walk := character.walk:
         march = replace(march, speed=walk.speed, hours=walk.hours)
         march = replace(march, on_foot=walk.on_foot, carried=walk.carried)
     else:

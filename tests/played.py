@@ -9,17 +9,13 @@ from campaigns.queries import Scene
 from campaigns.services import campaigns, catalogue, passages, play, requests
 from campaigns.services.examples import load_example
 from campaigns.services.store import Submission
-from rules.actions.artifacts import PickUp
-from rules.actions.casting import Cast
-from rules.actions.crowds import AddCrowd
-from rules.actions.gear import GiveGear
+from rules.actions.gear import GiveGear, PickUp
 from rules.actions.health import TakeIn
-from rules.actions.importing import ImportCharacters
 from rules.actions.places import Detonate
-from rules.actions.roster import AddCharacter, EditStats
-from rules.actions.time import Group, Spend, Wait
+from rules.actions.roster import AddCharacter, AddCrowd, EditStats, ImportCharacters
+from rules.actions.spells import Cast
+from rules.actions.time import Group, Spend, TurnBack, Wait
 from rules.actions.walls import SetDoor
-from rules.actions.warnings import TurnBack
 from rules.dice.cup import Roll
 from rules.engine.state import CampaignState, StatBlock, World
 from rules.space.detonations import SIZES, crater_at, plume_from

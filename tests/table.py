@@ -18,9 +18,8 @@ from campaigns.services.campaigns import assign_player, create_campaign
 from campaigns.services.rulesets import create_ruleset
 from campaigns.services.store import Submission, fair_roll
 from rules.actions.correction import Correct, Course
-from rules.actions.crowds import AddCrowd
 from rules.actions.places import Put, SaveMap, SaveZones
-from rules.actions.roster import AddCharacter
+from rules.actions.roster import AddCharacter, AddCrowd
 from rules.actions.time import Group, Spend
 from rules.engine.state import StatBlock
 from rules.ruleset import Ruleset

@@ -8,8 +8,8 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 
 from campaigns.admin.base import BaseAdmin, played_in, visitor
+from campaigns.labels import labels_of
 from campaigns.models import Campaign, Spell, User
-from campaigns.namesakes import labels_of
 from campaigns.services.catalogue import seen_by
 
 

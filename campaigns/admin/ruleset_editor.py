@@ -12,7 +12,7 @@ from campaigns.admin.ruleset_form import Problem, ReplacementsForm, RulesetForm
 from campaigns.mechanics.editor import Draft
 from campaigns.queries import rules_at
 from campaigns.services.rulesets import StaleEditError, save_ruleset, users_of
-from rules.actions.replacing import Replace
+from rules.actions.correction import Replace
 from rules.errors import RuleError
 from rules.homebrew.validation import oddities
 from rules.ruleset import Ruleset

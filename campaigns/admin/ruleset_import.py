@@ -13,12 +13,12 @@ from campaigns import models
 from campaigns.admin.packing import pack, unpack
 from campaigns.admin.ruleset_editor import Editor
 from campaigns.admin.ruleset_form import Problem
-from campaigns.forms.arrivals import held_choices, require_choices, take_choices
 from campaigns.forms.fields import NamedChoiceField
+from campaigns.forms.import_choices import held_choices, require_choices, take_choices
 from campaigns.mechanics.editor import Draft
-from campaigns.presenters.arrivals import Line, grouped, lines, tally
+from campaigns.presenters.import_preview import Line, grouped, lines, tally
 from campaigns.queries import rules_at
-from campaigns.services.arrivals import Arrival, compare
+from campaigns.services.import_items import ImportItem, compare
 from campaigns.services.importing import (
     extra_items,
     ruleset_items,
@@ -28,7 +28,7 @@ from campaigns.services.importing import (
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.importing.files.text import LARGEST_FILE
-from rules.importing.rulesets.found import Found, borrow_severities
+from rules.importing.rulesets.imported import ImportedRuleset, borrow_severities
 from rules.mechanics.registry import all_mechanics
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
@@ -73,9 +73,9 @@ class SourceForm(forms.Form):
                 self.add_error(error.field if error.field in self.fields else None, str(error))
         return self.cleaned_data
 
-    def _read(self) -> Found:
+    def _read(self) -> ImportedRuleset:
         # Its readers are large, and most servers never use them.
-        from rules.importing.rulesets.tables import read_tables  # noqa: PLC0415
+        from rules.importing.rulesets.reading import read_tables  # noqa: PLC0415
 
         text = self.cleaned_data["text"]
         upload = self.cleaned_data["file"]
@@ -105,7 +105,7 @@ class ImportEditor(Editor):
         self.owner = owner
 
     @classmethod
-    def of(cls, found: Found, owner: models.User) -> Self:
+    def of(cls, found: ImportedRuleset, owner: models.User) -> Self:
         assert found.mechanic
         made_up_name = found.name if found.is_untitled else ""
         extras = Extras(found.mechanic, made_up_name, found.spells, found.gear)
@@ -154,19 +154,19 @@ class ImportEditor(Editor):
         others = f" Spells and gear: {tally(catalogue_items)}." if catalogue_items else ""
         if not ruleset.wanted:
             return f"Left out “{ruleset.content.name}”.{others}"
-        if ruleset.twin:
-            return f"“{ruleset.twin}” is already here, and is identical.{others}"
+        if ruleset.identical:
+            return f"“{ruleset.identical}” is already here, and is identical.{others}"
         return f"Imported “{ruleset.to_store().name}”.{others}"
 
-    def _items(self, rules: Ruleset) -> list[Arrival]:
+    def _items(self, rules: Ruleset) -> list[ImportItem]:
         is_untitled = rules.name == self.extras.made_up_name
         return ruleset_items(rules, self.extras.contents, is_untitled=is_untitled)
 
-    def _lines(self, items: list[Arrival]) -> list[Line]:
+    def _lines(self, items: list[ImportItem]) -> list[Line]:
         compare(items, self.extras.mechanic, self.owner)
         take_choices(items, self.choices)
         return lines(items, self.owner)
 
-    def _decide(self, items: list[Arrival]) -> None:
+    def _decide(self, items: list[ImportItem]) -> None:
         require_choices(items[:1], self.choices)
         require_choices(items[1:], self.choices)

@@ -9,17 +9,17 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
-from campaigns.admin import exporting
+from campaigns.admin import ruleset_export
 from campaigns.admin.base import require, visitor
 from campaigns.admin.homebrew import HomebrewAdmin, known_campaigns
 from campaigns.admin.ruleset_editor import Editor, StoredEditor
 from campaigns.admin.ruleset_import import ImportEditor, SourceForm
 from campaigns.forms.campaigns import SampleForm
+from campaigns.labels import labels_of
 from campaigns.mechanics.protocol import Blank
 from campaigns.mechanics.registry import all_displays
 from campaigns.models import Ruleset
-from campaigns.namesakes import labels_of
-from campaigns.presenters.arrivals import delays
+from campaigns.presenters.import_preview import delays
 from campaigns.presenters.rulebook import in_a_line
 from campaigns.queries import BUILT_INS_FIRST, rules_at
 from campaigns.services.rulesets import copy_ruleset, name_for, start_ruleset
@@ -86,7 +86,7 @@ class RulesetAdmin(HomebrewAdmin):
             require(editing.editable)
             if "export" in posted:
                 if rules := editing.to_export():
-                    return exporting.download(rules, visitor(request), request.POST["export"])
+                    return ruleset_export.download(rules, visitor(request), request.POST["export"])
             elif "arrange" in posted:
                 editing.arrange(request.POST["arrange"])
             elif editing.save():
@@ -102,7 +102,7 @@ class RulesetAdmin(HomebrewAdmin):
             original=ruleset,
             campaigns=known_campaigns(visitor(request)).filter(ruleset=ruleset).order_by("name"),
             versions=versions,
-            formats=exporting.FORMATS,
+            formats=ruleset_export.FORMATS,
             can_copy=self.has_add_permission(request),
             can_delete=self.has_delete_permission(request, ruleset),
         )
@@ -130,7 +130,7 @@ class RulesetAdmin(HomebrewAdmin):
     def export_view(self, request: HttpRequest, object_id: str, extension: str) -> FileResponse:
         ruleset = self._visible(request, object_id)
         rules = rules_at(ruleset.version_id)
-        return exporting.download(rules, visitor(request), extension)
+        return ruleset_export.download(rules, visitor(request), extension)
 
     def _grid(self, request: HttpRequest, editor: Editor, **context: Any) -> HttpResponse:
         sample = SampleForm(editor.playable, request.POST or request.GET)

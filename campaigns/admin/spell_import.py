@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from campaigns.admin.base import BaseAdmin, require, visitor
 from campaigns.admin.packing import pack, unpack
-from campaigns.forms.arrivals import require_choices, take_choices
 from campaigns.forms.catalogue import LEVELS
+from campaigns.forms.import_choices import require_choices, take_choices
 from campaigns.models.rulesets import mechanic_choices
-from campaigns.presenters.arrivals import grouped, lines, spells_imported
-from campaigns.services.arrivals import Arrival, compare
+from campaigns.presenters.import_preview import grouped, lines, spells_imported
+from campaigns.services.import_items import ImportItem, compare
 from campaigns.services.importing import save_import, spell_items
 from rules.errors import RuleError
 from rules.importing.files.text import LARGEST_FILE
@@ -38,18 +38,18 @@ class Batch(msgspec.Struct):
         unclear = (number for number, offer in enumerate(self.offers) if offer.doubt)
         return {number: levels.get(data.get(f"level.{number}", "")) for number in unclear}
 
-    def items(self, data: QueryDict) -> list[Arrival]:
+    def items(self, data: QueryDict) -> list[ImportItem]:
         offers = list(self.offers)
         for number, level in self.levels_in(data).items():
             if level is not None:
                 offers[number] = Offer(replace(offers[number].spell, level=level))
         return spell_items(offers)
 
-    def take_ticks(self, items: list[Arrival], data: QueryDict) -> None:
+    def take_ticks(self, items: list[ImportItem], data: QueryDict) -> None:
         ticks = set(data.getlist("ticks"))
         levels = self.levels_in(data)
         for number, item in enumerate(items):
-            if not item.twin:
+            if not item.identical:
                 item.wanted = (
                     levels[number] is not None if number in levels else str(number) in ticks
                 )
@@ -121,7 +121,7 @@ def _save(request: HttpRequest) -> dict[str, Any] | None:
     except RuleError as error:
         return {"form": SourceForm(label_suffix=""), "problem": error}
 
-    def decide(items: list[Arrival]) -> None:
+    def decide(items: list[ImportItem]) -> None:
         batch.take_ticks(items, request.POST)
         if not any(item.wanted for item in items):
             raise RuleError("Tick at least one spell, or give one its level.")

@@ -11,14 +11,14 @@ from campaigns.presenters.phrases import plain
 from campaigns.presenters.titles import Telling, title
 from campaigns.services.store import check_playable
 from rules.actions import Action
-from rules.actions.casting import Cast
 from rules.actions.foes import MOST_FOES
+from rules.actions.health import MOST_INTAKES
 from rules.actions.places import MOST_CORNERS, MOST_MAPS, MOST_ZONES, check_shape
 from rules.actions.roster import MOST_CHARACTERS
+from rules.actions.spells import Cast
 from rules.actions.walls import check_walls
 from rules.dice.cup import Ask, Roll
 from rules.dice.expressions import parse_dice
-from rules.engine.intakes import MOST_INTAKES
 from rules.engine.ledger import Ledger
 from rules.engine.patch import Patch, patched
 from rules.engine.state import CampaignState, Character, StatBlock, World

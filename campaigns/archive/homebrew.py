@@ -7,10 +7,10 @@ from campaigns import models
 from campaigns.archive import format
 from campaigns.queries import rules_at
 from campaigns.services import importing
-from campaigns.services.arrivals import Arrival, Content, compare, content_of, keep_both
+from campaigns.services.import_items import Content, ImportItem, compare, content_of, keep_both
 from rules.errors import RuleError
 from rules.homebrew.library import as_built_in_now
-from rules.importing.spells.fields import limit_namesakes
+from rules.importing.spells.fields import limit_same_names
 from rules.ruleset import Ruleset
 
 
@@ -21,17 +21,17 @@ class Homebrew:
         self._campaign = campaign
         self._owner = owner
         self._mechanic = campaign.rules.mechanic
-        self.ruleset = _arrival(as_built_in_now(campaign.rules))
+        self.ruleset = _import_item(as_built_in_now(campaign.rules))
         spells = {k: importing.checked(s.rules, self._mechanic) for k, s in campaign.spells.items()}
         # Identical spells become one. Gear does not, as a character may hold both.
-        distinct = {spell: _arrival(spell) for spell in spells.values()}
+        distinct = {spell: _import_item(spell) for spell in spells.values()}
         self.spells = {key: distinct[spell] for key, spell in spells.items()}
         self.gear = {
-            key: _arrival(importing.checked(given.rules, self._mechanic))
+            key: _import_item(importing.checked(given.rules, self._mechanic))
             for key, given in campaign.gear.items()
         }
         self._all = [self.ruleset, *distinct.values(), *self.gear.values()]
-        limit_namesakes(content.name for content in {one.content for one in self._all[1:]})
+        limit_same_names(content.name for content in {one.content for one in self._all[1:]})
         compare(self._all, self._mechanic, owner)
         # An archive is an old state of someone's game, and its owner's homebrew may have moved on.
         keep_both(self._all)
@@ -39,9 +39,9 @@ class Homebrew:
         self.versions: dict[str, models.RulesetVersion] = {}
 
     @property
-    def arrivals(self) -> list[Arrival]:
+    def import_items(self) -> list[ImportItem]:
         """Returns those to show. Every campaign has built-ins, and they are simply shared."""
-        return [one for one in self._all if not (one.twin and one.twin.built_in)]
+        return [one for one in self._all if not (one.identical and one.identical.built_in)]
 
     def find_versions(self) -> None:
         """Finds or makes a row for each version, once the ruleset's fate is decided."""
@@ -52,7 +52,7 @@ class Homebrew:
 
     def save(self) -> None:
         importing.take_turn(self._owner)
-        again = [_arrival(one.content) for one in self._all]
+        again = [_import_item(one.content) for one in self._all]
         compare(again, self._mechanic, self._owner)
         if _findings(again) != self._compared:
             raise RuleError("Your homebrew changed during the import. Import it again.")
@@ -92,10 +92,12 @@ class Homebrew:
         )
 
 
-def _arrival(content: Content) -> Arrival:
-    """Returns an arrival that can be left out, unless it is the ruleset."""
-    return Arrival(content, may_share=True, is_optional=not isinstance(content, Ruleset))
+def _import_item(content: Content) -> ImportItem:
+    """Returns an import_item that can be left out, unless it is the ruleset."""
+    return ImportItem(content, may_share=True, is_optional=not isinstance(content, Ruleset))
 
 
-def _findings(arrivals: list[Arrival]) -> list[object]:
-    return [(one.twin, [(row, content_of(row)) for row in one.namesakes]) for one in arrivals]
+def _findings(import_items: list[ImportItem]) -> list[object]:
+    return [
+        (one.identical, [(row, content_of(row)) for row in one.same_named]) for one in import_items
+    ]

@@ -21,7 +21,7 @@ from campaigns.names import name_apart
 from campaigns.player_requests import CastRequest, PlayerRequest
 from campaigns.rows import write
 from campaigns.services import kits
-from campaigns.services.arrivals import Arrival, Decide, accept
+from campaigns.services.import_items import Decide, ImportItem, accept
 from campaigns.services.store import keep_receipt
 from rules.engine.patch import difference
 from rules.engine.state import World
@@ -55,7 +55,7 @@ class _Import:
             self.original = msgspec.convert(record, format.Campaign)
             check_campaign(self.original, decode_world(self.original, tracks))
             self.homebrew = Homebrew(self.original, gm)
-        decide(self.homebrew.arrivals)
+        decide(self.homebrew.import_items)
         self.homebrew.find_versions()
         with blaming(format.CAMPAIGN):
             self.renamer.gear = {key: one.row_id for key, one in self.homebrew.gear.items()}
@@ -159,7 +159,7 @@ class _Import:
 
 
 def _with_own_spells(
-    requests: list[PlayerRequest], spells: dict[str, Arrival]
+    requests: list[PlayerRequest], spells: dict[str, ImportItem]
 ) -> Iterator[PlayerRequest]:
     for request in requests:
         if not isinstance(request, CastRequest):
@@ -172,5 +172,5 @@ def _ticked(items: Mapping[str, format.CatalogueItem[Any]]) -> list[str]:
     return [key for key, item in items.items() if item.ticked]
 
 
-def _row_ids(arrivals: dict[str, Arrival], keys: list[str]) -> set[Any]:
-    return {arrivals[key].row_id for key in keys if arrivals[key].wanted}
+def _row_ids(import_items: dict[str, ImportItem], keys: list[str]) -> set[Any]:
+    return {import_items[key].row_id for key in keys if import_items[key].wanted}

@@ -16,8 +16,7 @@ from campaigns.presenters.maps import line
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.zones import Shape, zone_phrase
 from rules.actions import Action
-from rules.actions.artifacts import BoxArtifact, PickUp, PlantArtifact, PutDown
-from rules.actions.gear import HandOver
+from rules.actions.gear import BoxArtifact, HandOver, PickUp, PlantArtifact, PutDown
 from rules.engine.belongings import lying_artifact
 from rules.engine.state import Character
 from rules.space.places import Place, Zone

@@ -9,7 +9,7 @@ from msgspec import structs
 from campaigns import models
 from campaigns.forms.base import NOT_HERE, ChipGroup, Preview, Tool, character_chips, set_choices
 from campaigns.forms.fields import PointsField, WholeNumberField
-from campaigns.namesakes import labelled
+from campaigns.labels import labelled
 from campaigns.presenters import casting, cautions, odds
 from campaigns.presenters.aiming import Aim
 from campaigns.presenters.previews import exposure_preview
@@ -17,8 +17,8 @@ from campaigns.presenters.zones import Shape, source_name
 from campaigns.queries import Scene
 from campaigns.services import spells
 from campaigns.services.store import Submission
-from rules.actions.casting import Cast
 from rules.actions.foes import Foes
+from rules.actions.spells import Cast
 from rules.engine.rehearsal import rehearse
 from rules.engine.state import StatBlock
 from rules.errors import RuleError

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
-from rules.importing.characters.found import FoundCharacter
+from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.reading import read_characters, read_pasted
 from rules.importing.files.text import LARGEST_FILE
 

@@ -15,8 +15,15 @@ from campaigns.presenters.crowds import name_of
 from campaigns.presenters.fatal_edits import deaths
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.crowds import AddCrowd, EditCrowd, SetCrowdPresence
-from rules.actions.roster import MOST_CHARACTERS, AddCharacter, EditStats, SetPresence
+from rules.actions.roster import (
+    MOST_CHARACTERS,
+    AddCharacter,
+    AddCrowd,
+    EditCrowd,
+    EditStats,
+    SetCrowdPresence,
+    SetPresence,
+)
 from rules.engine.events import Presence
 from rules.engine.state import Poison, StatBlock
 from rules.errors import RuleError

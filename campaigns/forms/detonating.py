@@ -19,15 +19,14 @@ from rules.actions.time import Wait
 from rules.engine.rehearsal import Rehearsal, rehearse
 from rules.engine.state import Character
 from rules.space.detonations import SIZES, crater_at, plume_from, size_for
-from rules.space.hazards import arrivals_of, covers
+from rules.space.hazards import arrival_times, covers
 from rules.space.places import Place, Zone
-from rules.space.sparing import Sparing, spared_by, with_only
-from rules.space.surroundings import Surroundings
+from rules.space.surroundings import Protection, Surroundings, spared_by, world_with_only
 from rules.units.clock import DAY, LONGEST_ACTION, format_rough
 from rules.units.distances import format_distance
 
 EAST = 90
-_SAFE: dict[Sparing, str] = {
+_SAFE: dict[Protection, str] = {
     "immune": "Immune",
     "shield": "Shielded",
     "gear": "Protected by gear",
@@ -112,14 +111,14 @@ class DetonateForm(MapCommand, Tool):
         scene = self.scene
         walks = [one.walk.ends - scene.clock for one in self.active if one.walk]
         wait = Wait(min(max([DAY, *walks]), LONGEST_ACTION))
-        return rehearse(with_only(scene.world, zones, scene.clock), scene.rules, wait)
+        return rehearse(world_with_only(scene.world, zones, scene.clock), scene.rules, wait)
 
-    def _sparing(self, character: Character, zones: tuple[Zone, Zone]) -> Sparing | None:
+    def _sparing(self, character: Character, zones: tuple[Zone, Zone]) -> Protection | None:
         """What keeps it from them as it passes over. None if it never does pass over."""
-        for time in arrivals_of(zones[-1]):
+        for time in arrival_times(zones[-1]):
             place = character.position(time) if character.map == self.game_map.id else None
             if place and any(covers(zone, place.at, time) for zone in zones):
-                then = with_only(self.scene.world, zones, time)
+                then = world_with_only(self.scene.world, zones, time)
                 around = Surroundings(then, self.scene.rules)
                 return spared_by(around, then.characters[character.id])
         return None

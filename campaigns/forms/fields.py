@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 
 from django import forms
 
+from campaigns.labels import labelled
 from campaigns.models import random_id
-from campaigns.namesakes import labelled
 from rules.errors import RuleError
 from rules.space.places import Point, Unit
 from rules.units.distances import parse_distance, parse_points, write_number

@@ -20,10 +20,9 @@ from campaigns.presenters import odds
 from campaigns.presenters.previews import exposure_preview
 from campaigns.services.play import refuse_if_owed
 from rules.actions import Action
-from rules.actions.health import Purge, TakeIn
+from rules.actions.health import USUAL_ROUNDS, Purge, TakeIn
 from rules.actions.time import Wait
 from rules.dice.cup import Cup
-from rules.engine.intakes import USUAL_ROUNDS
 from rules.engine.play import play
 from rules.engine.rehearsal import rehearse
 from rules.engine.state import World

@@ -17,8 +17,8 @@ from campaigns.presenters.monsters import attack_text
 from campaigns.presenters.zones import Shape
 from rules.actions import Action
 from rules.actions.foes import Foes
+from rules.actions.health import USUAL_ROUNDS
 from rules.actions.monsters import AddMonsters, Aura, EditMonster, MonsterAttack
-from rules.engine.intakes import USUAL_ROUNDS
 from rules.engine.state import Attack, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of

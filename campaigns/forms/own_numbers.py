@@ -16,8 +16,8 @@ from campaigns.requested import standing_requests
 from campaigns.services import requests
 from campaigns.services.store import Submission
 from rules.errors import RuleError
+from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.fields import written
-from rules.importing.characters.found import FoundCharacter
 from rules.units.words import may_be_one_name, name_key
 
 PREFIX = "own"

@@ -17,13 +17,18 @@ from campaigns.queries import Scene
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.crowds import AddCrowd
-from rules.actions.importing import ImportCharacters, ImportStep
-from rules.actions.roster import MOST_CHARACTERS, AddCharacter, EditStats
+from rules.actions.roster import (
+    MOST_CHARACTERS,
+    AddCharacter,
+    AddCrowd,
+    EditStats,
+    ImportCharacters,
+    ImportStep,
+)
 from rules.engine.events import Died
 from rules.engine.state import Character, StatBlock
+from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.fields import EXHAUSTION, LONGEST_NAME, RANGES
-from rules.importing.characters.found import FoundCharacter
 from rules.mechanics.registry import mechanic_of
 from rules.units.words import listed_briefly, may_be_one_name, name_key
 

@@ -6,7 +6,7 @@ from django.http import QueryDict
 from campaigns.forms.fields import NamedChoiceField
 from campaigns.models import Ruleset, User
 from campaigns.queries import Scene, rules_at, rulesets_for
-from rules.actions.replacing import Replace
+from rules.actions.correction import Replace
 
 
 class RulesetChangeForm(forms.Form):

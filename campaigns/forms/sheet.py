@@ -26,8 +26,8 @@ from campaigns.services.store import Submission
 from rules.dice.cup import Ask
 from rules.errors import RuleError
 from rules.gear import Item
+from rules.space.obstacles import can_reach
 from rules.space.places import Point
-from rules.space.steps import can_reach
 
 
 class OwnAnswerForm(AnswerForm):

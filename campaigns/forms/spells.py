@@ -14,7 +14,7 @@ from rules.actions import Action
 from rules.actions.foes import DismissFoes
 from rules.actions.spells import EndSpell, SayWhatIsNear, TakeDamage
 from rules.errors import RuleError
-from rules.space.sensing import taken_as_near
+from rules.space.detection import taken_as_near
 from rules.units.words import listed
 
 

@@ -9,8 +9,8 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.forms.characters import POISON_CHOICES, stat_fields
+from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.fields import written
-from rules.importing.characters.found import FoundCharacter
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 

@@ -23,7 +23,7 @@ from rules.actions.time import (
     Settle,
     Spend,
     Wait,
-    a_day,
+    wait_a_day,
 )
 from rules.mechanics.registry import mechanic_of
 from rules.units.clock import DAY, LONGEST_ACTION, NIGHT, format_clock, parse_clock, parse_span
@@ -113,7 +113,7 @@ class WaitCommand(Command):
 
     def action(self) -> Action:
         rounds = self.cleaned_data["rounds"]
-        return a_day(self.scene.world) if rounds == DAY else Wait(rounds)
+        return wait_a_day(self.scene.world) if rounds == DAY else Wait(rounds)
 
     def cautions(self) -> list[str]:
         """Less than a day asks only about radiation that the rows do not show yet."""

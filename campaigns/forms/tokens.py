@@ -22,16 +22,22 @@ from campaigns.presenters.travel import PACES
 from campaigns.presenters.zones import Shape
 from rules.actions import Action
 from rules.actions.places import Put
-from rules.actions.time import Spend, walking
+from rules.actions.time import Spend, walk_action
 from rules.engine.events import CounterWarned
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
-from rules.space.paces import MILES_A_DAY, NO_BREAKS, TRAVEL_HOURS, paced, speed_at
 from rules.space.places import March, Pace, Place, Point, Unit
-from rules.space.walking import length_of, plan_walk
+from rules.space.walking import (
+    MILES_A_DAY,
+    NO_BREAKS,
+    TRAVEL_HOURS,
+    length_of,
+    paced,
+    plan_walk,
+    speed_at,
+)
 from rules.units.clock import format_clock, format_rough
-from rules.units.distances import format_distance, is_metric
-from rules.units.speeds import format_km_an_hour, parse_speed
+from rules.units.distances import format_distance, format_km_an_hour, is_metric, parse_speed
 
 
 def _pace_name(pace: Pace, unit: Unit) -> str:
@@ -145,7 +151,7 @@ class Travel(MapCommand, PartyTool):
         return paced(march, self.scene.rules, self.scene.world.campaign.options, self.travellers)
 
     def walk(self, march: March, *, hold: bool = False) -> Spend:
-        return walking(self.travellers, march, self.scene.clock, hold=hold)
+        return walk_action(self.travellers, march, self.scene.clock, hold=hold)
 
 
 class WalkForm(Travel):

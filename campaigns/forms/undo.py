@@ -12,9 +12,8 @@ from campaigns.presenters.titles import Telling, activity, title
 from campaigns.services import play
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.amending import groups_of, with_groups
 from rules.actions.roster import AddCharacter
-from rules.actions.time import Spend
+from rules.actions.time import Spend, groups_of, with_groups
 from rules.engine.rehearsal import rehearse
 from rules.engine.state import World
 from rules.errors import RuleError

@@ -19,16 +19,6 @@ from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.walls import AnswerSpareWalls, EditWalls, SetDoor, ShowWalls
 from rules.errors import RuleError
-from rules.space.joinery import (
-    as_one,
-    by_line,
-    door_names,
-    doorway,
-    on_line_of,
-    one_to_a_line,
-    turned_into,
-    welded,
-)
 from rules.space.places import Point
 from rules.space.walls import (
     MOST_SEGMENTS,
@@ -37,7 +27,15 @@ from rules.space.walls import (
     Doors,
     DoorState,
     Segment,
+    as_one,
+    by_line,
+    door_names,
+    doorway,
+    on_line_of,
+    one_to_a_line,
     segments_along,
+    turned_into,
+    welded,
 )
 
 _HINTS = {

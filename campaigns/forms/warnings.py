@@ -2,7 +2,7 @@
 
 from campaigns.forms.time import ContinueCommand
 from rules.actions import Action
-from rules.actions.warnings import PressOn, TurnBack
+from rules.actions.time import PressOn, TurnBack
 
 
 class PressOnCommand(ContinueCommand):

@@ -9,8 +9,14 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError, connection
 
 from campaigns.models import User
-from campaigns.presenters.arrivals import as_text
-from campaigns.services.arrivals import Arrival, at_stake, compare, keep_both, replace_by_name
+from campaigns.presenters.import_preview import as_text
+from campaigns.services.import_items import (
+    ImportItem,
+    at_stake,
+    compare,
+    keep_both,
+    replace_by_name,
+)
 from campaigns.services.importing import save_import
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
@@ -39,7 +45,7 @@ class HomebrewCommand(BaseCommand):
             help="add what differs beside your own of that name, and replace nothing",
         )
 
-    def bring_in(self, items: list[Arrival], mechanic: str, options: dict[str, Any]) -> None:
+    def bring_in(self, items: list[ImportItem], mechanic: str, options: dict[str, Any]) -> None:
         """A dry run needs no database, and lists nothing without one."""
         if not options["dry_run"]:
             save_import(items, mechanic, first_admin(), partial(self._decide, options=options))
@@ -48,7 +54,7 @@ class HomebrewCommand(BaseCommand):
                 compare(items, mechanic, first_admin())
                 self._decide(items, options)
 
-    def _decide(self, items: list[Arrival], options: dict[str, Any]) -> None:
+    def _decide(self, items: list[ImportItem], options: dict[str, Any]) -> None:
         undecided = []
         if options["keep_both"]:
             keep_both(items)

@@ -197,10 +197,6 @@ class BadgeDisplay:
     def amount_text(self, rules: Ruleset, amount: int) -> str:
         return f"{amount:,} damage"
 
-    def rounds_added(self, events: Sequence[Event]) -> Iterator[Mapping[str, int]]:
-        """For each event, the rounds by level that it shows. It serves entries with no ledger."""
-        return ({} for _ in events)
-
 
 class OddsDisplay(Protocol):
     """Previews and odds."""

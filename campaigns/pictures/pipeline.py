@@ -72,7 +72,10 @@ def prepare(upload: "UploadedFile[bytes]") -> Picture:
     upload.seek(0)
     Path(settings.MEDIA_ROOT).mkdir(parents=True, exist_ok=True)
     # Working beside the pictures keeps the last step a rename within one disk.
-    with turn(), TemporaryDirectory(dir=settings.MEDIA_ROOT, prefix=SCRATCH_PREFIX) as folder:
+    with (
+        decoder_lock(),
+        TemporaryDirectory(dir=settings.MEDIA_ROOT, prefix=SCRATCH_PREFIX) as folder,
+    ):
         source = Path(folder, "upload")
         target = Path(folder, "picture")
         with source.open("wb") as copy:
@@ -99,13 +102,13 @@ def discard(name: str) -> None:
 
 def clear_leftovers() -> None:
     """Removes the folders of uploads that were cut short by a kill."""
-    with suppress(BusyError), turn(seconds=0):
+    with suppress(BusyError), decoder_lock(seconds=0):
         for folder in Path(settings.MEDIA_ROOT).glob(f"{SCRATCH_PREFIX}*/"):
             shutil.rmtree(folder)
 
 
 @contextmanager
-def turn(seconds: float | None = None) -> Iterator[None]:
+def decoder_lock(seconds: float | None = None) -> Iterator[None]:
     """Locks the decoder against other threads and processes, until the holder ends or dies."""
     timeout = WAIT_SECONDS if seconds is None else seconds
     try:

@@ -18,16 +18,16 @@ from campaigns.services.campaigns import create_campaign
 from campaigns.services.rulesets import create_ruleset
 from campaigns.services.store import Submission, fair_roll
 from rules.actions import Action
-from rules.actions.casting import Cast
 from rules.actions.health import Hit, Treat
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, SetOptions
+from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend, Wait
 from rules.actions.walls import EditWalls, SetDoor
 from rules.engine.state import Options, StatBlock
 from rules.errors import RuleError
 from rules.homebrew.library import read_ruleset
-from rules.odds.base import Budget, TooTangledError
+from rules.odds.base import Budget, OverBudgetError
 from rules.space.places import Map, March, Place, Zone
 from rules.space.walking import plan_walk
 from rules.space.walls import Door
@@ -147,7 +147,7 @@ class Playtest:
         asker.budget = Budget(10_000_000 * max(1, len(who)))
         try:
             found = asker.odds(_spend(Group(who, step.rounds, step.level)), who)
-        except TooTangledError:
+        except OverBudgetError:
             raise RuleError("That stay is too long to forecast.") from None
         for key, odds in found.items():
             own = display.report(odds)

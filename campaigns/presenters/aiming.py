@@ -7,7 +7,7 @@ from functools import cached_property
 from campaigns.presenters.maps import circle
 from campaigns.presenters.zones import Shape
 from campaigns.queries import Scene
-from rules.actions.casting import Cast
+from rules.actions.spells import Cast
 from rules.engine.state import Character
 from rules.space.places import Map, Place, Point
 from rules.spells.spell import Spell

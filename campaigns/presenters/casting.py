@@ -6,7 +6,7 @@ from campaigns.presenters.crowds import named
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.previews import Prospect, Row, hit_preview
 from campaigns.queries import Scene
-from rules.actions.casting import Cast
+from rules.actions.spells import Cast
 from rules.dice.expressions import parse_dice
 from rules.engine.rehearsal import Rehearsal
 from rules.space.surroundings import Surroundings

@@ -11,8 +11,8 @@ from django.utils.text import capfirst
 from msgspec import structs
 
 from campaigns import models
+from campaigns.labels import labels_of
 from campaigns.mechanics.registry import display_named
-from campaigns.namesakes import labels_of
 from campaigns.presenters.markdown import render_markdown
 from campaigns.presenters.phrases import signed
 from rules.errors import RuleError

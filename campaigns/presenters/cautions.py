@@ -20,9 +20,8 @@ from rules.engine.rehearsal import Rehearsal, rehearse
 from rules.engine.state import Character, World
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
-from rules.space.obstacles import Obstacles, camps_in, obstacles_on
+from rules.space.obstacles import Obstacles, camps_in, can_reach, obstacles_on
 from rules.space.places import Map, Place, Point, Walk
-from rules.space.steps import can_reach
 from rules.space.walking import path_ahead, plan_walk
 from rules.units.clock import DAY, format_past, format_rough
 from rules.units.distances import format_distance

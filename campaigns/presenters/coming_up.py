@@ -13,12 +13,9 @@ from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.engine.timeline import timers_of
 from rules.mechanics.registry import mechanic_of
-from rules.space.fallout import comes_upon, still_to_come
-from rules.space.hazards import easings_of, level_at
-from rules.space.lasting import exposed_until
+from rules.space.hazards import coming_arrivals, level_at, spreads_over, weakening_times
 from rules.space.places import Zone
-from rules.space.sparing import with_only
-from rules.space.surroundings import Surroundings
+from rules.space.surroundings import Surroundings, exposed_until, world_with_only
 from rules.spells.running import spell_timers
 from rules.units.clock import format_clock, format_rough
 from rules.units.words import listed
@@ -79,11 +76,11 @@ def _spells_and_zones(scene: Scene) -> Iterator[tuple[Awaited, str]]:
 def _fallout(scene: Scene) -> dict[Awaited, list[Character]]:
     reached: dict[Awaited, list[Character]] = defaultdict(list)
     party = [character for character in scene.world.party if character.active]
-    for zone, time in still_to_come(scene.world, scene.clock):
-        covered = [one for one in party if comes_upon(zone, scene.rules, one, time)]
+    for zone, time in coming_arrivals(scene.world, scene.clock):
+        covered = [one for one in party if spreads_over(zone, scene.rules, one, time)]
         if not covered:
             continue
-        then = Surroundings(with_only(scene.world, [zone], time), scene.rules)
+        then = Surroundings(world_with_only(scene.world, [zone], time), scene.rules)
         for character in covered:
             if then.levels(then.world.characters[character.id]):
                 reached[Awaited(time, f"reached by {zone.name}")].append(character)
@@ -95,7 +92,9 @@ def _zone_times(scene: Scene, zone: Zone) -> Iterator[Awaited]:
         if due is not None and due > scene.clock:
             yield Awaited(due, what)
     if zone.fades:
-        fades = (t for t in easings_of(zone, scene.rules) if t > scene.clock and t != zone.ends)
+        fades = (
+            t for t in weakening_times(zone, scene.rules) if t > scene.clock and t != zone.ends
+        )
         if due := next(fades, None):
             level = level_at(zone, scene.rules, due)
             yield Awaited(

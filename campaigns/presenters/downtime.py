@@ -12,8 +12,7 @@ from campaigns.presenters.crowds import gathered, name_of
 from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.results import story
 from campaigns.queries import Scene
-from rules.actions.time import Continue, DropPlans, Spend, Wait
-from rules.actions.warnings import PressOn, TurnBack
+from rules.actions.time import Continue, DropPlans, PressOn, Spend, TurnBack, Wait
 from rules.engine.state import Character, World
 from rules.engine.stops import LONG_WAIT
 from rules.units.clock import format_past

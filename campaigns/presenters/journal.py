@@ -16,7 +16,7 @@ from campaigns.presenters.phrases import Phrase, Reminder, Working, plain
 from campaigns.presenters.results import results, story
 from campaigns.presenters.titles import Telling, title
 from campaigns.queries import Scene
-from rules.actions.amending import groups_of
+from rules.actions.time import groups_of
 from rules.engine.events import CounterPeaked, Event, Joined
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock

@@ -16,9 +16,9 @@ from rules.engine.state import CampaignState, Character, Running, StatBlock, Wor
 from rules.mechanics.registry import mechanic_of
 from rules.routes.surveyed import zones_from
 from rules.space.geometry import holds
-from rules.space.hazards import parts_at
-from rules.space.lighting import placed, seen_from
+from rules.space.hazards import parts_at, placed
 from rules.space.places import Map, Zone
+from rules.space.shadows import seen_from
 
 OUTLINED = "outlined ground"
 NO_TABLES = "There are no odds, since the players cannot see the rules’ tables."
@@ -142,8 +142,8 @@ class _Seen:
 
     def _is_near_a_wall(self, part: Zone) -> bool:
         """Only then does the map show whether walls stop it."""
-        shade = self.known.shade(self.game_map.id)
-        return part.centre is not None and seen_from(part.centre, part.radius, shade) is not None
+        walls = self.known.opaque_walls(self.game_map.id)
+        return part.centre is not None and seen_from(part.centre, part.radius, walls) is not None
 
     def _worst_in(self, outline: Zone) -> str:
         survey = self.scene.world.surveys.get(self.game_map.id, ())

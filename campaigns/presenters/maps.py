@@ -15,9 +15,9 @@ from campaigns.presenters.zones import Shape, gm_shapes, player_shapes
 from campaigns.queries import Scene
 from campaigns.requested import standing_requests
 from rules.engine.state import Character
-from rules.space.hazards import arrivals_of, easings_of
-from rules.space.joinery import one_to_a_line
+from rules.space.hazards import arrival_times, weakening_times
 from rules.space.places import FEET, Map, Point
+from rules.space.walls import one_to_a_line
 from rules.units.clock import HOUR, format_clock, format_rough
 from rules.units.distances import feet_in_each_unit
 
@@ -109,7 +109,7 @@ def _slider_stops(scene: Scene, game_map: Map) -> list[int]:
     changes = set()
     for zone in scene.world.zones.values():
         if zone.map == game_map.id and zone.on:
-            times = (*arrivals_of(zone), *easings_of(zone, scene.rules))
+            times = (*arrival_times(zone), *weakening_times(zone, scene.rules))
             changes |= {time - scene.clock for time in times if time > scene.clock}
     hours = range(HOUR, min(max(changes, default=0), HOURS_SLID * HOUR), HOUR)
     return sorted(changes.union(hours))[:MOST_STOPS]

@@ -3,7 +3,7 @@
 from campaigns import models
 from campaigns.presenters.crowds import named
 from campaigns.queries import Scene
-from rules.homebrew.kits import fits
+from rules.homebrew.fitting_gear import fits
 from rules.units.words import listed
 
 

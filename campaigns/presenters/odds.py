@@ -20,7 +20,7 @@ from rules.actions import Action
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
-from rules.odds.base import Odds, TooTangledError
+from rules.odds.base import Odds, OverBudgetError
 from rules.odds.forecast import Forecaster
 from rules.ruleset import TONES, Ruleset
 
@@ -71,7 +71,7 @@ def forecasting() -> Iterator[None]:
     """A forecast is never worth a page, so a fault in one is logged, and the page goes on."""
     try:
         yield
-    except (RuleError, TooTangledError, DatabaseError):
+    except (RuleError, OverBudgetError, DatabaseError):
         raise
     except Exception:
         logging.getLogger("campaigns").exception("A forecast failed.")

@@ -161,7 +161,7 @@ def _names(planned: list[Route]) -> list[str]:
     if len(others) == 2:
         names.append("Between")
     elif len(others) > 2:
-        milder = "Milder" if others[1].harshness < others[0].harshness else "Slower"
+        milder = "Milder" if others[1].weighted_exposure < others[0].weighted_exposure else "Slower"
         names += ["Quicker", "Safer" if all(route.odds for route in planned) else milder]
     return [*names, _name_of_last(planned)] if others else names
 
@@ -174,7 +174,11 @@ def _name_of_last(planned: list[Route]) -> str:
         return "Safest"
     if all(last.exposed <= route.exposed for route in others):
         return "Least exposed"
-    return "Mildest" if all(last.harshness < route.harshness for route in others) else "Longer"
+    return (
+        "Mildest"
+        if all(last.weighted_exposure < route.weighted_exposure for route in others)
+        else "Longer"
+    )
 
 
 def _advice(scene: Scene, waiting: Route, other: Route) -> str:

@@ -7,10 +7,10 @@ from campaigns.presenters.phrases import Phrase, level_tag
 from campaigns.presenters.zones import numbered
 from campaigns.queries import Scene
 from rules.engine.state import Character, Running
+from rules.space.detection import detect, needs_gms_word
 from rules.space.places import Zone
 from rules.space.revealing import shown_name
-from rules.space.sensing import detect, needs_gms_word
-from rules.space.shields import tick_counts
+from rules.space.shields import is_covered_by_gms_word
 from rules.units.clock import format_rough
 from rules.units.words import listed
 
@@ -35,7 +35,7 @@ def running(scene: Scene, spell: Running) -> Spell:
     now = caster.now(scene.clock) if caster and spell.concentration else scene.clock
     zone = scene.world.zones.get(spell.zone or "") if spell.behaviour.suppresses else None
     everyone = scene.world.everyone if spell.behaviour.shields else []
-    covered = names_of(one for one in everyone if tick_counts(scene.world, spell, one))
+    covered = names_of(one for one in everyone if is_covered_by_gms_word(scene.world, spell, one))
     targets = [*covered, scene.name(spell.target), numbered(scene, zone) if zone else ""]
     about = (caster.name if caster else "An enemy") + _concentrating(spell)
     on = f", on {listed(names)}" if (names := [name for name in targets if name]) else ""

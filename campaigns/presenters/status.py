@@ -9,10 +9,10 @@ from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
-from rules.space.sparing import Sparing, spared_by
+from rules.space.surroundings import Protection, spared_by
 from rules.units.clock import DAY, format_rough, format_span
 
-SPARED: dict[Sparing, str] = {
+SPARED: dict[Protection, str] = {
     "immune": "immune",
     "shield": "shielded",
     "gear": "protected by gear",

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from campaigns.presenters.crowds import named
 from campaigns.presenters.status import SPARED
 from rules.engine.state import Character
-from rules.space.sparing import spared_by
-from rules.space.surroundings import Surroundings
+from rules.space.surroundings import Surroundings, spared_by
 from rules.units.words import listed
 
 

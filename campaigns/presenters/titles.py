@@ -7,10 +7,9 @@ from typing import Any
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.crowds import names_of
 from campaigns.presenters.wording import RESTS
-from rules.actions import Action, artifacts, casting, crowds, foes, gear, monsters, spells, walls
-from rules.actions.correction import Correct
+from rules.actions import Action, foes, gear, monsters, roster, spells, walls
+from rules.actions.correction import Correct, Replace
 from rules.actions.health import Hit, Purge, TakeIn, Treat
-from rules.actions.importing import ImportCharacters
 from rules.actions.joining import JoinIn
 from rules.actions.places import (
     DeleteMap,
@@ -24,20 +23,20 @@ from rules.actions.places import (
     SetPicture,
     ShareMap,
 )
-from rules.actions.replacing import Replace
-from rules.actions.roster import AddCharacter, EditStats, SetOptions, SetPresence
+from rules.actions.roster import AddCharacter, EditStats, ImportCharacters, SetOptions, SetPresence
 from rules.actions.time import (
     Continue,
     DropPlans,
     Enter,
     Group,
     Leave,
+    PressOn,
     SetClock,
     Settle,
     Spend,
+    TurnBack,
     Wait,
 )
-from rules.actions.warnings import PressOn, TurnBack
 from rules.engine.state import Character
 from rules.ruleset import Ruleset
 from rules.space.places import March
@@ -189,12 +188,12 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     EditStats: lambda _, action: f"Edit {action.stats.name}",
     ImportCharacters: lambda _, action: f"Import {listed_briefly(action.names)}",
     SetPresence: lambda _, action: f"Mark {action.presence}",
-    crowds.AddCrowd: lambda _, action: f"Add {action.stats.name} × {len(action.ids)}",
-    crowds.EditCrowd: lambda _, action: f"Edit the crowd {action.renamed}",
-    crowds.SetCrowdPresence: lambda _, action: f"Mark the crowd {action.crowd} {action.presence}",
+    roster.AddCrowd: lambda _, action: f"Add {action.stats.name} × {len(action.ids)}",
+    roster.EditCrowd: lambda _, action: f"Edit the crowd {action.renamed}",
+    roster.SetCrowdPresence: lambda _, action: f"Mark the crowd {action.crowd} {action.presence}",
     SetOptions: lambda _, action: "Change the options",
     SaveMap: lambda _, action: f"Set up the map {action.map.name}",
-    casting.Cast: lambda _, action: f"Cast {action.spell.name}",
+    spells.Cast: lambda _, action: f"Cast {action.spell.name}",
     spells.EndSpell: lambda _, action: f"End {action.name}",
     spells.SayWhatIsNear: lambda _, action: f"Say what is near, for {action.name}",
     spells.TakeDamage: lambda _, action: f"Took {action.amount} damage",
@@ -227,10 +226,10 @@ COMMON_TITLES: dict[type, Callable[[Telling, Any], str]] = {
     TakeIn: lambda _, action: f"{_TAKING_IN[action.way]} {action.label}",
     Purge: lambda _, action: "Purge",
     gear.HandOver: lambda _, action: f"Hand over {action.name}",
-    artifacts.PlantArtifact: lambda _, action: f"Leave {action.gear.name} on the map",
-    artifacts.PickUp: lambda _, action: f"Pick up {action.name}",
-    artifacts.PutDown: lambda _, action: f"Put down {action.name}",
-    artifacts.BoxArtifact: lambda _, action: (
+    gear.PlantArtifact: lambda _, action: f"Leave {action.gear.name} on the map",
+    gear.PickUp: lambda _, action: f"Pick up {action.name}",
+    gear.PutDown: lambda _, action: f"Put down {action.name}",
+    gear.BoxArtifact: lambda _, action: (
         f"Shut {action.name} in a lead box" if action.boxed else f"Unbox {action.name}"
     ),
     monsters.AddMonsters: _add_monsters,

@@ -7,8 +7,8 @@ from typing import Any
 from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
-from rules.space.paces import NO_BREAKS, TRAVEL_HOURS, speed_at
 from rules.space.places import March, Pace, Walk
+from rules.space.walking import NO_BREAKS, TRAVEL_HOURS, speed_at
 from rules.units.distances import write_points
 
 PACES: dict[str, Pace] = {"": "own", "2": "slow", "3": "normal", "4": "fast"}

@@ -10,10 +10,10 @@ from msgspec import structs
 from campaigns.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.queries import Scene
 from rules.ruleset import Ruleset
-from rules.space.hazards import level_at, parts_at, parts_of
-from rules.space.lighting import lit_by, placed
+from rules.space.hazards import level_at, parts_at, parts_of, placed
 from rules.space.places import Map, Zone
 from rules.space.revealing import unnumbered
+from rules.space.shadows import lit_by
 from rules.units.clock import format_clock
 
 Shape = dict[str, Any]
@@ -130,7 +130,7 @@ def _on_the_map(scene: Scene, game_map: Map, zones: Iterable[Zone]) -> Iterator[
 def _outline(scene: Scene, part: Zone, *, shaded: bool = True) -> Shape:
     if not part.centre:
         return {"corners": part.border}
-    lit = lit_by(part, scene.around.shade(part.map)) if shaded else None
+    lit = lit_by(part, scene.around.opaque_walls(part.map)) if shaded else None
     if lit is None:
         return {"centre": part.centre, "radius": part.radius}
     corners = np.round(shapely.get_coordinates(shapely.get_exterior_ring(lit))[:-1], 2)

@@ -8,7 +8,7 @@ from campaigns.queries import Scene
 from campaigns.services import kits
 from campaigns.services.catalogue import Row, save_gear, save_spell
 from campaigns.services.rulesets import create_ruleset, save_ruleset
-from rules.homebrew.kits import MADE_FOR
+from rules.homebrew.fitting_gear import MADE_FOR
 from rules.homebrew.library import BUILT_IN, built_in, built_in_gear, built_in_spells
 
 

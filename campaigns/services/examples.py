@@ -16,9 +16,8 @@ from campaigns.services import play, swaps
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.store import Submission
 from rules.actions import Action
-from rules.actions.artifacts import PlantArtifact
 from rules.actions.foes import Foes
-from rules.actions.gear import GiveGear
+from rules.actions.gear import GiveGear, PlantArtifact
 from rules.actions.health import Hit
 from rules.actions.monsters import AddMonsters, Aura
 from rules.actions.places import Put, SaveMap, SaveZones

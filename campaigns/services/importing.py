@@ -11,13 +11,13 @@ from msgspec.structs import asdict
 
 from campaigns import models
 from campaigns.services import catalogue
-from campaigns.services.arrivals import MODELS, Arrival, Decide, accept, compare
+from campaigns.services.import_items import MODELS, Decide, ImportItem, accept, compare
 from campaigns.services.rulesets import create_ruleset, save_ruleset
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew import merging
-from rules.importing.rulesets.found import Found
-from rules.importing.spells.fields import limit_namesakes
+from rules.importing.rulesets.imported import ImportedRuleset
+from rules.importing.spells.fields import limit_same_names
 from rules.importing.spells.reading import Offer
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
@@ -26,12 +26,12 @@ CatalogueItem = TypeVar("CatalogueItem", Spell, Gear)
 MOST_ITEMS = 20_000
 
 
-def with_checked_extras(found: Found) -> Found:
+def with_checked_extras(found: ImportedRuleset) -> ImportedRuleset:
     """Makes its spells and gear as they would be saved, and each once. It needs no database."""
     if len(found.spells) + len(found.gear) > MOST_ITEMS:
         raise RuleError(f"An import can bring at most {MOST_ITEMS:,} spells and pieces of gear.")
-    limit_namesakes(one.name for one in found.spells)
-    limit_namesakes(one.name for one in found.gear)
+    limit_same_names(one.name for one in found.spells)
+    limit_same_names(one.name for one in found.gear)
     if found.mechanic:
         found.spells = list(dict.fromkeys(checked(one, found.mechanic) for one in found.spells))
         found.gear = list(dict.fromkeys(checked(one, found.mechanic) for one in found.gear))
@@ -40,23 +40,23 @@ def with_checked_extras(found: Found) -> Found:
 
 def ruleset_items(
     rules: Ruleset, extras: Sequence[Spell | Gear], *, is_untitled: bool = False
-) -> list[Arrival]:
+) -> list[ImportItem]:
     """Returns the ruleset, and then the spells and gear that came with it."""
     merge = merging.with_stored_keys
-    ruleset = Arrival(rules, merge, is_optional=bool(extras), is_untitled=is_untitled)
+    ruleset = ImportItem(rules, merge, is_optional=bool(extras), is_untitled=is_untitled)
     return [ruleset, *extra_items(extras)]
 
 
-def extra_items(extras: Sequence[Spell | Gear]) -> list[Arrival]:
-    return [Arrival(content, is_optional=True) for content in extras]
+def extra_items(extras: Sequence[Spell | Gear]) -> list[ImportItem]:
+    return [ImportItem(content, is_optional=True) for content in extras]
 
 
-def spell_items(offers: Sequence[Offer]) -> list[Arrival]:
+def spell_items(offers: Sequence[Offer]) -> list[ImportItem]:
     items = []
     for offer in offers:
         merge = merging.keeping_hand_work if offer.exact else merging.by_wording
         merge = merging.at_stored_level if offer.doubt else merge
-        items.append(Arrival(offer.spell, merge, wanted=offer.preferred))
+        items.append(ImportItem(offer.spell, merge, wanted=offer.preferred))
     return items
 
 
@@ -77,7 +77,7 @@ def checked(item: CatalogueItem, mechanic: str) -> CatalogueItem:
 
 @transaction.atomic
 def save_import(
-    items: list[Arrival], mechanic: str, owner: models.User | None, decide: Decide = accept
+    items: list[ImportItem], mechanic: str, owner: models.User | None, decide: Decide = accept
 ) -> None:
     take_turn(owner)
     compare(items, mechanic, owner)
@@ -93,7 +93,7 @@ def take_turn(owner: models.User | None) -> None:
         models.User.objects.select_for_update(no_key=True).get(pk=owner.pk)
 
 
-def store(items: Sequence[Arrival], mechanic: str, owner: models.User | None) -> None:
+def store(items: Sequence[ImportItem], mechanic: str, owner: models.User | None) -> None:
     replacing = [one for one in items if one.wanted and one.replaces]
     for row, count in Counter(one.replaces for one in replacing).items():
         if count > 1:
@@ -107,7 +107,7 @@ def store(items: Sequence[Arrival], mechanic: str, owner: models.User | None) ->
             _store_ruleset(item, owner)
 
 
-def _store_spells(items: list[Arrival], mechanic: str, owner: models.User | None) -> None:
+def _store_spells(items: list[ImportItem], mechanic: str, owner: models.User | None) -> None:
     """Stores in bulk, as there may be thousands and SQLite makes every other game wait."""
     rows = [
         models.Spell(id=one.row_id, mechanic=mechanic, owner=owner, **asdict(one.to_store()))
@@ -123,7 +123,7 @@ def _store_spells(items: list[Arrival], mechanic: str, owner: models.User | None
     models.Campaign.objects.filter(spells__in=replaced).update(revision=F("revision") + 1)
 
 
-def _store_gear(item: Arrival, mechanic: str, owner: models.User | None) -> None:
+def _store_gear(item: ImportItem, mechanic: str, owner: models.User | None) -> None:
     columns = asdict(item.to_store())
     if item.replaces:
         row = models.Gear.objects.get(pk=item.row_id)
@@ -134,14 +134,14 @@ def _store_gear(item: Arrival, mechanic: str, owner: models.User | None) -> None
         models.Gear.objects.create(id=item.new_id, mechanic=mechanic, owner=owner, **columns)
 
 
-def _store_ruleset(item: Arrival, owner: models.User | None) -> None:
+def _store_ruleset(item: ImportItem, owner: models.User | None) -> None:
     if item.replaces:
         save_ruleset(item.row_id, item.to_store(), owner)
     else:
         item.new_id = create_ruleset(item.to_store(), owner).pk
 
 
-def _tick(kind: Any, items: list[Arrival], mechanic: str, owner: models.User | None) -> None:
+def _tick(kind: Any, items: list[ImportItem], mechanic: str, owner: models.User | None) -> None:
     added: list[Any] = [one.new_id for one in items if one.is_added and type(one.content) is kind]
     if not added:
         return

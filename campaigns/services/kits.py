@@ -5,13 +5,13 @@ from typing import Any
 
 from campaigns.models import Campaign, Gear
 from campaigns.queries import Scene
-from rules.homebrew import kits
+from rules.homebrew import fitting_gear
 from rules.ruleset import Ruleset
 
 
 def fits(row: Gear, rules: Ruleset) -> bool:
     """Whether a built-in item is part of the ruleset's kit."""
-    return kits.fits(row.rules, row.made_for or (), rules)
+    return fitting_gear.fits(row.rules, row.made_for or (), rules)
 
 
 def kit_of(rules: Ruleset) -> set[Any]:

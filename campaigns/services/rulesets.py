@@ -12,7 +12,7 @@ from campaigns.queries import Scene, rules_at, world_of
 from campaigns.services import kits, play
 from campaigns.services.store import Submission, changing, check_playable, living_dead
 from campaigns.services.versions import add_version, fit_tables
-from rules.actions.replacing import Replace
+from rules.actions.correction import Replace
 from rules.errors import RuleError
 from rules.homebrew.validation import problems
 from rules.ruleset import Ruleset

@@ -6,7 +6,7 @@ from campaigns.player_requests import CastRequest
 from campaigns.requested import standing_requests
 from campaigns.services import play, requests
 from campaigns.services.store import Submission, attempted, changing_once
-from rules.actions.casting import Cast
+from rules.actions.spells import Cast
 
 
 @attempted

@@ -13,7 +13,7 @@ from campaigns.names import name_apart
 from campaigns.queries import Scene, action_of, rules_at, rulesets_for
 from campaigns.services import kits
 from campaigns.services.store import can_play
-from rules.actions.replacing import Replace
+from rules.actions.correction import Replace
 from rules.engine.state import World
 from rules.ruleset import Ruleset
 

@@ -13,9 +13,19 @@ from campaigns.services.store import Submission, attempted
 from rules.actions.walls import AnswerSpareWalls, EditWalls, check_walls
 from rules.engine.state import World
 from rules.errors import RuleError
-from rules.space.joinery import door_names, one_to_a_line, welded
 from rules.space.places import Map, Point
-from rules.space.walls import MOST_DOORS, MOST_SEGMENTS, Door, Doors, Segment, Walls, segments_along
+from rules.space.walls import (
+    MOST_DOORS,
+    MOST_SEGMENTS,
+    Door,
+    Doors,
+    Segment,
+    Walls,
+    door_names,
+    one_to_a_line,
+    segments_along,
+    welded,
+)
 from rules.units.clock import plural
 from rules.units.words import listed
 

@@ -14,10 +14,10 @@ from campaigns.access import Request
 from campaigns.archive import parking
 from campaigns.archive.importing import import_campaign
 from campaigns.forms.archive import ImportForm
-from campaigns.forms.arrivals import UnseenError, require_choices
+from campaigns.forms.import_choices import UnseenError, require_choices
 from campaigns.models import Campaign
-from campaigns.presenters.arrivals import delays, grouped, lines
-from campaigns.services.arrivals import Arrival
+from campaigns.presenters.import_preview import delays, grouped, lines
+from campaigns.services.import_items import ImportItem
 from campaigns.services.store import started_once
 from campaigns.views.submitting import receipt_key
 from rules.errors import RuleError
@@ -41,7 +41,7 @@ class _Attempt:
     def __init__(self, request: Request, form: ImportForm) -> None:
         self.request, self.form = request, form
         self.upload, self.ticket = form.cleaned_data["archive"], form.cleaned_data.get("ticket", "")
-        self.arrivals: list[Arrival] = []
+        self.import_items: list[ImportItem] = []
         self.warnings: list[str] = []
 
     def answer(self) -> HttpResponse:
@@ -55,12 +55,12 @@ class _Attempt:
             return self._preview("" if self.upload else str(error))
         except RuleError as error:
             # Another choice may get round it, with no need to send the archive again.
-            if not any(arrival.replaces for arrival in self.arrivals):
+            if not any(import_item.replaces for import_item in self.import_items):
                 raise
             return self._preview(f"{error} Nothing was imported.")
         parking.discard(self.ticket, request.user)
         messages.success(request, f"Imported {campaign}. Its players need new links.")
-        for warning in [*self.warnings, *delays(self.arrivals)]:
+        for warning in [*self.warnings, *delays(self.import_items)]:
             messages.warning(request, warning)
         return redirect(campaign)
 
@@ -74,18 +74,18 @@ class _Attempt:
             )
             return import_campaign(file, gm, key, self._decide, self.warnings.append)
 
-    def _decide(self, arrivals: list[Arrival]) -> None:
-        self.arrivals = arrivals
-        if self.upload and arrivals:
+    def _decide(self, import_items: list[ImportItem]) -> None:
+        self.import_items = import_items
+        if self.upload and import_items:
             raise UnseenError("The archive brings homebrew.")
-        require_choices(arrivals, self.request.POST)
+        require_choices(import_items, self.request.POST)
 
     def _preview(self, problem: str) -> HttpResponse:
         gm = self.request.user
         context = {
             "form": self.form,
             "ticket": parking.park(self.upload.file, gm) if self.upload else self.ticket,
-            "groups": grouped(lines(self.arrivals, gm)),
+            "groups": grouped(lines(self.import_items, gm)),
             "problem": problem,
         }
         return render(self.request, "archive/preview.html", context)

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import Request, campaign_as_gm, campaign_as_member
 from campaigns.forms.catalogue import ChooseForm, SearchForm
+from campaigns.labels import labels_of
 from campaigns.models import Gear, Membership, Spell
-from campaigns.namesakes import labels_of
 from campaigns.presenters.catalogue import card, ticks
 from campaigns.services.catalogue import set_ticks
 

@@ -7,7 +7,7 @@ from campaigns.forms.base import Tool
 from campaigns.presenters.odds import NO_ODDS, forecasting
 from campaigns.services.play import refuse_if_owed
 from rules.errors import RuleError
-from rules.odds.base import TooTangledError
+from rules.odds.base import OverBudgetError
 
 TOO_MUCH = "This is too much to work out in good time. Try a shorter plan, or fewer characters."
 PATIENCE = 0.2
@@ -25,7 +25,7 @@ def odds_context(form: Tool) -> dict[str, Any]:
         with forecasting():
             return form.odds()
         return {"problem": NO_ODDS}
-    except TooTangledError:
+    except OverBudgetError:
         return {"problem": TOO_MUCH}
     except RuleError as error:
         # A form that has a preview has said it there.

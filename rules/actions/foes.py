@@ -1,17 +1,17 @@
-"""Foes: creatures who are not of the party."""
+"""Foes are creatures who are not of the party."""
 
 from itertools import count
 
 from msgspec import Struct, field, structs
 
-from rules.actions.base import Action
+from rules.actions import Action
 from rules.actions.places import add_zone
 from rules.actions.roster import unused_names
 from rules.engine.game import Game
 from rules.engine.state import Character, StatBlock
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
-from rules.space.lighting import placed
+from rules.space.hazards import placed
 
 MOST_FOES = 100
 
@@ -45,7 +45,7 @@ class DismissFoes(Action, tag="dismiss-foes", frozen=True, omit_defaults=True):
         settle_the_clear(game)
 
 
-def summon(game: Game, foes: Foes) -> list[Character]:
+def add_foes(game: Game, foes: Foes) -> list[Character]:
     everyone = game.world.everyone
     if sum(other.foe for other in everyone) + len(foes.ids) > MOST_FOES:
         raise RuleError(f"A campaign holds at most {MOST_FOES} foes. Dismiss some.", "foe_count")

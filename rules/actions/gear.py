@@ -1,18 +1,26 @@
-"""Giving, wearing and using gear."""
+"""These actions give, wear and use gear, and move or shut away radioactive artifacts."""
 
 from msgspec import structs
 
-from rules.actions.base import Action, PartyAction
+from rules.actions import Action, PartyAction
+from rules.actions.health import USUAL_ROUNDS, purge, take_in
 from rules.actions.places import add_zone
-from rules.engine.belongings import put_on, receive, source_for, unused_zone_id, wear_best_suit
+from rules.engine.belongings import (
+    lying_artifact,
+    put_on,
+    receive,
+    source_for,
+    unused_zone_id,
+    wear_best_suit,
+)
 from rules.engine.events import GearGiven, GearLeft, GearUsed
 from rules.engine.game import Game
-from rules.engine.intakes import USUAL_ROUNDS, purge, take_in
 from rules.engine.state import Character, Intake
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.gear import Gear, Item
-from rules.space.places import Artifact, Zone
+from rules.space.hazards import placed
+from rules.space.places import Artifact, Place, Zone
 from rules.units.clock import HOUR
 from rules.units.durations import parse_duration
 
@@ -177,3 +185,61 @@ def _refit_source(game: Game, zone: Zone, artifact: Artifact) -> None:
     edited = (n for n in ("name", "level", "radius") if getattr(old, n) != getattr(new, n))
     changes = {name: getattr(new, name) for name in edited}
     game.world.zones[zone.id] = structs.replace(zone, artifact=artifact, **changes)
+
+
+class PlantArtifact(Action, tag="plant-artifact", frozen=True):
+    """Leaves an artifact on a map, for the party to find."""
+
+    id: str
+    key: str
+    gear: Gear
+    place: Place
+
+    def run(self, game: Game) -> None:
+        if not self.gear.is_artifact:
+            raise RuleError(f"{self.gear.name} is not a radioactive artifact.", "gear")
+        source = source_for(game, self.id, self.key, self.gear)
+        add_zone(game, structs.replace(source, map=self.place.map, centre=self.place.at))
+
+
+class PickUp(Action, tag="pick-up", frozen=True):
+    zone: str
+    name: str
+    holder: str
+
+    def run(self, game: Game) -> None:
+        source = game.zone(self.zone)
+        (holder,) = game.able([self.holder])
+        artifact = lying_artifact(source)
+        receive(holder, artifact.key, artifact.gear)
+        add_zone(game, structs.replace(source, carrier=holder.id, map=None, centre=None))
+        game.record(GearGiven(artifact.gear.name, 0), holder)
+        settle_the_clear(game)
+
+
+class ArtifactAction(SingleItemAction, frozen=True):
+    def source(self, game: Game) -> Zone:
+        source = super().source(game)
+        if not source:
+            raise RuleError(f"{self.name} is not a radioactive artifact.")
+        return source
+
+
+class PutDown(ArtifactAction, tag="put-down", frozen=True):
+    def run(self, game: Game) -> None:
+        lying = placed(self.source(game), game.world)
+        holder = game.character(self.holder)
+        if not lying.drawn:
+            raise RuleError(f"{holder.name} is on no map. Place their token, or tap Remove.")
+        holder.lose_one(self.key)
+        add_zone(game, lying)
+        game.record(GearLeft(self.name), holder)
+        settle_the_clear(game)
+
+
+class BoxArtifact(ArtifactAction, tag="box-artifact", frozen=True):
+    boxed: bool
+
+    def run(self, game: Game) -> None:
+        add_zone(game, structs.replace(self.source(game), on=not self.boxed))
+        settle_the_clear(game)

@@ -1,14 +1,18 @@
-"""Actions that harm or help at once."""
+"""These actions harm or help at once, or put something radioactive into a body."""
 
-from rules.actions.base import PartyAction
+from rules.actions import PartyAction
 from rules.dice.expressions import parse_dice
 from rules.engine.damage import Blow, checked_hits
-from rules.engine.events import DiceRolled
+from rules.engine.events import DiceRolled, Purged, TakenIn
 from rules.engine.game import Game
-from rules.engine.intakes import purge, take_in
-from rules.engine.state import Intake
+from rules.engine.state import Character, Intake
 from rules.engine.timeline import settle_the_clear
+from rules.errors import RuleError
 from rules.gear import Way
+from rules.units.clock import HOUR, LONGEST_ACTION
+
+USUAL_ROUNDS = HOUR
+MOST_INTAKES = 50
 
 
 class Hit(PartyAction, tag="hit", frozen=True):
@@ -65,3 +69,20 @@ class Treat(PartyAction, tag="treat", frozen=True):
     def run(self, game: Game) -> None:
         game.each(game.able(self.who), lambda patient: game.mechanic.treat(game, patient, self))
         game.wait_for_dice()
+
+
+def take_in(game: Game, character: Character, intake: Intake) -> None:
+    game.check_level(intake.level)
+    rounds = intake.ends - game.clock
+    if not 1 <= rounds <= LONGEST_ACTION:
+        raise RuleError("It can last 1 round to 10 years.", "time")
+    if len(character.intakes) >= MOST_INTAKES:
+        raise RuleError(f"{character.name} already has {MOST_INTAKES} things inside them.")
+    character.intakes.append(intake)
+    game.record(TakenIn(intake.label, intake.way, intake.level, rounds), character)
+
+
+def purge(game: Game, character: Character) -> None:
+    if character.intakes:
+        game.record(Purged(tuple(dict.fromkeys(one.label for one in character.intakes))), character)
+        character.intakes = []

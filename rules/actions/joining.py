@@ -1,10 +1,10 @@
-"""Joining in what the party is doing, for someone who comes while time is stopped."""
+"""Someone who comes while time is stopped can join in what the party is doing."""
 
 import math
 
 from msgspec import structs
 
-from rules.actions.base import Action
+from rules.actions import Action
 from rules.engine.game import Game
 from rules.engine.state import Character, World
 from rules.engine.timeline import settle_the_clear

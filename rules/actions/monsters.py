@@ -2,22 +2,20 @@
 
 from msgspec import Struct, field, structs
 
-from rules.actions.base import Action
-from rules.actions.foes import Foes, summon
+from rules.actions import Action
+from rules.actions.foes import Foes, add_foes
+from rules.actions.health import take_in
 from rules.actions.places import Put, add_zone
 from rules.actions.roster import EditStats
 from rules.dice.expressions import parse_dice
-from rules.engine.attacks import refuse_if_suppressed, roll_attack
 from rules.engine.belongings import unused_zone_id
-from rules.engine.damage import Blow, checked_hits
+from rules.engine.damage import Blow, checked_hits, refuse_if_suppressed, roll_attack, take_hit
 from rules.engine.events import DiceRolled
 from rules.engine.game import Game
-from rules.engine.intakes import take_in
 from rules.engine.state import Attack, Character, Intake, StatBlock
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.space.places import Place, Zone
-from rules.spells.damage import take_hit
 
 
 class Aura(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,7 +31,7 @@ class AddMonsters(Action, tag="add-monsters", frozen=True):
     place: Place | None
 
     def run(self, game: Game) -> None:
-        for monster in summon(game, self.foes):
+        for monster in add_foes(game, self.foes):
             _equip(game, monster, self.aura, self.attack)
         Put(self.foes.ids, self.place).run(game)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import shapely
 from msgspec import structs
 
-from rules.actions.base import Action, PartyAction
+from rules.actions import Action, PartyAction
 from rules.actions.time import replan_walks
 from rules.actions.walls import EditWalls
 from rules.engine.game import Game
@@ -15,8 +15,8 @@ from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.space.geometry import holds
 from rules.space.hazards import parts_of
-from rules.space.lighting import lit_by
 from rules.space.places import FARTHEST, Map, Place, Point, Revealed, Zone
+from rules.space.shadows import lit_by
 from rules.space.survey import stretched
 from rules.space.walking import check_points
 from rules.space.walls import Walls
@@ -206,7 +206,7 @@ def _clearest_point(game: Game, zone: Zone) -> Point:
     if zone.is_by_contact and zone.centre:
         return zone.centre
     zone = next(iter(parts_of(zone, game.rules, game.clock)), zone)
-    reached = lit_by(zone, game.world.shade(zone.map)) or zone.outline
+    reached = lit_by(zone, game.world.opaque_walls(zone.map)) or zone.outline
     others = [z for z in game.world.zones.values() if z.map == zone.map and z.drawn]
     smaller = shapely.union_all([z.outline for z in others if z.outline.area < zone.outline.area])
     spots = (shape.point_on_surface() for shape in (reached - smaller, reached, zone.outline))

@@ -4,39 +4,33 @@ import msgspec
 
 from rules.actions import (
     Action,
-    artifacts,
-    casting,
     correction,
-    crowds,
     foes,
     gear,
     health,
-    importing,
     joining,
     monsters,
     places,
-    replacing,
     roster,
     spells,
     time,
     walls,
-    warnings,
 )
 from rules.errors import RuleError
 from rules.mechanics.registry import all_mechanics
 
 COMMON_ACTIONS: tuple[type[Action], ...] = (
     time.Spend, time.Wait, time.Continue, time.DropPlans, time.Enter, time.Leave, time.Settle,
-    time.SetClock, warnings.PressOn, warnings.TurnBack, joining.JoinIn,
-    health.Hit, health.TakeIn, health.Purge, health.Treat, correction.Correct, replacing.Replace,
+    time.SetClock, time.PressOn, time.TurnBack, joining.JoinIn,
+    health.Hit, health.TakeIn, health.Purge, health.Treat, correction.Correct, correction.Replace,
     roster.AddCharacter, roster.EditStats, roster.SetPresence, roster.SetOptions,
-    crowds.AddCrowd, crowds.EditCrowd, crowds.SetCrowdPresence, importing.ImportCharacters,
+    roster.AddCrowd, roster.EditCrowd, roster.SetCrowdPresence, roster.ImportCharacters,
     places.SaveMap, places.ShareMap, places.DeleteMap, places.SaveZones, places.RevealZone,
     places.DeleteZone, places.Put, places.EnterZone, places.Detonate,
     walls.EditWalls, walls.SetDoor, walls.ShowWalls, walls.AnswerSpareWalls, places.SetPicture,
-    casting.Cast, spells.EndSpell, spells.SayWhatIsNear, spells.TakeDamage, foes.DismissFoes,
+    spells.Cast, spells.EndSpell, spells.SayWhatIsNear, spells.TakeDamage, foes.DismissFoes,
     gear.GiveGear, gear.DropGear, gear.WearGear, gear.UseGear, gear.RefitGear, gear.HandOver,
-    artifacts.PlantArtifact, artifacts.PickUp, artifacts.PutDown, artifacts.BoxArtifact,
+    gear.PlantArtifact, gear.PickUp, gear.PutDown, gear.BoxArtifact,
     monsters.AddMonsters, monsters.EditMonster, monsters.MonsterAttack,
 )  # fmt: skip
 

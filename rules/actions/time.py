@@ -1,4 +1,4 @@
-"""Actions that move the clock, and those that end what a character is doing."""
+"""These actions move the clock, or end or change what characters are doing."""
 
 import math
 from collections.abc import Container
@@ -6,16 +6,15 @@ from functools import partial
 
 from msgspec import Struct, field, structs
 
-from rules.actions.base import Action, PartyAction
+from rules.actions import Action, PartyAction
 from rules.engine.events import Entered, Placed
 from rules.engine.game import Game
 from rules.engine.state import Character, Rest, RestKind, Stay, World
 from rules.engine.timeline import advance, settle_the_clear
 from rules.errors import RuleError
-from rules.space.paces import paced
+from rules.space.obstacles import can_reach
 from rules.space.places import March, Place, Walk, Zone
-from rules.space.steps import can_reach
-from rules.space.walking import nights_of, plan_walk, replan
+from rules.space.walking import nights_of, paced, plan_walk, replan, walk_back
 from rules.units.clock import DAY, LONGEST_ACTION, NIGHT
 
 
@@ -150,7 +149,7 @@ def _shifted(zone: Zone, rounds: int) -> Zone:
     return structs.replace(zone, starts=starts, ends=ends, fades=fades)
 
 
-def a_day(world: World) -> Wait:
+def wait_a_day(world: World) -> Wait:
     """Returns a day's wait, with a night's rest for all of the party who have nothing to do."""
     idle = (one for one in world.party if one.active and not one.plan and not one.stay)
     return Wait(DAY, tuple(one.id for one in idle))
@@ -165,7 +164,7 @@ def _next_night(character: Character, clock: int) -> Rest:
     return Rest("night", ends - NIGHT, ends)
 
 
-def walking(party: list[Character], march: March, clock: int, *, hold: bool = False) -> Spend:
+def walk_action(party: list[Character], march: March, clock: int, *, hold: bool = False) -> Spend:
     """Returns the action for a walk. A new way after a counter's warning upsets no other group."""
     group = Group(tuple(character.id for character in party), march=march)
     return Spend((group,), hold, alongside=any(one.is_warned(clock) for one in party))
@@ -175,7 +174,7 @@ def replan_walks(game: Game, map_id: str | None) -> None:
     """Works out the walks on a map again, after its slow ground has changed."""
     walkers = [(c, c.walk) for c in game.active if c.walk and c.walk.map == map_id]
     for character, walk in walkers:
-        follow(game, character, replan(walk, game.world.zones.values(), game.clock))
+        _start_walk(game, character, replan(walk, game.world.zones.values(), game.clock))
     if walkers:
         game.keep_time_for_plans()
 
@@ -224,11 +223,11 @@ def _set_out(game: Game, party: list[Character], march: March) -> int:
             game.record(Placed(feet, march.unit), character)
         character.place = start
         character.inside = []
-        follow(game, character, walk)
+        _start_walk(game, character, walk)
     return walk.ends
 
 
-def follow(game: Game, character: Character, walk: Walk) -> None:
+def _start_walk(game: Game, character: Character, walk: Walk) -> None:
     last_dawn = walk.started + nights_of(walk) * DAY
     has_nights_left = last_dawn > max(game.clock, walk.started)
     character.walk = structs.replace(walk)
@@ -238,3 +237,55 @@ def follow(game: Game, character: Character, walk: Walk) -> None:
 def _check_span(rounds: int) -> None:
     if not 1 <= rounds <= LONGEST_ACTION:
         raise RuleError("One action covers 1 round to 10 years.", "time")
+
+
+class PressOn(Action, tag="press-on", frozen=True):
+    """Continues, and heeds the counter no more on this walk."""
+
+    def run(self, game: Game) -> None:
+        for _, walk in _warned(game):
+            walk.heeds = False
+        Continue().run(game)
+
+
+class TurnBack(Action, tag="turn-back", frozen=True):
+    """Sends those who were warned back the way that they came. Any others go on."""
+
+    def run(self, game: Game) -> None:
+        last: Walk | None = None
+        back: Walk | None = None
+        for character, walk in _warned(game):
+            if not walk.is_shared_with(last):
+                last = walk
+                back = walk_back(walk, game.world.zones.values(), game.clock)
+            character.stop_walking(game.clock)
+            if back:
+                _start_walk(game, character, back)
+        game.keep_time_for_plans()
+        if game.world.campaign.until:
+            Continue().run(game)
+        else:
+            settle_the_clear(game)
+
+
+def _warned(game: Game) -> list[tuple[Character, Walk]]:
+    found = [(c, c.walk) for c in game.active if c.walk and c.is_warned(game.clock)]
+    if not found:
+        raise RuleError("No walk is waiting at a counter’s warning.")
+    return found
+
+
+def groups_of(action: Action) -> list[tuple[str, ...]]:
+    if isinstance(action, Spend):
+        return [group.who for group in action.groups]
+    return [action.who] if isinstance(action, PartyAction) else []
+
+
+def with_groups(action: Action, groups: list[tuple[str, ...]]) -> Action:
+    if not any(groups):
+        raise RuleError("Choose at least one character, or undo the action.")
+    if isinstance(action, Spend):
+        pairs = zip(action.groups, groups, strict=True)
+        return structs.replace(action, groups=tuple(structs.replace(g, who=w) for g, w in pairs))
+    assert isinstance(action, PartyAction)
+    return structs.replace(action, who=groups[0])

@@ -4,13 +4,20 @@ from typing import Literal
 
 from msgspec import structs
 
-from rules.actions.base import Action
+from rules.actions import Action
 from rules.engine.game import Game
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
-from rules.space.joinery import on_line_of
 from rules.space.walking import check_points
-from rules.space.walls import MOST_DOORS, MOST_SEGMENTS, Doors, DoorState, Segment, Walls
+from rules.space.walls import (
+    MOST_DOORS,
+    MOST_SEGMENTS,
+    Doors,
+    DoorState,
+    Segment,
+    Walls,
+    on_line_of,
+)
 
 SpareKind = Literal["furniture", "outside"]
 

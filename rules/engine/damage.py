@@ -1,10 +1,11 @@
-"""A blow, and the saves that damage calls for under any mechanic."""
+"""Attacks, blows and the saves that damage calls for are the same under any mechanic."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from msgspec import Struct
 
-from rules.engine.events import Concentration, SpellSave
+from rules.dice.cup import Test
+from rules.engine.events import AttackRolled, Concentration, SpellSave
 from rules.engine.game import Game
 from rules.engine.state import Character
 from rules.errors import RuleError
@@ -13,8 +14,11 @@ from rules.ruleset import Ruleset
 if TYPE_CHECKING:
     from rules.mechanics.protocol import Hits
 
+
 EASIEST_CONCENTRATION = 10
 HARDEST_CONCENTRATION_2024 = 30
+
+_RESULTS: Final = ("miss", "hit", "critical hit")
 
 
 class Blow(Struct, frozen=True):
@@ -60,3 +64,32 @@ def plain_save(
     passed = check.total >= dc
     game.record(event(check, "success" if passed else "failure"), character)
     return passed
+
+
+def take_hit(game: Game, target: Character, blow: Blow, *, shielded: bool) -> None:
+    if not game.mechanic.hits:
+        raise no_damage_table(game.rules)
+    game.mechanic.hits.take(game, target, blow, shielded=shielded)
+
+
+def roll_attack(game: Game, attacker: Character | None, target: Character, test: Test) -> int:
+    """Rolls an attack, and returns what `times_rolled` makes of it."""
+    check = game.cup.check(attacker.id if attacker else "", AttackRolled.kind, test)
+    times = times_rolled(check.kept, check.total, test.dc)
+    game.record(AttackRolled(check, _RESULTS[times], target.name), attacker)
+    return times
+
+
+def times_rolled(face: int, total: int, ac: int) -> int:
+    """Returns how many times over an attack rolls its damage dice."""
+    if face == 20:
+        return 2
+    return 1 if face != 1 and total >= ac else 0
+
+
+def refuse_if_suppressed(game: Game, creature: Character) -> None:
+    for spell in game.world.spells_in_force():
+        if spell.target == creature.id:
+            raise RuleError(
+                f"{creature.name} is under {spell.name}, and cannot deal radiation damage."
+            )

@@ -12,7 +12,7 @@ from rules.engine.timers import Timer, clearing, kept_in
 from rules.gear import Item, Way
 from rules.space.geometry import Motion
 from rules.space.places import Map, Place, Walk, Zone
-from rules.space.shadows import Shade
+from rules.space.shadows import OpaqueWalls
 from rules.space.survey import Survey
 from rules.space.walls import NO_WALLS, Doors, Walls
 from rules.spells.effect import Effect
@@ -370,8 +370,8 @@ class World(Struct, forbid_unknown_fields=True):
     def members(self, crowd: str) -> list[Character]:
         return [character for character in self.everyone if crowd and character.crowd == crowd]
 
-    def shade(self, map_id: str | None) -> Shade:
-        return Shade(self.walls.get(map_id or "", NO_WALLS), self.doors.get(map_id or "", ()))
+    def opaque_walls(self, map_id: str | None) -> OpaqueWalls:
+        return OpaqueWalls(self.walls.get(map_id or "", NO_WALLS), self.doors.get(map_id or "", ()))
 
     def aura(self, key: str) -> Zone | None:
         """Returns the source that is a creature's own glow."""

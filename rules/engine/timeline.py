@@ -13,7 +13,7 @@ from rules.engine.stops import sound
 from rules.engine.timers import Timer
 from rules.mechanics.protocol import Harm
 from rules.ruleset import Ruleset
-from rules.space.fallout import comes_upon, still_to_come
+from rules.space.hazards import coming_arrivals, spreads_over
 from rules.space.places import Zone
 from rules.space.surroundings import Surroundings
 from rules.spells.running import run_spells, spell_timers
@@ -37,7 +37,7 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     game.alarms.clear()
     _look_ahead(game, around)
     is_in_danger = _is_halted(game, sound(game.alarms, (), discreet=game.stops.discreet), heeded)
-    coming = list(still_to_come(game.world, game.clock)) if "fallout" in heeded else []
+    coming = list(coming_arrivals(game.world, game.clock)) if "fallout" in heeded else []
     while game.clock < stop and not is_at_an_edge and not is_in_danger:
         # First, since a reading is felt, and must not make a hidden alarm pass for a felt one.
         counters.read()
@@ -161,7 +161,7 @@ def _fallout_news(
         caught = [
             character
             for character in game.active
-            if comes_upon(zone, game.rules, character, game.clock)
+            if spreads_over(zone, game.rules, character, game.clock)
             and any(part.whole == zone.id for part in around.zones(character))
             and around.ambient(character)
         ]

@@ -62,7 +62,7 @@ def read_export(document: bytes | str) -> Export:
         _drop_unknown_keys(record)
         sent = msgspec.convert(record, _Envelope)
         rules = load_ruleset(sent.ruleset)
-        return Export(version=label.version, ruleset=rules, spells=sent.spells, gear=sent.gear)
+        return Export(ruleset=rules, spells=sent.spells, gear=sent.gear)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise RuleError(f"This is not a Radsite ruleset: {error}") from error
     except RecursionError as error:

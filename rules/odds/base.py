@@ -50,7 +50,7 @@ class Landing(NamedTuple):
     halved: bool = False
 
 
-class TooTangledError(Exception):
+class OverBudgetError(Exception):
     """The work budget has run out."""
 
 
@@ -63,7 +63,7 @@ class Budget:
     def spend(self, steps: int) -> None:
         self.left -= steps
         if self.left < 0:
-            raise TooTangledError
+            raise OverBudgetError
 
     @contextmanager
     def share(self, most: int) -> Iterator["Budget"]:

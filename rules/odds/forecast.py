@@ -7,14 +7,14 @@ from typing import Any
 from msgspec import structs
 
 from rules.actions import Action
-from rules.actions.casting import Cast
 from rules.actions.health import Hit
+from rules.actions.spells import Cast
 from rules.dice.cup import Roller
 from rules.dice.expressions import Dice, parse_dice
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character, World
 from rules.mechanics.registry import mechanic_of
-from rules.odds.base import Budget, Landing, Odds, TooTangledError
+from rules.odds.base import Budget, Landing, Odds, OverBudgetError
 from rules.odds.model import OddsModel
 from rules.odds.simulation import simulate
 from rules.ruleset import Ruleset
@@ -52,7 +52,7 @@ class Forecaster:
         self, action: Action, who: Collection[str], *, bystanders: bool = False
     ) -> dict[str, Odds]:
         """Returns their odds and, with `bystanders`, those of everyone else whom it exposes. Raises
-        TooTangledError if even a rough answer is beyond the budget."""
+        OverBudgetError if even a rough answer is beyond the budget."""
         if isinstance(action, Hit) or (isinstance(action, Cast) and action.spell.strike):
             found = {key: self._struck(action, self.world.characters[key]) for key in who}
             return self._completed(action, found)
@@ -93,7 +93,7 @@ class Forecaster:
             # Most of the budget is kept back, for the others and for a simulation.
             with self.budget.share(min(self.exact_steps, self.budget.left // 3)) as share:
                 return self.model.exact(self.world, self.rules, character, plan, share)
-        except TooTangledError:
+        except OverBudgetError:
             return None
 
     def _struck(self, action: Cast | Hit, target: Character) -> Odds | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from rules.actions.time import Group, Spend
 from rules.engine.rehearsal import rehearse
 from rules.engine.state import Character
-from rules.odds.base import Odds, TooTangledError
+from rules.odds.base import Odds, OverBudgetError
 from rules.odds.forecast import Forecaster
 from rules.units.clock import DAY
 
@@ -44,7 +44,7 @@ def longest_stay(
     unsafe = len(stays)
     stride = 1
     tried: dict[int, Odds] = {}
-    with suppress(TooTangledError):
+    with suppress(OverBudgetError):
         while safe + 1 < unsafe:
             # Short stays are cheap and exact, so the search strides out from them.
             trial = min(safe + stride, (safe + unsafe) // 2)

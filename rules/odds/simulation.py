@@ -12,10 +12,10 @@ from rules.engine.play import run
 from rules.engine.state import Character, World
 from rules.engine.timeline import advance
 from rules.mechanics.registry import mechanic_of
-from rules.odds.base import Budget, Odds, TooTangledError
+from rules.odds.base import Budget, Odds, OverBudgetError
 from rules.odds.model import Fate
 from rules.ruleset import Ruleset
-from rules.space.hazards import changes_of
+from rules.space.hazards import change_times
 from rules.units.clock import YEAR
 
 FEWEST_PLAYS = 20
@@ -43,22 +43,22 @@ def simulate(
     tallies: dict[str, list[_Result]] = defaultdict(list)
     # A single play can be far longer than the whole budget.
     most_events = 2 * budget.left // (STEPS_AN_EVENT * FEWEST_PLAYS)
-    changes = {t for z in world.zones.values() for t in changes_of(z) if t > world.campaign.clock}
+    changes = {t for z in world.zones.values() for t in change_times(z) if t > world.campaign.clock}
     for played in range(most):
         try:
             game, ended = _play_once(world, rules, action, roller, most_events)
         except TooLongError:
-            raise TooTangledError from None
+            raise OverBudgetError from None
         for key in who:
             tallies[key].append(_result(game, world.characters[key]))
         for_changes = STEPS_A_CHANGE * sum(time <= ended for time in changes)
         # Every play meets the same changes, so the first tells whether enough can be afforded.
         if not played and for_changes * (FEWEST_PLAYS - 1) > budget.left:
             budget.spend(for_changes)
-            raise TooTangledError
+            raise OverBudgetError
         try:
             budget.spend(STEPS_AN_EVENT * (len(game.events) + len(world.characters)) + for_changes)
-        except TooTangledError:
+        except OverBudgetError:
             if played + 1 < FEWEST_PLAYS:
                 raise
             break

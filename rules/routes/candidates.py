@@ -7,7 +7,7 @@ from contextlib import suppress
 import shapely
 
 from rules.errors import RuleError
-from rules.odds.base import Budget, TooTangledError
+from rules.odds.base import Budget, OverBudgetError
 from rules.routes.detours import shortest
 from rules.routes.grid_search import GridSearch
 from rules.routes.hot_ground import Hazard, HotGround
@@ -40,7 +40,7 @@ def timed_path(hot_ground: HotGround, march: March, budget: Budget) -> Path | No
     if not hot_ground.changes_left:
         return None
     terrain = hot_ground.terrain
-    with suppress(TooTangledError):
+    with suppress(OverBudgetError):
         budget.spend(STEPS_A_CHANGE * hot_ground.changes_left)
         for heat in hot_ground.heats:
             obstacles = terrain.solids + terrain.avoidable(hot_ground.always(heat))
@@ -55,7 +55,7 @@ def other_paths(hot_ground: HotGround, fastest: Path, budget: Budget) -> Iterato
     hazards = hot_ground.on_arrival()
     yield from GridSearch(terrain, hazards).paths()
     # On a huge map, the ways that have been found by then have to do.
-    with suppress(TooTangledError):
+    with suppress(OverBudgetError):
         yield from _ways_round(terrain, hazards, fastest, budget)
         if hot_ground.changing and (path := way_round(terrain, hot_ground.at_worst(), budget)):
             yield path

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from rules.odds.base import Budget, TooTangledError
+from rules.odds.base import Budget, OverBudgetError
 from rules.routes.mazes import through_maze
 from rules.routes.terrain import Graph, Path, Shape, Terrain, as_path
 from rules.space.geometry import Array, cross
@@ -20,7 +20,7 @@ def shortest(terrain: Terrain, obstacles: list[Shape], budget: Budget) -> Path |
     try:
         with budget.share(EXACT_STEPS) as share:
             return _exactly(terrain, obstacles, share)
-    except TooTangledError:
+    except OverBudgetError:
         return through_maze(terrain, shapely.union_all(obstacles), budget)
 
 

@@ -11,10 +11,9 @@ import shapely
 
 from rules.routes.terrain import Shape, Terrain
 from rules.space.geometry import is_sheltered_from
-from rules.space.hazards import all_parts_at, changes_of, easings_of
-from rules.space.lighting import lit_by
+from rules.space.hazards import all_parts_at, change_times, weakening_times
 from rules.space.places import Zone
-from rules.space.shadows import Shade
+from rules.space.shadows import OpaqueWalls, lit_by
 
 STAGES = 6
 SLOWEST = 3
@@ -77,7 +76,7 @@ class HotGround:
 
     def permanent(self) -> list[Hazard]:
         """Returns the hazards that no wait will ease."""
-        zones = (zone for zone in self.terrain.hot if not easings_of(zone, self.terrain.rules))
+        zones = (zone for zone in self.terrain.hot if not weakening_times(zone, self.terrain.rules))
         return _with_area(self._hazards(zones, self.departure))
 
     @cached_property
@@ -109,7 +108,7 @@ class HotGround:
     def _changes(self) -> dict[str, list[int]]:
         """Returns the times at which each hot zone is yet to change, by its id."""
         hot = self.terrain.hot
-        return {z.id: sorted({t for t in changes_of(z) if t > self.departure}) for z in hot}
+        return {z.id: sorted({t for t in change_times(z) if t > self.departure}) for z in hot}
 
     @cached_property
     def _fixed(self) -> list[Hazard]:
@@ -134,8 +133,8 @@ class HotGround:
         return list(self._hazards(steady, self.departure))
 
     @cached_property
-    def _walls(self) -> Shade:
-        return self.terrain.world.shade(self.terrain.game_map.id)
+    def _walls(self) -> OpaqueWalls:
+        return self.terrain.world.opaque_walls(self.terrain.game_map.id)
 
     def _hazards(self, zones: Iterable[Zone], time: int) -> Iterator[Hazard]:
         shelters = [z for z in self.terrain.zones if z.kind == "shelter" and z.live(time)]

@@ -11,7 +11,7 @@ from rules.engine.rehearsal import Rehearsal, rehearse
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
-from rules.odds.base import Budget, Odds, TooTangledError
+from rules.odds.base import Budget, Odds, OverBudgetError
 from rules.odds.forecast import Forecaster
 from rules.routes.candidates import fastest_path, other_paths, timed_path
 from rules.routes.hot_ground import HotGround
@@ -43,7 +43,7 @@ class Route:
     rounds: int
     exposure: dict[str, int]
     """These are the rounds of whoever is most exposed, each counted once, at its worst level."""
-    harshness: int
+    weighted_exposure: int
     """This is the sum of those rounds, weighted by their levels."""
     risk: float
     """With no odds it is the weighted exposure, so only routes alike in that are compared."""
@@ -61,7 +61,7 @@ class Route:
     def is_safer_than(self, other: "Route") -> bool:
         if self.odds and other.odds:
             return self.risk < other.risk - ALIKE
-        return self.harshness < LESS * other.harshness
+        return self.weighted_exposure < LESS * other.weighted_exposure
 
     def beats(self, other: "Route") -> bool:
         is_as_safe = (self.risk, self.exposed) <= (other.risk, other.exposed)
@@ -123,7 +123,7 @@ def judge(
     walk = Spend((Group(who, march=march),))
     played: Rehearsal | None = None
     odds: dict[str, Odds] = {}
-    with suppress(TooTangledError), forecaster.budget.share(STEPS_A_ROUTE) as share:
+    with suppress(OverBudgetError), forecaster.budget.share(STEPS_A_ROUTE) as share:
         own = replace(
             forecaster, budget=share, exact_steps=STEPS_A_ROUTE // 10, most_plays=PLAYS_A_ROUTE
         )
@@ -133,14 +133,14 @@ def judge(
         as_they_are = [own.exact(world.characters[key]) for key in odds if key not in who]
     played = played or rehearse(world, rules, walk, mechanic_of(rules).harmless)
     exposure = played.exposure(max(who, key=played.rounds_exposed))
-    harshness = sum(n * HOTTER ** rules.heat(level) for level, n in exposure.items())
+    weighted_exposure = sum(n * HOTTER ** rules.heat(level) for level, n in exposure.items())
     rounds = _rounds_of(march, world)
     if not odds:
-        return Route(march, rounds, exposure, harshness, harshness, odds)
+        return Route(march, rounds, exposure, weighted_exposure, weighted_exposure, odds)
     risk = sum(_risk(forecaster, found) for found in odds.values())
     # Not every route has the same bystanders, so theirs counts only for what it adds.
     risk -= sum(_risk(forecaster, found) for found in as_they_are if found)
-    return Route(march, rounds, exposure, harshness, round(risk, 9), odds)
+    return Route(march, rounds, exposure, weighted_exposure, round(risk, 9), odds)
 
 
 def _rounds_of(march: March, world: World) -> int:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from rules.engine.state import World
 from rules.ruleset import Ruleset
 from rules.space.geometry import Array
-from rules.space.lighting import placed
+from rules.space.hazards import placed
 from rules.space.obstacles import barriers_on
 from rules.space.places import Map, Point, Zone
 

@@ -8,14 +8,14 @@ from dataclasses import replace
 from msgspec import structs
 
 from rules.errors import RuleError
-from rules.odds.base import Budget, TooTangledError
+from rules.odds.base import Budget, OverBudgetError
 from rules.odds.forecast import Forecaster
 from rules.routes.candidates import fastest_path, way_round
 from rules.routes.hot_ground import HotGround
 from rules.routes.planner import LESS, SEARCH_STEPS, STEPS_A_ROUTE, Route, judge_all, terrain_of
 from rules.routes.terrain import Path, Terrain
 from rules.space.geometry import Motion, holds, rounds_touching, spans_in
-from rules.space.hazards import easings_of
+from rules.space.hazards import weakening_times
 from rules.space.places import March
 from rules.space.walking import plan_walk
 from rules.units.clock import DAY, HOUR, MINUTE
@@ -31,7 +31,7 @@ def shelter_first(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]
     """Returns a route that waits first, if it beats those for `now`, which come fastest first."""
     routes: list[Route] = []
     # The shortest waits come first, and those that have been judged when the budget ends must do.
-    with suppress(TooTangledError), forecaster.budget.share(STEPS_FOR_ALL_WAITS) as share:
+    with suppress(OverBudgetError), forecaster.budget.share(STEPS_FOR_ALL_WAITS) as share:
         asker = replace(forecaster, budget=share)
         for march in _marches(asker, who, now):
             if share.left <= 0:
@@ -46,7 +46,7 @@ def shelter_first(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]
     ]
     # Where going now has no odds, a wait can be judged only by the exposure that it saves.
     savings = savings or [
-        (route, other.harshness - route.harshness)
+        (route, other.weighted_exposure - route.weighted_exposure)
         for route, other in paying
         if not other.odds and route.is_safer_than(other)
     ]
@@ -60,7 +60,7 @@ def rival(waiting: Route, now: list[Route]) -> Route:
     in_time = [route for route in now if route.rounds <= waiting.rounds] or now[:1]
     if all(route.odds for route in in_time):
         return min(in_time, key=lambda route: route.risk)
-    return min(in_time, key=lambda route: route.harshness)
+    return min(in_time, key=lambda route: route.weighted_exposure)
 
 
 def _marches(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]) -> Iterator[March]:
@@ -91,7 +91,7 @@ def _marches(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]) -> 
 def _waits(terrain: Terrain, routes: Iterable[Route]) -> list[int]:
     """Returns the waits that bring them to some zone on the way just after it has eased."""
     clock = terrain.world.campaign.clock
-    easing = [zone for zone in terrain.hot if easings_of(zone, terrain.rules)]
+    easing = [zone for zone in terrain.hot if weakening_times(zone, terrain.rules)]
     entered: dict[str, float] = {}
     for route in (route for route in routes if route.exposed):
         motion = Motion(plan_walk(route.march, terrain.world.zones.values(), clock).track, clock)
@@ -100,7 +100,7 @@ def _waits(terrain: Terrain, routes: Iterable[Route]) -> list[int]:
     waits = {
         _rounded_up(time - int(entered[zone.id]))
         for zone in easing
-        for time in easings_of(zone, terrain.rules)
+        for time in weakening_times(zone, terrain.rules)
         if time > entered.get(zone.id, math.inf)
     }
     return sorted(wait for wait in waits if wait <= LONGEST_WAIT)[:MOST_WAITS]

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from msgspec import structs
 
+from rules.engine.state import Character, World
 from rules.ruleset import Ruleset
 from rules.space.geometry import holds
 from rules.space.places import PART_MARK, Point, Zone, teardrop
@@ -72,15 +73,15 @@ def covers(zone: Zone, point: Point, clock: int) -> bool:
     return along / math.dist(*zone.corners) ** 2 <= _front(zone, clock)
 
 
-def changes_of(zone: Zone) -> Iterator[int]:
+def change_times(zone: Zone) -> Iterator[int]:
     """Yields every time at which the zone's parts may change."""
-    yield from arrivals_of(zone)
+    yield from arrival_times(zone)
     yield from zone.fades
     if zone.ends is not None:
         yield zone.ends
 
 
-def arrivals_of(zone: Zone) -> list[int]:
+def arrival_times(zone: Zone) -> list[int]:
     """Returns the times at which the zone starts, or covers more ground."""
     if zone.starts is None:
         return []
@@ -88,7 +89,7 @@ def arrivals_of(zone: Zone) -> list[int]:
     return sorted({zone.starts + math.ceil(zone.drift * n / (DRIFT_STEPS - 1)) for n in steps})
 
 
-def easings_of(zone: Zone, rules: Ruleset) -> list[int]:
+def weakening_times(zone: Zone, rules: Ruleset) -> list[int]:
     """Returns the times at which the zone grows weaker, fades away or ends."""
     times = sorted(zone.fades)[: rules.strength(zone.level)] if zone.level else []
     if zone.ends is None:
@@ -113,3 +114,28 @@ def _part(zone: Zone, number: int, count: int, level: str, front: float) -> Zone
         return structs.replace(plain, radius=zone.radius * size)
     origin, tip = zone.corners
     return structs.replace(plain, corners=teardrop(origin, tip, size, front))
+
+
+def placed(zone: Zone, world: World) -> Zone:
+    """Returns a carried source as if it were drawn where its carrier stands, if anywhere."""
+    carrier = world.characters.get(zone.carrier or "")
+    if not carrier or carrier.presence != "present":
+        return zone
+    place = carrier.position(world.campaign.clock)
+    return structs.replace(zone, carrier=None, map=place.map, centre=place.at) if place else zone
+
+
+def coming_arrivals(world: World, after: int) -> Iterator[tuple[Zone, int]]:
+    """Yields each drawn area or source with each later time at which it covers new ground."""
+    for zone in world.zones.values():
+        is_coming = zone.starts is not None and zone.starts + zone.drift > after
+        if is_coming and zone.level and zone.drawn and zone.on:
+            yield from ((zone, time) for time in arrival_times(zone) if time > after)
+
+
+def spreads_over(zone: Zone, rules: Ruleset, character: Character, time: int) -> bool:
+    """Returns whether the zone spreads at that time over the spot where they will then be."""
+    place = character.position(time) if character.map == zone.map else None
+    if not place or not level_at(zone, rules, time):
+        return False
+    return covers(zone, place.at, time) and not covers(zone, place.at, time - 1)

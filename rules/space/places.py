@@ -184,7 +184,7 @@ class Walk(Struct, forbid_unknown_fields=True):
     started: int
     """Its first day of travel begins then. Any sheltering comes before, at times below 0."""
     ends: int
-    speed: float | None = None
+    speed: float
     """The speed and the hours are kept so that the rest can be planned again."""
     hours: int | None = None
     heeds: bool = False

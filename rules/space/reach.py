@@ -17,7 +17,7 @@ from rules.space.geometry import (
     without,
 )
 from rules.space.places import Point, Zone
-from rules.space.shadows import Shade
+from rules.space.shadows import OpaqueWalls
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Reach:
     """These are the live areas, sources and shelters."""
     carried: list[tuple[Zone, Motion]]
     """These are the live sources that someone carries, each with how it moves."""
-    walls: Shade
+    walls: OpaqueWalls
 
     @property
     def motions(self) -> list[Motion]:

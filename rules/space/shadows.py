@@ -7,14 +7,14 @@ A wall that the source lies on casts none.
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
 import shapely
 
 from rules.space.geometry import Array, Leg, Motion, Span, cross, merged
-from rules.space.places import Point
+from rules.space.places import Point, Zone
 from rules.space.walls import Doors, Walls, array_of, lines_of
 
 # A line within this many feet of a wall touches it.
@@ -22,7 +22,11 @@ TOUCH = 1e-9
 _NEAREST_FIRST = 48
 
 
-class Shade:
+# This holds the cache under 10 MB.
+_MOST_SEGMENTS_KEPT = 500
+
+
+class OpaqueWalls:
     """Holds all that casts a shadow on one map: its walls and its shut doors."""
 
     def __init__(self, walls: Walls, doors: Doors) -> None:
@@ -187,3 +191,22 @@ def _turned(vectors: Array) -> Array:
 def _unit(vectors: Array) -> Array:
     lengths = np.hypot(vectors[..., :1], vectors[..., 1:])
     return np.asarray(vectors / np.where(lengths, lengths, 1))
+
+
+def lit_by(zone: Zone, walls: OpaqueWalls) -> shapely.Geometry | None:
+    """Returns the ground that a drawn source reaches, or None if that is its whole circle."""
+    return seen_from(zone.centre, zone.radius, walls) if zone.is_shaded and zone.centre else None
+
+
+def seen_from(centre: Point, radius: float, walls: OpaqueWalls) -> shapely.Geometry | None:
+    """Returns the ground that is in sight within the radius, or None if no wall is near."""
+    segments = walls.near(centre, margin=radius) if walls and radius else ()
+    if not len(segments):
+        return None
+    work_out = _lit if len(segments) <= _MOST_SEGMENTS_KEPT else _lit.__wrapped__
+    return work_out(np.asarray(segments).tobytes(), centre, radius)
+
+
+@lru_cache(maxsize=256)
+def _lit(segments: bytes, centre: Point, radius: float) -> shapely.Geometry:
+    return lit_shape(np.frombuffer(segments).reshape(-1, 2, 2), centre, radius)

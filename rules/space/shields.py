@@ -10,7 +10,7 @@ from rules.space.places import Zone
 from rules.space.timetable import Motions, Timetable
 
 
-def tick_counts(world: World, shield: Running, character: Character) -> bool:
+def is_covered_by_gms_word(world: World, shield: Running, character: Character) -> bool:
     """Returns whether the GM's word covers them. It counts only with no map to tell by."""
     caster = world.characters.get(shield.caster or "")
     centre = caster.place if caster else shield.place
@@ -34,7 +34,7 @@ class Shields:
     def cover(self, character: Character) -> bool:
         return any(
             character.id == shield.caster
-            or tick_counts(self._world, shield, character)
+            or is_covered_by_gms_word(self._world, shield, character)
             or self._holds(shield, character.map, self._motions.of(character))
             for shield in self._standing
         )

@@ -2,19 +2,25 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import structs
 
 from rules.engine.state import Character, Intake, Stay, World
 from rules.gear import Gear
 from rules.ruleset import Ruleset
 from rules.space.geometry import Motion
-from rules.space.hazards import all_parts_at, changes_of, parts_at
+from rules.space.hazards import all_parts_at, change_times, parts_at, weakening_times
 from rules.space.places import Zone
 from rules.space.reach import Reach
-from rules.space.shadows import Shade
+from rules.space.shadows import OpaqueWalls
 from rules.space.shields import Shields
 from rules.space.timetable import Motions, Timetable
 
 Cause = Zone | Intake | Stay
+
+Protection = Literal["immune", "shield", "gear", "suppression", "place"]
 
 
 class Surroundings:
@@ -28,10 +34,10 @@ class Surroundings:
         self.shields = Shields(world, self._motions)
         self._zones = [zone for zone in world.zones.values() if zone.on]
         self._carried = [(z, world.characters[z.carrier]) for z in self._zones if z.carrier]
-        self._switches = sorted({time for zone in self._zones for time in changes_of(zone)})
+        self._switches = sorted({time for zone in self._zones for time in change_times(zone)})
         self._made_by_spells = any(spell.behaviour.keeps_zone for spell in world.campaign.spells)
         self._timetables: dict[object, Timetable[Zone]] = {}
-        self._shades: dict[str | None, Shade] = {}
+        self._opaque_walls: dict[str | None, OpaqueWalls] = {}
 
     @property
     def clock(self) -> int:
@@ -71,10 +77,10 @@ class Surroundings:
         """Returns what a Geiger counter in their hand would show."""
         return max(self.ambient(character), key=self.rules.heat, default=None)
 
-    def shade(self, map_id: str | None) -> Shade:
-        if map_id not in self._shades:
-            self._shades[map_id] = self.world.shade(map_id)
-        return self._shades[map_id]
+    def opaque_walls(self, map_id: str | None) -> OpaqueWalls:
+        if map_id not in self._opaque_walls:
+            self._opaque_walls[map_id] = self.world.opaque_walls(map_id)
+        return self._opaque_walls[map_id]
 
     def is_suppressed(self, zone: Zone) -> bool:
         """Returns whether a spell on the zone, or a shield round it, suppresses it."""
@@ -137,4 +143,61 @@ class Surroundings:
             if (source := self._motions.of(carrier))
             for part in parts_at(zone, self.rules, self.clock)
         ]
-        return Reach(motion, drawn, carried, self.shade(map_id))
+        return Reach(motion, drawn, carried, self.opaque_walls(map_id))
+
+
+def exposed_until(around: Surroundings, character: Character) -> dict[str, float]:
+    """Returns each level that harms them now, with the time until which it will if nobody acts."""
+    ends = dict.fromkeys(around.levels(character) if character.active else (), 0.0)
+    for cause in around.causes(character) if ends else ():
+        if cause.level and cause.level in ends:
+            ends[cause.level] = max(ends[cause.level], _end_of(around, character, cause))
+    return ends
+
+
+def _end_of(around: Surroundings, character: Character, cause: Cause) -> float:
+    if not isinstance(cause, Zone):
+        return math.inf if cause.ends is None else cause.ends
+    world = around.world
+    carrier = world.characters.get(cause.carrier or "")
+    # Only the present round of a walk is sure, and what lies further on may be a secret.
+    if carrier is not character and (character.walk or (carrier and carrier.walk)):
+        return around.clock + 1
+    ends = [t for t in weakening_times(world.zones[cause.whole], around.rules) if t > around.clock]
+    for spell in world.spells_in_force():
+        if spell.behaviour.keeps_zone and spell.zone == cause.whole and spell.ends is not None:
+            ends.append(spell.ends)
+    return min(ends, default=math.inf)
+
+
+def spared_by(around: Surroundings, character: Character) -> Protection | None:
+    """Returns what spares them, or None if they are exposed. "place" means that nothing has to."""
+    if around.levels(character):
+        return None
+    if around.rules.is_immune(character.stats):
+        return "immune"
+    if around.shields.cover(character):
+        return "shield"
+    if around.ambient(character):
+        return "gear"
+    return "suppression" if around.zones(character) else "place"
+
+
+def world_with_only(world: World, zones: Iterable[Zone], time: int) -> World:
+    """Returns the world at that time if nobody acts, with no radiation but that of these zones."""
+    shelters = [zone for zone in world.zones.values() if zone.kind == "shelter"]
+    spells = [spell for spell in world.spells_in_force() if _lasts(spell.ends, time)]
+    characters = {}
+    for key, character in world.characters.items():
+        gear = [item for item in character.gear if _lasts(item.until, time)]
+        characters[key] = structs.replace(character, stay=None, intakes=[], inside=[], gear=gear)
+    return structs.replace(
+        world,
+        campaign=structs.replace(world.campaign, clock=time, spells=spells),
+        characters=characters,
+        zones={zone.id: zone for zone in (*shelters, *zones)},
+    )
+
+
+def _lasts(ends: int | None, time: int) -> bool:
+    return ends is None or ends > time

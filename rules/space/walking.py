@@ -1,20 +1,28 @@
-"""Turns an order to walk into a track through time."""
+"""Turns an order to walk into a speed, and then into a track through time."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 
 from msgspec import structs
 
+from rules.engine.state import Character, Options
 from rules.errors import RuleError
+from rules.mechanics.registry import mechanic_of
+from rules.ruleset import Ruleset
 from rules.space.geometry import HAIR, Motion, spans_in
-from rules.space.places import FARTHEST, March, Point, Track, Walk, Zone
+from rules.space.places import FARTHEST, FEET, March, Pace, Point, Track, Walk, Zone
 from rules.units.clock import DAY, HOUR, NIGHT
 
 MOST_LEGS = 500
 MOST_DAYS = 365
 MOST_HOURS = (DAY - NIGHT) // HOUR
 SLOWDOWN = 2
+
+TRAVEL_HOURS = 8
+NO_BREAKS = 24
+MILES_A_DAY: dict[Pace, int] = {"slow": 18, "normal": 24, "fast": 30}
 
 
 def length_of(path: Sequence[Point]) -> float:
@@ -41,8 +49,6 @@ def plan_walk(march: March, zones: Iterable[Zone], clock: int) -> Walk:
 
 def replan(walk: Walk, zones: Iterable[Zone], clock: int) -> Walk:
     """Returns the walk with what is left of it planned over the slow ground as it now lies."""
-    if not walk.speed:
-        return walk
     # Those who are sheltering first still set out when they meant to.
     now = max(0, clock - walk.started)
     ahead = path_ahead(walk, walk.started + now)
@@ -129,7 +135,6 @@ def _continued(walk: Walk, path: Sequence[Point], zones: Iterable[Zone]) -> Walk
 
 def _stops(walk: Walk, line: Motion, slow: list[Zone]) -> Iterator[tuple[float, float, float]]:
     """Yields when and where they turn a corner, change speed, make camp or break it."""
-    assert walk.speed
     time = walk.track[-1][0]
     for far, end, under in _stretches(line, slow):
         switches = [t - walk.started for z in under for t in (z.starts, z.ends) if t is not None]
@@ -167,3 +172,24 @@ def _stretches(line: Motion, slow: list[Zone]) -> Iterator[tuple[float, float, l
             under.append(ahead.pop())
         under = [(zone, enters, leaves) for zone, enters, leaves in under if middle <= leaves]
         yield far, end, [zone for zone, _, _ in under]
+
+
+def paced(march: March, rules: Ruleset, options: Options, travellers: Iterable[Character]) -> March:
+    """Returns the march at the speed that its pace gives these travellers."""
+    if not march.pace:
+        return march
+    walkers = [character for character in travellers if character.id not in march.carried]
+    if not walkers:
+        raise RuleError("Somebody has to do the carrying.", "carried")
+    speed = partial(mechanic_of(rules).speed, rules, options)
+    if stuck := [walker.name for walker in walkers if not speed(walker)]:
+        raise RuleError(f"{', '.join(stuck)} cannot walk, at speed 0. Tick “Carried”.", "carried")
+    if march.pace == "own":
+        return structs.replace(march, speed=min(speed(walker) for walker in walkers))
+    share = min(speed(walker) / walker.full_speed for walker in walkers)
+    return structs.replace(march, speed=speed_at(march.pace, share))
+
+
+def speed_at(pace: Pace, share: float = 1) -> float:
+    """Returns the feet a round of those who have that share of their full speed."""
+    return MILES_A_DAY[pace] * FEET["mi"] * share / (TRAVEL_HOURS * HOUR)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
-    from rules.actions.casting import Cast
+    from rules.actions.spells import Cast
     from rules.engine.damage import Blow
     from rules.engine.game import Game
     from rules.engine.state import Character, Running, World

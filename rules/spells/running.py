@@ -14,7 +14,7 @@ from rules.engine.timers import Timer
 from rules.errors import RuleError
 
 if TYPE_CHECKING:
-    from rules.actions.casting import Cast
+    from rules.actions.spells import Cast
 
 MOST_RUNNING = 100
 

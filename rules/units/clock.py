@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from rules.errors import RuleError
-from rules.units.numbers import AMOUNT, read_amount, with_plain_fractions
+from rules.units.words import AMOUNT, read_amount, with_plain_fractions
 
 ROUND = 1
 MINUTE = 10

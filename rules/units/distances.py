@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from rules.errors import RuleError
 from rules.space.places import FARTHEST, FEET, Point, Unit
-from rules.units.numbers import AMOUNT, read_amount, with_plain_fractions
+from rules.units.clock import HOUR, UNITS
+from rules.units.words import AMOUNT, read_amount, with_plain_fractions
 
 _SPELLINGS: dict[Unit, str] = {
     "ft": "ft feet foot ' ’",
@@ -18,6 +19,10 @@ _UNITS: dict[str, tuple[float, Unit]] = {
     word: (FEET[unit], unit) for unit, words in _SPELLINGS.items() for word in words.split()
 } | dict.fromkeys(("yd", "yds", "yard", "yards"), (3, "ft"))
 _NUMBER = r"-?(?:[0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+)"
+
+FASTEST = 2000 * FEET["mi"] / HOUR
+_SHORTHANDS = {"mph": "mi/h", "kph": "km/h", "kmh": "km/h", "kmph": "km/h"}
+_EXAMPLES = "Try “60 km/h”, “40 mph” or “120 ft a round”."
 
 
 def parse_distance(text: str, unit: Unit = "ft") -> tuple[float, Unit]:
@@ -69,3 +74,25 @@ def parse_points(text: str, unit: Unit) -> tuple[Point, ...]:
 
 def write_points(points: Iterable[Point], unit: Unit) -> str:
     return " ".join(f"{write_number(x, unit)},{write_number(y, unit)}" for x, y in points)
+
+
+def parse_speed(text: str, unit: Unit = "ft") -> float:
+    """Returns feet a round. A bare number is km/h or mph, as suits the map's `unit`. With no
+    time, kilometres and miles are for an hour, and feet and metres are for a round."""
+    said = re.sub(r"[a-z]+", lambda word: _SHORTHANDS.get(word[0], word[0]), text.lower().strip())
+    found = re.fullmatch(r"(.+?)\s*(?:(?:/|\bper\b|\ban?\b)\s*([a-z]+)\.?)?", said)
+    if not found or (found[2] and found[2] not in UNITS):
+        raise RuleError(f"“{text[:40]}” is not a speed. {_EXAMPLES}")
+    try:
+        feet, given = parse_distance(found[1], "km" if is_metric(unit) else "mi")
+    except RuleError:
+        raise RuleError(f"“{text[:40]}” is not a speed above 0. {_EXAMPLES}") from None
+    usual = HOUR if given in ("km", "mi") else 1
+    speed = feet / float(UNITS[found[2]] if found[2] else usual)
+    if speed > FASTEST:
+        raise RuleError("A speed can be at most 2,000 mph, which is about 3,200 km/h.")
+    return speed
+
+
+def format_km_an_hour(speed: float) -> str:
+    return f"{speed * HOUR / FEET['km']:.1f} km/h"

@@ -1,9 +1,15 @@
 """Reads and writes names, amounts, lists and ranges as they are said."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
+from fractions import Fraction
+
+from rules.errors import RuleError
 
 MOST_NAMES = 6
+
+AMOUNT = r"(?:[0-9]+ +)?[0-9]+/[0-9]+|[0-9]+(?:[.,][0-9]+)?|[.,][0-9]+"
 
 
 def name_key(name: str) -> str:
@@ -43,3 +49,17 @@ def ranges_from(starts: Sequence[int], highest: int | None = None) -> list[str]:
 
 def nth_mildest(strength: int) -> str:
     return "mildest" if strength == 1 else f"{ordinal(strength)} mildest"
+
+
+def with_plain_fractions(text: str) -> str:
+    """Turns “1½” into “1 1/2”, which `AMOUNT` matches."""
+    spelled = re.sub("[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)
+    return spelled.replace("⁄", "/").strip()
+
+
+def read_amount(text: str) -> Fraction:
+    if re.fullmatch(r"[1-9][0-9]*,[0-9]{3}", text):
+        raise RuleError(f"“{text}” can be read two ways. Leave out the comma.")
+    if re.search(r"/0+$", text):
+        raise RuleError(f"“{text}” divides by 0.")
+    return sum(map(Fraction, text.replace(",", ".").split()), Fraction(0))

@@ -5,7 +5,7 @@ from rules.engine.state import StatBlock
 from rules.homebrew.library import built_in
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.patient import Patient
-from rules.mechanics.grid.schedule import Step
+from rules.mechanics.grid.schedule import GridStep
 from rules.odds import base
 from rules.odds.base import Budget
 from tests.benchmarks import dose_odds
@@ -22,7 +22,7 @@ def forget():
 def ours(severity):
     forget()
     patient = Patient(RULES, DiseaseCharacter("a", 0, StatBlock("a", CON, SAVE)), Budget(10**6))
-    return patient.odds([Step(0, 1, "mild", severity)]).death
+    return patient.odds([GridStep(0, 1, "mild", severity)]).death
 
 
 def die_of(text):

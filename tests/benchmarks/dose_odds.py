@@ -7,9 +7,8 @@ import icepool
 
 from rules.engine.state import StatBlock
 from rules.homebrew.library import built_in
-from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.character import DoseCharacter, Protection
 from rules.mechanics.dose.odds import after_steps
-from rules.mechanics.dose.protection import Protection
 from rules.mechanics.dose.schedule import Ticks
 from rules.odds import base
 from rules.odds.base import Budget

@@ -12,9 +12,9 @@ from campaigns.queries import rules_at
 from campaigns.services import catalogue, play
 from campaigns.services.rulesets import change_ruleset, create_ruleset, save_ruleset
 from campaigns.services.store import can_play
+from rules.actions.correction import Replace
 from rules.actions.gear import GiveGear
 from rules.actions.places import DeleteZone
-from rules.actions.replacing import Replace
 from rules.actions.time import Group, Spend
 from rules.dice.cup import Roll
 from rules.errors import RuleError

@@ -15,7 +15,7 @@ from campaigns.services.rulesets import create_ruleset
 from rules.homebrew.exporting import to_json, to_markdown, to_xlsx
 from rules.homebrew.library import load_ruleset
 from rules.homebrew.merging import with_stored_keys
-from rules.mechanics.dose.cells import effects_in, rate_in
+from rules.mechanics.dose.importing.cells import effects_in, rate_in
 from tests.campaigns.test_import_rules import imported, names, texts
 from tests.strategies import DOSE_KEYS, RULES
 

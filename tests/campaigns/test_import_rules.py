@@ -15,7 +15,7 @@ from campaigns.queries import rules_at
 from rules.gear import Gear
 from rules.homebrew.exporting import to_json, to_markdown, to_xlsx
 from rules.homebrew.library import built_in, built_in_gear, built_in_spells, read_ruleset
-from rules.importing.rulesets.tables import read_tables
+from rules.importing.rulesets.reading import read_tables
 from rules.ruleset import CreepStage, DamageBand, Injury, Level, Ruleset, Severity
 from rules.spells.spell import Spell
 from tests.server import finished

@@ -9,7 +9,7 @@ from campaigns import models
 from campaigns.held_gear import carried
 from campaigns.services import catalogue, play
 from campaigns.services.rulesets import save_ruleset
-from rules.actions.artifacts import PlantArtifact
+from rules.actions.gear import PlantArtifact
 from rules.actions.places import DeleteZone
 from rules.actions.time import Group, Spend, Wait
 from rules.dice.cup import Roll

@@ -3,11 +3,11 @@
 from campaigns import models
 from campaigns.services import catalogue, play
 from campaigns.services.rulesets import copy_ruleset
-from rules.actions.casting import Cast
 from rules.actions.correction import Correct
 from rules.actions.foes import DismissFoes, Foes
 from rules.actions.gear import GiveGear, UseGear
 from rules.actions.places import DeleteMap, SaveZones
+from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend, Wait
 from rules.engine.state import StatBlock
 from rules.gear import Gear

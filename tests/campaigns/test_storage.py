@@ -124,5 +124,3 @@ def test_a_change_of_one_zone_frees_the_old_board_and_keeps_the_other_zones(grou
     now = ground_zero.world.zones
     gc.collect()
     assert (now[pit].on, now[cellar] is zones[cellar], old()) == (False, True, None)
-
-

@@ -7,11 +7,10 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rules.actions.correction import Replace
 from rules.actions.gear import GiveGear, WearGear
 from rules.actions.places import DeleteMap, Put, SaveMap, SaveZones
-from rules.actions.replacing import Replace
-from rules.actions.time import Continue, Group, SetClock, Spend, Wait
-from rules.actions.warnings import PressOn, TurnBack
+from rules.actions.time import Continue, Group, PressOn, SetClock, Spend, TurnBack, Wait
 from rules.dice.cup import Cup
 from rules.engine.events import CounterPeaked, CounterWarned, Save
 from rules.engine.patch import difference, patched

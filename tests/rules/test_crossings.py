@@ -12,7 +12,7 @@ from rules.engine.state import StatBlock
 from rules.space.geometry import ALWAYS, Motion, rounds_starting_in, spans_near
 from rules.space.places import March, Place, Zone
 from rules.space.reach import Reach
-from rules.space.shadows import Shade
+from rules.space.shadows import OpaqueWalls
 from rules.space.surroundings import Surroundings
 from rules.space.timetable import Timetable
 from rules.space.walking import plan_walk
@@ -63,7 +63,7 @@ def test_stages_agree_with_the_whole_walk(seed):
     zones = [zone_of(draw, number) for number in range(6)]
     zones = [structs.replace(z, kind="source") if z.centre and z.level else z for z in zones]
     walls = Walls(zip(walker.points[: 3 * (seed % 2)], other.points[3:], strict=False))
-    reach = Reach(walker, zones, [(rod, other)], Shade(walls, ()))
+    reach = Reach(walker, zones, [(rod, other)], OpaqueWalls(walls, ()))
     check(reach.motions, reach.rounds)
 
     def shielded(during):

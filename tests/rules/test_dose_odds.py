@@ -15,7 +15,7 @@ from rules.engine.state import Rest, StatBlock
 from rules.engine.stops import Stops
 from rules.gear import Gear, Item
 from rules.mechanics.dose import chain, ticks
-from rules.odds.base import Budget, TooTangledError, results
+from rules.odds.base import Budget, OverBudgetError, results
 from rules.odds.forecast import Forecaster
 from rules.odds.limits import longest_stay
 from rules.space.places import Zone
@@ -174,7 +174,7 @@ def test_the_longest_stay_is_the_last_round_within_the_risk(key, level):
 def test_years_of_ticks_that_are_beyond_the_budget_are_given_up_early():
     rules = dose_ruleset({"Hot": {"every": 1, "gain": "1d2"}}, {"Sick": {"at": 1_000_000}})
     years, faces = Spend((Group(("a",), 3650 * DAY, "hot"),)), iter([1] * 20_000)
-    with pytest.raises(TooTangledError):
+    with pytest.raises(OverBudgetError):
         Forecaster(someone(rules), rules, lambda *_: next(faces)).odds(years, ["a"])
 
 

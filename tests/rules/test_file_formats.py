@@ -5,7 +5,7 @@ import pytest
 from campaigns.pictures.screening import screen
 from rules.errors import RuleError
 from rules.importing.characters.reading import read_characters
-from rules.importing.rulesets.tables import read_tables
+from rules.importing.rulesets.reading import read_tables
 
 OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
 PARTY = "Name\tCon\nZoë d’Arc\t12\n"

@@ -10,8 +10,8 @@ from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew.exporting import to_json
 from rules.homebrew.library import built_in, read_export
-from rules.importing.rulesets.found import borrow_severities
-from rules.importing.rulesets.tables import read_tables
+from rules.importing.rulesets.imported import borrow_severities
+from rules.importing.rulesets.reading import read_tables
 
 EXPOSURE = [
     ["Place", "1 rd", "10 min.", "2 hrs"],

@@ -5,7 +5,7 @@ import random
 import pytest
 from msgspec import structs
 
-from rules.actions.casting import Cast
+from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend
 from rules.dice.cup import Cup
 from rules.engine.play import play
@@ -14,7 +14,7 @@ from rules.gear import Gear, Item
 from rules.homebrew.library import built_in_spells
 from rules.mechanics.disease.character import PendingDamage, Sickness
 from rules.mechanics.grid.character import ExposureDay
-from rules.odds.base import Budget, TooTangledError
+from rules.odds.base import Budget, OverBudgetError
 from rules.odds.forecast import Forecaster
 from rules.odds.limits import longest_stay
 from rules.odds.simulation import simulate
@@ -145,7 +145,7 @@ def test_a_tangled_plan_is_simulated_and_says_so():
 
 
 def test_work_stops_at_the_budget():
-    with pytest.raises(TooTangledError):
+    with pytest.raises(OverBudgetError):
         Forecaster(someone(), GROUND_ZERO, seeded(), Budget(500)).odds(
             stay("mild", 99 * DAY), ["a"]
         )

@@ -7,8 +7,8 @@ import pytest
 from rules.dice.expressions import parse_dice
 from rules.errors import RuleError
 from rules.importing.files.cells import dice_in, incubation_in
-from rules.importing.rulesets.tables import read_tables
-from rules.mechanics.dose.cells import amount_in, interval_in, rate_in
+from rules.importing.rulesets.reading import read_tables
+from rules.mechanics.dose.importing.cells import amount_in, interval_in, rate_in
 from rules.units.clock import DAY, HOUR, MINUTE
 from rules.units.durations import parse_duration
 

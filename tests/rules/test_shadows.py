@@ -13,14 +13,13 @@ from rules.actions.walls import EditWalls, SetDoor
 from rules.engine.rehearsal import rehearse
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
+from rules.space.detection import detect
 from rules.space.geometry import Motion
-from rules.space.joinery import doorway, welded
-from rules.space.lighting import lit_by
 from rules.space.places import Map, March, Place, Zone
-from rules.space.sensing import detect
+from rules.space.shadows import lit_by
 from rules.space.surroundings import Surroundings
 from rules.space.walking import plan_walk
-from rules.space.walls import MOST_SEGMENTS, Door
+from rules.space.walls import MOST_SEGMENTS, Door, doorway, welded
 from tests.rules.playing import play_out, world_of
 from tests.strategies import RULES
 
@@ -148,7 +147,7 @@ def test_a_carrier_who_walks_along_a_wall_is_not_shaded_by_it_while_on_it():
 def test_a_source_on_a_wall_shines_to_both_sides_as_drawn_and_detected(centre, spot, is_reached):
     world = built(CELL, SaveZones((source(centre),)), put("a", spot))
     found = detect(Surroundings(world, FIFTH), world.characters["a"], 60)
-    is_drawn = lit_by(source(centre), world.shade("m")).contains(shapely.Point(spot))
+    is_drawn = lit_by(source(centre), world.opaque_walls("m")).contains(shapely.Point(spot))
     assert len(rounds_exposed(world, Wait(1))) == is_drawn == is_reached
     assert found.present == len(found.sources) == is_reached
 
@@ -160,7 +159,7 @@ def test_a_source_on_a_wall_shines_to_both_sides_as_drawn_and_detected(centre, s
 def test_a_source_is_drawn_as_the_ground_that_it_lights(drawn, spots):
     walls, centre = drawn
     zone = source(centre)
-    shape = lit_by(zone, built(walls).shade("m"))
+    shape = lit_by(zone, built(walls).opaque_walls("m"))
     assume(shape is not None)
     for spot in spots:
         # A wall that is seen end on casts a shadow with no width.

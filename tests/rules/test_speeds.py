@@ -1,7 +1,7 @@
 import pytest
 
 from rules.errors import RuleError
-from rules.units.speeds import parse_speed
+from rules.units.distances import parse_speed
 
 MPH, KM_AN_HOUR = 5280 / 600, 1000 / 0.3048 / 600
 

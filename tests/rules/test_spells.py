@@ -1,21 +1,20 @@
 import pytest
 from msgspec import structs
 
-from rules.actions.casting import Cast
 from rules.actions.foes import DismissFoes, Foes
 from rules.actions.gear import GiveGear, UseGear
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import SetPresence
-from rules.actions.spells import TakeDamage
+from rules.actions.spells import Cast, TakeDamage
 from rules.actions.time import Group, Spend, Wait
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew.library import built_in_spells
 from rules.mechanics.disease.treatment import TreatInjury
+from rules.space.detection import detect
 from rules.space.hazards import all_parts_at
 from rules.space.places import Map, March, Place, Zone
-from rules.space.sensing import detect
 from rules.space.surroundings import Surroundings
 from rules.spells.spell import Spell
 from rules.units.clock import DAY, HOUR

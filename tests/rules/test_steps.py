@@ -8,8 +8,8 @@ import pytest
 import shapely
 
 from rules.actions.places import SaveZones
+from rules.space.obstacles import can_reach
 from rules.space.places import Place, Zone
-from rules.space.steps import can_reach
 from tests.rules.test_shadows import built
 
 

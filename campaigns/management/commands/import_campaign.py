@@ -6,8 +6,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from campaigns.archive.importing import import_campaign
 from campaigns.management.base import plain_errors
 from campaigns.models import User
-from campaigns.presenters.arrivals import as_text
-from campaigns.services.arrivals import Arrival
+from campaigns.presenters.import_preview import as_text
+from campaigns.services.import_items import ImportItem
 from rules.errors import RuleError
 
 
@@ -38,6 +38,6 @@ class Command(BaseCommand):
                     raise CommandError(f"{error} Nothing was imported.") from error
         self.stdout.write(f"Imported {campaign} for {gm}, at {campaign.get_absolute_url()}")
 
-    def _announce(self, items: list[Arrival]) -> None:
+    def _announce(self, items: list[ImportItem]) -> None:
         if items:
             self.stderr.write(as_text(items), style_func=str)

@@ -9,8 +9,8 @@ from campaigns.management.base import find_campaign, plain_errors, read_file
 from campaigns.services.store import Submission, attempted
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
+from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.fields import EXHAUSTION, LABELS, written
-from rules.importing.characters.found import FoundCharacter
 from rules.importing.characters.reading import read_characters
 from rules.units.clock import plural
 

@@ -10,13 +10,13 @@ from campaigns.management.base import plain_errors, read_file
 from campaigns.management.importing import HomebrewCommand
 from campaigns.mechanics.editor import Draft
 from campaigns.mechanics.registry import display_of
-from campaigns.presenters.arrivals import delays
+from campaigns.presenters.import_preview import delays
 from campaigns.queries import rules_at
 from campaigns.services.importing import ruleset_items, with_checked_extras
 from rules.errors import RuleError
 from rules.homebrew.library import BUILT_IN, built_in
-from rules.importing.rulesets.found import Found, borrow_severities
-from rules.importing.rulesets.tables import read_tables
+from rules.importing.rulesets.imported import ImportedRuleset, borrow_severities
+from rules.importing.rulesets.reading import read_tables
 from rules.ruleset import Ruleset
 from rules.units.clock import format_span
 
@@ -54,7 +54,9 @@ class Command(HomebrewCommand):
             self.stdout.write("\n".join([*_lines(rules), *found.notes]))
             self.stdout.write("Nothing was saved." if options["dry_run"] else "Saved.")
 
-    def _report_faults(self, form: RulesetForm, found: Found, options: dict[str, Any]) -> None:
+    def _report_faults(
+        self, form: RulesetForm, found: ImportedRuleset, options: dict[str, Any]
+    ) -> None:
         faults = [f"{each.where}: {each.message}".removeprefix(": ") for each in form.problems]
         if not (found.may_be_partial and options["dry_run"]):
             advice = "Mend these in the file, or import it in the admin:"
@@ -71,7 +73,7 @@ def _lenders() -> list[str]:
     return [key for key in BUILT_IN if built_in(key).severities]
 
 
-def _completed(found: Found, lender: str | None) -> Found:
+def _completed(found: ImportedRuleset, lender: str | None) -> ImportedRuleset:
     if lender is None:
         return found
     if found.mechanic:
@@ -85,7 +87,7 @@ def _completed(found: Found, lender: str | None) -> Found:
     return borrow_severities(found, rules_at(rows[0].version_id))
 
 
-def _form(found: Found, name: str) -> RulesetForm:
+def _form(found: ImportedRuleset, name: str) -> RulesetForm:
     if found.mechanic is None:
         raise RuleError(
             "The file has an exposure table, but no sickness table with a DC for its severities. "
@@ -100,14 +102,14 @@ def _cells(rules: Ruleset, keys: tuple[str | None, ...]) -> list[str]:
     return [rules.severity(key).name.lower() if key else "none" for key in keys]
 
 
-def _summary(rules: Ruleset, found: Found) -> dict[str, Any]:
+def _summary(rules: Ruleset, found: ImportedRuleset) -> dict[str, Any]:
     summary: dict[str, Any] = msgspec.to_builtins(rules)
     for row, level in zip(summary["levels"], rules.levels, strict=True):
         row["cells"] = _cells(rules, level.cells)
     return summary | _extras(found) | {"missing": []}
 
 
-def _extras(found: Found) -> dict[str, Any]:
+def _extras(found: ImportedRuleset) -> dict[str, Any]:
     return {
         "spells": [spell.name for spell in found.spells],
         "gear": [item.name for item in found.gear],

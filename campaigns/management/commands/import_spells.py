@@ -6,8 +6,8 @@ from msgspec.structs import asdict
 
 from campaigns.management.base import plain_errors, read_file
 from campaigns.management.importing import HomebrewCommand, first_admin
-from campaigns.presenters.arrivals import spells_imported
 from campaigns.presenters.catalogue import level_name
+from campaigns.presenters.import_preview import spells_imported
 from campaigns.services.importing import spell_items
 from rules.importing.spells.reading import read_spells
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE, all_mechanics

@@ -11,7 +11,7 @@ from campaigns.presenters.phrases import Phrase, Verdict
 from campaigns.queries import Scene
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.patient import Patient
-from rules.odds.base import Budget, Odds, TooTangledError
+from rules.odds.base import Budget, Odds, OverBudgetError
 
 STEPS_EACH = 5000
 
@@ -47,7 +47,7 @@ def _odds(version_id: str, encoded: bytes) -> tuple[Odds | None, int]:
     character, budget = msgspec.msgpack.decode(encoded, type=DiseaseCharacter), Budget(STEPS_EACH)
     try:
         odds = Patient(queries.rules_at(version_id), character, budget).odds([])
-    except TooTangledError:
+    except OverBudgetError:
         return None, STEPS_EACH
     return odds, STEPS_EACH - budget.left
 

@@ -19,12 +19,12 @@ from campaigns.mechanics.editor_fields import (
 from rules.errors import RuleError
 from rules.homebrew.validation import HIGHEST_DC, MOST_LEVELS, MOST_ROWS
 from rules.mechanics.dose import validation
-from rules.mechanics.dose.cells import SECONDS_A_ROUND, interval_in
+from rules.mechanics.dose.importing.cells import SECONDS_A_ROUND, interval_in
 from rules.mechanics.dose.layout import EACH_REST
 from rules.mechanics.dose.ruleset import USUAL_COUNTER, USUAL_SAVE, DoseLevel, Stage, usual_tick
 from rules.mechanics.dose.validation import HIGHEST_DOSE, LARGEST_MODIFIER, LONGEST_WORD
 from rules.units.clock import YEAR, parse_span
-from rules.units.numbers import AMOUNT, read_amount
+from rules.units.words import AMOUNT, read_amount
 
 
 def _read_interval(text: str) -> int:

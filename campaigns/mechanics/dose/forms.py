@@ -8,7 +8,7 @@ from campaigns.forms.correction import CorrectForm
 from campaigns.forms.fields import ParsedField
 from campaigns.mechanics.protocol import FormsDisplay
 from rules.gear import Gear
-from rules.mechanics.dose.medicine import read_removal
+from rules.mechanics.dose.count import read_removal
 from rules.mechanics.dose.ruleset import dose_rules
 from rules.ruleset import Ruleset
 

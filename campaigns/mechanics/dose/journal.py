@@ -53,7 +53,7 @@ def _hit_points_lost(hit_points: int) -> str:
     return f"loses {plural(hit_points, 'hit point')}"
 
 
-def _run(rules: Ruleset, run: events.Run) -> Phrase:
+def _run(rules: Ruleset, run: events.RunOfTicks) -> Phrase:
     rules, counts = dose_rules(rules), []
     if run.saves:
         counts.append(
@@ -165,7 +165,7 @@ _WORDINGS: tuple[Wording[Any], ...] = (
         place="opens",
         amount=_LOSS,
     ),
-    Wording(events.Run, _run, place="opens", sums_up=True),
+    Wording(events.RunOfTicks, _run, place="opens", sums_up=True),
     told_alike(events.Metered, _reading, place="opens"),
     Wording(
         events.Worsened,

@@ -13,12 +13,11 @@ from campaigns.queries import Scene
 from rules.engine.damage import Blow
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character
-from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.character import DoseCharacter, Protection
 from rules.mechanics.dose.odds import after_steps
-from rules.mechanics.dose.protection import Protection
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
 from rules.mechanics.dose.schedule import ticks_of_stay
-from rules.odds.base import Budget, Odds, TooTangledError
+from rules.odds.base import Budget, Odds, OverBudgetError
 from rules.odds.forecast import STEPS
 from rules.ruleset import Ruleset
 from rules.units.clock import DAY, HOUR, MINUTE, format_span
@@ -130,6 +129,6 @@ def _cell(
             edges = (0.05, 0.25, 0.5, 1) if rules.stages else ()
             shade = sum(odds.gain("share") >= edge for edge in edges)
             return Cell(words.rough(odds.gain("dose")), shade)
-    except TooTangledError:
+    except OverBudgetError:
         return Cell("?", 0)
     return Cell("no odds", 0)

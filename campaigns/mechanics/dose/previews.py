@@ -15,10 +15,9 @@ from rules.engine.damage import Blow
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character
 from rules.mechanics.dose import ticks
-from rules.mechanics.dose.character import DoseCharacter
-from rules.mechanics.dose.protection import Protection, protection_of
+from rules.mechanics.dose.character import DoseCharacter, Protection, protection_of
 from rules.mechanics.dose.ruleset import DoseRuleset, InstantDose, dose_rules
-from rules.mechanics.dose.schedule import Afresh, Recover, Step, Ticks, steps_of
+from rules.mechanics.dose.schedule import Afresh, DoseStep, Recover, Ticks, steps_of
 from rules.units.clock import plural
 from rules.units.words import listed
 
@@ -61,7 +60,7 @@ def _new_stage(rules: DoseRuleset, character: DoseCharacter, dose: int, lead: st
 
 
 def _without_saves(
-    rules: DoseRuleset, character: DoseCharacter, steps: list[Step], note: str
+    rules: DoseRuleset, character: DoseCharacter, steps: list[DoseStep], note: str
 ) -> Prospect:
     """By the mean of each tick, which is quick. The odds beneath it are exact."""
     dose, gained = float(character.dose), 0.0
@@ -101,7 +100,7 @@ def _by_noun(runs: list[Ticks]) -> dict[str, list[Ticks]]:
 
 
 def _with_saves(
-    rules: DoseRuleset, character: DoseCharacter, steps: list[Step], note: str
+    rules: DoseRuleset, character: DoseCharacter, steps: list[DoseStep], note: str
 ) -> Prospect:
     rises, dcs, worst, saves, others = character.rises, [], character.dose, 0, []
     for step in steps:
@@ -133,7 +132,7 @@ def _with_saves(
     return Prospect(phrase, f"{note} {remark}".strip(), phrase, remark, rank)
 
 
-def _most_hit_points(rules: DoseRuleset, character: DoseCharacter, steps: list[Step]) -> int:
+def _most_hit_points(rules: DoseRuleset, character: DoseCharacter, steps: list[DoseStep]) -> int:
     """Returns what the saves cost someone who soon reaches a stage that hurts, and lives."""
     thresholds = zip(rules.thresholds(character.stats), rules.stages, strict=True)
     hurts_from = min((at for at, stage in thresholds if stage.hurts), default=math.inf)

@@ -13,13 +13,12 @@ from campaigns.queries import Scene
 from rules.engine.state import Options
 from rules.engine.timers import Timer
 from rules.mechanics.dose import ticks
-from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.character import DoseCharacter, Protection, protection_at
 from rules.mechanics.dose.count import standing_of
-from rules.mechanics.dose.protection import Protection, protection_at
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
 from rules.odds.base import Budget
 from rules.ruleset import Ruleset
-from rules.space.lasting import exposed_until
+from rules.space.surroundings import exposed_until
 from rules.units.clock import YEAR, format_rough, plural
 
 MOST_NOTCHES = 30

@@ -10,7 +10,7 @@ from campaigns.presenters.crowds import named
 from rules.engine.state import Character
 from rules.gear import Gear
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
-from rules.mechanics.exhaustion.remove_exhaustion import levels_text
+from rules.mechanics.exhaustion.play import levels_text
 from rules.ruleset import Ruleset
 from rules.units.clock import DAY
 

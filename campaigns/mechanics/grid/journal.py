@@ -5,13 +5,13 @@ from campaigns.mechanics.protocol import JournalDisplay
 from campaigns.presenters.phrases import Phrase, Tag, Working, severity_tag
 from campaigns.presenters.wording import Narration, Wording
 from rules.mechanics.grid.character import GridCharacter
-from rules.mechanics.grid.exposure import Reading
+from rules.mechanics.grid.exposure import DecidingCell
 from rules.mechanics.grid.harm import Settled
 from rules.ruleset import Ruleset
 from rules.units.clock import format_span
 
 
-def reading_phrase(rules: Ruleset, reading: Reading) -> Phrase:
+def reading_phrase(rules: Ruleset, reading: DecidingCell) -> Phrase:
     spent, column = format_span(reading.rounds), format_span(reading.column)
     lookup = column if spent == column else f"{spent} → {column}"
     return [

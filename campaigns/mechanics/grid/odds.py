@@ -19,14 +19,13 @@ from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import CampaignState, Character, World
 from rules.mechanics.grid import exposure
 from rules.mechanics.grid.character import GridCharacter
-from rules.mechanics.grid.exposure import Reading
+from rules.mechanics.grid.exposure import DecidingCell
 from rules.mechanics.grid.harm import Settled
-from rules.mechanics.grid.schedule import Schedule, Step
+from rules.mechanics.grid.schedule import GridStep, Schedule
 from rules.odds.base import Odds
 from rules.odds.forecast import Forecaster
 from rules.ruleset import Ruleset, Severity
-from rules.space.lasting import exposed_until
-from rules.space.surroundings import Surroundings
+from rules.space.surroundings import Surroundings, exposed_until
 from rules.units.clock import format_rough, format_span, plural, roughly
 
 NEAR_MISS = 0.25
@@ -103,7 +102,7 @@ class GridOddsDisplay(OddsDisplay):
         return HeatMap(self.heat_measure, list(map(format_span, rules.columns)), rows)
 
     def _cell(self, asker: Forecaster, sample: Character, severity: Severity) -> Cell:
-        steps = {sample.id: [Step(0, 1, asker.rules.levels[0].key, severity)]}
+        steps = {sample.id: [GridStep(0, 1, asker.rules.levels[0].key, severity)]}
         with forecasting():
             odds = asker.exact(sample, Schedule(asker.world, asker.rules, [], {}, steps))
             return self.heat_cell(odds) if odds else Cell("?", 0)
@@ -128,7 +127,7 @@ def _time_notes(
         yield f"Earlier that day: {day_text(rules, day)}."
 
 
-def _jump_note(scene: Scene, reading: Reading) -> str:
+def _jump_note(scene: Scene, reading: DecidingCell) -> str:
     previous = max((column for column in scene.rules.columns if column < reading.rounds), default=0)
     if not previous or reading.rounds > previous * (1 + NEAR_MISS):
         return ""

@@ -12,7 +12,7 @@ from rules.mechanics.grid import exposure
 from rules.mechanics.grid.character import ExposureDay, GridCharacter
 from rules.mechanics.grid.harm import G
 from rules.ruleset import Ruleset
-from rules.space.lasting import exposed_until
+from rules.space.surroundings import exposed_until
 from rules.units.clock import format_rough, format_span, roughly
 
 TIRELESS = "immune to exhaustion"
@@ -73,7 +73,7 @@ class GridStatus(StatusDisplay[G]):
         return "exposure day ends" if timer.kind == "day" else ""
 
 
-def _times(rules: Ruleset, day: ExposureDay, reading: exposure.Reading) -> Iterator[str]:
+def _times(rules: Ruleset, day: ExposureDay, reading: exposure.DecidingCell) -> Iterator[str]:
     """The time at each level, and then the total that decides if it is none of those."""
     times = day.times or {}
     for key in sorted(times, key=rules.level_rank):

@@ -17,10 +17,10 @@ from campaigns.presenters.chronicle.facts import Doing, Fact, What
 from campaigns.presenters.chronicle.fortunes import Fortune, fortunes_in
 from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.queries import Scene
-from rules.actions.artifacts import PickUp, PutDown
-from rules.actions.casting import Cast
+from rules.actions.gear import PickUp, PutDown
 from rules.actions.monsters import MonsterAttack
 from rules.actions.places import Detonate
+from rules.actions.spells import Cast
 from rules.actions.time import SetClock
 from rules.engine.events import Event
 from rules.engine.ledger import Ledger, P, Period

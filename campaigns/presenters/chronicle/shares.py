@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from campaigns.mechanics.registry import display_of
 from campaigns.presenters.chronicle.reading import Chronicle
 from campaigns.presenters.phrases import Tag, level_tag
-from rules.actions.casting import Cast
 from rules.actions.monsters import MonsterAttack
+from rules.actions.spells import Cast
 from rules.engine.ledger import Stint
 
 Label = tuple[str, str]

@@ -9,7 +9,7 @@ from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.recap.sentences import Deed, times_text
 from campaigns.presenters.wording import Wording, Words, check_total, roll_name
 from campaigns.queries import Scene
-from rules.actions.artifacts import PickUp, PutDown
+from rules.actions.gear import PickUp, PutDown
 from rules.actions.monsters import MonsterAttack
 from rules.actions.places import Detonate
 from rules.dice.cup import NATURALS

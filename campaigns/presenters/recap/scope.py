@@ -12,7 +12,7 @@ from campaigns.presenters.chronicle.reading import Chronicle, of_selection
 from campaigns.presenters.event_wordings import wordings_under
 from campaigns.presenters.secrets import PlayersScene
 from campaigns.queries import Scene
-from rules.actions.artifacts import PickUp, PutDown
+from rules.actions.gear import PickUp, PutDown
 from rules.actions.places import Detonate
 from rules.dice.cup import D20S, NATURALS
 from rules.engine.events import CounterPeaked, CounterWarned, GearUsed, Joined, SpellCast, TakenIn

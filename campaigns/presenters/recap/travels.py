@@ -8,7 +8,7 @@ from campaigns.presenters.chronicle.facts import Doing, Fact, Order
 from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.recap.sentences import Deed
 from campaigns.presenters.recap.time_spent import rough_span, time_spent
-from rules.actions.artifacts import PickUp, PutDown
+from rules.actions.gear import PickUp, PutDown
 from rules.engine.events import CounterPeaked, CounterWarned, Event
 from rules.engine.ledger import Journey, OrderedWalk, Stint
 from rules.units.clock import DAY, HOUR, MINUTE

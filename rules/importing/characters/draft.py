@@ -12,13 +12,28 @@ from rules.importing.characters.fields import (
     signed,
     written,
 )
-from rules.importing.characters.found import FoundCharacter
 
 LONGEST_QUOTE = 60
 LONGEST_NOTE = 400
 _UNPRINTABLE = ("Cc", "Cf", "Cs")
 # Persian, Indian scripts and emoji are spelled with these.
 _JOINERS = "\u200c\u200d"
+
+
+@dataclass(frozen=True)
+class FoundCharacter:
+    name: str
+    values: dict[str, int | str | bool]
+    """This holds only what the file gives, by the fields of `StatBlock` and by “exhaustion”."""
+    workings: dict[str, str]
+    """These tell how a value came about, such as “+5 = Con +2, proficiency +3”."""
+    doubts: dict[str, str]
+    """These tell what could not be worked out, keyed like `values` or by “name”."""
+    count: int = 1
+    """More than one makes a crowd."""
+    source: str = ""
+    advantage_against_poison: bool = True
+    """If this is false, “advantage” is against radiation."""
 
 
 def cleaned(text: str) -> str:

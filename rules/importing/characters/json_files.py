@@ -10,7 +10,7 @@ from rules.importing.characters.beyond.reading import (
     is_beyond_error,
     read_beyond,
 )
-from rules.importing.characters.found import FoundCharacter
+from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.foundry.reading import is_foundry_document, read_actor, refusal_of
 from rules.importing.characters.nodes import Node
 

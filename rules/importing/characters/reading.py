@@ -4,7 +4,7 @@ import re
 
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
-from rules.importing.characters.found import FoundCharacter
+from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.json_files import read_json
 from rules.importing.characters.tables import read_table_text, read_tables
 from rules.importing.files.spreadsheets import read_workbook

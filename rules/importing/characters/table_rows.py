@@ -3,10 +3,9 @@
 import re
 from dataclasses import replace
 
-from rules.importing.characters.draft import Draft, cleaned, shortened
+from rules.importing.characters.draft import Draft, FoundCharacter, cleaned, shortened
 from rules.importing.characters.fields import signed, written
 from rules.importing.characters.fifth_edition import modifier_of
-from rules.importing.characters.found import FoundCharacter
 from rules.importing.characters.table_cells import CellValue, read_cell
 from rules.importing.characters.table_headers import Header
 from rules.importing.files.worksheets import Cells, cell_at, filled

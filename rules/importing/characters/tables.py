@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
+from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.fields import LONGEST_NAME
-from rules.importing.characters.found import FoundCharacter
 from rules.importing.characters.table_headers import Header, header_in
 from rules.importing.characters.table_rows import read_row
 from rules.importing.files.cells import folded

@@ -7,8 +7,8 @@ from rules.homebrew.layout import Row, Tables
 from rules.importing.files.cells import dice_in, flag_in, folded, is_nothing, tidy
 from rules.importing.files.worksheets import Cells, cell_at, filled, is_descending
 from rules.importing.rulesets.context import ImportContext, or_raw
-from rules.importing.rulesets.finder import Table
-from rules.importing.rulesets.found import with_keys
+from rules.importing.rulesets.imported import with_keys
+from rules.importing.rulesets.tables import Table
 from rules.units.clock import format_span
 
 _SOURCE = re.compile(r"\b(sources?|objects?|materials?|items?)\b")

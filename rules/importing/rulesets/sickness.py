@@ -7,8 +7,8 @@ from rules.importing.files import cells
 from rules.importing.files.cells import folded, is_nothing
 from rules.importing.files.worksheets import cell_at, is_descending
 from rules.importing.rulesets.context import ImportContext, or_raw
-from rules.importing.rulesets.finder import Table
-from rules.importing.rulesets.found import with_keys
+from rules.importing.rulesets.imported import with_keys
+from rules.importing.rulesets.tables import Table
 from rules.mechanics.grid.book import failure_role
 from rules.mechanics.registry import all_mechanics, mechanic_named
 from rules.ruleset import Severity

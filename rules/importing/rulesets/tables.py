@@ -1,239 +1,153 @@
-"""Finds a ruleset's tables in a file of any kind."""
+"""Finds where each table starts and ends in a worksheet, whichever way round it lies."""
 
-import re
-from collections.abc import Mapping, Set, Sized
-from dataclasses import replace
-from functools import partial
-from itertools import pairwise
-from pathlib import PurePath
+from collections.abc import Callable, Iterator, Mapping, Sized
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from rules.errors import RuleError
-from rules.homebrew.layout import Row, Tables, rows_of
-from rules.homebrew.library import read_export
-from rules.homebrew.validation import LONGEST_NAME, problems
-from rules.importing.files.cells import folded, is_nothing, range_in, tidy
-from rules.importing.files.reading import MARKUP, SPACES, try_separators
-from rules.importing.files.spreadsheets import read_workbook
-from rules.importing.files.text import as_text, check_size, formats_of, unfenced
-from rules.importing.files.worksheets import ParsedFile, cell_at
-from rules.importing.rulesets.context import ImportContext, footnotes_in
-from rules.importing.rulesets.exposure import fit, put_mildest_first, read_exposure
-from rules.importing.rulesets.finder import Table, check_count, check_rows, tables_in
-from rules.importing.rulesets.found import OPTIONAL_TABLES, Found, link_severities, unused_parts
-from rules.importing.rulesets.sickness import likeliest_mechanic, read_severities
-from rules.mechanics.registry import all_mechanics, mechanic_named
+from rules.importing.files.cells import dc_in, folded, is_nothing, range_in
+from rules.importing.files.worksheets import WIDEST, Cells, Worksheet, cell_at, filled, transposed
+from rules.importing.rulesets.headers import Header, header_in
 
-MOST_LINES = 200_000
-MOST_COLUMNS = 24
-_NO_TABLE = (
-    "No exposure table was found, and no table of levels or thresholds. Radsite looked in "
-    "Markdown, HTML and spreadsheet cells for a table with times along one side (“1 round”, "
-    "“1 hour”), radiation levels along the other, and a severity in each cell; then for levels "
-    "with a DC, an interval or a rate (“1d6 per hour”), and for thresholds with their effects."
-)
-UNTITLED = "Imported ruleset"
+MOST_TABLES = 500
+MOST_ROWS = 99
+"""This is more than a ruleset may have, so that the extra rows can be removed in the editor."""
+HeaderReader = Callable[[Cells], Header | None]
 
 
-def read_tables(data: bytes | str, filename: str = "") -> Found:
-    """Judges the kind of file by its content. `filename` only suggests a name."""
-    check_size(data)
-    formats = formats_of(data)
-    if ".xls" in formats:
-        raise RuleError("This is an old or password-protected Office file. Save it as xlsx or CSV.")
-    if isinstance(data, bytes) and ".zip" in formats:
-        found = _read_file(read_workbook(data), filename)
-    else:
-        found = _read_text(as_text(data), filename)
-    if found is None:
-        raise RuleError(_NO_TABLE)
-    return found
+@dataclass
+class Table:
+    header: Header
+    caption: str
+    rows: list[Cells] = field(default_factory=list)
+    """Group headings and footnotes are among them."""
+    notes: list[str] = field(default_factory=list)
+    is_turned: bool = False
+
+    @property
+    def records(self) -> list[Cells]:
+        return [row for row in self.rows if len(filled(row)) > 1]
+
+    @property
+    def skipped_note(self) -> str:
+        return f"Skipped another table, headed “{' | '.join(self.header.cells):.80}”."
+
+    @property
+    def name_column(self) -> int:
+        roles = self.header.roles
+        if "name" in roles:
+            return roles["name"]
+        taken = {*roles.values(), *self.header.times}
+        width = min(self.header.times, default=0) or len(self.header.cells)
+        free = [place for place in range(width) if place not in taken]
+        records = self.records
+        # A column that numbers the rows, or groups them, is not their name.
+        for place in free:
+            names = [cell_at(row, place) for row in records]
+            if all(names) and len(set(names)) == len(names) and not "".join(names).isdecimal():
+                return place
+        return next((n for n in free if any(cell_at(row, n) for row in records)), 0)
+
+    def cell(self, row: Cells, role: str) -> str:
+        return cell_at(row, self.header.roles.get(role, WIDEST))
+
+    def heading(self, role: str) -> str:
+        return self.cell(self.header.cells, role)
+
+    def skipped_columns(self, used: set[int]) -> list[str]:
+        places = {place for row in self.records for place, cell in enumerate(row) if cell}
+        headings = (cell_at(self.header.cells, n) or n + 1 for n in sorted(places - used))
+        return [f"Skipped the {self.header.kind} table’s column “{name}”." for name in headings]
 
 
-def _read_text(text: str, filename: str) -> Found | None:
-    if not text.strip():
-        raise RuleError("There is nothing to import: the file or paste is empty.")
-    bare = unfenced(text)
-    if re.match(r'\s*+(\[\s*+)?\{\s*+"', bare):
-        return _read_export(bare)
-    if max(text.count("\n"), text.count("\r")) > MOST_LINES:
-        raise RuleError(f"The file has over {MOST_LINES:,} lines.")
-    separators = (MARKUP, "\t", ";", ",", SPACES)
-    results = try_separators(text, separators, partial(_read_file, filename=filename))
-    return next(filter(None, results), None)
+def check_count(tables: int) -> None:
+    if tables > MOST_TABLES:
+        raise RuleError(f"Over {MOST_TABLES} tables could be meant. Copy out the ones you want.")
 
 
-def _read_export(text: str) -> Found:
-    export = read_export(text)
-    rules = export.ruleset
-    settings, tables = rows_of(rules)
-    _check_size(tables)
-    # The editor has no place to show a cell that is missing or left over.
-    if any(len(level.cells) != len(rules.columns) for level in rules.levels):
-        raise RuleError(" ".join(problems(rules)))
-    found = Found(rules.name, rules.source, rules.mechanic, tables, settings=settings)
-    return replace(found, spells=list(export.spells), gear=list(export.gear))
+def check_rows(tables: Mapping[str, Sized]) -> None:
+    for kind, rows in tables.items():
+        if len(rows) > MOST_ROWS:
+            raise RuleError(f"The {kind} table has {len(rows):,} rows; the most is {MOST_ROWS}.")
 
 
-def _read_file(file: ParsedFile, filename: str) -> Found | None:
-    tables = [table for sheet in file.worksheets for table in tables_in(sheet)]
-    check_count(len(tables))
-    chosen = _choose(tables)
-    context = ImportContext(footnotes_in(file), verbatim=bool(chosen["about"]))
-    context.notes += file.notes
-    name, source, stated = _about(chosen["about"], file, filename, context)
-    found = Found(name or UNTITLED, source, None, {}, is_untitled=not name)
-    if not chosen["exposure"] or any(one.layout and one.key == stated for one in all_mechanics()):
-        return _read_gridless(file, found, context)
-    for table in (table for group in chosen.values() for table in group):
-        _check_size({table.header.kind: table.records})
-    mechanic = _grid_mechanic(chosen["sickness"], stated, context)
-    parts = _read_parts(chosen, mechanic, context)
-    context.notes += [note for group in chosen.values() for t in group for note in t.notes]
-    context.notes += [
-        table.skipped_note
-        for table in tables
-        if not any(table is used for used in chosen[table.header.kind]) and not context.verbatim
-    ]
-    return replace(found, mechanic=mechanic, tables=parts, notes=list(dict.fromkeys(context.notes)))
+def tables_in(sheet: Worksheet, read_header: HeaderReader = header_in) -> list[Table]:
+    """Returns the upright tables, and then those that lie on their side."""
+    panels = _side_by_side(sheet.rows, read_header)
+    tables = [table for rows in panels for table in _scan(rows, sheet.caption, read_header)]
+    for rows in (block for panel in panels for block in _blocks(panel)):
+        turned = transposed(rows)
+        for table in _scan(turned, sheet.caption, read_header) if read_header(turned[0]) else ():
+            table.is_turned = True
+            table.notes.append(f"Read the {table.header.kind} table with rows and columns swapped.")
+            tables.append(table)
+    return tables
 
 
-def _read_gridless(file: ParsedFile, found: Found, context: ImportContext) -> Found | None:
-    for mechanic in all_mechanics():
-        if mechanic.layout and (rows := mechanic.layout.read(file, context)):
-            _check_size(rows.tables)
-            found.settings, found.tables = rows
-            notes = list(dict.fromkeys(context.notes))
-            return replace(found, mechanic=mechanic.key, notes=notes, may_be_partial=True)
-    return None
+def _side_by_side(rows: list[Cells], read_header: HeaderReader) -> list[list[Cells]]:
+    """Splits the rows at empty columns if that parts unlike tables, or else closes the gaps."""
+    used = {place for row in rows for place, cell in enumerate(row) if cell}
+    runs = [list(run) for key, run in groupby(range(WIDEST), used.__contains__) if key]
+    if len(runs) > 1:
+        panels = [[row[run[0] : run[-1] + 1] for row in rows] for run in runs]
+        kinds = [{table.header.kind for table in _scan(panel, "", read_header)} for panel in panels]
+        if sum(1 for found in kinds if found) > 1 and len(set().union(*kinds)) > 1:
+            return panels
+    return [[[cell for place, cell in enumerate(row) if place in used] for row in rows]]
 
 
-def _choose(tables: list[Table]) -> dict[str, list[Table]]:
-    """Chooses tables of each kind. Of many with a DC, one names the exposure table's cells."""
-    kinds = ("about", "exposure", "sickness", "bands", "stages", "injuries")
-    offered = {kind: [table for table in tables if table.header.kind == kind] for kind in kinds}
-    chosen = {kind: group[:1] for kind, group in offered.items()}
-    exposures = offered["exposure"]
-    if chosen["about"]:
-        return chosen
-    words = {folded(cell) for table in exposures for row in table.records for cell in row}
-    best = max(offered["sickness"], key=lambda table: len(_names(table) & words), default=None)
-    names = _names(best) if best else set()
-    if not any(fit(table, names) > 0.01 for table in exposures):
-        best = None
-        names = set()
-    chosen["sickness"] = [best] if best else []
-    chosen["exposure"] = _exposure_tables(exposures, names)
-    chosen["bands"] = [
-        table
-        for table in offered["bands"]
-        if any(folded(table.cell(row, "severity")) in (names or words) for row in table.records)
-    ][:1]
-    return chosen
+def _blocks(rows: list[Cells]) -> Iterator[list[Cells]]:
+    for is_filled, run in groupby(rows, any):
+        records = [row for row in run if len(filled(row)) > 1]
+        if is_filled and 1 < len(records) <= WIDEST:
+            yield records
 
 
-def _names(table: Table) -> set[str]:
-    place = table.name_column
-    return {folded(cell_at(row, place)) for row in table.records}
-
-
-def _exposure_tables(tables: list[Table], severities: Set[str]) -> list[Table]:
-    least = 0.01 if severities else 0.5
-    fitting = [table for table in tables if fit(table, severities) > least]
-    fitting = [table for table in fitting if severities or len(table.header.times) > 1]
-    good = [table for table in fitting if fit(table, severities) > 0.5]
-    joined: list[Table] = []
-    seen: set[str] = set()
-    for table in good or fitting:
-        if not joined or (
-            table.header.times == joined[0].header.times and not seen & _names(table)
-        ):
-            joined.append(table)
-            seen |= _names(table)
-    return joined
-
-
-def _about(
-    tables: list[Table], file: ParsedFile, filename: str, context: ImportContext
-) -> tuple[str, str, str]:
-    """Returns the name, the source, and any mechanic that is stated."""
-    if tables:
-        cell = partial(tables[0].cell, tables[0].records[0])
-        return cell("name"), cell("source"), folded(cell("mechanic"))
-    stem = re.sub(r"[-_]+", " ", PurePath(filename).stem).strip()
-    title = tidy(file.title) if len(file.title) <= LONGEST_NAME else ""
-    name = title or (stem[:1].upper() + stem[1:])[:LONGEST_NAME]
-    context.notes.append(
-        f"Named the ruleset “{name}”, going by the file’s title or name."
-        if name
-        else "It has no title, so give it a name."
-    )
-    return name, "", ""
-
-
-def _grid_mechanic(sickness: list[Table], stated: str, context: ImportContext) -> str | None:
-    if not sickness:
-        context.notes.append("No sickness table, with a DC for these severities, was found.")
-        return None
-    if any(mechanic.book and mechanic.key == stated for mechanic in all_mechanics()):
-        return stated
-    return likeliest_mechanic(sickness[0], context)
-
-
-def _read_parts(
-    chosen: dict[str, list[Table]], mechanic: str | None, context: ImportContext
-) -> Tables:
-    severities = read_severities(chosen["sickness"][0], mechanic, context) if mechanic else []
-    names = {row["name"].casefold() for row in severities}
-    parts = read_exposure(chosen["exposure"], names, context) | {"severities": severities}
-    if len(chosen["exposure"]) > 1:
-        context.notes.append("Joined the exposure tables that have the same times.")
-    for kind in ("bands", "stages", "injuries"):
-        parts[kind] = _read_lookup(chosen[kind][0], context) if chosen[kind] else []
-    _check_size(parts)
-    if mechanic is None:
-        return {kind: rows for kind, rows in parts.items() if rows}
-    parts = link_severities(parts)
-    if not context.verbatim:
-        put_mildest_first(parts, context)
-    context.notes += unused_parts(parts, mechanic)
-    context.notes += [
-        f"Found no {noun}, so the ruleset has none."
-        for kind, noun in OPTIONAL_TABLES.items()
-        if kind in mechanic_named(mechanic).tables and not parts[kind]
-    ]
-    return {kind: parts[kind] for kind in mechanic_named(mechanic).tables}
-
-
-def _check_size(tables: Mapping[str, Sized]) -> None:
-    if len(tables.get("columns", ())) > MOST_COLUMNS:
-        raise RuleError(f"The exposure table has over {MOST_COLUMNS} time columns.")
-    check_rows(tables)
-
-
-def _read_lookup(table: Table, context: ImportContext) -> list[Row]:
-    """Reads a table that is looked up by a number: damage bands, Creep stages or injuries."""
-    kind = table.header.kind
-    context.notes += table.skipped_columns(set(table.header.roles.values()))
-    rows: list[Row] = []
-    ranges = []
-    for place, record in enumerate(table.records):
-        cell = table.cell(record, "start")
-        severity = table.cell(record, "severity")
-        if kind == "bands" and not rows and is_nothing(severity) and not context.verbatim:
-            context.notes.append(f"Skipped the damage band “{cell:.80}”, which does no harm.")
+def _scan(rows: list[Cells], caption: str, read_header: HeaderReader) -> list[Table]:
+    tables: list[Table] = []
+    table = None
+    after_gap = False
+    for row in rows:
+        if len(filled(row)) < 2:
+            after_gap = True
+            caption = next(iter(filled(row)), caption)
+            if table and any(row):
+                table.rows.append(row)
             continue
-        span = range_in(cell)
-        if span:
-            ranges.append(span)
-        row: Row = {"key": str(place)}
-        row["multiple" if kind == "stages" else "start"] = span[0] if span else cell
-        if kind == "bands":
-            row["severity"] = context.name(severity)
-        else:
-            row["name"] = context.name(table.cell(record, "name"))
-            row["text"] = table.cell(record, "text")
-        rows.append(row)
-    for (start, end), (following, _) in pairwise(sorted(ranges, key=lambda span: span[0])):
-        if end is not None and end + 1 != following:
-            context.notes.append(f"Read {start}–{end} as ending where the next row starts.")
-    return rows
+        if not (table and _belongs(table, row, surely=True)) and (header := read_header(row)):
+            if not (table and filled(row) == filled(table.header.cells)):
+                tables.append(table := Table(header, caption))
+        elif table and after_gap and not _belongs(table, row):
+            table.notes.append(f"The {table.header.kind} table ends before “{filled(row)[0]:.80}”.")
+            table = None
+        elif table:
+            table.rows.append(row)
+        after_gap = False
+    return [_with_corner(table) for table in tables if table.records]
+
+
+def _with_corner(table: Table) -> Table:
+    """Restores the empty corner that a pasted header has lost, if it starts with a time."""
+    header = table.header
+    if 0 in header.times and max(map(len, table.records)) > len(header.cells):
+        table.header = header_in(["", *header.cells]) or header
+    return table
+
+
+def _belongs(table: Table, row: Cells, *, surely: bool = False) -> bool:
+    """Tells whether the row reads as one of the table's own."""
+    has_digits = any(letter.isdigit() for letter in "".join(row))
+    if "dc" in table.header.roles:
+        cell = table.cell(row, "dc")
+        is_as_wide = len(filled(row)) == len(filled(table.header.cells))
+        return dc_in(cell) is not None or (not surely and bool(cell) and is_as_wide and has_digits)
+    if "start" in table.header.roles:
+        return range_in(table.cell(row, "start")) is not None
+    if surely:
+        return False
+    if not table.header.roles and not table.header.times:
+        return has_digits
+    seen = {folded(cell) for earlier in table.rows[-30:] for cell in filled(earlier)[1:]}
+    cells = filled([cell_at(row, place) for place in table.header.times])
+    known = any(folded(cell) in seen or is_nothing(cell) for cell in cells)
+    return known or not seen or len(cells) == len(table.header.times)

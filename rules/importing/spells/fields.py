@@ -84,7 +84,7 @@ def named_fields(labelled: dict[str, str]) -> dict[str, str]:
     return {field: value for (field, _), value in ranked}
 
 
-def limit_namesakes(names: Iterable[str]) -> None:
+def limit_same_names(names: Iterable[str]) -> None:
     """Refuses too many entries of one name, since each is compared with all the others."""
     for name, count in Counter(map(name_key, names)).most_common(1):
         if count > MOST_OF_ONE_NAME:

@@ -41,7 +41,7 @@ _SHOWN_PART = (
 )
 
 
-class Brew:
+class FiveEToolsFile:
     """A 5etools file defines its own books and schools, which its spells name by code."""
 
     def __init__(self, meta: Any) -> None:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from rules.errors import RuleError
 from rules.importing.files.text import as_text, check_size, unfenced
 from rules.importing.spells.effects import for_mechanic, with_suggestion
-from rules.importing.spells.fields import Record, fitted, limit_namesakes, spell_from
+from rules.importing.spells.fields import Record, fitted, limit_same_names, spell_from
 from rules.importing.spells.markdown import markdown_records
 from rules.importing.spells.records import csv_records, json_records
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE
@@ -86,7 +86,7 @@ def read_spells(
     if not offers:
         cause = " ".join(notes[:3]) or _LOOKED_FOR
         raise RuleError(f"{subject} has no spells that can be read. {cause}")
-    limit_namesakes(spell.name for spell in offers)
+    limit_same_names(spell.name for spell in offers)
     _prefer_one_of_each_name(offers.values())
     return ImportedSpells(list(offers.values()), [*notes, *_blank_fields(offers.values())])
 

@@ -10,7 +10,7 @@ import msgspec
 from rules.errors import RuleError
 from rules.importing.files.reading import rows_from_header
 from rules.importing.spells.fields import Record, field_for, named_fields
-from rules.importing.spells.five_etools import Brew, is_5etools
+from rules.importing.spells.five_etools import FiveEToolsFile, is_5etools
 from rules.spells.spell import Spell
 
 _OWN_FIELDS = set(Spell.__struct_fields__)
@@ -20,10 +20,10 @@ def json_records(text: str, notes: list[str]) -> Iterator[Record | Spell]:
     document = _parsed(text)
     entries = document
     exported = False
-    brew = Brew(None)
+    brew = FiveEToolsFile(None)
     if isinstance(document, dict):
         exported = "spells" in document
-        brew = Brew(document.get("_meta"))
+        brew = FiveEToolsFile(document.get("_meta"))
         lists = (document[key] for key in ("spells", "results", "spell") if key in document)
         entries = next(lists, [] if "_meta" in document else [document])
         if isinstance(entries, str) and entries == document.get("spell"):

@@ -12,8 +12,8 @@ from rules.mechanics.disease.events import EVENTS, Curing, Healable, Healed, Res
 from rules.mechanics.disease.odds import DiseaseOdds
 from rules.mechanics.disease.play import DiseaseHarm
 from rules.mechanics.disease.treatment import TreatInjury, cure
+from rules.mechanics.grid import GridMechanic
 from rules.mechanics.grid.harm import Settled
-from rules.mechanics.grid.mechanic import GridMechanic
 from rules.ruleset import Ruleset
 from rules.units.clock import HOUR
 from rules.units.durations import parse_duration

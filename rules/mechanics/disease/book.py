@@ -8,7 +8,7 @@ from rules.importing.files import cells
 from rules.importing.files.cells import folded, is_nothing
 from rules.importing.files.worksheets import Cells
 from rules.importing.rulesets.context import ImportContext, or_raw
-from rules.importing.rulesets.finder import Table
+from rules.importing.rulesets.tables import Table
 from rules.mechanics.grid.book import Book, failure_role, outcomes
 from rules.ruleset import Severity
 from rules.units.clock import HOUR, ROUND, UNIT_NAMES, format_span

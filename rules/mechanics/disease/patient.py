@@ -19,7 +19,7 @@ from rules.mechanics.disease import course
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.play import PASSES_TO_RECOVER, passes, save_test
 from rules.mechanics.grid.character import ExposureDay
-from rules.mechanics.grid.schedule import Step
+from rules.mechanics.grid.schedule import GridStep
 from rules.odds.base import Budget, Odds, distribution, results
 from rules.ruleset import Ruleset, Severity
 from rules.units.clock import DAY
@@ -58,7 +58,7 @@ class Patient:
         self.budget = budget
         self._passing = cache(self._work_out_passing)
 
-    def odds(self, steps: list[Step]) -> Odds:
+    def odds(self, steps: list[GridStep]) -> Odds:
         states = {self._present(): 1.0}
         creep = 0.0
         cure_at = self.character.cure_at
@@ -125,7 +125,7 @@ class Patient:
             states = self._spread(tangled, self._next_event)
         return done
 
-    def _first_save(self, step: Step, state: State) -> Branches:
+    def _first_save(self, step: GridStep, state: State) -> Branches:
         severity = step.severity
         rank = self.rules.rank
         assert severity
@@ -215,7 +215,9 @@ class Patient:
         return Odds(fail, spread, spread[0], (("creep", creep), ("drain", drain)))
 
 
-def _creep_gains(rules: Ruleset, character: DiseaseCharacter, steps: list[Step]) -> Iterator[float]:
+def _creep_gains(
+    rules: Ruleset, character: DiseaseCharacter, steps: list[GridStep]
+) -> Iterator[float]:
     """Yields what each settling is expected to add, for someone who lives to see it."""
     today = character.day or ExposureDay(ends=0)
     day: int | None = today.ends

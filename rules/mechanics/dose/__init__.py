@@ -9,16 +9,22 @@ from rules.engine.state import Options
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.mechanics.dose.character import DoseCharacter
-from rules.mechanics.dose.count import notice, shed, standing_of
+from rules.mechanics.dose.count import (
+    ALL,
+    OneOffDose,
+    notice,
+    read_removal,
+    remove,
+    shed,
+    standing_of,
+)
 from rules.mechanics.dose.events import EVENTS
-from rules.mechanics.dose.hits import OneOffDose
 from rules.mechanics.dose.layout import DoseLayout
-from rules.mechanics.dose.medicine import ALL, read_removal, remove
 from rules.mechanics.dose.odds import DoseOdds
 from rules.mechanics.dose.play import DoseHarm
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, exactly
 from rules.mechanics.dose.runs import fold_runs, read_dosimeters
-from rules.mechanics.dose.schedule import NotingRests
+from rules.mechanics.dose.schedule import RestRecorder
 from rules.mechanics.dose.ticks import modifier_lost
 from rules.mechanics.dose.validation import oddities, problems
 from rules.mechanics.protocol import Mechanic
@@ -31,7 +37,7 @@ class Dose(Mechanic[DoseCharacter]):
     character_type = DoseCharacter
     ruleset_type = DoseRuleset
     harm = DoseHarm()
-    harmless = NotingRests()
+    harmless = RestRecorder()
     hits = OneOffDose()
     odds = DoseOdds()
     layout = DoseLayout()

@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rules.mechanics.dose import ticks
-from rules.mechanics.dose.character import DoseCharacter
-from rules.mechanics.dose.protection import Protection
+from rules.mechanics.dose.character import DoseCharacter, Protection
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset
-from rules.mechanics.dose.schedule import Recover, Step, Ticks
+from rules.mechanics.dose.schedule import DoseStep, Recover, Ticks
 from rules.odds.base import Budget
 
 Chances = NDArray[np.float64]
@@ -41,7 +40,11 @@ class Moves(NamedTuple):
 
 class Chain:
     def __init__(
-        self, rules: DoseRuleset, character: DoseCharacter, steps: Sequence[Step], budget: Budget
+        self,
+        rules: DoseRuleset,
+        character: DoseCharacter,
+        steps: Sequence[DoseStep],
+        budget: Budget,
     ) -> None:
         self._rules = rules
         self._stats = character.stats
@@ -109,7 +112,7 @@ class Chain:
         row = failed * self._shape[1] + np.minimum(rises, self._most_rises)
         return np.asarray(row * self._shape[2] + np.minimum(doses, self._top) - self._bottom)
 
-    def _pass_clear_time(self, step: Step) -> None:
+    def _pass_clear_time(self, step: DoseStep) -> None:
         self._budget.spend(10 + self._size // 100)
         doses = self._doses
         rises = self._rises

@@ -54,7 +54,7 @@ class Shed(CountMoved):
     rolled: Rolled | None = None
 
 
-class Run(CountMoved):
+class RunOfTicks(CountMoved):
     """It sums up a character's folded events in one action. Its amount is what they gained."""
 
     kind = "run"
@@ -100,5 +100,5 @@ class Eased(StageChanged):
 
 
 EVENTS: tuple[type[Event], ...] = (
-    Gained, Hurt, Reminded, Dosed, Shed, Run, Metered, Worsened, Eased,
+    Gained, Hurt, Reminded, Dosed, Shed, RunOfTicks, Metered, Worsened, Eased,
 )  # fmt: skip

@@ -5,8 +5,8 @@ from msgspec import structs
 from rules.homebrew.layout import Layout, Line, Row, Rows
 from rules.importing.files.worksheets import ParsedFile
 from rules.importing.rulesets.context import ImportContext
-from rules.mechanics.dose import own_tables
-from rules.mechanics.dose.reading import read_file
+from rules.mechanics.dose.importing import exported
+from rules.mechanics.dose.importing.reading import read_file
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
 from rules.ruleset import Ruleset
 from rules.units.clock import format_span
@@ -23,10 +23,10 @@ class DoseLayout(Layout):
         return Rows(_settings(rules), {"levels": list(map(_level, rules.levels)), "stages": stages})
 
     def write(self, rules: Ruleset) -> dict[str, list[Line]]:
-        return own_tables.write(self.rows(rules))
+        return exported.write(self.rows(rules))
 
     def read(self, file: ParsedFile, context: ImportContext) -> Rows | None:
-        found = own_tables.read(file) if context.verbatim else None
+        found = exported.read(file) if context.verbatim else None
         return found or read_file(file, context)
 
 

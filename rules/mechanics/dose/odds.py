@@ -7,10 +7,9 @@ from rules.engine.events import Event
 from rules.engine.rehearsal import Rehearsal, rehearse
 from rules.engine.state import World
 from rules.mechanics.dose.chain import Chain
-from rules.mechanics.dose.character import DoseCharacter
-from rules.mechanics.dose.protection import protection_of
+from rules.mechanics.dose.character import DoseCharacter, protection_of
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, stage_number_among
-from rules.mechanics.dose.schedule import NotingRests, Step, steps_of, with_counts
+from rules.mechanics.dose.schedule import DoseStep, RestRecorder, steps_of, with_counts
 from rules.mechanics.dose.ticks import Gain
 from rules.odds.base import Budget, Landing, Odds
 from rules.odds.model import Fate, OddsModel
@@ -41,7 +40,7 @@ class DoseOdds(OddsModel[DoseCharacter]):
         character = world.characters[who]
         assert isinstance(character, DoseCharacter)
         points: list[int] = []
-        stretches = rehearse(world, rules, stay, NotingRests()).stretches.get(who, [])
+        stretches = rehearse(world, rules, stay, RestRecorder()).stretches.get(who, [])
         for stretch, level, count in with_counts(rules, character, stretches):
             begins = stretch.start - world.campaign.clock
             if level.instant_dose(count):
@@ -88,7 +87,7 @@ class DoseOdds(OddsModel[DoseCharacter]):
 
 
 def after_steps(
-    rules: DoseRuleset, character: DoseCharacter, steps: Sequence[Step], budget: Budget
+    rules: DoseRuleset, character: DoseCharacter, steps: Sequence[DoseStep], budget: Budget
 ) -> Odds:
     chain = Chain(rules, character, steps, budget)
     return _odds(rules, character, chain.fail, chain.stages, chain.gained)

@@ -7,9 +7,8 @@ from rules.engine.game import Game
 from rules.engine.state import RestKind
 from rules.engine.timers import Timer
 from rules.mechanics.dose import count, ticks
-from rules.mechanics.dose.character import DoseCharacter, DueTicks
+from rules.mechanics.dose.character import DoseCharacter, DueTicks, Protection, protection_at
 from rules.mechanics.dose.events import Gained, Hurt
-from rules.mechanics.dose.protection import Protection, protection_at
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, InstantDose, dose_rules
 from rules.mechanics.protocol import Harm, Step
 from rules.ruleset import Ruleset

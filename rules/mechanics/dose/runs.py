@@ -10,7 +10,7 @@ from rules.mechanics.dose.events import (
     Hurt,
     Metered,
     Reminded,
-    Run,
+    RunOfTicks,
     Shed,
     StageChanged,
 )
@@ -48,9 +48,9 @@ def _is_routine(event: Event) -> bool:
     return isinstance(event, Save | Gained | Hurt | Reminded | StageChanged)
 
 
-def _run_of(events: list[Event]) -> Run:
+def _run_of(events: list[Event]) -> RunOfTicks:
     last = events[-1]
-    run = Run(0, at=last.at, who=last.who, numbers=last.numbers, foe=last.foe)
+    run = RunOfTicks(0, at=last.at, who=last.who, numbers=last.numbers, foe=last.foe)
     saved_at = None
     for event in events:
         if isinstance(event, Save):

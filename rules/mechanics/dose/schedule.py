@@ -8,10 +8,9 @@ from typing import NamedTuple
 from rules.engine.game import Game, Stretch
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character, RestKind
-from rules.mechanics.dose.character import DoseCharacter
+from rules.mechanics.dose.character import DoseCharacter, Protection, protection_at
 from rules.mechanics.dose.events import Shed
 from rules.mechanics.dose.play import AFRESH
-from rules.mechanics.dose.protection import Protection, protection_at
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
 from rules.mechanics.protocol import Harmless
 
@@ -30,10 +29,10 @@ class Afresh:
     """The counts start afresh."""
 
 
-Step = Ticks | Recover | Afresh
+DoseStep = Ticks | Recover | Afresh
 
 
-class NotingRests(Harmless):
+class RestRecorder(Harmless):
     """Makes a rehearsal's events say when each rest would remove something."""
 
     def can_heal(self, character: Character) -> bool:
@@ -46,12 +45,12 @@ class NotingRests(Harmless):
 
 def steps_of(
     rules: DoseRuleset, character: DoseCharacter, plan: Rehearsal, start: int
-) -> list[Step]:
+) -> list[DoseStep]:
     rests = (e for e in plan.events if e.who == character.id and isinstance(e, Shed))
     rested = ((rest.at, Recover(rest.amount)) for rest in rests)
     stretches = plan.stretches.get(character.id, [])
     others = _timed_steps(rules, character, stretches, start, plan.world.campaign.clock)
-    steps: list[Step] = []
+    steps: list[DoseStep] = []
     for _, step in merge(others, rested, key=lambda timed: timed[0]):
         if joined := _joined(steps[-1], step) if steps else None:
             steps[-1] = joined
@@ -87,7 +86,7 @@ def ticks_of_stay(
 
 def _timed_steps(
     rules: DoseRuleset, character: DoseCharacter, stretches: Iterable[Stretch], start: int, end: int
-) -> Iterator[tuple[int, Step]]:
+) -> Iterator[tuple[int, DoseStep]]:
     """Yields each step with the time by which it is over."""
     since = character.clear_since
     for stretch, level, count in with_counts(rules, character, stretches):
@@ -101,7 +100,9 @@ def _timed_steps(
         yield end, step
 
 
-def _in_the_clear(rules: DoseRuleset, since: int | None, start: int, end: int) -> Iterator[Step]:
+def _in_the_clear(
+    rules: DoseRuleset, since: int | None, start: int, end: int
+) -> Iterator[DoseStep]:
     if since is None:
         return
     if start < since + AFRESH <= end:
@@ -112,7 +113,7 @@ def _in_the_clear(rules: DoseRuleset, since: int | None, start: int, end: int) -
             yield Recover(times * rules.recovery.amount)
 
 
-def _joined(earlier: Step, later: Step) -> Step | None:
+def _joined(earlier: DoseStep, later: DoseStep) -> DoseStep | None:
     if isinstance(earlier, Recover) and isinstance(later, Recover):
         return Recover(earlier.amount + later.amount)
     if isinstance(earlier, Ticks) and isinstance(later, Ticks) and earlier[:2] == later[:2]:

@@ -9,7 +9,7 @@ from rules.dice.expressions import HIGHEST_WORTH, MOST_SPECIAL_SIDES
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.homebrew.validation import HIGHEST_DC, LONGEST_TEXT, MOST_ROWS
-from rules.mechanics.dose.protection import Protection
+from rules.mechanics.dose.character import Protection
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, with_special_dice
 from rules.mechanics.dose.ticks import Gain
 from rules.units.clock import YEAR

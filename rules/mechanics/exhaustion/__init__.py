@@ -13,12 +13,17 @@ from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCha
 from rules.mechanics.exhaustion.events import EVENTS
 from rules.mechanics.exhaustion.hits import PoisonDamage
 from rules.mechanics.exhaustion.odds import ExhaustionOdds
-from rules.mechanics.exhaustion.play import ExhaustionHarm, d20_test, relieve, speed
-from rules.mechanics.exhaustion.remove_exhaustion import RemoveExhaustion
+from rules.mechanics.exhaustion.play import (
+    ExhaustionHarm,
+    RemoveExhaustion,
+    d20_test,
+    relieve,
+    speed,
+)
+from rules.mechanics.grid import GridMechanic
 from rules.mechanics.grid.harm import Settled
-from rules.mechanics.grid.mechanic import GridMechanic
 from rules.ruleset import Ruleset
-from rules.space.paces import TRAVEL_HOURS
+from rules.space.walking import TRAVEL_HOURS
 
 
 class Exhaustion(GridMechanic[ExhaustionCharacter]):

@@ -6,7 +6,7 @@ from rules.homebrew.layout import Row
 from rules.importing.files import cells
 from rules.importing.files.worksheets import Cells
 from rules.importing.rulesets.context import ImportContext, or_raw
-from rules.importing.rulesets.finder import Table
+from rules.importing.rulesets.tables import Table
 from rules.mechanics.grid.book import Book, outcomes
 from rules.ruleset import Severity
 from rules.units.clock import plural

@@ -4,17 +4,21 @@ from typing import Literal
 
 from msgspec import structs
 
+from rules.actions.spells import Cast
 from rules.dice.cup import Test
 from rules.dice.expressions import parse_dice
 from rules.engine.events import Save
 from rules.engine.game import Game
-from rules.engine.state import Options, RestKind
+from rules.engine.state import Character, Options, RestKind
 from rules.gear import with_gear
 from rules.mechanics.exhaustion import events
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.harm import GridHarm
 from rules.ruleset import Severity
+from rules.spells.effect import Effect
+from rules.spells.spell import Spell
+from rules.units.clock import plural
 
 Result = Literal["success", "failure", "critical"]
 INJURY_LEVELS = 3
@@ -127,3 +131,24 @@ class ExhaustionHarm(GridHarm[ExhaustionCharacter]):
 
     def heal(self, game: Game, character: ExhaustionCharacter, rest: RestKind) -> None:
         relieve(game, character, 1, any_cause=True, rest=rest)
+
+
+def levels_text(levels: int, *, any_cause: bool) -> str:
+    kind = "exhaustion of any cause" if any_cause else "radiation exhaustion"
+    return f"{plural(levels, 'level')} of {kind}"
+
+
+class RemoveExhaustion(Effect):
+    key = "remove-exhaustion"
+    label = "Remove exhaustion"
+    parameters = ("levels", "any_cause")
+    inputs = ("who",)
+    is_instant = True
+
+    def summary(self, spell: Spell) -> str:
+        return f"Removes {levels_text(spell.levels, any_cause=spell.any_cause)}"
+
+    def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None:
+        for creature in game.able(creature.id for creature in creatures):
+            assert isinstance(creature, ExhaustionCharacter)
+            relieve(game, creature, cast.spell.levels, any_cause=cast.spell.any_cause)

@@ -8,7 +8,7 @@ from rules.homebrew.layout import Row
 from rules.importing.files.cells import folded, is_nothing
 from rules.importing.files.worksheets import Cells
 from rules.importing.rulesets.context import ImportContext
-from rules.importing.rulesets.finder import Table
+from rules.importing.rulesets.tables import Table
 from rules.ruleset import Severity
 
 _FAILURES = ("both", "fail", "damage", "effect")

@@ -9,7 +9,7 @@ from rules.mechanics.grid.character import ExposureDay
 from rules.ruleset import Ruleset
 
 
-class Reading(Struct, frozen=True, forbid_unknown_fields=True):
+class DecidingCell(Struct, frozen=True, forbid_unknown_fields=True):
     """It is the cell that decides a day's severity."""
 
     level: str
@@ -33,7 +33,7 @@ def highest_level(rules: Ruleset, day: ExposureDay) -> str:
     return max(day.totals, key=rules.level_rank)
 
 
-def read(rules: Ruleset, mixed: MixedLevels, day: ExposureDay) -> Reading:
+def read(rules: Ruleset, mixed: MixedLevels, day: ExposureDay) -> DecidingCell:
     levels = [highest_level(rules, day)] if mixed == "highest" else day.totals
     readings = (
         look_up(rules, level, day.rounds if mixed == "pooled" else day.totals[level])
@@ -42,9 +42,9 @@ def read(rules: Ruleset, mixed: MixedLevels, day: ExposureDay) -> Reading:
     return max(readings, key=lambda cell: (rules.rank(cell.severity), rules.level_rank(cell.level)))
 
 
-def look_up(rules: Ruleset, level: str, rounds: int) -> Reading:
+def look_up(rules: Ruleset, level: str, rounds: int) -> DecidingCell:
     column = rules.column(rounds)
-    return Reading(level, rounds, rules.columns[column], rules.level(level).cells[column])
+    return DecidingCell(level, rounds, rules.columns[column], rules.level(level).cells[column])
 
 
 def worse_in(

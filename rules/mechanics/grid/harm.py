@@ -17,7 +17,7 @@ G = TypeVar("G", bound=GridCharacter)
 
 class Settled(Event):
     kind = "exposure"
-    reading: exposure.Reading
+    reading: exposure.DecidingCell
     worse: bool
     totals: dict[str, int]
     tireless: bool = False

@@ -20,7 +20,7 @@ COST_OF_A_STEP = 20
 
 
 @dataclass
-class Step:
+class GridStep:
     """A step is a settling, or a rest if it has no day."""
 
     at: int
@@ -34,10 +34,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Schedule(Rehearsal):
-    steps: dict[str, list[Step]]
+    steps: dict[str, list[GridStep]]
 
 
-def steps_of(plan: Rehearsal | None, who: str) -> list[Step]:
+def steps_of(plan: Rehearsal | None, who: str) -> list[GridStep]:
     return plan.steps.get(who, []) if isinstance(plan, Schedule) else []
 
 
@@ -56,11 +56,13 @@ class GridOdds(OddsModel[G]):
 class _StepRecorder(HarmlessGrid):
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self.noted: dict[str, list[Step]] = defaultdict(list)
+        self.noted: dict[str, list[GridStep]] = defaultdict(list)
 
     def contaminate(self, game: Game, character: GridCharacter, day: ExposureDay) -> None:
         self._budget.spend(COST_OF_A_STEP)
-        self.noted[character.id].append(Step(game.clock, day.ends, highest_level(game.rules, day)))
+        self.noted[character.id].append(
+            GridStep(game.clock, day.ends, highest_level(game.rules, day))
+        )
 
     def afflict(
         self, game: Game, character: GridCharacter, severity: Severity, day: ExposureDay
@@ -74,7 +76,7 @@ class _StepRecorder(HarmlessGrid):
 
     def heal(self, game: Game, character: GridCharacter, rest: RestKind) -> None:
         self._budget.spend(COST_OF_A_STEP)
-        self.noted[character.id].append(Step(game.clock))
+        self.noted[character.id].append(GridStep(game.clock))
 
 
 class _ColumnRecorder(HarmlessGrid):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.actions.casting import Cast
+from rules.actions.spells import Cast
 from rules.engine.game import Game
 from rules.engine.state import Character, World
 from rules.spells.effect import Effect

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from rules.actions.casting import Cast
+from rules.actions.spells import Cast
 from rules.dice.cup import Test
 from rules.dice.expressions import Dice, bare_dice, parse_dice
-from rules.engine.attacks import roll_attack, times_rolled
-from rules.engine.damage import Blow, plain_save
+from rules.engine.damage import Blow, plain_save, roll_attack, take_hit, times_rolled
 from rules.engine.events import DiceRolled, SpellSave
 from rules.engine.game import Game
 from rules.engine.state import Character, World
@@ -18,7 +17,6 @@ from rules.odds.base import Landing, results
 from rules.ruleset import Ruleset
 from rules.space.detonations import SIZES, plume_from
 from rules.space.places import Zone
-from rules.spells.damage import take_hit
 from rules.spells.effect import Strike
 from rules.spells.effects.zone import lay_zones, zone_of
 from rules.spells.spell import Spell

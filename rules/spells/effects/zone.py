@@ -2,8 +2,8 @@
 
 from msgspec import structs
 
-from rules.actions.casting import Cast
 from rules.actions.places import add_zone
+from rules.actions.spells import Cast
 from rules.engine.game import Game
 from rules.engine.state import Character, Running
 from rules.ruleset import Ruleset

@@ -4,7 +4,7 @@ import pytest
 
 from campaigns.models import Ruleset
 from campaigns.services.rulesets import copy_ruleset
-from rules.importing.rulesets.tables import read_tables
+from rules.importing.rulesets.reading import read_tables
 from tests.campaigns.admin.editor_page import EditorPage
 from tests.page_forms import soup_of
 from tests.table import Table, text_of

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from campaigns.models import Spell
-from campaigns.services.arrivals import replace_by_name
+from campaigns.services.import_items import replace_by_name
 from campaigns.services.importing import save_import, spell_items
 from rules.errors import RuleError
 from rules.importing.spells.fields import LONGEST

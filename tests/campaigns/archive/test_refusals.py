@@ -80,7 +80,7 @@ def test_a_damaged_picture_is_left_out_and_named(meridian, outsider, sign_in, da
 
 def test_a_busy_server_is_not_taken_for_a_damaged_picture(meridian, refused, monkeypatch):
     monkeypatch.setattr(pipeline, "WAIT_SECONDS", 0)
-    with pipeline.turn():
+    with pipeline.decoder_lock():
         refused(exported(meridian), "^The server is busy")
 
 

@@ -12,9 +12,9 @@ from campaigns.archive import exporting, journal
 from campaigns.queries import action_of
 from campaigns.services import people, play, rulesets
 from campaigns.services.store import Submission
-from rules.actions.casting import Cast
 from rules.actions.correction import Correct
 from rules.actions.foes import Foes
+from rules.actions.spells import Cast
 from rules.actions.time import Wait
 from rules.engine.state import StatBlock
 from rules.space.places import Place

@@ -160,7 +160,7 @@ def test_a_file_over_the_limit_is_refused():
 
 def test_pictures_take_turns(monkeypatch):
     monkeypatch.setattr(pipeline, "WAIT_SECONDS", 0)
-    with pipeline.turn(), pytest.raises(RuleError, match="busy"):
+    with pipeline.decoder_lock(), pytest.raises(RuleError, match="busy"):
         send(PNG)
     assert send(PNG).width == 60
 

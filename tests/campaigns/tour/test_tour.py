@@ -8,8 +8,8 @@ from campaigns.services import play
 from campaigns.services.campaigns import assign_player
 from campaigns.services.examples import EXAMPLES, load_example
 from campaigns.services.store import Submission
-from rules.actions.crowds import AddCrowd
 from rules.actions.gear import GiveGear
+from rules.actions.roster import AddCrowd
 from rules.engine.state import StatBlock
 from tests.campaigns.tour.tour import Tour
 from tests.played import scene_of

@@ -3,7 +3,7 @@
 import pytest
 
 from campaigns.presenters.spells import detection
-from rules.actions.artifacts import BoxArtifact
+from rules.actions.gear import BoxArtifact
 from rules.actions.roster import SetPresence
 from tests.archives import exported, imported
 from tests.played import scene_of

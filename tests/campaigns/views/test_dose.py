@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from campaigns import models
 from campaigns.services import catalogue
 from campaigns.services.rulesets import change_ruleset, save_ruleset
-from rules.actions.correction import Correct
-from rules.actions.replacing import Replace
+from rules.actions.correction import Correct, Replace
 from rules.actions.time import Enter, Wait
 from rules.errors import RuleError
 from rules.homebrew.library import BUILT_IN

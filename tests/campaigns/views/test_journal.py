@@ -5,9 +5,8 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.services import rulesets
-from rules.actions.correction import Correct
+from rules.actions.correction import Correct, Replace
 from rules.actions.health import Hit
-from rules.actions.replacing import Replace
 from rules.actions.roster import SetOptions
 from rules.engine.state import Options
 from rules.units.clock import DAY

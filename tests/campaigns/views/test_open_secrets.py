@@ -3,8 +3,8 @@
 import pytest
 
 from campaigns import models
-from rules.actions.artifacts import PickUp, PlantArtifact, PutDown
 from rules.actions.foes import Foes
+from rules.actions.gear import PickUp, PlantArtifact, PutDown
 from rules.actions.health import TakeIn
 from rules.actions.monsters import AddMonsters, Aura, MonsterAttack
 from rules.actions.places import DeleteMap, RevealZone

@@ -9,10 +9,9 @@ from campaigns.queries import Scene, rules_at
 from campaigns.services import kits, play
 from campaigns.services.rulesets import change_ruleset, create_ruleset, save_ruleset, users_of
 from campaigns.services.store import Submission
-from rules.actions.correction import Correct
+from rules.actions.correction import Correct, Replace
 from rules.actions.health import Hit
 from rules.actions.places import DeleteZone
-from rules.actions.replacing import Replace
 from rules.dice.cup import Roll
 from rules.errors import RuleError
 from rules.homebrew.library import built_in

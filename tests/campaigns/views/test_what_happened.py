@@ -6,9 +6,9 @@ import pytest
 
 from campaigns import models
 from campaigns.services.examples import load_example
-from rules.actions.artifacts import PickUp
 from rules.actions.correction import Correct, Course
 from rules.actions.foes import Foes
+from rules.actions.gear import PickUp
 from rules.actions.health import Hit, Treat
 from rules.actions.monsters import AddMonsters, Aura
 from rules.actions.places import EnterZone, RevealZone

@@ -6,10 +6,9 @@ import re
 import pytest
 
 from rules.actions.walls import EditWalls
-from rules.space.joinery import one_to_a_line
+from rules.space.obstacles import can_reach
 from rules.space.places import Place
-from rules.space.steps import can_reach
-from rules.space.walls import Door
+from rules.space.walls import Door, one_to_a_line
 from tests.archives import exported, imported
 from tests.campaigns.views.test_walls import drawing, upload_vtt
 from tests.played import scene_of, undo_and_redo_all

@@ -11,7 +11,7 @@ from rules.importing.characters.beyond.character import (
     SHIELD,
     BeyondCharacter,
 )
-from rules.importing.characters.draft import Draft, Sum
+from rules.importing.characters.draft import Draft, FoundCharacter, Sum
 from rules.importing.characters.fields import EXHAUSTION
 from rules.importing.characters.fifth_edition import (
     PROFICIENCY_ASSUMED,
@@ -21,7 +21,6 @@ from rules.importing.characters.fifth_edition import (
     give_poison,
     spell_dc_and_attack,
 )
-from rules.importing.characters.found import FoundCharacter
 from rules.importing.characters.nodes import Node
 
 # D&D Beyond's own numbers for things.

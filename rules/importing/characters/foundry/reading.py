@@ -2,7 +2,7 @@
 
 import re
 
-from rules.importing.characters.draft import Draft, Sum
+from rules.importing.characters.draft import Draft, FoundCharacter, Sum
 from rules.importing.characters.fields import EXHAUSTION, plain_number
 from rules.importing.characters.fifth_edition import (
     FEET_IN_A_METRE,
@@ -10,7 +10,6 @@ from rules.importing.characters.fifth_edition import (
     give_needed,
     spell_dc_and_attack,
 )
-from rules.importing.characters.found import FoundCharacter
 from rules.importing.characters.foundry.actor import Actor
 from rules.importing.characters.foundry.armour import read_armour_class, worn_armour
 from rules.importing.characters.foundry.effects import enchanted, is_exhaustion, system_of

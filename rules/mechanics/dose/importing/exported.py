@@ -5,9 +5,9 @@ from typing import NamedTuple
 from rules.homebrew.layout import Line, Row, Rows
 from rules.importing.files.cells import flag_in, folded
 from rules.importing.files.worksheets import Cells, ParsedFile, cell_at, filled
-from rules.importing.rulesets.finder import Table, tables_in
-from rules.importing.rulesets.found import with_keys
 from rules.importing.rulesets.headers import Header
+from rules.importing.rulesets.imported import with_keys
+from rules.importing.rulesets.tables import Table, tables_in
 from rules.mechanics.dose.ruleset import USUAL_COUNTER, USUAL_SAVE
 
 

@@ -15,7 +15,7 @@ OPTIONAL_TABLES = {"bands": "damage table", "stages": "Creep stages", "injuries"
 
 
 @dataclass
-class Found:
+class ImportedRuleset:
     name: str
     source: str
     mechanic: str | None
@@ -56,7 +56,7 @@ def link_severities(tables: Tables) -> Tables:
     return {name: [linked(row) for row in rows] for name, rows in tables.items()}
 
 
-def borrow_severities(found: Found, rules: Ruleset) -> Found:
+def borrow_severities(found: ImportedRuleset, rules: Ruleset) -> ImportedRuleset:
     """Completes an exposure table with the mechanic and the other tables of `rules`."""
     if not rules.severities:
         raise RuleError(f"{rules.name} has no severities to lend.", "borrow")

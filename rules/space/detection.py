@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import shapely
 
 from rules.engine.state import Character, World
-from rules.space.hazards import all_parts_at
-from rules.space.lighting import lit_by, placed, seen_from
+from rules.space.hazards import all_parts_at, placed
 from rules.space.places import Point, Zone
-from rules.space.shadows import Shade
+from rules.space.shadows import OpaqueWalls, lit_by, seen_from
 from rules.space.surroundings import Surroundings
 
 
@@ -40,7 +39,7 @@ def detect(
             present = is_found = True
         lying = placed(zone, world)
         if here and lying.drawn and lying.map == here.map:
-            walls = around.shade(None if zone.through_walls else here.map)
+            walls = around.opaque_walls(None if zone.through_walls else here.map)
             present = present or _is_sensed(lying, here.at, radius, walls)
             is_found = is_found or _is_in_sight(lying, here.at, radius, walls)
         if zone.kind == "source" and is_found:
@@ -62,7 +61,7 @@ def needs_gms_word(world: World, caster: Character, zone: Zone) -> bool:
     return is_about and not (caster.place and carrier.place)
 
 
-def _is_sensed(zone: Zone, here: Point, radius: float, walls: Shade) -> bool:
+def _is_sensed(zone: Zone, here: Point, radius: float, walls: OpaqueWalls) -> bool:
     """Returns whether any of the ground that it irradiates is within reach, and behind no wall."""
     if _to_centre(zone, here) - zone.radius > radius:
         return False
@@ -77,7 +76,7 @@ def _is_sensed(zone: Zone, here: Point, radius: float, walls: Shade) -> bool:
     return bool(shapely.area(shapely.intersection(ground, in_sight)) > 1e-6)
 
 
-def _is_in_sight(zone: Zone, here: Point, radius: float, walls: Shade) -> bool:
+def _is_in_sight(zone: Zone, here: Point, radius: float, walls: OpaqueWalls) -> bool:
     if not zone.centre:
         return _is_sensed(zone, here, radius, walls)
     return _to_centre(zone, here) <= radius and not walls.hides(zone.centre, here)

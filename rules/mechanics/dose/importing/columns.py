@@ -9,9 +9,9 @@ from collections.abc import Callable
 from rules.importing.files.cells import dc_in, folded, is_nothing
 from rules.importing.files.worksheets import Cells, ParsedFile, cell_at, filled
 from rules.importing.rulesets.context import ImportContext
-from rules.importing.rulesets.finder import Table, check_count, tables_in
 from rules.importing.rulesets.headers import Header
-from rules.mechanics.dose import cells
+from rules.importing.rulesets.tables import Table, check_count, tables_in
+from rules.mechanics.dose.importing import cells
 
 CellReader = Callable[[str, str], object]
 """It takes a cell and its heading, and gives None for what it does not understand."""

@@ -2,8 +2,8 @@
 
 from django.http import QueryDict
 
-from campaigns.presenters.arrivals import KEEP, LEAVE, Line, choice_field
-from campaigns.services.arrivals import Arrival
+from campaigns.presenters.import_preview import KEEP, LEAVE, Line, choice_field
+from campaigns.services.import_items import ImportItem
 from rules.errors import RuleError
 
 
@@ -11,11 +11,11 @@ class UnseenError(RuleError):
     """The import would replace or duplicate something that its preview has not shown."""
 
 
-def take_choices(items: list[Arrival], data: QueryDict) -> list[Arrival]:
+def take_choices(items: list[ImportItem], data: QueryDict) -> list[ImportItem]:
     """Returns those that need a choice and have none."""
     unseen = []
     for number, item in enumerate(items):
-        if item.twin:
+        if item.identical:
             continue
         options = {KEEP: None} | {row.pk: row for row in item.replaceable}
         choice = data.get(choice_field(number, item), "")
@@ -24,7 +24,7 @@ def take_choices(items: list[Arrival], data: QueryDict) -> list[Arrival]:
             item.replaces = None
         elif choice in options:
             item.replaces = options[choice]
-        elif item.wanted and item.namesakes:
+        elif item.wanted and item.same_named:
             unseen.append(item)
     return unseen
 
@@ -39,7 +39,7 @@ def held_choices(data: QueryDict, shown: list[Line]) -> list[tuple[str, str]]:
     ]
 
 
-def require_choices(items: list[Arrival], data: QueryDict) -> None:
+def require_choices(items: list[ImportItem], data: QueryDict) -> None:
     if unseen := take_choices(items, data):
         more = f" and {len(unseen) - 1:,} more" if unseen[1:] else ""
         raise UnseenError(

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import msgspec
 
 from campaigns import models
-from campaigns.namesakes import labels_of
+from campaigns.labels import labels_of
 from campaigns.presenters.catalogue import level_name, spell_summary
-from campaigns.services.arrivals import Arrival, Content, Row, Status, content_of
 from campaigns.services.gear import campaigns_holding
+from campaigns.services.import_items import Content, ImportItem, Row, Status, content_of
 from campaigns.services.rulesets import name_for
 from rules.gear import Gear
 from rules.homebrew import merging
@@ -33,7 +33,7 @@ _PARTS = {"columns": "times", "bands": "damage bands", "dc_rise": "rising DC"}
 @dataclass
 class Line:
     number: int
-    item: Arrival
+    item: ImportItem
     facts: str
     effect: str
     differences: list[str]
@@ -45,20 +45,20 @@ class Line:
     """This level has been filled in so far."""
 
 
-def choice_field(number: int, item: Arrival) -> str:
+def choice_field(number: int, item: ImportItem) -> str:
     """Names the field by the stored rows, so a choice counts only for what it was made about."""
-    stored = [(row.pk, content_of(row)) for row in item.namesakes]
+    stored = [(row.pk, content_of(row)) for row in item.same_named]
     shown = [type(item.content).__name__, stored]
     return f"choice.{number}.{hashlib.sha256(msgspec.json.encode(shown)).hexdigest()[:12]}"
 
 
 def lines(
-    items: Sequence[Arrival], viewer: models.User | None, unclear: Mapping[int, int | None] = {}
+    items: Sequence[ImportItem], viewer: models.User | None, unclear: Mapping[int, int | None] = {}
 ) -> list[Line]:
     """Returns a line for each item. With no viewer, every campaign is named."""
     # `unclear` numbers the spells whose level is to be asked, and gives any answer so far.
     users = _campaigns_using(
-        {row for one in items if not one.twin for row in one.replaceable}, viewer
+        {row for one in items if not one.identical for row in one.replaceable}, viewer
     )
     shown = [_line(number, item, users, unclear) for number, item in enumerate(items)]
     return sorted(shown, key=lambda line: not line.asks_level)
@@ -72,32 +72,34 @@ def grouped(shown: Sequence[Line]) -> list[tuple[Status, str, list[Line]]]:
     return [group for group in groups if group[2]]
 
 
-def as_text(items: Sequence[Arrival], undecided: Collection[Arrival] = ()) -> str:
+def as_text(items: Sequence[ImportItem], undecided: Collection[ImportItem] = ()) -> str:
     text = []
     for _, heading, group in grouped(lines(items, None)):
         text.append(f"{heading}:")
         for line in group:
             text.append(f"  {line.item.content.name} ({line.facts})")
             text += [f"    {sentence}" for sentence in line.differences]
-            if line.item.namesakes and line.item not in undecided:
+            if line.item.same_named and line.item not in undecided:
                 text.append(f"    Choice: {dict(line.options)[line.chosen]}")
     return "\n".join(text)
 
 
-def tally(items: Sequence[Arrival]) -> str:
+def tally(items: Sequence[ImportItem]) -> str:
     """An item that is kept beside another of its name counts as new."""
     wanted = [one for one in items if one.wanted]
-    counts = Counter("same" if one.twin else "over" if one.replaces else "new" for one in wanted)
+    counts = Counter(
+        "same" if one.identical else "over" if one.replaces else "new" for one in wanted
+    )
     left_out = sum(one.is_optional and not one.wanted for one in items)
     ending = f", {left_out} left out" if left_out else ""
     return f"{counts['new']} new, {counts['over']} updated, {counts['same']} unchanged{ending}"
 
 
-def spells_imported(items: Sequence[Arrival]) -> str:
+def spells_imported(items: Sequence[ImportItem]) -> str:
     return f"Imported {plural(sum(one.wanted for one in items), 'spell')}: {tally(items)}."
 
 
-def delays(items: Sequence[Arrival]) -> list[str]:
+def delays(items: Sequence[ImportItem]) -> list[str]:
     """Returns a warning for replaced gear that has yet to reach some of its holders."""
     names = [f"“{one.content.name}”" for one in items if one.delayed_by]
     if not names:
@@ -110,12 +112,12 @@ def delays(items: Sequence[Arrival]) -> list[str]:
 
 
 def _line(
-    number: int, item: Arrival, users: dict[str, list[str]], unclear: Mapping[int, int | None]
+    number: int, item: ImportItem, users: dict[str, list[str]], unclear: Mapping[int, int | None]
 ) -> Line:
     content = item.content
-    labels = labels_of(item.namesakes)
-    sentences = [_difference(item, row, labels[row.pk], users) for row in item.namesakes]
-    if item.namesakes and item.name != content.name:
+    labels = labels_of(item.same_named)
+    sentences = [_difference(item, row, labels[row.pk], users) for row in item.same_named]
+    if item.same_named and item.name != content.name:
         sentences.append(f"If both are kept, this one becomes “{item.name}”.")
     if item.is_here_as:
         sentences.append(f"It is here as “{item.is_here_as}”.")
@@ -134,17 +136,17 @@ def _line(
     )
 
 
-def _options(item: Arrival, labels: Mapping[str, str]) -> list[tuple[str, str]]:
-    if item.twin or not (item.namesakes or item.is_optional):
+def _options(item: ImportItem, labels: Mapping[str, str]) -> list[tuple[str, str]]:
+    if item.identical or not (item.same_named or item.is_optional):
         return []
-    options = [(KEEP, "Keep both" if item.namesakes else "Add it")]
+    options = [(KEEP, "Keep both" if item.same_named else "Add it")]
     for row in item.replaceable:
-        which = f"“{labels[row.pk]}”" if item.namesakes[1:] else "yours"
+        which = f"“{labels[row.pk]}”" if item.same_named[1:] else "yours"
         options.append((row.pk, f"Replace {which}"))
     return [*options, (LEAVE, "Leave it out")] if item.is_optional else options
 
 
-def _chosen(item: Arrival) -> str:
+def _chosen(item: ImportItem) -> str:
     if item.is_optional and not item.wanted:
         return LEAVE
     return str(item.replaces.pk) if item.replaces else KEEP
@@ -160,15 +162,15 @@ def _facts(content: Content, *, has_level: bool) -> list[str]:
     return [level, content.school, content.range, *marks, content.source]
 
 
-def _effect(item: Arrival) -> str:
+def _effect(item: ImportItem) -> str:
     spell = item.content
-    if not isinstance(spell, Spell) or spell.effect == "text" or item.twin:
+    if not isinstance(spell, Spell) or spell.effect == "text" or item.identical:
         return ""
     is_guessed = item.merge in (merging.by_wording, merging.at_stored_level)
     return f"{'Suggested effect' if is_guessed else 'Effect'}: {spell_summary(spell)}"
 
 
-def _difference(item: Arrival, row: Row, label: str, users: dict[str, list[str]]) -> str:
+def _difference(item: ImportItem, row: Row, label: str, users: dict[str, list[str]]) -> str:
     stored = content_of(row)
     merged = item.over(row)
     fields = stored.__struct_fields__ if type(stored) is type(merged) else ("mechanic",)

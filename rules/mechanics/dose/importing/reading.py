@@ -7,11 +7,11 @@ from rules.homebrew.validation import LONGEST_TEXT
 from rules.importing.files.cells import dc_in, folded, is_nothing, tidy
 from rules.importing.files.worksheets import Cells, ParsedFile, cell_at, filled, is_descending
 from rules.importing.rulesets.context import ImportContext, or_raw
-from rules.importing.rulesets.finder import Table, check_rows
-from rules.importing.rulesets.found import with_keys
-from rules.mechanics.dose import cells
-from rules.mechanics.dose.finding import likeliest, tables_of_either_kind
-from rules.mechanics.dose.own_tables import COLUMNS, SETTINGS, usual_row
+from rules.importing.rulesets.imported import with_keys
+from rules.importing.rulesets.tables import Table, check_rows
+from rules.mechanics.dose.importing import cells
+from rules.mechanics.dose.importing.columns import likeliest, tables_of_either_kind
+from rules.mechanics.dose.importing.exported import COLUMNS, SETTINGS, usual_row
 from rules.mechanics.dose.ruleset import Tick, usual_tick
 from rules.mechanics.dose.validation import LONGEST_WORD
 from rules.units.clock import format_span

@@ -29,7 +29,7 @@ def as_it_is(content: Any, _stored: Any) -> Any:
 
 
 @dataclass(eq=False)
-class Arrival:
+class ImportItem:
     """Holds one ruleset, spell or piece of gear in an import, and what is to become of it."""
 
     content: Content
@@ -41,9 +41,9 @@ class Arrival:
     is_untitled: bool = False
     may_share: bool = False
     """An admin's row, which every GM is offered, will do in the place of a copy."""
-    twin: Row | None = None
+    identical: Row | None = None
     """This row is just the same, so nothing need be stored."""
-    namesakes: list[Row] = field(default_factory=list)
+    same_named: list[Row] = field(default_factory=list)
     own: list[Row] = field(default_factory=list)
     """These are the importer's own rows of that name."""
     replaceable: list[Row] = field(default_factory=list)
@@ -57,13 +57,13 @@ class Arrival:
 
     @property
     def status(self) -> Status:
-        if self.twin:
+        if self.identical:
             return "identical"
-        return "different" if self.namesakes else "new"
+        return "different" if self.same_named else "new"
 
     @property
     def is_added(self) -> bool:
-        return self.wanted and not self.twin and not self.replaces
+        return self.wanted and not self.identical and not self.replaces
 
     @property
     def destroys(self) -> bool:
@@ -73,13 +73,13 @@ class Arrival:
     @property
     def row_id(self) -> str:
         """Returns the id of the row that holds it once the import is saved."""
-        stored = self.twin or self.replaces
+        stored = self.identical or self.replaces
         return str(stored.pk) if stored else self.new_id
 
     @property
     def is_here_as(self) -> str:
         """Returns the identical row's name, if that is a copy that was kept apart."""
-        name = self.twin.name if self.twin else ""
+        name = self.identical.name if self.identical else ""
         return "" if name_key(name) == name_key(self.content.name) else name
 
     def over(self, row: Row) -> Any:
@@ -89,30 +89,30 @@ class Arrival:
         return self.over(self.replaces) if self.replaces else replace(self.content, name=self.name)
 
 
-Decide = Callable[[list[Arrival]], None]
+Decide = Callable[[list[ImportItem]], None]
 """It is shown the items before anything is saved, and may change `replaces` or raise to stop."""
 
 
-def accept(_items: list[Arrival]) -> None:
+def accept(_items: list[ImportItem]) -> None:
     """Leaves each as `compare` suggests, which destroys nothing."""
 
 
-def keep_both(items: list[Arrival]) -> None:
+def keep_both(items: list[ImportItem]) -> None:
     for item in items:
         item.replaces = None
 
 
-def replace_by_name(items: Sequence[Arrival]) -> None:
+def replace_by_name(items: Sequence[ImportItem]) -> None:
     """Replaces the row of each name, even where an identical copy was once kept beside it."""
     for item in items:
         if item.is_here_as and len(item.replaceable) == 1:
-            item.twin = None
-            item.namesakes = item.replaceable
+            item.identical = None
+            item.same_named = item.replaceable
             item.replaces = item.replaceable[0]
     _suggest_replacements(items)
 
 
-def at_stake(items: Sequence[Arrival]) -> list[Arrival]:
+def at_stake(items: Sequence[ImportItem]) -> list[ImportItem]:
     """Returns those that would destroy a spell or gear if they replaced the row of their name."""
     trial = {copy(one): one for one in items}
     _suggest_replacements(list(trial))
@@ -123,7 +123,7 @@ def content_of(row: Row) -> Content:
     return rules_at(row.version_id) if isinstance(row, models.Ruleset) else row.rules
 
 
-def compare(items: Sequence[Arrival], mechanic: str, owner: models.User | None) -> None:
+def compare(items: Sequence[ImportItem], mechanic: str, owner: models.User | None) -> None:
     """Finds the stored rows of each item's name, and suggests which ruleset to replace."""
     for kind, model in MODELS.items():
         of_kind = [item for item in items if isinstance(item.content, kind)]
@@ -148,7 +148,7 @@ def _by_stem(named: Iterable[tuple[str, Any]]) -> dict[str, list[Any]]:
 
 
 def _compare_group(
-    items: list[Arrival], rows: list[Row], mechanic: str, owner_id: int | None
+    items: list[ImportItem], rows: list[Row], mechanic: str, owner_id: int | None
 ) -> None:
     built_ins = [row for row in rows if row.built_in]
     own = [row for row in rows if not row.built_in and row.owner_id == owner_id]
@@ -158,17 +158,17 @@ def _compare_group(
     # A copy that was kept apart chooses first, or its original could take the copy's row.
     for item in sorted(items, key=lambda one: not _is_kept_apart(one.content.name)):
         usable = (row for row in free if item.may_share or row not in shared)
-        item.twin = next((row for row in usable if _is_identical(item, row)), None)
-        if item.twin:
-            free.remove(item.twin)
+        item.identical = next((row for row in usable if _is_identical(item, row)), None)
+        if item.identical:
+            free.remove(item.identical)
     taken = {row.name for row in rows}
     for item in items:
         named = [row for row in rows if name_key(row.name) == name_key(item.content.name)]
         item.own = [row for row in named if row in own]
         item.replaceable = [row for row in item.own if row in free]
         item.name = item.content.name
-        if not item.twin:
-            item.namesakes = named
+        if not item.identical:
+            item.same_named = named
             item.name = _name_if_added(item, taken)
             taken.add(item.name)
 
@@ -177,7 +177,7 @@ def _is_kept_apart(name: str) -> bool:
     return without_ending(name, KEPT_APART) != name
 
 
-def _is_identical(item: Arrival, row: Row) -> bool:
+def _is_identical(item: ImportItem, row: Row) -> bool:
     content = item.content
     stored = content_of(row)
     if content.name == without_ending(row.name, KEPT_APART):
@@ -185,7 +185,7 @@ def _is_identical(item: Arrival, row: Row) -> bool:
     return bool(item.merge(content, stored) == stored)
 
 
-def _name_if_added(item: Arrival, taken: set[str]) -> str:
+def _name_if_added(item: ImportItem, taken: set[str]) -> str:
     """A built-in, or another book's, is told apart by where it comes from."""
     content = item.content
     own = map(content_of, item.own)
@@ -196,14 +196,14 @@ def _name_if_added(item: Arrival, taken: set[str]) -> str:
     return name if name.startswith(without_ending(content.name, KEPT_APART)) else content.name
 
 
-def _suggest_replacements(items: Sequence[Arrival]) -> None:
+def _suggest_replacements(items: Sequence[ImportItem]) -> None:
     """Suggests a row only where it is plain which is meant: the same book's, or the only one."""
-    items = [one for one in items if one.wanted and not one.twin and not one.is_untitled]
+    items = [one for one in items if one.wanted and not one.identical and not one.is_untitled]
     _pair_off(items, lambda item, row: item.content.source == content_of(row).source)
     _pair_off(items, lambda item, row: True)
 
 
-def _pair_off(items: list[Arrival], fits: Callable[[Arrival, Row], bool]) -> None:
+def _pair_off(items: list[ImportItem], fits: Callable[[ImportItem, Row], bool]) -> None:
     spoken_for = {item.replaces for item in items}
     candidates = {
         item: [row for row in item.replaceable if row not in spoken_for and fits(item, row)]

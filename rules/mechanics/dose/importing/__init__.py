@@ -1,0 +1,1 @@
+"""These readers turn the tables of a file into a dose ruleset."""
