@@ -1,10 +1,14 @@
 """The cast: a GM, a player and an outsider, with a campaign on each built-in ruleset."""
 
+import re
+from types import SimpleNamespace
+
 import pytest
 from django.test import Client
 
 from campaigns.models import User
 from tests.table import PASSWORD, Table
+from tests.twins import Twin
 
 
 @pytest.fixture
@@ -57,3 +61,31 @@ def fifth(gm, player):
 def middling_dice(monkeypatch):
     """The app's d20 shows 11, its d6 shows 4, and so on."""
     monkeypatch.setattr("secrets.randbelow", lambda sides: sides // 2)
+
+
+@pytest.fixture
+def link_for():
+    """Makes a link as a GM would, and reads it off the page. No name gives a co-GM's."""
+
+    def make(table, name=None):
+        data = {"character": table.ids[name]} if name else {}
+        page = table.client.post(table.url("issue-link"), data, follow=True).content.decode()
+        return re.search(rf'id="link-{table.ids.get(name, "co-gm")}"[^>]*value="(.+?)"', page)[1]
+
+    return make
+
+
+@pytest.fixture
+def twins(gm, sign_in):
+    def make(ruleset, dice="app", hidden=True):
+        plain, secret = (Twin(gm, ruleset, sign_in, dice, hidden) for _ in range(2))
+
+        def alike():
+            seen = plain.seen()
+            assert secret.seen() == seen
+            return seen
+
+        alike()
+        return SimpleNamespace(plain=plain.table, secret=secret.table, alike=alike)
+
+    return make
