@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Max, Min, Q, QuerySet
 
 from campaigns import models
-from campaigns.queries import Scene
+from campaigns.core.scene import Scene
 
 WHOLE = "all"
 OPENING = "opening"

@@ -11,8 +11,8 @@ from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.archive.format import LARGEST_UPLOAD
-from campaigns.bidi import isolated_html, without_isolates
-from campaigns.failures import explained, failure
+from campaigns.core.bidi import isolated_html, without_isolates
+from campaigns.core.failures import explained, failure
 from campaigns.forms import archive
 from campaigns.pictures import MOST_BYTES
 

@@ -4,6 +4,8 @@ import math
 
 from msgspec.structs import replace
 
+from campaigns.core.scene import Scene
+from campaigns.core.secrets import PlayersScene
 from campaigns.player_requests import (
     CastRequest,
     Grant,
@@ -17,8 +19,6 @@ from campaigns.player_requests import (
     remove_request,
     requests_of,
 )
-from campaigns.presenters.secrets import PlayersScene
-from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.gear import UseGear, WearGear
 from rules.actions.roster import EditStats

@@ -16,7 +16,7 @@ from django.conf import settings
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError, connection
 
-from campaigns.failures import is_disk_full
+from campaigns.core.failures import is_disk_full
 from radsite.backups.restoring import restore
 from radsite.backups.writing import back_up
 from radsite.data_folder import (

@@ -20,7 +20,7 @@ from wsgiref.util import FileWrapper
 
 from django.conf import settings
 
-from campaigns.failures import DISK_FULL, failure, is_disk_full
+from campaigns.core.failures import DISK_FULL, failure, is_disk_full
 from campaigns.middleware import BODY_TO_COME
 from radsite.stalls import drop_stalled_downloads
 

@@ -97,27 +97,27 @@ DATABASES = {"default": database(env.str("DATABASE_URL", default=""), DATA_DIR)}
 CACHES = {
     # The HTML of journal entries and of catalogue descriptions.
     "default": {
-        "BACKEND": "campaigns.caching.SmallMemoryCache",
+        "BACKEND": "campaigns.core.caching.SmallMemoryCache",
         "LOCATION": "html",
         "TIMEOUT": None,
         "OPTIONS": {"MAX_ENTRIES": 500},
     },
     # The cards and the blank exposure form. Cards change so often that they would crowd others out.
     "template_fragments": {
-        "BACKEND": "campaigns.caching.SmallMemoryCache",
+        "BACKEND": "campaigns.core.caching.SmallMemoryCache",
         "LOCATION": "fragments",
         "OPTIONS": {"MAX_ENTRIES": 300},
     },
     # A revision and a digest for each player's page that is being polled.
     "marks": {
-        "BACKEND": "campaigns.caching.SmallMemoryCache",
+        "BACKEND": "campaigns.core.caching.SmallMemoryCache",
         "LOCATION": "marks",
         "TIMEOUT": None,
         "OPTIONS": {"MAX_ENTRIES": 2000},
     },
     # The cautions beside Continue, which can take seconds, so all workers share them.
     "shared": {
-        "BACKEND": "campaigns.caching.SmallFileCache",
+        "BACKEND": "campaigns.core.caching.SmallFileCache",
         "LOCATION": DATA_DIR / "cache",
         "TIMEOUT": 24 * 3600,
         "OPTIONS": {"MAX_ENTRIES": 100},

@@ -5,7 +5,7 @@ from django.urls import include, path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from campaigns.failures import has_room
+from campaigns.core.failures import has_room
 
 
 @require_safe
@@ -19,8 +19,8 @@ def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
-handler400 = "campaigns.failures.bad_request"
-handler500 = "campaigns.failures.server_error"
+handler400 = "campaigns.core.failures.bad_request"
+handler500 = "campaigns.core.failures.server_error"
 urlpatterns = [
     path("health/", health, name="health"),
     path("admin/", admin.site.urls),

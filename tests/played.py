@@ -3,12 +3,14 @@
 from PIL import Image
 
 from campaigns import models, pictures
-from campaigns.held_gear import carried
+from campaigns.core.commit import play
+from campaigns.core.commit.held_gear import carried
+from campaigns.core.commit.settings import annotate
+from campaigns.core.commit.store import Submission
+from campaigns.core.scene import Scene
 from campaigns.player_requests import CastRequest, RouteRequest, StatsRequest, WearRequest
-from campaigns.queries import Scene
-from campaigns.services import campaigns, catalogue, passages, play, requests
+from campaigns.services import catalogue, passages, requests
 from campaigns.services.examples import load_example
-from campaigns.services.store import Submission
 from rules.actions.gear import GiveGear, PickUp
 from rules.actions.health import TakeIn
 from rules.actions.places import Detonate
@@ -116,7 +118,7 @@ def played_story(gm):
     play.perform(anew(), Spend((Group((first.id,), march=march),)), hurried=True)
     passages.add(anew(), "public", "A bell rings.")
     passages.add(anew(), "private", "Nobody rang it.")
-    campaigns.annotate(anew(), first.id, developed=scene_of(campaign).campaign.cursor)
+    annotate(anew(), first.id, developed=scene_of(campaign).campaign.cursor)
     requests.make(anew(), second.id, StatsRequest({"save": 5, "advantage": False}))
     models.Campaign.objects.filter(pk=campaign.pk).update(name="Calder Bells", hidden=True)
     campaign.discord_posts.create(title="Recap", parts=[{"text": "Hello", "status": "sent"}])

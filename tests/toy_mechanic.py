@@ -3,12 +3,11 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from campaigns.forms.fields import WholeNumberField
-from campaigns.mechanics import protocol as pages
-from campaigns.mechanics import registry as displays
-from campaigns.presenters.gauge import Gauge, segments_of
-from campaigns.presenters.rulebook import Grid
-from campaigns.presenters.wording import Wording, dice_phrase, told_alike
+from campaigns.core import displays as pages
+from campaigns.core import registry as displays
+from campaigns.core.forms.fields import WholeNumberField
+from campaigns.core.presenters.figures import Gauge, Grid, segments_of
+from campaigns.core.presenters.wording import Wording, dice_phrase, told_alike
 from rules.dice.cup import Rolled, Test
 from rules.dice.expressions import parse_dice
 from rules.engine.events import Event, Save

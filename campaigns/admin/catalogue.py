@@ -10,10 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
-from campaigns.admin.base import visitor
 from campaigns.admin.catalogue_forms import GearForm, SpellForm, effect_choices
 from campaigns.admin.homebrew import HomebrewAdmin, known_campaigns
 from campaigns.admin.spell_import import import_view, may_import
+from campaigns.core.admin import visitor
 from campaigns.models import Gear, Spell, User
 from campaigns.presenters.catalogue import card, gear_summary
 from campaigns.services import catalogue

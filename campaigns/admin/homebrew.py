@@ -7,8 +7,8 @@ from django.contrib.admin.views.main import ChangeList
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 
-from campaigns.admin.base import BaseAdmin, played_in, visitor
-from campaigns.labels import labels_of
+from campaigns.core.admin import BaseAdmin, played_in, visitor
+from campaigns.core.labels import labels_of
 from campaigns.models import Campaign, Spell, User
 from campaigns.services.catalogue import seen_by
 

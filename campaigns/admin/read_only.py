@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
-from campaigns.admin.base import BaseAdmin, M
+from campaigns.core.admin import BaseAdmin, M
 
 
 class ReadOnlyAdmin(BaseAdmin[M]):

@@ -9,8 +9,8 @@ from django.http import QueryDict
 
 from campaigns import models
 from campaigns.admin.ruleset_form import Problem, ReplacementsForm, RulesetForm
-from campaigns.mechanics.editor import Draft
-from campaigns.queries import rules_at
+from campaigns.core.forms.editor_tables import Draft
+from campaigns.core.scene import rules_at
 from campaigns.services.rulesets import StaleEditError, save_ruleset, users_of
 from rules.actions.correction import Replace
 from rules.errors import RuleError

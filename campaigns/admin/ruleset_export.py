@@ -5,7 +5,7 @@ import io
 from django.http import FileResponse, Http404
 
 from campaigns import models
-from campaigns.names import file_stem
+from campaigns.core.names import file_stem
 from campaigns.services.catalogue import usual
 from rules.ruleset import Ruleset
 

@@ -8,8 +8,8 @@ from typing import Any
 from django import forms
 from django.utils.text import capfirst, slugify
 
-from campaigns.mechanics.editor import NEW, Draft, Row, RowForm, cell_name
-from campaigns.mechanics.registry import display_named
+from campaigns.core.forms.editor_tables import NEW, Draft, Row, RowForm, cell_name
+from campaigns.core.registry import display_named
 from rules.homebrew.library import load_ruleset
 from rules.homebrew.validation import problems
 from rules.mechanics.registry import mechanic_named

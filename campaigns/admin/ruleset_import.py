@@ -13,11 +13,11 @@ from campaigns import models
 from campaigns.admin.packing import pack, unpack
 from campaigns.admin.ruleset_editor import Editor
 from campaigns.admin.ruleset_form import Problem
-from campaigns.forms.fields import NamedChoiceField
+from campaigns.core.forms.editor_tables import Draft
+from campaigns.core.forms.fields import NamedChoiceField
+from campaigns.core.scene import rules_at
 from campaigns.forms.import_choices import held_choices, require_choices, take_choices
-from campaigns.mechanics.editor import Draft
 from campaigns.presenters.import_preview import Line, grouped, lines, tally
-from campaigns.queries import rules_at
 from campaigns.services.import_items import ImportItem, compare
 from campaigns.services.importing import (
     extra_items,

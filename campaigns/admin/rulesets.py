@@ -10,18 +10,18 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from campaigns.admin import ruleset_export
-from campaigns.admin.base import require, visitor
 from campaigns.admin.homebrew import HomebrewAdmin, known_campaigns
 from campaigns.admin.ruleset_editor import Editor, StoredEditor
 from campaigns.admin.ruleset_import import ImportEditor, SourceForm
+from campaigns.core.admin import require, visitor
+from campaigns.core.displays import Blank
+from campaigns.core.labels import labels_of
+from campaigns.core.registry import all_displays
+from campaigns.core.scene import BUILT_INS_FIRST, rules_at
 from campaigns.forms.campaigns import SampleForm
-from campaigns.labels import labels_of
-from campaigns.mechanics.protocol import Blank
-from campaigns.mechanics.registry import all_displays
 from campaigns.models import Ruleset
 from campaigns.presenters.import_preview import delays
 from campaigns.presenters.rulebook import in_a_line
-from campaigns.queries import BUILT_INS_FIRST, rules_at
 from campaigns.services.rulesets import copy_ruleset, name_for, start_ruleset
 
 CHANGE_PAGE = "admin:campaigns_ruleset_change"

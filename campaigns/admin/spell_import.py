@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from msgspec.structs import replace
 
-from campaigns.admin.base import BaseAdmin, require, visitor
 from campaigns.admin.packing import pack, unpack
+from campaigns.core.admin import BaseAdmin, require, visitor
 from campaigns.forms.catalogue import LEVELS
 from campaigns.forms.import_choices import require_choices, take_choices
 from campaigns.models.rulesets import mechanic_choices

@@ -13,8 +13,8 @@ from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_http_methods
 
-from campaigns.admin.base import BaseAdmin, require, visitor
-from campaigns.forms.editing import EditForm
+from campaigns.core.admin import BaseAdmin, require, visitor
+from campaigns.core.forms.editing import EditForm
 from campaigns.models import Link, User
 from campaigns.presenters.links import is_loopback, shared, site_url
 from campaigns.services import links

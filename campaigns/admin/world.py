@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from campaigns.admin.base import M, played_in
 from campaigns.admin.read_only import ReadOnlyAdmin, count_of, link_to, link_to_list
+from campaigns.core.admin import M, played_in
+from campaigns.core.scene import rules_at
 from campaigns.models import Character, Map, Zone
-from campaigns.queries import rules_at
 from rules.units.clock import format_clock
 from rules.units.distances import format_distance
 

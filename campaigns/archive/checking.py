@@ -5,11 +5,11 @@ from typing import Any
 
 from campaigns.archive import format
 from campaigns.archive.decoding import Played
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters.event_wordings import gm_phrase, player_phrase
-from campaigns.presenters.phrases import plain
-from campaigns.presenters.titles import Telling, title
-from campaigns.services.store import check_playable
+from campaigns.core.commit.store import check_playable
+from campaigns.core.presenters.events import gm_phrase, player_phrase
+from campaigns.core.presenters.phrases import plain
+from campaigns.core.presenters.titles import Telling, title
+from campaigns.core.registry import display_of
 from rules.actions import Action
 from rules.actions.foes import MOST_FOES
 from rules.actions.health import MOST_INTAKES

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from campaigns.archive import format
-from campaigns.records import decode_character, decode_patch
-from campaigns.tracks import Tracks
+from campaigns.core.storage.records import decode_character, decode_patch
+from campaigns.core.storage.tracks import Tracks
 from rules.actions import Action
 from rules.actions.registry import load_action
 from rules.engine.patch import Patch

@@ -8,13 +8,13 @@ from django.db.models import F, Q, QuerySet
 
 from campaigns import models
 from campaigns.archive import format, map_pictures
-from campaigns.archive.journal import with_events
-from campaigns.queries import world_of
-from campaigns.records import Record, encode_character
-from campaigns.services import kits
+from campaigns.core.commit import kits
+from campaigns.core.scene import world_of
+from campaigns.core.storage.history import with_events
+from campaigns.core.storage.records import Record, encode_character
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.storage.tracks import Tracks, unpack
 from campaigns.services.swaps import spare_of
-from campaigns.snapshots import snapshot
-from campaigns.tracks import Tracks, unpack
 
 
 def export_campaign(campaign_id: str, target: IO[bytes]) -> None:

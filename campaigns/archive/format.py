@@ -5,8 +5,8 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct, field
 
+from campaigns.core.storage.records import Record
 from campaigns.player_requests import MOST_REQUESTS, PlayerRequest
-from campaigns.records import Record
 from campaigns.services.passages import LONGEST_NOTE, MOST_PASSAGES
 from campaigns.services.vtt_walls import FloorPlan
 from rules.actions.walls import SpareKind

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from campaigns import models
 from campaigns.archive import format
-from campaigns.queries import rules_at
+from campaigns.core.scene import rules_at
 from campaigns.services import importing
 from campaigns.services.import_items import Content, ImportItem, compare, content_of, keep_both
 from rules.errors import RuleError

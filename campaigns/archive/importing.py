@@ -17,12 +17,12 @@ from campaigns.archive.renaming import Renamer
 from campaigns.archive.spool import JournalSpool, TrackSpool, spool_file
 from campaigns.archive.trying_out import try_out, try_playing
 from campaigns.archive.upgrades import Upgraded
-from campaigns.names import name_apart
+from campaigns.core.commit import kits
+from campaigns.core.commit.store import keep_receipt
+from campaigns.core.names import name_apart
+from campaigns.core.storage.rows import write
 from campaigns.player_requests import CastRequest, PlayerRequest
-from campaigns.rows import write
-from campaigns.services import kits
 from campaigns.services.import_items import Decide, ImportItem, accept
-from campaigns.services.store import keep_receipt
 from rules.engine.patch import difference
 from rules.engine.state import World
 

@@ -15,8 +15,8 @@ from django.db.models import Model
 from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.decoding import Played
-from campaigns.records import encode_patch
-from campaigns.tracks import Tracks, pack, unpack
+from campaigns.core.storage.records import encode_patch
+from campaigns.core.storage.tracks import Tracks, pack, unpack
 from rules.errors import RuleError
 from rules.space.places import Track
 

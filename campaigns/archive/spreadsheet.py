@@ -5,12 +5,13 @@ import io
 import re
 from collections.abc import Iterator
 
-from campaigns import history, queries
-from campaigns.archive.journal import with_events
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters.event_wordings import gm_phrase
+from campaigns.core import scene as queries
+from campaigns.core.presenters.events import gm_phrase
+from campaigns.core.presenters.phrases import plain
+from campaigns.core.registry import display_of
+from campaigns.core.storage import history
+from campaigns.core.storage.history import with_events
 from campaigns.presenters.journal import entry_title, name_in
-from campaigns.presenters.phrases import plain
 from rules.units.clock import format_clock
 
 HEADER = ("Entry", "Game time", "Action", "Character", "Kind", "Working")

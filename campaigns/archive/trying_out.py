@@ -5,11 +5,11 @@ from contextlib import suppress
 from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.decoding import Played
+from campaigns.core.commit.store import fair_roll
+from campaigns.core.scene import Scene
+from campaigns.core.secrets import PlayersScene
 from campaigns.presenters import maps, party, requests, sheet, spells
 from campaigns.presenters.coming_up import coming_up
-from campaigns.presenters.secrets import PlayersScene
-from campaigns.queries import Scene
-from campaigns.services.store import fair_roll
 from rules.actions.time import Wait
 from rules.dice.cup import Cup
 from rules.engine import play as engine

@@ -7,9 +7,9 @@ import msgspec
 
 from campaigns.archive import format
 from campaigns.archive.reading import Archive
+from campaigns.core.storage.records import Record
+from campaigns.core.storage.tracks import Tracks
 from campaigns.migrations import _upgrades
-from campaigns.records import Record
-from campaigns.tracks import Tracks
 from rules.space.places import Track
 
 FIRST_RELEASE = 1

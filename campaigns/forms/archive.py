@@ -7,7 +7,7 @@ from django.http import QueryDict
 
 from campaigns.archive.format import LARGEST_UPLOAD, MEGABYTE
 from campaigns.archive.parking import TICKET_PATTERN
-from campaigns.forms.fields import key_field
+from campaigns.core.forms.fields import key_field
 from campaigns.models import Campaign
 
 TOO_BIG = (

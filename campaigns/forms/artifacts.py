@@ -4,17 +4,17 @@ from typing import ClassVar
 
 from django import forms
 
-from campaigns.forms.base import TargetTool, Tool
-from campaigns.forms.fields import NamedChoiceField, PointsField
+from campaigns.core.commit.held_gear import artifacts_in, carried
+from campaigns.core.forms.fields import NamedChoiceField, PointsField
+from campaigns.core.forms.tools import TargetTool, Tool
+from campaigns.core.presenters.cautions import off_the_map, out_of_reach
+from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters.phrases import Phrase
 from campaigns.forms.gear import ItemCommand
 from campaigns.forms.maps import MapCommand
 from campaigns.forms.zones import ZoneCommand
-from campaigns.held_gear import artifacts_in, carried
 from campaigns.models import random_id
-from campaigns.presenters.cautions import off_the_map, out_of_reach
-from campaigns.presenters.maps import line
-from campaigns.presenters.phrases import Phrase
-from campaigns.presenters.zones import Shape, zone_phrase
+from campaigns.presenters.zones import zone_phrase
 from rules.actions import Action
 from rules.actions.gear import BoxArtifact, HandOver, PickUp, PlantArtifact, PutDown
 from rules.engine.belongings import lying_artifact

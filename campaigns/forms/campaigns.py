@@ -6,12 +6,13 @@ import msgspec
 from django import forms
 from django.http import QueryDict
 
-from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import NamedChoiceField, WholeNumberField, key_field
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.fields import NamedChoiceField, WholeNumberField, key_field
+from campaigns.core.presenters.figures import HeatMap
+from campaigns.core.scene import Scene, rulesets_for
 from campaigns.models import Campaign, User
-from campaigns.presenters.heat import HeatMap, heat_map
+from campaigns.presenters.heat import heat_map
 from campaigns.presenters.rulebook import in_a_line
-from campaigns.queries import Scene, rulesets_for
 from rules.engine.state import Options
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset

@@ -7,16 +7,19 @@ from django import forms
 from msgspec import structs
 
 from campaigns import models
-from campaigns.forms.base import NOT_HERE, ChipGroup, Preview, Tool, character_chips, set_choices
-from campaigns.forms.fields import PointsField, WholeNumberField
-from campaigns.labels import labelled
-from campaigns.presenters import casting, cautions, odds
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.chips import ChipGroup, character_chips
+from campaigns.core.forms.fields import PointsField, WholeNumberField
+from campaigns.core.forms.tools import NOT_HERE, Preview, Tool, set_choices
+from campaigns.core.labels import labelled
+from campaigns.core.presenters import cautions, odds
+from campaigns.core.presenters.figures import Shape
+from campaigns.core.presenters.previews import exposure_preview
+from campaigns.core.scene import Scene
+from campaigns.presenters import casting
 from campaigns.presenters.aiming import Aim
-from campaigns.presenters.previews import exposure_preview
-from campaigns.presenters.zones import Shape, source_name
-from campaigns.queries import Scene
+from campaigns.presenters.zones import source_name
 from campaigns.services import spells
-from campaigns.services.store import Submission
 from rules.actions.foes import Foes
 from rules.actions.spells import Cast
 from rules.engine.rehearsal import rehearse

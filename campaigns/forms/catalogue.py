@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms.editing import EditForm
+from campaigns.core.forms.editing import EditForm
 from campaigns.models import Campaign, Gear, Spell
 from campaigns.presenters.catalogue import level_name
 from campaigns.services.catalogue import available

@@ -6,14 +6,14 @@ from typing import ClassVar, get_args
 import msgspec
 from django import forms
 
-from campaigns.forms.base import Command, Tool
-from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import WholeNumberField
-from campaigns.mechanics.registry import display_of
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.fields import WholeNumberField
+from campaigns.core.forms.tools import Command, Tool
+from campaigns.core.presenters.crowds import name_of
+from campaigns.core.registry import display_of
 from campaigns.models import random_id
-from campaigns.presenters.crowds import name_of
 from campaigns.presenters.fatal_edits import deaths
-from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.roster import (
     MOST_CHARACTERS,

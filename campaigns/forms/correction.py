@@ -4,10 +4,10 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms.base import Tool
-from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import WholeNumberField
-from campaigns.mechanics.registry import display_of
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.fields import WholeNumberField
+from campaigns.core.forms.tools import Tool
+from campaigns.core.registry import display_of
 from rules.actions import Action
 from rules.actions.correction import Correct
 from rules.errors import RuleError

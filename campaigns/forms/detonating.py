@@ -6,14 +6,14 @@ from itertools import count
 from django import forms
 from msgspec import structs
 
-from campaigns.forms.base import Chip, Preview, Tool, chips, set_choices
-from campaigns.forms.fields import PointsField, WholeNumberField
+from campaigns.core.forms.chips import Chip, chips
+from campaigns.core.forms.fields import PointsField, WholeNumberField
+from campaigns.core.forms.tools import Preview, Tool, set_choices
+from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.figures import Shape, circle
 from campaigns.forms.maps import MapCommand
 from campaigns.forms.zone import REVEALS
 from campaigns.models import random_id
-from campaigns.presenters.crowds import named
-from campaigns.presenters.maps import circle
-from campaigns.presenters.zones import Shape
 from rules.actions.places import Detonate
 from rules.actions.time import Wait
 from rules.engine.rehearsal import Rehearsal, rehearse

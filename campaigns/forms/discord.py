@@ -2,8 +2,8 @@
 
 from django import forms
 
+from campaigns.core.forms.fields import ParsedField, key_field
 from campaigns.discord.address import parse_address
-from campaigns.forms.fields import ParsedField, key_field
 
 
 class WebhookForm(forms.Form):

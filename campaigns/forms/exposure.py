@@ -6,23 +6,15 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from campaigns.forms.base import (
-    Chip,
-    ChipGroup,
-    PartyTool,
-    Preview,
-    Tool,
-    chips,
-    level_chips,
-    set_choices,
-)
-from campaigns.forms.fields import AS_TYPED, ParsedField, checked
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters import cautions
-from campaigns.presenters.crowds import gathered, name_of
-from campaigns.presenters.previews import exposure_preview
+from campaigns.core.forms.chips import Chip, ChipGroup, chips, level_chips
+from campaigns.core.forms.fields import AS_TYPED, ParsedField, checked
+from campaigns.core.forms.tools import PartyTool, Preview, Tool, set_choices
+from campaigns.core.presenters import cautions
+from campaigns.core.presenters.crowds import gathered, name_of
+from campaigns.core.presenters.previews import exposure_preview
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
 from campaigns.presenters.staying import spared_text
-from campaigns.queries import Scene
 from rules.actions import Action
 from rules.actions.time import Enter, Group, Spend
 from rules.errors import RuleError

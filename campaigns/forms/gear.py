@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from django import forms
 
-from campaigns.forms.base import NOT_HERE, Command, PartyTool, Tool, set_choices
-from campaigns.forms.fields import NamedChoiceField, WholeNumberField
-from campaigns.held_gear import artifacts_in, carried
+from campaigns.core.commit.held_gear import artifacts_in, carried
+from campaigns.core.forms.fields import NamedChoiceField, WholeNumberField
+from campaigns.core.forms.tools import NOT_HERE, Command, PartyTool, Tool, set_choices
+from campaigns.core.presenters.cautions import out_of_reach
 from campaigns.models import Gear
-from campaigns.presenters.cautions import out_of_reach
 from campaigns.presenters.gear import item_text
 from campaigns.presenters.misfits import misfit_warning
 from campaigns.presenters.zones import numbered

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from campaigns.forms.base import PartyTool, Preview
-from campaigns.forms.fields import ParsedField
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters.previews import hit_preview
-from campaigns.queries import Scene
+from campaigns.core.forms.fields import ParsedField
+from campaigns.core.forms.tools import PartyTool, Preview
+from campaigns.core.presenters.previews import hit_preview
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
 from rules.dice.expressions import Dice
@@ -24,7 +24,7 @@ def parse_damage(rules: Ruleset, text: str) -> Dice:
 
 
 class HitForm(PartyTool):
-    slug, tab, layout = "hit", "Damage", "tools/party.html"
+    slug, tab, layout = "hit", "Damage", "core/party_tool.html"
     title, button, has_odds = "Deal radiation damage", "Deal", True
 
     @classmethod

@@ -5,20 +5,12 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms.base import (
-    Chip,
-    ChipGroup,
-    Command,
-    PartyTool,
-    Preview,
-    chips,
-    level_chips,
-    set_choices,
-)
-from campaigns.forms.fields import ParsedField
-from campaigns.presenters import odds
-from campaigns.presenters.previews import exposure_preview
-from campaigns.services.play import refuse_if_owed
+from campaigns.core.commit.play import refuse_if_owed
+from campaigns.core.forms.chips import Chip, ChipGroup, chips, level_chips
+from campaigns.core.forms.fields import ParsedField
+from campaigns.core.forms.tools import Command, PartyTool, Preview, set_choices
+from campaigns.core.presenters import odds
+from campaigns.core.presenters.previews import exposure_preview
 from rules.actions import Action
 from rules.actions.health import USUAL_ROUNDS, Purge, TakeIn
 from rules.actions.time import Wait

@@ -8,14 +8,13 @@ from django import forms
 from msgspec import structs
 
 from campaigns import pictures
-from campaigns.forms.base import Command, Tool
-from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import DistanceField, ParsedField, PointsField
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField
+from campaigns.core.forms.tools import Command, Tool
+from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.scene import Scene
 from campaigns.models import random_id
-from campaigns.presenters.maps import line
-from campaigns.presenters.zones import Shape
-from campaigns.queries import Scene
-from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.places import SaveMap, ShareMap
 from rules.engine.state import World

@@ -6,15 +6,14 @@ from functools import partial
 from django import forms
 from msgspec import structs
 
-from campaigns.forms.base import TargetTool, Tool, set_choices
-from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
+from campaigns.core.forms.tools import TargetTool, Tool, set_choices
+from campaigns.core.presenters.cautions import off_the_map, on_another_map
+from campaigns.core.presenters.figures import Shape, line
 from campaigns.forms.health import parse_damage
 from campaigns.models import random_id
-from campaigns.presenters.cautions import off_the_map, on_another_map
-from campaigns.presenters.maps import line
 from campaigns.presenters.monsters import attack_text
-from campaigns.presenters.zones import Shape
 from rules.actions import Action
 from rules.actions.foes import Foes
 from rules.actions.health import USUAL_ROUNDS

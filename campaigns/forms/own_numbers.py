@@ -7,14 +7,14 @@ import msgspec
 from django import forms
 from django.http import QueryDict
 
-from campaigns.forms.base import Command
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.tools import Command
+from campaigns.core.scene import Scene
 from campaigns.forms.stats import StatsForm, as_typed
 from campaigns.models import random_id
 from campaigns.player_requests import PlayersStat, StatsRequest
-from campaigns.queries import Scene
 from campaigns.requested import standing_requests
 from campaigns.services import requests
-from campaigns.services.store import Submission
 from rules.errors import RuleError
 from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.fields import written

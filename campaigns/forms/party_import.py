@@ -8,14 +8,14 @@ from django import forms
 from django.http import QueryDict
 from msgspec import structs
 
-from campaigns.forms.base import Command, set_choices
-from campaigns.forms.fields import WholeNumberField
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.fields import WholeNumberField
+from campaigns.core.forms.tools import Command, set_choices
+from campaigns.core.presenters.crowds import gathered, name_of
+from campaigns.core.scene import Scene
 from campaigns.forms.stats import Box, StatsForm, as_typed, yes_or_no
 from campaigns.models import random_id
-from campaigns.presenters.crowds import gathered, name_of
-from campaigns.queries import Scene
-from campaigns.services import play
-from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.roster import (
     MOST_CHARACTERS,

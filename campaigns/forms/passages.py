@@ -4,11 +4,12 @@ from typing import ClassVar
 
 from django import forms
 
-from campaigns.forms.base import Chip, Command, Tool, chips
-from campaigns.forms.editing import EditForm
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.chips import Chip, chips
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.tools import Command, Tool
 from campaigns.models import Passage
 from campaigns.services import passages
-from campaigns.services.store import Submission
 from rules.errors import RuleError
 
 

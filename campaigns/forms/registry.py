@@ -1,5 +1,7 @@
 """Every form that the dashboard can post, with the commonest tools first, as their tabs are."""
 
+from campaigns.core.forms.tools import Command
+from campaigns.core.registry import all_displays
 from campaigns.forms import (
     artifacts,
     casting,
@@ -27,8 +29,6 @@ from campaigns.forms import (
     zone,
     zones,
 )
-from campaigns.forms.base import Command
-from campaigns.mechanics.registry import all_displays
 
 _FORMS: tuple[type[Command], ...] = (
     exposure.ExposeForm,

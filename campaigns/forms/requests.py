@@ -3,11 +3,12 @@
 from functools import cached_property
 
 from campaigns import requested
-from campaigns.forms.base import Command
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.tools import Command
 from campaigns.player_requests import CastRequest, PlayerRequest
 from campaigns.presenters.requests import cautions_of, mark_of
-from campaigns.services import play, requests
-from campaigns.services.store import Submission
+from campaigns.services import requests
 from rules.actions import Action
 from rules.errors import RuleError
 

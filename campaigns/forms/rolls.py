@@ -6,14 +6,14 @@ from typing import Any, ClassVar
 import msgspec
 from django import forms
 
-from campaigns import queries
-from campaigns.forms.base import Command, Tool
-from campaigns.forms.fields import AS_TYPED, ParsedField, WholeNumberField
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters.phrases import Phrase, term
-from campaigns.presenters.wording import roll_name
-from campaigns.services import play
-from campaigns.services.store import Submission
+from campaigns.core import scene
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.fields import AS_TYPED, ParsedField, WholeNumberField
+from campaigns.core.forms.tools import Command, Tool
+from campaigns.core.presenters.phrases import Phrase, term
+from campaigns.core.presenters.wording import roll_name
+from campaigns.core.registry import display_of
 from rules.dice.answers import from_total, read_answer, read_bonus
 from rules.dice.cup import NATURALS, Ask, Edge, Roll
 from rules.dice.expressions import Dice, Term, parse_dice
@@ -107,7 +107,7 @@ class RollsForm(Command):
             against = "AC" if ask.purpose == "attack" else "DC"
             return [f"{roll_name(self.scene.rules, ask.purpose)}, {against} {ask.test.dc}"]
         entry = self.scene.last_entry
-        rules = queries.rules_at(entry.version_id) if entry else self.scene.rules
+        rules = scene.rules_at(entry.version_id) if entry else self.scene.rules
         display = display_of(rules)
         tag = display.journal.save_tag(rules, ask.test.severity)
         return [f"{display.status.save_name(rules)} DC {ask.test.dc} ", tag]
@@ -228,7 +228,7 @@ class RetypeForm(RollsForm, Tool):
 
     def prepare(self) -> None:
         entry, key = play.last_entry(self.scene, self.carry("entry")), self.carry("roll")
-        ask = queries.ask_behind(entry, key)
+        ask = scene.ask_behind(entry, key)
         if not ask:
             raise RuleError(play.MOVED_ON)
         self.asks, self.entry_id = [ask], entry.pk

@@ -6,14 +6,15 @@ from typing import Any
 from django import forms
 from msgspec import structs
 
-from campaigns.forms.base import NOT_ON_OFFER
-from campaigns.forms.fields import PointsField, checked
+from campaigns.core.forms.fields import PointsField, checked
+from campaigns.core.forms.tools import NOT_ON_OFFER
+from campaigns.core.presenters import cautions, odds
+from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.secrets import PlayersScene
 from campaigns.forms.tokens import Travel
-from campaigns.presenters import cautions, odds, routes
+from campaigns.presenters import routes
 from campaigns.presenters.known_world import Knowledge, players_knowledge
-from campaigns.presenters.maps import for_player, line
-from campaigns.presenters.secrets import PlayersScene
-from campaigns.presenters.zones import Shape
+from campaigns.presenters.maps import for_player
 from rules.actions import Action
 from rules.actions.time import Spend
 from rules.errors import RuleError

@@ -3,9 +3,9 @@
 from django import forms
 from django.http import QueryDict
 
-from campaigns.forms.fields import NamedChoiceField
+from campaigns.core.forms.fields import NamedChoiceField
+from campaigns.core.scene import Scene, rules_at, rulesets_for
 from campaigns.models import Ruleset, User
-from campaigns.queries import Scene, rules_at, rulesets_for
 from rules.actions.correction import Replace
 
 

@@ -2,10 +2,11 @@
 
 from django import forms
 
-from campaigns.forms.base import Command, Tool
-from campaigns.forms.editing import EditForm
-from campaigns.services import campaigns, play
-from campaigns.services.store import Submission
+from campaigns.core.commit import play
+from campaigns.core.commit.settings import annotate, configure
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.tools import Command, Tool
 from rules.errors import RuleError
 
 LONGEST_NOTES = 10_000
@@ -26,7 +27,7 @@ class NotesForm(EditForm, Tool):
         self.start_from({"notes": self.scene.row(self.subject.id).notes})
 
     def submit(self, submission: Submission) -> str:
-        campaigns.annotate(submission, self.subject.id, notes=self.cleaned_data["notes"])
+        annotate(submission, self.subject.id, notes=self.cleaned_data["notes"])
         return "Notes saved."
 
 
@@ -36,7 +37,7 @@ class DiagnoseCommand(Command):
 
     def submit(self, submission: Submission) -> str:
         on = self.cleaned_data["on"]
-        campaigns.annotate(submission, self.subject.id, diagnosed=on)
+        annotate(submission, self.subject.id, diagnosed=on)
         return f"{self.subject.name}’s sheet shows {'everything' if on else 'only what they feel'}."
 
 
@@ -51,12 +52,12 @@ class DevelopCommand(Command):
     def submit(self, submission: Submission) -> str:
         name = self.subject.name
         if not self.cleaned_data["on"]:
-            campaigns.annotate(submission, self.subject.id, developed=None)
+            annotate(submission, self.subject.id, developed=None)
             return f"{name}’s badge is blank again."
         play.refuse_if_owed(self.scene)
         if self.cleaned_data["read_at"] not in (None, self.scene.campaign.revision):
             raise RuleError("The game has changed since you read the badge, so read it again.")
-        campaigns.annotate(submission, self.subject.id, developed=self.scene.campaign.cursor)
+        annotate(submission, self.subject.id, developed=self.scene.campaign.cursor)
         return f"{name}’s badge is developed, and their player can read it."
 
 
@@ -69,5 +70,5 @@ class SecretRollsCommand(Command):
         if on:
             # An action that is under way would go on asking the players.
             play.refuse_if_owed(self.scene)
-        campaigns.configure(submission, {"secret_rolls": on}, {})
+        configure(submission, {"secret_rolls": on}, {})
         return "The app now rolls every die, unseen." if on else "Saves are rolled as usual again."

@@ -5,8 +5,13 @@ from collections.abc import Iterable
 from django import forms
 
 from campaigns import requested
-from campaigns.forms.base import NOT_HERE, Command, set_choices
-from campaigns.forms.fields import PointsField
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.fields import PointsField
+from campaigns.core.forms.tools import NOT_HERE, Command, set_choices
+from campaigns.core.presenters.phrases import Phrase
+from campaigns.core.presenters.wording import roll_name
+from campaigns.core.scene import known_spells
+from campaigns.core.secrets import PlayersScene
 from campaigns.forms.rolls import AnswerForm
 from campaigns.player_requests import (
     MOST_STOPS,
@@ -16,13 +21,8 @@ from campaigns.player_requests import (
     UseRequest,
     WearRequest,
 )
-from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.requests import deed, estimate, mark_of
-from campaigns.presenters.secrets import PlayersScene
-from campaigns.presenters.wording import roll_name
-from campaigns.queries import known_spells
 from campaigns.services import requests
-from campaigns.services.store import Submission
 from rules.dice.cup import Ask
 from rules.errors import RuleError
 from rules.gear import Item

@@ -4,12 +4,12 @@ from collections import defaultdict
 
 from django import forms
 
-from campaigns.forms.base import Command, Tool, set_choices
-from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import NamedChoicesField, WholeNumberField
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.fields import NamedChoicesField, WholeNumberField
+from campaigns.core.forms.tools import Command, Tool, set_choices
 from campaigns.presenters.spells import unplaced
 from campaigns.services import spells
-from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.foes import DismissFoes
 from rules.actions.spells import EndSpell, SayWhatIsNear, TakeDamage

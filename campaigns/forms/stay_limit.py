@@ -4,12 +4,12 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms.base import PartyTool, set_choices
-from campaigns.forms.fields import WholeNumberField
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters import odds
-from campaigns.presenters.phrases import Phrase, Working
-from campaigns.presenters.status import totals_text
+from campaigns.core.forms.fields import WholeNumberField
+from campaigns.core.forms.tools import PartyTool, set_choices
+from campaigns.core.presenters import odds
+from campaigns.core.presenters.phrases import Phrase, Working
+from campaigns.core.presenters.status import totals_text
+from campaigns.core.registry import display_of
 from campaigns.presenters.zones import source_name
 from rules.actions import Action
 from rules.actions.time import Settle

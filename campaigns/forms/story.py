@@ -6,10 +6,10 @@ from typing import Any
 from django import forms
 
 from campaigns.chapters import WHOLE, Chapter, chapters_of
-from campaigns.forms.fields import ParsedField
+from campaigns.core.forms.fields import ParsedField
+from campaigns.core.scene import Scene
 from campaigns.models import Character
 from campaigns.presenters.recap.scope import Span
-from campaigns.queries import Scene
 from rules.units.clock import format_clock, parse_clock, parse_last_round
 
 NEVER = 2**62

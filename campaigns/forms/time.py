@@ -5,13 +5,14 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms.base import Chip, Command, PartyTool, Preview, Tool, chips, set_choices
-from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import ParsedField, WholeNumberField
-from campaigns.presenters import cautions
-from campaigns.presenters.previews import exposure_preview
-from campaigns.services import play
-from campaigns.services.store import Submission
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.chips import Chip, chips
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.fields import ParsedField, WholeNumberField
+from campaigns.core.forms.tools import Command, PartyTool, Preview, Tool, set_choices
+from campaigns.core.presenters import cautions
+from campaigns.core.presenters.previews import exposure_preview
 from rules.actions import Action
 from rules.actions.joining import JoinIn
 from rules.actions.time import (

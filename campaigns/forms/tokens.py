@@ -5,21 +5,14 @@ from typing import ClassVar
 
 from django import forms
 
-from campaigns.forms.base import (
-    NOT_HERE,
-    ChipGroup,
-    PartyTool,
-    Preview,
-    character_chips,
-    set_choices,
-)
-from campaigns.forms.fields import ParsedField, PointsField, WholeNumberField
+from campaigns.core.forms.chips import ChipGroup, character_chips
+from campaigns.core.forms.fields import ParsedField, PointsField, WholeNumberField
+from campaigns.core.forms.tools import NOT_HERE, PartyTool, Preview, set_choices
+from campaigns.core.presenters import cautions
+from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters.previews import exposure_preview
 from campaigns.forms.maps import MapCommand
-from campaigns.presenters import cautions
-from campaigns.presenters.maps import line
-from campaigns.presenters.previews import exposure_preview
 from campaigns.presenters.travel import PACES
-from campaigns.presenters.zones import Shape
 from rules.actions import Action
 from rules.actions.places import Put
 from rules.actions.time import Spend, walk_action
@@ -49,7 +42,7 @@ def _pace_name(pace: Pace, unit: Unit) -> str:
 
 
 class PlaceForm(MapCommand, PartyTool):
-    slug, tab, layout = "place", "Place", "tools/party.html"
+    slug, tab, layout = "place", "Place", "core/party_tool.html"
     then: ClassVar[str | None] = "walk"
     title, button = "Place tokens", "Place"
 

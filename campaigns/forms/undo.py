@@ -3,14 +3,15 @@
 from django import forms
 from msgspec import structs
 
-from campaigns import queries
-from campaigns.forms.base import NOT_HERE, ChipGroup, Command, Tool, character_chips
-from campaigns.forms.editing import EditForm
-from campaigns.presenters import cautions
+from campaigns.core import scene
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.chips import ChipGroup, character_chips
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.tools import NOT_HERE, Command, Tool
+from campaigns.core.presenters import cautions
+from campaigns.core.presenters.titles import Telling, activity, title
 from campaigns.presenters.journal import entry_title
-from campaigns.presenters.titles import Telling, activity, title
-from campaigns.services import play
-from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Spend, groups_of, with_groups
@@ -24,7 +25,7 @@ class UndoCommand(Command):
     slug = "undo"
 
     def cautions(self) -> list[str]:
-        action = queries.action_of(play.last_entry(self.scene, self.given.get("entry", "")))
+        action = scene.action_of(play.last_entry(self.scene, self.given.get("entry", "")))
         if isinstance(action, AddCharacter) and (player := self.scene.row(action.id).player):
             return [f"{player.display_name} plays {action.stats.name}, and would have no sheet."]
         return []
@@ -56,11 +57,11 @@ class RegroupForm(EditForm, Tool):
 
     def prepare(self) -> None:
         self.last_entry = play.last_entry(self.scene, self.carry("entry"))
-        self.old = action = queries.action_of(self.last_entry)
+        self.old = action = scene.action_of(self.last_entry)
         groups = {f"group-{index}": who for index, who in enumerate(groups_of(action))}
         if not groups:
             raise RuleError("That action has no list of characters to change.")
-        told = Telling(queries.rules_at(self.last_entry.version_id))
+        told = Telling(scene.rules_at(self.last_entry.version_id))
         labels = [title(told, action)]
         if isinstance(action, Spend):
             labels = [activity(told, group) for group in action.groups]
@@ -83,8 +84,8 @@ class RegroupForm(EditForm, Tool):
 
     def cautions(self) -> list[str]:
         """Only those that the change brings."""
-        start = queries.world_before(self.scene.world, self.last_entry)
-        rules = queries.rules_at(self.last_entry.version_id)
+        start = scene.world_before(self.scene.world, self.last_entry)
+        rules = scene.rules_at(self.last_entry.version_id)
         old, new = (rehearse(start, rules, _held(action)) for action in (self.old, self.action()))
         brought = [event for event in new.events if event not in old.events]
         rules = self.scene.rules

@@ -7,15 +7,15 @@ from typing import ClassVar, get_args
 import shapely
 from django import forms
 
-from campaigns.forms.base import Chip, Preview, Tool, chips
-from campaigns.forms.fields import PointsField
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.chips import Chip, chips
+from campaigns.core.forms.fields import PointsField
+from campaigns.core.forms.tools import Preview, Tool
+from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters.titles import Telling
+from campaigns.core.presenters.titles import title as title_of
 from campaigns.forms.maps import MapCommand
-from campaigns.presenters.maps import line
-from campaigns.presenters.titles import Telling
-from campaigns.presenters.titles import title as title_of
-from campaigns.presenters.zones import Shape
 from campaigns.services import vtt_walls
-from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.walls import AnswerSpareWalls, EditWalls, SetDoor, ShowWalls
 from rules.errors import RuleError

@@ -8,14 +8,15 @@ from django import forms
 from msgspec import structs
 
 from campaigns import models
-from campaigns.forms.base import ChipGroup, Tool, level_chips, set_choices
-from campaigns.forms.editing import EditForm
-from campaigns.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.chips import ChipGroup, level_chips
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
+from campaigns.core.forms.tools import Tool, set_choices
 from campaigns.forms.secrets import LONGEST_NOTES
 from campaigns.forms.zones import ZoneCommand
 from campaigns.presenters.zones import KINDS
 from campaigns.services.maps import save_zone
-from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.places import RevealZone, SaveZones, check_shape
 from rules.errors import RuleError

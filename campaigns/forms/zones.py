@@ -5,8 +5,8 @@ from functools import cached_property
 from django import forms
 from msgspec import structs
 
-from campaigns.forms.base import Command, PartyTool, set_choices
-from campaigns.presenters.phrases import Phrase
+from campaigns.core.forms.tools import Command, PartyTool, set_choices
+from campaigns.core.presenters.phrases import Phrase
 from campaigns.presenters.zones import numbered, source_name, tool_for, zone_phrase
 from rules.actions import Action
 from rules.actions.places import DeleteZone, EnterZone, Put, SaveZones

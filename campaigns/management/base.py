@@ -8,7 +8,7 @@ from django.core.management.base import CommandError
 from django.db import DatabaseError
 from django.db.models import Q
 
-from campaigns.failures import DISK_FULL, is_disk_full
+from campaigns.core.failures import DISK_FULL, is_disk_full
 from campaigns.models import Campaign
 from rules.errors import RuleError
 from rules.importing.files.text import LARGEST_FILE

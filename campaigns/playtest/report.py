@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from campaigns.history import events_of, read
-from campaigns.mechanics.registry import display_of
-from campaigns.queries import Scene
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
+from campaigns.core.storage.history import events_of, read
 from rules.engine.events import Save
 from rules.engine.state import Character
 

@@ -8,15 +8,16 @@ from typing import Any
 
 import msgspec
 
-from campaigns import models, queries
-from campaigns.mechanics.registry import display_of
+from campaigns import models
+from campaigns.core import scene as queries
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission, fair_roll
+from campaigns.core.presenters.odds import forecaster
+from campaigns.core.registry import display_of
 from campaigns.playtest import format as steps
 from campaigns.playtest.report import report
-from campaigns.presenters.odds import forecaster
-from campaigns.services import play
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.rulesets import create_ruleset
-from campaigns.services.store import Submission, fair_roll
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
 from rules.actions.places import Put, SaveMap, SaveZones

@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from campaigns.presenters.maps import circle
-from campaigns.presenters.zones import Shape
-from campaigns.queries import Scene
+from campaigns.core.presenters.figures import Shape, circle
+from campaigns.core.scene import Scene
 from rules.actions.spells import Cast
 from rules.engine.state import Character
 from rules.space.places import Map, Place, Point

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from campaigns.presenters.crowds import named
-from campaigns.presenters.phrases import Phrase
-from campaigns.presenters.previews import Prospect, Row, hit_preview
-from campaigns.queries import Scene
+from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.phrases import Phrase
+from campaigns.core.presenters.previews import Prospect, Row, hit_preview
+from campaigns.core.scene import Scene
 from rules.actions.spells import Cast
 from rules.dice.expressions import parse_dice
 from rules.engine.rehearsal import Rehearsal

@@ -1,7 +1,6 @@
 """Shows spells and gear as cards, each with a line on what the app does with it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,16 +10,14 @@ from django.utils.text import capfirst
 from msgspec import structs
 
 from campaigns import models
-from campaigns.labels import labels_of
-from campaigns.mechanics.registry import display_named
-from campaigns.presenters.markdown import render_markdown
-from campaigns.presenters.phrases import signed
-from rules.errors import RuleError
+from campaigns.core.labels import labels_of
+from campaigns.core.presenters.markdown import render_markdown
+from campaigns.core.presenters.phrases import signed, span_text
+from campaigns.core.registry import display_named
 from rules.gear import Gear
 from rules.homebrew.library import built_in
 from rules.spells.spell import Spell
-from rules.units.clock import HOUR, plural
-from rules.units.durations import parse_duration
+from rules.units.clock import plural
 from rules.units.words import listed, nth_mildest, ordinal
 
 _WAYS = {"ingested": "swallowed", "inhaled": "breathed in", "injury": "lodged in a wound"}
@@ -143,10 +140,3 @@ def _protections(gear: Gear) -> Iterator[str]:
         yield "the count on its wearer’s sheet, even in a hidden campaign"
     if gear.geiger:
         yield "a Geiger counter’s needle on the holder’s sheet"
-
-
-def span_text(text: str) -> str:
-    """A bare number gains its unit. A preview may hold words that are not a time yet."""
-    with suppress(RuleError):
-        return str(parse_duration(text, HOUR))
-    return text

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from campaigns.presenters.event_wordings import gm_phrase, wording_of
-from campaigns.presenters.phrases import Phrase, Reminder, Working, joined
+from campaigns.core.presenters.events import gm_phrase, wording_of
+from campaigns.core.presenters.phrases import Phrase, Reminder, Working, joined
 from rules.engine.events import D20Event, Event, GearUsed, Save
 from rules.ruleset import Ruleset
 

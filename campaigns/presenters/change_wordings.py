@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters.phrases import Phrase
-from campaigns.presenters.wording import Wording
+from campaigns.core.presenters.phrases import Phrase
+from campaigns.core.presenters.wording import Wording
+from campaigns.core.registry import display_of
 from rules.engine.events import Changes, Corrected, Edited, Event
 from rules.importing.characters.fields import written
 from rules.ruleset import Ruleset

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters.crowds import gathered, named
-from campaigns.queries import Scene
+from campaigns.core.presenters.crowds import gathered, named
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
 from rules.engine.state import Character
 from rules.engine.timeline import timers_of
 from rules.mechanics.registry import mechanic_of

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters.gauge import Gauge, segments_of
-from campaigns.presenters.phrases import Phrase, Verdict, joined, level_tag
-from campaigns.queries import Scene
+from campaigns.core.presenters.figures import Gauge, segments_of
+from campaigns.core.presenters.phrases import Phrase, Verdict, joined, level_tag
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
 from rules.engine.state import Character
 from rules.units.clock import format_rough
 

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 from django.utils.text import capfirst
 
-from campaigns import models, queries
-from campaigns.mechanics.registry import display_of
+from campaigns import models
+from campaigns.core import scene as queries
+from campaigns.core.presenters.crowds import gathered, name_of
+from campaigns.core.presenters.phrases import Phrase
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
 from campaigns.presenters import conditions
 from campaigns.presenters.chronicle.reading import Chronicle, of_entries
-from campaigns.presenters.crowds import gathered, name_of
-from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.results import story
-from campaigns.queries import Scene
 from rules.actions.time import Continue, DropPlans, PressOn, Spend, TurnBack, Wait
 from rules.engine.state import Character, World
 from rules.engine.stops import LONG_WAIT

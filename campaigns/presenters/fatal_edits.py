@@ -1,7 +1,7 @@
 """The warning that a change to a character's numbers would kill them."""
 
-from campaigns.presenters.crowds import named
-from campaigns.queries import Scene
+from campaigns.core.presenters.crowds import named
+from campaigns.core.scene import Scene
 from rules.actions import Action
 from rules.engine.rehearsal import rehearse
 

@@ -1,7 +1,7 @@
 """Why a campaign plays an earlier version of its ruleset."""
 
-from campaigns.queries import Scene, rules_at
-from campaigns.services.store import keys_missing, living_dead
+from campaigns.core.commit.store import keys_missing, living_dead
+from campaigns.core.scene import Scene, rules_at
 from rules.units.words import listed_briefly
 
 

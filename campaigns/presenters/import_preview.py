@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import msgspec
 
 from campaigns import models
-from campaigns.labels import labels_of
+from campaigns.core.labels import labels_of
 from campaigns.presenters.catalogue import level_name, spell_summary
 from campaigns.services.gear import campaigns_holding
 from campaigns.services.import_items import Content, ImportItem, Row, Status, content_of

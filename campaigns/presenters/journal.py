@@ -7,15 +7,17 @@ from itertools import groupby
 
 from msgspec import structs
 
-from campaigns import history, models, queries
+from campaigns import models
+from campaigns.core import scene as queries
+from campaigns.core.presenters.crowds import name_of, named, names_of
+from campaigns.core.presenters.events import wording_of
+from campaigns.core.presenters.phrases import Phrase, Reminder, Working, plain
+from campaigns.core.presenters.titles import Telling, title
+from campaigns.core.scene import Scene
+from campaigns.core.storage import history
 from campaigns.presenters.chains import Chain, chain_phrase, chains_of
 from campaigns.presenters.chronicle.reading import of_entries
-from campaigns.presenters.crowds import name_of, named, names_of
-from campaigns.presenters.event_wordings import wording_of
-from campaigns.presenters.phrases import Phrase, Reminder, Working, plain
 from campaigns.presenters.results import results, story
-from campaigns.presenters.titles import Telling, title
-from campaigns.queries import Scene
 from rules.actions.time import groups_of
 from rules.engine.events import CounterPeaked, Event, Joined
 from rules.ruleset import Ruleset

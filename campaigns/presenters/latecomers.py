@@ -7,8 +7,8 @@ from django.db.models import F, Q, Subquery
 from django.utils.text import capfirst
 
 from campaigns import models
-from campaigns.presenters.crowds import gathered, name_of, named
-from campaigns.queries import Scene
+from campaigns.core.presenters.crowds import gathered, name_of, named
+from campaigns.core.scene import Scene
 from rules.actions.joining import busy_groups
 from rules.actions.time import SetClock, Spend
 from rules.engine.events import Corrected, Joined, PresenceSet

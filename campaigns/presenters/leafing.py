@@ -9,15 +9,16 @@ from dataclasses import dataclass, field, replace
 
 import msgspec
 
-from campaigns import models, queries
-from campaigns.archive.journal import with_events
+from campaigns import models
 from campaigns.chapters import Chapter, clocks_after
+from campaigns.core import scene as queries
+from campaigns.core.presenters.events import wording_of
+from campaigns.core.presenters.phrases import plain
+from campaigns.core.scene import Scene
+from campaigns.core.storage.history import with_events
 from campaigns.presenters import journal
-from campaigns.presenters.event_wordings import wording_of
 from campaigns.presenters.journal import Item, Line
-from campaigns.presenters.phrases import plain
 from campaigns.presenters.searching import Query
-from campaigns.queries import Scene
 from rules.actions.time import SetClock
 from rules.engine.events import Event
 from rules.engine.ledger import Ledger

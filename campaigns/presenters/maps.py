@@ -8,15 +8,16 @@ import msgspec
 from django.urls import reverse
 
 from campaigns import models
+from campaigns.core.presenters.crowds import gathered, name_of
+from campaigns.core.presenters.figures import Shape, circle, line
+from campaigns.core.presenters.phrases import level_tag
+from campaigns.core.scene import Scene
 from campaigns.player_requests import RouteRequest
-from campaigns.presenters.crowds import gathered, name_of
-from campaigns.presenters.phrases import level_tag
-from campaigns.presenters.zones import Shape, gm_shapes, player_shapes
-from campaigns.queries import Scene
+from campaigns.presenters.zones import gm_shapes, player_shapes
 from campaigns.requested import standing_requests
 from rules.engine.state import Character
 from rules.space.hazards import arrival_times, weakening_times
-from rules.space.places import FEET, Map, Point
+from rules.space.places import FEET, Map
 from rules.space.walls import one_to_a_line
 from rules.units.clock import HOUR, format_clock, format_rough
 from rules.units.distances import feet_in_each_unit
@@ -24,14 +25,6 @@ from rules.units.distances import feet_in_each_unit
 HOURS_SLID = 72
 """The slider stops at each of so many hours, and after those wherever a zone changes."""
 MOST_STOPS = 200
-
-
-def line(points: Iterable[Point], style: str, label: str = "") -> Shape:
-    return {"line": list(points), "style": style, "label": label}
-
-
-def circle(centre: Point, radius: float, style: str, label: str = "") -> Shape:
-    return {"centre": centre, "radius": radius, "style": style, "label": label}
 
 
 def for_gm(scene: Scene, game_map: Map) -> str:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters.crowds import named
+from campaigns.core.presenters.crowds import named
+from campaigns.core.registry import display_of
 from rules.engine.marches import saves_ahead
 from rules.engine.state import World
 from rules.mechanics.registry import mechanic_of

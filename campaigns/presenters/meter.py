@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from textwrap import wrap
 
-from campaigns.presenters.phrases import Phrase, Tag, level_tag
-from campaigns.queries import Scene
+from campaigns.core.presenters.phrases import Phrase, Tag, level_tag
+from campaigns.core.scene import Scene
 from rules.engine.state import Character
 from rules.ruleset import Ruleset
 from rules.space.places import Walk

@@ -1,8 +1,8 @@
 """Built-in gear that characters still hold although it was made for another game's numbers."""
 
 from campaigns import models
-from campaigns.presenters.crowds import named
-from campaigns.queries import Scene
+from campaigns.core.presenters.crowds import named
+from campaigns.core.scene import Scene
 from rules.homebrew.fitting_gear import fits
 from rules.units.words import listed
 

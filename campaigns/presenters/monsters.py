@@ -2,7 +2,7 @@
 
 from django.utils.text import capfirst
 
-from campaigns.presenters.phrases import signed
+from campaigns.core.presenters.phrases import signed
 from rules.engine.state import Attack
 from rules.ruleset import Ruleset
 from rules.units.clock import format_span

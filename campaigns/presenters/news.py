@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from campaigns.mechanics.registry import display_of
+from campaigns.core.presenters.crowds import gathered, named
+from campaigns.core.presenters.events import halt_text
+from campaigns.core.presenters.wording import Narration
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
 from campaigns.presenters.chronicle.fortunes import DIED
 from campaigns.presenters.chronicle.reading import Chronicle
-from campaigns.presenters.crowds import gathered, named
-from campaigns.presenters.event_wordings import halt_text
-from campaigns.presenters.wording import Narration
-from campaigns.queries import Scene
 from rules.engine.events import Halted
 from rules.engine.state import Character
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from django.db.models import F
 
 from campaigns import models
-from campaigns.history import LIGHT_ENTRIES
-from campaigns.queries import Scene, asked_of_players
+from campaigns.core.scene import Scene, asked_of_players
+from campaigns.core.storage.history import LIGHT_ENTRIES
 
 
 class Owing(NamedTuple):

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 from django.utils.text import capfirst
 
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters import conditions, gear, spells, status
-from campaigns.presenters.crowds import gathered, name_of
-from campaigns.presenters.gauge import Gauge
+from campaigns.core.presenters import status
+from campaigns.core.presenters.crowds import gathered, name_of
+from campaigns.core.presenters.figures import Gauge
+from campaigns.core.presenters.phrases import Phrase, Verdict
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
+from campaigns.presenters import conditions, gear, spells
 from campaigns.presenters.monsters import attack_text
-from campaigns.presenters.phrases import Phrase, Verdict
 from campaigns.presenters.zones import zone_tag
-from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.odds.base import Budget
 from rules.space.hazards import all_parts_at

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
+from campaigns.core.caching import digest
 from campaigns.models import Campaign, Character, Membership
-from campaigns.presenters.digests import digest
 from campaigns.presenters.links import SharedLink, screen_link, shared
 from campaigns.services.links import open_links
 

@@ -7,6 +7,11 @@ from typing import Literal
 from msgspec.structs import asdict, replace
 
 from campaigns import models, requested
+from campaigns.core.caching import digest
+from campaigns.core.presenters import cautions
+from campaigns.core.presenters.crowds import named
+from campaigns.core.scene import Scene, campaign_by_id
+from campaigns.core.secrets import PlayersScene
 from campaigns.player_requests import (
     CastRequest,
     Lapse,
@@ -15,17 +20,12 @@ from campaigns.player_requests import (
     StatsRequest,
     UseRequest,
 )
-from campaigns.presenters import cautions
 from campaigns.presenters.catalogue import card_url
 from campaigns.presenters.change_wordings import edits_text, stats_text
-from campaigns.presenters.crowds import named
-from campaigns.presenters.digests import digest
 from campaigns.presenters.fatal_edits import deaths
 from campaigns.presenters.marches import forced_march
-from campaigns.presenters.secrets import PlayersScene
 from campaigns.presenters.travel import WalkLink, walk_link
 from campaigns.presenters.zones import known_zones
-from campaigns.queries import Scene, campaign_by_id
 from rules.actions import Action
 from rules.actions.correction import changes_between
 from rules.actions.roster import EditStats

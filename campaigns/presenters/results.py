@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from campaigns.core.presenters.crowds import gathered, name_of
+from campaigns.core.presenters.wording import VERDICTS
 from campaigns.presenters.chronicle.fortunes import Fortune
 from campaigns.presenters.chronicle.reading import Chronicle
-from campaigns.presenters.crowds import gathered, name_of
-from campaigns.presenters.wording import VERDICTS
 from rules.engine.events import Save, Suppressed
 from rules.engine.state import Character
 from rules.units.clock import DAY, plural

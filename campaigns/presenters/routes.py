@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters import cautions
-from campaigns.presenters.crowds import gathered, name_of, named
+from campaigns.core.presenters import cautions
+from campaigns.core.presenters.crowds import gathered, name_of, named
+from campaigns.core.presenters.figures import line
+from campaigns.core.presenters.odds import assumptions, percent
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
 from campaigns.presenters.known_world import Knowledge
-from campaigns.presenters.maps import line
-from campaigns.presenters.odds import assumptions, percent
-from campaigns.queries import Scene
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
 from rules.routes.planner import Route

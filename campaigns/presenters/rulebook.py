@@ -1,10 +1,8 @@
 """Describes a ruleset in a line, and lists its tables for the Rules page."""
 
-from dataclasses import dataclass
-
 from campaigns import models
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters.phrases import Phrase
+from campaigns.core.presenters.figures import Grid
+from campaigns.core.registry import display_of
 from rules.ruleset import Ruleset
 
 _BUILT_IN_LINES = {
@@ -15,13 +13,6 @@ _BUILT_IN_LINES = {
     "cepheus": "For 2d6 science fiction: rads add up by the hour, and never fade.",
     "wasteland-rads": "For any game: no saves, and rads that add up to death at 1,000.",
 }
-
-
-@dataclass(frozen=True)
-class Grid:
-    title: str
-    header: list[str]
-    rows: list[list[Phrase]]
 
 
 def grids(rules: Ruleset) -> list[Grid]:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from campaigns.core.caching import digest
+from campaigns.core.scene import partys_maps
+from campaigns.core.secrets import PlayersScene, as_they_look
 from campaigns.presenters import maps
-from campaigns.presenters.digests import digest
 from campaigns.presenters.meter import Meter, party_meter
-from campaigns.presenters.secrets import PlayersScene, as_they_look
-from campaigns.queries import partys_maps
 from rules.units.clock import format_clock
 from rules.units.words import listed
 

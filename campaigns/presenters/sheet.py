@@ -3,19 +3,22 @@
 from dataclasses import dataclass
 from itertools import dropwhile, groupby
 
-from campaigns import history, models, queries
-from campaigns.mechanics.registry import display_of
-from campaigns.presenters import gear, journal, maps, requests, secrets, spells, status
+from campaigns import models
+from campaigns.core import scene as queries
+from campaigns.core import secrets
+from campaigns.core.caching import digest
+from campaigns.core.presenters import status
+from campaigns.core.presenters.events import player_phrase, wording_of
+from campaigns.core.presenters.figures import Chart, Gauge, step_chart
+from campaigns.core.presenters.phrases import Phrase
+from campaigns.core.registry import display_of
+from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage import history
+from campaigns.presenters import gear, journal, maps, requests, spells
 from campaigns.presenters.chains import chain_phrase, chains_of
-from campaigns.presenters.chart import Chart, step_chart
-from campaigns.presenters.digests import digest
-from campaigns.presenters.event_wordings import player_phrase, wording_of
-from campaigns.presenters.gauge import Gauge
 from campaigns.presenters.meter import Meter, meter_of, others_meter
 from campaigns.presenters.owing import Owing, owing_beside
-from campaigns.presenters.phrases import Phrase
 from campaigns.presenters.requests import OwnRequest
-from campaigns.presenters.secrets import PlayersScene
 from campaigns.requested import standing_requests
 from rules.engine.events import Died, Event
 from rules.engine.state import Character

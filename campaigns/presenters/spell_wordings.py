@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from campaigns.presenters.phrases import Phrase, Verdict
-from campaigns.presenters.wording import Wording, check_phrase, own_roll, told_alike
+from campaigns.core.presenters.phrases import Phrase, Verdict
+from campaigns.core.presenters.wording import Wording, check_phrase, own_roll, told_alike
 from rules.engine import events
 from rules.ruleset import Ruleset
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from campaigns.presenters.crowds import names_of
-from campaigns.presenters.phrases import Phrase, level_tag
+from campaigns.core.presenters.crowds import names_of
+from campaigns.core.presenters.phrases import Phrase, level_tag
+from campaigns.core.scene import Scene
 from campaigns.presenters.zones import numbered
-from campaigns.queries import Scene
 from rules.engine.state import Character, Running
 from rules.space.detection import detect, needs_gms_word
 from rules.space.places import Zone

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from campaigns.presenters.crowds import named
-from campaigns.presenters.status import SPARED
+from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.status import SPARED
 from rules.engine.state import Character
 from rules.space.surroundings import Surroundings, spared_by
 from rules.units.words import listed

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from campaigns import history, models, queries
-from campaigns.presenters.phrases import Verdict
-from campaigns.presenters.secrets import PlayersScene
-from campaigns.presenters.wording import VERDICTS, check_total, roll_name
+from campaigns import models
+from campaigns.core import scene as queries
+from campaigns.core.presenters.phrases import Verdict
+from campaigns.core.presenters.wording import VERDICTS, check_total, roll_name
+from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage import history
 from rules.dice.cup import D20S, NATURALS
 from rules.engine.events import D20Event
 

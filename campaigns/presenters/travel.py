@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from campaigns.queries import Scene
+from campaigns.core.scene import Scene
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
 from rules.space.places import March, Pace, Walk

@@ -1,14 +1,14 @@
 """Zones in words, and as the shapes that a map draws."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
 import shapely
 from msgspec import structs
 
-from campaigns.presenters.phrases import Phrase, Tag, level_tag
-from campaigns.queries import Scene
+from campaigns.core.presenters.figures import Shape
+from campaigns.core.presenters.phrases import Phrase, Tag, level_tag
+from campaigns.core.scene import Scene
 from rules.ruleset import Ruleset
 from rules.space.hazards import level_at, parts_at, parts_of, placed
 from rules.space.places import Map, Zone
@@ -16,7 +16,6 @@ from rules.space.revealing import unnumbered
 from rules.space.shadows import lit_by
 from rules.units.clock import format_clock
 
-Shape = dict[str, Any]
 KINDS = {
     "area": "Irradiated area",
     "source": "Source",

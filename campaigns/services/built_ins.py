@@ -4,8 +4,8 @@ import msgspec
 from django.db import transaction
 
 from campaigns import models
-from campaigns.queries import Scene
-from campaigns.services import kits
+from campaigns.core.commit import kits
+from campaigns.core.scene import Scene
 from campaigns.services.catalogue import Row, save_gear, save_spell
 from campaigns.services.rulesets import create_ruleset, save_ruleset
 from rules.homebrew.fitting_gear import MADE_FOR

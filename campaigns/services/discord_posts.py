@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 from django.views.decorators.debug import sensitive_variables
 from msgspec import Struct
 
-from campaigns.bidi import isolated
+from campaigns.core.bidi import isolated
 from campaigns.discord import client
 from campaigns.discord.text import MOST_PARTS, MOST_UNITS, split
 from campaigns.models import DiscordPost, Webhook

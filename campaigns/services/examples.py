@@ -10,11 +10,12 @@ import msgspec
 from django.db import transaction
 
 from campaigns import models, pictures
-from campaigns.held_gear import carried
+from campaigns.core.commit import play
+from campaigns.core.commit.held_gear import carried
+from campaigns.core.commit.store import Submission
 from campaigns.models import Campaign, Ruleset, User, random_id
-from campaigns.services import play, swaps
+from campaigns.services import swaps
 from campaigns.services.campaigns import create_campaign
-from campaigns.services.store import Submission
 from rules.actions import Action
 from rules.actions.foes import Foes
 from rules.actions.gear import GiveGear, PlantArtifact

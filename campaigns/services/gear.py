@@ -5,9 +5,9 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from campaigns import models
-from campaigns.held_gear import carried, is_outdated
-from campaigns.services import play
-from campaigns.services.store import Submission, changing
+from campaigns.core.commit import play
+from campaigns.core.commit.held_gear import carried, is_outdated
+from campaigns.core.commit.store import Submission, changing
 from rules.actions.gear import RefitGear
 from rules.errors import RuleError
 

@@ -10,8 +10,8 @@ from django.db.models import Q
 from msgspec.structs import replace
 
 from campaigns import models
-from campaigns.names import name_apart, without_ending
-from campaigns.queries import rules_at
+from campaigns.core.names import name_apart, without_ending
+from campaigns.core.scene import rules_at
 from rules.gear import Gear
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell

@@ -3,8 +3,9 @@
 from msgspec import structs
 
 from campaigns import models, pictures
-from campaigns.services import play, swaps, vtt_walls
-from campaigns.services.store import Submission, attempted, changing_once
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission, attempted, changing_once
+from campaigns.services import swaps, vtt_walls
 from rules.actions import Action
 from rules.actions.places import SetPicture
 from rules.errors import RuleError

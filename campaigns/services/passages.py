@@ -2,8 +2,8 @@
 
 from django.db.models import F, Max
 
+from campaigns.core.commit.store import Submission, attempted, changing_once
 from campaigns.models import Campaign, Passage, random_id
-from campaigns.services.store import Submission, attempted, changing_once
 from rules.errors import RuleError
 
 MOST_PASSAGES = 5000

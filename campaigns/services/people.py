@@ -3,13 +3,13 @@ cannot use one to reach what a player has elsewhere."""
 
 from django.db.models import QuerySet
 
+from campaigns.core.commit.locking import locked
+from campaigns.core.commit.store import changing
 from campaigns.models import Campaign, Character, Link, Membership, User
 from campaigns.models.links import new_token
 from campaigns.services.accounts import create_guest
 from campaigns.services.campaigns import assign_player
 from campaigns.services.links import issue, note_use, spend
-from campaigns.services.locking import locked
-from campaigns.services.store import changing
 from rules.errors import RuleError
 
 

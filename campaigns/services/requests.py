@@ -3,6 +3,9 @@
 from msgspec.structs import replace
 
 from campaigns import models
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission, attempted, changing_once
+from campaigns.core.secrets import PlayersScene
 from campaigns.player_requests import (
     MOST_REQUESTS,
     CastRequest,
@@ -13,10 +16,7 @@ from campaigns.player_requests import (
     remove_request,
     requests_of,
 )
-from campaigns.presenters.secrets import PlayersScene
 from campaigns.requested import known_requests
-from campaigns.services import play
-from campaigns.services.store import Submission, attempted, changing_once
 from rules.actions import Action
 from rules.errors import RuleError
 

@@ -7,11 +7,11 @@ import msgspec
 from django.db import transaction
 
 from campaigns import models
-from campaigns.names import name_apart
-from campaigns.queries import Scene, rules_at, world_of
-from campaigns.services import kits, play
-from campaigns.services.store import Submission, changing, check_playable, living_dead
-from campaigns.services.versions import add_version, fit_tables
+from campaigns.core.commit import kits, play
+from campaigns.core.commit.store import Submission, changing, check_playable, living_dead
+from campaigns.core.commit.versions import add_version, fit_tables
+from campaigns.core.names import name_apart
+from campaigns.core.scene import Scene, rules_at, world_of
 from rules.actions.correction import Replace
 from rules.errors import RuleError
 from rules.homebrew.validation import problems

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission, attempted, changing_once
 from campaigns.player_requests import CastRequest
 from campaigns.requested import standing_requests
-from campaigns.services import play, requests
-from campaigns.services.store import Submission, attempted, changing_once
+from campaigns.services import requests
 from rules.actions.spells import Cast
 
 

@@ -7,9 +7,10 @@ import msgspec
 import shapely
 
 from campaigns import models
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission, attempted
 from campaigns.pictures import Layout
-from campaigns.services import play, swaps
-from campaigns.services.store import Submission, attempted
+from campaigns.services import swaps
 from rules.actions.walls import AnswerSpareWalls, EditWalls, check_walls
 from rules.engine.state import World
 from rules.errors import RuleError

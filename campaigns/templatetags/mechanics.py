@@ -1,6 +1,6 @@
 from django import template
 
-from campaigns.mechanics.registry import display_named
+from campaigns.core.registry import display_named
 
 register = template.Library()
 

@@ -8,11 +8,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from campaigns.core.caching import digest
+from campaigns.core.presenters.phrases import Part, Phrase, Reminder, Tag, Verdict, Working
 from campaigns.models import Campaign, Character, User, random_id
 from campaigns.presenters import requests
-from campaigns.presenters.digests import digest
 from campaigns.presenters.owing import Owing, owing_of
-from campaigns.presenters.phrases import Part, Phrase, Reminder, Tag, Verdict, Working
 from campaigns.presenters.travel import WalkLink
 
 register = template.Library()

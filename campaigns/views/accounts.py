@@ -13,7 +13,7 @@ from django.shortcuts import redirect, render
 from django.views.csrf import csrf_failure
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from campaigns.access import Request
+from campaigns.core.access import Request
 from campaigns.forms.accounts import CredentialsForm, NameForm, OwnAccountForm
 from campaigns.models import User
 from campaigns.services import accounts

@@ -10,13 +10,13 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
-from campaigns.access import Request, campaign_as_gm, scene_as_gm
 from campaigns.archive.deleting import delete_campaign
 from campaigns.archive.exporting import export_campaign
 from campaigns.archive.spreadsheet import journal_csv
+from campaigns.core.access import Request, campaign_as_gm, scene_as_gm
+from campaigns.core.names import file_stem
 from campaigns.forms.archive import DeleteForm
 from campaigns.models import Campaign
-from campaigns.names import file_stem
 
 
 @login_required

@@ -10,16 +10,16 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from campaigns.access import Request
 from campaigns.archive import parking
 from campaigns.archive.importing import import_campaign
+from campaigns.core.access import Request
+from campaigns.core.commit.store import started_once
+from campaigns.core.submitting import receipt_key
 from campaigns.forms.archive import ImportForm
 from campaigns.forms.import_choices import UnseenError, require_choices
 from campaigns.models import Campaign
 from campaigns.presenters.import_preview import delays, grouped, lines
 from campaigns.services.import_items import ImportItem
-from campaigns.services.store import started_once
-from campaigns.views.submitting import receipt_key
 from rules.errors import RuleError
 
 

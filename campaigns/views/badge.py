@@ -8,17 +8,16 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import Request, character_as_player, check_gm, is_gm_of
+from campaigns.core.access import Request, character_as_player, check_gm, is_gm_of, or_waiting
+from campaigns.core.scene import Scene
+from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.submitting import submit
 from campaigns.forms.secrets import DevelopCommand
 from campaigns.models import random_id
 from campaigns.presenters.badge import reading
 from campaigns.presenters.badge.as_text import as_markdown
-from campaigns.presenters.secrets import PlayersScene
-from campaigns.queries import Scene
-from campaigns.snapshots import snapshot
 from campaigns.views.discord import sharing
-from campaigns.views.submitting import submit
-from campaigns.views.waiting import or_waiting
 
 
 @login_required

@@ -6,19 +6,19 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from campaigns.access import Request, campaign_as_gm, campaign_as_member
 from campaigns.archive.map_pictures import lost_pictures
+from campaigns.core.access import Request, campaign_as_gm, campaign_as_member
+from campaigns.core.commit.settings import configure
+from campaigns.core.commit.store import Submission
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
+from campaigns.core.storage.snapshots import snapshot
 from campaigns.forms.campaigns import SampleForm, SettingsForm
 from campaigns.forms.ruleset_change import RulesetChangeForm
-from campaigns.mechanics.registry import display_of
 from campaigns.models import Membership
 from campaigns.presenters.misfits import misfit_warning
 from campaigns.presenters.rulebook import grids
-from campaigns.queries import Scene
-from campaigns.services.campaigns import configure
 from campaigns.services.rulesets import change_ruleset
-from campaigns.services.store import Submission
-from campaigns.snapshots import snapshot
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 

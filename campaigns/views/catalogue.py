@@ -9,9 +9,9 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from campaigns.access import Request, campaign_as_gm, campaign_as_member
+from campaigns.core.access import Request, campaign_as_gm, campaign_as_member
+from campaigns.core.labels import labels_of
 from campaigns.forms.catalogue import ChooseForm, SearchForm
-from campaigns.labels import labels_of
 from campaigns.models import Gear, Membership, Spell
 from campaigns.presenters.catalogue import card, ticks
 from campaigns.services.catalogue import set_ticks

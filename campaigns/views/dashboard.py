@@ -6,19 +6,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns.access import Request, campaign_as_gm, check_gm, revision_as_gm, scene_as_gm
-from campaigns.forms.base import Command, Tool
+from campaigns.core.access import Request, campaign_as_gm, check_gm, revision_as_gm, scene_as_gm
+from campaigns.core.commit.held_gear import for_next_action
+from campaigns.core.forms.tools import Command, Tool
+from campaigns.core.scene import PartysScene, Scene
+from campaigns.core.storage.history import HEAVY_FIELDS
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.submitting import NOTHING_NEW, REFUSED, Result, question, submit
 from campaigns.forms.registry import all_forms
 from campaigns.forms.rolls import AnswerForm
-from campaigns.held_gear import for_next_action
-from campaigns.history import HEAVY_FIELDS
 from campaigns.presenters import journal
-from campaigns.queries import PartysScene, Scene
-from campaigns.snapshots import snapshot
 from campaigns.views.dashboard_page import render_dashboard
 from campaigns.views.dashboard_panel import panel_context
 from campaigns.views.odds import odds_context
-from campaigns.views.submitting import NOTHING_NEW, REFUSED, Result, question, submit
 from rules.errors import RuleError
 
 EVENTS_A_PAGE = 300

@@ -9,12 +9,12 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from campaigns import history
-from campaigns.access import Request
-from campaigns.caching import remembered
+from campaigns.core.access import Request
+from campaigns.core.caching import remembered
+from campaigns.core.scene import Scene
+from campaigns.core.storage import history
 from campaigns.models import Campaign, Entry, Passage
 from campaigns.presenters import journal
-from campaigns.queries import Scene
 
 PASSAGES_A_PAGE = 30
 

@@ -6,30 +6,21 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
-from campaigns.access import Request
-from campaigns.caching import remembered
-from campaigns.forms.base import PartyTool, Tool
+from campaigns.core.access import Request
+from campaigns.core.caching import remembered
+from campaigns.core.forms.tools import PartyTool, Tool
+from campaigns.core.presenters import cautions
+from campaigns.core.presenters.odds import NO_ODDS, forecasting
+from campaigns.core.scene import Scene
 from campaigns.forms.rolls import AnswerForm
 from campaigns.forms.time import ContinueCommand
 from campaigns.models import random_id
-from campaigns.presenters import (
-    cautions,
-    downtime,
-    journal,
-    maps,
-    meter,
-    news,
-    party,
-    requests,
-    spells,
-)
+from campaigns.presenters import downtime, journal, maps, meter, news, party, requests, spells
 from campaigns.presenters.coming_up import coming_up
 from campaigns.presenters.held_tables import held_text
 from campaigns.presenters.latecomers import latecomers
-from campaigns.presenters.odds import NO_ODDS, forecasting
 from campaigns.presenters.staying import staying_text
 from campaigns.presenters.travel import planning_again
-from campaigns.queries import Scene
 from campaigns.views.dashboard_journal import journal_context
 from campaigns.views.dashboard_panel import fresh_tool, panel_context
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.http import QueryDict
 
-from campaigns.forms.base import Tool
+from campaigns.core.forms.tools import Tool
+from campaigns.core.scene import Scene
 from campaigns.forms.exposure import ExposeForm
 from campaigns.forms.registry import all_forms
-from campaigns.queries import Scene
 
 TABS_IN_A_ROW = 6
 

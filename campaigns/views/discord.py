@@ -10,12 +10,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 from django.views.decorators.http import require_http_methods, require_POST
 
-from campaigns.access import Request, campaign_as_gm
+from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.submitting import receipt_key
 from campaigns.discord.text import escaped
 from campaigns.forms.discord import PostForm, WebhookForm
 from campaigns.models import Campaign, DiscordPost, random_id
 from campaigns.services import discord_posts
-from campaigns.views.submitting import receipt_key
 from rules.errors import RuleError
 
 _STATUSES = {"sent": "Sent", "unsent": "Not sent", "unsure": "May have been sent"}

@@ -7,13 +7,13 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
-from campaigns.access import Request
+from campaigns.core.access import Request
+from campaigns.core.commit.store import started_once
+from campaigns.core.submitting import receipt_key
 from campaigns.forms.campaigns import NewCampaignForm
 from campaigns.models import Campaign, Membership, random_id
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.examples import EXAMPLES, load_example
-from campaigns.services.store import started_once
-from campaigns.views.submitting import receipt_key
 from rules.units.clock import format_clock
 
 

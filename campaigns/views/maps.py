@@ -12,16 +12,17 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns import pictures
-from campaigns.access import Request, map_as_viewer, scene_as_gm
+from campaigns.core.access import Request, map_as_viewer, scene_as_gm
+from campaigns.core.commit import play
+from campaigns.core.commit.store import RepeatError, Submission
+from campaigns.core.scene import Scene
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.submitting import REFUSED
 from campaigns.forms.maps import NewMapForm, PictureForm
 from campaigns.models import Map
 from campaigns.presenters.maps import as_it_will_be, by_name, picture_url
-from campaigns.queries import Scene
-from campaigns.services import play, vtt_walls
+from campaigns.services import vtt_walls
 from campaigns.services.maps import set_picture
-from campaigns.services.store import RepeatError, Submission
-from campaigns.snapshots import snapshot
-from campaigns.views.submitting import REFUSED
 from rules.actions.places import DeleteMap, SaveMap
 from rules.errors import RuleError
 from rules.units.distances import format_distance

@@ -3,9 +3,9 @@
 import threading
 from typing import Any
 
-from campaigns.forms.base import Tool
-from campaigns.presenters.odds import NO_ODDS, forecasting
-from campaigns.services.play import refuse_if_owed
+from campaigns.core.commit.play import refuse_if_owed
+from campaigns.core.forms.tools import Tool
+from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from rules.errors import RuleError
 from rules.odds.base import OverBudgetError
 

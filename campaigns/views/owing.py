@@ -6,10 +6,10 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from campaigns.access import Request
+from campaigns.core.access import Request
+from campaigns.core.storage.snapshots import snapshot
 from campaigns.presenters import requests
 from campaigns.presenters.owing import owing_of
-from campaigns.snapshots import snapshot
 
 
 @login_required
@@ -18,4 +18,4 @@ from campaigns.snapshots import snapshot
 @snapshot()
 def owing(request: Request) -> HttpResponse:
     context = {"owing": owing_of(request.user), "requests": requests.of_user(request.user)}
-    return render(request, "parts/owing_and_requests.html", context)
+    return render(request, "core/owing_and_requests.html", context)

@@ -5,13 +5,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from campaigns.access import Request, character_as_player
+from campaigns.core.access import Request, character_as_player, or_waiting
+from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.submitting import REFUSED, submit
 from campaigns.forms.character_files import Reading, read_sent
 from campaigns.forms.own_numbers import OwnNumbersForm, as_filled_in
-from campaigns.presenters.secrets import PlayersScene
-from campaigns.snapshots import snapshot
-from campaigns.views.submitting import REFUSED, submit
-from campaigns.views.waiting import or_waiting
 from rules.errors import RuleError
 
 

@@ -6,13 +6,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from campaigns.access import Request, campaign_as_gm
-from campaigns.forms.base import Command
+from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.forms.tools import Command
+from campaigns.core.scene import Scene
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.submitting import REFUSED, submit
 from campaigns.forms.character_files import Reading, read_sent
 from campaigns.forms.party_import import PartyImportForm, as_previewed
-from campaigns.queries import Scene
-from campaigns.snapshots import snapshot
-from campaigns.views.submitting import REFUSED, submit
 
 
 @login_required

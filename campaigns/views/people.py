@@ -8,15 +8,15 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from campaigns.access import Request, campaign_as_gm
+from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.submitting import NOTHING_NEW
 from campaigns.models import Campaign, Character
 from campaigns.player_requests import requests_of
 from campaigns.presenters import people as presenter
 from campaigns.presenters.links import is_loopback, site_url
 from campaigns.services import people as service
 from campaigns.services.links import open_links
-from campaigns.snapshots import snapshot
-from campaigns.views.submitting import NOTHING_NEW
 from rules.errors import RuleError
 from rules.units.words import listed
 

@@ -10,14 +10,14 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import Request, campaign_as_gm, campaign_on_screen
+from campaigns.core.access import Request, campaign_as_gm, campaign_on_screen
+from campaigns.core.polling import Drawn, poll_by_mark
+from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage.snapshots import snapshot
 from campaigns.models import Campaign, Map
 from campaigns.presenters import screen as presenter
-from campaigns.presenters.secrets import PlayersScene
 from campaigns.services import people
-from campaigns.snapshots import snapshot
 from campaigns.views.maps import picture_file
-from campaigns.views.polling import Drawn, poll_by_mark
 
 
 @never_cache

@@ -10,17 +10,16 @@ from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import Request, character_as_player
+from campaigns.core.access import Request, character_as_player, or_waiting
+from campaigns.core.polling import Drawn, poll_as_player
+from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage.history import read_with_versions
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.submitting import REFUSED, Result, submit
 from campaigns.forms.sheet import SHEET_FORMS, AskForm, OwnAnswerForm
-from campaigns.history import read_with_versions
 from campaigns.models import Character, random_id
 from campaigns.presenters import sheet as presenter
-from campaigns.presenters.secrets import PlayersScene
 from campaigns.presenters.throw import Throw, last_throw
-from campaigns.snapshots import snapshot
-from campaigns.views.polling import Drawn, poll_as_player
-from campaigns.views.submitting import REFUSED, Result, submit
-from campaigns.views.waiting import or_waiting
 
 EVENTS_A_PAGE = 100
 

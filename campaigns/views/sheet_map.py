@@ -9,20 +9,19 @@ from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import Request, character_as_player
+from campaigns.core.access import Request, character_as_player, or_waiting
+from campaigns.core.caching import digest
+from campaigns.core.polling import Drawn, poll_as_player
+from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.submitting import REFUSED, submit
 from campaigns.forms.sheet import MAP_FORMS, RouteForm
 from campaigns.models import Character, random_id
 from campaigns.player_requests import RouteRequest
 from campaigns.presenters import maps, requests
-from campaigns.presenters.digests import digest
 from campaigns.presenters.meter import meter_of, others_meter
 from campaigns.presenters.owing import owing_beside
-from campaigns.presenters.secrets import PlayersScene
 from campaigns.requested import standing_requests
-from campaigns.snapshots import snapshot
-from campaigns.views.polling import Drawn, poll_as_player
-from campaigns.views.submitting import REFUSED, submit
-from campaigns.views.waiting import or_waiting
 from rules.errors import RuleError
 from rules.units.clock import format_clock
 

@@ -5,15 +5,15 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaigns.access import Request, campaign_as_gm
 from campaigns.chapters import WHOLE
+from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.presenters.markdown import render_markdown
+from campaigns.core.scene import Scene
+from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage.snapshots import snapshot
 from campaigns.forms.story import RecapForm, SearchForm
 from campaigns.presenters import leafing
-from campaigns.presenters.markdown import render_markdown
 from campaigns.presenters.recap import writing
-from campaigns.presenters.secrets import PlayersScene
-from campaigns.queries import Scene
-from campaigns.snapshots import snapshot
 from campaigns.views.discord import sharing
 
 

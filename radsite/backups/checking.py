@@ -11,7 +11,7 @@ from zipfile import BadZipFile, ZipFile
 
 import msgspec
 
-from campaigns.failures import is_disk_full
+from campaigns.core.failures import is_disk_full
 from radsite.backups.archive import APP, FORMAT, MANIFEST, VERSION, Header, Manifest, is_newer
 from radsite.data_folder import DATABASE, KEY, PICTURES
 

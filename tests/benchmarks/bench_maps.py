@@ -1,9 +1,9 @@
 import math
 import random
 
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission
 from campaigns.models import random_id
-from campaigns.services import play
-from campaigns.services.store import Submission
 from rules.actions.places import SaveMap, SaveZones
 from rules.actions.time import Group, Spend, Wait
 from rules.space.detonations import MILE

@@ -7,10 +7,10 @@ from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
-from campaigns.history import ENTRIES_A_PAGE, EVENTS_AN_ENTRY
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission
+from campaigns.core.storage.history import ENTRIES_A_PAGE, EVENTS_AN_ENTRY
 from campaigns.models import Campaign, Entry, Event, random_id
-from campaigns.services import play
-from campaigns.services.store import Submission
 from rules.actions.health import Treat
 from rules.actions.time import Group, Spend, Wait
 from rules.units.clock import DAY

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.core.scene import Scene
 from campaigns.models import Campaign
-from campaigns.queries import Scene
 from campaigns.services.campaigns import assign_player
 from campaigns.services.examples import load_example
 from tests.browser.visitor import DESKTOP, PHONE

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from campaigns.queries import Scene
+from campaigns.core.scene import Scene
 from campaigns.services.examples import load_example
 from rules.units.clock import DAY
 from tests.browser.visitor import LAPTOP

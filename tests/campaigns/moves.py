@@ -1,8 +1,8 @@
 """Seeded, well-formed submissions for every form of the dashboard."""
 
+from campaigns.core.commit import play
 from campaigns.forms.registry import all_forms
 from campaigns.presenters import requests
-from campaigns.services import play
 from rules.dice.cup import Roll
 
 SPANS = ("1 round", "12 rounds", "10 min", "2 hours", "9 hours", "3 days", "40 days")

@@ -11,8 +11,8 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from campaigns.archive import importing, parking
+from campaigns.core.scene import rules_at
 from campaigns.models import Campaign, Gear, Ruleset, Spell
-from campaigns.queries import rules_at
 from campaigns.services import catalogue
 from campaigns.services.rulesets import copy_ruleset, save_ruleset
 from rules.errors import RuleError

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from campaigns.core.scene import rules_at
 from campaigns.models import Ruleset
-from campaigns.queries import rules_at
 from campaigns.services.rulesets import create_ruleset
 from rules.homebrew.exporting import to_json, to_markdown, to_xlsx
 from rules.homebrew.library import load_ruleset

@@ -10,7 +10,7 @@ from django.test import Client
 from django.urls import reverse
 
 from campaigns import models
-from campaigns.forms.base import Tool
+from campaigns.core.forms.tools import Tool
 from campaigns.forms.registry import all_forms
 from campaigns.services import people
 from campaigns.services.rulesets import copy_ruleset

@@ -6,8 +6,9 @@ from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 
 from campaigns import models
-from campaigns.held_gear import carried
-from campaigns.services import catalogue, play
+from campaigns.core.commit import play
+from campaigns.core.commit.held_gear import carried
+from campaigns.services import catalogue
 from campaigns.services.rulesets import save_ruleset
 from rules.actions.gear import PlantArtifact
 from rules.actions.places import DeleteZone

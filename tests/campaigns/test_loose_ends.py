@@ -1,7 +1,8 @@
 """When something leaves the game, nothing that hung on it is left dangling."""
 
 from campaigns import models
-from campaigns.services import catalogue, play
+from campaigns.core.commit import play
+from campaigns.services import catalogue
 from campaigns.services.rulesets import copy_ruleset
 from rules.actions.correction import Correct
 from rules.actions.foes import DismissFoes, Foes

@@ -7,8 +7,8 @@ import msgspec
 from django.core.management import call_command
 from django.db import connection, transaction
 
+from campaigns.core.commit import play
 from campaigns.models import User
-from campaigns.services import play
 from tests.table import Table
 
 

@@ -11,9 +11,9 @@ from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.db import OperationalError, connection
 from psycopg.errors import DiskFull
 
-from campaigns import failures
+from campaigns.core import failures
+from campaigns.core.commit import play
 from campaigns.pictures import pipeline
-from campaigns.services import play
 from campaigns.views import archive
 from radsite import gateway
 from tests.pictures import png, upload

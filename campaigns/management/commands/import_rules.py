@@ -6,12 +6,12 @@ from django.core.management.base import CommandParser
 
 from campaigns import models
 from campaigns.admin.ruleset_form import RulesetForm
+from campaigns.core.forms.editor_tables import Draft
+from campaigns.core.registry import display_of
+from campaigns.core.scene import rules_at
 from campaigns.management.base import plain_errors, read_file
 from campaigns.management.importing import HomebrewCommand
-from campaigns.mechanics.editor import Draft
-from campaigns.mechanics.registry import display_of
 from campaigns.presenters.import_preview import delays
-from campaigns.queries import rules_at
 from campaigns.services.importing import ruleset_items, with_checked_extras
 from rules.errors import RuleError
 from rules.homebrew.library import BUILT_IN, built_in

@@ -1,5 +1,5 @@
+from campaigns.core.displays import BadgeDisplay, Turn
 from campaigns.mechanics.grid.badge import turn_to
-from campaigns.mechanics.protocol import BadgeDisplay, Turn
 from rules.engine.events import Corrected, Event, Save
 from rules.mechanics.disease import events
 from rules.ruleset import Ruleset

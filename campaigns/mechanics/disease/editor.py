@@ -4,13 +4,8 @@ from typing import Any
 
 from django import forms
 
-from campaigns.mechanics.editor import RowForm, table
-from campaigns.mechanics.editor_fields import (
-    DiceField,
-    NameField,
-    NumberField,
-    ProseField,
-)
+from campaigns.core.forms.editor_fields import DiceField, NameField, NumberField, ProseField
+from campaigns.core.forms.editor_tables import RowForm, table
 from campaigns.mechanics.grid.editor import GRID_TABLES, SeverityForm
 from rules.dice.expressions import parse_dice
 from rules.homebrew.validation import MOST_ROWS, MOST_SEVERITIES

@@ -4,11 +4,11 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms.base import NOT_HERE, MechanicTool, set_choices
+from campaigns.core.forms.fields import ParsedField, WholeNumberField
+from campaigns.core.forms.tools import NOT_HERE, MechanicTool, set_choices
+from campaigns.core.presenters.phrases import span_text
 from campaigns.forms.correction import CorrectForm
-from campaigns.forms.fields import ParsedField, WholeNumberField
 from campaigns.mechanics.grid.forms import GridForms
-from campaigns.presenters.catalogue import span_text
 from rules.actions import Action
 from rules.actions.correction import Course
 from rules.gear import Gear

@@ -1,10 +1,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_name, sickness_narration
-from campaigns.mechanics.grid.status import folk_name
-from campaigns.presenters.phrases import Phrase, Verdict, severity_tag
-from campaigns.presenters.wording import (
+from campaigns.core.presenters.phrases import Phrase, Verdict, severity_tag
+from campaigns.core.presenters.wording import (
     RESTS,
     Amount,
     Narration,
@@ -15,6 +13,8 @@ from campaigns.presenters.wording import (
     saying,
     told_alike,
 )
+from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_name, sickness_narration
+from campaigns.mechanics.grid.status import folk_name
 from rules.errors import RuleError
 from rules.mechanics.disease import events
 from rules.mechanics.disease.play import creep_stage

@@ -1,9 +1,9 @@
 from collections.abc import Iterator, Sequence
 
+from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.figures import Cell
+from campaigns.core.presenters.odds import percent
 from campaigns.mechanics.grid.odds import GridOddsDisplay
-from campaigns.presenters.crowds import named
-from campaigns.presenters.heat import Cell
-from campaigns.presenters.odds import percent
 from rules.engine.state import Character
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.play import already_sick

@@ -5,10 +5,10 @@ from functools import lru_cache
 import msgspec
 from msgspec import structs
 
-from campaigns import queries
-from campaigns.presenters.odds import forecasting, percent
-from campaigns.presenters.phrases import Phrase, Verdict
-from campaigns.queries import Scene
+from campaigns.core import scene as queries
+from campaigns.core.presenters.odds import forecasting, percent
+from campaigns.core.presenters.phrases import Phrase, Verdict
+from campaigns.core.scene import Scene
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.patient import Patient
 from rules.odds.base import Budget, Odds, OverBudgetError

@@ -1,12 +1,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from campaigns.core.displays import Looks
+from campaigns.core.presenters.figures import Gauge, segments_of
+from campaigns.core.presenters.phrases import Phrase, Verdict, Working, severity_tag, signed
+from campaigns.core.scene import Scene
 from campaigns.mechanics.disease.prognosis import prognosis
 from campaigns.mechanics.grid.status import GridStatus
-from campaigns.mechanics.protocol import Looks
-from campaigns.presenters.gauge import Gauge, segments_of
-from campaigns.presenters.phrases import Phrase, Verdict, Working, severity_tag, signed
-from campaigns.queries import Scene
 from rules.engine.state import Options
 from rules.engine.timers import Timer
 from rules.mechanics.disease.character import DiseaseCharacter

@@ -1,8 +1,8 @@
+from campaigns.core.displays import TablesDisplay
+from campaigns.core.presenters.figures import Grid
+from campaigns.core.presenters.phrases import Phrase
 from campaigns.mechanics.disease.editor import EDITOR_TABLES
 from campaigns.mechanics.grid.tables import exposure_grid, sickness_grid, symptom_grid
-from campaigns.mechanics.protocol import TablesDisplay
-from campaigns.presenters.phrases import Phrase
-from campaigns.presenters.rulebook import Grid
 from rules.dice.expressions import parse_dice
 from rules.ruleset import Ruleset, Severity
 from rules.units.clock import DAY, UNIT_NAMES, format_span

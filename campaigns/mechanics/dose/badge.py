@@ -1,6 +1,6 @@
+from campaigns.core.displays import BadgeDisplay, Toll, Turn
+from campaigns.core.presenters.phrases import Tag
 from campaigns.mechanics.dose import words
-from campaigns.mechanics.protocol import BadgeDisplay, Toll, Turn
-from campaigns.presenters.phrases import Tag
 from rules.engine.events import Event
 from rules.mechanics.dose import events
 from rules.mechanics.dose.ruleset import dose_rules

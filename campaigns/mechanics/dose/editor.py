@@ -8,14 +8,10 @@ from typing import ClassVar
 import msgspec
 from django import forms
 
-from campaigns.forms.fields import ParsedField, WholeNumberField, checked
+from campaigns.core.forms.editor_fields import NameField, NumberField, ProseField
+from campaigns.core.forms.editor_tables import AboutForm, Row, RowForm, table
+from campaigns.core.forms.fields import ParsedField, WholeNumberField, checked
 from campaigns.mechanics.dose import words
-from campaigns.mechanics.editor import AboutForm, Row, RowForm, table
-from campaigns.mechanics.editor_fields import (
-    NameField,
-    NumberField,
-    ProseField,
-)
 from rules.errors import RuleError
 from rules.homebrew.validation import HIGHEST_DC, MOST_LEVELS, MOST_ROWS
 from rules.mechanics.dose import validation

@@ -3,10 +3,10 @@ from collections.abc import Iterator
 from django import forms
 from django.utils.text import capfirst
 
-from campaigns.forms.base import Tool
+from campaigns.core.displays import FormsDisplay
+from campaigns.core.forms.fields import ParsedField
+from campaigns.core.forms.tools import Tool
 from campaigns.forms.correction import CorrectForm
-from campaigns.forms.fields import ParsedField
-from campaigns.mechanics.protocol import FormsDisplay
 from rules.gear import Gear
 from rules.mechanics.dose.count import read_removal
 from rules.mechanics.dose.ruleset import dose_rules

@@ -1,10 +1,17 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from campaigns.core.displays import JournalDisplay
+from campaigns.core.presenters.phrases import Phrase, Reminder, Working, joined, signed
+from campaigns.core.presenters.wording import (
+    Amount,
+    Narration,
+    Wording,
+    dice_phrase,
+    saying,
+    told_alike,
+)
 from campaigns.mechanics.dose import words
-from campaigns.mechanics.protocol import JournalDisplay
-from campaigns.presenters.phrases import Phrase, Reminder, Working, joined, signed
-from campaigns.presenters.wording import Amount, Narration, Wording, dice_phrase, saying, told_alike
 from rules.engine.events import SpellSave
 from rules.mechanics.dose import events
 from rules.mechanics.dose.character import DoseCharacter

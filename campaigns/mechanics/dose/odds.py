@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from campaigns.core.displays import OddsDisplay
+from campaigns.core.presenters.figures import SHADES, Cell, HeatMap
+from campaigns.core.presenters.odds import WORTH_TELLING, Chance, death_part, forecasting, percent
+from campaigns.core.presenters.phrases import Phrase, joined
+from campaigns.core.presenters.previews import Prospect, Totals
+from campaigns.core.scene import Scene
 from campaigns.mechanics.dose import previews, words
-from campaigns.mechanics.protocol import OddsDisplay
-from campaigns.presenters.heat import SHADES, Cell, HeatMap
-from campaigns.presenters.odds import WORTH_TELLING, Chance, death_part, forecasting, percent
-from campaigns.presenters.phrases import Phrase, joined
-from campaigns.presenters.previews import Prospect, Totals
-from campaigns.queries import Scene
 from rules.engine.damage import Blow
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character

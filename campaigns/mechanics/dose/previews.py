@@ -6,11 +6,11 @@ from functools import partial
 
 from django.utils.text import capfirst
 
+from campaigns.core.presenters.phrases import Phrase, Verdict
+from campaigns.core.presenters.previews import Prospect, Totals
+from campaigns.core.presenters.status import totals_text
+from campaigns.core.scene import Scene
 from campaigns.mechanics.dose import words
-from campaigns.presenters.phrases import Phrase, Verdict
-from campaigns.presenters.previews import Prospect, Totals
-from campaigns.presenters.status import totals_text
-from campaigns.queries import Scene
 from rules.engine.damage import Blow
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character

@@ -4,12 +4,12 @@ from typing import Any
 
 from django.utils.text import capfirst
 
+from campaigns.core.displays import Looks, StatusDisplay
+from campaigns.core.presenters.figures import Gauge, segments_of
+from campaigns.core.presenters.phrases import Phrase, Verdict, Working, level_tag, signed
+from campaigns.core.presenters.wording import Narration
+from campaigns.core.scene import Scene
 from campaigns.mechanics.dose import words
-from campaigns.mechanics.protocol import Looks, StatusDisplay
-from campaigns.presenters.gauge import Gauge, segments_of
-from campaigns.presenters.phrases import Phrase, Verdict, Working, level_tag, signed
-from campaigns.presenters.wording import Narration
-from campaigns.queries import Scene
 from rules.engine.state import Options
 from rules.engine.timers import Timer
 from rules.mechanics.dose import ticks

@@ -1,10 +1,10 @@
 from django.utils.text import capfirst
 
+from campaigns.core.displays import Blank, TablesDisplay
+from campaigns.core.presenters.figures import Grid
+from campaigns.core.presenters.phrases import Phrase, level_tag
 from campaigns.mechanics.dose import words
 from campaigns.mechanics.dose.editor import EDITOR_TABLES, SettingsForm
-from campaigns.mechanics.protocol import Blank, TablesDisplay
-from campaigns.presenters.phrases import Phrase, level_tag
-from campaigns.presenters.rulebook import Grid
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, dose_rules
 from rules.ruleset import Ruleset
 from rules.units.clock import HOUR, MINUTE, format_span

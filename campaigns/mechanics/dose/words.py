@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from django.utils.text import capfirst
 
-from campaigns.presenters.phrases import Tag, signed
-from campaigns.presenters.wording import Narration
+from campaigns.core.presenters.phrases import Tag, signed
+from campaigns.core.presenters.wording import Narration
 from rules.dice.expressions import bare_dice
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, dose_rules
 from rules.ruleset import Ruleset

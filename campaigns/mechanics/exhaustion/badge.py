@@ -1,6 +1,6 @@
+from campaigns.core.displays import BadgeDisplay, Toll, Turn
+from campaigns.core.presenters.phrases import Tag
 from campaigns.mechanics.grid.badge import turn_to
-from campaigns.mechanics.protocol import BadgeDisplay, Toll, Turn
-from campaigns.presenters.phrases import Tag
 from rules.engine.events import Corrected, Event, Save
 from rules.mechanics.exhaustion import events
 from rules.ruleset import Ruleset

@@ -1,7 +1,7 @@
 """These are the ruleset editor's forms for the exhaustion mechanic."""
 
-from campaigns.mechanics.editor import RowForm, Table, table
-from campaigns.mechanics.editor_fields import NameField, NumberField, ProseField, SeverityField
+from campaigns.core.forms.editor_fields import NameField, NumberField, ProseField, SeverityField
+from campaigns.core.forms.editor_tables import RowForm, Table, table
 from campaigns.mechanics.grid.editor import GRID_TABLES, SeverityForm, severity_scale
 from rules.dice.expressions import LARGEST_CONSTANT
 from rules.homebrew.validation import MOST_ROWS, MOST_SEVERITIES

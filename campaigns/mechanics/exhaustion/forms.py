@@ -3,10 +3,10 @@ from typing import Any
 
 from django import forms
 
+from campaigns.core.forms.fields import WholeNumberField
+from campaigns.core.presenters.crowds import named
 from campaigns.forms.correction import CorrectForm
-from campaigns.forms.fields import WholeNumberField
 from campaigns.mechanics.grid.forms import GridForms
-from campaigns.presenters.crowds import named
 from rules.engine.state import Character
 from rules.gear import Gear
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter

@@ -1,10 +1,17 @@
 from collections.abc import Mapping
 from typing import Any
 
+from campaigns.core.presenters.phrases import Phrase, severity_tag
+from campaigns.core.presenters.wording import (
+    RESTS,
+    Amount,
+    Wording,
+    dice_phrase,
+    saying,
+    told_alike,
+)
 from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_name, sickness_narration
 from campaigns.mechanics.grid.status import TIRELESS, folk_name
-from campaigns.presenters.phrases import Phrase, severity_tag
-from campaigns.presenters.wording import RESTS, Amount, Wording, dice_phrase, saying, told_alike
 from rules.engine.events import SpellSave
 from rules.mechanics.exhaustion import events
 from rules.ruleset import Ruleset

@@ -2,12 +2,12 @@ from typing import Any
 
 from django.utils.text import capfirst
 
+from campaigns.core.presenters.figures import SHADES, Cell
+from campaigns.core.presenters.phrases import severity_tag
+from campaigns.core.presenters.previews import Prospect
+from campaigns.core.scene import Scene
 from campaigns.mechanics.grid.odds import GridOddsDisplay, sickness_gist
 from campaigns.mechanics.grid.status import TIRELESS
-from campaigns.presenters.heat import SHADES, Cell
-from campaigns.presenters.phrases import severity_tag
-from campaigns.presenters.previews import Prospect
-from campaigns.queries import Scene
 from rules.engine.damage import Blow
 from rules.engine.state import Character
 from rules.mechanics.exhaustion.hits import taken

@@ -1,10 +1,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from campaigns.core.displays import Looks
+from campaigns.core.presenters.figures import Gauge, segments_of
+from campaigns.core.presenters.phrases import Phrase, signed
 from campaigns.mechanics.grid.status import GridStatus
-from campaigns.mechanics.protocol import Looks
-from campaigns.presenters.gauge import Gauge, segments_of
-from campaigns.presenters.phrases import Phrase, signed
 from rules.engine.state import Options
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.exhaustion.play import speed

@@ -1,8 +1,8 @@
+from campaigns.core.displays import TablesDisplay
+from campaigns.core.presenters.figures import Grid
+from campaigns.core.presenters.phrases import Phrase, severity_tag
 from campaigns.mechanics.exhaustion.editor import EDITOR_TABLES
 from campaigns.mechanics.grid.tables import exposure_grid, sickness_grid, symptom_grid
-from campaigns.mechanics.protocol import TablesDisplay
-from campaigns.presenters.phrases import Phrase, severity_tag
-from campaigns.presenters.rulebook import Grid
 from rules.mechanics.exhaustion.book import ExhaustionBook
 from rules.ruleset import Ruleset
 from rules.units.words import ranges_from

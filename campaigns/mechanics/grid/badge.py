@@ -1,8 +1,8 @@
 from django.utils.text import capfirst
 
+from campaigns.core.displays import Turn
+from campaigns.core.presenters.phrases import Tag
 from campaigns.mechanics.grid.journal import sickness_name
-from campaigns.mechanics.protocol import Turn
-from campaigns.presenters.phrases import Tag
 from rules.ruleset import Ruleset
 
 

@@ -5,15 +5,15 @@ from itertools import pairwise
 
 from django import forms
 
-from campaigns.forms.fields import ParsedField
-from campaigns.mechanics.editor import Draft, Row, RowForm, Table, cell_name, table
-from campaigns.mechanics.editor_fields import (
+from campaigns.core.forms.editor_fields import (
     DiceField,
     NameField,
     NumberField,
     ProseField,
     SeverityField,
 )
+from campaigns.core.forms.editor_tables import Draft, Row, RowForm, Table, cell_name, table
+from campaigns.core.forms.fields import ParsedField
 from rules.errors import RuleError
 from rules.homebrew.validation import HIGHEST_DC, LONGEST_TEXT, MOST_COLUMNS, MOST_LEVELS
 from rules.mechanics.registry import mechanic_named

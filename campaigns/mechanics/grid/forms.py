@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from campaigns.mechanics.protocol import FormsDisplay
+from campaigns.core.displays import FormsDisplay
 from rules.ruleset import Ruleset
 
 

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
+from campaigns.core.displays import JournalDisplay
+from campaigns.core.presenters.phrases import Phrase, Tag, Working, severity_tag
+from campaigns.core.presenters.wording import Narration, Wording
 from campaigns.mechanics.grid.status import TIRELESS, folk_name
-from campaigns.mechanics.protocol import JournalDisplay
-from campaigns.presenters.phrases import Phrase, Tag, Working, severity_tag
-from campaigns.presenters.wording import Narration, Wording
 from rules.mechanics.grid.character import GridCharacter
 from rules.mechanics.grid.exposure import DecidingCell
 from rules.mechanics.grid.harm import Settled

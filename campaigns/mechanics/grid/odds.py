@@ -5,16 +5,16 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from campaigns.core.displays import OddsDisplay
+from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.figures import Cell, HeatMap
+from campaigns.core.presenters.odds import forecaster, forecasting
+from campaigns.core.presenters.phrases import Phrase, severity_tag
+from campaigns.core.presenters.previews import Prospect, Totals
+from campaigns.core.presenters.status import totals_text
+from campaigns.core.scene import Scene
 from campaigns.mechanics.grid.journal import reading_phrase
 from campaigns.mechanics.grid.status import TIRELESS, day_text
-from campaigns.mechanics.protocol import OddsDisplay
-from campaigns.presenters.crowds import named
-from campaigns.presenters.heat import Cell, HeatMap
-from campaigns.presenters.odds import forecaster, forecasting
-from campaigns.presenters.phrases import Phrase, severity_tag
-from campaigns.presenters.previews import Prospect, Totals
-from campaigns.presenters.status import totals_text
-from campaigns.queries import Scene
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import CampaignState, Character, World
 from rules.mechanics.grid import exposure

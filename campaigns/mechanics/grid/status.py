@@ -3,10 +3,10 @@ from collections.abc import Iterator
 
 from django.utils.text import capfirst
 
-from campaigns.mechanics.protocol import StatusDisplay
-from campaigns.presenters.phrases import Phrase, Tag, Working, severity_tag
-from campaigns.presenters.status import totals_text
-from campaigns.queries import Scene
+from campaigns.core.displays import StatusDisplay
+from campaigns.core.presenters.phrases import Phrase, Tag, Working, severity_tag
+from campaigns.core.presenters.status import totals_text
+from campaigns.core.scene import Scene
 from rules.engine.timers import Timer
 from rules.mechanics.grid import exposure
 from rules.mechanics.grid.character import ExposureDay, GridCharacter

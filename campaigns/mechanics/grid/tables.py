@@ -1,7 +1,7 @@
 from collections.abc import Callable, Sequence
 
-from campaigns.presenters.phrases import Phrase, Tag, severity_tag
-from campaigns.presenters.rulebook import Grid
+from campaigns.core.presenters.figures import Grid
+from campaigns.core.presenters.phrases import Phrase, Tag, severity_tag
 from rules.ruleset import Ruleset, Severity
 from rules.units.clock import format_span
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from campaigns.core.presenters.phrases import plain
 from campaigns.discord.text import escaped
 from campaigns.presenters.badge.reading import Badge, OriginRow
-from campaigns.presenters.phrases import plain
 
 
 def as_markdown(badge: Badge) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
-from campaigns.mechanics.registry import display_of
+from campaigns.core.presenters.phrases import Phrase, Reminder, Tag, Working
+from campaigns.core.registry import display_of
 from campaigns.presenters.chains import chain_phrase, chains_of
 from campaigns.presenters.chronicle.sicknesses import Sickness
 from campaigns.presenters.journal import Line
-from campaigns.presenters.phrases import Phrase, Reminder, Tag, Working
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock, format_past, plural
 

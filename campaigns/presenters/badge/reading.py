@@ -3,18 +3,19 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from campaigns import history, models
+from campaigns import models
 from campaigns.chapters import clock_after
-from campaigns.mechanics.registry import display_of
+from campaigns.core.presenters.figures import Chart, step_chart
+from campaigns.core.presenters.phrases import Tag
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
+from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage import history
 from campaigns.presenters.badge.courses import Course, course_of, standing
-from campaigns.presenters.chart import Chart, step_chart
 from campaigns.presenters.chronicle.fortunes import Fortune
 from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.chronicle.reading import of_selection
 from campaigns.presenters.chronicle.shares import Share, shares_of
-from campaigns.presenters.phrases import Tag
-from campaigns.presenters.secrets import PlayersScene
-from campaigns.queries import Scene
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock, format_past
 

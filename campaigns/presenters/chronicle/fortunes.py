@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
-from campaigns.mechanics.registry import display_of
+from campaigns.core.presenters.events import wording_of, wordings_under
+from campaigns.core.presenters.wording import Narration, TotalWords, Wording, Words
+from campaigns.core.registry import display_of
 from campaigns.presenters.chronicle.facts import Fact
 from campaigns.presenters.chronicle.sicknesses import Sickness, sicknesses
-from campaigns.presenters.event_wordings import wording_of, wordings_under
-from campaigns.presenters.wording import Narration, TotalWords, Wording, Words
 from rules.engine.events import Corrected, D20Event, Died, Edited, Event, Joined, Save
 from rules.engine.state import Character
 from rules.ruleset import Ruleset

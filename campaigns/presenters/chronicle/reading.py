@@ -11,12 +11,14 @@ import msgspec
 from django.db.models import Q, QuerySet
 from msgspec import structs
 
-from campaigns import history, models, queries
-from campaigns.history import Recorded
+from campaigns import models
+from campaigns.core import scene as queries
+from campaigns.core.scene import Scene
+from campaigns.core.storage import history
+from campaigns.core.storage.history import Recorded
 from campaigns.presenters.chronicle.facts import Doing, Fact, What
 from campaigns.presenters.chronicle.fortunes import Fortune, fortunes_in
 from campaigns.presenters.chronicle.names import KnownNames
-from campaigns.queries import Scene
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.monsters import MonsterAttack
 from rules.actions.places import Detonate

@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from campaigns.mechanics.registry import display_of
+from campaigns.core.presenters.phrases import Tag, level_tag
+from campaigns.core.registry import display_of
 from campaigns.presenters.chronicle.reading import Chronicle
-from campaigns.presenters.phrases import Tag, level_tag
 from rules.actions.monsters import MonsterAttack
 from rules.actions.spells import Cast
 from rules.engine.ledger import Stint

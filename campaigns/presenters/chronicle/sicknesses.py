@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
-from campaigns.mechanics.protocol import Turn
-from campaigns.mechanics.registry import display_of
+from campaigns.core.displays import Turn
+from campaigns.core.presenters.phrases import Tag
+from campaigns.core.registry import display_of
 from campaigns.presenters.chronicle.facts import Fact
-from campaigns.presenters.phrases import Tag
 from rules.engine.events import Corrected, Died, Event, GearUsed
 
 

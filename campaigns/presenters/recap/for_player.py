@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from campaigns import history, models
+from campaigns import models
+from campaigns.core.presenters.phrases import plain
+from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage import history
 from campaigns.discord.text import escaped
 from campaigns.presenters import sheet
-from campaigns.presenters.phrases import plain
 from campaigns.presenters.recap.scope import Span
-from campaigns.presenters.secrets import PlayersScene
 
 MOST_LINES = 1000
 EVENTS_A_LINE = 8

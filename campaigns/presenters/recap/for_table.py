@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from campaigns.chapters import chapters_of, clocks_after
+from campaigns.core.secrets import PlayersScene, as_they_look
 from campaigns.discord.text import escaped
 from campaigns.models import Passage
 from campaigns.presenters.chronicle.facts import Doing, Fact, unbroken
@@ -15,7 +16,6 @@ from campaigns.presenters.recap.fortunes import acts, fortunes
 from campaigns.presenters.recap.scope import Span, chronicle_of, doings_in
 from campaigns.presenters.recap.sentences import sentences
 from campaigns.presenters.recap.travels import readings, travels
-from campaigns.presenters.secrets import PlayersScene, as_they_look
 from rules.engine.events import Event
 from rules.engine.ledger import Journey
 from rules.units.clock import DAY

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from campaigns.core.presenters.wording import Wording, Words, check_total, roll_name
+from campaigns.core.scene import Scene
 from campaigns.presenters.chronicle.facts import Doing, Fact, Order
 from campaigns.presenters.chronicle.fortunes import Fortune, fortunes_in
 from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.recap.sentences import Deed, times_text
-from campaigns.presenters.wording import Wording, Words, check_total, roll_name
-from campaigns.queries import Scene
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.monsters import MonsterAttack
 from rules.actions.places import Detonate

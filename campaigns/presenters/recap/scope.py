@@ -6,12 +6,12 @@ from django.db.models import Q, QuerySet
 
 from campaigns import models
 from campaigns.chapters import Chapter
+from campaigns.core.presenters.events import wordings_under
+from campaigns.core.scene import Scene
+from campaigns.core.secrets import PlayersScene
 from campaigns.presenters.chronicle.facts import Doing, Fact
 from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.chronicle.reading import Chronicle, of_selection
-from campaigns.presenters.event_wordings import wordings_under
-from campaigns.presenters.secrets import PlayersScene
-from campaigns.queries import Scene
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.places import Detonate
 from rules.dice.cup import D20S, NATURALS

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from django.utils.text import capfirst
 
+from campaigns.core.presenters.crowds import named
 from campaigns.presenters.chronicle.facts import Order
-from campaigns.presenters.crowds import named
 from rules.engine.state import Character
 from rules.units.words import listed
 

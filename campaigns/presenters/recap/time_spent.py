@@ -7,9 +7,9 @@ from functools import reduce
 from operator import and_
 from typing import Literal
 
+from campaigns.core.presenters.wording import RESTS
 from campaigns.presenters.chronicle.facts import Doing, Fact, Order
 from campaigns.presenters.recap.sentences import Deed
-from campaigns.presenters.wording import RESTS
 from rules.engine.ledger import Convalescence, Journey, OriginKind, Stint
 from rules.ruleset import Ruleset
 from rules.units.clock import DAY, HOUR, MINUTE, format_span

@@ -2,10 +2,10 @@
 
 from campaigns import models
 from campaigns.chapters import WHOLE
+from campaigns.core.secrets import PlayersScene
 from campaigns.discord.text import escaped
 from campaigns.presenters.recap import for_player, for_table
 from campaigns.presenters.recap.scope import Span
-from campaigns.presenters.secrets import PlayersScene
 from rules.units.clock import format_clock
 
 

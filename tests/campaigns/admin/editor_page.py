@@ -4,8 +4,8 @@ from html.parser import HTMLParser
 
 from django.urls import reverse
 
+from campaigns.core.scene import rules_at
 from campaigns.models import Ruleset
-from campaigns.queries import rules_at
 from tests.table import text_of
 
 

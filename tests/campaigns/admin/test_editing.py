@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from campaigns.admin.ruleset_form import RulesetForm
-from campaigns.mechanics.editor import Draft
+from campaigns.core.forms.editor_tables import Draft
 from campaigns.services.rulesets import save_ruleset
 from rules.homebrew.library import built_in
 from rules.units.clock import DAY, HOUR, MINUTE

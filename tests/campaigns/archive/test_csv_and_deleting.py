@@ -5,7 +5,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns import models
-from campaigns.services import play
+from campaigns.core.commit import play
 from rules.actions.time import Wait
 from tests.played import play_on, played_example
 from tests.table import text_of

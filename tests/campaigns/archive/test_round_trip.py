@@ -8,10 +8,12 @@ from django.urls import reverse
 from msgspec import structs
 
 from campaigns import models, pictures
-from campaigns.archive import exporting, journal
-from campaigns.queries import action_of
-from campaigns.services import people, play, rulesets
-from campaigns.services.store import Submission
+from campaigns.archive import exporting
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission
+from campaigns.core.scene import action_of
+from campaigns.core.storage import history
+from campaigns.services import people, rulesets
 from rules.actions.correction import Correct
 from rules.actions.foes import Foes
 from rules.actions.spells import Cast
@@ -49,7 +51,7 @@ def built_in_ids():
 
 @pytest.mark.parametrize("ruleset", first_quick(["ground-zero", "d20-modern-5e", "wasteland-rads"]))
 def test_an_import_reads_the_same_and_plays_on(ruleset, gm, outsider, sign_in, monkeypatch):
-    monkeypatch.setattr(journal, "ENTRIES_AT_ONCE", 4)
+    monkeypatch.setattr(history, "ENTRIES_AT_ONCE", 4)
     original = played_example(gm, ruleset)
     content = sign_in(gm).get(reverse("export-campaign", args=[original.pk])).getvalue()
     client, before = sign_in(outsider), pages(sign_in(gm), original)
@@ -143,7 +145,7 @@ def test_play_during_an_export_is_neither_blocked_nor_half_included(fifth, monke
     def interrupted(entries):
         with ThreadPoolExecutor() as pool:
             pool.submit(wait).result()
-        return journal.with_events(entries)
+        return history.with_events(entries)
 
     monkeypatch.setattr(exporting, "with_events", interrupted)
     copy = imported(exported(fifth.campaign), fifth.gm)

@@ -6,8 +6,8 @@ from PIL import Image
 
 from campaigns import models, pictures
 from campaigns.archive import format
-from campaigns.records import encode_character
-from campaigns.tracks import Tracks
+from campaigns.core.storage.records import encode_character
+from campaigns.core.storage.tracks import Tracks
 from rules.actions.foes import MOST_FOES
 from rules.actions.places import MOST_CORNERS, MOST_ZONES, DeleteMap
 from rules.actions.roster import MOST_CHARACTERS

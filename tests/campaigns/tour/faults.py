@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from campaigns.views.submitting import REFUSED
+from campaigns.core.submitting import REFUSED
 from tests.campaigns.tour.controls import ID, label_of
 
 GONE = re.compile(

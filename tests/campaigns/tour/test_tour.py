@@ -2,12 +2,12 @@
 
 import pytest
 
-from campaigns.held_gear import carried
+from campaigns.core.commit import play
+from campaigns.core.commit.held_gear import carried
+from campaigns.core.commit.store import Submission
 from campaigns.models import Campaign, Gear, random_id
-from campaigns.services import play
 from campaigns.services.campaigns import assign_player
 from campaigns.services.examples import EXAMPLES, load_example
-from campaigns.services.store import Submission
 from rules.actions.gear import GiveGear
 from rules.actions.roster import AddCrowd
 from rules.engine.state import StatBlock

@@ -3,9 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from campaigns.core.presenters.markdown import render_markdown
 from campaigns.models import Spell
 from campaigns.presenters.catalogue import card_url, gear_summary, spell_summary
-from campaigns.presenters.markdown import render_markdown
 from rules.gear import Gear
 from rules.homebrew.library import built_in_gear, built_in_spells
 from tests.table import text_of

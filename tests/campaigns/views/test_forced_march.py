@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaigns import history
+from campaigns.core.storage import history
 from campaigns.presenters.travel import walk_link
 from rules.actions.places import SaveMap
 from rules.actions.time import Group, SetClock, Spend, Wait

@@ -10,8 +10,9 @@ from campaigns import models, pictures
 from campaigns.archive import format
 from campaigns.archive.deleting import delete_campaign
 from campaigns.archive.importing import import_campaign
-from campaigns.services import play, swaps
-from campaigns.services.store import Submission
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission
+from campaigns.services import swaps
 from campaigns.services.vtt_walls import spare_walls
 from rules.actions.places import DeleteMap
 from rules.actions.time import Wait

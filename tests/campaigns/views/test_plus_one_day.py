@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from campaigns import history
+from campaigns.core.storage import history
 from rules.actions.correction import Correct
 from rules.actions.registry import load_action
 from rules.actions.time import Enter, Group, Spend, Wait

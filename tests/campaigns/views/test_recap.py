@@ -3,8 +3,8 @@ import re
 import pytest
 
 from campaigns import models
+from campaigns.core.commit import play
 from campaigns.presenters.chronicle import reading
-from campaigns.services import play
 from rules.actions.correction import Correct
 from rules.actions.foes import Foes
 from rules.actions.health import Hit, Treat

@@ -1,4 +1,4 @@
-from campaigns.services import play
+from campaigns.core.commit import play
 from rules.actions.health import Hit
 from rules.actions.roster import SetOptions
 from rules.actions.time import Wait

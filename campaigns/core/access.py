@@ -1,0 +1,119 @@
+"""Fetches a thing and checks who is asking, in one call. To outsiders, nothing exists."""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import TypeVar
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django_htmx.middleware import HtmxDetails
+
+from campaigns.core.scene import Scene
+from campaigns.models import Campaign, Character, Map, Membership, User
+
+Found = TypeVar("Found")
+_GM = Membership.Role.GM
+_WATCHERS = Character.objects.values_list(
+    "campaign__revision", "player", "campaign__memberships__user", "campaign__memberships__role"
+)
+"""A row for each member of a character's campaign."""
+
+
+class Request(HttpRequest):
+    """A request that has passed `login_required`."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def campaign_as_gm(request: Request, campaign_id: str) -> Campaign:
+    campaigns = Campaign.objects.select_related("ruleset").filter(
+        pk=campaign_id, memberships__user=request.user.pk, memberships__role=_GM
+    )
+    return _one(campaigns)
+
+
+def scene_as_gm(request: Request, campaign_id: str, map_id: str = "") -> Scene:
+    scene = Scene(campaign_as_gm(request, campaign_id), map_id)
+    if map_id and not scene.map:
+        raise Http404
+    return scene
+
+
+def revision_as_gm(request: Request, campaign_id: str) -> int:
+    return _one(_gm_membership(request, campaign_id).values_list("campaign__revision", flat=True))
+
+
+def is_gm_of(request: Request, campaign_id: str) -> bool:
+    return _gm_membership(request, campaign_id).exists()
+
+
+def check_gm(request: Request, campaign_id: str, map_id: str = "") -> None:
+    """As `scene_as_gm`, for a caller that reads the campaign later."""
+    if not is_gm_of(request, campaign_id):
+        raise Http404
+    if map_id and not Map.objects.filter(campaign=campaign_id, pk=map_id).exists():
+        raise Http404
+
+
+def campaign_as_member(request: Request, campaign_id: str) -> Membership:
+    memberships = Membership.objects.select_related("campaign__ruleset")
+    return get_object_or_404(memberships, campaign=campaign_id, user=request.user)
+
+
+def character_as_player(request: Request, character_id: str) -> Character:
+    """A character, for its player or a GM who is looking over their shoulder."""
+    row = _one(Character.objects.select_related("campaign__ruleset").filter(pk=character_id))
+    if row.player_id != request.user.pk:
+        check_gm(request, row.campaign_id)
+    return row
+
+
+def revision_as_player(request: Request, character_id: str) -> int:
+    # As `character_as_player` decides it, with the least for the ORM to build on every poll.
+    for revision, player, member, role in _WATCHERS.filter(pk=character_id):
+        if request.user.pk == player or (request.user.pk == member and role == _GM):
+            return revision
+    raise Http404
+
+
+def campaign_on_screen(token: str) -> Campaign:
+    """For whoever has the link to its table's screen, signed in or not."""
+    return _one(Campaign.objects.select_related("ruleset").filter(screen_token=token))
+
+
+def map_as_viewer(request: Request, map_id: str) -> Map:
+    member = Membership.objects.filter(campaign=OuterRef("campaign"), user=request.user)
+    allowed = Q(Exists(member.filter(role=_GM))) | Q(Exists(member), shared=True)
+    return get_object_or_404(Map, allowed, pk=map_id)
+
+
+def _gm_membership(request: Request, campaign_id: str) -> QuerySet[Membership]:
+    return Membership.objects.filter(campaign=campaign_id, user=request.user.pk, role=_GM)
+
+
+def _one(rows: Iterable[Found]) -> Found:
+    for row in rows:
+        return row
+    raise Http404
+
+
+SheetPage = Callable[[Request, str], HttpResponse]
+
+
+def or_waiting(page: SheetPage) -> Callable[..., HttpResponse]:
+    """Sends the player of a character whose creation was undone to wait for it, or another."""
+
+    @wraps(page)
+    def guarded(request: Request, character_id: str) -> HttpResponse:
+        try:
+            return page(request, character_id)
+        except Http404:
+            theirs = Character.with_undone.filter(player=request.user)
+            undone = theirs.filter(pk=character_id, in_play=False).first()
+            if not undone:
+                raise
+            return redirect("waiting", undone.campaign_id)
+
+    return guarded

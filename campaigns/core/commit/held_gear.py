@@ -1,0 +1,75 @@
+"""The gear in a game, set beside what the catalogue now says of it."""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from msgspec import structs
+
+from campaigns import models
+from campaigns.core.scene import Scene
+from rules.actions.gear import refit
+from rules.dice.cup import Cup
+from rules.engine.game import Game
+from rules.engine.state import World
+from rules.errors import RuleError
+from rules.gear import Gear
+from rules.ruleset import Ruleset
+
+
+class Refitted(NamedTuple):
+    world: World
+    names: list[str]
+    """The names of the items that changed."""
+
+
+def carried(row: models.Gear) -> Gear:
+    """As a character holds it. Its prose stays in the catalogue."""
+    return structs.replace(row.rules, description="", source="")
+
+
+def artifacts_in(campaign: models.Campaign) -> QuerySet[models.Gear]:
+    return campaign.gear.filter(strength__gt=0, taken_in="")
+
+
+def is_outdated(world: World, row: models.Gear) -> bool:
+    """Whether the game has a copy of the item that differs from the catalogue's."""
+    return bool(_versions_in(world).get(row.pk, set()) - {carried(row)})
+
+
+def refitted(world: World, rules: Ruleset) -> Refitted:
+    """Returns the world with all its homebrew gear as the catalogue has it."""
+    names = []
+    rows = models.Gear.objects.filter(pk__in=_versions_in(world), built_in=None)
+    for row in rows.order_by("name", "pk"):
+        if not is_outdated(world, row):
+            continue
+        game = Game(world.copy(), rules, Cup({}, lambda *_: 1))
+        # A campaign with no room for another source must still be able to play on.
+        with suppress(RuleError):
+            refit(game, row.pk, carried(row))
+            world = game.world
+            names.append(row.name)
+    return Refitted(world, names)
+
+
+class _RefittedScene(Scene):
+    @cached_property
+    def world(self) -> World:
+        return refitted(super().world, self.rules).world
+
+
+def for_next_action(scene: Scene) -> Scene:
+    """A new action ends a redo and lets in the gear that waited, so its preview has that gear."""
+    is_waiting = scene.undone_entry and not scene.owed and refitted(scene.world, scene.rules).names
+    return _RefittedScene(scene.campaign, scene.map_id) if is_waiting else scene
+
+
+def _versions_in(world: World) -> dict[str, set[Gear]]:
+    held = [(item.key, item.gear) for character in world.everyone for item in character.gear]
+    lying = [(z.artifact.key, z.artifact.gear) for z in world.zones.values() if z.artifact]
+    versions: dict[str, set[Gear]] = {}
+    for key, gear in (*held, *lying):
+        versions.setdefault(key, set()).add(gear)
+    return versions

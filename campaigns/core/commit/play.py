@@ -1,0 +1,311 @@
+"""Game actions: playing, answering, amending, undoing and redoing them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import msgspec
+
+from campaigns import models
+from campaigns.core.commit import late_gear, versions
+from campaigns.core.commit.store import (
+    Submission,
+    attempted,
+    changing_once,
+    check_playable,
+    record_patches,
+)
+from campaigns.core.scene import Scene, action_of, patch_of, rules_at, stops_of, world_before
+from campaigns.core.storage.rows import write
+from campaigns.player_requests import note_undone
+from campaigns.requested import close_requests
+from campaigns.services import passages, swaps
+from rules.actions import Action
+from rules.actions.places import RevealZone, ShareMap
+from rules.actions.walls import ShowWalls
+from rules.dice.answers import add_bonus
+from rules.dice.cup import Cup, Roll, Typed
+from rules.dice.expressions import Dice
+from rules.engine import play as engine
+from rules.engine.events import Event
+from rules.engine.patch import Patch, difference, patched
+from rules.engine.state import World
+from rules.engine.stored_events import event_data
+from rules.errors import RuleError
+
+Showing = RevealZone | ShareMap | ShowWalls
+MOVED_ON = "The game has moved on since this was shown, so nothing was changed."
+TOO_LATE = "That roll is no longer owed: somebody answered first, or the GM took it back."
+
+
+@dataclass(frozen=True)
+class Answer:
+    roll: Roll
+    bonus: Dice | None = None
+    """None leaves the roll's bonus as it is."""
+
+
+@dataclass(frozen=True)
+class _Played:
+    """An entry that has been played, and all that is to be written for it."""
+
+    entry: models.Entry
+    world: World
+    before: Patch
+    after: Patch
+    events: list[models.Event]
+
+
+@attempted
+def perform(submission: Submission, action: Action, *, hurried: bool = False) -> models.Entry:
+    scene = submission.scene
+    campaign = scene.campaign
+    if scene.owed and isinstance(action, Showing):
+        return _slip_beneath(submission, action)
+    refuse_if_owed(scene)
+    ends_redo = bool(scene.undone_entry)
+    late = late_gear.due(scene, scene.last_entry if ends_redo else None, scene.world)
+    entry = _new_entry(submission, action, campaign.cursor + 1, late.world)
+    if hurried:
+        _hurry(entry)
+        entry.open_rolls = False
+    played = _play(submission, entry, late.world)
+    with changing_once(submission):
+        _forget_undone(scene)
+        late_gear.join(scene, scene.last_entry, scene.world, late)
+        campaign.cursor += 1
+        close_requests(scene, action, entry.pk)
+        write(campaign, played.after)
+        versions.fit_tables(campaign, played.world, entry.version_id)
+        _store(played)
+        if ends_redo or len(played.world.zones) < len(scene.world.zones):
+            # A change of ruleset has to come first, since a source needs one of its levels.
+            late_gear.catch_up(scene, entry, played.world)
+    return entry
+
+
+def _forget_undone(scene: Scene) -> None:
+    """Other entries will take their numbers, so what names one of those moves back."""
+    if not scene.undone_entry:
+        return
+    campaign, last = scene.campaign, scene.campaign.cursor
+    forgotten = campaign.entries.filter(number__gt=last)
+    swaps.discard_pictures_of(forgotten)
+    forgotten.delete()
+    passages.move_back(campaign, last)
+    _undevelop_beyond(campaign, last)
+
+
+def _undevelop_beyond(campaign: models.Campaign, last: int) -> None:
+    """The GM developed a film badge for what the entries held then, and not for what they will."""
+    developed = models.Character.with_undone.filter(campaign=campaign, developed__gt=last)
+    developed.update(developed=last)
+
+
+def _new_entry(submission: Submission, action: Action, number: int, start: World) -> models.Entry:
+    campaign = submission.scene.campaign
+    return models.Entry(
+        campaign=campaign,
+        number=number,
+        version_id=submission.scene.version_id,
+        author=submission.user,
+        action=msgspec.to_builtins(action),
+        started=start.campaign.clock,
+        typed=_typed_dice(campaign),
+        open_rolls=campaign.dice == campaign.Dice.PLAYERS and not campaign.rolls_in_secret,
+        discreet=campaign.hidden,
+    )
+
+
+def _slip_beneath(submission: Submission, action: Showing) -> models.Entry:
+    """What players are shown changes no result, so it need not wait for dice. It goes into the
+    journal before the paused action, which is then played again."""
+    scene = submission.scene
+    campaign = scene.campaign
+    paused = campaign.entries.get(number=campaign.cursor)
+    if action.id in paused.after["zones"] | paused.after["maps"]:
+        refuse_if_owed(scene)
+    start = world_before(scene.world, paused)
+    beneath = _play(submission, _new_entry(submission, action, paused.number, start), start)
+    paused.number += 1
+    again = _play(submission, paused, beneath.world)
+    change = difference(scene.world, again.world)
+    with changing_once(submission):
+        passages.move_on(campaign, campaign.cursor)
+        campaign.cursor += 1
+        paused.events.all().delete()
+        write(campaign, change)
+        # In this order, since the paused entry has to give up its number.
+        _store(again)
+        _store(beneath)
+    return beneath.entry
+
+
+def refuse_if_owed(scene: Scene) -> None:
+    if scene.owed:
+        raise RuleError("Dice are still owed. Roll them, or undo, before anything else.")
+
+
+@attempted
+def answer(
+    submission: Submission, entry_id: str, answers: Mapping[str, Answer], *, hurried: bool = False
+) -> list[str]:
+    """Give owed dice. Returns the ids of any that somebody else had answered first."""
+    scene = submission.scene
+    owed = {ask.id for ask in scene.owed} if _is_last(scene, entry_id) else set()
+    if not owed & answers.keys():
+        raise RuleError(TOO_LATE)
+    entry = last_entry(scene, entry_id)
+    for key in sorted(owed & answers.keys()):
+        _record(submission, entry, key, answers[key])
+    if hurried:
+        _hurry(entry)
+    _replay(submission, entry)
+    return sorted(answers.keys() - owed)
+
+
+@attempted
+def retype(submission: Submission, entry_id: str, key: str, was: str, new: Answer) -> None:
+    """Change one roll of the last action, provided that it still shows `was`."""
+    entry = last_entry(submission.scene, entry_id)
+    if fingerprint(msgspec.convert(entry.rolls.get(key, {}), Roll)) != was:
+        raise RuleError("That roll has been changed since this form was opened.")
+    _record(submission, entry, key, new)
+    _replay(submission, entry)
+
+
+def fingerprint(roll: Roll) -> str:
+    total = "" if roll.total is None else f"={roll.total}"
+    return f"{roll.faces}{roll.bonus}{roll.edge}{total}"
+
+
+@attempted
+def amend(submission: Submission, entry_id: str, action: Action) -> None:
+    """Play the last action again with other inputs and the same dice."""
+    entry = last_entry(submission.scene, entry_id)
+    entry.action = msgspec.to_builtins(action)
+    _replay(submission, entry)
+
+
+@attempted
+def stop_here(submission: Submission, entry_id: str) -> None:
+    """Let a paused action end at this instant, once its owed dice are in."""
+    entry = last_entry(submission.scene, entry_id)
+    if not entry.owed:
+        raise RuleError(MOVED_ON)
+    with changing_once(submission) as scene:
+        entry.stop_at = scene.campaign.clock
+        entry.save(update_fields=["stop_at"])
+
+
+@attempted
+def undo(submission: Submission, entry_id: str) -> models.Entry:
+    entry = last_entry(submission.scene, entry_id)
+    _restore(submission, entry, undone=True)
+    return entry
+
+
+@attempted
+def redo(submission: Submission, entry_id: str) -> models.Entry:
+    entry = submission.scene.undone_entry
+    if not entry or entry.pk != entry_id:
+        raise RuleError(MOVED_ON)
+    _restore(submission, entry, undone=False)
+    return entry
+
+
+def _typed_dice(campaign: models.Campaign) -> Typed:
+    if campaign.dice == models.Campaign.Dice.APP or campaign.rolls_in_secret:
+        return "none"
+    return "all" if campaign.type_all else "saves"
+
+
+def _hurry(entry: models.Entry) -> None:
+    """The app rolls what is left of it, and only a player character's death stops it."""
+    entry.hurried, entry.typed, entry.stop_at = True, "none", None
+
+
+def _is_last(scene: Scene, entry_id: str) -> bool:
+    return scene.last_entry is not None and scene.last_entry.pk == entry_id
+
+
+def last_entry(scene: Scene, entry_id: str) -> models.Entry:
+    if not _is_last(scene, entry_id):
+        raise RuleError(MOVED_ON)
+    return models.Entry.objects.get(pk=entry_id)
+
+
+def _record(submission: Submission, entry: models.Entry, key: str, given: Answer) -> None:
+    roll, old = given.roll, msgspec.convert(entry.rolls.get(key, {}), Roll)
+    if given.bonus is None:
+        roll.bonus, roll.bonus_dice = old.bonus, old.bonus_dice
+    else:
+        add_bonus(roll, key.partition(".")[0], given.bonus, submission.roller)
+    entry.rolls[key] = msgspec.to_builtins(roll)
+
+
+def _restore(submission: Submission, entry: models.Entry, *, undone: bool) -> None:
+    scene = submission.scene
+    patch = patch_of(entry, "before" if undone else "after")
+    world = patched(scene.world, patch)
+    with changing_once(submission):
+        versions.cross(scene, entry, world, submission.user, undone=undone)
+        note_undone(scene.rows.values(), entry.pk, undone=undone)
+        write(scene.campaign, patch)
+        swaps.trade_for(entry)
+        scene.campaign.cursor += -1 if undone else 1
+        entry.undone = undone
+        entry.save(update_fields=["undone", "other_version"])
+        if not undone:
+            late_gear.catch_up(scene, entry, world)
+
+
+def _replay(submission: Submission, entry: models.Entry) -> None:
+    scene = submission.scene
+    played = _play(submission, entry, world_before(scene.world, entry))
+    change = difference(scene.world, played.world)
+    with changing_once(submission):
+        _forget_undone(scene)
+        _undevelop_beyond(scene.campaign, entry.number - 1)
+        entry.events.all().delete()
+        write(scene.campaign, change)
+        versions.fit_tables(scene.campaign, played.world, entry.version_id)
+        _store(played)
+        late_gear.catch_up(scene, entry, played.world)
+
+
+def _play(submission: Submission, entry: models.Entry, start: World) -> _Played:
+    """The long work, which writes nothing."""
+    scene = submission.scene
+    rolls = msgspec.convert(entry.rolls, dict[str, Roll])
+    cup = Cup(rolls, submission.roller, msgspec.convert(entry.typed, Typed))
+    rules = rules_at(entry.version_id)
+    outcome = engine.play(start, rules, action_of(entry), cup, stops_of(entry))
+    end = outcome.world
+    check_playable(end, rules, scene.past_rules())
+    entry.rolls = msgspec.to_builtins(rolls)
+    entry.owed = msgspec.to_builtins(outcome.owed)
+    entry.ledger = msgspec.to_builtins(outcome.ledger)
+    entry.ended, entry.left = end.campaign.clock, end.campaign.left
+    entry.event_count, entry.played = len(outcome.events), scene.campaign.revision + 1
+    rows = [_event_row(entry, position, event) for position, event in enumerate(outcome.events)]
+    return _Played(entry, end, difference(end, start), difference(start, end), rows)
+
+
+def _store(played: _Played) -> None:
+    record_patches(played.entry, played.before, played.after)
+    played.entry.save()
+    models.Event.objects.bulk_create(played.events)
+
+
+def _event_row(entry: models.Entry, position: int, event: Event) -> models.Event:
+    return models.Event(
+        entry_id=entry.pk,
+        position=position,
+        character_id=event.who,
+        at=event.at,
+        kind=event.kind,
+        data=event_data(event),
+        felt=event.felt,
+        folded=event.folded,
+        numbers=event.numbers,
+    )

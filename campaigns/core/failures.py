@@ -1,0 +1,78 @@
+"""Gives plain answers to failures that can befall any page."""
+
+import errno
+import logging
+import sys
+from http import HTTPStatus
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views import defaults
+
+# Either can come after a commit as well as before one, so they promise neither.
+BUSY = "The database is busy or out of reach. Try again: a repeat counts only once."
+DISK_FULL = "The disk of the computer that runs Radsite is full. Free some space, then try again."
+TOO_LONG = "That form holds more than Radsite takes at once, so nothing was changed."
+LEAST_ROOM = 2**20
+_NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
+_POSTGRESQL_DISK_FULL = "53100"
+
+
+def failure(cause: str, status: int) -> HttpResponse:
+    response = render(None, "core/failure.html", {"cause": cause}, status=status)
+    response["Radsite-Failure"] = cause
+    return response
+
+
+def explained(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    if is_disk_full(error):
+        response = failure(DISK_FULL, HTTPStatus.INSUFFICIENT_STORAGE)
+    elif isinstance(error, OperationalError):
+        response = failure(BUSY, HTTPStatus.SERVICE_UNAVAILABLE)
+    else:
+        return None
+    logging.getLogger("django.request").error("%s: %s", request.path, error)
+    return response
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Answers for what fails outside a view, such as storing an upload or a sign-in."""
+    return explained(request, sys.exception()) or defaults.server_error(request)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
+        return failure(TOO_LONG, HTTPStatus.BAD_REQUEST)
+    return defaults.bad_request(request, exception)
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    # Clearing up after a full disk can fail too, so the errors behind this one count.
+    while error:
+        sqlite_code = getattr(error, "sqlite_errorname", "")
+        if (
+            (isinstance(error, OSError) and error.errno in _NO_SPACE)
+            or getattr(error, "sqlstate", "") == _POSTGRESQL_DISK_FULL
+            or sqlite_code == "SQLITE_FULL"
+            # This is all that SQLite says when it has no room for its shared memory.
+            or (sqlite_code.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")) and not has_room())
+        ):
+            return True
+        error = error.__cause__ or error.__context__
+    return False
+
+
+def has_room() -> bool:
+    """Tests for room by writing, since a quota does not show in a disk's free space."""
+    try:
+        for folder in {settings.DATA_DIR, Path(settings.MEDIA_ROOT).parent}:
+            with TemporaryFile(dir=folder) as probe:
+                probe.write(bytes(LEAST_ROOM))
+    except OSError as error:
+        return error.errno not in _NO_SPACE
+    return True

@@ -1,0 +1,292 @@
+"""The dashboard's forms. Each turns what was typed into one call of a service."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django import forms
+from django.http import QueryDict
+
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.fields import Select
+from campaigns.core.presenters import cautions, odds
+from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.figures import Shape
+from campaigns.core.presenters.previews import Row
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
+from campaigns.models import random_id
+from rules.actions import Action
+from rules.engine.rehearsal import Rehearsal, rehearse
+from rules.engine.state import Character
+from rules.errors import RuleError
+
+NOT_HERE = "That character is not in this campaign, or can no longer take part."
+NOT_ON_OFFER = "That choice is no longer on offer. Choose again."
+
+
+@dataclass(frozen=True)
+class Preview:
+    rows: Sequence[Row] = ()
+    warnings: Iterable[str] = ()
+    hint: str = ""
+    heard: str = ""
+    """Marks the cautions among its warnings."""
+
+    @property
+    def worst(self) -> Row | None:
+        """The row that gives the verdict."""
+        return max(self.rows, key=lambda row: row.prospect.rank, default=None)
+
+    @property
+    def worst_off(self) -> str:
+        """Whom the verdict is for, unless it is the same for all."""
+        worst = self.worst
+        if not worst:
+            return ""
+        alike = [row for row in self.rows if row.prospect.gist == worst.prospect.gist]
+        if len(alike) == len(self.rows):
+            return ""
+        return named(character for row in alike for character in row.characters)
+
+
+class Command(forms.Form):
+    """A form that is only ever posted, by a button."""
+
+    slug: ClassVar[str]
+    then: ClassVar[str | None] = None
+    """The tool to open once it is done: "" for the usual one, None to leave the panel alone."""
+    agree: ClassVar[str] = "Go on"
+    """The button that carries it out in spite of its cautions."""
+    initial: dict[str, Any]
+    key = forms.SlugField(
+        max_length=40,
+        widget=forms.HiddenInput,
+        error_messages={"required": "This form is incomplete. Reload the page."},
+    )
+
+    def __init__(self, scene: Scene, given: QueryDict, *, bound: bool) -> None:
+        sent = given.get("key", "") if bound else ""
+        self.token = sent if sent.isalnum() else random_id()
+        # Ids that are new with each form stop a refresh from carrying typed text across forms.
+        super().__init__(given if bound else None, auto_id=f"f{self.token}-%s", label_suffix="")
+        self.scene, self.given = scene, given
+        self.initial["key"] = self.token
+        self.prepare()
+        for field in self.fields.values():
+            # Django's own wording would show an id.
+            if "%(value)s" in str(field.error_messages.get("invalid_choice")):
+                field.error_messages["invalid_choice"] = NOT_ON_OFFER
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return True
+
+    def prepare(self) -> None:
+        """Fit the fields to the campaign."""
+
+    def action(self) -> Action | None:
+        """None if it changes nothing in the game."""
+        return None
+
+    def trial(self) -> Action | None:
+        """What its preview, odds and cautions are about."""
+        return self.action()
+
+    @cached_property
+    def rehearsal(self) -> Rehearsal:
+        play.refuse_if_owed(self.scene)
+        action = self.trial()
+        assert action
+        return rehearse(self.scene.world, self.scene.rules, action)
+
+    def cautions(self) -> list[str]:
+        """What the GM must have been shown before this is carried out."""
+        scene = self.scene
+        has_plans = any(character.plan for character in scene.world.everyone)
+        if not self.trial() or not has_plans or scene.owed:
+            return []
+        rounds = self.rehearsal.world.campaign.clock - scene.clock
+        upsets = cautions.upsets(scene, self.rehearsal.events)
+        return upsets + cautions.meanwhile(scene, self.rehearsal, rounds)
+
+    def unheard(self) -> list[str]:
+        """All its cautions, if the page that sent it has not shown one of them."""
+        if "heard" not in self.given:
+            return []
+        found, heard = self.cautions(), " ".join(self.given.getlist("heard")).split()
+        return [] if set(cautions.marks(found).split()) <= set(heard) else found
+
+    def submit(self, submission: Submission) -> str | None:
+        """Carry it out. May return a message to show in place of the journal's summary."""
+        action = self.action()
+        if not action:
+            return "Nothing was changed."
+        play.perform(submission, action)
+        return None
+
+    def refuse(self, error: RuleError) -> None:
+        self.add_error(error.field if error.field in self.fields else None, str(error))
+
+    def carry(self, name: str) -> str:
+        """Keeps a value from the link that opened this form as a hidden field, and returns it.
+        In a template the field hides any attribute of the same name."""
+        value = self.given.get(name, "")
+        self.fields[name] = forms.CharField(widget=forms.HiddenInput, initial=value, required=False)
+        return value
+
+    @cached_property
+    def subject(self) -> Character:
+        """The one character whom the form is about."""
+        character = self.scene.world.characters.get(self.carry("character"))
+        if not character:
+            raise RuleError(NOT_HERE)
+        return character
+
+    @property
+    def active(self) -> list[Character]:
+        return [character for character in self.scene.world.party if character.active]
+
+    def keep_only(self, *names: str) -> None:
+        self.fields = {name: self.fields[name] for name in ("key", *names)}
+
+
+class Tool(Command):
+    """A form that the GM fills in, in the dashboard's panel."""
+
+    tab: ClassVar[str] = ""
+    html_id: ClassVar[str] = "tool"
+    back: ClassVar[str] = ""
+    """Where Cancel goes, if not to the usual tool."""
+    then: ClassVar[str | None] = ""
+    layout: str = "core/plain_tool.html"
+    live: ClassVar[bool] = False
+    """Whether it is drawn again, with a preview, as the GM types and as the game changes."""
+    has_odds: ClassVar[bool] = False
+    title: str
+    button: str = "Save"
+    prompt: ClassVar[str] = ""
+    """What stands in the place of its verdict until there is one."""
+    previewing = False
+
+    def __init__(self, scene: Scene, given: QueryDict, *, bound: bool) -> None:
+        super().__init__(scene, given, bound=bound)
+        for field in self.fields.values():
+            if type(field.widget) is forms.Select:
+                field.widget = Select(field.widget, scene.world.characters)
+
+    @classmethod
+    def tab_in(cls, scene: Scene) -> str:
+        return cls.tab
+
+    def follow(self) -> None:
+        """Before a preview, bring what was sent up to date with the game."""
+
+    def preview(self) -> Preview:
+        return Preview()
+
+    def odds(self) -> dict[str, Any]:
+        """For a valid form. It may be slow, so it is asked for apart from the preview."""
+        action = self.trial()
+        return {"report": odds.report(self.scene, action, self.at_risk)} if action else {}
+
+    @property
+    def at_risk(self) -> Collection[str]:
+        return [character.id for character in self.active]
+
+    @property
+    def drawing(self) -> str:
+        """A map to show in place of the GM's own."""
+        return ""
+
+    def shapes(self) -> list[Shape]:
+        """What to draw on the map, from as much of the form as is valid."""
+        return []
+
+    @property
+    def overlay(self) -> str:
+        if not self.is_bound or not self.scene.map:
+            return "[]"
+        self.is_valid()
+        return json.dumps(self.shapes())
+
+    @cached_property
+    def outcome(self) -> Preview:
+        if not self.is_bound:
+            return Preview()
+        if not self.is_valid():
+            errors = [e for found in self.errors.as_data().values() for e in found]
+            typos = [error.messages[0] for error in errors if error.code != "required"]
+            return Preview(warnings=typos[:1] if self.previewing else ())
+        shown = Preview()
+        try:
+            with odds.forecasting():
+                shown = self.preview()
+                found = self.cautions()
+                return replace(
+                    shown, warnings=[*found, *shown.warnings], heard=cautions.marks(found)
+                )
+        except RuleError as error:
+            return replace(shown, warnings=[str(error)])
+        return replace(shown, warnings=["The preview failed, and the fault has been logged."])
+
+
+class MechanicTool(Tool):
+    """A tool that only the mechanics that declare it have."""
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return cls in display_of(scene.rules).forms.tools
+
+
+class PartyTool(Tool):
+    """A tool that acts on whoever is ticked in the party's rows."""
+
+    html_id = "party-tool"
+    """The rows' boxes name this as their form."""
+    live = True
+    who = forms.MultipleChoiceField(
+        error_messages={"required": "Choose at least one character.", "invalid_choice": NOT_HERE}
+    )
+
+    def prepare(self) -> None:
+        set_choices(self, "who", [(character.id, character.name) for character in self.active])
+
+    def follow(self) -> None:
+        """Drop those who have died or left since they were ticked."""
+        ticked = self.given.getlist("who")
+        self.given.setlist("who", [c.id for c in self.active if c.id in ticked])
+
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        return tuple(self.cleaned_data["who"])
+
+    @property
+    def at_risk(self) -> Collection[str]:
+        return self.chosen
+
+    @property
+    def other_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name != "who"]
+
+
+class TargetTool(Tool):
+    """It has a button for each character, and a tap on one carries it out."""
+
+    button = ""
+    target = forms.ChoiceField(
+        error_messages={"invalid_choice": NOT_HERE, "required": "Tap one of the names."}
+    )
+
+    def offer(self, characters: Iterable[Character]) -> None:
+        self.targets = list(characters)
+        set_choices(self, "target", [(character.id, character.name) for character in self.targets])
+
+
+def set_choices(form: forms.BaseForm, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
+    field = form.fields[name]
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = list(choices)

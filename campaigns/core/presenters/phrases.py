@@ -1,0 +1,90 @@
+"""Text with severities in it, which a page colours and plain text spells out."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from rules.errors import RuleError
+from rules.ruleset import Ruleset
+from rules.units.clock import HOUR
+from rules.units.durations import parse_duration
+
+
+class Tag(NamedTuple):
+    text: str
+    tone: int
+
+
+class Die(NamedTuple):
+    """A roll as it fell, which the GM may be able to retype."""
+
+    text: str
+    roll: str
+
+
+class Verdict(NamedTuple):
+    text: str
+    good: bool
+
+
+class Working(NamedTuple):
+    """How a result came about. It is told after the result, and more quietly."""
+
+    parts: "Phrase"
+
+    @property
+    def text(self) -> str:
+        return f" ({plain(self.parts)})"
+
+
+class Reminder(NamedTuple):
+    """Something for the table to do. It has a line of its own, after the result."""
+
+    words: str
+
+    @property
+    def text(self) -> str:
+        return f" · {self.words}"
+
+
+Part = str | Tag | Die | Verdict | Working | Reminder
+Phrase = list[Part]
+
+
+def joined(phrases: Iterable[Phrase], separator: str) -> Phrase:
+    whole: Phrase = []
+    for phrase in filter(None, phrases):
+        if whole:
+            whole.append(separator)
+        whole += phrase
+    return whole
+
+
+def severity_tag(rules: Ruleset, key: str | None) -> Tag:
+    return Tag(rules.severity(key).name if key else "None", rules.tone(key))
+
+
+def level_tag(rules: Ruleset, key: str) -> Tag:
+    return Tag(rules.level(key).name, rules.level_tone(key))
+
+
+def plain(phrase: Phrase) -> str:
+    text = "".join(part if isinstance(part, str) else part.text for part in phrase)
+    # A reminder that stands alone has nothing to be set apart from.
+    return text.removeprefix(" · ").strip()
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def term(number: int) -> str:
+    """“+ 2” or “− 1”, to follow a die."""
+    return f"{'−' if number < 0 else '+'} {abs(number)}"
+
+
+def span_text(text: str) -> str:
+    """A bare number gains its unit. A preview may hold words that are not a time yet."""
+    with suppress(RuleError):
+        return str(parse_duration(text, HOUR))
+    return text

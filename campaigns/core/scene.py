@@ -1,0 +1,222 @@
+"""Everything that reads a campaign, short of deciding who may."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal
+
+import msgspec
+from django.db.models import Case, Q, QuerySet, When
+
+from campaigns import models
+from campaigns.core.labels import labelled
+from campaigns.core.storage.history import LIGHT_ENTRIES, newest_events
+from campaigns.core.storage.places import places_of
+from campaigns.core.storage.records import decode_patch, track_keys
+from campaigns.core.storage.rows import campaign_state_of, characters_of
+from campaigns.core.storage.tracks import Tracks
+from rules.actions import Action
+from rules.actions.registry import load_action
+from rules.dice.cup import D20S, Ask, Test
+from rules.engine.events import Alarm, Event
+from rules.engine.patch import Patch, patched
+from rules.engine.state import World
+from rules.engine.stops import EVERY_ALARM, Stops
+from rules.homebrew.library import BUILT_IN, load_ruleset
+from rules.mechanics.registry import mechanic_of
+from rules.ruleset import Ruleset
+from rules.space.places import Map
+from rules.space.surroundings import Surroundings
+
+BUILT_INS_FIRST = Case(
+    *(When(built_in=key, then=place) for place, key in enumerate(BUILT_IN)), default=len(BUILT_IN)
+).asc()
+
+
+def campaign_by_id(key: str) -> models.Campaign:
+    return models.Campaign.objects.select_related("ruleset").get(pk=key)
+
+
+@lru_cache(maxsize=64)
+def rules_at(version_id: str) -> Ruleset:
+    """Versions never change and their ids are never reused, so this cache cannot go stale."""
+    return load_ruleset(models.RulesetVersion.objects.get(pk=version_id).data)
+
+
+def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
+    """Those that a GM can start a campaign on: built-ins first."""
+    offered = Q(built_in__isnull=False) | Q(owner__is_superuser=True) | Q(owner=user)
+    # One whose owner's account is gone is still not for everyone.
+    if user.is_superuser:
+        offered |= Q(owner=None)
+    return models.Ruleset.objects.filter(offered).order_by(BUILT_INS_FIRST, "name")
+
+
+def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None = None) -> World:
+    """`rows` are its characters, if they have been read already."""
+    characters = characters_of(campaign, campaign.character_set.all() if rows is None else rows)
+    places = places_of(campaign)
+    board = dict(places.maps), dict(places.zones), dict(places.surveys)
+    walls = dict(places.walls), dict(places.doors)
+    return World(campaign_state_of(campaign), characters, *board, *walls)
+
+
+def action_of(entry: models.Entry) -> Action:
+    return load_action(entry.action)
+
+
+def stops_of(entry: models.Entry) -> Stops:
+    alarms: tuple[Alarm, ...] = ("death",) if entry.hurried else EVERY_ALARM
+    return Stops(entry.stop_at, alarms, entry.discreet, warnings=not entry.hurried)
+
+
+def patch_of(entry: models.Entry, side: Literal["before", "after"]) -> Patch:
+    """What undoes an entry, or what redoes it."""
+    tracks = Tracks()
+    record = getattr(entry, side)
+    tracks.load(entry.campaign_id, track_keys(record["characters"].values()))
+    return decode_patch(record, tracks, mechanic_of(rules_at(entry.version_id)).character_type)
+
+
+def world_before(world: World, entry: models.Entry) -> World:
+    """`world` is as the entry left it."""
+    return patched(world, patch_of(entry, "before"))
+
+
+def owed_by(entry: models.Entry | None) -> list[Ask]:
+    return msgspec.convert(entry.owed, list[Ask]) if entry else []
+
+
+def asked_of_players(entry: models.Entry | None) -> list[Ask]:
+    is_open = entry and entry.open_rolls
+    return [ask for ask in owed_by(entry) if ask.purpose in D20S] if is_open else []
+
+
+def ask_behind(entry: models.Entry, roll: str) -> Ask | None:
+    """What was asked for, for a roll that an entry has made."""
+    events = entry.events.filter(Q(data__check__roll=roll) | Q(data__rolled__roll=roll))
+    data = events.values_list("data", flat=True).first()
+    if not data or roll not in entry.rolls:
+        return None
+    who, purpose, _ = roll.split(".")
+    if "check" in data:
+        return Ask(roll, who, purpose, "1d20", msgspec.convert(data["check"]["test"], Test))
+    return Ask(roll, who, purpose, data["rolled"]["dice"])
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A campaign as it stands, each part read at most once."""
+
+    campaign: models.Campaign
+    map_id: str = ""
+    """The map that the page's address names, if any."""
+
+    @property
+    def map(self) -> Map | None:
+        return self.world.maps.get(self.map_id)
+
+    @cached_property
+    def url(self) -> str:
+        return self.campaign.get_absolute_url() + (f"map/{self.map.id}/" if self.map else "")
+
+    @cached_property
+    def version_id(self) -> str:
+        return self.campaign.version_id
+
+    @cached_property
+    def rules(self) -> Ruleset:
+        return rules_at(self.version_id)
+
+    def past_rules(self) -> Iterator[Ruleset]:
+        """Every version that the journal was played under, read only if it is asked for."""
+        versions = self.campaign.entries.values_list("version", flat=True).distinct()
+        yield from map(rules_at, versions)
+
+    @cached_property
+    def world(self) -> World:
+        return world_of(self.campaign, self.rows.values())
+
+    @cached_property
+    def around(self) -> Surroundings:
+        return Surroundings(self.world, self.rules)
+
+    @cached_property
+    def has_spells(self) -> bool:
+        return models.Campaign.spells.through.objects.filter(campaign=self.campaign.pk).exists()
+
+    @property
+    def clock(self) -> int:
+        return self.world.campaign.clock
+
+    @cached_property
+    def rows(self) -> dict[str, models.Character]:
+        """Each character's row, with what is outside the game: player, notes and diagnosis."""
+        return {row.pk: row for row in self.campaign.character_set.all()}
+
+    @cached_property
+    def map_rows(self) -> dict[str, models.Map]:
+        # Undone ones too, since players may be shown the world from before the last action.
+        rows = models.Map.with_undone.filter(campaign=self.campaign.pk) if self.world.maps else ()
+        return {row.pk: row for row in rows}
+
+    def row(self, key: str) -> models.Character:
+        return self.rows[key]
+
+    @cached_property
+    def _edge_of_journal(self) -> dict[int, models.Entry]:
+        cursor = self.campaign.cursor
+        entries = LIGHT_ENTRIES.filter(campaign=self.campaign.pk, number__in=(cursor, cursor + 1))
+        return {entry.number: entry for entry in entries}
+
+    @property
+    def last_entry(self) -> models.Entry | None:
+        return self._edge_of_journal.get(self.campaign.cursor)
+
+    @cached_property
+    def crowded(self) -> set[str]:
+        """The ids of those who are in a crowd."""
+        return {key for key, character in self.world.characters.items() if character.crowd}
+
+    @cached_property
+    def last_events(self) -> list[Event]:
+        return newest_events(self.last_entry, self.crowded) if self.last_entry else []
+
+    @property
+    def undone_entry(self) -> models.Entry | None:
+        return self._edge_of_journal.get(self.campaign.cursor + 1)
+
+    @cached_property
+    def owed(self) -> list[Ask]:
+        return owed_by(self.last_entry)
+
+    @property
+    def asked_of_players(self) -> list[Ask]:
+        return asked_of_players(self.last_entry)
+
+    def name(self, key: str | None) -> str:
+        character = self.world.characters.get(key or "")
+        return character.name if character else ""
+
+
+class PartysScene(Scene):
+    """With the map that most of the party are on, if any of them are on one."""
+
+    @cached_property
+    def map(self) -> Map | None:
+        return next(iter(partys_maps(self.world)), None)
+
+
+def partys_maps(world: World) -> list[Map]:
+    """Those that the party are on, the most peopled first."""
+    counts = Counter(c.map for c in world.party if c.presence == "present" and c.map)
+    return [world.maps[key] for key, _ in counts.most_common()]
+
+
+def known_spells(row: models.Character) -> list[tuple[str, str]]:
+    # Most characters know none, and this is the cheaper query.
+    if not models.Character.spells.through.objects.filter(character=row.pk).exists():
+        return []
+    known = models.Spell.objects.filter(campaigns=row.campaign_id, casters=row.pk)
+    return labelled(models.Spell, list(known.values_list("id", "name")))

@@ -1,0 +1,103 @@
+"""Takes a posted form to its service, once."""
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.http import Http404, QueryDict
+
+from campaigns.core.access import Request
+from campaigns.core.commit.held_gear import for_next_action
+from campaigns.core.commit.store import RepeatError, Submission, attempted
+from campaigns.core.forms.tools import Command
+from campaigns.core.presenters.cautions import marks
+from campaigns.core.scene import Scene
+from campaigns.core.secrets import PlayersScene
+from campaigns.models import random_id
+from rules.errors import RuleError
+
+NOTHING_NEW = 204
+REFUSED = 422
+ALREADY_DONE = "Already done: the earlier tap went through, so this one was not counted."
+_NOT_CONTENT = {"csrfmiddlewaretoken", "journal_who", "journal_before", "heard"}
+
+
+@dataclass(frozen=True)
+class Result:
+    given: QueryDict
+    done: bool = False
+    message: str | None = None
+    refusal: RuleError | None = None
+    """From the rules, where the fields themselves were valid."""
+    cautions: list[str] = field(default_factory=list)
+    """Nothing was done, because the sender has yet to agree to these."""
+
+    def redrawn(self, scene: Scene, form_class: type[Command]) -> Command | None:
+        """The form as it was sent, with its errors, fitted to the game as it now is."""
+        if not form_class.offered(scene):
+            return None
+        try:
+            form = form_class(scene, self.given, bound=True)
+        except RuleError:
+            return None
+        if form.is_valid() and not self.cautions:
+            form.refuse(self.refusal or RuleError(self.message or ""))
+        return form
+
+
+def submit(
+    request: Request,
+    campaign_id: str,
+    form_class: type[Command],
+    *,
+    map_id: str = "",
+    player_of: str = "",
+) -> Result:
+    """`player_of` is the character from whose sheet the form was sent, if it is a player's."""
+    given = request.POST.copy()
+    given.update(request.GET)
+    if player_of:
+        given["character"] = player_of
+    submission = Submission(campaign_id, request.user, receipt_key(request, given), map_id=map_id)
+    try:
+        return _carry_out(submission, form_class, given, as_player=bool(player_of))
+    except RepeatError:
+        return Result(given, True, ALREADY_DONE)
+    except RuleError as error:
+        return Result(given, message=str(error), refusal=error)
+
+
+@attempted
+def _carry_out(
+    submission: Submission, form_class: type[Command], given: QueryDict, *, as_player: bool
+) -> Result:
+    """The form is read, checked and carried out against one state of the game."""
+    scene = submission.scene
+    scene = PlayersScene(scene.campaign) if as_player else for_next_action(scene)
+    if not form_class.offered(scene):
+        raise Http404
+    form = form_class(scene, given, bound=True)
+    if not form.is_valid():
+        return Result(given, message=str(next(iter(form.errors.values()))[0]))
+    if cautions := form.unheard():
+        return Result(given, cautions=cautions)
+    return Result(given, True, form.submit(submission))
+
+
+def question(request: Request, cautions: list[str], agree: str) -> dict[str, Any]:
+    """What it takes to send the same form again, with its cautions heard."""
+    sent = [(n, value) for n, values in request.POST.lists() for value in values]
+    fields = [(name, value) for name, value in sent if name not in _NOT_CONTENT]
+    return {
+        "cautions": cautions,
+        "agree": agree,
+        "url": request.get_full_path(),
+        "fields": [*fields, ("heard", marks(cautions))],
+    }
+
+
+def receipt_key(request: Request, given: QueryDict) -> str:
+    """The page's key and what was sent with it, so that only a true repeat is taken for one."""
+    content = sorted(item for item in given.lists() if item[0] not in _NOT_CONTENT)
+    sent = request.user.pk, request.path, content if given.get("key") else random_id()
+    return hashlib.sha256(repr(sent).encode()).hexdigest()[:32]
