@@ -17,7 +17,7 @@ from campaigns.core.presenters.previews import Prospect
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.presenters.wording import Narration, Wording
 from campaigns.core.scene import Scene
-from campaigns.forms.correction import CorrectForm
+from campaigns.party.corrections import CorrectForm
 from rules.actions import Action
 from rules.engine.damage import Blow
 from rules.engine.events import Event

@@ -8,7 +8,7 @@ from campaigns.core.presenters.previews import hit_preview
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.actions import Action
-from rules.actions.health import Hit, Treat
+from rules.actions.health import Hit
 from rules.dice.expressions import Dice
 from rules.engine.damage import Blow
 from rules.errors import RuleError
@@ -53,20 +53,3 @@ class HitForm(PartyTool):
             hits.check(self.scene.rules)
         dice, struck = self.cleaned_data["damage"], (c for c in self.active if c.id in self.chosen)
         return Preview(hit_preview(self.scene, struck, Blow(dice.low), Blow(dice.high)))
-
-
-class TreatForm(PartyTool):
-    slug, tab = "treat", "Treat"
-    title, button = "Treat or cure", "Treat"
-
-    def prepare(self) -> None:
-        super().prepare()
-        display = display_of(self.scene.rules).forms
-        self.layout, self.treatments = display.treat_layout, display.treat_fields(self.scene.rules)
-        self.fields.update(self.treatments)
-
-    def action(self) -> Action:
-        given = {name: value for name in self.treatments if (value := self.cleaned_data.get(name))}
-        if not given:
-            raise RuleError("Tick the cure, or type an amount to heal.", "points")
-        return Treat(self.chosen, **given)

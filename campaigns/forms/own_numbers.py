@@ -10,8 +10,8 @@ from django.http import QueryDict
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.tools import Command
 from campaigns.core.scene import Scene
-from campaigns.forms.stats import StatsForm, as_typed
 from campaigns.models import random_id
+from campaigns.party.stats_form import StatsForm, as_typed
 from campaigns.player_requests import PlayersStat, StatsRequest
 from campaigns.requested import standing_requests
 from campaigns.services import requests

@@ -5,8 +5,6 @@ from campaigns.core.registry import all_displays
 from campaigns.forms import (
     artifacts,
     casting,
-    characters,
-    correction,
     detonating,
     exposure,
     gear,
@@ -29,18 +27,20 @@ from campaigns.forms import (
     zone,
     zones,
 )
+from campaigns.party import corrections, forms
+from campaigns.party.corrections import DiagnoseCommand, NotesForm, TreatForm
 
 _FORMS: tuple[type[Command], ...] = (
     exposure.ExposeForm,
     tokens.WalkForm,
     health.HitForm,
     casting.CastForm,
-    health.TreatForm,
+    TreatForm,
     time.PassTimeForm,
     routes.RoutesForm,
     gear.GearForm,
     intakes.TakeInForm,
-    characters.AddCharacterForm,
+    forms.AddCharacterForm,
     monsters.MonsterForm,
     exposure.SplitForm,
     tokens.PlaceForm,
@@ -62,10 +62,10 @@ _FORMS: tuple[type[Command], ...] = (
     monsters.EditMonsterForm,
     monsters.AttackForm,
     intakes.PurgeCommand,
-    characters.EditCharacterForm,
-    characters.EditCrowdForm,
-    characters.PresenceCommand,
-    correction.CorrectForm,
+    forms.EditCharacterForm,
+    forms.EditCrowdForm,
+    forms.PresenceCommand,
+    corrections.CorrectForm,
     time.SetClockForm,
     time.WaitCommand,
     time.RestCommand,
@@ -101,8 +101,8 @@ _FORMS: tuple[type[Command], ...] = (
     passages.ChapterStartForm,
     passages.StoryNoteForm,
     passages.DeletePassageCommand,
-    secrets.NotesForm,
-    secrets.DiagnoseCommand,
+    NotesForm,
+    DiagnoseCommand,
     secrets.SecretRollsCommand,
 )
 

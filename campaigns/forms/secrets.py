@@ -5,40 +5,8 @@ from django import forms
 from campaigns.core.commit import play
 from campaigns.core.commit.settings import annotate, configure
 from campaigns.core.commit.store import Submission
-from campaigns.core.forms.editing import EditForm
-from campaigns.core.forms.tools import Command, Tool
+from campaigns.core.forms.tools import Command
 from rules.errors import RuleError
-
-LONGEST_NOTES = 10_000
-
-
-class NotesForm(EditForm, Tool):
-    slug = "notes"
-    notes = forms.CharField(
-        label="Private notes",
-        max_length=LONGEST_NOTES,
-        required=False,
-        widget=forms.Textarea({"rows": 6}),
-        help_text="Only GMs see these.",
-    )
-
-    def prepare(self) -> None:
-        self.title = f"Notes on {self.subject.name}"
-        self.start_from({"notes": self.scene.row(self.subject.id).notes})
-
-    def submit(self, submission: Submission) -> str:
-        annotate(submission, self.subject.id, notes=self.cleaned_data["notes"])
-        return "Notes saved."
-
-
-class DiagnoseCommand(Command):
-    slug = "diagnose"
-    on = forms.BooleanField(required=False)
-
-    def submit(self, submission: Submission) -> str:
-        on = self.cleaned_data["on"]
-        annotate(submission, self.subject.id, diagnosed=on)
-        return f"{self.subject.name}’s sheet shows {'everything' if on else 'only what they feel'}."
 
 
 class DevelopCommand(Command):

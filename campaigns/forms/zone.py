@@ -13,8 +13,8 @@ from campaigns.core.forms.chips import ChipGroup, level_chips
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
 from campaigns.core.forms.tools import Tool, set_choices
-from campaigns.forms.secrets import LONGEST_NOTES
 from campaigns.forms.zones import ZoneCommand
+from campaigns.party.corrections import LONGEST_NOTES
 from campaigns.presenters.zones import KINDS
 from campaigns.services.maps import save_zone
 from rules.actions import Action

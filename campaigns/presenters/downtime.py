@@ -10,7 +10,7 @@ from campaigns.core.presenters.crowds import gathered, name_of
 from campaigns.core.presenters.phrases import Phrase
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.presenters import conditions
+from campaigns.party import conditions
 from campaigns.presenters.chronicle.reading import Chronicle, of_entries
 from campaigns.presenters.results import story
 from rules.actions.time import Continue, DropPlans, PressOn, Spend, TurnBack, Wait

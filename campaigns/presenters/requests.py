@@ -12,6 +12,8 @@ from campaigns.core.presenters import cautions
 from campaigns.core.presenters.crowds import named
 from campaigns.core.scene import Scene, campaign_by_id
 from campaigns.core.secrets import PlayersScene
+from campaigns.party.forms import deaths
+from campaigns.party.journal import edits_text, stats_text
 from campaigns.player_requests import (
     CastRequest,
     Lapse,
@@ -21,8 +23,6 @@ from campaigns.player_requests import (
     UseRequest,
 )
 from campaigns.presenters.catalogue import card_url
-from campaigns.presenters.change_wordings import edits_text, stats_text
-from campaigns.presenters.fatal_edits import deaths
 from campaigns.presenters.marches import forced_march
 from campaigns.presenters.travel import WalkLink, walk_link
 from campaigns.presenters.zones import known_zones

@@ -2,6 +2,7 @@
 
 from django.urls import path
 
+from campaigns.party import views
 from campaigns.views import (
     archive,
     campaigns,
@@ -9,7 +10,6 @@ from campaigns.views import (
     dashboard,
     discord,
     maps,
-    party_import,
     people,
     screen,
     story,
@@ -34,7 +34,7 @@ urlpatterns = [
     path("discord/", discord.channel, name="discord"),
     path("discord/send/", discord.send, name="discord-send"),
     path("discord/posts/<slug:post_id>/", discord.post, name="discord-post"),
-    path("characters/import/", party_import.import_characters, name="import-characters"),
+    path("characters/import/", views.import_characters, name="import-characters"),
     path("settings/", campaigns.settings, name="settings"),
     path("ruleset/", campaigns.ruleset_change, name="ruleset-change"),
     path("waiting/", waiting.waiting, name="waiting"),

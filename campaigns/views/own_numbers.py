@@ -9,8 +9,8 @@ from campaigns.core.access import Request, character_as_player, or_waiting
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import REFUSED, submit
-from campaigns.forms.character_files import Reading, read_sent
 from campaigns.forms.own_numbers import OwnNumbersForm, as_filled_in
+from campaigns.party.character_files import Reading, read_sent
 from rules.errors import RuleError
 
 

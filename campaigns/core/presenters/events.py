@@ -12,7 +12,8 @@ from campaigns.core.presenters.wording import (
     told_alike,
 )
 from campaigns.core.registry import display_of
-from campaigns.presenters import change_wordings, spell_wordings
+from campaigns.party import journal
+from campaigns.presenters import spell_wordings
 from campaigns.presenters.marches import saves_in_brief, saves_text
 from rules.engine import events
 from rules.engine.events import Event
@@ -166,6 +167,6 @@ _WORDINGS: tuple[Wording[Any], ...] = (
     Wording(events.Purged, lambda _, e: [f"is purged of {listed(list(e.labels))}"]),
     told_alike(events.WornOff, lambda _, e: [f"{e.gear} wears off"]),
     *spell_wordings.WORDINGS,
-    *change_wordings.WORDINGS,
+    *journal.WORDINGS,
 )
 _COMMON = {wording.event: wording for wording in _WORDINGS}

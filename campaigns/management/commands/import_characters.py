@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from campaigns.core.commit.store import Submission, attempted
-from campaigns.forms.party_import import PartyImportForm, as_previewed
 from campaigns.management.base import find_campaign, plain_errors, read_file
+from campaigns.party.import_form import PartyImportForm, as_previewed
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
 from rules.importing.characters.draft import FoundCharacter

@@ -7,8 +7,8 @@ from django import forms
 from campaigns.core.forms.fields import ParsedField, WholeNumberField
 from campaigns.core.forms.tools import NOT_HERE, MechanicTool, set_choices
 from campaigns.core.presenters.phrases import span_text
-from campaigns.forms.correction import CorrectForm
 from campaigns.mechanics.grid.forms import GridForms
+from campaigns.party.corrections import CorrectForm
 from rules.actions import Action
 from rules.actions.correction import Course
 from rules.gear import Gear

@@ -6,7 +6,7 @@ from django.utils.text import capfirst
 from campaigns.core.displays import FormsDisplay
 from campaigns.core.forms.fields import ParsedField
 from campaigns.core.forms.tools import Tool
-from campaigns.forms.correction import CorrectForm
+from campaigns.party.corrections import CorrectForm
 from rules.gear import Gear
 from rules.mechanics.dose.count import read_removal
 from rules.mechanics.dose.ruleset import dose_rules

@@ -5,8 +5,8 @@ from django import forms
 
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.presenters.crowds import named
-from campaigns.forms.correction import CorrectForm
 from campaigns.mechanics.grid.forms import GridForms
+from campaigns.party.corrections import CorrectForm
 from rules.engine.state import Character
 from rules.gear import Gear
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter

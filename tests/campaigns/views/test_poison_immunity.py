@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.campaigns.views.test_party_import import accept, party, preview
+from tests.party.test_party_import import accept, party, preview
 from tests.table import Table, text_of
 
 

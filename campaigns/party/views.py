@@ -11,8 +11,8 @@ from campaigns.core.forms.tools import Command
 from campaigns.core.scene import Scene
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import REFUSED, submit
-from campaigns.forms.character_files import Reading, read_sent
-from campaigns.forms.party_import import PartyImportForm, as_previewed
+from campaigns.party.character_files import Reading, read_sent
+from campaigns.party.import_form import PartyImportForm, as_previewed
 
 
 @login_required
@@ -48,6 +48,6 @@ def _render(
         "pasted": request.POST.get("pasted", ""),
         "was_refused": was_refused,
     }
-    template = "characters/import.html" if form is None else "characters/preview.html"
+    template = "party/import.html" if form is None else "party/preview.html"
     is_refusal = was_refused or (form is None and reading.problems)
     return render(request, template, context, status=REFUSED if is_refusal else 200)

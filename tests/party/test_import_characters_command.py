@@ -5,7 +5,7 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from campaigns.forms.characters import AddCharacterForm
+from campaigns.party.forms import AddCharacterForm
 from rules.engine.state import StatBlock
 from rules.importing.characters.fields import EXHAUSTION, LABELS, LONGEST_NAME, RANGES
 from tests.character_files import beyond

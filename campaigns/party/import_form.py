@@ -14,8 +14,8 @@ from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import Command, set_choices
 from campaigns.core.presenters.crowds import gathered, name_of
 from campaigns.core.scene import Scene
-from campaigns.forms.stats import Box, StatsForm, as_typed, yes_or_no
 from campaigns.models import random_id
+from campaigns.party.stats_form import Box, StatsForm, as_typed, yes_or_no
 from rules.actions import Action
 from rules.actions.roster import (
     MOST_CHARACTERS,

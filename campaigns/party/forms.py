@@ -10,10 +10,10 @@ from campaigns.core.commit.store import Submission
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import Command, Tool
-from campaigns.core.presenters.crowds import name_of
+from campaigns.core.presenters.crowds import name_of, named
 from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
 from campaigns.models import random_id
-from campaigns.presenters.fatal_edits import deaths
 from rules.actions import Action
 from rules.actions.roster import (
     MOST_CHARACTERS,
@@ -25,6 +25,7 @@ from rules.actions.roster import (
     SetPresence,
 )
 from rules.engine.events import Presence
+from rules.engine.rehearsal import rehearse
 from rules.engine.state import Poison, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
@@ -35,7 +36,7 @@ POISON_CHOICES = [(key, key.title()) for key in get_args(Poison)]
 
 
 class AddCharacterForm(Tool):
-    slug, tab, layout = "add", "Add", "tools/character.html"
+    slug, tab, layout = "add", "Add", "party/character.html"
     title, button = "Add a character", "Add"
     then: ClassVar[str | None] = "add"
     name = forms.CharField(
@@ -184,3 +185,10 @@ class PresenceCommand(Command):
         if crowd := self.given.get("crowd"):
             return SetCrowdPresence(crowd, self.cleaned_data["presence"])
         return SetPresence(self.subject.id, self.cleaned_data["presence"])
+
+
+def deaths(scene: Scene, action: Action) -> list[str]:
+    """Names whom an action that takes no time would kill, from harm that they have already."""
+    after = rehearse(scene.world, scene.rules, action).world.characters
+    killed = [one for one in scene.world.everyone if not one.dead and after[one.id].dead]
+    return [f"With the harm already taken, this would kill {named(killed)}."] if killed else []

@@ -8,7 +8,7 @@ import msgspec
 from django import forms
 from django.http import QueryDict
 
-from campaigns.forms.characters import POISON_CHOICES, stat_fields
+from campaigns.party.forms import POISON_CHOICES, stat_fields
 from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.fields import written
 from rules.mechanics.registry import mechanic_of
