@@ -14,7 +14,7 @@ from campaigns.archive.format import LARGEST_UPLOAD
 from campaigns.core.bidi import isolated_html, without_isolates
 from campaigns.core.failures import explained, failure
 from campaigns.forms import archive
-from campaigns.pictures import MOST_BYTES
+from campaigns.maps.pictures import MOST_BYTES
 
 BODY_TO_COME = "radsite.body_to_come"
 """Marks the server's question whether to take in a large body. Status 100 says yes."""

@@ -8,10 +8,9 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from campaigns import pictures
 from campaigns.archive import parking
+from campaigns.maps import pictures, swaps
 from campaigns.models import Receipt
-from campaigns.services import swaps
 
 EVERY = timedelta(hours=6)
 RECEIPTS_LAST = timedelta(days=30)

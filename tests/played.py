@@ -2,12 +2,13 @@
 
 from PIL import Image
 
-from campaigns import models, pictures
+from campaigns import models
 from campaigns.core.commit import play
 from campaigns.core.commit.held_gear import carried
 from campaigns.core.commit.settings import annotate
 from campaigns.core.commit.store import Submission
 from campaigns.core.scene import Scene
+from campaigns.maps import pictures
 from campaigns.player_requests import CastRequest, RouteRequest, StatsRequest, WearRequest
 from campaigns.services import catalogue, passages, requests
 from campaigns.services.examples import load_example

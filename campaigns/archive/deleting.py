@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from campaigns import models
-from campaigns.services import swaps
+from campaigns.maps import swaps
 
 ENTRIES_AT_ONCE = 500
 

@@ -14,7 +14,7 @@ from campaigns.core.storage.history import with_events
 from campaigns.core.storage.records import Record, encode_character
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.storage.tracks import Tracks, unpack
-from campaigns.services.swaps import spare_of
+from campaigns.maps.swaps import spare_of
 
 
 def export_campaign(campaign_id: str, target: IO[bytes]) -> None:

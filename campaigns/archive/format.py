@@ -6,9 +6,9 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from msgspec import Meta, Struct, field
 
 from campaigns.core.storage.records import Record
+from campaigns.maps.walls.vtt import FloorPlan
 from campaigns.player_requests import MOST_REQUESTS, PlayerRequest
 from campaigns.services.passages import LONGEST_NOTE, MOST_PASSAGES
-from campaigns.services.vtt_walls import FloorPlan
 from rules.actions.walls import SpareKind
 from rules.dice.cup import Ask, Roll, Typed
 from rules.engine.ledger import Ledger

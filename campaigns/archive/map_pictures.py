@@ -7,10 +7,11 @@ from zipfile import ZipFile
 
 import msgspec
 
-from campaigns import models, pictures
+from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.reading import Archive, DamageError
-from campaigns.services.swaps import put_spare
+from campaigns.maps import pictures
+from campaigns.maps.swaps import put_spare
 
 Stored = dict[tuple[str, int | None], str]
 """It names the files that an import has made, by their map and the entry of any swap."""

@@ -12,8 +12,8 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from shapely.errors import ShapelyError
 
-from campaigns import pictures
 from campaigns.archive import format
+from campaigns.maps import pictures
 from rules.errors import RuleError
 
 LARGEST_NUMBER = 10**12

@@ -8,7 +8,8 @@ from campaigns.archive.decoding import Played
 from campaigns.core.commit.store import fair_roll
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
-from campaigns.presenters import maps, party, requests, sheet, spells
+from campaigns.maps import drawing
+from campaigns.presenters import party, requests, sheet, spells
 from campaigns.presenters.coming_up import coming_up
 from rules.actions.time import Wait
 from rules.dice.cup import Cup
@@ -47,7 +48,7 @@ def try_out(campaign: models.Campaign) -> None:
     for spell in scene.world.campaign.spells:
         spells.running(scene, spell)
     for drawn in scene.world.maps.values():
-        maps.for_gm(scene, drawn)
+        drawing.for_gm(scene, drawn)
     players = PlayersScene(scene.campaign)
     for character in players.world.party:
         sheet.sheet(players, scene.row(character.id))

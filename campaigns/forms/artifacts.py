@@ -7,14 +7,15 @@ from django import forms
 from campaigns.core.commit.held_gear import artifacts_in, carried
 from campaigns.core.forms.fields import NamedChoiceField, PointsField
 from campaigns.core.forms.tools import TargetTool, Tool
-from campaigns.core.presenters.cautions import off_the_map, out_of_reach
+from campaigns.core.presenters.cautions import out_of_reach
 from campaigns.core.presenters.figures import Shape, line
 from campaigns.core.presenters.phrases import Phrase
 from campaigns.forms.gear import ItemCommand
-from campaigns.forms.maps import MapCommand
-from campaigns.forms.zones import ZoneCommand
+from campaigns.maps.forms import MapCommand
+from campaigns.maps.travel.cautions import off_the_map
+from campaigns.maps.zones.forms import ZoneCommand
+from campaigns.maps.zones.presenters import zone_phrase
 from campaigns.models import random_id
-from campaigns.presenters.zones import zone_phrase
 from rules.actions import Action
 from rules.actions.gear import BoxArtifact, HandOver, PickUp, PlantArtifact, PutDown
 from rules.engine.belongings import lying_artifact

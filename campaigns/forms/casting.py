@@ -16,9 +16,9 @@ from campaigns.core.presenters import cautions, odds
 from campaigns.core.presenters.figures import Shape
 from campaigns.core.presenters.previews import exposure_preview
 from campaigns.core.scene import Scene
+from campaigns.maps.zones.presenters import source_name
 from campaigns.presenters import casting
 from campaigns.presenters.aiming import Aim
-from campaigns.presenters.zones import source_name
 from campaigns.services import spells
 from rules.actions.foes import Foes
 from rules.actions.spells import Cast

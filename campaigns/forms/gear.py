@@ -9,10 +9,10 @@ from campaigns.core.commit.held_gear import artifacts_in, carried
 from campaigns.core.forms.fields import NamedChoiceField, WholeNumberField
 from campaigns.core.forms.tools import NOT_HERE, Command, PartyTool, Tool, set_choices
 from campaigns.core.presenters.cautions import out_of_reach
+from campaigns.maps.zones.presenters import numbered
 from campaigns.models import Gear
 from campaigns.presenters.gear import item_text
 from campaigns.presenters.misfits import misfit_warning
-from campaigns.presenters.zones import numbered
 from rules.actions import Action
 from rules.actions.gear import DropGear, GiveGear, UseGear, WearGear
 from rules.engine.state import Character

@@ -5,28 +5,27 @@ from campaigns.core.registry import all_displays
 from campaigns.forms import (
     artifacts,
     casting,
-    detonating,
     exposure,
     gear,
     health,
     intakes,
-    maps,
     monsters,
     passages,
     requests,
     rolls,
-    routes,
     secrets,
     spells,
     stay_limit,
     time,
-    tokens,
     undo,
-    walls,
     warnings,
-    zone,
-    zones,
 )
+from campaigns.maps import forms as maps
+from campaigns.maps.travel import forms as tokens
+from campaigns.maps.travel import routes_form
+from campaigns.maps.walls import forms as walls
+from campaigns.maps.zones import detonate_form, edit_form
+from campaigns.maps.zones import forms as zones
 from campaigns.party import corrections, forms
 from campaigns.party.corrections import DiagnoseCommand, NotesForm, TreatForm
 
@@ -37,7 +36,7 @@ _FORMS: tuple[type[Command], ...] = (
     casting.CastForm,
     TreatForm,
     time.PassTimeForm,
-    routes.RoutesForm,
+    routes_form.RoutesForm,
     gear.GearForm,
     intakes.TakeInForm,
     forms.AddCharacterForm,
@@ -46,12 +45,12 @@ _FORMS: tuple[type[Command], ...] = (
     tokens.PlaceForm,
     zones.ZonesForm,
     walls.WallsForm,
-    detonating.DetonateForm,
+    detonate_form.DetonateForm,
     maps.MapForm,
     maps.ScaleForm,
     stay_limit.StayLimitForm,
     tokens.DragCommand,
-    zone.ZoneForm,
+    edit_form.ZoneForm,
     zones.SwitchZoneCommand,
     zones.DeleteZoneCommand,
     walls.DoorCommand,

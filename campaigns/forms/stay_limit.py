@@ -10,7 +10,7 @@ from campaigns.core.presenters import odds
 from campaigns.core.presenters.phrases import Phrase, Working
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.registry import display_of
-from campaigns.presenters.zones import source_name
+from campaigns.maps.zones.presenters import source_name
 from rules.actions import Action
 from rules.actions.time import Settle
 from rules.engine.state import World

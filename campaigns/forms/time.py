@@ -13,6 +13,7 @@ from campaigns.core.forms.fields import ParsedField, WholeNumberField
 from campaigns.core.forms.tools import Command, PartyTool, Preview, Tool, set_choices
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.previews import exposure_preview
+from campaigns.maps.travel.cautions import locked_out, unable_to_walk
 from rules.actions import Action
 from rules.actions.joining import JoinIn
 from rules.actions.time import (
@@ -146,7 +147,7 @@ class ContinueCommand(Command):
 
     def cautions(self) -> list[str]:
         exposed = cautions.in_radiation(self.scene, self.rehearsal, self.active)
-        return exposed + cautions.unable_to_walk(self.scene) + cautions.locked_out(self.scene)
+        return exposed + unable_to_walk(self.scene) + locked_out(self.scene)
 
 
 class RollTheRestCommand(ContinueCommand):

@@ -11,6 +11,7 @@ from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.tools import NOT_HERE, Command, Tool
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.titles import Telling, activity, title
+from campaigns.maps.travel.cautions import camping
 from campaigns.presenters.journal import entry_title
 from rules.actions import Action
 from rules.actions.roster import AddCharacter
@@ -103,5 +104,5 @@ def _held(action: Action) -> Action:
 
 def _camps(world: World, rules: Ruleset) -> list[str]:
     walks = (character.walk for character in world.everyone if character.walk)
-    found = (text for walk in walks for text in cautions.camping(walk, world, rules))
+    found = (text for walk in walks for text in camping(walk, world, rules))
     return list(dict.fromkeys(found))

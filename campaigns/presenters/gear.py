@@ -1,7 +1,7 @@
 """Carried gear, for the GM's cards and the player's sheet."""
 
 from campaigns.core.scene import Scene
-from campaigns.presenters.zones import numbered
+from campaigns.maps.zones.presenters import numbered
 from rules.engine.state import Character
 from rules.gear import Item
 from rules.space.places import Zone

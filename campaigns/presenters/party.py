@@ -11,10 +11,10 @@ from campaigns.core.presenters.figures import Gauge
 from campaigns.core.presenters.phrases import Phrase, Verdict
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
+from campaigns.maps.zones.presenters import zone_tag
 from campaigns.party import conditions
 from campaigns.presenters import gear, spells
 from campaigns.presenters.monsters import attack_text
-from campaigns.presenters.zones import zone_tag
 from rules.engine.state import Character
 from rules.odds.base import Budget
 from rules.space.hazards import all_parts_at

@@ -12,6 +12,9 @@ from campaigns.core.presenters import cautions
 from campaigns.core.presenters.crowds import named
 from campaigns.core.scene import Scene, campaign_by_id
 from campaigns.core.secrets import PlayersScene
+from campaigns.maps.travel.cautions import forced_march, of_walk
+from campaigns.maps.travel.links import WalkLink, walk_link
+from campaigns.maps.zones.presenters import known_zones
 from campaigns.party.forms import deaths
 from campaigns.party.journal import edits_text, stats_text
 from campaigns.player_requests import (
@@ -23,9 +26,6 @@ from campaigns.player_requests import (
     UseRequest,
 )
 from campaigns.presenters.catalogue import card_url
-from campaigns.presenters.marches import forced_march
-from campaigns.presenters.travel import WalkLink, walk_link
-from campaigns.presenters.zones import known_zones
 from rules.actions import Action
 from rules.actions.correction import changes_between
 from rules.actions.roster import EditStats
@@ -194,7 +194,7 @@ def cautions_of(scene: Scene, character: Character, action: Action) -> list[str]
         if isinstance(route, RouteRequest)
         if not requested.carries_out(scene, action, other, route)
     ]
-    return cautions.of_walk(scene, action) + overruled
+    return of_walk(scene, action) + overruled
 
 
 def deed(scene: Scene, character: Character, request: PlayerRequest) -> str:

@@ -14,7 +14,8 @@ from campaigns.core.presenters.phrases import Phrase
 from campaigns.core.registry import display_of
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
-from campaigns.presenters import gear, journal, maps, requests, spells
+from campaigns.maps import drawing
+from campaigns.presenters import gear, journal, requests, spells
 from campaigns.presenters.chains import chain_phrase, chains_of
 from campaigns.presenters.meter import Meter, meter_of, others_meter
 from campaigns.presenters.owing import Owing, owing_beside
@@ -115,7 +116,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         detection=spells.detection(scene, character, for_player=True),
         known=queries.known_spells(row) if character.active else [],
         requests=asked,
-        has_map=bool(maps.shared_maps(scene)),
+        has_map=bool(drawing.shared_maps(scene)),
         companions=secrets.as_they_look(
             scene.rules, [other for other in scene.world.party if other is not character]
         ),

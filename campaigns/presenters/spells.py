@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from campaigns.core.presenters.crowds import names_of
 from campaigns.core.presenters.phrases import Phrase, level_tag
 from campaigns.core.scene import Scene
-from campaigns.presenters.zones import numbered
+from campaigns.maps.zones.presenters import numbered
 from rules.engine.state import Character, Running
 from rules.space.detection import detect, needs_gms_word
 from rules.space.places import Zone

@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 from django.db import transaction
 
-from campaigns import models, pictures
+from campaigns import models
 from campaigns.core.commit import play
 from campaigns.core.commit.held_gear import carried
 from campaigns.core.commit.store import Submission
+from campaigns.maps import pictures, swaps
 from campaigns.models import Campaign, Ruleset, User, random_id
-from campaigns.services import swaps
 from campaigns.services.campaigns import create_campaign
 from rules.actions import Action
 from rules.actions.foes import Foes

@@ -10,10 +10,10 @@ from django.utils.safestring import SafeString
 
 from campaigns.core.caching import digest
 from campaigns.core.presenters.phrases import Part, Phrase, Reminder, Tag, Verdict, Working
+from campaigns.maps.travel.links import WalkLink
 from campaigns.models import Campaign, Character, User, random_id
 from campaigns.presenters import requests
 from campaigns.presenters.owing import Owing, owing_of
-from campaigns.presenters.travel import WalkLink
 
 register = template.Library()
 

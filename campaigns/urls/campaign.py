@@ -2,6 +2,7 @@
 
 from django.urls import path
 
+from campaigns.maps import views as maps
 from campaigns.party import views
 from campaigns.views import (
     archive,
@@ -9,7 +10,6 @@ from campaigns.views import (
     catalogue,
     dashboard,
     discord,
-    maps,
     people,
     screen,
     story,

@@ -3,7 +3,8 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from campaigns.views import accounts, archive_import, home, links, maps, owing, screen
+from campaigns.maps import views
+from campaigns.views import accounts, archive_import, home, links, owing, screen
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -15,7 +16,7 @@ urlpatterns = [
     ),
     path("example/<slug:name>/", home.example, name="example"),
     path("import/", archive_import.import_, name="import-campaign"),
-    path("picture/<slug:map_id>/<slug:version>/", maps.picture, name="picture"),
+    path("picture/<slug:map_id>/<slug:version>/", views.picture, name="picture"),
     path("login/", accounts.SignIn.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("sign-up/", accounts.sign_up, name="sign-up"),

@@ -14,13 +14,14 @@ from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.scene import Scene
 from campaigns.forms.rolls import AnswerForm
 from campaigns.forms.time import ContinueCommand
+from campaigns.maps import drawing
+from campaigns.maps.travel.links import planning_again
 from campaigns.models import random_id
-from campaigns.presenters import downtime, journal, maps, meter, news, party, requests, spells
+from campaigns.presenters import downtime, journal, meter, news, party, requests, spells
 from campaigns.presenters.coming_up import coming_up
 from campaigns.presenters.held_tables import held_text
 from campaigns.presenters.latecomers import latecomers
 from campaigns.presenters.staying import staying_text
-from campaigns.presenters.travel import planning_again
 from campaigns.views.dashboard_journal import journal_context
 from campaigns.views.dashboard_panel import fresh_tool, panel_context
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
@@ -61,8 +62,8 @@ def render_dashboard(
             "is_gm": True,
             "held": held_text(scene),
             "map": scene.map,
-            "other_maps": maps.by_name(m for m in scene.world.maps.values() if m != scene.map),
-            "drawing": maps.for_gm(scene, scene.map) if scene.map else "",
+            "other_maps": drawing.by_name(m for m in scene.world.maps.values() if m != scene.map),
+            "drawing": drawing.for_gm(scene, scene.map) if scene.map else "",
             "key": random_id(),
             "answers": answers if scene.owed else None,
             "board_url": scene.url,

@@ -14,10 +14,10 @@ from campaigns.core.access import Request, campaign_as_gm, campaign_on_screen
 from campaigns.core.polling import Drawn, poll_by_mark
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.snapshots import snapshot
+from campaigns.maps.views import picture_file
 from campaigns.models import Campaign, Map
 from campaigns.presenters import screen as presenter
 from campaigns.services import people
-from campaigns.views.maps import picture_file
 
 
 @never_cache

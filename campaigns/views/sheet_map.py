@@ -16,9 +16,10 @@ from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import REFUSED, submit
 from campaigns.forms.sheet import MAP_FORMS, RouteForm
+from campaigns.maps import drawing
 from campaigns.models import Character, random_id
 from campaigns.player_requests import RouteRequest
-from campaigns.presenters import maps, requests
+from campaigns.presenters import requests
 from campaigns.presenters.meter import meter_of, others_meter
 from campaigns.presenters.owing import owing_beside
 from campaigns.requested import standing_requests
@@ -103,7 +104,7 @@ def _draw(
 def _view(scene: PlayersScene, row: Character, asked: str) -> dict[str, Any]:
     """The map that was asked for, or else the one that the character is on."""
     character = scene.world.characters[row.pk]
-    shared = {game_map.id: game_map for game_map in maps.shared_maps(scene)}
+    shared = {game_map.id: game_map for game_map in drawing.shared_maps(scene)}
     wanted = (asked, character.map, *shared)
     game_map = next((shared[key] for key in wanted if key in shared), None)
     meter = meter_of(scene, character)
@@ -114,7 +115,7 @@ def _view(scene: PlayersScene, row: Character, asked: str) -> dict[str, Any]:
         "choices": [(other.id, other.name, other is game_map) for other in shared.values()],
         "map_id": game_map.id if game_map else "",
         "name": game_map.name if game_map else "",
-        "drawing": maps.for_player(scene, game_map, row.pk) if game_map else "",
+        "drawing": drawing.for_player(scene, game_map, row.pk) if game_map else "",
         "clock": format_clock(scene.clock),
         "meter": meter,
         "others_meter": [] if meter else others_meter(scene),

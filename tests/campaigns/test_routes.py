@@ -7,8 +7,8 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from campaigns.maps.pictures import path_of
 from campaigns.models import Link, Map, User
-from campaigns.pictures import path_of
 from campaigns.services import links, people
 from tests.table import Table
 

@@ -13,7 +13,7 @@ from psycopg.errors import DiskFull
 
 from campaigns.core import failures
 from campaigns.core.commit import play
-from campaigns.pictures import pipeline
+from campaigns.maps.pictures import pipeline
 from campaigns.views import archive
 from radsite import gateway
 from tests.pictures import png, upload

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from campaigns.pictures.screening import screen
+from campaigns.maps.pictures.screening import screen
 from rules.errors import RuleError
 from rules.importing.characters.reading import read_characters
 from rules.importing.rulesets.reading import read_tables

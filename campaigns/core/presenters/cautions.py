@@ -3,9 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
-
-from msgspec import structs
 
 from campaigns.core.caching import digest
 from campaigns.core.presenters.crowds import named
@@ -13,16 +10,11 @@ from campaigns.core.presenters.events import from_afar
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.presenters.marches import forced_march
-from rules.actions.time import Spend
 from rules.engine.events import CutShort, Event, Placed
-from rules.engine.rehearsal import Rehearsal, rehearse
+from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character, World
-from rules.mechanics.registry import mechanic_of
-from rules.ruleset import Ruleset
-from rules.space.obstacles import Obstacles, camps_in, can_reach, obstacles_on
-from rules.space.places import Map, Place, Point, Walk
-from rules.space.walking import path_ahead, plan_walk
+from rules.space.obstacles import Obstacles, can_reach, obstacles_on
+from rules.space.places import Place
 from rules.units.clock import DAY, format_past, format_rough
 from rules.units.distances import format_distance
 from rules.units.words import listed
@@ -72,38 +64,11 @@ def in_radiation(
     return [f"{named(who)} would {verb} in radiation: {text}." for text, who in alike.items()]
 
 
-def unable_to_walk(scene: Scene) -> list[str]:
-    """A walk keeps the speed that it set out at, whatever befalls the walkers."""
-    speed = partial(mechanic_of(scene.rules).speed, scene.rules, scene.world.campaign.options)
-    fallen = [c for c in scene.world.party if c.walk and c.full_speed and not speed(c)]
-    return [f"{named(fallen)} would have to be carried, at speed 0."] if fallen else []
-
-
 def of_resting(
     scene: Scene, rehearsal: Rehearsal, resting: list[Character], rounds: int
 ) -> list[str]:
     own = display_of(scene.rules).forms.rest_cautions(resting, scene.clock + min(rounds, DAY))
     return in_radiation(scene, rehearsal, resting, "rest") + own
-
-
-def of_walk(scene: Scene, walk: Spend) -> list[str]:
-    """For an action whose one group walks."""
-    (group,), zones, clock = walk.groups, scene.world.zones.values(), scene.clock
-    march = group.march
-    assert march
-    # Setting out is enough to tell what it upsets, and costs less than the whole walk.
-    setting_out = rehearse(scene.world, scene.rules, structs.replace(walk, hold=True))
-    found = of_setting_out(scene, setting_out, group.who)
-    if not walk.hold:
-        found += meanwhile(scene, setting_out, setting_out.world.campaign.left)
-    if obstacles := obstacles_on(march.path, march.map, scene.world):
-        found.append(f"The path crosses {obstacles_text(obstacles)}.")
-    found += off_the_map(scene.world.maps[march.map], march.path, "The path goes")
-    return found + on_the_way(plan_walk(march, zones, clock), group.who, scene.world, scene.rules)
-
-
-def on_the_way(walk: Walk, who: Iterable[str], world: World, rules: Ruleset) -> list[str]:
-    return camping(walk, world, rules) + forced_march(walk, who, world, rules)
 
 
 def obstacles_text(found: Obstacles) -> str:
@@ -115,25 +80,6 @@ def obstacles_text(found: Obstacles) -> str:
     return ", and ".join(parts)
 
 
-def locked_out(scene: Scene) -> list[str]:
-    """A door may be locked in front of a walk that has stopped."""
-    doors = defaultdict(list)
-    for character in scene.world.party if scene.world.doors else ():
-        if walk := character.walk:
-            ahead = path_ahead(walk, scene.clock)
-            found = obstacles_on(ahead, walk.map, scene.world) if ahead[1:] else None
-            if found and found.locked:
-                doors[listed(found.locked)].append(character)
-    return [f"{named(who)} would walk through {names}, locked." for names, who in doors.items()]
-
-
-def of_setting_out(scene: Scene, rehearsal: Rehearsal, who: Iterable[str]) -> list[str]:
-    """For those whom a counter has stopped, the end of the old journey is what was asked for."""
-    warned = {key for key in who if scene.world.characters[key].is_warned(scene.clock)}
-    events = (e for e in rehearsal.events if not (isinstance(e, CutShort) and e.who in warned))
-    return upsets(scene, events, rehearsal.world)
-
-
 def _crossing(scene: Scene, key: str, after: World) -> str:
     """Names what stands between the start of a walk and someone who would be placed there."""
     here, start = scene.world.characters[key].position(scene.clock), after.characters[key].place
@@ -141,15 +87,6 @@ def _crossing(scene: Scene, key: str, after: World) -> str:
         return ""
     found = obstacles_on((here.at, start.at), start.map, scene.world)
     return f" The line to it crosses {obstacles_text(found)}." if found else ""
-
-
-def camping(walk: Walk, world: World, rules: Ruleset) -> list[str]:
-    names = sorted(camps_in(walk, world, rules))
-    return [f"They would camp in {listed(names)}."] if names else []
-
-
-def off_the_map(game_map: Map, points: Iterable[Point], what: str) -> list[str]:
-    return [] if all(map(game_map.holds, points)) else [f"{what} off the edge of the map."]
 
 
 def on_another_map(scene: Scene, character: Character, what: str, place: Place | None) -> list[str]:

@@ -12,9 +12,9 @@ from campaigns.core.presenters.wording import (
     told_alike,
 )
 from campaigns.core.registry import display_of
+from campaigns.maps.travel.cautions import saves_in_brief, saves_text
 from campaigns.party import journal
 from campaigns.presenters import spell_wordings
-from campaigns.presenters.marches import saves_in_brief, saves_text
 from rules.engine import events
 from rules.engine.events import Event
 from rules.errors import RuleError

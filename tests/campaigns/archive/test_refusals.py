@@ -5,7 +5,7 @@ from django.apps import apps
 from django.urls import reverse
 
 from campaigns.archive import format, importing
-from campaigns.pictures import pipeline
+from campaigns.maps.pictures import pipeline
 from rules.errors import RuleError
 from tests.archives import exported, import_on_the_page, imported, packed, unpacked
 from tests.played import scene_of

@@ -7,12 +7,13 @@ from django.db import connection
 from django.urls import reverse
 from msgspec import structs
 
-from campaigns import models, pictures
+from campaigns import models
 from campaigns.archive import exporting
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
 from campaigns.core.scene import action_of
 from campaigns.core.storage import history
+from campaigns.maps import pictures
 from campaigns.services import people, rulesets
 from rules.actions.correction import Correct
 from rules.actions.foes import Foes

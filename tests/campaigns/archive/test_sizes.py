@@ -4,10 +4,11 @@ import msgspec
 import pytest
 from PIL import Image
 
-from campaigns import models, pictures
+from campaigns import models
 from campaigns.archive import format
 from campaigns.core.storage.records import encode_character
 from campaigns.core.storage.tracks import Tracks
+from campaigns.maps import pictures
 from rules.actions.foes import MOST_FOES
 from rules.actions.places import MOST_CORNERS, MOST_ZONES, DeleteMap
 from rules.actions.roster import MOST_CHARACTERS

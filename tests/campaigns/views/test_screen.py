@@ -5,8 +5,8 @@ import json
 import pytest
 from django.test import Client
 
+from campaigns.maps.pictures import path_of
 from campaigns.models import Map, Membership
-from campaigns.pictures import path_of
 from campaigns.services import people
 from tests.archives import exported, imported
 from tests.table import HTMX, soup_of, text_of

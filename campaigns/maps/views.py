@@ -11,18 +11,18 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns import pictures
 from campaigns.core.access import Request, map_as_viewer, scene_as_gm
 from campaigns.core.commit import play
 from campaigns.core.commit.store import RepeatError, Submission
 from campaigns.core.scene import Scene
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import REFUSED
-from campaigns.forms.maps import NewMapForm, PictureForm
+from campaigns.maps import pictures
+from campaigns.maps.drawing import as_it_will_be, by_name, picture_url
+from campaigns.maps.forms import NewMapForm, PictureForm
+from campaigns.maps.services import set_picture
+from campaigns.maps.walls import vtt
 from campaigns.models import Map
-from campaigns.presenters.maps import as_it_will_be, by_name, picture_url
-from campaigns.services import vtt_walls
-from campaigns.services.maps import set_picture
 from rules.actions.places import DeleteMap, SaveMap
 from rules.errors import RuleError
 from rules.units.distances import format_distance
@@ -101,7 +101,7 @@ def _after_upload(request: Request, campaign_id: str, map_id: str, report: str) 
     """Tells of any walls that came with the picture. Returns the page to go on to."""
     if report:
         messages.info(request, report)
-    if report and vtt_walls.spare_walls(map_id):
+    if report and vtt.spare_walls(map_id):
         return reverse("map-tool", args=[campaign_id, map_id, "walls"])
     return reverse("map", args=[campaign_id, map_id])
 

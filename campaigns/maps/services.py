@@ -2,10 +2,11 @@
 
 from msgspec import structs
 
-from campaigns import models, pictures
+from campaigns import models
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission, attempted, changing_once
-from campaigns.services import swaps, vtt_walls
+from campaigns.maps import pictures, swaps
+from campaigns.maps.walls import vtt
 from rules.actions import Action
 from rules.actions.places import SetPicture
 from rules.errors import RuleError
@@ -32,7 +33,7 @@ def _set_picture(submission: Submission, picture: pictures.Picture, new_map: Map
         raise RuleError("That map has been deleted.")
     aspect = picture.height / picture.width
     fitted = structs.replace(game_map, height=game_map.width * aspect)
-    brought = vtt_walls.brought_by(picture.layout or pictures.Layout(), fitted, world)
+    brought = vtt.brought_by(picture.layout or pictures.Layout(), fitted, world)
     entry = play.perform(submission, SetPicture(fitted, new_map is not None, brought.drawn))
     swap = models.Swap(entry=entry, map_id=fitted.id, picture=picture.name, aspect=aspect)
     swap.spare_walls = brought.spare

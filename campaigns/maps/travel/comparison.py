@@ -12,7 +12,8 @@ from campaigns.core.presenters.figures import line
 from campaigns.core.presenters.odds import assumptions, percent
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.presenters.known_world import Knowledge
+from campaigns.maps.travel.cautions import on_the_way
+from campaigns.maps.travel.known_world import Knowledge
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_of
 from rules.routes.planner import Route
@@ -99,9 +100,7 @@ def compare(
             time(route.rounds),
             exposed(route.exposed) if route.exposed else "—",
             _as_posted(route.march),
-            cautions.on_the_way(
-                plan_walk(route.march, zones, scene.clock), who, world, scene.rules
-            ),
+            on_the_way(plan_walk(route.march, zones, scene.clock), who, world, scene.rules),
             [] if route.odds else _levels(scene, route, exposed),
         )
         for index, route in enumerate(routes)

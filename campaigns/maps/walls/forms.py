@@ -14,8 +14,8 @@ from campaigns.core.forms.tools import Preview, Tool
 from campaigns.core.presenters.figures import Shape, line
 from campaigns.core.presenters.titles import Telling
 from campaigns.core.presenters.titles import title as title_of
-from campaigns.forms.maps import MapCommand
-from campaigns.services import vtt_walls
+from campaigns.maps.forms import MapCommand
+from campaigns.maps.walls import vtt
 from rules.actions import Action
 from rules.actions.walls import AnswerSpareWalls, EditWalls, SetDoor, ShowWalls
 from rules.errors import RuleError
@@ -63,7 +63,7 @@ class WallsCommand(MapCommand):
 
 
 class WallsForm(WallsCommand, Tool):
-    slug, tab, layout, live = "walls", "Walls", "tools/walls.html", True
+    slug, tab, layout, live = "walls", "Walls", "maps/walls.html", True
     title = "Walls, doors and windows"
     prompt = "Walls stop sources and routes. Tap out one on the map."
     then: ClassVar[str | None] = "walls"
@@ -96,8 +96,8 @@ class WallsForm(WallsCommand, Tool):
     def spare(self) -> list[tuple[str, str, str]]:
         """Each kind that a VTT file left to be asked about, counted and drawn."""
         found = []
-        for kind, plan in vtt_walls.spare_walls(self.game_map.id).items():
-            lines = {"lines": vtt_walls.in_feet(plan.lines[:MOST_SEGMENTS], self.game_map)}
+        for kind, plan in vtt.spare_walls(self.game_map.id).items():
+            lines = {"lines": vtt.in_feet(plan.lines[:MOST_SEGMENTS], self.game_map)}
             counted = plan.counted("piece" if kind == "furniture" else "wall")
             found.append((kind, counted, json.dumps([lines | {"style": "spare"}])))
         return found
@@ -216,13 +216,13 @@ class SpareWallsCommand(WallsCommand):
 
     def action(self) -> AnswerSpareWalls:
         game_map, kind = self.game_map, self.cleaned_data["kind"]
-        plan = vtt_walls.spare_walls(game_map.id).get(kind)
+        plan = vtt.spare_walls(game_map.id).get(kind)
         if not plan:
             raise RuleError("That question has been answered already.")
         if not self.cleaned_data["take"]:
             return AnswerSpareWalls(game_map.id, kind=kind)
-        walls, doors = vtt_walls.fitted(plan, game_map, self.scene.world)
+        walls, doors = vtt.fitted(plan, game_map, self.scene.world)
         return AnswerSpareWalls(game_map.id, walls, doors, kind=kind)
 
     def submit(self, submission: Submission) -> None:
-        vtt_walls.answer(submission, self.action())
+        vtt.answer(submission, self.action())

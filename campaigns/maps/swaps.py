@@ -11,7 +11,8 @@ from functools import partial
 from django.db import transaction
 from django.db.models import QuerySet
 
-from campaigns import models, pictures
+from campaigns import models
+from campaigns.maps import pictures
 
 
 def trade(swap: models.Swap) -> None:

@@ -8,11 +8,11 @@ from django import forms
 from campaigns.core.forms.chips import ChipGroup, character_chips
 from campaigns.core.forms.fields import ParsedField, PointsField, WholeNumberField
 from campaigns.core.forms.tools import NOT_HERE, PartyTool, Preview, set_choices
-from campaigns.core.presenters import cautions
 from campaigns.core.presenters.figures import Shape, line
 from campaigns.core.presenters.previews import exposure_preview
-from campaigns.forms.maps import MapCommand
-from campaigns.presenters.travel import PACES
+from campaigns.maps.forms import MapCommand
+from campaigns.maps.travel.cautions import of_walk, off_the_map
+from campaigns.maps.travel.links import PACES
 from rules.actions import Action
 from rules.actions.places import Put
 from rules.actions.time import Spend, walk_action
@@ -66,7 +66,7 @@ class PlaceForm(MapCommand, PartyTool):
         return Put(self.chosen, Place(self.game_map.id, self.cleaned_data["at"][-1]))
 
     def cautions(self) -> list[str]:
-        off = cautions.off_the_map(self.game_map, self.cleaned_data["at"][-1:], "That spot is")
+        off = off_the_map(self.game_map, self.cleaned_data["at"][-1:], "That spot is")
         return super().cautions() + off
 
 
@@ -148,7 +148,7 @@ class Travel(MapCommand, PartyTool):
 
 
 class WalkForm(Travel):
-    slug, tab, layout = "walk", "Walk", "tools/walk.html"
+    slug, tab, layout = "walk", "Walk", "maps/walk.html"
     title, button, has_odds = "Walk a path", "Walk", True
     prompt = "Tap out a path on the map."
     hold = forms.BooleanField(
@@ -174,7 +174,7 @@ class WalkForm(Travel):
 
     def cautions(self) -> list[str]:
         walk = self.walk(self.march(self.whole_path()), hold=self.cleaned_data["hold"])
-        return cautions.of_walk(self.scene, walk)
+        return of_walk(self.scene, walk)
 
     def preview(self) -> Preview:
         scene, march = self.scene, self.march(self.whole_path())

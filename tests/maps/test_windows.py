@@ -10,7 +10,7 @@ from rules.space.obstacles import can_reach
 from rules.space.places import Place
 from rules.space.walls import Door, one_to_a_line
 from tests.archives import exported, imported
-from tests.campaigns.views.test_walls import drawing, upload_vtt
+from tests.maps.test_walls import drawing, upload_vtt
 from tests.played import scene_of, undo_and_redo_all
 from tests.table import Phone, question_in, soup_of, text_of
 from tests.vtt import line

@@ -8,13 +8,14 @@ from msgspec import structs
 
 from campaigns.core.forms.fields import PointsField, checked
 from campaigns.core.forms.tools import NOT_ON_OFFER
-from campaigns.core.presenters import cautions, odds
+from campaigns.core.presenters import odds
 from campaigns.core.presenters.figures import Shape, line
 from campaigns.core.secrets import PlayersScene
-from campaigns.forms.tokens import Travel
-from campaigns.presenters import routes
-from campaigns.presenters.known_world import Knowledge, players_knowledge
-from campaigns.presenters.maps import for_player
+from campaigns.maps.drawing import for_player
+from campaigns.maps.travel import comparison
+from campaigns.maps.travel.cautions import of_setting_out, of_walk, off_the_map
+from campaigns.maps.travel.forms import Travel
+from campaigns.maps.travel.known_world import Knowledge, players_knowledge
 from rules.actions import Action
 from rules.actions.time import Spend
 from rules.errors import RuleError
@@ -25,7 +26,7 @@ from rules.units.distances import parse_points
 
 
 class RoutesForm(Travel):
-    slug, tab, layout, has_odds = "routes", "Routes", "tools/routes.html", True
+    slug, tab, layout, has_odds = "routes", "Routes", "maps/routes.html", True
     title, button = "Through or around?", ""
     from_tap = forms.BooleanField(label="Start at the first tap, not at the party", required=False)
     revealed_only = forms.BooleanField(label="Use only what the players know", required=False)
@@ -77,14 +78,14 @@ class RoutesForm(Travel):
 
     def cautions(self) -> list[str]:
         if self.route:
-            return cautions.of_walk(self.scene, self._chosen_walk())
+            return of_walk(self.scene, self._chosen_walk())
         if len(set(self.whole_path())) < 2:
             return []
-        off = cautions.off_the_map(self.game_map, self.whole_path(), "The path goes")
+        off = off_the_map(self.game_map, self.whole_path(), "The path goes")
         if self.cleaned_data["revealed_only"]:
             # The others may tell of a secret wall. Walk still asks about them.
             return off
-        return cautions.of_setting_out(self.scene, self.rehearsal, self.at_risk) + off
+        return of_setting_out(self.scene, self.rehearsal, self.at_risk) + off
 
     def odds(self) -> dict[str, Any]:
         march, who = self.march(self.whole_path()), tuple(c.id for c in self.travellers)
@@ -102,4 +103,4 @@ class RoutesForm(Travel):
             drawn = planner.judge(asker, who, march, with_odds=known.has_odds)
         planned = planner.plan(asker, who, march, with_odds=known.has_odds)
         later = waiting.shelter_first(asker, who, planned)
-        return {"comparison": routes.compare(self.scene, known, who, planned, later, drawn)}
+        return {"comparison": comparison.compare(self.scene, known, who, planned, later, drawn)}

@@ -12,8 +12,8 @@ from campaigns.core.presenters.crowds import gathered, name_of
 from campaigns.core.presenters.figures import Shape, circle, line
 from campaigns.core.presenters.phrases import level_tag
 from campaigns.core.scene import Scene
+from campaigns.maps.zones.presenters import gm_shapes, player_shapes
 from campaigns.player_requests import RouteRequest
-from campaigns.presenters.zones import gm_shapes, player_shapes
 from campaigns.requested import standing_requests
 from rules.engine.state import Character
 from rules.space.hazards import arrival_times, weakening_times

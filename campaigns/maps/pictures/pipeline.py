@@ -18,7 +18,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils._os import safe_join
 from filelock import FileLock, Timeout
 
-from campaigns.pictures.screening import HEAD_BYTES, Kind, screen
+from campaigns.maps.pictures.screening import HEAD_BYTES, Kind, screen
 from rules.errors import RuleError
 from rules.space.places import Point
 from rules.space.walls import Segment

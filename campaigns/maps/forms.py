@@ -7,13 +7,13 @@ from typing import Any
 from django import forms
 from msgspec import structs
 
-from campaigns import pictures
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField
 from campaigns.core.forms.tools import Command, Tool
 from campaigns.core.presenters.figures import Shape, line
 from campaigns.core.scene import Scene
+from campaigns.maps import pictures
 from campaigns.models import random_id
 from rules.actions import Action
 from rules.actions.places import SaveMap, ShareMap
@@ -88,7 +88,7 @@ class MapCommand(Command):
 
 
 class MapForm(EditForm, MapCommand, Tool):
-    slug, tab, layout, title = "map", "Map", "tools/map.html", "This map"
+    slug, tab, layout, title = "map", "Map", "maps/map_tool.html", "This map"
     name = forms.CharField(max_length=60)
     shared = forms.BooleanField(
         label="Share with players", required=False, help_text="Zones stay hidden until revealed."

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from campaigns.core.forms.tools import Command, PartyTool, set_choices
 from campaigns.core.presenters.phrases import Phrase
-from campaigns.presenters.zones import numbered, source_name, tool_for, zone_phrase
+from campaigns.maps.zones.presenters import numbered, source_name, tool_for, zone_phrase
 from rules.actions import Action
 from rules.actions.places import DeleteZone, EnterZone, Put, SaveZones
 from rules.errors import RuleError
@@ -26,7 +26,7 @@ class ZoneCommand(Command):
 
 
 class ZonesForm(PartyTool):
-    slug, tab, layout = "zones", "Zones", "tools/zones.html"
+    slug, tab, layout = "zones", "Zones", "maps/zones.html"
     title, button = "Zones and sources", "Move there"
     zone = forms.ChoiceField(label="Enters", error_messages={"required": "Choose a zone."})
 

@@ -6,18 +6,18 @@ import pytest
 from django.core.management import call_command
 from PIL import Image
 
-from campaigns import models, pictures
+from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.deleting import delete_campaign
 from campaigns.archive.importing import import_campaign
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
-from campaigns.services import swaps
-from campaigns.services.vtt_walls import spare_walls
+from campaigns.maps import pictures, swaps
+from campaigns.maps.walls.vtt import spare_walls
 from rules.actions.places import DeleteMap
 from rules.actions.time import Wait
 from tests.archives import exported, imported
-from tests.campaigns.views.test_walls import drawing, upload_vtt
+from tests.maps.test_walls import drawing, upload_vtt
 from tests.pictures import png, upload
 from tests.played import scene_of, undo_and_redo_all
 from tests.table import Phone, text_of

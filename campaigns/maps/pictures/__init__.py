@@ -1,6 +1,6 @@
 """Turns an uploaded picture or Universal VTT file into a WebP that a phone can show."""
 
-from campaigns.pictures.pipeline import (
+from campaigns.maps.pictures.pipeline import (
     BusyError,
     Layout,
     Picture,
@@ -9,7 +9,7 @@ from campaigns.pictures.pipeline import (
     path_of,
     prepare,
 )
-from campaigns.pictures.screening import MOST_BYTES
+from campaigns.maps.pictures.screening import MOST_BYTES
 
 __all__ = [
     "MOST_BYTES",

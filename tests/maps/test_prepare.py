@@ -11,7 +11,7 @@ from django.core.exceptions import SuspiciousFileOperation
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import ExifTags, Image, ImageChops, ImageCms, ImageOps
 
-from campaigns.pictures import MOST_BYTES, decoder, discard, path_of, pipeline, prepare
+from campaigns.maps.pictures import MOST_BYTES, decoder, discard, path_of, pipeline, prepare
 from rules.errors import RuleError
 
 RED = (200, 30, 30)

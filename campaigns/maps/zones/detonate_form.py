@@ -11,8 +11,8 @@ from campaigns.core.forms.fields import PointsField, WholeNumberField
 from campaigns.core.forms.tools import Preview, Tool, set_choices
 from campaigns.core.presenters.crowds import named
 from campaigns.core.presenters.figures import Shape, circle
-from campaigns.forms.maps import MapCommand
-from campaigns.forms.zone import REVEALS
+from campaigns.maps.forms import MapCommand
+from campaigns.maps.zones.edit_form import REVEALS
 from campaigns.models import random_id
 from rules.actions.places import Detonate
 from rules.actions.time import Wait
@@ -36,7 +36,7 @@ _SAFE: dict[Protection, str] = {
 
 
 class DetonateForm(MapCommand, Tool):
-    slug, tab, layout, live = "detonate", "Detonate", "tools/detonate.html", True
+    slug, tab, layout, live = "detonate", "Detonate", "maps/detonate.html", True
     title, button, prompt = "Detonate here", "Detonate", "Tap the spot, then drag the wind’s arrow."
     size = forms.ChoiceField(choices=[(key, size.name) for key, size in SIZES.items()])
     wind = WholeNumberField(

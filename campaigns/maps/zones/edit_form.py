@@ -13,10 +13,10 @@ from campaigns.core.forms.chips import ChipGroup, level_chips
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
 from campaigns.core.forms.tools import Tool, set_choices
-from campaigns.forms.zones import ZoneCommand
+from campaigns.maps.services import save_zone
+from campaigns.maps.zones.forms import ZoneCommand
+from campaigns.maps.zones.presenters import KINDS
 from campaigns.party.corrections import LONGEST_NOTES
-from campaigns.presenters.zones import KINDS
-from campaigns.services.maps import save_zone
 from rules.actions import Action
 from rules.actions.places import RevealZone, SaveZones, check_shape
 from rules.errors import RuleError
@@ -34,7 +34,7 @@ REVEALS = (("", "Nothing"), ("outline", "Its outline"), ("level", "Its outline, 
 
 
 class ZoneForm(EditForm, ZoneCommand, Tool):
-    slug, layout, back, then = "zone", "tools/zone.html", "zones", "zones"
+    slug, layout, back, then = "zone", "maps/edit_zone.html", "zones", "zones"
     name = forms.CharField(max_length=60, widget=forms.TextInput({"autocomplete": "off"}))
     kind = forms.ChoiceField(initial="area")
     level = forms.ChoiceField(required=False)

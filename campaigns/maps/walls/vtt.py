@@ -9,8 +9,8 @@ import shapely
 from campaigns import models
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission, attempted
-from campaigns.pictures import Layout
-from campaigns.services import swaps
+from campaigns.maps import swaps
+from campaigns.maps.pictures import Layout
 from rules.actions.walls import AnswerSpareWalls, EditWalls, check_walls
 from rules.engine.state import World
 from rules.errors import RuleError

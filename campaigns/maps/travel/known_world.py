@@ -11,7 +11,7 @@ import msgspec
 from msgspec import structs
 
 from campaigns.core.scene import Scene
-from campaigns.presenters.zones import known_zones
+from campaigns.maps.zones.presenters import known_zones
 from rules.engine.state import CampaignState, Character, Running, StatBlock, World
 from rules.mechanics.registry import mechanic_of
 from rules.routes.surveyed import zones_from
