@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from django import forms
 
 from campaigns.core.forms.editing import EditForm
+from campaigns.exposure.intakes import WAYS
 from campaigns.forms.catalogue import LEVELS
-from campaigns.forms.intakes import WAYS
 from campaigns.models import Gear, Spell
 from campaigns.models.rulesets import mechanic_choices
 from campaigns.services.catalogue import problems

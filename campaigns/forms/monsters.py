@@ -11,7 +11,7 @@ from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField,
 from campaigns.core.forms.tools import TargetTool, Tool, set_choices
 from campaigns.core.presenters.cautions import on_another_map
 from campaigns.core.presenters.figures import Shape, line
-from campaigns.forms.health import parse_damage
+from campaigns.exposure.forms import parse_damage
 from campaigns.maps.travel.cautions import off_the_map
 from campaigns.models import random_id
 from campaigns.presenters.monsters import attack_text

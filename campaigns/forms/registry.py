@@ -2,20 +2,19 @@
 
 from campaigns.core.forms.tools import Command
 from campaigns.core.registry import all_displays
+from campaigns.exposure import forms as exposure
+from campaigns.exposure import forms as health
+from campaigns.exposure import intakes, stay_limit
 from campaigns.forms import (
     artifacts,
     casting,
-    exposure,
     gear,
-    health,
-    intakes,
     monsters,
     passages,
     requests,
     rolls,
     secrets,
     spells,
-    stay_limit,
     time,
     undo,
     warnings,

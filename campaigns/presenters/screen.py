@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from campaigns.core.caching import digest
 from campaigns.core.scene import partys_maps
 from campaigns.core.secrets import PlayersScene, as_they_look
+from campaigns.exposure.meter import Meter, party_meter
 from campaigns.maps import drawing as maps
-from campaigns.presenters.meter import Meter, party_meter
 from rules.units.clock import format_clock
 from rules.units.words import listed
 

@@ -14,10 +14,10 @@ from campaigns.core.presenters.phrases import Phrase
 from campaigns.core.registry import display_of
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
+from campaigns.exposure.meter import Meter, meter_of, others_meter
 from campaigns.maps import drawing
 from campaigns.presenters import gear, journal, requests, spells
 from campaigns.presenters.chains import chain_phrase, chains_of
-from campaigns.presenters.meter import Meter, meter_of, others_meter
 from campaigns.presenters.owing import Owing, owing_beside
 from campaigns.presenters.requests import OwnRequest
 from campaigns.requested import standing_requests

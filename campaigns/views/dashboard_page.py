@@ -12,16 +12,17 @@ from campaigns.core.forms.tools import PartyTool, Tool
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.scene import Scene
+from campaigns.exposure import meter
+from campaigns.exposure.presenters import staying_text
 from campaigns.forms.rolls import AnswerForm
 from campaigns.forms.time import ContinueCommand
 from campaigns.maps import drawing
 from campaigns.maps.travel.links import planning_again
 from campaigns.models import random_id
-from campaigns.presenters import downtime, journal, meter, news, party, requests, spells
+from campaigns.presenters import downtime, journal, news, party, requests, spells
 from campaigns.presenters.coming_up import coming_up
 from campaigns.presenters.held_tables import held_text
 from campaigns.presenters.latecomers import latecomers
-from campaigns.presenters.staying import staying_text
 from campaigns.views.dashboard_journal import journal_context
 from campaigns.views.dashboard_panel import fresh_tool, panel_context
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural

@@ -6,7 +6,7 @@ from django.http import QueryDict
 
 from campaigns.core.forms.tools import Tool
 from campaigns.core.scene import Scene
-from campaigns.forms.exposure import ExposeForm
+from campaigns.exposure.forms import ExposeForm
 from campaigns.forms.registry import all_forms
 
 TABS_IN_A_ROW = 6

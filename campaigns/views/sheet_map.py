@@ -15,12 +15,12 @@ from campaigns.core.polling import Drawn, poll_as_player
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import REFUSED, submit
+from campaigns.exposure.meter import meter_of, others_meter
 from campaigns.forms.sheet import MAP_FORMS, RouteForm
 from campaigns.maps import drawing
 from campaigns.models import Character, random_id
 from campaigns.player_requests import RouteRequest
 from campaigns.presenters import requests
-from campaigns.presenters.meter import meter_of, others_meter
 from campaigns.presenters.owing import owing_beside
 from campaigns.requested import standing_requests
 from rules.errors import RuleError

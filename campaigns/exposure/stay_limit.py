@@ -24,7 +24,7 @@ from rules.units.clock import format_span
 
 
 class StayLimitForm(PartyTool):
-    slug, layout, has_odds = "limit", "tools/stay_limit.html", True
+    slug, layout, has_odds = "limit", "exposure/stay_limit.html", True
     title, button = "How long can we stay?", ""
     level = forms.ChoiceField(label="At", error_messages={"required": "Choose a level."})
     of = forms.ChoiceField(label="Chance of")

@@ -1,6 +1,7 @@
 """Logging exposure, for the party together or split."""
 
 from collections import defaultdict
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -11,14 +12,18 @@ from campaigns.core.forms.fields import AS_TYPED, ParsedField, checked
 from campaigns.core.forms.tools import PartyTool, Preview, Tool, set_choices
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.crowds import gathered, name_of
-from campaigns.core.presenters.previews import exposure_preview
+from campaigns.core.presenters.previews import exposure_preview, hit_preview
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.presenters.staying import spared_text
+from campaigns.exposure.presenters import spared_text
 from rules.actions import Action
+from rules.actions.health import Hit
 from rules.actions.time import Enter, Group, Spend
+from rules.dice.expressions import Dice
+from rules.engine.damage import Blow
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
+from rules.ruleset import Ruleset
 from rules.space.surroundings import Surroundings
 from rules.units.clock import DAY, NIGHT, UNIT_NAMES, format_span, parse_span
 
@@ -26,7 +31,7 @@ OPEN_ENDED = "open"
 
 
 class ExposeForm(PartyTool):
-    slug, tab, layout = "expose", "Expose", "tools/expose.html"
+    slug, tab, layout = "expose", "Expose", "exposure/expose.html"
     title, button, has_odds = "Log exposure", "Log", True
     prompt = "Tap a level and a time."
     level = forms.ChoiceField(error_messages={"required": "Choose a level."})
@@ -101,7 +106,7 @@ class ExposeForm(PartyTool):
 class SplitForm(Tool):
     """A row for each character or crowd. Those who do the same for as long make a group."""
 
-    slug, tab, layout, live = "split", "Split", "tools/split.html", True
+    slug, tab, layout, live = "split", "Split", "exposure/split.html", True
     title, button, has_odds = "Log a split party", "Log all", True
 
     def prepare(self) -> None:
@@ -166,3 +171,42 @@ def _group(who: tuple[str, ...], does: str, rounds: int) -> Group:
     if kind == "rest":
         return Group(who, rounds, rest="bed" if key == "bed" else "night")
     return Group(who, rounds, level=key or None)
+
+
+def parse_damage(rules: Ruleset, text: str) -> Dice:
+    dice = rules.read_dice(text)
+    if dice.high < 1:
+        raise RuleError("It must be able to reach at least 1.")
+    return dice
+
+
+class HitForm(PartyTool):
+    slug, tab, layout = "hit", "Damage", "core/party_tool.html"
+    title, button, has_odds = "Deal radiation damage", "Deal", True
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return mechanic_of(scene.rules).hits is not None
+
+    @classmethod
+    def tab_in(cls, scene: Scene) -> str:
+        return display_of(scene.rules).forms.hit_tab
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.fields["damage"] = ParsedField(
+            partial(parse_damage, self.scene.rules),
+            "12 or 3d6",
+            help_text="Before resistance. Dice are rolled once for all.",
+        )
+        self.fields["damage"].widget.attrs["data-first"] = True
+        display_of(self.scene.rules).forms.fit_hit_form(self)
+
+    def action(self) -> Action:
+        return Hit(self.chosen, str(self.cleaned_data["damage"]))
+
+    def preview(self) -> Preview:
+        if hits := mechanic_of(self.scene.rules).hits:
+            hits.check(self.scene.rules)
+        dice, struck = self.cleaned_data["damage"], (c for c in self.active if c.id in self.chosen)
+        return Preview(hit_preview(self.scene, struck, Blow(dice.low), Blow(dice.high)))
