@@ -5,12 +5,12 @@ from contextlib import suppress
 from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.decoding import Played
+from campaigns.clock.coming_up import coming_up
 from campaigns.core.commit.store import fair_roll
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
 from campaigns.maps import drawing
 from campaigns.presenters import party, requests, sheet, spells
-from campaigns.presenters.coming_up import coming_up
 from rules.actions.time import Wait
 from rules.dice.cup import Cup
 from rules.engine import play as engine

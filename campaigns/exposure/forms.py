@@ -9,7 +9,7 @@ from django.http import QueryDict
 
 from campaigns.core.forms.chips import Chip, ChipGroup, chips, level_chips
 from campaigns.core.forms.fields import AS_TYPED, ParsedField, checked
-from campaigns.core.forms.tools import PartyTool, Preview, Tool, set_choices
+from campaigns.core.forms.tools import Command, PartyTool, Preview, Tool, set_choices
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.crowds import gathered, name_of
 from campaigns.core.presenters.previews import exposure_preview, hit_preview
@@ -18,7 +18,7 @@ from campaigns.core.scene import Scene
 from campaigns.exposure.presenters import spared_text
 from rules.actions import Action
 from rules.actions.health import Hit
-from rules.actions.time import Enter, Group, Spend
+from rules.actions.time import Enter, Group, Leave, Settle, Spend
 from rules.dice.expressions import Dice
 from rules.engine.damage import Blow
 from rules.errors import RuleError
@@ -210,3 +210,26 @@ class HitForm(PartyTool):
             hits.check(self.scene.rules)
         dice, struck = self.cleaned_data["damage"], (c for c in self.active if c.id in self.chosen)
         return Preview(hit_preview(self.scene, struck, Blow(dice.low), Blow(dice.high)))
+
+
+class LeaveCommand(Command):
+    """For one character if it names one, or else for all who are in a stay."""
+
+    slug = "leave"
+
+    def action(self) -> Action:
+        staying = [character for character in self.active if character.can_leave]
+        return Leave(
+            tuple(c.id for c in ([self.subject] if "character" in self.given else staying))
+        )
+
+    def cautions(self) -> list[str]:
+        """Ending the stay is what was asked for."""
+        return []
+
+
+class SettleCommand(Command):
+    slug = "settle"
+
+    def action(self) -> Action:
+        return Settle((self.subject.id,))

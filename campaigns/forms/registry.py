@@ -1,10 +1,13 @@
 """Every form that the dashboard can post, with the commonest tools first, as their tabs are."""
 
+from campaigns.clock import forms as time
+from campaigns.clock import forms as warnings
 from campaigns.core.forms.tools import Command
 from campaigns.core.registry import all_displays
 from campaigns.exposure import forms as exposure
 from campaigns.exposure import forms as health
 from campaigns.exposure import intakes, stay_limit
+from campaigns.exposure.forms import LeaveCommand, SettleCommand
 from campaigns.forms import (
     artifacts,
     casting,
@@ -15,9 +18,7 @@ from campaigns.forms import (
     rolls,
     secrets,
     spells,
-    time,
     undo,
-    warnings,
 )
 from campaigns.maps import forms as maps
 from campaigns.maps.travel import forms as tokens
@@ -73,8 +74,8 @@ _FORMS: tuple[type[Command], ...] = (
     warnings.TurnBackCommand,
     time.DropCommand,
     time.JoinInCommand,
-    time.LeaveCommand,
-    time.SettleCommand,
+    LeaveCommand,
+    SettleCommand,
     rolls.AnswerForm,
     rolls.RetypeForm,
     undo.UndoCommand,

@@ -6,6 +6,9 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
+from campaigns.clock.coming_up import coming_up
+from campaigns.clock.forms import ContinueCommand
+from campaigns.clock.latecomers import latecomers
 from campaigns.core.access import Request
 from campaigns.core.caching import remembered
 from campaigns.core.forms.tools import PartyTool, Tool
@@ -15,14 +18,11 @@ from campaigns.core.scene import Scene
 from campaigns.exposure import meter
 from campaigns.exposure.presenters import staying_text
 from campaigns.forms.rolls import AnswerForm
-from campaigns.forms.time import ContinueCommand
 from campaigns.maps import drawing
 from campaigns.maps.travel.links import planning_again
 from campaigns.models import random_id
 from campaigns.presenters import downtime, journal, news, party, requests, spells
-from campaigns.presenters.coming_up import coming_up
 from campaigns.presenters.held_tables import held_text
-from campaigns.presenters.latecomers import latecomers
 from campaigns.views.dashboard_journal import journal_context
 from campaigns.views.dashboard_panel import fresh_tool, panel_context
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural

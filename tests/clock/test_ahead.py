@@ -6,7 +6,7 @@ import pytest
 from django.core.cache import caches
 from django.core.cache.backends.filebased import FileBasedCache
 
-from campaigns.forms.time import ContinueCommand
+from campaigns.clock.forms import ContinueCommand
 from rules.actions.time import Group, Spend, Wait
 from rules.space.places import March
 

@@ -20,10 +20,10 @@ from rules.actions.time import (
     Continue,
     DropPlans,
     Group,
-    Leave,
+    PressOn,
     SetClock,
-    Settle,
     Spend,
+    TurnBack,
     Wait,
     wait_a_day,
 )
@@ -41,7 +41,7 @@ _USUAL_WAITS = (
 
 
 class PassTimeForm(PartyTool):
-    slug, tab, layout = "pass", "Time", "tools/pass.html"
+    slug, tab, layout = "pass", "Time", "clock/pass.html"
     title, button = "Pass time or rest", "Pass time"
     prompt = "Choose or type a time."
     span = forms.TypedChoiceField(
@@ -175,24 +175,15 @@ class JoinInCommand(Command):
         return JoinIn(tuple(self.given.getlist("who")), self.subject.id)
 
 
-class LeaveCommand(Command):
-    """For one character if it names one, or else for all who are in a stay."""
-
-    slug = "leave"
+class PressOnCommand(ContinueCommand):
+    slug = "press-on"
 
     def action(self) -> Action:
-        staying = [character for character in self.active if character.can_leave]
-        return Leave(
-            tuple(c.id for c in ([self.subject] if "character" in self.given else staying))
-        )
-
-    def cautions(self) -> list[str]:
-        """Ending the stay is what was asked for."""
-        return []
+        return PressOn()
 
 
-class SettleCommand(Command):
-    slug = "settle"
+class TurnBackCommand(ContinueCommand):
+    slug, agree = "turn-back", "Turn back"
 
     def action(self) -> Action:
-        return Settle((self.subject.id,))
+        return TurnBack()
