@@ -11,7 +11,7 @@ from campaigns.core.presenters.phrases import plain
 from campaigns.core.registry import display_of
 from campaigns.core.storage import history
 from campaigns.core.storage.history import with_events
-from campaigns.presenters.journal import entry_title, name_in
+from campaigns.journal.entries import entry_title, name_in
 from rules.units.clock import format_clock
 
 HEADER = ("Entry", "Game time", "Action", "Character", "Kind", "Working")

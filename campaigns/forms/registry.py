@@ -8,18 +8,9 @@ from campaigns.exposure import forms as exposure
 from campaigns.exposure import forms as health
 from campaigns.exposure import intakes, stay_limit
 from campaigns.exposure.forms import LeaveCommand, SettleCommand
-from campaigns.forms import (
-    artifacts,
-    casting,
-    gear,
-    monsters,
-    passages,
-    requests,
-    rolls,
-    secrets,
-    spells,
-    undo,
-)
+from campaigns.forms import artifacts, casting, gear, monsters, passages, requests, spells
+from campaigns.journal import rolls, undo
+from campaigns.journal.rolls import SecretRollsCommand
 from campaigns.maps import forms as maps
 from campaigns.maps.travel import forms as tokens
 from campaigns.maps.travel import routes_form
@@ -102,7 +93,7 @@ _FORMS: tuple[type[Command], ...] = (
     passages.DeletePassageCommand,
     NotesForm,
     DiagnoseCommand,
-    secrets.SecretRollsCommand,
+    SecretRollsCommand,
 )
 
 

@@ -3,7 +3,7 @@
 from django import forms
 
 from campaigns.core.commit import play
-from campaigns.core.commit.settings import annotate, configure
+from campaigns.core.commit.settings import annotate
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.tools import Command
 from rules.errors import RuleError
@@ -27,16 +27,3 @@ class DevelopCommand(Command):
             raise RuleError("The game has changed since you read the badge, so read it again.")
         annotate(submission, self.subject.id, developed=self.scene.campaign.cursor)
         return f"{name}’s badge is developed, and their player can read it."
-
-
-class SecretRollsCommand(Command):
-    slug = "secret"
-    on = forms.BooleanField(required=False)
-
-    def submit(self, submission: Submission) -> str:
-        on = self.cleaned_data["on"]
-        if on:
-            # An action that is under way would go on asking the players.
-            play.refuse_if_owed(self.scene)
-        configure(submission, {"secret_rolls": on}, {})
-        return "The app now rolls every die, unseen." if on else "Saves are rolled as usual again."

@@ -12,7 +12,7 @@ from campaigns.core.presenters.phrases import Phrase
 from campaigns.core.presenters.wording import roll_name
 from campaigns.core.scene import known_spells
 from campaigns.core.secrets import PlayersScene
-from campaigns.forms.rolls import AnswerForm
+from campaigns.journal.rolls import AnswerForm
 from campaigns.player_requests import (
     MOST_STOPS,
     CastRequest,

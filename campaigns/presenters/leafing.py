@@ -16,8 +16,8 @@ from campaigns.core.presenters.events import wording_of
 from campaigns.core.presenters.phrases import plain
 from campaigns.core.scene import Scene
 from campaigns.core.storage.history import with_events
-from campaigns.presenters import journal
-from campaigns.presenters.journal import Item, Line
+from campaigns.journal import entries as journal
+from campaigns.journal.entries import Item, Line
 from campaigns.presenters.searching import Query
 from rules.actions.time import SetClock
 from rules.engine.events import Event

@@ -1,27 +1,28 @@
 """The player's sheet."""
 
 from dataclasses import dataclass
-from itertools import dropwhile, groupby
+from itertools import dropwhile
 
 from campaigns import models
 from campaigns.core import scene as queries
 from campaigns.core import secrets
 from campaigns.core.caching import digest
 from campaigns.core.presenters import status
-from campaigns.core.presenters.events import player_phrase, wording_of
+from campaigns.core.presenters.events import wording_of
 from campaigns.core.presenters.figures import Chart, Gauge, step_chart
 from campaigns.core.presenters.phrases import Phrase
 from campaigns.core.registry import display_of
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
 from campaigns.exposure.meter import Meter, meter_of, others_meter
+from campaigns.journal import entries
+from campaigns.journal.entries import history_lines
 from campaigns.maps import drawing
-from campaigns.presenters import gear, journal, requests, spells
-from campaigns.presenters.chains import chain_phrase, chains_of
+from campaigns.presenters import gear, requests, spells
 from campaigns.presenters.owing import Owing, owing_beside
 from campaigns.presenters.requests import OwnRequest
 from campaigns.requested import standing_requests
-from rules.engine.events import Died, Event
+from rules.engine.events import Died
 from rules.engine.state import Character
 from rules.units.clock import format_clock
 
@@ -54,7 +55,7 @@ class Sheet:
     marks: list[tuple[str, str]]
     """Lasting harm: a name and what it does."""
     chart: Chart | None
-    history: list[journal.Line]
+    history: list[entries.Line]
     has_older: bool
     meter: Meter | None
     others_meter: Phrase
@@ -123,25 +124,6 @@ def sheet(scene: PlayersScene, row: models.Character) -> Sheet:
         owed=[f"{scene.last_entry.pk} {a.id}" for a in scene.asks(row.pk) if scene.last_entry],
         owing=owing_beside(scene, row),
     )
-
-
-def history_lines(
-    events: list[tuple[str, Event]], *, dark: bool, most: int | None = None
-) -> list[journal.Line]:
-    """The lines and the events are both newest first. Each event has its ruleset version."""
-    if dark:
-        return [
-            journal.Line("", format_clock(event.at), player_phrase(queries.rules_at(key), event))
-            for key, event in events[:most]
-        ]
-    chains = []
-    for key, pairs in groupby(reversed(events), key=lambda pair: pair[0]):
-        rules = queries.rules_at(key)
-        chains += [(rules, chain) for chain in chains_of(rules, (e for _, e in pairs))]
-    return [
-        journal.Line("", format_clock(chain[0].at), chain_phrase(rules, chain))
-        for rules, chain in chains[::-1][:most]
-    ]
 
 
 def _diagnosis(scene: PlayersScene, character: Character) -> list[Phrase]:

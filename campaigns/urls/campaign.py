@@ -2,6 +2,7 @@
 
 from django.urls import path
 
+from campaigns.journal.views import entry
 from campaigns.maps import views as maps
 from campaigns.party import views
 from campaigns.views import (
@@ -27,7 +28,7 @@ urlpatterns = [
     path("map/<slug:map_id>/picture/", maps.replace_picture, name="replace-picture"),
     path("map/<slug:map_id>/delete/", maps.delete, name="delete-map"),
     path("maps/", maps.maps, name="maps"),
-    path("journal/<slug:entry_id>/", dashboard.entry, name="entry"),
+    path("journal/<slug:entry_id>/", entry, name="entry"),
     path("rules/", campaigns.rulebook, name="rules"),
     path("journal/", story.journal, name="journal"),
     path("recap/", story.recap, name="recap"),

@@ -1,8 +1,7 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -10,18 +9,15 @@ from campaigns.core.access import Request, campaign_as_gm, check_gm, revision_as
 from campaigns.core.commit.held_gear import for_next_action
 from campaigns.core.forms.tools import Command, Tool
 from campaigns.core.scene import PartysScene, Scene
-from campaigns.core.storage.history import HEAVY_FIELDS
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import NOTHING_NEW, REFUSED, Result, question, submit
 from campaigns.forms.registry import all_forms
-from campaigns.forms.rolls import AnswerForm
-from campaigns.presenters import journal
+from campaigns.journal import entries
+from campaigns.journal.rolls import AnswerForm
 from campaigns.views.dashboard_page import render_dashboard
 from campaigns.views.dashboard_panel import panel_context
 from campaigns.views.odds import odds_context
 from rules.errors import RuleError
-
-EVENTS_A_PAGE = 300
 
 
 @login_required
@@ -57,30 +53,6 @@ def tool(request: Request, campaign_id: str, slug: str, map_id: str = "") -> Htt
         scene = Scene(campaign_as_gm(request, campaign_id), map_id)
         answer = _confirm if result.done else _refuse
         return _away_from_lost_map(request, scene) or answer(request, scene, form_class, result)
-
-
-@login_required
-@require_safe
-@snapshot()
-def entry(request: Request, campaign_id: str, entry_id: str) -> HttpResponse:
-    """All its events or, with `of`, those of one character that are folded."""
-    scene = Scene(campaign_as_gm(request, campaign_id), request.GET.get("map", ""))
-    found = get_object_or_404(
-        scene.campaign.entries.defer(*HEAVY_FIELDS), pk=entry_id, undone=False
-    )
-    who, is_folded = request.GET.get("of", ""), "of" in request.GET
-    events = found.events.filter(folded=is_folded).order_by("position")
-    events = events.filter(character=who) if is_folded else events
-    page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
-    typed = [row.typed for row in page]
-    context = {"campaign": scene.campaign, "is_gm": True, "page": page, "board_url": scene.url}
-    if is_folded and request.htmx:
-        is_last = found.number == scene.campaign.cursor
-        context |= {"who": who, "entry_id": found.pk, "retypable_in": found.pk if is_last else ""}
-        context["lines"] = journal.ticks(found, typed)
-        return render(request, "dashboard/run.html", context)
-    context["item"] = journal.item(scene, found, typed)
-    return render(request, "dashboard/entry.html", context)
 
 
 def _away_from_lost_map(request: Request, scene: Scene) -> HttpResponse | None:
@@ -137,7 +109,7 @@ def _refuse(
 def _confirm(
     request: Request, scene: Scene, form_class: type[Command], result: Result
 ) -> HttpResponse:
-    notice = result.message or journal.result_line(scene)
+    notice = result.message or entries.result_line(scene)
     if not request.htmx:
         messages.success(request, notice)
         return redirect(scene.url)

@@ -13,8 +13,8 @@ from campaigns.core.access import Request
 from campaigns.core.caching import remembered
 from campaigns.core.scene import Scene
 from campaigns.core.storage import history
+from campaigns.journal import entries as journal
 from campaigns.models import Campaign, Entry, Passage
-from campaigns.presenters import journal
 
 PASSAGES_A_PAGE = 30
 
@@ -108,4 +108,4 @@ def _draw_last(scene: Scene, entry: Entry, setting: object) -> SafeString:
 def _draw(scene: Scene, item: journal.Item) -> SafeString:
     context = {"item": item, "board_url": scene.url, "campaign_id": scene.campaign.pk}
     context["map"] = scene.map
-    return render_to_string("dashboard/item.html", context)
+    return render_to_string("journal/item.html", context)

@@ -17,11 +17,13 @@ from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.scene import Scene
 from campaigns.exposure import meter
 from campaigns.exposure.presenters import staying_text
-from campaigns.forms.rolls import AnswerForm
+from campaigns.journal import entries, news
+from campaigns.journal import summary as downtime
+from campaigns.journal.rolls import AnswerForm
 from campaigns.maps import drawing
 from campaigns.maps.travel.links import planning_again
 from campaigns.models import random_id
-from campaigns.presenters import downtime, journal, news, party, requests, spells
+from campaigns.presenters import party, requests, spells
 from campaigns.presenters.held_tables import held_text
 from campaigns.views.dashboard_journal import journal_context
 from campaigns.views.dashboard_panel import fresh_tool, panel_context
@@ -98,8 +100,8 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
         "warnings": meter.warnings(scene) if left else [],
         "latecomers": latecomers(scene) if left else [],
         "planning_again": planning_again(scene) if left else None,
-        "undo": last and {"id": last.pk, "title": journal.entry_title(scene, last)},
-        "redo": undone and {"id": undone.pk, "title": journal.entry_title(scene, undone)},
+        "undo": last and {"id": last.pk, "title": entries.entry_title(scene, last)},
+        "redo": undone and {"id": undone.pk, "title": entries.entry_title(scene, undone)},
     }
 
 
@@ -146,7 +148,7 @@ def _news_context(scene: Scene) -> dict[str, Any]:
         stops, others = news.news_in(chronicle)
         summary = downtime.summary(chronicle)
         context = {"news": others, "summary": summary, "entry_id": last.pk}
-        shown = render_to_string("dashboard/outcome.html", context) if others or summary else ""
+        shown = render_to_string("journal/outcome.html", context) if others or summary else ""
         return {"stops": stops, "outcome": shown}
 
     return remembered(("news", last.pk, last.played, scene.version_id), draw)

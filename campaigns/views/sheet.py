@@ -17,6 +17,7 @@ from campaigns.core.storage.history import read_with_versions
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import REFUSED, Result, submit
 from campaigns.forms.sheet import SHEET_FORMS, AskForm, OwnAnswerForm
+from campaigns.journal.entries import history_lines
 from campaigns.models import Character, random_id
 from campaigns.presenters import sheet as presenter
 from campaigns.presenters.throw import Throw, last_throw
@@ -83,7 +84,7 @@ def history(request: Request, character_id: str) -> HttpResponse:
         "row": row,
         "name": str(row),
         "sheet_url": row.get_absolute_url(),
-        "history": presenter.history_lines(shown, dark=row.in_the_dark),
+        "history": history_lines(shown, dark=row.in_the_dark),
         "page": page,
     }
     return render(request, "sheet/history.html", context)

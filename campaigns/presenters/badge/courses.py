@@ -6,9 +6,8 @@ from itertools import groupby
 
 from campaigns.core.presenters.phrases import Phrase, Reminder, Tag, Working
 from campaigns.core.registry import display_of
-from campaigns.presenters.chains import chain_phrase, chains_of
-from campaigns.presenters.chronicle.sicknesses import Sickness
-from campaigns.presenters.journal import Line
+from campaigns.journal.chronicle.sicknesses import Sickness
+from campaigns.journal.entries import Line, chain_phrase, chains_of
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock, format_past, plural
 

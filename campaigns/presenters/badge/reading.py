@@ -11,11 +11,11 @@ from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
+from campaigns.journal.chronicle.fortunes import Fortune
+from campaigns.journal.chronicle.names import KnownNames
+from campaigns.journal.chronicle.reading import of_selection
+from campaigns.journal.chronicle.shares import Share, shares_of
 from campaigns.presenters.badge.courses import Course, course_of, standing
-from campaigns.presenters.chronicle.fortunes import Fortune
-from campaigns.presenters.chronicle.names import KnownNames
-from campaigns.presenters.chronicle.reading import of_selection
-from campaigns.presenters.chronicle.shares import Share, shares_of
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock, format_past
 

@@ -9,9 +9,9 @@ from typing import Any
 from campaigns.chapters import chapters_of, clocks_after
 from campaigns.core.secrets import PlayersScene, as_they_look
 from campaigns.discord.text import escaped
+from campaigns.journal.chronicle.facts import Doing, Fact, unbroken
+from campaigns.journal.chronicle.names import KnownNames
 from campaigns.models import Passage
-from campaigns.presenters.chronicle.facts import Doing, Fact, unbroken
-from campaigns.presenters.chronicle.names import KnownNames
 from campaigns.presenters.recap.fortunes import acts, fortunes
 from campaigns.presenters.recap.scope import Span, chronicle_of, doings_in
 from campaigns.presenters.recap.sentences import sentences

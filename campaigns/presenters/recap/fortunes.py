@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from campaigns.core.presenters.wording import Wording, Words, check_total, roll_name
 from campaigns.core.scene import Scene
-from campaigns.presenters.chronicle.facts import Doing, Fact, Order
-from campaigns.presenters.chronicle.fortunes import Fortune, fortunes_in
-from campaigns.presenters.chronicle.names import KnownNames
+from campaigns.journal.chronicle.facts import Doing, Fact, Order
+from campaigns.journal.chronicle.fortunes import Fortune, fortunes_in
+from campaigns.journal.chronicle.names import KnownNames
 from campaigns.presenters.recap.sentences import Deed, times_text
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.monsters import MonsterAttack

@@ -9,9 +9,9 @@ from campaigns.chapters import Chapter
 from campaigns.core.presenters.events import wordings_under
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
-from campaigns.presenters.chronicle.facts import Doing, Fact
-from campaigns.presenters.chronicle.names import KnownNames
-from campaigns.presenters.chronicle.reading import Chronicle, of_selection
+from campaigns.journal.chronicle.facts import Doing, Fact
+from campaigns.journal.chronicle.names import KnownNames
+from campaigns.journal.chronicle.reading import Chronicle, of_selection
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.places import Detonate
 from rules.dice.cup import D20S, NATURALS

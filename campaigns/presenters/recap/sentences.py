@@ -7,7 +7,7 @@ from itertools import groupby
 from django.utils.text import capfirst
 
 from campaigns.core.presenters.crowds import named
-from campaigns.presenters.chronicle.facts import Order
+from campaigns.journal.chronicle.facts import Order
 from rules.engine.state import Character
 from rules.units.words import listed
 

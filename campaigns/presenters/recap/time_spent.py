@@ -8,7 +8,7 @@ from operator import and_
 from typing import Literal
 
 from campaigns.core.presenters.wording import RESTS
-from campaigns.presenters.chronicle.facts import Doing, Fact, Order
+from campaigns.journal.chronicle.facts import Doing, Fact, Order
 from campaigns.presenters.recap.sentences import Deed
 from rules.engine.ledger import Convalescence, Journey, OriginKind, Stint
 from rules.ruleset import Ruleset

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from campaigns.presenters.chronicle.facts import Doing, Fact, Order
-from campaigns.presenters.chronicle.names import KnownNames
+from campaigns.journal.chronicle.facts import Doing, Fact, Order
+from campaigns.journal.chronicle.names import KnownNames
 from campaigns.presenters.recap.sentences import Deed
 from campaigns.presenters.recap.time_spent import rough_span, time_spent
 from rules.actions.gear import PickUp, PutDown

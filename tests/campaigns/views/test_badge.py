@@ -1,6 +1,6 @@
 import pytest
 
-from campaigns.presenters.chronicle import reading
+from campaigns.journal.chronicle import reading
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, TakeIn, Treat
 from rules.actions.places import DeleteZone

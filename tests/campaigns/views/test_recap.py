@@ -4,7 +4,7 @@ import pytest
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.presenters.chronicle import reading
+from campaigns.journal.chronicle import reading
 from rules.actions.correction import Correct
 from rules.actions.foes import Foes
 from rules.actions.health import Hit, Treat

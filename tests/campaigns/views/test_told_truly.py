@@ -10,7 +10,7 @@ import pytest
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
 from campaigns.core.registry import display_of
-from campaigns.presenters.journal import result_line
+from campaigns.journal.entries import result_line
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Treat
 from rules.actions.places import Put

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from campaigns.core.presenters.crowds import gathered, name_of
 from campaigns.core.presenters.wording import VERDICTS
-from campaigns.presenters.chronicle.fortunes import Fortune
-from campaigns.presenters.chronicle.reading import Chronicle
+from campaigns.journal.chronicle.fortunes import Fortune
+from campaigns.journal.chronicle.reading import Chronicle
 from rules.engine.events import Save, Suppressed
 from rules.engine.state import Character
 from rules.units.clock import DAY, plural

@@ -11,8 +11,8 @@ from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.tools import NOT_HERE, Command, Tool
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.titles import Telling, activity, title
+from campaigns.journal.entries import entry_title
 from campaigns.maps.travel.cautions import camping
-from campaigns.presenters.journal import entry_title
 from rules.actions import Action
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Spend, groups_of, with_groups
@@ -53,7 +53,7 @@ class StopCommand(Command):
 
 
 class RegroupForm(EditForm, Tool):
-    slug, layout = "regroup", "tools/regroup.html"
+    slug, layout = "regroup", "journal/regroup.html"
     title, button = "Change who took part", "Change"
 
     def prepare(self) -> None:

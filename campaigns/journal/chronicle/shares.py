@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from campaigns.core.presenters.phrases import Tag, level_tag
 from campaigns.core.registry import display_of
-from campaigns.presenters.chronicle.reading import Chronicle
+from campaigns.journal.chronicle.reading import Chronicle
 from rules.actions.monsters import MonsterAttack
 from rules.actions.spells import Cast
 from rules.engine.ledger import Stint

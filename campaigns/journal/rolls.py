@@ -8,6 +8,7 @@ from django import forms
 
 from campaigns.core import scene
 from campaigns.core.commit import play
+from campaigns.core.commit.settings import configure
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.fields import AS_TYPED, ParsedField, WholeNumberField
 from campaigns.core.forms.tools import Command, Tool
@@ -222,7 +223,7 @@ class AnswerForm(RollsForm):
 
 
 class RetypeForm(RollsForm, Tool):
-    slug, layout = "retype", "tools/retype.html"
+    slug, layout = "retype", "journal/retype.html"
     title, button = "Change a roll", "Change"
     rolls_blanks = True
 
@@ -261,3 +262,16 @@ class RetypeForm(RollsForm, Tool):
         if str(answer.bonus) == self.old.bonus_dice:
             answer = play.Answer(answer.roll)
         play.retype(submission, self.entry_id, self.asks[0].id, self.cleaned_data["was"], answer)
+
+
+class SecretRollsCommand(Command):
+    slug = "secret"
+    on = forms.BooleanField(required=False)
+
+    def submit(self, submission: Submission) -> str:
+        on = self.cleaned_data["on"]
+        if on:
+            # An action that is under way would go on asking the players.
+            play.refuse_if_owed(self.scene)
+        configure(submission, {"secret_rolls": on}, {})
+        return "The app now rolls every die, unseen." if on else "Saves are rolled as usual again."

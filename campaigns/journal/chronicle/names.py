@@ -5,7 +5,7 @@ from functools import cached_property
 from msgspec import structs
 
 from campaigns.core.scene import Scene
-from campaigns.presenters.chronicle.facts import Doing
+from campaigns.journal.chronicle.facts import Doing
 from rules.actions.monsters import MonsterAttack
 from rules.actions.places import Detonate
 from rules.engine.ledger import Journey, Origin, Site, Stint

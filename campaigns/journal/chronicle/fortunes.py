@@ -9,8 +9,8 @@ from itertools import groupby
 from campaigns.core.presenters.events import wording_of, wordings_under
 from campaigns.core.presenters.wording import Narration, TotalWords, Wording, Words
 from campaigns.core.registry import display_of
-from campaigns.presenters.chronicle.facts import Fact
-from campaigns.presenters.chronicle.sicknesses import Sickness, sicknesses
+from campaigns.journal.chronicle.facts import Fact
+from campaigns.journal.chronicle.sicknesses import Sickness, sicknesses
 from rules.engine.events import Corrected, D20Event, Died, Edited, Event, Joined, Save
 from rules.engine.state import Character
 from rules.ruleset import Ruleset

@@ -8,7 +8,7 @@ from typing import Literal
 from campaigns.core.displays import Turn
 from campaigns.core.presenters.phrases import Tag
 from campaigns.core.registry import display_of
-from campaigns.presenters.chronicle.facts import Fact
+from campaigns.journal.chronicle.facts import Fact
 from rules.engine.events import Corrected, Died, Event, GearUsed
 
 

@@ -1,7 +1,7 @@
 """The journal: entries, newest first, each with a line for each chain of cause and effect."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -10,21 +10,61 @@ from msgspec import structs
 from campaigns import models
 from campaigns.core import scene as queries
 from campaigns.core.presenters.crowds import name_of, named, names_of
-from campaigns.core.presenters.events import wording_of
-from campaigns.core.presenters.phrases import Phrase, Reminder, Working, plain
+from campaigns.core.presenters.events import gm_phrase, player_phrase, wording_of
+from campaigns.core.presenters.phrases import Phrase, Reminder, Working, joined, plain
 from campaigns.core.presenters.titles import Telling, title
 from campaigns.core.scene import Scene
 from campaigns.core.storage import history
-from campaigns.presenters.chains import Chain, chain_phrase, chains_of
-from campaigns.presenters.chronicle.reading import of_entries
-from campaigns.presenters.results import results, story
+from campaigns.journal import entries
+from campaigns.journal.chronicle.reading import of_entries
+from campaigns.journal.results import results, story
 from rules.actions.time import groups_of
-from rules.engine.events import CounterPeaked, Event, Joined
+from rules.engine.events import CounterPeaked, D20Event, Event, GearUsed, Joined, Save
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock
 from rules.units.words import listed
 
+Chain = list[Event]
+
 LINES_OF_HISTORY = 60
+
+
+def chains_of(rules: Ruleset, events: Iterable[Event]) -> list[Chain]:
+    chains: list[Chain] = []
+    for event in events:
+        if not chains or _opens_a_chain(rules, event, after=chains[-1][-1]):
+            chains.append([])
+        chains[-1].append(event)
+    return chains
+
+
+def _opens_a_chain(rules: Ruleset, event: Event, after: Event) -> bool:
+    if (after.who, after.at) != (event.who, event.at) or (isinstance(event, Save) and event.daily):
+        return True
+    wording = wording_of(rules, event)
+    is_its_result = isinstance(after, (GearUsed, *wording.continues))
+    return wording.place in ("opens", "group") and not is_its_result
+
+
+def chain_phrase(rules: Ruleset, chain: Chain) -> Phrase:
+    """A save and its effects, then what called for it, then asides, and last all the working."""
+    saves = [place for place, event in enumerate(chain) if isinstance(event, Save)]
+    lead = saves[0] if saves and not isinstance(chain[0], D20Event) else 0
+    causes, effects, asides, workings = [], [], [], []
+    reminders: Phrase = []
+    for place, event in enumerate(chain):
+        phrase = gm_phrase(rules, event)
+        workings += [part.parts for part in phrase if isinstance(part, Working)]
+        reminders += [part for part in phrase if isinstance(part, Reminder)]
+        told: Phrase = [part for part in phrase if not isinstance(part, Working | Reminder)]
+        if wording_of(rules, event).place == "aside":
+            asides.append(told)
+        elif place < lead:
+            causes.append(told)
+        else:
+            effects.append(told)
+    result = joined([joined(effects, " → "), joined(causes, " → "), *asides], " · ") + reminders
+    return [*result, Working(joined(workings, " · "))] if workings else result
 
 
 @dataclass(frozen=True)
@@ -184,3 +224,22 @@ def result_line(scene: Scene) -> str:
     if unsettled and not scene.owed:
         parts.append(f"Still in radiation: {named(unsettled)}")
     return " · ".join(parts)
+
+
+def history_lines(
+    events: list[tuple[str, Event]], *, dark: bool, most: int | None = None
+) -> list[entries.Line]:
+    """The lines and the events are both newest first. Each event has its ruleset version."""
+    if dark:
+        return [
+            entries.Line("", format_clock(event.at), player_phrase(queries.rules_at(key), event))
+            for key, event in events[:most]
+        ]
+    chains = []
+    for key, pairs in groupby(reversed(events), key=lambda pair: pair[0]):
+        rules = queries.rules_at(key)
+        chains += [(rules, chain) for chain in chains_of(rules, (e for _, e in pairs))]
+    return [
+        entries.Line("", format_clock(chain[0].at), chain_phrase(rules, chain))
+        for rules, chain in chains[::-1][:most]
+    ]

@@ -16,9 +16,9 @@ from campaigns.core import scene as queries
 from campaigns.core.scene import Scene
 from campaigns.core.storage import history
 from campaigns.core.storage.history import Recorded
-from campaigns.presenters.chronicle.facts import Doing, Fact, What
-from campaigns.presenters.chronicle.fortunes import Fortune, fortunes_in
-from campaigns.presenters.chronicle.names import KnownNames
+from campaigns.journal.chronicle.facts import Doing, Fact, What
+from campaigns.journal.chronicle.fortunes import Fortune, fortunes_in
+from campaigns.journal.chronicle.names import KnownNames
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.monsters import MonsterAttack
 from rules.actions.places import Detonate

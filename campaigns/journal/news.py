@@ -9,8 +9,8 @@ from campaigns.core.presenters.events import halt_text
 from campaigns.core.presenters.wording import Narration
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.presenters.chronicle.fortunes import DIED
-from campaigns.presenters.chronicle.reading import Chronicle
+from campaigns.journal.chronicle.fortunes import DIED
+from campaigns.journal.chronicle.reading import Chronicle
 from rules.engine.events import Halted
 from rules.engine.state import Character
 

@@ -10,9 +10,9 @@ from campaigns.core.presenters.crowds import gathered, name_of
 from campaigns.core.presenters.phrases import Phrase
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
+from campaigns.journal.chronicle.reading import Chronicle, of_entries
+from campaigns.journal.results import story
 from campaigns.party import conditions
-from campaigns.presenters.chronicle.reading import Chronicle, of_entries
-from campaigns.presenters.results import story
 from rules.actions.time import Continue, DropPlans, PressOn, Spend, TurnBack, Wait
 from rules.engine.state import Character, World
 from rules.engine.stops import LONG_WAIT
