@@ -8,7 +8,9 @@ from campaigns.exposure import forms as exposure
 from campaigns.exposure import forms as health
 from campaigns.exposure import intakes, stay_limit
 from campaigns.exposure.forms import LeaveCommand, SettleCommand
-from campaigns.forms import artifacts, casting, gear, monsters, passages, requests, spells
+from campaigns.forms import casting, monsters, passages, requests, spells
+from campaigns.gear import artifacts
+from campaigns.gear import forms as gear
 from campaigns.journal import rolls, undo
 from campaigns.journal.rolls import SecretRollsCommand
 from campaigns.maps import forms as maps

@@ -9,8 +9,8 @@ import msgspec
 
 from campaigns import models
 from campaigns.core.labels import labels_of
+from campaigns.gear.services import campaigns_holding
 from campaigns.presenters.catalogue import level_name, spell_summary
-from campaigns.services.gear import campaigns_holding
 from campaigns.services.import_items import Content, ImportItem, Row, Status, content_of
 from campaigns.services.rulesets import name_for
 from rules.gear import Gear

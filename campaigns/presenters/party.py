@@ -11,9 +11,10 @@ from campaigns.core.presenters.figures import Gauge
 from campaigns.core.presenters.phrases import Phrase, Verdict
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
+from campaigns.gear import presenters
 from campaigns.maps.zones.presenters import zone_tag
 from campaigns.party import conditions
-from campaigns.presenters import gear, spells
+from campaigns.presenters import spells
 from campaigns.presenters.monsters import attack_text
 from rules.engine.state import Character
 from rules.odds.base import Budget
@@ -186,7 +187,7 @@ def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
     if found := spells.detection(scene, character):
         lines += [[found.verdict], *found.sources]
     if character.gear:
-        lines.append([", ".join(gear.item_text(scene, character, i) for i in character.gear)])
+        lines.append([", ".join(presenters.item_text(scene, character, i) for i in character.gear)])
     if effects := status.effects(scene, character):
         lines.insert(0, [capfirst(", ".join(effects))])
     return lines + display.lasting_lines(scene.rules, character)

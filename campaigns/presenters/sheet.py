@@ -15,10 +15,11 @@ from campaigns.core.registry import display_of
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
 from campaigns.exposure.meter import Meter, meter_of, others_meter
+from campaigns.gear import presenters
 from campaigns.journal import entries
 from campaigns.journal.entries import history_lines
 from campaigns.maps import drawing
-from campaigns.presenters import gear, requests, spells
+from campaigns.presenters import requests, spells
 from campaigns.presenters.owing import Owing, owing_beside
 from campaigns.presenters.requests import OwnRequest
 from campaigns.requested import standing_requests
@@ -136,7 +137,7 @@ def _kit(scene: PlayersScene, character: Character) -> list[Carried]:
     kit = []
     for item in character.gear:
         is_free = character.active and item.key not in asked
-        notes = gear.item_notes(scene, character, item, discreet=scene.campaign.hidden)
+        notes = presenters.item_notes(scene, character, item, discreet=scene.campaign.hidden)
         worn = item.worn if is_free and item.can_be_worn else None
         kit.append(Carried(item.key, item.gear.name, notes, worn, is_free and item.can_be_used))
     return kit

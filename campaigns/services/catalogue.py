@@ -10,8 +10,8 @@ from django.db.models import F, Q, QuerySet
 from campaigns.core.commit import kits, store
 from campaigns.core.names import name_apart
 from campaigns.core.scene import Scene
+from campaigns.gear import services as gear
 from campaigns.models import Campaign, Gear, Membership, Spell, User
-from campaigns.services import gear
 from rules.errors import RuleError
 from rules.gear import gear_problems, unread_gear_fields
 from rules.ruleset import Ruleset

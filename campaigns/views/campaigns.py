@@ -15,8 +15,8 @@ from campaigns.core.scene import Scene
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.forms.campaigns import SampleForm, SettingsForm
 from campaigns.forms.ruleset_change import RulesetChangeForm
+from campaigns.gear.presenters import misfit_warning
 from campaigns.models import Membership
-from campaigns.presenters.misfits import misfit_warning
 from campaigns.presenters.rulebook import grids
 from campaigns.services.rulesets import change_ruleset
 from rules.errors import RuleError

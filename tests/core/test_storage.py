@@ -13,8 +13,8 @@ from campaigns.core.commit import play
 from campaigns.core.scene import action_of, patch_of
 from campaigns.core.storage import places, records
 from campaigns.core.storage.tracks import Tracks
+from campaigns.gear.services import campaigns_holding
 from campaigns.services import people
-from campaigns.services.gear import campaigns_holding
 from rules.actions.correction import Correct
 from rules.actions.places import DeleteMap, SaveZones
 from rules.actions.time import Group, SetClock, Spend, Wait

@@ -1,11 +1,15 @@
 """Carried gear, for the GM's cards and the player's sheet."""
 
+from campaigns import models
+from campaigns.core.presenters.crowds import named
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import numbered
 from rules.engine.state import Character
 from rules.gear import Item
+from rules.homebrew.fitting_gear import fits
 from rules.space.places import Zone
 from rules.units.clock import format_rough, plural
+from rules.units.words import listed
 
 
 def item_text(scene: Scene, character: Character, item: Item, only: Zone | None = None) -> str:
@@ -39,3 +43,20 @@ def item_notes(
     if item.gear.cells and scene.around.shields.cover(character):
         notes.append("dead in the field")
     return ", ".join(notes)
+
+
+def misfit_warning(scene: Scene) -> str:
+    """Names each such item and its holders, unless the GM has ticked it on purpose."""
+    holders = {
+        key: [one for one in scene.world.everyone if any(item.key == key for item in one.gear)]
+        for key in {item.key for one in scene.world.everyone for item in one.gear}
+    }
+    rows = models.Gear.objects.filter(pk__in=holders, built_in__isnull=False)
+    misfits = [
+        f"{row.name} ({named(holders[row.pk])})"
+        for row in rows.exclude(campaigns=scene.campaign).order_by("name")
+        if not fits(row.rules, row.made_for or (), scene.rules)
+    ]
+    if not misfits:
+        return ""
+    return f"Made for another game’s numbers, and best removed: {listed(misfits)}."

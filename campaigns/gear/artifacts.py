@@ -10,7 +10,7 @@ from campaigns.core.forms.tools import TargetTool, Tool
 from campaigns.core.presenters.cautions import out_of_reach
 from campaigns.core.presenters.figures import Shape, line
 from campaigns.core.presenters.phrases import Phrase
-from campaigns.forms.gear import ItemCommand
+from campaigns.gear.forms import ItemCommand
 from campaigns.maps.forms import MapCommand
 from campaigns.maps.travel.cautions import off_the_map
 from campaigns.maps.zones.forms import ZoneCommand
@@ -38,7 +38,7 @@ class ReceivingTool(TargetTool):
 
 
 class HandOverForm(ItemCommand, ReceivingTool):
-    slug, layout, back, then = "hand-over", "tools/hand_over.html", "gear", "gear"
+    slug, layout, back, then = "hand-over", "gear/hand_over.html", "gear", "gear"
 
     def prepare(self) -> None:
         self.title = f"Pass on {self.subject.name}’s {self.held_item.gear.name}"
@@ -72,7 +72,7 @@ class BoxCommand(ItemCommand):
 
 
 class PickUpForm(ZoneCommand, ReceivingTool):
-    slug, layout = "pick-up", "tools/pick_up.html"
+    slug, layout = "pick-up", "gear/pick_up.html"
 
     def prepare(self) -> None:
         lying_artifact(self.named_zone)

@@ -9,10 +9,9 @@ from campaigns.core.commit.held_gear import artifacts_in, carried
 from campaigns.core.forms.fields import NamedChoiceField, WholeNumberField
 from campaigns.core.forms.tools import NOT_HERE, Command, PartyTool, Tool, set_choices
 from campaigns.core.presenters.cautions import out_of_reach
+from campaigns.gear.presenters import item_text, misfit_warning
 from campaigns.maps.zones.presenters import numbered
 from campaigns.models import Gear
-from campaigns.presenters.gear import item_text
-from campaigns.presenters.misfits import misfit_warning
 from rules.actions import Action
 from rules.actions.gear import DropGear, GiveGear, UseGear, WearGear
 from rules.engine.state import Character
@@ -36,7 +35,7 @@ class Held(NamedTuple):
 
 
 class GearForm(PartyTool):
-    slug, tab, layout, then = "gear", "Gear", "tools/gear.html", "gear"
+    slug, tab, layout, then = "gear", "Gear", "gear/give.html", "gear"
     title, button = "Gear and medicine", "Give"
     doses = WholeNumberField(1, 999, required=False, help_text="Blank for the usual number.")
 
