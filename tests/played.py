@@ -9,8 +9,9 @@ from campaigns.core.commit.settings import annotate
 from campaigns.core.commit.store import Submission
 from campaigns.core.scene import Scene
 from campaigns.maps import pictures
-from campaigns.player_requests import CastRequest, RouteRequest, StatsRequest, WearRequest
-from campaigns.services import catalogue, passages, requests
+from campaigns.requests import services
+from campaigns.requests.stored import CastRequest, RouteRequest, StatsRequest, WearRequest
+from campaigns.services import catalogue, passages
 from campaigns.services.examples import load_example
 from rules.actions.gear import GiveGear, PickUp
 from rules.actions.health import TakeIn
@@ -60,8 +61,8 @@ def played_example(gm, ruleset):
         WearRequest(cloak.pk, cloak.name, worn=False),
         RouteRequest(game_map.pk, ((x + 10, y), (x, y)), alone=True),
     ):
-        requests.make(Submission(campaign.pk), first.id, request)
-    requests.make(Submission(campaign.pk), second.id, CastRequest(ward.pk, ward.name, "On me"))
+        services.make(Submission(campaign.pk), first.id, request)
+    services.make(Submission(campaign.pk), second.id, CastRequest(ward.pk, ward.name, "On me"))
     if mechanic == "disease":
         entry = do(AddCharacter(models.random_id(), StatBlock("Stray")))
         play.undo(Submission(campaign.pk, gm), entry.pk)
@@ -120,7 +121,7 @@ def played_story(gm):
     passages.add(anew(), "public", "A bell rings.")
     passages.add(anew(), "private", "Nobody rang it.")
     annotate(anew(), first.id, developed=scene_of(campaign).campaign.cursor)
-    requests.make(anew(), second.id, StatsRequest({"save": 5, "advantage": False}))
+    services.make(anew(), second.id, StatsRequest({"save": 5, "advantage": False}))
     models.Campaign.objects.filter(pk=campaign.pk).update(name="Calder Bells", hidden=True)
     campaign.discord_posts.create(title="Recap", parts=[{"text": "Hello", "status": "sent"}])
     return scene_of(campaign).campaign

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, field
 
 from campaigns.core.storage.records import Record
 from campaigns.maps.walls.vtt import FloorPlan
-from campaigns.player_requests import MOST_REQUESTS, PlayerRequest
+from campaigns.requests.stored import MOST_REQUESTS, PlayerRequest
 from campaigns.services.passages import LONGEST_NOTE, MOST_PASSAGES
 from rules.actions.walls import SpareKind
 from rules.dice.cup import Ask, Roll, Typed

@@ -10,7 +10,8 @@ from campaigns.core.commit.store import fair_roll
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
 from campaigns.maps import drawing
-from campaigns.presenters import party, requests, sheet, spells
+from campaigns.presenters import party, sheet, spells
+from campaigns.requests import presenters
 from rules.actions.time import Wait
 from rules.dice.cup import Cup
 from rules.engine import play as engine
@@ -44,7 +45,7 @@ def try_out(campaign: models.Campaign) -> None:
     scene = Scene(campaign)
     party.roster(scene)
     coming_up(scene)
-    requests.for_gm(scene)
+    presenters.for_gm(scene)
     for spell in scene.world.campaign.spells:
         spells.running(scene, spell)
     for drawn in scene.world.maps.values():

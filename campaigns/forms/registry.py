@@ -8,7 +8,7 @@ from campaigns.exposure import forms as exposure
 from campaigns.exposure import forms as health
 from campaigns.exposure import intakes, stay_limit
 from campaigns.exposure.forms import LeaveCommand, SettleCommand
-from campaigns.forms import casting, monsters, passages, requests, spells
+from campaigns.forms import casting, monsters, passages, spells
 from campaigns.gear import artifacts
 from campaigns.gear import forms as gear
 from campaigns.journal import rolls, undo
@@ -21,6 +21,7 @@ from campaigns.maps.zones import detonate_form, edit_form
 from campaigns.maps.zones import forms as zones
 from campaigns.party import corrections, forms
 from campaigns.party.corrections import DiagnoseCommand, NotesForm, TreatForm
+from campaigns.requests import gm_forms
 
 _FORMS: tuple[type[Command], ...] = (
     exposure.ExposeForm,
@@ -88,8 +89,8 @@ _FORMS: tuple[type[Command], ...] = (
     spells.WhatIsNearForm,
     spells.TookDamageForm,
     spells.DismissFoesCommand,
-    requests.AcceptCommand,
-    requests.DeclineCommand,
+    gm_forms.AcceptCommand,
+    gm_forms.DeclineCommand,
     passages.ChapterStartForm,
     passages.StoryNoteForm,
     passages.DeletePassageCommand,

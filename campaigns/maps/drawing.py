@@ -13,8 +13,8 @@ from campaigns.core.presenters.figures import Shape, circle, line
 from campaigns.core.presenters.phrases import level_tag
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import gm_shapes, player_shapes
-from campaigns.player_requests import RouteRequest
-from campaigns.requested import standing_requests
+from campaigns.requests.standing import standing_requests
+from campaigns.requests.stored import RouteRequest
 from rules.engine.state import Character
 from rules.space.hazards import arrival_times, weakening_times
 from rules.space.places import FEET, Map

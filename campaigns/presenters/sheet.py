@@ -19,10 +19,11 @@ from campaigns.gear import presenters
 from campaigns.journal import entries
 from campaigns.journal.entries import history_lines
 from campaigns.maps import drawing
-from campaigns.presenters import requests, spells
+from campaigns.presenters import spells
 from campaigns.presenters.owing import Owing, owing_beside
-from campaigns.presenters.requests import OwnRequest
-from campaigns.requested import standing_requests
+from campaigns.requests import presenters as requests
+from campaigns.requests.presenters import OwnRequest
+from campaigns.requests.standing import standing_requests
 from rules.engine.events import Died
 from rules.engine.state import Character
 from rules.units.clock import format_clock

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission, attempted, changing_once
-from campaigns.player_requests import CastRequest
-from campaigns.requested import standing_requests
-from campaigns.services import requests
+from campaigns.requests import services
+from campaigns.requests.standing import standing_requests
+from campaigns.requests.stored import CastRequest
 from rules.actions.spells import Cast
 
 
@@ -23,6 +23,6 @@ def cast(submission: Submission, action: Cast, spell_id: str) -> None:
     caster = scene.world.characters.get(action.caster or "")
     for request in standing_requests(scene, caster) if caster else ():
         if caster and isinstance(request, CastRequest) and request.spell == spell_id:
-            requests.grant(submission, caster.id, request.topic, action)
+            services.grant(submission, caster.id, request.topic, action)
             return
     play.perform(submission, action)

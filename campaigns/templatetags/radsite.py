@@ -12,8 +12,8 @@ from campaigns.core.caching import digest
 from campaigns.core.presenters.phrases import Part, Phrase, Reminder, Tag, Verdict, Working
 from campaigns.maps.travel.links import WalkLink
 from campaigns.models import Campaign, Character, User, random_id
-from campaigns.presenters import requests
 from campaigns.presenters.owing import Owing, owing_of
+from campaigns.requests import presenters
 
 register = template.Library()
 
@@ -95,8 +95,8 @@ def owing_elsewhere(context: Context) -> list[Owing] | None:
 
 
 @register.simple_tag
-def own_requests(user: User) -> list[requests.OwnRequest]:
-    return requests.of_user(user)
+def own_requests(user: User) -> list[presenters.OwnRequest]:
+    return presenters.of_user(user)
 
 
 register.filter(digest)

@@ -2,7 +2,8 @@
 
 from django.urls import path
 
-from campaigns.views import badge, own_numbers, sheet, sheet_map
+from campaigns.requests import views
+from campaigns.views import badge, sheet, sheet_map
 
 urlpatterns = [
     path("", sheet.sheet, name="sheet"),
@@ -11,7 +12,7 @@ urlpatterns = [
     path("history/", sheet.history, name="history"),
     path("badge/", badge.badge, name="badge"),
     path("badge/develop/", badge.develop, name="develop"),
-    path("numbers/", own_numbers.own_numbers, name="own-numbers"),
+    path("numbers/", views.own_numbers, name="own-numbers"),
     path("map/", sheet_map.page, name="sheet-map"),
     path("map/poll/", sheet_map.poll, name="sheet-map-poll"),
     path("map/do/<slug:slug>/", sheet_map.act, name="sheet-map-act"),

@@ -23,8 +23,9 @@ from campaigns.journal.rolls import AnswerForm
 from campaigns.maps import drawing
 from campaigns.maps.travel.links import planning_again
 from campaigns.models import random_id
-from campaigns.presenters import party, requests, spells
+from campaigns.presenters import party, spells
 from campaigns.presenters.held_tables import held_text
+from campaigns.requests import presenters
 from campaigns.views.dashboard_journal import journal_context
 from campaigns.views.dashboard_panel import fresh_tool, panel_context
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
@@ -130,7 +131,7 @@ def _party_context(scene: Scene, tool: Tool | str | None) -> dict[str, Any]:
         "measure": party.measure(scene),
         "has_spells": scene.has_spells,
         "running": [spells.running(scene, spell) for spell in scene.world.campaign.spells],
-        "requests": requests.for_gm(scene),
+        "requests": presenters.for_gm(scene),
         "staying": staying,
         "staying_text": staying_text(scene.around, staying),
         "coming_up": coming_up(scene),

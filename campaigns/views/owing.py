@@ -8,8 +8,8 @@ from django.views.decorators.http import require_safe
 
 from campaigns.core.access import Request
 from campaigns.core.storage.snapshots import snapshot
-from campaigns.presenters import requests
 from campaigns.presenters.owing import owing_of
+from campaigns.requests import presenters
 
 
 @login_required
@@ -17,5 +17,5 @@ from campaigns.presenters.owing import owing_of
 @require_safe
 @snapshot()
 def owing(request: Request) -> HttpResponse:
-    context = {"owing": owing_of(request.user), "requests": requests.of_user(request.user)}
+    context = {"owing": owing_of(request.user), "requests": presenters.of_user(request.user)}
     return render(request, "core/owing_and_requests.html", context)

@@ -12,9 +12,9 @@ from campaigns.core.access import Request, campaign_as_gm
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import NOTHING_NEW
 from campaigns.models import Campaign, Character
-from campaigns.player_requests import requests_of
 from campaigns.presenters import people as presenter
 from campaigns.presenters.links import is_loopback, site_url
+from campaigns.requests.stored import requests_of
 from campaigns.services import people as service
 from campaigns.services.links import open_links
 from rules.errors import RuleError

@@ -16,11 +16,12 @@ from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.history import read_with_versions
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import REFUSED, Result, submit
-from campaigns.forms.sheet import SHEET_FORMS, AskForm, OwnAnswerForm
 from campaigns.journal.entries import history_lines
 from campaigns.models import Character, random_id
 from campaigns.presenters import sheet as presenter
 from campaigns.presenters.throw import Throw, last_throw
+from campaigns.requests.player_forms import AskForm
+from campaigns.sheet.forms import SHEET_FORMS, OwnAnswerForm
 
 EVENTS_A_PAGE = 100
 

@@ -16,13 +16,14 @@ from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import REFUSED, submit
 from campaigns.exposure.meter import meter_of, others_meter
-from campaigns.forms.sheet import MAP_FORMS, RouteForm
 from campaigns.maps import drawing
 from campaigns.models import Character, random_id
-from campaigns.player_requests import RouteRequest
-from campaigns.presenters import requests
 from campaigns.presenters.owing import owing_beside
-from campaigns.requested import standing_requests
+from campaigns.requests import presenters
+from campaigns.requests.player_forms import RouteForm
+from campaigns.requests.standing import standing_requests
+from campaigns.requests.stored import RouteRequest
+from campaigns.sheet.forms import MAP_FORMS
 from rules.errors import RuleError
 from rules.units.clock import format_clock
 
@@ -119,7 +120,7 @@ def _view(scene: PlayersScene, row: Character, asked: str) -> dict[str, Any]:
         "clock": format_clock(scene.clock),
         "meter": meter,
         "others_meter": [] if meter else others_meter(scene),
-        "requests": requests.of_player(scene, row),
+        "requests": presenters.of_player(scene, row),
         "may_propose": is_here and not has_route,
         "owing": owing_beside(scene, row),
     }

@@ -2,7 +2,7 @@
 
 from campaigns.core.commit import play
 from campaigns.forms.registry import all_forms
-from campaigns.presenters import requests
+from campaigns.requests import presenters
 from rules.dice.cup import Roll
 
 SPANS = ("1 round", "12 rounds", "10 min", "2 hours", "9 hours", "3 days", "40 days")
@@ -298,7 +298,7 @@ class Moves:
         return {"character": self.one(c.id for c in self.world.everyone if c.foe)}
 
     def accept(self):
-        waiting = requests.for_gm(self.scene)
+        waiting = presenters.for_gm(self.scene)
         asked = self.one(waiting)
         return {"character": asked.character.id, "request": asked.mark} if asked else {}
 

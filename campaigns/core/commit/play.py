@@ -17,8 +17,8 @@ from campaigns.core.commit.store import (
 from campaigns.core.scene import Scene, action_of, patch_of, rules_at, stops_of, world_before
 from campaigns.core.storage.rows import write
 from campaigns.maps import swaps
-from campaigns.player_requests import note_undone
-from campaigns.requested import close_requests
+from campaigns.requests.standing import close_requests
+from campaigns.requests.stored import note_undone
 from campaigns.services import passages
 from rules.actions import Action
 from rules.actions.places import RevealZone, ShareMap

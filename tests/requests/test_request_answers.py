@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from campaigns.models import Link, Spell, User
-from campaigns.player_requests import MOST_REQUESTS
+from campaigns.requests.stored import MOST_REQUESTS
 from campaigns.services import people
 from campaigns.services.campaigns import assign_player
 from rules.actions.correction import Correct

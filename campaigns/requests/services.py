@@ -6,7 +6,8 @@ from campaigns import models
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission, attempted, changing_once
 from campaigns.core.secrets import PlayersScene
-from campaigns.player_requests import (
+from campaigns.requests.standing import known_requests
+from campaigns.requests.stored import (
     MOST_REQUESTS,
     CastRequest,
     Grant,
@@ -16,7 +17,6 @@ from campaigns.player_requests import (
     remove_request,
     requests_of,
 )
-from campaigns.requested import known_requests
 from rules.actions import Action
 from rules.errors import RuleError
 

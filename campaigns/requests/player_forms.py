@@ -1,49 +1,43 @@
 """What a player can post from their sheet and their map."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, get_args
 
+import msgspec
 from django import forms
+from django.http import QueryDict
 
-from campaigns import requested
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.fields import PointsField
 from campaigns.core.forms.tools import NOT_HERE, Command, set_choices
-from campaigns.core.presenters.phrases import Phrase
-from campaigns.core.presenters.wording import roll_name
-from campaigns.core.scene import known_spells
-from campaigns.core.secrets import PlayersScene
-from campaigns.journal.rolls import AnswerForm
-from campaigns.player_requests import (
+from campaigns.core.scene import Scene, known_spells
+from campaigns.models import random_id
+from campaigns.party.stats_form import StatsForm, as_typed
+from campaigns.requests import services
+from campaigns.requests import standing as requested
+from campaigns.requests.presenters import deed, estimate, mark_of
+from campaigns.requests.standing import standing_requests
+from campaigns.requests.stored import (
     MOST_STOPS,
     CastRequest,
     PlayerRequest,
+    PlayersStat,
     RouteRequest,
+    StatsRequest,
     UseRequest,
     WearRequest,
 )
-from campaigns.presenters.requests import deed, estimate, mark_of
-from campaigns.services import requests
-from rules.dice.cup import Ask
 from rules.errors import RuleError
 from rules.gear import Item
+from rules.importing.characters.draft import FoundCharacter
+from rules.importing.characters.fields import written
 from rules.space.obstacles import can_reach
 from rules.space.places import Point
+from rules.units.words import may_be_one_name, name_key
 
-
-class OwnAnswerForm(AnswerForm):
-    scene: PlayersScene
-    offers_edge = may_hurry = False
-
-    def open_asks(self) -> list[Ask]:
-        return self.scene.asks(self.given.get("character", ""))
-
-    def is_asked_elsewhere(self, ask: Ask) -> bool:
-        return False
-
-    def describe(self, ask: Ask) -> Phrase:
-        if self.scene.row(ask.who).in_the_dark:
-            return [roll_name(self.scene.rules, ask.purpose)]
-        return super().describe(ask)
+PREFIX = "own"
+KNOWN_IN_THE_DARK = ("con", "save", "level", "speed")
 
 
 class RequestForm(Command):
@@ -59,7 +53,7 @@ class RequestForm(Command):
         """The request itself is shown as it stands, so no notice tells of it and goes stale."""
         standing = requested.standing_requests(self.scene, self.subject)
         replaced = [deed(self.scene, self.subject, r) for r in standing if r.topic == request.topic]
-        requests.make(submission, self.subject.id, request)
+        services.make(submission, self.subject.id, request)
         return f"That has replaced your request to {replaced[0]}." if replaced else ""
 
 
@@ -124,7 +118,7 @@ class GearRequestForm(RequestForm):
         if not self._needs_no_gm(request):
             return super().send(submission, request)
         action = requested.action_for(self.scene, self.subject, request)
-        requests.let_through(submission, self.subject.id, request, action)
+        services.let_through(submission, self.subject.id, request, action)
         return ""
 
     def _needs_no_gm(self, request: UseRequest | WearRequest) -> bool:
@@ -182,7 +176,7 @@ class WithdrawCommand(OwnRequestCommand):
             raise RuleError("That request is no longer waiting, so nothing was withdrawn.")
         if request.granted:
             raise RuleError("It is too late to withdraw that: the GM has already accepted it.")
-        requests.withdraw(submission, self.subject.id, request.topic)
+        services.withdraw(submission, self.subject.id, request.topic)
         return f"You have withdrawn your request to {deed(self.scene, self.subject, request)}."
 
 
@@ -192,13 +186,55 @@ class DismissCommand(OwnRequestCommand):
     def submit(self, submission: Submission) -> str:
         request = self.named_request()
         if request and not request.is_waiting:
-            requests.dismiss(submission, self.subject.id, request.topic)
+            services.dismiss(submission, self.subject.id, request.topic)
         return ""
 
 
-def _by_slug(*form_classes: type[Command]) -> dict[str, type[Command]]:
-    return {form.slug: form for form in form_classes}
+class OwnNumbersForm(Command):
+    slug = "numbers"
+
+    def prepare(self) -> None:
+        self.stats = StatsForm(self.scene.rules, get_args(PlayersStat), self.given, PREFIX)
+        is_dark = self.scene.row(self.subject.id).in_the_dark
+        known = KNOWN_IN_THE_DARK if is_dark else self.stats.stat_names
+        self.stats.present = {name: getattr(self.subject.stats, name) for name in known}
+
+    def clean(self) -> dict[str, Any]:
+        if not self.stats.is_valid():
+            raise forms.ValidationError("Nothing was sent. Correct the marked numbers.")
+        if not self.stats.values():
+            raise forms.ValidationError("Type at least one number.")
+        return self.cleaned_data
+
+    def submit(self, submission: Submission) -> None:
+        request = msgspec.convert({"values": self.stats.values()}, StatsRequest)
+        services.make(submission, self.subject.id, request)
 
 
-SHEET_FORMS = _by_slug(OwnAnswerForm, AskForm, UseForm, WearForm, WithdrawCommand, DismissCommand)
-MAP_FORMS = _by_slug(RouteForm, WithdrawCommand, DismissCommand)
+def as_filled_in(scene: Scene, character_id: str, found: list[FoundCharacter]) -> QueryDict:
+    """What the form holds at first: the numbers of the one who was `found`, if any was,
+    over those that still wait for the GM, since a new request takes the place of the old."""
+    given = QueryDict(mutable=True)
+    given.update({"key": random_id(), "character": character_id})
+    typed = _waiting(scene, character_id)
+    if found:
+        own = _own(found, scene.name(character_id))
+        typed |= as_typed(replace(own, source=f"{own.source}: {own.name}"), scene.rules)
+    given.update({f"{PREFIX}-{name}": text for name, text in typed.items()})
+    return given
+
+
+def _waiting(scene: Scene, character_id: str) -> dict[str, str]:
+    for request in standing_requests(scene, scene.world.characters[character_id]):
+        if isinstance(request, StatsRequest):
+            return {name: written(name, value) for name, value in request.values.items()}
+    return {}
+
+
+def _own(found: list[FoundCharacter], name: str) -> FoundCharacter:
+    theirs = [one for one in found if len(found) == 1 or name_key(one.name) == name_key(name)]
+    theirs = theirs or [one for one in found if may_be_one_name(one.name, name)]
+    if len(theirs) != 1:
+        how_many = "several are" if theirs else "none is"
+        raise RuleError(f"That holds {len(found)} characters, and {how_many} called {name}.")
+    return theirs[0]

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
-from campaigns.player_requests import (
+from campaigns.requests.stored import (
     CastRequest,
     Grant,
     Lapse,

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec.structs import asdict, replace
 
-from campaigns import models, requested
+from campaigns import models
 from campaigns.core.caching import digest
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.crowds import named
@@ -17,7 +17,9 @@ from campaigns.maps.travel.links import WalkLink, walk_link
 from campaigns.maps.zones.presenters import known_zones
 from campaigns.party.forms import deaths
 from campaigns.party.journal import edits_text, stats_text
-from campaigns.player_requests import (
+from campaigns.presenters.catalogue import card_url
+from campaigns.requests import standing
+from campaigns.requests.stored import (
     CastRequest,
     Lapse,
     PlayerRequest,
@@ -25,7 +27,6 @@ from campaigns.player_requests import (
     StatsRequest,
     UseRequest,
 )
-from campaigns.presenters.catalogue import card_url
 from rules.actions import Action
 from rules.actions.correction import changes_between
 from rules.actions.roster import EditStats
@@ -125,7 +126,7 @@ def _answers_first(
         if not character:
             continue
         url, name = row.get_absolute_url(), character.name if is_named else ""
-        for request in reversed(requested.known_requests(scene, character)):
+        for request in reversed(standing.known_requests(scene, character)):
             if request.lapsed and request.dismissed:
                 continue
             state, opening, ending = _told(scene, character, request)
@@ -171,9 +172,9 @@ def for_gm(scene: Scene) -> list[WaitingRequest]:
     """Returns those that wait for an answer, and then those that have just lapsed."""
     waiting, lapsed = [], []
     for character in scene.world.party:
-        for request in requested.standing_requests(scene, character):
+        for request in standing.standing_requests(scene, character):
             waiting.append(_waiting(scene, character, request))
-        for request in requested.newly_lapsed(scene, character):
+        for request in standing.newly_lapsed(scene, character):
             asked = character, request, deed(scene, character, request)
             lapsed.append(WaitingRequest(*asked, lapse=_why(character, request)))
     return waiting + lapsed
@@ -190,9 +191,9 @@ def cautions_of(scene: Scene, character: Character, action: Action) -> list[str]
     overruled = [
         f"This takes {other.name} along, whose own request to {deed(scene, other, route)} lapses."
         for other in companions
-        for route in requested.standing_requests(scene, other)
+        for route in standing.standing_requests(scene, other)
         if isinstance(route, RouteRequest)
-        if not requested.carries_out(scene, action, other, route)
+        if not standing.carries_out(scene, action, other, route)
     ]
     return of_walk(scene, action) + overruled
 
@@ -224,7 +225,7 @@ def estimate(scene: Scene, character: Character, request: RouteRequest) -> str:
         seen.maps, seen.walls = scene.world.maps, scene.world.walls
         doors = scene.world.doors.get(request.map, ())
         seen.doors[request.map] = tuple(door.as_players_see_it() for door in doors)
-    party, march = requested.march_for(scene, character, request, seen)
+    party, march = standing.march_for(scene, character, request, seen)
     distance = format_distance(length_of(march.path), march.unit)
     who = "you and those who can join you" if party[1:] else "you alone"
     text = f"{distance}, about {_time(scene, march, known)}, for {who}."
@@ -242,18 +243,18 @@ def _waiting(scene: Scene, character: Character, request: PlayerRequest) -> Wait
         card = card_url(scene.campaign.pk, "spell", request.spell)
         return WaitingRequest(*asked, detail=f"“{request.note}”" if request.note else "", card=card)
     if isinstance(request, StatsRequest):
-        old, new = asdict(character.stats), asdict(requested.stats_for(character, request))
+        old, new = asdict(character.stats), asdict(standing.stats_for(character, request))
         changes = changes_between(old, new)
         detail = edits_text(scene.rules, Edited(changes)) if changes else "it is like that already"
-        edit = requested.action_for(scene, character, request)
+        edit = standing.action_for(scene, character, request)
         found = [] if scene.owed else cautions_of(scene, character, edit)
         return WaitingRequest(*asked, detail=f"{detail}.", cautions=found)
     if not isinstance(request, RouteRequest):
         is_held = scene.campaign.accept_gear and scene.undone_entry
         return WaitingRequest(*asked, cautions=["Accepting it clears Redo."] if is_held else [])
     try:
-        party, march = requested.march_for(scene, character, request, scene.world)
-        action = requested.walk_for(scene, party, march)
+        party, march = standing.march_for(scene, character, request, scene.world)
+        action = standing.walk_for(scene, party, march)
         is_everyone = len(party) == sum(other.active for other in scene.world.party)
         time = _time(scene, march, list(scene.world.zones.values()))
         return WaitingRequest(

@@ -9,8 +9,8 @@ from campaigns.core.access import Request, character_as_player, or_waiting
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import REFUSED, submit
-from campaigns.forms.own_numbers import OwnNumbersForm, as_filled_in
 from campaigns.party.character_files import Reading, read_sent
+from campaigns.requests.player_forms import OwnNumbersForm, as_filled_in
 from rules.errors import RuleError
 
 
@@ -40,7 +40,7 @@ def own_numbers(request: Request, character_id: str) -> HttpResponse:
             "pasted": request.POST.get("pasted", "") if reading.problems else "",
         }
         status = REFUSED if result or reading.problems else 200
-        return render(request, "characters/own_numbers.html", context, status=status)
+        return render(request, "requests/own_numbers.html", context, status=status)
 
 
 def _filled_in(scene: PlayersScene, character_id: str, reading: Reading) -> OwnNumbersForm:

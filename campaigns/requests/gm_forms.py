@@ -2,13 +2,12 @@
 
 from functools import cached_property
 
-from campaigns import requested
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.tools import Command
-from campaigns.player_requests import CastRequest, PlayerRequest
-from campaigns.presenters.requests import cautions_of, mark_of
-from campaigns.services import requests
+from campaigns.requests import services, standing
+from campaigns.requests.presenters import cautions_of, mark_of
+from campaigns.requests.stored import CastRequest, PlayerRequest
 from rules.actions import Action
 from rules.errors import RuleError
 
@@ -16,7 +15,7 @@ from rules.errors import RuleError
 class RequestCommand(Command):
     @cached_property
     def request(self) -> PlayerRequest:
-        for request in requested.standing_requests(self.scene, self.subject):
+        for request in standing.standing_requests(self.scene, self.subject):
             if mark_of(request) == self.given.get("request"):
                 return request
         raise RuleError(f"{self.subject.name} is no longer asking for that.")
@@ -28,19 +27,19 @@ class AcceptCommand(RequestCommand):
     def action(self) -> Action:
         if isinstance(self.request, CastRequest):
             raise RuleError("A spell needs its targets, so tap Set it up.")
-        return requested.action_for(self.scene, self.subject, self.request)
+        return standing.action_for(self.scene, self.subject, self.request)
 
     def cautions(self) -> list[str]:
         play.refuse_if_owed(self.scene)
         return cautions_of(self.scene, self.subject, self.action())
 
     def submit(self, submission: Submission) -> None:
-        requests.grant(submission, self.subject.id, self.request.topic, self.action())
+        services.grant(submission, self.subject.id, self.request.topic, self.action())
 
 
 class DeclineCommand(RequestCommand):
     slug = "decline"
 
     def submit(self, submission: Submission) -> str:
-        requests.decline(submission, self.subject.id, self.request.topic)
+        services.decline(submission, self.subject.id, self.request.topic)
         return f"Declined. {self.subject.name}’s player is told so."

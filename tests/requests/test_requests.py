@@ -2,8 +2,8 @@
 
 import pytest
 
-from campaigns.player_requests import MOST_REQUESTS, MOST_STOPS
-from campaigns.presenters import requests
+from campaigns.requests import presenters
+from campaigns.requests.stored import MOST_REQUESTS, MOST_STOPS
 from rules.actions.gear import GiveGear
 from rules.gear import Gear
 from tests.archives import exported, imported
@@ -202,6 +202,6 @@ def test_requests_travel_in_an_archive(table, phone, suit, pills):
     phone.post("do/wear/", item=suit)
     phone.post("do/use/", item=pills, patient=table.ids["Mira"])
     copy = scene_of(imported(exported(table.campaign), table.gm))
-    deeds = [[asked.deed for asked in requests.for_gm(scene)] for scene in (copy, table.scene)]
+    deeds = [[asked.deed for asked in presenters.for_gm(scene)] for scene in (copy, table.scene)]
     assert deeds[0] == deeds[1]
     assert len(deeds[0]) == 3
