@@ -10,8 +10,9 @@ from campaigns.core.commit.store import fair_roll
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
 from campaigns.maps import drawing
-from campaigns.presenters import party, sheet, spells
+from campaigns.presenters import party, sheet
 from campaigns.requests import presenters
+from campaigns.spells import presenters as spells
 from rules.actions.time import Wait
 from rules.dice.cup import Cup
 from rules.engine import play as engine

@@ -8,7 +8,7 @@ from campaigns.exposure import forms as exposure
 from campaigns.exposure import forms as health
 from campaigns.exposure import intakes, stay_limit
 from campaigns.exposure.forms import LeaveCommand, SettleCommand
-from campaigns.forms import casting, monsters, passages, spells
+from campaigns.forms import monsters, passages
 from campaigns.gear import artifacts
 from campaigns.gear import forms as gear
 from campaigns.journal import rolls, undo
@@ -22,12 +22,14 @@ from campaigns.maps.zones import forms as zones
 from campaigns.party import corrections, forms
 from campaigns.party.corrections import DiagnoseCommand, NotesForm, TreatForm
 from campaigns.requests import gm_forms
+from campaigns.spells import cast_form
+from campaigns.spells import forms as spells
 
 _FORMS: tuple[type[Command], ...] = (
     exposure.ExposeForm,
     tokens.WalkForm,
     health.HitForm,
-    casting.CastForm,
+    cast_form.CastForm,
     TreatForm,
     time.PassTimeForm,
     routes_form.RoutesForm,

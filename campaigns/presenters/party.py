@@ -14,8 +14,8 @@ from campaigns.core.scene import Scene
 from campaigns.gear import presenters
 from campaigns.maps.zones.presenters import zone_tag
 from campaigns.party import conditions
-from campaigns.presenters import spells
 from campaigns.presenters.monsters import attack_text
+from campaigns.spells import presenters as spells
 from rules.engine.state import Character
 from rules.odds.base import Budget
 from rules.space.hazards import all_parts_at

@@ -19,11 +19,11 @@ from campaigns.gear import presenters
 from campaigns.journal import entries
 from campaigns.journal.entries import history_lines
 from campaigns.maps import drawing
-from campaigns.presenters import spells
 from campaigns.presenters.owing import Owing, owing_beside
 from campaigns.requests import presenters as requests
 from campaigns.requests.presenters import OwnRequest
 from campaigns.requests.standing import standing_requests
+from campaigns.spells import presenters as spells
 from rules.engine.events import Died
 from rules.engine.state import Character
 from rules.units.clock import format_clock

@@ -23,9 +23,10 @@ from campaigns.journal.rolls import AnswerForm
 from campaigns.maps import drawing
 from campaigns.maps.travel.links import planning_again
 from campaigns.models import random_id
-from campaigns.presenters import party, spells
+from campaigns.presenters import party
 from campaigns.presenters.held_tables import held_text
 from campaigns.requests import presenters
+from campaigns.spells import presenters as spells
 from campaigns.views.dashboard_journal import journal_context
 from campaigns.views.dashboard_panel import fresh_tool, panel_context
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural

@@ -14,7 +14,7 @@ from campaigns.core.presenters.wording import (
 from campaigns.core.registry import display_of
 from campaigns.maps.travel.cautions import saves_in_brief, saves_text
 from campaigns.party import journal
-from campaigns.presenters import spell_wordings
+from campaigns.spells import journal as spell_wordings
 from rules.engine import events
 from rules.engine.events import Event
 from rules.errors import RuleError

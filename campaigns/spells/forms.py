@@ -8,8 +8,8 @@ from campaigns.core.commit.store import Submission
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import NamedChoicesField, WholeNumberField
 from campaigns.core.forms.tools import Command, Tool, set_choices
-from campaigns.presenters.spells import unplaced
-from campaigns.services import spells
+from campaigns.spells import services
+from campaigns.spells.presenters import unplaced
 from rules.actions import Action
 from rules.actions.foes import DismissFoes
 from rules.actions.spells import EndSpell, SayWhatIsNear, TakeDamage
@@ -34,7 +34,7 @@ class KnownSpellsForm(EditForm, Tool):
         self.start_from({"known": list(known.values_list("pk", flat=True))})
 
     def submit(self, submission: Submission) -> str:
-        spells.teach(submission, self.subject.id, self.ticks("known"))
+        services.teach(submission, self.subject.id, self.ticks("known"))
         return f"Saved {self.subject.name}’s spells."
 
 

@@ -17,9 +17,8 @@ from campaigns.core.presenters.figures import Shape
 from campaigns.core.presenters.previews import exposure_preview
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import source_name
-from campaigns.presenters import casting
-from campaigns.presenters.aiming import Aim
-from campaigns.services import spells
+from campaigns.spells import previews, services
+from campaigns.spells.aiming import Aim
 from rules.actions.foes import Foes
 from rules.actions.spells import Cast
 from rules.engine.rehearsal import rehearse
@@ -47,7 +46,7 @@ def _fields_for(spell: Spell) -> list[str]:
 
 
 class CastForm(Tool):
-    slug, tab, layout, live = "cast", "Cast", "tools/cast.html", True
+    slug, tab, layout, live = "cast", "Cast", "spells/cast.html", True
     title, button, has_odds = "Cast a spell", "Cast", True
     reticked = False
     caster = forms.ChoiceField(error_messages={"invalid_choice": "That caster is dead or away."})
@@ -213,7 +212,7 @@ class CastForm(Tool):
         return Foes(ids, StatBlock(name, save=save or 0, ac=ac, tireless=bool(tireless)))
 
     def submit(self, submission: Submission) -> None:
-        spells.cast(submission, self.action(), self.cleaned_data["spell"])
+        services.cast(submission, self.action(), self.cleaned_data["spell"])
 
     def preview(self) -> Preview:
         cast = self.action()
@@ -221,18 +220,18 @@ class CastForm(Tool):
             rehearsal = self.rehearsal
         except RuleError:
             # The cautions go on to give the reason.
-            return Preview(hint=casting.in_brief(cast))
-        rows = casting.blows(self.scene, cast)
+            return Preview(hint=previews.in_brief(cast))
+        rows = previews.blows(self.scene, cast)
         if cast.spell.behaviour.shields:
-            rows += casting.shielded(self.scene, rehearsal)
+            rows += previews.shielded(self.scene, rehearsal)
         if cast.rounds:
             rows += exposure_preview(self.scene, rehearsal)
-        return Preview(rows, self._aim().out_of_range(cast), casting.in_brief(cast))
+        return Preview(rows, self._aim().out_of_range(cast), previews.in_brief(cast))
 
     def cautions(self) -> list[str]:
         """The rehearsal comes first, so that nothing is asked about a casting that is refused."""
         cast, rehearsal = self.action(), self.rehearsal
-        found = list(casting.cautions(self.scene, cast))
+        found = list(previews.cautions(self.scene, cast))
         if cast.rounds:
             found += super().cautions()
             found += cautions.in_radiation(self.scene, rehearsal, self.active)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaigns.presenters.spells import detection
+from campaigns.spells.presenters import detection
 from rules.actions.gear import BoxArtifact
 from rules.actions.roster import SetPresence
 from tests.archives import exported, imported
