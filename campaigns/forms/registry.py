@@ -8,7 +8,7 @@ from campaigns.exposure import forms as exposure
 from campaigns.exposure import forms as health
 from campaigns.exposure import intakes, stay_limit
 from campaigns.exposure.forms import LeaveCommand, SettleCommand
-from campaigns.forms import monsters, passages
+from campaigns.forms import passages
 from campaigns.gear import artifacts
 from campaigns.gear import forms as gear
 from campaigns.journal import rolls, undo
@@ -19,6 +19,7 @@ from campaigns.maps.travel import routes_form
 from campaigns.maps.walls import forms as walls
 from campaigns.maps.zones import detonate_form, edit_form
 from campaigns.maps.zones import forms as zones
+from campaigns.monsters import forms as monsters
 from campaigns.party import corrections, forms
 from campaigns.party.corrections import DiagnoseCommand, NotesForm, TreatForm
 from campaigns.requests import gm_forms

@@ -13,8 +13,8 @@ from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.gear import presenters
 from campaigns.maps.zones.presenters import zone_tag
+from campaigns.monsters.forms import attack_text
 from campaigns.party import conditions
-from campaigns.presenters.monsters import attack_text
 from campaigns.spells import presenters as spells
 from rules.engine.state import Character
 from rules.odds.base import Budget

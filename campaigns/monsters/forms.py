@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from django import forms
+from django.utils.text import capfirst
 from msgspec import structs
 
 from campaigns.core.forms.editing import EditForm
@@ -11,10 +12,10 @@ from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField,
 from campaigns.core.forms.tools import TargetTool, Tool, set_choices
 from campaigns.core.presenters.cautions import on_another_map
 from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters.phrases import signed
 from campaigns.exposure.forms import parse_damage
 from campaigns.maps.travel.cautions import off_the_map
 from campaigns.models import random_id
-from campaigns.presenters.monsters import attack_text
 from rules.actions import Action
 from rules.actions.foes import Foes
 from rules.actions.health import USUAL_ROUNDS
@@ -22,16 +23,17 @@ from rules.actions.monsters import AddMonsters, Aura, EditMonster, MonsterAttack
 from rules.engine.state import Attack, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
-from rules.ruleset import Level
+from rules.ruleset import Level, Ruleset
 from rules.space.places import FEET, Place, Unit, Zone
 from rules.units.clock import HOUR, format_span, parse_span
 from rules.units.distances import short_unit
+from rules.units.words import listed
 
 USUAL_RADIUS: dict[Unit, int] = {"ft": 10, "m": 3}
 
 
 class MonsterForm(Tool):
-    slug, tab, layout, live = "monster", "Monster", "tools/monster.html", True
+    slug, tab, layout, live = "monster", "Monster", "monsters/monster.html", True
     title, button = "Add a monster", "Add"
     name = forms.CharField(max_length=36, widget=forms.TextInput({"autocomplete": "off"}))
     count = WholeNumberField(1, 20, label="How many", required=False)
@@ -156,7 +158,7 @@ class EditMonsterForm(EditForm, MonsterForm):
 
 
 class AttackForm(TargetTool):
-    slug, layout = "attack", "tools/attack.html"
+    slug, layout = "attack", "monsters/attack.html"
     has_hit = forms.BooleanField(label="It has hit already: skip the attack roll", required=False)
 
     def prepare(self) -> None:
@@ -175,3 +177,10 @@ class AttackForm(TargetTool):
         target = self.scene.world.characters[self.cleaned_data["target"]]
         is_rolled = target.stats.ac is not None and not self.cleaned_data["has_hit"]
         return MonsterAttack(self.subject.id, self.subject.name, target.id, is_rolled)
+
+
+def attack_text(rules: Ruleset, attack: Attack) -> str:
+    harms = [f"{rules.name_dice(attack.damage)} radiation"] if attack.damage else []
+    if attack.level:
+        harms.append(f"{rules.level(attack.level).name} for {format_span(attack.rounds)}")
+    return f"{capfirst(attack.name)}: {signed(attack.bonus)} to hit, {listed(harms)}"
