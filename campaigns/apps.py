@@ -15,7 +15,7 @@ class CampaignsConfig(AppConfig):
 
 
 def _load_built_ins(using: str, **_: Any) -> None:
-    from campaigns.services.built_ins import load_built_ins  # noqa: PLC0415 (needs the models)
+    from campaigns.homebrew.built_ins import load_built_ins  # noqa: PLC0415 (needs the models)
 
     executor = MigrationExecutor(connections[using])
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):

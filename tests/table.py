@@ -15,8 +15,8 @@ from campaigns import models
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission, fair_roll
 from campaigns.core.scene import Scene
+from campaigns.homebrew.rulesets.services import create_ruleset
 from campaigns.services.campaigns import assign_player, create_campaign
-from campaigns.services.rulesets import create_ruleset
 from rules.actions.correction import Correct, Course
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, AddCrowd

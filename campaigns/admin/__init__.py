@@ -4,10 +4,10 @@ from django.contrib import admin
 from django.contrib.auth.models import Group
 
 from campaigns.admin.campaigns import CampaignAdmin
-from campaigns.admin.catalogue import GearAdmin, SpellAdmin
-from campaigns.admin.rulesets import RulesetAdmin
 from campaigns.admin.users import UserAdmin
 from campaigns.admin.world import CharacterAdmin, MapAdmin, ZoneAdmin
+from campaigns.homebrew.catalogue.admin import GearAdmin, SpellAdmin
+from campaigns.homebrew.rulesets.admin import RulesetAdmin
 from campaigns.models import Campaign, Character, Gear, Map, Ruleset, Spell, User, Zone
 
 admin.site.site_header = admin.site.site_title = "Radsite"

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from campaigns import models
 from campaigns.archive import format
 from campaigns.core.scene import rules_at
-from campaigns.services import importing
-from campaigns.services.import_items import Content, ImportItem, compare, content_of, keep_both
+from campaigns.homebrew.importing import services
+from campaigns.homebrew.importing.items import Content, ImportItem, compare, content_of, keep_both
 from rules.errors import RuleError
 from rules.homebrew.library import as_built_in_now
 from rules.importing.spells.fields import limit_same_names
@@ -22,12 +22,12 @@ class Homebrew:
         self._owner = owner
         self._mechanic = campaign.rules.mechanic
         self.ruleset = _import_item(as_built_in_now(campaign.rules))
-        spells = {k: importing.checked(s.rules, self._mechanic) for k, s in campaign.spells.items()}
+        spells = {k: services.checked(s.rules, self._mechanic) for k, s in campaign.spells.items()}
         # Identical spells become one. Gear does not, as a character may hold both.
         distinct = {spell: _import_item(spell) for spell in spells.values()}
         self.spells = {key: distinct[spell] for key, spell in spells.items()}
         self.gear = {
-            key: _import_item(importing.checked(given.rules, self._mechanic))
+            key: _import_item(services.checked(given.rules, self._mechanic))
             for key, given in campaign.gear.items()
         }
         self._all = [self.ruleset, *distinct.values(), *self.gear.values()]
@@ -51,7 +51,7 @@ class Homebrew:
         return self.versions[key].pk if key else None
 
     def save(self) -> None:
-        importing.take_turn(self._owner)
+        services.take_turn(self._owner)
         again = [_import_item(one.content) for one in self._all]
         compare(again, self._mechanic, self._owner)
         if _findings(again) != self._compared:
@@ -68,7 +68,7 @@ class Homebrew:
         for row in self.versions.values():
             if row._state.adding:
                 row.save(force_insert=True)
-        importing.store(
+        services.store(
             self._all[1:] if self.ruleset.is_added else self._all, self._mechanic, self._owner
         )
 

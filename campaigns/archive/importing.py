@@ -21,8 +21,8 @@ from campaigns.core.commit import kits
 from campaigns.core.commit.store import keep_receipt
 from campaigns.core.names import name_apart
 from campaigns.core.storage.rows import write
+from campaigns.homebrew.importing.items import Decide, ImportItem, accept
 from campaigns.requests.stored import CastRequest, PlayerRequest
-from campaigns.services.import_items import Decide, ImportItem, accept
 from rules.engine.patch import difference
 from rules.engine.state import World
 

@@ -4,18 +4,14 @@ from typing import Any
 
 import msgspec
 from django import forms
-from django.http import QueryDict
 
 from campaigns.core.forms.editing import EditForm
-from campaigns.core.forms.fields import NamedChoiceField, WholeNumberField, key_field
-from campaigns.core.presenters.figures import HeatMap
+from campaigns.core.forms.fields import NamedChoiceField, key_field
 from campaigns.core.scene import Scene, rulesets_for
+from campaigns.homebrew.rulebook import in_a_line
 from campaigns.models import Campaign, User
-from campaigns.presenters.heat import heat_map
-from campaigns.presenters.rulebook import in_a_line
 from rules.engine.state import Options
 from rules.mechanics.registry import mechanic_of
-from rules.ruleset import Ruleset
 
 _DICE_HELP = "Unless the app rolls, the clock stops at each save that falls due and asks for it."
 
@@ -109,18 +105,3 @@ class SettingsForm(EditForm, forms.Form):
     def _in_words(self, name: str) -> str:
         choices = dict(getattr(self.fields[name], "choices", {True: "On", False: "Off"}))
         return str(choices[self.initial[name]])
-
-
-class SampleForm(forms.Form):
-    """The character for whom a ruleset's heat map is drawn."""
-
-    con = WholeNumberField(1, 40, label="Con")
-    save = WholeNumberField(-20, 50, label="Save bonus")
-
-    def __init__(self, rules: Ruleset | None, given: QueryDict) -> None:
-        usual = {"con": "14", "save": "4"}
-        super().__init__({name: given.get(name, usual[name]) for name in usual}, label_suffix="")
-        self.rules = rules
-
-    def heat(self) -> HeatMap | None:
-        return heat_map(self.rules, **self.cleaned_data) if self.rules and self.is_valid() else None

@@ -8,16 +8,16 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError, connection
 
-from campaigns.models import User
-from campaigns.presenters.import_preview import as_text
-from campaigns.services.import_items import (
+from campaigns.homebrew.importing.items import (
     ImportItem,
     at_stake,
     compare,
     keep_both,
     replace_by_name,
 )
-from campaigns.services.importing import save_import
+from campaigns.homebrew.importing.preview import as_text
+from campaigns.homebrew.importing.services import save_import
+from campaigns.models import User
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
 from rules.units.words import listed

@@ -3,8 +3,8 @@
 from django.db import transaction
 
 from campaigns.core.commit.store import changing, keep_receipt
+from campaigns.homebrew.catalogue.services import tick_defaults
 from campaigns.models import Campaign, Character, Membership, Ruleset, User
-from campaigns.services.catalogue import tick_defaults
 
 
 @transaction.atomic

@@ -2,20 +2,12 @@
 
 from django.urls import path
 
+from campaigns.homebrew.catalogue import views as catalogue
+from campaigns.homebrew.rulesets.change_page import ruleset_change
 from campaigns.journal.views import entry
 from campaigns.maps import views as maps
 from campaigns.party import views
-from campaigns.views import (
-    archive,
-    campaigns,
-    catalogue,
-    dashboard,
-    discord,
-    people,
-    screen,
-    story,
-    waiting,
-)
+from campaigns.views import archive, campaigns, dashboard, discord, people, screen, story, waiting
 
 urlpatterns = [
     path("", dashboard.dashboard, name="dashboard"),
@@ -37,7 +29,7 @@ urlpatterns = [
     path("discord/posts/<slug:post_id>/", discord.post, name="discord-post"),
     path("characters/import/", views.import_characters, name="import-characters"),
     path("settings/", campaigns.settings, name="settings"),
-    path("ruleset/", campaigns.ruleset_change, name="ruleset-change"),
+    path("ruleset/", ruleset_change, name="ruleset-change"),
     path("waiting/", waiting.waiting, name="waiting"),
     path("catalogue/", catalogue.catalogue, name="catalogue"),
     path("catalogue/choose/", catalogue.choose, name="catalogue-choose"),

@@ -16,10 +16,10 @@ from campaigns.core.access import Request
 from campaigns.core.commit.store import started_once
 from campaigns.core.submitting import receipt_key
 from campaigns.forms.archive import ImportForm
-from campaigns.forms.import_choices import UnseenError, require_choices
+from campaigns.homebrew.importing.choices import UnseenError, require_choices
+from campaigns.homebrew.importing.items import ImportItem
+from campaigns.homebrew.importing.preview import delays, grouped, lines
 from campaigns.models import Campaign
-from campaigns.presenters.import_preview import delays, grouped, lines
-from campaigns.services.import_items import ImportItem
 from rules.errors import RuleError
 
 

@@ -13,12 +13,9 @@ from campaigns.core.commit.store import Submission
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.core.storage.snapshots import snapshot
-from campaigns.forms.campaigns import SampleForm, SettingsForm
-from campaigns.forms.ruleset_change import RulesetChangeForm
-from campaigns.gear.presenters import misfit_warning
+from campaigns.forms.campaigns import SettingsForm
+from campaigns.homebrew.rulebook import SampleForm, grids
 from campaigns.models import Membership
-from campaigns.presenters.rulebook import grids
-from campaigns.services.rulesets import change_ruleset
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 
@@ -63,22 +60,3 @@ def rulebook(request: Request, campaign_id: str) -> HttpResponse:
         "sample": SampleForm(scene.rules, request.GET) if is_gm else None,
     }
     return render(request, "campaigns/rulebook.html", context)
-
-
-@login_required
-@require_http_methods(["GET", "POST"])
-def ruleset_change(request: Request, campaign_id: str) -> HttpResponse:
-    scene = Scene(campaign_as_gm(request, campaign_id))
-    form = RulesetChangeForm(scene, request.user, request.POST or None)
-    if form.is_valid():
-        target = form.cleaned_data["ruleset"]
-        try:
-            change_ruleset(Submission(campaign_id, request.user), target, form.replacement())
-        except RuleError as error:
-            form.add_error(None, str(error))
-        else:
-            misfits = misfit_warning(Scene(campaign_as_gm(request, campaign_id)))
-            messages.success(request, f"{scene.campaign} now plays {target}. {misfits}".strip())
-            return redirect(scene.campaign)
-    context = {"campaign": scene.campaign, "is_gm": True, "form": form}
-    return render(request, "campaigns/ruleset_change.html", context)

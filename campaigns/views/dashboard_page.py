@@ -17,6 +17,7 @@ from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.scene import Scene
 from campaigns.exposure import meter
 from campaigns.exposure.presenters import staying_text
+from campaigns.homebrew.rulebook import held_text
 from campaigns.journal import entries, news
 from campaigns.journal import summary as downtime
 from campaigns.journal.rolls import AnswerForm
@@ -24,7 +25,6 @@ from campaigns.maps import drawing
 from campaigns.maps.travel.links import planning_again
 from campaigns.models import random_id
 from campaigns.presenters import party
-from campaigns.presenters.held_tables import held_text
 from campaigns.requests import presenters
 from campaigns.spells import presenters as spells
 from campaigns.views.dashboard_journal import journal_context

@@ -1,10 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.homebrew.rulesets.services import copy_ruleset
 from campaigns.models import Ruleset
-from campaigns.services.rulesets import copy_ruleset
 from tests.browser.visitor import DESKTOP, PHONE
-from tests.campaigns.admin.editor_page import admin_url, stored
+from tests.homebrew.admin.editor_page import admin_url, stored
 
 
 @pytest.fixture

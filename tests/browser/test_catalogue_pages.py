@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from campaigns.admin.catalogue_forms import GearForm, SpellForm
+from campaigns.homebrew.catalogue.admin_forms import GearForm, SpellForm
 from campaigns.models import Spell
 from tests.browser.visitor import DESKTOP, PHONE
 

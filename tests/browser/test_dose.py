@@ -5,7 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.visitor import LAPTOP, PHONE
-from tests.campaigns.admin.editor_page import admin_url
+from tests.homebrew.admin.editor_page import admin_url
 from tests.table import Table
 
 RATES = Path(__file__).with_name("dose_rates.csv")

@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.homebrew.rulesets.services import copy_ruleset
 from campaigns.models import Gear, Ruleset
-from campaigns.services.rulesets import copy_ruleset
 from rules.gear import Gear as GearRules
 from rules.homebrew.exporting import to_json
 from rules.homebrew.library import built_in

@@ -12,8 +12,8 @@ from django.urls import reverse
 from campaigns import models
 from campaigns.core.forms.tools import Tool
 from campaigns.forms.registry import all_forms
+from campaigns.homebrew.rulesets.services import copy_ruleset
 from campaigns.services import people
-from campaigns.services.rulesets import copy_ruleset
 from rules.actions.correction import Correct
 from rules.actions.roster import SetPresence
 from tests.campaigns.junk import Browser, spoiled, taken_back

@@ -2,8 +2,8 @@
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.services import catalogue
-from campaigns.services.rulesets import copy_ruleset
+from campaigns.homebrew.catalogue import services
+from campaigns.homebrew.rulesets.services import copy_ruleset
 from rules.actions.correction import Correct
 from rules.actions.foes import DismissFoes, Foes
 from rules.actions.gear import GiveGear, UseGear
@@ -69,12 +69,12 @@ def test_a_dose_ends_at_death_and_does_not_pull_the_clock_back(fifth):
 
 def test_an_edit_reaches_unticked_gear_but_spares_a_redo(fifth, gm):
     suit = models.Gear(name="Suit", mechanic="exhaustion", save_bonus=2)
-    catalogue.save_gear(suit, gm)
+    services.save_gear(suit, gm)
     fifth.post("gear", gear=suit.pk, who=fifth.who("Ada"))
     fifth.campaign.gear.remove(suit)
     entry = play.undo(fifth.submission(), fifth.do(Wait(DAY)).pk)
     suit.save_bonus = 3
-    assert [delay.campaign for delay in catalogue.save_gear(suit, gm)] == ["Ashfall"]
+    assert [delay.campaign for delay in services.save_gear(suit, gm)] == ["Ashfall"]
     play.redo(fifth.submission(), entry.pk)
     assert fifth["Ada"].gear[0].gear.save_bonus == 3
 

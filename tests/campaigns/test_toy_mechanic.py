@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from campaigns.services.rulesets import create_ruleset
+from campaigns.homebrew.rulesets.services import create_ruleset
 from rules.actions.roster import SetPresence
 from rules.actions.time import Group, SetClock, Spend, Wait
 from rules.units.clock import DAY, HOUR, MINUTE, NIGHT

@@ -11,8 +11,8 @@ from campaigns.core.commit import play
 from campaigns.core.commit.held_gear import carried, refitted
 from campaigns.core.commit.store import can_play
 from campaigns.core.scene import rules_at
-from campaigns.services import catalogue
-from campaigns.services.rulesets import change_ruleset, create_ruleset, save_ruleset
+from campaigns.homebrew.catalogue import services
+from campaigns.homebrew.rulesets.services import change_ruleset, create_ruleset, save_ruleset
 from rules.actions.correction import Replace
 from rules.actions.gear import GiveGear
 from rules.actions.places import DeleteZone
@@ -39,7 +39,7 @@ class Game:
         self.table.configure(dice="gm", type_all=True)
         self.wholes = {self.table.campaign.ruleset_id: RADS, create_ruleset(FAR, gm).pk: FAR}
         self.apron = models.Gear(name="Apron", mechanic="dose", strength=1)
-        catalogue.save_gear(self.apron, gm)
+        services.save_gear(self.apron, gm)
         self.give()
 
     def step(self):
@@ -71,7 +71,7 @@ class Game:
 
     def edit_gear(self):
         self.apron.strength = self.dice.randrange(6)
-        catalogue.save_gear(self.apron, self.gm)
+        services.save_gear(self.apron, self.gm)
 
     def give(self):
         self.table.do(GiveGear(self.table.who(), self.apron.pk, carried(self.apron)))

@@ -8,7 +8,12 @@ from campaigns import models
 from campaigns.core.commit import kits, play
 from campaigns.core.commit.store import Submission
 from campaigns.core.scene import Scene, rules_at
-from campaigns.services.rulesets import change_ruleset, create_ruleset, save_ruleset, users_of
+from campaigns.homebrew.rulesets.services import (
+    change_ruleset,
+    create_ruleset,
+    save_ruleset,
+    users_of,
+)
 from rules.actions.correction import Correct, Replace
 from rules.actions.health import Hit
 from rules.actions.places import DeleteZone

@@ -7,9 +7,9 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from campaigns import models
-from campaigns.services import catalogue
-from campaigns.services.built_ins import load_built_ins
-from campaigns.services.rulesets import copy_ruleset
+from campaigns.homebrew.built_ins import load_built_ins
+from campaigns.homebrew.catalogue import services
+from campaigns.homebrew.rulesets.services import copy_ruleset
 from rules.actions.gear import GiveGear
 from rules.homebrew.library import built_in, read_export
 from tests.archives import exported, imported, packed, unpacked
@@ -61,7 +61,7 @@ def test_other_homebrew_starts_with_what_suits_any_scale_and_may_borrow(gm):
     assert ticked(table.campaign) == ANY_SCALE
     page = text_of(table.client.get(table.url("catalogue") + "choose/"))
     assert "3 off every gain · built-in, made for Wasteland rads" in page
-    catalogue.set_ticks(table.id, [], [row("hazard-suit").pk])
+    services.set_ticks(table.id, [], [row("hazard-suit").pk])
     load_built_ins()
     assert ticked(table.campaign) == {"Hazard suit"}
     assert ticked(imported(exported(table.campaign), gm)) == {"Hazard suit"}
@@ -71,7 +71,7 @@ def test_changing_the_ruleset_swaps_the_kit_and_leaves_the_rest(gm):
     table = Table(gm, "wasteland-rads")
     table.add("Ada")
     table.give("lead-lined-suit", "Ada")
-    catalogue.save_gear(models.Gear(name="Charm", mechanic="dose"), gm)
+    services.save_gear(models.Gear(name="Charm", mechanic="dose"), gm)
     table.campaign.gear.remove(row("dosimeter"))
     target = models.Ruleset.objects.get(built_in="starfinder-1e")
     table.client.post(table.url("ruleset-change"), {"ruleset": target.pk})

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from campaigns import models
 from campaigns.core.commit import play
 from campaigns.core.commit.held_gear import carried
-from campaigns.services import catalogue
-from campaigns.services.rulesets import save_ruleset
+from campaigns.homebrew.catalogue import services
+from campaigns.homebrew.rulesets.services import save_ruleset
 from rules.actions.gear import PlantArtifact
 from rules.actions.places import DeleteZone
 from rules.actions.time import Group, Spend, Wait
@@ -24,7 +24,7 @@ LEVEL = "heavily-irradiated"
 
 def held_by(table, name, **columns):
     row = models.Gear(name="Apron", mechanic=table.scene.rules.mechanic, **columns)
-    catalogue.save_gear(row, table.gm)
+    services.save_gear(row, table.gm)
     table.post("gear", gear=row.pk, who=table.who(name))
     return row
 
@@ -37,7 +37,7 @@ def apron(fifth):
 def edit(table, row, **columns):
     for name, value in columns.items():
         setattr(row, name, value)
-    return [delay.cause for delay in catalogue.save_gear(row, table.gm)]
+    return [delay.cause for delay in services.save_gear(row, table.gm)]
 
 
 def bonus(table):
@@ -128,7 +128,7 @@ def test_it_reaches_gear_that_nobody_held_when_it_was_edited(fifth, apron):
 
 def test_it_reaches_an_artifact_that_lies_on_a_map(fifth):
     idol = models.Gear(name="Idol", mechanic="exhaustion", strength=1, radius=5)
-    catalogue.save_gear(idol, fifth.gm)
+    services.save_gear(idol, fifth.gm)
     fifth.add_map()
     fifth.do(PlantArtifact(models.random_id(), idol.pk, carried(idol), Place(fifth.map, (9, 9))))
     pause(fifth, "Ada")

@@ -3,7 +3,7 @@
 import pytest
 
 from campaigns import models
-from campaigns.services import catalogue
+from campaigns.homebrew.catalogue import services
 from rules.actions.time import Wait
 from rules.units.clock import HOUR
 from tests.archives import exported, imported
@@ -196,14 +196,14 @@ def test_two_of_plain_gear_protect_as_one_and_are_passed_one_at_a_time(gm):
 
 def test_two_of_a_thing_that_the_catalogue_changes_stay_two(fifth):
     row = models.Gear(name="Bauble", mechanic="exhaustion")
-    catalogue.save_gear(row, fifth.gm)
+    services.save_gear(row, fifth.gm)
     for _ in range(2):
         fifth.post("gear", gear=row.pk, who=fifth.who("Ada"))
     row.strength = 1
-    catalogue.save_gear(row, fifth.gm)
+    services.save_gear(row, fifth.gm)
     assert len(fifth.world.zones) == 2
     row.strength, row.doses = 0, 3
-    catalogue.save_gear(row, fifth.gm)
+    services.save_gear(row, fifth.gm)
     assert [(item.count, item.doses) for item in fifth["Ada"].gear] == [(1, 6)]
 
 
@@ -251,11 +251,11 @@ def test_deleting_an_artifacts_source_takes_the_gear_too(fifth):
 
 def test_an_edit_in_the_catalogue_heats_and_cools_what_is_held(fifth):
     row = models.Gear(name="Bauble", mechanic="exhaustion")
-    catalogue.save_gear(row, fifth.gm)
+    services.save_gear(row, fifth.gm)
     fifth.post("gear", gear=row.pk, who=fifth.who("Ada"))
     for strength, level in ((1, {"lightly-radioactive"}), (3, {"heavily-radioactive"}), (0, set())):
         row.strength = strength
-        assert catalogue.save_gear(row, fifth.gm) == []
+        assert services.save_gear(row, fifth.gm) == []
         assert fifth.scene.around.levels(fifth["Ada"]) == level
     assert len(fifth["Ada"].gear) == 1
 

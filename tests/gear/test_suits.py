@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from campaigns import models
-from campaigns.services import catalogue
+from campaigns.homebrew.catalogue import services
 from rules.gear import Gear, gear_problems
 from tests.table import Table, text_of
 
@@ -55,12 +55,12 @@ def test_equipping_one_stows_the_other_and_nothing_else(table):
 
 def test_held_gear_that_is_edited_into_a_suit_stops_adding(table, gm):
     apron = models.Gear(name="Apron", mechanic="dose", reduction=5, owner=gm)
-    catalogue.save_gear(apron, gm)
+    services.save_gear(apron, gm)
     table.post("gear", gear=apron.pk, who=table.who())
     table.give("vacc-suit", "Ada")
     assert worn(table) == ["Apron", "Vacc suit"]
     apron.suit = True
-    catalogue.save_gear(apron, gm)
+    services.save_gear(apron, gm)
     assert worn(table) == ["Vacc suit"]
 
 

@@ -4,7 +4,7 @@ import pytest
 from msgspec import structs
 
 from campaigns import models
-from campaigns.services import rulesets
+from campaigns.homebrew.rulesets import services
 from rules.actions.correction import Correct, Replace
 from rules.actions.health import Hit
 from rules.actions.roster import SetOptions
@@ -54,12 +54,12 @@ def test_no_refusal_shows_an_id(fifth):
 
 
 def test_an_undo_brings_back_a_lost_level_under_its_name(fifth):
-    row = rulesets.copy_ruleset(fifth.campaign.ruleset, fifth.gm)
+    row = services.copy_ruleset(fifth.campaign.ruleset, fifth.gm)
     table = Table(fifth.gm, row)
     table.add_zone("Pit", "lightly-irradiated")
     fewer = structs.replace(table.scene.rules, levels=table.scene.rules.levels[1:])
     replace = Replace({"lightly-irradiated": "moderately-irradiated"}, {})
-    rulesets.save_ruleset(row.pk, fewer, fifth.gm, replace=replace)
+    services.save_ruleset(row.pk, fewer, fifth.gm, replace=replace)
     table.undo()
     assert "Lightly irradiated" in text_of(table.open("zones"))
 

@@ -3,8 +3,8 @@ import re
 import pytest
 from django.urls import reverse
 
+from campaigns.homebrew.catalogue.services import save_gear
 from campaigns.models import Gear, Spell, random_id
-from campaigns.services.catalogue import save_gear
 from rules.actions.correction import Correct
 from tests.table import HTMX, filled_in, question_in, soup_of, text_of
 

@@ -4,7 +4,8 @@ import pytest
 from msgspec import structs
 
 from campaigns import models
-from campaigns.services import catalogue, rulesets
+from campaigns.homebrew.catalogue import services as catalogue
+from campaigns.homebrew.rulesets import services
 from rules.spells.spell import Spell, duration_warning
 from rules.units.clock import DAY, HOUR, MINUTE
 from tests.table import Table, filled_in, question_in, text_of
@@ -150,7 +151,7 @@ def test_a_suppressed_source_is_named_to_the_gm_alone_and_not_listed_as_live(tab
 
 
 def test_a_ruleset_with_no_damage_table_says_so(fifth):
-    bare = rulesets.create_ruleset(structs.replace(fifth.scene.rules, bands=()), fifth.gm)
+    bare = services.create_ruleset(structs.replace(fifth.scene.rules, bands=()), fifth.gm)
     table = Table(fifth.gm, bare)
     table.add("Ada")
     blast = {"caster": "enemy", "spell": built_in(BLAST), "dc": 15, "who": table.who()}

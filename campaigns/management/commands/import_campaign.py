@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from campaigns.archive.importing import import_campaign
+from campaigns.homebrew.importing.items import ImportItem
+from campaigns.homebrew.importing.preview import as_text
 from campaigns.management.base import plain_errors
 from campaigns.models import User
-from campaigns.presenters.import_preview import as_text
-from campaigns.services.import_items import ImportItem
 from rules.errors import RuleError
 
 

@@ -5,14 +5,14 @@ import msgspec
 from django.core.management.base import CommandParser
 
 from campaigns import models
-from campaigns.admin.ruleset_form import RulesetForm
 from campaigns.core.forms.editor_tables import Draft
 from campaigns.core.registry import display_of
 from campaigns.core.scene import rules_at
+from campaigns.homebrew.importing.preview import delays
+from campaigns.homebrew.importing.services import ruleset_items, with_checked_extras
+from campaigns.homebrew.rulesets.editor_form import RulesetForm
 from campaigns.management.base import plain_errors, read_file
 from campaigns.management.importing import HomebrewCommand
-from campaigns.presenters.import_preview import delays
-from campaigns.services.importing import ruleset_items, with_checked_extras
 from rules.errors import RuleError
 from rules.homebrew.library import BUILT_IN, built_in
 from rules.importing.rulesets.imported import ImportedRuleset, borrow_severities

@@ -4,11 +4,11 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from msgspec.structs import asdict
 
+from campaigns.homebrew.catalogue.cards import level_name
+from campaigns.homebrew.importing.preview import spells_imported
+from campaigns.homebrew.importing.services import spell_items
 from campaigns.management.base import plain_errors, read_file
 from campaigns.management.importing import HomebrewCommand, first_admin
-from campaigns.presenters.catalogue import level_name
-from campaigns.presenters.import_preview import spells_imported
-from campaigns.services.importing import spell_items
 from rules.importing.spells.reading import read_spells
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE, all_mechanics
 from rules.spells.spell import Spell

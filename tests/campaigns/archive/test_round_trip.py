@@ -13,8 +13,9 @@ from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
 from campaigns.core.scene import action_of
 from campaigns.core.storage import history
+from campaigns.homebrew.rulesets import services
 from campaigns.maps import pictures
-from campaigns.services import people, rulesets
+from campaigns.services import people
 from rules.actions.correction import Correct
 from rules.actions.foes import Foes
 from rules.actions.spells import Cast
@@ -105,10 +106,10 @@ def test_a_crater_replayed_after_import_keeps_its_plume(fifth, outsider):
 
 
 def test_a_homebrew_ruleset_comes_with_the_versions_that_were_played(gm, outsider):
-    row = rulesets.copy_ruleset(models.Ruleset.objects.get(built_in="ground-zero"), gm)
+    row = services.copy_ruleset(models.Ruleset.objects.get(built_in="ground-zero"), gm)
     table = Table(gm, row)
     table.add("Mira")
-    rulesets.save_ruleset(row.pk, structs.replace(table.scene.rules, name="Harsher"), gm)
+    services.save_ruleset(row.pk, structs.replace(table.scene.rules, name="Harsher"), gm)
     copy = imported(exported(table.campaign), outsider)
     assert (copy.ruleset.name, copy.ruleset.owner) == ("Harsher", outsider)
     assert (copy.entries.get().version.number, copy.ruleset.version.number) == (1, 2)
@@ -117,7 +118,7 @@ def test_a_homebrew_ruleset_comes_with_the_versions_that_were_played(gm, outside
 
 def test_a_built_in_that_differs_here_comes_as_homebrew(meridian, outsider):
     content, rules = exported(meridian), scene_of(meridian).rules
-    rulesets.save_ruleset(meridian.ruleset_id, structs.replace(rules, source="Errata"), None)
+    services.save_ruleset(meridian.ruleset_id, structs.replace(rules, source="Errata"), None)
     models.Spell.objects.filter(built_in="detect-radiation").update(radius=1)
     copy = imported(content, outsider)
     assert (scene_of(copy).rules, copy.ruleset.owner) == (rules, outsider)

@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from campaigns import models
-from campaigns.services import catalogue
-from campaigns.services.rulesets import change_ruleset, save_ruleset
+from campaigns.homebrew.catalogue import services
+from campaigns.homebrew.rulesets.services import change_ruleset, save_ruleset
 from rules.actions.correction import Correct, Replace
 from rules.actions.time import Enter, Wait
 from rules.errors import RuleError
@@ -167,7 +167,7 @@ def test_spells_can_be_written_for_it(wasteland, fields, dose, middling_dice):
     spell = models.Spell(
         name="Charm", mechanic="dose", duration="1 hour", range="60 feet", **fields
     )
-    catalogue.save_spell(spell, wasteland.gm)
+    services.save_spell(spell, wasteland.gm)
     wasteland.add_map()
     source = wasteland.add_zone("Rod", "hot", "source", centre=(130, 100), radius=50)
     wasteland.place((100, 100))
@@ -339,7 +339,7 @@ def test_one_of_anything_is_singular_and_thousands_may_have_a_comma(gm, player, 
 
 def test_a_run_still_opens_once_its_foe_is_dismissed(wasteland):
     spell = models.Spell(name="Flash", mechanic="dose", effect="area", radius=9, radiation="1")
-    catalogue.save_spell(spell, wasteland.gm)
+    services.save_spell(spell, wasteland.gm)
     wasteland.post("cast", spell=spell.pk, caster="enemy", dc=1, foe_name="Ghoul", level="core")
     wasteland.do(Wait(2))
     wasteland.post("dismiss")

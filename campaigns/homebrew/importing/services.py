@@ -1,0 +1,151 @@
+"""Saves imported rulesets, spells and gear. An import is all or nothing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F
+from msgspec.structs import asdict
+
+from campaigns import models
+from campaigns.homebrew.catalogue import services
+from campaigns.homebrew.importing.items import MODELS, Decide, ImportItem, accept, compare
+from campaigns.homebrew.rulesets.services import create_ruleset, save_ruleset
+from rules.errors import RuleError
+from rules.gear import Gear
+from rules.homebrew import merging
+from rules.importing.rulesets.imported import ImportedRuleset
+from rules.importing.spells.fields import limit_same_names
+from rules.importing.spells.reading import Offer
+from rules.ruleset import Ruleset
+from rules.spells.spell import Spell
+
+CatalogueItem = TypeVar("CatalogueItem", Spell, Gear)
+MOST_ITEMS = 20_000
+
+
+def with_checked_extras(found: ImportedRuleset) -> ImportedRuleset:
+    """Makes its spells and gear as they would be saved, and each once. It needs no database."""
+    if len(found.spells) + len(found.gear) > MOST_ITEMS:
+        raise RuleError(f"An import can bring at most {MOST_ITEMS:,} spells and pieces of gear.")
+    limit_same_names(one.name for one in found.spells)
+    limit_same_names(one.name for one in found.gear)
+    if found.mechanic:
+        found.spells = list(dict.fromkeys(checked(one, found.mechanic) for one in found.spells))
+        found.gear = list(dict.fromkeys(checked(one, found.mechanic) for one in found.gear))
+    return found
+
+
+def ruleset_items(
+    rules: Ruleset, extras: Sequence[Spell | Gear], *, is_untitled: bool = False
+) -> list[ImportItem]:
+    """Returns the ruleset, and then the spells and gear that came with it."""
+    merge = merging.with_stored_keys
+    ruleset = ImportItem(rules, merge, is_optional=bool(extras), is_untitled=is_untitled)
+    return [ruleset, *extra_items(extras)]
+
+
+def extra_items(extras: Sequence[Spell | Gear]) -> list[ImportItem]:
+    return [ImportItem(content, is_optional=True) for content in extras]
+
+
+def spell_items(offers: Sequence[Offer]) -> list[ImportItem]:
+    items = []
+    for offer in offers:
+        merge = merging.keeping_hand_work if offer.exact else merging.by_wording
+        merge = merging.at_stored_level if offer.doubt else merge
+        items.append(ImportItem(offer.spell, merge, wanted=offer.preferred))
+    return items
+
+
+def checked(item: CatalogueItem, mechanic: str) -> CatalogueItem:
+    """Returns it as it would be saved, or refuses it if it could not be."""
+    row = MODELS[type(item)](mechanic=mechanic, **asdict(item))
+    try:
+        row.clean_fields(exclude=["owner"])
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise RuleError(f"“{row.name:.80}”, {field}: {messages[0]}") from error
+    if found := services.problems(row):
+        raise RuleError(f"“{row.name}”, {found[0].field}: {found[0]}")
+    services.reset_unread(row)
+    tidied: CatalogueItem = row.rules
+    return tidied
+
+
+@transaction.atomic
+def save_import(
+    items: list[ImportItem], mechanic: str, owner: models.User | None, decide: Decide = accept
+) -> None:
+    take_turn(owner)
+    compare(items, mechanic, owner)
+    decide(items)
+    store(items, mechanic, owner)
+    _tick(Spell, items, mechanic, owner)
+    _tick(Gear, items, mechanic, owner)
+
+
+def take_turn(owner: models.User | None) -> None:
+    """Locks the owner, since two imports at once would each find the same spell new."""
+    if owner:
+        models.User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+
+
+def store(items: Sequence[ImportItem], mechanic: str, owner: models.User | None) -> None:
+    replacing = [one for one in items if one.wanted and one.replaces]
+    for row, count in Counter(one.replaces for one in replacing).items():
+        if count > 1:
+            raise RuleError(f"Only one can replace your “{row}”. Keep both for the others.")
+    stored = replacing + [one for one in items if one.is_added]
+    _store_spells([one for one in stored if isinstance(one.content, Spell)], mechanic, owner)
+    for item in stored:
+        if isinstance(item.content, Gear):
+            _store_gear(item, mechanic, owner)
+        elif isinstance(item.content, Ruleset):
+            _store_ruleset(item, owner)
+
+
+def _store_spells(items: list[ImportItem], mechanic: str, owner: models.User | None) -> None:
+    """Stores in bulk, as there may be thousands and SQLite makes every other game wait."""
+    rows = [
+        models.Spell(id=one.row_id, mechanic=mechanic, owner=owner, **asdict(one.to_store()))
+        for one in items
+    ]
+    for row in rows:
+        for problem in services.problems(row):
+            raise RuleError(f"Nothing was imported, because of “{row}”. {problem}")
+    models.Spell.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["id"], update_fields=Spell.__struct_fields__
+    )
+    replaced = [one.row_id for one in items if one.replaces]
+    models.Campaign.objects.filter(spells__in=replaced).update(revision=F("revision") + 1)
+
+
+def _store_gear(item: ImportItem, mechanic: str, owner: models.User | None) -> None:
+    columns = asdict(item.to_store())
+    if item.replaces:
+        row = models.Gear.objects.get(pk=item.row_id)
+        for name, value in columns.items():
+            setattr(row, name, value)
+        item.delayed_by = frozenset(delay.cause for delay in services.save_gear(row, owner))
+    else:
+        models.Gear.objects.create(id=item.new_id, mechanic=mechanic, owner=owner, **columns)
+
+
+def _store_ruleset(item: ImportItem, owner: models.User | None) -> None:
+    if item.replaces:
+        save_ruleset(item.row_id, item.to_store(), owner)
+    else:
+        item.new_id = create_ruleset(item.to_store(), owner).pk
+
+
+def _tick(kind: Any, items: list[ImportItem], mechanic: str, owner: models.User | None) -> None:
+    added: list[Any] = [one.new_id for one in items if one.is_added and type(one.content) is kind]
+    if not added:
+        return
+    campaigns = services.first_campaigns(MODELS[kind](mechanic=mechanic, owner=owner))
+    for campaign in campaigns:
+        (campaign.spells if kind is Spell else campaign.gear).add(*added)
+    campaigns.update(revision=F("revision") + 1)
