@@ -141,7 +141,7 @@ SESSION_COOKIE_AGE = 365 * 24 * 3600
 # Cookies ignore the port, so Django's usual names would clash with other apps on localhost.
 SESSION_COOKIE_NAME = "radsite_session"
 CSRF_COOKIE_NAME = "radsite_csrf"
-CSRF_FAILURE_VIEW = "campaigns.views.accounts.stale_page"
+CSRF_FAILURE_VIEW = "campaigns.accounts.views.stale_page"
 # Room for a pasted document of 10 MB.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * 2**20
 # Room for a tick, a level and a choice for each of 10,000 imported spells.
@@ -153,12 +153,12 @@ FILE_UPLOAD_TEMP_DIR = DATA_DIR
 
 # A lock holds one username at one address, so that one phone cannot lock out the table.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "campaigns.services.accounts.username_tried"
+AXES_USERNAME_CALLABLE = "campaigns.accounts.services.username_tried"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
-AXES_LOCKOUT_CALLABLE = "campaigns.views.accounts.locked_out"
+AXES_LOCKOUT_CALLABLE = "campaigns.accounts.views.locked_out"
 # Axes stores what a failed attempt posted, but for these fields and "password".
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "current", "password1", "password2"]
 AXES_DISABLE_ACCESS_LOG = True

@@ -12,11 +12,12 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from campaigns import models
+from campaigns.accounts.seats import assign_player
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission, fair_roll
 from campaigns.core.scene import Scene
 from campaigns.homebrew.rulesets.services import create_ruleset
-from campaigns.services.campaigns import assign_player, create_campaign
+from campaigns.services.campaigns import create_campaign
 from rules.actions.correction import Correct, Course
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, AddCrowd

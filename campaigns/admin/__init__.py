@@ -3,8 +3,8 @@
 from django.contrib import admin
 from django.contrib.auth.models import Group
 
+from campaigns.accounts.admin import UserAdmin
 from campaigns.admin.campaigns import CampaignAdmin
-from campaigns.admin.users import UserAdmin
 from campaigns.admin.world import CharacterAdmin, MapAdmin, ZoneAdmin
 from campaigns.homebrew.catalogue.admin import GearAdmin, SpellAdmin
 from campaigns.homebrew.rulesets.admin import RulesetAdmin

@@ -11,10 +11,10 @@ from django.urls import URLPattern, path
 from django.utils.html import format_html_join
 from django.views.decorators.http import require_POST
 
+from campaigns.accounts.seats import active_gms, appoint_gm
 from campaigns.admin.read_only import ReadOnlyAdmin, count_of, link_to, link_to_list
 from campaigns.core.admin import played_in, require
 from campaigns.models import Campaign, Character, Map, User, Zone
-from campaigns.services.people import active_gms, appoint_gm
 from rules.errors import RuleError
 from rules.units.clock import format_clock
 

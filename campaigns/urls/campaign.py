@@ -2,12 +2,13 @@
 
 from django.urls import path
 
+from campaigns.accounts import people_views
 from campaigns.homebrew.catalogue import views as catalogue
 from campaigns.homebrew.rulesets.change_page import ruleset_change
 from campaigns.journal.views import entry
 from campaigns.maps import views as maps
 from campaigns.party import views
-from campaigns.views import archive, campaigns, dashboard, discord, people, screen, story, waiting
+from campaigns.views import archive, campaigns, dashboard, discord, screen, story, waiting
 
 urlpatterns = [
     path("", dashboard.dashboard, name="dashboard"),
@@ -33,12 +34,12 @@ urlpatterns = [
     path("waiting/", waiting.waiting, name="waiting"),
     path("catalogue/", catalogue.catalogue, name="catalogue"),
     path("catalogue/choose/", catalogue.choose, name="catalogue-choose"),
-    path("people/", people.people, name="people"),
-    path("people/link/", people.issue_link, name="issue-link"),
-    path("people/revoke/", people.revoke_link, name="revoke-link"),
+    path("people/", people_views.people, name="people"),
+    path("people/link/", people_views.issue_link, name="issue-link"),
+    path("people/revoke/", people_views.revoke_link, name="revoke-link"),
     path("people/screen/", screen.link, name="screen-link"),
-    path("people/<slug:membership_id>/seat/", people.seat, name="seat"),
-    path("people/<slug:membership_id>/remove/", people.remove_member, name="remove-member"),
+    path("people/<slug:membership_id>/seat/", people_views.seat, name="seat"),
+    path("people/<slug:membership_id>/remove/", people_views.remove_member, name="remove-member"),
     path("export/", archive.export, name="export-campaign"),
     path("journal.csv", archive.journal, name="journal-csv"),
     path("delete/", archive.delete, name="delete-campaign"),

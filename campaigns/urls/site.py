@@ -3,8 +3,10 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
+from campaigns.accounts import link_views
+from campaigns.accounts import views as accounts
 from campaigns.maps import views
-from campaigns.views import accounts, archive_import, home, links, owing, screen
+from campaigns.views import archive_import, home, owing, screen
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -24,7 +26,7 @@ urlpatterns = [
     path("account/", accounts.account, name="account"),
     path("account/name/", accounts.rename, name="rename"),
     path("account/sign-out/", accounts.sign_out, name="sign-out"),
-    path("join/<slug:token>/", links.join, name="join"),
-    path("invite/<slug:token>/", links.invite, name="invite"),
-    path("reset/<slug:token>/", links.reset, name="reset"),
+    path("join/<slug:token>/", link_views.join, name="join"),
+    path("invite/<slug:token>/", link_views.invite, name="invite"),
+    path("reset/<slug:token>/", link_views.reset, name="reset"),
 ]

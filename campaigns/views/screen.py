@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from campaigns.accounts import seats
 from campaigns.core.access import Request, campaign_as_gm, campaign_on_screen
 from campaigns.core.polling import Drawn, poll_by_mark
 from campaigns.core.secrets import PlayersScene
@@ -17,7 +18,6 @@ from campaigns.core.storage.snapshots import snapshot
 from campaigns.maps.views import picture_file
 from campaigns.models import Campaign, Map
 from campaigns.presenters import screen as presenter
-from campaigns.services import people
 
 
 @never_cache
@@ -50,10 +50,10 @@ def picture(request: Request, token: str, map_id: str, version: str) -> FileResp
 def link(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     if "revoke" in request.POST:
-        people.revoke_screen(campaign)
+        seats.revoke_screen(campaign)
         messages.success(request, "The link to the table’s screen no longer works.")
         return redirect("people", campaign.pk)
-    people.open_screen(campaign)
+    seats.open_screen(campaign)
     return redirect(
         reverse("people", args=[campaign.pk], query={"show": "screen"}, fragment="screen")
     )

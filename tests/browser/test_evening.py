@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.accounts.seats import assign_player
 from campaigns.core.scene import Scene
 from campaigns.models import Campaign
-from campaigns.services.campaigns import assign_player
 from campaigns.services.examples import load_example
 from tests.browser.visitor import DESKTOP, PHONE
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from campaigns.services.campaigns import assign_player
+from campaigns.accounts.seats import assign_player
 from tests.browser.visitor import LAPTOP, PHONE
 from tests.character_files import beyond, foundry
 from tests.discord import ADDRESS, StandIn

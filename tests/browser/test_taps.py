@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.accounts import links, seats
 from campaigns.models import Campaign, Link, User
-from campaigns.services import links, people
 from rules.actions.time import Group, Spend, Wait
 from rules.units.clock import DAY, HOUR
 from tests.browser.visitor import LAPTOP, PHONE
@@ -113,7 +113,7 @@ def double_tap(visitor, name):
 
 def test_a_double_tap_joins_once_and_the_players_page_follows(visit, ground_zero):
     character = ground_zero.scene.row(ground_zero.ids["Mira"])
-    link = people.issue_link(ground_zero.gm, ground_zero.campaign, character)
+    link = seats.issue_link(ground_zero.gm, ground_zero.campaign, character)
     screen, phone = visit(ground_zero.gm), visit(viewport=PHONE)
     screen.page.goto(ground_zero.url("people"))
     phone.page.goto(link.get_absolute_url())

@@ -10,10 +10,10 @@ from django.test import Client
 from django.urls import reverse
 
 from campaigns import models
+from campaigns.accounts import seats
 from campaigns.core.forms.tools import Tool
 from campaigns.forms.registry import all_forms
 from campaigns.homebrew.rulesets.services import copy_ruleset
-from campaigns.services import people
 from rules.actions.correction import Correct
 from rules.actions.roster import SetPresence
 from tests.campaigns.junk import Browser, spoiled, taken_back
@@ -188,7 +188,7 @@ def test_junk_in_a_campaigns_other_pages(table, dice, foreign, crashes):
 @pytest.mark.database
 def test_junk_from_visitors_who_are_signed_out(ground_zero, admin, dice, crashes, settings):
     settings.OPEN_SIGNUP = True
-    join = people.issue_link(ground_zero.gm, ground_zero.campaign, None)
+    join = seats.issue_link(ground_zero.gm, ground_zero.campaign, None)
     common = {"issuer": admin, "expires": join.expires}
     links = [
         models.Link.objects.create(kind="invite", **common),

@@ -7,9 +7,9 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from campaigns.accounts import links, seats
 from campaigns.maps.pictures import path_of
 from campaigns.models import Link, Map, User
-from campaigns.services import links, people
 from tests.table import Table
 
 pytestmark = pytest.mark.database
@@ -116,7 +116,7 @@ def cast(fifth, gm, player, outsider):
     Table(outsider, "ground-zero")
     removed = User.objects.create_user("removed")
     fifth.add("Gone", player=removed)
-    people.remove_member(removed.memberships.get())
+    seats.remove_member(removed.memberships.get())
     fellow = User.objects.create_user("fellow")
     fifth.add("Fellow", player=fellow)
     return dict(zip(VISITORS, (gm, player, fellow, outsider, removed, None), strict=True))
@@ -129,12 +129,12 @@ def arguments(fifth, cast, admin):
     Map.objects.update(picture="drawn.webp")
     path_of("drawn.webp").parent.mkdir(exist_ok=True)
     path_of("drawn.webp").touch()
-    people.open_screen(fifth.campaign)
+    seats.open_screen(fifth.campaign)
     return {
         "screen": fifth.campaign.screen_token,
         "map_id": fifth.map,
         "version": "drawn",
-        "join": people.issue_link(fifth.gm, fifth.campaign, None).token,
+        "join": seats.issue_link(fifth.gm, fifth.campaign, None).token,
         "invite": links.issue(Link.Kind.INVITE, admin).token,
         "reset": links.issue_reset(admin, cast["other gm"]).token,
         "membership_id": cast["player"].memberships.get().pk,

@@ -6,8 +6,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+from campaigns.accounts import links, seats
 from campaigns.models import Campaign, Link, User
-from campaigns.services import links, people
 from tests.archives import exported
 from tests.table import PASSWORD, soup_of, text_of, values_of
 
@@ -19,7 +19,7 @@ CREDENTIALS = {"username": "nell", "password1": PASSWORD, "password2": PASSWORD}
 def link(request, ground_zero, admin, outsider):
     if request.param == "join":
         character = ground_zero.scene.row(ground_zero.ids["Mira"])
-        return people.issue_link(ground_zero.gm, ground_zero.campaign, character)
+        return seats.issue_link(ground_zero.gm, ground_zero.campaign, character)
     if request.param == "invite":
         return links.issue(Link.Kind.INVITE, admin)
     return links.issue_reset(admin, outsider)

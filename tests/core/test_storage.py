@@ -8,13 +8,13 @@ import msgspec
 import pytest
 
 from campaigns import models
+from campaigns.accounts import seats
 from campaigns.archive.deleting import delete_campaign
 from campaigns.core.commit import play
 from campaigns.core.scene import action_of, patch_of
 from campaigns.core.storage import places, records
 from campaigns.core.storage.tracks import Tracks
 from campaigns.gear.services import campaigns_holding
-from campaigns.services import people
 from rules.actions.correction import Correct
 from rules.actions.places import DeleteMap, SaveZones
 from rules.actions.time import Group, SetClock, Spend, Wait
@@ -77,7 +77,7 @@ def test_deleting_a_campaign_takes_its_undone_rows_and_their_pictures(
 def test_a_removed_player_does_not_get_a_character_back_by_redo(ground_zero, outsider):
     ground_zero.add("Tam", player=outsider)
     entry = play.undo(ground_zero.submission(), ground_zero.scene.last_entry.pk)
-    people.remove_member(outsider.memberships.get())
+    seats.remove_member(outsider.memberships.get())
     play.redo(ground_zero.submission(), entry.pk)
     assert not outsider.characters.exists()
 

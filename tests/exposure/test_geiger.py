@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from campaigns.services.campaigns import assign_player
+from campaigns.accounts.seats import assign_player
 from rules.actions.gear import GiveGear
 from rules.actions.time import Group, Spend
 from rules.gear import Gear

@@ -4,10 +4,10 @@ from functools import partial
 
 import pytest
 
+from campaigns.accounts import seats
+from campaigns.accounts.seats import assign_player
 from campaigns.models import Link, Spell, User
 from campaigns.requests.stored import MOST_REQUESTS
-from campaigns.services import people
-from campaigns.services.campaigns import assign_player
 from rules.actions.correction import Correct
 from rules.actions.gear import GiveGear
 from rules.actions.roster import SetPresence
@@ -247,8 +247,8 @@ def test_requests_leave_with_their_player(table, phone, player, is_removed):
         assert "Their requests are dropped." in text_of(table.client.get(url))
         table.client.post(url)
         assert on_the_board(table) == []
-    link = people.issue_link(table.gm, table.campaign, table.scene.row(table.ids["Behzed"]))
-    people.join(Link.objects.get(pk=link.pk), table.campaign, None, "Successor", "")
+    link = seats.issue_link(table.gm, table.campaign, table.scene.row(table.ids["Behzed"]))
+    seats.join(Link.objects.get(pk=link.pk), table.campaign, None, "Successor", "")
     assert on_the_board(table) == told(Phone(table, "Behzed")) == []
 
 

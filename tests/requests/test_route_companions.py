@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaigns.services.campaigns import assign_player
+from campaigns.accounts.seats import assign_player
 from rules.actions.walls import SetDoor
 from tests.table import HTMX, Phone, soup_of, values_of
 

@@ -8,6 +8,7 @@ from django.urls import reverse
 from msgspec import structs
 
 from campaigns import models
+from campaigns.accounts import seats
 from campaigns.archive import exporting
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
@@ -15,7 +16,6 @@ from campaigns.core.scene import action_of
 from campaigns.core.storage import history
 from campaigns.homebrew.rulesets import services
 from campaigns.maps import pictures
-from campaigns.services import people
 from rules.actions.correction import Correct
 from rules.actions.foes import Foes
 from rules.actions.spells import Cast
@@ -126,7 +126,7 @@ def test_a_built_in_that_differs_here_comes_as_homebrew(meridian, outsider):
 
 
 def test_an_archive_holds_no_account_or_link(fifth, player):
-    token = people.issue_link(fifth.gm, fifth.campaign, None).token
+    token = seats.issue_link(fifth.gm, fifth.campaign, None).token
     models.User.objects.filter(pk=player.pk).update(username="unmistakable")
     text = b"".join(unpacked(exported(fifth.campaign)).values()).decode()
     assert not [secret for secret in (token, player.password, "unmistakable") if secret in text]

@@ -2,11 +2,11 @@
 
 import pytest
 
+from campaigns.accounts.seats import assign_player
 from campaigns.core.commit import play
 from campaigns.core.commit.held_gear import carried
 from campaigns.core.commit.store import Submission
 from campaigns.models import Campaign, Gear, random_id
-from campaigns.services.campaigns import assign_player
 from campaigns.services.examples import EXAMPLES, load_example
 from rules.actions.gear import GiveGear
 from rules.actions.roster import AddCrowd

@@ -3,8 +3,8 @@ from functools import partial
 import pytest
 from django.urls import reverse
 
+from campaigns.accounts.seats import assign_player
 from campaigns.models import random_id
-from campaigns.services.campaigns import assign_player
 from rules.actions.time import Group, Spend
 from tests.table import HTMX, soup_of, text_of, values_of
 

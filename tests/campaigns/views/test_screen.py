@@ -5,9 +5,9 @@ import json
 import pytest
 from django.test import Client
 
+from campaigns.accounts import seats
 from campaigns.maps.pictures import path_of
 from campaigns.models import Map, Membership
-from campaigns.services import people
 from tests.archives import exported, imported
 from tests.table import HTMX, soup_of, text_of
 
@@ -76,5 +76,5 @@ def test_it_gives_no_picture_of_a_map_that_is_not_shared_or_not_its_own(table, f
 def test_the_link_is_in_no_archive_and_leaves_with_a_co_gm(table, outsider):
     table.screen_url()
     assert imported(exported(table.campaign), table.gm).screen_token is None
-    people.remove_member(table.campaign.memberships.create(user=outsider, role=Membership.Role.GM))
+    seats.remove_member(table.campaign.memberships.create(user=outsider, role=Membership.Role.GM))
     assert table.campaign.screen_token is None

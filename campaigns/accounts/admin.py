@@ -13,13 +13,13 @@ from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_http_methods
 
+from campaigns.accounts import links
+from campaigns.accounts.links import is_loopback, shared, site_url
+from campaigns.accounts.seats import run_alone
+from campaigns.accounts.services import after_new_password
 from campaigns.core.admin import BaseAdmin, require, visitor
 from campaigns.core.forms.editing import EditForm
 from campaigns.models import Link, User
-from campaigns.presenters.links import is_loopback, shared, site_url
-from campaigns.services import links
-from campaigns.services.accounts import after_new_password
-from campaigns.services.people import run_alone
 
 ROLES = ("runs_games", "is_staff", "is_superuser")
 WORDING = {

@@ -2,8 +2,8 @@ import pytest
 from django.contrib.auth import get_user
 from django.test import Client
 
+from campaigns.accounts.services import after_new_password, first_run_path
 from campaigns.models import User
-from campaigns.services.accounts import after_new_password, first_run_path
 from tests.table import PASSWORD, text_of
 
 ACCOUNT = {"username": "first", "password1": PASSWORD, "password2": PASSWORD}

@@ -12,10 +12,10 @@ from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from campaigns.forms.accounts import CredentialsForm, NameForm
+from campaigns.accounts import links, seats
+from campaigns.accounts.forms import CredentialsForm, NameForm
+from campaigns.accounts.views import dead_link, sign_in
 from campaigns.models import Campaign, Link, User
-from campaigns.services import links, people
-from campaigns.views.accounts import dead_link, sign_in
 from rules.errors import RuleError
 
 opens_link = require_http_methods(["GET", "HEAD", "POST"])
@@ -73,10 +73,10 @@ def _arrive(request: HttpRequest, user: User, link: Link) -> HttpResponse:
 def _offer_place(request: HttpRequest, link: Link, campaign: Campaign) -> HttpResponse:
     visitor = _visitor(request)
     # A GM who tries out a link must not use it up.
-    runs_it = people.is_gm(visitor, campaign)
+    runs_it = seats.is_gm(visitor, campaign)
     form = NameForm(request.POST if request.method == "POST" else None)
     if form.is_valid() and not runs_it:
-        user = people.join(link, campaign, visitor, form.cleaned_data["name"], _browser(request))
+        user = seats.join(link, campaign, visitor, form.cleaned_data["name"], _browser(request))
         return _arrive(request, user, link)
     context = {"form": form, "game": campaign, "character": link.character, "runs_it": runs_it}
     return render(request, "accounts/join.html", context)

@@ -5,9 +5,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from campaigns.accounts.seats import assign_player
 from campaigns.homebrew.rulesets.services import copy_ruleset
 from campaigns.models import Campaign, Character, Gear, Map, Ruleset, User, Zone
-from campaigns.services.campaigns import assign_player
 from campaigns.services.examples import load_example
 from tests.table import Table, soup_of, text_of
 

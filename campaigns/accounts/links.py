@@ -1,18 +1,26 @@
 """Issuing links, and using those that the admin hands out."""
 
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
 
+import segno
+from django.conf import settings
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.db import transaction
 from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
 from django.utils import timezone
 
-from campaigns.models import Link, User
-from campaigns.services.accounts import save_credentials
+from campaigns.accounts.services import save_credentials
+from campaigns.models import Campaign, Link, User
 
 LIFETIME = timedelta(days=14)
 RESET_LIFETIME = timedelta(days=1)
 DOUBLE_TAP = timedelta(minutes=1)
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class DeadLinkError(Exception):
@@ -82,3 +90,31 @@ def used_by(link: Link, visitor: User | None, browser: str) -> User | None:
     if visitor and not found:
         found = used.filter(account=visitor).first()
     return found.account if found else None
+
+
+@dataclass(frozen=True)
+class SharedLink:
+    id: str
+    url: str
+    expires: datetime | None
+
+    @property
+    def qr_code(self) -> str:
+        return segno.make_qr(self.url).svg_data_uri(scale=6, light="#fff")
+
+
+def site_url(request: HttpRequest) -> str:
+    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+
+
+def is_loopback(site: str) -> bool:
+    return urlsplit(site).hostname in LOOPBACK
+
+
+def shared(link: Link, site: str) -> SharedLink:
+    return SharedLink(link.pk, site + link.get_absolute_url(), link.expires)
+
+
+def screen_link(campaign: Campaign, site: str) -> SharedLink | None:
+    token = campaign.screen_token
+    return SharedLink("screen", site + reverse("screen", args=[token]), None) if token else None

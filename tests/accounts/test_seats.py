@@ -6,8 +6,8 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.test import Client
 
+from campaigns.accounts import seats
 from campaigns.models import Spell, User
-from campaigns.services import people
 from tests.table import HTMX, PASSWORD, question_in, soup_of, text_of, values_of
 
 
@@ -46,7 +46,7 @@ def test_removing_a_player_keeps_a_reissued_link_and_says_so(ground_zero, link_f
 def test_the_only_gm_with_no_password_is_warned_truly(ground_zero, link_for):
     guest = joined(link_for(ground_zero))
     assert "new link from a GM" in text_of(guest.get("/account/sign-out/"))
-    people.remove_member(ground_zero.gm.memberships.get())
+    seats.remove_member(ground_zero.gm.memberships.get())
     warning = text_of(guest.get("/account/sign-out/"))
     assert ("only GM of Ashfall" in warning, "new link from a GM" in warning) == (True, False)
 

@@ -13,11 +13,11 @@ from django.shortcuts import redirect, render
 from django.views.csrf import csrf_failure
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from campaigns.accounts import services
+from campaigns.accounts.forms import CredentialsForm, NameForm, OwnAccountForm
+from campaigns.accounts.seats import run_alone
 from campaigns.core.access import Request
-from campaigns.forms.accounts import CredentialsForm, NameForm, OwnAccountForm
 from campaigns.models import User
-from campaigns.services import accounts
-from campaigns.services.people import run_alone
 from rules.errors import RuleError
 
 
@@ -57,12 +57,12 @@ def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def first_run(request: HttpRequest, token: str) -> HttpResponse:
-    if not accounts.is_first_run_token(token):
+    if not services.is_first_run_token(token):
         return dead_link(request)
     form = CredentialsForm(request.POST or None)
     if form.is_valid():
         try:
-            sign_in(request, accounts.create_first_account(form))
+            sign_in(request, services.create_first_account(form))
         except RuleError as error:
             form.add_error(None, str(error))
         else:
@@ -100,7 +100,7 @@ def account(request: Request) -> HttpResponse:
 def rename(request: Request) -> HttpResponse:
     form = NameForm(request.POST)
     if form.is_valid():
-        accounts.rename(request.user, form.cleaned_data["name"])
+        services.rename(request.user, form.cleaned_data["name"])
         messages.success(request, "Your name is saved.")
         return redirect("home")
     context = {"form": OwnAccountForm(request, request.user, None), "naming": form}
@@ -120,7 +120,7 @@ def _signup_is_open() -> bool:
 
 def _saved(form: CredentialsForm) -> User | None:
     try:
-        return accounts.save_credentials(form) if form.is_valid() else None
+        return services.save_credentials(form) if form.is_valid() else None
     except RuleError as error:
         form.add_error(None, str(error))
         return None

@@ -3,13 +3,12 @@ cannot use one to reach what a player has elsewhere."""
 
 from django.db.models import QuerySet
 
+from campaigns.accounts.links import issue, note_use, spend
+from campaigns.accounts.services import create_guest
 from campaigns.core.commit.locking import locked
 from campaigns.core.commit.store import changing
 from campaigns.models import Campaign, Character, Link, Membership, User
 from campaigns.models.links import new_token
-from campaigns.services.accounts import create_guest
-from campaigns.services.campaigns import assign_player
-from campaigns.services.links import issue, note_use, spend
 from rules.errors import RuleError
 
 
@@ -109,3 +108,13 @@ def _hand_over(campaign: Campaign, character_id: str, user: User) -> None:
     assign_player(campaign.pk, character_id, user)
     if former and not Character.with_undone.filter(campaign=campaign, player=former).exists():
         campaign.memberships.filter(user=former, role=Membership.Role.PLAYER).delete()
+
+
+def assign_player(campaign_id: str, character_id: str, player: User | None) -> None:
+    """Requests are their player's own, so a new player starts with none."""
+    with changing(campaign_id) as scene:
+        character = Character.with_undone.filter(pk=character_id, campaign=campaign_id)
+        character.exclude(player=player).update(player=player, requests=[])
+        if player:
+            role = {"role": Membership.Role.PLAYER}
+            scene.campaign.memberships.get_or_create(user=player, defaults=role)

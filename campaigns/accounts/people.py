@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
+from campaigns.accounts.links import SharedLink, open_links, screen_link, shared
 from campaigns.core.caching import digest
 from campaigns.models import Campaign, Character, Membership
-from campaigns.presenters.links import SharedLink, screen_link, shared
-from campaigns.services.links import open_links
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,14 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from campaigns.accounts import people as presenter
+from campaigns.accounts import seats as service
+from campaigns.accounts.links import is_loopback, open_links, site_url
 from campaigns.core.access import Request, campaign_as_gm
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import NOTHING_NEW
 from campaigns.models import Campaign, Character
-from campaigns.presenters import people as presenter
-from campaigns.presenters.links import is_loopback, site_url
 from campaigns.requests.stored import requests_of
-from campaigns.services import people as service
-from campaigns.services.links import open_links
 from rules.errors import RuleError
 from rules.units.words import listed
 
@@ -37,7 +36,7 @@ def people(request: Request, campaign_id: str) -> HttpResponse:
         "loopback": is_loopback(site),
         "shown": request.GET.get("show"),
     }
-    return render(request, "people/page.html" + ("#board" if request.htmx else ""), context)
+    return render(request, "accounts/people.html" + ("#board" if request.htmx else ""), context)
 
 
 @login_required
@@ -93,11 +92,11 @@ def remove_member(request: Request, campaign_id: str, membership_id: str) -> Htt
     ends_screen = member.role == member.Role.GM and bool(campaign.screen_token)
     context["ends_screen"] = ends_screen
     if request.method == "GET":
-        return render(request, "people/remove.html", context)
+        return render(request, "accounts/remove_member.html", context)
     try:
         service.remove_member(member)
     except RuleError as error:
-        return render(request, "people/remove.html", context | {"error": error})
+        return render(request, "accounts/remove_member.html", context | {"error": error})
     messages.success(request, f"{member.user.display_name} is no longer in {campaign}.")
     if ends_screen:
         messages.warning(request, "The table’s screen has stopped, and needs a new link.")
