@@ -10,8 +10,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from django.db import connection
 
-from campaigns.discord import client
-from campaigns.discord.transport import HEADERS, Answer, Failure
+from campaigns.story.discord import client
+from campaigns.story.discord.transport import HEADERS, Answer, Failure
 
 WEBHOOK = "1234567890" + "12345678"
 TOKEN = "made-up_" * 8 + "test"

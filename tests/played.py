@@ -12,8 +12,8 @@ from campaigns.homebrew.catalogue import services as catalogue
 from campaigns.maps import pictures
 from campaigns.requests import services
 from campaigns.requests.stored import CastRequest, RouteRequest, StatsRequest, WearRequest
-from campaigns.services import passages
 from campaigns.services.examples import load_example
+from campaigns.story import services as passages
 from rules.actions.gear import GiveGear, PickUp
 from rules.actions.health import TakeIn
 from rules.actions.places import Detonate

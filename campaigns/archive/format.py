@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 from campaigns.core.storage.records import Record
 from campaigns.maps.walls.vtt import FloorPlan
 from campaigns.requests.stored import MOST_REQUESTS, PlayerRequest
-from campaigns.services.passages import LONGEST_NOTE, MOST_PASSAGES
+from campaigns.story.services import LONGEST_NOTE, MOST_PASSAGES
 from rules.actions.walls import SpareKind
 from rules.dice.cup import Ask, Roll, Typed
 from rules.engine.ledger import Ledger

@@ -8,7 +8,6 @@ from campaigns.exposure import forms as exposure
 from campaigns.exposure import forms as health
 from campaigns.exposure import intakes, stay_limit
 from campaigns.exposure.forms import LeaveCommand, SettleCommand
-from campaigns.forms import passages
 from campaigns.gear import artifacts
 from campaigns.gear import forms as gear
 from campaigns.journal import rolls, undo
@@ -25,6 +24,7 @@ from campaigns.party.corrections import DiagnoseCommand, NotesForm, TreatForm
 from campaigns.requests import gm_forms
 from campaigns.spells import cast_form
 from campaigns.spells import forms as spells
+from campaigns.story import tools
 
 _FORMS: tuple[type[Command], ...] = (
     exposure.ExposeForm,
@@ -94,9 +94,9 @@ _FORMS: tuple[type[Command], ...] = (
     spells.DismissFoesCommand,
     gm_forms.AcceptCommand,
     gm_forms.DeclineCommand,
-    passages.ChapterStartForm,
-    passages.StoryNoteForm,
-    passages.DeletePassageCommand,
+    tools.ChapterStartForm,
+    tools.StoryNoteForm,
+    tools.DeletePassageCommand,
     NotesForm,
     DiagnoseCommand,
     SecretRollsCommand,

@@ -8,7 +8,9 @@ from campaigns.homebrew.rulesets.change_page import ruleset_change
 from campaigns.journal.views import entry
 from campaigns.maps import views as maps
 from campaigns.party import views
-from campaigns.views import archive, campaigns, dashboard, discord, screen, story, waiting
+from campaigns.story import views as story
+from campaigns.story.discord import views as discord
+from campaigns.views import archive, campaigns, dashboard, screen, waiting
 
 urlpatterns = [
     path("", dashboard.dashboard, name="dashboard"),

@@ -3,7 +3,8 @@
 from django.urls import path
 
 from campaigns.requests import views
-from campaigns.views import badge, sheet, sheet_map
+from campaigns.story.badge import views as badge
+from campaigns.views import sheet, sheet_map
 
 urlpatterns = [
     path("", sheet.sheet, name="sheet"),

@@ -88,7 +88,7 @@ def _among(
     parts = [((number, 0), drawn) for number, drawn in zip(numbers, entries, strict=True)]
     for passage in passages:
         context = {"passage": passage, "board_url": scene.url}
-        parts.append(((passage.after, 1), render_to_string("dashboard/passage.html", context)))
+        parts.append(((passage.after, 1), render_to_string("story/heading_or_note.html", context)))
     return [drawn for _, drawn in sorted(parts, key=lambda part: part[0], reverse=True)]
 
 

@@ -16,7 +16,7 @@ from rules.actions.time import Continue, Group, SetClock, Spend, Wait
 from rules.engine.state import StatBlock
 from rules.space.places import Place
 from rules.units.clock import DAY, HOUR, MINUTE
-from tests.campaigns.views.test_badge import origins
+from tests.story.test_badge import origins
 from tests.fixtures.upgrading import upgrade, upgrade_without_ledgers
 from tests.table import Phone, Table, soup_of
 

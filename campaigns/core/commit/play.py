@@ -19,7 +19,7 @@ from campaigns.core.storage.rows import write
 from campaigns.maps import swaps
 from campaigns.requests.standing import close_requests
 from campaigns.requests.stored import note_undone
-from campaigns.services import passages
+from campaigns.story import services
 from rules.actions import Action
 from rules.actions.places import RevealZone, ShareMap
 from rules.actions.walls import ShowWalls
@@ -92,7 +92,7 @@ def _forget_undone(scene: Scene) -> None:
     forgotten = campaign.entries.filter(number__gt=last)
     swaps.discard_pictures_of(forgotten)
     forgotten.delete()
-    passages.move_back(campaign, last)
+    services.move_back(campaign, last)
     _undevelop_beyond(campaign, last)
 
 
@@ -131,7 +131,7 @@ def _slip_beneath(submission: Submission, action: Showing) -> models.Entry:
     again = _play(submission, paused, beneath.world)
     change = difference(scene.world, again.world)
     with changing_once(submission):
-        passages.move_on(campaign, campaign.cursor)
+        services.move_on(campaign, campaign.cursor)
         campaign.cursor += 1
         paused.events.all().delete()
         write(campaign, change)

@@ -1,0 +1,85 @@
+"""Choosing what a recap or a page of the journal covers."""
+
+from functools import partial
+from typing import Any
+
+from django import forms
+
+from campaigns.core.forms.fields import ParsedField
+from campaigns.core.scene import Scene
+from campaigns.models import Character
+from campaigns.story.chapters import WHOLE, Chapter, chapters_of
+from campaigns.story.recap.scope import Span
+from rules.units.clock import format_clock, parse_clock, parse_last_round
+
+NEVER = 2**62
+
+
+class ChapterForm(forms.Form):
+    """With no chapter named, it takes the latest, unless something else narrows the journal."""
+
+    def __init__(self, scene: Scene, given: dict[str, str], *, is_narrowed: bool) -> None:
+        self.scene, self.chapters = scene, chapters_of(scene.campaign)
+        usual = WHOLE if is_narrowed else list(self.chapters)[-1]
+        super().__init__({"chapter": usual} | given, label_suffix="")
+        self.fields["chapter"] = forms.ChoiceField(
+            choices=[(key, chapter.title) for key, chapter in self.chapters.items()],
+            error_messages={"invalid_choice": "That chapter is no longer in the journal."},
+        )
+
+    def clean_chapter(self) -> Chapter:
+        return self.chapters[self.cleaned_data["chapter"]]
+
+
+class SearchForm(ChapterForm):
+    q = forms.CharField(
+        label="Search",
+        required=False,
+        max_length=100,
+        widget=forms.SearchInput({"placeholder": "Any words"}),
+    )
+    after = forms.IntegerField(required=False, min_value=0, max_value=NEVER)
+
+    def __init__(self, scene: Scene, given: dict[str, str]) -> None:
+        super().__init__(scene, given, is_narrowed="q" in given)
+
+
+class RecapForm(ChapterForm):
+    def __init__(self, scene: Scene, given: dict[str, str]) -> None:
+        super().__init__(scene, given, is_narrowed="start" in given or "end" in given)
+        first, last = (partial(read, now=scene.clock) for read in (parse_clock, parse_last_round))
+        self.fields["start"] = ParsedField(first, "Its start", label="From", required=False)
+        self.fields["end"] = ParsedField(last, "Its end", label="To", required=False)
+        self.fields["reader"] = forms.ChoiceField(
+            label="For",
+            required=False,
+            choices=[("", "The whole table"), *((c.id, c.name) for c in scene.world.party)],
+            help_text="The table gets what they all may know; a player, what their sheet tells.",
+        )
+
+    @property
+    def shows_extras(self) -> bool:
+        return any(self.data.get(name) for name in ("start", "end", "reader"))
+
+    def clean_reader(self) -> Character | None:
+        key = self.cleaned_data["reader"]
+        return self.scene.row(key) if key else None
+
+    def clean(self) -> dict[str, Any]:
+        start, end = self.cleaned_data.get("start"), self.cleaned_data.get("end")
+        if start is not None and end is not None and end < start:
+            self.add_error("end", "The end comes before the start.")
+        if not self.errors and self.span().misses_chapter(self.scene):
+            # The chapter is only the one that the page opened on, and the times were typed.
+            self.cleaned_data["chapter"] = self.chapters[WHOLE]
+            self.data = {**self.data, "chapter": WHOLE}
+            if self.span().misses_chapter(self.scene):
+                first, last = map(format_clock, self.chapters[WHOLE].times(self.scene))
+                self.add_error("start", f"The campaign runs from {first} to {last}.")
+        return self.cleaned_data
+
+    def span(self) -> Span:
+        chapter, start, end = (self.cleaned_data[name] for name in ("chapter", "start", "end"))
+        if start is None and end is None:
+            return Span(chapter)
+        return Span(chapter, (start or 0, NEVER if end is None else end))
