@@ -10,10 +10,10 @@ from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
+from campaigns.archive import forms
 from campaigns.archive.format import LARGEST_UPLOAD
 from campaigns.core.bidi import isolated_html, without_isolates
 from campaigns.core.failures import explained, failure
-from campaigns.forms import archive
 from campaigns.maps.pictures import MOST_BYTES
 
 BODY_TO_COME = "radsite.body_to_come"
@@ -62,7 +62,7 @@ class FailureMiddleware(MiddlewareMixin):
             if not _may_import(request):
                 return failure(TOO_BIG, 413)
             if _is_over(request, LARGEST_UPLOAD):
-                return failure(archive.TOO_BIG, 413)
+                return failure(forms.TOO_BIG, 413)
         if BODY_TO_COME not in request.META:
             return None
         if not request.user.is_authenticated:

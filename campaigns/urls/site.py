@@ -5,8 +5,9 @@ from django.urls import path
 
 from campaigns.accounts import link_views
 from campaigns.accounts import views as accounts
+from campaigns.archive import views as archive_import
 from campaigns.maps import views
-from campaigns.views import archive_import, home, owing, screen
+from campaigns.views import home, owing, screen
 
 urlpatterns = [
     path("", home.home, name="home"),

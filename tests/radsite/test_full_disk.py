@@ -11,10 +11,10 @@ from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.db import OperationalError, connection
 from psycopg.errors import DiskFull
 
+from campaigns.archive import views
 from campaigns.core import failures
 from campaigns.core.commit import play
 from campaigns.maps.pictures import pipeline
-from campaigns.views import archive
 from radsite import gateway
 from tests.pictures import png, upload
 from tests.table import text_of
@@ -46,7 +46,7 @@ def test_an_action_names_a_full_database(ground_zero, monkeypatch):
 
 
 def test_an_export_names_it(ground_zero, monkeypatch):
-    monkeypatch.setattr(archive, "export_campaign", no_space)
+    monkeypatch.setattr(views, "export_campaign", no_space)
     assert is_named(ground_zero.client.get(ground_zero.url("export-campaign")))
 
 
