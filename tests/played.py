@@ -8,11 +8,11 @@ from campaigns.core.commit.held_gear import carried
 from campaigns.core.commit.settings import annotate
 from campaigns.core.commit.store import Submission
 from campaigns.core.scene import Scene
+from campaigns.home.examples import load_example
 from campaigns.homebrew.catalogue import services as catalogue
 from campaigns.maps import pictures
 from campaigns.requests import services
 from campaigns.requests.stored import CastRequest, RouteRequest, StatsRequest, WearRequest
-from campaigns.services.examples import load_example
 from campaigns.story import services as passages
 from rules.actions.gear import GiveGear, PickUp
 from rules.actions.health import TakeIn

@@ -16,8 +16,8 @@ from campaigns.accounts.seats import assign_player
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission, fair_roll
 from campaigns.core.scene import Scene
+from campaigns.home.services import create_campaign
 from campaigns.homebrew.rulesets.services import create_ruleset
-from campaigns.services.campaigns import create_campaign
 from rules.actions.correction import Correct, Course
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, AddCrowd

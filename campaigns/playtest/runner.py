@@ -14,10 +14,10 @@ from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission, fair_roll
 from campaigns.core.presenters.odds import forecaster
 from campaigns.core.registry import display_of
+from campaigns.home.services import create_campaign
 from campaigns.homebrew.rulesets.services import create_ruleset
 from campaigns.playtest import format as steps
 from campaigns.playtest.report import report
-from campaigns.services.campaigns import create_campaign
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
 from rules.actions.places import Put, SaveMap, SaveZones

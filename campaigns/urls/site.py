@@ -6,8 +6,9 @@ from django.urls import path
 from campaigns.accounts import link_views
 from campaigns.accounts import views as accounts
 from campaigns.archive import views as archive_import
+from campaigns.home import views as home
 from campaigns.maps import views
-from campaigns.views import home, owing, screen
+from campaigns.views import owing, screen
 
 urlpatterns = [
     path("", home.home, name="home"),

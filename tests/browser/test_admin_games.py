@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.home.examples import load_example
 from campaigns.models import Campaign, Character, Map, User, Zone
-from campaigns.services.examples import load_example
 from tests.browser.visitor import DESKTOP, PHONE
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from campaigns import models
-from campaigns.services.examples import load_example
+from campaigns.home.examples import load_example
 from rules.actions.correction import Correct, Course
 from rules.actions.foes import Foes
 from rules.actions.gear import PickUp
@@ -16,8 +16,8 @@ from rules.actions.time import Continue, Group, SetClock, Spend, Wait
 from rules.engine.state import StatBlock
 from rules.space.places import Place
 from rules.units.clock import DAY, HOUR, MINUTE
-from tests.story.test_badge import origins
 from tests.fixtures.upgrading import upgrade, upgrade_without_ledgers
+from tests.story.test_badge import origins
 from tests.table import Phone, Table, soup_of
 
 pytestmark = pytest.mark.usefixtures("middling_dice")

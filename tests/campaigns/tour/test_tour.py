@@ -6,8 +6,8 @@ from campaigns.accounts.seats import assign_player
 from campaigns.core.commit import play
 from campaigns.core.commit.held_gear import carried
 from campaigns.core.commit.store import Submission
+from campaigns.home.examples import EXAMPLES, load_example
 from campaigns.models import Campaign, Gear, random_id
-from campaigns.services.examples import EXAMPLES, load_example
 from rules.actions.gear import GiveGear
 from rules.actions.roster import AddCrowd
 from rules.engine.state import StatBlock

@@ -13,9 +13,9 @@ from campaigns import models
 from campaigns.core.commit import play
 from campaigns.core.commit.held_gear import carried
 from campaigns.core.commit.store import Submission
+from campaigns.home.services import create_campaign
 from campaigns.maps import pictures, swaps
 from campaigns.models import Campaign, Ruleset, User, random_id
-from campaigns.services.campaigns import create_campaign
 from rules.actions import Action
 from rules.actions.foes import Foes
 from rules.actions.gear import GiveGear, PlantArtifact

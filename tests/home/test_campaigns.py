@@ -1,7 +1,7 @@
 import pytest
 
+from campaigns.home.examples import EXAMPLES
 from campaigns.models import Ruleset
-from campaigns.services.examples import EXAMPLES
 from tests.table import text_of
 
 
