@@ -9,8 +9,9 @@ from campaigns.clock.coming_up import coming_up
 from campaigns.core.commit.store import fair_roll
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
+from campaigns.dashboard import roster
 from campaigns.maps import drawing
-from campaigns.presenters import party, sheet
+from campaigns.presenters import sheet
 from campaigns.requests import presenters
 from campaigns.spells import presenters as spells
 from rules.actions.time import Wait
@@ -44,7 +45,7 @@ def try_playing(
 def try_out(campaign: models.Campaign) -> None:
     """Works out what the pages would show, from the rows as they are about to be committed."""
     scene = Scene(campaign)
-    party.roster(scene)
+    roster.roster(scene)
     coming_up(scene)
     presenters.for_gm(scene)
     for spell in scene.world.campaign.spells:

@@ -4,6 +4,7 @@ from django.urls import path
 
 from campaigns.accounts import people_views
 from campaigns.archive import views as archive
+from campaigns.dashboard import views as dashboard
 from campaigns.home import views as campaigns
 from campaigns.homebrew.catalogue import views as catalogue
 from campaigns.homebrew.rulesets.change_page import ruleset_change
@@ -12,7 +13,7 @@ from campaigns.maps import views as maps
 from campaigns.party import views
 from campaigns.story import views as story
 from campaigns.story.discord import views as discord
-from campaigns.views import dashboard, screen, waiting
+from campaigns.views import screen, waiting
 
 urlpatterns = [
     path("", dashboard.dashboard, name="dashboard"),

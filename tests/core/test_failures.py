@@ -7,7 +7,8 @@ from django.db import OperationalError
 
 from campaigns.core.commit import play
 from campaigns.core.presenters import odds
-from campaigns.views import dashboard, sheet
+from campaigns.dashboard import views
+from campaigns.views import sheet
 from rules.actions.time import Wait
 from rules.mechanics.disease.odds import Patient
 from tests.archives import exported, imported
@@ -49,7 +50,7 @@ def test_a_failure_after_the_commit_does_not_say_that_nothing_changed(ground_zer
     def fail(*_, **__):
         raise OperationalError
 
-    monkeypatch.setattr(dashboard, "render_dashboard", fail)
+    monkeypatch.setattr(views, "render_dashboard", fail)
     response = ground_zero.post("wait", rounds=10)
     assert (response.status_code, ground_zero.campaign.clock) == (503, 10)
     assert "nothing was changed" not in response["Radsite-Failure"] + text_of(response)
@@ -67,8 +68,8 @@ def test_a_posts_answer_shows_one_instant_though_another_gm_acts(ground_zero, mo
         for _ in range(2):
             play.undo(ground_zero.submission(), ground_zero.scene.last_entry.pk)
 
-    draw = dashboard.render_dashboard
-    monkeypatch.setattr(dashboard, "render_dashboard", interrupted)
+    draw = views.render_dashboard
+    monkeypatch.setattr(views, "render_dashboard", interrupted)
     assert "Mira" in text_of(ground_zero.post("wait", rounds=rounds))
 
 

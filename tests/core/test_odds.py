@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from campaigns.views import odds
+from campaigns.dashboard import panel
 from rules.units.clock import DAY
 from tests.table import text_of
 
@@ -27,7 +27,7 @@ def test_a_long_stay_is_simulated_with_its_margin(ground_zero):
 
 def test_odds_wait_their_turn_and_play_does_not(ground_zero):
     stay = {"who": ground_zero.who(), "level": "mild", "span": DAY}
-    with odds._WORKING:
+    with panel._WORKING:
         assert "Working out the odds" in odds_of(ground_zero, "expose", **stay)
         assert ground_zero.post("expose", **stay).status_code == 200
 

@@ -1,15 +1,25 @@
 """The dashboard's panel: its tabs, and the tool that is open."""
 
+import threading
 from typing import Any
 
 from django.http import QueryDict
 
+from campaigns.core.commit.play import refuse_if_owed
 from campaigns.core.forms.tools import Tool
+from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.scene import Scene
 from campaigns.exposure.forms import ExposeForm
 from campaigns.forms.registry import all_forms
+from rules.errors import RuleError
+from rules.odds.base import OverBudgetError
 
 TABS_IN_A_ROW = 6
+
+TOO_MUCH = "This is too much to work out in good time. Try a shorter plan, or fewer characters."
+PATIENCE = 0.2
+# One at a time, which leaves the worker's other threads for play.
+_WORKING = threading.Lock()
 
 
 def usual_tool(scene: Scene) -> str:
@@ -41,3 +51,22 @@ def panel_context(scene: Scene, tool: Tool) -> dict[str, Any]:
         "cancel": not tool.tab and (tool.back or usual_tool(scene)),
         "blank_exposure": scene.version_id if is_blank_exposure else None,
     }
+
+
+def odds_context(form: Tool) -> dict[str, Any]:
+    if not form.has_odds or not form.is_valid():
+        return {}
+    if not _WORKING.acquire(timeout=PATIENCE):
+        return {"busy": True}
+    try:
+        refuse_if_owed(form.scene)
+        with forecasting():
+            return form.odds()
+        return {"problem": NO_ODDS}
+    except OverBudgetError:
+        return {"problem": TOO_MUCH}
+    except RuleError as error:
+        # A form that has a preview has said it there.
+        return {} if form.button else {"problem": str(error)}
+    finally:
+        _WORKING.release()

@@ -15,6 +15,9 @@ from campaigns.core.forms.tools import PartyTool, Tool
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.scene import Scene
+from campaigns.dashboard import roster
+from campaigns.dashboard.journal import journal_context
+from campaigns.dashboard.panel import fresh_tool, panel_context
 from campaigns.exposure import meter
 from campaigns.exposure.presenters import staying_text
 from campaigns.homebrew.rulebook import held_text
@@ -24,11 +27,8 @@ from campaigns.journal.rolls import AnswerForm
 from campaigns.maps import drawing
 from campaigns.maps.travel.links import planning_again
 from campaigns.models import random_id
-from campaigns.presenters import party
 from campaigns.requests import presenters
 from campaigns.spells import presenters as spells
-from campaigns.views.dashboard_journal import journal_context
-from campaigns.views.dashboard_panel import fresh_tool, panel_context
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
 
 STEPS = (
@@ -128,8 +128,8 @@ def _party_context(scene: Scene, tool: Tool | str | None) -> dict[str, Any]:
     ticked = tool.given.getlist("who") if isinstance(tool, PartyTool) and tool.is_bound else None
     staying = [character for character in scene.world.party if character.can_leave]
     return {
-        "roster": party.roster(scene, ticked),
-        "measure": party.measure(scene),
+        "roster": roster.roster(scene, ticked),
+        "measure": roster.measure(scene),
         "has_spells": scene.has_spells,
         "running": [spells.running(scene, spell) for spell in scene.world.campaign.spells],
         "requests": presenters.for_gm(scene),

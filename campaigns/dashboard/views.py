@@ -11,12 +11,11 @@ from campaigns.core.forms.tools import Command, Tool
 from campaigns.core.scene import PartysScene, Scene
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import NOTHING_NEW, REFUSED, Result, question, submit
+from campaigns.dashboard.page import render_dashboard
+from campaigns.dashboard.panel import odds_context, panel_context
 from campaigns.forms.registry import all_forms
 from campaigns.journal import entries
 from campaigns.journal.rolls import AnswerForm
-from campaigns.views.dashboard_page import render_dashboard
-from campaigns.views.dashboard_panel import panel_context
-from campaigns.views.odds import odds_context
 from rules.errors import RuleError
 
 
