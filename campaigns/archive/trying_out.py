@@ -11,8 +11,8 @@ from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
 from campaigns.dashboard import roster
 from campaigns.maps import drawing
-from campaigns.presenters import sheet
 from campaigns.requests import presenters
+from campaigns.sheet import presenters as sheet
 from campaigns.spells import presenters as spells
 from rules.actions.time import Wait
 from rules.dice.cup import Cup

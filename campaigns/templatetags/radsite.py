@@ -12,8 +12,8 @@ from campaigns.core.caching import digest
 from campaigns.core.presenters.phrases import Part, Phrase, Reminder, Tag, Verdict, Working
 from campaigns.maps.travel.links import WalkLink
 from campaigns.models import Campaign, Character, User, random_id
-from campaigns.presenters.owing import Owing, owing_of
 from campaigns.requests import presenters
+from campaigns.sheet.rolls import Owing, owing_of
 
 register = template.Library()
 

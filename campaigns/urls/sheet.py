@@ -3,8 +3,9 @@
 from django.urls import path
 
 from campaigns.requests import views
+from campaigns.sheet import map_views
+from campaigns.sheet import views as sheet
 from campaigns.story.badge import views as badge
-from campaigns.views import sheet, sheet_map
 
 urlpatterns = [
     path("", sheet.sheet, name="sheet"),
@@ -14,8 +15,8 @@ urlpatterns = [
     path("badge/", badge.badge, name="badge"),
     path("badge/develop/", badge.develop, name="develop"),
     path("numbers/", views.own_numbers, name="own-numbers"),
-    path("map/", sheet_map.page, name="sheet-map"),
-    path("map/poll/", sheet_map.poll, name="sheet-map-poll"),
-    path("map/do/<slug:slug>/", sheet_map.act, name="sheet-map-act"),
-    path("map/estimate/", sheet_map.estimate, name="sheet-map-estimate"),
+    path("map/", map_views.page, name="sheet-map"),
+    path("map/poll/", map_views.poll, name="sheet-map-poll"),
+    path("map/do/<slug:slug>/", map_views.act, name="sheet-map-act"),
+    path("map/estimate/", map_views.estimate, name="sheet-map-estimate"),
 ]

@@ -8,7 +8,7 @@ from django.db import OperationalError
 from campaigns.core.commit import play
 from campaigns.core.presenters import odds
 from campaigns.dashboard import views
-from campaigns.views import sheet
+from campaigns.sheet import views as sheet
 from rules.actions.time import Wait
 from rules.mechanics.disease.odds import Patient
 from tests.archives import exported, imported

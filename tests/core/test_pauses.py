@@ -7,7 +7,7 @@ from django.db import connection
 
 from campaigns.core.secrets import PlayersScene
 from campaigns.models import random_id
-from campaigns.views import sheet
+from campaigns.sheet import views
 from rules.actions.correction import Correct, Course
 from rules.actions.places import Put, SaveZones
 from rules.actions.time import Group, Spend
@@ -69,8 +69,8 @@ def test_a_sheet_shows_one_instant_though_the_gm_acts_meanwhile(ground_zero, mon
             pool.submit(act).result()
         return row
 
-    fetch = sheet.character_as_player
-    monkeypatch.setattr(sheet, "character_as_player", interrupted)
+    fetch = views.character_as_player
+    monkeypatch.setattr(views, "character_as_player", interrupted)
     page = ground_zero.client.get(ground_zero.sheet_url("Behzed"))
     assert (page.context["sheet"].gauge.value, ground_zero["Behzed"].con) == (14, 9)
 

@@ -18,12 +18,12 @@ from campaigns.core.submitting import REFUSED, submit
 from campaigns.exposure.meter import meter_of, others_meter
 from campaigns.maps import drawing
 from campaigns.models import Character, random_id
-from campaigns.presenters.owing import owing_beside
 from campaigns.requests import presenters
 from campaigns.requests.player_forms import RouteForm
 from campaigns.requests.standing import standing_requests
 from campaigns.requests.stored import RouteRequest
 from campaigns.sheet.forms import MAP_FORMS
+from campaigns.sheet.rolls import owing_beside
 from rules.errors import RuleError
 from rules.units.clock import format_clock
 

@@ -19,10 +19,10 @@ from campaigns.gear import presenters
 from campaigns.journal import entries
 from campaigns.journal.entries import history_lines
 from campaigns.maps import drawing
-from campaigns.presenters.owing import Owing, owing_beside
 from campaigns.requests import presenters as requests
 from campaigns.requests.presenters import OwnRequest
 from campaigns.requests.standing import standing_requests
+from campaigns.sheet.rolls import Owing, owing_beside
 from campaigns.spells import presenters as spells
 from rules.engine.events import Died
 from rules.engine.state import Character

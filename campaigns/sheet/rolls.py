@@ -1,13 +1,18 @@
 """How a player's own roll has landed, with no more than they may know."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import F
 
 from campaigns import models
 from campaigns.core import scene as queries
 from campaigns.core.presenters.phrases import Verdict
 from campaigns.core.presenters.wording import VERDICTS, check_total, roll_name
+from campaigns.core.scene import Scene, asked_of_players
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
+from campaigns.core.storage.history import LIGHT_ENTRIES
 from rules.dice.cup import D20S, NATURALS
 from rules.engine.events import D20Event
 
@@ -36,3 +41,29 @@ def last_throw(scene: PlayersScene, row: models.Character) -> Throw | None:
             verdict=None if row.in_the_dark else VERDICTS[event.result],
         )
     return None
+
+
+class Owing(NamedTuple):
+    name: str
+    url: str
+
+
+def owing_of(user: models.User) -> list[Owing] | None:
+    """In all their campaigns. None if they play no character."""
+    rows = list(user.characters.only("name", "campaign", "player").order_by("name", "pk"))
+    if not rows:
+        return None
+    campaigns = {row.campaign_id for row in rows}
+    last = LIGHT_ENTRIES.filter(campaign__in=campaigns, number=F("campaign__cursor"))
+    asked = {ask.who for entry in last for ask in asked_of_players(entry)}
+    return [Owing(row.name, row.get_absolute_url()) for row in rows if row.pk in asked]
+
+
+def owing_beside(scene: Scene, own: models.Character) -> list[Owing]:
+    """In one campaign, for the player of `own`."""
+    rows = (scene.row(key) for key in dict.fromkeys(a.who for a in scene.asked_of_players) if key)
+    return [
+        Owing(row.name, row.get_absolute_url())
+        for row in rows
+        if row.pk == own.pk or (own.player_id and row.player_id == own.player_id)
+    ]

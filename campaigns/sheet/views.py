@@ -8,20 +8,23 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns.core.access import Request, character_as_player, or_waiting
+from campaigns.core.access import Request, campaign_as_member, character_as_player, or_waiting
 from campaigns.core.polling import Drawn, poll_as_player
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.history import read_with_versions
 from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.submitting import REFUSED, Result, submit
+from campaigns.core.submitting import NOTHING_NEW, REFUSED, Result, submit
 from campaigns.journal.entries import history_lines
 from campaigns.models import Character, random_id
-from campaigns.presenters import sheet as presenter
-from campaigns.presenters.throw import Throw, last_throw
+from campaigns.requests import presenters
 from campaigns.requests.player_forms import AskForm
+from campaigns.sheet import presenters as presenter
 from campaigns.sheet.forms import SHEET_FORMS, OwnAnswerForm
+from campaigns.sheet.rolls import Throw, last_throw, owing_of
 
 EVENTS_A_PAGE = 100
 
@@ -127,3 +130,26 @@ def _respond(
     }
     template = "sheet/page.html" + ("#board" if request.htmx else "")
     return render(request, template, context, status=status)
+
+
+@login_required
+@require_safe
+def waiting(request: Request, campaign_id: str) -> HttpResponse:
+    """It is its own poll, which leaves for their sheet as soon as they have one."""
+    campaign = campaign_as_member(request, campaign_id).campaign
+    own = request.user.characters.filter(campaign=campaign).first()
+    if own:
+        url = own.get_absolute_url()
+        return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
+    if request.htmx:
+        return HttpResponse(status=NOTHING_NEW)
+    return render(request, "sheet/waiting.html", {"campaign": campaign})
+
+
+@login_required
+@never_cache
+@require_safe
+@snapshot()
+def owing(request: Request) -> HttpResponse:
+    context = {"owing": owing_of(request.user), "requests": presenters.of_user(request.user)}
+    return render(request, "sheet/owing_and_requests.html", context)
