@@ -11,10 +11,10 @@ from campaigns.homebrew.rulesets.change_page import ruleset_change
 from campaigns.journal.views import entry
 from campaigns.maps import views as maps
 from campaigns.party import views
+from campaigns.screen import views as screen
 from campaigns.sheet import views as waiting
 from campaigns.story import views as story
 from campaigns.story.discord import views as discord
-from campaigns.views import screen
 
 urlpatterns = [
     path("", dashboard.dashboard, name="dashboard"),

@@ -8,8 +8,8 @@ from campaigns.accounts import views as accounts
 from campaigns.archive import views as archive_import
 from campaigns.home import views as home
 from campaigns.maps import views
+from campaigns.screen import views as screen
 from campaigns.sheet import views as owing
-from campaigns.views import screen
 
 urlpatterns = [
     path("", home.home, name="home"),

@@ -1,5 +1,6 @@
 """The table's screen, which anyone who has its link can watch, and the GM's care of that link."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from django.contrib import messages
@@ -12,12 +13,17 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.accounts import seats
 from campaigns.core.access import Request, campaign_as_gm, campaign_on_screen
+from campaigns.core.caching import digest
 from campaigns.core.polling import Drawn, poll_by_mark
-from campaigns.core.secrets import PlayersScene
+from campaigns.core.scene import partys_maps
+from campaigns.core.secrets import PlayersScene, as_they_look
 from campaigns.core.storage.snapshots import snapshot
+from campaigns.exposure.meter import Meter, party_meter
+from campaigns.maps import drawing as maps
 from campaigns.maps.views import picture_file
 from campaigns.models import Campaign, Map
-from campaigns.presenters import screen as presenter
+from rules.units.clock import format_clock
+from rules.units.words import listed
 
 
 @never_cache
@@ -60,7 +66,38 @@ def link(request: Request, campaign_id: str) -> HttpResponse:
 
 
 def _draw(request: Request, campaign: Campaign, token: str) -> Drawn:
-    view = presenter.screen(PlayersScene(campaign), token)
+    view = screen(PlayersScene(campaign), token)
     context = {"screen": view, "drawing": view.drawing, "token": token, "owing": []}
     template = "screen/page.html" + ("#board" if request.htmx else "")
     return view.mark, partial(render, request, template, context)
+
+
+@dataclass(frozen=True)
+class Screen:
+    campaign: str
+    clock: str
+    map: str
+    drawing: str
+    meter: Meter | None
+    looks: list[tuple[str, str]]
+    owing: str
+
+    @property
+    def mark(self) -> str:
+        return digest(self)
+
+
+def screen(scene: PlayersScene, token: str) -> Screen:
+    shared = (one for one in (*partys_maps(scene.world), *maps.shared_maps(scene)) if one.shared)
+    game_map = next(shared, None)
+    asked = {ask.who for ask in scene.asked_of_players}
+    owing = [character.name for character in scene.world.party if character.id in asked]
+    return Screen(
+        campaign=scene.campaign.name,
+        clock=format_clock(scene.clock),
+        map=game_map.name if game_map else "",
+        drawing=maps.for_player(scene, game_map, "", token) if game_map else "",
+        meter=party_meter(scene),
+        looks=as_they_look(scene.rules, scene.world.party),
+        owing=listed(owing) if owing else "",
+    )
