@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 
 from campaigns.core.caching import digest
 from campaigns.core.presenters.phrases import Part, Phrase, Reminder, Tag, Verdict, Working
+from campaigns.core.registry import display_named
 from campaigns.maps.travel.links import WalkLink
 from campaigns.models import Campaign, Character, User, random_id
 from campaigns.requests import presenters
@@ -101,3 +102,8 @@ def own_requests(user: User) -> list[presenters.OwnRequest]:
 
 register.filter(digest)
 register.simple_tag(random_id, name="new_key")
+
+
+@register.filter
+def catalogue_name(mechanic: str) -> str:
+    return display_named(mechanic).forms.catalogue_name

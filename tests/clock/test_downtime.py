@@ -5,7 +5,7 @@ import pytest
 from rules.actions.correction import Correct
 from rules.actions.time import Group, Spend
 from rules.units.clock import DAY, HOUR
-from tests.campaigns.screen import Screen
+from tests.site.screen import Screen
 from tests.table import Table, soup_of
 
 pytestmark = [pytest.mark.database, pytest.mark.usefixtures("middling_dice")]

@@ -14,7 +14,7 @@ from campaigns.models import Event, Receipt
 from rules.actions.time import Group, Spend, Wait
 from rules.engine import play as engine
 from rules.engine import rehearsal
-from tests.campaigns.moves import Moves
+from tests.site.moves import Moves
 from tests.table import HTMX, filled_in, soup_of, text_of, values_of
 from tests.threads import elsewhere
 

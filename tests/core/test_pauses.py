@@ -14,7 +14,7 @@ from rules.actions.time import Group, Spend
 from rules.dice.expressions import parse_dice
 from rules.space.places import Place, Zone
 from rules.units.clock import DAY, HOUR
-from tests.campaigns.screen import Screen
+from tests.site.screen import Screen
 from tests.table import HTMX, text_of
 
 pytestmark = pytest.mark.database

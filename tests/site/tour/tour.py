@@ -8,9 +8,9 @@ from django.core.cache import cache
 from django.db import connection
 
 from campaigns import models
-from tests.campaigns.junk import taken_back
-from tests.campaigns.tour.controls import ID, Page
-from tests.campaigns.tour.faults import faults_in_answer, faults_in_control, faults_in_page
+from tests.site.junk import taken_back
+from tests.site.tour.controls import ID, Page
+from tests.site.tour.faults import faults_in_answer, faults_in_control, faults_in_page
 
 THINGS = (models.Character, models.Map, models.Zone, models.Gear, models.Spell)
 

@@ -12,7 +12,7 @@ from rules.actions.roster import SetOptions
 from rules.dice.expressions import parse_dice
 from rules.engine.state import Options
 from tests.archives import exported, imported
-from tests.campaigns.screen import Screen
+from tests.site.screen import Screen
 from tests.played import scene_of
 from tests.table import Table
 from tests.tiers import first_quick

@@ -16,8 +16,8 @@ from campaigns.forms.registry import all_forms
 from campaigns.homebrew.rulesets.services import copy_ruleset
 from rules.actions.correction import Correct
 from rules.actions.roster import SetPresence
-from tests.campaigns.junk import Browser, spoiled, taken_back
-from tests.campaigns.moves import Moves
+from tests.site.junk import Browser, spoiled, taken_back
+from tests.site.moves import Moves
 from tests.dose_rules import HOMEBREW
 from tests.table import HTMX, Table
 

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from campaigns.core.submitting import REFUSED
-from tests.campaigns.tour.controls import ID, label_of
+from tests.site.tour.controls import ID, label_of
 
 GONE = re.compile(
     r"no longer|not (in|on) this|been deleted|has moved on|has (been )?changed|is incomplete",
