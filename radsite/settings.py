@@ -93,7 +93,7 @@ TEMPLATES = [
 ]
 
 DATABASES = {"default": database(env.str("DATABASE_URL", default=""), DATA_DIR)}
-# Every value is keyed on what it is made from, and campaigns.caching.LARGEST limits its size.
+# Every value is keyed on what it is made from, and campaigns.core.caching.LARGEST limits its size.
 CACHES = {
     # The HTML of journal entries and of catalogue descriptions.
     "default": {

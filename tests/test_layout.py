@@ -2,10 +2,12 @@
 
 import ast
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from campaigns.core.registry import FEATURES
 from rules.mechanics.registry import BUILT_IN_MECHANICS
 
 ROOT = Path(__file__).parents[1]
@@ -42,3 +44,16 @@ def test_migrations_import_no_live_code():
                 imported.add(node.module)
     ours = {name for name in imported if name.split(".")[0] in ("campaigns", "radsite", "rules")}
     assert ours == {"campaigns.migrations._upgrades"}
+
+
+def test_every_feature_is_registered():
+    declared = (path.parent.name for path in (ROOT / "campaigns").glob("*/feature.py"))
+    assert sorted(FEATURES) == sorted(f"campaigns.{name}.feature" for name in declared)
+
+
+def test_no_folder_of_source_has_over_20_modules():
+    sources = (
+        path for top in ("rules", "campaigns", "radsite") for path in (ROOT / top).rglob("*.py")
+    )
+    modules = Counter(path.parent for path in sources)
+    assert [folder for folder, count in modules.items() if count > 20] == []

@@ -146,7 +146,6 @@ class Glow(Mechanic):
     key, label = "glow", "Glow: a count that rises at each tick"
     character_type, ruleset_type = Glowing, GlowRuleset
     harm, hits, odds = Ticks(), Flashes(), GlowOdds()
-    events = (Brightened, Dimmed)
     correctable_numbers = {"glow": 99}
 
     def is_spent(self, rules, character):
@@ -214,5 +213,8 @@ def registered():
     display = pages.Display(
         GlowStatus(), GlowJournal(), GlowOddsDisplay(), GlowForms(), GlowTables()
     )
-    with patch.dict(mechanics._by_key(), glow=Glow()), displays.registered(Glow.key, display):
+    with (
+        patch.dict(mechanics._by_key(), glow=Glow()),
+        patch.dict(displays._displays(), glow=display),
+    ):
         yield

@@ -1,0 +1,1 @@
+"""Accounts say who can sign in, and who sits in which campaign."""

@@ -1,1 +1,1 @@
-"""Exports, imports and deletes whole campaigns."""
+"""The archive exports, imports and deletes whole campaigns."""

@@ -5,15 +5,8 @@ from contextlib import suppress
 from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.decoding import Played
-from campaigns.clock.coming_up import coming_up
 from campaigns.core.commit.store import fair_roll
-from campaigns.core.scene import Scene
-from campaigns.core.secrets import PlayersScene
-from campaigns.dashboard import roster
-from campaigns.maps import drawing
-from campaigns.requests import presenters
-from campaigns.sheet import presenters as sheet
-from campaigns.spells import presenters as spells
+from campaigns.core.registry import features
 from rules.actions.time import Wait
 from rules.dice.cup import Cup
 from rules.engine import play as engine
@@ -44,14 +37,5 @@ def try_playing(
 
 def try_out(campaign: models.Campaign) -> None:
     """Works out what the pages would show, from the rows as they are about to be committed."""
-    scene = Scene(campaign)
-    roster.roster(scene)
-    coming_up(scene)
-    presenters.for_gm(scene)
-    for spell in scene.world.campaign.spells:
-        spells.running(scene, spell)
-    for drawn in scene.world.maps.values():
-        drawing.for_gm(scene, drawn)
-    players = PlayersScene(scene.campaign)
-    for character in players.world.party:
-        sheet.sheet(players, scene.row(character.id))
+    for feature in features():
+        feature.try_out(campaign)

@@ -1,0 +1,1 @@
+"""The clock passes time, and stops for news."""

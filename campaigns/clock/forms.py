@@ -42,6 +42,7 @@ _USUAL_WAITS = (
 
 class PassTimeForm(PartyTool):
     slug, tab, layout = "pass", "Time", "clock/pass.html"
+    tab_order = 60
     title, button = "Pass time or rest", "Pass time"
     prompt = "Choose or type a time."
     span = forms.TypedChoiceField(

@@ -1,0 +1,1 @@
+"""The core is what every feature is built from. It imports no feature."""

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 from django import forms
 
 from campaigns.core.forms.editor_tables import AboutForm, Table
-from campaigns.core.forms.tools import Command, Tool
+from campaigns.core.forms.tools import Command, CorrectionTool, Tool
 from campaigns.core.presenters.figures import Gauge, Grid, HeatMap
 from campaigns.core.presenters.odds import Chance, death_part, percent, whole_to_dead
 from campaigns.core.presenters.phrases import Phrase, Tag, level_tag
@@ -17,7 +17,6 @@ from campaigns.core.presenters.previews import Prospect
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.presenters.wording import Narration, Wording
 from campaigns.core.scene import Scene
-from campaigns.party.corrections import CorrectForm
 from rules.actions import Action
 from rules.engine.damage import Blow
 from rules.engine.events import Event
@@ -279,11 +278,11 @@ class FormsDisplay(Protocol):
     def treat_fields(self, rules: Ruleset) -> dict[str, forms.Field]:
         """Named as the fields of `Treat` are."""
 
-    def add_correction_fields(self, form: CorrectForm) -> None:
+    def add_correction_fields(self, form: CorrectionTool) -> None:
         """Beyond its plain numbers."""
         return
 
-    def correction(self, form: CorrectForm) -> dict[str, Any]:
+    def correction(self, form: CorrectionTool) -> dict[str, Any]:
         """What those fields come to, named as the fields of `Correct` are."""
         return {}
 

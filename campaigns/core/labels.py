@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.urls import reverse
+
 from campaigns import models
 from rules.units.words import name_key
 
@@ -62,3 +64,8 @@ def _differences(details: dict[str, list[str]]) -> dict[str, list[str]]:
             if len(alike[tuple(kept)]) > 1:
                 kept.append(details[key][place])
     return shown
+
+
+def card_url(campaign_id: str, kind: str, row_id: str) -> str:
+    """Returns a link to a “spell” or “gear” card, on whichever page of the list holds it."""
+    return f"{reverse('catalogue', args=[campaign_id])}?show={row_id}#{kind}-{row_id}"

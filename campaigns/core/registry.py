@@ -1,41 +1,79 @@
-"""Every mechanic's display, by the mechanic's key."""
+"""The registry finds the features and the mechanics' displays.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+It loads them by name, at first use, since they import the core that asks for them.
+"""
+
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rules.mechanics.registry import BUILT_IN_MECHANICS
 from rules.ruleset import Ruleset
 
 if TYPE_CHECKING:
     from campaigns.core.displays import Display
+    from campaigns.core.features import Feature
+    from campaigns.core.forms.tools import Command
+    from campaigns.core.presenters.titles import Titles
+    from campaigns.core.presenters.wording import Wording
+
+FEATURES = (
+    "campaigns.dashboard.feature",
+    "campaigns.sheet.feature",
+    "campaigns.screen.feature",
+    "campaigns.home.feature",
+    "campaigns.archive.feature",
+    "campaigns.story.feature",
+    "campaigns.accounts.feature",
+    "campaigns.homebrew.feature",
+    "campaigns.monsters.feature",
+    "campaigns.spells.feature",
+    "campaigns.requests.feature",
+    "campaigns.gear.feature",
+    "campaigns.journal.feature",
+    "campaigns.clock.feature",
+    "campaigns.exposure.feature",
+    "campaigns.maps.feature",
+    "campaigns.party.feature",
+)
+"""Each has a `FEATURE`. Addresses are tried in this order, so the polled pages come first."""
 
 
 @cache
-def _by_key() -> "dict[str, Display]":
-    """Loaded at first use, since displays import the presenters and forms that ask for them."""
+def features() -> "list[Feature]":
+    return [import_module(name).FEATURE for name in FEATURES]
+
+
+@cache
+def all_forms() -> "dict[str, type[Command]]":
+    """Returns every form that the dashboard can post, by its slug."""
+    common = (form for feature in features() for form in feature.tools)
+    of_mechanics = (form for display in all_displays() for form in display.forms.tools)
+    return {form.slug: form for form in (*common, *of_mechanics)}
+
+
+@cache
+def titles() -> "Titles":
+    return {action: title for feature in features() for action, title in feature.titles.items()}
+
+
+@cache
+def wordings() -> "dict[type, Wording[Any]]":
+    return {wording.event: wording for feature in features() for wording in feature.wordings}
+
+
+@cache
+def _displays() -> "dict[str, Display]":
     return {key: import_module(f"campaigns.mechanics.{key}").DISPLAY for key in BUILT_IN_MECHANICS}
 
 
 def all_displays() -> "list[Display]":
-    return list(_by_key().values())
+    return list(_displays().values())
 
 
 def display_named(key: str) -> "Display":
-    return _by_key()[key]
+    return _displays()[key]
 
 
 def display_of(rules: Ruleset) -> "Display":
     return display_named(rules.mechanic)
-
-
-@contextmanager
-def registered(key: str, display: "Display") -> Iterator[None]:
-    """Adds the display of a mechanic that is not built in, for a while."""
-    _by_key()[key] = display
-    try:
-        yield
-    finally:
-        del _by_key()[key]

@@ -1,0 +1,1 @@
+"""The dashboard is the GM’s page, with or without a map."""

@@ -8,9 +8,9 @@ from django.http import QueryDict
 from campaigns.core.commit.play import refuse_if_owed
 from campaigns.core.forms.tools import Tool
 from campaigns.core.presenters.odds import NO_ODDS, forecasting
+from campaigns.core.registry import all_forms
 from campaigns.core.scene import Scene
 from campaigns.exposure.forms import ExposeForm
-from campaigns.forms.registry import all_forms
 from rules.errors import RuleError
 from rules.odds.base import OverBudgetError
 
@@ -39,7 +39,8 @@ def fresh_tool(scene: Scene, slug: str) -> Tool:
 
 def panel_context(scene: Scene, tool: Tool) -> dict[str, Any]:
     tools = (form for form in all_forms().values() if issubclass(form, Tool) and form.tab)
-    tabs = [(form.slug, form.tab_in(scene)) for form in tools if form.offered(scene)]
+    in_order = sorted(tools, key=lambda form: form.tab_order)
+    tabs = [(form.slug, form.tab_in(scene)) for form in in_order if form.offered(scene)]
     # The blank form that follows nearly every action depends on nothing but the ruleset.
     is_blank_exposure = isinstance(tool, ExposeForm) and not tool.is_bound
     return {

@@ -8,12 +8,12 @@ from django_htmx.http import HttpResponseClientRedirect
 from campaigns.core.access import Request, campaign_as_gm, check_gm, revision_as_gm, scene_as_gm
 from campaigns.core.commit.held_gear import for_next_action
 from campaigns.core.forms.tools import Command, Tool
+from campaigns.core.registry import all_forms
 from campaigns.core.scene import PartysScene, Scene
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import NOTHING_NEW, REFUSED, Result, question, submit
 from campaigns.dashboard.page import render_dashboard
 from campaigns.dashboard.panel import odds_context, panel_context
-from campaigns.forms.registry import all_forms
 from campaigns.journal import entries
 from campaigns.journal.rolls import AnswerForm
 from rules.errors import RuleError

@@ -1,0 +1,1 @@
+"""Exposure is logged as stays, damage and intakes."""

@@ -32,6 +32,7 @@ OPEN_ENDED = "open"
 
 class ExposeForm(PartyTool):
     slug, tab, layout = "expose", "Expose", "exposure/expose.html"
+    tab_order = 10
     title, button, has_odds = "Log exposure", "Log", True
     prompt = "Tap a level and a time."
     level = forms.ChoiceField(error_messages={"required": "Choose a level."})
@@ -107,6 +108,7 @@ class SplitForm(Tool):
     """A row for each character or crowd. Those who do the same for as long make a group."""
 
     slug, tab, layout, live = "split", "Split", "exposure/split.html", True
+    tab_order = 120
     title, button, has_odds = "Log a split party", "Log all", True
 
     def prepare(self) -> None:
@@ -182,6 +184,7 @@ def parse_damage(rules: Ruleset, text: str) -> Dice:
 
 class HitForm(PartyTool):
     slug, tab, layout = "hit", "Damage", "core/party_tool.html"
+    tab_order = 30
     title, button, has_odds = "Deal radiation damage", "Deal", True
 
     @classmethod

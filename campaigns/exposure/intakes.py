@@ -26,6 +26,7 @@ _UNNAMED = {"ingested": "tainted water", "inhaled": "hot dust", "injury": "a hot
 
 class TakeInForm(PartyTool):
     slug, tab, layout, has_odds = "take-in", "Drinks it", "exposure/take_in.html", True
+    tab_order = 90
     title, button, prompt = "Swallowed, breathed in or in a wound", "Log", "Tap a level."
     way = forms.ChoiceField(label="How", choices=WAYS.items(), initial="ingested")
     level = forms.ChoiceField(error_messages={"required": "Choose a level."})

@@ -1,0 +1,1 @@
+"""Gear is given, worn, used and passed on."""

@@ -36,6 +36,7 @@ class Held(NamedTuple):
 
 class GearForm(PartyTool):
     slug, tab, layout, then = "gear", "Gear", "gear/give.html", "gear"
+    tab_order = 80
     title, button = "Gear and medicine", "Give"
     doses = WholeNumberField(1, 999, required=False, help_text="Blank for the usual number.")
 

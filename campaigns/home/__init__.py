@@ -1,0 +1,1 @@
+"""The home page starts campaigns, and a campaign’s settings adjust them."""

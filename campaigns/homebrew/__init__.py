@@ -1,0 +1,1 @@
+"""Homebrew is the rulesets, spells and gear that people edit and import."""

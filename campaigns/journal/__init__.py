@@ -1,0 +1,1 @@
+"""The journal tells each action, takes its dice, and can undo it."""

@@ -15,7 +15,6 @@ from campaigns.core.presenters.phrases import Phrase, Reminder, Working, joined,
 from campaigns.core.presenters.titles import Telling, title
 from campaigns.core.scene import Scene
 from campaigns.core.storage import history
-from campaigns.journal import entries
 from campaigns.journal.chronicle.reading import of_entries
 from campaigns.journal.results import results, story
 from rules.actions.time import groups_of
@@ -228,11 +227,11 @@ def result_line(scene: Scene) -> str:
 
 def history_lines(
     events: list[tuple[str, Event]], *, dark: bool, most: int | None = None
-) -> list[entries.Line]:
+) -> list[Line]:
     """The lines and the events are both newest first. Each event has its ruleset version."""
     if dark:
         return [
-            entries.Line("", format_clock(event.at), player_phrase(queries.rules_at(key), event))
+            Line("", format_clock(event.at), player_phrase(queries.rules_at(key), event))
             for key, event in events[:most]
         ]
     chains = []
@@ -240,6 +239,6 @@ def history_lines(
         rules = queries.rules_at(key)
         chains += [(rules, chain) for chain in chains_of(rules, (e for _, e in pairs))]
     return [
-        entries.Line("", format_clock(chain[0].at), chain_phrase(rules, chain))
+        Line("", format_clock(chain[0].at), chain_phrase(rules, chain))
         for rules, chain in chains[::-1][:most]
     ]

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from campaigns.clock.wordings import halt_text
 from campaigns.core.presenters.crowds import gathered, named
-from campaigns.core.presenters.events import halt_text
 from campaigns.core.presenters.wording import Narration
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene

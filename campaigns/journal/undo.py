@@ -3,6 +3,7 @@
 from django import forms
 from msgspec import structs
 
+from campaigns.clock.wordings import activity
 from campaigns.core import scene
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
@@ -10,7 +11,7 @@ from campaigns.core.forms.chips import ChipGroup, character_chips
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.tools import NOT_HERE, Command, Tool
 from campaigns.core.presenters import cautions
-from campaigns.core.presenters.titles import Telling, activity, title
+from campaigns.core.presenters.titles import Telling, title
 from campaigns.journal.entries import entry_title
 from campaigns.maps.travel.cautions import camping
 from rules.actions import Action

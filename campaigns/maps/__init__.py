@@ -1,0 +1,1 @@
+"""Maps hold zones, walls and the tokens that travel among them."""

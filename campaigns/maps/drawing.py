@@ -11,10 +11,9 @@ from campaigns import models
 from campaigns.core.presenters.crowds import gathered, name_of
 from campaigns.core.presenters.figures import Shape, circle, line
 from campaigns.core.presenters.phrases import level_tag
+from campaigns.core.registry import features
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import gm_shapes, player_shapes
-from campaigns.requests.standing import standing_requests
-from campaigns.requests.stored import RouteRequest
 from rules.engine.state import Character
 from rules.space.hazards import arrival_times, weakening_times
 from rules.space.places import FEET, Map
@@ -76,15 +75,6 @@ def _fields(
         for spell in scene.world.spells_in_force()
         if spell.behaviour.shields and (spell.caster or not known_only)
         if (place := places.get(spell.caster or "", spell.place)) and place.map == game_map.id
-    ]
-
-
-def _proposed(scene: Scene, game_map: Map) -> list[Shape]:
-    return [
-        line(request.path, "proposed", f"{character.name}’s route")
-        for character in scene.world.party
-        for request in standing_requests(scene, character)
-        if isinstance(request, RouteRequest) and request.map == game_map.id and not request.declined
     ]
 
 
@@ -162,7 +152,8 @@ def _picture_of(
     }
     drawing = {
         "frame": frame,
-        "shapes": shapes + _proposed(scene, game_map),
+        "shapes": shapes
+        + [shape for one in features() for shape in one.map_shapes(scene, game_map)],
         "tokens": tokens,
         "survey": _survey(scene, game_map, folded=own is None),
         **_walls(scene, game_map, for_gm=own is None),

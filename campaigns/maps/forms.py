@@ -89,6 +89,7 @@ class MapCommand(Command):
 
 class MapForm(EditForm, MapCommand, Tool):
     slug, tab, layout, title = "map", "Map", "maps/map_tool.html", "This map"
+    tab_order = 170
     name = forms.CharField(max_length=60)
     shared = forms.BooleanField(
         label="Share with players", required=False, help_text="Zones stay hidden until revealed."

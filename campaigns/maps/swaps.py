@@ -29,12 +29,6 @@ def trade(swap: models.Swap) -> None:
     swap.save()
 
 
-def trade_for(entry: models.Entry) -> None:
-    """Is called as the entry is undone or redone."""
-    for swap in models.Swap.objects.filter(entry=entry):
-        trade(swap)
-
-
 def spare_of(map_id: str) -> dict[str, object]:
     """Returns a map's spare walls by kind, as they are stored."""
     rows = models.SpareWalls.objects.filter(map=map_id).order_by("kind")

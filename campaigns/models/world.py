@@ -1,5 +1,5 @@
 """What is in a campaign's game. Change these rows only by playing an action, or the journal
-would no longer lead to them. `campaigns.rows` maps them to the engine's values and back."""
+would no longer lead to them. `campaigns.core.storage.rows` maps them to the engine's values and back."""
 
 from typing import ClassVar, Self, TypeVar
 

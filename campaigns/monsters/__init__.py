@@ -1,0 +1,1 @@
+"""Monsters glow and attack."""

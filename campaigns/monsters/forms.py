@@ -34,6 +34,7 @@ USUAL_RADIUS: dict[Unit, int] = {"ft": 10, "m": 3}
 
 class MonsterForm(Tool):
     slug, tab, layout, live = "monster", "Monster", "monsters/monster.html", True
+    tab_order = 110
     title, button = "Add a monster", "Add"
     name = forms.CharField(max_length=36, widget=forms.TextInput({"autocomplete": "off"}))
     count = WholeNumberField(1, 20, label="How many", required=False)

@@ -1,0 +1,1 @@
+"""The party is the characters and crowds of a campaign."""

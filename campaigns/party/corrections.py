@@ -8,7 +8,7 @@ from campaigns.core.commit.settings import annotate
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import WholeNumberField
-from campaigns.core.forms.tools import Command, PartyTool, Tool
+from campaigns.core.forms.tools import Command, CorrectionTool, PartyTool, Tool
 from campaigns.core.registry import display_of
 from rules.actions import Action
 from rules.actions.correction import Correct
@@ -20,15 +20,14 @@ from rules.units.clock import DAY
 LONGEST_NOTES = 10_000
 
 
-class CorrectForm(EditForm, Tool):
+class CorrectForm(CorrectionTool):
     slug, button, layout = "correct", "Correct", "party/correct.html"
 
     def prepare(self) -> None:
         character, display = self.subject, display_of(self.scene.rules)
         self.title = f"Correct {character.name}"
-        self.values: dict[str, Any] = {}
-        self.written: dict[str, str] = {}
-        """The text for values that a field cannot show as they are."""
+        self.values = {}
+        self.written = {}
         self.numbers = mechanic_of(self.scene.rules).correctable_numbers
         for name, most in self.numbers.items():
             field = WholeNumberField(0, most, label=display.journal.corrected_names[name])
@@ -46,9 +45,6 @@ class CorrectForm(EditForm, Tool):
             max_length=200, required=False, help_text="For the journal."
         )
         self.start_from(self.values, **self.written)
-
-    def add(self, name: str, field: forms.Field, value: object) -> None:
-        self.fields[name], self.values[name] = field, value
 
     def action(self) -> Action:
         values = self.cleaned_data
@@ -104,6 +100,7 @@ class DiagnoseCommand(Command):
 
 class TreatForm(PartyTool):
     slug, tab = "treat", "Treat"
+    tab_order = 50
     title, button = "Treat or cure", "Treat"
 
     def prepare(self) -> None:

@@ -37,6 +37,7 @@ POISON_CHOICES = [(key, key.title()) for key in get_args(Poison)]
 
 class AddCharacterForm(Tool):
     slug, tab, layout = "add", "Add", "party/character.html"
+    tab_order = 100
     title, button = "Add a character", "Add"
     then: ClassVar[str | None] = "add"
     name = forms.CharField(

@@ -1,0 +1,1 @@
+"""Requests are what players ask the GM to carry out."""

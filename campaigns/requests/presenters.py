@@ -8,16 +8,16 @@ from msgspec.structs import asdict, replace
 
 from campaigns import models
 from campaigns.core.caching import digest
+from campaigns.core.labels import card_url
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.crowds import named
 from campaigns.core.scene import Scene, campaign_by_id
 from campaigns.core.secrets import PlayersScene
-from campaigns.homebrew.catalogue.cards import card_url
 from campaigns.maps.travel.cautions import forced_march, of_walk
 from campaigns.maps.travel.links import WalkLink, walk_link
 from campaigns.maps.zones.presenters import known_zones
 from campaigns.party.forms import deaths
-from campaigns.party.journal import edits_text, stats_text
+from campaigns.party.wordings import edits_text, stats_text
 from campaigns.requests import standing
 from campaigns.requests.stored import (
     CastRequest,

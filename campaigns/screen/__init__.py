@@ -1,0 +1,1 @@
+"""The screen is the page for the whole table, which opens with no sign-in."""

@@ -1,0 +1,1 @@
+"""The sheet is a player’s page for one character."""

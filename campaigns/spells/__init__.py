@@ -1,0 +1,1 @@
+"""Spells are known, cast and kept running."""

@@ -47,6 +47,7 @@ def _fields_for(spell: Spell) -> list[str]:
 
 class CastForm(Tool):
     slug, tab, layout, live = "cast", "Cast", "spells/cast.html", True
+    tab_order = 40
     title, button, has_odds = "Cast a spell", "Cast", True
     reticked = False
     caster = forms.ChoiceField(error_messages={"invalid_choice": "That caster is dead or away."})

@@ -1,0 +1,1 @@
+"""The story is told in chapters, notes, recaps and medical records."""

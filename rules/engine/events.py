@@ -25,6 +25,10 @@ Ending = Literal[
 ]
 
 
+EVENT_TYPES: dict[str, "type[Event]"] = {}
+"""Each subclass of `Event` that has a kind enters itself here."""
+
+
 class Event(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """An event is one thing that happened. Its kind and field names are stored, and never change.
 
@@ -45,6 +49,10 @@ class Event(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     """These say how the character stood just after it."""
     foe: str = ""
     """It names a foe or a creature, since the journal outlives them."""
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            EVENT_TYPES[cls.kind] = cls
 
 
 class D20Event(Event):
@@ -241,11 +249,3 @@ class Reminder(Event):
     kind = "reminder"
     text: str
     """These are its author's own words, as a name is."""
-
-
-COMMON_EVENTS: tuple[type[Event], ...] = (
-    Save, DiceRolled, Joined, PresenceSet, Edited, Corrected, Died, Halted, CutShort, Placed,
-    Entered, CounterPeaked, CounterWarned, GearGiven, GearUsed, GearLeft, TakenIn, Purged, WornOff,
-    SpellCast, BrokenOff, SpellEnded, SpellSave, Concentration, AttackRolled, Suppressed, Reminder,
-    Marched, GearRefitted,
-)  # fmt: skip

@@ -4,11 +4,10 @@ from typing import Any
 
 import msgspec
 
-from rules.engine.events import COMMON_EVENTS, Event
+from rules.engine.events import EVENT_TYPES, Event
 from rules.errors import RuleError
 from rules.mechanics.registry import all_mechanics
 
-_COMMON = {one.kind: one for one in COMMON_EVENTS}
 _STORED_APART = ("at", "who", "felt", "folded", "numbers")
 
 
@@ -26,15 +25,9 @@ def load_event(
     numbers: dict[str, int] | None = None,
     folded: bool = False,
 ) -> Event:
+    if kind not in EVENT_TYPES:
+        all_mechanics()  # Loading them declares their events.
+    if kind not in EVENT_TYPES:
+        raise RuleError(f"There is no event called “{kind:.40}”.")
     stored_apart = {"at": at, "who": who, "felt": felt, "folded": folded, "numbers": numbers or {}}
-    return msgspec.convert(data | stored_apart, _type_of(kind))
-
-
-def _type_of(kind: str) -> type[Event]:
-    if kind in _COMMON:
-        return _COMMON[kind]
-    for mechanic in all_mechanics():
-        for one in mechanic.events:
-            if one.kind == kind:
-                return one
-    raise RuleError(f"There is no event called “{kind:.40}”.")
+    return msgspec.convert(data | stored_apart, EVENT_TYPES[kind])

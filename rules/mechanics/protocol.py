@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from rules.dice.cup import Test
 from rules.engine.damage import Blow
-from rules.engine.events import Event
 from rules.engine.game import Game
 from rules.engine.state import Character, Options, RestKind, StatBlock
 from rules.engine.timers import Timer
@@ -125,7 +124,6 @@ class Mechanic(Protocol[C]):
     """A failed save on a forced march costs this, if it has such marches."""
 
     # What it brings of its own.
-    events: tuple[type[Event], ...] = ()
     actions: "tuple[type[Action], ...]" = ()
     spell_effects: tuple[Effect, ...] = ()
     correctable_numbers: Mapping[str, int] = {}

@@ -9,6 +9,11 @@ INVITE = "/admin/campaigns/user/invite/"
 NEW = {"password1": "new-geiger-7", "password2": "new-geiger-7"}
 
 
+@pytest.fixture
+def client(sign_in, admin):
+    return sign_in(admin)
+
+
 def make_link(client, page):
     return client.post(page, follow=True).context["links"][0]
 

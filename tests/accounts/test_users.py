@@ -1,8 +1,14 @@
+import pytest
 from django.contrib.admin import site
 from django.urls import reverse
 
 from campaigns.models import Campaign, Character, Gear, Map, Ruleset, Spell, User, Zone
 from tests.table import PASSWORD, text_of
+
+
+@pytest.fixture
+def client(sign_in, admin):
+    return sign_in(admin)
 
 
 def user_url(page, *users):

@@ -14,6 +14,11 @@ from tests.table import Table, soup_of, text_of
 MODELS = (Campaign, Character, Map, Zone)
 
 
+@pytest.fixture
+def client(sign_in, admin):
+    return sign_in(admin)
+
+
 def url_of(model, page, *args):
     return reverse(f"admin:campaigns_{model._meta.model_name}_{page}", args=args)
 
@@ -160,8 +165,8 @@ def test_a_player_of_an_undone_character_can_be_deleted(client, ground_zero, out
     assert Character.with_undone.get(name="Tam").player is None
 
 
-def test_a_ruleset_that_a_campaign_plays_is_still_kept(client, original, gm):
-    ruleset = copy_ruleset(original, gm)
+def test_a_ruleset_that_a_campaign_plays_is_still_kept(client, gm):
+    ruleset = copy_ruleset(Ruleset.objects.get(built_in="ground-zero"), gm)
     Table(gm, ruleset)
     page = client.post(url_of(type(ruleset), "delete", ruleset.pk), {"post": "yes"})
     assert "The campaign Ashfall is using it." in text_of(page)

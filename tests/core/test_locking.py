@@ -9,7 +9,7 @@ from django.db import connection
 
 from campaigns.core.commit import locking, play
 from campaigns.core.commit.store import Submission
-from campaigns.forms.registry import all_forms
+from campaigns.core.registry import all_forms
 from campaigns.models import Event, Receipt
 from rules.actions.time import Group, Spend, Wait
 from rules.engine import play as engine

@@ -2,16 +2,15 @@
 
 import pytest
 
-from campaigns.core.presenters import titles
 from campaigns.core.presenters.events import gm_phrase, wordings_under
 from campaigns.core.presenters.phrases import plain
-from campaigns.core.registry import display_of
+from campaigns.core.registry import display_of, titles
 from campaigns.migrations._upgrades import upgrade_event
 from rules.actions.registry import COMMON_ACTIONS
 from rules.dice.cup import D20S
-from rules.engine.events import COMMON_EVENTS, Event
+from rules.engine.events import EVENT_TYPES, Event
 from rules.engine.stored_events import event_data, load_event
-from rules.mechanics.registry import all_mechanics, mechanic_of
+from rules.mechanics.registry import mechanic_of
 from tests.strategies import RULES
 
 ROLLED = {"roll": "a.spell.1", "dice": "1d6", "faces": [4], "total": 4}
@@ -24,23 +23,31 @@ def declared_in_rules(base):
             yield from declared_in_rules(subclass)
 
 
+def events_in(*packages):
+    events = (one for one in declared_in_rules(Event) if hasattr(one, "kind"))
+    return {one for one in events if one.__module__.startswith(packages)}
+
+
 def test_every_kind_of_event_is_declared_once():
-    declared = {*COMMON_EVENTS, *(one for each in all_mechanics() for one in each.events)}
-    assert {one for one in declared_in_rules(Event) if hasattr(one, "kind")} == declared
+    declared = events_in("rules.")
+    assert {EVENT_TYPES[one.kind] for one in declared} == declared
     assert len({one.kind for one in declared}) == len(declared)
 
 
 @pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
 def test_every_event_has_a_gms_wording_and_any_that_a_player_needs(rules):
     wordings = {wording.event: wording for wording in wordings_under(rules)}
-    assert wordings.keys() == {*COMMON_EVENTS, *mechanic_of(rules).events}
+    of_grid = events_in("rules.mechanics.grid") if rules.columns else set()
+    assert (
+        wordings.keys() == events_in("rules.engine", f"rules.mechanics.{rules.mechanic}") | of_grid
+    )
     for event, wording in wordings.items():
         assert bool(wording.for_player) == (event.noticeable or event.kind in D20S), event
 
 
 @pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
 def test_every_action_has_a_title(rules):
-    assert titles.COMMON_TITLES.keys() == set(COMMON_ACTIONS)
+    assert titles().keys() == set(COMMON_ACTIONS)
     assert display_of(rules).journal.titles.keys() == set(mechanic_of(rules).actions)
 
 

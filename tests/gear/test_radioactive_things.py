@@ -7,8 +7,8 @@ from campaigns.homebrew.catalogue import services
 from rules.actions.time import Wait
 from rules.units.clock import HOUR
 from tests.archives import exported, imported
-from tests.site.screen import Screen
 from tests.played import scene_of, undo_and_redo_all
+from tests.site.screen import Screen
 from tests.table import Phone, Table, soup_of, text_of
 
 pytestmark = pytest.mark.usefixtures("middling_dice")

@@ -182,7 +182,7 @@ def test_any_working_folder_will_do(monkeypatch, tmp_path):
 
 
 def test_the_web_process_does_not_import_pillow(pytestconfig):
-    command = [sys.executable, "-c", "import sys, campaigns.pictures; print('PIL' in sys.modules)"]
+    command = [sys.executable, "-c", "import sys, campaigns.maps.pictures; print('PIL' in sys.modules)"]
     assert subprocess.check_output(command, cwd=pytestconfig.rootpath).strip() == b"False"
 
 

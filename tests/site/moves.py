@@ -1,7 +1,7 @@
 """Seeded, well-formed submissions for every form of the dashboard."""
 
 from campaigns.core.commit import play
-from campaigns.forms.registry import all_forms
+from campaigns.core.registry import all_forms
 from campaigns.requests import presenters
 from rules.dice.cup import Roll
 

@@ -12,13 +12,13 @@ from django.urls import reverse
 from campaigns import models
 from campaigns.accounts import seats
 from campaigns.core.forms.tools import Tool
-from campaigns.forms.registry import all_forms
+from campaigns.core.registry import all_forms
 from campaigns.homebrew.rulesets.services import copy_ruleset
 from rules.actions.correction import Correct
 from rules.actions.roster import SetPresence
+from tests.dose_rules import HOMEBREW
 from tests.site.junk import Browser, spoiled, taken_back
 from tests.site.moves import Moves
-from tests.dose_rules import HOMEBREW
 from tests.table import HTMX, Table
 
 EFFORT = int(os.environ.get("JUNK_EFFORT", "1"))

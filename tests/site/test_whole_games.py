@@ -12,8 +12,8 @@ from rules.actions.roster import SetOptions
 from rules.dice.expressions import parse_dice
 from rules.engine.state import Options
 from tests.archives import exported, imported
-from tests.site.screen import Screen
 from tests.played import scene_of
+from tests.site.screen import Screen
 from tests.table import Table
 from tests.tiers import first_quick
 

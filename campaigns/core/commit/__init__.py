@@ -1,0 +1,1 @@
+"""The commit is the one path by which a campaign changes."""

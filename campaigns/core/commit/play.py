@@ -14,12 +14,9 @@ from campaigns.core.commit.store import (
     check_playable,
     record_patches,
 )
+from campaigns.core.registry import features
 from campaigns.core.scene import Scene, action_of, patch_of, rules_at, stops_of, world_before
 from campaigns.core.storage.rows import write
-from campaigns.maps import swaps
-from campaigns.requests.standing import close_requests
-from campaigns.requests.stored import note_undone
-from campaigns.story import services
 from rules.actions import Action
 from rules.actions.places import RevealZone, ShareMap
 from rules.actions.walls import ShowWalls
@@ -61,7 +58,7 @@ def perform(submission: Submission, action: Action, *, hurried: bool = False) ->
     scene = submission.scene
     campaign = scene.campaign
     if scene.owed and isinstance(action, Showing):
-        return _slip_beneath(submission, action)
+        return _insert_before_paused(submission, action)
     refuse_if_owed(scene)
     ends_redo = bool(scene.undone_entry)
     late = late_gear.due(scene, scene.last_entry if ends_redo else None, scene.world)
@@ -71,10 +68,11 @@ def perform(submission: Submission, action: Action, *, hurried: bool = False) ->
         entry.open_rolls = False
     played = _play(submission, entry, late.world)
     with changing_once(submission):
-        _forget_undone(scene)
+        _discard_undone(scene)
         late_gear.join(scene, scene.last_entry, scene.world, late)
         campaign.cursor += 1
-        close_requests(scene, action, entry.pk)
+        for feature in features():
+            feature.entry_added(scene, entry, action)
         write(campaign, played.after)
         versions.fit_tables(campaign, played.world, entry.version_id)
         _store(played)
@@ -84,22 +82,13 @@ def perform(submission: Submission, action: Action, *, hurried: bool = False) ->
     return entry
 
 
-def _forget_undone(scene: Scene) -> None:
-    """Other entries will take their numbers, so what names one of those moves back."""
+def _discard_undone(scene: Scene) -> None:
     if not scene.undone_entry:
         return
-    campaign, last = scene.campaign, scene.campaign.cursor
-    forgotten = campaign.entries.filter(number__gt=last)
-    swaps.discard_pictures_of(forgotten)
-    forgotten.delete()
-    services.move_back(campaign, last)
-    _undevelop_beyond(campaign, last)
-
-
-def _undevelop_beyond(campaign: models.Campaign, last: int) -> None:
-    """The GM developed a film badge for what the entries held then, and not for what they will."""
-    developed = models.Character.with_undone.filter(campaign=campaign, developed__gt=last)
-    developed.update(developed=last)
+    campaign = scene.campaign
+    for feature in features():
+        feature.discarding_entries(campaign, campaign.cursor)
+    campaign.entries.filter(number__gt=campaign.cursor).delete()
 
 
 def _new_entry(submission: Submission, action: Action, number: int, start: World) -> models.Entry:
@@ -117,7 +106,7 @@ def _new_entry(submission: Submission, action: Action, number: int, start: World
     )
 
 
-def _slip_beneath(submission: Submission, action: Showing) -> models.Entry:
+def _insert_before_paused(submission: Submission, action: Showing) -> models.Entry:
     """What players are shown changes no result, so it need not wait for dice. It goes into the
     journal before the paused action, which is then played again."""
     scene = submission.scene
@@ -126,19 +115,20 @@ def _slip_beneath(submission: Submission, action: Showing) -> models.Entry:
     if action.id in paused.after["zones"] | paused.after["maps"]:
         refuse_if_owed(scene)
     start = world_before(scene.world, paused)
-    beneath = _play(submission, _new_entry(submission, action, paused.number, start), start)
+    inserted = _play(submission, _new_entry(submission, action, paused.number, start), start)
     paused.number += 1
-    again = _play(submission, paused, beneath.world)
+    again = _play(submission, paused, inserted.world)
     change = difference(scene.world, again.world)
     with changing_once(submission):
-        services.move_on(campaign, campaign.cursor)
+        for feature in features():
+            feature.entry_moved_on(campaign, campaign.cursor)
         campaign.cursor += 1
         paused.events.all().delete()
         write(campaign, change)
         # In this order, since the paused entry has to give up its number.
         _store(again)
-        _store(beneath)
-    return beneath.entry
+        _store(inserted)
+    return inserted.entry
 
 
 def refuse_if_owed(scene: Scene) -> None:
@@ -250,12 +240,12 @@ def _restore(submission: Submission, entry: models.Entry, *, undone: bool) -> No
     world = patched(scene.world, patch)
     with changing_once(submission):
         versions.cross(scene, entry, world, submission.user, undone=undone)
-        note_undone(scene.rows.values(), entry.pk, undone=undone)
         write(scene.campaign, patch)
-        swaps.trade_for(entry)
         scene.campaign.cursor += -1 if undone else 1
         entry.undone = undone
         entry.save(update_fields=["undone", "other_version"])
+        for feature in features():
+            feature.entry_undone_or_redone(scene, entry)
         if not undone:
             late_gear.catch_up(scene, entry, world)
 
@@ -265,8 +255,9 @@ def _replay(submission: Submission, entry: models.Entry) -> None:
     played = _play(submission, entry, world_before(scene.world, entry))
     change = difference(scene.world, played.world)
     with changing_once(submission):
-        _forget_undone(scene)
-        _undevelop_beyond(scene.campaign, entry.number - 1)
+        _discard_undone(scene)
+        for feature in features():
+            feature.entry_replayed(scene, entry)
         entry.events.all().delete()
         write(scene.campaign, change)
         versions.fit_tables(scene.campaign, played.world, entry.version_id)

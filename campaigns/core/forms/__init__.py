@@ -1,0 +1,1 @@
+"""These are the base forms and the fields that features share."""

@@ -11,6 +11,7 @@ from django.http import QueryDict
 
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
+from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import Select
 from campaigns.core.presenters import cautions, odds
 from campaigns.core.presenters.crowds import named
@@ -158,6 +159,8 @@ class Tool(Command):
     """A form that the GM fills in, in the dashboard's panel."""
 
     tab: ClassVar[str] = ""
+    tab_order: ClassVar[int] = 1000
+    """Tabs stand in this order, in which the commonest tools come first."""
     html_id: ClassVar[str] = "tool"
     back: ClassVar[str] = ""
     """Where Cancel goes, if not to the usual tool."""
@@ -240,6 +243,18 @@ class MechanicTool(Tool):
     @classmethod
     def offered(cls, scene: Scene) -> bool:
         return cls in display_of(scene.rules).forms.tools
+
+
+class CorrectionTool(EditForm, Tool):
+    """A mechanic adds its own fields to this form, which corrects a character by hand."""
+
+    values: dict[str, Any]
+    written: dict[str, str]
+    """This is the text for values that a field cannot show as they are."""
+
+    def add(self, name: str, field: forms.Field, value: object) -> None:
+        self.fields[name] = field
+        self.values[name] = value
 
 
 class PartyTool(Tool):

@@ -1,0 +1,1 @@
+"""These turn the game into words and figures that several features show."""

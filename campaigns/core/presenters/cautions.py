@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from campaigns.core.caching import digest
 from campaigns.core.presenters.crowds import named
-from campaigns.core.presenters.events import from_afar
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
+from rules.engine import events
 from rules.engine.events import CutShort, Event, Placed
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character, World
@@ -110,3 +110,7 @@ def out_of_reach(scene: Scene, character: Character, what: str, place: Place | N
     if found := obstacles_on((here.at, place.at), place.map, scene.world):
         return [f"{apart}, and the line between them crosses {obstacles_text(found)}."]
     return [f"{apart}."]
+
+
+def from_afar(placed: events.Placed) -> str:
+    return "" if placed.feet is None else f", {format_distance(placed.feet, placed.unit)} away"

@@ -1,0 +1,1 @@
+"""Storage turns database rows into the engine’s values, and back."""

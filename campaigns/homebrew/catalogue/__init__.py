@@ -1,0 +1,1 @@
+"""The catalogue holds the spells and gear that campaigns choose from."""

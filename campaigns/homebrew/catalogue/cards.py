@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 from msgspec import structs
@@ -84,11 +83,6 @@ def _note(row: models.Spell | models.Gear, label: str) -> str:
     if isinstance(row, models.Gear) and row.made_for:
         origin = f"built-in, made for {listed([built_in(key).name for key in row.made_for])}"
     return about if origin in label else f"{about} · {origin}"
-
-
-def card_url(campaign_id: str, kind: str, row_id: str) -> str:
-    """Returns a link to a “spell” or “gear” card, on whichever page of the list holds it."""
-    return f"{reverse('catalogue', args=[campaign_id])}?show={row_id}#{kind}-{row_id}"
 
 
 def level_name(level: int) -> str:

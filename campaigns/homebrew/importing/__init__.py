@@ -1,0 +1,1 @@
+"""An import is compared with what is stored, shown, and then saved whole."""

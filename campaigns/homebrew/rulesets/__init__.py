@@ -1,0 +1,1 @@
+"""Rulesets are edited, imported and exported, and a campaign can change to another."""

@@ -1,0 +1,1 @@
+"""Tokens are placed, walk paths and compare routes."""

@@ -43,6 +43,7 @@ def _pace_name(pace: Pace, unit: Unit) -> str:
 
 class PlaceForm(MapCommand, PartyTool):
     slug, tab, layout = "place", "Place", "core/party_tool.html"
+    tab_order = 130
     then: ClassVar[str | None] = "walk"
     title, button = "Place tokens", "Place"
 
@@ -149,6 +150,7 @@ class Travel(MapCommand, PartyTool):
 
 class WalkForm(Travel):
     slug, tab, layout = "walk", "Walk", "maps/walk.html"
+    tab_order = 20
     title, button, has_odds = "Walk a path", "Walk", True
     prompt = "Tap out a path on the map."
     hold = forms.BooleanField(

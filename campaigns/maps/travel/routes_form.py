@@ -27,6 +27,7 @@ from rules.units.distances import parse_points
 
 class RoutesForm(Travel):
     slug, tab, layout, has_odds = "routes", "Routes", "maps/routes.html", True
+    tab_order = 70
     title, button = "Through or around?", ""
     from_tap = forms.BooleanField(label="Start at the first tap, not at the party", required=False)
     revealed_only = forms.BooleanField(label="Use only what the players know", required=False)

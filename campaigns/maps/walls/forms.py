@@ -64,6 +64,7 @@ class WallsCommand(MapCommand):
 
 class WallsForm(WallsCommand, Tool):
     slug, tab, layout, live = "walls", "Walls", "maps/walls.html", True
+    tab_order = 150
     title = "Walls, doors and windows"
     prompt = "Walls stop sources and routes. Tap out one on the map."
     then: ClassVar[str | None] = "walls"

@@ -1,0 +1,1 @@
+"""Zones are the areas, sources, shelters and obstacles of a game."""

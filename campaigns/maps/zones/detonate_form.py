@@ -37,6 +37,7 @@ _SAFE: dict[Protection, str] = {
 
 class DetonateForm(MapCommand, Tool):
     slug, tab, layout, live = "detonate", "Detonate", "maps/detonate.html", True
+    tab_order = 160
     title, button, prompt = "Detonate here", "Detonate", "Tap the spot, then drag the wind’s arrow."
     size = forms.ChoiceField(choices=[(key, size.name) for key, size in SIZES.items()])
     wind = WholeNumberField(

@@ -27,6 +27,7 @@ class ZoneCommand(Command):
 
 class ZonesForm(PartyTool):
     slug, tab, layout = "zones", "Zones", "maps/zones.html"
+    tab_order = 140
     title, button = "Zones and sources", "Move there"
     zone = forms.ChoiceField(label="Enters", error_messages={"required": "Choose a zone."})
 

@@ -5,10 +5,9 @@ from typing import Any
 from django import forms
 
 from campaigns.core.forms.fields import ParsedField, WholeNumberField
-from campaigns.core.forms.tools import NOT_HERE, MechanicTool, set_choices
+from campaigns.core.forms.tools import NOT_HERE, CorrectionTool, MechanicTool, set_choices
 from campaigns.core.presenters.phrases import span_text
 from campaigns.mechanics.grid.forms import GridForms
-from campaigns.party.corrections import CorrectForm
 from rules.actions import Action
 from rules.actions.correction import Course
 from rules.gear import Gear
@@ -58,7 +57,7 @@ class DiseaseForms(GridForms):
             "points": WholeNumberField(0, 99, label="Con damage to heal", required=False),
         }
 
-    def add_correction_fields(self, form: CorrectForm) -> None:
+    def add_correction_fields(self, form: CorrectionTool) -> None:
         character = form.subject
         assert isinstance(character, DiseaseCharacter)
         sickness = character.sickness
@@ -77,7 +76,7 @@ class DiseaseForms(GridForms):
             label = "Cancel damage that has not landed"
             form.add("drop_pending", forms.BooleanField(label=label, required=False), False)
 
-    def correction(self, form: CorrectForm) -> dict[str, Any]:
+    def correction(self, form: CorrectionTool) -> dict[str, Any]:
         given: dict[str, Any] = {"drop_pending": form.cleaned_data.get("drop_pending", False)}
         if any(name in form.changed_data for name in _COURSE):
             severity, *rest = (form.cleaned_data[name] for name in _COURSE)

@@ -5,8 +5,7 @@ from django.utils.text import capfirst
 
 from campaigns.core.displays import FormsDisplay
 from campaigns.core.forms.fields import ParsedField
-from campaigns.core.forms.tools import Tool
-from campaigns.party.corrections import CorrectForm
+from campaigns.core.forms.tools import CorrectionTool, Tool
 from rules.gear import Gear
 from rules.mechanics.dose.count import read_removal
 from rules.mechanics.dose.ruleset import dose_rules
@@ -33,7 +32,7 @@ class DoseForms(FormsDisplay):
         field.widget.attrs["data-first"] = True
         return {"removes": field}
 
-    def add_correction_fields(self, form: CorrectForm) -> None:
+    def add_correction_fields(self, form: CorrectionTool) -> None:
         rules = dose_rules(form.scene.rules)
         form.fields["dose"].label = capfirst(rules.counter)
         if not rules.dc_rise:

@@ -4,9 +4,9 @@ from typing import Any
 from django import forms
 
 from campaigns.core.forms.fields import WholeNumberField
+from campaigns.core.forms.tools import CorrectionTool
 from campaigns.core.presenters.crowds import named
 from campaigns.mechanics.grid.forms import GridForms
-from campaigns.party.corrections import CorrectForm
 from rules.engine.state import Character
 from rules.gear import Gear
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
@@ -32,7 +32,7 @@ class ExhaustionForms(GridForms):
             ),
         }
 
-    def add_correction_fields(self, form: CorrectForm) -> None:
+    def add_correction_fields(self, form: CorrectionTool) -> None:
         assert isinstance(form.subject, ExhaustionCharacter)
         lines = forms.Textarea({"rows": 2})
         field = forms.CharField(
@@ -40,7 +40,7 @@ class ExhaustionForms(GridForms):
         )
         form.add("injuries", field, "\n".join(form.subject.injuries))
 
-    def correction(self, form: CorrectForm) -> dict[str, Any]:
+    def correction(self, form: CorrectionTool) -> dict[str, Any]:
         if "injuries" not in form.changed_data:
             return {}
         lines = (line.strip() for line in form.cleaned_data["injuries"].splitlines())

@@ -8,12 +8,11 @@ from rules.engine.game import Game
 from rules.gear import Gear
 from rules.mechanics.disease.book import DiseaseBook
 from rules.mechanics.disease.character import DiseaseCharacter
-from rules.mechanics.disease.events import EVENTS, Curing, Healable, Healed, Restored
+from rules.mechanics.disease.events import Curing, Healable, Healed, Restored
 from rules.mechanics.disease.odds import DiseaseOdds
 from rules.mechanics.disease.play import DiseaseHarm
 from rules.mechanics.disease.treatment import TreatInjury, cure
 from rules.mechanics.grid import GridMechanic
-from rules.mechanics.grid.harm import Settled
 from rules.ruleset import Ruleset
 from rules.units.clock import HOUR
 from rules.units.durations import parse_duration
@@ -34,7 +33,6 @@ class Disease(GridMechanic[DiseaseCharacter]):
     options = ("mixed_levels",)
     rests = ("night", "bed", "care")
 
-    events = (Settled, *EVENTS)
     actions = (TreatInjury,)
     correctable_numbers = {"damage": 999, "drain": 999, "creep": 99_999}
 

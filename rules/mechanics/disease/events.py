@@ -92,9 +92,3 @@ class TreatInjuryChecked(D20Event):
 class Tended(Event):
     kind = "tended"
     ranks: int
-
-
-EVENTS: tuple[type[Event], ...] = (
-    CreepGained, StageReached, AlreadySick, DamageDelayed, Incubating, Onset, ConDamaged,
-    Recovered, Healed, Curing, Cured, Restored, TreatInjuryChecked, Tended,
-)  # fmt: skip

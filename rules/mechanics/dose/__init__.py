@@ -18,7 +18,6 @@ from rules.mechanics.dose.count import (
     shed,
     standing_of,
 )
-from rules.mechanics.dose.events import EVENTS
 from rules.mechanics.dose.layout import DoseLayout
 from rules.mechanics.dose.odds import DoseOdds
 from rules.mechanics.dose.play import DoseHarm
@@ -48,7 +47,6 @@ class Dose(Mechanic[DoseCharacter]):
     )  # fmt: skip
     gear_fields = ("reduction", "resistance", "dosimeter", "removes")
 
-    events = EVENTS
     correctable_numbers = {"dose": 999_999_999, "rises": 999_999}
     highest_in_play = {"dose": 10**18, "rises": 10**12}
 

@@ -97,8 +97,3 @@ class Worsened(StageChanged):
 
 class Eased(StageChanged):
     kind = "eased"
-
-
-EVENTS: tuple[type[Event], ...] = (
-    Gained, Hurt, Reminded, Dosed, Shed, RunOfTicks, Metered, Worsened, Eased,
-)  # fmt: skip

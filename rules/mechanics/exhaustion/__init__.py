@@ -10,7 +10,6 @@ from rules.errors import RuleError
 from rules.gear import Gear
 from rules.mechanics.exhaustion.book import ExhaustionBook
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
-from rules.mechanics.exhaustion.events import EVENTS
 from rules.mechanics.exhaustion.hits import PoisonDamage
 from rules.mechanics.exhaustion.odds import ExhaustionOdds
 from rules.mechanics.exhaustion.play import (
@@ -21,7 +20,6 @@ from rules.mechanics.exhaustion.play import (
     speed,
 )
 from rules.mechanics.grid import GridMechanic
-from rules.mechanics.grid.harm import Settled
 from rules.ruleset import Ruleset
 from rules.space.walking import TRAVEL_HOURS
 
@@ -42,7 +40,6 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
     takes_exhaustion = True
     march_penalty = "a level of exhaustion"
 
-    events = (Settled, *EVENTS)
     spell_effects = (RemoveExhaustion(),)
     correctable_numbers = {
         "from_radiation": FATAL_EXHAUSTION,

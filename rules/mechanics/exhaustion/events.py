@@ -51,6 +51,3 @@ class HitTaken(Event):
     severity: str | None
     tireless: bool = False
     """This says whether immunity to exhaustion spared them the save for that severity."""
-
-
-EVENTS: tuple[type[Event], ...] = (Exhausted, AlreadyGiven, Injured, Relieved, HitTaken)

@@ -11,8 +11,8 @@ from campaigns.models import Campaign, Gear, random_id
 from rules.actions.gear import GiveGear
 from rules.actions.roster import AddCrowd
 from rules.engine.state import StatBlock
-from tests.site.tour.tour import Tour
 from tests.played import scene_of
+from tests.site.tour.tour import Tour
 
 pytestmark = pytest.mark.usefixtures("middling_dice")
 

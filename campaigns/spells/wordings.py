@@ -3,7 +3,9 @@
 from typing import Any
 
 from campaigns.core.presenters.phrases import Phrase, Verdict
+from campaigns.core.presenters.titles import Titles
 from campaigns.core.presenters.wording import Wording, check_phrase, own_roll, told_alike
+from rules.actions import spells
 from rules.engine import events
 from rules.ruleset import Ruleset
 
@@ -16,6 +18,12 @@ _ENDINGS: dict[events.Ending, str] = {
     "long-casting": "a long casting takes its place",
     "dismissed": "it is dismissed",
     "foe-dismissed": "the foe is dismissed",
+}
+TITLES: Titles = {
+    spells.Cast: lambda _, action: f"Cast {action.spell.name}",
+    spells.EndSpell: lambda _, action: f"End {action.name}",
+    spells.SayWhatIsNear: lambda _, action: f"Say what is near, for {action.name}",
+    spells.TakeDamage: lambda _, action: f"Took {action.amount} damage",
 }
 
 

@@ -4,12 +4,19 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from campaigns.core.presenters.phrases import Phrase
-from campaigns.core.presenters.wording import Wording
+from campaigns.core.presenters.phrases import Phrase, Verdict
+from campaigns.core.presenters.titles import Titles
+from campaigns.core.presenters.wording import Wording, saying, told_alike
 from campaigns.core.registry import display_of
+from rules.actions import roster
+from rules.actions.correction import Correct
+from rules.actions.health import Treat
+from rules.actions.roster import AddCharacter, EditStats, ImportCharacters, SetPresence
+from rules.engine import events
 from rules.engine.events import Changes, Corrected, Edited, Event
 from rules.importing.characters.fields import written
 from rules.ruleset import Ruleset
+from rules.units.words import listed_briefly
 
 _REVIVED = "was brought back to life"
 _EDITED = {
@@ -30,6 +37,17 @@ _EDITED = {
     "tireless": "immune to exhaustion",
     "immune": "immune to radiation",
     "gms_own": "the GM’s own",
+}
+TITLES: Titles = {
+    Treat: lambda _, action: "Treatment",
+    Correct: lambda _, action: ": ".join(filter(None, ["Correction", action.note])),
+    AddCharacter: lambda _, action: f"Add {action.stats.name}",
+    EditStats: lambda _, action: f"Edit {action.stats.name}",
+    ImportCharacters: lambda _, action: f"Import {listed_briefly(action.names)}",
+    SetPresence: lambda _, action: f"Mark {action.presence}",
+    roster.AddCrowd: lambda _, action: f"Add {action.stats.name} × {len(action.ids)}",
+    roster.EditCrowd: lambda _, action: f"Edit the crowd {action.renamed}",
+    roster.SetCrowdPresence: lambda _, action: f"Mark the crowd {action.crowd} {action.presence}",
 }
 
 
@@ -93,6 +111,17 @@ def _changes(
 
 
 WORDINGS: tuple[Wording[Any], ...] = (
+    told_alike(
+        events.Joined, lambda _, e: ["joins the party"], seen_by_all=saying("joined the party")
+    ),
+    told_alike(events.PresenceSet, lambda _, e: [f"is {e.presence}"]),
+    told_alike(
+        events.Died,
+        lambda _, e: [Verdict("dies", good=False)],
+        in_brief=saying("dies"),
+        milestone=saying("died"),
+        seen_by_all=saying("died"),
+    ),
     Wording(
         Corrected,
         _corrected,

@@ -1,0 +1,32 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from campaigns.accounts import link_views, people_views, views
+from campaigns.core.features import Feature
+
+
+class AccountsFeature(Feature):
+    campaign_urls = (
+        path("people/", people_views.people, name="people"),
+        path("people/link/", people_views.issue_link, name="issue-link"),
+        path("people/revoke/", people_views.revoke_link, name="revoke-link"),
+        path("people/<slug:membership_id>/seat/", people_views.seat, name="seat"),
+        path(
+            "people/<slug:membership_id>/remove/", people_views.remove_member, name="remove-member"
+        ),
+    )
+    urls = (
+        path("login/", views.SignIn.as_view(), name="login"),
+        path("logout/", LogoutView.as_view(), name="logout"),
+        path("sign-up/", views.sign_up, name="sign-up"),
+        path("welcome/<slug:token>/", views.first_run, name="first-run"),
+        path("account/", views.account, name="account"),
+        path("account/name/", views.rename, name="rename"),
+        path("account/sign-out/", views.sign_out, name="sign-out"),
+        path("join/<slug:token>/", link_views.join, name="join"),
+        path("invite/<slug:token>/", link_views.invite, name="invite"),
+        path("reset/<slug:token>/", link_views.reset, name="reset"),
+    )
+
+
+FEATURE = AccountsFeature()

@@ -1,0 +1,20 @@
+from django.urls import path
+
+from campaigns.core.features import Feature
+from campaigns.screen import views
+
+
+class ScreenFeature(Feature):
+    campaign_urls = (path("people/screen/", views.link, name="screen-link"),)
+    urls = (
+        path("screen/<slug:token>/", views.page, name="screen"),
+        path("screen/<slug:token>/poll/", views.poll, name="screen-poll"),
+        path(
+            "screen/<slug:token>/<slug:map_id>/<slug:version>/",
+            views.picture,
+            name="screen-picture",
+        ),
+    )
+
+
+FEATURE = ScreenFeature()

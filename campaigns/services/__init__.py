@@ -1,1 +1,0 @@
-"""Everything that writes, but for importing and deleting a whole campaign."""

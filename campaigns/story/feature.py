@@ -1,0 +1,42 @@
+from django.urls import path
+
+from campaigns.core.features import Feature
+from campaigns.core.scene import Scene
+from campaigns.models import Campaign, Character, Entry
+from campaigns.story import services, tools, views
+from campaigns.story.badge.views import badge, develop
+from campaigns.story.discord.views import channel, post, send
+
+
+class StoryFeature(Feature):
+    tools = (tools.ChapterStartForm, tools.StoryNoteForm, tools.DeletePassageCommand)
+    campaign_urls = (
+        path("journal/", views.journal, name="journal"),
+        path("recap/", views.recap, name="recap"),
+        path("discord/", channel, name="discord"),
+        path("discord/send/", send, name="discord-send"),
+        path("discord/posts/<slug:post_id>/", post, name="discord-post"),
+    )
+    sheet_urls = (
+        path("badge/", badge, name="badge"),
+        path("badge/develop/", develop, name="develop"),
+    )
+
+    def entry_replayed(self, scene: Scene, entry: Entry) -> None:
+        _hide_from_badges(scene.campaign, entry.number - 1)
+
+    def entry_moved_on(self, campaign: Campaign, number: int) -> None:
+        services.move_on(campaign, number)
+
+    def discarding_entries(self, campaign: Campaign, last: int) -> None:
+        services.move_back(campaign, last)
+        _hide_from_badges(campaign, last)
+
+
+def _hide_from_badges(campaign: Campaign, last: int) -> None:
+    """Ends each developed badge at that entry, since the GM has not seen what will follow it."""
+    developed = Character.with_undone.filter(campaign=campaign, developed__gt=last)
+    developed.update(developed=last)
+
+
+FEATURE = StoryFeature()
