@@ -1,3 +1,5 @@
+"""The app loads its built-in rulesets, spells and gear once its database is up to date."""
+
 from typing import Any
 
 from django.apps import AppConfig

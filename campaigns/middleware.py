@@ -1,3 +1,5 @@
+"""This middleware compresses text, isolates right-to-left names and explains failures."""
+
 import re
 from http import HTTPStatus
 from urllib.parse import urlsplit
@@ -17,7 +19,7 @@ from campaigns.core.failures import explained, failure
 from campaigns.maps.pictures import MOST_BYTES
 
 BODY_TO_COME = "radsite.body_to_come"
-"""Marks the server's question whether to take in a large body. Status 100 says yes."""
+"""This marks the server's question whether to take in a large body. Status 100 says yes."""
 NULL = "That text holds a null character, so nothing was changed."
 TOO_BIG = "That upload is over 50 MB, so nothing was changed."
 SIGNED_OUT = "You are signed out, so nothing was changed. Sign in and send it again."
@@ -52,14 +54,13 @@ class BidiMiddleware(MiddlewareMixin):
 
 
 class FailureMiddleware(MiddlewareMixin):
-    """Gives a plain answer to failures that can befall any page."""
-
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         """Answers what can be answered before any of the body is read."""
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return HttpResponseBadRequest("An address cannot hold a null character.")
         if _is_over(request, MOST_BYTES):
-            if not _may_import(request):
+            is_import = request.path == reverse("import-campaign")
+            if not (is_import and getattr(request.user, "runs_games", False)):
                 return failure(TOO_BIG, 413)
             if _is_over(request, LARGEST_UPLOAD):
                 return failure(forms.TOO_BIG, 413)
@@ -90,7 +91,3 @@ def _is_over(request: HttpRequest, limit: int) -> bool:
     # The margin is for the rest of the form.
     length = request.headers.get("Content-Length", "")
     return length.isdecimal() and int(length) > limit + 2**20
-
-
-def _may_import(request: HttpRequest) -> bool:
-    return request.path == reverse("import-campaign") and getattr(request.user, "runs_games", False)

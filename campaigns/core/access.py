@@ -1,8 +1,7 @@
 """Fetches a thing and checks who is asking, in one call. To outsiders, nothing exists."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -12,26 +11,24 @@ from django_htmx.middleware import HtmxDetails
 from campaigns.core.scene import Scene
 from campaigns.models import Campaign, Character, Map, Membership, User
 
-Found = TypeVar("Found")
 _GM = Membership.Role.GM
+_CAMPAIGNS = Campaign.objects.select_related("ruleset")
 _WATCHERS = Character.objects.values_list(
     "campaign__revision", "player", "campaign__memberships__user", "campaign__memberships__role"
 )
-"""A row for each member of a character's campaign."""
+"""This has a row for each member of a character's campaign."""
 
 
 class Request(HttpRequest):
-    """A request that has passed `login_required`."""
+    """This request has passed `login_required`."""
 
     user: User
     htmx: HtmxDetails
 
 
 def campaign_as_gm(request: Request, campaign_id: str) -> Campaign:
-    campaigns = Campaign.objects.select_related("ruleset").filter(
-        pk=campaign_id, memberships__user=request.user.pk, memberships__role=_GM
-    )
-    return _one(campaigns)
+    is_gm = Q(memberships__user=request.user.pk, memberships__role=_GM)
+    return get_object_or_404(_CAMPAIGNS, is_gm, pk=campaign_id)
 
 
 def scene_as_gm(request: Request, campaign_id: str, map_id: str = "") -> Scene:
@@ -42,7 +39,9 @@ def scene_as_gm(request: Request, campaign_id: str, map_id: str = "") -> Scene:
 
 
 def revision_as_gm(request: Request, campaign_id: str) -> int:
-    return _one(_gm_membership(request, campaign_id).values_list("campaign__revision", flat=True))
+    for (revision,) in _gm_membership(request, campaign_id).values_list("campaign__revision"):
+        return revision
+    raise Http404
 
 
 def is_gm_of(request: Request, campaign_id: str) -> bool:
@@ -50,7 +49,7 @@ def is_gm_of(request: Request, campaign_id: str) -> bool:
 
 
 def check_gm(request: Request, campaign_id: str, map_id: str = "") -> None:
-    """As `scene_as_gm`, for a caller that reads the campaign later."""
+    """Checks what `scene_as_gm` does, for a caller that reads the campaign later."""
     if not is_gm_of(request, campaign_id):
         raise Http404
     if map_id and not Map.objects.filter(campaign=campaign_id, pk=map_id).exists():
@@ -63,8 +62,8 @@ def campaign_as_member(request: Request, campaign_id: str) -> Membership:
 
 
 def character_as_player(request: Request, character_id: str) -> Character:
-    """A character, for its player or a GM who is looking over their shoulder."""
-    row = _one(Character.objects.select_related("campaign__ruleset").filter(pk=character_id))
+    """Fetches a character for its player, or for a GM who is looking over their shoulder."""
+    row = get_object_or_404(Character.objects.select_related("campaign__ruleset"), pk=character_id)
     if row.player_id != request.user.pk:
         check_gm(request, row.campaign_id)
     return row
@@ -79,8 +78,8 @@ def revision_as_player(request: Request, character_id: str) -> int:
 
 
 def campaign_on_screen(token: str) -> Campaign:
-    """For whoever has the link to its table's screen, signed in or not."""
-    return _one(Campaign.objects.select_related("ruleset").filter(screen_token=token))
+    """Fetches a campaign for whoever has the link to its screen, signed in or not."""
+    return get_object_or_404(_CAMPAIGNS, screen_token=token)
 
 
 def map_as_viewer(request: Request, map_id: str) -> Map:
@@ -93,16 +92,7 @@ def _gm_membership(request: Request, campaign_id: str) -> QuerySet[Membership]:
     return Membership.objects.filter(campaign=campaign_id, user=request.user.pk, role=_GM)
 
 
-def _one(rows: Iterable[Found]) -> Found:
-    for row in rows:
-        return row
-    raise Http404
-
-
-SheetPage = Callable[[Request, str], HttpResponse]
-
-
-def or_waiting(page: SheetPage) -> Callable[..., HttpResponse]:
+def or_waiting(page: Callable[[Request, str], HttpResponse]) -> Callable[..., HttpResponse]:
     """Sends the player of a character whose creation was undone to wait for it, or another."""
 
     @wraps(page)
@@ -111,9 +101,7 @@ def or_waiting(page: SheetPage) -> Callable[..., HttpResponse]:
             return page(request, character_id)
         except Http404:
             theirs = Character.with_undone.filter(player=request.user)
-            undone = theirs.filter(pk=character_id, in_play=False).first()
-            if not undone:
-                raise
+            undone = get_object_or_404(theirs, pk=character_id, in_play=False)
             return redirect("waiting", undone.campaign_id)
 
     return guarded

@@ -9,7 +9,6 @@ import re
 
 _OPEN = "\u2068"
 _CLOSE = "\u2069"
-_MARKS = re.compile(f"[{_OPEN}{_CLOSE}]")
 # The blocks of right-to-left scripts, and the controls that turn text that way.
 _LETTERS = (
     "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
@@ -49,7 +48,7 @@ def isolated(text: str) -> str:
 
 
 def without_isolates(text: str) -> str:
-    return _MARKS.sub("", text)
+    return text.replace(_OPEN, "").replace(_CLOSE, "")
 
 
 def isolated_html(page: str) -> str:

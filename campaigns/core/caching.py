@@ -44,5 +44,5 @@ def remembered(ingredients: object, make: Callable[[], Value], using: str = "def
 
 
 def digest(shown: object) -> str:
-    """A short mark that changes whenever what is shown does."""
+    """Returns a short text that changes whenever what is shown does."""
     return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]

@@ -1,5 +1,7 @@
-"""What the pages may ask of a mechanic. A mechanic subclasses these protocols, fills in what is
-abstract, and overrides the defaults that do not suit it."""
+"""These protocols say what the pages may ask of a mechanic.
+
+A mechanic subclasses them, fills in what is abstract, and overrides the defaults that do not suit.
+"""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -33,15 +35,14 @@ Looks = Literal["well", "unwell", "very ill"]
 
 
 class StatusDisplay(Protocol[C_contra]):
-    """How a character stands, in the GM's row and on the player's sheet. A player who is `dark` may
-    be told only what their character feels."""
+    """Shows how a character stands. A player who is `dark` may be told only what is felt."""
 
     advantage: str = "against poison"
-    """What the stat block's advantage is on."""
+    """This is what the stat block's advantage is on."""
     halts: Mapping[str, str] = {}
-    """Its own words for any of the reasons for which time stops."""
+    """These are the mechanic's own words for any of the reasons for which time stops."""
     save_key: str = "severity"
-    """For a playtest, what a save is against."""
+    """A playtest reports what a save is against under this key."""
 
     @abstractmethod
     def save_name(self, rules: Ruleset) -> str: ...
@@ -54,94 +55,92 @@ class StatusDisplay(Protocol[C_contra]):
 
     @abstractmethod
     def series(self, rules: Ruleset, *, dark: bool) -> Mapping[str, str]:
-        """The lines of the chart. Each label has its key in `Character.numbers`."""
+        """Maps the label of each line of the chart to its key in `Character.numbers`."""
 
     @abstractmethod
     def looks(self, rules: Ruleset, character: C_contra) -> Looks:
-        """What anyone can tell of the living by looking."""
+        """Returns what anyone can tell of a living character by looking."""
 
     def effects(self, rules: Ruleset, options: Options, character: C_contra) -> list[str]:
-        """What their harm does to them now. Every player is told."""
+        """Returns what their harm does to them now, which every player is told."""
         return []
 
     def symptoms(
         self, rules: Ruleset, character: C_contra, *, dark: bool
     ) -> tuple[str, str] | None:
-        """A name, and text to narrate."""
+        """Returns a name, and text to narrate."""
         return None
 
     def narration(self, rules: Ruleset, character: C_contra) -> Narration | None:
-        """For when time has stopped for them."""
+        """Returns what to read out when time has stopped for them."""
         symptoms = self.symptoms(rules, character, dark=False)
         return Narration(*symptoms) if symptoms else None
 
     def condition(self, rules: Ruleset, character: C_contra) -> Phrase:
-        """A word or two, for the GM's row while it is closed."""
+        """Returns a word or two for the GM's row while it is closed."""
         return [self.looks(rules, character).capitalize()]
 
     def is_sick(self, rules: Ruleset, character: C_contra) -> bool:
-        """Whether they count among a crowd's sick."""
         return self.looks(rules, character) != "well"
 
     def in_danger(self, scene: Scene, character: C_contra) -> bool:
-        """Whether what is already on its way could kill them. For the GM alone."""
+        """Tells the GM alone whether what is already on its way could kill them."""
         return False
 
     def ahead(self, scene: Scene, character: C_contra) -> Iterator[tuple[int, str]]:
-        """When their harm will next move, each time with a word for it. For the GM alone."""
+        """Yields each time at which their harm will move, with a word for it, for the GM alone."""
         return iter(())
 
     def estimate(self, scene: Scene, character: C_contra) -> tuple[int, str] | None:
-        """As `ahead`, for the next turn that depends on dice."""
+        """Guesses at the next such change that depends on dice."""
         return None
 
     def facts(self, rules: Ruleset, character: C_contra) -> Iterator[str]:
-        """Short notes in the GM's row."""
+        """Yields short notes for the GM's row."""
         return iter(())
 
     def course_lines(self, scene: Scene, character: C_contra) -> list[Phrase]:
-        """What is yet to come of their harm."""
+        """Returns what is yet to come of their harm."""
         return []
 
     def prognosis(self, scene: Scene, character: C_contra, budget: Budget) -> Phrase:
-        """For the GM alone."""
+        """Tells the GM alone how their harm is likely to end."""
         return []
 
     def exposure_lines(self, scene: Scene, character: C_contra) -> list[Phrase]:
         return []
 
     def lasting_lines(self, rules: Ruleset, character: C_contra) -> list[Phrase]:
-        """At the foot of the GM's row."""
+        """Returns the lines at the foot of the GM's row."""
         return []
 
     def marks(self, rules: Ruleset, character: C_contra, *, dark: bool) -> list[tuple[str, str]]:
-        """Lasting harm on the sheet: a name, and what it does."""
+        """Returns the name and the effect of each lasting harm, for the sheet."""
         return []
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:
-        """For one of the mechanic's own timers. With no text, it is left out of Coming up."""
+        """Words one of the mechanic's own timers. With no text, it is left out of Coming up."""
         return ""
 
     def report(self, rules: Ruleset, character: C_contra) -> dict[str, Any]:
-        """For a playtest."""
+        """Returns what a playtest reports of them."""
         return dict(character.numbers)
 
 
 class JournalDisplay(Protocol):
+    """Words the mechanic's own events and actions, and names each purpose of its dice."""
+
     wordings: Sequence[Wording[Any]] = ()
-    """One for each of the mechanic's own events."""
     titles: Mapping[type[Action], str] = {}
-    """One for each of its own actions."""
     roll_names: Mapping[str, str] = {}
-    """One for each purpose that it rolls dice for."""
     corrected_names: Mapping[str, str] = {}
-    """Of all that can be corrected by hand, in the order in which changes are told."""
+    """This names all that can be corrected by hand, in the order in which changes are told."""
     columns: Mapping[str, str] = {"Con": "con"}
-    """The last columns of the journal's CSV. Each heading has its key in `Character.numbers`."""
+    """This maps the last headings of the journal's CSV to their keys in `Character.numbers`."""
 
     @abstractmethod
     def standing(self, numbers: Mapping[str, int]) -> str:
-        """Such as “is now at Con 9”, for a player in the dark after a correction."""
+        """Tells a player in the dark of a correction, as in “is now at Con 9”."""
 
     def narrations(self, rules: Ruleset, character: Any) -> Iterator[Narration]:
         """Yields whatever its wordings can narrate that is now so of a living character."""
@@ -154,18 +153,16 @@ class JournalDisplay(Protocol):
         return f"{dice} radiation damage"
 
     def save_tag(self, rules: Ruleset, key: str) -> Tag:
-        """For what a radiation save is against, as its `Test.severity` names it."""
+        """Tags what a radiation save is against, as its `Test.severity` names it."""
         return level_tag(rules, key)
 
 
 class Toll(NamedTuple):
-    """An amount of radiation that someone took."""
-
     amount: int
     level: str | None = None
-    """None if it came all at once."""
+    """This is None if the radiation came all at once."""
     tone: int = 0
-    """Of its severity, if it has one."""
+    """This is the tone of its severity, if it has one."""
 
 
 class Turn(NamedTuple):
@@ -175,15 +172,15 @@ class Turn(NamedTuple):
 
 
 class BadgeDisplay:
-    """How a film badge reads a character's events. With these defaults, it shows only time."""
+    """Reads a character's events for their medical record. By default, that shows only time."""
 
     course: tuple[type[Event], ...] = ()
-    """Those of the mechanic's events that are told in the course of a sickness."""
+    """These events are told in the course of a sickness."""
     measures_everything: bool = False
-    """Whether all exposure has a toll, so that origins can be ranked by it. A sickness is then
-    only a stage of the count, and no cause of death."""
+    """If all exposure has an amount, origins can be ranked by it. A sickness is then only a
+    stage of the count, and no cause of death."""
     outlasts_death: bool = False
-    """Whether someone who is brought back still has the sickness that they died with."""
+    """If this is set, someone who is brought back still has the sickness that they died with."""
 
     def turn(self, rules: Ruleset, event: Event) -> Turn | None:
         return None
@@ -196,15 +193,15 @@ class BadgeDisplay:
 
 
 class OddsDisplay(Protocol):
-    """Previews and odds."""
+    """Words previews and odds."""
 
     caption: str
-    """What the spread measures."""
+    """This says what the spread measures."""
     assumptions: str
     higher_is_better: bool = False
     gain_names: Mapping[str, str] = {}
     is_reported_alone: bool = False
-    """Whether a playtest's forecast leaves out the zones that they stand in."""
+    """If this is set, a playtest's forecast leaves out the zones that they stand in."""
 
     def is_worth_showing(self, odds: Odds) -> bool:
         has_gains = any(amount for _, amount in odds.gains)
@@ -216,23 +213,23 @@ class OddsDisplay(Protocol):
         return [f"{percent(odds.fail)} fail · ", death_part(odds), *lasting]
 
     def chances(self, rules: Ruleset, odds: Odds) -> list[Chance]:
-        """The bars of its chart, from whole to dead."""
+        """Returns the bars of the chart, from whole to dead."""
         chances = list(enumerate(odds.spread))
         return whole_to_dead(chances[::-1] if self.higher_is_better else chances)
 
     def risks(self, rules: Ruleset) -> Mapping[str, str]:
-        """What a stay's length can be held to, each with its label."""
+        """Labels each risk that a stay's length can be held to."""
         return {"death": "Death", "fail": "Failing a save"}
 
     def chance_of(self, risk: str, odds: Odds) -> float:
         return odds.death if risk == "death" else odds.fail
 
     def at_limit(self, rules: Ruleset, odds: Odds) -> Phrase:
-        """What is said of the longest stay, beside its length."""
+        """Returns what is said of the longest stay, beside its length."""
         return []
 
     def route_figures(self, rules: Ruleset, odds: Odds) -> list[str]:
-        """Beneath the chance of death."""
+        """Returns what stands beneath a route's chance of death."""
         return [f"{percent(odds.fail)} fail", self.route_cost(odds)]
 
     def route_cost(self, odds: Odds) -> str:
@@ -244,8 +241,7 @@ class OddsDisplay(Protocol):
     def exposure_preview(
         self, scene: Scene, character: Character, rehearsal: Rehearsal, typed: dict[str, int] | None
     ) -> Prospect:
-        """For someone who is exposed or settled. `typed` is the exposure that the form itself
-        shows, which need not be said again."""
+        """Previews someone's exposure or settling. The form itself shows what was `typed`."""
         return Prospect([totals_text(scene.rules, rehearsal.exposure(character.id))])
 
     def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Prospect:
@@ -255,42 +251,43 @@ class OddsDisplay(Protocol):
         return None
 
     def report(self, odds: Odds) -> dict[str, Any]:
-        """For a playtest, beside the chance of death."""
+        """Returns what a playtest reports beside the chance of death."""
         return {}
 
 
 class FormsDisplay(Protocol):
+    """Fits the dashboard's forms to the mechanic, and lists the tools that only it has."""
+
     tools: Sequence[type[Command]] = ()
-    """Forms that only this mechanic has."""
     treat_layout: str = "core/party_tool.html"
     catalogue_name: str = "Gear"
     hit_tab: str = "Damage"
 
     def fit_hit_form(self, form: Tool) -> None:
-        """Put it in the mechanic's own words."""
+        """Puts the form in the mechanic's own words."""
         return
 
     def usual_spans(self, rules: Ruleset) -> Sequence[int]:
-        """The times that the log offers with one tap."""
+        """Returns the times that the log offers with one tap."""
         return 1, MINUTE, 10 * MINUTE, HOUR, DAY
 
     @abstractmethod
     def treat_fields(self, rules: Ruleset) -> dict[str, forms.Field]:
-        """Named as the fields of `Treat` are."""
+        """Returns fields that are named as those of `Treat` are."""
 
     def add_correction_fields(self, form: CorrectionTool) -> None:
-        """Beyond its plain numbers."""
+        """Adds what can be corrected beyond a character's plain numbers."""
         return
 
     def correction(self, form: CorrectionTool) -> dict[str, Any]:
-        """What those fields come to, named as the fields of `Correct` are."""
+        """Returns what those fields come to, named as the fields of `Correct` are."""
         return {}
 
     def rest_cautions(self, resting: Iterable[Character], benefit_at: int) -> list[str]:
         return []
 
     def gear_summary(self, gear: Gear) -> Iterator[str]:
-        """What its own fields of the gear do."""
+        """Says what the mechanic's own fields of the gear do."""
         return iter(())
 
 
@@ -301,32 +298,30 @@ class Blank(NamedTuple):
 
 
 class TablesDisplay(Protocol):
-    """A ruleset's tables, on the Rules page and in the editor."""
+    """Shows a ruleset's tables, on the Rules page and in the editor."""
 
     rulings_template: str = ""
     editor_template: str = ""
     main_table_template: str = "admin/campaigns/ruleset/exposure.html"
-    """What stands beside the deadliness chart."""
+    """This stands beside the deadliness chart."""
     editor_tables: Mapping[str, type[Table]] = {}
     """It has a formset for each of the mechanic's tables. A grid starts from `GRID_TABLES`."""
     about_form: type[AboutForm] = AboutForm
-    """With any settings that it has beside its tables."""
     blanks: Mapping[str, Blank] = {}
-    """By key, what a new ruleset can start from other than a copy."""
+    """A new ruleset can start from one of these instead of a copy."""
 
     @abstractmethod
     def grids(self, rules: Ruleset) -> list[Grid]: ...
 
     def rulings(self, rules: Ruleset) -> list[tuple[str, str]]:
-        """Those that depend on the ruleset, each with its heading. They are as secret as its
-        tables."""
+        """Returns the headings and texts of the rulings that are as secret as the tables."""
         return []
 
     def left_to_table(self, rules: Ruleset) -> str:
         return ""
 
     def lines(self, rules: Ruleset) -> list[str]:
-        """With no grid, how a command reads the ruleset back."""
+        """Reads back a ruleset that has no grid, for a command to print."""
         return []
 
 

@@ -24,7 +24,8 @@ _POSTGRESQL_DISK_FULL = "53100"
 
 
 def failure(cause: str, status: int) -> HttpResponse:
-    response = render(None, "core/failure.html", {"cause": cause}, status=status)
+    context = {"heading": "Please try again", "lead": f"{cause} Going back keeps what you typed."}
+    response = render(None, "core/failure.html", context, status=status)
     response["Radsite-Failure"] = cause
     return response
 

@@ -54,7 +54,7 @@ def _detail(name: str, value: object) -> str:
 
 
 def _differences(details: dict[str, list[str]]) -> dict[str, list[str]]:
-    """Each row keeps the details that part it from others that were alike so far."""
+    """Gives each row the details that part it from others that were alike so far."""
     shown: dict[str, list[str]] = {key: [] for key in details}
     for place in range(max(map(len, details.values()))):
         alike = defaultdict(set)

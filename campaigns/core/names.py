@@ -7,7 +7,7 @@ from rules.homebrew.validation import LONGEST_NAME
 
 
 def name_apart(name: str, word: str, taken: Container[str]) -> str:
-    """“X (copy)”, then “X (copy 2)”, so that it can be told apart. With no word, “X (2)”."""
+    """Returns the first free one of “X (copy)”, “X (copy 2)”…, or with no word, of “X (2)”…"""
     stem = re.sub(rf" \({word}( \d+)?\)$", "", name)
     marks = (word if number == 1 else f"{word} {number}".strip() for number in count(1))
     endings = (f" ({mark})" for mark in marks if mark)
@@ -21,6 +21,6 @@ def without_ending(name: str, word: str) -> str:
 
 
 def file_stem(name: str, fallback: str) -> str:
-    """For a download. It keeps the letters of any script, with their marks."""
+    """Names a download. It keeps the letters of any script, with their marks."""
     kept = (one for one in name.lower() if one in " -_" or unicodedata.category(one)[0] in "LMN")
     return re.sub(r"[- ]+", "-", "".join(kept)).strip("-_") or fallback

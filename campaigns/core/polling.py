@@ -1,4 +1,4 @@
-"""The poll of a player's page or the table's screen, which answers only when that has changed."""
+"""Answers the poll of a player's page or the table's screen only when that has changed."""
 
 from collections.abc import Callable
 from urllib.parse import quote
@@ -12,7 +12,7 @@ from campaigns.core.submitting import NOTHING_NEW
 from campaigns.models import Character
 
 Drawn = tuple[str, Callable[[], HttpResponse]]
-"""A digest of what a page shows, and a way to render it."""
+"""This is a digest of what a page shows, and a way to render it."""
 
 
 def poll_as_player(
@@ -29,12 +29,12 @@ def poll_as_player(
 def poll_by_mark(
     request: HttpRequest, page: str, revision: int, redraw: Callable[[], tuple[int, Drawn]]
 ) -> HttpResponse:
-    """`redraw` gives the page, with the revision that it was drawn from."""
-    seen, key = request.GET.get("seen"), f"mark-{page}"
+    """Answers a poll. `redraw` gives the page, with the revision that it was drawn from."""
+    seen = request.GET.get("seen")
     # Whatever changes a page raises the revision, so an idle poll need not draw it.
-    if (revision, seen) == caches["marks"].get(key):
+    if (revision, seen) == caches["marks"].get(page):
         return HttpResponse(status=NOTHING_NEW)
     with snapshot():
         drawn_at, (mark, respond) = redraw()
-        caches["marks"].set(key, (drawn_at, mark))
+        caches["marks"].set(page, (drawn_at, mark))
         return HttpResponse(status=NOTHING_NEW) if seen == mark else respond()

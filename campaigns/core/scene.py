@@ -1,4 +1,4 @@
-"""Everything that reads a campaign, short of deciding who may."""
+"""A scene is a campaign as one request reads it from the database."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -14,14 +14,14 @@ from campaigns.core.labels import labelled
 from campaigns.core.storage.history import LIGHT_ENTRIES, newest_events
 from campaigns.core.storage.places import places_of
 from campaigns.core.storage.records import decode_patch, track_keys
-from campaigns.core.storage.rows import campaign_state_of, characters_of
+from campaigns.core.storage.rows import characters_of
 from campaigns.core.storage.tracks import Tracks
 from rules.actions import Action
 from rules.actions.registry import load_action
 from rules.dice.cup import D20S, Ask, Test
 from rules.engine.events import Alarm, Event
 from rules.engine.patch import Patch, patched
-from rules.engine.state import World
+from rules.engine.state import CampaignState, World
 from rules.engine.stops import EVERY_ALARM, Stops
 from rules.homebrew.library import BUILT_IN, load_ruleset
 from rules.mechanics.registry import mechanic_of
@@ -40,12 +40,12 @@ def campaign_by_id(key: str) -> models.Campaign:
 
 @lru_cache(maxsize=64)
 def rules_at(version_id: str) -> Ruleset:
-    """Versions never change and their ids are never reused, so this cache cannot go stale."""
+    """Loads a ruleset version. None ever changes, so the cache cannot go stale."""
     return load_ruleset(models.RulesetVersion.objects.get(pk=version_id).data)
 
 
 def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
-    """Those that a GM can start a campaign on: built-ins first."""
+    """Finds the rulesets that a GM can start a campaign on, built-ins first."""
     offered = Q(built_in__isnull=False) | Q(owner__is_superuser=True) | Q(owner=user)
     # One whose owner's account is gone is still not for everyone.
     if user.is_superuser:
@@ -54,12 +54,12 @@ def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
 
 
 def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None = None) -> World:
-    """`rows` are its characters, if they have been read already."""
+    """Reads a campaign's world. `rows` are its characters, if they have been read already."""
     characters = characters_of(campaign, campaign.character_set.all() if rows is None else rows)
     places = places_of(campaign)
+    state = msgspec.convert(campaign.state | {"clock": campaign.clock}, CampaignState)
     board = dict(places.maps), dict(places.zones), dict(places.surveys)
-    walls = dict(places.walls), dict(places.doors)
-    return World(campaign_state_of(campaign), characters, *board, *walls)
+    return World(state, characters, *board, dict(places.walls), dict(places.doors))
 
 
 def action_of(entry: models.Entry) -> Action:
@@ -72,7 +72,7 @@ def stops_of(entry: models.Entry) -> Stops:
 
 
 def patch_of(entry: models.Entry, side: Literal["before", "after"]) -> Patch:
-    """What undoes an entry, or what redoes it."""
+    """Returns the patch that undoes an entry, or the one that redoes it."""
     tracks = Tracks()
     record = getattr(entry, side)
     tracks.load(entry.campaign_id, track_keys(record["characters"].values()))
@@ -80,21 +80,17 @@ def patch_of(entry: models.Entry, side: Literal["before", "after"]) -> Patch:
 
 
 def world_before(world: World, entry: models.Entry) -> World:
-    """`world` is as the entry left it."""
+    """Undoes an entry in the world that it left."""
     return patched(world, patch_of(entry, "before"))
 
 
-def owed_by(entry: models.Entry | None) -> list[Ask]:
-    return msgspec.convert(entry.owed, list[Ask]) if entry else []
-
-
 def asked_of_players(entry: models.Entry | None) -> list[Ask]:
-    is_open = entry and entry.open_rolls
-    return [ask for ask in owed_by(entry) if ask.purpose in D20S] if is_open else []
+    owed = entry.owed if entry and entry.open_rolls else []
+    return [ask for ask in msgspec.convert(owed, list[Ask]) if ask.purpose in D20S]
 
 
 def ask_behind(entry: models.Entry, roll: str) -> Ask | None:
-    """What was asked for, for a roll that an entry has made."""
+    """Works out what was asked for, for a roll that an entry has made."""
     events = entry.events.filter(Q(data__check__roll=roll) | Q(data__rolled__roll=roll))
     data = events.values_list("data", flat=True).first()
     if not data or roll not in entry.rolls:
@@ -107,11 +103,11 @@ def ask_behind(entry: models.Entry, roll: str) -> Ask | None:
 
 @dataclass(frozen=True)
 class Scene:
-    """A campaign as it stands, each part read at most once."""
+    """Holds a campaign as it stands, and reads each part at most once."""
 
     campaign: models.Campaign
     map_id: str = ""
-    """The map that the page's address names, if any."""
+    """This is the map that the page's address names, if any."""
 
     @property
     def map(self) -> Map | None:
@@ -130,7 +126,7 @@ class Scene:
         return rules_at(self.version_id)
 
     def past_rules(self) -> Iterator[Ruleset]:
-        """Every version that the journal was played under, read only if it is asked for."""
+        """Yields every version that the journal was played under, and reads none until asked."""
         versions = self.campaign.entries.values_list("version", flat=True).distinct()
         yield from map(rules_at, versions)
 
@@ -152,7 +148,7 @@ class Scene:
 
     @cached_property
     def rows(self) -> dict[str, models.Character]:
-        """Each character's row, with what is outside the game: player, notes and diagnosis."""
+        """Returns the characters' rows, which hold their players, notes and diagnoses too."""
         return {row.pk: row for row in self.campaign.character_set.all()}
 
     @cached_property
@@ -176,7 +172,7 @@ class Scene:
 
     @cached_property
     def crowded(self) -> set[str]:
-        """The ids of those who are in a crowd."""
+        """Returns the ids of those who are in a crowd."""
         return {key for key, character in self.world.characters.items() if character.crowd}
 
     @cached_property
@@ -189,7 +185,7 @@ class Scene:
 
     @cached_property
     def owed(self) -> list[Ask]:
-        return owed_by(self.last_entry)
+        return msgspec.convert(self.last_entry.owed, list[Ask]) if self.last_entry else []
 
     @property
     def asked_of_players(self) -> list[Ask]:
@@ -201,7 +197,7 @@ class Scene:
 
 
 class PartysScene(Scene):
-    """With the map that most of the party are on, if any of them are on one."""
+    """This scene has the map that most of the party are on, if any of them are on one."""
 
     @cached_property
     def map(self) -> Map | None:
@@ -209,7 +205,7 @@ class PartysScene(Scene):
 
 
 def partys_maps(world: World) -> list[Map]:
-    """Those that the party are on, the most peopled first."""
+    """Returns the maps that the party are on, the most peopled first."""
     counts = Counter(c.map for c in world.party if c.presence == "present" and c.map)
     return [world.maps[key] for key, _ in counts.most_common()]
 

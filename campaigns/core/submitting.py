@@ -28,12 +28,12 @@ class Result:
     done: bool = False
     message: str | None = None
     refusal: RuleError | None = None
-    """From the rules, where the fields themselves were valid."""
+    """This came from the rules, where the fields themselves were valid."""
     cautions: list[str] = field(default_factory=list)
     """Nothing was done, because the sender has yet to agree to these."""
 
     def redrawn(self, scene: Scene, form_class: type[Command]) -> Command | None:
-        """The form as it was sent, with its errors, fitted to the game as it now is."""
+        """Returns the form as it was sent, with its errors, fitted to the game as it now is."""
         if not form_class.offered(scene):
             return None
         try:
@@ -53,7 +53,7 @@ def submit(
     map_id: str = "",
     player_of: str = "",
 ) -> Result:
-    """`player_of` is the character from whose sheet the form was sent, if it is a player's."""
+    """Carries out a form. `player_of` is the character from whose sheet a player sent it."""
     given = request.POST.copy()
     given.update(request.GET)
     if player_of:
@@ -71,7 +71,7 @@ def submit(
 def _carry_out(
     submission: Submission, form_class: type[Command], given: QueryDict, *, as_player: bool
 ) -> Result:
-    """The form is read, checked and carried out against one state of the game."""
+    """Reads, checks and carries out the form against one state of the game."""
     scene = submission.scene
     scene = PlayersScene(scene.campaign) if as_player else for_next_action(scene)
     if not form_class.offered(scene):
@@ -85,7 +85,7 @@ def _carry_out(
 
 
 def question(request: Request, cautions: list[str], agree: str) -> dict[str, Any]:
-    """What it takes to send the same form again, with its cautions heard."""
+    """Returns what it takes to send the same form again, with its cautions acknowledged."""
     sent = [(n, value) for n, values in request.POST.lists() for value in values]
     fields = [(name, value) for name, value in sent if name not in _NOT_CONTENT]
     return {
@@ -97,7 +97,7 @@ def question(request: Request, cautions: list[str], agree: str) -> dict[str, Any
 
 
 def receipt_key(request: Request, given: QueryDict) -> str:
-    """The page's key and what was sent with it, so that only a true repeat is taken for one."""
+    """Digests the page's key and what was sent, so that only a true repeat is taken for one."""
     content = sorted(item for item in given.lists() if item[0] not in _NOT_CONTENT)
     sent = request.user.pk, request.path, content if given.get("key") else random_id()
     return hashlib.sha256(repr(sent).encode()).hexdigest()[:32]

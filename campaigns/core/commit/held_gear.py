@@ -1,4 +1,13 @@
-"""The gear in a game, set beside what the catalogue now says of it."""
+"""Brings the gear in a game up to date with the catalogue.
+
+That has to wait while a campaign has dice owed, an action to redo or too many zones. The change
+joins the end of the last entry as soon as the wait is over. An entry of its own would come between
+the GM and their last action, which they may yet undo, retype or amend. Undoing the entry takes the
+gear back with it, and leaves a redo, so the gear waits again.
+
+Only an answer, a replay, a redo, or the loss of a redo or a zone can end the wait, so no other
+action looks.
+"""
 
 from contextlib import suppress
 from functools import cached_property
@@ -21,11 +30,11 @@ from rules.ruleset import Ruleset
 class Refitted(NamedTuple):
     world: World
     names: list[str]
-    """The names of the items that changed."""
+    """These are the items that changed."""
 
 
 def carried(row: models.Gear) -> Gear:
-    """As a character holds it. Its prose stays in the catalogue."""
+    """Returns the gear as a character holds it. Its prose stays in the catalogue."""
     return structs.replace(row.rules, description="", source="")
 
 
@@ -34,7 +43,7 @@ def artifacts_in(campaign: models.Campaign) -> QuerySet[models.Gear]:
 
 
 def is_outdated(world: World, row: models.Gear) -> bool:
-    """Whether the game has a copy of the item that differs from the catalogue's."""
+    """Tells whether the game has a copy of the item that differs from the catalogue's."""
     return bool(_versions_in(world).get(row.pk, set()) - {carried(row)})
 
 
@@ -61,7 +70,7 @@ class _RefittedScene(Scene):
 
 
 def for_next_action(scene: Scene) -> Scene:
-    """A new action ends a redo and lets in the gear that waited, so its preview has that gear."""
+    """Adds the gear that waits, since a new action would end the redo and let it in."""
     is_waiting = scene.undone_entry and not scene.owed and refitted(scene.world, scene.rules).names
     return _RefittedScene(scene.campaign, scene.map_id) if is_waiting else scene
 

@@ -1,4 +1,4 @@
-"""Keeping a campaign's built-in gear to what fits its ruleset."""
+"""A ruleset's kit is the built-in gear that fits it. These keep a campaign's gear to its kit."""
 
 from collections.abc import Collection
 from typing import Any
@@ -10,7 +10,6 @@ from rules.ruleset import Ruleset
 
 
 def fits(row: Gear, rules: Ruleset) -> bool:
-    """Whether a built-in item is part of the ruleset's kit."""
     return fitting_gear.fits(row.rules, row.made_for or (), rules)
 
 

@@ -14,11 +14,11 @@ from campaigns import models
 from campaigns.core.commit.held_gear import Refitted, refitted
 from campaigns.core.commit.store import check_playable, record_patches
 from campaigns.core.scene import Scene, rules_at, world_before
+from campaigns.core.storage.history import event_row
 from campaigns.core.storage.rows import write
 from rules.engine.events import GearRefitted
 from rules.engine.patch import difference
 from rules.engine.state import World
-from rules.engine.stored_events import event_data
 from rules.errors import RuleError
 
 
@@ -53,14 +53,7 @@ def join(scene: Scene, entry: models.Entry | None, world: World, late: Refitted)
     record_patches(entry, difference(late.world, start), difference(start, late.world))
     write(campaign, difference(world, late.world))
     for name in late.names:
-        event = GearRefitted(name)
-        entry.events.create(
-            position=entry.event_count,
-            at=entry.ended,
-            kind=event.kind,
-            data=event_data(event),
-            felt=False,
-        )
+        event_row(entry, entry.event_count, GearRefitted(name, at=entry.ended)).save()
         entry.event_count += 1
     entry.played = campaign.revision + 1
     entry.save()

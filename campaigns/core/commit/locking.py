@@ -1,4 +1,4 @@
-"""The lock on a campaign, and how long work stays outside it.
+"""Locks a campaign, and keeps long work outside the lock.
 
 SQLite has one write lock for all campaigns. So a change is worked out on a snapshot, and takes
 the lock only to write. If the campaign has changed by then, it is worked out again.
@@ -8,6 +8,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from typing import TypeVar
 
 from django.db import connection, transaction
@@ -21,7 +22,7 @@ from rules.errors import RuleError
 Result = TypeVar("Result")
 TRIES = 3
 QUICK = 0.5
-"""Seconds of processor time that other campaigns can be asked to wait."""
+"""Other campaigns can be asked to wait for this many seconds of processor time."""
 DELETED = "This campaign has been deleted."
 KEPT_CHANGING = (
     "The game kept changing while this was worked out, so it was not carried out. Try again."
@@ -34,7 +35,7 @@ class OvertakenError(Exception):
 
 @contextmanager
 def locked(campaign_id: str) -> Iterator[models.Campaign]:
-    """Nobody else can change the campaign meanwhile, so all that is read of it agrees."""
+    """Keeps everyone else from changing the campaign, so that all that is read of it agrees."""
     with transaction.atomic():
         # No join here: PostgreSQL would drop the row if the ruleset changed while we waited.
         campaign = models.Campaign.objects.select_for_update().filter(pk=campaign_id).first()
@@ -43,19 +44,20 @@ def locked(campaign_id: str) -> Iterator[models.Campaign]:
         yield campaign
 
 
+@dataclass
 class Attempt:
-    """One try at a change. It may only read until `lock` is called. From then to its end it
-    holds the lock, and all that it writes is one transaction."""
+    """An attempt is one try at a change. It may only read until `lock` is called. From then to
+    its end it holds the lock, and all that it writes is one transaction."""
 
-    def __init__(self, scene: Scene, transactions: ExitStack) -> None:
-        self.scene, self._transactions = scene, transactions
-        self.is_locked = False
+    scene: Scene
+    transactions: ExitStack
+    is_locked: bool = False
 
     def lock(self) -> None:
         if self.is_locked:
             return
-        self._transactions.close()
-        self._transactions.enter_context(transaction.atomic())
+        self.transactions.close()
+        self.transactions.enter_context(transaction.atomic())
         campaign = self.scene.campaign
         unchanged = models.Campaign.objects.filter(pk=campaign.pk, revision=campaign.revision)
         if not unchanged.select_for_update().exists():

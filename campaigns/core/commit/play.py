@@ -1,4 +1,4 @@
-"""Game actions: playing, answering, amending, undoing and redoing them."""
+"""Plays, answers, amends, undoes and redoes actions, and changes what lies outside the game."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from campaigns.core.commit.store import (
 )
 from campaigns.core.registry import features
 from campaigns.core.scene import Scene, action_of, patch_of, rules_at, stops_of, world_before
+from campaigns.core.storage.history import event_row
 from campaigns.core.storage.rows import write
 from rules.actions import Action
 from rules.actions.places import RevealZone, ShareMap
@@ -24,10 +25,8 @@ from rules.dice.answers import add_bonus
 from rules.dice.cup import Cup, Roll, Typed
 from rules.dice.expressions import Dice
 from rules.engine import play as engine
-from rules.engine.events import Event
 from rules.engine.patch import Patch, difference, patched
 from rules.engine.state import World
-from rules.engine.stored_events import event_data
 from rules.errors import RuleError
 
 Showing = RevealZone | ShareMap | ShowWalls
@@ -44,7 +43,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class _Played:
-    """An entry that has been played, and all that is to be written for it."""
+    """Holds an entry that has been played, and all that is to be written for it."""
 
     entry: models.Entry
     world: World
@@ -107,8 +106,10 @@ def _new_entry(submission: Submission, action: Action, number: int, start: World
 
 
 def _insert_before_paused(submission: Submission, action: Showing) -> models.Entry:
-    """What players are shown changes no result, so it need not wait for dice. It goes into the
-    journal before the paused action, which is then played again."""
+    """Puts the action before the paused one, which is then played again.
+
+    What players are shown changes no result, so it need not wait for dice.
+    """
     scene = submission.scene
     campaign = scene.campaign
     paused = campaign.entries.get(number=campaign.cursor)
@@ -140,10 +141,10 @@ def refuse_if_owed(scene: Scene) -> None:
 def answer(
     submission: Submission, entry_id: str, answers: Mapping[str, Answer], *, hurried: bool = False
 ) -> list[str]:
-    """Give owed dice. Returns the ids of any that somebody else had answered first."""
+    """Gives owed dice, and returns the ids of any that somebody else had answered first."""
     scene = submission.scene
-    owed = {ask.id for ask in scene.owed} if _is_last(scene, entry_id) else set()
-    if not owed & answers.keys():
+    owed = {ask.id for ask in scene.owed}
+    if not scene.last_entry or scene.last_entry.pk != entry_id or not owed & answers.keys():
         raise RuleError(TOO_LATE)
     entry = last_entry(scene, entry_id)
     for key in sorted(owed & answers.keys()):
@@ -156,7 +157,7 @@ def answer(
 
 @attempted
 def retype(submission: Submission, entry_id: str, key: str, was: str, new: Answer) -> None:
-    """Change one roll of the last action, provided that it still shows `was`."""
+    """Changes one roll of the last action, provided that it still shows `was`."""
     entry = last_entry(submission.scene, entry_id)
     if fingerprint(msgspec.convert(entry.rolls.get(key, {}), Roll)) != was:
         raise RuleError("That roll has been changed since this form was opened.")
@@ -171,7 +172,7 @@ def fingerprint(roll: Roll) -> str:
 
 @attempted
 def amend(submission: Submission, entry_id: str, action: Action) -> None:
-    """Play the last action again with other inputs and the same dice."""
+    """Plays the last action again with other inputs and the same dice."""
     entry = last_entry(submission.scene, entry_id)
     entry.action = msgspec.to_builtins(action)
     _replay(submission, entry)
@@ -179,7 +180,7 @@ def amend(submission: Submission, entry_id: str, action: Action) -> None:
 
 @attempted
 def stop_here(submission: Submission, entry_id: str) -> None:
-    """Let a paused action end at this instant, once its owed dice are in."""
+    """Lets a paused action end at this instant, once its owed dice are in."""
     entry = last_entry(submission.scene, entry_id)
     if not entry.owed:
         raise RuleError(MOVED_ON)
@@ -205,30 +206,30 @@ def redo(submission: Submission, entry_id: str) -> models.Entry:
 
 
 def _typed_dice(campaign: models.Campaign) -> Typed:
-    if campaign.dice == models.Campaign.Dice.APP or campaign.rolls_in_secret:
+    if campaign.dice == campaign.Dice.APP or campaign.rolls_in_secret:
         return "none"
     return "all" if campaign.type_all else "saves"
 
 
 def _hurry(entry: models.Entry) -> None:
-    """The app rolls what is left of it, and only a player character's death stops it."""
-    entry.hurried, entry.typed, entry.stop_at = True, "none", None
-
-
-def _is_last(scene: Scene, entry_id: str) -> bool:
-    return scene.last_entry is not None and scene.last_entry.pk == entry_id
+    """Lets the app roll what is left of it, and only a player character's death stop it."""
+    entry.hurried = True
+    entry.typed = "none"
+    entry.stop_at = None
 
 
 def last_entry(scene: Scene, entry_id: str) -> models.Entry:
-    if not _is_last(scene, entry_id):
+    if not scene.last_entry or scene.last_entry.pk != entry_id:
         raise RuleError(MOVED_ON)
     return models.Entry.objects.get(pk=entry_id)
 
 
 def _record(submission: Submission, entry: models.Entry, key: str, given: Answer) -> None:
-    roll, old = given.roll, msgspec.convert(entry.rolls.get(key, {}), Roll)
+    roll = given.roll
     if given.bonus is None:
-        roll.bonus, roll.bonus_dice = old.bonus, old.bonus_dice
+        old = msgspec.convert(entry.rolls.get(key, {}), Roll)
+        roll.bonus = old.bonus
+        roll.bonus_dice = old.bonus_dice
     else:
         add_bonus(roll, key.partition(".")[0], given.bonus, submission.roller)
     entry.rolls[key] = msgspec.to_builtins(roll)
@@ -266,7 +267,7 @@ def _replay(submission: Submission, entry: models.Entry) -> None:
 
 
 def _play(submission: Submission, entry: models.Entry, start: World) -> _Played:
-    """The long work, which writes nothing."""
+    """Does the long work, and writes nothing."""
     scene = submission.scene
     rolls = msgspec.convert(entry.rolls, dict[str, Roll])
     cup = Cup(rolls, submission.roller, msgspec.convert(entry.typed, Typed))
@@ -277,9 +278,11 @@ def _play(submission: Submission, entry: models.Entry, start: World) -> _Played:
     entry.rolls = msgspec.to_builtins(rolls)
     entry.owed = msgspec.to_builtins(outcome.owed)
     entry.ledger = msgspec.to_builtins(outcome.ledger)
-    entry.ended, entry.left = end.campaign.clock, end.campaign.left
-    entry.event_count, entry.played = len(outcome.events), scene.campaign.revision + 1
-    rows = [_event_row(entry, position, event) for position, event in enumerate(outcome.events)]
+    entry.ended = end.campaign.clock
+    entry.left = end.campaign.left
+    entry.event_count = len(outcome.events)
+    entry.played = scene.campaign.revision + 1
+    rows = [event_row(entry, position, event) for position, event in enumerate(outcome.events)]
     return _Played(entry, end, difference(end, start), difference(start, end), rows)
 
 
@@ -287,17 +290,3 @@ def _store(played: _Played) -> None:
     record_patches(played.entry, played.before, played.after)
     played.entry.save()
     models.Event.objects.bulk_create(played.events)
-
-
-def _event_row(entry: models.Entry, position: int, event: Event) -> models.Event:
-    return models.Event(
-        entry_id=entry.pk,
-        position=position,
-        character_id=event.who,
-        at=event.at,
-        kind=event.kind,
-        data=event_data(event),
-        felt=event.felt,
-        folded=event.folded,
-        numbers=event.numbers,
-    )

@@ -22,6 +22,6 @@ def configure(
 
 @attempted
 def annotate(submission: Submission, /, character_id: str, **columns: object) -> None:
-    """Set a character's notes or diagnosis, or how far their film badge is developed."""
+    """Sets a character's notes or diagnosis, or how much of their medical record is shown."""
     with changing_once(submission) as scene:
         scene.campaign.character_set.filter(pk=character_id).update(**columns)

@@ -1,4 +1,4 @@
-"""The one transaction in which a campaign changes."""
+"""A campaign changes in one transaction, and a submission counts only once."""
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator
@@ -31,20 +31,19 @@ def fair_roll(_who: str, _purpose: str, sides: int) -> int:
 
 @dataclass(frozen=True)
 class Submission:
-    """Who asks for a change to which campaign, under which one-use key."""
+    """A submission says who asks for a change to which campaign, under which one-use key."""
 
     campaign_id: str
     user: models.User | None = None
     key: str = field(default_factory=lambda: secrets.token_hex(16))
     roller: Roller = fair_roll
     map_id: str = ""
-    """The map on whose page it was asked for, if any."""
+    """This is the map on whose page it was asked for, if any."""
     attempt: Attempt | None = None
-    """The try that is under way, inside a function that is `attempted`."""
+    """This is the try that is under way, inside a function that is `attempted`."""
 
     @property
     def scene(self) -> Scene:
-        """The campaign as the attempt found it."""
         assert self.attempt
         return self.attempt.scene
 
@@ -83,7 +82,7 @@ def attempted(
 
 @contextmanager
 def changing_once(submission: Submission) -> Iterator[Scene]:
-    """The writing half of an attempt: the lock, a receipt and a higher revision."""
+    """Takes the lock, keeps a receipt and raises the revision, round an attempt's writes."""
     scene = submission.scene
     submission.lock()
     keep_receipt(scene.campaign, submission.key)
@@ -93,7 +92,7 @@ def changing_once(submission: Submission) -> Iterator[Scene]:
 
 @contextmanager
 def changing(campaign_id: str) -> Iterator[Scene]:
-    """For a change with nothing to work out, which can be made under the lock from its start."""
+    """Makes a change that has nothing to work out, under the lock from its start."""
     with locked(campaign_id) as campaign:
         yield Scene(campaign)
         _save(campaign)
@@ -110,7 +109,7 @@ def keep_receipt(campaign: models.Campaign, key: str) -> None:
 
 
 def started_once(key: str, start: Callable[[], models.Campaign]) -> models.Campaign:
-    """The campaign that was started under this key, or else the one that `start` makes."""
+    """Returns the campaign that was started under this key, or else the one that `start` makes."""
     earlier = models.Campaign.objects.filter(receipt__key=key)
     try:
         return earlier.first() or start()
@@ -124,12 +123,13 @@ def started_once(key: str, start: Callable[[], models.Campaign]) -> models.Campa
 def record_patches(entry: models.Entry, before: Patch, after: Patch) -> None:
     """Gives an entry its undo and redo, and stores the tracks that they name."""
     tracks = Tracks()
-    entry.before, entry.after = encode_patch(before, tracks), encode_patch(after, tracks)
+    entry.before = encode_patch(before, tracks)
+    entry.after = encode_patch(after, tracks)
     tracks.save(entry.campaign_id)
 
 
 def living_dead(world: World, rules: Ruleset) -> list[str]:
-    """Those who are alive with numbers that these tables make fatal."""
+    """Names those who are alive with numbers that these tables make fatal."""
     is_spent = mechanic_of(rules).is_spent
     return [one.name for one in world.everyone if not one.dead and is_spent(rules, one)]
 
@@ -146,8 +146,7 @@ def keys_missing(world: World, rules: Ruleset) -> tuple[set[str], set[str]]:
 
 
 def check_playable(world: World, rules: Ruleset, earlier: Iterable[Ruleset] = ()) -> None:
-    """Refuse to bring back a level or severity that has since left the ruleset.
-    Its name is looked for in the `earlier` ones."""
+    """Refuses to bring back a level or severity that is gone, and finds its name in `earlier`."""
     levels, severities = keys_missing(world, rules)
     gone = levels | severities
     if not gone:

@@ -1,4 +1,4 @@
-"""Which version of which ruleset a campaign plays, as Undo and Redo move it through its journal.
+"""Chooses the ruleset version that a campaign plays, as Undo and Redo move it through its journal.
 
 It plays today's tables whenever they can play its world. If they cannot, it holds an earlier
 version until they can. No ruleset is ever rolled back, since other campaigns share it.
@@ -42,8 +42,10 @@ def cross(
     scene: Scene, entry: models.Entry, world: World, gm: models.User | None, *, undone: bool
 ) -> None:
     """Takes a campaign to the tables for the world that undoing or redoing an entry gives."""
-    campaign, played_under = scene.campaign, entry.version_id
-    left, left_rules = campaign.ruleset_id, scene.rules
+    campaign = scene.campaign
+    played_under = entry.version_id
+    left = campaign.ruleset_id
+    left_rules = scene.rules
     if isinstance(action := action_of(entry), Replace):
         other = entry.other_version or entry.version
         entry.other_version_id = scene.version_id
@@ -52,7 +54,8 @@ def cross(
         if other.ruleset_id and other.ruleset_id != campaign.ruleset_id:
             campaign.ruleset = models.Ruleset.objects.select_for_update().get(pk=other.ruleset_id)
         elif not other.ruleset_id and (action.moves or is_renamed):
-            campaign.ruleset = _brought_back(rules_at(other.pk), gm or _a_gm_of(campaign))
+            gms = campaign.memberships.filter(role=models.Membership.Role.GM)
+            campaign.ruleset = _brought_back(rules_at(other.pk), gm or gms.earliest("pk").user)
     fit_tables(campaign, world, played_under)
     if campaign.ruleset_id == left:
         return
@@ -72,7 +75,7 @@ def _newer(campaign: models.Campaign, than: str) -> Iterator[str]:
 
 
 def _brought_back(rules: Ruleset, gm: models.User) -> models.Ruleset:
-    """For a ruleset that has been deleted, or that an archive brought only for its journal."""
+    """Finds or remakes a ruleset that was deleted, or that an archive had only for its journal."""
     for row in rulesets_for(gm).filter(name=rules.name):
         if rules_at(row.version_id) == rules:
             return row
@@ -82,7 +85,3 @@ def _brought_back(rules: Ruleset, gm: models.User) -> models.Ruleset:
     row = models.Ruleset(mechanic=rules.mechanic, owner=gm)
     add_version(row, rules, gm, number=1)
     return row
-
-
-def _a_gm_of(campaign: models.Campaign) -> models.User:
-    return campaign.memberships.filter(role=models.Membership.Role.GM).earliest("pk").user

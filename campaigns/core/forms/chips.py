@@ -1,6 +1,5 @@
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 
@@ -9,29 +8,27 @@ from campaigns.core.scene import Scene
 from rules.ruleset import Ruleset
 
 
-@dataclass(frozen=True)
-class Chip:
+class Chip(NamedTuple):
     value: str
     label: str
     checked: bool
     tone: int | None = None
 
 
-@dataclass(frozen=True)
-class ChipGroup:
+class ChipGroup(NamedTuple):
     heading: str
     chips: list[Chip]
 
 
 def chips(bound: forms.BoundField, tones: dict[str, int] | None = None) -> list[Chip]:
-    value, field = bound.value(), bound.field
+    value = bound.value()
     chosen = {str(one) for one in (value if isinstance(value, list | tuple) else [value])}
-    choices: Iterable[tuple[Any, str]] = getattr(field, "choices", ())
+    choices: Iterable[tuple[Any, str]] = getattr(bound.field, "choices", ())
     return [Chip(key, label, str(key) in chosen, (tones or {}).get(key)) for key, label in choices]
 
 
 def level_chips(bound: forms.BoundField, rules: Ruleset) -> list[ChipGroup]:
-    """Areas and objects apart, if the ruleset has both."""
+    """Groups the levels into areas and objects, if the ruleset has both."""
     every = chips(bound, {level.key: rules.level_tone(level.key) for level in rules.levels})
     areas = [chip for chip in every if not rules.level(chip.value).source]
     objects = [chip for chip in every if rules.level(chip.value).source]
@@ -41,7 +38,7 @@ def level_chips(bound: forms.BoundField, rules: Ruleset) -> list[ChipGroup]:
 
 
 def character_chips(bound: forms.BoundField, scene: Scene) -> list[ChipGroup]:
-    """First those who stand alone, with no heading, and then each crowd."""
+    """Groups those who stand alone first, with no heading, and then each crowd."""
     by_id = {chip.value: chip for chip in chips(bound)}
     groups = gathered(c for c in scene.world.everyone if c.id in by_id)
     alone = ChipGroup("", [by_id[group[0].id] for group in groups if len(group) == 1])

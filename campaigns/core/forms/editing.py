@@ -11,12 +11,12 @@ Sent = str | list[str]
 
 
 class EditForm(forms.BaseForm):
-    """It carries what it first showed. A field that still holds that takes the present value."""
+    """Carries what it first showed. A field that still holds that takes the present value."""
 
     current: Mapping[str, Any] = {}
 
     def start_from(self, current: Mapping[str, Any], **written: str) -> None:
-        """`written` is the text for values that a field cannot show as they are."""
+        """Fills in the fields. `written` is the text for values that a field cannot show."""
         editable = [name for name, field in self.fields.items() if not field.disabled]
         self.current = {name: current[name] for name in editable if name in current}
         self.initial = {**self.initial, **self.current, **written}
@@ -49,8 +49,9 @@ class EditForm(forms.BaseForm):
         return self.cleaned_data
 
     def ticks(self, name: str) -> list[str]:
-        """A list's present ticks, with those that the user added and less those taken off."""
-        shown, sent = set(self._shown.get(name, ())), self[name].data
+        """Returns a list's present ticks, with those that the user added, less those taken off."""
+        shown = set(self._shown.get(name, ()))
+        sent = self[name].data
         taken_off = shown.difference(sent)
         kept = [key for key in self.current[name] if key not in taken_off]
         return list(dict.fromkeys([*kept, *(key for key in sent if key not in shown)]))

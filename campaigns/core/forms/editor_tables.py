@@ -71,10 +71,18 @@ class Draft:
             row.update({name: keys[row[name]] for name in names if row.get(name) in keys})
 
 
-class AboutForm(forms.Form):
+class _EditorForm(forms.Form):
+    bound_field_class = ReadableField
+
+    @property
+    def values(self) -> Row:
+        """Returns what was read, with None for a field that is wrong."""
+        return {name: self.cleaned_data.get(name) for name in self.fields if name != "key"}
+
+
+class AboutForm(_EditorForm):
     """Holds what a ruleset has beside its tables. A mechanic may add its own settings."""
 
-    bound_field_class = ReadableField
     name = NameField()
     source = ProseField(label="Source and credits")
 
@@ -82,16 +90,10 @@ class AboutForm(forms.Form):
     def heading_fields(self) -> list[forms.BoundField]:
         return [self["name"], self["source"]]
 
-    @property
-    def values(self) -> Row:
-        """Returns what was read, with None for a field that is wrong."""
-        return {name: self.cleaned_data.get(name) for name in self.fields}
 
-
-class RowForm(forms.Form):
+class RowForm(_EditorForm):
     """Holds one row of a table. Its fields are named as in `rules.ruleset`."""
 
-    bound_field_class = ReadableField
     noun: str
     named_by = "name"
     """This field tells the row from the others in its table."""
@@ -112,11 +114,6 @@ class RowForm(forms.Form):
     def title(self) -> str:
         name = self.initial.get(self.named_by, "")
         return f"new {self.noun}" if name == "" else f"{self.noun} {name}"
-
-    @property
-    def values(self) -> Row:
-        """Returns what was read, with None for a field that is wrong."""
-        return {name: self.cleaned_data.get(name) for name in self.fields if name != "key"}
 
 
 class Table(forms.BaseFormSet[RowForm]):

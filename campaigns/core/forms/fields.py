@@ -1,4 +1,4 @@
-"""Fields that read what the rules read."""
+"""These are the fields and widgets that read what the rules read, and offer their choices."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -19,7 +19,7 @@ AS_TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "fals
 
 
 def checked(read: Callable[..., Value], *arguments: Any) -> Value:
-    """Call a reader from the rules, so that its refusal lands beside the field."""
+    """Calls a reader from the rules, so that its refusal lands beside the field."""
     try:
         return read(*arguments)
     except RuleError as error:
@@ -58,7 +58,7 @@ class WholeNumberField(forms.IntegerField):
 
 
 class DistanceField(ParsedField[tuple[float, Unit]]):
-    """A bare number counts the unit that its example is given in."""
+    """Takes a distance. A bare number counts the unit that its example is given in."""
 
     def __init__(self, unit: Unit, example: float, **kwargs: Any) -> None:
         super().__init__(partial(parse_distance, unit=unit), f"{example} {unit}", **kwargs)
@@ -70,7 +70,7 @@ class DistanceField(ParsedField[tuple[float, Unit]]):
 
 
 class PointsField(ParsedField[tuple[Point, ...]]):
-    """Coordinates, which the map fills in as the GM taps or draws. They can be typed as well."""
+    """Takes coordinates, which are typed, or which the map fills in as the GM taps or draws."""
 
     def __init__(self, unit: Unit, pick: str, **kwargs: Any) -> None:
         super().__init__(
@@ -84,12 +84,12 @@ class PointsField(ParsedField[tuple[Point, ...]]):
 
 
 def key_field() -> forms.CharField:
-    """New each time a form is drawn, so that a second tap can be told from a second form."""
+    """Makes a key that is new with each form, so that a second tap is told from a second form."""
     return forms.CharField(widget=forms.HiddenInput, initial=random_id, required=False)
 
 
 class NamedChoiceField(forms.ModelChoiceField[Any]):
-    """Rulesets, spells or gear, with those of one name told apart."""
+    """Offers rulesets, spells or gear, with those of one name told apart."""
 
     @cached_property
     def _labels(self) -> dict[str, str]:
@@ -101,7 +101,7 @@ class NamedChoiceField(forms.ModelChoiceField[Any]):
 
 
 class NamedChoicesField(NamedChoiceField, forms.ModelMultipleChoiceField[Any]):
-    """Any number of them."""
+    """Takes any number of them."""
 
 
 class Select(forms.Select):
@@ -110,7 +110,8 @@ class Select(forms.Select):
 
     def __init__(self, plain: forms.Select, characters: Mapping[str, Character]) -> None:
         super().__init__(plain.attrs, plain.choices)
-        self.characters, self.is_required = characters, plain.is_required
+        self.characters = characters
+        self.is_required = plain.is_required
 
     def optgroups(
         self, name: str, value: list[str], attrs: dict[str, Any] | None = None

@@ -1,4 +1,4 @@
-"""The dashboard's forms. Each turns what was typed into one call of a service."""
+"""These are the bases of the dashboard's forms, which each turn into one call of a service."""
 
 import json
 from collections.abc import Collection, Iterable, Sequence
@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import QueryDict
 
+from campaigns.core.caching import digest
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.editing import EditForm
@@ -35,16 +36,15 @@ class Preview:
     warnings: Iterable[str] = ()
     hint: str = ""
     heard: str = ""
-    """Marks the cautions among its warnings."""
+    """This holds the digests of the cautions among its warnings."""
 
     @property
     def worst(self) -> Row | None:
-        """The row that gives the verdict."""
         return max(self.rows, key=lambda row: row.prospect.rank, default=None)
 
     @property
     def worst_off(self) -> str:
-        """Whom the verdict is for, unless it is the same for all."""
+        """Names those whom the worst result is for, unless it is the same for all."""
         worst = self.worst
         if not worst:
             return ""
@@ -55,13 +55,13 @@ class Preview:
 
 
 class Command(forms.Form):
-    """A form that is only ever posted, by a button."""
+    """A command is a form that is only ever posted, by a button."""
 
     slug: ClassVar[str]
     then: ClassVar[str | None] = None
-    """The tool to open once it is done: "" for the usual one, None to leave the panel alone."""
+    """This tool opens once it is done. "" is the usual one, and None leaves the panel alone."""
     agree: ClassVar[str] = "Go on"
-    """The button that carries it out in spite of its cautions."""
+    """This button carries it out in spite of its cautions."""
     initial: dict[str, Any]
     key = forms.SlugField(
         max_length=40,
@@ -74,7 +74,8 @@ class Command(forms.Form):
         self.token = sent if sent.isalnum() else random_id()
         # Ids that are new with each form stop a refresh from carrying typed text across forms.
         super().__init__(given if bound else None, auto_id=f"f{self.token}-%s", label_suffix="")
-        self.scene, self.given = scene, given
+        self.scene = scene
+        self.given = given
         self.initial["key"] = self.token
         self.prepare()
         for field in self.fields.values():
@@ -87,14 +88,14 @@ class Command(forms.Form):
         return True
 
     def prepare(self) -> None:
-        """Fit the fields to the campaign."""
+        """Fits the fields to the campaign."""
 
     def action(self) -> Action | None:
-        """None if it changes nothing in the game."""
+        """Returns its action, or None if it changes nothing in the game."""
         return None
 
     def trial(self) -> Action | None:
-        """What its preview, odds and cautions are about."""
+        """Returns the action that its preview, odds and cautions are about."""
         return self.action()
 
     @cached_property
@@ -105,7 +106,7 @@ class Command(forms.Form):
         return rehearse(self.scene.world, self.scene.rules, action)
 
     def cautions(self) -> list[str]:
-        """What the GM must have been shown before this is carried out."""
+        """Returns what the GM must have been shown before this is carried out."""
         scene = self.scene
         has_plans = any(character.plan for character in scene.world.everyone)
         if not self.trial() or not has_plans or scene.owed:
@@ -115,14 +116,15 @@ class Command(forms.Form):
         return upsets + cautions.meanwhile(scene, self.rehearsal, rounds)
 
     def unheard(self) -> list[str]:
-        """All its cautions, if the page that sent it has not shown one of them."""
+        """Returns all its cautions, if the page that sent it has not shown one of them."""
         if "heard" not in self.given:
             return []
-        found, heard = self.cautions(), " ".join(self.given.getlist("heard")).split()
-        return [] if set(cautions.marks(found).split()) <= set(heard) else found
+        found = self.cautions()
+        shown = " ".join(self.given.getlist("heard")).split()
+        return [] if all(digest(caution) in shown for caution in found) else found
 
     def submit(self, submission: Submission) -> str | None:
-        """Carry it out. May return a message to show in place of the journal's summary."""
+        """Carries it out, and may return a message to show in place of the journal's summary."""
         action = self.action()
         if not action:
             return "Nothing was changed."
@@ -141,7 +143,7 @@ class Command(forms.Form):
 
     @cached_property
     def subject(self) -> Character:
-        """The one character whom the form is about."""
+        """Returns the one character whom the form is about."""
         character = self.scene.world.characters.get(self.carry("character"))
         if not character:
             raise RuleError(NOT_HERE)
@@ -156,23 +158,23 @@ class Command(forms.Form):
 
 
 class Tool(Command):
-    """A form that the GM fills in, in the dashboard's panel."""
+    """A tool is a form that the GM fills in, in the dashboard's panel."""
 
     tab: ClassVar[str] = ""
     tab_order: ClassVar[int] = 1000
     """Tabs stand in this order, in which the commonest tools come first."""
     html_id: ClassVar[str] = "tool"
     back: ClassVar[str] = ""
-    """Where Cancel goes, if not to the usual tool."""
+    """Cancel opens this tool, if not the usual one."""
     then: ClassVar[str | None] = ""
     layout: str = "core/plain_tool.html"
     live: ClassVar[bool] = False
-    """Whether it is drawn again, with a preview, as the GM types and as the game changes."""
+    """A live tool is drawn again, with a preview, as the GM types and as the game changes."""
     has_odds: ClassVar[bool] = False
     title: str
     button: str = "Save"
     prompt: ClassVar[str] = ""
-    """What stands in the place of its verdict until there is one."""
+    """This stands beside its button until there is a preview."""
     previewing = False
 
     def __init__(self, scene: Scene, given: QueryDict, *, bound: bool) -> None:
@@ -186,13 +188,13 @@ class Tool(Command):
         return cls.tab
 
     def follow(self) -> None:
-        """Before a preview, bring what was sent up to date with the game."""
+        """Brings what was sent up to date with the game, before a preview."""
 
     def preview(self) -> Preview:
         return Preview()
 
     def odds(self) -> dict[str, Any]:
-        """For a valid form. It may be slow, so it is asked for apart from the preview."""
+        """Works out a valid form's odds. That may be slow, so it is apart from the preview."""
         action = self.trial()
         return {"report": odds.report(self.scene, action, self.at_risk)} if action else {}
 
@@ -202,11 +204,11 @@ class Tool(Command):
 
     @property
     def drawing(self) -> str:
-        """A map to show in place of the GM's own."""
+        """Returns a map to show in place of the GM's own."""
         return ""
 
     def shapes(self) -> list[Shape]:
-        """What to draw on the map, from as much of the form as is valid."""
+        """Returns what to draw on the map, from as much of the form as is valid."""
         return []
 
     @property
@@ -229,16 +231,15 @@ class Tool(Command):
             with odds.forecasting():
                 shown = self.preview()
                 found = self.cautions()
-                return replace(
-                    shown, warnings=[*found, *shown.warnings], heard=cautions.marks(found)
-                )
+                warnings = [*found, *shown.warnings]
+                return replace(shown, warnings=warnings, heard=cautions.marks(found))
         except RuleError as error:
             return replace(shown, warnings=[str(error)])
         return replace(shown, warnings=["The preview failed, and the fault has been logged."])
 
 
 class MechanicTool(Tool):
-    """A tool that only the mechanics that declare it have."""
+    """Only the mechanics that declare this tool have it."""
 
     @classmethod
     def offered(cls, scene: Scene) -> bool:
@@ -258,7 +259,7 @@ class CorrectionTool(EditForm, Tool):
 
 
 class PartyTool(Tool):
-    """A tool that acts on whoever is ticked in the party's rows."""
+    """This tool acts on whoever is ticked in the party's rows."""
 
     html_id = "party-tool"
     """The rows' boxes name this as their form."""
@@ -271,7 +272,7 @@ class PartyTool(Tool):
         set_choices(self, "who", [(character.id, character.name) for character in self.active])
 
     def follow(self) -> None:
-        """Drop those who have died or left since they were ticked."""
+        """Drops those who have died or left since they were ticked."""
         ticked = self.given.getlist("who")
         self.given.setlist("who", [c.id for c in self.active if c.id in ticked])
 
@@ -289,7 +290,7 @@ class PartyTool(Tool):
 
 
 class TargetTool(Tool):
-    """It has a button for each character, and a tap on one carries it out."""
+    """This tool has a button for each character, and a tap on one carries it out."""
 
     button = ""
     target = forms.ChoiceField(

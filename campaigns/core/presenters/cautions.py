@@ -1,4 +1,4 @@
-"""What a GM is told before an action is committed, read from its rehearsal."""
+"""A caution is what a GM is told before an action is committed, read from its rehearsal."""
 
 import math
 from collections import defaultdict
@@ -9,7 +9,6 @@ from campaigns.core.presenters.crowds import named
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from rules.engine import events
 from rules.engine.events import CutShort, Event, Placed
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Character, World
@@ -21,13 +20,15 @@ from rules.units.words import listed
 
 
 def marks(cautions: Iterable[str]) -> str:
-    """What a page posts as `heard`, to say that it has shown these."""
+    """Returns what a page posts to say that it has shown these cautions."""
     return " ".join(map(digest, cautions))
 
 
 def upsets(scene: Scene, events: Iterable[Event], after: World | None = None) -> list[str]:
-    """The plans that it would end, and the tokens that it would move by no walk.
-    Given the world just after they set out, it also says what those would be moved through."""
+    """Tells of the plans that an action would end, and the tokens that it would move by no walk.
+
+    Given the world just after they set out, it also says what those would be moved through.
+    """
     alike = defaultdict(list)
     for event in events:
         if isinstance(event, CutShort) and event.plan == "night":
@@ -46,7 +47,7 @@ def upsets(scene: Scene, events: Iterable[Event], after: World | None = None) ->
 
 
 def meanwhile(scene: Scene, rehearsal: Rehearsal, rounds: int) -> list[str]:
-    """The walks that an action of so many rounds in all would carry on with it."""
+    """Tells of the walks that an action of so many rounds in all would carry on with it."""
     ended = {event.who for event in rehearsal.events if isinstance(event, CutShort)}
     walking = [c for c in scene.world.everyone if c.walk and c.id not in ended]
     if not walking or not rounds:
@@ -82,7 +83,8 @@ def obstacles_text(found: Obstacles) -> str:
 
 def _crossing(scene: Scene, key: str, after: World) -> str:
     """Names what stands between the start of a walk and someone who would be placed there."""
-    here, start = scene.world.characters[key].position(scene.clock), after.characters[key].place
+    here = scene.world.characters[key].position(scene.clock)
+    start = after.characters[key].place
     if not here or not start or here.map != start.map:
         return ""
     found = obstacles_on((here.at, start.at), start.map, scene.world)
@@ -90,7 +92,7 @@ def _crossing(scene: Scene, key: str, after: World) -> str:
 
 
 def on_another_map(scene: Scene, character: Character, what: str, place: Place | None) -> list[str]:
-    """`what` names whoever or whatever is at the place."""
+    """Warns if the place is on another map. `what` names whoever or whatever is there."""
     if not place or character.map in (None, place.map):
         return []
     own, other = (scene.world.maps[key or ""].name for key in (character.map, place.map))
@@ -98,19 +100,20 @@ def on_another_map(scene: Scene, character: Character, what: str, place: Place |
 
 
 def out_of_reach(scene: Scene, character: Character, what: str, place: Place | None) -> list[str]:
-    """A thing changes hands in no time, so it should be within a round's walk or a square."""
+    """Warns of a place beyond a round's walk or a square, since things change hands in no time."""
     here = character.position(scene.clock)
     if not here or not place or here.map != place.map:
         return on_another_map(scene, character, what, place)
-    game_map, feet = scene.world.maps[place.map], math.dist(here.at, place.at)
+    game_map = scene.world.maps[place.map]
     reach = max(character.full_speed, math.hypot(game_map.grid, game_map.grid))
     if can_reach(scene.world, here, place, reach):
         return []
-    apart = f"{character.name} is {format_distance(feet, game_map.unit)} from {what}"
+    distance = format_distance(math.dist(here.at, place.at), game_map.unit)
+    apart = f"{character.name} is {distance} from {what}"
     if found := obstacles_on((here.at, place.at), place.map, scene.world):
         return [f"{apart}, and the line between them crosses {obstacles_text(found)}."]
     return [f"{apart}."]
 
 
-def from_afar(placed: events.Placed) -> str:
+def from_afar(placed: Placed) -> str:
     return "" if placed.feet is None else f", {format_distance(placed.feet, placed.unit)} away"

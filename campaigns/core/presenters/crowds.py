@@ -7,7 +7,7 @@ from rules.units.words import listed
 
 
 def gathered(characters: Iterable[Character]) -> list[list[Character]]:
-    """Each by themselves, except that a crowd's members are together in the place of the first."""
+    """Puts each in a group alone, but a crowd's members together, in the place of the first."""
     groups: dict[tuple[str, str], list[Character]] = {}
     for character in characters:
         key = ("crowd", character.crowd) if character.crowd else ("one", character.id)
@@ -16,7 +16,7 @@ def gathered(characters: Iterable[Character]) -> list[list[Character]]:
 
 
 def name_of(group: Sequence[Character]) -> str:
-    """“Drover × 12”, or the name of one alone."""
+    """Returns “Drover × 12”, or the name of one who is alone."""
     return group[0].name if len(group) == 1 else f"{group[0].crowd} × {len(group)}"
 
 
@@ -25,5 +25,5 @@ def names_of(characters: Iterable[Character]) -> list[str]:
 
 
 def named(characters: Iterable[Character]) -> str:
-    """“Mira, Old Tam and Drover × 12”."""
+    """Returns a list such as “Mira, Old Tam and Drover × 12”."""
     return listed(names_of(characters))

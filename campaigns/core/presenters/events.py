@@ -2,21 +2,25 @@
 
 from typing import Any
 
-from campaigns.core import registry
 from campaigns.core.presenters.phrases import Phrase
 from campaigns.core.presenters.wording import Wording
-from campaigns.core.registry import display_of
+from campaigns.core.registry import display_of, wordings
 from rules.engine.events import Event
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
 
 
 def wording_of(rules: Ruleset, event: Event) -> Wording[Any]:
-    return registry.wordings().get(type(event)) or _own_wording(rules, event)
+    if common := wordings().get(type(event)):
+        return common
+    for wording in display_of(rules).journal.wordings:
+        if wording.event is type(event):
+            return wording
+    raise RuleError(f"The {rules.mechanic} mechanic has no event called “{event.kind}”.")
 
 
 def wordings_under(rules: Ruleset) -> list[Wording[Any]]:
-    return [*registry.wordings().values(), *display_of(rules).journal.wordings]
+    return [*wordings().values(), *display_of(rules).journal.wordings]
 
 
 def gm_phrase(rules: Ruleset, event: Event) -> Phrase:
@@ -24,14 +28,6 @@ def gm_phrase(rules: Ruleset, event: Event) -> Phrase:
 
 
 def player_phrase(rules: Ruleset, event: Event) -> Phrase:
-    """An event as the character lived it, with none of the rules behind it."""
     phrase = wording_of(rules, event).for_player
     assert phrase, f"“{event.kind}” cannot be felt"
     return phrase(rules, event)
-
-
-def _own_wording(rules: Ruleset, event: Event) -> Wording[Any]:
-    for wording in display_of(rules).journal.wordings:
-        if wording.event is type(event):
-            return wording
-    raise RuleError(f"The {rules.mechanic} mechanic has no event called “{event.kind}”.")

@@ -1,7 +1,6 @@
-"""A step chart of a character's numbers over game time, as coordinates for an SVG."""
+"""These are the gauges, tables, charts and map shapes that the pages draw."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -10,8 +9,10 @@ from rules.space.places import Point
 from rules.units.clock import format_clock
 
 SHADES = 5
-
-LEFT, RIGHT, TOP, BOTTOM = 28, 312, 10, 110
+LEFT = 28
+RIGHT = 312
+TOP = 10
+BOTTOM = 110
 
 Shape = dict[str, Any]
 
@@ -22,19 +23,19 @@ class Segment(NamedTuple):
     width: str
 
 
-@dataclass(frozen=True)
-class Gauge:
+class Gauge(NamedTuple):
     label: str
     value: int
     full: int
-    """With 0, it is a bare number."""
+    """If this is 0, the gauge is a bare number."""
     segments: list[Segment]
     marks: tuple[str, ...] = ()
-    """Where it is divided, if not at each point."""
+    """It is divided at these places, or without any, at each point."""
 
 
 def segments_of(parts: dict[str, int], full: int) -> list[Segment]:
-    segments, start = [], 0
+    segments = []
+    start = 0
     for kind, size in parts.items():
         if size:
             segments.append(Segment(kind, f"{start / full:.1%}", f"{size / full:.1%}"))
@@ -42,36 +43,31 @@ def segments_of(parts: dict[str, int], full: int) -> list[Segment]:
     return segments
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     text: str
     shade: int
 
 
-@dataclass(frozen=True)
-class HeatMap:
+class HeatMap(NamedTuple):
     measure: str
     columns: list[str]
     rows: list[tuple[str, list[Cell]]]
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[Phrase]]
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(NamedTuple):
     name: str
     path: str
     last: int
     end: tuple[int, str]
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(NamedTuple):
     series: list[Series]
     top: int
     start: str
@@ -80,7 +76,7 @@ class Chart:
 
 
 def step_chart(times: list[int], values: dict[str, list[int]], top: int) -> Chart:
-    """`times` ends with the present."""
+    """Charts a character's numbers as coordinates for an SVG. `times` ends with the present."""
     # The clock can be set back, and a line must not run backwards.
     times = list(accumulate(reversed(times), min))[::-1]
     top = max(top, *(max(numbers) for numbers in values.values()))
@@ -100,9 +96,8 @@ def _series(name: str, xs: list[float], numbers: list[int], top: int) -> Series:
 
     changes = zip(xs[1:], pairwise(numbers), strict=True)
     steps = "".join(f"H{x:.1f}V{y(new)}" for x, (old, new) in changes if new != old)
-    return Series(
-        name, f"M{LEFT} {y(numbers[0])}{steps}H{RIGHT}", numbers[-1], (RIGHT, y(numbers[-1]))
-    )
+    path = f"M{LEFT} {y(numbers[0])}{steps}H{RIGHT}"
+    return Series(name, path, numbers[-1], (RIGHT, y(numbers[-1])))
 
 
 def line(points: Iterable[Point], style: str, label: str = "") -> Shape:

@@ -1,4 +1,4 @@
-"""Users' Markdown as HTML that is safe to put in a page."""
+"""Turns users' Markdown into HTML that is safe to put in a page."""
 
 import nh3
 from django.utils.safestring import SafeString

@@ -1,4 +1,4 @@
-"""Odds in words and as small charts."""
+"""Puts odds into words and small charts."""
 
 import logging
 import math
@@ -6,7 +6,6 @@ import random
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -24,51 +23,38 @@ from rules.odds.base import Odds, OverBudgetError
 from rules.odds.forecast import Forecaster
 from rules.ruleset import TONES, Ruleset
 
-WIDTH, HEIGHT = 300, 30
+WIDTH = 300
+HEIGHT = 30
 WORTH_TELLING = 0.005
 NO_ODDS = "There are no odds for this, because the forecast failed. The fault has been logged."
 
 
 class Chance(NamedTuple):
-    """One place in a spread."""
+    """A chance is one bar of a spread, and its label stands under the bar."""
 
     name: str
     chance: float
     label: str
-    """Under its bar."""
     tone: int
 
 
-@dataclass(frozen=True)
-class Bar:
-    x: str
-    y: str
-    width: str
-    height: str
-    middle: str
-    label: str
-    tone: int
-
-
-@dataclass(frozen=True)
-class Row:
+class OddsRow(NamedTuple):
     who: str
     summary: Phrase
-    bars: list[Bar]
+    bars: list[dict[str, object]]
     caption: str
     description: str
 
 
-@dataclass(frozen=True)
-class Report:
-    rows: list[Row]
-    worst: Row | None
+class Report(NamedTuple):
+    rows: list[OddsRow]
+    worst: OddsRow | None
     note: str
 
 
 @contextmanager
 def forecasting() -> Iterator[None]:
-    """A forecast is never worth a page, so a fault in one is logged, and the page goes on."""
+    """Logs a fault in a forecast and goes on, since a forecast is never worth a page."""
     try:
         yield
     except (RuleError, OverBudgetError, DatabaseError):
@@ -78,13 +64,13 @@ def forecasting() -> Iterator[None]:
 
 
 def forecaster(world: World, rules: Ruleset) -> Forecaster:
-    """Seeded, so that asking again does not make a simulated answer flicker."""
+    """Seeds a forecaster, so that asking again does not make a simulated answer flicker."""
     draw = random.Random(0).random
     return Forecaster(world, rules, lambda _who, _purpose, sides: int(draw() * sides) + 1)
 
 
 def percent(chance: float) -> str:
-    """Never rounds a risk away, or up to a certainty."""
+    """Words a chance, and never rounds a risk away or up to a certainty."""
     if 1e-9 < chance < 0.01:
         return "<1%"
     return ">99%" if 0.99 < chance < 1 - 1e-9 else f"{chance:z.0%}"
@@ -107,12 +93,8 @@ def report(
 
 def _gravity(rules: Ruleset, odds: Odds) -> tuple[float, ...]:
     harm = -odds.mean if display_of(rules).odds.higher_is_better else odds.mean
-    return (
-        round(odds.death, 6),
-        round(odds.fail, 6),
-        round(harm, 6),
-        mechanic_of(rules).odds.cost(odds),
-    )
+    cost = mechanic_of(rules).odds.cost(odds)
+    return round(odds.death, 6), round(odds.fail, 6), round(harm, 6), cost
 
 
 def assumptions(rules: Ruleset, found: Collection[Odds]) -> str:
@@ -129,36 +111,34 @@ def death_part(odds: Odds) -> Part:
 
 
 def whole_to_dead(chances: list[tuple[int, float]]) -> list[Chance]:
-    """For a spread of plain numbers, whose last is death."""
-    last, found = len(chances) - 1, []
+    """Labels and colours a spread of plain numbers, whose last is death."""
+    last = len(chances) - 1
+    found = []
     for index, (value, chance) in enumerate(chances[:-1]):
         label = str(value) if (last - index) % (last // 16 + 1) == 0 else ""
         found.append(Chance(str(value), chance, label, math.ceil(index * (TONES - 1) / last)))
     return [*found, Chance(str(chances[-1][0]), chances[-1][1], "†", TONES)]
 
 
-def _row(rules: Ruleset, who: str, odds: Odds) -> Row:
+def _row(rules: Ruleset, who: str, odds: Odds) -> OddsRow:
     display = display_of(rules).odds
     chances = display.chances(rules, odds)
     told = ", ".join(f"{c.name}: {percent(c.chance)}" for c in chances if c.chance >= WORTH_TELLING)
-    caption = display.caption
-    return Row(who, display.summary(rules, odds), _bars(chances), caption, f"{caption} {told}")
+    summary = display.summary(rules, odds)
+    return OddsRow(who, summary, list(_bars(chances)), display.caption, f"{display.caption} {told}")
 
 
-def _bars(chances: list[Chance]) -> list[Bar]:
-    bars = []
+def _bars(chances: list[Chance]) -> Iterator[dict[str, object]]:
     tallest = max((one.chance for one in chances), default=1)
     for index, (_, chance, label, tone) in enumerate(chances):
-        step, height = WIDTH / len(chances), max(HEIGHT * chance / tallest, chance > 1e-6)
-        bars.append(
-            Bar(
-                x=f"{(index + 0.08) * step:.1f}",
-                y=f"{HEIGHT - height:.1f}",
-                width=f"{step * 0.84:.1f}",
-                height=f"{height:.1f}",
-                middle=f"{(index + 0.5) * step:.1f}",
-                label=label,
-                tone=tone,
-            )
-        )
-    return bars
+        step = WIDTH / len(chances)
+        height = max(HEIGHT * chance / tallest, chance > 1e-6)
+        yield {
+            "x": f"{(index + 0.08) * step:.1f}",
+            "y": f"{HEIGHT - height:.1f}",
+            "width": f"{step * 0.84:.1f}",
+            "height": f"{height:.1f}",
+            "middle": f"{(index + 0.5) * step:.1f}",
+            "label": label,
+            "tone": tone,
+        }

@@ -1,4 +1,4 @@
-"""Text with severities in it, which a page colours and plain text spells out."""
+"""A phrase is text with severities in it, which a page colours and plain text spells out."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -16,7 +16,7 @@ class Tag(NamedTuple):
 
 
 class Die(NamedTuple):
-    """A roll as it fell, which the GM may be able to retype."""
+    """A die is a roll as it fell, which the GM may be able to retype."""
 
     text: str
     roll: str
@@ -28,7 +28,7 @@ class Verdict(NamedTuple):
 
 
 class Working(NamedTuple):
-    """How a result came about. It is told after the result, and more quietly."""
+    """The working says how a result came about. It is told after the result, and more quietly."""
 
     parts: "Phrase"
 
@@ -38,7 +38,7 @@ class Working(NamedTuple):
 
 
 class Reminder(NamedTuple):
-    """Something for the table to do. It has a line of its own, after the result."""
+    """A reminder is something for the table to do. It has a line of its own, after the result."""
 
     words: str
 
@@ -79,12 +79,12 @@ def signed(number: int) -> str:
 
 
 def term(number: int) -> str:
-    """“+ 2” or “− 1”, to follow a die."""
+    """Writes “+ 2” or “− 1”, to follow a die."""
     return f"{'−' if number < 0 else '+'} {abs(number)}"
 
 
 def span_text(text: str) -> str:
-    """A bare number gains its unit. A preview may hold words that are not a time yet."""
+    """Gives a bare number its unit. Words that are not a time yet are left as they are."""
     with suppress(RuleError):
         return str(parse_duration(text, HOUR))
     return text

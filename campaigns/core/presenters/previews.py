@@ -1,4 +1,4 @@
-"""What an action would come to for each character, shown before the GM commits."""
+"""A preview shows what an action would come to for each character, before the GM commits."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -16,16 +16,14 @@ Totals = dict[str, int]
 
 @dataclass(frozen=True)
 class Prospect:
-    """What an action would come to for one character."""
-
     phrase: Phrase
     note: str = ""
     gist: Phrase | None = None
-    """The result alone, if the phrase also holds the working."""
+    """This is the result alone, if the phrase also holds the working."""
     remark: str = ""
-    """What is worth saying beside the gist."""
+    """This is said beside the gist."""
     rank: int = 0
-    """Higher for what is worse."""
+    """A worse result has a higher rank."""
 
 
 @dataclass(frozen=True)
@@ -41,10 +39,12 @@ class Row:
 def exposure_preview(
     scene: Scene, rehearsal: Rehearsal, who: Collection[str] = (), typed: Totals | None = None
 ) -> list[Row]:
-    """For those named, and everyone else who is exposed or settled.
+    """Previews those who are named, and everyone else who is exposed or settled.
 
-    `typed` is the stay that the form itself shows for those named, and is not said again."""
-    display, found = display_of(scene.rules).odds, []
+    `typed` is the stay that the form itself shows for those named, and is not said again.
+    """
+    display = display_of(scene.rules).odds
+    found = []
     for character in scene.world.everyone:
         if character.id in rehearsal.stretches or (character.active and character.unsettled):
             stay = typed if character.id in who else None
@@ -56,13 +56,12 @@ def exposure_preview(
 
 
 def hit_preview(scene: Scene, struck: Iterable[Character], least: Blow, most: Blow) -> list[Row]:
-    """What a hit of between those two could come to."""
     display = display_of(scene.rules).odds
     return _rows((c, display.hit_preview(scene, c, least, most)) for c in struck)
 
 
 def _rows(found: Iterable[tuple[Character, Prospect]]) -> list[Row]:
-    """One row for all who fare alike."""
+    """Makes one row for all who fare alike."""
     alike: dict[tuple[str, str], tuple[Prospect, list[Character]]] = {}
     for character, prospect in found:
         key = plain(prospect.phrase), prospect.note

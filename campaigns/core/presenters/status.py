@@ -1,4 +1,4 @@
-"""What the GM's row and the player's sheet both say of a character."""
+"""The GM's row and the player's sheet both say these things of a character."""
 
 from collections.abc import Callable
 
@@ -36,13 +36,14 @@ def save_text(rules: Ruleset, character: Character) -> str:
 def totals_text(
     rules: Ruleset, totals: dict[str, int], span: Callable[[int], str] = format_span
 ) -> str:
-    """In the table's order, since PostgreSQL does not keep that of a JSON object."""
+    """Lists exposure in the table's order, since PostgreSQL does not keep a JSON object's."""
     keys = sorted(totals, key=rules.level_rank)
     return ", ".join(f"{span(totals[key])} {rules.level(key).name}" for key in keys)
 
 
 def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
-    rules, now = scene.rules, character.now(scene.clock)
+    rules = scene.rules
+    now = character.now(scene.clock)
     lines: list[Phrase] = []
     sparing = spared_by(scene.around, character) if character.stay or character.intakes else None
     but = f", but {SPARED[sparing]}" if sparing else ""
@@ -50,7 +51,8 @@ def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
         until = f"for {format_rough(stay.ends - now)} more" if stay.ends else "until they leave"
         lines.append([f"At {rules.level(stay.level).name} {until}{but}"])
     for intake in character.intakes:
-        level, left = rules.level(intake.level).name, format_rough(intake.ends - now)
+        level = rules.level(intake.level).name
+        left = format_rough(intake.ends - now)
         lines.append([f"{intake.label} ({intake.way}): {level} for {left} more{but}"])
     walk = character.walk
     if walk and walk.started > now:

@@ -8,14 +8,12 @@ from django.utils.text import capfirst
 
 from campaigns.core.presenters.phrases import Die, Phrase, Verdict, Working, term
 from campaigns.core.registry import display_of
-from rules.dice.cup import NATURALS, Check, Rolled, Test
+from rules.dice.cup import NATURALS, Check, Rolled
 from rules.engine.events import D20Event, Event
 from rules.ruleset import Ruleset
 
 E = TypeVar("E", bound=Event)
 RESTS = {"night": "a night’s rest", "bed": "bed rest", "care": "long-term care", None: "treatment"}
-
-
 VERDICTS = {
     "success": Verdict("passed", good=True),
     "failure": Verdict("failed", good=False),
@@ -24,8 +22,6 @@ VERDICTS = {
     "critical hit": Verdict("critical hit", good=True),
     "miss": Verdict("miss", good=False),
 }
-
-
 _ROLL_NAMES = {
     "concentration": "Concentration",
     "attack": "Attack roll",
@@ -36,20 +32,20 @@ _ROLL_NAMES = {
 
 
 class Narration(NamedTuple):
+    """The news follows “has” or “have”, as “died” does, and the text is for the GM to read out."""
+
     news: str
-    """It follows “has” or “have”, as “rad fever” and “died” do."""
     text: str = ""
-    """For the GM to read out."""
 
 
 Words = Callable[[Ruleset, E], str]
-"""Given an event, it returns "" if there is nothing to say."""
+"""This words an event, or returns "" if there is nothing to say."""
 TotalWords = Callable[[Ruleset, int], str]
-"""It words a total, as “−8 Con”."""
+"""This words a total, as “−8 Con”."""
 
 
 class Amount(NamedTuple, Generic[E]):
-    """What an event adds to the total of all those with the same unit."""
+    """This is what an event adds to the total of all those with the same unit."""
 
     of: Callable[[E], int]
     unit: TotalWords
@@ -61,36 +57,38 @@ def saying(text: str) -> Words[Any]:
 
 @dataclass(frozen=True)
 class Wording(Generic[E]):
+    """A wording says how one kind of event is told, wherever it is shown."""
+
     event: type[E]
     for_gm: Callable[[Ruleset, E], Phrase]
-    """With its dice and modifiers. A player who is not in the dark gets this too."""
+    """This has the dice and modifiers. A player who is not in the dark gets it too."""
     for_player: Callable[[Ruleset, E], Phrase] | None = None
-    """As the character lived it. None only for what cannot be felt."""
+    """This tells it as the character lived it, and is None only for what cannot be felt."""
     place: Literal["follows", "opens", "aside", "group"] = "follows"
-    """In a line of the journal. What befalls a "group" opens a line that its members share."""
+    """This is its place in a line of the journal. A "group" shares the line that it opens."""
     continues: tuple[type[Event], ...] = ()
-    """The events after which it does not open a line."""
+    """After these events, it does not open a line."""
     sums_up: bool = False
-    """Whether its line opens to the character's folded events."""
+    """If this is set, its line opens to the character's folded events."""
     amount: Amount[E] | None = None
     in_brief: Words[E] | None = None
-    """For the result line, which gives a character's totals and then only the last of these."""
+    """The result line gives a character's totals, and then only the last of these."""
     narration: Callable[[Ruleset, E], Narration | None] | None = None
-    """For what the dashboard announces."""
+    """The dashboard announces this."""
     milestone: Words[E] | None = None
-    """In the past tense, for what the summary of some downtime or of a crowd must not leave out."""
+    """The summary of some downtime or of a crowd never leaves this out. It is in the past tense."""
     is_a_step: bool = False
-    """Whether another of its kind, straight after, makes it not worth telling."""
+    """If this is set, another of its kind straight after makes it not worth telling."""
     seen_by_all: Words[E] | None = None
-    """In the past tense, for the table's recap of what was felt."""
+    """The table's recap tells this, in the past tense, if the event was felt."""
     told_openly: Words[E] | None = None
-    """In its place where the campaign is not hidden, whether or not it was felt."""
+    """This takes its place where the campaign is not hidden, whether or not it was felt."""
 
 
 def told_alike(
     event: type[E], phrase: Callable[[Ruleset, E], Phrase], **details: Any
 ) -> Wording[E]:
-    """For what gives nothing away."""
+    """Words an event that gives nothing away, alike for the GM and for players."""
     return Wording(event, phrase, phrase, **details)
 
 
@@ -101,23 +99,21 @@ def roll_name(rules: Ruleset, purpose: str) -> str:
 
 
 def own_roll(rules: Ruleset, event: D20Event) -> Phrase:
-    """A d20 that a player threw, without what it was against."""
+    """Words a d20 that a player threw, without what it was against."""
     return [f"{roll_name(rules, event.kind)}: {event.check.total}", _working(event.check)]
 
 
-def modifiers_text(test: Test) -> str:
-    return " ".join(term(n) + (f" ({name})" if name else "") for name, n in test.modifiers)
-
-
 def _working(check: Check) -> Working:
-    """“rolled 13 + 2”, with whatever else went into it."""
-    extra, bonus = check.extra, ""
+    """Writes “rolled 13 + 2”, with whatever else went into it."""
+    extra = check.extra
+    bonus = ""
     if extra.bonus or extra.bonus_dice:
         bonus = f" {term(extra.bonus)} ({extra.bonus_dice or 'bonus'})"
     if extra.total is not None:
         natural = f", a natural {check.kept}" if check.kept in NATURALS else ""
         return Working([Die(f"typed the total {extra.total}", check.roll), natural + bonus])
-    modifiers = f"{_edge_text(check)} {modifiers_text(check.test)}{bonus}"
+    terms = (term(n) + (f" ({name})" if name else "") for name, n in check.test.modifiers)
+    modifiers = f"{_edge_text(check)} {' '.join(terms)}{bonus}"
     return Working([Die(f"rolled {check.kept}", check.roll), modifiers])
 
 
@@ -135,8 +131,9 @@ def check_total(check: Check) -> str:
 
 
 def check_phrase(event: D20Event, target: str = "DC") -> Phrase:
-    """“Failed: 8 against DC 15”, and then the dice."""
-    check, verdict = event.check, VERDICTS[event.result]
+    """Writes “Failed: 8 against DC 15”, and then the dice."""
+    check = event.check
+    verdict = VERDICTS[event.result]
     total = check_total(check)
     if (check.total >= check.test.dc) != verdict.good:
         total = f"a natural {check.kept}"
@@ -145,7 +142,7 @@ def check_phrase(event: D20Event, target: str = "DC") -> Phrase:
 
 
 def dice_phrase(rolled: Rolled, rules: Ruleset | None = None) -> Phrase:
-    """`rules` are for dice that may be special."""
+    """Writes the dice and their faces. `rules` are needed to name special dice."""
     if not rolled.faces:
         return []
     faces = ", ".join(map(str, rolled.faces))

@@ -1,16 +1,15 @@
-"""Reading the journal: pages of entries, and one character's events."""
+"""Turns events into rows, and reads the journal by its pages or by a character's events."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from campaigns import models
-from rules.dice.cup import D20S
-from rules.engine.events import Event, Halted
-from rules.engine.stored_events import load_event
+from rules.engine.events import Event
+from rules.engine.stored_events import event_data, load_event
 
 ENTRIES_A_PAGE = 10
 EVENTS_AN_ENTRY = 40
@@ -19,12 +18,23 @@ EVENTS_CHARTED = 200
 RECENT_EVENTS = 48
 HEAVY_FIELDS = ("before", "after", "rolls", "ledger")
 LIGHT_ENTRIES = models.Entry.objects.defer(*HEAVY_FIELDS)
-
-
-_EVENT_COLUMNS = ("kind", "data", "at", "character", "felt", "numbers")
-
 ENTRIES_AT_ONCE = 200
 EVENTS_AT_ONCE = 5000
+_EVENT_COLUMNS = ("kind", "data", "at", "character", "felt", "numbers")
+
+
+def event_row(entry: models.Entry, position: int, event: Event) -> models.Event:
+    return models.Event(
+        entry_id=entry.pk,
+        position=position,
+        character_id=event.who,
+        at=event.at,
+        kind=event.kind,
+        data=event_data(event),
+        felt=event.felt,
+        folded=event.folded,
+        numbers=event.numbers,
+    )
 
 
 def read(rows: QuerySet[models.Event]) -> list[Event]:
@@ -32,13 +42,13 @@ def read(rows: QuerySet[models.Event]) -> list[Event]:
 
 
 def read_with_versions(rows: QuerySet[models.Event]) -> list[tuple[str, Event]]:
-    """Each with the id of the ruleset version that it was played under."""
+    """Pairs each event with the id of the ruleset version that it was played under."""
     found = rows.values_list("entry__version", *_EVENT_COLUMNS)
     return [(version_id, load_event(*values)) for version_id, *values in found]
 
 
 class Recorded(NamedTuple):
-    """An event, with what it takes from its entry to tell it."""
+    """Holds an event, with what it takes from its entry to tell it."""
 
     number: int
     version_id: str
@@ -51,7 +61,7 @@ def read_with_entries(rows: QuerySet[models.Event]) -> list[Recorded]:
 
 
 def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str, int, int]]:
-    """The newest entries before the one with that id, and one more if there are older ones.
+    """Returns the newest entries before the one with that id, and one more if there are older.
     Each is given as its id, its number and the revision that it was last played at."""
     last = campaign.cursor
     if before:
@@ -63,10 +73,10 @@ def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str,
 
 
 def newest_events(entry: models.Entry, crowded: Collection[str] = ()) -> list[Event]:
-    """Those of the `crowded`, who are in crowds, have their own share, and push out no others."""
+    """Reads an entry's last events. The `crowded` have their own share, and push out no others."""
     if not entry.event_count:
         return []
-    newest = _unfolded(entry).order_by("-position")
+    newest = entry.events.filter(folded=False).order_by("-position")
     if not crowded or entry.event_count <= EVENTS_AN_ENTRY:
         return read(newest[:EVENTS_AN_ENTRY])[::-1]
     of_crowds = read(newest.filter(character__in=crowded)[:CROWDS_EVENTS_AN_ENTRY])
@@ -75,34 +85,16 @@ def newest_events(entry: models.Entry, crowded: Collection[str] = ()) -> list[Ev
 
 
 def events_left_out(entry: models.Entry, newest: list[Event]) -> int:
-    """By `newest_events`, not counting those that are folded."""
+    """Counts the unfolded events that `newest_events` left out."""
     if len(newest) == entry.event_count or len(newest) < EVENTS_AN_ENTRY:
         return 0
-    return _unfolded(entry).count() - len(newest)
-
-
-def _unfolded(entry: models.Entry) -> QuerySet[models.Event]:
-    return models.Event.objects.filter(entry=entry.pk, folded=False)
+    return entry.events.filter(folded=False).count() - len(newest)
 
 
 def events_of(characters: list[str], **filters: Any) -> QuerySet[models.Event]:
-    """Their events that have not been undone, newest first."""
+    """Finds their events that have not been undone, newest first."""
     events = models.Event.objects.filter(character__in=characters, entry__undone=False, **filters)
     return events.order_by("-id")
-
-
-def known_to_player(
-    character: str, withheld: str, after: int, *, dark: bool, in_full: bool
-) -> QuerySet[models.Event]:
-    """In the dark, that is what the character felt and the dice that their player threw.
-    What the `withheld` entry holds `after` that time is left out, and so are folded events
-    for anyone else, unless it is asked for `in_full`."""
-    events = events_of([character]).exclude(kind=Halted.kind)
-    if withheld:
-        events = events.exclude(entry=withheld, at__gt=after)
-    if dark:
-        return events.filter(Q(felt=True) | Q(kind__in=sorted(D20S), entry__open_rolls=True))
-    return events if in_full else events.filter(folded=False)
 
 
 def with_events(

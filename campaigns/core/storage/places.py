@@ -7,10 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Lock
 
+import msgspec
 from cachetools import LRUCache
 
 from campaigns import models
-from campaigns.core.storage.rows import doors_of, map_of, survey_of, walls_of, zone_of
+from campaigns.core.storage.rows import survey_of, walls_of, zone_of
 from rules.space.places import Map, Zone
 from rules.space.survey import Survey
 from rules.space.walls import Doors, Walls
@@ -51,7 +52,9 @@ def places_of(campaign: models.Campaign) -> Places:
         earlier = _cache.get(campaign.pk, Places())
     if earlier.stamp == campaign.places_stamp:
         return earlier
-    maps = {row.pk: map_of(row) for row in campaign.map_set.all()}
+    maps = {
+        row.pk: msgspec.convert(row, Map, from_attributes=True) for row in campaign.map_set.all()
+    }
     rows = models.Survey.objects.filter(map__campaign=campaign.pk)
     places = Places(campaign.places_stamp, maps, {row.map_id: survey_of(row) for row in rows})
     _read_zones(campaign, places, earlier)
@@ -79,5 +82,5 @@ def _read_walls(campaign: models.Campaign, places: Places, earlier: Places) -> N
         if segments := earlier.walls.get(row.pk) if is_known else walls_of(row.segments):
             places.walls[row.pk] = segments
         if row.doors:
-            places.doors[row.pk] = doors_of(row.doors)
+            places.doors[row.pk] = msgspec.convert(row.doors, Doors)
         places.wall_stamps[row.pk] = row.stamp

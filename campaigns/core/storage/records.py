@@ -17,7 +17,7 @@ Record = dict[str, Any]
 
 
 def encode_character(character: Character, tracks: Tracks) -> Record:
-    """A walk holds only the key of its track, which is added to `tracks`."""
+    """Encodes a character, whose walk holds only a key. Its track is added to `tracks`."""
     if not character.walk:
         return dict(msgspec.to_builtins(character))
     trackless = structs.replace(character, walk=structs.replace(character.walk, track=()))
@@ -37,7 +37,7 @@ def decode_character(record: Record, tracks: Tracks, kind: type[Character]) -> C
 
 
 def track_keys(characters: Iterable[Record | None]) -> set[str]:
-    """The tracks that decoding these characters will ask for."""
+    """Returns the keys of the tracks that decoding these characters will ask for."""
     return {record["walk"]["track"] for record in characters if record and record.get("walk")}
 
 

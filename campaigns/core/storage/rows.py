@@ -1,5 +1,8 @@
-"""Rows as the engine's values, and back. Each value has one home: a column if it is named
-here, and otherwise the row's `state`. So a new field of a character needs no code here."""
+"""Turns rows into the engine's values, and back.
+
+Each value has one home: a column if it is named here, and otherwise the row's `state`.
+So a new field of a character needs no code here.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -11,13 +14,13 @@ from campaigns import models
 from campaigns.core.storage.records import decode_character, encode_character, track_keys
 from campaigns.core.storage.tracks import Tracks
 from rules.engine.patch import Patch, Splice
-from rules.engine.state import CampaignState, Character
+from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_named
 from rules.space.places import Map, Zone
 from rules.space.survey import Stroke, Survey
 from rules.space.walls import Doors, Segment, Walls
 
-Row = TypeVar("Row", models.Character, models.Map, models.Zone)
+Model = TypeVar("Model", models.Character, models.Map, models.Zone)
 
 _CHARACTER_COLUMNS = ("order", "presence", "foe", "crowd", "dead")
 # The column of each stat that has one. A model's `save` is taken.
@@ -31,7 +34,7 @@ _STAT_COLUMNS = {
     "gms_own": "gms_own",
 }
 _STATS = "sheet"
-"""The key that a character's stat block is stored under."""
+"""A character's stat block is stored under this key."""
 _MAP_COLUMNS = [name for name in Map.__struct_fields__ if name != "id"]
 _PLAIN_ZONE_COLUMNS = [
     name for name in Zone.__struct_fields__ if name not in ("id", "map", "carrier", "centre")
@@ -43,22 +46,15 @@ _WRITTEN = {
 }
 
 
-def campaign_state_of(row: models.Campaign) -> CampaignState:
-    return msgspec.convert(row.state | {"clock": row.clock}, CampaignState)
-
-
 def characters_of(
     campaign: models.Campaign, rows: Iterable[models.Character]
 ) -> dict[str, Character]:
-    """Those who walk together share one track."""
-    records, tracks = [_character_record(row) for row in rows], Tracks()
+    """Decodes the rows, so that those who walk together share one track."""
+    records = [_character_record(row) for row in rows]
+    tracks = Tracks()
     tracks.load(campaign.pk, track_keys(records))
     kind = mechanic_named(campaign.ruleset.mechanic).character_type
     return {record["id"]: decode_character(record, tracks, kind) for record in records}
-
-
-def map_of(row: models.Map) -> Map:
-    return msgspec.convert(row, Map, from_attributes=True)
 
 
 def zone_of(row: models.Zone) -> Zone:
@@ -77,26 +73,22 @@ def walls_of(segments: object) -> Walls:
     return Walls(msgspec.convert(segments, list[Segment]))
 
 
-def doors_of(doors: object) -> Doors:
-    return msgspec.convert(doors, Doors)
-
-
 def write(campaign: models.Campaign, patch: Patch) -> None:
-    """The campaign's own row is changed, and left for the caller to save."""
+    """Writes a patch. The campaign's own row is changed, and left for the caller to save."""
     campaign.state = msgspec.to_builtins(patch.campaign)
     campaign.clock = campaign.state.pop("clock", 0)
     if patch.maps or patch.zones or patch.surveys or patch.walls or patch.doors:
         campaign.places_stamp = models.random_id()
     tracks = Tracks()
     characters = [_character_row(campaign, c, tracks) for c in patch.characters.values() if c]
-    maps = [_map_row(campaign, game_map) for game_map in patch.maps.values() if game_map]
+    maps = [models.Map(campaign=campaign, **structs.asdict(m)) for m in patch.maps.values() if m]
     zones = [_zone_row(campaign, zone) for zone in patch.zones.values() if zone]
     tracks.save(campaign.pk)
     _put(models.Character, characters, patch.characters)
     _put(models.Map, maps, patch.maps)
     _put(models.Zone, zones, patch.zones)
     for map_id, splice in patch.surveys.items():
-        _splice(map_id, splice)
+        _splice_survey(map_id, splice)
     for map_id in patch.walls.keys() | patch.doors.keys():
         _splice_walls(map_id, patch, campaign.places_stamp)
 
@@ -123,10 +115,6 @@ def _character_row(
     return row
 
 
-def _map_row(campaign: models.Campaign, game_map: Map) -> models.Map:
-    return models.Map(campaign_id=campaign.pk, **structs.asdict(game_map))
-
-
 def _zone_row(campaign: models.Campaign, zone: Zone) -> models.Zone:
     x, y = zone.centre or (None, None)
     return models.Zone(
@@ -142,7 +130,7 @@ def _zone_row(campaign: models.Campaign, zone: Zone) -> models.Zone:
     )
 
 
-def _splice(map_id: str, splice: Splice[Stroke]) -> None:
+def _splice_survey(map_id: str, splice: Splice[Stroke]) -> None:
     row = models.Survey.objects.filter(map=map_id).first() or models.Survey(map_id=map_id)
     row.strokes = msgspec.to_builtins(splice.onto(survey_of(row)))
     if row.strokes:
@@ -152,17 +140,18 @@ def _splice(map_id: str, splice: Splice[Stroke]) -> None:
 
 
 def _splice_walls(map_id: str, patch: Patch, stamp: str) -> None:
-    """A door is opened without reading or writing the segments, which are many."""
+    """Writes walls and doors. Opening a door neither reads nor writes the many segments."""
     row, _ = models.Walls.objects.defer("segments").get_or_create(map_id=map_id)
     if map_id in patch.walls:
-        row.segments, row.stamp = patch.walls[map_id].onto(walls_of(row.segments)), stamp
+        row.segments = patch.walls[map_id].onto(walls_of(row.segments))
+        row.stamp = stamp
     if map_id in patch.doors:
-        row.doors = msgspec.to_builtins(patch.doors[map_id].onto(doors_of(row.doors)))
+        row.doors = msgspec.to_builtins(patch.doors[map_id].onto(msgspec.convert(row.doors, Doors)))
     row.save()
 
 
-def _put(model: type[Row], rows: Sequence[Row], changes: Mapping[str, object]) -> None:
-    """A row that exists keeps the columns that are outside the game."""
+def _put(model: type[Model], rows: Sequence[Model], changes: Mapping[str, object]) -> None:
+    """Writes the rows. One that exists keeps the columns that are outside the game."""
     if rows:
         written = ["in_play", *_WRITTEN[model]]
         model.with_undone.bulk_create(

@@ -11,7 +11,7 @@ _BEGIN_READING = {
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """One view of the database that blocks nobody. `atomic` would take SQLite's write lock."""
+    """Gives one view of the database, and blocks nobody. `atomic` would take SQLite's lock."""
     if connection.in_atomic_block:
         yield
         return

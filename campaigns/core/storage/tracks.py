@@ -19,12 +19,11 @@ def unpack(points: bytes | memoryview) -> Track:
     return tuple(_POINT.iter_unpack(points))
 
 
-def key_of(points: bytes) -> str:
-    return hashlib.blake2b(points, digest_size=16).hexdigest()
-
-
 class Tracks:
-    """The tracks that one job reads or writes. A key always gives the same object."""
+    """Holds the tracks that one job reads or writes. A key always gives the same object.
+
+    A walk's track is long, and a whole group shares it. So it is stored once, under a key.
+    """
 
     def __init__(self) -> None:
         self.by_key: dict[str, Track] = {}
@@ -33,11 +32,11 @@ class Tracks:
         return self.by_key[key]
 
     def add(self, track: Track) -> str:
-        """Returns its key."""
+        """Adds a track, and returns its key."""
         for key, known in self.by_key.items():
             if known is track:
                 return key
-        key = key_of(pack(track))
+        key = hashlib.blake2b(pack(track), digest_size=16).hexdigest()
         self.by_key.setdefault(key, track)
         return key
 
