@@ -1,4 +1,4 @@
-"""The registry finds the features and the mechanics' displays.
+"""The registry finds the features, the mechanics' displays, and what they declare.
 
 It loads them by name, at first use, since they import the core that asks for them.
 """

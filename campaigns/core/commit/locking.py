@@ -1,4 +1,4 @@
-"""Locks a campaign, and keeps long work outside the lock.
+"""Changes a campaign in one transaction, once for each submission.
 
 SQLite has one write lock for all campaigns. So a change is worked out on a snapshot, and takes
 the lock only to write. If the campaign has changed by then, it is worked out again.

@@ -1,3 +1,5 @@
+"""Chips show a field's choices as small buttons."""
+
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 

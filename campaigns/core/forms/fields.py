@@ -1,4 +1,4 @@
-"""These are the fields and widgets that read what the rules read, and offer their choices."""
+"""These fields read what the rules read, and these menus keep their choices clear."""
 
 import re
 from collections.abc import Callable, Mapping

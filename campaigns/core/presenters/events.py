@@ -1,4 +1,4 @@
-"""The wording of the events that every mechanic has, and where to find that of any event."""
+"""Finds the wording of any event."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from rules.errors import RuleError
 from rules.ruleset import Ruleset
 
 
-def wording_of(rules: Ruleset, event: Event) -> Wording[Any]:
+def wording_of(rules: Ruleset, event: Event) -> "Wording[Any]":
     if common := wordings().get(type(event)):
         return common
     for wording in display_of(rules).journal.wordings:
@@ -19,7 +19,7 @@ def wording_of(rules: Ruleset, event: Event) -> Wording[Any]:
     raise RuleError(f"The {rules.mechanic} mechanic has no event called “{event.kind}”.")
 
 
-def wordings_under(rules: Ruleset) -> list[Wording[Any]]:
+def wordings_under(rules: Ruleset) -> "list[Wording[Any]]":
     return [*wordings().values(), *display_of(rules).journal.wordings]
 
 
