@@ -1,10 +1,9 @@
-"""The next few timers to fall due."""
+"""Lists the next few timers to fall due."""
 
 import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from campaigns.core.presenters.crowds import gathered, named
@@ -20,7 +19,7 @@ from rules.spells.running import spell_timers
 from rules.units.clock import format_clock, format_rough
 from rules.units.words import listed
 
-COMING_UP = 8
+MOST_LINES = 8
 _TIMER_TEXTS = {
     "dose": "{} wears off",
     "intake": "{} is spent",
@@ -30,51 +29,43 @@ _TIMER_TEXTS = {
 }
 
 
-@dataclass(frozen=True)
-class Due:
-    left: str
-    when: str
-    who: str
-    what: str
-
-
-class Awaited(NamedTuple):
+class Upcoming(NamedTuple):
     due: int
     what: str
     is_rough: bool = False
 
 
-def coming_up(scene: Scene) -> list[Due]:
-    awaiting = defaultdict(list)
+def coming_up(scene: Scene) -> list[dict[str, str]]:
+    due_for = defaultdict(list)
     for group in gathered(character for character in scene.world.party if character.active):
         timers = [(timer, member) for member in group for timer in _timers(scene, member)]
         soonest = min((timer for timer, _ in timers), default=None)
         for timer, member in timers:
             # All of a crowd's timers would push the party's off the list.
             if len(group) == 1 or timer == soonest:
-                awaiting[timer].append(member)
-    lines = [(awaited, named(who)) for awaited, who in (awaiting | _fallout(scene)).items()]
+                due_for[timer].append(member)
+    lines = [(upcoming, named(who)) for upcoming, who in (due_for | _fallout(scene)).items()]
     lines += _spells_and_zones(scene)
-    return [_due(scene.clock, awaited, who) for awaited, who in sorted(lines)[:COMING_UP]]
+    return [_line(scene.clock, upcoming, who) for upcoming, who in sorted(lines)[:MOST_LINES]]
 
 
-def _spells_and_zones(scene: Scene) -> Iterator[tuple[Awaited, str]]:
-    """Those that do the same at the same time share a line, whose verb agrees with them."""
-    counted: dict[Awaited, Counter[str]] = defaultdict(Counter)
+def _spells_and_zones(scene: Scene) -> Iterator[tuple[Upcoming, str]]:
+    """Yields one line for all that do the same at one time, with a verb that agrees."""
+    counted: dict[Upcoming, Counter[str]] = defaultdict(Counter)
     for ending in spell_timers(scene.world):
         if ending.kind == "spell" and ending.due is not None:
-            counted[Awaited(ending.due, "ends")][ending.about] += 1
+            counted[Upcoming(ending.due, "ends")][ending.about] += 1
     for zone in scene.world.zones.values():
-        for awaited in _zone_times(scene, zone) if zone.on else ():
-            counted[awaited][zone.name] += 1
-    for awaited, counts in counted.items():
+        for upcoming in _zone_times(scene, zone) if zone.on else ():
+            counted[upcoming][zone.name] += 1
+    for upcoming, counts in counted.items():
         names = [f"{name} × {n}" if n > 1 else name for name, n in sorted(counts.items())]
-        plural = awaited._replace(what=re.sub(r"s\b", "", awaited.what, count=1))
-        yield plural if counts.total() > 1 else awaited, listed(names)
+        plural = upcoming._replace(what=re.sub(r"s\b", "", upcoming.what, count=1))
+        yield plural if counts.total() > 1 else upcoming, listed(names)
 
 
-def _fallout(scene: Scene) -> dict[Awaited, list[Character]]:
-    reached: dict[Awaited, list[Character]] = defaultdict(list)
+def _fallout(scene: Scene) -> dict[Upcoming, list[Character]]:
+    reached: dict[Upcoming, list[Character]] = defaultdict(list)
     party = [character for character in scene.world.party if character.active]
     for zone, time in coming_arrivals(scene.world, scene.clock):
         covered = [one for one in party if spreads_over(zone, scene.rules, one, time)]
@@ -83,35 +74,33 @@ def _fallout(scene: Scene) -> dict[Awaited, list[Character]]:
         then = Surroundings(world_with_only(scene.world, [zone], time), scene.rules)
         for character in covered:
             if then.levels(then.world.characters[character.id]):
-                reached[Awaited(time, f"reached by {zone.name}")].append(character)
+                reached[Upcoming(time, f"reached by {zone.name}")].append(character)
     return reached
 
 
-def _zone_times(scene: Scene, zone: Zone) -> Iterator[Awaited]:
+def _zone_times(scene: Scene, zone: Zone) -> Iterator[Upcoming]:
     for due, what in ((zone.starts, "starts"), (zone.ends, "ends")):
         if due is not None and due > scene.clock:
-            yield Awaited(due, what)
+            yield Upcoming(due, what)
     if zone.fades:
-        fades = (
-            t for t in weakening_times(zone, scene.rules) if t > scene.clock and t != zone.ends
-        )
-        if due := next(fades, None):
+        times = weakening_times(zone, scene.rules)
+        if due := next((t for t in times if t > scene.clock and t != zone.ends), None):
             level = level_at(zone, scene.rules, due)
-            yield Awaited(
-                due, f"fades to {scene.rules.level(level).name}" if level else "fades away"
-            )
+            what = f"fades to {scene.rules.level(level).name}" if level else "fades away"
+            yield Upcoming(due, what)
 
 
-def _due(clock: int, awaited: Awaited, who: str) -> Due:
-    due, what, is_rough = awaited
-    left = format_rough(due - clock) if due > clock else "now"
-    if is_rough:
-        return Due("≈", format_clock(due), who, f"{what} in about {left}")
-    return Due(left, format_clock(due), who, what)
+def _line(clock: int, upcoming: Upcoming, who: str) -> dict[str, str]:
+    left = format_rough(upcoming.due - clock) if upcoming.due > clock else "now"
+    line = {"left": left, "when": format_clock(upcoming.due), "who": who, "what": upcoming.what}
+    if upcoming.is_rough:
+        line |= {"left": "≈", "what": f"{upcoming.what} in about {left}"}
+    return line
 
 
-def _timers(scene: Scene, character: Character) -> Iterator[Awaited]:
-    rules, ends = scene.rules, exposed_until(scene.around, character)
+def _timers(scene: Scene, character: Character) -> Iterator[Upcoming]:
+    rules = scene.rules
+    ends = exposed_until(scene.around, character)
     for timer in timers_of(mechanic_of(rules).harm, rules, character, ends, scene.clock):
         # A level's tick comes only if the level is still there.
         if timer.kind == "tick" and (timer.due or 0) > ends.get(timer.about, math.inf):
@@ -121,6 +110,6 @@ def _timers(scene: Scene, character: Character) -> Iterator[Awaited]:
         else:
             text = display_of(rules).status.timer_text(rules, timer)
         if text and timer.due is not None:
-            yield Awaited(timer.due, text)
+            yield Upcoming(timer.due, text)
     if estimate := display_of(rules).status.estimate(scene, character):
-        yield Awaited(*estimate, is_rough=True)
+        yield Upcoming(*estimate, is_rough=True)

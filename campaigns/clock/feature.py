@@ -1,3 +1,5 @@
+"""Declares the clock's tools, and words the passing of time."""
+
 from campaigns.clock import forms, wordings
 from campaigns.core.features import Feature
 

@@ -1,4 +1,4 @@
-"""Passing time, and the buttons around the clock."""
+"""These forms pass time, set the clock, and go on or not when time has stopped."""
 
 from functools import partial
 from typing import Any
@@ -41,9 +41,12 @@ _USUAL_WAITS = (
 
 
 class PassTimeForm(PartyTool):
-    slug, tab, layout = "pass", "Time", "clock/pass.html"
+    slug = "pass"
+    tab = "Time"
+    layout = "clock/pass.html"
     tab_order = 60
-    title, button = "Pass time or rest", "Pass time"
+    title = "Pass time or rest"
+    button = "Pass time"
     prompt = "Choose or type a time."
     span = forms.TypedChoiceField(
         label="How long", coerce=int, choices=_USUAL_WAITS, required=False, empty_value=None
@@ -62,22 +65,23 @@ class PassTimeForm(PartyTool):
         return chips(self["span"])
 
     def clean_time(self) -> int:
-        """Typed text wins over a chip."""
+        """Returns the rounds. Typed text wins over a chip."""
         rounds: int | None = self.cleaned_data["time"] or self.cleaned_data.get("span")
         if not rounds:
             raise forms.ValidationError("Choose or type a time.", code="required")
         return rounds
 
     def clean(self) -> dict[str, Any]:
-        rounds, rest = self.cleaned_data.get("time"), self.cleaned_data.get("rest")
-        if rounds and rest in ("bed", "care") and rounds < DAY:
+        rounds = self.cleaned_data.get("time")
+        if rounds and self.cleaned_data.get("rest") in ("bed", "care") and rounds < DAY:
             self.add_error("time", "Bed rest and long-term care take at least 1 day.")
         return self.cleaned_data
 
     @property
     def group(self) -> Group:
-        rounds, rest = self.cleaned_data["time"], self.cleaned_data["rest"]
-        return Group(self.chosen, rounds, rest=rest if rest and rounds >= NIGHT else None)
+        rounds = self.cleaned_data["time"]
+        rest = self.cleaned_data["rest"] if rounds >= NIGHT else None
+        return Group(self.chosen, rounds, rest=rest or None)
 
     def action(self) -> Action:
         return Spend((self.group,))
@@ -95,7 +99,9 @@ class PassTimeForm(PartyTool):
 
 
 class SetClockForm(EditForm, Tool):
-    slug, title, button = "clock", "Set the clock", "Set"
+    slug = "clock"
+    title = "Set the clock"
+    button = "Set"
 
     def prepare(self) -> None:
         now = self.scene.clock
@@ -119,21 +125,20 @@ class WaitCommand(Command):
         return wait_a_day(self.scene.world) if rounds == DAY else Wait(rounds)
 
     def cautions(self) -> list[str]:
-        """Less than a day asks only about radiation that the rows do not show yet."""
-        rehearsal, around = self.rehearsal, self.scene.around
+        """For less than a day, it asks only about radiation that the rows do not show yet."""
         at_risk = self.active
         if self.cleaned_data["rounds"] < DAY:
-            at_risk = [c for c in at_risk if rehearsal.exposure(c.id).keys() - around.levels(c)]
-        return cautions.in_radiation(self.scene, rehearsal, at_risk)
+            shown = self.scene.around.levels
+            at_risk = [c for c in at_risk if self.rehearsal.exposure(c.id).keys() - shown(c)]
+        return cautions.in_radiation(self.scene, self.rehearsal, at_risk)
 
 
 class RestCommand(Command):
     slug = "rest"
 
     def action(self) -> Action:
-        return Spend(
-            (Group(tuple(character.id for character in self.active), NIGHT, rest="night"),)
-        )
+        everyone = tuple(character.id for character in self.active)
+        return Spend((Group(everyone, NIGHT, rest="night"),))
 
     def cautions(self) -> list[str]:
         resting = cautions.of_resting(self.scene, self.rehearsal, self.active, NIGHT)
@@ -165,8 +170,7 @@ class DropCommand(Command):
         return DropPlans()
 
     def cautions(self) -> list[str]:
-        """Ending the plans is what was asked for."""
-        return []
+        return []  # Ending the plans is what was asked for.
 
 
 class JoinInCommand(Command):
@@ -184,7 +188,8 @@ class PressOnCommand(ContinueCommand):
 
 
 class TurnBackCommand(ContinueCommand):
-    slug, agree = "turn-back", "Turn back"
+    slug = "turn-back"
+    agree = "Turn back"
 
     def action(self) -> Action:
         return TurnBack()

@@ -1,4 +1,4 @@
-"""Those who were revived, brought back or added since time stopped, and what they will do."""
+"""Tells what those who were revived, brought back or added since time stopped will do."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -16,25 +16,19 @@ from rules.engine.state import Character
 
 
 @dataclass(frozen=True)
-class Choice:
-    label: str
-    leader: str
-
-
-@dataclass(frozen=True)
 class Latecomer:
-    """A character or a crowd. Only those who have nothing to do are given choices."""
+    """It is a character or a crowd. Only those who have nothing to do are given choices."""
 
     text: str
     who: list[str]
-    choices: list[Choice]
+    choices: list[dict[str, str]]
 
 
 def latecomers(scene: Scene) -> list[Latecomer]:
     groups = busy_groups(scene.world)
     keys = _arrived(scene) if groups and not scene.owed else set()
     arrived = [one for one in scene.world.party if one.active and one.id in keys]
-    choices = [Choice(_invitation(scene, group), group[0].id) for group in groups]
+    choices = [{"label": _invitation(scene, group), "leader": group[0].id} for group in groups]
     found = [
         Latecomer(f"{name_of(group)} would only wait.", [one.id for one in group], choices)
         for group in gathered(one for one in arrived if not one.plan)
@@ -49,8 +43,9 @@ def latecomers(scene: Scene) -> list[Latecomer]:
 
 
 def _arrived(scene: Scene) -> set[str]:
-    """Their ids. It takes no query if the last action is the one that stopped."""
-    last, set_clock = scene.last_entry, SetClock.__struct_config__.tag
+    """Returns their ids. It takes no query if the last action is the one that stopped."""
+    last = scene.last_entry
+    set_clock = SetClock.__struct_config__.tag
     if not last or (last.ended != last.started and last.action["do"] != set_clock):
         return set()
     in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor)

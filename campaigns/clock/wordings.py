@@ -73,7 +73,8 @@ def _wait(told: Telling, rounds: int) -> str:
 def _wait_for_all(told: Telling, action: Wait) -> str:
     if not action.sleepers:
         return _wait(told, action.rounds)
-    night, (taken, planned) = RESTS["night"], _time_taken(told, action.rounds)
+    night = RESTS["night"]
+    taken, planned = _time_taken(told, action.rounds)
     sleepers = [one for one in told.party if one.id in action.sleepers]
     if 0 < len(sleepers) < len(told.party):
         night += f" for {listed_briefly(names_of(sleepers))}"
@@ -83,14 +84,14 @@ def _wait_for_all(told: Telling, action: Wait) -> str:
 
 
 def _time_taken(told: Telling, rounds: int) -> tuple[int, str]:
-    """The rounds that really passed, and a note of the plan if they were fewer."""
+    """Returns the rounds that really passed, and a note of the plan if they were fewer."""
     if told.passed is None or told.passed >= rounds:
         return rounds, ""
     return _to_the_minute(told.passed), f" ({format_span(rounds)} planned)"
 
 
 def _to_the_minute(rounds: int) -> int:
-    """A stop falls where it will, and after hours its odd rounds are only clutter."""
+    """Drops the odd rounds of a stop, which after some hours are only clutter."""
     return rounds if rounds < 2 * HOUR else rounds - rounds % MINUTE
 
 

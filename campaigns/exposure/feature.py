@@ -1,20 +1,72 @@
+"""Declares the tools that log exposure, and words their actions and events."""
+
+from typing import Any
+
 from campaigns.core.features import Feature
-from campaigns.exposure import forms, intakes, stay_limit, wordings
+from campaigns.core.presenters.phrases import Phrase, level_tag
+from campaigns.core.presenters.titles import Titles
+from campaigns.core.presenters.wording import Wording, told_alike
+from campaigns.core.registry import display_of
+from campaigns.exposure import forms, presenters
+from rules.actions.health import Hit, Purge, TakeIn
+from rules.actions.time import Enter, Leave, Settle
+from rules.engine import events
+from rules.ruleset import Ruleset
+from rules.units.clock import format_rough
+from rules.units.words import listed
+
+_TAKING_IN = {"ingested": "Swallow", "inhaled": "Breathe in", "injury": "Wounded by"}
+_TAKES_IN = {"ingested": "swallows", "inhaled": "breathes in", "injury": "is wounded by"}
+_TOOK_IN = {"ingested": "swallowed", "inhaled": "breathed in", "injury": "was wounded by"}
+TITLES: Titles = {
+    Enter: lambda told, action: f"Enter {told.rules.level(action.level).name}",
+    Leave: lambda _, action: "Leave",
+    Settle: lambda _, action: "Settle now",
+    Hit: lambda told, action: display_of(told.rules).journal.hit_title(told.rules, action.damage),
+    TakeIn: lambda _, action: f"{_TAKING_IN[action.way]} {action.label}",
+    Purge: lambda _, action: "Purge",
+}
+
+
+def _taken_in(rules: Ruleset, event: events.TakenIn) -> Phrase:
+    told = f"{_TAKES_IN[event.way]} {event.label}: "
+    return [told, level_tag(rules, event.level), f" for {format_rough(event.rounds)}"]
+
+
+WORDINGS: tuple[Wording[Any], ...] = (
+    Wording(
+        events.Entered,
+        lambda rules, e: [f"at {rules.level(e.level).name} until they leave"],
+        place="opens",
+    ),
+    told_alike(
+        events.CounterPeaked,
+        lambda rules, e: ["the Geiger counter peaks at ", level_tag(rules, e.level)],
+        place="opens",
+    ),
+    told_alike(
+        events.CounterWarned,
+        lambda rules, e: ["the Geiger counter warns of ", level_tag(rules, e.level), " just ahead"],
+        place="opens",
+    ),
+    Wording(events.TakenIn, _taken_in, told_openly=lambda _, e: f"{_TOOK_IN[e.way]} {e.label}"),
+    Wording(events.Purged, lambda _, e: [f"is purged of {listed(list(e.labels))}"]),
+)
 
 
 class ExposureFeature(Feature):
     tools = (
         forms.ExposeForm,
         forms.HitForm,
-        intakes.TakeInForm,
+        forms.TakeInForm,
         forms.SplitForm,
-        stay_limit.StayLimitForm,
-        intakes.PurgeCommand,
+        presenters.StayLimitForm,
+        forms.PurgeCommand,
         forms.LeaveCommand,
         forms.SettleCommand,
     )
-    titles = wordings.TITLES
-    wordings = wordings.WORDINGS
+    titles = TITLES
+    wordings = WORDINGS
 
 
 FEATURE = ExposureFeature()

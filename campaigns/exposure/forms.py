@@ -1,39 +1,49 @@
-"""Logging exposure, for the party together or split."""
+"""These forms log stays, radiation damage and intakes, and end them."""
 
 from collections import defaultdict
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
 
+from campaigns.core.commit.play import refuse_if_owed
 from campaigns.core.forms.chips import Chip, ChipGroup, chips, level_chips
 from campaigns.core.forms.fields import AS_TYPED, ParsedField, checked
 from campaigns.core.forms.tools import Command, PartyTool, Preview, Tool, set_choices
-from campaigns.core.presenters import cautions
+from campaigns.core.presenters import cautions, odds
 from campaigns.core.presenters.crowds import gathered, name_of
 from campaigns.core.presenters.previews import exposure_preview, hit_preview
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
+from campaigns.exposure.intakes import WAYS
 from campaigns.exposure.presenters import spared_text
 from rules.actions import Action
-from rules.actions.health import Hit
-from rules.actions.time import Enter, Group, Leave, Settle, Spend
+from rules.actions.health import USUAL_ROUNDS, Hit, Purge, TakeIn
+from rules.actions.time import Enter, Group, Leave, Settle, Spend, Wait
+from rules.dice.cup import Cup
 from rules.dice.expressions import Dice
 from rules.engine.damage import Blow
+from rules.engine.play import play
+from rules.engine.rehearsal import rehearse
+from rules.engine.state import World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.surroundings import Surroundings
-from rules.units.clock import DAY, NIGHT, UNIT_NAMES, format_span, parse_span
+from rules.units.clock import DAY, HOUR, NIGHT, UNIT_NAMES, format_span, parse_span
 
 OPEN_ENDED = "open"
+_UNNAMED = {"ingested": "tainted water", "inhaled": "hot dust", "injury": "a hot shard"}
 
 
 class ExposeForm(PartyTool):
-    slug, tab, layout = "expose", "Expose", "exposure/expose.html"
+    slug = "expose"
+    tab = "Expose"
+    layout = "exposure/expose.html"
     tab_order = 10
-    title, button, has_odds = "Log exposure", "Log", True
+    title = "Log exposure"
+    button = "Log"
+    has_odds = True
     prompt = "Tap a level and a time."
     level = forms.ChoiceField(error_messages={"required": "Choose a level."})
     span = forms.ChoiceField(label="Time", required=False)
@@ -49,13 +59,10 @@ class ExposeForm(PartyTool):
         widget=forms.Select({"aria-label": "Unit of a bare number"}),
     )
 
-    def __init__(self, scene: Scene, given: QueryDict, *, bound: bool) -> None:
-        super().__init__(scene, given, bound=bound)
-        # The same ids every time, so that its blank fields can be cached.
-        self.auto_id = "expose-%s"
-
     def prepare(self) -> None:
         super().prepare()
+        # The ids are the same every time, so that its blank fields can be cached.
+        self.auto_id = "expose-%s"
         rules = self.scene.rules
         set_choices(self, "level", [(level.key, level.name) for level in rules.levels])
         spans = [(str(n), format_span(n)) for n in display_of(rules).forms.usual_spans(rules)]
@@ -70,8 +77,9 @@ class ExposeForm(PartyTool):
         return chips(self["span"])
 
     def clean_time(self) -> int | None:
-        """Rounds, or None until they leave. Typed text wins over a chip."""
-        typed, span = self.cleaned_data["time"], self.cleaned_data.get("span")
+        """Returns the rounds, or None for “until they leave”. Typed text wins over a chip."""
+        typed = self.cleaned_data["time"]
+        span = self.cleaned_data.get("span")
         if typed.casefold() == "until they leave" or (not typed and span == OPEN_ENDED):
             return None
         if typed:
@@ -82,13 +90,12 @@ class ExposeForm(PartyTool):
         return int(span)
 
     def action(self) -> Action:
-        level, rounds = self.cleaned_data["level"], self.cleaned_data["time"]
+        level = self.cleaned_data["level"]
+        rounds = self.cleaned_data["time"]
         return Spend((Group(self.chosen, rounds, level),)) if rounds else Enter(self.chosen, level)
 
     def odds(self) -> dict[str, Any]:
-        if self.cleaned_data["time"] is None:
-            return {}
-        return super().odds()
+        return super().odds() if self.cleaned_data["time"] else {}
 
     def preview(self) -> Preview:
         if self.cleaned_data["time"] is None:
@@ -105,11 +112,16 @@ class ExposeForm(PartyTool):
 
 
 class SplitForm(Tool):
-    """A row for each character or crowd. Those who do the same for as long make a group."""
+    """It has a row for each character or crowd. Those who do the same for as long are a group."""
 
-    slug, tab, layout, live = "split", "Split", "exposure/split.html", True
+    slug = "split"
+    tab = "Split"
+    layout = "exposure/split.html"
+    live = True
     tab_order = 120
-    title, button, has_odds = "Log a split party", "Log all", True
+    title = "Log a split party"
+    button = "Log all"
+    has_odds = True
 
     def prepare(self) -> None:
         rules = self.scene.rules
@@ -139,7 +151,8 @@ class SplitForm(Tool):
         return self.cleaned_data
 
     def _doing(self, key: str) -> tuple[str, int] | None:
-        does, field = self.cleaned_data.get(f"does-{key}", ""), f"time-{key}"
+        does = self.cleaned_data.get(f"does-{key}", "")
+        field = f"time-{key}"
         rounds = self.cleaned_data.get(field) or (NIGHT if does == "rest:night" else None)
         if does == "rest:night" and rounds and rounds < NIGHT:
             self.add_error(field, "A rest takes at least 8 hours. For less, choose Waits.")
@@ -183,9 +196,13 @@ def parse_damage(rules: Ruleset, text: str) -> Dice:
 
 
 class HitForm(PartyTool):
-    slug, tab, layout = "hit", "Damage", "core/party_tool.html"
+    slug = "hit"
+    tab = "Damage"
+    layout = "core/party_tool.html"
     tab_order = 30
-    title, button, has_odds = "Deal radiation damage", "Deal", True
+    title = "Deal radiation damage"
+    button = "Deal"
+    has_odds = True
 
     @classmethod
     def offered(cls, scene: Scene) -> bool:
@@ -211,24 +228,23 @@ class HitForm(PartyTool):
     def preview(self) -> Preview:
         if hits := mechanic_of(self.scene.rules).hits:
             hits.check(self.scene.rules)
-        dice, struck = self.cleaned_data["damage"], (c for c in self.active if c.id in self.chosen)
+        dice = self.cleaned_data["damage"]
+        struck = (one for one in self.active if one.id in self.chosen)
         return Preview(hit_preview(self.scene, struck, Blow(dice.low), Blow(dice.high)))
 
 
 class LeaveCommand(Command):
-    """For one character if it names one, or else for all who are in a stay."""
+    """Ends the stay of the character whom it names, or else of all who are in one."""
 
     slug = "leave"
 
     def action(self) -> Action:
-        staying = [character for character in self.active if character.can_leave]
-        return Leave(
-            tuple(c.id for c in ([self.subject] if "character" in self.given else staying))
-        )
+        if "character" in self.given:
+            return Leave((self.subject.id,))
+        return Leave(tuple(character.id for character in self.active if character.can_leave))
 
     def cautions(self) -> list[str]:
-        """Ending the stay is what was asked for."""
-        return []
+        return []  # Ending the stay is what was asked for.
 
 
 class SettleCommand(Command):
@@ -236,3 +252,65 @@ class SettleCommand(Command):
 
     def action(self) -> Action:
         return Settle((self.subject.id,))
+
+
+class TakeInForm(PartyTool):
+    slug = "take-in"
+    tab = "Drinks it"
+    layout = "exposure/take_in.html"
+    has_odds = True
+    tab_order = 90
+    title = "Swallowed, breathed in or in a wound"
+    button = "Log"
+    prompt = "Tap a level."
+    way = forms.ChoiceField(label="How", choices=WAYS.items(), initial="ingested")
+    level = forms.ChoiceField(error_messages={"required": "Choose a level."})
+    label = forms.CharField(
+        label="What it is",
+        max_length=60,
+        required=False,
+        widget=forms.TextInput({"placeholder": "the well water", "autocomplete": "off"}),
+    )
+    time = ParsedField(partial(parse_span, unit=HOUR), "1 hour", label="It lasts", required=False)
+
+    def prepare(self) -> None:
+        super().prepare()
+        set_choices(self, "level", [(level.key, level.name) for level in self.scene.rules.levels])
+
+    @property
+    def way_chips(self) -> list[Chip]:
+        return chips(self["way"])
+
+    @property
+    def level_chips(self) -> list[ChipGroup]:
+        """Offers only the levels of objects, if the ruleset tells those from areas."""
+        return level_chips(self["level"], self.scene.rules)[-1:]
+
+    def action(self) -> TakeIn:
+        values = self.cleaned_data
+        label = values["label"] or _UNNAMED[values["way"]]
+        rounds = values["time"] or USUAL_ROUNDS
+        return TakeIn(self.chosen, label, values["way"], values["level"], rounds)
+
+    @cached_property
+    def _afterwards(self) -> World:
+        refuse_if_owed(self.scene)
+        return play(self.scene.world, self.scene.rules, self.action(), Cup({}, lambda *_: 1)).world
+
+    def preview(self) -> Preview:
+        """Shows all of its time, though that passes only as the clock runs."""
+        rounds = self.action().rounds
+        rehearsal = rehearse(self._afterwards, self.scene.rules, Wait(rounds))
+        hint = f"It lasts {format_span(rounds)} as the clock runs, wherever they go."
+        return Preview(exposure_preview(self.scene, rehearsal, self.chosen), hint=hint)
+
+    def odds(self) -> dict[str, Any]:
+        wait = Wait(self.action().rounds)
+        return {"report": odds.report(self.scene, wait, self.chosen, self._afterwards)}
+
+
+class PurgeCommand(Command):
+    slug = "purge"
+
+    def action(self) -> Action:
+        return Purge((self.subject.id,))

@@ -1,4 +1,4 @@
-"""A Geiger counter as a dial. The browser makes its clicks from the rate that it is given."""
+"""Draws a Geiger counter as a dial. The browser makes its clicks from the rate that it is given."""
 
 import math
 from dataclasses import dataclass
@@ -10,25 +10,13 @@ from rules.engine.state import Character
 from rules.ruleset import Ruleset
 from rules.space.places import Walk
 
-SWEEP = 132
-"""Degrees, from one end of the dial to the other."""
+SWEEP_DEGREES = 132
 RADIUS = 158
 MOST_LABELLED = 8
-BACKGROUND_RATE, SLOWEST_RATE, FASTEST_RATE = 0.4, 2.5, 80
-"""Clicks a second: when it is quiet, at the mildest level and at the worst."""
-
-
-@dataclass(frozen=True)
-class Band:
-    """One level's part of the dial."""
-
-    arc: str
-    angle: str
-    tone: int
-    words: list[str]
-    """Its name in lines, from the rim outwards."""
-    room: int
-    """The width that a long line is fitted to, whatever the font."""
+# These are clicks a second: when it is quiet, at the mildest level and at the worst.
+BACKGROUND_RATE = 0.4
+SLOWEST_RATE = 2.5
+FASTEST_RATE = 80
 
 
 @dataclass(frozen=True)
@@ -42,18 +30,19 @@ class Needle:
 @dataclass(frozen=True)
 class Meter:
     holder: str
-    bands: list[Band]
+    bands: list[dict[str, object]]
     needle: Needle
     ahead: bool = False
     dead: bool = False
     peak: Needle | None = None
-    """What it read when time last passed, if that was more than it reads now."""
+    """It is what was read when time last passed, if that was more than it reads now."""
     clock: int = 0
 
     @property
     def phrase(self) -> Phrase:
-        """For those who do not hold it."""
-        counter, level = f"{self.holder}’s Geiger counter", self.needle.level
+        """Tells its reading to those who do not hold it."""
+        counter = f"{self.holder}’s Geiger counter"
+        level = self.needle.level
         if level and self.ahead:
             return [f"{counter} warns of ", level, " just ahead."]
         now: Phrase = ["reads ", level] if level else ["is dead" if self.dead else "is quiet"]
@@ -63,14 +52,15 @@ class Meter:
 
 
 def meter_of(scene: Scene, character: Character) -> Meter | None:
-    """None unless they have a counter in use."""
+    """Returns None unless they have a counter in use."""
     if not character.active or not any(i.gear.geiger and i.in_effect for i in character.gear):
         return None
     rules = scene.rules
     if not scene.around.has_counter(character):
         at_rest = Needle(None, 0, _angle(rules, 0), "0")
         return Meter(character.name, _bands(rules), at_rest, dead=True)
-    level, peak = scene.around.reading(character), character.peak_reading
+    level = scene.around.reading(character)
+    peak = character.peak_reading
     return Meter(
         character.name,
         _bands(rules),
@@ -82,7 +72,7 @@ def meter_of(scene: Scene, character: Character) -> Meter | None:
 
 
 def party_meter(scene: Scene) -> Meter | None:
-    """The one with the most to say."""
+    """Returns the counter that has the most to say."""
 
     def urgency(meter: Meter) -> tuple[bool, int, int, bool]:
         return meter.ahead, meter.needle.heat, (meter.peak or meter.needle).heat, not meter.dead
@@ -92,13 +82,13 @@ def party_meter(scene: Scene) -> Meter | None:
 
 
 def others_meter(scene: Scene) -> Phrase:
-    """Readings are known to the whole party."""
+    """Words the party's reading, which is known even to those who hold no counter."""
     meter = party_meter(scene)
     return meter.phrase if meter else []
 
 
 def warnings(scene: Scene) -> list[Phrase]:
-    """What has stopped each walk that stands at an edge."""
+    """Tells what has stopped each walk that stands at an edge."""
     walks: list[Walk] = []
     told = []
     for holder in scene.world.party:
@@ -119,26 +109,26 @@ def _needle(rules: Ruleset, level: str | None) -> Needle:
     return Needle(level_tag(rules, level), heat, _angle(rules, heat + 0.5), f"{rate:.2f}")
 
 
-def _bands(rules: Ruleset) -> list[Band]:
+def _bands(rules: Ruleset) -> list[dict[str, object]]:
+    """Returns each level's part of the dial."""
     bands = []
     for heat, tag in enumerate([Tag("Quiet", 0), *(level_tag(rules, key) for key in rules.dial)]):
         start, end = (_on_rim(_degrees(rules, heat + edge)) for edge in (0.03, 0.97))
-        words = wrap(tag.text, 11, max_lines=2, placeholder="…")
-        bands.append(
-            Band(
-                arc=f"M{start}A{RADIUS} {RADIUS} 0 0 1 {end}",
-                angle=_angle(rules, heat + 0.5),
-                tone=tag.tone,
-                words=words[::-1] if len(rules.dial) <= MOST_LABELLED else [],
-                room=min(56, 350 // (len(rules.dial) + 1)),
-            )
-        )
+        lines = wrap(tag.text, 11, max_lines=2, placeholder="…")
+        band = {
+            "arc": f"M{start}A{RADIUS} {RADIUS} 0 0 1 {end}",
+            "angle": _angle(rules, heat + 0.5),
+            "tone": tag.tone,
+            "lines_outwards": lines[::-1] if len(rules.dial) <= MOST_LABELLED else [],
+            "text_width": min(56, 350 // (len(rules.dial) + 1)),
+        }
+        bands.append(band)
     return bands
 
 
 def _degrees(rules: Ruleset, bands: float) -> float:
-    """Clockwise from straight up, so many bands along the dial."""
-    return SWEEP * (bands / (len(rules.dial) + 1) - 0.5)
+    """Returns the angle, clockwise from straight up, at so many bands along the dial."""
+    return SWEEP_DEGREES * (bands / (len(rules.dial) + 1) - 0.5)
 
 
 def _angle(rules: Ruleset, bands: float) -> str:

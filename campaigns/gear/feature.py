@@ -1,5 +1,58 @@
+"""Declares the tools for gear, and words their actions and events."""
+
+from typing import Any
+
 from campaigns.core.features import Feature
-from campaigns.gear import artifacts, forms, wordings
+from campaigns.core.presenters.phrases import Phrase
+from campaigns.core.presenters.titles import Titles
+from campaigns.core.presenters.wording import Wording, told_alike
+from campaigns.gear import forms
+from rules.actions import gear
+from rules.engine import events
+from rules.ruleset import Ruleset
+from rules.units.clock import plural
+
+TITLES: Titles = {
+    gear.GiveGear: lambda _, action: f"Give {action.gear.name}",
+    gear.DropGear: lambda _, action: f"Remove {action.name}",
+    gear.WearGear: lambda _, action: f"{('Equip' if action.worn else 'Stow')} {action.name}",
+    gear.UseGear: lambda _, action: f"Use {action.name}",
+    gear.RefitGear: lambda _, action: f"Update {action.gear.name} from the catalogue",
+    gear.HandOver: lambda _, action: f"Hand over {action.name}",
+    gear.PlantArtifact: lambda _, action: f"Leave {action.gear.name} on the map",
+    gear.PickUp: lambda _, action: f"Pick up {action.name}",
+    gear.PutDown: lambda _, action: f"Put down {action.name}",
+    gear.BoxArtifact: lambda _, action: (
+        f"Shut {action.name} in a lead box" if action.boxed else f"Unbox {action.name}"
+    ),
+}
+
+
+def _given(rules: Ruleset, event: events.GearGiven) -> Phrase:
+    doses = f" ({plural(event.doses, 'dose')})" if event.doses else ""
+    return [f"gets {event.gear}{doses}"]
+
+
+def _used(rules: Ruleset, event: events.GearUsed) -> Phrase:
+    verb = "is treated with" if event.is_medicine else "takes"
+    return [f"{verb} {event.gear}" + (" (the last dose)" if event.last else "")]
+
+
+def _was_treated(rules: Ruleset, event: events.GearUsed) -> str:
+    return f"{'was treated with' if event.is_medicine else 'took'} {event.gear}"
+
+
+def _left(rules: Ruleset, event: events.GearLeft) -> Phrase:
+    return [f"hands {event.gear} to {event.to}" if event.to else f"puts down {event.gear}"]
+
+
+WORDINGS: tuple[Wording[Any], ...] = (
+    told_alike(events.GearGiven, _given),
+    told_alike(events.GearUsed, _used, place="opens", seen_by_all=_was_treated),
+    told_alike(events.GearLeft, _left, place="opens"),
+    Wording(events.GearRefitted, lambda _, e: [f"{e.gear} is updated from the catalogue"]),
+    told_alike(events.WornOff, lambda _, e: [f"{e.gear} wears off"]),
+)
 
 
 class GearFeature(Feature):
@@ -8,14 +61,14 @@ class GearFeature(Feature):
         forms.WearCommand,
         forms.DropGearCommand,
         forms.UseGearForm,
-        artifacts.HandOverForm,
-        artifacts.PutDownCommand,
-        artifacts.BoxCommand,
-        artifacts.PickUpForm,
-        artifacts.PlantForm,
+        forms.HandOverForm,
+        forms.PutDownCommand,
+        forms.BoxCommand,
+        forms.PickUpForm,
+        forms.PlantForm,
     )
-    titles = wordings.TITLES
-    wordings = wordings.WORDINGS
+    titles = TITLES
+    wordings = WORDINGS
 
 
 FEATURE = GearFeature()

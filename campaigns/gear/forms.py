@@ -1,23 +1,37 @@
-"""Handing out gear and using it."""
+"""These forms hand out gear, use it and pass it on, and leave artifacts to be found."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 from django import forms
 
 from campaigns.core.commit.held_gear import artifacts_in, carried
-from campaigns.core.forms.fields import NamedChoiceField, WholeNumberField
-from campaigns.core.forms.tools import NOT_HERE, Command, PartyTool, Tool, set_choices
+from campaigns.core.forms.fields import NamedChoiceField, PointsField, WholeNumberField
+from campaigns.core.forms.tools import NOT_HERE, Command, PartyTool, TargetTool, Tool, set_choices
 from campaigns.core.presenters.cautions import out_of_reach
+from campaigns.core.presenters.figures import Shape, line
 from campaigns.gear.presenters import item_text, misfit_warning
-from campaigns.maps.zones.presenters import numbered
-from campaigns.models import Gear
+from campaigns.maps.forms import MapCommand
+from campaigns.maps.travel.cautions import off_the_map
+from campaigns.maps.zones.forms import ZoneCommand
+from campaigns.maps.zones.presenters import numbered, zone_phrase
+from campaigns.models import Gear, random_id
 from rules.actions import Action
-from rules.actions.gear import DropGear, GiveGear, UseGear, WearGear
+from rules.actions.gear import (
+    BoxArtifact,
+    DropGear,
+    GiveGear,
+    HandOver,
+    PickUp,
+    PlantArtifact,
+    PutDown,
+    UseGear,
+    WearGear,
+)
+from rules.engine.belongings import lying_artifact
 from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.gear import Item
-from rules.space.places import Zone
+from rules.space.places import Place, Zone
 
 
 class GearField(NamedChoiceField):
@@ -25,40 +39,30 @@ class GearField(NamedChoiceField):
         return super().label_from_instance(obj) + (" (radioactive)" if obj.strength else "")
 
 
-class Held(NamedTuple):
-    holder: Character
-    item: Item
-    text: str
-    source: Zone | None
-    key: str
-    """What a form names it by: its source's id or, if it has none, its item's key."""
-
-
 class GearForm(PartyTool):
-    slug, tab, layout, then = "gear", "Gear", "gear/give.html", "gear"
+    slug = "gear"
+    tab = "Gear"
+    layout = "gear/give.html"
+    then = "gear"
     tab_order = 80
-    title, button = "Gear and medicine", "Give"
+    title = "Gear and medicine"
+    button = "Give"
     doses = WholeNumberField(1, 999, required=False, help_text="Blank for the usual number.")
 
     def prepare(self) -> None:
         super().prepare()
-        offered = self.scene.campaign.gear.all()
-        self.fields["gear"] = GearField(offered, empty_label=None)
+        self.fields["gear"] = GearField(self.scene.campaign.gear.all(), empty_label=None)
         self.order_fields(["gear"])
 
     @property
-    def held(self) -> list[Held]:
-        """Each artifact is listed by itself, since it is boxed or passed on by itself."""
-        scene, held = self.scene, []
-        for holder in scene.world.everyone:
-            for item in holder.gear:
-                sources = scene.world.sources_of(holder.id, item)
-                for source in sources:
-                    text = item_text(scene, holder, item, source)
-                    held.append(Held(holder, item, text, source, source.id))
-                if not sources:
-                    held.append(Held(holder, item, item_text(scene, holder, item), None, item.key))
-        return held
+    def held(self) -> list[tuple[Character, Item, Zone | None, str]]:
+        """Lists each artifact by itself, since it is boxed or passed on by itself."""
+        return [
+            (holder, item, source, item_text(self.scene, holder, item, source))
+            for holder in self.scene.world.everyone
+            for item in holder.gear
+            for source in [*self.scene.world.sources_of(holder.id, item)] or [None]
+        ]
 
     @cached_property
     def misfits(self) -> str:
@@ -70,7 +74,7 @@ class GearForm(PartyTool):
 
     @property
     def lying(self) -> list[tuple[Zone, str, str]]:
-        """Each with its name and the name of its map."""
+        """Lists the artifacts that lie on a map, each with its name and its map's."""
         world = self.scene.world
         found = (z for z in world.zones.values() if z.artifact and not z.carrier)
         in_order = sorted(found, key=lambda zone: (zone.name, zone.id))
@@ -104,7 +108,7 @@ class ItemCommand(Command):
 
     @property
     def holding(self) -> tuple[str, str, str]:
-        """An action names an item by its holder, its key and its name."""
+        """Returns the holder, the key and the name, by which an action names an item."""
         return self.subject.id, self.held_item.key, self.held_item.gear.name
 
 
@@ -124,7 +128,9 @@ class DropGearCommand(ItemCommand):
 
 
 class UseGearForm(ItemCommand, Tool):
-    slug, button, back = "use", "Use", "gear"
+    slug = "use"
+    button = "Use"
+    back = "gear"
     patient = forms.ChoiceField(label="On", error_messages={"invalid_choice": NOT_HERE})
 
     def prepare(self) -> None:
@@ -133,9 +139,103 @@ class UseGearForm(ItemCommand, Tool):
         self.initial["patient"] = self.subject.id
 
     def cautions(self) -> list[str]:
-        holder, patient = self.subject, self.scene.world.characters[self.cleaned_data["patient"]]
-        place = holder.position(self.scene.clock)
-        return super().cautions() + out_of_reach(self.scene, patient, holder.name, place)
+        patient = self.scene.world.characters[self.cleaned_data["patient"]]
+        place = self.subject.position(self.scene.clock)
+        return super().cautions() + out_of_reach(self.scene, patient, self.subject.name, place)
 
     def action(self) -> Action:
         return UseGear(*self.holding, self.cleaned_data["patient"])
+
+
+class ReceivingTool(TargetTool):
+    """Its buttons choose who gets an item."""
+
+    source: Zone | None
+    place: Place | None
+    giver: str
+    """It names whoever or whatever is at the place that the item comes from."""
+
+    def cautions(self) -> list[str]:
+        found = super().cautions()
+        taker = self.scene.world.characters[self.cleaned_data["target"]]
+        if self.place and self.source and not taker.place:
+            return [*found, f"{taker.name} has no token, so this takes the artifact off the map."]
+        return found + out_of_reach(self.scene, taker, self.giver, self.place)
+
+
+class HandOverForm(ItemCommand, ReceivingTool):
+    slug = "hand-over"
+    layout = "gear/hand_over.html"
+    back = "gear"
+    then = "gear"
+
+    def prepare(self) -> None:
+        self.title = f"Pass on {self.subject.name}’s {self.held_item.gear.name}"
+        self.source = self.scene.world.source_of(self.subject.id, self.held_item, self.source_id)
+        self.place = self.subject.position(self.scene.clock)
+        self.giver = self.subject.name
+        self.offer(c for c in self.scene.world.everyone if c.active and c is not self.subject)
+
+    def action(self) -> Action:
+        return HandOver(*self.holding, self.cleaned_data["target"], zone=self.source_id)
+
+
+class PutDownCommand(ItemCommand):
+    slug = "put-down"
+    then = "gear"
+
+    def action(self) -> Action:
+        return PutDown(*self.holding, zone=self.source_id)
+
+
+class BoxCommand(ItemCommand):
+    slug = "box"
+    on = forms.BooleanField(required=False)
+
+    def action(self) -> Action:
+        return BoxArtifact(*self.holding, self.cleaned_data["on"], zone=self.source_id)
+
+
+class PickUpForm(ZoneCommand, ReceivingTool):
+    slug = "pick-up"
+    layout = "gear/pick_up.html"
+    giver = "the artifact"
+
+    def prepare(self) -> None:
+        zone = self.named_zone
+        lying_artifact(zone)
+        self.title = f"{zone.name}: who picks it up?"
+        self.about = zone_phrase(self.scene, zone)
+        self.source = zone
+        self.place = Place(zone.map, zone.centre) if zone.map and zone.centre else None
+        self.offer(one for one in self.scene.world.everyone if one.active)
+
+    def action(self) -> Action:
+        return PickUp(self.named_zone.id, self.named_zone.name, self.cleaned_data["target"])
+
+
+class PlantForm(MapCommand, Tool):
+    slug = "plant"
+    back = "gear"
+    live = True
+    title = "Leave an artifact to be found"
+    button = "Leave it"
+    then = "gear"
+
+    def prepare(self) -> None:
+        artifacts = artifacts_in(self.scene.campaign)
+        unit = self.game_map.unit
+        self.fields["gear"] = NamedChoiceField(artifacts, empty_label=None, label="Artifact")
+        self.fields["at"] = PointsField(unit, "point", label="Tap the spot on the map")
+
+    def shapes(self) -> list[Shape]:
+        return [line(self.cleaned_data.get("at") or (), "path")]
+
+    def cautions(self) -> list[str]:
+        off = off_the_map(self.game_map, self.cleaned_data["at"][-1:], "That spot is")
+        return super().cautions() + off
+
+    def action(self) -> Action:
+        row = self.cleaned_data["gear"]
+        place = Place(self.game_map.id, self.cleaned_data["at"][-1])
+        return PlantArtifact(random_id(), row.pk, carried(row), place)

@@ -1,4 +1,6 @@
-"""Carried gear, for the GM's cards and the player's sheet."""
+"""Words the gear that is carried, for the GM's cards and the player's sheet."""
+
+from collections import defaultdict
 
 from campaigns import models
 from campaigns.core.presenters.crowds import named
@@ -13,7 +15,7 @@ from rules.units.words import listed
 
 
 def item_text(scene: Scene, character: Character, item: Item, only: Zone | None = None) -> str:
-    """For the GM."""
+    """Names an item for the GM, with all its notes."""
     notes = item_notes(scene, character, item, only, discreet=False)
     name = numbered(scene, only, item.gear.name) if only else item.gear.name
     return f"{name} ({notes})" if notes else name
@@ -22,8 +24,7 @@ def item_text(scene: Scene, character: Character, item: Item, only: Zone | None 
 def item_notes(
     scene: Scene, character: Character, item: Item, only: Zone | None = None, *, discreet: bool
 ) -> str:
-    """`only` singles out one of several artifacts. If `discreet`, the notes do not say that the
-    item is radioactive."""
+    """`only` singles out one of several artifacts, and `discreet` hides that it is radioactive."""
     count = 1 if only else item.count
     notes = [f"{count} of them"] if count > 1 else []
     sources = scene.world.sources_of(character.id, item) if item.gear.is_artifact else []
@@ -46,11 +47,11 @@ def item_notes(
 
 
 def misfit_warning(scene: Scene) -> str:
-    """Names each such item and its holders, unless the GM has ticked it on purpose."""
-    holders = {
-        key: [one for one in scene.world.everyone if any(item.key == key for item in one.gear)]
-        for key in {item.key for one in scene.world.everyone for item in one.gear}
-    }
+    """Names the held gear that was made for other rules, unless the GM has ticked it."""
+    holders = defaultdict(list)
+    for character in scene.world.everyone:
+        for key in {item.key for item in character.gear}:
+            holders[key].append(character)
     rows = models.Gear.objects.filter(pk__in=holders, built_in__isnull=False)
     misfits = [
         f"{row.name} ({named(holders[row.pk])})"

@@ -19,7 +19,7 @@ class Delay(NamedTuple):
 
 
 def refit(row: models.Gear, author: models.User | None) -> list[Delay]:
-    """Returns the campaigns that have to wait for it, which `late_gear` sees to."""
+    """Returns the campaigns that have to wait for it, which `held_gear` sees to."""
     delays = []
     for campaign in campaigns_holding(row).order_by("pk"):
         # The revision rises, so an answer or a redo that is under way starts again and sees it.

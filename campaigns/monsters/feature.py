@@ -1,3 +1,5 @@
+"""Declares the tools for monsters, and gives their actions titles."""
+
 from campaigns.core.features import Feature
 from campaigns.core.presenters.titles import Telling, Titles
 from campaigns.monsters import forms

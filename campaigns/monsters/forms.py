@@ -1,4 +1,4 @@
-"""Making a monster, and attacking with it."""
+"""These forms add and edit a monster, and describe and make its attack."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -24,7 +24,7 @@ from rules.engine.state import Attack, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Level, Ruleset
-from rules.space.places import FEET, Place, Unit, Zone
+from rules.space.places import FEET, Place, Unit
 from rules.units.clock import HOUR, format_span, parse_span
 from rules.units.distances import short_unit
 from rules.units.words import listed
@@ -33,9 +33,13 @@ USUAL_RADIUS: dict[Unit, int] = {"ft": 10, "m": 3}
 
 
 class MonsterForm(Tool):
-    slug, tab, layout, live = "monster", "Monster", "monsters/monster.html", True
+    slug = "monster"
+    tab = "Monster"
+    layout = "monsters/monster.html"
+    live = True
     tab_order = 110
-    title, button = "Add a monster", "Add"
+    title = "Add a monster"
+    button = "Add"
     name = forms.CharField(max_length=36, widget=forms.TextInput({"autocomplete": "off"}))
     count = WholeNumberField(1, 20, label="How many", required=False)
     save = WholeNumberField(-20, 50, required=False)
@@ -61,7 +65,6 @@ class MonsterForm(Tool):
         for name in ("aura", "wound"):
             set_choices(self, name, [("", "None"), *offered])
         short = short_unit(unit)
-        self.usual_radius = USUAL_RADIUS[short] * FEET[short]
         self.radius_field = DistanceField(short, USUAL_RADIUS[short], required=False)
         self.fields["radius"] = self.radius_field
         if mechanic_of(rules).hits:
@@ -79,7 +82,7 @@ class MonsterForm(Tool):
         return [line(self.cleaned_data.get("at") or (), "path")]
 
     def cautions(self) -> list[str]:
-        # So that the preview names what is wrong with the aura or the attack.
+        # This makes the preview name what is wrong with the aura or the attack.
         self.action()
         found = []
         is_unharmed = self.cleaned_data["immune"] or self.cleaned_data.get("tireless")
@@ -107,12 +110,14 @@ class MonsterForm(Tool):
         values = self.cleaned_data
         if "radius" in self.changed_data and values["radius"] and not values["aura"]:
             raise RuleError("Choose the aura’s level, or clear its radius.", "aura")
-        radius = values["radius"][0] if values["radius"] else self.usual_radius
+        unit = self.radius_field.unit
+        radius = values["radius"][0] if values["radius"] else USUAL_RADIUS[unit] * FEET[unit]
         return Aura(values["aura"], radius, values["through_walls"]) if values["aura"] else None
 
     def _attack(self) -> Attack | None:
         values = self.cleaned_data
-        damage, level = str(values.get("damage") or ""), values["wound"] or None
+        damage = str(values.get("damage") or "")
+        level = values["wound"] or None
         if not damage and not level:
             if values["attack"] or values["bonus"]:
                 raise RuleError("Say what a hit does, or clear the attack.", "wound")
@@ -122,7 +127,9 @@ class MonsterForm(Tool):
 
 
 class EditMonsterForm(EditForm, MonsterForm):
-    slug, tab, button = "edit-monster", "", "Save"
+    slug = "edit-monster"
+    tab = ""
+    button = "Save"
 
     def prepare(self) -> None:
         super().prepare()
@@ -131,9 +138,12 @@ class EditMonsterForm(EditForm, MonsterForm):
             raise RuleError(f"{monster.name} is one of the party.")
         del self.fields["count"]
         if "at" in self.fields:
-            self.fields["at"].label, self.fields["at"].required = "Tap the map to move it", False
+            self.fields["at"].label = "Tap the map to move it"
+            self.fields["at"].required = False
         self.title = f"Edit {monster.name}"
-        aura, attack = self.aura_zone, monster.attack or Attack("")
+        aura = self.scene.world.aura(monster.id)
+        self.aura_zone = aura
+        attack = monster.attack or Attack("")
         self.start_from(
             structs.asdict(monster.stats)
             | {"aura": aura and aura.level, "through_walls": bool(aura and aura.through_walls)}
@@ -146,12 +156,8 @@ class EditMonsterForm(EditForm, MonsterForm):
         )
 
     def _levels(self) -> Sequence[Level]:
-        """All of them, as its aura may have been given any under Zones."""
+        """Offers every level, since its aura may have been given any under Zones."""
         return self.scene.rules.levels
-
-    @property
-    def aura_zone(self) -> Zone | None:
-        return self.scene.world.aura(self.subject.id)
 
     def action(self) -> Action:
         stats = self._stats(self.subject.stats)
@@ -159,7 +165,8 @@ class EditMonsterForm(EditForm, MonsterForm):
 
 
 class AttackForm(TargetTool):
-    slug, layout = "attack", "monsters/attack.html"
+    slug = "attack"
+    layout = "monsters/attack.html"
     has_hit = forms.BooleanField(label="It has hit already: skip the attack roll", required=False)
 
     def prepare(self) -> None:

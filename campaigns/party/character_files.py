@@ -19,9 +19,9 @@ MOST_FILES = 30
 class Reading:
     found: list[FoundCharacter] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    """One for each file that was refused. The others are still read."""
 
     def take(self, label: str, read: Callable[[], list[FoundCharacter]]) -> None:
+        """Adds what one file holds. If it is refused, the others are still read."""
         try:
             self.found += read()
         except RuleError as error:
@@ -29,7 +29,9 @@ class Reading:
 
 
 def read_sent(request: HttpRequest) -> Reading:
-    uploads, pasted = request.FILES.getlist("files"), request.POST.get("pasted", "")
+    """Reads the uploaded and pasted files. Nothing of them outlives the request."""
+    uploads = request.FILES.getlist("files")
+    pasted = request.POST.get("pasted", "")
     if len(uploads) > MOST_FILES:
         return Reading(problems=[f"Choose at most {MOST_FILES} files at once."])
     if not uploads and not pasted.strip():

@@ -1,4 +1,4 @@
-"""How a character or a crowd is, and what is next for them, in a few words for the GM."""
+"""Tells the GM in a few words how a character or a crowd is, and what is next for them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,14 +20,15 @@ def of_group(scene: Scene, group: Sequence[Character]) -> Phrase:
 
 
 def crowd_gauge(scene: Scene, members: Sequence[Character]) -> Gauge:
-    counts, size = _head_count(scene, members), len(members)
+    counts = _head_count(scene, members)
+    size = len(members)
     kinds = {"sound": "well", "damage": "sick", "drain": "dead", "other": "absent"}
     parts = {kind: counts[state] for kind, state in kinds.items()}
     return Gauge("Alive", size - counts["dead"], size, segments_of(parts, size))
 
 
 def next_up(scene: Scene, group: Sequence[Character]) -> str:
-    """The soonest thing that is to befall any of them, as in “save in 6 h”."""
+    """Names the soonest thing that is to befall any of them, as in “save in 6 h”."""
     display = display_of(scene.rules).status
     estimates = (display.estimate(scene, character) for character in group if character.active)
     if estimate := min(filter(None, estimates), default=None):
@@ -44,17 +45,19 @@ def _of_one(scene: Scene, character: Character) -> Phrase:
         return [Verdict("Dead", good=False)]
     if not character.active:
         return [character.presence.capitalize()]
-    rules, display = scene.rules, display_of(scene.rules).status
+    rules = scene.rules
+    display = display_of(rules).status
     parts = [display.condition(rules, character)]
     if display.in_danger(scene, character):
         parts.insert(0, [Verdict("Could die", good=False)])
     if levels := scene.around.levels(character):
-        # The line has no room for a level's name beside a sickness's.
         level = level_tag(rules, max(levels, key=rules.level_danger))
-        brief, where = (
-            ("warned", "near ") if character.is_warned(scene.clock) else ("exposed", "in ")
-        )
-        parts.append([brief] if display.is_sick(rules, character) else [where, level])
+        is_warned = character.is_warned(scene.clock)
+        if display.is_sick(rules, character):
+            # The line has no room for a level's name beside a sickness's.
+            parts.append(["warned" if is_warned else "exposed"])
+        else:
+            parts.append(["near " if is_warned else "in ", level])
     return joined(parts, " · ")
 
 

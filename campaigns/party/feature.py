@@ -1,23 +1,27 @@
+"""Declares the party's tools and page, and words its actions and events."""
+
 from django.urls import path
 
 from campaigns.core.features import Feature
-from campaigns.party import corrections, forms, views, wordings
+from campaigns.party import forms, import_form, wordings
 
 
 class PartyFeature(Feature):
     tools = (
-        corrections.TreatForm,
+        forms.TreatForm,
         forms.AddCharacterForm,
         forms.EditCharacterForm,
         forms.EditCrowdForm,
         forms.PresenceCommand,
-        corrections.CorrectForm,
-        corrections.NotesForm,
-        corrections.DiagnoseCommand,
+        forms.CorrectForm,
+        forms.NotesForm,
+        forms.DiagnoseCommand,
     )
     titles = wordings.TITLES
     wordings = wordings.WORDINGS
-    campaign_urls = (path("characters/import/", views.import_characters, name="import-characters"),)
+    campaign_urls = (
+        path("characters/import/", import_form.import_characters, name="import-characters"),
+    )
 
 
 FEATURE = PartyFeature()

@@ -1,20 +1,23 @@
-"""Adding and editing characters."""
+"""These forms add, edit, correct and treat characters."""
 
-from copy import deepcopy
-from typing import ClassVar, get_args
+from typing import Any, ClassVar, get_args
 
 import msgspec
 from django import forms
 
+from campaigns.core.commit.settings import annotate
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import WholeNumberField
-from campaigns.core.forms.tools import Command, Tool
+from campaigns.core.forms.tools import Command, CorrectionTool, PartyTool, Tool
 from campaigns.core.presenters.crowds import name_of, named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.models import random_id
+from campaigns.party.corrections import LONGEST_NOTES
 from rules.actions import Action
+from rules.actions.correction import Correct
+from rules.actions.health import Treat
 from rules.actions.roster import (
     MOST_CHARACTERS,
     AddCharacter,
@@ -28,23 +31,35 @@ from rules.engine.events import Presence
 from rules.engine.rehearsal import rehearse
 from rules.engine.state import Poison, StatBlock
 from rules.errors import RuleError
+from rules.importing.characters.fields import LABELS, LONGEST_NAME, RANGES
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
+from rules.units.clock import DAY
 
 ESSENTIALS = ("name", "con", "save", "count", "gms_own")
 POISON_CHOICES = [(key, key.title()) for key in get_args(Poison)]
+_HELP = {
+    "level": "For hit points lost with Con.",
+    "speed": "Feet a round; 30 if blank.",
+    "creep_threshold": "Their full Con if blank. Stages come at its multiples.",
+    "limit": "Their Con if blank. Some stages are a share of it.",
+    "reduction": "Taken off every gain.",
+    "resistance": "In percent, of what is left.",
+    "tireless": "They make no radiation saves. Levels that they have stay until removed.",
+}
 
 
 class AddCharacterForm(Tool):
-    slug, tab, layout = "add", "Add", "party/character.html"
+    slug = "add"
+    tab = "Add"
+    layout = "party/character.html"
     tab_order = 100
-    title, button = "Add a character", "Add"
+    title = "Add a character"
+    button = "Add"
     then: ClassVar[str | None] = "add"
     name = forms.CharField(
-        max_length=40, widget=forms.TextInput({"autocomplete": "off", "data-first": True})
+        max_length=LONGEST_NAME, widget=forms.TextInput({"autocomplete": "off", "data-first": True})
     )
-    con = WholeNumberField(1, 99, label="Con")
-    save = WholeNumberField(-20, 50)
     count = WholeNumberField(
         1, MOST_CHARACTERS, label="How many", required=False, help_text="Two or more make a crowd."
     )
@@ -53,35 +68,10 @@ class AddCharacterForm(Tool):
         required=False,
         help_text="The app rolls for them, and time never stops for them. A crowd starts so.",
     )
-    level = WholeNumberField(1, 40, required=False, help_text="For hit points lost with Con.")
-    speed = WholeNumberField(0, 1000, required=False, help_text="Feet a round; 30 if blank.")
-    creep_threshold = WholeNumberField(
-        1, 999, required=False, help_text="Their full Con if blank. Stages come at its multiples."
-    )
-    limit = WholeNumberField(
-        1, 99_999, required=False, help_text="Their Con if blank. Some stages are a share of it."
-    )
-    reduction = WholeNumberField(0, 9999, required=False, help_text="Taken off every gain.")
-    resistance = WholeNumberField(0, 100, required=False, help_text="In percent, of what is left.")
-    ac = WholeNumberField(1, 60, label="AC", required=False)
-    spell_dc = WholeNumberField(1, 60, label="Spell save DC", required=False)
-    spell_attack = WholeNumberField(-20, 50, label="Spell attack", required=False)
-    poison = forms.ChoiceField(
-        label="Poison damage",
-        required=False,
-        choices=POISON_CHOICES,
-    )
-    advantage = forms.BooleanField(required=False)
-    tireless = forms.BooleanField(
-        label="Immune to exhaustion",
-        required=False,
-        help_text="They make no radiation saves. Levels that they have stay until removed.",
-    )
-    immune = forms.BooleanField(label="Immune to radiation", required=False)
 
     def prepare(self) -> None:
-        self.keep_only(*ESSENTIALS)
         self.fields |= stat_fields(self.scene.rules)
+        self.order_fields(["key", *ESSENTIALS])
 
     @property
     def extras(self) -> list[forms.BoundField]:
@@ -104,13 +94,14 @@ class AddCharacterForm(Tool):
 
 
 def stat_fields(rules: Ruleset) -> dict[str, forms.Field]:
-    """Fresh ones, for the numbers that this ruleset reads and in its words."""
+    """Returns fields for the numbers that this ruleset reads, in its words."""
     names = ("con", "save", "level", "speed", *mechanic_of(rules).stats_read(rules), "immune")
-    fields = {name: deepcopy(AddCharacterForm.base_fields[name]) for name in names}
+    fields = {name: _stat_field(name) for name in names}
     display = display_of(rules).status
     fields["save"].label = f"{display.save_name(rules)} save"
     if not mechanic_of(rules).has_saves(rules):
-        fields["save"].required, fields["save"].help_text = False, "Only spells call for it."
+        fields["save"].required = False
+        fields["save"].help_text = "Only spells call for it."
     if "poison" in fields and "poison" not in mechanic_of(rules).stat_fields:
         fields["poison"].label = "Poison"
         fields["poison"].help_text = "Only Immune counts here. It stops radiation too."
@@ -119,15 +110,26 @@ def stat_fields(rules: Ruleset) -> dict[str, forms.Field]:
     return fields
 
 
+def _stat_field(name: str) -> forms.Field:
+    options: dict[str, Any] = {"label": LABELS[name], "help_text": _HELP.get(name, "")}
+    if name in RANGES:
+        return WholeNumberField(*RANGES[name], required=name in ESSENTIALS, **options)
+    if name == "poison":
+        return forms.ChoiceField(choices=POISON_CHOICES, required=False, **options)
+    return forms.BooleanField(required=False, **options)
+
+
 class EditStatsForm(EditForm, AddCharacterForm):
-    tab, button, then = "", "Save", ""
+    tab = ""
+    button = "Save"
+    then = ""
     shows_extras = True
 
     def cautions(self) -> list[str]:
         action = self.action()
         if not action or self.scene.owed:
             return []
-        return [*deaths(self.scene, action), *super().cautions()]
+        return deaths(self.scene, action) + super().cautions()
 
 
 class EditCharacterForm(EditStatsForm):
@@ -148,7 +150,7 @@ class EditCharacterForm(EditStatsForm):
 
 
 class EditCrowdForm(EditStatsForm):
-    """What is changed in it changes for every member. They keep whatever else sets them apart."""
+    """A change in it is made to every member, and they keep whatever else sets them apart."""
 
     slug = "edit-crowd"
 
@@ -177,7 +179,7 @@ class EditCrowdForm(EditStatsForm):
 
 
 class PresenceCommand(Command):
-    """For a whole crowd if it names one."""
+    """Marks a character, or a whole crowd, as present or not."""
 
     slug = "presence"
     presence = forms.ChoiceField(choices=[(key, key) for key in get_args(Presence)])
@@ -193,3 +195,98 @@ def deaths(scene: Scene, action: Action) -> list[str]:
     after = rehearse(scene.world, scene.rules, action).world.characters
     killed = [one for one in scene.world.everyone if not one.dead and after[one.id].dead]
     return [f"With the harm already taken, this would kill {named(killed)}."] if killed else []
+
+
+class CorrectForm(CorrectionTool):
+    slug = "correct"
+    button = "Correct"
+    layout = "party/correct.html"
+
+    def prepare(self) -> None:
+        character = self.subject
+        display = display_of(self.scene.rules)
+        self.title = f"Correct {character.name}"
+        self.values = {}
+        self.written = {}
+        self.numbers = mechanic_of(self.scene.rules).correctable_numbers
+        for name, most in self.numbers.items():
+            field = WholeNumberField(0, most, label=display.journal.corrected_names[name])
+            self.add(name, field, getattr(character, name))
+        display.forms.add_correction_fields(self)
+        totals = character.totals
+        for key in sorted(totals, key=self.scene.rules.level_rank):
+            label = f"Rounds today at {self.scene.rules.level(key).name}"
+            rounds = WholeNumberField(0, DAY, label=label, required=False)
+            self.add(f"today-{key}", rounds, totals[key])
+        if len(totals) > 1:
+            rounds.help_text = "The table counts a round at every level that reached them in it."
+        self.add("dead", forms.BooleanField(required=False), character.dead)
+        self.fields["note"] = forms.CharField(
+            max_length=200, required=False, help_text="For the journal."
+        )
+        self.start_from(self.values, **self.written)
+
+    def action(self) -> Action:
+        values = self.cleaned_data
+        changed = {name: values[name] for name in self.changed_data}
+        if not changed and not values["note"]:
+            raise RuleError("Nothing was changed.")
+        today = {n.removeprefix("today-"): changed[n] for n in changed if n.startswith("today-")}
+        return Correct(
+            self.subject.id,
+            values["note"],
+            numbers={n: changed[n] for n in self.numbers if n in changed},
+            totals={level: rounds for level, rounds in today.items() if rounds is not None},
+            dead=changed.get("dead"),
+            **display_of(self.scene.rules).forms.correction(self),
+        )
+
+
+class NotesForm(EditForm, Tool):
+    slug = "notes"
+    notes = forms.CharField(
+        label="Private notes",
+        max_length=LONGEST_NOTES,
+        required=False,
+        widget=forms.Textarea({"rows": 6}),
+        help_text="Only GMs see these.",
+    )
+
+    def prepare(self) -> None:
+        self.title = f"Notes on {self.subject.name}"
+        self.start_from({"notes": self.scene.row(self.subject.id).notes})
+
+    def submit(self, submission: Submission) -> str:
+        annotate(submission, self.subject.id, notes=self.cleaned_data["notes"])
+        return "Notes saved."
+
+
+class DiagnoseCommand(Command):
+    slug = "diagnose"
+    on = forms.BooleanField(required=False)
+
+    def submit(self, submission: Submission) -> str:
+        on = self.cleaned_data["on"]
+        annotate(submission, self.subject.id, diagnosed=on)
+        return f"{self.subject.name}’s sheet shows {'everything' if on else 'only what they feel'}."
+
+
+class TreatForm(PartyTool):
+    slug = "treat"
+    tab = "Treat"
+    tab_order = 50
+    title = "Treat or cure"
+    button = "Treat"
+
+    def prepare(self) -> None:
+        super().prepare()
+        display = display_of(self.scene.rules).forms
+        self.layout = display.treat_layout
+        self.treatments = display.treat_fields(self.scene.rules)
+        self.fields.update(self.treatments)
+
+    def action(self) -> Action:
+        given = {name: value for name in self.treatments if (value := self.cleaned_data.get(name))}
+        if not given:
+            raise RuleError("Tick the cure, or type an amount to heal.", "points")
+        return Treat(self.chosen, **given)

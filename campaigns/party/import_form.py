@@ -1,20 +1,28 @@
-"""The preview of an import: a card for each character, which the GM can correct."""
+"""This page imports characters. It shows a card for each, which the GM can correct first."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
 from msgspec import structs
 
+from campaigns.core.access import Request, campaign_as_gm
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import Command, set_choices
 from campaigns.core.presenters.crowds import gathered, name_of
 from campaigns.core.scene import Scene
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.submitting import REFUSED, submit
 from campaigns.models import random_id
+from campaigns.party.character_files import Reading, read_sent
 from campaigns.party.stats_form import Box, StatsForm, as_typed, yes_or_no
 from rules.actions import Action
 from rules.actions.roster import (
@@ -32,7 +40,8 @@ from rules.importing.characters.fields import EXHAUSTION, LONGEST_NAME, RANGES
 from rules.mechanics.registry import mechanic_of
 from rules.units.words import listed_briefly, may_be_one_name, name_key
 
-NEW, SKIP = "new", "skip"
+NEW = "new"
+SKIP = "skip"
 
 
 class Card(StatsForm):
@@ -58,12 +67,8 @@ class Card(StatsForm):
             del self.fields[EXHAUSTION]
 
     @property
-    def is_skipped(self) -> bool:
-        return bool(self["target"].data == SKIP)
-
-    @property
     def boxes(self) -> list[Box]:
-        """Someone who is here already keeps the exhaustion that play has given them."""
+        # Someone who is here already keeps the exhaustion that play has given them.
         if not self.members:
             names = [name for name in (EXHAUSTION, "count", "gms_own") if name in self.fields]
         else:
@@ -72,7 +77,7 @@ class Card(StatsForm):
 
     @property
     def unshown(self) -> list[forms.BoundField]:
-        """What an update does not use, but needs if the GM imports them as new after all."""
+        """Lists what an update does not use, but needs if the GM makes them new after all."""
         names = (EXHAUSTION, "gms_own") if self.members else ()
         return [self[name] for name in names if name in self.fields]
 
@@ -89,15 +94,15 @@ class Card(StatsForm):
         return f"The file has exhaustion {given}. An update leaves theirs as it is in Radsite."
 
     def clean(self) -> dict[str, Any]:
-        for name in self.needed if self.cleaned_data.get("target") == NEW else ():
+        for name in self.needed_if_new if self.cleaned_data.get("target") == NEW else ():
             if name not in self.errors and self.cleaned_data[name] is None:
                 self.add_error(name, "A new character needs this.")
-        if self.members and not self.members[0].crowd and (self.cleaned_data.get("count") or 1) > 1:
+        if self.members and not self.members[0].crowd and self.size > 1:
             self.add_error("count", f"{self.members[0].name} is one character, and not a crowd.")
         return self.cleaned_data
 
     def guesses(self) -> Iterator[str]:
-        """What is in doubt, and would change someone who is in the party already."""
+        """Yields the doubts that would change someone who is in the party already."""
         if self.members and "name" in self.said.doubts:
             yield self.said.doubts["name"]
         for box in self.boxes:
@@ -109,37 +114,36 @@ class Card(StatsForm):
             yield f"{self['name'].data}, {self[name].label}: {errors[0]}"
 
     @property
-    def label(self) -> str:
-        name, count = self.cleaned_data["name"], self.cleaned_data["count"] or 1
-        return f"{name} × {count}" if count > 1 else str(name)
+    def size(self) -> int:
+        return self.cleaned_data.get("count") or 1
 
     @property
-    def renaming(self) -> str:
-        """Such as “Ada to Adda”, if it is one."""
-        if not self.members or self.members[0].crowd:
-            return ""
-        old, new = self.members[0].name, self.cleaned_data["name"]
-        return "" if old == new else f"{old} to {new}"
+    def label(self) -> str:
+        return str(self.cleaned_data["name"]) + (f" × {self.size}" if self.size > 1 else "")
+
+    def renamings(self) -> list[str]:
+        name = self.cleaned_data["name"]
+        return [f"{m.name} to {name}" for m in self.members if not m.crowd and m.name != name]
 
     def steps(self) -> Iterator[ImportStep]:
-        name, count = self.cleaned_data["name"], self.cleaned_data["count"] or 1
+        name = self.cleaned_data["name"]
         if not self.members:
-            yield self._addition(name, count)
+            yield self._addition(name)
             return
         crowd = self.members[0].crowd
         for member in self.members:
             stats = self._over(member.stats, member.name if crowd else name)
             if stats != member.stats:
                 yield EditStats(member.id, stats)
-        if crowd and count > len(self.members):
+        if crowd and self.size > len(self.members):
             stats = self._over(self.members[0].stats, crowd)
-            yield AddCrowd(_new_ids(count - len(self.members)), stats)
+            yield AddCrowd(_new_ids(self.size - len(self.members)), stats)
 
-    def _addition(self, name: str, count: int) -> ImportStep:
+    def _addition(self, name: str) -> ImportStep:
         stats = self._over(StatBlock(name, gms_own=bool(self.cleaned_data["gms_own"])), name)
         exhaustion = self.cleaned_data.get(EXHAUSTION) or 0
-        if count > 1:
-            return AddCrowd(_new_ids(count), stats, exhaustion)
+        if self.size > 1:
+            return AddCrowd(_new_ids(self.size), stats, exhaustion)
         return AddCharacter(random_id(), stats, exhaustion)
 
     def _over(self, stats: StatBlock, name: str) -> StatBlock:
@@ -152,7 +156,7 @@ class PartyImportForm(Command):
     def prepare(self) -> None:
         numbers = (n for n in range(MOST_CHARACTERS) if f"c{n}-target" in self.given)
         self.cards = [Card(self.scene, self.given, number) for number in numbers]
-        self.kept = [card for card in self.cards if not card.is_skipped]
+        self.kept = [card for card in self.cards if card["target"].data != SKIP]
 
     def clean(self) -> dict[str, Any]:
         if not self.kept:
@@ -166,9 +170,11 @@ class PartyImportForm(Command):
         groups = _by_name(self.scene)
         owners = {name_key(one.name): group[0].id for group in groups.values() for one in group}
         owners |= {name: group[0].id for name, group in groups.items()}
-        names, targets = set(), set()
+        names = set()
+        targets = set()
         for card in filter(Card.is_valid, self.kept):
-            name, target = card.cleaned_data["name"], card.cleaned_data["target"]
+            name = card.cleaned_data["name"]
+            target = card.cleaned_data["target"]
             if name_key(name) in names or target in targets:
                 card.add_error("target", "This one is here twice. Leave one of them out.")
             elif owners.get(name_key(name), target) != target:
@@ -183,27 +189,23 @@ class PartyImportForm(Command):
         return ImportCharacters(names, flat) if flat else None
 
     def submit(self, submission: Submission) -> str:
-        added = [card.label for card in self.kept if not card.members]
-        updated = [card.label for card in self.kept if card.members and any(card.steps())]
-        if not added and not updated:
-            return "They are all as the files have them already, so nothing was changed."
         action = self.action()
-        assert action
+        if not action:
+            return "They are all as the files have them already, so nothing was changed."
         deaths = play.perform(submission, action).events.filter(kind=Died.kind)
-        dead = list(deaths.values_list("character__name", flat=True))
         told = (
-            ("Added", added),
-            ("Updated", updated),
-            ("Renamed", [card.renaming for card in self.kept if card.renaming]),
-            ("The new numbers killed", dead),
+            ("Added", [card.label for card in self.kept if not card.members]),
+            ("Updated", [card.label for card in self.kept if card.members and any(card.steps())]),
+            ("Renamed", [renaming for card in self.kept for renaming in card.renamings()]),
+            ("The new numbers killed", list(deaths.values_list("character__name", flat=True))),
         )
         return " ".join(f"{verb} {listed_briefly(names)}." for verb, names in told if names)
 
 
 def as_previewed(scene: Scene, found: Sequence[FoundCharacter]) -> QueryDict:
-    """What the preview holds at first. Each updates whoever in the party has their name."""
-    given, known = QueryDict(mutable=True), _by_name(scene)
-    given["key"] = random_id()
+    """Returns what the preview holds at first. Each card updates whoever has its name."""
+    given = QueryDict(f"key={random_id()}", mutable=True)
+    known = _by_name(scene)
     in_files = {name_key(one.name) for one in found}
     unclaimed = [g[0] for name, g in known.items() if name not in in_files and not g[0].crowd]
     for number, as_read in enumerate(found):
@@ -224,7 +226,7 @@ def _update_label(group: list[Character]) -> str:
 
 
 def _guessed(found: FoundCharacter, party: list[Character]) -> FoundCharacter:
-    """The GM or the file may have only the start of a long name, as in “Riswynn (Dwarf Rogue)”."""
+    """Matches a name to a longer or shorter form of it, such as “Riswynn (Dwarf Rogue)”."""
     likely = [one.name for one in party if may_be_one_name(one.name, found.name)]
     if len(likely) != 1 or found.count > 1:
         return found
@@ -237,9 +239,40 @@ def _by_name(scene: Scene) -> dict[str, list[Character]]:
 
 
 def _shared_name(group: list[Character]) -> str:
-    """A crowd's, without its size, or else that of one alone."""
     return group[0].crowd or group[0].name
 
 
 def _new_ids(count: int) -> tuple[str, ...]:
     return tuple(random_id() for _ in range(count))
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def import_characters(request: Request, campaign_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    result = None
+    reading = Reading()
+    if "key" in request.POST:
+        result = submit(request, campaign_id, PartyImportForm)
+        if result.done:
+            messages.success(request, result.message or "")
+            return redirect(campaign)
+    elif request.method == "POST":
+        reading = read_sent(request)
+    with snapshot():
+        scene = Scene(campaign_as_gm(request, campaign_id))
+        form = result.redrawn(scene, PartyImportForm) if result else None
+        if reading.found:
+            form = PartyImportForm(scene, as_previewed(scene, reading.found), bound=True)
+            form.is_valid()
+        context = {
+            "campaign": scene.campaign,
+            "is_gm": True,
+            "preview": form,
+            "problems": reading.problems,
+            "pasted": request.POST.get("pasted", ""),
+            "was_refused": bool(result),
+        }
+        template = "party/preview.html" if form else "party/import.html"
+        status = REFUSED if result or (reading.problems and not form) else 200
+        return render(request, template, context, status=status)

@@ -1,4 +1,4 @@
-"""A character's numbers as a file or a person gives them. What is left blank stays as it is."""
+"""Takes a character's numbers from a file or a person. What is left blank stays as it is."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,12 +14,9 @@ from rules.importing.characters.fields import written
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 
-Values = dict[str, int | str | bool]
-_YES_OR_NO = {"yes": True, "no": False}
-
 
 class Remarks(msgspec.Struct):
-    """What the reader said, which travels with the form so that a refusal does not lose it."""
+    """The reader's remarks travel with the form, so that a refusal does not lose them."""
 
     source: str = ""
     workings: dict[str, str] = {}
@@ -32,7 +29,7 @@ class Box:
     working: str
     doubt: str
     change: str
-    """What it would replace, or what stays if it is left blank."""
+    """It tells what would be replaced, or what stays if the box is left blank."""
 
     @property
     def replaces(self) -> bool:
@@ -40,10 +37,10 @@ class Box:
 
     @property
     def matters(self) -> bool:
-        """The others are folded away."""
-        is_telling = self.field.data not in (None, "", "0", "no", "normal")
+        """Tells whether it is shown at once. The others are folded away."""
+        is_unusual = self.field.data not in (None, "", "0", "no", "normal")
         is_noted = self.doubt or self.field.errors or self.replaces
-        return bool(self.field.name in ("con", "save", "level", "speed") or is_telling or is_noted)
+        return bool(self.field.name in ("con", "save", "level", "speed") or is_unusual or is_noted)
 
 
 class StatsForm(forms.Form):
@@ -56,8 +53,7 @@ class StatsForm(forms.Form):
         self.present: dict[str, Any] = {}
         fields = {name: field for name, field in stat_fields(rules).items() if name in names}
         self.stat_names = list(fields)
-        self.needed = [name for name, field in fields.items() if field.required]
-        """By a new character."""
+        self.needed_if_new = [name for name, field in fields.items() if field.required]
         self.fields |= {name: _optional(field) for name, field in fields.items()}
 
     @cached_property
@@ -68,27 +64,26 @@ class StatsForm(forms.Form):
             return Remarks()
 
     def box(self, name: str) -> Box:
-        working, doubt = self.said.workings.get(name, ""), self.said.doubts.get(name, "")
-        return Box(self[name], working, doubt, self._change(name))
-
-    def _change(self, name: str) -> str:
-        old, typed = self.present.get(name), self[name].data
-        if old is None or typed == written(name, old):
-            return ""
-        return f"{'Was' if typed else 'Now'} {written(name, old)}."
+        old = self.present.get(name)
+        change = ""
+        if old is not None and self[name].data != written(name, old):
+            change = f"{'Was' if self[name].data else 'Now'} {written(name, old)}."
+        working = self.said.workings.get(name, "")
+        return Box(self[name], working, self.said.doubts.get(name, ""), change)
 
     @property
     def boxes(self) -> list[Box]:
         return [self.box(name) for name in self.stat_names]
 
-    def values(self) -> Values:
+    def values(self) -> dict[str, int | str | bool]:
         typed = {name: self.cleaned_data[name] for name in self.stat_names}
         return {name: value for name, value in typed.items() if value not in ("", None)}
 
 
 def as_typed(found: FoundCharacter, rules: Ruleset) -> dict[str, str]:
-    """What the boxes of a StatsForm hold for a character who has just been read."""
-    values, doubts = dict(found.values), dict(found.doubts)
+    """Returns what the boxes of a StatsForm hold for a character who has just been read."""
+    values = dict(found.values)
+    doubts = dict(found.doubts)
     if found.advantage_against_poison and "poison" not in mechanic_of(rules).stats_read(rules):
         # Radiation is not poison under these rules.
         values.pop("advantage", None)
@@ -101,17 +96,18 @@ def as_typed(found: FoundCharacter, rules: Ruleset) -> dict[str, str]:
 
 
 def yes_or_no(label: str) -> forms.Field:
-    """Unlike a checkbox, it can be left blank."""
+    """Returns a field that, unlike a checkbox, can be left blank."""
     choices = [("", ""), ("yes", "Yes"), ("no", "No")]
     return forms.TypedChoiceField(
-        label=label, required=False, choices=choices, coerce=_YES_OR_NO.get
+        label=label, required=False, choices=choices, coerce=lambda answer: answer == "yes"
     )
 
 
 def _optional(field: forms.Field) -> forms.Field:
     if isinstance(field, forms.BooleanField):
         return yes_or_no(str(field.label))
-    field.required, field.help_text = False, ""
+    field.required = False
+    field.help_text = ""
     if isinstance(field, forms.ChoiceField):
         field.choices = [("", ""), *POISON_CHOICES]
     return field

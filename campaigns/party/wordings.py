@@ -11,7 +11,6 @@ from campaigns.core.registry import display_of
 from rules.actions import roster
 from rules.actions.correction import Correct
 from rules.actions.health import Treat
-from rules.actions.roster import AddCharacter, EditStats, ImportCharacters, SetPresence
 from rules.engine import events
 from rules.engine.events import Changes, Corrected, Edited, Event
 from rules.importing.characters.fields import written
@@ -41,10 +40,10 @@ _EDITED = {
 TITLES: Titles = {
     Treat: lambda _, action: "Treatment",
     Correct: lambda _, action: ": ".join(filter(None, ["Correction", action.note])),
-    AddCharacter: lambda _, action: f"Add {action.stats.name}",
-    EditStats: lambda _, action: f"Edit {action.stats.name}",
-    ImportCharacters: lambda _, action: f"Import {listed_briefly(action.names)}",
-    SetPresence: lambda _, action: f"Mark {action.presence}",
+    roster.AddCharacter: lambda _, action: f"Add {action.stats.name}",
+    roster.EditStats: lambda _, action: f"Edit {action.stats.name}",
+    roster.ImportCharacters: lambda _, action: f"Import {listed_briefly(action.names)}",
+    roster.SetPresence: lambda _, action: f"Mark {action.presence}",
     roster.AddCrowd: lambda _, action: f"Add {action.stats.name} × {len(action.ids)}",
     roster.EditCrowd: lambda _, action: f"Edit the crowd {action.renamed}",
     roster.SetCrowdPresence: lambda _, action: f"Mark the crowd {action.crowd} {action.presence}",
@@ -53,9 +52,8 @@ TITLES: Titles = {
 
 def _corrected(rules: Ruleset, event: Corrected) -> Phrase:
     display = display_of(rules).journal
-    changes = list(
-        _changes(event.changes, display.corrected_names, partial(display.corrected_value, rules))
-    )
+    write = partial(display.corrected_value, rules)
+    changes = list(_changes(event.changes, display.corrected_names, write))
     for level in rules.levels:
         if rounds := event.totals.get(level.key):
             changes.append(f"rounds today at {level.name} {rounds[0]} to {rounds[1]}")
@@ -67,10 +65,6 @@ def _corrected(rules: Ruleset, event: Corrected) -> Phrase:
 def _cured(rules: Ruleset, event: Corrected) -> str:
     turn = display_of(rules).badge.turn(rules, event)
     return "cured" if turn and not turn.sickness else ""
-
-
-def _edited(rules: Ruleset, event: Edited) -> Phrase:
-    return [f"sheet changed: {edits_text(rules, event)}"]
 
 
 def edits_text(rules: Ruleset, event: Edited) -> str:
@@ -95,7 +89,7 @@ def _standing(rules: Ruleset, event: Event) -> Phrase:
 def _changes(
     changes: Changes, labels: Mapping[str, str], write: Callable[[str, Any], str]
 ) -> Iterator[str]:
-    """In the order of `labels`, since PostgreSQL does not keep that of a JSON object."""
+    """Words them in the order of `labels`, since PostgreSQL does not keep that of JSON keys."""
 
     def in_words(name: str, value: Any) -> str:
         if value is None or value == []:
@@ -130,5 +124,5 @@ WORDINGS: tuple[Wording[Any], ...] = (
         seen_by_all=lambda _, e: _REVIVED if e.revived else "",
         told_openly=lambda rules, e: _REVIVED if e.revived else _cured(rules, e) and "was cured",
     ),
-    Wording(Edited, _edited, _standing),
+    Wording(Edited, lambda rules, e: [f"sheet changed: {edits_text(rules, e)}"], _standing),
 )

@@ -5,7 +5,7 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from campaigns.party.forms import AddCharacterForm
+from campaigns.party.forms import AddCharacterForm, _stat_field
 from rules.engine.state import StatBlock
 from rules.importing.characters.fields import EXHAUSTION, LABELS, LONGEST_NAME, RANGES
 from tests.character_files import beyond
@@ -56,7 +56,8 @@ def test_a_file_that_cannot_be_read_is_named_with_the_cause(files, tmp_path, cap
 
 
 def test_the_readers_have_the_fields_and_limits_of_the_form():
-    fields = AddCharacterForm.base_fields
+    fields = {name: _stat_field(name) for name in StatBlock.__struct_fields__}
+    fields |= AddCharacterForm.base_fields
     limits = {key: (fields[key].min_value, fields[key].max_value) for key in RANGES.keys() & fields}
     assert limits | {EXHAUSTION: (0, 6)} == RANGES
     assert fields["name"].max_length == LONGEST_NAME
