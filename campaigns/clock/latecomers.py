@@ -1,7 +1,6 @@
 """Tells what those who were revived, brought back or added since time stopped will do."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 from django.db.models import F, Q, Subquery
 from django.utils.text import capfirst
@@ -15,30 +14,22 @@ from rules.engine.events import Corrected, Joined, PresenceSet
 from rules.engine.state import Character
 
 
-@dataclass(frozen=True)
-class Latecomer:
-    """It is a character or a crowd. Only those who have nothing to do are given choices."""
-
-    text: str
-    who: list[str]
-    choices: list[dict[str, str]]
-
-
-def latecomers(scene: Scene) -> list[Latecomer]:
+def latecomers(scene: Scene) -> list[dict[str, object]]:
+    """Returns a line for each. Only those who have nothing to do are given choices."""
     groups = busy_groups(scene.world)
     keys = _arrived(scene) if groups and not scene.owed else set()
     arrived = [one for one in scene.world.party if one.active and one.id in keys]
-    choices = [{"label": _invitation(scene, group), "leader": group[0].id} for group in groups]
-    found = [
-        Latecomer(f"{name_of(group)} would only wait.", [one.id for one in group], choices)
-        for group in gathered(one for one in arrived if not one.plan)
-    ]
+    choices = [_invitation(scene, group) for group in groups]
+    found: list[dict[str, object]] = []
+    for group in gathered(one for one in arrived if not one.plan):
+        ids = [one.id for one in group]
+        found.append({"text": f"{name_of(group)} would only wait.", "who": ids, "choices": choices})
     joined = defaultdict(list)
     for character in arrived:
         if character.plan:
             joined[_doing(scene, character)].append(character)
     for doing, who in joined.items():
-        found.append(Latecomer(f"{named(who)} will {doing} too.", [], []))
+        found.append({"text": f"{named(who)} will {doing} too."})
     return found
 
 
@@ -62,5 +53,6 @@ def _doing(scene: Scene, character: Character) -> str:
     return f"{verb} at {scene.rules.level(character.stay.level).name}" if character.stay else verb
 
 
-def _invitation(scene: Scene, group: list[Character]) -> str:
-    return f"{capfirst(_doing(scene, group[0]))} with {name_of(gathered(group)[0])}"
+def _invitation(scene: Scene, group: list[Character]) -> dict[str, str]:
+    label = f"{capfirst(_doing(scene, group[0]))} with {name_of(gathered(group)[0])}"
+    return {"label": label, "leader": group[0].id}

@@ -7,7 +7,8 @@ from campaigns.core.presenters.phrases import Phrase, level_tag
 from campaigns.core.presenters.titles import Titles
 from campaigns.core.presenters.wording import Wording, told_alike
 from campaigns.core.registry import display_of
-from campaigns.exposure import forms, presenters
+from campaigns.exposure import forms
+from campaigns.exposure.presenters import StayLimitForm
 from rules.actions.health import Hit, Purge, TakeIn
 from rules.actions.time import Enter, Leave, Settle
 from rules.engine import events
@@ -60,7 +61,7 @@ class ExposureFeature(Feature):
         forms.HitForm,
         forms.TakeInForm,
         forms.SplitForm,
-        presenters.StayLimitForm,
+        StayLimitForm,
         forms.PurgeCommand,
         forms.LeaveCommand,
         forms.SettleCommand,

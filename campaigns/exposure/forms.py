@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 
 from campaigns.core.commit.play import refuse_if_owed
-from campaigns.core.forms.chips import Chip, ChipGroup, chips, level_chips
+from campaigns.core.forms.chips import chips, level_chips
 from campaigns.core.forms.fields import AS_TYPED, ParsedField, checked
 from campaigns.core.forms.tools import Command, PartyTool, Preview, Tool, set_choices
 from campaigns.core.presenters import cautions, odds
@@ -67,14 +67,8 @@ class ExposeForm(PartyTool):
         set_choices(self, "level", [(level.key, level.name) for level in rules.levels])
         spans = [(str(n), format_span(n)) for n in display_of(rules).forms.usual_spans(rules)]
         set_choices(self, "span", [*spans, (OPEN_ENDED, "until they leave")])
-
-    @property
-    def level_chips(self) -> list[ChipGroup]:
-        return level_chips(self["level"], self.scene.rules)
-
-    @property
-    def span_chips(self) -> list[Chip]:
-        return chips(self["span"])
+        self.level_chips = level_chips(self["level"], rules)
+        self.span_chips = chips(self["span"])
 
     def clean_time(self) -> int | None:
         """Returns the rounds, or None for “until they leave”. Typed text wins over a chip."""
@@ -98,17 +92,15 @@ class ExposeForm(PartyTool):
         return super().odds() if self.cleaned_data["time"] else {}
 
     def preview(self) -> Preview:
-        if self.cleaned_data["time"] is None:
-            return Preview(hint=self._open_ended_hint())
-        typed = {self.cleaned_data["level"]: self.cleaned_data["time"]}
-        return Preview(exposure_preview(self.scene, self.rehearsal, self.chosen, typed))
-
-    def _open_ended_hint(self) -> str:
+        if rounds := self.cleaned_data["time"]:
+            typed = {self.cleaned_data["level"]: rounds}
+            return Preview(exposure_preview(self.scene, self.rehearsal, self.chosen, typed))
         around = Surroundings(self.rehearsal.world, self.scene.rules)
         staying = [one for one in around.world.party if one.id in self.chosen]
         adds = "The clock buttons add to the stay, and Leave settles it."
         spared = spared_text(around, staying)
-        return f"{adds} {spared}".strip() if any(map(around.levels, staying)) else spared
+        is_exposed = any(map(around.levels, staying))
+        return Preview(hint=f"{adds} {spared}".strip() if is_exposed else spared)
 
 
 class SplitForm(Tool):
@@ -137,10 +129,7 @@ class SplitForm(Tool):
             time = ParsedField(parse_span, "12 rounds", required=False)
             time.widget.attrs["aria-label"] = f"Time for {name_of(group)}"
             self.fields[f"time-{key}"] = time
-
-    @property
-    def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
-        return [(self[f"does-{key}"], self[f"time-{key}"]) for key in self.row_groups]
+        self.rows = [(self[f"does-{key}"], self[f"time-{key}"]) for key in self.row_groups]
 
     def clean(self) -> dict[str, Any]:
         members: dict[tuple[str, int], list[str]] = defaultdict(list)
@@ -276,15 +265,9 @@ class TakeInForm(PartyTool):
     def prepare(self) -> None:
         super().prepare()
         set_choices(self, "level", [(level.key, level.name) for level in self.scene.rules.levels])
-
-    @property
-    def way_chips(self) -> list[Chip]:
-        return chips(self["way"])
-
-    @property
-    def level_chips(self) -> list[ChipGroup]:
-        """Offers only the levels of objects, if the ruleset tells those from areas."""
-        return level_chips(self["level"], self.scene.rules)[-1:]
+        self.way_chips = chips(self["way"])
+        # It is an object, if the ruleset tells those from areas.
+        self.level_chips = level_chips(self["level"], self.scene.rules)[-1:]
 
     def action(self) -> TakeIn:
         values = self.cleaned_data

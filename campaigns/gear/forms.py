@@ -15,18 +15,7 @@ from campaigns.maps.travel.cautions import off_the_map
 from campaigns.maps.zones.forms import ZoneCommand
 from campaigns.maps.zones.presenters import numbered, zone_phrase
 from campaigns.models import Gear, random_id
-from rules.actions import Action
-from rules.actions.gear import (
-    BoxArtifact,
-    DropGear,
-    GiveGear,
-    HandOver,
-    PickUp,
-    PlantArtifact,
-    PutDown,
-    UseGear,
-    WearGear,
-)
+from rules.actions import Action, gear
 from rules.engine.belongings import lying_artifact
 from rules.engine.state import Character
 from rules.errors import RuleError
@@ -82,34 +71,25 @@ class GearForm(PartyTool):
 
     def action(self) -> Action:
         row = self.cleaned_data["gear"]
-        return GiveGear(self.chosen, row.pk, carried(row), self.cleaned_data["doses"] or 0)
+        return gear.GiveGear(self.chosen, row.pk, carried(row), self.cleaned_data["doses"] or 0)
 
 
 class ItemCommand(Command):
     """Its `item` is an item's key or, to single out one of several artifacts, a source's id."""
 
-    @cached_property
-    def named_source(self) -> Zone | None:
-        source = self.scene.world.zones.get(self.carry("item"))
-        return source if source and source.carrier == self.subject.id else None
-
-    @property
-    def source_id(self) -> str | None:
-        return self.named_source.id if self.named_source else None
-
-    @cached_property
-    def held_item(self) -> Item:
-        artifact = self.named_source.artifact if self.named_source else None
-        key = artifact.key if artifact else self.carry("item")
-        for item in self.subject.gear:
-            if item.key == key:
-                return item
-        raise RuleError(f"{self.subject.name} no longer has that.")
-
-    @property
-    def holding(self) -> tuple[str, str, str]:
-        """Returns the holder, the key and the name, by which an action names an item."""
-        return self.subject.id, self.held_item.key, self.held_item.gear.name
+    def prepare(self) -> None:
+        key = self.carry("item")
+        source = self.scene.world.zones.get(key)
+        self.source_id = None
+        if source and source.carrier == self.subject.id:
+            self.source_id = source.id
+            key = source.artifact.key if source.artifact else key
+        item = next((item for item in self.subject.gear if item.key == key), None)
+        if not item:
+            raise RuleError(f"{self.subject.name} no longer has that.")
+        self.held_item = item
+        # An action names an item by its holder, its key and its name.
+        self.holding = self.subject.id, item.key, item.gear.name
 
 
 class WearCommand(ItemCommand):
@@ -117,14 +97,14 @@ class WearCommand(ItemCommand):
     on = forms.BooleanField(required=False)
 
     def action(self) -> Action:
-        return WearGear(*self.holding, self.cleaned_data["on"])
+        return gear.WearGear(*self.holding, self.cleaned_data["on"])
 
 
 class DropGearCommand(ItemCommand):
     slug = "drop-gear"
 
     def action(self) -> Action:
-        return DropGear(*self.holding, zone=self.source_id)
+        return gear.DropGear(*self.holding, zone=self.source_id)
 
 
 class UseGearForm(ItemCommand, Tool):
@@ -134,6 +114,7 @@ class UseGearForm(ItemCommand, Tool):
     patient = forms.ChoiceField(label="On", error_messages={"invalid_choice": NOT_HERE})
 
     def prepare(self) -> None:
+        super().prepare()
         self.title = f"Use {self.subject.name}’s {self.held_item.gear.name}"
         set_choices(self, "patient", [(character.id, character.name) for character in self.active])
         self.initial["patient"] = self.subject.id
@@ -144,7 +125,7 @@ class UseGearForm(ItemCommand, Tool):
         return super().cautions() + out_of_reach(self.scene, patient, self.subject.name, place)
 
     def action(self) -> Action:
-        return UseGear(*self.holding, self.cleaned_data["patient"])
+        return gear.UseGear(*self.holding, self.cleaned_data["patient"])
 
 
 class ReceivingTool(TargetTool):
@@ -170,6 +151,7 @@ class HandOverForm(ItemCommand, ReceivingTool):
     then = "gear"
 
     def prepare(self) -> None:
+        super().prepare()
         self.title = f"Pass on {self.subject.name}’s {self.held_item.gear.name}"
         self.source = self.scene.world.source_of(self.subject.id, self.held_item, self.source_id)
         self.place = self.subject.position(self.scene.clock)
@@ -177,7 +159,7 @@ class HandOverForm(ItemCommand, ReceivingTool):
         self.offer(c for c in self.scene.world.everyone if c.active and c is not self.subject)
 
     def action(self) -> Action:
-        return HandOver(*self.holding, self.cleaned_data["target"], zone=self.source_id)
+        return gear.HandOver(*self.holding, self.cleaned_data["target"], zone=self.source_id)
 
 
 class PutDownCommand(ItemCommand):
@@ -185,7 +167,7 @@ class PutDownCommand(ItemCommand):
     then = "gear"
 
     def action(self) -> Action:
-        return PutDown(*self.holding, zone=self.source_id)
+        return gear.PutDown(*self.holding, zone=self.source_id)
 
 
 class BoxCommand(ItemCommand):
@@ -193,7 +175,7 @@ class BoxCommand(ItemCommand):
     on = forms.BooleanField(required=False)
 
     def action(self) -> Action:
-        return BoxArtifact(*self.holding, self.cleaned_data["on"], zone=self.source_id)
+        return gear.BoxArtifact(*self.holding, self.cleaned_data["on"], zone=self.source_id)
 
 
 class PickUpForm(ZoneCommand, ReceivingTool):
@@ -211,7 +193,7 @@ class PickUpForm(ZoneCommand, ReceivingTool):
         self.offer(one for one in self.scene.world.everyone if one.active)
 
     def action(self) -> Action:
-        return PickUp(self.named_zone.id, self.named_zone.name, self.cleaned_data["target"])
+        return gear.PickUp(self.named_zone.id, self.named_zone.name, self.cleaned_data["target"])
 
 
 class PlantForm(MapCommand, Tool):
@@ -238,4 +220,4 @@ class PlantForm(MapCommand, Tool):
     def action(self) -> Action:
         row = self.cleaned_data["gear"]
         place = Place(self.game_map.id, self.cleaned_data["at"][-1])
-        return PlantArtifact(random_id(), row.pk, carried(row), place)
+        return gear.PlantArtifact(random_id(), row.pk, carried(row), place)

@@ -1,6 +1,5 @@
 """These forms add and edit a monster, and describe and make its attack."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from django import forms
@@ -23,7 +22,7 @@ from rules.actions.monsters import AddMonsters, Aura, EditMonster, MonsterAttack
 from rules.engine.state import Attack, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
-from rules.ruleset import Level, Ruleset
+from rules.ruleset import Ruleset
 from rules.space.places import FEET, Place, Unit
 from rules.units.clock import HOUR, format_span, parse_span
 from rules.units.distances import short_unit
@@ -40,6 +39,7 @@ class MonsterForm(Tool):
     tab_order = 110
     title = "Add a monster"
     button = "Add"
+    offers_any_level = False
     name = forms.CharField(max_length=36, widget=forms.TextInput({"autocomplete": "off"}))
     count = WholeNumberField(1, 20, label="How many", required=False)
     save = WholeNumberField(-20, 50, required=False)
@@ -61,7 +61,8 @@ class MonsterForm(Tool):
     def prepare(self) -> None:
         rules = self.scene.rules
         unit = self.scene.map.unit if self.scene.map else "ft"
-        offered = [(level.key, level.name) for level in self._levels()]
+        levels = rules.levels if self.offers_any_level else rules.levels_of_kind(source=True)
+        offered = [(level.key, level.name) for level in levels]
         for name in ("aura", "wound"):
             set_choices(self, name, [("", "None"), *offered])
         short = short_unit(unit)
@@ -74,9 +75,6 @@ class MonsterForm(Tool):
             del self.fields["tireless"]
         if self.scene.map:
             self.fields["at"] = PointsField(unit, "point", label="Tap its spot on the map")
-
-    def _levels(self) -> Sequence[Level]:
-        return self.scene.rules.levels_of_kind(source=True)
 
     def shapes(self) -> list[Shape]:
         return [line(self.cleaned_data.get("at") or (), "path")]
@@ -130,6 +128,7 @@ class EditMonsterForm(EditForm, MonsterForm):
     slug = "edit-monster"
     tab = ""
     button = "Save"
+    offers_any_level = True  # Its aura may have been given any under Zones.
 
     def prepare(self) -> None:
         super().prepare()
@@ -154,10 +153,6 @@ class EditMonsterForm(EditForm, MonsterForm):
             damage=self.scene.rules.name_dice(attack.damage),
             time=format_span(attack.rounds) if attack.rounds else "",
         )
-
-    def _levels(self) -> Sequence[Level]:
-        """Offers every level, since its aura may have been given any under Zones."""
-        return self.scene.rules.levels
 
     def action(self) -> Action:
         stats = self._stats(self.subject.stats)

@@ -3,7 +3,8 @@
 from django.urls import path
 
 from campaigns.core.features import Feature
-from campaigns.party import forms, import_form, wordings
+from campaigns.party import forms, wordings
+from campaigns.party.import_form import import_characters
 
 
 class PartyFeature(Feature):
@@ -19,9 +20,7 @@ class PartyFeature(Feature):
     )
     titles = wordings.TITLES
     wordings = wordings.WORDINGS
-    campaign_urls = (
-        path("characters/import/", import_form.import_characters, name="import-characters"),
-    )
+    campaign_urls = (path("characters/import/", import_characters, name="import-characters"),)
 
 
 FEATURE = PartyFeature()

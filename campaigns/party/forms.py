@@ -15,18 +15,10 @@ from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.models import random_id
 from campaigns.party.corrections import LONGEST_NOTES
-from rules.actions import Action
+from rules.actions import Action, roster
 from rules.actions.correction import Correct
 from rules.actions.health import Treat
-from rules.actions.roster import (
-    MOST_CHARACTERS,
-    AddCharacter,
-    AddCrowd,
-    EditCrowd,
-    EditStats,
-    SetCrowdPresence,
-    SetPresence,
-)
+from rules.actions.roster import MOST_CHARACTERS
 from rules.engine.events import Presence
 from rules.engine.rehearsal import rehearse
 from rules.engine.state import Poison, StatBlock
@@ -87,10 +79,14 @@ class AddCharacterForm(Tool):
         return msgspec.convert(given, StatBlock)
 
     def action(self) -> Action | None:
-        count = self.cleaned_data["count"] or 1
-        if count == 1:
-            return AddCharacter(random_id(), self.stats())
-        return AddCrowd(tuple(random_id() for _ in range(count)), self.stats())
+        return addition(self.stats(), self.cleaned_data["count"] or 1)
+
+
+def addition(stats: StatBlock, count: int, prior_harm: int = 0) -> roster.ImportStep:
+    """Returns the action that adds one character, or a crowd of several."""
+    if count == 1:
+        return roster.AddCharacter(random_id(), stats, prior_harm)
+    return roster.AddCrowd(tuple(random_id() for _ in range(count)), stats, prior_harm)
 
 
 def stat_fields(rules: Ruleset) -> dict[str, forms.Field]:
@@ -143,7 +139,7 @@ class EditCharacterForm(EditStatsForm):
 
     def action(self) -> Action | None:
         stats = self.stats()
-        return EditStats(self.subject.id, stats) if stats != self.subject.stats else None
+        return roster.EditStats(self.subject.id, stats) if stats != self.subject.stats else None
 
     def submit(self, submission: Submission) -> str:
         return super().submit(submission) or f"Saved {self.cleaned_data['name']}."
@@ -174,8 +170,8 @@ class EditCrowdForm(EditStatsForm):
                 name = stats.name + name.removeprefix(self.crowd_name)
             edited = msgspec.structs.replace(member.stats, **changes | {"name": name})
             if edited != member.stats:
-                edits.append(EditStats(member.id, edited))
-        return EditCrowd(self.crowd_name, stats.name, tuple(edits)) if changes else None
+                edits.append(roster.EditStats(member.id, edited))
+        return roster.EditCrowd(self.crowd_name, stats.name, tuple(edits)) if changes else None
 
 
 class PresenceCommand(Command):
@@ -186,8 +182,8 @@ class PresenceCommand(Command):
 
     def action(self) -> Action:
         if crowd := self.given.get("crowd"):
-            return SetCrowdPresence(crowd, self.cleaned_data["presence"])
-        return SetPresence(self.subject.id, self.cleaned_data["presence"])
+            return roster.SetCrowdPresence(crowd, self.cleaned_data["presence"])
+        return roster.SetPresence(self.subject.id, self.cleaned_data["presence"])
 
 
 def deaths(scene: Scene, action: Action) -> list[str]:

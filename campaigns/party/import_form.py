@@ -23,16 +23,10 @@ from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import REFUSED, submit
 from campaigns.models import random_id
 from campaigns.party.character_files import Reading, read_sent
+from campaigns.party.forms import addition
 from campaigns.party.stats_form import Box, StatsForm, as_typed, yes_or_no
 from rules.actions import Action
-from rules.actions.roster import (
-    MOST_CHARACTERS,
-    AddCharacter,
-    AddCrowd,
-    EditStats,
-    ImportCharacters,
-    ImportStep,
-)
+from rules.actions.roster import MOST_CHARACTERS, AddCrowd, EditStats, ImportCharacters, ImportStep
 from rules.engine.events import Died
 from rules.engine.state import Character, StatBlock
 from rules.importing.characters.draft import FoundCharacter
@@ -128,7 +122,9 @@ class Card(StatsForm):
     def steps(self) -> Iterator[ImportStep]:
         name = self.cleaned_data["name"]
         if not self.members:
-            yield self._addition(name)
+            stats = self._over(StatBlock(name, gms_own=bool(self.cleaned_data["gms_own"])), name)
+            exhaustion = self.cleaned_data.get(EXHAUSTION) or 0
+            yield addition(stats, self.size, exhaustion)
             return
         crowd = self.members[0].crowd
         for member in self.members:
@@ -136,15 +132,8 @@ class Card(StatsForm):
             if stats != member.stats:
                 yield EditStats(member.id, stats)
         if crowd and self.size > len(self.members):
-            stats = self._over(self.members[0].stats, crowd)
-            yield AddCrowd(_new_ids(self.size - len(self.members)), stats)
-
-    def _addition(self, name: str) -> ImportStep:
-        stats = self._over(StatBlock(name, gms_own=bool(self.cleaned_data["gms_own"])), name)
-        exhaustion = self.cleaned_data.get(EXHAUSTION) or 0
-        if self.size > 1:
-            return AddCrowd(_new_ids(self.size), stats, exhaustion)
-        return AddCharacter(random_id(), stats, exhaustion)
+            ids = tuple(random_id() for _ in range(self.size - len(self.members)))
+            yield AddCrowd(ids, self._over(self.members[0].stats, crowd))
 
     def _over(self, stats: StatBlock, name: str) -> StatBlock:
         return stats.with_values(self.values() | {"name": name})
@@ -240,10 +229,6 @@ def _by_name(scene: Scene) -> dict[str, list[Character]]:
 
 def _shared_name(group: list[Character]) -> str:
     return group[0].crowd or group[0].name
-
-
-def _new_ids(count: int) -> tuple[str, ...]:
-    return tuple(random_id() for _ in range(count))
 
 
 @login_required
