@@ -29,7 +29,7 @@ def latecomers(scene: Scene) -> list[dict[str, object]]:
         if character.plan:
             joined[_doing(scene, character)].append(character)
     for doing, who in joined.items():
-        found.append({"text": f"{named(who)} will {doing} too."})
+        found.append({"text": f"{named(who)} will {doing} too.", "choices": []})
     return found
 
 

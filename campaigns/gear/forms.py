@@ -50,7 +50,7 @@ class GearForm(PartyTool):
             (holder, item, source, item_text(self.scene, holder, item, source))
             for holder in self.scene.world.everyone
             for item in holder.gear
-            for source in [*self.scene.world.sources_of(holder.id, item)] or [None]
+            for source in self.scene.world.sources_of(holder.id, item) or (None,)
         ]
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Character files, as they are uploaded or pasted. Nothing of them outlives the request."""
+"""Reads the character files that are uploaded or pasted. Nothing of them outlives the request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -29,7 +29,6 @@ class Reading:
 
 
 def read_sent(request: HttpRequest) -> Reading:
-    """Reads the uploaded and pasted files. Nothing of them outlives the request."""
     uploads = request.FILES.getlist("files")
     pasted = request.POST.get("pasted", "")
     if len(uploads) > MOST_FILES:
