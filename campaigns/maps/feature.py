@@ -1,10 +1,17 @@
+"""Declares the tools, titles, wordings and addresses of maps."""
+
 from django.urls import path
 
 from campaigns.core.features import Feature
+from campaigns.core.presenters.cautions import from_afar
+from campaigns.core.presenters.titles import Telling, Titles
+from campaigns.core.presenters.wording import Wording, told_alike
 from campaigns.core.scene import Scene
-from campaigns.maps import forms, swaps, views, wordings
-from campaigns.maps.travel import routes_form
+from campaigns.maps import swaps, views
+from campaigns.maps.forms import MapForm, ScaleForm
+from campaigns.maps.travel.cautions import saves_in_brief, saves_text
 from campaigns.maps.travel.forms import DragCommand, PlaceForm, WalkForm
+from campaigns.maps.travel.routes import RoutesForm
 from campaigns.maps.walls.forms import (
     ClearWallsCommand,
     DoorCommand,
@@ -13,23 +20,79 @@ from campaigns.maps.walls.forms import (
     SpareWallsCommand,
     WallsForm,
 )
-from campaigns.maps.zones import detonate_form, edit_form
-from campaigns.maps.zones.forms import DeleteZoneCommand, SwitchZoneCommand, ZonesForm
+from campaigns.maps.zones.detonate_form import DetonateForm
+from campaigns.maps.zones.forms import DeleteZoneCommand, SwitchZoneCommand, ZoneForm, ZonesForm
 from campaigns.models import Campaign, Entry, Swap
+from rules.actions import places, walls
+from rules.engine import events
+from rules.units.clock import plural
+from rules.units.words import listed
+
+_DOORS = {"open": "Open", "closed": "Close", "locked": "Lock"}
+_REVEALS = {"": "Hide {}", "outline": "Reveal the outline of {}", "level": "Reveal {}"}
+
+
+def _edit_walls(told: Telling, action: walls.EditWalls) -> str:
+    if action.doors and action.erased_doors:
+        return f"Make {action.erased_doors[0]} a {action.doors[0].kind}"
+    is_drawing = bool(action.walls or action.doors)
+    doors = [door.name for door in action.doors] if is_drawing else list(action.erased_doors)
+    segments = action.walls if is_drawing else action.erased_walls
+    # A door that is cut into a wall redraws what is left of that.
+    is_cut_in = bool(action.doors and action.erased_walls)
+    parts = [plural(len(segments), "wall segment")] if segments and not is_cut_in else []
+    # Only the names of what was erased are stored, and they do not tell its kind.
+    several = plural(len(doors), "door") if is_drawing else f"{len(doors)} doors or windows"
+    parts += doors if len(doors) < 2 else [several]
+    return f"{'Draw' if is_drawing else 'Erase'} {listed(parts or ['nothing'])}"
+
+
+def _answer_spare_walls(told: Telling, action: walls.AnswerSpareWalls) -> str:
+    what = "the furniture" if action.kind == "furniture" else "what lies outside the picture"
+    return f"Add {what} to the walls" if action.walls or action.doors else f"Leave out {what}"
+
+
+def _set_picture(told: Telling, action: places.SetPicture) -> str:
+    deed = "Set up the map" if action.is_new_map else "Replace the picture of"
+    return f"{deed} {action.map.name}" + (", with its walls" if action.drawn else "")
+
+
+TITLES: Titles = {
+    places.SaveMap: lambda _, action: f"Set up the map {action.map.name}",
+    places.ShareMap: lambda _, one: f"{'Share' if one.shared else 'Hide'} the map {one.name}",
+    places.RevealZone: lambda _, action: _REVEALS[action.revealed].format(action.name),
+    places.DeleteMap: lambda _, action: f"Delete the map {action.name}",
+    places.SaveZones: lambda _, action: (
+        f"Set up the zone {action.zones[0].name}"
+        if len(action.zones) == 1
+        else f"Draw {len(action.zones)} zones"
+    ),
+    places.DeleteZone: lambda _, action: f"Delete the zone {action.name}",
+    places.Put: lambda _, action: (
+        "Place tokens" if action.place else "Leave the map and every zone"
+    ),
+    places.EnterZone: lambda _, action: f"Enter {action.name}",
+    places.Detonate: lambda _, action: f"Detonate: {action.name}",
+    places.SetPicture: _set_picture,
+    walls.EditWalls: _edit_walls,
+    walls.AnswerSpareWalls: _answer_spare_walls,
+    walls.SetDoor: lambda _, action: f"{_DOORS[action.state]} {action.name}",
+    walls.ShowWalls: lambda _, one: f"{'Show' if one.shown else 'Hide'} the walls of {one.name}",
+}
 
 
 class MapsFeature(Feature):
     tools = (
         WalkForm,
-        routes_form.RoutesForm,
+        RoutesForm,
         PlaceForm,
         ZonesForm,
         WallsForm,
-        detonate_form.DetonateForm,
-        forms.MapForm,
-        forms.ScaleForm,
+        DetonateForm,
+        MapForm,
+        ScaleForm,
         DragCommand,
-        edit_form.ZoneForm,
+        ZoneForm,
         SwitchZoneCommand,
         DeleteZoneCommand,
         DoorCommand,
@@ -38,8 +101,20 @@ class MapsFeature(Feature):
         ClearWallsCommand,
         SpareWallsCommand,
     )
-    titles = wordings.TITLES
-    wordings = wordings.WORDINGS
+    titles = TITLES
+    wordings = (
+        Wording(
+            events.Placed,
+            lambda _, e: [f"placed at the start of the walk{from_afar(e)}"],
+            place="group",
+        ),
+        told_alike(
+            events.Marched,
+            lambda rules, e: [f"a forced march calls for {saves_text(rules, e.days)}"],
+            place="group",
+            in_brief=lambda rules, e: f"a forced march calls for {saves_in_brief(rules, e.days)}",
+        ),
+    )
     campaign_urls = (
         path("map/<slug:map_id>/later/", views.later, name="map-later"),
         path("map/<slug:map_id>/picture/", views.replace_picture, name="replace-picture"),

@@ -1,4 +1,4 @@
-"""Starting a map, and setting its scale."""
+"""These forms start a map, give it a picture and set its scale."""
 
 import math
 from functools import partial
@@ -23,12 +23,9 @@ from rules.space.places import Map
 from rules.units.distances import parse_distance, write_number
 from rules.units.words import listed_briefly
 
-BLANK_GRID = (40, 30)
-
-
-def _squares(label: str, **kwargs: Any) -> forms.FloatField:
-    widget = forms.NumberInput({"step": "any"})
-    return forms.FloatField(label=label, min_value=1, max_value=10_000, widget=widget, **kwargs)
+BLANK_ACROSS = 40
+BLANK_DOWN = 30
+_squares_field = partial(forms.FloatField, min_value=1, max_value=10_000)
 
 
 def _off_the_edge(world: World, map_id: str) -> dict[str, str]:
@@ -58,7 +55,7 @@ class PictureForm(forms.Form):
 class NewMapForm(PictureForm):
     name = forms.CharField(max_length=60)
     square = ParsedField(parse_distance, label="Each square is", initial="5 ft")
-    across = _squares("Squares across", required=False)
+    across = _squares_field(label="Squares across", required=False)
     field_order = ("name", "picture")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -68,15 +65,14 @@ class NewMapForm(PictureForm):
         self.fields["across"].help_text = "A VTT file knows. You can also set the scale later."
 
     def map(self, picture: pictures.Picture | None) -> Map:
-        (grid, unit), (wide, high) = self.cleaned_data["square"], BLANK_GRID
-        known = picture.squares[0] if picture and picture.squares else wide
+        grid, unit = self.cleaned_data["square"]
+        known = picture.squares[0] if picture and picture.squares else BLANK_ACROSS
         width = grid * (self.cleaned_data["across"] or known)
-        return Map(random_id(), self.cleaned_data["name"], width, width * high / wide, grid, unit)
+        height = width * BLANK_DOWN / BLANK_ACROSS
+        return Map(random_id(), self.cleaned_data["name"], width, height, grid, unit)
 
 
 class MapCommand(Command):
-    """A form that is about the map on show."""
-
     @classmethod
     def offered(cls, scene: Scene) -> bool:
         return scene.map is not None
@@ -88,13 +84,16 @@ class MapCommand(Command):
 
 
 class MapForm(EditForm, MapCommand, Tool):
-    slug, tab, layout, title = "map", "Map", "maps/map_tool.html", "This map"
+    slug = "map"
+    tab = "Map"
+    layout = "maps/map_tool.html"
+    title = "This map"
     tab_order = 170
     name = forms.CharField(max_length=60)
     shared = forms.BooleanField(
         label="Share with players", required=False, help_text="Zones stay hidden until revealed."
     )
-    across = _squares("Squares across")
+    across = _squares_field(label="Squares across")
 
     def prepare(self) -> None:
         game_map = self.game_map
@@ -102,45 +101,41 @@ class MapForm(EditForm, MapCommand, Tool):
             partial(parse_distance, unit=game_map.unit), label="Each square is"
         )
         if not self.scene.map_rows[game_map.id].picture:
-            self.fields["down"] = _squares("Squares down")
-        squares = {
-            "across": game_map.width / game_map.grid,
-            "down": game_map.height / game_map.grid,
-        }
+            self.fields["down"] = _squares_field(label="Squares down")
+        across = game_map.width / game_map.grid
+        down = game_map.height / game_map.grid
+        square = (game_map.grid, game_map.unit)
         self.start_from(
-            {
-                "name": game_map.name,
-                "shared": game_map.shared,
-                "square": (game_map.grid, game_map.unit),
-            }
-            | squares,
-            square=f"{write_number(game_map.grid, game_map.unit)} {game_map.unit}",
-            **{name: f"{count:.6g}" for name, count in squares.items()},
+            structs.asdict(game_map) | {"square": square, "across": across, "down": down},
+            square=f"{write_number(*square)} {game_map.unit}",
+            across=f"{across:.6g}",
+            down=f"{down:.6g}",
         )
 
     def action(self) -> Action | None:
-        values, old = self.cleaned_data, self.game_map
+        values = self.cleaned_data
+        old = self.game_map
         grid, unit = values["square"]
-        # As ratios, which are exactly 1 for what was left alone.
-        larger, wider = grid / old.grid, values["across"] / self.current["across"]
-        if "down" in self.fields:
-            taller, stretch = values["down"] / self.current["down"], larger
-        else:
-            # What is drawn keeps its place on the picture or, with none, on the squares.
-            taller, stretch = wider, larger * wider
-        width, height = old.width * larger * wider, old.height * larger * taller
+        # These ratios are exactly 1 for what was left alone.
+        larger = grid / old.grid
+        wider = values["across"] / self.current["across"]
+        is_blank = "down" in self.fields
+        taller = values["down"] / self.current["down"] if is_blank else wider
+        width = old.width * larger * wider
+        height = old.height * larger * taller
         new = Map(
             old.id, values["name"], width, height, grid, unit, values["shared"], old.walls_shown
         )
         if structs.replace(new, shared=old.shared) != old:
-            return SaveMap(new, stretch)
+            # What is drawn keeps its place on the picture or, with none, on the squares.
+            return SaveMap(new, larger if is_blank else larger * wider)
         return ShareMap(old.id, old.name, new.shared) if new != old else None
 
     def cautions(self) -> list[str]:
-        found, map_id = super().cautions(), self.game_map.id
+        found = super().cautions()
         if isinstance(self.action(), SaveMap) and not self.scene.owed:
-            before = _off_the_edge(self.scene.world, map_id)
-            after = _off_the_edge(self.rehearsal.world, map_id)
+            before = _off_the_edge(self.scene.world, self.game_map.id)
+            after = _off_the_edge(self.rehearsal.world, self.game_map.id)
             if names := sorted(after[key] for key in after.keys() - before.keys()):
                 found.append(f"This leaves {listed_briefly(names)} off the edge of the map.")
         return found
@@ -150,8 +145,11 @@ class MapForm(EditForm, MapCommand, Tool):
 
 
 class ScaleForm(MapCommand, Tool):
-    slug, live, back = "scale", True, "map"
-    title, button = "Mark a known distance", "Set the scale"
+    slug = "scale"
+    live = True
+    back = "map"
+    title = "Mark a known distance"
+    button = "Set the scale"
 
     def prepare(self) -> None:
         unit = self.game_map.unit
@@ -164,13 +162,10 @@ class ScaleForm(MapCommand, Tool):
         return [line(self.cleaned_data.get("ends") or (), "path")]
 
     def action(self) -> Action:
-        ends, (feet, unit), old = (
-            self.cleaned_data["ends"],
-            self.cleaned_data["length"],
-            self.game_map,
-        )
+        ends = self.cleaned_data["ends"]
+        feet, unit = self.cleaned_data["length"]
         if len(ends) != 2 or ends[0] == ends[1]:
             raise RuleError("Mark two different points.", "ends")
         by = feet / math.dist(*ends)
-        sizes = {name: getattr(old, name) * by for name in ("width", "height", "grid")}
-        return SaveMap(structs.replace(old, unit=unit, **sizes), by)
+        sizes = {name: getattr(self.game_map, name) * by for name in ("width", "height", "grid")}
+        return SaveMap(structs.replace(self.game_map, unit=unit, **sizes), by)

@@ -1,7 +1,6 @@
-"""A campaign's list of maps, their pictures, and how they will be later."""
+"""These views list a campaign's maps, take and serve their pictures, and show them later on."""
 
-from collections.abc import Callable
-
+import msgspec
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, Http404, HttpResponse
@@ -18,13 +17,14 @@ from campaigns.core.scene import Scene
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import REFUSED
 from campaigns.maps import pictures
-from campaigns.maps.drawing import as_it_will_be, by_name, picture_url
+from campaigns.maps.drawing import by_name, picture_url
 from campaigns.maps.forms import NewMapForm, PictureForm
-from campaigns.maps.services import set_picture
-from campaigns.maps.walls import vtt
+from campaigns.maps.swaps import set_picture, spare_walls
+from campaigns.maps.zones.presenters import gm_shapes
 from campaigns.models import Map
 from rules.actions.places import DeleteMap, SaveMap
 from rules.errors import RuleError
+from rules.units.clock import format_clock, format_rough
 from rules.units.distances import format_distance
 
 
@@ -32,32 +32,14 @@ from rules.units.distances import format_distance
 @require_http_methods(["GET", "POST"])
 def maps(request: Request, campaign_id: str) -> HttpResponse:
     scene = scene_as_gm(request, campaign_id)
-    form = NewMapForm(request.POST or None, request.FILES or None)
-
-    def create(submission: Submission) -> str:
-        picture = form.prepared()
-        game_map = form.map(picture)
-        if picture:
-            report = set_picture(submission, picture, game_map)
-            return _after_upload(request, campaign_id, game_map.id, report)
-        play.perform(submission, SaveMap(game_map))
-        return reverse("map", args=[campaign_id, game_map.id])
-
-    return _submit(request, scene, form, create) or _render(request, scene, form)
+    return _submit(request, scene, NewMapForm(request.POST or None, request.FILES or None))
 
 
 @login_required
 @require_POST
 def replace_picture(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
     scene = scene_as_gm(request, campaign_id, map_id)
-    form = PictureForm(request.POST, request.FILES, auto_id=f"{map_id}-%s")
-
-    def replace(submission: Submission) -> str:
-        picture = form.prepared()
-        assert picture
-        return _after_upload(request, campaign_id, map_id, set_picture(submission, picture))
-
-    return _submit(request, scene, form, replace) or _render(request, scene, NewMapForm(), form)
+    return _submit(request, scene, PictureForm(request.POST, request.FILES, auto_id=f"{map_id}-%s"))
 
 
 @login_required
@@ -83,12 +65,15 @@ def picture(request: Request, map_id: str, version: str) -> FileResponse:
 @require_safe
 @snapshot()
 def later(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
-    scene, rounds = scene_as_gm(request, campaign_id, map_id), request.GET.get("rounds", "0")
+    """Answers the GM's slider with the zones as they will be some rounds from now."""
+    scene = scene_as_gm(request, campaign_id, map_id)
+    rounds = request.GET.get("rounds", "0")
     if not scene.map or not rounds.isdecimal() or len(rounds) > 12:
         raise Http404
-    return HttpResponse(
-        as_it_will_be(scene, scene.map, int(rounds)), content_type="application/json"
-    )
+    clock = scene.clock + int(rounds)
+    label = f"In {format_rough(int(rounds))}: {format_clock(clock)}"
+    body = msgspec.json.encode({"label": label, "shapes": list(gm_shapes(scene, scene.map, clock))})
+    return HttpResponse(body, content_type="application/json")
 
 
 def picture_file(row: Map, version: str) -> FileResponse:
@@ -97,35 +82,44 @@ def picture_file(row: Map, version: str) -> FileResponse:
     return FileResponse(pictures.path_of(row.picture).open("rb"), content_type="image/webp")
 
 
-def _after_upload(request: Request, campaign_id: str, map_id: str, report: str) -> str:
-    """Tells of any walls that came with the picture. Returns the page to go on to."""
-    if report:
-        messages.info(request, report)
-    if report and vtt.spare_walls(map_id):
-        return reverse("map-tool", args=[campaign_id, map_id, "walls"])
-    return reverse("map", args=[campaign_id, map_id])
-
-
-def _submit(
-    request: Request, scene: Scene, form: PictureForm, save: Callable[[Submission], str]
-) -> HttpResponse | None:
+def _submit(request: Request, scene: Scene, form: PictureForm) -> HttpResponse:
     if not form.is_valid():
-        return None
-    key = form.cleaned_data["key"]
+        return _render(request, scene, form)
     try:
-        url = save(Submission(scene.campaign.pk, request.user, key, map_id=scene.map_id))
+        url = _save(request, scene, form)
     except RepeatError:
-        url = f"{scene.campaign.get_absolute_url()}maps/"
+        url = reverse("maps", args=[scene.campaign.pk])
     except RuleError as error:
         form.add_error(error.field if error.field in form.fields else None, str(error))
-        return None
+        return _render(request, scene, form)
     return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 
 
+def _save(request: Request, scene: Scene, form: PictureForm) -> str:
+    """Creates the map or replaces its picture, and returns the page to go on to."""
+    key = form.cleaned_data["key"]
+    submission = Submission(scene.campaign.pk, request.user, key, map_id=scene.map_id)
+    picture = form.prepared()
+    new_map = form.map(picture) if isinstance(form, NewMapForm) else None
+    map_id = new_map.id if new_map else scene.map_id
+    if picture:
+        try:
+            report = set_picture(submission, picture, new_map)
+        except Exception:
+            pictures.discard(picture.name)
+            raise
+        if report:
+            messages.info(request, report)
+        if report and spare_walls(map_id):
+            return reverse("map-tool", args=[scene.campaign.pk, map_id, "walls"])
+    elif new_map:
+        play.perform(submission, SaveMap(new_map))
+    return reverse("map", args=[scene.campaign.pk, map_id])
+
+
 @snapshot()
-def _render(
-    request: Request, shown: Scene, form: NewMapForm, replacing: PictureForm | None = None
-) -> HttpResponse:
+def _render(request: Request, shown: Scene, form: PictureForm) -> HttpResponse:
+    """Shows the form on the tile of the scene's map or, if that has none, as the new map's."""
     scene = scene_as_gm(request, shown.campaign.pk)
     tiles = [
         {
@@ -135,12 +129,13 @@ def _render(
             ),
             "walkers": [c.name for c in scene.world.party if c.walk and c.map == game_map.id],
             "picture": picture_url(scene.map_rows[game_map.id]),
-            "form": replacing
+            "form": form
             if game_map.id == shown.map_id
             else PictureForm(auto_id=f"{game_map.id}-%s"),
         }
         for game_map in by_name(scene.world.maps.values())
     ]
-    context = {"campaign": scene.campaign, "is_gm": True, "tiles": tiles, "form": form}
+    new_map_form = NewMapForm() if shown.map_id else form
+    context = {"campaign": scene.campaign, "is_gm": True, "tiles": tiles, "form": new_map_form}
     template = "maps/list.html" + ("#maps" if request.htmx else "")
     return render(request, template, context, status=REFUSED if request.method == "POST" else 200)

@@ -1,4 +1,4 @@
-"""Casting a spell. The form has only the fields that the chosen spell's effect needs."""
+"""This form casts a spell, and has only the fields that the chosen spell's effect needs."""
 
 from functools import cached_property
 from typing import Any
@@ -7,18 +7,21 @@ from django import forms
 from msgspec import structs
 
 from campaigns import models
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit import play
+from campaigns.core.commit.store import Submission, attempted
 from campaigns.core.forms.chips import ChipGroup, character_chips
 from campaigns.core.forms.fields import PointsField, WholeNumberField
 from campaigns.core.forms.tools import NOT_HERE, Preview, Tool, set_choices
 from campaigns.core.labels import labelled
 from campaigns.core.presenters import cautions, odds
 from campaigns.core.presenters.figures import Shape
-from campaigns.core.presenters.previews import exposure_preview
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import source_name
-from campaigns.spells import previews, services
-from campaigns.spells.aiming import Aim
+from campaigns.requests.services import grant
+from campaigns.requests.standing import standing_requests
+from campaigns.requests.stored import CastRequest
+from campaigns.spells import previews
+from campaigns.spells.previews import Aim
 from rules.actions.foes import Foes
 from rules.actions.spells import Cast
 from rules.engine.rehearsal import rehearse
@@ -36,19 +39,15 @@ WINDS = [("", "No"), *((str(45 * n), f"Blowing {way}") for n, way in enumerate(_
 FOE = ("foe_name", "foe_count", "foe_ac", "foe_save", "foe_tireless")
 
 
-def _fields_for(spell: Spell) -> list[str]:
-    names: list[str] = [name for name in spell.behaviour.inputs if name != "foes"]
-    if "foes" in spell.behaviour.inputs:
-        names += FOE
-    if spell.ritual:
-        names.append("ritual")
-    return names
-
-
 class CastForm(Tool):
-    slug, tab, layout, live = "cast", "Cast", "spells/cast.html", True
+    slug = "cast"
+    tab = "Cast"
+    layout = "spells/cast.html"
+    live = True
     tab_order = 40
-    title, button, has_odds = "Cast a spell", "Cast", True
+    title = "Cast a spell"
+    button = "Cast"
+    has_odds = True
     reticked = False
     caster = forms.ChoiceField(error_messages={"invalid_choice": "That caster is dead or away."})
     spell = forms.ChoiceField(error_messages={"required": "Choose a spell."})
@@ -83,13 +82,12 @@ class CastForm(Tool):
         set_choices(self, "who", names)
         first = self.creatures[0].id if self.creatures else ENEMY
         self.casting = self.scene.world.characters.get(self.given.get("caster") or first)
+        self.stats = self.casting.stats if self.casting else StatBlock("")
         self._offer_spells()
-        if self.scene.map:
-            self.fields["at"] = PointsField(
-                self.scene.map.unit, "point", label="Tap its centre on the map", required=False
-            )
-        self._fit(self.chosen)
-        self.aim, self.automatic = self.given.get("aim", ""), self.given.get("automatic", "")
+        self._fit_fields(self.chosen)
+        self.aim = Aim(self.scene, self.chosen, self.casting, self._spot())
+        self.aimed = self.given.get("aim", "")
+        self.automatic = self.given.get("automatic", "")
 
     def _offer_spells(self) -> None:
         ticked = self.scene.campaign.spells.values_list("id", "name")
@@ -108,47 +106,54 @@ class CastForm(Tool):
         row = self.scene.campaign.spells.filter(pk=key).first() if key else None
         return structs.replace(row.rules, description="", source="") if row else None
 
-    def _fit(self, spell: Spell | None) -> None:
-        wanted = _fields_for(spell) if spell else []
-        if not self.scene.map or self._aim().is_on_caster:
-            wanted = [name for name in wanted if name != "at"]
-        if not self._aim().map:
-            wanted = [name for name in wanted if name != "wind"]
-        if "tireless" not in mechanic_of(self.scene.rules).stat_fields:
-            wanted = [name for name in wanted if name != "foe_tireless"]
+    def _fit_fields(self, spell: Spell | None) -> None:
+        rules = self.scene.rules
+        wanted: list[str] = []
+        if spell:
+            wanted += spell.behaviour.inputs
+            wanted += FOE if "foes" in wanted else ()
+            wanted += ["ritual"] if spell.ritual else []
+            self.fields["level"].label, blank = spell.behaviour.level_choice(rules, spell)
+            levels = [(level.key, level.name) for level in rules.levels]
+            set_choices(self, "level", [("", blank), *levels])
+        aim = Aim(self.scene, spell, self.casting)
+        if self.scene.map and not aim.is_on_caster:
+            self.fields["at"] = PointsField(
+                self.scene.map.unit, "point", label="Tap its centre on the map", required=False
+            )
+        if not aim.map:
+            del self.fields["wind"]
+        if "tireless" not in mechanic_of(rules).stat_fields:
+            del self.fields["foe_tireless"]
         zones = sorted(self.scene.world.zones.values(), key=lambda zone: zone.name)
         sources = [(z.id, source_name(self.scene, z)) for z in zones if z.kind == "source"]
         set_choices(self, "source", [("", "None: a creature"), *sources])
-        levels = [(level.key, level.name) for level in self.scene.rules.levels]
-        if spell:
-            self.fields["level"].label, blank = spell.behaviour.level_choice(
-                self.scene.rules, spell
-            )
-            set_choices(self, "level", [("", blank), *levels])
-        stats = self.casting.stats if self.casting else StatBlock("")
         usual_values = {
             "slot": spell and spell.level,
-            "dc": stats.spell_dc,
-            "attack": stats.spell_attack,
+            "dc": self.stats.spell_dc,
+            "attack": self.stats.spell_attack,
         }
         for name, value in usual_values.items():
             self.fields[name].widget.attrs["placeholder"] = "" if value is None else str(value)
+        self.shown = [name for name in wanted if name in self.fields]
         # A slot is always read, so that one below the spell's level is refused and not ignored.
-        self.shown = wanted
-        self.keep_only("caster", "spell", "slot", *wanted)
+        self.keep_only("caster", "spell", "slot", *self.shown)
 
     def follow(self) -> None:
         """Whenever the spell, its area or who is in it changes, the old ticks give way."""
-        keys, aim = [creature.id for creature in self.creatures], self._aim()
+        keys = [creature.id for creature in self.creatures]
         sent = ticked = [key for key in keys if key in self.given.getlist("who")]
-        stale, caught = set(self.automatic.split()), aim.caught()
+        stale = set(self.automatic.split())
+        caught = self.aim.caught()
         if caught is not None:
-            stale.update(aim.tokens)
+            stale.update(self.aim.tokens)
         inside = caught or set()
-        aimed, automatic = f"{self.given.get('spell')} {aim.area}", " ".join(sorted(inside))
-        if (aimed, automatic) != (self.aim, self.automatic):
+        aimed = f"{self.given.get('spell')} {self.aim.area}"
+        automatic = " ".join(sorted(inside))
+        if (aimed, automatic) != (self.aimed, self.automatic):
             ticked = [key for key in keys if key in inside or (key in sent and key not in stale)]
-            self.aim, self.automatic = aimed, automatic
+            self.aimed = aimed
+            self.automatic = automatic
         self.given.setlist("who", ticked)
         self.reticked = ticked != sent
 
@@ -173,17 +178,14 @@ class CastForm(Tool):
             return None
         return points[-1] if points else None
 
-    def _aim(self) -> Aim:
-        return Aim(self.scene, self.chosen, self.casting, self._spot())
-
     def shapes(self) -> list[Shape]:
-        return self._aim().shapes()
+        return self.aim.shapes()
 
     def action(self) -> Cast:
-        values, spell = self.cleaned_data, self.chosen
+        values = self.cleaned_data
+        spell = self.chosen
         assert spell
-        stats = self.casting.stats if self.casting else StatBlock("")
-        attack = stats.spell_attack if values.get("attack") is None else values["attack"]
+        attack = self.stats.spell_attack if values.get("attack") is None else values["attack"]
         if attack is None and "attack" in spell.behaviour.inputs:
             raise RuleError("Type the attack bonus.", "attack")
         return Cast(
@@ -193,11 +195,11 @@ class CastForm(Tool):
             spell.level if values["slot"] is None else values["slot"],
             tuple(values.get("who", ())),
             self._foes(),
-            dc=values.get("dc") or stats.spell_dc,
+            dc=values.get("dc") or self.stats.spell_dc,
             attack=attack or 0,
             ac=values.get("ac"),
             source=values.get("source") or None,
-            at=self._aim().place,
+            at=self.aim.place,
             level=values.get("level") or None,
             ritual=values.get("ritual", False),
             wind=values.get("wind"),
@@ -207,13 +209,13 @@ class CastForm(Tool):
         name, number, ac, save, tireless = (self.cleaned_data.get(field) for field in FOE)
         if not name and (number or ac or save or tireless):
             raise RuleError("Give the foe a name.", "foe_name")
-        ids = tuple(models.random_id() for _ in range(number or 1))
         if not name:
             return None
+        ids = tuple(models.random_id() for _ in range(number or 1))
         return Foes(ids, StatBlock(name, save=save or 0, ac=ac, tireless=bool(tireless)))
 
     def submit(self, submission: Submission) -> None:
-        services.cast(submission, self.action(), self.cleaned_data["spell"])
+        _cast(submission, self.action(), self.cleaned_data["spell"])
 
     def preview(self) -> Preview:
         cast = self.action()
@@ -222,16 +224,13 @@ class CastForm(Tool):
         except RuleError:
             # The cautions go on to give the reason.
             return Preview(hint=previews.in_brief(cast))
-        rows = previews.blows(self.scene, cast)
-        if cast.spell.behaviour.shields:
-            rows += previews.shielded(self.scene, rehearsal)
-        if cast.rounds:
-            rows += exposure_preview(self.scene, rehearsal)
-        return Preview(rows, self._aim().out_of_range(cast), previews.in_brief(cast))
+        rows = previews.rows(self.scene, cast, rehearsal)
+        return Preview(rows, self.aim.out_of_range(cast), previews.in_brief(cast))
 
     def cautions(self) -> list[str]:
-        """The rehearsal comes first, so that nothing is asked about a casting that is refused."""
-        cast, rehearsal = self.action(), self.rehearsal
+        cast = self.action()
+        # The rehearsal comes first, so that nothing is asked about a casting that is refused.
+        rehearsal = self.rehearsal
         found = list(previews.cautions(self.scene, cast))
         if cast.rounds:
             found += super().cautions()
@@ -239,8 +238,9 @@ class CastForm(Tool):
         return found
 
     def odds(self) -> dict[str, Any]:
-        """A casting that would be refused has none."""
-        cast, world = self.action(), self.scene.world.copy()
+        cast = self.action()
+        world = self.scene.world.copy()
+        # This refuses a casting that cannot be made.
         rehearse(world, self.scene.rules, cast)
         if not cast.spell.strike:
             return {"report": odds.report(self.scene, cast, ())} if cast.rounds else {}
@@ -252,3 +252,15 @@ class CastForm(Tool):
             world.characters[key] = new_character(key, 0, cast.foes.stats)
             targets.append(key)
         return {"report": odds.report(self.scene, cast, targets, world)}
+
+
+@attempted
+def _cast(submission: Submission, action: Cast, spell_id: str) -> None:
+    """Casts the spell, and so answers any request that its caster has made for it."""
+    scene = submission.scene
+    caster = scene.world.characters.get(action.caster or "")
+    for request in standing_requests(scene, caster) if caster else ():
+        if caster and isinstance(request, CastRequest) and request.spell == spell_id:
+            grant(submission, caster.id, request.topic, action)
+            return
+    play.perform(submission, action)

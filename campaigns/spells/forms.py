@@ -1,14 +1,13 @@
-"""What goes with spells, apart from casting them."""
+"""These forms teach spells, tend and end the running ones, and dismiss foes."""
 
 from collections import defaultdict
 
 from django import forms
 
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.store import Submission, attempted, changing_once
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import NamedChoicesField, WholeNumberField
 from campaigns.core.forms.tools import Command, Tool, set_choices
-from campaigns.spells import services
 from campaigns.spells.presenters import unplaced
 from rules.actions import Action
 from rules.actions.foes import DismissFoes
@@ -34,7 +33,7 @@ class KnownSpellsForm(EditForm, Tool):
         self.start_from({"known": list(known.values_list("pk", flat=True))})
 
     def submit(self, submission: Submission) -> str:
-        services.teach(submission, self.subject.id, self.ticks("known"))
+        _teach(submission, self.subject.id, self.ticks("known"))
         return f"Saved {self.subject.name}’s spells."
 
 
@@ -57,11 +56,13 @@ class WhatIsNearForm(EditForm, Tool):
     )
 
     def prepare(self) -> None:
-        world, key = self.scene.world, self.carry("spell")
+        world = self.scene.world
+        key = self.carry("spell")
         spell = next((s for s in world.campaign.spells if s.id == key and s.behaviour.senses), None)
         if not spell or not spell.caster:
             raise RuleError("That spell has already ended.")
-        self.running, self.caster = spell, world.characters[spell.caster]
+        self.running = spell
+        self.caster = world.characters[spell.caster]
         self.title = f"What is near {self.caster.name}?"
         self.fields["near"].label = f"Within {spell.radius:,} feet"
         self.labels = self._labels()
@@ -70,8 +71,9 @@ class WhatIsNearForm(EditForm, Tool):
         self.start_from({"near": [key for key in self.labels if key in self.covered]})
 
     def _labels(self) -> dict[str, str]:
-        """What is carried goes by its carrier, so that what they pick up is near as well."""
-        labels, carried = {}, defaultdict(list)
+        """Lists what is carried under its carrier, so that what they pick up is near as well."""
+        labels = {}
+        carried = defaultdict(list)
         for zone in unplaced(self.scene, self.caster):
             if zone.carrier:
                 carried[zone.carrier].append(zone.name)
@@ -86,7 +88,8 @@ class WhatIsNearForm(EditForm, Tool):
 
 
 class TookDamageForm(Tool):
-    slug, button = "took", "Save to concentrate"
+    slug = "took"
+    button = "Save to concentrate"
     amount = WholeNumberField(
         1, 9999, label="Damage taken", help_text="From one hit, all kinds together."
     )
@@ -99,11 +102,18 @@ class TookDamageForm(Tool):
 
 
 class DismissFoesCommand(Command):
-    """For one foe if it names one, or else for all."""
+    """It dismisses the foe that it names, or else all of them."""
 
-    slug, then = "dismiss", ""
+    slug = "dismiss"
+    then = ""
 
     def action(self) -> Action:
         foes = [self.subject] if "character" in self.given else self.scene.world.everyone
         gone = [foe for foe in foes if foe.foe]
         return DismissFoes(tuple(foe.id for foe in gone), gone[0].name if len(gone) == 1 else "")
+
+
+@attempted
+def _teach(submission: Submission, character_id: str, spells: list[str]) -> None:
+    with changing_once(submission) as scene:
+        scene.row(character_id).spells.set(scene.campaign.spells.filter(pk__in=spells))

@@ -1,4 +1,4 @@
-"""Running spells, for the GM's cards and the player's sheet."""
+"""Words the running spells for the GM's cards and the player's sheet."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ from rules.units.words import listed
 
 
 @dataclass(frozen=True)
-class Spell:
+class SpellCard:
     id: str
     name: str
     left: str
@@ -30,7 +30,7 @@ class Detection:
     sources: list[Phrase]
 
 
-def running(scene: Scene, spell: Running) -> Spell:
+def running(scene: Scene, spell: Running) -> SpellCard:
     caster = scene.world.characters.get(spell.caster or "")
     now = caster.now(scene.clock) if caster and spell.concentration else scene.clock
     zone = scene.world.zones.get(spell.zone or "") if spell.behaviour.suppresses else None
@@ -41,11 +41,11 @@ def running(scene: Scene, spell: Running) -> Spell:
     on = f", on {listed(names)}" if (names := [name for name in targets if name]) else ""
     left = "until ended" if spell.ends is None else f"{format_rough(max(0, spell.ends - now))} left"
     asks = bool(caster and spell.behaviour.senses and (not caster.place or unplaced(scene, caster)))
-    return Spell(spell.id, spell.name, left, about + on, asks)
+    return SpellCard(spell.id, spell.name, left, about + on, asks)
 
 
 def unplaced(scene: Scene, caster: Character) -> list[Zone]:
-    """The areas and sources that only the GM can say are near the caster, by name."""
+    """Returns the areas and sources that only the GM can say are near the caster, by name."""
     hot = (zone for zone in scene.world.zones.values() if zone.level and not zone.barrier)
     found = (zone for zone in hot if needs_gms_word(scene.world, caster, zone))
     return sorted(found, key=lambda zone: (zone.name.casefold(), zone.id))

@@ -5,7 +5,7 @@ from django.apps import apps
 from django.urls import reverse
 
 from campaigns.archive import format, importing
-from campaigns.maps.pictures import pipeline
+from campaigns.maps import pictures
 from rules.errors import RuleError
 from tests.archives import exported, import_on_the_page, imported, packed, unpacked
 from tests.played import scene_of
@@ -79,8 +79,8 @@ def test_a_damaged_picture_is_left_out_and_named(meridian, outsider, sign_in, da
 
 
 def test_a_busy_server_is_not_taken_for_a_damaged_picture(meridian, refused, monkeypatch):
-    monkeypatch.setattr(pipeline, "WAIT_SECONDS", 0)
-    with pipeline.decoder_lock():
+    monkeypatch.setattr(pictures, "WAIT_SECONDS", 0)
+    with pictures.decoder_lock():
         refused(exported(meridian), "^The server is busy")
 
 

@@ -13,7 +13,7 @@ from campaigns.archive.importing import import_campaign
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
 from campaigns.maps import pictures, swaps
-from campaigns.maps.walls.vtt import spare_walls
+from campaigns.maps.swaps import spare_walls
 from rules.actions.places import DeleteMap
 from rules.actions.time import Wait
 from tests.archives import exported, imported

@@ -11,7 +11,8 @@ from django.core.exceptions import SuspiciousFileOperation
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import ExifTags, Image, ImageChops, ImageCms, ImageOps
 
-from campaigns.maps.pictures import MOST_BYTES, decoder, discard, path_of, pipeline, prepare
+from campaigns.maps import picture_decoder, pictures
+from campaigns.maps.pictures import MOST_BYTES, discard, path_of, prepare
 from rules.errors import RuleError
 
 RED = (200, 30, 30)
@@ -123,7 +124,7 @@ def test_a_large_picture_is_shrunk_and_reports_its_own_size():
 def test_shrinking_in_bands_leaves_no_seams():
     image, size = fractal((200, 1000)), (200, 371)
     whole = image.resize(size, Image.Resampling.LANCZOS)
-    difference = ImageChops.difference(decoder.shrink(image, size), whole)
+    difference = ImageChops.difference(picture_decoder.shrink(image, size), whole)
     assert difference.convert("L").getextrema()[1] <= 1
 
 
@@ -159,8 +160,8 @@ def test_a_file_over_the_limit_is_refused():
 
 
 def test_pictures_take_turns(monkeypatch):
-    monkeypatch.setattr(pipeline, "WAIT_SECONDS", 0)
-    with pipeline.decoder_lock(), pytest.raises(RuleError, match="busy"):
+    monkeypatch.setattr(pictures, "WAIT_SECONDS", 0)
+    with pictures.decoder_lock(), pytest.raises(RuleError, match="busy"):
         send(PNG)
     assert send(PNG).width == 60
 
@@ -170,7 +171,7 @@ def test_pictures_take_turns(monkeypatch):
     [("DECODE_SECONDS", 0, "too long"), ("DECODER", "missing.py", "could not finish")],
 )
 def test_a_failing_decoder_leaves_nothing(setting, value, cause, monkeypatch, uploads):
-    monkeypatch.setattr(pipeline, setting, value)
+    monkeypatch.setattr(pictures, setting, value)
     with pytest.raises(RuleError, match=cause):
         send(PNG)
     assert not list(uploads.iterdir())
@@ -182,7 +183,11 @@ def test_any_working_folder_will_do(monkeypatch, tmp_path):
 
 
 def test_the_web_process_does_not_import_pillow(pytestconfig):
-    command = [sys.executable, "-c", "import sys, campaigns.maps.pictures; print('PIL' in sys.modules)"]
+    command = [
+        sys.executable,
+        "-c",
+        "import sys, campaigns.maps.pictures; print('PIL' in sys.modules)",
+    ]
     assert subprocess.check_output(command, cwd=pytestconfig.rootpath).strip() == b"False"
 
 

@@ -14,7 +14,7 @@ from psycopg.errors import DiskFull
 from campaigns.archive import views
 from campaigns.core import failures
 from campaigns.core.commit import play
-from campaigns.maps.pictures import pipeline
+from campaigns.maps import pictures
 from radsite import gateway
 from tests.pictures import png, upload
 from tests.table import text_of
@@ -61,7 +61,7 @@ def test_an_upload_that_cannot_be_stored_names_it(ground_zero, monkeypatch, sett
 def test_a_picture_that_cannot_be_written_names_it(ground_zero, monkeypatch):
     run = subprocess.run
     monkeypatch.setattr(
-        pipeline.subprocess, "run", lambda command, **how: run([*command[:-1], "/dev/full"], **how)
+        pictures.subprocess, "run", lambda command, **how: run([*command[:-1], "/dev/full"], **how)
     )
     form = {"name": "Crater", "square": "5 ft", "key": "k", "picture": upload(png(3000, 3000))}
     assert is_named(ground_zero.client.post(ground_zero.url("maps"), form))

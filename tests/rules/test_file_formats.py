@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from campaigns.maps.pictures.screening import screen
+from campaigns.maps.pictures import kind_of_upload
 from rules.errors import RuleError
 from rules.importing.characters.reading import read_characters
 from rules.importing.rulesets.reading import read_tables
@@ -50,4 +50,4 @@ MAPS = {
 @pytest.mark.parametrize("cause", MAPS)
 def test_a_map_in_another_format_is_refused_by_name(cause):
     with pytest.raises(RuleError, match=cause):
-        screen(1000, MAPS[cause] + bytes(40))
+        kind_of_upload(1000, MAPS[cause] + bytes(40))

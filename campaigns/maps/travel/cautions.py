@@ -1,8 +1,7 @@
-"""The saves that a forced march owes, which the table rolls."""
+"""Words the cautions about a walk: forced marches, obstacles, camps and the edge of the map."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
 from msgspec import structs
@@ -15,20 +14,21 @@ from rules.actions.time import Spend
 from rules.engine.events import CutShort
 from rules.engine.marches import saves_ahead
 from rules.engine.rehearsal import Rehearsal, rehearse
-from rules.engine.state import World
+from rules.engine.state import Character, World
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.obstacles import camps_in, obstacles_on
-from rules.space.places import Map, Point, Walk
+from rules.space.places import Map, March, Point, Walk
 from rules.space.walking import path_ahead, plan_walk
 from rules.units.clock import plural
 from rules.units.words import listed
 
 
-def forced_march(walk: Walk, who: Iterable[str], world: World, rules: Ruleset) -> list[str]:
+def forced_march(walk: Walk, who: Collection[str], world: World, rules: Ruleset) -> list[str]:
     """Returns a sentence for all who would owe the same, if they set out now."""
-    alike, state, going = defaultdict(list), world.campaign, set(who)
-    for character in (one for one in world.everyone if one.id in going):
+    alike = defaultdict(list)
+    state = world.campaign
+    for character in (one for one in world.everyone if one.id in who):
         if owed := saves_ahead(rules, state.options, character, walk, state.clock):
             alike[saves_text(rules, owed)].append(character)
     return [
@@ -48,46 +48,47 @@ def saves_in_brief(rules: Ruleset, days: Sequence[Sequence[int]]) -> str:
     runs = []
     for dcs, alike in groupby(days):
         count = len(list(alike))
-        runs.append(_dcs_text(dcs) + (f" on each of {count} days" if count > 1 else ""))
+        last = f" {'and' if len(dcs) == 2 else 'to'} {dcs[-1]}" if len(dcs) > 1 else ""
+        runs.append(f"DC {dcs[0]}{last}" + (f" on each of {count} days" if count > 1 else ""))
     saves = plural(sum(map(len, days)), f"{display_of(rules).status.save_name(rules)} save")
     return f"{saves} ({', then '.join(runs)})"
 
 
-def _dcs_text(dcs: Sequence[int]) -> str:
-    if len(dcs) == 1:
-        return f"DC {dcs[0]}"
-    return f"DC {dcs[0]} {'and' if len(dcs) == 2 else 'to'} {dcs[-1]}"
+def speed_of(scene: Scene, character: Character) -> float:
+    return mechanic_of(scene.rules).speed(scene.rules, scene.world.campaign.options, character)
 
 
 def unable_to_walk(scene: Scene) -> list[str]:
-    """A walk keeps the speed that it set out at, whatever befalls the walkers."""
-    speed = partial(mechanic_of(scene.rules).speed, scene.rules, scene.world.campaign.options)
-    fallen = [c for c in scene.world.party if c.walk and c.full_speed and not speed(c)]
+    """Warns of walkers who have lost their speed, since a walk keeps the one it set out at."""
+    fallen = [c for c in scene.world.party if c.walk and c.full_speed and not speed_of(scene, c)]
     return [f"{named(fallen)} would have to be carried, at speed 0."] if fallen else []
 
 
 def of_walk(scene: Scene, walk: Spend) -> list[str]:
-    """For an action whose one group walks."""
-    (group,), zones, clock = walk.groups, scene.world.zones.values(), scene.clock
+    """Returns the cautions for an action whose one group walks."""
+    (group,) = walk.groups
     march = group.march
     assert march
     # Setting out is enough to tell what it upsets, and costs less than the whole walk.
     setting_out = rehearse(scene.world, scene.rules, structs.replace(walk, hold=True))
-    found = of_setting_out(scene, setting_out, group.who)
+    found = setting_out_cautions(scene, setting_out, group.who)
     if not walk.hold:
         found += meanwhile(scene, setting_out, setting_out.world.campaign.left)
     if obstacles := obstacles_on(march.path, march.map, scene.world):
         found.append(f"The path crosses {obstacles_text(obstacles)}.")
     found += off_the_map(scene.world.maps[march.map], march.path, "The path goes")
-    return found + on_the_way(plan_walk(march, zones, clock), group.who, scene.world, scene.rules)
+    return found + cautions_on_the_way(march, group.who, scene.world, scene.rules)
 
 
-def on_the_way(walk: Walk, who: Iterable[str], world: World, rules: Ruleset) -> list[str]:
+def cautions_on_the_way(
+    march: March, who: Collection[str], world: World, rules: Ruleset
+) -> list[str]:
+    walk = plan_walk(march, world.zones.values(), world.campaign.clock)
     return camping(walk, world, rules) + forced_march(walk, who, world, rules)
 
 
 def locked_out(scene: Scene) -> list[str]:
-    """A door may be locked in front of a walk that has stopped."""
+    """Warns of the doors that have been locked in front of a walk that has stopped."""
     doors = defaultdict(list)
     for character in scene.world.party if scene.world.doors else ():
         if walk := character.walk:
@@ -98,8 +99,8 @@ def locked_out(scene: Scene) -> list[str]:
     return [f"{named(who)} would walk through {names}, locked." for names, who in doors.items()]
 
 
-def of_setting_out(scene: Scene, rehearsal: Rehearsal, who: Iterable[str]) -> list[str]:
-    """For those whom a counter has stopped, the end of the old journey is what was asked for."""
+def setting_out_cautions(scene: Scene, rehearsal: Rehearsal, who: Iterable[str]) -> list[str]:
+    """Returns what it upsets, apart from a journey that a counter has stopped anyway."""
     warned = {key for key in who if scene.world.characters[key].is_warned(scene.clock)}
     events = (e for e in rehearsal.events if not (isinstance(e, CutShort) and e.who in warned))
     return upsets(scene, events, rehearsal.world)

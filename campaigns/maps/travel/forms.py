@@ -1,4 +1,4 @@
-"""Placing tokens and walking them."""
+"""These forms place tokens and walk them."""
 
 from functools import partial
 from typing import ClassVar
@@ -11,14 +11,13 @@ from campaigns.core.forms.tools import NOT_HERE, PartyTool, Preview, set_choices
 from campaigns.core.presenters.figures import Shape, line
 from campaigns.core.presenters.previews import exposure_preview
 from campaigns.maps.forms import MapCommand
-from campaigns.maps.travel.cautions import of_walk, off_the_map
+from campaigns.maps.travel.cautions import of_walk, off_the_map, speed_of
 from campaigns.maps.travel.links import PACES
 from rules.actions import Action
 from rules.actions.places import Put
 from rules.actions.time import Spend, walk_action
 from rules.engine.events import CounterWarned
 from rules.engine.state import Character
-from rules.mechanics.registry import mechanic_of
 from rules.space.places import March, Pace, Place, Point, Unit
 from rules.space.walking import (
     MILES_A_DAY,
@@ -42,10 +41,13 @@ def _pace_name(pace: Pace, unit: Unit) -> str:
 
 
 class PlaceForm(MapCommand, PartyTool):
-    slug, tab, layout = "place", "Place", "core/party_tool.html"
+    slug = "place"
+    tab = "Place"
+    layout = "core/party_tool.html"
     tab_order = 130
     then: ClassVar[str | None] = "walk"
-    title, button = "Place tokens", "Place"
+    title = "Place tokens"
+    button = "Place"
 
     def prepare(self) -> None:
         super().prepare()
@@ -72,15 +74,19 @@ class PlaceForm(MapCommand, PartyTool):
 
 
 class DragCommand(PlaceForm):
-    """The same placing, sent by the map itself, so it leaves the open panel alone."""
+    """The map itself sends this placing, so it leaves the open panel alone."""
 
-    slug, tab, then = "drag", "", None
+    slug = "drag"
+    tab = ""
+    then = None
 
 
-class Travel(MapCommand, PartyTool):
-    """Who goes, and how fast."""
+class TravelForm(MapCommand, PartyTool):
+    """This kind of form asks who goes, and how fast."""
 
     then: ClassVar[str | None] = "walk"
+    has_odds = True
+    path_label: ClassVar[str]
     pace = forms.ChoiceField(label="Speed", required=False)
     hours = WholeNumberField(1, NO_BREAKS, label="Hours’ travel a day", required=False)
     carried = forms.MultipleChoiceField(required=False, error_messages={"invalid_choice": NOT_HERE})
@@ -100,6 +106,7 @@ class Travel(MapCommand, PartyTool):
             label="Or a vehicle’s",
             required=False,
         )
+        self.fields["path"] = PointsField(unit, "path", label=self.path_label)
 
     @property
     def carried_chips(self) -> list[ChipGroup]:
@@ -111,8 +118,7 @@ class Travel(MapCommand, PartyTool):
 
     @property
     def halted(self) -> list[Character]:
-        rules, options = self.scene.rules, self.scene.world.campaign.options
-        return [c for c in self.active if not mechanic_of(rules).speed(rules, options, c)]
+        return [character for character in self.active if not speed_of(self.scene, character)]
 
     @property
     def travellers(self) -> list[Character]:
@@ -124,16 +130,17 @@ class Travel(MapCommand, PartyTool):
         return [character.id for character in self.travellers]
 
     def whole_path(self) -> tuple[Point, ...]:
-        """From the first traveller's token, if one is on this map."""
+        """Returns the tapped points, after the first traveller's token if one is on this map."""
         places = (character.position(self.scene.clock) for character in self.travellers)
         here = [place.at for place in places if place and place.map == self.game_map.id]
         return (*here[:1], *(self.cleaned_data.get("path") or ()))
 
-    def march(self, path: tuple[Point, ...]) -> March:
-        values, hours = self.cleaned_data, self.cleaned_data["hours"] or TRAVEL_HOURS
+    def march(self, path: tuple[Point, ...] = ()) -> March:
+        values = self.cleaned_data
+        hours = values["hours"] or TRAVEL_HOURS
         march = March(
             self.game_map.id,
-            path,
+            path or self.whole_path(),
             speed=values["speed"] or 0,
             hours=None if hours == NO_BREAKS else hours,
             unit=self.game_map.unit,
@@ -148,10 +155,14 @@ class Travel(MapCommand, PartyTool):
         return walk_action(self.travellers, march, self.scene.clock, hold=hold)
 
 
-class WalkForm(Travel):
-    slug, tab, layout = "walk", "Walk", "maps/walk.html"
+class WalkForm(TravelForm):
+    slug = "walk"
+    tab = "Walk"
+    layout = "maps/walk.html"
     tab_order = 20
-    title, button, has_odds = "Walk a path", "Walk", True
+    title = "Walk a path"
+    button = "Walk"
+    path_label = "Tap out the path on the map"
     prompt = "Tap out a path on the map."
     hold = forms.BooleanField(
         label="Wait for other groups",
@@ -159,27 +170,21 @@ class WalkForm(Travel):
         help_text="For a split party: they set out when the clock next moves.",
     )
 
-    def prepare(self) -> None:
-        super().prepare()
-        self.fields["path"] = PointsField(
-            self.game_map.unit, "path", label="Tap out the path on the map"
-        )
-
     def shapes(self) -> list[Shape]:
         return [line(self.whole_path(), "path")] if self.cleaned_data.get("path") else []
 
-    def action(self) -> Action:
-        return self.walk(self.march(self.whole_path()), hold=self.cleaned_data["hold"])
+    def action(self) -> Spend:
+        return self.walk(self.march(), hold=self.cleaned_data["hold"])
 
     def trial(self) -> Action:
-        return self.walk(self.march(self.whole_path()))
+        return self.walk(self.march())
 
     def cautions(self) -> list[str]:
-        walk = self.walk(self.march(self.whole_path()), hold=self.cleaned_data["hold"])
-        return of_walk(self.scene, walk)
+        return of_walk(self.scene, self.action())
 
     def preview(self) -> Preview:
-        scene, march = self.scene, self.march(self.whole_path())
+        scene = self.scene
+        march = self.march()
         walk = plan_walk(march, scene.world.zones.values(), scene.clock)
         hint = (
             f"{format_distance(length_of(march.path), march.unit)} in "
@@ -187,7 +192,9 @@ class WalkForm(Travel):
         )
         warnings = (e for e in self.rehearsal.events if isinstance(e, CounterWarned))
         if warning := next(warnings, None):
-            walked, level = warning.at - scene.clock, scene.rules.level(warning.level).name
+            walked = warning.at - scene.clock
             when = f"after {format_rough(walked)}" if walked else "at once"
-            hint += f" The counter stops them {when}, short of {level}."
+            hint += (
+                f" The counter stops them {when}, short of {scene.rules.level(warning.level).name}."
+            )
         return Preview(exposure_preview(scene, self.rehearsal, self.at_risk), hint=hint)

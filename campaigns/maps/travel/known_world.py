@@ -1,4 +1,4 @@
-"""The world as the players could piece it together from their phones, to plan routes in.
+"""Builds the world as the players could piece it together from their phones, to plan routes in.
 
 It is built up from what they are sent, so that whatever is not named here is left out.
 """
@@ -12,7 +12,7 @@ from msgspec import structs
 
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import known_zones
-from rules.engine.state import CampaignState, Character, Running, StatBlock, World
+from rules.engine.state import CampaignState, Character, StatBlock, World
 from rules.mechanics.registry import mechanic_of
 from rules.routes.surveyed import zones_from
 from rules.space.geometry import holds
@@ -21,40 +21,42 @@ from rules.space.places import Map, Zone
 from rules.space.shadows import seen_from
 
 OUTLINED = "outlined ground"
-NO_TABLES = "There are no odds, since the players cannot see the rules’ tables."
 
 
 class Knowledge(NamedTuple):
-    """What routes are planned by."""
+    """This is the world that routes are planned in, with the limits on what can be told of it."""
 
     world: World
     has_odds: bool = True
     strangers: Sequence[str] = ()
-    """Those whose numbers are not known, and who have a stand-in's."""
+    """Their numbers are not known, so they have a stand-in's."""
     notes: Sequence[str] = ()
 
 
 def players_knowledge(scene: Scene, game_map: Map) -> Knowledge:
-    true, hidden = scene.world, scene.campaign.hidden
-    campaign = CampaignState(scene.clock, options=true.campaign.options, spells=_shields(scene))
+    true = scene.world
+    # A player's sheet tells of the fields that they keep up.
+    players = {character.id for character in true.party if character.is_player_character}
+    shields = [s for s in true.spells_in_force() if s.behaviour.shields and s.caster in players]
+    campaign = CampaignState(scene.clock, options=true.campaign.options, spells=shields)
     party = {character.id: _character(scene, character) for character in true.copy().party}
     world = World(campaign, party, {game_map.id: game_map})
     if game_map.walls_shown:
         world.walls = {key: walls for key, walls in true.walls.items() if key == game_map.id}
         doors = true.doors.get(game_map.id, ())
         world.doors[game_map.id] = tuple(door.as_players_see_it() for door in doors)
-    seen = _Seen(scene, game_map, world)
+    known = _KnownZones(scene, game_map, world)
     # The order in which they were made is not known either.
-    zones = sorted(seen.zones(), key=msgspec.json.encode)
+    zones = sorted(known.zones(), key=msgspec.json.encode)
     world.zones = {str(n): structs.replace(zone, id=str(n)) for n, zone in enumerate(zones)}
     notes = ["Zones count as the players’ map shows them now."]
     if any(zone.name == OUTLINED for zone in zones):
-        level = scene.rules.level(seen.guess).name
+        level = scene.rules.level(known.guess).name
         notes.append(f"An outline is taken to be {level}, unless the survey has read worse in it.")
-    if hidden:
-        notes.append(NO_TABLES)
-    strangers = [character.id for character in true.party if not character.is_player_character]
-    return Knowledge(world, not hidden, strangers, notes)
+    if scene.campaign.hidden:
+        notes.append("There are no odds, since the players cannot see the rules’ tables.")
+    strangers = [key for key in party if key not in players]
+    return Knowledge(world, not scene.campaign.hidden, strangers, notes)
 
 
 def _character(scene: Scene, character: Character) -> Character:
@@ -78,23 +80,15 @@ def _character(scene: Scene, character: Character) -> Character:
     )
 
 
-def _shields(scene: Scene) -> list[Running]:
-    """Returns the fields that a player's sheet says they keep up."""
-    players = {character.id for character in scene.world.party if character.is_player_character}
-    spells = scene.world.spells_in_force()
-    return [spell for spell in spells if spell.behaviour.shields and spell.caster in players]
-
-
 @dataclass(frozen=True)
-class _Seen:
+class _KnownZones:
     scene: Scene
     game_map: Map
-    known: World
-    """It has the party and the walls that are known."""
+    known: World  # It has only the party, and the walls that are shown.
 
     @property
     def guess(self) -> str:
-        """The level of an outline, which is the middle one of the areas' levels."""
+        """Returns the level that an outline is taken to be, which is the middle one for areas."""
         areas = self.scene.rules.levels_of_kind(source=False)
         return areas[len(areas) // 2].key
 
@@ -125,8 +119,10 @@ class _Seen:
             return
         parts = parts_at(lying, self.scene.rules, self.scene.clock)
         carrier = zone.carrier if zone.carrier in self.known.characters else None
+        walls = self.known.opaque_walls(self.game_map.id)
         for part in parts if zone.revealed == "level" else parts[-1:]:
-            is_walled = self._is_near_a_wall(part)
+            # Only near a wall does the map show whether walls stop it.
+            is_walled = part.centre and seen_from(part.centre, part.radius, walls) is not None
             shape = Zone("", OUTLINED, "area", None, part.map, part.corners)
             if part.centre:
                 shape = structs.replace(shape, corners=(), centre=part.centre, radius=part.radius)
@@ -139,11 +135,6 @@ class _Seen:
             if is_walled and shape.kind == "source":
                 shape = structs.replace(shape, through_walls=part.through_walls)
             yield structs.replace(shape, carrier=carrier, centre=None) if carrier else shape
-
-    def _is_near_a_wall(self, part: Zone) -> bool:
-        """Only then does the map show whether walls stop it."""
-        walls = self.known.opaque_walls(self.game_map.id)
-        return part.centre is not None and seen_from(part.centre, part.radius, walls) is not None
 
     def _worst_in(self, outline: Zone) -> str:
         survey = self.scene.world.surveys.get(self.game_map.id, ())

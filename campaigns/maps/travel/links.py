@@ -1,12 +1,12 @@
-"""Links that open the Walk tool already filled in."""
+"""These links open the Walk tool already filled in."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from campaigns.core.scene import Scene
+from campaigns.maps.travel.cautions import speed_of
 from rules.engine.state import Character
-from rules.mechanics.registry import mechanic_of
 from rules.space.places import March, Pace, Walk
 from rules.space.walking import NO_BREAKS, TRAVEL_HOURS, speed_at
 from rules.units.distances import write_points
@@ -21,9 +21,8 @@ class WalkLink:
 
 
 def walk_link(scene: Scene, party: Sequence[Character], like: March | Walk) -> WalkLink:
-    """At the speed and hours of `like`. A march gives its path too."""
-    rules, options = scene.rules, scene.world.campaign.options
-    speeds = {one.id: mechanic_of(rules).speed(rules, options, one) for one in party}
+    """Returns a link with the speed and hours of `like` and, if that is a march, its path."""
+    speeds = {one.id: speed_of(scene, one) for one in party}
     fields: dict[str, Any] = {"who": list(speeds)}
     fields["carried"] = [key for key, speed in speeds.items() if not speed or key in like.carried]
     walkers = [one for one in party if one.id not in fields["carried"]]
@@ -47,7 +46,7 @@ def walk_link(scene: Scene, party: Sequence[Character], like: March | Walk) -> W
 
 
 def planning_again(scene: Scene) -> WalkLink | None:
-    """For the first group that a counter has stopped."""
+    """Returns the link for the first group that a counter has stopped."""
     for character in scene.world.party:
         walk = character.walk
         if walk and character.is_warned(scene.clock):

@@ -1,4 +1,4 @@
-"""Drawing and erasing walls, doors and windows, and working a door."""
+"""These forms draw and erase walls, doors and windows, and work the doors."""
 
 import json
 from collections.abc import Sequence
@@ -11,10 +11,10 @@ from campaigns.core.commit.store import Submission
 from campaigns.core.forms.chips import Chip, chips
 from campaigns.core.forms.fields import PointsField
 from campaigns.core.forms.tools import Preview, Tool
+from campaigns.core.presenters import titles
 from campaigns.core.presenters.figures import Shape, line
-from campaigns.core.presenters.titles import Telling
-from campaigns.core.presenters.titles import title as title_of
 from campaigns.maps.forms import MapCommand
+from campaigns.maps.swaps import answer_spare_walls, spare_walls
 from campaigns.maps.walls import vtt
 from rules.actions import Action
 from rules.actions.walls import AnswerSpareWalls, EditWalls, SetDoor, ShowWalls
@@ -38,6 +38,7 @@ from rules.space.walls import (
     welded,
 )
 
+_MODES = {"wall": "Draw a wall", "door": "Draw a door", "window": "Draw a window", "erase": "Erase"}
 _HINTS = {
     "wall": "Tap each corner in turn.",
     "door": "Tap its two ends. It takes the place of any wall that it lies along.",
@@ -63,21 +64,15 @@ class WallsCommand(MapCommand):
 
 
 class WallsForm(WallsCommand, Tool):
-    slug, tab, layout, live = "walls", "Walls", "maps/walls.html", True
+    slug = "walls"
+    tab = "Walls"
+    layout = "maps/walls.html"
+    live = True
     tab_order = 150
     title = "Walls, doors and windows"
     prompt = "Walls stop sources and routes. Tap out one on the map."
     then: ClassVar[str | None] = "walls"
-    mode = forms.ChoiceField(
-        label="Tap the map to",
-        choices=(
-            ("wall", "Draw a wall"),
-            ("door", "Draw a door"),
-            ("window", "Draw a window"),
-            ("erase", "Erase"),
-        ),
-        initial="wall",
-    )
+    mode = forms.ChoiceField(label="Tap the map to", choices=_MODES, initial="wall")
     name = forms.CharField(label="Its name, if any", max_length=40, required=False)
 
     def prepare(self) -> None:
@@ -95,12 +90,12 @@ class WallsForm(WallsCommand, Tool):
 
     @property
     def spare(self) -> list[tuple[str, str, str]]:
-        """Each kind that a VTT file left to be asked about, counted and drawn."""
+        """Returns each kind that a VTT file left to be asked about, with its count and shapes."""
         found = []
-        for kind, plan in vtt.spare_walls(self.game_map.id).items():
-            lines = {"lines": vtt.in_feet(plan.lines[:MOST_SEGMENTS], self.game_map)}
+        for kind, plan in spare_walls(self.game_map.id).items():
+            lines = vtt.in_feet(plan.lines[:MOST_SEGMENTS], self.game_map)
             counted = plan.counted("piece" if kind == "furniture" else "wall")
-            found.append((kind, counted, json.dumps([lines | {"style": "spare"}])))
+            found.append((kind, counted, json.dumps([{"lines": lines, "style": "spare"}])))
         return found
 
     def shapes(self) -> list[Shape]:
@@ -115,13 +110,14 @@ class WallsForm(WallsCommand, Tool):
             action = self.action()
         except RuleError as error:
             return Preview(hint=str(error))
-        return Preview(hint=f"{title_of(Telling(self.scene.rules), action)}.")
+        return Preview(hint=f"{titles.title(titles.Telling(self.scene.rules), action)}.")
 
     def cautions(self) -> list[str]:
         return []
 
     def action(self) -> Action:
-        mode, points = self.cleaned_data["mode"], self.cleaned_data["path"]
+        mode = self.cleaned_data["mode"]
+        points = self.cleaned_data["path"]
         if mode == "erase":
             walls, doors = self._tapped(points)
             if not walls and not doors:
@@ -136,22 +132,20 @@ class WallsForm(WallsCommand, Tool):
         ends, cut = doorway(drawn[0], self.walls, self.game_map.grid)
         sides = tuple(side for both in cut.values() for side in both)
         (ends,) = self._welded([ends], [*sides, *(wall for wall in self.walls if wall not in cut)])
-        self._refuse_if_taken(ends)
-        name = self.cleaned_data["name"] or next(door_names(self.doors, mode))
-        door = Door(name, ends, "window" if mode == "window" else "closed")
-        return EditWalls(self.game_map.id, sides, (door,), erased_walls=tuple(cut))
-
-    def _refuse_if_taken(self, ends: Segment) -> None:
         there, *_ = on_line_of("", (*self.doors, Door("", ends)), self.game_map.grid)
         if there.name:
             raise RuleError(f"{there.name} is there already. Erase it, or change its kind.", "path")
+        name = self.cleaned_data["name"] or next(door_names(self.doors, mode))
+        door = Door(name, ends, "window" if mode == "window" else "closed")
+        return EditWalls(self.game_map.id, sides, (door,), erased_walls=tuple(cut))
 
     def _welded(self, new: list[Segment], walls: Sequence[Segment]) -> list[Segment]:
         return welded(new, [*walls, *(door.ends for door in self.doors)], self.game_map.grid)
 
     def _tapped(self, points: tuple[Point, ...]) -> tuple[list[Segment], list[Door]]:
-        """The nearest to each point, if it is within half a square."""
-        walls, doors = self.walls, by_line(self.doors, self.game_map.grid)
+        """Returns the wall or door that is nearest to each point, if within half a square."""
+        walls = self.walls
+        doors = by_line(self.doors, self.game_map.grid)
         if not points or not (walls or doors):
             return [], []
         lines = [*walls, *(as_one(group).ends for group in doors)]
@@ -172,7 +166,8 @@ class DoorCommand(WallsCommand):
     state = forms.ChoiceField(choices=[(state, state) for state in get_args(DoorState)])
 
     def action(self) -> Action | None:
-        name, state = self.cleaned_data["door"], self.cleaned_data["state"]
+        name = self.cleaned_data["door"]
+        state = self.cleaned_data["state"]
         if as_one(self.on_line_of(name)).state == state:
             return None
         return SetDoor(self.game_map.id, name, state)
@@ -184,10 +179,10 @@ class DoorKindCommand(WallsCommand):
     kind = forms.ChoiceField(choices=[(kind, kind) for kind in get_args(DoorKind)])
 
     def action(self) -> Action | None:
-        old, kind = self.on_line_of(self.cleaned_data["door"]), self.cleaned_data["kind"]
-        if as_one(old).kind == kind:
+        old = self.on_line_of(self.cleaned_data["door"])
+        if as_one(old).kind == self.cleaned_data["kind"]:
             return None
-        new = turned_into(kind, as_one(old), self.doors)
+        new = turned_into(self.cleaned_data["kind"], as_one(old), self.doors)
         names = tuple(door.name for door in old)
         return EditWalls(self.game_map.id, doors=(new,), erased_doors=names)
 
@@ -211,19 +206,20 @@ class ClearWallsCommand(WallsCommand):
 
 
 class SpareWallsCommand(WallsCommand):
-    slug, then = "spare-walls", "walls"
+    slug = "spare-walls"
+    then = "walls"
     kind = forms.CharField(max_length=10)
     take = forms.BooleanField(required=False)
 
     def action(self) -> AnswerSpareWalls:
-        game_map, kind = self.game_map, self.cleaned_data["kind"]
-        plan = vtt.spare_walls(game_map.id).get(kind)
+        kind = self.cleaned_data["kind"]
+        plan = spare_walls(self.game_map.id).get(kind)
         if not plan:
             raise RuleError("That question has been answered already.")
         if not self.cleaned_data["take"]:
-            return AnswerSpareWalls(game_map.id, kind=kind)
-        walls, doors = vtt.fitted(plan, game_map, self.scene.world)
-        return AnswerSpareWalls(game_map.id, walls, doors, kind=kind)
+            return AnswerSpareWalls(self.game_map.id, kind=kind)
+        walls, doors = vtt.fitted(plan, self.game_map, self.scene.world)
+        return AnswerSpareWalls(self.game_map.id, walls, doors, kind=kind)
 
     def submit(self, submission: Submission) -> None:
-        vtt.answer(submission, self.action())
+        answer_spare_walls(submission, self.action())

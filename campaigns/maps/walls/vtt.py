@@ -1,17 +1,13 @@
-"""Bringing in a VTT file's walls, doors and windows. Its furniture, and whatever lies outside its
-picture, are kept as spare walls until the GM takes or leaves them."""
+"""Fits a VTT file's walls, doors and windows to a map. Its furniture, and whatever lies outside
+its picture, are kept as spare walls until the GM takes or leaves them."""
 
 from typing import NamedTuple
 
 import msgspec
 import shapely
 
-from campaigns import models
-from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission, attempted
-from campaigns.maps import swaps
 from campaigns.maps.pictures import Layout
-from rules.actions.walls import AnswerSpareWalls, EditWalls, check_walls
+from rules.actions.walls import EditWalls, check_walls
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.space.places import Map, Point
@@ -36,11 +32,10 @@ _MOST_PORTALS = 3 * MOST_DOORS
 
 
 class FloorPlan(msgspec.Struct):
-    """With the map's width as the unit, so that it holds at any scale."""
+    """A floor plan has the map's width as its unit, so that it holds at any scale."""
 
     walls: list[list[Segment]] = []
-    doors: list[tuple[Segment, bool]] = []
-    """Each with whether it is closed."""
+    doors: list[tuple[Segment, bool]] = []  # With whether each is closed.
     windows: list[Segment] = []
 
     @property
@@ -49,7 +44,6 @@ class FloorPlan(msgspec.Struct):
 
     @property
     def lines(self) -> list[Segment]:
-        """Those of its doors, then of its windows, then of its walls."""
         return [*(ends for ends, _ in self.doors), *self.windows, *self.segments]
 
     def counted(self, noun: str = "wall") -> str:
@@ -59,46 +53,30 @@ class FloorPlan(msgspec.Struct):
         return listed([part for part, some in zip(parts, kinds, strict=True) if some])
 
 
-class Brought(NamedTuple):
-    """What a file brings besides its picture."""
-
-    report: str = ""
-    """What to tell the GM."""
+class ImportedWalls(NamedTuple):
+    report: str = ""  # What to tell the GM.
     drawn: EditWalls | None = None
     spare: dict[str, object] | None = None
-    """By kind, as they are stored. None leaves the map with those that it has."""
+    """These are the spare walls by kind. With None, the map keeps those that it has."""
 
 
-def brought_by(layout: Layout, game_map: Map, world: World) -> Brought:
+def import_walls(layout: Layout, game_map: Map, world: World) -> ImportedWalls:
     if layout.problem:
-        return Brought(f"The picture came in, but no walls did. {layout.problem}")
-    inside, outside, furniture = _sorted(layout, game_map)
+        return ImportedWalls(f"The picture came in, but no walls did. {layout.problem}")
+    inside, outside, furniture = _floor_plans(layout, game_map)
     if not any(plan.counted() for plan in (inside, outside, furniture)):
-        return Brought()
+        return ImportedWalls()
     if game_map.id in world.walls or game_map.id in world.doors:
-        return Brought(
+        return ImportedWalls(
             "The map keeps its own walls. To take the file’s, erase them all and upload it again."
         )
     try:
         drawn = EditWalls(game_map.id, *fitted(inside, game_map, world)) if inside.lines else None
     except RuleError as error:
-        return Brought(f"The picture came in, but no walls did. {error}")
+        return ImportedWalls(f"The picture came in, but no walls did. {error}")
     plans = {"furniture": furniture, "outside": outside}
     spare = {kind: msgspec.to_builtins(plan) for kind, plan in plans.items() if plan.lines}
-    return Brought(f"Brought in {inside.counted() or 'no walls'}.", drawn, spare)
-
-
-def spare_walls(map_id: str) -> dict[str, FloorPlan]:
-    """By kind."""
-    return msgspec.convert(swaps.spare_of(map_id), dict[str, FloorPlan])
-
-
-@attempted
-def answer(submission: Submission, action: AnswerSpareWalls) -> None:
-    entry = play.perform(submission, action)
-    unanswered = swaps.spare_of(action.map)
-    unanswered.pop(action.kind, None)
-    swaps.trade(models.Swap(entry=entry, map_id=action.map, spare_walls=unanswered))
+    return ImportedWalls(f"Brought in {inside.counted() or 'no walls'}.", drawn, spare)
 
 
 def fitted(plan: FloorPlan, game_map: Map, world: World) -> tuple[tuple[Segment, ...], Doors]:
@@ -109,7 +87,8 @@ def fitted(plan: FloorPlan, game_map: Map, world: World) -> tuple[tuple[Segment,
     present = world.doors.get(game_map.id, ())
     old = [*world.walls.get(game_map.id, ()), *(door.ends for door in present)]
     lines = iter(welded(in_feet(plan.lines, game_map), old, game_map.grid))
-    names, window_names = door_names(present), door_names(present, "window")
+    names = door_names(present)
+    window_names = door_names(present, "window")
     doors = [Door(next(names), next(lines), "closed" if shut else "open") for _, shut in plan.doors]
     doors += [Door(next(window_names), next(lines), "window") for _ in plan.windows]
     walls = tuple((a, b) for a, b in lines if a != b)
@@ -125,10 +104,11 @@ def in_feet(segments: list[Segment], game_map: Map) -> list[Segment]:
     return [(scaled(a), scaled(b)) for a, b in segments]
 
 
-def _sorted(layout: Layout, game_map: Map) -> tuple[FloorPlan, FloorPlan, FloorPlan]:
-    """What touches the picture, what lies outside it, and the furniture."""
+def _floor_plans(layout: Layout, game_map: Map) -> tuple[FloorPlan, FloorPlan, FloorPlan]:
+    """Returns what touches the picture, what lies outside it, and the furniture."""
     picture = shapely.box(-_EDGE, -_EDGE, 1 + _EDGE, game_map.height / game_map.width + _EDGE)
-    inside, outside = FloorPlan(), FloorPlan()
+    inside = FloorPlan()
+    outside = FloorPlan()
     for segments in filter(None, map(segments_along, layout.walls)):
         touches = shapely.intersects(picture, shapely.linestrings(segments))
         for plan, side in ((inside, True), (outside, False)):

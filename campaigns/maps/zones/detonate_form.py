@@ -1,4 +1,4 @@
-"""Setting off a blast, which leaves a crater and a plume."""
+"""This form sets off a blast, which leaves a crater and a plume."""
 
 from collections import defaultdict
 from itertools import count
@@ -12,11 +12,11 @@ from campaigns.core.forms.tools import Preview, Tool, set_choices
 from campaigns.core.presenters.crowds import named
 from campaigns.core.presenters.figures import Shape, circle
 from campaigns.maps.forms import MapCommand
-from campaigns.maps.zones.edit_form import REVEALS
+from campaigns.maps.zones.forms import REVEALS
 from campaigns.models import random_id
 from rules.actions.places import Detonate
 from rules.actions.time import Wait
-from rules.engine.rehearsal import Rehearsal, rehearse
+from rules.engine.rehearsal import rehearse
 from rules.engine.state import Character
 from rules.space.detonations import SIZES, crater_at, plume_from, size_for
 from rules.space.hazards import arrival_times, covers
@@ -25,7 +25,6 @@ from rules.space.surroundings import Protection, Surroundings, spared_by, world_
 from rules.units.clock import DAY, LONGEST_ACTION, format_rough
 from rules.units.distances import format_distance
 
-EAST = 90
 _SAFE: dict[Protection, str] = {
     "immune": "Immune",
     "shield": "Shielded",
@@ -36,12 +35,17 @@ _SAFE: dict[Protection, str] = {
 
 
 class DetonateForm(MapCommand, Tool):
-    slug, tab, layout, live = "detonate", "Detonate", "maps/detonate.html", True
+    slug = "detonate"
+    tab = "Detonate"
+    layout = "maps/detonate.html"
+    live = True
     tab_order = 160
-    title, button, prompt = "Detonate here", "Detonate", "Tap the spot, then drag the wind’s arrow."
+    title = "Detonate here"
+    button = "Detonate"
+    prompt = "Tap the spot, then drag the wind’s arrow."
     size = forms.ChoiceField(choices=[(key, size.name) for key, size in SIZES.items()])
     wind = WholeNumberField(
-        0, 360, label="Wind’s heading", initial=EAST, help_text="In degrees: 90 blows east."
+        0, 360, label="Wind’s heading", initial=90, help_text="In degrees: 90 blows east."
     )
     level = forms.ChoiceField(label="At its core", required=False)
     revealed = forms.ChoiceField(label="Players’ maps show", choices=REVEALS, required=False)
@@ -59,22 +63,20 @@ class DetonateForm(MapCommand, Tool):
         return chips(self["size"])
 
     def action(self) -> Detonate:
-        values, size = self.cleaned_data, SIZES[self.cleaned_data["size"]]
+        values = self.cleaned_data
+        size = SIZES[values["size"]]
         place = Place(self.game_map.id, values["at"][-1])
         level = values["level"] or self.hottest.key
-        name = self._unused(size.name)
+        taken = {zone.name.rpartition(" ")[0] for zone in self.scene.world.zones.values()}
+        names = (f"{size.name} {number}" if number > 1 else size.name for number in count(1))
+        name = next(one for one in names if one not in taken)
         crater = crater_at(random_id(), f"{name} crater", level, place, size.crater)
         crater = structs.replace(crater, revealed=values["revealed"])
-        named_size, scene = size._replace(name=name), self.scene
+        size = size._replace(name=name)
         plume = plume_from(
-            crater, random_id(), scene.rules, named_size, values["wind"], scene.clock
+            crater, random_id(), self.scene.rules, size, values["wind"], self.scene.clock
         )
         return Detonate((crater, plume), name=name)
-
-    def _unused(self, name: str) -> str:
-        taken = {zone.name.rpartition(" ")[0] for zone in self.scene.world.zones.values()}
-        names = (f"{name} {number}" if number > 1 else name for number in count(1))
-        return next(one for one in names if one not in taken)
 
     def shapes(self) -> list[Shape]:
         if not self.is_valid():
@@ -87,35 +89,34 @@ class DetonateForm(MapCommand, Tool):
         ]
 
     def preview(self) -> Preview:
-        crater, plume = self.action().zones
-        size, unit = SIZES[self.cleaned_data["size"]], self.game_map.unit
+        zones = self.action().zones
+        size = SIZES[self.cleaned_data["size"]]
+        unit = self.game_map.unit
         hint = (
             f"A crater {format_distance(2 * size.crater, unit)} across. The plume drifts "
             f"{format_distance(size.plume, unit)} in {format_rough(size.drift)}, and then fades."
         )
-        reached, spared = defaultdict(list), defaultdict(list)
-        exposure = self._rehearsed((crater, plume)).stretches
+        scene = self.scene
+        # The wait lets the plume spread, walks end, and most spells lapse.
+        walks = [one.walk.ends - scene.clock for one in self.active if one.walk]
+        wait = Wait(min(max([DAY, *walks]), LONGEST_ACTION))
+        rehearsal = rehearse(world_with_only(scene.world, zones, scene.clock), scene.rules, wait)
+        reached = defaultdict(list)
+        spared = defaultdict(list)
         for character in self.active:
-            if stretches := exposure.get(character.id):
-                reached[stretches[0].start - self.scene.clock].append(character)
-            elif sparing := self._sparing(character, (crater, plume)):
-                spared[sparing].append(character)
+            if stretches := rehearsal.stretches.get(character.id):
+                reached[stretches[0].start - scene.clock].append(character)
+            elif protection := self._protection(character, zones):
+                spared[protection].append(character)
         warnings = [
             f"It reaches {named(who)} {f'in {format_rough(rounds)}' if rounds else 'at once'}."
             for rounds, who in sorted(reached.items())
         ]
-        safe = [f"{_SAFE[sparing]}: {named(who)}." for sparing, who in spared.items()]
+        safe = [f"{_SAFE[protection]}: {named(who)}." for protection, who in spared.items()]
         return Preview(warnings=warnings, hint=" ".join([*safe, hint]))
 
-    def _rehearsed(self, zones: tuple[Zone, Zone]) -> Rehearsal:
-        """Long enough for the plume to spread, for walks to end, and for most spells to lapse."""
-        scene = self.scene
-        walks = [one.walk.ends - scene.clock for one in self.active if one.walk]
-        wait = Wait(min(max([DAY, *walks]), LONGEST_ACTION))
-        return rehearse(world_with_only(scene.world, zones, scene.clock), scene.rules, wait)
-
-    def _sparing(self, character: Character, zones: tuple[Zone, Zone]) -> Protection | None:
-        """What keeps it from them as it passes over. None if it never does pass over."""
+    def _protection(self, character: Character, zones: tuple[Zone, ...]) -> Protection | None:
+        """Returns what protects them as the blast passes over, or None if it never does."""
         for time in arrival_times(zones[-1]):
             place = character.position(time) if character.map == self.game_map.id else None
             if place and any(covers(zone, place.at, time) for zone in zones):

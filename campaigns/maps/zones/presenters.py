@@ -1,4 +1,4 @@
-"""Zones in words, and as the shapes that a map draws."""
+"""Puts zones into words, and into the shapes that a map draws."""
 
 from collections.abc import Iterable, Iterator
 
@@ -59,14 +59,10 @@ def numbered(scene: Scene, zone: Zone, name: str = "") -> str:
     alike = sorted(
         other.id
         for other in (scene.world.zones.values() if zone.artifact else ())
-        if other.artifact and _kind_and_place(other) == _kind_and_place(zone)
+        if other.artifact and zone.artifact and other.artifact.gear.name == zone.artifact.gear.name
+        if (other.carrier or other.map) == (zone.carrier or zone.map)
     )
     return (name or zone.name) + (f" #{alike.index(zone.id) + 1}" if alike[1:] else "")
-
-
-def _kind_and_place(source: Zone) -> tuple[str, str | None]:
-    assert source.artifact
-    return source.artifact.gear.name, source.carrier or source.map
 
 
 def source_name(scene: Scene, zone: Zone) -> str:
@@ -84,7 +80,7 @@ def source_name(scene: Scene, zone: Zone) -> str:
 
 
 def tool_for(scene: Scene, zone: Zone) -> str:
-    """What a tap on it opens, after the board's “do/”."""
+    """Returns the address, after “do/”, of the tool that a tap on it opens."""
     carrier = scene.world.characters.get(zone.carrier or "")
     if carrier and carrier.foe and zone == scene.world.aura(carrier.id):
         return f"edit-monster/?character={carrier.id}"
@@ -92,21 +88,21 @@ def tool_for(scene: Scene, zone: Zone) -> str:
 
 
 def gm_shapes(scene: Scene, game_map: Map, clock: int) -> Iterator[Shape]:
-    """The zones as they will be at that time. Ground that one is not irradiating is drawn idle."""
+    """Yields the zones as they will be at that time. Ground that is not hot then is drawn idle."""
     for zone, lying in _on_the_map(scene, game_map, scene.world.zones.values()):
         is_suppressed = clock == scene.clock and scene.around.is_suppressed(zone)
         parts = [] if is_suppressed else parts_at(lying, scene.rules, clock)
-        shapes = [_outline(scene, part) | _named(scene.rules, part) for part in parts]
+        shapes = [_outline(scene, part) | _labels(scene.rules, part) for part in parts]
         if not parts or clock < (zone.starts or 0) + zone.drift:
             (*_, widest) = parts_of(lying, scene.rules, clock) or [lying]
-            idle = _outline(scene, widest) | _named(scene.rules, widest)
+            idle = _outline(scene, widest) | _labels(scene.rules, widest)
             shapes.append(idle | {"style": f"{idle['style']} idle{' coming' if parts else ''}"})
         shapes[-1]["name"] = numbered(scene, zone)
         yield from (shape | {"opens": tool_for(scene, zone)} for shape in shapes)
 
 
 def player_shapes(scene: Scene, game_map: Map) -> Iterator[Shape]:
-    """A shadow would give a wall away, so a source is a plain circle unless the walls are shown."""
+    """Yields the revealed zones, with no shadow that would give a hidden wall away."""
     for zone, lying in _on_the_map(scene, game_map, known_zones(scene)):
         parts = parts_at(lying, scene.rules, scene.clock)
         outlines = [_outline(scene, part, shaded=game_map.walls_shown) for part in parts]
@@ -115,11 +111,11 @@ def player_shapes(scene: Scene, game_map: Map) -> Iterator[Shape]:
             continue
         for part, outline in zip(parts, outlines, strict=True):
             name = {"name": zone.name} if part is parts[-1] else {}
-            yield outline | _named(scene.rules, part) | name
+            yield outline | _labels(scene.rules, part) | name
 
 
 def _on_the_map(scene: Scene, game_map: Map, zones: Iterable[Zone]) -> Iterator[tuple[Zone, Zone]]:
-    """Each with how it lies there. What reaches only its holder has nothing to draw."""
+    """Yields each zone with how it lies there, unless it reaches only its holder."""
     for zone in zones:
         lying = placed(zone, scene.world)
         if lying.map == game_map.id and lying.drawn and not (zone.carrier and zone.is_by_contact):
@@ -136,7 +132,7 @@ def _outline(scene: Scene, part: Zone, *, shaded: bool = True) -> Shape:
     return {"corners": corners.tolist(), "spot": part.centre}
 
 
-def _named(rules: Ruleset, part: Zone) -> Shape:
+def _labels(rules: Ruleset, part: Zone) -> Shape:
     tag = zone_tag(rules, part)
     return {
         "style": f"{part.kind} tone-{tag.tone}",

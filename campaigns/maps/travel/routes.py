@@ -1,30 +1,127 @@
-"""Routes side by side."""
+"""Sets routes side by side, and walks the one that is chosen."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
+from django import forms
+from msgspec import structs
+
+from campaigns.core.forms.fields import checked
+from campaigns.core.forms.tools import NOT_ON_OFFER
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.crowds import gathered, name_of, named
-from campaigns.core.presenters.figures import line
-from campaigns.core.presenters.odds import assumptions, percent
+from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters.odds import assumptions, forecaster, percent
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.maps.travel.cautions import on_the_way
-from campaigns.maps.travel.known_world import Knowledge
+from campaigns.core.secrets import PlayersScene
+from campaigns.maps.drawing import for_player
+from campaigns.maps.travel.cautions import (
+    cautions_on_the_way,
+    of_walk,
+    off_the_map,
+    setting_out_cautions,
+)
+from campaigns.maps.travel.forms import TravelForm
+from campaigns.maps.travel.known_world import Knowledge, players_knowledge
+from rules.actions import Action
+from rules.actions.time import Spend
 from rules.engine.state import Character
+from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
+from rules.odds.base import Budget
+from rules.routes import planner
 from rules.routes.planner import Route
-from rules.routes.waiting import rival
+from rules.routes.waiting import rival, shelter_first
 from rules.space.geometry import holds
 from rules.space.obstacles import obstacles_on
-from rules.space.places import March
-from rules.space.walking import plan_walk
+from rules.space.places import March, Point
 from rules.units.clock import MINUTE, format_rough, format_span, plural
-from rules.units.distances import format_distance
+from rules.units.distances import format_distance, parse_points
 from rules.units.words import listed
+
+
+class RoutesForm(TravelForm):
+    slug = "routes"
+    tab = "Routes"
+    layout = "maps/routes.html"
+    tab_order = 70
+    title = "Through or around?"
+    button = ""
+    path_label = "Tap the goal, or your own route"
+    from_tap = forms.BooleanField(label="Start at the first tap, not at the party", required=False)
+    revealed_only = forms.BooleanField(label="Use only what the players know", required=False)
+
+    def whole_path(self) -> tuple[Point, ...]:
+        if self.cleaned_data.get("from_tap"):
+            return self.cleaned_data.get("path") or ()
+        return super().whole_path()
+
+    @property
+    def drawing(self) -> str:
+        if not self["revealed_only"].data:
+            return ""
+        return for_player(PlayersScene(self.scene.campaign), self.game_map, "")
+
+    def shapes(self) -> list[Shape]:
+        return [line([point], "path") for point in self.whole_path()]
+
+    def clean(self) -> dict[str, Any]:
+        """A route is posted as its path and, if it shelters first, the wait and where."""
+        path, _, sheltering = self.given.get("route", "").partition("|")
+        self.route = checked(parse_points, path, "ft")
+        found = re.fullmatch(r"([0-9]{1,9})\|([0-9]{1,3})", sheltering or "0|0")
+        if not found:
+            raise forms.ValidationError(NOT_ON_OFFER)
+        self.wait, self.legs_to_shelter = map(int, found.groups())
+        return self.cleaned_data
+
+    def action(self) -> Spend:
+        if not self.route:
+            raise RuleError("Choose a route with its Walk button.")
+        march = self.march(self.route)
+        return self.walk(
+            structs.replace(march, wait=self.wait, legs_to_shelter=self.legs_to_shelter)
+        )
+
+    def trial(self) -> Action:
+        """Until a route is chosen, setting out stands for them all."""
+        return self.action() if self.route else self.walk(self.march(), hold=True)
+
+    def cautions(self) -> list[str]:
+        if self.route:
+            return of_walk(self.scene, self.action())
+        if len(set(self.whole_path())) < 2:
+            return []
+        off = off_the_map(self.game_map, self.whole_path(), "The path goes")
+        if self.cleaned_data["revealed_only"]:
+            # The others may tell of a secret wall. Walk still asks about them.
+            return off
+        return setting_out_cautions(self.scene, self.rehearsal, self.at_risk) + off
+
+    def odds(self) -> dict[str, Any]:
+        march = self.march()
+        who = tuple(self.at_risk)
+        if len(set(march.path)) < 2:
+            raise RuleError("Now tap the goal.")
+        known = Knowledge(self.scene.world)
+        if self.cleaned_data["revealed_only"]:
+            known = players_knowledge(self.scene, self.game_map)
+        asker = forecaster(known.world, self.scene.rules)
+        asker.budget = Budget(planner.STEPS_FOR_ALL_ROUTES)
+        # The speed has been worked out, and a stand-in's numbers must not change it.
+        march = structs.replace(march, pace=None)
+        drawn = None
+        if len(march.path) > 2:
+            drawn = planner.judge(asker, who, march, with_odds=known.has_odds)
+        planned = planner.plan(asker, who, march, with_odds=known.has_odds)
+        later = shelter_first(asker, who, planned)
+        return {"comparison": _compare(self.scene, known, who, planned, later, drawn)}
 
 
 @dataclass(frozen=True)
@@ -37,7 +134,7 @@ class Column:
     path: str
     cautions: list[str]
     levels: list[str]
-    """The time at each level, worst first, which stands in for the odds that it lacks."""
+    """The time at each level, worst first, stands in for any odds that the route lacks."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +151,7 @@ class Comparison:
     rows: list[tuple[str, list[Cell]]]
     notes: list[str]
     shapes: str
-    advice: str = ""
+    advice: str
 
     @property
     def warnings(self) -> list[str]:
@@ -73,7 +170,7 @@ class Comparison:
         return cautions.marks(text for column in self.columns for text in column.cautions)
 
 
-def compare(
+def _compare(
     scene: Scene,
     known: Knowledge,
     who: tuple[str, ...],
@@ -81,7 +178,6 @@ def compare(
     waiting: Route | None,
     drawn: Route | None,
 ) -> Comparison:
-    """`known` is what they were planned by."""
     world = known.world
     advice = _advice(scene, waiting, rival(waiting, planned)) if waiting else ""
     if waiting and len(planned) > 2:
@@ -89,9 +185,9 @@ def compare(
         planned = [planned[0], *planned[2:]]
     others = {"Wait first": waiting, "Yours": drawn}
     names = [*_names(planned), *(name for name, route in others.items() if route)]
-    routes, zones = [*planned, *filter(None, others.values())], world.zones.values()
-    time = _in_one_unit(max(route.rounds for route in routes))
-    exposed = _in_one_unit(max(route.exposed for route in routes))
+    routes = [*planned, *filter(None, others.values())]
+    time = partial(_duration, longest=max(route.rounds for route in routes))
+    exposed = partial(_duration, longest=max(route.exposed for route in routes))
     columns = [
         Column(
             "ABCDE"[index],
@@ -100,7 +196,7 @@ def compare(
             time(route.rounds),
             exposed(route.exposed) if route.exposed else "—",
             _as_posted(route.march),
-            on_the_way(plan_walk(route.march, zones, scene.clock), who, world, scene.rules),
+            cautions_on_the_way(route.march, who, world, scene.rules),
             [] if route.odds else _levels(scene, route, exposed),
         )
         for index, route in enumerate(routes)
@@ -138,12 +234,10 @@ def _as_posted(march: March) -> str:
     return f"{path}|{march.wait}|{march.legs_to_shelter}" if march.wait else path
 
 
-def _in_one_unit(longest: int) -> Callable[[int], str]:
-    """Returns how to write the times of a row, so that it does not mix rounds with minutes."""
-    return partial(plural, noun="round") if longest < 6 * MINUTE else _without_rounds
-
-
-def _without_rounds(rounds: int) -> str:
+def _duration(rounds: int, longest: int) -> str:
+    """Writes one of a row's times, so that the row does not mix rounds with minutes."""
+    if longest < 6 * MINUTE:
+        return plural(rounds, "round")
     if rounds >= 6 * MINUTE:
         return format_rough(rounds)
     return f"{round(rounds / MINUTE)} min" if rounds >= MINUTE else "<1 min"
@@ -173,27 +267,27 @@ def _name_of_last(planned: list[Route]) -> str:
         return "Safest"
     if all(last.exposed <= route.exposed for route in others):
         return "Least exposed"
-    return (
-        "Mildest"
-        if all(last.weighted_exposure < route.weighted_exposure for route in others)
-        else "Longer"
-    )
+    if all(last.weighted_exposure < route.weighted_exposure for route in others):
+        return "Mildest"
+    return "Longer"
 
 
 def _advice(scene: Scene, waiting: Route, other: Route) -> str:
-    """By the first figure that it improves, for whoever fares worst without it."""
-    march, text = waiting.march, f"Wait {format_span(waiting.march.wait)}"
+    """Tells the first figure that waiting improves, for whoever fares worst without it."""
+    march = waiting.march
+    text = f"Wait {format_span(march.wait)}"
     if march.legs_to_shelter:
         refuge = march.path[march.legs_to_shelter]
-        about = (
-            z for z in scene.world.zones.values() if z.kind == "shelter" and z.map == march.map
-        )
-        text += next((f" in {zone.name}" for zone in about if holds(zone, refuge)), "")
+        shelters = (z for z in scene.world.zones.values() if z.kind == "shelter")
+        around = (zone for zone in shelters if zone.map == march.map and holds(zone, refuge))
+        text += next((f" in {zone.name}" for zone in around), "")
     if not (waiting.odds and other.odds):
         return f"{text}: {'less' if waiting.exposed else 'no'} exposure"
-    both, cost = waiting.odds.keys() & other.odds.keys(), mechanic_of(scene.rules).odds.cost
+    both = waiting.odds.keys() & other.odds.keys()
+    cost = mechanic_of(scene.rules).odds.cost
     worst = max(sorted(both), key=lambda key: (other.odds[key].death, cost(other.odds[key])))
-    after, before = waiting.odds[worst], other.odds[worst]
+    after = waiting.odds[worst]
+    before = other.odds[worst]
     whose = f", for {scene.name(worst)}" if len({other.odds[key] for key in both}) > 1 else ""
     if after.death < before.death and percent(after.death) != percent(before.death):
         return f"{text}: {percent(after.death)} die, not {percent(before.death)}{whose}"

@@ -1,4 +1,4 @@
-"""Writes a WebP and prints a report, when run as `decoder.py picture|vtt SOURCE TARGET`.
+"""Writes a WebP and prints a report, when run as `picture_decoder.py picture|vtt SOURCE TARGET`.
 
 It imports nothing of Radsite's, so that it starts quickly from any folder.
 """

@@ -1,7 +1,8 @@
-"""Hands uploads to the decoder, one at a time, and keeps the finished pictures."""
+"""Turns an uploaded picture or Universal VTT file into a WebP that a phone can show."""
 
 import logging
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 import msgspec
 from django.conf import settings
@@ -18,15 +20,33 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils._os import safe_join
 from filelock import FileLock, Timeout
 
-from campaigns.maps.pictures.screening import HEAD_BYTES, Kind, screen
 from rules.errors import RuleError
+from rules.importing.files.text import formats_of
 from rules.space.places import Point
 from rules.space.walls import Segment
 
+MOST_MEGABYTES = 50
+MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
+HEAD_BYTES = 4096
 WAIT_SECONDS = 45
 DECODE_SECONDS = 120
 SCRATCH_PREFIX = "tmp"
-DECODER = Path(__file__).with_name("decoder.py")
+DECODER = Path(__file__).with_name("picture_decoder.py")
+_JSON_OBJECT = rb"[\xef\xbb\xbf\xff\xfe\x00\s]*\{"
+_REFUSED = {
+    "a GIF": {".gif"},
+    "a PDF": {".pdf"},
+    "a TIFF": {".tiff"},
+    "a BMP": {".bmp"},
+    "a Photoshop file": {".psd"},
+    "an AVIF picture": {".avif"},
+    "a HEIC photo": {".heic", ".heif"},
+    "a video": {".mp4", ".mov", ".webm"},
+    "a ZIP archive": {".zip"},
+}
+_ADVICE = "Upload a PNG, JPEG, WebP or Universal VTT file."
+
+Kind = Literal["picture", "vtt"]
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +88,7 @@ class _Report(msgspec.Struct):
 def prepare(upload: "UploadedFile[bytes]") -> Picture:
     """Stores the upload as a WebP, or raises RuleError. Slow, so call it outside a transaction."""
     upload.seek(0)
-    kind = screen(upload.size or 0, upload.read(HEAD_BYTES))
+    kind = kind_of_upload(upload.size or 0, upload.read(HEAD_BYTES))
     upload.seek(0)
     Path(settings.MEDIA_ROOT).mkdir(parents=True, exist_ok=True)
     # Working beside the pictures keeps the last step a rename within one disk.
@@ -88,6 +108,30 @@ def prepare(upload: "UploadedFile[bytes]") -> Picture:
         name = f"{secrets.token_hex(16)}.webp"
         target.replace(path_of(name))
     return Picture(name, report.width, report.height, report.squares, report.layout)
+
+
+def kind_of_upload(size: int, head: bytes) -> Kind:
+    """Judges an upload by its size and first bytes, so that a wrong file never waits its turn."""
+    if not size:
+        raise RuleError(f"That file is empty. {_ADVICE}")
+    if size > MOST_BYTES:
+        raise RuleError(
+            f"That file is over the limit of {MOST_MEGABYTES} MB. "
+            "Export it smaller, or as a JPEG or WebP."
+        )
+    formats = formats_of(head)
+    # WAV and AVI files start as a WebP does, and only its second word tells it from them.
+    if formats & {".png", ".jpg"} or (".webp" in formats and b"WEBP" in head[:12]):
+        return "picture"
+    if re.match(_JSON_OBJECT, head):
+        return "vtt"
+    for description, extensions in _REFUSED.items():
+        if formats & extensions:
+            raise RuleError(f"That file is {description}. {_ADVICE}")
+    # An SVG is text, with no signature.
+    if b"<svg" in head:
+        raise RuleError(f"That file is an SVG drawing. {_ADVICE}")
+    raise RuleError(f"That file is not in a picture format that Radsite reads. {_ADVICE}")
 
 
 def path_of(name: str) -> Path:
