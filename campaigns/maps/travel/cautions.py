@@ -71,18 +71,16 @@ def of_walk(scene: Scene, walk: Spend) -> list[str]:
     assert march
     # Setting out is enough to tell what it upsets, and costs less than the whole walk.
     setting_out = rehearse(scene.world, scene.rules, structs.replace(walk, hold=True))
-    found = setting_out_cautions(scene, setting_out, group.who)
+    found = of_setting_out(scene, setting_out, group.who)
     if not walk.hold:
         found += meanwhile(scene, setting_out, setting_out.world.campaign.left)
     if obstacles := obstacles_on(march.path, march.map, scene.world):
         found.append(f"The path crosses {obstacles_text(obstacles)}.")
     found += off_the_map(scene.world.maps[march.map], march.path, "The path goes")
-    return found + cautions_on_the_way(march, group.who, scene.world, scene.rules)
+    return found + on_the_way(march, group.who, scene.world, scene.rules)
 
 
-def cautions_on_the_way(
-    march: March, who: Collection[str], world: World, rules: Ruleset
-) -> list[str]:
+def on_the_way(march: March, who: Collection[str], world: World, rules: Ruleset) -> list[str]:
     walk = plan_walk(march, world.zones.values(), world.campaign.clock)
     return camping(walk, world, rules) + forced_march(walk, who, world, rules)
 
@@ -99,7 +97,7 @@ def locked_out(scene: Scene) -> list[str]:
     return [f"{named(who)} would walk through {names}, locked." for names, who in doors.items()]
 
 
-def setting_out_cautions(scene: Scene, rehearsal: Rehearsal, who: Iterable[str]) -> list[str]:
+def of_setting_out(scene: Scene, rehearsal: Rehearsal, who: Iterable[str]) -> list[str]:
     """Returns what it upsets, apart from a journey that a counter has stopped anyway."""
     warned = {key for key in who if scene.world.characters[key].is_warned(scene.clock)}
     events = (e for e in rehearsal.events if not (isinstance(e, CutShort) and e.who in warned))

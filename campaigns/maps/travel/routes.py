@@ -21,12 +21,7 @@ from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
 from campaigns.maps.drawing import for_player
-from campaigns.maps.travel.cautions import (
-    cautions_on_the_way,
-    of_walk,
-    off_the_map,
-    setting_out_cautions,
-)
+from campaigns.maps.travel.cautions import of_setting_out, of_walk, off_the_map, on_the_way
 from campaigns.maps.travel.forms import TravelForm
 from campaigns.maps.travel.known_world import Knowledge, players_knowledge
 from rules.actions import Action
@@ -102,7 +97,7 @@ class RoutesForm(TravelForm):
         if self.cleaned_data["revealed_only"]:
             # The others may tell of a secret wall. Walk still asks about them.
             return off
-        return setting_out_cautions(self.scene, self.rehearsal, self.at_risk) + off
+        return of_setting_out(self.scene, self.rehearsal, self.at_risk) + off
 
     def odds(self) -> dict[str, Any]:
         march = self.march()
@@ -196,7 +191,7 @@ def _compare(
             time(route.rounds),
             exposed(route.exposed) if route.exposed else "—",
             _as_posted(route.march),
-            cautions_on_the_way(route.march, who, world, scene.rules),
+            on_the_way(route.march, who, world, scene.rules),
             [] if route.odds else _levels(scene, route, exposed),
         )
         for index, route in enumerate(routes)
