@@ -5,9 +5,7 @@ from campaigns.core.presenters.titles import Titles
 from campaigns.home import views
 from rules.actions.roster import SetOptions
 
-TITLES: Titles = {
-    SetOptions: lambda _, action: "Change the options",
-}
+TITLES: Titles = {SetOptions: lambda _, action: "Change the options"}
 
 
 class HomeFeature(Feature):

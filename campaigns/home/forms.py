@@ -1,4 +1,4 @@
-"""Starting a campaign, and its settings."""
+"""These forms start a campaign, and change its settings."""
 
 from typing import Any
 
@@ -23,15 +23,13 @@ class NewCampaignForm(forms.Form):
 
     def __init__(self, user: User, data: Any = None) -> None:
         super().__init__(data, label_suffix="")
-        self.fields["ruleset"] = NamedChoiceField(rulesets_for(user), empty_label=None)
+        self.rulesets = rulesets_for(user)
+        self.fields["ruleset"] = NamedChoiceField(self.rulesets, empty_label=None)
         self.order_fields(["name", "ruleset"])
-        self._user = user
 
     @property
     def built_ins(self) -> list[tuple[str, str]]:
-        """Each one's name, and what it is like."""
-        rows = rulesets_for(self._user).filter(built_in__isnull=False)
-        return [(row.name, in_a_line(row)) for row in rows]
+        return [(row.name, in_a_line(row)) for row in self.rulesets.filter(built_in__isnull=False)]
 
 
 class SettingsForm(EditForm, forms.Form):
@@ -92,13 +90,13 @@ class SettingsForm(EditForm, forms.Form):
         self.start_from(columns | options)
 
     def split(self) -> tuple[dict[str, object], dict[str, object]]:
-        """What was changed of the campaign's own settings, and of the engine's options."""
+        """Returns what was changed of the campaign's own settings, and of the engine's options."""
         changed = {name: self.cleaned_data[name] for name in self.changed_data}
         options = {k: v for k, v in changed.items() if k in Options.__struct_fields__}
         return {k: v for k, v in changed.items() if k not in options}, options
 
     def rulings(self) -> list[tuple[str, str]]:
-        """The options in force, in words."""
+        """Returns the options in force, in words."""
         names = [name for name in self.fields if name in Options.__struct_fields__]
         return [(str(self[name].label), self._in_words(name)) for name in names]
 

@@ -1,4 +1,4 @@
-"""Changes to a campaign that are not game actions, and so are never undone."""
+"""This creates a campaign, which is not a game action and so is never undone."""
 
 from django.db import transaction
 
@@ -11,7 +11,7 @@ from campaigns.models import Campaign, Membership, Ruleset, User
 def create_campaign(
     gm: User, name: str, ruleset: Ruleset, dice: str = Campaign.Dice.APP, key: str = ""
 ) -> Campaign:
-    """`key` is that of the form, by which `started_once` finds the campaign again."""
+    """Creates it under the form's `key`, by which `started_once` finds it again."""
     campaign = Campaign.objects.create(name=name, ruleset=ruleset, dice=dice)
     keep_receipt(campaign, key)
     Membership.objects.create(campaign=campaign, user=gm, role=Membership.Role.GM)

@@ -1,4 +1,4 @@
-"""The home page, where campaigns start."""
+"""These show the home page, and a campaign's settings and rules."""
 
 from functools import partial
 
@@ -41,14 +41,13 @@ def home(request: Request) -> HttpResponse:
         memberships__user=request.user, memberships__role=Membership.Role.GM
     ).select_related("ruleset")
     characters = request.user.characters.select_related("campaign")
-    playing = request.user.memberships.filter(role=Membership.Role.PLAYER).select_related(
-        "campaign"
-    )
+    playing = request.user.memberships.filter(role=Membership.Role.PLAYER)
+    waiting = playing.exclude(campaign__in=[one.campaign_id for one in characters])
     context = {
         "form": form,
         "campaigns": [(one, format_clock(one.clock)) for one in running.order_by("name")],
         "characters": sorted(characters, key=str),
-        "waiting": playing.exclude(campaign__in=[one.campaign_id for one in characters]),
+        "waiting": waiting.select_related("campaign"),
         "examples": EXAMPLES,
         "key": random_id(),
     }
