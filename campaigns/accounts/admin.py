@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.forms import UserChangeForm
-from django.db.models import Field, QuerySet
+from django.db.models import Field
 from django.forms import Field as FormField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -13,8 +13,7 @@ from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_http_methods
 
-from campaigns.accounts import links
-from campaigns.accounts.links import is_loopback, shared, site_url
+from campaigns.accounts.links import admin_links, is_loopback, issue, issue_reset, shared, site_url
 from campaigns.accounts.seats import run_alone
 from campaigns.accounts.services import after_new_password
 from campaigns.core.admin import BaseAdmin, require, visitor
@@ -50,49 +49,37 @@ class UserAdmin(BaseAdmin[User], auth_admin.UserAdmin[User]):
     list_display = ("username", "known_as", "role", "last_login")
     list_filter = ()
     search_fields = ("username", "first_name")
-    filter_horizontal = ()
 
     def get_urls(self) -> list[URLPattern]:
-        guarded = self.admin_site.admin_view
+        view = self.admin_site.admin_view(self.links_view)
         return [
-            path("invite/", guarded(self.invite_view), name="campaigns_user_invite"),
-            path("<int:user_id>/reset/", guarded(self.reset_view), name="campaigns_user_reset"),
+            path("invite/", view, name="campaigns_user_invite"),
+            path("<int:user_id>/reset/", view, name="campaigns_user_reset"),
             *super().get_urls(),
         ]
 
     @method_decorator(require_http_methods(["GET", "POST"]))
-    def invite_view(self, request: HttpRequest) -> HttpResponse:
+    def links_view(self, request: HttpRequest, user_id: int | None = None) -> HttpResponse:
+        """Shows, makes and revokes an account's reset links or, given no account, the invites."""
         require(request.user.is_superuser)
+        account = None if user_id is None else get_object_or_404(User, pk=user_id, is_active=True)
+        kind = Link.Kind.RESET if account else Link.Kind.INVITE
         if request.method == "GET":
-            current = links.admin_links(Link.Kind.INVITE)
-            return self._links_page(request, "user/invite.html", "Invite a GM", current)
+            site = site_url(request)
+            title = f"Reset link for {account}" if account else "Invite a GM"
+            shown = [shared(link, site) for link in admin_links(kind).filter(account=account)]
+            context = {"title": title, "links": shown, "loopback": is_loopback(site)}
+            return self.page(request, f"user/{kind}.html", **context)
         if "revoke" in request.POST:
-            _revoke(request, Link.Kind.INVITE)
+            unused = Link.objects.filter(kind=kind, pk=request.POST["revoke"], used=None)
+            deleted, _ = unused.delete()
+            if not deleted:
+                messages.warning(request, "That link had already been used or replaced.")
+        elif account:
+            issue_reset(visitor(request), account)
         else:
-            links.issue(Link.Kind.INVITE, visitor(request))
+            issue(kind, visitor(request))
         return redirect(request.path)
-
-    @method_decorator(require_http_methods(["GET", "POST"]))
-    def reset_view(self, request: HttpRequest, user_id: int) -> HttpResponse:
-        require(request.user.is_superuser)
-        account = get_object_or_404(User, pk=user_id, is_active=True)
-        if request.method == "GET":
-            current = links.admin_links(Link.Kind.RESET).filter(account=account)
-            return self._links_page(
-                request, "user/reset.html", f"Reset link for {account}", current
-            )
-        if "revoke" in request.POST:
-            _revoke(request, Link.Kind.RESET)
-        else:
-            links.issue_reset(visitor(request), account)
-        return redirect(request.path)
-
-    def _links_page(
-        self, request: HttpRequest, template: str, title: str, current: QuerySet[Link]
-    ) -> HttpResponse:
-        site = site_url(request)
-        shown = [shared(link, site) for link in current]
-        return self.page(request, template, title=title, links=shown, loopback=is_loopback(site))
 
     def user_change_password(
         self, request: HttpRequest, id: str, form_url: str = ""
@@ -138,8 +125,3 @@ class UserAdmin(BaseAdmin[User], auth_admin.UserAdmin[User]):
 
     def reasons_to_keep(self, obj: User) -> list[str]:
         return [f"{obj} is the only GM of {campaign}." for campaign in run_alone(obj)]
-
-
-def _revoke(request: HttpRequest, kind: str) -> None:
-    if not links.withdraw(kind, request.POST["revoke"]):
-        messages.warning(request, "That link had already been used or replaced.")

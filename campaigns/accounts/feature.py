@@ -1,19 +1,18 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from campaigns.accounts import link_views, people_views, views
+from campaigns.accounts import link_views, people, views
 from campaigns.core.features import Feature
 
 
 class AccountsFeature(Feature):
     campaign_urls = (
-        path("people/", people_views.people, name="people"),
-        path("people/link/", people_views.issue_link, name="issue-link"),
-        path("people/revoke/", people_views.revoke_link, name="revoke-link"),
-        path("people/<slug:membership_id>/seat/", people_views.seat, name="seat"),
-        path(
-            "people/<slug:membership_id>/remove/", people_views.remove_member, name="remove-member"
-        ),
+        path("people/", people.people, name="people"),
+        path("people/link/", people.issue_link, name="issue-link"),
+        path("people/revoke/", people.revoke_link, name="revoke-link"),
+        path("people/screen/", people.screen_link, name="screen-link"),
+        path("people/<slug:membership_id>/seat/", people.seat, name="seat"),
+        path("people/<slug:membership_id>/remove/", people.remove_member, name="remove-member"),
     )
     urls = (
         path("login/", views.SignIn.as_view(), name="login"),
@@ -24,8 +23,8 @@ class AccountsFeature(Feature):
         path("account/name/", views.rename, name="rename"),
         path("account/sign-out/", views.sign_out, name="sign-out"),
         path("join/<slug:token>/", link_views.join, name="join"),
-        path("invite/<slug:token>/", link_views.invite, name="invite"),
-        path("reset/<slug:token>/", link_views.reset, name="reset"),
+        path("invite/<slug:token>/", link_views.admin_link, {"kind": "invite"}, name="invite"),
+        path("reset/<slug:token>/", link_views.admin_link, {"kind": "reset"}, name="reset"),
     )
 
 

@@ -1,4 +1,4 @@
-"""Opening a link. A GET only asks, so a chat app's preview changes nothing."""
+"""These open a link. A GET only asks, so a chat app's preview changes nothing."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,10 +13,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from campaigns.accounts import links, seats
-from campaigns.accounts.forms import CredentialsForm, NameForm
-from campaigns.accounts.views import dead_link, sign_in
+from campaigns.accounts.services import NameForm
+from campaigns.accounts.views import choose_credentials, dead_link, sign_in
 from campaigns.models import Campaign, Link, User
-from rules.errors import RuleError
 
 opens_link = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -33,28 +32,18 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 @never_cache
 @opens_link
-def invite(request: HttpRequest, token: str) -> HttpResponse:
-    link = Link.objects.filter(token=token, kind=Link.Kind.INVITE).first()
+def admin_link(request: HttpRequest, token: str, kind: str) -> HttpResponse:
+    link = Link.objects.filter(token=token, kind=kind).first()
     if not link:
         return dead_link(request)
-    offer = partial(_offer_games, request, link)
-    return _follow(request, link, links.admin_links(link.kind), offer)
-
-
-@never_cache
-@opens_link
-def reset(request: HttpRequest, token: str) -> HttpResponse:
-    link = Link.objects.filter(token=token, kind=Link.Kind.RESET).first()
-    if not link:
-        return dead_link(request)
-    offer = partial(_choose_credentials, request, link, "accounts/reset.html")
-    return _follow(request, link, links.admin_links(link.kind), offer)
+    offer = _offer_games if kind == Link.Kind.INVITE else _offer_credentials
+    return _follow(request, link, links.admin_links(kind), partial(offer, request, link))
 
 
 def _follow(
     request: HttpRequest, link: Link, usable: QuerySet[Link], offer: Callable[[], HttpResponse]
 ) -> HttpResponse:
-    """A link that its visitor has already used takes them where it did the first time."""
+    """Makes the offer. A link that its visitor has already used takes them where it did then."""
     if usable.filter(pk=link.pk).exists():
         with suppress(links.DeadLinkError):
             return offer()
@@ -85,7 +74,7 @@ def _offer_place(request: HttpRequest, link: Link, campaign: Campaign) -> HttpRe
 def _offer_games(request: HttpRequest, link: Link) -> HttpResponse:
     visitor = _visitor(request)
     if not visitor:
-        return _choose_credentials(request, link, "accounts/invite.html")
+        return _offer_credentials(request, link)
     if request.method != "POST" or visitor.runs_games:
         return render(request, "accounts/invite.html")
     links.accept_invite(link, visitor)
@@ -93,21 +82,13 @@ def _offer_games(request: HttpRequest, link: Link) -> HttpResponse:
     return _arrive(request, visitor, link)
 
 
-def _choose_credentials(request: HttpRequest, link: Link, template: str) -> HttpResponse:
-    form = CredentialsForm(request.POST or None, instance=link.account)
-    if form.is_valid():
-        try:
-            user = links.redeem(link, form, _browser(request))
-        except RuleError as error:
-            form.add_error(None, str(error))
-        else:
-            # Also when already signed in as them, since the new password ends that session.
-            sign_in(request, user)
-            return redirect("home")
-    if not links.open_links().filter(pk=link.pk).exists():
+def _offer_credentials(request: HttpRequest, link: Link) -> HttpResponse:
+    redeem = partial(links.redeem, link, _browser(request))
+    response = choose_credentials(request, redeem, f"accounts/{link.kind}.html", link.account)
+    if response.status_code == 200 and not links.open_links().filter(pk=link.pk).exists():
         # The username may look taken only because the first of two taps has just taken it.
         raise links.DeadLinkError
-    return render(request, template, {"form": form})
+    return response
 
 
 def _visitor(request: HttpRequest) -> User | None:

@@ -1,4 +1,4 @@
-"""Issuing links, and using those that the admin hands out."""
+"""This issues links, and spends those that the admin hands out."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -6,21 +6,17 @@ from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
-from django.contrib.auth.forms import BaseUserCreationForm
 from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
 
-from campaigns.accounts.services import save_credentials
-from campaigns.models import Campaign, Link, User
+from campaigns.accounts.services import CredentialsForm, save_credentials
+from campaigns.models import Link, User
 
 LIFETIME = timedelta(days=14)
 RESET_LIFETIME = timedelta(days=1)
 DOUBLE_TAP = timedelta(minutes=1)
-
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class DeadLinkError(Exception):
@@ -32,7 +28,7 @@ def open_links() -> QuerySet[Link]:
 
 
 def admin_links(kind: str) -> QuerySet[Link]:
-    """Open invites or resets. They last only while whoever made them is an admin."""
+    """Returns the open invites or resets, which last only while whoever made them is an admin."""
     links = open_links().filter(kind=kind, issuer__is_superuser=True)
     return links.exclude(account__is_active=False).order_by("-expires")
 
@@ -49,15 +45,9 @@ def issue_reset(issuer: User, account: User) -> Link:
     return issue(Link.Kind.RESET, issuer, account=account)
 
 
-def withdraw(kind: str, link_id: str) -> bool:
-    """Returns whether it was still unused."""
-    deleted, _ = Link.objects.filter(kind=kind, pk=link_id, used=None).delete()
-    return bool(deleted)
-
-
 @transaction.atomic
-def redeem(link: Link, form: BaseUserCreationForm[User], browser: str) -> User:
-    """Spend an invite or a reset on the username and password in a valid form."""
+def redeem(link: Link, browser: str, form: CredentialsForm) -> User:
+    """Spends an invite or a reset on the username and password in a valid form."""
     spend(link)
     user = save_credentials(form)
     note_use(link, user, browser)
@@ -82,8 +72,8 @@ def note_use(link: Link, user: User, browser: str) -> None:
 
 
 def used_by(link: Link, visitor: User | None, browser: str) -> User | None:
-    """Whoever used a link, if this is them again. The second tap of a double tap may carry no
-    session yet, and its answer is the one that the browser keeps."""
+    """Returns whoever used a link, if this is them again. The second tap of a double tap may
+    carry no session yet, and its answer is the one that the browser keeps."""
     used = Link.objects.filter(pk=link.pk, used__isnull=False, account__is_active=True)
     recent = used.filter(used__gt=timezone.now() - DOUBLE_TAP).exclude(browser="")
     found = recent.filter(browser=browser).first()
@@ -108,13 +98,8 @@ def site_url(request: HttpRequest) -> str:
 
 
 def is_loopback(site: str) -> bool:
-    return urlsplit(site).hostname in LOOPBACK
+    return urlsplit(site).hostname in ("127.0.0.1", "localhost", "::1")
 
 
 def shared(link: Link, site: str) -> SharedLink:
     return SharedLink(link.pk, site + link.get_absolute_url(), link.expires)
-
-
-def screen_link(campaign: Campaign, site: str) -> SharedLink | None:
-    token = campaign.screen_token
-    return SharedLink("screen", site + reverse("screen", args=[token]), None) if token else None

@@ -1,52 +1,150 @@
-"""The GM's list of who holds each character, and who runs the campaign."""
+"""On this page the GM sees who holds each character and who runs the campaign, and makes links."""
 
-from dataclasses import dataclass
-
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from campaigns.accounts.links import SharedLink, open_links, screen_link, shared
+from campaigns.accounts import seats
+from campaigns.accounts.links import SharedLink, is_loopback, open_links, shared, site_url
+from campaigns.core.access import Request, campaign_as_gm
 from campaigns.core.caching import digest
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.submitting import NOTHING_NEW
 from campaigns.models import Campaign, Character, Membership
+from campaigns.requests.stored import requests_of
+from rules.errors import RuleError
+from rules.units.words import listed
 
 
-@dataclass(frozen=True)
-class Seat:
-    character: Character
-    holder: Membership | None
-    link: SharedLink | None
-
-
-@dataclass(frozen=True)
-class People:
-    seats: list[Seat]
-    unseated: list[Membership]
-    gms: list[Membership]
-    co_gm_link: SharedLink | None
-    screen_link: SharedLink | None
-
-    @property
-    def unheld(self) -> list[Character]:
-        return [seat.character for seat in self.seats if not seat.holder]
-
-    @property
-    def mark(self) -> str:
-        """What the page polls with. A row's repr has its name or its id."""
-        members = [*(seat.holder for seat in self.seats), *self.unseated, *self.gms]
-        return digest((self, [member.user.display_name for member in members if member]))
-
-
-def people(campaign: Campaign, site: str) -> People:
+@login_required
+@never_cache
+@require_safe
+@snapshot()
+def people(request: Request, campaign_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    site = site_url(request)
     members = list(campaign.memberships.select_related("user").order_by("user__username"))
+    found = _people(campaign, members, site)
+    # A row's repr has its name or its id.
+    mark = digest((found, [member.user.display_name for member in members]))
+    if request.GET.get("seen") == mark:
+        return HttpResponse(status=NOTHING_NEW)
+    context = {
+        "campaign": campaign,
+        "is_gm": True,
+        "people": found,
+        "mark": mark,
+        "loopback": is_loopback(site),
+        "shown": request.GET.get("show"),
+    }
+    return render(request, "accounts/people.html" + ("#board" if request.htmx else ""), context)
+
+
+def _people(campaign: Campaign, members: list[Membership], site: str) -> dict[str, object]:
     by_user: dict[int | None, Membership] = {member.user_id: member for member in members}
     links = {one.character_id: shared(one, site) for one in open_links().filter(campaign=campaign)}
     # A crowd would fill the page. One of its members is listed once they are not the GM's own.
     in_the_crowd = ~Q(crowd="") & Q(gms_own=True, player=None)
-    characters = Character.objects.filter(campaign=campaign, foe=False).exclude(in_the_crowd)
-    seats = [
-        Seat(character, by_user.get(character.player_id), links.get(character.pk))
-        for character in sorted(characters, key=lambda one: str(one).casefold())
-    ]
+    rows = Character.objects.filter(campaign=campaign, foe=False).exclude(in_the_crowd)
+    characters = sorted(rows, key=lambda one: str(one).casefold())
     gms = [member for member in members if member.role == Membership.Role.GM]
-    listed = {*gms, *(seat.holder for seat in seats)}
-    unseated = [one for one in members if one not in listed]
-    return People(seats, unseated, gms, links.get(None), screen_link(campaign, site))
+    players = {one.player_id for one in characters}
+    token = campaign.screen_token
+    return {
+        "seats": [(one, by_user.get(one.player_id), links.get(one.pk)) for one in characters],
+        "unheld": [one for one in characters if one.player_id not in by_user],
+        "unseated": [one for one in members if one not in gms and one.user_id not in players],
+        "gms": gms,
+        "co_gm_link": links.get(None),
+        "screen_link": token and SharedLink("screen", site + reverse("screen", args=[token]), None),
+    }
+
+
+@login_required
+@require_POST
+def issue_link(request: Request, campaign_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    character = _named_character(request, campaign)
+    link = seats.issue_link(request.user, campaign, character)
+    anchor = f"character-{character.pk}" if character else "gms"
+    return redirect(reverse("people", args=[campaign.pk], query={"show": link.pk}, fragment=anchor))
+
+
+@login_required
+@require_POST
+def revoke_link(request: Request, campaign_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    character = _named_character(request, campaign)
+    whose = f"The link for {character or 'a co-GM'}"
+    if joined := seats.revoke_link(campaign, character):
+        text = f"{whose} has already been used. To shut {joined.name_in_sentence} out, remove them."
+        messages.warning(request, text)
+    else:
+        messages.success(request, f"{whose} no longer works.")
+    return redirect("people", campaign.pk)
+
+
+@login_required
+@require_POST
+def screen_link(request: Request, campaign_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    if "revoke" in request.POST:
+        seats.revoke_screen(campaign)
+        messages.success(request, "The link to the table’s screen no longer works.")
+        return redirect("people", campaign.pk)
+    seats.open_screen(campaign)
+    url = reverse("people", args=[campaign.pk], query={"show": "screen"}, fragment="screen")
+    return redirect(url)
+
+
+@login_required
+@require_POST
+def seat(request: Request, campaign_id: str, membership_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    member = get_object_or_404(campaign.memberships, pk=membership_id)
+    try:
+        if character := _named_character(request, campaign):
+            seats.seat(member, character)
+            messages.success(request, f"{member.user.display_name} now plays {character}.")
+    except RuleError as error:
+        messages.error(request, str(error))
+    return redirect("people", campaign.pk)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def remove_member(request: Request, campaign_id: str, membership_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    member = get_object_or_404(campaign.memberships, pk=membership_id)
+    held = member.user.characters.filter(campaign=campaign)
+    context = {"campaign": campaign, "is_gm": True, "member": member, "held": held}
+    context["whom"] = member.user.name_in_sentence
+    if member.user.is_nameless and held:
+        context["whom"] = f"the player of {listed(sorted(row.name for row in held))}"
+    context["reissued"] = [link.character for link in open_links().filter(character__in=held)]
+    context["has_requests"] = any(one.is_waiting for row in held for one in requests_of(row))
+    ends_screen = member.role == member.Role.GM and bool(campaign.screen_token)
+    context["ends_screen"] = ends_screen
+    if request.method == "GET":
+        return render(request, "accounts/remove_member.html", context)
+    try:
+        seats.remove_member(member)
+    except RuleError as error:
+        return render(request, "accounts/remove_member.html", context | {"error": error})
+    messages.success(request, f"{member.user.display_name} is no longer in {campaign}.")
+    if ends_screen:
+        messages.warning(request, "The table’s screen has stopped, and needs a new link.")
+    return redirect("home") if member.user == request.user else redirect("people", campaign.pk)
+
+
+def _named_character(request: Request, campaign: Campaign) -> Character | None:
+    """Returns the character that a form names. A co-GM's link names none."""
+    if "character" not in request.POST:
+        return None
+    characters = Character.objects.filter(campaign=campaign)
+    return get_object_or_404(characters, pk=request.POST["character"])

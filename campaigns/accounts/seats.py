@@ -1,13 +1,13 @@
-"""Who is in a campaign. A link hands over a character or a role, and never an account, so a GM
-cannot use one to reach what a player has elsewhere."""
+"""This decides who is in a campaign. A link hands over a character or a role, and never an
+account, so a GM cannot use one to reach what a player has elsewhere."""
 
 from django.db.models import QuerySet
 
 from campaigns.accounts.links import issue, note_use, spend
-from campaigns.accounts.services import create_guest
 from campaigns.core.commit.locking import locked
 from campaigns.core.commit.store import changing
-from campaigns.models import Campaign, Character, Link, Membership, User
+from campaigns.models import Campaign, Character, Link, Membership, User, random_id
+from campaigns.models.accounts import GUEST
 from campaigns.models.links import new_token
 from rules.errors import RuleError
 
@@ -17,7 +17,7 @@ def is_gm(user: User | None, campaign: Campaign) -> bool:
 
 
 def issue_link(gm: User, campaign: Campaign, character: Character | None) -> Link:
-    """A link for a character or, given none, for a co-GM. It replaces the one before."""
+    """Makes a link for a character or, given none, for a co-GM. It replaces the one before."""
     with locked(campaign.pk):
         campaign.links.filter(character=character).delete()
         kind = Link.Kind.PLAYER if character else Link.Kind.CO_GM
@@ -34,7 +34,7 @@ def revoke_link(campaign: Campaign, character: Character | None) -> User | None:
 
 
 def open_screen(campaign: Campaign) -> None:
-    """A second tap keeps the link that the first one made."""
+    """Gives the screen a link. A second tap keeps the link that the first one made."""
     with changing(campaign.pk) as scene:
         scene.campaign.screen_token = scene.campaign.screen_token or new_token()
 
@@ -45,10 +45,11 @@ def revoke_screen(campaign: Campaign) -> None:
 
 
 def join(link: Link, campaign: Campaign, visitor: User | None, name: str, browser: str) -> User:
-    """Spend a link on the visitor's account, or on a new one if they have none."""
+    """Spends a link on the visitor's account, or on a new one that has no password yet."""
     with changing(campaign.pk):
         spend(link)
-        user = visitor or create_guest(name)
+        guest = GUEST + random_id()[:8]
+        user = visitor or User.objects.create_user(guest, first_name=name, runs_games=False)
         note_use(link, user, "" if visitor else browser)
         if link.character:
             _hand_over(campaign, link.character.pk, user)
@@ -58,7 +59,7 @@ def join(link: Link, campaign: Campaign, visitor: User | None, name: str, browse
 
 
 def seat(membership: Membership, character: Character) -> None:
-    """Give a character that nobody holds to someone who is already in the campaign."""
+    """Gives a character that nobody holds to someone who is already in the campaign."""
     with locked(membership.campaign_id):
         if Character.with_undone.filter(pk=character.pk, player__isnull=False).exists():
             raise RuleError(f"{character} already has a player.")
@@ -70,7 +71,7 @@ def active_gms() -> QuerySet[Membership]:
 
 
 def appoint_gm(campaign_id: str, user: User) -> None:
-    """For a campaign that has lost its GM. While it has one, only they can add another."""
+    """Gives a GM to a campaign that has lost its own."""
     with changing(campaign_id) as scene:
         campaign = scene.campaign
         if active_gms().filter(campaign=campaign).exists():
@@ -79,7 +80,7 @@ def appoint_gm(campaign_id: str, user: User) -> None:
 
 
 def run_alone(user: User) -> list[Campaign]:
-    """The campaigns that have no other GM."""
+    """Returns the campaigns that have no other GM."""
     gms = Membership.objects.filter(role=Membership.Role.GM)
     theirs = Campaign.objects.filter(memberships__in=gms.filter(user=user))
     others = active_gms().exclude(user=user)
@@ -88,7 +89,8 @@ def run_alone(user: User) -> list[Campaign]:
 
 def remove_member(membership: Membership) -> None:
     with changing(membership.campaign_id) as scene:
-        campaign, user = scene.campaign, membership.user
+        campaign = scene.campaign
+        user = membership.user
         held = Character.with_undone.filter(campaign=campaign, player=user)
         if is_gm(user, campaign):
             if campaign in run_alone(user):
@@ -111,7 +113,7 @@ def _hand_over(campaign: Campaign, character_id: str, user: User) -> None:
 
 
 def assign_player(campaign_id: str, character_id: str, player: User | None) -> None:
-    """Requests are their player's own, so a new player starts with none."""
+    """Gives the character to a player, who starts with none of the last one's requests."""
     with changing(campaign_id) as scene:
         character = Character.with_undone.filter(pk=character_id, campaign=campaign_id)
         character.exclude(player=player).update(player=player, requests=[])

@@ -1,5 +1,6 @@
-"""Signing in, signing up, and one's own account."""
+"""These sign people in and up, and let them change their own account."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -13,12 +14,17 @@ from django.shortcuts import redirect, render
 from django.views.csrf import csrf_failure
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from campaigns.accounts import services
-from campaigns.accounts.forms import CredentialsForm, NameForm, OwnAccountForm
 from campaigns.accounts.seats import run_alone
+from campaigns.accounts.services import (
+    CredentialsForm,
+    NameForm,
+    OwnAccountForm,
+    create_first_account,
+    is_first_run_token,
+    save_credentials,
+)
 from campaigns.core.access import Request
 from campaigns.models import User
-from rules.errors import RuleError
 
 
 class SignIn(LoginView):
@@ -34,13 +40,27 @@ def sign_in(request: HttpRequest, user: User) -> None:
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 
+def choose_credentials(
+    request: HttpRequest,
+    save: Callable[[CredentialsForm], User],
+    template: str,
+    account: User | None = None,
+) -> HttpResponse:
+    form = CredentialsForm(request.POST or None, instance=account)
+    if user := form.saved_by(save):
+        # Also when already signed in as them, since the new password ends that session.
+        sign_in(request, user)
+        return redirect("home")
+    return render(request, template, {"form": form})
+
+
 def dead_link(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/dead_link.html", status=404)
 
 
 def stale_page(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Signing in renews the CSRF token, so the second of two taps that sign in is refused.
-    It changes nothing, and is sent where the first went."""
+    """Sends the second of two taps that sign in where the first went, and changes nothing.
+    It was refused because signing in renews the CSRF token."""
     route = request.resolver_match.view_name if request.resolver_match else ""
     if request.user.is_authenticated and route in ("join", "invite", "reset"):
         return redirect(request.path)
@@ -57,17 +77,9 @@ def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def first_run(request: HttpRequest, token: str) -> HttpResponse:
-    if not services.is_first_run_token(token):
+    if not is_first_run_token(token):
         return dead_link(request)
-    form = CredentialsForm(request.POST or None)
-    if form.is_valid():
-        try:
-            sign_in(request, services.create_first_account(form))
-        except RuleError as error:
-            form.add_error(None, str(error))
-        else:
-            return redirect("home")
-    return render(request, "accounts/first_run.html", {"form": form})
+    return choose_credentials(request, create_first_account, "accounts/first_run.html")
 
 
 @require_http_methods(["GET", "POST"])
@@ -76,18 +88,14 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         raise Http404
     if request.user.is_authenticated:
         return redirect("home")
-    form = CredentialsForm(request.POST or None)
-    if user := _saved(form):
-        sign_in(request, user)
-        return redirect("home")
-    return render(request, "accounts/sign_up.html", {"form": form})
+    return choose_credentials(request, save_credentials, "accounts/sign_up.html")
 
 
 @login_required
 @require_http_methods(["GET", "POST"])
 def account(request: Request) -> HttpResponse:
     form = OwnAccountForm(request, request.user, request.POST or None)
-    if user := _saved(form):
+    if user := form.saved_by(save_credentials):
         update_session_auth_hash(request, user)
         messages.success(request, f"Saved. You can sign in anywhere as {user.username}.")
         return redirect("home")
@@ -100,7 +108,7 @@ def account(request: Request) -> HttpResponse:
 def rename(request: Request) -> HttpResponse:
     form = NameForm(request.POST)
     if form.is_valid():
-        services.rename(request.user, form.cleaned_data["name"])
+        User.objects.filter(pk=request.user.pk).update(first_name=form.cleaned_data["name"])
         messages.success(request, "Your name is saved.")
         return redirect("home")
     context = {"form": OwnAccountForm(request, request.user, None), "naming": form}
@@ -116,11 +124,3 @@ def sign_out(request: Request) -> HttpResponse:
 def _signup_is_open() -> bool:
     # The first account has to be the admin's.
     return settings.OPEN_SIGNUP and User.objects.exists()
-
-
-def _saved(form: CredentialsForm) -> User | None:
-    try:
-        return services.save_credentials(form) if form.is_valid() else None
-    except RuleError as error:
-        form.add_error(None, str(error))
-        return None

@@ -1,7 +1,7 @@
-"""Draws a page of the dashboard's journal."""
+"""This draws a page of the dashboard's journal."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -13,8 +13,8 @@ from campaigns.core.access import Request
 from campaigns.core.caching import remembered
 from campaigns.core.scene import Scene
 from campaigns.core.storage import history
-from campaigns.journal import entries as journal
-from campaigns.models import Campaign, Entry, Passage
+from campaigns.journal import entries
+from campaigns.models import Entry
 
 PASSAGES_A_PAGE = 30
 
@@ -24,7 +24,7 @@ def journal_context(request: Request, scene: Scene) -> dict[str, Any]:
     who = next(iter((request.POST or request.GET).getlist("journal_who")), "")
     before = next(iter(request.GET.getlist("journal_before")), "") if not request.POST else ""
     if who in scene.world.characters:
-        items, older = journal.of_character(scene, who, before)
+        items, older = entries.of_character(scene, who, before)
         drawn = [_draw(scene, item) for item in items]
     else:
         drawn, older = _of_everyone(scene, before)
@@ -38,65 +38,53 @@ def journal_context(request: Request, scene: Scene) -> dict[str, Any]:
 
 
 def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
-    """A page of entries, and what to ask for to get the next, if there is one.
-    Each is cached, since an action changes only the top of the page."""
+    """Returns a page of entries, with the chapters and notes between them, and the next's key.
+    Each entry is cached, since an action changes only the top of the page."""
     found = history.entries_page(scene.campaign, before)
-    page, last = found[: history.ENTRIES_A_PAGE], scene.last_entry
-    shown, has_older = {key: played for key, _, played in page}, len(found) > len(page)
+    page = found[: history.ENTRIES_A_PAGE]
+    has_older = len(found) > len(page)
     setting = scene.url, [(character.name, character.crowd) for character in scene.world.everyone]
-
-    @cache
-    def entries() -> dict[str, Entry]:
-        return history.LIGHT_ENTRIES.in_bulk(shown)
+    rows = cache(lambda: history.LIGHT_ENTRIES.in_bulk([key for key, _, _ in page]))
 
     def draw_earlier(key: str) -> SafeString:
-        entry = entries()[key]
-        return _draw(
-            scene,
-            journal.item(scene, entry, history.newest_events(entry, scene.crowded), whole=True),
-        )
+        events = history.newest_events(rows()[key], scene.crowded)
+        return _draw(scene, entries.item(scene, rows()[key], events, whole=True))
 
-    drawn = [
-        _draw_last(scene, last, setting)
-        if last and last.pk == key
-        else remembered(("entry", key, played, setting), partial(draw_earlier, key))
-        for key, played in shown.items()
-    ]
-    numbers = [number for _, number, _ in page]
+    parts = []
+    for key, number, played in page:
+        if scene.last_entry and scene.last_entry.pk == key:
+            drawn = _draw_last(scene, scene.last_entry, setting)
+        else:
+            drawn = remembered(("entry", key, played, setting), partial(draw_earlier, key))
+        parts.append((number, drawn))
+    numbers = [number for number, _ in parts]
     first = numbers[-1] if has_older else 0
-    passages = _passages(scene.campaign, first, max(numbers, default=0) if before else math.inf)
-    return _among(scene, drawn, numbers, passages), list(shown)[-1] if has_older else ""
+    last = max(numbers, default=0) if before else math.inf
+    # The sort is stable, so a passage that is listed first stands above the entry that it follows.
+    parts = [*_passages(scene, first, last), *parts]
+    parts.sort(key=lambda part: part[0], reverse=True)
+    return [drawn for _, drawn in parts], page[-1][0] if has_older else ""
 
 
-def _passages(campaign: Campaign, first: int, last: float) -> Iterable[Passage]:
-    """Those that follow the entries so numbered. Most pages have none, and need no query."""
+def _passages(scene: Scene, first: int, last: float) -> Iterator[tuple[int, SafeString]]:
+    """Draws those that follow the entries so numbered. Most pages have none, and need no query."""
+    campaign = scene.campaign
     places = remembered(
         ("passages", campaign.pk, campaign.passages_stamp),
         lambda: list(campaign.passages.values_list("after", flat=True)),
     )
-    on_page = [place for place in places if first <= place <= last]
-    if not on_page:
-        return ()
-    found = campaign.passages.filter(after__range=(on_page[0], on_page[-1]))
-    return found.reverse()[:PASSAGES_A_PAGE]
-
-
-def _among(
-    scene: Scene, entries: list[SafeString], numbers: list[int], passages: Iterable[Passage]
-) -> list[SafeString]:
-    """Entries with the chapters and notes that come between them, newest first."""
-    parts = [((number, 0), drawn) for number, drawn in zip(numbers, entries, strict=True)]
-    for passage in passages:
-        context = {"passage": passage, "board_url": scene.url}
-        parts.append(((passage.after, 1), render_to_string("story/heading_or_note.html", context)))
-    return [drawn for _, drawn in sorted(parts, key=lambda part: part[0], reverse=True)]
+    if on_page := [place for place in places if first <= place <= last]:
+        found = campaign.passages.filter(after__range=(on_page[0], on_page[-1]))
+        for passage in found.reverse()[:PASSAGES_A_PAGE]:
+            context = {"passage": passage, "board_url": scene.url}
+            yield passage.after, render_to_string("story/heading_or_note.html", context)
 
 
 def _draw_last(scene: Scene, entry: Entry, setting: object) -> SafeString:
-    """Only the last entry has links for changing it."""
+    """Draws the last entry, which alone has links for changing it."""
 
     def draw() -> SafeString:
-        item = journal.item(scene, entry, scene.last_events, whole=True)
+        item = entries.item(scene, entry, scene.last_events, whole=True)
         # The next action will need it without them, and its events are at hand now.
         plain = partial(_draw, scene, replace(item, is_last=False))
         remembered(("entry", entry.pk, entry.played, setting), plain)
@@ -105,7 +93,7 @@ def _draw_last(scene: Scene, entry: Entry, setting: object) -> SafeString:
     return remembered(("last entry", entry.pk, entry.played, setting), draw)
 
 
-def _draw(scene: Scene, item: journal.Item) -> SafeString:
+def _draw(scene: Scene, item: entries.Item) -> SafeString:
     context = {"item": item, "board_url": scene.url, "campaign_id": scene.campaign.pk}
     context["map"] = scene.map
     return render_to_string("journal/item.html", context)

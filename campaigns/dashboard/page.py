@@ -1,4 +1,4 @@
-"""Draws the GM's dashboard, whole or as the fragment that htmx merges into the page."""
+"""This draws the GM's dashboard, whole or as the fragment that htmx merges into the page."""
 
 from typing import Any
 
@@ -15,20 +15,21 @@ from campaigns.core.forms.tools import PartyTool, Tool
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.scene import Scene
-from campaigns.dashboard import roster
+from campaigns.core.submitting import REFUSED
 from campaigns.dashboard.journal import journal_context
 from campaigns.dashboard.panel import fresh_tool, panel_context
+from campaigns.dashboard.roster import gauge_label, roster
 from campaigns.exposure import meter
 from campaigns.exposure.presenters import staying_text
 from campaigns.homebrew.rulebook import held_text
 from campaigns.journal import entries, news
-from campaigns.journal import summary as downtime
 from campaigns.journal.rolls import AnswerForm
+from campaigns.journal.summary import just_played, summary
 from campaigns.maps import drawing
 from campaigns.maps.travel.links import planning_again
 from campaigns.models import random_id
-from campaigns.requests import presenters
-from campaigns.spells import presenters as spells
+from campaigns.requests.presenters import for_gm
+from campaigns.spells.presenters import running
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
 
 STEPS = (
@@ -38,7 +39,7 @@ STEPS = (
     (HOUR, "1 h", "H"),
     (DAY, "1 day", "D"),
 )
-"""The rounds, label and key of each of the clock's buttons."""
+"""These are the rounds, label and key of each of the clock's buttons."""
 
 
 def render_dashboard(
@@ -50,49 +51,59 @@ def render_dashboard(
     notice: str | None = None,
     odds: dict[str, Any] | None = None,
     question: dict[str, Any] | None = None,
-    status: int = 200,
+    failed: bool = False,
 ) -> HttpResponse:
-    """`tool` is a form, or the slug of a fresh one ("" for the usual). With none, a fragment
-    leaves the panel as it is; with no `notice`, the notice too."""
+    """Draws the dashboard. `tool` is a form, or the slug of a fresh one ("" for the usual).
+    With none, a fragment leaves the panel as it is; with no `notice`, the notice too."""
     if tool is None and not request.htmx:
         tool = ""
     if answers is None and scene.owed:
         answers = AnswerForm(scene, QueryDict(), bound=False)
-    context = _clock_context(scene) | journal_context(request, scene)
-    context |= (
-        _party_context(scene, tool)
-        | _news_context(scene)
-        | {
-            "campaign": scene.campaign,
-            "is_gm": True,
-            "held": held_text(scene),
-            "map": scene.map,
-            "other_maps": drawing.by_name(m for m in scene.world.maps.values() if m != scene.map),
-            "drawing": drawing.for_gm(scene, scene.map) if scene.map else "",
-            "key": random_id(),
-            "answers": answers if scene.owed else None,
-            "board_url": scene.url,
-            "odds": odds,
-            "notice": notice,
-            "question": question,
-            "failed": status != 200,
-        }
-    )
+    # Without JavaScript, a form that comes back has to bring the ticks with it.
+    ticked = tool.given.getlist("who") if isinstance(tool, PartyTool) and tool.is_bound else None
+    staying = [character for character in scene.world.party if character.can_leave]
+    context = {
+        **_clock_context(scene),
+        **journal_context(request, scene),
+        **_news_context(scene),
+        "campaign": scene.campaign,
+        "is_gm": True,
+        "held": held_text(scene),
+        "roster": roster(scene, ticked),
+        "gauge_label": gauge_label(scene),
+        "has_spells": scene.has_spells,
+        "running": [running(scene, spell) for spell in scene.world.campaign.spells],
+        "requests": for_gm(scene),
+        "staying": staying,
+        "staying_text": staying_text(scene.around, staying),
+        "coming_up": coming_up(scene),
+        "map": scene.map,
+        "other_maps": drawing.by_name(m for m in scene.world.maps.values() if m != scene.map),
+        "drawing": drawing.for_gm(scene, scene.map) if scene.map else "",
+        "key": random_id(),
+        "answers": answers if scene.owed else None,
+        "board_url": scene.url,
+        "odds": odds,
+        "notice": notice,
+        "question": question,
+        "failed": failed,
+    }
     if isinstance(tool, str):
         tool = fresh_tool(scene, tool)
     if tool is not None:
         context |= panel_context(scene, tool)
     template = "dashboard/page.html" + ("#board" if request.htmx else "")
-    return render(request, template, context, status=status)
+    return render(request, template, context, status=REFUSED if failed else 200)
 
 
 def _clock_context(scene: Scene) -> dict[str, Any]:
-    state, last, undone = scene.world.campaign, scene.last_entry, scene.undone_entry
-    left = state.left
+    last = scene.last_entry
+    undone = scene.undone_entry
+    left = scene.world.campaign.left
     ahead = _ahead(scene) if left and not scene.owed else []
     return {
-        "clock": format_clock(state.clock),
-        "odd_rounds": plural(state.clock % MINUTE, "round") if state.clock % MINUTE else "",
+        "clock": format_clock(scene.clock),
+        "odd_rounds": plural(scene.clock % MINUTE, "round") if scene.clock % MINUTE else "",
         "steps": STEPS,
         "paused": bool(scene.owed),
         "time_left": format_rough(left) if left else "",
@@ -108,8 +119,8 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
 
 
 def _ahead(scene: Scene) -> list[str]:
-    """The radiation that continuing would bring. It takes a rehearsal of all the time left, so
-    the first page to need it keeps it for every worker."""
+    """Returns the cautions against going on. They take a rehearsal of all the time left, so
+    the first page to need them keeps them for every worker."""
     last = scene.last_entry
     # The entry tells the state. The rows guard against a revision that a restore has used again.
     state = (last.pk, last.played) if last else None, [row.state for row in scene.rows.values()]
@@ -123,34 +134,18 @@ def _ahead(scene: Scene) -> list[str]:
     return [NO_ODDS]
 
 
-def _party_context(scene: Scene, tool: Tool | str | None) -> dict[str, Any]:
-    # Without JavaScript, a form that comes back has to bring the ticks with it.
-    ticked = tool.given.getlist("who") if isinstance(tool, PartyTool) and tool.is_bound else None
-    staying = [character for character in scene.world.party if character.can_leave]
-    return {
-        "roster": roster.roster(scene, ticked),
-        "measure": roster.measure(scene),
-        "has_spells": scene.has_spells,
-        "running": [spells.running(scene, spell) for spell in scene.world.campaign.spells],
-        "requests": presenters.for_gm(scene),
-        "staying": staying,
-        "staying_text": staying_text(scene.around, staying),
-        "coming_up": coming_up(scene),
-    }
-
-
 def _news_context(scene: Scene) -> dict[str, Any]:
-    """What came of the last action. It is cached, as every page shows it until the next."""
+    """Tells what came of the last action. It is cached, as every page shows it until the next."""
     last = scene.last_entry
     if not last:
         return {"stops": [], "outcome": ""}
 
     def draw() -> dict[str, Any]:
-        chronicle = downtime.just_played(scene)
+        chronicle = just_played(scene)
         stops, others = news.news_in(chronicle)
-        summary = downtime.summary(chronicle)
-        context = {"news": others, "summary": summary, "entry_id": last.pk}
-        shown = render_to_string("journal/outcome.html", context) if others or summary else ""
+        summed_up = summary(chronicle)
+        context = {"news": others, "summary": summed_up, "entry_id": last.pk}
+        shown = render_to_string("journal/outcome.html", context) if others or summed_up else ""
         return {"stops": stops, "outcome": shown}
 
     return remembered(("news", last.pk, last.played, scene.version_id), draw)

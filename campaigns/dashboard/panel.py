@@ -1,4 +1,4 @@
-"""The dashboard's panel: its tabs, and the tool that is open."""
+"""The dashboard's panel has the tabs, and the tool that is open."""
 
 import threading
 from typing import Any
@@ -31,7 +31,7 @@ def usual_tool(scene: Scene) -> str:
 
 
 def fresh_tool(scene: Scene, slug: str) -> Tool:
-    """With no slug, the usual one."""
+    """Returns a blank form of that tool or, with no slug, of the usual one."""
     form_class = all_forms()[slug or usual_tool(scene)]
     assert issubclass(form_class, Tool)
     return form_class(scene, QueryDict(), bound=False)

@@ -1,21 +1,20 @@
-"""The GM's view of the party: a row for each character or crowd, which opens for the rest."""
+"""The GM sees the party as a row for each character or crowd, which opens for the rest."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import Any
 
 from django.utils.text import capfirst
 
 from campaigns.core.presenters import status
 from campaigns.core.presenters.crowds import gathered, name_of
-from campaigns.core.presenters.figures import Gauge
 from campaigns.core.presenters.phrases import Phrase, Verdict
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.gear import presenters
+from campaigns.gear.presenters import item_text
 from campaigns.maps.zones.presenters import zone_tag
 from campaigns.monsters.forms import attack_text
 from campaigns.party import conditions
-from campaigns.spells import presenters as spells
+from campaigns.spells.presenters import detection
 from rules.engine.state import Character
 from rules.odds.base import Budget
 from rules.space.hazards import all_parts_at
@@ -23,52 +22,12 @@ from rules.space.places import Zone
 
 STEPS_FOR_ALL_PROGNOSES = 100_000
 
-
-@dataclass(frozen=True)
-class Row:
-    """What shows while it is closed."""
-
-    id: str
-    name: str
-    state: str
-    """“present”, “absent”, “archived” or “dead”."""
-    gauge: Gauge
-    condition: Phrase
-    next_up: str
+Row = dict[str, Any]
+"""A character's row is cached as HTML under all that it holds, so it holds only plain values."""
 
 
-@dataclass(frozen=True)
-class CharacterRow(Row):
-    presence: str
-    ticked: bool
-    symptoms: tuple[str, str] | None
-    facts: list[str]
-    lines: list[Phrase]
-    can_leave: bool
-    can_settle: bool
-    can_purge: bool
-    can_attack: bool
-    foe: bool
-    concentrating: bool
-    diagnosed: bool
-    notes: str
-
-
-@dataclass(frozen=True)
-class CrowdRow(Row):
-    crowd: str
-    members: list[Row]
-
-
-@dataclass(frozen=True)
-class Roster:
-    party: list[Row]
-    foes: list[Row]
-    archived: list[Row]
-
-
-def roster(scene: Scene, ticked: list[str] | None = None) -> Roster:
-    """Unless it is told who is `ticked`, the player characters are."""
+def roster(scene: Scene, ticked: list[str] | None = None) -> dict[str, list[Row]]:
+    """Returns each section's rows. Unless it is told who is `ticked`, the player characters are."""
     everyone = scene.world.everyone
     if ticked is None:
         ticked = [character.id for character in everyone if character.is_player_character]
@@ -79,71 +38,67 @@ def roster(scene: Scene, ticked: list[str] | None = None) -> Roster:
 
     def rows_of(characters: Iterable[Character]) -> list[Row]:
         groups = gathered(characters)
-        return _sunk(own[g[0].id] if len(g) == 1 else _crowd_row(scene, g, own) for g in groups)
+        return _sorted(own[g[0].id] if len(g) == 1 else _crowd_row(scene, g, own) for g in groups)
 
-    return Roster(
-        party=rows_of(c for c in everyone if not c.foe and c.presence != "archived"),
-        foes=rows_of(c for c in everyone if c.foe),
-        archived=rows_of(c for c in everyone if c.presence == "archived"),
-    )
-
-
-def measure(scene: Scene) -> str:
-    """What the characters' gauges show."""
-    first = next(iter(scene.world.characters.values()), None)
-    return (
-        display_of(scene.rules).status.gauge(scene.rules, first, dark=False).label if first else ""
-    )
+    return {
+        "party": rows_of(c for c in everyone if not c.foe and c.presence != "archived"),
+        "foes": rows_of(c for c in everyone if c.foe),
+        "archived": rows_of(c for c in everyone if c.presence == "archived"),
+    }
 
 
-def _sunk(rows: Iterable[Row]) -> list[Row]:
-    """The absent go below those who are here, and the dead below them."""
-    return sorted(rows, key=lambda row: (row.state != "present", row.state == "dead"))
+def gauge_label(scene: Scene) -> str:
+    gauge = display_of(scene.rules).status.gauge
+    everyone = scene.world.everyone
+    return gauge(scene.rules, everyone[0], dark=False).label if everyone else ""
 
 
-def _crowd_row(scene: Scene, members: list[Character], own: dict[str, CharacterRow]) -> CrowdRow:
-    rows = _sunk(own[member.id] for member in members)
-    return CrowdRow(
-        id=members[0].id,
-        name=name_of(members),
-        state=rows[0].state,
-        gauge=conditions.crowd_gauge(scene, members),
-        condition=conditions.of_group(scene, members),
-        next_up=_next_up(scene, members),
-        crowd=members[0].crowd,
-        members=rows,
-    )
+def _sorted(rows: Iterable[Row]) -> list[Row]:
+    """Puts the absent below those who are here, and the dead below them."""
+    return sorted(rows, key=lambda row: (row["state"] != "present", row["state"] == "dead"))
 
 
-def _character_row(
-    scene: Scene, character: Character, budget: Budget, *, ticked: bool
-) -> CharacterRow:
+def _crowd_row(scene: Scene, members: list[Character], own: dict[str, Row]) -> Row:
+    rows = _sorted(own[member.id] for member in members)
+    return {
+        "id": members[0].id,
+        "name": name_of(members),
+        "state": rows[0]["state"],
+        "gauge": conditions.crowd_gauge(scene, members),
+        "condition": conditions.of_group(scene, members),
+        "next_up": _next_up(scene, members),
+        "crowd": members[0].crowd,
+        "members": rows,
+    }
+
+
+def _character_row(scene: Scene, character: Character, budget: Budget, *, ticked: bool) -> Row:
     display = display_of(scene.rules).status
-    return CharacterRow(
-        id=character.id,
-        name=character.name,
-        state="dead" if character.dead else character.presence,
-        gauge=display.gauge(scene.rules, character, dark=False),
-        condition=conditions.of_group(scene, [character]) + _afterglow(scene, character),
-        next_up=_next_up(scene, [character]),
-        presence=character.presence,
-        ticked=ticked,
-        symptoms=display.symptoms(scene.rules, character, dark=False),
-        facts=list(_facts(scene, character)),
-        lines=_lines(scene, character, budget),
-        can_leave=character.can_leave,
-        can_settle=character.active and character.unsettled and not character.is_tireless,
-        can_purge=character.active and bool(character.intakes),
-        can_attack=character.active and bool(character.attack),
-        foe=character.foe,
-        concentrating=character.active and bool(scene.world.concentration(character.id)),
-        diagnosed=scene.campaign.hidden and scene.row(character.id).diagnosed,
-        notes=scene.row(character.id).notes,
-    )
+    return {
+        "id": character.id,
+        "name": character.name,
+        "state": "dead" if character.dead else character.presence,
+        "gauge": display.gauge(scene.rules, character, dark=False),
+        "condition": conditions.of_group(scene, [character]) + _afterglow(scene, character),
+        "next_up": _next_up(scene, [character]),
+        "presence": character.presence,
+        "ticked": ticked,
+        "symptoms": display.symptoms(scene.rules, character, dark=False),
+        "facts": list(_facts(scene, character)),
+        "lines": _lines(scene, character, budget),
+        "can_leave": character.can_leave,
+        "can_settle": character.active and character.unsettled and not character.is_tireless,
+        "can_purge": character.active and bool(character.intakes),
+        "can_attack": character.active and bool(character.attack),
+        "foe": character.foe,
+        "concentrating": character.active and bool(scene.world.concentration(character.id)),
+        "diagnosed": scene.campaign.hidden and scene.row(character.id).diagnosed,
+        "notes": scene.row(character.id).notes,
+    }
 
 
 def _afterglow(scene: Scene, character: Character) -> Phrase:
-    """Death puts out neither an aura nor an artifact."""
+    """Says what the dead still give off, as death puts out neither an aura nor an artifact."""
     carried = _carried(scene, character) if character.dead else []
     shining = [part for part in carried if not scene.around.is_suppressed(part)]
     if not shining:
@@ -159,15 +114,12 @@ def _carried(scene: Scene, character: Character) -> list[Zone]:
 
 
 def _next_up(scene: Scene, group: list[Character]) -> str:
-    """With nothing due, it points out a newcomer whom the party's map does not reach."""
+    """Says what is due, or else points out a newcomer whom the party's map does not reach."""
     if due := conditions.next_up(scene, group):
         return due
-    is_off_map = all(one.active and not one.foe and not one.map for one in group)
-    return "no token" if is_off_map and scene.map and _is_peopled(scene) else ""
-
-
-def _is_peopled(scene: Scene) -> bool:
-    return any(one.map and not one.foe for one in scene.world.characters.values())
+    if not scene.map or any(one.map or one.foe or not one.active for one in group):
+        return ""
+    return "no token" if any(one.map and not one.foe for one in scene.world.everyone) else ""
 
 
 def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
@@ -184,10 +136,10 @@ def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
         lines.append([attack_text(scene.rules, character.attack)])
     if scene.around.shields.cover(character):
         lines.append([Verdict("Shielded", good=True)])
-    if found := spells.detection(scene, character):
+    if found := detection(scene, character):
         lines += [[found.verdict], *found.sources]
     if character.gear:
-        lines.append([", ".join(presenters.item_text(scene, character, i) for i in character.gear)])
+        lines.append([", ".join(item_text(scene, character, i) for i in character.gear)])
     if effects := status.effects(scene, character):
         lines.insert(0, [capfirst(", ".join(effects))])
     return lines + display.lasting_lines(scene.rules, character)

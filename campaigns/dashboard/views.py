@@ -1,9 +1,11 @@
+"""These show the dashboard, and open and carry out its tools."""
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, retarget
 
 from campaigns.core.access import Request, campaign_as_gm, check_gm, revision_as_gm, scene_as_gm
 from campaigns.core.commit.held_gear import for_next_action
@@ -11,7 +13,7 @@ from campaigns.core.forms.tools import Command, Tool
 from campaigns.core.registry import all_forms
 from campaigns.core.scene import PartysScene, Scene
 from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.submitting import NOTHING_NEW, REFUSED, Result, question, submit
+from campaigns.core.submitting import NOTHING_NEW, Result, question, submit
 from campaigns.dashboard.page import render_dashboard
 from campaigns.dashboard.panel import odds_context, panel_context
 from campaigns.journal import entries
@@ -69,7 +71,7 @@ def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResp
     try:
         form = form_class(for_next_action(scene), request.GET.copy(), bound=previewing)
     except RuleError as error:
-        return _whole_dashboard(render_dashboard(request, scene, notice=str(error), status=REFUSED))
+        return retarget(render_dashboard(request, scene, notice=str(error), failed=True), "#board")
     form.previewing = previewing
     if previewing:
         form.follow()
@@ -83,26 +85,17 @@ def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResp
     return render(request, f"dashboard/panel.html#{part}", panel_context(scene, form))
 
 
-def _whole_dashboard(response: HttpResponse) -> HttpResponse:
-    response["HX-Retarget"] = "#board"
-    return response
-
-
 def _refuse(
     request: Request, scene: Scene, form_class: type[Command], result: Result
 ) -> HttpResponse:
     form = result.redrawn(scene, form_class)
     in_panel = form if isinstance(form, Tool) and form.then is not None else None
-    if result.cautions:
-        asking = question(request, result.cautions, form_class.agree)
-        return render_dashboard(
-            request, scene, in_panel, notice="", question=asking, status=REFUSED
-        )
-    if in_panel is not None:
-        return render_dashboard(request, scene, in_panel, notice="", status=REFUSED)
+    if result.cautions or in_panel is not None:
+        asking = question(request, result.cautions, form_class.agree) if result.cautions else None
+        return render_dashboard(request, scene, in_panel, notice="", question=asking, failed=True)
     if isinstance(form, AnswerForm) and not form.non_field_errors():
-        return render_dashboard(request, scene, answers=form, notice="", status=REFUSED)
-    return render_dashboard(request, scene, notice=result.message, status=REFUSED)
+        return render_dashboard(request, scene, answers=form, notice="", failed=True)
+    return render_dashboard(request, scene, notice=result.message, failed=True)
 
 
 def _confirm(

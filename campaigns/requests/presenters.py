@@ -1,4 +1,4 @@
-"""Players' requests, as the GM's board and their own pages show them."""
+"""This words players' requests, for the dashboard and for their own pages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -26,6 +26,7 @@ from campaigns.requests.stored import (
     RouteRequest,
     StatsRequest,
     UseRequest,
+    requests_of,
 )
 from rules.actions import Action
 from rules.actions.correction import changes_between
@@ -55,7 +56,7 @@ _LAPSES: dict[Lapse, str] = {
 
 @dataclass(frozen=True)
 class OwnRequest:
-    """A request as its player reads it, in a sentence that has the deed in the middle."""
+    """This is a request as its player reads it, in a sentence that has the deed in the middle."""
 
     character: str
     mark: str
@@ -65,7 +66,7 @@ class OwnRequest:
     ending: str
     sheet_url: str
     name: str
-    """The character's, if their player has another."""
+    """The character is named only if their player has another."""
 
     @property
     def is_waiting(self) -> bool:
@@ -81,9 +82,9 @@ class WaitingRequest:
     cautions: list[str] = field(default_factory=list)
     walk: WalkLink | None = None
     card: str = ""
-    """The address of a spell's card."""
+    """This is the address of a spell's card."""
     lapse: str = ""
-    """Why it can no longer be answered, if the game has just overtaken it."""
+    """This says why it can no longer be answered, if the game has just overtaken it."""
 
     @property
     def mark(self) -> str:
@@ -91,12 +92,12 @@ class WaitingRequest:
 
     @property
     def heard(self) -> str:
-        """A death is not agreed to by the one tap, so it is asked about as well."""
+        # A death is not agreed to by the one tap, so it is asked about as well.
         return "" if isinstance(self.request, StatsRequest) else cautions.marks(self.cautions)
 
 
 def mark_of(request: PlayerRequest) -> str:
-    """What a tap names, so that it counts only for the request that was on show."""
+    """Returns what a tap names, so that it counts only for the request that was on show."""
     return digest(replace(request, granted=None, declined=False, lapsed=None, dismissed=False))
 
 
@@ -125,7 +126,8 @@ def _answers_first(
         character = scene.world.characters.get(row.pk)
         if not character:
             continue
-        url, name = row.get_absolute_url(), character.name if is_named else ""
+        url = row.get_absolute_url()
+        name = character.name if is_named else ""
         for request in reversed(standing.known_requests(scene, character)):
             if request.lapsed and request.dismissed:
                 continue
@@ -140,7 +142,8 @@ def _told(scene: Scene, character: Character, request: PlayerRequest) -> tuple[S
     if request.declined:
         return "unmet", "The GM has declined your request to", "."
     if request.lapsed:
-        return "unmet", "Your request to", f" has lapsed, because {_why(character, request)}."
+        why = _LAPSES[request.lapsed].format(name=character.name)
+        return "unmet", "Your request to", f" has lapsed, because {why}."
     if not request.granted:
         return "waiting", "You have asked to", _particulars(scene, request)
     grant = request.granted
@@ -157,27 +160,21 @@ def _told(scene: Scene, character: Character, request: PlayerRequest) -> tuple[S
 
 
 def _particulars(scene: Scene, request: PlayerRequest) -> str:
-    """Only what its player sent, since they may not know the numbers that it would replace."""
+    """Returns only what its player sent, who may not know the numbers that it would replace."""
     if isinstance(request, StatsRequest):
         return f": {stats_text(scene.rules, request.values)}."
     return f": “{request.note}”" if isinstance(request, CastRequest) and request.note else "."
 
 
-def _why(character: Character, request: PlayerRequest) -> str:
-    assert request.lapsed
-    return _LAPSES[request.lapsed].format(name=character.name)
-
-
 def for_gm(scene: Scene) -> list[WaitingRequest]:
-    """Returns those that wait for an answer, and then those that have just lapsed."""
-    waiting, lapsed = [], []
+    """Returns those that wait for an answer, and then those that the last action overtook."""
+    found = []
     for character in scene.world.party:
-        for request in standing.standing_requests(scene, character):
-            waiting.append(_waiting(scene, character, request))
-        for request in standing.newly_lapsed(scene, character):
-            asked = character, request, deed(scene, character, request)
-            lapsed.append(WaitingRequest(*asked, lapse=_why(character, request)))
-    return waiting + lapsed
+        unanswered = {one.topic for one in requests_of(scene.row(character.id)) if one.is_waiting}
+        for request in standing.known_requests(scene, character):
+            if request.topic in unanswered:
+                found.append(_as_gm_reads_it(scene, character, request))
+    return sorted(found, key=lambda one: bool(one.lapse))
 
 
 def cautions_of(scene: Scene, character: Character, action: Action) -> list[str]:
@@ -199,7 +196,7 @@ def cautions_of(scene: Scene, character: Character, action: Action) -> list[str]
 
 
 def deed(scene: Scene, character: Character, request: PlayerRequest) -> str:
-    """It follows “asks to”."""
+    """Returns the words that follow “asks to”."""
     if isinstance(request, CastRequest):
         return f"cast {request.name}"
     if isinstance(request, StatsRequest):
@@ -217,12 +214,13 @@ def deed(scene: Scene, character: Character, request: PlayerRequest) -> str:
 
 
 def estimate(scene: Scene, character: Character, request: RouteRequest) -> str:
-    """For its player, who knows of slow or impassable ground only if it is revealed as that,
-    of walls only if they are shown, and of no lock. So it cannot say just who will go."""
+    """Describes a route to its player, who knows of slow or impassable ground only if it is
+    revealed as that, of walls only if shown, and of no lock. So it cannot say just who will go."""
     known = [zone for zone in known_zones(scene) if zone.revealed == "level"]
     seen = World(scene.world.campaign, zones={zone.id: zone for zone in known})
     if scene.world.maps[request.map].walls_shown:
-        seen.maps, seen.walls = scene.world.maps, scene.world.walls
+        seen.maps = scene.world.maps
+        seen.walls = scene.world.walls
         doors = scene.world.doors.get(request.map, ())
         seen.doors[request.map] = tuple(door.as_players_see_it() for door in doors)
     party, march = standing.march_for(scene, character, request, seen)
@@ -237,14 +235,16 @@ def estimate(scene: Scene, character: Character, request: RouteRequest) -> str:
     return f"That crosses {listed([*found.impassable, *found.unnamed])}. {text}"
 
 
-def _waiting(scene: Scene, character: Character, request: PlayerRequest) -> WaitingRequest:
+def _as_gm_reads_it(scene: Scene, character: Character, request: PlayerRequest) -> WaitingRequest:
     asked = character, request, deed(scene, character, request)
+    if request.lapsed:
+        return WaitingRequest(*asked, lapse=_LAPSES[request.lapsed].format(name=character.name))
     if isinstance(request, CastRequest):
         card = card_url(scene.campaign.pk, "spell", request.spell)
         return WaitingRequest(*asked, detail=f"“{request.note}”" if request.note else "", card=card)
     if isinstance(request, StatsRequest):
-        old, new = asdict(character.stats), asdict(standing.stats_for(character, request))
-        changes = changes_between(old, new)
+        old = asdict(character.stats)
+        changes = changes_between(old, asdict(standing.stats_for(character, request)))
         detail = edits_text(scene.rules, Edited(changes)) if changes else "it is like that already"
         edit = standing.action_for(scene, character, request)
         found = [] if scene.owed else cautions_of(scene, character, edit)

@@ -1,4 +1,4 @@
-"""Making and answering players' requests."""
+"""These store the making and the answering of requests."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""What a player's request comes to as the game stands: whether it holds, and its action."""
+"""This works out whether a request still holds as the game stands, and which action it is."""
 
 import math
 
@@ -15,8 +15,6 @@ from campaigns.requests.stored import (
     StatsRequest,
     UseRequest,
     WearRequest,
-    change_request,
-    remove_request,
     requests_of,
 )
 from rules.actions import Action
@@ -32,7 +30,7 @@ from rules.space.walking import TRAVEL_HOURS, paced
 from rules.units.distances import write_points
 
 SAME_SPOT = 0.01
-"""In feet."""
+"""Two places within this many feet are the same spot."""
 
 
 def known_requests(scene: Scene, character: Character) -> list[PlayerRequest]:
@@ -51,7 +49,7 @@ def known_requests(scene: Scene, character: Character) -> list[PlayerRequest]:
 
 
 def _is_kept_back(scene: Scene, grant: Grant) -> bool:
-    """A request that was accepted with nothing to show for it would tell of the GM's own dice."""
+    # A request that was accepted with nothing to show for it would tell of the GM's own dice.
     if not isinstance(scene, PlayersScene):
         return False
     return scene.withheld.entry == grant.entry and scene.withheld.after < 0
@@ -60,29 +58,6 @@ def _is_kept_back(scene: Scene, grant: Grant) -> bool:
 def standing_requests(scene: Scene, character: Character) -> list[PlayerRequest]:
     """Returns those that still wait for the GM."""
     return [request for request in known_requests(scene, character) if request.is_waiting]
-
-
-def newly_lapsed(scene: Scene, character: Character) -> list[PlayerRequest]:
-    """Returns those that the game has overtaken since the last action began."""
-    unanswered = {one.topic for one in requests_of(scene.row(character.id)) if one.is_waiting}
-    known = known_requests(scene, character)
-    return [request for request in known if request.lapsed and request.topic in unanswered]
-
-
-def close_requests(scene: Scene, action: Action, entry_id: str) -> None:
-    """Grants the requests that a new action carries out, however the GM came to it. Those that
-    lapsed before it now do so for good, so Undo can bring back only what the last one overtook."""
-    for key, row in scene.rows.items():
-        character = scene.world.characters[key]
-        for request in known_requests(scene, character):
-            if request.lapsed and request.dismissed:
-                remove_request(row, request.topic)
-            elif request.lapsed:
-                change_request(row, request.topic, lapsed=request.lapsed)
-            elif request.is_waiting:
-                is_done = carries_out(scene, action, character, request)
-                granted = Grant(entry_id) if is_done else None
-                change_request(row, request.topic, granted=granted, dismissed=False)
 
 
 def carries_out(scene: Scene, action: Action, character: Character, request: PlayerRequest) -> bool:
@@ -128,7 +103,7 @@ def stats_for(character: Character, request: StatsRequest) -> StatBlock:
 
 
 def walk_for(scene: Scene, party: list[Character], march: March) -> Spend:
-    """Others who are on their way go on with it."""
+    """Returns the walk, with which others who are on their way go on."""
     walk = walk_action(party, march, scene.clock)
     is_split = any(other.walk and other not in party for other in scene.world.everyone)
     return replace(walk, alongside=walk.alongside or is_split)
@@ -137,9 +112,10 @@ def walk_for(scene: Scene, party: list[Character], march: March) -> Spend:
 def march_for(
     scene: Scene, character: Character, request: RouteRequest, ground: World
 ) -> tuple[list[Character], March]:
-    """Who goes, and how: at the speed of the journey that they are on, or else at their own.
+    """Returns who goes, and how: at the speed of the journey that they are on, or at their own.
     Only what is in `ground` can stand between them."""
-    rules, options = scene.rules, scene.world.campaign.options
+    rules = scene.rules
+    options = scene.world.campaign.options
     party = [character] if request.alone else _companions(scene, character, ground)
     march = March(request.map, request.path, 0, unit=scene.world.maps[request.map].unit, heeds=True)
     if walk := character.walk:
@@ -166,7 +142,7 @@ def _companions(scene: Scene, character: Character, ground: World) -> list[Chara
 
 
 def _lapse_of(scene: Scene, character: Character, request: PlayerRequest) -> Lapse | None:
-    """Its player is told the reason, so each must be one that they can see for themselves."""
+    # Its player is told the reason, so each must be one that they can see for themselves.
     if isinstance(request, StatsRequest):
         return None
     if not character.active:

@@ -1,9 +1,8 @@
-"""What a player can ask of the GM. Requests are outside the game, so undo keeps each answer.
+"""These are the things that a player can ask. They are outside the game, so undo keeps answers.
 
 They are stored in a character's row and in archives, so their kinds and fields never change.
 """
 
-from collections.abc import Iterable
 from typing import Annotated, Literal
 
 import msgspec
@@ -15,17 +14,16 @@ from rules.engine.state import Poison
 from rules.space.places import Point
 
 MOST_REQUESTS = 8
-"""Of one character at a time, answered or not."""
+"""One character has at most this many at a time, answered or not."""
 MOST_STOPS = 50
-"""In a proposed route."""
 
 Lapse = Literal["dead", "away", "moved", "no-item", "no-patient", "no-spell", "already-so"]
-"""How the game has overtaken a request."""
+"""A lapse says how the game has overtaken a request."""
 
 
 class Grant(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     entry: str
-    """The id of the entry that carried the request out."""
+    """This is the id of the entry that carried the request out."""
     undone: bool = False
     withdrawn: bool = False
     """Its player withdrew the request while that entry was being kept from them."""
@@ -72,7 +70,7 @@ class CastRequest(_Request, tag="cast", frozen=True):
 class RouteRequest(_Request, tag="route", frozen=True):
     map: str
     path: Annotated[tuple[Point, ...], Meta(min_length=2, max_length=MOST_STOPS + 1)]
-    """From where the character stood. The request lapses if they are no longer there."""
+    """It starts where the character stood. The request lapses if they are no longer there."""
     alone: bool
 
 
@@ -97,7 +95,7 @@ PlayersStat = Literal[
     "con", "save", "level", "speed", "ac", "spell_dc", "spell_attack", "poison", "advantage",
     "tireless", "reduction", "resistance",
 ]  # fmt: skip
-"""Those that are on a player's own sheet. The rest are the GM's to set, and may be secret."""
+"""These are on a player's own sheet. The rest are the GM's to set, and may be secret."""
 
 
 class StatsRequest(_Request, tag="stats", frozen=True):
@@ -112,29 +110,16 @@ def requests_of(row: models.Character) -> list[PlayerRequest]:
 
 
 def keep_requests(row: models.Character, requests: list[PlayerRequest]) -> None:
-    """The caller holds the campaign's lock."""
+    """Stores them. Here and below, the caller holds the campaign's lock."""
     if requests != requests_of(row):
         row.requests = msgspec.to_builtins(requests)
         row.save(update_fields=["requests"])
 
 
 def change_request(row: models.Character, topic: str, **changes: object) -> None:
-    """Changes the fields of the request on that topic. The caller holds the campaign's lock."""
     changed = [replace(one, **changes) if one.topic == topic else one for one in requests_of(row)]
     keep_requests(row, changed)
 
 
 def remove_request(row: models.Character, topic: str) -> None:
-    """The caller holds the campaign's lock."""
     keep_requests(row, [request for request in requests_of(row) if request.topic != topic])
-
-
-def note_undone(rows: Iterable[models.Character], entry_id: str, *, undone: bool) -> None:
-    """Records on the requests that an entry carried out that it has been undone, or redone.
-    Any that this brings back is news again if it lapses again."""
-    for row in rows:
-        for request in requests_of(row):
-            if request.dismissed and undone:
-                change_request(row, request.topic, dismissed=False)
-            if request.granted and request.granted.entry == entry_id:
-                change_request(row, request.topic, granted=replace(request.granted, undone=undone))

@@ -5,7 +5,6 @@ from campaigns.screen import views
 
 
 class ScreenFeature(Feature):
-    campaign_urls = (path("people/screen/", views.link, name="screen-link"),)
     urls = (
         path("screen/<slug:token>/", views.page, name="screen"),
         path("screen/<slug:token>/poll/", views.poll, name="screen-poll"),

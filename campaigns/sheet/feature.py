@@ -17,7 +17,7 @@ class SheetFeature(Feature):
         path("map/", map_views.page, name="sheet-map"),
         path("map/poll/", map_views.poll, name="sheet-map-poll"),
         path("map/do/<slug:slug>/", map_views.act, name="sheet-map-act"),
-        path("map/estimate/", map_views.estimate, name="sheet-map-estimate"),
+        path("map/estimate/", map_views.estimate_route, name="sheet-map-estimate"),
     )
     urls = (path("owing/", views.owing, name="owing"),)
 

@@ -1,4 +1,4 @@
-"""The maps that have been shared, as one character's player sees them."""
+"""This page shows the maps that have been shared, as one character's player sees them."""
 
 from functools import partial
 from typing import Any
@@ -18,14 +18,15 @@ from campaigns.core.submitting import REFUSED, submit
 from campaigns.exposure.meter import meter_of, others_meter
 from campaigns.maps import drawing
 from campaigns.models import Character, random_id
-from campaigns.requests import presenters
-from campaigns.requests.player_forms import RouteForm
+from campaigns.requests.forms import DismissCommand, RouteForm, WithdrawCommand
+from campaigns.requests.presenters import estimate, of_player
 from campaigns.requests.standing import standing_requests
 from campaigns.requests.stored import RouteRequest
-from campaigns.sheet.forms import MAP_FORMS
 from campaigns.sheet.rolls import owing_beside
 from rules.errors import RuleError
 from rules.units.clock import format_clock
+
+FORMS = {form.slug: form for form in (RouteForm, WithdrawCommand, DismissCommand)}
 
 
 @login_required
@@ -48,9 +49,9 @@ def poll(request: Request, character_id: str) -> HttpResponse:
 @require_POST
 def act(request: Request, character_id: str, slug: str) -> HttpResponse:
     row = character_as_player(request, character_id)
-    if slug not in MAP_FORMS:
+    if slug not in FORMS:
         raise Http404
-    result = submit(request, row.campaign_id, MAP_FORMS[slug], player_of=row.pk)
+    result = submit(request, row.campaign_id, FORMS[slug], player_of=row.pk)
     if not request.htmx:
         messages.info(request, result.message or "")
         return redirect("sheet-map", character_id)
@@ -63,15 +64,15 @@ def act(request: Request, character_id: str, slug: str) -> HttpResponse:
 @login_required
 @require_safe
 @snapshot()
-def estimate(request: Request, character_id: str) -> HttpResponse:
-    """The distance and time of the route that is being tapped out."""
+def estimate_route(request: Request, character_id: str) -> HttpResponse:
+    """Tells the distance and time of the route that is being tapped out."""
     row = character_as_player(request, character_id)
     given = request.GET.copy()
     given["character"] = row.pk
     try:
         form = RouteForm(PlayersScene(row.campaign), given, bound=True)
         if form.is_valid():
-            context = {"estimate": form.estimate()}
+            context = {"estimate": estimate(form.scene, form.subject, form.request())}
         else:
             typos = form.errors.get("path", ()) if given.get("path") else ()
             context = {"problem": " ".join(map(str, typos))}
@@ -89,7 +90,6 @@ def _draw(
     context = view | {
         "mark": mark,
         "row": row,
-        "sheet_url": row.get_absolute_url(),
         "board_url": f"{row.get_absolute_url()}map/",
         "key": random_id(),
         "notice": notice,
@@ -103,7 +103,7 @@ def _draw(
 
 
 def _view(scene: PlayersScene, row: Character, asked: str) -> dict[str, Any]:
-    """The map that was asked for, or else the one that the character is on."""
+    """Shows the map that was asked for, or else the one that the character is on."""
     character = scene.world.characters[row.pk]
     shared = {game_map.id: game_map for game_map in drawing.shared_maps(scene)}
     wanted = (asked, character.map, *shared)
@@ -120,7 +120,7 @@ def _view(scene: PlayersScene, row: Character, asked: str) -> dict[str, Any]:
         "clock": format_clock(scene.clock),
         "meter": meter,
         "others_meter": [] if meter else others_meter(scene),
-        "requests": presenters.of_player(scene, row),
+        "requests": of_player(scene, row),
         "may_propose": is_here and not has_route,
         "owing": owing_beside(scene, row),
     }

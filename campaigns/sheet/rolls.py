@@ -1,4 +1,4 @@
-"""How a player's own roll has landed, with no more than they may know."""
+"""A player is asked for their own rolls, and told how they landed as far as they may know."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,15 +6,31 @@ from typing import NamedTuple
 from django.db.models import F
 
 from campaigns import models
-from campaigns.core import scene as queries
-from campaigns.core.presenters.phrases import Verdict
+from campaigns.core.presenters.phrases import Phrase, Verdict
 from campaigns.core.presenters.wording import VERDICTS, check_total, roll_name
-from campaigns.core.scene import Scene, asked_of_players
+from campaigns.core.scene import Scene, asked_of_players, rules_at
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
 from campaigns.core.storage.history import LIGHT_ENTRIES
-from rules.dice.cup import D20S, NATURALS
+from campaigns.journal.rolls import AnswerForm
+from rules.dice.cup import D20S, NATURALS, Ask
 from rules.engine.events import D20Event
+
+
+class OwnAnswerForm(AnswerForm):
+    scene: PlayersScene
+    offers_edge = may_hurry = False
+
+    def open_asks(self) -> list[Ask]:
+        return self.scene.asks(self.given.get("character", ""))
+
+    def is_asked_elsewhere(self, ask: Ask) -> bool:
+        return False
+
+    def describe(self, ask: Ask) -> Phrase:
+        if self.scene.row(ask.who).in_the_dark:
+            return [roll_name(self.scene.rules, ask.purpose)]
+        return super().describe(ask)
 
 
 @dataclass(frozen=True)
@@ -23,7 +39,7 @@ class Throw:
     total: str
     natural: int | None
     verdict: Verdict | None
-    """None in the dark."""
+    """A player in the dark is given none."""
 
     @property
     def text(self) -> str:
@@ -35,7 +51,7 @@ def last_throw(scene: PlayersScene, row: models.Character) -> Throw | None:
     for version_id, event in history.read_with_versions(rolls[:1]):
         assert isinstance(event, D20Event)
         return Throw(
-            name=roll_name(queries.rules_at(version_id), event.kind),
+            name=roll_name(rules_at(version_id), event.kind),
             total=check_total(event.check),
             natural=event.check.kept if event.check.kept in NATURALS else None,
             verdict=None if row.in_the_dark else VERDICTS[event.result],
@@ -49,7 +65,7 @@ class Owing(NamedTuple):
 
 
 def owing_of(user: models.User) -> list[Owing] | None:
-    """In all their campaigns. None if they play no character."""
+    """Returns their characters who owe a roll in any campaign, or None if they play nobody."""
     rows = list(user.characters.only("name", "campaign", "player").order_by("name", "pk"))
     if not rows:
         return None
@@ -60,7 +76,7 @@ def owing_of(user: models.User) -> list[Owing] | None:
 
 
 def owing_beside(scene: Scene, own: models.Character) -> list[Owing]:
-    """In one campaign, for the player of `own`."""
+    """Returns the characters who owe a roll in this campaign, and have the player of `own`."""
     rows = (scene.row(key) for key in dict.fromkeys(a.who for a in scene.asked_of_players) if key)
     return [
         Owing(row.name, row.get_absolute_url())

@@ -1,4 +1,4 @@
-"""A player's pages. A GM who looks at them gets just what the player does."""
+"""These are a player's pages. A GM who looks at them gets just what the player does."""
 
 from functools import partial
 from typing import Any
@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.core.access import Request, campaign_as_member, character_as_player, or_waiting
+from campaigns.core.caching import digest
 from campaigns.core.polling import Drawn, poll_as_player
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.history import read_with_versions
@@ -20,13 +21,16 @@ from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.submitting import NOTHING_NEW, REFUSED, Result, submit
 from campaigns.journal.entries import history_lines
 from campaigns.models import Character, random_id
-from campaigns.requests import presenters
-from campaigns.requests.player_forms import AskForm
-from campaigns.sheet import presenters as presenter
-from campaigns.sheet.forms import SHEET_FORMS, OwnAnswerForm
-from campaigns.sheet.rolls import Throw, last_throw, owing_of
+from campaigns.requests.forms import AskForm, DismissCommand, UseForm, WearForm, WithdrawCommand
+from campaigns.requests.presenters import of_user
+from campaigns.sheet import presenters
+from campaigns.sheet.rolls import OwnAnswerForm, last_throw, owing_of
 
 EVENTS_A_PAGE = 100
+FORMS = {
+    form.slug: form
+    for form in (OwnAnswerForm, AskForm, UseForm, WearForm, WithdrawCommand, DismissCommand)
+}
 
 
 @login_required
@@ -40,31 +44,26 @@ def sheet(request: Request, character_id: str) -> HttpResponse:
 @login_required
 @require_safe
 def poll(request: Request, character_id: str) -> HttpResponse:
-    def draw(row: Character) -> Drawn:
-        scene = PlayersScene(row.campaign)
-        view = presenter.sheet(scene, row)
-        return view.mark, partial(_respond, request, scene, row, view)
-
-    return poll_as_player(request, character_id, "sheet", draw)
+    return poll_as_player(request, character_id, "sheet", partial(_draw, request))
 
 
 @login_required
 @require_POST
 def act(request: Request, character_id: str, slug: str) -> HttpResponse:
     row = character_as_player(request, character_id)
-    if slug not in SHEET_FORMS:
+    if slug not in FORMS:
         raise Http404
-    result = submit(request, row.campaign_id, SHEET_FORMS[slug], player_of=row.pk)
+    result = submit(request, row.campaign_id, FORMS[slug], player_of=row.pk)
     with snapshot():
         return _answer(request, character_as_player(request, character_id), slug, result)
 
 
 def _answer(request: Request, row: Character, slug: str, result: Result) -> HttpResponse:
     if not result.done:
-        form = result.redrawn(PlayersScene(row.campaign), SHEET_FORMS[slug])
+        form = result.redrawn(PlayersScene(row.campaign), FORMS[slug])
         if isinstance(form, OwnAnswerForm) and not form.non_field_errors():
-            return _render(request, row, answers=form, notice="", status=REFUSED)
-        return _render(request, row, notice=result.message, status=REFUSED)
+            return _render(request, row, answers=form, notice="", failed=True)
+        return _render(request, row, notice=result.message, failed=True)
     is_a_roll = slug == OwnAnswerForm.slug and not result.message
     throw = last_throw(PlayersScene(row.campaign), row) if is_a_roll else None
     notice = throw.text if throw else result.message or ""
@@ -84,58 +83,41 @@ def history(request: Request, character_id: str) -> HttpResponse:
     page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
     start = (page.number - 1) * EVENTS_A_PAGE
     shown = read_with_versions(events[start : start + EVENTS_A_PAGE])
-    context = {
-        "row": row,
-        "name": str(row),
-        "sheet_url": row.get_absolute_url(),
-        "history": history_lines(shown, dark=row.in_the_dark),
-        "page": page,
-    }
+    context = {"row": row, "history": history_lines(shown, dark=row.in_the_dark), "page": page}
     return render(request, "sheet/history.html", context)
 
 
 def _render(request: Request, row: Character, **extras: Any) -> HttpResponse:
+    _, respond = _draw(request, row, **extras)
+    return respond()
+
+
+def _draw(request: Request, row: Character, **extras: Any) -> Drawn:
+    """Draws the sheet, with `extras` that tell what came of a form that was sent."""
     scene = PlayersScene(row.campaign)
-    return _respond(request, scene, row, presenter.sheet(scene, row), **extras)
-
-
-def _respond(
-    request: Request,
-    scene: PlayersScene,
-    row: Character,
-    view: presenter.Sheet,
-    *,
-    answers: OwnAnswerForm | None = None,
-    notice: str | None = None,
-    throw: Throw | None = None,
-    note_sent: bool = False,
-    status: int = 200,
-) -> HttpResponse:
-    if answers is None and view.owed:
-        answers = OwnAnswerForm(scene, QueryDict(f"character={row.pk}"), bound=False)
+    shown = presenters.sheet(scene, row)
     context = {
-        "sheet": view,
+        "sheet": shown,
+        "mark": digest(shown),
         "campaign_id": row.campaign_id,
         "mechanic": scene.rules.mechanic,
         "board_url": row.get_absolute_url(),
         "as_gm": row.player_id != request.user.pk,
         "key": random_id(),
-        "rolls": answers.rows if answers is not None and view.owed else [],
-        "entry_id": answers.entry_id if answers is not None else "",
-        "owing": view.owing,
-        "notice": notice,
-        "throw": throw,
-        "note_sent": note_sent,
-        "failed": status != 200,
-    }
+        "owing": shown["owing"],
+        "notice": None,
+        # The template makes the form, and only if a roll is owed.
+        "answers": partial(OwnAnswerForm, scene, QueryDict(f"character={row.pk}"), bound=False),
+    } | extras
     template = "sheet/page.html" + ("#board" if request.htmx else "")
-    return render(request, template, context, status=status)
+    status = REFUSED if extras.get("failed") else 200
+    return context["mark"], partial(render, request, template, context, status=status)
 
 
 @login_required
 @require_safe
 def waiting(request: Request, campaign_id: str) -> HttpResponse:
-    """It is its own poll, which leaves for their sheet as soon as they have one."""
+    """Keeps a player who has no character, and polls until it can send them to a sheet."""
     campaign = campaign_as_member(request, campaign_id).campaign
     own = request.user.characters.filter(campaign=campaign).first()
     if own:
@@ -151,5 +133,5 @@ def waiting(request: Request, campaign_id: str) -> HttpResponse:
 @require_safe
 @snapshot()
 def owing(request: Request) -> HttpResponse:
-    context = {"owing": owing_of(request.user), "requests": presenters.of_user(request.user)}
+    context = {"owing": owing_of(request.user), "requests": of_user(request.user)}
     return render(request, "sheet/owing_and_requests.html", context)

@@ -1,3 +1,5 @@
+"""Every template has these tags and filters, without loading them."""
+
 from html import escape
 from typing import Any
 from urllib.parse import urlencode
@@ -13,7 +15,7 @@ from campaigns.core.presenters.phrases import Part, Phrase, Reminder, Tag, Verdi
 from campaigns.core.registry import display_named
 from campaigns.maps.travel.links import WalkLink
 from campaigns.models import Campaign, Character, User, random_id
-from campaigns.requests import presenters
+from campaigns.requests.presenters import of_user
 from campaigns.sheet.rolls import Owing, owing_of
 
 register = template.Library()
@@ -26,33 +28,33 @@ def _tool_url(context: Context, slug: str, query: dict[str, Any]) -> str:
 
 @register.simple_tag(takes_context=True)
 def command(context: Context, slug: str, **query: Any) -> SafeString:
-    """The attributes of a button that acts at once, with or without JavaScript."""
+    """Returns the attributes of a button that acts at once, with or without JavaScript."""
     url = _tool_url(context, slug, query)
     return format_html('form="commands" formaction="{0}" hx-post="{0}"', url)
 
 
 @register.simple_tag(takes_context=True)
 def opens(context: Context, slug: str, **query: Any) -> SafeString:
-    """The attributes of a link that opens a form in the dashboard's panel."""
+    """Returns the attributes of a link that opens a form in the dashboard's panel."""
     url = _tool_url(context, slug, query)
     return format_html('href="{0}#panel" hx-get="{0}" hx-target="#panel"', url)
 
 
 @register.simple_tag(takes_context=True)
 def opens_walk(context: Context, link: WalkLink) -> SafeString:
-    """As `opens`, with the walkers ticked, on a map that may not be the one on show."""
-    query, who = link.fields | {"key": random_id()}, " ".join(link.fields["who"])
+    """Opens Walk with the walkers ticked, on a map that may not be the one on show."""
+    query = link.fields | {"key": random_id()}
     if context["map"] and context["map"].id == link.map:
         attributes = opens(context, "walk", **query)
     else:
         url = reverse("map-tool", args=[context["campaign"].pk, link.map, "walk"], query=query)
         attributes = format_html('href="{}#panel"', url)
-    return format_html('{} data-picks="{}"', attributes, who)
+    return format_html('{} data-picks="{}"', attributes, " ".join(link.fields["who"]))
 
 
 @register.simple_tag(takes_context=True)
 def phrase(context: Context, parts: Phrase, retypable_in: str = "") -> SafeString:
-    """A phrase as HTML. Given an entry's id, its dice become links for retyping them."""
+    """Draws a phrase. Given an entry's id, its dice become links for retyping them."""
     return SafeString("".join(_part(context, part, retypable_in) for part in parts))
 
 
@@ -88,19 +90,15 @@ def own_characters(user: User, campaign: Campaign) -> list[Character]:
 
 @register.simple_tag(takes_context=True)
 def owing_elsewhere(context: Context) -> list[Owing] | None:
-    """For a player's page that does not itself say who owes a roll. None on any other page."""
+    """Returns who owes a roll, on a player's page that does not itself say so, or else None."""
     user = context.get("user")
     if "owing" in context or context.get("is_gm") or not (user and user.is_authenticated):
         return None
     return owing_of(user)
 
 
-@register.simple_tag
-def own_requests(user: User) -> list[presenters.OwnRequest]:
-    return presenters.of_user(user)
-
-
 register.filter(digest)
+register.simple_tag(of_user, name="own_requests")
 register.simple_tag(random_id, name="new_key")
 
 

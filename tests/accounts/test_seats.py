@@ -22,7 +22,7 @@ def test_the_players_page_follows_who_joins(ground_zero, link_for):
         return ground_zero.client.get(ground_zero.url("people"), {"seen": seen}, headers=HTMX)
 
     url = link_for(ground_zero, "Mira")
-    seen = ground_zero.client.get(ground_zero.url("people")).context["people"].mark
+    seen = ground_zero.client.get(ground_zero.url("people")).context["mark"]
     assert poll().status_code == 204
     joined(url, "Nell")
     assert "Played by Nell" in text_of(poll())

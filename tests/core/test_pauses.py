@@ -72,7 +72,7 @@ def test_a_sheet_shows_one_instant_though_the_gm_acts_meanwhile(ground_zero, mon
     fetch = views.character_as_player
     monkeypatch.setattr(views, "character_as_player", interrupted)
     page = ground_zero.client.get(ground_zero.sheet_url("Behzed"))
-    assert (page.context["sheet"].gauge.value, ground_zero["Behzed"].con) == (14, 9)
+    assert (page.context["sheet"]["gauge"].value, ground_zero["Behzed"].con) == (14, 9)
 
 
 def test_a_player_keeps_their_roll_while_later_damage_is_owed(ground_zero, sign_in, player):
@@ -87,7 +87,7 @@ def test_a_player_keeps_their_roll_while_later_damage_is_owed(ground_zero, sign_
     assert [(ask.who, ask.purpose) for ask in table.scene.owed] == [(table.ids["Mira"], "damage")]
     assert page.context["throw"].natural == 20
     shown = page.context["sheet"]
-    assert (shown.clock, shown.companions) == ("Day 1, 01:01", [("Mira", "looks well")])
+    assert (shown["clock"], shown["companions"]) == ("Day 1, 01:01", [("Mira", "looks well")])
 
 
 def test_a_players_clock_does_not_go_back_to_a_danger_that_nobody_felt(ground_zero):

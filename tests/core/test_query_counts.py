@@ -56,7 +56,7 @@ def test_an_idle_poll_adds_one_query_to_signing_in(fifth):
     page = fifth.client.get(fifth.sheet_url("Steven"))
     polls = (
         f"{fifth.url('poll')}?seen={fifth.campaign.revision}",
-        f"{fifth.sheet_url('Steven')}poll/?seen={page.context['sheet'].mark}",
+        f"{fifth.sheet_url('Steven')}poll/?seen={page.context['mark']}",
     )
     for url in polls:
         assert fifth.client.get(url, headers=HTMX).status_code == 204

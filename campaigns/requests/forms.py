@@ -1,43 +1,31 @@
-"""What a player can post from their sheet and their map."""
+"""These forms make, withdraw and answer requests."""
 
 from collections.abc import Iterable
-from dataclasses import replace
-from typing import Any, get_args
+from functools import cached_property
 
-import msgspec
 from django import forms
-from django.http import QueryDict
 
+from campaigns.core.commit.play import refuse_if_owed
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.fields import PointsField
 from campaigns.core.forms.tools import NOT_HERE, Command, set_choices
-from campaigns.core.scene import Scene, known_spells
-from campaigns.models import random_id
-from campaigns.party.stats_form import StatsForm, as_typed
+from campaigns.core.scene import known_spells
 from campaigns.requests import services
-from campaigns.requests import standing as requested
-from campaigns.requests.presenters import deed, estimate, mark_of
-from campaigns.requests.standing import standing_requests
+from campaigns.requests.presenters import cautions_of, deed, estimate, mark_of
+from campaigns.requests.standing import action_for, known_requests, standing_requests
 from campaigns.requests.stored import (
     MOST_STOPS,
     CastRequest,
     PlayerRequest,
-    PlayersStat,
     RouteRequest,
-    StatsRequest,
     UseRequest,
     WearRequest,
 )
+from rules.actions import Action
 from rules.errors import RuleError
 from rules.gear import Item
-from rules.importing.characters.draft import FoundCharacter
-from rules.importing.characters.fields import written
 from rules.space.obstacles import can_reach
 from rules.space.places import Point
-from rules.units.words import may_be_one_name, name_key
-
-PREFIX = "own"
-KNOWN_IN_THE_DARK = ("con", "save", "level", "speed")
 
 
 class RequestForm(Command):
@@ -50,10 +38,10 @@ class RequestForm(Command):
         return self.send(submission, self.request())
 
     def send(self, submission: Submission, request: PlayerRequest) -> str:
-        """The request itself is shown as it stands, so no notice tells of it and goes stale."""
-        standing = requested.standing_requests(self.scene, self.subject)
+        standing = standing_requests(self.scene, self.subject)
         replaced = [deed(self.scene, self.subject, r) for r in standing if r.topic == request.topic]
         services.make(submission, self.subject.id, request)
+        # The request itself is shown as it stands, so no notice tells of it and goes stale.
         return f"That has replaced your request to {replaced[0]}." if replaced else ""
 
 
@@ -80,7 +68,8 @@ class RouteForm(RequestForm):
         game_map = self.scene.world.maps[start.map] if start else None
         if not start or not game_map or not game_map.shared or game_map.id != self.carry("on"):
             raise RuleError(f"{self.subject.name} is not on this map.")
-        self.start, self.game_map = start.at, game_map
+        self.start = start.at
+        self.game_map = game_map
         self.fields["path"] = PointsField(game_map.unit, "path", label="Your route")
         # Ids that outlast a refresh keep a half-tapped route in its box.
         self.auto_id = f"route-{game_map.id}-%s"
@@ -97,12 +86,9 @@ class RouteForm(RequestForm):
         values = self.cleaned_data
         return RouteRequest(self.game_map.id, values["path"], values["alone"])
 
-    def estimate(self) -> str:
-        """For a valid form. It also refuses a route that cannot be walked."""
-        return estimate(self.scene, self.subject, self.request())
-
     def send(self, submission: Submission, request: PlayerRequest) -> str:
-        self.estimate()
+        # It refuses a route that cannot be walked.
+        estimate(self.scene, self.subject, self.request())
         return super().send(submission, request)
 
 
@@ -117,7 +103,7 @@ class GearRequestForm(RequestForm):
         assert isinstance(request, UseRequest | WearRequest)
         if not self._needs_no_gm(request):
             return super().send(submission, request)
-        action = requested.action_for(self.scene, self.subject, request)
+        action = action_for(self.scene, self.subject, request)
         services.let_through(submission, self.subject.id, request, action)
         return ""
 
@@ -128,10 +114,10 @@ class GearRequestForm(RequestForm):
         return isinstance(request, WearRequest) or self._can_reach(request.patient)
 
     def _can_reach(self, key: str) -> bool:
-        world, clock = self.scene.world, self.scene.clock
-        patient = world.characters[key]
-        here, there = self.subject.position(clock), patient.position(clock)
-        return can_reach(world, here, there, patient.full_speed) if there else not here
+        patient = self.scene.world.characters[key]
+        here = self.subject.position(self.scene.clock)
+        there = patient.position(self.scene.clock)
+        return can_reach(self.scene.world, here, there, patient.full_speed) if there else not here
 
 
 class UseForm(GearRequestForm):
@@ -155,86 +141,67 @@ class WearForm(GearRequestForm):
         self.offer(item for item in self.subject.gear if item.can_be_worn)
 
     def request(self) -> PlayerRequest:
-        key, worn = self.cleaned_data["item"], self.cleaned_data["on"]
+        key = self.cleaned_data["item"]
+        worn = self.cleaned_data["on"]
         if any(item.key == key and item.worn == worn for item in self.subject.gear):
             raise RuleError(f"{self.names[key]} is already {'in use' if worn else 'stowed'}.")
         return WearRequest(key, self.names[key], worn)
 
 
-class OwnRequestCommand(Command):
-    def named_request(self) -> PlayerRequest | None:
-        known = requested.known_requests(self.scene, self.subject)
+class RequestCommand(Command):
+    @cached_property
+    def named(self) -> PlayerRequest | None:
+        known = known_requests(self.scene, self.subject)
         return next((one for one in known if mark_of(one) == self.given.get("request")), None)
 
+    @property
+    def waiting(self) -> PlayerRequest:
+        if not self.named or not self.named.is_waiting:
+            raise RuleError(f"{self.subject.name} is no longer asking for that.")
+        return self.named
 
-class WithdrawCommand(OwnRequestCommand):
+
+class WithdrawCommand(RequestCommand):
     slug = "withdraw"
 
     def submit(self, submission: Submission) -> str:
-        request = self.named_request()
-        if not request:
+        if not self.named:
             raise RuleError("That request is no longer waiting, so nothing was withdrawn.")
-        if request.granted:
+        if self.named.granted:
             raise RuleError("It is too late to withdraw that: the GM has already accepted it.")
-        services.withdraw(submission, self.subject.id, request.topic)
-        return f"You have withdrawn your request to {deed(self.scene, self.subject, request)}."
+        services.withdraw(submission, self.subject.id, self.named.topic)
+        return f"You have withdrawn your request to {deed(self.scene, self.subject, self.named)}."
 
 
-class DismissCommand(OwnRequestCommand):
+class DismissCommand(RequestCommand):
     slug = "dismiss"
 
     def submit(self, submission: Submission) -> str:
-        request = self.named_request()
-        if request and not request.is_waiting:
-            services.dismiss(submission, self.subject.id, request.topic)
+        if self.named and not self.named.is_waiting:
+            services.dismiss(submission, self.subject.id, self.named.topic)
         return ""
 
 
-class OwnNumbersForm(Command):
-    slug = "numbers"
+class AcceptCommand(RequestCommand):
+    slug = "accept"
 
-    def prepare(self) -> None:
-        self.stats = StatsForm(self.scene.rules, get_args(PlayersStat), self.given, PREFIX)
-        is_dark = self.scene.row(self.subject.id).in_the_dark
-        known = KNOWN_IN_THE_DARK if is_dark else self.stats.stat_names
-        self.stats.present = {name: getattr(self.subject.stats, name) for name in known}
+    def action(self) -> Action:
+        request = self.waiting
+        if isinstance(request, CastRequest):
+            raise RuleError("A spell needs its targets, so tap Set it up.")
+        return action_for(self.scene, self.subject, request)
 
-    def clean(self) -> dict[str, Any]:
-        if not self.stats.is_valid():
-            raise forms.ValidationError("Nothing was sent. Correct the marked numbers.")
-        if not self.stats.values():
-            raise forms.ValidationError("Type at least one number.")
-        return self.cleaned_data
+    def cautions(self) -> list[str]:
+        refuse_if_owed(self.scene)
+        return cautions_of(self.scene, self.subject, self.action())
 
     def submit(self, submission: Submission) -> None:
-        request = msgspec.convert({"values": self.stats.values()}, StatsRequest)
-        services.make(submission, self.subject.id, request)
+        services.grant(submission, self.subject.id, self.waiting.topic, self.action())
 
 
-def as_filled_in(scene: Scene, character_id: str, found: list[FoundCharacter]) -> QueryDict:
-    """What the form holds at first: the numbers of the one who was `found`, if any was,
-    over those that still wait for the GM, since a new request takes the place of the old."""
-    given = QueryDict(mutable=True)
-    given.update({"key": random_id(), "character": character_id})
-    typed = _waiting(scene, character_id)
-    if found:
-        own = _own(found, scene.name(character_id))
-        typed |= as_typed(replace(own, source=f"{own.source}: {own.name}"), scene.rules)
-    given.update({f"{PREFIX}-{name}": text for name, text in typed.items()})
-    return given
+class DeclineCommand(RequestCommand):
+    slug = "decline"
 
-
-def _waiting(scene: Scene, character_id: str) -> dict[str, str]:
-    for request in standing_requests(scene, scene.world.characters[character_id]):
-        if isinstance(request, StatsRequest):
-            return {name: written(name, value) for name, value in request.values.items()}
-    return {}
-
-
-def _own(found: list[FoundCharacter], name: str) -> FoundCharacter:
-    theirs = [one for one in found if len(found) == 1 or name_key(one.name) == name_key(name)]
-    theirs = theirs or [one for one in found if may_be_one_name(one.name, name)]
-    if len(theirs) != 1:
-        how_many = "several are" if theirs else "none is"
-        raise RuleError(f"That holds {len(found)} characters, and {how_many} called {name}.")
-    return theirs[0]
+    def submit(self, submission: Submission) -> str:
+        services.decline(submission, self.subject.id, self.waiting.topic)
+        return f"Declined. {self.subject.name}’s player is told so."
