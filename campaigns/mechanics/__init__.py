@@ -1,1 +1,1 @@
-"""How each mechanic is shown. Each is one package, reached only through the registry."""
+"""Each package here says how one mechanic is shown, and is reached only through the registry."""

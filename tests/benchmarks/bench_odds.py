@@ -4,7 +4,7 @@ from rules.dice.expressions import parse_dice
 from rules.engine.state import StatBlock
 from rules.homebrew.library import built_in
 from rules.mechanics.disease.character import DiseaseCharacter
-from rules.mechanics.disease.patient import Patient
+from rules.mechanics.disease.odds import Patient
 from rules.mechanics.grid.schedule import GridStep
 from rules.odds import base
 from rules.odds.base import Budget

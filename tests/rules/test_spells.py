@@ -11,7 +11,7 @@ from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew.library import built_in_spells
-from rules.mechanics.disease.treatment import TreatInjury
+from rules.mechanics.disease.play import TreatInjury
 from rules.space.detection import detect
 from rules.space.hazards import all_parts_at
 from rules.space.places import Map, March, Place, Zone

@@ -1,6 +1,9 @@
+"""Words the disease mechanic's events, for the journal and the medical record."""
+
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from campaigns.core.displays import BadgeDisplay, Turn
 from campaigns.core.presenters.phrases import Phrase, Verdict, severity_tag
 from campaigns.core.presenters.wording import (
     RESTS,
@@ -13,12 +16,18 @@ from campaigns.core.presenters.wording import (
     saying,
     told_alike,
 )
-from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_name, sickness_narration
+from campaigns.mechanics.grid.journal import (
+    SETTLED,
+    GridJournal,
+    sickness_name,
+    sickness_narration,
+    turn_to,
+)
 from campaigns.mechanics.grid.status import folk_name
+from rules.engine.events import Corrected, Event, Save
 from rules.errors import RuleError
 from rules.mechanics.disease import events
-from rules.mechanics.disease.play import creep_stage
-from rules.mechanics.disease.treatment import TreatInjury
+from rules.mechanics.disease.play import TreatInjury, creep_stage
 from rules.ruleset import CreepStage, Ruleset
 from rules.units.clock import format_clock, format_span
 
@@ -46,20 +55,14 @@ def _incubating(rules: Ruleset, event: events.Incubating) -> Phrase:
     return [severity_tag(rules, event.severity), onset, *dice_phrase(event.rolled)]
 
 
-def _delayed(rules: Ruleset, event: events.DamageDelayed) -> Phrase:
-    return [f"lesser damage on {format_clock(event.due)}", *dice_phrase(event.rolled)]
-
-
 def _damaged(rules: Ruleset, event: events.ConDamaged) -> Phrase:
     drained = f", {event.drain} of it drained for good" if event.drain else ""
     return [f"{event.points or 'no'} Con damage", *dice_phrase(event.rolled), drained]
 
 
 def _restored(rules: Ruleset, event: events.Restored) -> Phrase:
-    return [
-        f"{event.points or 'no'} {_NUMBER_NAMES[event.harm]} healed",
-        *dice_phrase(event.rolled),
-    ]
+    healed = f"{event.points or 'no'} {_NUMBER_NAMES[event.harm]} healed"
+    return [healed, *dice_phrase(event.rolled)]
 
 
 def _cured(rules: Ruleset, event: events.Cured) -> str:
@@ -70,76 +73,76 @@ def _con_healed(rules: Ruleset, total: int) -> str:
     return f"{total} Con healed"
 
 
-_WORDINGS: tuple[Wording[Any], ...] = (
-    SETTLED,
-    Wording(events.CreepGained, _creep, place="aside"),
-    Wording(
-        events.StageReached,
-        lambda rules, e: [f"has {_stage_narration(rules, e).news}"],
-        place="aside",
-        narration=_stage_narration,
-        milestone=saying("reached a new stage of Creep"),
-        is_a_step=True,
-        told_openly=lambda rules, e: _stage_narration(rules, e).news,
-    ),
-    Wording(events.AlreadySick, lambda _, e: ["No new save: already as sick or sicker"]),
-    Wording(events.DamageDelayed, _delayed),
-    Wording(events.Incubating, _incubating),
-    Wording(
-        events.Onset,
-        lambda rules, e: [severity_tag(rules, e.severity), " sickness sets in"],
-        lambda rules, e: [f"falls ill with {folk_name(rules, e.severity)}"],
-        place="opens",
-        in_brief=saying("falls sick"),
-        narration=lambda rules, e: sickness_narration(rules, e.severity),
-        milestone=saying("fell sick"),
-        is_a_step=True,
-        seen_by_all=lambda rules, e: f"fell ill with {folk_name(rules, e.severity)}",
-        told_openly=lambda rules, e: f"fell ill with {sickness_name(rules, e.severity)}",
-    ),
-    Wording(
-        events.ConDamaged,
-        _damaged,
-        lambda _, e: [f"loses {e.points} Con"],
-        amount=Amount(lambda e: e.points, lambda _, total: f"−{total} Con"),
-    ),
-    told_alike(
-        events.Recovered,
-        lambda _, e: [Verdict("recovers", good=True)],
-        in_brief=saying("recovers"),
-        milestone=saying("recovered"),
-        seen_by_all=saying("recovered"),
-    ),
-    told_alike(
-        events.Healed,
-        lambda _, e: [f"{RESTS[e.rest]} heals {e.points or 'no'} Con"],
-        place="opens",
-        amount=Amount(lambda e: e.points, _con_healed),
-    ),
-    Wording(events.Curing, lambda _, e: [f"will be cured on {format_clock(e.due)}"]),
-    Wording(
-        events.Cured,
-        lambda _, e: [Verdict("cured", good=True) if e.ill else "nothing to cure"],
-        lambda _, e: [Verdict("feels better", good=True)],
-        place="opens",
-        in_brief=_cured,
-        milestone=_cured,
-        seen_by_all=saying("was cured"),
-        told_openly=lambda _, e: "was cured" if e.ill else "",
-    ),
-    Wording(
-        events.Restored,
-        _restored,
-        lambda _, e: [f"regains {e.points} Con"],
-        amount=Amount(lambda e: 0 if e.harm == "creep" else e.points, _con_healed),
-    ),
-    Wording(events.TreatInjuryChecked, lambda _, e: [*check_phrase(e), " to treat"], own_roll),
-    Wording(events.Tended, lambda _, e: [f"+{e.ranks} on the next daily save"]),
-)
-
-
 class DiseaseJournal(GridJournal):
-    wordings = _WORDINGS
+    wordings = (
+        SETTLED,
+        Wording(events.CreepGained, _creep, place="aside"),
+        Wording(
+            events.StageReached,
+            lambda rules, e: [f"has {_stage_narration(rules, e).news}"],
+            place="aside",
+            narration=_stage_narration,
+            milestone=saying("reached a new stage of Creep"),
+            is_a_step=True,
+            told_openly=lambda rules, e: _stage_narration(rules, e).news,
+        ),
+        Wording(events.AlreadySick, lambda _, e: ["No new save: already as sick or sicker"]),
+        Wording(
+            events.DamageDelayed,
+            lambda _, e: [f"lesser damage on {format_clock(e.due)}", *dice_phrase(e.rolled)],
+        ),
+        Wording(events.Incubating, _incubating),
+        Wording(
+            events.Onset,
+            lambda rules, e: [severity_tag(rules, e.severity), " sickness sets in"],
+            lambda rules, e: [f"falls ill with {folk_name(rules, e.severity)}"],
+            place="opens",
+            in_brief=saying("falls sick"),
+            narration=lambda rules, e: sickness_narration(rules, e.severity),
+            milestone=saying("fell sick"),
+            is_a_step=True,
+            seen_by_all=lambda rules, e: f"fell ill with {folk_name(rules, e.severity)}",
+            told_openly=lambda rules, e: f"fell ill with {sickness_name(rules, e.severity)}",
+        ),
+        Wording(
+            events.ConDamaged,
+            _damaged,
+            lambda _, e: [f"loses {e.points} Con"],
+            amount=Amount(lambda e: e.points, lambda _, total: f"−{total} Con"),
+        ),
+        told_alike(
+            events.Recovered,
+            lambda _, e: [Verdict("recovers", good=True)],
+            in_brief=saying("recovers"),
+            milestone=saying("recovered"),
+            seen_by_all=saying("recovered"),
+        ),
+        told_alike(
+            events.Healed,
+            lambda _, e: [f"{RESTS[e.rest]} heals {e.points or 'no'} Con"],
+            place="opens",
+            amount=Amount(lambda e: e.points, _con_healed),
+        ),
+        Wording(events.Curing, lambda _, e: [f"will be cured on {format_clock(e.due)}"]),
+        Wording(
+            events.Cured,
+            lambda _, e: [Verdict("cured", good=True) if e.ill else "nothing to cure"],
+            lambda _, e: [Verdict("feels better", good=True)],
+            place="opens",
+            in_brief=_cured,
+            milestone=_cured,
+            seen_by_all=saying("was cured"),
+            told_openly=lambda _, e: "was cured" if e.ill else "",
+        ),
+        Wording(
+            events.Restored,
+            _restored,
+            lambda _, e: [f"regains {e.points} Con"],
+            amount=Amount(lambda e: 0 if e.harm == "creep" else e.points, _con_healed),
+        ),
+        Wording(events.TreatInjuryChecked, lambda _, e: [*check_phrase(e), " to treat"], own_roll),
+        Wording(events.Tended, lambda _, e: [f"+{e.ranks} on the next daily save"]),
+    )
     titles = {TreatInjury: "Treat Injury"}
     roll_names = {
         "creep": "Creep",
@@ -168,3 +171,17 @@ class DiseaseJournal(GridJournal):
         if name == "sickness":
             return rules.severity(value).name
         return format_span(value) if name == "due_in" else str(value)
+
+
+class DiseaseRecord(BadgeDisplay):
+    course = (
+        Save, events.Incubating, events.Onset, events.ConDamaged, events.Recovered, events.Curing,
+        events.Cured, events.Healed, events.Restored, events.Tended,
+    )  # fmt: skip
+
+    def turn(self, rules: Ruleset, event: Event) -> Turn | None:
+        if isinstance(event, events.Incubating | events.Onset):
+            return turn_to(rules, event.severity)
+        if isinstance(event, Corrected) and "sickness" in event.changes:
+            return turn_to(rules, event.changes["sickness"][1])
+        return Turn(None) if isinstance(event, events.Recovered | events.Cured) else None

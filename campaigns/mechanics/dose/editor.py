@@ -9,11 +9,11 @@ import msgspec
 from django import forms
 
 from campaigns.core.forms.editor_fields import NameField, NumberField, ProseField
-from campaigns.core.forms.editor_tables import AboutForm, Row, RowForm, table
+from campaigns.core.forms.editor_tables import AboutForm, Row, RowForm
 from campaigns.core.forms.fields import ParsedField, WholeNumberField, checked
 from campaigns.mechanics.dose import words
 from rules.errors import RuleError
-from rules.homebrew.validation import HIGHEST_DC, MOST_LEVELS, MOST_ROWS
+from rules.homebrew.validation import HIGHEST_DC
 from rules.mechanics.dose import validation
 from rules.mechanics.dose.importing.cells import SECONDS_A_ROUND, interval_in
 from rules.mechanics.dose.layout import EACH_REST
@@ -237,9 +237,3 @@ class StageForm(FoldedRowForm):
 
     def read_back(self) -> str:
         return words.stage_sentence(self._stage(), self.counter)
-
-
-EDITOR_TABLES = {
-    "levels": table(LevelForm, MOST_LEVELS, least=1),
-    "stages": table(StageForm, MOST_ROWS),
-}

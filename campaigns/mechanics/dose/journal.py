@@ -1,8 +1,10 @@
+"""Words the dose mechanic's events, for the journal and the medical record."""
+
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from campaigns.core.displays import JournalDisplay
-from campaigns.core.presenters.phrases import Phrase, Reminder, Working, joined, signed
+from campaigns.core.displays import BadgeDisplay, JournalDisplay, Toll, Turn
+from campaigns.core.presenters.phrases import Phrase, Reminder, Tag, Working, joined, signed
 from campaigns.core.presenters.wording import (
     Amount,
     Narration,
@@ -12,7 +14,7 @@ from campaigns.core.presenters.wording import (
     told_alike,
 )
 from campaigns.mechanics.dose import words
-from rules.engine.events import SpellSave
+from rules.engine.events import Event, SpellSave
 from rules.mechanics.dose import events
 from rules.mechanics.dose.character import DoseCharacter
 from rules.mechanics.dose.ruleset import dose_rules
@@ -21,6 +23,11 @@ from rules.units.clock import plural
 from rules.units.words import listed
 
 _CAUSES = {"rest": "rest", "time": "time in the clear", "medicine": "treatment"}
+
+
+_GAIN: Amount[Any] = Amount(lambda e: e.amount, lambda rules, n: f"+{words.amount_text(rules, n)}")
+_LOSS: Amount[Any] = Amount(lambda e: e.amount, lambda rules, n: f"−{words.amount_text(rules, n)}")
+_HIT_POINTS: Amount[Any] = Amount(lambda e: e.hit_points, lambda _, n: f"−{plural(n, 'hit point')}")
 
 
 def _gained(rules: Ruleset, event: events.Gained) -> Phrase:
@@ -51,7 +58,7 @@ def _reminders(rules: Ruleset, harmful: Mapping[str, int]) -> Phrase:
 
 
 def _stage_reminders(rules: Ruleset, numbers: Iterable[int]) -> Phrase:
-    """Stages that share a reminder give it once."""
+    # Stages that share a reminder give it once.
     texts = (dose_rules(rules).stages[number - 1].reminder for number in numbers)
     return [Reminder(text) for text in dict.fromkeys(texts)]
 
@@ -61,11 +68,11 @@ def _hit_points_lost(hit_points: int) -> str:
 
 
 def _run(rules: Ruleset, run: events.RunOfTicks) -> Phrase:
-    rules, counts = dose_rules(rules), []
+    rules = dose_rules(rules)
+    counts = []
     if run.saves:
-        counts.append(
-            f"{plural(run.saves, 'save')}, {f'{run.failed:,}' if run.failed else 'none'} failed"
-        )
+        failed = f"{run.failed:,}" if run.failed else "none"
+        counts.append(f"{plural(run.saves, 'save')}, {failed} failed")
     if run.firsts:
         counts.append(plural(run.firsts, "instant dose"))
     if run.ticks:
@@ -78,17 +85,12 @@ def _run(rules: Ruleset, run: events.RunOfTicks) -> Phrase:
         phrase += [" → ", words.stage_tag(rules, run.stage)]
     if run.hit_points:
         phrase.append(f" · {_hit_points_lost(run.hit_points)}")
+    phrase += _reminders(rules, run.harmful) + _stage_reminders(rules, run.reminded)
     names = [level.name for level in rules.levels if level.key in run.harmful]
     working = [f"at {listed(names)}"] if names else []
     if run.numbers["dose"] != run.amount:
         working.append(f"now {words.amount_text(rules, run.numbers['dose'])}")
-    notes: Phrase = [Working([", ".join(working)])] if working else []
-    return [
-        *phrase,
-        *_reminders(rules, run.harmful),
-        *_stage_reminders(rules, run.reminded),
-        *notes,
-    ]
+    return [*phrase, Working([", ".join(working)])] if working else phrase
 
 
 def _dosed(rules: Ruleset, event: events.Dosed) -> Phrase:
@@ -96,9 +98,8 @@ def _dosed(rules: Ruleset, event: events.Dosed) -> Phrase:
     if event.other:
         parts.append([f"{event.other} {event.other_type}".strip() + " damage"])
     if event.dealt or not event.other:
-        parts.append(
-            [f"{words.gain_text(rules, event.amount)} at once" if event.amount else "no dose"]
-        )
+        gain = words.gain_text(rules, event.amount)
+        parts.append([f"{gain} at once" if event.amount else "no dose"])
     phrase = joined(parts, " and ")
     if event.amount != event.dealt:
         phrase.append(Working([f"{event.dealt:,} dealt, {event.defence or 'protected'}"]))
@@ -110,7 +111,7 @@ def _shed(rules: Ruleset, event: events.Shed) -> Phrase:
     return [text, *(dice_phrase(event.rolled) if event.rolled else [])]
 
 
-def _reading(rules: Ruleset, event: events.Metered) -> Phrase:
+def _dosimeter_reading(rules: Ruleset, event: events.Metered) -> Phrase:
     return [f"the dosimeter reads {words.amount_text(rules, event.numbers['dose'])}"]
 
 
@@ -146,59 +147,50 @@ def _stage_in_brief(rules: Ruleset, event: events.StageChanged) -> str:
     return words.stage_tag(dose_rules(rules), event.stage).text if is_new else ""
 
 
-_GAIN: Amount[Any] = Amount(lambda e: e.amount, lambda rules, n: f"+{words.amount_text(rules, n)}")
-_LOSS: Amount[Any] = Amount(lambda e: e.amount, lambda rules, n: f"−{words.amount_text(rules, n)}")
-_HIT_POINTS: Amount[Any] = Amount(lambda e: e.hit_points, lambda _, n: f"−{plural(n, 'hit point')}")
-_WORDINGS: tuple[Wording[Any], ...] = (
-    Wording(events.Gained, _gained, amount=_GAIN),
-    Wording(
-        events.Hurt,
-        lambda _, e: [_hit_points_lost(e.hit_points)],
-        place="aside",
-        amount=_HIT_POINTS,
-    ),
-    Wording(events.Reminded, lambda rules, e: _stage_reminders(rules, [e.stage]), place="aside"),
-    Wording(
-        events.Dosed,
-        _dosed,
-        place="opens",
-        continues=(SpellSave,),
-        told_openly=lambda _, e: "took a sudden dose" if e.amount else "",
-        amount=_GAIN,
-    ),
-    Wording(
-        events.Shed,
-        _shed,
-        place="opens",
-        amount=_LOSS,
-    ),
-    Wording(events.RunOfTicks, _run, place="opens", sums_up=True),
-    told_alike(events.Metered, _reading, place="opens"),
-    Wording(
-        events.Worsened,
-        _stage_changed,
-        _worsened,
-        in_brief=_stage_in_brief,
-        narration=_narration,
-        milestone=_grew_worse,
-        is_a_step=True,
-        seen_by_all=saying("grew weaker"),
-        told_openly=_grew_worse,
-    ),
-    Wording(
-        events.Eased,
-        _stage_changed,
-        lambda _, e: ["feels better"],
-        in_brief=_stage_in_brief,
-        milestone=_mended,
-        is_a_step=True,
-        seen_by_all=_mended,
-    ),
-)
-
-
 class DoseJournal(JournalDisplay):
-    wordings = _WORDINGS
+    wordings = (
+        Wording(events.Gained, _gained, amount=_GAIN),
+        Wording(
+            events.Hurt,
+            lambda _, e: [_hit_points_lost(e.hit_points)],
+            place="aside",
+            amount=_HIT_POINTS,
+        ),
+        Wording(
+            events.Reminded, lambda rules, e: _stage_reminders(rules, [e.stage]), place="aside"
+        ),
+        Wording(
+            events.Dosed,
+            _dosed,
+            place="opens",
+            continues=(SpellSave,),
+            told_openly=lambda _, e: "took a sudden dose" if e.amount else "",
+            amount=_GAIN,
+        ),
+        Wording(events.Shed, _shed, place="opens", amount=_LOSS),
+        Wording(events.RunOfTicks, _run, place="opens", sums_up=True),
+        told_alike(events.Metered, _dosimeter_reading, place="opens"),
+        Wording(
+            events.Worsened,
+            _stage_changed,
+            _worsened,
+            in_brief=_stage_in_brief,
+            narration=_narration,
+            milestone=_grew_worse,
+            is_a_step=True,
+            seen_by_all=saying("grew weaker"),
+            told_openly=_grew_worse,
+        ),
+        Wording(
+            events.Eased,
+            _stage_changed,
+            lambda _, e: ["feels better"],
+            in_brief=_stage_in_brief,
+            milestone=_mended,
+            is_a_step=True,
+            seen_by_all=_mended,
+        ),
+    )
     roll_names = {"dose": "Gain", "medicine": "What the medicine removes", "hit": "One-off dose"}
     corrected_names = {"dose": "Dose", "rises": "Rises in the DC"}
     columns = {"Dose": "dose"}
@@ -212,3 +204,23 @@ class DoseJournal(JournalDisplay):
 
     def hit_title(self, rules: Ruleset, dice: str) -> str:
         return f"A dose of {words.amount_text(rules, rules.name_dice(dice))}"
+
+
+class DoseRecord(BadgeDisplay):
+    course = (events.Worsened, events.Eased)
+    measures_everything = True
+
+    def turn(self, rules: Ruleset, event: Event) -> Turn | None:
+        if not isinstance(event, events.StageChanged):
+            return None
+        if event.stage:
+            return Turn(words.stage_tag(dose_rules(rules), event.stage))
+        return Turn(Tag("Weakened", 1) if event.lost else None)
+
+    def toll(self, rules: Ruleset, event: Event) -> Toll | None:
+        if isinstance(event, events.Gained):
+            return Toll(event.amount, event.level)
+        return Toll(event.amount) if isinstance(event, events.Dosed) else None
+
+    def amount_text(self, rules: Ruleset, amount: int) -> str:
+        return words.amount_text(rules, amount)

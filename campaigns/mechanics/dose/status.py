@@ -1,3 +1,5 @@
+"""Shows how a character stands under the dose mechanic, and when their count will next move."""
+
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -35,7 +37,8 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
 
     def gauge(self, rules: Ruleset, character: DoseCharacter, *, dark: bool) -> Gauge:
         rules = dose_rules(rules)
-        label, thresholds = capfirst(rules.counter) or "", rules.thresholds(character.stats)
+        label = capfirst(rules.counter)
+        thresholds = rules.thresholds(character.stats)
         # The thresholds are the GM's secret.
         full = 0 if dark else max([0, *thresholds])
         if not full:
@@ -50,7 +53,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         return self.gauge(scene.rules, character, dark=dark)
 
     def series(self, rules: Ruleset, *, dark: bool) -> Mapping[str, str]:
-        return {} if dark else {capfirst(dose_rules(rules).counter) or "": "dose"}
+        return {} if dark else {capfirst(dose_rules(rules).counter): "dose"}
 
     def looks(self, rules: Ruleset, character: DoseCharacter) -> Looks:
         rules = dose_rules(rules)
@@ -74,12 +77,12 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
     def symptoms(
         self, rules: Ruleset, character: DoseCharacter, *, dark: bool
     ) -> tuple[str, str] | None:
-        """In the dark, a stage's name would tell the count."""
         rules = dose_rules(rules)
         number, lost = standing_of(rules, character)
         stage = rules.stage_numbered(number)
         if not stage:
             return ("weakened", DRAINED) if lost and not character.dead else None
+        # In the dark, a stage's name would tell the count.
         name = "dead" if character.dead else self.looks(rules, character)
         return name if dark else stage.name, stage.text
 
@@ -107,7 +110,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
                 yield due, "tick" if level.dc is None else "save"
 
     def estimate(self, scene: Scene, character: DoseCharacter) -> tuple[int, str] | None:
-        """When they would reach the next stage, if every tick gave what the next can expect."""
+        """Returns when they would reach the next stage, if every tick gave what is expected."""
         exposure = _exposure(scene, character)
         if not exposure or character.walk:
             return None
@@ -122,8 +125,8 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         return scene.clock + rounds, tag.text
 
     def facts(self, rules: Ruleset, character: DoseCharacter) -> Iterator[str]:
-        rules, stats = dose_rules(rules), character.stats
-        if rules.drains_con and character.dose:
+        stats = character.stats
+        if dose_rules(rules).drains_con and character.dose:
             yield f"Con {max(0, stats.con - character.dose)} of {stats.con}"
         if stats.limit:
             yield f"Limit {stats.limit:,}"
@@ -133,9 +136,10 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
             yield f"Resistance {stats.resistance}%"
 
     def course_lines(self, scene: Scene, character: DoseCharacter) -> list[Phrase]:
-        rules, lines = dose_rules(scene.rules), list[Phrase]()
         if character.dead:
-            return lines
+            return []
+        rules = dose_rules(scene.rules)
+        lines: list[Phrase] = []
         target = rules.next_threshold(character.stats, character.dose)
         if target and character.dose:
             tag = words.stage_tag(rules, rules.stage_number(character.stats, target))
@@ -190,7 +194,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
 def _exposure(
     scene: Scene, character: DoseCharacter
 ) -> tuple[DoseRuleset, DoseLevel, DoseCharacter, Protection] | None:
-    """What decides their next tick, if anything reaches them."""
+    """Returns what decides their next tick, if anything reaches them."""
     levels = scene.around.levels(character) if character.active else ()
     if not levels:
         return None

@@ -1,10 +1,14 @@
+"""Shows the dose mechanic's tables and rulings on the Rules page."""
+
 from django.utils.text import capfirst
 
 from campaigns.core.displays import Blank, TablesDisplay
+from campaigns.core.forms.editor_tables import table
 from campaigns.core.presenters.figures import Grid
 from campaigns.core.presenters.phrases import Phrase, level_tag
 from campaigns.mechanics.dose import words
-from campaigns.mechanics.dose.editor import EDITOR_TABLES, SettingsForm
+from campaigns.mechanics.dose.editor import LevelForm, SettingsForm, StageForm
+from rules.homebrew.validation import MOST_LEVELS, MOST_ROWS
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, dose_rules
 from rules.ruleset import Ruleset
 from rules.units.clock import HOUR, MINUTE, format_span
@@ -32,6 +36,7 @@ BLANKS = {
         ),
     ),
 }
+_LIMIT = "It is a number on each character’s sheet, or else their Con"
 _INSTANT_DOSES = (
     "What a level gives at once comes in a character’s first round there, with no save. It comes "
     "again only after 24 hours clear of radiation"
@@ -46,7 +51,10 @@ class DoseTables(TablesDisplay):
     rulings_template = "mechanics/dose/rulings.html"
     editor_template = "mechanics/dose/editor.html"
     main_table_template = "mechanics/dose/levels.html"
-    editor_tables = EDITOR_TABLES
+    editor_tables = {
+        "levels": table(LevelForm, MOST_LEVELS, least=1),
+        "stages": table(StageForm, MOST_ROWS),
+    }
     about_form = SettingsForm
     blanks = BLANKS
 
@@ -58,9 +66,7 @@ class DoseTables(TablesDisplay):
         rules = dose_rules(rules)
         rulings = [("Recovery", _recovery(rules))]
         if any(stage.share for stage in rules.stages):
-            rulings.append(
-                ("The limit", "It is a number on each character’s sheet, or else their Con")
-            )
+            rulings.append(("The limit", _LIMIT))
         if any(level.first for level in rules.levels):
             rulings.append(("Instant doses", _INSTANT_DOSES))
         if any(level.hit_points for level in rules.levels):
@@ -85,7 +91,8 @@ class DoseTables(TablesDisplay):
 
     def lines(self, rules: Ruleset) -> list[str]:
         rules = dose_rules(rules)
-        counter, save = rules.counter, rules.save_name
+        counter = rules.counter
+        save = rules.save_name
         return [
             *(f"  {one.name}. {words.level_sentence(one, counter, save)}" for one in rules.levels),
             *(f"  {one.name}. {words.stage_sentence(one, counter)}" for one in rules.stages),
@@ -108,8 +115,8 @@ def _stage_grid(rules: DoseRuleset) -> Grid:
     rows: list[list[Phrase]] = [
         [
             [words.stage_tag(rules, number)],
-            [capfirst(words.threshold_text(stage, rules.counter)) or ""],
-            ["Death" if stage.dead else capfirst(", ".join(words.stage_effects(stage))) or ""],
+            [capfirst(words.threshold_text(stage, rules.counter))],
+            ["Death" if stage.dead else capfirst(", ".join(words.stage_effects(stage)))],
             [stage.text],
             [stage.reminder],
         ]
@@ -120,9 +127,8 @@ def _stage_grid(rules: DoseRuleset) -> Grid:
 
 def _without_empty_columns(grid: Grid) -> Grid:
     kept = [n for n in range(len(grid.header)) if any(any(row[n]) for row in grid.rows)]
-    return Grid(
-        grid.title, [grid.header[n] for n in kept], [[r[n] for n in kept] for r in grid.rows]
-    )
+    rows = [[row[n] for n in kept] for row in grid.rows]
+    return Grid(grid.title, [grid.header[n] for n in kept], rows)
 
 
 def _recovery(rules: DoseRuleset) -> str:

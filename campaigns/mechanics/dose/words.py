@@ -1,9 +1,7 @@
-"""Amounts in the counter's own word, and levels and stages read back as sentences."""
+"""Words amounts in the counter's own unit, and reads levels and stages back as sentences."""
 
 import re
 from collections.abc import Iterator
-
-from django.utils.text import capfirst
 
 from campaigns.core.presenters.phrases import Tag, signed
 from campaigns.core.presenters.wording import Narration
@@ -16,14 +14,12 @@ NO_STAGE = "Well"
 
 
 def counted(counter: str, amount: int | str) -> str:
-    """“7 rads”, “1 step” or “1d4 Con drain”."""
+    """Returns words such as “7 rads”, “1 step” or “1d4 Con drain”."""
     text = f"{amount:,}" if isinstance(amount, int) else amount
-    return f"{text} {_singular(counter) if text == '1' else counter}"
-
-
-def _singular(counter: str) -> str:
     noun, of, rest = counter.partition(" of ")
-    return re.sub("(?<=[^su])s$", "", re.sub("ies$", "y", noun)) + of + rest
+    if text == "1":
+        noun = re.sub("(?<=[^su])s$", "", re.sub("ies$", "y", noun))
+    return f"{text} {noun}{of}{rest}"
 
 
 def amount_text(rules: Ruleset, amount: int | str) -> str:
@@ -41,7 +37,7 @@ def rough(amount: float) -> str:
 
 
 def dice_text(dice: str | int) -> str:
-    """As it was written, with any special die under its name."""
+    """Returns the dice as they were written, with any special die under its name."""
     return re.sub(r"(?<=[\w)]) ?[x*] ?(?=[\d(])", "×", bare_dice(str(dice))).replace("-", "−")
 
 
@@ -60,30 +56,25 @@ def stage_effects(stage: Stage) -> Iterator[str]:
     if stage.disadvantage:
         yield "disadvantage on radiation saves"
     if stage.speed != 1:
-        yield {0: "speed 0", 0.5: "speed halved"}.get(
-            stage.speed, f"{stage.speed:.0%} of full speed"
-        )
+        usual = {0: "speed 0", 0.5: "speed halved"}
+        yield usual.get(stage.speed, f"{stage.speed:.0%} of full speed")
     if stage.hurts:
         yield "every radiation save costs hit points"
 
 
-def interval_text(rounds: int) -> str:
-    """To follow “every”: “minute”, or “10 minutes”."""
-    return re.sub(r"^1 (?=\w+$)", "", format_span(rounds))
-
-
 def level_sentence(level: DoseLevel, counter: str, save_name: str) -> str:
-    """“Every minute: Con save DC 15, or gain 1d4 rads.”"""
+    """Returns a sentence such as “Every minute: Con save DC 15, or gain 1d4 rads.”"""
 
     def gain(dice: str | int) -> str:
         verb = "rise to at least" if level.at_least else "gain"
         return f"{verb} {counted(counter, dice_text(dice))}"
 
     is_late = level.tick == "end" and level.every > 1
-    when = f"{'after every full' if is_late else 'every'} {interval_text(level.every)}"
+    interval = re.sub(r"^1 (?=\w+$)", "", format_span(level.every))
+    when = "After every full" if is_late else "Every"
     save = "" if level.dc is None else f"{save_name} save DC {level.dc}, or "
     half = ", and half on a pass" if level.half_on_pass else ""
-    sentence = f"{capfirst(when)}: {save}{gain(level.gain)}{half}."
+    sentence = f"{when} {interval}: {save}{gain(level.gain)}{half}."
     if level.first:
         sentence = f"At once: gain {counted(counter, dice_text(level.first))}. {sentence}"
     if level.bad_miss is not None:

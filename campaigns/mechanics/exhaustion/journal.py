@@ -1,7 +1,10 @@
+"""Words the exhaustion mechanic's events, for the journal and the medical record."""
+
 from collections.abc import Mapping
 from typing import Any
 
-from campaigns.core.presenters.phrases import Phrase, severity_tag
+from campaigns.core.displays import BadgeDisplay, Toll, Turn
+from campaigns.core.presenters.phrases import Phrase, Tag, severity_tag
 from campaigns.core.presenters.wording import (
     RESTS,
     Amount,
@@ -10,9 +13,15 @@ from campaigns.core.presenters.wording import (
     saying,
     told_alike,
 )
-from campaigns.mechanics.grid.journal import SETTLED, GridJournal, sickness_name, sickness_narration
-from campaigns.mechanics.grid.status import TIRELESS, folk_name
-from rules.engine.events import SpellSave
+from campaigns.mechanics.grid.journal import (
+    SETTLED,
+    GridJournal,
+    sickness_name,
+    sickness_narration,
+    turn_to,
+)
+from campaigns.mechanics.grid.status import IMMUNE, folk_name
+from rules.engine.events import Corrected, Event, Save, SpellSave
 from rules.mechanics.exhaustion import events
 from rules.ruleset import Ruleset
 from rules.units.clock import plural
@@ -28,10 +37,6 @@ def _already_given(rules: Ruleset, event: events.AlreadyGiven) -> Phrase:
     return [f"nothing beyond the {plural(event.levels, 'level')} already taken today"]
 
 
-def _relieved(rules: Ruleset, event: events.Relieved) -> Phrase:
-    return [f"{RESTS[event.rest]} removes {plural(event.levels, 'level')} of exhaustion"]
-
-
 def _hit(rules: Ruleset, hit: events.HitTaken) -> Phrase:
     other = f"{hit.other} {hit.other_type}".strip()
     if not hit.dealt:
@@ -45,7 +50,7 @@ def _hit(rules: Ruleset, hit: events.HitTaken) -> Phrase:
     if hit.other:
         text = f"{other} damage and {text}"
     if hit.tireless:
-        return [f"{text}, with no save: {TIRELESS}"]
+        return [f"{text}, with no save: {IMMUNE}"]
     if hit.taken and not rules.bands:
         text += f", with no save: {rules.name} has no damage table"
     return [text, " → ", severity_tag(rules, hit.severity)] if hit.severity else [text]
@@ -66,51 +71,48 @@ def _was_hit(rules: Ruleset, hit: events.HitTaken) -> str:
     return "was wounded" if hit.other else ""
 
 
-_WORDINGS: tuple[Wording[Any], ...] = (
-    SETTLED,
-    Wording(
-        events.Exhausted,
-        _exhausted,
-        lambda _, e: [f"gains {plural(e.levels, 'level')} of exhaustion"],
-        amount=Amount(lambda e: e.levels, lambda _, total: f"+{total} exhaustion"),
-        narration=lambda rules, e: sickness_narration(rules, e.severity),
-        milestone=saying("grew exhausted"),
-        is_a_step=True,
-        seen_by_all=lambda rules, e: _sickened(e, folk_name(rules, e.severity)),
-        told_openly=lambda rules, e: _sickened(e, sickness_name(rules, e.severity)),
-    ),
-    Wording(events.AlreadyGiven, _already_given),
-    Wording(
-        events.Injured,
-        lambda _, e: [f"lingering injury: {e.name}", *dice_phrase(e.rolled)],
-        lambda _, e: [f"lingering injury: {e.name}"],
-        milestone=saying("took a lasting injury"),
-        seen_by_all=lambda _, e: f"took a lasting injury ({e.name})",
-    ),
-    told_alike(
-        events.Relieved,
-        _relieved,
-        place="opens",
-        amount=Amount(lambda e: e.levels, lambda _, total: f"−{total} exhaustion"),
-        milestone=_recovered,
-        # In the dark, all exhaustion looks alike.
-        seen_by_all=lambda _, e: "" if e.numbers["exhaustion"] else "recovered",
-        told_openly=_recovered,
-    ),
-    Wording(
-        events.HitTaken,
-        _hit,
-        lambda _, e: [f"loses {plural(e.taken + e.other, 'hit point')}"],
-        place="opens",
-        continues=(SpellSave,),
-        seen_by_all=saying("was wounded"),
-        told_openly=_was_hit,
-    ),
-)
-
-
 class ExhaustionJournal(GridJournal):
-    wordings = _WORDINGS
+    wordings = (
+        SETTLED,
+        Wording(
+            events.Exhausted,
+            _exhausted,
+            lambda _, e: [f"gains {plural(e.levels, 'level')} of exhaustion"],
+            amount=Amount(lambda e: e.levels, lambda _, total: f"+{total} exhaustion"),
+            narration=lambda rules, e: sickness_narration(rules, e.severity),
+            milestone=saying("grew exhausted"),
+            is_a_step=True,
+            seen_by_all=lambda rules, e: _sickened(e, folk_name(rules, e.severity)),
+            told_openly=lambda rules, e: _sickened(e, sickness_name(rules, e.severity)),
+        ),
+        Wording(events.AlreadyGiven, _already_given),
+        Wording(
+            events.Injured,
+            lambda _, e: [f"lingering injury: {e.name}", *dice_phrase(e.rolled)],
+            lambda _, e: [f"lingering injury: {e.name}"],
+            milestone=saying("took a lasting injury"),
+            seen_by_all=lambda _, e: f"took a lasting injury ({e.name})",
+        ),
+        told_alike(
+            events.Relieved,
+            lambda _, e: [f"{RESTS[e.rest]} removes {plural(e.levels, 'level')} of exhaustion"],
+            place="opens",
+            amount=Amount(lambda e: e.levels, lambda _, total: f"−{total} exhaustion"),
+            milestone=_recovered,
+            # In the dark, all exhaustion looks alike.
+            seen_by_all=lambda _, e: "" if e.numbers["exhaustion"] else "recovered",
+            told_openly=_recovered,
+        ),
+        Wording(
+            events.HitTaken,
+            _hit,
+            lambda _, e: [f"loses {plural(e.taken + e.other, 'hit point')}"],
+            place="opens",
+            continues=(SpellSave,),
+            seen_by_all=saying("was wounded"),
+            told_openly=_was_hit,
+        ),
+    )
     roll_names = {"injury": "Lingering injury"}
     corrected_names = {
         "other_exhaustion": "Exhaustion from other causes",
@@ -124,3 +126,22 @@ class ExhaustionJournal(GridJournal):
 
     def corrected_value(self, rules: Ruleset, name: str, value: Any) -> str:
         return listed(value) if name == "injuries" else str(value)
+
+
+class ExhaustionRecord(BadgeDisplay):
+    course = (Save, events.Exhausted, events.Injured, events.Relieved)
+    outlasts_death = True
+
+    def turn(self, rules: Ruleset, event: Event) -> Turn | None:
+        if isinstance(event, events.Exhausted):
+            return turn_to(rules, event.severity)
+        if isinstance(event, Corrected) and "from_radiation" in event.changes:
+            old, new = event.changes["from_radiation"]
+            if not old or not new:
+                return Turn(Tag("Exhaustion from radiation", 0) if new else None)
+        return Turn(None) if isinstance(event, events.Relieved) and event.is_recovery else None
+
+    def toll(self, rules: Ruleset, event: Event) -> Toll | None:
+        if isinstance(event, events.HitTaken):
+            return Toll(event.taken, tone=rules.tone(event.severity))
+        return None

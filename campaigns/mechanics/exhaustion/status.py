@@ -1,13 +1,23 @@
+"""Shows how a character stands under the exhaustion mechanic, and what is likely to come of it."""
+
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from django.utils.text import capfirst
+
 from campaigns.core.displays import Looks
-from campaigns.core.presenters.figures import Gauge, segments_of
-from campaigns.core.presenters.phrases import Phrase, signed
-from campaigns.mechanics.grid.status import GridStatus
-from rules.engine.state import Options
+from campaigns.core.presenters.figures import SHADES, Cell, Gauge, segments_of
+from campaigns.core.presenters.phrases import Phrase, severity_tag, signed
+from campaigns.core.presenters.previews import Prospect
+from campaigns.core.scene import Scene
+from campaigns.mechanics.grid.odds import GridOddsDisplay, sickness_gist
+from campaigns.mechanics.grid.status import IMMUNE, GridStatus
+from rules.engine.damage import Blow
+from rules.engine.state import Character, Options
+from rules.mechanics.exhaustion import MECHANIC
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
-from rules.mechanics.exhaustion.play import speed
+from rules.mechanics.exhaustion.play import taken
+from rules.odds.base import Odds
 from rules.ruleset import Ruleset
 from rules.units.clock import plural
 
@@ -44,7 +54,10 @@ class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
     ) -> list[str]:
         if options.exhaustion == "2024" and character.exhaustion:
             penalty = signed(-2 * character.exhaustion)
-            return [f"{penalty} on d20 rolls", f"speed {speed(options, character)} feet"]
+            return [
+                f"{penalty} on d20 rolls",
+                f"speed {MECHANIC.speed(rules, options, character)} feet",
+            ]
         return list(_EFFECTS_2014[: character.exhaustion])
 
     def facts(self, rules: Ruleset, character: ExhaustionCharacter) -> Iterator[str]:
@@ -77,3 +90,52 @@ class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
             "hp_lost": character.hp_lost,
             "injuries": len(character.injuries),
         }
+
+
+class ExhaustionOddsDisplay(GridOddsDisplay):
+    caption = "Exhaustion"
+    assumptions = "As things stand at the end, with no treatment, and no rest but what is planned."
+    heat_measure = "The levels of exhaustion to expect."
+
+    def heat_cell(self, odds: Odds) -> Cell:
+        return Cell(f"{odds.mean:.1f}", min(SHADES, round(odds.mean + 0.45)))
+
+    def route_cost(self, odds: Odds) -> str:
+        return f"{odds.mean:.1f} levels"
+
+    def report(self, odds: Odds) -> dict[str, Any]:
+        return {"exhaustion": list(odds.spread)}
+
+    def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Prospect:
+        rules = scene.rules
+        shielded = scene.around.shields.cover(character)
+        low, high = (taken(character, blow, shielded=shielded) for blow in (least, most))
+        other = ""
+        if high.other > 0:
+            other = f"{_between(low.other, high.other)} {high.other_type}".strip() + " damage and "
+        if high.radiation <= 0:
+            return _with_no_save(f"takes {other}no radiation damage", rank=-1)
+        text = f"takes {other}{_between(low.radiation, high.radiation)}"
+        if other:
+            text += " radiation"
+        if character.is_tireless:
+            return _with_no_save(f"{text} → no save: {IMMUNE}", rank=0)
+        if not rules.bands:
+            return _with_no_save(f"{text} → no save: {rules.name} has no damage table", rank=0)
+        worst = rules.band(high.radiation)
+        at_worst = "" if low.radiation == high.radiation else "at worst "
+        save = f"DC {rules.severity(worst).dc}" if worst else "no save"
+        return Prospect(
+            phrase=[f"{text} → {at_worst}", severity_tag(rules, worst), f" → {save}"],
+            gist=[capfirst(at_worst), *sickness_gist(rules, worst, save)],
+            remark=f"{capfirst(text)} damage.",
+            rank=high.radiation,
+        )
+
+
+def _with_no_save(text: str, rank: int) -> Prospect:
+    return Prospect([text], gist=[capfirst(text)], rank=rank)
+
+
+def _between(low: int, high: int) -> str:
+    return str(high) if low == high else f"{max(0, low)} to {high}"

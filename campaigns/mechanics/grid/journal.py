@@ -1,29 +1,31 @@
+"""Words the settling of a day, and the sicknesses that come of it."""
+
 from collections.abc import Iterator
 
-from campaigns.core.displays import JournalDisplay
+from django.utils.text import capfirst
+
+from campaigns.core.displays import JournalDisplay, Turn
 from campaigns.core.presenters.phrases import Phrase, Tag, Working, severity_tag
 from campaigns.core.presenters.wording import Narration, Wording
-from campaigns.mechanics.grid.status import TIRELESS, folk_name
-from rules.mechanics.grid.character import GridCharacter
-from rules.mechanics.grid.exposure import DecidingCell
+from campaigns.mechanics.grid.status import IMMUNE, folk_name
+from rules.mechanics.grid.character import DecidingCell, GridCharacter
 from rules.mechanics.grid.harm import Settled
 from rules.ruleset import Ruleset
 from rules.units.clock import format_span
 
 
-def reading_phrase(rules: Ruleset, reading: DecidingCell) -> Phrase:
-    spent, column = format_span(reading.rounds), format_span(reading.column)
+def cell_phrase(rules: Ruleset, reading: DecidingCell) -> Phrase:
+    spent = format_span(reading.rounds)
+    column = format_span(reading.column)
     lookup = column if spent == column else f"{spent} → {column}"
-    return [
-        f"{lookup} at {rules.level(reading.level).name} → ",
-        severity_tag(rules, reading.severity),
-    ]
+    level = rules.level(reading.level).name
+    return [f"{lookup} at {level} → ", severity_tag(rules, reading.severity)]
 
 
 def _settled(rules: Ruleset, event: Settled) -> Phrase:
-    working = Working(reading_phrase(rules, event.reading))
+    working = Working(cell_phrase(rules, event.reading))
     if event.tireless:
-        return [f"No save: {TIRELESS}", working]
+        return [f"No save: {IMMUNE}", working]
     if not event.reading.severity:
         return ["Too little to sicken", working]
     # What is worse has its result in the save that follows.
@@ -35,9 +37,9 @@ def sickness_narration(rules: Ruleset, severity: str) -> Narration:
 
 
 def sickness_name(rules: Ruleset, severity: str) -> str:
-    """By both its names, so not for those in the dark."""
-    name, folk = f"{rules.severity(severity).name} sickness", rules.severity(severity).folk_name
-    return f"{folk} ({name})" if folk else name
+    """Returns both its names, which those in the dark must not read."""
+    row = rules.severity(severity)
+    return f"{row.folk_name} ({row.name} sickness)" if row.folk_name else f"{row.name} sickness"
 
 
 SETTLED = Wording(Settled, _settled, place="opens")
@@ -53,3 +55,9 @@ class GridJournal(JournalDisplay):
 
     def save_tag(self, rules: Ruleset, key: str) -> Tag:
         return severity_tag(rules, key)
+
+
+def turn_to(rules: Ruleset, severity: str | None) -> Turn:
+    if not severity:
+        return Turn(None)
+    return Turn(Tag(capfirst(sickness_name(rules, severity)), rules.tone(severity)))

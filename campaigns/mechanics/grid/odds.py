@@ -1,4 +1,4 @@
-"""The cell that a stay would come to, and how deadly each cell is."""
+"""Shows the cell that a stay would come to, and how deadly each cell is."""
 
 import math
 from abc import abstractmethod
@@ -13,13 +13,11 @@ from campaigns.core.presenters.phrases import Phrase, severity_tag
 from campaigns.core.presenters.previews import Prospect, Totals
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.scene import Scene
-from campaigns.mechanics.grid.journal import reading_phrase
-from campaigns.mechanics.grid.status import TIRELESS, day_text
+from campaigns.mechanics.grid.journal import cell_phrase
+from campaigns.mechanics.grid.status import IMMUNE, day_text
 from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import CampaignState, Character, World
-from rules.mechanics.grid import exposure
-from rules.mechanics.grid.character import GridCharacter
-from rules.mechanics.grid.exposure import DecidingCell
+from rules.mechanics.grid.character import DecidingCell, GridCharacter, look_up
 from rules.mechanics.grid.harm import Settled
 from rules.mechanics.grid.schedule import GridStep, Schedule
 from rules.odds.base import Odds
@@ -39,12 +37,12 @@ class GridOddsDisplay(OddsDisplay):
     def heat_cell(self, odds: Odds) -> Cell: ...
 
     def is_spared(self, rules: Ruleset, character: Character, severity: str) -> bool:
-        """Whether they are already so sick that it would call for no save."""
+        """Returns whether they are already so sick that it would call for no save."""
         return False
 
     def route_notes(self, party: Sequence[Any]) -> Iterator[str]:
         if tireless := [character for character in party if character.is_tireless]:
-            yield f"There are no saves for {named(tireless)}: {TIRELESS}."
+            yield f"There are no saves for {named(tireless)}: {IMMUNE}."
         if any(one.day and one.day.severity and not one.is_tireless for one in party):
             yield "Exposure that is no worse than earlier today needs no new save."
 
@@ -58,17 +56,17 @@ class GridOddsDisplay(OddsDisplay):
         if not settlings:
             return Prospect(["not exposed"], gist=["Not exposed"], rank=-1)
         if character.is_tireless:
-            return Prospect([f"no save: {TIRELESS}"], gist=[f"No save: {TIRELESS}"])
+            return Prospect([f"no save: {IMMUNE}"], gist=[f"No save: {IMMUNE}"])
         saves = [event for event in settlings if event.worse]
         worst = max(saves or settlings[::-1], key=lambda e: rules.rank(e.reading.severity))
         severity = worst.reading.severity
         save = self._save_text(rules, character, severity, len(saves))
-        remark = _jump_note(scene, worst.reading) or _margin(rehearsal, character, typed, severity)
+        remark = _jump_note(rules, worst.reading) or _margin(rehearsal, character, typed, severity)
         added = rehearsal.exposure(character.id)
         notes = [*_time_notes(rules, character, worst, added, typed), remark]
         must_save = bool(saves and severity and not self.is_spared(rules, character, severity))
         return Prospect(
-            phrase=[*reading_phrase(rules, worst.reading), f" → {save}"],
+            phrase=[*cell_phrase(rules, worst.reading), f" → {save}"],
             note=" ".join(filter(None, notes)),
             gist=sickness_gist(rules, severity, save),
             remark=remark,
@@ -86,18 +84,14 @@ class GridOddsDisplay(OddsDisplay):
         dc = f"DC {rules.severity(severity).dc}"
         if saves > 1:
             return f"{dc}, the worst of up to {plural(saves, 'save')}"
-        return (
-            "no new save while already as sick"
-            if self.is_spared(rules, character, severity)
-            else dc
-        )
+        is_spared = self.is_spared(rules, character, severity)
+        return "no new save while already as sick" if is_spared else dc
 
     def heat_map(self, rules: Ruleset, sample: Character) -> HeatMap:
-        """One stay gives one save, so a cell's odds are those of its severity."""
+        # One stay gives one save, so a cell's odds are those of its severity.
         asker = forecaster(World(CampaignState()), rules)
-        cells = {None: Cell("—", 0)} | {
-            s.key: self._cell(asker, sample, s) for s in rules.severities
-        }
+        cells: dict[str | None, Cell] = {None: Cell("—", 0)}
+        cells |= {s.key: self._cell(asker, sample, s) for s in rules.severities}
         rows = [(level.name, [cells[key] for key in level.cells]) for level in rules.levels]
         return HeatMap(self.heat_measure, list(map(format_span, rules.columns)), rows)
 
@@ -118,40 +112,40 @@ def sickness_gist(rules: Ruleset, severity: str | None, save: str) -> Phrase:
 def _time_notes(
     rules: Ruleset, character: Character, settling: Settled, added: Totals, typed: Totals | None
 ) -> Iterator[str]:
-    """Whatever the deciding cell leaves unsaid."""
+    """Yields whatever the deciding cell leaves unsaid."""
     assert isinstance(character, GridCharacter)
-    reading, day = settling.reading, character.day
-    if added not in (typed, {reading.level: reading.rounds}):
+    if added not in (typed, {settling.reading.level: settling.reading.rounds}):
         yield f"This adds {totals_text(rules, added) or 'nothing'}."
-    if day and settling.at <= day.ends and len(settling.totals) > 1:
-        yield f"Earlier that day: {day_text(rules, day)}."
+    if character.day and settling.at <= character.day.ends and len(settling.totals) > 1:
+        yield f"Earlier that day: {day_text(rules, character.day)}."
 
 
-def _jump_note(scene: Scene, reading: DecidingCell) -> str:
-    previous = max((column for column in scene.rules.columns if column < reading.rounds), default=0)
+def _jump_note(rules: Ruleset, reading: DecidingCell) -> str:
+    previous = max((column for column in rules.columns if column < reading.rounds), default=0)
     if not previous or reading.rounds > previous * (1 + NEAR_MISS):
         return ""
-    milder = exposure.look_up(scene.rules, reading.level, previous).severity
+    milder = look_up(rules, reading.level, previous).severity
     if milder == reading.severity:
         return ""
-    name = scene.rules.severity(milder).name if milder else "no sickness"
+    name = rules.severity(milder).name if milder else "no sickness"
     return f"Just past a column: {format_span(reading.rounds - previous)} less would mean {name}."
 
 
 def _margin(
     rehearsal: Rehearsal, character: Character, typed: Totals | None, severity: str | None
 ) -> str:
-    """How much more of the same would be worse than `severity`, if any would."""
-    rules, state = rehearsal.rules, rehearsal.world.campaign
-    after, stretches = rehearsal.world.characters[character.id], rehearsal.stretches
+    """Says how much more of the same would be worse than `severity`, if any would."""
+    rules = rehearsal.rules
+    state = rehearsal.world.campaign
+    after = rehearsal.world.characters[character.id]
     assert isinstance(after, GridCharacter)
-    if not after.day or character.id not in stretches:
+    if not after.day or character.id not in rehearsal.stretches:
         return ""
     ends = exposed_until(Surroundings(rehearsal.world, rules), after)
-    last = stretches[character.id][-1]
+    last = rehearsal.stretches[character.id][-1]
     if last.start + last.rounds == state.clock:
         ends |= {level: math.inf for level in typed or () if level in last.levels}
-    worse = exposure.worse_in(rules, state.options.mixed_levels, after.day, ends, state.clock)
+    worse = after.day.worse_in(rules, state.options.mixed_levels, ends, state.clock)
     if not worse or rules.rank(worse[1]) <= rules.rank(severity):
         return ""
     time = format_rough(roughly(worse[0], math.ceil))

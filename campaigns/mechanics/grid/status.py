@@ -1,3 +1,5 @@
+"""Shows a character's symptoms, and what the day's exposure comes to."""
+
 import math
 from collections.abc import Iterator
 
@@ -8,14 +10,13 @@ from campaigns.core.presenters.phrases import Phrase, Tag, Working, severity_tag
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.scene import Scene
 from rules.engine.timers import Timer
-from rules.mechanics.grid import exposure
-from rules.mechanics.grid.character import ExposureDay, GridCharacter
+from rules.mechanics.grid.character import DecidingCell, ExposureDay, GridCharacter
 from rules.mechanics.grid.harm import G
 from rules.ruleset import Ruleset
 from rules.space.surroundings import exposed_until
 from rules.units.clock import format_rough, format_span, roughly
 
-TIRELESS = "immune to exhaustion"
+IMMUNE = "immune to exhaustion"
 
 
 def folk_name(rules: Ruleset, severity: str) -> str:
@@ -23,11 +24,12 @@ def folk_name(rules: Ruleset, severity: str) -> str:
 
 
 def day_text(rules: Ruleset, day: ExposureDay) -> str:
-    """The day's time in radiation, with each round told once."""
+    """Returns the day's time in radiation, with each round told once."""
     if day.times:
         return totals_text(rules, day.times)
     worst = rules.worst_level(day.totals)
-    whole, level = format_span(day.rounds), rules.level(worst).name
+    whole = format_span(day.rounds)
+    level = rules.level(worst).name
     if day.totals[worst] == day.rounds:
         return f"{whole} at {level}"
     return f"{whole} in all, {format_span(day.totals[worst])} of it at {level}"
@@ -52,44 +54,45 @@ class GridStatus(StatusDisplay[G]):
             yield scene.clock + rounds, "worse"
 
     def exposure_lines(self, scene: Scene, character: G) -> list[Phrase]:
-        """What the day comes to, and then a line for each level."""
-        day, rules = character.day, scene.rules
+        """Returns what the day comes to, and then a line for each level."""
+        day = character.day
         if not day:
             return []
-        reading = exposure.read(rules, scene.world.campaign.options.mixed_levels, day)
-        times: list[Phrase] = [[Working([text])] for text in _times(rules, day, reading)]
+        reading = day.deciding_cell(scene.rules, scene.world.campaign.options.mixed_levels)
+        times: list[Phrase] = [[Working([text])] for text in _times(scene.rules, day, reading)]
         if character.is_tireless:
-            return [[f"Today’s exposure calls for no save: {TIRELESS}"], *times]
+            return [[f"Today’s exposure calls for no save: {IMMUNE}"], *times]
         notes = []
         if day.unsettled:
             is_exposed = scene.around.levels(character)
             notes.append("settled when they get clear" if is_exposed else "not yet settled")
         if rounds := _worse_in(scene, character):
             notes.append(f"worse in {format_rough(rounds)}")
-        tag = severity_tag(rules, reading.severity)
+        tag = severity_tag(scene.rules, reading.severity)
         return [["Today’s exposure: ", tag, f" ({'; '.join(notes)})" if notes else ""], *times]
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:
         return "exposure day ends" if timer.kind == "day" else ""
 
 
-def _times(rules: Ruleset, day: ExposureDay, reading: exposure.DecidingCell) -> Iterator[str]:
-    """The time at each level, and then the total that decides if it is none of those."""
-    times = day.times or {}
-    for key in sorted(times, key=rules.level_rank):
-        yield f"{format_span(times[key])} at {rules.level(key).name}"
+def _times(rules: Ruleset, day: ExposureDay, reading: DecidingCell) -> Iterator[str]:
+    """Yields the time at each level, and then the total that decides if it is none of those."""
+    times = day.times
     if not times:
         yield day_text(rules, day)
-    if reading.severity and times and reading.rounds != times.get(reading.level):
+        return
+    for key in sorted(times, key=rules.level_rank):
+        yield f"{format_span(times[key])} at {rules.level(key).name}"
+    if reading.severity and reading.rounds != times.get(reading.level):
         level = rules.level(reading.level).name
         yield f"The table counts {format_span(reading.rounds)} of that as {level}"
 
 
 def _worse_in(scene: Scene, character: GridCharacter) -> int | None:
-    """The rounds after which what reaches them will have raised the day's severity."""
-    day, mixed = character.day, scene.world.campaign.options.mixed_levels
-    if not day or character.is_tireless:
+    """Returns the rounds after which what reaches them will have raised the day's severity."""
+    if not character.day or character.is_tireless:
         return None
     ends = exposed_until(scene.around, character)
-    worse = exposure.worse_in(scene.rules, mixed, day, ends, scene.clock)
+    mixed = scene.world.campaign.options.mixed_levels
+    worse = character.day.worse_in(scene.rules, mixed, ends, scene.clock)
     return roughly(worse[0], math.ceil) if worse else None

@@ -10,8 +10,7 @@ from rules.mechanics.disease.book import DiseaseBook
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.events import Curing, Healable, Healed, Restored
 from rules.mechanics.disease.odds import DiseaseOdds
-from rules.mechanics.disease.play import DiseaseHarm
-from rules.mechanics.disease.treatment import TreatInjury, cure
+from rules.mechanics.disease.play import DiseaseHarm, TreatInjury, cure
 from rules.mechanics.grid import GridMechanic
 from rules.ruleset import Ruleset
 from rules.units.clock import HOUR

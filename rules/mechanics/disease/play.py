@@ -1,18 +1,18 @@
-"""This plays Creep, the first save, and a sickness from its onset to its end."""
+"""This plays Creep, the first save, and a sickness from its onset to its end or its cure."""
 
 from collections.abc import Sequence
 
+from rules.actions import Action
 from rules.dice.cup import Rolled, Test
 from rules.dice.expressions import Dice, parse_dice
 from rules.engine.events import Save
 from rules.engine.game import Game
 from rules.engine.state import RestKind
+from rules.errors import RuleError
 from rules.gear import with_gear
 from rules.mechanics.disease import events
 from rules.mechanics.disease.character import DiseaseCharacter, PendingDamage, Sickness
-from rules.mechanics.disease.treatment import cure_if_due
 from rules.mechanics.grid.character import ExposureDay
-from rules.mechanics.grid.exposure import highest_level
 from rules.mechanics.grid.harm import GridHarm
 from rules.mechanics.protocol import Step
 from rules.ruleset import CreepStage, Ruleset, Severity
@@ -20,6 +20,7 @@ from rules.units.clock import DAY
 
 PASSES_TO_RECOVER = 2
 HEALING: dict[RestKind, int] = {"night": 1, "bed": 2, "care": 3}
+TREAT_INJURY_DC = 15
 
 
 def save_test(character: DiseaseCharacter, severity: Severity, care: int = 0) -> Test:
@@ -57,7 +58,7 @@ class DiseaseHarm(GridHarm[DiseaseCharacter]):
         return cure_if_due, self.run_timers, self.close_day
 
     def contaminate(self, game: Game, character: DiseaseCharacter, day: ExposureDay) -> None:
-        level = highest_level(game.rules, day)
+        level = day.highest_level(game.rules)
         if game.rules.level_rank(level) <= game.rules.level_rank(day.peak):
             return
         rolled = game.cup.roll(character.id, "creep", parse_dice(game.rules.level(level).creep))
@@ -175,3 +176,37 @@ def _take_damage(
 def _warn_of_danger(game: Game, character: DiseaseCharacter) -> None:
     if in_danger(game.rules, character):
         game.alarms.append((character, "danger"))
+
+
+class TreatInjury(Action, tag="treat-injury", frozen=True):
+    patient: str
+    healer: str | None
+    bonus: int
+    ranks: int
+
+    def run(self, game: Game) -> None:
+        game.able([self.patient, self.healer or self.patient])
+        patient = game.character(self.patient)
+        if not isinstance(patient, DiseaseCharacter) or not patient.sickness:
+            raise RuleError(f"{patient.name} has no sickness, and so no daily save.", "patient")
+        test = Test(TREAT_INJURY_DC, (("", self.bonus),))
+        check = game.cup.check(self.healer or "", "treat-injury", test)
+        passed = check.total >= TREAT_INJURY_DC
+        healer = game.character(self.healer) if self.healer else None
+        game.record(events.TreatInjuryChecked(check, "success" if passed else "failure"), healer)
+        if passed:
+            patient.care = max(patient.care, self.ranks)
+            game.record(events.Tended(patient.care), patient)
+
+
+def cure_if_due(game: Game, character: DiseaseCharacter) -> None:
+    if character.cure_at is not None and character.cure_at <= game.clock:
+        cure(game, character)
+
+
+def cure(game: Game, character: DiseaseCharacter) -> None:
+    ill = bool(character.sickness or character.pending)
+    game.record(events.Cured(ill), character, felt=ill and character.symptoms is not None)
+    character.sickness = character.symptoms = character.cure_at = None
+    character.pending = []
+    character.care = 0

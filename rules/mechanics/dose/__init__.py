@@ -8,21 +8,12 @@ from rules.engine.game import Game
 from rules.engine.state import Options
 from rules.errors import RuleError
 from rules.gear import Gear
+from rules.mechanics.dose import count, play
 from rules.mechanics.dose.character import DoseCharacter
-from rules.mechanics.dose.count import (
-    ALL,
-    OneOffDose,
-    notice,
-    read_removal,
-    remove,
-    shed,
-    standing_of,
-)
+from rules.mechanics.dose.events import fold_runs, read_dosimeters
 from rules.mechanics.dose.layout import DoseLayout
 from rules.mechanics.dose.odds import DoseOdds
-from rules.mechanics.dose.play import DoseHarm
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, exactly
-from rules.mechanics.dose.runs import fold_runs, read_dosimeters
 from rules.mechanics.dose.schedule import RestRecorder
 from rules.mechanics.dose.ticks import modifier_lost
 from rules.mechanics.dose.validation import oddities, problems
@@ -35,9 +26,9 @@ class Dose(Mechanic[DoseCharacter]):
     label = "Dose: a count that rises at intervals, with stages"
     character_type = DoseCharacter
     ruleset_type = DoseRuleset
-    harm = DoseHarm()
+    harm = play.DoseHarm()
     harmless = RestRecorder()
-    hits = OneOffDose()
+    hits = count.OneOffDose()
     odds = DoseOdds()
     layout = DoseLayout()
 
@@ -55,25 +46,25 @@ class Dose(Mechanic[DoseCharacter]):
 
     def treat(self, game: Game, character: DoseCharacter, treatment: Treat) -> None:
         if treatment.cure or treatment.removes:
-            remove(game, character, ALL if treatment.cure else treatment.removes)
+            count.remove(game, character, count.ALL if treatment.cure else treatment.removes)
         elif treatment.levels:
-            shed(game, character, treatment.levels, "medicine")
+            count.shed(game, character, treatment.levels, "medicine")
 
     def medicate(self, game: Game, character: DoseCharacter, gear: Gear) -> None:
         if gear.removes:
-            remove(game, character, gear.removes)
+            count.remove(game, character, gear.removes)
 
     def gear_problems(self, gear: Gear) -> Iterator[RuleError]:
         try:
             if gear.removes:
-                read_removal(gear.removes)
+                count.read_removal(gear.removes)
         except RuleError as error:
             yield RuleError(str(error), "removes")
 
     def after_edit(self, game: Game, before: DoseCharacter, character: DoseCharacter) -> None:
         # Whoever is brought back comes to their stage anew.
-        standing = (0, 0) if before.dead else standing_of(dose_rules(game.rules), before)
-        notice(game, character, standing)
+        standing = (0, 0) if before.dead else count.standing_of(dose_rules(game.rules), before)
+        count.notice(game, character, standing)
 
     def sum_up(self, game: Game) -> None:
         read_dosimeters(game)

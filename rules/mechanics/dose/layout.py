@@ -36,22 +36,13 @@ def _level(level: DoseLevel) -> Row:
 
 
 def _settings(rules: DoseRuleset) -> Row:
-    plain = (
-        "counter",
-        "save_name",
-        "naturals",
-        "drains_con",
-        "is_poison",
-        "dc_rise",
-        "rise_on",
-        "left_to_table",
-    )
     dice = (f"{name}: {', '.join(map(str, values))}" for name, values in rules.dice.items())
     every = EACH_REST if rules.rest_recovers else ""
     if rules.recovery_interval is not None:
         every = format_span(rules.recovery_interval)
-    return {name: getattr(rules, name) for name in plain} | {
+    values = structs.asdict(rules) | {
         "recovery_amount": rules.recovery.amount if rules.recovery else "",
         "recovery_every": every,
         "dice": "\n".join(dice),
     }
+    return {name: values[name] for name in exported.SETTINGS}

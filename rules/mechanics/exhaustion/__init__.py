@@ -8,17 +8,10 @@ from rules.engine.game import Game
 from rules.engine.state import Options, StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear
+from rules.mechanics.exhaustion import play
 from rules.mechanics.exhaustion.book import ExhaustionBook
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
-from rules.mechanics.exhaustion.hits import PoisonDamage
 from rules.mechanics.exhaustion.odds import ExhaustionOdds
-from rules.mechanics.exhaustion.play import (
-    ExhaustionHarm,
-    RemoveExhaustion,
-    d20_test,
-    relieve,
-    speed,
-)
 from rules.mechanics.grid import GridMechanic
 from rules.ruleset import Ruleset
 from rules.space.walking import TRAVEL_HOURS
@@ -28,8 +21,8 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
     key = "exhaustion"
     label = "Exhaustion: Constitution saves and radiation damage"
     character_type = ExhaustionCharacter
-    harm = ExhaustionHarm()
-    hits = PoisonDamage()
+    harm = play.ExhaustionHarm()
+    hits = play.PoisonDamage()
     odds = ExhaustionOdds()
     book = ExhaustionBook()
 
@@ -40,7 +33,7 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
     takes_exhaustion = True
     march_penalty = "a level of exhaustion"
 
-    spell_effects = (RemoveExhaustion(),)
+    spell_effects = (play.RemoveExhaustion(),)
     correctable_numbers = {
         "from_radiation": FATAL_EXHAUSTION,
         "other_exhaustion": FATAL_EXHAUSTION,
@@ -52,11 +45,11 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
 
     def treat(self, game: Game, character: ExhaustionCharacter, treatment: Treat) -> None:
         if treatment.levels:
-            relieve(game, character, treatment.levels, any_cause=treatment.any_cause)
+            play.relieve(game, character, treatment.levels, any_cause=treatment.any_cause)
 
     def medicate(self, game: Game, character: ExhaustionCharacter, gear: Gear) -> None:
         if gear.levels:
-            relieve(game, character, gear.levels, any_cause=gear.any_cause)
+            play.relieve(game, character, gear.levels, any_cause=gear.any_cause)
 
     def after_edit(
         self, game: Game, before: ExhaustionCharacter, character: ExhaustionCharacter
@@ -79,7 +72,12 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
         yield from super().oddities(rules)
 
     def speed(self, rules: Ruleset, options: Options, character: ExhaustionCharacter) -> int:
-        return speed(options, character)
+        full = character.full_speed
+        if options.exhaustion == "2024":
+            return max(0, full - 5 * character.exhaustion)
+        if character.exhaustion >= 5:
+            return 0
+        return full // 2 if character.exhaustion >= 2 else full
 
     def march_dc(self, character: ExhaustionCharacter, hour: int) -> int | None:
         extra = hour - TRAVEL_HOURS
@@ -88,7 +86,7 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
     def d20_test(
         self, options: Options, character: ExhaustionCharacter, dc: int, bonus: int
     ) -> Test:
-        return d20_test(options, character, dc, bonus)
+        return play.d20_test(options, character, dc, bonus)
 
 
 MECHANIC = Exhaustion()

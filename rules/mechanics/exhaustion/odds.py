@@ -12,8 +12,7 @@ from rules.engine.rehearsal import Rehearsal
 from rules.engine.state import Options, World
 from rules.gear import Gear, with_gear
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
-from rules.mechanics.exhaustion.hits import taken
-from rules.mechanics.exhaustion.play import judge, levels_for, save_test
+from rules.mechanics.exhaustion.play import judge, levels_for, save_test, taken
 from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.schedule import GridOdds, steps_of
 from rules.odds.base import Budget, Landing, Odds, distribution, results

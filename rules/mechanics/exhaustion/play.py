@@ -1,4 +1,4 @@
-"""This plays the radiation save, and levels of exhaustion as they come and go."""
+"""This plays hits, the radiation save, and levels of exhaustion as they come and go."""
 
 from typing import Literal
 
@@ -7,6 +7,7 @@ from msgspec import structs
 from rules.actions.spells import Cast
 from rules.dice.cup import Test
 from rules.dice.expressions import parse_dice
+from rules.engine.damage import Blow, keep_concentration, no_damage_table
 from rules.engine.events import Save
 from rules.engine.game import Game
 from rules.engine.state import Character, Options, RestKind
@@ -15,7 +16,8 @@ from rules.mechanics.exhaustion import events
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.harm import GridHarm
-from rules.ruleset import Severity
+from rules.mechanics.protocol import Hits
+from rules.ruleset import Ruleset, Severity
 from rules.spells.effect import Effect
 from rules.spells.spell import Spell
 from rules.units.clock import plural
@@ -23,6 +25,7 @@ from rules.units.clock import plural
 Result = Literal["success", "failure", "critical"]
 INJURY_LEVELS = 3
 _CRITICAL_MARGINS = {"miss-by-5": 5, "miss-by-10": 10}
+_HALVES_TAKEN = {"normal": 2, "resistant": 1, "immune": 0, "vulnerable": 4}
 
 
 def d20_test(options: Options, character: ExhaustionCharacter, dc: int, bonus: int) -> Test:
@@ -51,15 +54,6 @@ def levels_for(severity: Severity, result: Result) -> int:
     if result == "critical":
         return severity.critical_levels
     return severity.pass_levels if result == "success" else severity.fail_levels
-
-
-def speed(options: Options, character: ExhaustionCharacter) -> int:
-    full = character.full_speed
-    if options.exhaustion == "2024":
-        return max(0, full - 5 * character.exhaustion)
-    if character.exhaustion >= 5:
-        return 0
-    return full // 2 if character.exhaustion >= 2 else full
 
 
 def relieve(
@@ -152,3 +146,48 @@ class RemoveExhaustion(Effect):
         for creature in game.able(creature.id for creature in creatures):
             assert isinstance(creature, ExhaustionCharacter)
             relieve(game, creature, cast.spell.levels, any_cause=cast.spell.any_cause)
+
+
+def _after_resistance(character: Character, damage: int) -> int:
+    return damage * _HALVES_TAKEN[character.stats.poison] // 2
+
+
+def taken(character: Character, blow: Blow, *, shielded: bool) -> Blow:
+    stopped = shielded or character.stats.immune
+    poisonous = blow.other_type.casefold() == "poison"
+    return Blow(
+        0 if stopped else _after_resistance(character, blow.radiation),
+        _after_resistance(character, blow.other) if poisonous else blow.other,
+        blow.other_type,
+    )
+
+
+class PoisonDamage(Hits[ExhaustionCharacter]):
+    def check(self, rules: Ruleset) -> None:
+        if not rules.bands:
+            raise no_damage_table(rules)
+
+    def take(
+        self, game: Game, character: ExhaustionCharacter, blow: Blow, *, shielded: bool
+    ) -> None:
+        left = taken(character, blow, shielded=shielded)
+        severity = game.rules.band(left.radiation) if left.radiation else None
+        total = left.radiation + left.other
+        character.hp_lost += total
+        own: events.Defence = (
+            "radiation-immune" if character.stats.immune else character.stats.poison
+        )
+        is_spared = bool(severity) and character.is_tireless
+        hit = events.HitTaken(
+            blow.radiation,
+            left.radiation,
+            left.other,
+            left.other_type,
+            "shielded" if shielded else own,
+            severity,
+            is_spared,
+        )
+        game.record(hit, character, felt=total > 0)
+        keep_concentration(game, character, total)
+        if severity and not is_spared:
+            save_against(game, character, game.rules.severity(severity))

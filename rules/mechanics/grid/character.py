@@ -1,12 +1,30 @@
-from collections import Counter
-from collections.abc import Iterator, Mapping
+"""A character's exposure adds up over a day, which is looked up in the grid."""
 
-from msgspec import Struct
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+
+from msgspec import Struct, structs
 
 from rules.actions.correction import Correct
-from rules.engine.state import Character
+from rules.engine.state import Character, MixedLevels
 from rules.engine.timers import Timer, clearing, kept_in
+from rules.ruleset import Ruleset
 from rules.units.clock import DAY
+
+
+class DecidingCell(Struct, frozen=True, forbid_unknown_fields=True):
+    """It is the cell that decides a day's severity."""
+
+    level: str
+    rounds: int
+    column: int
+    """It is the column's length in rounds."""
+    severity: str | None
+
+
+def look_up(rules: Ruleset, level: str, rounds: int) -> DecidingCell:
+    column = rules.column(rounds)
+    return DecidingCell(level, rounds, rules.columns[column], rules.level(level).cells[column])
 
 
 class ExposureDay(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -31,6 +49,43 @@ class ExposureDay(Struct, omit_defaults=True, forbid_unknown_fields=True):
         left = {level: total - self.outshone.get(level, 0) for level, total in self.totals.items()}
         times = {level: rounds for level, rounds in left.items() if rounds > 0}
         return times if sum(times.values()) == self.rounds else None
+
+    def add(self, rules: Ruleset, levels: Collection[str], rounds: int) -> None:
+        worst = rules.worst_level(levels)
+        for level in levels:
+            self.totals[level] = self.totals.get(level, 0) + rounds
+            if level != worst:
+                self.outshone[level] = self.outshone.get(level, 0) + rounds
+        self.rounds += rounds
+        self.unsettled = True
+
+    def highest_level(self, rules: Ruleset) -> str:
+        return max(self.totals, key=rules.level_rank)
+
+    def deciding_cell(self, rules: Ruleset, mixed: MixedLevels) -> DecidingCell:
+        levels = [self.highest_level(rules)] if mixed == "highest" else self.totals
+        cells = (
+            look_up(rules, level, self.rounds if mixed == "pooled" else self.totals[level])
+            for level in levels
+        )
+        return max(cells, key=lambda c: (rules.rank(c.severity), rules.level_rank(c.level)))
+
+    def worse_in(
+        self, rules: Ruleset, mixed: MixedLevels, ends: Mapping[str, float], clock: int
+    ) -> tuple[int, str] | None:
+        """Returns how many more rounds worsen the day before it ends, and to what.
+        `ends` has each level that reaches them, with the time until which it does."""
+        now = rules.rank(self.deciding_cell(rules, mixed).severity)
+        most = min(self.ends, max(ends.values(), default=clock)) - clock
+        totals = {self.rounds, *(self.totals.get(level, 0) for level in ends)}
+        steps = {1, *(column + 1 - total for column in rules.columns for total in totals)}
+        for rounds in sorted(step for step in steps if 0 < step <= most):
+            later = structs.replace(self, totals=dict(self.totals), outshone={})
+            later.add(rules, [key for key, end in ends.items() if end >= clock + rounds], rounds)
+            severity = later.deciding_cell(rules, mixed).severity
+            if severity and rules.rank(severity) > now:
+                return rounds, severity
+        return None
 
 
 class GridCharacter(Character):

@@ -6,8 +6,7 @@ from typing import TypeVar
 from rules.engine.events import Event
 from rules.engine.game import Game
 from rules.engine.timers import Timer
-from rules.mechanics.grid import exposure
-from rules.mechanics.grid.character import ExposureDay, GridCharacter
+from rules.mechanics.grid.character import DecidingCell, ExposureDay, GridCharacter
 from rules.mechanics.protocol import Harm, Step, let_timers_lapse
 from rules.ruleset import Ruleset, Severity
 from rules.units.clock import DAY
@@ -17,7 +16,7 @@ G = TypeVar("G", bound=GridCharacter)
 
 class Settled(Event):
     kind = "exposure"
-    reading: exposure.DecidingCell
+    reading: DecidingCell
     worse: bool
     totals: dict[str, int]
     tireless: bool = False
@@ -33,7 +32,7 @@ class GridHarm(Harm[G]):
 
     def expose(self, game: Game, character: G, levels: Collection[str], rounds: int) -> None:
         character.day = character.day or ExposureDay(ends=game.clock + DAY)
-        exposure.accrue(game.rules, character.day, levels, rounds)
+        character.day.add(game.rules, levels, rounds)
 
     @property
     def steps(self) -> Sequence[Step[G]]:
@@ -48,7 +47,7 @@ class GridHarm(Harm[G]):
         day = character.day
         if not day or not day.unsettled:
             return
-        reading = exposure.read(game.rules, game.options.mixed_levels, day)
+        reading = day.deciding_cell(game.rules, game.options.mixed_levels)
         worse = game.rules.rank(reading.severity) > game.rules.rank(day.severity)
         game.record(Settled(reading, worse, dict(day.totals), character.is_tireless), character)
         self.contaminate(game, character, day)

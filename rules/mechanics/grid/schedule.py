@@ -10,7 +10,6 @@ from rules.engine.rehearsal import Rehearsal, rehearse
 from rules.engine.state import RestKind, World
 from rules.gear import Gear
 from rules.mechanics.grid.character import ExposureDay, GridCharacter
-from rules.mechanics.grid.exposure import highest_level
 from rules.mechanics.grid.harm import G, HarmlessGrid
 from rules.odds.base import Budget
 from rules.odds.model import OddsModel
@@ -60,9 +59,8 @@ class _StepRecorder(HarmlessGrid):
 
     def contaminate(self, game: Game, character: GridCharacter, day: ExposureDay) -> None:
         self._budget.spend(COST_OF_A_STEP)
-        self.noted[character.id].append(
-            GridStep(game.clock, day.ends, highest_level(game.rules, day))
-        )
+        level = day.highest_level(game.rules)
+        self.noted[character.id].append(GridStep(game.clock, day.ends, level))
 
     def afflict(
         self, game: Game, character: GridCharacter, severity: Severity, day: ExposureDay
