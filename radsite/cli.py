@@ -28,9 +28,8 @@ from radsite.data_folder import (
     secret_key,
     write_whole,
 )
-from radsite.locks import folder_lock, in_use, live_users
+from radsite.locks import folder_lock, in_use, live_users, upgrading
 from radsite.server import LOOPBACK, serve
-from radsite.upgrading import upgrading
 
 MOST_WORKERS = 64
 
@@ -99,7 +98,7 @@ def _back_up(target: Path) -> None:
     _go_on_if_key_is_lost()
     django.setup()
     print(f"Backed up to {back_up(target)}")
-    from radsite.preflight import check_key  # noqa: PLC0415 (needs django.setup)
+    from radsite.housekeeping import check_key  # noqa: PLC0415 (needs django.setup)
 
     try:
         check_key()

@@ -11,6 +11,7 @@ DATABASE = "radsite.sqlite3"
 KEY = "secret-key"
 PICTURES = "uploads"
 SHORTEST_KEY = 50
+PICTURE_PATTERN = "*.webp"
 
 
 class LostKey(SystemExit):

@@ -1,13 +1,19 @@
-"""Brings the database up to date and serves the site with granian."""
+"""Serves the site with granian: it checks the address, migrates, and sets up each worker."""
 
 import errno
 import io
+import multiprocessing
 import os
+import re
 import socket
 import sys
-from ipaddress import ip_address
+from contextlib import ExitStack
+from ipaddress import IPv4Address, ip_address
+from multiprocessing.process import BaseProcess
+from threading import Thread, stack_size
 
 import django
+import ifaddr
 import segno
 from django.conf import settings
 from django.core.management import call_command
@@ -16,11 +22,17 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from radsite.addresses import lan_addresses
-from radsite.upgrading import upgrading
+from radsite.locks import in_use, upgrading
 
 LOOPBACK = "127.0.0.1"
 _TO_STDERR = {"class": "logging.StreamHandler", "formatter": "generic"}
+# Containers, virtual machines and VPNs have addresses that no phone at the table can reach.
+_VIRTUAL = re.compile(
+    r"docker|^br-|^bridge|veth|virbr|vbox|vmnet|vmware|virtual|^u?tun|^tap|^wg|tailscale", re.I
+)
+# Some systems give a thread too little for numpy's solver.
+STACK_BYTES = 16 * 2**20
+_FOR_LIFE = ExitStack()
 
 
 def serve(port: int, *, host: str = LOOPBACK, lan: bool = False, workers: int = 1) -> None:
@@ -34,10 +46,9 @@ def serve(port: int, *, host: str = LOOPBACK, lan: bool = False, workers: int = 
     django.setup()
     with upgrading():
         call_command("migrate", verbosity=0)
-    # These need Django to be set up first.
-    from radsite import housekeeping, preflight  # noqa: PLC0415
+    from radsite import housekeeping  # noqa: PLC0415 (needs django.setup)
 
-    preflight.check_data_folder()
+    housekeeping.check_data_folder()
     housekeeping.tidy()
     workers = possible_workers(workers)
     if lan:
@@ -60,7 +71,7 @@ def possible_workers(wanted: int) -> int:
 
 def _listen(host: str, port: int, workers: int) -> None:
     Granian(
-        "radsite.worker:start",
+        "radsite.server:start_worker",
         factory=True,
         address=host,
         port=port,
@@ -123,3 +134,39 @@ def _announce(address: str) -> None:
     if path := first_run_path():
         print(f"Open this link to create the first account:\n\n    {address}{path}\n")
     print("Press Ctrl+C to stop.", flush=True)
+
+
+def lan_addresses() -> list[str]:
+    """Returns this computer's addresses, the likeliest first. Reading them sends nothing."""
+    found = [
+        (bool(_VIRTUAL.search(adapter.nice_name)), IPv4Address(entry.ip))
+        for adapter in ifaddr.get_adapters()
+        for entry in adapter.ips
+        if entry.is_IPv4
+    ]
+    ranked = sorted(
+        (virtual, not str(address).startswith("192.168."), not address.is_private, str(address))
+        for virtual, address in found
+        if not (address.is_loopback or address.is_link_local)
+    )
+    return [address for *_, address in ranked]
+
+
+def start_worker() -> object:
+    """Sets this process up, and returns the application that it serves."""
+    stack_size(STACK_BYTES)
+    if parent := multiprocessing.parent_process():
+        Thread(target=_die_with, args=[parent], daemon=True).start()
+    _FOR_LIFE.enter_context(in_use(settings.DATA_DIR))
+    django.setup()
+    # These need Django to be set up first.
+    from radsite import gateway, housekeeping, wsgi  # noqa: PLC0415
+
+    Thread(target=housekeeping.keep_tidy, daemon=True).start()
+    return gateway.Gateway(wsgi.application)
+
+
+def _die_with(parent: BaseProcess) -> None:
+    """Exits when the parent does, since one that is killed cannot stop its workers."""
+    parent.join()
+    os._exit(1)

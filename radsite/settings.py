@@ -6,9 +6,8 @@ import django_stubs_ext
 import environ
 from django.http.request import split_domain_port
 
-from radsite.addresses import proxy_networks, public_url
 from radsite.data_folder import PICTURES, data_folder, media_folder, secret_key
-from radsite.databases import database
+from radsite.environment import database, proxy_networks, public_url
 
 # Lets annotations such as ModelAdmin[Ruleset] run.
 django_stubs_ext.monkeypatch()

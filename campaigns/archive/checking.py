@@ -1,27 +1,32 @@
-"""Checks what must hold of an archive's worlds and entries, beyond their types."""
+"""Checks an archive's worlds and entries beyond their types, and that its game plays on."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from campaigns import models
 from campaigns.archive import format
-from campaigns.archive.decoding import Played
-from campaigns.core.commit.store import check_playable
+from campaigns.archive.reading import Played
+from campaigns.core.commit.store import check_playable, fair_roll
 from campaigns.core.presenters.events import gm_phrase, player_phrase
 from campaigns.core.presenters.phrases import plain
 from campaigns.core.presenters.titles import Telling, title
-from campaigns.core.registry import display_of
+from campaigns.core.registry import display_of, features
 from rules.actions import Action
 from rules.actions.foes import MOST_FOES
 from rules.actions.health import MOST_INTAKES
 from rules.actions.places import MOST_CORNERS, MOST_MAPS, MOST_ZONES, check_shape
 from rules.actions.roster import MOST_CHARACTERS
 from rules.actions.spells import Cast
+from rules.actions.time import Wait
 from rules.actions.walls import check_walls
-from rules.dice.cup import Ask, Roll
+from rules.dice.cup import Cup
 from rules.dice.expressions import parse_dice
+from rules.engine import play as engine
 from rules.engine.ledger import Ledger
 from rules.engine.patch import Patch, patched
 from rules.engine.state import CampaignState, Character, StatBlock, World
+from rules.engine.stops import Stops
 from rules.engine.stored_events import load_event
 from rules.errors import RuleError
 from rules.gear import gear_problems
@@ -34,6 +39,7 @@ from rules.space.survey import MOST_STROKES
 from rules.space.walls import NO_WALLS
 from rules.spells.running import MOST_RUNNING
 from rules.spells.spell import spell_problems
+from rules.units.clock import DAY
 
 LARGEST_SCORE = 10**6
 
@@ -147,9 +153,8 @@ def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
     require(longest <= MOST_STROKES, f"A survey has over {MOST_STROKES} strokes.")
     require(all(spell.radius >= 0 for spell in spells), "A spell’s radius is below 0.")
     for game_map in filter(None, changed.maps.values()):
-        require(
-            min(game_map.width, game_map.height) >= 1 and game_map.grid > 0, "A map has no size."
-        )
+        has_size = min(game_map.width, game_map.height) >= 1 and game_map.grid > 0
+        require(has_size, "A map has no size.")
     for zone in filter(None, changed.zones.values()):
         _check_zone(zone, rules)
     for character in filter(None, changed.characters.values()):
@@ -198,9 +203,14 @@ def _check_action(entry: format.Entry, action: Action, world: World, rules: Rule
         for problem in spell_problems(action.spell, rules.mechanic):
             raise problem
     for key, roll in entry.rolls.items():
-        _check_roll(key, roll)
+        fits = all(1 <= face <= sides for face, sides in zip(roll.faces, roll.sides, strict=True))
+        require(fits and key.count(".") == 2, "A roll shows what its dice cannot.")
     for ask in entry.owed:
-        _check_ask(ask, world, rules)
+        require(ask.id.startswith(f"{ask.who}.{ask.purpose}."), "An owed roll is misnamed.")
+        require(not ask.who or ask.who in world.characters, "A roll is owed by nobody.")
+        require(parse_dice(ask.dice).terms, "An owed roll has no dice.")
+        if ask.test and ask.test.severity is not None:
+            display_of(rules).journal.save_tag(rules, ask.test.severity)
 
 
 def _check_ledger(ledger: Ledger, world: World, rules: Ruleset) -> None:
@@ -211,19 +221,6 @@ def _check_ledger(ledger: Ledger, world: World, rules: Ruleset) -> None:
     require(levels <= {level.key for level in rules.levels}, "It names a level that is missing.")
 
 
-def _check_roll(key: str, roll: Roll) -> None:
-    fits = all(1 <= face <= sides for face, sides in zip(roll.faces, roll.sides, strict=True))
-    require(fits and key.count(".") == 2, "A roll shows what its dice cannot.")
-
-
-def _check_ask(ask: Ask, world: World, rules: Ruleset) -> None:
-    require(ask.id.startswith(f"{ask.who}.{ask.purpose}."), "An owed roll is misnamed.")
-    require(not ask.who or ask.who in world.characters, "A roll is owed by nobody.")
-    require(parse_dice(ask.dice).terms, "An owed roll has no dice.")
-    if ask.test and ask.test.severity is not None:
-        display_of(rules).journal.save_tag(rules, ask.test.severity)
-
-
 def _check_event(stored: format.Event, rules: Ruleset, numbers: set[str]) -> None:
     """Puts an event into words, as a page would, which shows that its keys are the ruleset's."""
     event = load_event(stored.kind, stored.data, numbers=stored.numbers)
@@ -232,3 +229,27 @@ def _check_event(stored: format.Event, rules: Ruleset, numbers: set[str]) -> Non
     plain(gm_phrase(rules, event))
     if stored.felt and stored.who:
         plain(player_phrase(rules, event))
+
+
+def try_playing(
+    campaign: format.Campaign, world: World, last: tuple[format.Entry, Played] | None
+) -> None:
+    """Plays the last action again, and then a day. It needs no rows, and so no lock."""
+    # A refusal is an answer that play could also give.
+    if last:
+        entry, played = last
+        rules = campaign.versions[entry.version].rules
+        start = patched(world, played.before)
+        with suppress(RuleError):
+            cup = Cup(entry.rolls, fair_roll)
+            engine.play(start, rules, played.action, cup, Stops(entry.stop_at))
+        if entry.owed:
+            return
+    with suppress(RuleError):
+        engine.play(world, campaign.rules_in_play, Wait(DAY), Cup({}, fair_roll))
+
+
+def try_out(campaign: models.Campaign) -> None:
+    """Works out what the pages would show, from the rows as they are about to be committed."""
+    for feature in features():
+        feature.try_out(campaign)

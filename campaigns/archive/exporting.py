@@ -1,5 +1,9 @@
-"""Writes a campaign's archive."""
+"""Exports a campaign: the whole of it as an archive, or its journal as CSV."""
 
+import csv
+import io
+import re
+from collections.abc import Iterator
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -9,12 +13,25 @@ from django.db.models import F, Q, QuerySet
 from campaigns import models
 from campaigns.archive import format, map_pictures
 from campaigns.core.commit import kits
-from campaigns.core.scene import world_of
-from campaigns.core.storage.history import with_events
+from campaigns.core.presenters.events import gm_phrase
+from campaigns.core.presenters.phrases import plain
+from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene, rules_at, world_of
+from campaigns.core.storage.history import HEAVY_FIELDS, with_events
 from campaigns.core.storage.records import Record, encode_character
 from campaigns.core.storage.snapshots import snapshot
 from campaigns.core.storage.tracks import Tracks, unpack
+from campaigns.journal.entries import entry_title, name_in
 from campaigns.maps.swaps import spare_of
+from rules.units.clock import format_clock
+
+CSV_HEADER = ("Entry", "Game time", "Action", "Character", "Kind", "Working")
+CSV_CHUNK = 2**16
+Cell = str | int | None
+# A formula, or what would be taken for a number, date or truth value.
+_NOT_READ_AS_TEXT = re.compile(
+    r"\s*[=+\-@＝＋－＠]|[\t\r\n]|([\d\W_e]*\d[\d\W]*|true|false)$", re.I
+)
 
 
 def export_campaign(campaign_id: str, target: IO[bytes]) -> None:
@@ -136,3 +153,39 @@ def _columns(row: object, shape: type[msgspec.Struct], **given: object) -> Recor
         name: given[name] if name in given else getattr(row, name)
         for name in shape.__struct_encode_fields__
     }
+
+
+def journal_csv(scene: Scene) -> Iterator[str]:
+    """Yields the journal, with a row for each event and one for an action that had none."""
+    buffer = io.StringIO()
+    # Without this mark, Excel does not read the file as UTF-8.
+    buffer.write("\ufeff")
+    writer = csv.writer(buffer)
+    writer.writerow([*CSV_HEADER, *display_of(scene.rules).journal.columns])
+    for row in _csv_rows(scene):
+        writer.writerow(map(_as_text, row))
+        if buffer.tell() > CSV_CHUNK:
+            yield buffer.getvalue()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue()
+
+
+def _csv_rows(scene: Scene) -> Iterator[tuple[Cell, ...]]:
+    in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor, undone=False)
+    keys = display_of(scene.rules).journal.columns.values()
+    for entry, events in with_events(in_force.defer(*HEAVY_FIELDS)):
+        title = entry_title(scene, entry)
+        rules = rules_at(entry.version_id)
+        if not events:
+            yield entry.number, format_clock(entry.started), title, "", "", "", *("" for _ in keys)
+        for event in (row.typed for row in events):
+            who = name_in(scene, event)
+            words = plain(gm_phrase(rules, event))
+            numbers = map(event.numbers.get, keys)
+            when = format_clock(event.at)
+            yield entry.number, when, title, who, event.kind, words, *numbers
+
+
+def _as_text(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and _NOT_READ_AS_TEXT.match(cell) else cell

@@ -1,3 +1,5 @@
+"""Declares the archive's addresses."""
+
 from django.urls import path
 
 from campaigns.archive import views

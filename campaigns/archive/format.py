@@ -43,11 +43,6 @@ Count = Annotated[int, Meta(ge=0, le=10**9)]
 Clock = Annotated[int, Meta(ge=0)]
 
 
-def picture_member(map_id: str, entry: int | None = None) -> str:
-    """Names a map's picture or, given an entry's number, the one that its swap holds."""
-    return f"pictures/{map_id}-{entry}.webp" if entry else f"pictures/{map_id}.webp"
-
-
 class Manifest(Struct):
     format: str
     version: int

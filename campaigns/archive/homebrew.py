@@ -5,11 +5,11 @@ from msgspec.structs import replace
 
 from campaigns import models
 from campaigns.archive import format
+from campaigns.archive.upgrades import as_built_in_now
 from campaigns.core.scene import rules_at
-from campaigns.homebrew.importing import services
 from campaigns.homebrew.importing.items import Content, ImportItem, compare, content_of, keep_both
+from campaigns.homebrew.importing.services import checked, store, take_turn
 from rules.errors import RuleError
-from rules.homebrew.library import as_built_in_now
 from rules.importing.spells.fields import limit_same_names
 from rules.ruleset import Ruleset
 
@@ -21,14 +21,13 @@ class Homebrew:
         self._campaign = campaign
         self._owner = owner
         self._mechanic = campaign.rules.mechanic
-        self.ruleset = _import_item(as_built_in_now(campaign.rules))
-        spells = {k: services.checked(s.rules, self._mechanic) for k, s in campaign.spells.items()}
+        self.ruleset = _item(as_built_in_now(campaign.rules))
+        spells = {k: checked(s.rules, self._mechanic) for k, s in campaign.spells.items()}
         # Identical spells become one. Gear does not, as a character may hold both.
-        distinct = {spell: _import_item(spell) for spell in spells.values()}
+        distinct = {spell: _item(spell) for spell in spells.values()}
         self.spells = {key: distinct[spell] for key, spell in spells.items()}
         self.gear = {
-            key: _import_item(services.checked(given.rules, self._mechanic))
-            for key, given in campaign.gear.items()
+            key: _item(checked(given.rules, self._mechanic)) for key, given in campaign.gear.items()
         }
         self._all = [self.ruleset, *distinct.values(), *self.gear.values()]
         limit_same_names(content.name for content in {one.content for one in self._all[1:]})
@@ -39,8 +38,8 @@ class Homebrew:
         self.versions: dict[str, models.RulesetVersion] = {}
 
     @property
-    def import_items(self) -> list[ImportItem]:
-        """Returns those to show. Every campaign has built-ins, and they are simply shared."""
+    def to_show(self) -> list[ImportItem]:
+        """Leaves out the built-ins, which every campaign has and simply shares."""
         return [one for one in self._all if not (one.identical and one.identical.built_in)]
 
     def find_versions(self) -> None:
@@ -51,8 +50,8 @@ class Homebrew:
         return self.versions[key].pk if key else None
 
     def save(self) -> None:
-        services.take_turn(self._owner)
-        again = [_import_item(one.content) for one in self._all]
+        take_turn(self._owner)
+        again = [_item(one.content) for one in self._all]
         compare(again, self._mechanic, self._owner)
         if _findings(again) != self._compared:
             raise RuleError("Your homebrew changed during the import. Import it again.")
@@ -68,9 +67,8 @@ class Homebrew:
         for row in self.versions.values():
             if row._state.adding:
                 row.save(force_insert=True)
-        services.store(
-            self._all[1:] if self.ruleset.is_added else self._all, self._mechanic, self._owner
-        )
+        rest = self._all[1:] if self.ruleset.is_added else self._all
+        store(rest, self._mechanic, self._owner)
 
     def _version(self, key: str) -> models.RulesetVersion:
         given = self._campaign.versions[key]
@@ -92,12 +90,10 @@ class Homebrew:
         )
 
 
-def _import_item(content: Content) -> ImportItem:
-    """Returns an import_item that can be left out, unless it is the ruleset."""
+def _item(content: Content) -> ImportItem:
+    """Returns an item that can be left out, unless it is the ruleset."""
     return ImportItem(content, may_share=True, is_optional=not isinstance(content, Ruleset))
 
 
-def _findings(import_items: list[ImportItem]) -> list[object]:
-    return [
-        (one.identical, [(row, content_of(row)) for row in one.same_named]) for one in import_items
-    ]
+def _findings(items: list[ImportItem]) -> list[object]:
+    return [(one.identical, [(row, content_of(row)) for row in one.same_named]) for one in items]

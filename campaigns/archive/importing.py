@@ -9,13 +9,18 @@ from django.db import transaction
 
 from campaigns import models
 from campaigns.archive import format, map_pictures
-from campaigns.archive.checking import JournalCheck, check_campaign
-from campaigns.archive.decoding import Played, decode_played, decode_world, read_tracks
+from campaigns.archive.checking import JournalCheck, check_campaign, try_out, try_playing
 from campaigns.archive.homebrew import Homebrew
-from campaigns.archive.reading import Archive, blaming
+from campaigns.archive.reading import (
+    Archive,
+    Played,
+    blaming,
+    decode_played,
+    decode_world,
+    read_tracks,
+)
 from campaigns.archive.renaming import Renamer
 from campaigns.archive.spool import JournalSpool, TrackSpool, spool_file
-from campaigns.archive.trying_out import try_out, try_playing
 from campaigns.archive.upgrades import Upgraded
 from campaigns.core.commit import kits
 from campaigns.core.commit.store import keep_receipt
@@ -55,7 +60,7 @@ class _Import:
             self.original = msgspec.convert(record, format.Campaign)
             check_campaign(self.original, decode_world(self.original, tracks))
             self.homebrew = Homebrew(self.original, gm)
-        decide(self.homebrew.import_items)
+        decide(self.homebrew.to_show)
         self.homebrew.find_versions()
         with blaming(format.CAMPAIGN):
             self.renamer.gear = {key: one.row_id for key, one in self.homebrew.gear.items()}
@@ -81,7 +86,10 @@ class _Import:
                 self._save_campaign()
                 self._save_characters()
                 self._save_places()
-                self._save_world()
+                self.tracks.save(self.campaign.pk)
+                # So far the rows hold only what is outside the game. This brings them into play.
+                write(self.campaign, difference(World(self.world.campaign), self.world))
+                self.campaign.save()
                 spool.save()
                 map_pictures.save(self.campaign, self.original, stored, self.renamer.id)
                 with blaming("the game as it stands"):
@@ -151,12 +159,6 @@ class _Import:
             for key, given in self.given.zones.items()
         )
 
-    def _save_world(self) -> None:
-        """Brings the rows into play. So far they hold only what is outside the game."""
-        self.tracks.save(self.campaign.pk)
-        write(self.campaign, difference(World(self.world.campaign), self.world))
-        self.campaign.save()
-
 
 def _with_own_spells(
     requests: list[PlayerRequest], spells: dict[str, ImportItem]
@@ -172,5 +174,5 @@ def _ticked(items: Mapping[str, format.CatalogueItem[Any]]) -> list[str]:
     return [key for key, item in items.items() if item.ticked]
 
 
-def _row_ids(import_items: dict[str, ImportItem], keys: list[str]) -> set[Any]:
-    return {import_items[key].row_id for key in keys if import_items[key].wanted}
+def _row_ids(items: dict[str, ImportItem], keys: list[str]) -> set[Any]:
+    return {items[key].row_id for key in keys if items[key].wanted}

@@ -24,12 +24,14 @@ class _Place(NamedTuple):
     map_name: str
     """It is blank if the map is out of play."""
     entry: int | None = None
+    """It numbers the entry whose undo or redo brings the picture back."""
 
     @property
     def member(self) -> str:
-        return format.picture_member(self.map_id, self.entry)
+        swap = f"-{self.entry}" if self.entry else ""
+        return f"pictures/{self.map_id}{swap}.webp"
 
-    def told(self, trouble: str) -> str:
+    def warning(self, trouble: str) -> str:
         name = self.map_name or "a deleted map"
         if self.entry:
             return f"A picture of {name} that Undo or Redo would bring back {trouble}."
@@ -48,7 +50,7 @@ def lost_pictures(campaign: models.Campaign) -> list[str]:
     """Returns a sentence for each picture that an export cannot hold."""
     lost = (place for place, name in _files_of(campaign) if not pictures.path_of(name).is_file())
     trouble = "is missing from the server’s disk, so an export goes without it"
-    return list(dict.fromkeys(place.told(trouble) for place in lost))
+    return list(dict.fromkeys(place.warning(trouble) for place in lost))
 
 
 def store(
@@ -59,13 +61,15 @@ def store(
     warnings = []
     for number, place in enumerate(_places_in(given), 1):
         if number > format.MOST_PICTURES:
-            warnings.append(place.told(f"is past the limit of {format.MOST_PICTURES:,} pictures"))
+            warnings.append(
+                place.warning(f"is past the limit of {format.MOST_PICTURES:,} pictures")
+            )
             continue
         try:
             stored[place.map_id, place.entry] = name = archive.store_picture(place.member)
             on_failure.callback(pictures.discard, name)
         except DamageError:
-            warnings.append(place.told("is damaged or missing"))
+            warnings.append(place.warning("is damaged or missing"))
     for warning in dict.fromkeys(warnings):
         warn(warning)
     return stored

@@ -14,7 +14,7 @@ from django.db.models import Model
 
 from campaigns import models
 from campaigns.archive import format
-from campaigns.archive.decoding import Played
+from campaigns.archive.reading import Played
 from campaigns.core.storage.records import encode_patch
 from campaigns.core.storage.tracks import Tracks, pack, unpack
 from rules.errors import RuleError

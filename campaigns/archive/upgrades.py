@@ -1,6 +1,7 @@
 """Reads an archive of any release as if this one had written it."""
 
 from collections.abc import Iterable
+from importlib.resources import files
 from typing import Any
 
 import msgspec
@@ -10,6 +11,8 @@ from campaigns.archive.reading import Archive
 from campaigns.core.storage.records import Record
 from campaigns.core.storage.tracks import Tracks
 from campaigns.migrations import _upgrades
+from rules.homebrew.library import built_in, read_ruleset
+from rules.ruleset import Ruleset
 from rules.space.places import Track
 
 FIRST_RELEASE = 1
@@ -80,3 +83,11 @@ class Upgraded:
 
     def _keep_track(self, track: object) -> str:
         return self._tracks.add(msgspec.convert(track, Track))
+
+
+def as_built_in_now(rules: Ruleset) -> Ruleset:
+    """Returns today's version, if these are a built-in's tables as an earlier release had them."""
+    for file in (files("rules.homebrew") / "data" / "released").iterdir():
+        if read_ruleset(file.read_bytes()) == rules:
+            return built_in(file.name.partition(".")[0])
+    return rules

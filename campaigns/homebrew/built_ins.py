@@ -13,7 +13,7 @@ from rules.homebrew.library import BUILT_IN, built_in, built_in_gear, built_in_s
 
 
 def load_built_ins() -> None:
-    """It is safe to repeat: nothing is written unless a data file has changed."""
+    """Writes only what a data file has changed, so it is safe to repeat."""
     for key in BUILT_IN:
         if row := models.Ruleset.objects.filter(built_in=key).first():
             save_ruleset(row.pk, built_in(key), None)

@@ -1,3 +1,5 @@
+"""Declares homebrew's title and addresses."""
+
 from django.urls import path
 
 from campaigns.core.features import Feature

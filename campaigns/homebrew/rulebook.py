@@ -32,30 +32,26 @@ def in_a_line(row: models.Ruleset) -> str:
     return _BUILT_IN_LINES.get(row.built_in or "") or f"{row.get_mechanic_display()}."
 
 
-def heat_map(rules: Ruleset, con: int, save: int) -> HeatMap | None:
-    sample = mechanic_of(rules).new_character("", 0, StatBlock("", con, save))
-    return display_of(rules).odds.heat_map(rules, sample)
-
-
 def held_text(scene: Scene) -> str:
-    """It is empty for a campaign that plays today's tables."""
-    held, rules, world = scene.campaign.held_version, scene.rules, scene.world
+    """Says why a campaign plays an earlier version of its ruleset, if it does."""
+    held = scene.campaign.held_version
     if not held:
         return ""
+    rules = scene.rules
     today = rules_at(scene.campaign.ruleset.version_id)
-    levels, severities = keys_missing(world, today)
+    levels, severities = keys_missing(scene.world, today)
     lacking = {rules.level(key).name for key in levels}
     lacking |= {rules.severity(key).name for key in severities}
     why = ""
     if lacking:
         why = f", because today’s tables lack {listed_briefly(sorted(lacking))}"
-    elif doomed := living_dead(world, today):
+    elif doomed := living_dead(scene.world, today):
         why = f", because today’s tables would kill {listed_briefly(doomed)}"
     return f"For now this campaign is played under version {held.number} of {rules.name}{why}."
 
 
 class SampleForm(forms.Form):
-    """The character for whom a ruleset's heat map is drawn."""
+    """It describes the character for whom a ruleset's heat map is drawn."""
 
     con = WholeNumberField(1, 40, label="Con")
     save = WholeNumberField(-20, 50, label="Save bonus")
@@ -66,4 +62,8 @@ class SampleForm(forms.Form):
         self.rules = rules
 
     def heat(self) -> HeatMap | None:
-        return heat_map(self.rules, **self.cleaned_data) if self.rules and self.is_valid() else None
+        if not (self.rules and self.is_valid()):
+            return None
+        stats = StatBlock("", self.cleaned_data["con"], self.cleaned_data["save"])
+        sample = mechanic_of(self.rules).new_character("", 0, stats)
+        return display_of(self.rules).odds.heat_map(self.rules, sample)

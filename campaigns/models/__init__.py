@@ -1,10 +1,9 @@
 from campaigns.models.accounts import User
 from campaigns.models.base import random_id
 from campaigns.models.campaigns import Campaign, Membership
-from campaigns.models.catalogue import Gear, Spell
+from campaigns.models.homebrew import Gear, Ruleset, RulesetVersion, Spell
 from campaigns.models.journal import Entry, Event, Receipt, Swap
 from campaigns.models.links import Link
-from campaigns.models.rulesets import Ruleset, RulesetVersion
 from campaigns.models.story import DiscordPost, Passage, Webhook
 from campaigns.models.world import Character, Map, SpareWalls, Survey, Track, Walls, Zone
 

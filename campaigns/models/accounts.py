@@ -1,3 +1,5 @@
+"""These tables hold the accounts, and the links that make or reset one."""
+
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
@@ -5,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 GUEST = "guest-"
-"""Starts the made-up username of someone who joined by a link."""
+"""It starts the made-up username of someone who joined by a link."""
 _HOMEBREW = {
     f"campaigns.{verb}_{model}"
     for verb in ("view", "add", "change", "delete")
@@ -17,8 +19,8 @@ class Accounts(UserManager["User"]):
     use_in_migrations = False
 
     def check_free(self, username: str, own_id: int | None = None) -> None:
-        """Refuse a name that differs from another only in case, unless the account has it already.
-        Compared here, since SQLite folds only ASCII."""
+        """Refuses a name that differs from another only in case, unless the account has it."""
+        # They are compared here, since SQLite folds only ASCII.
         names = dict(self.values_list("pk", "username"))
         if own_id and names.pop(own_id, None) == username:
             return
@@ -68,9 +70,8 @@ class User(AbstractUser):
 
     def has_perm(self, perm: str, obj: models.Model | None = None) -> bool:
         """Staff are the GMs who may write homebrew. Each admin page narrows that to their own."""
-        return (self.is_active and self.is_staff and perm in _HOMEBREW) or super().has_perm(
-            perm, obj
-        )
+        may_write = self.is_active and self.is_staff and perm in _HOMEBREW
+        return may_write or super().has_perm(perm, obj)
 
     def has_module_perms(self, app_label: str) -> bool:
         return self.is_active and self.is_staff and app_label == "campaigns"

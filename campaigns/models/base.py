@@ -8,7 +8,7 @@ random_id = partial(secrets.token_hex, 8)
 
 
 class RandomIdModel(models.Model):
-    """A row whose id goes to browsers, and so must not tell how many came before it."""
+    """Its id goes to browsers, and so must not tell how many rows came before it."""
 
     id = models.CharField(primary_key=True, max_length=16, default=random_id, editable=False)
 

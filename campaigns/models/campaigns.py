@@ -1,10 +1,11 @@
+"""These tables hold a campaign and its members."""
+
 from django.db import models
 from django.urls import reverse
 
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
-from campaigns.models.catalogue import Gear, Spell
-from campaigns.models.rulesets import Ruleset, RulesetVersion
+from campaigns.models.homebrew import Gear, Ruleset, RulesetVersion, Spell
 
 
 class Campaign(RandomIdModel):
@@ -52,7 +53,7 @@ class Campaign(RandomIdModel):
 
     @property
     def version_id(self) -> str:
-        """The id of the ruleset version that it plays."""
+        """Returns the id of the ruleset version that it plays."""
         return self.held_version_id or self.ruleset.version_id
 
     @property

@@ -1,17 +1,20 @@
+"""These tables hold a campaign's journal."""
+# ruff: noqa: DJ008 (no page or message names the rows that lack a __str__)
+
 from django.db import models
 from django.db.models.functions import Now
 
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
 from campaigns.models.campaigns import Campaign
-from campaigns.models.rulesets import RulesetVersion
+from campaigns.models.homebrew import RulesetVersion
 from campaigns.models.world import Character, Map
 from rules.engine import events
 from rules.engine.stored_events import load_event
 
 
 class Entry(RandomIdModel):
-    """One action, with all that it takes to undo, redo or play it again."""
+    """An entry is one action, with all that it takes to undo, redo or play it again."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, db_index=False, related_name="entries")
     number = models.BigIntegerField()
@@ -48,7 +51,7 @@ class Entry(RandomIdModel):
 
 
 class Swap(models.Model):
-    """What a map has on the other side of an entry, which undo and redo trade for what it has now.
+    """It holds the picture and spare walls that undoing or redoing an entry gives a map.
     A part that the entry left alone is null."""
 
     entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True)
@@ -57,12 +60,9 @@ class Swap(models.Model):
     aspect = models.FloatField(default=1, help_text="The picture's height over its width.")
     spare_walls = models.JSONField(null=True, help_text="The plan of each kind.")
 
-    def __str__(self) -> str:
-        return self.entry_id
-
 
 class Event(models.Model):
-    """One thing that happened, as numbers. The wording is left to the presenters."""
+    """An event is one thing that happened, as numbers. It is worded when it is shown."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, db_index=False, related_name="events")
     position = models.IntegerField()
@@ -80,12 +80,9 @@ class Event(models.Model):
             models.Index(fields=("character", "id"), name="events_of_character"),
         )
 
-    def __str__(self) -> str:
-        return self.kind
-
     @property
     def typed(self) -> events.Event:
-        """As the engine made it."""
+        """Returns it as the engine made it."""
         return load_event(
             self.kind,
             self.data,
@@ -98,11 +95,8 @@ class Event(models.Model):
 
 
 class Receipt(models.Model):
-    """A form's one-use key. It outlives undo, so that a late repeat still counts for nothing."""
+    """A receipt is a form's one-use key. It outlives undo, so a late repeat counts for nothing."""
 
     key = models.CharField(primary_key=True, max_length=32)
     campaign = models.ForeignKey(Campaign, models.CASCADE)
     made = models.DateTimeField(db_default=Now())
-
-    def __str__(self) -> str:
-        return self.key

@@ -6,15 +6,13 @@ from django.urls import reverse
 
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
-from campaigns.models.campaigns import Campaign
-from campaigns.models.world import Character
 
 # Hex, because chat apps drop a closing dash or underscore from a link.
 new_token = partial(secrets.token_hex, 16)
 
 
 class Link(RandomIdModel):
-    """A secret address that works once."""
+    """A link is a secret address that works once."""
 
     class Kind(models.TextChoices):
         PLAYER = "player"
@@ -26,8 +24,8 @@ class Link(RandomIdModel):
     token = models.CharField(max_length=32, unique=True, default=new_token)
     issuer = models.ForeignKey(User, models.CASCADE, related_name="+")
     expires = models.DateTimeField()
-    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="links")
-    character = models.OneToOneField(Character, models.CASCADE, null=True, related_name="+")
+    campaign = models.ForeignKey("Campaign", models.CASCADE, null=True, related_name="links")
+    character = models.OneToOneField("Character", models.CASCADE, null=True, related_name="+")
     account = models.ForeignKey(
         User, models.CASCADE, null=True, related_name="+", help_text="Who joined, or is reset."
     )
@@ -35,9 +33,6 @@ class Link(RandomIdModel):
     browser = models.CharField(
         max_length=64, blank=True, help_text="Marks the browser that made an account by joining."
     )
-
-    def __str__(self) -> str:
-        return f"{self.kind} link"
 
     def get_absolute_url(self) -> str:
         return reverse("join" if self.campaign_id else self.kind, args=[self.token])

@@ -1,7 +1,5 @@
-"""What the GM writes between the journal's entries, and what goes out to Discord.
-
-All of it is outside the game, so undo leaves it alone.
-"""
+"""These tables hold chapters, notes and Discord posts. Undo leaves them alone."""
+# ruff: noqa: DJ008 (no page or message names the rows that lack a __str__)
 
 from django.db import models
 from django.urls import reverse
@@ -11,7 +9,7 @@ from campaigns.models.campaigns import Campaign
 
 
 class Passage(RandomIdModel):
-    """The start of a chapter, or a story note."""
+    """It is a chapter's heading or a story note."""
 
     class Kind(models.TextChoices):
         CHAPTER = "chapter"
@@ -42,21 +40,15 @@ class Webhook(models.Model):
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True)
     address = models.CharField()
 
-    def __str__(self) -> str:
-        return self.campaign_id
-
 
 class DiscordPost(RandomIdModel):
-    """A text that has gone to Discord, kept so that a part of it can be sent again."""
+    """A text that has gone to Discord is kept, so that a part of it can be sent again."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="discord_posts")
     title = models.CharField()
     parts = models.JSONField(help_text="The text of each message, and what became of it.")
     tries = models.IntegerField(default=0, help_text="Rises as each sending begins.")
     made = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return self.title
 
     def get_absolute_url(self) -> str:
         return reverse("discord-post", args=[self.campaign_id, self.pk])

@@ -1,5 +1,5 @@
-"""What is in a campaign's game. Change these rows only by playing an action, or the journal
-would no longer lead to them. `campaigns.core.storage.rows` maps them to the engine's values and back."""
+"""These tables hold the game. Only actions change them, or the journal would not lead to them."""
+# ruff: noqa: DJ008 (no page or message names the rows that lack a __str__)
 
 from typing import ClassVar, Self, TypeVar
 
@@ -9,7 +9,7 @@ from django.urls import reverse
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
 from campaigns.models.campaigns import Campaign
-from campaigns.models.catalogue import Spell
+from campaigns.models.homebrew import Spell
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -71,7 +71,7 @@ class Character(Undoable):
 
     @property
     def in_the_dark(self) -> bool:
-        """Whether its player sees only what the character feels."""
+        """Says whether its player sees only what the character feels."""
         return self.campaign.hidden and not self.diagnosed
 
 
@@ -97,7 +97,7 @@ class Map(Undoable):
 
 
 class Zone(Undoable):
-    """A polygon or circle on a map, a circle round its carrier, or a place with no shape."""
+    """A zone is a polygon or circle on a map, a circle round its carrier, or has no shape."""
 
     class Kind(models.TextChoices):
         AREA = "area"
@@ -147,17 +147,14 @@ class Zone(Undoable):
 
 
 class Survey(models.Model):
-    """What the party's Geiger counters have read on a map."""
+    """A survey is what the party's Geiger counters have read on a map."""
 
     map = models.OneToOneField(Map, models.CASCADE, primary_key=True)
     strokes = models.JSONField(default=list, help_text="Start, end, level, time and if ahead.")
 
-    def __str__(self) -> str:
-        return self.map_id
-
 
 class Walls(models.Model):
-    """A map's walls, doors and windows."""
+    """It holds a map's walls, doors and windows."""
 
     map = models.OneToOneField(Map, models.CASCADE, primary_key=True)
     segments = models.JSONField(default=list, help_text="The two ends of each, in feet.")
@@ -166,12 +163,9 @@ class Walls(models.Model):
         max_length=16, blank=True, help_text="The places stamp when the segments last changed."
     )
 
-    def __str__(self) -> str:
-        return self.map_id
-
 
 class SpareWalls(models.Model):
-    """Walls from a VTT file that the GM has yet to take or leave."""
+    """It holds walls from a VTT file that the GM has yet to take or leave."""
 
     class Kind(models.TextChoices):
         FURNITURE = "furniture"
@@ -181,13 +175,9 @@ class SpareWalls(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     plan = models.JSONField(help_text="Its lines and doors, with the map’s width as the unit.")
 
-    def __str__(self) -> str:
-        return self.kind
-
 
 class Track(models.Model):
-    """Where a group is at each time of a walk. It never changes, so the walkers' rows and the
-    journal all name this one copy."""
+    """A track is where a group is at each time of a walk. Walkers and entries share one copy."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, db_index=False, related_name="tracks")
     key = models.CharField(max_length=32, help_text="A digest of its points.")
@@ -195,6 +185,3 @@ class Track(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("campaign", "key"), name="one_track_each"),)
-
-    def __str__(self) -> str:
-        return self.key

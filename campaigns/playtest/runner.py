@@ -1,4 +1,4 @@
-"""Plays one scenario, in a campaign of its own."""
+"""Plays one scenario in a campaign of its own, and reports in the shape of its `expect`."""
 
 import math
 from collections import deque
@@ -9,15 +9,15 @@ from typing import Any
 import msgspec
 
 from campaigns import models
-from campaigns.core import scene as queries
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission, fair_roll
 from campaigns.core.presenters.odds import forecaster
 from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
+from campaigns.core.storage.history import events_of, read
 from campaigns.home.services import create_campaign
 from campaigns.homebrew.rulesets.services import create_ruleset
-from campaigns.playtest import format as steps
-from campaigns.playtest.report import report
+from campaigns.playtest import format
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
 from rules.actions.places import Put, SaveMap, SaveZones
@@ -25,7 +25,8 @@ from rules.actions.roster import AddCharacter, SetOptions
 from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend, Wait
 from rules.actions.walls import EditWalls, SetDoor
-from rules.engine.state import Options, StatBlock
+from rules.engine.events import Save
+from rules.engine.state import Character, Options, StatBlock
 from rules.errors import RuleError
 from rules.homebrew.library import read_ruleset
 from rules.odds.base import Budget, OverBudgetError
@@ -62,7 +63,7 @@ class ScriptedDice:
 
 
 class Playtest:
-    def __init__(self, scenario: steps.Scenario, folder: Path) -> None:
+    def __init__(self, scenario: format.Scenario, folder: Path) -> None:
         self.scenario = scenario
         gm = models.User.objects.create(username=models.random_id())
         self.campaign = create_campaign(gm, "Playtest", _ruleset(scenario.ruleset, folder))
@@ -81,9 +82,9 @@ class Playtest:
         return report(self.scene) | ({"forecasts": self.forecasts} if self.forecasts else {})
 
     @property
-    def scene(self) -> queries.Scene:
+    def scene(self) -> Scene:
         self.campaign.refresh_from_db()
-        return queries.Scene(self.campaign)
+        return Scene(self.campaign)
 
     def _set_up(self) -> None:
         if len(self.ids) < len(self.scenario.characters):
@@ -113,7 +114,7 @@ class Playtest:
                 walls += segments
         return EditWalls(self.map.id, tuple(walls), tuple(doors))
 
-    def _zone(self, given: steps.Zone) -> Zone:
+    def _zone(self, given: format.Zone) -> Zone:
         zone = Zone(models.random_id(), given.name, "area", given.level, self.map.id, given.polygon)
         as_given = ("through_walls", "starts", "ends", "fades")
         zone = msgspec.structs.replace(zone, **{name: getattr(given, name) for name in as_given})
@@ -127,8 +128,8 @@ class Playtest:
     def _perform(self, action: Action) -> None:
         play.perform(Submission(self.campaign.pk, roller=self.dice or fair_roll), action)
 
-    def _take(self, step: steps.Step) -> None:
-        if isinstance(step, steps.Forecast):
+    def _take(self, step: format.Step) -> None:
+        if isinstance(step, format.Forecast):
             self._forecast(step, self._living(step.who))
         elif action := self._action(step, self._living(step.who)):
             end = self.scene.clock + _rounds_of(action)
@@ -136,7 +137,7 @@ class Playtest:
             while (left := end - self.scene.clock) > 0:
                 self._perform(Wait(left))
 
-    def _forecast(self, step: steps.Forecast, who: tuple[str, ...]) -> None:
+    def _forecast(self, step: format.Forecast, who: tuple[str, ...]) -> None:
         scene = self.scene
         display = display_of(scene.rules).odds
         world = scene.world.copy()
@@ -165,31 +166,31 @@ class Playtest:
         keys = map(self._id, self.ids if names is None else names)
         return tuple(key for key in keys if characters[key].active)
 
-    def _action(self, step: steps.Step, who: tuple[str, ...]) -> Action | None:
+    def _action(self, step: format.Step, who: tuple[str, ...]) -> Action | None:
         match step:
-            case steps.Wait():
+            case format.Wait():
                 return Wait(step.rounds)
-            case steps.Expose():
+            case format.Expose():
                 return _spend(Group(who, step.rounds, level=step.level))
-            case steps.Rest():
+            case format.Rest():
                 return _spend(
                     Group(who, DAY, rest="bed") if step.bed else Group(who, NIGHT, rest="night")
                 )
-            case steps.Hit():
+            case format.Hit():
                 return Hit(who, str(step.radiation)) if who else None
-            case steps.Treat():
+            case format.Treat():
                 return Treat(who, step.cure, step.levels) if who else None
-            case steps.Place():
+            case format.Place():
                 return Put(who, Place(self.map.id, step.at) if step.at else None)
-            case steps.Door():
+            case format.Door():
                 return SetDoor(self.map.id, step.name, "open" if step.open else "closed")
-            case steps.Cast():
+            case format.Cast():
                 return self._cast(step)
-            case steps.Walk():
+            case format.Walk():
                 march = March(self.map.id, step.path, step.speed)
                 return _spend(Group(who, plan_walk(march, (), 0).ends, march=march))
 
-    def _cast(self, step: steps.Cast) -> Cast:
+    def _cast(self, step: format.Cast) -> Cast:
         row = self.campaign.spells.filter(built_in=step.spell).first()
         world = self.scene.world
         sources = {zone.name: zone.id for zone in world.zones.values()}
@@ -235,3 +236,22 @@ def _ruleset(name: str | dict[str, Any], folder: Path) -> models.Ruleset:
     if path is None:
         raise RuleError(f"“{name}” is neither a built-in ruleset nor a file.")
     return create_ruleset(read_ruleset(path.read_bytes()), None)
+
+
+def report(scene: Scene) -> dict[str, Any]:
+    display = display_of(scene.rules).status
+    characters = {
+        character.name: {"dead": character.dead, "saves": _saves(character, display.save_key)}
+        | display.report(scene.rules, character)
+        for character in scene.world.party
+    }
+    return {"clock": scene.campaign.clock, "characters": characters}
+
+
+def _saves(character: Character, against: str) -> list[dict[str, Any]]:
+    events = read(events_of([character.id], kind=Save.kind).reverse())
+    return [
+        {"at": e.at, against: e.check.test.severity, "dc": e.check.test.dc, "result": e.result}
+        for e in events
+        if isinstance(e, Save)
+    ]

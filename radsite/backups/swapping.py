@@ -11,8 +11,8 @@ from typing import Literal
 
 import msgspec
 
-from radsite.backups.archive import PICTURE_PATTERN, stamp
-from radsite.data_folder import DATABASE, KEY, PICTURES, media_folder, write_whole
+from radsite.backups.writing import stamp
+from radsite.data_folder import DATABASE, KEY, PICTURE_PATTERN, PICTURES, media_folder, write_whole
 
 SCRATCH_PREFIX = "restoring-"
 NOTE = "swap.json"

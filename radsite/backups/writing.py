@@ -1,9 +1,10 @@
-"""Writes a backup, whether or not a server is running."""
+"""Defines a backup's format and writes one, whether or not a server is running."""
 
 import hashlib
 import os
 import sqlite3
 import sys
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,9 +13,45 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 from django.conf import settings
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 
-from radsite.backups.archive import FORMAT, MANIFEST, VERSION, Manifest, require_sqlite, stamp
 from radsite.data_folder import DATABASE, KEY, PICTURES
+
+APP = "campaigns"
+FORMAT = "radsite-backup"
+VERSION = 1
+MANIFEST = "manifest.json"
+
+
+class Header(msgspec.Struct):
+    """A header is the part of a manifest that no later version will change."""
+
+    format: str
+    version: int
+
+
+class Manifest(Header):
+    made: datetime
+    sha256: dict[str, str]
+
+
+def stamp() -> str:
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}"
+
+
+def is_newer(applied: Iterable[str]) -> bool:
+    """Tells whether a database has had a migration that this version does not know."""
+    known = MigrationLoader(None).disk_migrations
+    return any((APP, name) not in known for name in applied)
+
+
+def require_sqlite(tool: str) -> None:
+    if connection.vendor != "sqlite":
+        sys.exit(
+            f"This command is for SQLite, but DATABASE_URL names PostgreSQL. Use {tool} for "
+            "the database, and copy the pictures and the secret key as files."
+        )
 
 
 def back_up(target: Path) -> Path:

@@ -101,14 +101,6 @@ def built_in(key: str) -> Ruleset:
     return read_ruleset(_data(key))
 
 
-def as_built_in_now(rules: Ruleset) -> Ruleset:
-    """Returns today's version, if these are a built-in's tables as an earlier release had them."""
-    for file in (files("rules.homebrew") / "data" / "released").iterdir():
-        if read_ruleset(file.read_bytes()) == rules:
-            return built_in(file.name.partition(".")[0])
-    return rules
-
-
 def built_in_spells() -> dict[str, tuple[str, Spell]]:
     return msgspec.json.decode(_data("spells"), type=dict[str, tuple[str, Spell]])
 

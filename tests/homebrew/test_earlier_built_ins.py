@@ -4,11 +4,12 @@ from importlib.resources import files
 
 import pytest
 
+from campaigns.archive.upgrades import as_built_in_now
 from campaigns.homebrew.built_ins import load_built_ins
 from campaigns.homebrew.rulesets.services import save_ruleset
 from campaigns.models import Ruleset
 from rules.actions.time import Enter, Wait
-from rules.homebrew.library import as_built_in_now, built_in, read_ruleset
+from rules.homebrew.library import built_in, read_ruleset
 from tests.played import undo_and_redo_all
 from tests.table import Table
 

@@ -11,7 +11,7 @@ from openpyxl import load_workbook
 from campaigns import models
 from campaigns.core.forms.editor_tables import Draft
 from campaigns.core.scene import rules_at
-from campaigns.homebrew.rulesets.editor_form import RulesetForm
+from campaigns.homebrew.rulesets.editor import RulesetForm
 from rules.gear import Gear
 from rules.homebrew.exporting import to_json, to_markdown, to_xlsx
 from rules.homebrew.library import built_in, built_in_gear, built_in_spells, read_ruleset

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 from radsite.backups import restoring, writing
-from radsite.backups.checking import UnusableError, unpack
+from radsite.backups.restoring import UnusableError, unpack
 from tests.radsite.main_job import check
 from tests.radsite.outside import DATABASE, sql
 from tests.server import finished, serving

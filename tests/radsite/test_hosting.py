@@ -8,10 +8,9 @@ from urllib.error import HTTPError
 import psycopg
 import pytest
 
-from radsite.addresses import proxy_networks, public_url
 from radsite.cli import main
 from radsite.data_folder import secret_key
-from radsite.databases import database
+from radsite.environment import database, proxy_networks, public_url
 from radsite.wsgi import behind_proxies
 from tests.radsite.main_job import Browser, check, play
 from tests.radsite.outside import own_postgresql

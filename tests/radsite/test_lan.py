@@ -6,7 +6,8 @@ import ifaddr
 import pytest
 
 from radsite import server
-from radsite.addresses import lan_addresses, public_url
+from radsite.environment import public_url
+from radsite.server import lan_addresses
 from tests.server import serving
 
 

@@ -15,18 +15,11 @@ from campaigns.homebrew.admin import HomebrewAdmin, known_campaigns
 from campaigns.homebrew.catalogue import services
 from campaigns.homebrew.catalogue.admin_forms import GearForm, SpellForm, effect_choices
 from campaigns.homebrew.catalogue.cards import card, gear_summary
-from campaigns.homebrew.catalogue.import_page import import_view, may_import
-from campaigns.models import Gear, Spell, User
+from campaigns.homebrew.catalogue.import_page import import_view
+from campaigns.models import Gear, Spell
 from rules.spells.registry import effect_named
 from rules.spells.spell import duration_warning
 from rules.units.words import listed
-
-
-def _as_known_to(user: User, names: list[str]) -> list[str]:
-    if user.is_superuser:
-        return names
-    known = set(known_campaigns(user).values_list("name", flat=True))
-    return list(dict.fromkeys(name if name in known else "another GM’s campaign" for name in names))
 
 
 class KindFilter(admin.SimpleListFilter):
@@ -98,8 +91,12 @@ class CatalogueItemAdmin(HomebrewAdmin):
                 messages.warning(request, warning)
             return
         delays = services.save_gear(obj, author)
+        known = set(known_campaigns(author).values_list("name", flat=True))
         for cause in sorted({delay.cause for delay in delays}):
-            names = _as_known_to(author, [one.campaign for one in delays if one.cause == cause])
+            names = [one.campaign for one in delays if one.cause == cause]
+            if not author.is_superuser:
+                names = [name if name in known else "another GM’s campaign" for name in names]
+                names = list(dict.fromkeys(names))
             messages.warning(
                 request,
                 f"Characters in {listed(names)} keep the old version while their campaign has "
@@ -146,9 +143,6 @@ class SpellAdmin(CatalogueItemAdmin):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(partial(import_view, self))
         return [path("import/", view, name="campaigns_spell_import"), *super().get_urls()]
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"may_import": may_import(self, request)})
 
     @admin.display(description="effect", ordering="effect")
     def does(self, row: Spell) -> str:

@@ -1,16 +1,17 @@
 """These are the admin's forms for a spell and for gear."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, ClassVar
 
 from django import forms
 
 from campaigns.core.forms.editing import EditForm
 from campaigns.exposure.intakes import WAYS
-from campaigns.homebrew.catalogue.forms import LEVELS
+from campaigns.homebrew.catalogue.cards import LEVELS
 from campaigns.homebrew.catalogue.services import problems
 from campaigns.models import Gear, Spell
-from campaigns.models.rulesets import mechanic_choices
+from campaigns.models.homebrew import mechanic_choices
 from rules.gear import unread_gear_fields
 from rules.homebrew.library import BUILT_IN, built_in
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE
@@ -66,6 +67,7 @@ HELP = {
     "cure_delay": "Such as “4 hours”. Leave it empty to cure at once.",
     "heals_damage": "A number or dice, as for drain and Creep.",
 }
+NumberChoiceField = partial(forms.TypedChoiceField, coerce=int, empty_value=None)
 
 
 class Switch(forms.Select):
@@ -136,13 +138,11 @@ class CatalogueItemForm(EditForm, forms.ModelForm[Any]):
 class SpellForm(CatalogueItemForm):
     switch = "effect"
 
-    level = forms.TypedChoiceField(choices=LEVELS, coerce=int, empty_value=None, initial=1)
+    level = NumberChoiceField(choices=LEVELS, initial=1)
     effect = forms.ChoiceField(choices=effect_choices, widget=Switch(unread_parameters))
-    strength = forms.TypedChoiceField(
+    strength = NumberChoiceField(
         label="Zone’s level",
         choices=ranks,
-        coerce=int,
-        empty_value=None,
         help_text="A homebrew ruleset uses its own area level of the same rank.",
     )
 
@@ -151,21 +151,15 @@ class GearForm(CatalogueItemForm):
     switch = "mechanic"
 
     mechanic = forms.ChoiceField(
-        choices=mechanic_choices,
-        initial=USUAL_FOR_CATALOGUE,
-        widget=Switch(unread_gear_fields),
+        choices=mechanic_choices, initial=USUAL_FOR_CATALOGUE, widget=Switch(unread_gear_fields)
     )
-    immunity = forms.TypedChoiceField(
+    immunity = NumberChoiceField(
         choices=lambda: [(0, "None"), *ranks("Up to ")],
-        coerce=int,
-        empty_value=None,
         help_text="Sources, and a homebrew ruleset’s levels, count by the same rank.",
     )
-    strength = forms.TypedChoiceField(
+    strength = NumberChoiceField(
         label="Its level",
         choices=lambda: [(0, "Not radioactive"), *ranks(source=True)],
-        coerce=int,
-        empty_value=None,
         help_text="A homebrew ruleset uses its own source level of the same rank.",
     )
     radius = forms.IntegerField(initial=0, help_text="At 0 it reaches only whoever holds it.")

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 from msgspec import structs
 
 from campaigns import models
-from campaigns.core.labels import labels_of
 from campaigns.core.presenters.markdown import render_markdown
 from campaigns.core.presenters.phrases import signed, span_text
 from campaigns.core.registry import display_named
 from rules.gear import Gear
 from rules.homebrew.library import built_in
-from rules.spells.spell import Spell
+from rules.spells.spell import HIGHEST_SLOT, Spell
 from rules.units.clock import plural
 from rules.units.words import listed, nth_mildest, ordinal
 
@@ -37,7 +35,7 @@ class Card:
 
 
 def card(row: models.Spell | models.Gear, *, discreet: bool = False) -> Card:
-    """If `discreet`, it does not say that gear is radioactive."""
+    """Returns its card. A `discreet` one does not say that gear is radioactive."""
     text = render_markdown(row.description)
     if isinstance(row, models.Gear):
         kind = plural(row.doses, "dose") if row.doses else "Worn or held"
@@ -67,21 +65,15 @@ def card(row: models.Spell | models.Gear, *, discreet: bool = False) -> Card:
     )
 
 
-def ticks(offers: list[tuple[Any, bool]]) -> list[tuple[str, str, str, bool]]:
-    """Returns each row's id, its label, a note, and whether it is ticked."""
-    labels = labels_of(row for row, _ in offers)
-    return [(row.pk, labels[row.pk], _note(row, labels[row.pk]), on) for row, on in offers]
-
-
-def _note(row: models.Spell | models.Gear, label: str) -> str:
-    about = (
-        gear_summary(row.rules, row.mechanic)
-        if isinstance(row, models.Gear)
-        else spell_subtitle(row)
-    )
+def offer_note(row: models.Spell | models.Gear, label: str) -> str:
+    """Says what a row does, and where it comes from unless its label does."""
     origin = "built-in" if row.built_in else row.source
-    if isinstance(row, models.Gear) and row.made_for:
-        origin = f"built-in, made for {listed([built_in(key).name for key in row.made_for])}"
+    if isinstance(row, models.Spell):
+        about = spell_subtitle(row)
+    else:
+        about = gear_summary(row.rules, row.mechanic)
+        if row.made_for:
+            origin = f"built-in, made for {listed([built_in(key).name for key in row.made_for])}"
     return about if origin in label else f"{about} · {origin}"
 
 
@@ -134,3 +126,6 @@ def _protections(gear: Gear) -> Iterator[str]:
         yield "the count on its wearer’s sheet, even in a hidden campaign"
     if gear.geiger:
         yield "a Geiger counter’s needle on the holder’s sheet"
+
+
+LEVELS = [(level, level_name(level)) for level in range(HIGHEST_SLOT + 1)]

@@ -10,12 +10,19 @@ from django.shortcuts import redirect
 from msgspec.structs import replace
 
 from campaigns.core.admin import BaseAdmin, require, visitor
-from campaigns.homebrew.catalogue.forms import LEVELS
-from campaigns.homebrew.importing.choices import pack, require_choices, take_choices, unpack
+from campaigns.homebrew.catalogue.cards import LEVELS
 from campaigns.homebrew.importing.items import ImportItem, compare
-from campaigns.homebrew.importing.preview import grouped, lines, spells_imported
+from campaigns.homebrew.importing.preview import (
+    grouped,
+    lines,
+    pack,
+    require_choices,
+    spells_imported,
+    take_choices,
+    unpack,
+)
 from campaigns.homebrew.importing.services import save_import, spell_items
-from campaigns.models.rulesets import mechanic_choices
+from campaigns.models.homebrew import mechanic_choices
 from rules.errors import RuleError
 from rules.importing.files.text import LARGEST_FILE
 from rules.importing.spells.reading import Offer, read_spells
@@ -91,15 +98,11 @@ class SourceForm(forms.Form):
 
 
 def import_view(spell_admin: BaseAdmin[Any], request: HttpRequest) -> HttpResponse:
-    require(may_import(spell_admin, request))
+    require(spell_admin.has_add_permission(request) and spell_admin.has_change_permission(request))
     page = _save(request) if "batch" in request.POST else _read(request)
     if page is None:
         return redirect("admin:campaigns_spell_changelist")
     return spell_admin.page(request, "spell/import.html", title="Import spells", **page)
-
-
-def may_import(spell_admin: BaseAdmin[Any], request: HttpRequest) -> bool:
-    return spell_admin.has_add_permission(request) and spell_admin.has_change_permission(request)
 
 
 def _read(request: HttpRequest) -> dict[str, Any]:

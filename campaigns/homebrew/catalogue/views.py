@@ -1,22 +1,71 @@
 """These pages list a campaign's spells and gear, and let a GM choose them."""
 
 from dataclasses import replace
+from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.core.access import Request, campaign_as_gm, campaign_as_member
+from campaigns.core.forms.editing import EditForm
 from campaigns.core.labels import labels_of
-from campaigns.homebrew.catalogue.cards import card, ticks
-from campaigns.homebrew.catalogue.forms import ChooseForm, SearchForm
-from campaigns.homebrew.catalogue.services import set_ticks
-from campaigns.models import Gear, Membership, Spell
+from campaigns.homebrew.catalogue.cards import LEVELS, card, offer_note
+from campaigns.homebrew.catalogue.services import available, set_ticks
+from campaigns.models import Campaign, Gear, Membership, Spell
 
 CARDS_PER_PAGE = 48
+
+
+_GONE = "Something that you ticked is no longer on offer. Check the list and save again."
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(label="Search", max_length=200, required=False, widget=forms.SearchInput)
+    level = forms.ChoiceField(choices=[("", "Any"), *LEVELS, ("gear", "Gear")], required=False)
+
+    def matching(self, rows: list[Spell | Gear]) -> list[Spell | Gear]:
+        """Returns the rows that hold every word, in any case and with either apostrophe."""
+        if not self.is_valid():
+            return []
+        level = self.cleaned_data["level"]
+        words = _folded(self.cleaned_data["q"]).split()
+        rows = [row for row in rows if level in ("", str(getattr(row, "level", "gear")))]
+        return [row for row in rows if not words or _holds(row, words)]
+
+
+class ChooseForm(EditForm, forms.Form):
+    def __init__(self, campaign: Campaign, data: Any = None) -> None:
+        super().__init__(data)
+        self._offers = {"spells": available(Spell, campaign), "gear": available(Gear, campaign)}
+        for name, rows in self._offers.items():
+            self.fields[name] = forms.ModelMultipleChoiceField(
+                rows, required=False, error_messages={"invalid_choice": _GONE}
+            )
+        spells = list(campaign.spells.values_list("pk", flat=True))
+        gear = list(campaign.gear.values_list("pk", flat=True))
+        self.start_from({"spells": spells, "gear": gear})
+
+    def offers(self, name: str) -> list[tuple[str, str, str, bool]]:
+        """Returns each row's id, its label, a note, and whether it is ticked."""
+        ticked = set(self[name].value())
+        rows: QuerySet[Any] = self._offers[name]
+        labels = labels_of(rows)
+        return [(r.pk, labels[r.pk], offer_note(r, labels[r.pk]), r.pk in ticked) for r in rows]
+
+
+def _holds(row: Spell | Gear, words: list[str]) -> bool:
+    text = _folded(f"{row.name} {getattr(row, 'school', '')} {row.description} {row.source}")
+    return all(word in text for word in words)
+
+
+def _folded(text: str) -> str:
+    return text.casefold().replace("’", "'")
 
 
 @login_required
@@ -51,7 +100,7 @@ def choose(request: Request, campaign_id: str) -> HttpResponse:
         set_ticks(campaign.pk, form.ticks("spells"), form.ticks("gear"))
         messages.success(request, "Spells and gear saved.")
         return redirect("catalogue", campaign.pk)
-    groups = {name: ticks(form.offers(name)) for name in ("spells", "gear")}
+    groups = {name: form.offers(name) for name in ("spells", "gear")}
     context = {"campaign": campaign, "is_gm": True, "form": form, "groups": groups}
     return render(request, "homebrew/choose.html", context)
 

@@ -24,16 +24,12 @@ MODELS: dict[type[Content], Any] = {Ruleset: models.Ruleset, Spell: models.Spell
 KEPT_APART = "imported"
 
 
-def as_it_is(content: Any, _stored: Any) -> Any:
-    return content
-
-
 @dataclass(eq=False)
 class ImportItem:
-    """Holds one ruleset, spell or piece of gear in an import, and what is to become of it."""
+    """It holds one ruleset, spell or piece of gear in an import, and what is to become of it."""
 
     content: Content
-    merge: Callable[[Any, Any], Any] = as_it_is
+    merge: Callable[[Any, Any], Any] = lambda content, _stored: content
     """This gives what would be stored in the place of a row of that name."""
     wanted: bool = True
     is_optional: bool = False
@@ -156,7 +152,8 @@ def _compare_group(
     # A row can stand for one item only: by being identical, or by being replaced.
     free = [row for row in (*built_ins, *own, *shared) if row.mechanic == mechanic]
     # A copy that was kept apart chooses first, or its original could take the copy's row.
-    for item in sorted(items, key=lambda one: not _is_kept_apart(one.content.name)):
+    originals = {i for i in items if without_ending(i.content.name, KEPT_APART) == i.content.name}
+    for item in sorted(items, key=lambda one: one in originals):
         usable = (row for row in free if item.may_share or row not in shared)
         item.identical = next((row for row in usable if _is_identical(item, row)), None)
         if item.identical:
@@ -171,10 +168,6 @@ def _compare_group(
             item.same_named = named
             item.name = _name_if_added(item, taken)
             taken.add(item.name)
-
-
-def _is_kept_apart(name: str) -> bool:
-    return without_ending(name, KEPT_APART) != name
 
 
 def _is_identical(item: ImportItem, row: Row) -> bool:

@@ -1,11 +1,14 @@
-"""Says what an import would do, in the same words for every page and command."""
+"""Says what an import would do, for pages and commands, and reads the choices that come back."""
 
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import msgspec
+from django.core import signing
+from django.http import QueryDict
 
 from campaigns import models
 from campaigns.core.labels import labels_of
@@ -13,6 +16,7 @@ from campaigns.gear.services import campaigns_holding
 from campaigns.homebrew.catalogue.cards import level_name, spell_summary
 from campaigns.homebrew.importing.items import Content, ImportItem, Row, Status, content_of
 from campaigns.homebrew.rulesets.services import name_for
+from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew import merging
 from rules.ruleset import Ruleset
@@ -29,6 +33,13 @@ HEADINGS: dict[Status, str] = {
 }
 _PARTS = {"columns": "times", "bands": "damage bands", "dc_rise": "rising DC"}
 
+S = TypeVar("S", bound=msgspec.Struct)
+_SALT = "import-preview"
+
+
+class UnseenError(RuleError):
+    """The import would replace or duplicate something that its preview has not shown."""
+
 
 @dataclass
 class Line:
@@ -39,10 +50,15 @@ class Line:
     differences: list[str]
     field: str
     options: list[tuple[str, str]]
-    chosen: str
     asks_level: bool
     level: int | None
     """This level has been filled in so far."""
+
+    @property
+    def chosen(self) -> str:
+        if self.item.is_optional and not self.item.wanted:
+            return LEAVE
+        return str(self.item.replaces.pk) if self.item.replaces else KEEP
 
 
 def choice_field(number: int, item: ImportItem) -> str:
@@ -130,7 +146,6 @@ def _line(
         differences=sentences,
         field=choice_field(number, item) if options else "",
         options=options,
-        chosen=_chosen(item),
         asks_level=number in unclear,
         level=unclear.get(number),
     )
@@ -144,12 +159,6 @@ def _options(item: ImportItem, labels: Mapping[str, str]) -> list[tuple[str, str
         which = f"“{labels[row.pk]}”" if item.same_named[1:] else "yours"
         options.append((row.pk, f"Replace {which}"))
     return [*options, (LEAVE, "Leave it out")] if item.is_optional else options
-
-
-def _chosen(item: ImportItem) -> str:
-    if item.is_optional and not item.wanted:
-        return LEAVE
-    return str(item.replaces.pk) if item.replaces else KEEP
 
 
 def _facts(content: Content, *, has_level: bool) -> list[str]:
@@ -210,3 +219,51 @@ def _campaigns_using(rows: set[Row], viewer: models.User | None) -> dict[str, li
         if name == using[campaign_id].name or name not in users[row_id]:
             users[row_id].append(name)
     return users
+
+
+def take_choices(items: list[ImportItem], data: QueryDict) -> list[ImportItem]:
+    """Returns those that need a choice and have none."""
+    unseen = []
+    for number, item in enumerate(items):
+        if item.identical:
+            continue
+        options = {KEEP: None} | {row.pk: row for row in item.replaceable}
+        choice = data.get(choice_field(number, item), "")
+        if choice == LEAVE and item.is_optional:
+            item.wanted = False
+            item.replaces = None
+        elif choice in options:
+            item.replaces = options[choice]
+        elif item.wanted and item.same_named:
+            unseen.append(item)
+    return unseen
+
+
+def held_choices(data: QueryDict, shown: list[Line]) -> list[tuple[str, str]]:
+    """Returns the posted choices that none of these lines will post again."""
+    fields = {line.field for line in shown}
+    return [
+        (name, str(data[name]))
+        for name in data
+        if name.startswith("choice.") and name not in fields
+    ]
+
+
+def require_choices(items: list[ImportItem], data: QueryDict) -> None:
+    if unseen := take_choices(items, data):
+        more = f" and {len(unseen) - 1:,} more" if unseen[1:] else ""
+        raise UnseenError(
+            f"Check what is to become of “{unseen[0].content.name}”{more} below, and then go on. "
+            "Something of that name is already here."
+        )
+
+
+def pack(read: msgspec.Struct) -> str:
+    return signing.Signer(salt=_SALT).sign_object(msgspec.to_builtins(read), compress=True)
+
+
+def unpack(text: str, shape: type[S]) -> S:
+    try:
+        return msgspec.convert(signing.Signer(salt=_SALT).unsign_object(text), shape)
+    except (signing.BadSignature, msgspec.ValidationError) as error:
+        raise RuleError("The preview did not come back whole. Read the file again.") from error

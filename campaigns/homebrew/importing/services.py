@@ -10,7 +10,7 @@ from django.db.models import F
 from msgspec.structs import asdict
 
 from campaigns import models
-from campaigns.homebrew.catalogue import services
+from campaigns.homebrew.catalogue.services import first_campaigns, problems, reset_unread, save_gear
 from campaigns.homebrew.importing.items import MODELS, Decide, ImportItem, accept, compare
 from campaigns.homebrew.rulesets.services import create_ruleset, save_ruleset
 from rules.errors import RuleError
@@ -68,9 +68,9 @@ def checked(item: CatalogueItem, mechanic: str) -> CatalogueItem:
     except ValidationError as error:
         field, messages = next(iter(error.message_dict.items()))
         raise RuleError(f"“{row.name:.80}”, {field}: {messages[0]}") from error
-    if found := services.problems(row):
+    if found := problems(row):
         raise RuleError(f"“{row.name}”, {found[0].field}: {found[0]}")
-    services.reset_unread(row)
+    reset_unread(row)
     tidied: CatalogueItem = row.rules
     return tidied
 
@@ -103,8 +103,10 @@ def store(items: Sequence[ImportItem], mechanic: str, owner: models.User | None)
     for item in stored:
         if isinstance(item.content, Gear):
             _store_gear(item, mechanic, owner)
+        elif isinstance(item.content, Ruleset) and item.replaces:
+            save_ruleset(item.row_id, item.to_store(), owner)
         elif isinstance(item.content, Ruleset):
-            _store_ruleset(item, owner)
+            item.new_id = create_ruleset(item.to_store(), owner).pk
 
 
 def _store_spells(items: list[ImportItem], mechanic: str, owner: models.User | None) -> None:
@@ -114,7 +116,7 @@ def _store_spells(items: list[ImportItem], mechanic: str, owner: models.User | N
         for one in items
     ]
     for row in rows:
-        for problem in services.problems(row):
+        for problem in problems(row):
             raise RuleError(f"Nothing was imported, because of “{row}”. {problem}")
     models.Spell.objects.bulk_create(
         rows, update_conflicts=True, unique_fields=["id"], update_fields=Spell.__struct_fields__
@@ -129,23 +131,16 @@ def _store_gear(item: ImportItem, mechanic: str, owner: models.User | None) -> N
         row = models.Gear.objects.get(pk=item.row_id)
         for name, value in columns.items():
             setattr(row, name, value)
-        item.delayed_by = frozenset(delay.cause for delay in services.save_gear(row, owner))
+        item.delayed_by = frozenset(delay.cause for delay in save_gear(row, owner))
     else:
         models.Gear.objects.create(id=item.new_id, mechanic=mechanic, owner=owner, **columns)
-
-
-def _store_ruleset(item: ImportItem, owner: models.User | None) -> None:
-    if item.replaces:
-        save_ruleset(item.row_id, item.to_store(), owner)
-    else:
-        item.new_id = create_ruleset(item.to_store(), owner).pk
 
 
 def _tick(kind: Any, items: list[ImportItem], mechanic: str, owner: models.User | None) -> None:
     added: list[Any] = [one.new_id for one in items if one.is_added and type(one.content) is kind]
     if not added:
         return
-    campaigns = services.first_campaigns(MODELS[kind](mechanic=mechanic, owner=owner))
+    campaigns = first_campaigns(MODELS[kind](mechanic=mechanic, owner=owner))
     for campaign in campaigns:
         (campaign.spells if kind is Spell else campaign.gear).add(*added)
     campaigns.update(revision=F("revision") + 1)

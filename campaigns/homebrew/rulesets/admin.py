@@ -17,8 +17,8 @@ from campaigns.core.scene import BUILT_INS_FIRST, rules_at
 from campaigns.homebrew.admin import HomebrewAdmin, known_campaigns
 from campaigns.homebrew.importing.preview import delays
 from campaigns.homebrew.rulebook import SampleForm, in_a_line
-from campaigns.homebrew.rulesets import export as ruleset_export
 from campaigns.homebrew.rulesets.editor import Editor, StoredEditor
+from campaigns.homebrew.rulesets.export import FORMATS, download
 from campaigns.homebrew.rulesets.import_page import ImportEditor, SourceForm
 from campaigns.homebrew.rulesets.services import copy_ruleset, name_for, start_ruleset
 from campaigns.models import Ruleset
@@ -85,7 +85,7 @@ class RulesetAdmin(HomebrewAdmin):
             require(editing.editable)
             if "export" in posted:
                 if rules := editing.to_export():
-                    return ruleset_export.download(rules, visitor(request), request.POST["export"])
+                    return download(rules, visitor(request), request.POST["export"])
             elif "arrange" in posted:
                 editing.arrange(request.POST["arrange"])
             elif editing.save():
@@ -101,7 +101,7 @@ class RulesetAdmin(HomebrewAdmin):
             original=ruleset,
             campaigns=known_campaigns(visitor(request)).filter(ruleset=ruleset).order_by("name"),
             versions=versions,
-            formats=ruleset_export.FORMATS,
+            formats=FORMATS,
             can_copy=self.has_add_permission(request),
             can_delete=self.has_delete_permission(request, ruleset),
         )
@@ -128,8 +128,7 @@ class RulesetAdmin(HomebrewAdmin):
 
     def export_view(self, request: HttpRequest, object_id: str, extension: str) -> FileResponse:
         ruleset = self._visible(request, object_id)
-        rules = rules_at(ruleset.version_id)
-        return ruleset_export.download(rules, visitor(request), extension)
+        return download(rules_at(ruleset.version_id), visitor(request), extension)
 
     def _grid(self, request: HttpRequest, editor: Editor, **context: Any) -> HttpResponse:
         sample = SampleForm(editor.playable, request.POST or request.GET)

@@ -1,4 +1,4 @@
-"""Moving a campaign to another ruleset of the same mechanic."""
+"""This page moves a campaign to another ruleset of the same mechanic."""
 
 from django import forms
 from django.contrib import messages
@@ -19,7 +19,7 @@ from rules.errors import RuleError
 
 
 class RulesetChangeForm(forms.Form):
-    """Once a ruleset is chosen, it asks about whatever is in use and has no namesake there."""
+    """Once a ruleset is chosen, it asks about whatever is in use and has no match there."""
 
     def __init__(self, scene: Scene, gm: User, data: QueryDict | None) -> None:
         super().__init__(data, label_suffix="")
@@ -40,10 +40,10 @@ class RulesetChangeForm(forms.Form):
 
     def _match(self, scene: Scene, table: str, in_use: set[str], version_id: str) -> None:
         offered = getattr(rules_at(version_id), table)
-        namesakes = {new.name.casefold(): new.key for new in offered}
+        by_name = {new.name.casefold(): new.key for new in offered}
         for old in (old for old in getattr(scene.rules, table) if old.key in in_use):
-            if old.name.casefold() in namesakes:
-                self.matched[table][old.key] = namesakes[old.name.casefold()]
+            if old.name.casefold() in by_name:
+                self.matched[table][old.key] = by_name[old.name.casefold()]
                 continue
             self.fields[f"{table}:{old.key}"] = forms.ChoiceField(
                 label=f"The {'level' if table == 'levels' else 'severity'} {old.name} becomes",

@@ -13,23 +13,25 @@ from campaigns import models
 from campaigns.core.forms.editor_tables import Draft
 from campaigns.core.forms.fields import NamedChoiceField
 from campaigns.core.scene import rules_at
-from campaigns.homebrew.importing.choices import (
+from campaigns.homebrew.importing.items import ImportItem, compare
+from campaigns.homebrew.importing.preview import (
+    Line,
+    grouped,
     held_choices,
+    lines,
     pack,
     require_choices,
     take_choices,
+    tally,
     unpack,
 )
-from campaigns.homebrew.importing.items import ImportItem, compare
-from campaigns.homebrew.importing.preview import Line, grouped, lines, tally
 from campaigns.homebrew.importing.services import (
     extra_items,
     ruleset_items,
     save_import,
     with_checked_extras,
 )
-from campaigns.homebrew.rulesets.editor import Editor
-from campaigns.homebrew.rulesets.editor_form import Problem
+from campaigns.homebrew.rulesets.editor import Editor, Problem
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.importing.files.text import LARGEST_FILE

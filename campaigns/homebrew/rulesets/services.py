@@ -11,7 +11,7 @@ from campaigns.core.commit import kits, play
 from campaigns.core.commit.store import Submission, changing, check_playable, living_dead
 from campaigns.core.commit.versions import add_version, fit_tables
 from campaigns.core.names import name_apart
-from campaigns.core.scene import Scene, rules_at, world_of
+from campaigns.core.scene import rules_at, world_of
 from rules.actions.correction import Replace
 from rules.errors import RuleError
 from rules.homebrew.validation import problems
@@ -94,8 +94,13 @@ def _carry_over(submission: Submission, replace: Replace, left: str) -> None:
     with changing(submission.campaign_id) as scene:
         levels = _in_use(replace.levels, scene.world.levels_in_use())
         severities = _in_use(replace.severities, scene.world.severities_in_use())
-    if submission.user:
-        _refuse_to_kill(scene, submission.user)
+    # A death has to come of an action, which can be undone.
+    if submission.user and living_dead(scene.world, scene.rules):
+        name = name_for(submission.user, scene.campaign)
+        raise RuleError(
+            f"Under these tables, someone who is alive in {name} would be dead. "
+            "Correct their numbers first."
+        )
     if not (levels or severities or replace.moves):
         check_playable(scene.world, scene.rules, scene.past_rules())
     elif scene.owed:
@@ -110,15 +115,6 @@ def _carry_over(submission: Submission, replace: Replace, left: str) -> None:
 
 def _in_use(pairs: Mapping[str, str], used: Container[str]) -> dict[str, str]:
     return {old: new for old, new in pairs.items() if old in used and old != new}
-
-
-def _refuse_to_kill(scene: Scene, user: models.User) -> None:
-    """A death has to come of an action, which can be undone."""
-    if living_dead(scene.world, scene.rules):
-        raise RuleError(
-            f"Under these tables, someone who is alive in {name_for(user, scene.campaign)} would "
-            "be dead. Correct their numbers first."
-        )
 
 
 def users_of(row: models.Ruleset, viewer: models.User | None) -> dict[tuple[str, str], list[str]]:

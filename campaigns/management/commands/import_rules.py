@@ -10,9 +10,8 @@ from campaigns.core.registry import display_of
 from campaigns.core.scene import rules_at
 from campaigns.homebrew.importing.preview import delays
 from campaigns.homebrew.importing.services import ruleset_items, with_checked_extras
-from campaigns.homebrew.rulesets.editor_form import RulesetForm
-from campaigns.management.base import plain_errors, read_file
-from campaigns.management.importing import HomebrewCommand
+from campaigns.homebrew.rulesets.editor import RulesetForm
+from campaigns.management.base import HomebrewCommand, plain_errors, read_file
 from rules.errors import RuleError
 from rules.homebrew.library import BUILT_IN, built_in
 from rules.importing.rulesets.imported import ImportedRuleset, borrow_severities
@@ -93,9 +92,8 @@ def _form(found: ImportedRuleset, name: str) -> RulesetForm:
             "The file has an exposure table, but no sickness table with a DC for its severities. "
             f"Borrow them with --severities-from {' or '.join(_lenders())}."
         )
-    return RulesetForm(
-        Draft(found.mechanic, found.about | {"name": name}, found.tables), bound=True
-    )
+    draft = Draft(found.mechanic, found.about | {"name": name}, found.tables)
+    return RulesetForm(draft, bound=True)
 
 
 def _cells(rules: Ruleset, keys: tuple[str | None, ...]) -> list[str]:

@@ -7,8 +7,7 @@ from msgspec.structs import asdict
 from campaigns.homebrew.catalogue.cards import level_name
 from campaigns.homebrew.importing.preview import spells_imported
 from campaigns.homebrew.importing.services import spell_items
-from campaigns.management.base import plain_errors, read_file
-from campaigns.management.importing import HomebrewCommand, first_admin
+from campaigns.management.base import HomebrewCommand, first_admin, plain_errors, read_file
 from rules.importing.spells.reading import read_spells
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE, all_mechanics
 from rules.spells.spell import Spell

@@ -5,8 +5,8 @@ from django.db import connections, transaction
 
 
 class Command(migrate.Command):
-    """All or nothing. Django records a migration only after committing it, and a kill between
-    the two would leave tables that every later start tries to create again."""
+    """Applies all migrations or none. Django records one only after committing it, and a kill
+    between the two would leave tables that every later start tries to create again."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         alias = options["database"]

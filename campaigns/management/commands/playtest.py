@@ -10,10 +10,12 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connections
 from django.db.utils import ConnectionHandler
 
+from campaigns.management.base import plain_errors
 from campaigns.playtest.format import Scenario
-from campaigns.playtest.report import differences
 from campaigns.playtest.runner import Playtest
 from rules.errors import RuleError
+
+TOLERANCE = 1e-6
 
 
 class Command(BaseCommand):
@@ -49,9 +51,8 @@ class Command(BaseCommand):
 
 def _read(path: Path) -> list[object]:
     try:
-        document = json.loads(path.read_bytes())
-    except OSError as error:
-        raise CommandError(f"Cannot read {path}: {error.strerror}.") from error
+        with plain_errors(f"Cannot read {path}"):
+            document = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise CommandError(f"{path} is not JSON: {error}.") from error
     return document if isinstance(document, list) else [document]
@@ -69,3 +70,20 @@ def _scratch_database() -> Iterator[None]:
     finally:
         connections["default"].connection.close()
         connections["default"] = real
+
+
+def differences(expected: object, found: object, path: str = "") -> Iterator[str]:
+    if isinstance(expected, dict) and isinstance(found, dict):
+        for key, value in expected.items():
+            yield from differences(value, found.get(key, "nothing"), f"{path}.{key}".lstrip("."))
+    elif isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
+        for index, (wanted, got) in enumerate(zip(expected, found, strict=True)):
+            yield from differences(wanted, got, f"{path}[{index}]")
+    elif not _same(expected, found):
+        yield f"{path}: expected {expected!r}, got {found!r}"
+
+
+def _same(expected: object, found: object) -> bool:
+    if isinstance(expected, int | float) and isinstance(found, float):
+        return abs(expected - found) <= TOLERANCE
+    return expected == found

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from campaigns.core.forms.editor_tables import Draft
-from campaigns.homebrew.rulesets.editor_form import RulesetForm
+from campaigns.homebrew.rulesets.editor import RulesetForm
 from campaigns.homebrew.rulesets.services import save_ruleset
 from rules.homebrew.library import built_in
 from rules.units.clock import DAY, HOUR, MINUTE

@@ -1,5 +1,7 @@
-"""Makes Django's settings for SQLite in the data folder, or for the PostgreSQL that a URL names."""
+"""Checks the environment's addresses and DATABASE_URL, and turns them into settings."""
 
+import re
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,9 @@ from radsite.data_folder import DATABASE
 
 KEEP_SECONDS = 600
 LOCK_SECONDS = 10
+
+
+_ORIGIN = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?")
 
 
 def database(url: str, folder: Path) -> dict[str, Any]:
@@ -49,3 +54,24 @@ def _refusal(fault: str) -> SystemExit:
         f"DATABASE_URL {fault}. Write it as postgres://user:password@host:5432/name, "
         "or unset it to use SQLite."
     )
+
+
+def public_url(text: str) -> str:
+    url = text.strip().rstrip("/").lower()
+    if url and not _ORIGIN.fullmatch(url):
+        raise SystemExit(
+            f"RADSITE_URL is “{text}”, but must be an address with no path, "
+            "such as http://192.168.1.20:8000."
+        )
+    # Browsers leave the usual port out of the origin that they send.
+    return url.removesuffix(":443" if url.startswith("https:") else ":80")
+
+
+def proxy_networks(text: str) -> list[str]:
+    try:
+        return [str(ip_network(one, strict=False)) for one in text.replace(",", " ").split()]
+    except ValueError:
+        raise SystemExit(
+            f"RADSITE_PROXIES is “{text}”, but must list IP addresses or networks, "
+            "such as 127.0.0.1,10.0.0.0/24."
+        ) from None
