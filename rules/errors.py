@@ -1,3 +1,6 @@
+"""Defines the one error that the rules raise for bad input."""
+
+
 class RuleError(ValueError):
     """This is input that the rules cannot take. The message is for the person who typed it."""
 

@@ -1,3 +1,5 @@
+"""Compares lists, for the cup and for patches."""
+
 from collections.abc import Sequence
 
 

@@ -75,19 +75,15 @@ class MonsterAttack(Action, tag="monster-attack", frozen=True):
             test = game.mechanic.d20_test(game.options, monster, target.stats.ac, attack.bonus)
             times = roll_attack(game, monster, target, test)
         if times and attack.damage:
-            _deal(game, monster, target, attack.damage, times)
+            rolled = game.cup.roll(monster.id, "hit", parse_dice(attack.damage).rolled(times))
+            if rolled.faces:
+                game.record(DiceRolled(rolled, "damage", "radiation"), monster)
+            shielded = game.around().shields.cover(target)
+            take_hit(game, target, Blow(max(0, rolled.total)), shielded=shielded)
         if times and attack.level and target.active:
             label = f"{monster.name}’s {attack.name}"
             take_in(game, target, Intake(label, "injury", attack.level, game.clock + attack.rounds))
         settle_the_clear(game)
-
-
-def _deal(game: Game, monster: Character, target: Character, damage: str, times: int) -> None:
-    rolled = game.cup.roll(monster.id, "hit", parse_dice(damage).rolled(times))
-    if rolled.faces:
-        game.record(DiceRolled(rolled, "damage", "radiation"), monster)
-    shielded = game.around().shields.cover(target)
-    take_hit(game, target, Blow(max(0, rolled.total)), shielded=shielded)
 
 
 def _equip(game: Game, monster: Character, aura: Aura | None, attack: Attack | None) -> None:

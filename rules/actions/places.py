@@ -175,7 +175,7 @@ def _check_meaning(game: Game, zone: Zone) -> None:
         game.check_level(zone.level or "")
     elif zone.level or not zone.drawn:
         raise RuleError("A shelter, wall or slow ground has no level, and is drawn on a map.")
-    if zone.carrier and (game.character(zone.carrier) and zone.kind != "source"):
+    if zone.carrier and game.character(zone.carrier) and zone.kind != "source":
         raise RuleError("Only a source can be carried.", "carrier")
     if zone.spread and not (zone.kind == "area" and zone.drawn):
         raise RuleError("A crater or a plume is an area, and is drawn on a map.", "shape")

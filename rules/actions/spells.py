@@ -46,7 +46,10 @@ class Cast(Action, tag="cast", frozen=True, omit_defaults=True):
         game.record(SpellCast(self.spell.name, higher_slot), self.caster_in(game))
         if self.spell.concentration and (held := game.world.concentration(self.caster)):
             game.end_spell(held, "replaced")
-        self.spell.behaviour.apply(game, self, self._creatures(game))
+        named = [game.character(key) for key in dict.fromkeys(self.targets)]
+        added = add_foes(game, self.foes) if self.foes else []
+        creatures = sorted((c for c in named + added if c.active), key=lambda c: c.order)
+        self.spell.behaviour.apply(game, self, creatures)
         game.wait_for_dice()
         if self.spell.concentration and self.spell.behaviour.is_instant:
             start(game, self)
@@ -72,11 +75,6 @@ class Cast(Action, tag="cast", frozen=True, omit_defaults=True):
             raise RuleError(f"{spell.name} is not a ritual.", "ritual")
         if self.caster and spell.radiation:
             refuse_if_suppressed(game, game.character(self.caster))
-
-    def _creatures(self, game: Game) -> list[Character]:
-        named = [game.character(key) for key in dict.fromkeys(self.targets)]
-        creatures = named + (add_foes(game, self.foes) if self.foes else [])
-        return sorted((c for c in creatures if c.active), key=lambda creature: creature.order)
 
 
 def _take_time(game: Game, cast: Cast) -> bool:

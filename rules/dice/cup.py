@@ -100,11 +100,8 @@ class Cup:
         self._roller = roller
         self._typed = typed
         self._used: Counter[tuple[str, str]] = Counter()
-        self._unasked: Collection[str] = ()
-
-    def never_ask(self, who: Collection[str]) -> None:
-        """Has the app roll for these characters, whoever rolls for the rest."""
-        self._unasked = who
+        self.never_asked: Collection[str] = ()
+        """The app rolls for these characters, whoever rolls for the rest."""
 
     def roll(self, who: str, purpose: str, dice: Dice) -> Rolled:
         if not dice.terms:
@@ -134,15 +131,11 @@ class Cup:
         roll = self.record.get(ask.id, Roll())
         kept = shared_length(roll.sides, sides)
         if kept < len(sides):
-            if self._is_typed(ask) and not roll.by_app:
+            is_typed = self._typed == "all" or (self._typed == "saves" and ask.purpose in D20S)
+            if is_typed and not roll.by_app and ask.who not in self.never_asked:
                 raise OwedError(ask)
             fresh = [self._roller(ask.who, ask.purpose, size) for size in sides[kept:]]
             roll.sides = sides
             roll.faces = roll.faces[:kept] + fresh
             self.record[ask.id] = roll
         return roll.faces[: len(sides)]
-
-    def _is_typed(self, ask: Ask) -> bool:
-        if ask.who in self._unasked:
-            return False
-        return self._typed == "all" or (self._typed == "saves" and ask.purpose in D20S)

@@ -150,10 +150,11 @@ class Bookkeeper:
         clock = self._world.campaign.clock
         rest = character.rest
         if levels:
-            origins = self._origins(around.causes(character), levels)
-            _extend(
-                self._stints[character.id], Stint((), clock, rounds, origins, bool(character.walk))
-            )
+            worst = self._rules.worst_level(levels)
+            causes = (cause for cause in around.causes(character) if cause.level == worst)
+            origins = tuple(self._origin(cause, worst) for cause in sorted(causes, key=_extent))
+            stint = Stint((), clock, rounds, origins, bool(character.walk))
+            _extend(self._stints[character.id], stint)
         if rest and rest.kind != "night":
             _extend(self._convalescences[character.id], Convalescence((), clock, rounds, rest.kind))
         if walk := character.walk:
@@ -163,11 +164,6 @@ class Bookkeeper:
 
     def ledger(self) -> Ledger:
         return Ledger(_shared(self._stints), _shared(self._convalescences), tuple(self._journeys()))
-
-    def _origins(self, causes: list[Cause], levels: Collection[str]) -> tuple[Origin, ...]:
-        worst = self._rules.worst_level(levels)
-        alike = sorted((cause for cause in causes if cause.level == worst), key=_extent)
-        return tuple(self._origin(cause, worst) for cause in alike)
 
     def _origin(self, cause: Cause, level: str) -> Origin:
         if isinstance(cause, Stay):
@@ -207,6 +203,8 @@ class Bookkeeper:
             return None
         zones = self._places(walk.map, (start, end - 1))
         departure = _holding(zones, path[0])
+        spans = spans_in(by_distance(path), zones)
+        passed = (zone for zone in zones if zone.id in spans and zone not in departure)
         return Journey(
             who=tuple(walked.who),
             is_whole_party=set(walked.who) >= self._party,
@@ -216,7 +214,7 @@ class Bookkeeper:
             feet=round(length_of(path), 2),
             rounds=end - start,
             departure=self._sites(departure),
-            through=self._sites([zone for zone in _touching(zones, path) if zone not in departure]),
+            through=self._sites(sorted(passed, key=lambda zone: spans[zone.id][0])),
             arrival=self._sites(_holding(zones, path[-1])) if end >= walk.ends else (),
             shared=game_map.shared,
         )
@@ -260,8 +258,3 @@ def _shared(periods: dict[str, list[P]]) -> tuple[P, ...]:
 
 def _holding(zones: list[Zone], point: Point) -> list[Zone]:
     return sorted((zone for zone in zones if holds(zone, point)), key=_extent)
-
-
-def _touching(zones: list[Zone], path: list[Point]) -> list[Zone]:
-    spans = spans_in(by_distance(path), zones)
-    return sorted((zone for zone in zones if zone.id in spans), key=lambda zone: spans[zone.id][0])

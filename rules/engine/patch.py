@@ -65,14 +65,14 @@ def patched(world: World, patch: Patch) -> World:
 def _splices(
     old: Mapping[str, tuple[Value, ...]], new: Mapping[str, tuple[Value, ...]]
 ) -> dict[str, Splice[Value]]:
-    changed = _changed(dict(old), dict(new))
-    return {key: _splice(old.get(key, ()), items or ()) for key, items in changed.items()}
-
-
-def _splice(old: tuple[Value, ...], new: tuple[Value, ...]) -> Splice[Value]:
-    keep = shared_length(old, new)
-    keep_last = shared_length(old[keep:][::-1], new[keep:][::-1])
-    return Splice(keep, new[keep : len(new) - keep_last], keep_last)
+    splices = {}
+    for key in _changed(dict(old), dict(new)):
+        before = old.get(key, ())
+        after = new.get(key, ())
+        keep = shared_length(before, after)
+        keep_last = shared_length(before[keep:][::-1], after[keep:][::-1])
+        splices[key] = Splice(keep, after[keep : len(after) - keep_last], keep_last)
+    return splices
 
 
 def _spliced(

@@ -28,7 +28,7 @@ def play(
     game = Game(world.copy(), rules, cup)
     game.stops = stops or Stops()
     game.bookkeeper = Bookkeeper(game.world, rules)
-    cup.never_ask([c.id for c in world.characters.values() if c.stats.gms_own])
+    cup.never_asked = [c.id for c in world.characters.values() if c.stats.gms_own]
     outcome = run(game, action)
     game.mechanic.sum_up(game)
     update_surveys(game)

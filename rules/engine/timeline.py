@@ -1,15 +1,15 @@
 """Time passes by jumping from each instant at which something is due to the next."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from rules.engine.counters import Counters
-from rules.engine.events import Alarm, Halted, Marched, WornOff
+from rules.engine.events import Alarm, Event, Halted, Marched, WornOff
 from rules.engine.game import Game, Stretch, TooLongError
 from rules.engine.marches import travel
 from rules.engine.state import Character
-from rules.engine.stops import sound
+from rules.engine.stops import EVERY_ALARM, LONG_WAIT
 from rules.engine.timers import Timer
 from rules.mechanics.protocol import Harm
 from rules.ruleset import Ruleset
@@ -27,7 +27,9 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     campaign = game.world.campaign
     campaign.until = max(until, campaign.until or 0)
     is_planned = any(c.plan and c.plan.ends == until for c in game.active)
-    heeded = game.stops.alarms_in(until - game.clock) if alarms else ()
+    # A short action stops only for a death.
+    is_long = until - game.clock > LONG_WAIT
+    heeded = [alarm for alarm in game.stops.alarms if alarms and (is_long or alarm == "death")]
     stop = until if game.stops.at is None else min(until, game.stops.at)
     around = game.around()
     settle_the_clear(game, around)
@@ -36,7 +38,9 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     is_at_an_edge = counters.warn() and stops_at_edges
     game.alarms.clear()
     _look_ahead(game, around)
-    is_in_danger = _is_halted(game, sound(game.alarms, (), discreet=game.stops.discreet), heeded)
+    is_in_danger = _is_halted(
+        game, _gravest_news(game.alarms, (), discreet=game.stops.discreet), heeded
+    )
     coming = list(coming_arrivals(game.world, game.clock)) if "fallout" in heeded else []
     while game.clock < stop and not is_at_an_edge and not is_in_danger:
         # First, since a reading is felt, and must not make a hidden alarm pass for a felt one.
@@ -50,13 +54,15 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
             raise TooLongError
         if game.unattended:
             continue
-        news = sound(game.alarms, game.events[first_event:], discreet=game.stops.discreet)
+        news = _gravest_news(game.alarms, game.events[first_event:], discreet=game.stops.discreet)
         if arriving := [zone for zone, time in coming if time == game.clock]:
             news = _fallout_news(game, around, counters, arriving) | news
         is_at_an_edge = counters.warn() and stops_at_edges
         if game.clock < until and (_is_halted(game, news, heeded) or _is_full(game)):
             break
-    _record_marches(game)
+    for character in game.active:
+        if owed := game.marches.pop(character.id, None):
+            game.record(Marched(owed), character)
     # A death on the way may have taken the time left with its plan. A plain wait keeps its own.
     end = max(0 if is_planned else until, campaign.until or 0)
     campaign.until = end if end > game.clock else None
@@ -121,12 +127,6 @@ def _run_instant(game: Game, around: Surroundings) -> None:
     _look_ahead(game, around)
 
 
-def _record_marches(game: Game) -> None:
-    for character in game.active:
-        if owed := game.marches.pop(character.id, None):
-            game.record(Marched(owed), character)
-
-
 def _look_ahead(game: Game, around: Surroundings) -> None:
     if game.harm.looks_ahead and not game.unattended:
         game.each(game.active, lambda one: game.harm.look_ahead(game, one, around.levels(one)))
@@ -184,3 +184,20 @@ def _is_halted(game: Game, news: dict[str, Alarm], heeded: Collection[Alarm]) ->
     for who, reason in reasons.items():
         game.record(Halted(reason), game.character(who))
     return bool(reasons)
+
+
+def _gravest_news(
+    raised: Iterable[tuple[Character, Alarm]], events: Iterable[Event], *, discreet: bool
+) -> dict[str, Alarm]:
+    """Returns each player character's gravest news in one instant. Danger is news only once."""
+    noticed = {event.who for event in events if event.felt}
+    news: dict[str, Alarm] = {}
+    for character, alarm in raised:
+        if not character.is_player_character or (discreet and character.id not in noticed):
+            continue
+        if alarm == "danger":
+            if character.warned:
+                continue
+            character.warned = True
+        news[character.id] = max(alarm, news.get(character.id, alarm), key=EVERY_ALARM.index)
+    return news

@@ -65,11 +65,9 @@ def _table(title: str, lines: list[Line]) -> str:
 
 def spell_entry(spell: Spell) -> str:
     school = _text(spell.school.lower())
-    kind = (
-        f"{ordinal(spell.level)}-level {school}"
-        if spell.level
-        else f"{school.capitalize()} cantrip"
-    )
+    kind = f"{school.capitalize()} cantrip"
+    if spell.level:
+        kind = f"{ordinal(spell.level)}-level {school}"
     duration = spell.duration
     if spell.concentration and "concentration" not in duration.casefold():
         duration = f"Concentration, {duration}".rstrip(", ")

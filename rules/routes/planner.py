@@ -1,9 +1,11 @@
-"""Gathers candidate routes, ranks them by their real odds, and keeps the few worth comparing."""
+"""Finds candidate routes, ranks them by their real odds, and keeps the few worth comparing."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import shapely
 from msgspec import structs
 
 from rules.actions.time import Group, Spend
@@ -13,15 +15,19 @@ from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget, Odds, OverBudgetError
 from rules.odds.forecast import Forecaster
-from rules.routes.candidates import fastest_path, other_paths, timed_path
-from rules.routes.hot_ground import HotGround
-from rules.routes.terrain import Terrain
+from rules.routes.detours import shortest
+from rules.routes.grid_search import GridSearch
+from rules.routes.hot_ground import Hazard, HotGround
+from rules.routes.terrain import Path, Terrain
+from rules.routes.timed_search import TimedSearch
 from rules.space.obstacles import obstacles_on
 from rules.space.places import March
 from rules.space.walking import MOST_LEGS, length_of, plan_walk
 
 SEARCH_STEPS = 400_000
 TIMED_STEPS = 600_000
+STEPS_A_CHANGE = 300
+MOST_THRESHOLDS = 6
 STEPS_A_ROUTE = 90_000
 STEPS_FOR_ALL_ROUTES = 20 * STEPS_A_ROUTE
 """A forecaster that is to plan routes needs this budget."""
@@ -63,10 +69,6 @@ class Route:
             return self.risk < other.risk - ALIKE
         return self.weighted_exposure < LESS * other.weighted_exposure
 
-    def beats(self, other: "Route") -> bool:
-        is_as_safe = (self.risk, self.exposed) <= (other.risk, other.exposed)
-        return is_as_safe and self.rounds <= other.rounds
-
 
 def plan(
     forecaster: Forecaster, who: tuple[str, ...], direct: March, *, with_odds: bool = True
@@ -77,13 +79,12 @@ def plan(
     fastest = structs.replace(direct, path=fastest_path(terrain, budget))
     if len(fastest.path) > MOST_LEGS:
         raise RuleError(f"The way there has over {MOST_LEGS} legs. Tap a nearer goal.", "path")
-    hot_ground = HotGround(
-        terrain, terrain.world.campaign.clock, _rounds_of(fastest, terrain.world)
-    )
+    world = forecaster.world
+    hot_ground = HotGround(terrain, world.campaign.clock, _rounds_of(fastest, world))
     routes = judge_all(forecaster, who, [fastest], with_odds=with_odds)
-    paths = list(other_paths(hot_ground, fastest.path, budget))
+    paths = list(_other_paths(hot_ground, fastest.path, budget))
     is_clean = any(not route.exposed for route in routes)
-    if not is_clean and (timed := timed_path(hot_ground, direct, Budget(TIMED_STEPS))):
+    if not is_clean and (timed := _timed_path(hot_ground, direct, Budget(TIMED_STEPS))):
         paths.insert(0, timed)
     others = (structs.replace(direct, path=path) for path in paths if path != fastest.path)
     routes += judge_all(forecaster, who, others, with_odds=with_odds)
@@ -170,10 +171,13 @@ def _chosen(routes: list[Route]) -> list[Route]:
 def _best(routes: list[Route]) -> list[Route]:
     front: list[Route] = []
     for route in sorted(routes, key=lambda route: (route.rounds, route.risk, route.exposed)):
-        if not any(kept.beats(route) for kept in front):
+        if all((route.risk, route.exposed) < (kept.risk, kept.exposed) for kept in front):
             front.append(route)
     # The last is the quickest of those that are as good as any.
-    last = next(route for route in front if not _is_worth_its_time(front[-1], route))
+    safest = front[-1]
+    last = next(
+        r for r in front if not safest.is_safer_than(r) and safest.exposed >= LESS * r.exposed
+    )
     chosen = [front[0]] if last is front[0] else [front[0], last]
     for _ in range(TRADE_OFFS):
         gains = [(_gain(route, chosen), index) for index, route in enumerate(front)]
@@ -181,10 +185,6 @@ def _best(routes: list[Route]) -> list[Route]:
         if gain > ALIKE**2:
             chosen = sorted([*chosen, front[index]], key=lambda route: route.rounds)
     return chosen
-
-
-def _is_worth_its_time(slower: Route, faster: Route) -> bool:
-    return slower.is_safer_than(faster) or slower.exposed < LESS * faster.exposed
 
 
 def _gain(route: Route, chosen: list[Route]) -> float:
@@ -197,3 +197,64 @@ def _gain(route: Route, chosen: list[Route]) -> float:
     safer = next(other for other in chosen if other.rounds > route.rounds)
     saved = (faster.risk - route.risk) / (fastest.risk - safest.risk)
     return saved * (safer.rounds - route.rounds) / safest.rounds
+
+
+def fastest_path(terrain: Terrain, budget: Budget) -> Path:
+    if shapely.intersects(terrain.impassable, terrain.end_points).any():
+        raise RuleError("The start or the goal is on impassable ground.", "path")
+    if terrain.wall_lines.distance(terrain.end_points) < terrain.clearance / 100:
+        raise RuleError("The start or the goal is in a wall, a window or a locked door.", "path")
+    if path := shortest(terrain, terrain.solids, budget):
+        return path
+    doors = terrain.world.doors.get(terrain.game_map.id, ())
+    walls = "walls, windows" if any(door.kind == "window" for door in doors) else "walls"
+    cause = f"{walls} or locked doors cut"
+    if terrain.wall_lines.is_empty:
+        cause = "impassable ground cuts"
+    raise RuleError(f"The goal cannot be reached: {cause} it off.", "path")
+
+
+def _timed_path(hot_ground: HotGround, march: March, budget: Budget) -> Path | None:
+    """Returns the quickest clean way among zones that change. If there is none, the way keeps
+    out of as many of the worst levels as any can."""
+    if not hot_ground.changes_left:
+        return None
+    terrain = hot_ground.terrain
+    with suppress(OverBudgetError):
+        budget.spend(STEPS_A_CHANGE * hot_ground.changes_left)
+        for heat in hot_ground.heats:
+            obstacles = terrain.solids + terrain.avoidable(hot_ground.always(heat))
+            search = TimedSearch(terrain, march, obstacles, hot_ground.growing(heat))
+            if path := search.quickest(budget):
+                return path
+    return None
+
+
+def _other_paths(hot_ground: HotGround, fastest: Path, budget: Budget) -> Iterator[Path]:
+    terrain = hot_ground.terrain
+    hazards = hot_ground.on_arrival()
+    yield from GridSearch(terrain, hazards).paths()
+    # On a huge map, the ways that have been found by then have to do.
+    with suppress(OverBudgetError):
+        yield from _ways_round(terrain, hazards, fastest, budget)
+        if hot_ground.changing and (path := way_round(terrain, hot_ground.at_worst(), budget)):
+            yield path
+
+
+def way_round(terrain: Terrain, hazards: list[Hazard], budget: Budget) -> Path | None:
+    shunned = terrain.avoidable(hazard.shape for hazard in hazards)
+    return shortest(terrain, terrain.solids + shunned, budget)
+
+
+def _ways_round(
+    terrain: Terrain, hazards: list[Hazard], fastest: Path, budget: Budget
+) -> Iterator[Path]:
+    avoidable = [hazard for hazard in hazards if terrain.avoidable([hazard.shape])]
+    slow = terrain.avoidable(terrain.slow)
+    heats = sorted({hazard.heat for hazard in avoidable})
+    for least in (*heats[:MOST_THRESHOLDS], math.inf):
+        shunned = terrain.solids + [h.shape for h in avoidable if h.heat >= least]
+        if path := fastest if least == math.inf else shortest(terrain, shunned, budget):
+            yield path
+            if slow and shapely.intersects(slow, shapely.LineString(path)).any():
+                yield from filter(None, [shortest(terrain, shunned + slow, budget)])

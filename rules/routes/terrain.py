@@ -15,7 +15,7 @@ from rules.engine.state import World
 from rules.ruleset import Ruleset
 from rules.space.geometry import Array
 from rules.space.hazards import placed
-from rules.space.obstacles import barriers_on
+from rules.space.obstacles import barriers_on, impassable_on
 from rules.space.places import Map, Point, Zone
 
 Shape: TypeAlias = shapely.Geometry
@@ -80,8 +80,7 @@ class Terrain:
 
     @cached_property
     def impassable(self) -> list[Shape]:
-        clock = self.world.campaign.clock
-        return [zone.outline for zone in self.zones if zone.kind == "wall" and zone.live(clock)]
+        return [zone.outline for zone in impassable_on(self.game_map.id, self.world)]
 
     @cached_property
     def wall_lines(self) -> Shape:

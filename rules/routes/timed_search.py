@@ -2,7 +2,7 @@
 
 It is an A* search over points just outside the zones. Each point keeps the earliest that it can
 be reached. A leg from there is cut at the times when the zones change, and each piece is tried
-against the zones of its own time. Since fallout only growing, nothing is lost by being early.
+against the zones of its own time. Since fallout only grows, nothing is lost by being early.
 A zone that ends is the exception, and `waiting.py` deals with that.
 
 Time is counted as *effort*: the feet of open ground that the party could have walked by then.

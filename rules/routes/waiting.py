@@ -10,9 +10,17 @@ from msgspec import structs
 from rules.errors import RuleError
 from rules.odds.base import Budget, OverBudgetError
 from rules.odds.forecast import Forecaster
-from rules.routes.candidates import fastest_path, way_round
 from rules.routes.hot_ground import HotGround
-from rules.routes.planner import LESS, SEARCH_STEPS, STEPS_A_ROUTE, Route, judge_all, terrain_of
+from rules.routes.planner import (
+    LESS,
+    SEARCH_STEPS,
+    STEPS_A_ROUTE,
+    Route,
+    fastest_path,
+    judge_all,
+    terrain_of,
+    way_round,
+)
 from rules.routes.terrain import Path, Terrain
 from rules.space.geometry import Motion, holds, rounds_touching, spans_in
 from rules.space.hazards import weakening_times
@@ -97,18 +105,13 @@ def _waits(terrain: Terrain, routes: Iterable[Route]) -> list[int]:
         motion = Motion(plan_walk(route.march, terrain.world.zones.values(), clock).track, clock)
         for key, spans in spans_in(motion, easing).items():
             entered[key] = min(rounds_touching(spans[0])[0], entered.get(key, math.inf))
-    waits = {
-        _rounded_up(time - int(entered[zone.id]))
-        for zone in easing
-        for time in weakening_times(zone, terrain.rules)
-        if time > entered.get(zone.id, math.inf)
-    }
+    waits = set()
+    for zone in easing:
+        for time in weakening_times(zone, terrain.rules):
+            if (wait := time - entered.get(zone.id, math.inf)) > 0:
+                unit = HOUR if wait > HOUR else MINUTE
+                waits.add(math.ceil(wait / unit) * unit)
     return sorted(wait for wait in waits if wait <= LONGEST_WAIT)[:MOST_WAITS]
-
-
-def _rounded_up(rounds: int) -> int:
-    unit = HOUR if rounds > HOUR else MINUTE
-    return math.ceil(rounds / unit) * unit
 
 
 def _way_to_shelter(terrain: Terrain, budget: Budget) -> Path | None:

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -84,16 +84,14 @@ def camps_in(walk: Walk, world: World, rules: Ruleset) -> set[str]:
         about = [zone for zone in here if holds(zone, camp)]
         changes = {time for zone in about for time in change_times(zone) if dusk < time < dawn}
         for time in (dusk, *changes):
-            for zone in _unsheltered(all_parts_at(about, rules, time), camp):
+            parts = [part for part in all_parts_at(about, rules, time) if holds(part, camp)]
+            shelters = [part for part in parts if part.kind == "shelter"]
+            for zone in parts:
+                if not zone.level or any(is_sheltered_from(one, zone) for one in shelters):
+                    continue
                 if not (zone.is_shaded and zone.centre and walls.hides(zone.centre, camp)):
                     names.add(zone.name)
     return names
-
-
-def _unsheltered(parts: Iterable[Zone], camp: Point) -> list[Zone]:
-    about = [part for part in parts if holds(part, camp)]
-    shelters = [part for part in about if part.kind == "shelter"]
-    return [z for z in about if z.level and not any(is_sheltered_from(s, z) for s in shelters)]
 
 
 def can_reach(world: World, start: Place | None, goal: Place, feet: float) -> bool:

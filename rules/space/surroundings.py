@@ -2,7 +2,10 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Literal
 
 from msgspec import structs
@@ -10,10 +13,18 @@ from msgspec import structs
 from rules.engine.state import Character, Intake, Stay, World
 from rules.gear import Gear
 from rules.ruleset import Ruleset
-from rules.space.geometry import Motion
+from rules.space.geometry import (
+    Motion,
+    Span,
+    is_sheltered_from,
+    overlaps,
+    rounds_touching,
+    spans_in,
+    spans_near,
+    without,
+)
 from rules.space.hazards import all_parts_at, change_times, parts_at, weakening_times
-from rules.space.places import Zone
-from rules.space.reach import Reach
+from rules.space.places import Point, Zone
 from rules.space.shadows import OpaqueWalls
 from rules.space.shields import Shields
 from rules.space.timetable import Motions, Timetable
@@ -21,6 +32,56 @@ from rules.space.timetable import Motions, Timetable
 Cause = Zone | Intake | Stay
 
 Protection = Literal["immune", "shield", "gear", "suppression", "place"]
+
+
+@dataclass(frozen=True)
+class Reach:
+    motion: Motion
+    drawn: list[Zone]
+    """These are the live areas, sources and shelters."""
+    carried: list[tuple[Zone, Motion]]
+    """These are the live sources that someone carries, each with how it moves."""
+    walls: OpaqueWalls
+
+    def rounds(self, during: Span) -> Iterator[tuple[Zone, Iterable[Span]]]:
+        """Yields each zone with the rounds in which it reaches them. Only `during` is reliable."""
+        inside = spans_in(self.motion, self.drawn, during)
+        met = [zone for zone in self.drawn if zone.id in inside]
+        shelters = [zone for zone in met if zone.kind == "shelter"]
+        for zone in met:
+            if zone.level:
+                holes = [h for s in shelters if is_sheltered_from(s, zone) for h in inside[s.id]]
+                yield zone, self._lit(zone, zone.centre, without(inside[zone.id], holes))
+        for zone, source in self.carried:
+            shared = spans_in(source, shelters, during)
+            holes = [h for s in shelters for h in without(inside[s.id], shared.get(s.id, []))]
+            near = without(spans_near(self.motion, source, zone.radius, during), holes)
+            if self.walls and zone.is_shaded and source is not self.motion:
+                yield zone, list(self._in_sight(zone, source, near, during))
+            else:
+                yield zone, map(rounds_touching, near)
+
+    def _lit(self, zone: Zone, centre: Point | None, spans: list[Span]) -> Iterator[Span]:
+        """Returns the rounds in which any part of these spans is out of the zone's shadows."""
+        if self.walls and zone.is_shaded and centre:
+            hidden = partial(self.walls.spans_hidden, centre, zone.radius, self.motion)
+            spans = without(spans, [hole for span in spans for hole in hidden(span)])
+        return map(rounds_touching, spans)
+
+    def _in_sight(
+        self, zone: Zone, source: Motion, near: list[Span], during: Span
+    ) -> Iterator[Span]:
+        """Yields the rounds in which a carried source is in sight. While it stands still it is
+        judged as a fixed one, and otherwise by where both are as the round starts."""
+        halts = source.halts(during)
+        for first, after in overlaps(halts, during):
+            spans = [(start, end) for start, end in near if start <= after and first <= end]
+            yield from overlaps(self._lit(zone, source.at(first), spans), (first, after))
+        rounds = overlaps(map(rounds_touching, near), during)
+        edges = [-math.inf, *chain.from_iterable(halts)]
+        for on_the_move in zip(edges[::2], edges[1::2], strict=False):
+            for span in overlaps(rounds, on_the_move):
+                yield from self.walls.rounds_seen(source, self.motion, span)
 
 
 class Surroundings:
@@ -129,7 +190,8 @@ class Surroundings:
             reach = self._reach(motion, character.map)
             end = min(self._switches[switch : switch + 1], default=math.inf)
             rounds = self.clock - self._origin, end - self._origin
-            self._timetables[key] = Timetable(rounds, reach.motions, reach.rounds)
+            motions = [motion, *(source for _, source in reach.carried)]
+            self._timetables[key] = Timetable(rounds, motions, reach.rounds)
         return self._timetables[key]
 
     def _reach(self, motion: Motion, map_id: str | None) -> Reach:

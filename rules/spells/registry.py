@@ -7,7 +7,7 @@ from rules.errors import RuleError
 from rules.mechanics.registry import all_mechanics, mechanic_named
 from rules.spells.effect import Effect
 
-EFFECT_MODULES = ("simple", "suppress", "strikes", "zone")
+EFFECT_MODULES = ("simple", "harmful")
 """Each is a module of `rules.spells.effects` with `EFFECTS`. A mechanic may declare more."""
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rules.importing.characters.foundry.formulas import evaluate
+from rules.importing.characters.foundry.actor import evaluate
 from rules.importing.characters.reading import read_characters
 from tests.character_files import as_file, effect, foundry, foundry_actor, foundry_item, read_one
 

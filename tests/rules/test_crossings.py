@@ -11,9 +11,8 @@ from msgspec import structs
 from rules.engine.state import StatBlock
 from rules.space.geometry import ALWAYS, Motion, rounds_starting_in, spans_near
 from rules.space.places import March, Place, Zone
-from rules.space.reach import Reach
 from rules.space.shadows import OpaqueWalls
-from rules.space.surroundings import Surroundings
+from rules.space.surroundings import Reach, Surroundings
 from rules.space.timetable import Timetable
 from rules.space.walking import plan_walk
 from rules.space.walls import Walls

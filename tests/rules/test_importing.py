@@ -4,6 +4,7 @@ import zipfile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from openpyxl import Workbook
 
 from rules.errors import RuleError
@@ -232,3 +233,16 @@ def test_anything_gets_a_result_or_a_clear_error(data):
 def test_an_export_has_the_present_version_and_its_gear(gear):
     export = read_export(to_json(built_in("ground-zero"), (), [gear]))
     assert (export.version, export.gear) == (4, (gear,))
+
+
+@pytest.mark.parametrize("encoded", [str, str.encode])
+def test_nul_characters_are_left_out_of_names(encoded):
+    text = separated(BOTH).replace("Salt", "Sa\0lt").replace("Dust", "Du\0st")
+    found = read_tables(encoded(text))
+    assert (found.name, found.tables["levels"][0]["name"]) == ("Salt Pans", "Dust")
+
+
+def test_an_escaped_nul_is_left_out_of_an_export():
+    rules = replace(built_in("ground-zero"), name="Sa\0lt", source=r"C:\u0000")
+    found = read_tables(to_json(rules, (), ()))
+    assert (found.name, found.source) == ("Salt", r"C:\u0000")

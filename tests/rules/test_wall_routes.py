@@ -17,9 +17,8 @@ from rules.engine.rehearsal import rehearse
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.odds.base import Budget
-from rules.odds.forecast import Forecaster
-from rules.odds.simulation import simulate
-from rules.routes import detours, mazes
+from rules.odds.forecast import Forecaster, simulate
+from rules.routes import detours
 from rules.routes.planner import STEPS_FOR_ALL_ROUTES, plan
 from rules.routes.terrain import Terrain
 from rules.routes.waiting import shelter_first
@@ -74,7 +73,7 @@ def test_the_search_for_mazes_finds_nearly_as_short_a_way_as_the_exact_one(walls
     world = site(walls)
     terrain = Terrain(world, GROUND_ZERO, world.maps["m"], ("a",), ENDS)
     exact = detours.shortest(terrain, terrain.solids, Budget(10**6))
-    near = mazes.through_maze(terrain, shapely.union_all(terrain.solids), Budget(10**6))
+    near = detours.through_maze(terrain, shapely.union_all(terrain.solids), Budget(10**6))
     assert bool(exact) == bool(near)
     if near:
         assert not shapely.intersects(terrain.solids, shapely.LineString(near)).any()

@@ -1,7 +1,9 @@
-"""A reader builds a character up as a draft, with the working for each value."""
+"""A reader builds a character up as a draft, by the rules of 5e, with each value's working."""
 
 import math
+import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from rules.importing.characters.fields import (
@@ -18,6 +20,24 @@ LONGEST_NOTE = 400
 _UNPRINTABLE = ("Cc", "Cf", "Cs")
 # Persian, Indian scripts and emoji are spelled with these.
 _JOINERS = "\u200c\u200d"
+
+ABILITIES = {
+    "str": "strength",
+    "dex": "dexterity",
+    "con": "constitution",
+    "int": "intelligence",
+    "wis": "wisdom",
+    "cha": "charisma",
+}
+FEET_IN_A_METRE = 5 / 1.5
+"""Metric rulebooks count a 5-foot square as 1.5 metres."""
+_MISSING = {
+    "con": "The file gives no Constitution score.",
+    "save": "The save cannot be worked out without a Constitution score.",
+    "speed": "The file gives no walking speed.",
+    "level": "The file gives no class levels.",
+}
+PROFICIENCY_ASSUMED = "The file gives no level, so the proficiency bonus of level 1 was taken."
 
 
 @dataclass(frozen=True)
@@ -121,6 +141,38 @@ class Draft:
             self.doubt(key, "The file gives a number that is far too large.")
         self.doubt(key, *found.doubts)
 
+    def give_needed(self, key: str, found: Sum | None) -> None:
+        """Gives a number that every character needs, or says that the file lacks it."""
+        if found:
+            self.give_sum(key, found)
+        else:
+            self.doubt(key, _MISSING[key])
+
+    def give_poison(self, sources: Mapping[str, str]) -> None:
+        """Sets poison damage from what makes them “immune”, “resistant” or “vulnerable”."""
+        if "immune" not in sources and {"resistant", "vulnerable"} <= set(sources):
+            self.give("poison", "normal", "normal, since resistance and vulnerability cancel")
+            return
+        for kind in ("immune", "resistant", "vulnerable"):
+            if kind in sources:
+                self.give("poison", kind, f"{kind}, from {sources[kind]}")
+                return
+        self.give("poison", "normal")
+
+    def give_exhaustion_immunity(self, source: str) -> None:
+        """Sets the immunity from what gives it, which is empty if nothing does."""
+        self.give("tireless", bool(source), source and f"yes, from {source}")
+
+    def give_advantage(self, source: str, wording: str = "") -> None:
+        """Sets advantage, with a doubt if the source's `wording` is only about being poisoned."""
+        self.give("advantage", True, f"yes, from {source}")
+        if "poisoned" in wording.lower() and not re.search(r"\bpoisons?\b", wording.lower()):
+            self.doubt(
+                "advantage",
+                f"The advantage from {source} is against being poisoned, "
+                "which was taken to cover all saves against poison.",
+            )
+
     def doubt(self, key: str, *sentences: str) -> None:
         """Adds to what is already said against a value."""
         for sentence in sentences:
@@ -140,3 +192,17 @@ class Draft:
             self.give(EXHAUSTION, 0)
             self.doubt(EXHAUSTION, f"Exhaustion {levels} is left out, because they are immune.")
         return FoundCharacter(name, self.values, self.workings, self.doubts, count, source)
+
+
+def modifier_of(score: int) -> int:
+    return (score - 10) // 2
+
+
+def proficiency_at(level: int) -> int:
+    """Returns the proficiency bonus for a level or a challenge rating."""
+    return 2 + (max(level, 1) - 1) // 4
+
+
+def spell_dc_and_attack(ability: str, modifier: int, proficiency: int) -> tuple[Sum, Sum]:
+    attack = Sum().add(ability.title(), modifier, even_zero=True).add("proficiency", proficiency)
+    return Sum().start("base", 8).include(attack), attack

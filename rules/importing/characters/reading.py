@@ -1,13 +1,20 @@
-"""Tells what kind of file holds the characters. The content decides, never the file's name."""
+"""Tells from a file's content what kind it is, and finds the characters in it."""
 
+import json
 import re
+from collections.abc import Iterator
 
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
+from rules.importing.characters.beyond.reading import (
+    is_beyond_character,
+    read_beyond,
+)
 from rules.importing.characters.draft import FoundCharacter
-from rules.importing.characters.json_files import read_json
+from rules.importing.characters.foundry.reading import is_foundry_document, read_actor, refusal_of
+from rules.importing.characters.nodes import Node
 from rules.importing.characters.tables import read_table_text, read_tables
-from rules.importing.files.spreadsheets import read_workbook
+from rules.importing.files.reading import read_workbook
 from rules.importing.files.text import as_text, check_size, formats_of, unfenced
 
 _WANTED = "Give a table, a Foundry dnd5e actor or a D&D Beyond character’s JSON."
@@ -19,6 +26,9 @@ _OTHER_FILES = {
 }
 _JSON = re.compile(r'(?:\s*+//.*+)*+\s*+(?:\{\s*+(?:["}]|\Z)|\[\s*+(?:[\[\]{"0-9]|\Z))')
 _LINK = re.compile(r"\s*+(?:https?://|www\.)\S++\s*+")
+
+MOST_BRACKETS = 500_000
+DEEPEST_WRAPPER = 4
 
 
 def read_characters(data: bytes) -> list[FoundCharacter]:
@@ -34,12 +44,12 @@ def read_characters(data: bytes) -> list[FoundCharacter]:
 
 def read_pasted(data: bytes | str) -> list[FoundCharacter]:
     check_size(data)
-    text = unfenced(as_text(data)).replace("\0", "")
+    text = unfenced(as_text(data))
     if not text.strip():
         raise RuleError(f"It is empty. {_WANTED}")
     if _LINK.fullmatch(text):
         raise RuleError("This is a link, and Radsite fetches nothing. Give the file itself.")
-    return _not_too_many(read_json(text) if _JSON.match(text) else read_table_text(text))
+    return _not_too_many(_read_json(text) if _JSON.match(text) else read_table_text(text))
 
 
 def _not_too_many(characters: list[FoundCharacter]) -> list[FoundCharacter]:
@@ -49,3 +59,67 @@ def _not_too_many(characters: list[FoundCharacter]) -> list[FoundCharacter]:
             "crowd. A campaign holds no more than that."
         )
     return characters
+
+
+def _read_json(text: str) -> list[FoundCharacter]:
+    """Reads up to one character too many, which is enough to refuse the file."""
+    document = _parsed(text)
+    characters = []
+    refusals = []
+    for sheet in _sheets(document, DEEPEST_WRAPPER):
+        if is_beyond_character(sheet):
+            characters.append(read_beyond(sheet))
+        elif refusal := refusal_of(sheet):
+            refusals.append(refusal)
+        else:
+            characters.append(read_actor(sheet))
+        if len(characters) > MOST_CHARACTERS:
+            break
+    if not characters:
+        raise RuleError(refusals[0] if refusals else _what_else(document))
+    return characters
+
+
+def _parsed(text: str) -> Node:
+    if text.count("{") + text.count("[") > MOST_BRACKETS:
+        raise RuleError(f"The JSON has over {MOST_BRACKETS:,} lists and objects.")
+    try:
+        return Node(json.loads(text, strict=False))
+    except json.JSONDecodeError as error:
+        raise RuleError(
+            f"The JSON is damaged or cut short, at line {error.lineno:,}, column {error.colno:,}. "
+            "Save or copy the whole of it again."
+        ) from None
+    except RecursionError:
+        raise RuleError("The JSON is nested too deeply to be a character.") from None
+    except ValueError:
+        raise RuleError("The JSON holds a number that is too long to read.") from None
+
+
+def _sheets(node: Node, depth: int) -> Iterator[Node]:
+    """Yields the characters inside D&D Beyond's answer or an export macro's wrapper."""
+    if not node.is_object and not node.is_list:
+        return
+    if is_beyond_character(node) or _is_whole_document(node):
+        yield node
+    elif depth:
+        for member in node.members:
+            yield from _sheets(member, depth - 1)
+
+
+def _is_whole_document(node: Node) -> bool:
+    """Tells a Foundry document from a wrapper, which can have a `type` and `data` too."""
+    is_named = node["name"].is_given or node["items"].is_list
+    return is_named and is_foundry_document(node) and not is_foundry_document(node["data"])
+
+
+def _what_else(document: Node) -> str:
+    if document["success"].is_false or document.first("serverMessage", "errorCode").is_given:
+        said = document.first("data.serverMessage", "serverMessage", "message").label
+        return (
+            f"This is an error from D&D Beyond (“{said or 'no reason given'}”), not a character. "
+            "The character is probably private: make it public, and save its JSON again."
+        )
+    if document["command"].is_given:
+        return "This is a Foundry macro, and not an actor. Export the actor itself."
+    return "This JSON holds neither a Foundry dnd5e actor nor a D&D Beyond character."

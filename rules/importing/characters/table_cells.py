@@ -5,9 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rules.importing.characters.draft import shortened
+from rules.importing.characters.draft import FEET_IN_A_METRE, modifier_of, shortened
 from rules.importing.characters.fields import EXHAUSTION, SIGNED
-from rules.importing.characters.fifth_edition import FEET_IN_A_METRE, modifier_of
 from rules.importing.files.cells import flag_in, folded, is_nothing, levels_in, with_digits
 
 HIGHEST_MODIFIER = 5
@@ -51,10 +50,10 @@ def read_cell(role: str, cell: str, heading: str) -> list[CellValue]:
     if role == "immune" and re.search(r"\b(poison|exhaust)", words):
         role = "immunities"
     # Immunity to the poisoned condition does nothing against poison damage.
-    readings = [] if role == "condition_immunities" else [_main_reading(role, cell, heading)]
+    values = [] if role == "condition_immunities" else [_main_value(role, cell, heading)]
     if role in _IMMUNITY_LISTS:
-        readings += _immunities(role, words)
-    return readings
+        values += _immunities(role, words)
+    return values
 
 
 def _immunities(role: str, words: str) -> Iterator[CellValue]:
@@ -68,7 +67,7 @@ def _immunities(role: str, words: str) -> Iterator[CellValue]:
         yield CellValue("tireless", value=True)
 
 
-def _main_reading(role: str, cell: str, heading: str) -> CellValue:
+def _main_value(role: str, cell: str, heading: str) -> CellValue:
     """Reads a cell, and gives no value if it is blank or cannot be understood."""
     words = _plain(cell)
     if role == "resistance" and re.search("[a-z]{4}", words) and not is_nothing(words):
@@ -77,7 +76,7 @@ def _main_reading(role: str, cell: str, heading: str) -> CellValue:
     takes_none = key in (*FLAGS, "poison", EXHAUSTION)
     if not words or (is_nothing(words) and words != "0" and not takes_none):
         return CellValue(key)
-    found = _reading(role, words, folded(heading))
+    found = _value_in(role, words, folded(heading))
     doubt = f"“{shortened(cell)}” under “{shortened(heading)}” cannot be read."
     return found or CellValue(key, doubt=doubt)
 
@@ -90,7 +89,7 @@ def _plain(cell: str) -> str:
     return words
 
 
-def _reading(role: str, words: str, heading: str) -> CellValue | None:
+def _value_in(role: str, words: str, heading: str) -> CellValue | None:
     value: int | str | bool | None
     if role == "con":
         return _con(words)
@@ -121,7 +120,7 @@ def _con(words: str) -> CellValue | None:
         return None
     score = int(found[1])
     doubt = ""
-    if found[2] and _integer(found[2]) != modifier_of(score):
+    if found[2] and int(found[2].replace(" ", "")) != modifier_of(score):
         doubt = f"The modifier in “{_shown(words)}” does not go with the score."
     elif not found[2] and 0 < score <= HIGHEST_MODIFIER:
         doubt = f"A Con of {score} is so low that it may be the modifier."
@@ -135,7 +134,7 @@ def _number(key: str, words: str) -> CellValue | None:
     if not found:
         return None
     doubt = f"Only the first number in “{_shown(words)}” was read." if found[3] else ""
-    return CellValue(key, _integer(found[1] + found[2]), doubt=doubt)
+    return CellValue(key, int(found[1] + found[2]), doubt=doubt)
 
 
 def _level(words: str) -> CellValue | None:
@@ -185,10 +184,6 @@ def _poison_kind(role: str, words: str) -> str | None:
         return _POISON_COLUMNS[role]
     kinds = (kind for kind, said in _POISON_WORDS.items() if re.fullmatch(rf"({said})\.?", words))
     return next(kinds, None)
-
-
-def _integer(digits: str) -> int:
-    return int(digits.replace(" ", ""))
 
 
 def _shown(words: str) -> str:

@@ -1,15 +1,16 @@
-"""Finds the table of characters in a spreadsheet, a Markdown page or pasted cells."""
+"""Reads the characters in a table, from a spreadsheet, a Markdown page or pasted cells."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
-from rules.importing.characters.draft import FoundCharacter
-from rules.importing.characters.fields import LONGEST_NAME
+from rules.importing.characters.draft import Draft, FoundCharacter, cleaned, modifier_of, shortened
+from rules.importing.characters.fields import LONGEST_NAME, signed, written
+from rules.importing.characters.table_cells import CellValue, read_cell
 from rules.importing.characters.table_headers import Header, header_in
-from rules.importing.characters.table_rows import read_row
 from rules.importing.files.cells import folded
 from rules.importing.files.reading import MARKUP, SPACES, try_separators
 from rules.importing.files.worksheets import (
@@ -28,6 +29,12 @@ _MARKUP = re.compile(r"\| ?:?--|--:? ?\||\|:?-:?\|:?-|\*\*|<t[rdh][ >]", re.IGNO
 _SUMMARY = re.compile(r"(party |grand |sub)?(totals?|sum|average|avg|mean)")
 _NOTE = re.compile(r"[#*†(]|//|.*:|(notes?|source|exported|generated|updated)\b", re.IGNORECASE)
 _RULE = re.compile(r"[-=_+|: ]*")
+
+_CROWDS = (
+    re.compile(r"(?P<name>.+?)(?: x| ?×) ?(?P<count>[0-9]{1,6})", re.IGNORECASE),
+    re.compile(r"(?P<name>.+?) ?\([x×] ?(?P<count>[0-9]{1,6})\)", re.IGNORECASE),
+    re.compile(r"(?P<count>[0-9]{1,6}) ?[x×] (?P<name>.+)", re.IGNORECASE),
+)
 
 
 class _Search(NamedTuple):
@@ -84,7 +91,7 @@ def _characters(search: _Search) -> list[FoundCharacter]:
     characters = []
     for rows in search.sheets:
         for header, row in _records(rows):
-            characters.append(read_row(header, row))
+            characters.append(_read_row(header, row))
             if len(characters) > MOST_CHARACTERS:
                 return characters
     if not characters:
@@ -150,3 +157,79 @@ def _what_is_wrong(header: Header) -> str:
         "This is not a table with a Name column, a Foundry actor or a D&D Beyond character. "
         "A table needs a header like “Name, Con, Save, Level, Speed”."
     )
+
+
+def _read_row(header: Header, row: Cells) -> FoundCharacter:
+    draft = Draft()
+    cells: dict[str, list[CellValue]] = {}
+    for place, role in header.roles.items():
+        for cell in read_cell(role, cell_at(row, place), header.cells[place]):
+            cells.setdefault(cell.key, []).append(cell)
+    if len(row) > len(header.cells) and any(r.doubt for rs in cells.values() for r in rs):
+        # An unquoted comma in a name pushes every number into the wrong column.
+        cells = {}
+        draft.doubt("name", "The row has more cells than the header, so its numbers are left out.")
+    elif len(row) > len(header.cells):
+        draft.doubt("name", "The row has more cells than the header, so check its numbers.")
+    elif len(filled(row)) == 1:
+        draft.doubt("name", "The row has only a name, so it may be a heading.")
+    counts = cells.pop("count", [])
+    modifiers = cells.pop("con_modifier", [])
+    for key, found in cells.items():
+        _give_one_value(draft, key, found)
+    _flag_con_and_save(draft, modifiers)
+    name, count = _crowd(draft, cleaned(cell_at(row, header.name_column or 0)), counts)
+    is_against_poison = any("poison" in heading for heading in header.headings_of("advantage"))
+    return replace(draft.finish(name, "a table", count), advantage_against_poison=is_against_poison)
+
+
+def _give_one_value(draft: Draft, key: str, cells: list[CellValue]) -> None:
+    """Gives the draft one value, of which several columns may speak."""
+    given = {cell.value: cell for cell in cells if cell.value is not None}
+    if key == "poison" and len(given) > 1:
+        # No entry under Resistances does not contradict one under Immunities.
+        given.pop("normal", None)
+    if len(given) > 1:
+        values = " and ".join(written(key, value) for value in list(given)[:2])
+        draft.doubt(key, f"Two columns disagree, giving {values}.")
+    else:
+        for value, cell in given.items():
+            draft.give(key, value, cell.working)
+    for cell in cells:
+        if cell.doubt:
+            draft.doubt(key, cell.doubt)
+
+
+def _flag_con_and_save(draft: Draft, modifiers: list[CellValue]) -> None:
+    con = draft.values.get("con")
+    modifier = next((one.value for one in modifiers if isinstance(one.value, int)), None)
+    if isinstance(con, int):
+        if modifier not in (None, modifier_of(con)):
+            draft.doubt("con", "The column of Con modifiers does not go with this score.")
+        modifier = modifier_of(con)
+    elif "con" not in draft.doubts:
+        only = "" if modifier is None else f", only the modifier {signed(modifier)}"
+        draft.doubt("con", f"The table gives no Con score{only}.")
+    if "save" not in draft.values and "save" not in draft.doubts:
+        hint = "" if modifier is None else f", and Con alone would make it {signed(modifier)}"
+        draft.doubt("save", f"The table gives no save{hint}.")
+
+
+def _crowd(draft: Draft, name: str, cells: list[CellValue]) -> tuple[str, int]:
+    counts = []
+    for pattern in _CROWDS:
+        if found := pattern.fullmatch(name):
+            if re.search(" X[0-9]+$", name) and not name.isupper():
+                draft.doubt("name", f"“{shortened(name)}” was read as a crowd, but may be a name.")
+            name = found["name"]
+            counts.append(int(found["count"]))
+            break
+    for cell in cells:
+        if isinstance(cell.value, int):
+            counts.append(cell.value)
+        if cell.doubt:
+            draft.doubt("name", cell.doubt)
+    count = max(1, counts[0]) if counts else 1
+    if any(other != count for other in counts):
+        draft.doubt("name", f"It is unclear how many there are, and {count:,} was taken.")
+    return name, count

@@ -32,8 +32,10 @@ def unfenced(text: str) -> str:
 
 
 def as_text(data: bytes | str) -> str:
+    """Returns the text without NUL characters, which PostgreSQL cannot store."""
     if isinstance(data, str):
-        return data.removeprefix("\ufeff")
+        return data.removeprefix("\ufeff").replace("\0", "")
     from bs4 import UnicodeDammit  # noqa: PLC0415 (large, and seldom needed)
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return text.replace("\0", "")

@@ -12,19 +12,23 @@ from rules.homebrew.layout import Row, Tables, rows_of
 from rules.homebrew.library import read_export
 from rules.homebrew.validation import LONGEST_NAME, problems
 from rules.importing.files.cells import folded, is_nothing, range_in, tidy
-from rules.importing.files.reading import MARKUP, SPACES, try_separators
-from rules.importing.files.spreadsheets import read_workbook
+from rules.importing.files.reading import MARKUP, SPACES, read_workbook, try_separators
 from rules.importing.files.text import as_text, check_size, formats_of, unfenced
 from rules.importing.files.worksheets import ParsedFile, cell_at
 from rules.importing.rulesets.context import ImportContext, footnotes_in
-from rules.importing.rulesets.exposure import fit, put_mildest_first, read_exposure
+from rules.importing.rulesets.grid import (
+    fit,
+    likeliest_mechanic,
+    put_mildest_first,
+    read_exposure,
+    read_severities,
+)
 from rules.importing.rulesets.imported import (
     OPTIONAL_TABLES,
     ImportedRuleset,
     link_severities,
     unused_parts,
 )
-from rules.importing.rulesets.sickness import likeliest_mechanic, read_severities
 from rules.importing.rulesets.tables import Table, check_count, check_rows, tables_in
 from rules.mechanics.registry import all_mechanics, mechanic_named
 
@@ -68,7 +72,8 @@ def _read_text(text: str, filename: str) -> ImportedRuleset | None:
 
 
 def _read_export(text: str) -> ImportedRuleset:
-    export = read_export(text)
+    # JSON spells a NUL as an escape. An escaped backslash is matched only to step over it.
+    export = read_export(re.sub(r"(\\\\)|\\u0000", r"\1", text))
     rules = export.ruleset
     settings, tables = rows_of(rules)
     _check_size(tables)

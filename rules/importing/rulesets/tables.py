@@ -1,6 +1,6 @@
 """Finds where each table starts and ends in a worksheet, whichever way round it lies."""
 
-from collections.abc import Callable, Iterator, Mapping, Sized
+from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -75,8 +75,11 @@ def tables_in(sheet: Worksheet, read_header: HeaderReader = header_in) -> list[T
     """Returns the upright tables, and then those that lie on their side."""
     panels = _side_by_side(sheet.rows, read_header)
     tables = [table for rows in panels for table in _scan(rows, sheet.caption, read_header)]
-    for rows in (block for panel in panels for block in _blocks(panel)):
-        turned = transposed(rows)
+    for block in (block for panel in panels for _, block in groupby(panel, any)):
+        records = [row for row in block if len(filled(row)) > 1]
+        if not 1 < len(records) <= WIDEST:
+            continue
+        turned = transposed(records)
         for table in _scan(turned, sheet.caption, read_header) if read_header(turned[0]) else ():
             table.is_turned = True
             table.notes.append(f"Read the {table.header.kind} table with rows and columns swapped.")
@@ -94,13 +97,6 @@ def _side_by_side(rows: list[Cells], read_header: HeaderReader) -> list[list[Cel
         if sum(1 for found in kinds if found) > 1 and len(set().union(*kinds)) > 1:
             return panels
     return [[[cell for place, cell in enumerate(row) if place in used] for row in rows]]
-
-
-def _blocks(rows: list[Cells]) -> Iterator[list[Cells]]:
-    for is_filled, run in groupby(rows, any):
-        records = [row for row in run if len(filled(row)) > 1]
-        if is_filled and 1 < len(records) <= WIDEST:
-            yield records
 
 
 def _scan(rows: list[Cells], caption: str, read_header: HeaderReader) -> list[Table]:

@@ -189,16 +189,12 @@ def _list_item(text: str) -> str:
     return ("  " if text.startswith("- ") else "- ") + text.replace("\n", "\n  ")
 
 
-def _line(entry: Any, depth: int) -> str:
-    return " ".join(_prose(entry, depth + 1).split())
-
-
 def _table(table: dict[str, Any], depth: int) -> str:
     rows = [_list(_at(row, "row") or row) for row in _list(table.get("rows"))]
     header = _list(table.get("colLabels")) or [""] * max(map(len, rows), default=1)
-    lines = [
-        "| " + " | ".join(_line(cell, depth).replace("|", r"\|") for cell in row) + " |"
-        for row in (header, ["---"] * len(header), *rows)
-    ]
+    lines = []
+    for row in (header, ["---"] * len(header), *rows):
+        cells = (" ".join(_prose(cell, depth + 1).split()) for cell in row)
+        lines.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
     caption = _word(table.get("caption"))
     return "\n".join([f"**{caption}**", "", *lines] if caption else lines)

@@ -2,7 +2,6 @@
 
 import re
 
-from rules.importing.characters.beyond.armour import read_armour_class
 from rules.importing.characters.beyond.character import (
     ABILITY_BY_ID,
     HEAVY,
@@ -11,16 +10,14 @@ from rules.importing.characters.beyond.character import (
     SHIELD,
     BeyondCharacter,
 )
-from rules.importing.characters.draft import Draft, FoundCharacter, Sum
-from rules.importing.characters.fields import EXHAUSTION
-from rules.importing.characters.fifth_edition import (
+from rules.importing.characters.draft import (
     PROFICIENCY_ASSUMED,
-    give_advantage,
-    give_exhaustion_immunity,
-    give_needed,
-    give_poison,
+    Draft,
+    FoundCharacter,
+    Sum,
     spell_dc_and_attack,
 )
+from rules.importing.characters.fields import EXHAUSTION
 from rules.importing.characters.nodes import Node
 
 # D&D Beyond's own numbers for things.
@@ -39,27 +36,28 @@ _SAVES = ("constitution-saving-throws", "saving-throws")
 _DEFENCES = {"immunity": "immune", "resistance": "resistant", "vulnerability": "vulnerable"}
 _CLASSES_WITH_CON_SAVES = {"Artificer", "Barbarian", "Fighter", "Sorcerer"}
 
+# D&D Beyond's own numbers for what can be typed under Customize.
+_OVERRIDE = 1
+_BONUSES = (2, 3)
+_BASE_OVERRIDE = 4
+
 
 def is_beyond_character(document: Node) -> bool:
     return document["stats"].is_list and document.first("modifiers", "bonusStats").is_given
 
 
-def is_beyond_error(document: Node) -> bool:
-    return document["success"].is_false or document.first("serverMessage", "errorCode").is_given
-
-
 def read_beyond(document: Node) -> FoundCharacter:
     character = BeyondCharacter(document)
     draft = Draft()
-    give_needed(draft, "con", character.scores.get("con"))
-    give_needed(draft, "save", _save(character) if "con" in draft.values else None)
-    give_needed(draft, "level", character.level if character.level.total else None)
-    give_needed(draft, "speed", _speed(character))
+    draft.give_needed("con", character.scores.get("con"))
+    draft.give_needed("save", _save(character) if "con" in draft.values else None)
+    draft.give_needed("level", character.level if character.level.total else None)
+    draft.give_needed("speed", _speed(character))
     _read_poison(character, draft)
     _read_advantage(character, draft)
     _read_exhaustion(character, draft)
     _read_exhaustion_immunity(character, draft)
-    read_armour_class(character, draft)
+    _read_armour_class(character, draft)
     _read_spellcasting(character, draft)
     return draft.finish(document["name"].text, "D&D Beyond")
 
@@ -132,7 +130,7 @@ def _read_poison(character: BeyondCharacter, draft: Draft) -> None:
                 sources[kind] = modifier.source
             else:
                 draft.doubt("poison", modifier.left_out)
-    give_poison(draft, sources)
+    draft.give_poison(sources)
 
 
 def _read_advantage(character: BeyondCharacter, draft: Draft) -> None:
@@ -144,7 +142,7 @@ def _read_advantage(character: BeyondCharacter, draft: Draft) -> None:
     ]
     for grant in grants:
         if not re.search(r"\b(while|when|if|until)\b", grant.restriction):
-            give_advantage(draft, grant.source, grant.restriction)
+            draft.give_advantage(grant.source, grant.restriction)
             return
     draft.give("advantage", False)
     for grant in grants:
@@ -168,7 +166,7 @@ def _read_exhaustion_immunity(character: BeyondCharacter, draft: Draft) -> None:
             source = modifier.source
         else:
             draft.doubt("tireless", modifier.left_out)
-    give_exhaustion_immunity(draft, source)
+    draft.give_exhaustion_immunity(source)
 
 
 def _read_spellcasting(character: BeyondCharacter, draft: Draft) -> None:
@@ -188,3 +186,61 @@ def _read_spellcasting(character: BeyondCharacter, draft: Draft) -> None:
             found.doubts.append(f"The classes differ in this, and the {name}’s was taken.")
     draft.give_sum("spell_dc", dc)
     draft.give_sum("spell_attack", attack)
+
+
+def _read_armour_class(character: BeyondCharacter, draft: Draft) -> None:
+    if override := character.customised(_OVERRIDE):
+        draft.give_sum("ac", Sum().start("the sheet’s override", override))
+        return
+    if "dex" not in character.scores:
+        return
+    armours = character.worn(LIGHT, MEDIUM, HEAVY)
+    shields = character.worn(SHIELD)
+    if armours:
+        found = _armoured(character, armours)
+        character.add_bonuses(found, "armored-armor-class")
+    else:
+        found = _unarmoured(character, has_shield=bool(shields))
+        character.add_bonuses(found, "unarmored-armor-class")
+    if base := character.customised(_BASE_OVERRIDE):
+        found.start("the sheet’s base", base)
+    for shield in shields[:1]:
+        found.add(shield["name"].label or "shield", shield["armorClass"].whole or 0)
+    character.add_bonuses(found, "armor-class")
+    for type_id in _BONUSES:
+        found.add("custom bonus", character.customised(type_id) or 0)
+    if len(armours) > 1 or len(shields) > 1:
+        found.doubts.append("Several armours or shields are equipped, so check the total.")
+    unread = [
+        *character.having("bonus", "dual-wield-armor-class"),
+        *character.having("set", "minimum-base-armor", "ac-max-dex-modifier"),
+        *character.having("ignore", "unarmored-dex-ac-bonus"),
+    ]
+    for modifier in unread:
+        found.doubts.append(f"What {modifier.source} does to the armour class may be left out.")
+    draft.give_sum("ac", found)
+
+
+def _armoured(character: BeyondCharacter, armours: list[Node]) -> Sum:
+    dex = character.modifier("dex")
+    raised = [one.value for one in character.having("set", "ac-max-dex-armored-modifier")]
+    dex_by_type = {LIGHT: dex, MEDIUM: min(dex, max([2, *raised])), HEAVY: 0}
+    options = []
+    for armour in armours:
+        option = Sum().start(armour["name"].label or "armour", armour["armorClass"].whole or 10)
+        options.append(option.add("Dex", dex_by_type[armour["armorTypeId"].text]))
+    return max(options, key=lambda option: option.total)
+
+
+def _unarmoured(character: BeyondCharacter, *, has_shield: bool) -> Sum:
+    dex = character.modifier("dex")
+    options = [Sum().start("base", 10).add("Dex", dex)]
+    ignores_dex = bool(character.having("ignore", "unarmored-dex-ac-bonus"))
+    for modifier in character.having("set", "unarmored-armor-class"):
+        ability = ABILITY_BY_ID.get(modifier.entry["statId"].text, "")
+        # A monk's defence, the one that uses Wisdom, is lost with a shield.
+        if has_shield and ability == "wis":
+            continue
+        option = Sum().start("base", 10).add("Dex", 0 if ignores_dex else dex)
+        options.append(option.add(modifier.source, modifier.value + character.modifier(ability)))
+    return max(options, key=lambda option: option.total)

@@ -1,14 +1,13 @@
 """Works out a Foundry actor's armour class."""
 
 from rules.importing.characters.draft import Draft, Sum
-from rules.importing.characters.foundry.actor import Actor, not_worked_out
+from rules.importing.characters.foundry.actor import Actor, evaluate, not_worked_out
 from rules.importing.characters.foundry.effects import (
     enchanted,
     enchantments_of,
     is_in_use,
     system_of,
 )
-from rules.importing.characters.foundry.formulas import evaluate
 from rules.importing.characters.nodes import Node
 
 _UNARMOURED = {

@@ -107,7 +107,8 @@ def _effects(actor: Node) -> Iterator[tuple[Node, Node, str]]:
     by_id = {item["_id"].text: item for item in items if item["_id"].text}
     unused = {key for key, item in by_id.items() if not is_in_use(item)}
     # Chris's Premades leaves an aura's feature bare, and gives even its owner only a copy.
-    bare = {key for key, item in by_id.items() if _is_bare_feature(item)}
+    features = {key: item for key, item in by_id.items() if item["type"].text == "feat"}
+    bare = {key for key, item in features.items() if not any(_transferred(item))}
     by_effect_id = {
         effect["_id"].text: item
         for item in items
@@ -173,10 +174,6 @@ def _is_aura_copy(effect: Node) -> bool:
     flags = [effect["flags"][flag] for flag in _AURA_COPY_FLAGS]
     is_flagged = any(flag.is_given and not flag.is_false for flag in flags)
     return is_flagged or ".RegionBehavior." in effect["origin"].text
-
-
-def _is_bare_feature(item: Node) -> bool:
-    return item["type"].text == "feat" and not any(_transferred(item))
 
 
 def _spares_its_owner(effect: Node) -> bool:

@@ -2,18 +2,18 @@
 
 import re
 
-from rules.importing.characters.draft import Draft, FoundCharacter, Sum
-from rules.importing.characters.fields import EXHAUSTION, plain_number
-from rules.importing.characters.fifth_edition import (
+from rules.importing.characters.draft import (
     FEET_IN_A_METRE,
     PROFICIENCY_ASSUMED,
-    give_needed,
+    Draft,
+    FoundCharacter,
+    Sum,
     spell_dc_and_attack,
 )
-from rules.importing.characters.foundry.actor import Actor
+from rules.importing.characters.fields import EXHAUSTION, plain_number
+from rules.importing.characters.foundry.actor import Actor, evaluate
 from rules.importing.characters.foundry.armour import read_armour_class, worn_armour
 from rules.importing.characters.foundry.effects import enchanted, is_exhaustion, system_of
-from rules.importing.characters.foundry.formulas import evaluate
 from rules.importing.characters.foundry.traits import (
     flag_items_without_effects,
     read_advantage,
@@ -47,8 +47,8 @@ def refusal_of(document: Node) -> str:
 def read_actor(document: Node) -> FoundCharacter:
     actor = Actor(document)
     draft = Draft()
-    give_needed(draft, "con", actor.scores.get("con"))
-    give_needed(draft, "save", _save(actor) if "con" in draft.values else None)
+    draft.give_needed("con", actor.scores.get("con"))
+    draft.give_needed("save", _save(actor) if "con" in draft.values else None)
     _read_level(actor, draft)
     _read_speed(actor, draft)
     read_poison(actor, draft)
@@ -97,7 +97,7 @@ def _read_level(actor: Actor, draft: Draft) -> None:
     elif actor.level.total:
         draft.give_sum("level", actor.level)
     elif not actor.is_npc:
-        give_needed(draft, "level", None)
+        draft.give_needed("level", None)
 
 
 def _read_speed(actor: Actor, draft: Draft) -> None:
@@ -117,7 +117,7 @@ def _read_speed(actor: Actor, draft: Draft) -> None:
         units = units or system_of(race)["movement.units"].text
     base = evaluate(formula, actor.references)
     if base is None:
-        give_needed(draft, "speed", None)
+        draft.give_needed("speed", None)
         return
     if units not in ("", "ft", "m"):
         draft.doubt("speed", "The speed is not in feet or metres.")

@@ -8,11 +8,6 @@ import nh3
 
 from rules.importing.characters.draft import Draft, Sum
 from rules.importing.characters.fields import EXHAUSTION
-from rules.importing.characters.fifth_edition import (
-    give_advantage,
-    give_exhaustion_immunity,
-    give_poison,
-)
 from rules.importing.characters.foundry.actor import Actor
 from rules.importing.characters.foundry.effects import SITUATIONAL, is_in_use, system_of
 from rules.importing.characters.nodes import Node
@@ -44,7 +39,7 @@ def read_poison(actor: Actor, draft: Draft) -> None:
         if source:
             sources[kind] = source
         draft.doubt("poison", *doubts)
-    give_poison(draft, sources)
+    draft.give_poison(sources)
     for item in actor.items_of("feat"):
         if not sources and _RESILIENCE.fullmatch(item["name"].text):
             draft.doubt(
@@ -55,7 +50,7 @@ def read_poison(actor: Actor, draft: Draft) -> None:
 
 def read_exhaustion_immunity(actor: Actor, draft: Draft) -> None:
     source, doubts = _source_of(actor, "traits.ci", EXHAUSTION, "immune")
-    give_exhaustion_immunity(draft, source)
+    draft.give_exhaustion_immunity(source)
     draft.doubt("tireless", *doubts)
 
 
@@ -99,7 +94,7 @@ def read_advantage(actor: Actor, draft: Draft) -> None:
         )
         return
     if source:
-        give_advantage(draft, source)
+        draft.give_advantage(source)
         return
     # Foundry has no field for advantage against poison, so it is only in the features' text.
     for item in actor.items_of("feat") + actor.items_of("equipment", "race"):
@@ -112,7 +107,7 @@ def read_advantage(actor: Actor, draft: Draft) -> None:
         if is_unsure or _SITUATIONAL.search(_WEARING.sub("", sentence)):
             doubts.append(f"{name} may give advantage against poison, which is left out.")
         else:
-            give_advantage(draft, name, wording)
+            draft.give_advantage(name, wording)
             return
     draft.give("advantage", False)
     draft.doubt("advantage", *doubts)

@@ -1,14 +1,19 @@
-"""Reads the exposure table, which has levels down and times across."""
+"""Reads the exposure table, with levels down and times across, and its sickness table."""
 
 import re
 from collections.abc import Iterator, Set
 
+from msgspec import structs
+
 from rules.homebrew.layout import Row, Tables
-from rules.importing.files.cells import dice_in, flag_in, folded, is_nothing, tidy
+from rules.importing.files.cells import dc_in, dice_in, flag_in, folded, is_nothing, tidy
 from rules.importing.files.worksheets import Cells, cell_at, filled, is_descending
 from rules.importing.rulesets.context import ImportContext, or_raw
 from rules.importing.rulesets.imported import with_keys
 from rules.importing.rulesets.tables import Table
+from rules.mechanics.grid.book import failure_role
+from rules.mechanics.registry import all_mechanics, mechanic_named
+from rules.ruleset import Severity
 from rules.units.clock import format_span
 
 _SOURCE = re.compile(r"\b(sources?|objects?|materials?|items?)\b")
@@ -48,9 +53,8 @@ def _time_columns(table: Table, severities: Set[str]) -> list[int]:
     """Finds the time columns, and any of severities whose heading the GM will have to mend."""
     times = table.header.times
     records = table.records
-    words = {*severities, *(folded(cell_at(row, place)) for row in records for place in times)} - {
-        ""
-    }
+    words = {*severities, *(folded(cell_at(row, place)) for row in records for place in times)}
+    words.discard("")
     taken = {table.name_column, *table.header.roles.values()}
     return [
         place
@@ -130,3 +134,46 @@ def put_mildest_first(tables: Tables, context: ImportContext) -> None:
     if is_descending(weights):
         tables["levels"].reverse()
         context.notes.append("Turned the levels round, to put the mildest first.")
+
+
+def likeliest_mechanic(table: Table, context: ImportContext) -> str:
+    roles = table.header.roles
+    results = [role for role in (failure_role(table), "pass", "critical", "dc") if role in roles]
+    rows = [table.header.cells, *table.records]
+    words = " ".join(folded(table.cell(row, role)) for row in rows for role in results)
+    clues = [
+        (weight, one.key, reason)
+        for one in all_mechanics()
+        if one.book
+        for weight, reason in one.book.clues(roles, words)
+    ]
+    _, mechanic, reason = max(clues)
+    context.notes.append(f"Chose the {mechanic} mechanic, as the sickness table {reason}.")
+    return mechanic
+
+
+def read_severities(table: Table, mechanic: str, context: ImportContext) -> list[Row]:
+    book = mechanic_named(mechanic).book
+    assert book
+    roles = ("dc", "pass", failure_role(table), "folk_name", "symptoms", *book.roles)
+    used = {place for role, place in table.header.roles.items() if role in roles}
+    name_column = table.name_column
+    context.notes += table.skipped_columns({name_column, *used})
+    rows = []
+    for record in table.records:
+        name = context.name(cell_at(record, name_column))
+        dc = table.cell(record, "dc")
+        if is_nothing(name) and is_nothing(dc):
+            context.notes.append(f"Skipped the severity “{name}”, which has no DC.")
+            continue
+        rows.append(
+            structs.asdict(Severity("", name, 0))
+            | {"dc": or_raw(dc_in(dc), dc)}
+            | {role: table.cell(record, role) for role in ("folk_name", "symptoms")}
+            | book.read(table, record, context)
+        )
+    dcs = [row["dc"] for row in rows if isinstance(row["dc"], int)]
+    if not context.verbatim and is_descending(dcs):
+        rows.reverse()
+        context.notes.append("Turned the severities round, to put the lowest DC first.")
+    return with_keys(rows, "severity")

@@ -1,26 +1,27 @@
-"""These effects deal damage, by an attack roll or to all in an area."""
+"""These effects irradiate: by an attack roll, by a blast, or by making the ground hot."""
 
 from collections.abc import Iterator
 
 from msgspec import structs
 
+from rules.actions.places import add_zone
 from rules.actions.spells import Cast
 from rules.dice.cup import Test
 from rules.dice.expressions import Dice, bare_dice, parse_dice
 from rules.engine.damage import Blow, plain_save, roll_attack, take_hit, times_rolled
 from rules.engine.events import DiceRolled, SpellSave
 from rules.engine.game import Game
-from rules.engine.state import Character, World
+from rules.engine.state import Character, Running, World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Landing, results
 from rules.ruleset import Ruleset
 from rules.space.detonations import SIZES, plume_from
 from rules.space.places import Zone
-from rules.spells.effect import Strike
-from rules.spells.effects.zone import lay_zones, zone_of
+from rules.spells.effect import Effect, Strike
+from rules.spells.running import start
 from rules.spells.spell import Spell
-from rules.units.words import listed
+from rules.units.words import listed, nth_mildest
 
 PLUME_RADII = 6
 
@@ -96,7 +97,7 @@ class Area(Strike):
         game.each(creatures, strike)
         game.wait_for_dice()
         if cast.level:
-            lay_zones(game, cast, creatures, tuple(_left_behind(game, cast)))
+            _lay_zones(game, cast, creatures, tuple(_left_behind(game, cast)))
 
     def cautions(self, world: World, cast: Cast) -> Iterator[str]:
         if not cast.targets and not cast.foes:
@@ -126,7 +127,7 @@ class Area(Strike):
 
 def _left_behind(game: Game, cast: Cast) -> Iterator[Zone]:
     """Yields the crater and any plume, with ids made from the casting's so that a replay agrees."""
-    zone = zone_of(game, cast, f"Crater of {cast.spell.name}")
+    zone = _zone_of(game, cast, f"Crater of {cast.spell.name}")
     crater = structs.replace(zone, id=f"{cast.id[:-1]}0", spread="crater") if cast.at else zone
     yield crater
     if cast.wind is not None:
@@ -174,16 +175,52 @@ def _roll_damage(game: Game, cast: Cast, times: int = 1) -> Blow:
 def _damage_text(spell: Spell) -> str:
     kinds = ((spell.other_damage, spell.other_type), (spell.radiation, "radiation"))
     amounts = listed([f"{bare_dice(dice)} {kind}".strip() for dice, kind in kinds if dice])
-    more = (
-        f", plus {bare_dice(spell.per_slot)} radiation per higher slot level"
-        if spell.per_slot
-        else ""
-    )
-    return f"{amounts or 'no'} damage{more}"
+    text = f"{amounts or 'no'} damage"
+    if spell.per_slot:
+        text += f", plus {bare_dice(spell.per_slot)} radiation per higher slot level"
+    return text
 
 
 def _other_damage(cast: Cast) -> Dice:
     return parse_dice(cast.spell.other_damage or "0")
 
 
-EFFECTS = (Attack(), Area())
+class MakeZone(Effect):
+    key = "zone"
+    label = "Create a zone"
+    parameters = ("radius", "strength")
+    inputs = ("at", "who", "level")
+    takes_all_in_area = keeps_zone = True
+
+    def summary(self, spell: Spell) -> str:
+        rank = nth_mildest(spell.strength)
+        return f"Irradiates the ground within {spell.radius:,} feet, at the {rank} level"
+
+    def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None:
+        _lay_zones(game, cast, creatures, (_zone_of(game, cast, cast.spell.name),))
+        start(game, cast, zone=cast.id)
+
+    def level_choice(self, rules: Ruleset, spell: Spell) -> tuple[str, str]:
+        return "Level", f"As the spell: {rules.area_level(spell.strength).name}"
+
+    def restarts(self, new: Running, old: Running) -> bool:
+        return False
+
+
+def _zone_of(game: Game, cast: Cast, name: str) -> Zone:
+    level = cast.level or game.rules.area_level(cast.spell.strength).key
+    game.check_level(level)
+    zone = Zone(cast.id, name, "area", level, radius=cast.spell.radius)
+    return structs.replace(zone, map=cast.at.map, centre=cast.at.at) if cast.at else zone
+
+
+def _lay_zones(game: Game, cast: Cast, creatures: list[Character], zones: tuple[Zone, ...]) -> None:
+    """Adds the zones, and puts in the first whoever was ticked and has no token on its map."""
+    for zone in zones:
+        add_zone(game, zone)
+    for creature in creatures:
+        if not cast.at or creature.map != cast.at.map:
+            creature.inside.append(zones[0].id)
+
+
+EFFECTS = (Attack(), Area(), MakeZone())
