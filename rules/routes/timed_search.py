@@ -119,7 +119,7 @@ class TimedSearch:
             if estimates[here] == math.inf:
                 return None
             if here == goal:
-                return _traced(points, previous, goal)
+                break
             is_open[here] = False
             ways = points - points[here]
             at_best = efforts[here] + np.hypot(*ways.T)
@@ -134,6 +134,10 @@ class TimedSearch:
             is_better = (arrivals < efforts[ahead]) & self._are_clean(legs, budget)
             efforts[ahead[is_better]] = arrivals[is_better]
             previous[ahead[is_better]] = here
+        passed = [goal]
+        while passed[-1] != start:
+            passed.append(int(previous[passed[-1]]))
+        return as_path(points[passed[::-1]])
 
     def _legs(self, start: Array, effort: float, ways: Array, budget: Budget) -> Legs:
         """Returns the legs with their efforts. Slow ground is sampled, and doubt counts as slow."""
@@ -177,10 +181,3 @@ def _effort(march: March, rounds: float) -> float:
         days, rest = divmod(rounds, DAY)
         rounds = days * march.hours * HOUR + min(rest, march.hours * HOUR)
     return rounds * march.speed
-
-
-def _traced(points: Array, previous: Indices, goal: int) -> Path:
-    passed = [goal]
-    while passed[-1]:
-        passed.append(int(previous[passed[-1]]))
-    return as_path(points[passed[::-1]])

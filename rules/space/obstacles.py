@@ -67,7 +67,8 @@ def impassable_on(map_id: str, world: World) -> list[Zone]:
 
 def barriers_on(map_id: str, world: World) -> Array:
     """Returns the segments that stop a walker: the walls, the windows and the locked doors."""
-    barred = [door.ends for door in world.doors.get(map_id, ()) if door.stops_walkers]
+    doors = world.doors.get(map_id, ())
+    barred = [door.ends for door in doors if door.state in ("locked", "window")]
     return np.concatenate([world.walls.get(map_id, NO_WALLS).array, array_of(barred)])
 
 

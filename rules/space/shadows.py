@@ -30,7 +30,7 @@ class OpaqueWalls:
     """Holds all that casts a shadow on one map: its walls and its shut doors."""
 
     def __init__(self, walls: Walls, doors: Doors) -> None:
-        shut = array_of([door.ends for door in doors if door.casts_shadow])
+        shut = array_of([door.ends for door in doors if door.state in ("closed", "locked")])
         self.segments = np.concatenate([walls.array, shut])
         self._shadows: dict[tuple[Point, float], Array] = {}
 

@@ -67,14 +67,6 @@ class Door(Struct, frozen=True, forbid_unknown_fields=True):
     def kind(self) -> DoorKind:
         return "window" if self.state == "window" else "door"
 
-    @property
-    def casts_shadow(self) -> bool:
-        return self.state in ("closed", "locked")
-
-    @property
-    def stops_walkers(self) -> bool:
-        return self.state in ("locked", "window")
-
     def as_players_see_it(self) -> "Door":
         """Returns it with no name, and only closed if it is locked."""
         return Door("", self.ends, "closed" if self.state == "locked" else self.state)

@@ -100,17 +100,14 @@ def _sheets(node: Node, depth: int) -> Iterator[Node]:
     """Yields the characters inside D&D Beyond's answer or an export macro's wrapper."""
     if not node.is_object and not node.is_list:
         return
-    if is_beyond_character(node) or _is_whole_document(node):
+    # A wrapper can have a `type` and `data` too, as a Foundry document has.
+    is_document = is_foundry_document(node) and not is_foundry_document(node["data"])
+    is_named = node["name"].is_given or node["items"].is_list
+    if is_beyond_character(node) or (is_named and is_document):
         yield node
     elif depth:
         for member in node.members:
             yield from _sheets(member, depth - 1)
-
-
-def _is_whole_document(node: Node) -> bool:
-    """Tells a Foundry document from a wrapper, which can have a `type` and `data` too."""
-    is_named = node["name"].is_given or node["items"].is_list
-    return is_named and is_foundry_document(node) and not is_foundry_document(node["data"])
 
 
 def _what_else(document: Node) -> str:

@@ -96,7 +96,13 @@ def _read_file(file: ParsedFile, filename: str) -> ImportedRuleset | None:
         return _read_gridless(file, found, context)
     for table in (table for group in chosen.values() for table in group):
         _check_size({table.header.kind: table.records})
-    mechanic = _grid_mechanic(chosen["sickness"], stated, context)
+    mechanic = None
+    if not chosen["sickness"]:
+        context.notes.append("No sickness table, with a DC for these severities, was found.")
+    elif any(one.book and one.key == stated for one in all_mechanics()):
+        mechanic = stated
+    else:
+        mechanic = likeliest_mechanic(chosen["sickness"][0], context)
     parts = _read_parts(chosen, mechanic, context)
     context.notes += [note for group in chosen.values() for t in group for note in t.notes]
     context.notes += [
@@ -180,15 +186,6 @@ def _about(
         else "It has no title, so give it a name."
     )
     return name, "", ""
-
-
-def _grid_mechanic(sickness: list[Table], stated: str, context: ImportContext) -> str | None:
-    if not sickness:
-        context.notes.append("No sickness table, with a DC for these severities, was found.")
-        return None
-    if any(mechanic.book and mechanic.key == stated for mechanic in all_mechanics()):
-        return stated
-    return likeliest_mechanic(sickness[0], context)
 
 
 def _read_parts(

@@ -95,7 +95,9 @@ def spell_from(record: Record) -> tuple[Spell, str]:
     """Returns the spell, and why its level is unclear, if it is."""
     prose = {name: record.fields.get(name, "") for name in ("description", "higher")}
     fields = dict.fromkeys(_LABELS, "")
-    fields |= {name: _line(value) for name, value in record.fields.items() if name not in prose}
+    for name in record.fields.keys() - prose.keys():
+        words = (_UNSTORABLE.sub("", word) for word in record.fields[name].split())
+        fields[name] = " ".join(filter(None, words))
     name = fields["name"]
     level = _level(fields["level"])
     where = f"“{name[:80]}” ({record.place})" if name else record.place
@@ -146,10 +148,6 @@ def fitted(spell: Spell, notes: list[str]) -> Spell:
 
 def _letters(label: str) -> str:
     return re.sub(r"[^a-z]", "", label[:60].lower())
-
-
-def _line(text: str) -> str:
-    return " ".join(_UNSTORABLE.sub("", " ".join(text.split())).split())
 
 
 def _is_yes(text: str) -> bool:

@@ -170,8 +170,9 @@ def _prose(entry: Any, depth: int = 0) -> str:
         return _word(entry)
     kind = entry.get("type")
     if kind == "list":
-        items = (_prose(item, depth + 1) for item in _list(entry.get("items")))
-        text = "\n".join(map(_list_item, items))
+        items = (_prose(one, depth + 1).replace("\n", "\n  ") for one in _list(entry.get("items")))
+        # A list inside a list is indented under the item before it.
+        text = "\n".join(("  " if item.startswith("- ") else "- ") + item for item in items)
     elif kind == "table":
         return _table(entry, depth)
     elif roll := entry.get("roll"):
@@ -182,11 +183,6 @@ def _prose(entry: Any, depth: int = 0) -> str:
     if name := _word(entry.get("name")).rstrip(".:"):
         text = f"**{name}.**" + ("\n\n" if text.startswith(("- ", "|")) else " ") + text
     return "> " + text.replace("\n", "\n> ") if kind in ("quote", "inset") else text
-
-
-def _list_item(text: str) -> str:
-    """Adds a bullet, or indents a list inside a list under the item before it."""
-    return ("  " if text.startswith("- ") else "- ") + text.replace("\n", "\n  ")
 
 
 def _table(table: dict[str, Any], depth: int) -> str:

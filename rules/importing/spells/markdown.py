@@ -148,7 +148,9 @@ def _head(lines: list[Line], start: int) -> Head:
 def _field_in(title: Line, line: Line, found: dict[str, str]) -> tuple[str, str] | None:
     if labelled := FIELD.match(line.text):
         return field_for(labelled[1] or labelled[2]) or "", plain(labelled[3])
-    if "level" in found or not _may_follow(title, line):
+    # A lesser heading can be a level line, unless it opens a list or names a spell of its own.
+    is_lesser = 0 < title.depth < line.depth
+    if "level" in found or (line.depth and not (is_lesser and marks_a_spell(_words(line)))):
         return None
     if _is_subtitle(line):
         return "level", _words(line)
@@ -182,13 +184,6 @@ def _is_spell(head: Head) -> bool:
     if not (has_casting_time or is_marked) or SECTION.fullmatch(plain(head.title.text)):
         return False
     return bool(head.title.depth or (has_more and (level or _BOLD.fullmatch(head.title.text))))
-
-
-def _may_follow(title: Line, subtitle: Line) -> bool:
-    """A lesser heading can be a level line, unless it opens a list or names a spell of its own."""
-    if not subtitle.depth:
-        return True
-    return 0 < title.depth < subtitle.depth and marks_a_spell(_words(subtitle))
 
 
 def _starts_bare_spell(heading: Line, lines: list[Line], index: int) -> bool:

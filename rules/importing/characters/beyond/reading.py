@@ -56,7 +56,6 @@ def read_beyond(document: Node) -> FoundCharacter:
     _read_poison(character, draft)
     _read_advantage(character, draft)
     _read_exhaustion(character, draft)
-    _read_exhaustion_immunity(character, draft)
     _read_armour_class(character, draft)
     _read_spellcasting(character, draft)
     return draft.finish(document["name"].text, "D&D Beyond")
@@ -151,15 +150,11 @@ def _read_advantage(character: BeyondCharacter, draft: Draft) -> None:
 
 def _read_exhaustion(character: BeyondCharacter, draft: Draft) -> None:
     conditions = character.document["conditions"].members
-    levels = [one["level"].whole for one in conditions if one["id"].text == _EXHAUSTED]
-    level = levels[0] if levels else 0
+    level = next((one["level"].whole for one in conditions if one["id"].text == _EXHAUSTED), 0)
     if level is None:
         draft.doubt(EXHAUSTION, "The character is exhausted, but the file gives no level.")
     else:
         draft.give(EXHAUSTION, level)
-
-
-def _read_exhaustion_immunity(character: BeyondCharacter, draft: Draft) -> None:
     source = "the sheet" if _EXHAUSTED in _added_defences(character, _CONDITION_ADJUSTMENT) else ""
     for modifier in character.having("immunity", EXHAUSTION):
         if character.always_applies(modifier):

@@ -104,7 +104,9 @@ def _read_speed(actor: Actor, draft: Draft) -> None:
     races = actor.items_of("race")
     chosen = [race for race in races if race["_id"].text == actor.system["details.race"].text]
     race = next(iter(chosen + races), Node())
-    own = actor.stored("attributes.movement.walk").text or _old_speed(actor)
+    # The earliest versions keep a line such as “30 ft., fly 60 ft.”.
+    line = re.match(r"([0-9]{1,4}) ?(ft|feet|,|$)", actor.system["attributes.speed.value"].text)
+    own = actor.stored("attributes.movement.walk").text or (line[1] if line else "")
     inherited = system_of(race).first("movement.speeds.walk", "movement.walk").text
     units = actor.system["attributes.movement.units"].text
     if inherited and own in ("", "0"):
@@ -138,12 +140,6 @@ def _read_speed(actor: Actor, draft: Draft) -> None:
         speed.steps.append(f"which is {plain_number(speed.total)} m at 1.5 m to 5 ft")
         speed.total *= FEET_IN_A_METRE
     draft.give_sum("speed", speed)
-
-
-def _old_speed(actor: Actor) -> str:
-    """Reads a line such as “30 ft., fly 60 ft.”, which the earliest versions keep."""
-    found = re.match(r"([0-9]{1,4}) ?(ft|feet|,|$)", actor.system["attributes.speed.value"].text)
-    return found[1] if found else ""
 
 
 def _flag_heavy_armour(actor: Actor, speed: Sum, race: str) -> None:
