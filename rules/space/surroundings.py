@@ -43,6 +43,10 @@ class Reach:
     """These are the live sources that someone carries, each with how it moves."""
     walls: OpaqueWalls
 
+    @property
+    def motions(self) -> list[Motion]:
+        return [self.motion, *(source for _, source in self.carried)]
+
     def rounds(self, during: Span) -> Iterator[tuple[Zone, Iterable[Span]]]:
         """Yields each zone with the rounds in which it reaches them. Only `during` is reliable."""
         inside = spans_in(self.motion, self.drawn, during)
@@ -190,8 +194,7 @@ class Surroundings:
             reach = self._reach(motion, character.map)
             end = min(self._switches[switch : switch + 1], default=math.inf)
             rounds = self.clock - self._origin, end - self._origin
-            motions = [motion, *(source for _, source in reach.carried)]
-            self._timetables[key] = Timetable(rounds, motions, reach.rounds)
+            self._timetables[key] = Timetable(rounds, reach.motions, reach.rounds)
         return self._timetables[key]
 
     def _reach(self, motion: Motion, map_id: str | None) -> Reach:
