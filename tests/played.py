@@ -13,7 +13,7 @@ from campaigns.homebrew.catalogue import services as catalogue
 from campaigns.maps import pictures
 from campaigns.requests import services
 from campaigns.requests.stored import CastRequest, RouteRequest, StatsRequest, WearRequest
-from campaigns.story import services as passages
+from campaigns.story.chapters import add_chapter_or_note
 from rules.actions.gear import GiveGear, PickUp
 from rules.actions.health import TakeIn
 from rules.actions.places import Detonate
@@ -116,11 +116,11 @@ def played_story(gm):
     def anew():
         return Submission(campaign.pk, gm, roller=lambda *roll: roll[2])
 
-    passages.add(anew(), "chapter", "Into town")
+    add_chapter_or_note(anew(), "chapter", "Into town")
     play.perform(anew(), ImportCharacters(("Ilse", "Drover × 2", second.name), steps))
     play.perform(anew(), Spend((Group((first.id,), march=march),)), hurried=True)
-    passages.add(anew(), "public", "A bell rings.")
-    passages.add(anew(), "private", "Nobody rang it.")
+    add_chapter_or_note(anew(), "public", "A bell rings.")
+    add_chapter_or_note(anew(), "private", "Nobody rang it.")
     annotate(anew(), first.id, developed=scene_of(campaign).campaign.cursor)
     services.make(anew(), second.id, StatsRequest({"save": 5, "advantage": False}))
     models.Campaign.objects.filter(pk=campaign.pk).update(name="Calder Bells", hidden=True)

@@ -1,6 +1,6 @@
-"""The journal: entries, newest first, each with a line for each chain of cause and effect."""
+"""Words the journal's entries, with a line for each chain of cause and effect."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -8,15 +8,14 @@ from itertools import groupby
 from msgspec import structs
 
 from campaigns import models
-from campaigns.core import scene as queries
 from campaigns.core.presenters.crowds import name_of, named, names_of
 from campaigns.core.presenters.events import gm_phrase, player_phrase, wording_of
 from campaigns.core.presenters.phrases import Phrase, Reminder, Working, joined, plain
 from campaigns.core.presenters.titles import Telling, title
-from campaigns.core.scene import Scene
+from campaigns.core.scene import Scene, action_of, rules_at
 from campaigns.core.storage import history
-from campaigns.journal.chronicle.reading import of_entries
-from campaigns.journal.results import results, story
+from campaigns.journal.chronicle import of_entries
+from campaigns.journal.summary import gist, results
 from rules.actions.time import groups_of
 from rules.engine.events import CounterPeaked, D20Event, Event, GearUsed, Joined, Save
 from rules.ruleset import Ruleset
@@ -46,16 +45,19 @@ def _opens_a_chain(rules: Ruleset, event: Event, after: Event) -> bool:
 
 
 def chain_phrase(rules: Ruleset, chain: Chain) -> Phrase:
-    """A save and its effects, then what called for it, then asides, and last all the working."""
+    """Words a save and its effects, then what called for it, then asides, and last the working."""
     saves = [place for place, event in enumerate(chain) if isinstance(event, Save)]
     lead = saves[0] if saves and not isinstance(chain[0], D20Event) else 0
-    causes, effects, asides, workings = [], [], [], []
+    causes = []
+    effects = []
+    asides = []
+    workings = []
     reminders: Phrase = []
     for place, event in enumerate(chain):
         phrase = gm_phrase(rules, event)
         workings += [part.parts for part in phrase if isinstance(part, Working)]
         reminders += [part for part in phrase if isinstance(part, Reminder)]
-        told: Phrase = [part for part in phrase if not isinstance(part, Working | Reminder)]
+        told = result_only(phrase)
         if wording_of(rules, event).place == "aside":
             asides.append(told)
         elif place < lead:
@@ -66,49 +68,53 @@ def chain_phrase(rules: Ruleset, chain: Chain) -> Phrase:
     return [*result, Working(joined(workings, " · "))] if workings else result
 
 
+def result_only(phrase: Phrase) -> Phrase:
+    return [part for part in phrase if not isinstance(part, Working | Reminder)]
+
+
 @dataclass(frozen=True)
 class Line:
     who: str
     when: str
     phrase: Phrase
     opens_to: str = ""
-    """The id of a character whose folded events it sums up."""
-    is_hit: bool = False
-    """Whether it holds what was searched for."""
+    """If the line sums up a character's folded events, this is their id."""
+    matches_search: bool = False
 
 
 @dataclass(frozen=True)
-class Fold:
-    """A crowd's one line, which opens to those of its members."""
+class CrowdLine:
+    """A crowd has one line, which opens to those of its members."""
 
     who: str
-    phrase: Phrase
+    text: str
     lines: list[Line]
 
 
 @dataclass(frozen=True)
 class Item:
+    """An item is an entry as a page shows it."""
+
     id: str
     title: str
     when: str
     lines: list[Line]
-    folds: list[Fold]
-    earlier: int = 0
-    """How many events come before its lines."""
-    is_last: bool = False
-    has_party: bool = False
-    played: int = 0
+    crowds: list[CrowdLine]
+    earlier_events: int
+    is_last: bool
+    has_party: bool
+    played: int
     """It changes whenever the entry is played again."""
 
 
 def entry_title(scene: Scene, entry: models.Entry) -> str:
-    rules, passed = queries.rules_at(entry.version_id), entry.ended - entry.started
-    told = Telling(rules, scene.world.party, passed, bool(entry.left))
-    return title(told, queries.action_of(entry))
+    passed = entry.ended - entry.started
+    told = Telling(rules_at(entry.version_id), scene.world.party, passed, bool(entry.left))
+    return title(told, action_of(entry))
 
 
 def of_character(scene: Scene, who: str, before: str) -> tuple[list[Item], str]:
-    """A page of their events, and what to ask for to get the next, if there is one."""
+    """Returns a page of their events, and what to ask for to get the next, if there is one."""
     skipped = int(before) if before.isdecimal() and len(before) < 10 else 0
     heavy = (f"entry__{field}" for field in history.HEAVY_FIELDS)
     theirs = history.events_of([who], folded=False).select_related("entry").defer(*heavy)
@@ -119,8 +125,8 @@ def of_character(scene: Scene, who: str, before: str) -> tuple[list[Item], str]:
 
 
 def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool = False) -> Item:
-    """If it stands for the `whole` entry, it folds each crowd and counts what it leaves out."""
-    rules, action = queries.rules_at(entry.version_id), queries.action_of(entry)
+    """Words the events. For a `whole` entry, it folds each crowd and counts what is left out."""
+    rules = rules_at(entry.version_id)
     folded = scene.crowded if whole else set()
     # The title says who joined, and the GM knows what any counter read.
     told = [event for event in events if not isinstance(event, Joined | CounterPeaked)]
@@ -138,17 +144,18 @@ def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool 
         title=entry_title(scene, entry),
         when=start,
         lines=_lines(scene, rules, chains, start),
-        folds=_folds(scene, entry, told, start) if folded else [],
-        earlier=earlier,
+        crowds=_crowd_lines(scene, entry, told, start) if folded else [],
+        earlier_events=earlier,
         is_last=entry.number == scene.campaign.cursor,
-        has_party=bool(groups_of(action)),
+        has_party=bool(groups_of(action_of(entry))),
         played=entry.played,
     )
 
 
 def ticks(entry: models.Entry, events: list[Event]) -> list[Line]:
-    """What a line that sums up opens to. That line has given any reminder."""
-    rules, lines = queries.rules_at(entry.version_id), []
+    """Returns the lines that a run opens to. Its own line has given any reminder."""
+    rules = rules_at(entry.version_id)
+    lines = []
     for chain in chains_of(rules, events):
         phrase: Phrase = [p for p in chain_phrase(rules, chain) if not isinstance(p, Reminder)]
         lines.append(Line("", format_clock(chain[0].at).partition(", ")[2], phrase))
@@ -158,44 +165,44 @@ def ticks(entry: models.Entry, events: list[Event]) -> list[Line]:
 def _lines(scene: Scene, rules: Ruleset, chains: list[Chain], clock: str) -> list[Line]:
     lines = []
     for chain, names in _shared(scene, rules, chains):
-        first, opens_to = chain[0], ""
-        when = format_clock(first.at)
-        if wording_of(rules, first).sums_up:
-            # It has no one moment, unless it ends in something else.
-            when, opens_to = when if len(chain) > 1 else clock, first.who or ""
+        is_run = wording_of(rules, chain[0]).sums_up
+        # A run has no one moment, unless it ends in something else.
+        when = clock if is_run and len(chain) == 1 else format_clock(chain[0].at)
+        opens_to = (chain[0].who or "") if is_run else ""
         phrase = chain_phrase(rules, chain)
         lines.append(Line(names, "" if when == clock else when, phrase, opens_to))
         clock = when
     return lines
 
 
-def _folds(scene: Scene, entry: models.Entry, events: list[Event], clock: str) -> list[Fold]:
-    characters = scene.world.characters
-    crowds = dict.fromkeys(characters[e.who].crowd for e in events if e.who in scene.crowded)
+def _crowd_lines(
+    scene: Scene, entry: models.Entry, events: list[Event], clock: str
+) -> list[CrowdLine]:
+    crowds = defaultdict(list)
+    for event in events:
+        if event.who in scene.crowded:
+            crowds[scene.world.characters[event.who].crowd].append(event)
     if not crowds:
         return []
-    rules, folds = queries.rules_at(entry.version_id), []
+    rules = rules_at(entry.version_id)
     chronicle = of_entries(scene, [entry], events)
-    for crowd in crowds:
-        theirs = (e for e in events if e.who in scene.crowded and characters[e.who].crowd == crowd)
+    found = []
+    for crowd, theirs in crowds.items():
         lines = _lines(scene, rules, chains_of(rules, theirs), clock)
         members = scene.world.members(crowd)
-        gist = story(chronicle, members)
-        folds.append(Fold(name_of(members), [gist] if gist else _what_most_share(lines), lines))
-    return folds
+        text = gist(chronicle, members) or _commonest_result(lines)
+        found.append(CrowdLine(name_of(members), text, lines))
+    return found
 
 
-def _what_most_share(lines: list[Line]) -> Phrase:
-    """With no saves or milestones to count, the commonest result stands for the crowd."""
-    results = [
-        plain([p for p in line.phrase if not isinstance(p, Working | Reminder)]) for line in lines
-    ]
-    commonest, times = Counter(results).most_common(1)[0]
-    return [commonest if times == len(lines) else f"{commonest}, and more"]
+def _commonest_result(lines: list[Line]) -> str:
+    results = Counter(plain(result_only(line.phrase)) for line in lines)
+    commonest, times = results.most_common(1)[0]
+    return commonest if times == len(lines) else f"{commonest}, and more"
 
 
 def _shared(scene: Scene, rules: Ruleset, chains: list[Chain]) -> Iterator[tuple[Chain, str]]:
-    """Each chain with its character's name. What befalls a group as one is told once."""
+    """Yields each chain with its character's name. What befalls a group as one is told once."""
 
     def likeness(chain: Chain) -> object:
         if wording_of(rules, chain[0]).place != "group":
@@ -214,7 +221,7 @@ def name_in(scene: Scene, event: Event) -> str:
 
 
 def result_line(scene: Scene) -> str:
-    """The last action in a breath, for a screen on which the journal is out of sight."""
+    """Tells the last action in a breath, for a screen on which the journal is out of sight."""
     entry = scene.last_entry
     if not entry:
         return ""
@@ -228,15 +235,15 @@ def result_line(scene: Scene) -> str:
 def history_lines(
     events: list[tuple[str, Event]], *, dark: bool, most: int | None = None
 ) -> list[Line]:
-    """The lines and the events are both newest first. Each event has its ruleset version."""
+    """Words one character's events, newest first. Each comes with its ruleset version."""
     if dark:
         return [
-            Line("", format_clock(event.at), player_phrase(queries.rules_at(key), event))
+            Line("", format_clock(event.at), player_phrase(rules_at(key), event))
             for key, event in events[:most]
         ]
     chains = []
     for key, pairs in groupby(reversed(events), key=lambda pair: pair[0]):
-        rules = queries.rules_at(key)
+        rules = rules_at(key)
         chains += [(rules, chain) for chain in chains_of(rules, (e for _, e in pairs))]
     return [
         Line("", format_clock(chain[0].at), chain_phrase(rules, chain))

@@ -1,4 +1,4 @@
-"""What the last action gives the GM to narrate, and why it stopped short."""
+"""Finds what the last action gives the GM to narrate, and why it stopped short."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,8 +9,7 @@ from campaigns.core.presenters.crowds import gathered, named
 from campaigns.core.presenters.wording import Narration
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.journal.chronicle.fortunes import DIED
-from campaigns.journal.chronicle.reading import Chronicle
+from campaigns.journal.chronicle import DIED, Chronicle
 from rules.engine.events import Halted
 from rules.engine.state import Character
 
@@ -20,26 +19,26 @@ class News:
     who: str
     what: str
     text: str
-    """For the GM to read out."""
+    """This is for the GM to read out."""
     danger: str
 
 
-Told = tuple[list[Character], Narration, str]
-"""Some characters, what they have, and the danger that they are in."""
+Finding = tuple[list[Character], Narration, str]
+"""A finding is some characters, what they have, and the danger that they are in."""
 
 
 def news_in(chronicle: Chronicle) -> tuple[list[News], list[News]]:
     """Returns why time stopped, if it did, and whatever else there is to narrate."""
-    scene, last = chronicle.scene, chronicle.entries[-1]
+    last = chronicle.entries[-1]
     latest = (fact.what for fact in chronicle.events if fact.number == last.number and last.left)
-    stops = [_halt(scene, event) for event in latest if isinstance(event, Halted)]
+    stops = [_halt(chronicle.scene, event) for event in latest if isinstance(event, Halted)]
     said = [(who, narration) for who, narration, _ in stops]
     others = [(who, told, "") for who, told in _narrations(chronicle) if (who, told) not in said]
     deaths_first = sorted(others, key=lambda told: told[1] != DIED)
     return _together(stops), _together(deaths_first)
 
 
-def _halt(scene: Scene, halt: Halted) -> Told:
+def _halt(scene: Scene, halt: Halted) -> Finding:
     character = scene.world.characters.get(halt.who or "")
     if not character:
         return [], Narration(""), halt_text(scene.rules, halt.reason)
@@ -55,17 +54,17 @@ def _halt(scene: Scene, halt: Halted) -> Told:
 
 
 def _narrations(chronicle: Chronicle) -> Iterator[tuple[list[Character], Narration]]:
-    """Of a crowd, it yields only the deaths."""
+    """Yields each character's news, and of a crowd only the deaths."""
     scene = chronicle.scene
     for group in gathered(scene.world.everyone):
-        news = [(one, chronicle.fortune_of(one.id).news(scene.rules, one)) for one in group]
+        news = [(one, chronicle.events_of(one.id).news(scene.rules, one)) for one in group]
         if not group[0].crowd:
             yield from ((group, told) for _, theirs in news for told in theirs)
         elif dead := [one for one, theirs in news if DIED in theirs]:
             yield dead, DIED
 
 
-def _together(told: Iterable[Told]) -> list[News]:
+def _together(told: Iterable[Finding]) -> list[News]:
     alike: dict[tuple[Narration, str], list[Character]] = defaultdict(list)
     for who, narration, danger in told:
         alike[narration, danger] += who

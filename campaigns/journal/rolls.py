@@ -1,12 +1,10 @@
-"""Typing dice: those that are owed, and those of the last action over again."""
+"""These forms take typed dice: those that are owed, and those of the last action over again."""
 
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import msgspec
 from django import forms
 
-from campaigns.core import scene
 from campaigns.core.commit import play
 from campaigns.core.commit.settings import configure
 from campaigns.core.commit.store import Submission
@@ -15,46 +13,24 @@ from campaigns.core.forms.tools import Command, Tool
 from campaigns.core.presenters.phrases import Phrase, term
 from campaigns.core.presenters.wording import roll_name
 from campaigns.core.registry import display_of
+from campaigns.core.scene import ask_behind, rules_at
 from rules.dice.answers import from_total, read_answer, read_bonus
 from rules.dice.cup import NATURALS, Ask, Edge, Roll
 from rules.dice.expressions import Dice, Term, parse_dice
 from rules.errors import RuleError
 
+BOXES = ("die", "second", "bonus", "edge", "total", "natural")
 EDGES = (("", "As it stands"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage"))
 MARKS = (("", "Neither 1 nor 20"), *((face, f"A natural {face}") for face in NATURALS))
 
 
-@dataclass(frozen=True)
-class RollRow:
-    """One roll to type: “d20 [ ] + 4”."""
-
-    id: str
-    who: str
-    what: Phrase
-    dice: str
-    modifiers: str
-    lean: int
-    asked: bool
-    die: forms.BoundField
-    second: forms.BoundField | None
-    bonus: forms.BoundField | None
-    edge: forms.BoundField | None
-    total: forms.BoundField | None
-    natural: forms.BoundField | None
-
-    @property
-    def errors(self) -> list[str]:
-        fields = (self.die, self.second, self.bonus, self.edge, self.total, self.natural)
-        return [str(error) for field in fields if field is not None for error in field.errors]
-
-
 class RollsForm(Command):
-    """Boxes for some rolls of one entry."""
+    """This form has boxes for some rolls of one entry."""
 
     asks: list[Ask]
     offers_edge: ClassVar[bool] = True
     rolls_blanks: ClassVar[bool] = False
-    """Whether the app rolls one of two d20s that is left blank."""
+    """If true, the app rolls one of two d20s that is left blank."""
 
     def add_roll_fields(self) -> None:
         for ask in self.asks:
@@ -73,30 +49,23 @@ class RollsForm(Command):
                 self.fields[f"edge-{ask.id}"] = edge
 
     @property
-    def rows(self) -> list[RollRow]:
+    def rows(self) -> list[dict[str, Any]]:
         return [self._row(ask) for ask in self.asks]
 
-    def _row(self, ask: Ask) -> RollRow:
+    def _row(self, ask: Ask) -> dict[str, Any]:
+        """Returns what a page shows of one roll to type: “d20 [ ] + 4”."""
         dice, modifiers = ("d20", term(ask.test.bonus)) if ask.test else _around_box(ask.dice)
-        second, bonus, edge, total, natural = (
-            self[name] if (name := f"{part}-{ask.id}") in self.fields else None
-            for part in ("second", "bonus", "edge", "total", "natural")
-        )
-        return RollRow(
-            id=ask.id,
-            who=self.scene.name(ask.who),
-            what=self.describe(ask),
-            dice=dice,
-            modifiers=modifiers,
-            lean=ask.test.lean() if ask.test else 0,
-            asked=self.is_asked_elsewhere(ask),
-            die=self[f"die-{ask.id}"],
-            second=second,
-            bonus=bonus,
-            edge=edge,
-            total=total,
-            natural=natural,
-        )
+        boxes = {box: self[name] for box in BOXES if (name := f"{box}-{ask.id}") in self.fields}
+        return boxes | {
+            "id": ask.id,
+            "who": self.scene.name(ask.who),
+            "what": self.describe(ask),
+            "dice": dice,
+            "modifiers": modifiers,
+            "lean": ask.test.lean() if ask.test else 0,
+            "asked": self.is_asked_elsewhere(ask),
+            "errors": [error for box in boxes.values() for error in box.errors],
+        }
 
     def is_asked_elsewhere(self, ask: Ask) -> bool:
         return False
@@ -108,13 +77,13 @@ class RollsForm(Command):
             against = "AC" if ask.purpose == "attack" else "DC"
             return [f"{roll_name(self.scene.rules, ask.purpose)}, {against} {ask.test.dc}"]
         entry = self.scene.last_entry
-        rules = scene.rules_at(entry.version_id) if entry else self.scene.rules
+        rules = rules_at(entry.version_id) if entry else self.scene.rules
         display = display_of(rules)
         tag = display.journal.save_tag(rules, ask.test.severity)
         return [f"{display.status.save_name(rules)} DC {ask.test.dc} ", tag]
 
     def typed(self, ask: Ask) -> str:
-        """What is in the boxes on show. The second is hidden when the roll takes one die."""
+        """Returns what is in the boxes on show. The second is hidden if the roll takes one die."""
         takes_two = ask.test and ask.test.lean(self.edge(ask))
         boxes = ("die", "second") if takes_two else ("die",)
         return " ".join(self.cleaned_data.get(f"{box}-{ask.id}", "") for box in boxes).strip()
@@ -141,7 +110,7 @@ class RollsForm(Command):
 
 
 def _around_box(text: str) -> tuple[str, str]:
-    """The dice whose faces are typed, and what the app then does to them."""
+    """Returns the dice whose faces are typed, and what the app then does to them."""
     dice = parse_dice(text)
     constant = term(dice.constant) if dice.constant else ""
     first, *others = dice.terms
@@ -168,17 +137,16 @@ def _die_field(label: str) -> forms.CharField:
 
 
 class AnswerForm(RollsForm):
-    """Every owed roll. Typed dice count; `roll` names one more for the app to roll, or is “all”,
-    or is “rest” for all that the action has yet to roll."""
+    """Answers the owed rolls. Typed dice count, and `roll` names one more for the app to roll,
+    or is “all”, or is “rest” for all that the action has yet to roll."""
 
     slug = "answer"
     may_hurry: ClassVar[bool] = True
     entry = forms.CharField(widget=forms.HiddenInput)
 
     def prepare(self) -> None:
-        self.initial["entry"] = self.entry_id = (
-            self.scene.last_entry.pk if self.scene.last_entry else ""
-        )
+        self.entry_id = self.scene.last_entry.pk if self.scene.last_entry else ""
+        self.initial["entry"] = self.entry_id
         # Ids that outlast a refresh keep half-typed dice in their boxes.
         self.auto_id = f"r{self.entry_id}-%s"
         self.asks = self.open_asks()
@@ -192,21 +160,15 @@ class AnswerForm(RollsForm):
         return bool(row and row.player_id) and ask in self.scene.asked_of_players
 
     def clean(self) -> dict[str, Any]:
-        if self.cleaned_data.get("entry") != self.entry_id or not self._meant() & {
-            a.id for a in self.asks
-        }:
-            raise forms.ValidationError(
-                play.TOO_LATE if self._meant() else "Type a die, or tap Roll."
-            )
-        self.answers = {
-            ask.id: answer
-            for ask in self.asks
-            if ask.id in self._meant() and (answer := self.read(ask))
-        }
+        meant = self._meant()
+        asks = [ask for ask in self.asks if ask.id in meant]
+        if self.cleaned_data.get("entry") != self.entry_id or not asks:
+            raise forms.ValidationError(play.TOO_LATE if meant else "Type a die, or tap Roll.")
+        self.answers = {ask.id: answer for ask in asks if (answer := self.read(ask))}
         return self.cleaned_data
 
     def _meant(self) -> set[str]:
-        """The rolls that the sender meant to answer, whether or not they are still owed."""
+        """Returns the rolls that the sender meant to answer, whether or not they are still owed."""
         shown = {name.removeprefix("die-") for name in self.given if name.startswith("die-")}
         roll = self.given.get("roll")
         typed = {ask.id for ask in self.asks if self.typed(ask)}
@@ -223,26 +185,29 @@ class AnswerForm(RollsForm):
 
 
 class RetypeForm(RollsForm, Tool):
-    slug, layout = "retype", "journal/retype.html"
-    title, button = "Change a roll", "Change"
+    slug = "retype"
+    layout = "journal/retype.html"
+    title = "Change a roll"
+    button = "Change"
     rolls_blanks = True
+    was = forms.CharField(widget=forms.HiddenInput)
 
     def prepare(self) -> None:
-        entry, key = play.last_entry(self.scene, self.carry("entry")), self.carry("roll")
-        ask = scene.ask_behind(entry, key)
+        entry = play.last_entry(self.scene, self.carry("entry"))
+        key = self.carry("roll")
+        ask = ask_behind(entry, key)
         if not ask:
             raise RuleError(play.MOVED_ON)
-        self.asks, self.entry_id = [ask], entry.pk
+        self.asks = [ask]
+        self.entry_id = entry.pk
         self.old = old = msgspec.convert(entry.rolls[key], Roll)
         self.add_roll_fields()
         two = bool(ask.test and ask.test.lean(old.edge))
         # The record keeps any faces that an earlier playing needed and this one does not.
         used = old.faces[: 2 if two else len(parse_dice(ask.dice).sides)]
         faces = [str(face) for face in ([sum(used)] if old.summed else used)]
-        self.fields["was"] = forms.CharField(
-            widget=forms.HiddenInput, initial=play.fingerprint(old)
-        )
         self.initial |= {
+            "was": play.fingerprint(old),
             f"die-{key}": faces[0] if ask.test else " ".join(faces),
             f"second-{key}": faces[-1] if two else "",
             f"bonus-{key}": old.bonus_dice or old.bonus or "",

@@ -1,10 +1,9 @@
-"""Going back on the last action."""
+"""These tools undo, redo or stop the last action, or change who took part in it."""
 
 from django import forms
 from msgspec import structs
 
 from campaigns.clock.wordings import activity
-from campaigns.core import scene
 from campaigns.core.commit import play
 from campaigns.core.commit.store import Submission
 from campaigns.core.forms.chips import ChipGroup, character_chips
@@ -12,6 +11,7 @@ from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.tools import NOT_HERE, Command, Tool
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.titles import Telling, title
+from campaigns.core.scene import action_of, rules_at, world_before
 from campaigns.journal.entries import entry_title
 from campaigns.maps.travel.cautions import camping
 from rules.actions import Action
@@ -27,7 +27,7 @@ class UndoCommand(Command):
     slug = "undo"
 
     def cautions(self) -> list[str]:
-        action = scene.action_of(play.last_entry(self.scene, self.given.get("entry", "")))
+        action = action_of(play.last_entry(self.scene, self.given.get("entry", "")))
         if isinstance(action, AddCharacter) and (player := self.scene.row(action.id).player):
             return [f"{player.display_name} plays {action.stats.name}, and would have no sheet."]
         return []
@@ -54,16 +54,18 @@ class StopCommand(Command):
 
 
 class RegroupForm(EditForm, Tool):
-    slug, layout = "regroup", "journal/regroup.html"
-    title, button = "Change who took part", "Change"
+    slug = "regroup"
+    layout = "journal/regroup.html"
+    title = "Change who took part"
+    button = "Change"
 
     def prepare(self) -> None:
         self.last_entry = play.last_entry(self.scene, self.carry("entry"))
-        self.old = action = scene.action_of(self.last_entry)
+        self.old = action = action_of(self.last_entry)
         groups = {f"group-{index}": who for index, who in enumerate(groups_of(action))}
         if not groups:
             raise RuleError("That action has no list of characters to change.")
-        told = Telling(scene.rules_at(self.last_entry.version_id))
+        told = Telling(rules_at(self.last_entry.version_id))
         labels = [title(told, action)]
         if isinstance(action, Spend):
             labels = [activity(told, group) for group in action.groups]
@@ -85,9 +87,9 @@ class RegroupForm(EditForm, Tool):
         return with_groups(self.old, [tuple(self.ticks(name)) for name in self.current])
 
     def cautions(self) -> list[str]:
-        """Only those that the change brings."""
-        start = scene.world_before(self.scene.world, self.last_entry)
-        rules = scene.rules_at(self.last_entry.version_id)
+        """Returns only those that the change brings."""
+        start = world_before(self.scene.world, self.last_entry)
+        rules = rules_at(self.last_entry.version_id)
         old, new = (rehearse(start, rules, _held(action)) for action in (self.old, self.action()))
         brought = [event for event in new.events if event not in old.events]
         rules = self.scene.rules
@@ -99,7 +101,7 @@ class RegroupForm(EditForm, Tool):
 
 
 def _held(action: Action) -> Action:
-    """Only as far as setting out, which leaves each walk in the world to be looked at."""
+    """Stops the action as it sets out, which leaves each walk in the world to be looked at."""
     return structs.replace(action, hold=True) if isinstance(action, Spend) else action
 
 

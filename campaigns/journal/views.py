@@ -1,3 +1,5 @@
+"""Shows one entry of the journal in full."""
+
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -17,12 +19,13 @@ EVENTS_A_PAGE = 300
 @require_safe
 @snapshot()
 def entry(request: Request, campaign_id: str, entry_id: str) -> HttpResponse:
-    """All its events or, with `of`, those of one character that are folded."""
+    """Shows all its events or, with `of`, those of one character that are folded."""
     scene = Scene(campaign_as_gm(request, campaign_id), request.GET.get("map", ""))
     found = get_object_or_404(
         scene.campaign.entries.defer(*HEAVY_FIELDS), pk=entry_id, undone=False
     )
-    who, is_folded = request.GET.get("of", ""), "of" in request.GET
+    who = request.GET.get("of", "")
+    is_folded = "of" in request.GET
     events = found.events.filter(folded=is_folded).order_by("position")
     events = events.filter(character=who) if is_folded else events
     page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))

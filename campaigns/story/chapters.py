@@ -1,11 +1,25 @@
-"""The stretches of the journal that chapters mark off."""
+"""Chapters divide the journal, and notes stand between its entries.
+
+Neither is a game action, so both can be edited at any time. A chapter's start and a note are each
+stored as a `Passage`, which follows the entry that it names by number.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
+from typing import ClassVar
 
-from django.db.models import Max, Min, Q, QuerySet
+from django import forms
+from django.db.models import F, Max, Min, Q, QuerySet
 
-from campaigns import models
+from campaigns.core.commit.store import Submission, attempted, changing_once
+from campaigns.core.forms.chips import Chip, chips
+from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.tools import Command, Tool
 from campaigns.core.scene import Scene
+from campaigns.models import Campaign, Entry, Passage, random_id
+from campaigns.story.services import GONE, LONGEST_NAME, LONGEST_NOTE, MOST_PASSAGES
+from rules.errors import RuleError
 
 WHOLE = "all"
 OPENING = "opening"
@@ -13,70 +27,221 @@ OPENING = "opening"
 
 @dataclass(frozen=True)
 class Chapter:
-    """From one heading to the next. With neither, it is the whole journal."""
+    """A chapter runs from its start to the next one's. With neither, it is the whole journal."""
 
+    scene: Scene
     id: str
     title: str
-    heading: models.Passage | None = None
-    next_heading: models.Passage | None = None
+    start: Passage | None = None
+    next_start: Passage | None = None
 
     @property
     def after(self) -> int:
-        """The number of the last entry before it."""
-        return self.heading.after if self.heading else 0
+        """Returns the number of the last entry before it."""
+        return self.start.after if self.start else 0
 
-    def last(self, scene: Scene) -> int:
-        """The number of its last entry in force."""
-        cursor = scene.campaign.cursor
-        return min(cursor, self.next_heading.after) if self.next_heading else cursor
+    @property
+    def last(self) -> int:
+        """Returns the number of its last entry in force."""
+        cursor = self.scene.campaign.cursor
+        return min(cursor, self.next_start.after) if self.next_start else cursor
 
-    def entries(self, scene: Scene) -> QuerySet[models.Entry]:
-        return scene.campaign.entries.filter(number__gt=self.after, number__lte=self.last(scene))
+    def entries(self) -> QuerySet[Entry]:
+        return self.scene.campaign.entries.filter(number__gt=self.after, number__lte=self.last)
 
-    def times(self, scene: Scene) -> tuple[int, int]:
+    def chapters_and_notes(self) -> QuerySet[Passage]:
+        """Returns the notes in it, and the starts of chapters, its own included."""
+        found = self.scene.campaign.passages.all()
+        if self.start:
+            found = found.exclude(_before(self.start))
+        return found.filter(_before(self.next_start)) if self.next_start else found
+
+    @cached_property
+    def times(self) -> tuple[int, int]:
         """Returns the earliest and the latest, since the clock can be set back."""
-        # The last entry may be paused at a secret time, so the scene's clock stands for it.
-        earlier = self.entries(scene).filter(number__lt=scene.campaign.cursor)
+        campaign = self.scene.campaign
         # A campaign that opens by setting its clock begins at that time.
-        opening = scene.campaign.entries.filter(number=1, undone=False, action__do="set-clock")
-        first = clock_after(scene, self.after or int(opening.exists()))
-        ends = earlier.aggregate(
-            least=Min("ended", default=first), most=Max("ended", default=first)
-        )
-        times = first, clock_after(scene, self.last(scene)), *ends.values()
+        opening = campaign.entries.filter(number=1, undone=False, action__do="set-clock")
+        clocks = clocks_after(self.scene, {self.after or int(opening.exists()), self.last})
+        # The last entry may be paused at a secret time, so the scene's clock stands for it.
+        earlier = self.entries().filter(number__lt=campaign.cursor)
+        ends = earlier.aggregate(Min("ended"), Max("ended"))
+        times = [time for time in (*clocks.values(), *ends.values()) if time is not None]
         return min(times), max(times)
 
-    def passages(self, scene: Scene) -> QuerySet[models.Passage]:
-        """With its own heading."""
-        found = scene.campaign.passages.all()
-        if self.heading:
-            found = found.exclude(_before(self.heading))
-        return found.filter(_before(self.next_heading)) if self.next_heading else found
 
-
-def chapters_of(campaign: models.Campaign) -> dict[str, Chapter]:
-    """By id. The whole journal comes first, and the latest chapter last."""
-    headings = list(campaign.passages.filter(kind=models.Passage.Kind.CHAPTER))
-    chapters = [Chapter(WHOLE, "The whole campaign")]
-    if headings and headings[0].after:
-        chapters.append(Chapter(OPENING, "Before the first chapter", None, headings[0]))
-    following = [*headings[1:], None]
-    for number, (heading, next_heading) in enumerate(zip(headings, following, strict=False), 1):
-        chapters.append(Chapter(heading.pk, f"Chapter {number}: {heading}", heading, next_heading))
+def chapters_of(scene: Scene) -> dict[str, Chapter]:
+    """Returns the chapters by id. The whole journal comes first, and the latest chapter last."""
+    starts = list(scene.campaign.passages.filter(kind=Passage.Kind.CHAPTER))
+    chapters = [Chapter(scene, WHOLE, "The whole campaign")]
+    if starts and starts[0].after:
+        chapters.append(Chapter(scene, OPENING, "Before the first chapter", None, starts[0]))
+    for number, (start, next_start) in enumerate(zip_longest(starts, starts[1:]), 1):
+        chapters.append(Chapter(scene, start.pk, f"Chapter {number}: {start}", start, next_start))
     return {chapter.id: chapter for chapter in chapters}
 
 
-def clock_after(scene: Scene, number: int) -> int:
-    """The time at which the entry with that number left the game."""
-    return clocks_after(scene, {number})[number]
-
-
 def clocks_after(scene: Scene, numbers: set[int]) -> dict[int, int]:
+    """Returns the time at which the entry with each number left the game."""
     cursor = scene.campaign.cursor
     earlier = scene.campaign.entries.filter(number__in=[n for n in numbers if 0 < n < cursor])
     ended = dict(earlier.values_list("number", "ended"))
     return {n: scene.clock if n >= cursor else ended.get(n, 0) for n in numbers}
 
 
-def _before(passage: models.Passage) -> Q:
-    return Q(after__lt=passage.after) | Q(after=passage.after, order__lt=passage.order)
+def _before(start: Passage) -> Q:
+    return Q(after__lt=start.after) | Q(after=start.after, order__lt=start.order)
+
+
+class ChapterOrNoteForm(EditForm, Tool):
+    """Edits the chapter or note that its link names, or else adds one."""
+
+    layout = "story/chapter_or_note_tool.html"
+    editing_title: ClassVar[str]
+    kinds: ClassVar[tuple[str, ...]]
+
+    def prepare(self) -> None:
+        self.edited_id = self.carry("passage")
+        self.before_id = self.carry("before")
+        if self.edited_id:
+            self.title = self.editing_title
+            found = self.scene.campaign.passages.filter(pk=self.edited_id, kind__in=self.kinds)
+            current = found.values("text", "kind").first()
+            if not current:
+                raise RuleError(GONE)
+            self.start_from(current)
+
+    def save_as(self, submission: Submission, kind: str) -> None:
+        text = self.cleaned_data["text"]
+        if self.edited_id:
+            _change(submission, self.edited_id, kind, text)
+        else:
+            add_chapter_or_note(submission, kind, text, self.before_id)
+
+
+class ChapterForm(ChapterOrNoteForm):
+    slug = "chapter"
+    title = "Begin a chapter"
+    editing_title = "Rename the chapter"
+    kinds = ("chapter",)
+    text = forms.CharField(
+        label="Name",
+        max_length=LONGEST_NAME,
+        widget=forms.TextInput({"autocomplete": "off", "data-first": True}),
+        error_messages={"required": "Give the chapter a name."},
+        help_text="Players see it in the recap. You can rename it later.",
+    )
+
+    def submit(self, submission: Submission) -> str:
+        self.save_as(submission, Passage.Kind.CHAPTER)
+        name = self.cleaned_data["text"]
+        return f"The chapter is now “{name}”." if self.edited_id else f"“{name}” has begun."
+
+
+class NoteForm(ChapterOrNoteForm):
+    slug = "note"
+    title = "Add a story note"
+    editing_title = "Edit the note"
+    kinds = ("public", "private")
+    text = forms.CharField(
+        label="Note",
+        max_length=LONGEST_NOTE,
+        widget=forms.Textarea({"rows": 5, "data-first": True}),
+        error_messages={"required": "Write the note first."},
+    )
+    kind = forms.ChoiceField(
+        label="Who may read it",
+        initial="private",
+        choices=[("private", "Only GMs"), ("public", "Everyone, in the recap")],
+    )
+
+    @property
+    def kind_chips(self) -> list[Chip]:
+        return chips(self["kind"])
+
+    def submit(self, submission: Submission) -> str:
+        kind = self.cleaned_data["kind"]
+        self.save_as(submission, kind)
+        return f"Saved as a {kind} note."
+
+
+class DeleteChapterOrNoteCommand(Command):
+    slug = "delete-passage"
+    then = ""
+    agree = "Delete"
+
+    def cautions(self) -> list[str]:
+        found = self.scene.campaign.passages.filter(pk=self.given.get("passage", "")).first()
+        if found and found.is_chapter:
+            return [f"All that is in “{found}” will join the chapter before it."]
+        return ["Undo cannot bring a note back."] if found else []
+
+    def submit(self, submission: Submission) -> str:
+        _delete(submission, self.given.get("passage", ""))
+        return "Deleted."
+
+
+@attempted
+def add_chapter_or_note(submission: Submission, kind: str, text: str, before: str = "") -> None:
+    """Adds it at the journal's end, or just `before` the entry, chapter or note with that id."""
+    campaign = submission.scene.campaign
+    if campaign.passages.count() >= MOST_PASSAGES:
+        raise RuleError(f"A journal holds at most {MOST_PASSAGES:,} chapters and notes.")
+    with changing_once(submission):
+        after, order = _room_before(campaign, before) if before else _end(campaign)
+        campaign.passages.create(kind=kind, text=text, after=after, order=order)
+        campaign.passages_stamp = random_id()
+
+
+@attempted
+def _change(submission: Submission, key: str, kind: str, text: str) -> None:
+    with changing_once(submission) as scene:
+        if not scene.campaign.passages.filter(pk=key).update(kind=kind, text=text):
+            raise RuleError(GONE)
+
+
+@attempted
+def _delete(submission: Submission, key: str) -> None:
+    with changing_once(submission) as scene:
+        scene.campaign.passages.filter(pk=key).delete()
+
+
+def move_back(campaign: Campaign, last: int) -> None:
+    """Makes the chapters and notes beyond the `last` entry follow it, in order."""
+    moving = list(campaign.passages.filter(after__gt=last).only("campaign"))
+    if not moving:
+        return
+    for order, moved in enumerate(moving, _next_order(campaign, last)):
+        moved.after = last
+        moved.order = order
+    Passage.objects.bulk_update(moving, ["after", "order"], batch_size=200)
+    campaign.passages_stamp = random_id()
+
+
+def move_on(campaign: Campaign, number: int) -> None:
+    """Keeps chapters and notes behind the entry that gives up this number for the next."""
+    if campaign.passages.filter(after__gte=number).update(after=F("after") + 1):
+        campaign.passages_stamp = random_id()
+
+
+def _next_order(campaign: Campaign, after: int) -> int:
+    last: int = campaign.passages.filter(after=after).aggregate(n=Max("order", default=0))["n"]
+    return last + 1
+
+
+def _end(campaign: Campaign) -> tuple[int, int]:
+    # Those that follow undone entries are shown at the end, and Redo puts them back.
+    furthest = campaign.passages.aggregate(n=Max("after", default=0))["n"]
+    after = max(campaign.cursor, furthest)
+    return after, _next_order(campaign, after)
+
+
+def _room_before(campaign: Campaign, key: str) -> tuple[int, int]:
+    if found := campaign.passages.filter(pk=key).first():
+        later = campaign.passages.filter(after=found.after, order__gte=found.order)
+        later.update(order=F("order") + 1)
+        return found.after, found.order
+    number = campaign.entries.filter(pk=key, undone=False).values_list("number", flat=True).first()
+    if number is None:
+        raise RuleError("That has been undone or deleted, so choose another place.")
+    return number - 1, _next_order(campaign, number - 1)

@@ -1,20 +1,101 @@
-"""The GM's pages for reading the story back: the journal by chapter, and the recap."""
+"""These pages read the story back to the GM: the journal by chapter, and the recap."""
 
+from functools import partial
+from typing import Any
+
+from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.forms.fields import ParsedField
 from campaigns.core.presenters.markdown import render_markdown
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.snapshots import snapshot
-from campaigns.story import journal_search
-from campaigns.story.chapters import WHOLE
-from campaigns.story.discord.views import sharing
-from campaigns.story.forms import RecapForm, SearchForm
-from campaigns.story.recap import writing
+from campaigns.models import Character
+from campaigns.story.chapters import WHOLE, Chapter, chapters_of
+from campaigns.story.discord.views import post_button
+from campaigns.story.recap.scope import Span
+from campaigns.story.recap.text import write_recap
+from campaigns.story.search import Query, read_page
+from rules.units.clock import format_clock, parse_clock, parse_last_round
+
+NEVER = 2**62
+
+
+class ChapterChoiceForm(forms.Form):
+    """Takes the chapter that is named, or else the latest, unless something else narrows it."""
+
+    def __init__(self, scene: Scene, given: dict[str, str], *, is_narrowed: bool) -> None:
+        self.scene = scene
+        self.chapters = chapters_of(scene)
+        usual = WHOLE if is_narrowed else list(self.chapters)[-1]
+        super().__init__({"chapter": usual} | given, label_suffix="")
+        self.fields["chapter"] = forms.ChoiceField(
+            choices=[(key, chapter.title) for key, chapter in self.chapters.items()],
+            error_messages={"invalid_choice": "That chapter is no longer in the journal."},
+        )
+
+    def clean_chapter(self) -> Chapter:
+        return self.chapters[self.cleaned_data["chapter"]]
+
+
+class SearchForm(ChapterChoiceForm):
+    q = forms.CharField(
+        label="Search",
+        required=False,
+        max_length=100,
+        widget=forms.SearchInput({"placeholder": "Any words"}),
+    )
+    after = forms.IntegerField(required=False, min_value=0, max_value=NEVER)
+
+    def __init__(self, scene: Scene, given: dict[str, str]) -> None:
+        super().__init__(scene, given, is_narrowed="q" in given)
+
+
+class RecapForm(ChapterChoiceForm):
+    def __init__(self, scene: Scene, given: dict[str, str]) -> None:
+        super().__init__(scene, given, is_narrowed="start" in given or "end" in given)
+        first, last = (partial(read, now=scene.clock) for read in (parse_clock, parse_last_round))
+        self.fields["start"] = ParsedField(first, "Its start", label="From", required=False)
+        self.fields["end"] = ParsedField(last, "Its end", label="To", required=False)
+        self.fields["reader"] = forms.ChoiceField(
+            label="For",
+            required=False,
+            choices=[("", "The whole table"), *((c.id, c.name) for c in scene.world.party)],
+            help_text="The table gets what they all may know; a player, what their sheet tells.",
+        )
+
+    @property
+    def shows_extras(self) -> bool:
+        return any(self.data.get(name) for name in ("start", "end", "reader"))
+
+    def clean_reader(self) -> Character | None:
+        key = self.cleaned_data["reader"]
+        return self.scene.row(key) if key else None
+
+    def clean(self) -> dict[str, Any]:
+        start = self.cleaned_data.get("start")
+        end = self.cleaned_data.get("end")
+        if start is not None and end is not None and end < start:
+            self.add_error("end", "The end comes before the start.")
+        if not self.errors and self.span().misses_chapter:
+            # The chapter is only the one that the page opened on, and the times were typed.
+            self.cleaned_data["chapter"] = self.chapters[WHOLE]
+            self.data = {**self.data, "chapter": WHOLE}
+            if self.span().misses_chapter:
+                first, last = map(format_clock, self.chapters[WHOLE].times)
+                self.add_error("start", f"The campaign runs from {first} to {last}.")
+        return self.cleaned_data
+
+    def span(self) -> Span:
+        chapter, start, end = (self.cleaned_data[name] for name in ("chapter", "start", "end"))
+        if start is None and end is None:
+            return Span(chapter)
+        return Span(chapter, (start or 0, NEVER if end is None else end))
 
 
 @login_required
@@ -27,7 +108,7 @@ def journal(request: Request, campaign_id: str) -> HttpResponse:
     if form.is_valid():
         chapter, query, after = (form.cleaned_data[name] for name in ("chapter", "q", "after"))
         context |= {"chapter": chapter, "query": query, "is_later": bool(after)}
-        context["leaf"] = journal_search.leaf(scene, chapter, query, after or 0)
+        context["found"], context["read_to"] = read_page(chapter, Query(query), after or 0)
     return render(request, "story/journal.html", context)
 
 
@@ -39,9 +120,10 @@ def recap(request: Request, campaign_id: str) -> HttpResponse:
     form = RecapForm(scene, request.GET.dict())
     context = {"campaign": scene.campaign, "is_gm": True, "form": form, "text": ""}
     if form.is_valid():
-        span, reader = form.span(), form.cleaned_data["reader"]
-        text = writing.recap(scene, span, reader)
+        span = form.span()
+        reader = form.cleaned_data["reader"]
+        text = write_recap(scene, span, reader)
         context |= {"text": text, "prose": render_markdown(text), "reader": reader}
         context["is_part_of_chapter"] = bool(span.times) and span.chapter.id != WHOLE
-        context |= sharing(scene.campaign, f"Recap · {span.chapter.title}", text)
+        context["discord"] = post_button(scene.campaign, f"Recap · {span.chapter.title}", text)
     return render(request, "story/recap.html", context)

@@ -122,7 +122,7 @@ def test_a_name_is_told_only_while_it_is_revealed(in_the_pit, hidden):
 
 def test_the_gm_can_read_every_name_in_private(in_the_pit):
     context = in_the_pit.badge("Steven", undeveloped="")
-    assert [row.name for row in context["badge"].origins] == ["Pit"]
+    assert [row.name for row in context["record"].origins] == ["Pit"]
     assert "text" not in context
 
 
@@ -151,4 +151,4 @@ def test_an_artifact_is_named_once_it_is_held_and_a_monster_once_it_attacks(in_t
     table.do(PickUp(zone, "Idol", table.ids["Ada"]))
     table.do(Wait(1))
     table.do(PutDown(table.ids["Ada"], table["Ada"].gear[0].key, "Idol"))
-    assert {"Ghoul", "Idol"} < {row.name for row in table.badge("Steven")["badge"].origins}
+    assert {"Ghoul", "Idol"} < {row.name for row in table.badge("Steven")["record"].origins}

@@ -17,7 +17,7 @@ from rules.engine.state import StatBlock
 from rules.space.places import Place
 from rules.units.clock import DAY, HOUR, MINUTE
 from tests.fixtures.upgrading import upgrade, upgrade_without_ledgers
-from tests.story.test_badge import origins
+from tests.story.test_medical_record import origins
 from tests.table import Phone, Table, soup_of
 
 pytestmark = pytest.mark.usefixtures("middling_dice")
@@ -92,7 +92,7 @@ def test_nested_zones_tell_each_round_once(gm):
     table.do(Wait(10 * MINUTE))
     assert "and Brick spent 10 minutes in Reactor One." in table.recap()
     assert table.recap().count("minutes") == 1
-    assert [(tag.text, span) for tag, span in table.badge("Brick")["badge"].times] == [
+    assert [(tag.text, span) for tag, span in table.badge("Brick")["record"].total.times] == [
         ("Severely irradiated", "10 min")
     ]
 
@@ -272,7 +272,7 @@ def test_the_chart_of_the_dead_ends_at_their_death(ground_zero):
     ground_zero.do(Continue())
     phone = Phone(ground_zero, "Behzed")
     assert phone.get().context["sheet"].chart.end == "Day 1, 02:00"
-    assert phone.get("badge/").context["badge"].chart.end == "Day 1, 02:00"
+    assert phone.get("badge/").context["record"].chart.end == "Day 1, 02:00"
 
 
 def test_a_day_with_a_long_halt_and_a_find_is_told_in_order(gm):
@@ -324,7 +324,7 @@ def test_a_stage_is_no_cause_of_death(gm):
     table.add("Wren")
     for amount in ("900", "200"):
         table.do(Hit(table.who(), amount))
-    assert ("Cause", "Radiation") in table.badge("Wren")["badge"].certificate
+    assert ("Cause", "Radiation") in table.badge("Wren")["record"].certificate
 
 
 def test_a_sickness_that_never_set_in_is_no_cause_of_death(ground_zero):
@@ -332,7 +332,7 @@ def test_a_sickness_that_never_set_in_is_no_cause_of_death(ground_zero):
     ground_zero.expose("Mira", "lethal", 1, save=[20], creep=[1] * 9, incubation=[1] * 9)
     ground_zero.sicken("Mira", "mild", after=9 * DAY)
     ground_zero.do(Wait(DAY))
-    assert ("Cause", "Radiation") in ground_zero.badge("Mira")["badge"].certificate
+    assert ("Cause", "Radiation") in ground_zero.badge("Mira")["record"].certificate
 
 
 def test_a_crowd_is_not_spelled_out_when_a_hero_is_left_out(ground_zero):

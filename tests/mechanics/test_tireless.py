@@ -40,7 +40,7 @@ def test_a_stay_is_recorded_and_calls_for_no_save(table):
     assert not table.scene.owed
     assert "No save: immune to exhaustion" in table.dashboard()
     assert "Today’s exposure calls for no save" in Phone(table, "Rattle").text()
-    assert [span for _, span in table.badge("Rattle")["badge"].times] == ["1 h"]
+    assert [span for _, span in table.badge("Rattle")["record"].total.times] == ["1 h"]
 
 
 def test_a_hit_costs_hit_points_and_no_save(table):

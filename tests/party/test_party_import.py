@@ -133,7 +133,7 @@ def test_an_import_that_kills_says_so(ground_zero):
     ground_zero.do(Correct(ground_zero.ids["Mira"], numbers={"damage": 9}))
     done = accept(ground_zero, preview(ground_zero, pasted="Name,Con\nMira,8"))
     assert "Updated Mira. The new numbers killed Mira." in text_of(done)
-    assert ("Cause", "Not given") in ground_zero.badge("Mira")["badge"].certificate
+    assert ("Cause", "Not given") in ground_zero.badge("Mira")["record"].certificate
 
 
 def test_it_waits_for_owed_dice(ground_zero):

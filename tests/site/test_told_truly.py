@@ -174,10 +174,10 @@ def check_recap(game):
 
 def check_badge(game, name):
     table, character = game.table, game.table[name]
-    badge = table.badge(name, undeveloped="")["badge"]
+    badge = table.badge(name, undeveloped="")["record"]
     by_place = {row.name: sum(parse_span(span) for _, span in row.times) for row in badge.origins}
     assert sum(by_place.values()) <= game.passed
-    assert sum(parse_span(span) for _, span in badge.times) <= game.passed
+    assert sum(parse_span(span) for _, span in badge.total.times) <= game.passed
     for ring, rounds in game.exposed[name].items() if game.stays_put else ():
         assert 0.85 * rounds <= by_place.get(ZONES[ring], 0) <= rounds
     assert bool(badge.certificate) == character.dead

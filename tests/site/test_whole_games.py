@@ -195,7 +195,7 @@ def test_every_page_is_drawn_on_the_way_to_a_recovery_and_a_death(
     if not table.scene.owed:
         assert (" died" in table.recap()) == any(one.dead for one in table.world.party)
     for name in table.ids:
-        badge = table.badge(name, undeveloped="")["badge"]
+        badge = table.badge(name, undeveloped="")["record"]
         assert bool(badge.certificate) == table[name].dead
     assert bool(game.pauses) == (rolls != "app")
     assert not [record.exc_info for record in caplog.records if record.name == "campaigns"]

@@ -4,7 +4,7 @@ import pytest
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.journal.chronicle import reading
+from campaigns.journal import chronicle
 from rules.actions.correction import Correct
 from rules.actions.foes import Foes
 from rules.actions.health import Hit, Treat
@@ -206,7 +206,7 @@ def test_a_deleted_chapter_is_refused_with_its_cause(ground_zero):
 
 
 def test_a_recap_that_is_too_long_keeps_its_end_and_says_so(ground_zero, monkeypatch):
-    monkeypatch.setattr(reading, "MOST_EVENTS", 4)
+    monkeypatch.setattr(chronicle, "MOST_EVENTS", 4)
     ground_zero.do(Correct(ground_zero.ids["Behzed"], dead=True))
     ground_zero.do(Correct(ground_zero.ids["Mira"], dead=True))
     text = ground_zero.recap()

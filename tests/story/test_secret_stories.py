@@ -39,7 +39,7 @@ def test_unrevealed_places_and_private_notes_leave_no_trace(twins, ruleset, leve
     seen = both.alike()
     assert "The party walked 600 ft through Field, to Moor.\n\n> They camp." in seen["recap"]
     assert "Not developed" in seen["badge"][2]
-    assert "Dump" in both.secret.badge("Behzed", undeveloped="")["badge"].origins[0].name
+    assert "Dump" in both.secret.badge("Behzed", undeveloped="")["record"].origins[0].name
 
 
 @pytest.mark.parametrize("face", first_quick([1, 13, 20]))

@@ -1,4 +1,7 @@
-"""Posts the parts of a text in order, and says what became of each."""
+"""Posts the parts of a text in order, and says what became of each.
+
+Only numbers are taken from Discord's answers, so none of their text is shown.
+"""
 
 import json
 import math
@@ -12,7 +15,6 @@ from urllib.parse import urlsplit
 from django.db import connection
 from django.views.decorators.debug import sensitive_variables
 
-from campaigns.story.discord import answers
 from campaigns.story.discord.address import parse_address
 from campaigns.story.discord.transport import Answer, Failure, post
 from rules.errors import RuleError
@@ -21,6 +23,8 @@ BUDGET_SECONDS = 20.0
 # A request that is begun with less time than this would too often end in doubt.
 LEAST_REQUEST_SECONDS = 4.0
 MOST_TRIES = 4
+WAIT_WHEN_UNTOLD = 2.0
+LONGEST_WAIT = 24 * 60 * 60.0
 
 _SUPPRESS_EMBEDS = 1 << 2
 
@@ -45,6 +49,25 @@ _FAILURES = {
         "Check the date and the network of Radsite's computer.",
     ),
     Failure.ANSWER_LOST: Delivery("unsure", f"No answer came from Discord. {_LOOK_FIRST}"),
+}
+_DELETED = "Discord knows no such webhook, so it may have been deleted. Paste a new one's address."
+_WRONG_TOKEN = "Discord did not accept the webhook's token. Copy its address again, and paste that."
+_REFUSALS_BY_CODE = {
+    10003: "Discord cannot find the webhook's channel, or the thread that its address names.",
+    10015: _DELETED,
+    50027: _WRONG_TOKEN,
+    160005: "The thread is locked. Unlock it in Discord, or post to another.",
+    200000: "The Discord server's automatic moderation blocked this text.",
+    220001: (
+        "The webhook is in a forum channel, so it needs a thread. "
+        "Add ?thread_id= and the id of one of the forum's posts to the end of its address."
+    ),
+    240000: "Discord blocked a link in this text as harmful.",
+}
+_REFUSALS_BY_STATUS: dict[int, str] = {
+    HTTPStatus.UNAUTHORIZED: _WRONG_TOKEN,
+    HTTPStatus.FORBIDDEN: "Discord does not allow this webhook, or this computer, to post there.",
+    HTTPStatus.NOT_FOUND: _DELETED,
 }
 
 
@@ -87,10 +110,15 @@ class _Sender:
             answer = post(self.target, body, max(self._seconds_left(), LEAST_REQUEST_SECONDS))
             if isinstance(answer, Failure):
                 return _FAILURES[answer]
+            headers = answer.headers
+            reset = headers.get("x-ratelimit-reset-after")
             if answer.status != HTTPStatus.TOO_MANY_REQUESTS:
-                self.wait = answers.wait_before_next(answer)
+                self.wait = _first_wait(reset) if headers.get("x-ratelimit-remaining") == "0" else 0
                 return _delivery_of(answer)
-            self.wait = answers.wait_before_retry(answer)
+            # The body comes first, as the header is rounded.
+            self.wait = _first_wait(
+                _field(answer, "retry_after"), headers.get("retry-after"), reset
+            )
         return _limited(self.wait)
 
     def _seconds_left(self) -> float:
@@ -109,20 +137,45 @@ def _delivery_of(answer: Answer) -> Delivery:
     if 200 <= answer.status < 300:
         return Delivery("sent")
     if 300 <= answer.status < 500:
-        return Delivery("unsent", answers.why_refused(answer))
+        return Delivery("unsent", _why_refused(answer))
     return Delivery("unsure", f"Discord had a fault (HTTP {answer.status}). {_LOOK_FIRST}")
 
 
+def _why_refused(answer: Answer) -> str:
+    if answer.status < HTTPStatus.BAD_REQUEST:
+        return "Discord answered with a redirect, which Radsite does not follow."
+    code = _field(answer, "code")
+    if isinstance(code, int) and code in _REFUSALS_BY_CODE:
+        return _REFUSALS_BY_CODE[code]
+    return _REFUSALS_BY_STATUS.get(answer.status, f"Discord refused it (HTTP {answer.status}).")
+
+
+def _first_wait(*values: object) -> float:
+    for value in values:
+        try:
+            seconds = float(str(value))
+        except ValueError:
+            continue
+        if math.isfinite(seconds) and seconds >= 0:
+            return min(seconds, LONGEST_WAIT)
+    return WAIT_WHEN_UNTOLD
+
+
+def _field(answer: Answer, name: str) -> object:
+    try:
+        body = json.loads(answer.body)
+    except (ValueError, RecursionError):
+        return None
+    return body.get(name) if isinstance(body, dict) else None
+
+
 def _limited(seconds: float) -> Delivery:
-    wait = _in_words(seconds)
-    return Delivery("unsent", f"Discord is limiting posts. Wait {wait}, then send it again.")
-
-
-def _in_words(seconds: float) -> str:
     if seconds <= 1:
-        return "a second"
-    if seconds <= 120:
-        return f"{math.ceil(seconds)} seconds"
-    if seconds <= 2 * 3600:
-        return f"{math.ceil(seconds / 60)} minutes"
-    return f"{math.ceil(seconds / 3600)} hours"
+        wait = "a second"
+    elif seconds <= 120:
+        wait = f"{math.ceil(seconds)} seconds"
+    elif seconds <= 2 * 3600:
+        wait = f"{math.ceil(seconds / 60)} minutes"
+    else:
+        wait = f"{math.ceil(seconds / 3600)} hours"
+    return Delivery("unsent", f"Discord is limiting posts. Wait {wait}, then send it again.")

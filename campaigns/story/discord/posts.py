@@ -43,17 +43,8 @@ def messages_for(text: str) -> list[str]:
     return messages
 
 
-@sensitive_variables()
-def connect(campaign_id: str, address: str) -> None:
-    Webhook.objects.update_or_create(campaign_id=campaign_id, defaults={"address": address})
-
-
 def is_connected(campaign_id: str) -> bool:
     return Webhook.objects.filter(campaign=campaign_id).exists()
-
-
-def disconnect(campaign_id: str) -> None:
-    Webhook.objects.filter(campaign=campaign_id).delete()
 
 
 def publish(campaign_id: str, key: str, title: str, text: str) -> tuple[DiscordPost, bool]:
@@ -67,20 +58,16 @@ def publish(campaign_id: str, key: str, title: str, text: str) -> tuple[DiscordP
         campaign_id=campaign_id,
         defaults={"title": title, "parts": msgspec.to_builtins(parts)},
     )
-    newest = DiscordPost.objects.filter(campaign=campaign_id).order_by("-made")
-    DiscordPost.objects.filter(
-        pk__in=list(newest.values_list("pk", flat=True)[POSTS_KEPT:])
-    ).delete()
+    posts = DiscordPost.objects.filter(campaign=campaign_id)
+    posts.filter(pk__in=posts.order_by("-made")[POSTS_KEPT:]).delete()
     return post, send_parts(post, range(len(parts)), tries=0)
 
 
 @sensitive_variables()
 def send_parts(post: DiscordPost, numbers: Collection[int], tries: int) -> bool:
     """Sends these parts, or returns False if a sending has begun since the post had `tries`."""
-    address = (
-        Webhook.objects.filter(campaign=post.campaign_id).values_list("address", flat=True).first()
-    )
-    if not address:
+    webhook = Webhook.objects.filter(campaign=post.campaign_id).first()
+    if not webhook:
         raise RuleError(NOT_CONNECTED)
     texts = {n: part.text for n, part in enumerate(parts_of(post)) if n in numbers}
     # Until an answer is stored, the truth is that they may have been sent.
@@ -88,7 +75,7 @@ def send_parts(post: DiscordPost, numbers: Collection[int], tries: int) -> bool:
     unchanged = DiscordPost.objects.filter(pk=post.pk, tries=tries)
     if not unchanged.update(parts=_updated_parts(post, under_way), tries=F("tries") + 1):
         return False
-    deliveries = client.send(address, list(texts.values()))
+    deliveries = client.send(webhook.address, list(texts.values()))
     results = {n: Part(texts[n], *one) for n, one in zip(texts, deliveries, strict=True)}
     with transaction.atomic():
         if latest := DiscordPost.objects.select_for_update().filter(pk=post.pk).first():

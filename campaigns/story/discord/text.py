@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 MOST_UNITS = 2000
 MOST_PARTS = 20
@@ -35,11 +34,8 @@ _MARKER_WITHIN_A_LINE = re.compile(r"(?<=.)(?=(?:[-+*>]|\d{1,9}[.)]|#{1,6}) )")
 _JOINED = re.compile(r"(?=[\u0300-\u036f\ufe0f\u200d\U0001f3fb-\U0001f3ff])|(?<=\u200d)")
 
 
-class _CutRule(NamedTuple):
-    """Allows a cut after each of these breaks, but at none of these offsets."""
-
-    breaks: re.Pattern[str]
-    barred: set[int]
+# A rule allows a cut after each of its breaks, but at none of its barred offsets.
+_CutRule = tuple[re.Pattern[str], set[int]]
 
 
 def escaped(text: str) -> str:
@@ -82,7 +78,7 @@ def _cut_rules(text: str) -> list[_CutRule]:
     for pattern in (_MARKER_WITHIN_A_LINE, _JOINED):
         unsightly.update(place.start() for place in pattern.finditer(text))
     stages = (escapes | headings | unsightly, escapes | headings, escapes)
-    return [_CutRule(breaks, barred) for barred in stages for breaks in _BREAKS]
+    return [(breaks, barred) for barred in stages for breaks in _BREAKS]
 
 
 def _cuts(text: str, start: int, end: int, rules: Sequence[_CutRule]) -> Iterator[int]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -11,10 +12,11 @@ from django.views.decorators.debug import sensitive_post_parameters, sensitive_v
 from django.views.decorators.http import require_http_methods, require_POST
 
 from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.forms.fields import ParsedField, key_field
 from campaigns.core.submitting import receipt_key
-from campaigns.models import Campaign, DiscordPost, random_id
-from campaigns.story.discord import posts as discord_posts
-from campaigns.story.discord.forms import PostForm, WebhookForm
+from campaigns.models import Campaign, DiscordPost, Webhook, random_id
+from campaigns.story.discord import posts
+from campaigns.story.discord.address import parse_address
 from campaigns.story.discord.text import escaped
 from rules.errors import RuleError
 
@@ -22,19 +24,40 @@ _STATUSES = {"sent": "Sent", "unsent": "Not sent", "unsure": "May have been sent
 _REPEAT = "You had already tapped that button, so this tap sent nothing."
 
 
-def sharing(campaign: Campaign, title: str, text: str) -> dict[str, Any]:
-    """Returns the context that a page needs for its Post to Discord button."""
+class WebhookForm(forms.Form):
+    address = ParsedField(
+        parse_address,
+        "https://discord.com/api/webhooks/…",
+        max_length=None,
+        label="Webhook address",
+        error_messages={"required": "Paste the webhook’s address."},
+    )
+
+
+class PostForm(forms.Form):
+    """Carries the very text that the GM was shown."""
+
+    key = key_field()
+    title = forms.CharField(max_length=200)
+    text = forms.CharField()
+
+    def clean_text(self) -> str:
+        return str(self.cleaned_data["text"]).replace("\r\n", "\n")
+
+
+def post_button(campaign: Campaign, title: str, text: str) -> dict[str, Any]:
+    """Returns what a page needs for its Post to Discord button."""
     button: dict[str, Any] = {"campaign_id": campaign.pk, "key": random_id(), "title": title}
-    if discord_posts.is_connected(campaign.pk):
+    if posts.is_connected(campaign.pk):
         button["is_connected"] = True
         try:
-            count = len(discord_posts.messages_for(text))
+            count = len(posts.messages_for(text))
         except RuleError as error:
             button["remark"] = str(error)
         else:
             button["is_ready"] = True
             button["remark"] = f"It goes as {count} messages." if count > 1 else ""
-    return {"discord": button}
+    return button
 
 
 @sensitive_post_parameters()
@@ -45,23 +68,22 @@ def sharing(campaign: Campaign, title: str, text: str) -> dict[str, Any]:
 def channel(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     if "disconnect" in request.POST:
-        discord_posts.disconnect(campaign.pk)
+        Webhook.objects.filter(campaign=campaign).delete()
         messages.success(request, "Radsite has forgotten the address.")
         return redirect("discord", campaign.pk)
     form = WebhookForm(request.POST if request.method == "POST" else None, label_suffix="")
     if form.is_valid():
-        discord_posts.connect(campaign.pk, form.cleaned_data["address"])
+        Webhook.objects.update_or_create(campaign=campaign, defaults=form.cleaned_data)
         messages.success(request, "The address is saved. Send a test to see that it works.")
         return redirect("discord", campaign.pk)
-    posts = campaign.discord_posts.order_by("-made")
     context = {
         "campaign": campaign,
         "is_gm": True,
         "form": form,
         "key": random_id(),
-        "is_connected": discord_posts.is_connected(campaign.pk),
+        "is_connected": posts.is_connected(campaign.pk),
         "test": f"Radsite can post here for **{escaped(campaign.name)}**.",
-        "posts": [(one, _summary(one)) for one in posts],
+        "posts": [(one, _summary(one)) for one in campaign.discord_posts.order_by("-made")],
     }
     return render(request, "story/discord.html", context)
 
@@ -76,7 +98,7 @@ def send(request: Request, campaign_id: str) -> HttpResponse:
             raise RuleError("There was nothing to post.")
         key = receipt_key(request, request.POST)[:16]
         given = form.cleaned_data
-        found, is_new = discord_posts.publish(campaign.pk, key, given["title"], given["text"])
+        found, is_new = posts.publish(campaign.pk, key, given["title"], given["text"])
     except RuleError as error:
         messages.error(request, f"{error} Nothing was sent.")
         return redirect("discord", campaign.pk)
@@ -90,7 +112,7 @@ def send(request: Request, campaign_id: str) -> HttpResponse:
 def post(request: Request, campaign_id: str, post_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     found = get_object_or_404(campaign.discord_posts, pk=post_id)
-    parts = discord_posts.parts_of(found)
+    parts = posts.parts_of(found)
     unsent = [place for place, part in enumerate(parts) if part.status == "unsent"]
     if request.method == "POST":
         _resend(request, found, unsent)
@@ -113,14 +135,14 @@ def _resend(request: Request, found: DiscordPost, unsent: list[int]) -> None:
     places = [n for n in range(len(found.parts)) if named in (str(n), "all")] if named else unsent
     is_current = request.POST.get("tries") == str(found.tries)
     try:
-        if not (is_current and discord_posts.send_parts(found, places, found.tries)):
+        if not (is_current and posts.send_parts(found, places, found.tries)):
             messages.warning(request, _REPEAT)
     except RuleError as error:
         messages.error(request, str(error))
 
 
 def _summary(found: DiscordPost) -> str:
-    statuses = [part.status for part in discord_posts.parts_of(found)]
+    statuses = [part.status for part in posts.parts_of(found)]
     if len(set(statuses)) == 1:
         return _STATUSES[statuses[0]]
     counted = (

@@ -1,1 +1,1 @@
-"""A stretch of play as Markdown that is safe to hand to players."""
+"""A recap tells a stretch of play in Markdown that is safe to hand to players."""

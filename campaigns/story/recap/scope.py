@@ -1,4 +1,4 @@
-"""What a recap may tell. In a hidden campaign, nothing else is even read."""
+"""Decides what a recap may tell. In a hidden campaign, nothing else is even read."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,8 @@ from django.db.models import Q, QuerySet
 
 from campaigns import models
 from campaigns.core.presenters.events import wordings_under
-from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
-from campaigns.journal.chronicle.facts import Doing, Fact
-from campaigns.journal.chronicle.names import KnownNames
-from campaigns.journal.chronicle.reading import Chronicle, of_selection
+from campaigns.journal.chronicle import Activity, Chronicle, Fact
 from campaigns.story.chapters import Chapter
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.places import Detonate
@@ -23,54 +20,55 @@ _TOLD_APART = (CounterPeaked.kind, CounterWarned.kind, SpellCast.kind)
 
 @dataclass(frozen=True)
 class Span:
-    """A chapter, or as much of it as lies between two times."""
+    """A span is a chapter, or as much of it as lies between two times."""
 
     chapter: Chapter
     times: tuple[int, int] | None = None
 
-    def covered(self, scene: Scene) -> tuple[int, int]:
+    def covered(self) -> tuple[int, int]:
         """Returns its first and last times."""
-        first, last = self.chapter.times(scene)
+        first, last = self.chapter.times
         if not self.times:
             return first, last
         start = max(first, self.times[0])
         return start, max(start, min(last, self.times[1]))
 
-    def misses_chapter(self, scene: Scene) -> bool:
+    @property
+    def misses_chapter(self) -> bool:
         if not self.times:
             return False
-        first, last = self.chapter.times(scene)
+        first, last = self.chapter.times
         return self.times[1] < first or last < self.times[0]
 
-    def events(self, scene: PlayersScene, found: QuerySet[models.Event]) -> QuerySet[models.Event]:
-        numbers = self.chapter.after + 1, self.chapter.last(scene)
-        found = found.filter(entry__campaign=scene.campaign.pk, entry__number__range=numbers)
+    def events(self, found: QuerySet[models.Event]) -> QuerySet[models.Event]:
+        campaign = self.chapter.scene.campaign
+        numbers = self.chapter.after + 1, self.chapter.last
+        found = found.filter(entry__campaign=campaign.pk, entry__number__range=numbers)
         return found.filter(at__range=self.times) if self.times else found
 
 
-def chronicle_of(scene: PlayersScene, span: Span, names: KnownNames) -> Chronicle:
-    return of_selection(scene, _entries(scene, span), _events(scene, span), names, times=span.times)
-
-
-def doings_in(chronicle: Chronicle) -> list[Fact[Doing]]:
-    """A hidden campaign tells only what the player characters know that they did or saw."""
+def activities_to_tell(chronicle: Chronicle) -> list[Fact[Activity]]:
+    """Returns, in a hidden campaign, only what the player characters know they did or saw."""
     scene = chronicle.scene
     players = {one.id for one in scene.world.party if one.is_player_character}
 
-    def is_told(doing: Doing) -> bool:
-        if isinstance(doing, Stint) and doing.undated:
+    def is_told(activity: Activity) -> bool:
+        if isinstance(activity, Stint) and activity.undated:
             return False
-        if isinstance(doing, PickUp | PutDown):
-            return doing.holder in players
-        if isinstance(doing, Journey | OrderedWalk | Convalescence) and players & set(doing.who):
+        if isinstance(activity, PickUp | PutDown):
+            return activity.holder in players
+        if isinstance(activity, Journey | OrderedWalk | Convalescence) and players & set(
+            activity.who
+        ):
             return True
-        return isinstance(doing, Detonate) or not scene.campaign.hidden
+        return isinstance(activity, Detonate) or not scene.campaign.hidden
 
-    return [fact for fact in chronicle.doings if is_told(fact.what)]
+    return [fact for fact in chronicle.activities if is_told(fact.what)]
 
 
-def _events(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
-    events, wordings = span.events(scene, models.Event.objects.all()), wordings_under(scene.rules)
+def events_to_read(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
+    events = span.events(models.Event.objects.all())
+    wordings = wordings_under(scene.rules)
     # The GM may be keeping them for later, out of the players' sight.
     events = events.exclude(
         kind=Joined.kind, character__gms_own=True, character__presence="archived"
@@ -90,8 +88,8 @@ def _events(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
     return events.exclude(entry=scene.withheld.entry, at__gt=scene.withheld.after)
 
 
-def _entries(scene: PlayersScene, span: Span) -> QuerySet[models.Entry]:
-    entries = span.chapter.entries(scene)
+def entries_to_read(scene: PlayersScene, span: Span) -> QuerySet[models.Entry]:
+    entries = span.chapter.entries()
     if span.times:
         start, end = span.times
         entries = entries.filter(Q(started__gte=start) | Q(ended__gt=start), started__lte=end)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaigns.story import journal_search, services
+from campaigns.story import chapters, search
 from rules.actions.time import Wait
 from rules.units.clock import HOUR
 from tests.table import Phone, question_in, soup_of, text_of, values_of
@@ -16,12 +16,12 @@ def on_dashboard(table, **query):
     return [part.text for part in page.select_one("#journal").select(HEADS)]
 
 
-def leaf(table, **query):
+def journal_page(table, **query):
     return soup_of(table.client.get(table.url("journal"), query))
 
 
 def read(table, **query):
-    return [part.text for part in leaf(table, **query).select(HEADS)]
+    return [part.text for part in journal_page(table, **query).select(HEADS)]
 
 
 def note(table, text, kind="private", **more):
@@ -85,7 +85,7 @@ def test_a_chapter_can_begin_at_an_earlier_entry_and_be_opened(ground_zero):
     ground_zero.post("chapter", text="Second")
     ground_zero.do(Wait(3))
     ground_zero.post("chapter", text="First", before=first.pk)
-    options = {one.text: one["value"] for one in leaf(ground_zero).select("option")}
+    options = {one.text: one["value"] for one in journal_page(ground_zero).select("option")}
     assert list(options)[1:] == [
         "Before the first chapter",
         "Chapter 1: First",
@@ -111,7 +111,7 @@ def test_deleting_asks_first_and_a_late_edit_is_refused(ground_zero):
     assert question_in(asked) == "Undo cannot bring a note back."
     ground_zero.go_on(asked)
     late = ground_zero.post("note", passage=key, text="Hail", kind="public")
-    assert services.GONE in text_of(late)
+    assert chapters.GONE in text_of(late)
     assert not ground_zero.campaign.passages.exists()
 
 
@@ -150,7 +150,7 @@ def test_a_search_finds_entries_and_notes_in_every_chapter(ground_zero, query, f
 
 
 def test_a_long_search_goes_on_where_it_stopped(ground_zero, monkeypatch):
-    monkeypatch.setattr(journal_search, "MOST_READ", 2)
+    monkeypatch.setattr(search, "MOST_READ", 2)
     note(ground_zero, "Wait here")
     for rounds in (1, 2, 3):
         ground_zero.do(Wait(rounds))
@@ -169,7 +169,7 @@ def test_a_crowd_is_folded_and_a_place_can_be_searched_for(ground_zero):
     ground_zero.add_zone("Downtown", "mild", centre=(300, 0), radius=10)
     ground_zero.place((0, 0), "Behzed")
     ground_zero.walk([(600, 0)])
-    assert [fold.b.text for fold in leaf(ground_zero).select(".folded > summary")] == [
+    assert [fold.b.text for fold in journal_page(ground_zero).select(".folded > summary")] == [
         "Drover × 12"
     ]
     assert read(ground_zero, q="downtown") == ["Set up the zone Downtown", "Walk 600 ft"]
@@ -189,7 +189,7 @@ def test_a_chapter_can_begin_at_a_note(ground_zero):
     note(ground_zero, "Dusk")
     key = note(ground_zero, "Dawn")
     ground_zero.do(Wait(1))
-    link = leaf(ground_zero).select_one(f"#passage-{key} .here a")
+    link = journal_page(ground_zero).select_one(f"#passage-{key} .here a")
     assert f"before={key}" in link["href"]
     ground_zero.post("chapter", text="Morning", before=key)
     assert read(ground_zero) == ["Morning", "Dawn", "Wait 1 round"]

@@ -1,6 +1,6 @@
 import pytest
 
-from campaigns.journal.chronicle import reading
+from campaigns.journal import chronicle
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, TakeIn, Treat
 from rules.actions.places import DeleteZone
@@ -21,7 +21,7 @@ def origins(table, name):
             *(f"{span} at {tag.text}" for tag, span in row.times),
             *filter(None, [row.amount]),
         ]
-        for row in table.badge(name, undeveloped="")["badge"].origins
+        for row in table.badge(name, undeveloped="")["record"].origins
     }
 
 
@@ -73,7 +73,7 @@ def test_each_round_and_its_dose_go_to_the_innermost_of_the_worst_origins(gm, or
         "Rod": ["1 round at Hot", "7 rads"],
         "Yard": ["2 rounds at Warm", "2 rads"],
     }
-    assert table.badge("Ada")["badge"].amount == f"{table['Ada'].dose} rads"
+    assert table.badge("Ada")["record"].total.amount == f"{table['Ada'].dose} rads"
 
 
 def test_older_entries_count_each_round_once(ground_zero):
@@ -128,19 +128,19 @@ def test_the_dead_have_a_certificate_until_they_are_brought_back(ground_zero):
     ground_zero.do(Wait(9 * DAY))
     while not ground_zero["Behzed"].dead:
         ground_zero.do(Continue())
-    lines = dict(ground_zero.badge("Behzed")["badge"].certificate)
+    lines = dict(ground_zero.badge("Behzed")["record"].certificate)
     assert lines["Greatest exposure"] == "The <Glass>"
     assert lines["Cause"].startswith("Radiation: ")
     assert lines["At the end"].startswith("Con 0")
     assert "The &lt;Glass&gt;" in Phone(ground_zero, "Behzed").get("badge/").text
     ground_zero.do(Correct(ground_zero.ids["Behzed"], numbers={"damage": 0}))
-    assert not ground_zero.badge("Behzed")["badge"].certificate
+    assert not ground_zero.badge("Behzed")["record"].certificate
 
 
 def test_a_death_by_the_gms_word_is_not_blamed_on_radiation(ground_zero):
     ground_zero.sicken("Mira", "low", after=HOUR)
     ground_zero.do(Correct(ground_zero.ids["Mira"], "A secret", dead=True))
-    badge = ground_zero.badge("Mira")["badge"]
+    badge = ground_zero.badge("Mira")["record"]
     assert badge.certificate == [("Died", "Day 1, 00:00"), ("Cause", "Not given")]
     assert badge.sicknesses[0].outcome == "From Day 1, 00:00. It lasted until their death."
 
@@ -183,7 +183,7 @@ def test_an_archive_keeps_origins_chapters_notes_and_what_is_developed(ground_ze
 
 
 def test_a_badge_that_cannot_be_read_whole_says_where_it_starts(ground_zero, monkeypatch):
-    monkeypatch.setattr(reading, "MOST_EVENTS", 1)
+    monkeypatch.setattr(chronicle, "MOST_EVENTS", 1)
     ground_zero.expose("Mira", "mild", 20)
     ground_zero.expose("Mira", "mild", 3)
     assert "from Day 1, 00:02" in ground_zero.badge("Mira")["text"]
@@ -196,7 +196,7 @@ def test_the_film_counts_a_round_once_however_many_zones_overlap(ground_zero):
         ground_zero.add_zone(name, "mild", centre=(0, 0), radius=50)
     ground_zero.place((0, 0))
     ground_zero.do(Wait(7))
-    assert [span for _, span in ground_zero.badge("Mira")["badge"].times] == ["7 rounds"]
+    assert [span for _, span in ground_zero.badge("Mira")["record"].total.times] == ["7 rounds"]
     assert origins(ground_zero, "Mira") == {"Pit": ["7 rounds at Mild"]}
 
 
@@ -223,14 +223,14 @@ def test_a_correction_that_sickens_and_kills_at_once_gives_no_cause(gm):
     table = Table(gm, "wasteland-rads")
     table.add("Ada")
     table.do(Correct(table.ids["Ada"], numbers={"dose": 500}, dead=True))
-    assert ("Cause", "Not given") in table.badge("Ada")["badge"].certificate
+    assert ("Cause", "Not given") in table.badge("Ada")["record"].certificate
 
 
 def test_exhaustion_that_outlasts_a_death_is_still_the_same_sickness(fifth):
     fifth.expose("Steven", "moderately-irradiated", 12, save=[1])
     for dead in (True, False):
         fifth.do(Correct(fifth.ids["Steven"], dead=dead))
-    (sickness,) = fifth.badge("Steven")["badge"].sicknesses
+    (sickness,) = fifth.badge("Steven")["record"].sicknesses
     assert sickness.outcome.endswith("It is not yet over.")
 
 
@@ -239,7 +239,7 @@ def test_someone_who_is_brought_back_with_a_dose_is_sick(gm):
     table.add("Wren")
     table.do(Hit(table.who(), "1200"))
     table.do(Correct(table.ids["Wren"], numbers={"dose": 450}))
-    (sickness,) = table.badge("Wren")["badge"].sicknesses
+    (sickness,) = table.badge("Wren")["record"].sicknesses
     assert sickness.name.text == "Sick"
     assert sickness.outcome.endswith("It is not yet over.")
 

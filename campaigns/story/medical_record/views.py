@@ -1,0 +1,74 @@
+"""Shows a medical record. A GM gets what the player does, and can look ahead or develop it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.core.access import Request, character_as_player, check_gm, is_gm_of, or_waiting
+from campaigns.core.commit import play
+from campaigns.core.commit.settings import annotate
+from campaigns.core.commit.store import Submission
+from campaigns.core.forms.tools import Command
+from campaigns.core.scene import Scene
+from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.submitting import submit
+from campaigns.models import random_id
+from campaigns.story.discord.views import post_button
+from campaigns.story.medical_record.record import MedicalRecord, as_markdown, players_record
+from rules.errors import RuleError
+
+
+class DevelopCommand(Command):
+    """Lets a player read their record as far as the journal has come, and no further."""
+
+    slug = "develop"
+    on = forms.BooleanField(required=False)
+    read_at = forms.IntegerField(required=False)
+    """This is the campaign's revision, if the GM has read the record in private."""
+
+    def submit(self, submission: Submission) -> str:
+        name = self.subject.name
+        if not self.cleaned_data["on"]:
+            annotate(submission, self.subject.id, developed=None)
+            return f"{name}’s badge is blank again."
+        play.refuse_if_owed(self.scene)
+        if self.cleaned_data["read_at"] not in (None, self.scene.campaign.revision):
+            raise RuleError("The game has changed since you read the badge, so read it again.")
+        annotate(submission, self.subject.id, developed=self.scene.campaign.cursor)
+        return f"{name}’s badge is developed, and their player can read it."
+
+
+@login_required
+@require_safe
+@snapshot()
+@or_waiting
+def medical_record(request: Request, character_id: str) -> HttpResponse:
+    row = character_as_player(request, character_id)
+    campaign = row.campaign
+    is_gm = is_gm_of(request, campaign.pk)
+    is_private = is_gm and "undeveloped" in request.GET
+    context: dict[str, Any] = {"row": row, "campaign": campaign, "is_gm": is_gm}
+    if is_private:
+        context["record"] = MedicalRecord(Scene(campaign), row.pk, campaign.cursor)
+    elif record := players_record(PlayersScene(campaign), row):
+        text = as_markdown(record, row)
+        context |= {"record": record, "text": text}
+        context["discord"] = post_button(campaign, f"Film badge · {row}", text) if is_gm else None
+    context |= {"is_private": is_private, "key": random_id()}
+    return render(request, "story/medical_record.html", context)
+
+
+@login_required
+@require_POST
+def develop(request: Request, character_id: str) -> HttpResponse:
+    row = character_as_player(request, character_id)
+    check_gm(request, row.campaign_id)
+    result = submit(request, row.campaign_id, DevelopCommand)
+    messages.info(request, result.message or "")
+    return redirect("badge", row.pk)
