@@ -12,8 +12,7 @@ from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns.archive import forms
-from campaigns.archive.format import LARGEST_UPLOAD
+from campaigns.archive.format import ARCHIVE_TOO_BIG, LARGEST_UPLOAD
 from campaigns.core.bidi import isolated_html, without_isolates
 from campaigns.core.failures import explained, failure
 from campaigns.maps.pictures import MOST_BYTES
@@ -63,7 +62,7 @@ class FailureMiddleware(MiddlewareMixin):
             if not (is_import and getattr(request.user, "runs_games", False)):
                 return failure(TOO_BIG, 413)
             if _is_over(request, LARGEST_UPLOAD):
-                return failure(forms.TOO_BIG, 413)
+                return failure(ARCHIVE_TOO_BIG, 413)
         if BODY_TO_COME not in request.META:
             return None
         if not request.user.is_authenticated:

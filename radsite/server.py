@@ -126,7 +126,7 @@ def _show_code(address: str) -> None:
 
 
 def _announce(address: str) -> None:
-    from campaigns.accounts.services import first_run_path  # noqa: PLC0415 (needs django.setup)
+    from campaigns.accounts.credentials import first_run_path  # noqa: PLC0415 (needs django.setup)
 
     print(f"Radsite is at {address}/ and keeps its data in {settings.DATA_DIR}")
     if address.startswith("https:") and not settings.TRUSTED_PROXIES:

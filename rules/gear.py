@@ -9,8 +9,7 @@ from rules.dice.cup import Test
 from rules.dice.expressions import LARGEST_CONSTANT, parse_dice
 from rules.errors import RuleError
 from rules.mechanics.registry import all_mechanics, mechanic_named
-from rules.units.clock import HOUR
-from rules.units.durations import parse_duration
+from rules.units.clock import HOUR, parse_duration
 
 Way = Literal["ingested", "inhaled", "injury"]
 """This is how something radioactive gets into a body."""

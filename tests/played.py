@@ -4,11 +4,11 @@ from PIL import Image
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.core.commit.held_gear import carried
-from campaigns.core.commit.settings import annotate
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.gear_updates import carried
+from campaigns.core.commit.play import annotate
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.scene import Scene
-from campaigns.home.examples import load_example
+from campaigns.home.starting import load_example
 from campaigns.homebrew.catalogue import services as catalogue
 from campaigns.maps import pictures
 from campaigns.requests import services
@@ -23,7 +23,7 @@ from rules.actions.time import Group, Spend, TurnBack, Wait
 from rules.actions.walls import SetDoor
 from rules.dice.cup import Roll
 from rules.engine.state import CampaignState, StatBlock, World
-from rules.space.detonations import SIZES, crater_at, plume_from
+from rules.space.hazards import SIZES, crater_at, plume_from
 from rules.space.places import March, Place
 
 

@@ -14,9 +14,9 @@ from django.utils.html import strip_tags
 from campaigns import models
 from campaigns.accounts.seats import assign_player
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission, fair_roll
+from campaigns.core.commit.transactions import Submission, fair_roll
 from campaigns.core.scene import Scene
-from campaigns.home.services import create_campaign
+from campaigns.home.starting import create_campaign
 from campaigns.homebrew.rulesets.services import create_ruleset
 from rules.actions.correction import Correct, Course
 from rules.actions.places import Put, SaveMap, SaveZones

@@ -6,7 +6,7 @@ from unittest.mock import patch
 from campaigns.core import displays as pages
 from campaigns.core import registry as displays
 from campaigns.core.forms.fields import WholeNumberField
-from campaigns.core.presenters.figures import Gauge, Grid, segments_of
+from campaigns.core.presenters.graphics import Gauge, Grid, segments_of
 from campaigns.core.presenters.wording import Wording, dice_phrase, told_alike
 from rules.dice.cup import Rolled, Test
 from rules.dice.expressions import parse_dice
@@ -15,7 +15,7 @@ from rules.engine.state import Character
 from rules.engine.timers import Timer, clearing, kept_in
 from rules.mechanics import registry as mechanics
 from rules.mechanics.protocol import Harm, Hits, Mechanic
-from rules.odds.model import Fate, OddsModel
+from rules.odds.base import Fate, OddsModel
 from rules.ruleset import Level, Ruleset
 from rules.units.clock import DAY, MINUTE, format_span
 

@@ -13,9 +13,9 @@ from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_http_methods
 
+from campaigns.accounts.credentials import after_new_password
 from campaigns.accounts.links import admin_links, is_loopback, issue, issue_reset, shared, site_url
 from campaigns.accounts.seats import run_alone
-from campaigns.accounts.services import after_new_password
 from campaigns.core.admin import BaseAdmin, require, visitor
 from campaigns.core.forms.editing import EditForm
 from campaigns.models import Link, User

@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from campaigns.accounts import links, seats
-from campaigns.accounts.services import NameForm
+from campaigns.accounts.credentials import NameForm
 from campaigns.accounts.views import choose_credentials, dead_link, sign_in
 from campaigns.models import Campaign, Link, User
 

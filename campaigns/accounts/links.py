@@ -11,7 +11,7 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from campaigns.accounts.services import CredentialsForm, save_credentials
+from campaigns.accounts.credentials import CredentialsForm, save_credentials
 from campaigns.models import Link, User
 
 LIFETIME = timedelta(days=14)

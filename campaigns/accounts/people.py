@@ -13,8 +13,8 @@ from campaigns.accounts import seats
 from campaigns.accounts.links import SharedLink, is_loopback, open_links, shared, site_url
 from campaigns.core.access import Request, campaign_as_gm
 from campaigns.core.caching import digest
-from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.submitting import NOTHING_NEW
+from campaigns.core.commit.transactions import snapshot
+from campaigns.core.views import NOTHING_NEW
 from campaigns.models import Campaign, Character, Membership
 from campaigns.requests.stored import requests_of
 from rules.errors import RuleError

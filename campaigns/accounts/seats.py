@@ -4,11 +4,9 @@ account, so a GM cannot use one to reach what a player has elsewhere."""
 from django.db.models import QuerySet
 
 from campaigns.accounts.links import issue, note_use, spend
-from campaigns.core.commit.locking import locked
-from campaigns.core.commit.store import changing
+from campaigns.core.commit.transactions import changing, locked
 from campaigns.models import Campaign, Character, Link, Membership, User, random_id
-from campaigns.models.accounts import GUEST
-from campaigns.models.links import new_token
+from campaigns.models.accounts import GUEST, new_token
 from rules.errors import RuleError
 
 

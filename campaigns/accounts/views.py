@@ -14,8 +14,7 @@ from django.shortcuts import redirect, render
 from django.views.csrf import csrf_failure
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from campaigns.accounts.seats import run_alone
-from campaigns.accounts.services import (
+from campaigns.accounts.credentials import (
     CredentialsForm,
     NameForm,
     OwnAccountForm,
@@ -23,6 +22,7 @@ from campaigns.accounts.services import (
     is_first_run_token,
     save_credentials,
 )
+from campaigns.accounts.seats import run_alone
 from campaigns.core.access import Request
 from campaigns.models import User
 

@@ -7,14 +7,14 @@ from typing import Any
 from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.reading import Played
-from campaigns.core.commit.store import check_playable, fair_roll
-from campaigns.core.presenters.events import gm_phrase, player_phrase
+from campaigns.core.commit.transactions import fair_roll
+from campaigns.core.commit.versions import check_playable
 from campaigns.core.presenters.phrases import plain
-from campaigns.core.presenters.titles import Telling, title
-from campaigns.core.registry import display_of, features
+from campaigns.core.presenters.wording import TitleContext, title
+from campaigns.core.registry import display_of, features, gm_phrase, player_phrase
 from rules.actions import Action
-from rules.actions.foes import MOST_FOES
 from rules.actions.health import MOST_INTAKES
+from rules.actions.monsters import MOST_FOES
 from rules.actions.places import MOST_CORNERS, MOST_MAPS, MOST_ZONES, check_shape
 from rules.actions.roster import MOST_CHARACTERS
 from rules.actions.spells import Cast
@@ -23,16 +23,15 @@ from rules.actions.walls import check_walls
 from rules.dice.cup import Cup
 from rules.dice.expressions import parse_dice
 from rules.engine import play as engine
+from rules.engine.events import load_event
+from rules.engine.game import Stops
 from rules.engine.ledger import Ledger
 from rules.engine.patch import Patch, patched
 from rules.engine.state import CampaignState, Character, StatBlock, World
-from rules.engine.stops import Stops
-from rules.engine.stored_events import load_event
 from rules.errors import RuleError
 from rules.gear import gear_problems
-from rules.homebrew.validation import problems
 from rules.mechanics.registry import mechanic_of
-from rules.ruleset import Ruleset
+from rules.ruleset import Ruleset, problems
 from rules.space.hazards import MOST_FADES
 from rules.space.places import Zone
 from rules.space.survey import MOST_STROKES
@@ -198,7 +197,7 @@ def _check_character(one: Character, rules: Ruleset) -> None:
 
 
 def _check_action(entry: format.Entry, action: Action, world: World, rules: Ruleset) -> None:
-    title(Telling(rules), action)
+    title(TitleContext(rules), action)
     if isinstance(action, Cast):
         for problem in spell_problems(action.spell, rules.mechanic):
             raise problem

@@ -13,14 +13,12 @@ from django.db.models import F, Q, QuerySet
 from campaigns import models
 from campaigns.archive import format, map_pictures
 from campaigns.core.commit import kits
-from campaigns.core.presenters.events import gm_phrase
+from campaigns.core.commit.transactions import snapshot
 from campaigns.core.presenters.phrases import plain
-from campaigns.core.registry import display_of
+from campaigns.core.registry import display_of, gm_phrase
 from campaigns.core.scene import Scene, rules_at, world_of
 from campaigns.core.storage.history import HEAVY_FIELDS, with_events
-from campaigns.core.storage.records import Record, encode_character
-from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.storage.tracks import Tracks, unpack
+from campaigns.core.storage.records import Record, Tracks, encode_character, unpack
 from campaigns.journal.entries import entry_title, name_in
 from campaigns.maps.swaps import spare_of
 from rules.units.clock import format_clock

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 from campaigns.core.storage.records import Record
 from campaigns.maps.walls.vtt import FloorPlan
 from campaigns.requests.stored import MOST_REQUESTS, PlayerRequest
-from campaigns.story.services import LONGEST_NOTE, MOST_PASSAGES
+from campaigns.story.chapters import LONGEST_NOTE, MOST_CHAPTERS_AND_NOTES
 from rules.actions.walls import SpareKind
 from rules.dice.cup import Ask, Roll, Typed
 from rules.engine.ledger import Ledger
@@ -41,6 +41,11 @@ Rules = TypeVar("Rules", Spell, Gear)
 Id = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Clock = Annotated[int, Meta(ge=0)]
+
+ARCHIVE_TOO_BIG = (
+    f"That archive is over {LARGEST_UPLOAD // MEGABYTE} MB, so nothing was changed. "
+    "Whoever runs this Radsite can import it with “manage import_campaign”."
+)
 
 
 class Manifest(Struct):
@@ -127,7 +132,9 @@ class Campaign(Struct, forbid_unknown_fields=True):
     maps: dict[Id, Map]
     zones: dict[Id, Zone]
     entries: Count
-    passages: Annotated[list[Passage], Meta(max_length=MOST_PASSAGES)] = field(default_factory=list)
+    passages: Annotated[list[Passage], Meta(max_length=MOST_CHAPTERS_AND_NOTES)] = field(
+        default_factory=list
+    )
     swaps: list[Swap] = []
     held_version: Id | None = None
     borrowed_gear: tuple[Id, ...] = ()

@@ -23,7 +23,7 @@ from campaigns.archive.renaming import Renamer
 from campaigns.archive.spool import JournalSpool, TrackSpool, spool_file
 from campaigns.archive.upgrades import Upgraded
 from campaigns.core.commit import kits
-from campaigns.core.commit.store import keep_receipt
+from campaigns.core.commit.transactions import keep_receipt
 from campaigns.core.names import name_apart
 from campaigns.core.storage.rows import write
 from campaigns.homebrew.importing.items import Decide, ImportItem, accept
@@ -132,7 +132,7 @@ class _Import:
         campaign.spells.set(_row_ids(homebrew.spells, _ticked(given.spells)))
         campaign.gear.set(_row_ids(homebrew.gear, _ticked(given.gear)))
         borrowed = [key for key in given.borrowed_gear if key in given.gear]
-        kits.sort_out(campaign, _row_ids(homebrew.gear, borrowed))
+        kits.replace_misfits(campaign, _row_ids(homebrew.gear, borrowed))
         models.Passage.objects.bulk_create(
             models.Passage(campaign=campaign, order=order, **msgspec.structs.asdict(passage))
             for order, passage in enumerate(given.passages)

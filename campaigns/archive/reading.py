@@ -14,8 +14,7 @@ from django.core.files.uploadedfile import UploadedFile
 from shapely.errors import ShapelyError
 
 from campaigns.archive import format
-from campaigns.core.storage.records import decode_character, decode_patch
-from campaigns.core.storage.tracks import Tracks
+from campaigns.core.storage.records import Tracks, decode_character, decode_patch
 from campaigns.maps import pictures
 from rules.actions import Action
 from rules.actions.registry import load_action

@@ -15,8 +15,7 @@ from django.db.models import Model
 from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.reading import Played
-from campaigns.core.storage.records import encode_patch
-from campaigns.core.storage.tracks import Tracks, pack, unpack
+from campaigns.core.storage.records import Tracks, encode_patch, pack, unpack
 from rules.errors import RuleError
 from rules.space.places import Track
 

@@ -8,8 +8,7 @@ import msgspec
 
 from campaigns.archive import format
 from campaigns.archive.reading import Archive
-from campaigns.core.storage.records import Record
-from campaigns.core.storage.tracks import Tracks
+from campaigns.core.storage.records import Record, Tracks
 from campaigns.migrations import _upgrades
 from rules.homebrew.library import built_in, read_ruleset
 from rules.ruleset import Ruleset

@@ -1,24 +1,29 @@
 """These pages export, import and delete a campaign."""
 
 from contextlib import nullcontext
+from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import FileResponse, HttpResponse, StreamingHttpResponse
+from django.db import transaction
+from django.http import FileResponse, HttpResponse, QueryDict, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
+from campaigns import models
 from campaigns.archive import parking
-from campaigns.archive.deleting import delete_campaign
 from campaigns.archive.exporting import export_campaign, journal_csv
-from campaigns.archive.forms import DeleteForm, ImportForm
+from campaigns.archive.format import ARCHIVE_TOO_BIG, LARGEST_UPLOAD, MEGABYTE
 from campaigns.archive.importing import import_campaign
+from campaigns.archive.parking import TICKET_PATTERN
 from campaigns.archive.spool import spool_file
 from campaigns.core.access import Request, campaign_as_gm, scene_as_gm
-from campaigns.core.commit.store import started_once
+from campaigns.core.commit.transactions import started_once
+from campaigns.core.forms.fields import key_field
 from campaigns.core.names import file_stem
-from campaigns.core.submitting import receipt_key
+from campaigns.core.views import receipt_key
 from campaigns.homebrew.importing.items import ImportItem
 from campaigns.homebrew.importing.preview import (
     UnseenError,
@@ -27,8 +32,53 @@ from campaigns.homebrew.importing.preview import (
     lines,
     require_choices,
 )
+from campaigns.maps import swaps
 from campaigns.models import Campaign
 from rules.errors import RuleError
+
+ENTRIES_AT_ONCE = 500
+
+
+class ImportForm(forms.Form):
+    key = key_field()
+    archive = forms.FileField(
+        label="Campaign archive",
+        help_text=f"The zip from a campaign’s Settings, up to {LARGEST_UPLOAD // MEGABYTE} MB.",
+        widget=forms.FileInput({"accept": ".zip"}),
+        required=False,
+    )
+
+    def __init__(self, *given: Any) -> None:
+        super().__init__(*given)
+        if "ticket" in self.data:
+            self.fields["ticket"] = forms.RegexField(TICKET_PATTERN, widget=forms.HiddenInput)
+
+    def clean_archive(self) -> Any:
+        """The preview sends no archive, but the ticket of the one that was sent before."""
+        upload = self.cleaned_data["archive"]
+        if not upload and "ticket" not in self.data:
+            raise forms.ValidationError("Choose the archive to import.")
+        if upload and upload.size > LARGEST_UPLOAD:
+            raise forms.ValidationError(ARCHIVE_TOO_BIG)
+        return upload
+
+
+class DeleteForm(forms.Form):
+    name = forms.CharField(
+        label="Type the campaign’s name",
+        widget=forms.TextInput({"autocomplete": "off"}),
+        error_messages={"required": "Type the name to confirm. Nothing was deleted."},
+    )
+
+    def __init__(self, campaign: Campaign, given: QueryDict | None) -> None:
+        super().__init__(given)
+        self.campaign = campaign
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if name.casefold().split() != self.campaign.name.casefold().split():
+            raise forms.ValidationError(f"That is not “{self.campaign}”. Nothing was deleted.")
+        return name
 
 
 @login_required
@@ -124,3 +174,18 @@ def _import_or_preview(request: Request, form: ImportForm) -> HttpResponse:
         "problem": problem,
     }
     return render(request, "archive/preview.html", context)
+
+
+@transaction.atomic
+def delete_campaign(campaign_id: str) -> None:
+    """Deletes it and its pictures. Its ruleset, spells and gear stay with their owners."""
+    campaign = models.Campaign.objects.select_for_update().filter(pk=campaign_id).first()
+    if not campaign:
+        return
+    maps = models.Map.with_undone.filter(campaign=campaign)
+    swaps.discard_on_commit(maps.values_list("picture", flat=True))
+    swaps.discard_pictures_of(campaign.entries.all())
+    # Left to itself, the ORM would load the whole journal at once to look for its events.
+    while batch := list(campaign.entries.values_list("pk", flat=True)[:ENTRIES_AT_ONCE]):
+        models.Entry.objects.filter(pk__in=batch).only("pk").delete()
+    campaign.delete()

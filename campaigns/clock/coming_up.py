@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from campaigns.core.presenters.crowds import gathered, named
+from campaigns.core.presenters.phrases import grouped_by_crowd, named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.engine.state import Character
@@ -37,7 +37,7 @@ class Upcoming(NamedTuple):
 
 def coming_up(scene: Scene) -> list[dict[str, str]]:
     due_for = defaultdict(list)
-    for group in gathered(character for character in scene.world.party if character.active):
+    for group in grouped_by_crowd(character for character in scene.world.party if character.active):
         timers = [(timer, member) for member in group for timer in _timers(scene, member)]
         soonest = min((timer for timer, _ in timers), default=None)
         for timer, member in timers:

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.chips import chips
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import ParsedField, WholeNumberField
@@ -15,7 +15,7 @@ from campaigns.core.presenters import cautions
 from campaigns.core.presenters.previews import exposure_preview
 from campaigns.maps.travel.cautions import locked_out, unable_to_walk
 from rules.actions import Action
-from rules.actions.joining import JoinIn
+from rules.actions.roster import JoinIn
 from rules.actions.time import (
     Continue,
     DropPlans,

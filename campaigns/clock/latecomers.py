@@ -6,9 +6,9 @@ from django.db.models import F, Q, Subquery
 from django.utils.text import capfirst
 
 from campaigns import models
-from campaigns.core.presenters.crowds import gathered, name_of, named
+from campaigns.core.presenters.phrases import grouped_by_crowd, name_of, named
 from campaigns.core.scene import Scene
-from rules.actions.joining import busy_groups
+from rules.actions.roster import busy_groups
 from rules.actions.time import SetClock, Spend
 from rules.engine.events import Corrected, Joined, PresenceSet
 from rules.engine.state import Character
@@ -21,7 +21,7 @@ def latecomers(scene: Scene) -> list[dict[str, object]]:
     arrived = [one for one in scene.world.party if one.active and one.id in keys]
     choices = [_invitation(scene, group) for group in groups]
     found: list[dict[str, object]] = []
-    for group in gathered(one for one in arrived if not one.plan):
+    for group in grouped_by_crowd(one for one in arrived if not one.plan):
         ids = [one.id for one in group]
         found.append({"text": f"{name_of(group)} would only wait.", "who": ids, "choices": choices})
     joined = defaultdict(list)
@@ -54,5 +54,5 @@ def _doing(scene: Scene, character: Character) -> str:
 
 
 def _invitation(scene: Scene, group: list[Character]) -> dict[str, str]:
-    label = f"{capfirst(_doing(scene, group[0]))} with {name_of(gathered(group)[0])}"
+    label = f"{capfirst(_doing(scene, group[0]))} with {name_of(grouped_by_crowd(group)[0])}"
     return {"label": label, "leader": group[0].id}

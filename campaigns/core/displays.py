@@ -12,17 +12,17 @@ from django import forms
 
 from campaigns.core.forms.editor_tables import AboutForm, Table
 from campaigns.core.forms.tools import Command, CorrectionTool, Tool
-from campaigns.core.presenters.figures import Gauge, Grid, HeatMap
+from campaigns.core.presenters.graphics import Gauge, Grid, HeatMap
 from campaigns.core.presenters.odds import Chance, death_part, percent, whole_to_dead
 from campaigns.core.presenters.phrases import Phrase, Tag, level_tag
-from campaigns.core.presenters.previews import Prospect
+from campaigns.core.presenters.previews import CharacterPreview
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.presenters.wording import Narration, Wording
 from campaigns.core.scene import Scene
 from rules.actions import Action
 from rules.engine.damage import Blow
 from rules.engine.events import Event
-from rules.engine.rehearsal import Rehearsal
+from rules.engine.play import Rehearsal
 from rules.engine.state import Character, Options
 from rules.engine.timers import Timer
 from rules.gear import Gear
@@ -114,7 +114,9 @@ class StatusDisplay(Protocol[C_contra]):
         """Returns the lines at the foot of the GM's row."""
         return []
 
-    def marks(self, rules: Ruleset, character: C_contra, *, dark: bool) -> list[tuple[str, str]]:
+    def lasting_harm(
+        self, rules: Ruleset, character: C_contra, *, dark: bool
+    ) -> list[tuple[str, str]]:
         """Returns the name and the effect of each lasting harm, for the sheet."""
         return []
 
@@ -157,7 +159,7 @@ class JournalDisplay(Protocol):
         return level_tag(rules, key)
 
 
-class Toll(NamedTuple):
+class AmountTaken(NamedTuple):
     amount: int
     level: str | None = None
     """This is None if the radiation came all at once."""
@@ -165,13 +167,13 @@ class Toll(NamedTuple):
     """This is the tone of its severity, if it has one."""
 
 
-class Turn(NamedTuple):
+class SicknessChange(NamedTuple):
     """A sickness began or changed, or with no name, it ended."""
 
     sickness: Tag | None
 
 
-class BadgeDisplay:
+class RecordDisplay:
     """Reads a character's events for their medical record. By default, that shows only time."""
 
     course: tuple[type[Event], ...] = ()
@@ -182,10 +184,10 @@ class BadgeDisplay:
     outlasts_death: bool = False
     """If this is set, someone who is brought back still has the sickness that they died with."""
 
-    def turn(self, rules: Ruleset, event: Event) -> Turn | None:
+    def sickness_change(self, rules: Ruleset, event: Event) -> SicknessChange | None:
         return None
 
-    def toll(self, rules: Ruleset, event: Event) -> Toll | None:
+    def amount_taken(self, rules: Ruleset, event: Event) -> AmountTaken | None:
         return None
 
     def amount_text(self, rules: Ruleset, amount: int) -> str:
@@ -240,12 +242,14 @@ class OddsDisplay(Protocol):
 
     def exposure_preview(
         self, scene: Scene, character: Character, rehearsal: Rehearsal, typed: dict[str, int] | None
-    ) -> Prospect:
+    ) -> CharacterPreview:
         """Previews someone's exposure or settling. The form itself shows what was `typed`."""
-        return Prospect([totals_text(scene.rules, rehearsal.exposure(character.id))])
+        return CharacterPreview([totals_text(scene.rules, rehearsal.exposure(character.id))])
 
-    def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Prospect:
-        return Prospect([f"takes up to {most.radiation}"])
+    def hit_preview(
+        self, scene: Scene, character: Character, least: Blow, most: Blow
+    ) -> CharacterPreview:
+        return CharacterPreview([f"takes up to {most.radiation}"])
 
     def heat_map(self, rules: Ruleset, sample: Character) -> HeatMap | None:
         return None
@@ -332,4 +336,4 @@ class Display:
     odds: OddsDisplay
     forms: FormsDisplay
     tables: TablesDisplay
-    badge: BadgeDisplay = field(default_factory=BadgeDisplay)
+    medical_record: RecordDisplay = field(default_factory=RecordDisplay)

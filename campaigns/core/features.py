@@ -6,9 +6,8 @@ from typing import Any
 from django.urls import URLPattern
 
 from campaigns.core.forms.tools import Command
-from campaigns.core.presenters.figures import Shape
-from campaigns.core.presenters.titles import Titles
-from campaigns.core.presenters.wording import Wording
+from campaigns.core.presenters.graphics import Shape
+from campaigns.core.presenters.wording import Titles, Wording
 from campaigns.core.scene import Scene
 from campaigns.models import Campaign, Entry
 from rules.actions import Action

@@ -7,6 +7,9 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from campaigns.core.presenters.phrases import Phrase
+from rules.engine.events import Event
+from rules.errors import RuleError
 from rules.mechanics.registry import BUILT_IN_MECHANICS
 from rules.ruleset import Ruleset
 
@@ -14,8 +17,8 @@ if TYPE_CHECKING:
     from campaigns.core.displays import Display
     from campaigns.core.features import Feature
     from campaigns.core.forms.tools import Command
-    from campaigns.core.presenters.titles import Titles
-    from campaigns.core.presenters.wording import Wording
+    from campaigns.core.presenters.wording import Titles, Wording
+
 
 FEATURES = (
     "campaigns.dashboard.feature",
@@ -77,3 +80,26 @@ def display_named(key: str) -> "Display":
 
 def display_of(rules: Ruleset) -> "Display":
     return display_named(rules.mechanic)
+
+
+def wording_of(rules: Ruleset, event: Event) -> "Wording[Any]":
+    if common := wordings().get(type(event)):
+        return common
+    for wording in display_of(rules).journal.wordings:
+        if wording.event is type(event):
+            return wording
+    raise RuleError(f"The {rules.mechanic} mechanic has no event called “{event.kind}”.")
+
+
+def wordings_under(rules: Ruleset) -> "list[Wording[Any]]":
+    return [*wordings().values(), *display_of(rules).journal.wordings]
+
+
+def gm_phrase(rules: Ruleset, event: Event) -> Phrase:
+    return wording_of(rules, event).for_gm(rules, event)
+
+
+def player_phrase(rules: Ruleset, event: Event) -> Phrase:
+    phrase = wording_of(rules, event).for_player
+    assert phrase, f"“{event.kind}” cannot be felt"
+    return phrase(rules, event)

@@ -10,19 +10,18 @@ import msgspec
 from django.db.models import Case, Q, QuerySet, When
 
 from campaigns import models
-from campaigns.core.labels import labelled
+from campaigns.core.names import labelled
 from campaigns.core.storage.history import LIGHT_ENTRIES, newest_events
 from campaigns.core.storage.places import places_of
-from campaigns.core.storage.records import decode_patch, track_keys
+from campaigns.core.storage.records import Tracks, decode_patch, track_keys
 from campaigns.core.storage.rows import characters_of
-from campaigns.core.storage.tracks import Tracks
 from rules.actions import Action
 from rules.actions.registry import load_action
-from rules.dice.cup import D20S, Ask, Test
+from rules.dice.cup import D20S, Ask
 from rules.engine.events import Alarm, Event
+from rules.engine.game import EVERY_ALARM, Stops
 from rules.engine.patch import Patch, patched
 from rules.engine.state import CampaignState, World
-from rules.engine.stops import EVERY_ALARM, Stops
 from rules.homebrew.library import BUILT_IN, load_ruleset
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
@@ -87,18 +86,6 @@ def world_before(world: World, entry: models.Entry) -> World:
 def asked_of_players(entry: models.Entry | None) -> list[Ask]:
     owed = entry.owed if entry and entry.open_rolls else []
     return [ask for ask in msgspec.convert(owed, list[Ask]) if ask.purpose in D20S]
-
-
-def ask_behind(entry: models.Entry, roll: str) -> Ask | None:
-    """Works out what was asked for, for a roll that an entry has made."""
-    events = entry.events.filter(Q(data__check__roll=roll) | Q(data__rolled__roll=roll))
-    data = events.values_list("data", flat=True).first()
-    if not data or roll not in entry.rolls:
-        return None
-    who, purpose, _ = roll.split(".")
-    if "check" in data:
-        return Ask(roll, who, purpose, "1d20", msgspec.convert(data["check"]["test"], Test))
-    return Ask(roll, who, purpose, data["rolled"]["dice"])
 
 
 @dataclass(frozen=True)
@@ -196,15 +183,15 @@ class Scene:
         return character.name if character else ""
 
 
-class PartysScene(Scene):
+class PartyMapScene(Scene):
     """This scene has the map that most of the party are on, if any of them are on one."""
 
     @cached_property
     def map(self) -> Map | None:
-        return next(iter(partys_maps(self.world)), None)
+        return next(iter(party_maps(self.world)), None)
 
 
-def partys_maps(world: World) -> list[Map]:
+def party_maps(world: World) -> list[Map]:
     """Returns the maps that the party are on, the most peopled first."""
     counts = Counter(c.map for c in world.party if c.presence == "present" and c.map)
     return [world.maps[key] for key, _ in counts.most_common()]

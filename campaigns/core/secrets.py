@@ -9,8 +9,8 @@ import msgspec
 from django.db.models import Max, Q, QuerySet
 
 from campaigns import models
-from campaigns.core.commit.held_gear import refitted
-from campaigns.core.presenters.crowds import gathered, name_of
+from campaigns.core.commit.gear_updates import refitted
+from campaigns.core.presenters.phrases import grouped_by_crowd, name_of
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene, action_of, rules_at, stops_of, world_before, world_of
 from campaigns.core.storage.history import events_of
@@ -77,7 +77,7 @@ class PlayersScene(Scene):
 def as_they_look(rules: Ruleset, characters: list[Character]) -> list[tuple[str, str]]:
     """Returns names and conditions. A crowd is counted, as in “9 well, 3 unwell”."""
     looks = []
-    for group in gathered(c for c in characters if c.presence != "archived"):
+    for group in grouped_by_crowd(c for c in characters if c.presence != "archived"):
         conditions = Counter(_visible_condition(rules, member) for member in group)
         counted = ", ".join(f"{n} {text.removeprefix('looks ')}" for text, n in conditions.items())
         looks.append((name_of(group), counted if len(group) > 1 else next(iter(conditions))))

@@ -8,7 +8,7 @@ from campaigns.dashboard.roster import roster
 from campaigns.maps import drawing
 from campaigns.models import Campaign
 from campaigns.requests.presenters import for_gm
-from campaigns.spells.presenters import running
+from campaigns.spells.presenters import spell_card
 
 
 class DashboardFeature(Feature):
@@ -27,7 +27,7 @@ class DashboardFeature(Feature):
         coming_up(scene)
         for_gm(scene)
         for spell in scene.world.campaign.spells:
-            running(scene, spell)
+            spell_card(scene, spell)
         for game_map in scene.world.maps.values():
             drawing.for_gm(scene, game_map)
 

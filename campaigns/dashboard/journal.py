@@ -9,6 +9,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from campaigns import models
 from campaigns.core.access import Request
 from campaigns.core.caching import remembered
 from campaigns.core.scene import Scene
@@ -17,6 +18,9 @@ from campaigns.journal import entries
 from campaigns.models import Entry
 
 PASSAGES_A_PAGE = 30
+
+
+ENTRIES_A_PAGE = 10
 
 
 def journal_context(request: Request, scene: Scene) -> dict[str, Any]:
@@ -40,8 +44,8 @@ def journal_context(request: Request, scene: Scene) -> dict[str, Any]:
 def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
     """Returns a page of entries, with the chapters and notes between them, and the next's key.
     Each entry is cached, since an action changes only the top of the page."""
-    found = history.entries_page(scene.campaign, before)
-    page = found[: history.ENTRIES_A_PAGE]
+    found = entries_page(scene.campaign, before)
+    page = found[:ENTRIES_A_PAGE]
     has_older = len(found) > len(page)
     setting = scene.url, [(character.name, character.crowd) for character in scene.world.everyone]
     rows = cache(lambda: history.LIGHT_ENTRIES.in_bulk([key for key, _, _ in page]))
@@ -77,7 +81,7 @@ def _passages(scene: Scene, first: int, last: float) -> Iterator[tuple[int, Safe
         found = campaign.passages.filter(after__range=(on_page[0], on_page[-1]))
         for passage in found.reverse()[:PASSAGES_A_PAGE]:
             context = {"passage": passage, "board_url": scene.url}
-            yield passage.after, render_to_string("story/heading_or_note.html", context)
+            yield passage.after, render_to_string("story/chapter_or_note.html", context)
 
 
 def _draw_last(scene: Scene, entry: Entry, setting: object) -> SafeString:
@@ -97,3 +101,15 @@ def _draw(scene: Scene, item: entries.Item) -> SafeString:
     context = {"item": item, "board_url": scene.url, "campaign_id": scene.campaign.pk}
     context["map"] = scene.map
     return render_to_string("journal/item.html", context)
+
+
+def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str, int, int]]:
+    """Returns the newest entries before the one with that id, and one more if there are older.
+    Each is given as its id, its number and the revision that it was last played at."""
+    last = campaign.cursor
+    if before:
+        number = campaign.entries.filter(pk=before).values_list("number", flat=True).first()
+        last = min(last, (number or 0) - 1)
+    entries = models.Entry.objects.filter(campaign=campaign.pk, number__lte=last)
+    newest = entries.order_by("-number").values_list("id", "number", "played")
+    return list(newest[: ENTRIES_A_PAGE + 1])

@@ -15,21 +15,21 @@ from campaigns.core.forms.tools import PartyTool, Tool
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.scene import Scene
-from campaigns.core.submitting import REFUSED
+from campaigns.core.views import REFUSED
 from campaigns.dashboard.journal import journal_context
 from campaigns.dashboard.panel import fresh_tool, panel_context
 from campaigns.dashboard.roster import gauge_label, roster
 from campaigns.exposure import meter
-from campaigns.exposure.presenters import staying_text
+from campaigns.exposure.stays import staying_text
 from campaigns.homebrew.rulebook import held_text
-from campaigns.journal import entries, news
+from campaigns.journal import entries
+from campaigns.journal.outcome import just_played, news_in, summary_of_wait
 from campaigns.journal.rolls import AnswerForm
-from campaigns.journal.summary import just_played, summary
 from campaigns.maps import drawing
-from campaigns.maps.travel.links import planning_again
+from campaigns.maps.travel.forms import planning_again
 from campaigns.models import random_id
 from campaigns.requests.presenters import for_gm
-from campaigns.spells.presenters import running
+from campaigns.spells.presenters import spell_card
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
 
 STEPS = (
@@ -72,7 +72,7 @@ def render_dashboard(
         "roster": roster(scene, ticked),
         "gauge_label": gauge_label(scene),
         "has_spells": scene.has_spells,
-        "running": [running(scene, spell) for spell in scene.world.campaign.spells],
+        "running": [spell_card(scene, spell) for spell in scene.world.campaign.spells],
         "requests": for_gm(scene),
         "staying": staying,
         "staying_text": staying_text(scene.around, staying),
@@ -109,7 +109,7 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
         "time_left": format_rough(left) if left else "",
         "can_stop": bool(left and last and last.stop_at is None and last.action["do"] != "cast"),
         "ahead": ahead,
-        "heard": cautions.marks(ahead),
+        "heard": cautions.digests(ahead),
         "warnings": meter.warnings(scene) if left else [],
         "latecomers": latecomers(scene) if left else [],
         "planning_again": planning_again(scene) if left else None,
@@ -142,8 +142,8 @@ def _news_context(scene: Scene) -> dict[str, Any]:
 
     def draw() -> dict[str, Any]:
         chronicle = just_played(scene)
-        stops, others = news.news_in(chronicle)
-        summed_up = summary(chronicle)
+        stops, others = news_in(chronicle)
+        summed_up = summary_of_wait(chronicle)
         context = {"news": others, "summary": summed_up, "entry_id": last.pk}
         shown = render_to_string("journal/outcome.html", context) if others or summed_up else ""
         return {"stops": stops, "outcome": shown}

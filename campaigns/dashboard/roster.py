@@ -6,8 +6,7 @@ from typing import Any
 from django.utils.text import capfirst
 
 from campaigns.core.presenters import status
-from campaigns.core.presenters.crowds import gathered, name_of
-from campaigns.core.presenters.phrases import Phrase, Verdict
+from campaigns.core.presenters.phrases import Phrase, Verdict, grouped_by_crowd, name_of
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.gear.presenters import item_text
@@ -37,7 +36,7 @@ def roster(scene: Scene, ticked: list[str] | None = None) -> dict[str, list[Row]
     own = {c.id: _character_row(scene, c, budget, ticked=c.id in ticked) for c in in_turn}
 
     def rows_of(characters: Iterable[Character]) -> list[Row]:
-        groups = gathered(characters)
+        groups = grouped_by_crowd(characters)
         return _sorted(own[g[0].id] if len(g) == 1 else _crowd_row(scene, g, own) for g in groups)
 
     return {

@@ -8,12 +8,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect, retarget
 
 from campaigns.core.access import Request, campaign_as_gm, check_gm, revision_as_gm, scene_as_gm
-from campaigns.core.commit.held_gear import for_next_action
+from campaigns.core.commit.gear_updates import for_next_action
+from campaigns.core.commit.transactions import snapshot
 from campaigns.core.forms.tools import Command, Tool
 from campaigns.core.registry import all_forms
-from campaigns.core.scene import PartysScene, Scene
-from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.submitting import NOTHING_NEW, Result, question, submit
+from campaigns.core.scene import PartyMapScene, Scene
+from campaigns.core.views import NOTHING_NEW, Result, question, submit
 from campaigns.dashboard.page import render_dashboard
 from campaigns.dashboard.panel import odds_context, panel_context
 from campaigns.journal import entries
@@ -27,7 +27,7 @@ from rules.errors import RuleError
 def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     # A page that is already open keeps the map that it has, or has not.
-    scene = Scene(campaign, map_id) if map_id or request.htmx else PartysScene(campaign)
+    scene = Scene(campaign, map_id) if map_id or request.htmx else PartyMapScene(campaign)
     return _away_from_lost_map(request, scene) or render_dashboard(request, scene)
 
 

@@ -4,11 +4,10 @@ from typing import Any
 
 from campaigns.core.features import Feature
 from campaigns.core.presenters.phrases import Phrase, level_tag
-from campaigns.core.presenters.titles import Titles
-from campaigns.core.presenters.wording import Wording, told_alike
+from campaigns.core.presenters.wording import Titles, Wording, told_alike
 from campaigns.core.registry import display_of
 from campaigns.exposure import forms
-from campaigns.exposure.presenters import StayLimitForm
+from campaigns.exposure.stays import StayLimitForm
 from rules.actions.health import Hit, Purge, TakeIn
 from rules.actions.time import Enter, Leave, Settle
 from rules.engine import events
@@ -20,10 +19,12 @@ _TAKING_IN = {"ingested": "Swallow", "inhaled": "Breathe in", "injury": "Wounded
 _TAKES_IN = {"ingested": "swallows", "inhaled": "breathes in", "injury": "is wounded by"}
 _TOOK_IN = {"ingested": "swallowed", "inhaled": "breathed in", "injury": "was wounded by"}
 TITLES: Titles = {
-    Enter: lambda told, action: f"Enter {told.rules.level(action.level).name}",
+    Enter: lambda context, action: f"Enter {context.rules.level(action.level).name}",
     Leave: lambda _, action: "Leave",
     Settle: lambda _, action: "Settle now",
-    Hit: lambda told, action: display_of(told.rules).journal.hit_title(told.rules, action.damage),
+    Hit: lambda context, action: display_of(context.rules).journal.hit_title(
+        context.rules, action.damage
+    ),
     TakeIn: lambda _, action: f"{_TAKING_IN[action.way]} {action.label}",
     Purge: lambda _, action: "Purge",
 }

@@ -11,26 +11,26 @@ from campaigns.core.forms.chips import chips, level_chips
 from campaigns.core.forms.fields import AS_TYPED, ParsedField, checked
 from campaigns.core.forms.tools import Command, PartyTool, Preview, Tool, set_choices
 from campaigns.core.presenters import cautions, odds
-from campaigns.core.presenters.crowds import gathered, name_of
+from campaigns.core.presenters.phrases import grouped_by_crowd, name_of
 from campaigns.core.presenters.previews import exposure_preview, hit_preview
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.exposure.intakes import WAYS
-from campaigns.exposure.presenters import spared_text
+from campaigns.exposure.stays import spared_text
 from rules.actions import Action
 from rules.actions.health import USUAL_ROUNDS, Hit, Purge, TakeIn
 from rules.actions.time import Enter, Group, Leave, Settle, Spend, Wait
 from rules.dice.cup import Cup
 from rules.dice.expressions import Dice
 from rules.engine.damage import Blow
-from rules.engine.play import play
-from rules.engine.rehearsal import rehearse
+from rules.engine.play import play, rehearse
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.surroundings import Surroundings
 from rules.units.clock import DAY, HOUR, NIGHT, UNIT_NAMES, format_span, parse_span
+
+WAYS = {"ingested": "Swallowed", "inhaled": "Breathed in", "injury": "In a wound"}
 
 OPEN_ENDED = "open"
 _UNNAMED = {"ingested": "tainted water", "inhaled": "hot dust", "injury": "a hot shard"}
@@ -121,7 +121,7 @@ class SplitForm(Tool):
         if "bed" in mechanic_of(rules).rests:
             doings.append(("rest:bed", "Bed rest"))
         doings += [(f"level:{level.key}", f"At {level.name}") for level in rules.levels]
-        self.row_groups = {group[0].id: group for group in gathered(self.active)}
+        self.row_groups = {group[0].id: group for group in grouped_by_crowd(self.active)}
         for key, group in self.row_groups.items():
             self.fields[f"does-{key}"] = forms.ChoiceField(
                 label=name_of(group), choices=doings, required=False

@@ -4,8 +4,7 @@ from typing import Any
 
 from campaigns.core.features import Feature
 from campaigns.core.presenters.phrases import Phrase
-from campaigns.core.presenters.titles import Titles
-from campaigns.core.presenters.wording import Wording, told_alike
+from campaigns.core.presenters.wording import Titles, Wording, told_alike
 from campaigns.gear import forms
 from rules.actions import gear
 from rules.engine import events

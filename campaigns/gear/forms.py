@@ -4,11 +4,11 @@ from functools import cached_property
 
 from django import forms
 
-from campaigns.core.commit.held_gear import artifacts_in, carried
+from campaigns.core.commit.gear_updates import artifacts_in, carried
 from campaigns.core.forms.fields import NamedChoiceField, PointsField, WholeNumberField
 from campaigns.core.forms.tools import NOT_HERE, Command, PartyTool, TargetTool, Tool, set_choices
 from campaigns.core.presenters.cautions import out_of_reach
-from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters.graphics import Shape, line
 from campaigns.gear.presenters import item_text, misfit_warning
 from campaigns.maps.forms import MapCommand
 from campaigns.maps.travel.cautions import off_the_map
@@ -16,7 +16,7 @@ from campaigns.maps.zones.forms import ZoneCommand
 from campaigns.maps.zones.presenters import numbered, zone_phrase
 from campaigns.models import Gear, random_id
 from rules.actions import Action, gear
-from rules.engine.belongings import lying_artifact
+from rules.actions.gear import lying_artifact
 from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.gear import Item

@@ -3,12 +3,12 @@
 from collections import defaultdict
 
 from campaigns import models
-from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.phrases import named
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import numbered
 from rules.engine.state import Character
 from rules.gear import Item
-from rules.homebrew.fitting_gear import fits
+from rules.homebrew.library import fits
 from rules.space.places import Zone
 from rules.units.clock import format_rough, plural
 from rules.units.words import listed

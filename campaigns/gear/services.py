@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.core.commit.held_gear import carried, is_outdated
-from campaigns.core.commit.store import Submission, changing
+from campaigns.core.commit.gear_updates import carried, is_outdated
+from campaigns.core.commit.transactions import Submission, changing
 from rules.actions.gear import RefitGear
 from rules.errors import RuleError
 

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from campaigns.core.features import Feature
-from campaigns.core.presenters.titles import Titles
+from campaigns.core.presenters.wording import Titles
 from campaigns.home import views
 from rules.actions.roster import SetOptions
 

@@ -10,15 +10,13 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from campaigns.archive.map_pictures import lost_pictures
 from campaigns.core.access import Request, campaign_as_gm, campaign_as_member
-from campaigns.core.commit.settings import configure
-from campaigns.core.commit.store import Submission, started_once
+from campaigns.core.commit.play import configure
+from campaigns.core.commit.transactions import Submission, snapshot, started_once
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.submitting import receipt_key
-from campaigns.home.examples import EXAMPLES, load_example
+from campaigns.core.views import receipt_key
 from campaigns.home.forms import NewCampaignForm, SettingsForm
-from campaigns.home.services import create_campaign
+from campaigns.home.starting import EXAMPLES, create_campaign, load_example
 from campaigns.homebrew.rulebook import SampleForm, grids
 from campaigns.models import Campaign, Membership, random_id
 from rules.errors import RuleError

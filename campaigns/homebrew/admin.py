@@ -8,7 +8,7 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 
 from campaigns.core.admin import BaseAdmin, played_in, visitor
-from campaigns.core.labels import labels_of
+from campaigns.core.names import labels_of
 from campaigns.homebrew.catalogue.services import seen_by
 from campaigns.models import Campaign, Spell, User
 

@@ -8,8 +8,7 @@ from campaigns.core.commit import kits
 from campaigns.core.scene import Scene
 from campaigns.homebrew.catalogue.services import Row, save_gear, save_spell
 from campaigns.homebrew.rulesets.services import create_ruleset, save_ruleset
-from rules.homebrew.fitting_gear import MADE_FOR
-from rules.homebrew.library import BUILT_IN, built_in, built_in_gear, built_in_spells
+from rules.homebrew.library import BUILT_IN, MADE_FOR, built_in, built_in_gear, built_in_spells
 
 
 def load_built_ins() -> None:

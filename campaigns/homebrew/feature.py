@@ -3,14 +3,14 @@
 from django.urls import path
 
 from campaigns.core.features import Feature
-from campaigns.core.presenters.titles import Titles
+from campaigns.core.presenters.wording import Titles
 from campaigns.homebrew.catalogue import views
 from campaigns.homebrew.rulesets import change_page
 from rules.actions.correction import Replace
 
 TITLES: Titles = {
-    Replace: lambda told, action: (
-        f"{('Change the ruleset' if action.moves else 'Carry the game over')} to {told.rules.name}"
+    Replace: lambda context, action: (
+        f"{'Change the ruleset' if action.moves else 'Carry the game over'} to {context.rules.name}"
     ),
 }
 

@@ -4,9 +4,9 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns import models
-from campaigns.core.commit.store import keys_missing, living_dead
+from campaigns.core.commit.versions import keys_missing, living_dead
 from campaigns.core.forms.fields import WholeNumberField
-from campaigns.core.presenters.figures import Grid, HeatMap
+from campaigns.core.presenters.graphics import Grid, HeatMap
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene, rules_at
 from rules.engine.state import StatBlock

@@ -17,9 +17,8 @@ from django.db.models import Q, QuerySet
 from msgspec import structs
 
 from campaigns import models
-from campaigns.core.presenters.events import wording_of, wordings_under
 from campaigns.core.presenters.wording import Narration, TotalWords, Wording, Words
-from campaigns.core.registry import display_of
+from campaigns.core.registry import display_of, wording_of, wordings_under
 from campaigns.core.scene import Scene, action_of, rules_at
 from campaigns.core.storage import history
 from campaigns.core.storage.history import Recorded

@@ -8,14 +8,22 @@ from itertools import groupby
 from msgspec import structs
 
 from campaigns import models
-from campaigns.core.presenters.crowds import name_of, named, names_of
-from campaigns.core.presenters.events import gm_phrase, player_phrase, wording_of
-from campaigns.core.presenters.phrases import Phrase, Reminder, Working, joined, plain
-from campaigns.core.presenters.titles import Telling, title
+from campaigns.core.presenters.phrases import (
+    Phrase,
+    Reminder,
+    Working,
+    joined,
+    name_of,
+    named,
+    names_of,
+    plain,
+)
+from campaigns.core.presenters.wording import TitleContext, title
+from campaigns.core.registry import gm_phrase, player_phrase, wording_of
 from campaigns.core.scene import Scene, action_of, rules_at
 from campaigns.core.storage import history
 from campaigns.journal.chronicle import of_entries
-from campaigns.journal.summary import gist, results
+from campaigns.journal.outcome import gist, results
 from rules.actions.time import groups_of
 from rules.engine.events import CounterPeaked, D20Event, Event, GearUsed, Joined, Save
 from rules.ruleset import Ruleset
@@ -109,7 +117,7 @@ class Item:
 
 def entry_title(scene: Scene, entry: models.Entry) -> str:
     passed = entry.ended - entry.started
-    told = Telling(rules_at(entry.version_id), scene.world.party, passed, bool(entry.left))
+    told = TitleContext(rules_at(entry.version_id), scene.world.party, passed, bool(entry.left))
     return title(told, action_of(entry))
 
 

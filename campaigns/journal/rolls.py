@@ -4,18 +4,19 @@ from typing import Any, ClassVar
 
 import msgspec
 from django import forms
+from django.db.models import Q
 
+from campaigns import models
 from campaigns.core.commit import play
-from campaigns.core.commit.settings import configure
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.play import configure
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.fields import AS_TYPED, ParsedField, WholeNumberField
 from campaigns.core.forms.tools import Command, Tool
 from campaigns.core.presenters.phrases import Phrase, term
 from campaigns.core.presenters.wording import roll_name
 from campaigns.core.registry import display_of
-from campaigns.core.scene import ask_behind, rules_at
-from rules.dice.answers import from_total, read_answer, read_bonus
-from rules.dice.cup import NATURALS, Ask, Edge, Roll
+from campaigns.core.scene import rules_at
+from rules.dice.cup import NATURALS, Ask, Edge, Roll, Test, from_total, read_answer, read_bonus
 from rules.dice.expressions import Dice, Term, parse_dice
 from rules.errors import RuleError
 
@@ -240,3 +241,15 @@ class SecretRollsCommand(Command):
             play.refuse_if_owed(self.scene)
         configure(submission, {"secret_rolls": on}, {})
         return "The app now rolls every die, unseen." if on else "Saves are rolled as usual again."
+
+
+def ask_behind(entry: models.Entry, roll: str) -> Ask | None:
+    """Works out what was asked for, for a roll that an entry has made."""
+    events = entry.events.filter(Q(data__check__roll=roll) | Q(data__rolled__roll=roll))
+    data = events.values_list("data", flat=True).first()
+    if not data or roll not in entry.rolls:
+        return None
+    who, purpose, _ = roll.split(".")
+    if "check" in data:
+        return Ask(roll, who, purpose, "1d20", msgspec.convert(data["check"]["test"], Test))
+    return Ask(roll, who, purpose, data["rolled"]["dice"])

@@ -3,21 +3,21 @@
 from django import forms
 from msgspec import structs
 
-from campaigns.clock.wordings import activity
+from campaigns.clock.feature import activity
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.chips import ChipGroup, character_chips
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.tools import NOT_HERE, Command, Tool
 from campaigns.core.presenters import cautions
-from campaigns.core.presenters.titles import Telling, title
+from campaigns.core.presenters.wording import TitleContext, title
 from campaigns.core.scene import action_of, rules_at, world_before
 from campaigns.journal.entries import entry_title
 from campaigns.maps.travel.cautions import camping
 from rules.actions import Action
 from rules.actions.roster import AddCharacter
 from rules.actions.time import Spend, groups_of, with_groups
-from rules.engine.rehearsal import rehearse
+from rules.engine.play import rehearse
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
@@ -65,7 +65,7 @@ class RegroupForm(EditForm, Tool):
         groups = {f"group-{index}": who for index, who in enumerate(groups_of(action))}
         if not groups:
             raise RuleError("That action has no list of characters to change.")
-        told = Telling(rules_at(self.last_entry.version_id))
+        told = TitleContext(rules_at(self.last_entry.version_id))
         labels = [title(told, action)]
         if isinstance(action, Spend):
             labels = [activity(told, group) for group in action.groups]
@@ -94,7 +94,7 @@ class RegroupForm(EditForm, Tool):
         brought = [event for event in new.events if event not in old.events]
         rules = self.scene.rules
         camps = [text for text in _camps(new.world, rules) if text not in _camps(old.world, rules)]
-        return cautions.upsets(self.scene, brought) + camps
+        return cautions.disruptions(self.scene, brought) + camps
 
     def submit(self, submission: Submission) -> None:
         play.amend(submission, self.last_entry.pk, self.action())

@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.commit.transactions import snapshot
 from campaigns.core.scene import Scene
 from campaigns.core.storage.history import HEAVY_FIELDS
-from campaigns.core.storage.snapshots import snapshot
 from campaigns.journal import entries
 
 EVENTS_A_PAGE = 300

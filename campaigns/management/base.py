@@ -22,7 +22,7 @@ from campaigns.homebrew.importing.preview import as_text
 from campaigns.homebrew.importing.services import save_import
 from campaigns.models import Campaign, User
 from rules.errors import RuleError
-from rules.importing.files.text import LARGEST_FILE
+from rules.importing.files.reading import LARGEST_FILE
 from rules.ruleset import Ruleset
 from rules.units.words import listed
 

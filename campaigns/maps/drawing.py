@@ -8,9 +8,8 @@ import msgspec
 from django.urls import reverse
 
 from campaigns import models
-from campaigns.core.presenters.crowds import gathered, name_of
-from campaigns.core.presenters.figures import Shape, circle, line
-from campaigns.core.presenters.phrases import level_tag
+from campaigns.core.presenters.graphics import Shape, circle, line
+from campaigns.core.presenters.phrases import grouped_by_crowd, level_tag, name_of
 from campaigns.core.registry import features
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import gm_shapes, player_shapes
@@ -86,7 +85,7 @@ def _tokens(scene: Scene, game_map: Map, own: str | None) -> Iterator[Shape]:
         if place and place.map == game_map.id:
             spots[place.at].append(character)
     for at, characters in spots.items():
-        for group in gathered(characters):
+        for group in grouped_by_crowd(characters):
             first = group[0]
             tool = "attack" if first.attack and first.active else "edit-monster"
             yield {

@@ -4,8 +4,7 @@ from django.urls import path
 
 from campaigns.core.features import Feature
 from campaigns.core.presenters.cautions import from_afar
-from campaigns.core.presenters.titles import Telling, Titles
-from campaigns.core.presenters.wording import Wording, told_alike
+from campaigns.core.presenters.wording import TitleContext, Titles, Wording, told_alike
 from campaigns.core.scene import Scene
 from campaigns.maps import swaps, views
 from campaigns.maps.forms import MapForm, ScaleForm
@@ -32,7 +31,7 @@ _DOORS = {"open": "Open", "closed": "Close", "locked": "Lock"}
 _REVEALS = {"": "Hide {}", "outline": "Reveal the outline of {}", "level": "Reveal {}"}
 
 
-def _edit_walls(told: Telling, action: walls.EditWalls) -> str:
+def _edit_walls(context: TitleContext, action: walls.EditWalls) -> str:
     if action.doors and action.erased_doors:
         return f"Make {action.erased_doors[0]} a {action.doors[0].kind}"
     is_drawing = bool(action.walls or action.doors)
@@ -47,12 +46,12 @@ def _edit_walls(told: Telling, action: walls.EditWalls) -> str:
     return f"{'Draw' if is_drawing else 'Erase'} {listed(parts or ['nothing'])}"
 
 
-def _answer_spare_walls(told: Telling, action: walls.AnswerSpareWalls) -> str:
+def _answer_spare_walls(context: TitleContext, action: walls.AnswerSpareWalls) -> str:
     what = "the furniture" if action.kind == "furniture" else "what lies outside the picture"
     return f"Add {what} to the walls" if action.walls or action.doors else f"Leave out {what}"
 
 
-def _set_picture(told: Telling, action: places.SetPicture) -> str:
+def _set_picture(context: TitleContext, action: places.SetPicture) -> str:
     deed = "Set up the map" if action.is_new_map else "Replace the picture of"
     return f"{deed} {action.map.name}" + (", with its walls" if action.drawn else "")
 

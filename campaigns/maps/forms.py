@@ -7,11 +7,11 @@ from typing import Any
 from django import forms
 from msgspec import structs
 
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField
 from campaigns.core.forms.tools import Command, Tool
-from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters.graphics import Shape, line
 from campaigns.core.scene import Scene
 from campaigns.maps import pictures
 from campaigns.models import random_id

@@ -21,7 +21,7 @@ from django.utils._os import safe_join
 from filelock import FileLock, Timeout
 
 from rules.errors import RuleError
-from rules.importing.files.text import formats_of
+from rules.importing.files.reading import formats_of
 from rules.space.places import Point
 from rules.space.walls import Segment
 

@@ -15,7 +15,7 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission, attempted
+from campaigns.core.commit.transactions import Submission, attempted
 from campaigns.maps import pictures
 from campaigns.maps.walls.vtt import FloorPlan, import_walls
 from rules.actions.places import SetPicture

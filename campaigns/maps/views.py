@@ -12,10 +12,9 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.core.access import Request, map_as_viewer, scene_as_gm
 from campaigns.core.commit import play
-from campaigns.core.commit.store import RepeatError, Submission
+from campaigns.core.commit.transactions import RepeatError, Submission, snapshot
 from campaigns.core.scene import Scene
-from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.submitting import REFUSED
+from campaigns.core.views import REFUSED
 from campaigns.maps import pictures
 from campaigns.maps.drawing import by_name, picture_url
 from campaigns.maps.forms import NewMapForm, PictureForm

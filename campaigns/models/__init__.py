@@ -1,9 +1,8 @@
-from campaigns.models.accounts import User
+from campaigns.models.accounts import Link, User
 from campaigns.models.base import random_id
 from campaigns.models.campaigns import Campaign, Membership
 from campaigns.models.homebrew import Gear, Ruleset, RulesetVersion, Spell
 from campaigns.models.journal import Entry, Event, Receipt, Swap
-from campaigns.models.links import Link
 from campaigns.models.story import DiscordPost, Passage, Webhook
 from campaigns.models.world import Character, Map, SpareWalls, Survey, Track, Walls, Zone
 

@@ -1,10 +1,15 @@
 """These tables hold the accounts, and the links that make or reset one."""
 
+import secrets
+from functools import partial
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.urls import reverse
+
+from campaigns.models.base import RandomIdModel
 
 GUEST = "guest-"
 """It starts the made-up username of someone who joined by a link."""
@@ -13,6 +18,9 @@ _HOMEBREW = {
     for verb in ("view", "add", "change", "delete")
     for model in ("ruleset", "spell", "gear")
 }
+
+# Hex, because chat apps drop a closing dash or underscore from a link.
+new_token = partial(secrets.token_hex, 16)
 
 
 class Accounts(UserManager["User"]):
@@ -75,3 +83,30 @@ class User(AbstractUser):
 
     def has_module_perms(self, app_label: str) -> bool:
         return self.is_active and self.is_staff and app_label == "campaigns"
+
+
+class Link(RandomIdModel):
+    """A link is a secret address that works once."""
+
+    class Kind(models.TextChoices):
+        PLAYER = "player"
+        CO_GM = "co-gm"
+        INVITE = "invite"
+        RESET = "reset"
+
+    kind = models.CharField(max_length=8, choices=Kind)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    issuer = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires = models.DateTimeField()
+    campaign = models.ForeignKey("Campaign", models.CASCADE, null=True, related_name="links")
+    character = models.OneToOneField("Character", models.CASCADE, null=True, related_name="+")
+    account = models.ForeignKey(
+        User, models.CASCADE, null=True, related_name="+", help_text="Who joined, or is reset."
+    )
+    used = models.DateTimeField(null=True)
+    browser = models.CharField(
+        max_length=64, blank=True, help_text="Marks the browser that made an account by joining."
+    )
+
+    def get_absolute_url(self) -> str:
+        return reverse("join" if self.campaign_id else self.kind, args=[self.token])

@@ -10,7 +10,7 @@ from campaigns.models.campaigns import Campaign
 from campaigns.models.homebrew import RulesetVersion
 from campaigns.models.world import Character, Map
 from rules.engine import events
-from rules.engine.stored_events import load_event
+from rules.engine.events import load_event
 
 
 class Entry(RandomIdModel):

@@ -10,15 +10,14 @@ from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
 from campaigns.core.forms.tools import TargetTool, Tool, set_choices
 from campaigns.core.presenters.cautions import on_another_map
-from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters.graphics import Shape, line
 from campaigns.core.presenters.phrases import signed
 from campaigns.exposure.forms import parse_damage
 from campaigns.maps.travel.cautions import off_the_map
 from campaigns.models import random_id
 from rules.actions import Action
-from rules.actions.foes import Foes
 from rules.actions.health import USUAL_ROUNDS
-from rules.actions.monsters import AddMonsters, Aura, EditMonster, MonsterAttack
+from rules.actions.monsters import AddMonsters, Aura, EditMonster, Foes, MonsterAttack
 from rules.engine.state import Attack, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of

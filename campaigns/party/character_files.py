@@ -10,13 +10,13 @@ from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
 from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.reading import read_characters, read_pasted
-from rules.importing.files.text import LARGEST_FILE
+from rules.importing.files.reading import LARGEST_FILE
 
 MOST_FILES = 30
 
 
 @dataclass
-class Reading:
+class CharacterFiles:
     found: list[FoundCharacter] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
@@ -28,19 +28,19 @@ class Reading:
             self.problems.append(f"{label}: {error}")
 
 
-def read_sent(request: HttpRequest) -> Reading:
+def read_sent(request: HttpRequest) -> CharacterFiles:
     uploads = request.FILES.getlist("files")
     pasted = request.POST.get("pasted", "")
     if len(uploads) > MOST_FILES:
-        return Reading(problems=[f"Choose at most {MOST_FILES} files at once."])
+        return CharacterFiles(problems=[f"Choose at most {MOST_FILES} files at once."])
     if not uploads and not pasted.strip():
-        return Reading(problems=["Choose a file or paste something first."])
-    reading = Reading()
+        return CharacterFiles(problems=["Choose a file or paste something first."])
+    reading = CharacterFiles()
     for upload in uploads:
         # One byte more than the limit is enough for the reader to refuse it.
         reading.take(str(upload.name), partial(read_characters, upload.read(LARGEST_FILE + 1)))
     if pasted.strip():
         reading.take("The pasted text", partial(read_pasted, pasted))
     if len(reading.found) > MOST_CHARACTERS:
-        return Reading(problems=[f"A campaign holds at most {MOST_CHARACTERS} characters."])
+        return CharacterFiles(problems=[f"A campaign holds at most {MOST_CHARACTERS} characters."])
     return reading

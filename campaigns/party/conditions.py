@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from campaigns.core.presenters.figures import Gauge, segments_of
+from campaigns.core.presenters.graphics import Gauge, segments_of
 from campaigns.core.presenters.phrases import Phrase, Verdict, joined, level_tag
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene

@@ -5,28 +5,28 @@ from typing import Any, ClassVar, get_args
 import msgspec
 from django import forms
 
-from campaigns.core.commit.settings import annotate
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.play import annotate
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import Command, CorrectionTool, PartyTool, Tool
-from campaigns.core.presenters.crowds import name_of, named
+from campaigns.core.presenters.cautions import deaths
+from campaigns.core.presenters.phrases import name_of
 from campaigns.core.registry import display_of
-from campaigns.core.scene import Scene
 from campaigns.models import random_id
-from campaigns.party.corrections import LONGEST_NOTES
 from rules.actions import Action, roster
 from rules.actions.correction import Correct
 from rules.actions.health import Treat
 from rules.actions.roster import MOST_CHARACTERS
 from rules.engine.events import Presence
-from rules.engine.rehearsal import rehearse
 from rules.engine.state import Poison, StatBlock
 from rules.errors import RuleError
-from rules.importing.characters.fields import LABELS, LONGEST_NAME, RANGES
+from rules.importing.characters.draft import LABELS, LONGEST_NAME, RANGES
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.units.clock import DAY
+
+LONGEST_NOTES = 10_000
 
 ESSENTIALS = ("name", "con", "save", "count", "gms_own")
 POISON_CHOICES = [(key, key.title()) for key in get_args(Poison)]
@@ -184,13 +184,6 @@ class PresenceCommand(Command):
         if crowd := self.given.get("crowd"):
             return roster.SetCrowdPresence(crowd, self.cleaned_data["presence"])
         return roster.SetPresence(self.subject.id, self.cleaned_data["presence"])
-
-
-def deaths(scene: Scene, action: Action) -> list[str]:
-    """Names whom an action that takes no time would kill, from harm that they have already."""
-    after = rehearse(scene.world, scene.rules, action).world.characters
-    killed = [one for one in scene.world.everyone if not one.dead and after[one.id].dead]
-    return [f"With the harm already taken, this would kill {named(killed)}."] if killed else []
 
 
 class CorrectForm(CorrectionTool):

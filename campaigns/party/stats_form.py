@@ -9,8 +9,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.party.forms import POISON_CHOICES, stat_fields
-from rules.importing.characters.draft import FoundCharacter
-from rules.importing.characters.fields import written
+from rules.importing.characters.draft import FoundCharacter, written
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 
@@ -57,7 +56,7 @@ class StatsForm(forms.Form):
         self.fields |= {name: _optional(field) for name, field in fields.items()}
 
     @cached_property
-    def said(self) -> Remarks:
+    def from_file(self) -> Remarks:
         try:
             return msgspec.json.decode(self["remarks"].data or "{}", type=Remarks)
         except (msgspec.DecodeError, UnicodeError):
@@ -68,8 +67,8 @@ class StatsForm(forms.Form):
         change = ""
         if old is not None and self[name].data != written(name, old):
             change = f"{'Was' if self[name].data else 'Now'} {written(name, old)}."
-        working = self.said.workings.get(name, "")
-        return Box(self[name], working, self.said.doubts.get(name, ""), change)
+        working = self.from_file.workings.get(name, "")
+        return Box(self[name], working, self.from_file.doubts.get(name, ""), change)
 
     @property
     def boxes(self) -> list[Box]:

@@ -10,12 +10,12 @@ import msgspec
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission, fair_roll
+from campaigns.core.commit.transactions import Submission, fair_roll
 from campaigns.core.presenters.odds import forecaster
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.core.storage.history import events_of, read
-from campaigns.home.services import create_campaign
+from campaigns.home.starting import create_campaign
 from campaigns.homebrew.rulesets.services import create_ruleset
 from campaigns.playtest import format
 from rules.actions import Action

@@ -2,12 +2,12 @@ from django.urls import path
 from msgspec.structs import replace
 
 from campaigns.core.features import Feature
-from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters.graphics import Shape, line
 from campaigns.core.scene import Scene
 from campaigns.models import Entry
 from campaigns.requests.forms import AcceptCommand, DeclineCommand
 from campaigns.requests.own_numbers import own_numbers
-from campaigns.requests.standing import carries_out, known_requests, standing_requests
+from campaigns.requests.standing import carries_out, known_requests, waiting_requests
 from campaigns.requests.stored import (
     Grant,
     RouteRequest,
@@ -52,7 +52,7 @@ class RequestsFeature(Feature):
         return [
             line(request.path, "proposed", f"{character.name}’s route")
             for character in scene.world.party
-            for request in standing_requests(scene, character)
+            for request in waiting_requests(scene, character)
             if isinstance(request, RouteRequest)
             if request.map == game_map.id and not request.declined
         ]

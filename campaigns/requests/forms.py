@@ -6,13 +6,13 @@ from functools import cached_property
 from django import forms
 
 from campaigns.core.commit.play import refuse_if_owed
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.fields import PointsField
 from campaigns.core.forms.tools import NOT_HERE, Command, set_choices
 from campaigns.core.scene import known_spells
 from campaigns.requests import services
 from campaigns.requests.presenters import cautions_of, deed, estimate, mark_of
-from campaigns.requests.standing import action_for, known_requests, standing_requests
+from campaigns.requests.standing import action_for, known_requests, waiting_requests
 from campaigns.requests.stored import (
     MOST_STOPS,
     CastRequest,
@@ -38,7 +38,7 @@ class RequestForm(Command):
         return self.send(submission, self.request())
 
     def send(self, submission: Submission, request: PlayerRequest) -> str:
-        standing = standing_requests(self.scene, self.subject)
+        standing = waiting_requests(self.scene, self.subject)
         replaced = [deed(self.scene, self.subject, r) for r in standing if r.topic == request.topic]
         services.make(submission, self.subject.id, request)
         # The request itself is shown as it stands, so no notice tells of it and goes stale.

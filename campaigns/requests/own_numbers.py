@@ -11,19 +11,18 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from campaigns.core.access import Request, character_as_player, or_waiting
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission, snapshot
 from campaigns.core.forms.tools import Command
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
-from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.submitting import REFUSED, submit
+from campaigns.core.views import REFUSED, submit
 from campaigns.models import random_id
-from campaigns.party.character_files import Reading, read_sent
+from campaigns.party.character_files import CharacterFiles, read_sent
 from campaigns.party.stats_form import StatsForm, as_typed
 from campaigns.requests import services
-from campaigns.requests.standing import standing_requests
+from campaigns.requests.standing import waiting_requests
 from campaigns.requests.stored import PlayersStat, StatsRequest
-from rules.importing.characters.fields import written
+from rules.importing.characters.draft import written
 from rules.units.words import may_be_one_name, name_key
 
 PREFIX = "own"
@@ -57,7 +56,7 @@ class OwnNumbersForm(Command):
 def own_numbers(request: Request, character_id: str) -> HttpResponse:
     row = character_as_player(request, character_id)
     result = None
-    files = Reading()
+    files = CharacterFiles()
     if "key" in request.POST:
         result = submit(request, row.campaign_id, OwnNumbersForm, player_of=row.pk)
         if result.done:
@@ -79,10 +78,10 @@ def own_numbers(request: Request, character_id: str) -> HttpResponse:
         return render(request, "requests/own_numbers.html", context, status=status)
 
 
-def _filled_in(scene: Scene, character_id: str, files: Reading) -> OwnNumbersForm:
+def _filled_in(scene: Scene, character_id: str, files: CharacterFiles) -> OwnNumbersForm:
     typed: dict[str, str] = {}
     # A new request takes the place of the old, so the form starts from the numbers that wait.
-    for request in standing_requests(scene, scene.world.characters[character_id]):
+    for request in waiting_requests(scene, scene.world.characters[character_id]):
         if isinstance(request, StatsRequest):
             typed = {name: written(name, value) for name, value in request.values.items()}
     if files.found:
@@ -93,7 +92,7 @@ def _filled_in(scene: Scene, character_id: str, files: Reading) -> OwnNumbersFor
     return OwnNumbersForm(scene, given, bound=True)
 
 
-def _typed_from(files: Reading, scene: Scene, name: str) -> dict[str, str]:
+def _typed_from(files: CharacterFiles, scene: Scene, name: str) -> dict[str, str]:
     """Returns the numbers of the character of that name, or adds to the files' problems."""
     found = files.found
     theirs = [one for one in found if len(found) == 1 or name_key(one.name) == name_key(name)]

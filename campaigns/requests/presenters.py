@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from django.urls import reverse
 from msgspec.structs import asdict, replace
 
 from campaigns import models
 from campaigns.core.caching import digest
-from campaigns.core.labels import card_url
 from campaigns.core.presenters import cautions
-from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.cautions import deaths
+from campaigns.core.presenters.phrases import named
 from campaigns.core.scene import Scene, campaign_by_id
 from campaigns.core.secrets import PlayersScene
-from campaigns.maps.travel.cautions import forced_march, of_walk
-from campaigns.maps.travel.links import WalkLink, walk_link
+from campaigns.maps.travel.cautions import forced_march, walk_cautions
+from campaigns.maps.travel.forms import WalkLink, walk_link
 from campaigns.maps.zones.presenters import known_zones
-from campaigns.party.forms import deaths
-from campaigns.party.wordings import edits_text, stats_text
+from campaigns.party.feature import edits_text, stats_text
 from campaigns.requests import standing
 from campaigns.requests.stored import (
     CastRequest,
@@ -29,10 +29,9 @@ from campaigns.requests.stored import (
     requests_of,
 )
 from rules.actions import Action
-from rules.actions.correction import changes_between
 from rules.actions.roster import EditStats
 from rules.actions.time import Spend
-from rules.engine.events import Edited
+from rules.engine.events import Edited, changes_between
 from rules.engine.state import Character, World
 from rules.errors import RuleError
 from rules.space.obstacles import obstacles_on
@@ -93,7 +92,7 @@ class WaitingRequest:
     @property
     def heard(self) -> str:
         # A death is not agreed to by the one tap, so it is asked about as well.
-        return "" if isinstance(self.request, StatsRequest) else cautions.marks(self.cautions)
+        return "" if isinstance(self.request, StatsRequest) else cautions.digests(self.cautions)
 
 
 def mark_of(request: PlayerRequest) -> str:
@@ -188,11 +187,11 @@ def cautions_of(scene: Scene, character: Character, action: Action) -> list[str]
     overruled = [
         f"This takes {other.name} along, whose own request to {deed(scene, other, route)} lapses."
         for other in companions
-        for route in standing.standing_requests(scene, other)
+        for route in standing.waiting_requests(scene, other)
         if isinstance(route, RouteRequest)
         if not standing.carries_out(scene, action, other, route)
     ]
-    return of_walk(scene, action) + overruled
+    return walk_cautions(scene, action) + overruled
 
 
 def deed(scene: Scene, character: Character, request: PlayerRequest) -> str:
@@ -269,3 +268,8 @@ def _as_gm_reads_it(scene: Scene, character: Character, request: PlayerRequest) 
 
 def _time(scene: Scene, march: March, zones: list[Zone]) -> str:
     return format_rough(plan_walk(march, zones, scene.clock).ends - scene.clock)
+
+
+def card_url(campaign_id: str, kind: str, row_id: str) -> str:
+    """Returns a link to a “spell” or “gear” card, on whichever page of the list holds it."""
+    return f"{reverse('catalogue', args=[campaign_id])}?show={row_id}#{kind}-{row_id}"

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission, attempted, changing_once
+from campaigns.core.commit.transactions import Submission, attempted, changing_once
 from campaigns.core.secrets import PlayersScene
 from campaigns.requests.standing import known_requests
 from campaigns.requests.stored import (

@@ -55,7 +55,7 @@ def _is_kept_back(scene: Scene, grant: Grant) -> bool:
     return scene.withheld.entry == grant.entry and scene.withheld.after < 0
 
 
-def standing_requests(scene: Scene, character: Character) -> list[PlayerRequest]:
+def waiting_requests(scene: Scene, character: Character) -> list[PlayerRequest]:
     """Returns those that still wait for the GM."""
     return [request for request in known_requests(scene, character) if request.is_waiting]
 

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_safe
 
 from campaigns.core.access import Request, campaign_on_screen
 from campaigns.core.caching import digest
-from campaigns.core.polling import Drawn, poll_by_mark
-from campaigns.core.scene import partys_maps
+from campaigns.core.commit.transactions import snapshot
+from campaigns.core.scene import party_maps
 from campaigns.core.secrets import PlayersScene, as_they_look
-from campaigns.core.storage.snapshots import snapshot
+from campaigns.core.views import Drawn, poll_by_digest
 from campaigns.exposure.meter import party_meter
 from campaigns.maps.drawing import for_player, shared_maps
 from campaigns.maps.views import picture_file
@@ -36,7 +36,7 @@ def poll(request: Request, token: str) -> HttpResponse:
         return campaign.revision, _draw(request, campaign, token)
 
     campaign = campaign_on_screen(token)
-    return poll_by_mark(request, f"screen-{campaign.pk}", campaign.revision, redraw)
+    return poll_by_digest(request, f"screen-{campaign.pk}", campaign.revision, redraw)
 
 
 @require_safe
@@ -48,7 +48,7 @@ def picture(request: Request, token: str, map_id: str, version: str) -> FileResp
 
 def _draw(request: Request, campaign: Campaign, token: str) -> Drawn:
     scene = PlayersScene(campaign)
-    shared = (one for one in (*partys_maps(scene.world), *shared_maps(scene)) if one.shared)
+    shared = (one for one in (*party_maps(scene.world), *shared_maps(scene)) if one.shared)
     game_map = next(shared, None)
     asked = {ask.who for ask in scene.asked_of_players}
     rolling = [character.name for character in scene.world.party if character.id in asked]

@@ -11,16 +11,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.core.access import Request, character_as_player, or_waiting
 from campaigns.core.caching import digest
-from campaigns.core.polling import Drawn, poll_as_player
+from campaigns.core.commit.transactions import snapshot
 from campaigns.core.secrets import PlayersScene
-from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.submitting import REFUSED, submit
+from campaigns.core.views import REFUSED, Drawn, poll_as_player, submit
 from campaigns.exposure.meter import meter_of, others_meter
 from campaigns.maps import drawing
 from campaigns.models import Character, random_id
 from campaigns.requests.forms import DismissCommand, RouteForm, WithdrawCommand
 from campaigns.requests.presenters import estimate, of_player
-from campaigns.requests.standing import standing_requests
+from campaigns.requests.standing import waiting_requests
 from campaigns.requests.stored import RouteRequest
 from campaigns.sheet.rolls import owing_beside
 from rules.errors import RuleError
@@ -109,7 +108,7 @@ def _view(scene: PlayersScene, row: Character, asked: str) -> dict[str, Any]:
     wanted = (asked, character.map, *shared)
     game_map = next((shared[key] for key in wanted if key in shared), None)
     meter = meter_of(scene, character)
-    has_route = any(isinstance(one, RouteRequest) for one in standing_requests(scene, character))
+    has_route = any(isinstance(one, RouteRequest) for one in waiting_requests(scene, character))
     is_here = game_map is not None and character.active and character.map == game_map.id
     return {
         "asked": asked if asked in shared else "",

@@ -6,10 +6,9 @@ from typing import Any
 
 from campaigns import models
 from campaigns.core.presenters import status
-from campaigns.core.presenters.events import wording_of
-from campaigns.core.presenters.figures import Chart, step_chart
+from campaigns.core.presenters.graphics import Chart, step_chart
 from campaigns.core.presenters.phrases import Phrase
-from campaigns.core.registry import display_of
+from campaigns.core.registry import display_of, wording_of
 from campaigns.core.scene import known_spells, rules_at
 from campaigns.core.secrets import PlayersScene, as_they_look
 from campaigns.core.storage import history
@@ -18,7 +17,7 @@ from campaigns.gear.presenters import item_notes
 from campaigns.journal.entries import history_lines
 from campaigns.maps.drawing import shared_maps
 from campaigns.requests.presenters import of_player
-from campaigns.requests.standing import standing_requests
+from campaigns.requests.standing import waiting_requests
 from campaigns.sheet.rolls import owing_beside
 from campaigns.spells.presenters import detection, own_spells
 from rules.engine.events import Died
@@ -26,6 +25,8 @@ from rules.engine.state import Character
 from rules.units.clock import format_clock
 
 LINES_SHOWN = 12
+EVENTS_CHARTED = 200
+RECENT_EVENTS = 48
 
 
 def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
@@ -34,11 +35,11 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
     dark = row.in_the_dark
     display = display_of(scene.rules).status
     known = scene.history(row)
-    events = history.read_with_versions(known[: history.RECENT_EVENTS])
+    events = history.read_with_versions(known[:RECENT_EVENTS])
     charted = [(event.kind, event.at, event.numbers) for _, event in events]
     earlier = known.values_list("kind", "at", "numbers")
-    charted += earlier[history.RECENT_EVENTS : history.EVENTS_CHARTED]
-    is_cut = len(events) == history.RECENT_EVENTS
+    charted += earlier[RECENT_EVENTS:EVENTS_CHARTED]
+    is_cut = len(events) == RECENT_EVENTS
     lines = history_lines(events, dark=dark, most=LINES_SHOWN + 1)
     # The oldest line may have lost its cause.
     whole_lines = lines[:-1] if is_cut else lines
@@ -59,7 +60,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
         "symptoms": display.symptoms(scene.rules, character, dark=dark),
         "looks_well": display.looks(scene.rules, character) == "well",
         "lines": [] if dark else _diagnosis(scene, character),
-        "marks": display.marks(scene.rules, character, dark=dark),
+        "marks": display.lasting_harm(scene.rules, character, dark=dark),
         "chart": _chart(scene, character, charted, dark=dark),
         "history": whole_lines[:LINES_SHOWN],
         "has_older": is_cut or has_folded or len(lines) > LINES_SHOWN,
@@ -84,7 +85,7 @@ def _diagnosis(scene: PlayersScene, character: Character) -> list[Phrase]:
 
 
 def _kit(scene: PlayersScene, character: Character) -> Iterator[dict[str, Any]]:
-    asked = {request.topic for request in standing_requests(scene, character)}
+    asked = {request.topic for request in waiting_requests(scene, character)}
     for item in character.gear:
         is_free = character.active and item.key not in asked
         yield {

@@ -14,11 +14,10 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.core.access import Request, campaign_as_member, character_as_player, or_waiting
 from campaigns.core.caching import digest
-from campaigns.core.polling import Drawn, poll_as_player
+from campaigns.core.commit.transactions import snapshot
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.history import read_with_versions
-from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.submitting import NOTHING_NEW, REFUSED, Result, submit
+from campaigns.core.views import NOTHING_NEW, REFUSED, Drawn, Result, poll_as_player, submit
 from campaigns.journal.entries import history_lines
 from campaigns.models import Character, random_id
 from campaigns.requests.forms import AskForm, DismissCommand, UseForm, WearForm, WithdrawCommand

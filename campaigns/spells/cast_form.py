@@ -8,23 +8,23 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission, attempted
+from campaigns.core.commit.transactions import Submission, attempted
 from campaigns.core.forms.chips import ChipGroup, character_chips
 from campaigns.core.forms.fields import PointsField, WholeNumberField
 from campaigns.core.forms.tools import NOT_HERE, Preview, Tool, set_choices
-from campaigns.core.labels import labelled
+from campaigns.core.names import labelled
 from campaigns.core.presenters import cautions, odds
-from campaigns.core.presenters.figures import Shape
+from campaigns.core.presenters.graphics import Shape
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import source_name
 from campaigns.requests.services import grant
-from campaigns.requests.standing import standing_requests
+from campaigns.requests.standing import waiting_requests
 from campaigns.requests.stored import CastRequest
 from campaigns.spells import previews
 from campaigns.spells.previews import Aim
-from rules.actions.foes import Foes
+from rules.actions.monsters import Foes
 from rules.actions.spells import Cast
-from rules.engine.rehearsal import rehearse
+from rules.engine.play import rehearse
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
@@ -259,7 +259,7 @@ def _cast(submission: Submission, action: Cast, spell_id: str) -> None:
     """Casts the spell, and so answers any request that its caster has made for it."""
     scene = submission.scene
     caster = scene.world.characters.get(action.caster or "")
-    for request in standing_requests(scene, caster) if caster else ():
+    for request in waiting_requests(scene, caster) if caster else ():
         if caster and isinstance(request, CastRequest) and request.spell == spell_id:
             grant(submission, caster.id, request.topic, action)
             return

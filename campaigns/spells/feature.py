@@ -2,8 +2,7 @@
 
 from campaigns.core.features import Feature
 from campaigns.core.presenters.phrases import Phrase, Verdict
-from campaigns.core.presenters.titles import Titles
-from campaigns.core.presenters.wording import Wording, check_phrase, own_roll, told_alike
+from campaigns.core.presenters.wording import Titles, Wording, check_phrase, own_roll, told_alike
 from campaigns.spells import cast_form, forms
 from rules.actions import spells
 from rules.engine import events

@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from django import forms
 
-from campaigns.core.commit.store import Submission, attempted, changing_once
+from campaigns.core.commit.transactions import Submission, attempted, changing_once
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import NamedChoicesField, WholeNumberField
 from campaigns.core.forms.tools import Command, Tool, set_choices
 from campaigns.spells.presenters import unplaced
 from rules.actions import Action
-from rules.actions.foes import DismissFoes
+from rules.actions.monsters import DismissFoes
 from rules.actions.spells import EndSpell, SayWhatIsNear, TakeDamage
 from rules.errors import RuleError
 from rules.space.detection import taken_as_near

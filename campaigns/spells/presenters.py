@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-from campaigns.core.presenters.crowds import names_of
-from campaigns.core.presenters.phrases import Phrase, level_tag
+from campaigns.core.presenters.phrases import Phrase, level_tag, names_of
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import numbered
 from rules.engine.state import Character, Running
-from rules.space.detection import detect, needs_gms_word
+from rules.space.detection import detect, needs_gms_word, shown_name
 from rules.space.places import Zone
-from rules.space.revealing import shown_name
 from rules.space.shields import is_covered_by_gms_word
 from rules.units.clock import format_rough
 from rules.units.words import listed
@@ -30,7 +28,7 @@ class Detection:
     sources: list[Phrase]
 
 
-def running(scene: Scene, spell: Running) -> SpellCard:
+def spell_card(scene: Scene, spell: Running) -> SpellCard:
     caster = scene.world.characters.get(spell.caster or "")
     now = caster.now(scene.clock) if caster and spell.concentration else scene.clock
     zone = scene.world.zones.get(spell.zone or "") if spell.behaviour.suppresses else None
@@ -53,7 +51,7 @@ def unplaced(scene: Scene, caster: Character) -> list[Zone]:
 
 def own_spells(scene: Scene, character: Character) -> list[Phrase]:
     return [
-        [f"{spell.name}: {running(scene, spell).left}" + _concentrating(spell)]
+        [f"{spell.name}: {spell_card(scene, spell).left}" + _concentrating(spell)]
         for spell in scene.world.campaign.spells
         if spell.caster == character.id
     ]

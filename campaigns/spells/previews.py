@@ -5,13 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from campaigns.core.presenters.crowds import named
-from campaigns.core.presenters.figures import Shape, circle
-from campaigns.core.presenters.previews import Prospect, Row, exposure_preview, hit_preview
+from campaigns.core.presenters.graphics import Shape, circle
+from campaigns.core.presenters.phrases import named
+from campaigns.core.presenters.previews import (
+    CharacterPreview,
+    PreviewRow,
+    exposure_preview,
+    hit_preview,
+)
 from campaigns.core.scene import Scene
 from rules.actions.spells import Cast
 from rules.dice.expressions import parse_dice
-from rules.engine.rehearsal import Rehearsal
+from rules.engine.play import Rehearsal
 from rules.engine.state import Character
 from rules.space.places import Map, Place, Point
 from rules.space.surroundings import Surroundings
@@ -35,7 +40,7 @@ def in_brief(cast: Cast) -> str:
     return " · ".join(filter(None, parts))
 
 
-def rows(scene: Scene, cast: Cast, rehearsal: Rehearsal) -> list[Row]:
+def rows(scene: Scene, cast: Cast, rehearsal: Rehearsal) -> list[PreviewRow]:
     """Returns rows for those whom it strikes or shields, and those exposed while it is cast."""
     found = []
     if cast.spell.strike:
@@ -44,7 +49,11 @@ def rows(scene: Scene, cast: Cast, rehearsal: Rehearsal) -> list[Row]:
     if cast.spell.behaviour.shields:
         shields = Surroundings(rehearsal.world, scene.rules).shields
         if covered := [c for c in rehearsal.world.everyone if c.active and shields.cover(c)]:
-            found.append(Row(covered, Prospect(["shielded"], gist=[f"Shields {named(covered)}"])))
+            found.append(
+                PreviewRow(
+                    covered, CharacterPreview(["shielded"], gist=[f"Shields {named(covered)}"])
+                )
+            )
     return found + (exposure_preview(scene, rehearsal) if cast.rounds else [])
 
 

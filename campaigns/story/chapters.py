@@ -12,14 +12,18 @@ from typing import ClassVar
 from django import forms
 from django.db.models import F, Max, Min, Q, QuerySet
 
-from campaigns.core.commit.store import Submission, attempted, changing_once
+from campaigns.core.commit.transactions import Submission, attempted, changing_once
 from campaigns.core.forms.chips import Chip, chips
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.tools import Command, Tool
 from campaigns.core.scene import Scene
 from campaigns.models import Campaign, Entry, Passage, random_id
-from campaigns.story.services import GONE, LONGEST_NAME, LONGEST_NOTE, MOST_PASSAGES
 from rules.errors import RuleError
+
+MOST_CHAPTERS_AND_NOTES = 5000
+LONGEST_NAME = 80
+LONGEST_NOTE = 4000
+GONE = "That has been deleted from the journal."
 
 WHOLE = "all"
 OPENING = "opening"
@@ -185,8 +189,8 @@ class DeleteChapterOrNoteCommand(Command):
 def add_chapter_or_note(submission: Submission, kind: str, text: str, before: str = "") -> None:
     """Adds it at the journal's end, or just `before` the entry, chapter or note with that id."""
     campaign = submission.scene.campaign
-    if campaign.passages.count() >= MOST_PASSAGES:
-        raise RuleError(f"A journal holds at most {MOST_PASSAGES:,} chapters and notes.")
+    if campaign.passages.count() >= MOST_CHAPTERS_AND_NOTES:
+        raise RuleError(f"A journal holds at most {MOST_CHAPTERS_AND_NOTES:,} chapters and notes.")
     with changing_once(submission):
         after, order = _room_before(campaign, before) if before else _end(campaign)
         campaign.passages.create(kind=kind, text=text, after=after, order=order)

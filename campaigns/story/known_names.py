@@ -10,7 +10,7 @@ from campaigns.journal.chronicle import Activity
 from rules.actions.monsters import MonsterAttack
 from rules.actions.places import Detonate
 from rules.engine.ledger import Journey, Origin, Site, Stint
-from rules.space.revealing import shown_name, unnumbered
+from rules.space.detection import shown_name, unnumbered
 
 
 @dataclass

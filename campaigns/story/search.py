@@ -13,8 +13,8 @@ from typing import NamedTuple
 import msgspec
 
 from campaigns import models
-from campaigns.core.presenters.events import wording_of
 from campaigns.core.presenters.phrases import plain
+from campaigns.core.registry import wording_of
 from campaigns.core.scene import Scene, rules_at
 from campaigns.core.storage.history import with_events
 from campaigns.journal.entries import Item, Line, item

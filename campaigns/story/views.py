@@ -10,11 +10,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.commit.transactions import snapshot
 from campaigns.core.forms.fields import ParsedField
 from campaigns.core.presenters.markdown import render_markdown
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
-from campaigns.core.storage.snapshots import snapshot
 from campaigns.models import Character
 from campaigns.story.chapters import WHOLE, Chapter, chapters_of
 from campaigns.story.discord.views import post_button

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from campaigns.core.caching import digest
 from campaigns.core.presenters.phrases import Part, Phrase, Reminder, Tag, Verdict, Working
 from campaigns.core.registry import display_named
-from campaigns.maps.travel.links import WalkLink
+from campaigns.maps.travel.forms import WalkLink
 from campaigns.models import Campaign, Character, User, random_id
 from campaigns.requests.presenters import of_user
 from campaigns.sheet.rolls import Owing, owing_of

@@ -1,12 +1,10 @@
 """These actions correct a game: one character by hand, or everything to fit other tables."""
 
-from collections.abc import Mapping
-
 from msgspec import Struct, structs
 
 from rules.actions import Action
-from rules.actions.joining import rejoin
-from rules.engine.events import Changes, Corrected
+from rules.actions.roster import rejoin
+from rules.engine.events import Corrected, changes_between
 from rules.engine.game import Game
 from rules.engine.state import Character
 from rules.errors import RuleError
@@ -62,11 +60,6 @@ class Correct(Action, tag="correct", frozen=True, omit_defaults=True):
             game.kill(character)
         if revived:
             rejoin(game, character)
-
-
-def changes_between(old: Mapping[str, object], new: Mapping[str, object]) -> Changes:
-    """Returns the old and the new value of each field that differs."""
-    return {name: (old[name], value) for name, value in new.items() if value != old[name]}
 
 
 def _correctable(game: Game, character: Character) -> dict[str, object]:

@@ -4,15 +4,7 @@ from msgspec import structs
 
 from rules.actions import Action, PartyAction
 from rules.actions.health import USUAL_ROUNDS, purge, take_in
-from rules.actions.places import add_zone
-from rules.engine.belongings import (
-    lying_artifact,
-    put_on,
-    receive,
-    source_for,
-    unused_zone_id,
-    wear_best_suit,
-)
+from rules.actions.places import add_zone, unused_zone_id
 from rules.engine.events import GearGiven, GearLeft, GearUsed
 from rules.engine.game import Game
 from rules.engine.state import Character, Intake
@@ -21,8 +13,9 @@ from rules.errors import RuleError
 from rules.gear import Gear, Item
 from rules.space.hazards import placed
 from rules.space.places import Artifact, Place, Zone
-from rules.units.clock import HOUR
-from rules.units.durations import parse_duration
+from rules.units.clock import HOUR, parse_duration
+
+MOST_ITEMS = 50
 
 
 class GiveGear(PartyAction, tag="give-gear", frozen=True):
@@ -243,3 +236,49 @@ class BoxArtifact(ArtifactAction, tag="box-artifact", frozen=True):
     def run(self, game: Game) -> None:
         add_zone(game, structs.replace(self.source(game), on=not self.boxed))
         settle_the_clear(game)
+
+
+def lying_artifact(source: Zone) -> Artifact:
+    """Returns what there is to pick up, and refuses if somebody already has it."""
+    if not source.artifact or source.carrier:
+        raise RuleError(f"{source.name} is no longer lying there.")
+    return source.artifact
+
+
+def receive(character: Character, key: str, gear: Gear) -> Item:
+    """Gives them one more. For gear that has doses, it returns the item to add those to."""
+    if item := next((item for item in character.gear if item.key == key), None):
+        if not gear.doses:
+            item.count += 1
+        return item
+    if len(character.gear) >= MOST_ITEMS:
+        raise RuleError(f"A character can carry at most {MOST_ITEMS} kinds of gear.")
+    character.gear.append(Item(key, gear))
+    wear_best_suit(character)
+    return character.gear[-1]
+
+
+def wear_best_suit(character: Character) -> None:
+    """Stows all but the most protective of the suits that they have on."""
+    if suits := [item for item in character.gear if item.gear.suit and item.worn]:
+        put_on(character, max(suits, key=_protection_of))
+
+
+def put_on(character: Character, item: Item) -> None:
+    """Equips the item. A suit takes the place of any other."""
+    for other in character.gear:
+        if item.gear.suit and other.gear.suit:
+            other.worn = False
+    item.worn = True
+
+
+def _protection_of(item: Item) -> tuple[int, ...]:
+    gear = item.gear
+    return gear.immunity, gear.resistance, gear.reduction, gear.save_bonus, gear.advantage
+
+
+def source_for(game: Game, zone_id: str, key: str, gear: Gear) -> Zone:
+    """Returns an artifact's source, which is nowhere yet."""
+    level = game.rules.source_level(gear.strength).key
+    artifact = Artifact(key, gear)
+    return Zone(zone_id, gear.name, "source", level, radius=gear.radius, artifact=artifact)

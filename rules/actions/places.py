@@ -1,7 +1,9 @@
 """These actions change maps, zones and tokens. None of them takes any time."""
 
+import hashlib
 import math
 from collections.abc import Callable
+from itertools import count
 
 import shapely
 from msgspec import structs
@@ -249,3 +251,10 @@ def _stretch_walls(world: World, map_id: str, moved: Callable[[Point], Point]) -
             structs.replace(door, ends=(moved(door.ends[0]), moved(door.ends[1])))
             for door in world.doors[map_id]
         )
+
+
+def unused_zone_id(world: World, owner: str, purpose: str) -> str:
+    """Makes an id from a character's, so that a replay gives it again, and no other game does."""
+    seeds = (f"{owner} {purpose} {number}".encode() for number in count())
+    ids = (hashlib.blake2b(seed, digest_size=8).hexdigest() for seed in seeds)
+    return next(key for key in ids if key not in world.zones)

@@ -5,10 +5,8 @@ import msgspec
 from rules.actions import (
     Action,
     correction,
-    foes,
     gear,
     health,
-    joining,
     monsters,
     places,
     roster,
@@ -21,14 +19,14 @@ from rules.mechanics.registry import all_mechanics
 
 COMMON_ACTIONS: tuple[type[Action], ...] = (
     time.Spend, time.Wait, time.Continue, time.DropPlans, time.Enter, time.Leave, time.Settle,
-    time.SetClock, time.PressOn, time.TurnBack, joining.JoinIn,
+    time.SetClock, time.PressOn, time.TurnBack, roster.JoinIn,
     health.Hit, health.TakeIn, health.Purge, health.Treat, correction.Correct, correction.Replace,
     roster.AddCharacter, roster.EditStats, roster.SetPresence, roster.SetOptions,
     roster.AddCrowd, roster.EditCrowd, roster.SetCrowdPresence, roster.ImportCharacters,
     places.SaveMap, places.ShareMap, places.DeleteMap, places.SaveZones, places.RevealZone,
     places.DeleteZone, places.Put, places.EnterZone, places.Detonate,
     walls.EditWalls, walls.SetDoor, walls.ShowWalls, walls.AnswerSpareWalls, places.SetPicture,
-    spells.Cast, spells.EndSpell, spells.SayWhatIsNear, spells.TakeDamage, foes.DismissFoes,
+    spells.Cast, spells.EndSpell, spells.SayWhatIsNear, spells.TakeDamage, monsters.DismissFoes,
     gear.GiveGear, gear.DropGear, gear.WearGear, gear.UseGear, gear.RefitGear, gear.HandOver,
     gear.PlantArtifact, gear.PickUp, gear.PutDown, gear.BoxArtifact,
     monsters.AddMonsters, monsters.EditMonster, monsters.MonsterAttack,

@@ -1,7 +1,7 @@
 """These actions cast, change and end spells. What a spell does is up to its effect."""
 
 from rules.actions import Action
-from rules.actions.foes import Foes, add_foes
+from rules.actions.monsters import Foes, add_foes
 from rules.engine.damage import keep_concentration, refuse_if_suppressed
 from rules.engine.events import BrokenOff, Reminder, SpellCast
 from rules.engine.game import Game

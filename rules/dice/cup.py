@@ -1,12 +1,14 @@
 """The cup is where an action's dice come from: its record, the app, or a person who is asked."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection
 from typing import Literal
 
 from msgspec import Struct
 
-from rules.dice.expressions import Dice
+from rules.dice.expressions import Dice, parse_dice
+from rules.errors import RuleError
 from rules.sequences import shared_length
 
 Roller = Callable[[str, str, int], int]
@@ -16,6 +18,9 @@ Typed = Literal["none", "saves", "all"]
 D20S = frozenset({"save", "concentration", "spell-save", "attack", "treat-injury"})
 """A table likes to make these rolls by hand. Each is also a kind of event."""
 NATURALS = (1, 20)
+
+LARGEST_BONUS = 100
+_NO_NATURAL = 10
 
 
 class Test(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -139,3 +144,63 @@ class Cup:
             roll.faces = roll.faces[:kept] + fresh
             self.record[ask.id] = roll
         return roll.faces[: len(sides)]
+
+
+def read_answer(ask: Ask, typed: str, edge: Edge = "", *, in_part: bool = False) -> Roll:
+    """Reads the typed faces. The app rolls if there are none, or a second d20 if `in_part`."""
+    words = re.findall(r"[^\s,;+]+", typed)
+    if not words:
+        return Roll(by_app=True, edge=edge)
+    if not all(re.fullmatch(r"[0-9]{1,5}", word) for word in words):
+        raise RuleError(f"“{typed.strip()[:30]}” is not what a die shows. Type whole numbers.")
+    faces = [int(word) for word in words]
+    dice = parse_dice("2d20" if ask.test and ask.test.lean(edge) else ask.dice)
+    is_half = in_part and ask.test is not None and len(faces) < len(dice.sides)
+    if is_half:
+        dice = parse_dice(ask.dice)
+    if not ask.test and len(faces) == 1 < len(dice.sides) and dice.follows_from_sum:
+        return Roll(dice.sides, _spread(faces[0], dice), summed=True)
+    _check_faces(ask, faces, dice)
+    return Roll(dice.sides, faces, by_app=is_half, edge=edge)
+
+
+def from_total(total: int, natural: int | None, edge: Edge = "") -> Roll:
+    """Records a d20 rolled elsewhere, with both faces so that it stands under any advantage."""
+    return Roll([20, 20], [natural or _NO_NATURAL] * 2, edge=edge, total=total)
+
+
+def read_bonus(text: str) -> Dice:
+    dice = parse_dice(text.strip() or "0")
+    if max(dice.high, -dice.low) > LARGEST_BONUS:
+        raise RuleError(f"A bonus can be at most {LARGEST_BONUS} either way.")
+    return dice
+
+
+def add_bonus(roll: Roll, who: str, bonus: Dice, roller: Roller) -> None:
+    roll.bonus = bonus.total([roller(who, "bonus", sides) for sides in bonus.sides])
+    roll.bonus_dice = str(bonus) if bonus.terms else ""
+
+
+def _check_faces(ask: Ask, faces: list[int], dice: Dice) -> None:
+    if len(faces) != len(dice.sides):
+        if ask.test and len(dice.sides) == 2:
+            raise RuleError("Advantage or disadvantage takes two dice.")
+        wanted = "one die" if len(dice.sides) == 1 else f"{len(dice.sides)} dice"
+        raise RuleError(f"This roll takes {wanted}.")
+    for face, sides in zip(faces, dice.sides, strict=True):
+        if not 1 <= face <= sides:
+            hint = " If that is the whole roll, type it as the total." if ask.test else ""
+            raise RuleError(f"A d{sides} shows 1 to {sides}, not {face}.{hint}")
+
+
+def _spread(total: int, dice: Dice) -> list[int]:
+    low = len(dice.sides)
+    high = sum(dice.sides)
+    if not low <= total <= high:
+        raise RuleError(f"These dice add up to between {low} and {high}, not {total}.")
+    faces = []
+    spare = total - low
+    for sides in dice.sides:
+        faces.append(1 + min(spare, sides - 1))
+        spare -= faces[-1] - 1
+    return faces

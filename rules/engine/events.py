@@ -1,11 +1,15 @@
 """These events can happen under any mechanic. They hold numbers, keys and names, never prose."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
 
+import msgspec
 from msgspec import Struct
 
 from rules.dice.cup import Check, Rolled
+from rules.errors import RuleError
 from rules.gear import Way
+from rules.mechanics.registry import all_mechanics
 from rules.space.places import Unit
 
 Changes = dict[str, tuple[Any, Any]]
@@ -23,6 +27,8 @@ Ending = Literal[
     "dismissed",
     "foe-dismissed",
 ]
+
+_STORED_APART = ("at", "who", "felt", "folded", "numbers")
 
 
 EVENT_TYPES: dict[str, "type[Event]"] = {}
@@ -249,3 +255,30 @@ class Reminder(Event):
     kind = "reminder"
     text: str
     """These are its author's own words, as a name is."""
+
+
+def event_data(event: Event) -> dict[str, Any]:
+    data: dict[str, Any] = msgspec.to_builtins(event)
+    return {name: value for name, value in data.items() if name not in _STORED_APART}
+
+
+def load_event(
+    kind: str,
+    data: dict[str, Any],
+    at: int = 0,
+    who: str | None = None,
+    felt: bool = False,
+    numbers: dict[str, int] | None = None,
+    folded: bool = False,
+) -> Event:
+    if kind not in EVENT_TYPES:
+        all_mechanics()  # Loading them declares their events.
+    if kind not in EVENT_TYPES:
+        raise RuleError(f"There is no event called “{kind:.40}”.")
+    stored_apart = {"at": at, "who": who, "felt": felt, "folded": folded, "numbers": numbers or {}}
+    return msgspec.convert(data | stored_apart, EVENT_TYPES[kind])
+
+
+def changes_between(old: Mapping[str, object], new: Mapping[str, object]) -> Changes:
+    """Returns the old and the new value of each field that differs."""
+    return {name: (old[name], value) for name, value in new.items() if value != old[name]}

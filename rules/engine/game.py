@@ -3,13 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from rules.dice.cup import Ask, Cup, OwedError
 from rules.engine.events import Alarm, CutShort, DiceRolled, Died, Ending, Event, SpellEnded
 from rules.engine.ledger import Bookkeeper
 from rules.engine.state import Character, Options, Rest, Running, Stay, World
-from rules.engine.stops import Stops
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.mechanics.registry import mechanic_of
@@ -17,13 +17,17 @@ from rules.ruleset import Ruleset
 from rules.space.places import Map, Walk, Zone
 from rules.space.surroundings import Surroundings
 from rules.space.survey import Stroke
-from rules.units.durations import Duration
+from rules.units.clock import HOUR, Duration
 
 if TYPE_CHECKING:
     from rules.mechanics.protocol import Harm
 
+
 _PlanName = Literal["journey", "rest", "stay"]
 _PLANS: dict[type, _PlanName] = {Walk: "journey", Rest: "rest", Stay: "stay"}
+
+LONG_WAIT = HOUR
+EVERY_ALARM: tuple[Alarm, ...] = get_args(Alarm)
 
 
 class Stretch(NamedTuple):
@@ -200,3 +204,14 @@ class Game:
     def empty_zone(self, key: str) -> None:
         for character in self.world.characters.values():
             character.inside = [other for other in character.inside if other != key]
+
+
+@dataclass(frozen=True)
+class Stops:
+    at: int | None = None
+    """The GM has asked for it to end at this time."""
+    alarms: Collection[Alarm] = EVERY_ALARM
+    discreet: bool = False
+    """If so, it stops only for what the characters can feel, lest the clock give a secret away."""
+    warnings: bool = True
+    """If so, it stops where the counter of a walk that heeds it warns."""

@@ -15,8 +15,7 @@ from rules.space.places import Map, Place, Walk, Zone
 from rules.space.shadows import OpaqueWalls
 from rules.space.survey import Survey
 from rules.space.walls import NO_WALLS, Doors, Walls
-from rules.spells.effect import Effect
-from rules.spells.registry import effect_named
+from rules.spells.effect import Effect, effect_named
 from rules.units.clock import DAY, NIGHT
 
 if TYPE_CHECKING:

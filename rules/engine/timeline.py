@@ -6,16 +6,15 @@ from typing import Any
 
 from rules.engine.counters import Counters
 from rules.engine.events import Alarm, Event, Halted, Marched, WornOff
-from rules.engine.game import Game, Stretch, TooLongError
-from rules.engine.marches import travel
+from rules.engine.game import EVERY_ALARM, LONG_WAIT, Game, Stretch, TooLongError
 from rules.engine.state import Character
-from rules.engine.stops import EVERY_ALARM, LONG_WAIT
 from rules.engine.timers import Timer
 from rules.mechanics.protocol import Harm
 from rules.ruleset import Ruleset
 from rules.space.hazards import coming_arrivals, spreads_over
 from rules.space.places import Zone
 from rules.space.surroundings import Surroundings
+from rules.space.walking import count_travel
 from rules.spells.running import run_spells, spell_timers
 
 MOST_EVENTS = 5000
@@ -101,7 +100,7 @@ def _pass_quiet_time(game: Game, around: Surroundings, until: int) -> None:
         if game.bookkeeper:
             game.bookkeeper.note(around, character, levels, due - now)
         if character.walk:
-            travel(game.rules, game.options, character, now, due, game.marches[character.id])
+            count_travel(game.rules, game.options, character, now, due, game.marches[character.id])
         if levels:
             game.stretches[character.id].append(Stretch(now, due - now, levels))
             game.harm.expose(game, character, levels, due - now)

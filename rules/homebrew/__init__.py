@@ -1,1 +1,1 @@
-"""This package holds the built-in rules, spells and gear, and checks and exports homebrew."""
+"""This package holds the built-in rules, spells and gear, and exports and merges homebrew."""

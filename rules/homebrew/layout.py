@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from msgspec import structs
 
-from rules.importing.files.worksheets import ParsedFile
+from rules.importing.files.cells import ParsedFile
 from rules.importing.rulesets.context import ImportContext
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset

@@ -1,5 +1,6 @@
 """Reads the built-in data files, and homebrew rulesets in the same form."""
 
+from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -8,9 +9,8 @@ import msgspec
 
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.homebrew.validation import problems
 from rules.mechanics.registry import mechanic_named
-from rules.ruleset import Ruleset
+from rules.ruleset import Ruleset, problems
 from rules.spells.spell import Spell
 
 BUILT_IN = (
@@ -18,6 +18,26 @@ BUILT_IN = (
 )  # fmt: skip
 EXPORT_FORMAT = "radsite-ruleset"
 EXPORT_VERSION = 4
+
+_IN_HUNDREDS = ("cepheus", "wasteland-rads")
+MADE_FOR = {
+    "hazard-suit": ("pathfinder-1e", "wasteland-rads"),
+    "lead-lined-suit": ("wasteland-rads",),
+    "ordinary-armour": ("starfinder-1e",),
+    "advanced-armour": ("starfinder-1e",),
+    "vacc-suit": ("cepheus",),
+    "hostile-environment-suit": ("cepheus",),
+    "blocker-tablets": _IN_HUNDREDS,
+    "luminous-watch-dose": ("wasteland-rads",),
+    "tinned-peaches-dose": ("wasteland-rads",),
+    "grey-snuff-dose": ("wasteland-rads",),
+    "humming-idol-dose": _IN_HUNDREDS,
+    "steel-capsule-dose": _IN_HUNDREDS,
+    "spring-water-dose": _IN_HUNDREDS,
+    "glass-dart-dose": _IN_HUNDREDS,
+}
+"""These items' worth depends on a ruleset's scale. Other items suit any scale."""
+_BESIDE_THE_COUNT = ("key", "name", "text", "reminder", "hit_points", "hurts")
 
 
 class Export(msgspec.Struct, frozen=True, kw_only=True):
@@ -119,3 +139,22 @@ def built_in_gear() -> dict[str, tuple[str, Gear]]:
 
 def _data(name: str) -> bytes:
     return (files("rules.homebrew") / "data" / f"{name}.json").read_bytes()
+
+
+def fits(gear: Gear, made_for: Collection[str], rules: Ruleset) -> bool:
+    """Tells whether a built-in item belongs in a game that is played under these tables."""
+    if made_for:
+        return any(_scale_of(built_in(key)) == _scale_of(rules) for key in made_for)
+    # An item that counts levels must neither shut out the worst of them nor give it off.
+    areas, sources = (len(rules.levels_of_kind(source=kind)) for kind in (False, True))
+    shuts_out_all = gear.immunity and gear.immunity >= min(areas, sources)
+    gives_off_worst = gear.strength and gear.strength >= sources
+    return not (shuts_out_all or gives_off_worst)
+
+
+def _scale_of(rules: Ruleset) -> list[Any]:
+    """Returns the numbers that decide how much harm is done, which a renamed copy shares."""
+    return [
+        {name: value for name, value in row.items() if name not in _BESIDE_THE_COUNT}
+        for row in msgspec.to_builtins([*rules.levels, *rules.stages])
+    ]

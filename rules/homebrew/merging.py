@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from rules.homebrew.exporting import spell_entry
 from rules.importing.spells.reading import read_back
 from rules.ruleset import Level, Ruleset, Severity
-from rules.spells.registry import all_parameters
+from rules.spells.effect import all_parameters
 from rules.spells.spell import Spell
 
 Part = TypeVar("Part", Level, Severity)

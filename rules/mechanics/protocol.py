@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from rules.actions.health import Treat
     from rules.homebrew.layout import Layout
     from rules.mechanics.grid.book import Book
-    from rules.odds.model import OddsModel
+    from rules.odds.base import OddsModel
 
 C = TypeVar("C", bound=Character)
 C_contra = TypeVar("C_contra", bound=Character, contravariant=True)

@@ -1,7 +1,8 @@
 """Gives the odds of an action: exact where the budget allows, and otherwise simulated."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,21 +11,20 @@ from msgspec import structs
 from rules.actions import Action
 from rules.actions.health import Hit
 from rules.actions.spells import Cast
+from rules.actions.time import Group, Spend
 from rules.dice.cup import Cup, Roller
 from rules.dice.expressions import Dice, parse_dice
 from rules.engine.events import Save
 from rules.engine.game import Game, TooLongError
-from rules.engine.play import run
-from rules.engine.rehearsal import Rehearsal
+from rules.engine.play import Rehearsal, rehearse, run
 from rules.engine.state import Character, World
 from rules.engine.timeline import advance
 from rules.mechanics.registry import mechanic_of
-from rules.odds.base import Budget, Landing, Odds, OverBudgetError
-from rules.odds.model import Fate, OddsModel
+from rules.odds.base import Budget, Fate, Landing, Odds, OddsModel, OverBudgetError
 from rules.ruleset import Ruleset
 from rules.space.hazards import change_times
 from rules.space.surroundings import Surroundings
-from rules.units.clock import YEAR
+from rules.units.clock import DAY, YEAR
 
 EXACT_STEPS = 60_000
 """One character's exact odds may take this many steps, of about 3 microseconds each."""
@@ -35,6 +35,8 @@ FEWEST_PLAYS = 20
 STEPS_AN_EVENT = 5
 STEPS_A_CHANGE = 120
 """A zone's change, such as a step of a plume, makes no event, but the map is cut afresh."""
+
+LONGEST = 30 * DAY
 
 
 def focused_on(world: World, who: Collection[str]) -> World:
@@ -204,3 +206,51 @@ def _odds(rules: Ruleset, start: Character, results: list[_Result]) -> Odds:
         gains=tuple((name, total / plays) for name, total in gains.items()),
         plays=plays,
     )
+
+
+@dataclass(frozen=True)
+class Limit:
+    rounds: int
+    is_floor: bool = False
+    """They could stay at least this long: the search went no further."""
+    margin: float = 0
+    exposure: dict[str, int] = field(default_factory=dict)
+    """The stay brings this time in radiation, from all that reaches them."""
+    odds: Odds | None = None
+    """These are the odds of a stay of that length."""
+
+
+def longest_stay(
+    forecaster: Forecaster, character: Character, level: str, is_safe: Callable[[Odds], bool]
+) -> Limit:
+    """Returns the longest safe stay. A longer stay holds every settling of a shorter one, so the
+    safe ones come first."""
+
+    def stay(rounds: int) -> Spend:
+        return Spend((Group((character.id,), rounds, level),))
+
+    world = forecaster.world
+    rules = forecaster.rules
+    turning_points = forecaster.model.turning_points(world, rules, stay(LONGEST), character.id)
+    stays = sorted({*turning_points, LONGEST} - {0})
+    margin = 0.0
+    safe = -1
+    unsafe = len(stays)
+    stride = 1
+    tried: dict[int, Odds] = {}
+    with suppress(OverBudgetError):
+        while safe + 1 < unsafe:
+            # Short stays are cheap and exact, so the search strides out from them.
+            trial = min(safe + stride, (safe + unsafe) // 2)
+            odds = tried[trial] = forecaster.odds(stay(stays[trial]), [character.id])[character.id]
+            margin = max(margin, odds.margin)
+            if is_safe(odds):
+                safe = trial
+            else:
+                unsafe = trial
+            if stays[trial] >= forecaster.model.short_stay:
+                stride *= 2
+    rounds = stays[safe] if safe >= 0 else 0
+    exposure = rehearse(world, rules, stay(rounds)).exposure(character.id) if rounds else {}
+    is_floor = safe + 1 < unsafe or unsafe == len(stays)
+    return Limit(rounds, is_floor, margin, exposure, tried.get(safe))

@@ -9,7 +9,7 @@ import shapely
 from msgspec import structs
 
 from rules.actions.time import Group, Spend
-from rules.engine.rehearsal import Rehearsal, rehearse
+from rules.engine.play import Rehearsal, rehearse
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of

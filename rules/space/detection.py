@@ -1,16 +1,20 @@
-"""Works out what a detecting spell finds."""
+"""Works out which zones the party learns of, by a detecting spell or by name on their map."""
 
 import math
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
 import shapely
 
 from rules.engine.state import Character, World
-from rules.space.hazards import all_parts_at, placed
+from rules.space.hazards import SIZES, all_parts_at, placed
 from rules.space.places import Point, Zone
 from rules.space.shadows import OpaqueWalls, lit_by, seen_from
 from rules.space.surroundings import Surroundings
+
+_BLASTS = "|".join(size.name for size in SIZES.values())
+_NUMBERED_BLAST = re.compile(rf"^({_BLASTS}) [0-9]+ (crater|plume)$")
 
 
 @dataclass(frozen=True)
@@ -87,3 +91,18 @@ def _to_centre(zone: Zone, here: Point) -> float:
     if zone.centre:
         return math.dist(here, zone.centre)
     return float(zone.outline.distance(shapely.Point(here)))
+
+
+def unnumbered(name: str) -> str:
+    """Returns a zone's name without a blast's number, which would tell of the blasts before it."""
+    return _NUMBERED_BLAST.sub(r"\1 \2", name)
+
+
+def shown_name(world: World, zone: Zone) -> str:
+    """Returns the name that a player's map or sheet gives a zone, or "" if none gives it."""
+    carrier = world.characters.get(zone.carrier or "")
+    if zone.artifact and carrier and carrier.is_player_character:
+        return zone.artifact.gear.name
+    game_map = world.maps.get((carrier.map if carrier else zone.map) or "")
+    is_out_of_sight = game_map and not game_map.shared
+    return unnumbered(zone.name) if zone.revealed == "level" and not is_out_of_sight else ""

@@ -8,11 +8,9 @@ from msgspec import Struct
 from rules.dice.expressions import Dice, parse_dice
 from rules.errors import RuleError
 from rules.mechanics.registry import all_mechanics
-from rules.spells.effect import Effect, Strike
-from rules.spells.registry import effect_named, effects_under
-from rules.units.clock import MINUTE
+from rules.spells.effect import Effect, Strike, effect_named, effects_under
+from rules.units.clock import MINUTE, Duration, clauses_of, duration_in
 from rules.units.distances import parse_distance
-from rules.units.durations import Duration, clauses_of, duration_in
 
 HIGHEST_SLOT = 9
 TOUCH = 5

@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth import get_user
 from django.test import Client
 
-from campaigns.accounts.services import after_new_password, first_run_path
+from campaigns.accounts.credentials import after_new_password, first_run_path
 from campaigns.models import User
 from tests.table import PASSWORD, text_of
 

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaigns.accounts.seats import assign_player
-from campaigns.home.examples import load_example
+from campaigns.home.starting import load_example
 from campaigns.homebrew.rulesets.services import copy_ruleset
 from campaigns.models import Campaign, Character, Gear, Map, Ruleset, User, Zone
 from tests.table import Table, soup_of, text_of

@@ -11,13 +11,13 @@ from campaigns import models
 from campaigns.accounts import seats
 from campaigns.archive import exporting
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.scene import action_of
 from campaigns.core.storage import history
 from campaigns.homebrew.rulesets import services
 from campaigns.maps import pictures
 from rules.actions.correction import Correct
-from rules.actions.foes import Foes
+from rules.actions.monsters import Foes
 from rules.actions.spells import Cast
 from rules.actions.time import Wait
 from rules.engine.state import StatBlock

@@ -6,14 +6,13 @@ from PIL import Image
 
 from campaigns import models
 from campaigns.archive import format
-from campaigns.core.storage.records import encode_character
-from campaigns.core.storage.tracks import Tracks
+from campaigns.core.storage.records import Tracks, encode_character
 from campaigns.maps import pictures
-from rules.actions.foes import MOST_FOES
+from rules.actions.gear import MOST_ITEMS
+from rules.actions.monsters import MOST_FOES
 from rules.actions.places import MOST_CORNERS, MOST_ZONES, DeleteMap
 from rules.actions.roster import MOST_CHARACTERS
 from rules.actions.time import Group, SetClock, Spend
-from rules.engine.belongings import MOST_ITEMS
 from rules.engine.state import StatBlock
 from rules.engine.timeline import MOST_EVENTS
 from rules.gear import Gear, Item

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from django.conf import settings
 
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.models import random_id
 from rules.actions.places import MOST_CORNERS, MOST_ZONES, Put, SaveMap, SaveZones
 from rules.actions.time import DropPlans, Group, Spend, Wait

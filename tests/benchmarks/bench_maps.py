@@ -2,11 +2,11 @@ import math
 import random
 
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.models import random_id
 from rules.actions.places import SaveMap, SaveZones
 from rules.actions.time import Group, Spend, Wait
-from rules.space.detonations import MILE
+from rules.space.hazards import MILE
 from rules.space.places import Map, March, Zone
 from rules.space.survey import MOST_STROKES
 from rules.units.clock import HOUR

@@ -8,8 +8,9 @@ from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
-from campaigns.core.storage.history import ENTRIES_A_PAGE, EVENTS_AN_ENTRY
+from campaigns.core.commit.transactions import Submission
+from campaigns.core.storage.history import EVENTS_AN_ENTRY
+from campaigns.dashboard.journal import ENTRIES_A_PAGE
 from campaigns.models import Campaign, Entry, Event, random_id
 from rules.actions.health import Treat
 from rules.actions.time import Group, Spend, Wait

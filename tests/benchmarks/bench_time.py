@@ -1,5 +1,5 @@
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from rules.actions.places import Put, SaveZones
 from rules.actions.time import Continue, Enter, Wait
 from rules.space.places import Place, Zone

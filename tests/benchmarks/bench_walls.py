@@ -1,7 +1,7 @@
 import random
 
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.models import random_id
 from rules.actions.places import SaveMap, SaveZones
 from rules.actions.time import Group, Spend

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from campaigns.home.examples import load_example
+from campaigns.home.starting import load_example
 from campaigns.models import Campaign, Character, Map, User, Zone
 from tests.browser.visitor import DESKTOP, PHONE
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from campaigns.accounts.seats import assign_player
 from campaigns.core.scene import Scene
-from campaigns.home.examples import load_example
+from campaigns.home.starting import load_example
 from campaigns.models import Campaign
 from tests.browser.visitor import DESKTOP, PHONE
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from campaigns.core.scene import Scene
-from campaigns.home.examples import load_example
+from campaigns.home.starting import load_example
 from rules.units.clock import DAY
 from tests.browser.visitor import LAPTOP
 

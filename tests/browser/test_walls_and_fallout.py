@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from campaigns.home.examples import load_example
+from campaigns.home.starting import load_example
 from rules.units.clock import HOUR
 from tests.browser.visitor import LAPTOP
 from tests.played import scene_of

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from campaigns.home.examples import load_example
+from campaigns.home.starting import load_example
 from tests.browser.visitor import LAPTOP
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from rules.actions.correction import Correct, Course
 from rules.units.clock import DAY, HOUR
 from tests.table import filled_in, question_in, soup_of, text_of

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.core.commit.held_gear import carried, refitted
-from campaigns.core.commit.store import can_play
+from campaigns.core.commit.gear_updates import carried, refitted
+from campaigns.core.commit.versions import can_play
 from campaigns.core.scene import rules_at
 from campaigns.homebrew.catalogue import services
 from campaigns.homebrew.rulesets.services import change_ruleset, create_ruleset, save_ruleset

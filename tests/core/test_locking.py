@@ -7,13 +7,13 @@ from itertools import count
 import pytest
 from django.db import connection
 
-from campaigns.core.commit import locking, play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit import play, transactions
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.registry import all_forms
 from campaigns.models import Event, Receipt
 from rules.actions.time import Group, Spend, Wait
 from rules.engine import play as engine
-from rules.engine import rehearsal
+from rules.engine import play as rehearsal
 from tests.site.moves import Moves
 from tests.table import HTMX, filled_in, soup_of, text_of, values_of
 from tests.threads import elsewhere
@@ -114,12 +114,15 @@ def test_an_overtaken_action_keeps_its_dice(ground_zero, meanwhile):
 def test_only_quick_work_ends_under_the_lock(
     ground_zero, meanwhile, monkeypatch, quick, own_rounds
 ):
-    monkeypatch.setattr(locking, "QUICK", quick)
+    monkeypatch.setattr(transactions, "QUICK", quick)
     receipts = Receipt.objects.count()
-    meanwhile(*[lambda: ground_zero.do(Wait(1))] * locking.TRIES)
-    refused = locking.KEPT_CHANGING in text_of(ground_zero.post("wait", rounds=10))
-    assert (refused, ground_zero.campaign.clock) == (not own_rounds, locking.TRIES + own_rounds)
-    assert Receipt.objects.count() - receipts == locking.TRIES + (0 if refused else 1)
+    meanwhile(*[lambda: ground_zero.do(Wait(1))] * transactions.TRIES)
+    refused = transactions.KEPT_CHANGING in text_of(ground_zero.post("wait", rounds=10))
+    assert (refused, ground_zero.campaign.clock) == (
+        not own_rounds,
+        transactions.TRIES + own_rounds,
+    )
+    assert Receipt.objects.count() - receipts == transactions.TRIES + (0 if refused else 1)
 
 
 def test_a_zones_notes_are_saved_by_themselves(fifth):

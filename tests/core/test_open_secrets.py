@@ -3,10 +3,9 @@
 import pytest
 
 from campaigns import models
-from rules.actions.foes import Foes
 from rules.actions.gear import PickUp, PlantArtifact, PutDown
 from rules.actions.health import TakeIn
-from rules.actions.monsters import AddMonsters, Aura, MonsterAttack
+from rules.actions.monsters import AddMonsters, Aura, Foes, MonsterAttack
 from rules.actions.places import DeleteMap, RevealZone
 from rules.actions.time import Wait
 from rules.engine.state import Attack, StatBlock

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from campaigns.core.commit import play
-from campaigns.core.commit.store import RepeatError, Submission
+from campaigns.core.commit.transactions import RepeatError, Submission
 from campaigns.models import Event
 from rules.actions.roster import AddCharacter, SetOptions
 from rules.actions.time import Wait

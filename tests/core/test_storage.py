@@ -9,11 +9,11 @@ import pytest
 
 from campaigns import models
 from campaigns.accounts import seats
-from campaigns.archive.deleting import delete_campaign
+from campaigns.archive.views import delete_campaign
 from campaigns.core.commit import play
 from campaigns.core.scene import action_of, patch_of
 from campaigns.core.storage import places, records
-from campaigns.core.storage.tracks import Tracks
+from campaigns.core.storage.records import Tracks
 from campaigns.gear.services import campaigns_holding
 from rules.actions.correction import Correct
 from rules.actions.places import DeleteMap, SaveZones

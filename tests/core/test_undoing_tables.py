@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from campaigns import models
 from campaigns.core.commit import kits, play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.scene import Scene, rules_at
 from campaigns.homebrew.rulesets.services import (
     change_ruleset,

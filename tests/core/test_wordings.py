@@ -2,14 +2,12 @@
 
 import pytest
 
-from campaigns.core.presenters.events import gm_phrase, wordings_under
 from campaigns.core.presenters.phrases import plain
-from campaigns.core.registry import display_of, titles
+from campaigns.core.registry import display_of, gm_phrase, titles, wordings_under
 from campaigns.migrations._upgrades import upgrade_event
 from rules.actions.registry import COMMON_ACTIONS
 from rules.dice.cup import D20S
-from rules.engine.events import EVENT_TYPES, Event
-from rules.engine.stored_events import event_data, load_event
+from rules.engine.events import EVENT_TYPES, Event, event_data, load_event
 from rules.mechanics.registry import mechanic_of
 from tests.strategies import RULES
 

@@ -89,7 +89,7 @@ def test_a_lock_timeout_is_named(ground_zero, monkeypatch):
     def locked(*_):
         raise OperationalError("database is locked")
 
-    monkeypatch.setattr("campaigns.core.commit.locking.Attempt.lock", locked)
+    monkeypatch.setattr("campaigns.core.commit.transactions.Attempt.lock", locked)
     response = log(ground_zero, level="mild", time="12")
     assert response.status_code == 503
     assert "busy" in response["Radsite-Failure"]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.core.commit.held_gear import carried
+from campaigns.core.commit.gear_updates import carried
 from campaigns.homebrew.catalogue import services
 from campaigns.homebrew.rulesets.services import save_ruleset
 from rules.actions.gear import PlantArtifact

@@ -1,6 +1,6 @@
 import pytest
 
-from campaigns.home.examples import EXAMPLES
+from campaigns.home.starting import EXAMPLES
 from campaigns.models import Ruleset
 from tests.table import text_of
 

@@ -3,10 +3,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from campaigns.core.labels import card_url
 from campaigns.core.presenters.markdown import render_markdown
 from campaigns.homebrew.catalogue.cards import gear_summary, spell_summary
 from campaigns.models import Spell
+from campaigns.requests.presenters import card_url
 from rules.gear import Gear
 from rules.homebrew.library import built_in_gear, built_in_spells
 from tests.table import text_of

@@ -5,12 +5,11 @@ import re
 import pytest
 
 from campaigns import models
-from campaigns.home.examples import load_example
+from campaigns.home.starting import load_example
 from rules.actions.correction import Correct, Course
-from rules.actions.foes import Foes
 from rules.actions.gear import PickUp
 from rules.actions.health import Hit, Treat
-from rules.actions.monsters import AddMonsters, Aura
+from rules.actions.monsters import AddMonsters, Aura, Foes
 from rules.actions.places import EnterZone, RevealZone
 from rules.actions.time import Continue, Group, SetClock, Spend, Wait
 from rules.engine.state import StatBlock
@@ -271,7 +270,7 @@ def test_the_chart_of_the_dead_ends_at_their_death(ground_zero):
     ground_zero.do(Wait(6 * DAY))
     ground_zero.do(Continue())
     phone = Phone(ground_zero, "Behzed")
-    assert phone.get().context["sheet"].chart.end == "Day 1, 02:00"
+    assert phone.get().context["sheet"]["chart"].end == "Day 1, 02:00"
     assert phone.get("badge/").context["record"].chart.end == "Day 1, 02:00"
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from campaigns.core.storage import history
-from campaigns.maps.travel.links import walk_link
+from campaigns.maps.travel.forms import walk_link
 from rules.actions.places import SaveMap
 from rules.actions.time import Group, SetClock, Spend, Wait
 from rules.engine.events import Marched

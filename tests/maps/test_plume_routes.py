@@ -6,7 +6,7 @@ from campaigns.models import random_id
 from rules.actions.places import SaveMap
 from rules.actions.time import Wait
 from rules.routes import planner
-from rules.space.detonations import MILE
+from rules.space.hazards import MILE
 from rules.space.places import Map
 from rules.units.clock import HOUR
 from tests.table import soup_of, text_of

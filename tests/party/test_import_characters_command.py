@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from campaigns.party.forms import AddCharacterForm, _stat_field
 from rules.engine.state import StatBlock
-from rules.importing.characters.fields import EXHAUSTION, LABELS, LONGEST_NAME, RANGES
+from rules.importing.characters.draft import EXHAUSTION, LABELS, LONGEST_NAME, RANGES
 from tests.character_files import beyond
 
 

@@ -7,8 +7,7 @@ from rules.actions.gear import GiveGear, UseGear
 from rules.actions.health import Hit
 from rules.actions.time import Group, Spend, Wait
 from rules.engine.state import StatBlock
-from rules.homebrew.fitting_gear import MADE_FOR, fits
-from rules.homebrew.library import BUILT_IN, built_in, built_in_gear
+from rules.homebrew.library import BUILT_IN, MADE_FOR, built_in, built_in_gear, fits
 from rules.odds.forecast import Forecaster
 from rules.units.clock import HOUR
 from tests.rules.playing import play_out, world_of

@@ -4,9 +4,9 @@ from contextlib import suppress
 import pytest
 
 from rules.errors import RuleError
-from rules.importing.characters.fields import RANGES
+from rules.importing.characters.draft import RANGES
 from rules.importing.characters.reading import read_characters, read_pasted
-from rules.importing.files.text import LARGEST_FILE
+from rules.importing.files.reading import LARGEST_FILE
 from tests.character_files import as_file, beyond, effect, foundry, foundry_actor, foundry_item
 
 PRIVATE = {"success": False, "data": {"serverMessage": "Unauthorized Access Attempt."}}

@@ -10,14 +10,13 @@ import pytest
 from rules.actions.health import Hit
 from rules.actions.time import Group, Spend, Wait
 from rules.dice.cup import Cup, Test
+from rules.engine.game import Stops
 from rules.engine.play import play
 from rules.engine.state import Rest, StatBlock
-from rules.engine.stops import Stops
 from rules.gear import Gear, Item
 from rules.mechanics.dose import chain, ticks
 from rules.odds.base import Budget, OverBudgetError, results
-from rules.odds.forecast import Forecaster
-from rules.odds.limits import longest_stay
+from rules.odds.forecast import Forecaster, longest_stay
 from rules.space.places import Zone
 from rules.units.clock import DAY, HOUR, NIGHT
 from tests.dose_rules import dose_ruleset

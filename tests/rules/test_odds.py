@@ -15,8 +15,7 @@ from rules.homebrew.library import built_in_spells
 from rules.mechanics.disease.character import PendingDamage, Sickness
 from rules.mechanics.grid.character import ExposureDay
 from rules.odds.base import Budget, OverBudgetError
-from rules.odds.forecast import Forecaster, simulate
-from rules.odds.limits import longest_stay
+from rules.odds.forecast import Forecaster, longest_stay, simulate
 from rules.space.places import Map, March, Zone
 from rules.units.clock import DAY, HOUR
 from tests.rules.playing import world_of

@@ -9,8 +9,7 @@ from rules.errors import RuleError
 from rules.importing.files.cells import dice_in, incubation_in
 from rules.importing.rulesets.reading import read_tables
 from rules.mechanics.dose.importing.cells import amount_in, interval_in, rate_in
-from rules.units.clock import DAY, HOUR, MINUTE
-from rules.units.durations import parse_duration
+from rules.units.clock import DAY, HOUR, MINUTE, parse_duration
 
 SAVES = """Zone,DC,Frequency,Dose
 Hot zone,20,every round,3d6

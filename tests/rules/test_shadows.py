@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.time import Group, Spend, Wait
 from rules.actions.walls import EditWalls, SetDoor
-from rules.engine.rehearsal import rehearse
+from rules.engine.play import rehearse
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.space.detection import detect

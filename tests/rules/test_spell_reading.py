@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.errors import RuleError
-from rules.importing.files.text import LARGEST_FILE
+from rules.importing.files.reading import LARGEST_FILE
 from rules.importing.spells.fields import LONGEST
 from rules.importing.spells.reading import read_spells
 from rules.spells.spell import Spell, spell_problems

@@ -1,8 +1,8 @@
 import pytest
 from msgspec import structs
 
-from rules.actions.foes import DismissFoes, Foes
 from rules.actions.gear import GiveGear, UseGear
+from rules.actions.monsters import DismissFoes, Foes
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import SetPresence
 from rules.actions.spells import Cast, TakeDamage

@@ -11,7 +11,7 @@ from rules.odds.base import Budget
 from rules.odds.forecast import Forecaster
 from rules.routes.planner import STEPS_FOR_ALL_ROUTES, judge, plan
 from rules.routes.waiting import shelter_first
-from rules.space.detonations import MILE, SIZES, crater_at, downwind, plume_from
+from rules.space.hazards import MILE, SIZES, crater_at, downwind, plume_from
 from rules.space.places import Map, March, Place, Zone
 from rules.space.walking import length_of
 from rules.space.walls import Walls

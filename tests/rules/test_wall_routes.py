@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 from rules.actions.time import Continue, Group, Spend
 from rules.dice.cup import Cup
 from rules.engine.game import Game
-from rules.engine.play import run
-from rules.engine.rehearsal import rehearse
+from rules.engine.play import rehearse, run
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.odds.base import Budget

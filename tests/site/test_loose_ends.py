@@ -5,8 +5,8 @@ from campaigns.core.commit import play
 from campaigns.homebrew.catalogue import services
 from campaigns.homebrew.rulesets.services import copy_ruleset
 from rules.actions.correction import Correct
-from rules.actions.foes import DismissFoes, Foes
 from rules.actions.gear import GiveGear, UseGear
+from rules.actions.monsters import DismissFoes, Foes
 from rules.actions.places import DeleteMap, SaveZones
 from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend, Wait

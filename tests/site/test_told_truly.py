@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.registry import display_of
 from campaigns.journal.entries import result_line
 from rules.actions.correction import Correct

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns import models
-from rules.spells import registry
+from rules.spells import effect
 from rules.spells.effect import Effect
 from rules.spells.running import start
 from tests.table import Table, text_of
@@ -30,7 +30,7 @@ class Sanctuary(Effect):
 
 @pytest.fixture(autouse=True)
 def sanctuary(monkeypatch):
-    monkeypatch.setitem(registry._common(), Sanctuary.key, Sanctuary())
+    monkeypatch.setitem(effect._common(), Sanctuary.key, Sanctuary())
 
 
 def test_it_is_edited_shown_and_cast(admin_client, admin_user):

@@ -6,9 +6,8 @@ from campaigns import models
 from campaigns.core.commit import play
 from campaigns.journal import chronicle
 from rules.actions.correction import Correct
-from rules.actions.foes import Foes
 from rules.actions.health import Hit, Treat
-from rules.actions.monsters import AddMonsters, MonsterAttack
+from rules.actions.monsters import AddMonsters, Foes, MonsterAttack
 from rules.actions.places import RevealZone
 from rules.actions.time import Continue, Group, SetClock, Spend, Wait
 from rules.dice.cup import Roll

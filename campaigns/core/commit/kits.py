@@ -5,12 +5,12 @@ from typing import Any
 
 from campaigns.core.scene import Scene
 from campaigns.models import Campaign, Gear
-from rules.homebrew import fitting_gear
+from rules.homebrew import library
 from rules.ruleset import Ruleset
 
 
 def fits(row: Gear, rules: Ruleset) -> bool:
-    return fitting_gear.fits(row.rules, row.made_for or (), rules)
+    return library.fits(row.rules, row.made_for or (), rules)
 
 
 def kit_of(rules: Ruleset) -> set[Any]:
@@ -47,7 +47,7 @@ def borrowed_by(campaign: Campaign) -> list[Any]:
     return sorted(borrowed.values_list("pk", flat=True))
 
 
-def sort_out(campaign: Campaign, borrowed: Collection[str]) -> None:
+def replace_misfits(campaign: Campaign, borrowed: Collection[str]) -> None:
     """Gives an imported campaign its ruleset's own gear in the place of any that does not fit.
     Under homebrew, it keeps what the GM had `borrowed` on purpose."""
     allowed = () if campaign.ruleset.built_in else borrowed

@@ -6,27 +6,23 @@ from dataclasses import dataclass
 import msgspec
 
 from campaigns import models
-from campaigns.core.commit import late_gear, versions
-from campaigns.core.commit.store import (
-    Submission,
-    attempted,
-    changing_once,
-    check_playable,
-    record_patches,
-)
+from campaigns.core.commit import gear_updates, versions
+from campaigns.core.commit.transactions import Submission, attempted, changing, changing_once
+from campaigns.core.commit.versions import check_playable
 from campaigns.core.registry import features
 from campaigns.core.scene import Scene, action_of, patch_of, rules_at, stops_of, world_before
 from campaigns.core.storage.history import event_row
+from campaigns.core.storage.records import record_patches
 from campaigns.core.storage.rows import write
 from rules.actions import Action
 from rules.actions.places import RevealZone, ShareMap
+from rules.actions.roster import SetOptions
 from rules.actions.walls import ShowWalls
-from rules.dice.answers import add_bonus
-from rules.dice.cup import Cup, Roll, Typed
+from rules.dice.cup import Cup, Roll, Typed, add_bonus
 from rules.dice.expressions import Dice
 from rules.engine import play as engine
 from rules.engine.patch import Patch, difference, patched
-from rules.engine.state import World
+from rules.engine.state import Options, World
 from rules.errors import RuleError
 
 Showing = RevealZone | ShareMap | ShowWalls
@@ -60,7 +56,7 @@ def perform(submission: Submission, action: Action, *, hurried: bool = False) ->
         return _insert_before_paused(submission, action)
     refuse_if_owed(scene)
     ends_redo = bool(scene.undone_entry)
-    late = late_gear.due(scene, scene.last_entry if ends_redo else None, scene.world)
+    late = gear_updates.due_refit(scene, scene.last_entry if ends_redo else None, scene.world)
     entry = _new_entry(submission, action, campaign.cursor + 1, late.world)
     if hurried:
         _hurry(entry)
@@ -68,7 +64,7 @@ def perform(submission: Submission, action: Action, *, hurried: bool = False) ->
     played = _play(submission, entry, late.world)
     with changing_once(submission):
         _discard_undone(scene)
-        late_gear.join(scene, scene.last_entry, scene.world, late)
+        gear_updates.join_to_entry(scene, scene.last_entry, scene.world, late)
         campaign.cursor += 1
         for feature in features():
             feature.entry_added(scene, entry, action)
@@ -77,7 +73,7 @@ def perform(submission: Submission, action: Action, *, hurried: bool = False) ->
         _store(played)
         if ends_redo or len(played.world.zones) < len(scene.world.zones):
             # A change of ruleset has to come first, since a source needs one of its levels.
-            late_gear.catch_up(scene, entry, played.world)
+            gear_updates.catch_up(scene, entry, played.world)
     return entry
 
 
@@ -240,7 +236,7 @@ def _restore(submission: Submission, entry: models.Entry, *, undone: bool) -> No
     patch = patch_of(entry, "before" if undone else "after")
     world = patched(scene.world, patch)
     with changing_once(submission):
-        versions.cross(scene, entry, world, submission.user, undone=undone)
+        versions.follow_undo_or_redo(scene, entry, world, submission.user, undone=undone)
         write(scene.campaign, patch)
         scene.campaign.cursor += -1 if undone else 1
         entry.undone = undone
@@ -248,7 +244,7 @@ def _restore(submission: Submission, entry: models.Entry, *, undone: bool) -> No
         for feature in features():
             feature.entry_undone_or_redone(scene, entry)
         if not undone:
-            late_gear.catch_up(scene, entry, world)
+            gear_updates.catch_up(scene, entry, world)
 
 
 def _replay(submission: Submission, entry: models.Entry) -> None:
@@ -263,7 +259,7 @@ def _replay(submission: Submission, entry: models.Entry) -> None:
         write(scene.campaign, change)
         versions.fit_tables(scene.campaign, played.world, entry.version_id)
         _store(played)
-        late_gear.catch_up(scene, entry, played.world)
+        gear_updates.catch_up(scene, entry, played.world)
 
 
 def _play(submission: Submission, entry: models.Entry, start: World) -> _Played:
@@ -290,3 +286,24 @@ def _store(played: _Played) -> None:
     record_patches(played.entry, played.before, played.after)
     played.entry.save()
     models.Event.objects.bulk_create(played.events)
+
+
+@attempted
+def configure(
+    submission: Submission, settings: dict[str, object], options: dict[str, object]
+) -> None:
+    submission.lock()
+    with changing(submission.campaign_id) as scene:
+        for name, value in settings.items():
+            setattr(scene.campaign, name, value)
+        old = scene.world.campaign.options
+    new = msgspec.convert(msgspec.structs.asdict(old) | options, Options)
+    if new != old:
+        perform(submission, SetOptions(new))
+
+
+@attempted
+def annotate(submission: Submission, /, character_id: str, **columns: object) -> None:
+    """Sets a character's notes or diagnosis, or how much of their medical record is shown."""
+    with changing_once(submission) as scene:
+        scene.campaign.character_set.filter(pk=character_id).update(**columns)

@@ -4,17 +4,18 @@ It plays today's tables whenever they can play its world. If they cannot, it hol
 version until they can. No ruleset is ever rolled back, since other campaigns share it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from campaigns import models
 from campaigns.core.commit import kits
-from campaigns.core.commit.store import can_play
 from campaigns.core.names import name_apart
 from campaigns.core.scene import Scene, action_of, rules_at, rulesets_for
 from rules.actions.correction import Replace
 from rules.engine.state import World
+from rules.errors import RuleError
+from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 
 
@@ -38,7 +39,7 @@ def fit_tables(campaign: models.Campaign, world: World, played_under: str) -> No
     campaign.held_version_id = None if chosen == today else chosen
 
 
-def cross(
+def follow_undo_or_redo(
     scene: Scene, entry: models.Entry, world: World, gm: models.User | None, *, undone: bool
 ) -> None:
     """Takes a campaign to the tables for the world that undoing or redoing an entry gives."""
@@ -85,3 +86,31 @@ def _brought_back(rules: Ruleset, gm: models.User) -> models.Ruleset:
     row = models.Ruleset(mechanic=rules.mechanic, owner=gm)
     add_version(row, rules, gm, number=1)
     return row
+
+
+def living_dead(world: World, rules: Ruleset) -> list[str]:
+    """Names those who are alive with numbers that these tables make fatal."""
+    is_spent = mechanic_of(rules).is_spent
+    return [one.name for one in world.everyone if not one.dead and is_spent(rules, one)]
+
+
+def can_play(world: World, rules: Ruleset) -> bool:
+    return not any(keys_missing(world, rules)) and not living_dead(world, rules)
+
+
+def keys_missing(world: World, rules: Ruleset) -> tuple[set[str], set[str]]:
+    """Returns the levels, and the severities, that the world uses and the tables lack."""
+    levels = world.levels_in_use() - {level.key for level in rules.levels}
+    severities = world.severities_in_use() - {severity.key for severity in rules.severities}
+    return levels, severities
+
+
+def check_playable(world: World, rules: Ruleset, earlier: Iterable[Ruleset] = ()) -> None:
+    """Refuses to bring back a level or severity that is gone, and finds its name in `earlier`."""
+    levels, severities = keys_missing(world, rules)
+    gone = levels | severities
+    if not gone:
+        return
+    rows = (row for old in earlier for table in (old.levels, old.severities) for row in table)
+    name = next((f"“{row.name}”" for row in rows if row.key in gone), "a level or severity")
+    raise RuleError(f"That would bring back {name}, which {rules.name} no longer has.")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django import forms
 
-from campaigns.core.presenters.crowds import gathered, name_of
+from campaigns.core.presenters.phrases import grouped_by_crowd, name_of
 from campaigns.core.scene import Scene
 from rules.ruleset import Ruleset
 
@@ -42,7 +42,7 @@ def level_chips(bound: forms.BoundField, rules: Ruleset) -> list[ChipGroup]:
 def character_chips(bound: forms.BoundField, scene: Scene) -> list[ChipGroup]:
     """Groups those who stand alone first, with no heading, and then each crowd."""
     by_id = {chip.value: chip for chip in chips(bound)}
-    groups = gathered(c for c in scene.world.everyone if c.id in by_id)
+    groups = grouped_by_crowd(c for c in scene.world.everyone if c.id in by_id)
     alone = ChipGroup("", [by_id[group[0].id] for group in groups if len(group) == 1])
     crowds = [ChipGroup(name_of(g), [by_id[c.id] for c in g]) for g in groups if len(g) > 1]
     return [alone, *crowds]

@@ -7,9 +7,8 @@ from django import forms
 from campaigns.core.forms.fields import checked
 from rules.dice.expressions import parse_dice
 from rules.errors import RuleError
-from rules.homebrew.validation import LONGEST_NAME, LONGEST_TEXT, MOST_CON_DAMAGE
 from rules.odds.base import distribution
-from rules.ruleset import Ruleset
+from rules.ruleset import LONGEST_NAME, LONGEST_TEXT, MOST_CON_DAMAGE, Ruleset
 
 
 class NameField(forms.CharField):

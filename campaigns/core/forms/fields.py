@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from django import forms
 
-from campaigns.core.labels import labelled
+from campaigns.core.names import labelled
 from campaigns.models import random_id
 from rules.engine.state import Character
 from rules.errors import RuleError

@@ -11,18 +11,18 @@ from django.http import QueryDict
 
 from campaigns.core.caching import digest
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import Select
 from campaigns.core.presenters import cautions, odds
-from campaigns.core.presenters.crowds import named
-from campaigns.core.presenters.figures import Shape
-from campaigns.core.presenters.previews import Row
+from campaigns.core.presenters.graphics import Shape
+from campaigns.core.presenters.phrases import named
+from campaigns.core.presenters.previews import PreviewRow
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.models import random_id
 from rules.actions import Action
-from rules.engine.rehearsal import Rehearsal, rehearse
+from rules.engine.play import Rehearsal, rehearse
 from rules.engine.state import Character
 from rules.errors import RuleError
 
@@ -32,15 +32,15 @@ NOT_ON_OFFER = "That choice is no longer on offer. Choose again."
 
 @dataclass(frozen=True)
 class Preview:
-    rows: Sequence[Row] = ()
+    rows: Sequence[PreviewRow] = ()
     warnings: Iterable[str] = ()
     hint: str = ""
     heard: str = ""
     """This holds the digests of the cautions among its warnings."""
 
     @property
-    def worst(self) -> Row | None:
-        return max(self.rows, key=lambda row: row.prospect.rank, default=None)
+    def worst(self) -> PreviewRow | None:
+        return max(self.rows, key=lambda row: row.preview.rank, default=None)
 
     @property
     def worst_off(self) -> str:
@@ -48,7 +48,7 @@ class Preview:
         worst = self.worst
         if not worst:
             return ""
-        alike = [row for row in self.rows if row.prospect.gist == worst.prospect.gist]
+        alike = [row for row in self.rows if row.preview.gist == worst.preview.gist]
         if len(alike) == len(self.rows):
             return ""
         return named(character for row in alike for character in row.characters)
@@ -112,7 +112,7 @@ class Command(forms.Form):
         if not self.trial() or not has_plans or scene.owed:
             return []
         rounds = self.rehearsal.world.campaign.clock - scene.clock
-        upsets = cautions.upsets(scene, self.rehearsal.events)
+        upsets = cautions.disruptions(scene, self.rehearsal.events)
         return upsets + cautions.meanwhile(scene, self.rehearsal, rounds)
 
     def unheard(self) -> list[str]:
@@ -232,7 +232,7 @@ class Tool(Command):
                 shown = self.preview()
                 found = self.cautions()
                 warnings = [*found, *shown.warnings]
-                return replace(shown, warnings=warnings, heard=cautions.marks(found))
+                return replace(shown, warnings=warnings, heard=cautions.digests(found))
         except RuleError as error:
             return replace(shown, warnings=[str(error)])
         return replace(shown, warnings=["The preview failed, and the fault has been logged."])

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from campaigns.core.caching import digest
-from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.phrases import named
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
+from rules.actions import Action
 from rules.engine.events import CutShort, Event, Placed
-from rules.engine.rehearsal import Rehearsal
+from rules.engine.play import Rehearsal, rehearse
 from rules.engine.state import Character, World
 from rules.space.obstacles import Obstacles, can_reach, obstacles_on
 from rules.space.places import Place
@@ -19,12 +20,12 @@ from rules.units.distances import format_distance
 from rules.units.words import listed
 
 
-def marks(cautions: Iterable[str]) -> str:
+def digests(cautions: Iterable[str]) -> str:
     """Returns what a page posts to say that it has shown these cautions."""
     return " ".join(map(digest, cautions))
 
 
-def upsets(scene: Scene, events: Iterable[Event], after: World | None = None) -> list[str]:
+def disruptions(scene: Scene, events: Iterable[Event], after: World | None = None) -> list[str]:
     """Tells of the plans that an action would end, and the tokens that it would move by no walk.
 
     Given the world just after they set out, it also says what those would be moved through.
@@ -117,3 +118,10 @@ def out_of_reach(scene: Scene, character: Character, what: str, place: Place | N
 
 def from_afar(placed: Placed) -> str:
     return "" if placed.feet is None else f", {format_distance(placed.feet, placed.unit)} away"
+
+
+def deaths(scene: Scene, action: Action) -> list[str]:
+    """Names whom an action that takes no time would kill, from harm that they have already."""
+    after = rehearse(scene.world, scene.rules, action).world.characters
+    killed = [one for one in scene.world.everyone if not one.dead and after[one.id].dead]
+    return [f"With the harm already taken, this would kill {named(killed)}."] if killed else []

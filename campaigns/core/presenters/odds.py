@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from django.db import DatabaseError
 
-from campaigns.core.presenters.crowds import named
-from campaigns.core.presenters.phrases import Part, Phrase, Verdict
+from campaigns.core.presenters.phrases import Part, Phrase, Verdict, named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.actions import Action

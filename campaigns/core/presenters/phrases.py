@@ -1,13 +1,14 @@
-"""A phrase is text with severities in it, which a page colours and plain text spells out."""
+"""Text is built from these pieces: coloured severities, dice, numbers and the names of crowds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
-from rules.units.clock import HOUR
-from rules.units.durations import parse_duration
+from rules.units.clock import HOUR, parse_duration
+from rules.units.words import listed
 
 
 class Tag(NamedTuple):
@@ -88,3 +89,26 @@ def span_text(text: str) -> str:
     with suppress(RuleError):
         return str(parse_duration(text, HOUR))
     return text
+
+
+def grouped_by_crowd(characters: Iterable[Character]) -> list[list[Character]]:
+    """Puts each in a group alone, but a crowd's members together, in the place of the first."""
+    groups: dict[tuple[str, str], list[Character]] = {}
+    for character in characters:
+        key = ("crowd", character.crowd) if character.crowd else ("one", character.id)
+        groups.setdefault(key, []).append(character)
+    return list(groups.values())
+
+
+def name_of(group: Sequence[Character]) -> str:
+    """Returns “Drover × 12”, or the name of one who is alone."""
+    return group[0].name if len(group) == 1 else f"{group[0].crowd} × {len(group)}"
+
+
+def names_of(characters: Iterable[Character]) -> list[str]:
+    return [name_of(group) for group in grouped_by_crowd(characters)]
+
+
+def named(characters: Iterable[Character]) -> str:
+    """Returns a list such as “Mira, Old Tam and Drover × 12”."""
+    return listed(names_of(characters))

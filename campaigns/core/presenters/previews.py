@@ -3,19 +3,18 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from campaigns.core.presenters.crowds import named
-from campaigns.core.presenters.phrases import Phrase, plain
+from campaigns.core.presenters.phrases import Phrase, named, plain
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.engine.damage import Blow
-from rules.engine.rehearsal import Rehearsal
+from rules.engine.play import Rehearsal
 from rules.engine.state import Character
 
 Totals = dict[str, int]
 
 
 @dataclass(frozen=True)
-class Prospect:
+class CharacterPreview:
     phrase: Phrase
     note: str = ""
     gist: Phrase | None = None
@@ -27,9 +26,9 @@ class Prospect:
 
 
 @dataclass(frozen=True)
-class Row:
+class PreviewRow:
     characters: list[Character]
-    prospect: Prospect
+    preview: CharacterPreview
 
     @property
     def who(self) -> str:
@@ -38,7 +37,7 @@ class Row:
 
 def exposure_preview(
     scene: Scene, rehearsal: Rehearsal, who: Collection[str] = (), typed: Totals | None = None
-) -> list[Row]:
+) -> list[PreviewRow]:
     """Previews those who are named, and everyone else who is exposed or settled.
 
     `typed` is the stay that the form itself shows for those named, and is not said again.
@@ -51,19 +50,23 @@ def exposure_preview(
             found.append((character, display.exposure_preview(scene, character, rehearsal, stay)))
         elif character.id in who:
             spared = "immune" if scene.rules.is_immune(character.stats) else "not exposed"
-            found.append((character, Prospect([spared], gist=[spared.capitalize()], rank=-1)))
+            found.append(
+                (character, CharacterPreview([spared], gist=[spared.capitalize()], rank=-1))
+            )
     return _rows(found)
 
 
-def hit_preview(scene: Scene, struck: Iterable[Character], least: Blow, most: Blow) -> list[Row]:
+def hit_preview(
+    scene: Scene, struck: Iterable[Character], least: Blow, most: Blow
+) -> list[PreviewRow]:
     display = display_of(scene.rules).odds
     return _rows((c, display.hit_preview(scene, c, least, most)) for c in struck)
 
 
-def _rows(found: Iterable[tuple[Character, Prospect]]) -> list[Row]:
+def _rows(found: Iterable[tuple[Character, CharacterPreview]]) -> list[PreviewRow]:
     """Makes one row for all who fare alike."""
-    alike: dict[tuple[str, str], tuple[Prospect, list[Character]]] = {}
-    for character, prospect in found:
-        key = plain(prospect.phrase), prospect.note
-        alike.setdefault(key, (prospect, []))[1].append(character)
-    return [Row(characters, prospect) for prospect, characters in alike.values()]
+    alike: dict[tuple[str, str], tuple[CharacterPreview, list[Character]]] = {}
+    for character, preview in found:
+        key = plain(preview.phrase), preview.note
+        alike.setdefault(key, (preview, []))[1].append(character)
+    return [PreviewRow(characters, preview) for preview, characters in alike.values()]

@@ -1,15 +1,17 @@
-"""How a kind of event is put into words, and the phrases for dice that many of them share."""
+"""Puts actions and events into words, with the phrases for dice that many of them share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from django.utils.text import capfirst
 
 from campaigns.core.presenters.phrases import Die, Phrase, Verdict, Working, term
-from campaigns.core.registry import display_of
+from campaigns.core.registry import display_of, titles
+from rules.actions import Action
 from rules.dice.cup import NATURALS, Check, Rolled
 from rules.engine.events import D20Event, Event
+from rules.engine.state import Character
 from rules.ruleset import Ruleset
 
 E = TypeVar("E", bound=Event)
@@ -31,17 +33,17 @@ _ROLL_NAMES = {
 }
 
 
+Words = Callable[[Ruleset, E], str]
+"""This words an event, or returns "" if there is nothing to say."""
+TotalWords = Callable[[Ruleset, int], str]
+"""This words a total, as “−8 Con”."""
+
+
 class Narration(NamedTuple):
     """The news follows “has” or “have”, as “died” does, and the text is for the GM to read out."""
 
     news: str
     text: str = ""
-
-
-Words = Callable[[Ruleset, E], str]
-"""This words an event, or returns "" if there is nothing to say."""
-TotalWords = Callable[[Ruleset, int], str]
-"""This words a total, as “−8 Con”."""
 
 
 class Amount(NamedTuple, Generic[E]):
@@ -148,3 +150,25 @@ def dice_phrase(rolled: Rolled, rules: Ruleset | None = None) -> Phrase:
     faces = ", ".join(map(str, rolled.faces))
     dice = rules.name_dice(rolled.dice) if rules else rolled.dice
     return [" (", Die(f"{dice}: {faces}", rolled.roll), ")"]
+
+
+@dataclass(frozen=True)
+class TitleContext:
+    """Holds what a title needs beyond its action."""
+
+    rules: Ruleset
+    party: Sequence[Character] = ()
+    passed: int | None = None
+    """This is how many rounds the action took, if it has been played."""
+    stopped: bool = False
+    """This is set if it left time to be continued."""
+
+
+Titles = Mapping[type[Action], Callable[[TitleContext, Any], str]]
+"""These say what each action is called in the journal and on the Undo button."""
+
+
+def title(context: TitleContext, action: Action) -> str:
+    if write := titles().get(type(action)):
+        return write(context, action)
+    return display_of(context.rules).journal.titles[type(action)]

@@ -8,14 +8,10 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from campaigns import models
-from rules.engine.events import Event
-from rules.engine.stored_events import event_data, load_event
+from rules.engine.events import Event, event_data, load_event
 
-ENTRIES_A_PAGE = 10
 EVENTS_AN_ENTRY = 40
 CROWDS_EVENTS_AN_ENTRY = 80
-EVENTS_CHARTED = 200
-RECENT_EVENTS = 48
 HEAVY_FIELDS = ("before", "after", "rolls", "ledger")
 LIGHT_ENTRIES = models.Entry.objects.defer(*HEAVY_FIELDS)
 ENTRIES_AT_ONCE = 200
@@ -58,18 +54,6 @@ class Recorded(NamedTuple):
 def read_with_entries(rows: QuerySet[models.Event]) -> list[Recorded]:
     found = rows.values_list("entry__number", "entry__version", *_EVENT_COLUMNS)
     return [Recorded(number, version, load_event(*values)) for number, version, *values in found]
-
-
-def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str, int, int]]:
-    """Returns the newest entries before the one with that id, and one more if there are older.
-    Each is given as its id, its number and the revision that it was last played at."""
-    last = campaign.cursor
-    if before:
-        number = campaign.entries.filter(pk=before).values_list("number", flat=True).first()
-        last = min(last, (number or 0) - 1)
-    entries = models.Entry.objects.filter(campaign=campaign.pk, number__lte=last)
-    newest = entries.order_by("-number").values_list("id", "number", "played")
-    return list(newest[: ENTRIES_A_PAGE + 1])
 
 
 def newest_events(entry: models.Entry, crowded: Collection[str] = ()) -> list[Event]:

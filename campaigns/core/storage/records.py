@@ -3,17 +3,68 @@
 A key that its type does not have is an error.
 """
 
+import hashlib
+import struct
 from collections.abc import Iterable
+from itertools import starmap
 from typing import Any
 
 import msgspec
 from msgspec import structs
 
-from campaigns.core.storage.tracks import Tracks
+from campaigns import models
 from rules.engine.patch import Patch
 from rules.engine.state import Character
+from rules.space.places import Track
+
+_POINT = struct.Struct("<3d")
 
 Record = dict[str, Any]
+
+
+def pack(track: Track) -> bytes:
+    return b"".join(starmap(_POINT.pack, track))
+
+
+def unpack(points: bytes | memoryview) -> Track:
+    return tuple(_POINT.iter_unpack(points))
+
+
+class Tracks:
+    """Holds the tracks that one job reads or writes. A key always gives the same object.
+
+    A walk's track is long, and a whole group shares it. So it is stored once, under a key.
+    """
+
+    def __init__(self) -> None:
+        self.by_key: dict[str, Track] = {}
+
+    def __getitem__(self, key: str) -> Track:
+        return self.by_key[key]
+
+    def add(self, track: Track) -> str:
+        """Adds a track, and returns its key."""
+        for key, known in self.by_key.items():
+            if known is track:
+                return key
+        key = hashlib.blake2b(pack(track), digest_size=16).hexdigest()
+        self.by_key.setdefault(key, track)
+        return key
+
+    def load(self, campaign_id: str, keys: Iterable[str]) -> None:
+        if missing := set(keys) - self.by_key.keys():
+            rows = models.Track.objects.filter(campaign=campaign_id, key__in=missing)
+            for key, points in rows.values_list("key", "points"):
+                self.by_key[key] = unpack(points)
+
+    def save(self, campaign_id: str) -> None:
+        if not self.by_key:
+            return
+        stored = models.Track.objects.filter(campaign=campaign_id, key__in=self.by_key)
+        models.Track.objects.bulk_create(
+            models.Track(campaign_id=campaign_id, key=key, points=pack(self[key]))
+            for key in self.by_key.keys() - set(stored.values_list("key", flat=True))
+        )
 
 
 def encode_character(character: Character, tracks: Tracks) -> Record:
@@ -59,3 +110,11 @@ def decode_patch(record: Record, tracks: Tracks, kind: type[Character]) -> Patch
         for key, character in characters.items()
     }
     return patch
+
+
+def record_patches(entry: models.Entry, before: Patch, after: Patch) -> None:
+    """Gives an entry its undo and redo, and stores the tracks that they name."""
+    tracks = Tracks()
+    entry.before = encode_patch(before, tracks)
+    entry.after = encode_patch(after, tracks)
+    tracks.save(entry.campaign_id)

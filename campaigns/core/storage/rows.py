@@ -11,8 +11,7 @@ import msgspec
 from msgspec import structs
 
 from campaigns import models
-from campaigns.core.storage.records import decode_character, encode_character, track_keys
-from campaigns.core.storage.tracks import Tracks
+from campaigns.core.storage.records import Tracks, decode_character, encode_character, track_keys
 from rules.engine.patch import Patch, Splice
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_named

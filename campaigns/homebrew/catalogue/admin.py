@@ -17,7 +17,7 @@ from campaigns.homebrew.catalogue.admin_forms import GearForm, SpellForm, effect
 from campaigns.homebrew.catalogue.cards import card, gear_summary
 from campaigns.homebrew.catalogue.import_page import import_view
 from campaigns.models import Gear, Spell
-from rules.spells.registry import effect_named
+from rules.spells.effect import effect_named
 from rules.spells.spell import duration_warning
 from rules.units.words import listed
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from django import forms
 
 from campaigns.core.forms.editing import EditForm
-from campaigns.exposure.intakes import WAYS
+from campaigns.exposure.forms import WAYS
 from campaigns.homebrew.catalogue.cards import LEVELS
 from campaigns.homebrew.catalogue.services import problems
 from campaigns.models import Gear, Spell
@@ -15,7 +15,7 @@ from campaigns.models.homebrew import mechanic_choices
 from rules.gear import unread_gear_fields
 from rules.homebrew.library import BUILT_IN, built_in
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE
-from rules.spells.registry import all_effects, unread_parameters
+from rules.spells.effect import all_effects, unread_parameters
 
 
 def effect_choices() -> list[tuple[str, str]]:

@@ -24,7 +24,7 @@ from campaigns.homebrew.importing.preview import (
 from campaigns.homebrew.importing.services import save_import, spell_items
 from campaigns.models.homebrew import mechanic_choices
 from rules.errors import RuleError
-from rules.importing.files.text import LARGEST_FILE
+from rules.importing.files.reading import LARGEST_FILE
 from rules.importing.spells.reading import Offer, read_spells
 from rules.mechanics.registry import USUAL_FOR_CATALOGUE
 

@@ -7,7 +7,7 @@ import msgspec
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
-from campaigns.core.commit import kits, store
+from campaigns.core.commit import kits, transactions
 from campaigns.core.names import name_apart
 from campaigns.core.scene import Scene
 from campaigns.gear import services as gear
@@ -15,7 +15,7 @@ from campaigns.models import Campaign, Gear, Membership, Spell, User
 from rules.errors import RuleError
 from rules.gear import gear_problems, unread_gear_fields
 from rules.ruleset import Ruleset
-from rules.spells.registry import unread_parameters
+from rules.spells.effect import unread_parameters
 from rules.spells.spell import spell_problems
 
 Row = TypeVar("Row", Spell, Gear)
@@ -85,7 +85,7 @@ def tick_defaults(campaign: Campaign, gm: User) -> None:
 
 
 def set_ticks(campaign_id: str, spells: Iterable[str], gear: Iterable[str]) -> None:
-    with store.changing(campaign_id) as scene:
+    with transactions.changing(campaign_id) as scene:
         scene.campaign.spells.set(Spell.objects.filter(pk__in=spells).only("pk"))
         scene.campaign.gear.set(Gear.objects.filter(pk__in=gear))
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.core.access import Request, campaign_as_gm, campaign_as_member
 from campaigns.core.forms.editing import EditForm
-from campaigns.core.labels import labels_of
+from campaigns.core.names import labels_of
 from campaigns.homebrew.catalogue.cards import LEVELS, card, offer_note
 from campaigns.homebrew.catalogue.services import available, set_ticks
 from campaigns.models import Campaign, Gear, Membership, Spell

@@ -11,7 +11,7 @@ from django.core import signing
 from django.http import QueryDict
 
 from campaigns import models
-from campaigns.core.labels import labels_of
+from campaigns.core.names import labels_of
 from campaigns.gear.services import campaigns_holding
 from campaigns.homebrew.catalogue.cards import level_name, spell_summary
 from campaigns.homebrew.importing.items import Content, ImportItem, Row, Status, content_of

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.core.admin import require, visitor
 from campaigns.core.displays import Blank
-from campaigns.core.labels import labels_of
+from campaigns.core.names import labels_of
 from campaigns.core.registry import all_displays
 from campaigns.core.scene import BUILT_INS_FIRST, rules_at
 from campaigns.homebrew.admin import HomebrewAdmin, known_campaigns

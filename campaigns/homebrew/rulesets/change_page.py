@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from campaigns.core.access import Request, campaign_as_gm
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.fields import NamedChoiceField
 from campaigns.core.scene import Scene, rules_at, rulesets_for
 from campaigns.gear.presenters import misfit_warning

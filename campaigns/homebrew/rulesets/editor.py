@@ -20,9 +20,8 @@ from campaigns.homebrew.rulesets.services import StaleEditError, save_ruleset, u
 from rules.actions.correction import Replace
 from rules.errors import RuleError
 from rules.homebrew.library import load_ruleset
-from rules.homebrew.validation import oddities, problems
 from rules.mechanics.registry import mechanic_named
-from rules.ruleset import Ruleset
+from rules.ruleset import Ruleset, oddities, problems
 from rules.units.words import listed
 
 

@@ -34,7 +34,7 @@ from campaigns.homebrew.importing.services import (
 from campaigns.homebrew.rulesets.editor import Editor, Problem
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.importing.files.text import LARGEST_FILE
+from rules.importing.files.reading import LARGEST_FILE
 from rules.importing.rulesets.imported import ImportedRuleset, borrow_severities
 from rules.mechanics.registry import all_mechanics
 from rules.ruleset import Ruleset

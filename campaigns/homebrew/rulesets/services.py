@@ -8,14 +8,13 @@ from django.db import transaction
 
 from campaigns import models
 from campaigns.core.commit import kits, play
-from campaigns.core.commit.store import Submission, changing, check_playable, living_dead
-from campaigns.core.commit.versions import add_version, fit_tables
+from campaigns.core.commit.transactions import Submission, changing
+from campaigns.core.commit.versions import add_version, check_playable, fit_tables, living_dead
 from campaigns.core.names import name_apart
 from campaigns.core.scene import rules_at, world_of
 from rules.actions.correction import Replace
 from rules.errors import RuleError
-from rules.homebrew.validation import problems
-from rules.ruleset import Ruleset
+from rules.ruleset import Ruleset, problems
 
 
 class StaleEditError(RuleError):

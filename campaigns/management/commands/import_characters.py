@@ -4,13 +4,12 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from campaigns.core.commit.store import Submission, attempted
+from campaigns.core.commit.transactions import Submission, attempted
 from campaigns.management.base import find_campaign, plain_errors, read_file
-from campaigns.party.import_form import PartyImportForm, as_previewed
+from campaigns.party.import_page import PartyImportForm, as_previewed
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
-from rules.importing.characters.draft import FoundCharacter
-from rules.importing.characters.fields import EXHAUSTION, LABELS, written
+from rules.importing.characters.draft import EXHAUSTION, LABELS, FoundCharacter, written
 from rules.importing.characters.reading import read_characters
 from rules.units.clock import plural
 

@@ -6,20 +6,19 @@ from itertools import groupby
 
 from msgspec import structs
 
-from campaigns.core.presenters.cautions import meanwhile, obstacles_text, upsets
-from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.cautions import disruptions, meanwhile, obstacles_text
+from campaigns.core.presenters.phrases import named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.actions.time import Spend
 from rules.engine.events import CutShort
-from rules.engine.marches import saves_ahead
-from rules.engine.rehearsal import Rehearsal, rehearse
+from rules.engine.play import Rehearsal, rehearse
 from rules.engine.state import Character, World
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.obstacles import camps_in, obstacles_on
 from rules.space.places import Map, March, Point, Walk
-from rules.space.walking import path_ahead, plan_walk
+from rules.space.walking import path_ahead, plan_walk, saves_ahead
 from rules.units.clock import plural
 from rules.units.words import listed
 
@@ -64,7 +63,7 @@ def unable_to_walk(scene: Scene) -> list[str]:
     return [f"{named(fallen)} would have to be carried, at speed 0."] if fallen else []
 
 
-def of_walk(scene: Scene, walk: Spend) -> list[str]:
+def walk_cautions(scene: Scene, walk: Spend) -> list[str]:
     """Returns the cautions for an action whose one group walks."""
     (group,) = walk.groups
     march = group.march
@@ -101,7 +100,7 @@ def of_setting_out(scene: Scene, rehearsal: Rehearsal, who: Iterable[str]) -> li
     """Returns what it upsets, apart from a journey that a counter has stopped anyway."""
     warned = {key for key in who if scene.world.characters[key].is_warned(scene.clock)}
     events = (e for e in rehearsal.events if not (isinstance(e, CutShort) and e.who in warned))
-    return upsets(scene, events, rehearsal.world)
+    return disruptions(scene, events, rehearsal.world)
 
 
 def camping(walk: Walk, world: World, rules: Ruleset) -> list[str]:

@@ -1,24 +1,26 @@
-"""These forms place tokens and walk them."""
+"""These forms place tokens and walk them, and links open the Walk tool already filled in."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django import forms
 
 from campaigns.core.forms.chips import ChipGroup, character_chips
 from campaigns.core.forms.fields import ParsedField, PointsField, WholeNumberField
 from campaigns.core.forms.tools import NOT_HERE, PartyTool, Preview, set_choices
-from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters.graphics import Shape, line
 from campaigns.core.presenters.previews import exposure_preview
+from campaigns.core.scene import Scene
 from campaigns.maps.forms import MapCommand
-from campaigns.maps.travel.cautions import of_walk, off_the_map, speed_of
-from campaigns.maps.travel.links import PACES
+from campaigns.maps.travel.cautions import off_the_map, speed_of, walk_cautions
 from rules.actions import Action
 from rules.actions.places import Put
 from rules.actions.time import Spend, walk_action
 from rules.engine.events import CounterWarned
 from rules.engine.state import Character
-from rules.space.places import March, Pace, Place, Point, Unit
+from rules.space.places import March, Pace, Place, Point, Unit, Walk
 from rules.space.walking import (
     MILES_A_DAY,
     NO_BREAKS,
@@ -29,7 +31,15 @@ from rules.space.walking import (
     speed_at,
 )
 from rules.units.clock import format_clock, format_rough
-from rules.units.distances import format_distance, format_km_an_hour, is_metric, parse_speed
+from rules.units.distances import (
+    format_distance,
+    format_km_an_hour,
+    is_metric,
+    parse_speed,
+    write_points,
+)
+
+PACES: dict[str, Pace] = {"": "own", "2": "slow", "3": "normal", "4": "fast"}
 
 
 def _pace_name(pace: Pace, unit: Unit) -> str:
@@ -180,7 +190,7 @@ class WalkForm(TravelForm):
         return self.walk(self.march())
 
     def cautions(self) -> list[str]:
-        return of_walk(self.scene, self.action())
+        return walk_cautions(self.scene, self.action())
 
     def preview(self) -> Preview:
         scene = self.scene
@@ -198,3 +208,44 @@ class WalkForm(TravelForm):
                 f" The counter stops them {when}, short of {scene.rules.level(warning.level).name}."
             )
         return Preview(exposure_preview(scene, self.rehearsal, self.at_risk), hint=hint)
+
+
+@dataclass(frozen=True)
+class WalkLink:
+    map: str
+    fields: dict[str, Any]
+
+
+def walk_link(scene: Scene, party: Sequence[Character], like: March | Walk) -> WalkLink:
+    """Returns a link with the speed and hours of `like` and, if that is a march, its path."""
+    speeds = {one.id: speed_of(scene, one) for one in party}
+    fields: dict[str, Any] = {"who": list(speeds)}
+    fields["carried"] = [key for key, speed in speeds.items() if not speed or key in like.carried]
+    walkers = [one for one in party if one.id not in fields["carried"]]
+    own = min((speeds[one.id] for one in walkers), default=0)
+    if like.speed and like.on_foot:
+        # A typed speed would put them in a vehicle.
+        share = min((speeds[one.id] / one.full_speed for one in walkers), default=1)
+        gaps = {
+            key: abs(like.speed - (own if pace == "own" else speed_at(pace, share)))
+            for key, pace in PACES.items()
+        }
+        if nearest := min(gaps, key=gaps.__getitem__):
+            fields["pace"] = nearest
+    elif like.speed and like.speed != own:
+        fields["speed"] = f"{like.speed:.6g} ft a round"
+    if like.hours != TRAVEL_HOURS:
+        fields["hours"] = like.hours or NO_BREAKS
+    if isinstance(like, March):
+        fields["path"] = write_points(like.path[1:], like.unit)
+    return WalkLink(like.map, fields)
+
+
+def planning_again(scene: Scene) -> WalkLink | None:
+    """Returns the link for the first group that a counter has stopped."""
+    for character in scene.world.party:
+        walk = character.walk
+        if walk and character.is_warned(scene.clock):
+            group = [other for other in scene.world.party if walk.is_shared_with(other.walk)]
+            return walk_link(scene, group, walk)
+    return None

@@ -14,11 +14,11 @@ from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import known_zones
 from rules.engine.state import CampaignState, Character, StatBlock, World
 from rules.mechanics.registry import mechanic_of
-from rules.routes.surveyed import zones_from
 from rules.space.geometry import holds
 from rules.space.hazards import parts_at, placed
 from rules.space.places import Map, Zone
 from rules.space.shadows import seen_from
+from rules.space.survey import zones_from
 
 OUTLINED = "outlined ground"
 

@@ -14,14 +14,14 @@ from msgspec import structs
 from campaigns.core.forms.fields import checked
 from campaigns.core.forms.tools import NOT_ON_OFFER
 from campaigns.core.presenters import cautions
-from campaigns.core.presenters.crowds import gathered, name_of, named
-from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters.graphics import Shape, line
 from campaigns.core.presenters.odds import assumptions, forecaster, percent
+from campaigns.core.presenters.phrases import grouped_by_crowd, name_of, named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
 from campaigns.maps.drawing import for_player
-from campaigns.maps.travel.cautions import of_setting_out, of_walk, off_the_map, on_the_way
+from campaigns.maps.travel.cautions import of_setting_out, off_the_map, on_the_way, walk_cautions
 from campaigns.maps.travel.forms import TravelForm
 from campaigns.maps.travel.known_world import Knowledge, players_knowledge
 from rules.actions import Action
@@ -90,7 +90,7 @@ class RoutesForm(TravelForm):
 
     def cautions(self) -> list[str]:
         if self.route:
-            return of_walk(self.scene, self.action())
+            return walk_cautions(self.scene, self.action())
         if len(set(self.whole_path())) < 2:
             return []
         off = off_the_map(self.game_map, self.whole_path(), "The path goes")
@@ -162,7 +162,7 @@ class Comparison:
 
     @property
     def heard(self) -> str:
-        return cautions.marks(text for column in self.columns for text in column.cautions)
+        return cautions.digests(text for column in self.columns for text in column.cautions)
 
 
 def _compare(
@@ -199,7 +199,7 @@ def _compare(
     at_risk = [c for c in world.everyone if any(c.id in route.odds for route in routes)]
     party = [c for c in at_risk if not (c.id in known.strangers or scene.rules.is_immune(c.stats))]
     rows = []
-    for group in gathered(party):
+    for group in grouped_by_crowd(party):
         alike = defaultdict(list)
         for member in group:
             alike[tuple(_cell(scene, route, member) for route in routes)].append(member)

@@ -7,12 +7,12 @@ from typing import ClassVar, get_args
 import shapely
 from django import forms
 
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.chips import Chip, chips
 from campaigns.core.forms.fields import PointsField
 from campaigns.core.forms.tools import Preview, Tool
-from campaigns.core.presenters import titles
-from campaigns.core.presenters.figures import Shape, line
+from campaigns.core.presenters import wording
+from campaigns.core.presenters.graphics import Shape, line
 from campaigns.maps.forms import MapCommand
 from campaigns.maps.swaps import answer_spare_walls, spare_walls
 from campaigns.maps.walls import vtt
@@ -110,7 +110,7 @@ class WallsForm(WallsCommand, Tool):
             action = self.action()
         except RuleError as error:
             return Preview(hint=str(error))
-        return Preview(hint=f"{titles.title(titles.Telling(self.scene.rules), action)}.")
+        return Preview(hint=f"{wording.title(wording.TitleContext(self.scene.rules), action)}.")
 
     def cautions(self) -> list[str]:
         return []

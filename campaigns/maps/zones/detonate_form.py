@@ -9,17 +9,16 @@ from msgspec import structs
 from campaigns.core.forms.chips import Chip, chips
 from campaigns.core.forms.fields import PointsField, WholeNumberField
 from campaigns.core.forms.tools import Preview, Tool, set_choices
-from campaigns.core.presenters.crowds import named
-from campaigns.core.presenters.figures import Shape, circle
+from campaigns.core.presenters.graphics import Shape, circle
+from campaigns.core.presenters.phrases import named
 from campaigns.maps.forms import MapCommand
 from campaigns.maps.zones.forms import REVEALS
 from campaigns.models import random_id
 from rules.actions.places import Detonate
 from rules.actions.time import Wait
-from rules.engine.rehearsal import rehearse
+from rules.engine.play import rehearse
 from rules.engine.state import Character
-from rules.space.detonations import SIZES, crater_at, plume_from, size_for
-from rules.space.hazards import arrival_times, covers
+from rules.space.hazards import SIZES, arrival_times, covers, crater_at, plume_from, size_for
 from rules.space.places import Place, Zone
 from rules.space.surroundings import Protection, Surroundings, spared_by, world_with_only
 from rules.units.clock import DAY, LONGEST_ACTION, format_rough

@@ -9,14 +9,14 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission, attempted, changing_once
+from campaigns.core.commit.transactions import Submission, attempted, changing_once
 from campaigns.core.forms.chips import ChipGroup, level_chips
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
 from campaigns.core.forms.tools import Command, PartyTool, Tool, set_choices
 from campaigns.core.presenters.phrases import Phrase
 from campaigns.maps.zones.presenters import KINDS, numbered, source_name, tool_for, zone_phrase
-from campaigns.party.corrections import LONGEST_NOTES
+from campaigns.party.forms import LONGEST_NOTES
 from rules.actions import Action
 from rules.actions.places import DeleteZone, EnterZone, Put, RevealZone, SaveZones, check_shape
 from rules.errors import RuleError

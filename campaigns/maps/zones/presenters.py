@@ -6,13 +6,13 @@ import numpy as np
 import shapely
 from msgspec import structs
 
-from campaigns.core.presenters.figures import Shape
+from campaigns.core.presenters.graphics import Shape
 from campaigns.core.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.core.scene import Scene
 from rules.ruleset import Ruleset
+from rules.space.detection import unnumbered
 from rules.space.hazards import level_at, parts_at, parts_of, placed
 from rules.space.places import Map, Zone
-from rules.space.revealing import unnumbered
 from rules.space.shadows import lit_by
 from rules.units.clock import format_clock
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from campaigns.core.displays import BadgeDisplay, Turn
+from campaigns.core.displays import RecordDisplay, SicknessChange
 from campaigns.core.presenters.phrases import Phrase, Verdict, severity_tag
 from campaigns.core.presenters.wording import (
     RESTS,
@@ -173,15 +173,15 @@ class DiseaseJournal(GridJournal):
         return format_span(value) if name == "due_in" else str(value)
 
 
-class DiseaseRecord(BadgeDisplay):
+class DiseaseRecord(RecordDisplay):
     course = (
         Save, events.Incubating, events.Onset, events.ConDamaged, events.Recovered, events.Curing,
         events.Cured, events.Healed, events.Restored, events.Tended,
     )  # fmt: skip
 
-    def turn(self, rules: Ruleset, event: Event) -> Turn | None:
+    def sickness_change(self, rules: Ruleset, event: Event) -> SicknessChange | None:
         if isinstance(event, events.Incubating | events.Onset):
             return turn_to(rules, event.severity)
         if isinstance(event, Corrected) and "sickness" in event.changes:
             return turn_to(rules, event.changes["sickness"][1])
-        return Turn(None) if isinstance(event, events.Recovered | events.Cured) else None
+        return SicknessChange(None) if isinstance(event, events.Recovered | events.Cured) else None

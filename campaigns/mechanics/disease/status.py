@@ -8,10 +8,9 @@ import msgspec
 from msgspec import structs
 
 from campaigns.core.displays import Looks
-from campaigns.core.presenters.crowds import named
-from campaigns.core.presenters.figures import Cell, Gauge, segments_of
+from campaigns.core.presenters.graphics import Cell, Gauge, segments_of
 from campaigns.core.presenters.odds import forecasting, percent
-from campaigns.core.presenters.phrases import Phrase, Verdict, Working, severity_tag, signed
+from campaigns.core.presenters.phrases import Phrase, Verdict, Working, named, severity_tag, signed
 from campaigns.core.scene import Scene, rules_at
 from campaigns.mechanics.grid.odds import GridOddsDisplay
 from campaigns.mechanics.grid.status import GridStatus
@@ -120,7 +119,7 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
             return _prognosis_phrase(odds, character) if odds else []
         return ["With rest alone: no odds"]
 
-    def marks(
+    def lasting_harm(
         self, rules: Ruleset, character: DiseaseCharacter, *, dark: bool
     ) -> list[tuple[str, str]]:
         if dark:

@@ -7,11 +7,10 @@ from django import forms
 from campaigns.core.displays import TablesDisplay
 from campaigns.core.forms.editor_fields import DiceField, NameField, NumberField, ProseField
 from campaigns.core.forms.editor_tables import RowForm, table
-from campaigns.core.presenters.figures import Grid
+from campaigns.core.presenters.graphics import Grid
 from campaigns.mechanics.grid import tables
 from rules.dice.expressions import parse_dice
-from rules.homebrew.validation import MOST_ROWS, MOST_SEVERITIES
-from rules.ruleset import Ruleset, Severity
+from rules.ruleset import MOST_ROWS, MOST_SEVERITIES, Ruleset, Severity
 from rules.units.clock import DAY, HOUR, UNIT_NAMES, YEAR, format_span
 
 

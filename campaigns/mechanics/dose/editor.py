@@ -13,12 +13,12 @@ from campaigns.core.forms.editor_tables import AboutForm, Row, RowForm
 from campaigns.core.forms.fields import ParsedField, WholeNumberField, checked
 from campaigns.mechanics.dose import words
 from rules.errors import RuleError
-from rules.homebrew.validation import HIGHEST_DC
 from rules.mechanics.dose import validation
 from rules.mechanics.dose.importing.cells import SECONDS_A_ROUND, interval_in
 from rules.mechanics.dose.layout import EACH_REST
 from rules.mechanics.dose.ruleset import USUAL_COUNTER, USUAL_SAVE, DoseLevel, Stage, usual_tick
 from rules.mechanics.dose.validation import HIGHEST_DOSE, LARGEST_MODIFIER, LONGEST_WORD
+from rules.ruleset import HIGHEST_DC
 from rules.units.clock import YEAR, parse_span
 from rules.units.words import AMOUNT, read_amount
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from campaigns.core.displays import BadgeDisplay, JournalDisplay, Toll, Turn
+from campaigns.core.displays import AmountTaken, JournalDisplay, RecordDisplay, SicknessChange
 from campaigns.core.presenters.phrases import Phrase, Reminder, Tag, Working, joined, signed
 from campaigns.core.presenters.wording import (
     Amount,
@@ -206,21 +206,21 @@ class DoseJournal(JournalDisplay):
         return f"A dose of {words.amount_text(rules, rules.name_dice(dice))}"
 
 
-class DoseRecord(BadgeDisplay):
+class DoseRecord(RecordDisplay):
     course = (events.Worsened, events.Eased)
     measures_everything = True
 
-    def turn(self, rules: Ruleset, event: Event) -> Turn | None:
+    def sickness_change(self, rules: Ruleset, event: Event) -> SicknessChange | None:
         if not isinstance(event, events.StageChanged):
             return None
         if event.stage:
-            return Turn(words.stage_tag(dose_rules(rules), event.stage))
-        return Turn(Tag("Weakened", 1) if event.lost else None)
+            return SicknessChange(words.stage_tag(dose_rules(rules), event.stage))
+        return SicknessChange(Tag("Weakened", 1) if event.lost else None)
 
-    def toll(self, rules: Ruleset, event: Event) -> Toll | None:
+    def amount_taken(self, rules: Ruleset, event: Event) -> AmountTaken | None:
         if isinstance(event, events.Gained):
-            return Toll(event.amount, event.level)
-        return Toll(event.amount) if isinstance(event, events.Dosed) else None
+            return AmountTaken(event.amount, event.level)
+        return AmountTaken(event.amount) if isinstance(event, events.Dosed) else None
 
     def amount_text(self, rules: Ruleset, amount: int) -> str:
         return words.amount_text(rules, amount)

@@ -9,15 +9,15 @@ from typing import Any
 from django.utils.text import capfirst
 
 from campaigns.core.displays import OddsDisplay
-from campaigns.core.presenters.figures import SHADES, Cell, HeatMap
+from campaigns.core.presenters.graphics import SHADES, Cell, HeatMap
 from campaigns.core.presenters.odds import WORTH_TELLING, Chance, death_part, forecasting, percent
 from campaigns.core.presenters.phrases import Phrase, Verdict, joined
-from campaigns.core.presenters.previews import Prospect, Totals
+from campaigns.core.presenters.previews import CharacterPreview, Totals
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.scene import Scene
 from campaigns.mechanics.dose import words
 from rules.engine.damage import Blow
-from rules.engine.rehearsal import Rehearsal
+from rules.engine.play import Rehearsal
 from rules.engine.state import Character
 from rules.mechanics.dose import ticks
 from rules.mechanics.dose.character import DoseCharacter, Protection, protection_of
@@ -87,7 +87,7 @@ class DoseOddsDisplay(OddsDisplay):
 
     def exposure_preview(
         self, scene: Scene, character: Character, rehearsal: Rehearsal, typed: Totals | None
-    ) -> Prospect:
+    ) -> CharacterPreview:
         assert isinstance(character, DoseCharacter)
         rules = dose_rules(scene.rules)
         added = rehearsal.exposure(character.id)
@@ -96,12 +96,16 @@ class DoseOddsDisplay(OddsDisplay):
         note = "" if added == typed else f"This adds {totals_text(rules, added)}."
         if not runs:
             remark = "The time still counts towards the next one."
-            return Prospect(["no tick yet"], f"{note} {remark}".strip(), ["No tick yet"], remark)
+            return CharacterPreview(
+                ["no tick yet"], f"{note} {remark}".strip(), ["No tick yet"], remark
+            )
         if any(run.level.dc is not None for run in runs):
             return _with_saves(rules, character, steps, note)
         return _without_saves(rules, character, steps, note)
 
-    def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Prospect:
+    def hit_preview(
+        self, scene: Scene, character: Character, least: Blow, most: Blow
+    ) -> CharacterPreview:
         assert isinstance(character, DoseCharacter)
         rules = dose_rules(scene.rules)
         protection = protection_of(character.stats, scene.around.working_gear(character))
@@ -113,7 +117,7 @@ class DoseOddsDisplay(OddsDisplay):
         dose = character.dose + high
         stage = _new_stage(rules, character, dose, "" if low == high else "at worst ")
         rank = rules.stage_number(character.stats, dose) if high else -1
-        return Prospect([text, *stage], gist=[capfirst(text), *stage], rank=rank)
+        return CharacterPreview([text, *stage], gist=[capfirst(text), *stage], rank=rank)
 
     def heat_map(self, rules: Ruleset, sample: Character) -> HeatMap:
         assert isinstance(sample, DoseCharacter)
@@ -170,7 +174,7 @@ def _new_stage(rules: DoseRuleset, character: DoseCharacter, dose: int, lead: st
 
 def _without_saves(
     rules: DoseRuleset, character: DoseCharacter, steps: list[DoseStep], note: str
-) -> Prospect:
+) -> CharacterPreview:
     """Goes by the mean of each tick, which is quick. The odds beneath it are exact."""
     dose = float(character.dose)
     gained = 0.0
@@ -195,7 +199,7 @@ def _without_saves(
         counts.append(f"{plural(sum(run.number for run in alike), noun)} of {dice}")
     phrase = [f"{listed(counts)} → {gain}", *stage]
     rank = _rank(rules, character, round(dose))
-    return Prospect(phrase, note, gist=[capfirst(gain), *stage], rank=rank)
+    return CharacterPreview(phrase, note, gist=[capfirst(gain), *stage], rank=rank)
 
 
 def _by_noun(runs: list[Ticks]) -> dict[str, list[Ticks]]:
@@ -209,7 +213,7 @@ def _by_noun(runs: list[Ticks]) -> dict[str, list[Ticks]]:
 
 def _with_saves(
     rules: DoseRuleset, character: DoseCharacter, steps: list[DoseStep], note: str
-) -> Prospect:
+) -> CharacterPreview:
     rises = character.rises
     worst = character.dose
     saves = 0
@@ -242,7 +246,7 @@ def _with_saves(
         cost = plural(hit_points, "hit point")
         remark = f"It costs {cost}, pass or fail." if saves == 1 else f"It costs up to {cost}."
     rank = _rank(rules, character, worst)
-    return Prospect(phrase, f"{note} {remark}".strip(), phrase, remark, rank)
+    return CharacterPreview(phrase, f"{note} {remark}".strip(), phrase, remark, rank)
 
 
 def _most_hit_points(rules: DoseRuleset, character: DoseCharacter, steps: list[DoseStep]) -> int:

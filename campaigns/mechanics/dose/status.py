@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.text import capfirst
 
 from campaigns.core.displays import Looks, StatusDisplay
-from campaigns.core.presenters.figures import Gauge, segments_of
+from campaigns.core.presenters.graphics import Gauge, segments_of
 from campaigns.core.presenters.phrases import Phrase, Verdict, Working, level_tag, signed
 from campaigns.core.presenters.wording import Narration
 from campaigns.core.scene import Scene

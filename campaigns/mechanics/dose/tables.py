@@ -4,13 +4,12 @@ from django.utils.text import capfirst
 
 from campaigns.core.displays import Blank, TablesDisplay
 from campaigns.core.forms.editor_tables import table
-from campaigns.core.presenters.figures import Grid
+from campaigns.core.presenters.graphics import Grid
 from campaigns.core.presenters.phrases import Phrase, level_tag
 from campaigns.mechanics.dose import words
 from campaigns.mechanics.dose.editor import LevelForm, SettingsForm, StageForm
-from rules.homebrew.validation import MOST_LEVELS, MOST_ROWS
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, dose_rules
-from rules.ruleset import Ruleset
+from rules.ruleset import MOST_LEVELS, MOST_ROWS, Ruleset
 from rules.units.clock import HOUR, MINUTE, format_span
 
 BLANKS = {

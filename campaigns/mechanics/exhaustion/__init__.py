@@ -8,7 +8,7 @@ from django import forms
 from campaigns.core.displays import Display
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import CorrectionTool
-from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.phrases import named
 from campaigns.mechanics.exhaustion.journal import ExhaustionJournal, ExhaustionRecord
 from campaigns.mechanics.exhaustion.status import ExhaustionOddsDisplay, ExhaustionStatus
 from campaigns.mechanics.exhaustion.tables import ExhaustionTables

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from campaigns.core.displays import BadgeDisplay, Toll, Turn
+from campaigns.core.displays import AmountTaken, RecordDisplay, SicknessChange
 from campaigns.core.presenters.phrases import Phrase, Tag, severity_tag
 from campaigns.core.presenters.wording import (
     RESTS,
@@ -128,20 +128,24 @@ class ExhaustionJournal(GridJournal):
         return listed(value) if name == "injuries" else str(value)
 
 
-class ExhaustionRecord(BadgeDisplay):
+class ExhaustionRecord(RecordDisplay):
     course = (Save, events.Exhausted, events.Injured, events.Relieved)
     outlasts_death = True
 
-    def turn(self, rules: Ruleset, event: Event) -> Turn | None:
+    def sickness_change(self, rules: Ruleset, event: Event) -> SicknessChange | None:
         if isinstance(event, events.Exhausted):
             return turn_to(rules, event.severity)
         if isinstance(event, Corrected) and "from_radiation" in event.changes:
             old, new = event.changes["from_radiation"]
             if not old or not new:
-                return Turn(Tag("Exhaustion from radiation", 0) if new else None)
-        return Turn(None) if isinstance(event, events.Relieved) and event.is_recovery else None
+                return SicknessChange(Tag("Exhaustion from radiation", 0) if new else None)
+        return (
+            SicknessChange(None)
+            if isinstance(event, events.Relieved) and event.is_recovery
+            else None
+        )
 
-    def toll(self, rules: Ruleset, event: Event) -> Toll | None:
+    def amount_taken(self, rules: Ruleset, event: Event) -> AmountTaken | None:
         if isinstance(event, events.HitTaken):
-            return Toll(event.taken, tone=rules.tone(event.severity))
+            return AmountTaken(event.taken, tone=rules.tone(event.severity))
         return None

@@ -6,9 +6,9 @@ from typing import Any
 from django.utils.text import capfirst
 
 from campaigns.core.displays import Looks
-from campaigns.core.presenters.figures import SHADES, Cell, Gauge, segments_of
+from campaigns.core.presenters.graphics import SHADES, Cell, Gauge, segments_of
 from campaigns.core.presenters.phrases import Phrase, severity_tag, signed
-from campaigns.core.presenters.previews import Prospect
+from campaigns.core.presenters.previews import CharacterPreview
 from campaigns.core.scene import Scene
 from campaigns.mechanics.grid.odds import GridOddsDisplay, sickness_gist
 from campaigns.mechanics.grid.status import IMMUNE, GridStatus
@@ -71,7 +71,7 @@ class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
     def lasting_lines(self, rules: Ruleset, character: ExhaustionCharacter) -> list[Phrase]:
         return [[f"Injuries: {', '.join(character.injuries)}"]] if character.injuries else []
 
-    def marks(
+    def lasting_harm(
         self, rules: Ruleset, character: ExhaustionCharacter, *, dark: bool
     ) -> list[tuple[str, str]]:
         marks = []
@@ -106,7 +106,9 @@ class ExhaustionOddsDisplay(GridOddsDisplay):
     def report(self, odds: Odds) -> dict[str, Any]:
         return {"exhaustion": list(odds.spread)}
 
-    def hit_preview(self, scene: Scene, character: Character, least: Blow, most: Blow) -> Prospect:
+    def hit_preview(
+        self, scene: Scene, character: Character, least: Blow, most: Blow
+    ) -> CharacterPreview:
         rules = scene.rules
         shielded = scene.around.shields.cover(character)
         low, high = (taken(character, blow, shielded=shielded) for blow in (least, most))
@@ -125,7 +127,7 @@ class ExhaustionOddsDisplay(GridOddsDisplay):
         worst = rules.band(high.radiation)
         at_worst = "" if low.radiation == high.radiation else "at worst "
         save = f"DC {rules.severity(worst).dc}" if worst else "no save"
-        return Prospect(
+        return CharacterPreview(
             phrase=[f"{text} → {at_worst}", severity_tag(rules, worst), f" → {save}"],
             gist=[capfirst(at_worst), *sickness_gist(rules, worst, save)],
             remark=f"{capfirst(text)} damage.",
@@ -133,8 +135,8 @@ class ExhaustionOddsDisplay(GridOddsDisplay):
         )
 
 
-def _with_no_save(text: str, rank: int) -> Prospect:
-    return Prospect([text], gist=[capfirst(text)], rank=rank)
+def _with_no_save(text: str, rank: int) -> CharacterPreview:
+    return CharacterPreview([text], gist=[capfirst(text)], rank=rank)
 
 
 def _between(low: int, high: int) -> str:

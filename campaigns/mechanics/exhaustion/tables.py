@@ -3,14 +3,13 @@
 from campaigns.core.displays import TablesDisplay
 from campaigns.core.forms.editor_fields import NameField, NumberField, ProseField, SeverityField
 from campaigns.core.forms.editor_tables import RowForm, Table, table
-from campaigns.core.presenters.figures import Grid
+from campaigns.core.presenters.graphics import Grid
 from campaigns.core.presenters.phrases import severity_tag
 from campaigns.mechanics.grid import tables
 from rules.dice.expressions import LARGEST_CONSTANT
-from rules.homebrew.validation import MOST_ROWS, MOST_SEVERITIES
 from rules.mechanics.exhaustion.book import ExhaustionBook
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION
-from rules.ruleset import Ruleset
+from rules.ruleset import MOST_ROWS, MOST_SEVERITIES, Ruleset
 from rules.units.words import ranges_from
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.text import capfirst
 
-from campaigns.core.displays import JournalDisplay, Turn
+from campaigns.core.displays import JournalDisplay, SicknessChange
 from campaigns.core.presenters.phrases import Phrase, Tag, Working, severity_tag
 from campaigns.core.presenters.wording import Narration, Wording
 from campaigns.mechanics.grid.status import IMMUNE, folk_name
@@ -57,7 +57,7 @@ class GridJournal(JournalDisplay):
         return severity_tag(rules, key)
 
 
-def turn_to(rules: Ruleset, severity: str | None) -> Turn:
+def turn_to(rules: Ruleset, severity: str | None) -> SicknessChange:
     if not severity:
-        return Turn(None)
-    return Turn(Tag(capfirst(sickness_name(rules, severity)), rules.tone(severity)))
+        return SicknessChange(None)
+    return SicknessChange(Tag(capfirst(sickness_name(rules, severity)), rules.tone(severity)))

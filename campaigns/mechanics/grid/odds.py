@@ -6,16 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from campaigns.core.displays import OddsDisplay
-from campaigns.core.presenters.crowds import named
-from campaigns.core.presenters.figures import Cell, HeatMap
+from campaigns.core.presenters.graphics import Cell, HeatMap
 from campaigns.core.presenters.odds import forecaster, forecasting
-from campaigns.core.presenters.phrases import Phrase, severity_tag
-from campaigns.core.presenters.previews import Prospect, Totals
+from campaigns.core.presenters.phrases import Phrase, named, severity_tag
+from campaigns.core.presenters.previews import CharacterPreview, Totals
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.scene import Scene
 from campaigns.mechanics.grid.journal import cell_phrase
 from campaigns.mechanics.grid.status import IMMUNE, day_text
-from rules.engine.rehearsal import Rehearsal
+from rules.engine.play import Rehearsal
 from rules.engine.state import CampaignState, Character, World
 from rules.mechanics.grid.character import DecidingCell, GridCharacter, look_up
 from rules.mechanics.grid.harm import Settled
@@ -48,15 +47,15 @@ class GridOddsDisplay(OddsDisplay):
 
     def exposure_preview(
         self, scene: Scene, character: Character, rehearsal: Rehearsal, typed: Totals | None
-    ) -> Prospect:
+    ) -> CharacterPreview:
         rules = scene.rules
         settlings = [
             e for e in rehearsal.events if isinstance(e, Settled) and e.who == character.id
         ]
         if not settlings:
-            return Prospect(["not exposed"], gist=["Not exposed"], rank=-1)
+            return CharacterPreview(["not exposed"], gist=["Not exposed"], rank=-1)
         if character.is_tireless:
-            return Prospect([f"no save: {IMMUNE}"], gist=[f"No save: {IMMUNE}"])
+            return CharacterPreview([f"no save: {IMMUNE}"], gist=[f"No save: {IMMUNE}"])
         saves = [event for event in settlings if event.worse]
         worst = max(saves or settlings[::-1], key=lambda e: rules.rank(e.reading.severity))
         severity = worst.reading.severity
@@ -65,7 +64,7 @@ class GridOddsDisplay(OddsDisplay):
         added = rehearsal.exposure(character.id)
         notes = [*_time_notes(rules, character, worst, added, typed), remark]
         must_save = bool(saves and severity and not self.is_spared(rules, character, severity))
-        return Prospect(
+        return CharacterPreview(
             phrase=[*cell_phrase(rules, worst.reading), f" → {save}"],
             note=" ".join(filter(None, notes)),
             gist=sickness_gist(rules, severity, save),

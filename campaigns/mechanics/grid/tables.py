@@ -15,12 +15,11 @@ from campaigns.core.forms.editor_fields import (
 )
 from campaigns.core.forms.editor_tables import Draft, Row, RowForm, Table, cell_name, table
 from campaigns.core.forms.fields import ParsedField
-from campaigns.core.presenters.figures import Grid
+from campaigns.core.presenters.graphics import Grid
 from campaigns.core.presenters.phrases import Part, severity_tag
 from rules.errors import RuleError
-from rules.homebrew.validation import HIGHEST_DC, LONGEST_TEXT, MOST_COLUMNS, MOST_LEVELS
 from rules.mechanics.registry import mechanic_named
-from rules.ruleset import Ruleset, Severity
+from rules.ruleset import HIGHEST_DC, LONGEST_TEXT, MOST_COLUMNS, MOST_LEVELS, Ruleset, Severity
 from rules.units.clock import DAY, format_span, parse_span
 
 

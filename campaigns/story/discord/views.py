@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from campaigns.core.access import Request, campaign_as_gm
 from campaigns.core.forms.fields import ParsedField, key_field
-from campaigns.core.submitting import receipt_key
+from campaigns.core.views import receipt_key
 from campaigns.models import Campaign, DiscordPost, Webhook, random_id
 from campaigns.story.discord import posts
 from campaigns.story.discord.address import parse_address

@@ -44,7 +44,11 @@ class Exposure:
 
     @property
     def amount(self) -> str:
-        return display_of(self.rules).badge.amount_text(self.rules, self.toll) if self.toll else ""
+        return (
+            display_of(self.rules).medical_record.amount_text(self.rules, self.toll)
+            if self.toll
+            else ""
+        )
 
     def danger(self) -> tuple[int, int, int]:
         tone = max([self.worst_hit_tone, *(level.tone for level in self.rounds)])
@@ -70,9 +74,9 @@ def exposure_by_origin(chronicle: Chronicle) -> list[Exposure]:
             strikers[fact.number] = fact.what.spell.name, "spell"
         elif isinstance(fact.what, MonsterAttack) and fact.what.name:
             strikers[fact.number] = fact.what.name, "creature"
-    display = display_of(rules).badge
+    display = display_of(rules).medical_record
     for one in chronicle.events_of(chronicle.about):
-        toll = display.toll(one.rules, one.what)
+        toll = display.amount_taken(one.rules, one.what)
         if not toll or not toll.amount:
             continue
         if toll.level:

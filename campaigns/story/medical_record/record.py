@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from campaigns import models
-from campaigns.core.presenters.figures import Chart, step_chart
+from campaigns.core.presenters.graphics import Chart, step_chart
 from campaigns.core.presenters.phrases import plain
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
@@ -51,7 +51,7 @@ class MedicalRecord:
         if death.number in self.by_hand:
             return [*lines, ("Cause", "Not given")]
         fatal = next((one.showing for one in self.sicknesses if one.end is death), None)
-        is_named = fatal and not display_of(self.rules).badge.measures_everything
+        is_named = fatal and not display_of(self.rules).medical_record.measures_everything
         lines.append(("Cause", f"Radiation: {fatal.text}" if fatal and is_named else "Radiation"))
         if self.origins:
             worst = self.origins[0]

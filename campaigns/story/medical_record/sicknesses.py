@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
-from campaigns.core.displays import Turn
+from campaigns.core.displays import SicknessChange
 from campaigns.core.presenters.phrases import Tag, Working
 from campaigns.core.registry import display_of
 from campaigns.journal.chronicle import Fact
@@ -31,7 +31,7 @@ class Sickness:
     revival: Fact[Event] | None = None
     events: list[Fact[Event]] = field(default_factory=list)
 
-    def note_turn(self, turn: Turn | None, event: Event) -> None:
+    def note_turn(self, turn: SicknessChange | None, event: Event) -> None:
         if turn and turn.sickness:
             self.name = max(turn.sickness, self.name, key=lambda tag: tag.tone)
             self.showing = turn.sickness if event.felt else self.showing
@@ -77,8 +77,8 @@ def sicknesses_in(events: Sequence[Fact[Event]], by_hand: Container[int]) -> lis
         told: list[Fact[Event]] = []
         for fact in at_once:
             event = fact.what
-            display = display_of(fact.rules).badge
-            turn = display.turn(fact.rules, event)
+            display = display_of(fact.rules).medical_record
+            turn = display.sickness_change(fact.rules, event)
             if turn or isinstance(event, (*display.course, GearUsed, Corrected, Died)):
                 told.append(fact)
             if isinstance(event, Corrected) and event.revived and found:
@@ -105,7 +105,7 @@ def _after_revival(last: Sickness, revival: Fact[Event]) -> Sickness | None:
     """Returns the sickness that their death cut short, if it now goes on."""
     if last.ending == "recovery" or last.revival:
         return None
-    if not display_of(revival.rules).badge.outlasts_death:
+    if not display_of(revival.rules).medical_record.outlasts_death:
         last.revival = revival
         return None
     last.ending = ""

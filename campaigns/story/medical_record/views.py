@@ -11,13 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.core.access import Request, character_as_player, check_gm, is_gm_of, or_waiting
 from campaigns.core.commit import play
-from campaigns.core.commit.settings import annotate
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.play import annotate
+from campaigns.core.commit.transactions import Submission, snapshot
 from campaigns.core.forms.tools import Command
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
-from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.submitting import submit
+from campaigns.core.views import submit
 from campaigns.models import random_id
 from campaigns.story.discord.views import post_button
 from campaigns.story.medical_record.record import MedicalRecord, as_markdown, players_record

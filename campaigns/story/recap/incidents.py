@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from campaigns.core.presenters.events import wording_of
 from campaigns.core.presenters.wording import Wording, Words, check_total, roll_name
+from campaigns.core.registry import wording_of
 from campaigns.core.scene import Scene
 from campaigns.journal.chronicle import Activity, CharacterEvents, Fact, Order, events_by_character
 from campaigns.story.known_names import KnownNames

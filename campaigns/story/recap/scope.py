@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from campaigns import models
-from campaigns.core.presenters.events import wordings_under
+from campaigns.core.registry import wordings_under
 from campaigns.core.secrets import PlayersScene
 from campaigns.journal.chronicle import Activity, Chronicle, Fact
 from campaigns.story.chapters import Chapter

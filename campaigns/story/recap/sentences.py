@@ -6,7 +6,7 @@ from itertools import groupby
 
 from django.utils.text import capfirst
 
-from campaigns.core.presenters.crowds import named
+from campaigns.core.presenters.phrases import named
 from campaigns.journal.chronicle import Order
 from rules.engine.state import Character
 from rules.units.words import listed

@@ -14,8 +14,7 @@ from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.foundry.reading import is_foundry_document, read_actor, refusal_of
 from rules.importing.characters.nodes import Node
 from rules.importing.characters.tables import read_table_text, read_tables
-from rules.importing.files.reading import read_workbook
-from rules.importing.files.text import as_text, check_size, formats_of, unfenced
+from rules.importing.files.reading import as_text, check_size, formats_of, read_workbook, unfenced
 
 _WANTED = "Give a table, a Foundry dnd5e actor or a D&D Beyond character’s JSON."
 _OTHER_FILES = {

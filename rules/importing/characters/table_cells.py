@@ -5,8 +5,13 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rules.importing.characters.draft import FEET_IN_A_METRE, modifier_of, shortened
-from rules.importing.characters.fields import EXHAUSTION, SIGNED
+from rules.importing.characters.draft import (
+    EXHAUSTION,
+    FEET_IN_A_METRE,
+    SIGNED,
+    modifier_of,
+    shortened,
+)
 from rules.importing.files.cells import flag_in, folded, is_nothing, levels_in, with_digits
 
 HIGHEST_MODIFIER = 5

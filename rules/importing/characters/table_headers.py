@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from rules.importing.characters.fields import EXHAUSTION
-from rules.importing.files.cells import folded
-from rules.importing.files.worksheets import Cells
+from rules.importing.characters.draft import EXHAUSTION
+from rules.importing.files.cells import Cells, folded
 
 _NAMES = (
     r"(character|char|pc|hero|npc|creature)( s)? ?names?|character ?s?|char|pcs?|player character",

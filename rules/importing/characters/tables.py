@@ -7,21 +7,29 @@ from typing import NamedTuple
 
 from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
-from rules.importing.characters.draft import Draft, FoundCharacter, cleaned, modifier_of, shortened
-from rules.importing.characters.fields import LONGEST_NAME, signed, written
+from rules.importing.characters.draft import (
+    LONGEST_NAME,
+    Draft,
+    FoundCharacter,
+    cleaned,
+    modifier_of,
+    shortened,
+    signed,
+    written,
+)
 from rules.importing.characters.table_cells import CellValue, read_cell
 from rules.importing.characters.table_headers import Header, header_in
-from rules.importing.files.cells import folded
-from rules.importing.files.reading import MARKUP, SPACES, try_separators
-from rules.importing.files.worksheets import (
+from rules.importing.files.cells import (
     WIDEST,
     Cells,
     ParsedFile,
     cell_at,
     filled,
+    folded,
     transposed,
     trimmed,
 )
+from rules.importing.files.reading import MARKUP, SPACES, try_separators
 
 ROWS_SEARCHED = 200
 """A header must be within this many filled rows of its sheet's top."""

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from markdown_it import MarkdownIt
 
 from rules.errors import RuleError
-from rules.importing.files.worksheets import WIDEST, Cells, ParsedFile, Worksheet, trimmed
+from rules.importing.files.cells import WIDEST, Cells, ParsedFile, Worksheet, trimmed
 
 MOST_TABLE_TEXT = 1_000_000
 LONGEST_MARKUP = 6000

@@ -10,10 +10,11 @@ from itertools import islice
 from typing import Any, TypeVar
 from zipfile import ZipFile
 
+import puremagic
+
 from rules.errors import RuleError
+from rules.importing.files.cells import WIDEST, Cells, ParsedFile, Worksheet, filled, trimmed
 from rules.importing.files.markup import read_markup
-from rules.importing.files.text import unfenced
-from rules.importing.files.worksheets import WIDEST, Cells, ParsedFile, Worksheet, filled, trimmed
 
 Result = TypeVar("Result")
 
@@ -25,6 +26,8 @@ LARGEST_UNPACKED = 20 * 1024 * 1024
 MOST_SHEETS = 100
 MOST_SHEET_ROWS = 20_000
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})""")
+
+LARGEST_FILE = 10 * 1024 * 1024
 
 
 def try_separators(
@@ -159,3 +162,34 @@ def _add_sheet(file: ParsedFile, sheet: Worksheet) -> None:
     if len(first) == 1 and not file.worksheets:
         file.title = first[0].lstrip("# ")
     file.worksheets.append(sheet)
+
+
+def check_size(data: bytes | str) -> None:
+    if len(data) > LARGEST_FILE:
+        raise RuleError("The file is over 10 MB, the most that can be imported.")
+
+
+def formats_of(data: bytes | str) -> set[str]:
+    """Returns the extension of each format whose signature the bytes have.
+
+    Formats share signatures: any xlsx is a “.zip”, and any old or locked Office file an “.xls”.
+    """
+    if data and isinstance(data, bytes):
+        with suppress(puremagic.PureError):
+            return {match.extension for match in puremagic.magic_string(data)}
+    return set()
+
+
+def unfenced(text: str) -> str:
+    """Blanks the lines of a Markdown code fence, in which chats and forums hand over data."""
+    return re.sub(r"(?m)^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+\w*+[ \t]*+(?=\r|$)", "", text)
+
+
+def as_text(data: bytes | str) -> str:
+    """Returns the text without NUL characters, which PostgreSQL cannot store."""
+    if isinstance(data, str):
+        return data.removeprefix("\ufeff").replace("\0", "")
+    from bs4 import UnicodeDammit  # noqa: PLC0415 (large, and seldom needed)
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return text.replace("\0", "")

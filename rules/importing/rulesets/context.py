@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from rules.importing.files.cells import MARK, marks_in, tidy
-from rules.importing.files.worksheets import ParsedFile, filled
+from rules.importing.files.cells import MARK, ParsedFile, filled, marks_in, tidy
 
 Value = TypeVar("Value")
 

@@ -6,8 +6,18 @@ from collections.abc import Iterator, Set
 from msgspec import structs
 
 from rules.homebrew.layout import Row, Tables
-from rules.importing.files.cells import dc_in, dice_in, flag_in, folded, is_nothing, tidy
-from rules.importing.files.worksheets import Cells, cell_at, filled, is_descending
+from rules.importing.files.cells import (
+    Cells,
+    cell_at,
+    dc_in,
+    dice_in,
+    filled,
+    flag_in,
+    folded,
+    is_descending,
+    is_nothing,
+    tidy,
+)
 from rules.importing.rulesets.context import ImportContext, or_raw
 from rules.importing.rulesets.imported import with_keys
 from rules.importing.rulesets.tables import Table

@@ -10,11 +10,17 @@ from pathlib import PurePath
 from rules.errors import RuleError
 from rules.homebrew.layout import Row, Tables, rows_of
 from rules.homebrew.library import read_export
-from rules.homebrew.validation import LONGEST_NAME, problems
-from rules.importing.files.cells import folded, is_nothing, range_in, tidy
-from rules.importing.files.reading import MARKUP, SPACES, read_workbook, try_separators
-from rules.importing.files.text import as_text, check_size, formats_of, unfenced
-from rules.importing.files.worksheets import ParsedFile, cell_at
+from rules.importing.files.cells import ParsedFile, cell_at, folded, is_nothing, range_in, tidy
+from rules.importing.files.reading import (
+    MARKUP,
+    SPACES,
+    as_text,
+    check_size,
+    formats_of,
+    read_workbook,
+    try_separators,
+    unfenced,
+)
 from rules.importing.rulesets.context import ImportContext, footnotes_in
 from rules.importing.rulesets.grid import (
     fit,
@@ -31,6 +37,7 @@ from rules.importing.rulesets.imported import (
 )
 from rules.importing.rulesets.tables import Table, check_count, check_rows, tables_in
 from rules.mechanics.registry import all_mechanics, mechanic_named
+from rules.ruleset import LONGEST_NAME, problems
 
 MOST_LINES = 200_000
 MOST_COLUMNS = 24

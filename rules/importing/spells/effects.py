@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from rules.importing.files.cells import starless
-from rules.spells.registry import unread_parameters
+from rules.spells.effect import unread_parameters
 from rules.spells.spell import Spell, spell_problems
 
 STRONGEST_ZONE = 1000

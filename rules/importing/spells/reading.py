@@ -12,8 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from rules.errors import RuleError
-from rules.importing.files.reading import rows_from_header
-from rules.importing.files.text import as_text, check_size, unfenced
+from rules.importing.files.reading import as_text, check_size, rows_from_header, unfenced
 from rules.importing.spells.effects import for_mechanic, with_suggestion
 from rules.importing.spells.fields import (
     Record,

@@ -13,8 +13,7 @@ from rules.mechanics.disease.odds import DiseaseOdds
 from rules.mechanics.disease.play import DiseaseHarm, TreatInjury, cure
 from rules.mechanics.grid import GridMechanic
 from rules.ruleset import Ruleset
-from rules.units.clock import HOUR
-from rules.units.durations import parse_duration
+from rules.units.clock import HOUR, parse_duration
 
 
 class Disease(GridMechanic[DiseaseCharacter]):

@@ -15,7 +15,7 @@ from msgspec import structs
 
 from rules.dice.expressions import Dice, parse_dice
 from rules.engine.events import Event
-from rules.engine.rehearsal import Rehearsal
+from rules.engine.play import Rehearsal
 from rules.engine.state import World
 from rules.gear import Gear, with_gear
 from rules.mechanics.disease import course
@@ -23,8 +23,7 @@ from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.play import PASSES_TO_RECOVER, DiseaseHarm, passes, save_test
 from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.schedule import GridOdds, GridStep, steps_of
-from rules.odds.base import Budget, Odds, distribution, results
-from rules.odds.model import Fate
+from rules.odds.base import Budget, Fate, Odds, distribution, results
 from rules.ruleset import Ruleset, Severity
 from rules.units.clock import DAY
 

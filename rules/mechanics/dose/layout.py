@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from rules.homebrew.layout import Layout, Line, Row, Rows
-from rules.importing.files.worksheets import ParsedFile
+from rules.importing.files.cells import ParsedFile
 from rules.importing.rulesets.context import ImportContext
 from rules.mechanics.dose.importing import exported
 from rules.mechanics.dose.importing.reading import read_file

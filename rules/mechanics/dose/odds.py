@@ -4,15 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from rules.actions import Action
 from rules.engine.events import Event
-from rules.engine.rehearsal import Rehearsal, rehearse
+from rules.engine.play import Rehearsal, rehearse
 from rules.engine.state import World
 from rules.mechanics.dose.chain import Chain
 from rules.mechanics.dose.character import DoseCharacter, protection_of
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, stage_number_among
 from rules.mechanics.dose.schedule import DoseStep, RestRecorder, steps_of, with_counts
 from rules.mechanics.dose.ticks import Gain
-from rules.odds.base import Budget, Landing, Odds
-from rules.odds.model import Fate, OddsModel
+from rules.odds.base import Budget, Fate, Landing, Odds, OddsModel
 from rules.ruleset import Ruleset
 from rules.space.surroundings import Surroundings
 

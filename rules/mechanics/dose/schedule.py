@@ -6,7 +6,7 @@ from heapq import merge
 from typing import NamedTuple
 
 from rules.engine.game import Game, Stretch
-from rules.engine.rehearsal import Rehearsal
+from rules.engine.play import Rehearsal
 from rules.engine.state import Character, RestKind
 from rules.mechanics.dose.character import DoseCharacter, Protection, protection_at
 from rules.mechanics.dose.events import Shed

@@ -8,10 +8,10 @@ from itertools import pairwise
 from rules.dice.expressions import HIGHEST_WORTH, MOST_SPECIAL_SIDES
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
-from rules.homebrew.validation import HIGHEST_DC, LONGEST_TEXT, MOST_ROWS
 from rules.mechanics.dose.character import Protection
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, with_special_dice
 from rules.mechanics.dose.ticks import Gain
+from rules.ruleset import HIGHEST_DC, LONGEST_TEXT, MOST_ROWS
 from rules.units.clock import YEAR
 
 HIGHEST_DOSE = 1_000_000

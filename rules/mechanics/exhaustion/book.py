@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from rules.homebrew.layout import Row
 from rules.importing.files import cells
-from rules.importing.files.worksheets import Cells
+from rules.importing.files.cells import Cells
 from rules.importing.rulesets.context import ImportContext, or_raw
 from rules.importing.rulesets.tables import Table
 from rules.mechanics.grid.book import Book, outcomes

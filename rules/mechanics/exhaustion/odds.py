@@ -8,15 +8,14 @@ from msgspec import structs
 
 from rules.engine.damage import Blow
 from rules.engine.events import Event
-from rules.engine.rehearsal import Rehearsal
+from rules.engine.play import Rehearsal
 from rules.engine.state import Options, World
 from rules.gear import Gear, with_gear
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.exhaustion.play import judge, levels_for, save_test, taken
 from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.schedule import GridOdds, steps_of
-from rules.odds.base import Budget, Landing, Odds, distribution, results
-from rules.odds.model import Fate
+from rules.odds.base import Budget, Fate, Landing, Odds, distribution, results
 from rules.ruleset import Ruleset, Severity
 from rules.space.surroundings import Surroundings
 

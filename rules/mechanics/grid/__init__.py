@@ -6,16 +6,16 @@ from itertools import pairwise
 
 from rules.dice.expressions import parse_dice
 from rules.errors import RuleError
-from rules.homebrew.validation import (
+from rules.mechanics.grid.harm import G, HarmlessGrid
+from rules.mechanics.protocol import Mechanic
+from rules.ruleset import (
     HIGHEST_DC,
     MOST_COLUMNS,
     MOST_CON_DAMAGE,
     MOST_ROWS,
     MOST_SEVERITIES,
+    Ruleset,
 )
-from rules.mechanics.grid.harm import G, HarmlessGrid
-from rules.mechanics.protocol import Mechanic
-from rules.ruleset import Ruleset
 from rules.units.clock import DAY, YEAR, format_span
 
 

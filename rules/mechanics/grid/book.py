@@ -5,8 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 
 from rules.homebrew.layout import Row
-from rules.importing.files.cells import folded, is_nothing
-from rules.importing.files.worksheets import Cells
+from rules.importing.files.cells import Cells, folded, is_nothing
 from rules.importing.rulesets.context import ImportContext
 from rules.importing.rulesets.tables import Table
 from rules.ruleset import Severity

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 
 from rules.actions import Action
 from rules.engine.game import Game
-from rules.engine.rehearsal import Rehearsal, rehearse
+from rules.engine.play import Rehearsal, rehearse
 from rules.engine.state import RestKind, World
 from rules.gear import Gear
 from rules.mechanics.grid.character import ExposureDay, GridCharacter
 from rules.mechanics.grid.harm import G, HarmlessGrid
-from rules.odds.base import Budget
-from rules.odds.model import OddsModel
+from rules.odds.base import Budget, OddsModel
 from rules.ruleset import Ruleset, Severity
 
 COST_OF_A_STEP = 20

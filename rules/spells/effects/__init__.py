@@ -1,1 +1,1 @@
-"""Each module lists its kinds of effect in `EFFECTS`, which `rules.spells.registry` loads."""
+"""Each module lists its kinds of effect in `EFFECTS`, which `rules.spells.effect` loads."""

@@ -16,7 +16,7 @@ from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Landing, results
 from rules.ruleset import Ruleset
-from rules.space.detonations import SIZES, plume_from
+from rules.space.hazards import SIZES, plume_from
 from rules.space.places import Zone
 from rules.spells.effect import Effect, Strike
 from rules.spells.running import start

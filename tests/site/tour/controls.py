@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from bs4 import Tag
 
-from campaigns.core.submitting import REFUSED
+from campaigns.core.views import REFUSED
 from tests.table import HTMX, soup_of, values_of
 
 ID = re.compile(r"\b[0-9a-f]{16}\b")

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from campaigns.core.submitting import REFUSED
+from campaigns.core.views import REFUSED
 from tests.site.tour.controls import ID, label_of
 
 GONE = re.compile(

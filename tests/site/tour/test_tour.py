@@ -4,9 +4,9 @@ import pytest
 
 from campaigns.accounts.seats import assign_player
 from campaigns.core.commit import play
-from campaigns.core.commit.held_gear import carried
-from campaigns.core.commit.store import Submission
-from campaigns.home.examples import EXAMPLES, load_example
+from campaigns.core.commit.gear_updates import carried
+from campaigns.core.commit.transactions import Submission
+from campaigns.home.starting import EXAMPLES, load_example
 from campaigns.models import Campaign, Gear, random_id
 from rules.actions.gear import GiveGear
 from rules.actions.roster import AddCrowd

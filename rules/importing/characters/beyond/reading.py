@@ -11,13 +11,13 @@ from rules.importing.characters.beyond.character import (
     BeyondCharacter,
 )
 from rules.importing.characters.draft import (
+    EXHAUSTION,
     PROFICIENCY_ASSUMED,
     Draft,
     FoundCharacter,
     Sum,
     spell_dc_and_attack,
 )
-from rules.importing.characters.fields import EXHAUSTION
 from rules.importing.characters.nodes import Node
 
 # D&D Beyond's own numbers for things.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rules.errors import RuleError
-from rules.importing.characters.fields import EXHAUSTION
+from rules.importing.characters.draft import EXHAUSTION
 from rules.importing.characters.nodes import LONGEST_LIST, Node
 
 _MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")

@@ -3,14 +3,15 @@
 import re
 
 from rules.importing.characters.draft import (
+    EXHAUSTION,
     FEET_IN_A_METRE,
     PROFICIENCY_ASSUMED,
     Draft,
     FoundCharacter,
     Sum,
+    plain_number,
     spell_dc_and_attack,
 )
-from rules.importing.characters.fields import EXHAUSTION, plain_number
 from rules.importing.characters.foundry.actor import Actor, evaluate
 from rules.importing.characters.foundry.armour import read_armour_class, worn_armour
 from rules.importing.characters.foundry.effects import enchanted, is_exhaustion, system_of

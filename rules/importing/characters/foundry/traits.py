@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import nh3
 
-from rules.importing.characters.draft import Draft, Sum
-from rules.importing.characters.fields import EXHAUSTION
+from rules.importing.characters.draft import EXHAUSTION, Draft, Sum
 from rules.importing.characters.foundry.actor import Actor
 from rules.importing.characters.foundry.effects import SITUATIONAL, is_in_use, system_of
 from rules.importing.characters.nodes import Node

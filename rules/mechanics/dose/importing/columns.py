@@ -6,11 +6,17 @@ Their headings vary too much to go by alone, so a column must also hold what its
 import re
 from collections.abc import Callable
 
-from rules.importing.files.cells import dc_in, folded, is_nothing
-from rules.importing.files.worksheets import Cells, ParsedFile, cell_at, filled
+from rules.importing.files.cells import (
+    Cells,
+    ParsedFile,
+    cell_at,
+    dc_in,
+    filled,
+    folded,
+    is_nothing,
+)
 from rules.importing.rulesets.context import ImportContext
-from rules.importing.rulesets.headers import Header
-from rules.importing.rulesets.tables import Table, check_count, tables_in
+from rules.importing.rulesets.tables import Header, Table, check_count, tables_in
 from rules.mechanics.dose.importing import cells
 
 CellReader = Callable[[str, str], object]

@@ -3,11 +3,9 @@
 from typing import NamedTuple
 
 from rules.homebrew.layout import Line, Row, Rows
-from rules.importing.files.cells import flag_in, folded
-from rules.importing.files.worksheets import Cells, ParsedFile, cell_at, filled
-from rules.importing.rulesets.headers import Header
+from rules.importing.files.cells import Cells, ParsedFile, cell_at, filled, flag_in, folded
 from rules.importing.rulesets.imported import with_keys
-from rules.importing.rulesets.tables import Table, tables_in
+from rules.importing.rulesets.tables import Header, Table, tables_in
 from rules.mechanics.dose.ruleset import USUAL_COUNTER, USUAL_SAVE
 
 

@@ -3,9 +3,17 @@
 import re
 
 from rules.homebrew.layout import Row, Rows
-from rules.homebrew.validation import LONGEST_TEXT
-from rules.importing.files.cells import dc_in, folded, is_nothing, tidy
-from rules.importing.files.worksheets import Cells, ParsedFile, cell_at, filled, is_descending
+from rules.importing.files.cells import (
+    Cells,
+    ParsedFile,
+    cell_at,
+    dc_in,
+    filled,
+    folded,
+    is_descending,
+    is_nothing,
+    tidy,
+)
 from rules.importing.rulesets.context import ImportContext, or_raw
 from rules.importing.rulesets.imported import with_keys
 from rules.importing.rulesets.tables import Table, check_rows
@@ -14,6 +22,7 @@ from rules.mechanics.dose.importing.columns import likeliest, tables_of_either_k
 from rules.mechanics.dose.importing.exported import COLUMNS, SETTINGS, usual_row
 from rules.mechanics.dose.ruleset import Tick, usual_tick
 from rules.mechanics.dose.validation import LONGEST_WORD
+from rules.ruleset import LONGEST_TEXT
 from rules.units.clock import format_span
 
 _SPELLINGS = {"msv": "mSv", "sv": "Sv", "gy": "Gy", "rad": "rads", "rem": "rems"}

@@ -17,10 +17,16 @@ from django.db.models import QuerySet
 from msgspec import structs
 
 from campaigns import models
-from campaigns.core.scene import Scene
+from campaigns.core.commit.versions import check_playable
+from campaigns.core.scene import Scene, rules_at, world_before
+from campaigns.core.storage.history import event_row
+from campaigns.core.storage.records import record_patches
+from campaigns.core.storage.rows import write
 from rules.actions.gear import refit
 from rules.dice.cup import Cup
+from rules.engine.events import GearRefitted
 from rules.engine.game import Game
+from rules.engine.patch import difference
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.gear import Gear
@@ -82,3 +88,40 @@ def _versions_in(world: World) -> dict[str, set[Gear]]:
     for key, gear in (*held, *lying):
         versions.setdefault(key, set()).add(gear)
     return versions
+
+
+def catch_up(scene: Scene, entry: models.Entry, world: World) -> None:
+    """Follows the writing of an entry that left the world so, unless the wait goes on."""
+    late = due_refit(scene, entry, world)
+    if late.names and not scene.campaign.entries.filter(number__gt=entry.number).exists():
+        join_to_entry(scene, entry, world, late)
+
+
+def due_refit(scene: Scene, entry: models.Entry | None, world: World) -> Refitted:
+    """Works out what is to join an entry that left the world so. It writes nothing."""
+    if not entry or entry.owed:
+        return Refitted(world, [])
+    # If the tables have been edited since the entry, a new source needs a level that both have.
+    tables = Scene(scene.campaign).rules, rules_at(entry.version_id)
+    for rules in tables:
+        late = refitted(world, rules)
+        with suppress(RuleError):
+            for table in tables if late.names else ():
+                check_playable(late.world, table)
+            return late
+    return Refitted(world, [])
+
+
+def join_to_entry(scene: Scene, entry: models.Entry | None, world: World, late: Refitted) -> None:
+    """Adds the refit to the last entry, which left the world so. It needs the lock."""
+    if not entry or not late.names:
+        return
+    campaign = scene.campaign
+    start = world_before(world, entry)
+    record_patches(entry, difference(late.world, start), difference(start, late.world))
+    write(campaign, difference(world, late.world))
+    for name in late.names:
+        event_row(entry, entry.event_count, GearRefitted(name, at=entry.ended)).save()
+        entry.event_count += 1
+    entry.played = campaign.revision + 1
+    entry.save()

@@ -1,25 +1,31 @@
-"""Takes a posted form to its service, once."""
+"""Views share the two halves of a live page: carrying out a form once, and answering a poll."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import quote
 
-from django.http import Http404, QueryDict
+from django.core.cache import caches
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 
-from campaigns.core.access import Request
-from campaigns.core.commit.held_gear import for_next_action
-from campaigns.core.commit.store import RepeatError, Submission, attempted
+from campaigns.core.access import Request, character_as_player, revision_as_player
+from campaigns.core.commit.gear_updates import for_next_action
+from campaigns.core.commit.transactions import RepeatError, Submission, attempted, snapshot
 from campaigns.core.forms.tools import Command
-from campaigns.core.presenters.cautions import marks
+from campaigns.core.presenters.cautions import digests
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
-from campaigns.models import random_id
+from campaigns.models import Character, random_id
 from rules.errors import RuleError
 
 NOTHING_NEW = 204
 REFUSED = 422
 ALREADY_DONE = "Already done: the earlier tap went through, so this one was not counted."
 _NOT_CONTENT = {"csrfmiddlewaretoken", "journal_who", "journal_before", "heard"}
+
+Drawn = tuple[str, Callable[[], HttpResponse]]
+"""This is a digest of what a page shows, and a way to render it."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +98,7 @@ def question(request: Request, cautions: list[str], agree: str) -> dict[str, Any
         "cautions": cautions,
         "agree": agree,
         "url": request.get_full_path(),
-        "fields": [*fields, ("heard", marks(cautions))],
+        "fields": [*fields, ("heard", digests(cautions))],
     }
 
 
@@ -101,3 +107,28 @@ def receipt_key(request: Request, given: QueryDict) -> str:
     content = sorted(item for item in given.lists() if item[0] not in _NOT_CONTENT)
     sent = request.user.pk, request.path, content if given.get("key") else random_id()
     return hashlib.sha256(repr(sent).encode()).hexdigest()[:32]
+
+
+def poll_as_player(
+    request: Request, character_id: str, page: str, draw: Callable[[Character], Drawn]
+) -> HttpResponse:
+    def redraw() -> tuple[int, Drawn]:
+        row = character_as_player(request, character_id)
+        return row.campaign.revision, draw(row)
+
+    revision = revision_as_player(request, character_id)
+    return poll_by_digest(request, f"{character_id}-{quote(page)}", revision, redraw)
+
+
+def poll_by_digest(
+    request: HttpRequest, page: str, revision: int, redraw: Callable[[], tuple[int, Drawn]]
+) -> HttpResponse:
+    """Answers a poll. `redraw` gives the page, with the revision that it was drawn from."""
+    seen = request.GET.get("seen")
+    # Whatever changes a page raises the revision, so an idle poll need not draw it.
+    if (revision, seen) == caches["marks"].get(page):
+        return HttpResponse(status=NOTHING_NEW)
+    with snapshot():
+        drawn_at, (mark, respond) = redraw()
+        caches["marks"].set(page, (drawn_at, mark))
+        return HttpResponse(status=NOTHING_NEW) if seen == mark else respond()

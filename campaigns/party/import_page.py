@@ -14,23 +14,21 @@ from msgspec import structs
 
 from campaigns.core.access import Request, campaign_as_gm
 from campaigns.core.commit import play
-from campaigns.core.commit.store import Submission
+from campaigns.core.commit.transactions import Submission, snapshot
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import Command, set_choices
-from campaigns.core.presenters.crowds import gathered, name_of
+from campaigns.core.presenters.phrases import grouped_by_crowd, name_of
 from campaigns.core.scene import Scene
-from campaigns.core.storage.snapshots import snapshot
-from campaigns.core.submitting import REFUSED, submit
+from campaigns.core.views import REFUSED, submit
 from campaigns.models import random_id
-from campaigns.party.character_files import Reading, read_sent
+from campaigns.party.character_files import CharacterFiles, read_sent
 from campaigns.party.forms import addition
 from campaigns.party.stats_form import Box, StatsForm, as_typed, yes_or_no
 from rules.actions import Action
 from rules.actions.roster import MOST_CHARACTERS, AddCrowd, EditStats, ImportCharacters, ImportStep
 from rules.engine.events import Died
 from rules.engine.state import Character, StatBlock
-from rules.importing.characters.draft import FoundCharacter
-from rules.importing.characters.fields import EXHAUSTION, LONGEST_NAME, RANGES
+from rules.importing.characters.draft import EXHAUSTION, LONGEST_NAME, RANGES, FoundCharacter
 from rules.mechanics.registry import mechanic_of
 from rules.units.words import listed_briefly, may_be_one_name, name_key
 
@@ -51,7 +49,7 @@ class Card(StatsForm):
 
     def __init__(self, scene: Scene, given: QueryDict, number: int) -> None:
         super().__init__(scene.rules, StatBlock.__struct_fields__, given, f"c{number}")
-        groups = {group[0].id: group for group in gathered(scene.world.party)}
+        groups = {group[0].id: group for group in grouped_by_crowd(scene.world.party)}
         updates = [(key, _update_label(group)) for key, group in groups.items()]
         set_choices(self, "target", [(NEW, "New"), *updates, (SKIP, "Leave out")])
         self.members: list[Character] = groups.get(self["target"].data, [])
@@ -78,7 +76,7 @@ class Card(StatsForm):
     @property
     def doubts(self) -> int:
         in_boxes = sum(bool(box.doubt or box.field.errors) for box in self.boxes)
-        return in_boxes + ("name" in self.said.doubts)
+        return in_boxes + ("name" in self.from_file.doubts)
 
     @property
     def kept_exhaustion(self) -> str:
@@ -97,8 +95,8 @@ class Card(StatsForm):
 
     def guesses(self) -> Iterator[str]:
         """Yields the doubts that would change someone who is in the party already."""
-        if self.members and "name" in self.said.doubts:
-            yield self.said.doubts["name"]
+        if self.members and "name" in self.from_file.doubts:
+            yield self.from_file.doubts["name"]
         for box in self.boxes:
             if box.doubt and box.replaces:
                 yield f"{self['name'].data}, {box.field.label}: {box.doubt}"
@@ -224,7 +222,7 @@ def _guessed(found: FoundCharacter, party: list[Character]) -> FoundCharacter:
 
 
 def _by_name(scene: Scene) -> dict[str, list[Character]]:
-    return {name_key(_shared_name(group)): group for group in gathered(scene.world.party)}
+    return {name_key(_shared_name(group)): group for group in grouped_by_crowd(scene.world.party)}
 
 
 def _shared_name(group: list[Character]) -> str:
@@ -236,7 +234,7 @@ def _shared_name(group: list[Character]) -> str:
 def import_characters(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     result = None
-    reading = Reading()
+    reading = CharacterFiles()
     if "key" in request.POST:
         result = submit(request, campaign_id, PartyImportForm)
         if result.done:

@@ -1,4 +1,4 @@
-"""What the clock would add for those who are in a stay or a zone until they leave."""
+"""Tells whom a stay exposes, and works out how long the party can stay."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,8 +9,7 @@ from django import forms
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import PartyTool, set_choices
 from campaigns.core.presenters import odds
-from campaigns.core.presenters.crowds import named
-from campaigns.core.presenters.phrases import Phrase, Working
+from campaigns.core.presenters.phrases import Phrase, Working, named
 from campaigns.core.presenters.status import SPARED, totals_text
 from campaigns.core.registry import display_of
 from campaigns.maps.zones.presenters import source_name
@@ -19,8 +18,7 @@ from rules.actions.time import Settle
 from rules.engine.state import Character, World
 from rules.errors import RuleError
 from rules.odds.base import Budget, Odds
-from rules.odds.forecast import STEPS, focused_on
-from rules.odds.limits import longest_stay
+from rules.odds.forecast import STEPS, focused_on, longest_stay
 from rules.space.hazards import level_at
 from rules.space.places import Zone
 from rules.space.surroundings import Surroundings, spared_by

@@ -4,18 +4,19 @@ SQLite has one write lock for all campaigns. So a change is worked out on a snap
 the lock only to write. If the campaign has changed by then, it is worked out again.
 """
 
+import secrets
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
 
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 
 from campaigns import models
 from campaigns.core.scene import Scene, campaign_by_id
-from campaigns.core.storage.snapshots import snapshot
 from rules.dice.cup import Roller
 from rules.errors import RuleError
 
@@ -27,6 +28,14 @@ DELETED = "This campaign has been deleted."
 KEPT_CHANGING = (
     "The game kept changing while this was worked out, so it was not carried out. Try again."
 )
+
+
+Rest = ParamSpec("Rest")
+
+_BEGIN_READING = {
+    "sqlite": "BEGIN DEFERRED",
+    "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+}
 
 
 class OvertakenError(Exception):
@@ -112,3 +121,112 @@ class KeptDice:
             return faces[used[die] - 1]
 
         return roll
+
+
+def fair_roll(_who: str, _purpose: str, sides: int) -> int:
+    return secrets.randbelow(sides) + 1
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A submission says who asks for a change to which campaign, under which one-use key."""
+
+    campaign_id: str
+    user: models.User | None = None
+    key: str = field(default_factory=lambda: secrets.token_hex(16))
+    roller: Roller = fair_roll
+    map_id: str = ""
+    """This is the map on whose page it was asked for, if any."""
+    attempt: Attempt | None = None
+    """This is the try that is under way, inside a function that is `attempted`."""
+
+    @property
+    def scene(self) -> Scene:
+        assert self.attempt
+        return self.attempt.scene
+
+    def lock(self) -> None:
+        assert self.attempt
+        self.attempt.lock()
+
+
+class RepeatError(Exception):
+    """This submission has already been carried out."""
+
+
+def attempted(
+    change: Callable[Concatenate[Submission, Rest], Result],
+) -> Callable[Concatenate[Submission, Rest], Result]:
+    """Runs a change as an attempt, and again with the same dice if it is overtaken.
+    It must write nothing before it enters `changing_once` or calls `submission.lock`."""
+
+    @wraps(change)
+    def run(submission: Submission, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
+        if submission.attempt and not submission.attempt.is_locked:
+            # It joins its caller's attempt, so that a form and its action see one state.
+            return change(submission, *args, **kwargs)
+        dice = KeptDice(submission.roller)
+
+        def work(attempt: Attempt) -> Result:
+            if models.Receipt.objects.filter(key=submission.key).exists():
+                raise RepeatError
+            trying = replace(submission, attempt=attempt, roller=dice.from_the_start())
+            return change(trying, *args, **kwargs)
+
+        return until_done(submission.campaign_id, work, submission.map_id)
+
+    return run
+
+
+@contextmanager
+def changing_once(submission: Submission) -> Iterator[Scene]:
+    """Takes the lock, keeps a receipt and raises the revision, round an attempt's writes."""
+    scene = submission.scene
+    submission.lock()
+    keep_receipt(scene.campaign, submission.key)
+    yield scene
+    _save(scene.campaign)
+
+
+@contextmanager
+def changing(campaign_id: str) -> Iterator[Scene]:
+    """Makes a change that has nothing to work out, under the lock from its start."""
+    with locked(campaign_id) as campaign:
+        yield Scene(campaign)
+        _save(campaign)
+
+
+def _save(campaign: models.Campaign) -> None:
+    campaign.revision += 1
+    campaign.save()
+
+
+def keep_receipt(campaign: models.Campaign, key: str) -> None:
+    if key:
+        models.Receipt.objects.create(key=key, campaign_id=campaign.pk)
+
+
+def started_once(key: str, start: Callable[[], models.Campaign]) -> models.Campaign:
+    """Returns the campaign that was started under this key, or else the one that `start` makes."""
+    earlier = models.Campaign.objects.filter(receipt__key=key)
+    try:
+        return earlier.first() or start()
+    except IntegrityError:
+        # The other tap was still under way, and took the receipt first.
+        if campaign := earlier.first():
+            return campaign
+        raise
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Gives one view of the database, and blocks nobody. `atomic` would take SQLite's lock."""
+    if connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute(_BEGIN_READING[connection.vendor])
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")

@@ -1,28 +1,34 @@
 """Tells the GM what an action came to: its results, what to narrate, and a long wait's summary."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
 from django.utils.text import capfirst
 
 from campaigns import models
-from campaigns.core.presenters.crowds import gathered, name_of
-from campaigns.core.presenters.wording import VERDICTS
+from campaigns.clock.feature import halt_text
+from campaigns.core.presenters.phrases import grouped_by_crowd, name_of, named
+from campaigns.core.presenters.wording import VERDICTS, Narration
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene, action_of, world_before
-from campaigns.journal.chronicle import CharacterEvents, Chronicle, of_entries
+from campaigns.journal.chronicle import DIED, CharacterEvents, Chronicle, of_entries
 from campaigns.party import conditions
 from rules.actions.time import Continue, DropPlans, PressOn, Spend, TurnBack, Wait
-from rules.engine.events import Save, Suppressed
+from rules.engine.events import Halted, Save, Suppressed
+from rules.engine.game import LONG_WAIT
 from rules.engine.state import Character, World
-from rules.engine.stops import LONG_WAIT
 from rules.units.clock import DAY, format_past, plural
 from rules.units.words import listed
 
 MOST_ENTRIES = 100
 MOST_MILESTONES = 6
+
+
+Finding = tuple[list[Character], Narration, str]
+"""A finding is some characters, what they have, and the danger that they are in."""
 
 
 def just_played(scene: Scene) -> Chronicle:
@@ -68,7 +74,7 @@ def results(chronicle: Chronicle) -> Iterator[str]:
         if who not in scene.crowded and (result := _result(events)):
             alike[result].append(scene.name(who) or events[0].what.foe or "The enemy")
     yield from (f"{listed(names)}: {result}" for result, names in alike.items())
-    for crowd in gathered(one for one in scene.world.everyone if one.crowd):
+    for crowd in grouped_by_crowd(one for one in scene.world.everyone if one.crowd):
         if told := gist(chronicle, crowd):
             yield f"{name_of(crowd)}: {told}"
 
@@ -104,7 +110,7 @@ def _saves_text(saves: Sequence[Save]) -> str:
     return f"{failed:,} of {plural(len(saves), 'save')} failed"
 
 
-def summary(chronicle: Chronicle) -> dict[str, Any] | None:
+def summary_of_wait(chronicle: Chronicle) -> dict[str, Any] | None:
     """Sums up a long wait that has just ended, however often it stopped, if anything happened."""
     scene = chronicle.scene
     if not _may_have_ended(scene) or chronicle.rounds <= LONG_WAIT or not chronicle.events:
@@ -117,7 +123,7 @@ def summary(chronicle: Chronicle) -> dict[str, Any] | None:
             "gist": capfirst(gist(chronicle, group)),
             "condition": conditions.of_group(scene, group),
         }
-        for group in gathered(c for c in scene.world.party if _took_part(start, c))
+        for group in grouped_by_crowd(c for c in scene.world.party if _took_part(start, c))
     ]
     return {"span": format_past(chronicle.rounds), "outcomes": outcomes}
 
@@ -134,3 +140,60 @@ def _change(scene: Scene, start: World, character: Character) -> str:
     if old.value == new.value:
         return f"{new.label} {new.value}"
     return f"{new.label} {old.value} → {new.value}"
+
+
+@dataclass(frozen=True)
+class News:
+    who: str
+    what: str
+    text: str
+    """This is for the GM to read out."""
+    danger: str
+
+
+def news_in(chronicle: Chronicle) -> tuple[list[News], list[News]]:
+    """Returns why time stopped, if it did, and whatever else there is to narrate."""
+    last = chronicle.entries[-1]
+    latest = (fact.what for fact in chronicle.events if fact.number == last.number and last.left)
+    stops = [_halt(chronicle.scene, event) for event in latest if isinstance(event, Halted)]
+    said = [(who, narration) for who, narration, _ in stops]
+    others = [(who, told, "") for who, told in _narrations(chronicle) if (who, told) not in said]
+    deaths_first = sorted(others, key=lambda told: told[1] != DIED)
+    return _together(stops), _together(deaths_first)
+
+
+def _halt(scene: Scene, halt: Halted) -> Finding:
+    character = scene.world.characters.get(halt.who or "")
+    if not character:
+        return [], Narration(""), halt_text(scene.rules, halt.reason)
+    if halt.reason == "death":
+        return [character], DIED, ""
+    if halt.reason == "fallout":
+        return [character], Narration("been reached by fallout"), ""
+    display = display_of(scene.rules).status
+    in_danger = halt.reason == "danger" or display.in_danger(scene, character)
+    unnamed = Narration("fallen sick" if halt.reason == "sick" else "")
+    narration = display.narration(scene.rules, character) or unnamed
+    return [character], narration, halt_text(scene.rules, "danger") if in_danger else ""
+
+
+def _narrations(chronicle: Chronicle) -> Iterator[tuple[list[Character], Narration]]:
+    """Yields each character's news, and of a crowd only the deaths."""
+    scene = chronicle.scene
+    for group in grouped_by_crowd(scene.world.everyone):
+        news = [(one, chronicle.events_of(one.id).news(scene.rules, one)) for one in group]
+        if not group[0].crowd:
+            yield from ((group, told) for _, theirs in news for told in theirs)
+        elif dead := [one for one, theirs in news if DIED in theirs]:
+            yield dead, DIED
+
+
+def _together(told: Iterable[Finding]) -> list[News]:
+    alike: dict[tuple[Narration, str], list[Character]] = defaultdict(list)
+    for who, narration, danger in told:
+        alike[narration, danger] += who
+    found = []
+    for (narration, danger), who in alike.items():
+        what = f"{'has' if len(who) == 1 else 'have'} {narration.news}" if narration.news else ""
+        found.append(News(named(who), what, narration.text, danger))
+    return found

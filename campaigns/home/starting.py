@@ -1,4 +1,4 @@
-"""An example is a small campaign, played a little so that there is something to see."""
+"""This starts a campaign: an empty one, or an example that has been played a little."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,11 +12,11 @@ from django.db import transaction
 
 from campaigns import models
 from campaigns.core.commit import play
-from campaigns.core.commit.held_gear import carried
-from campaigns.core.commit.store import Submission
-from campaigns.home.services import create_campaign
+from campaigns.core.commit.gear_updates import carried
+from campaigns.core.commit.transactions import Submission, keep_receipt
+from campaigns.homebrew.catalogue.services import tick_defaults
 from campaigns.maps import pictures, swaps
-from campaigns.models import Campaign, Ruleset, User, random_id
+from campaigns.models import Campaign, Membership, Ruleset, User, random_id
 from rules.actions import Action
 from rules.actions.gear import GiveGear, PlantArtifact
 from rules.actions.monsters import AddMonsters
@@ -112,3 +112,15 @@ def _opening(example: Example, campaign: Campaign) -> Iterator[Action]:
     for holder, gear in ((second, counter), *kit):
         yield GiveGear((holder,), gear.pk, carried(gear))
     yield from map(load_action, example.story)
+
+
+@transaction.atomic
+def create_campaign(
+    gm: User, name: str, ruleset: Ruleset, dice: str = Campaign.Dice.APP, key: str = ""
+) -> Campaign:
+    """Creates it under the form's `key`, by which `started_once` finds it again."""
+    campaign = Campaign.objects.create(name=name, ruleset=ruleset, dice=dice)
+    keep_receipt(campaign, key)
+    Membership.objects.create(campaign=campaign, user=gm, role=Membership.Role.GM)
+    tick_defaults(campaign, gm)
+    return campaign

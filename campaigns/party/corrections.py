@@ -1,3 +1,0 @@
-"""Correcting a character's numbers by hand."""
-
-LONGEST_NOTES = 10_000
