@@ -1,5 +1,4 @@
 """These tables hold a campaign's journal."""
-# ruff: noqa: DJ008 (no page or message names the rows that lack a __str__)
 
 from django.db import models
 from django.db.models.functions import Now

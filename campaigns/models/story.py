@@ -1,5 +1,4 @@
 """These tables hold chapters, notes and Discord posts. Undo leaves them alone."""
-# ruff: noqa: DJ008 (no page or message names the rows that lack a __str__)
 
 from django.db import models
 from django.urls import reverse

@@ -1,5 +1,4 @@
 """These tables hold the game. Only actions change them, or the journal would not lead to them."""
-# ruff: noqa: DJ008 (no page or message names the rows that lack a __str__)
 
 from typing import ClassVar, Self, TypeVar
 
