@@ -86,7 +86,13 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["campaigns.templatetags.radsite"],
+            "builtins": [
+                "campaigns.templatetags.radsite",
+                "django.contrib.admin.templatetags.admin_urls",
+                "django.templatetags.cache",
+                "django.templatetags.static",
+                "template_partials.templatetags.partials",
+            ],
         },
     }
 ]

@@ -204,11 +204,6 @@ def problems(rules: Ruleset) -> list[str]:
     return [*_common_problems(rules), *mechanic_of(rules).problems(rules)]
 
 
-def oddities(rules: Ruleset) -> Iterator[str]:
-    """Yields what is playable but seldom meant, such as more radiation doing less harm."""
-    return mechanic_of(rules).oddities(rules)
-
-
 def _common_problems(rules: Ruleset) -> Iterator[str]:
     if not 1 <= len(rules.levels) <= MOST_LEVELS:
         yield f"A ruleset has 1 to {MOST_LEVELS} levels; this has {len(rules.levels)}."

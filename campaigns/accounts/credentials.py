@@ -24,7 +24,7 @@ class CredentialsForm(BaseUserCreationForm[User]):
         fields = ("username",)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
         self.fields["username"].help_text = ""
         self.fields["password1"].help_text = "At least 8 characters, and not a common password."
         self.fields["password2"].help_text = ""
@@ -71,7 +71,6 @@ class OwnAccountForm(CredentialsForm):
 class NameForm(forms.Form):
     name = forms.CharField(
         label="Your name",
-        label_suffix="",
         max_length=40,
         required=False,
         help_text="Optional. It tells the GM who you are.",

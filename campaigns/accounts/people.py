@@ -1,30 +1,25 @@
 """On this page the GM sees who holds each character and who runs the campaign, and makes links."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.db.models import Q
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from campaigns.accounts import seats
 from campaigns.accounts.links import SharedLink, is_loopback, open_links, shared, site_url
-from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.access import Request, campaign_as_gm, form_view, page_view, post_view
 from campaigns.core.caching import digest
-from campaigns.core.commit.transactions import snapshot
-from campaigns.core.views import NOTHING_NEW
+from campaigns.core.views import NOTHING_NEW, render_for_gm
 from campaigns.models import Campaign, Character, Membership
 from campaigns.requests.stored import requests_of
 from rules.errors import RuleError
 from rules.units.words import listed
 
 
-@login_required
+@page_view
 @never_cache
-@require_safe
-@snapshot()
 def people(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     site = site_url(request)
@@ -35,14 +30,13 @@ def people(request: Request, campaign_id: str) -> HttpResponse:
     if request.GET.get("seen") == mark:
         return HttpResponse(status=NOTHING_NEW)
     context = {
-        "campaign": campaign,
-        "is_gm": True,
         "people": found,
         "mark": mark,
         "loopback": is_loopback(site),
         "shown": request.GET.get("show"),
     }
-    return render(request, "accounts/people.html" + ("#board" if request.htmx else ""), context)
+    template = "accounts/people.html" + ("#board" if request.htmx else "")
+    return render_for_gm(request, campaign, template, context)
 
 
 def _people(campaign: Campaign, members: list[Membership], site: str) -> dict[str, object]:
@@ -65,8 +59,7 @@ def _people(campaign: Campaign, members: list[Membership], site: str) -> dict[st
     }
 
 
-@login_required
-@require_POST
+@post_view
 def issue_link(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     character = _named_character(request, campaign)
@@ -75,8 +68,7 @@ def issue_link(request: Request, campaign_id: str) -> HttpResponse:
     return redirect(reverse("people", args=[campaign.pk], query={"show": link.pk}, fragment=anchor))
 
 
-@login_required
-@require_POST
+@post_view
 def revoke_link(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     character = _named_character(request, campaign)
@@ -89,8 +81,7 @@ def revoke_link(request: Request, campaign_id: str) -> HttpResponse:
     return redirect("people", campaign.pk)
 
 
-@login_required
-@require_POST
+@post_view
 def screen_link(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     if "revoke" in request.POST:
@@ -102,8 +93,7 @@ def screen_link(request: Request, campaign_id: str) -> HttpResponse:
     return redirect(url)
 
 
-@login_required
-@require_POST
+@post_view
 def seat(request: Request, campaign_id: str, membership_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     member = get_object_or_404(campaign.memberships, pk=membership_id)
@@ -116,13 +106,12 @@ def seat(request: Request, campaign_id: str, membership_id: str) -> HttpResponse
     return redirect("people", campaign.pk)
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def remove_member(request: Request, campaign_id: str, membership_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     member = get_object_or_404(campaign.memberships, pk=membership_id)
     held = member.user.characters.filter(campaign=campaign)
-    context = {"campaign": campaign, "is_gm": True, "member": member, "held": held}
+    context: dict[str, object] = {"member": member, "held": held}
     context["whom"] = member.user.name_in_sentence
     if member.user.is_nameless and held:
         context["whom"] = f"the player of {listed(sorted(row.name for row in held))}"
@@ -131,11 +120,12 @@ def remove_member(request: Request, campaign_id: str, membership_id: str) -> Htt
     ends_screen = member.role == member.Role.GM and bool(campaign.screen_token)
     context["ends_screen"] = ends_screen
     if request.method == "GET":
-        return render(request, "accounts/remove_member.html", context)
+        return render_for_gm(request, campaign, "accounts/remove_member.html", context)
     try:
         seats.remove_member(member)
     except RuleError as error:
-        return render(request, "accounts/remove_member.html", context | {"error": error})
+        context["error"] = error
+        return render_for_gm(request, campaign, "accounts/remove_member.html", context)
     messages.success(request, f"{member.user.display_name} is no longer in {campaign}.")
     if ends_screen:
         messages.warning(request, "The table’s screen has stopped, and needs a new link.")

@@ -7,12 +7,11 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.csrf import csrf_failure
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods
 
 from campaigns.accounts.credentials import (
     CredentialsForm,
@@ -23,7 +22,7 @@ from campaigns.accounts.credentials import (
     save_credentials,
 )
 from campaigns.accounts.seats import run_alone
-from campaigns.core.access import Request
+from campaigns.core.access import Request, form_view, get_view, post_view
 from campaigns.models import User
 
 
@@ -91,8 +90,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     return choose_credentials(request, save_credentials, "accounts/sign_up.html")
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def account(request: Request) -> HttpResponse:
     form = OwnAccountForm(request, request.user, request.POST or None)
     if user := form.saved_by(save_credentials):
@@ -103,8 +101,7 @@ def account(request: Request) -> HttpResponse:
     return render(request, "accounts/account.html", {"form": form, "naming": naming})
 
 
-@login_required
-@require_POST
+@post_view
 def rename(request: Request) -> HttpResponse:
     form = NameForm(request.POST)
     if form.is_valid():
@@ -115,8 +112,7 @@ def rename(request: Request) -> HttpResponse:
     return render(request, "accounts/account.html", context)
 
 
-@login_required
-@require_safe
+@get_view
 def sign_out(request: Request) -> HttpResponse:
     return render(request, "accounts/sign_out.html", {"run_alone": run_alone(request.user)})
 

@@ -5,12 +5,10 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import FileResponse, HttpResponse, QueryDict, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns import models
 from campaigns.archive import parking
@@ -19,11 +17,11 @@ from campaigns.archive.format import ARCHIVE_TOO_BIG, LARGEST_UPLOAD, MEGABYTE
 from campaigns.archive.importing import import_campaign
 from campaigns.archive.parking import TICKET_PATTERN
 from campaigns.archive.spool import spool_file
-from campaigns.core.access import Request, campaign_as_gm, scene_as_gm
+from campaigns.core.access import Request, campaign_as_gm, form_view, get_view, scene_as_gm
 from campaigns.core.commit.transactions import started_once
 from campaigns.core.forms.fields import key_field
 from campaigns.core.names import file_stem
-from campaigns.core.views import receipt_key
+from campaigns.core.views import receipt_key, render_for_gm
 from campaigns.homebrew.importing.items import ImportItem
 from campaigns.homebrew.importing.preview import (
     UnseenError,
@@ -81,8 +79,7 @@ class DeleteForm(forms.Form):
         return name
 
 
-@login_required
-@require_safe
+@get_view
 def export(request: Request, campaign_id: str) -> FileResponse:
     campaign = campaign_as_gm(request, campaign_id)
     # Written in full first, so that a slow download does not hold the database's snapshot.
@@ -93,8 +90,7 @@ def export(request: Request, campaign_id: str) -> FileResponse:
     return FileResponse(file, as_attachment=True, filename=name)
 
 
-@login_required
-@require_safe
+@get_view
 def journal(request: Request, campaign_id: str) -> StreamingHttpResponse:
     scene = scene_as_gm(request, campaign_id)
     response = StreamingHttpResponse(journal_csv(scene), content_type="text/csv; charset=utf-8")
@@ -103,8 +99,7 @@ def journal(request: Request, campaign_id: str) -> StreamingHttpResponse:
     return response
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def delete(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     form = DeleteForm(campaign, request.POST if request.method == "POST" else None)
@@ -112,12 +107,10 @@ def delete(request: Request, campaign_id: str) -> HttpResponse:
         delete_campaign(campaign.pk)
         messages.success(request, f"Deleted {campaign}.")
         return redirect("home")
-    context = {"campaign": campaign, "is_gm": True, "form": form}
-    return render(request, "archive/delete.html", context)
+    return render_for_gm(request, campaign, "archive/delete.html", {"form": form})
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def import_(request: Request) -> HttpResponse:
     if not request.user.runs_games:
         return render(request, "accounts/players_only.html", status=403)

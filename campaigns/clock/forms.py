@@ -7,7 +7,6 @@ from django import forms
 
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission
-from campaigns.core.forms.chips import chips
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import ParsedField, WholeNumberField
 from campaigns.core.forms.tools import Command, PartyTool, Preview, Tool, set_choices
@@ -59,7 +58,6 @@ class PassTimeForm(PartyTool):
         rests = [(kind, _RESTS[kind]) for kind in mechanic_of(self.scene.rules).rests]
         set_choices(self, "rest", [*rests, ("", "No rest")])
         self.fields["time"].widget.attrs["aria-label"] = "How long"
-        self.span_chips = chips(self["span"])
 
     def clean_time(self) -> int:
         """Returns the rounds. Typed text wins over a chip."""

@@ -1,12 +1,10 @@
 """Tells what those who were revived, brought back or added since time stopped will do."""
 
-from collections import defaultdict
-
 from django.db.models import F, Q, Subquery
 from django.utils.text import capfirst
 
 from campaigns import models
-from campaigns.core.presenters.phrases import grouped_by_crowd, name_of, named
+from campaigns.core.presenters.phrases import grouped_by, grouped_by_crowd, name_of, named
 from campaigns.core.scene import Scene
 from rules.actions.roster import busy_groups
 from rules.actions.time import SetClock, Spend
@@ -24,10 +22,7 @@ def latecomers(scene: Scene) -> list[dict[str, object]]:
     for group in grouped_by_crowd(one for one in arrived if not one.plan):
         ids = [one.id for one in group]
         found.append({"text": f"{name_of(group)} would only wait.", "who": ids, "choices": choices})
-    joined = defaultdict(list)
-    for character in arrived:
-        if character.plan:
-            joined[_doing(scene, character)].append(character)
+    joined = grouped_by((one for one in arrived if one.plan), lambda one: _doing(scene, one))
     for doing, who in joined.items():
         found.append({"text": f"{named(who)} will {doing} too.", "choices": []})
     return found

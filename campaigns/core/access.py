@@ -2,15 +2,21 @@
 
 from collections.abc import Callable
 from functools import wraps
+from typing import TypeVar
 
+from django.contrib.auth.decorators import login_required
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.middleware import HtmxDetails
 
+from campaigns.core.commit.transactions import snapshot
 from campaigns.core.scene import Scene
 from campaigns.models import Campaign, Character, Map, Membership, User
 
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 _GM = Membership.Role.GM
 _CAMPAIGNS = Campaign.objects.select_related("ruleset")
 _WATCHERS = Character.objects.values_list(
@@ -24,6 +30,23 @@ class Request(HttpRequest):
 
     user: User
     htmx: HtmxDetails
+
+
+def get_view(view: View) -> View:
+    return login_required(require_safe(view))
+
+
+def page_view(view: View) -> View:
+    """Answers a signed-in GET from one snapshot of the database."""
+    return get_view(snapshot()(view))
+
+
+def post_view(view: View) -> View:
+    return login_required(require_POST(view))
+
+
+def form_view(view: View) -> View:
+    return login_required(require_http_methods(["GET", "POST"])(view))
 
 
 def campaign_as_gm(request: Request, campaign_id: str) -> Campaign:

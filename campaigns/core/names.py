@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any
 
 from campaigns import models
+from campaigns.core.presenters.phrases import grouped_by
 from rules.ruleset import LONGEST_NAME
 from rules.units.words import name_key
 
@@ -37,11 +38,8 @@ def file_stem(name: str, fallback: str) -> str:
 
 def labels_of(rows: Iterable[Any]) -> dict[str, str]:
     """Maps each id to its name, with what tells it from these other rows of that name."""
-    groups = defaultdict(list)
-    for row in rows:
-        groups[name_key(row.name)].append(row)
     labels = {}
-    for group in groups.values():
+    for group in grouped_by(rows, lambda row: name_key(row.name)).values():
         shown = _differences({row.pk: _details(row) for row in group}) if group[1:] else {}
         for row in group:
             labels[row.pk] = f"{row.name} ({', '.join(shown[row.pk])})" if shown else row.name

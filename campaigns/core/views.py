@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from django.core.cache import caches
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
 
 from campaigns.core.access import Request, character_as_player, revision_as_player
 from campaigns.core.commit.gear_updates import for_next_action
@@ -16,7 +17,7 @@ from campaigns.core.forms.tools import Command
 from campaigns.core.presenters.cautions import digests
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
-from campaigns.models import Character, random_id
+from campaigns.models import Campaign, Character, random_id
 from rules.errors import RuleError
 
 NOTHING_NEW = 204
@@ -107,6 +108,13 @@ def receipt_key(request: Request, given: QueryDict) -> str:
     content = sorted(item for item in given.lists() if item[0] not in _NOT_CONTENT)
     sent = request.user.pk, request.path, content if given.get("key") else random_id()
     return hashlib.sha256(repr(sent).encode()).hexdigest()[:32]
+
+
+def render_for_gm(
+    request: Request, campaign: Campaign, template: str, context: dict[str, Any], status: int = 200
+) -> HttpResponse:
+    """Renders one of a campaign's pages, with the GM's links at its head."""
+    return render(request, template, context | {"campaign": campaign, "is_gm": True}, status=status)
 
 
 def poll_as_player(

@@ -16,9 +16,7 @@ from campaigns.core.scene import Scene
 from campaigns.core.storage import history
 from campaigns.journal import entries
 from campaigns.models import Entry
-
-PASSAGES_A_PAGE = 30
-
+from campaigns.story.chapters import chapters_and_notes_between
 
 ENTRIES_A_PAGE = 10
 
@@ -64,24 +62,16 @@ def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
     numbers = [number for number, _ in parts]
     first = numbers[-1] if has_older else 0
     last = max(numbers, default=0) if before else math.inf
-    # The sort is stable, so a passage that is listed first stands above the entry that it follows.
-    parts = [*_passages(scene, first, last), *parts]
+    # The sort is stable, so a chapter or note stands above the entry that it follows.
+    parts = [*_chapters_and_notes(scene, first, last), *parts]
     parts.sort(key=lambda part: part[0], reverse=True)
     return [drawn for _, drawn in parts], page[-1][0] if has_older else ""
 
 
-def _passages(scene: Scene, first: int, last: float) -> Iterator[tuple[int, SafeString]]:
-    """Draws those that follow the entries so numbered. Most pages have none, and need no query."""
-    campaign = scene.campaign
-    places = remembered(
-        ("passages", campaign.pk, campaign.passages_stamp),
-        lambda: list(campaign.passages.values_list("after", flat=True)),
-    )
-    if on_page := [place for place in places if first <= place <= last]:
-        found = campaign.passages.filter(after__range=(on_page[0], on_page[-1]))
-        for passage in found.reverse()[:PASSAGES_A_PAGE]:
-            context = {"passage": passage, "board_url": scene.url}
-            yield passage.after, render_to_string("story/chapter_or_note.html", context)
+def _chapters_and_notes(scene: Scene, first: int, last: float) -> Iterator[tuple[int, SafeString]]:
+    for one in chapters_and_notes_between(scene.campaign, first, last):
+        context = {"passage": one, "board_url": scene.url}
+        yield one.after, render_to_string("story/chapter_or_note.html", context)
 
 
 def _draw_last(scene: Scene, entry: Entry, setting: object) -> SafeString:

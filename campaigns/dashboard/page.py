@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.http import HttpResponse, QueryDict
-from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from campaigns.clock.coming_up import coming_up
@@ -15,7 +14,7 @@ from campaigns.core.forms.tools import PartyTool, Tool
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.scene import Scene
-from campaigns.core.views import REFUSED
+from campaigns.core.views import REFUSED, render_for_gm
 from campaigns.dashboard.journal import journal_context
 from campaigns.dashboard.panel import fresh_tool, panel_context
 from campaigns.dashboard.roster import gauge_label, roster
@@ -66,8 +65,6 @@ def render_dashboard(
         **_clock_context(scene),
         **journal_context(request, scene),
         **_news_context(scene),
-        "campaign": scene.campaign,
-        "is_gm": True,
         "held": held_text(scene),
         "roster": roster(scene, ticked),
         "gauge_label": gauge_label(scene),
@@ -93,7 +90,7 @@ def render_dashboard(
     if tool is not None:
         context |= panel_context(scene, tool)
     template = "dashboard/page.html" + ("#board" if request.htmx else "")
-    return render(request, template, context, status=REFUSED if failed else 200)
+    return render_for_gm(request, scene.campaign, template, context, REFUSED if failed else 200)
 
 
 def _clock_context(scene: Scene) -> dict[str, Any]:

@@ -1,13 +1,20 @@
 """These show the dashboard, and open and carry out its tools."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect, retarget
 
-from campaigns.core.access import Request, campaign_as_gm, check_gm, revision_as_gm, scene_as_gm
+from campaigns.core.access import (
+    Request,
+    campaign_as_gm,
+    check_gm,
+    form_view,
+    get_view,
+    page_view,
+    revision_as_gm,
+    scene_as_gm,
+)
 from campaigns.core.commit.gear_updates import for_next_action
 from campaigns.core.commit.transactions import snapshot
 from campaigns.core.forms.tools import Command, Tool
@@ -21,9 +28,7 @@ from campaigns.journal.rolls import AnswerForm
 from rules.errors import RuleError
 
 
-@login_required
-@require_safe
-@snapshot()
+@page_view
 def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     # A page that is already open keeps the map that it has, or has not.
@@ -31,16 +36,14 @@ def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpRespo
     return _away_from_lost_map(request, scene) or render_dashboard(request, scene)
 
 
-@login_required
-@require_safe
+@get_view
 def poll(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
     if request.GET.get("seen") == str(revision_as_gm(request, campaign_id)):
         return HttpResponse(status=NOTHING_NEW)
     return dashboard(request, campaign_id, map_id)
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def tool(request: Request, campaign_id: str, slug: str, map_id: str = "") -> HttpResponse:
     form_class = all_forms().get(slug)
     if not form_class:

@@ -7,7 +7,6 @@ from typing import Any
 from django import forms
 
 from campaigns.core.commit.play import refuse_if_owed
-from campaigns.core.forms.chips import chips, level_chips
 from campaigns.core.forms.fields import AS_TYPED, ParsedField, checked
 from campaigns.core.forms.tools import Command, PartyTool, Preview, Tool, set_choices
 from campaigns.core.presenters import cautions, odds
@@ -67,8 +66,6 @@ class ExposeForm(PartyTool):
         set_choices(self, "level", [(level.key, level.name) for level in rules.levels])
         spans = [(str(n), format_span(n)) for n in display_of(rules).forms.usual_spans(rules)]
         set_choices(self, "span", [*spans, (OPEN_ENDED, "until they leave")])
-        self.level_chips = level_chips(self["level"], rules)
-        self.span_chips = chips(self["span"])
 
     def clean_time(self) -> int | None:
         """Returns the rounds, or None for “until they leave”. Typed text wins over a chip."""
@@ -265,9 +262,6 @@ class TakeInForm(PartyTool):
     def prepare(self) -> None:
         super().prepare()
         set_choices(self, "level", [(level.key, level.name) for level in self.scene.rules.levels])
-        self.way_chips = chips(self["way"])
-        # It is an object, if the ruleset tells those from areas.
-        self.level_chips = level_chips(self["level"], self.scene.rules)[-1:]
 
     def action(self) -> TakeIn:
         values = self.cleaned_data

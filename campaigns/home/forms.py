@@ -22,7 +22,7 @@ class NewCampaignForm(forms.Form):
     dice = forms.ChoiceField(label="Saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP)
 
     def __init__(self, user: User, data: Any = None) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         self.rulesets = rulesets_for(user)
         self.fields["ruleset"] = NamedChoiceField(self.rulesets, empty_label=None)
         self.order_fields(["name", "ruleset"])
@@ -84,7 +84,7 @@ class SettingsForm(EditForm, forms.Form):
     def __init__(self, scene: Scene, data: Any = None) -> None:
         columns = {name: getattr(scene.campaign, name, None) for name in self.base_fields}
         options = msgspec.structs.asdict(scene.world.campaign.options)
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         for name in options.keys() - mechanic_of(scene.rules).options:
             del self.fields[name]
         self.start_from(columns | options)

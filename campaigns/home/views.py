@@ -3,18 +3,23 @@
 from functools import partial
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from campaigns.archive.map_pictures import lost_pictures
-from campaigns.core.access import Request, campaign_as_gm, campaign_as_member
+from campaigns.core.access import (
+    Request,
+    campaign_as_gm,
+    campaign_as_member,
+    form_view,
+    page_view,
+    post_view,
+)
 from campaigns.core.commit.play import configure
-from campaigns.core.commit.transactions import Submission, snapshot, started_once
+from campaigns.core.commit.transactions import Submission, started_once
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.core.views import receipt_key
+from campaigns.core.views import receipt_key, render_for_gm
 from campaigns.home.forms import NewCampaignForm, SettingsForm
 from campaigns.home.starting import EXAMPLES, create_campaign, load_example
 from campaigns.homebrew.rulebook import SampleForm, grids
@@ -24,8 +29,7 @@ from rules.mechanics.registry import mechanic_of
 from rules.units.clock import format_clock
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def home(request: Request) -> HttpResponse:
     if request.method == "POST" and not request.user.runs_games:
         return _players_only(request)
@@ -52,8 +56,7 @@ def home(request: Request) -> HttpResponse:
     return render(request, "home/page.html", context)
 
 
-@login_required
-@require_POST
+@post_view
 def example(request: Request, name: str) -> HttpResponse:
     if name not in EXAMPLES:
         raise Http404
@@ -67,8 +70,7 @@ def _players_only(request: Request) -> HttpResponse:
     return render(request, "accounts/players_only.html", status=403)
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def settings(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     form = SettingsForm(Scene(campaign), request.POST or None)
@@ -80,13 +82,11 @@ def settings(request: Request, campaign_id: str) -> HttpResponse:
         else:
             messages.success(request, "Settings saved.")
             return redirect(campaign)
-    context = {"campaign": campaign, "is_gm": True, "form": form, "lost": lost_pictures(campaign)}
-    return render(request, "home/settings.html", context)
+    context = {"form": form, "lost": lost_pictures(campaign)}
+    return render_for_gm(request, campaign, "home/settings.html", context)
 
 
-@login_required
-@require_safe
-@snapshot()
+@page_view
 def rulebook(request: Request, campaign_id: str) -> HttpResponse:
     membership = campaign_as_member(request, campaign_id)
     scene = Scene(membership.campaign)

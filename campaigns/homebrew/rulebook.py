@@ -58,7 +58,7 @@ class SampleForm(forms.Form):
 
     def __init__(self, rules: Ruleset | None, given: QueryDict) -> None:
         usual = {"con": "14", "save": "4"}
-        super().__init__({name: given.get(name, usual[name]) for name in usual}, label_suffix="")
+        super().__init__({name: given.get(name, usual[name]) for name in usual})
         self.rules = rules
 
     def heat(self) -> HeatMap | None:

@@ -6,7 +6,6 @@ from msgspec import structs
 from campaigns.clock.feature import activity
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission
-from campaigns.core.forms.chips import ChipGroup, character_chips
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.tools import NOT_HERE, Command, Tool
 from campaigns.core.presenters import cautions
@@ -78,10 +77,6 @@ class RegroupForm(EditForm, Tool):
                 error_messages={"invalid_choice": NOT_HERE},
             )
         self.start_from(groups)
-
-    @property
-    def groups(self) -> list[tuple[forms.BoundField, list[ChipGroup]]]:
-        return [(field, character_chips(field, self.scene)) for field in self.visible_fields()]
 
     def action(self) -> Action:
         return with_groups(self.old, [tuple(self.ticks(name)) for name in self.current])

@@ -52,8 +52,8 @@ def _answer_spare_walls(context: TitleContext, action: walls.AnswerSpareWalls) -
 
 
 def _set_picture(context: TitleContext, action: places.SetPicture) -> str:
-    deed = "Set up the map" if action.is_new_map else "Replace the picture of"
-    return f"{deed} {action.map.name}" + (", with its walls" if action.drawn else "")
+    opening = "Set up the map" if action.is_new_map else "Replace the picture of"
+    return f"{opening} {action.map.name}" + (", with its walls" if action.drawn else "")
 
 
 TITLES: Titles = {

@@ -2,19 +2,25 @@
 
 import msgspec
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns.core.access import Request, map_as_viewer, scene_as_gm
+from campaigns.core.access import (
+    Request,
+    form_view,
+    get_view,
+    map_as_viewer,
+    page_view,
+    post_view,
+    scene_as_gm,
+)
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import RepeatError, Submission, snapshot
 from campaigns.core.scene import Scene
-from campaigns.core.views import REFUSED
+from campaigns.core.views import REFUSED, render_for_gm
 from campaigns.maps import pictures
 from campaigns.maps.drawing import by_name, picture_url
 from campaigns.maps.forms import NewMapForm, PictureForm
@@ -27,22 +33,19 @@ from rules.units.clock import format_clock, format_rough
 from rules.units.distances import format_distance
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def maps(request: Request, campaign_id: str) -> HttpResponse:
     scene = scene_as_gm(request, campaign_id)
     return _submit(request, scene, NewMapForm(request.POST or None, request.FILES or None))
 
 
-@login_required
-@require_POST
+@post_view
 def replace_picture(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
     scene = scene_as_gm(request, campaign_id, map_id)
     return _submit(request, scene, PictureForm(request.POST, request.FILES, auto_id=f"{map_id}-%s"))
 
 
-@login_required
-@require_POST
+@post_view
 def delete(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
     name = scene_as_gm(request, campaign_id, map_id).world.maps[map_id].name
     try:
@@ -53,16 +56,13 @@ def delete(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
     return redirect("maps", campaign_id)
 
 
-@login_required
-@require_safe
+@get_view
 @cache_control(private=True, max_age=24 * 3600)
 def picture(request: Request, map_id: str, version: str) -> FileResponse:
     return picture_file(map_as_viewer(request, map_id), version)
 
 
-@login_required
-@require_safe
-@snapshot()
+@page_view
 def later(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
     """Answers the GM's slider with the zones as they will be some rounds from now."""
     scene = scene_as_gm(request, campaign_id, map_id)
@@ -135,6 +135,7 @@ def _render(request: Request, shown: Scene, form: PictureForm) -> HttpResponse:
         for game_map in by_name(scene.world.maps.values())
     ]
     new_map_form = NewMapForm() if shown.map_id else form
-    context = {"campaign": scene.campaign, "is_gm": True, "tiles": tiles, "form": new_map_form}
+    context = {"tiles": tiles, "form": new_map_form}
     template = "maps/list.html" + ("#maps" if request.htmx else "")
-    return render(request, template, context, status=REFUSED if request.method == "POST" else 200)
+    status = REFUSED if request.method == "POST" else 200
+    return render_for_gm(request, scene.campaign, template, context, status)

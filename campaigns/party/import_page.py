@@ -6,20 +6,18 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, QueryDict
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
+from django.shortcuts import redirect
 from msgspec import structs
 
-from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.access import Request, campaign_as_gm, form_view
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission, snapshot
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import Command, set_choices
 from campaigns.core.presenters.phrases import grouped_by_crowd, name_of
 from campaigns.core.scene import Scene
-from campaigns.core.views import REFUSED, submit
+from campaigns.core.views import REFUSED, render_for_gm, submit
 from campaigns.models import random_id
 from campaigns.party.character_files import CharacterFiles, read_sent
 from campaigns.party.forms import addition
@@ -229,8 +227,7 @@ def _shared_name(group: list[Character]) -> str:
     return group[0].crowd or group[0].name
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def import_characters(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     result = None
@@ -249,8 +246,6 @@ def import_characters(request: Request, campaign_id: str) -> HttpResponse:
             form = PartyImportForm(scene, as_previewed(scene, reading.found), bound=True)
             form.is_valid()
         context = {
-            "campaign": scene.campaign,
-            "is_gm": True,
             "preview": form,
             "problems": reading.problems,
             "pasted": request.POST.get("pasted", ""),
@@ -258,4 +253,4 @@ def import_characters(request: Request, campaign_id: str) -> HttpResponse:
         }
         template = "party/preview.html" if form else "party/import.html"
         status = REFUSED if result or (reading.problems and not form) else 200
-        return render(request, template, context, status=status)
+        return render_for_gm(request, scene.campaign, template, context, status=status)

@@ -48,7 +48,7 @@ class StatsForm(forms.Form):
     def __init__(
         self, rules: Ruleset, names: tuple[str, ...], given: QueryDict, prefix: str
     ) -> None:
-        super().__init__(given, prefix=prefix, label_suffix="")
+        super().__init__(given, prefix=prefix)
         self.present: dict[str, Any] = {}
         fields = {name: field for name, field in stat_fields(rules).items() if name in names}
         self.stat_names = list(fields)

@@ -11,7 +11,7 @@ from campaigns.core.forms.fields import PointsField
 from campaigns.core.forms.tools import NOT_HERE, Command, set_choices
 from campaigns.core.scene import known_spells
 from campaigns.requests import services
-from campaigns.requests.presenters import cautions_of, deed, estimate, mark_of
+from campaigns.requests.presenters import cautions_of, estimate, mark_of, request_text
 from campaigns.requests.standing import action_for, known_requests, waiting_requests
 from campaigns.requests.stored import (
     MOST_STOPS,
@@ -39,7 +39,9 @@ class RequestForm(Command):
 
     def send(self, submission: Submission, request: PlayerRequest) -> str:
         standing = waiting_requests(self.scene, self.subject)
-        replaced = [deed(self.scene, self.subject, r) for r in standing if r.topic == request.topic]
+        replaced = [
+            request_text(self.scene, self.subject, r) for r in standing if r.topic == request.topic
+        ]
         services.make(submission, self.subject.id, request)
         # The request itself is shown as it stands, so no notice tells of it and goes stale.
         return f"That has replaced your request to {replaced[0]}." if replaced else ""
@@ -170,7 +172,8 @@ class WithdrawCommand(RequestCommand):
         if self.named.granted:
             raise RuleError("It is too late to withdraw that: the GM has already accepted it.")
         services.withdraw(submission, self.subject.id, self.named.topic)
-        return f"You have withdrawn your request to {deed(self.scene, self.subject, self.named)}."
+        text = request_text(self.scene, self.subject, self.named)
+        return f"You have withdrawn your request to {text}."
 
 
 class DismissCommand(RequestCommand):

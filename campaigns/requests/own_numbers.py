@@ -5,12 +5,10 @@ from typing import Any, get_args
 
 import msgspec
 from django import forms
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
-from campaigns.core.access import Request, character_as_player, or_waiting
+from campaigns.core.access import Request, character_as_player, form_view, or_waiting
 from campaigns.core.commit.transactions import Submission, snapshot
 from campaigns.core.forms.tools import Command
 from campaigns.core.scene import Scene
@@ -50,8 +48,7 @@ class OwnNumbersForm(Command):
         services.make(submission, self.subject.id, request)
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 @or_waiting
 def own_numbers(request: Request, character_id: str) -> HttpResponse:
     row = character_as_player(request, character_id)

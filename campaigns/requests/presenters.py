@@ -55,13 +55,13 @@ _LAPSES: dict[Lapse, str] = {
 
 @dataclass(frozen=True)
 class OwnRequest:
-    """This is a request as its player reads it, in a sentence that has the deed in the middle."""
+    """This is a request as its player reads it, in a sentence with its text in the middle."""
 
     character: str
     mark: str
     state: State
     opening: str
-    deed: str
+    text: str
     ending: str
     sheet_url: str
     name: str
@@ -76,7 +76,7 @@ class OwnRequest:
 class WaitingRequest:
     character: Character
     request: PlayerRequest
-    deed: str
+    text: str
     detail: str = ""
     cautions: list[str] = field(default_factory=list)
     walk: WalkLink | None = None
@@ -131,13 +131,13 @@ def _answers_first(
             if request.lapsed and request.dismissed:
                 continue
             state, opening, ending = _told(scene, character, request)
-            words = opening, deed(scene, character, request), ending
+            words = opening, request_text(scene, character, request), ending
             found.append(OwnRequest(row.pk, mark_of(request), state, *words, url, name))
     return sorted(found, key=lambda one: one.is_waiting)
 
 
 def _told(scene: Scene, character: Character, request: PlayerRequest) -> tuple[State, str, str]:
-    """Returns how it stands, and the words that go before and after the deed."""
+    """Returns how it stands, and the words that go before and after its text."""
     if request.declined:
         return "unmet", "The GM has declined your request to", "."
     if request.lapsed:
@@ -185,7 +185,8 @@ def cautions_of(scene: Scene, character: Character, action: Action) -> list[str]
     (group,) = action.groups
     companions = [scene.world.characters[key] for key in group.who if key != character.id]
     overruled = [
-        f"This takes {other.name} along, whose own request to {deed(scene, other, route)} lapses."
+        f"This takes {other.name} along, whose own request to "
+        f"{request_text(scene, other, route)} lapses."
         for other in companions
         for route in standing.waiting_requests(scene, other)
         if isinstance(route, RouteRequest)
@@ -194,7 +195,7 @@ def cautions_of(scene: Scene, character: Character, action: Action) -> list[str]
     return walk_cautions(scene, action) + overruled
 
 
-def deed(scene: Scene, character: Character, request: PlayerRequest) -> str:
+def request_text(scene: Scene, character: Character, request: PlayerRequest) -> str:
     """Returns the words that follow “asks to”."""
     if isinstance(request, CastRequest):
         return f"cast {request.name}"
@@ -235,7 +236,7 @@ def estimate(scene: Scene, character: Character, request: RouteRequest) -> str:
 
 
 def _as_gm_reads_it(scene: Scene, character: Character, request: PlayerRequest) -> WaitingRequest:
-    asked = character, request, deed(scene, character, request)
+    asked = character, request, request_text(scene, character, request)
     if request.lapsed:
         return WaitingRequest(*asked, lapse=_LAPSES[request.lapsed].format(name=character.name))
     if isinstance(request, CastRequest):

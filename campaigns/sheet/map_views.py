@@ -4,12 +4,17 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.core.access import Request, character_as_player, or_waiting
+from campaigns.core.access import (
+    Request,
+    character_as_player,
+    get_view,
+    or_waiting,
+    page_view,
+    post_view,
+)
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
 from campaigns.core.secrets import PlayersScene
@@ -28,24 +33,20 @@ from rules.units.clock import format_clock
 FORMS = {form.slug: form for form in (RouteForm, WithdrawCommand, DismissCommand)}
 
 
-@login_required
-@require_safe
-@snapshot()
+@page_view
 @or_waiting
 def page(request: Request, character_id: str) -> HttpResponse:
     _, respond = _draw(request, character_as_player(request, character_id))
     return respond()
 
 
-@login_required
-@require_safe
+@get_view
 def poll(request: Request, character_id: str) -> HttpResponse:
     page = f"map-{request.GET.get('map', '')[:16]}"
     return poll_as_player(request, character_id, page, partial(_draw, request))
 
 
-@login_required
-@require_POST
+@post_view
 def act(request: Request, character_id: str, slug: str) -> HttpResponse:
     row = character_as_player(request, character_id)
     if slug not in FORMS:
@@ -60,9 +61,7 @@ def act(request: Request, character_id: str, slug: str) -> HttpResponse:
         return respond()
 
 
-@login_required
-@require_safe
-@snapshot()
+@page_view
 def estimate_route(request: Request, character_id: str) -> HttpResponse:
     """Tells the distance and time of the route that is being tapped out."""
     row = character_as_player(request, character_id)

@@ -4,15 +4,21 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns.core.access import Request, campaign_as_member, character_as_player, or_waiting
+from campaigns.core.access import (
+    Request,
+    campaign_as_member,
+    character_as_player,
+    get_view,
+    or_waiting,
+    page_view,
+    post_view,
+)
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
 from campaigns.core.secrets import PlayersScene
@@ -32,22 +38,18 @@ FORMS = {
 }
 
 
-@login_required
-@require_safe
-@snapshot()
+@page_view
 @or_waiting
 def sheet(request: Request, character_id: str) -> HttpResponse:
     return _render(request, character_as_player(request, character_id))
 
 
-@login_required
-@require_safe
+@get_view
 def poll(request: Request, character_id: str) -> HttpResponse:
     return poll_as_player(request, character_id, "sheet", partial(_draw, request))
 
 
-@login_required
-@require_POST
+@post_view
 def act(request: Request, character_id: str, slug: str) -> HttpResponse:
     row = character_as_player(request, character_id)
     if slug not in FORMS:
@@ -72,9 +74,7 @@ def _answer(request: Request, row: Character, slug: str, result: Result) -> Http
     return redirect(row)
 
 
-@login_required
-@require_safe
-@snapshot()
+@page_view
 @or_waiting
 def history(request: Request, character_id: str) -> HttpResponse:
     row = character_as_player(request, character_id)
@@ -113,8 +113,7 @@ def _draw(request: Request, row: Character, **extras: Any) -> Drawn:
     return context["mark"], partial(render, request, template, context, status=status)
 
 
-@login_required
-@require_safe
+@get_view
 def waiting(request: Request, campaign_id: str) -> HttpResponse:
     """Keeps a player who has no character, and polls until it can send them to a sheet."""
     campaign = campaign_as_member(request, campaign_id).campaign
@@ -127,10 +126,8 @@ def waiting(request: Request, campaign_id: str) -> HttpResponse:
     return render(request, "sheet/waiting.html", {"campaign": campaign})
 
 
-@login_required
+@page_view
 @never_cache
-@require_safe
-@snapshot()
 def owing(request: Request) -> HttpResponse:
     context = {"owing": owing_of(request.user), "requests": of_user(request.user)}
     return render(request, "sheet/owing_and_requests.html", context)

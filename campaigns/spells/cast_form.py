@@ -9,7 +9,6 @@ from msgspec import structs
 from campaigns import models
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission, attempted
-from campaigns.core.forms.chips import ChipGroup, character_chips
 from campaigns.core.forms.fields import PointsField, WholeNumberField
 from campaigns.core.forms.tools import NOT_HERE, Preview, Tool, set_choices
 from campaigns.core.names import labelled
@@ -156,10 +155,6 @@ class CastForm(Tool):
             self.automatic = automatic
         self.given.setlist("who", ticked)
         self.reticked = ticked != sent
-
-    @property
-    def who_chips(self) -> list[ChipGroup]:
-        return character_chips(self["who"], self.scene)
 
     @property
     def numbers(self) -> list[forms.BoundField]:

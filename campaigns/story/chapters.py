@@ -12,8 +12,8 @@ from typing import ClassVar
 from django import forms
 from django.db.models import F, Max, Min, Q, QuerySet
 
+from campaigns.core.caching import remembered
 from campaigns.core.commit.transactions import Submission, attempted, changing_once
-from campaigns.core.forms.chips import Chip, chips
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.tools import Command, Tool
 from campaigns.core.scene import Scene
@@ -21,6 +21,7 @@ from campaigns.models import Campaign, Entry, Passage, random_id
 from rules.errors import RuleError
 
 MOST_CHAPTERS_AND_NOTES = 5000
+MOST_ON_A_PAGE = 30
 LONGEST_NAME = 80
 LONGEST_NOTE = 4000
 GONE = "That has been deleted from the journal."
@@ -83,6 +84,19 @@ def chapters_of(scene: Scene) -> dict[str, Chapter]:
     for number, (start, next_start) in enumerate(zip_longest(starts, starts[1:]), 1):
         chapters.append(Chapter(scene, start.pk, f"Chapter {number}: {start}", start, next_start))
     return {chapter.id: chapter for chapter in chapters}
+
+
+def chapters_and_notes_between(campaign: Campaign, first: int, last: float) -> list[Passage]:
+    """Returns the latest that follow the entries so numbered. With none, it needs no query."""
+    places = remembered(
+        ("passages", campaign.pk, campaign.passages_stamp),
+        lambda: list(campaign.passages.values_list("after", flat=True)),
+    )
+    on_page = [place for place in places if first <= place <= last]
+    if not on_page:
+        return []
+    found = campaign.passages.filter(after__range=(on_page[0], on_page[-1]))
+    return list(found.reverse()[:MOST_ON_A_PAGE])
 
 
 def clocks_after(scene: Scene, numbers: set[int]) -> dict[int, int]:
@@ -158,10 +172,6 @@ class NoteForm(ChapterOrNoteForm):
         initial="private",
         choices=[("private", "Only GMs"), ("public", "Everyone, in the recap")],
     )
-
-    @property
-    def kind_chips(self) -> list[Chip]:
-        return chips(self["kind"])
 
     def submit(self, submission: Submission) -> str:
         kind = self.cleaned_data["kind"]

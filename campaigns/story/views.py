@@ -4,17 +4,14 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
-from campaigns.core.access import Request, campaign_as_gm
-from campaigns.core.commit.transactions import snapshot
+from campaigns.core.access import Request, campaign_as_gm, page_view
 from campaigns.core.forms.fields import ParsedField
 from campaigns.core.presenters.markdown import render_markdown
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
+from campaigns.core.views import render_for_gm
 from campaigns.models import Character
 from campaigns.story.chapters import WHOLE, Chapter, chapters_of
 from campaigns.story.discord.views import post_button
@@ -33,7 +30,7 @@ class ChapterChoiceForm(forms.Form):
         self.scene = scene
         self.chapters = chapters_of(scene)
         usual = WHOLE if is_narrowed else list(self.chapters)[-1]
-        super().__init__({"chapter": usual} | given, label_suffix="")
+        super().__init__({"chapter": usual} | given)
         self.fields["chapter"] = forms.ChoiceField(
             choices=[(key, chapter.title) for key, chapter in self.chapters.items()],
             error_messages={"invalid_choice": "That chapter is no longer in the journal."},
@@ -98,27 +95,23 @@ class RecapForm(ChapterChoiceForm):
         return Span(chapter, (start or 0, NEVER if end is None else end))
 
 
-@login_required
-@require_safe
-@snapshot()
+@page_view
 def journal(request: Request, campaign_id: str) -> HttpResponse:
     scene = Scene(campaign_as_gm(request, campaign_id))
     form = SearchForm(scene, request.GET.dict())
-    context = {"campaign": scene.campaign, "is_gm": True, "form": form, "board_url": scene.url}
+    context = {"form": form, "board_url": scene.url}
     if form.is_valid():
         chapter, query, after = (form.cleaned_data[name] for name in ("chapter", "q", "after"))
         context |= {"chapter": chapter, "query": query, "is_later": bool(after)}
         context["found"], context["read_to"] = read_page(chapter, Query(query), after or 0)
-    return render(request, "story/journal.html", context)
+    return render_for_gm(request, scene.campaign, "story/journal.html", context)
 
 
-@login_required
-@require_safe
-@snapshot()
+@page_view
 def recap(request: Request, campaign_id: str) -> HttpResponse:
     scene = PlayersScene(campaign_as_gm(request, campaign_id))
     form = RecapForm(scene, request.GET.dict())
-    context = {"campaign": scene.campaign, "is_gm": True, "form": form, "text": ""}
+    context = {"form": form, "text": ""}
     if form.is_valid():
         span = form.span()
         reader = form.cleaned_data["reader"]
@@ -126,4 +119,4 @@ def recap(request: Request, campaign_id: str) -> HttpResponse:
         context |= {"text": text, "prose": render_markdown(text), "reader": reader}
         context["is_part_of_chapter"] = bool(span.times) and span.chapter.id != WHOLE
         context["discord"] = post_button(scene.campaign, f"Recap · {span.chapter.title}", text)
-    return render(request, "story/recap.html", context)
+    return render_for_gm(request, scene.campaign, "story/recap.html", context)

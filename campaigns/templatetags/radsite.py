@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.core.caching import digest
+from campaigns.core.forms.chips import character_chips, chips, level_chips
 from campaigns.core.presenters.phrases import Part, Phrase, Reminder, Tag, Verdict, Working
 from campaigns.core.registry import display_named
 from campaigns.maps.travel.forms import WalkLink
@@ -98,6 +99,9 @@ def owing_elsewhere(context: Context) -> list[Owing] | None:
 
 
 register.filter(digest)
+register.filter(chips)
+register.filter(level_chips)
+register.filter(character_chips)
 register.simple_tag(of_user, name="own_requests")
 register.simple_tag(random_id, name="new_key")
 

@@ -161,7 +161,7 @@ class Mechanic(Protocol[C]):
         return iter(())
 
     def oddities(self, rules: Ruleset) -> Iterator[str]:
-        """Yields what is playable but seldom meant."""
+        """Yields what is playable but seldom meant, such as more radiation doing less harm."""
         return iter(())
 
     def speed(self, rules: Ruleset, options: Options, character: C) -> int:

@@ -202,6 +202,6 @@ def test_requests_travel_in_an_archive(table, phone, suit, pills):
     phone.post("do/wear/", item=suit)
     phone.post("do/use/", item=pills, patient=table.ids["Mira"])
     copy = scene_of(imported(exported(table.campaign), table.gm))
-    deeds = [[asked.deed for asked in presenters.for_gm(scene)] for scene in (copy, table.scene)]
-    assert deeds[0] == deeds[1]
-    assert len(deeds[0]) == 3
+    texts = [[asked.text for asked in presenters.for_gm(scene)] for scene in (copy, table.scene)]
+    assert texts[0] == texts[1]
+    assert len(texts[0]) == 3

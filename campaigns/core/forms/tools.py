@@ -73,7 +73,7 @@ class Command(forms.Form):
         sent = given.get("key", "") if bound else ""
         self.token = sent if sent.isalnum() else random_id()
         # Ids that are new with each form stop a refresh from carrying typed text across forms.
-        super().__init__(given if bound else None, auto_id=f"f{self.token}-%s", label_suffix="")
+        super().__init__(given if bound else None, auto_id=f"f{self.token}-%s")
         self.scene = scene
         self.given = given
         self.initial["key"] = self.token

@@ -1,14 +1,17 @@
 """Text is built from these pieces: coloured severities, dice, numbers and the names of crowds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
 from rules.units.clock import HOUR, parse_duration
 from rules.units.words import listed
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 class Tag(NamedTuple):
@@ -91,12 +94,16 @@ def span_text(text: str) -> str:
     return text
 
 
+def grouped_by(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
 def grouped_by_crowd(characters: Iterable[Character]) -> list[list[Character]]:
     """Puts each in a group alone, but a crowd's members together, in the place of the first."""
-    groups: dict[tuple[str, str], list[Character]] = {}
-    for character in characters:
-        key = ("crowd", character.crowd) if character.crowd else ("one", character.id)
-        groups.setdefault(key, []).append(character)
+    groups = grouped_by(characters, lambda one: ("crowd", one.crowd) if one.crowd else one.id)
     return list(groups.values())
 
 

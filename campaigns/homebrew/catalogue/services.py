@@ -10,7 +10,7 @@ from django.db.models import F, Q, QuerySet
 from campaigns.core.commit import kits, transactions
 from campaigns.core.names import name_apart
 from campaigns.core.scene import Scene
-from campaigns.gear import services as gear
+from campaigns.gear.services import Delay, refit
 from campaigns.models import Campaign, Gear, Membership, Spell, User
 from rules.errors import RuleError
 from rules.gear import gear_problems, unread_gear_fields
@@ -27,11 +27,11 @@ def save_spell(row: Spell, author: User | None) -> None:
 
 
 @transaction.atomic
-def save_gear(row: Gear, author: User | None) -> list[gear.Delay]:
+def save_gear(row: Gear, author: User | None) -> list[Delay]:
     """Returns the campaigns whose holders have to wait for the new version."""
     is_edit = not row.built_in and Gear.objects.filter(pk=row.pk).exists()
     _save(row, author)
-    return gear.refit(row, author) if is_edit else []
+    return refit(row, author) if is_edit else []
 
 
 def problems(row: Spell | Gear) -> list[RuleError]:

@@ -5,16 +5,15 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
 
-from campaigns.core.access import Request, campaign_as_gm, campaign_as_member
+from campaigns.core.access import Request, campaign_as_gm, campaign_as_member, form_view, get_view
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.names import labels_of
+from campaigns.core.views import render_for_gm
 from campaigns.homebrew.catalogue.cards import LEVELS, card, offer_note
 from campaigns.homebrew.catalogue.services import available, set_ticks
 from campaigns.models import Campaign, Gear, Membership, Spell
@@ -68,8 +67,7 @@ def _folded(text: str) -> str:
     return text.casefold().replace("’", "'")
 
 
-@login_required
-@require_safe
+@get_view
 def catalogue(request: Request, campaign_id: str) -> HttpResponse:
     membership = campaign_as_member(request, campaign_id)
     campaign = membership.campaign
@@ -91,8 +89,7 @@ def catalogue(request: Request, campaign_id: str) -> HttpResponse:
     return render(request, "homebrew/catalogue.html", context)
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def choose(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     form = ChooseForm(campaign, request.POST if request.method == "POST" else None)
@@ -101,8 +98,8 @@ def choose(request: Request, campaign_id: str) -> HttpResponse:
         messages.success(request, "Spells and gear saved.")
         return redirect("catalogue", campaign.pk)
     groups = {name: form.offers(name) for name in ("spells", "gear")}
-    context = {"campaign": campaign, "is_gm": True, "form": form, "groups": groups}
-    return render(request, "homebrew/choose.html", context)
+    context = {"form": form, "groups": groups}
+    return render_for_gm(request, campaign, "homebrew/choose.html", context)
 
 
 def _page(rows: list[Spell | Gear], query: QueryDict) -> "Page[Spell | Gear]":

@@ -2,15 +2,14 @@
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, QueryDict
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
+from django.shortcuts import redirect
 
-from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.access import Request, campaign_as_gm, form_view
 from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.fields import NamedChoiceField
 from campaigns.core.scene import Scene, rules_at, rulesets_for
+from campaigns.core.views import render_for_gm
 from campaigns.gear.presenters import misfit_warning
 from campaigns.homebrew.rulesets.services import change_ruleset
 from campaigns.models import Ruleset, User
@@ -22,7 +21,7 @@ class RulesetChangeForm(forms.Form):
     """Once a ruleset is chosen, it asks about whatever is in use and has no match there."""
 
     def __init__(self, scene: Scene, gm: User, data: QueryDict | None) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         own = scene.campaign.ruleset_id
         others = rulesets_for(gm).filter(mechanic=scene.rules.mechanic)
         if scene.campaign.held_version_id:
@@ -62,8 +61,7 @@ class RulesetChangeForm(forms.Form):
         return Replace(self.matched["levels"], self.matched["severities"])
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def ruleset_change(request: Request, campaign_id: str) -> HttpResponse:
     scene = Scene(campaign_as_gm(request, campaign_id))
     form = RulesetChangeForm(scene, request.user, request.POST or None)
@@ -77,5 +75,4 @@ def ruleset_change(request: Request, campaign_id: str) -> HttpResponse:
             misfits = misfit_warning(Scene(campaign_as_gm(request, campaign_id)))
             messages.success(request, f"{scene.campaign} now plays {target}. {misfits}".strip())
             return redirect(scene.campaign)
-    context = {"campaign": scene.campaign, "is_gm": True, "form": form}
-    return render(request, "homebrew/ruleset_change.html", context)
+    return render_for_gm(request, scene.campaign, "homebrew/ruleset_change.html", {"form": form})

@@ -20,8 +20,8 @@ from campaigns.homebrew.rulesets.services import StaleEditError, save_ruleset, u
 from rules.actions.correction import Replace
 from rules.errors import RuleError
 from rules.homebrew.library import load_ruleset
-from rules.mechanics.registry import mechanic_named
-from rules.ruleset import Ruleset, oddities, problems
+from rules.mechanics.registry import mechanic_named, mechanic_of
+from rules.ruleset import Ruleset, problems
 from rules.units.words import listed
 
 
@@ -177,7 +177,8 @@ class Editor:
 
     @property
     def oddities(self) -> list[str]:
-        return list(oddities(self.playable)) if self.playable else []
+        rules = self.playable
+        return list(mechanic_of(rules).oddities(rules)) if rules else []
 
     def check(self, saved: Ruleset | None = None) -> Ruleset | None:
         """Returns the draft's rules, or marks on the page what is wrong with them."""

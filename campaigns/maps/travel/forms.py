@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 
 from django import forms
 
-from campaigns.core.forms.chips import ChipGroup, character_chips
 from campaigns.core.forms.fields import ParsedField, PointsField, WholeNumberField
 from campaigns.core.forms.tools import NOT_HERE, PartyTool, Preview, set_choices
 from campaigns.core.presenters.graphics import Shape, line
@@ -117,10 +116,6 @@ class TravelForm(MapCommand, PartyTool):
             required=False,
         )
         self.fields["path"] = PointsField(unit, "path", label=self.path_label)
-
-    @property
-    def carried_chips(self) -> list[ChipGroup]:
-        return character_chips(self["carried"], self.scene)
 
     @property
     def has_counter(self) -> bool:

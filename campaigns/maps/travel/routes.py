@@ -16,7 +16,7 @@ from campaigns.core.forms.tools import NOT_ON_OFFER
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.graphics import Shape, line
 from campaigns.core.presenters.odds import assumptions, forecaster, percent
-from campaigns.core.presenters.phrases import grouped_by_crowd, name_of, named
+from campaigns.core.presenters.phrases import grouped_by, grouped_by_crowd, name_of, named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
@@ -200,9 +200,7 @@ def _compare(
     party = [c for c in at_risk if not (c.id in known.strangers or scene.rules.is_immune(c.stats))]
     rows = []
     for group in grouped_by_crowd(party):
-        alike = defaultdict(list)
-        for member in group:
-            alike[tuple(_cell(scene, route, member) for route in routes)].append(member)
+        alike = grouped_by(group, lambda one: tuple(_cell(scene, route, one) for route in routes))
         rows += [(name_of(members), list(cells)) for cells, members in alike.items()]
     notes = ["No route avoids all radiation."] if all(route.exposed for route in routes) else []
     if strangers := [c for c in at_risk if c.id in known.strangers]:

@@ -8,7 +8,6 @@ import shapely
 from django import forms
 
 from campaigns.core.commit.transactions import Submission
-from campaigns.core.forms.chips import Chip, chips
 from campaigns.core.forms.fields import PointsField
 from campaigns.core.forms.tools import Preview, Tool
 from campaigns.core.presenters import wording
@@ -78,10 +77,6 @@ class WallsForm(WallsCommand, Tool):
     def prepare(self) -> None:
         self.fields["path"] = PointsField(self.game_map.unit, "path", label="Points")
         self.fields["path"].widget.attrs["data-snaps"] = True
-
-    @property
-    def mode_chips(self) -> list[Chip]:
-        return chips(self["mode"])
 
     @property
     def doors_by_kind(self) -> dict[str, list[Door]]:

@@ -6,7 +6,6 @@ from itertools import count
 from django import forms
 from msgspec import structs
 
-from campaigns.core.forms.chips import Chip, chips
 from campaigns.core.forms.fields import PointsField, WholeNumberField
 from campaigns.core.forms.tools import Preview, Tool, set_choices
 from campaigns.core.presenters.graphics import Shape, circle
@@ -56,10 +55,6 @@ class DetonateForm(MapCommand, Tool):
         self.hottest = areas[-1]
         set_choices(self, "level", [(level.key, level.name) for level in areas])
         self.initial |= {"size": size_for(self.game_map), "level": self.hottest.key}
-
-    @property
-    def size_chips(self) -> list[Chip]:
-        return chips(self["size"])
 
     def action(self) -> Detonate:
         values = self.cleaned_data

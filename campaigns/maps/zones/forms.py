@@ -10,7 +10,6 @@ from msgspec import structs
 from campaigns import models
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission, attempted, changing_once
-from campaigns.core.forms.chips import ChipGroup, level_chips
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
 from campaigns.core.forms.tools import Command, PartyTool, Tool, set_choices
@@ -187,10 +186,6 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
             radius=self.radius_field.written(zone.radius),
             **{name: "" if t is None or t < 0 else format_clock(t) for name, t in times.items()},
         )
-
-    @property
-    def level_chips(self) -> list[ChipGroup]:
-        return level_chips(self["level"], self.scene.rules)
 
     @property
     def extras(self) -> list[forms.BoundField]:

@@ -11,7 +11,7 @@ from django.utils.text import capfirst
 from campaigns.core.displays import OddsDisplay
 from campaigns.core.presenters.graphics import SHADES, Cell, HeatMap
 from campaigns.core.presenters.odds import WORTH_TELLING, Chance, death_part, forecasting, percent
-from campaigns.core.presenters.phrases import Phrase, Verdict, joined
+from campaigns.core.presenters.phrases import Phrase, Verdict, grouped_by, joined
 from campaigns.core.presenters.previews import CharacterPreview, Totals
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.scene import Scene
@@ -204,11 +204,9 @@ def _without_saves(
 
 def _by_noun(runs: list[Ticks]) -> dict[str, list[Ticks]]:
     """Sorts the runs into instant doses and ticks."""
-    found: dict[str, list[Ticks]] = {}
-    for run in runs:
-        noun = "instant dose" if isinstance(run.level, InstantDose) else "tick"
-        found.setdefault(noun, []).append(run)
-    return found
+    return grouped_by(
+        runs, lambda run: "instant dose" if isinstance(run.level, InstantDose) else "tick"
+    )
 
 
 def _with_saves(

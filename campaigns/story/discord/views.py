@@ -4,16 +4,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
-from django.views.decorators.http import require_http_methods, require_POST
 
-from campaigns.core.access import Request, campaign_as_gm
+from campaigns.core.access import Request, campaign_as_gm, form_view, post_view
 from campaigns.core.forms.fields import ParsedField, key_field
-from campaigns.core.views import receipt_key
+from campaigns.core.views import receipt_key, render_for_gm
 from campaigns.models import Campaign, DiscordPost, Webhook, random_id
 from campaigns.story.discord import posts
 from campaigns.story.discord.address import parse_address
@@ -63,33 +61,29 @@ def post_button(campaign: Campaign, title: str, text: str) -> dict[str, Any]:
 @sensitive_post_parameters()
 @sensitive_variables()
 @never_cache
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def channel(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     if "disconnect" in request.POST:
         Webhook.objects.filter(campaign=campaign).delete()
         messages.success(request, "Radsite has forgotten the address.")
         return redirect("discord", campaign.pk)
-    form = WebhookForm(request.POST if request.method == "POST" else None, label_suffix="")
+    form = WebhookForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         Webhook.objects.update_or_create(campaign=campaign, defaults=form.cleaned_data)
         messages.success(request, "The address is saved. Send a test to see that it works.")
         return redirect("discord", campaign.pk)
     context = {
-        "campaign": campaign,
-        "is_gm": True,
         "form": form,
         "key": random_id(),
         "is_connected": posts.is_connected(campaign.pk),
         "test": f"Radsite can post here for **{escaped(campaign.name)}**.",
         "posts": [(one, _summary(one)) for one in campaign.discord_posts.order_by("-made")],
     }
-    return render(request, "story/discord.html", context)
+    return render_for_gm(request, campaign, "story/discord.html", context)
 
 
-@login_required
-@require_POST
+@post_view
 def send(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     form = PostForm(request.POST)
@@ -107,8 +101,7 @@ def send(request: Request, campaign_id: str) -> HttpResponse:
     return redirect(found)
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@form_view
 def post(request: Request, campaign_id: str, post_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     found = get_object_or_404(campaign.discord_posts, pk=post_id)
@@ -118,15 +111,13 @@ def post(request: Request, campaign_id: str, post_id: str) -> HttpResponse:
         _resend(request, found, unsent)
         return redirect(found)
     context = {
-        "campaign": campaign,
-        "is_gm": True,
         "post": found,
         "summary": _summary(found),
         "parts": [(part, _STATUSES[part.status]) for part in parts],
         "unsent": len(unsent),
         "is_all_sent": all(part.status == "sent" for part in parts),
     }
-    return render(request, "story/discord_post.html", context)
+    return render_for_gm(request, campaign, "story/discord_post.html", context)
 
 
 def _resend(request: Request, found: DiscordPost, unsent: list[int]) -> None:

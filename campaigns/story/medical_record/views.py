@@ -4,15 +4,21 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.core.access import Request, character_as_player, check_gm, is_gm_of, or_waiting
+from campaigns.core.access import (
+    Request,
+    character_as_player,
+    check_gm,
+    is_gm_of,
+    or_waiting,
+    page_view,
+    post_view,
+)
 from campaigns.core.commit import play
 from campaigns.core.commit.play import annotate
-from campaigns.core.commit.transactions import Submission, snapshot
+from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.tools import Command
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
@@ -43,9 +49,7 @@ class DevelopCommand(Command):
         return f"{name}’s badge is developed, and their player can read it."
 
 
-@login_required
-@require_safe
-@snapshot()
+@page_view
 @or_waiting
 def medical_record(request: Request, character_id: str) -> HttpResponse:
     row = character_as_player(request, character_id)
@@ -63,8 +67,7 @@ def medical_record(request: Request, character_id: str) -> HttpResponse:
     return render(request, "story/medical_record.html", context)
 
 
-@login_required
-@require_POST
+@post_view
 def develop(request: Request, character_id: str) -> HttpResponse:
     row = character_as_player(request, character_id)
     check_gm(request, row.campaign_id)

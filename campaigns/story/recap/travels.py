@@ -7,6 +7,7 @@ from functools import reduce
 from operator import and_
 from typing import Literal
 
+from campaigns.core.presenters.phrases import grouped_by
 from campaigns.core.presenters.wording import RESTS
 from campaigns.journal.chronicle import Activity, Fact, Order
 from campaigns.story.known_names import KnownNames
@@ -109,9 +110,7 @@ def _across(map_name: str) -> str:
 
 
 def _time_spent(outing: Sequence[Fact[Activity]]) -> Iterator[Clause]:
-    alike = defaultdict(list)
-    for tally in _tallies(outing):
-        alike[tally.part, *tally.rounds].append(tally)
+    alike = grouped_by(_tallies(outing), lambda tally: (tally.part, *tally.rounds))
     for tallies in alike.values():
         yield from _told(tallies)
     for fact in outing:
