@@ -58,7 +58,7 @@ def test_editing_gear_refits_it_and_names_campaigns_that_wait(client, monkeypatc
         refitted.append(row.save_bonus)
         return [Delay("Ashfall", "dice owed")]
 
-    monkeypatch.setattr("campaigns.gear.services.refit", refit)
+    monkeypatch.setattr("campaigns.homebrew.catalogue.services.refit", refit)
     client.post(f"{GEAR}add/", {"name": "Apron", "mechanic": "disease", "levels": "2"})
     row = Gear.objects.get(name="Apron", levels=0)
     page = client.post(f"{GEAR}{row.pk}/change/", {"name": "Apron", "save_bonus": "2"}, follow=True)

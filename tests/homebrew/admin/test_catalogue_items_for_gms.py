@@ -72,7 +72,7 @@ def test_only_their_own_campaigns_are_counted(client, url, gm, outsider):
 
 def test_a_warning_names_nobody_elses_campaign(client, gm, monkeypatch):
     delay = Delay("Secret war", "dice owed")
-    monkeypatch.setattr("campaigns.gear.services.refit", lambda *_: [delay])
+    monkeypatch.setattr("campaigns.homebrew.catalogue.services.refit", lambda *_: [delay])
     row = Gear.objects.create(name="Apron", owner=gm)
     page = client.post(f"/admin/campaigns/gear/{row.pk}/change/", {"name": "Bib"}, follow=True)
     assert "Characters in another GM’s campaign keep" in page.text
