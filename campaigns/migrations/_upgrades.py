@@ -101,7 +101,7 @@ class Journal:
                 "stints": list(self._settled_stints(entry, events)),
                 "ordered_walks": list(_ordered_walks(action)),
             }
-        else:
+        elif ledger.keys() & {"totals", "exposures"}:
             ledger = {
                 "stints": list(self._ledger_stints(entry)),
                 "journeys": ledger.get("journeys"),

@@ -112,6 +112,17 @@ def as_stored_by_0_9_0(table, entry, *times):
 
 
 @pytest.mark.database
+def test_the_upgrade_keeps_a_ledger_that_is_already_in_todays_format(ground_zero):
+    ground_zero.expose("Mira", "mild", 5)
+    ground_zero.post("pass", who=ground_zero.who(), time="2 days", rest="care")
+    ledgers = ground_zero.campaign.entries.order_by("number").values_list("ledger", flat=True)
+    stored = list(ledgers.all())
+    assert {"stints", "convalescences"} <= {name for ledger in stored for name in ledger}
+    upgrade(ground_zero.campaign)
+    assert list(ledgers.all()) == stored
+
+
+@pytest.mark.database
 @pytest.mark.parametrize(
     ("stored", "told"),
     [
