@@ -33,6 +33,7 @@ class Request(HttpRequest):
 
 
 def get_view(view: View) -> View:
+    """Lets through only a GET or a HEAD from someone who is signed in."""
     return login_required(require_safe(view))
 
 
