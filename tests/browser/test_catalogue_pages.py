@@ -24,6 +24,9 @@ def test_an_admin_copies_previews_and_saves_a_spell(visit, admin, javascript):
     page.goto("/admin/campaigns/spell/")
     page.get_by_role("link", name="Withering Beam").click()
     page.get_by_role("link", name="Copy as homebrew").click()
+    if javascript:
+        # Django's script moves the focus late, which would send the typing to the name.
+        expect(page.locator("#id_name")).to_be_focused()
     page.fill("#id_radiation", "5d8")
     if not javascript:
         page.get_by_role("button", name="Preview").click()
