@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from rules.actions.health import Hit
@@ -22,12 +23,13 @@ def test_a_failed_request_is_shown_and_keeps_the_form(visit, gm, ground_zero):
     assert ground_zero.campaign.clock == 900
 
 
-def test_a_double_tap_counts_once(visit, gm, ground_zero):
+@pytest.mark.parametrize(("seconds_apart", "nights"), [(0.3, 1), (0.4, 2)])
+def test_a_double_tap_counts_once_unless_it_is_slow(visit, gm, ground_zero, seconds_apart, nights):
     visitor = visit(gm)
     visitor.page.goto(ground_zero.url("dashboard"))
-    visitor.page.get_by_role("button", name="Rest").dblclick(delay=60)
+    visitor.double_tap("Rest", then="Rest", seconds_apart=seconds_apart)
     visitor.settle()
-    assert ground_zero.campaign.clock == NIGHT
+    assert ground_zero.campaign.clock == nights * NIGHT
 
 
 def test_the_form_follows_the_party_and_keeps_what_was_typed(visit, gm, ground_zero):

@@ -128,12 +128,7 @@ def test_a_double_tap_on_propose_does_not_land_on_withdraw(visit, table, player)
     phone = phone_at(visit, player, f"{table.sheet_url('Behzed')}map/")
     phone.page.get_by_text("Propose a route").tap()
     tap_map(phone, 200, 200)
-    # However slow the answer is, the second tap counts as quick.
-    phone.page.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', { value: 1 })")
-    phone.tap("Propose")
-    phone.control("Withdraw").hover()
-    phone.page.mouse.down(click_count=2)
-    phone.page.mouse.up(click_count=2)
+    phone.double_tap("Propose", then="Withdraw")
     phone.settle()
     assert table.shown(".request p")
 

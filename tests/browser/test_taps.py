@@ -106,9 +106,25 @@ def test_a_refusal_clears_when_the_game_moves_on(visit, ground_zero, player):
 
 
 def double_tap(visitor, name):
-    visitor.slow_down(250)
-    box = visitor.control(name).bounding_box()
-    visitor.page.mouse.dblclick(box["x"] + 9, box["y"] + 9, delay=120)
+    """Both taps land before the form's answer, which is held back until then."""
+    posts = []
+
+    def hold(route):
+        if route.request.method != "POST":
+            return route.fallback()
+        return posts.append(route)
+
+    page = visitor.page
+    page.route("**/*", hold)
+    with page.expect_navigation():
+        visitor.double_tap(name)
+        for _ in range(500):
+            if posts:
+                break
+            page.wait_for_timeout(20)
+        posts[0].continue_()
+    page.unroute("**/*")
+    assert len(posts) == 1
 
 
 def test_a_double_tap_joins_once_and_the_players_page_follows(visit, ground_zero):

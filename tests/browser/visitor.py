@@ -1,3 +1,5 @@
+import time
+
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from django.test import Client
@@ -58,6 +60,30 @@ class Visitor:
         """Press a control and wait for the answer."""
         self.page.get_by_role(role, name=name, exact=True).first.click()
         self.settle()
+
+    def double_tap(self, name, then=None, seconds_apart=0.12):
+        """With `then`, the second tap lands on that control once the first has been answered.
+
+        Each tap carries its own time, as a finger's does, so a busy machine changes nothing."""
+        session = self.page.context.new_cdp_session(self.page)
+        now = time.time()
+
+        def find(control):
+            control.hover()
+            box = control.bounding_box()
+            return {"x": box["x"] + 9, "y": box["y"] + 9}
+
+        def press(spot, count, at):
+            for kind in ("mousePressed", "mouseReleased"):
+                event = {"type": kind, "button": "left", "clickCount": count, "timestamp": at}
+                session.send("Input.dispatchMouseEvent", spot | event)
+
+        spot = find(self.control(name))
+        press(spot, 1, now - seconds_apart)
+        if then:
+            self.settle()
+            spot = find(self.control(then))
+        press(spot, 2, now)
 
     def open_tab(self, name):
         link = self.page.locator(".tabs").get_by_text(name, exact=True)
