@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, get_args
 
 from msgspec import Struct
 
@@ -25,6 +25,11 @@ HIGHEST_DC = 60
 MOST_CON_DAMAGE = 200
 LONGEST_NAME = 80
 LONGEST_TEXT = 1000
+
+Grade = Literal["minor", "medium", "major"]
+GRADES: tuple[Grade, ...] = get_args(Grade)
+FIRST_MULTIPLES: dict[Grade, int] = {"minor": 1, "medium": 3, "major": 5}
+"""Creep stages bring each grade of mutation from this multiple of the threshold."""
 
 
 class Level(Struct, frozen=True):
@@ -65,6 +70,20 @@ class CreepStage(Struct, frozen=True):
     name: str
     text: str = ""
 
+    @property
+    def grade(self) -> Grade | None:
+        """Returns the grade of the mutation that reaching the stage makes due, if it makes one."""
+        reached = (grade for grade in GRADES[::-1] if FIRST_MULTIPLES[grade] <= self.multiple)
+        return next(reached, None)
+
+
+class Mutation(Struct, frozen=True):
+    name: str
+    grade: Grade
+    look: str = ""
+    effect: str = ""
+    flaw: bool = True
+
 
 class Injury(Struct, frozen=True):
     start: int
@@ -85,6 +104,7 @@ class Ruleset(Struct, frozen=True, dict=True):
     stages: tuple[CreepStage, ...] = ()
     injuries: tuple[Injury, ...] = ()
     source: str = ""
+    mutations: tuple[Mutation, ...] = ()
 
     @cached_property
     def _level_ranks(self) -> dict[str | None, int]:
@@ -176,6 +196,10 @@ class Ruleset(Struct, frozen=True, dict=True):
         if not creep:
             return None
         return next((s for s in self.stages[::-1] if s.multiple * threshold <= creep), None)
+
+    def mutations_of(self, grade: Grade) -> tuple[Mutation, ...]:
+        """Returns a grade's mutations in the order of a die's faces, from 1."""
+        return tuple(mutation for mutation in self.mutations if mutation.grade == grade)
 
     def tone(self, severity: str | None) -> int:
         """Returns a severity's place on the one colour scale: 0 for none, then 1 to 6."""
