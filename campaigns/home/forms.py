@@ -59,6 +59,18 @@ class SettingsForm(EditForm, forms.Form):
         ),
         help_text="How the day is looked up in the table. The worst cell always counts.",
     )
+    creep_pace = forms.ChoiceField(
+        label="Pace of Creep",
+        choices=(
+            ("long", "Long campaign: Creep threshold is Con"),
+            ("short", "Short campaign: half of Con"),
+            ("one-shot", "One-shot: a quarter of Con"),
+        ),
+        help_text=(
+            "Each multiple of the threshold brings a stage and a mutation. A change counts at once."
+            " A threshold that you typed for a character stays as it is."
+        ),
+    )
     critical = forms.ChoiceField(
         label="Critical failure",
         choices=(

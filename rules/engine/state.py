@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Poison = Literal["normal", "resistant", "immune", "vulnerable"]
 MixedLevels = Literal["separate", "pooled", "highest"]
+CreepPace = Literal["long", "short", "one-shot"]
 RestKind = Literal["night", "bed", "care"]
 Copied = TypeVar("Copied", bound=Struct)
 DEFAULT_SPEED = 30
@@ -33,6 +34,7 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
     critical: Literal["natural-1", "miss-by-5", "miss-by-10"] = "natural-1"
     exhaustion: Literal["2014", "2024"] = "2014"
     lingering: bool = False
+    creep_pace: CreepPace = "long"
 
 
 class StatBlock(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -58,6 +60,9 @@ class StatBlock(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     """It is in percent."""
     tireless: bool = False
     """They are immune to exhaustion."""
+    treat_bonus: int | None = None
+    """This is their whole Treat Injury skill bonus."""
+    treat_ranks: int | None = None
 
     def with_values(self, values: Mapping[str, object]) -> "StatBlock":
         return msgspec.convert(structs.asdict(self) | dict(values), StatBlock)

@@ -28,7 +28,7 @@ class Disease(GridMechanic[DiseaseCharacter]):
     level_fields = ("creep",)
     stat_fields = ("creep_threshold", "ac")
     gear_fields = ("cures", "cure_delay", "heals_damage", "heals_drain", "heals_creep")
-    options = ("mixed_levels",)
+    options = ("mixed_levels", "creep_pace")
     rests = ("night", "bed", "care")
 
     actions = (TreatInjury,)

@@ -6,6 +6,7 @@ from msgspec import Struct
 from rules.actions.correction import Correct, Course
 from rules.engine.timers import Timer, clearing, kept_in
 from rules.mechanics.grid.character import GridCharacter
+from rules.ruleset import Mutation
 
 
 class Sickness(Struct, forbid_unknown_fields=True):
@@ -29,6 +30,12 @@ class DiseaseCharacter(GridCharacter):
     cure_at: int | None = None
     care: int = 0
     """This is a healer's bonus on the next daily save."""
+    mutations: list[Mutation] = []
+    """Each is kept whole, so that no edit of the table changes it. Their names differ."""
+    decided: list[int] = []
+    """The GM has given or waved away the mutation of the stage at each of these multiples."""
+    treated_stage: int = 0
+    """This is the multiple of the highest stage from which Creep was drawn out of them."""
 
     @property
     def con(self) -> int:
