@@ -1,0 +1,30 @@
+"""A new campaign shows the steps that set it up, until play begins."""
+
+from dataclasses import dataclass
+
+from django.db.models import F
+
+from campaigns.core.scene import Scene
+
+
+@dataclass(frozen=True)
+class FirstSteps:
+    """Says which of the steps are done."""
+
+    party: bool
+    players: bool
+    map: bool
+
+
+def first_steps(scene: Scene) -> FirstSteps | None:
+    """Returns None once all are done, or time has passed, since a table needs no phones or maps."""
+    has_players = any(row.player_id for row in scene.rows.values())
+    steps = FirstSteps(bool(scene.world.party), has_players, bool(scene.world.maps))
+    if steps.party and ((steps.players and steps.map) or _has_time_passed(scene)):
+        return None
+    return steps
+
+
+def _has_time_passed(scene: Scene) -> bool:
+    in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor)
+    return in_force.filter(ended__gt=F("started")).exclude(action__do="set-clock").exists()
