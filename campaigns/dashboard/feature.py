@@ -4,6 +4,7 @@ from campaigns.clock.coming_up import coming_up
 from campaigns.core.features import Feature
 from campaigns.core.scene import Scene
 from campaigns.dashboard import views
+from campaigns.dashboard.no_map import NoMapTool
 from campaigns.dashboard.roster import roster
 from campaigns.maps import drawing
 from campaigns.models import Campaign
@@ -12,6 +13,7 @@ from campaigns.spells.presenters import spell_card
 
 
 class DashboardFeature(Feature):
+    tools = (NoMapTool,)
     campaign_urls = (
         path("", views.dashboard, name="dashboard"),
         path("poll/", views.poll, name="poll"),

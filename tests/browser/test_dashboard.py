@@ -150,7 +150,7 @@ def test_keys_work_the_clock_history_and_tabs_but_not_in_a_box(visit, fifth):
     for key, time in (("Shift+H", "01:00"), ("Control+z", "00:00"), ("Control+y", "01:00")):
         gm.page.keyboard.press(key)
         expect(gm.clock).to_have_text(f"Day 1, {time}")
-    gm.page.keyboard.press("2")
+    gm.page.keyboard.press("3")
     expect(gm.page.locator("#panel [name=damage]")).to_be_focused()
     gm.page.keyboard.type("1D")
     expect(gm.page.locator("#panel [name=damage]")).to_have_value("1D")

@@ -162,7 +162,7 @@ class Tool(Command):
 
     tab: ClassVar[str] = ""
     tab_order: ClassVar[int] = 1000
-    """Tabs stand in this order, in which the commonest tools come first."""
+    """Tabs stand in this order. The commonest come first, and those that come with a map last."""
     html_id: ClassVar[str] = "tool"
     back: ClassVar[str] = ""
     """Cancel opens this tool, if not the usual one."""
