@@ -25,6 +25,7 @@ FEATURES = (
     "campaigns.sheet.feature",
     "campaigns.screen.feature",
     "campaigns.home.feature",
+    "campaigns.guide.feature",
     "campaigns.archive.feature",
     "campaigns.story.feature",
     "campaigns.accounts.feature",

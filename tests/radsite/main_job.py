@@ -62,8 +62,18 @@ def play(gm, said):
     for tag in gm.page(map_url).select("script[src], link[href]"):
         assert gm.get(tag.get("src") or tag["href"])
     assert b"--primary" in gm.get("/static/admin/css/base.css")
+    read_guide(gm, campaign)
     check(gm, campaign, picture)
     return campaign, picture
+
+
+def read_guide(gm, campaign):
+    start = gm.page(campaign).select_one("a[aria-label=Guide]")["href"]
+    links = gm.page(start).select("#guide-contents a")
+    pages = [gm.page(urljoin(start, link["href"])) for link in links]
+    pictures = {tag["src"] for page in pages for tag in page.select("article img")}
+    assert pictures
+    assert all(map(gm.get, pictures))
 
 
 def check(gm, campaign, picture):

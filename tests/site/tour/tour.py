@@ -106,7 +106,8 @@ class Tour:
         """At the start, every control is pressed. After a post, so is one of each kind that is
         new. Otherwise the tour would hand every item to everyone in every order."""
         is_elsewhere = page.url.startswith("/c/") and self.campaign.pk not in page.url
-        if not page.is_html or is_elsewhere:
+        # The guide's own tests follow its links.
+        if not page.is_html or is_elsewhere or "/guide/" in page.url:
             return
         for control in page.controls():
             self._note(control, faults_in_control(control, self.names))
