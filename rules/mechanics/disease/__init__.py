@@ -37,6 +37,9 @@ class Disease(GridMechanic[DiseaseCharacter]):
     def is_spent(self, rules: Ruleset, character: DiseaseCharacter) -> bool:
         return character.con == 0
 
+    def lowers_con(self, rules: Ruleset) -> bool:
+        return True
+
     def treat(self, game: Game, character: DiseaseCharacter, treatment: Treat) -> None:
         if treatment.cure:
             cure(game, character)

@@ -99,6 +99,18 @@ class DiseaseHarm(GridHarm[DiseaseCharacter]):
                 self.before_daily_save(character)
             _run_course(game, character, character.sickness)
 
+    def foreseen_save(self, game: Game, character: DiseaseCharacter) -> tuple[int, Test] | None:
+        """Returns their next daily save. In the dark they expect it while they feel sick, though
+        a worse sickness or a cure that they know nothing of may take its place."""
+        sickness = character.sickness
+        if not sickness or not character.symptoms:
+            return None
+        is_cured_first = character.cure_at is not None and character.cure_at <= sickness.due
+        if (sickness.incubating or is_cured_first) and not game.stops.discreet:
+            return None
+        test = save_test(character, game.rules.severity(character.symptoms), character.care)
+        return sickness.due, with_gear(test, game.gear_of(character))
+
     def before_daily_save(self, character: DiseaseCharacter) -> None:
         """Does nothing in play. A forecast stands in for the night's rest here."""
 
