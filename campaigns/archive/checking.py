@@ -38,7 +38,7 @@ from rules.space.survey import MOST_STROKES
 from rules.space.walls import NO_WALLS
 from rules.spells.running import MOST_RUNNING
 from rules.spells.spell import spell_problems
-from rules.units.clock import DAY
+from rules.units.clock import DAY, FIRST_MORNING
 
 LARGEST_SCORE = 10**6
 
@@ -82,13 +82,16 @@ class JournalCheck:
     def __init__(self, campaign: format.Campaign, present: World) -> None:
         self.campaign = campaign
         self.present = present
-        self.world = World(CampaignState())
+        self.world = _empty_table(present.campaign.clock)
         self.number = 0
         self._check_arrival()
 
     def step(self, entry: format.Entry, played: Played) -> None:
         require(entry.version in self.campaign.versions, "Its ruleset is missing.")
         rules = self.campaign.versions[entry.version].rules
+        if not self.number:
+            self.world = _empty_table(played.before.campaign.clock)
+            self._check_arrival()
         world = patched(self.world, played.after)
         require(patched(world, played.before) == self.world, "It does not follow the entry before.")
         for patch in (played.before, played.after):
@@ -122,6 +125,11 @@ class JournalCheck:
                 require(is_listed, f"It names {kind} that the campaign does not have.")
         maps = {zone.map for zone in patch.zones.values() if zone and zone.map is not None}
         require(maps <= self.campaign.maps.keys(), "A token or zone is on a map that is missing.")
+
+
+def _empty_table(clock: int) -> World:
+    """Returns the world before any entry, which is at midnight unless `clock` says morning."""
+    return World(CampaignState(FIRST_MORNING if clock == FIRST_MORNING else 0))
 
 
 def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
@@ -179,7 +187,7 @@ def _check_character(one: Character, rules: Ruleset) -> None:
     scores = (
         stats.con, stats.level or 0, stats.speed or 0, stats.creep_threshold or 0,
         stats.limit or 0, stats.reduction, stats.resistance, 100 - stats.resistance,
-        *one.totals.values(),
+        stats.treat_ranks or 0, abs(stats.treat_bonus or 0), *one.totals.values(),
     )  # fmt: skip
     in_range = min(scores) >= 0 and max(scores) <= LARGEST_SCORE and stats.con
     require(in_range, "A character’s numbers are out of range.")

@@ -23,12 +23,11 @@ from rules.actions.monsters import AddMonsters
 from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.registry import load_action
 from rules.actions.roster import AddCharacter
-from rules.actions.time import SetClock
 from rules.actions.walls import EditWalls
 from rules.engine.state import StatBlock
 from rules.space.places import Map, Place, Point, Zone
 from rules.space.walls import Doors
-from rules.units.clock import HOUR
+from rules.units.clock import FIRST_MORNING
 
 FOLDER = files("campaigns.home") / "data"
 
@@ -72,8 +71,7 @@ def load_example(gm: User, name: str, key: str = "") -> Campaign:
     example = _read(name)
     faces = cycle(example.faces)
     ruleset = Ruleset.objects.get(built_in=example.ruleset)
-    campaign = create_campaign(gm, example.name, ruleset, key=key)
-    perform(SetClock(8 * HOUR))
+    campaign = create_campaign(gm, example.name, ruleset, key=key, clock=FIRST_MORNING)
     for character_id, stats in example.party.items():
         perform(AddCharacter(character_id, stats))
     _add_picture(perform(SaveMap(example.map)), example.map, name)
@@ -116,10 +114,15 @@ def _opening(example: Example, campaign: Campaign) -> Iterator[Action]:
 
 @transaction.atomic
 def create_campaign(
-    gm: User, name: str, ruleset: Ruleset, dice: str = Campaign.Dice.APP, key: str = ""
+    gm: User,
+    name: str,
+    ruleset: Ruleset,
+    dice: str = Campaign.Dice.APP,
+    key: str = "",
+    clock: int = 0,
 ) -> Campaign:
     """Creates it under the form's `key`, by which `started_once` finds it again."""
-    campaign = Campaign.objects.create(name=name, ruleset=ruleset, dice=dice)
+    campaign = Campaign.objects.create(name=name, ruleset=ruleset, dice=dice, clock=clock)
     keep_receipt(campaign, key)
     Membership.objects.create(campaign=campaign, user=gm, role=Membership.Role.GM)
     tick_defaults(campaign, gm)

@@ -26,7 +26,7 @@ from campaigns.homebrew.rulebook import SampleForm, grids
 from campaigns.models import Campaign, Membership, random_id
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
-from rules.units.clock import format_clock
+from rules.units.clock import FIRST_MORNING, format_clock
 
 
 @form_view
@@ -37,7 +37,7 @@ def home(request: Request) -> HttpResponse:
     if form.is_valid():
         key = receipt_key(request, request.POST)
         name, ruleset, dice = (form.cleaned_data[field] for field in ("name", "ruleset", "dice"))
-        start = partial(create_campaign, request.user, name, ruleset, dice, key)
+        start = partial(create_campaign, request.user, name, ruleset, dice, key, FIRST_MORNING)
         return redirect(started_once(key, start))
     running = Campaign.objects.filter(
         memberships__user=request.user, memberships__role=Membership.Role.GM

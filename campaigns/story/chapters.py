@@ -100,11 +100,14 @@ def chapters_and_notes_between(campaign: Campaign, first: int, last: float) -> l
 
 
 def clocks_after(scene: Scene, numbers: set[int]) -> dict[int, int]:
-    """Returns the time at which the entry with each number left the game."""
+    """Returns the time at which the entry with each number left the game. 0 is its start."""
     cursor = scene.campaign.cursor
     earlier = scene.campaign.entries.filter(number__in=[n for n in numbers if 0 < n < cursor])
     ended = dict(earlier.values_list("number", "ended"))
-    return {n: scene.clock if n >= cursor else ended.get(n, 0) for n in numbers}
+    if 0 in numbers:
+        # Before any entry, the clock stood where the first one found it.
+        ended[0] = scene.campaign.entries.filter(number=1).aggregate(at=Min("started"))["at"]
+    return {n: scene.clock if n >= cursor else ended[n] for n in numbers}
 
 
 def _before(start: Passage) -> Q:

@@ -17,6 +17,8 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 YEAR = 365 * DAY
 NIGHT = 8 * HOUR
+FIRST_MORNING = 8 * HOUR
+"""A campaign that a GM starts has this on its clock."""
 LONGEST_ACTION = 10 * YEAR
 
 _SPELLINGS = {
