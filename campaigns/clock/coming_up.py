@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from campaigns.clock.days import saving_at_days_end
 from campaigns.core.presenters.phrases import grouped_by_crowd, named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
@@ -37,8 +38,9 @@ class Upcoming(NamedTuple):
 
 def coming_up(scene: Scene) -> list[dict[str, str]]:
     due_for = defaultdict(list)
+    saving = saving_at_days_end(scene)
     for group in grouped_by_crowd(character for character in scene.world.party if character.active):
-        timers = [(timer, member) for member in group for timer in _timers(scene, member)]
+        timers = [(timer, member) for member in group for timer in _timers(scene, member, saving)]
         soonest = min((timer for timer, _ in timers), default=None)
         for timer, member in timers:
             # All of a crowd's timers would push the party's off the list.
@@ -98,12 +100,14 @@ def _line(clock: int, upcoming: Upcoming, who: str) -> dict[str, str]:
     return line
 
 
-def _timers(scene: Scene, character: Character) -> Iterator[Upcoming]:
+def _timers(scene: Scene, character: Character, saving: set[str]) -> Iterator[Upcoming]:
     rules = scene.rules
     ends = exposed_until(scene.around, character)
     for timer in timers_of(mechanic_of(rules).harm, rules, character, ends, scene.clock):
         # A level's tick comes only if the level is still there.
         if timer.kind == "tick" and (timer.due or 0) > ends.get(timer.about, math.inf):
+            continue
+        if timer.kind == "day" and character.id not in saving:
             continue
         if timer.kind in _TIMER_TEXTS:
             text = _TIMER_TEXTS[timer.kind].format(timer.about)
