@@ -44,7 +44,9 @@ def _people(campaign: Campaign, members: list[Membership], site: str) -> dict[st
     links = {one.character_id: shared(one, site) for one in open_links().filter(campaign=campaign)}
     # A crowd would fill the page. One of its members is listed once they are not the GM's own.
     in_the_crowd = ~Q(crowd="") & Q(gms_own=True, player=None)
-    rows = Character.objects.filter(campaign=campaign, foe=False).exclude(in_the_crowd)
+    laid_to_rest = Q(dead=True, presence=Character.Presence.ARCHIVED, player=None)
+    party = Character.objects.filter(campaign=campaign, foe=False)
+    rows = party.exclude(in_the_crowd | laid_to_rest)
     characters = sorted(rows, key=lambda one: str(one).casefold())
     gms = [member for member in members if member.role == Membership.Role.GM]
     players = {one.player_id for one in characters}

@@ -14,6 +14,7 @@ from django_htmx.middleware import HtmxDetails
 
 from campaigns.core.commit.transactions import snapshot
 from campaigns.core.scene import Scene
+from campaigns.core.storage.replacements import stand_ins
 from campaigns.models import Campaign, Character, Map, Membership, User
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -117,15 +118,29 @@ def _gm_membership(request: Request, campaign_id: str) -> QuerySet[Membership]:
 
 
 def or_waiting(page: Callable[[Request, str], HttpResponse]) -> Callable[..., HttpResponse]:
-    """Sends the player of a character whose creation was undone to wait for it, or another."""
+    """Sends a player whose character was replaced, or whose creation was undone, to the sheet
+    that took its place, or else to wait for one."""
 
     @wraps(page)
     def guarded(request: Request, character_id: str) -> HttpResponse:
         try:
             return page(request, character_id)
         except Http404:
-            theirs = Character.with_undone.filter(player=request.user)
-            undone = get_object_or_404(theirs, pk=character_id, in_play=False)
-            return redirect("waiting", undone.campaign_id)
+            return _elsewhere(request.user, character_id)
 
     return guarded
+
+
+def _elsewhere(user: User, character_id: str) -> HttpResponse:
+    row = get_object_or_404(
+        Character.with_undone, pk=character_id, campaign__memberships__user=user
+    )
+    theirs = Character.objects.filter(campaign=row.campaign_id, player=user).in_bulk()
+    for key in stand_ins(row):
+        if key in theirs:
+            return redirect(theirs[key])
+    # An undone replacement leaves no trace once the journal has gone on without it.
+    is_forgotten = row.player_id is None and bool(theirs)
+    if row.in_play or not (row.player_id == user.pk or is_forgotten):
+        raise Http404
+    return redirect("waiting", row.campaign_id)

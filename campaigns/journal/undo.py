@@ -49,7 +49,7 @@ class StopCommand(Command):
 
     def submit(self, submission: Submission) -> str:
         play.stop_here(submission, self.given.get("entry", ""))
-        return "Time stops here once these dice are in."
+        return "Time stops here, once any dice of this moment are in."
 
 
 class RegroupForm(EditForm, Tool):

@@ -10,13 +10,15 @@ from campaigns.core.features import Feature
 from campaigns.core.presenters.phrases import Phrase, Verdict
 from campaigns.core.presenters.wording import Titles, Wording, saying, told_alike
 from campaigns.core.registry import display_of
-from campaigns.party import forms
+from campaigns.core.scene import Scene, action_of
+from campaigns.models import Entry
+from campaigns.party import forms, replacing
 from campaigns.party.import_page import import_characters
-from rules.actions import roster
+from rules.actions import Action, roster
 from rules.actions.correction import Correct
 from rules.actions.health import Treat
 from rules.engine import events
-from rules.engine.events import Changes, Corrected, Edited, Event
+from rules.engine.events import Changes, Corrected, Edited, Event, Joined
 from rules.importing.characters.draft import written
 from rules.ruleset import Ruleset
 from rules.units.words import listed_briefly
@@ -29,6 +31,8 @@ _EDITED = {
     "level": "level",
     "speed": "speed",
     "creep_threshold": "Creep threshold",
+    "treat_bonus": "Treat Injury bonus",
+    "treat_ranks": "Treat Injury ranks",
     "limit": "limit",
     "reduction": "reduction",
     "resistance": "resistance",
@@ -45,6 +49,7 @@ TITLES: Titles = {
     Treat: lambda _, action: "Treatment",
     Correct: lambda _, action: ": ".join(filter(None, ["Correction", action.note])),
     roster.AddCharacter: lambda _, action: f"Add {action.stats.name}",
+    roster.ReplaceCharacter: lambda _, action: replacing.title_of(action),
     roster.EditStats: lambda _, action: f"Edit {action.stats.name}",
     roster.ImportCharacters: lambda _, action: f"Import {listed_briefly(action.names)}",
     roster.SetPresence: lambda _, action: f"Mark {action.presence}",
@@ -52,6 +57,20 @@ TITLES: Titles = {
     roster.EditCrowd: lambda _, action: f"Edit the crowd {action.renamed}",
     roster.SetCrowdPresence: lambda _, action: f"Mark the crowd {action.crowd} {action.presence}",
 }
+
+
+def _joins(rules: Ruleset, event: Joined) -> Phrase:
+    return [f"joins the party{_in_place_of(event)}"]
+
+
+def _joined(rules: Ruleset, event: Joined) -> str:
+    return f"joined the party{_in_place_of(event)}"
+
+
+def _in_place_of(event: Joined) -> str:
+    if not event.in_place_of:
+        return ""
+    return f" in {event.in_place_of}’s place{', with their gear' if event.with_gear else ''}"
 
 
 def _corrected(rules: Ruleset, event: Corrected) -> Phrase:
@@ -109,9 +128,7 @@ def _changes(
 
 
 WORDINGS: tuple[Wording[Any], ...] = (
-    told_alike(
-        events.Joined, lambda _, e: ["joins the party"], seen_by_all=saying("joined the party")
-    ),
+    told_alike(Joined, _joins, seen_by_all=_joined),
     told_alike(events.PresenceSet, lambda _, e: [f"is {e.presence}"]),
     told_alike(
         events.Died,
@@ -136,6 +153,7 @@ class PartyFeature(Feature):
     tools = (
         forms.TreatForm,
         forms.AddCharacterForm,
+        replacing.ReplaceForm,
         forms.EditCharacterForm,
         forms.EditCrowdForm,
         forms.PresenceCommand,
@@ -146,6 +164,15 @@ class PartyFeature(Feature):
     titles = TITLES
     wordings = WORDINGS
     campaign_urls = (path("characters/import/", import_characters, name="import-characters"),)
+
+    def entry_added(self, scene: Scene, entry: Entry, action: Action) -> None:
+        if isinstance(action, roster.ReplaceCharacter):
+            replacing.swap_players(scene.campaign, action)
+
+    def entry_undone_or_redone(self, scene: Scene, entry: Entry) -> None:
+        action = action_of(entry)
+        if isinstance(action, roster.ReplaceCharacter):
+            replacing.swap_players(scene.campaign, action)
 
 
 FEATURE = PartyFeature()

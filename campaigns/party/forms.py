@@ -31,9 +31,11 @@ LONGEST_NOTES = 10_000
 ESSENTIALS = ("name", "con", "save", "count", "gms_own")
 POISON_CHOICES = [(key, key.title()) for key in get_args(Poison)]
 _HELP = {
-    "level": "For hit points lost with Con.",
+    "level": "For spells that last by level.",
     "speed": "Feet a round; 30 if blank.",
-    "creep_threshold": "Their full Con if blank. Stages come at its multiples.",
+    "creep_threshold": "Stages come at its multiples. If blank, Con and the pace of Creep set it.",
+    "treat_bonus": "A healer’s whole skill bonus.",
+    "treat_ranks": "A passed check adds these to a patient’s save.",
     "limit": "Their Con if blank. Some stages are a share of it.",
     "reduction": "Taken off every gain.",
     "resistance": "In percent, of what is left.",
@@ -66,8 +68,16 @@ class AddCharacterForm(Tool):
         self.order_fields(["key", *ESSENTIALS])
 
     @property
+    def asks_level(self) -> bool:
+        """Tells whether Level is on the short form, as it is where hit points depend on it."""
+        return mechanic_of(self.scene.rules).lowers_con(self.scene.rules)
+
+    @property
     def extras(self) -> list[forms.BoundField]:
-        return [field for field in self.visible_fields() if field.name not in ESSENTIALS]
+        """Returns the numbers that are folded away."""
+        shown = (*ESSENTIALS, "level") if self.asks_level else ESSENTIALS
+        stats = (name for name in self.fields if name in StatBlock.__struct_fields__)
+        return [self[name] for name in stats if name not in shown]
 
     @property
     def shows_extras(self) -> bool:
@@ -95,6 +105,8 @@ def stat_fields(rules: Ruleset) -> dict[str, forms.Field]:
     fields = {name: _stat_field(name) for name in names}
     display = display_of(rules).status
     fields["save"].label = f"{display.save_name(rules)} save"
+    if mechanic_of(rules).lowers_con(rules):
+        fields["level"].help_text = "For hit points."
     if not mechanic_of(rules).has_saves(rules):
         fields["save"].required = False
         fields["save"].help_text = "Only spells call for it."

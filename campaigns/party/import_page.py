@@ -32,6 +32,7 @@ from rules.units.words import listed_briefly, may_be_one_name, name_key
 
 NEW = "new"
 SKIP = "skip"
+NO_LEVEL = "If it is blank, their sheet can only give the hit points lost per level."
 
 
 class Card(StatsForm):
@@ -55,6 +56,14 @@ class Card(StatsForm):
             self.present = structs.asdict(self.members[0].stats)
         if not mechanic_of(scene.rules).takes_exhaustion:
             del self.fields[EXHAUSTION]
+        self.needs_level = mechanic_of(scene.rules).lowers_con(scene.rules)
+
+    def box(self, name: str) -> Box:
+        box = super().box(name)
+        is_unknown = not box.field.data and not self.present.get(name)
+        if name == "level" and self.needs_level and is_unknown:
+            return replace(box, working=NO_LEVEL)
+        return box
 
     @property
     def boxes(self) -> list[Box]:

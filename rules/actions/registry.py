@@ -22,6 +22,7 @@ COMMON_ACTIONS: tuple[type[Action], ...] = (
     time.SetClock, time.PressOn, time.TurnBack, roster.JoinIn,
     health.Hit, health.TakeIn, health.Purge, health.Treat, correction.Correct, correction.Replace,
     roster.AddCharacter, roster.EditStats, roster.SetPresence, roster.SetOptions,
+    roster.ReplaceCharacter,
     roster.AddCrowd, roster.EditCrowd, roster.SetCrowdPresence, roster.ImportCharacters,
     places.SaveMap, places.ShareMap, places.DeleteMap, places.SaveZones, places.RevealZone,
     places.DeleteZone, places.Put, places.EnterZone, places.Detonate,

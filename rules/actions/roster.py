@@ -1,4 +1,4 @@
-"""These actions edit characters, crowds and options, and let a newcomer join in a plan."""
+"""These actions edit characters, crowds and options, replace the dead, and let newcomers in."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -26,15 +26,73 @@ class AddCharacter(Action, tag="add-character", frozen=True):
     """They arrive with this much, in the mechanic's own measure."""
 
     def run(self, game: Game) -> None:
-        if len(game.world.party) >= MOST_CHARACTERS:
-            raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
-        _check_name(game, self.id, self.stats.name)
-        order = max((other.order + 1 for other in game.world.everyone), default=0)
-        character = game.mechanic.new_character(self.id, order, self.stats, self.prior_harm)
-        game.world.characters[self.id] = character
+        character = _create(game, self.id, self.stats, self.prior_harm)
         game.record(Joined(), character)
         game.check_death(character)
         rejoin(game, character)
+
+
+def _create(game: Game, key: str, stats: StatBlock, prior_harm: int = 0) -> Character:
+    """Puts a new character at the end of the party."""
+    if len(game.world.party) >= MOST_CHARACTERS:
+        raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
+    _check_name(game, key, stats.name)
+    order = max((other.order + 1 for other in game.world.everyone), default=0)
+    character = game.mechanic.new_character(key, order, stats, prior_harm)
+    game.world.characters[key] = character
+    return character
+
+
+class ReplaceCharacter(Action, tag="replace-character", frozen=True, omit_defaults=True):
+    """Archives a dead character, and adds another in their place in the party's order.
+
+    It never waits for dice, since the player is sent to the new sheet at once. So anyone whom it
+    takes clear of an artifact makes their save when the clock next runs, at the same game time.
+    """
+
+    id: str
+    stats: StatBlock
+    replaced: str
+    name: str
+    """This is the dead character's, for the title."""
+    with_gear: bool = False
+    beside: str | None = None
+    """The newcomer's token is put where this character's stands."""
+
+    def run(self, game: Game) -> None:
+        dead = game.character(self.replaced)
+        check_replaceable(dead)
+        newcomer = _create(game, self.id, self.stats)
+        last = newcomer.order
+        newcomer.order = dead.order
+        dead.order = last
+        if self.beside:
+            newcomer.place = game.character(self.beside).position(game.clock)
+        if self.with_gear:
+            _inherit_gear(game.world, dead, newcomer)
+        dead.frozen_at = dead.now(game.clock)
+        dead.presence = "archived"
+        game.record(PresenceSet("archived"), dead)
+        game.record(Joined(dead.name, bool(newcomer.gear)), newcomer)
+        rejoin(game, newcomer)
+
+
+def check_replaceable(character: Character) -> None:
+    if character.foe:
+        raise RuleError(f"{character.name} is not one of the party.")
+    if not character.dead:
+        raise RuleError(f"{character.name} is alive, and only the dead can be replaced.")
+    if character.presence == "archived":
+        raise RuleError(f"{character.name} is archived. Bring them back to replace them.")
+
+
+def _inherit_gear(world: World, dead: Character, heir: Character) -> None:
+    """Moves each item as it is: worn, stowed or boxed. Death has ended any dose that worked."""
+    heir.gear = dead.gear
+    dead.gear = []
+    for source in world.carried_by(dead.id):
+        if source.artifact:
+            world.zones[source.id] = structs.replace(source, carrier=heir.id)
 
 
 class EditStats(Action, tag="edit-stats", frozen=True):

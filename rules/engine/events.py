@@ -85,6 +85,9 @@ class DiceRolled(Event):
 class Joined(Event):
     kind = "joined"
     noticeable = True
+    in_place_of: str = ""
+    """It names the dead character whom they replace."""
+    with_gear: bool = False
 
 
 class PresenceSet(Event):

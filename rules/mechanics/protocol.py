@@ -52,6 +52,10 @@ class Harm(Protocol[C_contra]):
         """Raises any alarm about the levels that will reach them in the next round."""
         return
 
+    def foreseen_save(self, game: Game, character: C_contra) -> tuple[int, Test] | None:
+        """Returns the time and the test of a save that the character knows to be coming."""
+        return None
+
     def settle(self, game: Game, character: C_contra) -> None:
         """Lets unsettled exposure take effect. They have got clear, or the GM has asked."""
         return
@@ -170,6 +174,10 @@ class Mechanic(Protocol[C]):
     def stats_read(self, rules: Ruleset) -> tuple[str, ...]:
         """Returns its `stat_fields`, with any others that these tables make it read."""
         return self.stat_fields
+
+    def lowers_con(self, rules: Ruleset) -> bool:
+        """Returns whether radiation can cost Con, and with it hit points for each level."""
+        return False
 
     def march_dc(self, character: C, hour: int) -> int | None:
         """Returns the DC of any save that they owe at the end of that hour of a day's travel."""

@@ -83,6 +83,9 @@ class Dose(Mechanic[DoseCharacter]):
     def stats_read(self, rules: Ruleset) -> tuple[str, ...]:
         return (*self.stat_fields, "poison") if dose_rules(rules).is_poison else self.stat_fields
 
+    def lowers_con(self, rules: Ruleset) -> bool:
+        return dose_rules(rules).drains_con
+
     def has_saves(self, rules: Ruleset) -> bool:
         return dose_rules(rules).has_saves
 
