@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from msgspec import Struct
 
-from rules.dice.expressions import Dice, parse_dice
+from rules.dice.expressions import MOST_SIDES, Dice, parse_dice
 from rules.mechanics.registry import mechanic_of
 from rules.units.clock import HOUR
 
@@ -30,6 +30,8 @@ Grade = Literal["minor", "medium", "major"]
 GRADES: tuple[Grade, ...] = get_args(Grade)
 FIRST_MULTIPLES: dict[Grade, int] = {"minor": 1, "medium": 3, "major": 5}
 """Creep stages bring each grade of mutation from this multiple of the threshold."""
+MOST_MUTATIONS = MOST_SIDES * len(GRADES)
+"""Each grade is rolled on one die."""
 
 
 class Level(Struct, frozen=True):
@@ -83,6 +85,10 @@ class Mutation(Struct, frozen=True):
     look: str = ""
     effect: str = ""
     flaw: bool = True
+
+    @property
+    def kind(self) -> str:
+        return "flaw" if self.flaw else "gift"
 
 
 class Injury(Struct, frozen=True):
@@ -225,7 +231,22 @@ class Ruleset(Struct, frozen=True, dict=True):
 
 def problems(rules: Ruleset) -> list[str]:
     """Returns every reason why the engine could not play this ruleset."""
-    return [*_common_problems(rules), *mechanic_of(rules).problems(rules)]
+    return [
+        *_common_problems(rules),
+        *_mutation_problems(rules),
+        *mechanic_of(rules).problems(rules),
+    ]
+
+
+def _mutation_problems(rules: Ruleset) -> Iterator[str]:
+    for grade, count in Counter(row.grade for row in rules.mutations).items():
+        if count > MOST_SIDES:
+            yield f"A ruleset has at most {MOST_SIDES} {grade} mutations; this has {count}."
+    for name, count in Counter(row.name.strip().casefold() for row in rules.mutations).items():
+        if not name:
+            yield "All mutations need a name."
+        elif count > 1:
+            yield f"Two mutations are called “{name}”."
 
 
 def _common_problems(rules: Ruleset) -> Iterator[str]:
@@ -238,11 +259,12 @@ def _common_problems(rules: Ruleset) -> Iterator[str]:
                     yield f"Two {noun} are called “{label}”."
             if not all(labels):
                 yield f"All {noun} need a name."
-    tables = (rules.levels, rules.severities, rules.stages, rules.injuries)
+    tables = (rules.levels, rules.severities, rules.stages, rules.injuries, rules.mutations)
     names = [rules.name, *(row.name for table in tables for row in table)]
     if any(len(name) > LONGEST_NAME for name in names):
         yield f"A name can be at most {LONGEST_NAME} characters long."
     texts = [rules.source, *(s.text for s in rules.stages), *(i.text for i in rules.injuries)]
     texts += [text for row in rules.severities for text in (row.folk_name, row.symptoms)]
+    texts += [text for row in rules.mutations for text in (row.look, row.effect)]
     if any(len(text) > LONGEST_TEXT for text in texts):
         yield f"A description can be at most {LONGEST_TEXT:,} characters long."

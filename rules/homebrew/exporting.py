@@ -11,7 +11,7 @@ from rules.gear import Gear
 from rules.homebrew.layout import Line
 from rules.homebrew.library import Export
 from rules.mechanics.registry import mechanic_of
-from rules.ruleset import Ruleset
+from rules.ruleset import GRADES, Ruleset
 from rules.spells.spell import Spell
 from rules.units.clock import format_span, plural
 from rules.units.words import ordinal, ranges_from
@@ -19,6 +19,9 @@ from rules.units.words import ordinal, ranges_from
 COLUMN_LINES = 54
 LINE_LETTERS = 58
 WIDEST_COLUMN = 60
+_MUTATIONS = "Mutations"
+_MUTATION_LETTERS = 36
+"""About this many fit on a line of the Look column, or of the Effect column."""
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -29,7 +32,11 @@ def to_json(rules: Ruleset, spells: Sequence[Spell], gear: Sequence[Gear]) -> by
 
 def to_markdown(rules: Ruleset, spells: Sequence[Spell], gear: Sequence[Gear]) -> str:
     """Writes pages for Homebrewery V3."""
-    tables = [_table(title, lines) for title, lines in _book_tables(rules).items()]
+    tables = [
+        _table(title, part)
+        for title, lines in _book_tables(rules).items()
+        for part in (_page_by_page(lines) if title == _MUTATIONS else [lines])
+    ]
     pages = list(_pages([f"# {_text(rules.name)}", *tables], COLUMN_LINES, 2 * LINE_LETTERS))
     entries = _section("Spells", [spell_entry(spell) for spell in spells])
     entries += _section("Gear", [_gear(item) for item in gear])
@@ -55,6 +62,22 @@ def _pages(blocks: list[str], most_lines: int, letters: int) -> Iterator[str]:
         used += lines
     if page:
         yield "\n\n".join(page)
+
+
+def _page_by_page(mutations: list[Line]) -> Iterator[list[Line]]:
+    """Splits the mutations into tables that each fit a page and have the header."""
+    header, *rows = mutations
+    part = [header]
+    used = 0
+    for row in rows:
+        lines = max(len(str(cell)) for cell in row) // _MUTATION_LETTERS + 1
+        if used and (used + lines > COLUMN_LINES or row[0] != part[-1][0]):
+            yield part
+            part = [header]
+            used = 0
+        part.append(row)
+        used += lines
+    yield part
 
 
 def _table(title: str, lines: list[Line]) -> str:
@@ -184,11 +207,21 @@ def _grid_tables(rules: Ruleset) -> dict[str, list[Line]]:
             ["× threshold", "Stage", "Effect"],
             *((stage.multiple, stage.name, stage.text) for stage in rules.stages),
         ],
+        _MUTATIONS: _mutations(rules),
         "Lingering injuries": [
             ["d20", "Injury", "Effect"],
             *([n, each.name, each.text] for n, each in zip(faces, rules.injuries, strict=True)),
         ],
     }
+
+
+def _mutations(rules: Ruleset) -> list[Line]:
+    lines: list[Line] = [["Grade", "Roll", "Mutation", "Kind", "Look", "Effect"]]
+    for grade in GRADES:
+        for face, row in enumerate(rules.mutations_of(grade), start=1):
+            kind = row.kind.capitalize()
+            lines.append([grade.capitalize(), face, row.name, kind, row.look, row.effect])
+    return lines
 
 
 def _exposure(rules: Ruleset) -> list[Line]:

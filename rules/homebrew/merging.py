@@ -57,6 +57,14 @@ def at_stored_level(spell: Spell, stored: Spell) -> Spell:
     return by_wording(replace(spell, level=stored.level), stored)
 
 
+def over_stored(rules: Ruleset, stored: Ruleset) -> Ruleset:
+    """Merges a ruleset. Most files have no mutations, which is no reason to lose those stored."""
+    merged = with_stored_keys(rules, stored)
+    if rules.mutations or rules.mechanic != stored.mechanic:
+        return merged
+    return replace(merged, mutations=stored.mutations)
+
+
 def with_stored_keys(rules: Ruleset, stored: Ruleset) -> Ruleset:
     """Gives each level and severity the key that its name had, since campaigns hold keys."""
     levels = _keys(rules.levels, stored.levels)

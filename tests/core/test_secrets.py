@@ -116,7 +116,7 @@ def test_a_crowds_secrets_and_a_new_stage_of_creep_leave_no_trace(twins):
     both.plain.do(Wait(12))
     exposure = Spend((Group(both.secret.who(), 12, "moderate"),))
     both.secret.do(exposure, save=[2] * 5, incubation=[6] * 15)
-    assert "Behzed has reached the Low stage of Creep" in both.secret.dashboard()
+    assert "Behzed has reached the Stained stage of Creep" in both.secret.dashboard()
     assert "Drover × 3" in both.alike()["sheet"][2]
 
 

@@ -16,7 +16,16 @@ from rules.gear import Gear
 from rules.homebrew.exporting import to_json, to_markdown, to_xlsx
 from rules.homebrew.library import built_in, built_in_gear, built_in_spells, read_ruleset
 from rules.importing.rulesets.reading import read_tables
-from rules.ruleset import CreepStage, DamageBand, Injury, Level, Ruleset, Severity
+from rules.ruleset import (
+    GRADES,
+    CreepStage,
+    DamageBand,
+    Injury,
+    Level,
+    Mutation,
+    Ruleset,
+    Severity,
+)
 from rules.spells.spell import Spell
 from tests.server import finished
 from tests.strategies import GRID_KEYS
@@ -69,7 +78,12 @@ def rulesets(draw):
     rules = Ruleset(draw(names), mechanic, columns, levels, severities, source=draw(texts))
     if disease:
         stages = (CreepStage(n, draw(names), draw(texts)) for n in draw(rising(0, 100)))
-        return replace(rules, stages=tuple(stages))
+        grades = sorted(draw(st.lists(st.sampled_from(GRADES), max_size=4)), key=GRADES.index)
+        mutations = (
+            Mutation(name, grade, draw(texts), draw(texts), draw(st.booleans()))
+            for name, grade in zip(draw(distinct), grades, strict=False)
+        )
+        return replace(rules, stages=tuple(stages), mutations=tuple(mutations))
     bands = tuple(DamageBand(n, draw(keys)) for n in draw(rising(0, 999)))
     injuries = tuple(Injury(n, draw(names), draw(texts)) for n in [1, *draw(rising(2, 20))])
     return replace(rules, bands=bands, injuries=injuries)

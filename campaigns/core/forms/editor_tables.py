@@ -44,7 +44,7 @@ class Draft:
         """Gathers posted fields, which are named like “levels-2-name”."""
         found: dict[str, dict[int, Row]] = defaultdict(lambda: defaultdict(dict))
         for name, value in data.items():
-            if match := re.fullmatch(r"([a-z]+)-([0-9]{1,2})-(.+)", name):
+            if match := re.fullmatch(r"([a-z]+)-([0-9]{1,3})-(.+)", name):
                 found[match[1]][int(match[2])][match[3]] = value
         tables = {
             name: [{"key": ""} | row for _, row in sorted(found[name].items())]

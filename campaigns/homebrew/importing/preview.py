@@ -194,6 +194,9 @@ def _difference(item: ImportItem, row: Row, label: str, users: dict[str, list[st
         return sentence
     changes = listed(users[row.pk]) or "no campaign"
     ending = "" if isinstance(row, models.Ruleset) else ", and cannot be undone"
+    if isinstance(merged, Ruleset) and isinstance(item.content, Ruleset):
+        is_kept = merged.mutations and not item.content.mutations
+        ending = ", and keeps its mutations, as the import has none" if is_kept else ""
     return f"{sentence} Replacing it changes {changes}{ending}."
 
 

@@ -42,7 +42,7 @@ def ruleset_items(
     rules: Ruleset, extras: Sequence[Spell | Gear], *, is_untitled: bool = False
 ) -> list[ImportItem]:
     """Returns the ruleset, and then the spells and gear that came with it."""
-    merge = merging.with_stored_keys
+    merge = merging.over_stored
     ruleset = ImportItem(rules, merge, is_optional=bool(extras), is_untitled=is_untitled)
     return [ruleset, *extra_items(extras)]
 

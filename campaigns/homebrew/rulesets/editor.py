@@ -189,7 +189,7 @@ class Editor:
         """Adds, moves or removes a row, for a button such as “add levels” or “remove levels-2”."""
         if command == "check":
             return
-        match = re.fullmatch(r"(add|remove|earlier|later) ([a-z]+)(?:-([0-9]{1,2}))?", command)
+        match = re.fullmatch(r"(add|remove|earlier|later) ([a-z]+)(?:-([0-9]{1,3}))?", command)
         if not match or match[2] not in self.draft.tables:
             raise BadRequest("The form has no such button.")
         verb, table, number = match.groups("0")

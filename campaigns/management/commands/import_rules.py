@@ -124,4 +124,5 @@ def _lines(rules: Ruleset) -> list[str]:
         f"Times: {', '.join(map(format_span, rules.columns))}",
         *(f"  {level.name}: {', '.join(_cells(rules, level.cells))}" for level in rules.levels),
         f"Severities: {', '.join(f'{each.name} (DC {each.dc})' for each in rules.severities)}",
+        *([f"Mutations: {len(rules.mutations)}"] if rules.mutations else []),
     ]

@@ -6,11 +6,19 @@ from django import forms
 
 from campaigns.core.displays import TablesDisplay
 from campaigns.core.forms.editor_fields import DiceField, NameField, NumberField, ProseField
-from campaigns.core.forms.editor_tables import RowForm, table
+from campaigns.core.forms.editor_tables import Row, RowForm, Table, table
 from campaigns.core.presenters.graphics import Grid
 from campaigns.mechanics.grid import tables
 from rules.dice.expressions import parse_dice
-from rules.ruleset import MOST_ROWS, MOST_SEVERITIES, Ruleset, Severity
+from rules.ruleset import (
+    GRADES,
+    MOST_MUTATIONS,
+    MOST_ROWS,
+    MOST_SEVERITIES,
+    Grade,
+    Ruleset,
+    Severity,
+)
 from rules.units.clock import DAY, HOUR, UNIT_NAMES, YEAR, format_span
 
 
@@ -46,6 +54,53 @@ class StageForm(RowForm):
     text = ProseField(label="What it does")
 
 
+class WordField(forms.TypedChoiceField):
+    """Offers a few words, and refuses any other that a file has brought."""
+
+    def __init__(self, words: dict[str, str], **options: Any) -> None:
+        *others, last = (word.lower() for word in words.values())
+        advice = f"Choose {', '.join(others)} or {last}."
+        messages = dict.fromkeys(("required", "invalid_choice"), advice)
+        super().__init__(choices=words, error_messages=messages, **options)
+        self.words = words
+
+    def show_stray(self, value: object) -> None:
+        """Keeps a wrong value on show until it is mended, as a select would quietly drop it."""
+        if str(value) not in self.words:
+            self.choices = {str(value): f"{value}?"} | self.words
+
+    def valid_value(self, value: str) -> bool:
+        return value in self.words
+
+
+class MutationForm(RowForm):
+    noun = "mutation"
+    name = NameField()
+    grade = WordField({grade: grade.capitalize() for grade in GRADES}, initial=GRADES[0])
+    flaw = WordField(
+        {"True": "Flaw", "False": "Gift"}, label="Kind", coerce="True".__eq__, initial=True
+    )
+    look = ProseField()
+    effect = ProseField()
+
+    def fit_fields(self) -> None:
+        for name, field in self.fields.items():
+            if isinstance(field, WordField):
+                field.show_stray(self.initial.get(name, field.initial))
+
+    @property
+    def face(self) -> int:
+        """Returns the face of its grade's die that gives this row."""
+        rows = self.draft.tables["mutations"][: self.place + 1]
+        grades = [row.get("grade", GRADES[0]) for row in rows]
+        return grades.count(grades[-1])
+
+
+class MutationTable(Table):
+    def values(self) -> list[Row]:
+        return sorted(super().values(), key=lambda row: GRADES.index(row["grade"]))
+
+
 class DiseaseTables(TablesDisplay):
     rulings_template = "mechanics/disease/rulings.html"
     editor_template = "mechanics/disease/editor.html"
@@ -53,6 +108,7 @@ class DiseaseTables(TablesDisplay):
         **tables.GRID_TABLES,
         "severities": table(SicknessForm, MOST_SEVERITIES, least=1),
         "stages": table(StageForm, MOST_ROWS),
+        "mutations": table(MutationForm, MOST_MUTATIONS, base=MutationTable),
     }
 
     def grids(self, rules: Ruleset) -> list[Grid]:
@@ -62,7 +118,8 @@ class DiseaseTables(TablesDisplay):
             row.append([str(parse_dice(level.creep))])
         header = ["Incubation", "Damage on a pass", "Damage on a failure"]
         sickness = tables.sickness_grid(rules, header, _results)
-        return [exposure, sickness, tables.symptom_grid(rules), _stage_grid(rules)]
+        mutations = [_mutation_grid(rules, grade) for grade in GRADES]
+        return [exposure, sickness, tables.symptom_grid(rules), _stage_grid(rules), *mutations]
 
 
 def _results(severity: Severity) -> list[str]:
@@ -80,7 +137,22 @@ def _incubation_text(severity: Severity) -> str:
 
 def _stage_grid(rules: Ruleset) -> Grid:
     rows = (
-        (f"{s.multiple}× the threshold" if s.multiple else "Any Creep", s.name, s.text or "—")
-        for s in rules.stages
+        (
+            f"{stage.multiple}× the threshold" if stage.multiple else "Any Creep",
+            stage.name,
+            stage.text or "—",
+            (stage.grade or "—").capitalize(),
+        )
+        for stage in rules.stages
     )
-    return tables.grid_of("Creep stages", ["From", "Stage", "Effect"], rows)
+    return tables.grid_of("Creep stages", ["From", "Stage", "Effect", "Mutation"], rows)
+
+
+def _mutation_grid(rules: Ruleset, grade: Grade) -> Grid:
+    mutations = rules.mutations_of(grade)
+    rows = (
+        (str(face), f"{row.name} ({row.kind})", row.look or "—", row.effect or "—")
+        for face, row in enumerate(mutations, start=1)
+    )
+    header = [f"d{len(mutations)}", "Mutation", "Look", "Effect"]
+    return tables.grid_of(f"{grade.capitalize()} mutations", header, rows)

@@ -11,7 +11,12 @@ from rules.mechanics.registry import mechanic_named, mechanic_of
 from rules.ruleset import Ruleset
 from rules.spells.spell import Spell
 
-OPTIONAL_TABLES = {"bands": "damage table", "stages": "Creep stages", "injuries": "injuries"}
+OPTIONAL_TABLES = {
+    "bands": "damage table",
+    "stages": "Creep stages",
+    "injuries": "injuries",
+    "mutations": "mutations",
+}
 
 
 @dataclass

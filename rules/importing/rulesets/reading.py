@@ -35,6 +35,7 @@ from rules.importing.rulesets.imported import (
     link_severities,
     unused_parts,
 )
+from rules.importing.rulesets.mutations import mutation_tables, read_mutations
 from rules.importing.rulesets.tables import Table, check_count, check_rows, tables_in
 from rules.mechanics.registry import all_mechanics, mechanic_named
 from rules.ruleset import LONGEST_NAME, problems
@@ -46,6 +47,10 @@ _NO_TABLE = (
     "Markdown, HTML and spreadsheet cells for a table with times along one side (“1 round”, "
     "“1 hour”), radiation levels along the other, and a severity in each cell; then for levels "
     "with a DC, an interval or a rate (“1d6 per hour”), and for thresholds with their effects."
+)
+_ONLY_MUTATIONS = (
+    "It has mutations, but no exposure table. To add them to a ruleset, export that as xlsx, "
+    "paste them into a sheet of the workbook, and import it."
 )
 UNTITLED = "Imported ruleset"
 
@@ -100,7 +105,10 @@ def _read_file(file: ParsedFile, filename: str) -> ImportedRuleset | None:
     name, source, stated = _about(chosen["about"], file, filename, context)
     found = ImportedRuleset(name or UNTITLED, source, None, {}, is_untitled=not name)
     if not chosen["exposure"] or any(one.layout and one.key == stated for one in all_mechanics()):
-        return _read_gridless(file, found, context)
+        gridless = _read_gridless(file, found, context)
+        if chosen["mutations"] and not gridless:
+            raise RuleError(_ONLY_MUTATIONS)
+        return gridless
     for table in (table for group in chosen.values() for table in group):
         _check_size({table.header.kind: table.records})
     mechanic = None
@@ -134,9 +142,10 @@ def _read_gridless(
 
 def _choose(tables: list[Table]) -> dict[str, list[Table]]:
     """Chooses tables of each kind. Of many with a DC, one names the exposure table's cells."""
-    kinds = ("about", "exposure", "sickness", "bands", "stages", "injuries")
+    kinds = ("about", "exposure", "sickness", "bands", "stages", "injuries", "mutations")
     offered = {kind: [table for table in tables if table.header.kind == kind] for kind in kinds}
     chosen = {kind: group[:1] for kind, group in offered.items()}
+    chosen["mutations"] = mutation_tables(offered["mutations"])
     exposures = offered["exposure"]
     if chosen["about"]:
         return chosen
@@ -205,6 +214,7 @@ def _read_parts(
         context.notes.append("Joined the exposure tables that have the same times.")
     for kind in ("bands", "stages", "injuries"):
         parts[kind] = _read_lookup(chosen[kind][0], context) if chosen[kind] else []
+    parts["mutations"] = read_mutations(chosen["mutations"], context)
     _check_size(parts)
     if mechanic is None:
         return {kind: rows for kind, rows in parts.items() if rows}
@@ -213,7 +223,8 @@ def _read_parts(
         put_mildest_first(parts, context)
     context.notes += unused_parts(parts, mechanic)
     context.notes += [
-        f"Found no {noun}, so the ruleset has none."
+        # A ruleset that the import replaces keeps its mutations.
+        f"Found no {noun}." if kind == "mutations" else f"Found no {noun}, so the ruleset has none."
         for kind, noun in OPTIONAL_TABLES.items()
         if kind in mechanic_named(mechanic).tables and not parts[kind]
     ]

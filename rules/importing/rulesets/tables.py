@@ -20,6 +20,7 @@ from rules.importing.files.cells import (
     transposed,
     unit_in,
 )
+from rules.ruleset import GRADES, MOST_MUTATIONS
 
 LONGEST_HEADING = 80
 _SEVERITY = r"severity|degree|sickness|exposure|dose|result|level"
@@ -47,6 +48,14 @@ _ROLES = {
     "stages": {"start": r"threshold|multiple", "name": r"stage|name", "text": _TEXT},
     "injuries": {"start": r"^1?d20|^roll", "name": r"injur", "text": _TEXT},
     "bands": {"start": r"damage|\bdmg\b", "severity": _SEVERITY},
+    "mutations": {
+        "name": r"^(\w+ )?mutations?( name)?$",
+        "grade": r"grade|tier|severity",
+        "roll": r"^1?d(\d+|%)|^roll|^die$|^#$",
+        "kind": r"kind|type|flaw|gift",
+        "look": r"look|appearance|descri",
+        "effect": r"effect|rule|what it does",
+    },
     "exposure": {
         "creep": r"creep|contamination",
         "kind": r"^(kind|type|category|source\??|area or source)$",
@@ -58,11 +67,13 @@ _NEEDED = {
     "stages": {"start", "name"},
     "injuries": {"start", "name"},
     "bands": {"start", "severity"},
+    "mutations": {"name", "effect"},
 }
 
 MOST_TABLES = 500
 MOST_ROWS = 99
 """This is more than a ruleset may have, so that the extra rows can be removed in the editor."""
+_LONGER_TABLES = {"mutations": MOST_MUTATIONS + MOST_ROWS}
 
 
 @dataclass
@@ -171,8 +182,15 @@ def check_count(tables: int) -> None:
 
 def check_rows(tables: Mapping[str, Sized]) -> None:
     for kind, rows in tables.items():
-        if len(rows) > MOST_ROWS:
-            raise RuleError(f"The {kind} table has {len(rows):,} rows; the most is {MOST_ROWS}.")
+        most = _LONGER_TABLES.get(kind, MOST_ROWS)
+        if len(rows) > most:
+            raise RuleError(f"The {kind} table has {len(rows):,} rows; the most is {most}.")
+
+
+def grade_in(cell: str) -> str | None:
+    """Returns the grade of mutation that the words name, if they name just one."""
+    named = set(re.findall(r"\w+", folded(cell))) & set(GRADES)
+    return named.pop() if len(named) == 1 else None
 
 
 def tables_in(sheet: Worksheet, read_header: HeaderReader = header_in) -> list[Table]:
@@ -241,6 +259,11 @@ def _belongs(table: Table, row: Cells, *, surely: bool = False) -> bool:
         cell = table.cell(row, "dc")
         is_as_wide = len(filled(row)) == len(filled(table.header.cells))
         return dc_in(cell) is not None or (not surely and bool(cell) and is_as_wide and has_digits)
+    if table.header.kind == "mutations":
+        is_numbered = range_in(table.cell(row, "roll")) is not None
+        is_graded = folded(table.cell(row, "grade")) in GRADES
+        is_as_wide = len(row) == len(table.header.cells)
+        return is_numbered or is_graded or (not surely and is_as_wide)
     if "start" in table.header.roles:
         return range_in(table.cell(row, "start")) is not None
     if surely:

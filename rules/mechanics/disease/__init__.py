@@ -24,7 +24,7 @@ class Disease(GridMechanic[DiseaseCharacter]):
     odds = DiseaseOdds()
     book = DiseaseBook()
 
-    tables = ("columns", "levels", "severities", "stages")
+    tables = ("columns", "levels", "severities", "stages", "mutations")
     level_fields = ("creep",)
     stat_fields = ("creep_threshold", "ac")
     gear_fields = ("cures", "cure_delay", "heals_damage", "heals_drain", "heals_creep")
