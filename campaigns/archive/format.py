@@ -174,6 +174,7 @@ class Entry(Struct, forbid_unknown_fields=True):
     events: list[Event]
     ledger: Ledger
     hurried: bool = False
+    hurried_at: Clock = 0
     other_version: Id | None = None
 
 

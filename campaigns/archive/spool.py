@@ -23,7 +23,7 @@ BATCH_BYTES = 2**20
 MOST_TRACKS_IN_MEMORY = 100
 """It is enough for every walk that is under way at once."""
 Row = dict[str, Any]
-_PLAIN_COLUMNS = ("started", "typed", "open_rolls", "discreet", "stop_at", "hurried")
+_PLAIN_COLUMNS = ("started", "typed", "open_rolls", "discreet", "stop_at", "hurried", "hurried_at")
 
 
 @dataclass

@@ -19,7 +19,7 @@ from rules.actions import Action
 from rules.actions.registry import load_action
 from rules.dice.cup import D20S, Ask
 from rules.engine.events import Alarm, Event
-from rules.engine.game import EVERY_ALARM, Stops
+from rules.engine.game import Stops
 from rules.engine.patch import Patch, patched
 from rules.engine.state import CampaignState, World
 from rules.homebrew.library import BUILT_IN, load_ruleset
@@ -66,8 +66,10 @@ def action_of(entry: models.Entry) -> Action:
 
 
 def stops_of(entry: models.Entry) -> Stops:
-    alarms: tuple[Alarm, ...] = ("death",) if entry.hurried else EVERY_ALARM
-    return Stops(entry.stop_at, alarms, entry.discreet, warnings=not entry.hurried)
+    if not entry.hurried:
+        return Stops(entry.stop_at, discreet=entry.discreet)
+    alarms: tuple[Alarm, ...] = ("danger", "death")
+    return Stops(None, alarms, entry.discreet, warnings=False, hurried_at=entry.hurried_at)
 
 
 def patch_of(entry: models.Entry, side: Literal["before", "after"]) -> Patch:

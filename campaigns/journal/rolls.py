@@ -12,6 +12,7 @@ from campaigns.core.commit.play import configure
 from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.fields import AS_TYPED, ParsedField, WholeNumberField
 from campaigns.core.forms.tools import Command, Tool
+from campaigns.core.presenters import cautions
 from campaigns.core.presenters.phrases import Phrase, term
 from campaigns.core.presenters.wording import roll_name
 from campaigns.core.registry import display_of
@@ -19,6 +20,7 @@ from campaigns.core.scene import rules_at
 from rules.dice.cup import NATURALS, Ask, Edge, Roll, Test, from_total, read_answer, read_bonus
 from rules.dice.expressions import Dice, Term, parse_dice
 from rules.errors import RuleError
+from rules.units.clock import format_rough
 
 BOXES = ("die", "second", "bonus", "edge", "total", "natural")
 EDGES = (("", "As it stands"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage"))
@@ -61,6 +63,7 @@ class RollsForm(Command):
             "id": ask.id,
             "who": self.scene.name(ask.who),
             "what": self.describe(ask),
+            "when": self.when(ask),
             "dice": dice,
             "modifiers": modifiers,
             "lean": ask.test.lean() if ask.test else 0,
@@ -70,6 +73,9 @@ class RollsForm(Command):
 
     def is_asked_elsewhere(self, ask: Ask) -> bool:
         return False
+
+    def when(self, ask: Ask) -> str:
+        return "" if ask.at is None else f"in {format_rough(ask.at - self.scene.clock)}"
 
     def describe(self, ask: Ask) -> Phrase:
         if not ask.test:
@@ -81,7 +87,10 @@ class RollsForm(Command):
         rules = rules_at(entry.version_id) if entry else self.scene.rules
         display = display_of(rules)
         tag = display.journal.save_tag(rules, ask.test.severity)
-        return [f"{display.status.save_name(rules)} DC {ask.test.dc} ", tag]
+        # An earlier save of theirs may yet change the DC.
+        is_next = ask == next(other for other in self.asks if other.who == ask.who)
+        dc = f" DC {ask.test.dc}" if is_next else ""
+        return [f"{display.status.save_name(rules)}{dc} ", tag]
 
     def typed(self, ask: Ask) -> str:
         """Returns what is in the boxes on show. The second is hidden if the roll takes one die."""
@@ -152,6 +161,14 @@ class AnswerForm(RollsForm):
         self.auto_id = f"r{self.entry_id}-%s"
         self.asks = self.open_asks()
         self.add_roll_fields()
+
+    @property
+    def is_roll_call(self) -> bool:
+        return any(ask.at is not None for ask in self.asks)
+
+    @property
+    def dangers(self) -> list[str]:
+        return cautions.of_death(self.scene)
 
     def open_asks(self) -> list[Ask]:
         return self.scene.owed

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
 from django.db.models import F
+from django.http import QueryDict
 
 from campaigns import models
 from campaigns.core.presenters.phrases import Phrase, Verdict
@@ -13,7 +15,7 @@ from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
 from campaigns.core.storage.history import LIGHT_ENTRIES
 from campaigns.journal.rolls import AnswerForm
-from rules.dice.cup import D20S, NATURALS, Ask
+from rules.dice.cup import D20S, NATURALS, Ask, Roll, who_rolls
 from rules.engine.events import D20Event
 
 
@@ -26,6 +28,11 @@ class OwnAnswerForm(AnswerForm):
 
     def is_asked_elsewhere(self, ask: Ask) -> bool:
         return False
+
+    def when(self, ask: Ask) -> str:
+        if ask.at is not None and self.scene.row(ask.who).in_the_dark:
+            return "for later in the day"
+        return super().when(ask)
 
     def describe(self, ask: Ask) -> Phrase:
         if self.scene.row(ask.who).in_the_dark:
@@ -40,13 +47,21 @@ class Throw:
     natural: int | None
     verdict: Verdict | None
     """A player in the dark is given none."""
+    is_ahead: bool = False
 
     @property
     def text(self) -> str:
         return f"{self.name}: {self.total}" + (f", {self.verdict.text}" if self.verdict else "")
 
 
-def last_throw(scene: PlayersScene, row: models.Character) -> Throw | None:
+def last_throw(scene: PlayersScene, row: models.Character, sent: QueryDict) -> Throw | None:
+    """Returns the die just sent if it waits for its save, or else the last save that was made."""
+    record = scene.last_entry.rolls if scene.last_entry else {}
+    own = (key for key in record if who_rolls(key) == row.pk and "at" in record[key])
+    for key in (key for key in own if f"die-{key}" in sent):
+        roll = msgspec.convert(record[key], Roll)
+        shown = "/".join(map(str, roll.faces)) if roll.total is None else str(roll.total)
+        return Throw("Your die, before any bonus", shown, None, None, is_ahead=True)
     rolls = scene.history(row, in_full=True).filter(kind__in=D20S)
     for version_id, event in history.read_with_versions(rolls[:1]):
         assert isinstance(event, D20Event)

@@ -59,6 +59,8 @@ class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True):
     edge: Edge = ""
     total: int | None = None
     """A d20 that was rolled elsewhere has this. Its faces then tell only of a natural 1 or 20."""
+    at: int | None = None
+    """It was rolled ahead, for the save at this time. Its total then lacks that save's bonus."""
 
 
 class Ask(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -67,6 +69,8 @@ class Ask(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     purpose: str
     dice: str
     test: Test | None = None
+    at: int | None = None
+    """It is asked ahead, for a save at this time."""
 
 
 class Check(Struct, frozen=True, forbid_unknown_fields=True):
@@ -107,6 +111,16 @@ class Cup:
         self._used: Counter[tuple[str, str]] = Counter()
         self.never_asked: Collection[str] = ()
         """The app rolls for these characters, whoever rolls for the rest."""
+        self.rolled_ahead = {
+            (who_rolls(key), roll.at): key for key, roll in record.items() if roll.at is not None
+        }
+        """These are the ids of the dice that wait for a save, by its character and time."""
+        self.clock: Callable[[], int] = lambda: 0
+        """A game sets this to its own clock."""
+
+    def rewind(self) -> None:
+        """Makes it ready for the action to be played again."""
+        self._used.clear()
 
     def roll(self, who: str, purpose: str, dice: Dice) -> Rolled:
         if not dice.terms:
@@ -118,6 +132,8 @@ class Cup:
 
     def check(self, who: str, purpose: str, test: Test) -> Check:
         ask = Ask(self._next_id(who, purpose), who, purpose, "1d20", test)
+        if purpose == "save" and ask.id not in self.record:
+            self._take_rolled_ahead(ask.id, who, test)
         lean = test.lean(self.record.get(ask.id, Roll()).edge)
         faces = self._faces(ask, [20, 20] if lean else [20])
         roll = self.record[ask.id]
@@ -127,6 +143,13 @@ class Cup:
     def skip(self, who: str, purpose: str) -> None:
         """Leaves the place of a roll that is not needed this time."""
         self._next_id(who, purpose)
+
+    def _take_rolled_ahead(self, key: str, who: str, test: Test) -> None:
+        if waiting := self.rolled_ahead.pop((who, self.clock()), None):
+            roll = self.record[key] = self.record.pop(waiting)
+            roll.at = None
+            if roll.total is not None:
+                roll.total += test.bonus
 
     def _next_id(self, who: str, purpose: str) -> str:
         self._used[who, purpose] += 1
@@ -144,6 +167,10 @@ class Cup:
             roll.faces = roll.faces[:kept] + fresh
             self.record[ask.id] = roll
         return roll.faces[: len(sides)]
+
+
+def who_rolls(key: str) -> str:
+    return key.partition(".")[0]
 
 
 def read_answer(ask: Ask, typed: str, edge: Edge = "", *, in_part: bool = False) -> Roll:

@@ -56,6 +56,7 @@ class Game:
         self.mechanic = mechanic_of(rules)
         self.harm = harm or self.mechanic.harm
         self.cup = cup
+        cup.clock = lambda: world.campaign.clock
         self.events: list[Event] = []
         self.owed: dict[str, Ask] = {}
         self.alarms: list[tuple[Character, Alarm]] = []
@@ -215,3 +216,7 @@ class Stops:
     """If so, it stops only for what the characters can feel, lest the clock give a secret away."""
     warnings: bool = True
     """If so, it stops where the counter of a walk that heeds it warns."""
+    held_at: int | None = None
+    """It pauses once it has played this instant, since a roll call still lacks some dice."""
+    hurried_at: int | None = None
+    """The GM had the app roll the rest from this time, and was shown who was in danger then."""

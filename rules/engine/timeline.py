@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.engine.counters import Counters
 from rules.engine.events import Alarm, Event, Halted, Marched, WornOff
-from rules.engine.game import EVERY_ALARM, LONG_WAIT, Game, Stretch, TooLongError
+from rules.engine.game import EVERY_ALARM, LONG_WAIT, Game, PausedError, Stretch, TooLongError
 from rules.engine.state import Character
 from rules.engine.timers import Timer
 from rules.mechanics.protocol import Harm
@@ -26,9 +26,7 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     campaign = game.world.campaign
     campaign.until = max(until, campaign.until or 0)
     is_planned = any(c.plan and c.plan.ends == until for c in game.active)
-    # A short action stops only for a death.
-    is_long = until - game.clock > LONG_WAIT
-    heeded = [alarm for alarm in game.stops.alarms if alarms and (is_long or alarm == "death")]
+    heeded = _heeded(game, until) if alarms else []
     stop = until if game.stops.at is None else min(until, game.stops.at)
     around = game.around()
     settle_the_clear(game, around)
@@ -37,11 +35,11 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     is_at_an_edge = counters.warn() and stops_at_edges
     game.alarms.clear()
     _look_ahead(game, around)
-    is_in_danger = _is_halted(
-        game, _gravest_news(game.alarms, (), discreet=game.stops.discreet), heeded
-    )
+    is_in_danger = _is_halted(game, _gravest_news(game, ()), heeded)
     coming = list(coming_arrivals(game.world, game.clock)) if "fallout" in heeded else []
     while game.clock < stop and not is_at_an_edge and not is_in_danger:
+        if game.stops.held_at is not None and game.clock >= game.stops.held_at:
+            raise PausedError
         # First, since a reading is felt, and must not make a hidden alarm pass for a felt one.
         counters.read()
         first_event = len(game.events)
@@ -53,7 +51,7 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
             raise TooLongError
         if game.unattended:
             continue
-        news = _gravest_news(game.alarms, game.events[first_event:], discreet=game.stops.discreet)
+        news = _gravest_news(game, game.events[first_event:])
         if arriving := [zone for zone, time in coming if time == game.clock]:
             news = _fallout_news(game, around, counters, arriving) | news
         is_at_an_edge = counters.warn() and stops_at_edges
@@ -178,25 +176,38 @@ def _is_full(game: Game) -> bool:
     return True
 
 
+def _heeded(game: Game, until: int) -> list[Alarm]:
+    """Returns the alarms that stop an action. A short one stops only for a death, unless it is
+    hurried, when a danger that comes up stops it too."""
+    is_short = until - game.clock <= LONG_WAIT
+    if is_short and game.stops.hurried_at is None:
+        return [alarm for alarm in game.stops.alarms if alarm == "death"]
+    return list(game.stops.alarms)
+
+
 def _is_halted(game: Game, news: dict[str, Alarm], heeded: Collection[Alarm]) -> bool:
     reasons = {who: alarm for who, alarm in news.items() if alarm in heeded}
     for who, reason in reasons.items():
-        game.record(Halted(reason), game.character(who))
+        character = game.character(who)
+        game.record(Halted(reason), character)
+        if reason == "danger":
+            character.warned = True
     return bool(reasons)
 
 
-def _gravest_news(
-    raised: Iterable[tuple[Character, Alarm]], events: Iterable[Event], *, discreet: bool
-) -> dict[str, Alarm]:
-    """Returns each player character's gravest news in one instant. Danger is news only once."""
+def _gravest_news(game: Game, events: Iterable[Event]) -> dict[str, Alarm]:
+    """Returns each player character's gravest news in one instant. A danger is news until the GM
+    has been shown it, by a stop or beside Roll the rest."""
+    discreet = game.stops.discreet
+    is_shown = game.stops.hurried_at is not None and game.clock <= game.stops.hurried_at
     noticed = {event.who for event in events if event.felt}
     news: dict[str, Alarm] = {}
-    for character, alarm in raised:
+    for character, alarm in game.alarms:
         if not character.is_player_character or (discreet and character.id not in noticed):
             continue
-        if alarm == "danger":
-            if character.warned:
-                continue
+        if alarm == "danger" and is_shown:
             character.warned = True
+        if alarm == "danger" and character.warned:
+            continue
         news[character.id] = max(alarm, news.get(character.id, alarm), key=EVERY_ALARM.index)
     return news

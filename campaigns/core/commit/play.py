@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 
 from campaigns import models
-from campaigns.core.commit import gear_updates, versions
+from campaigns.core.commit import gear_updates, preparing, versions
 from campaigns.core.commit.transactions import Submission, attempted, changing, changing_once
 from campaigns.core.commit.versions import check_playable
 from campaigns.core.registry import features
@@ -15,17 +16,14 @@ from campaigns.core.storage.history import event_row
 from campaigns.core.storage.records import record_patches
 from campaigns.core.storage.rows import write
 from rules.actions import Action
-from rules.actions.places import RevealZone, ShareMap
 from rules.actions.roster import SetOptions
-from rules.actions.walls import ShowWalls
-from rules.dice.cup import Cup, Roll, Typed, add_bonus
+from rules.dice.cup import Ask, Cup, Roll, Typed, add_bonus, who_rolls
 from rules.dice.expressions import Dice
-from rules.engine import play as engine
 from rules.engine.patch import Patch, difference, patched
+from rules.engine.roll_call import RollCall
 from rules.engine.state import Options, World
 from rules.errors import RuleError
 
-Showing = RevealZone | ShareMap | ShowWalls
 MOVED_ON = "The game has moved on since this was shown, so nothing was changed."
 TOO_LATE = "That roll is no longer owed: somebody answered first, or the GM took it back."
 
@@ -52,14 +50,14 @@ class _Played:
 def perform(submission: Submission, action: Action, *, hurried: bool = False) -> models.Entry:
     scene = submission.scene
     campaign = scene.campaign
-    if scene.owed and isinstance(action, Showing):
+    if scene.owed and isinstance(action, preparing.Preparing):
         return _insert_before_paused(submission, action)
     refuse_if_owed(scene)
     ends_redo = bool(scene.undone_entry)
     late = gear_updates.due_refit(scene, scene.last_entry if ends_redo else None, scene.world)
-    entry = _new_entry(submission, action, campaign.cursor + 1, late.world)
+    entry = _new_entry(submission, action, scene.last_entry, late.world)
     if hurried:
-        _hurry(entry)
+        _hurry(entry, scene.clock)
         entry.open_rolls = False
     played = _play(submission, entry, late.world)
     with changing_once(submission):
@@ -86,11 +84,13 @@ def _discard_undone(scene: Scene) -> None:
     campaign.entries.filter(number__gt=campaign.cursor).delete()
 
 
-def _new_entry(submission: Submission, action: Action, number: int, start: World) -> models.Entry:
+def _new_entry(
+    submission: Submission, action: Action, previous: models.Entry | None, start: World
+) -> models.Entry:
     campaign = submission.scene.campaign
     return models.Entry(
         campaign=campaign,
-        number=number,
+        number=previous.number + 1 if previous else 1,
         version_id=submission.scene.version_id,
         author=submission.user,
         action=msgspec.to_builtins(action),
@@ -98,25 +98,35 @@ def _new_entry(submission: Submission, action: Action, number: int, start: World
         typed=_typed_dice(campaign),
         open_rolls=campaign.dice == campaign.Dice.PLAYERS and not campaign.rolls_in_secret,
         discreet=campaign.hidden,
+        rolls=rolled_ahead(previous) if campaign.dice != campaign.Dice.APP else {},
     )
 
 
-def _insert_before_paused(submission: Submission, action: Showing) -> models.Entry:
-    """Puts the action before the paused one, which is then played again.
+def rolled_ahead(entry: models.Entry | None) -> dict[str, Any]:
+    """Returns the dice that an entry holds for saves after its end. The next one takes them."""
+    if not entry:
+        return {}
+    return {key: roll for key, roll in entry.rolls.items() if roll.get("at", 0) > entry.ended}
 
-    What players are shown changes no result, so it need not wait for dice.
-    """
+
+def _insert_before_paused(submission: Submission, action: Action) -> models.Entry:
+    """Puts an action that changes no result before the paused one, which is then played again."""
     scene = submission.scene
     campaign = scene.campaign
     paused = campaign.entries.get(number=campaign.cursor)
-    if action.id in paused.after["zones"] | paused.after["maps"]:
-        refuse_if_owed(scene)
+    previous = campaign.entries.filter(number=paused.number - 1).first()
     start = world_before(scene.world, paused)
-    inserted = _play(submission, _new_entry(submission, action, paused.number, start), start)
+    inserted = _play(submission, _new_entry(submission, action, previous, start), start)
+    if not isinstance(action, preparing.Showing):
+        preparing.check_out_of_reach(start, inserted.world, scene.world)
+    if inserted.entry.owed:
+        refuse_if_owed(scene)
     paused.number += 1
     again = _play(submission, paused, inserted.world)
+    preparing.check_same_outcome(start, inserted.world, scene.world, again.world)
     change = difference(scene.world, again.world)
     with changing_once(submission):
+        _discard_undone(scene)
         for feature in features():
             feature.entry_moved_on(campaign, campaign.cursor)
         campaign.cursor += 1
@@ -130,7 +140,7 @@ def _insert_before_paused(submission: Submission, action: Showing) -> models.Ent
 
 def refuse_if_owed(scene: Scene) -> None:
     if scene.owed:
-        raise RuleError("Dice are still owed. Roll them, or undo, before anything else.")
+        raise RuleError(preparing.STILL_OWED)
 
 
 @attempted
@@ -139,16 +149,30 @@ def answer(
 ) -> list[str]:
     """Gives owed dice, and returns the ids of any that somebody else had answered first."""
     scene = submission.scene
-    owed = {ask.id for ask in scene.owed}
-    if not scene.last_entry or scene.last_entry.pk != entry_id or not owed & answers.keys():
+    owed = {ask.id: ask for ask in scene.owed}
+    if not scene.last_entry or scene.last_entry.pk != entry_id or not owed.keys() & answers:
         raise RuleError(TOO_LATE)
     entry = last_entry(scene, entry_id)
-    for key in sorted(owed & answers.keys()):
-        _record(submission, entry, key, answers[key])
+    for key, ask in owed.items():
+        if key in answers:
+            _record(submission, entry, key, _in_hand(submission, ask, answers[key]))
     if hurried:
-        _hurry(entry)
+        _hurry(entry, scene.clock)
     _replay(submission, entry)
-    return sorted(answers.keys() - owed)
+    return sorted(answers.keys() - owed.keys())
+
+
+def _in_hand(submission: Submission, ask: Ask, given: Answer) -> Answer:
+    """Marks a die that is rolled ahead with its time. The app rolls it now, so that it is seen."""
+    if ask.at is None or not ask.test:
+        return given
+    roll = msgspec.structs.replace(given.roll, at=ask.at)
+    if roll.total is not None:
+        roll.total -= ask.test.bonus
+    elif not roll.faces:
+        roll.sides = [20, 20] if ask.test.lean(roll.edge) else [20]
+        roll.faces = [submission.roller(ask.who, ask.purpose, sides) for sides in roll.sides]
+    return Answer(roll, given.bonus)
 
 
 @attempted
@@ -176,13 +200,12 @@ def amend(submission: Submission, entry_id: str, action: Action) -> None:
 
 @attempted
 def stop_here(submission: Submission, entry_id: str) -> None:
-    """Lets a paused action end at this instant, once its owed dice are in."""
+    """Lets a paused action end at this instant, once the dice of this instant are in."""
     entry = last_entry(submission.scene, entry_id)
     if not entry.owed:
         raise RuleError(MOVED_ON)
-    with changing_once(submission) as scene:
-        entry.stop_at = scene.campaign.clock
-        entry.save(update_fields=["stop_at"])
+    entry.stop_at = submission.scene.clock
+    _replay(submission, entry)
 
 
 @attempted
@@ -207,9 +230,10 @@ def _typed_dice(campaign: models.Campaign) -> Typed:
     return "all" if campaign.type_all else "saves"
 
 
-def _hurry(entry: models.Entry) -> None:
-    """Lets the app roll what is left of it, and only a player character's death stop it."""
+def _hurry(entry: models.Entry, now: int) -> None:
+    """Lets the app roll what is left of it, and only a new mortal danger or a death stop it."""
     entry.hurried = True
+    entry.hurried_at = now
     entry.typed = "none"
     entry.stop_at = None
 
@@ -227,7 +251,7 @@ def _record(submission: Submission, entry: models.Entry, key: str, given: Answer
         roll.bonus = old.bonus
         roll.bonus_dice = old.bonus_dice
     else:
-        add_bonus(roll, key.partition(".")[0], given.bonus, submission.roller)
+        add_bonus(roll, who_rolls(key), given.bonus, submission.roller)
     entry.rolls[key] = msgspec.to_builtins(roll)
 
 
@@ -268,7 +292,9 @@ def _play(submission: Submission, entry: models.Entry, start: World) -> _Played:
     rolls = msgspec.convert(entry.rolls, dict[str, Roll])
     cup = Cup(rolls, submission.roller, msgspec.convert(entry.typed, Typed))
     rules = rules_at(entry.version_id)
-    outcome = engine.play(start, rules, action_of(entry), cup, stops_of(entry))
+    call = RollCall(start, rules, action_of(entry), cup, stops_of(entry), entry.open_rolls)
+    is_calling = any("at" in ask and ask["id"] not in rolls for ask in entry.owed)
+    outcome = call.play(entry.ended if is_calling and not entry.hurried else None)
     end = outcome.world
     check_playable(end, rules, scene.past_rules())
     entry.rolls = msgspec.to_builtins(rolls)

@@ -19,6 +19,8 @@ from rules.units.clock import DAY, format_past, format_rough
 from rules.units.distances import format_distance
 from rules.units.words import listed
 
+IN_DANGER = "could die of the next failure"
+
 
 def digests(cautions: Iterable[str]) -> str:
     """Returns what a page posts to say that it has shown these cautions."""
@@ -45,6 +47,14 @@ def disruptions(scene: Scene, events: Iterable[Event], after: World | None = Non
         opening + named(c for c in scene.world.everyone if c.id in who) + ending
         for (opening, ending), who in alike.items()
     ]
+
+
+def of_death(scene: Scene) -> list[str]:
+    """Tells of the mortal dangers for which time has not yet stopped."""
+    status = display_of(scene.rules).status
+    unwarned = (c for c in scene.world.party if c.active and c.is_player_character and not c.warned)
+    at_risk = [character for character in unwarned if status.in_danger(scene, character)]
+    return [f"{named(at_risk)} {status.halts.get('danger', IN_DANGER)}."] if at_risk else []
 
 
 def meanwhile(scene: Scene, rehearsal: Rehearsal, rounds: int) -> list[str]:

@@ -1,0 +1,49 @@
+"""While dice are owed, the GM can prepare what cannot affect them."""
+
+import pytest
+
+from rules.actions.places import DeleteMap, DeleteZone, EnterZone
+from rules.actions.time import Wait
+from rules.errors import RuleError
+from tests.table import text_of
+
+pytestmark = [pytest.mark.slow, pytest.mark.database]
+
+
+@pytest.fixture
+def paused(ground_zero):
+    ground_zero.add_map()
+    ground_zero.place((10, 10))
+    ground_zero.cellar = ground_zero.add_zone("Cellar", "mild")
+    ground_zero.do(EnterZone(ground_zero.who("Mira"), ground_zero.cellar, "Cellar"))
+    ground_zero.configure(dice="gm")
+    ground_zero.expose("Behzed", "high", 12)
+    return ground_zero
+
+
+def test_another_map_is_made_drawn_on_and_deleted(paused):
+    before = paused.scene.owed, paused.world.characters, paused.scene.last_entry.pk
+    paused.add_map()
+    pit = paused.add_zone("Pit", "lethal", centre=(50, 50), radius=20)
+    answer = paused.post("map", name="Mine", across=20, down=12, square="50 ft")
+    assert "The dice are still owed" in text_of(answer)
+    assert (paused.scene.owed, paused.world.characters, paused.scene.last_entry.pk) == before
+    paused.answer("Behzed", 20)
+    paused.undo()
+    assert (paused.world.maps[paused.map].name, pit in paused.world.zones) == ("Mine", True)
+    paused.expose("Behzed", "high", 12)
+    paused.do(DeleteMap(paused.map, "Mine"))
+    assert (len(paused.world.maps), len(paused.scene.owed)) == (1, 1)
+
+
+def test_what_could_reach_the_party_is_refused(paused):
+    revision = paused.campaign.revision
+    with pytest.raises(RuleError, match="could affect them"):
+        paused.add_zone("Pit", "lethal", centre=(900, 50), radius=20)
+    with pytest.raises(RuleError, match="could affect them"):
+        paused.add_zone("Lamp", "low", kind="source", carrier=paused.ids["Mira"], radius=5)
+    with pytest.raises(RuleError, match="could affect them"):
+        paused.do(DeleteZone(paused.cellar, "Cellar"))
+    with pytest.raises(RuleError, match="Dice are still owed"):
+        paused.do(Wait(1))
+    assert paused.campaign.revision == revision
