@@ -12,7 +12,8 @@ from django import forms
 
 from campaigns.core.forms.editor_tables import AboutForm, Table
 from campaigns.core.forms.tools import Command, CorrectionTool, Tool
-from campaigns.core.presenters.graphics import Gauge, Grid, HeatMap
+from campaigns.core.presenters.graphics import Gauge, Grid, HeatMap, Progress
+from campaigns.core.presenters.health import Figure, OwnSave, radiation_save
 from campaigns.core.presenters.odds import Chance, death_part, percent, whole_to_dead
 from campaigns.core.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.core.presenters.previews import CharacterPreview
@@ -20,6 +21,7 @@ from campaigns.core.presenters.status import totals_text
 from campaigns.core.presenters.wording import Narration, Wording
 from campaigns.core.scene import Scene
 from rules.actions import Action
+from rules.dice.cup import Test
 from rules.engine.damage import Blow
 from rules.engine.events import Event
 from rules.engine.play import Rehearsal
@@ -27,11 +29,24 @@ from rules.engine.state import Character, Options
 from rules.engine.timers import Timer
 from rules.gear import Gear
 from rules.mechanics.protocol import C_contra
+from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget, Odds
 from rules.ruleset import Ruleset
 from rules.units.clock import DAY, HOUR, MINUTE
 
 Looks = Literal["well", "unwell", "very ill"]
+
+
+class Decision(NamedTuple):
+    """A decision waits on a character's row until the GM makes it."""
+
+    text: str
+    character: str
+    stage: int
+    command: str
+    """This is the slug of the command that rolls for it, if there is anything to roll on."""
+    tool: str
+    """This is the slug of the tool that offers the choices."""
 
 
 class StatusDisplay(Protocol[C_contra]):
@@ -61,8 +76,34 @@ class StatusDisplay(Protocol[C_contra]):
     def looks(self, rules: Ruleset, character: C_contra) -> Looks:
         """Returns what anyone can tell of a living character by looking."""
 
-    def effects(self, rules: Ruleset, options: Options, character: C_contra) -> list[str]:
-        """Returns what their harm does to them now, which every player is told."""
+    def looks_changed(self, scene: Scene, character: C_contra) -> bool:
+        """Returns whether anyone can tell that something has changed them for good."""
+        return False
+
+    def saves(self, scene: Scene, character: C_contra, *, dark: bool) -> Iterator[OwnSave]:
+        """Yields their saves against radiation as the engine would make them now, each building
+        on the one before."""
+        bonus = mechanic_of(scene.rules).save_bonus(scene.rules, character)
+        yield radiation_save(scene, character, Test(0, (("", bonus),)))
+
+    def skills(self, character: C_contra) -> Iterator[Figure]:
+        """Yields whatever else the mechanic has them roll."""
+        return iter(())
+
+    def changes(self, scene: Scene, character: C_contra, *, dark: bool) -> Iterator[Figure]:
+        """Yields all that is in force on them, but for what their saves already count."""
+        return iter(())
+
+    def outlook(self, scene: Scene, character: C_contra, *, dark: bool) -> Iterator[Phrase]:
+        """Yields sentences on what is yet to come of their harm, and what will end it."""
+        return iter(())
+
+    def progress(self, scene: Scene, character: C_contra) -> Progress | None:
+        """Returns the way to the next stage of any count beside the gauge's. It is a secret."""
+        return None
+
+    def decisions(self, scene: Scene, character: C_contra) -> list[Decision]:
+        """Returns what waits for the GM, in the order in which it is to be decided."""
         return []
 
     def symptoms(
@@ -76,9 +117,9 @@ class StatusDisplay(Protocol[C_contra]):
         symptoms = self.symptoms(rules, character, dark=False)
         return Narration(*symptoms) if symptoms else None
 
-    def condition(self, rules: Ruleset, character: C_contra) -> Phrase:
+    def condition(self, scene: Scene, character: C_contra) -> Phrase:
         """Returns a word or two for the GM's row while it is closed."""
-        return [self.looks(rules, character).capitalize()]
+        return [self.looks(scene.rules, character).capitalize()]
 
     def is_sick(self, rules: Ruleset, character: C_contra) -> bool:
         return self.looks(rules, character) != "well"
@@ -99,25 +140,11 @@ class StatusDisplay(Protocol[C_contra]):
         """Yields short notes for the GM's row."""
         return iter(())
 
-    def course_lines(self, scene: Scene, character: C_contra) -> list[Phrase]:
-        """Returns what is yet to come of their harm."""
-        return []
-
     def prognosis(self, scene: Scene, character: C_contra, budget: Budget) -> Phrase:
         """Tells the GM alone how their harm is likely to end."""
         return []
 
     def exposure_lines(self, scene: Scene, character: C_contra) -> list[Phrase]:
-        return []
-
-    def lasting_lines(self, rules: Ruleset, character: C_contra) -> list[Phrase]:
-        """Returns the lines at the foot of the GM's row."""
-        return []
-
-    def lasting_harm(
-        self, rules: Ruleset, character: C_contra, *, dark: bool
-    ) -> list[tuple[str, str]]:
-        """Returns the name and the effect of each lasting harm, for the sheet."""
         return []
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:
@@ -147,6 +174,10 @@ class JournalDisplay(Protocol):
     def narrations(self, rules: Ruleset, character: Any) -> Iterator[Narration]:
         """Yields whatever its wordings can narrate that is now so of a living character."""
         return iter(())
+
+    def waiting(self, rules: Ruleset, options: Options, character: Any) -> str:
+        """Says what waits for the GM to decide, as in “a minor mutation is due”."""
+        return ""
 
     def corrected_value(self, rules: Ruleset, name: str, value: Any) -> str:
         return str(value)
@@ -178,6 +209,8 @@ class RecordDisplay:
 
     course: tuple[type[Event], ...] = ()
     """These events are told in the course of a sickness."""
+    lasting: tuple[type[Event], ...] = ()
+    """These events change someone for good, and are told apart from any sickness."""
     measures_everything: bool = False
     """If all exposure has an amount, origins can be ranked by it. A sickness is then only a
     stage of the count, and no cause of death."""

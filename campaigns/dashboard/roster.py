@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from django.utils.text import capfirst
-
+from campaigns.core.displays import Decision
 from campaigns.core.presenters import status
+from campaigns.core.presenters.health import health_of
 from campaigns.core.presenters.phrases import Phrase, Verdict, grouped_by_crowd, name_of
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
@@ -63,8 +63,10 @@ def _crowd_row(scene: Scene, members: list[Character], own: dict[str, Row]) -> R
         "id": members[0].id,
         "name": name_of(members),
         "state": rows[0]["state"],
-        "gauge": conditions.crowd_gauge(scene, members),
-        "condition": conditions.of_group(scene, members),
+        "gauge": None if members[0].foe else conditions.crowd_gauge(scene, members),
+        "condition": conditions.of_group(scene, members) + _changed(scene, members),
+        "progress": None,
+        "decisions": [decision for row in rows for decision in row["decisions"]],
         "next_up": _next_up(scene, members),
         "crowd": members[0].crowd,
         "members": rows,
@@ -73,18 +75,22 @@ def _crowd_row(scene: Scene, members: list[Character], own: dict[str, Row]) -> R
 
 def _character_row(scene: Scene, character: Character, budget: Budget, *, ticked: bool) -> Row:
     display = display_of(scene.rules).status
+    health = health_of(scene, character, dark=False)
     return {
         "id": character.id,
         "name": character.name,
         "state": "dead" if character.dead else character.presence,
-        "gauge": display.gauge(scene.rules, character, dark=False),
+        "gauge": None if character.foe else display.gauge(scene.rules, character, dark=False),
         "condition": conditions.of_group(scene, [character]) + _afterglow(scene, character),
+        "progress": None if character.dead else display.progress(scene, character),
+        "decisions": _decisions(scene, character),
         "next_up": _next_up(scene, [character]),
         "presence": character.presence,
         "ticked": ticked,
         "symptoms": display.symptoms(scene.rules, character, dark=False),
         "facts": list(_facts(scene, character)),
-        "lines": _lines(scene, character, budget),
+        "figures": health.rolls + health.changes,
+        "lines": health.outlook + _lines(scene, character, budget),
         "can_leave": character.can_leave,
         "can_settle": character.active and character.unsettled and not character.is_tireless,
         "can_purge": character.active and bool(character.intakes),
@@ -94,6 +100,20 @@ def _character_row(scene: Scene, character: Character, budget: Budget, *, ticked
         "diagnosed": scene.campaign.hidden and scene.row(character.id).diagnosed,
         "notes": scene.row(character.id).notes,
     }
+
+
+def _decisions(scene: Scene, character: Character) -> list[tuple[str, Decision]]:
+    """Pairs each with their name, which a crowd's row needs."""
+    if character.presence == "archived":
+        return []
+    decisions = display_of(scene.rules).status.decisions(scene, character)
+    return [(character.name, decision) for decision in decisions]
+
+
+def _changed(scene: Scene, members: list[Character]) -> Phrase:
+    display = display_of(scene.rules).status
+    count = sum(member.active and display.looks_changed(scene, member) for member in members)
+    return [f", {count} changed"] if count else []
 
 
 def _afterglow(scene: Scene, character: Character) -> Phrase:
@@ -123,7 +143,7 @@ def _next_up(scene: Scene, group: list[Character]) -> str:
 
 def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
     display = display_of(scene.rules).status
-    lines = display.course_lines(scene, character)
+    lines: list[Phrase] = []
     if prognosis := display.prognosis(scene, character, budget):
         lines.append(prognosis)
     lines += status.exposure_lines(scene, character)
@@ -139,9 +159,7 @@ def _lines(scene: Scene, character: Character, budget: Budget) -> list[Phrase]:
         lines += [[found.verdict], *found.sources]
     if character.gear:
         lines.append([", ".join(item_text(scene, character, i) for i in character.gear)])
-    if effects := status.effects(scene, character):
-        lines.insert(0, [capfirst(", ".join(effects))])
-    return lines + display.lasting_lines(scene.rules, character)
+    return lines
 
 
 def _zone_line(scene: Scene, character: Character, zone: Zone) -> Phrase:
@@ -157,16 +175,17 @@ def _zone_line(scene: Scene, character: Character, zone: Zone) -> Phrase:
 
 def _facts(scene: Scene, character: Character) -> Iterator[str]:
     stats = character.stats
-    if not character.dead:
-        yield status.save_text(scene.rules, character)
+    if character.foe and not scene.rules.is_immune(stats):
+        gauge = display_of(scene.rules).status.gauge(scene.rules, character, dark=False)
+        yield f"{gauge.label} {gauge.value}"
     yield from display_of(scene.rules).status.facts(scene.rules, character)
     if stats.ac:
         yield f"AC {stats.ac}"
-    if scene.rules.is_immune(stats):
-        yield "Immune to radiation"
     if stats.poison != "normal":
         yield f"Poison {stats.poison}"
     if stats.advantage:
         yield f"Advantage {display_of(scene.rules).status.advantage}"
     if stats.gms_own:
-        yield "The GM’s own"
+        yield "NPC"
+    if scene.campaign.hidden and scene.row(character.id).diagnosed:
+        yield "Diagnosed"

@@ -47,7 +47,7 @@ def _of_one(scene: Scene, character: Character) -> Phrase:
         return [character.presence.capitalize()]
     rules = scene.rules
     display = display_of(rules).status
-    parts = [display.condition(rules, character)]
+    parts = [display.condition(scene, character)]
     if display.in_danger(scene, character):
         parts.insert(0, [Verdict("Could die", good=False)])
     if levels := scene.around.levels(character):

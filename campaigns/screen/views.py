@@ -10,8 +10,9 @@ from django.views.decorators.http import require_safe
 from campaigns.core.access import Request, campaign_on_screen
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
+from campaigns.core.presenters.status import as_they_look
 from campaigns.core.scene import party_maps
-from campaigns.core.secrets import PlayersScene, as_they_look
+from campaigns.core.secrets import PlayersScene
 from campaigns.core.views import Drawn, poll_by_digest
 from campaigns.exposure.meter import party_meter
 from campaigns.maps.drawing import for_player, shared_maps
@@ -58,7 +59,7 @@ def _draw(request: Request, campaign: Campaign, token: str) -> Drawn:
         "map_name": game_map.name if game_map else "",
         "drawing": for_player(scene, game_map, "", token) if game_map else "",
         "meter": party_meter(scene),
-        "looks": as_they_look(scene.rules, scene.world.party),
+        "looks": as_they_look(scene, scene.world.party),
         "rolling": listed(rolling) if rolling else "",
     }
     mark = digest(shown)

@@ -7,26 +7,23 @@ from typing import Any
 from campaigns import models
 from campaigns.core.presenters import status
 from campaigns.core.presenters.graphics import Chart, step_chart
-from campaigns.core.presenters.phrases import Phrase
-from campaigns.core.registry import display_of, wording_of
-from campaigns.core.scene import known_spells, rules_at
-from campaigns.core.secrets import PlayersScene, as_they_look
-from campaigns.core.storage import history
+from campaigns.core.presenters.health import Health, health_of
+from campaigns.core.registry import display_of
+from campaigns.core.scene import known_spells
+from campaigns.core.secrets import PlayersScene
 from campaigns.exposure.meter import meter_of, others_meter
 from campaigns.gear.presenters import item_notes
-from campaigns.journal.entries import history_lines
 from campaigns.maps.drawing import shared_maps
 from campaigns.requests.presenters import of_player
 from campaigns.requests.standing import waiting_requests
+from campaigns.sheet.history import recent_history
 from campaigns.sheet.rolls import owing_beside
 from campaigns.spells.presenters import detection, own_spells
 from rules.engine.events import Died
 from rules.engine.state import Character
 from rules.units.clock import format_clock
 
-LINES_SHOWN = 12
 EVENTS_CHARTED = 200
-RECENT_EVENTS = 48
 
 
 def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
@@ -35,15 +32,8 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
     dark = row.in_the_dark
     display = display_of(scene.rules).status
     known = scene.history(row)
-    events = history.read_with_versions(known[:RECENT_EVENTS])
-    charted = [(event.kind, event.at, event.numbers) for _, event in events]
-    earlier = known.values_list("kind", "at", "numbers")
-    charted += earlier[RECENT_EVENTS:EVENTS_CHARTED]
-    is_cut = len(events) == RECENT_EVENTS
-    lines = history_lines(events, dark=dark, most=LINES_SHOWN + 1)
-    # The oldest line may have lost its cause.
-    whole_lines = lines[:-1] if is_cut else lines
-    has_folded = not dark and any(wording_of(rules_at(k), e).sums_up for k, e in events)
+    charted = list(known.values_list("kind", "at", "numbers")[:EVENTS_CHARTED])
+    health = health_of(scene, character, dark=dark)
     meter = meter_of(scene, character)
     kit = list(_kit(scene, character))
     others = [other for other in scene.world.party if other is not character]
@@ -54,16 +44,14 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
         "campaign": scene.campaign.name,
         "clock": format_clock(scene.clock),
         "state": "dead" if character.dead else character.presence,
-        "save": status.save_text(scene.rules, character),
         "gauge": display.sheet_gauge(scene, character, dark=dark),
-        "effects": status.effects(scene, character),
+        "progress": None if dark or character.dead else display.progress(scene, character),
         "symptoms": display.symptoms(scene.rules, character, dark=dark),
-        "looks_well": display.looks(scene.rules, character) == "well",
-        "lines": [] if dark else _diagnosis(scene, character),
-        "marks": display.lasting_harm(scene.rules, character, dark=dark),
+        "feeling": _feeling(scene, character, health),
+        "health": health,
+        "doing": [] if dark else status.exposure_lines(scene, character),
         "chart": _chart(scene, character, charted, dark=dark),
-        "history": whole_lines[:LINES_SHOWN],
-        "has_older": is_cut or has_folded or len(lines) > LINES_SHOWN,
+        "history": recent_history(known, [kind for kind, _, _ in charted], dark=dark),
         "meter": meter,
         "others_meter": [] if meter else others_meter(scene),
         "kit": kit,
@@ -73,15 +61,21 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
         "known": known_spells(row) if character.active else [],
         "requests": of_player(scene, row),
         "has_map": bool(shared_maps(scene)),
-        "companions": as_they_look(scene.rules, others),
+        "companions": status.as_they_look(scene, others),
         "owed": [(scene.last_entry.pk, ask.id) for ask in scene.asks(row.pk) if scene.last_entry],
         "owing": owing_beside(scene, row),
     }
 
 
-def _diagnosis(scene: PlayersScene, character: Character) -> list[Phrase]:
-    course = display_of(scene.rules).status.course_lines(scene, character)
-    return course + status.exposure_lines(scene, character)
+def _feeling(scene: PlayersScene, character: Character, health: Health) -> str:
+    """Says how someone feels who has no symptoms."""
+    if character.dead:
+        return "Nothing can hurt you now."
+    if display_of(scene.rules).status.looks(scene.rules, character) != "well":
+        return "You do not feel sick, but your strength has not come back."
+    if health.has("mark"):
+        return "You do not feel sick, but you are not as you were."
+    return "You do not feel sick." if health.has("worse") else "You feel fine."
 
 
 def _kit(scene: PlayersScene, character: Character) -> Iterator[dict[str, Any]]:

@@ -71,7 +71,7 @@ def test_a_correction_kills_and_brings_back(ground_zero):
     assert ground_zero["Behzed"].dead
     correct(ground_zero, "Behzed", damage=10, severity="high", due_in="2")()
     assert not ground_zero["Behzed"].dead
-    assert "High sickness, next save in 2 h" in ground_zero.dashboard()
+    assert "(none so far). Next save in 2 h" in ground_zero.dashboard()
 
 
 def test_a_stale_undo_takes_back_nothing(ground_zero):

@@ -128,7 +128,7 @@ def test_a_player_can_ask_to_be_immune(fifth):
 
 
 def test_a_player_in_the_dark_is_not_told(table):
-    assert "You make no saves against radiation." in Phone(table, "Rattle").text()
+    assert "Radiation calls for no save." in Phone(table, "Rattle").text()
     table.configure(hidden=True)
     table.expose("Rattle", SEVERE, HOUR)
     assert "mmune" not in Phone(table, "Rattle").text()

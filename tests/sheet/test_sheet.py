@@ -12,9 +12,9 @@ def test_the_sheet_shows_sickness_and_what_lost_con_does(ground_zero, player, si
     response = sign_in(player).get(ground_zero.sheet_url("Behzed"))
     for fact in (
         "Con 11/14",
-        "2 hit points lost per level",
+        "Maximum hit points −2 per level",
         "Rad fever",
-        "next save in 1 day",
+        "Next save in 1 day",
         "Creep 1",
     ):
         assert fact in text_of(response)
@@ -25,7 +25,7 @@ def test_the_sheet_shows_exhaustion_and_injuries(fifth, player, sign_in):
     fifth.do(SetOptions(Options(lingering=True)))
     fifth.do(Hit(fifth.who("Steven"), "31"), save=[5], injury=[6])
     text = text_of(sign_in(player).get(fifth.sheet_url("Steven")))
-    for fact in ("Exhaustion 3/6", "Disadvantage on attacks and saves", "Tremor. Disadvantage"):
+    for fact in ("Exhaustion 3/6", "Disadvantage on attacks", "Tremor (injury). Disadvantage"):
         assert fact in text
 
 

@@ -33,6 +33,15 @@ class Gauge(NamedTuple):
     """It is divided at these places, or without any, at each point."""
 
 
+class Progress(NamedTuple):
+    """This is a count on its way from one stage to the next."""
+
+    reading: str
+    goal: str
+    share: str
+    """This much of the way lies behind, as a percentage."""
+
+
 def segments_of(parts: dict[str, int], full: int) -> list[Segment]:
     segments = []
     start = 0

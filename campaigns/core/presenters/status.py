@@ -1,13 +1,13 @@
 """The GM's row and the player's sheet both say these things of a character."""
 
+from collections import Counter
 from collections.abc import Callable
 
-from campaigns.core.presenters.phrases import Phrase, signed
+from campaigns.core.presenters.phrases import Phrase, grouped_by_crowd, name_of
 from campaigns.core.presenters.wording import RESTS
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.engine.state import Character
-from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.surroundings import Protection, spared_by
 from rules.units.clock import DAY, format_rough, format_span
@@ -21,16 +21,23 @@ SPARED: dict[Protection, str] = {
 }
 
 
-def effects(scene: Scene, character: Character) -> list[str]:
-    if character.dead:
-        return []
-    options = scene.world.campaign.options
-    return display_of(scene.rules).status.effects(scene.rules, options, character)
+def as_they_look(scene: Scene, characters: list[Character]) -> list[tuple[str, str]]:
+    """Returns names and conditions. A crowd is counted, as in “9 well, 3 unwell”."""
+    looks = []
+    for group in grouped_by_crowd(c for c in characters if c.presence != "archived"):
+        conditions = Counter(_visible_condition(scene, member) for member in group)
+        counted = ", ".join(f"{n} {text.removeprefix('looks ')}" for text, n in conditions.items())
+        looks.append((name_of(group), counted if len(group) > 1 else next(iter(conditions))))
+    return looks
 
 
-def save_text(rules: Ruleset, character: Character) -> str:
-    bonus = mechanic_of(rules).save_bonus(rules, character)
-    return f"{display_of(rules).status.save_name(rules)} save {signed(bonus)}"
+def _visible_condition(scene: Scene, character: Character) -> str:
+    if character.dead or character.presence != "present":
+        return "dead" if character.dead else character.presence
+    display = display_of(scene.rules).status
+    looks = display.looks(scene.rules, character)
+    is_changed = looks == "well" and display.looks_changed(scene, character)
+    return "looks changed" if is_changed else f"looks {looks}"
 
 
 def totals_text(

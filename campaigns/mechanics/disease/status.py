@@ -7,23 +7,36 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from campaigns.core.displays import Looks
-from campaigns.core.presenters.graphics import Cell, Gauge, segments_of
+from campaigns.core.displays import Decision, Looks
+from campaigns.core.presenters.graphics import Cell, Gauge, Progress, segments_of
+from campaigns.core.presenters.health import UNDIAGNOSED, Figure, OwnSave, lost_con, radiation_save
 from campaigns.core.presenters.odds import forecasting, percent
-from campaigns.core.presenters.phrases import Phrase, Verdict, Working, named, severity_tag, signed
+from campaigns.core.presenters.phrases import Phrase, Verdict, named, severity_tag, signed
 from campaigns.core.scene import Scene, rules_at
 from campaigns.mechanics.grid.odds import GridOddsDisplay
 from campaigns.mechanics.grid.status import GridStatus
-from rules.engine.state import Character, Options
+from rules.engine.state import Character
 from rules.engine.timers import Timer
 from rules.mechanics.disease.character import DiseaseCharacter
+from rules.mechanics.disease.creep import creep_stage, creep_threshold, mutations_due, next_stage
 from rules.mechanics.disease.odds import Patient
-from rules.mechanics.disease.play import PASSES_TO_RECOVER, already_sick, creep_stage, in_danger
+from rules.mechanics.disease.play import (
+    HEALING,
+    PASSES_TO_RECOVER,
+    already_sick,
+    in_danger,
+    save_test,
+)
 from rules.odds.base import Budget, Odds, OverBudgetError
-from rules.ruleset import Ruleset
+from rules.ruleset import CreepStage, Ruleset
 from rules.units.clock import format_rough, plural
+from rules.units.words import listed
 
 _TIMER_WORDS = {"onset": "onset", "daily-save": "save", "lesser-damage": "damage", "cure": "cure"}
+_REST_HEALS = (
+    f"Rest heals Con damage: {HEALING['night']} a night, {HEALING['bed']} for a day in bed, "
+    f"{HEALING['care']} with long-term care."
+)
 STEPS_EACH = 5000
 
 
@@ -46,20 +59,91 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
             return "very ill"
         return "unwell" if character.symptoms or character.con < character.stats.con else "well"
 
-    def effects(self, rules: Ruleset, options: Options, character: DiseaseCharacter) -> list[str]:
-        lost = character.modifier_lost
-        level = character.stats.level
-        if not lost:
-            return []
-        points = f"{plural(lost * (level or 1), 'hit point')} lost{'' if level else ' per level'}"
-        return [f"{signed(-lost)} on Fortitude saves and Con checks", points]
+    def looks_changed(self, scene: Scene, character: DiseaseCharacter) -> bool:
+        # In a hidden campaign, a stage would tell the count.
+        shows_stage = not scene.campaign.hidden and _costly_stage(scene, character) is not None
+        return bool(character.mutations) or shows_stage
 
-    def condition(self, rules: Ruleset, character: DiseaseCharacter) -> Phrase:
+    def condition(self, scene: Scene, character: DiseaseCharacter) -> Phrase:
         if character.symptoms:
-            return super().condition(rules, character)
+            return super().condition(scene, character)
         if character.sickness:
-            return ["Incubating ", severity_tag(rules, character.sickness.severity)]
-        return ["Weakened" if character.con < character.stats.con else "Well"]
+            return ["Incubating ", severity_tag(scene.rules, character.sickness.severity)]
+        stage = _costly_stage(scene, character)
+        words = ["Weakened"] if character.con < character.stats.con else []
+        if stage:
+            words.append(stage.name)
+        if character.mutations:
+            words.append("Mutated")
+        return [" · ".join(words) or "Well"]
+
+    def saves(self, scene: Scene, character: DiseaseCharacter, *, dark: bool) -> Iterator[OwnSave]:
+        # The severity sets only the DC.
+        severity = scene.rules.severities[0]
+        yield radiation_save(scene, character, save_test(character, severity))
+        # A healer's help is used up by a save that a player in the dark may not know of.
+        if character.care and not dark:
+            helped = radiation_save(
+                scene, character, save_test(character, severity, character.care)
+            )
+            yield OwnSave("Next daily save", helped.test, ["a healer’s help"])
+
+    def skills(self, character: DiseaseCharacter) -> Iterator[Figure]:
+        stats = character.stats
+        ranks = "" if stats.treat_ranks is None else f"({plural(stats.treat_ranks, 'rank')})"
+        if stats.treat_bonus is not None:
+            yield Figure(f"Treat Injury {signed(stats.treat_bonus)}", ranks, "plain")
+        elif ranks:
+            yield Figure("Treat Injury", ranks, "plain")
+
+    def changes(self, scene: Scene, character: DiseaseCharacter, *, dark: bool) -> Iterator[Figure]:
+        yield from lost_con(character, character.modifier_lost)
+        stage = creep_stage(scene.rules, scene.world.campaign.options, character)
+        if stage and not dark:
+            yield Figure(f"{stage.name} (Creep).", stage.text, "mark" if stage.grade else "plain")
+        for mutation in character.mutations:
+            yield Figure(f"{mutation.name} (mutation).", mutation.effect, "mark", mutation.look)
+
+    def outlook(self, scene: Scene, character: DiseaseCharacter, *, dark: bool) -> Iterator[Phrase]:
+        if dark:
+            yield from _outlook_in_the_dark(character)
+            return
+        yield from _course(scene, character)
+        if character.damage:
+            yield [_REST_HEALS]
+        lasting = [f"the {character.drain} Con drained"] if character.drain else []
+        if character.creep:
+            lasting.append("Creep")
+        if character.mutations:
+            lasting.append("mutations")
+        if lasting:
+            yield [f"Rest never heals {listed(lasting, 'or')}."]
+
+    def progress(self, scene: Scene, character: DiseaseCharacter) -> Progress | None:
+        if not character.creep:
+            return None
+        options = scene.world.campaign.options
+        count = f"Creep {character.creep:,}"
+        ahead = next_stage(scene.rules, options, character)
+        if not ahead:
+            return Progress(count, "the last stage" if scene.rules.stages else "", "100%")
+        stage, end = ahead
+        present = creep_stage(scene.rules, options, character)
+        start = present.multiple * creep_threshold(options, character) if present else 0
+        share = (character.creep - start) / (end - start)
+        return Progress(count, f"{stage.name} at {end:,}", f"{share:.1%}")
+
+    def decisions(self, scene: Scene, character: DiseaseCharacter) -> list[Decision]:
+        return [
+            Decision(
+                text=f"{due.grade} mutation due",
+                character=character.id,
+                stage=due.stage.multiple,
+                command="roll-mutation" if scene.rules.mutations_of(due.grade) else "",
+                tool="mutation",
+            )
+            for due in mutations_due(scene.rules, scene.world.campaign.options, character)
+        ]
 
     def in_danger(self, scene: Scene, character: DiseaseCharacter) -> bool:
         return in_danger(scene.rules, character)
@@ -70,45 +154,6 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
             if timer.kind in _TIMER_WORDS and timer.due is not None:
                 yield timer.due, _TIMER_WORDS[timer.kind]
 
-    def lasting_lines(self, rules: Ruleset, character: DiseaseCharacter) -> list[Phrase]:
-        if not character.creep:
-            return []
-        stage = creep_stage(rules, character)
-        effects: Phrase = [Working([stage.text])] if stage and stage.text else []
-        return [[_creep_text(rules, character), *effects]]
-
-    def facts(self, rules: Ruleset, character: DiseaseCharacter) -> Iterator[str]:
-        if character.drain:
-            yield f"{character.drain} drained"
-
-    def course_lines(self, scene: Scene, character: DiseaseCharacter) -> list[Phrase]:
-        rules = scene.rules
-        now = character.now(scene.clock)
-        lines: list[Phrase] = []
-        if sickness := character.sickness:
-            left = format_rough(max(0, sickness.due - now))
-            if sickness.passes >= PASSES_TO_RECOVER:
-                course = "over once its last damage is rolled"
-            elif sickness.incubating:
-                course = "setting in now" if sickness.due <= now else f"incubating for {left} more"
-            else:
-                course = "save due now" if sickness.due <= now else f"next save in {left}"
-            if sickness.passes:
-                course += f" ({sickness.passes} of {PASSES_TO_RECOVER} passed)"
-            lines.append([severity_tag(rules, sickness.severity), f" sickness, {course}"])
-        if in_danger(rules, character):
-            threat = "The onset" if sickness and sickness.incubating else "The next failure"
-            lines.append([Verdict(f"{threat} could kill", good=False)])
-        if character.cure_at:
-            lines.append([f"Medicine takes effect in {format_rough(character.cure_at - now)}"])
-        if character.care:
-            lines.append([f"Treat Injury: +{character.care} on the next daily save"])
-        for pending in character.pending:
-            left = format_rough(max(0, pending.due - now))
-            tag = severity_tag(rules, pending.severity)
-            lines.append([f"Lesser damage in {left}, from passing ", tag])
-        return lines
-
     def prognosis(self, scene: Scene, character: DiseaseCharacter, budget: Budget) -> Phrase:
         is_mid_step = any(ask.who == character.id and not ask.test for ask in scene.owed)
         if not character.sickness or is_mid_step or budget.left < STEPS_EACH:
@@ -118,19 +163,6 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
             budget.spend(steps)
             return _prognosis_phrase(odds, character) if odds else []
         return ["With rest alone: no odds"]
-
-    def lasting_harm(
-        self, rules: Ruleset, character: DiseaseCharacter, *, dark: bool
-    ) -> list[tuple[str, str]]:
-        if dark:
-            return []
-        stage = creep_stage(rules, character)
-        marks = []
-        if character.creep:
-            marks.append((_creep_text(rules, character), stage.text if stage else ""))
-        if character.drain:
-            marks.append((f"{character.drain} Con drained", "Rest will not bring it back."))
-        return marks
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:
         match timer.kind:
@@ -156,9 +188,52 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
         }
 
 
-def _creep_text(rules: Ruleset, character: DiseaseCharacter) -> str:
-    stage = creep_stage(rules, character)
-    return f"Creep {character.creep}" + (f", {stage.name} stage" if stage else "")
+def _costly_stage(scene: Scene, character: DiseaseCharacter) -> CreepStage | None:
+    """Returns their stage of Creep, if they have reached their threshold."""
+    stage = creep_stage(scene.rules, scene.world.campaign.options, character)
+    return stage if stage and stage.grade else None
+
+
+def _outlook_in_the_dark(character: DiseaseCharacter) -> Iterator[Phrase]:
+    """Reads only what is felt, so drain is not told apart from damage."""
+    if character.symptoms:
+        yield [UNDIAGNOSED]
+    if character.con < character.stats.con:
+        yield ["Rest may bring back lost Con."]
+    if character.mutations:
+        yield ["Rest never heals mutations."]
+
+
+def _course(scene: Scene, character: DiseaseCharacter) -> Iterator[Phrase]:
+    rules = scene.rules
+    now = character.now(scene.clock)
+
+    def when(due: int) -> str:
+        return f"in {format_rough(due - now)}" if due > now else "now"
+
+    if sickness := character.sickness:
+        tag = severity_tag(rules, sickness.severity)
+        ends = f"ends after {PASSES_TO_RECOVER} daily saves passed in a row"
+        if sickness.passes >= PASSES_TO_RECOVER:
+            yield [tag, " sickness is over once its last damage is rolled."]
+        elif sickness.incubating:
+            yield [tag, f" sickness sets in {_after(sickness.due - now)}. It {ends}."]
+        else:
+            so_far = f"{sickness.passes or 'none'} so far"
+            dc = rules.severity(sickness.severity).dc
+            yield [tag, f" sickness {ends} ({so_far}). Next save {when(sickness.due)}, DC {dc}."]
+        if in_danger(rules, character) and sickness.passes < PASSES_TO_RECOVER:
+            threat = "The onset" if sickness.incubating else "The next failure"
+            yield [Verdict(f"{threat} could kill.", good=False)]
+    if character.cure_at:
+        yield [f"Medicine takes effect {when(character.cure_at)}."]
+    for pending in character.pending:
+        tag = severity_tag(rules, pending.severity)
+        yield ["The save passed against ", tag, f" still brings damage {when(pending.due)}."]
+
+
+def _after(rounds: int) -> str:
+    return f"{format_rough(rounds)} from now" if rounds > 0 else "now"
 
 
 def _all_that_matters(character: DiseaseCharacter) -> bytes:
@@ -167,6 +242,7 @@ def _all_that_matters(character: DiseaseCharacter) -> bytes:
         character, day=None, stay=None, rest=None, walk=None, place=None, inside=[], warned=False
     )
     bare = structs.replace(bare, creep=0, last_rest=None, symptoms=None)
+    bare = structs.replace(bare, mutations=[], decided=[], treated_stage=0)
     # When a save is due matters only if something else is to happen before or after it.
     is_timed = bare.pending or bare.cure_at is not None or any(item.until for item in bare.gear)
     if bare.sickness and not is_timed:

@@ -8,20 +8,20 @@ from django.utils.text import capfirst
 
 from campaigns.core.displays import Looks, StatusDisplay
 from campaigns.core.presenters.graphics import Gauge, segments_of
-from campaigns.core.presenters.phrases import Phrase, Verdict, Working, level_tag, signed
+from campaigns.core.presenters.health import UNDIAGNOSED, Figure, OwnSave, lost_con, lost_speed
+from campaigns.core.presenters.phrases import Phrase, Verdict, Working, level_tag
 from campaigns.core.presenters.wording import Narration
 from campaigns.core.scene import Scene
 from campaigns.mechanics.dose import words
-from rules.engine.state import Options
 from rules.engine.timers import Timer
 from rules.mechanics.dose import ticks
-from rules.mechanics.dose.character import DoseCharacter, Protection, protection_at
+from rules.mechanics.dose.character import DoseCharacter, Protection, protection_at, protection_of
 from rules.mechanics.dose.count import standing_of
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, dose_rules
 from rules.odds.base import Budget
 from rules.ruleset import Ruleset
 from rules.space.surroundings import exposed_until
-from rules.units.clock import YEAR, format_rough, plural
+from rules.units.clock import YEAR, format_rough, format_span
 
 MOST_NOTCHES = 30
 DRAINED = "Pale and short of breath, with a tiredness that goes to the bone."
@@ -63,16 +63,46 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
             return "very ill"
         return "unwell" if stage or lost else "well"
 
-    def effects(self, rules: Ruleset, options: Options, character: DoseCharacter) -> list[str]:
-        rules = dose_rules(rules)
+    def saves(self, scene: Scene, character: DoseCharacter, *, dark: bool) -> Iterator[OwnSave]:
+        rules = dose_rules(scene.rules)
+        stage = rules.stage_of(character.stats, character.dose)
+        lost = ticks.modifier_lost(rules, character.stats, character.dose)
+        protection = _protection(scene, character, dark=dark)
+        test = ticks.save_test(rules.levels[0], 0, character.stats, stage, lost, protection)
+        causes = ["sickness"] if stage and (stage.save or stage.disadvantage) else []
+        causes += [name for name, _ in protection.modifiers]
+        causes += protection.advantages
+        yield OwnSave("Against radiation", test, list(dict.fromkeys(causes)))
+
+    def changes(self, scene: Scene, character: DoseCharacter, *, dark: bool) -> Iterator[Figure]:
+        rules = dose_rules(scene.rules)
         number, lost = standing_of(rules, character)
-        stage = rules.stage_numbered(number)
-        effects = list(words.stage_effects(stage)) if stage else []
-        if lost:
-            effects.append(f"{signed(-lost)} on {rules.save_name} saves and Con checks")
-            if character.stats.level:
-                effects.append(f"{plural(lost * character.stats.level, 'hit point')} lost")
-        return effects
+        yield from lost_con(character, lost)
+        if stage := rules.stage_numbered(number):
+            share = {0: "0", 0.5: "halved"}.get(stage.speed, f"{stage.speed:.0%} of normal")
+            yield from lost_speed(scene, character, share)
+            if stage.hurts:
+                yield Figure("Every radiation save costs hit points")
+        protection = _protection(scene, character, dark=dark)
+        if protection.reduction:
+            yield Figure(f"Every dose is cut by {protection.reduction:,}", kind="better")
+        if protection.resistance:
+            yield Figure(f"Radiation resistance {protection.resistance}%", kind="better")
+
+    def outlook(self, scene: Scene, character: DoseCharacter, *, dark: bool) -> Iterator[Phrase]:
+        rules = dose_rules(scene.rules)
+        if dark:
+            if any(standing_of(rules, character)):
+                yield [UNDIAGNOSED]
+            return
+        if character.dose:
+            yield [_recovery_text(rules, character, character.now(scene.clock))]
+        target = rules.next_threshold(character.stats, character.dose)
+        if target and character.dose:
+            tag = words.stage_tag(rules, rules.stage_number(character.stats, target))
+            yield ["Next stage: ", tag, f" at {words.amount_text(rules, target)}."]
+        if character.rises and rules.dc_rise:
+            yield [f"The DC has risen by {character.rises * rules.dc_rise}."]
 
     def symptoms(
         self, rules: Ruleset, character: DoseCharacter, *, dark: bool
@@ -90,8 +120,8 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         stage = dose_rules(rules).stage_of(character.stats, character.dose)
         return words.stage_narration(stage) if stage else None
 
-    def condition(self, rules: Ruleset, character: DoseCharacter) -> Phrase:
-        rules = dose_rules(rules)
+    def condition(self, scene: Scene, character: DoseCharacter) -> Phrase:
+        rules = dose_rules(scene.rules)
         if number := rules.stage_number(character.stats, character.dose):
             return [words.stage_tag(rules, number)]
         return ["Weakened" if rules.drains_con and character.dose else words.NO_STAGE]
@@ -130,25 +160,6 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
             yield f"Con {max(0, stats.con - character.dose)} of {stats.con}"
         if stats.limit:
             yield f"Limit {stats.limit:,}"
-        if stats.reduction:
-            yield f"Reduction {stats.reduction:,}"
-        if stats.resistance:
-            yield f"Resistance {stats.resistance}%"
-
-    def course_lines(self, scene: Scene, character: DoseCharacter) -> list[Phrase]:
-        if character.dead:
-            return []
-        rules = dose_rules(scene.rules)
-        lines: list[Phrase] = []
-        target = rules.next_threshold(character.stats, character.dose)
-        if target and character.dose:
-            tag = words.stage_tag(rules, rules.stage_number(character.stats, target))
-            lines.append(["Next stage: ", tag, f" at {words.amount_text(rules, target)}"])
-        if character.rises and rules.dc_rise:
-            lines.append([f"The DC has risen by {character.rises * rules.dc_rise}"])
-        if character.dose and rules.rest_recovers:
-            lines.append([f"Each rest removes {words.amount_text(rules, rules.rest_recovers)}"])
-        return lines
 
     def prognosis(self, scene: Scene, character: DoseCharacter, budget: Budget) -> Phrase:
         is_in_danger = self.in_danger(scene, character)
@@ -167,11 +178,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
             if character.instant_dose(level):
                 return [["Instant dose of ", tag, " in 1 round", Working([sentence])]]
             return [["Next tick of ", tag, when, Working([sentence])]]
-        to_recovery = character.rounds_to_recovery(rules, character.now(scene.clock))
-        if not (rules.recovery and to_recovery):
-            return []
-        left = format_rough(to_recovery)
-        return [[f"Recovers {words.amount_text(rules, rules.recovery.amount)} in {left}"]]
+        return []
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:
         rules = dose_rules(rules)
@@ -201,6 +208,25 @@ def _exposure(
     rules = dose_rules(scene.rules)
     level = rules.worst(levels)
     return rules, level, character, protection_at(character, scene.clock, level)
+
+
+def _protection(scene: Scene, character: DoseCharacter, *, dark: bool) -> Protection:
+    """Returns what their next tick would count. What is worn is no help against what is inside
+    them, which a player in the dark may not know of."""
+    if not dark and (exposure := _exposure(scene, character)):
+        return exposure[3]
+    return protection_of(character.stats, scene.around.working_gear(character))
+
+
+def _recovery_text(rules: DoseRuleset, character: DoseCharacter, now: int) -> str:
+    if not rules.recovery:
+        return f"Rest and time never lower {rules.counter}. Only treatment does."
+    amount = words.amount_text(rules, rules.recovery.amount)
+    if not rules.recovery_interval:
+        return f"Each rest removes {amount}."
+    text = f"Every {format_span(rules.recovery_interval)} clear of radiation removes {amount}"
+    left = character.rounds_to_recovery(rules, now)
+    return f"{text}, next in {format_rough(left)}." if left else f"{text}."
 
 
 def _rounds_to_reach(

@@ -40,6 +40,8 @@ class ExhaustionForms(GridForms):
 
     def add_correction_fields(self, form: CorrectionTool) -> None:
         assert isinstance(form.subject, ExhaustionCharacter)
+        # The table keeps the hit points. This total is only for a playtest's report.
+        del form.fields["hp_lost"], form.values["hp_lost"]
         lines = forms.Textarea({"rows": 2})
         field = forms.CharField(
             widget=lines, max_length=2000, required=False, help_text="One a line."

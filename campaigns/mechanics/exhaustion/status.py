@@ -7,27 +7,25 @@ from django.utils.text import capfirst
 
 from campaigns.core.displays import Looks
 from campaigns.core.presenters.graphics import SHADES, Cell, Gauge, segments_of
+from campaigns.core.presenters.health import (
+    UNDIAGNOSED,
+    Figure,
+    OwnSave,
+    lost_speed,
+    radiation_save,
+)
 from campaigns.core.presenters.phrases import Phrase, severity_tag, signed
 from campaigns.core.presenters.previews import CharacterPreview
 from campaigns.core.scene import Scene
 from campaigns.mechanics.grid.odds import GridOddsDisplay, sickness_gist
 from campaigns.mechanics.grid.status import IMMUNE, GridStatus
 from rules.engine.damage import Blow
-from rules.engine.state import Character, Options
-from rules.mechanics.exhaustion import MECHANIC
+from rules.engine.state import Character
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
-from rules.mechanics.exhaustion.play import taken
+from rules.mechanics.exhaustion.play import save_test, taken
 from rules.odds.base import Odds
 from rules.ruleset import Ruleset
 from rules.units.clock import plural
-
-_EFFECTS_2014 = (
-    "disadvantage on ability checks",
-    "speed halved",
-    "disadvantage on attacks and saves",
-    "hit point maximum halved",
-    "speed 0",
-)
 
 
 class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
@@ -49,39 +47,43 @@ class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
             return "very ill"
         return "unwell" if character.symptoms or character.exhaustion else "well"
 
-    def effects(
-        self, rules: Ruleset, options: Options, character: ExhaustionCharacter
-    ) -> list[str]:
-        if options.exhaustion == "2024" and character.exhaustion:
-            penalty = signed(-2 * character.exhaustion)
-            return [
-                f"{penalty} on d20 rolls",
-                f"speed {MECHANIC.speed(rules, options, character)} feet",
-            ]
-        return list(_EFFECTS_2014[: character.exhaustion])
+    def condition(self, scene: Scene, character: ExhaustionCharacter) -> Phrase:
+        if character.injuries and self.looks(scene.rules, character) == "well":
+            return ["Injured"]
+        return super().condition(scene, character)
 
-    def facts(self, rules: Ruleset, character: ExhaustionCharacter) -> Iterator[str]:
-        if character.is_tireless:
-            yield "Immune to exhaustion"
-        if character.from_radiation:
-            yield f"{character.from_radiation} from radiation"
-        if character.hp_lost:
-            yield f"{character.hp_lost} hp lost"
-
-    def lasting_lines(self, rules: Ruleset, character: ExhaustionCharacter) -> list[Phrase]:
-        return [[f"Injuries: {', '.join(character.injuries)}"]] if character.injuries else []
-
-    def lasting_harm(
-        self, rules: Ruleset, character: ExhaustionCharacter, *, dark: bool
-    ) -> list[tuple[str, str]]:
-        marks = []
+    def saves(
+        self, scene: Scene, character: ExhaustionCharacter, *, dark: bool
+    ) -> Iterator[OwnSave]:
         if character.is_tireless and not dark:
-            marks.append(("Immune to exhaustion", "You make no saves against radiation."))
-        if character.hp_lost:
-            lost = f"{plural(character.hp_lost, 'hit point')} lost"
-            marks.append((lost, "That counts every hit so far, healed or not."))
-        texts = {injury.name: injury.text for injury in rules.injuries}
-        return marks + [(name, texts.get(name, "")) for name in character.injuries]
+            return
+        # The severity sets only the DC.
+        test = save_test(scene.world.campaign.options, character, scene.rules.severities[0])
+        yield radiation_save(scene, character, test)
+
+    def changes(
+        self, scene: Scene, character: ExhaustionCharacter, *, dark: bool
+    ) -> Iterator[Figure]:
+        yield from _exhaustion_effects(scene, character)
+        texts = {injury.name: injury.text for injury in scene.rules.injuries}
+        for name in dict.fromkeys(character.injuries):
+            yield Figure(f"{name} (injury).", texts.get(name, ""), "mark")
+        if character.is_tireless and not dark:
+            yield Figure("Immune to exhaustion.", "Radiation calls for no save.", "better")
+
+    def outlook(
+        self, scene: Scene, character: ExhaustionCharacter, *, dark: bool
+    ) -> Iterator[Phrase]:
+        if character.exhaustion:
+            yield [f"Each long rest removes 1 level of exhaustion. Level {FATAL_EXHAUSTION} kills."]
+        if character.symptoms and dark:
+            yield [UNDIAGNOSED]
+        elif character.from_radiation and not dark:
+            levels = plural(character.from_radiation, "level")
+            order = " Rest removes the others first." if character.other_exhaustion else ""
+            yield [f"The sickness ends with the {levels} from radiation.{order}"]
+        if character.injuries:
+            yield ["Rest never heals a lingering injury."]
 
     def report(self, rules: Ruleset, character: ExhaustionCharacter) -> dict[str, Any]:
         return {
@@ -90,6 +92,21 @@ class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
             "hp_lost": character.hp_lost,
             "injuries": len(character.injuries),
         }
+
+
+def _exhaustion_effects(scene: Scene, character: ExhaustionCharacter) -> Iterator[Figure]:
+    levels = character.exhaustion
+    if not levels:
+        return
+    if scene.world.campaign.options.exhaustion == "2024":
+        yield Figure(f"Attacks, ability checks and other saves {signed(-2 * levels)}")
+        yield from lost_speed(scene, character, f"{signed(-5 * levels)} feet")
+        return
+    rolls = "attacks, ability checks and other saves" if levels >= 3 else "ability checks"
+    yield Figure(f"Disadvantage on {rolls}")
+    yield from lost_speed(scene, character, "0" if levels >= 5 else "halved")
+    if levels >= 4:
+        yield Figure("Maximum hit points halved")
 
 
 class ExhaustionOddsDisplay(GridOddsDisplay):

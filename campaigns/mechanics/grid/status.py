@@ -41,9 +41,10 @@ class GridStatus(StatusDisplay[G]):
             return None
         return folk_name(rules, character.symptoms), rules.severity(character.symptoms).symptoms
 
-    def condition(self, rules: Ruleset, character: G) -> Phrase:
+    def condition(self, scene: Scene, character: G) -> Phrase:
         if not character.symptoms:
-            return super().condition(rules, character)
+            return super().condition(scene, character)
+        rules = scene.rules
         return [Tag(capfirst(folk_name(rules, character.symptoms)), rules.tone(character.symptoms))]
 
     def is_sick(self, rules: Ruleset, character: G) -> bool:
@@ -72,7 +73,7 @@ class GridStatus(StatusDisplay[G]):
         return [["Today’s exposure: ", tag, f" ({'; '.join(notes)})" if notes else ""], *times]
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:
-        return "exposure day ends" if timer.kind == "day" else ""
+        return "exposure day ends, with a save" if timer.kind == "day" else ""
 
 
 def _times(rules: Ruleset, day: ExposureDay, reading: DecidingCell) -> Iterator[str]:
