@@ -154,7 +154,7 @@ def test_a_die_outlasts_a_stop_and_takes_the_bonus_of_its_own_time(gm, middling_
     table = ward(gm)
     rest(table)
     entry, (_, mira, _) = table.scene.last_entry.pk, table.scene.owed
-    table.post("answer", entry=entry, **{f"total-{mira.id}": 15})
+    table.post("answer", entry=entry, **{f"die-{mira.id}": "", f"total-{mira.id}": 15})
     table.answer("Tam", 7)
     table.post("stop", entry=entry)
     table.answer("Behzed", 5)
