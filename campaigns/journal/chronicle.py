@@ -114,7 +114,11 @@ class CharacterEvents(list[Fact[Event]]):
     def milestones(self) -> list[tuple[Fact[Event], str]]:
         return self.worded(lambda _, wording: wording.milestone)
 
-    def news(self, rules: Ruleset, character: Character) -> list[Narration]:
+    @property
+    def bear_on_waiting(self) -> bool:
+        return any(wording_of(fact.rules, fact.what).bears_on_waiting for fact in self)
+
+    def news(self, scene: Scene, character: Character) -> list[Narration]:
         """Returns what there was to narrate, if it is still so of the character as they are."""
         if character.dead:
             return [DIED] if self.death else []
@@ -123,7 +127,8 @@ class CharacterEvents(list[Fact[Event]]):
             narrate = wording_of(fact.rules, fact.what).narration
             if narrate and (narration := narrate(fact.rules, fact.what)):
                 narrated.add(narration.news)
-        still_so = display_of(rules).journal.narrations(rules, character)
+        options = scene.world.campaign.options
+        still_so = display_of(scene.rules).journal.narrations(scene.rules, options, character)
         return [narration for narration in still_so if narration.news in narrated]
 
 

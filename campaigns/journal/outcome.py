@@ -71,7 +71,7 @@ def results(chronicle: Chronicle) -> Iterator[str]:
         if isinstance(fact.what, Suppressed):
             alike["suppressed"].append(fact.what.target)
     for who, events in chronicle.by_character.items():
-        if who not in scene.crowded and (result := _result(events)):
+        if who not in scene.crowded and (result := _result(scene, who, events)):
             alike[result].append(scene.name(who) or events[0].what.foe or "The enemy")
     yield from (f"{listed(names)}: {result}" for result, names in alike.items())
     for crowd in grouped_by_crowd(one for one in scene.world.everyone if one.crowd):
@@ -91,16 +91,33 @@ def gist(chronicle: Chronicle, group: Sequence[Character]) -> str:
         told = [f"{count} {text}" for text, count in counts.items()]
     if saves := [save for one in members for save in one.saves]:
         told.append(_saves_text(saves))
+    waiting = Counter(
+        text
+        for one in group
+        for text in _waiting(chronicle.scene, one.id, chronicle.events_of(one.id))
+    )
+    told += [f"{count} with {text}" if len(group) > 1 else text for text, count in waiting.items()]
     return ", ".join(told)
 
 
-def _result(events: CharacterEvents) -> str:
+def _result(scene: Scene, who: str, events: CharacterEvents) -> str:
     told = []
     if saves := events.saves:
         told.append(_saves_text(saves) if len(saves) > 1 else VERDICTS[saves[0].result].text)
     told += [unit(events[0].rules, total) for unit, total in events.totals.items()]
     told += [text for _, text in events.worded(lambda _, wording: wording.in_brief)[-1:]]
+    told += _waiting(scene, who, events)
     return ", ".join(told)
+
+
+def _waiting(scene: Scene, who: str, events: CharacterEvents) -> list[str]:
+    """Returns what still waits for the GM, if these events had to do with it."""
+    character = scene.world.characters.get(who)
+    if not character or not events.bear_on_waiting:
+        return []
+    options = scene.world.campaign.options
+    text = display_of(scene.rules).journal.waiting(scene.rules, options, character)
+    return [text] if text else []
 
 
 def _saves_text(saves: Sequence[Save]) -> str:
@@ -181,7 +198,7 @@ def _narrations(chronicle: Chronicle) -> Iterator[tuple[list[Character], Narrati
     """Yields each character's news, and of a crowd only the deaths."""
     scene = chronicle.scene
     for group in grouped_by_crowd(scene.world.everyone):
-        news = [(one, chronicle.events_of(one.id).news(scene.rules, one)) for one in group]
+        news = [(one, chronicle.events_of(one.id).news(scene, one)) for one in group]
         if not group[0].crowd:
             yield from ((group, told) for _, theirs in news for told in theirs)
         elif dead := [one for one, theirs in news if DIED in theirs]:

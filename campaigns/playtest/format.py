@@ -20,6 +20,7 @@ class Member(Struct, forbid_unknown_fields=True):
     advantage: bool = False
     tireless: bool = False
     exhaustion: Annotated[int, Meta(ge=0, le=6)] = 0
+    creep_threshold: Annotated[int, Meta(ge=1, le=999)] | None = None
     limit: Annotated[int, Meta(ge=1, le=99_999)] | None = None
     reduction: Count = 0
     resistance: Annotated[int, Meta(ge=0, le=100)] = 0

@@ -243,9 +243,16 @@ def report(scene: Scene) -> dict[str, Any]:
     characters = {
         character.name: {"dead": character.dead, "saves": _saves(character, display.save_key)}
         | display.report(scene.rules, character)
+        | _waiting(scene, character)
         for character in scene.world.party
     }
     return {"clock": scene.campaign.clock, "characters": characters}
+
+
+def _waiting(scene: Scene, character: Character) -> dict[str, str]:
+    options = scene.world.campaign.options
+    text = display_of(scene.rules).journal.waiting(scene.rules, options, character)
+    return {"waiting": text} if text else {}
 
 
 def _saves(character: Character, against: str) -> list[dict[str, Any]]:

@@ -24,7 +24,7 @@ from rules.importing.characters.draft import written
 from rules.units.words import may_be_one_name, name_key
 
 PREFIX = "own"
-KNOWN_IN_THE_DARK = ("con", "save", "level", "speed")
+KNOWN_IN_THE_DARK = ("con", "save", "level", "speed", "treat_bonus", "treat_ranks")
 
 
 class OwnNumbersForm(Command):

@@ -93,7 +93,7 @@ class WearRequest(_GearRequest, tag="wear", frozen=True):
 
 PlayersStat = Literal[
     "con", "save", "level", "speed", "ac", "spell_dc", "spell_attack", "poison", "advantage",
-    "tireless", "reduction", "resistance",
+    "tireless", "reduction", "resistance", "treat_bonus", "treat_ranks",
 ]  # fmt: skip
 """These are on a player's own sheet. The rest are the GM's to set, and may be secret."""
 

@@ -30,6 +30,8 @@ class Correct(Action, tag="correct", frozen=True, omit_defaults=True):
     drop_pending: bool = False
     injuries: list[str] | None = None
     dead: bool | None = None
+    drop_mutations: tuple[str, ...] = ()
+    """These are the names of the mutations to take off."""
 
     def run(self, game: Game) -> None:
         character = game.character(self.id)

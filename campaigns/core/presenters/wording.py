@@ -81,6 +81,8 @@ class Wording(Generic[E]):
     """The summary of some downtime or of a crowd never leaves this out. It is in the past tense."""
     is_a_step: bool = False
     """If this is set, another of its kind straight after makes it not worth telling."""
+    bears_on_waiting: bool = False
+    """If this is set, the result line goes on to say what now waits for the GM."""
     seen_by_all: Words[E] | None = None
     """The table's recap tells this, in the past tense, if the event was felt."""
     told_openly: Words[E] | None = None

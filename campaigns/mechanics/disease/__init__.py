@@ -6,54 +6,33 @@ from typing import Any
 
 from django import forms
 
+from campaigns.core.caching import digest
 from campaigns.core.displays import Display
 from campaigns.core.forms.fields import ParsedField, WholeNumberField
-from campaigns.core.forms.tools import NOT_HERE, CorrectionTool, MechanicTool, set_choices
+from campaigns.core.forms.tools import CorrectionTool
 from campaigns.core.presenters.phrases import span_text
+from campaigns.mechanics.disease.healer_form import TreatInjuryForm
 from campaigns.mechanics.disease.journal import DiseaseJournal, DiseaseRecord
+from campaigns.mechanics.disease.mutation_forms import (
+    MutationForm,
+    OwnMutationForm,
+    RollMutationCommand,
+)
 from campaigns.mechanics.disease.status import DiseaseOddsDisplay, DiseaseStatus
 from campaigns.mechanics.disease.tables import DiseaseTables
 from campaigns.mechanics.grid import GridForms
-from rules.actions import Action
 from rules.actions.correction import Course
 from rules.gear import Gear
 from rules.mechanics.disease.character import DiseaseCharacter
-from rules.mechanics.disease.play import TreatInjury
-from rules.ruleset import Ruleset
+from rules.ruleset import Mutation, Ruleset
 from rules.units.clock import DAY, HOUR, format_span, parse_span
 from rules.units.words import listed
 
 _COURSE = ("severity", "due_in", "incubating", "passes")
 
 
-class TreatInjuryForm(MechanicTool):
-    slug = "tend"
-    title = "Treat Injury, DC 15"
-    button = "Make the check"
-    back = "treat"
-    patient = forms.ChoiceField(error_messages={"invalid_choice": NOT_HERE})
-    healer = forms.ChoiceField(required=False, error_messages={"invalid_choice": NOT_HERE})
-    bonus = WholeNumberField(-20, 60, label="Healer’s skill bonus")
-    ranks = WholeNumberField(
-        1, 40, label="Healer’s ranks", help_text="A pass adds these to the next daily save."
-    )
-
-    def prepare(self) -> None:
-        names = [(character.id, character.name) for character in self.active]
-        set_choices(self, "patient", names)
-        set_choices(self, "healer", [*names, ("", "Someone else")])
-        sick = (c.id for c in self.active if isinstance(c, DiseaseCharacter) and c.sickness)
-        self.initial["patient"] = next(sick, None)
-
-    def action(self) -> Action:
-        values = self.cleaned_data
-        return TreatInjury(
-            values["patient"], values["healer"] or None, values["bonus"], values["ranks"]
-        )
-
-
 class DiseaseForms(GridForms):
-    tools = (TreatInjuryForm,)
+    tools = (TreatInjuryForm, MutationForm, OwnMutationForm, RollMutationCommand)
     treat_layout = "mechanics/disease/treat.html"
 
     def treat_fields(self, rules: Ruleset) -> dict[str, forms.Field]:
@@ -84,9 +63,15 @@ class DiseaseForms(GridForms):
         if character.pending:
             label = "Cancel damage that has not landed"
             form.add("drop_pending", forms.BooleanField(label=label, required=False), False)
+        for mutation in character.mutations:
+            label = f"Take off the mutation “{mutation.name}”"
+            form.add(_drop_box(mutation), forms.BooleanField(label=label, required=False), False)
 
     def correction(self, form: CorrectionTool) -> dict[str, Any]:
         given: dict[str, Any] = {"drop_pending": form.cleaned_data.get("drop_pending", False)}
+        assert isinstance(form.subject, DiseaseCharacter)
+        dropped = (one for one in form.subject.mutations if form.cleaned_data[_drop_box(one)])
+        given["drop_mutations"] = tuple(mutation.name for mutation in dropped)
         if any(name in form.changed_data for name in _COURSE):
             severity, *rest = (form.cleaned_data[name] for name in _COURSE)
             given["course"] = Course(severity or None, *rest)
@@ -103,6 +88,11 @@ class DiseaseForms(GridForms):
         }
         if amounts := [f"{dice} {harm}" for harm, dice in heals.items() if dice]:
             yield f"heals {listed(amounts)}"
+
+
+def _drop_box(mutation: Mutation) -> str:
+    """Names a box after its mutation, since a place in the list could change under an open form."""
+    return f"drop-{digest(mutation.name)}"
 
 
 DISPLAY = Display(

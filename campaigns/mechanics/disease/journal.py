@@ -1,10 +1,10 @@
 """Words the disease mechanic's events, for the journal and the medical record."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from campaigns.core.displays import RecordDisplay, SicknessChange
-from campaigns.core.presenters.phrases import Phrase, Verdict, severity_tag
+from campaigns.core.presenters.phrases import Phrase, Verdict, Working, severity_tag
 from campaigns.core.presenters.wording import (
     RESTS,
     Amount,
@@ -25,10 +25,12 @@ from campaigns.mechanics.grid.journal import (
 )
 from campaigns.mechanics.grid.status import folk_name
 from rules.engine.events import Corrected, Event, Save
+from rules.engine.state import Options
 from rules.errors import RuleError
-from rules.mechanics.disease import events
-from rules.mechanics.disease.play import TreatInjury, creep_stage
-from rules.ruleset import CreepStage, Ruleset
+from rules.mechanics.disease import events, mutating
+from rules.mechanics.disease.creep import creep_stage, mutations_due
+from rules.mechanics.disease.play import TreatInjury
+from rules.ruleset import CreepStage, Grade, Mutation, Ruleset
 from rules.units.clock import format_clock, format_span
 
 _NUMBER_NAMES = {"damage": "Con damage", "drain": "Con drain", "creep": "Creep"}
@@ -48,6 +50,38 @@ def _stage_narration(rules: Ruleset, event: events.StageReached) -> Narration:
         if stage.multiple == event.multiple:
             return _creep_narration(stage)
     raise RuleError(f"{rules.name} has no stage of Creep at {event.multiple}×.")
+
+
+def _due_text(grades: Sequence[Grade]) -> str:
+    return f"a {grades[0]} mutation due" if len(grades) == 1 else f"{len(grades)} mutations due"
+
+
+def _mutation_narration(mutation: Mutation) -> Narration:
+    text = " ".join(filter(None, [mutation.look, mutation.effect]))
+    return Narration(f"gained the mutation “{mutation.name}”", text)
+
+
+def _gained(rules: Ruleset, event: events.Mutated) -> str:
+    return _mutation_narration(event.mutation).news
+
+
+def _gains(rules: Ruleset, event: events.Mutated) -> str:
+    return f"gains the mutation “{event.mutation.name}”"
+
+
+def _look_and_effect(mutation: Mutation) -> Phrase:
+    text = _mutation_narration(mutation).text
+    return [Working([text])] if text else []
+
+
+def _mutated(rules: Ruleset, event: events.Mutated) -> Phrase:
+    dice = dice_phrase(event.rolled) if event.rolled else []
+    moved = ", the next row that they did not have" if event.is_next_row else ""
+    return [_gains(rules, event), *dice, moved, *_look_and_effect(event.mutation)]
+
+
+def _loses(rules: Ruleset, event: events.MutationLost) -> str:
+    return f"loses the mutation “{event.name}”"
 
 
 def _incubating(rules: Ruleset, event: events.Incubating) -> Phrase:
@@ -82,9 +116,40 @@ class DiseaseJournal(GridJournal):
             lambda rules, e: [f"has {_stage_narration(rules, e).news}"],
             place="aside",
             narration=_stage_narration,
-            milestone=saying("reached a new stage of Creep"),
+            milestone=lambda rules, e: _stage_narration(rules, e).news,
             is_a_step=True,
             told_openly=lambda rules, e: _stage_narration(rules, e).news,
+        ),
+        Wording(
+            events.MutationsDue,
+            lambda _, e: [_due_text(e.grades)],
+            place="aside",
+            bears_on_waiting=True,
+        ),
+        Wording(
+            events.Mutated,
+            _mutated,
+            lambda rules, e: [_gains(rules, e), *_look_and_effect(e.mutation)],
+            place="opens",
+            in_brief=_gains,
+            narration=lambda _, e: _mutation_narration(e.mutation),
+            milestone=_gained,
+            seen_by_all=_gained,
+            bears_on_waiting=True,
+        ),
+        Wording(
+            events.MutationWaived,
+            lambda _, e: [f"is spared a {e.grade} mutation"],
+            place="opens",
+            in_brief=lambda _, e: f"spared a {e.grade} mutation",
+            bears_on_waiting=True,
+        ),
+        told_alike(
+            events.MutationLost,
+            lambda rules, e: [_loses(rules, e)],
+            place="aside",
+            in_brief=_loses,
+            seen_by_all=lambda _, e: f"lost the mutation “{e.name}”",
         ),
         Wording(events.AlreadySick, lambda _, e: ["No new save: already as sick or sicker"]),
         Wording(
@@ -143,12 +208,19 @@ class DiseaseJournal(GridJournal):
         Wording(events.TreatInjuryChecked, lambda _, e: [*check_phrase(e), " to treat"], own_roll),
         Wording(events.Tended, lambda _, e: [f"+{e.ranks} on the next daily save"]),
     )
-    titles = {TreatInjury: "Treat Injury"}
+    titles = {
+        TreatInjury: "Treat Injury",
+        mutating.RollMutation: "Roll a mutation",
+        mutating.GiveMutation: "Choose a mutation",
+        mutating.WaiveMutation: "Wave a mutation away",
+        mutating.DecideCrowdMutations: "Decide a crowd’s mutations",
+    }
     roll_names = {
         "creep": "Creep",
         "damage": "Con damage",
         "healing": "Healing",
         "incubation": "Incubation",
+        "mutation": "Mutation",
         "treat-injury": "Treat Injury",
     }
     corrected_names = _NUMBER_NAMES | {
@@ -162,10 +234,15 @@ class DiseaseJournal(GridJournal):
     def standing(self, numbers: Mapping[str, int]) -> str:
         return f"is now at Con {numbers['con']}"
 
-    def narrations(self, rules: Ruleset, character: Any) -> Iterator[Narration]:
-        yield from super().narrations(rules, character)
-        if stage := creep_stage(rules, character):
+    def narrations(self, rules: Ruleset, options: Options, character: Any) -> Iterator[Narration]:
+        yield from super().narrations(rules, options, character)
+        if stage := creep_stage(rules, options, character):
             yield _creep_narration(stage)
+        yield from map(_mutation_narration, character.mutations)
+
+    def waiting(self, rules: Ruleset, options: Options, character: Any) -> str:
+        grades = [due.grade for due in mutations_due(rules, options, character)]
+        return _due_text(grades) if grades else ""
 
     def corrected_value(self, rules: Ruleset, name: str, value: Any) -> str:
         if name == "sickness":
@@ -178,6 +255,7 @@ class DiseaseRecord(RecordDisplay):
         Save, events.Incubating, events.Onset, events.ConDamaged, events.Recovered, events.Curing,
         events.Cured, events.Healed, events.Restored, events.Tended,
     )  # fmt: skip
+    lasting = (events.Mutated, events.MutationLost)
 
     def sickness_change(self, rules: Ruleset, event: Event) -> SicknessChange | None:
         if isinstance(event, events.Incubating | events.Onset):

@@ -15,6 +15,7 @@ from campaigns.core.presenters.wording import (
 )
 from campaigns.mechanics.dose import words
 from rules.engine.events import Event, SpellSave
+from rules.engine.state import Options
 from rules.mechanics.dose import events
 from rules.mechanics.dose.character import DoseCharacter
 from rules.mechanics.dose.ruleset import dose_rules
@@ -198,7 +199,9 @@ class DoseJournal(JournalDisplay):
     def standing(self, numbers: Mapping[str, int]) -> str:
         return "feels different"
 
-    def narrations(self, rules: Ruleset, character: DoseCharacter) -> Iterator[Narration]:
+    def narrations(
+        self, rules: Ruleset, options: Options, character: DoseCharacter
+    ) -> Iterator[Narration]:
         if stage := dose_rules(rules).stage_of(character.stats, character.dose):
             yield words.stage_narration(stage)
 

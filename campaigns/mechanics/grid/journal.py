@@ -8,6 +8,7 @@ from campaigns.core.displays import JournalDisplay, SicknessChange
 from campaigns.core.presenters.phrases import Phrase, Tag, Working, severity_tag
 from campaigns.core.presenters.wording import Narration, Wording
 from campaigns.mechanics.grid.status import IMMUNE, folk_name
+from rules.engine.state import Options
 from rules.mechanics.grid.character import DecidingCell, GridCharacter
 from rules.mechanics.grid.harm import Settled
 from rules.ruleset import Ruleset
@@ -49,7 +50,9 @@ class GridJournal(JournalDisplay):
     # Both grid mechanics' spreadsheets have the same headings.
     columns = {"Con": "con", "Creep": "creep", "Exhaustion": "exhaustion"}
 
-    def narrations(self, rules: Ruleset, character: GridCharacter) -> Iterator[Narration]:
+    def narrations(
+        self, rules: Ruleset, options: Options, character: GridCharacter
+    ) -> Iterator[Narration]:
         if character.symptoms:
             yield sickness_narration(rules, character.symptoms)
 

@@ -5,11 +5,12 @@ from functools import cached_property
 from campaigns import models
 from campaigns.core.presenters.graphics import Chart, step_chart
 from campaigns.core.presenters.phrases import plain
-from campaigns.core.registry import display_of
+from campaigns.core.registry import display_of, player_phrase
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
 from campaigns.journal.chronicle import of_selection
+from campaigns.journal.entries import Line
 from campaigns.story.chapters import clocks_after
 from campaigns.story.discord.text import escaped
 from campaigns.story.known_names import KnownNames
@@ -59,6 +60,15 @@ class MedicalRecord:
             lines.append(("Greatest exposure", spans[0] if spans else worst.name))
         return [*lines, ("At the end", standing(self.rules, death.what.numbers))]
 
+    @property
+    def lasting_changes(self) -> list[Line]:
+        """Tells each as its bearer lived it, with no dice and no count."""
+        return [
+            Line("", format_clock(fact.at), player_phrase(fact.rules, fact.what))
+            for fact in self.events
+            if isinstance(fact.what, display_of(fact.rules).medical_record.lasting)
+        ]
+
     @cached_property
     def chart(self) -> Chart | None:
         death = self.events.death
@@ -92,11 +102,17 @@ def as_markdown(record: MedicalRecord, row: models.Character) -> str:
     if certificate := [f"- **{name}:** {escaped(text)}" for name, text in record.certificate]:
         blocks += ["## Certificate of death", "\n".join(certificate)]
     blocks += ["## Exposure", "\n".join(map(_origin_line, record.origins)) or "None."]
+    if changes := record.lasting_changes:
+        blocks += ["## Lasting changes", _as_list(changes)]
     for sickness in record.sicknesses:
         blocks += [f"## {escaped(sickness.name.text)}", escaped(sickness.outcome)]
-        told = (": ".join(filter(None, [line.when, plain(line.phrase)])) for line in sickness.lines)
-        blocks.append("\n".join(f"- {escaped(line)}" for line in told))
+        blocks.append(_as_list(sickness.lines))
     return "\n\n".join(blocks) + "\n"
+
+
+def _as_list(lines: list[Line]) -> str:
+    told = (": ".join(filter(None, [line.when, plain(line.phrase)])) for line in lines)
+    return "\n".join(f"- {escaped(line)}" for line in told)
 
 
 def _origin_line(origin: Exposure) -> str:

@@ -41,13 +41,15 @@ RANGES = {
     "spell_dc": (1, 60),
     "spell_attack": (-20, 50),
     "creep_threshold": (1, 999),
+    "treat_bonus": (-20, 60),
+    "treat_ranks": (0, 40),
     "limit": (1, 99_999),
     "reduction": (0, 9999),
     "resistance": (0, 100),
     EXHAUSTION: (0, 6),
 }
 """These are the same as in the form that adds a character."""
-SIGNED = ("save", "spell_attack")
+SIGNED = ("save", "spell_attack", "treat_bonus")
 LABELS = {
     "name": "Name",
     "con": "Con",
@@ -63,6 +65,8 @@ LABELS = {
     "spell_attack": "Spell attack",
     "immune": "Immune to radiation",
     "creep_threshold": "Creep threshold",
+    "treat_bonus": "Treat Injury bonus",
+    "treat_ranks": "Treat Injury ranks",
     "limit": "Limit",
     "reduction": "Reduction",
     "resistance": "Resistance",

@@ -42,6 +42,8 @@ _ROLES = {
     "spell_attack": rf"spell ?(attack|atk){_BONUS}",
     "immune": r"immune( to radiation)?|(rad|radiation) immun(e|ity)",
     "creep_threshold": r"creep( threshold)?",
+    "treat_bonus": rf"treat injury{_BONUS}",
+    "treat_ranks": r"treat injury ranks?",
     "limit": r"((dose|rad|radiation) )?limit",
     "reduction": r"((dose|rad|radiation) )?reduction",
     "resistance": r"((dose|rad|radiation) )?resistance",

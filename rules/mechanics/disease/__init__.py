@@ -6,11 +6,13 @@ from rules.actions.health import Treat
 from rules.dice.expressions import parse_dice
 from rules.engine.game import Game
 from rules.gear import Gear
+from rules.mechanics.disease import mutating
 from rules.mechanics.disease.book import DiseaseBook
 from rules.mechanics.disease.character import DiseaseCharacter
-from rules.mechanics.disease.events import Curing, Healable, Healed, Restored
+from rules.mechanics.disease.creep import highest_multiple
+from rules.mechanics.disease.events import Curing, Healable, Healed, MutationLost, Restored
 from rules.mechanics.disease.odds import DiseaseOdds
-from rules.mechanics.disease.play import DiseaseHarm, TreatInjury, cure
+from rules.mechanics.disease.play import DiseaseHarm, TreatInjury, cure, record_mutations_due
 from rules.mechanics.grid import GridMechanic
 from rules.ruleset import Ruleset
 from rules.units.clock import HOUR, parse_duration
@@ -26,12 +28,18 @@ class Disease(GridMechanic[DiseaseCharacter]):
 
     tables = ("columns", "levels", "severities", "stages", "mutations")
     level_fields = ("creep",)
-    stat_fields = ("creep_threshold", "ac")
+    stat_fields = ("creep_threshold", "ac", "treat_bonus", "treat_ranks")
     gear_fields = ("cures", "cure_delay", "heals_damage", "heals_drain", "heals_creep")
     options = ("mixed_levels", "creep_pace")
     rests = ("night", "bed", "care")
 
-    actions = (TreatInjury,)
+    actions = (
+        TreatInjury,
+        mutating.RollMutation,
+        mutating.GiveMutation,
+        mutating.WaiveMutation,
+        mutating.DecideCrowdMutations,
+    )
     correctable_numbers = {"damage": 999, "drain": 999, "creep": 99_999}
 
     def is_spent(self, rules: Ruleset, character: DiseaseCharacter) -> bool:
@@ -55,6 +63,8 @@ class Disease(GridMechanic[DiseaseCharacter]):
             game.record(Curing(character.cure_at), character)
         elif gear.cures:
             cure(game, character)
+        if gear.heals_creep:
+            character.treated_stage = highest_multiple(game.rules, game.options, character)
         for harm in get_args(Healable):
             if dice := getattr(gear, f"heals_{harm}"):
                 rolled = game.cup.roll(character.id, "healing", parse_dice(dice))
@@ -62,6 +72,13 @@ class Disease(GridMechanic[DiseaseCharacter]):
                 setattr(character, harm, getattr(character, harm) - points)
                 felt = points > 0 and harm != "creep"
                 game.record(Restored(harm, points, rolled), character, felt=felt)
+
+    def after_edit(self, game: Game, before: DiseaseCharacter, character: DiseaseCharacter) -> None:
+        for mutation in before.mutations:
+            if not character.bears(mutation.name):
+                game.record(MutationLost(mutation.name), character)
+        if not self.is_spent(game.rules, character):
+            record_mutations_due(game, before, character)
 
     def save_bonus(self, rules: Ruleset, character: DiseaseCharacter) -> int:
         return character.stats.save - character.modifier_lost

@@ -49,6 +49,10 @@ class DiseaseCharacter(GridCharacter):
     def creep_threshold(self) -> int:
         return self.stats.creep_threshold or self.stats.con
 
+    def bears(self, name: str) -> bool:
+        """Returns whether they have a mutation of that name."""
+        return any(mutation.name.casefold() == name.casefold() for mutation in self.mutations)
+
     @property
     def numbers(self) -> dict[str, int]:
         return {"con": self.con, "creep": self.creep}
@@ -96,6 +100,9 @@ class DiseaseCharacter(GridCharacter):
         super().correct(correction, now)
         if correction.drop_pending:
             self.pending = []
+        self.mutations = [
+            one for one in self.mutations if one.name not in correction.drop_mutations
+        ]
         if correction.course:
             self._set_course(correction.course, now)
 

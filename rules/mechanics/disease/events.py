@@ -3,6 +3,7 @@ from typing import Literal
 from rules.dice.cup import Rolled
 from rules.engine.events import D20Event, Event
 from rules.engine.state import RestKind
+from rules.ruleset import Grade, Mutation
 
 Healable = Literal["damage", "drain", "creep"]
 
@@ -18,6 +19,31 @@ class StageReached(Event):
     kind = "creep-stage"
     multiple: int
     """This multiple of their Creep threshold tells the ruleset's stages apart."""
+
+
+class MutationsDue(Event):
+    kind = "mutations-due"
+    grades: tuple[Grade, ...]
+
+
+class Mutated(Event):
+    kind = "mutated"
+    noticeable = True
+    mutation: Mutation
+    rolled: Rolled | None = None
+    is_next_row: bool = False
+    """They already had the one that was rolled."""
+
+
+class MutationWaived(Event):
+    kind = "mutation-waived"
+    grade: Grade
+
+
+class MutationLost(Event):
+    kind = "mutation-lost"
+    noticeable = True
+    name: str
 
 
 class AlreadySick(Event):

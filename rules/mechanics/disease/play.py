@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec import structs
+
 from rules.actions import Action
 from rules.dice.cup import Rolled, Test
 from rules.dice.expressions import Dice, parse_dice
@@ -10,7 +12,7 @@ from rules.engine.game import Game
 from rules.engine.state import RestKind
 from rules.errors import RuleError
 from rules.gear import with_gear
-from rules.mechanics.disease import events
+from rules.mechanics.disease import creep, events
 from rules.mechanics.disease.character import DiseaseCharacter, PendingDamage, Sickness
 from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.harm import GridHarm
@@ -63,13 +65,14 @@ class DiseaseHarm(GridHarm[DiseaseCharacter]):
             return
         rolled = game.cup.roll(character.id, "creep", parse_dice(game.rules.level(level).creep))
         gained = max(0, rolled.total - day.given)
-        earlier_stage = creep_stage(game.rules, character)
+        before = structs.replace(character)
         character.creep += gained
         if gained or rolled.faces:
             game.record(events.CreepGained(rolled, gained, day.given), character)
-        stage = creep_stage(game.rules, character)
-        if stage and stage != earlier_stage:
+        stage = creep.creep_stage(game.rules, game.options, character)
+        if stage and stage != creep.creep_stage(game.rules, game.options, before):
             game.record(events.StageReached(stage.multiple), character)
+            record_mutations_due(game, before, character)
         day.peak = level
         day.given += gained
 
@@ -121,6 +124,14 @@ class DiseaseHarm(GridHarm[DiseaseCharacter]):
         healed = min(character.damage, HEALING[rest])
         character.damage -= healed
         game.record(events.Healed(rest, healed), character)
+
+
+def record_mutations_due(game: Game, before: DiseaseCharacter, character: DiseaseCharacter) -> None:
+    """Records any that are due now, and were not before."""
+    earlier = creep.mutations_due(game.rules, game.options, before)
+    now = creep.mutations_due(game.rules, game.options, character)
+    if grades := tuple(due.grade for due in now if due not in earlier):
+        game.record(events.MutationsDue(grades), character)
 
 
 def _save(game: Game, character: DiseaseCharacter, severity: Severity, *, daily: bool) -> bool:
@@ -191,6 +202,8 @@ def _warn_of_danger(game: Game, character: DiseaseCharacter) -> None:
 
 
 class TreatInjury(Action, tag="treat-injury", frozen=True):
+    """Makes a healer's check, and keeps their bonus and ranks on their sheet."""
+
     patient: str
     healer: str | None
     bonus: int
@@ -201,10 +214,13 @@ class TreatInjury(Action, tag="treat-injury", frozen=True):
         patient = game.character(self.patient)
         if not isinstance(patient, DiseaseCharacter) or not patient.sickness:
             raise RuleError(f"{patient.name} has no sickness, and so no daily save.", "patient")
+        healer = game.character(self.healer) if self.healer else None
+        if healer:
+            skill = {"treat_bonus": self.bonus, "treat_ranks": self.ranks}
+            healer.stats = healer.stats.with_values(skill)
         test = Test(TREAT_INJURY_DC, (("", self.bonus),))
         check = game.cup.check(self.healer or "", "treat-injury", test)
         passed = check.total >= TREAT_INJURY_DC
-        healer = game.character(self.healer) if self.healer else None
         game.record(events.TreatInjuryChecked(check, "success" if passed else "failure"), healer)
         if passed:
             patient.care = max(patient.care, self.ranks)
