@@ -91,11 +91,9 @@ def gist(chronicle: Chronicle, group: Sequence[Character]) -> str:
         told = [f"{count} {text}" for text, count in counts.items()]
     if saves := [save for one in members for save in one.saves]:
         told.append(_saves_text(saves))
-    waiting = Counter(
-        text
-        for one in group
-        for text in _waiting(chronicle.scene, one.id, chronicle.events_of(one.id))
-    )
+    waiting: Counter[str] = Counter()
+    for one, events in zip(group, members, strict=True):
+        waiting.update(_waiting(chronicle.scene, one.id, events))
     told += [f"{count} with {text}" if len(group) > 1 else text for text, count in waiting.items()]
     return ", ".join(told)
 

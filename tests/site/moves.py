@@ -282,7 +282,16 @@ class Moves:
 
     def tend(self):
         healer = self.one(["", *self.active])
-        return {"patient": self.one(self.active), "healer": healer, "bonus": 5, "ranks": 3}
+        own = f"-{healer}" if healer else ""
+        skill = {f"bonus{own}": 5, f"ranks{own}": 3}
+        return {"patient": self.one(self.active), "healer": healer, **skill}
+
+    def mutation(self):
+        pick = {"pick": self.one(row.name for row in self.scene.rules.mutations)}
+        return self.one([{}, pick, {"choice": "waive"}, {"choice": "roll-crowd"}])
+
+    def own_mutation(self):
+        return {"name": self.name(), "look": self.name(), "flaw": self.tick()}
 
     def known(self):
         return {"known": self.some(self.spells())}
