@@ -102,7 +102,7 @@ def test_what_is_due_follows_corrections_con_and_the_pace(table):
 def test_drawing_creep_out_leaves_what_is_borne_or_due_and_no_stage_gives_twice(table):
     set_creep(table, 28)
     decide(table, pick="Rust")
-    table.post("use", **table.give("restoration-disease", "Behzed"), target=table.ids["Behzed"])
+    table.post("use", **table.give("restoration-disease", "Behzed"), patient=table.ids["Behzed"])
     assert table["Behzed"].creep < 28
     assert (table["Behzed"].mutations, due(table)) == ([RUST], [2])
     decide(table, choice="waive")
