@@ -171,7 +171,7 @@ class JournalDisplay(Protocol):
     def standing(self, numbers: Mapping[str, int]) -> str:
         """Tells a player in the dark of a correction, as in “is now at Con 9”."""
 
-    def narrations(self, rules: Ruleset, character: Any) -> Iterator[Narration]:
+    def narrations(self, rules: Ruleset, options: Options, character: Any) -> Iterator[Narration]:
         """Yields whatever its wordings can narrate that is now so of a living character."""
         return iter(())
 

@@ -12,7 +12,8 @@ def gain_creep(table, name, having):
 def test_reaching_full_con_in_creep_is_announced_with_its_effects(ground_zero):
     gain_creep(ground_zero, "Behzed", 13)
     effects = built_in("ground-zero").stages[1].text
-    assert ground_zero.shown("#news p") == [f"Behzed has reached the Low stage of Creep. {effects}"]
+    news = f"Behzed has reached the Stained stage of Creep. {effects}"
+    assert ground_zero.shown("#news p") == [news]
     ground_zero.post("wait", rounds=1)
     assert effects in ground_zero.shown("#party .lines")[0]
 
@@ -31,4 +32,4 @@ def test_the_threshold_is_full_con_whatever_has_been_lost(ground_zero):
 def test_the_gms_threshold_wins(ground_zero):
     ground_zero.add("Tam", con=14, creep_threshold=3)
     gain_creep(ground_zero, "Tam", 5)
-    assert "Tam has reached the Moderate stage of Creep" in ground_zero.shown("#news p")[0]
+    assert "Tam has reached the Withered stage of Creep" in ground_zero.shown("#news p")[0]

@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import Any
 
 from campaigns.core.presenters.phrases import plain
-from campaigns.core.secrets import PlayersScene, as_they_look
+from campaigns.core.presenters.status import as_they_look
+from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
 from campaigns.journal.chronicle import Fact, of_selection
 from campaigns.journal.entries import history_lines
@@ -137,7 +138,7 @@ def _distance_in_all(facts: list[Fact[Any]]) -> str:
 
 def _party_now(scene: PlayersScene) -> str:
     alike = defaultdict(list)
-    for name, condition in as_they_look(scene.rules, scene.world.party):
+    for name, condition in as_they_look(scene, scene.world.party):
         alike[condition].append(name)
     told = [_standing(names, condition) for condition, names in alike.items()]
     return f"**The party now.** {escaped(' '.join(told))}" if told else ""

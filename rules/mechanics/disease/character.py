@@ -45,10 +45,6 @@ class DiseaseCharacter(GridCharacter):
     def modifier_lost(self) -> int:
         return self.stats.con // 2 - self.con // 2
 
-    @property
-    def creep_threshold(self) -> int:
-        return self.stats.creep_threshold or self.stats.con
-
     def bears(self, name: str) -> bool:
         """Returns whether they have a mutation of that name."""
         return any(mutation.name.casefold() == name.casefold() for mutation in self.mutations)

@@ -17,7 +17,7 @@ from rules.mechanics.disease.character import DiseaseCharacter, PendingDamage, S
 from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.harm import GridHarm
 from rules.mechanics.protocol import Step
-from rules.ruleset import CreepStage, Ruleset, Severity
+from rules.ruleset import Ruleset, Severity
 from rules.units.clock import DAY
 
 PASSES_TO_RECOVER = 2
@@ -43,10 +43,6 @@ def in_danger(rules: Ruleset, character: DiseaseCharacter) -> bool:
     if not character.sickness:
         return False
     return parse_dice(rules.severity(character.sickness.severity).fail_damage).high >= character.con
-
-
-def creep_stage(rules: Ruleset, character: DiseaseCharacter) -> CreepStage | None:
-    return rules.stage(character.creep, character.creep_threshold)
 
 
 def already_sick(rules: Ruleset, character: DiseaseCharacter, severity: str) -> bool:
