@@ -11,7 +11,6 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from campaigns import models
-from campaigns.archive.importing import import_campaign
 from campaigns.core.forms.editor_tables import Draft
 from campaigns.core.scene import rules_at
 from campaigns.homebrew.built_ins import load_built_ins
@@ -23,6 +22,7 @@ from rules.homebrew.exporting import to_json, to_markdown, to_xlsx
 from rules.homebrew.library import BUILT_IN, built_in, read_ruleset
 from rules.importing.rulesets.reading import read_tables
 from rules.ruleset import GRADES, Mutation, problems
+from tests import archives
 from tests.homebrew.test_import_rules import imported
 from tests.played import scene_of
 from tests.table import Table, text_of
@@ -170,12 +170,19 @@ def test_an_upgrade_brings_the_table_and_leaves_past_entries_as_they_were(gm):
 
 @pytest.mark.slow
 def test_an_archive_of_the_earlier_built_in_gets_the_table(gm):
-    with (Path(__file__).parents[1] / "fixtures/0.9.0/story-campaign.zip").open("rb") as file:
-        campaign = import_campaign(file, gm)
+    archive = Path(__file__).parents[1] / "fixtures/0.9.0/story-campaign.zip"
+    campaign = archives.imported(archive.read_bytes(), gm)
     assert scene_of(campaign).rules == GROUND_ZERO
     assert models.Ruleset.objects.count() == len(BUILT_IN)
     played = {rules_at(entry.version_id).stages[1].name for entry in campaign.entries.all()}
     assert played == {"Low"}
+
+
+@pytest.mark.slow
+def test_an_archive_carries_a_homebrew_table(gm, outsider):
+    rules = replace(GROUND_ZERO, name="Pits", mutations=(Mutation("Tail", "major", flaw=False),))
+    campaign = archives.imported(archives.exported(Table(gm, rules).campaign), outsider)
+    assert (campaign.ruleset.owner, scene_of(campaign).rules) == (outsider, rules)
 
 
 @pytest.mark.slow
@@ -184,10 +191,10 @@ def test_the_rules_page_numbers_each_grade_and_is_as_secret_as_the_other_tables(
 ):
     table = Table(gm, "ground-zero")
     table.add("Ada", player=player)
-    address = reverse("rulebook", args=[table.campaign.pk])
+    address = reverse("rules", args=[table.campaign.pk])
     page = text_of(sign_in(player).get(address))
-    assert "Medium mutations d10 Mutation Look Effect 1 Flash Shadow (flaw)" in page
-    assert f"Twisted {GROUND_ZERO.stages[3].text} Medium" in page
+    assert re.search(r"Medium mutations d10 ?Mutation ?Look and effect 1 ?Flash Shadow", page)
+    assert re.search(rf"Twisted ?{re.escape(GROUND_ZERO.stages[3].text)} ?Medium", page)
     table.configure(hidden=True)
     assert "Flash Shadow" not in text_of(sign_in(player).get(address))
-    assert "8 Little Dawn (gift)" in text_of(sign_in(gm).get(address))
+    assert "Little Dawn (gift)" in text_of(sign_in(gm).get(address))

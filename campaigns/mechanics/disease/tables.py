@@ -151,8 +151,8 @@ def _stage_grid(rules: Ruleset) -> Grid:
 def _mutation_grid(rules: Ruleset, grade: Grade) -> Grid:
     mutations = rules.mutations_of(grade)
     rows = (
-        (str(face), f"{row.name} ({row.kind})", row.look or "—", row.effect or "—")
+        (str(face), f"{row.name} ({row.kind})", f"{row.look} {row.effect}".strip() or "—")
         for face, row in enumerate(mutations, start=1)
     )
-    header = [f"d{len(mutations)}", "Mutation", "Look", "Effect"]
+    header = [f"d{len(mutations)}", "Mutation", "Look and effect"]
     return tables.grid_of(f"{grade.capitalize()} mutations", header, rows)

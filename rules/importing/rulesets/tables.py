@@ -232,7 +232,9 @@ def _scan(rows: list[Cells], caption: str, read_header: HeaderReader) -> list[Ta
             if table and any(row):
                 table.rows.append(row)
             continue
-        if not (table and _belongs(table, row, surely=True)) and (header := read_header(row)):
+        runs_on = table and not after_gap and _is_next_mutation(table, row)
+        is_own = runs_on or (table and _belongs(table, row, surely=True))
+        if not is_own and (header := read_header(row)):
             if not (table and filled(row) == filled(table.header.cells)):
                 tables.append(table := Table(header, caption))
         elif table and after_gap and not _belongs(table, row):
@@ -252,6 +254,13 @@ def _with_corner(table: Table) -> Table:
     return table
 
 
+def _is_next_mutation(table: Table, row: Cells) -> bool:
+    """Goes by the row's shape, since an effect such as “Will DC 15” could pass for a heading."""
+    if table.header.kind != "mutations" or len(row) != len(table.header.cells):
+        return False
+    return not _NEEDED["mutations"] <= _roles("mutations", [folded(cell) for cell in row]).keys()
+
+
 def _belongs(table: Table, row: Cells, *, surely: bool = False) -> bool:
     """Tells whether the row reads as one of the table's own."""
     has_digits = any(letter.isdigit() for letter in "".join(row))
@@ -262,8 +271,7 @@ def _belongs(table: Table, row: Cells, *, surely: bool = False) -> bool:
     if table.header.kind == "mutations":
         is_numbered = range_in(table.cell(row, "roll")) is not None
         is_graded = folded(table.cell(row, "grade")) in GRADES
-        is_as_wide = len(row) == len(table.header.cells)
-        return is_numbered or is_graded or (not surely and is_as_wide)
+        return is_numbered or is_graded or (not surely and _is_next_mutation(table, row))
     if "start" in table.header.roles:
         return range_in(table.cell(row, "start")) is not None
     if surely:
