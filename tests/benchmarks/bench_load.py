@@ -5,7 +5,7 @@ import statistics
 import threading
 import time
 from collections import Counter, defaultdict
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin
 
 from django.conf import settings
 
@@ -75,8 +75,12 @@ def first_load(port, log):
         table.post("expose", who=table.who(), level="mild", time="1 day")
     remote = Remote(port, table.gm, log)
     page, size = remote.fetch("", table.url("dashboard"))
-    scripts_and_styles = set(re.findall(r'"(/static/[^"]+\.(?:js|css))"', page))
-    return size + sum(remote.fetch("", url)[1] for url in scripts_and_styles)
+    # The page preloads its fonts, so they are named in it.
+    for url in set(re.findall(r'"(/static/[^"]+\.(?:js|css|woff2|svg))"', page)):
+        text, sent = remote.fetch("", url)
+        pictures = re.findall(r'url\("([^"]+\.svg)"\)', text)
+        size += sent + sum(remote.fetch("", urljoin(url, picture))[1] for picture in pictures)
+    return size
 
 
 def run():

@@ -36,7 +36,7 @@ class Remote:
         else:
             self.log["error"].append(f"{kind}: {response.status}")
         zipped = response.headers["Content-Encoding"] == "gzip"
-        return (gzip.decompress(sent) if zipped else sent).decode(), len(sent)
+        return (gzip.decompress(sent) if zipped else sent).decode(errors="replace"), len(sent)
 
 
 def megabytes(server, measure):
