@@ -148,7 +148,8 @@ class ContinueCommand(Command):
 
     def cautions(self) -> list[str]:
         exposed = cautions.in_radiation(self.scene, self.rehearsal, self.active)
-        return exposed + unable_to_walk(self.scene) + locked_out(self.scene)
+        hindered = unable_to_walk(self.scene) + locked_out(self.scene)
+        return exposed + hindered + cautions.of_death(self.scene)
 
 
 class RollTheRestCommand(ContinueCommand):
