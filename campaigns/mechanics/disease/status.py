@@ -19,6 +19,7 @@ from rules.engine.state import Character
 from rules.engine.timers import Timer
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.creep import creep_stage, creep_threshold, mutations_due, next_stage
+from rules.mechanics.disease.mutating import can_roll
 from rules.mechanics.disease.odds import Patient
 from rules.mechanics.disease.play import (
     HEALING,
@@ -139,7 +140,7 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
                 text=f"{due.grade} mutation due",
                 character=character.id,
                 stage=due.stage.multiple,
-                command="roll-mutation" if scene.rules.mutations_of(due.grade) else "",
+                command="roll-mutation" if can_roll(scene.rules, character, due.grade) else "",
                 tool="mutation",
             )
             for due in mutations_due(scene.rules, scene.world.campaign.options, character)
