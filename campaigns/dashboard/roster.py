@@ -89,6 +89,7 @@ def _character_row(scene: Scene, character: Character, budget: Budget, *, ticked
         "ticked": ticked,
         "symptoms": display.symptoms(scene.rules, character, dark=False),
         "facts": list(_facts(scene, character)),
+        "looks": health.looks,
         "figures": health.rolls + health.changes,
         "lines": health.outlook + _lines(scene, character, budget),
         "can_leave": character.can_leave,

@@ -66,7 +66,7 @@ def _answer(request: Request, row: Character, slug: str, result: Result) -> Http
             return _render(request, row, answers=form, notice="", failed=True)
         return _render(request, row, notice=result.message, failed=True)
     is_a_roll = slug == OwnAnswerForm.slug and not result.message
-    throw = last_throw(PlayersScene(row.campaign), row) if is_a_roll else None
+    throw = last_throw(PlayersScene(row.campaign), row, result.given) if is_a_roll else None
     notice = throw.text if throw else result.message or ""
     if request.htmx:
         return _render(request, row, notice=notice, throw=throw, note_sent=slug == AskForm.slug)

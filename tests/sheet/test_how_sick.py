@@ -59,7 +59,7 @@ def test_the_four_answers_come_in_order_with_each_number_once(table_of):
     assert course.startswith("High sickness ends after 2 daily saves passed in a row (1 so far).")
     assert "Next save in 2 h" in course
     assert rest == "Rest heals Con damage: 1 a night, 2 for a day in bed, 3 with long-term care."
-    assert never == "Rest never heals the 1 Con drained."
+    assert never == "Rest never heals the 1 Con drained, but treatment can."
 
 
 def test_the_next_daily_save_is_the_one_that_the_engine_makes(table_of):
@@ -69,8 +69,8 @@ def test_the_next_daily_save_is_the_one_that_the_engine_makes(table_of):
     table.do(TreatInjury(table.ids["Ada"], None, 20, 4), treat_injury=[15])
     assert said(table, "#rolls li") == [
         "Fortitude save +3 (normally +5)",
-        "Against radiation +13 (counting Sealed suit)",
-        "Next daily save +17 (counting a healer’s help)",
+        "Against radiation +13 counting Sealed suit",
+        "Next daily save +17 counting a healer’s help",
         "Treat Injury +7 (4 ranks)",
     ]
     table.do(Wait(HOUR))
@@ -146,6 +146,41 @@ def test_nobody_feels_fine_above_the_cost_of_creep(table_of):
     assert soup_of(Phone(table, "Ada").get()).select_one(".progress rect")["width"] == "50.0%"
     assert table.shown(".now") == [second.name]
     assert "looks changed" in table.client.get(table.screen_url()).text
+
+
+def test_a_sickness_that_gear_makes_up_for_is_still_told(table_of):
+    table = table_of("starfinder-1e")
+    correct(table, dose=2)
+    table.give("ordinary-armour", "Ada")
+    assert said(table, "#rolls li")[1].startswith("Against radiation +5 counting sickness and")
+
+
+def test_a_mutation_waits_on_the_row_and_then_shows_even_in_the_dark(table_of):
+    table = table_of("ground-zero")
+    table.configure(hidden=True)
+    correct(table, creep=14)
+    assert table.shown(".due p")[0] == "Minor mutation due"
+    assert said(table, "#feeling p") == ["You feel fine."]
+    assert "looks well" in table.client.get(table.screen_url()).text
+    table.press("Roll")
+    (mutation,) = table["Ada"].mutations
+    assert table.shown(".due") == []
+    assert table.shown(".now")[0].endswith("Mutated")
+    assert said(table, "#changes li") == [f"{mutation.name} (mutation). {mutation.effect}"]
+    assert said(table, "#looks p") == [mutation.look]
+    assert "Creep" not in said(table, "#vitals")[0] + said(table, "#condition")[0]
+    assert "looks changed" in table.client.get(table.screen_url()).text
+
+
+def test_a_crowds_row_offers_its_members_mutations_in_turn(table_of):
+    table = table_of("ground-zero")
+    table.add_crowd("Drover", 3, con=10)
+    correct(table, "Drover 2", creep=10)
+    correct(table, "Drover 3", creep=10)
+    assert table.shown(".crowd > .due p") == ["Drover 2: minor mutation due and 1 more"]
+    table.press("Roll")
+    assert table.shown(".crowd > .due p") == ["Drover 3: minor mutation due"]
+    assert table.shown(".crowd > .now") == ["Nobody sick, 2 changed"]
 
 
 def test_the_dark_hides_drain_creep_passes_and_a_healers_help(gm, sign_in):

@@ -40,6 +40,10 @@ class Health(NamedTuple):
     changes: list[Figure]
     outlook: list[Phrase]
 
+    @property
+    def looks(self) -> list[str]:
+        return [change.look for change in self.changes if change.look]
+
     def has(self, kind: Kind) -> bool:
         return any(figure.kind == kind for figure in (*self.rolls, *self.changes))
 
@@ -84,7 +88,7 @@ def lost_speed(scene: Scene, character: Character, in_words: str) -> Iterator[Fi
 
 
 def _saves(scene: Scene, character: Character, *, dark: bool) -> Iterator[Figure]:
-    """Yields their plain save, and then each other one that comes to something else."""
+    """Yields their plain save, and then each other one that has more to count."""
     rules = scene.rules
     mechanic = mechanic_of(rules)
     if not mechanic.has_saves(rules):
@@ -98,7 +102,7 @@ def _saves(scene: Scene, character: Character, *, dark: bool) -> Iterator[Figure
     yield Figure(f"{name} {_roll_text(last)}", normally, _compared(last, usual))
     for save in display.saves(scene, character, dark=dark):
         kind = _compared(save.test, last)
-        if kind != "plain":
+        if kind != "plain" or save.causes:
             yield Figure(f"{save.name} {_roll_text(save.test)}", _reasons(save), kind)
         last = save.test
 
@@ -116,8 +120,8 @@ def _compared(test: Test, other: Test) -> Kind:
 def _reasons(save: OwnSave) -> str:
     reasons = [f"counting {listed(save.causes)}"] if save.causes else []
     if save.test.advantages and save.test.disadvantages:
-        reasons.append("advantage and disadvantage cancel")
-    return f"({'; '.join(reasons)})" if reasons else ""
+        reasons.append("(advantage and disadvantage cancel)")
+    return " ".join(reasons)
 
 
 def _immunities(scene: Scene, character: Character, *, dark: bool) -> Iterator[Figure]:
@@ -127,4 +131,4 @@ def _immunities(scene: Scene, character: Character, *, dark: bool) -> Iterator[F
     best = max(scene.around.working_gear(character), key=lambda gear: gear.immunity, default=None)
     if best and best.immunity:
         levels = "level" if best.immunity == 1 else f"{best.immunity} levels"
-        yield Figure(f"Safe from the mildest {levels} of radiation", f"({best.name})", "better")
+        yield Figure(f"Safe from the mildest {levels} of radiation", f"with {best.name}", "better")

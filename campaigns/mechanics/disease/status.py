@@ -38,6 +38,7 @@ _REST_HEALS = (
     f"Rest heals Con damage: {HEALING['night']} a night, {HEALING['bed']} for a day in bed, "
     f"{HEALING['care']} with long-term care."
 )
+_MUTATIONS_STAY = "A mutation stays for good."
 STEPS_EACH = 5000
 
 
@@ -115,10 +116,10 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
         lasting = [f"the {character.drain} Con drained"] if character.drain else []
         if character.creep:
             lasting.append("Creep")
-        if character.mutations:
-            lasting.append("mutations")
         if lasting:
-            yield [f"Rest never heals {listed(lasting, 'or')}."]
+            yield [f"Rest never heals {listed(lasting, 'or')}, but treatment can."]
+        if character.mutations:
+            yield [_MUTATIONS_STAY]
 
     def progress(self, scene: Scene, character: DiseaseCharacter) -> Progress | None:
         if not character.creep:
@@ -202,7 +203,7 @@ def _outlook_in_the_dark(character: DiseaseCharacter) -> Iterator[Phrase]:
     if character.con < character.stats.con:
         yield ["Rest may bring back lost Con."]
     if character.mutations:
-        yield ["Rest never heals mutations."]
+        yield [_MUTATIONS_STAY]
 
 
 def _course(scene: Scene, character: DiseaseCharacter) -> Iterator[Phrase]:

@@ -96,7 +96,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
                 yield [UNDIAGNOSED]
             return
         if character.dose:
-            yield [_recovery_text(rules, character, character.now(scene.clock))]
+            yield [_recovery_text(scene, character)]
         target = rules.next_threshold(character.stats, character.dose)
         if target and character.dose:
             tag = words.stage_tag(rules, rules.stage_number(character.stats, target))
@@ -218,14 +218,16 @@ def _protection(scene: Scene, character: DoseCharacter, *, dark: bool) -> Protec
     return protection_of(character.stats, scene.around.working_gear(character))
 
 
-def _recovery_text(rules: DoseRuleset, character: DoseCharacter, now: int) -> str:
+def _recovery_text(scene: Scene, character: DoseCharacter) -> str:
+    rules = dose_rules(scene.rules)
     if not rules.recovery:
         return f"Rest and time never lower {rules.counter}. Only treatment does."
     amount = words.amount_text(rules, rules.recovery.amount)
     if not rules.recovery_interval:
         return f"Each rest removes {amount}."
     text = f"Every {format_span(rules.recovery_interval)} clear of radiation removes {amount}"
-    left = character.rounds_to_recovery(rules, now)
+    is_clear = not _exposure(scene, character)
+    left = character.rounds_to_recovery(rules, character.now(scene.clock)) if is_clear else None
     return f"{text}, next in {format_rough(left)}." if left else f"{text}."
 
 

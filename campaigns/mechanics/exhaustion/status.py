@@ -79,9 +79,9 @@ class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
         if character.symptoms and dark:
             yield [UNDIAGNOSED]
         elif character.from_radiation and not dark:
-            levels = plural(character.from_radiation, "level")
-            order = " Rest removes the others first." if character.other_exhaustion else ""
-            yield [f"The sickness ends with the {levels} from radiation.{order}"]
+            levels = character.from_radiation
+            order = " Rest removes other levels first." if character.other_exhaustion else ""
+            yield [f"The sickness lasts while any level is from radiation (now {levels}).{order}"]
         if character.injuries:
             yield ["Rest never heals a lingering injury."]
 
