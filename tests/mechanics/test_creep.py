@@ -15,7 +15,7 @@ def test_reaching_full_con_in_creep_is_announced_with_its_effects(ground_zero):
     news = f"Behzed has reached the Stained stage of Creep. {effects}"
     assert ground_zero.shown("#news p") == [news]
     ground_zero.post("wait", rounds=1)
-    assert effects in ground_zero.shown("#party .lines")[0]
+    assert effects in ground_zero.shown("#party")[0]
 
 
 def test_creep_within_a_stage_is_not_announced(ground_zero):
