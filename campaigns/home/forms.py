@@ -13,7 +13,7 @@ from campaigns.models import Campaign, User
 from rules.engine.state import Options
 from rules.mechanics.registry import mechanic_of
 
-_DICE_HELP = "Unless the app rolls, the clock stops at each save that falls due and asks for it."
+_DICE_HELP = "Unless the app rolls, the clock stops to ask for saves, a day’s worth at a time."
 
 
 class NewCampaignForm(forms.Form):

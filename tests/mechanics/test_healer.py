@@ -26,7 +26,8 @@ def skill(table):
 def test_what_is_typed_once_is_kept_and_filled_in(table):
     mira = table.ids["Mira"]
     typed = {"healer": mira, f"bonus-{mira}": "+14", f"ranks-{mira}": "4"}
-    table.post("tend", **filled_in(table.open("tend")) | typed)
+    answer = table.post("tend", **filled_in(table.open("tend")) | typed)
+    assert "Behzed: +4 on the next daily save · Mira: passed" in text_of(answer)
     assert (skill(table), table["Behzed"].care) == ((14, 4), 4)
     form = filled_in(table.open("tend"))
     assert {name: form[name] for name in typed} == typed | {f"bonus-{mira}": "14"}
@@ -39,7 +40,7 @@ def test_only_the_chosen_healers_boxes_count(table):
     form = filled_in(table.open("tend")) | {f"bonus-{mira}": "lots", "bonus": 14, "ranks": 2}
     refused = text_of(table.post("tend", **form | {"healer": mira}))
     assert "Type a whole number from −20 to 60" in refused
-    assert "needs at least 1 rank" in refused
+    assert "It takes at least 1 to help" in refused
     table.post("tend", **form | {"healer": ""})
     assert (skill(table), table["Behzed"].care) == ((None, None), 2)
 

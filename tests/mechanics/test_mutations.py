@@ -1,11 +1,14 @@
 """The pace of Creep, and the mutations that its stages bring."""
 
+import msgspec
 import pytest
 from msgspec import structs
 
 from campaigns import models
 from campaigns.homebrew.rulesets.services import create_ruleset
 from campaigns.journal.entries import result_line
+from campaigns.playtest.format import Scenario
+from campaigns.playtest.runner import Playtest
 from rules.actions.correction import Correct
 from rules.actions.roster import EditStats, SetOptions
 from rules.actions.time import Group, Spend
@@ -188,6 +191,13 @@ def test_a_mutation_is_told_everywhere(table):
     assert all(told in phone.text(page) for page in ("history/", "badge/"))
 
 
+def test_the_recap_tells_several_in_one_breath(table):
+    set_creep(table, 28)
+    decide(table, pick="Gills")
+    decide(table, pick="Rust")
+    assert "gained the mutations “Gills” and “Rust”" in table.recap()
+
+
 def test_a_player_in_the_dark_learns_of_the_mutation_and_of_nothing_else(gm, sign_in):
     ruleset = create_ruleset(RULES, gm)
     twins = [Twin(gm, ruleset, sign_in, "app", True) for _ in range(2)]
@@ -219,3 +229,14 @@ def test_an_archive_keeps_mutations_and_their_undo(table, gm):
     assert (after, due(table)) == (structs.replace(before, id=after.id), [4])
     table.undo()
     assert (table["Behzed"].mutations, due(table)) == ([RUST], [3, 4])
+
+
+def test_a_scenario_sets_the_pace_and_reports_what_is_due(db, tmp_path):
+    scenario = {
+        "ruleset": "ground-zero",
+        "options": {"creep_pace": "one-shot"},
+        "characters": [{"name": "Ada", "con": 4}, {"name": "Bea", "con": 4, "creep_threshold": 2}],
+        "steps": [{"do": "expose", "level": "moderate", "rounds": 1}],
+    }
+    report = Playtest(msgspec.convert(scenario, Scenario), tmp_path).run()["characters"]
+    assert [one.get("waiting") for one in report.values()] == ["a minor mutation due", None]

@@ -76,7 +76,9 @@ class TreatInjuryForm(EditForm, MechanicTool):
         if not skill.bonus.errors and self.cleaned_data[skill.bonus.name] is None:
             self.add_error(skill.bonus.name, "Type the healer’s Treat Injury bonus.")
         if not skill.ranks.errors and not self.cleaned_data[skill.ranks.name]:
-            self.add_error(skill.ranks.name, "The healer needs at least 1 rank to be of help.")
+            self.add_error(
+                skill.ranks.name, "Type the healer’s ranks. It takes at least 1 to help."
+            )
 
     def action(self) -> Action:
         values = self.cleaned_data

@@ -7,6 +7,7 @@ from campaigns.core.displays import RecordDisplay, SicknessChange
 from campaigns.core.presenters.phrases import Phrase, Verdict, Working, severity_tag
 from campaigns.core.presenters.wording import (
     RESTS,
+    VERDICTS,
     Amount,
     Narration,
     Wording,
@@ -56,6 +57,12 @@ def _due_text(grades: Sequence[Grade]) -> str:
     return f"a {grades[0]} mutation due" if len(grades) == 1 else f"{len(grades)} mutations due"
 
 
+def _falling_due(rules: Ruleset, event: events.MutationsDue) -> Phrase:
+    if len(event.grades) == 1:
+        return [f"a {event.grades[0]} mutation falls due"]
+    return [f"{len(event.grades)} mutations fall due"]
+
+
 def _mutation_narration(mutation: Mutation) -> Narration:
     text = " ".join(filter(None, [mutation.look, mutation.effect]))
     return Narration(f"gained the mutation “{mutation.name}”", text)
@@ -103,6 +110,15 @@ def _cured(rules: Ruleset, event: events.Cured) -> str:
     return "cured" if event.ill else ""
 
 
+def _check_in_brief(rules: Ruleset, event: events.TreatInjuryChecked) -> str:
+    """Says nothing of a healer from outside the party, whom the result line could not name."""
+    return VERDICTS[event.result].text if event.who else ""
+
+
+def _tended(rules: Ruleset, event: events.Tended) -> str:
+    return f"+{event.ranks} on the next daily save"
+
+
 def _con_healed(rules: Ruleset, total: int) -> str:
     return f"{total} Con healed"
 
@@ -122,7 +138,7 @@ class DiseaseJournal(GridJournal):
         ),
         Wording(
             events.MutationsDue,
-            lambda _, e: [_due_text(e.grades)],
+            _falling_due,
             place="aside",
             bears_on_waiting=True,
         ),
@@ -205,8 +221,13 @@ class DiseaseJournal(GridJournal):
             lambda _, e: [f"regains {e.points} Con"],
             amount=Amount(lambda e: 0 if e.harm == "creep" else e.points, _con_healed),
         ),
-        Wording(events.TreatInjuryChecked, lambda _, e: [*check_phrase(e), " to treat"], own_roll),
-        Wording(events.Tended, lambda _, e: [f"+{e.ranks} on the next daily save"]),
+        Wording(
+            events.TreatInjuryChecked,
+            lambda _, e: [*check_phrase(e), " to treat"],
+            own_roll,
+            in_brief=_check_in_brief,
+        ),
+        Wording(events.Tended, lambda rules, e: [_tended(rules, e)], in_brief=_tended),
     )
     titles = {
         TreatInjury: "Treat Injury",

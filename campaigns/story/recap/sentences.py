@@ -1,5 +1,6 @@
 """Joins the clauses of one day into sentences."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -12,6 +13,7 @@ from rules.engine.state import Character
 from rules.units.words import listed
 
 MOST_CLAUSES = 3
+_NAMED_THING = re.compile(r"(\w+ the \w+) (“.*”)")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ def sentences(clauses: Iterable[Clause], characters: Mapping[str, Character]) ->
     for (who, subject, opening), alike in runs:
         is_plural = len(who) > 1 and not subject
         texts = [_in_plural(clause.text) if is_plural else clause.text for clause in alike]
+        texts = _things_together(texts)
         names = named(sorted((characters[key] for key in who), key=lambda one: one.order))
         for start in range(0, len(texts), MOST_CLAUSES):
             doers = "they" if is_plural and who == last_told else subject or names
@@ -61,6 +64,24 @@ def _shared(clauses: Iterable[Clause]) -> list[Clause]:
             shared[place] = replace(shared[place], who=shared[place].who + clause.who)
         latest |= dict.fromkeys(clause.who, place)
     return shared
+
+
+def _things_together(texts: list[str]) -> list[str]:
+    """Joins a run of texts that differ only in a name, as in: gained the mutations “A” and “B”."""
+    together = []
+    for lead, run in groupby(texts, key=_lead_to_name):
+        alike = list(run)
+        if lead and len(alike) > 1:
+            names = [text.removeprefix(f"{lead} ") for text in alike]
+            together.append(f"{lead}s {listed(names)}")
+        else:
+            together += alike
+    return together
+
+
+def _lead_to_name(text: str) -> str:
+    found = _NAMED_THING.fullmatch(text)
+    return found[1] if found else ""
 
 
 def _in_plural(text: str) -> str:
