@@ -1,6 +1,6 @@
 // The small courtesies of the dashboard and the sheet. Every form works without them.
 const DOUBLE_TAP_MS = 350;
-const PHONE = "(max-width: 759px)";
+const PHONE = "(max-width: 759px), (max-height: 519px)";
 let lastTapAt = 0;
 
 // The server counts a repeated key once. This catches the tap that lands after its answer,
@@ -43,7 +43,7 @@ function afterPanelOpened() {
   (first ?? (wasTab ? null : panel.querySelector("h2")))?.focus({ preventScroll: true });
   if (panel.querySelector("[data-pick]")) {
     show("map");
-    // On a phone the map has just come up above the tool, and both must be in view.
+    // On a phone the map has just come up above or beside the tool, and both must be in view.
     if (matchMedia(PHONE).matches) return document.getElementById("stage").scrollIntoView();
   }
   if (!wasTab) panel.scrollIntoView({ block: panel.offsetHeight > innerHeight - 140 ? "start" : "nearest" });
@@ -60,6 +60,7 @@ document.addEventListener("click", ({ target }) => show(target.closest("[data-sh
 function afterAction(refused, isNewTool, outcomeBefore) {
   const problem = refused && document.querySelector("#board form:not(.previewing) [aria-invalid=true]");
   const owed = document.getElementById("owed");
+  const alarm = document.getElementById("unfinished");
   const summary = document.querySelector(".outcome:has(#summary)");
   const question = document.querySelector("#question .primary");
   const first = document.querySelector("#panel [data-first]");
@@ -67,6 +68,7 @@ function afterAction(refused, isNewTool, outcomeBefore) {
   else if (problem) problem.focus();
   else if (owed && matchMedia("(pointer: fine)").matches) owed.querySelector(".face").focus();
   else if (owed) owed.scrollIntoView({ block: "nearest" });
+  else if (alarm?.getBoundingClientRect().top < 0) alarm.scrollIntoView({ block: "nearest" });
   else if (summary && summary.id !== outcomeBefore) summary.scrollIntoView({ block: "nearest" });
   else if (isNewTool && first) first.focus({ preventScroll: true });
   else if (document.activeElement === document.body) {

@@ -1,4 +1,5 @@
 // An arrow that the GM drags: the wind of a detonation, or the line of a plume.
+import { isEditing } from "./map-editing.js";
 import { fill, pointsIn, written } from "./map-picking.js";
 import { toLatLng, view } from "./map.js";
 
@@ -39,7 +40,7 @@ function windArrow(spot, wind) {
 
 export function showArrow() {
   const wind = document.querySelector("#panel [data-wind]");
-  const input = wind?.form.elements.at ?? document.querySelector("#panel [data-pick=arrow]");
+  const input = wind?.form.elements.at ?? (isEditing() ? document.querySelector("#panel [data-pick=arrow]") : null);
   const about = input && `${input.value} ${wind?.value} ${view.map.getZoom()}`;
   if (shown?.about === about && shown?.map === view.map) return;
   shown?.group?.remove();

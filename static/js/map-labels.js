@@ -21,51 +21,55 @@ function spotsFor(box, smaller) {
   return isTiny || smaller.some((other) => other.contains(middle)) ? edges : [middle, ...edges];
 }
 
-const around = (point, width, height) => L.bounds(point.subtract([width / 2, height / 2]), point.add([width / 2, height / 2]));
+export const around = (point, width, height) => L.bounds(point.subtract([width / 2, height / 2]), point.add([width / 2, height / 2]));
 
 // Just below or above any tokens that stand on it.
-function spotsClearOf(box, fans) {
+function spotsClearOf(box, tokens) {
   const middle = box.getCenter();
-  const covering = fans.filter((fan) => fan.contains(middle));
+  const covering = tokens.filter((token) => token.contains(middle));
   return covering.flatMap(({ min, max }) => [L.point(middle.x, max.y + LINE_PX * 0.7), L.point(middle.x, min.y - LINE_PX * 0.7)]);
 }
 
 // Just above or below a stretch of trail, with the name's middle or one of its ends beside it.
 function spotsBeside(box, width) {
   const shifts = [0, -width / 2, width / 2];
-  return [-1.4, 1.4].flatMap((lines) => shifts.map((shift) => box.getCenter().add([shift, lines * LINE_PX])));
+  return [-1.4, 1.4, -1.8, 1.8].flatMap((lines) => shifts.map((shift) => box.getCenter().add([shift, lines * LINE_PX])));
 }
 
-// `zones` and the trail's `named` are pairs of bounds and a name, and `spots` are where the tokens
-// stand, with their widths. A name with no room is left out until the map is zoomed in.
-export function drawNames(map, group, { zones, spots, trail }) {
-  group.clearLayers();
-  const inPixels = (spot) => map.latLngToLayerPoint(spot);
-  const used = spots.map(([spot]) => around(inPixels(spot), 40, 40));
-  const write = (name, className, choices, isClear = () => true) => {
-    const room = (point) => around(point, name.length * LETTER_PX, LINE_PX);
-    const spot = choices.find((point) => !used.some((other) => other.overlaps(room(point))) && isClear(room(point)));
-    if (!spot) return;
-    used.push(room(spot));
-    const icon = L.divIcon({ html: text("span", name), className, iconSize: [0, 0] });
-    L.marker(map.layerPointToLatLng(spot), { icon, interactive: false, keyboard: false, pmIgnore: true, zIndexOffset: -1000 }).addTo(group);
+// `zones` and the trail's `named` are pairs of bounds and a name. `standing` are the boxes of the spots where tokens
+// stand, and `blocks` those of the tokens beside them. A name with no room is left out until the map is zoomed in.
+export function placeNames(map, { zones, trail }, standing, blocks) {
+  const used = [...standing, ...blocks];
+  const placed = [];
+  const place = (name, className, choices, isClear = () => true) => {
+    const rooms = choices.map((point) => around(point, name.length * LETTER_PX, LINE_PX));
+    const room = rooms.find((choice) => !used.some((other) => other.overlaps(choice)) && isClear(choice));
+    if (!room) return;
+    used.push(room);
+    placed.push({ name, className, room });
   };
-  const fans = spots.map(([spot, width]) => around(inPixels(spot), width, width));
   const smaller = [];
   for (const [bounds, whole] of zones) {
     const box = pixelBounds(map, bounds);
-    const clear = spotsClearOf(box, fans);
-    const choices = fans.some((fan) => fan.contains(box)) ? clear : [...spotsFor(box, smaller), ...clear];
-    write(whole.length > MOST_LETTERS ? `${whole.slice(0, MOST_LETTERS - 1)}…` : whole, "zone-name", choices);
+    const clear = spotsClearOf(box, [...standing, ...blocks]);
+    const choices = standing.some((spot) => spot.contains(box)) ? clear : [...spotsFor(box, smaller), ...clear];
+    place(whole.length > MOST_LETTERS ? `${whole.slice(0, MOST_LETTERS - 1)}…` : whole, "zone-name", choices);
     smaller.push(box);
   }
-  // A reading is often just where the party stands, so it keeps clear of their whole fan.
-  used.push(...fans);
-  const lines = trail.lines.map((ends) => ends.map(inPixels));
+  const lines = trail.lines.map((ends) => ends.map((end) => map.latLngToLayerPoint(end)));
   const inView = pixelBounds(map, map.getBounds());
   const isClear = (room) => inView.contains(room) && !lines.some(([start, end]) => L.LineUtil.clipSegment(start, end, room.pad(0.05)));
   for (const [bounds, name] of trail.named) {
-    write(name, "zone-name reading", spotsBeside(pixelBounds(map, bounds), name.length * LETTER_PX), isClear);
+    place(name, "zone-name reading", spotsBeside(pixelBounds(map, bounds), name.length * LETTER_PX), isClear);
+  }
+  return placed;
+}
+
+export function drawNames(map, group, placed) {
+  group.clearLayers();
+  for (const { name, className, room } of placed) {
+    const icon = L.divIcon({ html: text("span", name), className, iconSize: [0, 0] });
+    L.marker(map.layerPointToLatLng(room.getCenter()), { icon, interactive: false, keyboard: false, pmIgnore: true, zIndexOffset: -1000 }).addTo(group);
   }
 }
 

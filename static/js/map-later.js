@@ -1,5 +1,5 @@
 // The GM's slider, which shows the zones as they will be. Any change to the map brings it back to now.
-import { draw, element, view } from "./map.js";
+import { addBar, draw, element, view } from "./map.js";
 
 const PAUSE_MS = 60;
 let bar;
@@ -9,11 +9,8 @@ export function addSlider(map) {
   const slider = Object.assign(element("input", ""), { type: "range", min: 0, value: 0, ariaLabel: "Show the fallout later" });
   const label = element("output", "");
   let timer;
-  bar = element("div", "leaflet-bar later");
-  bar.append(label, slider);
+  bar = addBar(map, "bottomleft", "later", label, slider);
   drawing = null;
-  L.DomEvent.disableClickPropagation(bar);
-  Object.assign(L.control({ position: "bottomleft" }), { onAdd: () => bar }).addTo(map);
 
   const show = (shapes, text) => {
     view.laterShapes = shapes;

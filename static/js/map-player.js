@@ -17,7 +17,7 @@ function pick({ latlng }) {
 function showRoute() {
   if (!view.map) return;
   overlay.clearLayers();
-  view.map.getContainer().classList.toggle("picking", Boolean(picker()));
+  for (const name of ["picking", "tracing"]) view.map.getContainer().classList.toggle(name, Boolean(picker()));
   if (picker()) drawDraft(overlay, { line: [ownSpot(), ...pointsIn(picker())], style: "path" });
 }
 

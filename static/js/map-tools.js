@@ -1,7 +1,9 @@
 // The GM's hands on the map. It only fills in the forms of the panel, and draws their previews.
 import { showArrow } from "./map-arrows.js";
+import { addModes, followTool, isEditing } from "./map-editing.js";
 import { addSlider, fitSlider } from "./map-later.js";
-import { addPoint, drawDraft, fill, number, pointsIn, written } from "./map-picking.js";
+import { addPoint, drawDraft, fill, number, pairs, pointsIn, written } from "./map-picking.js";
+import "./map-room.js";
 import { draw, element, toLatLng, toLength, view } from "./map.js";
 
 let overlay;
@@ -32,7 +34,7 @@ function pick({ latlng }) {
   if (!input || view.map.pm.globalDrawModeEnabled()) return;
   if (input.dataset.pick === "shape") {
     // With a radius typed, one tap places the circle.
-    if (!input.value && typedRadius(input.form)) fill(input, written(latlng));
+    if (isEditing() && !input.value && typedRadius(input.form)) fill(input, written(latlng));
     return;
   }
   if (isPicking(input)) addPoint(input, latlng);
@@ -52,10 +54,10 @@ function copyShape(layer, input, { keepRadius }) {
   else if (!keepRadius) radius.value = `${number(layer.getRadius() / toLength(1))} ${view.frame.unit}`;
 }
 
-// The zone in the open form gets handles, and moving them rewrites the form.
+// The zone in the open form is outlined. Under Edit map it gets handles, and moving them rewrites the form.
 function showDraft(afresh = false) {
   const input = picker()?.dataset.pick === "shape" ? picker() : null;
-  if (!afresh && draft?.input === input && draft.map === view.map) return;
+  if (!afresh && draft?.input === input && draft.map === view.map && draft.hasHandles === isEditing()) return;
   draft?.layer.pm.disable();
   draft?.layer.remove();
   draft = null;
@@ -71,8 +73,8 @@ function showDraft(afresh = false) {
     if (!keepRadius) delete input.form.elements.radius.dataset.typed;
     copyShape(layer, input, { keepRadius });
   });
-  layer.pm.enable({ snappable: false, allowSelfIntersection: true });
-  draft = { input, layer, map: view.map };
+  if (isEditing()) layer.pm.enable({ snappable: false, allowSelfIntersection: true });
+  draft = { input, layer, map: view.map, hasHandles: isEditing() };
 }
 
 // Handles answer only to a pointer. The form's boxes do the same work from a keyboard.
@@ -140,6 +142,23 @@ view.onDoor = (line, door) => {
   });
 };
 
+function markedText(input) {
+  const count = pairs(input).length;
+  if (!count) return "Nothing marked yet";
+  return input.dataset.pick === "point" ? "Marked on the map" : `${count} point${count > 1 ? "s" : ""} marked`;
+}
+
+// A box of points gives way to their count, unless it holds something typed that cannot be read.
+function showMarked() {
+  const input = picker();
+  const isPicked = Boolean(input) && isPicking(input);
+  view.map.getContainer().classList.toggle("picking", isPicked);
+  view.map.getContainer().classList.toggle("tracing", wantsSpot() && input.dataset.pick !== "point");
+  if (!isPicked) return;
+  if (pointsIn(input).length === pairs(input).length) input.parentElement.dataset.marked = markedText(input);
+  else delete input.parentElement.dataset.marked;
+}
+
 function showPreview() {
   overlay.clearLayers();
   for (const shape of [...document.querySelectorAll("#panel [data-shapes]")].flatMap(({ dataset }) => JSON.parse(dataset.shapes))) {
@@ -150,17 +169,8 @@ function showPreview() {
 view.onBuilt = () => {
   const { map } = view;
   overlay = L.layerGroup().addTo(map);
-  const unused = ["drawMarker", "drawCircleMarker", "drawPolyline", "drawText", "editControls", "optionsControls"];
-  map.pm.addControls(Object.fromEntries(unused.map((name) => [name, false])));
-  map.pm.setGlobalOptions({ snappable: false });
-  map.pm.Toolbar.copyDrawControl("drawCircle", { name: "Crater", block: "draw", title: "Draw a crater", className: "crater-icon" });
-  for (const [tool, title] of Object.entries({ walls: "Walls and doors", detonate: "Detonate here" })) {
-    map.pm.Toolbar.createCustomControl({ name: tool, block: "draw", title, className: `${tool}-icon`, toggle: false, onClick: () => document.getElementById(`tab-${tool}`).click() });
-  }
+  addModes(map);
   addSlider(map);
-  for (const button of map.getContainer().querySelectorAll(".button-container")) {
-    button.querySelector("a").setAttribute("aria-label", button.title);
-  }
   map.on("click", pick).on("pm:create", drawn).on("layeradd", hideHandleFromKeys).on("zoomend", showArrow);
   // Tokens let taps through while a shape is being drawn.
   map.on("pm:globaldrawmodetoggled", ({ enabled }) => map.getContainer().classList.toggle("drawing", enabled));
@@ -178,9 +188,8 @@ view.onToken = (pin, tokens) => {
   pin.on("click", () => tapToken(pin, ids, tokens.length === 1 && tokens[0].opens));
   pin.on("dragstart", () => (view.dragging = true));
   pin.on("dragend", async () => {
-    // A token in a fan is drawn beside its spot, and belongs where the GM sees it land.
-    const [x, y] = pin.options.icon.options.iconAnchor;
-    const landed = view.map.layerPointToLatLng(view.map.latLngToLayerPoint(pin.getLatLng()).add([18 - x, 18 - y]));
+    // A token that shares a spot is drawn beside it, and belongs where the GM sees it land.
+    const landed = view.map.layerPointToLatLng(view.map.latLngToLayerPoint(pin.getLatLng()).add(pin.shift));
     await command("drag", { who: ids, at: written(landed) });
     view.dragging = false;
     draw(true);
@@ -188,17 +197,20 @@ view.onToken = (pin, tokens) => {
 };
 
 view.onChange = () => {
+  followTool();
+  showMarked();
   showPreview();
   showDraft();
   showArrow();
   showPicked();
   fitSlider();
-  view.map.getContainer().classList.toggle("picking", Boolean(picker()) && isPicking(picker()));
 };
 
 document.addEventListener("input", ({ target }) => {
-  if (view.map) showArrow();
-  if (!view.map || !target.matches("#panel :is([name=radius], [data-pick=shape])")) return;
+  if (!view.map) return;
+  showMarked();
+  showArrow();
+  if (!target.matches("#panel :is([name=radius], [data-pick=shape])")) return;
   target.dataset.typed = "";
   showDraft(true);
 });

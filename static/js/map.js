@@ -1,12 +1,12 @@
 // Draws what the server sends. Leaflet's units are fitted to the map, whatever its size in feet.
 import { isolated } from "./bidi.js";
-import { drawLegend, drawNames } from "./map-labels.js";
+import { drawLegend, drawNames, placeNames } from "./map-labels.js";
 import { drawSurvey } from "./map-survey.js";
+import { arrangeTokens, drawTokens, spotBoxes } from "./map-tokens.js";
 import { drawWalls } from "./map-walls.js";
 
 const SPAN = 80;
 const MOST_GRID_LINES = 200;
-const FAN_PX = 20;
 
 export const view = {
   map: null,
@@ -15,7 +15,7 @@ export const view = {
   // The zones to draw in place of the present ones.
   laterShapes: null,
   tokens: [],
-  frameMap: (map, bounds) => map.fitBounds(bounds, { paddingTopLeft: [32, 52], paddingBottomRight: [32, 6], animate: false }),
+  frameMap: (map, bounds) => map.fitBounds(bounds, { paddingTopLeft: [16, 54], paddingBottomRight: [16, 6], animate: false }),
   isHeld: () => false,
   onBuilt() {},
   onShape() {},
@@ -25,7 +25,8 @@ export const view = {
 };
 let layers;
 let names;
-let named = { zones: [], spots: [], trail: { lines: [], named: [] } };
+let named = { zones: [], trail: { lines: [], named: [] } };
+let spots = [];
 let watcher;
 let surveySwitch;
 let drawn = "";
@@ -75,20 +76,29 @@ function addScaleBar(map) {
 
 const isOn = (label) => localStorage.getItem(label.toLowerCase()) === "true";
 
-// A button that this browser remembers.
-function addSwitch(map, label, position, onFlip) {
-  const button = Object.assign(element("button", "map-switch", label), { type: "button" });
-  const bar = element("div", "leaflet-bar");
-  bar.append(button);
+export function mapButton(label, onPress) {
+  const button = Object.assign(element("button", "map-button", label), { type: "button" });
+  button.addEventListener("click", onPress);
+  return button;
+}
+
+export function addBar(map, position, className, ...parts) {
+  const bar = element("div", `leaflet-bar ${className}`);
+  bar.append(...parts);
   L.DomEvent.disableClickPropagation(bar);
   Object.assign(L.control({ position }), { onAdd: () => bar }).addTo(map);
-  button.setAttribute("aria-pressed", isOn(label));
-  button.addEventListener("click", () => {
+  return bar;
+}
+
+// A button that this browser remembers.
+function addSwitch(map, label, position, onFlip) {
+  const button = mapButton(label, () => {
     localStorage.setItem(label.toLowerCase(), !isOn(label));
     button.setAttribute("aria-pressed", isOn(label));
     onFlip();
   });
-  return bar;
+  button.setAttribute("aria-pressed", isOn(label));
+  return addBar(map, position, "switch", button);
 }
 
 // A picture may have a grid of its own, so ours is drawn over one only if it is asked for.
@@ -118,7 +128,15 @@ function keepFitted(map, bounds) {
   watcher.observe(canvas);
 }
 
-const showNames = () => drawNames(view.map, names, named);
+// A party's tokens make way for the zones' names, and the names then fit round them.
+function arrange() {
+  const { map } = view;
+  if (view.dragging) return;
+  const standing = spotBoxes(map, spots);
+  const wanted = placeNames(map, { ...named, trail: { lines: [], named: [] } }, standing, []).map(({ room }) => room);
+  const widthPx = map.project(toLatLng([view.frame.width, 0])).x - map.project(toLatLng([0, 0])).x;
+  drawNames(map, names, placeNames(map, named, standing, arrangeTokens(map, spots, wanted, widthPx)));
+}
 
 function build(canvas, frame) {
   view.map?.remove();
@@ -135,38 +153,8 @@ function build(canvas, frame) {
   addScaleBar(map);
   layers = L.layerGroup().addTo(map);
   names = L.layerGroup().addTo(map);
-  map.on("moveend", () => queueMicrotask(showNames));
+  map.on("moveend", () => queueMicrotask(arrange));
   view.onBuilt();
-}
-
-function marker(at, html, [dx, dy], title) {
-  const icon = L.divIcon({ html, className: "token-holder", iconSize: [36, 36], iconAnchor: [18 - dx, 18 - dy] });
-  return L.marker(toLatLng(at), { icon, title, pmIgnore: true, keyboard: false }).addTo(layers);
-}
-
-function initials(name) {
-  const [first, ...others] = name.trim().split(/\s+/).map((word) => [...word]);
-  return others.length ? first[0] + others.at(-1)[0] : first.slice(0, 2).join("");
-}
-
-// Tokens on one spot fan out round a dot, which marks the spot and drags them all.
-function drawTokens(tokens) {
-  const groups = new Map();
-  for (const token of tokens) groups.set(String(token.at), [...(groups.get(String(token.at)) ?? []), token]);
-  for (const group of groups.values()) {
-    const reach = group.length > 1 ? FAN_PX + 3 * group.length : 0;
-    named.spots.push([toLatLng(group[0].at), 2 * reach + 36]);
-    group.forEach((token, index) => {
-      const angle = (2 * Math.PI * index) / group.length - Math.PI / 2;
-      const disc = element("span", "token", token.count > 1 ? `${[...token.name][0]}×${token.count}` : initials(token.name));
-      for (const kind of ["dead", "own", "foe"]) disc.classList.toggle(kind, token[kind]);
-      disc.classList.toggle("crowd", token.count > 1);
-      disc.dataset.ids = token.ids.join(" ");
-      const pin = marker(token.at, disc, [reach * Math.cos(angle), reach * Math.sin(angle)], token.name);
-      view.onToken(pin.bindTooltip(element("span", "", token.name)), [token]);
-    });
-    if (reach) view.onToken(marker(group[0].at, element("span", "token-dot"), [0, 0], "The whole group").setZIndexOffset(500), group);
-  }
 }
 
 function area({ radius, corners }) {
@@ -189,7 +177,7 @@ export function draw(afresh = false) {
     if (JSON.stringify(frame) !== JSON.stringify(view.frame)) build(canvas, frame);
     layers.clearLayers();
     // Small shapes go on top, so that each can be pointed at.
-    named = { zones: [], spots: [] };
+    named = { zones: [] };
     for (const shape of shapes.sort((a, b) => area(b) - area(a))) {
       const layer = shapeLayer(shape.spot ? { ...shape, style: `${shape.style} shaded` } : shape).addTo(layers);
       view.onShape(layer, shape);
@@ -202,8 +190,8 @@ export function draw(afresh = false) {
     surveySwitch.hidden = !survey?.folded;
     const trail = survey && (!survey.folded || isOn("Survey")) ? drawSurvey(layers, survey, toLatLng) : { lines: [], legends: [], named: [] };
     named.trail = trail;
-    drawTokens(tokens);
-    showNames();
+    spots = drawTokens(layers, tokens, { toLatLng, element, onToken: view.onToken });
+    arrange();
     drawLegend(document.getElementById("legend"), [...trail.legends, ...shapes, ...doorLegends]);
   }
   view.onChange();

@@ -64,7 +64,7 @@ class PlaceForm(MapCommand, PartyTool):
             self.game_map.unit,
             "point",
             label="Tap the spot on the map",
-            help_text="Placing takes no time. You can also drag a token, or the dot amid a group.",
+            help_text="Placing takes no time. You can also drag a token, or a group’s ring.",
         )
         # The dead can be moved too.
         set_choices(

@@ -45,7 +45,7 @@ class RoutesForm(TravelForm):
     slug = "routes"
     tab = "Routes"
     layout = "maps/routes.html"
-    tab_order = 70
+    tab_order = 125
     title = "Through or around?"
     button = ""
     path_label = "Tap the goal, or your own route"

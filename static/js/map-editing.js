@@ -1,0 +1,67 @@
+// Edit map, the mode in which the drawing tools show and a zone has handles.
+import { addBar, mapButton, view } from "./map.js";
+
+const UNUSED = ["drawMarker", "drawCircleMarker", "drawPolyline", "drawText", "editControls", "optionsControls"];
+const LABELS = {
+  "leaflet-pm-icon-rectangle": "Rectangle",
+  "leaflet-pm-icon-polygon": "Polygon",
+  "leaflet-pm-icon-circle": "Circle",
+  "crater-icon": "Crater",
+  "walls-icon": "Walls",
+};
+const { classList } = document.documentElement;
+let lastToken;
+
+export const isEditing = () => classList.contains("editing-map");
+const openTab = (tab) => document.getElementById(`tab-${tab}`).click();
+const shownTool = () => document.querySelector("#panel .tool");
+
+function setEditing(isOn) {
+  classList.toggle("editing-map", isOn);
+  if (!isOn) view.map.pm.disableDraw();
+  // Taps would otherwise go on marking out a wall.
+  if (!isOn && shownTool()?.dataset.tab === "walls") openTab("expose");
+  view.onChange();
+}
+
+// A form that is there to draw something turns the mode on, and any other that wants a tap lays down the drawing tool.
+export function followTool() {
+  const tool = shownTool();
+  if (tool?.dataset.token === lastToken) return;
+  lastToken = tool?.dataset.token;
+  const input = tool?.querySelector("[data-pick]");
+  if (!input) return;
+  const isShape = input.dataset.pick === "shape";
+  if ("snaps" in input.dataset || (isShape && !tool.elements.zone?.value)) classList.add("editing-map");
+  if (!isShape) view.map.pm.disableDraw();
+}
+
+function addDrawingTools(map) {
+  map.pm.addControls(Object.fromEntries(UNUSED.map((name) => [name, false])));
+  map.pm.setGlobalOptions({ snappable: false });
+  map.pm.Toolbar.copyDrawControl("drawCircle", { name: "Crater", block: "draw", title: "Draw a crater", className: "crater-icon" });
+  map.pm.Toolbar.createCustomControl({
+    name: "walls",
+    block: "draw",
+    title: "Walls, doors and windows",
+    className: "walls-icon",
+    toggle: false,
+    onClick: () => openTab("walls"),
+  });
+  for (const [icon, label] of Object.entries(LABELS)) map.getContainer().querySelector(`.${icon}`).after(label);
+}
+
+export function addModes(map) {
+  const edit = mapButton("Edit map", () => {
+    setEditing(true);
+    done.focus();
+  });
+  const done = mapButton("Done", () => {
+    setEditing(false);
+    edit.focus();
+  });
+  const detonate = mapButton("Detonate…", () => openTab("detonate"));
+  addBar(map, "topleft", "in-play", edit, detonate);
+  addBar(map, "topleft", "in-editing", done);
+  addDrawingTools(map);
+}

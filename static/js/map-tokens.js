@@ -1,0 +1,110 @@
+// Tokens. Those who share a spot stand in a block beside it, tied to a ring, so that the place stays in view.
+import { around } from "./map-labels.js";
+
+const TOKEN_PX = 32;
+const SPOT_PX = 40;
+// A picture's own lettering grows with it, and so does the room that is left for that.
+const CLEAR_SHARE = 0.04;
+const LEAST_CLEAR_PX = 26;
+const MOST_CLEAR_PX = 56;
+// The first of these that covers nothing is taken.
+const SIDES = [[0, -1], [0, 1], [1, -1], [-1, -1], [1, 1], [-1, 1], [1, 0], [-1, 0]];
+const REACHES = [1, 1.7, 2.6];
+const OUT_OF_VIEW_COST = 3;
+
+const span = (className, textContent = "") => Object.assign(document.createElement("span"), { className, textContent });
+
+function initials(name) {
+  const [first, ...others] = name.trim().split(/\s+/).map((word) => [...word]);
+  return others.length ? first[0] + others.at(-1)[0] : first.slice(0, 2).join("");
+}
+
+function marker(at, html, className, title) {
+  const icon = L.divIcon({ html, className: `token-holder ${className}`, iconSize: [TOKEN_PX, TOKEN_PX] });
+  return Object.assign(L.marker(at, { icon, title, pmIgnore: true, keyboard: false }), { shift: L.point(0, 0) });
+}
+
+function tokenMarker(at, token, className, element) {
+  const disc = element("span", "token", token.count > 1 ? `${[...token.name][0]}×${token.count}` : initials(token.name));
+  for (const kind of ["dead", "own", "foe"]) disc.classList.toggle(kind, token[kind]);
+  disc.classList.toggle("crowd", token.count > 1);
+  disc.dataset.ids = token.ids.join(" ");
+  return marker(at, disc, className, token.name).bindTooltip(element("span", "", token.name), { sticky: true });
+}
+
+// Returns each spot with its tokens' markers and, if they are several, the ring that drags them all.
+export function drawTokens(layers, tokens, { toLatLng, element, onToken }) {
+  const groups = new Map();
+  for (const token of tokens) groups.set(String(token.at), [...(groups.get(String(token.at)) ?? []), token]);
+  return [...groups.values()].map((group) => {
+    const at = toLatLng(group[0].at);
+    const isShared = group.length > 1;
+    const pins = group.map((token) => tokenMarker(at, token, isShared ? "beside" : "", element).addTo(layers));
+    for (const [index, pin] of pins.entries()) onToken(pin, [group[index]]);
+    if (!isShared) return { at, pins };
+    const ring = marker(at, span("token-ring"), "", "The whole group").setZIndexOffset(-100).addTo(layers);
+    ring.getElement().prepend(span("token-tie"));
+    onToken(ring, group);
+    return { at, pins, ring };
+  });
+}
+
+export const spotBoxes = (map, spots) => spots.map(({ at }) => around(map.latLngToLayerPoint(at), SPOT_PX, SPOT_PX));
+
+function overlap(one, other) {
+  const shared = (axis) => Math.max(0, Math.min(one.max[axis], other.max[axis]) - Math.max(one.min[axis], other.min[axis]));
+  return shared("x") * shared("y");
+}
+
+function boxOnMap(map, part) {
+  const { left, top, right, bottom } = part.getBoundingClientRect();
+  return L.bounds([[left, top], [right, bottom]].map(([clientX, clientY]) => map.mouseEventToLayerPoint({ clientX, clientY })));
+}
+
+function bestBlock(centre, size, clear, inView, obstacles) {
+  const blocks = REACHES.flatMap((reach) => SIDES.map(([east, south]) => {
+    const across = size.x / 2 + (south ? 0 : 2 * clear * reach);
+    const down = size.y / 2 + clear * reach;
+    return around(centre.add([east * across, south * down]), size.x, size.y);
+  }));
+  const costs = blocks.map((block) => {
+    const covered = obstacles.reduce((sum, obstacle) => sum + overlap(block, obstacle), 0);
+    return Math.round(covered + OUT_OF_VIEW_COST * (size.x * size.y - overlap(block, inView)));
+  });
+  return blocks[costs.indexOf(Math.min(...costs))];
+}
+
+function fillBlock({ pins, ring }, centre, block, columns) {
+  for (const [index, pin] of pins.entries()) {
+    const cell = L.point(index % columns, Math.floor(index / columns)).add([0.5, 0.5]);
+    pin.shift = block.min.add(cell.multiplyBy(TOKEN_PX)).subtract(centre).round();
+    pin.getElement().style.margin = `${pin.shift.y - TOKEN_PX / 2}px 0 0 ${pin.shift.x - TOKEN_PX / 2}px`;
+  }
+  const length = ({ x, y }) => Math.hypot(x, y);
+  const [nearest] = pins.map(({ shift }) => shift).sort((one, other) => length(one) - length(other));
+  const { style } = ring.getElement().firstChild;
+  style.width = `${length(nearest)}px`;
+  style.rotate = `${Math.atan2(nearest.y, nearest.x)}rad`;
+}
+
+// Moves each block to the side where it covers least of `wanted`, the doors and the controls. Returns the blocks' boxes.
+export function arrangeTokens(map, spots, wanted, mapWidthPx) {
+  const canvas = map.getContainer();
+  const clear = Math.min(Math.max(mapWidthPx * CLEAR_SHARE, LEAST_CLEAR_PX), MOST_CLEAR_PX);
+  const fixtures = [...canvas.querySelectorAll(".leaflet-control, .heart")].map((part) => boxOnMap(map, part));
+  const doors = [...canvas.querySelectorAll(".door-reach")].map((door) => {
+    const box = boxOnMap(map, door);
+    return around(box.getCenter(), box.getSize().x + TOKEN_PX, box.getSize().y + TOKEN_PX);
+  });
+  const obstacles = [...wanted, ...fixtures, ...doors, ...spotBoxes(map, spots)];
+  const blocks = [];
+  for (const spot of spots.filter(({ ring }) => ring)) {
+    const rows = Math.ceil(Math.sqrt(spot.pins.length / 3));
+    const columns = Math.ceil(spot.pins.length / rows);
+    const centre = map.latLngToLayerPoint(spot.at);
+    const size = L.point(columns, rows).multiplyBy(TOKEN_PX);
+    blocks.push(bestBlock(centre, size, clear, boxOnMap(map, canvas), [...obstacles, ...blocks]));
+    fillBlock(spot, centre, blocks.at(-1), columns);
+  }
+  return blocks;
+}
