@@ -15,6 +15,7 @@ from campaigns.core.presenters import cautions
 from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.scene import Scene
 from campaigns.core.views import REFUSED, render_for_gm
+from campaigns.dashboard.first_steps import first_steps
 from campaigns.dashboard.journal import journal_context
 from campaigns.dashboard.panel import fresh_tool, panel_context
 from campaigns.dashboard.roster import gauge_label, roster
@@ -65,6 +66,7 @@ def render_dashboard(
         **_clock_context(scene),
         **journal_context(request, scene),
         **_news_context(scene),
+        "first_steps": first_steps(scene),
         "held": held_text(scene),
         "roster": roster(scene, ticked),
         "gauge_label": gauge_label(scene),

@@ -9,6 +9,17 @@ const LABELS = {
   "crater-icon": "Crater",
   "walls-icon": "Walls",
 };
+const WORDS = {
+  tooltips: {
+    firstVertex: "Tap the first corner",
+    continueLine: "Tap the next corner",
+    finishPoly: "Tap the next corner, or the first to finish",
+    finishRect: "Tap the opposite corner",
+    startCircle: "Tap its centre",
+    finishCircle: "Tap its edge",
+  },
+  actions: { removeLastVertex: "Take back a corner" },
+};
 const { classList } = document.documentElement;
 let lastToken;
 
@@ -37,6 +48,7 @@ export function followTool() {
 }
 
 function addDrawingTools(map) {
+  map.pm.setLang("radsite", WORDS, "en");
   map.pm.addControls(Object.fromEntries(UNUSED.map((name) => [name, false])));
   map.pm.setGlobalOptions({ snappable: false });
   map.pm.Toolbar.copyDrawControl("drawCircle", { name: "Crater", block: "draw", title: "Draw a crater", className: "crater-icon" });

@@ -91,20 +91,20 @@ export function addBar(map, position, className, ...parts) {
 }
 
 // A button that this browser remembers.
-function addSwitch(map, label, position, onFlip) {
+function addSwitch(map, label, className, onFlip) {
   const button = mapButton(label, () => {
     localStorage.setItem(label.toLowerCase(), !isOn(label));
     button.setAttribute("aria-pressed", isOn(label));
     onFlip();
   });
   button.setAttribute("aria-pressed", isOn(label));
-  return addBar(map, position, "switch", button);
+  return addBar(map, "topright", className, button);
 }
 
 // A picture may have a grid of its own, so ours is drawn over one only if it is asked for.
 function addGridSwitch(map, grid) {
   const show = () => (isOn("Grid") ? grid.addTo(map).bringToBack() : grid.remove());
-  addSwitch(map, "Grid", "topright", show);
+  addSwitch(map, "Grid", "", show);
   show();
 }
 
@@ -149,7 +149,7 @@ function build(canvas, frame) {
   map.createPane("ground").style.zIndex = 250;
   (frame.picture ? L.imageOverlay(frame.picture, bounds, { pane: "ground", pmIgnore: true }) : gridLines(frame)).addTo(map);
   if (frame.picture) addGridSwitch(map, gridLines(frame));
-  surveySwitch = addSwitch(map, "Survey", "bottomleft", () => draw(true));
+  surveySwitch = addSwitch(map, "Survey", "in-play", () => draw(true));
   addScaleBar(map);
   layers = L.layerGroup().addTo(map);
   names = L.layerGroup().addTo(map);

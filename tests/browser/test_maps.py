@@ -40,7 +40,8 @@ def test_upload_draw_walk_and_undo(visit, gm, ground_zero):
     expect(page.locator(".squares")).to_have_count(1)
     visitor.click_map(0.1, 0.5)
     visitor.tap("Place")
-    page.get_by_label("Draw Rectangle").click()
+    visitor.tap("Edit map")
+    visitor.tap("Rectangle")
     visitor.click_map(0.22, 0.1)
     visitor.click_map(0.78, 0.9)
     page.get_by_label("Name").fill("Reactor hall")
@@ -87,7 +88,8 @@ def test_a_dragged_token_moves_on_a_players_phone(visit, gm, player, ground_zero
 
 def test_a_crater_takes_two_clicks_even_over_a_token(on_the_map, ground_zero):
     gm = on_the_map
-    gm.page.get_by_label("Draw a crater").click()
+    gm.tap("Edit map")
+    gm.tap("Crater")
     click_beside(gm, "The whole group", 0)
     click_beside(gm, "The whole group", 60)
     expect(gm.page.get_by_label("Name")).to_be_focused()
@@ -106,7 +108,7 @@ def test_a_typed_radius_outlasts_the_drawing(on_the_map, ground_zero):
     gm.page.get_by_label("Name").fill("Spill")
     gm.tap("High", "radio")
     gm.page.get_by_label("Radius").fill("45 ft")
-    gm.page.get_by_label("Draw Circle").click()
+    gm.tap("Circle")
     click_beside(gm, "The whole group", 70)
     click_beside(gm, "The whole group", 150)
     gm.tap("Save")

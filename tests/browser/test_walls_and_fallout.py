@@ -61,7 +61,8 @@ def test_a_room_is_drawn_with_a_door_and_no_cracks(visit, ground_zero):
     ground_zero.add_map()
     gm = visit(ground_zero.gm, LAPTOP)
     gm.page.goto(ground_zero.url("map", ground_zero.map))
-    gm.page.get_by_label("Walls and doors").click()
+    gm.tap("Edit map")
+    gm.tap("Walls")
     expect(gm.page.get_by_label("Points")).to_be_visible()
     for corner in ((203, 198), (598, 204), (602, 397), (197, 403), (205, 203)):
         click_grid(gm, *corner)
@@ -85,7 +86,7 @@ def test_detonate_wait_and_walk_out(visit, ground_zero):
     gm = visit(ground_zero.gm, LAPTOP)
     page = gm.page
     page.goto(ground_zero.url("map", ground_zero.map))
-    page.get_by_label("Detonate here").click()
+    gm.tap("Detonate…")
     gm.tap("Reactor fire", "radio")
     page.get_by_label("At its core").select_option(label="Moderate")
     click_grid(gm, 500, 100)
@@ -119,6 +120,9 @@ def test_detonate_wait_and_walk_out(visit, ground_zero):
 
     gm.open_tab("Zones")
     page.get_by_role("link", name="Reactor fire plume").click()
+    expect(page.locator("#panel")).to_contain_text("To move or reshape it, tap Edit map.")
+    expect(page.get_by_title("Drag to move")).to_have_count(0)
+    gm.tap("Edit map")
     drag(gm, "Drag to move", -100, 0)
     gm.tap("Save")
     ((origin, tip),) = (zone.corners for zone in ground_zero.world.zones.values() if zone.corners)
