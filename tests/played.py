@@ -139,7 +139,7 @@ def undo_and_redo_all(campaign):
     world, cursor = start.world, start.campaign.cursor
     while entry := scene_of(campaign).last_entry:
         play.undo(Submission(campaign.pk), entry.pk)
-    assert scene_of(campaign).world == World(CampaignState())
+    assert scene_of(campaign).world == World(CampaignState(campaign.entries.get(number=1).started))
     for _ in range(cursor):
         play.redo(Submission(campaign.pk), scene_of(campaign).undone_entry.pk)
     assert scene_of(campaign).world == world

@@ -28,6 +28,7 @@ from rules.units.clock import DAY
 
 LONGEST_NOTES = 10_000
 
+APP_ROLLS = "The app rolls for them, and time never stops for them."
 ESSENTIALS = ("name", "con", "save", "count", "gms_own")
 POISON_CHOICES = [(key, key.title()) for key in get_args(Poison)]
 _HELP = {
@@ -60,7 +61,7 @@ class AddCharacterForm(Tool):
     gms_own = forms.BooleanField(
         label="The GM’s own",
         required=False,
-        help_text="The app rolls for them, and time never stops for them. A crowd starts so.",
+        help_text=f"{APP_ROLLS} A crowd starts so.",
     )
 
     def prepare(self) -> None:

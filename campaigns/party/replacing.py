@@ -6,7 +6,7 @@ from campaigns.core.forms.tools import set_choices
 from campaigns.core.presenters.phrases import grouped_by, names_of
 from campaigns.core.storage.replacements import stand_ins
 from campaigns.models import Campaign, Character, random_id
-from campaigns.party.forms import AddCharacterForm
+from campaigns.party.forms import APP_ROLLS, AddCharacterForm
 from rules.actions import Action
 from rules.actions.roster import ReplaceCharacter, check_replaceable
 from rules.errors import RuleError
@@ -32,6 +32,7 @@ class ReplaceForm(AddCharacterForm):
         self.title = f"Replace {dead.name}"
         self.player = self.scene.row(dead.id).player
         self.initial["gms_own"] = dead.stats.gms_own
+        self.fields["gms_own"].help_text = APP_ROLLS
         self.fields["name"].label = "New character’s name"
         self.fields["with_gear"].label = f"They take {dead.name}’s gear"
         self.fields["with_gear"].help_text = self._gear_text()

@@ -43,7 +43,7 @@ TAMPERINGS = [
     ("journal", rb'"name":"","level":"', b'"name":"","level":"x', "level that is missing"),
     ("journal", rb'"stints":\[{"who":\["\w+', b'"stints":[{"who":["' + b"0" * 16, "stranger"),
     ("journal", rb"[^\n]+\n$", b"", "entries, and not"),
-    ("journal", rb"^[^\n]+\n", b"", "entry 1 .*does not follow"),
+    ("journal", rb"^[^\n]+\n", b"", "entry .*does not follow"),
     ("journal", rb'"kind":"joined"', b'"kind":"fled"', "no event called"),
     ("journal", rb'"result":"\w+"', b'"result":"maybe"', "entry.*maybe"),
     ("journal", rb'"who":"\w+"', b'"who":"0000000000000000"', "stranger|misnamed"),
