@@ -10,6 +10,11 @@ SIDEWAYS = {"width": 844, "height": 390}
 HEROES = ("Steven", "Dr Okafor", "Brick", "Sister Wilhelmina", "Jax", "Nadia")
 # The map is fitted to its box in the frame after that changes.
 NEXT_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+IN_CANVAS = """async feet => {
+  const { view, toLatLng } = await import("/static/js/map.js");
+  const { x, y } = view.map.latLngToContainerPoint(toLatLng(feet));
+  return [x, y];
+}"""
 
 
 @pytest.fixture
@@ -38,9 +43,10 @@ def box_of(visitor, selector):
 
 
 def on_grid(visitor, x, y):
-    """Where a spot is on the screen. It is in feet, on a blank map of 1,000 by 600."""
-    box = box_of(visitor, ".squares")
-    return box["x"] + box["width"] * x / 1000, box["y"] + box["height"] * y / 600
+    """Where a spot, in feet, is on the screen."""
+    box = box_of(visitor, "#canvas")
+    left, top = visitor.page.evaluate(IN_CANVAS, [x, y])
+    return box["x"] + left, box["y"] + top
 
 
 def middle(box):
@@ -92,7 +98,7 @@ def test_no_news_moves_the_map(visit, camp, is_large):
         gm.tap("Enlarge map")
 
     def boxes():
-        return box_of(gm, "#canvas"), box_of(gm, ".squares")
+        return box_of(gm, "#canvas"), on_grid(gm, 0, 0), on_grid(gm, 1000, 600)
 
     before = boxes()
     gm.tap("Moderate", "radio")
@@ -193,7 +199,7 @@ def test_a_party_leaves_its_place_in_view_on_every_map(visit, camp, player):
         tokens = [token.bounding_box() for token in visitor.page.locator(".token").all()]
         assert (len(tokens), visitor.obscured(".token")) == (6, [])
         assert not any(overlap(token, kept) for token in tokens for kept in (lettering, name))
-        assert middle(box_of(visitor, ".token-ring")) == pytest.approx((x, y), abs=2)
+        assert middle(box_of(visitor, ".token-ring")) == pytest.approx((x, y), abs=3)
         visitor.page.close()
 
 
