@@ -1,7 +1,7 @@
 // Tokens. Those who share a spot stand in a block beside it, tied to a ring, so that the place stays in view.
 import { around } from "./map-labels.js";
 
-const TOKEN_PX = 32;
+const TOKEN_PX = matchMedia("(pointer: coarse), (max-width: 759px)").matches ? 44 : 32;
 const SPOT_PX = 40;
 // A picture's own lettering grows with it, and so does the room that is left for that.
 const CLEAR_SHARE = 0.04;
