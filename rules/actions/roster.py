@@ -38,7 +38,7 @@ def _create(game: Game, key: str, stats: StatBlock, prior_harm: int = 0) -> Char
         raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
     _check_name(game, key, stats.name)
     order = max((other.order + 1 for other in game.world.everyone), default=0)
-    character = game.mechanic.new_character(key, order, stats, prior_harm)
+    character: Character = game.mechanic.new_character(key, order, stats, prior_harm)
     game.world.characters[key] = character
     return character
 

@@ -25,7 +25,6 @@ from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCha
 from rules.mechanics.exhaustion.play import save_test, taken
 from rules.odds.base import Odds
 from rules.ruleset import Ruleset
-from rules.units.clock import plural
 
 
 class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
