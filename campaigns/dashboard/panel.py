@@ -11,6 +11,8 @@ from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.registry import all_forms
 from campaigns.core.scene import Scene
 from campaigns.exposure.forms import ExposeForm
+from campaigns.maps.forms import MapCommand
+from campaigns.maps.travel.forms import WalkForm
 from rules.errors import RuleError
 from rules.odds.base import OverBudgetError
 
@@ -39,7 +41,7 @@ def fresh_tool(scene: Scene, slug: str) -> Tool:
 
 def panel_context(scene: Scene, tool: Tool) -> dict[str, Any]:
     tools = (form for form in all_forms().values() if issubclass(form, Tool) and form.tab)
-    in_order = sorted(tools, key=lambda form: form.tab_order)
+    in_order = sorted(tools, key=_place_among_tabs)
     tabs = [(form.slug, form.tab_in(scene)) for form in in_order if form.offered(scene)]
     # The blank form that follows nearly every action depends on nothing but the ruleset.
     is_blank_exposure = isinstance(tool, ExposeForm) and not tool.is_bound
@@ -52,6 +54,12 @@ def panel_context(scene: Scene, tool: Tool) -> dict[str, Any]:
         "cancel": not tool.tab and (tool.back or usual_tool(scene)),
         "blank_exposure": scene.version_id if is_blank_exposure else None,
     }
+
+
+def _place_among_tabs(form: type[Tool]) -> tuple[bool, int]:
+    """Puts the tabs that come with a map last. Walk has a stand-in that keeps its place."""
+    comes_with_a_map = issubclass(form, MapCommand) and form is not WalkForm
+    return comes_with_a_map, form.tab_order
 
 
 def odds_context(form: Tool) -> dict[str, Any]:
