@@ -58,7 +58,7 @@ def panel_context(scene: Scene, tool: Tool) -> dict[str, Any]:
 
 def _place_among_tabs(form: type[Tool]) -> tuple[bool, int]:
     """Puts the tabs that come with a map last. Walk has a stand-in that keeps its place."""
-    comes_with_a_map = issubclass(form, MapCommand) and form is not WalkForm
+    comes_with_a_map = form is not WalkForm and issubclass(form, MapCommand)
     return comes_with_a_map, form.tab_order
 
 

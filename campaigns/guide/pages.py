@@ -69,6 +69,11 @@ def page_named(name: str) -> Page:
     return Page(SafeString(page), [(str(one["id"]), one.text) for one in page.select("h2")])
 
 
+def address_of(name: str) -> str:
+    """Returns a page's address from any other page, which keeps the reader in their campaign."""
+    return f"../{name}/"
+
+
 def anchor_for(heading: str) -> str:
     """Makes a heading's anchor as GitHub does, so that the same links work there and here."""
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
@@ -92,8 +97,7 @@ def _redirect_link(link: Tag, folder: str) -> None:
     if target.scheme or not target.path:
         return
     if name := _NAMES.get(posixpath.normpath(posixpath.join(folder, target.path))):
-        # A relative address keeps the reader in their campaign.
-        link["href"] = target._replace(path=f"../{name}/").geturl()
+        link["href"] = target._replace(path=address_of(name)).geturl()
     else:
         link.unwrap()
 

@@ -9,7 +9,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from campaigns.core.access import Request, campaign_as_member, get_view
-from campaigns.guide.pages import CONTENTS, anchor_for, page_named, pictures, titles
+from campaigns.guide.pages import CONTENTS, address_of, anchor_for, page_named, pictures, titles
 from campaigns.models import Membership
 
 
@@ -48,9 +48,9 @@ def _render(request: HttpRequest, name: str, **context: Any) -> HttpResponse:
         "title": titles()[name],
         "anchor": anchor_for(titles()[name]),
         "page": page_named(name),
-        "current": name,
         "contents": {
-            part: [(one, titles()[one]) for one in names] for part, names in CONTENTS.items()
+            part: [(address_of(one), titles()[one]) for one in names]
+            for part, names in CONTENTS.items()
         },
     }
     return render(request, "guide/page.html", context)
