@@ -157,8 +157,8 @@ class Table:
         return self.post("undo", entry=self.scene.last_entry.pk)
 
     def answer(self, name, *faces):
-        """Type the roll that a character owes."""
-        (ask,) = (ask for ask in self.scene.owed if ask.who == self.ids[name])
+        """Type the next roll that a character owes."""
+        ask = next(ask for ask in self.scene.owed if ask.who == self.ids[name])
         boxes = dict(zip((f"die-{ask.id}", f"second-{ask.id}"), faces, strict=False))
         return self.post("answer", entry=self.scene.last_entry.pk, **boxes)
 

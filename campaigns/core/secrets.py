@@ -1,6 +1,5 @@
 """Works out the game as a player may know it."""
 
-from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,15 +9,12 @@ from django.db.models import Max, Q, QuerySet
 
 from campaigns import models
 from campaigns.core.commit.gear_updates import refitted
-from campaigns.core.presenters.phrases import grouped_by_crowd, name_of
-from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene, action_of, rules_at, stops_of, world_before, world_of
 from campaigns.core.storage.history import events_of
 from rules.dice.cup import D20S, Ask, Cup, Roll
 from rules.engine import play as engine
 from rules.engine.events import Halted
-from rules.engine.state import Character, World
-from rules.ruleset import Ruleset
+from rules.engine.state import World
 
 
 class Withheld(NamedTuple):
@@ -72,19 +68,3 @@ class PlayersScene(Scene):
         if row.in_the_dark:
             return events.filter(Q(felt=True) | Q(kind__in=sorted(D20S), entry__open_rolls=True))
         return events if in_full else events.filter(folded=False)
-
-
-def as_they_look(rules: Ruleset, characters: list[Character]) -> list[tuple[str, str]]:
-    """Returns names and conditions. A crowd is counted, as in “9 well, 3 unwell”."""
-    looks = []
-    for group in grouped_by_crowd(c for c in characters if c.presence != "archived"):
-        conditions = Counter(_visible_condition(rules, member) for member in group)
-        counted = ", ".join(f"{n} {text.removeprefix('looks ')}" for text, n in conditions.items())
-        looks.append((name_of(group), counted if len(group) > 1 else next(iter(conditions))))
-    return looks
-
-
-def _visible_condition(rules: Ruleset, character: Character) -> str:
-    if character.dead or character.presence != "present":
-        return "dead" if character.dead else character.presence
-    return f"looks {display_of(rules).status.looks(rules, character)}"

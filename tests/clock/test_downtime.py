@@ -73,9 +73,10 @@ def test_only_over_an_hour_is_long_enough_to_stop_and_sum_up(ward, tool, rounds,
     assert (ward.campaign.clock, bool(ward.shown("#summary"))) == (rounds, is_long)
 
 
-def test_roll_the_rest_stops_only_for_a_player_characters_death(ward):
+def test_roll_the_rest_stops_only_for_a_new_danger_and_a_death(ward):
     rest_a_week(ward)
-    assert stops_in(ward, "roll-the-rest")[1:] == ["Frail has died."]
+    _, danger, death = stops_in(ward, "roll-the-rest")
+    assert ("could die of the next failure" in danger, death) == (True, "Frail has died.")
     assert ward.campaign.clock == WEEK
 
 
@@ -95,11 +96,11 @@ def test_roll_the_rest_takes_over_typed_dice_and_keeps_those_given(ward, dice):
     rest_a_week(ward)
     while not ward.scene.owed:
         ward.post("continue")
-    (ask,) = ward.scene.owed
+    ask = ward.scene.owed[0]
     entry = ward.scene.last_entry.pk
     ward.post("answer", entry=entry, roll="rest", **{f"die-{ask.id}": 7})
     assert ward.scene.last_entry.rolls[ask.id]["faces"] == [7]
-    assert stops_in(ward, "roll-the-rest") == ["Frail has died."]
+    assert stops_in(ward, "roll-the-rest")[-1] == "Frail has died."
     assert (ward.campaign.clock, ward.scene.owed) == (WEEK, [])
     ward.post("wait", rounds=DAY)
     assert ward.scene.owed

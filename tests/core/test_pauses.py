@@ -97,7 +97,7 @@ def test_a_players_clock_does_not_go_back_to_a_danger_that_nobody_felt(ground_ze
     table.configure(hidden=True, dice="players", type_all=True)
     table.do(Spend((Group((behzed,), 100, "severe"), Group((mira,), 3 * DAY, rest="bed"))))
     while table.campaign.clock <= HOUR // 2:
-        (ask,) = table.scene.owed
+        ask = table.scene.owed[0]
         face = 19 if ask.who == mira else len(parse_dice(ask.dice).sides)
         table.answer(table.scene.name(ask.who), face)
     assert PlayersScene(table.campaign).clock == HOUR // 2

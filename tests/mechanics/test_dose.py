@@ -118,7 +118,7 @@ def test_typed_dice_offer_to_roll_the_rest(pathfinder, middling_dice):
     pathfinder.expose("Brick", "low", 100)
     pathfinder.answer("Brick", 2)
     assert "Roll the rest" in pathfinder.dashboard()
-    (ask,) = pathfinder.scene.owed
+    ask = pathfinder.scene.owed[0]
     pathfinder.post(
         "answer", entry=pathfinder.scene.last_entry.pk, roll="rest", **{f"die-{ask.id}": ""}
     )

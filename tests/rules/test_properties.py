@@ -57,7 +57,11 @@ def assert_waits_add_up(start, rules, waits):
     stepped, roller = start, fated(1)
     for rounds in waits:
         stepped = play_out(stepped, rules, Wait(rounds), roller)
-    assert stepped == play_out(start, rules, Wait(sum(waits)), fated(1))
+    at_once = play_out(start, rules, Wait(sum(waits)), fated(1))
+    # What the GM has been shown depends on where time stopped.
+    for character in (*stepped.everyone, *at_once.everyone):
+        character.warned = False
+    assert stepped == at_once
 
 
 @pytest.mark.parametrize("kind", GAMES)

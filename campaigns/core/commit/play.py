@@ -114,13 +114,13 @@ def _insert_before_paused(submission: Submission, action: Action) -> models.Entr
     scene = submission.scene
     campaign = scene.campaign
     paused = campaign.entries.get(number=campaign.cursor)
+    if getattr(action, "id", None) in paused.after["zones"] | paused.after["maps"]:
+        refuse_if_owed(scene)
     previous = campaign.entries.filter(number=paused.number - 1).first()
     start = world_before(scene.world, paused)
     inserted = _play(submission, _new_entry(submission, action, previous, start), start)
     if not isinstance(action, preparing.Showing):
         preparing.check_out_of_reach(start, inserted.world, scene.world)
-    if inserted.entry.owed:
-        refuse_if_owed(scene)
     paused.number += 1
     again = _play(submission, paused, inserted.world)
     preparing.check_same_outcome(start, inserted.world, scene.world, again.world)

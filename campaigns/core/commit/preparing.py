@@ -28,6 +28,9 @@ Preparing = (
 
 def check_out_of_reach(start: World, prepared: World, paused: World) -> None:
     """Refuses a change to where the party were when the paused action began, or are now."""
+    # It may be meant to take back what the paused action did, such as closing a door.
+    if prepared == start:
+        raise RuleError(STILL_OWED)
     change = difference(start, prepared)
     zones = [world.zones.get(key) for key in change.zones for world in (start, prepared)]
     maps = {*change.maps, *change.walls, *change.doors}
