@@ -131,6 +131,11 @@ class Moves:
 
     edit = add
 
+    def replace(self):
+        dead = self.one(c.id for c in self.world.party if c.dead)
+        beside = self.one(c.id for c in self.world.party if c.map)
+        return self.add() | {"character": dead, "with_gear": self.tick(), "beside": beside}
+
     def crowd(self):
         return self.one(sorted({c.crowd for c in self.world.party if c.crowd}))
 

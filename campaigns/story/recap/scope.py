@@ -71,7 +71,10 @@ def events_to_read(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
     wordings = wordings_under(scene.rules)
     # The GM may be keeping them for later, out of the players' sight.
     events = events.exclude(
-        kind=Joined.kind, character__gms_own=True, character__presence="archived"
+        kind=Joined.kind,
+        character__gms_own=True,
+        character__presence="archived",
+        character__dead=False,
     )
     seen = [*_TOLD_APART, *(one.event.kind for one in wordings if one.seen_by_all)]
     if not scene.campaign.hidden:
