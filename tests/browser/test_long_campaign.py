@@ -29,7 +29,7 @@ def test_a_week_of_care_takes_a_roll_call_a_day(visit, gm, middling_dice):
     screen, phones = open_pages(visit, table, ["Behzed", "Mira"])
     screen.tap("Time", "link")
     screen.tap("1 week", "radio")
-    screen.page.locator("#panel [name=rest][value=care]").check(force=True)
+    screen.page.locator("#panel [name=rest]").select_option("care")
     screen.tap("Pass time")
     calls = onsets = 0
     while table.world.campaign.until:
