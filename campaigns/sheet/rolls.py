@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import msgspec
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import QueryDict
 
 from campaigns import models
@@ -16,7 +16,8 @@ from campaigns.core.storage import history
 from campaigns.core.storage.history import LIGHT_ENTRIES
 from campaigns.journal.rolls import AnswerForm
 from rules.dice.cup import D20S, NATURALS, Ask, Roll, who_rolls
-from rules.engine.events import D20Event
+from rules.engine.events import D20Event, Save
+from rules.units.clock import DAY
 
 
 class OwnAnswerForm(AnswerForm):
@@ -55,15 +56,40 @@ class Throw:
 
 
 def last_throw(scene: PlayersScene, row: models.Character, sent: QueryDict) -> Throw | None:
-    """Returns the die just sent if it waits for its save, or else the last save that was made."""
+    """Returns the die just sent if it is kept for its save, or else the last save that was made."""
+    for key, shown in _kept_dice(scene, row).items():
+        if f"die-{key}" in sent:
+            return Throw("Your die, before any bonus", shown, None, None, is_ahead=True)
+    return _newest(scene.history(row, in_full=True), row)
+
+
+class OwnDice(NamedTuple):
+    kept: list[str]
+    last: Throw | None
+
+
+def own_dice(scene: PlayersScene, row: models.Character) -> OwnDice | None:
+    """Returns the dice that are kept for saves to come, and how their last one in the past day
+    landed. A die that is rolled ahead lands at somebody else's tap."""
+    if scene.campaign.dice != scene.campaign.Dice.PLAYERS:
+        return None
+    events = scene.history(row, in_full=True)
+    recent = events.filter(kind=Save.kind, at__gte=scene.clock - DAY, entry__open_rolls=True)
+    return OwnDice(list(_kept_dice(scene, row).values()), _newest(recent, row))
+
+
+def _kept_dice(scene: PlayersScene, row: models.Character) -> dict[str, str]:
     record = scene.last_entry.rolls if scene.last_entry else {}
-    own = (key for key in record if who_rolls(key) == row.pk and "at" in record[key])
-    for key in (key for key in own if f"die-{key}" in sent):
-        roll = msgspec.convert(record[key], Roll)
-        shown = "/".join(map(str, roll.faces)) if roll.total is None else str(roll.total)
-        return Throw("Your die, before any bonus", shown, None, None, is_ahead=True)
-    rolls = scene.history(row, in_full=True).filter(kind__in=D20S)
-    for version_id, event in history.read_with_versions(rolls[:1]):
+    own = {key: msgspec.convert(record[key], Roll) for key in record if who_rolls(key) == row.pk}
+    return {
+        key: "/".join(map(str, roll.faces)) if roll.total is None else str(roll.total)
+        for key, roll in sorted(own.items())
+        if roll.at is not None and roll.at > scene.clock
+    }
+
+
+def _newest(events: QuerySet[models.Event], row: models.Character) -> Throw | None:
+    for version_id, event in history.read_with_versions(events.filter(kind__in=D20S)[:1]):
         assert isinstance(event, D20Event)
         return Throw(
             name=roll_name(rules_at(version_id), event.kind),
