@@ -18,16 +18,41 @@ def test_an_admin_copies_a_built_in_and_adds_a_level(visit, admin, javascript):
     page.goto(admin_url("changelist"))
     page.get_by_role("link", name="Ground Zero").click()
     page.get_by_role("button", name="Copy as homebrew").click()
-    page.get_by_role("button", name="Add level").click()
-    expect(page.get_by_label("new level, Name")).to_be_focused()
+
+    def loaded(control):
+        expect(control).to_be_visible()
+        page.wait_for_load_state()
+        return control
+
+    loaded(page.get_by_role("button", name="Add level")).click()
+    expect(loaded(page.get_by_label("new level, Name"))).to_be_focused()
     page.keyboard.type("Reactor core")
     page.keyboard.press("Tab")
     page.keyboard.press("s")
     page.get_by_role("button", name="Move new level up").click()
-    page.get_by_label("Reactor core, Name").press("Enter")
+    loaded(page.get_by_label("Reactor core, Name")).press("Enter")
     expect(page.get_by_text("Saved as version 2")).to_be_visible()
     level = stored(Ruleset.objects.get(built_in=None)).levels[5]
     assert (level.key, level.cells[0]) == ("reactor-core", "severe")
+
+
+def test_a_save_that_is_pressed_while_the_page_loads_waits_for_the_last_row(visit, admin, homebrew):
+    page = visit(admin).page
+    address = admin_url("change", homebrew)
+    heading = "<h2>Mutations</h2>"
+    save_early = """<script>
+      document.querySelector("[name=name]").value = "Early";
+      document.querySelector(".toolbar .primary").click();
+    </script>"""
+
+    def with_early_save(route):
+        page_as_sent = route.fetch().text()
+        route.fulfill(body=page_as_sent.replace(heading, save_early), content_type="text/html")
+
+    page.route(f"**{address}", with_early_save, times=1)
+    page.goto(address, wait_until="commit")
+    page.get_by_text("Saved as version 2").wait_for(timeout=60_000)
+    assert (stored(homebrew).name, len(stored(homebrew).mutations)) == ("Early", 30)
 
 
 def test_cells_follow_their_severitys_colour_and_name(visit, admin, homebrew):

@@ -83,6 +83,8 @@ class RulesetAdmin(HomebrewAdmin):
         editing.editable = self.has_change_permission(request, ruleset)
         if posted is not None:
             require(editing.editable)
+            if "based_on" in posted and "whole" not in posted:
+                return _cut_short()
             if "export" in posted:
                 if rules := editing.to_export():
                     return download(rules, visitor(request), request.POST["export"])
@@ -109,6 +111,8 @@ class RulesetAdmin(HomebrewAdmin):
     def import_view(self, request: HttpRequest) -> HttpResponse:
         require(self.has_add_permission(request))
         if "cargo" in request.POST:
+            if "whole" not in request.POST:
+                return _cut_short()
             importing = ImportEditor.resumed(request.POST, visitor(request))
             if "arrange" in request.POST:
                 importing.arrange(request.POST["arrange"])
@@ -174,6 +178,12 @@ class RulesetAdmin(HomebrewAdmin):
         require(self.has_view_permission(request))
         ruleset: Ruleset = get_object_or_404(self.get_queryset(request), pk=object_id)
         return ruleset
+
+
+def _cut_short() -> HttpResponse:
+    """Refuses a form that lacks its last rows, which would otherwise count as removed."""
+    text = "The page had not finished loading, so nothing was changed. Go back and try again."
+    return HttpResponse(text, content_type="text/plain", status=400)
 
 
 def _blanks() -> dict[str, Blank]:

@@ -232,8 +232,9 @@ def _scan(rows: list[Cells], caption: str, read_header: HeaderReader) -> list[Ta
             if table and any(row):
                 table.rows.append(row)
             continue
-        runs_on = table and not after_gap and _is_next_mutation(table, row)
-        is_own = runs_on or (table and _belongs(table, row, surely=True))
+        is_own: bool = table is not None and (
+            _belongs(table, row, surely=True) or (not after_gap and _is_next_mutation(table, row))
+        )
         if not is_own and (header := read_header(row)):
             if not (table and filled(row) == filled(table.header.cells)):
                 tables.append(table := Table(header, caption))

@@ -46,6 +46,14 @@ def test_a_wrong_cell_is_marked_and_nothing_is_saved(disease, field, typed, mess
     assert disease.rules.mutations == BUILT_IN
 
 
+def test_a_form_that_was_sent_before_it_had_loaded_removes_no_rows(disease):
+    names = list(disease.values)
+    loaded = {name: disease.values[name] for name in names[: names.index("mutations-9-name")]}
+    answer = disease.client.post(disease.url, loaded)
+    assert b"had not finished loading" in answer.content
+    assert disease.rules.mutations == BUILT_IN
+
+
 def test_the_last_row_of_a_full_table_can_be_reached(client, admin):
     page = EditorPage(
         client, create_ruleset(replace(built_in("ground-zero"), mutations=FULL), admin)
