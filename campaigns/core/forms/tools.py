@@ -10,7 +10,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.core.caching import digest
-from campaigns.core.commit import play
+from campaigns.core.commit import play, preparing
 from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import Select
@@ -129,7 +129,7 @@ class Command(forms.Form):
         if not action:
             return "Nothing was changed."
         play.perform(submission, action)
-        return None
+        return preparing.PREPARED if self.scene.owed else None
 
     def refuse(self, error: RuleError) -> None:
         self.add_error(error.field if error.field in self.fields else None, str(error))
