@@ -17,14 +17,16 @@ class FirstSteps:
 
 
 def first_steps(scene: Scene) -> FirstSteps | None:
-    """Returns None once all are done, or time has passed, since a table needs no phones or maps."""
+    """Returns None once all are done, or play has begun, since a table needs no phones or maps."""
     has_players = any(row.player_id for row in scene.rows.values())
     steps = FirstSteps(bool(scene.world.party), has_players, bool(scene.world.maps))
-    if steps.party and ((steps.players and steps.map) or _has_time_passed(scene)):
+    if steps.party and ((steps.players and steps.map) or _has_play_begun(scene)):
         return None
     return steps
 
 
-def _has_time_passed(scene: Scene) -> bool:
+def _has_play_begun(scene: Scene) -> bool:
+    if scene.owed:
+        return True
     in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor)
     return in_force.filter(ended__gt=F("started")).exclude(action__do="set-clock").exists()

@@ -3,6 +3,7 @@
 import pytest
 
 from campaigns.accounts.seats import assign_player
+from rules.actions.health import Hit
 from rules.actions.time import SetClock
 from rules.units.clock import DAY
 from tests.table import Table
@@ -38,6 +39,15 @@ def test_a_table_with_no_phones_or_maps_loses_the_list_when_time_passes(table):
     assert not table.shown("#first-steps")
     table.undo()
     assert next_step(table) == ["Bring in players"]
+
+
+def test_the_list_makes_way_for_dice_that_are_owed(gm):
+    table = Table(gm, "d20-modern-5e")
+    table.configure(dice="gm")
+    table.add("Ada")
+    table.do(Hit(table.who(), "60"))
+    assert table.shown("#owed")
+    assert not table.shown("#first-steps")
 
 
 def test_the_list_stays_while_there_is_no_party(table):
