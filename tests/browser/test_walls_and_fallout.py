@@ -110,7 +110,7 @@ def test_detonate_wait_and_walk_out(visit, ground_zero):
     gm.tap("Go on")
     expect(page.locator("#unfinished")).to_contain_text("have been reached by fallout")
     expect(page.locator(".later output")).to_have_text("Fallout now")
-    gm.tap("Drop the time left")
+    gm.tap("End it here")
     gm.open_tab("Routes")
     click_grid(gm, 950, 520)
     gm.tap("Walk route A")
