@@ -17,7 +17,7 @@ from campaigns.maps.drawing import shared_maps
 from campaigns.requests.presenters import of_player
 from campaigns.requests.standing import waiting_requests
 from campaigns.sheet.history import recent_history
-from campaigns.sheet.rolls import owing_beside
+from campaigns.sheet.rolls import owing_beside, own_dice
 from campaigns.spells.presenters import detection, own_spells
 from rules.engine.events import Died
 from rules.engine.state import Character
@@ -49,6 +49,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
         "symptoms": display.symptoms(scene.rules, character, dark=dark),
         "feeling": _feeling(scene, character, health),
         "health": health,
+        "dice": own_dice(scene, row),
         "doing": [] if dark else status.exposure_lines(scene, character),
         "chart": _chart(scene, character, charted, dark=dark),
         "history": recent_history(known, [kind for kind, _, _ in charted], dark=dark),

@@ -119,7 +119,7 @@ def test_the_dashboard_opens_on_the_partys_map_with_every_tool(fifth):
     fifth.add_map()
     assert not fifth.shown("#canvas")
     fifth.place((0, 0))
-    assert fifth.shown("#views label") == ["Field", "Journal"]
+    assert fifth.shown("#views label") == ["Journal", "Field"]
     assert fifth.shown(".tabs > a") == ["Expose", "Walk", "Damage", "Cast", "Treat", "Time"]
     assert {"Gear", "Routes", "Zones"} <= set(fifth.shown("#more-tabs a"))
     assert fifth.shown(".levels legend") == ["Area", "Object"]

@@ -211,7 +211,10 @@ def _course(scene: Scene, character: DiseaseCharacter) -> Iterator[Phrase]:
     now = character.now(scene.clock)
 
     def when(due: int) -> str:
-        return f"in {format_rough(due - now)}" if due > now else "now"
+        if due <= now:
+            return "now"
+        unbroken = format_rough(due - now).replace(" ", "\N{NO-BREAK SPACE}")
+        return f"in {unbroken}"
 
     if sickness := character.sickness:
         tag = severity_tag(rules, sickness.severity)
