@@ -205,8 +205,11 @@ def test_a_player_sees_the_die_that_the_app_rolls_ahead(gm, player, middling_dic
     page = phone.post("do/answer/", **sent)
     shown = int(soup_of(page).select_one(".d20 b").text)
     assert "It is kept for your save." in text_of(page)
+    assert f"Kept for your next save: {shown}." in phone.text()
     table.answer("Behzed", 5)
     table.answer("Mira", 5)
+    assert f"Your last save came to {shown + 3}: failed." in phone.text()
+    assert "Kept" not in phone.text()
     assert saves(table)[-1] == ("Tam", 20, shown + 3)
 
 
