@@ -207,8 +207,9 @@ class CharacterAdmin(WorldAdmin[Character]):
 
     def condition(self, character: Character) -> str:
         condition = "Dead" if character.dead else character.get_presence_display()
-        return f"{condition} foe" if character.foe else condition
+        return f"{condition} monster" if character.foe else condition
 
+    @admin.display(description="stored data")
     def running_state(self, character: Character) -> str:
         text = json.dumps(character.state, indent=2, ensure_ascii=False)
         return format_html('<pre class="stored">{}</pre>', text)

@@ -138,7 +138,7 @@ def gear_problems(gear: Gear, mechanic: str) -> Iterator[RuleError]:
     yield from _radioactivity_problems(gear)
     for name in unread_gear_fields(mechanic):
         if getattr(gear, name):
-            yield RuleError(f"This does nothing under the {mechanic} mechanic.", name)
+            yield RuleError(f"This does nothing under {mechanic} rules.", name)
     for name in ("lasts", "cure_delay", "heals_damage", "heals_drain", "heals_creep"):
         try:
             if text := getattr(gear, name):
@@ -152,8 +152,10 @@ def _radioactivity_problems(gear: Gear) -> Iterator[RuleError]:
     if not gear.strength and (gear.radius or gear.taken_in):
         yield RuleError("Choose how radioactive it is.", "strength")
     if gear.taken_in and gear.radius:
-        yield RuleError("What is taken in reaches only whoever takes it. Leave this 0.", "radius")
+        yield RuleError("A radioactive dose reaches only whoever takes it. Leave this 0.", "radius")
     if gear.taken_in and not gear.doses:
-        yield RuleError("What is taken in is used up. Give it at least 1 dose.", "doses")
+        yield RuleError(
+            "Something that gets into the body is used up. Give it at least 1 dose.", "doses"
+        )
     if gear.is_artifact and gear.doses:
-        yield RuleError("Say how a dose is taken in, or give it no doses.", "taken_in")
+        yield RuleError("Say how a dose gets into the body, or give it no doses.", "taken_in")

@@ -52,7 +52,7 @@ def check_campaign(campaign: format.Campaign, world: World) -> None:
     for version in campaign.versions.values():
         found = problems(version.rules)
         require(not found, " ".join(found))
-        require(version.rules.mechanic == campaign.rules.mechanic, "It mixes two mechanics.")
+        require(version.rules.mechanic == campaign.rules.mechanic, "It mixes two kinds of rules.")
     require(campaign.settings.cursor <= campaign.entries, "It stands past its journal’s end.")
     named = [passage.after for passage in campaign.passages]
     named += [character.developed or 0 for character in campaign.characters.values()]
@@ -102,7 +102,10 @@ class JournalCheck:
         _check_action(entry, played.action, world, rules)
         numbers = set(mechanic_of(rules).new_character("", 0, StatBlock("")).numbers)
         for event in entry.events:
-            require(not event.who or event.who in self.campaign.characters, "It names a stranger.")
+            require(
+                not event.who or event.who in self.campaign.characters,
+                "It names a character that the campaign does not have.",
+            )
             _check_event(event, rules, numbers)
         _check_ledger(entry.ledger, world, rules)
         self.world = world
@@ -223,7 +226,10 @@ def _check_action(entry: format.Entry, action: Action, world: World, rules: Rule
 def _check_ledger(ledger: Ledger, world: World, rules: Ruleset) -> None:
     lists = ledger.stints, ledger.convalescences, ledger.journeys, ledger.ordered_walks
     for who in (line.who for lines in lists for line in lines):
-        require(who and set(who) <= world.characters.keys(), "It names a stranger.")
+        require(
+            who and set(who) <= world.characters.keys(),
+            "It names a character that the campaign does not have.",
+        )
     levels = {origin.level for stint in ledger.stints for origin in stint.origins}
     require(levels <= {level.key for level in rules.levels}, "It names a level that is missing.")
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from campaigns.clock import forms
 from campaigns.core.features import Feature
-from campaigns.core.presenters.phrases import Phrase, names_of
+from campaigns.core.presenters.phrases import Phrase, names_of, time_text
 from campaigns.core.presenters.wording import RESTS, TitleContext, Titles, Wording
 from campaigns.core.registry import display_of
 from rules.actions.roster import JoinIn
@@ -13,7 +13,7 @@ from rules.engine import events
 from rules.ruleset import Ruleset
 from rules.space.places import March
 from rules.space.walking import length_of
-from rules.units.clock import HOUR, MINUTE, NIGHT, format_clock, format_rough, format_span
+from rules.units.clock import HOUR, NIGHT, format_clock, format_rough
 from rules.units.distances import format_distance
 from rules.units.words import listed_briefly
 
@@ -22,7 +22,7 @@ _HALTS = {
     "sick": "has fallen sick",
     "danger": "could die of the next failure",
     "death": "has died",
-    "full": "This is as much as one action holds",
+    "full": "This is as much as Radsite plays at once",
 }
 
 
@@ -37,7 +37,7 @@ def _spend(context: TitleContext, action: Spend) -> str:
         parts.append(text)
     longest = max((group.rounds for group in groups), default=0)
     if context.passed and longest < context.passed and not any(group.march for group in groups):
-        parts.append(f"{format_span(context.passed)} passed while others walked")
+        parts.append(f"{time_text(context.rules, context.passed)} passed while others walked")
     return "; ".join(parts)
 
 
@@ -45,7 +45,7 @@ def activity(context: TitleContext, group: Group) -> str:
     if group.march:
         return _walk(context, group.march)
     rounds, planned = _time_taken(context, group.rounds)
-    span = format_span(rounds)
+    span = time_text(context.rules, rounds)
     if group.level:
         return f"{span} at {context.rules.level(group.level).name}{planned}"
     if group.rest == "night":
@@ -59,17 +59,17 @@ def _walk(context: TitleContext, march: March) -> str:
     if march.hours and feet > march.speed * march.hours * HOUR + 1:
         text += f", {march.hours} hours a day"
     if march.wait:
-        text += f", after sheltering for {format_span(march.wait)}"
+        text += f", after sheltering for {time_text(context.rules, march.wait)}"
     if not context.stopped:
         return f"Walk {text}"
     if not context.passed:
         return f"Get ready to walk {text}"
-    return f"Set out on {text}; time stopped after {format_span(_to_the_minute(context.passed))}"
+    return f"Set out on {text}; time stopped after {time_text(context.rules, context.passed)}"
 
 
 def _wait(context: TitleContext, rounds: int) -> str:
     taken, planned = _time_taken(context, rounds)
-    return f"Wait {format_span(taken)}{planned}"
+    return f"Wait {time_text(context.rules, taken)}{planned}"
 
 
 def _wait_for_all(context: TitleContext, action: Wait) -> str:
@@ -80,21 +80,17 @@ def _wait_for_all(context: TitleContext, action: Wait) -> str:
     sleepers = [one for one in context.party if one.id in action.sleepers]
     if 0 < len(sleepers) < len(context.party):
         night += f" for {listed_briefly(names_of(sleepers))}"
+    span = time_text(context.rules, taken)
     if planned:
-        return f"Wait {format_span(taken)} ({format_span(action.rounds)} planned, with {night})"
-    return f"Wait {format_span(taken)}, with {night}"
+        return f"Wait {span} ({time_text(context.rules, action.rounds)} planned, with {night})"
+    return f"Wait {span}, with {night}"
 
 
 def _time_taken(context: TitleContext, rounds: int) -> tuple[int, str]:
     """Returns the rounds that really passed, and a note of the plan if they were fewer."""
     if context.passed is None or context.passed >= rounds:
         return rounds, ""
-    return _to_the_minute(context.passed), f" ({format_span(rounds)} planned)"
-
-
-def _to_the_minute(rounds: int) -> int:
-    """Drops the odd rounds of a stop, which after some hours are only clutter."""
-    return rounds if rounds < 2 * HOUR else rounds - rounds % MINUTE
+    return context.passed, f" ({time_text(context.rules, rounds)} planned)"
 
 
 def _join_in(context: TitleContext, action: JoinIn) -> str:
@@ -107,14 +103,12 @@ TITLES: Titles = {
     Spend: _spend,
     Wait: _wait_for_all,
     Continue: lambda context, _: (
-        f"Continue for {format_span(_to_the_minute(context.passed))}"
-        if context.passed
-        else "Continue"
+        f"Continue for {time_text(context.rules, context.passed)}" if context.passed else "Continue"
     ),
     PressOn: lambda _, action: "Go on, and stop asking",
     TurnBack: lambda _, action: "Turn back",
     JoinIn: _join_in,
-    DropPlans: lambda _, action: "Drop the time left",
+    DropPlans: lambda _, action: "End it here",
     SetClock: lambda _, action: f"Set the clock to {format_clock(action.clock)}",
 }
 

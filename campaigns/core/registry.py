@@ -89,7 +89,7 @@ def wording_of(rules: Ruleset, event: Event) -> "Wording[Any]":
     for wording in display_of(rules).journal.wordings:
         if wording.event is type(event):
             return wording
-    raise RuleError(f"The {rules.mechanic} mechanic has no event called “{event.kind}”.")
+    raise RuleError(f"The {rules.mechanic} rules have no event called “{event.kind}”.")
 
 
 def wordings_under(rules: Ruleset) -> "list[Wording[Any]]":

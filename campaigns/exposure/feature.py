@@ -21,7 +21,7 @@ _TOOK_IN = {"ingested": "swallowed", "inhaled": "breathed in", "injury": "was wo
 TITLES: Titles = {
     Enter: lambda context, action: f"Enter {context.rules.level(action.level).name}",
     Leave: lambda _, action: "Leave",
-    Settle: lambda _, action: "Settle now",
+    Settle: lambda _, action: "Save now",
     Hit: lambda context, action: display_of(context.rules).journal.hit_title(
         context.rules, action.damage
     ),

@@ -10,7 +10,7 @@ from campaigns.core.commit.play import refuse_if_owed
 from campaigns.core.forms.fields import AS_TYPED, ParsedField, checked
 from campaigns.core.forms.tools import Command, PartyTool, Preview, Tool, set_choices
 from campaigns.core.presenters import cautions, odds
-from campaigns.core.presenters.phrases import grouped_by_crowd, name_of
+from campaigns.core.presenters.phrases import grouped_by_crowd, name_of, time_text
 from campaigns.core.presenters.previews import exposure_preview, hit_preview
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
@@ -55,7 +55,7 @@ class ExposeForm(PartyTool):
         coerce=int,
         required=False,
         choices=[(size, f"{name}s") for size, name in reversed(UNIT_NAMES.items())],
-        widget=forms.Select({"aria-label": "Unit of a bare number"}),
+        widget=forms.Select({"aria-label": "Unit of time"}),
     )
 
     def prepare(self) -> None:
@@ -94,7 +94,7 @@ class ExposeForm(PartyTool):
             return Preview(exposure_preview(self.scene, self.rehearsal, self.chosen, typed))
         around = Surroundings(self.rehearsal.world, self.scene.rules)
         staying = [one for one in around.world.party if one.id in self.chosen]
-        adds = "The clock buttons add to the stay, and Leave settles it."
+        adds = "The clock buttons add to the stay, until you tap Leave."
         spared = spared_text(around, staying)
         is_exposed = any(map(around.levels, staying))
         return Preview(hint=f"{adds} {spared}".strip() if is_exposed else spared)
@@ -154,7 +154,9 @@ class SplitForm(Tool):
         return Spend(self.groups)
 
     def preview(self) -> Preview:
-        moves_by = format_span(self.rehearsal.world.campaign.clock - self.scene.clock)
+        moves_by = time_text(
+            self.scene.rules, self.rehearsal.world.campaign.clock - self.scene.clock
+        )
         hint = f"The clock moves once, by {moves_by}."
         return Preview(exposure_preview(self.scene, self.rehearsal), hint=hint)
 
@@ -242,14 +244,14 @@ class SettleCommand(Command):
 
 class TakeInForm(PartyTool):
     slug = "take-in"
-    tab = "Drinks it"
+    tab = "Eat, drink or breathe in"
     layout = "exposure/take_in.html"
     has_odds = True
-    tab_order = 90
-    title = "Swallowed, breathed in or in a wound"
+    tab_order = 105
+    title = "Eat, drink or breathe in"
     button = "Log"
     prompt = "Tap a level."
-    way = forms.ChoiceField(label="How", choices=WAYS.items(), initial="ingested")
+    way = forms.ChoiceField(label="How it gets in", choices=WAYS.items(), initial="ingested")
     level = forms.ChoiceField(error_messages={"required": "Choose a level."})
     label = forms.CharField(
         label="What it is",
@@ -257,7 +259,9 @@ class TakeInForm(PartyTool):
         required=False,
         widget=forms.TextInput({"placeholder": "the well water", "autocomplete": "off"}),
     )
-    time = ParsedField(partial(parse_span, unit=HOUR), "1 hour", label="It lasts", required=False)
+    time = ParsedField(
+        partial(parse_span, unit=HOUR), "1 hour", label="How long it lasts", required=False
+    )
 
     def prepare(self) -> None:
         super().prepare()
@@ -278,7 +282,9 @@ class TakeInForm(PartyTool):
         """Shows all of its time, though that passes only as the clock runs."""
         rounds = self.action().rounds
         rehearsal = rehearse(self._afterwards, self.scene.rules, Wait(rounds))
-        hint = f"It lasts {format_span(rounds)} as the clock runs, wherever they go."
+        hint = (
+            f"It lasts {time_text(self.scene.rules, rounds)} as the clock runs, wherever they go."
+        )
         return Preview(exposure_preview(self.scene, rehearsal, self.chosen), hint=hint)
 
     def odds(self) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from django import forms
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import PartyTool, set_choices
 from campaigns.core.presenters import odds
-from campaigns.core.presenters.phrases import Phrase, Working, named
+from campaigns.core.presenters.phrases import Phrase, Working, named, time_text
 from campaigns.core.presenters.status import SPARED, totals_text
 from campaigns.core.registry import display_of
 from campaigns.maps.zones.presenters import source_name
@@ -22,7 +22,6 @@ from rules.odds.forecast import STEPS, focused_on, longest_stay
 from rules.space.hazards import level_at
 from rules.space.places import Zone
 from rules.space.surroundings import Surroundings, spared_by
-from rules.units.clock import format_span
 from rules.units.words import listed
 
 
@@ -50,9 +49,9 @@ class StayLimitForm(PartyTool):
     has_odds = True
     title = "How long can we stay?"
     button = ""
-    level = forms.ChoiceField(label="At", error_messages={"required": "Choose a level."})
-    of = forms.ChoiceField(label="Chance of")
-    risk = WholeNumberField(0, 99, label="At most, in percent", initial=5)
+    level = forms.ChoiceField(label="Level or zone", error_messages={"required": "Choose a level."})
+    of = forms.ChoiceField(label="Risk to avoid")
+    risk = WholeNumberField(0, 99, label="Highest chance, in %", initial=5)
 
     def prepare(self) -> None:
         super().prepare()
@@ -88,7 +87,7 @@ class StayLimitForm(PartyTool):
         limit = longest_stay(forecaster, forecaster.world.characters[key], level, self._is_safe)
         if not limit.rounds:
             return ["not even a round"]
-        text = ("at least " if limit.is_floor else "") + format_span(limit.rounds)
+        text = ("at least " if limit.is_floor else "") + time_text(self.scene.rules, limit.rounds)
         if limit.exposure != {level: limit.rounds}:
             text += f", which adds {totals_text(self.scene.rules, limit.exposure) or 'nothing'}"
         if limit.margin:

@@ -111,7 +111,7 @@ class UseGearForm(ItemCommand, Tool):
     slug = "use"
     button = "Use"
     back = "gear"
-    patient = forms.ChoiceField(label="On", error_messages={"invalid_choice": NOT_HERE})
+    patient = forms.ChoiceField(label="Who gets it", error_messages={"invalid_choice": NOT_HERE})
 
     def prepare(self) -> None:
         super().prepare()
@@ -152,7 +152,7 @@ class HandOverForm(ItemCommand, ReceivingTool):
 
     def prepare(self) -> None:
         super().prepare()
-        self.title = f"Pass on {self.subject.name}’s {self.held_item.gear.name}"
+        self.title = f"Hand over {self.subject.name}’s {self.held_item.gear.name}"
         self.source = self.scene.world.source_of(self.subject.id, self.held_item, self.source_id)
         self.place = self.subject.position(self.scene.clock)
         self.giver = self.subject.name

@@ -42,7 +42,7 @@ def item_notes(
     if not item.gear.doses and not item.worn:
         notes.append("not in use")
     if item.gear.cells and scene.around.shields.cover(character):
-        notes.append("dead in the field")
+        notes.append("dead inside the shield")
     return ", ".join(notes)
 
 

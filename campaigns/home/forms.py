@@ -19,7 +19,9 @@ _DICE_HELP = "Unless the app rolls, the clock stops to ask for saves, a day’s 
 class NewCampaignForm(forms.Form):
     key = key_field()
     name = forms.CharField(max_length=80)
-    dice = forms.ChoiceField(label="Saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP)
+    dice = forms.ChoiceField(
+        label="Who rolls saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP
+    )
 
     def __init__(self, user: User, data: Any = None) -> None:
         super().__init__(data)
@@ -34,7 +36,9 @@ class NewCampaignForm(forms.Form):
 
 class SettingsForm(EditForm, forms.Form):
     name = forms.CharField(max_length=80)
-    dice = forms.ChoiceField(label="Saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP)
+    dice = forms.ChoiceField(
+        label="Who rolls saves", choices=Campaign.Dice.choices, help_text=_DICE_HELP
+    )
     type_all = forms.BooleanField(
         label="Type damage and other dice too",
         required=False,
@@ -48,7 +52,7 @@ class SettingsForm(EditForm, forms.Form):
     accept_gear = forms.BooleanField(
         label="Accept gear requests automatically",
         required=False,
-        help_text="Players put on gear, stow it and take medicine without waiting for you.",
+        help_text="Players equip gear, stow it and take medicine without waiting for you.",
     )
     mixed_levels = forms.ChoiceField(
         label="Several levels in one day",
@@ -57,7 +61,7 @@ class SettingsForm(EditForm, forms.Form):
             ("pooled", "Each level, with all exposed time"),
             ("highest", "Only the highest level"),
         ),
-        help_text="How the day is looked up in the table. The worst cell always counts.",
+        help_text="How such a day is looked up in the table. The worst result always counts.",
     )
     creep_pace = forms.ChoiceField(
         label="Pace of Creep",
@@ -85,7 +89,7 @@ class SettingsForm(EditForm, forms.Form):
             ("2014", "2014: a new effect at each level"),
             ("2024", "2024: −2 and −5 feet a level"),
         ),
-        help_text="Which edition’s exhaustion wears on saves, attacks and speed.",
+        help_text="Which edition’s exhaustion applies to saves, attacks and speed.",
     )
     lingering = forms.BooleanField(
         label="Lingering injuries",

@@ -49,7 +49,7 @@ class HomebrewAdmin(BaseAdmin[Any]):
     def kind(self, row: Any) -> str:
         return "Built-in" if row.built_in else "Homebrew"
 
-    @admin.display(description="mechanic", ordering="mechanic")
+    @admin.display(description="kind of rules", ordering="mechanic")
     def sickness(self, row: Any) -> str:
         return str(row.mechanic).capitalize()
 

@@ -44,9 +44,9 @@ def held_text(scene: Scene) -> str:
     lacking |= {rules.severity(key).name for key in severities}
     why = ""
     if lacking:
-        why = f", because today’s tables lack {listed_briefly(sorted(lacking))}"
+        why = f", because the latest tables lack {listed_briefly(sorted(lacking))}"
     elif doomed := living_dead(scene.world, today):
-        why = f", because today’s tables would kill {listed_briefly(doomed)}"
+        why = f", because the latest tables would kill {listed_briefly(doomed)}"
     return f"For now this campaign is played under version {held.number} of {rules.name}{why}."
 
 

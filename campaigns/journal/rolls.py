@@ -23,7 +23,7 @@ from rules.errors import RuleError
 from rules.units.clock import format_rough
 
 BOXES = ("die", "second", "bonus", "edge", "total", "natural")
-EDGES = (("", "As it stands"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage"))
+EDGES = (("", "No change"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage"))
 MARKS = (("", "Neither 1 nor 20"), *((face, f"A natural {face}") for face in NATURALS))
 
 
@@ -45,10 +45,14 @@ class RollsForm(Command):
                 self.fields[f"bonus-{ask.id}"] = bonus
                 self.fields[f"total-{ask.id}"] = _total_field()
                 self.fields[f"natural-{ask.id}"] = forms.TypedChoiceField(
-                    label="The die was", choices=MARKS, coerce=int, empty_value=None, required=False
+                    label="Natural 1 or 20?",
+                    choices=MARKS,
+                    coerce=int,
+                    empty_value=None,
+                    required=False,
                 )
             if ask.test and self.offers_edge:
-                edge = forms.ChoiceField(label="This roll", choices=EDGES, required=False)
+                edge = forms.ChoiceField(label="Advantage", choices=EDGES, required=False)
                 self.fields[f"edge-{ask.id}"] = edge
 
     @property

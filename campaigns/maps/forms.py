@@ -54,7 +54,7 @@ class PictureForm(forms.Form):
 
 class NewMapForm(PictureForm):
     name = forms.CharField(max_length=60)
-    square = ParsedField(parse_distance, label="Each square is", initial="5 ft")
+    square = ParsedField(parse_distance, label="Size of a square", initial="5 ft")
     across = _squares_field(label="Squares across", required=False)
     field_order = ("name", "picture")
 
@@ -62,7 +62,9 @@ class NewMapForm(PictureForm):
         super().__init__(*args, **kwargs)
         self.fields["picture"].required = False
         self.fields["picture"].help_text += " With none, you get a blank grid."
-        self.fields["across"].help_text = "A VTT file knows. You can also set the scale later."
+        self.fields[
+            "across"
+        ].help_text = "Leave it blank for a VTT file, or to set the scale later."
 
     def map(self, picture: pictures.Picture | None) -> Map:
         grid, unit = self.cleaned_data["square"]
@@ -98,7 +100,7 @@ class MapForm(EditForm, MapCommand, Tool):
     def prepare(self) -> None:
         game_map = self.game_map
         self.fields["square"] = ParsedField(
-            partial(parse_distance, unit=game_map.unit), label="Each square is"
+            partial(parse_distance, unit=game_map.unit), label="Size of a square"
         )
         if not self.scene.map_rows[game_map.id].picture:
             self.fields["down"] = _squares_field(label="Squares down")
@@ -155,7 +157,10 @@ class ScaleForm(MapCommand, Tool):
         unit = self.game_map.unit
         self.fields["ends"] = PointsField(unit, "pair", label="Tap its two ends on the map")
         self.fields["length"] = DistanceField(
-            unit, 30, label="They are this far apart", help_text="Any unit will do, as in “2 km”."
+            unit,
+            30,
+            label="Distance between the two ends",
+            help_text="Any unit will do, as in “2 km”.",
         )
 
     def shapes(self) -> list[Shape]:

@@ -27,7 +27,7 @@ class MechanicField(models.CharField):
 
 class Ruleset(RandomIdModel):
     name = models.CharField(max_length=80)
-    mechanic = MechanicField(max_length=16, choices=mechanic_choices)
+    mechanic = MechanicField("kind of rules", max_length=16, choices=mechanic_choices)
     built_in = models.SlugField(unique=True, null=True, blank=True, editable=False)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, editable=False)
     version = models.ForeignKey("RulesetVersion", models.PROTECT, related_name="+", editable=False)
@@ -53,7 +53,9 @@ class CatalogueItem(RandomIdModel):
     """It is a spell or gear. Its other columns are the fields of the rules' own type."""
 
     name = models.CharField(max_length=80)
-    mechanic = MechanicField(max_length=16, choices=mechanic_choices, default=USUAL_FOR_CATALOGUE)
+    mechanic = MechanicField(
+        "kind of rules", max_length=16, choices=mechanic_choices, default=USUAL_FOR_CATALOGUE
+    )
     description = models.TextField(max_length=20_000, blank=True)
     source = models.CharField(max_length=200, blank=True)
     built_in = models.SlugField(unique=True, null=True, blank=True, editable=False)

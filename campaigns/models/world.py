@@ -49,8 +49,8 @@ class Character(Undoable):
     immune = models.BooleanField(default=False)
     order = models.BigIntegerField(default=0, help_text="Their place in the party’s list.")
     presence = models.CharField(max_length=8, choices=Presence, default=Presence.PRESENT)
-    foe = models.BooleanField(default=False)
-    gms_own = models.BooleanField("the GM’s own", default=False)
+    foe = models.BooleanField("monster", default=False)
+    gms_own = models.BooleanField("NPC", default=False)
     crowd = models.CharField(blank=True, help_text="The name of the crowd that they are one of.")
     dead = models.BooleanField(default=False)
     state = models.JSONField(default=dict, help_text="All else that the engine keeps about them.")
@@ -61,7 +61,7 @@ class Character(Undoable):
     requests = models.JSONField(default=list, help_text="What the player has asked of the GM.")
     diagnosed = models.BooleanField(default=False)
     developed = models.BigIntegerField(
-        null=True, help_text="The last entry that their film badge shows in a hidden campaign."
+        null=True, help_text="The last entry that their medical record shows in a hidden campaign."
     )
     notes = models.TextField(blank=True)
 
@@ -99,10 +99,10 @@ class Zone(Undoable):
     """A zone is a polygon or circle on a map, a circle round its carrier, or has no shape."""
 
     class Kind(models.TextChoices):
-        AREA = "area"
+        AREA = "area", "Irradiated area"
         SOURCE = "source"
         SHELTER = "shelter"
-        WALL = "wall"
+        WALL = "wall", "Impassable"
         SLOW = "slow", "Slow ground"
 
     class Revealed(models.TextChoices):

@@ -12,7 +12,7 @@ def _add_monsters(context: TitleContext, action: monsters.AddMonsters) -> str:
 
 
 TITLES: Titles = {
-    monsters.DismissFoes: lambda _, action: f"Dismiss {action.name or 'foes'}",
+    monsters.DismissFoes: lambda _, action: f"Dismiss {action.name or 'all monsters'}",
     monsters.AddMonsters: _add_monsters,
     monsters.EditMonster: lambda _, action: f"Edit {action.stats.name}",
     monsters.MonsterAttack: lambda _, action: f"{action.name} attacks",

@@ -54,8 +54,10 @@ class MonsterForm(Tool):
         widget=forms.TextInput({"placeholder": "bite", "autocomplete": "off"}),
     )
     bonus = WholeNumberField(-20, 50, label="To hit", required=False)
-    wound = forms.ChoiceField(label="Hot wound", required=False)
-    time = ParsedField(partial(parse_span, unit=HOUR), "1 hour", label="For", required=False)
+    wound = forms.ChoiceField(label="Radioactive wound", required=False)
+    time = ParsedField(
+        partial(parse_span, unit=HOUR), "1 hour", label="Wound’s duration", required=False
+    )
 
     def prepare(self) -> None:
         rules = self.scene.rules
@@ -65,7 +67,9 @@ class MonsterForm(Tool):
         for name in ("aura", "wound"):
             set_choices(self, name, [("", "None"), *offered])
         short = short_unit(unit)
-        self.radius_field = DistanceField(short, USUAL_RADIUS[short], required=False)
+        self.radius_field = DistanceField(
+            short, USUAL_RADIUS[short], label="Aura’s radius", required=False
+        )
         self.fields["radius"] = self.radius_field
         if mechanic_of(rules).hits:
             read = partial(parse_damage, rules)

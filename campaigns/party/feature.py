@@ -43,7 +43,7 @@ _EDITED = {
     "advantage": "advantage",
     "tireless": "immune to exhaustion",
     "immune": "immune to radiation",
-    "gms_own": "the GM’s own",
+    "gms_own": "NPC",
 }
 TITLES: Titles = {
     Treat: lambda _, action: "Treatment",

@@ -38,8 +38,8 @@ _HELP = {
     "treat_bonus": "A healer’s whole skill bonus.",
     "treat_ranks": "A passed check adds these to a patient’s save.",
     "limit": "Their Con if blank. Some stages are a share of it.",
-    "reduction": "Taken off every gain.",
-    "resistance": "In percent, of what is left.",
+    "reduction": "Taken off each dose of radiation.",
+    "resistance": "A percentage, taken off after the reduction.",
     "tireless": "They make no radiation saves. Levels that they have stay until removed.",
 }
 
@@ -59,9 +59,9 @@ class AddCharacterForm(Tool):
         1, MOST_CHARACTERS, label="How many", required=False, help_text="Two or more make a crowd."
     )
     gms_own = forms.BooleanField(
-        label="The GM’s own",
+        label="NPC",
         required=False,
-        help_text=f"{APP_ROLLS} A crowd starts so.",
+        help_text=f"{APP_ROLLS} A crowd starts as NPCs.",
     )
 
     def prepare(self) -> None:

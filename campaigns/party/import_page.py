@@ -43,7 +43,7 @@ class Card(StatsForm):
         label="Import as", error_messages={"invalid_choice": "They are no longer in the party."}
     )
     count = WholeNumberField(1, MOST_CHARACTERS, label="How many", required=False)
-    gms_own = yes_or_no("The GM’s own")
+    gms_own = yes_or_no("NPC")
     exhaustion = WholeNumberField(*RANGES[EXHAUSTION], required=False)
 
     def __init__(self, scene: Scene, given: QueryDict, number: int) -> None:
@@ -156,7 +156,9 @@ class PartyImportForm(Command):
         if not self.kept:
             raise forms.ValidationError("Everyone is left out, so there is nothing to import.")
         self._refuse_doubles()
-        if faulty := [card["name"].data or "a nameless one" for card in self.kept if card.errors]:
+        if faulty := [
+            card["name"].data or "a character with no name" for card in self.kept if card.errors
+        ]:
             raise forms.ValidationError(f"Nothing was imported. Look at {listed_briefly(faulty)}.")
         return self.cleaned_data
 
@@ -185,7 +187,7 @@ class PartyImportForm(Command):
     def submit(self, submission: Submission) -> str:
         action = self.action()
         if not action:
-            return "They are all as the files have them already, so nothing was changed."
+            return "Everyone already has these numbers, so nothing was changed."
         deaths = play.perform(submission, action).events.filter(kind=Died.kind)
         told = (
             ("Added", [card.label for card in self.kept if not card.members]),

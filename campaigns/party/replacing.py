@@ -20,7 +20,7 @@ class ReplaceForm(AddCharacterForm):
     button = "Replace"
     then = ""
     with_gear = forms.BooleanField(required=False, initial=True)
-    beside = forms.ChoiceField(label="Their token starts", required=False)
+    beside = forms.ChoiceField(label="Where their token starts", required=False)
 
     def prepare(self) -> None:
         super().prepare()

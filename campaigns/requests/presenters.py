@@ -207,7 +207,7 @@ def request_text(scene: Scene, character: Character, request: PlayerRequest) -> 
         way = format_distance(length_of(request.path), game_map.unit) if game_map else "a route"
         return f"walk {way}{' alone' if request.alone else ''}"
     if not isinstance(request, UseRequest):
-        return f"{'put on' if request.worn else 'stow'} {request.name}"
+        return f"{'equip' if request.worn else 'stow'} {request.name}"
     if request.patient == character.id:
         return f"take {request.name}"
     return f"give {request.name} to {scene.name(request.patient) or 'a companion'}"

@@ -71,7 +71,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
 def _feeling(scene: PlayersScene, character: Character, health: Health) -> str:
     """Says how someone feels who has no symptoms."""
     if character.dead:
-        return "Nothing can hurt you now."
+        return "You are dead."
     if display_of(scene.rules).status.looks(scene.rules, character) != "well":
         return "You do not feel sick, but your strength has not come back."
     if health.has("mark"):

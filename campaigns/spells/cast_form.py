@@ -34,7 +34,7 @@ ENEMY = "enemy"
 _COMPASS = (
     "north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west",
 )  # fmt: skip
-WINDS = [("", "No"), *((str(45 * n), f"Blowing {way}") for n, way in enumerate(_COMPASS))]
+WINDS = [("", "None"), *((str(45 * n), f"Blowing {way}") for n, way in enumerate(_COMPASS))]
 FOE = ("foe_name", "foe_count", "foe_ac", "foe_save", "foe_tireless")
 
 
@@ -60,10 +60,10 @@ class CastForm(Tool):
     ac = WholeNumberField(1, 60, label="Target’s AC", required=False)
     level = forms.ChoiceField(required=False)
     wind = forms.TypedChoiceField(
-        label="And a plume", choices=WINDS, coerce=int, empty_value=None, required=False
+        label="Fallout plume", choices=WINDS, coerce=int, empty_value=None, required=False
     )
     ritual = forms.BooleanField(label="As a ritual: 10 minutes longer", required=False)
-    foe_name = forms.CharField(label="Name", max_length=36, required=False)
+    foe_name = forms.CharField(label="Monster’s name", max_length=36, required=False)
     foe_count = WholeNumberField(1, 20, label="How many", required=False)
     foe_ac = WholeNumberField(1, 60, label="AC", required=False)
     foe_save = WholeNumberField(-20, 50, label="Con save", required=False)
@@ -126,7 +126,7 @@ class CastForm(Tool):
             del self.fields["foe_tireless"]
         zones = sorted(self.scene.world.zones.values(), key=lambda zone: zone.name)
         sources = [(z.id, source_name(self.scene, z)) for z in zones if z.kind == "source"]
-        set_choices(self, "source", [("", "None: a creature"), *sources])
+        set_choices(self, "source", [("", "None: target a creature"), *sources])
         usual_values = {
             "slot": spell and spell.level,
             "dc": self.stats.spell_dc,
@@ -203,7 +203,7 @@ class CastForm(Tool):
     def _foes(self) -> Foes | None:
         name, number, ac, save, tireless = (self.cleaned_data.get(field) for field in FOE)
         if not name and (number or ac or save or tireless):
-            raise RuleError("Give the foe a name.", "foe_name")
+            raise RuleError("Give the monster a name.", "foe_name")
         if not name:
             return None
         ids = tuple(models.random_id() for _ in range(number or 1))

@@ -16,7 +16,7 @@ _ENDINGS: dict[events.Ending, str] = {
     "replaced": "another takes its place",
     "long-casting": "a long casting takes its place",
     "dismissed": "it is dismissed",
-    "foe-dismissed": "the foe is dismissed",
+    "foe-dismissed": "the monster is dismissed",
 }
 TITLES: Titles = {
     spells.Cast: lambda _, action: f"Cast {action.spell.name}",

@@ -57,13 +57,15 @@ class RecapForm(ChapterChoiceForm):
     def __init__(self, scene: Scene, given: dict[str, str]) -> None:
         super().__init__(scene, given, is_narrowed="start" in given or "end" in given)
         first, last = (partial(read, now=scene.clock) for read in (parse_clock, parse_last_round))
-        self.fields["start"] = ParsedField(first, "Its start", label="From", required=False)
-        self.fields["end"] = ParsedField(last, "Its end", label="To", required=False)
+        self.fields["start"] = ParsedField(
+            first, "The chapter’s start", label="From", required=False
+        )
+        self.fields["end"] = ParsedField(last, "The chapter’s end", label="To", required=False)
         self.fields["reader"] = forms.ChoiceField(
-            label="For",
+            label="Who it is for",
             required=False,
             choices=[("", "The whole table"), *((c.id, c.name) for c in scene.world.party)],
-            help_text="The table gets what they all may know; a player, what their sheet tells.",
+            help_text="Everyone gets what all may know. One player gets what their sheet says.",
         )
 
     @property

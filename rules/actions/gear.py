@@ -113,7 +113,9 @@ class UseGear(ItemAction, tag="use-gear", frozen=True):
         if gear.doses and not item.doses:
             raise RuleError(f"{holder.name} has no doses of {gear.name} left.")
         if gear.cells and game.around().shields.cover(patient):
-            raise RuleError(f"{gear.name} runs on radioactive cells, and is dead in the field.")
+            raise RuleError(
+                f"{gear.name} runs on radioactive cells, and is dead inside the shield."
+            )
         if gear.doses:
             item.doses -= 1
         is_last = bool(gear.doses) and not item.doses

@@ -53,7 +53,9 @@ class DismissFoes(Action, tag="dismiss-foes", frozen=True, omit_defaults=True):
 def add_foes(game: Game, foes: Foes) -> list[Character]:
     everyone = game.world.everyone
     if sum(other.foe for other in everyone) + len(foes.ids) > MOST_FOES:
-        raise RuleError(f"A campaign holds at most {MOST_FOES} foes. Dismiss some.", "foe_count")
+        raise RuleError(
+            f"A campaign holds at most {MOST_FOES} monsters. Dismiss some.", "foe_count"
+        )
     stem = foes.stats.name
     numbered = (f"{stem} {n}" if n > 1 or len(foes.ids) > 1 else stem for n in count(1))
     orders = count(everyone[-1].order + 1 if everyone else 0)

@@ -1,6 +1,6 @@
 """A ledger says where an action took the party, what exposed them, and who lay in bed.
 
-No rule reads a ledger. It is kept for recaps and film badges, and its field names are stored.
+No rule reads a ledger. It is kept for recaps and medical records, and its field names are stored.
 Zones that tie are listed by name, since a database gives them in no fixed order.
 """
 

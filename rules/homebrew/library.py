@@ -121,6 +121,11 @@ def built_in(key: str) -> Ruleset:
     return read_ruleset(_data(key))
 
 
+def usual_ruleset(mechanic: str) -> Ruleset:
+    """Returns the built-in ruleset that names a mechanic's levels outside any campaign."""
+    return next(one for one in map(built_in, reversed(BUILT_IN)) if one.mechanic == mechanic)
+
+
 def built_in_spells() -> dict[str, tuple[str, Spell]]:
     return msgspec.json.decode(_data("spells"), type=dict[str, tuple[str, Spell]])
 

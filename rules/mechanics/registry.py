@@ -28,7 +28,7 @@ def all_mechanics() -> "list[Mechanic[Any]]":
 
 def mechanic_named(key: str) -> "Mechanic[Any]":
     if key not in _by_key():
-        raise RuleError(f"There is no mechanic called “{key:.40}”.", "mechanic")
+        raise RuleError(f"There is no kind of rules called “{key:.40}”.", "mechanic")
     return _by_key()[key]
 
 

@@ -186,7 +186,10 @@ def paced(march: March, rules: Ruleset, options: Options, travellers: Iterable[C
         raise RuleError("Somebody has to do the carrying.", "carried")
     speed = partial(mechanic_of(rules).speed, rules, options)
     if stuck := [walker.name for walker in walkers if not speed(walker)]:
-        raise RuleError(f"{', '.join(stuck)} cannot walk, at speed 0. Tick “Carried”.", "carried")
+        raise RuleError(
+            f"{', '.join(stuck)} cannot walk, at speed 0. Tick them under “Who is carried”.",
+            "carried",
+        )
     if march.pace == "own":
         return structs.replace(march, speed=min(speed(walker) for walker in walkers))
     share = min(speed(walker) / walker.full_speed for walker in walkers)

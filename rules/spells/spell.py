@@ -107,7 +107,7 @@ def spell_problems(spell: Spell, mechanic: str) -> Iterator[RuleError]:
         yield RuleError(f"A spell’s level is 0 to {HIGHEST_SLOT}.", "level")
     if spell.behaviour not in effects_under(mechanic):
         able = [one.key for one in all_mechanics() if spell.behaviour in effects_under(one.key)]
-        yield RuleError(f"This effect needs the {' or '.join(able)} mechanic.", "effect")
+        yield RuleError(f"This effect needs {' or '.join(able)} rules.", "effect")
     if spell.behaviour.needs_duration and not spell.runs:
         yield RuleError("This effect needs a length of time, such as “10 minutes”.", "duration")
     if "radius" in used and not 1 <= spell.radius <= 100_000:

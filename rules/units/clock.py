@@ -122,7 +122,16 @@ def format_rough(rounds: int) -> str:
     """Writes a countdown, to the nearest minute once rounds no longer matter."""
     if rounds < 6 * MINUTE:
         return format_span(rounds)
-    parts = _parts(roughly(rounds))[:2]
+    return _shortened(_parts(roughly(rounds))[:2])
+
+
+def format_time(rounds: int) -> str:
+    """Writes a time exactly, and briefly if it has several units: “1 hour”, “19 h 52 min”."""
+    parts = _parts(rounds)
+    return _shortened(parts) if rounds >= 6 * MINUTE and parts[1:] else format_span(rounds)
+
+
+def _shortened(parts: list[str]) -> str:
     return re.sub(r"hours?", "h", re.sub(r"minutes?", "min", " ".join(parts)))
 
 

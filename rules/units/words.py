@@ -47,10 +47,6 @@ def ranges_from(starts: Sequence[int], highest: int | None = None) -> list[str]:
     ]
 
 
-def nth_mildest(strength: int) -> str:
-    return "mildest" if strength == 1 else f"{ordinal(strength)} mildest"
-
-
 def with_plain_fractions(text: str) -> str:
     """Turns “1½” into “1 1/2”, which `AMOUNT` matches."""
     spelled = re.sub("[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)

@@ -16,7 +16,7 @@ def test_an_artifact_that_is_put_down_is_named_clear_of_the_tokens(visit, fifth)
     page = visitor.page
     page.goto(fifth.url("dashboard"))
     visitor.open_tab("Gear")
-    page.locator("#panel").get_by_role("link", name="Pass").click()
+    page.locator("#panel").get_by_role("link", name="Hand over").click()
     visitor.tap("Put it down on the map")
     expect(page.locator("#panel")).to_contain_text("lies on the map")
     name = page.locator(".zone-name span", has_text="Humming idol")

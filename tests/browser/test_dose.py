@@ -30,7 +30,7 @@ def test_paste_a_table_of_rates_and_log_a_stay_on_it(visit, admin):
     visitor.tap("10 minutes", "radio")
     expect(page.locator(".gist")).to_have_text("250 rads → Sick")
     visitor.tap("Log")
-    expect(page.locator("#journal")).to_contain_text("10 ticks: 250 rads → Sick")
+    expect(page.locator("#journal")).to_contain_text("10 doses: 250 rads → Sick")
     expect(page.locator("#party .gauge")).to_contain_text("250/1200")
 
 

@@ -272,10 +272,10 @@ def test_editing_a_form_withdraws_its_question_and_overrules_its_lost_post(visit
     screen = visit(table.gm)
     screen.page.goto(table.url("map", table.map))
     screen.open_tab("Map")
-    screen.page.get_by_label("Each square is").fill("500 ft")
+    screen.page.get_by_label("Size of a square").fill("500 ft")
     screen.tap("Save")
     expect(screen.notice).to_contain_text("This ends the journey")
-    screen.page.get_by_label("Each square is").fill("50 ft")
+    screen.page.get_by_label("Size of a square").fill("50 ft")
     expect(screen.control("Go on")).to_have_count(0)
     screen.lose_next()
     for shared in (True, False):

@@ -43,7 +43,7 @@ def test_the_ruleset_editor_asks_on_every_way_out_but_its_own(visitor, admin):
     assert visitor.asked == []
     reload(page)
     with page.expect_navigation():
-        visitor.tap("Redraw")
+        visitor.tap("Recalculate")
     visitor.tap("Your games", "link")
     visitor.tap("Copy the saved version")
     assert visitor.asked == ["beforeunload", "confirm", "confirm"]

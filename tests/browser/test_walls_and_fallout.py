@@ -88,7 +88,7 @@ def test_detonate_wait_and_walk_out(visit, ground_zero):
     page.goto(ground_zero.url("map", ground_zero.map))
     gm.tap("Detonate…")
     gm.tap("Reactor fire", "radio")
-    page.get_by_label("At its core").select_option(label="Moderate")
+    page.get_by_label("Level at the centre").select_option(label="Moderate")
     click_grid(gm, 500, 100)
     drag(gm, "Drag the wind", -90, 90)
     expect(page.get_by_label("Wind’s heading")).to_have_value("180")

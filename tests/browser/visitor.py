@@ -98,7 +98,7 @@ class Visitor:
         page.goto("/")
         page.get_by_label("Name").fill(f"{name}’s game")
         page.get_by_label("Ruleset").select_option(label=ruleset)
-        page.get_by_label("Saves").select_option(saves)
+        page.get_by_label("Who rolls saves").select_option(saves)
         self.tap("Create campaign")
         for box, value in (("name", name), ("con", con), ("save", save)):
             page.locator(f"#panel [name={box}]").fill(value)

@@ -27,7 +27,9 @@ def on_a_map(table):
 def test_more_time_is_said_to_worsen_a_day_only_at_a_level_that_would(ground_zero):
     table = ground_zero
     stay = {"who": table.who("Behzed"), "time": "10 min"}
-    assert "Another 51 min would make it High." in table.preview("expose", level="high", **stay)
+    assert "Another 51 min would make it High sickness." in table.preview(
+        "expose", level="high", **stay
+    )
     table.post("expose", level="high", **stay)
     assert "Another" not in table.preview("expose", level="mild", **stay)
     assert severity_line(table) == "Today’s exposure: Moderate"
@@ -66,9 +68,9 @@ def test_a_tick_is_not_promised_after_the_stay_has_ended(gm):
     table.expose("Ada", "faint", MINUTE)
     table.do(Spend((Group(table.who(), 2 * MINUTE, "faint"),), hold=True))
     told = table.dashboard()
-    assert "Next tick of Faint after another 9 min at that level" in told
-    assert "tick in" not in told
-    assert "next tick at Faint" not in told
+    assert "Next dose at Faint after another 9 min at that level" in told
+    assert "dose in" not in told
+    assert "next dose at Faint" not in told
 
 
 def test_a_plume_does_not_reach_the_sheltered(ground_zero):

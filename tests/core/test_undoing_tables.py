@@ -119,7 +119,7 @@ def test_undo_returns_to_the_old_ruleset_as_it_has_since_been_edited(table):
 def test_undo_goes_through_a_removal_and_leaves_the_ruleset_to_the_others(table):
     other = Table(table.gm, table.campaign.ruleset, name="Other")
     edit(table, COOLER, TO_WARM)
-    assert "version 1 of Home rads, because today’s tables lack Hot." in press(table, "undo")
+    assert "version 1 of Home rads, because the latest tables lack Hot." in press(table, "undo")
     assert (table.world.zones[table.pit].level, other.scene.rules) == ("hot", COOLER)
     assert "Hot" in text_of(table.client.get(table.url("rules")))
     assert "played under" not in press(table, "redo")
@@ -171,7 +171,7 @@ def test_numbers_that_an_edit_has_made_fatal_come_back_with_their_tables(table):
     table.do(Correct(table.ids["Ada"], numbers={"dose": 0}))
     *milder, _, death = RADS.stages
     edit(table, replace(RADS, stages=(*milder, replace(death, at=800))))
-    assert "because today’s tables would kill Ada." in press(table, "undo")
+    assert "because the latest tables would kill Ada." in press(table, "undo")
     assert (table["Ada"].dose, table["Ada"].dead, table.scene.rules) == (900, False, RADS)
     with pytest.raises(RuleError, match="would be dead"):
         change_ruleset(table.submission(), table.campaign.ruleset, Replace({}, {}))

@@ -33,9 +33,9 @@ def test_the_preview_gives_each_characters_outcome_and_changes_nothing(ground_ze
     ground_zero.expose("Behzed", "moderate", 12, save=[13])
     before = ground_zero.world
     text = ground_zero.preview("expose", who=ground_zero.who(), level="moderate", time="11")
-    assert "Behzed 23 rounds → 10 minutes at Moderate → Low → no new save" in text
+    assert "Behzed 23 rounds → 10 minutes at Moderate → Low → no save: no worse" in text
     assert "Mira 11 rounds → 10 minutes at Moderate → Low → DC 15" in text
-    assert "1 round less would mean Mild" in text
+    assert "1 round less would be Mild sickness" in text
     assert ground_zero.world == before
 
 

@@ -64,7 +64,7 @@ def test_a_counter_on_cells_falls_dead_in_a_field(fifth):
     fifth.do(GiveGear(fifth.who("Steven"), "0" * 16, Gear("Meter", cells=True, geiger=True)))
     fifth.cast("curies-counterrad-field", "Steven")
     phone = Phone(fifth, "Steven")
-    assert readout(phone) == "Geiger reading: Dead Its cells are suppressed."
+    assert readout(phone) == "Geiger reading: Dead No power inside the shield."
     assert meter(phone)["data-rate"] == "0"
 
 

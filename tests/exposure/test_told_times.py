@@ -68,7 +68,7 @@ def test_a_total_that_decides_is_given_as_working(ground_zero):
     assert ground_zero.shown(".row .lines .working") == [
         "1 hour at Low",
         "5 rounds at Moderate",
-        "The table counts 1 hour 5 rounds of that as Low",
+        "The table counts 1 h 5 rounds of that as Low",
     ]
 
 
@@ -86,9 +86,7 @@ def test_a_day_that_an_older_release_began_tells_only_what_is_known(reactor):
     assert on_the_sheet(reactor) == ["10 minutes at Severely irradiated"]
     reactor.place(OUTSKIRTS, "Ada")
     reactor.do(Wait(HOUR))
-    assert on_the_sheet(reactor) == [
-        "1 hour 10 minutes in all, 10 minutes of it at Severely irradiated"
-    ]
+    assert on_the_sheet(reactor) == ["1 h 10 min in all, 10 minutes of it at Severely irradiated"]
 
 
 def test_an_archive_keeps_the_told_times(reactor, gm):

@@ -60,7 +60,7 @@ def test_other_homebrew_starts_with_what_suits_any_scale_and_may_borrow(gm):
     table = Table(gm, IN_ONES)
     assert ticked(table.campaign) == ANY_SCALE
     page = text_of(table.client.get(table.url("catalogue") + "choose/"))
-    assert "3 off every gain · built-in, made for Wasteland rads" in page
+    assert "3 off each dose of radiation · built-in, made for Wasteland rads" in page
     services.set_ticks(table.id, [], [row("hazard-suit").pk])
     load_built_ins()
     assert ticked(table.campaign) == {"Hazard suit"}

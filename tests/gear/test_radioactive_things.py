@@ -76,13 +76,13 @@ def follow(screen, *labels):
 
 
 def test_the_drawn_buttons_put_an_artifact_down_and_then_edit_it(fifth, idol):
-    idol.press(follow(idol, "Pass").find("button", string="Put it down on the map"))
+    idol.press(follow(idol, "Hand over").find("button", string="Put it down on the map"))
     (zone,) = fifth.world.zones.values()
     assert (fifth["Steven"].gear, zone.centre) == ([], (100, 100))
     assert follow(idol, "Pick up", "Move, edit or reveal it").h2.text == "Edit Humming idol"
 
 
-@pytest.mark.parametrize("way", ["Pass", "Pick up"])
+@pytest.mark.parametrize("way", ["Hand over", "Pick up"])
 def test_someone_who_has_one_can_take_a_second(fifth, idol, way):
     item = fifth.give("humming-idol-exhaustion", "Ada")
     fifth.post("plant", gear=item["item"], at="105,100")
@@ -153,7 +153,7 @@ def test_each_of_two_is_boxed_passed_and_put_down_by_itself(fifth, idol, outside
     assert ["lead box" in row.p.text for row in gear_rows(idol)] == [not which, bool(which)]
     assert "Humming idol (2 of them, radioactive, 1 in a lead box)" in fifth.dashboard()
     assert reached(fifth) == {"Steven", "Ada"}
-    passing = idol.open(gear_rows(idol)[which].find("a", string="Pass")["href"])
+    passing = idol.open(gear_rows(idol)[which].find("a", string="Hand over")["href"])
     idol.submit(passing, target=fifth.ids["Ada"])
     assert boxed(fifth) == [("Ada", True), ("Steven", False)]
     assert "Steven no longer has that" in text_of(
@@ -208,7 +208,7 @@ def test_two_of_a_thing_that_the_catalogue_changes_stay_two(fifth):
 
 
 def test_a_change_of_scale_moves_a_lying_artifact_and_keeps_its_radius(fifth, idol):
-    idol.press(follow(idol, "Pass").find("button", string="Put it down on the map"))
+    idol.press(follow(idol, "Hand over").find("button", string="Put it down on the map"))
     fifth.post("map", name="Field", across=20, down=12, square="1000 ft")
     (zone,) = fifth.world.zones.values()
     assert (zone.centre, zone.radius) == ((2000, 2000), 10)
@@ -216,7 +216,7 @@ def test_a_change_of_scale_moves_a_lying_artifact_and_keeps_its_radius(fifth, id
 
 def test_an_artifacts_radius_is_read_in_feet_on_a_map_of_miles(fifth, idol):
     fifth.post("map", name="Field", across=20, down=12, square="1 mile")
-    tool = follow(idol, "Pass", "Edit its radiation")
+    tool = follow(idol, "Hand over", "Edit its radiation")
     assert tool.select_one("[name=radius]")["value"] == "10 ft"
     idol.submit(tool, radius="30")
     assert [zone.radius for zone in fifth.world.zones.values()] == [30]
@@ -235,7 +235,7 @@ def test_suppressing_someone_who_holds_two_asks_which_and_tells_of_the_other(fif
     assert "Steven holds 2 artifacts, and the spell stops only one" in text_of(answer)
     assert fifth.world.campaign.spells == []
     answer = fifth.cast("suppress-source", "Ada", source=next(iter(fifth.world.zones)))
-    assert "Steven’s other Humming idol goes on shining" in text_of(answer)
+    assert "Steven’s other Humming idol goes on irradiating" in text_of(answer)
 
 
 def test_pick_up_does_not_open_on_what_somebody_holds(fifth, idol):

@@ -16,7 +16,7 @@ def test_a_new_campaign_opens_on_adding_a_character(gm, sign_in):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_is_ready_to_play(gm, sign_in, name):
     text = text_of(sign_in(gm).post(f"/example/{name}/", follow=True))
-    assert any(part in text for part in ("against DC", "25 ticks", "Cinder ghoul"))
+    assert any(part in text for part in ("against DC", "25 doses", "Cinder ghoul"))
     assert "Time has stopped" not in text
 
 

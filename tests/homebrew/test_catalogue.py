@@ -8,7 +8,7 @@ from campaigns.homebrew.catalogue.cards import gear_summary, spell_summary
 from campaigns.models import Spell
 from campaigns.requests.presenters import card_url
 from rules.gear import Gear
-from rules.homebrew.library import built_in_gear, built_in_spells
+from rules.homebrew.library import built_in, built_in_gear, built_in_spells
 from tests.table import text_of
 
 
@@ -88,12 +88,17 @@ def test_markdown_is_safe(text, html):
 
 
 def test_summaries():
-    assert gear_summary(built_in_gear()["sealed-suit"][1], "disease") == "+10 on radiation saves"
+    assert (
+        gear_summary(built_in_gear()["sealed-suit"][1], built_in("ground-zero"))
+        == "+10 on radiation saves"
+    )
     pill = Gear("Pill", doses=2, advantage=True, lasts="4", cures=True)
-    assert gear_summary(pill, "disease") == (
+    assert gear_summary(pill, built_in("ground-zero")) == (
         "Advantage on radiation saves for 4 hours; cures radiation sickness at once"
     )
-    assert spell_summary(built_in_spells()["oppenheimers-scorched-earth"][1]) == (
+    assert spell_summary(
+        built_in_spells()["oppenheimers-scorched-earth"][1], built_in("d20-modern-5e")
+    ) == (
         "Everyone within 50 feet takes 20d6 fire and 10d4 radiation damage; "
         "a Constitution save halves it"
     )

@@ -111,7 +111,7 @@ def test_a_dry_run_lists_what_is_missing_and_saving_is_refused(run):
 
 def test_nonsense_in_an_export_fails_even_a_dry_run(run):
     export = to_json(RULES["fixed"], [], []).decode().replace('"every": 3', '"every": 0')
-    with pytest.raises(CommandError, match="Level 1, Every"):
+    with pytest.raises(CommandError, match="Level 1, How often"):
         run(export, "--dry-run")
 
 

@@ -64,7 +64,7 @@ def test_a_die_inside_a_run_can_be_changed(wasteland):
     )
     sent = {box["name"]: box.get("value", "") for box in form.select("form.tool input[name]")}
     wasteland.post("retype", **sent | {form.select_one(".face")["name"]: "6"})
-    assert wasteland.shown(".run summary") == ["Ada 3 ticks: 10 rads at Warm"]
+    assert wasteland.shown(".run summary") == ["Ada 3 doses: 10 rads at Warm"]
 
 
 def test_thousands_of_ticks_leave_everyone_one_line(wasteland):
@@ -249,7 +249,7 @@ def test_a_preview_counts_the_ticks_that_are_then_taken(gm, player, tool, seed):
     preview, odds = table.preview(tool, **data), table.odds(tool, **data)
     table.post(tool, **data)
     events = table.scene.last_entry.events.filter(character=ada, kind="gained")
-    shown = re.search(r"Ada(?: and Brick)? ([\d,]+) ticks? of .*? → ([\d,]+) rad", preview).groups()
+    shown = re.search(r"Ada(?: and Brick)? ([\d,]+) doses? of .*? → ([\d,]+) rad", preview).groups()
     logged = sum(row.typed.ticks for row in events), table["Ada"].dose - before
     assert tuple(int(number.replace(",", "")) for number in shown) == logged
     assert f"about {table['Ada'].dose:,} rad" in odds

@@ -27,11 +27,11 @@ def test_a_suit_comes_off_each_of_the_books_doses_once(cepheus):
     cepheus.add("Suited", reduction=180)
     stay = {"who": cepheus.who("Suited"), "level": "severe-source", "time": "1 hour"}
     preview = cepheus.preview("expose", **stay)
-    assert "1 instant dose of 4d6×10 and 1 tick of 3d6×100 → about 872 rads" in preview
+    assert "1 instant dose of 4d6×10 and 1 dose of 3d6×100 → about 872 rads" in preview
     assert "about 872 rads in all" in cepheus.odds("expose", **stay)
     cepheus.expose("Suited", "severe-source", HOUR, dose=[5, 5, 5, 5, 1, 1, 1])
     (line,) = cepheus.shown(".run summary")
-    assert line.startswith("Suited 1 instant dose and 1 tick: 140 rads → Low")
+    assert line.startswith("Suited 1 instant dose and 1 dose: 140 rads → Low")
 
 
 def test_an_area_gives_nothing_until_its_hour_is_full(cepheus):
@@ -67,7 +67,7 @@ def test_how_long_can_we_stay(cepheus):
     def answer(level):
         return cepheus.odds("limit", who=cepheus.who("Ada"), level=level, of="stage-1", risk=0)
 
-    assert re.search("Ada 59 minutes 9 rounds", answer("medium-source"))
+    assert re.search("Ada 59 min", answer("medium-source"))
     assert "59" not in answer("severe-source")
 
 

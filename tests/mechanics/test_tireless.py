@@ -58,7 +58,7 @@ def test_nothing_foretells_a_save_while_they_stand_in_radiation(table):
     assert "Immune to exhaustion" in page
     assert "worse in" not in page
     assert "get clear" not in page
-    assert "Settle now" not in page
+    assert "Save now" not in page
 
 
 def test_previews_and_odds_promise_no_save(table):

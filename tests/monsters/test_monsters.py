@@ -89,7 +89,7 @@ def test_suppressing_it_says_that_an_artifact_which_it_holds_goes_on_shining(hau
     haunted.post("hand-over", target=haunted.ids["Ghoul"], **idol)
     spell = models.Spell.objects.get(built_in="suppress-source").pk
     cast = {"spell": spell, "caster": haunted.ids["Ada"], "who": haunted.who("Ghoul"), "dc": 15}
-    words = "Ghoul’s Humming idol goes on shining."
+    words = "Ghoul’s Humming idol goes on irradiating."
     assert question_in(haunted.tap("cast", **cast)) == words
     assert words in text_of(haunted.post("cast", **cast))
 

@@ -87,7 +87,7 @@ def test_an_export_keeps_its_effects_where_the_mechanic_allows():
     assert read_spells(export).spells == spells
     reading = read_spells(export, mechanic="disease")
     assert reading.spells == [Spell("Ray"), spells[1]]
-    assert "needs the exhaustion or dose mechanic" in reading.notes[0]
+    assert "needs exhaustion or dose rules" in reading.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def test_a_dismissed_foes_zone_ends_with_its_spell(fifth):
     fifth.do(Cast(models.random_id(), CLOUD, ghoul.ids[0], 1, targets=fifth.who("Steven")))
     fifth.do(DismissFoes(ghoul.ids))
     assert (fifth.world.zones, fifth.world.campaign.spells) == ({}, [])
-    assert "the foe is dismissed" in fifth.dashboard()
+    assert "the monster is dismissed" in fifth.dashboard()
 
 
 def test_a_ritual_that_is_cut_short_says_so(fifth):

@@ -158,7 +158,7 @@ def test_a_long_search_goes_on_where_it_stopped(ground_zero, monkeypatch):
     while url:
         page = soup_of(ground_zero.client.get(url))
         found += [part.text for part in page.select(HEADS)]
-        link = page.find("a", string="Search on")
+        link = page.find("a", string="Search further")
         url = link and ground_zero.url("journal") + link["href"]
     assert found == ["Wait here", "Wait 1 round", "Wait 2 rounds", "Wait 3 rounds"]
 

@@ -156,7 +156,7 @@ def test_a_hidden_badge_is_blank_until_it_is_developed(ground_zero):
     assert "5 rounds at Mild" in phone.text("badge/")
     assert "Discord" not in phone.text("badge/")
     ground_zero.develop("Behzed", on="")
-    assert "Not developed" in phone.text("badge/")
+    assert "Not shown yet" in phone.text("badge/")
 
 
 def test_an_archive_keeps_origins_chapters_notes_and_what_is_developed(ground_zero, gm):
@@ -266,5 +266,5 @@ def test_a_private_reading_develops_no_more_than_it_showed(ground_zero):
     stale = read_in_private()
     ground_zero.do(Wait(5))
     assert "changed since you read" in develop(stale)
-    assert "Not developed" in Phone(ground_zero, "Behzed").text("badge/")
+    assert "Not shown yet" in Phone(ground_zero, "Behzed").text("badge/")
     assert "is developed" in develop(read_in_private())

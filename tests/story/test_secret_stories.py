@@ -1,4 +1,4 @@
-"""Twin campaigns, whose recaps and film badges must not tell them apart."""
+"""Twin campaigns, whose recaps and medical records must not tell them apart."""
 
 import pytest
 
@@ -38,7 +38,7 @@ def test_unrevealed_places_and_private_notes_leave_no_trace(twins, ruleset, leve
         table.post("note", text="They camp.", kind="public")
     seen = both.alike()
     assert "The party walked 600 ft through Field, to Moor.\n\n> They camp." in seen["recap"]
-    assert "Not developed" in seen["badge"][2]
+    assert "Not shown yet" in seen["badge"][2]
     assert "Dump" in both.secret.badge("Behzed", undeveloped="")["record"].origins[0].name
 
 

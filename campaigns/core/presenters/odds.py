@@ -100,7 +100,7 @@ def assumptions(rules: Ruleset, found: Collection[Odds]) -> str:
     rough = max(found, key=lambda odds: odds.margin, default=None)
     method = "Exact"
     if rough and rough.plays:
-        method = f"Too tangled to be exact: simulated {rough.plays:,} times, ±{rough.margin:.0%}"
+        method = f"Too complex to be exact: simulated {rough.plays:,} times, ±{rough.margin:.0%}"
     return f"{method}. {display_of(rules).odds.assumptions}"
 
 

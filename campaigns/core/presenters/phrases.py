@@ -1,5 +1,6 @@
 """Text is built from these pieces: coloured severities, dice, numbers and the names of crowds."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
@@ -7,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
-from rules.units.clock import HOUR, parse_duration
+from rules.units.clock import HOUR, format_time, parse_duration, roughly
 from rules.units.words import listed
 
 Item = TypeVar("Item")
@@ -85,6 +86,14 @@ def signed(number: int) -> str:
 def term(number: int) -> str:
     """Writes “+ 2” or “− 1”, to follow a die."""
     return f"{'−' if number < 0 else '+'} {abs(number)}"
+
+
+def time_text(rules: Ruleset, rounds: int) -> str:
+    """Writes a time without its odd rounds, unless they decide its column of the exposure table.
+
+    It rounds down, so that it never tells of a rest or a dose that did not come."""
+    whole = roughly(rounds, math.floor)
+    return format_time(whole if rules.column(whole) == rules.column(rounds) else rounds)
 
 
 def span_text(text: str) -> str:

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
-from campaigns.core.presenters.phrases import Phrase, grouped_by_crowd, name_of
-from campaigns.core.presenters.wording import RESTS
+from campaigns.core.presenters.phrases import Phrase, grouped_by_crowd, name_of, time_text
+from campaigns.core.presenters.wording import RESTS, WAYS_IN
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.engine.state import Character
 from rules.ruleset import Ruleset
 from rules.space.surroundings import Protection, spared_by
-from rules.units.clock import DAY, format_rough, format_span
+from rules.units.clock import DAY, format_rough
 
 SPARED: dict[Protection, str] = {
     "immune": "immune",
@@ -41,9 +42,10 @@ def _visible_condition(scene: Scene, character: Character) -> str:
 
 
 def totals_text(
-    rules: Ruleset, totals: dict[str, int], span: Callable[[int], str] = format_span
+    rules: Ruleset, totals: dict[str, int], span: Callable[[int], str] | None = None
 ) -> str:
     """Lists exposure in the table's order, since PostgreSQL does not keep a JSON object's."""
+    span = span or partial(time_text, rules)
     keys = sorted(totals, key=rules.level_rank)
     return ", ".join(f"{span(totals[key])} {rules.level(key).name}" for key in keys)
 
@@ -60,7 +62,7 @@ def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
     for intake in character.intakes:
         level = rules.level(intake.level).name
         left = format_rough(intake.ends - now)
-        lines.append([f"{intake.label} ({intake.way}): {level} for {left} more{but}"])
+        lines.append([f"{intake.label} ({WAYS_IN[intake.way]}): {level} for {left} more{but}"])
     walk = character.walk
     if walk and walk.started > now:
         lines.append([f"Sheltering, and setting out in {format_rough(walk.started - now)}"])

@@ -15,6 +15,7 @@ from rules.engine.state import Character
 from rules.ruleset import Ruleset
 
 E = TypeVar("E", bound=Event)
+WAYS_IN = {"ingested": "swallowed", "inhaled": "breathed in", "injury": "lodged in a wound"}
 RESTS = {"night": "a night’s rest", "bed": "bed rest", "care": "long-term care", None: "treatment"}
 VERDICTS = {
     "success": Verdict("passed", good=True),

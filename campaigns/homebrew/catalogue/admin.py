@@ -17,6 +17,7 @@ from campaigns.homebrew.catalogue.admin_forms import GearForm, SpellForm, effect
 from campaigns.homebrew.catalogue.cards import card, gear_summary
 from campaigns.homebrew.catalogue.import_page import import_view
 from campaigns.models import Gear, Spell
+from rules.homebrew.library import usual_ruleset
 from rules.spells.effect import effect_named
 from rules.spells.spell import duration_warning
 from rules.units.words import listed
@@ -171,4 +172,4 @@ class GearAdmin(CatalogueItemAdmin):
 
     @admin.display(description="effect")
     def does(self, row: Gear) -> str:
-        return gear_summary(row.rules, row.mechanic)
+        return gear_summary(row.rules, usual_ruleset(row.mechanic))

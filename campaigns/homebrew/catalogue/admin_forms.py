@@ -13,8 +13,8 @@ from campaigns.homebrew.catalogue.services import problems
 from campaigns.models import Gear, Spell
 from campaigns.models.homebrew import mechanic_choices
 from rules.gear import unread_gear_fields
-from rules.homebrew.library import BUILT_IN, built_in
-from rules.mechanics.registry import USUAL_FOR_CATALOGUE
+from rules.homebrew.library import usual_ruleset
+from rules.mechanics.registry import USUAL_FOR_CATALOGUE, all_mechanics
 from rules.spells.effect import all_effects, unread_parameters
 
 
@@ -23,30 +23,33 @@ def effect_choices() -> list[tuple[str, str]]:
 
 
 LABELS = {
+    "mechanic": "Kind of rules",
+    "source": "Book or author",
+    "cure_delay": "Time until the cure works",
     "radius": "Radius in feet",
     "radiation": "Radiation damage",
-    "per_slot": "More per slot level",
-    "other_type": "Its type",
+    "per_slot": "Extra damage per slot level",
+    "other_type": "Type of the other damage",
     "half_on_save": "A passed save takes half, not none",
     "levels": "Exhaustion removed",
-    "any_cause": "Of any cause, not only radiation",
+    "any_cause": "Removes exhaustion of any cause, not only radiation",
     "cells": "Runs on radioactive cells",
     "suit": "It is a suit",
     "advantage": "Advantage on radiation saves",
     "geiger": "Gives a Geiger reading",
     "dosimeter": "Shows its wearer their count in a hidden campaign",
     "resistance": "Resistance in percent",
-    "removes": "Takes off the count",
-    "lasts": "A dose lasts",
+    "removes": "Amount that it removes from the count",
+    "lasts": "How long a dose lasts",
     "cures": "Cures radiation sickness",
     "heals_damage": "Heals Con damage",
     "heals_creep": "Heals Creep",
-    "purges": "Purges whatever has been taken in",
+    "purges": "Purges anything radioactive in the body",
 }
 HELP = {
     "mechanic": "Fixed once it is saved. A copy can have another.",
     "description": "Markdown: **bold**, *italic*, lists and tables.",
-    "source": "The book or author to credit.",
+    "source": "The credit on its card.",
     "range": "Such as “60 feet”, “Touch” or “Self”.",
     "duration": "Such as “10 minutes”, “1 minute per level” or “Instantaneous”.",
     "casting_time": "A minute or more passes on the clock.",
@@ -60,8 +63,8 @@ HELP = {
     "suit": "Putting it on stows any other suit.",
     "doses": "With 0, it is worn or held and never runs out.",
     "save_bonus": "Added to radiation saves.",
-    "lasts": "Only for gear with doses, such as “4 hours”. What is taken in: 1 hour if blank.",
-    "reduction": "Taken off every gain.",
+    "lasts": "Only for gear with doses, such as “4 hours”. If blank, radiation lasts 1 hour.",
+    "reduction": "Taken off each dose of radiation.",
     "resistance": "Taken off what is left after the reduction.",
     "removes": "A number, dice, “half” or “all”.",
     "cure_delay": "Such as “4 hours”. Leave it empty to cure at once.",
@@ -86,7 +89,7 @@ class Switch(forms.Select):
 def ranks(lead: str = "", *, source: bool = False) -> list[tuple[int, str]]:
     """Lists area or source levels by rank, as one built-in ruleset of each mechanic names them."""
     names: dict[int, list[str]] = {}
-    for rules in {one.mechanic: one for one in map(built_in, BUILT_IN)}.values():
+    for rules in (usual_ruleset(mechanic.key) for mechanic in all_mechanics()):
         for rank, level in enumerate(rules.levels_of_kind(source=source), 1):
             names.setdefault(rank, []).append(level.name)
     return [(rank, lead + " / ".join(both)) for rank, both in names.items()]
@@ -143,7 +146,7 @@ class SpellForm(CatalogueItemForm):
     strength = NumberChoiceField(
         label="Zone’s level",
         choices=ranks,
-        help_text="A homebrew ruleset uses its own area level of the same rank.",
+        help_text="Another ruleset uses its own area level at that place in the list.",
     )
 
 
@@ -155,16 +158,16 @@ class GearForm(CatalogueItemForm):
     )
     immunity = NumberChoiceField(
         choices=lambda: [(0, "None"), *ranks("Up to ")],
-        help_text="Sources, and a homebrew ruleset’s levels, count by the same rank.",
+        help_text="It covers as many source levels too, in any ruleset.",
     )
     strength = NumberChoiceField(
-        label="Its level",
+        label="Radiation level",
         choices=lambda: [(0, "Not radioactive"), *ranks(source=True)],
-        help_text="A homebrew ruleset uses its own source level of the same rank.",
+        help_text="Another ruleset uses its own source level at that place in the list.",
     )
     radius = forms.IntegerField(initial=0, help_text="At 0 it reaches only whoever holds it.")
     taken_in = forms.ChoiceField(
-        label="A dose is taken in",
-        choices=[("", "No: it is an artifact, with no doses"), *WAYS.items()],
+        label="How a dose gets into the body",
+        choices=[("", "It does not: this is an artifact, with no doses"), *WAYS.items()],
         help_text="It then exposes whoever takes it, for as long as a dose lasts.",
     )

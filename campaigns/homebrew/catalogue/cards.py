@@ -10,14 +10,14 @@ from msgspec import structs
 from campaigns import models
 from campaigns.core.presenters.markdown import render_markdown
 from campaigns.core.presenters.phrases import signed, span_text
-from campaigns.core.registry import display_named
+from campaigns.core.presenters.wording import WAYS_IN
+from campaigns.core.registry import display_of
 from rules.gear import Gear
-from rules.homebrew.library import built_in
+from rules.homebrew.library import built_in, usual_ruleset
+from rules.ruleset import Ruleset
 from rules.spells.spell import HIGHEST_SLOT, Spell
 from rules.units.clock import plural
-from rules.units.words import listed, nth_mildest, ordinal
-
-_WAYS = {"ingested": "swallowed", "inhaled": "breathed in", "injury": "lodged in a wound"}
+from rules.units.words import listed, ordinal
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,13 @@ class Card:
     source: str
 
 
-def card(row: models.Spell | models.Gear, *, discreet: bool = False) -> Card:
-    """Returns its card. A `discreet` one does not say that gear is radioactive."""
+def card(
+    row: models.Spell | models.Gear, rules: Ruleset | None = None, *, discreet: bool = False
+) -> Card:
+    """Returns its card, with the level names of `rules` or else of a built-in ruleset.
+
+    A `discreet` card does not say that gear is radioactive."""
+    rules = rules or usual_ruleset(row.mechanic)
     text = render_markdown(row.description)
     if isinstance(row, models.Gear):
         kind = plural(row.doses, "dose") if row.doses else "Worn or held"
@@ -43,7 +48,7 @@ def card(row: models.Spell | models.Gear, *, discreet: bool = False) -> Card:
         if row.suit:
             kind = "Worn in place of any other suit"
         gear = structs.replace(row.rules, strength=0) if discreet else row.rules
-        summary = gear_summary(gear, row.mechanic)
+        summary = gear_summary(gear, rules)
         return Card("gear", row.pk, row.name, "", kind, marks, [], text, summary, row.source)
     facts = {
         "Casting time": row.casting_time,
@@ -60,18 +65,18 @@ def card(row: models.Spell | models.Gear, *, discreet: bool = False) -> Card:
         marks=[mark.capitalize() for mark in ("ritual", "concentration") if getattr(row, mark)],
         facts=[(label, value) for label, value in facts.items() if value],
         description=text,
-        summary=spell_summary(row.rules),
+        summary=spell_summary(row.rules, rules),
         source=row.source,
     )
 
 
-def offer_note(row: models.Spell | models.Gear, label: str) -> str:
+def offer_note(row: models.Spell | models.Gear, label: str, rules: Ruleset) -> str:
     """Says what a row does, and where it comes from unless its label does."""
     origin = "built-in" if row.built_in else row.source
     if isinstance(row, models.Spell):
         about = spell_subtitle(row)
     else:
-        about = gear_summary(row.rules, row.mechanic)
+        about = gear_summary(row.rules, rules)
         if row.made_for:
             origin = f"built-in, made for {listed([built_in(key).name for key in row.made_for])}"
     return about if origin in label else f"{about} · {origin}"
@@ -85,41 +90,43 @@ def spell_subtitle(row: models.Spell) -> str:
     return " · ".join(filter(None, (level_name(row.level), row.school)))
 
 
-def spell_summary(spell: Spell) -> str:
-    return spell.behaviour.summary(spell)
+def spell_summary(spell: Spell, rules: Ruleset) -> str:
+    summary = spell.behaviour.summary(spell)
+    has_level = "strength" in spell.behaviour.parameters
+    return f"{summary} ({rules.area_level(spell.strength).name})" if has_level else summary
 
 
-def gear_summary(gear: Gear, mechanic: str) -> str:
-    protection = listed(list(_protections(gear)))
+def gear_summary(gear: Gear, rules: Ruleset) -> str:
+    protection = listed(list(_protections(gear, rules)))
     if protection and gear.doses and gear.lasts:
         protection += f" for {span_text(gear.lasts)}"
-    own = display_named(mechanic).forms.gear_summary(gear)
-    purge = "purges whatever has been taken in" if gear.purges else ""
-    line = "; ".join(filter(None, (protection, *own, purge, _radioactivity(gear))))
+    own = display_of(rules).forms.gear_summary(gear)
+    purge = "purges anything radioactive in the body" if gear.purges else ""
+    line = "; ".join(filter(None, (protection, *own, purge, _radioactivity(gear, rules))))
     return capfirst(line or "no effect on the rules")
 
 
-def _radioactivity(gear: Gear) -> str:
+def _radioactivity(gear: Gear, rules: Ruleset) -> str:
     if not gear.strength:
         return ""
     if gear.taken_in:
-        reach = f"for {span_text(gear.lasts or '1')} once {_WAYS[gear.taken_in]}"
+        reach = f"for {span_text(gear.lasts or '1')} once {WAYS_IN[gear.taken_in]}"
     else:
         reach = f"within {gear.radius:,} feet" if gear.radius else "to whoever holds it"
-    return f"radioactive at the {nth_mildest(gear.strength)} level, {reach}"
+    return f"radioactive ({rules.source_level(gear.strength).name}) {reach}"
 
 
-def _protections(gear: Gear) -> Iterator[str]:
+def _protections(gear: Gear, rules: Ruleset) -> Iterator[str]:
     edges = [signed(gear.save_bonus)] if gear.save_bonus else []
     if gear.advantage:
         edges.append("advantage")
     if edges:
         yield f"{listed(edges)} on radiation saves"
     if gear.immunity:
-        levels = "mildest level" if gear.immunity == 1 else f"{gear.immunity} mildest levels"
-        yield f"immunity to the {levels}"
+        highest = (rules.area_level(gear.immunity).name, rules.source_level(gear.immunity).name)
+        yield f"immunity up to {listed(list(dict.fromkeys(highest)))}"
     if gear.reduction:
-        yield f"{gear.reduction:,} off every gain"
+        yield f"{gear.reduction:,} off each dose of radiation"
     if gear.resistance:
         yield f"{gear.resistance}% resistance"
     if gear.dosimeter:

@@ -74,7 +74,7 @@ class SourceForm(forms.Form):
         widget=forms.FileInput({"data-most-bytes": LARGEST_FILE}),
     )
     mechanic = forms.ChoiceField(
-        label="For campaigns with this mechanic",
+        label="Kind of rules that they are for",
         choices=mechanic_choices,
         initial=USUAL_FOR_CATALOGUE,
     )

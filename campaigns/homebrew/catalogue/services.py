@@ -111,7 +111,9 @@ def _save(row: Row, author: User | None) -> None:
         row.save()
         row.campaigns.set(first_campaigns(row))
     elif stored.mechanic != row.mechanic:
-        raise RuleError("The mechanic cannot change once it is saved. Make a copy.", "mechanic")
+        raise RuleError(
+            "The kind of rules cannot change once it is saved. Make a copy.", "mechanic"
+        )
     elif stored.rules == row.rules:
         return
     else:

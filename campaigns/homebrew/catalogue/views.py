@@ -13,6 +13,7 @@ from django.shortcuts import redirect, render
 from campaigns.core.access import Request, campaign_as_gm, campaign_as_member, form_view, get_view
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.names import labels_of
+from campaigns.core.scene import rules_at
 from campaigns.core.views import render_for_gm
 from campaigns.homebrew.catalogue.cards import LEVELS, card, offer_note
 from campaigns.homebrew.catalogue.services import available, set_ticks
@@ -41,6 +42,7 @@ class SearchForm(forms.Form):
 class ChooseForm(EditForm, forms.Form):
     def __init__(self, campaign: Campaign, data: Any = None) -> None:
         super().__init__(data)
+        self._rules = rules_at(campaign.version_id)
         self._offers = {"spells": available(Spell, campaign), "gear": available(Gear, campaign)}
         for name, rows in self._offers.items():
             self.fields[name] = forms.ModelMultipleChoiceField(
@@ -55,7 +57,8 @@ class ChooseForm(EditForm, forms.Form):
         ticked = set(self[name].value())
         rows: QuerySet[Any] = self._offers[name]
         labels = labels_of(rows)
-        return [(r.pk, labels[r.pk], offer_note(r, labels[r.pk]), r.pk in ticked) for r in rows]
+        notes = {row.pk: offer_note(row, labels[row.pk], self._rules) for row in rows}
+        return [(row.pk, labels[row.pk], notes[row.pk], row.pk in ticked) for row in rows]
 
 
 def _holds(row: Spell | Gear, words: list[str]) -> bool:
@@ -77,6 +80,7 @@ def catalogue(request: Request, campaign_id: str) -> HttpResponse:
     form = SearchForm(request.GET)
     page = _page(form.matching([*spells, *gear]), request.GET)
     is_gm = membership.role == Membership.Role.GM
+    rules = rules_at(campaign.version_id)
     discreet = campaign.hidden and not is_gm
     context = {
         "campaign": campaign,
@@ -84,7 +88,9 @@ def catalogue(request: Request, campaign_id: str) -> HttpResponse:
         "form": form,
         "has_spells": bool(spells),
         "page": page,
-        "cards": [replace(card(row, discreet=discreet), name=labels[row.pk]) for row in page],
+        "cards": [
+            replace(card(row, rules, discreet=discreet), name=labels[row.pk]) for row in page
+        ],
     }
     return render(request, "homebrew/catalogue.html", context)
 

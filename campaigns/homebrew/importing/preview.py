@@ -13,7 +13,7 @@ from django.http import QueryDict
 from campaigns import models
 from campaigns.core.names import labels_of
 from campaigns.gear.services import campaigns_holding
-from campaigns.homebrew.catalogue.cards import level_name, spell_summary
+from campaigns.homebrew.catalogue.cards import level_name
 from campaigns.homebrew.importing.items import Content, ImportItem, Row, Status, content_of
 from campaigns.homebrew.rulesets.services import name_for
 from rules.errors import RuleError
@@ -176,7 +176,7 @@ def _effect(item: ImportItem) -> str:
     if not isinstance(spell, Spell) or spell.effect == "text" or item.identical:
         return ""
     is_guessed = item.merge in (merging.by_wording, merging.at_stored_level)
-    return f"{'Suggested effect' if is_guessed else 'Effect'}: {spell_summary(spell)}"
+    return f"{'Suggested effect' if is_guessed else 'Effect'}: {spell.behaviour.summary(spell)}"
 
 
 def _difference(item: ImportItem, row: Row, label: str, users: dict[str, list[str]]) -> str:
@@ -269,4 +269,4 @@ def unpack(text: str, shape: type[S]) -> S:
     try:
         return msgspec.convert(signing.Signer(salt=_SALT).unsign_object(text), shape)
     except (signing.BadSignature, msgspec.ValidationError) as error:
-        raise RuleError("The preview did not come back whole. Read the file again.") from error
+        raise RuleError("Part of the preview was lost. Read the file again.") from error

@@ -151,7 +151,7 @@ class RulesetAdmin(HomebrewAdmin):
         if not shape:
             raise Http404
         started = start_ruleset(shape.rules, visitor(request))
-        self.log_addition(request, started, "Started from a blank shape.")
+        self.log_addition(request, started, "Started from a blank template.")
         return redirect(CHANGE_PAGE, started.pk)
 
     @admin.action(description="Copy as homebrew", permissions=["add"])

@@ -49,7 +49,7 @@ class RulesetChangeForm(forms.Form):
                 choices=[("", "Choose…"), *((new.key, new.name) for new in offered)],
                 error_messages=dict.fromkeys(
                     ("required", "invalid_choice"),
-                    "It is in use, and has no namesake there. Choose what it becomes.",
+                    "It is in use, and nothing there has its name. Choose what it becomes.",
                 ),
             )
 

@@ -61,7 +61,7 @@ class SourceForm(forms.Form):
         strip=False,
         widget=forms.Textarea({"rows": 12, "spellcheck": "false"}),
     )
-    file = forms.FileField(label="Or upload a file", required=False)
+    file = forms.FileField(label="Or choose a file", required=False)
 
     def __init__(self, rulesets: QuerySet[models.Ruleset], *args: Any) -> None:
         super().__init__(*args)
@@ -118,7 +118,7 @@ class ImportEditor(Editor):
         extras = Extras(found.mechanic, made_up_name, found.spells, found.gear)
         editor = cls(Draft(found.mechanic, found.about, found.tables), extras, owner)
         editor.notes = found.notes
-        editor.refusal = "Mend these before saving"
+        editor.refusal = "Fix these before saving"
         editor.check()
         return editor
 

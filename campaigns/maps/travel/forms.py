@@ -43,7 +43,7 @@ PACES: dict[str, Pace] = {"": "own", "2": "slow", "3": "normal", "4": "fast"}
 
 def _pace_name(pace: Pace, unit: Unit) -> str:
     if pace == "own":
-        return "Their own"
+        return "Their own speed"
     if is_metric(unit):
         return f"{pace.capitalize()}, {format_km_an_hour(speed_at(pace))}"
     return f"{pace.capitalize()}, {MILES_A_DAY[pace]} miles a day"
@@ -96,23 +96,25 @@ class TravelForm(MapCommand, PartyTool):
     then: ClassVar[str | None] = "walk"
     has_odds = True
     path_label: ClassVar[str]
-    pace = forms.ChoiceField(label="Speed", required=False)
+    pace = forms.ChoiceField(label="Walking pace", required=False)
     hours = WholeNumberField(1, NO_BREAKS, label="Hours’ travel a day", required=False)
-    carried = forms.MultipleChoiceField(required=False, error_messages={"invalid_choice": NOT_HERE})
+    carried = forms.MultipleChoiceField(
+        label="Who is carried", required=False, error_messages={"invalid_choice": NOT_HERE}
+    )
     heedless = forms.BooleanField(label="Do not stop for the Geiger counter", required=False)
 
     def prepare(self) -> None:
         super().prepare()
         set_choices(self, "carried", [(character.id, character.name) for character in self.active])
         self.fields["hours"].widget.attrs["placeholder"] = (
-            f"{TRAVEL_HOURS}; {NO_BREAKS} for no breaks"
+            f"{TRAVEL_HOURS}, or {NO_BREAKS} for no breaks"
         )
         unit = self.game_map.unit
         set_choices(self, "pace", [(key, _pace_name(pace, unit)) for key, pace in PACES.items()])
         self.fields["speed"] = ParsedField(
             partial(parse_speed, unit=unit),
             "60 km/h" if is_metric(unit) else "40 mph",
-            label="Or a vehicle’s",
+            label="Vehicle’s speed",
             required=False,
         )
         self.fields["path"] = PointsField(unit, "path", label=self.path_label)

@@ -36,7 +36,7 @@ from rules.routes.waiting import rival, shelter_first
 from rules.space.geometry import holds
 from rules.space.obstacles import obstacles_on
 from rules.space.places import March, Point
-from rules.units.clock import MINUTE, format_rough, format_span, plural
+from rules.units.clock import MINUTE, format_rough, format_time, plural
 from rules.units.distances import format_distance, parse_points
 from rules.units.words import listed
 
@@ -245,7 +245,7 @@ def _names(planned: list[Route]) -> list[str]:
     fastest, *others = planned
     names = ["Fastest" if fastest.exposed else "Fastest, clean"]
     if len(others) == 2:
-        names.append("Between")
+        names.append("Middle way")
     elif len(others) > 2:
         milder = "Milder" if others[1].weighted_exposure < others[0].weighted_exposure else "Slower"
         names += ["Quicker", "Safer" if all(route.odds for route in planned) else milder]
@@ -268,7 +268,7 @@ def _name_of_last(planned: list[Route]) -> str:
 def _advice(scene: Scene, waiting: Route, other: Route) -> str:
     """Tells the first figure that waiting improves, for whoever fares worst without it."""
     march = waiting.march
-    text = f"Wait {format_span(march.wait)}"
+    text = f"Wait {format_time(march.wait)}"
     if march.legs_to_shelter:
         refuge = march.path[march.legs_to_shelter]
         shelters = (z for z in scene.world.zones.values() if z.kind == "shelter")

@@ -71,8 +71,8 @@ class WallsForm(WallsCommand, Tool):
     title = "Walls, doors and windows"
     prompt = "Walls stop sources and routes. Tap out one on the map."
     then: ClassVar[str | None] = "walls"
-    mode = forms.ChoiceField(label="Tap the map to", choices=_MODES, initial="wall")
-    name = forms.CharField(label="Its name, if any", max_length=40, required=False)
+    mode = forms.ChoiceField(label="What a tap on the map does", choices=_MODES, initial="wall")
+    name = forms.CharField(label="Name of the door or window", max_length=40, required=False)
 
     def prepare(self) -> None:
         self.fields["path"] = PointsField(self.game_map.unit, "path", label="Points")

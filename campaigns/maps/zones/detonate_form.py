@@ -45,8 +45,8 @@ class DetonateForm(MapCommand, Tool):
     wind = WholeNumberField(
         0, 360, label="Wind’s heading", initial=90, help_text="In degrees: 90 blows east."
     )
-    level = forms.ChoiceField(label="At its core", required=False)
-    revealed = forms.ChoiceField(label="Players’ maps show", choices=REVEALS, required=False)
+    level = forms.ChoiceField(label="Level at the centre", required=False)
+    revealed = forms.ChoiceField(label="What players see", choices=REVEALS, required=False)
 
     def prepare(self) -> None:
         self.fields["at"] = PointsField(self.game_map.unit, "point", label="Tap the spot")

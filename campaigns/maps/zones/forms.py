@@ -48,8 +48,10 @@ class ZonesForm(PartyTool):
     layout = "maps/zones.html"
     tab_order = 140
     title = "Zones and sources"
-    button = "Move there"
-    zone = forms.ChoiceField(label="Enters", error_messages={"required": "Choose a zone."})
+    button = "Move them"
+    zone = forms.ChoiceField(
+        label="Zone to move them to", error_messages={"required": "Choose a zone."}
+    )
 
     def prepare(self) -> None:
         super().prepare()
@@ -101,13 +103,13 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
     name = forms.CharField(max_length=60, widget=forms.TextInput({"autocomplete": "off"}))
     kind = forms.ChoiceField(initial="area")
     level = forms.ChoiceField(required=False)
-    revealed = forms.ChoiceField(label="Players’ maps show", choices=REVEALS, required=False)
+    revealed = forms.ChoiceField(label="What players see", choices=REVEALS, required=False)
     carrier = forms.ChoiceField(label="Carried by", required=False)
     creature_save = WholeNumberField(-20, 50, label="Con save, if a creature", required=False)
     barrier = forms.BooleanField(
         label="Behind a barrier",
         required=False,
-        help_text="Undetectable: 1 ft of stone, 1 in of metal, any lead, 3 ft of wood or earth.",
+        help_text="Lead, 1 in of metal, 1 ft of stone or 3 ft of wood or earth blocks detection.",
     )
     through_walls = forms.BooleanField(label="A source that passes through walls", required=False)
     fading = forms.BooleanField(
@@ -147,7 +149,7 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
             self.fields["shape"] = PointsField(
                 unit,
                 ("arrow" if is_plume else "shape") if self.game_map == self.scene.map else "",
-                label="Where it rises, and its tip" if is_plume else "Corners, or the centre",
+                label="The plume’s start and tip" if is_plume else "Corners, or the centre",
                 required=False,
             )
         if old:

@@ -40,7 +40,7 @@ class DiseaseForms(GridForms):
             "cure": forms.BooleanField(
                 label="Cure the sickness",
                 required=False,
-                help_text="Also cancels damage that has not landed yet.",
+                help_text="Also cancels damage that is still to come.",
             ),
             "points": WholeNumberField(0, 99, label="Con damage to heal", required=False),
         }
@@ -53,7 +53,7 @@ class DiseaseForms(GridForms):
         choices = [("", "None"), *((row.key, row.name) for row in form.scene.rules.severities)]
         severity = forms.ChoiceField(label="Sickness", choices=choices, required=False)
         form.add("severity", severity, sickness.severity if sickness else "")
-        due = ParsedField(partial(parse_span, unit=HOUR), label="Onset or next save in")
+        due = ParsedField(partial(parse_span, unit=HOUR), label="Time to onset or next save")
         form.add("due_in", due, left)
         form.written["due_in"] = format_span(left)
         passes = WholeNumberField(0, 1, label="Passes in a row")
@@ -61,10 +61,10 @@ class DiseaseForms(GridForms):
         incubating = forms.BooleanField(label="Still incubating", required=False)
         form.add("incubating", incubating, bool(sickness and sickness.incubating))
         if character.pending:
-            label = "Cancel damage that has not landed"
+            label = "Cancel damage that is still to come"
             form.add("drop_pending", forms.BooleanField(label=label, required=False), False)
         for mutation in character.mutations:
-            label = f"Take off the mutation “{mutation.name}”"
+            label = f"Remove the mutation “{mutation.name}”"
             form.add(_drop_box(mutation), forms.BooleanField(label=label, required=False), False)
 
     def correction(self, form: CorrectionTool) -> dict[str, Any]:

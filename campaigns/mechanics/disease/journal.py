@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from campaigns.core.displays import RecordDisplay, SicknessChange
-from campaigns.core.presenters.phrases import Phrase, Verdict, Working, severity_tag
+from campaigns.core.presenters.phrases import Phrase, Verdict, Working, severity_tag, time_text
 from campaigns.core.presenters.wording import (
     RESTS,
     VERDICTS,
@@ -32,7 +32,7 @@ from rules.mechanics.disease import events, mutating
 from rules.mechanics.disease.creep import creep_stage, mutations_due
 from rules.mechanics.disease.play import TreatInjury
 from rules.ruleset import CreepStage, Grade, Mutation, Ruleset
-from rules.units.clock import format_clock, format_span
+from rules.units.clock import format_clock
 
 _NUMBER_NAMES = {"damage": "Con damage", "drain": "Con drain", "creep": "Creep"}
 
@@ -59,8 +59,8 @@ def _due_text(grades: Sequence[Grade]) -> str:
 
 def _falling_due(rules: Ruleset, event: events.MutationsDue) -> Phrase:
     if len(event.grades) == 1:
-        return [f"a {event.grades[0]} mutation falls due"]
-    return [f"{len(event.grades)} mutations fall due"]
+        return [f"a {event.grades[0]} mutation is due"]
+    return [f"{len(event.grades)} mutations are due"]
 
 
 def _mutation_narration(mutation: Mutation) -> Narration:
@@ -170,7 +170,7 @@ class DiseaseJournal(GridJournal):
         Wording(events.AlreadySick, lambda _, e: ["No new save: already as sick or sicker"]),
         Wording(
             events.DamageDelayed,
-            lambda _, e: [f"lesser damage on {format_clock(e.due)}", *dice_phrase(e.rolled)],
+            lambda _, e: [f"damage comes on {format_clock(e.due)}", *dice_phrase(e.rolled)],
         ),
         Wording(events.Incubating, _incubating),
         Wording(
@@ -233,7 +233,7 @@ class DiseaseJournal(GridJournal):
         TreatInjury: "Treat Injury",
         mutating.RollMutation: "Roll a mutation",
         mutating.GiveMutation: "Choose a mutation",
-        mutating.WaiveMutation: "Wave a mutation away",
+        mutating.WaiveMutation: "Skip a mutation",
         mutating.DecideCrowdMutations: "Decide a crowd’s mutations",
     }
     roll_names = {
@@ -249,7 +249,7 @@ class DiseaseJournal(GridJournal):
         "incubating": "incubating",
         "due_in": "time to onset or next save",
         "passes": "passes in a row",
-        "pending": "lesser damage still to land",
+        "pending": "damage still to come",
     }
 
     def standing(self, numbers: Mapping[str, int]) -> str:
@@ -268,7 +268,7 @@ class DiseaseJournal(GridJournal):
     def corrected_value(self, rules: Ruleset, name: str, value: Any) -> str:
         if name == "sickness":
             return rules.severity(value).name
-        return format_span(value) if name == "due_in" else str(value)
+        return time_text(rules, value) if name == "due_in" else str(value)
 
 
 class DiseaseRecord(RecordDisplay):

@@ -1,4 +1,4 @@
-"""With these forms the GM rolls, picks, writes or waves away a mutation that is due."""
+"""With these forms the GM rolls, picks, writes or skips a mutation that is due."""
 
 from typing import NamedTuple
 

@@ -15,7 +15,6 @@ from campaigns.core.presenters.phrases import Phrase, Verdict, named, severity_t
 from campaigns.core.scene import Scene, rules_at
 from campaigns.mechanics.grid.odds import GridOddsDisplay
 from campaigns.mechanics.grid.status import GridStatus
-from rules.engine.state import Character
 from rules.engine.timers import Timer
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.creep import creep_stage, creep_threshold, mutations_due, next_stage
@@ -146,6 +145,9 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
             )
             for due in mutations_due(scene.rules, scene.world.campaign.options, character)
         ]
+
+    def is_spared(self, rules: Ruleset, character: DiseaseCharacter, severity: str) -> bool:
+        return already_sick(rules, character, severity)
 
     def in_danger(self, scene: Scene, character: DiseaseCharacter) -> bool:
         return in_danger(scene.rules, character)
@@ -288,9 +290,6 @@ class DiseaseOddsDisplay(GridOddsDisplay):
     def heat_cell(self, odds: Odds) -> Cell:
         passed = [edge for edge in (0.005, 0.05, 0.25, 0.5, 0.9) if odds.death >= edge]
         return Cell(percent(odds.death), len(passed))
-
-    def is_spared(self, rules: Ruleset, character: Character, severity: str) -> bool:
-        return isinstance(character, DiseaseCharacter) and already_sick(rules, character, severity)
 
     def route_cost(self, odds: Odds) -> str:
         return f"Creep +{odds.gain('creep'):z.1f}"

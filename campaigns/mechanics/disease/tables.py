@@ -24,7 +24,7 @@ from rules.units.clock import DAY, HOUR, UNIT_NAMES, YEAR, format_span
 
 class SicknessForm(tables.SeverityForm):
     incubation = DiceField(initial="1", highest=None)
-    incubation_unit = forms.TypedChoiceField(label="Counted in", coerce=int, initial=HOUR)
+    incubation_unit = forms.TypedChoiceField(label="Incubation’s unit", coerce=int, initial=HOUR)
     pass_damage = DiceField(label="Damage if passed", initial="0")
     fail_damage = DiceField(label="Damage if failed", initial="0")
     drain = forms.BooleanField(label="Drains 1 Con", required=False)

@@ -24,7 +24,7 @@ from rules.units.words import AMOUNT, read_amount
 
 
 def _read_interval(text: str) -> int:
-    """Reads a time as rounds. It also takes a bare “hour”, since its label is “Every”."""
+    """Reads a time as rounds. It also takes a bare “hour”, since it answers “How often”."""
     seconds = re.fullmatch(r"(?i)([0-9]*) ?s(ec(ond)?s?)?", text)
     if seconds and int(seconds[1] or 1) % SECONDS_A_ROUND:
         raise RuleError("Time passes in rounds of 6 seconds. Give the gain for whole rounds.")
@@ -67,20 +67,23 @@ def _word_field(label: str, usual: str) -> forms.CharField:
 
 
 class SettingsForm(AboutForm):
-    counter = _word_field("Counted in", USUAL_COUNTER)
+    counter = _word_field("What is counted", USUAL_COUNTER)
     save_name = _word_field("The save’s name", USUAL_SAVE)
-    recovery_amount = NumberField(1, HIGHEST_DOSE, label="Recovery removes", required=False)
+    recovery_amount = NumberField(1, HIGHEST_DOSE, label="Amount recovered", required=False)
     recovery_every = ParsedField(
-        _read_recovery, f"{EACH_REST}, or 2 days", label="Every", required=False
+        _read_recovery, f"{EACH_REST}, or 2 days", label="How often they recover", required=False
     )
-    left_to_table = ProseField(label="Left to the table, for the Rules page")
+    left_to_table = ProseField(label="What is left to the GM, for the Rules page")
     naturals = forms.BooleanField(label="A natural 1 fails and a 20 passes", required=False)
     drains_con = forms.BooleanField(label="The count is lost Con", required=False)
     is_poison = forms.BooleanField(label="Immunity to poison stops radiation", required=False)
-    dc_rise = NumberField(0, LARGEST_MODIFIER, label="The DC rises by", required=False)
+    dc_rise = NumberField(0, LARGEST_MODIFIER, label="Rise in the DC", required=False)
     rise_on = forms.ChoiceField(
-        label="After each",
-        choices=(("save", "save, until a day clear"), ("pass", "pass, until the count is 0")),
+        label="When the DC rises",
+        choices=(
+            ("save", "After each save, until a day clear"),
+            ("pass", "After each pass, until the count is 0"),
+        ),
     )
     dice = ProseField(label="Special dice, one a line, as in “cd: 1, 2, 0, 0, 1, 1”")
 
@@ -169,24 +172,35 @@ class LevelForm(FoldedRowForm):
     usual = ("name", "every", "dc", "gain")
     name = NameField()
     every = ParsedField(
-        _read_interval, "10 minutes", error_messages={"required": "Give a time, such as “1 hour”."}
+        _read_interval,
+        "10 minutes",
+        label="How often",
+        error_messages={"required": "Give a time, such as “1 hour”."},
     )
     dc = NumberField(1, HIGHEST_DC, label="DC", required=False)
     gain = ParsedField(str, "1d6", error_messages={"required": "Give a number or dice."})
     first = ParsedField(str, label="Instant dose, on first exposure", required=False)
     tick = forms.ChoiceField(
-        label="It ticks at the interval’s",
-        choices=(("", "start with a DC, or else end"), ("start", "start"), ("end", "end")),
+        label="When in each interval the dose comes",
+        choices=(
+            ("", "Start if it has a DC, or else end"),
+            ("start", "At the start"),
+            ("end", "At the end"),
+        ),
         required=False,
     )
-    bad_miss = NumberField(1, HIGHEST_DC, label="Bad miss, by at least", required=False)
-    bad_gain = ParsedField(str, label="Gain on a bad miss", required=False)
+    bad_miss = NumberField(1, HIGHEST_DC, label="Critical failure’s margin", required=False)
+    bad_gain = ParsedField(str, label="Gain on a critical failure", required=False)
     hit_points = NumberField(
         1, validation.MOST_HIT_POINTS, label="Hit points that its first save costs", required=False
     )
-    half_on_pass = forms.BooleanField(label="Half on a pass", required=False)
-    at_least = forms.BooleanField(label="Raises to the gain", required=False)
-    source = forms.BooleanField(label="An object or creature", required=False)
+    half_on_pass = forms.BooleanField(label="A passed save takes half", required=False)
+    at_least = forms.BooleanField(
+        label="Doses do not add up: only the highest counts", required=False
+    )
+    source = forms.BooleanField(
+        label="A source (an object or creature), not an area", required=False
+    )
     reminder = ProseField(label="Reminder, whenever it raises the count")
 
     def clean(self) -> None:
@@ -211,14 +225,16 @@ class StageForm(FoldedRowForm):
     noun = "stage"
     usual = ("name", "at", "dead", "text")
     name = NameField()
-    at = WholeNumberField(-HIGHEST_DOSE, HIGHEST_DOSE, label="From", required=False)
+    at = WholeNumberField(-HIGHEST_DOSE, HIGHEST_DOSE, label="Starts at", required=False)
     dead = forms.BooleanField(label="Kills", required=False)
     text = ProseField(label="Symptoms to narrate")
-    share = ParsedField(_read_share, label="Plus this share of their limit", required=False)
-    save = WholeNumberField(
-        -LARGEST_MODIFIER, LARGEST_MODIFIER, label="Added to saves", required=False
+    share = ParsedField(
+        _read_share, label="Share of their limit to add to its start", required=False
     )
-    speed = ParsedField(_read_share, "1", label="Share of their speed", required=False)
+    save = WholeNumberField(
+        -LARGEST_MODIFIER, LARGEST_MODIFIER, label="Modifier to saves", required=False
+    )
+    speed = ParsedField(_read_share, "1", label="Share of their speed that is left", required=False)
     disadvantage = forms.BooleanField(label="Disadvantage on saves", required=False)
     hurts = forms.BooleanField(label="Every save costs the level’s hit points", required=False)
     reminder = ProseField(label="Reminder, whenever radiation leaves someone in this stage")

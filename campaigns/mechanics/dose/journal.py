@@ -23,7 +23,7 @@ from rules.ruleset import Ruleset
 from rules.units.clock import plural
 from rules.units.words import listed
 
-_CAUSES = {"rest": "rest", "time": "time in the clear", "medicine": "treatment"}
+_CAUSES = {"rest": "rest", "time": "time clear of radiation", "medicine": "treatment"}
 
 
 _GAIN: Amount[Any] = Amount(lambda e: e.amount, lambda rules, n: f"+{words.amount_text(rules, n)}")
@@ -38,7 +38,7 @@ def _gained(rules: Ruleset, event: events.Gained) -> Phrase:
         total = words.amount_text(rules, event.numbers["dose"])
         result = f"rises to {total}" if event.amount else f"stays at {total}"
     if event.ticks > 1:
-        result = f"{plural(event.ticks, 'tick')}: {result}"
+        result = f"{plural(event.ticks, 'dose')}: {result}"
     if event.first:
         result = f"instant dose: {result}"
     working: Phrase = [level.name, *dice_phrase(event.rolled, rules)]
@@ -77,7 +77,7 @@ def _run(rules: Ruleset, run: events.RunOfTicks) -> Phrase:
     if run.firsts:
         counts.append(plural(run.firsts, "instant dose"))
     if run.ticks:
-        counts.append(plural(run.ticks, "tick"))
+        counts.append(plural(run.ticks, "dose"))
     parts = [f"{listed(counts)}: {words.gain_text(rules, run.amount)}"] if counts else []
     if run.shed:
         parts.append(f"recovers {words.amount_text(rules, run.shed)}")

@@ -97,7 +97,7 @@ class DoseOddsDisplay(OddsDisplay):
         if not runs:
             remark = "The time still counts towards the next one."
             return CharacterPreview(
-                ["no tick yet"], f"{note} {remark}".strip(), ["No tick yet"], remark
+                ["no dose yet"], f"{note} {remark}".strip(), ["No dose yet"], remark
             )
         if any(run.level.dc is not None for run in runs):
             return _with_saves(rules, character, steps, note)
@@ -205,7 +205,7 @@ def _without_saves(
 def _by_noun(runs: list[Ticks]) -> dict[str, list[Ticks]]:
     """Sorts the runs into instant doses and ticks."""
     return grouped_by(
-        runs, lambda run: "instant dose" if isinstance(run.level, InstantDose) else "tick"
+        runs, lambda run: "instant dose" if isinstance(run.level, InstantDose) else "dose"
     )
 
 

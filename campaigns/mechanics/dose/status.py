@@ -29,7 +29,7 @@ DRAINED = "Pale and short of breath, with a tiredness that goes to the bone."
 
 class DoseStatus(StatusDisplay[DoseCharacter]):
     advantage = "against radiation"
-    halts = {"sick": "has reached a new stage", "danger": "could die of the next tick"}
+    halts = {"sick": "has reached a new stage", "danger": "could die of the next dose"}
     save_key = "level"
 
     def save_name(self, rules: Ruleset) -> str:
@@ -137,7 +137,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
                 yield scene.clock + 1, "instant dose"
             due = scene.clock + character.rounds_to_tick(level)
             if due <= _ends(scene, character, level):
-                yield due, "tick" if level.dc is None else "save"
+                yield due, "dose" if level.dc is None else "save"
 
     def estimate(self, scene: Scene, character: DoseCharacter) -> tuple[int, str] | None:
         """Returns when they would reach the next stage, if every tick gave what is expected."""
@@ -163,7 +163,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
 
     def prognosis(self, scene: Scene, character: DoseCharacter, budget: Budget) -> Phrase:
         is_in_danger = self.in_danger(scene, character)
-        return [Verdict("The next tick could kill", good=False)] if is_in_danger else []
+        return [Verdict("The next dose could kill", good=False)] if is_in_danger else []
 
     def exposure_lines(self, scene: Scene, character: DoseCharacter) -> list[Phrase]:
         rules = dose_rules(scene.rules)
@@ -177,20 +177,21 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
             tag = level_tag(rules, level.key)
             if character.instant_dose(level):
                 return [["Instant dose of ", tag, " in 1 round", Working([sentence])]]
-            return [["Next tick of ", tag, when, Working([sentence])]]
+            lead = "Next dose at " if level.dc is None else "Next save at "
+            return [[lead, tag, when, Working([sentence])]]
         return []
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:
         rules = dose_rules(rules)
         if timer.kind == "tick":
             level = rules.level(timer.about)
-            return f"next {'tick' if level.dc is None else 'save'} at {level.name}"
+            return f"next {'dose' if level.dc is None else 'save'} at {level.name}"
         if timer.kind == "instant":
             return f"instant dose at {rules.level(timer.about).name}"
         if timer.kind == "recovery" and rules.recovery:
             return f"recovers {words.amount_text(rules, rules.recovery.amount)}"
         if timer.kind == "afresh" and rules.dc_rise and rules.rise_on == "save":
-            return "a day clear, so the DC falls back"
+            return "a day clear, so the DC resets"
         return ""
 
     def report(self, rules: Ruleset, character: DoseCharacter) -> dict[str, Any]:

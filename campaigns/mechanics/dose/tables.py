@@ -73,7 +73,9 @@ class DoseTables(TablesDisplay):
         if rules.is_poison:
             rulings.append(("Poison", "Radiation is a poison, so immunity to poison stops it"))
         if rules.naturals:
-            rulings.append(("Naturals", "A natural 1 fails a save, and a natural 20 passes it"))
+            rulings.append(
+                ("Natural 1s and 20s", "A natural 1 fails a save, and a natural 20 passes it")
+            )
         if rules.drains_con:
             rulings.append(("Lost Con", "The count is lost Con, so it lowers the next save"))
         if rules.dc_rise:

@@ -14,16 +14,16 @@ from rules.units.words import ranges_from
 
 
 class ExhaustionForm(tables.SeverityForm):
-    pass_levels = NumberField(0, FATAL_EXHAUSTION, label="Levels if passed", initial=0)
-    fail_levels = NumberField(0, FATAL_EXHAUSTION, label="Levels if failed", initial=1)
-    critical_levels = NumberField(0, FATAL_EXHAUSTION, label="Levels if critical", initial=1)
+    pass_levels = NumberField(0, FATAL_EXHAUSTION, label="Exhaustion if passed", initial=0)
+    fail_levels = NumberField(0, FATAL_EXHAUSTION, label="Exhaustion if failed", initial=1)
+    critical_levels = NumberField(0, FATAL_EXHAUSTION, label="Exhaustion if critical", initial=1)
 
 
 class BandForm(RowForm):
     noun = "damage band"
     named_by = "start"
     sorted_by = "start"
-    start = NumberField(0, LARGEST_CONSTANT, label="From damage")
+    start = NumberField(0, LARGEST_CONSTANT, label="Lowest damage")
 
     def fit_fields(self) -> None:
         chosen = self.initial.get("severity", "")
@@ -33,7 +33,7 @@ class BandForm(RowForm):
 class InjuryForm(RowForm):
     noun = "injury"
     sorted_by = "start"
-    start = NumberField(1, 20, label="From d20")
+    start = NumberField(1, 20, label="Lowest d20 roll")
     name = NameField()
     text = ProseField(label="What it does")
 

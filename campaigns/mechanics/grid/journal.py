@@ -12,12 +12,12 @@ from rules.engine.state import Options
 from rules.mechanics.grid.character import DecidingCell, GridCharacter
 from rules.mechanics.grid.harm import Settled
 from rules.ruleset import Ruleset
-from rules.units.clock import format_span
+from rules.units.clock import format_time
 
 
 def cell_phrase(rules: Ruleset, reading: DecidingCell) -> Phrase:
-    spent = format_span(reading.rounds)
-    column = format_span(reading.column)
+    spent = format_time(reading.rounds)
+    column = format_time(reading.column)
     lookup = column if spent == column else f"{spent} → {column}"
     level = rules.level(reading.level).name
     return [f"{lookup} at {level} → ", severity_tag(rules, reading.severity)]

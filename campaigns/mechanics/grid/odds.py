@@ -11,9 +11,10 @@ from campaigns.core.presenters.odds import forecaster, forecasting
 from campaigns.core.presenters.phrases import Phrase, named, severity_tag
 from campaigns.core.presenters.previews import CharacterPreview, Totals
 from campaigns.core.presenters.status import totals_text
+from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.mechanics.grid.journal import cell_phrase
-from campaigns.mechanics.grid.status import IMMUNE, day_text
+from campaigns.mechanics.grid.status import IMMUNE, GridStatus, day_text
 from rules.engine.play import Rehearsal
 from rules.engine.state import CampaignState, Character, World
 from rules.mechanics.grid.character import DecidingCell, GridCharacter, look_up
@@ -23,7 +24,7 @@ from rules.odds.base import Odds
 from rules.odds.forecast import Forecaster
 from rules.ruleset import Ruleset, Severity
 from rules.space.surroundings import Surroundings, exposed_until
-from rules.units.clock import format_rough, format_span, plural, roughly
+from rules.units.clock import format_rough, format_span, format_time, plural, roughly
 
 NEAR_MISS = 0.25
 """A total no further than this past a column, as a share of it, earns a warning."""
@@ -35,9 +36,10 @@ class GridOddsDisplay(OddsDisplay):
     @abstractmethod
     def heat_cell(self, odds: Odds) -> Cell: ...
 
-    def is_spared(self, rules: Ruleset, character: Character, severity: str) -> bool:
-        """Returns whether they are already so sick that it would call for no save."""
-        return False
+    def _is_spared(self, rules: Ruleset, character: Character, severity: str) -> bool:
+        status = display_of(rules).status
+        assert isinstance(status, GridStatus)
+        return status.is_spared(rules, character, severity)
 
     def route_notes(self, party: Sequence[Any]) -> Iterator[str]:
         if tireless := [character for character in party if character.is_tireless]:
@@ -63,7 +65,7 @@ class GridOddsDisplay(OddsDisplay):
         remark = _jump_note(rules, worst.reading) or _margin(rehearsal, character, typed, severity)
         added = rehearsal.exposure(character.id)
         notes = [*_time_notes(rules, character, worst, added, typed), remark]
-        must_save = bool(saves and severity and not self.is_spared(rules, character, severity))
+        must_save = bool(saves and severity and not self._is_spared(rules, character, severity))
         return CharacterPreview(
             phrase=[*cell_phrase(rules, worst.reading), f" → {save}"],
             note=" ".join(filter(None, notes)),
@@ -79,11 +81,11 @@ class GridOddsDisplay(OddsDisplay):
         if severity is None:
             return "no save"
         if not saves:
-            return "no new save: settled earlier today"
+            return "no save: no worse than earlier today"
         dc = f"DC {rules.severity(severity).dc}"
         if saves > 1:
             return f"{dc}, the worst of up to {plural(saves, 'save')}"
-        is_spared = self.is_spared(rules, character, severity)
+        is_spared = self._is_spared(rules, character, severity)
         return "no new save while already as sick" if is_spared else dc
 
     def heat_map(self, rules: Ruleset, sample: Character) -> HeatMap:
@@ -123,11 +125,12 @@ def _jump_note(rules: Ruleset, reading: DecidingCell) -> str:
     previous = max((column for column in rules.columns if column < reading.rounds), default=0)
     if not previous or reading.rounds > previous * (1 + NEAR_MISS):
         return ""
-    milder = look_up(rules, reading.level, previous).severity
+    less = roughly(reading.rounds - previous, math.ceil)
+    milder = look_up(rules, reading.level, reading.rounds - less).severity
     if milder == reading.severity:
         return ""
-    name = rules.severity(milder).name if milder else "no sickness"
-    return f"Just past a column: {format_span(reading.rounds - previous)} less would mean {name}."
+    name = rules.severity(milder).name if milder else "no"
+    return f"{format_time(less)} less would be {name} sickness."
 
 
 def _margin(
@@ -148,4 +151,4 @@ def _margin(
     if not worse or rules.rank(worse[1]) <= rules.rank(severity):
         return ""
     time = format_rough(roughly(worse[0], math.ceil))
-    return f"Another {time} would make it {rules.severity(worse[1]).name}."
+    return f"Another {time} would make it {rules.severity(worse[1]).name} sickness."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.utils.text import capfirst
 
 from campaigns.core.displays import StatusDisplay
-from campaigns.core.presenters.phrases import Phrase, Tag, Working, severity_tag
+from campaigns.core.presenters.phrases import Phrase, Tag, Working, severity_tag, time_text
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.scene import Scene
 from rules.engine.timers import Timer
@@ -14,7 +14,7 @@ from rules.mechanics.grid.character import DecidingCell, ExposureDay, GridCharac
 from rules.mechanics.grid.harm import G
 from rules.ruleset import Ruleset
 from rules.space.surroundings import exposed_until
-from rules.units.clock import format_rough, format_span, roughly
+from rules.units.clock import format_rough, roughly
 
 IMMUNE = "immune to exhaustion"
 
@@ -28,11 +28,11 @@ def day_text(rules: Ruleset, day: ExposureDay) -> str:
     if day.times:
         return totals_text(rules, day.times)
     worst = rules.worst_level(day.totals)
-    whole = format_span(day.rounds)
+    whole = time_text(rules, day.rounds)
     level = rules.level(worst).name
     if day.totals[worst] == day.rounds:
         return f"{whole} at {level}"
-    return f"{whole} in all, {format_span(day.totals[worst])} of it at {level}"
+    return f"{whole} in all, {time_text(rules, day.totals[worst])} of it at {level}"
 
 
 class GridStatus(StatusDisplay[G]):
@@ -50,6 +50,10 @@ class GridStatus(StatusDisplay[G]):
     def is_sick(self, rules: Ruleset, character: G) -> bool:
         return character.symptoms is not None
 
+    def is_spared(self, rules: Ruleset, character: G, severity: str) -> bool:
+        """Returns whether they are already so sick that it would call for no save."""
+        return False
+
     def ahead(self, scene: Scene, character: G) -> Iterator[tuple[int, str]]:
         if rounds := _worse_in(scene, character):
             yield scene.clock + rounds, "worse"
@@ -64,13 +68,20 @@ class GridStatus(StatusDisplay[G]):
         if character.is_tireless:
             return [[f"Today’s exposure calls for no save: {IMMUNE}"], *times]
         notes = []
-        if day.unsettled:
+        if self._has_save_ahead(scene.rules, character, day, reading.severity):
             is_exposed = scene.around.levels(character)
-            notes.append("settled when they get clear" if is_exposed else "not yet settled")
+            notes.append("saves when they get clear" if is_exposed else "save still to come")
         if rounds := _worse_in(scene, character):
             notes.append(f"worse in {format_rough(rounds)}")
         tag = severity_tag(scene.rules, reading.severity)
         return [["Today’s exposure: ", tag, f" ({'; '.join(notes)})" if notes else ""], *times]
+
+    def _has_save_ahead(
+        self, rules: Ruleset, character: G, day: ExposureDay, severity: str | None
+    ) -> bool:
+        if not (day.unsettled and severity) or self.is_spared(rules, character, severity):
+            return False
+        return rules.rank(severity) > rules.rank(day.severity)
 
     def timer_text(self, rules: Ruleset, timer: Timer) -> str:
         return "exposure day ends, with a save" if timer.kind == "day" else ""
@@ -83,10 +94,10 @@ def _times(rules: Ruleset, day: ExposureDay, reading: DecidingCell) -> Iterator[
         yield day_text(rules, day)
         return
     for key in sorted(times, key=rules.level_rank):
-        yield f"{format_span(times[key])} at {rules.level(key).name}"
+        yield f"{time_text(rules, times[key])} at {rules.level(key).name}"
     if reading.severity and reading.rounds != times.get(reading.level):
         level = rules.level(reading.level).name
-        yield f"The table counts {format_span(reading.rounds)} of that as {level}"
+        yield f"The table counts {time_text(rules, reading.rounds)} of that as {level}"
 
 
 def _worse_in(scene: Scene, character: GridCharacter) -> int | None:

@@ -96,8 +96,8 @@ def players_record(scene: PlayersScene, row: models.Character) -> MedicalRecord 
 def as_markdown(record: MedicalRecord, row: models.Character) -> str:
     since = f" It covers the time from {record.since}." if record.since else ""
     blocks = [
-        f"# Film badge: {escaped(str(row))}",
-        escaped(f"{row.campaign.name}, read on {record.read_on}. {record.standing}.{since}"),
+        f"# Medical record: {escaped(str(row))}",
+        escaped(f"{row.campaign.name}, as of {record.read_on}. {record.standing}.{since}"),
     ]
     if certificate := [f"- **{name}:** {escaped(text)}" for name, text in record.certificate]:
         blocks += ["## Certificate of death", "\n".join(certificate)]

@@ -41,12 +41,12 @@ class DevelopCommand(Command):
         name = self.subject.name
         if not self.cleaned_data["on"]:
             annotate(submission, self.subject.id, developed=None)
-            return f"{name}’s badge is blank again."
+            return f"{name}’s medical record is hidden again."
         play.refuse_if_owed(self.scene)
         if self.cleaned_data["read_at"] not in (None, self.scene.campaign.revision):
-            raise RuleError("The game has changed since you read the badge, so read it again.")
+            raise RuleError("The game has changed since you read the record, so read it again.")
         annotate(submission, self.subject.id, developed=self.scene.campaign.cursor)
-        return f"{name}’s badge is developed, and their player can read it."
+        return f"{name}’s player can now read their medical record."
 
 
 @page_view
@@ -62,7 +62,9 @@ def medical_record(request: Request, character_id: str) -> HttpResponse:
     elif record := players_record(PlayersScene(campaign), row):
         text = as_markdown(record, row)
         context |= {"record": record, "text": text}
-        context["discord"] = post_button(campaign, f"Film badge · {row}", text) if is_gm else None
+        context["discord"] = (
+            post_button(campaign, f"Medical record · {row}", text) if is_gm else None
+        )
     context |= {"is_private": is_private, "key": random_id()}
     return render(request, "story/medical_record.html", context)
 

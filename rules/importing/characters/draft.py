@@ -70,7 +70,7 @@ LABELS = {
     "limit": "Limit",
     "reduction": "Reduction",
     "resistance": "Resistance",
-    "gms_own": "The GM’s own",
+    "gms_own": "NPC",
 }
 
 

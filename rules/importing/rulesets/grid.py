@@ -55,7 +55,7 @@ def read_exposure(tables: list[Table], severities: Set[str], context: ImportCont
     ]
     if is_descending(list(tables[0].header.times.values())):
         columns.reverse()
-        context.notes.append("Turned the times round, to put the shortest first.")
+        context.notes.append("Reversed the times, to put the shortest first.")
     return {"columns": columns, "levels": with_keys(levels, "level")}
 
 
@@ -143,7 +143,7 @@ def put_mildest_first(tables: Tables, context: ImportContext) -> None:
     ]
     if is_descending(weights):
         tables["levels"].reverse()
-        context.notes.append("Turned the levels round, to put the mildest first.")
+        context.notes.append("Reversed the levels, to put the mildest first.")
 
 
 def likeliest_mechanic(table: Table, context: ImportContext) -> str:
@@ -158,7 +158,7 @@ def likeliest_mechanic(table: Table, context: ImportContext) -> str:
         for weight, reason in one.book.clues(roles, words)
     ]
     _, mechanic, reason = max(clues)
-    context.notes.append(f"Chose the {mechanic} mechanic, as the sickness table {reason}.")
+    context.notes.append(f"Chose {mechanic} rules, as the sickness table {reason}.")
     return mechanic
 
 
@@ -185,5 +185,5 @@ def read_severities(table: Table, mechanic: str, context: ImportContext) -> list
     dcs = [row["dc"] for row in rows if isinstance(row["dc"], int)]
     if not context.verbatim and is_descending(dcs):
         rows.reverse()
-        context.notes.append("Turned the severities round, to put the lowest DC first.")
+        context.notes.append("Reversed the severities, to put the lowest DC first.")
     return with_keys(rows, "severity")

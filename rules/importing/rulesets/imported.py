@@ -83,7 +83,7 @@ def unused_parts(tables: Tables, mechanic: str) -> list[str]:
         level["creep"] != "0" for level in tables["levels"]
     ):
         unused.append("Creep column")
-    return [f"Skipped the {noun}, which the {mechanic} mechanic does not use." for noun in unused]
+    return [f"Skipped the {noun}, which {mechanic} rules do not use." for noun in unused]
 
 
 def with_keys(rows: list[Row], noun: str) -> list[Row]:

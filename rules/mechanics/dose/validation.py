@@ -25,7 +25,7 @@ SpecialDice = Mapping[str, Sequence[int]]
 
 def problems(rules: DoseRuleset) -> Iterator[str]:
     if rules.columns or rules.severities or rules.bands or rules.injuries:
-        yield "A dose ruleset has levels and stages, and none of a grid’s tables."
+        yield "A dose ruleset has levels and stages, and no exposure table or severities."
     if len(rules.stages) > MOST_ROWS:
         yield f"A ruleset has at most {MOST_ROWS} stages; this has {len(rules.stages)}."
     for name, times in Counter(stage.name.casefold() for stage in rules.stages).items():
@@ -61,7 +61,7 @@ def _reminder_problems(reminder: str) -> Iterator[RuleError]:
 
 
 def _save_problems(level: DoseLevel) -> Iterator[RuleError]:
-    for field, noun in (("dc", "A DC"), ("bad_miss", "A bad miss")):
+    for field, noun in (("dc", "A DC"), ("bad_miss", "A critical failure’s margin")):
         if (number := getattr(level, field)) is not None and not 1 <= number <= HIGHEST_DC:
             yield RuleError(f"{noun} can be from 1 to {HIGHEST_DC}.", field)
     if level.dc is None and level.half_on_pass:
@@ -73,7 +73,7 @@ def _save_problems(level: DoseLevel) -> Iterator[RuleError]:
     if level.dc is None and level.hit_points is not None:
         yield RuleError("There is no save to cost them. Give the level a DC.", "hit_points")
     if level.bad_miss is None and level.bad_gain not in (None, ""):
-        yield RuleError("Say by how much a bad miss misses.", "bad_gain")
+        yield RuleError("Say by how much a critical failure misses the DC.", "bad_gain")
 
 
 def stage_problems(stage: Stage) -> Iterator[RuleError]:
@@ -104,7 +104,7 @@ def special_dice_problems(dice: SpecialDice) -> Iterator[str]:
 
 def _setting_problems(rules: DoseRuleset) -> Iterator[str]:
     if not all(1 <= len(word) <= LONGEST_WORD for word in (rules.counter, rules.save_name)):
-        yield f"The counter and the save each need a name of at most {LONGEST_WORD} characters."
+        yield f"The count and the save each need a name of at most {LONGEST_WORD} characters."
     if not 0 <= rules.dc_rise <= LARGEST_MODIFIER:
         yield f"The DC can rise by 0 to {LARGEST_MODIFIER}."
     if rules.recovery and not 1 <= rules.recovery.amount <= HIGHEST_DOSE:

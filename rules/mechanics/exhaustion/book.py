@@ -21,7 +21,7 @@ class ExhaustionBook(Book):
             yield 5, "speaks of exhaustion"
         if "critical" in roles or "level" in words:
             yield 2, "has levels or a critical failure"
-        yield 0, "shows no sign of the other"
+        yield 0, "shows no sign of another kind"
 
     def read(self, table: Table, record: Cells, context: ImportContext) -> Row:
         passed, failed = outcomes(table, record, context)

@@ -21,7 +21,7 @@ from rules.space.places import Zone
 from rules.spells.effect import Effect, Strike
 from rules.spells.running import start
 from rules.spells.spell import Spell
-from rules.units.words import listed, nth_mildest
+from rules.units.words import listed
 
 PLUME_RADII = 6
 
@@ -193,8 +193,7 @@ class MakeZone(Effect):
     takes_all_in_area = keeps_zone = True
 
     def summary(self, spell: Spell) -> str:
-        rank = nth_mildest(spell.strength)
-        return f"Irradiates the ground within {spell.radius:,} feet, at the {rank} level"
+        return f"Irradiates the ground within {spell.radius:,} feet"
 
     def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None:
         _lay_zones(game, cast, creatures, (_zone_of(game, cast, cast.spell.name),))

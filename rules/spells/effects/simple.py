@@ -19,7 +19,7 @@ class Text(Effect):
     label = "Text only"
 
     def summary(self, spell: Spell) -> str:
-        return "Records the casting; the rest is up to the table"
+        return "Records the casting; the rest is up to the GM"
 
     def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None:
         start(game, cast)
@@ -46,7 +46,7 @@ class Shield(Effect):
         placed = [character.name for character in ticked if character.place]
         if centre and placed:
             yield (
-                f"The tick does not count for {listed(placed)}. "
+                f"Ticking {listed(placed)} makes no difference. "
                 f"A token is shielded only while it is within {cast.spell.radius} feet."
             )
 
@@ -134,7 +134,7 @@ def _warnings_of_other_artifacts(world: World, target: Character | Zone) -> Iter
     names = [zone.name for zone in others if not any(one.suppresses(zone) for one in spells)]
     for name in dict.fromkeys(names):
         other = "other " if name == target.name else ""
-        yield f"{holder.name}’s {other}{name} goes on shining."
+        yield f"{holder.name}’s {other}{name} goes on irradiating."
 
 
 EFFECTS = (Text(), Shield(), Detect(), Suppress())

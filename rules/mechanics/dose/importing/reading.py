@@ -35,7 +35,7 @@ def read_file(file: ParsedFile, context: ImportContext) -> Rows | None:
         return None
     levels, stages = (likeliest(tables, kind, context) for kind in ("levels", "stages"))
     check_rows({table.header.kind: table.records for table in (levels, stages) if table})
-    context.notes.append("There is no exposure grid, so this was read as a count that adds up.")
+    context.notes.append("There is no exposure table, so this was read as a count that adds up.")
     measure = _first_measure(levels, stages)
     rows = {
         "levels": with_keys(_levels(levels, measure, context), "level") if levels else [],
@@ -87,7 +87,7 @@ def _levels(table: Table, measure: str, context: ImportContext) -> list[Row]:
         context.notes.append("A gain with no save comes as each interval ends, and not before.")
     if _is_worst_first(rows):
         rows.reverse()
-        context.notes.append("Turned the levels round, to put the mildest first.")
+        context.notes.append("Reversed the levels, to put the mildest first.")
     return rows
 
 
@@ -173,7 +173,7 @@ def _stages(table: Table, measure: str, context: ImportContext) -> list[Row]:
     found = list(zip(table.records, thresholds, strict=True))
     if is_descending(places):
         found.reverse()
-        context.notes.append("Turned the stages round, to put the lowest first.")
+        context.notes.append("Reversed the stages, to put the lowest first.")
     rows = []
     stop = 0
     for record, threshold in found:
