@@ -33,9 +33,7 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     counters = Counters(game, around)
     stops_at_edges = alarms and game.stops.warnings
     is_at_an_edge = counters.warn() and stops_at_edges
-    game.alarms.clear()
-    _look_ahead(game, around)
-    is_in_danger = _is_halted(game, _gravest_news(game, ()), heeded)
+    is_in_danger = _is_halted(game, _opening_news(game, around), heeded)
     coming = list(coming_arrivals(game.world, game.clock)) if "fallout" in heeded else []
     while game.clock < stop and not is_at_an_edge and not is_in_danger:
         if game.stops.held_at is not None and game.clock >= game.stops.held_at:
@@ -195,11 +193,24 @@ def _is_halted(game: Game, news: dict[str, Alarm], heeded: Collection[Alarm]) ->
     return bool(reasons)
 
 
-def _gravest_news(game: Game, events: Iterable[Event]) -> dict[str, Alarm]:
+def _opening_news(game: Game, around: Surroundings) -> dict[str, Alarm]:
+    """Returns the news as time starts to pass. Under Roll the rest, that includes what has just
+    come of the saves of those who got clear."""
+    is_hurried_now = game.stops.hurried_at == game.clock
+    settled = _gravest_news(game, game.events) if is_hurried_now else {}
+    game.alarms.clear()
+    _look_ahead(game, around)
+    return _gravest_news(game, (), is_shown=is_hurried_now) | settled
+
+
+def _gravest_news(
+    game: Game, events: Iterable[Event], *, is_shown: bool = False
+) -> dict[str, Alarm]:
     """Returns each player character's gravest news in one instant. A danger is news until the GM
-    has been shown it, by a stop or beside Roll the rest."""
+    has been shown it, by a stop or beside Roll the rest. That tap may itself roll the dice of its
+    instant, so only what came before that instant was shown."""
     discreet = game.stops.discreet
-    is_shown = game.stops.hurried_at is not None and game.clock <= game.stops.hurried_at
+    is_shown |= game.stops.hurried_at is not None and game.clock < game.stops.hurried_at
     noticed = {event.who for event in events if event.felt}
     news: dict[str, Alarm] = {}
     for character, alarm in game.alarms:

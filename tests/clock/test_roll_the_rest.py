@@ -3,7 +3,7 @@
 import pytest
 
 from rules.actions.correction import Correct, Course
-from rules.actions.time import Group, Spend
+from rules.actions.time import Group, Spend, Wait
 from rules.units.clock import DAY, HOUR
 from tests.table import Table
 
@@ -61,3 +61,35 @@ def test_a_short_action_stops_too_and_keeps_the_dice_that_were_typed(gm):
     paused = table.campaign.clock
     hurry(table)
     assert table.campaign.clock >= paused
+
+
+@pytest.mark.parametrize("is_typed_first", [False, True])
+def test_it_stops_for_a_danger_that_comes_of_the_save_that_was_owed(gm, is_typed_first):
+    table = Table(gm, "ground-zero")
+    for name, con, course in (
+        ("Behzed", 18, Course("severe", 2 * HOUR)),
+        ("Mira", 40, Course("low", 5 * HOUR)),
+    ):
+        table.add(name, con=con, save=0)
+        table.do(Correct(table.ids[name], course=course))
+    table.configure(dice="gm")
+    table.do(Spend((Group(table.who(), 7 * DAY),)))
+    assert table.shown("#owed .warning") == []
+    if is_typed_first:
+        table.answer("Behzed", 2)
+        assert "could die of the next failure" in table.shown("#owed .news")[0]
+    hurry(table)
+    assert not table["Behzed"].dead
+    assert "could die of the next failure" in table.shown("#unfinished")[0]
+
+
+def test_it_stops_for_a_danger_that_comes_of_getting_clear_at_the_start(gm):
+    table = Table(gm, "ground-zero")
+    table.add("Behzed", con=7, save=0)
+    table.configure(dice="gm")
+    table.do(Spend((Group(table.who(), HOUR, "lethal"),), hold=True))
+    table.do(Wait(12))
+    table.do(Spend((Group(table.who(), 7 * DAY, rest="night"),)))
+    hurry(table)
+    assert not table["Behzed"].dead
+    assert "could die" in table.shown("#unfinished")[0]
