@@ -177,6 +177,11 @@ class AnswerForm(RollsForm):
     def open_asks(self) -> list[Ask]:
         return self.scene.owed
 
+    def when(self, ask: Ask) -> str:
+        entry = self.scene.last_entry
+        first = play.first_die(entry, ask) if entry else None
+        return f"(the first die was {first})" if first else super().when(ask)
+
     def is_asked_elsewhere(self, ask: Ask) -> bool:
         row = self.scene.rows.get(ask.who)
         return bool(row and row.player_id) and ask in self.scene.asked_of_players

@@ -47,10 +47,14 @@ def replace_picture(request: Request, campaign_id: str, map_id: str) -> HttpResp
 
 @post_view
 def delete(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
-    name = scene_as_gm(request, campaign_id, map_id).world.maps[map_id].name
+    scene = scene_as_gm(request, campaign_id, map_id)
+    name = scene.world.maps[map_id].name
+    way_back = "Undo brings them back"
+    if scene.owed:
+        way_back += ", but it first takes back the action that is waiting on dice"
     try:
         play.perform(Submission(campaign_id, request.user), DeleteMap(map_id, name))
-        messages.success(request, f"Deleted {name} and its zones. Undo brings them back.")
+        messages.success(request, f"Deleted {name} and its zones. {way_back}.")
     except RuleError as error:
         messages.error(request, str(error))
     return redirect("maps", campaign_id)

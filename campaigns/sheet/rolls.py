@@ -32,7 +32,7 @@ class OwnAnswerForm(AnswerForm):
 
     def when(self, ask: Ask) -> str:
         if ask.at is not None and self.scene.row(ask.who).in_the_dark:
-            return "for later in the day"
+            return "for later"
         return super().when(ask)
 
     def describe(self, ask: Ask) -> Phrase:
@@ -56,10 +56,14 @@ class Throw:
 
 
 def last_throw(scene: PlayersScene, row: models.Character, sent: QueryDict) -> Throw | None:
-    """Returns the die just sent if it is kept for its save, or else the last save that was made."""
-    for key, shown in _kept_dice(scene, row).items():
-        if f"die-{key}" in sent:
-            return Throw("Your die, before any bonus", shown, None, None, is_ahead=True)
+    """Returns the last save that was made, unless all the dice just sent are kept for later."""
+    record = scene.last_entry.rolls if scene.last_entry else {}
+    given = {key for key in record if f"die-{key}" in sent}
+    kept = _kept_dice(scene, row)
+    if given and given <= kept.keys():
+        name = f"The first of your {len(given)} dice" if len(given) > 1 else "Your die"
+        shown = next(kept[key] for key in kept if key in given)
+        return Throw(f"{name}, before any bonus", shown, None, None, is_ahead=True)
     return _newest(scene.history(row, in_full=True), row)
 
 
@@ -83,7 +87,7 @@ def _kept_dice(scene: PlayersScene, row: models.Character) -> dict[str, str]:
     own = {key: msgspec.convert(record[key], Roll) for key in record if who_rolls(key) == row.pk}
     return {
         key: "/".join(map(str, roll.faces)) if roll.total is None else str(roll.total)
-        for key, roll in sorted(own.items())
+        for key, roll in sorted(own.items(), key=lambda pair: pair[1].at or 0)
         if roll.at is not None and roll.at > scene.clock
     }
 

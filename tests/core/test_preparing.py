@@ -2,10 +2,11 @@
 
 import pytest
 
+from rules.actions.monsters import DismissFoes
 from rules.actions.places import DeleteMap, DeleteZone, EnterZone
 from rules.actions.time import Wait
 from rules.errors import RuleError
-from tests.table import text_of
+from tests.table import filled_in, text_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.database]
 
@@ -47,3 +48,30 @@ def test_what_could_reach_the_party_is_refused(paused):
     with pytest.raises(RuleError, match="Dice are still owed"):
         paused.do(Wait(1))
     assert paused.campaign.revision == revision
+
+
+def test_a_monster_is_added_changed_and_dismissed_on_another_map(paused):
+    paused.add_map()
+    paused.post("monster", name="Ghoul", at="100,100", immune="on")
+    (ghoul,) = (one.id for one in paused.world.everyone if one.foe)
+    form = filled_in(paused.open("edit-monster", character=ghoul))
+    paused.post("edit-monster", **form | {"name": "Wight"})
+    assert paused.scene.name(ghoul) == "Wight"
+    paused.do(DismissFoes((ghoul,)))
+    assert ghoul not in paused.world.characters
+    paused.answer("Behzed", 20)
+    paused.undo()
+    paused.undo()
+    assert paused.scene.name(ghoul) == "Wight"
+
+
+def test_a_monster_that_would_take_a_dose_is_named(paused):
+    paused.add_map()
+    paused.add_zone("Pit", "lethal", centre=(50, 50), radius=20)
+    assert "what happens to Dog" in text_of(paused.post("monster", name="Dog", at="50,50"))
+
+
+def test_deleting_a_map_says_what_undo_would_take_back(paused):
+    paused.add_map()
+    page = paused.client.post(paused.url("delete-map", paused.map), follow=True)
+    assert "it first takes back the action that is waiting" in text_of(page)

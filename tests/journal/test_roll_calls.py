@@ -8,7 +8,8 @@ from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission
 from rules.actions.correction import Correct, Course
 from rules.actions.health import Treat
-from rules.actions.time import Continue, DropPlans, Group, Spend, Wait
+from rules.actions.roster import SetPresence
+from rules.actions.time import Continue, DropPlans, Group, SetClock, Spend, Wait
 from rules.dice.cup import Roll
 from rules.dice.expressions import parse_dice
 from rules.engine.roll_call import RollCall
@@ -205,11 +206,11 @@ def test_a_player_sees_the_die_that_the_app_rolls_ahead(gm, player, middling_dic
     page = phone.post("do/answer/", **sent)
     shown = int(soup_of(page).select_one(".d20 b").text)
     assert "It is kept for your save." in text_of(page)
-    assert f"Kept for your next save: {shown}." in phone.text()
+    assert f"Rolled ahead for a later save: {shown}." in phone.text()
     table.answer("Behzed", 5)
     table.answer("Mira", 5)
     assert f"Your last save came to {shown + 3}: failed." in phone.text()
-    assert "Kept" not in phone.text()
+    assert "Rolled ahead" not in phone.text()
     assert saves(table)[-1] == ("Tam", 20, shown + 3)
 
 
@@ -249,3 +250,74 @@ def test_a_call_gives_away_no_zone_ahead_of_a_walk(gm, player, middling_dice):
     table.configure(dice="gm")
     table.walk([(1000, 0)], wait=3 * HOUR)
     assert len(table.scene.owed) == 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("hours", [-1, 30])
+def test_a_kept_die_moves_with_its_save_when_the_clock_is_set(gm, middling_dice, hours):
+    table = ward(gm)
+    rest(table)
+    table.answer("Mira", 6)
+    table.post("stop", entry=table.scene.last_entry.pk)
+    table.answer("Behzed", 5)
+    table.do(SetClock(table.campaign.clock + hours * HOUR))
+    table.do(Continue())
+    assert saves(table)[-1] == ("Mira", 7 + hours, 9)
+
+
+@pytest.mark.slow
+def test_a_kept_die_waits_while_its_character_is_absent(gm, middling_dice):
+    table = ward(gm)
+    rest(table)
+    table.answer("Mira", 6)
+    table.post("stop", entry=table.scene.last_entry.pk)
+    table.answer("Behzed", 5)
+    table.do(SetPresence(table.ids["Mira"], "absent"))
+    table.do(Wait(6 * HOUR))
+    table.do(SetClock(table.campaign.clock + HOUR))
+    table.do(SetPresence(table.ids["Mira"], "present"))
+    table.do(Wait(6 * HOUR))
+    assert saves(table)[-1] == ("Mira", 14, 9)
+
+
+@pytest.mark.slow
+def test_a_death_in_the_middle_of_a_call_is_told_there(gm, middling_dice):
+    table = ward(gm, con=3)
+    rest(table)
+    table.answer("Behzed", 2)
+    assert "Behzed has died." in table.shown("#owed .news")[0]
+    table.post("stop", entry=table.scene.last_entry.pk)
+    assert "Behzed has died." in table.shown("#unfinished")[0]
+
+
+@pytest.mark.slow
+def test_a_player_who_rolls_ten_is_shown_the_save_that_is_made(gm, player, middling_dice):
+    table = Table(gm, "pathfinder-1e")
+    table.add("Behzed", con=14, save=2, player=player)
+    table.add("Mira", con=14, save=2)
+    table.configure(dice="players")
+    table.do(Spend((Group(table.who(), 12, "low"),)))
+    own = [ask for ask in table.scene.owed if ask.who == table.ids["Behzed"]]
+    dice = {f"die-{ask.id}": face for face, ask in enumerate(own, 11)}
+    page = Phone(table, "Behzed").post("do/answer/", entry=table.scene.last_entry.pk, **dice)
+    assert " ".join(soup_of(page).select_one(".throw").text.split()).startswith("13 Fortitude")
+    assert "later saves: 12, 13, 14, 15, 16, 17, 18, 19, 20." in text_of(page)
+
+
+@pytest.mark.slow
+def test_a_kept_die_stands_when_its_save_turns_out_to_take_two(gm, middling_dice):
+    table = Table(gm, "d20-modern-5e")
+    table.add("Behzed", con=14, save=0)
+    table.configure(dice="gm")
+    table.expose("Behzed", table.scene.rules.levels[2].key, 3 * DAY)
+    table.answer("Behzed", 3)
+    entry = table.scene.last_entry
+    entry.rolls = {
+        f"{table.ids['Behzed']}.save.0-1": {"sides": [20], "faces": [19], "at": entry.ended + DAY}
+    }
+    entry.save(update_fields=["rolls"])
+    table.do(Continue())
+    (ask,) = table.scene.owed
+    assert "the first die was 19" in table.shown("#owed .what")[0]
+    table.post("answer", entry=table.scene.last_entry.pk, roll=ask.id, **{f"die-{ask.id}": ""})
+    assert table.scene.last_entry.events.get(kind="save").typed.check.faces[0] == 19

@@ -2,26 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import msgspec
 
 from campaigns import models
-from campaigns.core.commit import gear_updates, preparing, versions
+from campaigns.core.commit import entries, gear_updates, preparing, versions
 from campaigns.core.commit.transactions import Submission, attempted, changing, changing_once
-from campaigns.core.commit.versions import check_playable
 from campaigns.core.registry import features
-from campaigns.core.scene import Scene, action_of, patch_of, rules_at, stops_of, world_before
-from campaigns.core.storage.history import event_row
-from campaigns.core.storage.records import record_patches
+from campaigns.core.scene import Scene, patch_of, world_before
 from campaigns.core.storage.rows import write
 from rules.actions import Action
 from rules.actions.roster import SetOptions
-from rules.dice.cup import Ask, Cup, Roll, Typed, add_bonus, who_rolls
+from rules.dice.cup import Ask, Roll, add_bonus, who_rolls
 from rules.dice.expressions import Dice
-from rules.engine.patch import Patch, difference, patched
-from rules.engine.roll_call import RollCall
-from rules.engine.state import Options, World
+from rules.engine.patch import difference, patched
+from rules.engine.state import Options
 from rules.errors import RuleError
 
 MOVED_ON = "The game has moved on since this was shown, so nothing was changed."
@@ -35,107 +30,33 @@ class Answer:
     """None leaves the roll's bonus as it is."""
 
 
-@dataclass(frozen=True)
-class _Played:
-    """Holds an entry that has been played, and all that is to be written for it."""
-
-    entry: models.Entry
-    world: World
-    before: Patch
-    after: Patch
-    events: list[models.Event]
-
-
 @attempted
 def perform(submission: Submission, action: Action, *, hurried: bool = False) -> models.Entry:
     scene = submission.scene
     campaign = scene.campaign
     if scene.owed and isinstance(action, preparing.Preparing):
-        return _insert_before_paused(submission, action)
+        return preparing.insert_before_paused(submission, action)
     refuse_if_owed(scene)
     ends_redo = bool(scene.undone_entry)
     late = gear_updates.due_refit(scene, scene.last_entry if ends_redo else None, scene.world)
-    entry = _new_entry(submission, action, scene.last_entry, late.world)
+    entry = entries.new_entry(submission, action, scene.last_entry, late.world)
     if hurried:
         _hurry(entry, scene.clock)
         entry.open_rolls = False
-    played = _play(submission, entry, late.world)
+    played = entries.play_entry(submission, entry, late.world)
     with changing_once(submission):
-        _discard_undone(scene)
+        entries.discard_undone(scene)
         gear_updates.join_to_entry(scene, scene.last_entry, scene.world, late)
         campaign.cursor += 1
         for feature in features():
             feature.entry_added(scene, entry, action)
         write(campaign, played.after)
         versions.fit_tables(campaign, played.world, entry.version_id)
-        _store(played)
+        entries.store(played)
         if ends_redo or len(played.world.zones) < len(scene.world.zones):
             # A change of ruleset has to come first, since a source needs one of its levels.
             gear_updates.catch_up(scene, entry, played.world)
     return entry
-
-
-def _discard_undone(scene: Scene) -> None:
-    if not scene.undone_entry:
-        return
-    campaign = scene.campaign
-    for feature in features():
-        feature.discarding_entries(campaign, campaign.cursor)
-    campaign.entries.filter(number__gt=campaign.cursor).delete()
-
-
-def _new_entry(
-    submission: Submission, action: Action, previous: models.Entry | None, start: World
-) -> models.Entry:
-    campaign = submission.scene.campaign
-    return models.Entry(
-        campaign=campaign,
-        number=previous.number + 1 if previous else 1,
-        version_id=submission.scene.version_id,
-        author=submission.user,
-        action=msgspec.to_builtins(action),
-        started=start.campaign.clock,
-        typed=_typed_dice(campaign),
-        open_rolls=campaign.dice == campaign.Dice.PLAYERS and not campaign.rolls_in_secret,
-        discreet=campaign.hidden,
-        rolls=rolled_ahead(previous) if campaign.dice != campaign.Dice.APP else {},
-    )
-
-
-def rolled_ahead(entry: models.Entry | None) -> dict[str, Any]:
-    """Returns the dice that an entry holds for saves after its end. The next one takes them."""
-    if not entry:
-        return {}
-    return {key: roll for key, roll in entry.rolls.items() if roll.get("at", 0) > entry.ended}
-
-
-def _insert_before_paused(submission: Submission, action: Action) -> models.Entry:
-    """Puts an action that changes no result before the paused one, which is then played again."""
-    scene = submission.scene
-    campaign = scene.campaign
-    paused = campaign.entries.get(number=campaign.cursor)
-    if getattr(action, "id", None) in paused.after["zones"] | paused.after["maps"]:
-        refuse_if_owed(scene)
-    previous = campaign.entries.filter(number=paused.number - 1).first()
-    start = world_before(scene.world, paused)
-    inserted = _play(submission, _new_entry(submission, action, previous, start), start)
-    if not isinstance(action, preparing.Showing):
-        preparing.check_out_of_reach(start, inserted.world, scene.world)
-    paused.number += 1
-    again = _play(submission, paused, inserted.world)
-    preparing.check_same_outcome(start, inserted.world, scene.world, again.world)
-    change = difference(scene.world, again.world)
-    with changing_once(submission):
-        _discard_undone(scene)
-        for feature in features():
-            feature.entry_moved_on(campaign, campaign.cursor)
-        campaign.cursor += 1
-        paused.events.all().delete()
-        write(campaign, change)
-        # In this order, since the paused entry has to give up its number.
-        _store(again)
-        _store(inserted)
-    return inserted.entry
 
 
 def refuse_if_owed(scene: Scene) -> None:
@@ -155,15 +76,18 @@ def answer(
     entry = last_entry(scene, entry_id)
     for key, ask in owed.items():
         if key in answers:
-            _record(submission, entry, key, _in_hand(submission, ask, answers[key]))
+            _record(submission, entry, key, _in_hand(submission, entry, ask, answers[key]))
     if hurried:
         _hurry(entry, scene.clock)
     _replay(submission, entry)
     return sorted(answers.keys() - owed.keys())
 
 
-def _in_hand(submission: Submission, ask: Ask, given: Answer) -> Answer:
-    """Marks a die that is rolled ahead with its time. The app rolls it now, so that it is seen."""
+def _in_hand(submission: Submission, entry: models.Entry, ask: Ask, given: Answer) -> Answer:
+    """Marks a die that is rolled ahead with its time. The app rolls it now, so that it is seen.
+    If its save turns out to take two dice, the app rolls only the second."""
+    if (first := first_die(entry, ask)) and not given.roll.faces:
+        return Answer(msgspec.structs.replace(given.roll, sides=[20], faces=[first]), given.bonus)
     if ask.at is None or not ask.test:
         return given
     roll = msgspec.structs.replace(given.roll, at=ask.at)
@@ -173,6 +97,12 @@ def _in_hand(submission: Submission, ask: Ask, given: Answer) -> Answer:
         roll.sides = [20, 20] if ask.test.lean(roll.edge) else [20]
         roll.faces = [submission.roller(ask.who, ask.purpose, sides) for sides in roll.sides]
     return Answer(roll, given.bonus)
+
+
+def first_die(entry: models.Entry, ask: Ask) -> int | None:
+    """Returns the d20 that is already rolled, if this save is owed only for want of a second."""
+    faces = entry.rolls.get(ask.id, {}).get("faces") if ask.test else None
+    return faces[0] if faces else None
 
 
 @attempted
@@ -224,12 +154,6 @@ def redo(submission: Submission, entry_id: str) -> models.Entry:
     return entry
 
 
-def _typed_dice(campaign: models.Campaign) -> Typed:
-    if campaign.dice == campaign.Dice.APP or campaign.rolls_in_secret:
-        return "none"
-    return "all" if campaign.type_all else "saves"
-
-
 def _hurry(entry: models.Entry, now: int) -> None:
     """Lets the app roll what is left of it, and only a new mortal danger or a death stop it."""
     entry.hurried = True
@@ -273,45 +197,17 @@ def _restore(submission: Submission, entry: models.Entry, *, undone: bool) -> No
 
 def _replay(submission: Submission, entry: models.Entry) -> None:
     scene = submission.scene
-    played = _play(submission, entry, world_before(scene.world, entry))
+    played = entries.play_entry(submission, entry, world_before(scene.world, entry))
     change = difference(scene.world, played.world)
     with changing_once(submission):
-        _discard_undone(scene)
+        entries.discard_undone(scene)
         for feature in features():
             feature.entry_replayed(scene, entry)
         entry.events.all().delete()
         write(scene.campaign, change)
         versions.fit_tables(scene.campaign, played.world, entry.version_id)
-        _store(played)
+        entries.store(played)
         gear_updates.catch_up(scene, entry, played.world)
-
-
-def _play(submission: Submission, entry: models.Entry, start: World) -> _Played:
-    """Does the long work, and writes nothing."""
-    scene = submission.scene
-    rolls = msgspec.convert(entry.rolls, dict[str, Roll])
-    cup = Cup(rolls, submission.roller, msgspec.convert(entry.typed, Typed))
-    rules = rules_at(entry.version_id)
-    call = RollCall(start, rules, action_of(entry), cup, stops_of(entry), entry.open_rolls)
-    is_calling = any("at" in ask and ask["id"] not in rolls for ask in entry.owed)
-    outcome = call.play(entry.ended if is_calling and not entry.hurried else None)
-    end = outcome.world
-    check_playable(end, rules, scene.past_rules())
-    entry.rolls = msgspec.to_builtins(rolls)
-    entry.owed = msgspec.to_builtins(outcome.owed)
-    entry.ledger = msgspec.to_builtins(outcome.ledger)
-    entry.ended = end.campaign.clock
-    entry.left = end.campaign.left
-    entry.event_count = len(outcome.events)
-    entry.played = scene.campaign.revision + 1
-    rows = [event_row(entry, position, event) for position, event in enumerate(outcome.events)]
-    return _Played(entry, end, difference(end, start), difference(start, end), rows)
-
-
-def _store(played: _Played) -> None:
-    record_patches(played.entry, played.before, played.after)
-    played.entry.save()
-    models.Event.objects.bulk_create(played.events)
 
 
 @attempted

@@ -1,11 +1,18 @@
-"""Decides what the GM may do while dice are owed: prepare what cannot affect those dice."""
+"""Lets the GM prepare, while dice are owed, what cannot affect those dice."""
 
-from rules.actions import gear, monsters, places, walls
+from campaigns import models
+from campaigns.core.commit import entries
+from campaigns.core.commit.transactions import Submission, changing_once
+from campaigns.core.registry import features
+from campaigns.core.scene import world_before
+from campaigns.core.storage.rows import write
+from rules.actions import Action, gear, monsters, places, walls
 from rules.engine.patch import difference
 from rules.engine.state import World
 from rules.errors import RuleError
+from rules.units.words import listed
 
-STILL_OWED = "Dice are still owed. Roll them, or undo, before anything else."
+STILL_OWED = "Dice are still owed. Roll them first, or undo."
 AFFECTS_THE_PARTY = (
     "Dice are still owed, and this could affect them. Until they are in, you can prepare only "
     "maps and zones that none of the party is in."
@@ -23,19 +30,56 @@ Preparing = (
     | walls.SetDoor
     | gear.PlantArtifact
     | monsters.AddMonsters
+    | monsters.EditMonster
+    | monsters.DismissFoes
 )
 
 
-def check_out_of_reach(start: World, prepared: World, paused: World) -> None:
+def insert_before_paused(submission: Submission, action: Action) -> models.Entry:
+    """Puts an action that changes no result before the paused one, which is then played again."""
+    scene = submission.scene
+    campaign = scene.campaign
+    paused = campaign.entries.get(number=campaign.cursor)
+    if getattr(action, "id", None) in paused.after["zones"] | paused.after["maps"]:
+        raise RuleError(STILL_OWED)
+    previous = campaign.entries.filter(number=paused.number - 1).first()
+    start = world_before(scene.world, paused)
+    entry = entries.new_entry(submission, action, previous, start)
+    inserted = entries.play_entry(submission, entry, start)
+    if not isinstance(action, Showing):
+        _check_out_of_reach(start, inserted.world, scene.world)
+    paused.number += 1
+    try:
+        again = entries.play_entry(submission, paused, inserted.world)
+    except RuleError:
+        raise RuleError(AFFECTS_THE_PARTY) from None
+    _check_same_outcome(start, inserted.world, scene.world, again.world)
+    change = difference(scene.world, again.world)
+    with changing_once(submission):
+        entries.discard_undone(scene)
+        for feature in features():
+            feature.entry_moved_on(campaign, campaign.cursor)
+        campaign.cursor += 1
+        paused.events.all().delete()
+        write(campaign, change)
+        # In this order, since the paused entry has to give up its number.
+        entries.store(again)
+        entries.store(inserted)
+    return entry
+
+
+def _check_out_of_reach(start: World, prepared: World, paused: World) -> None:
     """Refuses a change to where the party were when the paused action began, or are now."""
     # It may be meant to take back what the paused action did, such as closing a door.
     if prepared == start:
         raise RuleError(STILL_OWED)
     change = difference(start, prepared)
-    zones = [world.zones.get(key) for key in change.zones for world in (start, prepared)]
+    worlds = (start, prepared)
+    zones = [world.zones.get(key) for key in change.zones for world in worlds]
     maps = {*change.maps, *change.walls, *change.doors}
     maps |= {zone.map for zone in zones if zone and zone.map}
-    maps |= {one.map for one in change.characters.values() if one and one.map}
+    changed = [world.characters.get(key) for key in change.characters for world in worlds]
+    maps |= {one.map for one in changed if one and one.map}
     carriers = {zone.carrier for zone in zones if zone}
     for one in (*start.party, *paused.party):
         is_near = one.map in maps or one.id in carriers or change.zones.keys() & set(one.inside)
@@ -43,15 +87,22 @@ def check_out_of_reach(start: World, prepared: World, paused: World) -> None:
             raise RuleError(AFFECTS_THE_PARTY)
 
 
-def check_same_outcome(start: World, prepared: World, paused: World, again: World) -> None:
+def _check_same_outcome(start: World, prepared: World, paused: World, again: World) -> None:
     """Refuses a change that makes the paused action come out otherwise for anybody."""
     change = difference(start, prepared)
     expected = paused.characters | change.characters
+    upset = [one for one in again.everyone if one != expected.get(one.id)]
+    if upset and all(one.foe for one in upset):
+        names = listed([one.name for one in upset])
+        raise RuleError(
+            f"Dice are still owed, and this would change what happens to {names} in the action "
+            "that is waiting. Roll them first."
+        )
     own = difference(start, paused)
     is_overlaid = (
         own.zones.keys() & change.zones.keys()
         or own.maps.keys() & change.maps.keys()
         or own.characters.keys() & change.characters.keys()
     )
-    if is_overlaid or again.characters != expected or again.campaign != paused.campaign:
+    if is_overlaid or upset or again.campaign != paused.campaign:
         raise RuleError(AFFECTS_THE_PARTY)
