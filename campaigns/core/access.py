@@ -14,7 +14,7 @@ from django_htmx.middleware import HtmxDetails
 
 from campaigns.core.commit.transactions import snapshot
 from campaigns.core.scene import Scene
-from campaigns.core.storage.replacements import stand_ins
+from campaigns.core.storage.replacements import predecessors, stand_ins
 from campaigns.models import Campaign, Character, Map, Membership, User
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -91,6 +91,17 @@ def character_as_player(request: Request, character_id: str) -> Character:
     row = get_object_or_404(Character.objects.select_related("campaign__ruleset"), pk=character_id)
     if row.player_id != request.user.pk:
         check_gm(request, row.campaign_id)
+    return row
+
+
+def character_as_player_or_heir(request: Request, character_id: str) -> Character:
+    """Also fetches a dead character for the player of whoever took their place."""
+    row = get_object_or_404(Character.objects.select_related("campaign__ruleset"), pk=character_id)
+    if row.player_id == request.user.pk or is_gm_of(request, row.campaign_id):
+        return row
+    theirs = request.user.characters.filter(campaign=row.campaign_id)
+    if not any(row in predecessors(heir) for heir in theirs):
+        raise Http404
     return row
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
+
 from campaigns.models import Character, Entry
 from rules.actions.roster import ReplaceCharacter
 
@@ -9,10 +11,8 @@ from rules.actions.roster import ReplaceCharacter
 def stand_ins(row: Character) -> Iterator[str]:
     """Yields the id of whoever took this character's place, then of whoever took theirs, and so
     on. Where a replacement is undone, it is the dead character who has taken the place back."""
-    tag = ReplaceCharacter.__struct_config__.tag
-    entries = Entry.objects.filter(campaign=row.campaign_id, action__do=tag).order_by("number")
     following = {}
-    for action, undone in entries.values_list("action", "undone"):
+    for action, undone in _replacements(row).values_list("action", "undone"):
         if undone:
             following[action["id"]] = action["replaced"]
         else:
@@ -21,3 +21,22 @@ def stand_ins(row: Character) -> Iterator[str]:
     while key in following:
         key = following.pop(key)
         yield key
+
+
+def predecessors(row: Character) -> list[Character]:
+    """Returns those whose place this character has, the latest first. Anyone who has since been
+    brought back to life or given a player is left out, as their story is their own again."""
+    actions = _replacements(row).filter(undone=False).values_list("action", flat=True)
+    preceding = {action["id"]: action["replaced"] for action in actions}
+    keys = []
+    key = row.pk
+    while key in preceding:
+        key = preceding.pop(key)
+        keys.append(key)
+    found = Character.objects.filter(dead=True, player=None).in_bulk(keys)
+    return [found[key] for key in keys if key in found]
+
+
+def _replacements(row: Character) -> QuerySet[Entry]:
+    tag = ReplaceCharacter.__struct_config__.tag
+    return Entry.objects.filter(campaign=row.campaign_id, action__do=tag).order_by("number")

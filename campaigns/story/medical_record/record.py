@@ -6,7 +6,7 @@ from campaigns import models
 from campaigns.core.presenters.graphics import Chart, step_chart
 from campaigns.core.presenters.phrases import plain
 from campaigns.core.registry import display_of, player_phrase
-from campaigns.core.scene import Scene
+from campaigns.core.scene import Scene, rules_at
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
 from campaigns.journal.chronicle import of_selection
@@ -60,15 +60,6 @@ class MedicalRecord:
             lines.append(("Greatest exposure", spans[0] if spans else worst.name))
         return [*lines, ("At the end", standing(self.rules, death.what.numbers))]
 
-    @property
-    def lasting_changes(self) -> list[Line]:
-        """Tells each as its bearer lived it, with no dice and no count."""
-        return [
-            Line("", format_clock(fact.at), player_phrase(fact.rules, fact.what))
-            for fact in self.events
-            if isinstance(fact.what, display_of(fact.rules).medical_record.lasting)
-        ]
-
     @cached_property
     def chart(self) -> Chart | None:
         death = self.events.death
@@ -93,7 +84,18 @@ def players_record(scene: PlayersScene, row: models.Character) -> MedicalRecord 
     return MedicalRecord(scene, row.pk, last, KnownNames(scene, last))
 
 
-def as_markdown(record: MedicalRecord, row: models.Character) -> str:
+def lasting_changes(scene: PlayersScene, row: models.Character) -> list[Line]:
+    """Tells each as its bearer lived it, with no dice and no count. Their sheet shows as much, so
+    these never wait for the GM to show the record."""
+    kinds = [event.kind for event in display_of(scene.rules).medical_record.lasting]
+    events = scene.history(row, in_full=True).filter(kind__in=kinds)
+    return [
+        Line("", format_clock(event.at), player_phrase(rules_at(version_id), event))
+        for version_id, event in reversed(history.read_with_versions(events))
+    ]
+
+
+def as_markdown(record: MedicalRecord, row: models.Character, changes: list[Line]) -> str:
     since = f" It covers the time from {record.since}." if record.since else ""
     blocks = [
         f"# Medical record: {escaped(str(row))}",
@@ -102,7 +104,7 @@ def as_markdown(record: MedicalRecord, row: models.Character) -> str:
     if certificate := [f"- **{name}:** {escaped(text)}" for name, text in record.certificate]:
         blocks += ["## Certificate of death", "\n".join(certificate)]
     blocks += ["## Exposure", "\n".join(map(_origin_line, record.origins)) or "None."]
-    if changes := record.lasting_changes:
+    if changes:
         blocks += ["## Lasting changes", _as_list(changes)]
     for sickness in record.sicknesses:
         blocks += [f"## {escaped(sickness.name.text)}", escaped(sickness.outcome)]

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from campaigns.core.access import (
     Request,
     character_as_player,
+    character_as_player_or_heir,
     check_gm,
     is_gm_of,
     or_waiting,
@@ -22,10 +23,16 @@ from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.tools import Command
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage.replacements import predecessors
 from campaigns.core.views import submit
 from campaigns.models import random_id
 from campaigns.story.discord.views import post_button
-from campaigns.story.medical_record.record import MedicalRecord, as_markdown, players_record
+from campaigns.story.medical_record.record import (
+    MedicalRecord,
+    as_markdown,
+    lasting_changes,
+    players_record,
+)
 from rules.errors import RuleError
 
 
@@ -52,15 +59,23 @@ class DevelopCommand(Command):
 @page_view
 @or_waiting
 def medical_record(request: Request, character_id: str) -> HttpResponse:
-    row = character_as_player(request, character_id)
+    row = character_as_player_or_heir(request, character_id)
     campaign = row.campaign
     is_gm = is_gm_of(request, campaign.pk)
     is_private = is_gm and "undeveloped" in request.GET
-    context: dict[str, Any] = {"row": row, "campaign": campaign, "is_gm": is_gm}
+    scene = PlayersScene(campaign)
+    changes = lasting_changes(scene, row)
+    context: dict[str, Any] = {
+        "row": row,
+        "campaign": campaign,
+        "is_gm": is_gm,
+        "changes": changes,
+        "predecessors": predecessors(row),
+    }
     if is_private:
         context["record"] = MedicalRecord(Scene(campaign), row.pk, campaign.cursor)
-    elif record := players_record(PlayersScene(campaign), row):
-        text = as_markdown(record, row)
+    elif record := players_record(scene, row):
+        text = as_markdown(record, row, changes)
         context |= {"record": record, "text": text}
         context["discord"] = (
             post_button(campaign, f"Medical record · {row}", text) if is_gm else None
