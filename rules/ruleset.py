@@ -90,6 +90,12 @@ class Mutation(Struct, frozen=True):
     def kind(self) -> str:
         return "flaw" if self.flaw else "gift"
 
+    @property
+    def description(self) -> str:
+        """Returns its look and then its effect, with a full stop between them if none was typed."""
+        needs_stop = self.effect and self.look[-1:].isalnum()
+        return f"{self.look}{'.' if needs_stop else ''} {self.effect}".strip()
+
 
 class Injury(Struct, frozen=True):
     start: int

@@ -121,6 +121,11 @@ class StatusDisplay(Protocol[C_contra]):
         """Returns a word or two for the GM's row while it is closed."""
         return [self.looks(scene.rules, character).capitalize()]
 
+    def marks(self, scene: Scene, character: C_contra) -> list[str]:
+        """Returns a word for each lasting change that their condition leaves out. These come last
+        on the row, so they are the first to be cut short."""
+        return []
+
     def is_sick(self, rules: Ruleset, character: C_contra) -> bool:
         return self.looks(rules, character) != "well"
 

@@ -58,6 +58,7 @@ def _of_one(scene: Scene, character: Character) -> Phrase:
             parts.append(["warned" if is_warned else "exposed"])
         else:
             parts.append(["near " if is_warned else "in ", level])
+    parts += [[mark] for mark in display.marks(scene, character)]
     return joined(parts, " · ")
 
 

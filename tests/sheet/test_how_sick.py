@@ -59,7 +59,7 @@ def test_the_four_answers_come_in_order_with_each_number_once(table_of):
     assert course.startswith("High sickness ends after 2 daily saves passed in a row (1 so far).")
     assert "Next save in 2 h" in course
     assert rest == "Rest heals Con damage: 1 a night, 2 for a day in bed, 3 with long-term care."
-    assert never == "Rest never heals the 1 Con drained, but treatment can."
+    assert never == "Rest never heals the 1 Con drained, but some medicine can."
 
 
 def test_the_next_daily_save_is_the_one_that_the_engine_makes(table_of):
@@ -136,13 +136,12 @@ def test_nobody_feels_fine_above_the_cost_of_creep(table_of):
     second, third = table.scene.rules.stages[1:3]
     correct(table, creep=7)
     assert said(table, "#feeling p") == ["You feel fine."]
-    assert (
-        said(table, ".progress") == table.shown(".progress") == [f"Creep 7 · {second.name} at 14"]
-    )
+    assert said(table, ".progress") == [f"Creep 7 · next: {second.name} at 14"]
+    assert said(table, ".progress") == table.shown(".progress")
     correct(table, creep=21)
     assert said(table, "#feeling p") == ["You do not feel sick, but you are not as you were."]
     assert said(table, "#changes li") == [f"{second.name} (Creep). {second.text}"]
-    assert said(table, ".progress") == [f"Creep 21 · {third.name} at 28"]
+    assert said(table, ".progress") == [f"Creep 21 · next: {third.name} at 28"]
     assert soup_of(Phone(table, "Ada").get()).select_one(".progress rect")["width"] == "50.0%"
     assert table.shown(".now") == [second.name]
     assert "looks changed" in table.client.get(table.screen_url()).text
@@ -167,7 +166,7 @@ def test_a_mutation_waits_on_the_row_and_then_shows_even_in_the_dark(table_of):
     assert table.shown(".due") == []
     assert table.shown(".now")[0].endswith("Mutated")
     assert said(table, "#changes li") == [f"{mutation.name} (mutation). {mutation.effect}"]
-    assert said(table, "#looks p") == [mutation.look]
+    assert said(table, "#looks li") == [f"{mutation.name}. {mutation.look}"]
     assert "Creep" not in said(table, "#vitals")[0] + said(table, "#condition")[0]
     assert "looks changed" in table.client.get(table.screen_url()).text
 

@@ -113,7 +113,7 @@ def check_result_line(game, before, action):
         was, text = before.characters[now.id], told.get(now.name, "")
         assert text.endswith("dies") == (now.dead and not was.dead), text
         assert not text.endswith(("recovers", "cured")) or not game.is_sick(now), text
-        assert not text.endswith("falls sick") or game.is_sick(now), text
+        assert not text.endswith(("falls sick", "gets worse")) or game.is_sick(now), text
         if not isinstance(action, Correct):
             assert change_in(text) == game.harm(now) - game.harm(was), text
 
@@ -147,7 +147,7 @@ def check_dashboard(game):
         fates = re.findall(r"(died|revived) on day", story)
         assert (fates[-1:] == ["died"]) == character.dead, story
         turns = re.findall(
-            r"(fell sick|exhausted|stage|recovered|cured|died|revived) on day", story
+            r"(fell sick|got worse|exhausted|stage|recovered|cured|died|revived) on day", story
         )
         if turns and turns[-1] in ("recovered", "cured"):
             assert not game.is_sick(character), story

@@ -19,13 +19,20 @@ Kind = Literal["plain", "better", "worse", "mark"]
 """A mark is something that has changed them for good."""
 
 
+class Look(NamedTuple):
+    """This is what others can see of one change."""
+
+    name: str
+    text: str
+
+
 class Figure(NamedTuple):
     """A figure is one thing that is in force, such as “Fortitude +3” and “(normally +5)”."""
 
     text: str
     detail: str = ""
     kind: Kind = "worse"
-    look: str = ""
+    look: Look | None = None
 
 
 class OwnSave(NamedTuple):
@@ -41,7 +48,7 @@ class Health(NamedTuple):
     outlook: list[Phrase]
 
     @property
-    def looks(self) -> list[str]:
+    def looks(self) -> list[Look]:
         return [change.look for change in self.changes if change.look]
 
     def has(self, kind: Kind) -> bool:

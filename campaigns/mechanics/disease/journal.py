@@ -64,8 +64,7 @@ def _falling_due(rules: Ruleset, event: events.MutationsDue) -> Phrase:
 
 
 def _mutation_narration(mutation: Mutation) -> Narration:
-    text = " ".join(filter(None, [mutation.look, mutation.effect]))
-    return Narration(f"gained the mutation “{mutation.name}”", text)
+    return Narration(f"gained the mutation “{mutation.name}”", mutation.description)
 
 
 def _gained(rules: Ruleset, event: events.Mutated) -> str:
@@ -77,8 +76,7 @@ def _gains(rules: Ruleset, event: events.Mutated) -> str:
 
 
 def _look_and_effect(mutation: Mutation) -> Phrase:
-    text = _mutation_narration(mutation).text
-    return [Working([text])] if text else []
+    return [Working([mutation.description])] if mutation.description else []
 
 
 def _mutated(rules: Ruleset, event: events.Mutated) -> Phrase:
@@ -96,8 +94,16 @@ def _incubating(rules: Ruleset, event: events.Incubating) -> Phrase:
     return [severity_tag(rules, event.severity), onset, *dice_phrase(event.rolled)]
 
 
+def _falls_ill(event: events.Onset) -> str:
+    return "worsens to" if event.is_worse else "falls ill with"
+
+
+def _fell_ill(event: events.Onset) -> str:
+    return "worsened to" if event.is_worse else "fell ill with"
+
+
 def _damaged(rules: Ruleset, event: events.ConDamaged) -> Phrase:
-    drained = f", {event.drain} of it drained for good" if event.drain else ""
+    drained = f", {event.drain} of it as drain" if event.drain else ""
     return [f"{event.points or 'no'} Con damage", *dice_phrase(event.rolled), drained]
 
 
@@ -176,14 +182,13 @@ class DiseaseJournal(GridJournal):
         Wording(
             events.Onset,
             lambda rules, e: [severity_tag(rules, e.severity), " sickness sets in"],
-            lambda rules, e: [f"falls ill with {folk_name(rules, e.severity)}"],
+            lambda rules, e: [f"{_falls_ill(e)} {folk_name(rules, e.severity)}"],
             place="opens",
-            in_brief=saying("falls sick"),
+            in_brief=lambda _, e: "gets worse" if e.is_worse else "falls sick",
             narration=lambda rules, e: sickness_narration(rules, e.severity),
-            milestone=saying("fell sick"),
-            is_a_step=True,
-            seen_by_all=lambda rules, e: f"fell ill with {folk_name(rules, e.severity)}",
-            told_openly=lambda rules, e: f"fell ill with {sickness_name(rules, e.severity)}",
+            milestone=lambda _, e: "got worse" if e.is_worse else "fell sick",
+            seen_by_all=lambda rules, e: f"{_fell_ill(e)} {folk_name(rules, e.severity)}",
+            told_openly=lambda rules, e: f"{_fell_ill(e)} {sickness_name(rules, e.severity)}",
         ),
         Wording(
             events.ConDamaged,

@@ -9,7 +9,14 @@ from msgspec import structs
 
 from campaigns.core.displays import Decision, Looks
 from campaigns.core.presenters.graphics import Cell, Gauge, Progress, segments_of
-from campaigns.core.presenters.health import UNDIAGNOSED, Figure, OwnSave, lost_con, radiation_save
+from campaigns.core.presenters.health import (
+    UNDIAGNOSED,
+    Figure,
+    Look,
+    OwnSave,
+    lost_con,
+    radiation_save,
+)
 from campaigns.core.presenters.odds import forecasting, percent
 from campaigns.core.presenters.phrases import Phrase, Verdict, named, severity_tag, signed
 from campaigns.core.scene import Scene, rules_at
@@ -70,13 +77,11 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
             return super().condition(scene, character)
         if character.sickness:
             return ["Incubating ", severity_tag(scene.rules, character.sickness.severity)]
-        stage = _costly_stage(scene, character)
         words = ["Weakened"] if character.con < character.stats.con else []
-        if stage:
-            words.append(stage.name)
-        if character.mutations:
-            words.append("Mutated")
-        return [" · ".join(words) or "Well"]
+        return [" · ".join(words + _marks(scene, character)) or "Well"]
+
+    def marks(self, scene: Scene, character: DiseaseCharacter) -> list[str]:
+        return _marks(scene, character) if character.symptoms or character.sickness else []
 
     def saves(self, scene: Scene, character: DiseaseCharacter, *, dark: bool) -> Iterator[OwnSave]:
         # The severity sets only the DC.
@@ -103,7 +108,8 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
         if stage and not dark:
             yield Figure(f"{stage.name} (Creep).", stage.text, "mark" if stage.grade else "plain")
         for mutation in character.mutations:
-            yield Figure(f"{mutation.name} (mutation).", mutation.effect, "mark", mutation.look)
+            look = Look(mutation.name, mutation.look) if mutation.look else None
+            yield Figure(f"{mutation.name} (mutation).", mutation.effect, "mark", look)
 
     def outlook(self, scene: Scene, character: DiseaseCharacter, *, dark: bool) -> Iterator[Phrase]:
         if dark:
@@ -116,7 +122,7 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
         if character.creep:
             lasting.append("Creep")
         if lasting:
-            yield [f"Rest never heals {listed(lasting, 'or')}, but treatment can."]
+            yield [f"Rest never heals {listed(lasting, 'or')}, but some medicine can."]
         if character.mutations:
             yield [_MUTATIONS_STAY]
 
@@ -132,7 +138,7 @@ class DiseaseStatus(GridStatus[DiseaseCharacter]):
         present = creep_stage(scene.rules, options, character)
         start = present.multiple * creep_threshold(options, character) if present else 0
         share = (character.creep - start) / (end - start)
-        return Progress(count, f"{stage.name} at {end:,}", f"{share:.1%}")
+        return Progress(count, f"next: {stage.name} at {end:,}", f"{share:.1%}")
 
     def decisions(self, scene: Scene, character: DiseaseCharacter) -> list[Decision]:
         return [
@@ -196,6 +202,12 @@ def _costly_stage(scene: Scene, character: DiseaseCharacter) -> CreepStage | Non
     """Returns their stage of Creep, if they have reached their threshold."""
     stage = creep_stage(scene.rules, scene.world.campaign.options, character)
     return stage if stage and stage.grade else None
+
+
+def _marks(scene: Scene, character: DiseaseCharacter) -> list[str]:
+    stage = _costly_stage(scene, character)
+    words = [stage.name] if stage else []
+    return [*words, "Mutated"] if character.mutations else words
 
 
 def _outlook_in_the_dark(character: DiseaseCharacter) -> Iterator[Phrase]:

@@ -8,6 +8,7 @@ from campaigns.core.displays import TablesDisplay
 from campaigns.core.forms.editor_fields import DiceField, NameField, NumberField, ProseField
 from campaigns.core.forms.editor_tables import Row, RowForm, Table, table
 from campaigns.core.presenters.graphics import Grid
+from campaigns.core.presenters.phrases import Phrase, Working
 from campaigns.mechanics.grid import tables
 from rules.dice.expressions import parse_dice
 from rules.ruleset import (
@@ -15,6 +16,7 @@ from rules.ruleset import (
     MOST_MUTATIONS,
     MOST_ROWS,
     MOST_SEVERITIES,
+    CreepStage,
     Grade,
     Ruleset,
     Severity,
@@ -136,22 +138,22 @@ def _incubation_text(severity: Severity) -> str:
 
 
 def _stage_grid(rules: Ruleset) -> Grid:
-    rows = (
-        (
-            f"{stage.multiple}× the threshold" if stage.multiple else "Any Creep",
-            stage.name,
-            stage.text or "—",
-            (stage.grade or "—").capitalize(),
-        )
-        for stage in rules.stages
-    )
-    return tables.grid_of("Creep stages", ["From", "Stage", "Effect", "Mutation"], rows)
+    """Has only two columns, so that a phone has room for the effect."""
+    return Grid("Creep stages", ["Stage", "Effect"], [_stage_row(one) for one in rules.stages])
+
+
+def _stage_row(stage: CreepStage) -> list[Phrase]:
+    start = f"From {stage.multiple}× the threshold" if stage.multiple else "Any Creep"
+    effect: Phrase = [stage.text or "—"]
+    if stage.grade:
+        effect.append(Working([f"Brings a {stage.grade} mutation."]))
+    return [[stage.name, Working([start])], effect]
 
 
 def _mutation_grid(rules: Ruleset, grade: Grade) -> Grid:
     mutations = rules.mutations_of(grade)
     rows = (
-        (str(face), f"{row.name} ({row.kind})", f"{row.look} {row.effect}".strip() or "—")
+        (str(face), f"{row.name} ({row.kind})", row.description or "—")
         for face, row in enumerate(mutations, start=1)
     )
     header = [f"d{len(mutations)}", "Mutation", "Look and effect"]

@@ -81,6 +81,11 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         if stage := rules.stage_numbered(number):
             share = {0: "0", 0.5: "halved"}.get(stage.speed, f"{stage.speed:.0%} of normal")
             yield from lost_speed(scene, character, share)
+            if stage.save < 0 or stage.disadvantage:
+                yield Figure(
+                    "Other rolls may suffer too.",
+                    "Radsite counts sickness only in saves against radiation.",
+                )
             if stage.hurts:
                 yield Figure("Every radiation save costs hit points")
         protection = _protection(scene, character, dark=dark)

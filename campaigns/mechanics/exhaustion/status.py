@@ -51,6 +51,10 @@ class ExhaustionStatus(GridStatus[ExhaustionCharacter]):
             return ["Injured"]
         return super().condition(scene, character)
 
+    def marks(self, scene: Scene, character: ExhaustionCharacter) -> list[str]:
+        is_ill = self.looks(scene.rules, character) != "well"
+        return ["Injured"] if character.injuries and is_ill else []
+
     def saves(
         self, scene: Scene, character: ExhaustionCharacter, *, dark: bool
     ) -> Iterator[OwnSave]:

@@ -70,6 +70,8 @@ class Onset(Event):
     kind = "onset"
     noticeable = True
     severity: str
+    is_worse: bool = False
+    """This is set if they already felt a milder sickness."""
 
 
 class ConDamaged(Event):

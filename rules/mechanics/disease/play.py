@@ -160,10 +160,12 @@ def _run_course(game: Game, character: DiseaseCharacter, sickness: Sickness) -> 
     severity = game.rules.severity(sickness.severity)
     if sickness.incubating:
         passed = sickness.incubating = False
-        if not character.symptoms:
+        felt = character.symptoms
+        if not felt:
             game.alarms.append((character, "sick"))
+        is_worse = felt is not None and game.rules.rank(severity.key) > game.rules.rank(felt)
         character.symptoms = severity.key
-        game.record(events.Onset(severity.key), character)
+        game.record(events.Onset(severity.key, is_worse), character)
     else:
         passed = _save(game, character, severity, daily=True)
     sickness.passes = sickness.passes + 1 if passed else 0
