@@ -75,7 +75,7 @@ def test_a_sickness_does_not_hide_a_stage_or_a_mutation_from_the_row(table):
 
 def test_a_stage_that_is_reached_again_after_medicine_brings_no_second_mutation(table):
     mutate(table, 1, EAR)
-    table.post("use", **table.give("restoration-disease", "Ada"))
+    table.post("use", patient=table.ids["Ada"], **table.give("restoration-disease", "Ada"))
     assert table.shown(".now > :first-child") == ["Mutated"]
     table.expose("Ada", "lethal", 1, save=[20], creep=[6], incubation=[1])
     assert table.shown(".now > :first-child") == ["Stained · Mutated"]

@@ -71,7 +71,7 @@ def test_what_takes_the_place_of_an_undone_entry_is_not_developed(twins):
         table.undo()
     both.plain.do(Wait(5))
     both.secret.expose("Behzed", "mild", 5)
-    assert "The film is clear" in both.alike()["badge"][2]
+    assert "No exposure" in both.alike()["badge"][2]
 
 
 @pytest.mark.slow
