@@ -1,6 +1,7 @@
 // Edit map, the mode in which the drawing tools show and a zone has handles.
 import { addBar, mapButton, view } from "./map.js";
 
+const GEOMAN_URL = new URL("../vendor/geoman/leaflet-geoman.min.js", import.meta.url);
 const UNUSED = ["drawMarker", "drawCircleMarker", "drawPolyline", "drawText", "editControls", "optionsControls"];
 const LABELS = {
   "leaflet-pm-icon-rectangle": "Rectangle",
@@ -22,14 +23,18 @@ const WORDS = {
 };
 const { classList } = document.documentElement;
 let lastToken;
+let geomanScript;
+let failure;
 
 export const isEditing = () => classList.contains("editing-map");
+export const isDrawing = () => Boolean(view.map.pm?.globalDrawModeEnabled());
 const openTab = (tab) => document.getElementById(`tab-${tab}`).click();
 const shownTool = () => document.querySelector("#panel .tool");
 
 function setEditing(isOn) {
   classList.toggle("editing-map", isOn);
-  if (!isOn) view.map.pm.disableDraw();
+  if (isOn) fetchDrawingTools();
+  else view.map.pm?.disableDraw();
   // Taps would otherwise go on marking out a wall.
   if (!isOn && shownTool()?.dataset.tab === "walls") openTab("expose");
   view.onChange();
@@ -43,11 +48,35 @@ export function followTool() {
   const input = tool?.querySelector("[data-pick]");
   if (!input) return;
   const isShape = input.dataset.pick === "shape";
-  if ("snaps" in input.dataset || (isShape && !tool.elements.zone?.value)) classList.add("editing-map");
-  if (!isShape) view.map.pm.disableDraw();
+  if ("snaps" in input.dataset || (isShape && !tool.elements.zone?.value)) {
+    classList.add("editing-map");
+    fetchDrawingTools();
+  }
+  if (!isShape) view.map.pm?.disableDraw();
+}
+
+// Geoman is larger than Leaflet itself, and an evening of play may never need it.
+function fetchDrawingTools() {
+  if (geomanScript) return;
+  geomanScript = Object.assign(document.createElement("script"), { src: GEOMAN_URL });
+  failure.hidden = true;
+  classList.add("sending");
+  geomanScript.addEventListener("load", () => {
+    addDrawingTools(view.map);
+    view.onChange();
+    classList.remove("sending");
+  });
+  geomanScript.addEventListener("error", () => {
+    failure.hidden = false;
+    classList.remove("sending");
+    geomanScript.remove();
+    geomanScript = null;
+  });
+  document.head.append(geomanScript);
 }
 
 function addDrawingTools(map) {
+  L.PM.reInitLayer(map);
   map.pm.setLang("radsite", WORDS, "en");
   map.pm.addControls(Object.fromEntries(UNUSED.map((name) => [name, false])));
   map.pm.setGlobalOptions({ snappable: false });
@@ -74,6 +103,7 @@ export function addModes(map) {
   });
   const detonate = mapButton("Detonate…", () => openTab("detonate"));
   addBar(map, "topleft", "in-play", edit, detonate);
-  addBar(map, "topleft", "in-editing", done);
-  addDrawingTools(map);
+  failure = Object.assign(mapButton("The tools did not load. Try again", fetchDrawingTools), { hidden: true });
+  addBar(map, "topleft", "in-editing", done, failure);
+  if (L.PM) addDrawingTools(map);
 }

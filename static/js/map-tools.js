@@ -1,6 +1,6 @@
 // The GM's hands on the map. It only fills in the forms of the panel, and draws their previews.
 import { showArrow } from "./map-arrows.js";
-import { addModes, followTool, isEditing } from "./map-editing.js";
+import { addModes, followTool, isDrawing, isEditing } from "./map-editing.js";
 import { addSlider, fitSlider } from "./map-later.js";
 import { addPoint, drawDraft, fill, number, pairs, pointsIn, written } from "./map-picking.js";
 import "./map-room.js";
@@ -31,7 +31,7 @@ function wantsSpot() {
 
 function pick({ latlng }) {
   const input = picker();
-  if (!input || view.map.pm.globalDrawModeEnabled()) return;
+  if (!input || isDrawing()) return;
   if (input.dataset.pick === "shape") {
     // With a radius typed, one tap places the circle.
     if (isEditing() && !input.value && typedRadius(input.form)) fill(input, written(latlng));
@@ -57,8 +57,9 @@ function copyShape(layer, input, { keepRadius }) {
 // The zone in the open form is outlined. Under Edit map it gets handles, and moving them rewrites the form.
 function showDraft(afresh = false) {
   const input = picker()?.dataset.pick === "shape" ? picker() : null;
-  if (!afresh && draft?.input === input && draft.map === view.map && draft.hasHandles === isEditing()) return;
-  draft?.layer.pm.disable();
+  const hasHandles = isEditing() && Boolean(view.map.pm);
+  if (!afresh && draft?.input === input && draft.map === view.map && draft.hasHandles === hasHandles) return;
+  draft?.layer.pm?.disable();
   draft?.layer.remove();
   draft = null;
   const feet = input ? pointsIn(input) : [];
@@ -73,8 +74,8 @@ function showDraft(afresh = false) {
     if (!keepRadius) delete input.form.elements.radius.dataset.typed;
     copyShape(layer, input, { keepRadius });
   });
-  if (isEditing()) layer.pm.enable({ snappable: false, allowSelfIntersection: true });
-  draft = { input, layer, map: view.map, hasHandles: isEditing() };
+  if (hasHandles) layer.pm.enable({ snappable: false, allowSelfIntersection: true });
+  draft = { input, layer, map: view.map, hasHandles };
 }
 
 // Handles answer only to a pointer. The form's boxes do the same work from a keyboard.
@@ -178,7 +179,7 @@ view.onBuilt = () => {
 
 view.onShape = (layer, { opens }) => {
   layer.on("click", () => {
-    if (opens && !picker() && !view.map.pm.globalDrawModeEnabled()) openTool(opens);
+    if (opens && !picker() && !isDrawing()) openTool(opens);
   });
 };
 
