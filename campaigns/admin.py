@@ -205,6 +205,7 @@ class CharacterAdmin(WorldAdmin[Character]):
     def played_by(self, character: Character) -> str:
         return link_to(character.player)
 
+    @admin.display(description="status")
     def condition(self, character: Character) -> str:
         condition = "Dead" if character.dead else character.get_presence_display()
         return f"{condition} monster" if character.foe else condition

@@ -46,6 +46,7 @@ class HomebrewAdmin(BaseAdmin[Any]):
     def label(self, row: Any) -> str:
         return str(row.shown_as)
 
+    @admin.display(description="origin")
     def kind(self, row: Any) -> str:
         return "Built-in" if row.built_in else "Homebrew"
 

@@ -24,7 +24,8 @@ from rules.units.words import listed
 
 
 class KindFilter(admin.SimpleListFilter):
-    title = parameter_name = "kind"
+    title = "origin"
+    parameter_name = "kind"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         return [("built-in", "Built-in"), ("homebrew", "Homebrew")]

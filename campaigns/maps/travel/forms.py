@@ -14,6 +14,7 @@ from campaigns.core.presenters.previews import exposure_preview
 from campaigns.core.scene import Scene
 from campaigns.maps.forms import MapCommand
 from campaigns.maps.travel.cautions import off_the_map, speed_of, walk_cautions
+from campaigns.models import random_id
 from rules.actions import Action
 from rules.actions.places import Put
 from rules.actions.time import Spend, walk_action
@@ -176,6 +177,11 @@ class WalkForm(TravelForm):
         required=False,
         help_text="For a split party: they set out when the clock next moves.",
     )
+
+    @property
+    def routes_key(self) -> str:
+        """Routes takes over what is typed here, but not the key, which is spent once."""
+        return random_id()
 
     def shapes(self) -> list[Shape]:
         return [line(self.whole_path(), "path")] if self.cleaned_data.get("path") else []

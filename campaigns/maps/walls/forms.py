@@ -69,7 +69,7 @@ class WallsForm(WallsCommand, Tool):
     live = True
     tab_order = 150
     title = "Walls, doors and windows"
-    prompt = "Walls stop sources and routes. Tap out one on the map."
+    prompt = "Tap each corner on the map. Walls stop walkers, and a source’s rays."
     then: ClassVar[str | None] = "walls"
     mode = forms.ChoiceField(label="What a tap on the map does", choices=_MODES, initial="wall")
     name = forms.CharField(label="Name of the door or window", max_length=40, required=False)

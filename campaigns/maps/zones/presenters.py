@@ -107,7 +107,8 @@ def player_shapes(scene: Scene, game_map: Map) -> Iterator[Shape]:
         parts = parts_at(lying, scene.rules, scene.clock)
         outlines = [_outline(scene, part, shaded=game_map.walls_shown) for part in parts]
         if zone.revealed != "level":
-            yield from (outline | {"style": "unknown"} for outline in outlines[-1:])
+            unknown = {"style": "unknown", "legend": "Not yet known"}
+            yield from (outline | unknown for outline in outlines[-1:])
             continue
         for part, outline in zip(parts, outlines, strict=True):
             name = {"name": zone.name} if part is parts[-1] else {}
