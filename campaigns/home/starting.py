@@ -60,7 +60,7 @@ def _read(name: str) -> Example:
 EXAMPLES = {
     name: _read(name) for name in ("ground-zero", "d20-modern-5e", "wasteland-rads", "reactor")
 }
-"""Each also has a picture of its dashboard, in `static/examples`."""
+"""Each also has a picture of its map, in `static/examples`."""
 
 
 @transaction.atomic
