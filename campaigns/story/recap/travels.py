@@ -96,7 +96,7 @@ def _journey_text(journeys: list[Journey]) -> str:
     passed = dict.fromkeys(site.name for one in journeys for site in one.through)
     through = [name for name in passed if name not in (start, end)]
     if start and start == end and not through:
-        return f"{text}, within {start}"
+        return f"{text}, starting and ending at {start}"
     route = [
         f"from {start}" if start else "",
         f"{'back ' if end == start else ''}to {end}" if end else "",
