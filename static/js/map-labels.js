@@ -73,10 +73,16 @@ export function drawNames(map, group, placed) {
   }
 }
 
+// Quiet ground and the levels come first, mildest first, and then all that is not radiation.
+function rankOf(style) {
+  const tone = Number(style.match(/tone-(\d+)/)?.[1] ?? 0);
+  return tone || style.startsWith("read") ? tone : Number.MAX_SAFE_INTEGER;
+}
+
 export function drawLegend(list, shapes) {
   const styles = new Map();
   for (const { legend, style } of shapes) if (legend) styles.set(legend, style.replace(/ idle.*/, ""));
-  const items = [...styles].sort(([, a], [, b]) => a.localeCompare(b)).map(([legend, style]) => {
+  const items = [...styles].sort(([, a], [, b]) => rankOf(a) - rankOf(b) || a.localeCompare(b)).map(([legend, style]) => {
     const [swatch, square] = ["svg", "rect"].map((tag) => L.SVG.create(tag));
     swatch.setAttribute("aria-hidden", "true");
     for (const [name, value] of Object.entries({ class: `swatch ${style}`, x: 1, y: 1, width: 12, height: 12 })) square.setAttribute(name, value);

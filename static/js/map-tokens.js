@@ -11,6 +11,8 @@ const MOST_CLEAR_PX = 56;
 const SIDES = [[0, -1], [0, 1], [1, -1], [-1, -1], [1, 1], [-1, 1], [1, 0], [-1, 0]];
 const REACHES = [1, 1.7, 2.6];
 const OUT_OF_VIEW_COST = 3;
+// Beyond a wall, a party would seem to be in the next room.
+const BEYOND_WALL_COST = 0.5;
 
 const span = (className, textContent = "") => Object.assign(document.createElement("span"), { className, textContent });
 
@@ -61,7 +63,12 @@ function boxOnMap(map, part) {
   return L.bounds([[left, top], [right, bottom]].map(([clientX, clientY]) => map.mouseEventToLayerPoint({ clientX, clientY })));
 }
 
-function bestBlock(centre, size, clear, inView, obstacles) {
+function crosses([a, b], [c, d]) {
+  const side = (from, to, point) => (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
+  return side(a, b, c) * side(a, b, d) <= 0 && side(c, d, a) * side(c, d, b) < 0;
+}
+
+function bestBlock(centre, size, clear, inView, obstacles, walls) {
   const blocks = REACHES.flatMap((reach) => SIDES.map(([east, south]) => {
     const across = size.x / 2 + (south ? 0 : 2 * clear * reach);
     const down = size.y / 2 + clear * reach;
@@ -69,7 +76,9 @@ function bestBlock(centre, size, clear, inView, obstacles) {
   }));
   const costs = blocks.map((block) => {
     const covered = obstacles.reduce((sum, obstacle) => sum + overlap(block, obstacle), 0);
-    return Math.round(covered + OUT_OF_VIEW_COST * (size.x * size.y - overlap(block, inView)));
+    const area = size.x * size.y;
+    const beyondWall = walls.some((wall) => crosses([centre, block.getCenter()], wall)) ? area : 0;
+    return Math.round(covered + BEYOND_WALL_COST * beyondWall + OUT_OF_VIEW_COST * (area - overlap(block, inView)));
   });
   return blocks[costs.indexOf(Math.min(...costs))];
 }
@@ -88,7 +97,7 @@ function fillBlock({ pins, ring }, centre, block, columns) {
 }
 
 // Moves each block to the side where it covers least of `wanted`, the doors and the controls. Returns the blocks' boxes.
-export function arrangeTokens(map, spots, wanted, mapWidthPx) {
+export function arrangeTokens(map, spots, wanted, mapWidthPx, walls) {
   const canvas = map.getContainer();
   const clear = Math.min(Math.max(mapWidthPx * CLEAR_SHARE, LEAST_CLEAR_PX), MOST_CLEAR_PX);
   const fixtures = [...canvas.querySelectorAll(".leaflet-control, .heart")].map((part) => boxOnMap(map, part));
@@ -103,7 +112,7 @@ export function arrangeTokens(map, spots, wanted, mapWidthPx) {
     const columns = Math.ceil(spot.pins.length / rows);
     const centre = map.latLngToLayerPoint(spot.at);
     const size = L.point(columns, rows).multiplyBy(TOKEN_PX);
-    blocks.push(bestBlock(centre, size, clear, boxOnMap(map, canvas), [...obstacles, ...blocks]));
+    blocks.push(bestBlock(centre, size, clear, boxOnMap(map, canvas), [...obstacles, ...blocks], walls));
     fillBlock(spot, centre, blocks.at(-1), columns);
   }
   return blocks;

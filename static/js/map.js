@@ -135,7 +135,9 @@ function arrange() {
   const standing = spotBoxes(map, spots);
   const wanted = placeNames(map, { ...named, trail: { lines: [], named: [] } }, standing, []).map(({ room }) => room);
   const widthPx = map.project(toLatLng([view.frame.width, 0])).x - map.project(toLatLng([0, 0])).x;
-  drawNames(map, names, placeNames(map, named, standing, arrangeTokens(map, spots, wanted, widthPx)));
+  const { walls = [], doors = [] } = view.drawing;
+  const wallsPx = [...walls, ...doors.map(({ ends }) => ends)].map((ends) => ends.map((end) => map.latLngToLayerPoint(toLatLng(end))));
+  drawNames(map, names, placeNames(map, named, standing, arrangeTokens(map, spots, wanted, widthPx, wallsPx)));
 }
 
 function build(canvas, frame) {

@@ -86,3 +86,19 @@ def test_a_gms_header_is_one_row_on_a_phone(visit, gm, ruleset):
         phone.page.evaluate("document.fonts.ready")
         assert phone.page.locator(".site").bounding_box()["height"] == 44, url
         assert phone.obscured(".site a:visible") == []
+
+
+def test_a_party_is_drawn_on_its_own_side_of_a_wall(visit, valley):
+    valley.post("walls", mode="wall", path="0,280 400,280")
+    page = visit(valley.gm, LAPTOP).page
+    page.goto(valley.url("dashboard"))
+    wall = page.locator(".masonry.casing").bounding_box()
+    assert page.locator("[title=Al].token-holder").bounding_box()["y"] > wall["y"]
+
+
+def test_the_legend_has_the_levels_in_order_and_then_the_rest(visit, valley):
+    valley.add_zone("Hut", None, "shelter", centre=(800, 100), radius=20)
+    valley.add_zone("Drum", "low", "source", centre=(800, 500), radius=20)
+    page = visit(valley.gm, LAPTOP).page
+    page.goto(valley.url("dashboard"))
+    expect(page.locator("#legend li")).to_have_text(["Low", "Moderate", "Shelter"])
