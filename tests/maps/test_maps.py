@@ -95,7 +95,7 @@ def test_players_get_only_shared_maps_and_revealed_zones(table, player, sign_in)
     table.share_map()
     assert drawing()["shapes"] == []
     table.post("zone", zone=zone_of(table).id, revealed="outline", **LAB)
-    assert set(drawing()["shapes"][0]) == {"corners", "style"}
+    assert set(drawing()["shapes"][0]) == {"corners", "legend", "style"}
     table.post("zone", zone=zone_of(table).id, revealed="level", **LAB)
     assert drawing()["shapes"][0]["label"] == "Lab: Moderate"
     for _ in range(2):
