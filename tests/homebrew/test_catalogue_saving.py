@@ -81,7 +81,7 @@ def test_bad_spells_are_refused(gm):
     assert not Spell.objects.filter(built_in=None).exists()
     row = written(gm)
     row.mechanic = "disease"
-    with pytest.raises(RuleError, match="mechanic cannot change"):
+    with pytest.raises(RuleError, match="kind of rules cannot change"):
         services.save_spell(row, gm)
 
 

@@ -34,7 +34,7 @@ def test_a_tick_does_not_shield_a_token_whichever_page_it_is_cast_from(table):
     table.add_zone("Pit", "lightly-irradiated", centre=(200, 100), radius=50)
     game_map, table.map = table.map, None
     cast = {"caster": table.ids["Ada"], "spell": built_in(FIELD), "who": table.who("Steven")}
-    assert "The tick does not count for Steven" in table.preview("cast", **cast)
+    assert "Ticking Steven makes no difference" in table.preview("cast", **cast)
     assert "on Steven" not in text_of(table.post("cast", **cast))
     table.map = game_map
     table.post("walk", who=table.who("Steven"), path="200,100")

@@ -78,7 +78,7 @@ def test_errors_name_the_cause_and_keep_what_was_given(client):
     page = save(client, preview(client, text=GRIMOIRE), [])
     assert "Tick at least one" in page.text
     assert "Pale Needle" in page.text
-    assert "did not come back whole" in client.post(IMPORT, {"batch": "x", "ticks": 0}).text
+    assert "Part of the preview was lost" in client.post(IMPORT, {"batch": "x", "ticks": 0}).text
 
 
 def test_imported_text_stays_text(client):
