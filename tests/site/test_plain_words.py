@@ -7,7 +7,9 @@ from django.urls import reverse
 
 from campaigns import models
 from campaigns.core.presenters.phrases import time_text
+from campaigns.homebrew.catalogue.cards import gear_summary
 from rules.actions.time import Enter, Wait
+from rules.gear import Gear
 from rules.homebrew.library import built_in
 from rules.units.clock import DAY, HOUR, MINUTE
 from tests.table import Phone, Table, soup_of
@@ -76,3 +78,12 @@ def test_no_page_says_a_retired_phrase(gm, player, sign_in):
 )
 def test_a_time_keeps_its_odd_rounds_only_where_they_decide_the_severity(rounds, text):
     assert time_text(built_in("ground-zero"), rounds) == text
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "level"),
+    [("ground-zero", "Radioactive (Low)"), ("d20-modern-5e", "Moderately radioactive")],
+)
+def test_a_card_names_a_level_as_the_ruleset_does(ruleset, level):
+    idol = Gear("Idol", strength=2, radius=10)
+    assert gear_summary(idol, built_in(ruleset)) == f"{level} within 10 feet"

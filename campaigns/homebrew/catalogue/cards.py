@@ -113,7 +113,9 @@ def _radioactivity(gear: Gear, rules: Ruleset) -> str:
         reach = f"for {span_text(gear.lasts or '1')} once {WAYS_IN[gear.taken_in]}"
     else:
         reach = f"within {gear.radius:,} feet" if gear.radius else "to whoever holds it"
-    return f"radioactive ({rules.source_level(gear.strength).name}) {reach}"
+    level = rules.source_level(gear.strength).name
+    what = level if "radioactive" in level.casefold() else f"radioactive ({level})"
+    return f"{what} {reach}"
 
 
 def _protections(gear: Gear, rules: Ruleset) -> Iterator[str]:

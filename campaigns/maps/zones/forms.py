@@ -48,7 +48,7 @@ class ZonesForm(PartyTool):
     layout = "maps/zones.html"
     tab_order = 140
     title = "Zones and sources"
-    button = "Move them"
+    button = "Move"
     zone = forms.ChoiceField(
         label="Zone to move them to", error_messages={"required": "Choose a zone."}
     )

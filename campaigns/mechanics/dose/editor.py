@@ -81,8 +81,8 @@ class SettingsForm(AboutForm):
     rise_on = forms.ChoiceField(
         label="When the DC rises",
         choices=(
-            ("save", "After each save, until a day clear"),
-            ("pass", "After each pass, until the count is 0"),
+            ("save", "Each save, until a day clear"),
+            ("pass", "Each pass, until the count is 0"),
         ),
     )
     dice = ProseField(label="Special dice, one a line, as in “cd: 1, 2, 0, 0, 1, 1”")
@@ -181,11 +181,11 @@ class LevelForm(FoldedRowForm):
     gain = ParsedField(str, "1d6", error_messages={"required": "Give a number or dice."})
     first = ParsedField(str, label="Instant dose, on first exposure", required=False)
     tick = forms.ChoiceField(
-        label="When in each interval the dose comes",
+        label="When the dose comes",
         choices=(
             ("", "Start if it has a DC, or else end"),
-            ("start", "At the start"),
-            ("end", "At the end"),
+            ("start", "At the start of the interval"),
+            ("end", "At the end of the interval"),
         ),
         required=False,
     )
