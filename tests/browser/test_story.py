@@ -93,4 +93,4 @@ def test_a_party_is_imported_plays_a_chapter_and_its_recap_is_posted(
     phone.tap("Send to the GM")
     page.goto(table.url("dashboard"))
     laptop.tap("Accept")
-    expect(phone.page.locator("#vitals")).to_contain_text("+8")
+    expect(phone.page.get_by_label("Your condition")).to_contain_text("+8")

@@ -1,5 +1,7 @@
 """Twin campaigns that differ only in their walls, plumes, hot gear and monsters."""
 
+import re
+
 import pytest
 
 from campaigns import models
@@ -65,7 +67,8 @@ def test_neither_the_sheet_nor_the_card_says_that_gear_is_hot(both):
     assert both.secret["Behzed"].intakes
     assert "takes Flask" in seen["sheet"][2]
     assert "Idol" in seen["catalogue"][2]
-    assert "Radioactive at" in both.secret.client.get(both.secret.url("catalogue")).text
+    catalogue = both.secret.client.get(both.secret.url("catalogue")).text
+    assert re.search(r"(Radioactive \(\w+\)|ly radioactive) (within|for|to) ", catalogue)
 
 
 def test_a_monster_and_a_drink_are_unseen(both):

@@ -14,7 +14,7 @@ def test_the_journal_gives_the_working(ground_zero):
     line = ground_zero.shown("#journal li")[0]
     assert line.startswith("Behzed Passed: 15 against DC 15 · Creep +1")
     assert "12 rounds → 10 minutes at Moderate → Low · rolled 13 + 2" in line
-    assert ground_zero.shown(".row .lines li")[:2] == [
+    assert ground_zero.shown(".row .lines li")[1:3] == [
         "Today’s exposure: Low",
         "12 rounds at Moderate",
     ]

@@ -27,7 +27,7 @@ from rules.mechanics.dose.schedule import Afresh, DoseStep, Recover, Ticks, step
 from rules.odds.base import Budget, Odds, OverBudgetError
 from rules.odds.forecast import STEPS
 from rules.ruleset import Ruleset
-from rules.units.clock import DAY, HOUR, MINUTE, format_span, plural
+from rules.units.clock import DAY, HOUR, MINUTE, format_span, format_time, plural
 from rules.units.words import listed
 
 STAYS = (1, MINUTE, 10 * MINUTE, HOUR, DAY)
@@ -93,7 +93,7 @@ class DoseOddsDisplay(OddsDisplay):
         added = rehearsal.exposure(character.id)
         steps = steps_of(rules, character, rehearsal, scene.clock)
         runs = [step for step in steps if isinstance(step, Ticks)]
-        note = "" if added == typed else f"This adds {totals_text(rules, added)}."
+        note = "" if added == typed else f"This adds {totals_text(rules, added, format_time)}."
         if not runs:
             remark = "The time still counts towards the next one."
             return CharacterPreview(

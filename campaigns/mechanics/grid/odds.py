@@ -116,7 +116,7 @@ def _time_notes(
     """Yields whatever the deciding cell leaves unsaid."""
     assert isinstance(character, GridCharacter)
     if added not in (typed, {settling.reading.level: settling.reading.rounds}):
-        yield f"This adds {totals_text(rules, added) or 'nothing'}."
+        yield f"This adds {totals_text(rules, added, format_time) or 'nothing'}."
     if character.day and settling.at <= character.day.ends and len(settling.totals) > 1:
         yield f"Earlier that day: {day_text(rules, character.day)}."
 
