@@ -139,4 +139,5 @@ def test_told_times_are_those_that_passed(gm, player, ruleset, seed):
         table.post("expose", **stay)
         times = [line for line in on_the_sheet(table) if not line.startswith("The table counts")]
         passed = table.campaign.clock if table.scene.rules.columns else 0
-        assert rounds_in(table, ", ".join(times)) == passed
+        # Each level's time is rounded down to the minute.
+        assert 0 <= passed - rounds_in(table, ", ".join(times)) < MINUTE * len(times)
