@@ -2,7 +2,7 @@
 
 from campaigns.core.presenters.odds import forecasting
 from campaigns.core.scene import Scene
-from rules.dice.cup import Cup
+from rules.dice.cup import Cup, lucky_roll
 from rules.engine.events import Event, Save
 from rules.engine.game import Game, Stops
 from rules.engine.timeline import advance
@@ -30,14 +30,9 @@ def saving_at_days_end(scene: Scene) -> set[str]:
 
 
 def _events_until(scene: Scene, time: int) -> list[Event]:
-    game = Game(scene.world.copy(), scene.rules, Cup({}, _lucky_roll))
+    game = Game(scene.world.copy(), scene.rules, Cup({}, lucky_roll))
     game.stops = Stops(alarms=(), warnings=False)
     game.unattended = True
     with forecasting():
         advance(game, time)
     return game.events
-
-
-def _lucky_roll(_who: str, purpose: str, sides: int) -> int:
-    """Passes saves and rolls the least harm, so that no death or new sickness hides a save."""
-    return sides if purpose == "save" else 1

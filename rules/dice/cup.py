@@ -169,6 +169,11 @@ class Cup:
         return roll.faces[: len(sides)]
 
 
+def lucky_roll(_who: str, purpose: str, sides: int) -> int:
+    """Passes saves and rolls the least harm, so that no death or new sickness hides a save."""
+    return sides if purpose == "save" else 1
+
+
 def who_rolls(key: str) -> str:
     return key.partition(".")[0]
 

@@ -13,7 +13,7 @@ from itertools import count
 from typing import NamedTuple
 
 from rules.actions import Action
-from rules.dice.cup import Ask, Cup, Test
+from rules.dice.cup import Ask, Cup, Test, lucky_roll
 from rules.engine.events import Save
 from rules.engine.game import Game, Stops, TooLongError
 from rules.engine.play import Outcome, play, run
@@ -22,6 +22,7 @@ from rules.ruleset import Ruleset
 from rules.units.clock import DAY
 
 MOST_EACH = 9
+"""This limit and the next leave out the saves that are due at once."""
 MOST_IN_ALL = 60
 _EVENTS_AHEAD = 10 * MOST_IN_ALL
 
@@ -79,8 +80,8 @@ class RollCall:
         return self.players_roll and (self.stops.discreet or character.place is not None)
 
     def _look_ahead(self, paused: Outcome) -> Game:
-        """Plays on for a day with the best of luck, which spares nobody a save by a death."""
-        cup = Cup(deepcopy(self.cup.record), lambda _who, why, sides: sides if why == "save" else 1)
+        """Plays the action on for a day past its pause, whatever alarms come up."""
+        cup = Cup(deepcopy(self.cup.record), lucky_roll)
         game = Game(self.start.copy(), self.rules, cup)
         # Nobody knows of a counter's warning before it comes.
         warnings = self.stops.warnings and not (self.players_roll and self.stops.discreet)
