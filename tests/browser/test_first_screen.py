@@ -56,3 +56,14 @@ def test_on_a_phone_creep_costs_the_log_no_room_and_a_short_name_is_a_target(vis
     assert page.locator("#party").bounding_box()["height"] == height
     name = page.get_by_role("button", name="Jo", exact=True).bounding_box()
     assert min(name["width"], name["height"]) >= 44
+
+
+def test_a_long_timer_cuts_nothing_off_a_row(visit, gm, player, middling_dice):
+    table = party_of_six(gm, player)
+    table.do(Correct(table.ids["Jo"], numbers={"creep": 30}, course=Course("moderate", 12_345)))
+    table.press("Roll")
+    page = visit(gm, LAPTOP).page
+    page.goto(table.url("dashboard"))
+    condition = page.locator(".now > :first-child").first
+    expect(condition).to_contain_text("Mutated")
+    assert condition.evaluate("line => line.scrollWidth <= line.clientWidth")
