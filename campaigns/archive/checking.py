@@ -41,6 +41,7 @@ from rules.spells.spell import spell_problems
 from rules.units.clock import DAY, FIRST_MORNING
 
 LARGEST_SCORE = 10**6
+_STRANGER = "It names a character that the campaign does not have."
 
 
 def require(holds: object, otherwise: str) -> None:
@@ -102,10 +103,7 @@ class JournalCheck:
         _check_action(entry, played.action, world, rules)
         numbers = set(mechanic_of(rules).new_character("", 0, StatBlock("")).numbers)
         for event in entry.events:
-            require(
-                not event.who or event.who in self.campaign.characters,
-                "It names a character that the campaign does not have.",
-            )
+            require(not event.who or event.who in self.campaign.characters, _STRANGER)
             _check_event(event, rules, numbers)
         _check_ledger(entry.ledger, world, rules)
         self.world = world
@@ -226,10 +224,7 @@ def _check_action(entry: format.Entry, action: Action, world: World, rules: Rule
 def _check_ledger(ledger: Ledger, world: World, rules: Ruleset) -> None:
     lists = ledger.stints, ledger.convalescences, ledger.journeys, ledger.ordered_walks
     for who in (line.who for lines in lists for line in lines):
-        require(
-            who and set(who) <= world.characters.keys(),
-            "It names a character that the campaign does not have.",
-        )
+        require(who and set(who) <= world.characters.keys(), _STRANGER)
     levels = {origin.level for stint in ledger.stints for origin in stint.origins}
     require(levels <= {level.key for level in rules.levels}, "It names a level that is missing.")
 

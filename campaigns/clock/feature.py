@@ -4,6 +4,7 @@ from typing import Any
 
 from campaigns.clock import forms
 from campaigns.core.features import Feature
+from campaigns.core.presenters.cautions import IN_DANGER
 from campaigns.core.presenters.phrases import Phrase, names_of, time_text
 from campaigns.core.presenters.wording import RESTS, TitleContext, Titles, Wording
 from campaigns.core.registry import display_of
@@ -20,7 +21,7 @@ from rules.units.words import listed_briefly
 _HALTS = {
     "fallout": "is reached by fallout",
     "sick": "has fallen sick",
-    "danger": "could die of the next failure",
+    "danger": IN_DANGER,
     "death": "has died",
     "full": "This is as much as Radsite plays at once",
 }

@@ -122,8 +122,7 @@ class StatusDisplay(Protocol[C_contra]):
         return [self.looks(scene.rules, character).capitalize()]
 
     def marks(self, scene: Scene, character: C_contra) -> list[str]:
-        """Returns a word for each lasting change that their condition leaves out. These come last
-        on the row, so they are the first to be cut short."""
+        """Returns a word for each lasting change that their condition leaves out."""
         return []
 
     def is_sick(self, rules: Ruleset, character: C_contra) -> bool:

@@ -26,7 +26,9 @@ def first_steps(scene: Scene) -> FirstSteps | None:
 
 
 def _has_play_begun(scene: Scene) -> bool:
-    if scene.owed:
+    last = scene.last_entry
+    # The last entry answers for nearly every log, which so costs no query.
+    if last and (last.owed or (last.ended > last.started and last.action["do"] != "set-clock")):
         return True
     in_force = scene.campaign.entries.filter(number__lte=scene.campaign.cursor)
     return in_force.filter(ended__gt=F("started")).exclude(action__do="set-clock").exists()

@@ -55,16 +55,17 @@ class PictureForm(forms.Form):
 class NewMapForm(PictureForm):
     name = forms.CharField(max_length=60)
     square = ParsedField(parse_distance, label="Size of a square", initial="5 ft")
-    across = _squares_field(label="Squares across", required=False)
+    across = _squares_field(
+        label="Squares across",
+        required=False,
+        help_text="Leave it blank for a VTT file, or to set the scale later.",
+    )
     field_order = ("name", "picture")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["picture"].required = False
         self.fields["picture"].help_text += " With none, you get a blank grid."
-        self.fields[
-            "across"
-        ].help_text = "Leave it blank for a VTT file, or to set the scale later."
 
     def map(self, picture: pictures.Picture | None) -> Map:
         grid, unit = self.cleaned_data["square"]

@@ -24,8 +24,8 @@ class Recent(NamedTuple):
     has_more: bool
 
 
-class Stretch(NamedTuple):
-    """A stretch is some events, newest first, and the peaks that are told after them."""
+class Fold(NamedTuple):
+    """A fold is some events, newest first, and the peaks that are told after them."""
 
     events: list[Versioned]
     peaks: list[tuple[str, CounterPeaked]]
@@ -39,35 +39,35 @@ def recent_history(known: QuerySet[models.Event], kinds: list[str], *, dark: boo
     events = read_with_versions(known[:count])
     lines: list[Line] = []
     has_folded = not dark and any(wording_of(rules_at(key), e).sums_up for key, e in events)
-    for stretch in _stretches(events):
+    for fold in _folds(events):
         if len(lines) > LINES_SHOWN:
             break
-        lines += history_lines(stretch.events, dark=dark, most=LINES_SHOWN + 1)
-        if len(stretch.peaks) > 1:
-            lines.append(_peaks_line(stretch.peaks))
+        lines += history_lines(fold.events, dark=dark, most=LINES_SHOWN + 1)
+        if len(fold.peaks) > 1:
+            lines.append(_peaks_line(fold.peaks))
             has_folded = True
         else:
-            lines += history_lines(list(stretch.peaks), dark=dark)
+            lines += history_lines(list(fold.peaks), dark=dark)
     is_cut = count < len(kinds)
     has_more = is_cut or has_folded or len(lines) > LINES_SHOWN
     # The oldest line may have lost its cause.
     return Recent((lines[:-1] if is_cut else lines)[:LINES_SHOWN], has_more)
 
 
-def _stretches(events: list[Versioned]) -> list[Stretch]:
+def _folds(events: list[Versioned]) -> list[Fold]:
     """Folds a peak into the next one if nothing came between them, or if it read the same."""
-    stretches = [Stretch([], [])]
+    folds = [Fold([], [])]
     for version, event in events:
-        last = stretches[-1]
+        last = folds[-1]
         if not isinstance(event, CounterPeaked):
             if last.peaks:
-                stretches.append(Stretch([], []))
-            stretches[-1].events.append((version, event))
+                folds.append(Fold([], []))
+            folds[-1].events.append((version, event))
             continue
-        newer = stretches[-2].peaks if len(stretches) > 1 and not last.peaks else []
+        newer = folds[-2].peaks if len(folds) > 1 and not last.peaks else []
         is_repeat = bool(newer) and newer[-1][1].level == event.level
         (newer if is_repeat else last.peaks).append((version, event))
-    return stretches
+    return folds
 
 
 def _peaks_line(peaks: list[tuple[str, CounterPeaked]]) -> Line:

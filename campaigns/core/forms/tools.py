@@ -238,12 +238,16 @@ class Tool(Command):
         return replace(shown, warnings=["The preview failed, and the fault has been logged."])
 
 
-class MechanicTool(Tool):
-    """Only the mechanics that declare this tool have it."""
+class MechanicCommand(Command):
+    """Only the mechanics that declare this command have it."""
 
     @classmethod
     def offered(cls, scene: Scene) -> bool:
         return cls in display_of(scene.rules).forms.tools
+
+
+class MechanicTool(MechanicCommand, Tool):
+    """Only the mechanics that declare this tool have it."""
 
 
 class CorrectionTool(EditForm, Tool):

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 from django import forms
 
-from campaigns.core.forms.tools import Command, MechanicTool
-from campaigns.core.registry import display_of
-from campaigns.core.scene import Scene
+from campaigns.core.forms.tools import MechanicCommand, MechanicTool
 from rules.actions import Action
 from rules.errors import RuleError
 from rules.mechanics.disease import mutating
@@ -21,12 +19,8 @@ class Row(NamedTuple):
     is_borne: bool
 
 
-class DueMutationForm(Command):
+class DueMutationForm(MechanicCommand):
     """This form is about the mutation of one stage, so a stale page cannot decide the next."""
-
-    @classmethod
-    def offered(cls, scene: Scene) -> bool:
-        return cls in display_of(scene.rules).forms.tools
 
     def prepare(self) -> None:
         stage = self.carry("stage")

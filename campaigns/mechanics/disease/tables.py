@@ -75,7 +75,7 @@ class WordField(forms.TypedChoiceField):
         return value in self.words
 
 
-class MutationForm(RowForm):
+class MutationRowForm(RowForm):
     noun = "mutation"
     name = NameField()
     grade = WordField({grade: grade.capitalize() for grade in GRADES}, initial=GRADES[0])
@@ -110,7 +110,7 @@ class DiseaseTables(TablesDisplay):
         **tables.GRID_TABLES,
         "severities": table(SicknessForm, MOST_SEVERITIES, least=1),
         "stages": table(StageForm, MOST_ROWS),
-        "mutations": table(MutationForm, MOST_MUTATIONS, base=MutationTable),
+        "mutations": table(MutationRowForm, MOST_MUTATIONS, base=MutationTable),
     }
 
     def grids(self, rules: Ruleset) -> list[Grid]:

@@ -1,1 +1,1 @@
-"""A character's medical record, which pages call a medical record, can be printed or shared."""
+"""A character's medical record can be printed or shared."""
