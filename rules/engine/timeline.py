@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import Any
 
+from rules.engine.checkpoints import checkpoint
 from rules.engine.counters import Counters
 from rules.engine.events import Alarm, Event, Halted, Marched, WornOff
 from rules.engine.game import EVERY_ALARM, LONG_WAIT, Game, PausedError, Stretch, TooLongError
@@ -36,6 +37,7 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     is_in_danger = _is_halted(game, _opening_news(game, around), heeded)
     coming = list(coming_arrivals(game.world, game.clock)) if "fallout" in heeded else []
     while game.clock < stop and not is_at_an_edge and not is_in_danger:
+        checkpoint()
         if game.stops.held_at is not None and game.clock >= game.stops.held_at:
             raise PausedError
         # First, since a reading is felt, and must not make a hidden alarm pass for a felt one.

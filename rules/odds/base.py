@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from rules.actions import Action
 from rules.dice.cup import Test
 from rules.dice.expressions import Dice, Term
+from rules.engine.checkpoints import checkpoint
 from rules.engine.events import Event
 from rules.engine.play import Rehearsal, rehearse
 from rules.engine.state import World
@@ -70,6 +71,7 @@ class Budget:
         self.left = steps
 
     def spend(self, steps: int) -> None:
+        checkpoint()
         self.left -= steps
         if self.left < 0:
             raise OverBudgetError

@@ -15,6 +15,7 @@ from campaigns.core.presenters.phrases import Part, Phrase, Verdict, named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.actions import Action
+from rules.engine.checkpoints import AbandonedError
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
@@ -56,7 +57,7 @@ def forecasting() -> Iterator[None]:
     """Logs a fault in a forecast and goes on, since a forecast is never worth a page."""
     try:
         yield
-    except (RuleError, OverBudgetError, DatabaseError):
+    except (RuleError, OverBudgetError, AbandonedError, DatabaseError):
         raise
     except Exception:
         logging.getLogger("campaigns").exception("A forecast failed.")
