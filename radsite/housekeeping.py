@@ -4,6 +4,8 @@ import logging
 import shutil
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
@@ -14,29 +16,48 @@ from django.core import signing
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from campaigns.archive import parking
+from campaigns.archive import deleting, drafts, parking
+from campaigns.core.commit.batches import Batches
 from campaigns.maps import pictures, swaps
 from campaigns.models import Receipt, User
 from radsite.backups.swapping import scratch_folders
 from radsite.data_folder import DATABASE, KEY, PICTURE_PATTERN, SHORTEST_KEY, given_key, key_refusal
 
 EVERY = timedelta(hours=6)
+UNSEEN_EVERY = timedelta(minutes=10)
 RECEIPTS_LAST = timedelta(days=30)
 
 
 def keep_tidy() -> None:
     while True:
-        time.sleep(EVERY.total_seconds())
+        # Not before the server listens, as a long campaign takes many seconds to clear.
+        for _ in range(EVERY // UNSEEN_EVERY):
+            clear_unseen()
+            time.sleep(UNSEEN_EVERY.total_seconds())
         tidy()
 
 
 def tidy() -> None:
-    try:
+    with _trying():
         pictures.clear_leftovers()
         swaps.clear_forgotten_maps()
         parking.clear_abandoned()
-        SessionStore.clear_expired()
-        Receipt.objects.filter(made__lt=timezone.now() - RECEIPTS_LAST).delete()
+        job = Batches()
+        job.delete(Session.objects.filter(expire_date__lt=timezone.now()))
+        job.delete(Receipt.objects.filter(made__lt=timezone.now() - RECEIPTS_LAST))
+
+
+def clear_unseen() -> None:
+    """Clears away the campaigns whose building or deleting was cut short."""
+    with _trying():
+        drafts.give_up_abandoned()
+        deleting.clear_all()
+
+
+@contextmanager
+def _trying() -> Iterator[None]:
+    try:
+        yield
     except (OSError, DatabaseError) as error:
         logging.getLogger("campaigns").error("Could not clear old files and rows: %s", error)
     finally:

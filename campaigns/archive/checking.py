@@ -12,6 +12,7 @@ from campaigns.core.commit.versions import check_playable
 from campaigns.core.presenters.phrases import plain
 from campaigns.core.presenters.wording import TitleContext, title
 from campaigns.core.registry import display_of, features, gm_phrase, player_phrase
+from campaigns.models.campaigns import seeing_draft
 from rules.actions import Action
 from rules.actions.health import MOST_INTAKES
 from rules.actions.monsters import MOST_FOES
@@ -258,6 +259,7 @@ def try_playing(
 
 
 def try_out(campaign: models.Campaign) -> None:
-    """Works out what the pages would show, from the rows as they are about to be committed."""
-    for feature in features():
-        feature.try_out(campaign)
+    """Works out what the pages would show, from the rows of a draft."""
+    with seeing_draft(campaign.pk):
+        for feature in features():
+            feature.try_out(campaign)

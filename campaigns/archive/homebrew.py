@@ -15,7 +15,8 @@ from rules.ruleset import Ruleset
 
 
 class Homebrew:
-    """Finds and checks the rows, each under its id in the archive. Only `save` writes."""
+    """Finds and checks the rows, each under its id in the archive. Only `save` changes what
+    anybody sees: until then, a new version belongs to no ruleset."""
 
     def __init__(self, campaign: format.Campaign, owner: models.User) -> None:
         self._campaign = campaign
@@ -36,6 +37,8 @@ class Homebrew:
         keep_both(self._all)
         self._compared = _findings(self._all)
         self.versions: dict[str, models.RulesetVersion] = {}
+        self.new_versions: list[models.RulesetVersion] = []
+        self._joining: list[str] = []
 
     @property
     def to_show(self) -> list[ImportItem]:
@@ -49,6 +52,18 @@ class Homebrew:
     def version_id(self, key: str | None) -> str | None:
         return self.versions[key].pk if key else None
 
+    def ruleset_to_be(self) -> models.Ruleset:
+        """Returns the ruleset as the campaign will find it, in a row that is not stored."""
+        if isinstance(self.ruleset.identical, models.Ruleset):
+            return self.ruleset.identical
+        return models.Ruleset(
+            id=self.ruleset.row_id,
+            name=self.ruleset.name,
+            mechanic=self._mechanic,
+            owner=self._owner,
+            version_id=self.versions[self._campaign.version].pk,
+        )
+
     def save(self) -> None:
         take_turn(self._owner)
         again = [_item(one.content) for one in self._all]
@@ -56,17 +71,9 @@ class Homebrew:
         if _findings(again) != self._compared:
             raise RuleError("Your homebrew changed during the import. Import it again.")
         if self.ruleset.is_added:
-            # A ruleset and its version name each other; the database checks that at the commit.
-            models.Ruleset.objects.create(
-                id=self.ruleset.new_id,
-                name=self.ruleset.name,
-                mechanic=self._mechanic,
-                owner=self._owner,
-                version_id=self.versions[self._campaign.version].pk,
-            )
-        for row in self.versions.values():
-            if row._state.adding:
-                row.save(force_insert=True)
+            self.ruleset_to_be().save(force_insert=True)
+            joining = models.RulesetVersion.objects.filter(pk__in=self._joining)
+            joining.update(ruleset=self.ruleset.new_id)
         rest = self._all[1:] if self.ruleset.is_added else self._all
         store(rest, self._mechanic, self._owner)
 
@@ -82,12 +89,15 @@ class Homebrew:
                     return row
         is_renamed = self.ruleset.is_added and is_current
         rules = replace(given.rules, name=self.ruleset.name) if is_renamed else given.rules
-        return models.RulesetVersion(
-            ruleset_id=self.ruleset.new_id if joins_ruleset else None,
+        made = models.RulesetVersion(
             number=given.number,
             data=msgspec.to_builtins(rules),
             author=self._owner,
         )
+        self.new_versions.append(made)
+        if joins_ruleset:
+            self._joining.append(made.pk)
+        return made
 
 
 def _item(content: Content) -> ImportItem:

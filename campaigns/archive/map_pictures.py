@@ -1,7 +1,7 @@
 """Exports and imports the maps' pictures, and those that undo or redo brings back."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import NamedTuple
 from zipfile import ZipFile
 
@@ -9,6 +9,7 @@ import msgspec
 
 from campaigns import models
 from campaigns.archive import format
+from campaigns.archive.drafts import Builder
 from campaigns.archive.reading import Archive, DamageError
 from campaigns.maps import pictures
 from campaigns.maps.swaps import put_spare
@@ -54,7 +55,7 @@ def lost_pictures(campaign: models.Campaign) -> list[str]:
 
 
 def store(
-    archive: Archive, given: format.Campaign, warn: Callable[[str], object], on_failure: ExitStack
+    archive: Archive, given: format.Campaign, warn: Callable[[str], object], builder: Builder
 ) -> Stored:
     """Stores the archive's pictures. One that cannot be had is named and left out."""
     stored: Stored = {}
@@ -65,9 +66,10 @@ def store(
                 place.warning(f"is past the limit of {format.MOST_PICTURES:,} pictures")
             )
             continue
+        name = builder.picture_name()
         try:
-            stored[place.map_id, place.entry] = name = archive.store_picture(place.member)
-            on_failure.callback(pictures.discard, name)
+            archive.store_picture(place.member, name)
+            stored[place.map_id, place.entry] = name
         except DamageError:
             warnings.append(place.warning("is damaged or missing"))
     for warning in dict.fromkeys(warnings):
@@ -76,22 +78,27 @@ def store(
 
 
 def save(
-    campaign: models.Campaign, given: format.Campaign, stored: Stored, new_id: Callable[[str], str]
+    builder: Builder, given: format.Campaign, stored: Stored, new_id: Callable[[str], str]
 ) -> None:
     """Gives the imported maps their pictures and spare walls, and the entries their swaps."""
     for key, game_map in given.maps.items():
         row = models.Map.with_undone.filter(pk=new_id(key))
-        row.update(picture=stored.get((key, None), ""), aspect=game_map.aspect)
-        put_spare(new_id(key), msgspec.to_builtins(game_map.spare_walls))
+        spare_walls = msgspec.to_builtins(game_map.spare_walls)
+        with builder.batch():
+            row.update(picture=stored.get((key, None), ""), aspect=game_map.aspect)
+            put_spare(new_id(key), spare_walls)
+    entries = models.Entry.objects.filter(campaign=builder.campaign_id).only("pk")
     for swap in given.swaps:
         picture = stored.get((swap.map, swap.entry), "")
-        models.Swap.objects.create(
-            entry=campaign.entries.only("pk").get(number=swap.entry),
+        made = models.Swap(
+            entry=entries.get(number=swap.entry),
             map_id=new_id(swap.map),
             picture=None if swap.has_picture is None else picture,
             aspect=swap.aspect,
             spare_walls=msgspec.to_builtins(swap.spare_walls),
         )
+        with builder.batch():
+            made.save(force_insert=True)
 
 
 def _files_of(campaign: models.Campaign) -> Iterator[tuple[_Place, str]]:

@@ -76,11 +76,11 @@ class Archive:
             lines = iter(partial(member.readline, format.LARGEST_RECORD + 1), b"")
             yield from map(_decoded, filter(bytes.strip, lines))
 
-    def store_picture(self, name: str) -> str:
-        """Stores a picture, encoded anew like any upload, and returns its file's name."""
+    def store_picture(self, name: str, file_name: str) -> None:
+        """Stores a picture, encoded anew like any upload."""
         with blaming(name), self._open(name) as member:
             size = self._zip.getinfo(self._folder + name).file_size
-            return pictures.prepare(UploadedFile(member, name, size=size)).name
+            pictures.prepare(UploadedFile(member, name, size=size), file_name)
 
     def _find_folder(self) -> str:
         """Returns the manifest's folder. A download that is unpacked and zipped again gains one."""

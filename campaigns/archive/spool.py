@@ -1,7 +1,7 @@
-"""A checked journal waits on disk as finished rows, so that the database is locked briefly."""
+"""Turns an archive's journal and tracks into rows, and writes them a batch at a time."""
 
-import pickle
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from io import SEEK_END
 from itertools import pairwise
 from tempfile import TemporaryFile
@@ -14,12 +14,16 @@ from django.db.models import Model
 
 from campaigns import models
 from campaigns.archive import format
+from campaigns.archive.drafts import Builder
 from campaigns.archive.reading import Played
+from campaigns.core.commit import batches
 from campaigns.core.storage.records import Tracks, encode_patch, pack, unpack
 from rules.errors import RuleError
 from rules.space.places import Track
 
-BATCH_BYTES = 2**20
+BATCH_BYTES = 2**19
+MOST_VALUES = 999
+"""Every SQLite takes this many in one statement."""
 MOST_TRACKS_IN_MEMORY = 100
 """It is enough for every walk that is under way at once."""
 Row = dict[str, Any]
@@ -27,10 +31,14 @@ _PLAIN_COLUMNS = ("started", "typed", "open_rolls", "discreet", "stop_at", "hurr
 
 
 @dataclass
-class JournalSpool:
-    file: IO[bytes]
+class JournalWriter:
+    """It inserts the rows in order, which gives the events rising ids."""
+
+    builder: Builder
     tracks: Tracks
-    count: int = 0
+    _entries: list[Row] = field(default_factory=list)
+    _events: list[Row] = field(default_factory=list)
+    _size: int = 0
 
     def add(self, entry: format.Entry, played: Played, **columns: object) -> None:
         row: Row = {
@@ -48,26 +56,24 @@ class JournalSpool:
             **{name: getattr(entry, name) for name in _PLAIN_COLUMNS},
             **columns,
         }
-        events = [_event_row(row["id"], *pair) for pair in enumerate(entry.events)]
-        pickle.dump((row, events), self.file)
-        self.count += 1
+        self._hold(row, self._entries)
+        for position, event in enumerate(entry.events):
+            self._hold(_event_row(row["id"], position, event), self._events)
 
-    def save(self) -> None:
-        """Inserts the rows in order, which gives the events rising ids."""
-        self.file.seek(0)
-        entries = []
-        events = []
-        start = 0
-        for number in range(1, self.count + 1):
-            entry, its_events = pickle.load(self.file)
-            entries.append(entry)
-            events += its_events
-            if number == self.count or self.file.tell() - start > BATCH_BYTES:
-                _insert(models.Entry, entries)
-                _insert(models.Event, events)
-                entries.clear()
-                events.clear()
-                start = self.file.tell()
+    def flush(self) -> None:
+        inserts = [*_inserts(models.Entry, self._entries), *_inserts(models.Event, self._events)]
+        with self.builder.batch(), connection.cursor() as cursor:
+            for sql, values in inserts:
+                cursor.execute(sql, values)
+        self._entries.clear()
+        self._events.clear()
+        self._size = 0
+
+    def _hold(self, row: Row, rows: list[Row]) -> None:
+        rows.append(row)
+        self._size += sum(len(value) for value in row.values() if isinstance(value, str))
+        if self._size > BATCH_BYTES or len(self._entries) + len(self._events) >= batches.ROWS:
+            self.flush()
 
 
 class TrackSpool(Tracks):
@@ -96,9 +102,14 @@ class TrackSpool(Tracks):
             self._spans[key] = start, self._file.write(pack(track))
         return key
 
-    def save(self, campaign_id: str) -> None:
-        for key in self._spans:
-            models.Track.objects.create(campaign_id=campaign_id, key=key, points=self._read(key))
+    def save_to(self, builder: Builder) -> None:
+        for keys in batches.in_groups(self._spans, batches.LARGE_ROWS):
+            rows = [
+                models.Track(campaign_id=builder.campaign_id, key=key, points=self._read(key))
+                for key in keys
+            ]
+            with builder.batch():
+                models.Track.objects.bulk_create(rows)
 
     def _read(self, key: str) -> bytes:
         start, size = self._spans[key]
@@ -125,13 +136,14 @@ def _as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _insert(model: type[Model], rows: list[Row]) -> None:
-    """Inserts rows in SQL, since `bulk_create` would hold the write lock four times as long,
-    and a long journal would then have other campaigns' actions refused."""
+def _inserts(model: type[Model], rows: list[Row]) -> Iterator[tuple[str, list[Any]]]:
+    """Yields SQL and its values, which `bulk_create` would work out while it held the lock.
+    Each statement has many rows, since a thread waits for the interpreter after every one."""
     if not rows:
         return
     columns = ", ".join(map(connection.ops.quote_name, rows[0]))
-    marks = ", ".join("%s" for _ in rows[0])
-    sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks})"
-    with connection.cursor() as cursor:
-        cursor.executemany(sql, [tuple(row.values()) for row in rows])
+    marks = f"({', '.join('%s' for _ in rows[0])})"
+    for group in batches.in_groups(rows, MOST_VALUES // len(rows[0])):
+        all_marks = ", ".join(marks for _ in group)
+        values = [value for row in group for value in row.values()]
+        yield f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {all_marks}", values

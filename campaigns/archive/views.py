@@ -5,13 +5,12 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import FileResponse, HttpResponse, QueryDict, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
-from campaigns import models
 from campaigns.archive import parking
+from campaigns.archive.deleting import delete_campaign
 from campaigns.archive.exporting import export_campaign, journal_csv
 from campaigns.archive.format import ARCHIVE_TOO_BIG, LARGEST_UPLOAD, MEGABYTE
 from campaigns.archive.importing import import_campaign
@@ -30,11 +29,8 @@ from campaigns.homebrew.importing.preview import (
     lines,
     require_choices,
 )
-from campaigns.maps import swaps
 from campaigns.models import Campaign
 from rules.errors import RuleError
-
-ENTRIES_AT_ONCE = 500
 
 
 class ImportForm(forms.Form):
@@ -167,18 +163,3 @@ def _import_or_preview(request: Request, form: ImportForm) -> HttpResponse:
         "problem": problem,
     }
     return render(request, "archive/preview.html", context)
-
-
-@transaction.atomic
-def delete_campaign(campaign_id: str) -> None:
-    """Deletes it and its pictures. Its ruleset, spells and gear stay with their owners."""
-    campaign = models.Campaign.objects.select_for_update().filter(pk=campaign_id).first()
-    if not campaign:
-        return
-    maps = models.Map.with_undone.filter(campaign=campaign)
-    swaps.discard_on_commit(maps.values_list("picture", flat=True))
-    swaps.discard_pictures_of(campaign.entries.all())
-    # Left to itself, the ORM would load the whole journal at once to look for its events.
-    while batch := list(campaign.entries.values_list("pk", flat=True)[:ENTRIES_AT_ONCE]):
-        models.Entry.objects.filter(pk__in=batch).only("pk").delete()
-    campaign.delete()

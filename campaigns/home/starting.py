@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from importlib.resources import files
 from itertools import cycle, pairwise
 from string import Template
@@ -11,12 +12,14 @@ import msgspec
 from django.db import transaction
 
 from campaigns import models
+from campaigns.archive.drafts import Builder, build_once
 from campaigns.core.commit import play
 from campaigns.core.commit.gear_updates import carried
 from campaigns.core.commit.transactions import Submission, keep_receipt
 from campaigns.homebrew.catalogue.services import tick_defaults
 from campaigns.maps import pictures, swaps
 from campaigns.models import Campaign, Membership, Ruleset, User, random_id
+from campaigns.models.campaigns import seeing_draft
 from rules.actions import Action
 from rules.actions.gear import GiveGear, PlantArtifact
 from rules.actions.monsters import AddMonsters
@@ -63,35 +66,52 @@ EXAMPLES = {
 """Each also has a picture of its map, in `static/examples`."""
 
 
-@transaction.atomic
 def load_example(gm: User, name: str, key: str = "") -> Campaign:
-    def perform(action: Action) -> models.Entry:
-        return play.perform(Submission(campaign.pk, gm, roller=lambda *_: next(faces)), action)
+    """Starts an example, or returns the one that was started under this `key`."""
+    return build_once(gm, key, "example", partial(_build_example, name))
 
+
+def _build_example(name: str, builder: Builder) -> Campaign:
     example = _read(name)
-    faces = cycle(example.faces)
     ruleset = Ruleset.objects.get(built_in=example.ruleset)
-    campaign = create_campaign(gm, example.name, ruleset, key=key, clock=FIRST_MORNING)
+    campaign = Campaign(name=example.name, ruleset=ruleset, clock=FIRST_MORNING)
+    builder.begin(campaign)
+    with seeing_draft(campaign.pk):
+        with builder.batch():
+            tick_defaults(campaign, builder.gm)
+        _play_example(example, name, campaign, builder)
+    campaign.refresh_from_db()
+    with builder.finishing(campaign):
+        return campaign
+
+
+def _play_example(example: Example, name: str, campaign: Campaign, builder: Builder) -> None:
+    def perform(action: Action) -> models.Entry:
+        submission = Submission(campaign.pk, builder.gm, roller=lambda *_: next(faces))
+        return play.perform(submission, action)
+
+    faces = cycle(example.faces)
     for character_id, stats in example.party.items():
         perform(AddCharacter(character_id, stats))
-    _add_picture(perform(SaveMap(example.map)), example.map, name)
+    _add_picture(perform(SaveMap(example.map)), example.map, name, builder)
     notes = {zone["id"]: zone.pop("notes") for zone in example.zones}
     perform(SaveZones(msgspec.convert(example.zones, tuple[Zone, ...])))
-    for zone_id, note in notes.items():
-        models.Zone.objects.filter(pk=zone_id).update(notes=note)
+    with builder.batch():
+        for zone_id, note in notes.items():
+            models.Zone.objects.filter(pk=zone_id).update(notes=note)
     for action in _opening(example, campaign):
         perform(action)
     caster = campaign.character_set.get(pk=list(example.party)[1])
     caster.spells.set(campaign.spells.filter(level__lte=5))
-    return campaign
 
 
-def _add_picture(entry: models.Entry, game_map: Map, name: str) -> None:
-    picture = f"{random_id()}.webp"
+def _add_picture(entry: models.Entry, game_map: Map, name: str, builder: Builder) -> None:
+    picture = builder.picture_name()
     pictures.path_of(picture).parent.mkdir(parents=True, exist_ok=True)
     pictures.path_of(picture).write_bytes((FOLDER / f"{name}.webp").read_bytes())
     aspect = game_map.height / game_map.width
-    swaps.trade(models.Swap(entry=entry, map_id=game_map.id, picture=picture, aspect=aspect))
+    with builder.batch():
+        swaps.trade(models.Swap(entry=entry, map_id=game_map.id, picture=picture, aspect=aspect))
 
 
 def _opening(example: Example, campaign: Campaign) -> Iterator[Action]:

@@ -63,7 +63,7 @@ def example(request: Request, name: str) -> HttpResponse:
     if not request.user.runs_games:
         return _players_only(request)
     key = receipt_key(request, request.POST)
-    return redirect(started_once(key, partial(load_example, request.user, name, key)))
+    return redirect(load_example(request.user, name, key))
 
 
 def _players_only(request: Request) -> HttpResponse:

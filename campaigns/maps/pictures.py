@@ -85,7 +85,7 @@ class _Report(msgspec.Struct):
     layout: Layout | None = None
 
 
-def prepare(upload: "UploadedFile[bytes]") -> Picture:
+def prepare(upload: "UploadedFile[bytes]", name: str = "") -> Picture:
     """Stores the upload as a WebP, or raises RuleError. Slow, so call it outside a transaction."""
     upload.seek(0)
     kind = kind_of_upload(upload.size or 0, upload.read(HEAD_BYTES))
@@ -105,7 +105,7 @@ def prepare(upload: "UploadedFile[bytes]") -> Picture:
             raise OSError(report.errno, os.strerror(report.errno))
         if report.refusal:
             raise RuleError(report.refusal)
-        name = f"{secrets.token_hex(16)}.webp"
+        name = name or f"{secrets.token_hex(16)}.webp"
         target.replace(path_of(name))
     return Picture(name, report.width, report.height, report.squares, report.layout)
 

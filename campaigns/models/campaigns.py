@@ -1,5 +1,10 @@
 """These tables hold a campaign and its members."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import ClassVar
+
 from django.db import models
 from django.urls import reverse
 
@@ -7,8 +12,37 @@ from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
 from campaigns.models.homebrew import Gear, Ruleset, RulesetVersion, Spell
 
+_OWN_DRAFT: ContextVar[str] = ContextVar("own_draft", default="")
+
+
+@contextmanager
+def seeing_draft(campaign_id: str) -> Iterator[None]:
+    """Lets the code within it, and nobody else, find a campaign that is still being built."""
+    token = _OWN_DRAFT.set(campaign_id)
+    try:
+        yield
+    finally:
+        _OWN_DRAFT.reset(token)
+
+
+def is_seen(path: str = "") -> models.Q:
+    """Matches the campaigns that are whole. `path` leads to them from another model."""
+    whole = models.Q((f"{path}stage", Campaign.Stage.WHOLE))
+    draft = _OWN_DRAFT.get()
+    return whole | models.Q((f"{path}pk", draft)) if draft else whole
+
+
+class SeenManager(models.Manager["Campaign"]):
+    def get_queryset(self) -> models.QuerySet["Campaign"]:
+        return super().get_queryset().filter(is_seen())
+
 
 class Campaign(RandomIdModel):
+    class Stage(models.TextChoices):
+        DRAFT = "draft", "Being built"
+        WHOLE = "whole"
+        DELETED = "deleted", "Being cleared away"
+
     class Dice(models.TextChoices):
         APP = "app", "The app rolls them"
         GM = "gm", "The GM types them from real dice"
@@ -44,6 +78,10 @@ class Campaign(RandomIdModel):
     )
     revision = models.BigIntegerField(default=0, help_text="Rises with every change.")
     cursor = models.BigIntegerField(default=0, help_text="The number of the last entry in force.")
+    stage = models.CharField(max_length=8, choices=Stage, default=Stage.WHOLE, editable=False)
+
+    objects: ClassVar[SeenManager] = SeenManager()
+    with_unseen: ClassVar[models.Manager["Campaign"]] = models.Manager()
 
     def __str__(self) -> str:
         return self.name
@@ -59,6 +97,14 @@ class Campaign(RandomIdModel):
     @property
     def rolls_in_secret(self) -> bool:
         return self.hidden and self.secret_rolls
+
+
+class Draft(models.Model):
+    """It holds what it takes to clear away a campaign that is never finished."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True)
+    lock = models.CharField(max_length=40, help_text="The file lock that its builder holds.")
+    versions = models.JSONField(default=list, help_text="The ruleset versions made for it.")
 
 
 class Membership(RandomIdModel):

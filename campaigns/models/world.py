@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from campaigns.models.accounts import User
 from campaigns.models.base import RandomIdModel
-from campaigns.models.campaigns import Campaign
+from campaigns.models.campaigns import Campaign, is_seen
 from campaigns.models.homebrew import Spell
 
 Row = TypeVar("Row", bound=models.Model)
@@ -15,7 +15,7 @@ Row = TypeVar("Row", bound=models.Model)
 
 class InPlayManager(models.Manager[Row]):
     def get_queryset(self) -> models.QuerySet[Row]:
-        return super().get_queryset().filter(in_play=True)
+        return super().get_queryset().filter(is_seen("campaign__"), in_play=True)
 
 
 class Undoable(RandomIdModel):

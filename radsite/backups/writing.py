@@ -22,6 +22,15 @@ APP = "campaigns"
 FORMAT = "radsite-backup"
 VERSION = 1
 MANIFEST = "manifest.json"
+_HAS_STAGES = "SELECT 1 FROM pragma_table_info('campaigns_campaign') WHERE name = 'stage'"
+# One that is half built or half deleted is cleared away after a restore, and needs none.
+_PICTURES_OF_WHOLE_CAMPAIGNS = """
+    WITH maps AS (
+        SELECT id, picture FROM campaigns_map
+        WHERE campaign_id IN (SELECT id FROM campaigns_campaign WHERE stage = 'whole')
+    )
+    SELECT picture FROM maps
+    UNION SELECT picture FROM campaigns_swap WHERE map_id IN (SELECT id FROM maps)"""
 
 
 class Header(msgspec.Struct):
@@ -136,4 +145,6 @@ def _take_snapshot(snapshot: Path) -> set[str]:
             "SELECT name FROM sqlite_master WHERE name IN ('campaigns_map', 'campaigns_swap')"
         )
         queries = [f"SELECT picture FROM {table}" for (table,) in tables]
+        if copy.execute(_HAS_STAGES).fetchone():
+            queries = [_PICTURES_OF_WHOLE_CAMPAIGNS]
         return {name for query in queries for (name,) in copy.execute(query) if name}

@@ -9,7 +9,7 @@ import pytest
 
 from campaigns import models
 from campaigns.accounts import seats
-from campaigns.archive.views import delete_campaign
+from campaigns.archive.deleting import delete_campaign
 from campaigns.core.commit import play
 from campaigns.core.scene import action_of, patch_of
 from campaigns.core.storage import places, records

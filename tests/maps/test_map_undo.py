@@ -8,8 +8,8 @@ from PIL import Image
 
 from campaigns import models
 from campaigns.archive import format
+from campaigns.archive.deleting import delete_campaign
 from campaigns.archive.importing import import_campaign
-from campaigns.archive.views import delete_campaign
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission
 from campaigns.maps import pictures, swaps
