@@ -5,9 +5,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import FileResponse, HttpResponse, QueryDict, StreamingHttpResponse
+from django.http import FileResponse, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 
 from campaigns.archive import parking
 from campaigns.archive.deleting import delete_campaign
@@ -17,8 +16,9 @@ from campaigns.archive.importing import import_campaign
 from campaigns.archive.parking import TICKET_PATTERN
 from campaigns.archive.spool import spool_file
 from campaigns.core.access import Request, campaign_as_gm, form_view, get_view, scene_as_gm
-from campaigns.core.commit.transactions import started_once
+from campaigns.core.commit.transactions import snapshot, started_once
 from campaigns.core.forms.fields import key_field
+from campaigns.core.long_jobs import long_job
 from campaigns.core.names import file_stem
 from campaigns.core.views import receipt_key, render_for_gm
 from campaigns.homebrew.importing.items import ImportItem
@@ -75,6 +75,7 @@ class DeleteForm(forms.Form):
         return name
 
 
+@long_job("GET")
 @get_view
 def export(request: Request, campaign_id: str) -> FileResponse:
     campaign = campaign_as_gm(request, campaign_id)
@@ -86,15 +87,20 @@ def export(request: Request, campaign_id: str) -> FileResponse:
     return FileResponse(file, as_attachment=True, filename=name)
 
 
+@long_job("GET")
 @get_view
-def journal(request: Request, campaign_id: str) -> StreamingHttpResponse:
-    scene = scene_as_gm(request, campaign_id)
-    response = StreamingHttpResponse(journal_csv(scene), content_type="text/csv; charset=utf-8")
+def journal(request: Request, campaign_id: str) -> FileResponse:
+    with snapshot():
+        scene = scene_as_gm(request, campaign_id)
+        file = spool_file()
+        file.writelines(part.encode() for part in journal_csv(scene))
+    file.seek(0)
     name = f"{file_stem(scene.campaign.name, 'campaign')}-journal.csv"
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response
+    kind = "text/csv; charset=utf-8"
+    return FileResponse(file, as_attachment=True, filename=name, content_type=kind)
 
 
+@long_job("POST")
 @form_view
 def delete(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
@@ -106,6 +112,7 @@ def delete(request: Request, campaign_id: str) -> HttpResponse:
     return render_for_gm(request, campaign, "archive/delete.html", {"form": form})
 
 
+@long_job("POST")
 @form_view
 def import_(request: Request) -> HttpResponse:
     if not request.user.runs_games:
