@@ -1,16 +1,12 @@
-"""Serves the site with granian: it checks the address, migrates, and sets up each worker."""
+"""Serves the site with granian: it checks the address, migrates, and starts the workers."""
 
 import errno
 import io
-import multiprocessing
 import os
 import re
 import socket
 import sys
-from contextlib import ExitStack
 from ipaddress import IPv4Address, ip_address
-from multiprocessing.process import BaseProcess
-from threading import Thread, stack_size
 
 import django
 import ifaddr
@@ -22,17 +18,16 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from radsite.locks import in_use, upgrading
+from radsite.locks import upgrading
 
 LOOPBACK = "127.0.0.1"
+# A worker holds this many at once, and every open page keeps one.
+CONNECTIONS = 8000
 _TO_STDERR = {"class": "logging.StreamHandler", "formatter": "generic"}
 # Containers, virtual machines and VPNs have addresses that no phone at the table can reach.
 _VIRTUAL = re.compile(
     r"docker|^br-|^bridge|veth|virbr|vbox|vmnet|vmware|virtual|^u?tun|^tap|^wg|tailscale", re.I
 )
-# Some systems give a thread too little for numpy's solver.
-STACK_BYTES = 16 * 2**20
-_FOR_LIFE = ExitStack()
 
 
 def serve(port: int, *, host: str = LOOPBACK, lan: bool = False, workers: int = 1) -> None:
@@ -55,6 +50,7 @@ def serve(port: int, *, host: str = LOOPBACK, lan: bool = False, workers: int = 
         _show_code(settings.PUBLIC_URL)
     _announce(settings.PUBLIC_URL or f"http://{LOOPBACK}:{port}")
     connection.close()
+    allow_open_files()
     _listen(host, port, workers)
     if connection.vendor == "sqlite":
         # The last connection to close folds the log into the database, which is then one file.
@@ -69,15 +65,29 @@ def possible_workers(wanted: int) -> int:
     return wanted
 
 
+def allow_open_files() -> None:
+    """Raises the limit on open files, which is often 256 or 1,024 and counts connections."""
+    if sys.platform != "win32":
+        import resource  # noqa: PLC0415 (Windows has none)
+
+        present, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = CONNECTIONS + 2000
+        if most != resource.RLIM_INFINITY:
+            wanted = min(wanted, most)
+        if 0 <= present < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
 def _listen(host: str, port: int, workers: int) -> None:
     Granian(
-        "radsite.server:start_worker",
+        "radsite.worker:start",
         factory=True,
         address=host,
         port=port,
         interface=Interfaces.ASGINL,
         websockets=False,
         workers=workers,
+        backpressure=CONNECTIONS,
         log_level=LogLevels.error,
         log_dictconfig={"handlers": {"console": _TO_STDERR, "access": _TO_STDERR}},
         workers_kill_timeout=3,
@@ -150,23 +160,3 @@ def lan_addresses() -> list[str]:
         if not (address.is_loopback or address.is_link_local)
     )
     return [address for *_, address in ranked]
-
-
-def start_worker() -> object:
-    """Sets this process up, and returns the application that it serves."""
-    stack_size(STACK_BYTES)
-    if parent := multiprocessing.parent_process():
-        Thread(target=_die_with, args=[parent], daemon=True).start()
-    _FOR_LIFE.enter_context(in_use(settings.DATA_DIR))
-    django.setup()
-    # These need Django to be set up first.
-    from radsite import gateway, housekeeping, wsgi  # noqa: PLC0415
-
-    Thread(target=housekeeping.keep_tidy, daemon=True).start()
-    return gateway.Gateway(wsgi.application)
-
-
-def _die_with(parent: BaseProcess) -> None:
-    """Exits when the parent does, since one that is killed cannot stop its workers."""
-    parent.join()
-    os._exit(1)

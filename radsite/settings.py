@@ -32,6 +32,8 @@ if PUBLIC_URL.startswith("https:"):
     # HSTS for subdomains, and preloading, would bind sites that are not Radsite's.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 TRUSTED_PROXIES = proxy_networks(env.str("RADSITE_PROXIES", default=""))
+# The first middleware sets this. It is no header, so no client can.
+SECURE_PROXY_SSL_HEADER = ("wsgi.url_scheme", "https")
 OPEN_SIGNUP = env.bool("RADSITE_OPEN_SIGNUP", default=False)
 
 INSTALLED_APPS = [
@@ -49,6 +51,7 @@ INSTALLED_APPS = [
     "template_partials",
 ]
 MIDDLEWARE = [
+    "radsite.proxies.behind_proxies",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "campaigns.middleware.TextGZipMiddleware",
@@ -153,6 +156,8 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000
 # How long a client may leave an upload or a download standing.
 STALL_SECONDS = 60
+# How long a poll may wait for news. Many proxies give up at a minute.
+HOLD_SECONDS = 55
 # Not the system's temporary folder, which may be held in memory.
 FILE_UPLOAD_TEMP_DIR = DATA_DIR
 

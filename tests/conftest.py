@@ -7,6 +7,7 @@ import pytest
 from django.test import Client
 
 from campaigns.models import User
+from tests.polling import serving_test_database
 from tests.table import PASSWORD, Table
 from tests.twins import Twin
 
@@ -78,7 +79,8 @@ def link_for():
 @pytest.fixture
 def twins(gm, sign_in):
     def make(ruleset, dice="app", hidden=True):
-        plain, secret = (Twin(gm, ruleset, sign_in, dice, hidden) for _ in range(2))
+        pair = [Twin(gm, ruleset, sign_in, dice, hidden) for _ in range(2)]
+        plain, secret = pair
 
         def alike():
             seen = plain.seen()
@@ -86,6 +88,18 @@ def twins(gm, sign_in):
             return seen
 
         alike()
-        return SimpleNamespace(plain=plain.table, secret=secret.table, alike=alike)
+        return SimpleNamespace(plain=plain.table, secret=secret.table, alike=alike, twins=pair)
 
     return make
+
+
+@pytest.fixture(scope="module")
+def module_server(django_db_setup, tmp_path_factory):
+    with serving_test_database(tmp_path_factory.mktemp("served"), "--workers", 2) as server:
+        yield server
+
+
+@pytest.fixture
+def real_server(module_server, transactional_db):
+    """Unlike `live_server`, it holds polls."""
+    return module_server

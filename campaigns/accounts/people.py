@@ -11,7 +11,8 @@ from campaigns.accounts import seats
 from campaigns.accounts.links import SharedLink, is_loopback, open_links, shared, site_url
 from campaigns.core.access import Request, campaign_as_gm, form_view, page_view, post_view
 from campaigns.core.caching import digest
-from campaigns.core.views import NOTHING_NEW, render_for_gm
+from campaigns.core.polling import NothingNew, account_watch, campaign_watch
+from campaigns.core.views import render_for_gm
 from campaigns.models import Campaign, Character, Membership
 from campaigns.requests.stored import requests_of
 from rules.errors import RuleError
@@ -28,7 +29,8 @@ def people(request: Request, campaign_id: str) -> HttpResponse:
     # A row's repr has its name or its id.
     mark = digest((found, [member.user.display_name for member in members]))
     if request.GET.get("seen") == mark:
-        return HttpResponse(status=NOTHING_NEW)
+        accounts = (account_watch(member.user) for member in members)
+        return NothingNew(request, campaign_watch(campaign.pk, campaign.revision), *accounts)
     context = {
         "people": found,
         "mark": mark,

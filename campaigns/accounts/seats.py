@@ -16,7 +16,7 @@ def is_gm(user: User | None, campaign: Campaign) -> bool:
 
 def issue_link(gm: User, campaign: Campaign, character: Character | None) -> Link:
     """Makes a link for a character or, given none, for a co-GM. It replaces the one before."""
-    with locked(campaign.pk):
+    with changing(campaign.pk):
         campaign.links.filter(character=character).delete()
         kind = Link.Kind.PLAYER if character else Link.Kind.CO_GM
         return issue(kind, gm, campaign=campaign, character=character)
@@ -24,7 +24,7 @@ def issue_link(gm: User, campaign: Campaign, character: Character | None) -> Lin
 
 def revoke_link(campaign: Campaign, character: Character | None) -> User | None:
     """Returns whoever has already joined by it, in which case nothing changes."""
-    with locked(campaign.pk):
+    with changing(campaign.pk):
         links = campaign.links.filter(character=character)
         links.filter(used=None).delete()
         used = links.first()

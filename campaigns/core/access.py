@@ -21,7 +21,11 @@ View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 _GM = Membership.Role.GM
 _CAMPAIGNS = Campaign.objects.select_related("ruleset")
 _WATCHERS = Character.objects.values_list(
-    "campaign__revision", "player", "campaign__memberships__user", "campaign__memberships__role"
+    "campaign",
+    "campaign__revision",
+    "player",
+    "campaign__memberships__user",
+    "campaign__memberships__role",
 )
 """This has a row for each member of a character's campaign."""
 
@@ -105,11 +109,12 @@ def character_as_player_or_heir(request: Request, character_id: str) -> Characte
     return row
 
 
-def revision_as_player(request: Request, character_id: str) -> int:
+def revision_as_player(request: Request, character_id: str) -> tuple[str, int]:
+    """Returns the id and the revision of the character's campaign."""
     # As `character_as_player` decides it, with the least for the ORM to build on every poll.
-    for revision, player, member, role in _WATCHERS.filter(pk=character_id):
+    for campaign_id, revision, player, member, role in _WATCHERS.filter(pk=character_id):
         if request.user.pk == player or (request.user.pk == member and role == _GM):
-            return revision
+            return campaign_id, revision
     raise Http404
 
 

@@ -1,4 +1,4 @@
-"""Marks the views that can take seconds, which the server keeps off the threads of play."""
+"""Marks the views that can take seconds, which the server gives threads of their own."""
 
 from collections.abc import Callable
 from typing import TypeVar

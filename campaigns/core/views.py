@@ -1,32 +1,25 @@
-"""Views share the two halves of a live page: carrying out a form once, and answering a poll."""
+"""Carries out a form once, and renders the GM's pages."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import quote
 
-from django.core.cache import caches
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import render
 
-from campaigns.core.access import Request, character_as_player, revision_as_player
+from campaigns.core.access import Request
 from campaigns.core.commit.gear_updates import for_next_action
-from campaigns.core.commit.transactions import RepeatError, Submission, attempted, snapshot
+from campaigns.core.commit.transactions import RepeatError, Submission, attempted
 from campaigns.core.forms.tools import Command
 from campaigns.core.presenters.cautions import digests
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
-from campaigns.models import Campaign, Character, random_id
+from campaigns.models import Campaign, random_id
 from rules.errors import RuleError
 
-NOTHING_NEW = 204
 REFUSED = 422
 ALREADY_DONE = "Already done: the earlier tap went through, so this one was not counted."
 _NOT_CONTENT = {"csrfmiddlewaretoken", "journal_who", "journal_before", "heard"}
-
-Drawn = tuple[str, Callable[[], HttpResponse]]
-"""This is a digest of what a page shows, and a way to render it."""
 
 
 @dataclass(frozen=True)
@@ -115,28 +108,3 @@ def render_for_gm(
 ) -> HttpResponse:
     """Renders one of a campaign's pages, with the GM's links at its head."""
     return render(request, template, context | {"campaign": campaign, "is_gm": True}, status=status)
-
-
-def poll_as_player(
-    request: Request, character_id: str, page: str, draw: Callable[[Character], Drawn]
-) -> HttpResponse:
-    def redraw() -> tuple[int, Drawn]:
-        row = character_as_player(request, character_id)
-        return row.campaign.revision, draw(row)
-
-    revision = revision_as_player(request, character_id)
-    return poll_by_digest(request, f"{character_id}-{quote(page)}", revision, redraw)
-
-
-def poll_by_digest(
-    request: HttpRequest, page: str, revision: int, redraw: Callable[[], tuple[int, Drawn]]
-) -> HttpResponse:
-    """Answers a poll. `redraw` gives the page, with the revision that it was drawn from."""
-    seen = request.GET.get("seen")
-    # Whatever changes a page raises the revision, so an idle poll need not draw it.
-    if (revision, seen) == caches["marks"].get(page):
-        return HttpResponse(status=NOTHING_NEW)
-    with snapshot():
-        drawn_at, (mark, respond) = redraw()
-        caches["marks"].set(page, (drawn_at, mark))
-        return HttpResponse(status=NOTHING_NEW) if seen == mark else respond()

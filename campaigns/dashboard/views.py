@@ -5,6 +5,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRedirect, retarget
 
+from campaigns.core.abandoning import abandonable
 from campaigns.core.access import (
     Request,
     campaign_as_gm,
@@ -18,9 +19,10 @@ from campaigns.core.access import (
 from campaigns.core.commit.gear_updates import for_next_action
 from campaigns.core.commit.transactions import snapshot
 from campaigns.core.forms.tools import Command, Tool
+from campaigns.core.polling import NothingNew, campaign_watch
 from campaigns.core.registry import all_forms
 from campaigns.core.scene import PartyMapScene, Scene
-from campaigns.core.views import NOTHING_NEW, Result, question, submit
+from campaigns.core.views import Result, question, submit
 from campaigns.dashboard.page import render_dashboard
 from campaigns.dashboard.panel import odds_context, panel_context
 from campaigns.journal import entries
@@ -38,12 +40,14 @@ def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpRespo
 
 @get_view
 def poll(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
-    if request.GET.get("seen") == str(revision_as_gm(request, campaign_id)):
-        return HttpResponse(status=NOTHING_NEW)
+    revision = revision_as_gm(request, campaign_id)
+    if request.GET.get("seen") == str(revision):
+        return NothingNew(request, campaign_watch(campaign_id, revision))
     return dashboard(request, campaign_id, map_id)
 
 
 @form_view
+@abandonable
 def tool(request: Request, campaign_id: str, slug: str, map_id: str = "") -> HttpResponse:
     form_class = all_forms().get(slug)
     if not form_class:

@@ -15,6 +15,7 @@ from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission, snapshot
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import Command, set_choices
+from campaigns.core.long_jobs import long_job
 from campaigns.core.presenters.phrases import grouped_by_crowd, name_of
 from campaigns.core.scene import Scene
 from campaigns.core.views import REFUSED, render_for_gm, submit
@@ -238,6 +239,7 @@ def _shared_name(group: list[Character]) -> str:
     return group[0].crowd or group[0].name
 
 
+@long_job("POST")
 @form_view
 def import_characters(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)

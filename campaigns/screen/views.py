@@ -10,10 +10,10 @@ from django.views.decorators.http import require_safe
 from campaigns.core.access import Request, campaign_on_screen
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
+from campaigns.core.polling import Drawn, campaign_watch, poll_by_digest
 from campaigns.core.presenters.status import as_they_look
 from campaigns.core.scene import party_maps
 from campaigns.core.secrets import PlayersScene
-from campaigns.core.views import Drawn, poll_by_digest
 from campaigns.exposure.meter import party_meter
 from campaigns.maps.drawing import for_player, shared_maps
 from campaigns.maps.views import picture_file
@@ -32,12 +32,13 @@ def page(request: Request, token: str) -> HttpResponse:
 
 @require_safe
 def poll(request: Request, token: str) -> HttpResponse:
-    def redraw() -> tuple[int, Drawn]:
+    def redraw() -> tuple[Campaign, Drawn]:
         campaign = campaign_on_screen(token)
-        return campaign.revision, _draw(request, campaign, token)
+        return campaign, _draw(request, campaign, token)
 
     campaign = campaign_on_screen(token)
-    return poll_by_digest(request, f"screen-{campaign.pk}", campaign.revision, redraw)
+    present = campaign_watch(campaign.pk, campaign.revision)
+    return poll_by_digest(request, f"screen-{campaign.pk}", present, redraw)
 
 
 @require_safe

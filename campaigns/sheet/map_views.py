@@ -17,8 +17,9 @@ from campaigns.core.access import (
 )
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
+from campaigns.core.polling import Drawn, poll_as_player
 from campaigns.core.secrets import PlayersScene
-from campaigns.core.views import REFUSED, Drawn, poll_as_player, submit
+from campaigns.core.views import REFUSED, submit
 from campaigns.exposure.meter import meter_of, others_meter
 from campaigns.maps import drawing
 from campaigns.models import Character, random_id

@@ -21,11 +21,12 @@ from campaigns.core.access import (
 )
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
+from campaigns.core.polling import Drawn, NothingNew, campaign_watch, poll_as_player
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.history import read_with_versions
-from campaigns.core.views import NOTHING_NEW, REFUSED, Drawn, Result, poll_as_player, submit
+from campaigns.core.views import REFUSED, Result, submit
 from campaigns.journal.entries import history_lines
-from campaigns.models import Character, random_id
+from campaigns.models import Campaign, Character, random_id
 from campaigns.requests.forms import AskForm, DismissCommand, UseForm, WearForm, WithdrawCommand
 from campaigns.requests.presenters import of_user
 from campaigns.sheet import presenters
@@ -122,7 +123,7 @@ def waiting(request: Request, campaign_id: str) -> HttpResponse:
         url = own.get_absolute_url()
         return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
     if request.htmx:
-        return HttpResponse(status=NOTHING_NEW)
+        return NothingNew(request, campaign_watch(campaign.pk, campaign.revision))
     return render(request, "sheet/waiting.html", {"campaign": campaign})
 
 
@@ -130,4 +131,11 @@ def waiting(request: Request, campaign_id: str) -> HttpResponse:
 @never_cache
 def owing(request: Request) -> HttpResponse:
     context = {"owing": owing_of(request.user), "requests": of_user(request.user)}
-    return render(request, "sheet/owing_and_requests.html", context)
+    mark = digest(context)
+    if request.GET.get("seen") == mark:
+        campaigns = Campaign.objects.filter(memberships__user=request.user)
+        watches = (campaign_watch(*row) for row in campaigns.values_list("pk", "revision"))
+        return NothingNew(request, *watches)
+    response = render(request, "sheet/owing_and_requests.html", context)
+    response["Radsite-Mark"] = mark
+    return response

@@ -1,42 +1,24 @@
-// Asks the server whether the board has changed, and merges it in when it has.
-const EVERY_MS = 1000;
-const HIDDEN_EVERY_MS = 5000;
-const GIVE_UP_MS = 5000;
-let timer;
-let polling = false;
+// Merges the board in whenever the server says that it has changed.
+import { keepPolling } from "./polling.js";
+
 let actionsUnderWay = 0;
-let actionsBegun = 0;
+let isLeaving = false;
 
-document.addEventListener("htmx:beforeSend", ({ detail }) => {
-  if (detail.target.id !== "board") return;
-  actionsBegun += 1;
-  actionsUnderWay += 1;
-  detail.xhr.addEventListener("loadend", () => (actionsUnderWay -= 1));
-});
-
-// AbortSignal.timeout does this, but Safari before 16 lacks it.
-function givingUp() {
-  const controller = new AbortController();
-  setTimeout(() => controller.abort(), GIVE_UP_MS);
-  return controller.signal;
-}
-
-async function refresh() {
+function address() {
+  // An action's own answer brings the news.
+  if (actionsUnderWay || isLeaving) return null;
   const board = document.getElementById("board");
-  const begun = actionsBegun;
   const query = new URLSearchParams({ seen: board.dataset.seen });
   for (const input of board.querySelectorAll("#view input")) query.set(input.name, input.value);
-  const response = await fetch(`${board.dataset.poll}?${query}`, {
-    headers: { "HX-Request": "true", "HX-Current-URL": location.href },
-    cache: "no-store",
-    signal: givingUp(),
-  });
+  return `${board.dataset.poll}?${query}`;
+}
+
+function use(response, html) {
+  isLeaving = response.headers.has("HX-Redirect") || response.status === 404;
   if (response.headers.has("HX-Redirect")) return location.assign(response.headers.get("HX-Redirect"));
   if (response.status === 404) return location.reload();
   if (!response.ok) throw new Error(`The poll was answered with ${response.status}.`);
-  const html = await response.text();
-  // An action's own answer is at least as new as this one.
-  if (!html || begun !== actionsBegun) return;
+  const board = document.getElementById("board");
   const wasOwed = document.getElementById("owed");
   clearFailures();
   clearOldNotice();
@@ -47,18 +29,16 @@ async function refresh() {
   }
 }
 
-async function poll() {
-  if (polling) return;
-  clearTimeout(timer);
-  polling = true;
-  if (!actionsUnderWay) {
-    const reached = await refresh().then(() => true, () => false);
-    document.getElementById("offline").hidden = reached;
-  }
-  polling = false;
-  timer = setTimeout(poll, document.hidden ? HIDDEN_EVERY_MS : EVERY_MS);
-}
+const poll = keepPolling({ address, use, showReach: (reached) => (document.getElementById("offline").hidden = reached) });
 
-document.addEventListener("visibilitychange", poll);
-addEventListener("online", poll);
-timer = setTimeout(poll, EVERY_MS);
+addEventListener("pagehide", () => (isLeaving = false));
+
+document.addEventListener("htmx:beforeSend", ({ detail }) => {
+  if (detail.target.id !== "board") return;
+  actionsUnderWay += 1;
+  poll.stop();
+  detail.xhr.addEventListener("loadend", () => {
+    actionsUnderWay -= 1;
+    poll.ask();
+  });
+});

@@ -26,9 +26,20 @@ def main(wanted):
     )
     if unknown := set(wanted) - set(names):
         sys.exit(f"There is no benchmark “{min(unknown)}”. Choose from: {', '.join(names)}.")
-    for name in wanted or names:
-        for line in importlib.import_module(f"tests.benchmarks.bench_{name}").run():
-            print(line, flush=True)
+    modules = (importlib.import_module(f"tests.benchmarks.bench_{one}") for one in wanted or names)
+    report(line for module in modules for line in module.run())
+
+
+def report(lines):
+    """Prints the lines as they come, and exits with 1 if any of them missed its target."""
+    from tests.benchmarks.measure import MISSED  # noqa: PLC0415 (needs django.setup)
+
+    missed = 0
+    for line in lines:
+        print(line, flush=True)
+        missed += MISSED in line
+    if missed:
+        sys.exit(f"Targets missed: {missed}.")
 
 
 if __name__ == "__main__":

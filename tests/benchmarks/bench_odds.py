@@ -9,7 +9,7 @@ from rules.mechanics.grid.schedule import GridStep
 from rules.odds import base
 from rules.odds.base import Budget
 from tests.benchmarks import dose_odds
-from tests.benchmarks.measure import medians, ratio
+from tests.benchmarks.measure import medians, ratio, verdict
 
 RULES = built_in("ground-zero")
 CON, SAVE = 14, 4
@@ -75,5 +75,5 @@ def run():
             lambda s=severity: ours(s), lambda s=severity: with_icepool(s), repeats=5
         )
         yield ratio(f"icepool / ours, a whole {severity.name} course", slow, fast, at_least=10)
-        yield f"  The two differ by {gap:.1e} (at most 1e-9: {'met' if gap <= 1e-9 else 'MISSED'})"
+        yield f"  The two differ by {gap:.1e} (at most 1e-9: {verdict(gap <= 1e-9)})"
     yield from dose_odds.run()

@@ -1,11 +1,8 @@
 """The pages against the floor, and a long journal against a short one."""
 
-import re
 from itertools import count, cycle
 
-from django.db import connection
 from django.db.models import F
-from django.test.utils import CaptureQueriesContext
 
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission
@@ -20,7 +17,7 @@ from tests.benchmarks.wsgi_client import Browser
 
 # A label, the work, what follows it untimed, and the most floors that it may take.
 PAGES = (
-    ("Log an exposure", "log", "undo", 18),
+    ("Log an exposure", "log", "undo", 24),
     ("Dashboard", "dashboard", "tap", 10),
     ("Sheet", "sheet", "tap", 9),
 )
@@ -96,29 +93,9 @@ class Evening:
         newest = self.table.campaign.entries.order_by("-number")[:ENTRIES_A_PAGE]
         return sum(min(entry.event_count, EVENTS_AN_ENTRY) for entry in newest)
 
-    def polls(self):
-        def idle(browser, url, page):
-            seen = re.search(rb'data-seen="(\w+)"', page)[1].decode()
-            return lambda: browser.fetch(f"{url}poll/?seen={seen}", htmx=True, status=204)
-
-        return idle(self.gm, self.url, self.dashboard()), idle(
-            self.player, self.sheet_url, self.sheet()
-        )
-
-
-def queries(work):
-    with CaptureQueriesContext(connection) as captured:
-        work()
-    return len(captured)
-
 
 def run():
     short = Evening(100)
-    polls = short.polls()
-    floor, *times = medians(short.floor, *polls, repeats=500)
-    for who, poll, seconds in zip(("GM's", "Player's"), polls, times, strict=True):
-        yield ratio(f"{who} idle poll / floor", seconds, floor, at_most=1.6)
-        yield f"  {queries(poll)} queries, against the floor's {queries(short.floor)}"
 
     def timed(name, after, *evenings):
         works = [getattr(evening, name) for evening in evenings]

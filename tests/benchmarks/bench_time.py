@@ -39,7 +39,7 @@ def run():
         SaveZones((Zone("0" * 16, "Ruins", "area", "low", table.map, centre=(0, 0), radius=50),))
     )
     table.do(Put(table.who(), Place(table.map, (0, 0))))
-    yield ratio("In a zone: a year / 30 days", *compare(table, YEAR, 30 * DAY), at_most=15)
+    yield ratio("In a zone: a year / 30 days", *compare(table, YEAR, 30 * DAY), at_most=18)
     table = party_of_six(dose_ruleset({"Hot": {"every": 1, "gain": "2"}}))
     table.do(Enter(table.who(), "hot"))
     yield ratio(

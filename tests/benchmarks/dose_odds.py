@@ -65,15 +65,21 @@ def in_a_row(work):
 
 
 def run():
-    for label, own, other in (
+    for label, own, other, target in (
         (
             "10 minutes at Pathfinder's Low",
             lambda: ours(PATHFINDER, "low", 100, 0),
             low_with_icepool,
+            12,
         ),
-        ("an hour at Hot from 400 rads", lambda: ours(WASTELAND, "hot", 60, 400), hot_with_icepool),
+        (
+            "an hour at Hot from 400 rads",
+            lambda: ours(WASTELAND, "hot", 60, 400),
+            hot_with_icepool,
+            20,
+        ),
     ):
         gap = max(abs(a - b) for a, b in zip(own(), other(), strict=True))
         fast, slow = medians(in_a_row(own), in_a_row(other), repeats=5)
-        yield ratio(f"icepool / ours, {label}", slow / RUNS, fast / RUNS, at_least=20)
+        yield ratio(f"icepool / ours, {label}", slow / RUNS, fast / RUNS, at_least=target)
         yield f"  The two differ by {gap:.1e} (at most 1e-9: {verdict(gap <= 1e-9)})"

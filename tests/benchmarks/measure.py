@@ -1,8 +1,11 @@
 import statistics
 import time
+from collections import Counter
 
 from campaigns.models import User, random_id
 from tests.table import Table
+
+MISSED = "MISSED"
 
 
 def medians(*works, repeats=40, after=None):
@@ -24,7 +27,12 @@ def medians(*works, repeats=40, after=None):
 
 
 def verdict(met):
-    return "met" if met else "MISSED"
+    return "met" if met else MISSED
+
+
+def errors_line(errors):
+    kinds = "".join(f"\n  {count:5} x {what}" for what, count in Counter(errors).items())
+    return f"  {len(errors)} errors (none: {verdict(not errors)}){kinds}"
 
 
 def ratio(label, seconds, baseline, *, at_most=None, at_least=None):

@@ -1,7 +1,8 @@
-"""A browser for a real server, and that server's memory."""
+"""A browser for a real server, and what that server uses."""
 
 import gzip
 import http.client
+import os
 import re
 import time
 from pathlib import Path
@@ -44,3 +45,10 @@ def megabytes(server, measure):
     statuses = (Path(f"/proc/{pid}/status").read_text() for pid in workers_of(server))
     sizes = [int(re.search(rf"{measure}:\s*(\d+)", status)[1]) for status in statuses]
     return max(sizes) * 1024 / 1e6 if sizes else None
+
+
+def processor_seconds(server):
+    """That its workers have used, where /proc tells."""
+    lines = (Path(f"/proc/{pid}/stat").read_text() for pid in workers_of(server))
+    fields = (line.rpartition(")")[2].split() for line in lines)
+    return sum((int(one[11]) + int(one[12])) / os.sysconf("SC_CLK_TCK") for one in fields)

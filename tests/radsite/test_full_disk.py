@@ -4,6 +4,7 @@ import io
 import os
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -15,7 +16,7 @@ from campaigns.archive import views
 from campaigns.core import failures
 from campaigns.core.commit import play
 from campaigns.maps import pictures
-from radsite import gateway
+from radsite.handler import Handler
 from tests.pictures import png, upload
 from tests.table import text_of
 
@@ -78,10 +79,16 @@ def test_the_server_reads_to_its_end_an_upload_that_it_cannot_store(monkeypatch)
         sent.append(message)
 
     chunks, sent = [b"a", b"b"], []
-    monkeypatch.setattr(gateway, "SpooledTemporaryFile", lambda *_, **__: FullFile())
-    scope = {"method": "POST", "path": "/", "query_string": b"", "http_version": "1.1"}
+    monkeypatch.setattr(tempfile, "SpooledTemporaryFile", lambda *_, **__: FullFile())
+    scope = {
+        "type": "http",
+        "method": "POST",
+        "path": "/",
+        "query_string": b"",
+        "http_version": "1.1",
+    }
     scope |= {"server": ("", 1), "client": ("", 1), "scheme": "http"}
-    serving = gateway.Gateway(None)(scope | {"headers": [(b"content-length", b"2")]}, receive, send)
+    serving = Handler()(scope | {"headers": [(b"content-length", b"2")]}, receive, send)
     with ThreadPoolExecutor() as pool:
         pool.submit(asyncio.run, serving).result()
     assert (sent[0]["status"], chunks) == (507, [])

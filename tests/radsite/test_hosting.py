@@ -7,11 +7,12 @@ from urllib.error import HTTPError
 
 import psycopg
 import pytest
+from django.test import AsyncRequestFactory, RequestFactory
 
 from radsite.cli import main
 from radsite.data_folder import secret_key
 from radsite.environment import database, proxy_networks, public_url
-from radsite.wsgi import behind_proxies
+from radsite.proxies import behind_proxies
 from tests.radsite.main_job import Browser, check, play
 from tests.radsite.outside import own_postgresql
 from tests.server import ROOT, finished, free_port, serving
@@ -88,17 +89,13 @@ def test_an_https_address_alone_secures_the_site(tmp_path):
         ("10.0.0.0/8, 127.0.0.1", ("192.0.2.7", "http")),
     ],
 )
-def test_only_a_listed_proxy_is_believed_and_only_about_its_own_client(proxies, believed):
-    def site(environ, _respond):
-        return environ["REMOTE_ADDR"], environ["wsgi.url_scheme"]
-
-    request = {
-        "REMOTE_ADDR": "127.0.0.1",
-        "HTTP_X_FORWARDED_FOR": "192.0.2.99, 192.0.2.7, 10.1.1.1",
-        "HTTP_X_FORWARDED_PROTO": "http",
-    }
-    wrapped = behind_proxies(site, "https://table.test", proxy_networks(proxies))
-    assert wrapped(request, None) == believed
+def test_only_a_listed_proxy_is_believed_and_only_about_its_own_client(proxies, believed, settings):
+    settings.PUBLIC_URL = "https://table.test"
+    settings.TRUSTED_PROXIES = proxy_networks(proxies)
+    headers = {"X-Forwarded-For": "192.0.2.99, 192.0.2.7, 10.1.1.1", "X-Forwarded-Proto": "http"}
+    site = behind_proxies(lambda request: (request.META["REMOTE_ADDR"], request.scheme))
+    assert site(AsyncRequestFactory().get("/", headers=headers)) == believed
+    assert site(RequestFactory().get("/", headers=headers)) == believed
 
 
 def test_the_usual_port_is_left_out_of_the_origin():

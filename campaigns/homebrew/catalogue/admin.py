@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
 from campaigns.core.admin import visitor
+from campaigns.core.long_jobs import long_job
 from campaigns.homebrew.admin import HomebrewAdmin, known_campaigns
 from campaigns.homebrew.catalogue import services
 from campaigns.homebrew.catalogue.admin_forms import GearForm, SpellForm, effect_choices
@@ -143,7 +144,7 @@ class SpellAdmin(CatalogueItemAdmin):
     )
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(partial(import_view, self))
+        view = long_job("POST")(self.admin_site.admin_view(partial(import_view, self)))
         return [path("import/", view, name="campaigns_spell_import"), *super().get_urls()]
 
     @admin.display(description="effect", ordering="effect")

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.core.admin import require, visitor
 from campaigns.core.displays import Blank
+from campaigns.core.long_jobs import long_job
 from campaigns.core.names import labels_of
 from campaigns.core.registry import all_displays
 from campaigns.core.scene import BUILT_INS_FIRST, rules_at
@@ -46,11 +47,12 @@ class RulesetAdmin(HomebrewAdmin):
         guarded = self.admin_site.admin_view
         copy = guarded(require_POST(self.copy_view))
         start = guarded(require_POST(self.start_view))
-        export = guarded(self.export_view)
+        export = long_job("GET")(guarded(self.export_view))
+        import_ = long_job("POST")(guarded(self.import_view))
         return [
             path("<str:object_id>/copy/", copy, name="campaigns_ruleset_copy"),
             path("start/<slug:blank>/", start, name="campaigns_ruleset_start"),
-            path("import/", guarded(self.import_view), name="campaigns_ruleset_import"),
+            path("import/", import_, name="campaigns_ruleset_import"),
             path(
                 "<str:object_id>/export/<slug:extension>/", export, name="campaigns_ruleset_export"
             ),

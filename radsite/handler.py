@@ -1,0 +1,131 @@
+"""Adds to Django's ASGI handler what a busy site needs of it.
+
+By itself it starts a thread and a database connection for each request, and keeps them while a
+poll waits. It takes in a body of any size at any pace, and reads a download into memory.
+"""
+
+import asyncio
+import io
+from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from http import HTTPStatus
+from threading import Event
+from typing import IO, Any
+
+from django.core.handlers.asgi import ASGIHandler, ASGIRequest
+from django.db import close_old_connections
+from django.http import HttpRequest, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+
+from campaigns.core.abandoning import GONE
+from campaigns.core.failures import DISK_FULL, failure, is_disk_full
+from campaigns.core.long_jobs import is_long_job
+from campaigns.core.polling import NothingNew
+from campaigns.middleware import BODY_TO_COME
+from radsite.holding import HeldPolls
+from radsite.transfers import (
+    Receive,
+    RefusedBodyError,
+    Scope,
+    Send,
+    StalledDownloadError,
+    Upload,
+    send_in_time,
+)
+
+# Each kind of work has its own, so that a tap never queues behind forecasts, phones or uploads.
+TAP_THREADS = 4
+PAGE_THREADS = 5
+NEWS_THREADS = 3
+LONG_JOB_THREADS = 2
+
+
+class Handler(ASGIHandler):
+    def __init__(self) -> None:
+        # A request passes all the middleware in one thread, with no hop for each.
+        self.load_middleware(is_async=False)
+        self.polls = HeldPolls()
+        self._taps = ThreadPoolExecutor(TAP_THREADS)
+        self._pages = ThreadPoolExecutor(PAGE_THREADS)
+        self._news = ThreadPoolExecutor(NEWS_THREADS)
+        self._long_jobs = ThreadPoolExecutor(LONG_JOB_THREADS)
+
+    async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
+        upload = Upload(scope, receive, partial(self._verdict_on, scope))
+        with suppress(StalledDownloadError):
+            if refusal := await self._handle_or_refuse(scope, upload, partial(send_in_time, send)):
+                # A browser shows no answer until it has sent all.
+                if refusal.status_code == HTTPStatus.INSUFFICIENT_STORAGE:
+                    await upload.discard_rest()
+                refusal["Connection"] = "close"
+                await self.send_response(refusal, send)
+
+    async def _handle_or_refuse(
+        self, scope: Any, upload: Upload, send: Send
+    ) -> HttpResponseBase | None:
+        try:
+            await self.handle(scope, upload, send)
+        except RefusedBodyError as refused:
+            return refused.response
+        except OSError as error:
+            if not is_disk_full(error):
+                raise
+            return failure(DISK_FULL, HTTPStatus.INSUFFICIENT_STORAGE)
+        return None
+
+    def create_request(self, scope: Any, body_file: IO[bytes]) -> Any:
+        request, refusal = super().create_request(scope, body_file)
+        if request:
+            # Django reads no upload without a length, and a chunked one comes with none.
+            request.META["CONTENT_LENGTH"] = str(body_file.seek(0, io.SEEK_END))
+            body_file.seek(0)
+        return request, refusal
+
+    async def run_get_response(self, request: Any) -> HttpResponseBase:
+        response = await self._answer(request, self._threads_for(request))
+        if request.method == "POST":
+            self.polls.watcher.hurry()
+        if isinstance(response, NothingNew) and request.headers.get("Prefer") != "wait=0":
+            return await self.polls.hold(response, partial(self._answer_again, request.scope))
+        if isinstance(response, StreamingHttpResponse):
+            response.block_size = self.chunk_size  # type: ignore[attr-defined]
+            response.streaming_content = _chunk_by_chunk(iter(response))
+        return response
+
+    def _threads_for(self, request: HttpRequest) -> ThreadPoolExecutor:
+        if is_long_job(request):
+            return self._long_jobs
+        return self._taps if request.method == "POST" else self._pages
+
+    async def _answer_again(self, scope: Scope) -> HttpResponseBase:
+        return await self._answer(ASGIRequest(scope, io.BytesIO()), self._news)
+
+    async def _verdict_on(self, scope: Scope, size: int) -> HttpResponseBase:
+        request = ASGIRequest(scope, io.BytesIO())
+        request.META |= {BODY_TO_COME: True, "CONTENT_LENGTH": str(size)}
+        return await self._answer(request, self._pages)
+
+    async def _answer(self, request: HttpRequest, threads: ThreadPoolExecutor) -> HttpResponseBase:
+        """Once cancelled, it drops a request that has no thread yet, and tells one that has."""
+        gone = Event()
+        request.META[GONE] = gone
+        try:
+            return await asyncio.wrap_future(threads.submit(self._run, request))
+        except asyncio.CancelledError:
+            gone.set()
+            raise
+
+    def _run(self, request: HttpRequest) -> HttpResponseBase:
+        # Django's own signals reach another thread, so they miss this one's connection.
+        close_old_connections()
+        try:
+            return self.get_response(request)
+        finally:
+            close_old_connections()
+
+
+async def _chunk_by_chunk(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
+    while (chunk := await asyncio.to_thread(next, chunks, None)) is not None:
+        yield chunk
