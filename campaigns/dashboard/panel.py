@@ -1,6 +1,5 @@
 """The dashboard's panel has the tabs, and the tool that is open."""
 
-import threading
 from typing import Any
 
 from django.http import QueryDict
@@ -10,6 +9,7 @@ from campaigns.core.forms.tools import Tool
 from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.registry import all_forms
 from campaigns.core.scene import Scene
+from campaigns.dashboard.turns import BusyError, turn_to_forecast
 from campaigns.exposure.forms import ExposeForm
 from campaigns.maps.forms import MapCommand
 from campaigns.maps.travel.forms import WalkForm
@@ -19,9 +19,6 @@ from rules.odds.base import OverBudgetError
 TABS_IN_A_ROW = 6
 
 TOO_MUCH = "This is too much to work out in good time. Try a shorter plan, or fewer characters."
-PATIENCE = 0.2
-# One at a time, which leaves the worker's other threads for play.
-_WORKING = threading.Lock()
 
 
 def usual_tool(scene: Scene) -> str:
@@ -65,17 +62,15 @@ def _place_among_tabs(form: type[Tool]) -> tuple[bool, int]:
 def odds_context(form: Tool) -> dict[str, Any]:
     if not form.has_odds or not form.is_valid():
         return {}
-    if not _WORKING.acquire(timeout=PATIENCE):
-        return {"busy": True}
     try:
         refuse_if_owed(form.scene)
-        with forecasting():
+        with turn_to_forecast(form.scene.campaign.pk), forecasting():
             return form.odds()
         return {"problem": NO_ODDS}
+    except BusyError:
+        return {"busy": True}
     except OverBudgetError:
         return {"problem": TOO_MUCH}
     except RuleError as error:
         # A form that has a preview has said it there.
         return {} if form.button else {"problem": str(error)}
-    finally:
-        _WORKING.release()

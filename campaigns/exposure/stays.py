@@ -1,15 +1,23 @@
 """Tells whom a stay exposes, and works out how long the party can stay."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from django import forms
 
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import PartyTool, set_choices
 from campaigns.core.presenters import odds
-from campaigns.core.presenters.phrases import Phrase, Working, named, time_text
+from campaigns.core.presenters.phrases import (
+    Phrase,
+    Working,
+    grouped_by,
+    grouped_by_crowd,
+    name_of,
+    named,
+    time_text,
+)
 from campaigns.core.presenters.status import SPARED, totals_text
 from campaigns.core.registry import display_of
 from campaigns.maps.zones.presenters import source_name
@@ -17,12 +25,22 @@ from rules.actions import Action
 from rules.actions.time import Settle
 from rules.engine.state import Character, World
 from rules.errors import RuleError
-from rules.odds.base import Budget, Odds
-from rules.odds.forecast import STEPS, focused_on, longest_stay
+from rules.odds.base import Budget, Odds, OverBudgetError
+from rules.odds.forecast import LONGEST, STEPS, focused_on, longest_stay
+from rules.odds.likeness import alone, heroes_first, twins_among
 from rules.space.hazards import level_at
 from rules.space.places import Zone
 from rules.space.surroundings import Surroundings, spared_by
 from rules.units.words import listed
+
+STEPS_FOR_FULL_ANSWERS = 3 * STEPS
+NO_ANSWER = "too much to work out"
+
+
+class Answer(NamedTuple):
+    phrase: Phrase
+    is_cut_short: bool = False
+    """A larger budget might have given a better one."""
 
 
 def staying_text(around: Surroundings, staying: list[Character]) -> str:
@@ -72,28 +90,56 @@ class StayLimitForm(PartyTool):
         raise RuleError("This only asks a question. Log the stay under Expose.")
 
     def odds(self) -> dict[str, Any]:
+        world = self.scene.world
+        alike = twins_among(world, self.chosen)
+        answers = dict(self._answers(heroes_first(world, alike)))
+        characters = [world.characters[key] for key in self.chosen]
+        limits = [
+            (name_of(members), answers[alike[members[0].id]])
+            for crowd in grouped_by_crowd(characters)
+            for members in grouped_by(crowd, lambda one: repr(answers[alike[one.id]])).values()
+        ]
+        is_cut_short = any(answer.is_cut_short for answer in answers.values())
         note = odds.assumptions(self.scene.rules, []).removeprefix("Exact. ")
-        return {"limits": [(self.scene.name(k), self._limit(k)) for k in self.chosen], "note": note}
+        return {"limits": limits, "is_cut_short": is_cut_short, "note": note}
 
-    def _limit(self, key: str) -> Phrase:
+    def _answers(self, in_turn: list[str]) -> Iterator[tuple[str, Answer]]:
+        """Gives each the budget that they would have alone, for as long as that can be afforded.
+        The rest then share one more."""
+        waiting = deque(in_turn)
+        spent = 0
+        while waiting and spent < STEPS_FOR_FULL_ANSWERS:
+            key = waiting.popleft()
+            budget = Budget(STEPS)
+            yield key, self._answer(key, budget)._replace(is_cut_short=False)
+            spent += STEPS - budget.left
+        for key in waiting:
+            yield key, self._answer(key, Budget(STEPS // len(waiting)))
+
+    def _answer(self, key: str, budget: Budget) -> Answer:
         if self.scene.world.characters[key].is_tireless:
-            return ["no limit: immune to exhaustion"]
+            return Answer(["no limit: immune to exhaustion"])
         forecaster = odds.forecaster(self._free_to_stay(key), self.scene.rules)
-        forecaster.budget = Budget(STEPS // len(self.chosen))
+        forecaster.budget = budget
         forecaster.most_plays = 200
-        if not self._is_safe(forecaster.odds(Settle((key,)), [key])[key]):
-            return ["over that risk already"]
+        try:
+            at_present = forecaster.odds(Settle((key,)), [key])[key]
+        except OverBudgetError:
+            return Answer([NO_ANSWER], is_cut_short=True)
+        if not self._is_safe(at_present):
+            return Answer(["over that risk already"], is_cut_short=bool(at_present.plays))
         level = self.levels.get(self.cleaned_data["level"], self.cleaned_data["level"])
         limit = longest_stay(forecaster, forecaster.world.characters[key], level, self._is_safe)
+        is_cut_short = bool(limit.margin) or (limit.is_floor and limit.rounds < LONGEST)
         if not limit.rounds:
-            return ["not even a round"]
+            return Answer([NO_ANSWER if limit.is_floor else "not even a round"], is_cut_short)
         text = ("at least " if limit.is_floor else "") + time_text(self.scene.rules, limit.rounds)
         if limit.exposure != {level: limit.rounds}:
             text += f", which adds {totals_text(self.scene.rules, limit.exposure) or 'nothing'}"
         if limit.margin:
             text += f" (simulated, ±{limit.margin:.0%})"
         by_then = self.display.at_limit(self.scene.rules, limit.odds) if limit.odds else []
-        return [text, Working(by_then)] if by_then else [text]
+        return Answer([text, Working(by_then)] if by_then else [text], is_cut_short)
 
     def _is_safe(self, found: Odds) -> bool:
         chance = self.display.chance_of(self.cleaned_data["of"], found)
@@ -101,7 +147,7 @@ class StayLimitForm(PartyTool):
 
     def _free_to_stay(self, key: str) -> World:
         """Turns an open stay into a zone round them, since a stay cannot be logged over another."""
-        world = focused_on(self.scene.world, [key])
+        world = focused_on(alone(self.scene.world, key), [key])
         character = world.characters[key]
         if character.stay and character.stay.ends is None:
             world.zones[key] = Zone(key, "", level=character.stay.level)

@@ -25,6 +25,7 @@ from rules.units.clock import DAY
 
 Result = TypeVar("Result", bound=Hashable)
 MOST_TOTALS_KEPT = 400
+STEPS_A_CHECKPOINT = 100
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class Budget:
         self.left = steps
 
     def spend(self, steps: int) -> None:
-        checkpoint()
+        if steps > self.left % STEPS_A_CHECKPOINT:
+            checkpoint()
         self.left -= steps
         if self.left < 0:
             raise OverBudgetError
@@ -179,6 +181,11 @@ class OddsModel(Protocol[C_contra]):
     def rehearse(self, world: World, rules: Ruleset, action: Action, budget: Budget) -> Rehearsal:
         """Rehearses the action to its very end, with all that `exact` needs to know of it."""
         return rehearse(world, rules, action, mechanic_of(rules).harmless)
+
+    def exposure_of(self, plan: Rehearsal, who: str) -> Hashable:
+        """Returns all that `exact` reads of a plan for one character, with nothing to name them."""
+        stretches = plan.stretches.get(who, ())
+        return tuple((start, rounds, frozenset(levels)) for start, rounds, levels in stretches)
 
     def exact(
         self,

@@ -1,9 +1,9 @@
 """Gives the odds of an action: exact where the budget allows, and otherwise simulated."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -21,6 +21,7 @@ from rules.engine.state import Character, World
 from rules.engine.timeline import advance
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget, Fate, Landing, Odds, OddsModel, OverBudgetError
+from rules.odds.likeness import condition_of, heroes_first, stand_ins, thinned, twins_among
 from rules.ruleset import Ruleset
 from rules.space.hazards import change_times
 from rules.space.surroundings import Surroundings
@@ -67,9 +68,12 @@ class Forecaster:
         """Returns their odds and, with `bystanders`, those of everyone else whom it exposes. Raises
         OverBudgetError if even a rough answer is beyond the budget."""
         if isinstance(action, Hit) or (isinstance(action, Cast) and action.spell.strike):
-            found = {key: self._struck(action, self.world.characters[key]) for key in who}
-            return self._completed(action, found)
-        return self.of_plan(action, self.rehearse(action), who, bystanders=bystanders)
+            return self._of_strike(action, who)
+        fewer = thinned(self.world, action, who)
+        own = replace(self, world=fewer.world)
+        plan = own.rehearse(fewer.action)
+        found = own.of_plan(fewer.action, plan, fewer.standing_in_for(who), bystanders=bystanders)
+        return fewer.for_everyone(found, who)
 
     def rehearse(self, action: Action) -> Rehearsal:
         return self.model.rehearse(self.world, self.rules, action, self.budget)
@@ -82,8 +86,23 @@ class Forecaster:
         if bystanders:
             others = (c.id for c in self.world.everyone if c.id not in who)
             at_risk += filter(plan.rounds_exposed, others)
-        found = {key: self.exact(self.world.characters[key], plan) for key in at_risk}
-        return self._completed(action, found)
+        characters = self.world.characters
+        alike = stand_ins(
+            (key, (condition_of(characters[key]), self.model.exposure_of(plan, key)))
+            for key in at_risk
+        )
+        in_turn = heroes_first(self.world, alike)
+        found = self._completed(action, {key: self.exact(characters[key], plan) for key in in_turn})
+        return {key: found[stand_in] for key, stand_in in alike.items()}
+
+    def _of_strike(self, action: Cast | Hit, who: Collection[str]) -> dict[str, Odds]:
+        alike = twins_among(self.world, who)
+        characters = self.world.characters
+        struck = {
+            key: self._struck(action, characters[key]) for key in heroes_first(self.world, alike)
+        }
+        found = self._completed(action, struck)
+        return {key: found[stand_in] for key, stand_in in alike.items()}
 
     def _completed(self, action: Action, found: dict[str, Odds | None]) -> dict[str, Odds]:
         """Simulates the odds that could not be exact."""
@@ -108,6 +127,14 @@ class Forecaster:
                 return self.model.exact(self.world, self.rules, character, plan, share)
         except OverBudgetError:
             return None
+
+    def as_they_are(self, who: Iterable[str]) -> list[Odds | None]:
+        """Returns the exact odds of each of them, if nothing more befalls them."""
+        listed = list(who)
+        characters = self.world.characters
+        alike = stand_ins((key, condition_of(characters[key])) for key in listed)
+        found = {key: self.exact(characters[key]) for key in heroes_first(self.world, alike)}
+        return [found[alike[key]] for key in listed]
 
     def _struck(self, action: Cast | Hit, target: Character) -> Odds | None:
         if isinstance(action, Hit):
@@ -242,7 +269,11 @@ def longest_stay(
         while safe + 1 < unsafe:
             # Short stays are cheap and exact, so the search strides out from them.
             trial = min(safe + stride, (safe + unsafe) // 2)
-            odds = tried[trial] = forecaster.odds(stay(stays[trial]), [character.id])[character.id]
+            # A stay that was too tangled to be exact is part of every longer one.
+            is_tangled = any(found.plays for index, found in tried.items() if index < trial)
+            asker = replace(forecaster, exact_steps=0) if is_tangled else forecaster
+            odds = asker.odds(stay(stays[trial]), [character.id])[character.id]
+            tried[trial] = odds
             margin = max(margin, odds.margin)
             if is_safe(odds):
                 safe = trial

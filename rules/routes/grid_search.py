@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
+from rules.engine.checkpoints import checkpoint
 from rules.routes.hot_ground import Hazard
 from rules.routes.terrain import Graph, Indices, Path, Shape, Terrain, as_path
 from rules.space.geometry import Array
@@ -43,6 +44,7 @@ class GridSearch:
         if self.harm.any():
             weights += HARM_WEIGHTS
         for weight in weights:
+            checkpoint()
             costs = self.pace * (1 + weight * self.harm)
             if passed := graph.cheapest(start, goal, costs[edges].sum(axis=1)):
                 yield self._straightened(np.vstack([ends[0], self.points[passed], ends[1]]), costs)
@@ -51,6 +53,7 @@ class GridSearch:
         values = np.full(len(self.points), float(ground))
         indices = np.arange(len(self.points)).reshape(self.shape)
         for shape, value in shapes:
+            checkpoint()
             if shape.is_empty:
                 continue
             box = (np.array(shape.bounds).reshape(2, 2) - self.origin) / self.cell
@@ -90,6 +93,7 @@ class GridSearch:
         spent = np.concatenate([[0], np.cumsum(self._cost(stops[:-1], stops[1:], costs))])
         kept = [0]
         while (here := kept[-1]) < len(stops) - 1:
+            checkpoint()
             ahead = stops[here + 1 :]
             good = self._cost(stops[here], ahead, costs) <= (spent[here + 1 :] - spent[here]) * 1.01
             good[self._blocked(np.stack(np.broadcast_arrays(stops[here], ahead), axis=1))] = False

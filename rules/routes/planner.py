@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import shapely
 from msgspec import structs
@@ -15,6 +15,7 @@ from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget, Odds, OverBudgetError
 from rules.odds.forecast import Forecaster
+from rules.odds.likeness import thinned
 from rules.routes.detours import shortest
 from rules.routes.grid_search import GridSearch
 from rules.routes.hot_ground import Hazard, HotGround
@@ -119,21 +120,21 @@ def judge(
     forecaster: Forecaster, who: tuple[str, ...], march: March, *, with_odds: bool = True
 ) -> Route:
     """Rehearses a route. It has no odds if they cost more than one route's share of the budget."""
-    world = forecaster.world
+    fewer = thinned(forecaster.world, Spend((Group(who, march=march),)), who)
+    world = fewer.world
+    walk = fewer.action
+    walkers = fewer.standing_in_for(who)
     rules = forecaster.rules
-    walk = Spend((Group(who, march=march),))
     played: Rehearsal | None = None
     odds: dict[str, Odds] = {}
     with suppress(OverBudgetError), forecaster.budget.share(STEPS_A_ROUTE) as share:
-        own = replace(
-            forecaster, budget=share, exact_steps=STEPS_A_ROUTE // 10, most_plays=PLAYS_A_ROUTE
-        )
+        own = Forecaster(world, rules, forecaster.roller, share, STEPS_A_ROUTE // 10, PLAYS_A_ROUTE)
         if with_odds:
             played = own.rehearse(walk)
-            odds = own.of_plan(walk, played, who, bystanders=True)
-        as_they_are = [own.exact(world.characters[key]) for key in odds if key not in who]
+            odds = fewer.for_everyone(own.of_plan(walk, played, walkers, bystanders=True), who)
+        as_they_are = own.as_they_are(fewer.stand_ins[key] for key in odds if key not in who)
     played = played or rehearse(world, rules, walk, mechanic_of(rules).harmless)
-    exposure = played.exposure(max(who, key=played.rounds_exposed))
+    exposure = played.exposure(max(walkers, key=played.rounds_exposed))
     weighted_exposure = sum(n * HOTTER ** rules.heat(level) for level, n in exposure.items())
     rounds = _rounds_of(march, world)
     if not odds:

@@ -34,3 +34,21 @@ document.addEventListener("tool:done", ({ detail }) => {
   const { tab } = shownTool().dataset;
   if (drafts.has(tab)) document.getElementById(`tab-${tab}`).click();
 });
+
+// A preview that nobody will see is aborted, so that the server drops it. hx-sync alone would miss
+// one whose form has left the page, or whose element htmx has set up afresh since it asked.
+const previewsUnderWay = new Map();
+const previewAround = (element) => element.closest(".preview, .odds");
+
+document.addEventListener("htmx:confirm", ({ detail }) => previewsUnderWay.get(previewAround(detail.elt))?.abort());
+
+document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr } }) => {
+  const place = previewAround(elt);
+  if (!place) return;
+  previewsUnderWay.set(place, xhr);
+  xhr.addEventListener("loadend", () => previewsUnderWay.get(place) === xhr && previewsUnderWay.delete(place));
+});
+
+document.addEventListener("htmx:afterSettle", () => {
+  for (const [place, xhr] of previewsUnderWay) if (!place.isConnected) xhr.abort();
+});

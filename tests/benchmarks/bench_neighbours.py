@@ -130,7 +130,8 @@ def ask_how_long(gm, url):
 
 def abandon(gm, urls):
     for url in urls:
-        with gm.begin(url):
+        # The page asks for the odds beside each preview.
+        with gm.begin(url), gm.begin(f"{url}&part=odds"):
             time.sleep(SECONDS_A_PREVIEW)
     # A server that does not drop them is still at work.
     time.sleep(SECONDS_TO_DRAIN)

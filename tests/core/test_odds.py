@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from campaigns.dashboard import panel
+from campaigns.dashboard.turns import turn_to_forecast
 from rules.units.clock import DAY
 from tests.table import text_of
 
@@ -27,7 +27,7 @@ def test_a_long_stay_is_simulated_with_its_margin(ground_zero):
 
 def test_odds_wait_their_turn_and_play_does_not(ground_zero):
     stay = {"who": ground_zero.who(), "level": "mild", "span": DAY}
-    with panel._WORKING:
+    with turn_to_forecast(ground_zero.id):
         assert "Working out the odds" in odds_of(ground_zero, "expose", **stay)
         assert ground_zero.post("expose", **stay).status_code == 200
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from campaigns.core.presenters.phrases import Phrase, named, plain
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
+from rules.engine.checkpoints import checkpoint
 from rules.engine.damage import Blow
 from rules.engine.play import Rehearsal
 from rules.engine.state import Character
@@ -45,6 +46,7 @@ def exposure_preview(
     display = display_of(scene.rules).odds
     found = []
     for character in scene.world.everyone:
+        checkpoint()
         if character.id in rehearsal.stretches or (character.active and character.unsettled):
             stay = typed if character.id in who else None
             found.append((character, display.exposure_preview(scene, character, rehearsal, stay)))

@@ -35,6 +35,7 @@ from rules.mechanics.disease.play import (
     save_test,
 )
 from rules.odds.base import Budget, Odds, OverBudgetError
+from rules.odds.likeness import anonymous
 from rules.ruleset import CreepStage, Ruleset
 from rules.units.clock import format_rough, plural
 from rules.units.words import listed
@@ -266,7 +267,7 @@ def _all_that_matters(character: DiseaseCharacter) -> bytes:
     is_timed = bare.pending or bare.cure_at is not None or any(item.until for item in bare.gear)
     if bare.sickness and not is_timed:
         bare.sickness = structs.replace(bare.sickness, due=0)
-    return msgspec.msgpack.encode(bare)
+    return msgspec.msgpack.encode(anonymous(bare))
 
 
 @lru_cache(maxsize=256)

@@ -108,6 +108,10 @@ class Patient:
         self.character = character
         self.budget = budget
         self._passing = cache(self._work_out_passing)
+        # These are asked for every state, and many states share an answer.
+        self._severity = cache(rules.severity)
+        self._rank = cache(rules.rank)
+        self._chances = cache(lambda dice: distribution(parse_dice(dice)))
 
     def odds(self, steps: list[GridStep]) -> Odds:
         states = {self._present(): 1.0}
@@ -178,7 +182,7 @@ class Patient:
 
     def _first_save(self, step: GridStep, state: State) -> Branches:
         severity = step.severity
-        rank = self.rules.rank
+        rank = self._rank
         assert severity
         if not state.con or rank(state.sickness) >= rank(severity.key):
             yield state, 1
@@ -189,21 +193,23 @@ class Patient:
         harmless = parse_dice(severity.pass_damage) == Dice()
         if harmless:
             yield state, passing
-        for rolled, chance in distribution(parse_dice(severity.incubation)):
+        for rolled, chance in self._chances(severity.incubation):
             due = step.at + max(1, rolled * severity.incubation_unit)
             if not harmless:
                 yield state._replace(pending=(*pending, (due, severity.key))), passing * chance
-            sick = state._replace(sickness=severity.key, due=min(due, state.due), streak=INCUBATING)
-            yield sick._replace(failed=True), (1 - passing) * chance
+            sick = state._replace(
+                failed=True, sickness=severity.key, due=min(due, state.due), streak=INCUBATING
+            )
+            yield sick, (1 - passing) * chance
 
     def _next_event(self, state: State) -> Branches:
         now = state.next_event
         for index, (due, key) in enumerate(state.pending):
             if due == now:
                 rest = state._replace(pending=state.pending[:index] + state.pending[index + 1 :])
-                yield from self._harm(rest, self.rules.severity(key), 1, failed=False)
+                yield from self._harm(rest, self._severity(key), 1, failed=False)
                 return
-        severity = self.rules.severity(state.sickness or "")
+        severity = self._severity(state.sickness or "")
         later = state._replace(due=now + DAY, streak=0)
         if state.streak == INCUBATING:
             yield from self._harm(later, severity, 1, failed=True)
@@ -217,14 +223,16 @@ class Patient:
         yield from self._harm(passed, severity, passing, failed=False)
 
     def _harm(self, state: State, severity: Severity, chance: float, *, failed: bool) -> Branches:
-        dice = parse_dice(severity.fail_damage if failed else severity.pass_damage)
-        for points, share in distribution(dice):
+        rest = state[3:]
+        for points, share in self._chances(
+            severity.fail_damage if failed else severity.pass_damage
+        ):
             con = state.con - points
             drain = state.drain + 1 if failed and severity.drain and points > 0 else state.drain
             if con <= 0:
                 yield State(0, drain, 0, state.failed), chance * share
             else:
-                yield State(con, drain, min(con, state.lowest), *state[3:]), chance * share
+                yield State(con, drain, min(con, state.lowest), *rest), chance * share
 
     def _gear_at(self, time: float) -> tuple[Gear, ...]:
         held = (item for item in self.character.gear if item.in_effect)

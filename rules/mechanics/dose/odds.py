@@ -1,6 +1,6 @@
 """This works out the odds of each stage, and the dose to expect."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from rules.actions import Action
 from rules.engine.events import Event
@@ -8,6 +8,7 @@ from rules.engine.play import Rehearsal, rehearse
 from rules.engine.state import World
 from rules.mechanics.dose.chain import Chain
 from rules.mechanics.dose.character import DoseCharacter, protection_of
+from rules.mechanics.dose.events import Shed
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, stage_number_among
 from rules.mechanics.dose.schedule import DoseStep, RestRecorder, steps_of, with_counts
 from rules.mechanics.dose.ticks import Gain
@@ -55,6 +56,10 @@ class DoseOdds(OddsModel[DoseCharacter]):
         plan = super().rehearse(world, rules, action, budget)
         budget.spend(STEPS_A_STRETCH * sum(map(len, plan.stretches.values())))
         return plan
+
+    def exposure_of(self, plan: Rehearsal, who: str) -> Hashable:
+        rests = tuple((e.at, e.amount) for e in plan.events if isinstance(e, Shed) and e.who == who)
+        return super().exposure_of(plan, who), rests
 
     def exact(
         self,

@@ -1,7 +1,7 @@
 """A plan settles each character at the same times and severities whatever the dice say."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from rules.actions import Action
@@ -44,6 +44,9 @@ class GridOdds(OddsModel[G]):
         recorder = _StepRecorder(budget)
         played = rehearse(world, rules, action, recorder)
         return Schedule(played.world, rules, played.events, played.stretches, recorder.noted)
+
+    def exposure_of(self, plan: Rehearsal, who: str) -> Hashable:
+        return tuple((s.at, s.day, s.level, s.severity, *s.gear) for s in steps_of(plan, who))
 
     def turning_points(self, world: World, rules: Ruleset, stay: Action, who: str) -> Iterable[int]:
         recorder = _ColumnRecorder(who)
