@@ -6,9 +6,17 @@ from msgspec.structs import replace
 from campaigns import models
 from campaigns.archive import format
 from campaigns.archive.upgrades import as_built_in_now
+from campaigns.core.commit.batches import Insertion
 from campaigns.core.scene import rules_at
-from campaigns.homebrew.importing.items import Content, ImportItem, compare, content_of, keep_both
-from campaigns.homebrew.importing.services import checked, store, take_turn
+from campaigns.homebrew.importing.items import (
+    Content,
+    ImportItem,
+    compare,
+    compared_with,
+    content_of,
+    keep_both,
+)
+from campaigns.homebrew.importing.services import checked, ready_spells, store, take_turn
 from rules.errors import RuleError
 from rules.importing.spells.fields import limit_same_names
 from rules.ruleset import Ruleset
@@ -32,6 +40,7 @@ class Homebrew:
         }
         self._all = [self.ruleset, *distinct.values(), *self.gear.values()]
         limit_same_names(content.name for content in {one.content for one in self._all[1:]})
+        self._found = compared_with(self._all, self._mechanic, owner)
         compare(self._all, self._mechanic, owner)
         # An archive is an old state of someone's game, and its owner's homebrew may have moved on.
         keep_both(self._all)
@@ -64,18 +73,23 @@ class Homebrew:
             version_id=self.versions[self._campaign.version].pk,
         )
 
-    def save(self) -> None:
+    def ready_spells(self) -> Insertion:
+        return ready_spells(self._all, self._mechanic, self._owner)
+
+    def save(self, spells: Insertion) -> None:
         take_turn(self._owner)
-        again = [_item(one.content) for one in self._all]
-        compare(again, self._mechanic, self._owner)
-        if _findings(again) != self._compared:
-            raise RuleError("Your homebrew changed during the import. Import it again.")
+        # Comparing takes far longer than seeing that there is no need to.
+        if compared_with(self._all, self._mechanic, self._owner) != self._found:
+            again = [_item(one.content) for one in self._all]
+            compare(again, self._mechanic, self._owner)
+            if _findings(again) != self._compared:
+                raise RuleError("Your homebrew changed during the import. Import it again.")
         if self.ruleset.is_added:
             self.ruleset_to_be().save(force_insert=True)
             joining = models.RulesetVersion.objects.filter(pk__in=self._joining)
             joining.update(ruleset=self.ruleset.new_id)
         rest = self._all[1:] if self.ruleset.is_added else self._all
-        store(rest, self._mechanic, self._owner)
+        store(rest, spells, self._mechanic, self._owner)
 
     def _version(self, key: str) -> models.RulesetVersion:
         given = self._campaign.versions[key]

@@ -169,20 +169,24 @@ class _Import:
         taken = set(self.builder.gm.memberships.values_list("campaign__name", flat=True))
         if campaign.name in taken:
             campaign.name = name_apart(campaign.name, "imported", taken)
-        knowing = models.Character.spells.through
+        spells = homebrew.ready_spells()
+        ticks = [
+            {"campaign_id": campaign.pk, "spell_id": spell}
+            for spell in _row_ids(homebrew.spells, _ticked(given.spells))
+        ]
         known = [
-            knowing(character_id=key, spell_id=spell)
+            {"character_id": key, "spell_id": spell}
             for key, one in given.characters.items()
             for spell in _row_ids(homebrew.spells, one.known)
         ]
         borrowed = [key for key in given.borrowed_gear if key in given.gear]
         with self.builder.finishing(campaign):
-            homebrew.save()
+            homebrew.save(spells)
             campaign.ruleset = models.Ruleset.objects.get(pk=homebrew.ruleset.row_id)
-            campaign.spells.add(*_row_ids(homebrew.spells, _ticked(given.spells)))
+            batches.Insertion(models.Campaign.spells.through, ticks).run()
+            batches.Insertion(models.Character.spells.through, known).run()
             campaign.gear.add(*_row_ids(homebrew.gear, _ticked(given.gear)))
             kits.replace_misfits(campaign, _row_ids(homebrew.gear, borrowed))
-            knowing.objects.bulk_create(known)
 
 
 def _in_parts(whole: Patch) -> Iterator[Patch]:

@@ -1,6 +1,5 @@
 """Turns an archive's journal and tracks into rows, and writes them a batch at a time."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from io import SEEK_END
 from itertools import pairwise
@@ -9,8 +8,6 @@ from typing import IO, Any
 
 import msgspec
 from django.conf import settings
-from django.db import connection
-from django.db.models import Model
 
 from campaigns import models
 from campaigns.archive import format
@@ -22,8 +19,6 @@ from rules.errors import RuleError
 from rules.space.places import Track
 
 BATCH_BYTES = 2**19
-MOST_VALUES = 999
-"""Every SQLite takes this many in one statement."""
 MOST_TRACKS_IN_MEMORY = 100
 """It is enough for every walk that is under way at once."""
 Row = dict[str, Any]
@@ -61,10 +56,11 @@ class JournalWriter:
             self._hold(_event_row(row["id"], position, event), self._events)
 
     def flush(self) -> None:
-        inserts = [*_inserts(models.Entry, self._entries), *_inserts(models.Event, self._events)]
-        with self.builder.batch(), connection.cursor() as cursor:
-            for sql, values in inserts:
-                cursor.execute(sql, values)
+        entries = batches.Insertion(models.Entry, self._entries)
+        events = batches.Insertion(models.Event, self._events)
+        with self.builder.batch():
+            entries.run()
+            events.run()
         self._entries.clear()
         self._events.clear()
         self._size = 0
@@ -134,16 +130,3 @@ def _event_row(entry_id: str, position: int, event: format.Event) -> Row:
 
 def _as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
-
-
-def _inserts(model: type[Model], rows: list[Row]) -> Iterator[tuple[str, list[Any]]]:
-    """Yields SQL and its values, which `bulk_create` would work out while it held the lock.
-    Each statement has many rows, since a thread waits for the interpreter after every one."""
-    if not rows:
-        return
-    columns = ", ".join(map(connection.ops.quote_name, rows[0]))
-    marks = f"({', '.join('%s' for _ in rows[0])})"
-    for group in batches.in_groups(rows, MOST_VALUES // len(rows[0])):
-        all_marks = ", ".join(marks for _ in group)
-        values = [value for row in group for value in row.values()]
-        yield f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {all_marks}", values

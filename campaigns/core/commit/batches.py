@@ -1,19 +1,21 @@
 """Cuts a long job into short transactions, so that other campaigns can write between them."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 Item = TypeVar("Item")
 ROWS = 900
 """A batch writes or deletes at most this many small rows."""
 LARGE_ROWS = 20
 """This is the most for rows that can be large, such as zones and tracks."""
+MOST_VALUES = 999
+"""Every SQLite takes this many in one statement."""
 SHORTEST_REST = 0.003
 LONGEST_REST = 0.2
 
@@ -43,6 +45,33 @@ class Batches:
         for some in remaining(rows, ROWS):
             with self.next():
                 some.delete()
+
+
+class Insertion:
+    """It makes rows ready to insert, which `bulk_create` would do while it held the lock.
+    Each statement has many rows, since a thread waits for the interpreter after every one."""
+
+    def __init__(
+        self, model: type[Model], rows: Sequence[Mapping[str, Any]], updated: Iterable[str] = ()
+    ) -> None:
+        """A row whose id is taken changes the `updated` columns of the one that has it."""
+        self._statements: list[tuple[str, list[Any]]] = []
+        if not rows:
+            return
+        quoted = connection.ops.quote_name
+        start = f"INSERT INTO {model._meta.db_table} ({', '.join(map(quoted, rows[0]))}) VALUES"
+        marks = f"({', '.join('%s' for _ in rows[0])})"
+        changes = ", ".join(f"{column} = excluded.{column}" for column in map(quoted, updated))
+        end = f"ON CONFLICT (id) DO UPDATE SET {changes}" if changes else ""
+        for group in in_groups(rows, MOST_VALUES // len(rows[0])):
+            all_marks = ", ".join(marks for _ in group)
+            values = [value for row in group for value in row.values()]
+            self._statements.append((f"{start} {all_marks} {end}", values))
+
+    def run(self) -> None:
+        with connection.cursor() as cursor:
+            for sql, values in self._statements:
+                cursor.execute(sql, values)
 
 
 def remaining(rows: QuerySet[Any], most: int) -> Iterator[QuerySet[Any]]:

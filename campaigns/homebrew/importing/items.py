@@ -1,12 +1,12 @@
 """Compares what an import brings with what its owner has. Every importer starts here."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from msgspec.structs import replace
 
 from campaigns import models
@@ -121,18 +121,30 @@ def content_of(row: Row) -> Content:
 
 def compare(items: Sequence[ImportItem], mechanic: str, owner: models.User | None) -> None:
     """Finds the stored rows of each item's name, and suggests which ruleset to replace."""
-    for kind, model in MODELS.items():
+    for kind, rows in _offered(items, mechanic, owner):
         of_kind = [item for item in items if isinstance(item.content, kind)]
-        if not of_kind:
-            continue
-        offered = Q(built_in__isnull=False) | Q(owner=owner) | Q(owner__is_superuser=True)
-        rows = model.objects.filter(offered).order_by("pk")
-        # Rulesets of every mechanic are offered in one list.
-        rows = rows if kind is Ruleset else rows.filter(mechanic=mechanic)
         stored = _by_stem((row.name, row) for row in rows)
         for stem, group in _by_stem((one.content.name, one) for one in of_kind).items():
             _compare_group(group, stored[stem], mechanic, owner.pk if owner else None)
     _suggest_replacements([one for one in items if isinstance(one.content, Ruleset)])
+
+
+def compared_with(
+    items: Sequence[ImportItem], mechanic: str, owner: models.User | None
+) -> list[object]:
+    """Returns all that `compare` reads, in a form that is quick to fetch and to test for change."""
+    return [list(rows.values_list()) for _, rows in _offered(items, mechanic, owner)]
+
+
+def _offered(
+    items: Sequence[ImportItem], mechanic: str, owner: models.User | None
+) -> Iterator[tuple[type[Content], QuerySet[Any]]]:
+    offered = Q(built_in__isnull=False) | Q(owner=owner) | Q(owner__is_superuser=True)
+    for kind, model in MODELS.items():
+        if any(isinstance(item.content, kind) for item in items):
+            rows = model.objects.filter(offered).order_by("pk")
+            # Rulesets of every mechanic are offered in one list.
+            yield kind, rows if kind is Ruleset else rows.filter(mechanic=mechanic)
 
 
 def _by_stem(named: Iterable[tuple[str, Any]]) -> dict[str, list[Any]]:

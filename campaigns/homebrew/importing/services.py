@@ -10,8 +10,16 @@ from django.db.models import F
 from msgspec.structs import asdict
 
 from campaigns import models
+from campaigns.core.commit.batches import Insertion
 from campaigns.homebrew.catalogue.services import first_campaigns, problems, reset_unread, save_gear
-from campaigns.homebrew.importing.items import MODELS, Decide, ImportItem, accept, compare
+from campaigns.homebrew.importing.items import (
+    MODELS,
+    Decide,
+    ImportItem,
+    accept,
+    compare,
+    compared_with,
+)
 from campaigns.homebrew.rulesets.services import create_ruleset, save_ruleset
 from rules.errors import RuleError
 from rules.gear import Gear
@@ -20,7 +28,7 @@ from rules.importing.rulesets.imported import ImportedRuleset
 from rules.importing.spells.fields import limit_same_names
 from rules.importing.spells.reading import Offer
 from rules.ruleset import Ruleset
-from rules.spells.spell import Spell
+from rules.spells.spell import Spell, spell_problems
 
 CatalogueItem = TypeVar("CatalogueItem", Spell, Gear)
 MOST_ITEMS = 20_000
@@ -75,16 +83,28 @@ def checked(item: CatalogueItem, mechanic: str) -> CatalogueItem:
     return tidied
 
 
-@transaction.atomic
 def save_import(
     items: list[ImportItem], mechanic: str, owner: models.User | None, decide: Decide = accept
 ) -> None:
-    take_turn(owner)
-    compare(items, mechanic, owner)
-    decide(items)
-    store(items, mechanic, owner)
-    _tick(Spell, items, mechanic, owner)
-    _tick(Gear, items, mechanic, owner)
+    """Works the import out before it takes the lock, and again if the homebrew has changed."""
+
+    def work_out() -> Insertion:
+        compare(items, mechanic, owner)
+        decide(items)
+        return ready_spells(items, mechanic, owner)
+
+    untouched = [dict(vars(item)) for item in items]
+    found = compared_with(items, mechanic, owner)
+    spells = work_out()
+    with transaction.atomic():
+        take_turn(owner)
+        if compared_with(items, mechanic, owner) != found:
+            for item, fields in zip(items, untouched, strict=True):
+                vars(item).update(fields)
+            spells = work_out()
+        store(items, spells, mechanic, owner)
+        _tick(Spell, items, mechanic, owner)
+        _tick(Gear, items, mechanic, owner)
 
 
 def take_turn(owner: models.User | None) -> None:
@@ -93,13 +113,18 @@ def take_turn(owner: models.User | None) -> None:
         models.User.objects.select_for_update(no_key=True).get(pk=owner.pk)
 
 
-def store(items: Sequence[ImportItem], mechanic: str, owner: models.User | None) -> None:
+def store(
+    items: Sequence[ImportItem], spells: Insertion, mechanic: str, owner: models.User | None
+) -> None:
+    """Stores the items. `spells` is what `ready_spells` made of them."""
     replacing = [one for one in items if one.wanted and one.replaces]
     for row, count in Counter(one.replaces for one in replacing).items():
         if count > 1:
             raise RuleError(f"Only one can replace your “{row}”. Keep both for the others.")
     stored = replacing + [one for one in items if one.is_added]
-    _store_spells([one for one in stored if isinstance(one.content, Spell)], mechanic, owner)
+    spells.run()
+    replaced = [one.row_id for one in replacing if isinstance(one.content, Spell)]
+    models.Campaign.objects.filter(spells__in=replaced).update(revision=F("revision") + 1)
     for item in stored:
         if isinstance(item.content, Gear):
             _store_gear(item, mechanic, owner)
@@ -109,20 +134,19 @@ def store(items: Sequence[ImportItem], mechanic: str, owner: models.User | None)
             item.new_id = create_ruleset(item.to_store(), owner).pk
 
 
-def _store_spells(items: list[ImportItem], mechanic: str, owner: models.User | None) -> None:
-    """Stores in bulk, as there may be thousands and SQLite makes every other game wait."""
-    rows = [
-        models.Spell(id=one.row_id, mechanic=mechanic, owner=owner, **asdict(one.to_store()))
-        for one in items
-    ]
-    for row in rows:
-        for problem in problems(row):
-            raise RuleError(f"Nothing was imported, because of “{row}”. {problem}")
-    models.Spell.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["id"], update_fields=Spell.__struct_fields__
-    )
-    replaced = [one.row_id for one in items if one.replaces]
-    models.Campaign.objects.filter(spells__in=replaced).update(revision=F("revision") + 1)
+def ready_spells(
+    items: Sequence[ImportItem], mechanic: str, owner: models.User | None
+) -> Insertion:
+    """Checks the spells that are to be stored. There may be thousands, and it needs no lock."""
+    common = {"mechanic": mechanic, "owner_id": owner.pk if owner else None}
+    rows = []
+    for item in items:
+        if isinstance(item.content, Spell) and (item.is_added or (item.wanted and item.replaces)):
+            spell = item.to_store()
+            for problem in spell_problems(spell, mechanic):
+                raise RuleError(f"Nothing was imported, because of “{spell.name}”. {problem}")
+            rows.append({"id": item.row_id, **common, **asdict(spell)})
+    return Insertion(models.Spell, rows, Spell.__struct_fields__)
 
 
 def _store_gear(item: ImportItem, mechanic: str, owner: models.User | None) -> None:
@@ -141,6 +165,8 @@ def _tick(kind: Any, items: list[ImportItem], mechanic: str, owner: models.User 
     if not added:
         return
     campaigns = first_campaigns(MODELS[kind](mechanic=mechanic, owner=owner))
-    for campaign in campaigns:
-        (campaign.spells if kind is Spell else campaign.gear).add(*added)
+    column = "spell_id" if kind is Spell else "gear_id"
+    keys = campaigns.values_list("pk", flat=True)
+    ticks = [{"campaign_id": campaign, column: key} for campaign in keys for key in added]
+    Insertion(MODELS[kind].campaigns.through, ticks).run()
     campaigns.update(revision=F("revision") + 1)
