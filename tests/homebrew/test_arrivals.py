@@ -274,7 +274,7 @@ def test_a_parked_archive_is_its_senders_alone_and_may_expire(
 
 
 def test_an_edit_during_a_long_import_stops_it(table, admin, monkeypatch):
-    monkeypatch.setattr(importing._Import, "_read_journal", lambda *_: edit_everything(table))
+    monkeypatch.setattr(importing, "try_playing", lambda *_: edit_everything(table))
     with pytest.raises(RuleError, match="changed during the import"):
         imported(exported(table.campaign), admin)
 
