@@ -175,7 +175,7 @@ REFUSED = {
     "unpacks to over": lambda: packed(21 * 1024 * 1024),
     "damaged workbook": lambda: packed(1),
     "nested over": lambda: "<table><tr><td>" * 30,
-    "nested too deeply": lambda: '{"a":' + "[" * 5_000_000,
+    "nested too deeply": lambda: '{"a":' + "[" * 1_000_000,
     "100,000 cells": lambda: "|a|b|c|\n" * 30_000,
     "the most is 99": lambda: separated(EXPOSURE + EXPOSURE[1:] * 60),
     "version 5": lambda: '{"format": "radsite-ruleset", "version": 5}',

@@ -14,7 +14,14 @@ from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.foundry.reading import is_foundry_document, read_actor, refusal_of
 from rules.importing.characters.nodes import Node
 from rules.importing.characters.tables import read_table_text, read_tables
-from rules.importing.files.reading import as_text, check_size, formats_of, read_workbook, unfenced
+from rules.importing.files.reading import (
+    as_text,
+    check_json,
+    check_size,
+    formats_of,
+    read_workbook,
+    unfenced,
+)
 
 _WANTED = "Give a table, a Foundry dnd5e actor or a D&D Beyond character’s JSON."
 _OTHER_FILES = {
@@ -82,6 +89,7 @@ def _read_json(text: str) -> list[FoundCharacter]:
 def _parsed(text: str) -> Node:
     if text.count("{") + text.count("[") > MOST_BRACKETS:
         raise RuleError(f"The JSON has over {MOST_BRACKETS:,} lists and objects.")
+    check_json(text)
     try:
         return Node(json.loads(text, strict=False))
     except json.JSONDecodeError as error:

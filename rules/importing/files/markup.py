@@ -13,6 +13,9 @@ MOST_TABLE_TEXT = 1_000_000
 LONGEST_MARKUP = 6000
 MOST_BRACKETS = 20_000
 MOST_TAGS = 100_000
+MOST_ENTITIES = 300_000
+MOST_LINES = 200_000
+LONGEST_TAG = 10_000
 DEEPEST = 20
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _COMMENT = re.compile(r"(?s)(?<!\\)<!--.*?(?:-->|\Z)")
@@ -20,6 +23,9 @@ _ESCAPE_OR_PIPE = re.compile(r"\\.|\|")
 _RULE = re.compile(r"[\s|:+=]*+-[-\s|:+=%\d]*+")
 _HEADING = re.compile(r"(#{1,6}|title:|Table:)\s*(.{1,600})")
 _CURLY = re.compile(r"\{\{[^\s{}]*+ ([^{}]*+)\}\}")
+# A quoted value counts as one character of its tag, since it may be a whole picture.
+_IN_TAG = r"""(?:"[^"]*+"|'[^']*+'|[^>])"""
+_TAG = re.compile(rf"</?[a-zA-Z]{_IN_TAG}{{0,{LONGEST_TAG}}}+(?P<excess>[^>])?")
 _TAGS = {"<br>": "\n", "<br/>": "\n", "<sup>": "[^", "</sup>": "]"}
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "caption")
 _BREAKS = ("p", "div", "li", "br", *_HEADINGS)
@@ -27,6 +33,7 @@ _BREAKS = ("p", "div", "li", "br", *_HEADINGS)
 
 def read_markup(text: str) -> ParsedFile:
     """Reads Markdown, HTML, or the one inside the other."""
+    check_lines(text)
     file = ParsedFile()
     text = _COMMENT.sub("", text)
     lines = [line.lstrip("> \t").rstrip() for line in re.split(r"\r\n?|\n", text)]
@@ -39,6 +46,11 @@ def read_markup(text: str) -> ParsedFile:
     if re.search("<t[rdh][ >]", text, re.IGNORECASE):
         _add_html_tables(file, text)
     return file
+
+
+def check_lines(text: str) -> None:
+    if max(text.count("\n"), text.count("\r")) > MOST_LINES:
+        raise RuleError(f"The file has over {MOST_LINES:,} lines.")
 
 
 def _add_pipe_tables(file: ParsedFile, lines: list[str]) -> None:
@@ -118,6 +130,14 @@ class _Table:
 def _add_html_tables(file: ParsedFile, text: str) -> None:
     if text.count("<") > MOST_TAGS:
         raise RuleError(f"The HTML has over {MOST_TAGS:,} tags. Copy out its tables alone.")
+    if text.count("&") > MOST_ENTITIES:
+        raise RuleError(
+            f"The HTML has over {MOST_ENTITIES:,} “&” codes. Copy out its tables alone."
+        )
+    if any(tag["excess"] for tag in _TAG.finditer(text)):
+        raise RuleError(
+            f"The HTML has a tag of over {LONGEST_TAG:,} characters, or one with no end."
+        )
     parser = _Parser(file)
     try:
         parser.feed(text + "\n")

@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, TypeVar
 from zipfile import ZipFile
 
@@ -21,13 +21,18 @@ Result = TypeVar("Result")
 MARKUP = "Markdown or HTML"
 SPACES = "columns lined up with spaces"
 LINES_ABOVE_HEADER = 30
+LONGEST_ROW = 100_000
+_LINE = re.compile(r"(?!\Z)([^\r\n]*+)(?:\r\n?|\n)?")
 
 LARGEST_UNPACKED = 20 * 1024 * 1024
 MOST_SHEETS = 100
 MOST_SHEET_ROWS = 20_000
+LARGEST_SHEET_ROW = 1024 * 1024
+_ROW_EDGE = re.compile(rb"<(?:\w+:)?row\b|</(?:\w+:)?sheetData|\Z")
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})""")
 
 LARGEST_FILE = 10 * 1024 * 1024
+MOST_JSON_VALUES = 1_500_000
 
 
 def try_separators(
@@ -55,48 +60,73 @@ def try_separators(
 def _split(text: str, separator: str) -> ParsedFile:
     if separator == MARKUP:
         return read_markup(text)
+    lines = _Lines(unfenced(text))
     if separator == SPACES:
-        return _read_separated(re.sub(" {2,}", "\t", unfenced(text)), "\t")
-    return _read_separated(unfenced(text), separator)
+        spaced = (re.sub(" {2,}", "\t", line) for line in lines)
+        rows = csv.reader(spaced, delimiter="\t", skipinitialspace=True)
+    else:
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    file = ParsedFile()
+    # Text that the csv module refuses is of some other kind, and has no sheets.
+    with suppress(csv.Error):
+        _add_sheet(file, Worksheet(_rows(file, (cells for _, cells in lines.numbered(rows)))))
+    return file
+
+
+class _Lines:
+    """Hands a text to the csv module, which would otherwise build a row of any size."""
+
+    def __init__(self, text: str, above: int = 0) -> None:
+        self._matches = islice(_LINE.finditer(text), above, None)
+        self._number = above
+        self._row_size = 0
+        self.row_start = above + 1
+
+    def __iter__(self) -> Iterator[str]:
+        for line in self._matches:
+            self._number += 1
+            self._row_size += line.end() - line.start()
+            if self._row_size > LONGEST_ROW:
+                raise RuleError(self._too_long())
+            yield line[1] + "\n"
+
+    def numbered(self, rows: Iterable[Cells]) -> Iterator[tuple[int, Cells]]:
+        """Yields the rows that are read from these lines, each with the number of its first."""
+        for cells in rows:
+            yield self.row_start, cells
+            self.row_start = self._number + 1
+            self._row_size = 0
+
+    def _too_long(self) -> str:
+        fault = f"The row at line {self.row_start:,} has over {LONGEST_ROW:,} characters."
+        if self._number > self.row_start:
+            return f"{fault} Look for a stray quotation mark, which joins it to the lines below."
+        return f"{fault} Shorten it, or put each row on a line of its own."
 
 
 def rows_from_header(
     text: str, separators: str, is_header: Callable[[Cells], bool]
 ) -> Iterator[tuple[int, Cells]]:
     """Yields the header and each row below it, with line numbers. It suits a list of any length."""
-    lines = io.StringIO(text)
-    for number, line in enumerate(islice(lines, LINES_ABOVE_HEADER), start=1):
+    for number, line in enumerate(islice(_LINE.finditer(text), LINES_ABOVE_HEADER), start=1):
         for separator in separators:
-            header = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
+            start = line[1][:10_000]
+            header = next(csv.reader([start], delimiter=separator, skipinitialspace=True))
             if is_header(header):
                 yield number, header
-                yield from _numbered_rows(lines, separator, number)
+                yield from _strict_rows(_Lines(text, number), separator)
                 return
 
 
-def _numbered_rows(lines: io.StringIO, separator: str, above: int) -> Iterator[tuple[int, Cells]]:
+def _strict_rows(lines: _Lines, separator: str) -> Iterator[tuple[int, Cells]]:
     # Strict, or one stray quotation mark would swallow the rows below it.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = above + 1
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        for cells in reader:
-            yield line, cells
-            line = above + reader.line_num + 1
+        yield from lines.numbered(rows)
     except csv.Error as error:
         raise RuleError(
-            f"The row at line {line} has a stray quotation mark or too long a cell ({error})."
+            f"The row at line {lines.row_start} has a stray quotation mark ({error})."
         ) from error
-
-
-def _read_separated(text: str, separator: str) -> ParsedFile:
-    file = ParsedFile()
-    # Text that the csv module refuses is of some other kind, and has no sheets.
-    with suppress(csv.Error):
-        rows = csv.reader(
-            io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
-        )
-        _add_sheet(file, Worksheet(_rows(file, rows)))
-    return file
 
 
 def read_workbook(data: bytes) -> ParsedFile:
@@ -122,13 +152,24 @@ def _read_sheets(data: bytes, archive: ZipFile) -> ParsedFile:
         raise RuleError(f"The workbook has over {MOST_SHEETS} sheets.")
     file = ParsedFile()
     for sheet in book.worksheets:
+        xml = archive.read(sheet._worksheet_path)
+        _check_rows(xml, sheet.title)
         sheet.reset_dimensions()
         rows = _rows(file, sheet.iter_rows(values_only=True))
         # The streaming reader, which keeps memory low, does not report merged cells.
-        for area in _MERGE.findall(archive.read(sheet._worksheet_path)):
+        for area in _MERGE.findall(xml):
             _fill_merged(file, rows, area.decode())
         _add_sheet(file, Worksheet(rows, sheet.title))
     return file
+
+
+def _check_rows(xml: bytes, title: str) -> None:
+    """Refuses a huge row, since even the streaming reader builds each one whole."""
+    for edge, following in pairwise(_ROW_EDGE.finditer(xml)):
+        if edge[0].endswith(b"row") and following.start() - edge.start() > LARGEST_SHEET_ROW:
+            raise RuleError(
+                f"A row of the sheet “{title:.40}” unpacks to over 1 MB. Copy out its tables alone."
+            )
 
 
 def _rows(file: ParsedFile, records: Iterable[Iterable[Any]]) -> list[Cells]:
@@ -167,6 +208,12 @@ def _add_sheet(file: ParsedFile, sheet: Worksheet) -> None:
 def check_size(data: bytes | str) -> None:
     if len(data) > LARGEST_FILE:
         raise RuleError("The file is over 10 MB, the most that can be imported.")
+
+
+def check_json(text: str) -> None:
+    """Refuses JSON of so many small values that they would fill the memory."""
+    if sum(map(text.count, ",{[")) > MOST_JSON_VALUES:
+        raise RuleError(f"The JSON has over {MOST_JSON_VALUES:,} values. Split it into parts.")
 
 
 def formats_of(data: bytes | str) -> set[str]:

@@ -11,10 +11,12 @@ from rules.errors import RuleError
 from rules.homebrew.layout import Row, Tables, rows_of
 from rules.homebrew.library import read_export
 from rules.importing.files.cells import ParsedFile, cell_at, folded, is_nothing, range_in, tidy
+from rules.importing.files.markup import check_lines
 from rules.importing.files.reading import (
     MARKUP,
     SPACES,
     as_text,
+    check_json,
     check_size,
     formats_of,
     read_workbook,
@@ -40,7 +42,6 @@ from rules.importing.rulesets.tables import Table, check_count, check_rows, tabl
 from rules.mechanics.registry import all_mechanics, mechanic_named
 from rules.ruleset import LONGEST_NAME, problems
 
-MOST_LINES = 200_000
 MOST_COLUMNS = 24
 _NO_TABLE = (
     "No exposure table was found, and no table of levels or thresholds. Radsite looked in "
@@ -76,14 +77,14 @@ def _read_text(text: str, filename: str) -> ImportedRuleset | None:
     bare = unfenced(text)
     if re.match(r'\s*+(\[\s*+)?\{\s*+"', bare):
         return _read_export(bare)
-    if max(text.count("\n"), text.count("\r")) > MOST_LINES:
-        raise RuleError(f"The file has over {MOST_LINES:,} lines.")
+    check_lines(text)
     separators = (MARKUP, "\t", ";", ",", SPACES)
     results = try_separators(text, separators, partial(_read_file, filename=filename))
     return next(filter(None, results), None)
 
 
 def _read_export(text: str) -> ImportedRuleset:
+    check_json(text)
     # JSON spells a NUL as an escape. An escaped backslash is matched only to step over it.
     export = read_export(re.sub(r"(\\\\)|\\u0000", r"\1", text))
     rules = export.ruleset

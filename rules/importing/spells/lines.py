@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rules.errors import RuleError
 from rules.importing.spells.fields import SCHOOL
 
 # This is Markdown, so only these tags are markup. An HTML parser would also swallow “<target>”,
@@ -34,6 +35,7 @@ _NEXT_FIELD = re.compile(
 )
 _BARE_LABEL = re.compile(rf"(?:[-+*•] +)?[*_]{{0,3}}({_LABEL})[*_:. ]*", re.I)
 _DEFINITION = re.compile(r"(?:::|: ) *(.+)")
+MOST_WORDS = 100_000
 LONGEST_TERM = 200
 LONGEST_PLAIN_VALUE = 100
 
@@ -111,7 +113,10 @@ def _bare_lines(text: str) -> Iterator[Line]:
     shown = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
     was_blank = False
     for number, raw in enumerate(shown.split("\n"), start=1):
-        bare = " ".join(raw.split())
+        words = raw.split(maxsplit=MOST_WORDS)
+        if len(words) > MOST_WORDS:
+            raise RuleError(f"Line {number:,} has over {MOST_WORDS:,} words, which no spell has.")
+        bare = " ".join(words)
         content = _LAYOUT.sub("", bare.lstrip("> "))
         content = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), content)
         breaks = " " if content.startswith("|") else "\n"

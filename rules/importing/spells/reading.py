@@ -12,7 +12,13 @@ import msgspec
 from msgspec import Struct
 
 from rules.errors import RuleError
-from rules.importing.files.reading import as_text, check_size, rows_from_header, unfenced
+from rules.importing.files.reading import (
+    as_text,
+    check_json,
+    check_size,
+    rows_from_header,
+    unfenced,
+)
 from rules.importing.spells.effects import for_mechanic, with_suggestion
 from rules.importing.spells.fields import (
     Record,
@@ -192,6 +198,7 @@ def _json_records(text: str, notes: list[str]) -> Iterator[Record | Spell]:
 
 
 def _parsed(text: str) -> Any:
+    check_json(text)
     try:
         return json.loads(text.strip(), strict=False)
     except json.JSONDecodeError as error:
