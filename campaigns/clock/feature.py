@@ -32,8 +32,9 @@ def _spend(context: TitleContext, action: Spend) -> str:
     parts = []
     for group in groups:
         text = activity(context, group)
-        members = [one for one in context.party if one.id in group.who]
-        if members and (len(groups) > 1 or (group.rest and len(members) < len(context.party))):
+        may_need_names = len(groups) > 1 or group.rest
+        members = [one for one in context.party if one.id in group.who] if may_need_names else []
+        if members and (len(groups) > 1 or len(members) < len(context.party)):
             text = f"{listed_briefly(names_of(members))}: {text}"
         parts.append(text)
     longest = max((group.rounds for group in groups), default=0)

@@ -11,6 +11,7 @@ from campaigns.core.presenters.wording import Titles, Wording
 from campaigns.core.scene import Scene
 from campaigns.models import Campaign, Entry
 from rules.actions import Action
+from rules.engine.events import Event
 from rules.space.places import Map
 
 
@@ -31,6 +32,12 @@ class Feature:
 
     def entry_replayed(self, scene: Scene, entry: Entry) -> None:
         """Responds to the last entry being played again, perhaps to another result."""
+
+    def entry_stored(self, entry: Entry, events: Sequence[Event]) -> None:
+        """Responds to an entry being written, for the first time or again, with these events."""
+
+    def entry_extended(self, entry: Entry) -> None:
+        """Responds to edited gear joining the end of the last entry."""
 
     def entry_undone_or_redone(self, scene: Scene, entry: Entry) -> None:
         """Responds to Undo and to Redo, which `entry.undone` tells apart."""

@@ -1,7 +1,5 @@
 """This draws a page of the dashboard's journal."""
 
-import math
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -16,9 +14,10 @@ from campaigns.core.scene import Scene
 from campaigns.core.storage import history
 from campaigns.journal import entries
 from campaigns.models import Entry
-from campaigns.story.chapters import chapters_and_notes_between
+from campaigns.story.chapters import Position, chapters_and_notes_between, position_by_id
 
 ENTRIES_A_PAGE = 10
+NOTES_A_PAGE = 30
 
 
 def journal_context(request: Request, scene: Scene) -> dict[str, Any]:
@@ -42,9 +41,15 @@ def journal_context(request: Request, scene: Scene) -> dict[str, Any]:
 def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
     """Returns a page of entries, with the chapters and notes between them, and the next's key.
     Each entry is cached, since an action changes only the top of the page."""
-    found = entries_page(scene.campaign, before)
+    end = (position_by_id(scene.campaign, before) or Position(0)) if before else None
+    found = entries_page(scene.campaign, end)
     page = found[:ENTRIES_A_PAGE]
-    has_older = len(found) > len(page)
+    older, first, _ = page[-1] if len(found) > len(page) else ("", 0, 0)
+    notes = chapters_and_notes_between(scene.campaign, first, end, NOTES_A_PAGE + 1)
+    if len(notes) > NOTES_A_PAGE:
+        notes.pop()
+        older = notes[-1].pk
+        page = [(key, number, played) for key, number, played in page if number > notes[-1].after]
     setting = scene.url, [(character.name, character.crowd) for character in scene.world.everyone]
     rows = cache(lambda: history.LIGHT_ENTRIES.in_bulk([key for key, _, _ in page]))
 
@@ -52,26 +57,21 @@ def _of_everyone(scene: Scene, before: str) -> tuple[list[SafeString], str]:
         events = history.newest_events(rows()[key], scene.crowded)
         return _draw(scene, entries.item(scene, rows()[key], events, whole=True))
 
-    parts = []
+    parts = [(one.after, _draw_chapter_or_note(scene, one)) for one in notes]
     for key, number, played in page:
         if scene.last_entry and scene.last_entry.pk == key:
             drawn = _draw_last(scene, scene.last_entry, setting)
         else:
             drawn = remembered(("entry", key, played, setting), partial(draw_earlier, key))
         parts.append((number, drawn))
-    numbers = [number for number, _ in parts]
-    first = numbers[-1] if has_older else 0
-    last = max(numbers, default=0) if before else math.inf
     # The sort is stable, so a chapter or note stands above the entry that it follows.
-    parts = [*_chapters_and_notes(scene, first, last), *parts]
     parts.sort(key=lambda part: part[0], reverse=True)
-    return [drawn for _, drawn in parts], page[-1][0] if has_older else ""
+    return [drawn for _, drawn in parts], older
 
 
-def _chapters_and_notes(scene: Scene, first: int, last: float) -> Iterator[tuple[int, SafeString]]:
-    for one in chapters_and_notes_between(scene.campaign, first, last):
-        context = {"passage": one, "board_url": scene.url}
-        yield one.after, render_to_string("story/chapter_or_note.html", context)
+def _draw_chapter_or_note(scene: Scene, passage: models.Passage) -> SafeString:
+    context = {"passage": passage, "board_url": scene.url}
+    return render_to_string("story/chapter_or_note.html", context)
 
 
 def _draw_last(scene: Scene, entry: Entry, setting: object) -> SafeString:
@@ -93,13 +93,10 @@ def _draw(scene: Scene, item: entries.Item) -> SafeString:
     return render_to_string("journal/item.html", context)
 
 
-def entries_page(campaign: models.Campaign, before: str = "") -> list[tuple[str, int, int]]:
-    """Returns the newest entries before the one with that id, and one more if there are older.
+def entries_page(campaign: models.Campaign, end: Position | None) -> list[tuple[str, int, int]]:
+    """Returns the newest entries before that position, and one more if there are older.
     Each is given as its id, its number and the revision that it was last played at."""
-    last = campaign.cursor
-    if before:
-        number = campaign.entries.filter(pk=before).values_list("number", flat=True).first()
-        last = min(last, (number or 0) - 1)
+    last = min(campaign.cursor, end.last_entry_before) if end else campaign.cursor
     entries = models.Entry.objects.filter(campaign=campaign.pk, number__lte=last)
     newest = entries.order_by("-number").values_list("id", "number", "played")
     return list(newest[: ENTRIES_A_PAGE + 1])

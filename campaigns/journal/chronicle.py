@@ -4,7 +4,7 @@ The result line, the summary, the lines to narrate, the recap and the medical re
 """
 
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +17,7 @@ from django.db.models import Q, QuerySet
 from msgspec import structs
 
 from campaigns import models
+from campaigns.core.presenters.phrases import grouped_by
 from campaigns.core.presenters.wording import Narration, TotalWords, Wording, Words
 from campaigns.core.registry import display_of, wording_of, wordings_under
 from campaigns.core.scene import Scene, action_of, rules_at
@@ -40,6 +41,7 @@ _TOLD_ACTIONS = {
     action.__struct_config__.tag for action in (Cast, Detonate, MonsterAttack, PickUp, PutDown)
 }
 _SET_CLOCK = SetClock.__struct_config__.tag
+_TELLING_FIELDS = ("campaign", "number", "version", "action", "started", "ended", "ledger")
 _HAS_FACTS = Q(ledger__has_any_keys=Ledger.__struct_fields__) | Q(
     action__do__in=[*_TOLD_ACTIONS, _SET_CLOCK]
 )
@@ -177,17 +179,40 @@ class Chronicle:
 
     @cached_property
     def activities(self) -> list[Fact[Activity]]:
-        """Returns what was done, with a stint or a convalescence once for each character."""
+        """Returns what was done, with a stint or a convalescence once for each company."""
         facts: list[Fact[Any]] = []
-        for entry in self.entries:
-            for activity in self._activities_of(entry):
+        for entry, ledger in zip(self.entries, self._ledgers, strict=True):
+            for activity in self._activities_of(entry, ledger):
                 at = activity.start if isinstance(activity, Period) else entry.started
                 known = self.redact(activity) if self.redact else activity
                 facts.append(self._fact(entry.number, at, -1, entry.version_id, known))
         return sorted(facts, key=lambda fact: fact.order)
 
-    def _activities_of(self, entry: models.Entry) -> Iterator[Activity]:
-        ledger = msgspec.convert(entry.ledger, Ledger)
+    @cached_property
+    def companies(self) -> dict[str, list[str]]:
+        """Groups those who spent all of their time alike, under the first, who stands for them."""
+        if self.about:
+            return {self.about: [self.about]}
+        # A player character may know more than an NPC, and a carrier is told of as such.
+        players = tuple(one.id for one in self.scene.world.party if one.is_player_character)
+        groups = {players: None}
+        for ledger in self._ledgers:
+            groups.update({one.who: None for one in (*ledger.stints, *ledger.convalescences)})
+            groups.update({one.who: None for one in ledger.journeys})
+            carriers = (origin.carrier for stint in ledger.stints for origin in stint.origins)
+            groups.update({(carrier,): None for carrier in carriers if carrier})
+        memberships = defaultdict(list)
+        for place, group in enumerate(groups):
+            for who in group:
+                memberships[who].append(place)
+        alike = grouped_by(memberships, lambda who: tuple(memberships[who]))
+        return {company[0]: company for company in alike.values()}
+
+    @cached_property
+    def _ledgers(self) -> list[Ledger]:
+        return [msgspec.convert(entry.ledger, Ledger) for entry in self.entries]
+
+    def _activities_of(self, entry: models.Entry, ledger: Ledger) -> Iterator[Activity]:
         yield from ledger.journeys
         yield from ledger.ordered_walks
         yield from self._clipped(ledger.stints)
@@ -196,13 +221,13 @@ class Chronicle:
             yield action_of(entry)
 
     def _clipped(self, periods: Iterable[P]) -> Iterator[P]:
-        """Yields as much of each as lies within its times, once for each character."""
+        """Yields as much of each as lies within its times, once for each company."""
         for period in periods:
             first, last = self.times or (period.start, period.end)
             start = max(period.start, first)
             end = min(period.end, last + 1)
             for who in period.who:
-                if start < end and self.about in ("", who):
+                if who in self.companies and start < end:
                     yield structs.replace(period, who=(who,), start=start, rounds=end - start)
 
     def _fact(self, number: int, at: int, position: int, version_id: str, what: What) -> Fact[What]:
@@ -239,7 +264,7 @@ def of_selection(
 ) -> Chronicle:
     """Reads nothing but these entries and events, and of too many only the newest."""
     recorded = history.read_with_entries(events.order_by("-id")[:MOST_EVENTS])
-    with_facts = entries.filter(_HAS_FACTS).defer("before", "after", "rolls")
+    with_facts = entries.filter(_HAS_FACTS).only(*_TELLING_FIELDS)
     newest = list(with_facts.order_by("-number")[:MOST_ENTRIES])
     cuts = [recorded[-1].number] if len(recorded) == MOST_EVENTS else []
     cuts += [newest[-1].number] if len(newest) == MOST_ENTRIES else []

@@ -31,6 +31,8 @@ from rules.units.clock import format_clock
 from rules.units.words import listed
 
 Chain = list[Event]
+Subject = tuple[tuple[str, str], ...]
+"""A line is about these, each given as an id and a foe's name. The journal outlives a foe."""
 
 LINES_OF_HISTORY = 60
 
@@ -136,8 +138,7 @@ def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool 
     """Words the events. For a `whole` entry, it folds each crowd and counts what is left out."""
     rules = rules_at(entry.version_id)
     folded = scene.crowded if whole else set()
-    # The title says who joined, and the GM knows what any counter read.
-    told = [event for event in events if not isinstance(event, Joined | CounterPeaked)]
+    told = worth_telling(events)
     unfolded = [event for event in told if event.who not in folded]
     earlier = history.events_left_out(entry, events) if whole else 0
     is_cut = earlier > 0 and len(unfolded) == history.EVENTS_AN_ENTRY
@@ -145,8 +146,7 @@ def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool 
     if is_cut and len(chains) > 1:
         # The first chain may have lost its cause.
         earlier += len(chains.pop(0))
-    is_at_its_start = told and not earlier and not wording_of(rules, told[0]).sums_up
-    start = format_clock(told[0].at if is_at_its_start else entry.started)
+    start = opening_time(entry, [] if earlier else told)
     return Item(
         id=entry.pk,
         title=entry_title(scene, entry),
@@ -158,6 +158,16 @@ def item(scene: Scene, entry: models.Entry, events: list[Event], *, whole: bool 
         has_party=bool(groups_of(action_of(entry))),
         played=entry.played,
     )
+
+
+def worth_telling(events: Iterable[Event]) -> list[Event]:
+    # The title says who joined, and the GM knows what any counter read.
+    return [event for event in events if not isinstance(event, Joined | CounterPeaked)]
+
+
+def opening_time(entry: models.Entry, told: list[Event]) -> str:
+    has_moment = told and not wording_of(rules_at(entry.version_id), told[0]).sums_up
+    return format_clock(told[0].at if has_moment else entry.started)
 
 
 def ticks(entry: models.Entry, events: list[Event]) -> list[Line]:
@@ -172,12 +182,13 @@ def ticks(entry: models.Entry, events: list[Event]) -> list[Line]:
 
 def _lines(scene: Scene, rules: Ruleset, chains: list[Chain], clock: str) -> list[Line]:
     lines = []
-    for chain, names in _shared(scene, rules, chains):
+    for chain, subject in shared_chains(rules, chains):
         is_run = wording_of(rules, chain[0]).sums_up
         # A run has no one moment, unless it ends in something else.
         when = clock if is_run and len(chain) == 1 else format_clock(chain[0].at)
         opens_to = (chain[0].who or "") if is_run else ""
         phrase = chain_phrase(rules, chain)
+        names = subject_names(scene, subject)
         lines.append(Line(names, "" if when == clock else when, phrase, opens_to))
         clock = when
     return lines
@@ -209,8 +220,8 @@ def _commonest_result(lines: list[Line]) -> str:
     return commonest if times == len(lines) else f"{commonest}, and more"
 
 
-def _shared(scene: Scene, rules: Ruleset, chains: list[Chain]) -> Iterator[tuple[Chain, str]]:
-    """Yields each chain with its character's name. What befalls a group as one is told once."""
+def shared_chains(rules: Ruleset, chains: list[Chain]) -> Iterator[tuple[Chain, Subject]]:
+    """Yields each chain with whom it is about. What befalls a group as one is told once."""
 
     def likeness(chain: Chain) -> object:
         if wording_of(rules, chain[0]).place != "group":
@@ -219,9 +230,13 @@ def _shared(scene: Scene, rules: Ruleset, chains: list[Chain]) -> Iterator[tuple
 
     for _, alike in groupby(chains, key=likeness):
         group = list(alike)
-        characters = [scene.world.characters.get(chain[0].who or "") for chain in group]
-        gone = [chain[0].foe for chain, one in zip(group, characters, strict=True) if not one]
-        yield group[0], listed(names_of(filter(None, characters)) + gone)
+        yield group[0], tuple((chain[0].who or "", chain[0].foe) for chain in group)
+
+
+def subject_names(scene: Scene, subject: Subject) -> str:
+    characters = scene.world.characters
+    gone = [foe for who, foe in subject if who not in characters]
+    return listed(names_of(characters[who] for who, _ in subject if who in characters) + gone)
 
 
 def name_in(scene: Scene, event: Event) -> str:

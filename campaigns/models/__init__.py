@@ -1,15 +1,16 @@
 from campaigns.models.accounts import Link, User
 from campaigns.models.base import random_id
-from campaigns.models.campaigns import Campaign, Membership
+from campaigns.models.campaigns import Campaign, Draft, Membership
 from campaigns.models.homebrew import Gear, Ruleset, RulesetVersion, Spell
-from campaigns.models.journal import Entry, Event, Receipt, Swap
-from campaigns.models.story import DiscordPost, Passage, Webhook
+from campaigns.models.journal import Entry, Event, Receipt, SearchText, Swap
+from campaigns.models.story import DiscordPost, Passage, ToldChapter, Webhook
 from campaigns.models.world import Character, Map, SpareWalls, Survey, Track, Walls, Zone
 
 __all__ = [
     "Campaign",
     "Character",
     "DiscordPost",
+    "Draft",
     "Entry",
     "Event",
     "Gear",
@@ -20,10 +21,12 @@ __all__ = [
     "Receipt",
     "Ruleset",
     "RulesetVersion",
+    "SearchText",
     "SpareWalls",
     "Spell",
     "Survey",
     "Swap",
+    "ToldChapter",
     "Track",
     "User",
     "Walls",

@@ -50,6 +50,18 @@ class Entry(RandomIdModel):
         constraints = (models.UniqueConstraint(fields=("campaign", "number"), name="entry_order"),)
 
 
+class SearchText(models.Model):
+    """It holds what a search looks for in an entry. One that is missing is made again."""
+
+    entry = models.OneToOneField(
+        Entry, models.CASCADE, primary_key=True, related_name="search_text"
+    )
+    edition = models.CharField(max_length=16, help_text="The program that worded it.")
+    words = models.TextField()
+    subjects = models.TextField(help_text="Whom its lines are about.")
+    title = models.TextField(help_text="What its title is made from, if that may name somebody.")
+
+
 class Swap(models.Model):
     """It holds the picture and spare walls that undoing or redoing an entry gives a map.
     A part that the entry left alone is null."""

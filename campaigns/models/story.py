@@ -33,6 +33,16 @@ class Passage(RandomIdModel):
         return self.kind == self.Kind.CHAPTER
 
 
+class ToldChapter(models.Model):
+    """It holds a chapter as a recap last told it. One that is missing is told again."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="told_chapters")
+    after = models.BigIntegerField(help_text="The number of the last entry before it.")
+    edition = models.CharField(max_length=16, help_text="The program that worded it.")
+    digest = models.CharField(max_length=16, help_text="All else that it was made from.")
+    told = models.TextField()
+
+
 class Webhook(models.Model):
     """The address is a secret. It has a table of its own, so that only sending reads it."""
 

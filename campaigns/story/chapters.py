@@ -21,13 +21,38 @@ from campaigns.models import Campaign, Entry, Passage, random_id
 from rules.errors import RuleError
 
 MOST_CHAPTERS_AND_NOTES = 5000
-MOST_ON_A_PAGE = 30
 LONGEST_NAME = 80
 LONGEST_NOTE = 4000
 GONE = "That has been deleted from the journal."
 
 WHOLE = "all"
 OPENING = "opening"
+
+
+@dataclass(frozen=True, order=True)
+class Position:
+    """Entries, chapters and notes sort by their positions into the journal's order."""
+
+    after: int
+    order: int = -1
+    """An entry has only its number, and comes before all that follow it."""
+
+    @property
+    def earlier(self) -> Q:
+        """Matches the chapters and notes that come before it."""
+        return Q(after__lt=self.after) | Q(after=self.after, order__lt=self.order)
+
+    @property
+    def later(self) -> Q:
+        return Q(after__gt=self.after) | Q(after=self.after, order__gt=self.order)
+
+    @property
+    def last_entry_before(self) -> int:
+        return self.after - 1 if self.order < 0 else self.after
+
+
+def position_of(passage: Passage) -> Position:
+    return Position(passage.after, passage.order)
 
 
 @dataclass(frozen=True)
@@ -58,8 +83,11 @@ class Chapter:
         """Returns the notes in it, and the starts of chapters, its own included."""
         found = self.scene.campaign.passages.all()
         if self.start:
-            found = found.exclude(_before(self.start))
-        return found.filter(_before(self.next_start)) if self.next_start else found
+            found = found.filter(after__gte=self.after).exclude(position_of(self.start).earlier)
+        if self.next_start:
+            end = position_of(self.next_start)
+            found = found.filter(end.earlier, after__lte=end.after)
+        return found
 
     @cached_property
     def times(self) -> tuple[int, int]:
@@ -86,17 +114,27 @@ def chapters_of(scene: Scene) -> dict[str, Chapter]:
     return {chapter.id: chapter for chapter in chapters}
 
 
-def chapters_and_notes_between(campaign: Campaign, first: int, last: float) -> list[Passage]:
-    """Returns the latest that follow the entries so numbered. With none, it needs no query."""
+def position_by_id(campaign: Campaign, key: str) -> Position | None:
+    """Finds the entry, chapter or note with that id."""
+    for number in campaign.entries.filter(pk=key).values_list("number", flat=True):
+        return Position(number)
+    passage = campaign.passages.filter(pk=key).first()
+    return position_of(passage) if passage else None
+
+
+def chapters_and_notes_between(
+    campaign: Campaign, first: int, end: Position | None, most: int
+) -> list[Passage]:
+    """Returns the latest from entry number `first` up to `end`. With none, it needs no query."""
     places = remembered(
         ("passages", campaign.pk, campaign.passages_stamp),
         lambda: list(campaign.passages.values_list("after", flat=True)),
     )
-    on_page = [place for place in places if first <= place <= last]
+    on_page = [place for place in places if first <= place and (not end or place <= end.after)]
     if not on_page:
         return []
     found = campaign.passages.filter(after__range=(on_page[0], on_page[-1]))
-    return list(found.reverse()[:MOST_ON_A_PAGE])
+    return list((found.filter(end.earlier) if end else found).reverse()[:most])
 
 
 def clocks_after(scene: Scene, numbers: set[int]) -> dict[int, int]:
@@ -108,10 +146,6 @@ def clocks_after(scene: Scene, numbers: set[int]) -> dict[int, int]:
         # Before any entry, the clock stood where the first one found it.
         ended[0] = scene.campaign.entries.filter(number=1).aggregate(at=Min("started"))["at"]
     return {n: scene.clock if n >= cursor else ended[n] for n in numbers}
-
-
-def _before(start: Passage) -> Q:
-    return Q(after__lt=start.after) | Q(after=start.after, order__lt=start.order)
 
 
 class ChapterOrNoteForm(EditForm, Tool):

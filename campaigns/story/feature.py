@@ -1,5 +1,7 @@
 """Declares the story's tools and addresses, and keeps it in step with the journal."""
 
+from collections.abc import Sequence
+
 from django.urls import path
 
 from campaigns.core.features import Feature
@@ -8,6 +10,8 @@ from campaigns.models import Campaign, Character, Entry
 from campaigns.story import chapters, views
 from campaigns.story.discord.views import channel, post, send
 from campaigns.story.medical_record.views import develop, medical_record
+from campaigns.story.search import texts
+from rules.engine.events import Event
 
 
 class StoryFeature(Feature):
@@ -26,6 +30,12 @@ class StoryFeature(Feature):
 
     def entry_replayed(self, scene: Scene, entry: Entry) -> None:
         _hide_from_medical_records(scene.campaign, entry.number - 1)
+
+    def entry_stored(self, entry: Entry, events: Sequence[Event]) -> None:
+        texts.keep(entry, [event for event in events if not event.folded])
+
+    def entry_extended(self, entry: Entry) -> None:
+        texts.forget(entry)
 
     def entry_moved_on(self, campaign: Campaign, number: int) -> None:
         chapters.move_on(campaign, number)

@@ -4,20 +4,26 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 
-from campaigns.core.access import Request, campaign_as_gm, page_view
+from campaigns.core.access import Request, campaign_as_gm, get_view
+from campaigns.core.commit.transactions import snapshot
 from campaigns.core.forms.fields import ParsedField
+from campaigns.core.long_jobs import long_job
 from campaigns.core.presenters.markdown import render_markdown
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.views import render_for_gm
 from campaigns.models import Character
-from campaigns.story.chapters import WHOLE, Chapter, chapters_of
+from campaigns.story.chapters import WHOLE, Chapter, Position, chapters_of
 from campaigns.story.discord.views import post_button
 from campaigns.story.recap.scope import Span
+from campaigns.story.recap.tellings import Tellings
 from campaigns.story.recap.text import write_recap
-from campaigns.story.search import Query, read_page
+from campaigns.story.search.pages import read_page
+from campaigns.story.search.query import Query
+from campaigns.story.search.texts import catch_up
 from rules.units.clock import format_clock, parse_clock, parse_last_round
 
 NEVER = 2**62
@@ -48,9 +54,17 @@ class SearchForm(ChapterChoiceForm):
         widget=forms.SearchInput({"placeholder": "Any words"}),
     )
     after = forms.IntegerField(required=False, min_value=0, max_value=NEVER)
+    order = forms.IntegerField(required=False, min_value=-1, max_value=NEVER)
 
     def __init__(self, scene: Scene, given: dict[str, str]) -> None:
         super().__init__(scene, given, is_narrowed="q" in given)
+
+    def past(self) -> Position | None:
+        """Returns where the page before this one ended."""
+        after = self.cleaned_data["after"] or 0
+        order = self.cleaned_data["order"]
+        position = Position(after) if order is None else Position(after, order)
+        return None if position == Position(0) else position
 
 
 class RecapForm(ChapterChoiceForm):
@@ -97,28 +111,50 @@ class RecapForm(ChapterChoiceForm):
         return Span(chapter, (start or 0, NEVER if end is None else end))
 
 
-@page_view
+@long_job("GET")
+@get_view
 def journal(request: Request, campaign_id: str) -> HttpResponse:
+    if request.GET.get("q"):
+        # A snapshot can only read.
+        catch_up(campaign_as_gm(request, campaign_id))
+    with snapshot():
+        return _journal_page(request, campaign_id)
+
+
+def _journal_page(request: Request, campaign_id: str) -> HttpResponse:
     scene = Scene(campaign_as_gm(request, campaign_id))
     form = SearchForm(scene, request.GET.dict())
     context = {"form": form, "board_url": scene.url}
     if form.is_valid():
-        chapter, query, after = (form.cleaned_data[name] for name in ("chapter", "q", "after"))
-        context |= {"chapter": chapter, "query": query, "is_later": bool(after)}
-        context["found"], context["read_to"] = read_page(chapter, Query(query), after or 0)
+        chapter = form.cleaned_data["chapter"]
+        query = Query(form.cleaned_data["q"])
+        context |= {"chapter": chapter, "is_later": bool(form.past())}
+        context["query"] = "" if query.is_blank else form.cleaned_data["q"]
+        context["found"], context["read_to"] = read_page(chapter, query, form.past())
     return render_for_gm(request, scene.campaign, "story/journal.html", context)
 
 
-@page_view
+@long_job("GET")
+@get_view
 def recap(request: Request, campaign_id: str) -> HttpResponse:
-    scene = PlayersScene(campaign_as_gm(request, campaign_id))
+    with snapshot():
+        tellings = Tellings(PlayersScene(campaign_as_gm(request, campaign_id)))
+        response = _recap_page(request, tellings)
+    tellings.save()
+    return response
+
+
+def _recap_page(request: Request, tellings: Tellings) -> HttpResponse:
+    scene = tellings.scene
     form = RecapForm(scene, request.GET.dict())
     context = {"form": form, "text": ""}
     if form.is_valid():
         span = form.span()
         reader = form.cleaned_data["reader"]
-        text = write_recap(scene, span, reader)
-        context |= {"text": text, "prose": render_markdown(text), "reader": reader}
+        # One player's recap holds no notes.
+        page = Paginator([span] if reader else span.pages(), 1).get_page(request.GET.get("page"))
+        text = write_recap(tellings, page[0], reader)
+        context |= {"text": text, "prose": render_markdown(text), "reader": reader, "page": page}
         context["is_part_of_chapter"] = bool(span.times) and span.chapter.id != WHOLE
         context["discord"] = post_button(scene.campaign, f"Recap · {span.chapter.title}", text)
     return render_for_gm(request, scene.campaign, "story/recap.html", context)

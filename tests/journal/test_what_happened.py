@@ -364,10 +364,10 @@ def test_a_search_for_a_day_finds_what_happened_on_it(ground_zero):
     ground_zero.do(Wait(20 * DAY))
     ground_zero.expose("Mira", "mild", 4)
     assert found(ground_zero, "Day 2") == [
+        "Wait 20 days",
+        "3 rounds at Mild",
         "Wait 1 day",
         "It ends on Day 2, 00:01.",
-        "3 rounds at Mild",
-        "Wait 20 days",
     ]
     assert found(ground_zero, "day 22 rounds")[0] == "4 rounds at Mild"
 

@@ -165,8 +165,8 @@ def test_junk_in_a_campaigns_other_pages(table, dice, foreign, crashes):
         with taken_back():
             browser.send("POST", table.url("import-characters"), data)
     queries = {
-        table.url("journal"): ("q", "chapter", "after"),
-        table.url("recap"): ("chapter", "start", "end", "reader"),
+        table.url("journal"): ("q", "chapter", "after", "order"),
+        table.url("recap"): ("chapter", "start", "end", "reader", "page"),
         table.url("dashboard"): ("journal_who", "journal_before"),
         table.url("poll"): ("seen",),
         table.url("entry", table.scene.last_entry.pk): ("page",),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaigns.story import chapters, search
+from campaigns.story import chapters
 from rules.actions.time import Wait
 from rules.units.clock import HOUR
 from tests.table import Phone, question_in, soup_of, text_of, values_of
@@ -149,20 +149,6 @@ def test_a_search_finds_entries_and_notes_in_every_chapter(ground_zero, query, f
     assert read(ground_zero, q=query) == found
 
 
-def test_a_long_search_goes_on_where_it_stopped(ground_zero, monkeypatch):
-    monkeypatch.setattr(search, "MOST_READ", 2)
-    note(ground_zero, "Wait here")
-    for rounds in (1, 2, 3):
-        ground_zero.do(Wait(rounds))
-    found, url = [], f"{ground_zero.url('journal')}?q=wait"
-    while url:
-        page = soup_of(ground_zero.client.get(url))
-        found += [part.text for part in page.select(HEADS)]
-        link = page.find("a", string="Search further")
-        url = link and ground_zero.url("journal") + link["href"]
-    assert found == ["Wait here", "Wait 1 round", "Wait 2 rounds", "Wait 3 rounds"]
-
-
 def test_a_crowd_is_folded_and_a_place_can_be_searched_for(ground_zero):
     ground_zero.add_crowd("Drover", 12)
     ground_zero.add_map()
@@ -172,7 +158,7 @@ def test_a_crowd_is_folded_and_a_place_can_be_searched_for(ground_zero):
     assert [fold.b.text for fold in journal_page(ground_zero).select(".folded > summary")] == [
         "Drover × 12"
     ]
-    assert read(ground_zero, q="downtown") == ["Set up the zone Downtown", "Walk 600 ft"]
+    assert read(ground_zero, q="downtown") == ["Walk 600 ft", "Set up the zone Downtown"]
     assert "Walk 600 ft" in read(ground_zero, q="field")
 
 

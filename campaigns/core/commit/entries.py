@@ -1,5 +1,6 @@
 """Makes an entry of the journal, plays it and stores it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from campaigns.core.storage.records import record_patches
 from rules.actions import Action
 from rules.actions.time import SetClock
 from rules.dice.cup import Cup, Roll, Typed, who_rolls
+from rules.engine.events import Event
 from rules.engine.patch import Patch, difference
 from rules.engine.roll_call import RollCall
 from rules.engine.state import World
@@ -28,7 +30,8 @@ class Played:
     world: World
     before: Patch
     after: Patch
-    events: list[models.Event]
+    events: Sequence[Event]
+    rows: list[models.Event]
 
 
 def new_entry(
@@ -91,13 +94,15 @@ def play_entry(submission: Submission, entry: models.Entry, start: World) -> Pla
     entry.event_count = len(outcome.events)
     entry.played = scene.campaign.revision + 1
     rows = [event_row(entry, position, event) for position, event in enumerate(outcome.events)]
-    return Played(entry, end, difference(end, start), difference(start, end), rows)
+    return Played(entry, end, difference(end, start), difference(start, end), outcome.events, rows)
 
 
 def store(played: Played) -> None:
     record_patches(played.entry, played.before, played.after)
     played.entry.save()
-    models.Event.objects.bulk_create(played.events)
+    models.Event.objects.bulk_create(played.rows)
+    for feature in features():
+        feature.entry_stored(played.entry, played.events)
 
 
 def discard_undone(scene: Scene) -> None:
@@ -106,4 +111,4 @@ def discard_undone(scene: Scene) -> None:
     campaign = scene.campaign
     for feature in features():
         feature.discarding_entries(campaign, campaign.cursor)
-    campaign.entries.filter(number__gt=campaign.cursor).delete()
+    campaign.entries.filter(number__gt=campaign.cursor).only("pk").delete()

@@ -18,6 +18,7 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.core.commit.versions import check_playable
+from campaigns.core.registry import features
 from campaigns.core.scene import Scene, rules_at, world_before
 from campaigns.core.storage.history import event_row
 from campaigns.core.storage.records import record_patches
@@ -125,3 +126,5 @@ def join_to_entry(scene: Scene, entry: models.Entry | None, world: World, late: 
         entry.event_count += 1
     entry.played = campaign.revision + 1
     entry.save()
+    for feature in features():
+        feature.entry_extended(entry)

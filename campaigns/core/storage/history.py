@@ -1,7 +1,7 @@
 """Turns events into rows, and reads the journal by its pages or by a character's events."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -12,7 +12,8 @@ from rules.engine.events import Event, event_data, load_event
 
 EVENTS_AN_ENTRY = 40
 CROWDS_EVENTS_AN_ENTRY = 80
-HEAVY_FIELDS = ("before", "after", "rolls", "ledger")
+PATCH_FIELDS = ("before", "after", "rolls")
+HEAVY_FIELDS = (*PATCH_FIELDS, "ledger")
 LIGHT_ENTRIES = models.Entry.objects.defer(*HEAVY_FIELDS)
 ENTRIES_AT_ONCE = 200
 EVENTS_AT_ONCE = 5000
@@ -81,22 +82,36 @@ def events_of(characters: list[str], **filters: Any) -> QuerySet[models.Event]:
     return events.order_by("-id")
 
 
+def unfolded_events(entries: Sequence[models.Entry]) -> Iterator[tuple[models.Entry, list[Event]]]:
+    """Yields each of these entries in turn, with its events that no other sums up."""
+    while batch := _fitting(entries):
+        events = defaultdict(list)
+        rows = models.Event.objects.filter(entry__in=batch, folded=False).order_by("position")
+        for key, *values in rows.values_list("entry", *_EVENT_COLUMNS):
+            events[key].append(load_event(*values))
+        yield from ((entry, events[entry.pk]) for entry in batch)
+        entries = entries[len(batch) :]
+
+
 def with_events(
-    entries: QuerySet[models.Entry], *, with_folded: bool = True
+    entries: QuerySet[models.Entry],
 ) -> Iterator[tuple[models.Entry, list[models.Event]]]:
     """Yields each entry with its events, oldest first. No cursor stays open between batches."""
     number = 0
     while batch := _batch_after(entries, number):
         events = defaultdict(list)
-        rows = models.Event.objects.filter(entry__in=batch).order_by("id")
-        for event in rows if with_folded else rows.filter(folded=False):
+        for event in models.Event.objects.filter(entry__in=batch).order_by("id"):
             events[event.entry_id].append(event)
         yield from ((entry, events[entry.pk]) for entry in batch)
         number = batch[-1].number
 
 
-def _batch_after(entries: QuerySet[models.Entry], number: int) -> list[models.Entry]:
-    batch = list(entries.filter(number__gt=number).order_by("number")[:ENTRIES_AT_ONCE])
+def _batch_after(entries: QuerySet[models.Entry], number: int) -> Sequence[models.Entry]:
+    return _fitting(list(entries.filter(number__gt=number).order_by("number")[:ENTRIES_AT_ONCE]))
+
+
+def _fitting(batch: Sequence[models.Entry]) -> Sequence[models.Entry]:
+    """Returns the first few, whose events can be held in memory together."""
     totals = accumulate(entry.event_count for entry in batch)
     fitting = [total for total in totals if total <= EVENTS_AT_ONCE]
     return batch[: max(1, len(fitting))]

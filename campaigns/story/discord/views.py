@@ -11,6 +11,7 @@ from django.views.decorators.debug import sensitive_post_parameters, sensitive_v
 
 from campaigns.core.access import Request, campaign_as_gm, form_view, post_view
 from campaigns.core.forms.fields import ParsedField, key_field
+from campaigns.core.long_jobs import long_job
 from campaigns.core.views import receipt_key, render_for_gm
 from campaigns.models import Campaign, DiscordPost, Webhook, random_id
 from campaigns.story.discord import posts
@@ -58,6 +59,7 @@ def post_button(campaign: Campaign, title: str, text: str) -> dict[str, Any]:
     return button
 
 
+@long_job("POST")
 @sensitive_post_parameters()
 @sensitive_variables()
 @never_cache
@@ -83,6 +85,7 @@ def channel(request: Request, campaign_id: str) -> HttpResponse:
     return render_for_gm(request, campaign, "story/discord.html", context)
 
 
+@long_job("POST")
 @post_view
 def send(request: Request, campaign_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
@@ -101,6 +104,7 @@ def send(request: Request, campaign_id: str) -> HttpResponse:
     return redirect(found)
 
 
+@long_job("POST")
 @form_view
 def post(request: Request, campaign_id: str, post_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)

@@ -31,7 +31,7 @@ NARROW = 1
 """A save that passes by no more than this is a close call."""
 
 
-def actions(scene: Scene, activities: Sequence[Fact[Activity]]) -> Iterator[Clause]:
+def actions(activities: Sequence[Fact[Activity]], names: KnownNames) -> Iterator[Clause]:
     targets: dict[str, Counter[str]] = defaultdict(Counter)
     firsts: dict[str, Order] = {}
     for fact in activities:
@@ -44,14 +44,14 @@ def actions(scene: Scene, activities: Sequence[Fact[Activity]]) -> Iterator[Clau
             yield Clause(fact.order, f"{verb} {action.name}", (action.holder,))
         elif isinstance(action, MonsterAttack):
             firsts.setdefault(action.name, fact.order)
-            targets[action.name][scene.name(action.target) or "another creature"] += 1
+            targets[action.name][names.of_character(action.target) or "another creature"] += 1
     attackers = defaultdict(list)
     for name, counted in targets.items():
         told = [target + times_text(times) for target, times in counted.items()]
         attackers[f"attacked {listed_briefly(told)}"].append(name)
-    for text, names in attackers.items():
-        subject = listed_briefly([name or "a creature" for name in names])
-        yield Clause(firsts[names[0]], text, subject=subject)
+    for text, foes in attackers.items():
+        subject = listed_briefly([name or "a creature" for name in foes])
+        yield Clause(firsts[foes[0]], text, subject=subject)
 
 
 def counter_readings(events: Sequence[Fact[Event]]) -> Iterator[Clause]:

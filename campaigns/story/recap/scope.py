@@ -1,20 +1,24 @@
 """Decides what a recap may tell. In a hidden campaign, nothing else is even read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Length
 
 from campaigns import models
 from campaigns.core.registry import wordings_under
 from campaigns.core.secrets import PlayersScene
 from campaigns.journal.chronicle import Activity, Chronicle, Fact
-from campaigns.story.chapters import Chapter
+from campaigns.story.chapters import Chapter, clocks_after
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.places import Detonate
 from rules.dice.cup import D20S, NATURALS
 from rules.engine.events import CounterPeaked, CounterWarned, GearUsed, Joined, SpellCast, TakenIn
 from rules.engine.ledger import Convalescence, Journey, OrderedWalk, Stint
 
+NOTES_A_PAGE = 500
+CHARACTERS_A_PAGE = 200_000
+ENTRIES_A_PAGE = 10_000
 _TOLD_APART = (CounterPeaked.kind, CounterWarned.kind, SpellCast.kind)
 
 
@@ -39,6 +43,38 @@ class Span:
             return False
         first, last = self.chapter.times
         return self.times[1] < first or last < self.times[0]
+
+    def public_chapters_and_notes(self, *deferred: str) -> list[models.Passage]:
+        """Returns those in it, but for the start of its own chapter."""
+        chapter = self.chapter
+        found = list(self._public().defer(*deferred))
+        if not self.times:
+            return found
+        start, end = self.times
+        clocks = clocks_after(chapter.scene, {one.after for one in found})
+        return [one for one in found if start <= clocks[one.after] <= end]
+
+    def pages(self) -> list["Span"]:
+        """Cuts it, at a note or a chapter's start, wherever it is too much for one page."""
+        pages = []
+        rest = self.chapter
+        notes = 0
+        characters = 0
+        sizes = dict(self._public().values_list("pk", Length("text")))
+        for one in self.public_chapters_and_notes("text"):
+            is_long = one.is_chapter and not self.times and one.after - rest.after > ENTRIES_A_PAGE
+            if is_long or notes == NOTES_A_PAGE or characters >= CHARACTERS_A_PAGE:
+                pages.append(Span(replace(rest, next_start=one), self.times))
+                rest = replace(rest, start=one)
+                notes = 0
+                characters = 0
+            notes += 1
+            characters += sizes[one.pk]
+        return [*pages, Span(rest, self.times)]
+
+    def _public(self) -> QuerySet[models.Passage]:
+        found = self.chapter.chapters_and_notes()
+        return found.exclude(kind=models.Passage.Kind.PRIVATE).exclude(pk=self.chapter.id)
 
     def events(self, found: QuerySet[models.Event]) -> QuerySet[models.Event]:
         campaign = self.chapter.scene.campaign

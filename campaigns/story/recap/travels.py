@@ -1,7 +1,7 @@
 """Tells where they went in one day, and how long they spent in radiation, in bed or in care."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import and_
@@ -42,10 +42,14 @@ class _Tally:
     rounds: Counter[str] = field(default_factory=Counter)
 
 
-def travels(activities: Sequence[Fact[Activity]], names: KnownNames) -> Iterator[Clause]:
+def travels(
+    activities: Sequence[Fact[Activity]], names: KnownNames, companies: Mapping[str, list[str]]
+) -> Iterator[Clause]:
     for outing in _outings(activities):
         yield from _journeys(outing)
-        yield from _time_spent(outing)
+        for told in _time_spent(outing):
+            for who in companies[told.who[0]]:
+                yield Clause(told.order, told.text, (who,), opening=told.opening)
     for fact in activities:
         if isinstance(walk := fact.what, OrderedWalk):
             distance = format_distance(walk.feet, walk.unit) + _across(names.of_map(walk.map))
