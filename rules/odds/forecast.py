@@ -1,5 +1,6 @@
 """Gives the odds of an action: exact where the budget allows, and otherwise simulated."""
 
+from bisect import bisect_right, insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
@@ -259,7 +260,11 @@ def longest_stay(
     world = forecaster.world
     rules = forecaster.rules
     turning_points = forecaster.model.turning_points(world, rules, stay(LONGEST), character.id)
-    stays = sorted({*turning_points, LONGEST} - {0})
+    # A tick each round makes 432,000 of them, in order already. A set of them would be slow.
+    stays = sorted(turning_points)
+    del stays[: bisect_right(stays, 0)]
+    if LONGEST not in stays[-1:]:
+        insort(stays, LONGEST)
     margin = 0.0
     safe = -1
     unsafe = len(stays)

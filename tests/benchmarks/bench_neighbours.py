@@ -172,7 +172,7 @@ def jobs(port):
     """Yields each job with its name, having made ready for it and checked the one before."""
     crowded = hundred_who_differ()
     gm = Gm(port, crowded.gm)
-    limit = asking(crowded, "limit", part="odds", level="low", of="death", risk=5)
+    limit = asking(crowded, "limit", part="odds", level="mild", of="death", risk=5)
     yield "How long can we stay?", lambda: ask_how_long(gm, limit)
 
     days = range(365, 365 + PREVIEWS)
