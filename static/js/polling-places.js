@@ -3,15 +3,25 @@
 const KEY = "waiting-polls";
 const PLACES = 3;
 
-const holders = () => localStorage.getItem(KEY)?.match(/\d+/g) ?? [];
+// A browser that has no local storage, as a TV may not, gives no poll a place.
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+const holders = () => withStorage((storage) => storage.getItem(KEY))?.match(/\d+/g) ?? [];
+const keep = (ids) => withStorage((storage) => storage.setItem(KEY, ids));
 const othersThan = (id) => holders().filter((holder) => holder !== id);
 
 export function takePlace(id) {
-  localStorage.setItem(KEY, [id, ...othersThan(id)].slice(0, PLACES));
+  keep([id, ...othersThan(id)].slice(0, PLACES));
 }
 
 export function givePlaceUp(id) {
-  localStorage.setItem(KEY, othersThan(id));
+  keep(othersThan(id));
 }
 
 // Takes a place if one is free.

@@ -106,3 +106,12 @@ def test_a_proxy_that_cuts_the_wait_short_alarms_nobody(visit, table, player):
     with phone.page.expect_request(is_waiting_poll):
         route.fulfill(status=504)
     assert not phone.page.evaluate("window.alarmed")
+
+
+@pytest.mark.parametrize("storage", ["{ value: null }", "{ get() { throw new Error('Denied') } }"])
+def test_a_tv_without_local_storage_keeps_up(visit, table, storage):
+    tv = visit(None, LAPTOP)
+    tv.page.add_init_script(f"Object.defineProperty(window, 'localStorage', {storage})")
+    tv.page.goto(table.screen_url())
+    table.do(Wait(70))
+    expect(tv.page.locator("#board")).to_contain_text("00:07", **SOON)
