@@ -28,10 +28,15 @@ _TEXT = re.compile(r"text/|[^;]*(json|javascript|svg\+xml)")
 class TextGZipMiddleware(GZipMiddleware):
     """Compresses only text. Pictures and zips are packed already, and would lose their length."""
 
+    def process_request(self, request: HttpRequest) -> None:
+        # Compressing weakens a file's tag, which WhiteNoise would not know again.
+        if tag := request.META.get("HTTP_IF_NONE_MATCH"):
+            request.META["HTTP_IF_NONE_MATCH"] = tag.removeprefix("W/")
+
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
-        if not _TEXT.match(response.get("Content-Type", "")):
+        if "Content-Range" in response or not _TEXT.match(response.get("Content-Type", "")):
             return response
         return super().process_response(request, response)
 
