@@ -88,7 +88,9 @@ class Handler(ASGIHandler):
         if request.method == "POST":
             self.polls.watcher.hurry()
         if isinstance(response, NothingNew) and request.headers.get("Prefer") != "wait=0":
-            return await self.polls.hold(response, partial(self._answer_again, request.scope))
+            threads = self._pages if response.may_be_slow else self._news
+            ask_again = partial(self._answer_again, request.scope, threads)
+            return await self.polls.hold(response, ask_again)
         if isinstance(response, StreamingHttpResponse):
             response.block_size = self.chunk_size  # type: ignore[attr-defined]
             response.streaming_content = _chunk_by_chunk(iter(response))
@@ -99,8 +101,8 @@ class Handler(ASGIHandler):
             return self._long_jobs
         return self._taps if request.method == "POST" else self._pages
 
-    async def _answer_again(self, scope: Scope) -> HttpResponseBase:
-        return await self._answer(ASGIRequest(scope, io.BytesIO()), self._news)
+    async def _answer_again(self, scope: Scope, threads: ThreadPoolExecutor) -> HttpResponseBase:
+        return await self._answer(ASGIRequest(scope, io.BytesIO()), threads)
 
     async def _verdict_on(self, scope: Scope, size: int) -> HttpResponseBase:
         request = ASGIRequest(scope, io.BytesIO())

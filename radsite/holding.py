@@ -52,6 +52,6 @@ class HeldPolls:
         while isinstance(answer, NothingNew):
             failed = await self.watcher.first_to_fail(answer.watches)
             # One campaign's pages are drawn in turn, so that a full table takes only one thread.
-            async with self._turns.setdefault(failed.key, asyncio.Lock()):
+            async with self._turns.setdefault((failed.key, answer.may_be_slow), asyncio.Lock()):
                 answer = await ask_again()
         return answer

@@ -59,12 +59,15 @@ def account_watch(user: User) -> Watch:
 
 
 class NothingNew(HttpResponse):
-    """This says that the page is up to date, and stays so until one of its watches fails."""
+    """This says that the page is up to date, and stays so until one of its watches fails.
+
+    A page that `may_be_slow` to draw is drawn again apart from the others."""
 
     status_code = HTTPStatus.NO_CONTENT
 
-    def __init__(self, request: HttpRequest, *watches: Watch) -> None:
+    def __init__(self, request: HttpRequest, *watches: Watch, may_be_slow: bool = False) -> None:
         super().__init__()
+        self.may_be_slow = may_be_slow
         self.watches = list(watches)
         if request.user.is_authenticated:
             self.watches.append(account_watch(request.user))

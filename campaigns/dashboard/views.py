@@ -42,7 +42,8 @@ def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpRespo
 def poll(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
     revision = revision_as_gm(request, campaign_id)
     if request.GET.get("seen") == str(revision):
-        return NothingNew(request, campaign_watch(campaign_id, revision))
+        # The cautions beside Continue can take seconds, and how many depends on secrets.
+        return NothingNew(request, campaign_watch(campaign_id, revision), may_be_slow=True)
     return dashboard(request, campaign_id, map_id)
 
 

@@ -1,4 +1,4 @@
-"""What the handler does with a request whose browser has gone, and with a download."""
+"""What the handler does with a request whose browser has gone, slow work and a download."""
 
 import asyncio
 import io
@@ -6,9 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.http import FileResponse, HttpResponse
 
 from campaigns.core.abandoning import GONE
+from campaigns.core.polling import NothingNew, campaign_watch
 from radsite.handler import Handler
 
 PATIENCE = 20
@@ -117,3 +119,36 @@ def test_a_download_is_read_only_as_fast_as_it_is_taken():
     handler = Handler()
     handler.get_response = lambda _: FileResponse(file)
     assert 0 < run(play()) < 2**20
+
+
+def test_no_phone_waits_while_a_dashboard_is_drawn_again():
+    def respond(request):
+        if request.path not in asked:
+            asked.add(request.path)
+            request.user = AnonymousUser()
+            return NothingNew(request, watch, may_be_slow=request.path != "/phone/")
+        if request.path != "/phone/":
+            drawing.set()
+            free.wait(2 * PATIENCE)
+        return HttpResponse()
+
+    async def first_to_fail(watches):
+        return watches[0]
+
+    async def play():
+        dashboards = [Browser(handler, "GET", f"/dashboard/{number}/") for number in range(9)]
+        await until(drawing.is_set)
+        answer = await Browser(handler, "GET", "/phone/").sent.get()
+        return answer["status"], sum(browser.sent.qsize() for browser in dashboards)
+
+    asked = set()
+    watch = campaign_watch("ashfall", 1)
+    drawing = Event()
+    free = Event()
+    handler = Handler()
+    handler.get_response = respond
+    handler.polls.watcher.first_to_fail = first_to_fail
+    try:
+        assert run(play()) == (200, 0)
+    finally:
+        free.set()

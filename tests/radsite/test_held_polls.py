@@ -12,7 +12,7 @@ from django.test import Client
 from campaigns.accounts import seats
 from campaigns.models import Campaign, Character, User
 from rules.actions.time import Wait
-from tests.polling import Poll, answered, serving_test_database
+from tests.polling import Poll, answered, poll_address, serving_test_database
 from tests.server import workers_of
 from tests.table import PASSWORD, Table
 
@@ -153,3 +153,11 @@ def test_stopping_the_server_lets_them_go(table, phone, tmp_path):
         assert not answered(poll)
         os.kill(server.pid, signal.SIGTERM)
         assert poll.answer().status == 204
+
+
+def test_only_the_dashboard_says_that_it_may_be_slow(real_server, table, phone):
+    def may_be_slow(client, page):
+        return client.get(poll_address(real_server, client, page)).may_be_slow
+
+    assert may_be_slow(table.client, table.url("dashboard"))
+    assert not may_be_slow(phone, table.sheet_url("Behzed"))
