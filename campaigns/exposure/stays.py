@@ -27,7 +27,7 @@ from rules.engine.state import Character, World
 from rules.errors import RuleError
 from rules.odds.base import Budget, Odds, OverBudgetError
 from rules.odds.forecast import LONGEST, STEPS, focused_on, longest_stay
-from rules.odds.likeness import alone, heroes_first, twins_among
+from rules.odds.likeness import alone, heroes_first, lookalikes_among
 from rules.space.hazards import level_at
 from rules.space.places import Zone
 from rules.space.surroundings import Surroundings, spared_by
@@ -91,7 +91,7 @@ class StayLimitForm(PartyTool):
 
     def odds(self) -> dict[str, Any]:
         world = self.scene.world
-        alike = twins_among(world, self.chosen)
+        alike = lookalikes_among(world, self.chosen)
         answers = dict(self._answers(heroes_first(world, alike)))
         characters = [world.characters[key] for key in self.chosen]
         limits = [

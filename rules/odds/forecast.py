@@ -22,7 +22,7 @@ from rules.engine.state import Character, World
 from rules.engine.timeline import advance
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget, Fate, Landing, Odds, OddsModel, OverBudgetError
-from rules.odds.likeness import condition_of, heroes_first, stand_ins, thinned, twins_among
+from rules.odds.likeness import condition_of, heroes_first, lookalikes_among, stand_ins, thinned
 from rules.ruleset import Ruleset
 from rules.space.hazards import change_times
 from rules.space.surroundings import Surroundings
@@ -97,7 +97,7 @@ class Forecaster:
         return {key: found[stand_in] for key, stand_in in alike.items()}
 
     def _of_strike(self, action: Cast | Hit, who: Collection[str]) -> dict[str, Odds]:
-        alike = twins_among(self.world, who)
+        alike = lookalikes_among(self.world, who)
         characters = self.world.characters
         struck = {
             key: self._struck(action, characters[key]) for key in heroes_first(self.world, alike)

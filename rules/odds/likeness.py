@@ -40,7 +40,7 @@ def stand_ins(cases: Iterable[tuple[str, Hashable]]) -> dict[str, str]:
     return {key: first.setdefault(case, key) for key, case in cases}
 
 
-def twins_among(world: World, who: Iterable[str], *, anywhere: bool = False) -> dict[str, str]:
+def lookalikes_among(world: World, who: Iterable[str], *, anywhere: bool = False) -> dict[str, str]:
     """Returns for each of them the first who is the same in all but name. With `anywhere`, it
     does not matter where they are."""
     involved = _involved(world)
@@ -75,7 +75,7 @@ def _with_only(world: World, kept: Collection[str]) -> World:
 
 
 class Thinned(NamedTuple):
-    """It is a world and an action in which one character stands in for all their twins."""
+    """It is a world and an action in which one character stands in for all their lookalikes."""
 
     world: World
     action: Action
@@ -92,8 +92,8 @@ class Thinned(NamedTuple):
 
 
 def thinned(world: World, action: Action, who: Collection[str]) -> Thinned:
-    """Leaves out the twins. Two are twins only if they also have the same part in the action,
-    and `who` has both or neither."""
+    """Leaves out the lookalikes. One stands in for another only if they also have the same part
+    in the action, and `who` has both or neither."""
     if not isinstance(action, Spend | Wait):
         return Thinned(world, action, {key: key for key in world.characters})
     groups = [action.sleepers] if isinstance(action, Wait) else groups_of(action)
@@ -106,7 +106,7 @@ def thinned(world: World, action: Action, who: Collection[str]) -> Thinned:
     for (_, member_of), keys in parts.items():
         # A walk begins by gathering its group at the start.
         walks = isinstance(action, Spend) and any(action.groups[i].march for i in member_of)
-        found |= twins_among(world, keys, anywhere=walks)
+        found |= lookalikes_among(world, keys, anywhere=walks)
     # An id that the world lacks stays, so that the action refuses it as it would in play.
     kept = [tuple(key for key in group if found.get(key, key) == key) for group in groups]
     if isinstance(action, Wait):
