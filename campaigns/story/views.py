@@ -10,7 +10,6 @@ from django.http import HttpResponse
 from campaigns.core.access import Request, campaign_as_gm, get_view
 from campaigns.core.commit.transactions import snapshot
 from campaigns.core.forms.fields import ParsedField
-from campaigns.core.long_jobs import long_job
 from campaigns.core.presenters.markdown import render_markdown
 from campaigns.core.scene import Scene
 from campaigns.core.secrets import PlayersScene
@@ -111,7 +110,6 @@ class RecapForm(ChapterChoiceForm):
         return Span(chapter, (start or 0, NEVER if end is None else end))
 
 
-@long_job("GET")
 @get_view
 def journal(request: Request, campaign_id: str) -> HttpResponse:
     if request.GET.get("q"):
@@ -134,7 +132,6 @@ def _journal_page(request: Request, campaign_id: str) -> HttpResponse:
     return render_for_gm(request, scene.campaign, "story/journal.html", context)
 
 
-@long_job("GET")
 @get_view
 def recap(request: Request, campaign_id: str) -> HttpResponse:
     with snapshot():
