@@ -15,6 +15,8 @@ from campaigns.archive.drafts import Builder
 from campaigns.archive.reading import Played
 from campaigns.core.commit import batches
 from campaigns.core.storage.records import Tracks, encode_patch, pack, unpack
+from campaigns.story.search import texts
+from rules.engine.events import load_event
 from rules.errors import RuleError
 from rules.space.places import Track
 
@@ -33,6 +35,7 @@ class JournalWriter:
     tracks: Tracks
     _entries: list[Row] = field(default_factory=list)
     _events: list[Row] = field(default_factory=list)
+    _texts: list[Row] = field(default_factory=list)
     _size: int = 0
 
     def add(self, entry: format.Entry, played: Played, **columns: object) -> None:
@@ -54,21 +57,26 @@ class JournalWriter:
         self._hold(row, self._entries)
         for position, event in enumerate(entry.events):
             self._hold(_event_row(row["id"], position, event), self._events)
+        self._hold(_text_row(row, entry), self._texts)
 
     def flush(self) -> None:
         entries = batches.Insertion(models.Entry, self._entries)
         events = batches.Insertion(models.Event, self._events)
+        search_texts = batches.Insertion(models.SearchText, self._texts)
         with self.builder.batch():
             entries.run()
             events.run()
+            search_texts.run()
         self._entries.clear()
         self._events.clear()
+        self._texts.clear()
         self._size = 0
 
     def _hold(self, row: Row, rows: list[Row]) -> None:
         rows.append(row)
         self._size += sum(len(value) for value in row.values() if isinstance(value, str))
-        if self._size > BATCH_BYTES or len(self._entries) + len(self._events) >= batches.ROWS:
+        held = len(self._entries) + len(self._events) + len(self._texts)
+        if self._size > BATCH_BYTES or held >= batches.ROWS:
             self.flush()
 
 
@@ -126,6 +134,18 @@ def _event_row(entry_id: str, position: int, event: format.Event) -> Row:
     row = msgspec.structs.asdict(event) | {"entry_id": entry_id, "position": position}
     row["character_id"] = row.pop("who")
     return row | {"data": _as_json(event.data), "numbers": _as_json(event.numbers)}
+
+
+def _text_row(row: Row, entry: format.Entry) -> Row:
+    """Words the entry for searching, or the first search would have to word the whole journal."""
+    stored = models.Entry(**row | {"action": entry.action, "ledger": entry.ledger})
+    events = [
+        load_event(one.kind, one.data, one.at, one.who, one.felt, one.numbers)
+        for one in entry.events
+        if not one.folded
+    ]
+    text = texts.text_of(stored, events)
+    return {name: getattr(text, name) for name in ("entry_id", *texts.COLUMNS)}
 
 
 def _as_json(value: object) -> str:

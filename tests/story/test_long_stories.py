@@ -1,5 +1,6 @@
 """Searches and recaps stay right, and do little work, however long the journal is."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from campaigns.story.search import pages, texts
 from campaigns.story.search.query import Query
 from rules.actions.monsters import AddMonsters, Foes, MonsterAttack
 from rules.actions.places import RevealZone
+from rules.actions.registry import load_action
 from rules.actions.time import Group, Spend, Wait
 from rules.engine.state import Attack, StatBlock
 from rules.units.clock import DAY, HOUR
@@ -78,7 +80,7 @@ def test_a_search_that_finds_nothing_words_no_entry(ground_zero, monkeypatch):
     ground_zero.expose("Mira", "moderate", 12)
     ground_zero.do(Wait(DAY))
     worded = calls_of(monkeypatch, pages, "item")
-    stored = calls_of(monkeypatch, texts, "_text_of")
+    stored = calls_of(monkeypatch, texts, "text_of")
     assert read(ground_zero, q="behzed moderate xyzzy") == []
     assert (worded, stored) == ([], [])
 
@@ -108,14 +110,26 @@ def test_a_search_goes_by_todays_names_and_party(ground_zero):
     check_finds_what_is_shown(ground_zero)
 
 
+def parsed(text):
+    """A `SearchText`, without what depends on how a database keeps JSON."""
+    title = text["title"] and json.loads(text["title"])
+    if title:
+        title.append(load_action(title.pop()))
+    return text | {"words": set(text["words"].split()), "title": title}
+
+
 @pytest.mark.parametrize(
     "name", ["0.1.0/campaign.zip", "0.9.0/story-campaign.zip", "0.9.0/dose-campaign.zip"]
 )
-def test_an_imported_journal_is_searched(ground_zero, name):
+def test_an_import_stores_the_texts_that_a_search_would_make(ground_zero, name):
     with (FIXTURES / name).open("rb") as file:
         ground_zero.id = import_campaign(file, ground_zero.gm).pk
+    stored = models.SearchText.objects.filter(entry__campaign=ground_zero.id, entry__undone=False)
+    imported = list(stored.order_by("pk").values())
+    stored.delete()
     assert read(ground_zero, q="add")
-    assert not ground_zero.campaign.entries.filter(undone=False, search_text=None)
+    assert len(imported) == ground_zero.campaign.cursor
+    assert list(map(parsed, imported)) == list(map(parsed, stored.order_by("pk").values()))
     check_finds_what_is_shown(ground_zero)
 
 

@@ -31,7 +31,7 @@ from rules.errors import RuleError
 MOST_EVENTS_IN_A_COMMIT = 300
 """The text of a longer entry waits for a search, since a commit holds the lock."""
 WORDED_AT_ONCE = 200
-_COLUMNS = ("edition", "words", "subjects", "title")
+COLUMNS = ("edition", "words", "subjects", "title")
 
 
 def keep(entry: Entry, events: Sequence[Event]) -> None:
@@ -39,7 +39,7 @@ def keep(entry: Entry, events: Sequence[Event]) -> None:
     if len(events) > MOST_EVENTS_IN_A_COMMIT:
         forget(entry)
     else:
-        _save([_text_of(entry, events)])
+        _save([text_of(entry, events)])
 
 
 def forget(entry: Entry) -> None:
@@ -47,7 +47,7 @@ def forget(entry: Entry) -> None:
 
 
 def catch_up(campaign: Campaign) -> None:
-    """Stores the texts that are missing, as they are after an import or an upgrade."""
+    """Stores the texts that are missing, as they are after an upgrade."""
     in_force = campaign.entries.filter(number__lte=campaign.cursor)
     missing = list(in_force.exclude(search_text__edition=edition()).values_list("pk", flat=True))
     # A search is only slower without them, so a full disk or a deleted campaign does not stop it.
@@ -59,7 +59,7 @@ def catch_up(campaign: Campaign) -> None:
 
 def _fill_in(campaign: Campaign, batch: QuerySet[Entry]) -> None:
     found = unfolded_events(list(batch.defer(*PATCH_FIELDS)))
-    texts = {(entry.pk, entry.played): _text_of(entry, events) for entry, events in found}
+    texts = {(entry.pk, entry.played): text_of(entry, events) for entry, events in found}
     with locked(campaign.pk):
         # One may have been played again or discarded meanwhile.
         _save([texts[key] for key in batch.values_list("pk", "played") if key in texts])
@@ -67,7 +67,7 @@ def _fill_in(campaign: Campaign, batch: QuerySet[Entry]) -> None:
 
 def _save(texts: list[SearchText]) -> None:
     SearchText.objects.bulk_create(
-        texts, update_conflicts=True, unique_fields=["entry"], update_fields=_COLUMNS
+        texts, update_conflicts=True, unique_fields=["entry"], update_fields=COLUMNS
     )
 
 
@@ -85,7 +85,7 @@ class _Nobody(list[Character]):
         return 0
 
 
-def _text_of(entry: Entry, events: Sequence[Event]) -> SearchText:
+def text_of(entry: Entry, events: Sequence[Event]) -> SearchText:
     rules = rules_at(entry.version_id)
     told = entries.worth_telling(events)
     texts = [entries.opening_time(entry, told), *unseen_words(entry, events)]
