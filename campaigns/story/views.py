@@ -56,6 +56,9 @@ class SearchForm(ChapterChoiceForm):
     order = forms.IntegerField(required=False, min_value=-1, max_value=NEVER)
 
     def __init__(self, scene: Scene, given: dict[str, str]) -> None:
+        if given.get("q", "").strip() and given.get("chapter", WHOLE) == given.get("opened_on"):
+            # The GM never chose that chapter, so it must not narrow their search.
+            given = given | {"chapter": WHOLE}
         super().__init__(scene, given, is_narrowed="q" in given)
 
     def past(self) -> Position | None:

@@ -23,7 +23,7 @@ from rules.actions.time import Group, Spend, Wait
 from rules.engine.state import Attack, StatBlock
 from rules.units.clock import DAY, HOUR
 from tests.story.test_chapters import HEADS, note, read
-from tests.table import filled_in, soup_of
+from tests.table import filled_in, soup_of, values_of
 
 pytestmark = [pytest.mark.database, pytest.mark.slow]
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -83,6 +83,20 @@ def test_a_search_that_finds_nothing_words_no_entry(ground_zero, monkeypatch):
     stored = calls_of(monkeypatch, texts, "text_of")
     assert read(ground_zero, q="behzed moderate xyzzy") == []
     assert (worded, stored) == ([], [])
+
+
+def test_a_search_covers_everything_unless_the_gm_chose_a_chapter(ground_zero):
+    ground_zero.post("chapter", text="Later")
+    latest = ground_zero.campaign.passages.get().pk
+
+    def search(**opened):
+        page = soup_of(ground_zero.client.get(ground_zero.url("journal"), opened))
+        sent = values_of(page.select_one("[role=search]"))
+        assert sent["chapter"] == latest
+        return read(ground_zero, **sent | {"q": "mira"})
+
+    assert search() == ["Add Mira"]
+    assert search(chapter=latest) == []
 
 
 def test_a_search_follows_a_retyped_roll_undo_and_redo(ground_zero):
