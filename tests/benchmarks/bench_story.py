@@ -61,7 +61,7 @@ def run():
         ):
             yield ratio(f"{label}, {case} / dashboard", seconds, baseline, at_most=target)
         afresh = first_after(forget_stored, work, repeats=1)
-        yield ratio("  The first ever, as after an import or upgrade / dashboard", afresh, baseline)
+        yield ratio("  The first ever, as after an upgrade / dashboard", afresh, baseline)
 
     firsts = [(saga, saga.table.campaign.passages.first().pk) for saga in (long, short)]
     works = [reading(saga, "recap", f"chapter={key}") for saga, key in firsts]

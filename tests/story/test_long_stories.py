@@ -8,6 +8,7 @@ from django.db import OperationalError, connection
 
 from campaigns import models
 from campaigns.archive.importing import import_campaign
+from campaigns.core.long_jobs import is_long_job
 from campaigns.core.presenters.phrases import plain
 from campaigns.core.storage.history import unfolded_events
 from campaigns.dashboard.journal import NOTES_A_PAGE
@@ -74,6 +75,11 @@ def check_finds_what_is_shown(table):
         for key, text in shown.items():
             row = stored[key]
             assert sieve.passes(row.words, row.subjects, row.title) == query.is_in(text), word
+
+
+@pytest.mark.parametrize("route", ["journal", "recap"])
+def test_reading_the_story_never_waits_behind_an_import(ground_zero, rf, route):
+    assert not is_long_job(rf.get(ground_zero.url(route)))
 
 
 def test_a_search_that_finds_nothing_words_no_entry(ground_zero, monkeypatch):
