@@ -7,7 +7,6 @@ poll waits. It takes in a body of any size at any pace, and reads a download int
 import asyncio
 import io
 from collections.abc import AsyncIterator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
@@ -25,6 +24,8 @@ from campaigns.core.long_jobs import is_long_job
 from campaigns.core.polling import NothingNew
 from campaigns.middleware import BODY_TO_COME
 from radsite.holding import HeldPolls
+from radsite.lanes import Lane
+from radsite.promises import Promises
 from radsite.transfers import (
     Receive,
     RefusedBodyError,
@@ -35,22 +36,18 @@ from radsite.transfers import (
     send_in_time,
 )
 
-# Each kind of work has its own, so that a tap never queues behind forecasts, phones or uploads.
-TAP_THREADS = 4
-PAGE_THREADS = 5
-NEWS_THREADS = 3
-LONG_JOB_THREADS = 2
-
 
 class Handler(ASGIHandler):
     def __init__(self) -> None:
         # A request passes all the middleware in one thread, with no hop for each.
         self.load_middleware(is_async=False)
         self.polls = HeldPolls()
-        self._taps = ThreadPoolExecutor(TAP_THREADS)
-        self._pages = ThreadPoolExecutor(PAGE_THREADS)
-        self._news = ThreadPoolExecutor(NEWS_THREADS)
-        self._long_jobs = ThreadPoolExecutor(LONG_JOB_THREADS)
+        self._promises = Promises()
+        turn = asyncio.Lock()
+        self._taps = Lane(4, turn)
+        self._pages = Lane(5, turn)
+        self._news = Lane(3, turn)
+        self._long_jobs = Lane(2, asyncio.Lock())
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         upload = Upload(scope, receive, partial(self._verdict_on, scope))
@@ -84,37 +81,40 @@ class Handler(ASGIHandler):
         return request, refusal
 
     async def run_get_response(self, request: Any) -> HttpResponseBase:
-        response = await self._answer(request, self._threads_for(request))
+        may_wait = request.headers.get("Prefer") != "wait=0"
+        promised = self._promises.answer_to(request) if may_wait else None
+        response = promised or await self._answer(request, self._lane_for(request))
         if request.method == "POST":
             self.polls.watcher.hurry()
-        if isinstance(response, NothingNew) and request.headers.get("Prefer") != "wait=0":
-            threads = self._pages if response.may_be_slow else self._news
-            ask_again = partial(self._answer_again, request.scope, threads)
-            return await self.polls.hold(response, ask_again)
+        if isinstance(response, NothingNew) and may_wait:
+            lane = self._pages if response.may_be_slow else self._news
+            ask_again = partial(self._answer_again, request.scope, lane)
+            response = await self.polls.hold(response, ask_again)
+        self._promises.keep(request, response)
         if isinstance(response, StreamingHttpResponse):
             response.block_size = self.chunk_size  # type: ignore[attr-defined]
             response.streaming_content = _chunk_by_chunk(iter(response))
         return response
 
-    def _threads_for(self, request: HttpRequest) -> ThreadPoolExecutor:
+    def _lane_for(self, request: HttpRequest) -> Lane:
         if is_long_job(request):
             return self._long_jobs
         return self._taps if request.method == "POST" else self._pages
 
-    async def _answer_again(self, scope: Scope, threads: ThreadPoolExecutor) -> HttpResponseBase:
-        return await self._answer(ASGIRequest(scope, io.BytesIO()), threads)
+    async def _answer_again(self, scope: Scope, lane: Lane) -> HttpResponseBase:
+        return await self._answer(ASGIRequest(scope, io.BytesIO()), lane)
 
     async def _verdict_on(self, scope: Scope, size: int) -> HttpResponseBase:
         request = ASGIRequest(scope, io.BytesIO())
         request.META |= {BODY_TO_COME: True, "CONTENT_LENGTH": str(size)}
         return await self._answer(request, self._pages)
 
-    async def _answer(self, request: HttpRequest, threads: ThreadPoolExecutor) -> HttpResponseBase:
-        """Once cancelled, it drops a request that has no thread yet, and tells one that has."""
+    async def _answer(self, request: HttpRequest, lane: Lane) -> HttpResponseBase:
+        """Once cancelled, it tells a request that has begun."""
         gone = Event()
         request.META[GONE] = gone
         try:
-            return await asyncio.wrap_future(threads.submit(self._run, request))
+            return await lane.run(partial(self._run, request))
         except asyncio.CancelledError:
             gone.set()
             raise

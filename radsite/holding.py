@@ -37,8 +37,7 @@ class HeldPolls:
                 finally:
                     self._deadlines.remove(deadline)
                 # A new password gives the browser a new cookie, which this answer would delete.
-                if settings.SESSION_COOKIE_NAME not in news.cookies:
-                    return news
+                return NothingNew() if settings.SESSION_COOKIE_NAME in news.cookies else news
         return nothing
 
     def close(self) -> None:

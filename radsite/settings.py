@@ -108,13 +108,13 @@ CACHES = {
         "BACKEND": "campaigns.core.caching.SmallMemoryCache",
         "LOCATION": "html",
         "TIMEOUT": None,
-        "OPTIONS": {"MAX_ENTRIES": 500},
+        "OPTIONS": {"MAX_ENTRIES": 3000},
     },
     # The cards and the blank exposure form. Cards change so often that they would crowd others out.
     "template_fragments": {
         "BACKEND": "campaigns.core.caching.SmallMemoryCache",
         "LOCATION": "fragments",
-        "OPTIONS": {"MAX_ENTRIES": 300},
+        "OPTIONS": {"MAX_ENTRIES": 2500},
     },
     # A revision and a digest for each player's page that is being polled.
     "marks": {

@@ -5,8 +5,9 @@ worker, server or command has done.
 """
 
 import asyncio
+import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
@@ -14,6 +15,14 @@ from typing import Any
 from django import db
 
 from campaigns.core.polling import ACCOUNTS, REVISIONS, SIGN_INS, Columns, Watch
+
+# One value goes in and one comes out. SQLite would otherwise keep a statement for each number of
+# keys, and wait for the interpreter again after every row.
+_QUERIES = {
+    "sqlite": "SELECT json_group_array(json_array({})) FROM {} "
+    "WHERE {} IN (SELECT value FROM json_each(%s))",
+    "postgresql": "SELECT json_agg(json_build_array({}))::text FROM {} WHERE {} = ANY(%s)",
+}
 
 Failure = asyncio.Future[Watch]
 
@@ -25,7 +34,7 @@ class Watcher:
         thread = ThreadPoolExecutor(1)
         self._tables = {one: _Table(one, thread) for one in (REVISIONS, ACCOUNTS, SIGN_INS)}
 
-    async def first_to_fail(self, watches: list[Watch]) -> Watch:
+    async def first_to_fail(self, watches: Iterable[Watch]) -> Watch:
         failed: Failure = asyncio.Future()
         with ExitStack() as watching:
             for watch in watches:
@@ -68,16 +77,26 @@ class _Table:
                 await self._compare(list(self._waiting))
 
     async def _compare(self, watches: list[Watch]) -> None:
-        found = await asyncio.wrap_future(self._thread.submit(self._read, watches))
+        keys = list({watch.key for watch in watches})
+        found = await asyncio.wrap_future(self._thread.submit(_read, self._columns, keys))
         for watch in watches:
             if found.get(watch.key) != watch.values:
                 for failed in self._waiting.get(watch, ()):
                     if not failed.done():
                         failed.set_result(watch)
 
-    def _read(self, watches: list[Watch]) -> dict[object, tuple[Any, ...]]:
-        try:
-            return self._columns.read({watch.key for watch in watches})
-        except db.Error:
-            db.connection.close()
-            raise
+
+def _read(columns: Columns, keys: list[object]) -> dict[object, tuple[Any, ...]]:
+    meta = columns.model._meta
+    names = ", ".join((meta.pk.attname, *columns.names))
+    query = _QUERIES[db.connection.vendor].format(names, meta.db_table, meta.pk.attname)
+    try:
+        with db.connection.cursor() as cursor:
+            cursor.execute(
+                query, [keys if db.connection.vendor == "postgresql" else json.dumps(keys)]
+            )
+            (rows,) = cursor.fetchone()
+    except db.Error:
+        db.connection.close()
+        raise
+    return {row[0]: tuple(row[1:]) for row in json.loads(rows or "[]")}

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from importlib import import_module
 from multiprocessing.process import BaseProcess
 from threading import Thread, stack_size
 from types import FrameType
@@ -22,7 +23,8 @@ from radsite.locks import in_use
 # Some systems give a thread too little for numpy's solver.
 STACK_BYTES = 16 * 2**20
 # A tap gives up the interpreter hundreds of times, and waits this long for a busy thread at each.
-TURN_SECONDS = 0.0002
+TURN_SECONDS = 0.001
+OBJECTS_A_COLLECTION = 20_000
 _FOR_LIFE = ExitStack()
 
 
@@ -43,9 +45,15 @@ def start() -> object:
     application = handler.Handler()
     # Granian sets its own signal handlers after this returns, and before the loop runs.
     asyncio.get_event_loop().call_soon(_before_stopping, application.polls.close)
-    # The collector stops every thread, so it is spared what lives as long as the process.
-    gc.freeze()
+    _spare_the_collector()
     return application
+
+
+def _spare_the_collector() -> None:
+    """Lets it run seldom, and never over the program itself, since it stops every thread."""
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
+    gc.set_threshold(OBJECTS_A_COLLECTION)
 
 
 def _before_stopping(step: Callable[[], None]) -> None:

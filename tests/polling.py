@@ -50,8 +50,12 @@ class Poll:
     def __init__(self, server, client, page, **headers):
         cookies = "; ".join(f"{name}={one.value}" for name, one in client.cookies.items())
         self.connection = HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)
-        headers |= HTMX | {"Cookie": cookies}
-        self.connection.request("GET", poll_address(server, client, page), headers=headers)
+        self.headers = headers | HTMX | {"Cookie": cookies}
+        self.address = poll_address(server, client, page)
+        self.send()
+
+    def send(self):
+        self.connection.request("GET", self.address, headers=self.headers)
 
     def answer(self):
         with self.connection.getresponse() as response:

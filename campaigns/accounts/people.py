@@ -11,7 +11,7 @@ from campaigns.accounts import seats
 from campaigns.accounts.links import SharedLink, is_loopback, open_links, shared, site_url
 from campaigns.core.access import Request, campaign_as_gm, form_view, page_view, post_view
 from campaigns.core.caching import digest
-from campaigns.core.polling import NothingNew, account_watch, campaign_watch
+from campaigns.core.polling import NothingNew, access_watches, account_watch, campaign_watch
 from campaigns.core.views import render_for_gm
 from campaigns.models import Campaign, Character, Membership
 from campaigns.requests.stored import requests_of
@@ -30,7 +30,8 @@ def people(request: Request, campaign_id: str) -> HttpResponse:
     mark = digest((found, [member.user.display_name for member in members]))
     if request.GET.get("seen") == mark:
         accounts = (account_watch(member.user) for member in members)
-        return NothingNew(request, campaign_watch(campaign.pk, campaign.revision), *accounts)
+        revision = campaign_watch(campaign.pk, campaign.revision)
+        return NothingNew(revision, *accounts, *access_watches(request))
     context = {
         "people": found,
         "mark": mark,

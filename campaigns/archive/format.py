@@ -1,8 +1,8 @@
 """Defines the archive that docs/data.md describes. Field names are stored, so they never change."""
 
-from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
+from django.utils.functional import cached_property
 from msgspec import Meta, Struct, field
 
 from campaigns.core.storage.records import Record

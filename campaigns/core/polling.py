@@ -4,8 +4,9 @@ A view never waits. The server holds back its `NothingNew`, and asks again when 
 changes. Under `runserver` the answer goes out at once, and the page asks again a second later.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from http import HTTPStatus
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -14,9 +15,12 @@ from django.contrib.sessions.models import Session
 from django.core.cache import caches
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 
-from campaigns.core.access import Request, character_as_player, revision_as_player
+from campaigns.core.access import Request, revision_as_player
 from campaigns.core.commit.transactions import snapshot
+from campaigns.core.scene import campaign_by_id
+from campaigns.core.secrets import PlayersScene
 from campaigns.models import Campaign, Character, User
 
 Drawn = tuple[str, Callable[[], HttpResponse]]
@@ -31,12 +35,8 @@ class Columns:
     names: tuple[str, ...]
     interval: float
 
-    def read(self, keys: Collection[object]) -> dict[object, tuple[Any, ...]]:
-        rows = self.model._default_manager.filter(pk__in=keys).values_list("pk", *self.names)
-        return {row[0]: row[1:] for row in rows}
 
-
-REVISIONS = Columns(Campaign, ("revision",), 0.1)
+REVISIONS = Columns(Campaign, ("revision",), 0.2)
 ACCOUNTS = Columns(User, ("password", "is_active", "username", "first_name"), 0.5)
 SIGN_INS = Columns(Session, (), 0.5)
 
@@ -58,6 +58,12 @@ def account_watch(user: User) -> Watch:
     return Watch(ACCOUNTS, user.pk, tuple(getattr(user, name) for name in ACCOUNTS.names))
 
 
+def access_watches(request: HttpRequest) -> list[Watch]:
+    if not request.user.is_authenticated:
+        return []
+    return [account_watch(request.user), Watch(SIGN_INS, request.session.session_key, ())]
+
+
 class NothingNew(HttpResponse):
     """This says that the page is up to date, and stays so until one of its watches fails.
 
@@ -65,36 +71,62 @@ class NothingNew(HttpResponse):
 
     status_code = HTTPStatus.NO_CONTENT
 
-    def __init__(self, request: HttpRequest, *watches: Watch, may_be_slow: bool = False) -> None:
+    def __init__(self, *watches: Watch, may_be_slow: bool = False) -> None:
         super().__init__()
+        self.watches = watches
         self.may_be_slow = may_be_slow
-        self.watches = list(watches)
-        if request.user.is_authenticated:
-            self.watches.append(account_watch(request.user))
-            self.watches.append(Watch(SIGN_INS, request.session.session_key, ()))
 
 
+class Promise(NamedTuple):
+    """A poll that has seen this mark would get nothing new, unless one of these watches fails."""
+
+    mark: str
+    watches: tuple[Watch, ...]
+
+
+def promise_of(response: HttpResponseBase) -> Promise | None:
+    return getattr(response, "promise", None)
+
+
+def with_promise(response: HttpResponse, promise: Promise) -> HttpResponse:
+    response.promise = promise  # type: ignore[attr-defined]
+    return response
+
+
+@snapshot()
 def poll_as_player(
-    request: Request, character_id: str, page: str, draw: Callable[[Character], Drawn]
+    request: Request, character_id: str, page: str, draw: Callable[[PlayersScene, Character], Drawn]
 ) -> HttpResponse:
-    def redraw() -> tuple[Campaign, Drawn]:
-        row = character_as_player(request, character_id)
-        return row.campaign, draw(row)
-
-    present = campaign_watch(*revision_as_player(request, character_id))
-    return poll_by_digest(request, f"{character_id}-{quote(page)}", present, redraw)
+    campaign_id, revision = revision_as_player(request, character_id)
+    return poll_by_digest(
+        request,
+        f"{character_id}-{quote(page)}",
+        campaign_id,
+        revision,
+        lambda scene: draw(scene, scene.row(character_id)),
+    )
 
 
 def poll_by_digest(
-    request: HttpRequest, page: str, present: Watch, redraw: Callable[[], tuple[Campaign, Drawn]]
+    request: HttpRequest,
+    page: str,
+    campaign_id: str,
+    revision: int,
+    draw: Callable[[PlayersScene], Drawn],
 ) -> HttpResponse:
-    """Answers a poll. `redraw` gives the page, with the campaign that it was drawn from."""
-    seen = request.GET.get("seen")
+    """Answers a poll, within the snapshot from which the revision was read."""
+    seen = request.GET.get("seen", "")
+    watches = campaign_watch(campaign_id, revision), *access_watches(request)
     # The page need not be drawn if its digest at this revision is known.
-    if (present.values, seen) == caches["marks"].get(page):
-        return NothingNew(request, present)
-    with snapshot():
-        campaign, (mark, respond) = redraw()
-        drawn_at = campaign_watch(campaign.pk, campaign.revision)
-        caches["marks"].set(page, (drawn_at.values, mark))
-        return NothingNew(request, drawn_at) if seen == mark else respond()
+    if (revision, seen) != caches["marks"].get(page):
+        mark, respond = draw(_shared_scene(campaign_id, revision))
+        caches["marks"].set(page, (revision, mark))
+        if mark != seen:
+            return with_promise(respond(), Promise(mark, watches))
+    return with_promise(NothingNew(*watches), Promise(seen, watches))
+
+
+@lru_cache(maxsize=32)
+def _shared_scene(campaign_id: str, _revision: int) -> PlayersScene:
+    """Reads a campaign once for all the phones that one change wakes."""
+    return PlayersScene(campaign_by_id(campaign_id))

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 import msgspec
 from django.db.models import Case, Q, QuerySet, When
+from django.utils.functional import cached_property
 
 from campaigns import models
 from campaigns.core.names import labelled
@@ -146,6 +147,18 @@ class Scene:
         rows = models.Map.with_undone.filter(campaign=self.campaign.pk) if self.world.maps else ()
         return {row.pk: row for row in rows}
 
+    @cached_property
+    def _casters(self) -> set[str]:
+        known = models.Character.spells.through.objects.filter(character__in=self.rows)
+        return set(known.values_list("character", flat=True).distinct())
+
+    def known_spells(self, character_id: str) -> list[tuple[str, str]]:
+        # Most characters know none, and one query tells that for the whole party.
+        if character_id not in self._casters:
+            return []
+        known = models.Spell.objects.filter(campaigns=self.campaign.pk, casters=character_id)
+        return labelled(models.Spell, list(known.values_list("id", "name")))
+
     def row(self, key: str) -> models.Character:
         return self.rows[key]
 
@@ -197,11 +210,3 @@ def party_maps(world: World) -> list[Map]:
     """Returns the maps that the party are on, the most peopled first."""
     counts = Counter(c.map for c in world.party if c.presence == "present" and c.map)
     return [world.maps[key] for key, _ in counts.most_common()]
-
-
-def known_spells(row: models.Character) -> list[tuple[str, str]]:
-    # Most characters know none, and this is the cheaper query.
-    if not models.Character.spells.through.objects.filter(character=row.pk).exists():
-        return []
-    known = models.Spell.objects.filter(campaigns=row.campaign_id, casters=row.pk)
-    return labelled(models.Spell, list(known.values_list("id", "name")))

@@ -1,11 +1,11 @@
 """Works out the game as a player may know it."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import msgspec
 from django.db.models import Max, Q, QuerySet
+from django.utils.functional import cached_property
 
 from campaigns import models
 from campaigns.core.commit.gear_updates import refitted

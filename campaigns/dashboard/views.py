@@ -19,7 +19,7 @@ from campaigns.core.access import (
 from campaigns.core.commit.gear_updates import for_next_action
 from campaigns.core.commit.transactions import snapshot
 from campaigns.core.forms.tools import Command, Tool
-from campaigns.core.polling import NothingNew, campaign_watch
+from campaigns.core.polling import NothingNew, access_watches, campaign_watch
 from campaigns.core.registry import all_forms
 from campaigns.core.scene import PartyMapScene, Scene
 from campaigns.core.views import Result, question, submit
@@ -43,7 +43,8 @@ def poll(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
     revision = revision_as_gm(request, campaign_id)
     if request.GET.get("seen") == str(revision):
         # The cautions beside Continue can take seconds, and how many depends on secrets.
-        return NothingNew(request, campaign_watch(campaign_id, revision), may_be_slow=True)
+        watch = campaign_watch(campaign_id, revision)
+        return NothingNew(watch, *access_watches(request), may_be_slow=True)
     return dashboard(request, campaign_id, map_id)
 
 

@@ -1,10 +1,11 @@
 """These forms log stays, radiation damage and intakes, and end them."""
 
 from collections import defaultdict
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from django import forms
+from django.utils.functional import cached_property
 
 from campaigns.core.commit.play import refuse_if_owed
 from campaigns.core.forms.fields import AS_TYPED, ParsedField, checked

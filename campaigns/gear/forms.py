@@ -1,8 +1,7 @@
 """These forms hand out gear, use it and pass it on, and leave artifacts to be found."""
 
-from functools import cached_property
-
 from django import forms
+from django.utils.functional import cached_property
 
 from campaigns.core.commit.gear_updates import artifacts_in, carried
 from campaigns.core.forms.fields import NamedChoiceField, PointsField, WholeNumberField

@@ -7,13 +7,13 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 from django.db.models import Q, QuerySet
+from django.utils.functional import cached_property
 from msgspec import structs
 
 from campaigns import models

@@ -1,12 +1,12 @@
 """Takes a character's numbers from a file or a person. What is left blank stays as it is."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import msgspec
 from django import forms
 from django.http import QueryDict
+from django.utils.functional import cached_property
 
 from campaigns.party.forms import POISON_CHOICES, stat_fields
 from rules.importing.characters.draft import FoundCharacter, written

@@ -1,15 +1,14 @@
 """These forms make, withdraw and answer requests."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from django import forms
+from django.utils.functional import cached_property
 
 from campaigns.core.commit.play import refuse_if_owed
 from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.fields import PointsField
 from campaigns.core.forms.tools import NOT_HERE, Command, set_choices
-from campaigns.core.scene import known_spells
 from campaigns.requests import services
 from campaigns.requests.presenters import cautions_of, estimate, mark_of, request_text
 from campaigns.requests.standing import action_for, known_requests, waiting_requests
@@ -53,7 +52,7 @@ class AskForm(RequestForm):
     note = forms.CharField(max_length=120, required=False)
 
     def prepare(self) -> None:
-        self.known = dict(known_spells(self.scene.row(self.subject.id)))
+        self.known = dict(self.scene.known_spells(self.subject.id))
         set_choices(self, "spell", self.known.items())
 
     def request(self) -> PlayerRequest:

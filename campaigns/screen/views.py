@@ -10,14 +10,14 @@ from django.views.decorators.http import require_safe
 from campaigns.core.access import Request, campaign_on_screen
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
-from campaigns.core.polling import Drawn, campaign_watch, poll_by_digest
+from campaigns.core.polling import Drawn, poll_by_digest
 from campaigns.core.presenters.status import as_they_look
 from campaigns.core.scene import party_maps
 from campaigns.core.secrets import PlayersScene
 from campaigns.exposure.meter import party_meter
 from campaigns.maps.drawing import for_player, shared_maps
 from campaigns.maps.views import picture_file
-from campaigns.models import Campaign, Map
+from campaigns.models import Map
 from rules.units.clock import format_clock
 from rules.units.words import listed
 
@@ -26,19 +26,16 @@ from rules.units.words import listed
 @require_safe
 @snapshot()
 def page(request: Request, token: str) -> HttpResponse:
-    _, respond = _draw(request, campaign_on_screen(token), token)
+    _, respond = _draw(request, token, PlayersScene(campaign_on_screen(token)))
     return respond()
 
 
 @require_safe
+@snapshot()
 def poll(request: Request, token: str) -> HttpResponse:
-    def redraw() -> tuple[Campaign, Drawn]:
-        campaign = campaign_on_screen(token)
-        return campaign, _draw(request, campaign, token)
-
     campaign = campaign_on_screen(token)
-    present = campaign_watch(campaign.pk, campaign.revision)
-    return poll_by_digest(request, f"screen-{campaign.pk}", present, redraw)
+    draw = partial(_draw, request, token)
+    return poll_by_digest(request, f"screen-{campaign.pk}", campaign.pk, campaign.revision, draw)
 
 
 @require_safe
@@ -48,14 +45,13 @@ def picture(request: Request, token: str, map_id: str, version: str) -> FileResp
     return picture_file(row, version)
 
 
-def _draw(request: Request, campaign: Campaign, token: str) -> Drawn:
-    scene = PlayersScene(campaign)
+def _draw(request: Request, token: str, scene: PlayersScene) -> Drawn:
     shared = (one for one in (*party_maps(scene.world), *shared_maps(scene)) if one.shared)
     game_map = next(shared, None)
     asked = {ask.who for ask in scene.asked_of_players}
     rolling = [character.name for character in scene.world.party if character.id in asked]
     shown = {
-        "name": campaign.name,
+        "name": scene.campaign.name,
         "clock": format_clock(scene.clock),
         "map_name": game_map.name if game_map else "",
         "drawing": for_player(scene, game_map, "", token) if game_map else "",

@@ -37,7 +37,8 @@ FORMS = {form.slug: form for form in (RouteForm, WithdrawCommand, DismissCommand
 @page_view
 @or_waiting
 def page(request: Request, character_id: str) -> HttpResponse:
-    _, respond = _draw(request, character_as_player(request, character_id))
+    row = character_as_player(request, character_id)
+    _, respond = _draw(request, PlayersScene(row.campaign), row)
     return respond()
 
 
@@ -58,7 +59,8 @@ def act(request: Request, character_id: str, slug: str) -> HttpResponse:
         return redirect("sheet-map", character_id)
     with snapshot():
         row = character_as_player(request, character_id)
-        _, respond = _draw(request, row, notice=result.message, failed=not result.done)
+        scene = PlayersScene(row.campaign)
+        _, respond = _draw(request, scene, row, notice=result.message, failed=not result.done)
         return respond()
 
 
@@ -81,9 +83,13 @@ def estimate_route(request: Request, character_id: str) -> HttpResponse:
 
 
 def _draw(
-    request: Request, row: Character, notice: str | None = None, *, failed: bool = False
+    request: Request,
+    scene: PlayersScene,
+    row: Character,
+    notice: str | None = None,
+    *,
+    failed: bool = False,
 ) -> Drawn:
-    scene = PlayersScene(row.campaign)
     view = _view(scene, row, request.GET.get("map") or request.POST.get("map", ""))
     mark = digest(view)
     context = view | {

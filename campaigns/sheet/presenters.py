@@ -9,7 +9,6 @@ from campaigns.core.presenters import status
 from campaigns.core.presenters.graphics import Chart, step_chart
 from campaigns.core.presenters.health import Health, health_of
 from campaigns.core.registry import display_of
-from campaigns.core.scene import known_spells
 from campaigns.core.secrets import PlayersScene
 from campaigns.exposure.meter import meter_of, others_meter
 from campaigns.gear.presenters import item_notes
@@ -59,7 +58,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
         "patients": [(other.id, other.name) for other in others if can_give and other.active],
         "running": own_spells(scene, character),
         "detection": detection(scene, character, for_player=True),
-        "known": known_spells(row) if character.active else [],
+        "known": scene.known_spells(row.pk) if character.active else [],
         "requests": of_player(scene, row),
         "has_map": bool(shared_maps(scene)),
         "companions": status.as_they_look(scene, others),

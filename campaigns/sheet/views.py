@@ -21,7 +21,7 @@ from campaigns.core.access import (
 )
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
-from campaigns.core.polling import Drawn, NothingNew, campaign_watch, poll_as_player
+from campaigns.core.polling import Drawn, NothingNew, access_watches, campaign_watch, poll_as_player
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.history import read_with_versions
 from campaigns.core.views import REFUSED, Result, submit
@@ -88,13 +88,12 @@ def history(request: Request, character_id: str) -> HttpResponse:
 
 
 def _render(request: Request, row: Character, **extras: Any) -> HttpResponse:
-    _, respond = _draw(request, row, **extras)
+    _, respond = _draw(request, PlayersScene(row.campaign), row, **extras)
     return respond()
 
 
-def _draw(request: Request, row: Character, **extras: Any) -> Drawn:
+def _draw(request: Request, scene: PlayersScene, row: Character, **extras: Any) -> Drawn:
     """Draws the sheet, with `extras` that tell what came of a form that was sent."""
-    scene = PlayersScene(row.campaign)
     shown = presenters.sheet(scene, row)
     context = {
         "sheet": shown,
@@ -123,7 +122,7 @@ def waiting(request: Request, campaign_id: str) -> HttpResponse:
         url = own.get_absolute_url()
         return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
     if request.htmx:
-        return NothingNew(request, campaign_watch(campaign.pk, campaign.revision))
+        return NothingNew(campaign_watch(campaign.pk, campaign.revision), *access_watches(request))
     return render(request, "sheet/waiting.html", {"campaign": campaign})
 
 
@@ -135,7 +134,7 @@ def owing(request: Request) -> HttpResponse:
     if request.GET.get("seen") == mark:
         campaigns = Campaign.objects.filter(memberships__user=request.user)
         watches = (campaign_watch(*row) for row in campaigns.values_list("pk", "revision"))
-        return NothingNew(request, *watches)
+        return NothingNew(*watches, *access_watches(request))
     response = render(request, "sheet/owing_and_requests.html", context)
     response["Radsite-Mark"] = mark
     return response

@@ -1,9 +1,9 @@
 """This form casts a spell, and has only the fields that the chosen spell's effect needs."""
 
-from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.utils.functional import cached_property
 from msgspec import structs
 
 from campaigns import models

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from campaigns.core.presenters.graphics import Shape, circle
 from campaigns.core.presenters.phrases import named

@@ -5,12 +5,12 @@ stored as a `Passage`, which follows the entry that it names by number.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import zip_longest
 from typing import ClassVar
 
 from django import forms
 from django.db.models import F, Max, Min, Q, QuerySet
+from django.utils.functional import cached_property
 
 from campaigns.core.caching import remembered
 from campaigns.core.commit.transactions import Submission, attempted, changing_once

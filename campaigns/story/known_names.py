@@ -1,10 +1,11 @@
 """Decides which names a recap or a medical record may show to players."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 
 from django.db.models import QuerySet
 from django.db.models.fields.json import KT
+from django.utils.functional import cached_property
 from msgspec import Struct, structs
 
 from campaigns.core.caching import remembered

@@ -73,6 +73,8 @@ async def measure(server, tables):
     delays = [delay for game in await asyncio.gather(*games) for delay in game]
     for table in tables:
         await table.close()
+    # A server that is busy with a thousand goodbyes can miss the signal to stop.
+    await asyncio.sleep(2)
     return alone, share, delays
 
 

@@ -132,6 +132,9 @@ class OpenTable:
         return answered, time.perf_counter() - start
 
     async def _all_have_news(self):
-        async with asyncio.timeout(PATIENCE):
-            for page in self.others:
-                await page.has_news.wait()
+        try:
+            async with asyncio.timeout(PATIENCE):
+                for page in self.others:
+                    await page.has_news.wait()
+        except TimeoutError:
+            self.gm.errors.append("A page got no news.")

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
-from django.contrib.auth.models import AnonymousUser
 
 from campaigns.core.polling import NothingNew, campaign_watch
 from radsite.holding import HeldPolls
@@ -64,7 +63,7 @@ def test_secrets_do_not_put_off_the_end_of_the_wait(transactional_db, twins, tmp
         assert (poll.answer().status, number < 30) == (204, True)
 
 
-def test_a_page_that_is_being_drawn_again_does_not_put_it_off(transactional_db, rf, settings):
+def test_a_page_that_is_being_drawn_again_does_not_put_it_off(transactional_db):
     async def ask_again():
         asked.append(True)
         polls.close()
@@ -72,9 +71,7 @@ def test_a_page_that_is_being_drawn_again_does_not_put_it_off(transactional_db, 
 
     asked = []
     polls = HeldPolls()
-    request = rf.get("/")
-    request.user = AnonymousUser()
-    nothing = NothingNew(request, campaign_watch("gone", 1))
+    nothing = NothingNew(campaign_watch("gone", 1))
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(asyncio.run, polls.hold(nothing, ask_again)).result()
     assert (answer, asked) == (nothing, [True])

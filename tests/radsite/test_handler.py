@@ -6,22 +6,23 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
-from django.contrib.auth.models import AnonymousUser
 from django.http import FileResponse, HttpResponse
 
 from campaigns.core.abandoning import GONE
-from campaigns.core.polling import NothingNew, campaign_watch
+from campaigns.core.polling import NothingNew, Promise, campaign_watch, with_promise
 from radsite.handler import Handler
+from radsite.lanes import Lane
 
 PATIENCE = 20
 
 
 class Browser:
-    def __init__(self, handler, method, path):
+    def __init__(self, handler, method, path, query=b"", cookie=b""):
         self.incoming = asyncio.Queue()
         self.incoming.put_nowait({"type": "http.request"})
         self.sent = asyncio.Queue(1)
-        scope = {"type": "http", "method": method, "path": path, "headers": []}
+        scope = {"type": "http", "method": method, "path": path, "query_string": query}
+        scope["headers"] = [(b"cookie", cookie)]
         self.served = asyncio.create_task(handler(scope, self.incoming.get, self.sent.put))
 
     def leave(self):
@@ -46,11 +47,15 @@ def test_only_a_change_is_still_run_once_its_browser_has_gone(method, is_run):
         free.wait(PATIENCE)
         return HttpResponse()
 
+    def lane_for(request):
+        asked.append(request.path)
+        return lane
+
     async def play():
         busy = Browser(handler, method, "/busy/")
         await until(lambda: begun)
         queued = Browser(handler, method, "/queued/")
-        await until(thread._work_queue.qsize)
+        await until(lambda: len(asked) == 2)
         queued.leave()
         await asyncio.wait([queued.served], timeout=0.1 if is_run else None)
         free.set()
@@ -61,8 +66,9 @@ def test_only_a_change_is_still_run_once_its_browser_has_gone(method, is_run):
     free = Event()
     handler = Handler()
     handler.get_response = respond
-    thread = ThreadPoolExecutor(1)
-    handler._threads_for = lambda _: thread
+    asked = []
+    lane = Lane(1, asyncio.Lock())
+    handler._lane_for = lane_for
     run(play())
     assert ("/queued/" in begun) == is_run
 
@@ -125,8 +131,7 @@ def test_no_phone_waits_while_a_dashboard_is_drawn_again():
     def respond(request):
         if request.path not in asked:
             asked.add(request.path)
-            request.user = AnonymousUser()
-            return NothingNew(request, watch, may_be_slow=request.path != "/phone/")
+            return NothingNew(watch, may_be_slow=request.path != "/phone/")
         if request.path != "/phone/":
             drawing.set()
             free.wait(2 * PATIENCE)
@@ -152,3 +157,19 @@ def test_no_phone_waits_while_a_dashboard_is_drawn_again():
         assert run(play()) == (200, 0)
     finally:
         free.set()
+
+
+@pytest.mark.parametrize(
+    ("query", "cookie", "status"),
+    [(b"seen=new", b"ours", 204), (b"seen=old", b"ours", 200), (b"seen=new", b"theirs", 200)],
+)
+def test_only_the_poll_that_follows_news_is_spared_its_view(query, cookie, status):
+    async def play():
+        first = Browser(handler, "GET", "/poll/", b"seen=old", b"ours")
+        await first.sent.get()
+        return (await Browser(handler, "GET", "/poll/", query, cookie).sent.get())["status"]
+
+    handler = Handler()
+    handler.get_response = lambda _: with_promise(HttpResponse(), Promise("new", ()))
+    handler.polls.close()
+    assert run(play()) == status

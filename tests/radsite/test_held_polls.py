@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.test import Client
 
 from campaigns.accounts import seats
@@ -161,3 +162,16 @@ def test_only_the_dashboard_says_that_it_may_be_slow(real_server, table, phone):
 
     assert may_be_slow(table.client, table.url("dashboard"))
     assert not may_be_slow(phone, table.sheet_url("Behzed"))
+
+
+def test_a_poll_that_follows_news_ends_when_its_sign_in_does(table, phone, tmp_path):
+    with serving_test_database(tmp_path) as server:
+        page = table.sheet_url("Behzed")
+        poll = Poll(server, phone, page)
+        table.do(Wait(70))
+        assert poll.answer().status == 200
+        poll = Poll(server, phone, page)
+        Session.objects.all().delete()
+        assert poll.answer().status in (200, 204)
+        poll.send()
+        assert poll.answer().headers["HX-Redirect"].startswith("/login/")

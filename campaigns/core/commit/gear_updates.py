@@ -10,10 +10,10 @@ action looks.
 """
 
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.utils.functional import cached_property
 from msgspec import structs
 
 from campaigns import models

@@ -1,11 +1,11 @@
 """A form that was left open saves only what its user changed in it."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 import msgspec
 from django import forms
+from django.utils.functional import cached_property
 
 Sent = str | list[str]
 

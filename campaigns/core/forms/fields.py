@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from django import forms
+from django.utils.functional import cached_property
 
 from campaigns.core.names import labelled
 from campaigns.models import random_id

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, ClassVar
 
 from django import forms
 from django.http import QueryDict
+from django.utils.functional import cached_property
 
 from campaigns.core.caching import digest
 from campaigns.core.commit import play, preparing

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, count
 from typing import Any
 
 from django import forms
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
+from django.utils.functional import cached_property
 from django.utils.text import capfirst, slugify
 
 from campaigns import models

@@ -1,10 +1,11 @@
 """These forms list, enter, edit, switch and delete zones, with a map or without."""
 
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import shapely
 from django import forms
+from django.utils.functional import cached_property
 from msgspec import structs
 
 from campaigns import models

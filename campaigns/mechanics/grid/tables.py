@@ -1,10 +1,10 @@
 """Shows any grid of level by time on the Rules page and in the ruleset editor."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from itertools import pairwise
 
 from django import forms
+from django.utils.functional import cached_property
 
 from campaigns.core.forms.editor_fields import (
     DiceField,

@@ -1,6 +1,6 @@
 """Puts a medical record together, and writes it as Markdown to be copied or posted."""
 
-from functools import cached_property
+from django.utils.functional import cached_property
 
 from campaigns import models
 from campaigns.core.presenters.graphics import Chart, step_chart

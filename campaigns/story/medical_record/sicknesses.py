@@ -2,9 +2,10 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import groupby
 from typing import Literal
+
+from django.utils.functional import cached_property
 
 from campaigns.core.displays import SicknessChange
 from campaigns.core.presenters.phrases import Tag, Working

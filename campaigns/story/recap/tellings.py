@@ -5,11 +5,11 @@ A stored telling is used only under a digest of all that it was made from, so no
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple
 
 import msgspec
 from django.db import OperationalError
+from django.utils.functional import cached_property
 from msgspec import Struct
 
 from campaigns.core.caching import digest
