@@ -12,6 +12,9 @@ from django.http.response import HttpResponseBase
 from campaigns.core.polling import NothingNew
 from radsite.watching import Watcher
 
+PAGES_IN_LINE = 8
+"""An ordinary table's pages are drawn together, and a larger one lets others in between."""
+
 Ask = Callable[[], Awaitable[HttpResponseBase]]
 
 
@@ -19,7 +22,7 @@ class HeldPolls:
     def __init__(self) -> None:
         self.watcher = Watcher()
         self._deadlines: set[asyncio.Timeout] = set()
-        self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+        self._places: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
         self._is_closed = False
 
     async def hold(self, nothing: NothingNew, ask_again: Ask) -> HttpResponseBase:
@@ -50,7 +53,7 @@ class HeldPolls:
     async def _news(self, answer: HttpResponseBase, ask_again: Ask) -> HttpResponseBase:
         while isinstance(answer, NothingNew):
             failed = await self.watcher.first_to_fail(answer.watches)
-            # One campaign's pages are drawn in turn, so that a full table takes only one thread.
-            async with self._turns.setdefault((failed.key, answer.may_be_slow), asyncio.Lock()):
+            places = asyncio.Semaphore(1 if answer.may_be_slow else PAGES_IN_LINE)
+            async with self._places.setdefault((failed.key, answer.may_be_slow), places):
                 answer = await ask_again()
         return answer

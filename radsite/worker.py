@@ -24,7 +24,7 @@ from radsite.locks import in_use
 STACK_BYTES = 16 * 2**20
 # A tap gives up the interpreter hundreds of times, and waits this long for a busy thread at each.
 TURN_SECONDS = 0.001
-OBJECTS_A_COLLECTION = 20_000
+OBJECTS_A_COLLECTION = 10_000
 _FOR_LIFE = ExitStack()
 
 
