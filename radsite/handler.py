@@ -120,7 +120,7 @@ class Handler(ASGIHandler):
             raise
 
     def _run(self, request: HttpRequest) -> HttpResponseBase:
-        # Django's own signals reach another thread, so they miss this one's connection.
+        # Django's own signals would do this in another thread, and miss this one's connection.
         close_old_connections()
         try:
             return self.get_response(request)

@@ -16,7 +16,9 @@ from threading import Thread, stack_size
 from types import FrameType
 
 import django
+from django import db
 from django.conf import settings
+from django.core.signals import request_started
 
 from radsite.locks import in_use
 
@@ -43,6 +45,9 @@ def start() -> object:
 
     Thread(target=housekeeping.keep_tidy, daemon=True).start()
     application = handler.Handler()
+    # The handler looks after connections, so no request need visit another thread for these.
+    request_started.disconnect(db.close_old_connections)
+    request_started.disconnect(db.reset_queries)
     # Granian sets its own signal handlers after this returns, and before the loop runs.
     asyncio.get_event_loop().call_soon(_before_stopping, application.polls.close)
     _spare_the_collector()

@@ -2,13 +2,10 @@
 
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
-from campaigns import models
 from campaigns.core.presenters.phrases import level_tag
 from campaigns.core.registry import wording_of
 from campaigns.core.scene import rules_at
-from campaigns.core.storage.history import read_with_versions
+from campaigns.core.storage.history import Stored
 from campaigns.journal.entries import Line, history_lines
 from rules.engine.events import CounterPeaked, Event
 from rules.units.clock import format_clock
@@ -31,12 +28,12 @@ class Fold(NamedTuple):
     peaks: list[tuple[str, CounterPeaked]]
 
 
-def recent_history(known: QuerySet[models.Event], kinds: list[str], *, dark: bool) -> Recent:
-    """Words the newest of the `known` events. `kinds` has the kind of each that may be read."""
+def recent_history(known: list[Stored], *, dark: bool) -> Recent:
+    """Words the first of the `known` events, which are newest first."""
     # Peaks are not counted, so that a run of them cannot crowd out all else.
-    others = [place for place, kind in enumerate(kinds) if kind != CounterPeaked.kind]
-    count = others[EVENTS_TOLD] if len(others) > EVENTS_TOLD else len(kinds)
-    events = read_with_versions(known[:count])
+    others = [place for place, one in enumerate(known) if one.kind != CounterPeaked.kind]
+    count = others[EVENTS_TOLD] if len(others) > EVENTS_TOLD else len(known)
+    events = [stored.loaded() for stored in known[:count]]
     lines: list[Line] = []
     has_folded = not dark and any(wording_of(rules_at(key), e).sums_up for key, e in events)
     for fold in _folds(events):
@@ -48,7 +45,7 @@ def recent_history(known: QuerySet[models.Event], kinds: list[str], *, dark: boo
             has_folded = True
         else:
             lines += history_lines(list(fold.peaks), dark=dark)
-    is_cut = count < len(kinds)
+    is_cut = count < len(known)
     has_more = is_cut or has_folded or len(lines) > LINES_SHOWN
     # The oldest line may have lost its cause.
     return Recent((lines[:-1] if is_cut else lines)[:LINES_SHOWN], has_more)

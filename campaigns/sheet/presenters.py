@@ -10,6 +10,7 @@ from campaigns.core.presenters.graphics import Chart, step_chart
 from campaigns.core.presenters.health import Health, health_of
 from campaigns.core.registry import display_of
 from campaigns.core.secrets import PlayersScene
+from campaigns.core.storage.history import Stored, read_stored
 from campaigns.exposure.meter import meter_of, others_meter
 from campaigns.gear.presenters import item_notes
 from campaigns.maps.drawing import shared_maps
@@ -30,8 +31,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
     character = scene.world.characters[row.pk]
     dark = row.in_the_dark
     display = display_of(scene.rules).status
-    known = scene.history(row)
-    charted = list(known.values_list("kind", "at", "numbers")[:EVENTS_CHARTED])
+    known = read_stored(scene.history(row)[:EVENTS_CHARTED])
     health = health_of(scene, character, dark=dark)
     meter = meter_of(scene, character)
     kit = list(_kit(scene, character))
@@ -50,8 +50,8 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
         "health": health,
         "dice": own_dice(scene, row),
         "doing": [] if dark else status.exposure_lines(scene, character),
-        "chart": _chart(scene, character, charted, dark=dark),
-        "history": recent_history(known, [kind for kind, _, _ in charted], dark=dark),
+        "chart": _chart(scene, character, known, dark=dark),
+        "history": recent_history(known, dark=dark),
         "meter": meter,
         "others_meter": [] if meter else others_meter(scene),
         "kit": kit,
@@ -94,16 +94,16 @@ def _kit(scene: PlayersScene, character: Character) -> Iterator[dict[str, Any]]:
 def _chart(
     scene: PlayersScene,
     character: Character,
-    newest: list[tuple[str, int, dict[str, int]]],
+    newest: list[Stored],
     *,
     dark: bool,
 ) -> Chart | None:
     display = display_of(scene.rules).status
     end = scene.clock
-    if character.dead and (until_death := list(dropwhile(lambda e: e[0] != Died.kind, newest))):
+    if character.dead and (until_death := list(dropwhile(lambda e: e.kind != Died.kind, newest))):
         newest = until_death
-        end = until_death[0][1]
-    points = [*((at, numbers) for _, at, numbers in reversed(newest)), (end, character.numbers)]
+        end = until_death[0].at
+    points = [*((one.at, one.numbers) for one in reversed(newest)), (end, character.numbers)]
     values = {
         label: [numbers[key] for _, numbers in points]
         for label, key in display.series(scene.rules, dark=dark).items()

@@ -38,10 +38,27 @@ def read(rows: QuerySet[models.Event]) -> list[Event]:
     return [load_event(*values) for values in rows.values_list(*_EVENT_COLUMNS)]
 
 
+class Stored(NamedTuple):
+    """Holds an event's columns, and the id of the ruleset version that it was played under."""
+
+    version_id: str
+    kind: str
+    data: dict[str, Any]
+    at: int
+    who: str | None
+    felt: bool
+    numbers: dict[str, int]
+
+    def loaded(self) -> tuple[str, Event]:
+        return self.version_id, load_event(*self[1:])
+
+
+def read_stored(rows: QuerySet[models.Event]) -> list[Stored]:
+    return [Stored(*values) for values in rows.values_list("entry__version", *_EVENT_COLUMNS)]
+
+
 def read_with_versions(rows: QuerySet[models.Event]) -> list[tuple[str, Event]]:
-    """Pairs each event with the id of the ruleset version that it was played under."""
-    found = rows.values_list("entry__version", *_EVENT_COLUMNS)
-    return [(version_id, load_event(*values)) for version_id, *values in found]
+    return [stored.loaded() for stored in read_stored(rows)]
 
 
 class Recorded(NamedTuple):
