@@ -3,12 +3,12 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
 from campaigns import models
+from campaigns.core.commit.batches import in_groups
 from campaigns.core.presenters.phrases import plain
 from campaigns.core.scene import Scene
 from campaigns.core.storage.history import PATCH_FIELDS, unfolded_events
@@ -16,7 +16,7 @@ from campaigns.journal.entries import Item, Line, item
 from campaigns.story.chapters import Chapter, Position, clocks_after, position_of
 from campaigns.story.edition import edition
 from campaigns.story.search.query import Query
-from campaigns.story.search.texts import Sieve, unseen_words
+from campaigns.story.search.texts import COLUMNS, Sieve, unseen_words
 from rules.actions.time import SetClock
 from rules.engine.events import Event
 from rules.units.clock import DAY, format_clock
@@ -81,7 +81,7 @@ def _entries(chapter: Chapter, query: Query, past: Position | None) -> Iterator[
     numbers = _candidates(chapter, query, past)
     rows = chapter.scene.campaign.entries.defer(*PATCH_FIELDS)
     rows = rows.order_by("number" if query.is_blank else "-number")
-    while batch := list(islice(numbers, ITEMS_A_PAGE + 1)):
+    for batch in in_groups(numbers, ITEMS_A_PAGE + 1):
         for entry, events in unfolded_events(list(rows.filter(number__in=batch))):
             if match := _match(chapter.scene, entry, events, query):
                 yield _Found(Position(entry.number), match, len(events))
@@ -94,7 +94,7 @@ def _candidates(chapter: Chapter, query: Query, past: Position | None) -> Iterat
         return
     last = min(chapter.last, past.last_entry_before) if past else chapter.last
     sieve = Sieve(chapter.scene, query)
-    columns = (f"search_text__{name}" for name in ("edition", "words", "subjects", "title"))
+    columns = (f"search_text__{name}" for name in COLUMNS)
     rows = _near_day(chapter.scene.campaign.entries.order_by("-number"), query)
     texts = rows.values_list("number", "started", "ended", *columns)
     for top in range(last, chapter.after, -TEXTS_AT_ONCE):

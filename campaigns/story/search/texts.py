@@ -12,6 +12,7 @@ import msgspec
 from django.db import OperationalError
 from django.db.models import QuerySet
 
+from campaigns.core.commit.batches import in_groups
 from campaigns.core.commit.transactions import locked
 from campaigns.core.presenters.phrases import plain
 from campaigns.core.presenters.wording import TitleContext, title
@@ -52,9 +53,8 @@ def catch_up(campaign: Campaign) -> None:
     missing = list(in_force.exclude(search_text__edition=edition()).values_list("pk", flat=True))
     # A search is only slower without them, so a full disk or a deleted campaign does not stop it.
     with suppress(OperationalError, RuleError):
-        for start in range(0, len(missing), WORDED_AT_ONCE):
-            batch = Entry.objects.filter(pk__in=missing[start : start + WORDED_AT_ONCE])
-            _fill_in(campaign, batch)
+        for keys in in_groups(missing, WORDED_AT_ONCE):
+            _fill_in(campaign, Entry.objects.filter(pk__in=keys))
 
 
 def _fill_in(campaign: Campaign, batch: QuerySet[Entry]) -> None:
