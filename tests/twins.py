@@ -4,7 +4,8 @@ import re
 
 from django.urls import reverse
 
-from campaigns.models import User
+from campaigns.models import Knock, User
+from tests.knocking import Scanner, knock
 from tests.table import HTMX, Table
 
 RANDOM = re.compile(r"\b[nrf]?[0-9a-f]{16}\b|\b[0-9a-f]{32}\b|\b[A-Za-z0-9]{64}\b")
@@ -20,6 +21,9 @@ class Twin:
         table.add("Mira", con=13, save=4)
         table.configure(hidden=hidden, dice=dice)
         self.client, self.marks, self.screen = sign_in(user), {}, table.screen_url()
+        self.scanner = Scanner(table)
+        self.knocker = knock(table, "Behzed")
+        Knock.objects.filter(campaign=table.id).update(word="otter")
 
     def live_pages(self):
         sheet = self.table.sheet_url("Behzed")
@@ -40,7 +44,7 @@ class Twin:
 
     def seen(self):
         found = {name: self._get(url) for name, url in self.other_pages().items()}
-        found |= self.shared()
+        found |= self.shared() | self.by_the_code()
         for name, url in self.live_pages().items():
             found[f"{name} poll"] = self._get(f"{url}poll/?seen={self.marks.get(name)}", HTMX)
             page = self.client.get(url)
@@ -48,6 +52,14 @@ class Twin:
             mark = re.search(r'data-seen="(\w+)"', page.text)[1]
             found[f"{name} changed"], self.marks[name] = mark != self.marks.get(name), mark
         return found
+
+    def by_the_code(self):
+        """What anyone who has the table's code is sent, before and after they knock."""
+        return {
+            "code": comparable(self.scanner.scan()),
+            "knock": comparable(self.knocker.client.get(f"{self.knocker.url}wait/")),
+            "knock poll": comparable(self.knocker.poll()),
+        }
 
     def shared(self):
         """What the GM can post for the player to read."""

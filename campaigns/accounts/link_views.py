@@ -47,7 +47,7 @@ def _follow(
     if usable.filter(pk=link.pk).exists():
         with suppress(links.DeadLinkError):
             return offer()
-    user = links.used_by(link, _visitor(request), _browser(request))
+    user = links.used_by(link, visitor_of(request), _browser(request))
     return _arrive(request, user, link) if user else dead_link(request)
 
 
@@ -60,7 +60,7 @@ def _arrive(request: HttpRequest, user: User, link: Link) -> HttpResponse:
 
 
 def _offer_place(request: HttpRequest, link: Link, campaign: Campaign) -> HttpResponse:
-    visitor = _visitor(request)
+    visitor = visitor_of(request)
     # A GM who tries out a link must not use it up.
     runs_it = seats.is_gm(visitor, campaign)
     form = NameForm(request.POST if request.method == "POST" else None)
@@ -72,7 +72,7 @@ def _offer_place(request: HttpRequest, link: Link, campaign: Campaign) -> HttpRe
 
 
 def _offer_games(request: HttpRequest, link: Link) -> HttpResponse:
-    visitor = _visitor(request)
+    visitor = visitor_of(request)
     if not visitor:
         return _offer_credentials(request, link)
     if request.method != "POST" or visitor.runs_games:
@@ -91,7 +91,7 @@ def _offer_credentials(request: HttpRequest, link: Link) -> HttpResponse:
     return response
 
 
-def _visitor(request: HttpRequest) -> User | None:
+def visitor_of(request: HttpRequest) -> User | None:
     return request.user if request.user.is_authenticated else None
 
 

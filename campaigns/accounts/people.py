@@ -1,19 +1,24 @@
-"""On this page the GM sees who holds each character and who runs the campaign, and makes links."""
+"""Here the GM sees who holds each character and who runs the campaign, and lets people in."""
+
+from typing import Any
 
 from django.contrib import messages
 from django.db.models import Q
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from campaigns.accounts import seats
+from campaigns.accounts.admitting import ANSWERS, door_of
+from campaigns.accounts.knocks import code_of
 from campaigns.accounts.links import SharedLink, is_loopback, open_links, shared, site_url
 from campaigns.core.access import Request, campaign_as_gm, form_view, page_view, post_view
 from campaigns.core.caching import digest
+from campaigns.core.commit.transactions import snapshot
 from campaigns.core.polling import NothingNew, access_watches, account_watch, campaign_watch
-from campaigns.core.views import render_for_gm
-from campaigns.models import Campaign, Character, Membership
+from campaigns.core.views import REFUSED, render_for_gm, submit
+from campaigns.models import Campaign, Character, Membership, random_id
 from campaigns.requests.stored import requests_of
 from rules.errors import RuleError
 from rules.units.words import listed
@@ -22,12 +27,17 @@ from rules.units.words import listed
 @page_view
 @never_cache
 def people(request: Request, campaign_id: str) -> HttpResponse:
-    campaign = campaign_as_gm(request, campaign_id)
+    return _render(request, campaign_as_gm(request, campaign_id))
+
+
+def _render(request: Request, campaign: Campaign, **extras: Any) -> HttpResponse:
+    """Draws the page, with `extras` that tell what came of an answer to a knock."""
     site = site_url(request)
     members = list(campaign.memberships.select_related("user").order_by("user__username"))
     found = _people(campaign, members, site)
+    door = door_of(campaign)
     # A row's repr has its name or its id.
-    mark = digest((found, [member.user.display_name for member in members]))
+    mark = digest((found, door, [member.user.display_name for member in members]))
     if request.GET.get("seen") == mark:
         accounts = (account_watch(member.user) for member in members)
         revision = campaign_watch(campaign.pk, campaign.revision)
@@ -37,9 +47,14 @@ def people(request: Request, campaign_id: str) -> HttpResponse:
         "mark": mark,
         "loopback": is_loopback(site),
         "shown": request.GET.get("show"),
-    }
+        "door": door,
+        "board_url": reverse("people", args=[campaign.pk]),
+        "key": random_id(),
+        "notice": None,
+    } | extras
     template = "accounts/people.html" + ("#board" if request.htmx else "")
-    return render_for_gm(request, campaign, template, context)
+    status = REFUSED if extras.get("failed") else 200
+    return render_for_gm(request, campaign, template, context, status)
 
 
 def _people(campaign: Campaign, members: list[Membership], site: str) -> dict[str, object]:
@@ -59,6 +74,8 @@ def _people(campaign: Campaign, members: list[Membership], site: str) -> dict[st
         "unheld": [one for one in characters if one.player_id not in by_user],
         "unseated": [one for one in members if one not in gms and one.user_id not in players],
         "gms": gms,
+        "code": code_of(campaign, site),
+        "code_on_screen": campaign.code_on_screen,
         "co_gm_link": links.get(None),
         "screen_link": token and SharedLink("screen", site + reverse("screen", args=[token]), None),
     }
@@ -99,6 +116,34 @@ def screen_link(request: Request, campaign_id: str) -> HttpResponse:
 
 
 @post_view
+def code_link(request: Request, campaign_id: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    match request.POST.get("do"):
+        case "revoke":
+            seats.revoke_code(campaign)
+            messages.success(request, "The code no longer works. Whoever has a seat keeps it.")
+        case "show" | "hide" as choice:
+            seats.put_code_on_screen(campaign, is_shown=choice == "show")
+        case _:
+            seats.open_code(campaign)
+    return redirect("people", campaign.pk)
+
+
+@post_view
+def answer_knocks(request: Request, campaign_id: str, slug: str) -> HttpResponse:
+    campaign = campaign_as_gm(request, campaign_id)
+    if slug not in ANSWERS:
+        raise Http404
+    result = submit(request, campaign.pk, ANSWERS[slug])
+    if not request.htmx:
+        messages.info(request, result.message or "")
+        return redirect("people", campaign.pk)
+    with snapshot():
+        campaign = campaign_as_gm(request, campaign_id)
+        return _render(request, campaign, notice=result.message, failed=not result.done)
+
+
+@post_view
 def seat(request: Request, campaign_id: str, membership_id: str) -> HttpResponse:
     campaign = campaign_as_gm(request, campaign_id)
     member = get_object_or_404(campaign.memberships, pk=membership_id)
@@ -134,6 +179,8 @@ def remove_member(request: Request, campaign_id: str, membership_id: str) -> Htt
     messages.success(request, f"{member.user.display_name} is no longer in {campaign}.")
     if ends_screen:
         messages.warning(request, "The table’s screen has stopped, and needs a new link.")
+    if member.role == member.Role.GM and campaign.code_token:
+        messages.warning(request, "The table’s code no longer works.")
     return redirect("home") if member.user == request.user else redirect("people", campaign.pk)
 
 

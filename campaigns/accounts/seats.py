@@ -1,11 +1,14 @@
-"""This decides who is in a campaign. A link hands over a character or a role, and never an
-account, so a GM cannot use one to reach what a player has elsewhere."""
+"""This decides who is in a campaign. A link or a knock hands over a character or a role, and
+never an account, so a GM cannot use one to reach what a player has elsewhere."""
+
+from collections.abc import Iterable
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from campaigns.accounts.links import issue, note_use, spend
 from campaigns.core.commit.transactions import changing, locked
-from campaigns.models import Campaign, Character, Link, Membership, User, random_id
+from campaigns.models import Campaign, Character, Knock, Link, Membership, User, random_id
 from campaigns.models.accounts import GUEST, new_token
 from rules.errors import RuleError
 
@@ -42,15 +45,51 @@ def revoke_screen(campaign: Campaign) -> None:
         scene.campaign.screen_token = None
 
 
+def open_code(campaign: Campaign) -> None:
+    """Gives the table a code. A second tap keeps the code that the first one made."""
+    with changing(campaign.pk) as scene:
+        scene.campaign.code_token = scene.campaign.code_token or new_token()
+
+
+def put_code_on_screen(campaign: Campaign, *, is_shown: bool) -> None:
+    with changing(campaign.pk) as scene:
+        scene.campaign.code_on_screen = is_shown and bool(scene.campaign.code_token)
+
+
+def revoke_code(campaign: Campaign) -> None:
+    with changing(campaign.pk) as scene:
+        _end_code(scene.campaign)
+
+
+def _end_code(campaign: Campaign) -> None:
+    campaign.code_token = None
+    campaign.code_on_screen = False
+    campaign.knocks.exclude(state=Knock.State.LET_IN).delete()
+
+
+def new_guest(name: str = "") -> User:
+    return User.objects.create_user(GUEST + random_id()[:8], first_name=name, runs_games=False)
+
+
+def delete_stranded_guests(keys: Iterable[int]) -> None:
+    """Deletes those of these accounts that have no password, no game and no way into one."""
+    guests = User.objects.filter(pk__in=keys, username__startswith=GUEST)
+    for user in guests.filter(runs_games=False, is_staff=False).select_for_update():
+        is_knocking = Knock.objects.filter(account=user, state=Knock.State.WAITING).exists()
+        resets = Link.objects.filter(account=user, used=None, expires__gt=timezone.now())
+        is_in_use = user.has_usable_password() or user.memberships.exists()
+        if not (is_in_use or is_knocking or resets.exists()):
+            user.delete()
+
+
 def join(link: Link, campaign: Campaign, visitor: User | None, name: str, browser: str) -> User:
     """Spends a link on the visitor's account, or on a new one that has no password yet."""
     with changing(campaign.pk):
         spend(link)
-        guest = GUEST + random_id()[:8]
-        user = visitor or User.objects.create_user(guest, first_name=name, runs_games=False)
+        user = visitor or new_guest(name)
         note_use(link, user, "" if visitor else browser)
         if link.character:
-            _hand_over(campaign, link.character.pk, user)
+            hand_over(campaign, link.character.pk, user)
         else:
             campaign.memberships.update_or_create(user=user, defaults={"role": Membership.Role.GM})
     return user
@@ -98,12 +137,14 @@ def remove_member(membership: Membership) -> None:
             # A GM has seen every open link, and could come back by any of them.
             campaign.links.filter(used=None).delete()
             campaign.screen_token = None
+            _end_code(campaign)
         campaign.links.filter(account=user).delete()
         held.update(player=None, requests=[])
         campaign.memberships.filter(user=user).delete()
 
 
-def _hand_over(campaign: Campaign, character_id: str, user: User) -> None:
+def hand_over(campaign: Campaign, character_id: str, user: User) -> None:
+    """Moves a seat. Its former holder leaves the campaign, unless they have another place."""
     former = Character.with_undone.get(pk=character_id).player
     assign_player(campaign.pk, character_id, user)
     if former and not Character.with_undone.filter(campaign=campaign, player=former).exists():

@@ -61,7 +61,7 @@ def stale_page(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Sends the second of two taps that sign in where the first went, and changes nothing.
     It was refused because signing in renews the CSRF token."""
     route = request.resolver_match.view_name if request.resolver_match else ""
-    if request.user.is_authenticated and route in ("join", "invite", "reset"):
+    if request.user.is_authenticated and route in ("join", "invite", "reset", "code", "code-wait"):
         return redirect(request.path)
     if request.user.is_authenticated and route in ("login", "first-run", "sign-up"):
         return redirect(SignIn(request=request).get_success_url())

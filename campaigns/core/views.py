@@ -19,7 +19,7 @@ from rules.errors import RuleError
 
 REFUSED = 422
 ALREADY_DONE = "Already done: the earlier tap went through, so this one was not counted."
-_NOT_CONTENT = {"csrfmiddlewaretoken", "journal_who", "journal_before", "heard"}
+_NOT_CONTENT = {"csrfmiddlewaretoken", "journal_who", "journal_before", "knocks_until", "heard"}
 
 
 @dataclass(frozen=True)

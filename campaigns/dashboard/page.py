@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpResponse, QueryDict
 from django.template.loader import render_to_string
 
+from campaigns.accounts.admitting import door_of
 from campaigns.clock.coming_up import coming_up
 from campaigns.clock.forms import ContinueCommand
 from campaigns.clock.latecomers import latecomers
@@ -73,6 +74,7 @@ def render_dashboard(
         "has_spells": scene.has_spells,
         "running": [spell_card(scene, spell) for spell in scene.world.campaign.spells],
         "requests": for_gm(scene),
+        "door": door_of(scene.campaign),
         "staying": staying,
         "staying_text": staying_text(scene.around, staying),
         "coming_up": coming_up(scene),

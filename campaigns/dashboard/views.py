@@ -1,5 +1,8 @@
 """These show the dashboard, and open and carry out its tools."""
 
+import time
+from contextlib import suppress
+
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -41,11 +44,18 @@ def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpRespo
 @get_view
 def poll(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
     revision = revision_as_gm(request, campaign_id)
-    if request.GET.get("seen") == str(revision):
+    if request.GET.get("seen") == str(revision) and not _has_knock_expired(request):
         # The cautions beside Continue can take seconds, and how many depends on secrets.
         watch = campaign_watch(campaign_id, revision)
         return NothingNew(watch, *access_watches(request), may_be_slow=True)
     return dashboard(request, campaign_id, map_id)
+
+
+def _has_knock_expired(request: Request) -> bool:
+    """Says whether the page shows a knock that has run out, which raises no revision."""
+    with suppress(ValueError):
+        return int(request.GET.get("knocks_until", "")) <= time.time()
+    return False
 
 
 @form_view

@@ -1,4 +1,4 @@
-from campaigns.models.accounts import Link, User
+from campaigns.models.accounts import Knock, Link, User
 from campaigns.models.base import random_id
 from campaigns.models.campaigns import Campaign, Draft, Membership
 from campaigns.models.homebrew import Gear, Ruleset, RulesetVersion, Spell
@@ -14,6 +14,7 @@ __all__ = [
     "Entry",
     "Event",
     "Gear",
+    "Knock",
     "Link",
     "Map",
     "Membership",

@@ -1,4 +1,4 @@
-"""These tables hold the accounts, and the links that make or reset one."""
+"""These tables hold the accounts, the links that make or reset one, and the knocks for a seat."""
 
 import secrets
 from functools import partial
@@ -8,11 +8,12 @@ from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from campaigns.models.base import RandomIdModel
 
 GUEST = "guest-"
-"""It starts the made-up username of someone who joined by a link."""
+"""It starts the made-up username of someone who joined by a link or by a table's code."""
 _HOMEBREW = {
     f"campaigns.{verb}_{model}"
     for verb in ("view", "add", "change", "delete")
@@ -110,3 +111,24 @@ class Link(RandomIdModel):
 
     def get_absolute_url(self) -> str:
         return reverse("join" if self.campaign_id else self.kind, args=[self.token])
+
+
+class Knock(RandomIdModel):
+    """A knock is one browser's request for a character, made through the table's code."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        LET_IN = "let-in"
+        TURNED_AWAY = "turned-away"
+        WITHDRAWN = "withdrawn"
+
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="knocks")
+    character = models.ForeignKey("Character", models.CASCADE, related_name="+")
+    account = models.ForeignKey(
+        User, models.CASCADE, null=True, related_name="+", help_text="Who knocked, or was let in."
+    )
+    browser = models.CharField(max_length=64, db_index=True, help_text="Marks who knocked.")
+    address = models.CharField(max_length=64, help_text="Marks their network address.")
+    word = models.CharField(max_length=16)
+    made = models.DateTimeField(default=timezone.now)
+    state = models.CharField(max_length=12, choices=State, default=State.WAITING)

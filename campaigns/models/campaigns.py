@@ -8,7 +8,7 @@ from typing import ClassVar
 from django.db import models
 from django.urls import reverse
 
-from campaigns.models.accounts import User
+from campaigns.models.accounts import User, new_token
 from campaigns.models.base import RandomIdModel
 from campaigns.models.homebrew import Gear, Ruleset, RulesetVersion, Spell
 
@@ -66,6 +66,16 @@ class Campaign(RandomIdModel):
     screen_token = models.CharField(
         max_length=32, null=True, blank=True, unique=True, help_text="In its screen’s link."
     )
+    code_token = models.CharField(
+        max_length=32,
+        null=True,
+        blank=True,
+        unique=True,
+        default=new_token,
+        help_text="In the table’s code.",
+    )
+    code_on_screen = models.BooleanField(default=False)
+    last_knock = models.DateTimeField(null=True, blank=True)
     spells = models.ManyToManyField(Spell, related_name="campaigns")
     gear = models.ManyToManyField(Gear, related_name="campaigns")
     clock = models.BigIntegerField(default=0)

@@ -7,6 +7,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
+from campaigns.accounts.knocks import code_of
+from campaigns.accounts.links import site_url
 from campaigns.core.access import Request, campaign_on_screen
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
@@ -35,7 +37,9 @@ def page(request: Request, token: str) -> HttpResponse:
 def poll(request: Request, token: str) -> HttpResponse:
     campaign = campaign_on_screen(token)
     draw = partial(_draw, request, token)
-    return poll_by_digest(request, f"screen-{campaign.pk}", campaign.pk, campaign.revision, draw)
+    # The table's code holds the site's address, which can change with no new revision.
+    name = f"screen-{campaign.pk}-{digest(site_url(request))}"
+    return poll_by_digest(request, name, campaign.pk, campaign.revision, draw)
 
 
 @require_safe
@@ -50,14 +54,16 @@ def _draw(request: Request, token: str, scene: PlayersScene) -> Drawn:
     game_map = next(shared, None)
     asked = {ask.who for ask in scene.asked_of_players}
     rolling = [character.name for character in scene.world.party if character.id in asked]
+    campaign = scene.campaign
     shown = {
-        "name": scene.campaign.name,
+        "name": campaign.name,
         "clock": format_clock(scene.clock),
         "map_name": game_map.name if game_map else "",
         "drawing": for_player(scene, game_map, "", token) if game_map else "",
         "meter": party_meter(scene),
         "looks": as_they_look(scene, scene.world.party),
         "rolling": listed(rolling) if rolling else "",
+        "code": code_of(campaign, site_url(request)) if campaign.code_on_screen else None,
     }
     mark = digest(shown)
     context = shown | {"mark": mark, "token": token, "owing": []}

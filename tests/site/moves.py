@@ -1,5 +1,6 @@
 """Seeded, well-formed submissions for every form of the dashboard."""
 
+from campaigns.accounts.admitting import door_of
 from campaigns.core.commit import play
 from campaigns.core.registry import all_forms
 from campaigns.requests import presenters
@@ -22,6 +23,12 @@ class Moves:
         about = {"character": self.one(c.id for c in self.world.everyone), "on": self.tick()}
         about |= self.one([{}, {}, {"heard": ""}])
         return about | getattr(self, slug.replace("-", "_").replace("pass", "rest_for"), dict)()
+
+    def let_in(self):
+        door = door_of(self.scene.campaign)
+        return {"knocks": door.all_marks if door else ""}
+
+    turn_away = let_in
 
     def one(self, things):
         return self.dice.choice([*things] or [""])

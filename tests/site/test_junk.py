@@ -17,6 +17,7 @@ from campaigns.homebrew.rulesets.services import copy_ruleset
 from rules.actions.correction import Correct
 from rules.actions.roster import SetPresence
 from tests.dose_rules import HOMEBREW
+from tests.knocking import knock
 from tests.site.junk import Browser, spoiled, taken_back
 from tests.site.moves import Moves
 from tests.table import HTMX, Table
@@ -79,6 +80,7 @@ def table(request, admin, player):
     for spell in table.campaign.spells.filter(effect="area").order_by("name")[:1]:
         table.post("cast", caster="enemy", spell=spell.pk, dc=1, at="500,500", foe_name="Ghoul")
     table.expose("Cy", level, 100 if table.scene.rules.columns else 3)
+    knock(table, "Brick")
     return table
 
 
@@ -168,7 +170,7 @@ def test_junk_in_a_campaigns_other_pages(table, dice, foreign, crashes):
         table.url("journal"): ("q", "chapter", "after", "order"),
         table.url("recap"): ("chapter", "start", "end", "reader", "page"),
         table.url("dashboard"): ("journal_who", "journal_before"),
-        table.url("poll"): ("seen",),
+        table.url("poll"): ("seen", "knocks_until"),
         table.url("entry", table.scene.last_entry.pk): ("page",),
         table.url("catalogue"): ("page", "show"),
         table.url("people"): ("show",),
@@ -179,6 +181,11 @@ def test_junk_in_a_campaigns_other_pages(table, dice, foreign, crashes):
     for url, names in queries.items():
         for data in spoiled(dict.fromkeys(names, ""), dice, 2 * EFFORT, foreign):
             browser.send("GET", url, data)
+    for _ in range(EFFORT):
+        for data in spoiled({"key": "k"} | Moves(table, dice).let_in(), dice, 6, foreign):
+            url = table.url("answer-knocks", dice.choice(["let-in", "turn-away"]))
+            with taken_back():
+                browser.send("POST", url, data, dice.choice([HTMX, None]))
     for route in ("issue-link", "revoke-link"):
         for data in spoiled({"character": ""}, dice, 99, foreign):
             browser.send("POST", table.url(route), data)
@@ -204,6 +211,19 @@ def test_junk_from_visitors_who_are_signed_out(ground_zero, admin, dice, crashes
             for data in spoiled(valid, dice, 5 * EFFORT) + [valid | {n: "a\0"} for n in valid]:
                 with taken_back():
                     Browser(Client(), crashes).send(method, url, data)
+    assert not crashes, report(crashes)
+
+
+@pytest.mark.database
+@pytest.mark.slow
+def test_junk_at_the_tables_code(ground_zero, dice, foreign, crashes):
+    url = knock(ground_zero, "Mira").url
+    browser = Browser(Client(), crashes)
+    browser.send("GET", url)
+    for data in spoiled({"character": ground_zero.ids["Mira"]}, dice, 99, foreign):
+        browser.send("POST", url, data)
+        browser.send("GET", f"{url}poll/", {"seen": data["character"]}, HTMX)
+        browser.send(dice.choice(["GET", "POST"]), f"{url}wait/", data)
     assert not crashes, report(crashes)
 
 

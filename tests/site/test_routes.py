@@ -46,6 +46,11 @@ EXPECTED = {
     "join": ANYONE,
     "invite": ANYONE,
     "reset": ANYONE,
+    "code": ANYONE,
+    "code-wait": ANYONE,
+    "code-poll": ANYONE_READS,
+    "code-link": GM_POSTS,
+    "answer-knocks": GM_POSTS,
     "people": GM_READS,
     "issue-link": GM_POSTS,
     "seat": GM_POSTS,
@@ -136,6 +141,7 @@ def arguments(fifth, cast, admin):
     seats.open_screen(fifth.campaign)
     return {
         "screen": fifth.campaign.screen_token,
+        "code": fifth.campaign.code_token,
         "map_id": fifth.map,
         "version": "drawn",
         "join": seats.issue_link(fifth.gm, fifth.campaign, None).token,
@@ -168,6 +174,8 @@ def address_of(name, pattern, arguments):
     arguments = arguments | {"token": arguments.get(name.partition("-")[0], "1")}
     if name == "sheet-map-act":
         arguments["slug"] = "route"
+    if name == "answer-knocks":
+        arguments["slug"] = "let-in"
     hole = r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>"
     url = "/" + re.sub(hole, lambda m: arguments.get(m[1] or m[2], "1"), pattern)
     return re.sub(r"[$^]", "", url)

@@ -36,13 +36,18 @@ from campaigns.story.medical_record.record import (
 from rules.errors import RuleError
 
 
+def _journal_mark(scene: Scene) -> str:
+    last = scene.last_entry
+    return f"{last.number}-{last.played}" if last else "0"
+
+
 class DevelopCommand(Command):
     """Lets a player read their record as far as the journal has come, and no further."""
 
     slug = "develop"
     on = forms.BooleanField(required=False)
-    read_at = forms.IntegerField(required=False)
-    """This is the campaign's revision, if the GM has read the record in private."""
+    read_at = forms.CharField(required=False)
+    """This marks where the journal stood, if the GM has read the record in private."""
 
     def submit(self, submission: Submission) -> str:
         name = self.subject.name
@@ -50,7 +55,7 @@ class DevelopCommand(Command):
             annotate(submission, self.subject.id, developed=None)
             return f"{name}’s medical record is hidden again."
         play.refuse_if_owed(self.scene)
-        if self.cleaned_data["read_at"] not in (None, self.scene.campaign.revision):
+        if self.cleaned_data["read_at"] not in ("", _journal_mark(self.scene)):
             raise RuleError("The game has changed since you read the record, so read it again.")
         annotate(submission, self.subject.id, developed=self.scene.campaign.cursor)
         return f"{name}’s player can now read their medical record."
@@ -74,6 +79,7 @@ def medical_record(request: Request, character_id: str) -> HttpResponse:
     }
     if is_private:
         context["record"] = MedicalRecord(Scene(campaign), row.pk, campaign.cursor)
+        context["read_at"] = _journal_mark(scene)
     elif record := players_record(scene, row):
         text = as_markdown(record, row, changes)
         context |= {"record": record, "text": text}

@@ -1,6 +1,8 @@
 """Every link, button and form of each example is pressed as it is drawn."""
 
 import pytest
+from django.test import Client
+from django.urls import reverse
 
 from campaigns.accounts.seats import assign_player
 from campaigns.core.commit import play
@@ -29,7 +31,9 @@ def set_table(gm, player, sign_in):
             play.perform(Submission(campaign.pk, gm), action)
         Campaign.objects.filter(pk=campaign.pk).update(**settings)
         sheet = campaign.character_set.get(pk=holder.id).get_absolute_url()
-        return campaign, [(sign_in(gm), campaign.get_absolute_url()), (sign_in(player), sheet)]
+        code = reverse("code", args=[campaign.code_token])
+        dashboard = campaign.get_absolute_url()
+        return campaign, [(sign_in(gm), dashboard), (sign_in(player), sheet), (Client(), code)]
 
     return prepared
 
@@ -38,7 +42,7 @@ def check(tour):
     tour.run()
     assert not tour.faults, "\n".join(f"{fault} ({way})" for fault, way in tour.faults.items())
     # Each lies at the end of a long way: through tools, another's page, typing, or a question.
-    assert {"put-down", "accept", "expose", "delete-passage"} <= tour.done
+    assert {"put-down", "accept", "expose", "delete-passage", "let-in", "turn-away"} <= tour.done
 
 
 @pytest.mark.slow
