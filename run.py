@@ -3,6 +3,7 @@
 
 python3 run.py [--port N]     serve
 python3 run.py --lan          serve the local network too
+python3 run.py --online       serve players anywhere too, through a tunnel
 python3 run.py backup [FILE]  write the database, pictures and secret key to one archive
 python3 run.py restore FILE   put a backup in place
 python3 run.py new-key        replace a lost secret key

@@ -90,7 +90,13 @@ def _run(options: argparse.Namespace) -> None:
         elif options.command == "new-key":
             _new_key()
         else:
-            serve(options.port, host=options.host, lan=options.lan, workers=options.workers)
+            serve(
+                options.port,
+                host=options.host,
+                lan=options.lan,
+                online=options.online,
+                workers=options.workers,
+            )
 
 
 def _back_up(target: Path) -> None:
@@ -124,7 +130,7 @@ def _new_key() -> None:
         if sign_ins._meta.db_table in connection.introspection.table_names():
             sign_ins.objects.all().delete()
         write_whole(settings.DATA_DIR / KEY, random_key().encode())
-    print("Made a new secret key. Everyone is signed out, and players with no password need links.")
+    print("Made a new secret key. Everyone is signed out, so show players the table’s code.")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -133,6 +139,9 @@ def _parser() -> argparse.ArgumentParser:
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--lan", action="store_true", help="let phones on the same network reach Radsite"
+    )
+    where.add_argument(
+        "--online", action="store_true", help="let players anywhere reach Radsite, by a tunnel"
     )
     where.add_argument(
         "--host", type=_host, default=LOOPBACK, help=f"address to listen on; default: {LOOPBACK}"

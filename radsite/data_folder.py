@@ -44,7 +44,7 @@ def random_key() -> str:
 def key_refusal(path: Path, fault: str) -> LostKey:
     return LostKey(
         f"The secret key {path} {fault}. Without it everyone is signed out, and players with no "
-        f"password need new links.\nPut the file back (a backup’s zip holds it as “{KEY}”), or "
+        f"password must join again.\nPut the file back (a backup’s zip holds it as “{KEY}”), or "
         "set RADSITE_SECRET_KEY if you used to. If it is lost, run “radsite new-key”."
     )
 

@@ -1,11 +1,17 @@
-"""Gives each request its true scheme and client address when a proxy stands in between."""
+"""Gives each request its true scheme and client address when a proxy or the tunnel is between."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import ip_address, ip_network
+from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponsePermanentRedirect
 from django.http.response import HttpResponseBase
+from django.utils.crypto import constant_time_compare
 from granian.utils.proxies import wrap_wsgi_with_proxy_headers
+
+from campaigns.core.tunnel import BY_TUNNEL, tunnel_address
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 
@@ -19,6 +25,41 @@ def behind_proxies(respond: Respond) -> Respond:
         if settings.PUBLIC_URL.startswith("https:"):
             request.META["wsgi.url_scheme"] = "https"
         believe_proxy(request.META, None)
-        return respond(request)
+        response = respond(request)
+        # A proxy may otherwise keep a GM's journal.csv, for its ending, and give it to anyone.
+        response.setdefault("Cache-Control", "private, no-transform")
+        return response
 
     return middleware
+
+
+def behind_tunnel(respond: Respond) -> Respond:
+    """This middleware secures the tunnel's requests, and leaves the GM's own on plain HTTP."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        address = tunnel_address()
+        public_host = urlsplit(address).netloc
+        host = request.META.get("HTTP_HOST", "")
+        # Every client is on 127.0.0.1, but only cloudflared was told this name.
+        is_cloudflared = constant_time_compare(host, settings.TUNNEL_HOST)
+        if not address or not (is_cloudflared or host == public_host):
+            return respond(request)
+        if request.META.get("HTTP_X_FORWARDED_PROTO") == "http":
+            return HttpResponsePermanentRedirect(address + request.get_full_path())
+        request.META |= {"HTTP_HOST": public_host, "wsgi.url_scheme": "https", BY_TUNNEL: True}
+        if is_cloudflared:
+            visitor = request.META.get("HTTP_CF_CONNECTING_IP", "")
+            with suppress(ValueError):
+                request.META["REMOTE_ADDR"] = _household(visitor)
+        response = respond(request)
+        for cookie in response.cookies.values():
+            cookie["secure"] = True
+        return response
+
+    return middleware
+
+
+def _household(visitor: str) -> str:
+    """Counts all of an IPv6 network as one visitor, since its owner can use any address in it."""
+    prefix = 64 if ip_address(visitor).version == 6 else 32
+    return str(ip_network((visitor, prefix), strict=False).network_address)

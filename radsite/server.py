@@ -1,16 +1,15 @@
 """Serves the site with granian: it checks the address, migrates, and starts the workers."""
 
 import errno
-import io
 import os
 import re
 import socket
 import sys
+from contextlib import nullcontext
 from ipaddress import IPv4Address, ip_address
 
 import django
 import ifaddr
-import segno
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -18,7 +17,9 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from radsite.announcing import announce, show_code
 from radsite.locks import upgrading
+from radsite.online import process as tunnel
 
 LOOPBACK = "127.0.0.1"
 # A worker holds this many at once, and every open page keeps one.
@@ -30,9 +31,12 @@ _VIRTUAL = re.compile(
 )
 
 
-def serve(port: int, *, host: str = LOOPBACK, lan: bool = False, workers: int = 1) -> None:
+def serve(
+    port: int, *, host: str = LOOPBACK, lan: bool = False, online: bool = False, workers: int = 1
+) -> None:
     host = "0.0.0.0" if lan else host
     _check_port(host, port)
+    program = tunnel.prepare(port) if online else None
     if host != LOOPBACK and not os.environ.get("RADSITE_URL"):
         # Through the environment, so that granian's worker reads the same settings.
         os.environ["RADSITE_URL"] = _own_url(host, port)
@@ -47,11 +51,13 @@ def serve(port: int, *, host: str = LOOPBACK, lan: bool = False, workers: int = 
     housekeeping.tidy()
     workers = possible_workers(workers)
     if lan:
-        _show_code(settings.PUBLIC_URL)
-    _announce(settings.PUBLIC_URL or f"http://{LOOPBACK}:{port}")
+        show_code(settings.PUBLIC_URL, "Phones on this network")
+    local_url = f"http://{LOOPBACK}:{port}"
+    announce(settings.PUBLIC_URL or local_url)
     connection.close()
     allow_open_files()
-    _listen(host, port, workers)
+    with tunnel.tunnel_to(local_url, program) if program else nullcontext():
+        _listen(host, port, workers)
     if connection.vendor == "sqlite":
         # The last connection to close folds the log into the database, which is then one file.
         connection.ensure_connection()
@@ -120,30 +126,6 @@ def _lan_url(port: int) -> str:
     if urls[1:]:
         print(f"If phones cannot reach {urls[0]}, set RADSITE_URL to {' or '.join(urls[1:])}")
     return urls[0]
-
-
-def _show_code(address: str) -> None:
-    code = io.StringIO()
-    segno.make_qr(f"{address}/").terminal(code, border=2, compact=True)
-    try:
-        code.getvalue().encode(sys.stdout.encoding)
-    except UnicodeEncodeError:
-        print("This output cannot show a QR code. A campaign's Players page has them.")
-    else:
-        print(
-            f"Phones on this network can scan this code with the Camera app:\n\n{code.getvalue()}"
-        )
-
-
-def _announce(address: str) -> None:
-    from campaigns.accounts.credentials import first_run_path  # noqa: PLC0415 (needs django.setup)
-
-    print(f"Radsite is at {address}/ and keeps its data in {settings.DATA_DIR}")
-    if address.startswith("https:") and not settings.TRUSTED_PROXIES:
-        print("Set RADSITE_PROXIES, or anyone’s wrong passwords will lock a name for everyone.")
-    if path := first_run_path():
-        print(f"Open this link to create the first account:\n\n    {address}{path}\n")
-    print("Press Ctrl+C to stop.", flush=True)
 
 
 def lan_addresses() -> list[str]:

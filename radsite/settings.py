@@ -1,5 +1,6 @@
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -31,8 +32,11 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # HSTS for subdomains, and preloading, would bind sites that are not Radsite's.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# The server sets these two for --online. The tunnel sends the first as each request's host.
+TUNNEL_HOST = env.str("_RADSITE_TUNNEL_HOST", default="")
+TUNNEL_FILE = Path(env.str("_RADSITE_TUNNEL_FILE", default=""))
 TRUSTED_PROXIES = proxy_networks(env.str("RADSITE_PROXIES", default=""))
-# The first middleware sets this. It is no header, so no client can.
+# The middleware in radsite.proxies sets this. It is no header, so no client can.
 SECURE_PROXY_SSL_HEADER = ("wsgi.url_scheme", "https")
 OPEN_SIGNUP = env.bool("RADSITE_OPEN_SIGNUP", default=False)
 
@@ -67,6 +71,9 @@ MIDDLEWARE = [
     "campaigns.middleware.FailureMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+if TUNNEL_HOST:
+    ALLOWED_HOSTS.append(".trycloudflare.com")
+    MIDDLEWARE.insert(1, "radsite.proxies.behind_tunnel")
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -182,7 +189,7 @@ MEDIA_ROOT = media_folder(DATA_DIR) / PICTURES
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-LOGGING = {
+LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
@@ -192,3 +199,5 @@ LOGGING = {
         for name in ("django", "axes", "campaigns")
     },
 }
+# Django's own line advises a setting that users do not have. campaigns.core.failures logs instead.
+LOGGING["loggers"]["django.security.DisallowedHost"] = {"level": "CRITICAL"}

@@ -53,16 +53,26 @@ def started(process, port):
     """Waits for a server process to listen, and stops it afterwards."""
     with process:
         try:
-            said = ""
-            while "Ctrl+C" not in said:
-                line = process.stdout.readline()
-                assert line, f"The server stopped, having said: {said}"
-                said += line
-            wait_for_port(port)
             url = f"http://127.0.0.1:{port}"
-            yield SimpleNamespace(port=port, url=url, said=said, pid=process.pid)
+            server = SimpleNamespace(
+                port=port, url=url, said="", pid=process.pid, output=process.stdout
+            )
+            read_until(server, "Ctrl+C")
+            wait_for_port(port)
+            yield server
         finally:
             process.terminate()
+
+
+def read_until(server, words):
+    """Returns what the server says next, up to the line that has these words."""
+    news = ""
+    while words not in news:
+        line = server.output.readline()
+        assert line, f"The server stopped, having said: {server.said}{news}"
+        news += line
+    server.said += news
+    return news
 
 
 def finished(data, *arguments, env=None, seconds=None):

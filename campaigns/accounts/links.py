@@ -12,6 +12,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from campaigns.accounts.credentials import CredentialsForm, save_credentials
+from campaigns.core.tunnel import tunnel_address
 from campaigns.models import Link, User
 
 LIFETIME = timedelta(days=14)
@@ -94,7 +95,8 @@ class SharedLink:
 
 
 def site_url(request: HttpRequest) -> str:
-    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+    public = settings.PUBLIC_URL or tunnel_address()
+    return public or request.build_absolute_uri("/").rstrip("/")
 
 
 def is_loopback(site: str) -> bool:

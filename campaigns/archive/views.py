@@ -20,6 +20,7 @@ from campaigns.core.commit.transactions import snapshot, started_once
 from campaigns.core.forms.fields import key_field
 from campaigns.core.long_jobs import long_job
 from campaigns.core.names import file_stem
+from campaigns.core.tunnel import MOST_MEGABYTES_BY_TUNNEL, came_by_tunnel
 from campaigns.core.views import receipt_key, render_for_gm
 from campaigns.homebrew.importing.items import ImportItem
 from campaigns.homebrew.importing.preview import (
@@ -31,6 +32,11 @@ from campaigns.homebrew.importing.preview import (
 )
 from campaigns.models import Campaign
 from rules.errors import RuleError
+
+BY_TUNNEL_HELP = (
+    f"The zip from a campaign’s Settings, up to {MOST_MEGABYTES_BY_TUNNEL} MB. "
+    "A larger one can be imported on the computer that runs Radsite."
+)
 
 
 class ImportForm(forms.Form):
@@ -118,6 +124,8 @@ def import_(request: Request) -> HttpResponse:
     if not request.user.runs_games:
         return render(request, "accounts/players_only.html", status=403)
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    if came_by_tunnel(request):
+        form.fields["archive"].help_text = BY_TUNNEL_HELP
     if form.is_valid():
         try:
             return _import_or_preview(request, form)
@@ -159,7 +167,7 @@ def _import_or_preview(request: Request, form: ImportForm) -> HttpResponse:
         problem = f"{error} Nothing was imported."
     else:
         parking.discard(ticket, gm)
-        messages.success(request, f"Imported {campaign}. Its players need new links.")
+        messages.success(request, f"Imported {campaign}. Its players join by its new code, under Players.")
         for warning in [*warnings, *delays(items)]:
             messages.warning(request, warning)
         return redirect(campaign)

@@ -3,14 +3,16 @@
 import errno
 import logging
 import sys
+from functools import lru_cache
 from http import HTTPStatus
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
 from django.shortcuts import render
 from django.views import defaults
 
@@ -18,6 +20,7 @@ from django.views import defaults
 BUSY = "The database is busy or out of reach. Try again: a repeat counts only once."
 DISK_FULL = "The disk of the computer that runs Radsite is full. Free some space, then try again."
 TOO_LONG = "That form holds more than Radsite takes at once, so nothing was changed."
+LONGEST_HOST = 260
 LEAST_ROOM = 2**20
 _NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
 _POSTGRESQL_DISK_FULL = "53100"
@@ -49,7 +52,28 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
         return failure(TOO_LONG, HTTPStatus.BAD_REQUEST)
+    if isinstance(exception, DisallowedHost):
+        return _unknown_address(request)
     return defaults.bad_request(request, exception)
+
+
+def _unknown_address(request: HttpRequest) -> HttpResponse:
+    host = request.META.get("HTTP_HOST", "")
+    is_address = len(host) <= LONGEST_HOST and split_domain_port(host)[0]
+    # It is only advice, so a proxy that is not listed is believed too.
+    is_https = request.is_secure() or request.headers.get("X-Forwarded-Proto") == "https"
+    address = f"{'https' if is_https else 'http'}://{host}" if is_address else ""
+    _log_once(address or "a malformed address")
+    return render(None, "core/unknown_address.html", {"address": address}, status=400)
+
+
+@lru_cache(maxsize=100)
+def _log_once(address: str) -> None:
+    logging.getLogger("campaigns").error(
+        "Refused a visit by %s, which Radsite does not know. "
+        "Set RADSITE_URL to the address that visitors use, or start with --online.",
+        address,
+    )
 
 
 def is_disk_full(error: BaseException | None) -> bool:

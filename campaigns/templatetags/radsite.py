@@ -14,6 +14,7 @@ from campaigns.core.caching import digest
 from campaigns.core.forms.chips import character_chips, chips, level_chips
 from campaigns.core.presenters.phrases import Part, Phrase, Reminder, Tag, Verdict, Working
 from campaigns.core.registry import display_named
+from campaigns.core.tunnel import current_tunnel
 from campaigns.maps.travel.forms import WalkLink
 from campaigns.models import Campaign, Character, User, random_id
 from campaigns.requests.presenters import of_user
@@ -102,6 +103,7 @@ register.filter(digest)
 register.filter(chips)
 register.filter(level_chips)
 register.filter(character_chips)
+register.simple_tag(current_tunnel)
 register.simple_tag(of_user, name="own_requests")
 register.simple_tag(random_id, name="new_key")
 

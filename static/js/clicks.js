@@ -40,8 +40,8 @@ export function setRate(newRate) {
 
 // A browser may keep it silent until this is called from a tap. `onChange` hears when that changes.
 export function startClicks(onChange) {
-  // Otherwise an iPhone's silent switch would overrule the tap.
-  if (navigator.audioSession) navigator.audioSession.type = "playback";
+  // This kind of sound mixes with the player's music and calls.
+  if (navigator.audioSession) navigator.audioSession.type = "ambient";
   audio ??= new AudioContext();
   audio.onstatechange = onChange;
   sound ??= makeSound();

@@ -1,4 +1,5 @@
 // Moves the Geiger counter's needle, and sets its clicks and its buzz, from the reading on the page.
+import { keepAwake } from "./awake.js";
 import { isHeard, setRate, startClicks, stopClicks } from "./clicks.js";
 
 const PEAK_MS = 3000;
@@ -34,6 +35,7 @@ function playPeak({ peak, peakHeat, peakAngle, peakRate }) {
 
 function update() {
   const reading = meter()?.dataset;
+  keepAwake(Boolean(reading) && mode !== "off");
   if (!reading) return setRate(0);
   const shownMode = mode === "on" && !isHeard() ? "off" : mode;
   Object.assign(document.getElementById("sound"), { hidden: false, textContent: LABELS[shownMode], className: shownMode });

@@ -102,6 +102,41 @@ def test_the_meter_stays_on_between_pages_and_can_be_muted(visit, table, player)
     expect(phone.control("Unmute")).to_be_visible()
 
 
+NOTE_LOCKS = """
+  window.locks = [];
+  const request = navigator.wakeLock.request.bind(navigator.wakeLock);
+  navigator.wakeLock.request = async (kind) => locks[locks.push(await request(kind)) - 1];
+"""
+
+
+def test_a_counter_that_is_on_keeps_the_screen_awake_and_spares_the_music(visit, table, player):
+    def wait_for_locks(*held):
+        phone.page.wait_for_function(
+            "held => String(locks.map(lock => !lock.released)) === String(held)", arg=held
+        )
+
+    phone = visit(player, PHONE, permissions=["screen-wake-lock"])
+    phone.page.add_init_script(NOTE_LOCKS + "navigator.audioSession = {};")
+    phone.page.goto(table.sheet_url("Behzed"))
+    expect(phone.control("Switch on")).to_be_visible()
+    wait_for_locks()
+    phone.tap("Switch on")
+    wait_for_locks(True)
+    assert phone.page.evaluate("navigator.audioSession.type") == "ambient"
+    phone.tap("Open the map", "link")
+    wait_for_locks(True)
+    # A browser lets the lock go while another app is in front.
+    phone.page.evaluate("locks[0].release()")
+    phone.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    wait_for_locks(False, True)
+    phone.tap("Mute")
+    wait_for_locks(False, True)
+    # That takes back placing the tokens, and then giving the counter.
+    table.undo()
+    table.undo()
+    wait_for_locks(False, False)
+
+
 def test_with_reduced_motion_a_still_needle_shows_a_logged_stays_peak(visit, table, player):
     phone = phone_at(visit, player, table.sheet_url("Behzed"), reduced_motion="reduce")
     quiet = phone.page.evaluate(NEEDLE_DEGREES)

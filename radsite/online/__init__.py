@@ -1,0 +1,1 @@
+"""With --online, Radsite has a public address through a Cloudflare quick tunnel."""
