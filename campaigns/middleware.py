@@ -1,4 +1,4 @@
-"""This middleware compresses text, isolates right-to-left names and explains failures."""
+"""This middleware compresses pages, keeps them private, isolates names and explains failures."""
 
 import re
 from http import HTTPStatus
@@ -39,6 +39,15 @@ class TextGZipMiddleware(GZipMiddleware):
         if "Content-Range" in response or not _TEXT.match(response.get("Content-Type", "")):
             return response
         return super().process_response(request, response)
+
+
+class PrivateMiddleware(MiddlewareMixin):
+    """Tells proxies not to keep or rewrite a page. Cloudflare would give anyone a journal.csv
+    that a GM had fetched, since it goes by the ending and ignores the cookie."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        response.setdefault("Cache-Control", "private, no-transform")
+        return response
 
 
 class BidiMiddleware(MiddlewareMixin):

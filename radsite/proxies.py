@@ -25,10 +25,7 @@ def behind_proxies(respond: Respond) -> Respond:
         if settings.PUBLIC_URL.startswith("https:"):
             request.META["wsgi.url_scheme"] = "https"
         believe_proxy(request.META, None)
-        response = respond(request)
-        # A proxy may otherwise keep a GM's journal.csv, for its ending, and give it to anyone.
-        response.setdefault("Cache-Control", "private, no-transform")
-        return response
+        return respond(request)
 
     return middleware
 
