@@ -23,7 +23,7 @@ PATIENCE = 25
 
 
 @contextmanager
-def serving_test_database(data, *arguments, env=None):
+def serving_test_database(data, *arguments, env=None, port=None):
     name = connection.settings_dict["NAME"]
     shared = {"RADSITE_SECRET_KEY": settings.SECRET_KEY}
     if connection.vendor == "sqlite":
@@ -31,7 +31,7 @@ def serving_test_database(data, *arguments, env=None):
     else:
         url = urlsplit(os.environ["DATABASE_URL"])
         shared["DATABASE_URL"] = url._replace(path=f"/{name}").geturl()
-    with serving(data, *arguments, env=shared | (env or {})) as server:
+    with serving(data, *arguments, env=shared | (env or {}), port=port) as server:
         yield server
 
 

@@ -41,8 +41,8 @@ def wait_for_port(port):
 
 
 @contextmanager
-def serving(data, *arguments, env=None):
-    port = free_port()
+def serving(data, *arguments, env=None, port=None):
+    port = port or free_port()
     process = radsite(data, "--port", port, *arguments, env=env, stdout=subprocess.PIPE)
     with started(process, port) as server:
         yield server
