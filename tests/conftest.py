@@ -7,6 +7,7 @@ import pytest
 from django.test import Client
 
 from campaigns.models import User
+from tests.online.cloudflare import Cloudflare
 from tests.polling import serving_test_database
 from tests.table import PASSWORD, Table
 from tests.twins import Twin
@@ -91,6 +92,11 @@ def twins(gm, sign_in):
         return SimpleNamespace(plain=plain.table, secret=secret.table, alike=alike, twins=pair)
 
     return make
+
+
+@pytest.fixture
+def cloudflare(tmp_path):
+    return Cloudflare(tmp_path / "cloudflare")
 
 
 @pytest.fixture(scope="module")

@@ -167,7 +167,9 @@ def _import_or_preview(request: Request, form: ImportForm) -> HttpResponse:
         problem = f"{error} Nothing was imported."
     else:
         parking.discard(ticket, gm)
-        messages.success(request, f"Imported {campaign}. Its players join by its new code, under Players.")
+        messages.success(
+            request, f"Imported {campaign}. Its players join by its new code, under Players."
+        )
         for warning in [*warnings, *delays(items)]:
             messages.warning(request, warning)
         return redirect(campaign)

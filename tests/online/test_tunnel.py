@@ -24,11 +24,6 @@ from tests.server import finished, free_port, read_until, serving
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture
-def cloudflare(tmp_path):
-    return Cloudflare(tmp_path / "cloudflare")
-
-
 def first_evening(server):
     """Makes the first account and a campaign, in the GM's own browser."""
     gm = Browser(server.url)

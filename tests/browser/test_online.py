@@ -6,9 +6,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import browser_type_launch_args, chromium  # noqa: F401 (fixtures)
 from tests.browser.visitor import LAPTOP, PHONE, Visitor
-from tests.online.cloudflare import Cloudflare
 from tests.polling import PATIENCE, serving_test_database
 from tests.server import free_port
 from tests.table import Table
@@ -19,14 +17,11 @@ PLAYED = ("Behzed", "Mira")
 
 
 @pytest.fixture
-def cloudflare(tmp_path):
-    return Cloudflare(tmp_path / "cloudflare")
-
-
-@pytest.fixture
 def visit(launch_browser, cloudflare):
     """Every name but the tunnel's is unknown to this browser, so nothing leaves the machine."""
-    rules = f"MAP *.trycloudflare.com 127.0.0.1:{cloudflare.port}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    rules = (
+        f"MAP *.trycloudflare.com 127.0.0.1:{cloudflare.port}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    )
     browser = launch_browser(args=[f"--host-resolver-rules={rules}", "--no-proxy-server"])
     visitors = []
 
@@ -90,7 +85,7 @@ def test_the_table_joins_rolls_and_comes_back_at_another_address(evening, visit,
     table = Table(gm, "ground-zero")
     for name in (*PLAYED, "Jo", "Kell", "Oda", "Tam"):
         table.add(name, con=18, save=40)
-    table.configure(save_rolls="players")
+    table.configure(saves="players")
     phones = {name: visit(PHONE) for name in PLAYED}
 
     with evening("first-green-fox") as server:
