@@ -74,7 +74,7 @@ def _loss(knock: Knock) -> str:
     if not holder or holder.pk == knock.account_id:
         return ""
     if holder.has_usable_password():
-        return f"{holder.display_name} loses the seat, and could sign in by password instead."
+        return f"{holder.display_name} loses the seat, and has a password to sign in with."
     whose = "The" if holder.is_nameless else f"{holder.display_name}’s"
     return f"{whose} old phone loses the seat."
 

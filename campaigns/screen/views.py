@@ -8,7 +8,7 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
 from campaigns.accounts.knocks import code_of
-from campaigns.accounts.links import site_url
+from campaigns.accounts.links import is_loopback, site_url
 from campaigns.core.access import Request, campaign_on_screen
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
@@ -55,6 +55,8 @@ def _draw(request: Request, token: str, scene: PlayersScene) -> Drawn:
     asked = {ask.who for ask in scene.asked_of_players}
     rolling = [character.name for character in scene.world.party if character.id in asked]
     campaign = scene.campaign
+    site = site_url(request)
+    shows_code = campaign.code_on_screen and not is_loopback(site)
     shown = {
         "name": campaign.name,
         "clock": format_clock(scene.clock),
@@ -63,7 +65,7 @@ def _draw(request: Request, token: str, scene: PlayersScene) -> Drawn:
         "meter": party_meter(scene),
         "looks": as_they_look(scene, scene.world.party),
         "rolling": listed(rolling) if rolling else "",
-        "code": code_of(campaign, site_url(request)) if campaign.code_on_screen else None,
+        "code": code_of(campaign, site) if shows_code else None,
     }
     mark = digest(shown)
     context = shown | {"mark": mark, "token": token, "owing": []}

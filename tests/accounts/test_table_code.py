@@ -294,6 +294,9 @@ def test_the_screen_shows_the_code_only_if_asked_and_follows_the_address(table, 
         assert table.client.get(poll, seen, headers=HTMX).status_code == 204
         settings.PUBLIC_URL = "http://192.168.1.21:8000"
         assert table.client.get(poll, seen, headers=HTMX).status_code == 200
+    settings.PUBLIC_URL = "http://127.0.0.1:8000"
+    assert not soup_of(Client().get(screen)).select("#code")
+    settings.PUBLIC_URL = ""
     table.client.post(table.url("code-link"), {"do": "revoke"})
     table.client.post(table.url("code-link"))
     assert not soup_of(Client().get(screen)).select("#code")

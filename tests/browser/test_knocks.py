@@ -1,0 +1,55 @@
+"""A knock reaches a GM who is busy, and disturbs nothing."""
+
+from playwright.sync_api import expect
+
+from campaigns.accounts import knocks
+from tests.browser.visitor import LAPTOP, PHONE
+from tests.knocking import Scanner, knock
+
+BOXES = """() => [...document.querySelectorAll("#bar, #party, #stage, #panel")]
+  .map(part => JSON.stringify(part.getBoundingClientRect()))"""
+
+
+def test_a_knock_moves_nothing_and_its_answer_opens_the_sheet(visit, ground_zero, live_server):
+    gm = visit(ground_zero.gm, LAPTOP)
+    gm.page.goto(ground_zero.url("dashboard"))
+    typed = gm.page.locator("#panel .either [type=text]")
+    typed.fill("1h3")
+    before = gm.page.evaluate(BOXES)
+    phone = visit(viewport=PHONE)
+    phone.page.goto(Scanner(ground_zero).url)
+    assert not phone.serious_findings()
+    phone.tap("Mira")
+    expect(gm.page.locator(".knock .word")).to_have_text(phone.page.locator("#word").text_content())
+    assert gm.page.evaluate(BOXES) == before
+    expect(typed).to_be_focused()
+    assert not gm.serious_findings()
+    assert not phone.serious_findings()
+    gm.tap("Let in")
+    expect(phone.page).to_have_url(live_server.url + ground_zero.sheet_url("Mira"))
+    expect(typed).to_have_value("1h3")
+
+
+def test_a_full_door_leaves_the_log_and_the_dice_in_reach(visit, ground_zero):
+    ground_zero.configure(dice="gm")
+    ground_zero.expose("Behzed", "severe", 600)
+    for host in range(knocks.MOST_WAITING):
+        knock(ground_zero, "Mira", address=f"203.0.113.{host}")
+    gm = visit(ground_zero.gm, LAPTOP)
+    gm.page.goto(ground_zero.url("dashboard"))
+    expect(gm.page.locator(".knock")).to_have_count(knocks.MOST_WAITING)
+    assert not gm.obscured("#undo, #panel .verdict .primary, #owed .face:visible")
+    gm.tap("Turn all away")
+    expect(gm.page.locator("#knocks")).to_have_count(0)
+
+
+def test_a_player_and_a_gm_need_no_javascript(visit, ground_zero, live_server):
+    phone = visit(viewport=PHONE, java_script_enabled=False)
+    phone.page.goto(Scanner(ground_zero).url)
+    phone.tap("Mira")
+    gm = visit(ground_zero.gm, LAPTOP, java_script_enabled=False)
+    gm.page.goto(ground_zero.url("dashboard"))
+    gm.control("Let in").press("Enter")
+    expect(gm.page.locator("main > .banner")).to_have_text("Let in: Mira.")
+    phone.tap("See whether you are in", "link")
+    expect(phone.page).to_have_url(live_server.url + ground_zero.sheet_url("Mira"))
