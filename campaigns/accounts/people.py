@@ -17,6 +17,7 @@ from campaigns.core.access import Request, campaign_as_gm, form_view, page_view,
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
 from campaigns.core.polling import NothingNew, access_watches, account_watch, campaign_watch
+from campaigns.core.tunnel import current_tunnel
 from campaigns.core.views import REFUSED, render_for_gm, submit
 from campaigns.models import Campaign, Character, Membership, random_id
 from campaigns.requests.stored import requests_of
@@ -36,8 +37,9 @@ def _render(request: Request, campaign: Campaign, **extras: Any) -> HttpResponse
     members = list(campaign.memberships.select_related("user").order_by("user__username"))
     found = _people(campaign, members, site)
     door = door_of(campaign)
+    names = [member.user.display_name for member in members]
     # A row's repr has its name or its id.
-    mark = digest((found, door, [member.user.display_name for member in members]))
+    mark = digest((found, door, names, site, current_tunnel()))
     if request.GET.get("seen") == mark:
         accounts = (account_watch(member.user) for member in members)
         revision = campaign_watch(campaign.pk, campaign.revision)
