@@ -85,7 +85,7 @@ def test_the_table_joins_rolls_and_comes_back_at_another_address(evening, visit,
     table = Table(gm, "ground-zero")
     for name in (*PLAYED, "Jo", "Kell", "Oda", "Tam"):
         table.add(name, con=18, save=40)
-    table.configure(saves="players")
+    table.configure(dice="players")
     phones = {name: visit(PHONE) for name in PLAYED}
 
     with evening("first-green-fox") as server:
