@@ -1,5 +1,6 @@
 """A knock reaches a GM who is busy, and disturbs nothing."""
 
+import pytest
 from playwright.sync_api import expect
 
 from campaigns.accounts import knocks
@@ -30,7 +31,11 @@ def test_a_knock_moves_nothing_and_its_answer_opens_the_sheet(visit, ground_zero
     expect(typed).to_have_value("1h3")
 
 
-def test_a_full_door_leaves_the_log_and_the_dice_in_reach(visit, ground_zero):
+@pytest.mark.parametrize("has_map", [False, True])
+def test_a_full_door_leaves_the_log_and_the_dice_in_reach(visit, ground_zero, has_map):
+    if has_map:
+        ground_zero.add_map()
+        ground_zero.place((100, 100))
     ground_zero.configure(dice="gm")
     ground_zero.expose("Behzed", "severe", 600)
     for host in range(knocks.MOST_WAITING):
