@@ -1,5 +1,6 @@
 """A player scans the table's code and taps a name, and a GM lets them in."""
 
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from datetime import timedelta
 
@@ -14,7 +15,9 @@ from rules.actions.correction import Correct
 from rules.actions.roster import SetPresence
 from tests.archives import exported, imported
 from tests.knocking import Scanner, answer_button, knock, seated
+from tests.polling import Poll, answered
 from tests.table import HTMX, Phone, Table, soup_of, text_of
+from tests.threads import elsewhere
 
 slow = pytest.mark.slow
 
@@ -340,3 +343,27 @@ def test_knocking_and_withdrawing_cannot_keep_the_campaign_changing(table):
     age(6)
     phone.press("Mira")
     assert phone.word
+
+
+@slow
+@pytest.mark.database
+def test_a_held_poll_returns_for_its_own_answer_alone(real_server, table):
+    phone = knock(table, "Mira")
+    poll = Poll(real_server, phone.client, f"{phone.url}wait/")
+    seated(table, "Behzed")
+    table.expose("Mira", "severe", 10)
+    assert not answered(poll)
+    answer_button(table, "Let in")()
+    assert poll.answer().headers["HX-Redirect"] == f"{phone.url}wait/"
+
+
+@slow
+@pytest.mark.database
+def test_two_gms_who_tap_at_once_seat_one_phone(transactional_db, table):
+    phones = [knock(table, "Mira") for _ in range(2)]
+    taps = [answer_button(table, "Let in", phone.word) for phone in phones]
+    accounts = User.objects.count()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(elsewhere, taps))
+    assert User.objects.count() == accounts + 1
+    assert sum(is_on_sheet(phone.catch_up(), table, "Mira") for phone in phones) == 1
