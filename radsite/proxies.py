@@ -1,8 +1,6 @@
 """Gives each request its true scheme and client address when a proxy or the tunnel is between."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from ipaddress import ip_address, ip_network
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -45,18 +43,10 @@ def behind_tunnel(respond: Respond) -> Respond:
             return HttpResponsePermanentRedirect(address + request.get_full_path())
         request.META |= {"HTTP_HOST": public_host, "wsgi.url_scheme": "https", BY_TUNNEL: True}
         if is_cloudflared:
-            visitor = request.META.get("HTTP_CF_CONNECTING_IP", "")
-            with suppress(ValueError):
-                request.META["REMOTE_ADDR"] = _household(visitor)
+            request.META["REMOTE_ADDR"] = request.META.get("HTTP_CF_CONNECTING_IP", "")
         response = respond(request)
         for cookie in response.cookies.values():
             cookie["secure"] = True
         return response
 
     return middleware
-
-
-def _household(visitor: str) -> str:
-    """Counts all of an IPv6 network as one visitor, since its owner can use any address in it."""
-    prefix = 64 if ip_address(visitor).version == 6 else 32
-    return str(ip_network((visitor, prefix), strict=False).network_address)

@@ -172,6 +172,7 @@ FILE_UPLOAD_TEMP_DIR = DATA_DIR
 # A lock holds one username at one address, so that one phone cannot lock out the table.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_CALLABLE = "campaigns.accounts.credentials.username_tried"
+AXES_CLIENT_IP_CALLABLE = "campaigns.accounts.credentials.address_of"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False

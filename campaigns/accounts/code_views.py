@@ -1,9 +1,7 @@
 """These are the pages of a phone that has scanned the table's code. They name the player
 characters, and tell nothing else about the campaign."""
 
-from contextlib import suppress
 from http import HTTPStatus
-from ipaddress import IPv6Address, IPv6Network
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -14,6 +12,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.accounts import knocks, seats
+from campaigns.accounts.credentials import address_of
 from campaigns.accounts.link_views import opens_link, visitor_of
 from campaigns.accounts.views import sign_in
 from campaigns.core.commit.transactions import snapshot
@@ -90,7 +89,7 @@ def _knock(request: HttpRequest, campaign: Campaign, token: str) -> HttpResponse
         knocks.withdraw(campaign, browser)
         return redirect(character)
     knock = Knock(campaign=campaign, character=character, account=visitor, browser=browser)
-    knock.address = _address(request)
+    knock.address = _hashed(address_of(request))
     try:
         knocks.send(knock)
     except RuleError as error:
@@ -145,15 +144,6 @@ def _browser(request: HttpRequest, token: str) -> str:
     """Marks this browser at this code. Signing in or out changes the mark."""
     secret = request.META.get("CSRF_COOKIE") or random_id()
     return _hashed(f"{token} {secret} {request.user.pk}")
-
-
-def _address(request: HttpRequest) -> str:
-    """Marks the visitor's network address. Under IPv6, one visitor has a whole /64."""
-    text = request.META.get("REMOTE_ADDR", "")
-    with suppress(ValueError):
-        address = IPv6Address(text)
-        text = str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
-    return _hashed(text)
 
 
 def _hashed(text: str) -> str:

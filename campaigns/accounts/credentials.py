@@ -1,6 +1,7 @@
 """These choose and store the usernames, passwords and names of accounts."""
 
 from collections.abc import Callable, Mapping
+from ipaddress import IPv6Address, IPv6Network
 from typing import Any
 
 from axes.utils import reset
@@ -117,6 +118,17 @@ def after_new_password(user: User) -> None:
 def username_tried(request: HttpRequest, credentials: Mapping[str, str] | None) -> str:
     """Returns the one name that wrong passwords count against, in whatever case it is typed."""
     return User.objects.spelling((credentials or request.POST).get("username") or "")
+
+
+def address_of(request: HttpRequest) -> str:
+    """Returns the one address that limits count against. Under IPv6 a visitor has a whole /64."""
+    text: str = request.META.get("REMOTE_ADDR", "")
+    try:
+        address = IPv6Address(text)
+    except ValueError:
+        return text
+    network = IPv6Network((int(address), 64), strict=False)
+    return str(address.ipv4_mapped or network.network_address)
 
 
 def _first_run_token() -> str:

@@ -98,7 +98,7 @@ def test_the_table_joins_rolls_and_comes_back_at_another_address(evening, visit,
         assert "lose" not in seat_everyone(laptop, phones, code.input_value())
         assert all(cookie["secure"] for cookie in phones["Mira"].page.context.cookies())
         roll_a_save(table, phones["Behzed"], "Behzed")
-        expect(laptop.page.locator("#journal")).to_contain_text("save", **SOON)
+        expect(laptop.page.locator("#journal")).to_contain_text("against DC 21", **SOON)
         path = code.input_value().removeprefix(cloudflare.address)
 
     with evening("second-red-owl"):
