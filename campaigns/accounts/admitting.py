@@ -26,7 +26,8 @@ class Caller:
     character: str
     word: str
     loss: str
-    has_rival: bool
+    phones: int
+    """This many phones are knocking for its character."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Door:
 
     @property
     def unrivalled(self) -> list[Caller]:
-        return [caller for caller in self.callers if not caller.has_rival]
+        return [caller for caller in self.callers if caller.phones == 1]
 
     @property
     def all_marks(self) -> str:
@@ -58,9 +59,11 @@ def door_of(campaign: Campaign) -> Door | None:
     if not found:
         return None
     counts = Counter(knock.character_id for knock in found)
+    # Rivals stand together, so that the GM sees both words.
+    order = list(counts)
     callers = [
-        Caller(_mark(one), one.character.name, one.word, _loss(one), counts[one.character_id] > 1)
-        for one in found
+        Caller(_mark(one), one.character.name, one.word, _loss(one), counts[one.character_id])
+        for one in sorted(found, key=lambda one: order.index(one.character_id))
     ]
     return Door(callers, int((found[0].made + knocks.LIFETIME).timestamp()) + 1)
 
@@ -74,7 +77,8 @@ def _loss(knock: Knock) -> str:
     if not holder or holder.pk == knock.account_id:
         return ""
     if holder.has_usable_password():
-        return f"{holder.display_name} loses the seat, and has a password to sign in with."
+        name = holder.display_name
+        return f"{name} loses the seat. If this is {name}, they can sign in instead."
     whose = "The" if holder.is_nameless else f"{holder.display_name}’s"
     return f"{whose} old phone loses the seat."
 
@@ -132,12 +136,14 @@ class LetInCommand(_Answer):
 
 def _let_in(campaign: Campaign, knock: Knock) -> None:
     character = knock.character
-    knock.account = knock.account or seats.new_guest()
+    # It is nearly always the same player on another phone, so their name and requests stand.
+    holder = character.player
+    name = holder.first_name if holder and not holder.has_usable_password() else ""
+    knock.account = knock.account or seats.new_guest(name)
     knock.state = Knock.State.LET_IN
     knock.save()
     knocks.unanswered(campaign).filter(character=character).update(state=Knock.State.TURNED_AWAY)
     seats.hand_over(campaign, character.pk, knock.account)
-    # It is nearly always the same player on another phone, so what they had asked for stands.
     Character.objects.filter(pk=character.pk).update(requests=character.requests)
 
 

@@ -8,7 +8,18 @@ from django.utils import timezone
 
 from campaigns.accounts.links import issue, note_use, spend
 from campaigns.core.commit.transactions import changing, locked
-from campaigns.models import Campaign, Character, Knock, Link, Membership, User, random_id
+from campaigns.models import (
+    Campaign,
+    Character,
+    Gear,
+    Knock,
+    Link,
+    Membership,
+    Ruleset,
+    Spell,
+    User,
+    random_id,
+)
 from campaigns.models.accounts import GUEST, new_token
 from rules.errors import RuleError
 
@@ -43,6 +54,7 @@ def open_screen(campaign: Campaign) -> None:
 def revoke_screen(campaign: Campaign) -> None:
     with changing(campaign.pk) as scene:
         scene.campaign.screen_token = None
+        scene.campaign.code_on_screen = False
 
 
 def open_code(campaign: Campaign) -> None:
@@ -72,13 +84,16 @@ def new_guest(name: str = "") -> User:
 
 
 def delete_stranded_guests(keys: Iterable[int]) -> None:
-    """Deletes those of these accounts that have no password, no game and no way into one."""
+    """Deletes those of these accounts that have no password, game, homebrew or way into a game."""
     guests = User.objects.filter(pk__in=keys, username__startswith=GUEST)
     for user in guests.filter(runs_games=False, is_staff=False).select_for_update():
         is_knocking = Knock.objects.filter(account=user, state=Knock.State.WAITING).exists()
         resets = Link.objects.filter(account=user, used=None, expires__gt=timezone.now())
         is_in_use = user.has_usable_password() or user.memberships.exists()
-        if not (is_in_use or is_knocking or resets.exists()):
+        has_homebrew = any(
+            one.objects.filter(owner=user).exists() for one in (Ruleset, Spell, Gear)
+        )
+        if not (is_in_use or has_homebrew or is_knocking or resets.exists()):
             user.delete()
 
 

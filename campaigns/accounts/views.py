@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -21,6 +22,7 @@ from campaigns.accounts.credentials import (
     is_first_run_token,
     save_credentials,
 )
+from campaigns.accounts.knocks import withdraw_everywhere
 from campaigns.accounts.seats import run_alone
 from campaigns.core.access import Request, form_view, get_view, post_view
 from campaigns.models import User
@@ -34,8 +36,13 @@ class SignIn(LoginView):
             no_accounts=not User.objects.exists(), open_signup=_signup_is_open(), **kwargs
         )
 
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        withdraw_everywhere(self.request)
+        return super().form_valid(form)
+
 
 def sign_in(request: HttpRequest, user: User) -> None:
+    withdraw_everywhere(request)
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 

@@ -3,20 +3,25 @@
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from django.db.models import F
 from django.test import Client
+from django.urls import reverse
 
 from campaigns.accounts import knocks, seats
 from campaigns.accounts.words import WORDS
-from campaigns.models import Character, Knock, Membership, User, random_id
+from campaigns.models import Character, Entry, Gear, Knock, Membership, User, random_id
 from rules.actions.correction import Correct
 from rules.actions.roster import SetPresence
+from rules.actions.time import Wait
 from tests.archives import exported, imported
 from tests.knocking import Scanner, answer_button, knock, seated
 from tests.polling import Poll, answered
-from tests.table import HTMX, Phone, Table, soup_of, text_of
+from tests.table import HTMX, PASSWORD, Phone, Table, soup_of, text_of
 from tests.threads import elsewhere
 
 slow = pytest.mark.slow
@@ -89,6 +94,16 @@ def test_a_double_tap_or_a_second_scan_makes_one_knock(table):
     phone.press("Choose another character")
     assert phone.names == ["Behzed", "Mira"]
     assert not table.shown("#knocks")
+
+
+@slow
+def test_a_second_tab_follows_the_first_to_the_sheet(table):
+    phone = knock(table, "Mira")
+    other_tab = phone.page
+    answer_button(table, "Let in")()
+    phone.catch_up()
+    phone.page = other_tab
+    assert is_on_sheet(phone.catch_up(), table, "Mira")
 
 
 @slow
@@ -176,9 +191,89 @@ def test_a_guest_with_two_characters_keeps_one_until_both_have_moved(table):
 
 
 @slow
+def test_a_guest_who_comes_back_keeps_their_name_and_a_password_holders_is_not_lent(table):
+    seated(table, "Mira")
+    User.objects.filter(pk=holder(table, "Mira").pk).update(first_name="Sam")
+    phone = knock(table, "Mira")
+    assert table.shown(".knock small") == ["Sam’s old phone loses the seat."]
+    answer_button(table, "Let in", phone.word)()
+    assert holder(table, "Mira").display_name == "Sam"
+    User.objects.filter(pk=holder(table, "Behzed").pk).update(first_name="Pat")
+    seated(table, "Behzed")
+    assert holder(table, "Behzed").is_nameless
+
+
+@slow
+def test_a_guest_who_leaves_takes_nothing_with_them(table):
+    for name in ("Behzed", "Mira"):
+        seated(table, name)
+    author = holder(table, "Behzed")
+    owner = holder(table, "Mira")
+    entries = Entry.objects.update(author=author)
+    gear = Gear.objects.first()
+    Gear.objects.filter(pk=gear.pk).update(owner=owner)
+    for name in ("Behzed", "Mira"):
+        seated(table, name)
+    assert not User.objects.filter(pk=author.pk).exists()
+    assert Entry.objects.count() == entries
+    assert Gear.objects.get(pk=gear.pk).owner == owner
+
+
+@slow
+@pytest.mark.parametrize("way", ["link", "password", "another code"])
+def test_a_phone_that_signs_in_while_it_waits_leaves_no_knock_to_take_its_seat(
+    table, gm, player, link_for, way
+):
+    phone = knock(table, "Behzed")
+    if way == "another code":
+        other = Table(gm, "ground-zero")
+        other.add("Cy")
+        phone.url = reverse("code", args=[other.campaign.code_token])
+        phone.scan()
+        phone.press("Cy")
+        answer_button(other, "Let in")()
+        page = phone.catch_up()
+    else:
+        url = link_for(table, "Behzed") if way == "link" else reverse("login")
+        token = soup_of(phone.client.get(url)).select_one("[name=csrfmiddlewaretoken]")["value"]
+        sent = {"csrfmiddlewaretoken": token, "username": player.username, "password": PASSWORD}
+        page = phone.client.post(url, sent, follow=True)
+    assert page.wsgi_request.user.is_authenticated
+    assert not table.shown("#knocks")
+
+
+@slow
+def test_the_code_does_not_tell_that_the_gm_owes_a_secret_roll(table):
+    """Archiving Mira takes away what she carries, so Behzed is clear and must save."""
+    table.configure(hidden=True, dice="gm")
+    table.add_map()
+    table.place((100, 100))
+    table.add_zone("Core", "lethal", "source", radius=50, carrier=table.ids["Mira"])
+    table.do(Wait(1))
+    phone = knock(table, "Mira")
+    table.do(SetPresence(table.ids["Mira"], "archived"))
+    assert table.scene.owed
+    assert "Mira" in Phone(table, "Behzed").text()
+    assert Scanner(table).names == ["Behzed", "Mira"]
+    assert phone.poll().status_code == 204
+
+
+@slow
+def test_an_upgrade_gives_each_campaign_a_code_of_its_own(table, gm):
+    tables = [table, Table(gm, "ground-zero")]
+    for one in tables:
+        one.configure(code_token=None)
+    upgrade = import_module("campaigns.migrations.0018_codes_for_all")
+    upgrade.give_codes(apps, connection.schema_editor())
+    assert len({one.campaign.code_token for one in tables} - {None}) == 2
+
+
+@slow
 def test_rivals_are_never_let_in_together(table):
     table.add("Cy")
-    first, second, *_ = (knock(table, name) for name in ("Mira", "Mira", "Behzed", "Cy"))
+    first, _, second, _ = (knock(table, name) for name in ("Mira", "Behzed", "Mira", "Cy"))
+    assert table.shown(".knock b") == ["Mira", "Mira", "Behzed", "Cy"]
+    assert table.shown(".knock small")[:2] == ["2 phones want this seat."] * 2
     marks = [
         row["id"][6:] for row in soup_of(table.client.get(table.url("dashboard")))("li", "knock")
     ]
@@ -303,6 +398,9 @@ def test_the_screen_shows_the_code_only_if_asked_and_follows_the_address(table, 
     table.client.post(table.url("code-link"), {"do": "revoke"})
     table.client.post(table.url("code-link"))
     assert not soup_of(Client().get(screen)).select("#code")
+    table.client.post(table.url("code-link"), {"do": "show"})
+    table.client.post(table.url("screen-link"), {"revoke": ""})
+    assert not soup_of(Client().get(table.screen_url())).select("#code")
 
 
 @slow
@@ -329,16 +427,19 @@ def test_only_so_many_can_wait_and_one_address_leaves_room(table):
 
 
 @slow
-def test_knocking_and_withdrawing_cannot_keep_the_campaign_changing(table):
+def test_one_restless_phone_shuts_nobody_out_and_cannot_keep_the_campaign_changing(table):
     phone = Scanner(table)
-    for _ in range(knocks.MOST_LATELY_AT_ONE_ADDRESS):
+    for _ in range(knocks.MOST_LATELY_FROM_ONE_BROWSER):
         phone.press("Mira")
         waiting = phone.page
         phone.press("Choose another character")
     revision = table.campaign.revision
-    assert "too many knocks" in text_of(phone.press("Mira"))
+    assert "This phone has knocked too often" in text_of(phone.press("Mira"))
     phone.press("Choose another character", on=waiting)
     assert table.campaign.revision == revision
+    for _ in range(knocks.MOST_LATELY_AT_ONE_ADDRESS - knocks.MOST_LATELY_FROM_ONE_BROWSER):
+        knock(table, "Mira").press("Choose another character")
+    assert "too many knocks" in text_of(knock(table, "Mira").page)
     assert knock(table, "Mira", address="203.0.113.8").word
     age(6)
     phone.press("Mira")
