@@ -1,5 +1,7 @@
 // Notices, errors and questions: showing them, and clearing them once they are old.
 const READING_MS = 5000;
+// A proxy or the tunnel answers with these when Radsite does not.
+const UNREACHED = [502, 503, 504, 520, 521, 522, 523, 524];
 let noticedAt = 0;
 
 function showFailure(text) {
@@ -38,8 +40,11 @@ function whyItFailed(xhr) {
   if (stated) return stated;
   if (xhr.status === 403) return "This page has gone stale. Reload it and try again.";
   if (xhr.status === 404) return "That is gone, or no longer yours to change. Reload the page.";
+  if (xhr.status === 413) return "That is more than the proxy in front of Radsite lets through, so nothing was changed.";
+  if (xhr.status === 429) return "Too much is being sent at once, so nothing was changed. Wait a moment, then try again.";
+  if (xhr.status === 530) return "Radsite cannot be reached. Try again, and if this lasts, ask your GM whether its address has changed.";
   // Either can come after the action was saved.
-  const cause = xhr.status ? `The server failed (${xhr.status}).` : "The server did not answer.";
+  const cause = !xhr.status || UNREACHED.includes(xhr.status) ? "The server did not answer." : `The server failed (${xhr.status}).`;
   return `${cause} Try again: a repeat counts only once.`;
 }
 
