@@ -41,6 +41,9 @@ def behind_tunnel(respond: Respond) -> Respond:
             return respond(request)
         if request.META.get("HTTP_X_FORWARDED_PROTO") == "http":
             return HttpResponsePermanentRedirect(address + request.get_full_path())
+        # The name is not known until after the settings are read.
+        if public_host not in settings.ALLOWED_HOSTS:
+            settings.ALLOWED_HOSTS.append(public_host)
         request.META |= {"HTTP_HOST": public_host, "wsgi.url_scheme": "https", BY_TUNNEL: True}
         if is_cloudflared:
             request.META["REMOTE_ADDR"] = request.META.get("HTTP_CF_CONNECTING_IP", "")

@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import signal
 import socket
 import sys
 from contextlib import nullcontext
@@ -49,6 +50,7 @@ def serve(
 
     housekeeping.check_data_folder()
     housekeeping.tidy()
+    tunnel.forget_last(port)
     workers = possible_workers(workers)
     if lan:
         show_code(settings.PUBLIC_URL, "Phones on this network")
@@ -85,7 +87,7 @@ def allow_open_files() -> None:
 
 
 def _listen(host: str, port: int, workers: int) -> None:
-    Granian(
+    server = Granian(
         "radsite.worker:start",
         factory=True,
         address=host,
@@ -98,7 +100,13 @@ def _listen(host: str, port: int, workers: int) -> None:
         log_dictconfig={"handlers": {"console": _TO_STDERR, "access": _TO_STDERR}},
         workers_kill_timeout=3,
         respawn_failed_workers=True,
-    ).serve()
+    )
+    # Granian would outlive its terminal and keep the port, since it takes a hang-up for a reload.
+    if sys.platform != "win32":
+        is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+        on_hang_up = signal.SIG_IGN if is_under_nohup else server.signal_handler_interrupt
+        server.on_startup(lambda: signal.signal(signal.SIGHUP, on_hang_up))
+    server.serve()
 
 
 def _check_port(host: str, port: int) -> None:

@@ -73,7 +73,6 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 if TUNNEL_HOST:
-    ALLOWED_HOSTS.append(".trycloudflare.com")
     MIDDLEWARE.insert(1, "radsite.proxies.behind_tunnel")
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -59,11 +59,13 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def _unknown_address(request: HttpRequest) -> HttpResponse:
     host = request.META.get("HTTP_HOST", "")
-    is_address = len(host) <= LONGEST_HOST and split_domain_port(host)[0]
+    name = split_domain_port(host)[0] if len(host) <= LONGEST_HOST else ""
+    # The tunnel's own name is a secret, and no visitor uses it.
+    is_address = name and not name.endswith(".invalid")
     # It is only advice, so a proxy that is not listed is believed too.
     is_https = request.is_secure() or request.headers.get("X-Forwarded-Proto") == "https"
     address = f"{'https' if is_https else 'http'}://{host}" if is_address else ""
-    _log_once(address or "a malformed address")
+    _log_once(address or "an address")
     return render(None, "core/unknown_address.html", {"address": address}, status=400)
 
 

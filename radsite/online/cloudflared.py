@@ -21,9 +21,9 @@ DISCONNECTED = re.compile(r" (INF Retrying connection|(WRN|ERR) Connection termi
 def find() -> str:
     program = shutil.which("cloudflared")
     if not program:
-        how = _HOW_TO_INSTALL.get(sys.platform, "")
+        how = _HOW_TO_INSTALL.get(sys.platform, "Install it with your package manager.")
         missing = "--online needs Cloudflare’s program cloudflared, which is not on PATH."
-        sys.exit("\n".join(filter(None, [missing, how, f"It can be downloaded from {_RELEASES}"])))
+        sys.exit(f"{missing}\n{how}\nOr download it from {_RELEASES}")
     return program
 
 

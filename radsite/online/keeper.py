@@ -101,11 +101,23 @@ class Keeper:
             return
         try:
             write_whole(settings.TUNNEL_FILE, msgspec.json.encode(self._tunnel))
-            Campaign.objects.update(revision=F("revision") + 1)
-        except (OSError, DatabaseError) as error:
-            logging.getLogger("campaigns").error("Could not tell pages of the tunnel: %s", error)
-        finally:
-            connection.close()
+        except OSError as error:
+            _log_untold(error)
+        else:
+            wake_pages()
+
+
+def wake_pages() -> None:
+    try:
+        Campaign.objects.update(revision=F("revision") + 1)
+    except DatabaseError as error:
+        _log_untold(error)
+    finally:
+        connection.close()
+
+
+def _log_untold(error: Exception) -> None:
+    logging.getLogger("campaigns").error("Could not tell pages of the tunnel: %s", error)
 
 
 def _has_account() -> bool:
@@ -121,8 +133,8 @@ def _announce(address: str) -> None:
     with suppress(OSError):
         print()
         show_code(address, "Phones anywhere")
-    _say(f"Radsite is online at {address}/ until you stop it. That can take a moment to work.")
-    _say("Players join by the code on your campaign’s Players page.")
+    _say(f"Radsite is online at {address}/ until you stop it. It can take a moment to answer.")
+    _say("That address is for signing in. Players need the table’s code, from your Players page.")
 
 
 def _say(news: str) -> None:

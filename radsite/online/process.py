@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 
 import django
 from django.conf import settings
@@ -21,19 +22,33 @@ _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 def prepare(port: int) -> str:
     """Gives the tunnel's settings to every process to come, and returns cloudflared's path."""
     program = cloudflared.find()
-    if os.environ.pop("RADSITE_URL", ""):
-        print("RADSITE_URL is ignored, since --online gets an address of its own.")
+    for name in ("RADSITE_URL", "RADSITE_PROXIES"):
+        if os.environ.pop(name, ""):
+            print(f"{name} is ignored, since --online brings its own address and proxy.")
     os.environ["_RADSITE_TUNNEL_HOST"] = f"{secrets.token_hex(16)}.invalid"
-    os.environ["_RADSITE_TUNNEL_FILE"] = str(data_folder() / f"tunnel-{port}.json")
+    os.environ["_RADSITE_TUNNEL_FILE"] = str(_state_file(port))
     if settings.DEBUG:
         sys.exit("RADSITE_DEBUG would show the site’s insides in public. Unset it for --online.")
+    if settings.OPEN_SIGNUP:
+        print("RADSITE_OPEN_SIGNUP is on, so anyone who learns the address can make an account.")
     return program
+
+
+def forget_last(port: int) -> None:
+    """Takes the last run's tunnel off any page that was left open, with or without --online."""
+    from radsite.online.keeper import wake_pages  # noqa: PLC0415 (needs django.setup)
+
+    if _state_file(port).exists():
+        _state_file(port).unlink()
+        wake_pages()
+
+
+def _state_file(port: int) -> Path:
+    return data_folder() / f"tunnel-{port}.json"
 
 
 @contextmanager
 def tunnel_to(origin: str, program: str) -> Iterator[None]:
-    # A server that was killed leaves its address behind.
-    settings.TUNNEL_FILE.unlink(missing_ok=True)
     hearing, telling = multiprocessing.Pipe(duplex=False)
     keeper = multiprocessing.Process(target=_keep, args=[origin, program, hearing])
     keeper.start()
@@ -43,7 +58,6 @@ def tunnel_to(origin: str, program: str) -> Iterator[None]:
         with suppress(OSError):
             telling.send("stop")
         keeper.join()
-        settings.TUNNEL_FILE.unlink(missing_ok=True)
 
 
 def _keep(origin: str, program: str, hearing: "Connection[str, str]") -> None:

@@ -20,8 +20,8 @@ def test_an_unknown_address_gets_a_plain_page_and_one_line_in_the_log(tmp_path, 
         assert "ALLOWED_HOSTS" not in told
 
 
-@pytest.mark.parametrize("host", ["<b>bold</b>", "a" * 300, "two words"])
-def test_a_malformed_address_is_not_repeated(client, host):
+@pytest.mark.parametrize("host", ["<b>bold</b>", "a" * 300, "two words", "0123abcd.invalid"])
+def test_a_malformed_or_secret_address_is_not_repeated(client, host):
     answer = client.get("/", headers={"Host": host})
     assert soup_of(answer).h1.text == "Radsite does not know this address"
     assert "RADSITE_URL=" not in text_of(answer)

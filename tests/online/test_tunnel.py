@@ -19,7 +19,7 @@ from radsite.online.keeper import ASK_EVERY_SECONDS
 from tests.online.cloudflare import Cloudflare, local_caller
 from tests.pictures import png
 from tests.radsite.main_job import PASSWORD, Browser, part
-from tests.server import finished, free_port, read_until, serving
+from tests.server import finished, free_port, read_until, serving, workers_of
 
 pytestmark = pytest.mark.slow
 
@@ -48,6 +48,7 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("online")
     cloudflare = Cloudflare(folder / "cloudflare")
     own = {"RADSITE_URL": "https://table.test", "TUNNEL_LOGLEVEL": "fatal"}
+    own |= {"RADSITE_PROXIES": "127.0.0.1", "RADSITE_OPEN_SIGNUP": "1"}
     with online(folder, cloudflare, "--workers", "2", **own) as server:
         server.cloudflare = cloudflare
         yield server
@@ -71,10 +72,13 @@ def test_the_address_is_printed_with_its_code_and_is_in_links(site):
     assert f"Radsite is online at {site.cloudflare.address}/ " in site.said
     assert site.said.count("▀") > 25
     assert "RADSITE_URL is ignored" in site.said
+    assert "RADSITE_OPEN_SIGNUP is on" in site.said
     gm = site.gm
     people = gm.post(f"{gm.campaign}people/link/")
     assert f"{site.cloudflare.address}/join/".encode() in gm.get(people)
     assert b"only on this computer" not in gm.get(people)
+    for page in (people, "/admin/campaigns/user/invite/"):
+        assert b"works only until it stops" in gm.get(page)
     assert warning(gm) == ""
 
 
@@ -129,6 +133,11 @@ def test_a_local_client_cannot_pass_for_a_visitor(site):
     assert guess(site.cloudflare.visitor("198.51.100.4"), "cy") == 200
 
 
+def test_another_tunnel_is_an_unknown_address(site):
+    answer = local_caller(site, Host="some-other-owl.trycloudflare.com").get("/login/")
+    assert b"does not know this address" in answer.content
+
+
 def test_a_large_picture_arrives_in_chunks(site):
     gm = signed_in(site.cloudflare.visitor())
     fields = {"name": "Crater", "square": "5 ft", "picture": png() + os.urandom(3 * 2**20)}
@@ -172,6 +181,20 @@ def test_the_gm_is_told_of_each_trouble_and_plays_on(tmp_path, cloudflare):
         assert "7 rounds" in gm.page(gm.campaign).select_one("#journal").text
 
 
+def test_a_page_left_open_loses_its_warning_at_a_restart_with_no_tunnel(tmp_path, cloudflare):
+    with online(tmp_path, cloudflare) as server:
+        gm = server.gm
+        cloudflare.signal(signal.SIGKILL)
+        read_until(server, "The tunnel has ended")
+        board = gm.page(gm.campaign).select_one("#board")
+    with serving(tmp_path, port=server.port):
+        gm.opener.addheaders += [("Prefer", "wait=0"), ("HX-Request", "true")]
+        news = gm.page(f"{board['data-poll']}?seen={board['data-seen']}")
+    assert board.select_one("#tunnel")
+    assert news.select_one("#board")
+    assert not news.select_one("#tunnel")
+
+
 def test_with_no_internet_the_cause_is_given(tmp_path, cloudflare):
     with serving(tmp_path, "--online", env=cloudflare.environment(name="")) as server:
         gm = first_evening(server)
@@ -189,9 +212,27 @@ def test_a_program_that_cannot_run_stops_no_play(tmp_path, cloudflare):
         assert warning(gm).startswith("The tunnel could not be opened")
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@contextmanager
+def hang_ups(handler):
+    """A server inherits this, whether or not the tests themselves run under nohup."""
+    before = signal.signal(signal.SIGHUP, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGHUP, before)
+
+
+def test_under_nohup_a_hang_up_ends_nothing(tmp_path, cloudflare):
+    with hang_ups(signal.SIG_IGN), online(tmp_path, cloudflare) as server:
+        for pid in (server.pid, *workers_of(server), cloudflare.started["pid"]):
+            os.kill(pid, signal.SIGHUP)
+        assert signed_in(cloudflare.visitor()).get("/").status == 200
+        assert warning(server.gm) == ""
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_the_tunnel_ends_with_the_server(tmp_path, cloudflare, ending):
-    with online(tmp_path, cloudflare) as server:
+    with hang_ups(signal.SIG_DFL), online(tmp_path, cloudflare) as server:
         os.kill(server.pid, ending)
         assert cloudflare.closes()
         assert server.output.read() == ""
