@@ -1,6 +1,5 @@
 """A GM sees who is knocking, and lets them in or turns them away."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from django import forms
@@ -10,6 +9,7 @@ from campaigns.accounts import knocks, seats
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import Submission, changing_once
 from campaigns.core.forms.tools import Command
+from campaigns.core.presenters.phrases import grouped_by
 from campaigns.models import Campaign, Character, Knock
 from rules.errors import RuleError
 from rules.units.clock import plural
@@ -58,12 +58,12 @@ def door_of(campaign: Campaign) -> Door | None:
     found = list(knocks.waiting(campaign).select_related("character__player"))
     if not found:
         return None
-    counts = Counter(knock.character_id for knock in found)
     # Rivals stand together, so that the GM sees both words.
-    order = list(counts)
+    by_character = grouped_by(found, lambda knock: knock.character_id)
     callers = [
-        Caller(_mark(one), one.character.name, one.word, _loss(one), counts[one.character_id])
-        for one in sorted(found, key=lambda one: order.index(one.character_id))
+        Caller(_mark(one), one.character.name, one.word, _loss(one), len(rivals))
+        for rivals in by_character.values()
+        for one in rivals
     ]
     return Door(callers, int((found[0].made + knocks.LIFETIME).timestamp()) + 1)
 
