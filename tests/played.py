@@ -16,7 +16,7 @@ from campaigns.requests.stored import CastRequest, RouteRequest, StatsRequest, W
 from campaigns.story.chapters import add_chapter_or_note
 from rules.actions.gear import GiveGear, PickUp
 from rules.actions.health import TakeIn
-from rules.actions.places import Detonate
+from rules.actions.maps import Detonate
 from rules.actions.roster import AddCharacter, AddCrowd, EditStats, ImportCharacters
 from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend, TurnBack, Wait
@@ -24,7 +24,7 @@ from rules.actions.walls import SetDoor
 from rules.dice.cup import Roll
 from rules.engine.state import CampaignState, StatBlock, World
 from rules.space.hazards import SIZES, crater_at, plume_from
-from rules.space.places import March, Place
+from rules.space.maps import March, Spot
 
 
 def scene_of(campaign):
@@ -50,7 +50,7 @@ def played_example(gm, ruleset):
     first, second, third, *_ = scene_of(campaign).world.party
     campaign.character_set.get(pk=second.id).spells.add(ward)
     do(GiveGear((first.id,), cloak.pk, carried(cloak)))
-    x, y = first.place.at
+    x, y = first.spot.at
     do(Spend((Group((first.id,), march=March(game_map.pk, ((x, y), (x + 10, y)), 30)),)))
     do(Cast(models.random_id(), ward.rules, second.id, 1))
     do(AddCrowd((models.random_id(), models.random_id()), StatBlock("Drover")))
@@ -82,10 +82,10 @@ def played_indoors(gm):
     Image.new("RGB", (15, 10), "tan").save(pictures.path_of(game_map.picture))
     (first, second, third), rules = world.party, scene_of(campaign).rules
     (idol,) = (zone for zone in world.zones.values() if zone.artifact)
-    place = Place(game_map.pk, (140, 10))
+    place = Spot(game_map.pk, (140, 10))
     crater = crater_at(models.random_id(), "Crater", "heavily-irradiated", place, 20)
     plume = plume_from(crater, models.random_id(), rules, SIZES["bomb"], 270, world.campaign.clock)
-    later = March(game_map.pk, (third.place.at, (10, 50)), 30, wait=600)
+    later = March(game_map.pk, (third.spot.at, (10, 50)), 30, wait=600)
     for action in (
         SetDoor(game_map.pk, "Laboratory door", "open"),
         PickUp(idol.id, idol.name, first.id),
@@ -106,7 +106,7 @@ def played_story(gm):
     Image.new("RGB", (16, 11), "tan").save(pictures.path_of(game_map.picture))
     first, second, *_ = world.party
     (town,) = (zone for zone in world.zones.values() if zone.name == "Old Calder")
-    march = March(game_map.pk, (first.place.at, town.outline.point_on_surface().coords[0]), 30)
+    march = March(game_map.pk, (first.spot.at, town.outline.point_on_surface().coords[0]), 30)
     steps = (
         AddCharacter(models.random_id(), StatBlock("Ilse")),
         AddCrowd((models.random_id(), models.random_id()), StatBlock("Drover")),

@@ -19,12 +19,12 @@ from campaigns.core.scene import Scene
 from campaigns.home.starting import create_campaign
 from campaigns.homebrew.rulesets.services import create_ruleset
 from rules.actions.correction import Correct, Course
-from rules.actions.places import Put, SaveMap, SaveZones
+from rules.actions.maps import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, AddCrowd
 from rules.actions.time import Group, Spend
 from rules.engine.state import StatBlock
 from rules.ruleset import Ruleset
-from rules.space.places import Map, March, Place, Zone
+from rules.space.maps import Map, March, Spot, Zone
 
 PASSWORD = "lead-lined-42"
 HTMX = {"HX-Request": "true"}
@@ -170,7 +170,7 @@ class Table:
         return zone.id
 
     def place(self, at, *names):
-        self.do(Put(self.who(*names), Place(self.map, at)))
+        self.do(Put(self.who(*names), Spot(self.map, at)))
 
     def odds(self, tool, **data):
         return self.preview(tool, part="odds", **data)
@@ -200,7 +200,7 @@ class Table:
     def walk(self, path, *names, **march):
         """At 30 feet a round, from where the first of them stands."""
         who = self.who(*names)
-        start = self.world.characters[who[0]].place.at
+        start = self.world.characters[who[0]].spot.at
         return self.do(Spend((Group(who, march=March(self.map, (start, *path), 30, **march)),)))
 
     def dashboard(self, **query):

@@ -15,8 +15,8 @@ from campaigns.core.registry import display_of, features, gm_phrase, player_phra
 from campaigns.models.campaigns import seeing_draft
 from rules.actions import Action
 from rules.actions.health import MOST_INTAKES
+from rules.actions.maps import MOST_CORNERS, MOST_MAPS, MOST_ZONES, check_shape
 from rules.actions.monsters import MOST_FOES
-from rules.actions.places import MOST_CORNERS, MOST_MAPS, MOST_ZONES, check_shape
 from rules.actions.roster import MOST_CHARACTERS
 from rules.actions.spells import Cast
 from rules.actions.time import Wait
@@ -34,7 +34,7 @@ from rules.gear import gear_problems
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset, problems
 from rules.space.hazards import MOST_FADES
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.space.survey import MOST_STROKES
 from rules.space.walls import NO_WALLS
 from rules.spells.running import MOST_RUNNING

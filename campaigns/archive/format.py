@@ -16,7 +16,7 @@ from rules.engine.state import CampaignState
 from rules.gear import Gear
 from rules.homebrew.library import load_ruleset
 from rules.ruleset import Ruleset
-from rules.space import places
+from rules.space import maps
 from rules.space.survey import Survey
 from rules.space.walls import Doors, Segment
 from rules.spells.spell import Spell
@@ -92,7 +92,7 @@ class Character(Struct, forbid_unknown_fields=True):
 
 
 class Map(Struct, forbid_unknown_fields=True):
-    state: places.Map | None
+    state: maps.Map | None
     aspect: Annotated[float, Meta(gt=0)]
     has_picture: bool
     survey: Survey = ()
@@ -111,7 +111,7 @@ class Swap(Struct, forbid_unknown_fields=True):
 
 
 class Zone(Struct, forbid_unknown_fields=True):
-    state: places.Zone | None
+    state: maps.Zone | None
     notes: str
 
 
@@ -180,4 +180,4 @@ class Entry(Struct, forbid_unknown_fields=True):
 
 class Track(Struct, forbid_unknown_fields=True):
     key: str
-    points: places.Track
+    points: maps.Track

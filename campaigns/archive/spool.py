@@ -18,7 +18,7 @@ from campaigns.core.storage.records import Tracks, encode_patch, pack, unpack
 from campaigns.story.search import texts
 from rules.engine.events import load_event
 from rules.errors import RuleError
-from rules.space.places import Track
+from rules.space.maps import Track
 
 BATCH_BYTES = 2**19
 MOST_TRACKS_IN_MEMORY = 100

@@ -12,7 +12,7 @@ from campaigns.core.storage.records import Record, Tracks
 from campaigns.migrations import _upgrades
 from rules.homebrew.library import built_in, read_ruleset
 from rules.ruleset import Ruleset
-from rules.space.places import Track
+from rules.space.maps import Track
 
 FIRST_RELEASE = 1
 """It is the version that 0.1.0 wrote. 0.9.0 wrote version 8."""

@@ -14,7 +14,7 @@ from rules.engine.state import Character
 from rules.engine.timeline import timers_of
 from rules.mechanics.registry import mechanic_of
 from rules.space.hazards import coming_arrivals, level_at, spreads_over, weakening_times
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.space.surroundings import Surroundings, exposed_until, world_with_only
 from rules.spells.running import spell_timers
 from rules.units.clock import format_clock, format_rough

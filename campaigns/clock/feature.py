@@ -12,7 +12,7 @@ from rules.actions.roster import JoinIn
 from rules.actions.time import Continue, DropPlans, Group, PressOn, SetClock, Spend, TurnBack, Wait
 from rules.engine import events
 from rules.ruleset import Ruleset
-from rules.space.places import March
+from rules.space.maps import March
 from rules.space.walking import length_of
 from rules.units.clock import HOUR, NIGHT, format_clock, format_rough
 from rules.units.distances import format_distance

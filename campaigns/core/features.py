@@ -12,7 +12,7 @@ from campaigns.core.scene import Scene
 from campaigns.models import Campaign, Entry
 from rules.actions import Action
 from rules.engine.events import Event
-from rules.space.places import Map
+from rules.space.maps import Map
 
 
 class Feature:

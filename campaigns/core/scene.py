@@ -13,7 +13,7 @@ from django.utils.functional import cached_property
 from campaigns import models
 from campaigns.core.names import labelled
 from campaigns.core.storage.history import LIGHT_ENTRIES, newest_events
-from campaigns.core.storage.places import places_of
+from campaigns.core.storage.maps import atlas_of
 from campaigns.core.storage.records import Tracks, decode_patch, track_keys
 from campaigns.core.storage.rows import characters_of
 from rules.actions import Action
@@ -26,7 +26,7 @@ from rules.engine.state import CampaignState, World
 from rules.homebrew.library import BUILT_IN, load_ruleset
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
-from rules.space.places import Map
+from rules.space.maps import Map
 from rules.space.surroundings import Surroundings
 
 BUILT_INS_FIRST = Case(
@@ -56,10 +56,10 @@ def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
 def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None = None) -> World:
     """Reads a campaign's world. `rows` are its characters, if they have been read already."""
     characters = characters_of(campaign, campaign.character_set.all() if rows is None else rows)
-    places = places_of(campaign)
+    atlas = atlas_of(campaign)
     state = msgspec.convert(campaign.state | {"clock": campaign.clock}, CampaignState)
-    board = dict(places.maps), dict(places.zones), dict(places.surveys)
-    return World(state, characters, *board, dict(places.walls), dict(places.doors))
+    board = dict(atlas.maps), dict(atlas.zones), dict(atlas.surveys)
+    return World(state, characters, *board, dict(atlas.walls), dict(atlas.doors))
 
 
 def action_of(entry: models.Entry) -> Action:

@@ -4,7 +4,7 @@ from campaigns.core.forms.tools import Tool
 from campaigns.core.scene import Scene
 from campaigns.maps.drawing import by_name
 from campaigns.maps.travel.forms import WalkForm
-from rules.space.places import Map
+from rules.space.maps import Map
 
 
 class NoMapTool(Tool):

@@ -17,7 +17,7 @@ from campaigns.spells.presenters import detection
 from rules.engine.state import Character
 from rules.odds.base import Budget
 from rules.space.hazards import all_parts_at
-from rules.space.places import Zone
+from rules.space.maps import Zone
 
 STEPS_FOR_ALL_PROGNOSES = 100_000
 

@@ -8,7 +8,7 @@ from campaigns.core.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.core.scene import Scene
 from rules.engine.state import Character
 from rules.ruleset import Ruleset
-from rules.space.places import Walk
+from rules.space.maps import Walk
 
 SWEEP_DEGREES = 132
 RADIUS = 158

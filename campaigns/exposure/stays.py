@@ -29,7 +29,7 @@ from rules.odds.base import Budget, Odds, OverBudgetError
 from rules.odds.forecast import LONGEST, STEPS, focused_on, longest_stay
 from rules.odds.likeness import alone, heroes_first, lookalikes_among
 from rules.space.hazards import level_at
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.space.surroundings import Surroundings, spared_by
 from rules.units.words import listed
 

@@ -19,7 +19,7 @@ from rules.actions.gear import lying_artifact
 from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.gear import Item
-from rules.space.places import Place, Zone
+from rules.space.maps import Spot, Zone
 
 
 class GearField(NamedChoiceField):
@@ -120,8 +120,8 @@ class UseGearForm(ItemCommand, Tool):
 
     def cautions(self) -> list[str]:
         patient = self.scene.world.characters[self.cleaned_data["patient"]]
-        place = self.subject.position(self.scene.clock)
-        return super().cautions() + out_of_reach(self.scene, patient, self.subject.name, place)
+        spot = self.subject.position(self.scene.clock)
+        return super().cautions() + out_of_reach(self.scene, patient, self.subject.name, spot)
 
     def action(self) -> Action:
         return gear.UseGear(*self.holding, self.cleaned_data["patient"])
@@ -131,16 +131,16 @@ class ReceivingTool(TargetTool):
     """Its buttons choose who gets an item."""
 
     source: Zone | None
-    place: Place | None
+    spot: Spot | None
     giver: str
     """It names whoever or whatever is at the place that the item comes from."""
 
     def cautions(self) -> list[str]:
         found = super().cautions()
         taker = self.scene.world.characters[self.cleaned_data["target"]]
-        if self.place and self.source and not taker.place:
+        if self.spot and self.source and not taker.spot:
             return [*found, f"{taker.name} has no token, so this takes the artifact off the map."]
-        return found + out_of_reach(self.scene, taker, self.giver, self.place)
+        return found + out_of_reach(self.scene, taker, self.giver, self.spot)
 
 
 class HandOverForm(ItemCommand, ReceivingTool):
@@ -153,7 +153,7 @@ class HandOverForm(ItemCommand, ReceivingTool):
         super().prepare()
         self.title = f"Hand over {self.subject.name}’s {self.held_item.gear.name}"
         self.source = self.scene.world.source_of(self.subject.id, self.held_item, self.source_id)
-        self.place = self.subject.position(self.scene.clock)
+        self.spot = self.subject.position(self.scene.clock)
         self.giver = self.subject.name
         self.offer(c for c in self.scene.world.everyone if c.active and c is not self.subject)
 
@@ -188,7 +188,7 @@ class PickUpForm(ZoneCommand, ReceivingTool):
         self.title = f"{zone.name}: who picks it up?"
         self.about = zone_phrase(self.scene, zone)
         self.source = zone
-        self.place = Place(zone.map, zone.centre) if zone.map and zone.centre else None
+        self.spot = Spot(zone.map, zone.centre) if zone.map and zone.centre else None
         self.offer(one for one in self.scene.world.everyone if one.active)
 
     def action(self) -> Action:
@@ -218,5 +218,5 @@ class PlantForm(MapCommand, Tool):
 
     def action(self) -> Action:
         row = self.cleaned_data["gear"]
-        place = Place(self.game_map.id, self.cleaned_data["at"][-1])
-        return gear.PlantArtifact(random_id(), row.pk, carried(row), place)
+        spot = Spot(self.game_map.id, self.cleaned_data["at"][-1])
+        return gear.PlantArtifact(random_id(), row.pk, carried(row), spot)

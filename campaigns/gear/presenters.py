@@ -9,7 +9,7 @@ from campaigns.maps.zones.presenters import numbered
 from rules.engine.state import Character
 from rules.gear import Item
 from rules.homebrew.library import fits
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.units.clock import format_rough, plural
 from rules.units.words import listed
 

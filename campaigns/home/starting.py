@@ -22,13 +22,13 @@ from campaigns.models import Campaign, Membership, Ruleset, User, random_id
 from campaigns.models.campaigns import seeing_draft
 from rules.actions import Action
 from rules.actions.gear import GiveGear, PlantArtifact
+from rules.actions.maps import Put, SaveMap, SaveZones
 from rules.actions.monsters import AddMonsters
-from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.registry import load_action
 from rules.actions.roster import AddCharacter
 from rules.actions.walls import EditWalls
 from rules.engine.state import StatBlock
-from rules.space.places import Map, Place, Point, Zone
+from rules.space.maps import Map, Point, Spot, Zone
 from rules.space.walls import Doors
 from rules.units.clock import FIRST_MORNING
 
@@ -121,9 +121,9 @@ def _opening(example: Example, campaign: Campaign) -> Iterator[Action]:
         yield EditWalls(example.map.id, segments, example.doors)
     for key, at in example.artifacts.items():
         row = models.Gear.objects.get(built_in=key)
-        yield PlantArtifact(random_id(), row.pk, carried(row), Place(example.map.id, at))
+        yield PlantArtifact(random_id(), row.pk, carried(row), Spot(example.map.id, at))
     yield from example.monsters
-    yield Put(tuple(example.party), Place(example.map.id, example.start))
+    yield Put(tuple(example.party), Spot(example.map.id, example.start))
     first, second, *_ = example.party
     counter = campaign.gear.get(geiger=True, built_in__isnull=False)
     kit = [(first, campaign.gear.get(built_in=item)) for item in example.kit]

@@ -25,8 +25,8 @@ from campaigns.core.storage import history
 from campaigns.core.storage.history import Recorded
 from rules.actions import Action
 from rules.actions.gear import PickUp, PutDown
+from rules.actions.maps import Detonate
 from rules.actions.monsters import MonsterAttack
-from rules.actions.places import Detonate
 from rules.actions.spells import Cast
 from rules.actions.time import SetClock
 from rules.engine.events import Corrected, Died, Event, Save

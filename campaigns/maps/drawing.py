@@ -14,7 +14,7 @@ from campaigns.core.registry import features
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import gm_shapes, player_shapes
 from rules.space.hazards import arrival_times, weakening_times
-from rules.space.places import FEET, Map
+from rules.space.maps import FEET, Map
 from rules.space.walls import one_to_a_line
 from rules.units.clock import HOUR
 from rules.units.distances import feet_in_each_unit
@@ -57,12 +57,12 @@ def picture_url(row: models.Map, screen_token: str = "") -> str:
 
 def _shields(scene: Scene, game_map: Map, *, is_gm: bool) -> list[Shape]:
     casters = scene.world.everyone if is_gm else scene.world.party
-    places = {c.id: c.position(scene.clock) for c in casters}
+    spots = {c.id: c.position(scene.clock) for c in casters}
     return [
-        circle(place.at, spell.radius, "field", spell.name)
+        circle(spot.at, spell.radius, "field", spell.name)
         for spell in scene.world.spells_in_force()
         if spell.behaviour.shields and (spell.caster or is_gm)
-        if (place := places.get(spell.caster or "", spell.place)) and place.map == game_map.id
+        if (spot := spots.get(spell.caster or "", spell.spot)) and spot.map == game_map.id
     ]
 
 
@@ -81,9 +81,9 @@ def _tokens(scene: Scene, game_map: Map, own: str | None) -> Iterator[Shape]:
     """Yields a token for each character, or for those of a crowd who stand on one spot."""
     spots = defaultdict(list)
     for character in scene.world.everyone if own is None else scene.world.party:
-        place = character.position(scene.clock) if character.presence == "present" else None
-        if place and place.map == game_map.id:
-            spots[place.at].append(character)
+        spot = character.position(scene.clock) if character.presence == "present" else None
+        if spot and spot.map == game_map.id:
+            spots[spot.at].append(character)
     for at, characters in spots.items():
         for group in grouped_by_crowd(characters):
             first = group[0]

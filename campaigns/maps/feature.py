@@ -22,7 +22,7 @@ from campaigns.maps.walls.forms import (
 from campaigns.maps.zones.detonate_form import DetonateForm
 from campaigns.maps.zones.forms import DeleteZoneCommand, SwitchZoneCommand, ZoneForm, ZonesForm
 from campaigns.models import Campaign, Entry, Swap
-from rules.actions import places, walls
+from rules.actions import maps, walls
 from rules.engine import events
 from rules.units.clock import plural
 from rules.units.words import listed
@@ -51,28 +51,26 @@ def _answer_spare_walls(context: TitleContext, action: walls.AnswerSpareWalls) -
     return f"Add {what} to the walls" if action.walls or action.doors else f"Leave out {what}"
 
 
-def _set_picture(context: TitleContext, action: places.SetPicture) -> str:
+def _set_picture(context: TitleContext, action: maps.SetPicture) -> str:
     opening = "Set up the map" if action.is_new_map else "Replace the picture of"
     return f"{opening} {action.map.name}" + (", with its walls" if action.drawn else "")
 
 
 TITLES: Titles = {
-    places.SaveMap: lambda _, action: f"Set up the map {action.map.name}",
-    places.ShareMap: lambda _, one: f"{'Share' if one.shared else 'Hide'} the map {one.name}",
-    places.RevealZone: lambda _, action: _REVEALS[action.revealed].format(action.name),
-    places.DeleteMap: lambda _, action: f"Delete the map {action.name}",
-    places.SaveZones: lambda _, action: (
+    maps.SaveMap: lambda _, action: f"Set up the map {action.map.name}",
+    maps.ShareMap: lambda _, one: f"{'Share' if one.shared else 'Hide'} the map {one.name}",
+    maps.RevealZone: lambda _, action: _REVEALS[action.revealed].format(action.name),
+    maps.DeleteMap: lambda _, action: f"Delete the map {action.name}",
+    maps.SaveZones: lambda _, action: (
         f"Set up the zone {action.zones[0].name}"
         if len(action.zones) == 1
         else f"Draw {len(action.zones)} zones"
     ),
-    places.DeleteZone: lambda _, action: f"Delete the zone {action.name}",
-    places.Put: lambda _, action: (
-        "Place tokens" if action.place else "Leave the map and every zone"
-    ),
-    places.EnterZone: lambda _, action: f"Enter {action.name}",
-    places.Detonate: lambda _, action: f"Detonate: {action.name}",
-    places.SetPicture: _set_picture,
+    maps.DeleteZone: lambda _, action: f"Delete the zone {action.name}",
+    maps.Put: lambda _, action: "Place tokens" if action.spot else "Leave the map and every zone",
+    maps.EnterZone: lambda _, action: f"Enter {action.name}",
+    maps.Detonate: lambda _, action: f"Detonate: {action.name}",
+    maps.SetPicture: _set_picture,
     walls.EditWalls: _edit_walls,
     walls.AnswerSpareWalls: _answer_spare_walls,
     walls.SetDoor: lambda _, action: f"{_DOORS[action.state]} {action.name}",

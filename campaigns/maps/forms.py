@@ -16,10 +16,10 @@ from campaigns.core.scene import Scene
 from campaigns.maps import pictures
 from campaigns.models import random_id
 from rules.actions import Action
-from rules.actions.places import SaveMap, ShareMap
+from rules.actions.maps import SaveMap, ShareMap
 from rules.engine.state import World
 from rules.errors import RuleError
-from rules.space.places import Map
+from rules.space.maps import Map
 from rules.units.distances import parse_distance, write_number
 from rules.units.words import listed_briefly
 
@@ -30,8 +30,8 @@ _squares_field = partial(forms.FloatField, min_value=1, max_value=10_000)
 
 def _off_the_edge(world: World, map_id: str) -> dict[str, str]:
     """Returns the names, by id, of the tokens and artifacts that lie beyond a map's edge."""
-    places = ((one, one.position(world.campaign.clock)) for one in world.everyone)
-    spots = [(one.id, one.name, place.at) for one, place in places if place and place.map == map_id]
+    tokens = ((one, one.position(world.campaign.clock)) for one in world.everyone)
+    spots = [(one.id, one.name, spot.at) for one, spot in tokens if spot and spot.map == map_id]
     lying = (zone for zone in world.zones.values() if zone.artifact and zone.map == map_id)
     spots += [(zone.id, zone.name, zone.centre) for zone in lying if zone.centre]
     return {key: name for key, name, spot in spots if not world.maps[map_id].holds(spot)}

@@ -39,25 +39,25 @@ class RefusalError(Exception):
     """The message is for the person who sent the file."""
 
 
-class Spot(msgspec.Struct):
+class Coordinates(msgspec.Struct):
     x: Coordinate
     y: Coordinate
 
 
 class Portal(msgspec.Struct):
-    bounds: tuple[Spot, Spot]
+    bounds: tuple[Coordinates, Coordinates]
     closed: bool = True
 
 
 class Origin(msgspec.Struct):
-    map_origin: Spot | None = None
+    map_origin: Coordinates | None = None
 
 
 class Layout(msgspec.Struct):
     resolution: Origin
     format: object = None
-    line_of_sight: list[list[Spot]] | None = None
-    objects_line_of_sight: list[list[Spot]] | None = None
+    line_of_sight: list[list[Coordinates]] | None = None
+    objects_line_of_sight: list[list[Coordinates]] | None = None
     portals: list[Portal] | None = None
 
 
@@ -95,14 +95,14 @@ def read_layout(record: object, across: float) -> dict[str, object]:
         layout = msgspec.convert(record, Layout, strict=False)
     except msgspec.ValidationError as error:
         return {"problem": f"Its walls cannot be read: {error}."}
-    origin = layout.resolution.map_origin or Spot(0, 0)
+    origin = layout.resolution.map_origin or Coordinates(0, 0)
     portals = layout.portals or []
     walls = layout.line_of_sight or []
     furniture = layout.objects_line_of_sight or []
     if sum(map(len, walls + furniture)) + 2 * len(portals) > MOST_POINTS:
         return {"problem": f"Its walls have over {MOST_POINTS:,} points."}
 
-    def moved(line: Sequence[Spot]) -> list[tuple[float, float]]:
+    def moved(line: Sequence[Coordinates]) -> list[tuple[float, float]]:
         return [((spot.x - origin.x) / across, (spot.y - origin.y) / across) for spot in line]
 
     windows = [portal for portal in portals if is_window(portal, layout)]

@@ -22,7 +22,7 @@ from filelock import FileLock, Timeout
 
 from rules.errors import RuleError
 from rules.importing.files.reading import formats_of
-from rules.space.places import Point
+from rules.space.maps import Point
 from rules.space.walls import Segment
 
 MOST_MEGABYTES = 50

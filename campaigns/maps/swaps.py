@@ -18,10 +18,10 @@ from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission, attempted
 from campaigns.maps import pictures
 from campaigns.maps.walls.vtt import FloorPlan, import_walls
-from rules.actions.places import SetPicture
+from rules.actions.maps import SetPicture
 from rules.actions.walls import AnswerSpareWalls
 from rules.errors import RuleError
-from rules.space.places import Map
+from rules.space.maps import Map
 
 
 @attempted

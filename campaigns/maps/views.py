@@ -27,7 +27,7 @@ from campaigns.maps.forms import NewMapForm, PictureForm
 from campaigns.maps.swaps import set_picture, spare_walls
 from campaigns.maps.zones.presenters import gm_shapes
 from campaigns.models import Map
-from rules.actions.places import DeleteMap, SaveMap
+from rules.actions.maps import DeleteMap, SaveMap
 from rules.errors import RuleError
 from rules.units.clock import format_clock, format_rough
 from rules.units.distances import format_distance

@@ -22,7 +22,7 @@ from rules.engine.state import Attack, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
-from rules.space.places import FEET, Place, Unit
+from rules.space.maps import FEET, Spot, Unit
 from rules.units.clock import HOUR, format_span, parse_span
 from rules.units.distances import short_unit
 from rules.units.words import listed
@@ -89,23 +89,23 @@ class MonsterForm(Tool):
         is_unharmed = self.cleaned_data["immune"] or self.cleaned_data.get("tireless")
         if self.cleaned_data["aura"] and not is_unharmed:
             found.append("It is not immune, so its own aura will harm it.")
-        if place := self._place():
-            found += off_the_map(self.scene.world.maps[place.map], [place.at], "That spot is")
+        if spot := self._spot():
+            found += off_the_map(self.scene.world.maps[spot.map], [spot.at], "That spot is")
         return found
 
     def action(self) -> Action:
         ids = tuple(random_id() for _ in range(self.cleaned_data["count"] or 1))
         foes = Foes(ids, self._stats(StatBlock("", gms_own=True)))
-        return AddMonsters(foes, self._aura(), self._attack(), self._place())
+        return AddMonsters(foes, self._aura(), self._attack(), self._spot())
 
     def _stats(self, others: StatBlock) -> StatBlock:
         names = ("name", "ac", "immune", "tireless")
         typed = {name: self.cleaned_data[name] for name in names if name in self.fields}
         return structs.replace(others, save=self.cleaned_data["save"] or 0, **typed)
 
-    def _place(self) -> Place | None:
+    def _spot(self) -> Spot | None:
         spots = self.cleaned_data.get("at")
-        return Place(self.scene.map.id, spots[-1]) if self.scene.map and spots else None
+        return Spot(self.scene.map.id, spots[-1]) if self.scene.map and spots else None
 
     def _aura(self) -> Aura | None:
         values = self.cleaned_data
@@ -159,7 +159,7 @@ class EditMonsterForm(EditForm, MonsterForm):
 
     def action(self) -> Action:
         stats = self._stats(self.subject.stats)
-        return EditMonster(self.subject.id, stats, self._aura(), self._attack(), self._place())
+        return EditMonster(self.subject.id, stats, self._aura(), self._attack(), self._spot())
 
 
 class AttackForm(TargetTool):
@@ -176,7 +176,7 @@ class AttackForm(TargetTool):
 
     def cautions(self) -> list[str]:
         target = self.scene.world.characters[self.cleaned_data["target"]]
-        apart = on_another_map(self.scene, target, self.subject.name, self.subject.place)
+        apart = on_another_map(self.scene, target, self.subject.name, self.subject.spot)
         return super().cautions() + apart
 
     def action(self) -> Action:

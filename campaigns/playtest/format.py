@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from rules.engine.state import Poison
 from rules.space.hazards import MOST_FADES
-from rules.space.places import Point
+from rules.space.maps import Point
 
 Count = Annotated[int, Meta(ge=0, le=9999)]
 

@@ -20,7 +20,7 @@ from campaigns.homebrew.rulesets.services import create_ruleset
 from campaigns.playtest import format
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
-from rules.actions.places import Put, SaveMap, SaveZones
+from rules.actions.maps import Put, SaveMap, SaveZones
 from rules.actions.roster import AddCharacter, SetOptions
 from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend, Wait
@@ -30,7 +30,7 @@ from rules.engine.state import Character, Options, StatBlock
 from rules.errors import RuleError
 from rules.homebrew.library import read_ruleset
 from rules.odds.base import Budget, OverBudgetError
-from rules.space.places import Map, March, Place, Zone
+from rules.space.maps import Map, March, Spot, Zone
 from rules.space.walking import plan_walk
 from rules.space.walls import Door
 from rules.units.clock import DAY, NIGHT
@@ -181,7 +181,7 @@ class Playtest:
             case format.Treat():
                 return Treat(who, step.cure, step.levels) if who else None
             case format.Place():
-                return Put(who, Place(self.map.id, step.at) if step.at else None)
+                return Put(who, Spot(self.map.id, step.at) if step.at else None)
             case format.Door():
                 return SetDoor(self.map.id, step.name, "open" if step.open else "closed")
             case format.Cast():
@@ -200,7 +200,7 @@ class Playtest:
             )
         targets = [self._id(step.target)] if step.target else []
         if step.at:
-            placed = [(c.id, c.place.at) for c in world.party if c.active and c.place]
+            placed = [(c.id, c.spot.at) for c in world.party if c.active and c.spot]
             targets = [key for key, at in placed if math.dist(at, step.at) <= row.radius]
         return Cast(
             models.random_id(),

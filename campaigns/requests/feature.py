@@ -16,7 +16,7 @@ from campaigns.requests.stored import (
     requests_of,
 )
 from rules.actions import Action
-from rules.space.places import Map
+from rules.space.maps import Map
 
 
 class RequestsFeature(Feature):

@@ -23,8 +23,8 @@ from campaigns.requests.stored import (
 from rules.actions import Action
 from rules.errors import RuleError
 from rules.gear import Item
+from rules.space.maps import Point
 from rules.space.obstacles import can_reach
-from rules.space.places import Point
 
 
 class RequestForm(Command):

@@ -34,8 +34,8 @@ from rules.actions.time import Spend
 from rules.engine.events import Edited, changes_between
 from rules.engine.state import Character, World
 from rules.errors import RuleError
+from rules.space.maps import March, Zone
 from rules.space.obstacles import obstacles_on
-from rules.space.places import March, Zone
 from rules.space.walking import length_of, plan_walk
 from rules.units.clock import format_rough
 from rules.units.distances import format_distance

@@ -24,8 +24,8 @@ from rules.actions.time import Spend, walk_action
 from rules.engine.state import Character, StatBlock, World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
+from rules.space.maps import March
 from rules.space.obstacles import can_reach
-from rules.space.places import March
 from rules.space.walking import TRAVEL_HOURS, paced
 from rules.units.distances import write_points
 

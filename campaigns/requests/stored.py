@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from campaigns import models
 from rules.engine.state import Poison
-from rules.space.places import Point
+from rules.space.maps import Point
 
 MOST_REQUESTS = 8
 """One character has at most this many at a time, answered or not."""

@@ -27,7 +27,7 @@ from rules.engine.play import rehearse
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
-from rules.space.places import Point
+from rules.space.maps import Point
 from rules.spells.spell import HIGHEST_SLOT, Spell
 
 ENEMY = "enemy"
@@ -194,7 +194,7 @@ class CastForm(Tool):
             attack=attack or 0,
             ac=values.get("ac"),
             source=values.get("source") or None,
-            at=self.aim.place,
+            at=self.aim.spot,
             level=values.get("level") or None,
             ritual=values.get("ritual", False),
             wind=values.get("wind"),

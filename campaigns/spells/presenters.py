@@ -7,7 +7,7 @@ from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import numbered
 from rules.engine.state import Character, Running
 from rules.space.detection import detect, needs_gms_word, shown_name
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.space.shields import is_covered_by_gms_word
 from rules.units.clock import format_rough
 from rules.units.words import listed
@@ -38,7 +38,7 @@ def spell_card(scene: Scene, spell: Running) -> SpellCard:
     about = (caster.name if caster else "An enemy") + _concentrating(spell)
     on = f", on {listed(names)}" if (names := [name for name in targets if name]) else ""
     left = "until ended" if spell.ends is None else f"{format_rough(max(0, spell.ends - now))} left"
-    asks = bool(caster and spell.behaviour.senses and (not caster.place or unplaced(scene, caster)))
+    asks = bool(caster and spell.behaviour.senses and (not caster.spot or unplaced(scene, caster)))
     return SpellCard(spell.id, spell.name, left, about + on, asks)
 
 
@@ -70,7 +70,7 @@ def detection(scene: Scene, character: Character, *, for_player: bool = False) -
     found = detect(scene.around, character, spell.radius, spell.covered)
     verdict = f"{'Senses' if found.present else 'Senses no'} radiation within {spell.radius} feet."
     # It is said whether or not there is anything else, so that it gives nothing away.
-    if not (found.present or character.place or spell.covered):
+    if not (found.present or character.spot or spell.covered):
         verdict = "Senses no radiation here or on the party. The GM says what else is near."
     named = sorted(
         (shown_name(scene.world, zone) if for_player else zone.name, zone.level or "")

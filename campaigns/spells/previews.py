@@ -19,7 +19,7 @@ from rules.actions.spells import Cast
 from rules.dice.expressions import parse_dice
 from rules.engine.play import Rehearsal
 from rules.engine.state import Character
-from rules.space.places import Map, Place, Point
+from rules.space.maps import Map, Point, Spot
 from rules.space.surroundings import Surroundings
 from rules.spells.spell import Spell, duration_warning
 from rules.units.clock import format_span
@@ -94,8 +94,8 @@ class Aim:
     @cached_property
     def tokens(self) -> dict[str, Point]:
         """Returns where everyone on that map stands, by their id."""
-        places = {c.id: c.position(self.scene.clock) for c in self.scene.world.everyone if c.active}
-        return {key: p.at for key, p in places.items() if self.map and p and p.map == self.map.id}
+        spots = {c.id: c.position(self.scene.clock) for c in self.scene.world.everyone if c.active}
+        return {key: p.at for key, p in spots.items() if self.map and p and p.map == self.map.id}
 
     @property
     def origin(self) -> Point | None:
@@ -108,8 +108,8 @@ class Aim:
         return (centre, self.spell.radius) if self.spell and self.spell.radius and centre else None
 
     @property
-    def place(self) -> Place | None:
-        return Place(self.map.id, self.area[0]) if self.map and self.area else None
+    def spot(self) -> Spot | None:
+        return Spot(self.map.id, self.area[0]) if self.map and self.area else None
 
     def caught(self) -> set[str] | None:
         """Returns those in its area, or None if tokens do not decide who its targets are."""

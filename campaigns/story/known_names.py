@@ -12,8 +12,8 @@ from campaigns.core.caching import remembered
 from campaigns.core.scene import Scene
 from campaigns.journal.chronicle import Activity
 from campaigns.models import Entry
+from rules.actions.maps import Detonate
 from rules.actions.monsters import MonsterAttack
-from rules.actions.places import Detonate
 from rules.engine.ledger import Journey, Origin, Site, Stint
 from rules.space.detection import shown_name, unnumbered
 

@@ -18,7 +18,7 @@ SCRATCH_PREFIX = "restoring-"
 NOTE = "swap.json"
 Step = Literal["out", "in"]
 # The folder of a database and key, and the folder of its pictures.
-Place = tuple[Path, Path]
+Spot = tuple[Path, Path]
 
 
 class Note(msgspec.Struct):
@@ -58,7 +58,7 @@ def finish_interrupted_swap(data: Path) -> None:
 
 
 class _Swap:
-    def __init__(self, fresh: Path, live: Place, note: Note) -> None:
+    def __init__(self, fresh: Path, live: Spot, note: Note) -> None:
         self.scratch = fresh
         self.note = note
         self.fresh = (fresh, fresh / PICTURES)
@@ -91,7 +91,7 @@ class _Swap:
         shutil.rmtree(self.kept[0])
 
 
-def _move_all(source: Place, target: Place) -> None:
+def _move_all(source: Spot, target: Spot) -> None:
     for picture in list(source[1].glob(PICTURE_PATTERN)):
         target[1].mkdir(exist_ok=True)
         _move_picture(picture, target[1] / picture.name)

@@ -1,10 +1,10 @@
 """These actions give, wear and use gear, and move or shut away radioactive artifacts."""
 
-from msgspec import structs
+from msgspec import field, structs
 
 from rules.actions import Action, PartyAction
 from rules.actions.health import USUAL_ROUNDS, purge, take_in
-from rules.actions.places import add_zone, unused_zone_id
+from rules.actions.maps import add_zone, unused_zone_id
 from rules.engine.events import GearGiven, GearLeft, GearUsed
 from rules.engine.game import Game
 from rules.engine.state import Character, Intake
@@ -12,7 +12,7 @@ from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.gear import Gear, Item
 from rules.space.hazards import placed
-from rules.space.places import Artifact, Place, Zone
+from rules.space.maps import Artifact, Spot, Zone
 from rules.units.clock import HOUR, parse_duration
 
 MOST_ITEMS = 50
@@ -188,13 +188,13 @@ class PlantArtifact(Action, tag="plant-artifact", frozen=True):
     id: str
     key: str
     gear: Gear
-    place: Place
+    spot: Spot = field(name="place")
 
     def run(self, game: Game) -> None:
         if not self.gear.is_artifact:
             raise RuleError(f"{self.gear.name} is not a radioactive artifact.", "gear")
         source = source_for(game, self.id, self.key, self.gear)
-        add_zone(game, structs.replace(source, map=self.place.map, centre=self.place.at))
+        add_zone(game, structs.replace(source, map=self.spot.map, centre=self.spot.at))
 
 
 class PickUp(Action, tag="pick-up", frozen=True):

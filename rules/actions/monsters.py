@@ -6,7 +6,7 @@ from msgspec import Struct, field, structs
 
 from rules.actions import Action
 from rules.actions.health import take_in
-from rules.actions.places import Put, add_zone, unused_zone_id
+from rules.actions.maps import Put, add_zone, unused_zone_id
 from rules.actions.roster import EditStats, unused_names
 from rules.dice.expressions import parse_dice
 from rules.engine.damage import Blow, checked_hits, refuse_if_suppressed, roll_attack, take_hit
@@ -16,7 +16,7 @@ from rules.engine.state import Attack, Character, Intake, StatBlock
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.space.hazards import placed
-from rules.space.places import Place, Zone
+from rules.space.maps import Spot, Zone
 
 MOST_FOES = 100
 
@@ -76,12 +76,12 @@ class AddMonsters(Action, tag="add-monsters", frozen=True):
     foes: Foes
     aura: Aura | None
     attack: Attack | None
-    place: Place | None
+    spot: Spot | None = field(name="place")
 
     def run(self, game: Game) -> None:
         for monster in add_foes(game, self.foes):
             _equip(game, monster, self.aura, self.attack)
-        Put(self.foes.ids, self.place).run(game)
+        Put(self.foes.ids, self.spot).run(game)
 
 
 class EditMonster(Action, tag="edit-monster", frozen=True):
@@ -89,7 +89,7 @@ class EditMonster(Action, tag="edit-monster", frozen=True):
     stats: StatBlock = field(name="sheet")
     aura: Aura | None = None
     attack: Attack | None = None
-    place: Place | None = None
+    spot: Spot | None = field(default=None, name="place")
     """None leaves it where it is."""
 
     def run(self, game: Game) -> None:
@@ -97,8 +97,8 @@ class EditMonster(Action, tag="edit-monster", frozen=True):
         if self.stats != monster.stats:
             EditStats(self.id, self.stats).run(game)
         _equip(game, monster, self.aura, self.attack)
-        if self.place:
-            Put((self.id,), self.place).run(game)
+        if self.spot:
+            Put((self.id,), self.spot).run(game)
         settle_the_clear(game)
 
 

@@ -67,7 +67,7 @@ class ReplaceCharacter(Action, tag="replace-character", frozen=True, omit_defaul
         newcomer.order = dead.order
         dead.order = last
         if self.beside:
-            newcomer.place = game.character(self.beside).position(game.clock)
+            newcomer.spot = game.character(self.beside).position(game.clock)
         if self.with_gear:
             _inherit_gear(game.world, dead, newcomer)
         dead.frozen_at = dead.now(game.clock)
@@ -277,7 +277,7 @@ def _stand_together(one: Character, other: Character, clock: int) -> bool:
 
 def _do_as(character: Character, leader: Character) -> None:
     if leader.walk:
-        character.place = leader.place
+        character.spot = leader.spot
         character.inside = []
         character.walk = structs.replace(leader.walk)
     if leader.rest:

@@ -8,7 +8,7 @@ from rules.engine.game import Game
 from rules.engine.state import Character, Running
 from rules.engine.timeline import advance, settle_the_clear
 from rules.errors import RuleError
-from rules.space.places import Place
+from rules.space.maps import Spot
 from rules.spells.running import start
 from rules.spells.spell import HIGHEST_SLOT, Spell
 from rules.units.clock import MINUTE
@@ -30,7 +30,7 @@ class Cast(Action, tag="cast", frozen=True, omit_defaults=True):
     attack: int = 0
     ac: int | None = None
     source: str | None = None
-    at: Place | None = None
+    at: Spot | None = None
     level: str | None = None
     """This is the level of the zone that it makes or leaves behind."""
     ritual: bool = False

@@ -12,8 +12,8 @@ from rules.engine.game import Game
 from rules.engine.state import Character, Rest, RestKind, Stay, World
 from rules.engine.timeline import advance, settle_the_clear
 from rules.errors import RuleError
+from rules.space.maps import March, Spot, Walk, Zone
 from rules.space.obstacles import can_reach
-from rules.space.places import March, Place, Walk, Zone
 from rules.space.walking import nights_of, paced, plan_walk, replan, walk_back
 from rules.units.clock import DAY, LONGEST_ACTION, NIGHT
 
@@ -213,15 +213,15 @@ def _set_out(game: Game, party: list[Character], march: March) -> int:
     game.map(march.map)
     march = paced(march, game.rules, game.options, party)
     walk = plan_walk(march, game.world.zones.values(), game.clock)
-    start = Place(march.map, march.path[0])
-    spots = {character.place for character in party}
+    start = Spot(march.map, march.path[0])
+    spots = {character.spot for character in party}
     near = {spot for spot in spots if can_reach(game.world, spot, start, march.speed)}
     for character in party:
-        place = character.place
-        if place not in near:
-            feet = math.dist(place.at, start.at) if place and place.map == march.map else None
+        spot = character.spot
+        if spot not in near:
+            feet = math.dist(spot.at, start.at) if spot and spot.map == march.map else None
             game.record(Placed(feet, march.unit), character)
-        character.place = start
+        character.spot = start
         character.inside = []
         _start_walk(game, character, walk)
     return walk.ends

@@ -9,7 +9,7 @@ from rules.engine.game import Game
 from rules.engine.state import Character
 from rules.space import survey
 from rules.space.geometry import Motion
-from rules.space.places import Point, Walk
+from rules.space.maps import Point, Walk
 from rules.space.surroundings import Surroundings
 from rules.space.survey import Stroke, rounded
 
@@ -156,5 +156,5 @@ def _reads_the_map(holder: Character) -> bool:
 
 
 def _spot(holder: Character, level: str | None, clock: int) -> Stroke:
-    assert holder.place
-    return Stroke(rounded(holder.place.at), rounded(holder.place.at), level, clock)
+    assert holder.spot
+    return Stroke(rounded(holder.spot.at), rounded(holder.spot.at), level, clock)

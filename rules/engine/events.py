@@ -10,7 +10,7 @@ from rules.dice.cup import Check, Rolled
 from rules.errors import RuleError
 from rules.gear import Way
 from rules.mechanics.registry import all_mechanics
-from rules.space.places import Unit
+from rules.space.maps import Unit
 
 Changes = dict[str, tuple[Any, Any]]
 """It holds the old and the new value of each field that changed."""

@@ -14,7 +14,7 @@ from rules.errors import RuleError
 from rules.gear import Gear
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
-from rules.space.places import Map, Walk, Zone
+from rules.space.maps import Map, Walk, Zone
 from rules.space.surroundings import Surroundings
 from rules.space.survey import Stroke
 from rules.units.clock import HOUR, Duration

@@ -17,7 +17,7 @@ from rules.ruleset import Ruleset
 from rules.space.detection import shown_name
 from rules.space.geometry import Motion, holds, spans_in
 from rules.space.hazards import all_parts_at
-from rules.space.places import Point, Unit, Walk, Zone
+from rules.space.maps import Point, Unit, Walk, Zone
 from rules.space.surroundings import Cause, Surroundings
 from rules.space.walking import by_distance, length_of
 

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from rules.engine.state import CampaignState, Character, World
 from rules.sequences import shared_length
-from rules.space.places import Map, Zone
+from rules.space.maps import Map, Zone
 from rules.space.survey import Stroke
 from rules.space.walls import Door, Segment, Walls
 

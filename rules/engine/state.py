@@ -11,7 +11,7 @@ from rules.engine.events import Presence
 from rules.engine.timers import Timer, clearing, kept_in
 from rules.gear import Item, Way
 from rules.space.geometry import Motion
-from rules.space.places import Map, Place, Walk, Zone
+from rules.space.maps import Map, Spot, Walk, Zone
 from rules.space.shadows import OpaqueWalls
 from rules.space.survey import Survey
 from rules.space.walls import NO_WALLS, Doors, Walls
@@ -127,7 +127,7 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     walked: int = 0
     """It counts the rounds of their day's travel, where the mechanic has forced marches."""
     last_walked: int | None = None
-    place: Place | None = None
+    spot: Spot | None = field(default=None, name="place")
     """It is where their token stands, or where their walk began."""
     walk: Walk | None = None
     inside: list[str] = []
@@ -167,7 +167,7 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     @property
     def map(self) -> str | None:
-        return self.place.map if self.place else None
+        return self.spot.map if self.spot else None
 
     @property
     def full_speed(self) -> int:
@@ -183,14 +183,14 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         """Returns whether their walk stands at the edge of something that a counter warned of."""
         return self.walk is not None and self.walk.warned == clock - self.walk.started
 
-    def position(self, clock: int) -> Place | None:
+    def position(self, clock: int) -> Spot | None:
         if not self.walk:
-            return self.place
-        return Place(self.walk.map, Motion(self.walk.track).at(clock - self.walk.started))
+            return self.spot
+        return Spot(self.walk.map, Motion(self.walk.track).at(clock - self.walk.started))
 
     def stop_walking(self, clock: int) -> None:
         if self.walk:
-            self.place = self.position(clock)
+            self.spot = self.position(clock)
             self.walk = None
             self.rest = None
 
@@ -314,7 +314,7 @@ class Running(Struct, omit_defaults=True, forbid_unknown_fields=True):
     covered: tuple[str, ...] = ()
     """It reaches these by the GM's word, where positions cannot be compared: those whom a shield
     covers, or the people and zones that a detecting spell senses."""
-    place: Place | None = None
+    spot: Spot | None = field(default=None, name="place")
     """A shield stands here if it has no caster to follow."""
     zone: str | None = None
     """It names the source that it suppresses, or the zone that it keeps in being."""

@@ -13,7 +13,7 @@ from rules.engine.timers import Timer
 from rules.mechanics.protocol import Harm
 from rules.ruleset import Ruleset
 from rules.space.hazards import coming_arrivals, spreads_over
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.space.surroundings import Surroundings
 from rules.space.walking import count_travel
 from rules.spells.running import run_spells, spell_timers

@@ -22,7 +22,7 @@ def anonymous(character: C) -> C:
 
 def condition_of(character: Character) -> bytes:
     """Encodes all that bears on what an exposure does to them, wherever they meet it."""
-    nowhere = structs.replace(anonymous(character), place=None, walk=None, inside=[])
+    nowhere = structs.replace(anonymous(character), spot=None, walk=None, inside=[])
     return msgspec.msgpack.encode(nowhere)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rules.odds.base import Budget, OverBudgetError
 from rules.routes.terrain import Graph, Path, Shape, Terrain, as_path
 from rules.space.geometry import Array, cross
-from rules.space.places import Point
+from rules.space.maps import Point
 
 EXACT_STEPS = 60_000
 PAIRS_A_STEP = 60

@@ -12,7 +12,7 @@ import shapely
 from rules.routes.terrain import Shape, Terrain
 from rules.space.geometry import is_sheltered_from
 from rules.space.hazards import all_parts_at, change_times, weakening_times
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.space.shadows import OpaqueWalls, lit_by
 
 STAGES = 6

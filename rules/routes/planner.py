@@ -21,8 +21,8 @@ from rules.routes.grid_search import GridSearch
 from rules.routes.hot_ground import Hazard, HotGround
 from rules.routes.terrain import Path, Terrain
 from rules.routes.timed_search import TimedSearch
+from rules.space.maps import March
 from rules.space.obstacles import obstacles_on
-from rules.space.places import March
 from rules.space.walking import MOST_LEGS, length_of, plan_walk
 
 SEARCH_STEPS = 400_000

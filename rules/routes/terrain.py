@@ -15,8 +15,8 @@ from rules.engine.state import World
 from rules.ruleset import Ruleset
 from rules.space.geometry import Array
 from rules.space.hazards import placed
+from rules.space.maps import Map, Point, Zone
 from rules.space.obstacles import barriers_on, impassable_on
-from rules.space.places import Map, Point, Zone
 
 Shape: TypeAlias = shapely.Geometry
 Path = tuple[Point, ...]

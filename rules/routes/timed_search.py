@@ -20,7 +20,7 @@ from rules.routes.detours import corners_of, grazes
 from rules.routes.hot_ground import GrowingArea
 from rules.routes.terrain import Indices, Path, Shape, Terrain, as_path
 from rules.space.geometry import Array, lines_from
-from rules.space.places import March
+from rules.space.maps import March
 from rules.space.walking import SLOWDOWN
 from rules.units.clock import DAY, HOUR
 

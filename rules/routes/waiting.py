@@ -24,7 +24,7 @@ from rules.routes.planner import (
 from rules.routes.terrain import Path, Terrain
 from rules.space.geometry import Motion, holds, rounds_touching, spans_in
 from rules.space.hazards import weakening_times
-from rules.space.places import March
+from rules.space.maps import March
 from rules.space.walking import plan_walk
 from rules.units.clock import DAY, HOUR, MINUTE
 

@@ -9,7 +9,7 @@ import shapely
 
 from rules.engine.state import Character, World
 from rules.space.hazards import SIZES, all_parts_at, placed
-from rules.space.places import Point, Zone
+from rules.space.maps import Point, Zone
 from rules.space.shadows import OpaqueWalls, lit_by, seen_from
 from rules.space.surroundings import Surroundings
 
@@ -59,10 +59,10 @@ def taken_as_near(world: World, caster: Character) -> set[str]:
 def needs_gms_word(world: World, caster: Character, zone: Zone) -> bool:
     """Returns whether the zone may be near, though it or the caster has no place to tell by."""
     if not zone.carrier:
-        return zone.whole not in caster.inside and not (caster.place and zone.drawn)
+        return zone.whole not in caster.inside and not (caster.spot and zone.drawn)
     carrier = world.characters[zone.carrier]
     is_about = carrier.presence == "present" and carrier.id != caster.id
-    return is_about and not (caster.place and carrier.place)
+    return is_about and not (caster.spot and carrier.spot)
 
 
 def _is_sensed(zone: Zone, here: Point, radius: float, walls: OpaqueWalls) -> bool:

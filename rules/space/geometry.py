@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from rules.space.places import Point, Track, Zone
+from rules.space.maps import Point, Track, Zone
 
 Array = NDArray[np.float64]
 Span = tuple[float, float]

@@ -14,7 +14,7 @@ from msgspec import structs
 from rules.engine.state import Character, World
 from rules.ruleset import Ruleset
 from rules.space.geometry import holds
-from rules.space.places import FEET, PART_MARK, Map, Place, Point, Zone, teardrop
+from rules.space.maps import FEET, PART_MARK, Map, Point, Spot, Zone, teardrop
 from rules.units.clock import HOUR, MINUTE
 
 RINGS = 4
@@ -124,8 +124,8 @@ def placed(zone: Zone, world: World) -> Zone:
     carrier = world.characters.get(zone.carrier or "")
     if not carrier or carrier.presence != "present":
         return zone
-    place = carrier.position(world.campaign.clock)
-    return structs.replace(zone, carrier=None, map=place.map, centre=place.at) if place else zone
+    spot = carrier.position(world.campaign.clock)
+    return structs.replace(zone, carrier=None, map=spot.map, centre=spot.at) if spot else zone
 
 
 def coming_arrivals(world: World, after: int) -> Iterator[tuple[Zone, int]]:
@@ -138,10 +138,10 @@ def coming_arrivals(world: World, after: int) -> Iterator[tuple[Zone, int]]:
 
 def spreads_over(zone: Zone, rules: Ruleset, character: Character, time: int) -> bool:
     """Returns whether the zone spreads at that time over the spot where they will then be."""
-    place = character.position(time) if character.map == zone.map else None
-    if not place or not level_at(zone, rules, time):
+    spot = character.position(time) if character.map == zone.map else None
+    if not spot or not level_at(zone, rules, time):
         return False
-    return covers(zone, place.at, time) and not covers(zone, place.at, time - 1)
+    return covers(zone, spot.at, time) and not covers(zone, spot.at, time - 1)
 
 
 class Size(NamedTuple):
@@ -170,10 +170,8 @@ def size_for(game_map: Map) -> str:
     return fitting[-1] if fitting else next(iter(SIZES))
 
 
-def crater_at(key: str, name: str, level: str, place: Place, radius: float) -> Zone:
-    return Zone(
-        key, name, "area", level, place.map, centre=place.at, radius=radius, spread="crater"
-    )
+def crater_at(key: str, name: str, level: str, spot: Spot, radius: float) -> Zone:
+    return Zone(key, name, "area", level, spot.map, centre=spot.at, radius=radius, spread="crater")
 
 
 def downwind(origin: Point, heading: float, feet: float) -> Point:

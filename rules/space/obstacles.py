@@ -13,7 +13,7 @@ from rules.engine.state import World
 from rules.ruleset import Ruleset
 from rules.space.geometry import Array, Motion, holds, is_sheltered_from, lines_from, spans_in
 from rules.space.hazards import all_parts_at, change_times
-from rules.space.places import Place, Point, Walk, Zone
+from rules.space.maps import Point, Spot, Walk, Zone
 from rules.space.shadows import clear_of
 from rules.space.walking import by_distance, nights_of
 from rules.space.walls import NO_WALLS, array_of, lines_of, one_to_a_line
@@ -95,7 +95,7 @@ def camps_in(walk: Walk, world: World, rules: Ruleset) -> set[str]:
     return names
 
 
-def can_reach(world: World, start: Place | None, goal: Place, feet: float) -> bool:
+def can_reach(world: World, start: Spot | None, goal: Spot, feet: float) -> bool:
     """Returns whether a walk of at most so many feet leads from the start to the goal, without
     crossing a wall, a window, a locked door or impassable ground."""
     if not start or start.map != goal.map or math.dist(start.at, goal.at) > feet:

@@ -14,7 +14,7 @@ import numpy as np
 import shapely
 
 from rules.space.geometry import Array, Leg, Motion, Span, cross, merged
-from rules.space.places import Point, Zone
+from rules.space.maps import Point, Zone
 from rules.space.walls import Doors, Walls, array_of, lines_of
 
 # A line within this many feet of a wall touches it.

@@ -6,15 +6,15 @@ from functools import partial
 
 from rules.engine.state import Character, Running, World
 from rules.space.geometry import Motion, Span, rounds_starting_in, spans_near
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.space.timetable import Motions, Timetable
 
 
 def is_covered_by_gms_word(world: World, shield: Running, character: Character) -> bool:
     """Returns whether the GM's word covers them. It counts only with no map to tell by."""
     caster = world.characters.get(shield.caster or "")
-    centre = caster.place if caster else shield.place
-    return character.id in shield.covered and not (centre and character.place)
+    centre = caster.spot if caster else shield.spot
+    return character.id in shield.covered and not (centre and character.spot)
 
 
 class Shields:
@@ -67,10 +67,10 @@ class Shields:
         self, shield: Running, map_id: str | None, motion: Motion | None
     ) -> Timetable[bool] | None:
         caster = self._world.characters.get(shield.caster or "")
-        place = caster.place if caster else shield.place
-        if not motion or not place or place.map != map_id:
+        spot = caster.spot if caster else shield.spot
+        if not motion or not spot or spot.map != map_id:
             return None
-        centre = self._motions.of(caster) if caster else self._motions.standing(place.map, place.at)
+        centre = self._motions.of(caster) if caster else self._motions.standing(spot.map, spot.at)
         key = shield.id, centre, motion
         if centre and key not in self._timetables:
             find = partial(_rounds_within, centre, motion, shield.radius)

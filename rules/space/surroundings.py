@@ -24,7 +24,7 @@ from rules.space.geometry import (
     without,
 )
 from rules.space.hazards import all_parts_at, change_times, parts_at, weakening_times
-from rules.space.places import Point, Zone
+from rules.space.maps import Point, Zone
 from rules.space.shadows import OpaqueWalls
 from rules.space.shields import Shields
 from rules.space.timetable import Motions, Timetable

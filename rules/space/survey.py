@@ -8,7 +8,7 @@ import shapely
 from msgspec import Struct, structs
 
 from rules.ruleset import Ruleset
-from rules.space.places import Map, Point, Zone
+from rules.space.maps import Map, Point, Zone
 
 MOST_STROKES = 900
 """A survey that grows past this is thinned, so that drawing it has a fixed most cost."""

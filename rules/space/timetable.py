@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from rules.engine.state import Character
 from rules.space.geometry import Motion, Span, merged, overlaps
-from rules.space.places import Place, Point, Walk
+from rules.space.maps import Point, Spot, Walk
 
 Thing = TypeVar("Thing")
 
@@ -91,10 +91,10 @@ class Motions:
         self.origin = origin
         self._spots: dict[object, Motion] = {}
         self._walks: list[tuple[object, Motion]] = []
-        self._known: dict[str, tuple[Walk | Place, Motion]] = {}
+        self._known: dict[str, tuple[Walk | Spot, Motion]] = {}
 
     def of(self, character: Character) -> Motion | None:
-        how = character.walk or character.place
+        how = character.walk or character.spot
         if how is None or character.presence != "present":
             return None
         known = self._known.get(character.id)
@@ -107,8 +107,8 @@ class Motions:
             self._spots[map_id, at] = Motion(((0, *at),))
         return self._spots[map_id, at]
 
-    def _motion(self, how: Walk | Place) -> Motion:
-        if isinstance(how, Place):
+    def _motion(self, how: Walk | Spot) -> Motion:
+        if isinstance(how, Spot):
             return self.standing(how.map, how.at)
         key = how.map, how.started, how.track
         # Not a dict, since hashing a long track is slow and comparing it with itself is not.

@@ -12,7 +12,7 @@ from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.geometry import HAIR, Motion, spans_in
-from rules.space.places import FARTHEST, FEET, March, Pace, Point, Track, Walk, Zone
+from rules.space.maps import FARTHEST, FEET, March, Pace, Point, Track, Walk, Zone
 from rules.units.clock import DAY, HOUR, NIGHT
 
 MOST_LEGS = 500

@@ -13,7 +13,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from rules.space.geometry import Array
-from rules.space.places import Point
+from rules.space.maps import Point
 
 # These are for one map, and windows count as doors.
 MOST_SEGMENTS = 5000

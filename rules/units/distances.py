@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from rules.errors import RuleError
-from rules.space.places import FARTHEST, FEET, Point, Unit
+from rules.space.maps import FARTHEST, FEET, Point, Unit
 from rules.units.clock import HOUR, UNITS
 from rules.units.words import AMOUNT, read_amount, with_plain_fractions
 

@@ -21,7 +21,7 @@ from rules.actions.monsters import Foes
 from rules.actions.spells import Cast
 from rules.actions.time import Wait
 from rules.engine.state import StatBlock
-from rules.space.places import Place
+from rules.space.maps import Spot
 from tests.archives import exported, import_on_the_page, imported, packed, unpacked
 from tests.played import answer_all, play_on, played_example, scene_of
 from tests.table import Table, text_of
@@ -94,7 +94,7 @@ def test_text_that_looks_like_an_id_is_left_alone(fifth, outsider):
 def test_a_crater_replayed_after_import_keeps_its_plume(fifth, outsider):
     fifth.add_map()
     blast = models.Spell.objects.filter(effect="area").first().rules
-    foes, at = Foes((models.random_id(),), StatBlock("Ghoul")), Place(fifth.map, (0, 0))
+    foes, at = Foes((models.random_id(),), StatBlock("Ghoul")), Spot(fifth.map, (0, 0))
     level = "heavily-irradiated"
     fifth.do(Cast(models.random_id(), blast, None, 9, foes=foes, dc=15, at=at, level=level, wind=0))
     copy = imported(exported(fifth.campaign), outsider)

@@ -9,15 +9,15 @@ from campaigns.archive import format
 from campaigns.core.storage.records import Tracks, encode_character
 from campaigns.maps import pictures
 from rules.actions.gear import MOST_ITEMS
+from rules.actions.maps import MOST_CORNERS, MOST_ZONES, DeleteMap
 from rules.actions.monsters import MOST_FOES
-from rules.actions.places import MOST_CORNERS, MOST_ZONES, DeleteMap
 from rules.actions.roster import MOST_CHARACTERS
 from rules.actions.time import Group, SetClock, Spend
 from rules.engine.state import StatBlock
 from rules.engine.timeline import MOST_EVENTS
 from rules.gear import Gear, Item
 from rules.mechanics.exhaustion.character import ExhaustionCharacter
-from rules.space.places import March, Zone
+from rules.space.maps import March, Zone
 from rules.space.walking import MOST_DAYS, MOST_LEGS
 from tests.archives import exported, imported, unpacked
 from tests.fixtures.upgrading import upgrade

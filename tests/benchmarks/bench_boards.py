@@ -12,9 +12,9 @@ from django.conf import settings
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission
 from campaigns.models import random_id
-from rules.actions.places import MOST_CORNERS, MOST_ZONES, Put, SaveMap, SaveZones
+from rules.actions.maps import MOST_CORNERS, MOST_ZONES, Put, SaveMap, SaveZones
 from rules.actions.time import DropPlans, Group, Spend, Wait
-from rules.space.places import Map, March, Place, Zone
+from rules.space.maps import Map, March, Spot, Zone
 from rules.space.walking import MOST_DAYS, MOST_LEGS, length_of
 from rules.units.clock import HOUR
 from tests.benchmarks.bench_maps import highest
@@ -62,7 +62,7 @@ class Board:
 
     def go_back(self):
         self.do(DropPlans())
-        self.do(Put(self.table.who(), Place(self.table.map, PATH[0])))
+        self.do(Put(self.table.who(), Spot(self.table.map, PATH[0])))
 
     def set_out(self):
         """On a walk of all the legs and days allowed, and a little further along it each time."""

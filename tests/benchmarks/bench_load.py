@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from django.conf import settings
 
-from rules.actions.places import SaveZones
+from rules.actions.maps import SaveZones
 from tests.benchmarks.bench_maps import field_of_zones
 from tests.benchmarks.measure import errors_line, party_of_six, ratio
 from tests.benchmarks.open_pages import OpenPage, OpenTable

@@ -4,10 +4,10 @@ import random
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission
 from campaigns.models import random_id
-from rules.actions.places import SaveMap, SaveZones
+from rules.actions.maps import SaveMap, SaveZones
 from rules.actions.time import Group, Spend, Wait
 from rules.space.hazards import MILE
-from rules.space.places import Map, March, Zone
+from rules.space.maps import Map, March, Zone
 from rules.space.survey import MOST_STROKES
 from rules.units.clock import HOUR
 from tests.benchmarks.measure import medians, party_of_six, ratio

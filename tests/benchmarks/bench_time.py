@@ -1,8 +1,8 @@
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission
-from rules.actions.places import Put, SaveZones
+from rules.actions.maps import Put, SaveZones
 from rules.actions.time import Continue, Enter, Wait
-from rules.space.places import Place, Zone
+from rules.space.maps import Spot, Zone
 from rules.units.clock import DAY, HOUR, YEAR
 from tests.benchmarks.bench_maps import highest
 from tests.benchmarks.measure import medians, party_of_six, ratio
@@ -38,7 +38,7 @@ def run():
     table.do(
         SaveZones((Zone("0" * 16, "Ruins", "area", "low", table.map, centre=(0, 0), radius=50),))
     )
-    table.do(Put(table.who(), Place(table.map, (0, 0))))
+    table.do(Put(table.who(), Spot(table.map, (0, 0))))
     yield ratio("In a zone: a year / 30 days", *compare(table, YEAR, 30 * DAY), at_most=18)
     table = party_of_six(dose_ruleset({"Hot": {"every": 1, "gain": "2"}}))
     table.do(Enter(table.who(), "hot"))

@@ -3,10 +3,10 @@ import random
 from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission
 from campaigns.models import random_id
-from rules.actions.places import SaveMap, SaveZones
+from rules.actions.maps import SaveMap, SaveZones
 from rules.actions.time import Group, Spend
 from rules.actions.walls import EditWalls, SetDoor
-from rules.space.places import Map, March, Zone
+from rules.space.maps import Map, March, Zone
 from rules.space.walls import Door
 from tests.benchmarks.bench_maps import highest
 from tests.benchmarks.measure import medians, party_of_six, ratio

@@ -7,9 +7,9 @@ from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission
 from campaigns.story.chapters import add_chapter_or_note
 from rules.actions.health import Treat
-from rules.actions.places import RevealZone, ShareMap
+from rules.actions.maps import RevealZone, ShareMap
 from rules.actions.time import Group, Spend, Wait
-from rules.space.places import March
+from rules.space.maps import March
 from rules.units.clock import DAY, HOUR
 from tests.benchmarks.measure import party_of_six
 

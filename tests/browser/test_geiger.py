@@ -79,7 +79,7 @@ def test_a_walk_stops_in_time_and_a_player_finds_the_way_round(visit, table, gm,
         assert "Pit" not in phone.page.content()
     expect(holder.page.locator(".readout")).to_contain_text("Quiet")
     assert not any(character.totals for character in table.world.party)
-    assert table["Mira"].place.at == pytest.approx((480, 150), abs=3)
+    assert table["Mira"].spot.at == pytest.approx((480, 150), abs=3)
     tap_map(holder, 400, 150)
     expect(holder.page.locator(".leaflet-tooltip")).to_have_text("Quiet, just now")
     expect(board.page.locator(".trail")).to_have_count(0)

@@ -84,7 +84,7 @@ def test_one_tap_enlarges_the_map_for_good_and_a_walk_is_still_made_there(visit,
     assert gm.obscured("#party .tick input, .gist, .verdict .worst, .verdict .primary") == []
     assert gm.serious_findings() == []
     gm.tap("Walk")
-    assert [round(camp[name].place.at[0], -2) for name in ("Jax", "Nadia")] == [900, 300]
+    assert [round(camp[name].spot.at[0], -2) for name in ("Jax", "Nadia")] == [900, 300]
     gm.tap("Shrink map")
     assert box_of(gm, "#canvas") == usual
 
@@ -210,8 +210,8 @@ def test_one_of_a_party_is_dragged_by_their_token_and_all_by_their_ring(visit, c
     expect(tokens).to_have_count(5)
     drag(gm, middle(box_of(gm, ".token-ring")), on_grid(gm, 500, 100))
     expect(gm.page.locator("#journal h3", has_text="Place tokens")).to_have_count(3)
-    assert camp["Brick"].place.at == pytest.approx((500, 500), abs=10)
-    assert camp["Nadia"].place.at == pytest.approx((500, 100), abs=10)
+    assert camp["Brick"].spot.at == pytest.approx((500, 500), abs=10)
+    assert camp["Nadia"].spot.at == pytest.approx((500, 100), abs=10)
     assert gm.obscured(".token") == []
 
 
@@ -224,7 +224,7 @@ def test_a_gm_plans_a_walk_sideways(visit, camp):
     assert box_of(gm, "#canvas")["height"] > 0.75 * SIDEWAYS["height"]
     gm.tap("Walk")
     assert gm.obscured("#notice, #canvas") == []
-    assert round(camp["Jax"].place.at[0], -2) == 900
+    assert round(camp["Jax"].spot.at[0], -2) == 900
 
 
 def test_a_player_proposes_a_route_sideways(visit, camp, player):

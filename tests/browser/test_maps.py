@@ -61,7 +61,7 @@ def test_upload_draw_walk_and_undo(visit, gm, ground_zero):
     assert ground_zero["Mira"].creep == 1
     visitor.tap("Undo")
     assert (ground_zero.campaign.clock, ground_zero["Mira"].creep) == (0, 0)
-    assert round(ground_zero["Mira"].place.at[0], -1) == 60
+    assert round(ground_zero["Mira"].spot.at[0], -1) == 60
 
 
 # A phone's map follows the party, so a token's place is judged against the ground.
@@ -82,7 +82,7 @@ def test_a_dragged_token_moves_on_a_players_phone(visit, gm, player, ground_zero
     grid = screen.page.locator(".squares")
     screen.page.get_by_title("Mira", exact=True).drag_to(grid, steps=5, force=True)
     phone.page.wait_for_function(f"() => {TOKEN_IS_MID_MAP}")
-    assert [round(n, -2) for n in ground_zero["Mira"].place.at] == [500, 300]
+    assert [round(n, -2) for n in ground_zero["Mira"].spot.at] == [500, 300]
     assert (phone.fits(), phone.serious_findings()) == (True, [])
 
 

@@ -28,7 +28,7 @@ def test_plan_across_the_city_compare_and_walk(visit, gm):
     campaign.refresh_from_db()
     after = Scene(campaign).world.party
     assert [character.day for character in after] == [character.day for character in before]
-    assert round(after[0].place.at[0], -2) == 2700
+    assert round(after[0].spot.at[0], -2) == 2700
 
 
 def open_routes(visit, table):
@@ -91,4 +91,4 @@ def test_a_question_about_a_secret_waits_until_the_gm_shows_it(visit, ground_zer
     assert "Chasm" in visitor.notice.inner_text()
     visitor.tap("Go on")
     expect(visitor.page.locator("#coming-up")).to_be_visible()
-    assert table["Mira"].place.at == (500, 300)
+    assert table["Mira"].spot.at == (500, 300)

@@ -8,7 +8,7 @@ from django.core.cache.backends.filebased import FileBasedCache
 
 from campaigns.clock.forms import ContinueCommand
 from rules.actions.time import Group, Spend, Wait
-from rules.space.places import March
+from rules.space.maps import March
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from rules.actions.correction import Correct, Course
 from rules.actions.roster import SetPresence
 from rules.actions.time import Group, SetClock, Spend
-from rules.space.places import March
+from rules.space.maps import March
 from rules.units.clock import DAY, HOUR
 from tests.table import text_of
 
@@ -60,10 +60,10 @@ def test_someone_revived_where_a_walk_stopped_walks_on(ground_zero):
     revive(table, "Mira")
     table.add("Cy")
     assert said(table) == ["Cy would only wait. Walk with Behzed", "Mira will walk too."]
-    assert not table["Cy"].place
+    assert not table["Cy"].spot
     table.press("Walk with Behzed")
     table.press("Continue")
-    assert {one.place.at for one in table.world.party} == {(900, 0)}
+    assert {one.spot.at for one in table.world.party} == {(900, 0)}
 
 
 def test_nobody_is_put_in_radiation_unasked(ground_zero):

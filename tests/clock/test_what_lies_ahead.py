@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.actions.places import EnterZone
+from rules.actions.maps import EnterZone
 from rules.actions.time import Enter, Group, Spend, Wait
 from rules.actions.walls import EditWalls
 from rules.units.clock import HOUR, MINUTE

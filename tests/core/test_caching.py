@@ -3,7 +3,7 @@ from unittest.mock import Mock
 from cachetools import LRUCache
 
 from campaigns.core.caching import LARGEST, remembered
-from campaigns.core.storage import places
+from campaigns.core.storage import maps
 from campaigns.models import random_id
 
 
@@ -24,17 +24,17 @@ def test_a_value_of_too_many_bytes_is_not_kept():
 def test_the_places_that_are_kept_have_a_total_size(ground_zero, fifth, monkeypatch):
     ground_zero.add_map()
     fifth.add_map()
-    size = places.places_of(ground_zero.campaign).estimated_bytes()
-    monkeypatch.setattr(places, "_cache", LRUCache(size, places._cache.getsizeof))
-    first = places.places_of(ground_zero.campaign)
-    assert places.places_of(ground_zero.campaign) is first
-    second = places.places_of(fifth.campaign)
-    assert places.places_of(fifth.campaign) is second
-    assert places.places_of(ground_zero.campaign) is not first
+    size = maps.atlas_of(ground_zero.campaign).estimated_bytes()
+    monkeypatch.setattr(maps, "_cache", LRUCache(size, maps._cache.getsizeof))
+    first = maps.atlas_of(ground_zero.campaign)
+    assert maps.atlas_of(ground_zero.campaign) is first
+    second = maps.atlas_of(fifth.campaign)
+    assert maps.atlas_of(fifth.campaign) is second
+    assert maps.atlas_of(ground_zero.campaign) is not first
 
 
 def test_places_that_are_too_large_to_keep_are_still_read(ground_zero, monkeypatch):
     ground_zero.add_map()
-    monkeypatch.setattr(places, "_cache", LRUCache(1, places._cache.getsizeof))
-    assert places.places_of(ground_zero.campaign).maps
-    assert not places._cache
+    monkeypatch.setattr(maps, "_cache", LRUCache(1, maps._cache.getsizeof))
+    assert maps.atlas_of(ground_zero.campaign).maps
+    assert not maps._cache

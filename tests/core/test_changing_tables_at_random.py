@@ -15,7 +15,7 @@ from campaigns.homebrew.catalogue import services
 from campaigns.homebrew.rulesets.services import change_ruleset, create_ruleset, save_ruleset
 from rules.actions.correction import Replace
 from rules.actions.gear import GiveGear
-from rules.actions.places import DeleteZone
+from rules.actions.maps import DeleteZone
 from rules.actions.time import Group, Spend
 from rules.dice.cup import Roll
 from rules.errors import RuleError

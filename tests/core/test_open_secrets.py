@@ -5,12 +5,12 @@ import pytest
 from campaigns import models
 from rules.actions.gear import PickUp, PlantArtifact, PutDown
 from rules.actions.health import TakeIn
+from rules.actions.maps import DeleteMap, RevealZone
 from rules.actions.monsters import AddMonsters, Aura, Foes, MonsterAttack
-from rules.actions.places import DeleteMap, RevealZone
 from rules.actions.time import Wait
 from rules.engine.state import Attack, StatBlock
 from rules.gear import Gear
-from rules.space.places import Place
+from rules.space.maps import Spot
 from rules.units.clock import HOUR
 from tests.table import Phone
 from tests.tiers import first_quick
@@ -65,7 +65,7 @@ def test_a_secret_within_a_revealed_zone_leaves_no_trace(twins):
 def test_what_only_the_gms_scout_has_met_has_no_name(twins):
     both = on_the_field(twins, "d20-modern-5e")
     for table, name in ((both.plain, "Rat"), (both.secret, "Lich")):
-        foe, place = Foes((models.random_id(),), StatBlock(name)), Place(table.map, (700, 300))
+        foe, place = Foes((models.random_id(),), StatBlock(name)), Spot(table.map, (700, 300))
         table.do(AddMonsters(foe, Aura("lightly-radioactive", 30), Attack("bite", 4, "2"), place))
         table.add_zone(f"{name} lair", "lightly-irradiated", centre=(600, 300), radius=150)
         table.walk([(700, 300)], "Scout")
@@ -137,7 +137,7 @@ def test_a_place_that_they_knew_keeps_its_name_when_its_map_is_deleted(in_the_pi
 
 @pytest.mark.database
 def test_an_artifact_is_named_once_it_is_held_and_a_monster_once_it_attacks(in_the_pit):
-    table, here = in_the_pit, Place(in_the_pit.map, (100, 300))
+    table, here = in_the_pit, Spot(in_the_pit.map, (100, 300))
     zone, key, monster = (models.random_id() for _ in range(3))
     aura, claw = Aura("moderately-radioactive", 30), Attack("claw", 4, "1")
     table.do(AddMonsters(Foes((monster,), StatBlock("Ghoul")), aura, claw, here))

@@ -9,10 +9,10 @@ from campaigns.core.secrets import PlayersScene
 from campaigns.models import random_id
 from campaigns.sheet import views
 from rules.actions.correction import Correct, Course
-from rules.actions.places import Put, SaveZones
+from rules.actions.maps import Put, SaveZones
 from rules.actions.time import Group, Spend
 from rules.dice.expressions import parse_dice
-from rules.space.places import Place, Zone
+from rules.space.maps import Spot, Zone
 from rules.units.clock import DAY, HOUR
 from tests.site.screen import Screen
 from tests.table import HTMX, text_of
@@ -39,7 +39,7 @@ def test_a_token_stays_put_until_its_player_is_asked_to_roll(ground_zero):
             (Zone(random_id(), "Pit", "area", "high", table.map, centre=(400, 9), radius=50),)
         )
     )
-    table.do(Put(behzed, Place(table.map, (0, 9))))
+    table.do(Put(behzed, Spot(table.map, (0, 9))))
     table.post("walk", who=behzed, path="900,9")
     assert seen() == ("creep", False)
     answer(table, 1)

@@ -2,8 +2,8 @@
 
 import pytest
 
+from rules.actions.maps import DeleteMap, DeleteZone, EnterZone
 from rules.actions.monsters import DismissFoes
-from rules.actions.places import DeleteMap, DeleteZone, EnterZone
 from rules.actions.time import Wait
 from rules.errors import RuleError
 from tests.table import filled_in, text_of

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from rules.actions.time import Group, Spend
-from rules.space.places import March
+from rules.space.maps import March
 from rules.units.clock import parse_span
 from tests.table import HTMX, Table, soup_of
 
@@ -36,7 +36,7 @@ def table(gm, dice):
     carrier = table.ids[dice.choice(NAMES)]
     table.add_zone("Idol", any_level(table, dice), "source", carrier=carrier, radius=90)
     if dice.random() < 0.5:
-        march = March(table.map, (table["Dot"].place.at, spot(dice)), 30)
+        march = March(table.map, (table["Dot"].spot.at, spot(dice)), 30)
         table.do(Spend((Group(table.who("Dot"), march=march),), hold=True))
     return table
 

@@ -6,8 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaigns.models import random_id
-from rules.actions.places import SaveZones
-from rules.space.places import Zone
+from rules.actions.maps import SaveZones
+from rules.space.maps import Zone
 from tests.table import HTMX, Table
 
 

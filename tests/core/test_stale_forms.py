@@ -4,9 +4,9 @@ import pytest
 
 from campaigns.models import Spell, random_id
 from rules.actions.correction import Correct, Course
-from rules.actions.places import SaveZones
+from rules.actions.maps import SaveZones
 from rules.actions.time import Wait
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.units.clock import DAY, HOUR
 from tests.table import filled_in, soup_of, text_of, values_of
 

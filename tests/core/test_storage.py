@@ -12,14 +12,14 @@ from campaigns.accounts import seats
 from campaigns.archive.deleting import delete_campaign
 from campaigns.core.commit import play
 from campaigns.core.scene import action_of, patch_of
-from campaigns.core.storage import places, records
+from campaigns.core.storage import maps, records
 from campaigns.core.storage.records import Tracks
 from campaigns.gear.services import campaigns_holding
 from rules.actions.correction import Correct
-from rules.actions.places import DeleteMap, SaveZones
+from rules.actions.maps import DeleteMap, SaveZones
 from rules.actions.time import Group, SetClock, Spend, Wait
 from rules.engine.state import Character
-from rules.space.places import March
+from rules.space.maps import March
 from tests.played import undo_and_redo_all
 from tests.table import Table
 
@@ -121,7 +121,7 @@ def test_an_entry_that_has_a_strange_key_is_refused(ground_zero):
 
 def test_a_change_of_one_zone_frees_the_old_board_and_keeps_the_other_zones(ground_zero):
     pit, cellar = (ground_zero.add_zone(name, "high") for name in ("Pit", "Cellar"))
-    zones, old = ground_zero.world.zones, weakref.ref(places.places_of(ground_zero.campaign))
+    zones, old = ground_zero.world.zones, weakref.ref(maps.atlas_of(ground_zero.campaign))
     ground_zero.do(SaveZones((msgspec.structs.replace(zones[pit], on=False),)))
     now = ground_zero.world.zones
     gc.collect()

@@ -16,7 +16,7 @@ from campaigns.homebrew.rulesets.services import (
 )
 from rules.actions.correction import Correct, Replace
 from rules.actions.health import Hit
-from rules.actions.places import DeleteZone
+from rules.actions.maps import DeleteZone
 from rules.dice.cup import Roll
 from rules.errors import RuleError
 from rules.homebrew.library import built_in

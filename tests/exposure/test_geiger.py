@@ -8,7 +8,7 @@ from campaigns.accounts.seats import assign_player
 from rules.actions.gear import GiveGear
 from rules.actions.time import Group, Spend
 from rules.gear import Gear
-from rules.space.places import March
+from rules.space.maps import March
 from tests.archives import exported, imported
 from tests.played import scene_of, undo_and_redo_all
 from tests.table import Phone, question_in, soup_of

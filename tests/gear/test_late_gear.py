@@ -11,11 +11,11 @@ from campaigns.core.commit.gear_updates import carried
 from campaigns.homebrew.catalogue import services
 from campaigns.homebrew.rulesets.services import save_ruleset
 from rules.actions.gear import PlantArtifact
-from rules.actions.places import DeleteZone
+from rules.actions.maps import DeleteZone
 from rules.actions.time import Group, Spend, Wait
 from rules.dice.cup import Roll
 from rules.homebrew.library import built_in
-from rules.space.places import Place
+from rules.space.maps import Spot
 from tests.archives import exported, imported
 from tests.table import Phone, Table
 
@@ -130,7 +130,7 @@ def test_it_reaches_an_artifact_that_lies_on_a_map(fifth):
     idol = models.Gear(name="Idol", mechanic="exhaustion", strength=1, radius=5)
     services.save_gear(idol, fifth.gm)
     fifth.add_map()
-    fifth.do(PlantArtifact(models.random_id(), idol.pk, carried(idol), Place(fifth.map, (9, 9))))
+    fifth.do(PlantArtifact(models.random_id(), idol.pk, carried(idol), Spot(fifth.map, (9, 9))))
     pause(fifth, "Ada")
     assert edit(fifth, idol, radius=20) == ["dice owed"]
     fifth.answer("Ada", 20)
@@ -167,7 +167,7 @@ def test_it_arrives_when_a_change_of_ruleset_ends_the_redo(gm):
 
 
 def test_a_campaign_with_no_room_for_the_source_plays_on(fifth, apron, monkeypatch):
-    monkeypatch.setattr("rules.actions.places.MOST_ZONES", 0)
+    monkeypatch.setattr("rules.actions.maps.MOST_ZONES", 0)
     pause(fifth, "Ada")
     edit(fifth, apron, strength=1)
     fifth.answer("Ada", 20)
@@ -175,7 +175,7 @@ def test_a_campaign_with_no_room_for_the_source_plays_on(fifth, apron, monkeypat
 
 
 def test_it_arrives_once_there_is_room_for_its_source(fifth, apron, monkeypatch):
-    monkeypatch.setattr("rules.actions.places.MOST_ZONES", 1)
+    monkeypatch.setattr("rules.actions.maps.MOST_ZONES", 1)
     pit = fifth.add_zone("Pit", LEVEL)
     assert edit(fifth, apron, strength=1) == ["too many zones to add the item’s sources"]
     fifth.do(DeleteZone(pit, "Pit"))

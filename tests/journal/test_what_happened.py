@@ -9,11 +9,11 @@ from campaigns.home.starting import load_example
 from rules.actions.correction import Correct, Course
 from rules.actions.gear import PickUp
 from rules.actions.health import Hit, Treat
+from rules.actions.maps import EnterZone, RevealZone
 from rules.actions.monsters import AddMonsters, Aura, Foes
-from rules.actions.places import EnterZone, RevealZone
 from rules.actions.time import Continue, Group, SetClock, Spend, Wait
 from rules.engine.state import StatBlock
-from rules.space.places import Place
+from rules.space.maps import Spot
 from rules.units.clock import DAY, HOUR, MINUTE
 from tests.fixtures.upgrading import upgrade, upgrade_without_ledgers
 from tests.story.test_medical_record import origins
@@ -178,7 +178,7 @@ def test_three_ghouls_make_one_clause(fifth):
     fifth.add_map()
     fifth.place((0, 0))
     ghouls = Foes(tuple(models.random_id() for _ in range(3)), StatBlock("Ghoul", immune=True))
-    fifth.do(AddMonsters(ghouls, Aura("lightly-radioactive", 30), None, Place(fifth.map, (5, 5))))
+    fifth.do(AddMonsters(ghouls, Aura("lightly-radioactive", 30), None, Spot(fifth.map, (5, 5))))
     fifth.do(Wait(7))
     assert "spent 7 rounds exposed at Lightly radioactive." in fifth.recap()
     assert origins(fifth, "Ada") == {"Ghoul 1": ["7 rounds at Lightly radioactive"]}

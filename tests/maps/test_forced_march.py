@@ -4,10 +4,10 @@ import pytest
 
 from campaigns.core.storage import history
 from campaigns.maps.travel.forms import walk_link
-from rules.actions.places import SaveMap
+from rules.actions.maps import SaveMap
 from rules.actions.time import Group, SetClock, Spend, Wait
 from rules.engine.events import Marched
-from rules.space.places import Map, March
+from rules.space.maps import Map, March
 from rules.units.clock import DAY, HOUR
 from tests.table import Phone, question_in, text_of
 

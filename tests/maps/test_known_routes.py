@@ -5,7 +5,7 @@ from msgspec import structs
 
 from rules.actions.correction import Correct
 from rules.actions.health import TakeIn
-from rules.actions.places import SaveZones
+from rules.actions.maps import SaveZones
 from rules.actions.walls import EditWalls, SetDoor, ShowWalls
 from rules.space.hazards import fading_from
 from rules.space.walls import Door

@@ -14,7 +14,7 @@ from campaigns.core.commit import play
 from campaigns.core.commit.transactions import Submission
 from campaigns.maps import pictures, swaps
 from campaigns.maps.swaps import spare_walls
-from rules.actions.places import DeleteMap
+from rules.actions.maps import DeleteMap
 from rules.actions.time import Wait
 from tests.archives import exported, imported
 from tests.maps.test_walls import drawing, upload_vtt

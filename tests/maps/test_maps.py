@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from campaigns.models import Map, random_id
 from rules.actions.correction import Correct
-from rules.actions.places import ShareMap
+from rules.actions.maps import ShareMap
 from tests.pictures import png, upload
 from tests.table import HTMX, question_in, text_of
 
@@ -42,7 +42,7 @@ def test_a_walk_stops_for_a_typed_save_and_goes_on(table):
     table.post("walk", who=table.who("Mira"), path="600,100")
     assert table["Mira"].position(table.campaign.clock).at == (450, 100)
     table.post("answer", entry=table.scene.last_entry.pk, **{f"die-{table.ids['Mira']}.save.1": 19})
-    assert (table.campaign.clock, table["Mira"].place.at) == (20, (600, 100))
+    assert (table.campaign.clock, table["Mira"].spot.at) == (20, (600, 100))
 
 
 def test_someone_who_cannot_walk_is_carried(fifth):
@@ -50,7 +50,7 @@ def test_someone_who_cannot_walk_is_carried(fifth):
     fifth.do(Correct(fifth.ids["Ada"], numbers={"other_exhaustion": 5}))
     assert "Ada cannot walk" in text_of(fifth.post("walk", who=fifth.who(), path="0,0 300,0"))
     fifth.post("walk", who=fifth.who("Steven"), carried=fifth.who("Ada"), path="0,0 300,0")
-    assert (fifth.campaign.clock, fifth["Ada"].place.at) == (10, (300, 0))
+    assert (fifth.campaign.clock, fifth["Ada"].spot.at) == (10, (300, 0))
 
 
 def test_who_is_inside_follows_placing_deleting_and_undo(table):
@@ -83,7 +83,7 @@ def test_a_bad_zone_is_refused_and_keeps_what_was_typed(table, change, cause):
 def test_marking_a_distance_rescales_all_that_is_drawn(table):
     table.post("scale", ends="0,0 100,0", length="1 mile")
     assert zone_of(table).corners[0] == (5280, 0)
-    assert (table["Mira"].place.at, table.world.maps[table.map].unit) == ((0, 5280), "mi")
+    assert (table["Mira"].spot.at, table.world.maps[table.map].unit) == ((0, 5280), "mi")
 
 
 def test_players_get_only_shared_maps_and_revealed_zones(table, player, sign_in):

@@ -3,7 +3,7 @@
 import pytest
 
 from campaigns import models
-from rules.actions.places import Put
+from rules.actions.maps import Put
 from rules.actions.walls import SetDoor
 from tests.table import Phone, filled_in, question_in
 
@@ -54,7 +54,7 @@ def test_a_walk_asks_before_it_takes_along_someone_who_is_walled_off(table, door
     goal = {"who": table.who(), "path": "40,100"}
     assert ("first be placed" in table.preview("routes", **goal)) == bool(obstacle)
     assert question_in(table.tap("walk", **goal)) == (asked if obstacle else "")
-    assert table["Ada"].place.at == ((113, 100) if obstacle else (40, 100))
+    assert table["Ada"].spot.at == ((113, 100) if obstacle else (40, 100))
 
 
 @pytest.mark.parametrize("tool", ["plant", "monster"])

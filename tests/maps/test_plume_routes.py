@@ -3,11 +3,11 @@
 import pytest
 
 from campaigns.models import random_id
-from rules.actions.places import SaveMap
+from rules.actions.maps import SaveMap
 from rules.actions.time import Wait
 from rules.routes import planner
 from rules.space.hazards import MILE
-from rules.space.places import Map
+from rules.space.maps import Map
 from rules.units.clock import HOUR
 from tests.table import soup_of, text_of
 
@@ -38,7 +38,7 @@ def test_a_clean_way_out_of_a_plumes_path_is_offered_and_is_clean_when_walked(va
     assert columns(page)[-1][0] == "Clean"
     assert not page.select(".advice")
     valley.post("routes", route=page.select("[name=route]")[-1]["value"], **trip)
-    assert valley["Mira"].place.at == pytest.approx((16 * MILE, 2 * MILE))
+    assert valley["Mira"].spot.at == pytest.approx((16 * MILE, 2 * MILE))
     assert valley["Mira"].day is None
     assert valley.campaign.clock <= HOUR + 4 * HOUR + 350
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from rules.actions.correction import Correct
-from rules.actions.places import RevealZone
+from rules.actions.maps import RevealZone
 from rules.actions.time import Group, Spend
-from rules.space.places import March
+from rules.space.maps import March
 from rules.units.clock import DAY, HOUR
 from tests.archives import exported, imported
 from tests.played import scene_of, undo_and_redo_all
@@ -61,7 +61,7 @@ def test_slow_ground_switched_during_a_stop_changes_the_rest_of_the_walk(table):
     table.post("wait", rounds=10)
     table.post("switch", zone=bog)
     table.post("continue")
-    assert (table.campaign.clock, table["Ada"].place.at) == (25, (600, 100))
+    assert (table.campaign.clock, table["Ada"].spot.at) == (25, (600, 100))
 
 
 def test_a_route_warns_of_whom_it_would_place_and_the_journal_says_so(table):

@@ -106,7 +106,7 @@ def test_a_drawn_walk_is_warned_of_a_wall_or_a_locked_door_and_leaves_a_closed_o
     assert "crosses Hatch, locked" in asked("490,300")
     indoors.post("door", door="Hatch", state="closed")
     assert asked("490,300") == ""
-    assert (indoors["Ada"].place.at, indoors.world.doors[indoors.map][0].state) == (
+    assert (indoors["Ada"].spot.at, indoors.world.doors[indoors.map][0].state) == (
         (490, 300),
         "closed",
     )

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from rules.actions.walls import EditWalls
+from rules.space.maps import Spot
 from rules.space.obstacles import can_reach
-from rules.space.places import Place
 from rules.space.walls import Door, one_to_a_line
 from tests.archives import exported, imported
 from tests.maps.test_walls import drawing, upload_vtt
@@ -51,7 +51,7 @@ def test_a_window_lets_a_source_through_and_stops_walkers(lab):
     assert levels(lab) == HOT
     assert "crosses a window" in question_in(lab.tap("walk", who=lab.who(), path="490,300"))
     assert "walls, windows or locked doors cut it off" in routes(lab)
-    assert not can_reach(lab.world, Place(lab.map, (490, 300)), lab["Ada"].place, 30)
+    assert not can_reach(lab.world, Spot(lab.map, (490, 300)), lab["Ada"].spot, 30)
     assert "no door called" in text_of(lab.post("door", door="Window 1", state="open"))
 
 

@@ -9,7 +9,7 @@ from rules.actions.correction import Correct
 from rules.actions.gear import BoxArtifact, GiveGear, UseGear, WearGear
 from rules.actions.time import Group, Spend
 from rules.gear import Gear
-from rules.space.places import March
+from rules.space.maps import March
 from tests.table import HTMX, Phone, Table, filled_in, soup_of, text_of
 
 pytestmark = pytest.mark.slow
@@ -163,10 +163,10 @@ def test_the_token_starts_with_the_party_and_joins_their_walk_unless_told(ground
     assert table["Wren"].walk == table["Mira"].walk is not None
     table.undo()
     replace(table, "Behzed", beside=table.ids["Behzed"])
-    assert (table["Wren"].place.at, table["Wren"].walk) == ((100, 100), None)
+    assert (table["Wren"].spot.at, table["Wren"].walk) == ((100, 100), None)
     table.undo()
     replace(table, "Behzed", beside="")
-    assert table["Wren"].place is None
+    assert table["Wren"].spot is None
 
 
 def test_a_stale_form_says_what_has_changed_and_keeps_what_was_typed(ground_zero):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rules.actions.correction import Replace
 from rules.actions.gear import GiveGear, WearGear
-from rules.actions.places import DeleteMap, Put, SaveMap, SaveZones
+from rules.actions.maps import DeleteMap, Put, SaveMap, SaveZones
 from rules.actions.time import Continue, Group, PressOn, SetClock, Spend, TurnBack, Wait
 from rules.dice.cup import Cup
 from rules.engine.events import CounterPeaked, CounterWarned, Save
@@ -18,7 +18,7 @@ from rules.engine.play import play
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear
-from rules.space.places import Map, March, Place, Zone
+from rules.space.maps import Map, March, Spot, Zone
 from rules.space.surroundings import Surroundings
 from rules.space.survey import MOST_STROKES, Stroke, extended
 from tests.rules.playing import play_out, world_of
@@ -49,7 +49,7 @@ def field(*zones):
     """Three at the origin, of whom `a` has a counter."""
     world = world_of(GROUND_ZERO, *(StatBlock(name, con=40) for name in "abc"))
     counter = GiveGear(("a",), "k", Gear("Counter", geiger=True))
-    place = Put(tuple("abc"), Place("m", (0, 0)))
+    place = Put(tuple("abc"), Spot("m", (0, 0)))
     return played(world, SaveMap(FIELD), SaveZones(zones), counter, place).world
 
 

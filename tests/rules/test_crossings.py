@@ -10,7 +10,7 @@ from msgspec import structs
 
 from rules.engine.state import StatBlock
 from rules.space.geometry import ALWAYS, Motion, rounds_starting_in, spans_near
-from rules.space.places import March, Place, Zone
+from rules.space.maps import March, Spot, Zone
 from rules.space.shadows import OpaqueWalls
 from rules.space.surroundings import Reach, Surroundings
 from rules.space.timetable import Timetable
@@ -77,7 +77,7 @@ def test_the_present_round_cuts_only_the_leg_and_the_zone_at_hand(monkeypatch):
         corners = ((x, -9), (x + 50, -9), (x + 50, 9), (x, 9))
         world.zones[str(x)] = Zone(str(x), "z", "area", "low", "m", corners)
     walker, path = world.characters["a"], ((0, 0), (5000, 0)) * 100
-    walker.place, walker.walk = Place("m", (0, 0)), plan_walk(March("m", path, 10), (), 0)
+    walker.spot, walker.walk = Spot("m", (0, 0)), plan_walk(March("m", path, 10), (), 0)
     world.campaign.clock = 20_012
     monkeypatch.setattr(shapely, "intersection", cut := Mock(wraps=shapely.intersection))
     assert Surroundings(world, RULES["ground-zero"]).zones(walker) == [world.zones["100"]]

@@ -17,7 +17,7 @@ from rules.gear import Gear, Item
 from rules.mechanics.dose import chain, ticks
 from rules.odds.base import Budget, OverBudgetError, results
 from rules.odds.forecast import Forecaster, longest_stay
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.units.clock import DAY, HOUR, NIGHT
 from tests.dose_rules import dose_ruleset
 from tests.rules.playing import world_of

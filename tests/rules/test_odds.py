@@ -16,7 +16,7 @@ from rules.mechanics.disease.character import PendingDamage, Sickness
 from rules.mechanics.grid.character import ExposureDay
 from rules.odds.base import Budget, OverBudgetError
 from rules.odds.forecast import Forecaster, longest_stay, simulate
-from rules.space.places import Map, March, Zone
+from rules.space.maps import Map, March, Zone
 from rules.units.clock import DAY, HOUR
 from tests.rules.playing import world_of
 from tests.strategies import RULES

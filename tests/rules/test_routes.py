@@ -10,7 +10,7 @@ from rules.errors import RuleError
 from rules.odds.base import Budget
 from rules.odds.forecast import Forecaster
 from rules.routes.planner import plan
-from rules.space.places import Map, March, Zone
+from rules.space.maps import Map, March, Zone
 from tests.rules.playing import world_of
 from tests.strategies import RULES
 

@@ -7,7 +7,7 @@ import shapely
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from rules.actions.places import Put, SaveMap, SaveZones
+from rules.actions.maps import Put, SaveMap, SaveZones
 from rules.actions.time import Group, Spend, Wait
 from rules.actions.walls import EditWalls, SetDoor
 from rules.engine.play import rehearse
@@ -15,7 +15,7 @@ from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.space.detection import detect
 from rules.space.geometry import Motion
-from rules.space.places import Map, March, Place, Zone
+from rules.space.maps import Map, March, Spot, Zone
 from rules.space.shadows import lit_by
 from rules.space.surroundings import Surroundings
 from rules.space.walking import plan_walk
@@ -51,7 +51,7 @@ def built(walls, *actions, doors=()):
 
 
 def put(who, at):
-    return Put((who,), Place("m", at))
+    return Put((who,), Spot("m", at))
 
 
 def gap(walls, centre, other):

@@ -2,8 +2,8 @@ import pytest
 from msgspec import structs
 
 from rules.actions.gear import GiveGear, UseGear
+from rules.actions.maps import Put, SaveMap, SaveZones
 from rules.actions.monsters import DismissFoes, Foes
-from rules.actions.places import Put, SaveMap, SaveZones
 from rules.actions.roster import SetPresence
 from rules.actions.spells import Cast, TakeDamage
 from rules.actions.time import Group, Spend, Wait
@@ -14,7 +14,7 @@ from rules.homebrew.library import built_in_spells
 from rules.mechanics.disease.play import TreatInjury
 from rules.space.detection import detect
 from rules.space.hazards import all_parts_at
-from rules.space.places import Map, March, Place, Zone
+from rules.space.maps import Map, March, Spot, Zone
 from rules.space.surroundings import Surroundings
 from rules.spells.spell import Spell
 from rules.units.clock import DAY, HOUR
@@ -40,7 +40,7 @@ def cast(effect, caster="a", **details):
 
 
 def put(who, x):
-    return Put((who,), Place("m", (x, 0)))
+    return Put((who,), Spot("m", (x, 0)))
 
 
 def exposed(world, who):
@@ -97,7 +97,7 @@ def test_detection_finds_near_sources_but_not_through_a_barrier():
 
 
 def test_a_blast_strikes_quick_foes_and_can_leave_a_crater():
-    foes, spot = Foes(("f", "g"), StatBlock("Ghoul", save=30)), Place("m", (0, 0))
+    foes, spot = Foes(("f", "g"), StatBlock("Ghoul", save=30)), Spot("m", (0, 0))
     blast = cast("area", dc=15, foes=foes, at=spot, level="moderately-irradiated")
     world = played(blast, spell=[2] * 30, spell_save=[9, 9], save=[9, 9])
     assert [(c.name, c.hp_lost) for c in world.everyone[2:]] == [("Ghoul 1", 30), ("Ghoul 2", 30)]
@@ -108,7 +108,7 @@ def test_a_blast_strikes_quick_foes_and_can_leave_a_crater():
 
 def test_a_conjured_zone_goes_when_its_spell_does():
     fog = Spell("Fog", 1, duration="1 minute", effect="zone", radius=20)
-    world = played(put("b", 5), cast(fog, at=Place("m", (0, 0))), Wait(50), save=[20])
+    world = played(put("b", 5), cast(fog, at=Spot("m", (0, 0))), Wait(50), save=[20])
     assert (exposed(world, "b"), world.zones) == (10, {})
 
 

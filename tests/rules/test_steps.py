@@ -7,14 +7,14 @@ from itertools import combinations, product
 import pytest
 import shapely
 
-from rules.actions.places import SaveZones
+from rules.actions.maps import SaveZones
+from rules.space.maps import Spot, Zone
 from rules.space.obstacles import can_reach
-from rules.space.places import Place, Zone
 from tests.rules.test_shadows import built
 
 
 def reaches(world, start, goal, feet):
-    return can_reach(world, Place("m", start), Place("m", goal), feet)
+    return can_reach(world, Spot("m", start), Spot("m", goal), feet)
 
 
 def shortest_way(walls, start, goal):

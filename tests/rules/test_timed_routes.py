@@ -12,7 +12,7 @@ from rules.odds.forecast import Forecaster
 from rules.routes.planner import STEPS_FOR_ALL_ROUTES, judge, plan
 from rules.routes.waiting import shelter_first
 from rules.space.hazards import MILE, SIZES, crater_at, downwind, plume_from
-from rules.space.places import Map, March, Place, Zone
+from rules.space.maps import Map, March, Spot, Zone
 from rules.space.walking import length_of
 from rules.space.walls import Walls
 from rules.units.clock import HOUR
@@ -28,7 +28,7 @@ def after_a_blast(wind, clock, key="ground-zero", steps=STEPS_FOR_ALL_ROUTES):
     rules = RULES[key]
     world = world_of(rules, StatBlock("a", con=14, save=4))
     world.maps["m"] = Map("m", "Valley", 30 * MILE, 30 * MILE, MILE, "mi")
-    crater = crater_at("c", "Crater", rules.area_level(9).key, Place("m", BLAST), MILE)
+    crater = crater_at("c", "Crater", rules.area_level(9).key, Spot("m", BLAST), MILE)
     world.zones = {"c": crater, "p": plume_from(crater, "p", rules, SIZES["warhead"], wind, 0)}
     world.campaign.clock = clock
     return Forecaster(world, rules, lambda *_: 1, Budget(steps))

@@ -8,14 +8,14 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
-from rules.actions.places import DeleteMap, EnterZone, Put, SaveMap, SaveZones
+from rules.actions.maps import DeleteMap, EnterZone, Put, SaveMap, SaveZones
 from rules.actions.time import Group, Leave, Spend, Wait
 from rules.dice.cup import Cup
 from rules.engine.play import play
 from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.space.hazards import parts_of
-from rules.space.places import Map, March, Place, Zone
+from rules.space.maps import Map, March, Spot, Zone
 from rules.space.surroundings import Surroundings
 from rules.units.clock import DAY, HOUR
 from tests.rules.playing import play_out, world_of
@@ -43,7 +43,7 @@ def walk(*xs, who="a", speed=30, hours=None, hold=False):
 
 
 def put(who, x):
-    return Put((who,), Place("m", (x, 0)))
+    return Put((who,), Spot("m", (x, 0)))
 
 
 def totals(world, who="a"):
@@ -129,7 +129,7 @@ def test_a_journey_camps_and_heals_where_each_day_ends():
     world.characters["a"].damage = 5
     world = play_out(world, GROUND_ZERO, walk(0, 12_000, speed=1, hours=8), lambda *_: 2)
     assert (world.campaign.clock, world.characters["a"].damage) == (2 * DAY + 2400, 3)
-    assert world.characters["a"].place.at == (12_000, 0)
+    assert world.characters["a"].spot.at == (12_000, 0)
 
 
 def test_slow_ground_takes_twice_as_long():
@@ -140,7 +140,7 @@ def test_groups_that_wait_for_each_other_move_the_clock_once():
     held = play(played([]), GROUND_ZERO, walk(0, 600, hold=True), Cup({}, None)).world
     world = play_out(held, GROUND_ZERO, walk(0, 90, who="b"), None)
     assert world.campaign.clock == 20
-    assert [c.place.at[0] for c in world.party] == [600, 90]
+    assert [c.spot.at[0] for c in world.party] == [600, 90]
 
 
 def test_a_zone_with_no_map_is_entered_and_left_by_name():

@@ -22,7 +22,7 @@ from rules.routes.planner import STEPS_FOR_ALL_ROUTES, plan
 from rules.routes.terrain import Terrain
 from rules.routes.waiting import shelter_first
 from rules.space.hazards import fading_from
-from rules.space.places import Map, March, Zone
+from rules.space.maps import Map, March, Zone
 from rules.space.walking import length_of
 from rules.space.walls import Door, Walls
 from rules.units.clock import DAY, HOUR

@@ -5,8 +5,8 @@ import math
 import pytest
 
 from campaigns.models import random_id
-from rules.actions.places import SaveZones
-from rules.space.places import Zone
+from rules.actions.maps import SaveZones
+from rules.space.maps import Zone
 from tests.table import text_of
 
 

@@ -6,13 +6,13 @@ from campaigns.homebrew.catalogue import services
 from campaigns.homebrew.rulesets.services import copy_ruleset
 from rules.actions.correction import Correct
 from rules.actions.gear import GiveGear, UseGear
+from rules.actions.maps import DeleteMap, SaveZones
 from rules.actions.monsters import DismissFoes, Foes
-from rules.actions.places import DeleteMap, SaveZones
 from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend, Wait
 from rules.engine.state import StatBlock
 from rules.gear import Gear
-from rules.space.places import Place, Zone
+from rules.space.maps import Spot, Zone
 from rules.spells.spell import Spell
 from rules.units.clock import DAY
 from tests.played import answer_all
@@ -24,7 +24,7 @@ CLOUD = Spell("Cloud", effect="zone", duration="1 minute", radius=10)
 def test_a_deleted_map_takes_its_zones_off_those_who_had_no_token(fifth):
     fifth.add_map()
     fifth.do(SaveZones((Zone(models.random_id(), "Lab", "area", "lightly-irradiated"),)))
-    at = Place(fifth.map, (5, 5))
+    at = Spot(fifth.map, (5, 5))
     fifth.do(Cast(models.random_id(), CLOUD, None, 1, targets=fifth.who("Ada"), at=at))
     assert "In Cloud" in fifth.dashboard()
     fifth.do(DeleteMap(fifth.map, "Field"))

@@ -13,10 +13,10 @@ from campaigns.core.registry import display_of
 from campaigns.journal.entries import result_line
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Treat
-from rules.actions.places import Put
+from rules.actions.maps import Put
 from rules.actions.time import Continue, DropPlans, Group, SetClock, Spend, Wait
 from rules.errors import RuleError
-from rules.space.places import March, Place
+from rules.space.maps import March, Spot
 from rules.units.clock import DAY, HOUR, MINUTE, parse_span
 from tests.strategies import fated
 from tests.table import Table, soup_of
@@ -61,7 +61,7 @@ class Game:
         name = choose(NAMES)
         who = table.who(*self.random.sample(NAMES, self.random.randint(1, 3)))
         spot = choose(SPOTS), 0
-        yield from [Put(who, Place(table.map, spot)), Wait(choose([7, 12, HOUR, DAY + 5]))] * 2
+        yield from [Put(who, Spot(table.map, spot)), Wait(choose([7, 12, HOUR, DAY + 5]))] * 2
         yield Spend((Group(who, choose([2 * DAY, 7 * DAY]), rest="night"),))
         yield SetClock(self.random.randrange(30 * DAY))
         yield Treat(who, cure=True, levels=2, removes="half")
@@ -74,7 +74,7 @@ class Game:
             yield from [Continue()] * 10 + [DropPlans()]
         if not self.stays_put:
             yield Spend((Group(who, choose([5, 30 * MINUTE]), choose(self.levels)),))
-            march = March(table.map, (table[name].place.at, spot), choose([1, 30]))
+            march = March(table.map, (table[name].spot.at, spot), choose([1, 30]))
             yield Spend((Group(table.who(name), march=march),))
 
     def step(self):
@@ -91,7 +91,7 @@ class Game:
         self.passed, self.waited = self.passed + rounds, rounds + (0 if is_new else self.waited)
         deaths = dict(entry.events.filter(kind="death").values_list("character", "at"))
         for one in before.party:
-            rings = [n for n, radius in enumerate(RADII) if one.place.at[0] <= radius]
+            rings = [n for n, radius in enumerate(RADII) if one.spot.at[0] <= radius]
             if rings and rounds and not one.dead:
                 self.exposed[one.name][rings[-1]] += deaths.get(one.id, entry.ended) - entry.started
         return before, action

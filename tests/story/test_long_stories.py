@@ -17,8 +17,8 @@ from campaigns.story import known_names
 from campaigns.story.recap import scope, tellings
 from campaigns.story.search import pages, texts
 from campaigns.story.search.query import Query
+from rules.actions.maps import RevealZone
 from rules.actions.monsters import AddMonsters, Foes, MonsterAttack
-from rules.actions.places import RevealZone
 from rules.actions.registry import load_action
 from rules.actions.time import Group, Spend, Wait
 from rules.engine.state import Attack, StatBlock

@@ -3,7 +3,7 @@ import pytest
 from campaigns.journal import chronicle
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, TakeIn, Treat
-from rules.actions.places import DeleteZone
+from rules.actions.maps import DeleteZone
 from rules.actions.time import Continue, Group, Spend, Wait
 from rules.units.clock import DAY, HOUR, MINUTE
 from tests.archives import exported, imported

@@ -7,12 +7,12 @@ from campaigns.core.commit import play
 from campaigns.journal import chronicle
 from rules.actions.correction import Correct
 from rules.actions.health import Hit, Treat
+from rules.actions.maps import RevealZone
 from rules.actions.monsters import AddMonsters, Foes, MonsterAttack
-from rules.actions.places import RevealZone
 from rules.actions.time import Continue, Group, SetClock, Spend, Wait
 from rules.dice.cup import Roll
 from rules.engine.state import Attack, StatBlock
-from rules.space.places import March
+from rules.space.maps import March
 from rules.units.clock import DAY, HOUR
 from tests.fixtures.upgrading import upgrade_without_ledgers
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.actions.correction import Correct
-from rules.actions.places import RevealZone
+from rules.actions.maps import RevealZone
 from rules.actions.time import Wait
 from rules.units.clock import HOUR
 from tests.tiers import first_quick

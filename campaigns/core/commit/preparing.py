@@ -6,7 +6,7 @@ from campaigns.core.commit.transactions import Submission, changing_once
 from campaigns.core.registry import features
 from campaigns.core.scene import world_before
 from campaigns.core.storage.rows import write
-from rules.actions import Action, gear, monsters, places, walls
+from rules.actions import Action, gear, maps, monsters, walls
 from rules.engine.patch import difference
 from rules.engine.state import World
 from rules.errors import RuleError
@@ -18,14 +18,14 @@ AFFECTS_THE_PARTY = (
     "maps and zones that none of the party is in."
 )
 PREPARED = "Done. The dice are still owed, and Undo still takes back the action that waits."
-Showing = places.RevealZone | places.ShareMap | walls.ShowWalls
+Showing = maps.RevealZone | maps.ShareMap | walls.ShowWalls
 Preparing = (
     Showing
-    | places.SaveMap
-    | places.SetPicture
-    | places.DeleteMap
-    | places.SaveZones
-    | places.DeleteZone
+    | maps.SaveMap
+    | maps.SetPicture
+    | maps.DeleteMap
+    | maps.SaveZones
+    | maps.DeleteZone
     | walls.EditWalls
     | walls.SetDoor
     | gear.PlantArtifact

@@ -12,7 +12,7 @@ from campaigns.core.names import labelled
 from campaigns.models import random_id
 from rules.engine.state import Character
 from rules.errors import RuleError
-from rules.space.places import Point, Unit
+from rules.space.maps import Point, Unit
 from rules.units.distances import parse_distance, parse_points, write_number
 
 Value = TypeVar("Value")

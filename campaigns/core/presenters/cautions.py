@@ -13,8 +13,8 @@ from rules.actions import Action
 from rules.engine.events import CutShort, Event, Placed
 from rules.engine.play import Rehearsal, rehearse
 from rules.engine.state import Character, World
+from rules.space.maps import Spot
 from rules.space.obstacles import Obstacles, can_reach, obstacles_on
-from rules.space.places import Place
 from rules.units.clock import DAY, format_past, format_rough
 from rules.units.distances import format_distance
 from rules.units.words import listed
@@ -95,33 +95,33 @@ def obstacles_text(found: Obstacles) -> str:
 def _crossing(scene: Scene, key: str, after: World) -> str:
     """Names what stands between the start of a walk and someone who would be placed there."""
     here = scene.world.characters[key].position(scene.clock)
-    start = after.characters[key].place
+    start = after.characters[key].spot
     if not here or not start or here.map != start.map:
         return ""
     found = obstacles_on((here.at, start.at), start.map, scene.world)
     return f" The line to it crosses {obstacles_text(found)}." if found else ""
 
 
-def on_another_map(scene: Scene, character: Character, what: str, place: Place | None) -> list[str]:
+def on_another_map(scene: Scene, character: Character, what: str, spot: Spot | None) -> list[str]:
     """Warns if the place is on another map. `what` names whoever or whatever is there."""
-    if not place or character.map in (None, place.map):
+    if not spot or character.map in (None, spot.map):
         return []
-    own, other = (scene.world.maps[key or ""].name for key in (character.map, place.map))
+    own, other = (scene.world.maps[key or ""].name for key in (character.map, spot.map))
     return [f"{character.name} is on the map “{own}”, but {what} is on “{other}”."]
 
 
-def out_of_reach(scene: Scene, character: Character, what: str, place: Place | None) -> list[str]:
+def out_of_reach(scene: Scene, character: Character, what: str, spot: Spot | None) -> list[str]:
     """Warns of a place beyond a round's walk or a square, since things change hands in no time."""
     here = character.position(scene.clock)
-    if not here or not place or here.map != place.map:
-        return on_another_map(scene, character, what, place)
-    game_map = scene.world.maps[place.map]
+    if not here or not spot or here.map != spot.map:
+        return on_another_map(scene, character, what, spot)
+    game_map = scene.world.maps[spot.map]
     reach = max(character.full_speed, math.hypot(game_map.grid, game_map.grid))
-    if can_reach(scene.world, here, place, reach):
+    if can_reach(scene.world, here, spot, reach):
         return []
-    distance = format_distance(math.dist(here.at, place.at), game_map.unit)
+    distance = format_distance(math.dist(here.at, spot.at), game_map.unit)
     apart = f"{character.name} is {distance} from {what}"
-    if found := obstacles_on((here.at, place.at), place.map, scene.world):
+    if found := obstacles_on((here.at, spot.at), spot.map, scene.world):
         return [f"{apart}, and the line between them crosses {obstacles_text(found)}."]
     return [f"{apart}."]
 

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from campaigns.core.presenters.phrases import Phrase
-from rules.space.places import Point
+from rules.space.maps import Point
 from rules.units.clock import format_clock
 
 SHADES = 5

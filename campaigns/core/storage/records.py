@@ -15,7 +15,7 @@ from msgspec import structs
 from campaigns import models
 from rules.engine.patch import Patch
 from rules.engine.state import Character
-from rules.space.places import Track
+from rules.space.maps import Track
 
 _POINT = struct.Struct("<3d")
 

@@ -15,7 +15,7 @@ from campaigns.core.storage.records import Tracks, decode_character, encode_char
 from rules.engine.patch import Patch, Splice
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_named
-from rules.space.places import Map, Zone
+from rules.space.maps import Map, Zone
 from rules.space.survey import Stroke, Survey
 from rules.space.walls import Doors, Segment, Walls
 

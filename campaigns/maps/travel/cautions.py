@@ -16,8 +16,8 @@ from rules.engine.play import Rehearsal, rehearse
 from rules.engine.state import Character, World
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
+from rules.space.maps import Map, March, Point, Walk
 from rules.space.obstacles import camps_in, obstacles_on
-from rules.space.places import Map, March, Point, Walk
 from rules.space.walking import path_ahead, plan_walk, saves_ahead
 from rules.units.clock import plural
 from rules.units.words import listed

@@ -16,11 +16,11 @@ from campaigns.maps.forms import MapCommand
 from campaigns.maps.travel.cautions import off_the_map, speed_of, walk_cautions
 from campaigns.models import random_id
 from rules.actions import Action
-from rules.actions.places import Put
+from rules.actions.maps import Put
 from rules.actions.time import Spend, walk_action
 from rules.engine.events import CounterWarned
 from rules.engine.state import Character
-from rules.space.places import March, Pace, Place, Point, Unit, Walk
+from rules.space.maps import March, Pace, Point, Spot, Unit, Walk
 from rules.space.walking import (
     MILES_A_DAY,
     NO_BREAKS,
@@ -76,7 +76,7 @@ class PlaceForm(MapCommand, PartyTool):
         return [line(self.cleaned_data.get("at") or (), "path")]
 
     def action(self) -> Action:
-        return Put(self.chosen, Place(self.game_map.id, self.cleaned_data["at"][-1]))
+        return Put(self.chosen, Spot(self.game_map.id, self.cleaned_data["at"][-1]))
 
     def cautions(self) -> list[str]:
         off = off_the_map(self.game_map, self.cleaned_data["at"][-1:], "That spot is")
@@ -139,8 +139,8 @@ class TravelForm(MapCommand, PartyTool):
 
     def whole_path(self) -> tuple[Point, ...]:
         """Returns the tapped points, after the first traveller's token if one is on this map."""
-        places = (character.position(self.scene.clock) for character in self.travellers)
-        here = [place.at for place in places if place and place.map == self.game_map.id]
+        spots = (character.position(self.scene.clock) for character in self.travellers)
+        here = [spot.at for spot in spots if spot and spot.map == self.game_map.id]
         return (*here[:1], *(self.cleaned_data.get("path") or ()))
 
     def march(self, path: tuple[Point, ...] = ()) -> March:

@@ -16,7 +16,7 @@ from rules.engine.state import CampaignState, Character, StatBlock, World
 from rules.mechanics.registry import mechanic_of
 from rules.space.geometry import holds
 from rules.space.hazards import parts_at, placed
-from rules.space.places import Map, Zone
+from rules.space.maps import Map, Zone
 from rules.space.shadows import seen_from
 from rules.space.survey import zones_from
 
@@ -73,7 +73,7 @@ def _character(scene: Scene, character: Character) -> Character:
         frozen_at=character.frozen_at,
         dead=character.dead,
         crowd=character.crowd,
-        place=character.place,
+        spot=character.spot,
         walked=character.walked,
         last_walked=character.last_walked,
         gear=character.gear if character.is_player_character else [],

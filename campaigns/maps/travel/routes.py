@@ -34,8 +34,8 @@ from rules.routes import planner
 from rules.routes.planner import Route
 from rules.routes.waiting import rival, shelter_first
 from rules.space.geometry import holds
+from rules.space.maps import March, Point
 from rules.space.obstacles import obstacles_on
-from rules.space.places import March, Point
 from rules.units.clock import MINUTE, format_rough, format_time, plural
 from rules.units.distances import format_distance, parse_points
 from rules.units.words import listed

@@ -18,7 +18,7 @@ from campaigns.maps.walls import vtt
 from rules.actions import Action
 from rules.actions.walls import AnswerSpareWalls, EditWalls, SetDoor, ShowWalls
 from rules.errors import RuleError
-from rules.space.places import Point
+from rules.space.maps import Point
 from rules.space.walls import (
     MOST_SEGMENTS,
     Door,

@@ -10,7 +10,7 @@ from campaigns.maps.pictures import Layout
 from rules.actions.walls import EditWalls, check_walls
 from rules.engine.state import World
 from rules.errors import RuleError
-from rules.space.places import Map, Point
+from rules.space.maps import Map, Point
 from rules.space.walls import (
     MOST_DOORS,
     MOST_SEGMENTS,

@@ -13,12 +13,12 @@ from campaigns.core.presenters.phrases import named
 from campaigns.maps.forms import MapCommand
 from campaigns.maps.zones.forms import REVEALS
 from campaigns.models import random_id
-from rules.actions.places import Detonate
+from rules.actions.maps import Detonate
 from rules.actions.time import Wait
 from rules.engine.play import rehearse
 from rules.engine.state import Character
 from rules.space.hazards import SIZES, arrival_times, covers, crater_at, plume_from, size_for
-from rules.space.places import Place, Zone
+from rules.space.maps import Spot, Zone
 from rules.space.surroundings import Protection, Surroundings, spared_by, world_with_only
 from rules.units.clock import DAY, LONGEST_ACTION, format_rough
 from rules.units.distances import format_distance
@@ -59,12 +59,12 @@ class DetonateForm(MapCommand, Tool):
     def action(self) -> Detonate:
         values = self.cleaned_data
         size = SIZES[values["size"]]
-        place = Place(self.game_map.id, values["at"][-1])
+        spot = Spot(self.game_map.id, values["at"][-1])
         level = values["level"] or self.hottest.key
         taken = {zone.name.rpartition(" ")[0] for zone in self.scene.world.zones.values()}
         names = (f"{size.name} {number}" if number > 1 else size.name for number in count(1))
         name = next(one for one in names if one not in taken)
-        crater = crater_at(random_id(), f"{name} crater", level, place, size.crater)
+        crater = crater_at(random_id(), f"{name} crater", level, spot, size.crater)
         crater = structs.replace(crater, revealed=values["revealed"])
         size = size._replace(name=name)
         plume = plume_from(
@@ -112,8 +112,8 @@ class DetonateForm(MapCommand, Tool):
     def _protection(self, character: Character, zones: tuple[Zone, ...]) -> Protection | None:
         """Returns what protects them as the blast passes over, or None if it never does."""
         for time in arrival_times(zones[-1]):
-            place = character.position(time) if character.map == self.game_map.id else None
-            if place and any(covers(zone, place.at, time) for zone in zones):
+            spot = character.position(time) if character.map == self.game_map.id else None
+            if spot and any(covers(zone, spot.at, time) for zone in zones):
                 then = world_with_only(self.scene.world, zones, time)
                 around = Surroundings(then, self.scene.rules)
                 return spared_by(around, then.characters[character.id])

@@ -18,10 +18,10 @@ from campaigns.core.presenters.phrases import Phrase
 from campaigns.maps.zones.presenters import KINDS, numbered, source_name, tool_for, zone_phrase
 from campaigns.party.forms import LONGEST_NOTES
 from rules.actions import Action
-from rules.actions.places import DeleteZone, EnterZone, Put, RevealZone, SaveZones, check_shape
+from rules.actions.maps import DeleteZone, EnterZone, Put, RevealZone, SaveZones, check_shape
 from rules.errors import RuleError
 from rules.space.hazards import fading_from
-from rules.space.places import Unit, Zone
+from rules.space.maps import Unit, Zone
 from rules.units.clock import format_clock, parse_clock
 from rules.units.distances import short_unit, write_points
 

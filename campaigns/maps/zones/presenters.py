@@ -12,7 +12,7 @@ from campaigns.core.scene import Scene
 from rules.ruleset import Ruleset
 from rules.space.detection import unnumbered
 from rules.space.hazards import level_at, parts_at, parts_of, placed
-from rules.space.places import Map, Zone
+from rules.space.maps import Map, Zone
 from rules.space.shadows import lit_by
 from rules.units.clock import format_clock
 

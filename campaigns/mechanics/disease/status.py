@@ -259,7 +259,7 @@ def _after(rounds: int) -> str:
 def _all_that_matters(character: DiseaseCharacter) -> bytes:
     """Encodes only what bears on a sickness, so that the same case is worked out once."""
     bare = structs.replace(
-        character, day=None, stay=None, rest=None, walk=None, place=None, inside=[], warned=False
+        character, day=None, stay=None, rest=None, walk=None, spot=None, inside=[], warned=False
     )
     bare = structs.replace(bare, creep=0, last_rest=None, symptoms=None)
     bare = structs.replace(bare, mutations=[], decided=[], treated_stage=0)

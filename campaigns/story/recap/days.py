@@ -17,7 +17,7 @@ from campaigns.story.recap.sentences import sentences
 from campaigns.story.recap.travels import travels
 from rules.engine.events import Event
 from rules.engine.ledger import Journey, Period
-from rules.space.places import Unit
+from rules.space.maps import Unit
 from rules.units.clock import DAY
 
 

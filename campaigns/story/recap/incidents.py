@@ -12,8 +12,8 @@ from campaigns.journal.chronicle import Activity, CharacterEvents, Fact, Order, 
 from campaigns.story.known_names import KnownNames
 from campaigns.story.recap.sentences import Clause, times_text
 from rules.actions.gear import PickUp, PutDown
+from rules.actions.maps import Detonate
 from rules.actions.monsters import MonsterAttack
-from rules.actions.places import Detonate
 from rules.dice.cup import NATURALS
 from rules.engine.events import (
     AttackRolled,

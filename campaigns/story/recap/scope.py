@@ -11,7 +11,7 @@ from campaigns.core.secrets import PlayersScene
 from campaigns.journal.chronicle import Activity, Chronicle, Fact
 from campaigns.story.chapters import Chapter, clocks_after
 from rules.actions.gear import PickUp, PutDown
-from rules.actions.places import Detonate
+from rules.actions.maps import Detonate
 from rules.dice.cup import D20S, NATURALS
 from rules.engine.events import CounterPeaked, CounterWarned, GearUsed, Joined, SpellCast, TakenIn
 from rules.engine.ledger import Convalescence, Journey, OrderedWalk, Stint

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from rules.actions.places import add_zone
+from rules.actions.maps import add_zone
 from rules.actions.spells import Cast
 from rules.dice.cup import Test
 from rules.dice.expressions import Dice, bare_dice, parse_dice
@@ -17,7 +17,7 @@ from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Landing, results
 from rules.ruleset import Ruleset
 from rules.space.hazards import SIZES, plume_from
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.spells.effect import Effect, Strike
 from rules.spells.running import start
 from rules.spells.spell import Spell

@@ -7,7 +7,7 @@ from rules.engine.events import Reminder, Suppressed
 from rules.engine.game import Game
 from rules.engine.state import Character, Running, World
 from rules.errors import RuleError
-from rules.space.places import Zone
+from rules.space.maps import Zone
 from rules.spells.effect import Effect
 from rules.spells.running import start
 from rules.spells.spell import Spell
@@ -37,13 +37,13 @@ class Shield(Effect):
 
     def apply(self, game: Game, cast: Cast, creatures: list[Character]) -> None:
         covered = tuple(creature.id for creature in creatures)
-        start(game, cast, covered=covered, place=None if cast.caster else cast.at)
+        start(game, cast, covered=covered, spot=None if cast.caster else cast.at)
 
     def cautions(self, world: World, cast: Cast) -> Iterator[str]:
         caster = world.characters.get(cast.caster or "")
-        centre = caster.place if caster else cast.at
+        centre = caster.spot if caster else cast.at
         ticked = (c for c in world.everyone if c.id in cast.targets and c is not caster)
-        placed = [character.name for character in ticked if character.place]
+        placed = [character.name for character in ticked if character.spot]
         if centre and placed:
             yield (
                 f"Ticking {listed(placed)} makes no difference. "

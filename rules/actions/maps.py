@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import count
 
 import shapely
-from msgspec import structs
+from msgspec import field, structs
 
 from rules.actions import Action, PartyAction
 from rules.actions.time import replan_walks
@@ -17,7 +17,7 @@ from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.space.geometry import holds
 from rules.space.hazards import parts_of
-from rules.space.places import FARTHEST, Map, Place, Point, Revealed, Zone
+from rules.space.maps import FARTHEST, Map, Point, Revealed, Spot, Zone
 from rules.space.shadows import lit_by
 from rules.space.survey import stretched
 from rules.space.walking import check_points
@@ -83,7 +83,7 @@ class DeleteMap(Action, tag="delete-map", frozen=True):
         for character in game.world.everyone:
             if character.map == self.id:
                 _end_walk(game, character)
-                character.place = None
+                character.spot = None
         settle_the_clear(game)
 
 
@@ -127,17 +127,17 @@ class DeleteZone(Action, tag="delete-zone", frozen=True):
 
 
 class Put(PartyAction, tag="put", frozen=True):
-    """Places tokens. With no place, it takes them off the map and out of every zone."""
+    """Places tokens. With no spot, it takes them off the map and out of every zone."""
 
-    place: Place | None
+    spot: Spot | None = field(name="place")
 
     def run(self, game: Game) -> None:
-        if self.place:
-            game.map(self.place.map)
-            check_points([self.place.at], "at")
+        if self.spot:
+            game.map(self.spot.map)
+            check_points([self.spot.at], "at")
         for character in map(game.character, self.who):
             _end_walk(game, character)
-            character.place = self.place
+            character.spot = self.spot
             character.inside = []
         settle_the_clear(game)
 
@@ -150,7 +150,7 @@ class EnterZone(PartyAction, tag="enter-zone", frozen=True):
         zone = game.zone(self.zone)
         party = game.able(self.who)
         if zone.map and zone.drawn:
-            Put(self.who, Place(zone.map, _clearest_point(game, zone))).run(game)
+            Put(self.who, Spot(zone.map, _clearest_point(game, zone))).run(game)
             return
         for character in party:
             character.inside = [*(key for key in character.inside if key != zone.id), zone.id]
@@ -234,13 +234,13 @@ def _stretch(game: Game, map_id: str, factor: float) -> None:
         game.world.surveys[map_id] = stretched(game.world.surveys[map_id], factor)
     _stretch_walls(game.world, map_id, moved)
     for spell in game.world.campaign.spells:
-        if spell.place and spell.place.map == map_id:
-            spell.place = Place(map_id, moved(spell.place.at))
+        if spell.spot and spell.spot.map == map_id:
+            spell.spot = Spot(map_id, moved(spell.spot.at))
     for character in game.world.everyone:
         if character.map == map_id:
             _end_walk(game, character)
-            assert character.place
-            character.place = Place(map_id, moved(character.place.at))
+            assert character.spot
+            character.spot = Spot(map_id, moved(character.spot.at))
 
 
 def _stretch_walls(world: World, map_id: str, moved: Callable[[Point], Point]) -> None:

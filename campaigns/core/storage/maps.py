@@ -12,7 +12,7 @@ from cachetools import LRUCache
 
 from campaigns import models
 from campaigns.core.storage.rows import survey_of, walls_of, zone_of
-from rules.space.places import Map, Zone
+from rules.space.maps import Map, Zone
 from rules.space.survey import Survey
 from rules.space.walls import Doors, Walls
 
@@ -21,8 +21,8 @@ MOST_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True)
-class Places:
-    """Holds a campaign's places as of one `places_stamp`, which is never used twice."""
+class Atlas:
+    """Holds a campaign's maps, and all that is on them, as of one `places_stamp`, which is never reused."""
 
     stamp: str = ""
     maps: dict[str, Map] = field(default_factory=dict)
@@ -40,47 +40,47 @@ class Places:
         return 2000 * rows + 140 * corners + 340 * lines
 
 
-_cache = LRUCache[str, Places](MOST_BYTES, getsizeof=Places.estimated_bytes)
+_cache = LRUCache[str, Atlas](MOST_BYTES, getsizeof=Atlas.estimated_bytes)
 _lock = Lock()
 
 
-def places_of(campaign: models.Campaign) -> Places:
-    """Returns the campaign's places, and rereads only the zones and walls that have changed."""
+def atlas_of(campaign: models.Campaign) -> Atlas:
+    """Returns the campaign's atlas, and rereads only the zones and walls that have changed."""
     if not campaign.places_stamp:
-        return Places()
+        return Atlas()
     with _lock:
-        earlier = _cache.get(campaign.pk, Places())
+        earlier = _cache.get(campaign.pk, Atlas())
     if earlier.stamp == campaign.places_stamp:
         return earlier
     maps = {
         row.pk: msgspec.convert(row, Map, from_attributes=True) for row in campaign.map_set.all()
     }
     rows = models.Survey.objects.filter(map__campaign=campaign.pk)
-    places = Places(campaign.places_stamp, maps, {row.map_id: survey_of(row) for row in rows})
-    _read_zones(campaign, places, earlier)
-    _read_walls(campaign, places, earlier)
+    atlas = Atlas(campaign.places_stamp, maps, {row.map_id: survey_of(row) for row in rows})
+    _read_zones(campaign, atlas, earlier)
+    _read_walls(campaign, atlas, earlier)
     # The cache refuses a value that is larger than the whole of it.
     with _lock, suppress(ValueError):
-        _cache[campaign.pk] = places
-    return places
+        _cache[campaign.pk] = atlas
+    return atlas
 
 
-def _read_zones(campaign: models.Campaign, places: Places, earlier: Places) -> None:
-    stamps = places.zone_stamps
+def _read_zones(campaign: models.Campaign, atlas: Atlas, earlier: Atlas) -> None:
+    stamps = atlas.zone_stamps
     stamps.update(campaign.zone_set.values_list("id", "stamp"))
     changed = [key for key, stamp in stamps.items() if earlier.zone_stamps.get(key) != stamp]
     known = dict(earlier.zones)
     for row in models.Zone.with_undone.filter(pk__in=changed).iterator(chunk_size=50):
         known[row.pk] = zone_of(row)
         stamps[row.pk] = row.stamp
-    places.zones.update({key: known[key] for key in stamps})
+    atlas.zones.update({key: known[key] for key in stamps})
 
 
-def _read_walls(campaign: models.Campaign, places: Places, earlier: Places) -> None:
+def _read_walls(campaign: models.Campaign, atlas: Atlas, earlier: Atlas) -> None:
     for row in models.Walls.objects.filter(map__campaign=campaign.pk).defer("segments"):
         is_known = earlier.wall_stamps.get(row.pk) == row.stamp
         if segments := earlier.walls.get(row.pk) if is_known else walls_of(row.segments):
-            places.walls[row.pk] = segments
+            atlas.walls[row.pk] = segments
         if row.doors:
-            places.doors[row.pk] = msgspec.convert(row.doors, Doors)
-        places.wall_stamps[row.pk] = row.stamp
+            atlas.doors[row.pk] = msgspec.convert(row.doors, Doors)
+        atlas.wall_stamps[row.pk] = row.stamp

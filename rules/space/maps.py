@@ -50,7 +50,7 @@ class Artifact(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fields=True):
-    """A zone is a polygon or circle on a map, a circle round its carrier, or a shapeless place."""
+    """A zone is a polygon or circle on a map, a circle round its carrier, or has no shape."""
 
     id: str
     name: str
@@ -148,7 +148,9 @@ def teardrop(origin: Point, tip: Point, size: float = 1, front: float = 1) -> tu
     )
 
 
-class Place(Struct, frozen=True, forbid_unknown_fields=True):
+class Spot(Struct, frozen=True, forbid_unknown_fields=True):
+    """A spot is a point on a map."""
+
     map: str
     at: Point
 
