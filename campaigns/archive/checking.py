@@ -17,6 +17,7 @@ from rules.actions import Action
 from rules.actions.health import MOST_INTAKES
 from rules.actions.maps import MOST_CORNERS, MOST_MAPS, MOST_ZONES, check_shape
 from rules.actions.monsters import MOST_FOES
+from rules.actions.places import check_place
 from rules.actions.roster import MOST_CHARACTERS
 from rules.actions.spells import Cast
 from rules.actions.time import Wait
@@ -152,6 +153,7 @@ def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
     require(inside <= world.zones.keys(), "A character is in a zone that is missing.")
     maps = {z.map for z in zones if z.drawn} | {c.map for c in characters}
     maps |= {c.walk.map for c in characters if c.walk}
+    maps |= {place.map for place in world.places.values()}
     require(maps <= {None, *world.maps}, "A token or zone is on a map that is missing.")
     require(world.surveys.keys() <= world.maps.keys(), "A survey is of a map that is missing.")
     walled = world.walls.keys() | world.doors.keys()
@@ -166,6 +168,13 @@ def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
         require(has_size, "A map has no size.")
     for zone in filter(None, changed.zones.values()):
         _check_zone(zone, rules)
+    for key, place in changed.places.items():
+        if place:
+            require(place.id == key, "A place is filed under another’s id.")
+            check_place(world, rules, place)
+    named = {place.link.target for place in world.places.values() if place.link}
+    named |= {character.waits_at for character in characters if character.waits_at}
+    require(named <= world.places.keys(), "It names a place that is missing.")
     for character in filter(None, changed.characters.values()):
         _check_character(character, rules)
 

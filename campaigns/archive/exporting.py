@@ -92,6 +92,7 @@ def _campaign(campaign: models.Campaign) -> Record:
         "zones": {
             row.pk: _columns(row, format.Zone, state=world.zones.get(row.pk)) for row in zones
         },
+        "places": world.places,
         "entries": campaign.entries.count(),
         "passages": [_columns(row, format.Passage) for row in campaign.passages.all()],
         "swaps": _swaps(campaign),

@@ -17,6 +17,7 @@ from rules.gear import Gear
 from rules.homebrew.library import load_ruleset
 from rules.ruleset import Ruleset
 from rules.space import maps
+from rules.space.places import Place
 from rules.space.survey import Survey
 from rules.space.walls import Doors, Segment
 from rules.spells.spell import Spell
@@ -136,6 +137,7 @@ class Campaign(Struct, forbid_unknown_fields=True):
         default_factory=list
     )
     swaps: list[Swap] = []
+    places: dict[Id, Place] = {}
     held_version: Id | None = None
     borrowed_gear: tuple[Id, ...] = ()
     """The GM has ticked this built-in gear although it was made for other rulesets."""

@@ -196,6 +196,8 @@ def _in_parts(whole: Patch) -> Iterator[Patch]:
         yield Patch(whole.campaign, characters=dict(characters))
     for zones in batches.in_groups(whole.zones.items(), batches.LARGE_ROWS):
         yield Patch(whole.campaign, zones=dict(zones))
+    for places in batches.in_groups(whole.places.items(), batches.LARGE_ROWS):
+        yield Patch(whole.campaign, places=dict(places))
     for key, survey in whole.surveys.items():
         yield Patch(whole.campaign, surveys={key: survey})
     for key, walls in whole.walls.items():

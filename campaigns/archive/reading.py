@@ -170,7 +170,9 @@ def decode_world(campaign: format.Campaign, tracks: Tracks) -> World:
     surveys = {key: row.survey for key, row in campaign.maps.items() if row.survey}
     walls = {key: Walls(row.walls) for key, row in campaign.maps.items() if row.walls}
     doors = {key: row.doors for key, row in campaign.maps.items() if row.doors}
-    return World(campaign.campaign, characters, maps, zones, surveys, walls, doors)
+    return World(
+        campaign.campaign, characters, maps, zones, surveys, walls, doors, dict(campaign.places)
+    )
 
 
 def decode_played(entry: format.Entry, rules: Ruleset, tracks: Tracks) -> Played:

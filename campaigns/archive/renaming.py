@@ -10,9 +10,10 @@ from rules.errors import RuleError
 
 _ID_FIELDS = frozenset({
     "id", "ids", "who", "caster", "target", "targets", "covered", "carrier", "holder", "patient",
-    "healer", "map", "zone", "source", "inside", "carried", "replaced", "beside",
+    "healer", "map", "zone", "source", "inside", "carried", "replaced", "beside", "place",
+    "waits_at",
 })  # fmt: skip
-_KEYED_BY_ID = frozenset({"characters", "maps", "zones", "surveys", "walls", "doors"})
+_KEYED_BY_ID = frozenset({"characters", "maps", "zones", "surveys", "walls", "doors", "places"})
 # As objects, these hold no ids, but do hold users' words under names like those above.
 _WORDS = frozenset({"spell", "gear", "totals", "levels", "severities", "rules"})
 

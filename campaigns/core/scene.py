@@ -59,7 +59,9 @@ def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None 
     atlas = atlas_of(campaign)
     state = msgspec.convert(campaign.state | {"clock": campaign.clock}, CampaignState)
     board = dict(atlas.maps), dict(atlas.zones), dict(atlas.surveys)
-    return World(state, characters, *board, dict(atlas.walls), dict(atlas.doors))
+    return World(
+        state, characters, *board, dict(atlas.walls), dict(atlas.doors), dict(atlas.places)
+    )
 
 
 def action_of(entry: models.Entry) -> Action:

@@ -4,7 +4,7 @@ from campaigns.models.campaigns import Campaign, Draft, Membership
 from campaigns.models.homebrew import Gear, Ruleset, RulesetVersion, Spell
 from campaigns.models.journal import Entry, Event, Receipt, SearchText, Swap
 from campaigns.models.story import DiscordPost, Passage, ToldChapter, Webhook
-from campaigns.models.world import Character, Map, SpareWalls, Survey, Track, Walls, Zone
+from campaigns.models.world import Character, Map, Place, SpareWalls, Survey, Track, Walls, Zone
 
 __all__ = [
     "Campaign",
@@ -19,6 +19,7 @@ __all__ = [
     "Map",
     "Membership",
     "Passage",
+    "Place",
     "Receipt",
     "Ruleset",
     "RulesetVersion",

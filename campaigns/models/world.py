@@ -41,6 +41,7 @@ class Character(Undoable):
         PRESENT = "present"
         ABSENT = "absent"
         ARCHIVED = "archived"
+        OFFSTAGE = "offstage"
 
     con = models.IntegerField(default=10, help_text="The full score, before any damage.")
     save_bonus = models.BigIntegerField(default=0)
@@ -89,6 +90,9 @@ class Map(Undoable):
     )
     shared = models.BooleanField(default=False, help_text="Whether players can open it.")
     walls_shown = models.BooleanField(default=False, help_text="Whether players are sent them.")
+    shared_on_arrival = models.BooleanField(
+        default=False, help_text="Whether it becomes shared when one of the party stands on it."
+    )
 
     # No patch holds these. An entry that changes them has a swap.
     picture = models.CharField(max_length=40, blank=True)
@@ -114,6 +118,7 @@ class Zone(Undoable):
         EVEN = ""
         CRATER = "crater"
         PLUME = "plume"
+        STORM = "storm"
 
     map = models.ForeignKey(Map, models.CASCADE, null=True, related_name="zones")
     carrier = models.ForeignKey(Character, models.CASCADE, null=True, related_name="sources")
@@ -143,6 +148,13 @@ class Zone(Undoable):
 
     # This is outside the game, so undo leaves it alone.
     notes = models.TextField(blank=True)
+
+
+class Place(RandomIdModel):
+    """A place is a named point on a map."""
+
+    map = models.ForeignKey(Map, models.CASCADE, related_name="places")
+    state = models.JSONField(help_text="All that the engine keeps about it.")
 
 
 class Survey(models.Model):

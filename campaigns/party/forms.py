@@ -18,7 +18,6 @@ from rules.actions import Action, roster
 from rules.actions.correction import Correct
 from rules.actions.health import Treat
 from rules.actions.roster import MOST_CHARACTERS
-from rules.engine.events import Presence
 from rules.engine.state import Poison, StatBlock
 from rules.errors import RuleError
 from rules.importing.characters.draft import LABELS, LONGEST_NAME, RANGES
@@ -191,7 +190,7 @@ class PresenceCommand(Command):
     """Marks a character, or a whole crowd, as present or not."""
 
     slug = "presence"
-    presence = forms.ChoiceField(choices=[(key, key) for key in get_args(Presence)])
+    presence = forms.ChoiceField(choices=[(key, key) for key in ("present", "absent", "archived")])
 
     def action(self) -> Action:
         if crowd := self.given.get("crowd"):

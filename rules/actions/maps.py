@@ -11,6 +11,7 @@ from msgspec import field, structs
 from rules.actions import Action, PartyAction
 from rules.actions.time import replan_walks
 from rules.actions.walls import EditWalls
+from rules.engine.arrivals import set_down
 from rules.engine.game import Game
 from rules.engine.state import Character, World
 from rules.engine.timeline import settle_the_clear
@@ -77,6 +78,8 @@ class DeleteMap(Action, tag="delete-map", frozen=True):
         del game.world.maps[game.map(self.id).id]
         for by_map in (game.world.surveys, game.world.walls, game.world.doors):
             by_map.pop(self.id, None)
+        for place in game.world.places_on(self.id):
+            game.world.remove_place(place.id)
         for zone in list(game.world.zones.values()):
             if zone.map == self.id:
                 game.remove_zone(zone.id)
@@ -135,10 +138,10 @@ class Put(PartyAction, tag="put", frozen=True):
         if self.spot:
             game.map(self.spot.map)
             check_points([self.spot.at], "at")
-        for character in map(game.character, self.who):
+        characters = [game.character(key) for key in self.who]
+        for character in characters:
             _end_walk(game, character)
-            character.spot = self.spot
-            character.inside = []
+        set_down(game, characters, self.spot)
         settle_the_clear(game)
 
 
@@ -230,6 +233,8 @@ def _stretch(game: Game, map_id: str, factor: float) -> None:
                 centre=moved(zone.centre) if zone.centre else None,
                 radius=zone.radius if is_true_size else zone.radius * factor,
             )
+    for place in game.world.places_on(map_id):
+        game.world.put_place(structs.replace(place, at=moved(place.at), reach=place.reach * factor))
     if map_id in game.world.surveys:
         game.world.surveys[map_id] = stretched(game.world.surveys[map_id], factor)
     _stretch_walls(game.world, map_id, moved)

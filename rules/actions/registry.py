@@ -9,6 +9,8 @@ from rules.actions import (
     health,
     maps,
     monsters,
+    offstage,
+    places,
     roster,
     spells,
     time,
@@ -31,6 +33,8 @@ COMMON_ACTIONS: tuple[type[Action], ...] = (
     gear.GiveGear, gear.DropGear, gear.WearGear, gear.UseGear, gear.RefitGear, gear.HandOver,
     gear.PlantArtifact, gear.PickUp, gear.PutDown, gear.BoxArtifact,
     monsters.AddMonsters, monsters.EditMonster, monsters.MonsterAttack,
+    places.SavePlaces, places.RevealPlace, places.DeletePlace,
+    offstage.SendOffstage, offstage.BringOn,
 )  # fmt: skip
 
 

@@ -14,7 +14,7 @@ from rules.space.maps import Unit
 
 Changes = dict[str, tuple[Any, Any]]
 """It holds the old and the new value of each field that changed."""
-Presence = Literal["present", "absent", "archived"]
+Presence = Literal["present", "absent", "archived", "offstage"]
 Alarm = Literal["fallout", "sick", "danger", "death"]
 """An alarm is a reason to stop the clock. The mildest is listed first."""
 Ending = Literal[
@@ -135,6 +135,13 @@ class Placed(Event):
     kind = "placed"
     feet: float | None
     unit: Unit
+
+
+class Arrived(Event):
+    kind = "arrived"
+    noticeable = True
+    place: str
+    is_first_visit: bool
 
 
 class Marched(Event):

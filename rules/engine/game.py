@@ -15,6 +15,7 @@ from rules.gear import Gear
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.maps import Map, Walk, Zone
+from rules.space.places import Place
 from rules.space.surroundings import Surroundings
 from rules.space.survey import Stroke
 from rules.units.clock import HOUR, Duration
@@ -107,6 +108,11 @@ class Game:
         if key not in self.world.zones:
             raise RuleError("That zone is no longer in this campaign.", "zone")
         return self.world.zones[key]
+
+    def place(self, key: str) -> Place:
+        if key not in self.world.places:
+            raise RuleError("That place is no longer in this campaign.", "place")
+        return self.world.places[key]
 
     def check_level(self, key: str) -> None:
         if all(level.key != key for level in self.rules.levels):
@@ -216,6 +222,8 @@ class Stops:
     """If so, it stops only for what the characters can feel, lest the clock give a secret away."""
     warnings: bool = True
     """If so, it stops where the counter of a walk that heeds it warns."""
+    places: bool = True
+    """If so, it stops where a walk reaches a place that the party has not yet visited."""
     held_at: int | None = None
     """It pauses once it has played this instant, since a roll call still lacks some dice."""
     hurried_at: int | None = None

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from rules.engine.state import CampaignState, Character, World
 from rules.sequences import shared_length
 from rules.space.maps import Map, Zone
+from rules.space.places import Place
 from rules.space.survey import Stroke
 from rules.space.walls import Door, Segment, Walls
 
@@ -27,7 +28,7 @@ class Splice(Struct, Generic[Value], frozen=True, omit_defaults=True, forbid_unk
 
 
 class Patch(Struct, forbid_unknown_fields=True):
-    """It holds the characters, maps and zones to put in place. None removes one."""
+    """It holds the characters, maps, zones and places to write. None removes one."""
 
     campaign: CampaignState = field(name="table")
     characters: dict[str, Character | None] = {}
@@ -36,6 +37,7 @@ class Patch(Struct, forbid_unknown_fields=True):
     surveys: dict[str, Splice[Stroke]] = {}
     walls: dict[str, Splice[Segment]] = {}
     doors: dict[str, Splice[Door]] = {}
+    places: dict[str, Place | None] = {}
 
 
 def difference(old: World, new: World) -> Patch:
@@ -47,6 +49,7 @@ def difference(old: World, new: World) -> Patch:
         _splices(old.surveys, new.surveys),
         _splices(old.walls, new.walls),
         _splices(old.doors, new.doors),
+        _changed(old.places, new.places),
     )
 
 
@@ -59,6 +62,7 @@ def patched(world: World, patch: Patch) -> World:
         _merged(world.surveys, _spliced(world.surveys, patch.surveys, tuple)),
         _merged(world.walls, _spliced(world.walls, patch.walls, Walls)),
         _merged(world.doors, _spliced(world.doors, patch.doors, tuple)),
+        _merged(world.places, patch.places),
     )
 
 

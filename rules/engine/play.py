@@ -69,11 +69,11 @@ class Rehearsal:
 def rehearse(
     world: World, rules: Ruleset, action: Action, recorder: Harm[Any] | None = None
 ) -> Rehearsal:
-    """Plays an action, past any counter's warning, then settles everyone.
+    """Plays an action, past any place or counter's warning, then settles everyone.
     Under a `recorder`, time never stops short."""
     cup = Cup({}, lambda _who, _purpose, _sides: 1)
     game = Game(world.copy(), rules, cup, recorder or mechanic_of(rules).harmless)
-    game.stops = Stops(alarms=(), warnings=False)
+    game.stops = Stops(alarms=(), warnings=False, places=False)
     game.unattended = recorder is not None
     run(game, action)
     for character in game.active:

@@ -12,6 +12,7 @@ from rules.engine.timers import Timer, clearing, kept_in
 from rules.gear import Item, Way
 from rules.space.geometry import Motion
 from rules.space.maps import Map, Spot, Walk, Zone
+from rules.space.places import Place
 from rules.space.shadows import OpaqueWalls
 from rules.space.survey import Survey
 from rules.space.walls import NO_WALLS, Doors, Walls
@@ -137,6 +138,8 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """It is the most that their Geiger counter read when time last passed."""
     intakes: list[Intake] = []
     attack: Attack | None = None
+    waits_at: str | None = None
+    """They wait at this place while they are offstage, and can be sent back to it."""
 
     @property
     def name(self) -> str:
@@ -362,6 +365,8 @@ class World(Struct, forbid_unknown_fields=True):
     """They are kept by map, as the walls and doors are. None of them is empty."""
     walls: dict[str, Walls] = {}
     doors: dict[str, Doors] = {}
+    places: dict[str, Place] = {}
+    """One that is a shelter also has a zone, under the same id."""
 
     @property
     def everyone(self) -> list[Character]:
@@ -369,7 +374,32 @@ class World(Struct, forbid_unknown_fields=True):
 
     @property
     def party(self) -> list[Character]:
-        return [character for character in self.everyone if not character.foe]
+        return [one for one in self.everyone if not one.foe and one.presence != "offstage"]
+
+    def waiting_at(self, place_id: str) -> list[Character]:
+        return [c for c in self.everyone if c.presence == "offstage" and c.waits_at == place_id]
+
+    def places_on(self, map_id: str | None) -> list[Place]:
+        here = (place for place in self.places.values() if place.map == map_id)
+        return sorted(here, key=lambda place: place.name.casefold())
+
+    def put_place(self, place: Place) -> None:
+        self.places[place.id] = place
+        if place.shelter:
+            self.zones[place.id] = place.as_shelter
+        else:
+            self.zones.pop(place.id, None)
+
+    def remove_place(self, key: str) -> None:
+        """Removes a place, and the links to it. Whoever waited there stays offstage."""
+        del self.places[key]
+        self.zones.pop(key, None)
+        for other in list(self.places.values()):
+            if other.link and other.link.target == key:
+                self.put_place(structs.replace(other, link=None))
+        for character in self.characters.values():
+            if character.waits_at == key:
+                character.waits_at = None
 
     def members(self, crowd: str) -> list[Character]:
         return [character for character in self.everyone if crowd and character.crowd == crowd]
@@ -415,14 +445,21 @@ class World(Struct, forbid_unknown_fields=True):
             characters[key] = _copied(structs.replace(character, walk=None))
             if character.walk:
                 characters[key].walk = structs.replace(character.walk)
-        places = dict(self.maps), dict(self.zones), dict(self.surveys)
         return World(
-            _copied(self.campaign), characters, *places, dict(self.walls), dict(self.doors)
+            _copied(self.campaign),
+            characters,
+            dict(self.maps),
+            dict(self.zones),
+            dict(self.surveys),
+            dict(self.walls),
+            dict(self.doors),
+            dict(self.places),
         )
 
     def levels_in_use(self) -> set[str]:
         keys = {zone.level for zone in self.zones.values() if zone.level}
         keys |= {s.level for survey in self.surveys.values() for s in survey if s.level}
+        keys |= {p.level for place in self.places.values() for p in place.provisions if p.level}
         return keys.union(*(character.levels_in_use() for character in self.characters.values()))
 
     def severities_in_use(self) -> set[str]:

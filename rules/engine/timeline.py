@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import Any
 
+from rules.engine.arrivals import Arrivals
 from rules.engine.checkpoints import checkpoint
 from rules.engine.counters import Counters
 from rules.engine.events import Alarm, Event, Halted, Marched, WornOff
@@ -32,6 +33,7 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
     around = game.around()
     settle_the_clear(game, around)
     counters = Counters(game, around)
+    arrivals = Arrivals(game)
     stops_at_edges = alarms and game.stops.warnings
     is_at_an_edge = counters.warn() and stops_at_edges
     is_in_danger = _is_halted(game, _opening_news(game, around), heeded)
@@ -44,18 +46,19 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
         counters.read()
         first_event = len(game.events)
         game.alarms.clear()
-        _pass_quiet_time(game, around, stop)
+        _pass_quiet_time(game, around, arrivals.next_before(stop))
         counters.trace()
         _run_instant(game, around)
         if len(game.events) > game.most_events:
             raise TooLongError
         if game.unattended:
             continue
+        has_arrived = arrivals.make() and alarms and game.stops.places
         news = _gravest_news(game, game.events[first_event:])
         if arriving := [zone for zone, time in coming if time == game.clock]:
             news = _fallout_news(game, around, counters, arriving) | news
         is_at_an_edge = counters.warn() and stops_at_edges
-        if game.clock < until and (_is_halted(game, news, heeded) or _is_full(game)):
+        if game.clock < until and (_is_halted(game, news, heeded) or _is_full(game) or has_arrived):
             break
     for character in game.active:
         if owed := game.marches.pop(character.id, None):

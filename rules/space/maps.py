@@ -37,6 +37,8 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True):
     """Players can open a shared map."""
     walls_shown: bool = False
     """The players' map then has its walls and doors."""
+    shared_on_arrival: bool = False
+    """It becomes shared when a player character first stands on it."""
 
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
@@ -73,7 +75,7 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
     through_walls: bool = False
     fades: tuple[int, ...] = ()
     """From each of these times it is one level weaker."""
-    spread: Literal["", "crater", "plume"] = ""
+    spread: Literal["", "crater", "plume", "storm"] = ""
     """It weakens outwards in this shape. A plume's corners are its origin and its tip."""
     drift: int = 0
     """A plume takes this many rounds to reach its tip."""

@@ -6,7 +6,7 @@ from campaigns.core.commit.transactions import Submission, changing_once
 from campaigns.core.registry import features
 from campaigns.core.scene import world_before
 from campaigns.core.storage.rows import write
-from rules.actions import Action, gear, maps, monsters, walls
+from rules.actions import Action, gear, maps, monsters, places, walls
 from rules.engine.patch import difference
 from rules.engine.state import World
 from rules.errors import RuleError
@@ -18,7 +18,7 @@ AFFECTS_THE_PARTY = (
     "maps and zones that none of the party is in."
 )
 PREPARED = "Done. The dice are still owed, and Undo still takes back the action that waits."
-Showing = maps.RevealZone | maps.ShareMap | walls.ShowWalls
+Showing = places.RevealPlace | maps.RevealZone | maps.ShareMap | walls.ShowWalls
 Preparing = (
     Showing
     | maps.SaveMap
@@ -26,6 +26,8 @@ Preparing = (
     | maps.DeleteMap
     | maps.SaveZones
     | maps.DeleteZone
+    | places.SavePlaces
+    | places.DeletePlace
     | walls.EditWalls
     | walls.SetDoor
     | gear.PlantArtifact

@@ -13,6 +13,7 @@ from cachetools import LRUCache
 from campaigns import models
 from campaigns.core.storage.rows import survey_of, walls_of, zone_of
 from rules.space.maps import Map, Zone
+from rules.space.places import Place
 from rules.space.survey import Survey
 from rules.space.walls import Doors, Walls
 
@@ -22,7 +23,7 @@ MOST_BYTES = 64 * 2**20
 
 @dataclass(frozen=True)
 class Atlas:
-    """Holds a campaign's maps, and all that is on them, as of one `places_stamp`, which is never reused."""
+    """Holds maps, and all that is on them, as of one `places_stamp`, which is never reused."""
 
     stamp: str = ""
     maps: dict[str, Map] = field(default_factory=dict)
@@ -32,12 +33,14 @@ class Atlas:
     walls: dict[str, Walls] = field(default_factory=dict)
     wall_stamps: dict[str, str] = field(default_factory=dict)
     doors: dict[str, Doors] = field(default_factory=dict)
+    places: dict[str, Place] = field(default_factory=dict)
 
     def estimated_bytes(self) -> int:
-        rows = 1 + len(self.maps) + len(self.zones)
+        rows = 1 + len(self.maps) + len(self.zones) + len(self.places)
+        letters = sum(len(place.text) + len(place.notes) for place in self.places.values())
         corners = sum(len(zone.corners) for zone in self.zones.values())
         lines = sum(map(len, (*self.surveys.values(), *self.walls.values(), *self.doors.values())))
-        return 2000 * rows + 140 * corners + 340 * lines
+        return 2000 * rows + 140 * corners + 340 * lines + 2 * letters
 
 
 _cache = LRUCache[str, Atlas](MOST_BYTES, getsizeof=Atlas.estimated_bytes)
@@ -59,6 +62,8 @@ def atlas_of(campaign: models.Campaign) -> Atlas:
     atlas = Atlas(campaign.places_stamp, maps, {row.map_id: survey_of(row) for row in rows})
     _read_zones(campaign, atlas, earlier)
     _read_walls(campaign, atlas, earlier)
+    for row in models.Place.objects.filter(map__campaign=campaign.pk):
+        atlas.places[row.pk] = msgspec.convert(row.state, Place)
     # The cache refuses a value that is larger than the whole of it.
     with _lock, suppress(ValueError):
         _cache[campaign.pk] = atlas

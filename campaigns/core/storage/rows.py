@@ -16,6 +16,7 @@ from rules.engine.patch import Patch, Splice
 from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_named
 from rules.space.maps import Map, Zone
+from rules.space.places import Place
 from rules.space.survey import Stroke, Survey
 from rules.space.walls import Doors, Segment, Walls
 
@@ -76,7 +77,7 @@ def write(campaign: models.Campaign, patch: Patch) -> None:
     """Writes a patch. The campaign's own row is changed, and left for the caller to save."""
     campaign.state = msgspec.to_builtins(patch.campaign)
     campaign.clock = campaign.state.pop("clock", 0)
-    if patch.maps or patch.zones or patch.surveys or patch.walls or patch.doors:
+    if any((patch.maps, patch.zones, patch.surveys, patch.walls, patch.doors, patch.places)):
         campaign.places_stamp = models.random_id()
     tracks = Tracks()
     characters = [_character_row(campaign, c, tracks) for c in patch.characters.values() if c]
@@ -86,6 +87,7 @@ def write(campaign: models.Campaign, patch: Patch) -> None:
     _put(models.Character, characters, patch.characters)
     _put(models.Map, maps, patch.maps)
     _put(models.Zone, zones, patch.zones)
+    _put_places(patch.places)
     for map_id, splice in patch.surveys.items():
         _splice_survey(map_id, splice)
     for map_id in patch.walls.keys() | patch.doors.keys():
@@ -127,6 +129,15 @@ def _zone_row(campaign: models.Campaign, zone: Zone) -> models.Zone:
         **{name: getattr(zone, name) for name in _PLAIN_ZONE_COLUMNS}
         | {"artifact": msgspec.to_builtins(zone.artifact)},
     )
+
+
+def _put_places(changes: Mapping[str, Place | None]) -> None:
+    if changes:
+        models.Place.objects.filter(pk__in=changes).delete()
+        models.Place.objects.bulk_create(
+            models.Place(id=place.id, map_id=place.map, state=msgspec.to_builtins(place))
+            for place in filter(None, changes.values())
+        )
 
 
 def _splice_survey(map_id: str, splice: Splice[Stroke]) -> None:
