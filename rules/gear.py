@@ -13,6 +13,9 @@ from rules.units.clock import HOUR, parse_duration
 
 Way = Literal["ingested", "inhaled", "injury"]
 """This is how something radioactive gets into a body."""
+Known = bool | None
+"""This says whether the players know that an item is radioactive. With None, it was never kept
+from them, and they know unless the campaign is hidden."""
 _PROTECTIONS = (
     "save_bonus", "advantage", "immunity", "reduction", "resistance", "geiger", "dosimeter",
 )  # fmt: skip
@@ -85,6 +88,8 @@ class Item(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The last dose wears off then."""
     count: Annotated[int, Meta(ge=1)] = 1
     """They have this many, of gear that has no doses. Several protect no better than one."""
+    known: Known = None
+    """It matters only if the doses are tainted. Each artifact's source holds its own."""
 
     @property
     def in_effect(self) -> bool:
