@@ -55,13 +55,17 @@ def rulesets_for(user: models.User) -> QuerySet[models.Ruleset]:
 
 def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None = None) -> World:
     """Reads a campaign's world. `rows` are its characters, if they have been read already."""
-    characters = characters_of(campaign, campaign.character_set.all() if rows is None else rows)
+    characters = characters_of(campaign, _rows_of(campaign) if rows is None else rows)
     atlas = atlas_of(campaign)
     state = msgspec.convert(campaign.state | {"clock": campaign.clock}, CampaignState)
     board = dict(atlas.maps), dict(atlas.zones), dict(atlas.surveys)
     return World(
         state, characters, *board, dict(atlas.walls), dict(atlas.doors), dict(atlas.places)
     )
+
+
+def _rows_of(campaign: models.Campaign) -> QuerySet[models.Character]:
+    return campaign.character_set(manager="with_waiting").all()
 
 
 def action_of(entry: models.Entry) -> Action:
@@ -141,7 +145,7 @@ class Scene:
     @cached_property
     def rows(self) -> dict[str, models.Character]:
         """Returns the characters' rows, which hold their players, notes and diagnoses too."""
-        return {row.pk: row for row in self.campaign.character_set.all()}
+        return {row.pk: row for row in _rows_of(self.campaign)}
 
     @cached_property
     def map_rows(self) -> dict[str, models.Map]:

@@ -208,7 +208,7 @@ def _crowd_lines(
     found = []
     for crowd, theirs in crowds.items():
         lines = _lines(scene, rules, chains_of(rules, theirs), clock)
-        members = scene.world.members(crowd)
+        members = scene.world.members(crowd, with_waiting=True)
         text = gist(chronicle, members) or _commonest_result(lines)
         found.append(CrowdLine(name_of(members), text, lines))
     return found

@@ -36,6 +36,11 @@ class Undoable(RandomIdModel):
         return self.name or "(undone)"
 
 
+class OnStageManager(InPlayManager[Row]):
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().exclude(presence=Character.Presence.OFFSTAGE)
+
+
 class Character(Undoable):
     class Presence(models.TextChoices):
         PRESENT = "present"
@@ -65,6 +70,10 @@ class Character(Undoable):
         null=True, help_text="The last entry that their medical record shows in a hidden campaign."
     )
     notes = models.TextField(blank=True)
+
+    # By default a query leaves out those who wait offstage, whom only the GM may know of.
+    objects: ClassVar[OnStageManager[Self]] = OnStageManager()
+    with_waiting: ClassVar[InPlayManager[Self]] = InPlayManager()
 
     def get_absolute_url(self) -> str:
         return reverse("sheet", args=[self.pk])

@@ -6,14 +6,19 @@ from campaigns.monsters import forms
 from rules.actions import monsters
 
 
+def times(ids: tuple[str, ...]) -> str:
+    return f" × {len(ids)}" if ids[1:] else ""
+
+
 def _add_monsters(context: TitleContext, action: monsters.AddMonsters) -> str:
-    count = len(action.foes.ids)
-    return f"Add {action.foes.stats.name}" + (f" × {count}" if count > 1 else "")
+    where = " offstage" if action.waits_at else ""
+    return f"Add {action.foes.stats.name}{times(action.foes.ids)}{where}"
 
 
 TITLES: Titles = {
     monsters.DismissFoes: lambda _, action: f"Dismiss {action.name or 'all monsters'}",
     monsters.AddMonsters: _add_monsters,
+    monsters.CopyMonster: lambda _, action: f"Copy {action.name}{times(action.ids)}",
     monsters.EditMonster: lambda _, action: f"Edit {action.stats.name}",
     monsters.MonsterAttack: lambda _, action: f"{action.name} attacks",
 }

@@ -48,15 +48,21 @@ _EDITED = {
 TITLES: Titles = {
     Treat: lambda _, action: "Treatment",
     Correct: lambda _, action: ": ".join(filter(None, ["Correction", action.note])),
-    roster.AddCharacter: lambda _, action: f"Add {action.stats.name}",
+    roster.AddCharacter: lambda _, action: f"Add {action.stats.name}{_where(action)}",
     roster.ReplaceCharacter: lambda _, action: replacing.title_of(action),
     roster.EditStats: lambda _, action: f"Edit {action.stats.name}",
     roster.ImportCharacters: lambda _, action: f"Import {listed_briefly(action.names)}",
     roster.SetPresence: lambda _, action: f"Mark {action.presence}",
-    roster.AddCrowd: lambda _, action: f"Add {action.stats.name} × {len(action.ids)}",
+    roster.AddCrowd: lambda _, action: (
+        f"Add {action.stats.name} × {len(action.ids)}{_where(action)}"
+    ),
     roster.EditCrowd: lambda _, action: f"Edit the crowd {action.renamed}",
     roster.SetCrowdPresence: lambda _, action: f"Mark the crowd {action.crowd} {action.presence}",
 }
+
+
+def _where(action: roster.AddCharacter | roster.AddCrowd) -> str:
+    return " offstage" if action.waits_at else ""
 
 
 def _joins(rules: Ruleset, event: Joined) -> Phrase:

@@ -1,5 +1,6 @@
 """A foe is not of the party. A monster is a foe with an attack, or an aura that it carries."""
 
+import re
 from itertools import count
 
 from msgspec import Struct, field, structs
@@ -12,11 +13,13 @@ from rules.dice.expressions import parse_dice
 from rules.engine.damage import Blow, checked_hits, refuse_if_suppressed, roll_attack, take_hit
 from rules.engine.events import DiceRolled
 from rules.engine.game import Game
+from rules.engine.stage import send_offstage
 from rules.engine.state import Attack, Character, Intake, StatBlock
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.space.hazards import placed
 from rules.space.maps import Spot, Zone
+from rules.space.packs import room_round
 
 MOST_FOES = 100
 
@@ -34,9 +37,16 @@ class DismissFoes(Action, tag="dismiss-foes", frozen=True, omit_defaults=True):
     """The name is given if there is only one."""
 
     def run(self, game: Game) -> None:
-        """Removes the foes. An artifact that one of them held on a map is left lying there."""
+        """Removes foes, and NPCs who wait offstage. An artifact that one of them held on a map is
+        left lying there."""
         world = game.world
-        gone = {foe.id for foe in map(game.character, self.who) if foe.foe}
+        gone = set()
+        for one in map(game.character, self.who):
+            if one.is_waiting and one.is_local:
+                # The journal and the recap still tell of them.
+                one.presence = "archived"
+            elif one.foe or one.is_waiting:
+                gone.add(one.id)
         for spell in [s for s in world.campaign.spells if gone & {s.caster, s.target}]:
             game.end_spell(spell, "foe-dismissed")
         for zone in [zone for zone in world.zones.values() if zone.carrier in gone]:
@@ -51,13 +61,16 @@ class DismissFoes(Action, tag="dismiss-foes", frozen=True, omit_defaults=True):
 
 
 def add_foes(game: Game, foes: Foes) -> list[Character]:
-    everyone = game.world.everyone
+    everyone = game.world.with_waiting
     if sum(other.foe for other in everyone) + len(foes.ids) > MOST_FOES:
         raise RuleError(
             f"A campaign holds at most {MOST_FOES} monsters. Dismiss some.", "foe_count"
         )
     stem = foes.stats.name
-    numbered = (f"{stem} {n}" if n > 1 or len(foes.ids) > 1 else stem for n in count(1))
+    is_first_plain = len(foes.ids) == 1 or any(other.name == stem for other in everyone)
+    if any(other.name == f"{stem} 1" for other in everyone):
+        is_first_plain = False
+    numbered = (stem if n == 1 and is_first_plain else f"{stem} {n}" for n in count(1))
     orders = count(everyone[-1].order + 1 if everyone else 0)
     for key, name, order in zip(foes.ids, unused_names(game, numbered), orders, strict=False):
         foe = game.mechanic.new_character(key, order, structs.replace(foes.stats, name=name))
@@ -77,11 +90,57 @@ class AddMonsters(Action, tag="add-monsters", frozen=True):
     aura: Aura | None
     attack: Attack | None
     spot: Spot | None = field(name="place")
+    """The first stands here, and the others round it."""
+    waits_at: str | None = None
+    """Given a place, they wait offstage: round its pin, unless they have a spot."""
 
     def run(self, game: Game) -> None:
-        for monster in add_foes(game, self.foes):
+        pack = add_foes(game, self.foes)
+        if self.waits_at:
+            send_offstage(game, pack, game.place(self.waits_at))
+        for monster in pack:
             _equip(game, monster, self.aura, self.attack)
-        Put(self.foes.ids, self.spot).run(game)
+        if self.spot:
+            Put(self.foes.ids, self.spot).run(game)
+            _gather(game, pack[1:], self.spot)
+        settle_the_clear(game)
+
+
+class CopyMonster(Action, tag="copy-monster", frozen=True):
+    """Adds unharmed copies beside a monster, which wait if it does. Its gear is not copied."""
+
+    id: str
+    name: str
+    ids: tuple[str, ...]
+
+    def run(self, game: Game) -> None:
+        original = game.character(self.id)
+        if not original.foe:
+            raise RuleError(f"{original.name} is not a monster.")
+        stats = structs.replace(original.stats, name=unnumbered(original.name))
+        copies = add_foes(game, Foes(self.ids, stats))
+        for copy in copies:
+            copy.attack = original.attack
+            copy.waits_at = original.waits_at
+            if original.is_waiting:
+                copy.presence = "offstage"
+                copy.frozen_at = game.clock
+            if aura := game.world.aura(original.id):
+                key = unused_zone_id(game.world, copy.id, "aura")
+                add_zone(game, structs.replace(aura, id=key, name=copy.name, carrier=copy.id))
+        if spot := original.position(game.clock):
+            _gather(game, copies, spot)
+        settle_the_clear(game)
+
+
+def unnumbered(name: str) -> str:
+    """Returns the name that a monster shares with the rest of its pack."""
+    return re.sub(r"(?<=\S) [0-9]+$", "", name)
+
+
+def _gather(game: Game, pack: list[Character], centre: Spot) -> None:
+    for monster, spot in zip(pack, room_round(game.world, centre, len(pack)), strict=True):
+        monster.spot = spot
 
 
 class EditMonster(Action, tag="edit-monster", frozen=True):

@@ -32,9 +32,9 @@ COMMON_ACTIONS: tuple[type[Action], ...] = (
     spells.Cast, spells.EndSpell, spells.SayWhatIsNear, spells.TakeDamage, monsters.DismissFoes,
     gear.GiveGear, gear.DropGear, gear.WearGear, gear.UseGear, gear.RefitGear, gear.HandOver,
     gear.PlantArtifact, gear.PickUp, gear.PutDown, gear.BoxArtifact,
-    monsters.AddMonsters, monsters.EditMonster, monsters.MonsterAttack,
+    monsters.AddMonsters, monsters.EditMonster, monsters.MonsterAttack, monsters.CopyMonster,
     places.SavePlaces, places.RevealPlace, places.DeletePlace,
-    offstage.SendOffstage, offstage.BringOn,
+    offstage.SendOffstage, offstage.BringOn, offstage.JoinParty,
 )  # fmt: skip
 
 

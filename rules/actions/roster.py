@@ -9,6 +9,7 @@ from msgspec import field, structs
 from rules.actions import Action
 from rules.engine.events import Edited, Joined, Presence, PresenceSet, changes_between
 from rules.engine.game import Game
+from rules.engine.stage import send_offstage, thaw
 from rules.engine.state import Character, Options, StatBlock, World
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
@@ -24,9 +25,15 @@ class AddCharacter(Action, tag="add-character", frozen=True):
     stats: StatBlock = field(name="sheet")
     prior_harm: int = field(default=0, name="exhaustion")
     """They arrive with this much, in the mechanic's own measure."""
+    waits_at: str | None = None
+    """Given a place, they are an NPC who waits there offstage."""
 
     def run(self, game: Game) -> None:
         character = _create(game, self.id, self.stats, self.prior_harm)
+        if self.waits_at:
+            character.stats = structs.replace(self.stats, gms_own=True)
+            send_offstage(game, [character], game.place(self.waits_at))
+            return
         game.record(Joined(), character)
         game.check_death(character)
         rejoin(game, character)
@@ -34,10 +41,10 @@ class AddCharacter(Action, tag="add-character", frozen=True):
 
 def _create(game: Game, key: str, stats: StatBlock, prior_harm: int = 0) -> Character:
     """Puts a new character at the end of the party."""
-    if len(game.world.party) >= MOST_CHARACTERS:
+    if sum(not one.foe for one in game.world.with_waiting) >= MOST_CHARACTERS:
         raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
     _check_name(game, key, stats.name)
-    order = max((other.order + 1 for other in game.world.everyone), default=0)
+    order = max((other.order + 1 for other in game.world.with_waiting), default=0)
     character: Character = game.mechanic.new_character(key, order, stats, prior_harm)
     game.world.characters[key] = character
     return character
@@ -102,9 +109,12 @@ class EditStats(Action, tag="edit-stats", frozen=True):
     def run(self, game: Game) -> None:
         character = game.character(self.id)
         _check_name(game, self.id, self.stats.name)
+        if character.is_waiting and not (character.foe or self.stats.gms_own):
+            raise RuleError(f"{character.name} waits offstage, as only an NPC can.", "gms_own")
         changes = changes_between(structs.asdict(character.stats), structs.asdict(self.stats))
         unedited = structs.replace(character)
         character.stats = self.stats
+        character.is_local &= self.stats.gms_own
         game.record(Edited(changes), character, felt="con" in changes)
         game.mechanic.after_edit(game, unedited, character)
         game.check_death(character)
@@ -117,12 +127,10 @@ class SetPresence(Action, tag="set-presence", frozen=True):
 
     def run(self, game: Game) -> None:
         character = game.character(self.id)
+        if character.is_waiting:
+            raise RuleError(f"{character.name} waits offstage. Bring them on first.")
         if self.presence == "present":
-            away = game.clock - character.now(game.clock)
-            character.shift_timers(away)
-            if spell := game.world.concentration(character.id):
-                spell.timer.shift(away)
-            character.frozen_at = None
+            thaw(game, character)
         else:
             character.frozen_at = character.now(game.clock)
             game.cut_short(character)
@@ -142,14 +150,15 @@ class SetOptions(Action, tag="set-options", frozen=True):
 
 
 def unused_names(game: Game, names: Iterable[str]) -> Iterator[str]:
-    taken = {character.name.casefold() for character in game.world.everyone}
+    taken = {character.name.casefold() for character in game.world.with_waiting}
     return (name for name in names if name.casefold() not in taken)
 
 
 def _check_name(game: Game, key: str, name: str) -> None:
-    for other in game.world.everyone:
+    for other in game.world.with_waiting:
         if other.id != key and other.name.casefold() == name.casefold():
-            raise RuleError(f"There is already a character called {other.name}.", "name")
+            where = ", who waits offstage" if other.is_waiting else ""
+            raise RuleError(f"There is already a character called {other.name}{where}.", "name")
 
 
 class AddCrowd(Action, tag="add-crowd", frozen=True, omit_defaults=True):
@@ -158,15 +167,16 @@ class AddCrowd(Action, tag="add-crowd", frozen=True, omit_defaults=True):
     ids: tuple[str, ...]
     stats: StatBlock = field(name="sheet")
     prior_harm: int = 0
+    waits_at: str | None = None
 
     def run(self, game: Game) -> None:
         typed = self.stats.name
-        crowds = (character.crowd for character in game.world.everyone)
+        crowds = (character.crowd for character in game.world.with_waiting)
         crowd = next((crowd for crowd in crowds if crowd.casefold() == typed.casefold()), typed)
         names = unused_names(game, (f"{crowd} {number}" for number in count(1)))
         for key, name in zip(self.ids, names, strict=False):
             stats = structs.replace(self.stats, name=name, gms_own=True)
-            AddCharacter(key, stats, self.prior_harm).run(game)
+            AddCharacter(key, stats, self.prior_harm, self.waits_at).run(game)
             game.character(key).crowd = crowd
 
 
@@ -176,10 +186,10 @@ class EditCrowd(Action, tag="edit-crowd", frozen=True):
     edits: tuple[EditStats, ...]
 
     def run(self, game: Game) -> None:
-        others = {c.crowd.casefold() for c in game.world.everyone if c.crowd != self.crowd}
+        others = {c.crowd.casefold() for c in game.world.with_waiting if c.crowd != self.crowd}
         if self.renamed.casefold() in others:
             raise RuleError(f"There is already a crowd called {self.renamed}.", "name")
-        for member in _members(game, self.crowd):
+        for member in _members(game, self.crowd, with_waiting=True):
             member.crowd = self.renamed
         for edit in self.edits:
             edit.run(game)
@@ -195,8 +205,8 @@ class SetCrowdPresence(Action, tag="set-crowd-presence", frozen=True):
                 SetPresence(member.id, self.presence).run(game)
 
 
-def _members(game: Game, crowd: str) -> list[Character]:
-    members = game.world.members(crowd)
+def _members(game: Game, crowd: str, *, with_waiting: bool = False) -> list[Character]:
+    members = game.world.members(crowd, with_waiting=with_waiting)
     if not members:
         raise RuleError(f"There is no crowd called {crowd}.")
     return members
@@ -238,7 +248,8 @@ def rejoin(game: Game, character: Character) -> None:
     """Has someone who was dead, away or unknown join in, unless the GM must decide.
     The GM must if the party is split, or if it would put them in a stay or move their token."""
     groups = busy_groups(game.world)
-    if len(groups) != 1 or character.foe or character.plan or not character.active:
+    is_apart = character.foe or character.is_local
+    if len(groups) != 1 or is_apart or character.plan or not character.active:
         return
     others = (one for one in game.active if one.is_player_character and one is not character)
     leader = groups[0][0]

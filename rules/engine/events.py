@@ -144,6 +144,20 @@ class Arrived(Event):
     is_first_visit: bool
 
 
+class CameOn(Event):
+    """An NPC or a monster has stopped waiting offstage."""
+
+    kind = "came-on"
+    noticeable = True
+    place: str = ""
+    """It is named only if the party is there."""
+
+
+class WentOff(Event):
+    kind = "went-off"
+    place: str
+
+
 class Marched(Event):
     """One action's forced march owes these saves. The table rolls them."""
 

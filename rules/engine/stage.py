@@ -1,21 +1,40 @@
 """NPCs and monsters can wait offstage, where no time passes for them."""
 
+from rules.engine.events import CameOn
 from rules.engine.game import Game
 from rules.engine.state import Character
+from rules.space.packs import room_round
 from rules.space.places import Place
 
 
-def send_offstage(game: Game, character: Character, place: Place) -> None:
-    game.cut_short(character)
-    character.frozen_at = character.now(game.clock)
-    character.presence = "offstage"
-    character.waits_at = place.id
-    character.inside = []
-    if not place.holds(character.spot):
-        character.spot = place.spot
+def send_offstage(game: Game, characters: list[Character], place: Place) -> None:
+    """Has them wait at a place. Whoever is not there already is put near its pin."""
+    for character in characters:
+        game.cut_short(character)
+        character.frozen_at = character.now(game.clock)
+        character.presence = "offstage"
+        character.waits_at = place.id
+        character.inside = []
+        character.stay = None
+    away = [character for character in characters if not place.holds(character.spot)]
+    for character, spot in zip(away, room_round(game.world, place.spot, len(away)), strict=True):
+        character.spot = spot if place.holds(spot) else place.spot
 
 
 def bring_on(game: Game, character: Character) -> None:
-    character.shift_timers(game.clock - character.now(game.clock))
-    character.frozen_at = None
+    thaw(game, character)
     character.presence = "present"
+    character.is_local = not character.foe
+    place = game.world.places.get(character.waits_at or "")
+    heroes = [one for one in game.active if one.is_player_character]
+    is_met = place and any(place.holds(hero.position(game.clock)) for hero in heroes)
+    game.record(CameOn(place.name if place and is_met else ""), character)
+
+
+def thaw(game: Game, character: Character) -> None:
+    """Starts their timers again, from where they stood still."""
+    away = game.clock - character.now(game.clock)
+    character.shift_timers(away)
+    if spell := game.world.concentration(character.id):
+        spell.timer.shift(away)
+    character.frozen_at = None

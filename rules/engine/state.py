@@ -88,13 +88,15 @@ class Rest(Struct, forbid_unknown_fields=True):
         return clock + period - (clock - self.started) % period
 
 
-class Intake(Struct, forbid_unknown_fields=True):
+class Intake(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """An intake is something radioactive that is inside a character."""
 
     label: str
     way: Way
     level: str
     ends: int
+    secret: bool = False
+    """It came from an item that the players do not know to be radioactive."""
 
 
 class Attack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -140,6 +142,8 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     attack: Attack | None = None
     waits_at: str | None = None
     """They wait at this place while they are offstage, and can be sent back to it."""
+    is_local: bool = False
+    """They are an NPC whom the party has met, and who does not go along with it."""
 
     @property
     def name(self) -> str:
@@ -148,6 +152,15 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     @property
     def active(self) -> bool:
         return self.presence == "present" and not self.dead
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.presence == "offstage"
+
+    @property
+    def is_on_map(self) -> bool:
+        """Returns whether their token and what they carry count, as those of one who waits do."""
+        return self.presence in ("present", "offstage")
 
     @property
     def can_leave(self) -> bool:
@@ -369,15 +382,24 @@ class World(Struct, forbid_unknown_fields=True):
     """One that is a shelter also has a zone, under the same id."""
 
     @property
-    def everyone(self) -> list[Character]:
+    def with_waiting(self) -> list[Character]:
         return sorted(self.characters.values(), key=lambda character: character.order)
 
     @property
+    def everyone(self) -> list[Character]:
+        """Returns all but those who wait offstage, whom only the GM may know of."""
+        return [one for one in self.with_waiting if one.presence != "offstage"]
+
+    @property
+    def waiting(self) -> list[Character]:
+        return [one for one in self.with_waiting if one.is_waiting]
+
+    @property
     def party(self) -> list[Character]:
-        return [one for one in self.everyone if not one.foe and one.presence != "offstage"]
+        return [one for one in self.everyone if not one.foe]
 
     def waiting_at(self, place_id: str) -> list[Character]:
-        return [c for c in self.everyone if c.presence == "offstage" and c.waits_at == place_id]
+        return [one for one in self.waiting if one.waits_at == place_id]
 
     def places_on(self, map_id: str | None) -> list[Place]:
         here = (place for place in self.places.values() if place.map == map_id)
@@ -401,8 +423,9 @@ class World(Struct, forbid_unknown_fields=True):
             if character.waits_at == key:
                 character.waits_at = None
 
-    def members(self, crowd: str) -> list[Character]:
-        return [character for character in self.everyone if crowd and character.crowd == crowd]
+    def members(self, crowd: str, *, with_waiting: bool = False) -> list[Character]:
+        among = self.with_waiting if with_waiting else self.everyone
+        return [character for character in among if crowd and character.crowd == crowd]
 
     def opaque_walls(self, map_id: str | None) -> OpaqueWalls:
         return OpaqueWalls(self.walls.get(map_id or "", NO_WALLS), self.doors.get(map_id or "", ()))

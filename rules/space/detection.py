@@ -105,4 +105,6 @@ def shown_name(world: World, zone: Zone) -> str:
         return zone.artifact.gear.name
     game_map = world.maps.get((carrier.map if carrier else zone.map) or "")
     is_out_of_sight = game_map and not game_map.shared
+    if carrier and carrier.is_waiting:
+        return ""
     return unnumbered(zone.name) if zone.revealed == "level" and not is_out_of_sight else ""

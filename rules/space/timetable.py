@@ -95,7 +95,7 @@ class Motions:
 
     def of(self, character: Character) -> Motion | None:
         how = character.walk or character.spot
-        if how is None or character.presence != "present":
+        if how is None or not character.is_on_map:
             return None
         known = self._known.get(character.id)
         if not known or known[0] is not how:

@@ -34,7 +34,7 @@ class Answer:
 def perform(submission: Submission, action: Action, *, hurried: bool = False) -> models.Entry:
     scene = submission.scene
     campaign = scene.campaign
-    if scene.owed and isinstance(action, preparing.Preparing):
+    if scene.owed and preparing.is_preparation(action, scene.world):
         return preparing.insert_before_paused(submission, action)
     refuse_if_owed(scene)
     ends_redo = bool(scene.undone_entry)
@@ -228,4 +228,6 @@ def configure(
 def annotate(submission: Submission, /, character_id: str, **columns: object) -> None:
     """Sets a character's notes or diagnosis, or how much of their medical record is shown."""
     with changing_once(submission) as scene:
-        scene.campaign.character_set.filter(pk=character_id).update(**columns)
+        scene.campaign.character_set(manager="with_waiting").filter(pk=character_id).update(
+            **columns
+        )

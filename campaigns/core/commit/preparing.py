@@ -6,7 +6,7 @@ from campaigns.core.commit.transactions import Submission, changing_once
 from campaigns.core.registry import features
 from campaigns.core.scene import world_before
 from campaigns.core.storage.rows import write
-from rules.actions import Action, gear, maps, monsters, places, walls
+from rules.actions import Action, gear, maps, monsters, places, roster, walls
 from rules.engine.patch import difference
 from rules.engine.state import World
 from rules.errors import RuleError
@@ -32,9 +32,21 @@ Preparing = (
     | walls.SetDoor
     | gear.PlantArtifact
     | monsters.AddMonsters
+    | monsters.CopyMonster
     | monsters.EditMonster
     | monsters.DismissFoes
 )
+
+
+def is_preparation(action: Action, world: World) -> bool:
+    waiting = {one.id for one in world.waiting}
+    if isinstance(action, roster.AddCharacter | roster.AddCrowd):
+        return action.waits_at is not None
+    if isinstance(action, roster.EditStats):
+        return action.id in waiting
+    if isinstance(action, maps.Put):
+        return waiting.issuperset(action.who)
+    return isinstance(action, Preparing)
 
 
 def insert_before_paused(submission: Submission, action: Action) -> models.Entry:
@@ -81,7 +93,9 @@ def _check_out_of_reach(start: World, prepared: World, paused: World) -> None:
     maps = {*change.maps, *change.walls, *change.doors}
     maps |= {zone.map for zone in zones if zone and zone.map}
     changed = [world.characters.get(key) for key in change.characters for world in worlds]
-    maps |= {one.map for one in changed if one and one.map}
+    # One who waits, and gives nothing off, can bear on nobody.
+    glowing = {zone.carrier for world in worlds for zone in world.zones.values()}
+    maps |= {c.map for c in changed if c and c.map and (not c.is_waiting or c.id in glowing)}
     carriers = {zone.carrier for zone in zones if zone}
     for one in (*start.party, *paused.party):
         is_near = one.map in maps or one.id in carriers or change.zones.keys() & set(one.inside)
@@ -93,7 +107,7 @@ def _check_same_outcome(start: World, prepared: World, paused: World, again: Wor
     """Refuses a change that makes the paused action come out otherwise for anybody."""
     change = difference(start, prepared)
     expected = paused.characters | change.characters
-    upset = [one for one in again.everyone if one != expected.get(one.id)]
+    upset = [one for one in again.with_waiting if one != expected.get(one.id)]
     if upset and all(one.foe for one in upset):
         names = listed([one.name for one in upset])
         raise RuleError(

@@ -168,4 +168,4 @@ def _put(model: type[Model], rows: Sequence[Model], changes: Mapping[str, object
             rows, update_conflicts=True, unique_fields=["id"], update_fields=written
         )
     if removed := [key for key, value in changes.items() if value is None]:
-        model.objects.filter(pk__in=removed).update(in_play=False)
+        model.with_undone.filter(pk__in=removed).update(in_play=False)
