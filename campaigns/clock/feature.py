@@ -20,6 +20,7 @@ from rules.units.words import listed_briefly
 
 _HALTS = {
     "fallout": "is reached by fallout",
+    "storm": "is caught in a storm",
     "sick": "has fallen sick",
     "danger": IN_DANGER,
     "death": "has died",

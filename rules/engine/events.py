@@ -15,7 +15,7 @@ from rules.space.maps import Unit
 Changes = dict[str, tuple[Any, Any]]
 """It holds the old and the new value of each field that changed."""
 Presence = Literal["present", "absent", "archived", "offstage"]
-Alarm = Literal["fallout", "sick", "danger", "death"]
+Alarm = Literal["fallout", "storm", "sick", "danger", "death"]
 """An alarm is a reason to stop the clock. The mildest is listed first."""
 Ending = Literal[
     "expired",

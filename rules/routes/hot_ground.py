@@ -14,8 +14,11 @@ from rules.space.geometry import is_sheltered_from
 from rules.space.hazards import all_parts_at, change_times, weakening_times
 from rules.space.maps import Zone
 from rules.space.shadows import OpaqueWalls, lit_by
+from rules.space.storms import step_times, swept
 
 STAGES = 6
+STORM_STAGES = 24
+"""A storm's steps during a journey are taken together in at most this many runs."""
 SLOWEST = 3
 """A way round is taken to last at most this many times as long as the fastest way."""
 
@@ -31,6 +34,7 @@ class TimedArea(NamedTuple):
     shape: Shape
     starts: float
     ends: float
+    is_storm: bool = False
 
 
 GrowingArea = list[TimedArea]
@@ -46,7 +50,7 @@ class HotGround:
 
     @cached_property
     def changing(self) -> list[Zone]:
-        end = self.departure + SLOWEST * self.rounds
+        end = self._latest
         return [z for z in self.terrain.hot if any(time <= end for time in self._changes[z.id])]
 
     @property
@@ -71,8 +75,11 @@ class HotGround:
     def at_worst(self) -> list[Hazard]:
         """Returns all the ground that is hot at some time of a slow journey."""
         times = (self.departure + self.rounds * n for n in range(SLOWEST + 1))
-        shifting = (one for time in times for one in self._hazards(self.changing, time))
-        return _with_area([*self._steady, *shifting])
+        storms = [zone for zone in self.changing if zone.spread == "storm"]
+        others = [zone for zone in self.changing if zone.spread != "storm"]
+        shifting = (one for time in times for one in self._hazards(others, time))
+        passing = (one for z in storms for one in self._swept(z, self.departure, self._latest + 1))
+        return _with_area([*self._steady, *shifting, *passing])
 
     def permanent(self) -> list[Hazard]:
         """Returns the hazards that no wait will ease."""
@@ -83,7 +90,7 @@ class HotGround:
     def heats(self) -> list[int]:
         """Returns the heat of every level that a journey could meet, from the mildest."""
         heats = {hazard.heat for hazard in self._fixed}
-        heats.update(hazard.heat for _, _, parts in self._timeline for hazard in parts)
+        heats.update(hazard.heat for _, _, _, parts in self._timeline for hazard in parts)
         return sorted(heats)
 
     def always(self, heat: int) -> list[Shape]:
@@ -93,9 +100,9 @@ class HotGround:
     def growing(self, heat: int) -> list[GrowingArea]:
         """Returns the ground that is at least that hot for a time."""
         found: list[GrowingArea] = []
-        for starts, ends, parts in self._timeline:
+        for zone, starts, ends, parts in self._timeline:
             hot = [hazard.shape for hazard in parts if hazard.heat >= heat]
-            area = TimedArea(shapely.union_all(hot), starts, ends)
+            area = TimedArea(shapely.union_all(hot), starts, ends, zone.spread == "storm")
             if not area.shape.area:
                 continue
             if found and _follows(found[-1][-1], area):
@@ -104,11 +111,22 @@ class HotGround:
                 found.append([area])
         return found
 
+    @property
+    def _latest(self) -> int:
+        """Returns when a slow journey ends."""
+        return self.departure + SLOWEST * self.rounds
+
     @cached_property
     def _changes(self) -> dict[str, list[int]]:
         """Returns the times at which each hot zone is yet to change, by its id."""
-        hot = self.terrain.hot
-        return {z.id: sorted({t for t in change_times(z) if t > self.departure}) for z in hot}
+        return {zone.id: self._changes_of(zone) for zone in self.terrain.hot}
+
+    def _changes_of(self, zone: Zone) -> list[int]:
+        times = set(change_times(zone))
+        if zone.spread == "storm":
+            steps = [time for time in step_times(zone) if self.departure < time <= self._latest]
+            times.update(steps[:: len(steps) // STORM_STAGES + 1], steps[-1:])
+        return sorted(time for time in times if time > self.departure)
 
     @cached_property
     def _fixed(self) -> list[Hazard]:
@@ -116,14 +134,17 @@ class HotGround:
         return list(self._hazards(zones, self.departure))
 
     @cached_property
-    def _timeline(self) -> list[tuple[float, float, list[Hazard]]]:
+    def _timeline(self) -> list[tuple[Zone, float, float, list[Hazard]]]:
         """Returns each stretch between two changes of a zone, with the zone's parts during it."""
         found = []
         for zone in self.terrain.hot:
             if changes := self._changes[zone.id]:
                 for starts, ends in pairwise([self.departure, *changes, math.inf]):
-                    parts = list(self._hazards([zone], int(starts)))
-                    found.append((starts - self.departure, ends - self.departure, parts))
+                    if zone.spread == "storm":
+                        parts = self._swept(zone, int(starts), ends)
+                    else:
+                        parts = list(self._hazards([zone], int(starts)))
+                    found.append((zone, starts - self.departure, ends - self.departure, parts))
         return found
 
     @cached_property
@@ -135,6 +156,14 @@ class HotGround:
     @cached_property
     def _walls(self) -> OpaqueWalls:
         return self.terrain.world.opaque_walls(self.terrain.game_map.id)
+
+    def _swept(self, storm: Zone, starts: int, ends: float) -> list[Hazard]:
+        """Returns all the ground that a storm covers between those times."""
+        times = step_times(storm)
+        first = max(starts, times[0])
+        if first >= min(ends, times[-1]):
+            return []
+        return list(self._hazards([swept(storm, first, ends - 1)], first))
 
     def _hazards(self, zones: Iterable[Zone], time: int) -> Iterator[Hazard]:
         shelters = [z for z in self.terrain.zones if z.kind == "shelter" and z.live(time)]

@@ -69,7 +69,10 @@ class Terrain:
 
     @cached_property
     def hot(self) -> list[Zone]:
-        return [zone for zone in self.zones if zone.level]
+        """Returns the areas and sources, less the storms that have gone."""
+        clock = self.world.campaign.clock
+        hot = (zone for zone in self.zones if zone.level)
+        return [zone for zone in hot if zone.spread != "storm" or clock < (zone.ends or 0)]
 
     @cached_property
     def slow(self) -> list[Shape]:

@@ -3,7 +3,8 @@
 It is an A* search over points just outside the zones. Each point keeps the earliest that it can
 be reached. A leg from there is cut at the times when the zones change, and each piece is tried
 against the zones of its own time. Since fallout only grows, nothing is lost by being early.
-A zone that ends is the exception, and `waiting.py` deals with that.
+A zone that ends and a storm that moves on are the exceptions. A way that is found is still clean,
+and `waiting.py` looks for a better one that sets out later.
 
 Time is counted as *effort*: the feet of open ground that the party could have walked by then.
 """
@@ -26,6 +27,8 @@ from rules.units.clock import DAY, HOUR
 
 EXITS_A_RIM = 48
 """The best place to leave ground that is about to turn hot need not be a corner."""
+EXITS_A_STORM = 12
+"""A storm has a rim for each stage of its way, and those lie close together."""
 SLOW_SAMPLES = 48
 FEW_CORNERS = 1000
 STEPS_AN_AREA = 50
@@ -68,6 +71,7 @@ class TimedSearch:
         self._growing_of = np.repeat(np.arange(len(growing)), [len(one) for one in growing])
         self._lasts = np.cumsum([len(one) for one in growing], dtype=np.int64) - 1
         self._shapes = np.array([area.shape for area in areas], dtype=object)
+        self._are_storms = [one[-1].is_storm for one in growing]
         spans = [[_effort(march, area.starts), _effort(march, area.ends)] for area in areas]
         # The margin keeps rounding from deciding a close race.
         self._spans = np.reshape(spans, (-1, 2)) + np.array([-1, 1]) * terrain.clearance
@@ -94,9 +98,10 @@ class TimedSearch:
     def _stops(self) -> Array:
         """Returns the points at which a way may bend, other than the obstacles' corners."""
         found = [corners_of(self._terrain, self._slow)[0][2:]]
-        for shape in self._shapes[self._lasts]:
+        for shape, is_storm in zip(self._shapes[self._lasts], self._are_storms, strict=True):
             padded = self._terrain.padded(shape)
-            found.append(shapely.get_coordinates(padded.segmentize(padded.length / EXITS_A_RIM)))
+            rim = shapely.get_coordinates(padded.segmentize(padded.length / EXITS_A_RIM))
+            found.append(rim[:: len(rim) // EXITS_A_STORM] if is_storm else rim)
         points = np.unique(np.vstack(found), axis=0)
         return points[self._terrain.in_frame(points)]
 

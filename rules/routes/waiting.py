@@ -1,4 +1,4 @@
-"""Works out whether it pays to shelter first, until the fallout has eased."""
+"""Works out whether it pays to shelter first, until the fallout has eased or a storm has gone by."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -25,6 +25,7 @@ from rules.routes.terrain import Path, Terrain
 from rules.space.geometry import Motion, holds, rounds_touching, spans_in
 from rules.space.hazards import weakening_times
 from rules.space.maps import March
+from rules.space.storms import wait_to_follow
 from rules.space.walking import plan_walk
 from rules.units.clock import DAY, HOUR, MINUTE
 
@@ -80,11 +81,14 @@ def _marches(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]) -> 
     starts: list[tuple[Path, Terrain, list[Path]]] = [
         (direct.path[:1], terrain, [now[-1].march.path, direct.path])
     ]
+    waits |= _storm_waits(terrain, [route.march for route in (now[-1], now[0]) if route.exposed])
     with suppress(RuleError):
         if waits and (lead := _way_to_shelter(terrain, budget)):
             onward = replace(terrain, ends=(lead[-1], direct.path[-1]))
-            starts.append((lead, onward, [fastest_path(onward, budget)]))
-    for wait in waits:
+            way_on = fastest_path(onward, budget)
+            starts.append((lead, onward, [way_on]))
+            waits |= _storm_waits(terrain, [structs.replace(direct, path=lead + way_on[1:])])
+    for wait in sorted(waits)[:MOST_WAITS]:
         for lead, onward, known in starts:
             hot_ground = HotGround(onward, terrain.world.campaign.clock + wait, now[0].rounds)
             sheltering = structs.replace(direct, wait=wait, legs_to_shelter=len(lead) - 1)
@@ -96,10 +100,11 @@ def _marches(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]) -> 
                 yield structs.replace(sheltering, path=lead + path[1:])
 
 
-def _waits(terrain: Terrain, routes: Iterable[Route]) -> list[int]:
+def _waits(terrain: Terrain, routes: Iterable[Route]) -> set[int]:
     """Returns the waits that bring them to some zone on the way just after it has eased."""
     clock = terrain.world.campaign.clock
-    easing = [zone for zone in terrain.hot if weakening_times(zone, terrain.rules)]
+    lying = (zone for zone in terrain.hot if zone.spread != "storm")
+    easing = [zone for zone in lying if weakening_times(zone, terrain.rules)]
     entered: dict[str, float] = {}
     for route in (route for route in routes if route.exposed):
         motion = Motion(plan_walk(route.march, terrain.world.zones.values(), clock).track, clock)
@@ -111,7 +116,20 @@ def _waits(terrain: Terrain, routes: Iterable[Route]) -> list[int]:
             if (wait := time - entered.get(zone.id, math.inf)) > 0:
                 unit = HOUR if wait > HOUR else MINUTE
                 waits.add(math.ceil(wait / unit) * unit)
-    return sorted(wait for wait in waits if wait <= LONGEST_WAIT)[:MOST_WAITS]
+    return {wait for wait in waits if wait <= LONGEST_WAIT}
+
+
+def _storm_waits(terrain: Terrain, marches: Iterable[March]) -> set[int]:
+    """Returns the waits that let some storm go by before they cross its path."""
+    clock = terrain.world.campaign.clock
+    storms = [zone for zone in terrain.hot if zone.spread == "storm"]
+    waits = set()
+    for march in marches if storms else ():
+        motion = Motion(plan_walk(march, terrain.world.zones.values(), clock).track, clock)
+        for wait in (wait_to_follow(storm, motion) for storm in storms):
+            unit = 10 * MINUTE if wait > HOUR else MINUTE
+            waits.add(math.ceil(wait / unit) * unit)
+    return {wait for wait in waits if 0 < wait <= LONGEST_WAIT}
 
 
 def _way_to_shelter(terrain: Terrain, budget: Budget) -> Path | None:

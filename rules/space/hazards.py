@@ -1,7 +1,8 @@
 """Works out where a zone lies and how hot it is at a given time.
 
 A crater or a plume is one zone. Its *parts* are plain zones, one within another and each a level
-hotter, which are worked out here and never stored. Any other zone is its own one part.
+hotter, which are worked out here and never stored. A storm's one part is the ground that it is
+over at the time. Any other zone is its own one part.
 """
 
 import math
@@ -15,6 +16,7 @@ from rules.engine.state import Character, World
 from rules.ruleset import Ruleset
 from rules.space.geometry import holds
 from rules.space.maps import FEET, PART_MARK, Map, Point, Spot, Zone, teardrop
+from rules.space.storms import passages, step_times, swept
 from rules.units.clock import HOUR, MINUTE
 
 RINGS = 4
@@ -24,6 +26,7 @@ DRIFT_STEPS = 24
 # The last comes after 94 years.
 FADINGS = 7
 MOST_FADES = 30
+STEPS_SHOWN = 48
 
 MILE = FEET["mi"]
 
@@ -55,6 +58,8 @@ def parts_of(zone: Zone, rules: Ruleset, clock: int, front: float = 1) -> list[Z
     """Returns the parts that the zone would have if it were live, and a plume had come so far."""
     if not zone.level or not (zone.spread or zone.fades):
         return [zone]
+    if zone.spread == "storm":
+        return [swept(zone, clock, clock)]
     level = level_at(zone, rules, clock)
     if not level:
         return []
@@ -66,7 +71,9 @@ def parts_of(zone: Zone, rules: Ruleset, clock: int, front: float = 1) -> list[Z
 
 
 def covers(zone: Zone, point: Point, clock: int) -> bool:
-    """Returns whether the zone has spread over the point by then, however it may have faded."""
+    """Returns whether the zone lies over the point then, however it may have faded."""
+    if zone.spread == "storm":
+        return zone.live(clock) and holds(swept(zone, clock, clock), point)
     if not zone.live(clock) or not holds(zone, point):
         return False
     if zone.spread != "plume":
@@ -77,7 +84,8 @@ def covers(zone: Zone, point: Point, clock: int) -> bool:
 
 
 def change_times(zone: Zone) -> Iterator[int]:
-    """Yields every time at which the zone's parts may change."""
+    """Yields every time at which the zone's parts may change, but for the steps of a storm. Those
+    can be thousands, and `storms.py` finds the few that matter to somebody."""
     yield from arrival_times(zone)
     yield from zone.fades
     if zone.ends is not None:
@@ -85,10 +93,10 @@ def change_times(zone: Zone) -> Iterator[int]:
 
 
 def arrival_times(zone: Zone) -> list[int]:
-    """Returns the times at which the zone starts, or covers more ground."""
+    """Returns the times at which the zone starts, or a plume covers more ground."""
     if zone.starts is None:
         return []
-    steps = range(DRIFT_STEPS if zone.drift else 1)
+    steps = range(DRIFT_STEPS if zone.drift and zone.spread != "storm" else 1)
     return sorted({zone.starts + math.ceil(zone.drift * n / (DRIFT_STEPS - 1)) for n in steps})
 
 
@@ -98,6 +106,15 @@ def weakening_times(zone: Zone, rules: Ruleset) -> list[int]:
     if zone.ends is None:
         return times
     return [time for time in times if time < zone.ends] + [zone.ends]
+
+
+def times_to_show(zone: Zone, rules: Ruleset, after: int) -> list[int]:
+    """Returns the later times at which the zone looks different, with a storm's thinned out."""
+    times = [*arrival_times(zone), *weakening_times(zone, rules)]
+    if zone.spread == "storm":
+        steps = [time for time in step_times(zone) if time > after]
+        times += steps[:: len(steps) // STEPS_SHOWN + 1]
+    return [time for time in times if time > after]
 
 
 def _front(zone: Zone, clock: int) -> float:
@@ -129,15 +146,23 @@ def placed(zone: Zone, world: World) -> Zone:
 
 
 def coming_arrivals(world: World, after: int) -> Iterator[tuple[Zone, int]]:
-    """Yields each drawn area or source with each later time at which it covers new ground."""
+    """Yields each drawn area or source with each later time at which it covers new ground, and
+    each storm with each later time at which it meets somebody."""
     for zone in world.zones.values():
-        is_coming = zone.starts is not None and zone.starts + zone.drift > after
-        if is_coming and zone.level and zone.drawn and zone.on:
+        if not (zone.level and zone.drawn and zone.on):
+            continue
+        if zone.spread == "storm" and (zone.ends or 0) > after:
+            met = {first for one in world.party for first, _ in passages(zone, one)}
+            yield from ((zone, time) for time in sorted(met) if time > after)
+        elif zone.starts is not None and zone.starts + zone.drift > after:
             yield from ((zone, time) for time in arrival_times(zone) if time > after)
 
 
 def spreads_over(zone: Zone, rules: Ruleset, character: Character, time: int) -> bool:
-    """Returns whether the zone spreads at that time over the spot where they will then be."""
+    """Returns whether the zone spreads at that time over the spot where they will then be.
+    With a storm it is all one whether it comes to them, or they walk into it."""
+    if zone.spread == "storm":
+        return any(first == time for first, _ in passages(zone, character))
     spot = character.position(time) if character.map == zone.map else None
     if not spot or not level_at(zone, rules, time):
         return False

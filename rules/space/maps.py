@@ -22,6 +22,7 @@ PART_MARK = "/"
 _PLUME_WIDTH = 0.2
 """At its widest, a plume reaches this share of its length to either side."""
 _CORNERS_A_SIDE = 14
+_SIDES_AN_END = 24
 
 
 class Map(Struct, frozen=True, forbid_unknown_fields=True):
@@ -76,7 +77,8 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
     fades: tuple[int, ...] = ()
     """From each of these times it is one level weaker."""
     spread: Literal["", "crater", "plume", "storm"] = ""
-    """It weakens outwards in this shape. A plume's corners are its origin and its tip."""
+    """A crater or a plume weakens outwards, and a plume's corners are its origin and its tip.
+    A storm has a radius, and its corners are where its centre is as it starts and as it ends."""
     drift: int = 0
     """A plume takes this many rounds to reach its tip."""
     artifact: Artifact | None = None
@@ -84,7 +86,7 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
 
     @property
     def whole(self) -> str:
-        """Returns its id or, if it is a part of a crater or a plume, theirs."""
+        """Returns its id or, if it is a part of a crater, a plume or a storm, theirs."""
         return self.id.partition(PART_MARK)[0]
 
     @property
@@ -98,6 +100,11 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
 
     @property
     def border(self) -> tuple[Point, ...]:
+        """Returns the corners of all the ground that it ever covers."""
+        if self.spread == "storm":
+            start, end = self.corners
+            way = end[0] - start[0], end[1] - start[1]
+            return lozenge(start, way, math.hypot(*way), self.radius)
         if self.spread != "plume":
             return self.corners
         origin, tip = self.corners
@@ -147,6 +154,23 @@ def teardrop(origin: Point, tip: Point, size: float = 1, front: float = 1) -> tu
     return tuple(
         (origin[0] + along * east - across * south, origin[1] + along * south + across * east)
         for along, across in side + mirrored
+    )
+
+
+def lozenge(
+    start: Point, way: Point, length: float, radius: float, flank: float = 0
+) -> tuple[Point, ...]:
+    """Returns the corners of what a circle covers as it goes `length` feet in the direction of
+    `way`. Its straight sides run on for `flank` feet at each end."""
+    east = way[0] / math.hypot(*way)
+    south = way[1] / math.hypot(*way)
+    turns = (math.pi * number / _SIDES_AN_END for number in range(_SIDES_AN_END + 1))
+    end = [(max(flank, radius * math.sin(turn)), radius * math.cos(turn)) for turn in turns]
+    front = [(length + along, across) for along, across in end]
+    back = [(-along, -across) for along, across in end]
+    return tuple(
+        (start[0] + along * east - across * south, start[1] + along * south + across * east)
+        for along, across in front + back
     )
 
 

@@ -27,6 +27,7 @@ from rules.space.hazards import all_parts_at, change_times, parts_at, weakening_
 from rules.space.maps import Point, Zone
 from rules.space.shadows import OpaqueWalls
 from rules.space.shields import Shields
+from rules.space.storms import passages, steps_met
 from rules.space.timetable import Motions, Timetable
 
 Cause = Zone | Intake | Stay
@@ -42,6 +43,9 @@ class Reach:
     carried: list[tuple[Zone, Motion]]
     """These are the live sources that someone carries, each with how it moves."""
     walls: OpaqueWalls
+    storms: list[Zone]
+    origin: int
+    """Its rounds count from this time."""
 
     @property
     def motions(self) -> list[Motion]:
@@ -56,6 +60,10 @@ class Reach:
             if zone.level:
                 holes = [h for s in shelters if is_sheltered_from(s, zone) for h in inside[s.id]]
                 yield zone, self._lit(zone, zone.centre, without(inside[zone.id], holes))
+        for storm in self.storms:
+            holes = [hole for shelter in shelters for hole in inside[shelter.id]]
+            for part, step, spans in steps_met(storm, self.motion, self.origin, during):
+                yield part, overlaps(map(rounds_touching, without(spans, holes)), step)
         for zone, source in self.carried:
             shared = spans_in(source, shelters, during)
             holes = [h for s in shelters for h in without(inside[s.id], shared.get(s.id, []))]
@@ -198,8 +206,9 @@ class Surroundings:
         return self._timetables[key]
 
     def _reach(self, motion: Motion, map_id: str | None) -> Reach:
-        here = (z for z in self._zones if z.map == map_id and z.drawn and not z.is_by_contact)
-        parts = all_parts_at(here, self.rules, self.clock)
+        here = [z for z in self._zones if z.map == map_id and z.drawn and not z.is_by_contact]
+        storms = [zone for zone in here if zone.spread == "storm" and zone.live(self.clock)]
+        parts = all_parts_at((z for z in here if z.spread != "storm"), self.rules, self.clock)
         drawn = [part for part in parts if part.level or part.kind == "shelter"]
         carried = [
             (part, source)
@@ -208,7 +217,7 @@ class Surroundings:
             if (source := self._motions.of(carrier))
             for part in parts_at(zone, self.rules, self.clock)
         ]
-        return Reach(motion, drawn, carried, self.opaque_walls(map_id))
+        return Reach(motion, drawn, carried, self.opaque_walls(map_id), storms, self._origin)
 
 
 def exposed_until(around: Surroundings, character: Character) -> dict[str, float]:
@@ -228,7 +237,11 @@ def _end_of(around: Surroundings, character: Character, cause: Cause) -> float:
     # Only the present round of a walk is sure, and what lies further on may be a secret.
     if carrier is not character and (character.walk or (carrier and carrier.walk)):
         return around.clock + 1
-    ends = [t for t in weakening_times(world.zones[cause.whole], around.rules) if t > around.clock]
+    whole = world.zones[cause.whole]
+    ends = weakening_times(whole, around.rules)
+    if whole.spread == "storm":
+        ends += [after for _, after in passages(whole, character)]
+    ends = [time for time in ends if time > around.clock]
     for spell in world.spells_in_force():
         if spell.behaviour.keeps_zone and spell.zone == cause.whole and spell.ends is not None:
             ends.append(spell.ends)
