@@ -27,6 +27,7 @@ _TIMER_TEXTS = {
     "stay": "stay ends",
     "walk": "walk ends",
     "rest": "rest ends",
+    "crossing": "journey ends",
 }
 
 

@@ -1,6 +1,7 @@
 """Guesses where a journey would meet radiation, to suggest routes that are then played."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -124,7 +125,8 @@ class HotGround:
     def _changes_of(self, zone: Zone) -> list[int]:
         times = set(change_times(zone))
         if zone.spread == "storm":
-            steps = [time for time in step_times(zone) if self.departure < time <= self._latest]
+            later = [time for time in step_times(zone) if time > self.departure]
+            steps = later[: bisect_right(later, self._latest) + 1]
             times.update(steps[:: len(steps) // STORM_STAGES + 1], steps[-1:])
         return sorted(time for time in times if time > self.departure)
 

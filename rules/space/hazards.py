@@ -139,7 +139,7 @@ def _part(zone: Zone, number: int, count: int, level: str, front: float) -> Zone
 def placed(zone: Zone, world: World) -> Zone:
     """Returns a carried source as if it were drawn where its carrier stands, if anywhere."""
     carrier = world.characters.get(zone.carrier or "")
-    if not carrier or carrier.presence != "present":
+    if not carrier or not carrier.is_on_map:
         return zone
     spot = carrier.position(world.campaign.clock)
     return structs.replace(zone, carrier=None, map=spot.map, centre=spot.at) if spot else zone

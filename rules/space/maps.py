@@ -7,7 +7,7 @@ from typing import Literal
 import shapely
 from msgspec import Struct
 
-from rules.gear import Gear
+from rules.gear import Gear, Known
 
 Point = tuple[float, float]
 Track = tuple[tuple[float, float, float], ...]
@@ -45,11 +45,12 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True):
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
 
 
-class Artifact(Struct, frozen=True, forbid_unknown_fields=True):
+class Artifact(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """An artifact is the radioactive gear that a source is."""
 
     key: str
     gear: Gear
+    known: Known = None
 
 
 class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fields=True):

@@ -183,7 +183,7 @@ class Surroundings:
         """Returns the next time at which what reaches any of them may change."""
         shifts = math.inf
         if self.world.campaign.spells:
-            shifts = self.shields.next_change(self.world.everyone, self._zones)
+            shifts = self.shields.next_change(self.world.with_waiting, self._zones)
         if not self._zones:
             return shifts
         timetables = {self._timetable(character) for character in party}

@@ -27,7 +27,9 @@ KINDS = {
 
 def known_zones(scene: Scene) -> list[Zone]:
     """Returns those that the players' maps show, under the names that they show."""
-    shown = (z for z in scene.world.zones.values() if z.revealed and z.live(scene.clock))
+    waiting = {one.id for one in scene.world.waiting}
+    live = (z for z in scene.world.zones.values() if z.revealed and z.live(scene.clock))
+    shown = (zone for zone in live if zone.carrier not in waiting)
     return [structs.replace(zone, name=unnumbered(zone.name)) for zone in shown]
 
 
@@ -118,6 +120,9 @@ def player_shapes(scene: Scene, game_map: Map) -> Iterator[Shape]:
 def _on_the_map(scene: Scene, game_map: Map, zones: Iterable[Zone]) -> Iterator[tuple[Zone, Zone]]:
     """Yields each zone with how it lies there, unless it reaches only its holder."""
     for zone in zones:
+        # A place's pin draws its shelter.
+        if zone.id in scene.world.places:
+            continue
         lying = placed(zone, scene.world)
         if lying.map == game_map.id and lying.drawn and not (zone.carrier and zone.is_by_contact):
             yield zone, lying
