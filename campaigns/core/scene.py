@@ -214,5 +214,6 @@ class PartyMapScene(Scene):
 
 def party_maps(world: World) -> list[Map]:
     """Returns the maps that the party are on, the most peopled first."""
-    counts = Counter(c.map for c in world.party if c.presence == "present" and c.map)
+    here = (one for one in world.party if one.presence == "present" and not one.is_local)
+    counts = Counter(one.map for one in here if one.map)
     return [world.maps[key] for key, _ in counts.most_common()]

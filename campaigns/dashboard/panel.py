@@ -22,7 +22,7 @@ TOO_MUCH = "This is too much to work out in good time. Try a shorter plan, or fe
 
 
 def usual_tool(scene: Scene) -> str:
-    if not scene.world.characters:
+    if not scene.world.everyone:
         return "add"
     if scene.map and not any(c.map == scene.map.id for c in scene.world.party):
         return "place"

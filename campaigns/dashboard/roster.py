@@ -12,6 +12,7 @@ from campaigns.core.scene import Scene
 from campaigns.gear.presenters import item_text
 from campaigns.maps.zones.presenters import zone_tag
 from campaigns.monsters.forms import attack_text
+from campaigns.offstage.presenters import row_links
 from campaigns.party import conditions
 from campaigns.spells.presenters import detection
 from rules.engine.state import Character
@@ -70,6 +71,7 @@ def _crowd_row(scene: Scene, members: list[Character], own: dict[str, Row]) -> R
         "next_up": _next_up(scene, members),
         "crowd": members[0].crowd,
         "members": rows,
+        "stage": row_links(scene.world, members),
     }
 
 
@@ -87,6 +89,8 @@ def _character_row(scene: Scene, character: Character, budget: Budget, *, ticked
         "next_up": _next_up(scene, [character]),
         "presence": character.presence,
         "ticked": ticked,
+        "is_local": character.is_local,
+        "stage": row_links(scene.world, [character]),
         "symptoms": display.symptoms(scene.rules, character, dark=False),
         "facts": list(_facts(scene, character)),
         "looks": health.looks,
@@ -137,6 +141,8 @@ def _next_up(scene: Scene, group: list[Character]) -> str:
     """Says what is due, or else points out a newcomer whom the party's map does not reach."""
     if due := conditions.next_up(scene, group):
         return due
+    if all(one.is_local and one.active for one in group):
+        return "not in All"
     if not scene.map or any(one.map or one.foe or not one.active for one in group):
         return ""
     return "no token" if any(one.map and not one.foe for one in scene.world.everyone) else ""

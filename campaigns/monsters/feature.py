@@ -25,7 +25,13 @@ TITLES: Titles = {
 
 
 class MonstersFeature(Feature):
-    tools = (forms.MonsterForm, forms.EditMonsterForm, forms.AttackForm)
+    tools = (
+        forms.MonsterForm,
+        forms.WaitingMonsterForm,
+        forms.EditMonsterForm,
+        forms.CopyMonsterCommand,
+        forms.AttackForm,
+    )
     titles = TITLES
 
 

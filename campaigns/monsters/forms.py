@@ -1,6 +1,7 @@
-"""These forms add and edit a monster, and describe and make its attack."""
+"""These forms add, copy and edit a monster, and describe and make its attack."""
 
 from functools import partial
+from typing import ClassVar
 
 from django import forms
 from django.utils.text import capfirst
@@ -8,21 +9,23 @@ from msgspec import structs
 
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
-from campaigns.core.forms.tools import TargetTool, Tool, set_choices
+from campaigns.core.forms.tools import Command, TargetTool, Tool, set_choices
 from campaigns.core.presenters.cautions import on_another_map
 from campaigns.core.presenters.graphics import Shape, line
 from campaigns.core.presenters.phrases import signed
 from campaigns.exposure.forms import parse_damage
 from campaigns.maps.travel.cautions import off_the_map
 from campaigns.models import random_id
+from campaigns.offstage.forms import carried_place
 from rules.actions import Action
 from rules.actions.health import USUAL_ROUNDS
-from rules.actions.monsters import AddMonsters, Aura, EditMonster, Foes, MonsterAttack
+from rules.actions.monsters import AddMonsters, Aura, CopyMonster, EditMonster, Foes, MonsterAttack
 from rules.engine.state import Attack, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.maps import FEET, Spot, Unit
+from rules.space.places import Place
 from rules.units.clock import HOUR, format_span, parse_span
 from rules.units.distances import short_unit
 from rules.units.words import listed
@@ -39,6 +42,8 @@ class MonsterForm(Tool):
     title = "Add a monster"
     button = "Add"
     offers_any_level = False
+    home: Place | None = None
+    """The monsters wait offstage here."""
     name = forms.CharField(max_length=36, widget=forms.TextInput({"autocomplete": "off"}))
     count = WholeNumberField(1, 20, label="How many", required=False)
     save = WholeNumberField(-20, 50, required=False)
@@ -61,7 +66,8 @@ class MonsterForm(Tool):
 
     def prepare(self) -> None:
         rules = self.scene.rules
-        unit = self.scene.map.unit if self.scene.map else "ft"
+        game_map = self.scene.world.maps[self.home.map] if self.home else self.scene.map
+        unit = game_map.unit if game_map else "ft"
         levels = rules.levels if self.offers_any_level else rules.levels_of_kind(source=True)
         offered = [(level.key, level.name) for level in levels]
         for name in ("aura", "wound"):
@@ -76,7 +82,7 @@ class MonsterForm(Tool):
             self.fields["damage"] = ParsedField(read, "2d6", label="Damage", required=False)
         if "tireless" not in mechanic_of(rules).stat_fields:
             del self.fields["tireless"]
-        if self.scene.map:
+        if game_map and game_map == self.scene.map:
             self.fields["at"] = PointsField(unit, "point", label="Tap its spot on the map")
 
     def shapes(self) -> list[Shape]:
@@ -96,7 +102,8 @@ class MonsterForm(Tool):
     def action(self) -> Action:
         ids = tuple(random_id() for _ in range(self.cleaned_data["count"] or 1))
         foes = Foes(ids, self._stats(StatBlock("", gms_own=True)))
-        return AddMonsters(foes, self._aura(), self._attack(), self._spot())
+        waits_at = self.home.id if self.home else None
+        return AddMonsters(foes, self._aura(), self._attack(), self._spot(), waits_at)
 
     def _stats(self, others: StatBlock) -> StatBlock:
         names = ("name", "ac", "immune", "tireless")
@@ -125,6 +132,28 @@ class MonsterForm(Tool):
             return None
         rounds = (values["time"] or USUAL_ROUNDS) if level else 0
         return Attack(values["attack"] or "attack", values["bonus"] or 0, damage, level, rounds)
+
+
+class WaitingMonsterForm(MonsterForm):
+    slug = "monster-at"
+    tab = ""
+    back = "offstage"
+    then: ClassVar[str | None] = "offstage"
+
+    def prepare(self) -> None:
+        self.home = carried_place(self)
+        super().prepare()
+        self.title = f"Add a monster at {self.home.name}"
+        if "at" in self.fields:
+            self.fields["at"].label = "Tap its spot, or leave it by the pin"
+            self.fields["at"].required = False
+
+
+class CopyMonsterCommand(Command):
+    slug = "copy-monster"
+
+    def action(self) -> Action:
+        return CopyMonster(self.subject.id, self.subject.name, (random_id(),))
 
 
 class EditMonsterForm(EditForm, MonsterForm):

@@ -5,6 +5,7 @@ from typing import Any
 from campaigns.core.features import Feature
 from campaigns.core.presenters.phrases import Phrase
 from campaigns.core.presenters.wording import Titles, Wording, saying, told_alike
+from campaigns.offstage import forms
 from rules.actions import offstage
 from rules.engine.events import CameOn, WentOff
 from rules.ruleset import Ruleset
@@ -34,6 +35,15 @@ WORDINGS: tuple[Wording[Any], ...] = (
 
 
 class OffstageFeature(Feature):
+    tools = (
+        forms.OffstageList,
+        forms.WaitingForm,
+        forms.WaitingNpcForm,
+        forms.BringOnCommand,
+        forms.SendBackCommand,
+        forms.JoinPartyCommand,
+        forms.DismissWaitingCommand,
+    )
     titles = TITLES
     wordings = WORDINGS
 

@@ -255,7 +255,7 @@ def _as_gm_reads_it(scene: Scene, character: Character, request: PlayerRequest) 
     try:
         party, march = standing.march_for(scene, character, request, scene.world)
         action = standing.walk_for(scene, party, march)
-        is_everyone = len(party) == sum(other.active for other in scene.world.party)
+        is_everyone = len(party) == sum(c.active and not c.is_local for c in scene.world.party)
         time = _time(scene, march, list(scene.world.zones.values()))
         return WaitingRequest(
             *asked,

@@ -136,6 +136,7 @@ def _companions(scene: Scene, character: Character, ground: World) -> list[Chara
     return [
         other
         for other in scene.world.party
+        if other is character or not other.is_local
         if other.active and (not other.walk or other.walk.is_shared_with(character.walk))
         if can_reach(ground, other.position(scene.clock), here, other.full_speed)
     ]

@@ -17,6 +17,7 @@ from campaigns.core.registry import display_named
 from campaigns.core.tunnel import current_tunnel
 from campaigns.maps.travel.forms import WalkLink
 from campaigns.models import Campaign, Character, User, random_id
+from campaigns.offstage.presenters import company_at
 from campaigns.requests.presenters import of_user
 from campaigns.sheet.rolls import Owing, owing_of
 
@@ -103,6 +104,7 @@ register.filter(digest)
 register.filter(chips)
 register.filter(level_chips)
 register.filter(character_chips)
+register.simple_tag(company_at)
 register.simple_tag(current_tunnel)
 register.simple_tag(of_user, name="own_requests")
 register.simple_tag(random_id, name="new_key")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from copy import copy
 from itertools import count
 
 from msgspec import field, structs
@@ -75,6 +76,7 @@ class ReplaceCharacter(Action, tag="replace-character", frozen=True, omit_defaul
         dead.order = last
         if self.beside:
             newcomer.spot = game.character(self.beside).position(game.clock)
+            newcomer.crossing = copy(game.character(self.beside).crossing)
         if self.with_gear:
             _inherit_gear(game.world, dead, newcomer)
         dead.frozen_at = dead.now(game.clock)
@@ -178,6 +180,7 @@ class AddCrowd(Action, tag="add-crowd", frozen=True, omit_defaults=True):
             stats = structs.replace(self.stats, name=name, gms_own=True)
             AddCharacter(key, stats, self.prior_harm, self.waits_at).run(game)
             game.character(key).crowd = crowd
+            game.character(key).spot = game.character(self.ids[0]).spot
 
 
 class EditCrowd(Action, tag="edit-crowd", frozen=True):

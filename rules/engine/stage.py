@@ -3,6 +3,7 @@
 from rules.engine.events import CameOn
 from rules.engine.game import Game
 from rules.engine.state import Character
+from rules.space.maps import Spot
 from rules.space.packs import room_round
 from rules.space.places import Place
 
@@ -16,9 +17,15 @@ def send_offstage(game: Game, characters: list[Character], place: Place) -> None
         character.waits_at = place.id
         character.inside = []
         character.stay = None
-    away = [character for character in characters if not place.holds(character.spot)]
-    for character, spot in zip(away, room_round(game.world, place.spot, len(away)), strict=True):
-        character.spot = spot if place.holds(spot) else place.spot
+        character.crossing = None
+    spots: dict[str, Spot] = {}
+    for character in characters:
+        if not place.holds(character.spot):
+            # A crowd shares one token.
+            key = character.crowd or character.id
+            if key not in spots:
+                (spots[key],) = room_round(game.world, place.spot, 1, place.reach)
+            character.spot = spots[key]
 
 
 def bring_on(game: Game, character: Character) -> None:

@@ -88,6 +88,14 @@ class Rest(Struct, forbid_unknown_fields=True):
         return clock + period - (clock - self.started) % period
 
 
+class Crossing(Struct, forbid_unknown_fields=True):
+    """A crossing is the way along a link that takes time, from a place to its target."""
+
+    place: str
+    target: str
+    ends: int
+
+
 class Intake(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """An intake is something radioactive that is inside a character."""
 
@@ -133,6 +141,8 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     spot: Spot | None = field(default=None, name="place")
     """It is where their token stands, or where their walk began."""
     walk: Walk | None = None
+    crossing: Crossing | None = None
+    """They have no spot until it ends. It goes on whatever else they do, and if they die."""
     inside: list[str] = []
     """They have entered these zones by the GM's word, and not by their token."""
     gear: list[Item] = []
@@ -238,8 +248,10 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
             yield kept_in(self.stay, "ends", "started", kind="stay", cancel=clearing(self, "stay"))
         if self.walk:
             yield kept_in(self.walk, "ends", "started", kind="walk", cancel=clearing(self, "walk"))
+        if self.crossing:
+            yield kept_in(self.crossing, "ends", kind="crossing")
         if self.rest:
-            kind = "camp" if self.walk else "rest"
+            kind = "camp" if self.walk or self.crossing else "rest"
             yield kept_in(self.rest, "ends", "started", kind=kind, cancel=clearing(self, "rest"))
         if self.last_rest is not None:
             yield Timer("last-rest", None, holder=self, fields=("last_rest",))

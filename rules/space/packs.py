@@ -21,14 +21,14 @@ _STEPS = range(-6, 7)
 _NEAREST_FIRST = sorted(product(_STEPS, _STEPS), key=lambda step: (math.hypot(*step), step[::-1]))
 
 
-def room_round(world: World, centre: Spot, count: int) -> list[Spot]:
+def room_round(world: World, centre: Spot, count: int, reach: float = math.inf) -> list[Spot]:
     """Returns the nearest free spots, a square apart, that can be reached in a straight line.
     In a tight room they stand closer, and only those for whom there is no room share the centre."""
-    free = (Spot(centre.map, point) for point in _free_points(world, centre))
+    free = (Spot(centre.map, point) for point in _free_points(world, centre, reach))
     return list(islice(chain(free, repeat(centre)), count))
 
 
-def _free_points(world: World, centre: Spot) -> Iterator[Point]:
+def _free_points(world: World, centre: Spot, reach: float) -> Iterator[Point]:
     game_map = world.maps[centre.map]
     square = game_map.grid if game_map.grid <= WIDEST_SQUARE else ELBOW_ROOM
     spots = (one.position(world.campaign.clock) for one in world.with_waiting if one.is_on_map)
@@ -39,7 +39,8 @@ def _free_points(world: World, centre: Spot) -> Iterator[Point]:
         points = [(x + across * gap, y + down * gap) for across, down in _NEAREST_FIRST[1:]]
         blocked = set(solids.query(lines_from(centre.at, np.array(points)), "intersects")[0])
         for index, point in enumerate(points):
-            is_open = index not in blocked and game_map.holds(point)
+            is_near = math.dist(point, centre.at) <= reach
+            is_open = is_near and index not in blocked and game_map.holds(point)
             if is_open and all(math.dist(point, other) > gap / 2 for other in taken):
                 taken.append(point)
                 yield point

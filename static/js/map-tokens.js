@@ -29,9 +29,11 @@ function marker(at, html, className, title) {
 function tokenMarker(at, token, className, element) {
   const disc = element("span", "token", token.count > 1 ? `${[...token.name][0]}×${token.count}` : initials(token.name));
   for (const kind of ["dead", "own", "foe"]) disc.classList.toggle(kind, token[kind]);
+  disc.classList.toggle("waiting", Boolean(token.waiting));
   disc.classList.toggle("crowd", token.count > 1);
   disc.dataset.ids = token.ids.join(" ");
-  return marker(at, disc, className, token.name).bindTooltip(element("span", "", token.name), { sticky: true });
+  const name = token.waiting ? `${token.name} (offstage)` : token.name;
+  return marker(at, disc, className, name).bindTooltip(element("span", "", name), { sticky: true });
 }
 
 // Returns each spot with its tokens' markers and, if they are several, the ring that drags them all.
@@ -46,7 +48,8 @@ export function drawTokens(layers, tokens, { toLatLng, element, onToken }) {
     if (!isShared) return { at, pins };
     const ring = marker(at, span("token-ring"), "", "The whole group").setZIndexOffset(-100).addTo(layers);
     ring.getElement().prepend(span("token-tie"));
-    onToken(ring, group);
+    const inPlay = group.filter((token) => !token.waiting);
+    onToken(ring, inPlay.length ? inPlay : group);
     return { at, pins, ring };
   });
 }

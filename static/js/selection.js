@@ -43,7 +43,9 @@ function pickOnly(ids) {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button[data-ticks]");
   if (!button) return;
-  const scopes = { all: () => partyBoxes(), none: () => [], only: () => partyBoxes(button.closest(".row")) };
+  // An NPC who was met at a place does not go along with the party.
+  const all = () => partyBoxes().filter((box) => !box.hasAttribute("data-local"));
+  const scopes = { all, none: () => [], only: () => partyBoxes(button.closest(".row")) };
   pickOnly(scopes[button.dataset.ticks]().map((box) => box.value));
 });
 

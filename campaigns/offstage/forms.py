@@ -1,0 +1,174 @@
+"""These tools list those who wait offstage, add NPCs to them, and move them on and off."""
+
+from typing import ClassVar
+
+from django import forms
+from django.utils.functional import cached_property
+from msgspec import structs
+
+from campaigns.core.forms.tools import NOT_HERE, Command, Tool, set_choices
+from campaigns.core.scene import Scene
+from campaigns.offstage.presenters import (
+    Company,
+    companies,
+    names_in_brief,
+    packs_of,
+    place_choices,
+)
+from campaigns.party.forms import AddCharacterForm, addition
+from rules.actions import Action
+from rules.actions.monsters import DismissFoes
+from rules.actions.offstage import BringOn, JoinParty, SendOffstage
+from rules.actions.roster import AddCharacter, AddCrowd
+from rules.engine.state import Character
+from rules.errors import RuleError
+from rules.space.places import Place
+
+PLACE_GONE = "That place is no longer in this campaign."
+
+
+def carried_place(form: Command) -> Place:
+    """Returns the place that the link to a form named."""
+    place = form.scene.world.places.get(form.carry("place"))
+    if not place:
+        raise RuleError(PLACE_GONE)
+    return place
+
+
+class OffstageList(Tool):
+    slug = "offstage"
+    tab = "Offstage"
+    tab_order = 115
+    layout = "offstage/list.html"
+    live = True
+    title = "Offstage"
+    button = ""
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return bool(scene.world.places or scene.world.waiting)
+
+    @cached_property
+    def companies(self) -> list[Company]:
+        return companies(self.scene)
+
+
+class WaitingNpcForm(AddCharacterForm):
+    slug = "npc-at"
+    tab = ""
+    back = "offstage"
+    then: ClassVar[str | None] = "offstage"
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.home = carried_place(self)
+        self.title = f"Add an NPC at {self.home.name}"
+        del self.fields["gms_own"]
+        self.initial |= {"con": 10, "save": 0}
+
+    def action(self) -> Action:
+        added = addition(self.stats(), self.cleaned_data["count"] or 1)
+        assert isinstance(added, AddCharacter | AddCrowd)
+        return structs.replace(added, waits_at=self.home.id)
+
+
+class NamedCommand(Command):
+    """This command is about those whom its address names."""
+
+    @cached_property
+    def named(self) -> list[Character]:
+        keys = set(self.given.getlist("who"))
+        found = [one for one in self.scene.world.with_waiting if one.id in keys]
+        if not found or len(found) < len(keys):
+            raise RuleError(NOT_HERE)
+        return found
+
+
+class BringOnCommand(NamedCommand):
+    slug = "bring-on"
+
+    def action(self) -> Action:
+        return BringOn(_ids(self.named), names_in_brief(self.named))
+
+
+class SendBackCommand(NamedCommand):
+    slug = "send-back"
+
+    def action(self) -> Action:
+        if any(one.is_waiting for one in self.named):
+            raise RuleError("They are already offstage.")
+        return _sending(self.scene, self.named, self.given.get("place", ""))
+
+
+class JoinPartyCommand(NamedCommand):
+    slug = "join-party"
+
+    def action(self) -> Action:
+        return JoinParty(_ids(self.named), names_in_brief(self.named))
+
+
+class DismissWaitingCommand(NamedCommand):
+    slug = "dismiss-waiting"
+    then = ""
+
+    def action(self) -> Action:
+        if not all(one.is_waiting for one in self.named):
+            raise RuleError("They are no longer offstage.")
+        return DismissFoes(_ids(self.named), names_in_brief(self.named))
+
+
+class WaitingForm(Tool):
+    """It is the card of one who waits, and chooses the place for one who is to. A crowd is taken
+    as a whole."""
+
+    slug = "waiting"
+    layout = "offstage/waiting.html"
+    live = True
+    back = "offstage"
+    then: ClassVar[str | None] = "offstage"
+    place = forms.ChoiceField(
+        label="Waits at",
+        error_messages={"required": "Choose a place.", "invalid_choice": PLACE_GONE},
+    )
+
+    def prepare(self) -> None:
+        one = self.subject
+        if one.is_player_character:
+            raise RuleError(f"{one.name} is not an NPC or a monster.")
+        crowd = self.scene.world.members(one.crowd, with_waiting=True)
+        self.group = [c for c in crowd if c.presence == one.presence and not c.dead] or [one]
+        self.ids = _ids(self.group)
+        self.names = names_in_brief(self.group)
+        self.home = self.scene.world.places.get(one.waits_at or "")
+        self.notes = self.scene.row(one.id).notes
+        self.title = self.names
+        self.button = "Move there" if one.is_waiting else "Send offstage"
+        if not self.scene.world.places:
+            self.button = ""
+        set_choices(self, "place", place_choices(self.scene))
+        self.initial["place"] = one.waits_at
+
+    @property
+    def packmates(self) -> list[Character]:
+        """Returns the other monsters of its pack, since a list links only to the first."""
+        one = self.subject
+        alongside = (c for c in self.scene.world.waiting if c.foe and c.waits_at == one.waits_at)
+        pack = next((pack for pack in packs_of(alongside) if one.id in pack.ids), None)
+        return [mate for mate in pack.members if mate is not one] if pack else []
+
+    def action(self) -> Action | None:
+        place = self.cleaned_data["place"]
+        if self.subject.is_waiting and all(one.waits_at == place for one in self.group):
+            return None
+        return _sending(self.scene, self.group, place)
+
+
+def _sending(scene: Scene, characters: list[Character], place: str) -> Action:
+    for character in characters:
+        if scene.row(character.id).player_id:
+            raise RuleError(f"{character.name} has a player, and so cannot wait offstage.")
+    return SendOffstage(_ids(characters), place, names_in_brief(characters))
+
+
+def _ids(characters: list[Character]) -> tuple[str, ...]:
+    return tuple(character.id for character in characters)
