@@ -29,6 +29,7 @@ from campaigns.journal.rolls import AnswerForm
 from campaigns.maps import drawing
 from campaigns.maps.travel.forms import planning_again
 from campaigns.models import random_id
+from campaigns.places.cards import banners
 from campaigns.requests.presenters import for_gm
 from campaigns.spells.presenters import spell_card
 from rules.units.clock import DAY, HOUR, MINUTE, format_clock, format_rough, plural
@@ -68,6 +69,7 @@ def render_dashboard(
         **journal_context(request, scene),
         **_news_context(scene),
         "first_steps": first_steps(scene),
+        "banners": banners(scene),
         "held": held_text(scene),
         "roster": roster(scene, ticked),
         "gauge_label": gauge_label(scene),
@@ -108,6 +110,7 @@ def _clock_context(scene: Scene) -> dict[str, Any]:
         "steps": STEPS,
         "paused": bool(scene.owed),
         "time_left": format_rough(left) if left else "",
+        "has_unfound": not all(place.visited for place in scene.world.places.values()),
         "can_stop": bool(left and last and last.stop_at is None and last.action["do"] != "cast"),
         "ahead": ahead,
         "heard": cautions.digests(ahead),

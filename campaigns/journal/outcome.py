@@ -17,7 +17,7 @@ from campaigns.core.scene import Scene, action_of, world_before
 from campaigns.journal.chronicle import DIED, CharacterEvents, Chronicle, of_entries
 from campaigns.party import conditions
 from rules.actions.time import Continue, DropPlans, PressOn, Spend, TurnBack, Wait
-from rules.engine.events import Halted, Save, Suppressed
+from rules.engine.events import Arrived, Halted, Save, Suppressed
 from rules.engine.game import LONG_WAIT
 from rules.engine.state import Character, World
 from rules.units.clock import DAY, format_past, plural
@@ -66,6 +66,9 @@ def _entries_of_wait(scene: Scene) -> list[models.Entry]:
 def results(chronicle: Chronicle) -> Iterator[str]:
     """Yields “Ada and Bea: passed” for those who fared alike, and then a line for each crowd."""
     scene = chronicle.scene
+    reached = {fact.what.place: None for fact in chronicle.events if isinstance(fact.what, Arrived)}
+    if reached:
+        yield f"Reached {listed(list(reached))}"
     alike = defaultdict(list)
     for fact in chronicle.events:
         if isinstance(fact.what, Suppressed):
@@ -128,7 +131,9 @@ def _saves_text(saves: Sequence[Save]) -> str:
 def summary_of_wait(chronicle: Chronicle) -> dict[str, Any] | None:
     """Sums up a long wait that has just ended, however often it stopped, if anything happened."""
     scene = chronicle.scene
-    if not _may_have_ended(scene) or chronicle.rounds <= LONG_WAIT or not chronicle.events:
+    # An arrival has a banner of its own.
+    is_eventful = not all(isinstance(fact.what, Arrived) for fact in chronicle.events)
+    if not _may_have_ended(scene) or chronicle.rounds <= LONG_WAIT or not is_eventful:
         return None
     start = reduce(world_before, reversed(chronicle.entries), scene.world)
     outcomes = [

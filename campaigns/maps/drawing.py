@@ -12,6 +12,7 @@ from campaigns.core.presenters.graphics import Shape, circle, line
 from campaigns.core.presenters.phrases import grouped_by_crowd, level_tag, name_of
 from campaigns.core.registry import features
 from campaigns.core.scene import Scene
+from campaigns.maps.pins import gm_pins, player_pins
 from campaigns.maps.zones.presenters import gm_shapes, player_shapes
 from rules.space.hazards import arrival_times, weakening_times
 from rules.space.maps import FEET, Map
@@ -119,6 +120,8 @@ def _drawing(
     shapes += [shape for feature in features() for shape in feature.map_shapes(scene, game_map)]
     tokens = list(_tokens(scene, game_map, own))
     drawing: dict[str, Any] = {"frame": frame, "shapes": shapes, "tokens": tokens, "survey": None}
+    if pins := (gm_pins if is_gm else player_pins)(scene, game_map):
+        drawing["places"] = pins
     if strokes := scene.world.surveys.get(game_map.id):
         # The strokes go as they are stored, since wording each would cost more than the page.
         levels = {key: level_tag(scene.rules, key) for key in scene.rules.dial}

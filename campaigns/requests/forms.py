@@ -9,6 +9,7 @@ from campaigns.core.commit.play import refuse_if_owed
 from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.fields import PointsField
 from campaigns.core.forms.tools import NOT_HERE, Command, set_choices
+from campaigns.maps.pins import GoalField, known_places
 from campaigns.requests import services
 from campaigns.requests.presenters import cautions_of, estimate, mark_of, request_text
 from campaigns.requests.standing import action_for, known_requests, waiting_requests
@@ -71,12 +72,17 @@ class RouteForm(RequestForm):
             raise RuleError(f"{self.subject.name} is not on this map.")
         self.start = start.at
         self.game_map = game_map
-        self.fields["path"] = PointsField(game_map.unit, "path", label="Your route")
+        places = known_places(self.scene, game_map)
+        self.fields["goal"] = GoalField(places, "Go to a place", "Go to a place…")
+        self.fields["path"] = PointsField(
+            game_map.unit, "path", label="Your route", required=not self.given.get("goal")
+        )
         # Ids that outlast a refresh keep a half-tapped route in its box.
         self.auto_id = f"route-{game_map.id}-%s"
 
     def clean_path(self) -> tuple[Point, ...]:
-        stops = self.cleaned_data["path"]
+        goal = self.cleaned_data.get("goal")
+        stops = (*(self.cleaned_data["path"] or ()), *([goal.at] if goal else []))
         if len(stops) > MOST_STOPS:
             raise forms.ValidationError(f"A route has at most {MOST_STOPS} stops.")
         if not all(map(self.game_map.holds, stops)):

@@ -44,6 +44,7 @@ class KnownNames:
         maps = (world.maps.get(key) for key in sorted(lookups.maps))
         return (
             [zone and (shown_name(world, zone), bool(zone.artifact)) for zone in zones],
+            sorted(lookups.zones & world.places.keys()),
             [game_map and (game_map.shared, game_map.name) for game_map in maps],
             [self.scene.name(key) for key in sorted(lookups.characters)],
             [name in self._attackers for name in sorted(lookups.foes)],
@@ -118,9 +119,13 @@ class KnownNames:
             journey,
             map_name=self.of_map(journey.map, journey.map_name if journey.shared else ""),
             departure=self._sites(journey.departure),
-            through=self._sites(journey.through),
-            arrival=self._sites(journey.arrival),
+            through=self._but_places(self._sites(journey.through)),
+            arrival=self._but_places(self._sites(journey.arrival)),
         )
+
+    def _but_places(self, sites: tuple[Site, ...]) -> tuple[Site, ...]:
+        """Leaves out the shelters of places, since an arrival is told by itself."""
+        return tuple(site for site in sites if site.zone not in self.scene.world.places)
 
     def _sites(self, sites: tuple[Site, ...]) -> tuple[Site, ...]:
         named = ((site, self._of_zone(site)) for site in sites)

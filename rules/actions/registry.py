@@ -33,7 +33,8 @@ COMMON_ACTIONS: tuple[type[Action], ...] = (
     gear.GiveGear, gear.DropGear, gear.WearGear, gear.UseGear, gear.RefitGear, gear.HandOver,
     gear.PlantArtifact, gear.PickUp, gear.PutDown, gear.BoxArtifact,
     monsters.AddMonsters, monsters.EditMonster, monsters.MonsterAttack, monsters.CopyMonster,
-    places.SavePlaces, places.RevealPlace, places.DeletePlace,
+    places.SavePlaces, places.RevealPlace, places.DeletePlace, places.Arrive,
+    places.Measure, places.Partake,
     offstage.SendOffstage, offstage.BringOn, offstage.JoinParty,
 )  # fmt: skip
 

@@ -158,6 +158,25 @@ class WentOff(Event):
     place: str
 
 
+class Measured(Event):
+    """A Geiger counter was held to a place's water or food."""
+
+    kind = "measured"
+    noticeable = True
+    place: str
+    provision: Literal["water", "food"]
+    level: str | None
+
+
+class Partook(Event):
+    """They drank or ate at a place. It says nothing of any taint, which they cannot feel."""
+
+    kind = "partook"
+    noticeable = True
+    place: str
+    provision: Literal["water", "food"]
+
+
 class Marched(Event):
     """One action's forced march owes these saves. The table rolls them."""
 

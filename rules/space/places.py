@@ -1,6 +1,7 @@
 """A place is a named point on a map, with a reach within which the party has arrived."""
 
 import math
+from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -20,6 +21,7 @@ class Provision(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     rounds: int = 0
     """Whoever takes it in is exposed for this long."""
     tested: bool = False
+    """The players then know its level."""
 
 
 class Link(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -65,6 +67,17 @@ class Place(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         return structs.replace(
             self.ground, kind="shelter", revealed="level" if self.is_known else ""
         )
+
+    def provision(self, kind: ProvisionKind) -> Provision | None:
+        return next((one for one in self.provisions if one.kind == kind), None)
+
+    def with_levels(self, levels: Mapping[str, str]) -> "Place":
+        """Returns it with each taint at the level that it maps to. A key not named stays."""
+        provisions = tuple(
+            structs.replace(one, level=levels[one.level]) if one.level in levels else one
+            for one in self.provisions
+        )
+        return structs.replace(self, provisions=provisions)
 
     def holds(self, spot: Spot | None) -> bool:
         if not spot or spot.map != self.map:

@@ -9,6 +9,7 @@ const LABELS = {
   "leaflet-pm-icon-circle": "Circle",
   "crater-icon": "Crater",
   "walls-icon": "Walls",
+  "pin-icon": "Place",
 };
 const WORDS = {
   tooltips: {
@@ -29,6 +30,8 @@ let failure;
 export const isEditing = () => classList.contains("editing-map");
 export const isDrawing = () => Boolean(view.map.pm?.globalDrawModeEnabled());
 const openTab = (tab) => document.getElementById(`tab-${tab}`).click();
+export const boardUrl = () => document.getElementById("board").dataset.url;
+export const openTool = (path) => send({ verb: "get", path: `${boardUrl()}do/${path}`, target: "#panel" });
 const shownTool = () => document.querySelector("#panel .tool");
 
 function setEditing(isOn) {
@@ -88,6 +91,14 @@ function addDrawingTools(map) {
     className: "walls-icon",
     toggle: false,
     onClick: () => openTab("walls"),
+  });
+  map.pm.Toolbar.createCustomControl({
+    name: "pin",
+    block: "draw",
+    title: "Add a place",
+    className: "pin-icon",
+    toggle: false,
+    onClick: () => openTool("pin/"),
   });
   for (const [icon, label] of Object.entries(LABELS)) map.getContainer().querySelector(`.${icon}`).after(label);
 }

@@ -1,8 +1,9 @@
-// The names of the zones and readings on a map, and its legend.
+// The names of the places, zones and readings on a map, and its legend.
 const REM_PX = parseFloat(getComputedStyle(document.documentElement).fontSize);
 const LETTER_PX = (REM_PX * 7) / 16;
 const LINE_PX = (REM_PX * 18) / 16;
 const MOST_LETTERS = 28;
+const PIN_PX = L.point(24, 30);
 
 function text(tag, content) {
   return Object.assign(document.createElement(tag), { textContent: content });
@@ -36,10 +37,20 @@ function spotsBeside(box, width) {
   return [-1.4, 1.4, -1.8, 1.8].flatMap((lines) => shifts.map((shift) => box.getCenter().add([shift, lines * LINE_PX])));
 }
 
+export const pinBoxes = (map, pins) => pins.map(({ at }) => around(map.latLngToLayerPoint(at).subtract([0, PIN_PX.y / 2]), PIN_PX.x, PIN_PX.y));
+
+// Under its point, or else beside or over its head. The second of each is clear of a token on the point.
+function spotsRoundPin(point, width) {
+  const sides = [14, 22].flatMap((gap) => [1, -1].map((side) => [side * (width / 2 + gap), -PIN_PX.y * 0.6]));
+  return [[0, LINE_PX * 0.6], [0, 21 + LINE_PX / 2], ...sides, [0, -PIN_PX.y - LINE_PX * 0.6]].map((shift) => point.add(shift));
+}
+
+const shortened = (name) => (name.length > MOST_LETTERS ? `${name.slice(0, MOST_LETTERS - 1)}…` : name);
+
 // `zones` and the trail's `named` are pairs of bounds and a name. `standing` are the boxes of the spots where tokens
 // stand, and `blocks` those of the tokens beside them. A name with no room is left out until the map is zoomed in.
-export function placeNames(map, { zones, trail }, standing, blocks) {
-  const used = [...standing, ...blocks];
+export function placeNames(map, { zones, pins, trail }, standing, blocks) {
+  const used = [...standing, ...blocks, ...pinBoxes(map, pins)];
   const placed = [];
   const place = (name, className, choices, isClear = () => true) => {
     const rooms = choices.map((point) => around(point, name.length * LETTER_PX, LINE_PX));
@@ -48,12 +59,15 @@ export function placeNames(map, { zones, trail }, standing, blocks) {
     used.push(room);
     placed.push({ name, className, room });
   };
+  for (const { at, name, state } of pins) {
+    place(shortened(name), `zone-name of-place ${state}`, spotsRoundPin(map.latLngToLayerPoint(at), shortened(name).length * LETTER_PX));
+  }
   const smaller = [];
   for (const [bounds, whole] of zones) {
     const box = pixelBounds(map, bounds);
-    const clear = spotsClearOf(box, [...standing, ...blocks]);
+    const clear = spotsClearOf(box, [...standing, ...blocks, ...pinBoxes(map, pins)]);
     const choices = standing.some((spot) => spot.contains(box)) ? clear : [...spotsFor(box, smaller), ...clear];
-    place(whole.length > MOST_LETTERS ? `${whole.slice(0, MOST_LETTERS - 1)}…` : whole, "zone-name", choices);
+    place(shortened(whole), "zone-name", choices);
     smaller.push(box);
   }
   const lines = trail.lines.map((ends) => ends.map((end) => map.latLngToLayerPoint(end)));

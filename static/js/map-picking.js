@@ -12,6 +12,11 @@ export function pointsIn(input) {
   return feet.every((point) => point.length === 2 && point.every(Number.isFinite)) ? feet : [];
 }
 
+// The point of the place that the box's form goes on to, if one is chosen.
+export function goalOf(input) {
+  return (view.drawing.places ?? []).filter(({ id }) => id === input.form.elements.goal?.value).map(({ at }) => at);
+}
+
 export function fill(input, text) {
   input.value = text;
   input.dispatchEvent(new Event("input", { bubbles: true }));
@@ -39,5 +44,11 @@ export function drawDraft(group, shape) {
 
 document.addEventListener("click", ({ target }) => {
   const input = target.closest("[data-unpick]")?.form.querySelector("[data-pick]");
-  if (input) fill(input, pairs(input).slice(0, -1).join(" "));
+  if (!input) return;
+  // A place that was chosen by name is the last point.
+  const { goal } = input.form.elements;
+  if (goal?.value) fill(goal, "");
+  else fill(input, pairs(input).slice(0, -1).join(" "));
 });
+
+document.addEventListener("toggle", ({ target }) => target.matches(".plan:not([open])") && target.querySelector("[name=goal]")?.form.reset(), true);

@@ -1,21 +1,17 @@
 // The GM's hands on the map. It only fills in the forms of the panel, and draws their previews.
 import { showArrow } from "./map-arrows.js";
-import { addModes, followTool, isDrawing, isEditing } from "./map-editing.js";
+import { addModes, boardUrl, followTool, isDrawing, isEditing, openTool } from "./map-editing.js";
 import { addSlider, fitSlider } from "./map-later.js";
 import { addPoint, drawDraft, fill, number, pairs, pointsIn, written } from "./map-picking.js";
+import { pinMarker, reachCircle } from "./map-places.js";
 import "./map-room.js";
 import { draw, element, toLatLng, toLength, view } from "./map.js";
 
 let overlay;
 let draft = null;
 
-const boardUrl = () => document.getElementById("board").dataset.url;
 const picker = () => document.querySelector("#panel [data-pick]:not([data-pick=''])");
 const isPicking = (input) => !["shape", "arrow"].includes(input.dataset.pick);
-
-function openTool(path) {
-  return send({ verb: "get", path: `${boardUrl()}do/${path}`, target: "#panel" });
-}
 
 function command(slug, values) {
   const commands = Object.fromEntries(new FormData(document.getElementById("commands")));
@@ -34,16 +30,18 @@ function pick({ latlng }) {
   if (!input || isDrawing()) return;
   if (input.dataset.pick === "shape") {
     // With a radius typed, one tap places the circle.
-    if (isEditing() && !input.value && typedRadius(input.form)) fill(input, written(latlng));
+    if (isEditing() && !input.value && typedLength(input.form.elements.radius)) fill(input, written(latlng));
     return;
   }
   if (isPicking(input)) addPoint(input, latlng);
+  const { reach, name } = input.form.elements;
+  if (reach && !name.value) name.focus({ preventScroll: true });
 }
 
 // In feet, or 0 if it cannot be drawn. The server reads more spellings, and has the last word.
-function typedRadius(form) {
-  const [, amount, word] = form.elements.radius.value.toLowerCase().match(/^\s*([\d,]*\.?\d+)\s*(\D*?)\.?\s*$/) ?? [];
-  return Number(amount?.replaceAll(",", "")) * view.frame.units[word || form.elements.radius.dataset.unit] || 0;
+function typedLength(box) {
+  const [, amount, word] = box.value.toLowerCase().match(/^\s*([\d,]*\.?\d+)\s*(\D*?)\.?\s*$/) ?? [];
+  return Number(amount?.replaceAll(",", "")) * view.frame.units[word || box.dataset.unit] || 0;
 }
 
 function copyShape(layer, input, { keepRadius }) {
@@ -65,7 +63,7 @@ function showDraft(afresh = false) {
   const feet = input ? pointsIn(input) : [];
   if (!feet.length) return;
   const [points, options] = [feet.map(toLatLng), { className: "shape draft" }];
-  let radius = toLength(typedRadius(input.form)) || 1;
+  let radius = toLength(typedLength(input.form.elements.radius)) || 1;
   const layer = points.length === 1 ? L.circle(points[0], { ...options, radius }) : L.polygon(points, options);
   layer.addTo(view.map).on("pm:edit", () => {
     // Moving a circle leaves its radius as it was typed.
@@ -143,9 +141,39 @@ view.onDoor = (line, door) => {
   });
 };
 
+// A tool that moves tokens takes the pin's own point, and any other that wants a tap takes it where it fell.
+function tapPlace(pin, place, { originalEvent }) {
+  const input = picker();
+  const { goal } = input?.form.elements ?? {};
+  if (!input || !isPicking(input)) openTool(isEditing() ? place.edits : place.opens);
+  else if (goal && goal.value !== place.id) fill(goal, place.id);
+  else if (goal) openTool(place.opens);
+  else pick({ latlng: input.form.id === "party-tool" ? pin.getLatLng() : view.map.mouseEventToLatLng(originalEvent) });
+}
+
+view.onPlace = (pin, place) => {
+  // The players' map may be standing in for the GM's.
+  if (!place.opens) return pin.on("click", () => fill(picker().form.elements.goal, place.id));
+  pin.on("click", (event) => tapPlace(pin, place, event));
+  pin.on("dragstart", () => (view.dragging = true));
+  pin.on("dragend", async () => {
+    const at = written(pin.getLatLng());
+    if (picker()?.form.elements.reach && picker().form.elements.place?.value === place.id) fill(picker(), at);
+    else await command("move-pin", { place: place.id, at });
+    view.dragging = false;
+    draw(true);
+  });
+  pin.isPlace = true;
+};
+
+// Pins move only under Edit map.
+function freePins() {
+  view.map.eachLayer((layer) => layer.isPlace && layer.dragging[isEditing() ? "enable" : "disable"]());
+}
+
 function markedText(input) {
   const count = pairs(input).length;
-  if (!count) return "Nothing marked yet";
+  if (!count) return input.dataset.pick === "point" && input.form.elements.reach ? "Tap the map" : "Nothing marked yet";
   return input.dataset.pick === "point" ? "Marked on the map" : `${count} point${count > 1 ? "s" : ""} marked`;
 }
 
@@ -164,6 +192,12 @@ function showPreview() {
   overlay.clearLayers();
   for (const shape of [...document.querySelectorAll("#panel [data-shapes]")].flatMap(({ dataset }) => JSON.parse(dataset.shapes))) {
     drawDraft(overlay, shape);
+  }
+  // A place's form has no preview from the server, since its text could be too long for an address.
+  const reach = picker()?.form.elements.reach;
+  for (const at of reach && picker().form.elements.shelter ? pointsIn(picker()).map(toLatLng) : []) {
+    reachCircle(at, toLength(typedLength(reach)), "draft").addTo(overlay);
+    pinMarker(at, { name: "", state: "draft" }, element).addTo(overlay);
   }
 }
 
@@ -204,6 +238,7 @@ view.onChange = () => {
   showDraft();
   showArrow();
   showPicked();
+  freePins();
   fitSlider();
 };
 
@@ -211,6 +246,7 @@ document.addEventListener("input", ({ target }) => {
   if (!view.map) return;
   showMarked();
   showArrow();
+  if (target.form?.elements.shelter) showPreview();
   if (!target.matches("#panel :is([name=radius], [data-pick=shape])")) return;
   target.dataset.typed = "";
   showDraft(true);

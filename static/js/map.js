@@ -1,6 +1,7 @@
 // Draws what the server sends. Leaflet's units are fitted to the map, whatever its size in feet.
 import { isolated } from "./bidi.js";
-import { drawLegend, drawNames, placeNames } from "./map-labels.js";
+import { drawLegend, drawNames, pinBoxes, placeNames } from "./map-labels.js";
+import { aboutPlace, drawPlaces } from "./map-places.js";
 import { drawSurvey } from "./map-survey.js";
 import { arrangeTokens, drawTokens, spotBoxes } from "./map-tokens.js";
 import { drawWalls } from "./map-walls.js";
@@ -20,12 +21,19 @@ export const view = {
   onBuilt() {},
   onShape() {},
   onToken() {},
+  // A player reads about a place, unless the tap is for the route that they are planning.
+  onPlace(pin, place) {
+    pin.on("click", () => {
+      if (view.isHeld()) view.map.fire("click", { latlng: pin.getLatLng() });
+      else view.map.openPopup(aboutPlace(place, element), pin.getLatLng(), { closeButton: false, offset: [0, -24], maxWidth: 260, maxHeight: 220 });
+    });
+  },
   onDoor() {},
   onChange() {},
 };
 let layers;
 let names;
-let named = { zones: [], trail: { lines: [], named: [] } };
+let named = { zones: [], pins: [], trail: { lines: [], named: [] } };
 let spots = [];
 let watcher;
 let surveySwitch;
@@ -134,6 +142,7 @@ function arrange() {
   if (view.dragging) return;
   const standing = spotBoxes(map, spots);
   const wanted = placeNames(map, { ...named, trail: { lines: [], named: [] } }, standing, []).map(({ room }) => room);
+  wanted.push(...pinBoxes(map, named.pins));
   const widthPx = map.project(toLatLng([view.frame.width, 0])).x - map.project(toLatLng([0, 0])).x;
   const { walls = [], doors = [] } = view.drawing;
   const wallsPx = [...walls, ...doors.map(({ ends }) => ends)].map((ends) => ends.map((end) => map.latLngToLayerPoint(toLatLng(end))));
@@ -192,9 +201,11 @@ export function draw(afresh = false) {
     surveySwitch.hidden = !survey?.folded;
     const trail = survey && (!survey.folded || isOn("Survey")) ? drawSurvey(layers, survey, toLatLng) : { lines: [], legends: [], named: [] };
     named.trail = trail;
+    const places = drawPlaces(layers, view.drawing.places ?? [], { toLatLng, toLength, element, onPlace: view.onPlace });
+    named.pins = places.pins;
     spots = drawTokens(layers, tokens, { toLatLng, element, onToken: view.onToken });
     arrange();
-    drawLegend(document.getElementById("legend"), [...trail.legends, ...shapes, ...doorLegends]);
+    drawLegend(document.getElementById("legend"), [...trail.legends, ...shapes, ...places.legends, ...doorLegends]);
   }
   view.onChange();
 }

@@ -13,12 +13,13 @@ from campaigns.core.presenters.graphics import Shape, line
 from campaigns.core.presenters.previews import exposure_preview
 from campaigns.core.scene import Scene
 from campaigns.maps.forms import MapCommand
+from campaigns.maps.pins import GoalField
 from campaigns.maps.travel.cautions import off_the_map, speed_of, walk_cautions
 from campaigns.models import random_id
 from rules.actions import Action
 from rules.actions.maps import Put
 from rules.actions.time import Spend, walk_action
-from rules.engine.events import CounterWarned
+from rules.engine.events import Arrived, CounterWarned
 from rules.engine.state import Character
 from rules.space.maps import March, Pace, Point, Spot, Unit, Walk
 from rules.space.walking import (
@@ -38,6 +39,7 @@ from rules.units.distances import (
     parse_speed,
     write_points,
 )
+from rules.units.words import listed_briefly
 
 PACES: dict[str, Pace] = {"": "own", "2": "slow", "3": "normal", "4": "fast"}
 
@@ -52,7 +54,7 @@ def _pace_name(pace: Pace, unit: Unit) -> str:
 
 class PlaceForm(MapCommand, PartyTool):
     slug = "place"
-    tab = "Place"
+    tab = "Place tokens"
     layout = "core/party_tool.html"
     tab_order = 130
     then: ClassVar[str | None] = "walk"
@@ -118,7 +120,11 @@ class TravelForm(MapCommand, PartyTool):
             label="Vehicle’s speed",
             required=False,
         )
-        self.fields["path"] = PointsField(unit, "path", label=self.path_label)
+        self.fields["path"] = PointsField(
+            unit, "path", label=self.path_label, required=not self.given.get("goal")
+        )
+        places = self.scene.world.places_on(self.game_map.id)
+        self.fields["goal"] = GoalField(places, "Go to a place", "None: end at the last tap")
 
     @property
     def has_counter(self) -> bool:
@@ -141,7 +147,12 @@ class TravelForm(MapCommand, PartyTool):
         """Returns the tapped points, after the first traveller's token if one is on this map."""
         spots = (character.position(self.scene.clock) for character in self.travellers)
         here = [spot.at for spot in spots if spot and spot.map == self.game_map.id]
-        return (*here[:1], *(self.cleaned_data.get("path") or ()))
+        return (*here[:1], *self.chosen_path())
+
+    def chosen_path(self) -> tuple[Point, ...]:
+        """Returns the tapped points, and then any place that was chosen by name."""
+        goal = self.cleaned_data.get("goal")
+        return (*(self.cleaned_data.get("path") or ()), *([goal.at] if goal else []))
 
     def march(self, path: tuple[Point, ...] = ()) -> March:
         values = self.cleaned_data
@@ -184,7 +195,7 @@ class WalkForm(TravelForm):
         return random_id()
 
     def shapes(self) -> list[Shape]:
-        return [line(self.whole_path(), "path")] if self.cleaned_data.get("path") else []
+        return [line(self.whole_path(), "path")] if self.chosen_path() else []
 
     def action(self) -> Spend:
         return self.walk(self.march(), hold=self.cleaned_data["hold"])
@@ -210,7 +221,21 @@ class WalkForm(TravelForm):
             hint += (
                 f" The counter stops them {when}, short of {scene.rules.level(warning.level).name}."
             )
+        hint += self._stops_at_places(walk.ends)
         return Preview(exposure_preview(scene, self.rehearsal, self.at_risk), hint=hint)
+
+    def _stops_at_places(self, ends: int) -> str:
+        walkers = set(self.at_risk)
+        arrivals = (e for e in self.rehearsal.events if isinstance(e, Arrived))
+        finds = {e.place: e.at for e in arrivals if e.is_first_visit and e.who in walkers}
+        if not finds:
+            return ""
+        first, *later = finds
+        if finds[first] >= ends:
+            return f" It ends at {listed_briefly(list(finds))}."
+        when = format_rough(finds[first] - self.scene.clock)
+        then = f", and then at {listed_briefly(later)}" if later else ""
+        return f" It stops at {first} after {when}{then}."
 
 
 @dataclass(frozen=True)

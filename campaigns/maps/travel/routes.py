@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -26,19 +26,20 @@ from campaigns.maps.travel.forms import TravelForm
 from campaigns.maps.travel.known_world import Knowledge, players_knowledge
 from rules.actions import Action
 from rules.actions.time import Spend
-from rules.engine.state import Character
+from rules.engine.state import Character, World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget
 from rules.routes import planner
 from rules.routes.planner import Route
 from rules.routes.waiting import rival, shelter_first
-from rules.space.geometry import holds
+from rules.space.geometry import holds, spans_in
 from rules.space.maps import March, Point
 from rules.space.obstacles import obstacles_on
+from rules.space.walking import by_distance
 from rules.units.clock import MINUTE, format_rough, format_time, plural
 from rules.units.distances import format_distance, parse_points
-from rules.units.words import listed
+from rules.units.words import listed, listed_briefly
 
 
 class RoutesForm(TravelForm):
@@ -54,7 +55,7 @@ class RoutesForm(TravelForm):
 
     def whole_path(self) -> tuple[Point, ...]:
         if self.cleaned_data.get("from_tap"):
-            return self.cleaned_data.get("path") or ()
+            return self.chosen_path()
         return super().whole_path()
 
     @property
@@ -106,6 +107,9 @@ class RoutesForm(TravelForm):
             raise RuleError("Now tap the goal.")
         known = Knowledge(self.scene.world)
         if self.cleaned_data["revealed_only"]:
+            goal = self.cleaned_data["goal"]
+            if goal and not goal.is_known:
+                raise RuleError(f"The players do not know of {goal.name} yet.")
             known = players_knowledge(self.scene, self.game_map)
         asker = forecaster(known.world, self.scene.rules)
         asker.budget = Budget(planner.STEPS_FOR_ALL_ROUTES)
@@ -174,7 +178,7 @@ def _compare(
     drawn: Route | None,
 ) -> Comparison:
     world = known.world
-    advice = _advice(scene, waiting, rival(waiting, planned)) if waiting else ""
+    advice = _advice(scene, world, waiting, rival(waiting, planned)) if waiting else ""
     if waiting and len(planned) > 2:
         # The panel has room for only so many columns.
         planned = [planned[0], *planned[2:]]
@@ -214,12 +218,28 @@ def _compare(
         notes.append(f"The odds for {which} are too much to work out in good time.")
     if found := [route.odds[c.id] for route in routes for c in party if c.id in route.odds]:
         notes.append(assumptions(scene.rules, found))
+    if any(world.characters[key].is_player_character for key in who if key in world.characters):
+        notes += _stops(world, columns, routes)
     notes += known.notes
     shapes = [
         line(route.march.path, f"route route-{column.letter}", f"{column.letter}: {column.name}")
         for route, column in zip(routes, columns, strict=True)
     ]
     return Comparison(columns, rows, notes, json.dumps(shapes), advice)
+
+
+def _stops(world: World, columns: list[Column], routes: list[Route]) -> Iterator[str]:
+    """Tells at which places the routes would stop. The players' world has no places."""
+    letters = defaultdict(list)
+    for column, route in zip(columns, routes, strict=True):
+        unvisited = [one.ground for one in world.places_on(route.march.map) if not one.visited]
+        spans = spans_in(by_distance(route.march.path), unvisited) if unvisited else {}
+        if touched := sorted(spans, key=lambda key: spans[key][0]):
+            names = listed_briefly([world.places[key].name for key in touched])
+            letters[names].append(column.letter)
+    for names, which in letters.items():
+        subject = f"Routes {listed(which)} stop" if which[1:] else f"Route {which[0]} stops"
+        yield f"{subject} on reaching {names}."
 
 
 def _as_posted(march: March) -> str:
@@ -265,13 +285,13 @@ def _name_of_last(planned: list[Route]) -> str:
     return "Longer"
 
 
-def _advice(scene: Scene, waiting: Route, other: Route) -> str:
+def _advice(scene: Scene, world: World, waiting: Route, other: Route) -> str:
     """Tells the first figure that waiting improves, for whoever fares worst without it."""
     march = waiting.march
     text = f"Wait {format_time(march.wait)}"
     if march.legs_to_shelter:
         refuge = march.path[march.legs_to_shelter]
-        shelters = (z for z in scene.world.zones.values() if z.kind == "shelter")
+        shelters = (z for z in world.zones.values() if z.kind == "shelter")
         around = (zone for zone in shelters if zone.map == march.map and holds(zone, refuge))
         text += next((f" in {zone.name}" for zone in around), "")
     if not (waiting.odds and other.odds):

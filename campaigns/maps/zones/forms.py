@@ -40,6 +40,8 @@ class ZoneCommand(Command):
         zone = self.scene.world.zones.get(self.carry("zone"))
         if not zone:
             raise RuleError("That zone is no longer in this campaign.")
+        if zone.id in self.scene.world.places:
+            raise RuleError(f"{zone.name} is a place. Change it under Places.")
         return zone
 
 
@@ -56,15 +58,15 @@ class ZonesForm(PartyTool):
 
     def prepare(self) -> None:
         super().prepare()
-        self.zones = sorted(
-            self.scene.world.zones.values(), key=lambda zone: (zone.name.casefold(), zone.id)
-        )
-        places = [
+        world = self.scene.world
+        zones = (zone for zone in world.zones.values() if zone.id not in world.places)
+        self.zones = sorted(zones, key=lambda zone: (zone.name.casefold(), zone.id))
+        choices = [
             (zone.id, source_name(self.scene, zone))
             for zone in self.zones
             if zone.kind != "wall" and not zone.is_by_contact
         ]
-        set_choices(self, "zone", [*places, (NOWHERE, "Nowhere: leave every zone and the map")])
+        set_choices(self, "zone", [*choices, (NOWHERE, "Nowhere: leave every zone and the map")])
 
     @property
     def rows(self) -> list[tuple[Zone, str, Phrase, str]]:

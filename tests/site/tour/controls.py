@@ -175,7 +175,8 @@ class Page:
         ).filled_in()
 
     def _things_on_the_map(self):
-        for thing in self.drawing.get("shapes", []) + self.drawing.get("tokens", []):
+        kinds = ("shapes", "tokens", "places")
+        for thing in (thing for kind in kinds for thing in self.drawing.get(kind, [])):
             if tool := thing.get("opens"):
                 label = thing.get("name") or thing["label"]
                 address = f"{self.by_id('board')['data-url']}do/{tool}"

@@ -1,0 +1,45 @@
+// The pins of places, each with its reach, and what a player reads on tapping one.
+const IS_COARSE = matchMedia("(pointer: coarse), (max-width: 759px)").matches;
+const SIZE = IS_COARSE ? [44, 44] : [28, 36];
+const LEGENDS = { visited: "Place", revealed: "Place, not visited", unfound: "Place, not found" };
+
+export function pinMarker(at, { name, state }, element) {
+  const html = element("span", `pin ${state}`);
+  html.dataset.name = name;
+  const [width, height] = SIZE;
+  const icon = L.divIcon({ html, className: "pin-holder", iconSize: SIZE, iconAnchor: [width / 2, height - 2] });
+  return L.marker(at, { icon, pmIgnore: true, keyboard: false, zIndexOffset: -500 });
+}
+
+export function reachCircle(at, radius, style) {
+  return L.circle(at, { radius, className: `shape ${style}`, interactive: false, pmIgnore: true });
+}
+
+// Returns each place's point and name, and what the legend says of them.
+export function drawPlaces(layers, places, { toLatLng, toLength, element, onPlace }) {
+  const legends = [];
+  const pins = places.map((place) => {
+    const at = toLatLng(place.at);
+    if (place.reach) reachCircle(at, toLength(place.reach), place.shelter ? "shelter" : "arriving").addTo(layers);
+    if (place.shelter) legends.push({ legend: "Shelter", style: "shelter" });
+    legends.push({ legend: LEGENDS[place.state], style: `pinned ${place.state}` });
+    const pin = pinMarker(at, place, element).addTo(layers);
+    onPlace(pin.bindTooltip(element("span", "", place.name), { sticky: true }), place);
+    return { at, name: place.name, state: place.state };
+  });
+  return { pins, legends };
+}
+
+export function aboutPlace({ name, state, shelter, text, readings }, element) {
+  const about = element("div", "about-place");
+  about.append(element("b", "", name));
+  if (text) about.append(element("p", "said", text));
+  if (state !== "visited") about.append(element("p", "help", "You have not been here yet."));
+  if (shelter) about.append(element("p", "help", "It is a shelter."));
+  for (const [kind, [level, tone]] of readings) {
+    const line = element("p", "", `${kind}, tested: `);
+    line.append(element("span", `tag tone-${tone}`, level));
+    about.append(line);
+  }
+  return about;
+}
