@@ -69,6 +69,7 @@ def render_dashboard(
         **journal_context(request, scene),
         **_news_context(scene),
         "first_steps": first_steps(scene),
+        "scene": scene,
         "banners": banners(scene),
         "held": held_text(scene),
         "roster": roster(scene, ticked),

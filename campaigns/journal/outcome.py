@@ -190,6 +190,8 @@ def _halt(scene: Scene, halt: Halted) -> Finding:
         return [character], DIED, ""
     if halt.reason == "fallout":
         return [character], Narration("been reached by fallout"), ""
+    if halt.reason == "storm":
+        return [character], Narration("been caught in a storm"), ""
     display = display_of(scene.rules).status
     in_danger = halt.reason == "danger" or display.in_danger(scene, character)
     unnamed = Narration("fallen sick" if halt.reason == "sick" else "")

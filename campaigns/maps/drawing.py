@@ -1,5 +1,6 @@
 """Turns a map into the JSON that the browser draws."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -14,8 +15,9 @@ from campaigns.core.registry import features
 from campaigns.core.scene import Scene
 from campaigns.maps.pins import gm_pins, player_pins
 from campaigns.maps.zones.presenters import gm_shapes, player_shapes
-from rules.space.hazards import arrival_times, weakening_times
-from rules.space.maps import FEET, Map
+from rules.engine.state import Character
+from rules.space.hazards import times_to_show
+from rules.space.maps import FEET, Map, Point
 from rules.space.walls import one_to_a_line
 from rules.units.clock import HOUR
 from rules.units.distances import feet_in_each_unit
@@ -72,23 +74,29 @@ def _slider_stops(scene: Scene, game_map: Map) -> list[int]:
     changes = set()
     for zone in scene.world.zones.values():
         if zone.map == game_map.id and zone.on:
-            times = (*arrival_times(zone), *weakening_times(zone, scene.rules))
-            changes |= {time - scene.clock for time in times if time > scene.clock}
+            times = times_to_show(zone, scene.rules, scene.clock)
+            changes |= {time - scene.clock for time in times}
     hours = range(HOUR, min(max(changes, default=0), HOURLY_STOPS * HOUR), HOUR)
     return sorted(changes.union(hours))[:MOST_STOPS]
 
 
 def _tokens(scene: Scene, game_map: Map, own: str | None) -> Iterator[Shape]:
     """Yields a token for each character, or for those of a crowd who stand on one spot."""
-    spots = defaultdict(list)
-    for character in scene.world.everyone if own is None else scene.world.party:
-        spot = character.position(scene.clock) if character.presence == "present" else None
+    spots: dict[Point, list[Character]] = defaultdict(list)
+    for character in scene.world.with_waiting if own is None else scene.world.party:
+        spot = character.position(scene.clock) if character.is_on_map else None
         if spot and spot.map == game_map.id:
-            spots[spot.at].append(character)
+            # On an overland map a pack is feet apart, and its tokens would hide each other.
+            is_extra = character.foe or character.is_waiting or character.is_local
+            near = (at for at in spots if is_extra and math.dist(at, spot.at) < game_map.grid / 5)
+            spots[next(near, spot.at)].append(character)
     for at, characters in spots.items():
         for group in grouped_by_crowd(characters):
             first = group[0]
             tool = "attack" if first.attack and first.active else "edit-monster"
+            extras: Shape = {"opens": f"{tool}/?character={first.id}"} if first.foe else {}
+            if first.is_waiting:
+                extras = {"opens": f"waiting/?character={first.id}", "waiting": True}
             yield {
                 "ids": [member.id for member in group] if own is None else [],
                 "name": name_of(group),
@@ -97,7 +105,7 @@ def _tokens(scene: Scene, game_map: Map, own: str | None) -> Iterator[Shape]:
                 "dead": all(member.dead for member in group),
                 "own": any(member.id == own for member in group),
                 "foe": first.foe,
-                **({"opens": f"{tool}/?character={first.id}"} if first.foe else {}),
+                **extras,
             }
 
 

@@ -10,6 +10,7 @@ from campaigns.core.scene import Scene
 from campaigns.core.storage.history import LIGHT_ENTRIES
 from campaigns.maps.pins import taint_tag
 from campaigns.models import Entry
+from rules.actions.maps import ShareMap
 from rules.actions.offstage import BringOn, SendOffstage
 from rules.actions.places import Measure, Partake
 from rules.engine.events import Arrived
@@ -19,7 +20,7 @@ from rules.units.clock import format_time
 
 VERBS = {"water": "Drink", "food": "Eat"}
 MOST_ASIDES = 30
-_ASIDES = {one.__struct_config__.tag for one in (Measure, Partake, BringOn, SendOffstage)}
+_ASIDES = {one.__struct_config__.tag for one in (Measure, Partake, BringOn, SendOffstage, ShareMap)}
 """An arrival is still news after these, which its banner offers."""
 
 

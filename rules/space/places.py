@@ -74,7 +74,7 @@ class Place(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     def with_levels(self, levels: Mapping[str, str]) -> "Place":
         """Returns it with each taint at the level that it maps to. A key not named stays."""
         provisions = tuple(
-            structs.replace(one, level=levels[one.level]) if one.level in levels else one
+            structs.replace(one, level=levels.get(one.level, one.level)) if one.level else one
             for one in self.provisions
         )
         return structs.replace(self, provisions=provisions)

@@ -69,10 +69,9 @@ class PlaceForm(MapCommand, PartyTool):
             label="Tap the spot on the map",
             help_text="Placing takes no time. You can also drag a token, or a group’s ring.",
         )
-        # The dead can be moved too.
-        set_choices(
-            self, "who", [(c.id, c.name) for c in self.scene.world.everyone if c.active or c.dead]
-        )
+        # The dead can be moved too, and so can those who wait.
+        movable = (c for c in self.scene.world.with_waiting if c.is_on_map or c.dead)
+        set_choices(self, "who", [(c.id, c.name) for c in movable])
 
     def shapes(self) -> list[Shape]:
         return [line(self.cleaned_data.get("at") or (), "path")]

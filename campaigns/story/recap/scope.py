@@ -109,7 +109,7 @@ def events_to_read(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
     events = events.exclude(
         kind=Joined.kind,
         character__gms_own=True,
-        character__presence="archived",
+        character__presence__in=("archived", "offstage"),
         character__dead=False,
     )
     seen = [*_TOLD_APART, *(one.event.kind for one in wordings if one.seen_by_all)]
