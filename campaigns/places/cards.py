@@ -48,14 +48,14 @@ class Card:
 
     @cached_property
     def party(self) -> list[Character]:
-        """Returns the party who are there, but for those who belong to the place.
+        """Returns the party who are there, but for those whom they only met on the way.
 
         A walk stops at the end of a round, which may have carried them past a small reach."""
         clock = self.scene.clock
         arrival = self.arrival
         arrived = arrival.who if arrival and arrival.at == clock else []
         stops = {character.position(clock) for character in arrived} - {None}
-        visitors = (c for c in self.scene.world.party if c.active and c.waits_at != self.place.id)
+        visitors = (one for one in self.scene.world.party if one.active and not one.is_local)
         return [
             character
             for character in visitors

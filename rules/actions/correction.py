@@ -87,6 +87,8 @@ class Replace(Action, tag="replace", frozen=True, omit_defaults=True):
         for zone in list(game.world.zones.values()):
             if zone.level in self.levels:
                 game.world.zones[zone.id] = structs.replace(zone, level=self.levels[zone.level])
+        for place in list(game.world.places.values()):
+            game.world.put_place(place.with_levels(self.levels))
         for key, survey in game.world.surveys.items():
             game.world.surveys[key] = tuple(
                 structs.replace(s, level=self.levels[s.level]) if s.level in self.levels else s

@@ -37,12 +37,12 @@ function spotsBeside(box, width) {
   return [-1.4, 1.4, -1.8, 1.8].flatMap((lines) => shifts.map((shift) => box.getCenter().add([shift, lines * LINE_PX])));
 }
 
-export const pinBoxes = (map, pins) => pins.map(({ at }) => around(map.latLngToLayerPoint(at).subtract([0, PIN_PX.y / 2]), PIN_PX.x, PIN_PX.y));
+export const pinBoxes = (map, pins) => pins.map(({ at, lift }) => around(map.latLngToLayerPoint(at).subtract([0, lift + PIN_PX.y / 2]), PIN_PX.x, PIN_PX.y));
 
 // Under its point, or else beside or over its head. The second of each is clear of a token on the point.
-function spotsRoundPin(point, width) {
-  const sides = [14, 22].flatMap((gap) => [1, -1].map((side) => [side * (width / 2 + gap), -PIN_PX.y * 0.6]));
-  return [[0, LINE_PX * 0.6], [0, 21 + LINE_PX / 2], ...sides, [0, -PIN_PX.y - LINE_PX * 0.6]].map((shift) => point.add(shift));
+function spotsRoundPin(point, lift, width) {
+  const sides = [14, 22].flatMap((gap) => [1, -1].map((side) => [side * (width / 2 + gap), -lift - PIN_PX.y * 0.6]));
+  return [[0, LINE_PX * 0.6], [0, 21 + LINE_PX / 2], ...sides, [0, -lift - PIN_PX.y - LINE_PX * 0.6]].map((shift) => point.add(shift));
 }
 
 const shortened = (name) => (name.length > MOST_LETTERS ? `${name.slice(0, MOST_LETTERS - 1)}…` : name);
@@ -59,8 +59,8 @@ export function placeNames(map, { zones, pins, trail }, standing, blocks) {
     used.push(room);
     placed.push({ name, className, room });
   };
-  for (const { at, name, state } of pins) {
-    place(shortened(name), `zone-name of-place ${state}`, spotsRoundPin(map.latLngToLayerPoint(at), shortened(name).length * LETTER_PX));
+  for (const { at, name, state, lift } of pins) {
+    place(shortened(name), `zone-name of-place ${state}`, spotsRoundPin(map.latLngToLayerPoint(at), lift, shortened(name).length * LETTER_PX));
   }
   const smaller = [];
   for (const [bounds, whole] of zones) {

@@ -1,6 +1,7 @@
 // The pins of places, each with its reach, and what a player reads on tapping one.
 const IS_COARSE = matchMedia("(pointer: coarse), (max-width: 759px)").matches;
 const SIZE = IS_COARSE ? [44, 44] : [28, 36];
+const TOKEN_CLEAR_PX = 10;
 const LEGENDS = { visited: "Place", revealed: "Place, not visited", unfound: "Place, not found" };
 
 export function pinMarker(at, { name, state }, element) {
@@ -8,7 +9,7 @@ export function pinMarker(at, { name, state }, element) {
   html.dataset.name = name;
   const [width, height] = SIZE;
   const icon = L.divIcon({ html, className: "pin-holder", iconSize: SIZE, iconAnchor: [width / 2, height - 2] });
-  return L.marker(at, { icon, pmIgnore: true, keyboard: false, zIndexOffset: -500 });
+  return L.marker(at, { icon, pmIgnore: true, keyboard: false, zIndexOffset: 500 });
 }
 
 export function reachCircle(at, radius, style) {
@@ -25,9 +26,19 @@ export function drawPlaces(layers, places, { toLatLng, toLength, element, onPlac
     legends.push({ legend: LEGENDS[place.state], style: `pinned ${place.state}` });
     const pin = pinMarker(at, place, element).addTo(layers);
     onPlace(pin.bindTooltip(element("span", "", place.name), { sticky: true }), place);
-    return { at, name: place.name, state: place.state };
+    return { at, name: place.name, state: place.state, marker: pin, lift: 0 };
   });
   return { pins, legends };
+}
+
+// A pin stands on top of a token that is on its point, so that both can be seen and tapped.
+export function liftPins(map, pins, standing) {
+  for (const pin of pins) {
+    const point = map.latLngToLayerPoint(pin.at);
+    const under = standing.filter((box) => box.contains(point));
+    pin.lift = Math.max(0, ...under.map((box) => point.y - box.getCenter().y + TOKEN_CLEAR_PX));
+    pin.marker.getElement().style.marginTop = `${2 - SIZE[1] - pin.lift}px`;
+  }
 }
 
 export function aboutPlace({ name, state, shelter, text, readings }, element) {

@@ -1,7 +1,7 @@
 // Draws what the server sends. Leaflet's units are fitted to the map, whatever its size in feet.
 import { isolated } from "./bidi.js";
 import { drawLegend, drawNames, pinBoxes, placeNames } from "./map-labels.js";
-import { aboutPlace, drawPlaces } from "./map-places.js";
+import { aboutPlace, drawPlaces, liftPins } from "./map-places.js";
 import { drawSurvey } from "./map-survey.js";
 import { arrangeTokens, drawTokens, spotBoxes } from "./map-tokens.js";
 import { drawWalls } from "./map-walls.js";
@@ -141,6 +141,7 @@ function arrange() {
   const { map } = view;
   if (view.dragging) return;
   const standing = spotBoxes(map, spots);
+  liftPins(map, named.pins, standing);
   const wanted = placeNames(map, { ...named, trail: { lines: [], named: [] } }, standing, []).map(({ room }) => room);
   wanted.push(...pinBoxes(map, named.pins));
   const widthPx = map.project(toLatLng([view.frame.width, 0])).x - map.project(toLatLng([0, 0])).x;
