@@ -8,11 +8,11 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
-from django.urls import reverse
+from django.urls import Resolver404, resolve
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns.archive.format import ARCHIVE_TOO_BIG, LARGEST_UPLOAD
+from campaigns.archive.format import ADVENTURE_TOO_BIG, ARCHIVE_TOO_BIG, LARGEST_UPLOAD
 from campaigns.core.bidi import isolated_html, without_isolates
 from campaigns.core.failures import explained, failure
 from campaigns.maps.pictures import MOST_BYTES
@@ -22,6 +22,7 @@ BODY_TO_COME = "radsite.body_to_come"
 NULL = "That text holds a null character, so nothing was changed."
 TOO_BIG = "That upload is over 50 MB, so nothing was changed."
 SIGNED_OUT = "You are signed out, so nothing was changed. Sign in and send it again."
+_TAKING_ZIPS = {"import-campaign": ARCHIVE_TOO_BIG, "import-adventure": ADVENTURE_TOO_BIG}
 _TEXT = re.compile(r"text/|[^;]*(json|javascript|svg\+xml)")
 
 
@@ -72,11 +73,11 @@ class FailureMiddleware(MiddlewareMixin):
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return HttpResponseBadRequest("An address cannot hold a null character.")
         if _is_over(request, MOST_BYTES):
-            is_import = request.path == reverse("import-campaign")
-            if not (is_import and getattr(request.user, "runs_games", False)):
+            too_big = _TAKING_ZIPS.get(_route_of(request))
+            if not (too_big and getattr(request.user, "runs_games", False)):
                 return failure(TOO_BIG, 413)
             if _is_over(request, LARGEST_UPLOAD):
-                return failure(ARCHIVE_TOO_BIG, 413)
+                return failure(too_big, 413)
         if BODY_TO_COME not in request.META:
             return None
         if not request.user.is_authenticated:
@@ -98,6 +99,13 @@ class FailureMiddleware(MiddlewareMixin):
             page = urlsplit(request.headers.get("HX-Current-URL", "/")).path
             return HttpResponseClientRedirect(redirect_to_login(page).url)
         return response
+
+
+def _route_of(request: HttpRequest) -> str:
+    try:
+        return resolve(request.path_info).url_name or ""
+    except Resolver404:
+        return ""
 
 
 def _is_over(request: HttpRequest, limit: int) -> bool:

@@ -101,7 +101,7 @@ class JournalCheck:
             self._check_rows(patch)
         check_playable(world, rules)
         require(entry.other_version in (None, *self.campaign.versions), "Its ruleset is missing.")
-        _check_world(world, played.after, rules)
+        check_world(world, played.after, rules)
         _check_action(entry, played.action, world, rules)
         numbers = set(mechanic_of(rules).new_character("", 0, StatBlock("")).numbers)
         for event in entry.events:
@@ -135,7 +135,7 @@ def _empty_table(clock: int) -> World:
     return World(CampaignState(FIRST_MORNING if clock == FIRST_MORNING else 0))
 
 
-def _check_world(world: World, changed: Patch, rules: Ruleset) -> None:
+def check_world(world: World, changed: Patch, rules: Ruleset) -> None:
     characters = world.characters.values()
     zones = world.zones.values()
     spells = world.campaign.spells
@@ -186,7 +186,10 @@ def _check_zone(zone: Zone, rules: Ruleset) -> None:
     for problem in gear_problems(zone.artifact.gear, rules.mechanic) if zone.artifact else ():
         raise problem
     if zone.spread:
-        require(zone.kind == "area" and zone.drawn, "A crater or a plume is not an area on a map.")
+        require(
+            zone.kind == "area" and zone.drawn,
+            "A crater, a plume or a storm is not an area on a map.",
+        )
         check_shape(zone)
     elif zone.drawn and not zone.centre:
         is_closed = 3 <= len(zone.corners) <= MOST_CORNERS and zone.outline.is_valid

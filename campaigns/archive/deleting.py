@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import secrets
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -56,8 +57,13 @@ def stand_in_ruleset() -> models.Ruleset:
 
 
 def picture_prefix(campaign_id: str) -> str:
-    """Returns how the names of a draft's pictures start, so that they are found without a row."""
+    """Returns how the names of imported pictures start, so that they are found without a row."""
     return hashlib.blake2b(campaign_id.encode(), digest_size=8).hexdigest()
+
+
+def picture_name(campaign_id: str) -> str:
+    """Names a new picture so that it goes with its campaign, even if a kill leaves it no row."""
+    return f"{picture_prefix(campaign_id)}{secrets.token_hex(8)}.webp"
 
 
 def clear(campaign_id: str) -> None:

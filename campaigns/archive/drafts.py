@@ -4,7 +4,6 @@ Whoever builds one holds a file lock, which the system frees if they die. So a d
 free has been abandoned, whichever worker or server began it.
 """
 
-import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -53,7 +52,7 @@ class Builder:
             yield
 
     def picture_name(self) -> str:
-        return deleting.picture_prefix(self.campaign_id) + f"{secrets.token_hex(8)}.webp"
+        return deleting.picture_name(self.campaign_id)
 
     @contextmanager
     def finishing(self, campaign: Campaign) -> Iterator[None]:

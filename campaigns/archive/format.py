@@ -1,6 +1,6 @@
 """Defines the archive that docs/data.md describes. Field names are stored, so they never change."""
 
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
 from django.utils.functional import cached_property
 from msgspec import Meta, Struct, field
@@ -47,11 +47,41 @@ ARCHIVE_TOO_BIG = (
     f"That archive is over {LARGEST_UPLOAD // MEGABYTE} MB, so nothing was changed. "
     "Whoever runs this Radsite can import it with “manage import_campaign”."
 )
+ADVENTURE_TOO_BIG = (
+    f"That adventure is over {LARGEST_UPLOAD // MEGABYTE} MB, so nothing was changed. "
+    "Export its maps in two parts."
+)
 
 
 class Manifest(Struct):
     format: str
     version: int
+
+
+class Kind(NamedTuple):
+    """It is a kind of zip that Radsite writes and imports."""
+
+    manifest: Manifest
+    noun: str
+    full_name: str
+    belongs: str
+    """It is said to whoever gives one in the place of another kind."""
+
+
+ARCHIVE = Kind(
+    Manifest(FORMAT, VERSION),
+    "archive",
+    "campaign archive",
+    "This is a whole campaign, not an adventure. Choose “Import a campaign” on the home page.",
+)
+ADVENTURE = Kind(
+    Manifest("radsite-adventure", 1),
+    "adventure",
+    "adventure",
+    "This is an adventure, not a whole campaign. Open or create a campaign, go to Maps, "
+    "and choose “Import an adventure”.",
+)
+KINDS = (ARCHIVE, ADVENTURE)
 
 
 class Settings(Struct, forbid_unknown_fields=True):

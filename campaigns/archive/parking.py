@@ -1,4 +1,4 @@
-"""Keeps an uploaded archive while its GM reads the preview, so that it is sent only once."""
+"""Keeps an uploaded zip while its GM reads the preview, so that it is sent only once."""
 
 import secrets
 import shutil
@@ -36,7 +36,7 @@ def fetch(ticket: str, gm: User) -> IO[bytes]:
     try:
         return _path_of(ticket, gm).open("rb")
     except FileNotFoundError:
-        raise RuleError("That upload is no longer here, so choose the archive again.") from None
+        raise RuleError("That upload is no longer here, so choose the file again.") from None
 
 
 def discard(ticket: str, gm: User) -> None:

@@ -27,7 +27,6 @@ from rules.space.walls import Walls
 
 LARGEST_NUMBER = 10**12
 DEEPEST = 16
-NOT_AN_ARCHIVE = "This is not a Radsite campaign archive"
 # What reading, wording or playing a record raises when it is not what Radsite wrote.
 _FAULTS = (
     RuleError, ValidationError, msgspec.MsgspecError, BadZipFile, zlib.error, EOFError,
@@ -41,7 +40,7 @@ class DamageError(RuleError):
 
 
 @contextmanager
-def blaming(part: str) -> Iterator[None]:
+def blaming(part: str, kind: format.Kind = format.ARCHIVE) -> Iterator[None]:
     """Reports any fault within it as damage to that part of the archive."""
     try:
         yield
@@ -51,19 +50,20 @@ def blaming(part: str) -> Iterator[None]:
         is_worded = isinstance(error, RuleError | msgspec.MsgspecError | BadZipFile)
         cause = str(error) if is_worded else f"It holds something unusable ({error})"
         raise DamageError(
-            f"This archive is damaged, in {part}. {cause.rstrip('.'):.300}."
+            f"This {kind.noun} is damaged, in {part}. {cause.rstrip('.'):.300}."
         ) from error
 
 
 class Archive:
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], kind: format.Kind = format.ARCHIVE) -> None:
+        self._kind = kind
         try:
             self._zip = ZipFile(file)
         except (BadZipFile, ValueError, NotImplementedError) as error:
-            raise RuleError(f"{NOT_AN_ARCHIVE}: it is not a zip, or it was cut short.") from error
+            raise self._refusal("it is not a zip, or it was cut short") from error
         if sum(member.file_size for member in self._zip.infolist()) > format.LARGEST_UNPACKED:
             limit = format.LARGEST_UNPACKED // format.MEGABYTE
-            raise RuleError(f"This archive unpacks to over the limit of {limit:,} MB.")
+            raise RuleError(f"This {kind.noun} unpacks to over the limit of {limit:,} MB.")
         self._folder = self._find_folder()
         self.version = self._read_version()
 
@@ -78,7 +78,7 @@ class Archive:
 
     def store_picture(self, name: str, file_name: str) -> None:
         """Stores a picture, encoded anew like any upload."""
-        with blaming(name), self._open(name) as member:
+        with blaming(name, self._kind), self._open(name) as member:
             size = self._zip.getinfo(self._folder + name).file_size
             pictures.prepare(UploadedFile(member, name, size=size), file_name)
 
@@ -86,22 +86,29 @@ class Archive:
         """Returns the manifest's folder. A download that is unpacked and zipped again gains one."""
         found = [n for n in self._zip.namelist() if n.rpartition("/")[2] == format.MANIFEST]
         if len(found) != 1:
-            raise RuleError(f"{NOT_AN_ARCHIVE}: it should hold one {format.MANIFEST}.")
+            raise self._refusal(f"it should hold one {format.MANIFEST}")
         return found[0].removesuffix(format.MANIFEST)
 
     def _read_version(self) -> int:
-        with blaming(format.MANIFEST):
+        newest = self._kind.manifest
+        with blaming(format.MANIFEST, self._kind):
             record = self.record(format.MANIFEST)
-            is_ours = record.get("format") == format.FORMAT
+            is_ours = record.get("format") == newest.format
             version = msgspec.convert(record, format.Manifest).version if is_ours else 0
+        for other in format.KINDS:
+            if not is_ours and record.get("format") == other.manifest.format:
+                raise RuleError(other.belongs)
         if version < 1:
-            raise RuleError(f"{NOT_AN_ARCHIVE}: its manifest names another format.")
-        if version > format.VERSION:
+            raise self._refusal("its manifest names another format")
+        if version > newest.version:
             raise RuleError(
-                f"This archive is version {version}, and this Radsite reads up to version "
-                f"{format.VERSION}. Update Radsite to import it."
+                f"This {self._kind.noun} is version {version}, and this Radsite reads up to "
+                f"version {newest.version}. Update Radsite to import it."
             )
         return version
+
+    def _refusal(self, cause: str) -> RuleError:
+        return RuleError(f"This is not a Radsite {self._kind.full_name}: {cause}.")
 
     def _open(self, name: str) -> IO[bytes]:
         member = self._zip.NameToInfo.get(self._folder + name)

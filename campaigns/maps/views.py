@@ -29,6 +29,7 @@ from campaigns.maps.zones.presenters import gm_shapes
 from campaigns.models import Map
 from rules.actions.maps import DeleteMap, SaveMap
 from rules.errors import RuleError
+from rules.space.maps import Map as GameMap
 from rules.units.clock import format_clock, format_rough
 from rules.units.distances import format_distance
 
@@ -85,6 +86,12 @@ def picture_file(row: Map, version: str) -> FileResponse:
     return FileResponse(pictures.path_of(row.picture).open("rb"), content_type="image/webp")
 
 
+def sharing_of(game_map: GameMap) -> str:
+    if game_map.shared:
+        return "shared with players"
+    return "shared when the party arrives" if game_map.shared_on_arrival else "hidden from players"
+
+
 def _submit(request: Request, scene: Scene, form: PictureForm) -> HttpResponse:
     if not form.is_valid():
         return _render(request, scene, form)
@@ -130,6 +137,7 @@ def _render(request: Request, shown: Scene, form: PictureForm) -> HttpResponse:
             "size": " by ".join(
                 format_distance(n, game_map.unit) for n in (game_map.width, game_map.height)
             ),
+            "sharing": sharing_of(game_map),
             "walkers": [c.name for c in scene.world.party if c.walk and c.map == game_map.id],
             "picture": picture_url(scene.map_rows[game_map.id]),
             "form": form

@@ -4,6 +4,7 @@ import msgspec
 
 from rules.actions import (
     Action,
+    adventures,
     correction,
     gear,
     health,
@@ -36,6 +37,7 @@ COMMON_ACTIONS: tuple[type[Action], ...] = (
     places.SavePlaces, places.RevealPlace, places.DeletePlace, places.Arrive,
     places.Measure, places.Partake,
     offstage.SendOffstage, offstage.BringOn, offstage.JoinParty,
+    adventures.AddAdventure,
 )  # fmt: skip
 
 

@@ -31,6 +31,10 @@ ADMIN = "in/in in/in in/in in/in in/in in/in"
 EXPECTED = {
     "health": ANYONE_READS,
     "import-campaign": SIGNED_IN,
+    "import-adventure": GM_WRITES,
+    "export-adventure": GM_READS,
+    "download-adventure": GM_READS,
+    "duplicate-map": GM_POSTS,
     "export-campaign": GM_READS,
     "journal-csv": GM_READS,
     "delete-campaign": GM_WRITES,

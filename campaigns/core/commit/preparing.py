@@ -6,7 +6,7 @@ from campaigns.core.commit.transactions import Submission, changing_once
 from campaigns.core.registry import features
 from campaigns.core.scene import world_before
 from campaigns.core.storage.rows import write
-from rules.actions import Action, gear, maps, monsters, places, roster, walls
+from rules.actions import Action, adventures, gear, maps, monsters, places, roster, walls
 from rules.engine.patch import difference
 from rules.engine.state import World
 from rules.errors import RuleError
@@ -21,6 +21,7 @@ PREPARED = "Done. The dice are still owed, and Undo still takes back the action 
 Showing = places.RevealPlace | maps.RevealZone | maps.ShareMap | walls.ShowWalls
 Preparing = (
     Showing
+    | adventures.AddAdventure
     | maps.SaveMap
     | maps.SetPicture
     | maps.DeleteMap

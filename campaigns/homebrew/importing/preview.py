@@ -55,6 +55,10 @@ class Line:
     """This level has been filled in so far."""
 
     @property
+    def name(self) -> str:
+        return self.item.content.name
+
+    @property
     def chosen(self) -> str:
         if self.item.is_optional and not self.item.wanted:
             return LEAVE

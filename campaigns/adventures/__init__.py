@@ -1,0 +1,1 @@
+"""Exports maps as an adventure, imports one into a campaign, and duplicates a map."""

@@ -1,0 +1,192 @@
+"""Takes an adventure out of a campaign: chosen maps, with what is prepared on them."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from django.db.models.fields.json import KT
+from django.utils.functional import cached_property
+from msgspec import structs
+
+from campaigns import models
+from campaigns.core.scene import Scene, patch_of
+from campaigns.maps.drawing import by_name
+from rules.actions.adventures import Adventure, Creature, shifted, unplayed
+from rules.actions.spells import Cast
+from rules.engine.state import Character
+from rules.space.hazards import level_at
+from rules.space.maps import Spot, Zone
+from rules.space.packs import room_round
+from rules.space.places import Place
+
+
+@dataclass(frozen=True)
+class Gathering:
+    scene: Scene
+    map_ids: Collection[str]
+    name: str
+    rewinds: bool = False
+    """Zones that have begun are wound back. Otherwise they go as they stand, or are over."""
+    keeps_revealed: bool = False
+
+    @cached_property
+    def adventure(self) -> Adventure:
+        world = self.scene.world
+        maps = by_name(world.maps[key] for key in self.map_ids)
+        over = {zone.id for zone in self.over}
+        zones = (zone for zone in self._zones if zone.id not in over)
+        adventure = Adventure(
+            self.name,
+            tuple(maps),
+            tuple(_counted_from(zone, self.beginning) for zone in zones),
+            {one.id: tuple(world.walls[one.id]) for one in maps if one.id in world.walls},
+            {one.id: world.doors[one.id] for one in maps if one.id in world.doors},
+            tuple(
+                structs.replace(place, link=None) if self._leads_away(place) else place
+                for place in self._places.values()
+            ),
+            self._creatures,
+        )
+        return unplayed(adventure if self.keeps_revealed else _concealed(adventure))
+
+    @cached_property
+    def notes(self) -> dict[str, str]:
+        """Returns the GM's notes on its zones and creatures, by id."""
+        zones = self.scene.campaign.zone_set.exclude(notes="").values_list("pk", "notes")
+        creatures = ((key, row.notes) for key, row in self.scene.rows.items() if row.notes)
+        ids = set(self.adventure.ids)
+        return {key: text for key, text in (*zones, *creatures) if key in ids}
+
+    @cached_property
+    def pictures(self) -> dict[str, str]:
+        """Returns the name of each picture's file, by its map."""
+        rows: dict[str, models.Map] = self.scene.map_rows
+        return {one.id: rows[one.id].picture for one in self.adventure.maps if rows[one.id].picture}
+
+    @property
+    def dropped_links(self) -> list[tuple[Place, Place]]:
+        """Returns both ends of each link that leads to a map which is not chosen."""
+        places = self.scene.world.places
+        leaving = filter(self._leads_away, self._places.values())
+        return [(place, places[place.link.target]) for place in leaving if place.link]
+
+    @cached_property
+    def begun(self) -> list[Zone]:
+        """Returns the zones that have had a start, a fading or an end, the earliest first."""
+        timed = (zone for zone in self._zones if times_of(zone))
+        past = (zone for zone in timed if min(times_of(zone)) < self.scene.clock)
+        return sorted(past, key=lambda zone: min(times_of(zone)))
+
+    @cached_property
+    def over(self) -> list[Zone]:
+        """Returns the zones that are left out because they have ended or faded away."""
+        clock = self.scene.clock
+        zones = (zone for zone in self._zones if not (self.rewinds or zone.artifact))
+        return [
+            zone
+            for zone in zones
+            if (zone.ends is not None and zone.ends <= clock)
+            or (zone.level and not level_at(zone, self.scene.rules, clock))
+        ]
+
+    @cached_property
+    def beginning(self) -> int:
+        """Returns the campaign's time that the adventure's times count from."""
+        if not self.rewinds or not self.begun:
+            return self.scene.clock
+        first = self.begun[0]
+        return min(times_of(first)) - self._notice_of(first)
+
+    @property
+    def has_revealed(self) -> bool:
+        maps = (self.scene.world.maps[key] for key in self.map_ids)
+        return (
+            any(game_map.walls_shown for game_map in maps)
+            or any(zone.revealed for zone in self._zones if not zone.artifact)
+            or any(place.revealed for place in self._places.values())
+        )
+
+    def _notice_of(self, zone: Zone) -> int:
+        """Returns how far ahead the zone was when the GM set it up."""
+        entries = self.scene.campaign.entries.filter(after__zones__has_key=zone.id)
+        entry = entries.order_by("number").first()
+        as_made = patch_of(entry, "after").zones[zone.id] if entry else None
+        if not entry or not as_made:
+            return 0
+        return max(0, min(times_of(as_made), default=0) - entry.ended)
+
+    @cached_property
+    def _places(self) -> dict[str, Place]:
+        world = self.scene.world
+        return {place.id: place for key in sorted(self.map_ids) for place in world.places_on(key)}
+
+    def _leads_away(self, place: Place) -> bool:
+        return place.link is not None and place.link.target not in self._places
+
+    @cached_property
+    def _zones(self) -> list[Zone]:
+        world = self.scene.world
+        creatures = {creature.id for creature in self._creatures}
+        casts = self.scene.campaign.entries.filter(action__do=Cast.__struct_config__.tag)
+        # A spell's zones have its casting's id, or that with another last digit.
+        conjured = {key[:-1] for key in casts.values_list(KT("action__id"), flat=True)}
+        zones = (
+            zone
+            for zone in world.zones.values()
+            if (zone.carrier in creatures if zone.carrier else zone.map in self.map_ids)
+            and zone.id not in world.places
+            and zone.id[:-1] not in conjured
+        )
+        return sorted(zones, key=lambda zone: (zone.name.casefold(), zone.id))
+
+    @cached_property
+    def _creatures(self) -> tuple[Creature, ...]:
+        characters = [one for one in self.scene.world.with_waiting if not one.is_player_character]
+        spots = dict(self._spots(characters))
+        return tuple(self._creature(one, spots[one.id]) for one in characters if one.id in spots)
+
+    def _spots(self, characters: list[Character]) -> Iterator[tuple[str, Spot]]:
+        """Yields where each who belongs to the adventure is to wait."""
+        strayed: dict[str, list[str]] = {}
+        for one in characters:
+            spot = one.position(self.scene.clock)
+            place = self._places.get(one.waits_at or "")
+            if not place:
+                is_loose = not one.waits_at and (one.foe or one.is_waiting)
+                if is_loose and spot and spot.map in self.map_ids:
+                    yield one.id, spot
+            elif spot and spot.map == place.map and (one.is_waiting or place.holds(spot)):
+                yield one.id, spot
+            else:
+                strayed.setdefault(place.id, []).append(one.id)
+        for key, ids in strayed.items():
+            place = self._places[key]
+            room = room_round(self.scene.world, place.spot, len(ids))
+            yield from zip(ids, (s if place.holds(s) else place.spot for s in room), strict=True)
+
+    def _creature(self, one: Character, spot: Spot) -> Creature:
+        around = (key for key, place in self._places.items() if place.holds(spot))
+        waits_at = one.waits_at if one.is_waiting else one.waits_at or next(around, None)
+        return Creature(
+            one.id, one.stats, spot, waits_at, one.foe, one.crowd, one.attack, tuple(one.gear)
+        )
+
+
+def times_of(zone: Zone) -> list[int]:
+    return [time for time in (zone.starts, zone.ends, *zone.fades) if time is not None]
+
+
+def _counted_from(zone: Zone, beginning: int) -> Zone:
+    """A start that is past is kept only while it decides where a plume or a storm lies."""
+    has_arrived = zone.starts is not None and zone.starts + zone.drift < beginning
+    if has_arrived and zone.spread != "storm":
+        zone = structs.replace(zone, starts=None)
+    return shifted(zone, -beginning)
+
+
+def _concealed(adventure: Adventure) -> Adventure:
+    return structs.replace(
+        adventure,
+        maps=tuple(structs.replace(one, walls_shown=False) for one in adventure.maps),
+        zones=tuple(structs.replace(zone, revealed="") for zone in adventure.zones),
+        places=tuple(structs.replace(place, revealed=False) for place in adventure.places),
+    )
