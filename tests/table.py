@@ -106,7 +106,7 @@ class Table:
         self.do(SaveMap(Map(self.map, "Field", 1000, 600, 50)))
 
     def share_map(self):
-        self.post("map", name="Field", shared=1, across=20, down=12, square="50 ft")
+        self.post("map", name="Field", now=1, across=20, down=12, square="50 ft")
 
     def cast(self, spell, caster, **data):
         row = models.Spell.objects.get(built_in=spell)

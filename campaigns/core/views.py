@@ -19,7 +19,8 @@ from rules.errors import RuleError
 
 REFUSED = 422
 ALREADY_DONE = "Already done: the earlier tap went through, so this one was not counted."
-_NOT_CONTENT = {"csrfmiddlewaretoken", "journal_who", "journal_before", "knocks_until", "heard"}
+_VIEW = {"journal_who", "journal_before", "knocks_until", "party_on"}
+_NOT_CONTENT = {"csrfmiddlewaretoken", "heard", *_VIEW}
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def _carry_out(
 def question(request: Request, cautions: list[str], agree: str) -> dict[str, Any]:
     """Returns what it takes to send the same form again, with its cautions acknowledged."""
     sent = [(n, value) for n, values in request.POST.lists() for value in values]
-    fields = [(name, value) for name, value in sent if name not in _NOT_CONTENT]
+    fields = [(name, value) for name, value in sent if name not in _NOT_CONTENT - {"party_on"}]
     return {
         "cautions": cautions,
         "agree": agree,

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRedirect, retarget
 
@@ -26,11 +26,14 @@ from campaigns.core.polling import NothingNew, access_watches, campaign_watch
 from campaigns.core.registry import all_forms
 from campaigns.core.scene import PartyMapScene, Scene
 from campaigns.core.views import Result, question, submit
+from campaigns.dashboard.following import is_deserted, map_moved_to
 from campaigns.dashboard.page import render_dashboard
 from campaigns.dashboard.panel import odds_context, panel_context
 from campaigns.journal import entries
 from campaigns.journal.rolls import AnswerForm
+from campaigns.maps.travel.forms import WalkForm
 from rules.errors import RuleError
+from rules.space.maps import Map
 
 
 @page_view
@@ -38,6 +41,10 @@ def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpRespo
     campaign = campaign_as_gm(request, campaign_id)
     # A page that is already open keeps the map that it has, or has not.
     scene = Scene(campaign, map_id) if map_id or request.htmx else PartyMapScene(campaign)
+    return _draw(request, scene)
+
+
+def _draw(request: Request, scene: Scene) -> HttpResponse:
     return _away_from_lost_map(request, scene) or render_dashboard(request, scene)
 
 
@@ -48,7 +55,17 @@ def poll(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
         # The cautions beside Continue can take seconds, and how many depends on secrets.
         watch = campaign_watch(campaign_id, revision)
         return NothingNew(watch, *access_watches(request), may_be_slow=True)
-    return dashboard(request, campaign_id, map_id)
+    scene = Scene(campaign_as_gm(request, campaign_id), map_id)
+    return _after_the_party(request, scene) or _draw(request, scene)
+
+
+def _after_the_party(request: Request, scene: Scene) -> HttpResponse | None:
+    """Takes an open page to the party's new map, unless some of them are still on its own."""
+    shown = request.GET.get("party_on", "")
+    goal = map_moved_to(scene, shown)
+    if not goal or not is_deserted(scene, shown):
+        return None
+    return HttpResponseClientRedirect(Scene(scene.campaign, goal.id).url)
 
 
 def _has_knock_expired(request: Request) -> bool:
@@ -121,7 +138,26 @@ def _confirm(
     request: Request, scene: Scene, form_class: type[Command], result: Result
 ) -> HttpResponse:
     notice = result.message or entries.result_line(scene)
+    if goal := map_moved_to(scene, result.given.get("party_on", "")):
+        return _follow(request, scene, goal, notice)
+    kept = QueryDict(mutable=True)
+    kept.update({name: result.given.get(name, "") for name in form_class.keeps})
     if not request.htmx:
         messages.success(request, notice)
-        return redirect(scene.url)
+        again = f"do/{form_class.then}/?{kept.urlencode()}#panel" if kept else ""
+        return redirect(scene.url + again)
+    if kept and issubclass(form_class, Tool):
+        return render_dashboard(request, scene, form_class(scene, kept, bound=False), notice=notice)
     return render_dashboard(request, scene, form_class.then, notice=notice)
+
+
+def _follow(request: Request, scene: Scene, goal: Map, notice: str) -> HttpResponse:
+    """Shows the map that an action has taken the party to."""
+    there = Scene(scene.campaign, goal.id)
+    if not goal.shared and any(game_map.shared for game_map in scene.world.maps.values()):
+        notice += f" · The phones do not show {goal.name}"
+    # A page with no map has none of the map's scripts.
+    if request.htmx and scene.map:
+        return render_dashboard(request, there, WalkForm.slug, notice=notice)
+    messages.success(request, notice)
+    return HttpResponseClientRedirect(there.url) if request.htmx else redirect(there.url)

@@ -7,7 +7,7 @@ from campaigns.core.presenters.cautions import from_afar
 from campaigns.core.presenters.wording import TitleContext, Titles, Wording, told_alike
 from campaigns.core.scene import Scene
 from campaigns.maps import swaps, views
-from campaigns.maps.forms import MapForm, ScaleForm
+from campaigns.maps.forms import MapForm, ScaleForm, ShareMapCommand
 from campaigns.maps.travel.cautions import saves_in_brief, saves_text
 from campaigns.maps.travel.forms import DragCommand, PlaceForm, WalkForm
 from campaigns.maps.travel.routes import RoutesForm
@@ -56,9 +56,15 @@ def _set_picture(context: TitleContext, action: maps.SetPicture) -> str:
     return f"{opening} {action.map.name}" + (", with its walls" if action.drawn else "")
 
 
+def _share_map(context: TitleContext, action: maps.ShareMap) -> str:
+    if action.on_arrival:
+        return f"Share the map {action.name} once the party is on it"
+    return f"{'Share' if action.shared else 'Hide'} the map {action.name}"
+
+
 TITLES: Titles = {
     maps.SaveMap: lambda _, action: f"Set up the map {action.map.name}",
-    maps.ShareMap: lambda _, one: f"{'Share' if one.shared else 'Hide'} the map {one.name}",
+    maps.ShareMap: _share_map,
     maps.RevealZone: lambda _, action: _REVEALS[action.revealed].format(action.name),
     maps.DeleteMap: lambda _, action: f"Delete the map {action.name}",
     maps.SaveZones: lambda _, action: (
@@ -88,6 +94,7 @@ class MapsFeature(Feature):
         DetonateForm,
         MapForm,
         ScaleForm,
+        ShareMapCommand,
         DragCommand,
         ZoneForm,
         SwitchZoneCommand,

@@ -17,12 +17,14 @@ from campaigns.maps import pictures
 from campaigns.models import random_id
 from rules.actions import Action
 from rules.actions.maps import SaveMap, ShareMap
+from rules.engine.crossings import is_stood_on
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.space.maps import Map
 from rules.units.distances import parse_distance, write_number
 from rules.units.words import listed_briefly
 
+ON_ARRIVAL = "when one of the party first stands on it"
 BLANK_ACROSS = 40
 BLANK_DOWN = 30
 _squares_field = partial(forms.FloatField, min_value=1, max_value=10_000)
@@ -30,11 +32,17 @@ _squares_field = partial(forms.FloatField, min_value=1, max_value=10_000)
 
 def _off_the_edge(world: World, map_id: str) -> dict[str, str]:
     """Returns the names, by id, of the tokens and artifacts that lie beyond a map's edge."""
-    tokens = ((one, one.position(world.campaign.clock)) for one in world.everyone)
+    tokens = ((one, one.position(world.campaign.clock)) for one in world.with_waiting)
     spots = [(one.id, one.name, spot.at) for one, spot in tokens if spot and spot.map == map_id]
     lying = (zone for zone in world.zones.values() if zone.artifact and zone.map == map_id)
     spots += [(zone.id, zone.name, zone.centre) for zone in lying if zone.centre]
     return {key: name for key, name, spot in spots if not world.maps[map_id].holds(spot)}
+
+
+def sharing(world: World, game_map: Map, *, is_wanted: bool) -> ShareMap:
+    """Returns the action that shares or hides a map. One that the party is not on waits."""
+    is_due = game_map.shared or is_stood_on(world, game_map.id)
+    return ShareMap(game_map.id, game_map.name, is_wanted and is_due, is_wanted and not is_due)
 
 
 class PictureForm(forms.Form):
@@ -96,6 +104,7 @@ class MapForm(EditForm, MapCommand, Tool):
     shared = forms.BooleanField(
         label="Share with players", required=False, help_text="Zones stay hidden until revealed."
     )
+    now = forms.BooleanField(label="Show it now, without waiting for them", required=False)
     across = _squares_field(label="Squares across")
 
     def prepare(self) -> None:
@@ -105,15 +114,30 @@ class MapForm(EditForm, MapCommand, Tool):
         )
         if not self.scene.map_rows[game_map.id].picture:
             self.fields["down"] = _squares_field(label="Squares down")
+        if self.would_wait:
+            self.fields[
+                "shared"
+            ].help_text = f"It reaches their phones {ON_ARRIVAL}. Zones stay hidden until revealed."
+        is_shared = game_map.shared or game_map.shared_on_arrival
         across = game_map.width / game_map.grid
         down = game_map.height / game_map.grid
         square = (game_map.grid, game_map.unit)
         self.start_from(
-            structs.asdict(game_map) | {"square": square, "across": across, "down": down},
+            {
+                "name": game_map.name,
+                "shared": is_shared,
+                "square": square,
+                "across": across,
+                "down": down,
+            },
             square=f"{write_number(*square)} {game_map.unit}",
             across=f"{across:.6g}",
             down=f"{down:.6g}",
         )
+
+    @property
+    def would_wait(self) -> bool:
+        return sharing(self.scene.world, self.game_map, is_wanted=True).on_arrival
 
     def action(self) -> Action | None:
         values = self.cleaned_data
@@ -126,13 +150,17 @@ class MapForm(EditForm, MapCommand, Tool):
         taller = values["down"] / self.current["down"] if is_blank else wider
         width = old.width * larger * wider
         height = old.height * larger * taller
-        new = Map(
-            old.id, values["name"], width, height, grid, unit, values["shared"], old.walls_shown
+        share = sharing(self.scene.world, old, is_wanted=values["shared"])
+        if values["now"]:
+            share = ShareMap(old.id, old.name, shared=True)
+        shared = structs.replace(old, shared=share.shared, shared_on_arrival=share.on_arrival)
+        new = structs.replace(
+            shared, name=values["name"], width=width, height=height, grid=grid, unit=unit
         )
-        if structs.replace(new, shared=old.shared) != old:
+        if new != shared:
             # What is drawn keeps its place on the picture or, with none, on the squares.
             return SaveMap(new, larger if is_blank else larger * wider)
-        return ShareMap(old.id, old.name, new.shared) if new != old else None
+        return share if new != old else None
 
     def cautions(self) -> list[str]:
         found = super().cautions()
@@ -144,7 +172,25 @@ class MapForm(EditForm, MapCommand, Tool):
         return found
 
     def submit(self, submission: Submission) -> str:
-        return super().submit(submission) or f"Saved {self.cleaned_data['name']}."
+        saved = f"Saved {self.cleaned_data['name']}."
+        if self.cleaned_data["shared"] and self.would_wait and not self.cleaned_data["now"]:
+            saved += f" Players will see it {ON_ARRIVAL}."
+        return super().submit(submission) or saved
+
+
+class ShareMapCommand(Command):
+    """Shares a map, which need not be the one on show."""
+
+    slug = "share-map"
+    map = forms.CharField(max_length=32)
+
+    def action(self) -> Action | None:
+        game_map = self.scene.world.maps.get(self.cleaned_data["map"])
+        if not game_map:
+            raise RuleError("That map is no longer in this campaign.")
+        if game_map.shared or game_map.shared_on_arrival:
+            return None
+        return sharing(self.scene.world, game_map, is_wanted=True)
 
 
 class ScaleForm(MapCommand, Tool):

@@ -7,7 +7,8 @@ from campaigns.core.presenters.phrases import Phrase, level_tag
 from campaigns.core.presenters.wording import Titles, Wording, told_alike
 from campaigns.places import forms, visits
 from campaigns.places.cards import VERBS
-from rules.actions import places
+from campaigns.places.links import TakeLinkForm, link_title
+from rules.actions import links, places
 from rules.engine import events
 from rules.ruleset import Ruleset
 
@@ -20,6 +21,7 @@ TITLES: Titles = {
     places.Arrive: lambda _, action: f"Arrive at {action.name}",
     places.Measure: lambda _, one: f"Test the {one.provision} at {one.name}",
     places.Partake: lambda _, one: f"{VERBS[one.provision]} the {one.provision} at {one.name}",
+    links.TakeLink: link_title,
 }
 
 
@@ -64,6 +66,7 @@ class PlacesFeature(Feature):
         forms.PinForm,
         forms.MovePinCommand,
         forms.DeletePlaceCommand,
+        TakeLinkForm,
     )
     titles = TITLES
     wordings = WORDINGS

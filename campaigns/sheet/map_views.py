@@ -18,6 +18,7 @@ from campaigns.core.access import (
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
 from campaigns.core.polling import Drawn, poll_as_player
+from campaigns.core.scene import party_maps
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.views import REFUSED, submit
 from campaigns.exposure.meter import meter_of, others_meter
@@ -28,6 +29,7 @@ from campaigns.requests.presenters import estimate, of_player
 from campaigns.requests.standing import waiting_requests
 from campaigns.requests.stored import RouteRequest
 from campaigns.sheet.rolls import owing_beside
+from rules.engine.crossings import last_map
 from rules.errors import RuleError
 from rules.units.clock import format_clock
 
@@ -44,7 +46,7 @@ def page(request: Request, character_id: str) -> HttpResponse:
 
 @get_view
 def poll(request: Request, character_id: str) -> HttpResponse:
-    page = f"map-{request.GET.get('map', '')[:16]}"
+    page = f"map-{request.GET.get('map', '')[:16]}-{request.GET.get('stood', '')[:16]}"
     return poll_as_player(request, character_id, page, partial(_draw, request))
 
 
@@ -90,7 +92,7 @@ def _draw(
     *,
     failed: bool = False,
 ) -> Drawn:
-    view = _view(scene, row, request.GET.get("map") or request.POST.get("map", ""))
+    view = _view(scene, row, request.POST if request.method == "POST" else request.GET)
     mark = digest(view)
     context = view | {
         "mark": mark,
@@ -107,17 +109,21 @@ def _draw(
     return mark, partial(render, request, template, context, status=REFUSED if failed else 200)
 
 
-def _view(scene: PlayersScene, row: Character, asked: str) -> dict[str, Any]:
-    """Shows the map that was asked for, or else the one that the character is on."""
+def _view(scene: PlayersScene, row: Character, given: QueryDict) -> dict[str, Any]:
+    """Shows the map that the character is on, or one that was asked for since they came to it."""
     character = scene.world.characters[row.pk]
     shared = {game_map.id: game_map for game_map in drawing.shared_maps(scene)}
-    wanted = (asked, character.map, *shared)
+    own = last_map(scene.world, character)
+    stood = own if own in shared else ""
+    asked = given.get("map", "") if given.get("stood", stood) == stood else ""
+    wanted = (asked, stood, *(game_map.id for game_map in party_maps(scene.world)), *shared)
     game_map = next((shared[key] for key in wanted if key in shared), None)
     meter = meter_of(scene, character)
     has_route = any(isinstance(one, RouteRequest) for one in waiting_requests(scene, character))
     is_here = game_map is not None and character.active and character.map == game_map.id
     return {
         "asked": asked if asked in shared else "",
+        "stood": stood,
         "choices": [(other.id, other.name, other is game_map) for other in shared.values()],
         "map_id": game_map.id if game_map else "",
         "name": game_map.name if game_map else "",

@@ -12,6 +12,7 @@ from rules.actions import Action, PartyAction
 from rules.actions.time import replan_walks
 from rules.actions.walls import EditWalls
 from rules.engine.arrivals import set_down
+from rules.engine.crossings import check_nobody_between, give_up_crossing
 from rules.engine.game import Game
 from rules.engine.state import Character, World
 from rules.engine.timeline import settle_the_clear
@@ -20,6 +21,7 @@ from rules.space.geometry import holds
 from rules.space.hazards import parts_of
 from rules.space.maps import FARTHEST, Map, Point, Revealed, Spot, Zone
 from rules.space.shadows import lit_by
+from rules.space.storms import check_storm
 from rules.space.survey import stretched
 from rules.space.walking import check_points
 from rules.space.walls import Walls
@@ -61,13 +63,17 @@ class SetPicture(Action, tag="set-picture", frozen=True):
             self.drawn.run(game)
 
 
-class ShareMap(Action, tag="share-map", frozen=True):
+class ShareMap(Action, tag="share-map", frozen=True, omit_defaults=True):
     id: str
     name: str
     shared: bool
+    on_arrival: bool = False
+    """It is not shared yet, but will be when a player character first stands on it."""
 
     def run(self, game: Game) -> None:
-        game.world.maps[self.id] = structs.replace(game.map(self.id), shared=self.shared)
+        game.world.maps[self.id] = structs.replace(
+            game.map(self.id), shared=self.shared, shared_on_arrival=self.on_arrival
+        )
 
 
 class DeleteMap(Action, tag="delete-map", frozen=True):
@@ -75,6 +81,7 @@ class DeleteMap(Action, tag="delete-map", frozen=True):
     name: str
 
     def run(self, game: Game) -> None:
+        check_nobody_between(game.world, [place.id for place in game.world.places_on(self.id)])
         del game.world.maps[game.map(self.id).id]
         for by_map in (game.world.surveys, game.world.walls, game.world.doors):
             by_map.pop(self.id, None)
@@ -83,7 +90,7 @@ class DeleteMap(Action, tag="delete-map", frozen=True):
         for zone in list(game.world.zones.values()):
             if zone.map == self.id:
                 game.remove_zone(zone.id)
-        for character in game.world.everyone:
+        for character in game.world.with_waiting:
             if character.map == self.id:
                 _end_walk(game, character)
                 character.spot = None
@@ -141,6 +148,7 @@ class Put(PartyAction, tag="put", frozen=True):
         characters = [game.character(key) for key in self.who]
         for character in characters:
             _end_walk(game, character)
+            give_up_crossing(game, character)
         set_down(game, characters, self.spot)
         settle_the_clear(game)
 
@@ -183,7 +191,7 @@ def _check_meaning(game: Game, zone: Zone) -> None:
     if zone.carrier and game.character(zone.carrier) and zone.kind != "source":
         raise RuleError("Only a source can be carried.", "carrier")
     if zone.spread and not (zone.kind == "area" and zone.drawn):
-        raise RuleError("A crater or a plume is an area, and is drawn on a map.", "shape")
+        raise RuleError("A crater, a plume or a storm is an area, and is drawn on a map.", "shape")
     if zone.starts is not None and zone.ends is not None and zone.ends <= zone.starts:
         raise RuleError("The zone must end after it starts.", "ends")
     if not 0 <= zone.radius <= FARTHEST:
@@ -195,6 +203,8 @@ def check_shape(zone: Zone) -> None:
     if zone.spread == "plume":
         if len(zone.corners) != 2 or zone.centre or math.dist(*zone.corners) < SHORTEST_PLUME:
             raise RuleError("A plume has two points: where it rises, and its tip.", "shape")
+    elif zone.spread == "storm":
+        check_storm(zone)
     elif zone.spread == "crater" and not zone.centre:
         raise RuleError("A crater is a circle. Draw it with the crater tool.", "kind")
     elif zone.centre:
@@ -241,7 +251,7 @@ def _stretch(game: Game, map_id: str, factor: float) -> None:
     for spell in game.world.campaign.spells:
         if spell.spot and spell.spot.map == map_id:
             spell.spot = Spot(map_id, moved(spell.spot.at))
-    for character in game.world.everyone:
+    for character in game.world.with_waiting:
         if character.map == map_id:
             _end_walk(game, character)
             assert character.spot

@@ -8,6 +8,7 @@ from rules.actions import (
     correction,
     gear,
     health,
+    links,
     maps,
     monsters,
     offstage,
@@ -21,6 +22,7 @@ from rules.errors import RuleError
 from rules.mechanics.registry import all_mechanics
 
 COMMON_ACTIONS: tuple[type[Action], ...] = (
+    links.TakeLink,
     time.Spend, time.Wait, time.Continue, time.DropPlans, time.Enter, time.Leave, time.Settle,
     time.SetClock, time.PressOn, time.TurnBack, roster.JoinIn,
     health.Hit, health.TakeIn, health.Purge, health.Treat, correction.Correct, correction.Replace,

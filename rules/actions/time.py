@@ -7,6 +7,7 @@ from functools import partial
 from msgspec import Struct, field, structs
 
 from rules.actions import Action, PartyAction
+from rules.engine.crossings import give_up_crossing, share_maps_reached, turn_crossings_back
 from rules.engine.events import Entered, Placed
 from rules.engine.game import Game
 from rules.engine.state import Character, Rest, RestKind, Stay, World
@@ -47,9 +48,10 @@ class Spend(Action, tag="spend", frozen=True, omit_defaults=True):
         ends = [_begin(game, group) for group in self.groups if group.who]
         if not ends:
             raise RuleError("Choose at least one character.", "who")
-        until = max(game.world.campaign.until or 0, *ends)
+        # What is left of a crossing is not run with it, and stays to be continued.
+        until = max(ends + [c.plan.ends or 0 for c in game.active if c.plan])
         if self.hold:
-            game.world.campaign.until = until
+            game.world.campaign.until = max(until, game.world.campaign.until or 0)
         else:
             advance(game, until)
 
@@ -78,6 +80,7 @@ class Continue(Action, tag="continue", frozen=True):
 class DropPlans(Action, tag="drop-plans", frozen=True):
     def run(self, game: Game) -> None:
         game.world.campaign.until = None
+        turn_crossings_back(game)
         for character in game.world.everyone:
             game.cut_short(character)
         settle_the_clear(game)
@@ -128,7 +131,7 @@ class SetClock(Action, tag="set-clock", frozen=True):
             campaign.until += shift
         for spell in campaign.spells:
             spell.timer.shift(shift)
-        for character in game.world.everyone:
+        for character in game.world.with_waiting:
             character.shift_timers(shift)
             if character.frozen_at is not None:
                 character.frozen_at += shift
@@ -139,6 +142,10 @@ class SetClock(Action, tag="set-clock", frozen=True):
 
 
 def _shifted(zone: Zone, rounds: int) -> Zone:
+    if zone.spread == "storm" and zone.starts is not None and zone.ends is not None:
+        # Its speed follows from its two times, so they move together.
+        rounds = max(rounds, -zone.ends)
+        return structs.replace(zone, starts=zone.starts + rounds, ends=zone.ends + rounds)
     starts, ends = (None if t is None else t + rounds for t in (zone.starts, zone.ends))
     # A past time may now fall before the first day, which no form could show.
     if starts is not None and starts + zone.drift < 0:
@@ -221,9 +228,11 @@ def _set_out(game: Game, party: list[Character], march: March) -> int:
         if spot not in near:
             feet = math.dist(spot.at, start.at) if spot and spot.map == march.map else None
             game.record(Placed(feet, march.unit), character)
+        give_up_crossing(game, character)
         character.spot = start
         character.inside = []
         _start_walk(game, character, walk)
+    share_maps_reached(game.world)
     return walk.ends
 
 

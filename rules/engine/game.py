@@ -132,7 +132,10 @@ class Game:
     def record(
         self, event: Event, character: Character | None = None, *, felt: bool = True
     ) -> None:
-        """Records an event. With `felt` false, even a kind that can be noticed goes unnoticed."""
+        """Records an event. With `felt` false, even a kind that can be noticed goes unnoticed.
+        Nothing is recorded of one who waits offstage, so that no account can give them away."""
+        if character and character.is_waiting:
+            return
         event.at = self.clock
         event.felt = event.noticeable and felt
         if character:
@@ -169,14 +172,15 @@ class Game:
             is_ahead = isinstance(plan, Rest) and plan.started > self.clock
             left = plan.ends - self.clock
             self.record(CutShort("night" if is_ahead else _PLANS[type(plan)], left), character)
-        self._drop_plan(character)
+        self.drop_plan(character)
 
     def keep_time_for_plans(self) -> None:
-        """Lets the time left run until the last plan ends, and no longer."""
+        """Lets the time left run until the last plan or crossing ends, and no longer."""
         ends = [c.plan.ends or 0 for c in self.active if c.plan]
+        ends += [c.crossing.ends for c in self.world.characters.values() if c.crossing]
         self.world.campaign.until = max((end for end in ends if end > self.clock), default=None)
 
-    def _drop_plan(self, character: Character) -> None:
+    def drop_plan(self, character: Character) -> None:
         plan = character.plan
         character.drop_plan(self.clock)
         if plan and plan.ends == self.world.campaign.until:
@@ -187,7 +191,7 @@ class Game:
             self.kill(character)
 
     def kill(self, character: Character) -> None:
-        self._drop_plan(character)
+        self.drop_plan(character)
         character.die()
         self.record(Died(), character)
         self.alarms.append((character, "death"))

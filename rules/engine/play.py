@@ -7,6 +7,7 @@ from typing import Any
 from rules.actions import Action
 from rules.dice.cup import Ask, Cup, OwedError
 from rules.engine.counters import update_surveys
+from rules.engine.crossings import share_maps_reached
 from rules.engine.events import Event
 from rules.engine.game import Game, PausedError, Stops, Stretch
 from rules.engine.ledger import Bookkeeper, Ledger
@@ -33,6 +34,7 @@ def play(
     game.bookkeeper = Bookkeeper(game.world, rules)
     cup.never_asked = [c.id for c in world.characters.values() if c.stats.gms_own]
     outcome = run(game, action)
+    share_maps_reached(game.world)
     game.mechanic.sum_up(game)
     update_surveys(game)
     return replace(outcome, ledger=game.bookkeeper.ledger())

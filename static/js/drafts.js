@@ -1,5 +1,6 @@
 // Keeps what was typed in a tab until it is sent, and asks for a preview whenever it changes.
 const drafts = new Map();
+let draftsUrl = document.getElementById("board").dataset.url;
 const shownTool = () => document.querySelector("#panel .tool");
 
 function keepDraft(tool) {
@@ -50,5 +51,9 @@ document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr } }) => {
 });
 
 document.addEventListener("htmx:afterSettle", () => {
+  // What was marked on one map means nothing on the next.
+  const { url } = document.getElementById("board").dataset;
+  if (url !== draftsUrl) drafts.clear();
+  draftsUrl = url;
   for (const [place, xhr] of previewsUnderWay) if (!place.isConnected) xhr.abort();
 });

@@ -31,6 +31,14 @@ function use(response, html) {
 
 const poll = keepPolling({ address, use, showReach: (reached) => (document.getElementById("offline").hidden = reached) });
 
+// An action that takes the party to another map brings that map with it, and a reload must too.
+let shownUrl = document.getElementById("board").dataset.url;
+document.addEventListener("htmx:afterSettle", () => {
+  const { url } = document.getElementById("board").dataset;
+  if (url !== shownUrl) history.replaceState(null, "", url);
+  shownUrl = url;
+});
+
 addEventListener("pagehide", () => (isLeaving = false));
 
 document.addEventListener("htmx:beforeSend", ({ detail }) => {

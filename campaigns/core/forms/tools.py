@@ -60,6 +60,8 @@ class Command(forms.Form):
     slug: ClassVar[str]
     then: ClassVar[str | None] = None
     """This tool opens once it is done. "" is the usual one, and None leaves the panel alone."""
+    keeps: ClassVar[tuple[str, ...]] = ()
+    """A tool that opens again once it is done starts with what these fields held."""
     agree: ClassVar[str] = "Go on"
     """This button carries it out in spite of its cautions."""
     initial: dict[str, Any]
@@ -108,7 +110,7 @@ class Command(forms.Form):
     def cautions(self) -> list[str]:
         """Returns what the GM must have been shown before this is carried out."""
         scene = self.scene
-        has_plans = any(character.plan for character in scene.world.everyone)
+        has_plans = any(one.plan or one.crossing for one in scene.world.everyone)
         if not self.trial() or not has_plans or scene.owed:
             return []
         rounds = self.rehearsal.world.campaign.clock - scene.clock

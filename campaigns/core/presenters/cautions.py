@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from campaigns.core.caching import digest
 from campaigns.core.presenters.phrases import named
@@ -57,13 +57,32 @@ def of_death(scene: Scene) -> list[str]:
     return [f"{named(at_risk)} {status.halts.get('danger', IN_DANGER)}."] if at_risk else []
 
 
-def meanwhile(scene: Scene, rehearsal: Rehearsal, rounds: int) -> list[str]:
-    """Tells of the walks that an action of so many rounds in all would carry on with it."""
+def meanwhile(
+    scene: Scene, rehearsal: Rehearsal, rounds: int, but: Container[str] = ()
+) -> list[str]:
+    """Tells of the journeys that an action of so many rounds in all would carry on with it."""
     ended = {event.who for event in rehearsal.events if isinstance(event, CutShort)}
     walking = [c for c in scene.world.everyone if c.walk and c.id not in ended]
-    if not walking or not rounds:
+    crossing = [c for c in scene.world.party if c.crossing and c.active]
+    travellers = [character for character in walking + crossing if character.id not in but]
+    if not travellers or not rounds:
         return []
-    return [f"{named(walking)} would walk meanwhile. The clock moves by {format_rough(rounds)}."]
+    verb = "travel on" if crossing else "walk"
+    return [
+        f"{named(travellers)} would {verb} meanwhile. The clock moves by {format_rough(rounds)}."
+    ]
+
+
+def of_turning_back(scene: Scene) -> list[str]:
+    """Tells where those who are between two maps would be, if their journey ended now."""
+    alike = defaultdict(list)
+    for character in scene.world.party:
+        if character.crossing:
+            alike[scene.world.places[character.crossing.place].name].append(character)
+    return [
+        f"There is nowhere to halt between two maps, so {named(who)} would be back at {start}."
+        for start, who in alike.items()
+    ]
 
 
 def in_radiation(

@@ -71,10 +71,13 @@ class WallsForm(WallsCommand, Tool):
     title = "Walls, doors and windows"
     prompt = "Tap each corner on the map. Walls stop walkers, and a source’s rays."
     then: ClassVar[str | None] = "walls"
+    keeps = ("mode",)
     mode = forms.ChoiceField(label="What a tap on the map does", choices=_MODES, initial="wall")
     name = forms.CharField(label="Name of the door or window", max_length=40, required=False)
 
     def prepare(self) -> None:
+        if self.given.get("mode") in _MODES:
+            self.initial["mode"] = self.given["mode"]
         self.fields["path"] = PointsField(self.game_map.unit, "path", label="Points")
         self.fields["path"].widget.attrs["data-snaps"] = True
 
