@@ -269,6 +269,8 @@ class ZoneAdmin(WorldAdmin[Zone]):
     def shape(self, zone: Zone) -> str:
         if zone.spread == Zone.Spread.PLUME:
             return f"A plume {format_distance(math.dist(*zone.corners), 'ft')} long"
+        if zone.spread == Zone.Spread.STORM:
+            return f"A storm {format_distance(2 * zone.radius, 'ft')} wide"
         if zone.corners:
             return f"An outline of {len(zone.corners)} corners"
         if zone.carrier_id or zone.centre_x is not None:

@@ -15,6 +15,7 @@ from rules.engine.timeline import timers_of
 from rules.mechanics.registry import mechanic_of
 from rules.space.hazards import coming_arrivals, level_at, spreads_over, weakening_times
 from rules.space.maps import Zone
+from rules.space.storms import passages
 from rules.space.surroundings import Surroundings, exposed_until, world_with_only
 from rules.spells.running import spell_timers
 from rules.units.clock import format_clock, format_rough
@@ -48,6 +49,7 @@ def coming_up(scene: Scene) -> list[dict[str, str]]:
             if len(group) == 1 or timer == soonest:
                 due_for[timer].append(member)
     lines = [(upcoming, named(who)) for upcoming, who in (due_for | _fallout(scene)).items()]
+    lines += [(upcoming, named(who)) for upcoming, who in _storms_passing(scene).items()]
     lines += _spells_and_zones(scene)
     return [_line(scene.clock, upcoming, who) for upcoming, who in sorted(lines)[:MOST_LINES]]
 
@@ -81,8 +83,20 @@ def _fallout(scene: Scene) -> dict[Upcoming, list[Character]]:
     return reached
 
 
+def _storms_passing(scene: Scene) -> dict[Upcoming, list[Character]]:
+    """Returns when each storm has gone by, for those in shelter too, who wait to come out."""
+    passed: dict[Upcoming, list[Character]] = defaultdict(list)
+    storms = [zone for zone in scene.world.zones.values() if zone.spread == "storm" and zone.on]
+    for storm in (storm for storm in storms if scene.clock < (storm.ends or 0)):
+        for character in (one for one in scene.world.party if one.active):
+            for due in (after for _, after in passages(storm, character) if after > scene.clock):
+                passed[Upcoming(due, f"clear of {storm.name}")].append(character)
+    return passed
+
+
 def _zone_times(scene: Scene, zone: Zone) -> Iterator[Upcoming]:
-    for due, what in ((zone.starts, "starts"), (zone.ends, "ends")):
+    verbs = ("enters the map", "leaves the map") if zone.spread == "storm" else ("starts", "ends")
+    for due, what in zip((zone.starts, zone.ends), verbs, strict=True):
         if due is not None and due > scene.clock:
             yield Upcoming(due, what)
     if zone.fades:

@@ -21,6 +21,7 @@ from campaigns.maps.walls.forms import (
 )
 from campaigns.maps.zones.detonate_form import DetonateForm
 from campaigns.maps.zones.forms import DeleteZoneCommand, SwitchZoneCommand, ZoneForm, ZonesForm
+from campaigns.maps.zones.storm_form import StormForm
 from campaigns.models import Campaign, Entry, Swap
 from rules.actions import maps, walls
 from rules.engine import events
@@ -68,7 +69,7 @@ TITLES: Titles = {
     maps.RevealZone: lambda _, action: _REVEALS[action.revealed].format(action.name),
     maps.DeleteMap: lambda _, action: f"Delete the map {action.name}",
     maps.SaveZones: lambda _, action: (
-        f"Set up the zone {action.zones[0].name}"
+        f"Set up the {'storm' if action.zones[0].spread == 'storm' else 'zone'} {action.zones[0].name}"
         if len(action.zones) == 1
         else f"Draw {len(action.zones)} zones"
     ),
@@ -92,6 +93,7 @@ class MapsFeature(Feature):
         ZonesForm,
         WallsForm,
         DetonateForm,
+        StormForm,
         MapForm,
         ScaleForm,
         ShareMapCommand,

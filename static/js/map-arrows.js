@@ -1,4 +1,4 @@
-// An arrow that the GM drags: the wind of a detonation, or the line of a plume.
+// An arrow that the GM drags: the wind of a detonation or a storm, or the line of a plume.
 import { isEditing } from "./map-editing.js";
 import { fill, pointsIn, written } from "./map-picking.js";
 import { toLatLng, view } from "./map.js";

@@ -5,8 +5,10 @@ const PAUSE_MS = 60;
 let bar;
 let drawing;
 
+const subject = () => (drawing.shapes.some(({ style }) => style?.includes(" storm ")) ? "Storm" : "Fallout");
+
 export function addSlider(map) {
-  const slider = Object.assign(element("input", ""), { type: "range", min: 0, value: 0, ariaLabel: "Show the fallout later" });
+  const slider = Object.assign(element("input", ""), { type: "range", min: 0, value: 0 });
   const label = element("output", "");
   let timer;
   bar = addBar(map, "bottomleft", "later", label, slider);
@@ -26,7 +28,7 @@ export function addSlider(map) {
   };
   slider.addEventListener("input", () => {
     clearTimeout(timer);
-    if (slider.value === "0") show(null, "Fallout now");
+    if (slider.value === "0") show(null, `${subject()} now`);
     else timer = setTimeout(fetchLater, PAUSE_MS);
   });
 }
@@ -37,5 +39,6 @@ export function fitSlider() {
   bar.hidden = !drawing.later?.length;
   bar.classList.remove("ahead");
   Object.assign(bar.querySelector("input"), { max: drawing.later?.length ?? 0, value: 0, ariaValueText: "Now" });
-  bar.querySelector("output").value = "Fallout now";
+  bar.querySelector("input").ariaLabel = `Show the ${subject().toLowerCase()} later`;
+  bar.querySelector("output").value = `${subject()} now`;
 }

@@ -12,6 +12,7 @@ from campaigns.core.presenters.graphics import Shape, circle
 from campaigns.core.presenters.phrases import named
 from campaigns.maps.forms import MapCommand
 from campaigns.maps.zones.forms import REVEALS
+from campaigns.maps.zones.presenters import SPARED
 from campaigns.models import random_id
 from rules.actions.maps import Detonate
 from rules.actions.time import Wait
@@ -22,14 +23,6 @@ from rules.space.maps import Spot, Zone
 from rules.space.surroundings import Protection, Surroundings, spared_by, world_with_only
 from rules.units.clock import DAY, LONGEST_ACTION, format_rough
 from rules.units.distances import format_distance
-
-_SAFE: dict[Protection, str] = {
-    "immune": "Immune",
-    "shield": "Shielded",
-    "gear": "Protected by gear",
-    "suppression": "Shielded",
-    "place": "Sheltered",
-}
 
 
 class DetonateForm(MapCommand, Tool):
@@ -106,7 +99,7 @@ class DetonateForm(MapCommand, Tool):
             f"It reaches {named(who)} {f'in {format_rough(rounds)}' if rounds else 'at once'}."
             for rounds, who in sorted(reached.items())
         ]
-        safe = [f"{_SAFE[protection]}: {named(who)}." for protection, who in spared.items()]
+        safe = [f"{SPARED[protection]}: {named(who)}." for protection, who in spared.items()]
         return Preview(warnings=warnings, hint=" ".join([*safe, hint]))
 
     def _protection(self, character: Character, zones: tuple[Zone, ...]) -> Protection | None:

@@ -1,5 +1,6 @@
 """Puts zones into words, and into the shapes that a map draws."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -14,6 +15,8 @@ from rules.space.detection import unnumbered
 from rules.space.hazards import level_at, parts_at, parts_of, placed
 from rules.space.maps import Map, Zone
 from rules.space.shadows import lit_by
+from rules.space.storms import swept
+from rules.space.surroundings import Protection
 from rules.units.clock import format_clock
 
 KINDS = {
@@ -22,6 +25,13 @@ KINDS = {
     "shelter": "Shelter",
     "wall": "Impassable",
     "slow": "Slow ground",
+}
+SPARED: dict[Protection, str] = {
+    "immune": "Immune",
+    "shield": "Shielded",
+    "gear": "Protected by gear",
+    "suppression": "Shielded",
+    "place": "Sheltered",
 }
 
 
@@ -46,13 +56,20 @@ def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
         f"on {game_map.name}" if game_map and game_map != scene.map else "",
         "" if zone.on else "in a lead box" if zone.artifact else "off",
         f"from {format_clock(zone.starts)}" if zone.starts and zone.starts > scene.clock else "",
-        f"until {format_clock(zone.ends)}" if zone.ends is not None else "",
+        _end_text(zone, scene.clock),
         ("fading" if level else "faded away") if zone.fades else "",
         "suppressed" if scene.around.is_suppressed(zone) else "",
         "revealed" if zone.revealed else "",
     ]
     tag = level_tag(scene.rules, level) if level else zone_tag(scene.rules, zone)
     return [tag, " ", " · ".join(filter(None, facts))]
+
+
+def _end_text(zone: Zone, clock: int) -> str:
+    if zone.ends is None:
+        return ""
+    has_passed = zone.spread == "storm" and zone.ends <= clock
+    return "has passed" if has_passed else f"until {format_clock(zone.ends)}"
 
 
 def numbered(scene: Scene, zone: Zone, name: str = "") -> str:
@@ -83,6 +100,8 @@ def source_name(scene: Scene, zone: Zone) -> str:
 
 def tool_for(scene: Scene, zone: Zone) -> str:
     """Returns the address, after “do/”, of the tool that a tap on it opens."""
+    if zone.spread == "storm":
+        return f"storm/?zone={zone.id}"
     carrier = scene.world.characters.get(zone.carrier or "")
     if carrier and carrier.foe and zone == scene.world.aura(carrier.id):
         return f"edit-monster/?character={carrier.id}"
@@ -95,12 +114,26 @@ def gm_shapes(scene: Scene, game_map: Map, clock: int) -> Iterator[Shape]:
         is_suppressed = clock == scene.clock and scene.around.is_suppressed(zone)
         parts = [] if is_suppressed else parts_at(lying, scene.rules, clock)
         shapes = [_outline(scene, part) | _labels(scene.rules, part) for part in parts]
-        if not parts or clock < (zone.starts or 0) + zone.drift:
+        if zone.spread == "storm":
+            labels = _labels(scene.rules, zone)
+            labels["style"] += f" storm idle{' coming' if zone.on else ''}"
+            shapes = [ahead | labels for ahead in storm_path(zone, game_map, clock)] + shapes
+        elif not parts or clock < (zone.starts or 0) + zone.drift:
             (*_, widest) = parts_of(lying, scene.rules, clock) or [lying]
             idle = _outline(scene, widest) | _labels(scene.rules, widest)
             shapes.append(idle | {"style": f"{idle['style']} idle{' coming' if parts else ''}"})
-        shapes[-1]["name"] = numbered(scene, zone)
+        if shapes:
+            shapes[-1]["name"] = numbered(scene, zone)
         yield from (shape | {"opens": tool_for(scene, zone)} for shape in shapes)
+
+
+def storm_path(storm: Zone, game_map: Map, clock: int) -> list[Shape]:
+    """Returns the ground on the map that a storm is over or has yet to cross, if there is any."""
+    frame = shapely.box(0, 0, game_map.width, game_map.height)
+    ahead = swept(storm, clock, math.inf).outline & frame
+    if clock >= (storm.ends or 0) or not ahead.area:
+        return []
+    return [{"corners": np.round(shapely.get_coordinates(ahead.convex_hull)[:-1], 2).tolist()}]
 
 
 def player_shapes(scene: Scene, game_map: Map) -> Iterator[Shape]:
