@@ -105,6 +105,31 @@ def route_costs():
     yield ratio("Routes ahead of a drifting plume / once it has come to rest", *times)
 
 
+def storm_costs():
+    def valley(tool, **hazard):
+        table = party_of_six()
+        table.map = random_id()
+        table.do(SaveMap(Map(table.map, "Valley", 30 * MILE, 20 * MILE, MILE, "mi")))
+        table.post(tool, at="8,15", wind=90, **hazard)
+        table.do(Wait(HOUR))
+        table.place((16 * MILE, 15 * MILE))
+        return table
+
+    def walking(table):
+        return lambda: table.open("walk", key="k", who=table.who(), path=zigzag)
+
+    def planning(table):
+        return lambda: table.odds("routes", who=table.who(), path="6,12")
+
+    zigzag = " ".join(f"{16 - n / 4},{15 + n % 2}" for n in range(1, 41))
+    plume = valley("detonate", size="warhead")
+    for width in ("6 mi", "0.1 mi"):
+        storm = valley("storm", level="moderate", width=width, speed="8 mph", when="now")
+        for name, asking in (("A walk of 40 legs", walking), ("Routes", planning)):
+            times = medians(asking(storm), asking(plume), repeats=10)
+            yield ratio(f"{name} under a storm {width} wide / under a plume", *times, at_most=2)
+
+
 def run():
     table = party_of_six()
     table.add_map()
@@ -131,3 +156,4 @@ def run():
     yield ratio("A 500-mile leg / a 500-foot one", *compare(table, far, near), at_most=2)
     yield from survey_costs()
     yield from route_costs()
+    yield from storm_costs()

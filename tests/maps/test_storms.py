@@ -124,7 +124,7 @@ def test_a_storm_is_foretold_stops_a_wait_and_passes(valley):
     valley.post("continue")
     assert valley["Mira"].day.totals == {"mild": PASSED - REACHED}
     assert "Rad storm Mild has passed" in text_of(valley.open("zones"))
-    assert "Rad storm" in valley.badge("Mira", undeveloped=1)
+    assert "Rad storm" in text_of(valley.client.get(f"{valley.sheet_url('Mira')}badge/"))
 
 
 def test_those_in_shelter_are_told_only_when_they_can_come_out(valley):
