@@ -166,7 +166,8 @@ class DropCommand(Command):
         return DropPlans()
 
     def cautions(self) -> list[str]:
-        return []  # Ending the plans is what was asked for.
+        # Ending the plans is what was asked for.
+        return cautions.of_turning_back(self.scene)
 
 
 class JoinInCommand(Command):
