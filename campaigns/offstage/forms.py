@@ -142,7 +142,7 @@ class WaitingForm(Tool):
         self.home = self.scene.world.places.get(one.waits_at or "")
         self.notes = self.scene.row(one.id).notes
         self.title = self.names
-        self.button = "Move there" if one.is_waiting else "Send offstage"
+        self.button = "Move" if one.is_waiting else "Send offstage"
         if not self.scene.world.places:
             self.button = ""
         set_choices(self, "place", place_choices(self.scene))

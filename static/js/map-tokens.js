@@ -13,6 +13,7 @@ const REACHES = [1, 1.7, 2.6];
 const OUT_OF_VIEW_COST = 3;
 // Beyond a wall, a party would seem to be in the next room.
 const BEYOND_WALL_COST = 0.5;
+const SMALLEST_SCALE = 0.5;
 
 const span = (className, textContent = "") => Object.assign(document.createElement("span"), { className, textContent });
 
@@ -99,8 +100,22 @@ function fillBlock({ pins, ring }, centre, block, columns) {
   style.rotate = `${Math.atan2(nearest.y, nearest.x)}rad`;
 }
 
+// Monsters and ghosts who stand closer than a token is wide are drawn smaller, so that each can be seen and tapped.
+function shrinkPacks(map, spots) {
+  const points = spots.map(({ at }) => map.latLngToLayerPoint(at));
+  for (const [index, { pins, ring }] of spots.entries()) {
+    const holder = pins[0].getElement();
+    if (ring || !holder.querySelector(".foe, .waiting")) continue;
+    const gaps = points.filter((_, other) => other !== index).map((point) => point.distanceTo(points[index]));
+    const scale = Math.max(SMALLEST_SCALE, Math.min(TOKEN_PX, ...gaps) / TOKEN_PX);
+    holder.firstChild.style.scale = scale < 1 ? scale : "";
+    holder.style.clipPath = scale < 1 ? `circle(${(scale * TOKEN_PX) / 2}px)` : "";
+  }
+}
+
 // Moves each block to the side where it covers least of `wanted`, the doors and the controls. Returns the blocks' boxes.
 export function arrangeTokens(map, spots, wanted, mapWidthPx, walls) {
+  shrinkPacks(map, spots);
   const canvas = map.getContainer();
   const clear = Math.min(Math.max(mapWidthPx * CLEAR_SHARE, LEAST_CLEAR_PX), MOST_CLEAR_PX);
   const fixtures = [...canvas.querySelectorAll(".leaflet-control, .heart")].map((part) => boxOnMap(map, part));
