@@ -19,6 +19,7 @@ from campaigns.core.storage.rows import characters_of
 from rules.actions import Action
 from rules.actions.registry import load_action
 from rules.dice.cup import D20S, Ask
+from rules.engine.crossings import last_map
 from rules.engine.events import Alarm, Event
 from rules.engine.game import Stops
 from rules.engine.patch import Patch, patched
@@ -213,7 +214,9 @@ class PartyMapScene(Scene):
 
 
 def party_maps(world: World) -> list[Map]:
-    """Returns the maps that the party are on, the most peopled first."""
-    here = (one for one in world.party if one.presence == "present" and not one.is_local)
-    counts = Counter(one.map for one in here if one.map)
-    return [world.maps[key] for key, _ in counts.most_common()]
+    """Returns the maps that the party are on, first that with the most living player characters."""
+    present = [one for one in world.party if one.presence == "present" and not one.is_local]
+    counts = Counter(last_map(world, c) for c in present)
+    heroes = Counter(last_map(world, c) for c in present if c.active and c.is_player_character)
+    in_order = sorted(filter(None, counts), key=lambda key: (-heroes[key], -counts[key]))
+    return [world.maps[key] for key in in_order]

@@ -75,7 +75,9 @@ def _ahead(scene: Scene, character: Character) -> Iterator[tuple[int, str]]:
     yield from display_of(scene.rules).status.ahead(scene, character)
     if character.stay and character.stay.ends is not None:
         yield character.stay.ends, "out"
-    if character.walk:
+    if character.crossing:
+        yield character.crossing.ends, "arrives"
+    elif character.walk:
         yield character.walk.ends, "arrives"
     elif character.rest:
         yield character.rest.ends, "rested"

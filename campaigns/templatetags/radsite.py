@@ -18,6 +18,7 @@ from campaigns.core.tunnel import current_tunnel
 from campaigns.maps.travel.forms import WalkLink
 from campaigns.models import Campaign, Character, User, random_id
 from campaigns.offstage.presenters import company_at
+from campaigns.places.links import way_out
 from campaigns.requests.presenters import of_user
 from campaigns.sheet.rolls import Owing, owing_of
 
@@ -106,6 +107,7 @@ register.filter(level_chips)
 register.filter(character_chips)
 register.simple_tag(company_at)
 register.simple_tag(current_tunnel)
+register.simple_tag(way_out)
 register.simple_tag(of_user, name="own_requests")
 register.simple_tag(random_id, name="new_key")
 
