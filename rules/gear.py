@@ -16,6 +16,7 @@ Way = Literal["ingested", "inhaled", "injury"]
 Known = bool | None
 """This says whether the players know that an item is radioactive. With None, it was never kept
 from them, and they know unless the campaign is hidden."""
+FARTHEST_REACH = 100_000
 _PROTECTIONS = (
     "save_bonus", "advantage", "immunity", "reduction", "resistance", "geiger", "dosimeter",
 )  # fmt: skip
@@ -132,7 +133,7 @@ def gear_problems(gear: Gear, mechanic: str) -> Iterator[RuleError]:
         ("resistance", 0, 100),
         ("levels", 0, 6),
         ("strength", 0, 30),
-        ("radius", 0, 100_000),
+        ("radius", 0, FARTHEST_REACH),
     ):
         if not least <= getattr(gear, name) <= most:
             yield RuleError(f"This can be {least} to {most}.", name)

@@ -11,7 +11,7 @@ from rules.errors import RuleError
 _ID_FIELDS = frozenset({
     "id", "ids", "who", "caster", "target", "targets", "covered", "carrier", "holder", "patient",
     "healer", "map", "zone", "source", "inside", "carried", "replaced", "beside", "place",
-    "waits_at",
+    "waits_at", "tester",
 })  # fmt: skip
 _KEYED_BY_ID = frozenset({"characters", "maps", "zones", "surveys", "walls", "doors", "places"})
 # As objects, these hold no ids, but do hold users' words under names like those above.

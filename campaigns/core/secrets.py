@@ -13,8 +13,10 @@ from campaigns.core.scene import Scene, action_of, rules_at, stops_of, world_bef
 from campaigns.core.storage.history import events_of
 from rules.dice.cup import D20S, Ask, Cup, Roll
 from rules.engine import play as engine
-from rules.engine.events import Halted
+from rules.engine.events import Halted, PurgedUnawares, TakenInUnawares
 from rules.engine.state import World
+
+_FOR_THE_GM = (Halted.kind, TakenInUnawares.kind, PurgedUnawares.kind)
 
 
 class Withheld(NamedTuple):
@@ -62,7 +64,7 @@ class PlayersScene(Scene):
 
     def history(self, row: models.Character, *, in_full: bool = False) -> QuerySet[models.Event]:
         """Finds what a player may read. In the dark, that is what was felt and their own dice."""
-        events = events_of([row.pk]).exclude(kind=Halted.kind)
+        events = events_of([row.pk]).exclude(kind__in=_FOR_THE_GM)
         if self.withheld.entry:
             events = events.exclude(entry=self.withheld.entry, at__gt=self.withheld.after)
         if row.in_the_dark:

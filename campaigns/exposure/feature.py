@@ -35,6 +35,10 @@ def _taken_in(rules: Ruleset, event: events.TakenIn) -> Phrase:
     return [told, level_tag(rules, event.level), f" for {format_rough(event.rounds)}"]
 
 
+def _purged(rules: Ruleset, event: events.Purged) -> Phrase:
+    return [f"is purged of {listed(list(event.labels))}"]
+
+
 WORDINGS: tuple[Wording[Any], ...] = (
     Wording(
         events.Entered,
@@ -52,7 +56,9 @@ WORDINGS: tuple[Wording[Any], ...] = (
         place="opens",
     ),
     Wording(events.TakenIn, _taken_in, told_openly=lambda _, e: f"{_TOOK_IN[e.way]} {e.label}"),
-    Wording(events.Purged, lambda _, e: [f"is purged of {listed(list(e.labels))}"]),
+    Wording(events.TakenInUnawares, _taken_in),
+    Wording(events.Purged, _purged),
+    Wording(events.PurgedUnawares, _purged),
 )
 
 

@@ -3,10 +3,11 @@
 from typing import Any
 
 from campaigns.core.features import Feature
+from campaigns.core.presenters.loot import radioactive
 from campaigns.core.presenters.phrases import Phrase
 from campaigns.core.presenters.wording import Titles, Wording, told_alike
-from campaigns.gear import forms
-from rules.actions import gear
+from campaigns.gear import forms, loot_forms
+from rules.actions import gear, loot
 from rules.engine import events
 from rules.ruleset import Ruleset
 from rules.units.clock import plural
@@ -23,6 +24,10 @@ TITLES: Titles = {
     gear.PutDown: lambda _, action: f"Put down {action.name}",
     gear.BoxArtifact: lambda _, action: (
         f"Shut {action.name} in a lead box" if action.boxed else f"Unbox {action.name}"
+    ),
+    loot.CheckLoot: lambda _, action: f"Test {action.name}",
+    loot.RevealLoot: lambda _, action: (
+        f"{('Reveal' if action.known else 'Hide')} that {action.name} is radioactive"
     ),
 }
 
@@ -45,10 +50,21 @@ def _left(rules: Ruleset, event: events.GearLeft) -> Phrase:
     return [f"hands {event.gear} to {event.to}" if event.to else f"puts down {event.gear}"]
 
 
+def _finding(rules: Ruleset, event: events.LootShown, verb: str) -> str:
+    means = "with a Geiger counter" if event.by == "counter" else "with a spell"
+    return f"{means} that {event.gear} {verb} {radioactive(rules.level(event.level).name)}"
+
+
 WORDINGS: tuple[Wording[Any], ...] = (
     told_alike(events.GearGiven, _given),
     told_alike(events.GearUsed, _used, place="opens", seen_by_all=_was_treated),
     told_alike(events.GearLeft, _left, place="opens"),
+    told_alike(
+        events.LootShown,
+        lambda rules, e: [f"finds {_finding(rules, e, 'is')}"],
+        place="opens",
+        seen_by_all=lambda rules, e: f"found {_finding(rules, e, 'was')}",
+    ),
     Wording(events.GearRefitted, lambda _, e: [f"{e.gear} is updated from the catalogue"]),
     told_alike(events.WornOff, lambda _, e: [f"{e.gear} wears off"]),
 )
@@ -65,6 +81,9 @@ class GearFeature(Feature):
         forms.BoxCommand,
         forms.PickUpForm,
         forms.PlantForm,
+        loot_forms.OneOffForm,
+        loot_forms.CheckLootCommand,
+        loot_forms.RevealLootCommand,
     )
     titles = TITLES
     wordings = WORDINGS

@@ -8,7 +8,7 @@ from campaigns.core.forms.fields import NamedChoiceField, PointsField, WholeNumb
 from campaigns.core.forms.tools import NOT_HERE, Command, PartyTool, TargetTool, Tool, set_choices
 from campaigns.core.presenters.cautions import out_of_reach
 from campaigns.core.presenters.graphics import Shape, line
-from campaigns.gear.presenters import item_text, misfit_warning
+from campaigns.gear.presenters import Secrecy, misfit_warning, row_text, secrecy_of
 from campaigns.maps.forms import MapCommand
 from campaigns.maps.travel.cautions import off_the_map
 from campaigns.maps.zones.forms import ZoneCommand
@@ -16,6 +16,7 @@ from campaigns.maps.zones.presenters import numbered, zone_phrase
 from campaigns.models import Gear, random_id
 from rules.actions import Action, gear
 from rules.actions.gear import lying_artifact
+from rules.engine.loot import TaintedLoot, loot_of
 from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.gear import Item
@@ -42,15 +43,27 @@ class GearForm(PartyTool):
         self.fields["gear"] = GearField(self.scene.campaign.gear.all(), empty_label=None)
         self.order_fields(["gear"])
 
-    @property
-    def held(self) -> list[tuple[Character, Item, Zone | None, str]]:
+    @cached_property
+    def held(self) -> list[tuple[Character, Item, Zone | None, str, Secrecy | None]]:
         """Lists each artifact by itself, since it is boxed or passed on by itself."""
+        scene = self.scene
         return [
-            (holder, item, source, item_text(self.scene, holder, item, source))
-            for holder in self.scene.world.everyone
+            (
+                holder,
+                item,
+                one,
+                row_text(scene, holder, item, one),
+                self._secrecy(holder, item, one),
+            )
+            for holder in scene.world.everyone
             for item in holder.gear
-            for source in self.scene.world.sources_of(holder.id, item) or (None,)
+            for one in scene.world.sources_of(holder.id, item) or (None,)
         ]
+
+    def _secrecy(self, holder: Character, item: Item, source: Zone | None) -> Secrecy | None:
+        if source:
+            return secrecy_of(self.scene, loot_of(self.scene.world, source))
+        return secrecy_of(self.scene, TaintedLoot(holder, item)) if item.gear.taken_in else None
 
     @cached_property
     def misfits(self) -> str:
@@ -60,13 +73,18 @@ class GearForm(PartyTool):
     def has_artifacts(self) -> bool:
         return artifacts_in(self.scene.campaign).exists()
 
-    @property
-    def lying(self) -> list[tuple[Zone, str, str]]:
+    @cached_property
+    def lying(self) -> list[tuple[Zone, str, str, Secrecy]]:
         """Lists the artifacts that lie on a map, each with its name and its map's."""
-        world = self.scene.world
+        scene = self.scene
+        world = scene.world
         found = (z for z in world.zones.values() if z.artifact and not z.carrier)
         in_order = sorted(found, key=lambda zone: (zone.name, zone.id))
-        return [(z, numbered(self.scene, z), world.maps[z.map].name) for z in in_order if z.map]
+        return [
+            (z, numbered(scene, z), world.maps[z.map].name, secrecy_of(scene, loot_of(world, z)))
+            for z in in_order
+            if z.map
+        ]
 
     def action(self) -> Action:
         row = self.cleaned_data["gear"]
@@ -186,6 +204,7 @@ class PickUpForm(ZoneCommand, ReceivingTool):
         zone = self.named_zone
         lying_artifact(zone)
         self.title = f"{zone.name}: who picks it up?"
+        self.secrecy = secrecy_of(self.scene, loot_of(self.scene.world, zone))
         self.about = zone_phrase(self.scene, zone)
         self.source = zone
         self.spot = Spot(zone.map, zone.centre) if zone.map and zone.centre else None

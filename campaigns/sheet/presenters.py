@@ -12,7 +12,7 @@ from campaigns.core.registry import display_of
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage.history import Stored, read_stored
 from campaigns.exposure.meter import meter_of, others_meter
-from campaigns.gear.presenters import item_notes
+from campaigns.gear.presenters import players_notes
 from campaigns.maps.drawing import shared_maps
 from campaigns.requests.presenters import of_player
 from campaigns.requests.standing import waiting_requests
@@ -49,7 +49,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
         "feeling": _feeling(scene, character, health),
         "health": health,
         "dice": own_dice(scene, row),
-        "doing": [] if dark else status.exposure_lines(scene, character),
+        "doing": [] if dark else status.exposure_lines(scene, character, for_player=True),
         "chart": _chart(scene, character, known, dark=dark),
         "history": recent_history(known, dark=dark),
         "meter": meter,
@@ -85,7 +85,7 @@ def _kit(scene: PlayersScene, character: Character) -> Iterator[dict[str, Any]]:
         yield {
             "key": item.key,
             "name": item.gear.name,
-            "notes": item_notes(scene, character, item, discreet=scene.campaign.hidden),
+            "notes": players_notes(scene, character, item),
             "worn": item.worn if is_free and item.can_be_worn else None,
             "can_be_used": is_free and item.can_be_used,
         }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from campaigns.core.presenters.phrases import Phrase, level_tag, names_of
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import numbered
+from rules.engine.loot import tainted_near
 from rules.engine.state import Character, Running
 from rules.space.detection import detect, needs_gms_word, shown_name
 from rules.space.maps import Zone
@@ -68,14 +69,17 @@ def detection(scene: Scene, character: Character, *, for_player: bool = False) -
     if not spell:
         return None
     found = detect(scene.around, character, spell.radius, spell.covered)
-    verdict = f"{'Senses' if found.present else 'Senses no'} radiation within {spell.radius} feet."
+    tainted = list(tainted_near(scene.around, character, spell))
+    is_present = found.present or bool(tainted)
+    verdict = f"{'Senses' if is_present else 'Senses no'} radiation within {spell.radius} feet."
     # It is said whether or not there is anything else, so that it gives nothing away.
-    if not (found.present or character.spot or spell.covered):
+    if not (is_present or character.spot or spell.covered):
         verdict = "Senses no radiation here or on the party. The GM says what else is near."
     named = sorted(
         (shown_name(scene.world, zone) if for_player else zone.name, zone.level or "")
         for zone in found.sources
     )
+    named += sorted({(loot.gear.name, loot.level(scene.around)) for loot in tainted})
     sources: list[Phrase] = [
         [f"{name or 'A source'}: ", level_tag(scene.rules, level)] for name, level in named
     ]

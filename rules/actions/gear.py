@@ -10,7 +10,7 @@ from rules.engine.game import Game
 from rules.engine.state import Character, Intake
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
-from rules.gear import Gear, Item
+from rules.gear import Gear, Item, Known
 from rules.space.hazards import placed
 from rules.space.maps import Artifact, Spot, Zone
 from rules.units.clock import HOUR, parse_duration
@@ -80,7 +80,7 @@ class HandOver(SingleItemAction, tag="hand-over", frozen=True):
         (taker,) = game.able([self.target])
         if taker is holder or (item.gear.doses and not item.doses):
             raise RuleError(f"{holder.name} has no {self.name} to hand to {taker.name}.", "target")
-        receive(taker, item.key, item.gear).doses += item.doses
+        receive(taker, item.key, item.gear, item.known).doses += item.doses
         game.record(GearLeft(self.name, taker.name), holder)
         game.record(GearGiven(self.name, item.doses), taker)
         if source := self.source(game):
@@ -121,15 +121,18 @@ class UseGear(ItemAction, tag="use-gear", frozen=True):
         is_last = bool(gear.doses) and not item.doses
         game.record(GearUsed(gear.name, is_last, gear.treats or gear.protects), patient)
         ends = game.clock + USUAL_ROUNDS
+        is_secret = item.known is False
         if gear.lasts and gear.doses and (gear.protects or gear.taken_in):
-            ends = game.clock + game.roll_duration(patient, parse_duration(gear.lasts, HOUR))
+            # A roll in the patient's history would show that something is at work in them.
+            roller = None if is_secret and not gear.protects else patient
+            ends = game.clock + game.roll_duration(roller, parse_duration(gear.lasts, HOUR))
         if gear.doses and gear.protects:
-            receive(patient, item.key, gear).until = ends
+            receive(patient, item.key, gear, item.known).until = ends
         if gear.purges:
             purge(game, patient)
         if gear.taken_in:
             level = game.rules.source_level(gear.strength).key
-            take_in(game, patient, Intake(gear.name, gear.taken_in, level, ends))
+            take_in(game, patient, Intake(gear.name, gear.taken_in, level, ends, is_secret))
         holder.drop_empties()
         game.mechanic.medicate(game, patient, gear)
         settle_the_clear(game)
@@ -150,13 +153,15 @@ def refit(game: Game, key: str, gear: Gear) -> None:
     """Changes every copy of an item, whether it is held or lies on a map. It rolls no dice."""
     for zone in list(game.world.zones.values()):
         if zone.artifact and zone.artifact.key == key:
-            _refit_source(game, zone, Artifact(key, gear))
-    for character in game.world.everyone:
+            _refit_source(game, zone, structs.replace(zone.artifact, gear=gear))
+    for character in game.world.with_waiting:
         for item in character.gear:
             if item.key == key:
                 if gear.doses and not item.gear.doses:
                     item.doses = gear.doses * item.count
                     item.count = 1
+                if gear.taken_in and not item.gear.taken_in:
+                    item.known = False
                 item.gear = gear
                 wear_best_suit(character)
                 _make_radioactive(game, character, item)
@@ -247,15 +252,18 @@ def lying_artifact(source: Zone) -> Artifact:
     return source.artifact
 
 
-def receive(character: Character, key: str, gear: Gear) -> Item:
-    """Gives them one more. For gear that has doses, it returns the item to add those to."""
+def receive(character: Character, key: str, gear: Gear, known: Known = False) -> Item:
+    """Gives them one more. For gear that has doses, it returns the item to add those to.
+    Doses of one kind cannot be told apart, so what is known of any is known of them all."""
+    known = known if gear.taken_in else None
     if item := next((item for item in character.gear if item.key == key), None):
         if not gear.doses:
             item.count += 1
+        item.known = max(item.known, known, key=(False, None, True).index)
         return item
     if len(character.gear) >= MOST_ITEMS:
         raise RuleError(f"A character can carry at most {MOST_ITEMS} kinds of gear.")
-    character.gear.append(Item(key, gear))
+    character.gear.append(Item(key, gear, known=known))
     wear_best_suit(character)
     return character.gear[-1]
 
@@ -280,7 +288,7 @@ def _protection_of(item: Item) -> tuple[int, ...]:
 
 
 def source_for(game: Game, zone_id: str, key: str, gear: Gear) -> Zone:
-    """Returns an artifact's source, which is nowhere yet."""
+    """Returns an artifact's source, which is secret, and is nowhere yet."""
     level = game.rules.source_level(gear.strength).key
-    artifact = Artifact(key, gear)
+    artifact = Artifact(key, gear, known=False)
     return Zone(zone_id, gear.name, "source", level, radius=gear.radius, artifact=artifact)

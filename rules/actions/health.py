@@ -3,7 +3,7 @@
 from rules.actions import PartyAction
 from rules.dice.expressions import parse_dice
 from rules.engine.damage import Blow, checked_hits
-from rules.engine.events import DiceRolled, Purged, TakenIn
+from rules.engine.events import DiceRolled, Purged, PurgedUnawares, TakenIn, TakenInUnawares
 from rules.engine.game import Game
 from rules.engine.state import Character, Intake
 from rules.engine.timeline import settle_the_clear
@@ -79,10 +79,12 @@ def take_in(game: Game, character: Character, intake: Intake) -> None:
     if len(character.intakes) >= MOST_INTAKES:
         raise RuleError(f"{character.name} already has {MOST_INTAKES} things inside them.")
     character.intakes.append(intake)
-    game.record(TakenIn(intake.label, intake.way, intake.level, rounds), character)
+    event = TakenInUnawares if intake.secret else TakenIn
+    game.record(event(intake.label, intake.way, intake.level, rounds), character)
 
 
 def purge(game: Game, character: Character) -> None:
-    if character.intakes:
-        game.record(Purged(tuple(dict.fromkeys(one.label for one in character.intakes))), character)
-        character.intakes = []
+    for event, secret in ((Purged, False), (PurgedUnawares, True)):
+        if labels := [one.label for one in character.intakes if one.secret == secret]:
+            game.record(event(tuple(dict.fromkeys(labels))), character)
+    character.intakes = []

@@ -244,9 +244,29 @@ class TakenIn(Event):
     rounds: int
 
 
+class TakenInUnawares(TakenIn):
+    """It came from an item that the players did not know to be radioactive."""
+
+    kind = "taken-in-unawares"
+
+
 class Purged(Event):
     kind = "purged"
     labels: tuple[str, ...]
+
+
+class PurgedUnawares(Purged):
+    kind = "purged-unawares"
+
+
+class LootShown(Event):
+    """A character's counter or spell has found that an item is radioactive."""
+
+    kind = "loot-shown"
+    noticeable = True
+    gear: str
+    level: str
+    by: Literal["counter", "spell"]
 
 
 class WornOff(Event):

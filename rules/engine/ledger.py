@@ -35,6 +35,8 @@ class Origin(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     shown: bool = False
     """It is true if the players could read its name at the time."""
     carrier: str | None = None
+    secret: bool = False
+    """It is true of an intake that the players did not know to be radioactive."""
 
 
 class Period(Struct, frozen=True, forbid_unknown_fields=True):
@@ -169,7 +171,7 @@ class Bookkeeper:
         if isinstance(cause, Stay):
             return Origin("stay", "", level)
         if isinstance(cause, Intake):
-            return Origin("intake", cause.label, level)
+            return Origin("intake", cause.label, level, secret=cause.secret)
         kind: OriginKind = "source" if cause.kind == "source" else "zone"
         if cause.artifact:
             kind = "item"

@@ -101,7 +101,8 @@ def unnumbered(name: str) -> str:
 def shown_name(world: World, zone: Zone) -> str:
     """Returns the name that a player's map or sheet gives a zone, or "" if none gives it."""
     carrier = world.characters.get(zone.carrier or "")
-    if zone.artifact and carrier and carrier.is_player_character:
+    is_on_a_sheet = carrier is not None and carrier.is_player_character
+    if zone.artifact and (zone.artifact.known or (zone.artifact.known is None and is_on_a_sheet)):
         return zone.artifact.gear.name
     game_map = world.maps.get((carrier.map if carrier else zone.map) or "")
     is_out_of_sight = game_map and not game_map.shared

@@ -136,7 +136,7 @@ def test_a_place_that_they_knew_keeps_its_name_when_its_map_is_deleted(in_the_pi
 
 
 @pytest.mark.database
-def test_an_artifact_is_named_once_it_is_held_and_a_monster_once_it_attacks(in_the_pit):
+def test_an_artifact_is_named_once_it_is_shown_and_a_monster_once_it_attacks(in_the_pit):
     table, here = in_the_pit, Spot(in_the_pit.map, (100, 300))
     zone, key, monster = (models.random_id() for _ in range(3))
     aura, claw = Aura("moderately-radioactive", 30), Attack("claw", 4, "1")
@@ -150,4 +150,6 @@ def test_an_artifact_is_named_once_it_is_held_and_a_monster_once_it_attacks(in_t
     table.do(PickUp(zone, "Idol", table.ids["Ada"]))
     table.do(Wait(1))
     table.do(PutDown(table.ids["Ada"], table["Ada"].gear[0].key, "Idol"))
+    assert "Idol" not in [row.name for row in table.badge("Steven")["record"].origins]
+    table.post("reveal-loot", item=zone, on=1)
     assert {"Ghoul", "Idol"} < {row.name for row in table.badge("Steven")["record"].origins}

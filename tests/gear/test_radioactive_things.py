@@ -42,7 +42,8 @@ def test_an_artifact_is_found_carried_boxed_put_down_and_removed(fifth, outsider
     fifth.post("pick-up", zone=zone, target=fifth.ids["Steven"])
     assert "no longer lying" in text_of(fifth.post("pick-up", zone=zone, target=fifth.ids["Ada"]))
     assert reached(fifth) == {"Steven", "Ada"}
-    assert "Steel capsule Radioactive" in Phone(fifth, "Steven").text()
+    fifth.post("reveal-loot", item=zone, on=1)
+    assert "Steel capsule Heavily radioactive" in Phone(fifth, "Steven").text()
     fifth.do(Wait(1))
     fifth.post("box", on=1, **item)
     assert (reached(fifth), fifth["Ada"].unsettled) == (set(), False)
@@ -95,7 +96,7 @@ def test_someone_who_has_one_can_take_a_second(fifth, idol, way):
 
 def test_a_player_is_told_how_many_they_have(fifth, idol):
     fifth.give("humming-idol-exhaustion", "Steven")
-    assert "Humming idol 2 of them, radioactive" in Phone(fifth, "Steven").text()
+    assert "Humming idol 2 of them" in Phone(fifth, "Steven").text()
 
 
 def test_the_sources_that_a_spell_offers_are_told_apart(fifth, idol):
@@ -151,7 +152,7 @@ def test_each_of_two_is_boxed_passed_and_put_down_by_itself(fifth, idol, outside
     fifth.give("humming-idol-exhaustion", "Steven")
     idol.press(gear_rows(idol)[which].find("button", string="Box"))
     assert ["lead box" in row.p.text for row in gear_rows(idol)] == [not which, bool(which)]
-    assert "Humming idol (2 of them, radioactive, 1 in a lead box)" in fifth.dashboard()
+    assert "Humming idol (2 of them, radioactive, players don’t know, 1 in" in fifth.dashboard()
     assert reached(fifth) == {"Steven", "Ada"}
     passing = idol.open(gear_rows(idol)[which].find("a", string="Hand over")["href"])
     idol.submit(passing, target=fifth.ids["Ada"])

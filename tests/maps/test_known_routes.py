@@ -187,13 +187,16 @@ def test_an_open_sheets_sickness_counts(gm, player):
     assert "The odds count the sickness already in Behzed." in text_of(answer(table))
 
 
-@pytest.mark.parametrize(("hidden", "last"), [(False, "Fastest"), (True, "Fastest, clean")])
-def test_a_carried_artifact_counts_if_the_sheet_calls_it_radioactive(gm, player, hidden, last):
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_carried_artifact_counts_if_the_sheet_calls_it_radioactive(gm, player, hidden):
     table = field(gm, player, hidden=hidden)
     (pit,) = table.world.zones
     edit(table, pit, on=False)
     table.give("humming-idol-disease", "Behzed")
-    assert names(table) == [last]
+    assert names(table) == ["Fastest, clean"]
+    (idol,) = table.world.carried_by(table.ids["Behzed"])
+    table.post("reveal-loot", item=idol.id, on=1)
+    assert names(table) == ["Fastest"]
 
 
 def test_a_revealed_source_goes_along_with_its_carrier(gm, player):

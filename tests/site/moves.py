@@ -228,6 +228,16 @@ class Moves:
         artifacts = self.scene.campaign.gear.filter(strength__gt=0).order_by("name")
         return {"gear": self.one(artifacts.values_list("pk", flat=True)), "at": self.points()}
 
+    def one_off(self):
+        holder = self.one(["", *self.active])
+        return {"name": self.name(), "level": self.level(), "holder": holder, "at": self.points()}
+
+    def reveal_loot(self):
+        found = sorted((z.name, z.centre or (), z.id) for z in self.world.zones.values())
+        return {"item": self.one(key for *_, key in found)}
+
+    test_loot = reveal_loot
+
     def pick_up(self):
         lying = sorted(
             (z.name, z.centre or (), z.id) for z in self.world.zones.values() if z.artifact

@@ -6,7 +6,7 @@ from campaigns.core.commit.transactions import Submission, changing_once
 from campaigns.core.registry import features
 from campaigns.core.scene import world_before
 from campaigns.core.storage.rows import write
-from rules.actions import Action, adventures, gear, maps, monsters, places, roster, walls
+from rules.actions import Action, adventures, gear, loot, maps, monsters, places, roster, walls
 from rules.engine.patch import difference
 from rules.engine.state import World
 from rules.errors import RuleError
@@ -18,7 +18,7 @@ AFFECTS_THE_PARTY = (
     "maps and zones that none of the party is in."
 )
 PREPARED = "Done. The dice are still owed, and Undo still takes back the action that waits."
-Showing = places.RevealPlace | maps.RevealZone | maps.ShareMap | walls.ShowWalls
+Showing = loot.RevealLoot | places.RevealPlace | maps.RevealZone | maps.ShareMap | walls.ShowWalls
 Preparing = (
     Showing
     | adventures.AddAdventure

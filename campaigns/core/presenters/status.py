@@ -50,7 +50,7 @@ def totals_text(
     return ", ".join(f"{span(totals[key])} {rules.level(key).name}" for key in keys)
 
 
-def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
+def exposure_lines(scene: Scene, character: Character, *, for_player: bool = False) -> list[Phrase]:
     rules = scene.rules
     now = character.now(scene.clock)
     lines: list[Phrase] = []
@@ -60,11 +60,15 @@ def exposure_lines(scene: Scene, character: Character) -> list[Phrase]:
         until = f"for {format_rough(stay.ends - now)} more" if stay.ends else "until they leave"
         lines.append([f"At {rules.level(stay.level).name} {until}{but}"])
     for intake in character.intakes:
+        if intake.secret and for_player:
+            continue
         level = rules.level(intake.level).name
         left = format_rough(intake.ends - now)
         lines.append([f"{intake.label} ({WAYS_IN[intake.way]}): {level} for {left} more{but}"])
     walk = character.walk
-    if walk and walk.started > now:
+    if character.crossing:
+        lines.append([f"On a journey, {format_rough(character.crossing.ends - now)} to go"])
+    elif walk and walk.started > now:
         lines.append([f"Sheltering, and setting out in {format_rough(walk.started - now)}"])
     elif walk:
         lines.append([f"Walking, {format_rough(walk.ends - now)} to go"])

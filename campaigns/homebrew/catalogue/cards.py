@@ -1,6 +1,6 @@
 """Shows spells and gear as cards, each with a line on what the app does with it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
@@ -8,6 +8,7 @@ from django.utils.text import capfirst
 from msgspec import structs
 
 from campaigns import models
+from campaigns.core.presenters.loot import radioactive
 from campaigns.core.presenters.markdown import render_markdown
 from campaigns.core.presenters.phrases import signed, span_text
 from campaigns.core.presenters.wording import WAYS_IN
@@ -35,11 +36,14 @@ class Card:
 
 
 def card(
-    row: models.Spell | models.Gear, rules: Ruleset | None = None, *, discreet: bool = False
+    row: models.Spell | models.Gear,
+    rules: Ruleset | None = None,
+    known: Collection[str] | None = None,
 ) -> Card:
     """Returns its card, with the level names of `rules` or else of a built-in ruleset.
 
-    A `discreet` card does not say that gear is radioactive."""
+    Given the keys that are `known` to players, it calls no other gear radioactive. Nor does it
+    then say of any that it has no effect, which might be false."""
     rules = rules or usual_ruleset(row.mechanic)
     text = render_markdown(row.description)
     if isinstance(row, models.Gear):
@@ -47,8 +51,9 @@ def card(
         marks = ["Radioactive cells"] if row.cells else []
         if row.suit:
             kind = "Worn in place of any other suit"
-        gear = structs.replace(row.rules, strength=0) if discreet else row.rules
-        summary = gear_summary(gear, rules)
+        is_told = known is None or row.pk in known
+        gear = row.rules if is_told else structs.replace(row.rules, strength=0)
+        summary = gear_summary(gear, rules) if known is None else _effects(gear, rules)
         return Card("gear", row.pk, row.name, "", kind, marks, [], text, summary, row.source)
     facts = {
         "Casting time": row.casting_time,
@@ -97,13 +102,17 @@ def spell_summary(spell: Spell, rules: Ruleset) -> str:
 
 
 def gear_summary(gear: Gear, rules: Ruleset) -> str:
+    return _effects(gear, rules) or "No effect on the rules"
+
+
+def _effects(gear: Gear, rules: Ruleset) -> str:
     protection = listed(list(_protections(gear, rules)))
     if protection and gear.doses and gear.lasts:
         protection += f" for {span_text(gear.lasts)}"
     own = display_of(rules).forms.gear_summary(gear)
     purge = "purges anything radioactive in the body" if gear.purges else ""
     line = "; ".join(filter(None, (protection, *own, purge, _radioactivity(gear, rules))))
-    return capfirst(line or "no effect on the rules")
+    return capfirst(line)
 
 
 def _radioactivity(gear: Gear, rules: Ruleset) -> str:
@@ -113,9 +122,7 @@ def _radioactivity(gear: Gear, rules: Ruleset) -> str:
         reach = f"for {span_text(gear.lasts or '1')} once {WAYS_IN[gear.taken_in]}"
     else:
         reach = f"within {gear.radius:,} feet" if gear.radius else "to whoever holds it"
-    level = rules.source_level(gear.strength).name
-    what = level if "radioactive" in level.casefold() else f"radioactive ({level})"
-    return f"{what} {reach}"
+    return f"{radioactive(rules.source_level(gear.strength).name)} {reach}"
 
 
 def _protections(gear: Gear, rules: Ruleset) -> Iterator[str]:

@@ -14,10 +14,12 @@ from campaigns.core.access import Request, campaign_as_gm, campaign_as_member, f
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.names import labels_of
 from campaigns.core.scene import rules_at
+from campaigns.core.secrets import PlayersScene
 from campaigns.core.views import render_for_gm
 from campaigns.homebrew.catalogue.cards import LEVELS, card, offer_note
 from campaigns.homebrew.catalogue.services import available, set_ticks
 from campaigns.models import Campaign, Gear, Membership, Spell
+from rules.engine.loot import known_keys
 
 CARDS_PER_PAGE = 48
 
@@ -81,16 +83,14 @@ def catalogue(request: Request, campaign_id: str) -> HttpResponse:
     page = _page(form.matching([*spells, *gear]), request.GET)
     is_gm = membership.role == Membership.Role.GM
     rules = rules_at(campaign.version_id)
-    discreet = campaign.hidden and not is_gm
+    known = None if is_gm else known_keys(PlayersScene(campaign).world, hidden=campaign.hidden)
     context = {
         "campaign": campaign,
         "is_gm": is_gm,
         "form": form,
         "has_spells": bool(spells),
         "page": page,
-        "cards": [
-            replace(card(row, rules, discreet=discreet), name=labels[row.pk]) for row in page
-        ],
+        "cards": [replace(card(row, rules, known), name=labels[row.pk]) for row in page],
     }
     return render(request, "homebrew/catalogue.html", context)
 
