@@ -20,11 +20,13 @@ from campaigns.home.starting import create_campaign
 from campaigns.homebrew.rulesets.services import create_ruleset
 from rules.actions.correction import Correct, Course
 from rules.actions.maps import Put, SaveMap, SaveZones
+from rules.actions.places import SavePlaces
 from rules.actions.roster import AddCharacter, AddCrowd
 from rules.actions.time import Group, Spend
 from rules.engine.state import StatBlock
 from rules.ruleset import Ruleset
 from rules.space.maps import Map, March, Spot, Zone
+from rules.space.places import Place
 
 PASSWORD = "lead-lined-42"
 HTMX = {"HX-Request": "true"}
@@ -171,6 +173,11 @@ class Table:
 
     def place(self, at, *names):
         self.do(Put(self.who(*names), Spot(self.map, at)))
+
+    def add_place(self, name, at, reach=20, **details):
+        place = Place(models.random_id(), name, self.map, at, reach, **details)
+        self.do(SavePlaces((place,)))
+        return place.id
 
     def odds(self, tool, **data):
         return self.preview(tool, part="odds", **data)

@@ -17,6 +17,7 @@ from campaigns.core.presenters.odds import NO_ODDS, forecasting
 from campaigns.core.scene import Scene
 from campaigns.core.views import REFUSED, render_for_gm
 from campaigns.dashboard.first_steps import first_steps
+from campaigns.dashboard.following import whereabouts
 from campaigns.dashboard.journal import journal_context
 from campaigns.dashboard.panel import fresh_tool, panel_context
 from campaigns.dashboard.roster import gauge_label, roster
@@ -82,6 +83,7 @@ def render_dashboard(
         "staying_text": staying_text(scene.around, staying),
         "coming_up": coming_up(scene),
         "map": scene.map,
+        "party_on": whereabouts(scene),
         "other_maps": drawing.by_name(m for m in scene.world.maps.values() if m != scene.map),
         "drawing": drawing.for_gm(scene, scene.map) if scene.map else "",
         "key": random_id(),

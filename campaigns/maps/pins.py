@@ -65,11 +65,11 @@ def _pin(place: Place) -> Shape:
 class GoalField(forms.TypedChoiceField):
     """Offers places by name, and cleans to the chosen place or to None."""
 
-    def __init__(self, places: Iterable[Place], label: str, blank: str) -> None:
+    def __init__(self, places: Iterable[Place]) -> None:
         by_id = {place.id: place for place in places}
         super().__init__(
-            label=label,
-            choices=[("", blank), *((key, place.name) for key, place in by_id.items())],
+            label="Go to a place",
+            choices=[("", "To a place…"), *((key, place.name) for key, place in by_id.items())],
             coerce=by_id.__getitem__,
             empty_value=None,
             required=False,

@@ -67,8 +67,15 @@ class Card:
         return named(self.party)
 
     @property
-    def arrival_names(self) -> str:
-        return named(self.arrival.who) if self.arrival else ""
+    def news(self) -> str:
+        """Says who has arrived."""
+        assert self.arrival
+        who = self.arrival.who
+        players = [c for c in self.scene.world.party if c.active and c.is_player_character]
+        subject = f"{named(who)} {'have' if who[1:] else 'has'}"
+        if who[1:] and who == players:
+            subject = "The party has"
+        return f"{subject} arrived." + ("" if self.arrival.is_first_visit else " Visited before.")
 
     @property
     def can_be_found(self) -> bool:
@@ -88,7 +95,11 @@ class Card:
 
     def _taint(self, provision: Provision) -> Phrase:
         tag = taint_tag(self.scene.rules, provision.level)
-        return [tag, f" for {format_time(provision.rounds)}"] if provision.level else [tag]
+        return (
+            ["tainted: ", tag, f" for {format_time(provision.rounds)}"]
+            if provision.level
+            else [tag]
+        )
 
 
 def card_of(scene: Scene, place: Place) -> Card:

@@ -26,7 +26,7 @@ TITLES: Titles = {
 
 
 def _arrived(rules: Ruleset, event: events.Arrived) -> str:
-    return f"{'reached' if event.is_first_visit else 'came back to'} {event.place}"
+    return f"{'reached' if event.is_first_visit else 'arrived at'} {event.place}"
 
 
 def _measured(rules: Ruleset, event: events.Measured) -> Phrase:

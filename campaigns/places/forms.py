@@ -14,6 +14,7 @@ from campaigns.core.forms.tools import Tool
 from campaigns.maps.travel.cautions import off_the_map
 from campaigns.models import random_id
 from campaigns.places.base import PlaceCommand
+from campaigns.places.links import LinkFields
 from rules.actions import Action
 from rules.actions.health import USUAL_ROUNDS
 from rules.actions.places import LONGEST_NAME, LONGEST_TEXT, DeletePlace, SavePlaces
@@ -53,7 +54,7 @@ class ProseField(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-class PinForm(EditForm, PlaceCommand, Tool):
+class PinForm(EditForm, LinkFields, PlaceCommand, Tool):
     slug = "pin"
     layout = "places/edit.html"
     name = forms.CharField(max_length=LONGEST_NAME, widget=forms.TextInput({"autocomplete": "off"}))
@@ -76,8 +77,9 @@ class PinForm(EditForm, PlaceCommand, Tool):
         reach.widget.attrs["placeholder"] = self.initial["reach"]
         for kind in KINDS:
             self._add_provision_fields(kind)
+        way, way_written = self.add_link_fields(old)
         if old:
-            self._start_from(old, reach.written(old.reach))
+            self._start_from(old, way, way_written | {"reach": reach.written(old.reach)})
 
     def _add_provision_fields(self, kind: ProvisionKind) -> None:
         rules = self.scene.rules
@@ -94,11 +96,11 @@ class PinForm(EditForm, PlaceCommand, Tool):
             required=False,
         )
 
-    def _start_from(self, place: Place, reach: str) -> None:
+    def _start_from(self, place: Place, values: dict[str, Any], written: dict[str, str]) -> None:
         unit = self.game_map.unit
-        values = {name: getattr(place, name) for name in _AS_TYPED}
+        values |= {name: getattr(place, name) for name in _AS_TYPED}
         values |= {"at": (place.at,), "reach": (place.reach, unit)}
-        written = {"at": write_points([place.at], unit), "reach": reach}
+        written["at"] = write_points([place.at], unit)
         for kind in KINDS:
             provision = place.provision(kind)
             rounds = provision.rounds if provision else 0
@@ -130,7 +132,8 @@ class PinForm(EditForm, PlaceCommand, Tool):
         return Provision(kind, choice.removeprefix(TAINTED), rounds, tested)
 
     def action(self) -> Action | None:
-        return SavePlaces((self.edited,)) if self.edited != self.old else None
+        saved = self.linked(self.edited)
+        return SavePlaces(saved) if saved != (self.old,) else None
 
     def cautions(self) -> list[str]:
         has_moved = not self.old or self.old.at != self.edited.at

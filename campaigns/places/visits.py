@@ -45,6 +45,7 @@ class CardTool(PlaceCommand, Tool):
     slug = "at-place"
     layout = "places/card.html"
     button = ""
+    dismissal = "Close"
 
     def prepare(self) -> None:
         # A card that is open is drawn again after each action, which may have undone its place.

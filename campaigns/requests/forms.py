@@ -72,8 +72,7 @@ class RouteForm(RequestForm):
             raise RuleError(f"{self.subject.name} is not on this map.")
         self.start = start.at
         self.game_map = game_map
-        places = known_places(self.scene, game_map)
-        self.fields["goal"] = GoalField(places, "Go to a place", "Go to a place…")
+        self.fields["goal"] = GoalField(known_places(self.scene, game_map))
         self.fields["path"] = PointsField(
             game_map.unit, "path", label="Your route", required=not self.given.get("goal")
         )

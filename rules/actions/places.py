@@ -6,6 +6,7 @@ from rules.actions import Action, PartyAction
 from rules.actions.health import take_in
 from rules.actions.maps import add_zone
 from rules.engine.arrivals import arrive
+from rules.engine.crossings import check_nobody_between
 from rules.engine.events import Measured, Partook
 from rules.engine.game import Game
 from rules.engine.state import Intake, World
@@ -53,6 +54,7 @@ class DeletePlace(Action, tag="delete-place", frozen=True):
     name: str
 
     def run(self, game: Game) -> None:
+        check_nobody_between(game.world, [self.id])
         game.world.remove_place(game.place(self.id).id)
         settle_the_clear(game)
 

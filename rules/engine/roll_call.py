@@ -85,7 +85,9 @@ class RollCall:
         game = Game(self.start.copy(), self.rules, cup)
         # Nobody knows of a counter's warning before it comes.
         warnings = self.stops.warnings and not (self.players_roll and self.stops.discreet)
-        game.stops = Stops(paused.world.campaign.clock + DAY - 1, alarms=(), warnings=warnings)
+        until = paused.world.campaign.clock + DAY - 1
+        # Nor may the saves that players are asked for tell of a place that they have not found.
+        game.stops = Stops(until, alarms=(), warnings=warnings, places=not self.players_roll)
         game.most_events = len(paused.events) + _EVENTS_AHEAD
         with suppress(TooLongError):
             run(game, self.action)

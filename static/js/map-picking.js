@@ -51,4 +51,9 @@ document.addEventListener("click", ({ target }) => {
   else fill(input, pairs(input).slice(0, -1).join(" "));
 });
 
-document.addEventListener("toggle", ({ target }) => target.matches(".plan:not([open])") && target.querySelector("[name=goal]")?.form.reset(), true);
+document.addEventListener("toggle", ({ target }) => {
+  if (!target.matches(".plan")) return;
+  view.map.closePopup();
+  const goal = target.querySelector("[name=goal]");
+  if (goal && !target.open) goal.value = "";
+}, true);

@@ -25,7 +25,7 @@ export function drawPlaces(layers, places, { toLatLng, toLength, element, onPlac
     if (place.shelter) legends.push({ legend: "Shelter", style: "shelter" });
     legends.push({ legend: LEGENDS[place.state], style: `pinned ${place.state}` });
     const pin = pinMarker(at, place, element).addTo(layers);
-    onPlace(pin.bindTooltip(element("span", "", place.name), { sticky: true }), place);
+    onPlace(pin, place);
     return { at, name: place.name, state: place.state, marker: pin, lift: 0 };
   });
   return { pins, legends };
@@ -44,7 +44,6 @@ export function liftPins(map, pins, standing) {
 export function aboutPlace({ name, state, shelter, text, readings }, element) {
   const about = element("div", "about-place");
   about.append(element("b", "", name));
-  if (text) about.append(element("p", "said", text));
   if (state !== "visited") about.append(element("p", "help", "You have not been here yet."));
   if (shelter) about.append(element("p", "help", "It is a shelter."));
   for (const [kind, [level, tone]] of readings) {
@@ -52,5 +51,6 @@ export function aboutPlace({ name, state, shelter, text, readings }, element) {
     line.append(element("span", `tag tone-${tone}`, level));
     about.append(line);
   }
+  if (text) about.append(element("p", "said", text));
   return about;
 }

@@ -141,19 +141,25 @@ view.onDoor = (line, door) => {
   });
 };
 
-// A tool that moves tokens takes the pin's own point, and any other that wants a tap takes it where it fell.
+function areTickedAt({ at: [x, y], reach }) {
+  const ticked = view.tokens.filter(({ ids }) => ids.some((id) => tickedIds().includes(id)));
+  return ticked.length > 0 && ticked.every(({ at }) => Math.hypot(at[0] - x, at[1] - y) <= reach);
+}
+
+// A pin opens its place, unless a tool wants the tap: as a goal, as the spot for tokens, or just where it fell.
 function tapPlace(pin, place, { originalEvent }) {
   const input = picker();
   const { goal } = input?.form.elements ?? {};
-  if (!input || !isPicking(input)) openTool(isEditing() ? place.edits : place.opens);
-  else if (goal && goal.value !== place.id) fill(goal, place.id);
-  else if (goal) openTool(place.opens);
+  const isPointless = goal && (goal.value === place.id || (!input.value && areTickedAt(place)));
+  if (!input || !isPicking(input) || isPointless) openTool(isEditing() ? place.edits : place.opens);
+  else if (goal) fill(goal, place.id);
   else pick({ latlng: input.form.id === "party-tool" ? pin.getLatLng() : view.map.mouseEventToLatLng(originalEvent) });
 }
 
 view.onPlace = (pin, place) => {
   // The players' map may be standing in for the GM's.
   if (!place.opens) return pin.on("click", () => fill(picker().form.elements.goal, place.id));
+  pin.bindTooltip(element("span", "", place.name), { sticky: true });
   pin.on("click", (event) => tapPlace(pin, place, event));
   pin.on("dragstart", () => (view.dragging = true));
   pin.on("dragend", async () => {

@@ -8,6 +8,7 @@ import { drawWalls } from "./map-walls.js";
 
 const SPAN = 80;
 const MOST_GRID_LINES = 200;
+const ABOUT_POPUP = { closeButton: false, offset: [0, -24], minWidth: 260, maxWidth: 300, maxHeight: 240, autoPanPaddingTopLeft: [5, 55] };
 
 export const view = {
   map: null,
@@ -25,7 +26,7 @@ export const view = {
   onPlace(pin, place) {
     pin.on("click", () => {
       if (view.isHeld()) view.map.fire("click", { latlng: pin.getLatLng() });
-      else view.map.openPopup(aboutPlace(place, element), pin.getLatLng(), { closeButton: false, offset: [0, -24], maxWidth: 260, maxHeight: 220 });
+      else view.map.openPopup(aboutPlace(place, element), pin.getLatLng(), ABOUT_POPUP);
     });
   },
   onDoor() {},

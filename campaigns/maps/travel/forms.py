@@ -123,7 +123,7 @@ class TravelForm(MapCommand, PartyTool):
             unit, "path", label=self.path_label, required=not self.given.get("goal")
         )
         places = self.scene.world.places_on(self.game_map.id)
-        self.fields["goal"] = GoalField(places, "Go to a place", "None: end at the last tap")
+        self.fields["goal"] = GoalField(places)
 
     @property
     def has_counter(self) -> bool:

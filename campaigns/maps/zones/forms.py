@@ -138,7 +138,9 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
         unit = self.game_map.unit if self.game_map else "ft"
         set_choices(self, "kind", self._kinds())
         set_choices(self, "level", [(level.key, level.name) for level in self.scene.rules.levels])
-        carriers = (c for c in world.with_waiting if not c.is_waiting or (old and c.id == old.carrier))
+        carriers = (
+            c for c in world.with_waiting if not c.is_waiting or (old and c.id == old.carrier)
+        )
         set_choices(self, "carrier", [("", "Nobody"), *((c.id, c.name) for c in carriers)])
         for name, example in (("starts", "Day 3, 12:00"), ("ends", "Day 9")):
             moment = partial(parse_clock, now=self.scene.clock, ahead=True)

@@ -107,6 +107,10 @@ class Tellings:
         for one in self.scene.world.party:
             row = self.scene.rows.get(one.id)
             # The choice of events goes by the row, which may be ahead of what players know.
-            unseen = row and row.gms_own and (True, row.presence in ("archived", "offstage") and not row.dead)
+            unseen = (
+                row
+                and row.gms_own
+                and (True, row.presence in ("archived", "offstage") and not row.dead)
+            )
             found[one.id] = one.name, one.crowd, one.order, one.is_player_character, unseen
         return found
