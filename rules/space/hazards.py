@@ -16,7 +16,7 @@ from rules.engine.state import Character, World
 from rules.ruleset import Ruleset
 from rules.space.geometry import holds
 from rules.space.maps import FEET, PART_MARK, Map, Point, Spot, Zone, teardrop
-from rules.space.storms import passages, step_times, swept
+from rules.space.storms import passages, passages_over, step_times, swept
 from rules.units.clock import HOUR, MINUTE
 
 RINGS = 4
@@ -152,10 +152,17 @@ def coming_arrivals(world: World, after: int) -> Iterator[tuple[Zone, int]]:
         if not (zone.level and zone.drawn and zone.on):
             continue
         if zone.spread == "storm" and (zone.ends or 0) > after:
-            met = {first for one in world.party for first, _ in passages(zone, one)}
-            yield from ((zone, time) for time in sorted(met) if time > after)
+            yield from ((zone, time) for time in _meetings(zone, world) if time > after)
         elif zone.starts is not None and zone.starts + zone.drift > after:
             yield from ((zone, time) for time in arrival_times(zone) if time > after)
+
+
+def _meetings(storm: Zone, world: World) -> list[int]:
+    """Returns when the storm comes over one of the party, or over where a link will put one."""
+    found = [passages(storm, character) for character in world.party]
+    goals = (world.places[one.crossing.target] for one in world.party if one.crossing)
+    found += [passages_over(storm, place.at) for place in goals if place.map == storm.map]
+    return sorted({first for theirs in found for first, _ in theirs})
 
 
 def spreads_over(zone: Zone, rules: Ruleset, character: Character, time: int) -> bool:

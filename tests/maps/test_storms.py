@@ -69,7 +69,9 @@ def test_the_form_can_be_sent_as_it_opens_on_a_map_of_any_scale(ground_zero, wid
     table.map = random_id()
     table.do(SaveMap(Map(table.map, "Map", width, width * 0.7, width / 40, unit)))
     table.place((width / 3, width / 9))
-    values = filled_in(table.open("storm"))
+    opened = table.open("storm")
+    assert "It reaches Behzed and Mira in" in text_of(opened)
+    values = filled_in(opened)
     assert [values[name] for name in ("width", "speed", "when")] == shown
     assert "Set up the storm Rad storm" in text_of(table.post("storm", **values))
     assert "Behzed and Mira: reached by Rad storm" in " ".join(table.shown(".timers li"))

@@ -197,6 +197,19 @@ class Moves:
         size = self.one(["bomb", "reactor", "city"])
         return {"at": self.points(), "wind": self.one([0, 135]), "size": size, "revealed": "level"}
 
+    def storm(self):
+        storms = [key for key in self.zone_ids() if self.world.zones[key].spread == "storm"]
+        return {
+            "zone": self.one(["", *storms]),
+            "level": self.level(),
+            "width": self.one(["20 ft", "300 ft", "2 mi"]),
+            "speed": self.one(["5 ft a round", "10 mph"]),
+            "wind": self.one([0, 135]),
+            "when": self.one(["now", "in 1 minute", "6am"]),
+            "at": self.one(["", self.points()]),
+            "revealed": self.one(["", "outline", "level"]),
+        }
+
     def take_in(self):
         way = self.one(["ingested", "inhaled", "injury"])
         return self.party(

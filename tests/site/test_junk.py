@@ -28,6 +28,7 @@ OFTEN = (
     "walls",
     "door",
     "detonate",
+    "storm",
     "monster",
     "zone",
     "cast",

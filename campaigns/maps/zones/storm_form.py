@@ -6,6 +6,7 @@ from collections import defaultdict
 from functools import partial
 
 from django import forms
+from django.http import QueryDict
 from django.utils.functional import cached_property
 from msgspec import structs
 
@@ -42,6 +43,7 @@ OVERLAND = 2 * MILE
 """On a map that is this long, a storm is weather. On a smaller one it is part of a fight."""
 ROUNDS_ACROSS_A_FIGHT = 20
 NAME = "Rad storm"
+AIMING = "Tap the map to aim it, and drag the arrowhead to turn it."
 
 
 class StormForm(EditForm, MapCommand, Tool):
@@ -52,7 +54,6 @@ class StormForm(EditForm, MapCommand, Tool):
     tab_order = 165
     title = "Send a storm"
     button = "Send the storm"
-    prompt = "Tap where it passes, and drag the wind’s arrow."
     name = forms.CharField(max_length=60, required=False, empty_value=NAME, initial=NAME)
     level = forms.ChoiceField(label="How strong")
     wind = WholeNumberField(0, 360, label="Which way (90 is east)", initial=90)
@@ -69,6 +70,7 @@ class StormForm(EditForm, MapCommand, Tool):
         # A tap is on the map that is open, which need not be this storm's.
         pick = "point" if self.game_map == self.scene.map else ""
         self.fields["at"] = PointsField(unit, pick, label="It passes over", required=False)
+        self.fields["at"].help_text = AIMING if pick else ""
         if pick:
             self.fields["wind"].widget.attrs["data-wind"] = True
         areas = self.scene.rules.levels_of_kind(source=False)
@@ -78,7 +80,7 @@ class StormForm(EditForm, MapCommand, Tool):
             self._start_from(self.old)
         else:
             self.initial |= _defaults(self.game_map)
-            self.initial["level"] = areas[(len(areas) - 1) // 2].key
+            self.initial["level"] = areas[(len(areas) - 1) // 3].key
             self.initial["at"] = write_points([self._usual_aim], unit)
 
     def _named_storm(self) -> Zone:
@@ -116,6 +118,21 @@ class StormForm(EditForm, MapCommand, Tool):
             wind=str(round(heading_of(storm)) % 360),
             at=write_points([middle], unit),
         )
+
+    @cached_property
+    def _as_it_opens(self) -> "StormForm":
+        """Returns this form as if it were sent untouched, since it opens with a whole storm."""
+        given = QueryDict(mutable=True)
+        given.update({field.name: str(field.value() or "") for field in self})
+        return StormForm(self.scene, given, bound=True)
+
+    @cached_property
+    def outcome(self) -> Preview:
+        return super().outcome if self.is_bound else self._as_it_opens.outcome
+
+    @property
+    def overlay(self) -> str:
+        return super().overlay if self.is_bound else self._as_it_opens.overlay
 
     @cached_property
     def storm(self) -> Zone:
@@ -181,13 +198,12 @@ class StormForm(EditForm, MapCommand, Tool):
         for character in self.active:
             if stretches := rehearsal.stretches.get(character.id):
                 stay = rehearsal.rounds_exposed(character.id)
-                reached[self._in(stretches[0].start), format_rough(stay)].append(character)
+                reached[stretches[0].start, stay].append(character)
             elif protection := self._protection(character):
                 spared[protection].append(character)
-        starts = {key: found[0].start for key, found in rehearsal.stretches.items() if found}
-        in_order = sorted(reached.items(), key=lambda group: starts[group[1][0].id])
         warnings = [
-            f"It reaches {named(who)} {when}, for {stay}." for (when, stay), who in in_order
+            f"It reaches {named(who)} {self._in(start)}, for {format_rough(stay)}."
+            for (start, stay), who in sorted(reached.items())
         ]
         notes = [f"{SPARED[protection]}: {named(who)}." for protection, who in spared.items()]
         if not warnings and not notes:
