@@ -161,6 +161,7 @@ class RollTheRestCommand(ContinueCommand):
 
 class DropCommand(Command):
     slug = "drop"
+    agree = "Go back"
 
     def action(self) -> Action:
         return DropPlans()

@@ -8,6 +8,7 @@ import shapely
 from msgspec import structs
 
 from campaigns.core.presenters.graphics import Shape
+from campaigns.core.presenters.loot import source_secrecy
 from campaigns.core.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.core.scene import Scene
 from rules.ruleset import Ruleset
@@ -60,6 +61,7 @@ def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
         ("fading" if level else "faded away") if zone.fades else "",
         "suppressed" if scene.around.is_suppressed(zone) else "",
         "revealed" if zone.revealed else "",
+        source_secrecy(scene, zone),
     ]
     tag = level_tag(scene.rules, level) if level else zone_tag(scene.rules, zone)
     return [tag, " ", " · ".join(filter(None, facts))]
