@@ -113,7 +113,7 @@ def test_a_storm_that_cannot_be_is_refused_with_the_cause(valley, fault, error):
 
 
 def test_a_storm_is_foretold_stops_a_wait_and_passes(valley):
-    send(valley)
+    send(valley, revealed="level")
     assert valley.shown(".timers li") == [
         "6 h Rad storm: enters the map",
         "7 h 36 min Behzed and Mira: reached by Rad storm",
@@ -126,7 +126,15 @@ def test_a_storm_is_foretold_stops_a_wait_and_passes(valley):
     valley.post("continue")
     assert valley["Mira"].day.totals == {"mild": PASSED - REACHED}
     assert "Rad storm Mild has passed" in text_of(valley.open("zones"))
-    assert "Rad storm" in text_of(valley.client.get(f"{valley.sheet_url('Mira')}badge/"))
+    assert "Behzed and Mira spent 36 minutes in Rad storm" in valley.recap()
+
+
+def test_a_storm_is_not_told_as_a_place_that_a_journey_left(valley):
+    send(valley, revealed="level", when="now", width="40 mi")
+    valley.do(Wait(2 * HOUR))
+    valley.walk([(16 * MILE, 15 * MILE), (16 * MILE, 14 * MILE)])
+    (journey,) = valley.scene.last_entry.ledger["journeys"]
+    assert "Rad storm" not in json.dumps(journey)
 
 
 def test_those_in_shelter_are_told_only_when_they_can_come_out(valley):
