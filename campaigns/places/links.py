@@ -13,6 +13,7 @@ from campaigns.core.presenters.phrases import grouped_by, named
 from campaigns.core.presenters.wording import TitleContext
 from campaigns.core.scene import Scene
 from campaigns.maps.drawing import by_name
+from campaigns.places.cards import card_of
 from rules.actions.links import TakeLink, link_of
 from rules.engine.events import CutShort
 from rules.engine.state import Character, World
@@ -134,6 +135,7 @@ class TakeLinkForm(PartyTool):
         if not start:
             raise RuleError("That place is no longer in this campaign.")
         self.start = start
+        self.card = card_of(self.scene, start)
         self.way = way_out(self.scene, start)
         self.title = f"Go from {start.name} to {self.way.name}"
         # Without JavaScript, that button cannot send the ticks.
@@ -146,7 +148,8 @@ class TakeLinkForm(PartyTool):
         self.carry("party_on")
 
     def _is_here(self, character: Character) -> bool:
-        return self.start.holds(character.position(self.scene.clock))
+        spot = character.position(self.scene.clock)
+        return self.start.holds(spot) or character in self.card.party
 
     @property
     def travellers(self) -> list[Character]:

@@ -285,3 +285,49 @@ def test_the_walls_tool_keeps_what_it_draws(ground_zero, mode):
     sent = {"key": "k", "mode": mode, "path": "0,100 50,100"}
     plain = ground_zero.client.post(ground_zero.tool_url("walls"), sent, follow=True)
     assert filled_in(plain)["mode"] == mode
+
+
+def edit(table, place_id, **typed):
+    sent = filled_in(table.open("pin", place=place_id)) | typed
+    return table.post("pin", **sent)
+
+
+def links_of(table):
+    places = table.world.places
+    linked = (place for place in places.values() if place.link)
+    return {place.name: (places[place.link.target].name, place.link.rounds) for place in linked}
+
+
+def test_the_form_makes_changes_and_takes_away_the_way_back(stairs):
+    edit(stairs, stairs.top, link_time="2 hours")
+    assert links_of(stairs) == {"Stairs": ("Landing", 2 * HOUR), "Landing": ("Stairs", 2 * HOUR)}
+    edit(stairs, stairs.top, one_way="on", link_time="")
+    edit(stairs, stairs.top, notes="Slippery")
+    assert links_of(stairs) == {"Stairs": ("Landing", 0)}
+    edit(stairs, stairs.top, one_way="")
+    assert links_of(stairs) == {"Stairs": ("Landing", 0), "Landing": ("Stairs", 0)}
+    edit(stairs, stairs.top, link="")
+    assert links_of(stairs) == {}
+    stairs.post("pin", name="Hatch", at="10,10", reach="5", link=stairs.foot)
+    assert links_of(stairs) == {"Hatch": ("Landing", 0), "Landing": ("Hatch", 0)}
+
+
+def test_a_place_that_leads_somewhere_keeps_its_own_way(stairs):
+    stairs.post("pin", name="Chute", at="10,10", reach="5", link=stairs.foot, link_time="1")
+    assert links_of(stairs)["Chute"] == ("Landing", 10)
+    assert links_of(stairs)["Landing"] == ("Stairs", 0)
+
+
+def test_a_bad_time_or_target_is_refused(stairs):
+    before = stairs.world
+    assert "is not a length of time" in text_of(edit(stairs, stairs.top, link_time="ages"))
+    assert "no longer on offer" in text_of(edit(stairs, stairs.top, link=stairs.top))
+    assert stairs.world == before
+
+
+def test_the_card_says_that_the_phones_will_not_show_a_hidden_map(ground_zero):
+    table = add_cellar(ground_zero)
+    assert "The phones will not show that map." in text_of(table.open("at-place", place=table.top))
+    table.press("Share it")
+    assert table.world.maps[table.cellar].shared_on_arrival
+    assert "The phones will not" not in text_of(table.open("at-place", place=table.top))
