@@ -41,11 +41,8 @@ def dashboard(request: Request, campaign_id: str, map_id: str = "") -> HttpRespo
     campaign = campaign_as_gm(request, campaign_id)
     # A page that is already open keeps the map that it has, or has not.
     scene = Scene(campaign, map_id) if map_id or request.htmx else PartyMapScene(campaign)
-    return _draw(request, scene)
-
-
-def _draw(request: Request, scene: Scene) -> HttpResponse:
-    return _away_from_lost_map(request, scene) or render_dashboard(request, scene)
+    elsewhere = _away_from_lost_map(request, scene) or _after_the_party(request, scene)
+    return elsewhere or render_dashboard(request, scene)
 
 
 @get_view
@@ -55,14 +52,13 @@ def poll(request: Request, campaign_id: str, map_id: str = "") -> HttpResponse:
         # The cautions beside Continue can take seconds, and how many depends on secrets.
         watch = campaign_watch(campaign_id, revision)
         return NothingNew(watch, *access_watches(request), may_be_slow=True)
-    scene = Scene(campaign_as_gm(request, campaign_id), map_id)
-    return _after_the_party(request, scene) or _draw(request, scene)
+    return dashboard(request, campaign_id, map_id)
 
 
 def _after_the_party(request: Request, scene: Scene) -> HttpResponse | None:
     """Takes an open page to the party's new map, unless some of them are still on its own."""
     shown = request.GET.get("party_on", "")
-    goal = map_moved_to(scene, shown)
+    goal = map_moved_to(scene, shown) if request.htmx else None
     if not goal or not is_deserted(scene, shown):
         return None
     return HttpResponseClientRedirect(Scene(scene.campaign, goal.id).url)

@@ -169,6 +169,7 @@ class TakeLinkForm(PartyTool):
         found += cautions.disruptions(scene, upsets)
         rounds = rehearsal.world.campaign.clock - scene.clock
         found += cautions.meanwhile(scene, rehearsal, rounds, but=self.chosen)
+        found += cautions.in_radiation(scene, rehearsal, self.travellers, "travel")
         others = [character for character in self.active if character.id not in self.chosen]
         return found + cautions.in_radiation(scene, rehearsal, others, "be left")
 
@@ -189,6 +190,18 @@ class TakeLinkForm(PartyTool):
             return Preview(hint="It takes no time.")
         arrival = format_clock(self.scene.clock + self.way.rounds)
         return Preview(hint=f"It takes {self.way.time}, arriving {arrival}.")
+
+
+def journey_text(scene: Scene, characters: list[Character]) -> str:
+    """Tells players why tokens are on no map. It names neither end, which they may not know."""
+    living = (character for character in characters if character.active)
+    ends = grouped_by(living, lambda one: one.crossing.ends if one.crossing else None)
+    return " ".join(
+        f"{named(who)} {'are' if who[1:] else 'is'} on a journey, "
+        f"with {format_rough(end - scene.clock)} to go."
+        for end, who in ends.items()
+        if end
+    )
 
 
 def link_title(context: TitleContext, action: TakeLink) -> str:

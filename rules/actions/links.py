@@ -1,6 +1,6 @@
 """This action takes characters from a place to the one that it leads to, on another map."""
 
-from rules.actions import PartyAction
+from rules.actions import Action
 from rules.actions.maps import Put
 from rules.engine.game import Game
 from rules.engine.state import Character, Crossing, Rest
@@ -11,9 +11,10 @@ from rules.space.places import Link, Place
 from rules.units.clock import DAY
 
 
-class TakeLink(PartyAction, tag="take-link", frozen=True):
+class TakeLink(Action, tag="take-link", frozen=True):
     """Everyone else goes on with what they are doing."""
 
+    who: tuple[str, ...]
     place: str
     name: str
     leads_to: str

@@ -1,5 +1,5 @@
 // A player's map: it opens on the party and follows them, and a route is tapped out on it.
-import { addPoint, drawDraft, fill, pointsIn } from "./map-picking.js";
+import { addPoint, drawDraft, fill, goalOf, pointsIn } from "./map-picking.js";
 import { toLatLng, view } from "./map.js";
 
 const MARGIN_PX = 70;
@@ -18,7 +18,7 @@ function showRoute() {
   if (!view.map) return;
   overlay.clearLayers();
   for (const name of ["picking", "tracing"]) view.map.getContainer().classList.toggle(name, Boolean(picker()));
-  if (picker()) drawDraft(overlay, { line: [ownSpot(), ...pointsIn(picker())], style: "path" });
+  if (picker()) drawDraft(overlay, { line: [ownSpot(), ...pointsIn(picker()), ...goalOf(picker())], style: "path" });
 }
 
 // As near the middle as the map's edges allow.

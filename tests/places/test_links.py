@@ -5,7 +5,7 @@ from rules.actions.correction import Correct
 from rules.actions.maps import DeleteMap, Put, SaveMap
 from rules.actions.places import DeletePlace
 from rules.actions.roster import SetPresence
-from rules.actions.time import SetClock
+from rules.actions.time import Enter, SetClock
 from rules.errors import RuleError
 from rules.space.maps import Map, Spot
 from rules.units.clock import DAY, HOUR
@@ -159,6 +159,11 @@ def test_those_who_would_be_left_in_radiation_are_asked_about(road):
     assert "Mira would be left in radiation" in question_in(take(road, "Behzed"))
 
 
+def test_those_who_would_travel_in_radiation_are_asked_about(road):
+    road.do(Enter(road.who("Mira"), "low"))
+    assert "Mira would travel in radiation" in question_in(take(road))
+
+
 def test_a_stop_on_the_way_is_told_truly_and_continue_arrives(on_the_way):
     table = on_the_way
     assert maps_of(table) == {None}
@@ -166,6 +171,8 @@ def test_a_stop_on_the_way_is_told_truly_and_continue_arrives(on_the_way):
     assert "arrives in 1 day 22 h" in table.shown("#party .now")[1]
     phone = Phone(table, "Behzed")
     assert "On a journey, 1 day 22 h to go" in phone.text()
+    assert "Behzed is on a journey, with 1 day 22 h to go." in phone.text("map/")
+    assert "Behzed and Mira are on a journey" in text_of(table.client.get(table.screen_url()))
     assert not any(name in phone.text() + phone.text("map/") for name in ("Cellar", "Landing"))
     assert "already on the way to Landing" in text_of(take(table))
     while table.world.campaign.left:
