@@ -11,6 +11,7 @@ from rules.engine.crossings import share_maps_reached
 from rules.engine.events import Event
 from rules.engine.game import Game, PausedError, Stops, Stretch
 from rules.engine.ledger import Bookkeeper, Ledger
+from rules.engine.loot import show_detected
 from rules.engine.state import World
 from rules.mechanics.protocol import Harm
 from rules.mechanics.registry import mechanic_of
@@ -37,6 +38,7 @@ def play(
     share_maps_reached(game.world)
     game.mechanic.sum_up(game)
     update_surveys(game)
+    show_detected(game)
     return replace(outcome, ledger=game.bookkeeper.ledger())
 
 

@@ -38,6 +38,8 @@ view.isHeld = () => Boolean(picker());
 
 view.onBuilt = () => {
   overlay = L.layerGroup().addTo(view.map);
+  // An estimate may be left over from another map.
+  if (followed) htmx.trigger(document.body, "route:moved");
   followed = String(ownSpot());
   view.map.on("click", pick);
 };
