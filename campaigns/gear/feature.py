@@ -3,7 +3,6 @@
 from typing import Any
 
 from campaigns.core.features import Feature
-from campaigns.core.presenters.loot import radioactive
 from campaigns.core.presenters.phrases import Phrase
 from campaigns.core.presenters.wording import Titles, Wording, told_alike
 from campaigns.gear import forms, loot_forms
@@ -27,7 +26,7 @@ TITLES: Titles = {
     ),
     loot.CheckLoot: lambda _, action: f"Test {action.name}",
     loot.RevealLoot: lambda _, action: (
-        f"{('Reveal' if action.known else 'Hide')} that {action.name} is radioactive"
+        f"{('Reveal' if action.known else 'Hide')} the radiation in {action.name}"
     ),
 }
 
@@ -50,9 +49,9 @@ def _left(rules: Ruleset, event: events.GearLeft) -> Phrase:
     return [f"hands {event.gear} to {event.to}" if event.to else f"puts down {event.gear}"]
 
 
-def _finding(rules: Ruleset, event: events.LootShown, verb: str) -> str:
+def _finding(rules: Ruleset, event: events.LootShown) -> str:
     means = "with a Geiger counter" if event.by == "counter" else "with a spell"
-    return f"{means} that {event.gear} {verb} {radioactive(rules.level(event.level).name)}"
+    return f"radiation in {event.gear} {means} ({rules.level(event.level).name})"
 
 
 WORDINGS: tuple[Wording[Any], ...] = (
@@ -61,9 +60,9 @@ WORDINGS: tuple[Wording[Any], ...] = (
     told_alike(events.GearLeft, _left, place="opens"),
     told_alike(
         events.LootShown,
-        lambda rules, e: [f"finds {_finding(rules, e, 'is')}"],
+        lambda rules, e: [f"finds {_finding(rules, e)}"],
         place="opens",
-        seen_by_all=lambda rules, e: f"found {_finding(rules, e, 'was')}",
+        seen_by_all=lambda rules, e: f"found {_finding(rules, e)}",
     ),
     Wording(events.GearRefitted, lambda _, e: [f"{e.gear} is updated from the catalogue"]),
     told_alike(events.WornOff, lambda _, e: [f"{e.gear} wears off"]),

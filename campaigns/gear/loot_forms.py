@@ -52,6 +52,7 @@ class LootCommand(Command):
 
 class CheckLootCommand(LootCommand):
     slug = "test-loot"
+    then = "gear"
 
     @cached_property
     def tester(self) -> Character:
@@ -88,7 +89,7 @@ class RevealLootCommand(LootCommand):
         )
         if self.cleaned_data["on"] or not findings.filter(data__gear=name).exists():
             return []
-        return [f"A player’s history and the recap will still tell that {name} was found out."]
+        return [f"A player’s history and the recap will still tell that radiation was found in {name}."]
 
     def action(self) -> Action | None:
         known = self.cleaned_data["on"]

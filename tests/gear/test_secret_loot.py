@@ -139,7 +139,7 @@ def test_a_counter_shows_it_in_one_tap_and_undo_takes_that_back(fifth, key, name
     press(fifth, "Test")
     assert told() == [True, True]
     assert "radioactive, players know" in fifth.dashboard()
-    assert f"found with a Geiger counter that {name} was {shown}" in fifth.recap()
+    assert f"found radiation in {name} with a Geiger counter ({shown}" in fifth.recap()
     assert offered(fifth) == ["Hide"]
     assert "will still tell" in question_in(press(fifth, "Hide"))
     fifth.undo()
