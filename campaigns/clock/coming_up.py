@@ -95,7 +95,10 @@ def _storms_passing(scene: Scene) -> dict[Upcoming, list[Character]]:
 
 
 def _zone_times(scene: Scene, zone: Zone) -> Iterator[Upcoming]:
-    verbs = ("enters the map", "leaves the map") if zone.spread == "storm" else ("starts", "ends")
+    verbs = "starts", "ends"
+    if zone.spread == "storm":
+        game_map = scene.world.maps[zone.map or ""]
+        verbs = f"enters {game_map.name}", f"leaves {game_map.name}"
     for due, what in zip((zone.starts, zone.ends), verbs, strict=True):
         if due is not None and due > scene.clock:
             yield Upcoming(due, what)

@@ -63,16 +63,19 @@ def _share_map(context: TitleContext, action: maps.ShareMap) -> str:
     return f"{'Share' if action.shared else 'Hide'} the map {action.name}"
 
 
+def _save_zones(context: TitleContext, action: maps.SaveZones) -> str:
+    if len(action.zones) != 1:
+        return f"Draw {len(action.zones)} zones"
+    (zone,) = action.zones
+    return f"Set up {zone.name}" if zone.spread == "storm" else f"Set up the zone {zone.name}"
+
+
 TITLES: Titles = {
     maps.SaveMap: lambda _, action: f"Set up the map {action.map.name}",
     maps.ShareMap: _share_map,
     maps.RevealZone: lambda _, action: _REVEALS[action.revealed].format(action.name),
     maps.DeleteMap: lambda _, action: f"Delete the map {action.name}",
-    maps.SaveZones: lambda _, action: (
-        f"Set up the {'storm' if action.zones[0].spread == 'storm' else 'zone'} {action.zones[0].name}"
-        if len(action.zones) == 1
-        else f"Draw {len(action.zones)} zones"
-    ),
+    maps.SaveZones: _save_zones,
     maps.DeleteZone: lambda _, action: f"Delete the zone {action.name}",
     maps.Put: lambda _, action: "Place tokens" if action.spot else "Leave the map and every zone",
     maps.EnterZone: lambda _, action: f"Enter {action.name}",

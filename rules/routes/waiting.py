@@ -1,4 +1,4 @@
-"""Works out whether it pays to shelter first, until the fallout has eased or a storm has gone by."""
+"""Works out whether it pays to shelter first, until fallout has eased or a storm has gone by."""
 
 import math
 from collections.abc import Iterable, Iterator

@@ -5,6 +5,7 @@ import random
 import re
 
 import pytest
+from msgspec import structs
 
 from campaigns.models import random_id
 from rules.actions.maps import SaveMap
@@ -13,6 +14,8 @@ from rules.space.hazards import MILE
 from rules.space.maps import FEET, Map
 from rules.space.storms import speed_of
 from rules.units.clock import DAY, HOUR, MINUTE, format_rough
+from tests.archives import exported, imported
+from tests.played import scene_of
 from tests.table import Phone, Table, filled_in, soup_of, text_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("middling_dice")]
@@ -73,7 +76,7 @@ def test_the_form_can_be_sent_as_it_opens_on_a_map_of_any_scale(ground_zero, wid
     assert "It reaches Behzed and Mira in" in text_of(opened)
     values = filled_in(opened)
     assert [values[name] for name in ("width", "speed", "when")] == shown
-    assert "Set up the storm Rad storm" in text_of(table.post("storm", **values))
+    assert "Set up Rad storm" in text_of(table.post("storm", **values))
     assert "Behzed and Mira: reached by Rad storm" in " ".join(table.shown(".timers li"))
 
 
@@ -115,10 +118,10 @@ def test_a_storm_that_cannot_be_is_refused_with_the_cause(valley, fault, error):
 def test_a_storm_is_foretold_stops_a_wait_and_passes(valley):
     send(valley, revealed="level")
     assert valley.shown(".timers li") == [
-        "6 h Rad storm: enters the map",
+        "6 h Rad storm: enters Valley",
         "7 h 36 min Behzed and Mira: reached by Rad storm",
         "8 h 12 min Behzed and Mira: clear of Rad storm",
-        "9 h 36 min Rad storm: leaves the map",
+        "9 h 36 min Rad storm: leaves Valley",
     ]
     valley.post("wait", rounds=12 * HOUR)
     assert "Behzed and Mira have been caught in a storm" in valley.dashboard()
@@ -209,6 +212,17 @@ def test_an_edit_changes_only_what_was_typed(valley):
     assert "form of its own" in text_of(valley.open("zone", zone=old.id))
     valley.post("delete-zone", zone=old.id)
     assert "no longer in this campaign" in text_of(valley.open("storm", zone=old.id))
+
+
+def test_a_storm_under_way_comes_through_an_archive(valley, outsider):
+    send(valley, wind=77)
+    valley.post("wait", rounds=DAY)
+    valley.post("drop")
+    valley.do(SetClock(0))
+    (copied,) = scene_of(imported(exported(valley.campaign), outsider)).world.zones.values()
+    storm = storm_in(valley)
+    assert storm.starts < 0
+    assert structs.replace(copied, id=storm.id, map=storm.map) == storm
 
 
 def test_routes_offers_to_wait_in_a_shelter_until_the_storm_has_gone_by(valley):
