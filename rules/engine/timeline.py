@@ -7,6 +7,7 @@ from typing import Any
 from rules.engine.arrivals import Arrivals
 from rules.engine.checkpoints import checkpoint
 from rules.engine.counters import Counters
+from rules.engine.crossings import end_crossings
 from rules.engine.events import Alarm, Event, Halted, Marched, WornOff
 from rules.engine.game import EVERY_ALARM, LONG_WAIT, Game, PausedError, Stretch, TooLongError
 from rules.engine.state import Character
@@ -48,12 +49,13 @@ def advance(game: Game, until: int, *, alarms: bool = True) -> None:
         game.alarms.clear()
         _pass_quiet_time(game, around, arrivals.next_before(stop))
         counters.trace()
+        has_crossed = end_crossings(game)
         _run_instant(game, around)
         if len(game.events) > game.most_events:
             raise TooLongError
         if game.unattended:
             continue
-        has_arrived = arrivals.make() and alarms and game.stops.places
+        has_arrived = (arrivals.make() or has_crossed) and alarms and game.stops.places
         news = _gravest_news(game, game.events[first_event:])
         if arriving := [zone for zone, time in coming if time == game.clock]:
             news = _fallout_news(game, around, counters, arriving) | news
@@ -155,7 +157,8 @@ def _give_rest(game: Game, character: Character) -> None:
 def _fallout_news(
     game: Game, around: Surroundings, counters: Counters, arriving: list[Zone]
 ) -> dict[str, Alarm]:
-    """Returns whom fallout has reached. In a hidden campaign, a map or a counter must show it."""
+    """Returns whom fallout or a storm has reached. In a hidden campaign, a map or a counter must
+    show it."""
     news: dict[str, Alarm] = {}
     for zone in arriving:
         caught = [
@@ -167,7 +170,8 @@ def _fallout_news(
         ]
         is_on_their_map = zone.revealed and game.map(zone.map or "").shared
         if not game.stops.discreet or is_on_their_map or any(map(counters.has_risen, caught)):
-            news |= {one.id: "fallout" for one in caught if one.is_player_character}
+            alarm: Alarm = "storm" if zone.spread == "storm" else "fallout"
+            news |= {one.id: alarm for one in caught if one.is_player_character}
     return news
 
 
