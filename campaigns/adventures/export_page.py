@@ -47,6 +47,7 @@ class ExportForm(forms.Form):
         required=False,
         help_text="Otherwise every zone, place and wall starts hidden.",
     )
+    as_left = forms.BooleanField(label="Leave out what the party has cleared away", required=False)
 
     def __init__(self, scene: Scene, given: QueryDict) -> None:
         maps = by_name(scene.world.maps.values())
@@ -61,9 +62,14 @@ class ExportForm(forms.Form):
         values = self.cleaned_data
         if not values.get("maps"):
             return None
-        rewinds = (values.get("times") or REWIND) == REWIND
-        name = values.get("name", "")
-        return Gathering(self.scene, set(values["maps"]), name, rewinds, values["revealed"])
+        return Gathering(
+            self.scene,
+            set(values["maps"]),
+            values.get("name", ""),
+            rewinds=(values.get("times") or REWIND) == REWIND,
+            keeps_revealed=values["revealed"],
+            restores=not values["as_left"],
+        )
 
 
 @page_view
@@ -129,7 +135,10 @@ def _losses(gathering: Gathering) -> list[str]:
 def _render(request: Request, form: ExportForm, status: int = 200) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "has_maps": bool(form.scene.world.maps)}
     if gathering := form.gathering():
+        loot = [zone for zone in gathering.cleared.zones.values() if zone.artifact]
+        cleared = [one.name for one in gathering.cleared.monsters] + [zone.name for zone in loot]
         context |= {
+            "cleared": listed_briefly(cleared),
             "gathering": gathering,
             "groups": presenters.contents(gathering.adventure),
             "losses": _losses(gathering),

@@ -61,9 +61,12 @@ def picture_member(map_id: str) -> str:
 
 
 def write(gathering: Gathering, target: IO[bytes]) -> None:
+    """Raises RuleError, and writes nothing, if an import would refuse the file."""
     check_size(gathering.adventure)
+    check_alone(gathering.adventure, gathering.scene.rules)
     origin = Origin.of(gathering.scene.rules)
     contents = Contents(origin, gathering.adventure, gathering.notes, frozenset(gathering.pictures))
+    _check(contents)
     with ZipFile(target, "w", ZIP_DEFLATED) as archive:
         archive.writestr(format.MANIFEST, msgspec.json.encode(format.ADVENTURE.manifest))
         archive.writestr(RECORD, msgspec.json.encode(contents, order="deterministic"))
@@ -80,14 +83,18 @@ def blaming_the_record() -> AbstractContextManager[None]:
 def read(archive: Archive) -> Contents:
     with blaming_the_record():
         contents = msgspec.convert(archive.record(RECORD), Contents)
-        for name in _names_in(contents):
-            require(name.strip(), "Something has no name.")
-            require(len(name) <= LONGEST_NAME, f"A name is over {LONGEST_NAME} characters long.")
-        for creature in contents.adventure.creatures:
-            _check_numbers(creature)
-        maps = {game_map.id for game_map in contents.adventure.maps}
-        require(contents.pictures <= maps, "A picture is of a map that is missing.")
+        _check(contents)
     return contents
+
+
+def _check(contents: Contents) -> None:
+    for name in _names_in(contents):
+        require(name.strip(), "Something has no name.")
+        require(len(name) <= LONGEST_NAME, f"“{name:.40}…” is over {LONGEST_NAME} characters long.")
+    for creature in contents.adventure.creatures:
+        _check_numbers(creature)
+    maps = {game_map.id for game_map in contents.adventure.maps}
+    require(contents.pictures <= maps, "A picture is of a map that is missing.")
 
 
 def check_alone(adventure: Adventure, rules: Ruleset) -> None:

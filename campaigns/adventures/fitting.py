@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from django.utils.text import capfirst
 from msgspec import structs
 
 from rules.actions.adventures import Adventure, Creature
@@ -19,15 +18,15 @@ from rules.units.words import listed
 
 _READ_BY_ALL = ("name", "con", "save", "level", "speed", "immune", "gms_own")
 _GEAR_WORDS = {
-    "levels": "removing exhaustion",
-    "any_cause": "removing exhaustion",
-    "cures": "curing sickness",
-    "cure_delay": "curing sickness",
-    "heals_damage": "healing Con damage",
-    "heals_drain": "healing Con drain",
-    "heals_creep": "healing Creep",
-    "removes": "removing dose",
-    "dosimeter": "being a dosimeter",
+    "levels": "cure for exhaustion",
+    "any_cause": "cure for exhaustion",
+    "cures": "cure for sickness",
+    "cure_delay": "cure for sickness",
+    "heals_damage": "healing of Con damage",
+    "heals_drain": "healing of Con drain",
+    "heals_creep": "healing of Creep",
+    "removes": "lowering of dose",
+    "dosimeter": "dosimeter",
 }
 
 
@@ -153,7 +152,7 @@ class Fitting:
         fitted = structs.replace(gear, **{name: getattr(plain, name) for name in lost})
         if lost:
             words = listed(list(dict.fromkeys(_GEAR_WORDS.get(name, name) for name in lost)))
-            self._say(gear.name, f"{capfirst(words)} cannot be played under these rules.")
+            self._say(gear.name, f"These rules have no use for its {words}.")
             fitted = structs.replace(fitted, suit=gear.suit and fitted.protects)
         if gear.strength < 1:
             return fitted

@@ -8,6 +8,7 @@ from django.utils.functional import cached_property
 from msgspec import structs
 
 from campaigns import models
+from campaigns.adventures.cleared import Cleared, cleared_in
 from campaigns.core.scene import Scene, patch_of
 from campaigns.maps.drawing import by_name
 from rules.actions.adventures import Adventure, Creature, shifted, unplayed
@@ -27,6 +28,8 @@ class Gathering:
     rewinds: bool = False
     """Zones that have begun are wound back. Otherwise they go as they stand, or are over."""
     keeps_revealed: bool = False
+    restores: bool = False
+    """Monsters that were met and dismissed, and loot that was picked up, are put back."""
 
     @cached_property
     def adventure(self) -> Adventure:
@@ -51,10 +54,10 @@ class Gathering:
     @cached_property
     def notes(self) -> dict[str, str]:
         """Returns the GM's notes on its zones and creatures, by id."""
-        zones = self.scene.campaign.zone_set.exclude(notes="").values_list("pk", "notes")
-        creatures = ((key, row.notes) for key, row in self.scene.rows.items() if row.notes)
-        ids = set(self.adventure.ids)
-        return {key: text for key, text in (*zones, *creatures) if key in ids}
+        notes: dict[str, str] = {}
+        for rows in (models.Zone.with_undone, models.Character.with_undone):
+            notes.update(rows.filter(pk__in=self.adventure.ids).values_list("pk", "notes"))
+        return {key: text for key, text in notes.items() if text}
 
     @cached_property
     def pictures(self) -> dict[str, str]:
@@ -105,6 +108,29 @@ class Gathering:
             or any(place.revealed for place in self._places.values())
         )
 
+    @cached_property
+    def cleared(self) -> Cleared:
+        """Returns what play has cleared off the chosen maps."""
+        found = cleared_in(self.scene)
+        monsters = [one for one in found.monsters if one.waits_at in self._places]
+        ids = {one.id for one in monsters}
+        lying = {zone.id for zone in self.scene.world.zones.values() if zone.map in self.map_ids}
+        zones = {
+            key: zone
+            for key, zone in found.zones.items()
+            if zone.carrier in ids or (zone.map in self.map_ids and key not in lying)
+            if not self._is_held_by_a_creature(key)
+        }
+        return Cleared(monsters, zones)
+
+    def _is_held_by_a_creature(self, zone_id: str) -> bool:
+        zone = self.scene.world.zones.get(zone_id)
+        return zone is not None and zone.carrier in dict(self._spots(self.scene.world.with_waiting))
+
+    @property
+    def _restored(self) -> Cleared:
+        return self.cleared if self.restores else Cleared()
+
     def _notice_of(self, zone: Zone) -> int:
         """Returns how far ahead the zone was when the GM set it up."""
         entries = self.scene.campaign.entries.filter(after__zones__has_key=zone.id)
@@ -131,7 +157,7 @@ class Gathering:
         conjured = {key[:-1] for key in casts.values_list(KT("action__id"), flat=True)}
         zones = (
             zone
-            for zone in world.zones.values()
+            for zone in (world.zones | self._restored.zones).values()
             if (zone.carrier in creatures if zone.carrier else zone.map in self.map_ids)
             and zone.id not in world.places
             and zone.id[:-1] not in conjured
@@ -140,7 +166,8 @@ class Gathering:
 
     @cached_property
     def _creatures(self) -> tuple[Creature, ...]:
-        characters = [one for one in self.scene.world.with_waiting if not one.is_player_character]
+        characters = [*self.scene.world.with_waiting, *self._restored.monsters]
+        characters.sort(key=lambda one: one.order)
         spots = dict(self._spots(characters))
         return tuple(self._creature(one, spots[one.id]) for one in characters if one.id in spots)
 
@@ -148,6 +175,9 @@ class Gathering:
         """Yields where each who belongs to the adventure is to wait."""
         strayed: dict[str, list[str]] = {}
         for one in characters:
+            is_removed = one.presence == "archived" and not one.dead
+            if one.is_player_character or is_removed:
+                continue
             spot = one.position(self.scene.clock)
             place = self._places.get(one.waits_at or "")
             if not place:

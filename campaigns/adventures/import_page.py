@@ -86,7 +86,7 @@ class Arrival:
         return ""
 
     def groups(self) -> list[Group]:
-        changes = [Line(name, differences=said) for name, said in self.fitting.changes.items()]
+        changes = presenters.changes(self.fitting.changes)
         to_check = [
             ("different", "Levels to match", list(self._level_lines())),
             ("different", f"Fitted to {self.scene.rules.name}", changes),

@@ -1,6 +1,6 @@
 """Says what an adventure holds, in the lines of the preview that imports share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.utils.text import capfirst
@@ -41,6 +41,16 @@ def contents(adventure: Adventure, as_added: Adventure | None = None) -> list[Gr
     return [group for group in groups if group[2]]
 
 
+def changes(sentences: Mapping[str, list[str]]) -> list[Line]:
+    """Returns a line for each thing that was fitted, or for each pack that was fitted alike."""
+    packs = grouped_by(sentences, lambda name: (unnumbered(name), tuple(sentences[name])))
+    return [Line(_pack_name(names), differences=said) for (_, said), names in packs.items()]
+
+
+def _pack_name(names: list[str]) -> str:
+    return f"{unnumbered(names[0])} × {len(names)}" if names[1:] else names[0]
+
+
 def _map_line(adventure: Adventure, game_map: Map, old: Map) -> Line:
     zones = [zone for zone in adventure.zones if zone.drawn and zone.map == game_map.id]
     places = [place for place in adventure.places if place.map == game_map.id]
@@ -69,7 +79,7 @@ def _creature_lines(added: Adventure, adventure: Adventure) -> Iterator[Line]:
     def likeness(one: Creature) -> tuple[str, bool, str | None, str]:
         return unnumbered(one.name), one.foe, one.waits_at, one.spot.map
 
-    for (stem, is_foe, place, map_id), pack in grouped_by(added.creatures, likeness).items():
+    for (_, is_foe, place, map_id), pack in grouped_by(added.creatures, likeness).items():
         kind = ("Monster" if is_foe else "NPC") + ("s" if pack[1:] else "")
         where = f"at {places[place]}, on {maps[map_id]}" if place else f"on {maps[map_id]}"
         until = "" if place else f", until you bring {'them' if pack[1:] else 'it'} on"
@@ -77,8 +87,7 @@ def _creature_lines(added: Adventure, adventure: Adventure) -> Iterator[Line]:
         renaming = (
             [f"Numbered apart from those you have: {listed_briefly(taken)}."] if taken else []
         )
-        name = f"{stem} × {len(pack)}" if pack[1:] else pack[0].name
-        yield Line(name, f"{kind} {where}{until}", renaming)
+        yield Line(_pack_name([one.name for one in pack]), f"{kind} {where}{until}", renaming)
 
 
 def _time_line(adventure: Adventure, zone: Zone) -> Line:

@@ -6,11 +6,14 @@ from msgspec import structs
 from campaigns import models
 from campaigns.archive.deleting import delete_campaign
 from campaigns.core.commit import play
+from campaigns.core.commit.gear_updates import artifacts_in, carried
+from campaigns.home.starting import EXAMPLES, load_example
 from campaigns.maps import pictures, swaps
 from campaigns.models import random_id
 from rules.actions.correction import Correct
-from rules.actions.maps import Put, SaveZones
-from rules.actions.monsters import AddMonsters, Foes
+from rules.actions.gear import PickUp, PlantArtifact, PutDown
+from rules.actions.maps import Put, SaveMap, SaveZones
+from rules.actions.monsters import AddMonsters, DismissFoes, Foes
 from rules.actions.places import SavePlaces
 from rules.actions.roster import AddCrowd
 from rules.actions.spells import Cast
@@ -140,6 +143,57 @@ def test_exporting_after_play_still_gives_the_adventure(home, away, gm):
 
 
 @slow
+def test_what_the_party_has_cleared_away_is_put_back(home, away, gm):
+    world = home.world
+    idol = named(world.zones, "Idol")
+    vault = named(world.maps, "Vault")
+    mira = home.ids["Mira"]
+    for action in (
+        DismissFoes((named(world.characters, "Ghoul 2").id,)),
+        Put(home.who(), named(world.places, "Hall").spot),
+        DismissFoes((named(world.characters, "Ghoul 1").id,)),
+        PickUp(idol.id, idol.name, mira),
+        PutDown(mira, idol.artifact.key, idol.name),
+        PickUp(idol.id, idol.name, mira),
+        SaveMap(structs.replace(vault, width=400, height=200), 2),
+    ):
+        home.do(action)
+    page = home.client.get(home.url("export-adventure"))
+    assert "Otherwise this is put back: Ghoul 1 and Idol." in text_of(page)
+    bring(away, download(home))
+    ghoul = named(away.world.characters, "Ghoul 1")
+    assert names(away.world.characters) == ["Doc Ames", "Ghoul 1"]
+    assert named(away.world.places, "Hall").holds(ghoul.spot)
+    assert away.world.aura(ghoul.id).radius == 10
+    assert named(away.world.zones, "Idol").centre == (300, 100)
+    bare = Table(gm, "d20-modern-5e")
+    bring(bare, download(home, as_left="on"))
+    assert names(bare.world.characters | bare.world.zones) == ["Doc Ames", "Dry Wells", "Squall"]
+
+
+@slow
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_each_example_can_be_carried_to_each_mechanic(gm, away, example):
+    away.id = load_example(gm, example).pk
+    content = download(away)
+    for ruleset in ("ground-zero", "d20-modern-5e", "cepheus"):
+        table = Table(gm, ruleset)
+        bring(table, content)
+        assert names(table.world.maps) == names(away.world.maps)
+        assert names(table.world.places) == names(away.world.places)
+        assert table.world.everyone == []
+
+
+@slow
+def test_loot_that_the_campaign_offers_stays_its_catalogues(home, away):
+    row = artifacts_in(home.campaign).first()
+    home.do(PlantArtifact(random_id(), row.pk, carried(row), Spot(home.map, (5, 5))))
+    bring(away, download(home))
+    assert named(away.world.zones, row.name).artifact.key == row.pk
+    assert not models.Gear.objects.filter(pk=named(away.world.zones, "Idol").artifact.key).exists()
+
+
+@slow
 def test_times_can_be_left_as_they_stand(home, away):
     home.do(Wait(7 * HOUR))
     bring(away, download(home, times="keep"))
@@ -187,9 +241,9 @@ def test_levels_are_matched_by_rank_and_can_be_corrected(home, gm):
     chosen = {label: menu.select_one("[selected]").text for label, menu in menus.items()}
     assert list(chosen.values()) == ["Moderate", "Mild", "Low", "Moderate"]
     for sentence in (
-        "These rules have no use for “Immune to exhaustion”. Becomes immune to radiation.",
+        "Ghoul × 2 These rules have no use for “Immune to exhaustion”. Becomes immune to radiation.",
         "no radiation damage, so its bite keeps only its wound",
-        "Removing exhaustion cannot be played under these rules.",
+        "Idol These rules have no use for its cure for exhaustion.",
     ):
         assert sentence in text_of(page)
     confirm(table, page, **{list(menus.values())[-1]["name"]: "lethal"})

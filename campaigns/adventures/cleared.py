@@ -1,0 +1,72 @@
+"""Finds in the journal what play has cleared off the maps, so that an export can put it back."""
+
+from dataclasses import dataclass, field
+
+from msgspec import structs
+
+from campaigns.core.scene import Scene, action_of, patch_of
+from rules.actions.gear import PickUp, PutDown
+from rules.actions.maps import SaveMap
+from rules.actions.monsters import DismissFoes
+from rules.engine.patch import Patch
+from rules.engine.state import Character
+from rules.space.maps import Zone
+
+_TAGS = [kind.__struct_config__.tag for kind in (DismissFoes, PickUp, PutDown, SaveMap)]
+
+
+@dataclass
+class Cleared:
+    monsters: list[Character] = field(default_factory=list)
+    """These came on at a place, and were then dismissed."""
+    zones: dict[str, Zone] = field(default_factory=dict)
+    """These are their auras, and the loot that was picked up, as it first lay."""
+
+
+def cleared_in(scene: Scene) -> Cleared:
+    cleared = Cleared()
+    handled: set[str] = set()
+    entries = scene.campaign.entries.filter(number__lte=scene.campaign.cursor, action__do__in=_TAGS)
+    for entry in entries.order_by("number").iterator(chunk_size=20):
+        action = action_of(entry)
+        if isinstance(action, SaveMap):
+            _stretch(cleared, action)
+            continue
+        before = patch_of(entry, "before")
+        if isinstance(action, DismissFoes):
+            _note_dismissed(cleared, before, action)
+            continue
+        # What the party put down before ever picking it up is their own.
+        if isinstance(action, PickUp) and action.zone not in handled:
+            cleared.zones |= {key: z for key, z in before.zones.items() if z and key == action.zone}
+        handled.update(before.zones)
+    return _playable(cleared, scene)
+
+
+def _note_dismissed(cleared: Cleared, before: Patch, action: DismissFoes) -> None:
+    for monster in map(before.characters.get, action.who):
+        if monster and monster.waits_at and not monster.is_waiting:
+            # Its artifacts were left lying where it stood.
+            monster.gear = [item for item in monster.gear if not item.gear.is_artifact]
+            cleared.monsters.append(monster)
+            for key, zone in before.zones.items():
+                if zone and zone.carrier == monster.id and not zone.artifact:
+                    cleared.zones[key] = zone
+
+
+def _stretch(cleared: Cleared, action: SaveMap) -> None:
+    for key, zone in cleared.zones.items():
+        if zone.map == action.map.id and zone.centre:
+            x, y = zone.centre
+            centre = x * action.stretch, y * action.stretch
+            cleared.zones[key] = structs.replace(zone, centre=centre)
+
+
+def _playable(cleared: Cleared, scene: Scene) -> Cleared:
+    """Drops whatever has a level that the campaign's ruleset has since lost."""
+    levels = {level.key for level in scene.rules.levels}
+    outdated = {zone.carrier for zone in cleared.zones.values() if zone.level not in levels}
+    return Cleared(
+        [one for one in cleared.monsters if one.id not in outdated and one.levels_in_use() <= levels],
+        {key: zone for key, zone in cleared.zones.items() if zone.level in levels},
+    )
