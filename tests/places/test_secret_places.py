@@ -1,0 +1,99 @@
+"""Twin campaigns that differ only in what the players have not learned of places."""
+
+import pytest
+
+from rules.actions.correction import Correct, Course
+from rules.actions.places import Partake
+from rules.space.places import Provision
+
+pytestmark = pytest.mark.slow
+RULESETS = ("ground-zero", "d20-modern-5e", "wasteland-rads")
+
+
+def on_a_field(pair):
+    for table in (pair.plain, pair.secret):
+        table.add_map()
+        table.share_map()
+        table.place((100, 300))
+    return pair.plain, pair.secret
+
+
+def tainted(table):
+    return (Provision("water", table.scene.rules.levels_of_kind(source=True)[0].key, 600),)
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_players_learn_nothing_of_a_place_before_its_time(twins, ruleset, hidden):
+    pair = twins(ruleset, hidden=hidden)
+    plain, secret = on_a_field(pair)
+    secret.add_place("Vault", (500, 200), 60, shelter=True, text="A door.", notes="Ghouls.")
+    wells = {
+        plain: plain.add_place("Well", (400, 300), text="Stone.", provisions=(Provision("water"),)),
+        secret: secret.add_place(
+            "Well", (400, 300), text="Stone.", notes="Foul.", provisions=tainted(secret)
+        ),
+    }
+    masts = {
+        plain: plain.add_place("Mast", (800, 500), 5),
+        secret: secret.add_place("Mast", (800, 500), 90, text="It hums.", provisions=tainted(secret)),
+    }
+    assert "Well" not in str(pair.alike())
+    for table, key in masts.items():
+        table.post("reveal-place", place=key, on=1)
+    assert "Mast" in pair.alike()["screen"][2]
+    for table in wells:
+        table.walk([(700, 300)])
+    seen = pair.alike()
+    assert "Stone." in seen["map"][2]
+    assert "reached Well" in seen["recap"]
+    if hidden:
+        for table, key in wells.items():
+            table.do(Partake(table.who(), key, "Well", "water"))
+        assert "drank at Well" in pair.alike()["recap"]
+
+
+def test_an_npc_who_walks_through_an_unfound_shelter_does_not_give_it_away(twins):
+    pair = twins("ground-zero", hidden=False)
+    for table in (pair.plain, pair.secret):
+        table.add("Scout", gms_own=True)
+    plain, secret = on_a_field(pair)
+    secret.add_place("Vault", (400, 300), 60, shelter=True)
+    for table in (plain, secret):
+        table.walk([(400, 300)], "Scout")
+    assert "Scout walked 300 ft" in pair.alike()["recap"]
+
+
+def test_a_place_ahead_of_a_pause_for_the_gms_dice_is_not_told(twins):
+    pair = twins("ground-zero", dice="gm")
+    plain, secret = on_a_field(pair)
+    secret.add_place("Vault", (600, 300))
+    for table in (plain, secret):
+        table.add_zone("Pit", "severe", centre=(200, 300), radius=40)
+        table.walk([(900, 300)])
+        assert table.scene.owed
+    pair.alike()
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+def test_a_roll_call_does_not_tell_of_a_place_ahead(twins, middling_dice, hidden):
+    pair = twins("ground-zero", dice="players", hidden=hidden)
+    plain, secret = on_a_field(pair)
+    secret.add_place("Vault", (600, 300))
+    for table in (plain, secret):
+        for name, due in (("Mira", 2), ("Behzed", 25)):
+            table.do(Correct(table.ids[name], course=Course("low", due)))
+        table.walk([(1000, 300)])
+        assert len(table.scene.owed) == 2
+    pair.alike()
+
+
+def test_routes_by_what_players_know_ignore_an_unfound_shelter(twins):
+    plain, secret = on_a_field(twins("ground-zero", hidden=False))
+    secret.add_place("Vault", (400, 300), 150, shelter=True)
+    told = []
+    for table in (plain, secret):
+        table.add_zone("Pit", "high", centre=(500, 300), radius=200, revealed="level")
+        told.append(table.odds("routes", who=table.who(), path="900,300", revealed_only=1))
+    assert "Fastest" in told[0]
+    assert told[0] == told[1]
