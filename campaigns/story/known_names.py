@@ -16,6 +16,7 @@ from rules.actions.maps import Detonate
 from rules.actions.monsters import MonsterAttack
 from rules.engine.ledger import Journey, Origin, Site, Stint
 from rules.space.detection import shown_name, unnumbered
+from rules.space.maps import Zone
 
 ENTRIES_READ_AFRESH = 200
 
@@ -43,7 +44,7 @@ class KnownNames:
         zones = (world.zones.get(key) for key in sorted(lookups.zones))
         maps = (world.maps.get(key) for key in sorted(lookups.maps))
         return (
-            [zone and (shown_name(world, zone), bool(zone.artifact)) for zone in zones],
+            [zone and (shown_name(world, zone), _keeps_its_name(zone)) for zone in zones],
             sorted(lookups.zones & world.places.keys()),
             [game_map and (game_map.shared, game_map.name) for game_map in maps],
             [self.scene.name(key) for key in sorted(lookups.characters)],
@@ -100,7 +101,7 @@ class KnownNames:
         name_as_shown = unnumbered(noted.name) if noted.shown else ""
         if not zone:
             return name_as_shown
-        return shown_name(self.scene.world, zone) or (name_as_shown if zone.artifact else "")
+        return shown_name(self.scene.world, zone) or (name_as_shown if _keeps_its_name(zone) else "")
 
     def _innermost(self, stint: Stint) -> Origin:
         is_players = self.scene.world.characters[stint.who[0]].is_player_character
@@ -108,7 +109,7 @@ class KnownNames:
             name = self._of_zone(origin)
             if origin.kind == "creature":
                 name = name or self.of_foe(origin.name)
-            elif origin.kind == "intake" and is_players:
+            elif origin.kind == "intake" and is_players and not origin.secret:
                 name = origin.name
             if name:
                 return Origin(origin.kind, name, origin.level, carrier=origin.carrier)
@@ -130,6 +131,11 @@ class KnownNames:
     def _sites(self, sites: tuple[Site, ...]) -> tuple[Site, ...]:
         named = ((site, self._of_zone(site)) for site in sites)
         return tuple(structs.replace(site, name=name) for site, name in named if name)
+
+
+def _keeps_its_name(zone: Zone) -> bool:
+    """Returns whether it is an artifact that is not being kept secret."""
+    return zone.artifact is not None and zone.artifact.known is not False
 
 
 def _attacks(entries: QuerySet[Entry]) -> list[tuple[str, str]]:

@@ -10,8 +10,10 @@ from typing import NamedTuple
 import msgspec
 from msgspec import structs
 
+from campaigns.core.presenters.loot import is_known
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import known_zones
+from rules.engine.loot import loot_of
 from rules.engine.state import CampaignState, Character, StatBlock, World
 from rules.mechanics.registry import mechanic_of
 from rules.space.geometry import holds
@@ -63,6 +65,7 @@ def _character(scene: Scene, character: Character) -> Character:
     """Returns them standing where their token is, with no more than their sheet tells."""
     character.drop_plan(scene.clock)
     character.inside = []
+    character.intakes = [intake for intake in character.intakes if not intake.secret]
     if character.is_player_character and not scene.row(character.id).in_the_dark:
         return character
     stats = character.stats if character.is_player_character else StatBlock(character.name)
@@ -107,10 +110,12 @@ class _KnownZones:
         yield from zones_from(survey, self.game_map, scene.rules)
 
     def _is_on_a_sheet(self, zone: Zone) -> bool:
-        """In an open campaign, a sheet tells its player what is radioactive in their kit."""
+        """A sheet tells its player what in their kit is known to be radioactive."""
         holder = self.scene.world.characters.get(zone.carrier or "")
         is_a_players = holder is not None and holder.is_player_character
-        return is_a_players and zone.artifact is not None and not self.scene.campaign.hidden
+        if not is_a_players or not zone.artifact:
+            return False
+        return is_known(self.scene, loot_of(self.scene.world, zone))
 
     def _drawn(self, zone: Zone) -> Iterator[Zone]:
         """Yields its parts as they lie now, with nothing of how they will drift, fade or end."""
