@@ -29,7 +29,14 @@ def _met(rules: Ruleset, event: CameOn) -> str:
 
 
 WORDINGS: tuple[Wording[Any], ...] = (
-    told_alike(CameOn, _came_on, place="group", in_brief=saying("came on"), seen_by_all=_met),
+    told_alike(
+        CameOn,
+        _came_on,
+        place="group",
+        in_brief=saying("came on"),
+        milestone=saying("appeared"),
+        seen_by_all=_met,
+    ),
     Wording(WentOff, lambda _, event: [f"went offstage, to wait at {event.place}"], place="group"),
 )
 

@@ -292,6 +292,7 @@ def _stand_together(one: Character, other: Character, clock: int) -> bool:
 def _do_as(character: Character, leader: Character) -> None:
     if leader.walk:
         character.spot = leader.spot
+        character.crossing = None
         character.inside = []
         character.walk = structs.replace(leader.walk)
     if leader.rest:

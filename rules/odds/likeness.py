@@ -114,4 +114,4 @@ def thinned(world: World, action: Action, who: Collection[str]) -> Thinned:
     else:
         action = with_groups(action, kept)
     in_order = {character.id: found[character.id] for character in world.everyone}
-    return Thinned(_with_only(world, set(found.values())), action, in_order)
+    return Thinned(_with_only(world, {*found.values(), *_involved(world)}), action, in_order)

@@ -34,9 +34,13 @@ def _free_points(world: World, centre: Spot, reach: float) -> Iterator[Point]:
     game_map = world.maps[centre.map]
     spots = (one.position(world.campaign.clock) for one in world.with_waiting if one.is_on_map)
     taken = [centre.at, *(spot.at for spot in spots if spot and spot.map == centre.map)]
+    gaps = _gaps(game_map)
+    # A place's pin is drawn above its point, and would hide a token there.
+    pins = (place.at for place in world.places_on(centre.map))
+    taken += [(x, y - height) for x, y in pins for height in (0, gaps[0])]
     solids = _solids(world, centre)
     x, y = centre.at
-    for gap in _gaps(game_map):
+    for gap in gaps:
         points = [(x + across * gap, y + down * gap) for across, down in _NEAREST_FIRST[1:]]
         blocked = set(solids.query(lines_from(centre.at, np.array(points)), "intersects")[0])
         for index, point in enumerate(points):

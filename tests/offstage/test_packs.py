@@ -25,7 +25,7 @@ def played(world, action):
 
 def vault(grid=5):
     world = World(CampaignState(), maps={"m": Map("m", "Vault", 20 * grid, 20 * grid, grid)})
-    world.put_place(Place("p", "Hall", "m", (50, 50), 6))
+    world.put_place(Place("p", "Hall", "m", (80, 80), 6))
     return world
 
 
@@ -59,7 +59,7 @@ def test_a_pack_keeps_to_its_room_however_small():
 
 def test_a_waiting_pack_is_within_its_place_and_leaves_the_pin_clear():
     world = with_ghouls(vault(), 8, waits_at="p")
-    assert len({(50, 50), *points(world)}) == 9
+    assert len({(80, 80), *points(world)}) == 9
     assert all(world.places["p"].holds(one.spot) for one in world.waiting)
 
 

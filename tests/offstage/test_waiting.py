@@ -11,7 +11,9 @@ from rules.actions.maps import DeleteMap
 from rules.actions.places import DeletePlace
 from rules.actions.time import SetClock
 from rules.units.clock import DAY, HOUR
+from tests.archives import exported, imported
 from tests.offstage.town import add_ghouls, add_npc, add_town, press_in, waiting
+from tests.played import scene_of, undo_and_redo_all
 from tests.table import Phone, Table, soup_of, text_of
 
 slow = pytest.mark.slow
@@ -30,7 +32,8 @@ def test_they_wait_with_no_row_and_come_on_when_the_party_arrives(town):
     assert len(waiting(town)) == 8
     assert models.Event.objects.count() == events
     assert town.shown("#party h3") == ["Behzed", "Mira"]
-    town.walk([(900, 100)], "Behzed", "Mira")
+    told = soup_of(town.post("walk", who=town.who("Behzed", "Mira"), path="900,100"))
+    assert "Ghoul 3: came on · Settler × 4: 4 appeared" in told.select_one("#notice").text
     assert waiting(town) == []
     assert town.shown("#party > .row > h3") == ["Behzed", "Mira", "Dr. Vale", "Settler × 4"]
     assert town.shown("#foes h3") == ["Ghoul 1", "Ghoul 2", "Ghoul 3"]
@@ -129,6 +132,30 @@ def test_a_waiting_monsters_aura_is_real_and_nameless(town):
 
 
 @slow
+def test_odds_and_routes_weigh_a_waiting_monsters_aura(town):
+    add_ghouls(town, 1, at="350,100", **GLOW)
+    plan = {"who": town.who("Behzed", "Mira"), "path": "500,100"}
+    assert "Moderately" in town.preview("walk", **plan)
+    assert "Behzed" in town.odds("walk", **plan)
+    routes = town.odds("routes", **plan)
+    assert "Exposed 8 rounds" in routes
+    assert "Clean" in routes
+
+
+@slow
+@pytest.mark.parametrize("ruleset", ["ground-zero", "d20-modern-5e", "wasteland-rads"])
+def test_a_preview_has_one_who_would_come_on_into_radiation(gm, ruleset):
+    town = Table(gm, ruleset)
+    town.add("Behzed")
+    add_town(town)
+    add_npc(town)
+    town.add_zone("Pit", town.scene.rules.area_level(4).key, centre=(600, 100), radius=200)
+    plan = {"who": town.who("Behzed"), "path": "900,100"}
+    assert "Dr. Vale" in town.preview("walk", **plan)
+    assert "Behzed" in town.odds("walk", **plan)
+
+
+@slow
 def test_one_who_waits_is_dragged_edited_copied_and_dismissed(town):
     add_ghouls(town, 1, **GLOW)
     add_npc(town)
@@ -216,6 +243,24 @@ def test_they_can_be_prepared_while_dice_are_owed_unless_they_glow_near_the_part
     assert len(waiting(town)) == 3
     assert "could affect them" in text_of(add_ghouls(town, 1, **GLOW))
     assert town.scene.owed
+
+
+@slow
+def test_they_come_through_an_archive_with_their_notes_and_their_history(town, gm):
+    add_npc(town)
+    add_ghouls(town, 1, **GLOW)
+    town.post("notes", character=town.ids["Dr. Vale"], notes="Owes Mira a favour.")
+    town.post("copy-monster", character=town.ids["Ghoul"])
+    town.post("bring-on", who=town.who("Dr. Vale"))
+    town.press("Take into the party")
+    town.press("Send back to Tinwater")
+    campaign = imported(exported(town.campaign), gm)
+    scene = scene_of(campaign)
+    (place,) = scene.world.places
+    vale, *ghouls = scene.world.waiting_at(place)
+    assert [one.name for one in ghouls] == ["Ghoul", "Ghoul 2"]
+    assert scene.row(vale.id).notes == "Owes Mira a favour."
+    undo_and_redo_all(campaign)
 
 
 @slow

@@ -45,7 +45,8 @@ def exposure_preview(
     """
     display = display_of(scene.rules).odds
     found = []
-    for character in scene.world.everyone:
+    # One who comes on during the action may be exposed for the rest of it.
+    for character in scene.world.with_waiting:
         checkpoint()
         if character.id in rehearsal.stretches or (character.active and character.unsettled):
             stay = typed if character.id in who else None
