@@ -89,7 +89,9 @@ class RevealLootCommand(LootCommand):
         )
         if self.cleaned_data["on"] or not findings.filter(data__gear=name).exists():
             return []
-        return [f"A player’s history and the recap will still tell that radiation was found in {name}."]
+        return [
+            f"A player’s history and the recap will still tell that radiation was found in {name}."
+        ]
 
     def action(self) -> Action | None:
         known = self.cleaned_data["on"]

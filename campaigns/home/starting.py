@@ -12,27 +12,29 @@ import msgspec
 from django.db import transaction
 
 from campaigns import models
+from campaigns.adventures.services import keep_adventure
 from campaigns.archive.drafts import Builder, build_once
 from campaigns.core.commit import play
 from campaigns.core.commit.gear_updates import carried
 from campaigns.core.commit.transactions import Submission, keep_receipt
 from campaigns.homebrew.catalogue.services import tick_defaults
-from campaigns.maps import pictures, swaps
+from campaigns.maps import pictures
 from campaigns.models import Campaign, Membership, Ruleset, User, random_id
 from campaigns.models.campaigns import seeing_draft
 from rules.actions import Action
+from rules.actions.adventures import Adventure, Creature
 from rules.actions.gear import GiveGear, PlantArtifact
-from rules.actions.maps import Put, SaveMap, SaveZones
-from rules.actions.monsters import AddMonsters
+from rules.actions.maps import Put
 from rules.actions.registry import load_action
 from rules.actions.roster import AddCharacter
-from rules.actions.walls import EditWalls
 from rules.engine.state import StatBlock
 from rules.space.maps import Map, Point, Spot, Zone
+from rules.space.places import Place
 from rules.space.walls import Doors
 from rules.units.clock import FIRST_MORNING
 
 FOLDER = files("campaigns.home") / "data"
+OVERLAND = random_id()
 
 
 class Example(msgspec.Struct, forbid_unknown_fields=True):
@@ -51,13 +53,18 @@ class Example(msgspec.Struct, forbid_unknown_fields=True):
     walls: tuple[list[Point], ...] = ()
     doors: Doors = ()
     artifacts: dict[str, Point] = msgspec.field(default_factory=dict)
-    monsters: tuple[AddMonsters, ...] = ()
+    places: tuple[Place, ...] = ()
+    creatures: tuple[Creature, ...] = ()
+    overland: str = ""
+    """The map of this other example comes along, and its id is `$overland`."""
 
 
-def _read(name: str) -> Example:
-    """Reads an example's file, in which each `$word` stands for a new id."""
+def _read(name: str, **ids: str) -> Example:
+    """Reads an example's file, in which each `$word` stands for a new id unless given."""
     text = Template((FOLDER / f"{name}.json").read_text("utf-8"))
-    return msgspec.json.decode(text.substitute(defaultdict(random_id)), type=Example)
+    return msgspec.json.decode(
+        text.substitute(defaultdict(random_id, ids, overland=OVERLAND)), type=Example
+    )
 
 
 EXAMPLES = {
@@ -86,44 +93,50 @@ def _build_example(name: str, builder: Builder) -> Campaign:
 
 
 def _play_example(example: Example, name: str, campaign: Campaign, builder: Builder) -> None:
-    def perform(action: Action) -> models.Entry:
-        submission = Submission(campaign.pk, builder.gm, roller=lambda *_: next(faces))
-        return play.perform(submission, action)
+    def submission() -> Submission:
+        return Submission(campaign.pk, builder.gm, roller=lambda *_: next(faces))
 
     faces = cycle(example.faces)
     for character_id, stats in example.party.items():
-        perform(AddCharacter(character_id, stats))
-    _add_picture(perform(SaveMap(example.map)), example.map, name, builder)
-    notes = {zone["id"]: zone.pop("notes") for zone in example.zones}
-    perform(SaveZones(msgspec.convert(example.zones, tuple[Zone, ...])))
-    with builder.batch():
-        for zone_id, note in notes.items():
-            models.Zone.objects.filter(pk=zone_id).update(notes=note)
-    for action in _opening(example, campaign):
-        perform(action)
+        play.perform(submission(), AddCharacter(character_id, stats))
+    parts = {name: example}
+    if example.overland:
+        parts[example.overland] = _read(example.overland, map=OVERLAND)
+    picture_files = {part.map.id: _stored_picture(key, builder) for key, part in parts.items()}
+    notes = {zone["id"]: zone.pop("notes", "") for part in parts.values() for zone in part.zones}
+    adventure = _adventure_of(example, list(parts.values()))
+    map_id, *_ = keep_adventure(submission(), adventure, picture_files, notes)
+    for action in _opening(example, campaign, map_id):
+        play.perform(submission(), action)
     caster = campaign.character_set.get(pk=list(example.party)[1])
     caster.spells.set(campaign.spells.filter(level__lte=5))
 
 
-def _add_picture(entry: models.Entry, game_map: Map, name: str, builder: Builder) -> None:
+def _stored_picture(name: str, builder: Builder) -> str:
     picture = builder.picture_name()
     pictures.path_of(picture).parent.mkdir(parents=True, exist_ok=True)
     pictures.path_of(picture).write_bytes((FOLDER / f"{name}.webp").read_bytes())
-    aspect = game_map.height / game_map.width
-    with builder.batch():
-        swaps.trade(models.Swap(entry=entry, map_id=game_map.id, picture=picture, aspect=aspect))
+    return picture
 
 
-def _opening(example: Example, campaign: Campaign) -> Iterator[Action]:
-    """Yields what furnishes the map and equips the party, and then the story."""
-    if example.walls:
-        segments = tuple(segment for line in example.walls for segment in pairwise(line))
-        yield EditWalls(example.map.id, segments, example.doors)
+def _adventure_of(example: Example, parts: list[Example]) -> Adventure:
+    return Adventure(
+        example.name,
+        tuple(part.map for part in parts),
+        tuple(msgspec.convert(zone, Zone) for part in parts for zone in part.zones),
+        {example.map.id: tuple(segment for line in example.walls for segment in pairwise(line))},
+        {example.map.id: example.doors},
+        tuple(place for part in parts for place in part.places),
+        tuple(creature for part in parts for creature in part.creatures),
+    )
+
+
+def _opening(example: Example, campaign: Campaign, map_id: str) -> Iterator[Action]:
+    """Yields what plants the loot and equips the party, and then the story."""
     for key, at in example.artifacts.items():
         row = models.Gear.objects.get(built_in=key)
-        yield PlantArtifact(random_id(), row.pk, carried(row), Spot(example.map.id, at))
-    yield from example.monsters
-    yield Put(tuple(example.party), Spot(example.map.id, example.start))
+        yield PlantArtifact(random_id(), row.pk, carried(row), Spot(map_id, at))
+    yield Put(tuple(example.party), Spot(map_id, example.start))
     first, second, *_ = example.party
     counter = campaign.gear.get(geiger=True, built_in__isnull=False)
     kit = [(first, campaign.gear.get(built_in=item)) for item in example.kit]
