@@ -35,6 +35,7 @@ from rules.units.clock import FIRST_MORNING
 
 FOLDER = files("campaigns.home") / "data"
 OVERLAND = random_id()
+"""An example names its overland map by this id, until the adventure is kept under fresh ones."""
 
 
 class Example(msgspec.Struct, forbid_unknown_fields=True):
@@ -109,7 +110,8 @@ def _play_example(example: Example, name: str, campaign: Campaign, builder: Buil
     for action in _opening(example, campaign, map_id):
         play.perform(submission(), action)
     caster = campaign.character_set.get(pk=list(example.party)[1])
-    caster.spells.set(campaign.spells.filter(level__lte=5))
+    with builder.batch():
+        caster.spells.set(campaign.spells.filter(level__lte=5))
 
 
 def _stored_picture(name: str, builder: Builder) -> str:

@@ -126,7 +126,7 @@ def test_nobody_sees_or_clears_a_draft(meridian, outsider, seen, after_each_batc
 
     after_each_batch(look)
     made = imported(content, outsider) if kind == "import" else load_example(outsider, "reactor")
-    assert len(looks) > 3
+    assert len(looks) > 2
     assert looks == [before] * len(looks)
     assert made.name in seen()[6]
     play_on(made)
