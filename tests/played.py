@@ -17,6 +17,7 @@ from campaigns.story.chapters import add_chapter_or_note
 from rules.actions.gear import GiveGear, PickUp
 from rules.actions.health import TakeIn
 from rules.actions.maps import Detonate
+from rules.actions.places import Arrive, Partake, SavePlaces
 from rules.actions.roster import AddCharacter, AddCrowd, EditStats, ImportCharacters
 from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend, TurnBack, Wait
@@ -25,6 +26,7 @@ from rules.dice.cup import Roll
 from rules.engine.state import CampaignState, StatBlock, World
 from rules.space.hazards import SIZES, crater_at, plume_from
 from rules.space.maps import March, Spot
+from rules.space.places import Place, Provision
 
 
 def scene_of(campaign):
@@ -85,10 +87,15 @@ def played_indoors(gm):
     place = Spot(game_map.pk, (140, 10))
     crater = crater_at(models.random_id(), "Crater", "heavily-irradiated", place, 20)
     plume = plume_from(crater, models.random_id(), rules, SIZES["bomb"], 270, world.campaign.clock)
+    water = Provision("water", "lightly-radioactive", 600)
+    tap = Place(models.random_id(), "Tap", game_map.pk, second.spot.at, 1, provisions=(water,))
     later = March(game_map.pk, (third.spot.at, (10, 50)), 30, wait=600)
     for action in (
         SetDoor(game_map.pk, "Laboratory door", "open"),
         PickUp(idol.id, idol.name, first.id),
+        SavePlaces((tap,)),
+        Arrive(tap.id, tap.name),
+        Partake((second.id,), tap.id, tap.name, "water"),
         TakeIn((second.id,), "coolant", "ingested", "lightly-radioactive", 600),
         Detonate((crater, plume), name="Dirty bomb"),
         Spend((Group((third.id,), march=later),), hold=True),

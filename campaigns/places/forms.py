@@ -57,6 +57,7 @@ class ProseField(forms.CharField):
 class PinForm(EditForm, LinkFields, PlaceCommand, Tool):
     slug = "pin"
     layout = "places/edit.html"
+    then = "places"
     name = forms.CharField(max_length=LONGEST_NAME, widget=forms.TextInput({"autocomplete": "off"}))
     text = ProseField("Text to read aloud", rows=3)
     notes = ProseField("Private notes", rows=2)
@@ -166,7 +167,7 @@ class MovePinCommand(PlaceCommand):
 
 class DeletePlaceCommand(PlaceCommand):
     slug = "delete-place"
-    then = ""
+    then = "places"
 
     def action(self) -> Action:
         return DeletePlace(self.named_place.id, self.named_place.name)

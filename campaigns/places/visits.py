@@ -27,7 +27,7 @@ class PlacesTool(MapCommand, Tool):
     @property
     def rows(self) -> list[tuple[Place, str]]:
         return [
-            (place, self._facts(place)) for place in self.scene.world.places_on(self.game_map.id)
+            (place, self._facts(place)) for place in self.scene.world.places_on(self.scene.map_id)
         ]
 
     def _facts(self, place: Place) -> str:

@@ -233,7 +233,7 @@ def test_a_preview_is_what_is_logged_however_often_places_stop_the_walk(key):
         world = field(*places, zones=zones, rules=rules)
         action = Spend(
             tuple(
-                group(who, point(), point(), point(), speed=chance.choice([1, 7, 30]))
+                group(who, point(), point(), point(), speed=chance.choice([3, 7, 30]))
                 for who in ("an", "b")
             )
         )

@@ -34,6 +34,7 @@ OFTEN = (
     "cast",
     "walk",
     "place",
+    "pin",
     "expose",
     "gear",
     "undo",
@@ -74,6 +75,7 @@ def table(request, admin, player):
     table.share_map()
     level, party = table.scene.rules.levels[1].key, table.who("Ada", "Brick", "Cy")
     table.post("zone", name="Pit", kind="source", level=level, shape="99,99", radius=60, on=1)
+    table.post("pin", name="Well", at="0,0", reach=30, water="clean")
     table.post("place", who=party, at="0,0")
     for gear in table.campaign.gear.order_by("name")[:3]:
         table.post("gear", who=party[0], gear=gear.pk)
