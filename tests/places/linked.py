@@ -25,11 +25,11 @@ def add_cellar(table, rounds=0, name="Cellar", **sharing):
     return table
 
 
-def irradiate(table, place_id):
+def irradiate(table, place_id, ends=None):
     place = table.world.places[place_id]
     level = table.scene.rules.levels_of_kind(source=False)[-1].key
     zone = Zone(models.random_id(), "Glow", "area", level, place.map, centre=place.at, radius=60)
-    table.do(SaveZones((zone,)))
+    table.do(SaveZones((structs.replace(zone, ends=ends),)))
 
 
 def relink(table, place_id, link):

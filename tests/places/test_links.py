@@ -5,7 +5,7 @@ from rules.actions.correction import Correct
 from rules.actions.maps import DeleteMap, Put, SaveMap
 from rules.actions.places import DeletePlace
 from rules.actions.roster import SetPresence
-from rules.actions.time import Enter, SetClock
+from rules.actions.time import Enter, SetClock, Wait
 from rules.errors import RuleError
 from rules.space.maps import Map, Spot
 from rules.units.clock import DAY, HOUR
@@ -338,3 +338,13 @@ def test_the_card_says_that_the_phones_will_not_show_a_hidden_map(ground_zero):
     table.press("Share it")
     assert table.world.maps[table.cellar].shared_on_arrival
     assert "The phones will not" not in text_of(table.open("at-place", place=table.top))
+
+
+def test_a_roll_call_on_the_way_asks_for_no_save_at_the_other_end(ground_zero, middling_dice):
+    table = add_cellar(ground_zero, 30 * HOUR)
+    irradiate(table, table.foot, ends=table.scene.clock + 31 * HOUR)
+    table.sicken("Mira", "mild", after=3 * HOUR)
+    take(table)
+    table.configure(dice="players")
+    table.do(Wait(3 * DAY))
+    assert [ask.who for ask in table.scene.owed] == [table.ids["Mira"]]
