@@ -58,6 +58,7 @@ class Moves:
     def walk(self):
         pace = {"pace": self.one(["", "2"]), "hours": self.one(["", 8]), "hold": self.tick()}
         pace["heedless"] = self.tick()
+        pace["goal"] = self.one(["", "", *self.world.places])
         pace["speed"] = self.one(["", "", "40 mph"])
         far = self.one(["", "", " 200000,0"])
         return self.party(path=self.points(3) + far, carried=self.some(self.active)[2:], **pace)
@@ -70,6 +71,24 @@ class Moves:
         return self.party(at=self.points())
 
     drag = place
+
+    def at_place(self):
+        return {"place": self.one(self.world.places)}
+
+    reveal_place = arrive = delete_place = at_place
+
+    def move_pin(self):
+        return self.at_place() | {"at": self.points()}
+
+    def pin(self):
+        place = self.one([{}, {}, self.move_pin()]) | {"name": self.name(), "at": self.points()}
+        supplies = {"water": f"at-{self.level()}", "water_time": "", "food": "clean"}
+        return place | {"reach": 60, "text": "Dust.", "shelter": self.tick()} | supplies
+
+    def partake(self):
+        return self.at_place() | {"provision": self.one(["water", "food"])}
+
+    measure = partake
 
     def expose(self):
         return self.party(level=self.level(), time=self.one([*SPANS[:4], ""]), span="open", unit=1)
