@@ -8,6 +8,8 @@ from campaigns.places.forms import usual_reach
 from rules.actions.offstage import SendOffstage
 from rules.space.maps import Map
 from rules.space.places import Provision
+from tests.archives import exported, imported
+from tests.played import scene_of, undo_and_redo_all
 from tests.table import HTMX, Phone, Table, filled_in, question_in, soup_of, text_of
 
 WELL = {"text": "A stone well.", "notes": "The mayor knows."}
@@ -219,3 +221,17 @@ class TestRoutes:
         key = table.add_place("Bunker", (400, 300), reach=5, shelter=True)
         table.post("walk", who=table.who(), goal=key)
         assert "The party walked 300 ft through Field. They reached Bunker." in table.recap()
+
+
+@pytest.mark.slow
+def test_what_was_done_at_a_place_comes_through_an_archive(table, gm):
+    table.give_counter("Mira")
+    key = table.add_place("Well", (100, 300), shelter=True, provisions=TAINTED, **WELL)
+    table.post("arrive", place=key)
+    for tool in ("measure", "partake"):
+        table.post(tool, place=key, provision="water")
+    copy = imported(exported(table.campaign), gm)
+    (place,) = scene_of(copy).world.places.values()
+    assert (place.notes, place.visited, place.provisions[0].tested) == (WELL["notes"], True, True)
+    assert "A stone well." in text_of(table.client.get(copy.get_absolute_url()))
+    undo_and_redo_all(copy)
