@@ -67,6 +67,10 @@ def _playable(cleared: Cleared, scene: Scene) -> Cleared:
     levels = {level.key for level in scene.rules.levels}
     outdated = {zone.carrier for zone in cleared.zones.values() if zone.level not in levels}
     return Cleared(
-        [one for one in cleared.monsters if one.id not in outdated and one.levels_in_use() <= levels],
+        [
+            one
+            for one in cleared.monsters
+            if one.id not in outdated and one.levels_in_use() <= levels
+        ],
         {key: zone for key, zone in cleared.zones.items() if zone.level in levels},
     )

@@ -101,7 +101,9 @@ class KnownNames:
         name_as_shown = unnumbered(noted.name) if noted.shown else ""
         if not zone:
             return name_as_shown
-        return shown_name(self.scene.world, zone) or (name_as_shown if _keeps_its_name(zone) else "")
+        return shown_name(self.scene.world, zone) or (
+            name_as_shown if _keeps_its_name(zone) else ""
+        )
 
     def _innermost(self, stint: Stint) -> Origin:
         is_players = self.scene.world.characters[stint.who[0]].is_player_character

@@ -77,7 +77,8 @@ class RollCall:
 
     def _is_guarded(self, character: Character) -> bool:
         """Returns whether a save to come could tell their player of a secret, such as a zone."""
-        return self.players_roll and (self.stops.discreet or character.spot is not None)
+        is_near_zones = bool(character.spot or character.crossing)
+        return self.players_roll and (self.stops.discreet or is_near_zones)
 
     def _look_ahead(self, paused: Outcome) -> Game:
         """Plays the action on for a day past its pause, whatever alarms come up."""

@@ -1,11 +1,9 @@
 import pytest
 
-from campaigns.home.starting import EXAMPLES
 from campaigns.core.scene import world_of
-from campaigns.home.starting import load_example
-from tests.table import soup_of
+from campaigns.home.starting import EXAMPLES, load_example
 from campaigns.models import Campaign, Ruleset
-from tests.table import text_of
+from tests.table import soup_of, text_of
 
 
 def test_a_new_campaign_opens_on_adding_a_character(gm, sign_in):
@@ -32,7 +30,9 @@ def test_an_example_has_places_to_find_and_somebody_waiting(gm, sign_in, name):
     assert len(unvisited) >= 2
     assert all(place.text for place in unvisited)
     assert world.waiting
-    assert not [one.name for one in world.waiting if one.name in soup_of(page).select("#party")[0].text]
+    assert not [
+        one.name for one in world.waiting if one.name in soup_of(page).select("#party")[0].text
+    ]
 
 
 @pytest.mark.slow

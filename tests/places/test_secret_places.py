@@ -36,7 +36,9 @@ def test_players_learn_nothing_of_a_place_before_its_time(twins, ruleset, hidden
     }
     masts = {
         plain: plain.add_place("Mast", (800, 500), 5),
-        secret: secret.add_place("Mast", (800, 500), 90, text="It hums.", provisions=tainted(secret)),
+        secret: secret.add_place(
+            "Mast", (800, 500), 90, text="It hums.", provisions=tainted(secret)
+        ),
     }
     assert "Well" not in str(pair.alike())
     for table, key in masts.items():

@@ -80,7 +80,10 @@ def test_a_walk_stops_at_the_end_of_the_first_round_that_touches_a_place(x, stop
 
 
 def test_a_place_that_is_crossed_within_one_round_is_not_missed():
-    assert played(field(place("Post", 450, reach=1)), walk((900, 0), speed=300)).world.campaign.clock == 2
+    assert (
+        played(field(place("Post", 450, reach=1)), walk((900, 0), speed=300)).world.campaign.clock
+        == 2
+    )
 
 
 def test_a_revealed_place_stops_a_walk_and_a_visited_one_does_not():
@@ -134,7 +137,9 @@ def test_a_pause_for_dice_on_the_way_comes_before_the_arrival():
 
 def test_roll_the_rest_stops_at_a_place():
     hurried = Stops(None, ("danger", "death"), warnings=False, hurried_at=0)
-    assert played(field(place("Well", 105)), walk((600, 0)), stops=hurried).world.campaign.clock == 4
+    assert (
+        played(field(place("Well", 105)), walk((600, 0)), stops=hurried).world.campaign.clock == 4
+    )
 
 
 def test_a_walker_who_has_died_does_not_arrive():
