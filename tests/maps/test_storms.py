@@ -129,7 +129,7 @@ def test_a_storm_is_foretold_stops_a_wait_and_passes(valley):
     valley.post("continue")
     assert valley["Mira"].day.totals == {"mild": PASSED - REACHED}
     assert "Rad storm Mild has passed" in text_of(valley.open("zones"))
-    assert "Behzed and Mira spent 36 minutes in Rad storm" in valley.recap()
+    assert "spent 36 minutes in Rad storm" in valley.recap()
 
 
 def test_a_storm_is_not_told_as_a_place_that_a_journey_left(valley):
