@@ -142,8 +142,9 @@ class TakeLinkForm(PartyTool):
         self.is_guess = self.is_bound and "who" not in self.given and "ticks" not in self.given
         if self.is_guess:
             self.data = self.given = self.given.copy()
-            here = (one for one in self.active if one.is_player_character and self._is_here(one))
-            self.given.setlist("who", [one.id for one in here])
+            heroes = [one for one in self.active if one.is_player_character]
+            here = [one for one in heroes if self._is_here(one)]
+            self.given.setlist("who", [one.id for one in here or heroes])
         self.carry("ticks")
         self.carry("party_on")
 

@@ -129,6 +129,13 @@ def test_without_javascript_it_offers_to_take_those_who_are_there(stairs):
     assert (stairs["Behzed"].map, stairs["Mira"].map) == (stairs.cellar, stairs.map)
 
 
+def test_without_javascript_it_offers_the_whole_party_if_nobody_is_there(stairs):
+    stairs.place((100, 300))
+    assert question_in(stairs.tap("take-link", place=stairs.top)) == (
+        "This takes Behzed and Mira. Behzed and Mira are 400 ft from Stairs."
+    )
+
+
 @pytest.mark.parametrize("goal", [(500, 300), (900, 300)])
 def test_a_walk_that_stopped_at_the_place_ends_there_unasked(stairs, goal):
     stairs.undo()
