@@ -27,17 +27,17 @@ _EXAMPLE_REACH = {"ft": 10, "m": 3}
 
 
 class LootCommand(Command):
-    """Its `item` is an artifact's source, or a holder's id and the key of their tainted doses."""
+    """Its `item` is an artifact's source, or the key of tainted doses that `character` holds."""
 
     loot: Loot
     naming: dict[str, Any]
     """This is how an action names the loot."""
 
     def prepare(self) -> None:
-        owner, _, key = self.carry("item").partition("-")
+        key = self.carry("item")
         world = self.scene.world
-        source = world.zones.get(owner)
-        holder = world.characters.get(owner)
+        source = world.zones.get(key)
+        holder = world.characters.get(self.carry("character"))
         tainted = [i for i in holder.gear if i.key == key and i.gear.taken_in] if holder else []
         if source and source.artifact:
             self.loot = loot_of(world, source)

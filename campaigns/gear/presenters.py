@@ -20,8 +20,6 @@ from rules.units.words import listed
 class Secrecy(NamedTuple):
     """This tells the GM who knows of a piece of loot, beside the buttons that change that."""
 
-    item: str
-    """This is how those buttons name it."""
     level: Phrase
     text: str
     is_known: bool
@@ -34,7 +32,6 @@ def secrecy_of(scene: Scene, loot: Loot) -> Secrecy:
     known = is_known(scene, loot)
     can_be_read = bool(level) and not loot.is_masked(around)
     return Secrecy(
-        item=loot.mark,
         level=[level_tag(scene.rules, level)] if level else [],
         text=secrecy(scene, [loot]),
         is_known=known,

@@ -225,9 +225,10 @@ class Bookkeeper:
         return tuple(Site(z.whole, z.name, bool(shown_name(self._world, z))) for z in zones)
 
     def _places(self, map_id: str, times: tuple[int, int]) -> list[Zone]:
-        """Returns the widest part of each zone that was there at either time."""
+        """Returns the widest part of each zone that was there at either time. A storm is no place."""
         zones = self._world.zones.values()
         drawn = [z for z in zones if z.map == map_id and z.drawn and z.kind != "source"]
+        drawn = [zone for zone in drawn if zone.spread != "storm"]
         parts = (part for time in times for part in all_parts_at(drawn, self._rules, time))
         widest = {part.whole: part for part in parts}
         return sorted(widest.values(), key=lambda zone: zone.name)

@@ -29,11 +29,6 @@ class Loot:
     def known(self) -> Known:
         raise NotImplementedError
 
-    @property
-    def mark(self) -> str:
-        """Returns what tells it from all other loot."""
-        raise NotImplementedError
-
     def is_known(self, *, hidden: bool) -> bool:
         return not hidden if self.known is None else self.known
 
@@ -69,10 +64,6 @@ class ArtifactLoot(Loot):
         known = self.source.artifact.known
         return self.source.revealed == "level" if known is False else known
 
-    @property
-    def mark(self) -> str:
-        return self.source.id
-
     def set_known(self, world: World, known: bool) -> None:
         source = self.source
         assert source.artifact
@@ -103,10 +94,6 @@ class TaintedLoot(Loot):
     @property
     def known(self) -> Known:
         return self.item.known
-
-    @property
-    def mark(self) -> str:
-        return f"{self.holder.id}-{self.item.key}"
 
     def set_known(self, world: World, known: bool) -> None:
         """Whoever has already taken some learns of it too, or no longer reads of it."""

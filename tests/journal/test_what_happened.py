@@ -202,6 +202,8 @@ def test_an_artifact_is_told_from_when_it_is_picked_up(gm):
     table.do(PickUp(idol.id, idol.name, table.ids["Ines"]))
     table.do(Wait(2 * HOUR))
     assert "Ines picked up Humming idol" in table.recap()
+    assert "carrying" not in table.recap()
+    table.post("reveal-loot", item=idol.id, on=1)
     assert "spent 2 hours carrying Humming idol" in table.recap()
     assert "Father Pike and Juno spent 2 hours exposed to Humming idol" in table.recap()
 
