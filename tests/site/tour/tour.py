@@ -126,7 +126,8 @@ class Tour:
 
 
 def names_of(things):
-    return {row.pk: str(row) for model in things for row in model.objects.all()}
+    managers = (getattr(model, "with_waiting", model.objects) for model in things)
+    return {row.pk: str(row) for manager in managers for row in manager.all()}
 
 
 def kind_of(control):
