@@ -55,5 +55,6 @@ def test_no_folder_of_source_has_over_20_modules():
     sources = (
         path for top in ("rules", "campaigns", "radsite") for path in (ROOT / top).rglob("*.py")
     )
-    modules = Counter(path.parent for path in sources)
+    # Django keeps all of an app's migrations in one folder.
+    modules = Counter(path.parent for path in sources if path.parent.name != "migrations")
     assert [folder for folder, count in modules.items() if count > 20] == []
