@@ -21,6 +21,7 @@ CONTENTS = {
         "players",
         "character-files",
         "maps",
+        "preparing",
         "odds",
         "radioactive-things",
         "spells",
