@@ -9,7 +9,7 @@ from rules.actions.adventures import AddAdventure
 
 
 def _add_adventure(context: TitleContext, action: AddAdventure) -> str:
-    opening = "Duplicate the map" if action.is_copy else "Import the adventure"
+    opening = "Duplicate the map" if action.original else "Import the adventure"
     return f"{opening} {action.adventure.name}"
 
 

@@ -52,7 +52,8 @@ def _keep(
     renamer = Renamer()
     renamer.gear = _gear_keys(submission.scene.campaign, adventure, is_copy=is_copy)
     fresh = renamed(adventure, renamer)
-    play.perform(submission, AddAdventure(fresh, submission.scene.clock, is_copy))
+    original = adventure.maps[0].id if is_copy else None
+    play.perform(submission, AddAdventure(fresh, submission.scene.clock, original))
     # The rows outlast Undo, so Redo finds these without a swap.
     for game_map in adventure.maps:
         models.Map.objects.filter(pk=renamer.id(game_map.id)).update(

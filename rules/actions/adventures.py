@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from rules.actions import Action
 from rules.actions.gear import MOST_ITEMS
@@ -70,8 +70,8 @@ class AddAdventure(Action, tag="add-adventure", frozen=True, omit_defaults=True)
     adventure: Adventure
     begins: int
     """Its times count from this one."""
-    is_copy: bool = False
-    """It is true if the adventure is a map of this same campaign."""
+    original: str | None = field(default=None, name="map")
+    """If the adventure is a copy of one of the campaign's own maps, this is that map."""
 
     def run(self, game: Game) -> None:
         _check_ids(self.adventure, game.world)

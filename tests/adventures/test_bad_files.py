@@ -79,3 +79,12 @@ def test_an_export_needs_a_map(home):
     page = home.client.get(home.url("download-adventure"), {"name": "Kept"})
     assert "Tick at least one map." in text_of(page)
     assert b'value="Kept"' in page.content
+
+
+def test_an_upload_has_the_archives_limit_and_not_a_pictures(home):
+    def sending(megabytes):
+        length = {"CONTENT_LENGTH": str(megabytes * 2**20)}
+        return home.client.generic("POST", home.url("import-adventure"), **length)
+
+    assert "Choose the adventure to import." in text_of(sending(60))
+    assert "That adventure is over 500 MB" in text_of(sending(600))

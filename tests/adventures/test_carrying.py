@@ -241,7 +241,8 @@ def test_levels_are_matched_by_rank_and_can_be_corrected(home, gm):
     chosen = {label: menu.select_one("[selected]").text for label, menu in menus.items()}
     assert list(chosen.values()) == ["Moderate", "Mild", "Low", "Moderate"]
     for sentence in (
-        "Ghoul × 2 These rules have no use for “Immune to exhaustion”. Becomes immune to radiation.",
+        "Ghoul × 2 These rules have no use for “Immune to exhaustion”.",
+        "Becomes immune to radiation.",
         "no radiation damage, so its bite keeps only its wound",
         "Idol These rules have no use for its cure for exhaustion.",
     ):
@@ -320,3 +321,4 @@ def test_duplicating_a_map_is_the_same_without_the_file(home, media):
     assert len(list(media.iterdir())) == 3
     assert "Undone: Duplicate the map Vault" in text_of(home.undo())
     assert home.world == before
+    play_on(imported(exported(home.campaign), home.gm))
