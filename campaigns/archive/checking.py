@@ -173,6 +173,8 @@ def check_world(world: World, changed: Patch, rules: Ruleset) -> None:
             require(place.id == key, "A place is filed under another’s id.")
             check_place(world, rules, place)
     named = {place.link.target for place in world.places.values() if place.link}
+    ways = [character.crossing for character in characters if character.crossing]
+    named |= {key for way in ways for key in (way.place, way.target)}
     named |= {character.waits_at for character in characters if character.waits_at}
     require(named <= world.places.keys(), "It names a place that is missing.")
     for character in filter(None, changed.characters.values()):
