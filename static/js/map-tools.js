@@ -226,7 +226,12 @@ view.onShape = (layer, { opens }) => {
 view.onToken = (pin, tokens) => {
   const ids = tokens.flatMap((token) => token.ids);
   if (ids.length) pin.dragging.enable();
-  pin.on("click", () => tapToken(pin, ids, tokens.length === 1 && tokens[0].opens));
+  pin.on("click", ({ originalEvent }) => {
+    // Those who wait stand where the party means to go, so a path is tapped out through them.
+    const isInTheWay = picker()?.dataset.pick === "path" && tokens.every(({ waiting }) => waiting);
+    if (isInTheWay) pick({ latlng: view.map.mouseEventToLatLng(originalEvent) });
+    else tapToken(pin, ids, tokens.length === 1 && tokens[0].opens);
+  });
   pin.on("dragstart", () => (view.dragging = true));
   pin.on("dragend", async () => {
     // A token that shares a spot is drawn beside it, and belongs where the GM sees it land.

@@ -156,7 +156,7 @@ def test_a_zone_is_reshaped_only_under_edit_map(visit, camp, scheme):
 
     gm.tap("Edit map")
     tools = page.locator(".leaflet-buttons-control-button")
-    expect(tools).to_have_text(["Rectangle", "Polygon", "Circle", "Crater", "Walls"])
+    expect(tools).to_have_text(["Rectangle", "Polygon", "Circle", "Crater", "Walls", "Place"])
     assert (gm.obscured(".leaflet-top :is(a, button):visible"), gm.serious_findings()) == ([], [])
     drag(gm, on_grid(gm, 700, 300), on_grid(gm, 600, 300))
     expect(shape).not_to_have_value("700,300")

@@ -24,9 +24,12 @@ def test_plan_across_the_city_compare_and_walk(visit, gm):
 
     before = Scene(campaign).world.party
     page.locator(".routes button").last.click()
-    expect(page.locator("#journal h3").first).to_contain_text("Walk")
+    for place in ("Sorley’s farm", "Radio Mast"):
+        expect(page.locator(".arrival h2")).to_have_text(place)
+        visitor.tap("Continue")
+    expect(page.locator("#unfinished")).to_have_count(0)
     campaign.refresh_from_db()
-    after = Scene(campaign).world.party
+    after = [character for character in Scene(campaign).world.party if not character.is_local]
     assert [character.day for character in after] == [character.day for character in before]
     assert round(after[0].spot.at[0], -2) == 2700
 
