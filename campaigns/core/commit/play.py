@@ -155,7 +155,7 @@ def redo(submission: Submission, entry_id: str) -> models.Entry:
 
 
 def _hurry(entry: models.Entry, now: int) -> None:
-    """Lets the app roll what is left of it, and only a new mortal danger or a death stop it."""
+    """Lets the app roll what is left. Only a new mortal danger, a new place or a death stops it."""
     entry.hurried = True
     entry.hurried_at = now
     entry.typed = "none"
