@@ -225,7 +225,7 @@ class Bookkeeper:
         return tuple(Site(z.whole, z.name, bool(shown_name(self._world, z))) for z in zones)
 
     def _places(self, map_id: str, times: tuple[int, int]) -> list[Zone]:
-        """Returns the widest part of each zone that was there at either time. A storm is no place."""
+        """Returns the widest part of each zone, but for storms, that was there at either time."""
         zones = self._world.zones.values()
         drawn = [z for z in zones if z.map == map_id and z.drawn and z.kind != "source"]
         drawn = [zone for zone in drawn if zone.spread != "storm"]

@@ -27,7 +27,7 @@ def example(gm, name):
     table = Table(gm, "ground-zero")
     table.id = load_example(gm, name).pk
     table.ids = {one.name: one.id for one in table.world.party}
-    (table.map,) = table.world.maps
+    table.map = table.world.party[0].map
     return table
 
 
