@@ -15,7 +15,7 @@ from rules.engine.timeline import timers_of
 from rules.mechanics.registry import mechanic_of
 from rules.space.hazards import coming_arrivals, level_at, spreads_over, weakening_times
 from rules.space.maps import Zone
-from rules.space.storms import passages
+from rules.space.storms import times_under
 from rules.space.surroundings import Surroundings, exposed_until, world_with_only
 from rules.spells.running import spell_timers
 from rules.units.clock import format_clock, format_rough
@@ -89,7 +89,7 @@ def _storms_passing(scene: Scene) -> dict[Upcoming, list[Character]]:
     storms = [zone for zone in scene.world.zones.values() if zone.spread == "storm" and zone.on]
     for storm in (storm for storm in storms if scene.clock < (storm.ends or 0)):
         for character in (one for one in scene.world.party if one.active):
-            for due in (after for _, after in passages(storm, character) if after > scene.clock):
+            for due in (after for _, after in times_under(storm, character) if after > scene.clock):
                 passed[Upcoming(due, f"clear of {storm.name}")].append(character)
     return passed
 

@@ -16,7 +16,7 @@ from rules.engine.state import Character, World
 from rules.ruleset import Ruleset
 from rules.space.geometry import holds
 from rules.space.maps import FEET, PART_MARK, Map, Point, Spot, Zone, teardrop
-from rules.space.storms import passages, passages_over, step_times, swept
+from rules.space.storms import step_times, swept, times_over, times_under
 from rules.units.clock import HOUR, MINUTE
 
 RINGS = 4
@@ -159,9 +159,9 @@ def coming_arrivals(world: World, after: int) -> Iterator[tuple[Zone, int]]:
 
 def _meetings(storm: Zone, world: World) -> list[int]:
     """Returns when the storm comes over one of the party, or over where a link will put one."""
-    found = [passages(storm, character) for character in world.party]
+    found = [times_under(storm, character) for character in world.party]
     goals = (world.places[one.crossing.target] for one in world.party if one.crossing)
-    found += [passages_over(storm, place.at) for place in goals if place.map == storm.map]
+    found += [times_over(storm, place.at) for place in goals if place.map == storm.map]
     return sorted({first for theirs in found for first, _ in theirs})
 
 
@@ -169,7 +169,7 @@ def spreads_over(zone: Zone, rules: Ruleset, character: Character, time: int) ->
     """Returns whether the zone spreads at that time over the spot where they will then be.
     With a storm it is all one whether it comes to them, or they walk into it."""
     if zone.spread == "storm":
-        return any(first == time for first, _ in passages(zone, character))
+        return any(first == time for first, _ in times_under(zone, character))
     spot = character.position(time) if character.map == zone.map else None
     if not spot or not level_at(zone, rules, time):
         return False

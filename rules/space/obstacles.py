@@ -15,7 +15,7 @@ from rules.space.geometry import Array, Motion, holds, is_sheltered_from, lines_
 from rules.space.hazards import all_parts_at, change_times
 from rules.space.maps import Point, Spot, Walk, Zone
 from rules.space.shadows import clear_of
-from rules.space.storms import passages_over
+from rules.space.storms import times_over
 from rules.space.walking import by_distance, nights_of
 from rules.space.walls import NO_WALLS, array_of, lines_of, one_to_a_line
 from rules.units.clock import DAY, HOUR
@@ -86,7 +86,7 @@ def camps_in(walk: Walk, world: World, rules: Ruleset) -> set[str]:
         about = [zone for zone in here if holds(zone, camp)]
         changes = {time for zone in about for time in change_times(zone)}
         storms = (zone for zone in about if zone.spread == "storm")
-        changes |= {first for storm in storms for first, _ in passages_over(storm, camp)}
+        changes |= {first for storm in storms for first, _ in times_over(storm, camp)}
         for time in (dusk, *(time for time in changes if dusk < time < dawn)):
             parts = [part for part in all_parts_at(about, rules, time) if holds(part, camp)]
             shelters = [part for part in parts if part.kind == "shelter"]

@@ -29,8 +29,8 @@ _MIDDLE = 0.499
 """It stands just short of the middle, or its edge would often stop on a round number."""
 _SAMPLES_A_CROSSING = 32
 
-Passage = tuple[int, int]
-"""A passage is the first round in which a storm is over somebody, and the first after that."""
+TimeUnder = tuple[int, int]
+"""It holds the first round in which a storm is over somebody, and the first after that."""
 
 
 def path_across(game_map: Map, through: Point, heading: float, width: float) -> tuple[Point, Point]:
@@ -111,17 +111,17 @@ def steps_met(
             yield part, (begins, ends), spans
 
 
-def passages(storm: Zone, character: Character) -> tuple[Passage, ...]:
+def times_under(storm: Zone, character: Character) -> tuple[TimeUnder, ...]:
     """Returns when the storm is over them if nobody acts, whether or not they have shelter."""
     if not character.spot or character.map != storm.map:
         return ()
     if character.walk:
-        return _passages(storm, character.walk.track, character.walk.started)
-    return passages_over(storm, character.spot.at)
+        return _times_under(storm, character.walk.track, character.walk.started)
+    return times_over(storm, character.spot.at)
 
 
-def passages_over(storm: Zone, point: Point) -> tuple[Passage, ...]:
-    return _passages(storm, ((0, *point),), step_times(storm)[0])
+def times_over(storm: Zone, point: Point) -> tuple[TimeUnder, ...]:
+    return _times_under(storm, ((0, *point),), step_times(storm)[0])
 
 
 def wait_to_follow(storm: Zone, motion: Motion) -> float:
@@ -146,13 +146,13 @@ def _step_rounds(storm: Zone) -> int:
 
 
 @lru_cache(maxsize=256)
-def _passages(storm: Zone, track: Track, started: int) -> tuple[Passage, ...]:
+def _times_under(storm: Zone, track: Track, started: int) -> tuple[TimeUnder, ...]:
     under = merged(
         rounds
         for _, step, spans in steps_met(storm, Motion(track), started)
         for rounds in overlaps(map(rounds_touching, spans), step)
     )
-    # A walker at its edge can be in and out of it with each step, which is all one passage.
+    # A walker at its edge can be in and out of it with each step, which counts as one time.
     lull = _step_rounds(storm)
     joined = merged((first, after + lull) for first, after in under)
     return tuple((started + int(first), started + int(after) - lull) for first, after in joined)

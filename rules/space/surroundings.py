@@ -27,7 +27,7 @@ from rules.space.hazards import all_parts_at, change_times, parts_at, weakening_
 from rules.space.maps import Point, Zone
 from rules.space.shadows import OpaqueWalls
 from rules.space.shields import Shields
-from rules.space.storms import passages, steps_met
+from rules.space.storms import steps_met, times_under
 from rules.space.timetable import Motions, Timetable
 
 Cause = Zone | Intake | Stay
@@ -240,7 +240,7 @@ def _end_of(around: Surroundings, character: Character, cause: Cause) -> float:
     whole = world.zones[cause.whole]
     ends = weakening_times(whole, around.rules)
     if whole.spread == "storm":
-        ends += [after for _, after in passages(whole, character)]
+        ends += [after for _, after in times_under(whole, character)]
     ends = [time for time in ends if time > around.clock]
     for spell in world.spells_in_force():
         if spell.behaviour.keeps_zone and spell.zone == cause.whole and spell.ends is not None:

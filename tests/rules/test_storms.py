@@ -18,7 +18,7 @@ from rules.space.geometry import Motion
 from rules.space.hazards import MILE, parts_at
 from rules.space.maps import Map, March, Spot, Zone
 from rules.space.obstacles import camps_in
-from rules.space.storms import passages, passages_over, path_across, step_times, wait_to_follow
+from rules.space.storms import path_across, step_times, times_over, times_under, wait_to_follow
 from rules.space.surroundings import Surroundings, exposed_until
 from rules.space.walking import plan_walk
 from rules.units.clock import HOUR
@@ -85,7 +85,7 @@ def test_a_walk_is_exposed_in_just_the_rounds_whose_stretch_meets_the_storm(seed
         if any(part.outline.intersects(stretch - shelter.outline) for part in parts):
             counted.append(now)
     assert rounds_exposed(world, Wait(max(1, storm.ends))) == counted
-    foreseen = passages(storm, world.characters["a"])
+    foreseen = times_under(storm, world.characters["a"])
     assert all(any(first <= now < after for first, after in foreseen) for now in counted)
 
 
@@ -108,9 +108,9 @@ def test_a_storm_crosses_the_whole_map_and_misses_no_ground_on_its_path(seed):
 def test_the_time_under_a_storm_is_its_width_over_its_speed(width, speed):
     storm = storm_over((0, 10 * MILE), 90, width, speed, game_map=VALLEY)
     for miles in (0, 1, 7.3, 16, 30):
-        ((first, after),) = passages_over(storm, (miles * MILE, 10 * MILE))
+        ((first, after),) = times_over(storm, (miles * MILE, 10 * MILE))
         assert abs(after - first - width / speed) <= 2
-        ((first, after),) = passages_over(storm, (miles * MILE, 10 * MILE + 0.3 * width))
+        ((first, after),) = times_over(storm, (miles * MILE, 10 * MILE + 0.3 * width))
         assert abs(after - first - 0.8 * width / speed) <= width / speed / 12 + 2
 
 

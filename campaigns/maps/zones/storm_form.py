@@ -27,7 +27,7 @@ from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.space.hazards import MILE
 from rules.space.maps import FEET, Map, Point, Unit, Zone
-from rules.space.storms import heading_of, passages, path_across, speed_of, step_times, swept
+from rules.space.storms import heading_of, path_across, speed_of, step_times, swept, times_under
 from rules.space.surroundings import Protection, Surroundings, spared_by, world_with_only
 from rules.units.clock import (
     HOUR,
@@ -224,7 +224,7 @@ class StormForm(EditForm, MapCommand, Tool):
     def _protection(self, character: Character) -> Protection | None:
         """Returns what protects them as the storm passes over, or None if it never does."""
         scene = self.scene
-        for first, after in passages(self.storm, character):
+        for first, after in times_under(self.storm, character):
             if after > scene.clock:
                 then = world_with_only(scene.world, [self.storm], max(first, scene.clock))
                 return spared_by(Surroundings(then, scene.rules), then.characters[character.id])
