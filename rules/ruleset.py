@@ -12,7 +12,7 @@ from rules.mechanics.registry import mechanic_of
 from rules.units.clock import HOUR
 
 if TYPE_CHECKING:
-    from rules.engine.state import StatBlock
+    from rules.engine.character import StatBlock
 
 
 TONES = 6

@@ -23,7 +23,8 @@ from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend, TurnBack, Wait
 from rules.actions.walls import SetDoor
 from rules.dice.cup import Roll
-from rules.engine.state import CampaignState, StatBlock, World
+from rules.engine.character import StatBlock
+from rules.engine.state import CampaignState, World
 from rules.space.hazards import SIZES, crater_at, plume_from
 from rules.space.maps import March, Spot
 from rules.space.places import Place, Provision

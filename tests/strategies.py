@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from rules.actions.health import Hit, Treat
 from rules.actions.roster import SetPresence
 from rules.actions.time import Group, Spend, Wait
-from rules.engine.state import Options, StatBlock
+from rules.engine.character import StatBlock
+from rules.engine.state import Options
 from rules.homebrew.library import BUILT_IN, built_in
 from rules.units.clock import DAY, NIGHT
 from tests.dose_rules import HOMEBREW

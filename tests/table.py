@@ -23,7 +23,7 @@ from rules.actions.maps import Put, SaveMap, SaveZones
 from rules.actions.places import SavePlaces
 from rules.actions.roster import AddCharacter, AddCrowd
 from rules.actions.time import Group, Spend
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.ruleset import Ruleset
 from rules.space.maps import Map, March, Spot, Zone
 from rules.space.places import Place

@@ -10,8 +10,8 @@ from campaigns.core.presenters.graphics import Gauge, Grid, segments_of
 from campaigns.core.presenters.wording import Wording, dice_phrase, told_alike
 from rules.dice.cup import Rolled, Test
 from rules.dice.expressions import parse_dice
+from rules.engine.character import Character
 from rules.engine.events import Event, Save
-from rules.engine.state import Character
 from rules.engine.timers import Timer, clearing, kept_in
 from rules.mechanics import registry as mechanics
 from rules.mechanics.protocol import Harm, Hits, Mechanic

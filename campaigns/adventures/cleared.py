@@ -8,8 +8,8 @@ from campaigns.core.scene import Scene, action_of, patch_of
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.maps import SaveMap
 from rules.actions.monsters import DismissFoes
+from rules.engine.character import Character
 from rules.engine.patch import Patch
-from rules.engine.state import Character
 from rules.space.maps import Zone
 
 _TAGS = [kind.__struct_config__.tag for kind in (DismissFoes, PickUp, PutDown, SaveMap)]

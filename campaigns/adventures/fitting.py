@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from rules.actions.adventures import Adventure, Creature
-from rules.engine.state import Attack, StatBlock
+from rules.engine.character import Attack, StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear, unread_gear_fields
 from rules.importing.characters.draft import LABELS

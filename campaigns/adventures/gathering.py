@@ -13,7 +13,7 @@ from campaigns.core.scene import Scene, patch_of
 from campaigns.maps.drawing import by_name
 from rules.actions.adventures import Adventure, Creature, shifted, unplayed
 from rules.actions.spells import Cast
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.space.hazards import level_at
 from rules.space.maps import Spot, Zone
 from rules.space.packs import room_round

@@ -25,11 +25,12 @@ from rules.actions.walls import check_walls
 from rules.dice.cup import Cup
 from rules.dice.expressions import parse_dice
 from rules.engine import play as engine
+from rules.engine.character import Character, StatBlock
 from rules.engine.events import load_event
 from rules.engine.game import Stops
 from rules.engine.ledger import Ledger
 from rules.engine.patch import Patch, patched
-from rules.engine.state import CampaignState, Character, StatBlock, World
+from rules.engine.state import CampaignState, World
 from rules.errors import RuleError
 from rules.gear import gear_problems
 from rules.mechanics.registry import mechanic_of

@@ -10,7 +10,7 @@ from campaigns.clock.days import saving_at_days_end
 from campaigns.core.presenters.phrases import grouped_by_crowd, named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.engine.timeline import timers_of
 from rules.mechanics.registry import mechanic_of
 from rules.space.hazards import coming_arrivals, level_at, spreads_over, weakening_times

@@ -8,8 +8,8 @@ from campaigns.core.presenters.phrases import grouped_by, grouped_by_crowd, name
 from campaigns.core.scene import Scene
 from rules.actions.roster import busy_groups
 from rules.actions.time import SetClock, Spend
+from rules.engine.character import Character
 from rules.engine.events import Corrected, Joined, PresenceSet
-from rules.engine.state import Character
 
 
 def latecomers(scene: Scene) -> list[dict[str, object]]:

@@ -22,10 +22,11 @@ from campaigns.core.presenters.wording import Narration, Wording
 from campaigns.core.scene import Scene
 from rules.actions import Action
 from rules.dice.cup import Test
+from rules.engine.character import Character
 from rules.engine.damage import Blow
 from rules.engine.events import Event
 from rules.engine.play import Rehearsal
-from rules.engine.state import Character, Options
+from rules.engine.state import Options
 from rules.engine.timers import Timer
 from rules.gear import Gear
 from rules.mechanics.protocol import C_contra

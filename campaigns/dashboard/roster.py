@@ -15,7 +15,7 @@ from campaigns.monsters.forms import attack_text
 from campaigns.offstage.presenters import row_links
 from campaigns.party import conditions
 from campaigns.spells.presenters import detection
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.odds.base import Budget
 from rules.space.hazards import all_parts_at
 from rules.space.maps import Zone

@@ -6,7 +6,7 @@ from textwrap import wrap
 
 from campaigns.core.presenters.phrases import Phrase, Tag, level_tag
 from campaigns.core.scene import Scene
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.ruleset import Ruleset
 from rules.space.maps import Walk
 

@@ -23,7 +23,8 @@ from campaigns.core.registry import display_of
 from campaigns.maps.zones.presenters import source_name
 from rules.actions import Action
 from rules.actions.time import Settle
-from rules.engine.state import Character, World
+from rules.engine.character import Character
+from rules.engine.state import World
 from rules.errors import RuleError
 from rules.odds.base import Budget, Odds, OverBudgetError
 from rules.odds.forecast import LONGEST, STEPS, focused_on, longest_stay

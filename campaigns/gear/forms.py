@@ -16,8 +16,8 @@ from campaigns.maps.zones.presenters import numbered, zone_phrase
 from campaigns.models import Gear, random_id
 from rules.actions import Action, gear
 from rules.actions.gear import lying_artifact
+from rules.engine.character import Character
 from rules.engine.loot import TaintedLoot, loot_of
-from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.gear import Item
 from rules.space.maps import Spot, Zone

@@ -15,9 +15,9 @@ from campaigns.models import Event, random_id
 from rules.actions import Action
 from rules.actions.gear import GiveGear, PlantArtifact
 from rules.actions.loot import CheckLoot, RevealLoot
+from rules.engine.character import Character
 from rules.engine.events import LootShown
 from rules.engine.loot import Loot, TaintedLoot, loot_of
-from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.gear import FARTHEST_REACH, Gear
 from rules.space.maps import Spot

@@ -8,8 +8,8 @@ from campaigns.core.presenters.loot import is_known, radioactive, secrecy
 from campaigns.core.presenters.phrases import Phrase, level_tag, named
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import numbered
+from rules.engine.character import Character
 from rules.engine.loot import ArtifactLoot, Loot, loot_in, loot_of
-from rules.engine.state import Character
 from rules.gear import Item
 from rules.homebrew.library import fits
 from rules.space.maps import Zone

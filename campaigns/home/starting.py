@@ -27,7 +27,7 @@ from rules.actions.gear import GiveGear, PlantArtifact
 from rules.actions.maps import Put
 from rules.actions.registry import load_action
 from rules.actions.roster import AddCharacter
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.space.maps import Map, Point, Spot, Zone
 from rules.space.places import Place
 from rules.space.walls import Doors

@@ -9,7 +9,7 @@ from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.presenters.graphics import Grid, HeatMap
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene, rules_at
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.units.words import listed_briefly

@@ -29,9 +29,9 @@ from rules.actions.maps import Detonate
 from rules.actions.monsters import MonsterAttack
 from rules.actions.spells import Cast
 from rules.actions.time import SetClock
+from rules.engine.character import Character
 from rules.engine.events import Corrected, Died, Event, Save
 from rules.engine.ledger import Convalescence, Journey, Ledger, OrderedWalk, P, Period, Stint
-from rules.engine.state import Character
 from rules.ruleset import Ruleset
 
 MOST_EVENTS = 20_000

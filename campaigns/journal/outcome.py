@@ -17,9 +17,10 @@ from campaigns.core.scene import Scene, action_of, world_before
 from campaigns.journal.chronicle import DIED, CharacterEvents, Chronicle, of_entries
 from campaigns.party import conditions
 from rules.actions.time import Continue, DropPlans, PressOn, Spend, TurnBack, Wait
+from rules.engine.character import Character
 from rules.engine.events import Arrived, Halted, Save, Suppressed
 from rules.engine.game import LONG_WAIT
-from rules.engine.state import Character, World
+from rules.engine.state import World
 from rules.units.clock import DAY, format_past, plural
 from rules.units.words import listed
 

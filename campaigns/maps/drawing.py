@@ -15,7 +15,7 @@ from campaigns.core.registry import features
 from campaigns.core.scene import Scene
 from campaigns.maps.pins import gm_pins, player_pins
 from campaigns.maps.zones.presenters import gm_shapes, player_shapes
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.space.hazards import times_to_show
 from rules.space.maps import FEET, Map, Point
 from rules.space.walls import one_to_a_line

@@ -20,7 +20,7 @@ from campaigns.offstage.forms import carried_place
 from rules.actions import Action
 from rules.actions.health import USUAL_ROUNDS
 from rules.actions.monsters import AddMonsters, Aura, CopyMonster, EditMonster, Foes, MonsterAttack
-from rules.engine.state import Attack, StatBlock
+from rules.engine.character import Attack, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset

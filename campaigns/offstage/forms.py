@@ -20,7 +20,7 @@ from rules.actions import Action
 from rules.actions.monsters import DismissFoes
 from rules.actions.offstage import BringOn, JoinParty, SendOffstage
 from rules.actions.roster import AddCharacter, AddCrowd
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.errors import RuleError
 from rules.space.places import Place
 

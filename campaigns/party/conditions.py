@@ -7,7 +7,7 @@ from campaigns.core.presenters.graphics import Gauge, segments_of
 from campaigns.core.presenters.phrases import Phrase, Verdict, joined, level_tag
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.units.clock import format_rough
 
 

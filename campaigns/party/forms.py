@@ -18,7 +18,7 @@ from rules.actions import Action, roster
 from rules.actions.correction import Correct
 from rules.actions.health import Treat
 from rules.actions.roster import MOST_CHARACTERS
-from rules.engine.state import Poison, StatBlock
+from rules.engine.character import Poison, StatBlock
 from rules.errors import RuleError
 from rules.importing.characters.draft import LABELS, LONGEST_NAME, RANGES
 from rules.mechanics.registry import mechanic_of

@@ -25,8 +25,8 @@ from campaigns.party.forms import addition
 from campaigns.party.stats_form import Box, StatsForm, as_typed, yes_or_no
 from rules.actions import Action
 from rules.actions.roster import MOST_CHARACTERS, AddCrowd, EditStats, ImportCharacters, ImportStep
+from rules.engine.character import Character, StatBlock
 from rules.engine.events import Died
-from rules.engine.state import Character, StatBlock
 from rules.importing.characters.draft import EXHAUSTION, LONGEST_NAME, RANGES, FoundCharacter
 from rules.mechanics.registry import mechanic_of
 from rules.units.words import listed_briefly, may_be_one_name, name_key

@@ -13,8 +13,8 @@ from campaigns.models import Entry
 from rules.actions.maps import ShareMap
 from rules.actions.offstage import BringOn, SendOffstage
 from rules.actions.places import Measure, Partake
+from rules.engine.character import Character
 from rules.engine.events import Arrived
-from rules.engine.state import Character
 from rules.space.places import Place, Provision
 from rules.units.clock import format_time
 

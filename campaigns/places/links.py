@@ -15,8 +15,9 @@ from campaigns.core.scene import Scene
 from campaigns.maps.drawing import by_name
 from campaigns.places.cards import card_of
 from rules.actions.links import TakeLink, link_of
+from rules.engine.character import Character
 from rules.engine.events import CutShort
-from rules.engine.state import Character, World
+from rules.engine.state import World
 from rules.errors import RuleError
 from rules.space.maps import Map
 from rules.space.places import Link, Place

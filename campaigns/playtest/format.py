@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from rules.engine.state import Poison
+from rules.engine.character import Poison
 from rules.space.hazards import MOST_FADES
 from rules.space.maps import Point
 

@@ -25,8 +25,9 @@ from rules.actions.roster import AddCharacter, SetOptions
 from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend, Wait
 from rules.actions.walls import EditWalls, SetDoor
+from rules.engine.character import Character, StatBlock
 from rules.engine.events import Save
-from rules.engine.state import Character, Options, StatBlock
+from rules.engine.state import Options
 from rules.errors import RuleError
 from rules.homebrew.library import read_ruleset
 from rules.odds.base import Budget, OverBudgetError

@@ -31,8 +31,9 @@ from campaigns.requests.stored import (
 from rules.actions import Action
 from rules.actions.roster import EditStats
 from rules.actions.time import Spend
+from rules.engine.character import Character
 from rules.engine.events import Edited, changes_between
-from rules.engine.state import Character, World
+from rules.engine.state import World
 from rules.errors import RuleError
 from rules.space.maps import March, Zone
 from rules.space.obstacles import obstacles_on

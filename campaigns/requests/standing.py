@@ -21,7 +21,8 @@ from rules.actions import Action
 from rules.actions.gear import UseGear, WearGear
 from rules.actions.roster import EditStats
 from rules.actions.time import Spend, walk_action
-from rules.engine.state import Character, StatBlock, World
+from rules.engine.character import Character, StatBlock
+from rules.engine.state import World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.space.maps import March

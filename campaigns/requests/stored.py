@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from campaigns import models
-from rules.engine.state import Poison
+from rules.engine.character import Poison
 from rules.space.maps import Point
 
 MOST_REQUESTS = 8

@@ -19,8 +19,8 @@ from campaigns.requests.standing import waiting_requests
 from campaigns.sheet.history import recent_history
 from campaigns.sheet.rolls import owing_beside, own_dice
 from campaigns.spells.presenters import detection, own_spells
+from rules.engine.character import Character
 from rules.engine.events import Died
-from rules.engine.state import Character
 from rules.units.clock import format_clock
 
 EVENTS_CHARTED = 200

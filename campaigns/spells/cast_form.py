@@ -23,8 +23,8 @@ from campaigns.spells import previews
 from campaigns.spells.previews import Aim
 from rules.actions.monsters import Foes
 from rules.actions.spells import Cast
+from rules.engine.character import StatBlock
 from rules.engine.play import rehearse
-from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.space.maps import Point

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from campaigns.core.presenters.phrases import Phrase, level_tag, names_of
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import numbered
+from rules.engine.character import Character
 from rules.engine.loot import tainted_near
-from rules.engine.state import Character, Running
+from rules.engine.state import Running
 from rules.space.detection import detect, needs_gms_word, shown_name
 from rules.space.maps import Zone
 from rules.space.shields import is_covered_by_gms_word

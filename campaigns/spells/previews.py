@@ -17,8 +17,8 @@ from campaigns.core.presenters.previews import (
 from campaigns.core.scene import Scene
 from rules.actions.spells import Cast
 from rules.dice.expressions import parse_dice
+from rules.engine.character import Character
 from rules.engine.play import Rehearsal
-from rules.engine.state import Character
 from rules.space.maps import Map, Point, Spot
 from rules.space.surroundings import Surroundings
 from rules.spells.spell import Spell, duration_warning

@@ -12,9 +12,10 @@ from rules.actions.monsters import MOST_FOES, unnumbered
 from rules.actions.places import check_place
 from rules.actions.roster import MOST_CHARACTERS
 from rules.actions.walls import check_walls
+from rules.engine.character import Attack, StatBlock
 from rules.engine.damage import checked_hits
 from rules.engine.game import Game
-from rules.engine.state import Attack, StatBlock, World
+from rules.engine.state import World
 from rules.errors import RuleError
 from rules.gear import Item
 from rules.importing.characters import draft

@@ -4,9 +4,9 @@ from msgspec import Struct, structs
 
 from rules.actions import Action
 from rules.actions.roster import rejoin
+from rules.engine.character import Character
 from rules.engine.events import Corrected, changes_between
 from rules.engine.game import Game
-from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.units.clock import DAY
 

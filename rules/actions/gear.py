@@ -5,9 +5,9 @@ from msgspec import field, structs
 from rules.actions import Action, PartyAction
 from rules.actions.health import USUAL_ROUNDS, purge, take_in
 from rules.actions.maps import add_zone, unused_zone_id
+from rules.engine.character import Character, Intake
 from rules.engine.events import GearGiven, GearLeft, GearUsed
 from rules.engine.game import Game
-from rules.engine.state import Character, Intake
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.gear import Gear, Item, Known

@@ -2,10 +2,10 @@
 
 from rules.actions import PartyAction
 from rules.dice.expressions import parse_dice
+from rules.engine.character import Character, Intake
 from rules.engine.damage import Blow, checked_hits
 from rules.engine.events import DiceRolled, Purged, PurgedUnawares, TakenIn, TakenInUnawares
 from rules.engine.game import Game
-from rules.engine.state import Character, Intake
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.gear import Way

@@ -2,8 +2,8 @@
 
 from rules.actions import Action
 from rules.actions.maps import Put
+from rules.engine.character import Character, Crossing, Rest
 from rules.engine.game import Game
-from rules.engine.state import Character, Crossing, Rest
 from rules.engine.timeline import advance
 from rules.errors import RuleError
 from rules.space.maps import Spot

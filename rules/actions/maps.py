@@ -12,9 +12,10 @@ from rules.actions import Action, PartyAction
 from rules.actions.time import replan_walks
 from rules.actions.walls import EditWalls
 from rules.engine.arrivals import set_down
+from rules.engine.character import Character
 from rules.engine.crossings import check_nobody_between, give_up_crossing
 from rules.engine.game import Game
-from rules.engine.state import Character, World
+from rules.engine.state import World
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.space.geometry import holds

@@ -10,11 +10,11 @@ from rules.actions.health import take_in
 from rules.actions.maps import Put, add_zone, unused_zone_id
 from rules.actions.roster import EditStats, unused_names
 from rules.dice.expressions import parse_dice
+from rules.engine.character import Attack, Character, Intake, StatBlock
 from rules.engine.damage import Blow, checked_hits, refuse_if_suppressed, roll_attack, take_hit
 from rules.engine.events import DiceRolled
 from rules.engine.game import Game
 from rules.engine.stage import send_offstage
-from rules.engine.state import Attack, Character, Intake, StatBlock
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.space.hazards import placed

@@ -1,10 +1,10 @@
 """These actions send NPCs and monsters to wait at a place, and bring them on."""
 
 from rules.actions import Action
+from rules.engine.character import Character
 from rules.engine.events import Joined, WentOff
 from rules.engine.game import Game
 from rules.engine.stage import bring_on, send_offstage
-from rules.engine.state import Character
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 

@@ -6,10 +6,11 @@ from rules.actions import Action, PartyAction
 from rules.actions.health import take_in
 from rules.actions.maps import add_zone
 from rules.engine.arrivals import arrive
+from rules.engine.character import Intake
 from rules.engine.crossings import check_nobody_between
 from rules.engine.events import Measured, Partook
 from rules.engine.game import Game
-from rules.engine.state import Intake, World
+from rules.engine.state import World
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 from rules.ruleset import Ruleset

@@ -8,10 +8,11 @@ from itertools import count
 from msgspec import field, structs
 
 from rules.actions import Action
+from rules.engine.character import Character, StatBlock
 from rules.engine.events import Edited, Joined, Presence, PresenceSet, changes_between
 from rules.engine.game import Game
 from rules.engine.stage import send_offstage, thaw
-from rules.engine.state import Character, Options, StatBlock, World
+from rules.engine.state import Options, World
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
 

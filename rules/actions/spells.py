@@ -2,10 +2,11 @@
 
 from rules.actions import Action
 from rules.actions.monsters import Foes, add_foes
+from rules.engine.character import Character
 from rules.engine.damage import keep_concentration, refuse_if_suppressed
 from rules.engine.events import BrokenOff, Reminder, SpellCast
 from rules.engine.game import Game
-from rules.engine.state import Character, Running
+from rules.engine.state import Running
 from rules.engine.timeline import advance, settle_the_clear
 from rules.errors import RuleError
 from rules.space.maps import Spot

@@ -7,10 +7,11 @@ from functools import partial
 from msgspec import Struct, field, structs
 
 from rules.actions import Action, PartyAction
+from rules.engine.character import Character, Rest, RestKind, Stay
 from rules.engine.crossings import give_up_crossing, share_maps_reached, turn_crossings_back
 from rules.engine.events import Entered, Placed
 from rules.engine.game import Game
-from rules.engine.state import Character, Rest, RestKind, Stay, World
+from rules.engine.state import World
 from rules.engine.timeline import advance, settle_the_clear
 from rules.errors import RuleError
 from rules.space.maps import March, Spot, Walk, Zone

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from rules.engine.character import Character
 from rules.engine.events import Arrived
 from rules.engine.game import Game
 from rules.engine.stage import bring_on
-from rules.engine.state import Character
 from rules.space.geometry import Motion, rounds_touching, spans_in
 from rules.space.maps import Spot, Walk
 from rules.space.places import Place

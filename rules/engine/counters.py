@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
+from rules.engine.character import Character
 from rules.engine.events import CounterPeaked, CounterWarned
 from rules.engine.game import Game
-from rules.engine.state import Character
 from rules.space import survey
 from rules.space.geometry import Motion
 from rules.space.maps import Point, Walk

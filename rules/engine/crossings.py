@@ -6,9 +6,10 @@ from collections.abc import Collection
 from msgspec import structs
 
 from rules.engine.arrivals import set_down
+from rules.engine.character import Character
 from rules.engine.events import CutShort
 from rules.engine.game import Game
-from rules.engine.state import Character, World
+from rules.engine.state import World
 from rules.errors import RuleError
 
 

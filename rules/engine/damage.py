@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, Final
 from msgspec import Struct
 
 from rules.dice.cup import Test
+from rules.engine.character import Character
 from rules.engine.events import AttackRolled, Concentration, SpellSave
 from rules.engine.game import Game
-from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
 

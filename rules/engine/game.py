@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from rules.dice.cup import Ask, Cup, OwedError
+from rules.engine.character import Character, Rest, Stay
 from rules.engine.events import Alarm, CutShort, DiceRolled, Died, Ending, Event, SpellEnded
 from rules.engine.ledger import Bookkeeper
-from rules.engine.state import Character, Options, Rest, Running, Stay, World
+from rules.engine.state import Options, Running, World
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.mechanics.registry import mechanic_of

@@ -12,7 +12,8 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from msgspec import Meta, Struct, structs
 
-from rules.engine.state import Character, Intake, RestKind, Stay, World
+from rules.engine.character import Character, Intake, RestKind, Stay
+from rules.engine.state import World
 from rules.ruleset import Ruleset
 from rules.space.detection import shown_name
 from rules.space.geometry import Motion, holds, spans_in

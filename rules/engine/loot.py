@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
+from rules.engine.character import Character
 from rules.engine.events import LootShown
 from rules.engine.game import Game
-from rules.engine.state import Character, Running, World
+from rules.engine.state import Running, World
 from rules.gear import Gear, Item, Known
 from rules.space.detection import detect, taken_as_near
 from rules.space.hazards import level_at, placed

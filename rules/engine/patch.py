@@ -5,7 +5,8 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct, field
 
-from rules.engine.state import CampaignState, Character, World
+from rules.engine.character import Character
+from rules.engine.state import CampaignState, World
 from rules.sequences import shared_length
 from rules.space.maps import Map, Zone
 from rules.space.places import Place

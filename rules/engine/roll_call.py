@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 from rules.actions import Action
 from rules.dice.cup import Ask, Cup, Test, lucky_roll
+from rules.engine.character import Character
 from rules.engine.events import Save
 from rules.engine.game import Game, Stops, TooLongError
 from rules.engine.play import Outcome, play, run
-from rules.engine.state import Character, World
+from rules.engine.state import World
 from rules.ruleset import Ruleset
 from rules.units.clock import DAY
 

@@ -1,8 +1,8 @@
 """NPCs and monsters can wait offstage, where no time passes for them."""
 
+from rules.engine.character import Character
 from rules.engine.events import CameOn
 from rules.engine.game import Game
-from rules.engine.state import Character
 from rules.space.maps import Spot
 from rules.space.packs import room_round
 from rules.space.places import Place

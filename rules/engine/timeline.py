@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from rules.engine.arrivals import Arrivals
+from rules.engine.character import Character
 from rules.engine.checkpoints import checkpoint
 from rules.engine.counters import Counters
 from rules.engine.crossings import end_crossings
 from rules.engine.events import Alarm, Event, Halted, Marched, WornOff
 from rules.engine.game import EVERY_ALARM, LONG_WAIT, Game, PausedError, Stretch, TooLongError
-from rules.engine.state import Character
 from rules.engine.timers import Timer
 from rules.mechanics.protocol import Harm
 from rules.ruleset import Ruleset

@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from rules.dice.cup import Test
+from rules.engine.character import Character, RestKind, StatBlock
 from rules.engine.damage import Blow
 from rules.engine.game import Game
-from rules.engine.state import Character, Options, RestKind, StatBlock
+from rules.engine.state import Options
 from rules.engine.timers import Timer
 from rules.errors import RuleError
 from rules.gear import Gear

@@ -15,10 +15,11 @@ from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend
 from rules.dice.cup import Cup, Roller
 from rules.dice.expressions import Dice, parse_dice
+from rules.engine.character import Character
 from rules.engine.events import Save
 from rules.engine.game import Game, TooLongError
 from rules.engine.play import Rehearsal, rehearse, run
-from rules.engine.state import Character, World
+from rules.engine.state import World
 from rules.engine.timeline import advance
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget, Fate, Landing, Odds, OddsModel, OverBudgetError

@@ -8,7 +8,8 @@ from msgspec import structs
 
 from rules.actions import Action
 from rules.actions.time import Spend, Wait, groups_of, with_groups
-from rules.engine.state import Character, World
+from rules.engine.character import Character
+from rules.engine.state import World
 from rules.odds.base import Odds
 
 C = TypeVar("C", bound=Character)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import shapely
 
-from rules.engine.state import Character, World
+from rules.engine.character import Character
+from rules.engine.state import World
 from rules.space.hazards import SIZES, all_parts_at, placed
 from rules.space.maps import Point, Zone
 from rules.space.shadows import OpaqueWalls, lit_by, seen_from

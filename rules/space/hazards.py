@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from rules.engine.state import Character, World
+from rules.engine.character import Character
+from rules.engine.state import World
 from rules.ruleset import Ruleset
 from rules.space.geometry import holds
 from rules.space.maps import FEET, PART_MARK, Map, Point, Spot, Zone, teardrop

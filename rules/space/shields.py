@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from rules.engine.state import Character, Running, World
+from rules.engine.character import Character
+from rules.engine.state import Running, World
 from rules.space.geometry import Motion, Span, rounds_starting_in, spans_near
 from rules.space.maps import Zone
 from rules.space.timetable import Motions, Timetable

@@ -17,7 +17,7 @@ import numpy as np
 import shapely
 from msgspec import structs
 
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.errors import RuleError
 from rules.space.geometry import ALWAYS, Motion, Span, merged, overlaps, rounds_touching, spans_in
 from rules.space.maps import PART_MARK, Map, Point, Track, Zone, lozenge

@@ -10,7 +10,8 @@ from typing import Literal
 
 from msgspec import structs
 
-from rules.engine.state import Character, Intake, Stay, World
+from rules.engine.character import Character, Intake, Stay
+from rules.engine.state import World
 from rules.gear import Gear
 from rules.ruleset import Ruleset
 from rules.space.geometry import (

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import Generic, TypeVar
 
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.space.geometry import Motion, Span, merged, overlaps
 from rules.space.maps import Point, Spot, Walk
 

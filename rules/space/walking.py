@@ -7,7 +7,8 @@ from itertools import accumulate, pairwise
 
 from msgspec import structs
 
-from rules.engine.state import Character, Options
+from rules.engine.character import Character
+from rules.engine.state import Options
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset

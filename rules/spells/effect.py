@@ -13,9 +13,10 @@ from rules.mechanics.registry import all_mechanics, mechanic_named
 
 if TYPE_CHECKING:
     from rules.actions.spells import Cast
+    from rules.engine.character import Character
     from rules.engine.damage import Blow
     from rules.engine.game import Game
-    from rules.engine.state import Character, Running, World
+    from rules.engine.state import Running, World
     from rules.mechanics.protocol import Mechanic
     from rules.odds.base import Landing
     from rules.ruleset import Ruleset

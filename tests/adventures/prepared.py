@@ -15,7 +15,7 @@ from rules.actions.monsters import AddMonsters, Aura, Foes
 from rules.actions.places import SavePlaces
 from rules.actions.roster import AddCharacter
 from rules.actions.walls import EditWalls
-from rules.engine.state import Attack, StatBlock
+from rules.engine.character import Attack, StatBlock
 from rules.gear import Gear
 from rules.space.maps import Map, Spot, Zone
 from rules.space.places import Link, Place, Provision

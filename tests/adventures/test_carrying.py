@@ -18,7 +18,7 @@ from rules.actions.places import SavePlaces
 from rules.actions.roster import AddCrowd
 from rules.actions.spells import Cast
 from rules.actions.time import SetClock, Wait
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.homebrew.library import BUILT_IN
 from rules.space.maps import Spot, Zone
 from rules.spells.spell import Spell

@@ -20,7 +20,7 @@ from rules.actions.correction import Correct
 from rules.actions.monsters import Foes
 from rules.actions.spells import Cast
 from rules.actions.time import Wait
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.space.maps import Spot
 from tests.archives import exported, import_on_the_page, imported, packed, unpacked
 from tests.played import answer_all, play_on, played_example, scene_of

@@ -13,7 +13,7 @@ from rules.actions.maps import MOST_CORNERS, MOST_ZONES, DeleteMap
 from rules.actions.monsters import MOST_FOES
 from rules.actions.roster import MOST_CHARACTERS
 from rules.actions.time import Group, SetClock, Spend
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.engine.timeline import MOST_EVENTS
 from rules.gear import Gear, Item
 from rules.mechanics.exhaustion.character import ExhaustionCharacter

@@ -1,7 +1,7 @@
 import icepool
 
 from rules.dice.expressions import parse_dice
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.homebrew.library import built_in
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.odds import Patient

@@ -5,7 +5,7 @@ from functools import cache
 
 import icepool
 
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.homebrew.library import built_in
 from rules.mechanics.dose.character import DoseCharacter, Protection
 from rules.mechanics.dose.odds import after_steps

@@ -8,7 +8,7 @@ from rules.actions.health import TakeIn
 from rules.actions.maps import DeleteMap, RevealZone
 from rules.actions.monsters import AddMonsters, Aura, Foes, MonsterAttack
 from rules.actions.time import Wait
-from rules.engine.state import Attack, StatBlock
+from rules.engine.character import Attack, StatBlock
 from rules.gear import Gear
 from rules.space.maps import Spot
 from rules.units.clock import HOUR

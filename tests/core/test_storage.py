@@ -18,7 +18,7 @@ from campaigns.gear.services import campaigns_holding
 from rules.actions.correction import Correct
 from rules.actions.maps import DeleteMap, SaveZones
 from rules.actions.time import Group, SetClock, Spend, Wait
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.space.maps import March
 from tests.played import undo_and_redo_all
 from tests.table import Table

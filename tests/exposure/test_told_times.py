@@ -8,7 +8,7 @@ import pytest
 from campaigns import models
 from rules.actions.correction import Correct
 from rules.actions.time import Wait
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.homebrew.library import built_in
 from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.registry import mechanic_of

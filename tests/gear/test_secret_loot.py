@@ -15,7 +15,7 @@ from rules.actions.health import Purge
 from rules.actions.maps import RevealZone, SaveZones
 from rules.actions.roster import ReplaceCharacter
 from rules.actions.time import Wait
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.units.clock import HOUR
 from tests.archives import exported, imported
 from tests.played import scene_of, undo_and_redo_all

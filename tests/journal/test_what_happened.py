@@ -12,7 +12,7 @@ from rules.actions.health import Hit, Treat
 from rules.actions.maps import EnterZone, RevealZone
 from rules.actions.monsters import AddMonsters, Aura, Foes
 from rules.actions.time import Continue, Group, SetClock, Spend, Wait
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.space.maps import Spot
 from rules.units.clock import DAY, HOUR, MINUTE
 from tests.fixtures.upgrading import upgrade, upgrade_without_ledgers

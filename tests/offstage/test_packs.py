@@ -8,8 +8,9 @@ from msgspec import structs
 
 from rules.actions.monsters import AddMonsters, Aura, CopyMonster, Foes
 from rules.dice.cup import Cup
+from rules.engine.character import Attack, StatBlock
 from rules.engine.play import play
-from rules.engine.state import Attack, CampaignState, StatBlock, World
+from rules.engine.state import CampaignState, World
 from rules.homebrew.library import built_in
 from rules.space.maps import Map, Spot
 from rules.space.places import Place

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from campaigns.party.forms import AddCharacterForm, _stat_field
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.importing.characters.draft import EXHAUSTION, LABELS, LONGEST_NAME, RANGES
 from tests.character_files import beyond
 

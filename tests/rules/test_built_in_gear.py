@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from rules.actions.gear import GiveGear, UseGear
 from rules.actions.health import Hit
 from rules.actions.time import Group, Spend, Wait
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.homebrew.library import BUILT_IN, MADE_FOR, built_in, built_in_gear, fits
 from rules.odds.forecast import Forecaster
 from rules.units.clock import HOUR

@@ -12,10 +12,10 @@ from rules.actions.gear import GiveGear, WearGear
 from rules.actions.maps import DeleteMap, Put, SaveMap, SaveZones
 from rules.actions.time import Continue, Group, PressOn, SetClock, Spend, TurnBack, Wait
 from rules.dice.cup import Cup
+from rules.engine.character import StatBlock
 from rules.engine.events import CounterPeaked, CounterWarned, Save
 from rules.engine.patch import difference, patched
 from rules.engine.play import play
-from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.space.maps import Map, March, Spot, Zone

@@ -8,7 +8,7 @@ import pytest
 import shapely
 from msgspec import structs
 
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.space.geometry import ALWAYS, Motion, rounds_starting_in, spans_near
 from rules.space.maps import March, Spot, Zone
 from rules.space.shadows import OpaqueWalls

@@ -9,9 +9,10 @@ from rules.actions.health import Hit, Treat
 from rules.actions.roster import EditStats, SetPresence
 from rules.actions.time import Continue, Group, SetClock, Spend, Wait
 from rules.dice.cup import Cup, read_answer
+from rules.engine.character import StatBlock
 from rules.engine.game import Stops
 from rules.engine.play import play
-from rules.engine.state import Options, Running, StatBlock
+from rules.engine.state import Options, Running
 from rules.errors import RuleError
 from rules.gear import Gear, Item
 from rules.mechanics.registry import mechanic_of

@@ -10,9 +10,9 @@ import pytest
 from rules.actions.health import Hit
 from rules.actions.time import Group, Spend, Wait
 from rules.dice.cup import Cup, Test
+from rules.engine.character import Rest, StatBlock
 from rules.engine.game import Stops
 from rules.engine.play import play
-from rules.engine.state import Rest, StatBlock
 from rules.gear import Gear, Item
 from rules.mechanics.dose import chain, ticks
 from rules.odds.base import Budget, OverBudgetError, results

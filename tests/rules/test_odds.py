@@ -8,8 +8,9 @@ from msgspec import structs
 from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend
 from rules.dice.cup import Cup
+from rules.engine.character import StatBlock
 from rules.engine.play import play
-from rules.engine.state import Options, StatBlock
+from rules.engine.state import Options
 from rules.gear import Gear, Item
 from rules.homebrew.library import built_in_spells
 from rules.mechanics.disease.character import PendingDamage, Sickness

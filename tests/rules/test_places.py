@@ -12,11 +12,11 @@ from rules.actions.maps import Put, SaveMap, SaveZones
 from rules.actions.places import Arrive, Measure, Partake, RevealPlace, SavePlaces
 from rules.actions.time import Continue, Group, Spend
 from rules.dice.cup import Cup
+from rules.engine.character import StatBlock
 from rules.engine.events import Arrived, CounterWarned, Measured, Partook, TakenIn
 from rules.engine.game import Stops
 from rules.engine.patch import difference, patched
 from rules.engine.play import play, rehearse
-from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.space.maps import Map, March, Spot, Zone

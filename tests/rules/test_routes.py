@@ -5,7 +5,7 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.errors import RuleError
 from rules.odds.base import Budget
 from rules.odds.forecast import Forecaster

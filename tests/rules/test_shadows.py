@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from rules.actions.maps import Put, SaveMap, SaveZones
 from rules.actions.time import Group, Spend, Wait
 from rules.actions.walls import EditWalls, SetDoor
+from rules.engine.character import StatBlock
 from rules.engine.play import rehearse
-from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.space.detection import detect
 from rules.space.geometry import Motion

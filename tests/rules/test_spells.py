@@ -7,7 +7,7 @@ from rules.actions.monsters import DismissFoes, Foes
 from rules.actions.roster import SetPresence
 from rules.actions.spells import Cast, TakeDamage
 from rules.actions.time import Group, Spend, Wait
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew.library import built_in_spells

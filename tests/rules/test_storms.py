@@ -10,9 +10,9 @@ from msgspec import structs
 from rules.actions.maps import Put, SaveMap, SaveZones
 from rules.actions.time import Group, SetClock, Spend, Wait
 from rules.dice.cup import Cup
+from rules.engine.character import StatBlock
 from rules.engine.events import Halted
 from rules.engine.play import play, rehearse
-from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.space.geometry import Motion
 from rules.space.hazards import MILE, parts_at

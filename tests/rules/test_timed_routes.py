@@ -6,7 +6,7 @@ import random
 import pytest
 from msgspec import structs
 
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.odds.base import Budget
 from rules.odds.forecast import Forecaster
 from rules.routes.planner import STEPS_FOR_ALL_ROUTES, judge, plan

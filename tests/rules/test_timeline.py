@@ -3,9 +3,9 @@ import pytest
 from rules.actions.roster import SetPresence
 from rules.actions.time import Continue, Enter, Group, SetClock, Spend, Wait
 from rules.dice.cup import Cup
+from rules.engine.character import StatBlock
 from rules.engine.events import event_data
 from rules.engine.play import play
-from rules.engine.state import StatBlock
 from rules.engine.timeline import MOST_EVENTS
 from rules.errors import RuleError
 from rules.mechanics.disease.character import Sickness

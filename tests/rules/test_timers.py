@@ -6,8 +6,9 @@ from rules.actions.roster import SetPresence
 from rules.actions.spells import TakeDamage
 from rules.actions.time import Wait
 from rules.dice.cup import Cup
+from rules.engine.character import StatBlock
 from rules.engine.play import play
-from rules.engine.state import Options, Running, StatBlock
+from rules.engine.state import Options, Running
 from rules.gear import Gear, Item
 from rules.mechanics.disease.character import Sickness
 from rules.units.clock import DAY, HOUR

@@ -11,8 +11,8 @@ from msgspec import structs
 from rules.actions.maps import DeleteMap, EnterZone, Put, SaveMap, SaveZones
 from rules.actions.time import Group, Leave, Spend, Wait
 from rules.dice.cup import Cup
+from rules.engine.character import StatBlock
 from rules.engine.play import play
-from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.space.hazards import parts_of
 from rules.space.maps import Map, March, Spot, Zone

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from rules.actions.time import Continue, Group, Spend
 from rules.dice.cup import Cup
+from rules.engine.character import StatBlock
 from rules.engine.game import Game
 from rules.engine.play import rehearse, run
-from rules.engine.state import StatBlock
 from rules.errors import RuleError
 from rules.odds.base import Budget
 from rules.odds.forecast import Forecaster, simulate

@@ -10,7 +10,7 @@ from rules.actions.maps import DeleteMap, SaveZones
 from rules.actions.monsters import DismissFoes, Foes
 from rules.actions.spells import Cast
 from rules.actions.time import Group, Spend, Wait
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.gear import Gear
 from rules.space.maps import Spot, Zone
 from rules.spells.spell import Spell

@@ -21,7 +21,7 @@ from rules.actions.maps import RevealZone
 from rules.actions.monsters import AddMonsters, Foes, MonsterAttack
 from rules.actions.registry import load_action
 from rules.actions.time import Group, Spend, Wait
-from rules.engine.state import Attack, StatBlock
+from rules.engine.character import Attack, StatBlock
 from rules.units.clock import DAY, HOUR
 from tests.story.test_chapters import HEADS, note, read
 from tests.table import filled_in, soup_of, values_of

@@ -11,7 +11,7 @@ from rules.actions.maps import RevealZone
 from rules.actions.monsters import AddMonsters, Foes, MonsterAttack
 from rules.actions.time import Continue, Group, SetClock, Spend, Wait
 from rules.dice.cup import Roll
-from rules.engine.state import Attack, StatBlock
+from rules.engine.character import Attack, StatBlock
 from rules.space.maps import March
 from rules.units.clock import DAY, HOUR
 from tests.fixtures.upgrading import upgrade_without_ledgers

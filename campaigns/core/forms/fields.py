@@ -10,7 +10,7 @@ from django.utils.functional import cached_property
 
 from campaigns.core.names import labelled
 from campaigns.models import random_id
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.errors import RuleError
 from rules.space.maps import Point, Unit
 from rules.units.distances import parse_distance, parse_points, write_number

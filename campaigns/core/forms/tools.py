@@ -22,8 +22,8 @@ from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.models import random_id
 from rules.actions import Action
+from rules.engine.character import Character
 from rules.engine.play import Rehearsal, rehearse
-from rules.engine.state import Character
 from rules.errors import RuleError
 
 NOT_HERE = "That character is not in this campaign, or can no longer take part."

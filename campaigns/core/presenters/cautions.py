@@ -10,9 +10,10 @@ from campaigns.core.presenters.status import totals_text
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.actions import Action
+from rules.engine.character import Character
 from rules.engine.events import CutShort, Event, Placed
 from rules.engine.play import Rehearsal, rehearse
-from rules.engine.state import Character, World
+from rules.engine.state import World
 from rules.space.maps import Spot
 from rules.space.obstacles import Obstacles, can_reach, obstacles_on
 from rules.units.clock import DAY, format_past, format_rough

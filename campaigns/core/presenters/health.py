@@ -7,7 +7,7 @@ from campaigns.core.presenters.phrases import Phrase, signed
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.dice.cup import Test
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.gear import with_gear
 from rules.mechanics.registry import mechanic_of
 from rules.units.words import listed

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
 from rules.units.clock import HOUR, format_time, parse_duration, roughly

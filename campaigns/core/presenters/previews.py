@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from campaigns.core.presenters.phrases import Phrase, named, plain
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
+from rules.engine.character import Character
 from rules.engine.checkpoints import checkpoint
 from rules.engine.damage import Blow
 from rules.engine.play import Rehearsal
-from rules.engine.state import Character
 
 Totals = dict[str, int]
 

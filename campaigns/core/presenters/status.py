@@ -8,7 +8,7 @@ from campaigns.core.presenters.phrases import Phrase, grouped_by_crowd, name_of,
 from campaigns.core.presenters.wording import RESTS, WAYS_IN
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.ruleset import Ruleset
 from rules.space.surroundings import Protection, spared_by
 from rules.units.clock import DAY, format_rough

@@ -10,8 +10,8 @@ from campaigns.core.presenters.phrases import Die, Phrase, Verdict, Working, ter
 from campaigns.core.registry import display_of, titles
 from rules.actions import Action
 from rules.dice.cup import NATURALS, Check, Rolled
+from rules.engine.character import Character
 from rules.engine.events import D20Event, Event
-from rules.engine.state import Character
 from rules.ruleset import Ruleset
 
 E = TypeVar("E", bound=Event)

@@ -13,8 +13,8 @@ import msgspec
 from msgspec import structs
 
 from campaigns import models
+from rules.engine.character import Character
 from rules.engine.patch import Patch
-from rules.engine.state import Character
 from rules.space.maps import Track
 
 _POINT = struct.Struct("<3d")

@@ -12,8 +12,8 @@ from msgspec import structs
 
 from campaigns import models
 from campaigns.core.storage.records import Tracks, decode_character, encode_character, track_keys
+from rules.engine.character import Character
 from rules.engine.patch import Patch, Splice
-from rules.engine.state import Character
 from rules.mechanics.registry import mechanic_named
 from rules.space.maps import Map, Zone
 from rules.space.places import Place

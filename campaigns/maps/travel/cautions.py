@@ -11,9 +11,10 @@ from campaigns.core.presenters.phrases import named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.actions.time import Spend
+from rules.engine.character import Character
 from rules.engine.events import CutShort
 from rules.engine.play import Rehearsal, rehearse
-from rules.engine.state import Character, World
+from rules.engine.state import World
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.maps import Map, March, Point, Walk

@@ -19,8 +19,8 @@ from campaigns.models import random_id
 from rules.actions import Action
 from rules.actions.maps import Put
 from rules.actions.time import Spend, walk_action
+from rules.engine.character import Character
 from rules.engine.events import Arrived, CounterWarned
-from rules.engine.state import Character
 from rules.space.maps import March, Pace, Point, Spot, Unit, Walk
 from rules.space.walking import (
     MILES_A_DAY,

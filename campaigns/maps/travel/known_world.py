@@ -13,8 +13,9 @@ from msgspec import structs
 from campaigns.core.presenters.loot import is_known
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import known_zones
+from rules.engine.character import Character, StatBlock
 from rules.engine.loot import loot_of
-from rules.engine.state import CampaignState, Character, StatBlock, World
+from rules.engine.state import CampaignState, World
 from rules.mechanics.registry import mechanic_of
 from rules.space.geometry import holds
 from rules.space.hazards import parts_at, placed

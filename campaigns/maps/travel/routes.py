@@ -26,7 +26,8 @@ from campaigns.maps.travel.forms import TravelForm
 from campaigns.maps.travel.known_world import Knowledge, players_knowledge
 from rules.actions import Action
 from rules.actions.time import Spend
-from rules.engine.state import Character, World
+from rules.engine.character import Character
+from rules.engine.state import World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Budget

@@ -16,8 +16,8 @@ from campaigns.maps.zones.presenters import SPARED
 from campaigns.models import random_id
 from rules.actions.maps import Detonate
 from rules.actions.time import Wait
+from rules.engine.character import Character
 from rules.engine.play import rehearse
-from rules.engine.state import Character
 from rules.space.hazards import SIZES, arrival_times, covers, crater_at, plume_from, size_for
 from rules.space.maps import Spot, Zone
 from rules.space.surroundings import Protection, Surroundings, spared_by, world_with_only

@@ -22,8 +22,8 @@ from campaigns.models import random_id
 from rules.actions import Action
 from rules.actions.maps import RevealZone, SaveZones, check_shape
 from rules.actions.time import Wait
+from rules.engine.character import Character
 from rules.engine.play import rehearse
-from rules.engine.state import Character
 from rules.errors import RuleError
 from rules.space.hazards import MILE
 from rules.space.maps import FEET, Map, Point, Unit, Zone

@@ -9,7 +9,7 @@ from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import NOT_HERE, MechanicTool, set_choices
 from rules.actions import Action
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.importing.characters.draft import RANGES
 from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.play import TreatInjury

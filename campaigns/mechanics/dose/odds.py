@@ -16,9 +16,9 @@ from campaigns.core.presenters.previews import CharacterPreview, Totals
 from campaigns.core.presenters.status import totals_text
 from campaigns.core.scene import Scene
 from campaigns.mechanics.dose import words
+from rules.engine.character import Character
 from rules.engine.damage import Blow
 from rules.engine.play import Rehearsal
-from rules.engine.state import Character
 from rules.mechanics.dose import ticks
 from rules.mechanics.dose.character import DoseCharacter, Protection, protection_of
 from rules.mechanics.dose.odds import after_steps

@@ -13,7 +13,7 @@ from campaigns.mechanics.exhaustion.journal import ExhaustionJournal, Exhaustion
 from campaigns.mechanics.exhaustion.status import ExhaustionOddsDisplay, ExhaustionStatus
 from campaigns.mechanics.exhaustion.tables import ExhaustionTables
 from campaigns.mechanics.grid import GridForms
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.gear import Gear
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.exhaustion.play import levels_text

@@ -19,8 +19,8 @@ from campaigns.core.presenters.previews import CharacterPreview
 from campaigns.core.scene import Scene
 from campaigns.mechanics.grid.odds import GridOddsDisplay, sickness_gist
 from campaigns.mechanics.grid.status import IMMUNE, GridStatus
+from rules.engine.character import Character
 from rules.engine.damage import Blow
-from rules.engine.state import Character
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.exhaustion.play import save_test, taken
 from rules.odds.base import Odds

@@ -15,8 +15,9 @@ from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.mechanics.grid.journal import cell_phrase
 from campaigns.mechanics.grid.status import IMMUNE, GridStatus, day_text
+from rules.engine.character import Character
 from rules.engine.play import Rehearsal
-from rules.engine.state import CampaignState, Character, World
+from rules.engine.state import CampaignState, World
 from rules.mechanics.grid.character import DecidingCell, GridCharacter, look_up
 from rules.mechanics.grid.harm import Settled
 from rules.mechanics.grid.schedule import GridStep, Schedule

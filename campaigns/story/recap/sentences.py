@@ -9,7 +9,7 @@ from django.utils.text import capfirst
 
 from campaigns.core.presenters.phrases import named
 from campaigns.journal.chronicle import Order
-from rules.engine.state import Character
+from rules.engine.character import Character
 from rules.units.words import listed
 
 MOST_CLAUSES = 3

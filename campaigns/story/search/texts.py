@@ -24,9 +24,9 @@ from campaigns.models import Campaign, Entry, SearchText
 from campaigns.story.edition import edition
 from campaigns.story.search.query import Query, searchable
 from rules.actions.registry import load_action
+from rules.engine.character import Character
 from rules.engine.events import Event
 from rules.engine.ledger import Ledger
-from rules.engine.state import Character
 from rules.errors import RuleError
 
 MOST_EVENTS_IN_A_COMMIT = 300

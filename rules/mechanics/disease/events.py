@@ -1,8 +1,8 @@
 from typing import Literal
 
 from rules.dice.cup import Rolled
+from rules.engine.character import RestKind
 from rules.engine.events import D20Event, Event
-from rules.engine.state import RestKind
 from rules.ruleset import Grade, Mutation
 
 Healable = Literal["damage", "drain", "creep"]

@@ -3,8 +3,9 @@
 from rules.actions import Action
 from rules.dice.cup import Rolled
 from rules.dice.expressions import Dice, Term
+from rules.engine.character import Character
 from rules.engine.game import Game
-from rules.engine.state import Character, Options
+from rules.engine.state import Options
 from rules.errors import RuleError
 from rules.mechanics.disease import events
 from rules.mechanics.disease.character import DiseaseCharacter

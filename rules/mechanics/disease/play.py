@@ -7,9 +7,9 @@ from msgspec import structs
 from rules.actions import Action
 from rules.dice.cup import Rolled, Test
 from rules.dice.expressions import Dice, parse_dice
+from rules.engine.character import RestKind
 from rules.engine.events import Save
 from rules.engine.game import Game
-from rules.engine.state import RestKind
 from rules.errors import RuleError
 from rules.gear import with_gear
 from rules.mechanics.disease import creep, events

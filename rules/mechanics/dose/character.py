@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rules.actions.correction import Correct
 from rules.dice.cup import Test
-from rules.engine.state import Character, StatBlock
+from rules.engine.character import Character, StatBlock
 from rules.engine.timers import Timer
 from rules.gear import Gear, with_gear
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, InstantDose

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from rules.engine.character import RestKind
 from rules.engine.events import Save
 from rules.engine.game import Game
-from rules.engine.state import RestKind
 from rules.engine.timers import Timer
 from rules.mechanics.dose import count, ticks
 from rules.mechanics.dose.character import DoseCharacter, DueTicks, Protection, protection_at

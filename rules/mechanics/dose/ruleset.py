@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rules.dice.expressions import Dice, parse_dice, special_die
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.ruleset import TONES, Level, Ruleset
 
 USUAL_COUNTER = "rads"

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from heapq import merge
 from typing import NamedTuple
 
+from rules.engine.character import Character, RestKind
 from rules.engine.game import Game, Stretch
 from rules.engine.play import Rehearsal
-from rules.engine.state import Character, RestKind
 from rules.mechanics.dose.character import DoseCharacter, Protection, protection_at
 from rules.mechanics.dose.events import Shed
 from rules.mechanics.dose.play import AFRESH

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from rules.dice.cup import NATURALS, Test
 from rules.dice.expressions import Dice
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.mechanics.dose.character import DoseCharacter, Protection
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage
 from rules.odds.base import distribution, ways_up_to

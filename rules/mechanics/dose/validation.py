@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from rules.dice.expressions import HIGHEST_WORTH, MOST_SPECIAL_SIDES
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from rules.errors import RuleError
 from rules.mechanics.dose.character import Protection
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, with_special_dice

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from rules.actions.health import Treat
 from rules.dice.cup import Test
+from rules.engine.character import StatBlock
 from rules.engine.game import Game
-from rules.engine.state import Options, StatBlock
+from rules.engine.state import Options
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.mechanics.exhaustion import play

@@ -1,8 +1,8 @@
 from typing import Literal
 
 from rules.dice.cup import Rolled
+from rules.engine.character import Poison, RestKind
 from rules.engine.events import Event
-from rules.engine.state import Poison, RestKind
 
 Defence = Poison | Literal["shielded", "radiation-immune"]
 

@@ -7,10 +7,11 @@ from msgspec import structs
 from rules.actions.spells import Cast
 from rules.dice.cup import Test
 from rules.dice.expressions import parse_dice
+from rules.engine.character import Character, RestKind
 from rules.engine.damage import Blow, keep_concentration, no_damage_table
 from rules.engine.events import Save
 from rules.engine.game import Game
-from rules.engine.state import Character, Options, RestKind
+from rules.engine.state import Options
 from rules.gear import with_gear
 from rules.mechanics.exhaustion import events
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter

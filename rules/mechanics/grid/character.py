@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Mapping
 from msgspec import Struct, structs
 
 from rules.actions.correction import Correct
-from rules.engine.state import Character, MixedLevels
+from rules.engine.character import Character
+from rules.engine.state import MixedLevels
 from rules.engine.timers import Timer, clearing, kept_in
 from rules.ruleset import Ruleset
 from rules.units.clock import DAY

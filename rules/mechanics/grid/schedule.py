@@ -5,9 +5,10 @@ from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from rules.actions import Action
+from rules.engine.character import RestKind
 from rules.engine.game import Game
 from rules.engine.play import Rehearsal, rehearse
-from rules.engine.state import RestKind, World
+from rules.engine.state import World
 from rules.gear import Gear
 from rules.mechanics.grid.character import ExposureDay, GridCharacter
 from rules.mechanics.grid.harm import G, HarmlessGrid

@@ -8,10 +8,11 @@ from rules.actions.maps import add_zone
 from rules.actions.spells import Cast
 from rules.dice.cup import Test
 from rules.dice.expressions import Dice, bare_dice, parse_dice
+from rules.engine.character import Character
 from rules.engine.damage import Blow, plain_save, roll_attack, take_hit, times_rolled
 from rules.engine.events import DiceRolled, SpellSave
 from rules.engine.game import Game
-from rules.engine.state import Character, Running, World
+from rules.engine.state import Running, World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import Landing, results

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from rules.actions.spells import Cast
+from rules.engine.character import Character
 from rules.engine.events import Reminder, Suppressed
 from rules.engine.game import Game
-from rules.engine.state import Character, Running, World
+from rules.engine.state import Running, World
 from rules.errors import RuleError
 from rules.space.maps import Zone
 from rules.spells.effect import Effect

@@ -12,7 +12,7 @@ from campaigns.home.starting import EXAMPLES, load_example
 from campaigns.models import Campaign, Gear, random_id
 from rules.actions.gear import GiveGear
 from rules.actions.roster import AddCrowd
-from rules.engine.state import StatBlock
+from rules.engine.character import StatBlock
 from tests.played import scene_of
 from tests.site.tour.tour import Tour
 
