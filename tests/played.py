@@ -81,8 +81,9 @@ def played_indoors(gm):
     """With walls, doors, a plume on its way, an artifact in hand, something swallowed, a monster,
     and a walk that is still sheltering."""
     campaign = load_example(gm, "reactor")
-    game_map, world = campaign.map_set.get(), scene_of(campaign).world
-    Image.new("RGB", (15, 10), "tan").save(pictures.path_of(game_map.picture))
+    game_map, world = campaign.map_set.get(name="Kestrel Deep"), scene_of(campaign).world
+    for row in campaign.map_set.all():
+        Image.new("RGB", (15, 10), "tan").save(pictures.path_of(row.picture))
     (first, second, third), rules = world.party, scene_of(campaign).rules
     (idol,) = (zone for zone in world.zones.values() if zone.artifact)
     place = Spot(game_map.pk, (140, 10))
