@@ -15,6 +15,7 @@ class Moves:
     def __init__(self, table, dice):
         self.dice, self.scene = dice, table.scene
         self.world = self.scene.world
+        self.map_id = table.map
         self.active = [c.id for c in self.world.party if c.active]
         self.last = getattr(self.scene.last_entry, "pk", "")
 
@@ -83,7 +84,41 @@ class Moves:
     def pin(self):
         place = self.one([{}, {}, self.move_pin()]) | {"name": self.name(), "at": self.points()}
         supplies = {"water": f"at-{self.level()}", "water_time": "", "food": "clean"}
-        return place | {"reach": 60, "text": "Dust.", "shelter": self.tick()} | supplies
+        away = (key for key, one in self.world.places.items() if one.map != self.map_id)
+        link = {"link": self.one(["", *away]), "link_time": self.one(["", *SPANS[1:6]])}
+        return place | {"reach": 60, "text": "Dust.", "shelter": self.tick()} | supplies | link
+
+    def take_link(self):
+        linked = (key for key, place in self.world.places.items() if place.link)
+        return self.party(place=self.one(linked))
+
+    def share_map(self):
+        return {"map": self.one(self.world.maps)}
+
+    def npc_at(self):
+        return self.add() | self.at_place()
+
+    def monster_at(self):
+        return self.monster() | self.at_place()
+
+    def bring_on(self):
+        return {"who": self.some(c.id for c in self.world.waiting)}
+
+    dismiss_waiting = bring_on
+
+    def send_back(self):
+        met = (c.id for c in self.world.everyone if not c.is_player_character)
+        return self.at_place() | {"who": self.some(met)}
+
+    def join_party(self):
+        return {"who": self.some(c.id for c in self.world.everyone if c.is_local)}
+
+    def waiting(self):
+        others = (c.id for c in self.world.with_waiting if not c.is_player_character)
+        return self.at_place() | {"character": self.one(others)}
+
+    def copy_monster(self):
+        return {"character": self.one(c.id for c in self.world.with_waiting if c.foe)}
 
     def partake(self):
         return self.at_place() | {"provision": self.one(["water", "food"])}
