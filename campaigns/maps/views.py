@@ -32,6 +32,7 @@ from rules.errors import RuleError
 from rules.space.maps import Map as GameMap
 from rules.units.clock import format_clock, format_rough
 from rules.units.distances import format_distance
+from rules.units.words import listed_briefly
 
 
 @form_view
@@ -50,12 +51,17 @@ def replace_picture(request: Request, campaign_id: str, map_id: str) -> HttpResp
 def delete(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
     scene = scene_as_gm(request, campaign_id, map_id)
     name = scene.world.maps[map_id].name
+    parts = "zones and places" if scene.world.places_on(map_id) else "zones"
+    told = [f"Deleted {name} and its {parts}."]
     way_back = "Undo brings them back"
     if scene.owed:
         way_back += ", but it first takes back the action that is waiting on dice"
+    told.append(f"{way_back}.")
+    if waiting := [one.name for one in scene.world.waiting if one.map == map_id]:
+        told.append(f"Still listed under Offstage, on no map: {listed_briefly(waiting)}.")
     try:
         play.perform(Submission(campaign_id, request.user), DeleteMap(map_id, name))
-        messages.success(request, f"Deleted {name} and its zones. {way_back}.")
+        messages.success(request, " ".join(told))
     except RuleError as error:
         messages.error(request, str(error))
     return redirect("maps", campaign_id)
