@@ -138,12 +138,13 @@ class Fitting:
         if not attack.damage:
             return fitted
         if not _has_damage(self._new):
+            what = f"the attack with its {attack.name}"
             loss = "keeps only its wound" if level else "is left out"
-            self._say(name, f"These rules have no radiation damage, so its {attack.name} {loss}.")
+            self._say(name, f"These rules have no radiation damage, so {what} {loss}.")
             return structs.replace(fitted, damage="") if level else None
         if not self._is_at_home:
             damage = self._new.name_dice(attack.damage)
-            self._say(name, f"Its {attack.name} still deals {damage}. Check that this suits.")
+            self._say(name, f"It still deals {damage} with its {attack.name}. Check that this suits.")
         return fitted
 
     def _gear(self, gear: Gear) -> Gear:

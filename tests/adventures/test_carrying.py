@@ -159,7 +159,7 @@ def test_what_the_party_has_cleared_away_is_put_back(home, away, gm):
     ):
         home.do(action)
     page = home.client.get(home.url("export-adventure"))
-    assert "Otherwise this is put back: Ghoul 1 and Idol." in text_of(page)
+    assert "Otherwise the file puts back Ghoul 1 and Idol." in text_of(page)
     bring(away, download(home))
     ghoul = named(away.world.characters, "Ghoul 1")
     assert names(away.world.characters) == ["Doc Ames", "Ghoul 1"]
@@ -243,7 +243,7 @@ def test_levels_are_matched_by_rank_and_can_be_corrected(home, gm):
     for sentence in (
         "Ghoul × 2 These rules have no use for “Immune to exhaustion”.",
         "Becomes immune to radiation.",
-        "no radiation damage, so its bite keeps only its wound",
+        "no radiation damage, so the attack with its bite keeps only its wound",
         "Idol These rules have no use for its cure for exhaustion.",
     ):
         assert sentence in text_of(page)
