@@ -13,13 +13,16 @@ function pixelBounds(map, bounds) {
   return L.bounds(map.latLngToLayerPoint(bounds.getNorthWest()), map.latLngToLayerPoint(bounds.getSouthEast()));
 }
 
-// Its middle, unless a smaller zone is there. Failing that, just inside its top or bottom edge.
-function spotsFor(box, smaller) {
+// Its middle, unless a smaller zone is there. Failing that, just inside its top or bottom edge, and then further along it.
+function spotsFor(box, smaller, width) {
   const middle = box.getCenter();
   const isTiny = box.getSize().y < 2 * LINE_PX;
   const inset = isTiny ? -Math.max(LINE_PX / 2, LINE_PX - box.getSize().y / 2) : LINE_PX * 0.7;
   const edges = [L.point(middle.x, box.min.y + inset), L.point(middle.x, box.max.y - inset)];
-  return isTiny || smaller.some((other) => other.contains(middle)) ? edges : [middle, ...edges];
+  const central = isTiny || smaller.some((other) => other.contains(middle)) ? edges : [middle, ...edges];
+  const shift = isTiny ? width / 3 : box.getSize().x / 5;
+  const beside = isTiny ? [1, -1].map((side) => middle.add([(side * (box.getSize().x + width)) / 2, 0])) : [];
+  return [...central, ...beside, ...[1, -1].flatMap((side) => central.map((spot) => spot.add([side * shift, 0])))];
 }
 
 export const around = (point, width, height) => L.bounds(point.subtract([width / 2, height / 2]), point.add([width / 2, height / 2]));
@@ -39,10 +42,10 @@ function spotsBeside(box, width) {
 
 export const pinBoxes = (map, pins) => pins.map(({ at, lift }) => around(map.latLngToLayerPoint(at).subtract([0, lift + PIN_PX.y / 2]), PIN_PX.x, PIN_PX.y));
 
-// Under its point, or else beside or over its head. The second of each is clear of a token on the point.
+// Under its point, or else over or beside its head. The second of a pair is clear of a token on the point.
 function spotsRoundPin(point, lift, width) {
   const sides = [14, 22].flatMap((gap) => [1, -1].map((side) => [side * (width / 2 + gap), -lift - PIN_PX.y * 0.6]));
-  return [[0, LINE_PX * 0.6], [0, 21 + LINE_PX / 2], ...sides, [0, -lift - PIN_PX.y - LINE_PX * 0.6]].map((shift) => point.add(shift));
+  return [[0, LINE_PX * 0.6], [0, 21 + LINE_PX / 2], [0, -lift - PIN_PX.y - LINE_PX * 0.6], ...sides].map((shift) => point.add(shift));
 }
 
 const shortened = (name) => (name.length > MOST_LETTERS ? `${name.slice(0, MOST_LETTERS - 1)}…` : name);
@@ -59,19 +62,28 @@ export function placeNames(map, { zones, pins, trail }, standing, blocks) {
     used.push(room);
     placed.push({ name, className, room });
   };
-  for (const { at, name, state, lift } of pins) {
-    place(shortened(name), `zone-name of-place ${state}`, spotsRoundPin(map.latLngToLayerPoint(at), lift, shortened(name).length * LETTER_PX));
+  const inView = pixelBounds(map, map.getBounds());
+  // A place's name keeps off the small zones if it can, since it would hide one and seem to be its name.
+  const small = zones.map(([bounds]) => pixelBounds(map, bounds)).filter((box) => box.getSize().y < 2 * LINE_PX);
+  for (const { at, name: whole, state, lift } of pins) {
+    const name = shortened(whole);
+    const point = map.latLngToLayerPoint(at);
+    const choices = spotsRoundPin(point, lift, name.length * LETTER_PX);
+    const isGood = (spot) => {
+      const room = around(spot, name.length * LETTER_PX, LINE_PX);
+      return inView.contains(room) && !small.some((box) => !box.contains(point) && box.overlaps(room));
+    };
+    place(name, `zone-name of-place ${state}`, [...choices.filter(isGood), ...choices]);
   }
   const smaller = [];
   for (const [bounds, whole] of zones) {
     const box = pixelBounds(map, bounds);
     const clear = spotsClearOf(box, [...standing, ...blocks, ...pinBoxes(map, pins)]);
-    const choices = standing.some((spot) => spot.contains(box)) ? clear : [...spotsFor(box, smaller), ...clear];
+    const choices = standing.some((spot) => spot.contains(box)) ? clear : [...spotsFor(box, smaller, shortened(whole).length * LETTER_PX), ...clear];
     place(shortened(whole), "zone-name", choices);
     smaller.push(box);
   }
   const lines = trail.lines.map((ends) => ends.map((end) => map.latLngToLayerPoint(end)));
-  const inView = pixelBounds(map, map.getBounds());
   const isClear = (room) => inView.contains(room) && !lines.some(([start, end]) => L.LineUtil.clipSegment(start, end, room.pad(0.05)));
   for (const [bounds, name] of trail.named) {
     place(name, "zone-name reading", spotsBeside(pixelBounds(map, bounds), name.length * LETTER_PX), isClear);

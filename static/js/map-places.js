@@ -2,7 +2,7 @@
 const IS_COARSE = matchMedia("(pointer: coarse), (max-width: 759px)").matches;
 const SIZE = IS_COARSE ? [44, 44] : [28, 36];
 const TOKEN_CLEAR_PX = 10;
-const LEGENDS = { visited: "Place", revealed: "Place, not visited", unfound: "Place, not found" };
+const LEGENDS = { visited: "Place, visited", revealed: "Place, not visited", unfound: "Place, not found" };
 
 export function pinMarker(at, { name, state }, element) {
   const html = element("span", `pin ${state}`);

@@ -103,34 +103,36 @@ function fillBlock({ pins, ring }, centre, block, columns) {
 // Monsters and ghosts who stand closer than a token is wide are drawn smaller, so that each can be seen and tapped.
 function shrinkPacks(map, spots) {
   const points = spots.map(({ at }) => map.latLngToLayerPoint(at));
+  const gaps = points.map((point, index) => Math.min(...points.filter((_, other) => other !== index).map((other) => other.distanceTo(point))));
   for (const [index, { pins, ring }] of spots.entries()) {
     const holder = pins[0].getElement();
     if (ring || !holder.querySelector(".foe, .waiting")) continue;
-    const gaps = points.filter((_, other) => other !== index).map((point) => point.distanceTo(points[index]));
-    const scale = Math.max(SMALLEST_SCALE, Math.min(TOKEN_PX, ...gaps) / TOKEN_PX);
+    // Neighbours are drawn alike, or some of a pack would seem to be larger creatures.
+    const nearby = gaps.filter((_, other) => points[other].distanceTo(points[index]) < 2 * TOKEN_PX);
+    const scale = Math.max(SMALLEST_SCALE, Math.min(TOKEN_PX, ...nearby) / TOKEN_PX);
     holder.firstChild.style.scale = scale < 1 ? scale : "";
     holder.style.clipPath = scale < 1 ? `circle(${(scale * TOKEN_PX) / 2}px)` : "";
   }
 }
 
-// Moves each block to the side where it covers least of `wanted`, the doors and the controls. Returns the blocks' boxes.
-export function arrangeTokens(map, spots, wanted, mapWidthPx, walls) {
+// Moves each block to the side where it covers least of `wanted`, the pins, the doors and the controls. Returns the blocks' boxes.
+export function arrangeTokens(map, spots, wanted, pins, mapWidthPx, walls) {
   shrinkPacks(map, spots);
   const canvas = map.getContainer();
   const clear = Math.min(Math.max(mapWidthPx * CLEAR_SHARE, LEAST_CLEAR_PX), MOST_CLEAR_PX);
   const fixtures = [...canvas.querySelectorAll(".leaflet-control, .heart")].map((part) => boxOnMap(map, part));
-  const doors = [...canvas.querySelectorAll(".door-reach")].map((door) => {
-    const box = boxOnMap(map, door);
-    return around(box.getCenter(), box.getSize().x + TOKEN_PX, box.getSize().y + TOKEN_PX);
-  });
-  const obstacles = [...wanted, ...fixtures, ...doors, ...spotBoxes(map, spots)];
+  const doors = [...canvas.querySelectorAll(".door-reach")].map((door) => boxOnMap(map, door));
+  const tapped = [...doors, ...pins].map((box) => around(box.getCenter(), box.getSize().x + TOKEN_PX, box.getSize().y + TOKEN_PX));
+  const obstacles = [...wanted, ...fixtures, ...tapped, ...spotBoxes(map, spots)];
+  // A tie that ran through a name would strike it out.
+  const barriers = [...walls, ...wanted.map(({ min, max }) => [min, max])];
   const blocks = [];
   for (const spot of spots.filter(({ ring }) => ring)) {
     const rows = Math.ceil(Math.sqrt(spot.pins.length / 3));
     const columns = Math.ceil(spot.pins.length / rows);
     const centre = map.latLngToLayerPoint(spot.at);
     const size = L.point(columns, rows).multiplyBy(TOKEN_PX);
-    blocks.push(bestBlock(centre, size, clear, boxOnMap(map, canvas), [...obstacles, ...blocks], walls));
+    blocks.push(bestBlock(centre, size, clear, boxOnMap(map, canvas), [...obstacles, ...blocks], barriers));
     fillBlock(spot, centre, blocks.at(-1), columns);
   }
   return blocks;

@@ -144,11 +144,10 @@ function arrange() {
   const standing = spotBoxes(map, spots);
   liftPins(map, named.pins, standing);
   const wanted = placeNames(map, { ...named, trail: { lines: [], named: [] } }, standing, []).map(({ room }) => room);
-  wanted.push(...pinBoxes(map, named.pins));
   const widthPx = map.project(toLatLng([view.frame.width, 0])).x - map.project(toLatLng([0, 0])).x;
   const { walls = [], doors = [] } = view.drawing;
   const wallsPx = [...walls, ...doors.map(({ ends }) => ends)].map((ends) => ends.map((end) => map.latLngToLayerPoint(toLatLng(end))));
-  drawNames(map, names, placeNames(map, named, standing, arrangeTokens(map, spots, wanted, widthPx, wallsPx)));
+  drawNames(map, names, placeNames(map, named, standing, arrangeTokens(map, spots, wanted, pinBoxes(map, named.pins), widthPx, wallsPx)));
 }
 
 function build(canvas, frame) {
