@@ -226,7 +226,7 @@ def shared_chains(rules: Ruleset, chains: list[Chain]) -> Iterator[tuple[Chain, 
     def likeness(chain: Chain) -> object:
         if wording_of(rules, chain[0]).place != "group":
             return id(chain)
-        return [structs.replace(event, who=None, numbers={}) for event in chain]
+        return [structs.replace(event, who=None, foe="", numbers={}) for event in chain]
 
     for _, alike in groupby(chains, key=likeness):
         group = list(alike)

@@ -13,6 +13,7 @@ from campaigns.models import Entry
 from rules.actions.maps import ShareMap
 from rules.actions.offstage import BringOn, SendOffstage
 from rules.actions.places import Measure, Partake
+from rules.actions.time import DropPlans
 from rules.engine.character import Character
 from rules.engine.events import Arrived
 from rules.space.places import Place, Provision
@@ -20,8 +21,11 @@ from rules.units.clock import format_time
 
 VERBS = {"water": "Drink", "food": "Eat"}
 MOST_ASIDES = 30
-_ASIDES = {one.__struct_config__.tag for one in (Measure, Partake, BringOn, SendOffstage, ShareMap)}
-"""An arrival is still news after these, which its banner offers."""
+_ASIDES = {
+    one.__struct_config__.tag
+    for one in (Measure, Partake, BringOn, SendOffstage, ShareMap, DropPlans)
+}
+"""An arrival is still news after these, which are offered in its banner or just under it."""
 
 
 class Arrival(NamedTuple):

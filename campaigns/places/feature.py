@@ -12,7 +12,6 @@ from rules.actions import links, places
 from rules.engine import events
 from rules.ruleset import Ruleset
 
-_PARTAKES = {"water": "drinks", "food": "eats"}
 _PARTOOK = {"water": "drank", "food": "ate"}
 TITLES: Titles = {
     places.SavePlaces: lambda _, action: f"Set up the place {action.saved[0].name}",
@@ -41,16 +40,17 @@ def _found(rules: Ruleset, event: events.Measured) -> str:
     return f"found the {event.provision} at {event.place} {finding}"
 
 
+def _partook(rules: Ruleset, event: events.Partook) -> str:
+    return f"{_PARTOOK[event.provision]} at {event.place}"
+
+
 WORDINGS: tuple[Wording[Any], ...] = (
     told_alike(
         events.Arrived, lambda rules, e: [_arrived(rules, e)], place="group", seen_by_all=_arrived
     ),
     told_alike(events.Measured, _measured, place="group", seen_by_all=_found),
     told_alike(
-        events.Partook,
-        lambda _, e: [f"{_PARTAKES[e.provision]} at {e.place}"],
-        place="group",
-        seen_by_all=lambda _, e: f"{_PARTOOK[e.provision]} at {e.place}",
+        events.Partook, lambda rules, e: [_partook(rules, e)], place="group", seen_by_all=_partook
     ),
 )
 

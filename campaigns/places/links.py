@@ -185,7 +185,7 @@ class TakeLinkForm(PartyTool):
             for text in said if spot else [f"{first.name} is not on any map."]:
                 verb = "are" if group[1:] else "is"
                 found.append(text.replace(f"{first.name} is", f"{named(group)} {verb}", 1))
-        return found
+        return [*found, "Whoever is ticked goes."] if found and not self.is_guess else found
 
     def preview(self) -> Preview:
         if not self.way.time:

@@ -21,11 +21,12 @@ from rules.actions import Action
 from rules.actions.gear import UseGear, WearGear
 from rules.actions.roster import EditStats
 from rules.actions.time import Spend, walk_action
+from rules.engine.arrivals import ending_on_arrival
 from rules.engine.character import Character, StatBlock
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
-from rules.space.maps import March
+from rules.space.maps import March, Point, Spot
 from rules.space.obstacles import can_reach
 from rules.space.walking import TRAVEL_HOURS, paced
 from rules.units.distances import write_points
@@ -75,13 +76,17 @@ def carries_out(scene: Scene, action: Action, character: Character, request: Pla
 
 
 def _walks(scene: Scene, action: Spend, character: Character, request: RouteRequest) -> bool:
-    # As they are written, since a route that has been opened in Walk comes back rounded.
-    unit = scene.world.maps[request.map].unit
-    stops = write_points(request.path[1:], unit)
+    def stops_of(path: tuple[Point, ...]) -> str:
+        # A walk to a place may end anywhere in its reach.
+        places = scene.world.places_on(request.map)
+        end = next((one.at for one in places if one.holds(Spot(request.map, path[-1]))), path[-1])
+        # As they are written, since a route that has been opened in Walk comes back rounded.
+        return write_points((*path[1:-1], end), scene.world.maps[request.map].unit)
+
+    stops = stops_of(request.path)
     marches = (group.march for group in action.groups if character.id in group.who)
     return any(
-        march and march.map == request.map and write_points(march.path[1:], unit) == stops
-        for march in marches
+        march and march.map == request.map and stops_of(march.path) == stops for march in marches
     )
 
 
@@ -127,7 +132,7 @@ def march_for(
         if len(carried) == len(party):
             raise RuleError(f"{character.name} cannot walk, and has nobody to carry them.")
         march = replace(march, hours=TRAVEL_HOURS, pace="own", carried=carried, on_foot=True)
-    return party, paced(march, rules, options, party)
+    return party, ending_on_arrival(ground, party, paced(march, rules, options, party))
 
 
 def _companions(scene: Scene, character: Character, ground: World) -> list[Character]:

@@ -1,5 +1,6 @@
 """Player characters arrive at places, by walking or by being put there."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,9 +10,15 @@ from rules.engine.character import Character
 from rules.engine.events import Arrived
 from rules.engine.game import Game
 from rules.engine.stage import bring_on
-from rules.space.geometry import Motion, rounds_touching, spans_in
-from rules.space.maps import Spot, Walk
+from rules.engine.state import World
+from rules.space.geometry import HAIR, Motion, rounds_touching, spans_in
+from rules.space.maps import March, Spot, Walk
+from rules.space.obstacles import obstacles_on
 from rules.space.places import Place
+from rules.space.walking import length_of, path_ahead, plan_walk
+
+AT_THE_PIN = 0.1
+"""A path that ends within this share of a place's reach is meant for the place itself."""
 
 
 class Arrival(NamedTuple):
@@ -65,17 +72,48 @@ def _ahead(game: Game, walk: Walk, walkers: list[Character]) -> Iterator[Arrival
     """Yields the first touch of each unvisited place, and a return to where the walk ends."""
     places = [place for place in game.world.places.values() if place.map == walk.map]
     motion = Motion(walk.track, walk.started)
-    unvisited = [place.ground for place in places if not place.visited]
-    touched = spans_in(motion, unvisited, (game.clock, walk.ends))
+    stops = _stops(walk, [place for place in places if not place.visited], game.clock)
     here = Spot(walk.map, motion.at(game.clock))
     goal = Spot(walk.map, motion.points[-1])
     for place in sorted(places, key=lambda place: place.name):
-        rounds = map(rounds_touching, touched.get(place.id, ()))
-        ends = (max(int(first), game.clock) + 1 for first, after in rounds if after > game.clock)
-        if (time := min(ends, default=None)) is not None:
-            yield Arrival(min(time, walk.ends), place.id, walkers, is_a_find=True)
+        if place.id in stops:
+            yield Arrival(stops[place.id], place.id, walkers, is_a_find=True)
         elif place.holds(goal) and not place.holds(here):
             yield Arrival(walk.ends, place.id, walkers, is_a_find=False)
+
+
+def _stops(walk: Walk, places: list[Place], clock: int) -> dict[str, int]:
+    """Returns the end of the first round to come in which the walk touches each place."""
+    motion = Motion(walk.track, walk.started)
+    touched = spans_in(motion, [place.ground for place in places], (clock, walk.ends))
+    stops = {}
+    for key, spans in touched.items():
+        rounds = map(rounds_touching, spans)
+        if ends := [max(int(first), clock) + 1 for first, after in rounds if after > clock]:
+            stops[key] = min(*ends, walk.ends)
+    return stops
+
+
+def ending_on_arrival(world: World, party: Iterable[Character], march: March) -> March:
+    """Returns a march to an unvisited place without the steps that its stop would leave over.
+
+    They are kept if the path has yet to turn, or if a wall or a door is still to come."""
+    goal = march.path[-1]
+    unvisited = (place for place in world.places_on(march.map) if not place.visited)
+    place = next((p for p in unvisited if math.dist(p.at, goal) <= AT_THE_PIN * p.reach), None)
+    if not place or not any(character.is_player_character for character in party):
+        return march
+    clock = world.campaign.clock
+    walk = plan_walk(march, world.zones.values(), clock)
+    ahead = path_ahead(walk, _stops(walk, [place], clock).get(place.id, walk.ends))
+    here = ahead[0]
+    is_last_leg = HAIR < length_of(ahead) < math.dist(*march.path[-2:]) - HAIR
+    if not is_last_leg or not place.holds(Spot(march.map, here)):
+        return march
+    is_shut_out = world.opaque_walls(march.map).hides(goal, here)
+    if is_shut_out or obstacles_on((here, goal), march.map, world):
+        return march
+    return structs.replace(march, path=(*march.path[:-1], here))
 
 
 def set_down(game: Game, characters: Iterable[Character], spot: Spot | None) -> None:

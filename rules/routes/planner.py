@@ -9,6 +9,7 @@ import shapely
 from msgspec import structs
 
 from rules.actions.time import Group, Spend
+from rules.engine.arrivals import ending_on_arrival
 from rules.engine.play import Rehearsal, rehearse
 from rules.engine.state import World
 from rules.errors import RuleError
@@ -47,6 +48,8 @@ LESS = 0.8
 @dataclass(frozen=True)
 class Route:
     march: March
+    feet: float
+    """If the goal is a new place, this and the other figures end where they would arrive."""
     rounds: int
     exposure: dict[str, int]
     """These are the rounds of whoever is most exposed, each counted once, at its worst level."""
@@ -60,10 +63,6 @@ class Route:
     @property
     def exposed(self) -> int:
         return sum(self.exposure.values())
-
-    @property
-    def feet(self) -> float:
-        return length_of(self.march.path)
 
     def is_safer_than(self, other: "Route") -> bool:
         if self.odds and other.odds:
@@ -120,7 +119,9 @@ def judge(
     forecaster: Forecaster, who: tuple[str, ...], march: March, *, with_odds: bool = True
 ) -> Route:
     """Rehearses a route. It has no odds if they cost more than one route's share of the budget."""
-    fewer = thinned(forecaster.world, Spend((Group(who, march=march),)), who)
+    party = (forecaster.world.characters[key] for key in who)
+    walked = ending_on_arrival(forecaster.world, party, march)
+    fewer = thinned(forecaster.world, Spend((Group(who, march=walked),)), who)
     world = fewer.world
     walk = fewer.action
     walkers = fewer.standing_in_for(who)
@@ -136,13 +137,14 @@ def judge(
     played = played or rehearse(world, rules, walk, mechanic_of(rules).harmless)
     exposure = played.exposure(max(walkers, key=played.rounds_exposed))
     weighted_exposure = sum(n * HOTTER ** rules.heat(level) for level, n in exposure.items())
-    rounds = _rounds_of(march, world)
+    feet = length_of(walked.path)
+    rounds = _rounds_of(walked, world)
     if not odds:
-        return Route(march, rounds, exposure, weighted_exposure, weighted_exposure, odds)
+        return Route(march, feet, rounds, exposure, weighted_exposure, weighted_exposure, odds)
     risk = sum(_risk(forecaster, found) for found in odds.values())
     # Not every route has the same bystanders, so theirs counts only for what it adds.
     risk -= sum(_risk(forecaster, found) for found in as_they_are if found)
-    return Route(march, rounds, exposure, weighted_exposure, round(risk, 9), odds)
+    return Route(march, feet, rounds, exposure, weighted_exposure, round(risk, 9), odds)
 
 
 def _rounds_of(march: March, world: World) -> int:

@@ -145,7 +145,7 @@ def test_an_adventure_is_prepared_played_and_imported_under_another_mechanic(
     assert given_away(desk, phone, table) == {"Millbrook", "Doctor Vale"}
     desk.tap("Continue")
     expect(page.locator(".arrival h2")).to_have_text("Vault door")
-    desk.tap("Continue")
+    expect(page.locator("#unfinished")).to_have_count(0)
 
     desk.tap("+1 day")
     desk.tap("Go on")

@@ -99,12 +99,15 @@ def test_a_phone_follows_its_character_from_a_map_that_it_chose(stairs):
 
 def test_those_who_are_elsewhere_are_asked_about(stairs):
     stairs.place((100, 300))
-    assert question_in(take(stairs)) == "Behzed and Mira are 400 ft from Stairs."
+    assert question_in(take(stairs)) == (
+        "Behzed and Mira are 400 ft from Stairs. Whoever is ticked goes."
+    )
     stairs.do(Put(stairs.who("Mira"), None))
     stairs.do(Put(stairs.who("Behzed"), Spot(stairs.cellar, (90, 90))))
     asked = take(stairs)
     assert question_in(asked) == (
         "Behzed is on the map “Cellar”, but Stairs is on “Field”. Mira is not on any map."
+        " Whoever is ticked goes."
     )
     assert stairs["Mira"].spot is None
     stairs.go_on(asked)
@@ -296,6 +299,7 @@ def test_the_walls_tool_keeps_what_it_draws(ground_zero, mode):
     answer = ground_zero.post("walls", mode=mode, path="0,0 50,0", name="Hatch")
     after = filled_in(answer)
     assert (after["mode"], after["path"], after["name"]) == (mode, "", "")
+    assert ("Tap its two ends" in soup_of(answer).select_one(".verdict").text) == (mode != "wall")
     sent = {"key": "k", "mode": mode, "path": "0,100 50,100"}
     plain = ground_zero.client.post(ground_zero.tool_url("walls"), sent, follow=True)
     assert filled_in(plain)["mode"] == mode

@@ -53,7 +53,7 @@ def test_a_place_is_set_up_found_tested_and_drunk_from(table):
     table.post("pin", **filled_in(table.open("pin")) | typed)
     (key,) = table.world.places
     verdict = table.preview("walk", who=table.who(), path="900,300")
-    assert "It stops at Well after 7 rounds." in verdict
+    assert "The walk stops at Well after 7 rounds." in verdict
     assert "Reached Well" in text_of(table.post("walk", who=table.who(), path="900,300"))
     assert table.shown(".arrival .read-aloud") == ["A stone well."]
     assert table.shown(".arrival .private-notes") == ["Private The mayor knows."]

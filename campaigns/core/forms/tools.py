@@ -175,7 +175,7 @@ class Tool(Command):
     has_odds: ClassVar[bool] = False
     title: str
     button: str = "Save"
-    prompt: ClassVar[str] = ""
+    prompt = ""
     """This stands beside its button until there is a preview."""
     previewing = False
 

@@ -1,6 +1,6 @@
 """These forms place tokens and walk them, and links open the Walk tool already filled in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
@@ -19,6 +19,7 @@ from campaigns.models import random_id
 from rules.actions import Action
 from rules.actions.maps import Put
 from rules.actions.time import Spend, walk_action
+from rules.engine.arrivals import ending_on_arrival
 from rules.engine.character import Character
 from rules.engine.events import Arrived, CounterWarned
 from rules.space.maps import March, Pace, Point, Spot, Unit, Walk
@@ -170,6 +171,7 @@ class TravelForm(MapCommand, PartyTool):
         return paced(march, self.scene.rules, self.scene.world.campaign.options, self.travellers)
 
     def walk(self, march: March, *, hold: bool = False) -> Spend:
+        march = ending_on_arrival(self.scene.world, self.travellers, march)
         return walk_action(self.travellers, march, self.scene.clock, hold=hold)
 
 
@@ -207,34 +209,37 @@ class WalkForm(TravelForm):
 
     def preview(self) -> Preview:
         scene = self.scene
-        march = self.march()
+        march = ending_on_arrival(scene.world, self.travellers, self.march())
         walk = plan_walk(march, scene.world.zones.values(), scene.clock)
         hint = (
             f"{format_distance(length_of(march.path), march.unit)} in "
             f"{format_rough(walk.ends - walk.started)}, arriving {format_clock(walk.ends)}."
         )
-        warnings = (e for e in self.rehearsal.events if isinstance(e, CounterWarned))
-        if warning := next(warnings, None):
-            walked = warning.at - scene.clock
-            when = f"after {format_rough(walked)}" if walked else "at once"
-            hint += (
-                f" The counter stops them {when}, short of {scene.rules.level(warning.level).name}."
-            )
-        hint += self._stops_at_places(walk.ends)
+        stops = sorted([*self._counter_stop(), *self._stop_at_places(walk.ends)])
+        hint = " ".join([hint, *(text for _, text in stops)])
         return Preview(exposure_preview(scene, self.rehearsal, self.at_risk), hint=hint)
 
-    def _stops_at_places(self, ends: int) -> str:
+    def _counter_stop(self) -> Iterator[tuple[int, str]]:
+        warnings = (e for e in self.rehearsal.events if isinstance(e, CounterWarned))
+        if warning := next(warnings, None):
+            walked = warning.at - self.scene.clock
+            when = f"after {format_rough(walked)}" if walked else "at once"
+            level = self.scene.rules.level(warning.level).name
+            yield warning.at, f"The counter stops them {when}, short of {level}."
+
+    def _stop_at_places(self, ends: int) -> Iterator[tuple[int, str]]:
         walkers = set(self.at_risk)
         arrivals = (e for e in self.rehearsal.events if isinstance(e, Arrived))
         finds = {e.place: e.at for e in arrivals if e.is_first_visit and e.who in walkers}
         if not finds:
-            return ""
+            return
         first, *later = finds
         if finds[first] >= ends:
-            return f" It ends at {listed_briefly(list(finds))}."
+            yield ends, f"The walk ends at {listed_briefly(list(finds))}."
+            return
         when = format_rough(finds[first] - self.scene.clock)
         then = f", and then at {listed_briefly(later)}" if later else ""
-        return f" It stops at {first} after {when}{then}."
+        yield finds[first], f"The walk stops at {first} after {when}{then}."
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ from rules.space.walls import (
 
 _MODES = {"wall": "Draw a wall", "door": "Draw a door", "window": "Draw a window", "erase": "Erase"}
 _HINTS = {
-    "wall": "Tap each corner in turn.",
+    "wall": "Tap each corner in turn. Walls stop walkers, and a source’s rays.",
     "door": "Tap its two ends. It takes the place of any wall that it lies along.",
     "window": "Tap its two ends. Radiation passes through it, and walkers do not.",
     "erase": "Tap each wall, door or window that is to go.",
@@ -69,7 +69,6 @@ class WallsForm(WallsCommand, Tool):
     live = True
     tab_order = 150
     title = "Walls, doors and windows"
-    prompt = "Tap each corner on the map. Walls stop walkers, and a source’s rays."
     then: ClassVar[str | None] = "walls"
     keeps = ("mode",)
     mode = forms.ChoiceField(label="What a tap on the map does", choices=_MODES, initial="wall")
@@ -78,6 +77,7 @@ class WallsForm(WallsCommand, Tool):
     def prepare(self) -> None:
         if self.given.get("mode") in _MODES:
             self.initial["mode"] = self.given["mode"]
+        self.prompt = _HINTS[self.initial.get("mode", "wall")]
         self.fields["path"] = PointsField(self.game_map.unit, "path", label="Points")
         self.fields["path"].widget.attrs["data-snaps"] = True
 
