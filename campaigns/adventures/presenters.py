@@ -9,7 +9,7 @@ from campaigns.adventures.gathering import times_of
 from campaigns.core.presenters.phrases import grouped_by
 from campaigns.maps.views import sharing_of
 from rules.actions.adventures import Adventure, Creature
-from rules.actions.monsters import unnumbered
+from rules.engine.numbering import unnumbered
 from rules.space.maps import Map, Zone
 from rules.units.clock import format_rough, plural
 from rules.units.words import listed, listed_briefly

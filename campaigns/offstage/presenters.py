@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from campaigns.core.presenters.phrases import grouped_by
 from campaigns.core.scene import Scene
-from rules.actions.monsters import unnumbered
 from rules.engine.character import Character
+from rules.engine.numbering import unnumbered
 from rules.engine.state import World
 from rules.space.places import Place
 from rules.units.words import listed_briefly

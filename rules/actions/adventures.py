@@ -8,13 +8,14 @@ from msgspec import Struct, field, structs
 from rules.actions import Action
 from rules.actions.gear import MOST_ITEMS
 from rules.actions.maps import SaveMap, add_zone
-from rules.actions.monsters import MOST_FOES, unnumbered
+from rules.actions.monsters import MOST_FOES
 from rules.actions.places import check_place
 from rules.actions.roster import MOST_CHARACTERS
 from rules.actions.walls import check_walls
 from rules.engine.character import Attack, StatBlock
 from rules.engine.damage import checked_hits
 from rules.engine.game import Game
+from rules.engine.numbering import unnumbered
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.gear import Item

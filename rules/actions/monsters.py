@@ -1,19 +1,19 @@
 """A foe is not of the party. A monster is a foe with an attack, or an aura that it carries."""
 
-import re
-from itertools import count
+from itertools import count, islice
 
 from msgspec import Struct, field, structs
 
 from rules.actions import Action
 from rules.actions.health import take_in
 from rules.actions.maps import Put, add_zone, unused_zone_id
-from rules.actions.roster import EditStats, unused_names
+from rules.actions.roster import EditStats
 from rules.dice.expressions import parse_dice
 from rules.engine.character import Attack, Character, Intake, StatBlock
 from rules.engine.damage import Blow, checked_hits, refuse_if_suppressed, roll_attack, take_hit
 from rules.engine.events import DiceRolled
 from rules.engine.game import Game
+from rules.engine.numbering import make_way, unmet, unnumbered, unused_names
 from rules.engine.stage import send_offstage
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
@@ -60,19 +60,23 @@ class DismissFoes(Action, tag="dismiss-foes", frozen=True, omit_defaults=True):
         settle_the_clear(game)
 
 
-def add_foes(game: Game, foes: Foes) -> list[Character]:
+def add_foes(game: Game, foes: Foes, *, are_to_wait: bool = False) -> list[Character]:
     everyone = game.world.with_waiting
     if sum(other.foe for other in everyone) + len(foes.ids) > MOST_FOES:
         raise RuleError(
             f"A campaign holds at most {MOST_FOES} monsters. Dismiss some.", "foe_count"
         )
     stem = foes.stats.name
-    is_first_plain = len(foes.ids) == 1 or any(other.name == stem for other in everyone)
-    if any(other.name == f"{stem} 1" for other in everyone):
+    yielding = [] if are_to_wait else unmet(game.world)
+    others = [other for other in everyone if other not in yielding]
+    is_first_plain = len(foes.ids) == 1 or any(other.name == stem for other in others)
+    if any(other.name == f"{stem} 1" for other in others):
         is_first_plain = False
     numbered = (stem if n == 1 and is_first_plain else f"{stem} {n}" for n in count(1))
+    names = list(islice(unused_names(others, numbered), len(foes.ids)))
+    make_way(game.world, yielding, names)
     orders = count(everyone[-1].order + 1 if everyone else 0)
-    for key, name, order in zip(foes.ids, unused_names(game, numbered), orders, strict=False):
+    for key, name, order in zip(foes.ids, names, orders, strict=False):
         foe = game.mechanic.new_character(key, order, structs.replace(foes.stats, name=name))
         foe.foe = True
         game.world.characters[key] = foe
@@ -95,7 +99,7 @@ class AddMonsters(Action, tag="add-monsters", frozen=True):
     """Given a place, they wait offstage: round its pin, unless they have a spot."""
 
     def run(self, game: Game) -> None:
-        pack = add_foes(game, self.foes)
+        pack = add_foes(game, self.foes, are_to_wait=bool(self.waits_at))
         if self.waits_at:
             send_offstage(game, pack, game.place(self.waits_at))
         for monster in pack:
@@ -118,7 +122,7 @@ class CopyMonster(Action, tag="copy-monster", frozen=True):
         if not original.foe:
             raise RuleError(f"{original.name} is not a monster.")
         stats = structs.replace(original.stats, name=unnumbered(original.name))
-        copies = add_foes(game, Foes(self.ids, stats))
+        copies = add_foes(game, Foes(self.ids, stats), are_to_wait=original.is_waiting)
         for copy in copies:
             copy.attack = original.attack
             copy.waits_at = original.waits_at
@@ -131,11 +135,6 @@ class CopyMonster(Action, tag="copy-monster", frozen=True):
         if spot := original.position(game.clock):
             _gather(game, copies, spot)
         settle_the_clear(game)
-
-
-def unnumbered(name: str) -> str:
-    """Returns the name that a monster shares with the rest of its pack."""
-    return re.sub(r"(?<=\S) [0-9]+$", "", name)
 
 
 def _gather(game: Game, pack: list[Character], centre: Spot) -> None:

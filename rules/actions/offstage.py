@@ -24,8 +24,9 @@ class SendOffstage(Action, tag="send-offstage", frozen=True):
             if character.dead:
                 raise RuleError(f"{character.name} is dead.", "who")
             game.record(WentOff(place.name), character)
-            if not (character.foe or character.is_waiting):
-                character.is_local = True
+            if not character.is_waiting:
+                character.is_local = not character.foe
+                character.was_on_stage = True
         send_offstage(game, characters, place)
         settle_the_clear(game)
 

@@ -1,9 +1,8 @@
 """These actions edit characters, crowds and options, replace the dead, and let newcomers in."""
 
 import math
-from collections.abc import Iterable, Iterator
 from copy import copy
-from itertools import count
+from itertools import count, islice
 
 from msgspec import field, structs
 
@@ -11,6 +10,7 @@ from rules.actions import Action
 from rules.engine.character import Character, StatBlock
 from rules.engine.events import Edited, Joined, Presence, PresenceSet, changes_between
 from rules.engine.game import Game
+from rules.engine.numbering import make_way, unmet, unused_names
 from rules.engine.stage import send_offstage, thaw
 from rules.engine.state import Options, World
 from rules.engine.timeline import settle_the_clear
@@ -152,11 +152,6 @@ class SetOptions(Action, tag="set-options", frozen=True):
         game.world.campaign.options = self.options
 
 
-def unused_names(game: Game, names: Iterable[str]) -> Iterator[str]:
-    taken = {character.name.casefold() for character in game.world.with_waiting}
-    return (name for name in names if name.casefold() not in taken)
-
-
 def _check_name(game: Game, key: str, name: str) -> None:
     for other in game.world.with_waiting:
         if other.id != key and other.name.casefold() == name.casefold():
@@ -176,8 +171,12 @@ class AddCrowd(Action, tag="add-crowd", frozen=True, omit_defaults=True):
         typed = self.stats.name
         crowds = (character.crowd for character in game.world.with_waiting)
         crowd = next((crowd for crowd in crowds if crowd.casefold() == typed.casefold()), typed)
-        names = unused_names(game, (f"{crowd} {number}" for number in count(1)))
-        for key, name in zip(self.ids, names, strict=False):
+        yielding = [] if self.waits_at else unmet(game.world, crowd)
+        others = (one for one in game.world.with_waiting if one not in yielding)
+        free = unused_names(others, (f"{crowd} {number}" for number in count(1)))
+        names = list(islice(free, len(self.ids)))
+        make_way(game.world, yielding, names)
+        for key, name in zip(self.ids, names, strict=True):
             stats = structs.replace(self.stats, name=name, gms_own=True)
             AddCharacter(key, stats, self.prior_harm, self.waits_at).run(game)
             game.character(key).crowd = crowd

@@ -138,6 +138,8 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """They wait at this place while they are offstage, and can be sent back to it."""
     is_local: bool = False
     """They are an NPC whom the party has met, and who does not go along with it."""
+    was_on_stage: bool = False
+    """They have been sent offstage, so the players may know their name."""
 
     @property
     def name(self) -> str:

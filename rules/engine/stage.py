@@ -3,6 +3,7 @@
 from rules.engine.character import Character
 from rules.engine.events import CameOn
 from rules.engine.game import Game
+from rules.engine.numbering import take_lowest_number
 from rules.space.maps import Spot
 from rules.space.packs import room_round
 from rules.space.places import Place
@@ -29,6 +30,7 @@ def send_offstage(game: Game, characters: list[Character], place: Place) -> None
 
 
 def bring_on(game: Game, character: Character) -> None:
+    take_lowest_number(game.world, character)
     thaw(game, character)
     character.presence = "present"
     character.is_local = not character.foe
