@@ -8,7 +8,7 @@ from campaigns.maps.zones.presenters import numbered
 from rules.engine.character import Character
 from rules.engine.loot import tainted_near
 from rules.engine.state import Running
-from rules.space.detection import detect, needs_gms_word, shown_name
+from rules.space.detection import detect, needs_gms_word, provisions_near, shown_name
 from rules.space.maps import Zone
 from rules.space.shields import is_covered_by_gms_word
 from rules.units.clock import format_rough
@@ -71,7 +71,8 @@ def detection(scene: Scene, character: Character, *, for_player: bool = False) -
         return None
     found = detect(scene.around, character, spell.radius, spell.covered)
     tainted = list(tainted_near(scene.around, character, spell))
-    is_present = found.present or bool(tainted)
+    provisions = list(provisions_near(scene.around, character, spell.radius))
+    is_present = found.present or bool(tainted or provisions)
     verdict = f"{'Senses' if is_present else 'Senses no'} radiation within {spell.radius} feet."
     # It is said whether or not there is anything else, so that it gives nothing away.
     if not (is_present or character.spot or spell.covered):
@@ -81,6 +82,13 @@ def detection(scene: Scene, character: Character, *, for_player: bool = False) -
         for zone in found.sources
     )
     named += sorted({(loot.gear.name, loot.level(scene.around)) for loot in tainted})
+    named += sorted(
+        (
+            f"The {one.kind} at {place.name}" if place.visited or not for_player else "",
+            one.level or "",
+        )
+        for place, one in provisions
+    )
     sources: list[Phrase] = [
         [f"{name or 'A source'}: ", level_tag(scene.rules, level)] for name, level in named
     ]

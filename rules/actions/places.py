@@ -83,6 +83,10 @@ class UseProvision(PartyAction, frozen=True):
     name: str
     provision: ProvisionKind
 
+    @property
+    def label(self) -> str:
+        return f"tainted {self.provision}"
+
     def find(self, game: Game) -> tuple[Place, Provision]:
         place = game.place(self.place)
         provision = place.provision(self.provision)
@@ -94,7 +98,8 @@ class UseProvision(PartyAction, frozen=True):
 
 
 class Measure(UseProvision, tag="measure", frozen=True):
-    """Tests it with the Geiger counter of one of them, and they all see the reading."""
+    """Tests it with the Geiger counter of one of them, and they all see the reading. Whoever
+    has already taken some in learns of that too."""
 
     def run(self, game: Game) -> None:
         place, provision = self.find(game)
@@ -106,12 +111,16 @@ class Measure(UseProvision, tag="measure", frozen=True):
             for one in place.provisions
         )
         game.world.put_place(structs.replace(place, provisions=provisions))
+        for character in game.world.characters.values():
+            for intake in character.intakes:
+                if (intake.label, intake.level) == (self.label, provision.level):
+                    intake.secret = False
         for character in party:
             game.record(Measured(place.name, provision.kind, provision.level), character)
 
 
 class Partake(UseProvision, tag="partake", frozen=True):
-    """They drink or eat it, and take in any taint."""
+    """They drink or eat it, and take in any taint, which is secret unless it was tested."""
 
     def run(self, game: Game) -> None:
         place, provision = self.find(game)
@@ -119,7 +128,7 @@ class Partake(UseProvision, tag="partake", frozen=True):
         for character in game.able(self.who):
             game.record(Partook(place.name, provision.kind), character)
             if provision.level:
-                intake = Intake(f"tainted {provision.kind}", "ingested", provision.level, ends)
+                intake = Intake(self.label, "ingested", provision.level, ends, not provision.tested)
                 take_in(game, character, intake)
 
 

@@ -151,8 +151,9 @@ def _carriers(game: Game) -> list[Character]:
 
 
 def _reads_the_map(holder: Character) -> bool:
-    """Returns whether the reading is of the map alone, and not of a stay or an intake."""
-    return not (holder.stay or holder.inside or holder.intakes)
+    """Returns whether the reading is of the map alone, and not of a stay or an intake.
+    A secret intake does not count, since a gap in the survey would give it away."""
+    return not (holder.stay or holder.inside) and all(one.secret for one in holder.intakes)
 
 
 def _spot(holder: Character, level: str | None, clock: int) -> Stroke:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import shapely
@@ -11,6 +11,7 @@ from rules.engine.character import Character
 from rules.engine.state import World
 from rules.space.hazards import SIZES, all_parts_at, placed
 from rules.space.maps import Point, Zone
+from rules.space.places import Place, Provision
 from rules.space.shadows import OpaqueWalls, lit_by, seen_from
 from rules.space.surroundings import Surroundings
 
@@ -50,6 +51,20 @@ def detect(
         if zone.kind == "source" and is_found:
             sources.append(zone)
     return Finding(present, sources)
+
+
+def provisions_near(
+    around: Surroundings, caster: Character, radius: float
+) -> Iterator[tuple[Place, Provision]]:
+    """Yields the tainted water and food of each place that the caster is at, or can sense."""
+    here = caster.position(around.clock)
+    if not here:
+        return
+    walls = around.opaque_walls(here.map)
+    for place in around.world.places_on(here.map):
+        is_at_it = place.visited and place.holds(here) and not walls.hides(place.at, here.at)
+        if is_at_it or _is_in_sight(place.ground, here.at, radius, walls):
+            yield from ((place, one) for one in place.provisions if one.level)
 
 
 def taken_as_near(world: World, caster: Character) -> set[str]:

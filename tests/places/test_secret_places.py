@@ -5,6 +5,7 @@ import pytest
 from rules.actions.correction import Correct, Course
 from rules.actions.places import Partake
 from rules.space.places import Provision
+from tests.table import Phone
 
 pytestmark = pytest.mark.slow
 RULESETS = ("ground-zero", "d20-modern-5e", "wasteland-rads")
@@ -49,10 +50,49 @@ def test_players_learn_nothing_of_a_place_before_its_time(twins, ruleset, hidden
     seen = pair.alike()
     assert "Stone." in seen["map"][2]
     assert "reached Well" in seen["recap"]
-    if hidden:
-        for table, key in wells.items():
-            table.do(Partake(table.who(), key, "Well", "water"))
-        assert "drank at Well" in pair.alike()["recap"]
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_untested_water_is_like_clean_water(twins, middling_dice, ruleset, hidden):
+    pair = twins(ruleset, hidden=hidden)
+    plain, secret = on_a_field(pair)
+    (taint,) = tainted(secret)
+    for table, water in ((plain, Provision("water")), (secret, taint)):
+        # The ground is as hot as the water, so that both are exposed alike.
+        table.add_zone("Moor", taint.level, centre=(100, 300), radius=900)
+        table.give_counter("Behzed")
+        well = table.add_place("Well", (200, 300), provisions=(water,))
+        table.place((200, 300))
+        table.do(Partake(table.who(), well, "Well", "water"))
+        table.walk([(400, 300)])
+        table.develop("Behzed")
+    assert secret["Behzed"].intakes
+    assert "drank at Well" in pair.alike()["recap"]
+
+
+def test_testing_the_water_tells_whoever_has_drunk_it(fifth):
+    fifth.add_map()
+    well = fifth.add_place("Well", (200, 300), provisions=tainted(fifth))
+    fifth.place((200, 300))
+    fifth.give_counter("Ada")
+    for tool, is_told in (("partake", False), ("measure", True)):
+        fifth.post(tool, place=well, provision="water")
+        assert ("tainted water (swallowed)" in Phone(fifth, "Steven").text()) == is_told
+
+
+def test_detect_radiation_senses_tainted_water_and_names_only_a_found_place(fifth):
+    fifth.add_map()
+    fifth.add_place("Well", (200, 300), 5, provisions=tainted(fifth))
+    fifth.place((100, 300))
+    fifth.cast("detect-radiation", "Steven")
+    phone = Phone(fifth, "Steven")
+    assert "Senses no radiation" in phone.text()
+    fifth.place((180, 300))
+    assert "A source: Lightly radioactive" in phone.text()
+    assert "Well" not in phone.text()
+    fifth.place((200, 300))
+    assert "The water at Well: Lightly radioactive" in phone.text()
 
 
 def test_an_npc_who_walks_through_an_unfound_shelter_does_not_give_it_away(twins):
@@ -98,4 +138,15 @@ def test_routes_by_what_players_know_ignore_an_unfound_shelter(twins):
         table.add_zone("Pit", "high", centre=(500, 300), radius=200, revealed="level")
         told.append(table.odds("routes", who=table.who(), path="900,300", revealed_only=1))
     assert "Fastest" in told[0]
+    assert told[0] == told[1]
+
+
+def test_wait_first_by_what_players_know_offers_no_unfound_shelter(twins):
+    plain, secret = on_a_field(twins("ground-zero", hidden=False))
+    secret.add_place("Vault", (100, 360), 40, shelter=True)
+    told = []
+    for table in (plain, secret):
+        table.add_zone("Dust", "severe", centre=(500, 300), radius=900, ends=600, revealed="level")
+        told.append(table.odds("routes", who=table.who(), path="900,300", revealed_only=1))
+    assert " in Vault" in secret.odds("routes", who=secret.who(), path="900,300")
     assert told[0] == told[1]
