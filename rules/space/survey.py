@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 
 from rules.ruleset import Ruleset
 from rules.space.maps import Map, Point, Zone
+from rules.space.storms import swept
 
 MOST_STROKES = 900
 """A survey that grows past this is thinned, so that drawing it has a fixed most cost."""
@@ -106,6 +107,13 @@ def _cells_under(stroke: Stroke, corner: Point, cell: float) -> Iterator[tuple[i
         east = x + (to_x - x) * step / steps
         south = y + (to_y - y) * step / steps
         yield int((east - corner[0]) / cell), int((south - corner[1]) / cell)
+
+
+def is_read_from(stroke: Stroke, storm: Zone) -> bool:
+    """Returns whether it ended under the storm, and read what the storm alone would give."""
+    if stroke.level != storm.level or not (storm.starts or 0) <= stroke.at <= (storm.ends or 0):
+        return False
+    return bool(swept(storm, stroke.at - 1, stroke.at).outline.intersects(_line(stroke)))
 
 
 def zones_from(survey: Survey, game_map: Map, rules: Ruleset) -> Iterator[Zone]:

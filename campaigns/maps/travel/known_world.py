@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import msgspec
+from django.utils.functional import cached_property
 from msgspec import structs
 
 from campaigns.core.presenters.loot import is_known
@@ -21,7 +22,7 @@ from rules.space.geometry import holds
 from rules.space.hazards import parts_at, placed
 from rules.space.maps import Map, Zone
 from rules.space.shadows import seen_from
-from rules.space.survey import zones_from
+from rules.space.survey import Survey, is_read_from, zones_from
 
 OUTLINED = "outlined ground"
 
@@ -96,6 +97,15 @@ class _KnownZones:
         areas = self.scene.rules.levels_of_kind(source=False)
         return areas[len(areas) // 2].key
 
+    @cached_property
+    def survey(self) -> Survey:
+        """Leaves out what the players know to have been read from a storm, and not the ground."""
+        world = self.scene.world
+        here = (zone for zone in world.zones.values() if zone.map == self.game_map.id)
+        storms = [z for z in here if z.spread == "storm" and z.on and z.revealed == "level"]
+        survey = world.surveys.get(self.game_map.id, ())
+        return tuple(one for one in survey if not any(is_read_from(one, z) for z in storms))
+
     def zones(self) -> Iterator[Zone]:
         scene = self.scene
         for zone in scene.world.zones.values():
@@ -107,8 +117,7 @@ class _KnownZones:
         for zone in known_zones(scene):
             if not self._is_on_a_sheet(zone):
                 yield from self._drawn(zone)
-        survey = scene.world.surveys.get(self.game_map.id, ())
-        yield from zones_from(survey, self.game_map, scene.rules)
+        yield from zones_from(self.survey, self.game_map, scene.rules)
 
     def _is_on_a_sheet(self, zone: Zone) -> bool:
         """A sheet tells its player what in their kit is known to be radioactive."""
@@ -143,6 +152,5 @@ class _KnownZones:
             yield structs.replace(shape, carrier=carrier, centre=None) if carrier else shape
 
     def _worst_in(self, outline: Zone) -> str:
-        survey = self.scene.world.surveys.get(self.game_map.id, ())
-        read = [stroke.level for stroke in survey if stroke.level and holds(outline, stroke.end)]
+        read = [one.level for one in self.survey if one.level and holds(outline, one.end)]
         return max([self.guess, *read], key=self.scene.rules.heat)
