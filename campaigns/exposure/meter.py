@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from textwrap import wrap
 
 from campaigns.core.presenters.phrases import Phrase, Tag, level_tag
+from campaigns.core.presenters.status import in_company
 from campaigns.core.scene import Scene
 from rules.engine.character import Character
 from rules.ruleset import Ruleset
@@ -77,7 +78,7 @@ def party_meter(scene: Scene) -> Meter | None:
     def urgency(meter: Meter) -> tuple[bool, int, int, bool]:
         return meter.ahead, meter.needle.heat, (meter.peak or meter.needle).heat, not meter.dead
 
-    meters = (meter_of(scene, character) for character in scene.world.party)
+    meters = (meter_of(scene, character) for character in in_company(scene))
     return max(filter(None, meters), key=urgency, default=None)
 
 

@@ -13,7 +13,7 @@ from campaigns.core.access import Request, campaign_on_screen
 from campaigns.core.caching import digest
 from campaigns.core.commit.transactions import snapshot
 from campaigns.core.polling import Drawn, poll_by_digest
-from campaigns.core.presenters.status import as_they_look
+from campaigns.core.presenters.status import as_they_look, in_company
 from campaigns.core.scene import party_maps
 from campaigns.core.secrets import PlayersScene
 from campaigns.exposure.meter import party_meter
@@ -65,7 +65,7 @@ def _draw(request: Request, token: str, scene: PlayersScene) -> Drawn:
         "drawing": for_player(scene, game_map, "", token) if game_map else "",
         "journey": journey_text(scene, scene.world.party),
         "meter": party_meter(scene),
-        "looks": as_they_look(scene, scene.world.party),
+        "looks": as_they_look(scene, in_company(scene)),
         "rolling": listed(rolling) if rolling else "",
         "code": code_of(campaign, site) if shows_code else None,
     }

@@ -35,7 +35,7 @@ def sheet(scene: PlayersScene, row: models.Character) -> dict[str, Any]:
     health = health_of(scene, character, dark=dark)
     meter = meter_of(scene, character)
     kit = list(_kit(scene, character))
-    others = [other for other in scene.world.party if other is not character]
+    others = [other for other in status.in_company(scene) if other is not character]
     can_give = any(item["can_be_used"] for item in kit)
     return {
         "id": character.id,

@@ -139,7 +139,7 @@ class Bookkeeper:
     def __init__(self, world: World, rules: Ruleset) -> None:
         self._world = world
         self._rules = rules
-        self._party = {character.id for character in world.party if character.active}
+        self._party = {one.id for one in world.party if one.active and not one.is_local}
         self._stints: dict[str, list[Stint]] = defaultdict(list)
         self._convalescences: dict[str, list[Convalescence]] = defaultdict(list)
         self._walks: dict[str, _Walked] = {}

@@ -1,5 +1,6 @@
 """The GM's row and the player's sheet both say these things of a character."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +14,7 @@ from rules.ruleset import Ruleset
 from rules.space.surroundings import Protection, spared_by
 from rules.units.clock import DAY, format_rough
 
+IN_SIGHT_FEET = 300
 SPARED: dict[Protection, str] = {
     "immune": "immune",
     "shield": "shielded",
@@ -20,6 +22,23 @@ SPARED: dict[Protection, str] = {
     "suppression": "the source is suppressed",
     "place": "nothing reaches them",
 }
+
+
+def in_company(scene: Scene) -> list[Character]:
+    """Returns the party, but for the NPCs whom it has met and left behind."""
+    world = scene.world
+    present = (one for one in world.party if one.is_player_character and one.presence == "present")
+    spots = [spot for one in present if (spot := one.position(scene.clock))]
+
+    def is_near(local: Character) -> bool:
+        there = local.position(scene.clock)
+        if not there:
+            return True
+        home = world.places.get(local.waits_at or "")
+        near = IN_SIGHT_FEET + (2 * home.reach if home else 0)
+        return any(one.map == there.map and math.dist(one.at, there.at) <= near for one in spots)
+
+    return [one for one in world.party if not one.is_local or is_near(one)]
 
 
 def as_they_look(scene: Scene, characters: list[Character]) -> list[tuple[str, str]]:

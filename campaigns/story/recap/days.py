@@ -15,7 +15,7 @@ from campaigns.story.recap.incidents import actions, counter_readings, personal_
 from campaigns.story.recap.scope import Span, activities_to_tell, entries_to_read, events_to_read
 from campaigns.story.recap.sentences import sentences
 from campaigns.story.recap.travels import travels
-from rules.engine.events import Event
+from rules.engine.events import Arrived, Event
 from rules.engine.ledger import Journey, Period
 from rules.space.maps import Unit
 from rules.units.clock import DAY
@@ -61,7 +61,9 @@ def _days(
         of_day = list(group)
         events = [fact for fact in of_day if isinstance(fact.what, Event)]
         activities = [fact for fact in of_day if not isinstance(fact.what, Event)]
-        clauses = [*travels(activities, names, chronicle.companies), *actions(activities, names)]
+        arrivals = [fact.order for fact in events if isinstance(fact.what, Arrived)]
+        clauses = list(travels(activities, arrivals, names, chronicle.companies))
+        clauses += actions(activities, names)
         clauses += [*counter_readings(events), *personal_events(scene, events, names)]
         if clauses:
             yield day, escaped(" ".join(sentences(clauses, scene.world.characters)))

@@ -13,6 +13,8 @@ from rules.engine.character import Character
 from rules.units.words import listed
 
 MOST_CLAUSES = 3
+MOST_NAMED = 3
+THE_PARTY = "the party"
 _NAMED_THING = re.compile(r"(\w+ the \w+) (“.*”)")
 
 
@@ -31,8 +33,14 @@ class Clause:
 
 def sentences(clauses: Iterable[Clause], characters: Mapping[str, Character]) -> Iterator[str]:
     last_told: set[str] = set()
+    party: set[str] = set()
     runs = groupby(_shared(clauses), key=lambda one: (set(one.who), one.subject, one.opening))
-    for (who, subject, opening), alike in runs:
+    for (who, given, opening), alike in runs:
+        if given == THE_PARTY:
+            party = who
+        # Once many have walked as the party, their names need not be listed again.
+        is_the_party = who == party != last_told and len(who) > MOST_NAMED
+        subject = given or (THE_PARTY if is_the_party else "")
         is_plural = len(who) > 1 and not subject
         texts = [_in_plural(clause.text) if is_plural else clause.text for clause in alike]
         texts = _things_together(texts)

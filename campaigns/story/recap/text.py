@@ -8,7 +8,7 @@ from itertools import groupby
 from django.db.models import Max, Min
 
 from campaigns.core.presenters.phrases import plain
-from campaigns.core.presenters.status import as_they_look
+from campaigns.core.presenters.status import as_they_look, in_company
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
 from campaigns.journal.entries import history_lines
@@ -119,7 +119,7 @@ def _distance_in_all(legs: list[Leg]) -> str:
 
 def _party_now(scene: PlayersScene) -> str:
     alike = defaultdict(list)
-    for name, condition in as_they_look(scene, scene.world.party):
+    for name, condition in as_they_look(scene, in_company(scene)):
         alike[condition].append(name)
     told = [_standing(names, condition) for condition, names in alike.items()]
     return f"**The party now.** {escaped(' '.join(told))}" if told else ""

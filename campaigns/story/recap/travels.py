@@ -11,7 +11,7 @@ from campaigns.core.presenters.phrases import grouped_by
 from campaigns.core.presenters.wording import RESTS
 from campaigns.journal.chronicle import Activity, Fact, Order
 from campaigns.story.known_names import KnownNames
-from campaigns.story.recap.sentences import Clause
+from campaigns.story.recap.sentences import THE_PARTY, Clause
 from rules.actions.gear import PickUp, PutDown
 from rules.engine.ledger import Convalescence, Journey, OrderedWalk, OriginKind, Stint
 from rules.ruleset import Ruleset
@@ -43,9 +43,12 @@ class _Tally:
 
 
 def travels(
-    activities: Sequence[Fact[Activity]], names: KnownNames, companies: Mapping[str, list[str]]
+    activities: Sequence[Fact[Activity]],
+    arrivals: Sequence[Order],
+    names: KnownNames,
+    companies: Mapping[str, list[str]],
 ) -> Iterator[Clause]:
-    for outing in _outings(activities):
+    for outing in _outings(activities, arrivals):
         yield from _journeys(outing)
         for told in _time_spent(outing):
             for who in companies[told.who[0]]:
@@ -56,15 +59,18 @@ def travels(
             yield Clause(fact.order, f"set out to walk {distance}", walk.who)
 
 
-def _outings(activities: Sequence[Fact[Activity]]) -> Iterator[Sequence[Fact[Activity]]]:
+def _outings(
+    activities: Sequence[Fact[Activity]], arrivals: Sequence[Order]
+) -> Iterator[Sequence[Fact[Activity]]]:
     """Yields the parts of a day, so that it is told in order. A new one begins when an artifact
-    changes hands, or when walkers go on after a long halt in radiation."""
+    changes hands, or when walkers go on from a place or after a long halt in radiation."""
     start = 0
     halted = Counter[str]()
     for place, fact in enumerate(activities):
         activity = fact.what
-        goes_on = isinstance(activity, Journey) and any(
-            halted[who] >= LONG_HALT for who in activity.who
+        goes_on = isinstance(activity, Journey) and (
+            any(halted[who] >= LONG_HALT for who in activity.who)
+            or any(activities[start].order < one < fact.order for one in arrivals)
         )
         if goes_on or isinstance(activity, PickUp | PutDown):
             yield activities[start:place]
@@ -83,7 +89,7 @@ def _journeys(outing: Sequence[Fact[Activity]]) -> Iterator[Clause]:
             alike[journey.map, frozenset(journey.who)].append((fact.order, journey))
     for legs in alike.values():
         order, first = legs[0]
-        subject = "the party" if first.is_whole_party and len(first.who) > 1 else ""
+        subject = THE_PARTY if first.is_whole_party and len(first.who) > 1 else ""
         yield Clause(order, _journey_text([leg for _, leg in legs]), first.who, subject)
 
 
