@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 
 from msgspec import structs
 
-from campaigns.core.scene import Scene, action_of, patch_of
+from campaigns.core.scene import Scene, action_of, patch_of, rules_at
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.maps import SaveMap
 from rules.actions.monsters import DismissFoes
 from rules.engine.character import Character
 from rules.engine.patch import Patch
+from rules.ruleset import Ruleset
 from rules.space.maps import Zone
 
 _TAGS = [kind.__struct_config__.tag for kind in (DismissFoes, PickUp, PutDown, SaveMap)]
@@ -33,6 +34,7 @@ def cleared_in(scene: Scene) -> Cleared:
             _stretch(cleared, action)
             continue
         before = patch_of(entry, "before")
+        _refit(before, rules_at(entry.version_id), scene.rules)
         if isinstance(action, DismissFoes):
             _note_dismissed(cleared, before, action)
             continue
@@ -40,7 +42,7 @@ def cleared_in(scene: Scene) -> Cleared:
         if isinstance(action, PickUp) and action.zone not in handled:
             cleared.zones |= {key: z for key, z in before.zones.items() if z and key == action.zone}
         handled.update(before.zones)
-    return _playable(cleared, scene)
+    return cleared
 
 
 def _note_dismissed(cleared: Cleared, before: Patch, action: DismissFoes) -> None:
@@ -62,15 +64,12 @@ def _stretch(cleared: Cleared, action: SaveMap) -> None:
             cleared.zones[key] = structs.replace(zone, centre=centre)
 
 
-def _playable(cleared: Cleared, scene: Scene) -> Cleared:
-    """Drops whatever has a level that the campaign's ruleset has since lost."""
-    levels = {level.key for level in scene.rules.levels}
-    outdated = {zone.carrier for zone in cleared.zones.values() if zone.level not in levels}
-    return Cleared(
-        [
-            one
-            for one in cleared.monsters
-            if one.id not in outdated and one.levels_in_use() <= levels
-        ],
-        {key: zone for key, zone in cleared.zones.items() if zone.level in levels},
-    )
+def _refit(before: Patch, old: Ruleset, new: Ruleset) -> None:
+    """Matches by rank any level that the ruleset has since lost. All that is cleared is a source."""
+    lost = {level.key for level in old.levels} - {level.key for level in new.levels}
+    levels = {key: new.source_level(old.strength(key)).key for key in lost}
+    for character in filter(None, before.characters.values()):
+        character.replace_keys(levels, {})
+    for key, zone in before.zones.items():
+        if zone and zone.level in levels:
+            before.zones[key] = structs.replace(zone, level=levels[zone.level])

@@ -144,7 +144,9 @@ class Fitting:
             return structs.replace(fitted, damage="") if level else None
         if not self._is_at_home:
             damage = self._new.name_dice(attack.damage)
-            self._say(name, f"It still deals {damage} with its {attack.name}. Check that this suits.")
+            self._say(
+                name, f"It still deals {damage} with its {attack.name}. Check that this suits."
+            )
         return fitted
 
     def _gear(self, gear: Gear) -> Gear:

@@ -13,6 +13,7 @@ from campaigns.core.scene import Scene, patch_of
 from campaigns.maps.drawing import by_name
 from rules.actions.adventures import Adventure, Creature, shifted, unplayed
 from rules.actions.spells import Cast
+from rules.actions.time import SetClock
 from rules.engine.character import Character
 from rules.space.hazards import level_at
 from rules.space.maps import Spot, Zone
@@ -114,11 +115,10 @@ class Gathering:
         found = cleared_in(self.scene)
         monsters = [one for one in found.monsters if one.waits_at in self._places]
         ids = {one.id for one in monsters}
-        lying = {zone.id for zone in self.scene.world.zones.values() if zone.map in self.map_ids}
         zones = {
             key: zone
             for key, zone in found.zones.items()
-            if zone.carrier in ids or (zone.map in self.map_ids and key not in lying)
+            if zone.carrier in ids or zone.map in self.map_ids
             if not self._is_held_by_a_creature(key)
         }
         return Cleared(monsters, zones)
@@ -132,13 +132,16 @@ class Gathering:
         return self.cleared if self.restores else Cleared()
 
     def _notice_of(self, zone: Zone) -> int:
-        """Returns how far ahead the zone was when the GM set it up."""
-        entries = self.scene.campaign.entries.filter(after__zones__has_key=zone.id)
-        entry = entries.order_by("number").first()
-        as_made = patch_of(entry, "after").zones[zone.id] if entry else None
-        if not entry or not as_made:
-            return 0
-        return max(0, min(times_of(as_made), default=0) - entry.ended)
+        """Returns how far ahead the zone was when the GM last set its first time."""
+        campaign = self.scene.campaign
+        entries = campaign.entries.filter(
+            number__lte=campaign.cursor, after__zones__has_key=zone.id
+        ).exclude(action__do=SetClock.__struct_config__.tag)
+        for entry in entries.order_by("-number").iterator(chunk_size=20):
+            first = _first_time(patch_of(entry, "after").zones[zone.id])
+            if first is not None and first != _first_time(patch_of(entry, "before").zones[zone.id]):
+                return max(0, first - entry.ended)
+        return 0
 
     @cached_property
     def _places(self) -> dict[str, Place]:
@@ -181,7 +184,7 @@ class Gathering:
             spot = one.position(self.scene.clock)
             place = self._places.get(one.waits_at or "")
             if not place:
-                is_loose = not one.waits_at and (one.foe or one.is_waiting)
+                is_loose = not one.waits_at and (one.foe or one.is_local or one.is_waiting)
                 if is_loose and spot and spot.map in self.map_ids:
                     yield one.id, spot
             elif spot and spot.map == place.map and (one.is_waiting or place.holds(spot)):
@@ -203,6 +206,10 @@ class Gathering:
 
 def times_of(zone: Zone) -> list[int]:
     return [time for time in (zone.starts, zone.ends, *zone.fades) if time is not None]
+
+
+def _first_time(zone: Zone | None) -> int | None:
+    return min(times_of(zone), default=None) if zone else None
 
 
 def _counted_from(zone: Zone, beginning: int) -> Zone:
