@@ -65,7 +65,7 @@ def _stretch(cleared: Cleared, action: SaveMap) -> None:
 
 
 def _refit(before: Patch, old: Ruleset, new: Ruleset) -> None:
-    """Matches by rank any level that the ruleset has since lost. All that is cleared is a source."""
+    """Gives a source's level of the same rank for any that the ruleset has since lost."""
     lost = {level.key for level in old.levels} - {level.key for level in new.levels}
     levels = {key: new.source_level(old.strength(key)).key for key in lost}
     for character in filter(None, before.characters.values()):

@@ -34,7 +34,7 @@ from rules.engine.play import rehearse
 from rules.errors import RuleError
 from rules.units.words import listed_briefly
 
-ALREADY_IMPORTED = "That adventure has already been imported, so it was not added again."
+ALREADY_IMPORTED = "That upload has already been imported. To add it again, choose the file anew."
 RULES_CHANGED = "The campaign’s ruleset has changed since this was shown. Check it again."
 
 

@@ -84,9 +84,7 @@ def _creature_lines(added: Adventure, adventure: Adventure) -> Iterator[Line]:
         where = f"at {places[place]}, on {maps[map_id]}" if place else f"on {maps[map_id]}"
         until = "" if place else f", until you bring {'them' if pack[1:] else 'it'} on"
         taken = [one.name for one in pack if one.name != was[one.id]]
-        renaming = (
-            [f"Numbered apart from those you have: {listed_briefly(taken)}."] if taken else []
-        )
+        renaming = [f"The name is taken, so this adds {listed_briefly(taken)}."] if taken else []
         yield Line(_pack_name([one.name for one in pack]), f"{kind} {where}{until}", renaming)
 
 
