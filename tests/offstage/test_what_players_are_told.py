@@ -7,6 +7,7 @@ from rules.actions.maps import RevealZone
 from rules.actions.offstage import SendOffstage
 from rules.actions.time import Wait
 from rules.gear import Gear
+from rules.space.places import Provision
 from tests.offstage.town import add_ghouls, add_npc, add_town, waiting
 from tests.played import undo_and_redo_all
 from tests.table import Phone, text_of
@@ -99,11 +100,14 @@ def test_the_recap_tells_a_stop_between_its_two_walks(town):
     party = list(town.ids)
     town.place((100, 100))
     add_npc(town)
-    town.add_place("Mast", (600, 400))
+    town.town = town.add_place("Mast", (600, 400), provisions=(Provision("food"),))
+    add_npc(town, "Pell")
     town.walk([(600, 100)], *party)
     town.walk([(580, 400)], *party)
+    town.post("partake", place=town.town, provision="food")
     told = town.recap().split("joined the party. ")[1].split("\n")[0]
     assert told == (
         "The party walked 480 ft through Field. They reached Tinwater. Dr. Vale met the party at "
-        "Tinwater. The party walked 566 ft through Field. They reached Mast."
+        "Tinwater. The party walked 566 ft through Field. They reached Mast. Pell met the party "
+        "at Mast. The party ate at Mast."
     )
