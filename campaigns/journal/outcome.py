@@ -18,7 +18,7 @@ from campaigns.journal.chronicle import DIED, CharacterEvents, Chronicle, of_ent
 from campaigns.party import conditions
 from rules.actions.time import Continue, DropPlans, PressOn, Spend, TurnBack, Wait
 from rules.engine.character import Character
-from rules.engine.events import Arrived, Halted, Save, Suppressed
+from rules.engine.events import Arrived, CameOn, Halted, Save, Suppressed
 from rules.engine.game import LONG_WAIT
 from rules.engine.state import World
 from rules.units.clock import DAY, format_past, plural
@@ -67,7 +67,11 @@ def _entries_of_wait(scene: Scene) -> list[models.Entry]:
 def results(chronicle: Chronicle) -> Iterator[str]:
     """Yields “Ada and Bea: passed” for those who fared alike, and then a line for each crowd."""
     scene = chronicle.scene
-    reached = {fact.what.place: None for fact in chronicle.events if isinstance(fact.what, Arrived)}
+    reached = {
+        fact.what.place: None
+        for fact in chronicle.events
+        if isinstance(fact.what, Arrived | CameOn)
+    }
     if reached:
         yield f"Reached {listed(list(reached))}"
     alike = defaultdict(list)
@@ -132,7 +136,7 @@ def _saves_text(saves: Sequence[Save]) -> str:
 def summary_of_wait(chronicle: Chronicle) -> dict[str, Any] | None:
     """Sums up a long wait that has just ended, however often it stopped, if anything happened."""
     scene = chronicle.scene
-    # An arrival has a banner of its own.
+    # An arrival has a banner of its own, which names whoever came on.
     is_eventful = not all(isinstance(fact.what, Arrived) for fact in chronicle.events)
     if not _may_have_ended(scene) or chronicle.rounds <= LONG_WAIT or not is_eventful:
         return None

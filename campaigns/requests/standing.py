@@ -77,11 +77,14 @@ def carries_out(scene: Scene, action: Action, character: Character, request: Pla
 
 def _walks(scene: Scene, action: Spend, character: Character, request: RouteRequest) -> bool:
     def stops_of(path: tuple[Point, ...]) -> str:
+        stops = path[1:]
         # A walk to a place may end anywhere in its reach.
-        places = scene.world.places_on(request.map)
-        end = next((one.at for one in places if one.holds(Spot(request.map, path[-1]))), path[-1])
+        for place in scene.world.places_on(request.map):
+            if place.holds(Spot(request.map, path[-1])):
+                stops = (*(at for at in stops if not place.holds(Spot(request.map, at))), place.at)
+                break
         # As they are written, since a route that has been opened in Walk comes back rounded.
-        return write_points((*path[1:-1], end), scene.world.maps[request.map].unit)
+        return write_points(stops, scene.world.maps[request.map].unit)
 
     stops = stops_of(request.path)
     marches = (group.march for group in action.groups if character.id in group.who)

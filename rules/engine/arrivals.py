@@ -1,6 +1,7 @@
 """Player characters arrive at places, by walking or by being put there."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from rules.space.geometry import HAIR, Motion, rounds_touching, spans_in
 from rules.space.maps import March, Spot, Walk
 from rules.space.obstacles import obstacles_on
 from rules.space.places import Place
-from rules.space.walking import length_of, path_ahead, plan_walk
+from rules.space.walking import by_distance, length_of, path_ahead, plan_walk
 
 AT_THE_PIN = 0.1
 """A path that ends within this share of a place's reach is meant for the place itself."""
@@ -97,7 +98,7 @@ def _stops(walk: Walk, places: list[Place], clock: int) -> dict[str, int]:
 def ending_on_arrival(world: World, party: Iterable[Character], march: March) -> March:
     """Returns a march to an unvisited place without the steps that its stop would leave over.
 
-    They are kept if the path has yet to turn, or if a wall or a door is still to come."""
+    They are kept if they lead out of its reach again, or if a wall or a door is in between."""
     goal = march.path[-1]
     unvisited = (place for place in world.places_on(march.map) if not place.visited)
     place = next((p for p in unvisited if math.dist(p.at, goal) <= AT_THE_PIN * p.reach), None)
@@ -107,13 +108,16 @@ def ending_on_arrival(world: World, party: Iterable[Character], march: March) ->
     walk = plan_walk(march, world.zones.values(), clock)
     ahead = path_ahead(walk, _stops(walk, [place], clock).get(place.id, walk.ends))
     here = ahead[0]
-    is_last_leg = HAIR < length_of(ahead) < math.dist(*march.path[-2:]) - HAIR
-    if not is_last_leg or not place.holds(Spot(march.map, here)):
+    left = length_of(ahead)
+    distances = by_distance(march.path).times
+    passed = march.path[: bisect_left(distances, distances[-1] - left - HAIR)]
+    is_there = all(place.holds(Spot(march.map, point)) for point in ahead)
+    if left < HAIR or not is_there or len(passed) <= march.legs_to_shelter:
         return march
     is_shut_out = world.opaque_walls(march.map).hides(goal, here)
     if is_shut_out or obstacles_on((here, goal), march.map, world):
         return march
-    return structs.replace(march, path=(*march.path[:-1], here))
+    return structs.replace(march, path=(*passed, here))
 
 
 def set_down(game: Game, characters: Iterable[Character], spot: Spot | None) -> None:

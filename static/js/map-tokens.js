@@ -47,7 +47,8 @@ export function drawTokens(layers, tokens, { toLatLng, element, onToken }) {
     const pins = group.map((token) => tokenMarker(at, token, isShared ? "beside" : "", element).addTo(layers));
     for (const [index, pin] of pins.entries()) onToken(pin, [group[index]]);
     if (!isShared) return { at, pins };
-    const ring = marker(at, span("token-ring"), "", "The whole group").setZIndexOffset(-100).addTo(layers);
+    // It lies under the names too, so that its tie strikes none of them out.
+    const ring = marker(at, span("token-ring"), "", "The whole group").setZIndexOffset(-2000).addTo(layers);
     ring.getElement().prepend(span("token-tie"));
     const inPlay = group.filter((token) => !token.waiting);
     onToken(ring, inPlay.length ? inPlay : group);
@@ -124,15 +125,13 @@ export function arrangeTokens(map, spots, wanted, pins, mapWidthPx, walls) {
   const doors = [...canvas.querySelectorAll(".door-reach")].map((door) => boxOnMap(map, door));
   const tapped = [...doors, ...pins].map((box) => around(box.getCenter(), box.getSize().x + TOKEN_PX, box.getSize().y + TOKEN_PX));
   const obstacles = [...wanted, ...fixtures, ...tapped, ...spotBoxes(map, spots)];
-  // A tie that ran through a name would strike it out.
-  const barriers = [...walls, ...wanted.map(({ min, max }) => [min, max])];
   const blocks = [];
   for (const spot of spots.filter(({ ring }) => ring)) {
     const rows = Math.ceil(Math.sqrt(spot.pins.length / 3));
     const columns = Math.ceil(spot.pins.length / rows);
     const centre = map.latLngToLayerPoint(spot.at);
     const size = L.point(columns, rows).multiplyBy(TOKEN_PX);
-    blocks.push(bestBlock(centre, size, clear, boxOnMap(map, canvas), [...obstacles, ...blocks], barriers));
+    blocks.push(bestBlock(centre, size, clear, boxOnMap(map, canvas), [...obstacles, ...blocks], walls));
     fillBlock(spot, centre, blocks.at(-1), columns);
   }
   return blocks;

@@ -94,3 +94,25 @@ def test_a_pack_comes_on_in_one_line(table):
     table.post("monster-at", place=key, name="Ghoul", count=3, immune=1)
     table.post("walk", who=table.who(), goal=key)
     assert "Ghoul 1, Ghoul 2 and Ghoul 3 came on at Nest" in table.shown("#journal")[0]
+
+
+def test_a_turn_within_the_reach_is_left_out_too(table):
+    key = table.add_place("Town", (400, 300), 100)
+    table.post("walk", who=table.who(), path="370,300 370,340", goal=key)
+    assert table["Mira"].spot.at == pytest.approx((310, 300))
+    assert not table.shown("#unfinished")
+
+
+def test_a_path_that_leaves_the_reach_again_is_walked_to_its_end(table):
+    key = table.add_place("Town", (400, 300), 100)
+    table.post("walk", who=table.who(), path="580,300", goal=key)
+    table.press("Continue")
+    assert table["Mira"].spot.at == (400, 300)
+
+
+def test_no_summary_repeats_the_banner_of_a_quiet_journey(table):
+    key = table.add_place("Town", (900, 300))
+    table.post("npc-at", place=key, name="Vale", con=10, save=0)
+    table.post("walk", who=table.who(), goal=key, speed="1 ft a round")
+    assert "Vale" in table.shown(".arrival")[0]
+    assert "Appeared" not in table.shown("#board")[0]
