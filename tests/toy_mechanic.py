@@ -183,7 +183,7 @@ class GlowJournal(pages.JournalDisplay):
             lambda _, event: [f"glow +{event.rolled.total}", *dice_phrase(event.rolled)],
             lambda _, event: ["tingles"],
         ),
-        told_alike(Dimmed, lambda _, event: ["dims a little"], place="opens"),
+        told_alike(Dimmed, lambda _, event: ["dims a little"], position="opens"),
     )
     roll_names = {"glow": "Glow"}
     corrected_names = {"glow": "Glow"}

@@ -47,7 +47,7 @@ def cleared_in(scene: Scene) -> Cleared:
 
 def _note_dismissed(cleared: Cleared, before: Patch, action: DismissFoes) -> None:
     for monster in map(before.characters.get, action.who):
-        if monster and monster.waits_at and not monster.is_waiting:
+        if monster and monster.waits_at and not monster.is_offstage:
             # Its artifacts were left lying where it stood.
             monster.gear = [item for item in monster.gear if not item.gear.is_artifact]
             cleared.monsters.append(monster)

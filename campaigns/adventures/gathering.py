@@ -11,7 +11,7 @@ from campaigns import models
 from campaigns.adventures.cleared import Cleared, cleared_in
 from campaigns.core.scene import Scene, patch_of
 from campaigns.maps.drawing import by_name
-from rules.actions.adventures import Adventure, Creature, shifted, unplayed
+from rules.actions.adventures import Adventure, Creature, unplayed
 from rules.actions.spells import Cast
 from rules.actions.time import SetClock
 from rules.engine.character import Character
@@ -76,9 +76,9 @@ class Gathering:
     @cached_property
     def begun(self) -> list[Zone]:
         """Returns the zones that have had a start, a fading or an end, the earliest first."""
-        timed = (zone for zone in self._zones if times_of(zone))
-        past = (zone for zone in timed if min(times_of(zone)) < self.scene.clock)
-        return sorted(past, key=lambda zone: min(times_of(zone)))
+        timed = (zone for zone in self._zones if zone.times)
+        past = (zone for zone in timed if min(zone.times) < self.scene.clock)
+        return sorted(past, key=lambda zone: min(zone.times))
 
     @cached_property
     def over(self) -> list[Zone]:
@@ -98,7 +98,7 @@ class Gathering:
         if not self.rewinds or not self.begun:
             return self.scene.clock
         first = self.begun[0]
-        return min(times_of(first)) - self._notice_of(first)
+        return min(first.times) - self._notice_of(first)
 
     @property
     def has_revealed(self) -> bool:
@@ -125,7 +125,9 @@ class Gathering:
 
     def _is_held_by_a_creature(self, zone_id: str) -> bool:
         zone = self.scene.world.zones.get(zone_id)
-        return zone is not None and zone.carrier in dict(self._spots(self.scene.world.with_waiting))
+        return zone is not None and zone.carrier in dict(
+            self._spots(self.scene.world.with_offstage)
+        )
 
     @property
     def _restored(self) -> Cleared:
@@ -169,7 +171,7 @@ class Gathering:
 
     @cached_property
     def _creatures(self) -> tuple[Creature, ...]:
-        characters = [*self.scene.world.with_waiting, *self._restored.monsters]
+        characters = [*self.scene.world.with_offstage, *self._restored.monsters]
         characters.sort(key=lambda one: one.order)
         spots = dict(self._spots(characters))
         return tuple(self._creature(one, spots[one.id]) for one in characters if one.id in spots)
@@ -187,37 +189,33 @@ class Gathering:
                 is_loose = not one.waits_at and (one.foe or one.is_local or one.is_waiting)
                 if is_loose and spot and spot.map in self.map_ids:
                     yield one.id, spot
-            elif spot and spot.map == place.map and (one.is_waiting or place.holds(spot)):
+            elif spot and spot.map == place.map and (one.is_offstage or place.holds(spot)):
                 yield one.id, spot
             else:
                 strayed.setdefault(place.id, []).append(one.id)
         for key, ids in strayed.items():
             place = self._places[key]
-            room = room_round(self.scene.world, place.spot, len(ids))
-            yield from zip(ids, (s if place.holds(s) else place.spot for s in room), strict=True)
+            room = room_round(self.scene.world, place.spot, len(ids), place.reach)
+            yield from zip(ids, room, strict=True)
 
     def _creature(self, one: Character, spot: Spot) -> Creature:
         around = (key for key, place in self._places.items() if place.holds(spot))
-        waits_at = one.waits_at if one.is_waiting else one.waits_at or next(around, None)
+        waits_at = one.waits_at if one.is_offstage else one.waits_at or next(around, None)
         return Creature(
             one.id, one.stats, spot, waits_at, one.foe, one.crowd, one.attack, tuple(one.gear)
         )
 
 
-def times_of(zone: Zone) -> list[int]:
-    return [time for time in (zone.starts, zone.ends, *zone.fades) if time is not None]
-
-
 def _first_time(zone: Zone | None) -> int | None:
-    return min(times_of(zone), default=None) if zone else None
+    return min(zone.times, default=None) if zone else None
 
 
 def _counted_from(zone: Zone, beginning: int) -> Zone:
     """A start that is past is kept only while it decides where a plume or a storm lies."""
     has_arrived = zone.starts is not None and zone.starts + zone.drift < beginning
-    if has_arrived and zone.spread != "storm":
+    if has_arrived and not zone.is_storm:
         zone = structs.replace(zone, starts=None)
-    return shifted(zone, -beginning)
+    return zone.shifted(-beginning)
 
 
 def _concealed(adventure: Adventure) -> Adventure:

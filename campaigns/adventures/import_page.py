@@ -29,7 +29,7 @@ from campaigns.core.long_jobs import long_job
 from campaigns.core.scene import Scene
 from campaigns.core.tunnel import MOST_MEGABYTES_BY_TUNNEL, came_by_tunnel
 from campaigns.core.views import REFUSED, render_for_gm
-from rules.actions.adventures import AddAdventure, numbered, unplayed
+from rules.actions.adventures import AddAdventure, named_apart, unplayed
 from rules.engine.play import rehearse
 from rules.errors import RuleError
 from rules.units.words import listed_briefly
@@ -56,8 +56,8 @@ class TicketForm(forms.Form):
     ticket = forms.RegexField(parking.TICKET_PATTERN)
 
 
-class Arrival:
-    """An arrival is an adventure's file, read, checked and fitted to a campaign."""
+class Incoming:
+    """This is an uploaded adventure that has been read, checked and fitted to a campaign."""
 
     def __init__(self, upload: IO[bytes], scene: Scene, given: QueryDict) -> None:
         self.archive = Archive(upload, format.ADVENTURE)
@@ -91,7 +91,7 @@ class Arrival:
             ("different", "Levels to match", list(self._level_lines())),
             ("different", f"Fitted to {self.scene.rules.name}", changes),
         ]
-        held = presenters.contents(self.adventure, numbered(self.adventure, self.scene.world))
+        held = presenters.contents(self.adventure, named_apart(self.adventure, self.scene.world))
         return [group for group in to_check if group[2]] + held
 
     def keep(self, submission: Submission) -> list[str]:
@@ -147,9 +147,9 @@ def import_(request: Request, campaign_id: str) -> HttpResponse:
             return _confirm(request, scene, ticket.cleaned_data["ticket"])
         if form.is_valid():
             upload = form.cleaned_data["adventure"].file
-            arrival = Arrival(upload, scene, QueryDict())
+            incoming = Incoming(upload, scene, QueryDict())
             parked = parking.park(upload, request.user)
-            return _preview(request, arrival, parked, arrival.lack_of_room())
+            return _preview(request, incoming, parked, incoming.lack_of_room())
     except RuleError as error:
         form.errors.clear()
         form.add_error("adventure", f"{error} Nothing was imported.")
@@ -164,13 +164,13 @@ def _confirm(request: Request, scene: Scene, ticket: str) -> HttpResponse:
     """The ticket is the receipt's key too, so one upload is imported once, whatever is chosen."""
     try:
         with parking.fetch(ticket, request.user) as upload:
-            arrival = Arrival(upload, scene, request.POST)
+            incoming = Incoming(upload, scene, request.POST)
             if request.POST.get("version") != scene.version_id:
-                return _preview(request, arrival, ticket, RULES_CHANGED)
+                return _preview(request, incoming, ticket, RULES_CHANGED)
             try:
-                warnings = arrival.keep(Submission(scene.campaign.pk, request.user, ticket))
+                warnings = incoming.keep(Submission(scene.campaign.pk, request.user, ticket))
             except RuleError as error:
-                return _preview(request, arrival, ticket, f"{error} Nothing was imported.")
+                return _preview(request, incoming, ticket, f"{error} Nothing was imported.")
     except (RepeatError, RuleError):
         if not models.Receipt.objects.filter(key=ticket).exists():
             raise
@@ -178,14 +178,19 @@ def _confirm(request: Request, scene: Scene, ticket: str) -> HttpResponse:
     else:
         parking.discard(ticket, request.user)
         way_back = "" if scene.owed else " Undo, on the dashboard, takes it back."
-        messages.success(request, f"Imported {arrival.adventure.name}.{way_back}")
+        messages.success(request, f"Imported {incoming.adventure.name}.{way_back}")
         for warning in warnings:
             messages.warning(request, warning)
     return redirect("maps", scene.campaign.pk)
 
 
-def _preview(request: Request, arrival: Arrival, ticket: str, problem: str) -> HttpResponse:
-    context = {"arrival": arrival, "groups": arrival.groups(), "ticket": ticket, "problem": problem}
+def _preview(request: Request, incoming: Incoming, ticket: str, problem: str) -> HttpResponse:
+    context = {
+        "incoming": incoming,
+        "groups": incoming.groups(),
+        "ticket": ticket,
+        "problem": problem,
+    }
     status = REFUSED if problem else 200
-    campaign = arrival.scene.campaign
+    campaign = incoming.scene.campaign
     return render_for_gm(request, campaign, "adventures/preview.html", context, status)

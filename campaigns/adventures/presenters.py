@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from django.utils.text import capfirst
 
-from campaigns.adventures.gathering import times_of
-from campaigns.core.presenters.phrases import grouped_by
+from campaigns.core.presenters.phrases import counted, grouped_by
 from campaigns.maps.views import sharing_of
 from rules.actions.adventures import Adventure, Creature
-from rules.engine.numbering import unnumbered
+from rules.engine.numbering import stem_of
 from rules.space.maps import Map, Zone
 from rules.units.clock import format_rough, plural
 from rules.units.words import listed, listed_briefly
@@ -36,19 +35,19 @@ def contents(adventure: Adventure, as_added: Adventure | None = None) -> list[Gr
     groups = [
         ("new", "Maps", maps),
         ("new", "Waiting offstage", list(_creature_lines(added, adventure))),
-        ("new", "Times", [_time_line(added, zone) for zone in added.zones if times_of(zone)]),
+        ("new", "Times", [_time_line(added, zone) for zone in added.zones if zone.times]),
     ]
     return [group for group in groups if group[2]]
 
 
 def changes(sentences: Mapping[str, list[str]]) -> list[Line]:
     """Returns a line for each thing that was fitted, or for each pack that was fitted alike."""
-    packs = grouped_by(sentences, lambda name: (unnumbered(name), tuple(sentences[name])))
+    packs = grouped_by(sentences, lambda name: (stem_of(name), tuple(sentences[name])))
     return [Line(_pack_name(names), differences=said) for (_, said), names in packs.items()]
 
 
 def _pack_name(names: list[str]) -> str:
-    return f"{unnumbered(names[0])} × {len(names)}" if names[1:] else names[0]
+    return counted(stem_of(names[0]), len(names)) if names[1:] else names[0]
 
 
 def _map_line(adventure: Adventure, game_map: Map, old: Map) -> Line:
@@ -77,7 +76,7 @@ def _creature_lines(added: Adventure, adventure: Adventure) -> Iterator[Line]:
     places = {place.id: place.name for place in added.places}
 
     def likeness(one: Creature) -> tuple[str, bool, str | None, str]:
-        return unnumbered(one.name), one.foe, one.waits_at, one.spot.map
+        return stem_of(one.name), one.foe, one.waits_at, one.spot.map
 
     for (_, is_foe, place, map_id), pack in grouped_by(added.creatures, likeness).items():
         kind = ("Monster" if is_foe else "NPC") + ("s" if pack[1:] else "")

@@ -52,7 +52,7 @@ def export_campaign(campaign_id: str, target: IO[bytes]) -> None:
 def _campaign(campaign: models.Campaign) -> Record:
     tracks = Tracks()
     world = world_of(campaign)
-    held = {item.key for character in world.with_waiting for item in character.gear}
+    held = {item.key for character in world.with_offstage for item in character.gear}
     held |= {zone.artifact.key for zone in world.zones.values() if zone.artifact}
     known = models.Spell.objects.filter(casters__campaign=campaign)
     states = {key: encode_character(one, tracks) for key, one in world.characters.items()}

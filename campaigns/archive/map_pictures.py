@@ -18,7 +18,7 @@ Stored = dict[tuple[str, int | None], str]
 """It names the files that an import has made, by their map and the entry of any swap."""
 
 
-class _Place(NamedTuple):
+class _Slot(NamedTuple):
     """It says where a picture belongs."""
 
     map_id: str
@@ -41,17 +41,17 @@ class _Place(NamedTuple):
 
 
 def write(campaign: models.Campaign, archive: ZipFile) -> None:
-    for place, name in _files_of(campaign):
+    for slot, name in _files_of(campaign):
         # A picture that the disk has lost must not hold the rest of the campaign hostage.
         with suppress(FileNotFoundError):
-            archive.writestr(place.member, pictures.path_of(name).read_bytes())
+            archive.writestr(slot.member, pictures.path_of(name).read_bytes())
 
 
 def lost_pictures(campaign: models.Campaign) -> list[str]:
     """Returns a sentence for each picture that an export cannot hold."""
-    lost = (place for place, name in _files_of(campaign) if not pictures.path_of(name).is_file())
+    lost = (slot for slot, name in _files_of(campaign) if not pictures.path_of(name).is_file())
     trouble = "is missing from the server’s disk, so an export goes without it"
-    return list(dict.fromkeys(place.warning(trouble) for place in lost))
+    return list(dict.fromkeys(slot.warning(trouble) for slot in lost))
 
 
 def store(
@@ -60,18 +60,16 @@ def store(
     """Stores the archive's pictures. One that cannot be had is named and left out."""
     stored: Stored = {}
     warnings = []
-    for number, place in enumerate(_places_in(given), 1):
+    for number, slot in enumerate(_slots_in(given), 1):
         if number > format.MOST_PICTURES:
-            warnings.append(
-                place.warning(f"is past the limit of {format.MOST_PICTURES:,} pictures")
-            )
+            warnings.append(slot.warning(f"is past the limit of {format.MOST_PICTURES:,} pictures"))
             continue
         name = builder.picture_name()
         try:
-            archive.store_picture(place.member, name)
-            stored[place.map_id, place.entry] = name
+            archive.store_picture(slot.member, name)
+            stored[slot.map_id, slot.entry] = name
         except DamageError:
-            warnings.append(place.warning("is damaged or missing"))
+            warnings.append(slot.warning("is damaged or missing"))
     for warning in dict.fromkeys(warnings):
         warn(warning)
     return stored
@@ -101,20 +99,20 @@ def save(
             made.save(force_insert=True)
 
 
-def _files_of(campaign: models.Campaign) -> Iterator[tuple[_Place, str]]:
+def _files_of(campaign: models.Campaign) -> Iterator[tuple[_Slot, str]]:
     maps = models.Map.with_undone.filter(campaign=campaign).order_by("name", "pk")
     names = {row.pk: row.name if row.in_play else "" for row in maps}
-    yield from ((_Place(row.pk, names[row.pk]), row.picture) for row in maps if row.picture)
+    yield from ((_Slot(row.pk, names[row.pk]), row.picture) for row in maps if row.picture)
     swaps = models.Swap.objects.filter(map__in=names).order_by("entry__number")
     for key, number, picture in swaps.values_list("map", "entry__number", "picture"):
         if picture:
-            yield _Place(key, names[key], number), picture
+            yield _Slot(key, names[key], number), picture
 
 
-def _places_in(given: format.Campaign) -> list[_Place]:
+def _slots_in(given: format.Campaign) -> list[_Slot]:
     """Returns those of the maps in play first, and those that are farthest back last."""
     names = {key: row.state.name if row.state else "" for key, row in given.maps.items()}
-    places = [_Place(key, names[key]) for key, row in given.maps.items() if row.has_picture]
-    places.sort(key=lambda place: not place.map_name)
+    slots = [_Slot(key, names[key]) for key, row in given.maps.items() if row.has_picture]
+    slots.sort(key=lambda slot: not slot.map_name)
     held = [swap for swap in reversed(given.swaps) if swap.has_picture]
-    return places + [_Place(swap.map, names[swap.map], swap.entry) for swap in held]
+    return slots + [_Slot(swap.map, names[swap.map], swap.entry) for swap in held]

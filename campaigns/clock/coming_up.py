@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from campaigns.clock.days import saving_at_days_end
-from campaigns.core.presenters.phrases import grouped_by_crowd, named
+from campaigns.core.presenters.phrases import counted, grouped_by_crowd, named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from rules.engine.character import Character
@@ -56,15 +56,15 @@ def coming_up(scene: Scene) -> list[dict[str, str]]:
 
 def _spells_and_zones(scene: Scene) -> Iterator[tuple[Upcoming, str]]:
     """Yields one line for all that do the same at one time, with a verb that agrees."""
-    counted: dict[Upcoming, Counter[str]] = defaultdict(Counter)
+    tallies: dict[Upcoming, Counter[str]] = defaultdict(Counter)
     for ending in spell_timers(scene.world):
         if ending.kind == "spell" and ending.due is not None:
-            counted[Upcoming(ending.due, "ends")][ending.about] += 1
+            tallies[Upcoming(ending.due, "ends")][ending.about] += 1
     for zone in scene.world.zones.values():
         for upcoming in _zone_times(scene, zone) if zone.on else ():
-            counted[upcoming][zone.name] += 1
-    for upcoming, counts in counted.items():
-        names = [f"{name} × {n}" if n > 1 else name for name, n in sorted(counts.items())]
+            tallies[upcoming][zone.name] += 1
+    for upcoming, counts in tallies.items():
+        names = [counted(name, n) for name, n in sorted(counts.items())]
         plural = upcoming._replace(what=re.sub(r"s\b", "", upcoming.what, count=1))
         yield plural if counts.total() > 1 else upcoming, listed(names)
 
@@ -86,7 +86,7 @@ def _fallout(scene: Scene) -> dict[Upcoming, list[Character]]:
 def _storms_passing(scene: Scene) -> dict[Upcoming, list[Character]]:
     """Returns when each storm has gone by, for those in shelter too, who wait to come out."""
     passed: dict[Upcoming, list[Character]] = defaultdict(list)
-    storms = [zone for zone in scene.world.zones.values() if zone.spread == "storm" and zone.on]
+    storms = [zone for zone in scene.world.zones.values() if zone.is_storm and zone.on]
     for storm in (storm for storm in storms if scene.clock < (storm.ends or 0)):
         for character in (one for one in scene.world.party if one.active):
             for due in (after for _, after in times_under(storm, character) if after > scene.clock):
@@ -96,7 +96,7 @@ def _storms_passing(scene: Scene) -> dict[Upcoming, list[Character]]:
 
 def _zone_times(scene: Scene, zone: Zone) -> Iterator[Upcoming]:
     verbs = "starts", "ends"
-    if zone.spread == "storm":
+    if zone.is_storm:
         game_map = scene.world.maps[zone.map or ""]
         verbs = f"enters {game_map.name}", f"leaves {game_map.name}"
     for due, what in zip((zone.starts, zone.ends), verbs, strict=True):

@@ -130,10 +130,10 @@ WORDINGS: tuple[Wording[Any], ...] = (
     Wording(
         events.Halted,
         lambda rules, e: [f"{halt_text(rules, e.reason)}, so time stops here"],
-        place="aside",
+        position="aside",
         told_openly=lambda _, e: "was left one bad roll from death" if e.reason == "danger" else "",
     ),
-    Wording(events.CutShort, _cut_short, place="group"),
+    Wording(events.CutShort, _cut_short, position="group"),
 )
 
 

@@ -66,7 +66,7 @@ def world_of(campaign: models.Campaign, rows: Iterable[models.Character] | None 
 
 
 def _rows_of(campaign: models.Campaign) -> QuerySet[models.Character]:
-    return campaign.character_set(manager="with_waiting").all()
+    return campaign.character_set(manager="with_offstage").all()
 
 
 def action_of(entry: models.Entry) -> Action:
@@ -217,6 +217,6 @@ def party_maps(world: World) -> list[Map]:
     """Returns the maps that the party are on, first that with the most living player characters."""
     present = [one for one in world.party if one.presence == "present" and not one.is_local]
     counts = Counter(last_map(world, c) for c in present)
-    heroes = Counter(last_map(world, c) for c in present if c.active and c.is_player_character)
-    in_order = sorted(filter(None, counts), key=lambda key: (-heroes[key], -counts[key]))
+    players = Counter(last_map(world, one) for one in world.active_player_characters)
+    in_order = sorted(filter(None, counts), key=lambda key: (-players[key], -counts[key]))
     return [world.maps[key] for key in in_order]

@@ -43,17 +43,17 @@ WORDINGS: tuple[Wording[Any], ...] = (
     Wording(
         events.Entered,
         lambda rules, e: [f"at {rules.level(e.level).name} until they leave"],
-        place="opens",
+        position="opens",
     ),
     told_alike(
         events.CounterPeaked,
         lambda rules, e: ["the Geiger counter peaks at ", level_tag(rules, e.level)],
-        place="opens",
+        position="opens",
     ),
     told_alike(
         events.CounterWarned,
         lambda rules, e: ["the Geiger counter warns of ", level_tag(rules, e.level), " just ahead"],
-        place="opens",
+        position="opens",
     ),
     Wording(events.TakenIn, _taken_in, told_openly=lambda _, e: f"{_TOOK_IN[e.way]} {e.label}"),
     Wording(events.TakenInUnawares, _taken_in),

@@ -56,12 +56,12 @@ def _finding(rules: Ruleset, event: events.LootShown) -> str:
 
 WORDINGS: tuple[Wording[Any], ...] = (
     told_alike(events.GearGiven, _given),
-    told_alike(events.GearUsed, _used, place="opens", seen_by_all=_was_treated),
-    told_alike(events.GearLeft, _left, place="opens"),
+    told_alike(events.GearUsed, _used, position="opens", seen_by_all=_was_treated),
+    told_alike(events.GearLeft, _left, position="opens"),
     told_alike(
         events.LootShown,
         lambda rules, e: [f"finds {_finding(rules, e)}"],
-        place="opens",
+        position="opens",
         seen_by_all=lambda rules, e: f"found {_finding(rules, e)}",
     ),
     Wording(events.GearRefitted, lambda _, e: [f"{e.gear} is updated from the catalogue"]),

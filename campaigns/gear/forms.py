@@ -151,7 +151,7 @@ class ReceivingTool(TargetTool):
     source: Zone | None
     spot: Spot | None
     giver: str
-    """It names whoever or whatever is at the place that the item comes from."""
+    """It names whoever or whatever is at the spot that the item comes from."""
 
     def cautions(self) -> list[str]:
         found = super().cautions()

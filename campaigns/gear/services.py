@@ -39,7 +39,7 @@ def refit(row: models.Gear, author: models.User | None) -> list[Delay]:
 
 def campaigns_holding(row: models.Gear) -> QuerySet[models.Campaign]:
     # SQLite cannot look inside a JSON list. The text search only spares us reading everyone.
-    likely = models.Character.with_waiting.filter(state__icontains=row.pk)
+    likely = models.Character.with_offstage.filter(state__icontains=row.pk)
     holders = {
         campaign_id
         for campaign_id, items in likely.values_list("campaign", "state__gear")

@@ -171,7 +171,7 @@ class Chronicle:
     def by_character(self) -> dict[str, CharacterEvents]:
         """Returns the events of each one to whom anything happened, in party order."""
         found = events_by_character(self.events)
-        in_order = [one.id for one in self.scene.world.with_waiting if one.id in found]
+        in_order = [one.id for one in self.scene.world.with_offstage if one.id in found]
         return {who: found[who] for who in [*in_order, *found]}
 
     def events_of(self, who: str) -> CharacterEvents:

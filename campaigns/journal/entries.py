@@ -51,7 +51,7 @@ def _opens_a_chain(rules: Ruleset, event: Event, after: Event) -> bool:
         return True
     wording = wording_of(rules, event)
     is_its_result = isinstance(after, (GearUsed, *wording.continues))
-    return wording.place in ("opens", "group") and not is_its_result
+    return wording.position in ("opens", "group") and not is_its_result
 
 
 def chain_phrase(rules: Ruleset, chain: Chain) -> Phrase:
@@ -68,7 +68,7 @@ def chain_phrase(rules: Ruleset, chain: Chain) -> Phrase:
         workings += [part.parts for part in phrase if isinstance(part, Working)]
         reminders += [part for part in phrase if isinstance(part, Reminder)]
         told = result_only(phrase)
-        if wording_of(rules, event).place == "aside":
+        if wording_of(rules, event).position == "aside":
             asides.append(told)
         elif place < lead:
             causes.append(told)
@@ -208,7 +208,7 @@ def _crowd_lines(
     found = []
     for crowd, theirs in crowds.items():
         lines = _lines(scene, rules, chains_of(rules, theirs), clock)
-        members = scene.world.members(crowd, with_waiting=True)
+        members = scene.world.members(crowd, with_offstage=True)
         text = gist(chronicle, members) or _commonest_result(lines)
         found.append(CrowdLine(name_of(members), text, lines))
     return found
@@ -224,7 +224,7 @@ def shared_chains(rules: Ruleset, chains: list[Chain]) -> Iterator[tuple[Chain, 
     """Yields each chain with whom it is about. What befalls a group as one is told once."""
 
     def likeness(chain: Chain) -> object:
-        if wording_of(rules, chain[0]).place != "group":
+        if wording_of(rules, chain[0]).position != "group":
             return id(chain)
         return [structs.replace(event, who=None, foe="", numbers={}) for event in chain]
 

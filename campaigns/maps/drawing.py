@@ -83,11 +83,11 @@ def _slider_stops(scene: Scene, game_map: Map) -> list[int]:
 def _tokens(scene: Scene, game_map: Map, own: str | None) -> Iterator[Shape]:
     """Yields a token for each character, or for those of a crowd who stand on one spot."""
     spots: dict[Point, list[Character]] = defaultdict(list)
-    for character in scene.world.with_waiting if own is None else scene.world.party:
+    for character in scene.world.with_offstage if own is None else scene.world.party:
         spot = character.position(scene.clock) if character.is_on_map else None
         if spot and spot.map == game_map.id:
             # On an overland map a pack is feet apart, and its tokens would hide each other.
-            is_extra = character.foe or character.is_waiting or character.is_local
+            is_extra = character.foe or character.is_offstage or character.is_local
             near = (at for at in spots if is_extra and math.dist(at, spot.at) < game_map.grid / 5)
             spots[next(near, spot.at)].append(character)
     for at, characters in spots.items():
@@ -95,7 +95,7 @@ def _tokens(scene: Scene, game_map: Map, own: str | None) -> Iterator[Shape]:
             first = group[0]
             tool = "attack" if first.attack and first.active else "edit-monster"
             extras: Shape = {"opens": f"{tool}/?character={first.id}"} if first.foe else {}
-            if first.is_waiting:
+            if first.is_offstage:
                 extras = {"opens": f"waiting/?character={first.id}", "waiting": True}
             yield {
                 "ids": [member.id for member in group] if own is None else [],

@@ -9,7 +9,7 @@ from campaigns.core.scene import Scene
 from campaigns.maps import swaps, views
 from campaigns.maps.forms import MapForm, ScaleForm, ShareMapCommand
 from campaigns.maps.travel.cautions import saves_in_brief, saves_text
-from campaigns.maps.travel.forms import DragCommand, PlaceForm, WalkForm
+from campaigns.maps.travel.forms import DragCommand, PutForm, WalkForm
 from campaigns.maps.travel.routes import RoutesForm
 from campaigns.maps.walls.forms import (
     ClearWallsCommand,
@@ -67,7 +67,7 @@ def _save_zones(context: TitleContext, action: maps.SaveZones) -> str:
     if len(action.zones) != 1:
         return f"Draw {len(action.zones)} zones"
     (zone,) = action.zones
-    return f"Set up {zone.name}" if zone.spread == "storm" else f"Set up the zone {zone.name}"
+    return f"Set up {zone.name}" if zone.is_storm else f"Set up the zone {zone.name}"
 
 
 TITLES: Titles = {
@@ -92,7 +92,7 @@ class MapsFeature(Feature):
     tools = (
         WalkForm,
         RoutesForm,
-        PlaceForm,
+        PutForm,
         ZonesForm,
         WallsForm,
         DetonateForm,
@@ -115,12 +115,12 @@ class MapsFeature(Feature):
         Wording(
             events.Placed,
             lambda _, e: [f"placed at the start of the walk{from_afar(e)}"],
-            place="group",
+            position="group",
         ),
         told_alike(
             events.Marched,
             lambda rules, e: [f"a forced march calls for {saves_text(rules, e.days)}"],
-            place="group",
+            position="group",
             in_brief=lambda rules, e: f"a forced march calls for {saves_in_brief(rules, e.days)}",
         ),
     )

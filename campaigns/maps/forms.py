@@ -1,7 +1,7 @@
 """These forms start a map, give it a picture and set its scale."""
 
 import math
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from django import forms
@@ -21,6 +21,7 @@ from rules.engine.crossings import is_stood_on
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.space.maps import Map
+from rules.space.places import PLACE_GONE, Place
 from rules.units.distances import parse_distance, write_number
 from rules.units.words import listed_briefly
 
@@ -32,7 +33,7 @@ _squares_field = partial(forms.FloatField, min_value=1, max_value=10_000)
 
 def _off_the_edge(world: World, map_id: str) -> dict[str, str]:
     """Returns the names, by id, of the tokens and artifacts that lie beyond a map's edge."""
-    tokens = ((one, one.position(world.campaign.clock)) for one in world.with_waiting)
+    tokens = ((one, one.position(world.campaign.clock)) for one in world.with_offstage)
     spots = [(one.id, one.name, spot.at) for one, spot in tokens if spot and spot.map == map_id]
     lying = (zone for zone in world.zones.values() if zone.artifact and zone.map == map_id)
     spots += [(zone.id, zone.name, zone.centre) for zone in lying if zone.centre]
@@ -94,6 +95,17 @@ class MapCommand(Command):
         return self.scene.map
 
 
+class PlaceCommand(Command):
+    """This command is about the place that its address names."""
+
+    @cached_property
+    def named_place(self) -> Place:
+        place = self.scene.world.places.get(self.carry("place"))
+        if not place:
+            raise RuleError(PLACE_GONE)
+        return place
+
+
 class MapForm(EditForm, MapCommand, Tool):
     slug = "map"
     tab = "Map"
@@ -115,17 +127,15 @@ class MapForm(EditForm, MapCommand, Tool):
         if not self.scene.map_rows[game_map.id].picture:
             self.fields["down"] = _squares_field(label="Squares down")
         if self.would_wait:
-            self.fields[
-                "shared"
-            ].help_text = f"It reaches their phones {ON_ARRIVAL}. Zones stay hidden until revealed."
-        is_shared = game_map.shared or game_map.shared_on_arrival
+            box = self.fields["shared"]
+            box.help_text = f"It reaches their phones {ON_ARRIVAL}. {box.help_text}"
         across = game_map.width / game_map.grid
         down = game_map.height / game_map.grid
         square = (game_map.grid, game_map.unit)
         self.start_from(
             {
                 "name": game_map.name,
-                "shared": is_shared,
+                "shared": game_map.is_for_players,
                 "square": square,
                 "across": across,
                 "down": down,
@@ -188,7 +198,7 @@ class ShareMapCommand(Command):
         game_map = self.scene.world.maps.get(self.cleaned_data["map"])
         if not game_map:
             raise RuleError("That map is no longer in this campaign.")
-        if game_map.shared or game_map.shared_on_arrival:
+        if game_map.is_for_players:
             return None
         return sharing(self.scene.world, game_map, is_wanted=True)
 

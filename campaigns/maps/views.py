@@ -57,7 +57,7 @@ def delete(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
     if scene.owed:
         way_back += ", but it first takes back the action that is waiting on dice"
     told.append(f"{way_back}.")
-    if waiting := [one.name for one in scene.world.waiting if one.map == map_id]:
+    if waiting := [one.name for one in scene.world.offstage if one.map == map_id]:
         told.append(f"Still listed under Offstage, on no map: {listed_briefly(waiting)}.")
     try:
         play.perform(Submission(campaign_id, request.user), DeleteMap(map_id, name))

@@ -73,7 +73,7 @@ class Character(Undoable):
 
     # By default a query leaves out those who wait offstage, whom only the GM may know of.
     objects: ClassVar[OnStageManager[Self]] = OnStageManager()
-    with_waiting: ClassVar[InPlayManager[Self]] = InPlayManager()
+    with_offstage: ClassVar[InPlayManager[Self]] = InPlayManager()
 
     def get_absolute_url(self) -> str:
         return reverse("sheet", args=[self.pk])

@@ -14,9 +14,9 @@ from campaigns.core.presenters.cautions import on_another_map
 from campaigns.core.presenters.graphics import Shape, line
 from campaigns.core.presenters.phrases import signed
 from campaigns.exposure.forms import parse_damage
+from campaigns.maps.forms import PlaceCommand
 from campaigns.maps.travel.cautions import off_the_map
 from campaigns.models import random_id
-from campaigns.offstage.forms import carried_place
 from rules.actions import Action
 from rules.actions.health import USUAL_ROUNDS
 from rules.actions.monsters import AddMonsters, Aura, CopyMonster, EditMonster, Foes, MonsterAttack
@@ -134,14 +134,14 @@ class MonsterForm(Tool):
         return Attack(values["attack"] or "attack", values["bonus"] or 0, damage, level, rounds)
 
 
-class WaitingMonsterForm(MonsterForm):
+class WaitingMonsterForm(PlaceCommand, MonsterForm):
     slug = "monster-at"
     tab = ""
     back = "offstage"
     then: ClassVar[str | None] = "offstage"
 
     def prepare(self) -> None:
-        self.home = carried_place(self)
+        self.home = self.named_place
         super().prepare()
         self.title = f"Add a monster at {self.home.name}"
         if "at" in self.fields:

@@ -32,18 +32,20 @@ WORDINGS: tuple[Wording[Any], ...] = (
     told_alike(
         CameOn,
         _came_on,
-        place="group",
+        position="group",
         in_brief=saying("came on"),
         milestone=saying("appeared"),
         seen_by_all=_met,
     ),
-    Wording(WentOff, lambda _, event: [f"went offstage, to wait at {event.place}"], place="group"),
+    Wording(
+        WentOff, lambda _, event: [f"went offstage, to wait at {event.place}"], position="group"
+    ),
 )
 
 
 class OffstageFeature(Feature):
     tools = (
-        forms.OffstageList,
+        forms.OffstageTool,
         forms.WaitingForm,
         forms.WaitingNpcForm,
         forms.BringOnCommand,

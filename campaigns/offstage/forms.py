@@ -8,6 +8,7 @@ from msgspec import structs
 
 from campaigns.core.forms.tools import NOT_HERE, Command, Tool, set_choices
 from campaigns.core.scene import Scene
+from campaigns.maps.forms import PlaceCommand
 from campaigns.offstage.presenters import (
     Company,
     companies,
@@ -22,20 +23,10 @@ from rules.actions.offstage import BringOn, JoinParty, SendOffstage
 from rules.actions.roster import AddCharacter, AddCrowd
 from rules.engine.character import Character
 from rules.errors import RuleError
-from rules.space.places import Place
-
-PLACE_GONE = "That place is no longer in this campaign."
+from rules.space.places import PLACE_GONE
 
 
-def carried_place(form: Command) -> Place:
-    """Returns the place that the link to a form named."""
-    place = form.scene.world.places.get(form.carry("place"))
-    if not place:
-        raise RuleError(PLACE_GONE)
-    return place
-
-
-class OffstageList(Tool):
+class OffstageTool(Tool):
     slug = "offstage"
     tab = "Offstage"
     tab_order = 115
@@ -46,14 +37,14 @@ class OffstageList(Tool):
 
     @classmethod
     def offered(cls, scene: Scene) -> bool:
-        return bool(scene.world.places or scene.world.waiting)
+        return bool(scene.world.places or scene.world.offstage)
 
     @cached_property
     def companies(self) -> list[Company]:
         return companies(self.scene)
 
 
-class WaitingNpcForm(AddCharacterForm):
+class WaitingNpcForm(PlaceCommand, AddCharacterForm):
     slug = "npc-at"
     tab = ""
     back = "offstage"
@@ -61,15 +52,14 @@ class WaitingNpcForm(AddCharacterForm):
 
     def prepare(self) -> None:
         super().prepare()
-        self.home = carried_place(self)
-        self.title = f"Add an NPC at {self.home.name}"
+        self.title = f"Add an NPC at {self.named_place.name}"
         del self.fields["gms_own"]
         self.initial |= {"con": 10, "save": 0}
 
     def action(self) -> Action:
         added = addition(self.stats(), self.cleaned_data["count"] or 1)
         assert isinstance(added, AddCharacter | AddCrowd)
-        return structs.replace(added, waits_at=self.home.id)
+        return structs.replace(added, waits_at=self.named_place.id)
 
 
 class NamedCommand(Command):
@@ -78,7 +68,7 @@ class NamedCommand(Command):
     @cached_property
     def named(self) -> list[Character]:
         keys = set(self.given.getlist("who"))
-        found = [one for one in self.scene.world.with_waiting if one.id in keys]
+        found = [one for one in self.scene.world.with_offstage if one.id in keys]
         if not found or len(found) < len(keys):
             raise RuleError(NOT_HERE)
         return found
@@ -95,7 +85,7 @@ class SendBackCommand(NamedCommand):
     slug = "send-back"
 
     def action(self) -> Action:
-        if any(one.is_waiting for one in self.named):
+        if any(one.is_offstage for one in self.named):
             raise RuleError("They are already offstage.")
         return _sending(self.scene, self.named, self.given.get("place", ""))
 
@@ -112,14 +102,13 @@ class DismissWaitingCommand(NamedCommand):
     then = ""
 
     def action(self) -> Action:
-        if not all(one.is_waiting for one in self.named):
+        if not all(one.is_offstage for one in self.named):
             raise RuleError("They are no longer offstage.")
         return DismissFoes(_ids(self.named), names_in_brief(self.named))
 
 
 class WaitingForm(Tool):
-    """It is the card of one who waits, and chooses the place for one who is to. A crowd is taken
-    as a whole."""
+    """This tool shows one who is offstage, or sends one there. A crowd is taken as a whole."""
 
     slug = "waiting"
     layout = "offstage/waiting.html"
@@ -135,14 +124,14 @@ class WaitingForm(Tool):
         one = self.subject
         if one.is_player_character:
             raise RuleError(f"{one.name} is not an NPC or a monster.")
-        crowd = self.scene.world.members(one.crowd, with_waiting=True)
+        crowd = self.scene.world.members(one.crowd, with_offstage=True)
         self.group = [c for c in crowd if c.presence == one.presence and not c.dead] or [one]
         self.ids = _ids(self.group)
         self.names = names_in_brief(self.group)
         self.home = self.scene.world.places.get(one.waits_at or "")
         self.notes = self.scene.row(one.id).notes
         self.title = self.names
-        self.button = "Move" if one.is_waiting else "Send offstage"
+        self.button = "Move" if one.is_offstage else "Send offstage"
         if not self.scene.world.places:
             self.button = ""
         set_choices(self, "place", place_choices(self.scene))
@@ -152,13 +141,13 @@ class WaitingForm(Tool):
     def packmates(self) -> list[Character]:
         """Returns the other monsters of its pack, since a list links only to the first."""
         one = self.subject
-        alongside = (c for c in self.scene.world.waiting if c.foe and c.waits_at == one.waits_at)
+        alongside = (c for c in self.scene.world.offstage if c.foe and c.waits_at == one.waits_at)
         pack = next((pack for pack in packs_of(alongside) if one.id in pack.ids), None)
         return [mate for mate in pack.members if mate is not one] if pack else []
 
     def action(self) -> Action | None:
         place = self.cleaned_data["place"]
-        if self.subject.is_waiting and all(one.waits_at == place for one in self.group):
+        if self.subject.is_offstage and all(one.waits_at == place for one in self.group):
             return None
         return _sending(self.scene, self.group, place)
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from campaigns.core.presenters.phrases import grouped_by
+from campaigns.core.presenters.phrases import counted, grouped_by
 from campaigns.core.scene import Scene
 from rules.engine.character import Character
-from rules.engine.numbering import unnumbered
+from rules.engine.numbering import stem_of
 from rules.engine.state import World
 from rules.space.places import Place
 from rules.units.words import listed_briefly
@@ -22,7 +22,7 @@ class Pack:
     def name(self) -> str:
         first = self.members[0]
         count = len(self.members)
-        return f"{first.crowd or unnumbered(first.name)} × {count}" if count > 1 else first.name
+        return counted(first.crowd or stem_of(first.name), count) if count > 1 else first.name
 
     @property
     def ids(self) -> list[str]:
@@ -32,7 +32,7 @@ class Pack:
 def packs_of(characters: Iterable[Character]) -> list[Pack]:
     def likeness(one: Character) -> tuple[str, str]:
         if one.foe:
-            return "monsters", unnumbered(one.name)
+            return "monsters", stem_of(one.name)
         return ("crowd", one.crowd) if one.crowd else ("alone", one.id)
 
     return [Pack(members) for members in grouped_by(characters, likeness).values()]
@@ -48,12 +48,12 @@ class Company:
 
     place: Place | None
     title: str
-    waiting: list[Pack]
+    offstage: list[Pack]
     on_stage: list[Pack]
 
     @property
-    def waiting_ids(self) -> list[str]:
-        return [key for pack in self.waiting for key in pack.ids]
+    def offstage_ids(self) -> list[str]:
+        return [key for pack in self.offstage for key in pack.ids]
 
     @property
     def on_stage_names(self) -> str:
@@ -65,16 +65,16 @@ def company_at(scene: Scene, place: Place) -> Company:
     own = [one for one in world.everyone if one.waits_at == place.id and one.active]
     # One who has joined the party is sent back only from their own row.
     on_stage = [one for one in own if one.foe or one.is_local]
-    waiting = packs_of(world.waiting_at(place.id))
-    return Company(place, place_label(world, place), waiting, packs_of(on_stage))
+    offstage = packs_of(world.offstage_at(place.id))
+    return Company(place, place_label(world, place), offstage, packs_of(on_stage))
 
 
 def companies(scene: Scene) -> list[Company]:
     """Returns those with no place, and then each place that has anybody."""
     found = [company_at(scene, place) for place in places_in_order(scene)]
-    strays = packs_of(one for one in scene.world.waiting if not one.waits_at)
+    strays = packs_of(one for one in scene.world.offstage if not one.waits_at)
     found.insert(0, Company(None, "Their place was deleted", strays, []))
-    return [company for company in found if company.waiting or company.on_stage]
+    return [company for company in found if company.offstage or company.on_stage]
 
 
 def row_links(world: World, group: list[Character]) -> dict[str, object] | None:

@@ -166,7 +166,7 @@ class EditCrowdForm(EditStatsForm):
         super().prepare()
         del self.fields["count"]
         self.crowd_name = self.carry("crowd")
-        self.members = self.scene.world.members(self.crowd_name, with_waiting=True)
+        self.members = self.scene.world.members(self.crowd_name, with_offstage=True)
         if not self.members:
             raise RuleError("That crowd is no longer in this campaign.")
         self.title = f"Edit {name_of(self.members)}"

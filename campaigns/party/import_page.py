@@ -16,7 +16,7 @@ from campaigns.core.commit.transactions import Submission, snapshot
 from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import Command, set_choices
 from campaigns.core.long_jobs import long_job
-from campaigns.core.presenters.phrases import grouped_by_crowd, name_of
+from campaigns.core.presenters.phrases import counted, grouped_by_crowd, name_of
 from campaigns.core.scene import Scene
 from campaigns.core.views import REFUSED, render_for_gm, submit
 from campaigns.models import random_id
@@ -119,7 +119,7 @@ class Card(StatsForm):
 
     @property
     def label(self) -> str:
-        return str(self.cleaned_data["name"]) + (f" × {self.size}" if self.size > 1 else "")
+        return counted(self.cleaned_data["name"], self.size)
 
     def renamings(self) -> list[str]:
         name = self.cleaned_data["name"]

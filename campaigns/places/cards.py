@@ -75,9 +75,8 @@ class Card:
         """Says who has arrived."""
         assert self.arrival
         who = self.arrival.who
-        players = [c for c in self.scene.world.party if c.active and c.is_player_character]
         subject = f"{named(who)} {'have' if who[1:] else 'has'}"
-        if who[1:] and who == players:
+        if who[1:] and who == self.scene.world.active_player_characters:
             subject = "The party has"
         return f"{subject} arrived." + ("" if self.arrival.is_first_visit else " Visited before.")
 

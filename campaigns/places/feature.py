@@ -46,11 +46,14 @@ def _partook(rules: Ruleset, event: events.Partook) -> str:
 
 WORDINGS: tuple[Wording[Any], ...] = (
     told_alike(
-        events.Arrived, lambda rules, e: [_arrived(rules, e)], place="group", seen_by_all=_arrived
+        events.Arrived,
+        lambda rules, e: [_arrived(rules, e)],
+        position="group",
+        seen_by_all=_arrived,
     ),
-    told_alike(events.Measured, _measured, place="group", seen_by_all=_found),
+    told_alike(events.Measured, _measured, position="group", seen_by_all=_found),
     told_alike(
-        events.Partook, lambda rules, e: [_partook(rules, e)], place="group", seen_by_all=_partook
+        events.Partook, lambda rules, e: [_partook(rules, e)], position="group", seen_by_all=_partook
     ),
 )
 
@@ -63,7 +66,7 @@ class PlacesFeature(Feature):
         visits.ArriveCommand,
         visits.MeasureCommand,
         visits.PartakeCommand,
-        forms.PinForm,
+        forms.PlaceForm,
         forms.MovePinCommand,
         forms.DeletePlaceCommand,
         TakeLinkForm,

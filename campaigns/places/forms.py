@@ -11,9 +11,9 @@ from msgspec import structs
 from campaigns.core.forms.editing import EditForm
 from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField
 from campaigns.core.forms.tools import Tool
+from campaigns.maps.forms import PlaceCommand
 from campaigns.maps.travel.cautions import off_the_map
 from campaigns.models import random_id
-from campaigns.places.base import PlaceCommand
 from campaigns.places.links import LinkFields
 from rules.actions import Action
 from rules.actions.health import USUAL_ROUNDS
@@ -54,7 +54,7 @@ class ProseField(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-class PinForm(EditForm, LinkFields, PlaceCommand, Tool):
+class PlaceForm(EditForm, LinkFields, PlaceCommand, Tool):
     slug = "pin"
     layout = "places/edit.html"
     then = "places"

@@ -13,12 +13,12 @@ from campaigns.core.presenters.phrases import grouped_by, named
 from campaigns.core.presenters.wording import TitleContext
 from campaigns.core.scene import Scene
 from campaigns.maps.drawing import by_name
+from campaigns.maps.forms import PlaceCommand
 from campaigns.places.cards import card_of
 from rules.actions.links import TakeLink, link_of
 from rules.engine.character import Character
 from rules.engine.events import CutShort
 from rules.engine.state import World
-from rules.errors import RuleError
 from rules.space.maps import Map
 from rules.space.places import Link, Place
 from rules.units.clock import MINUTE, format_clock, format_rough, format_span, parse_span
@@ -109,10 +109,6 @@ class WayOut:
     def time(self) -> str:
         return format_rough(self.rounds) if self.rounds else ""
 
-    @property
-    def is_hidden(self) -> bool:
-        return not (self.map.shared or self.map.shared_on_arrival)
-
 
 def way_out(scene: Scene, place: Place) -> WayOut:
     link = link_of(place)
@@ -122,7 +118,7 @@ def way_out(scene: Scene, place: Place) -> WayOut:
     return WayOut(_full_name(target, game_map), game_map, link.rounds, is_one_way)
 
 
-class TakeLinkForm(PartyTool):
+class TakeLinkForm(PlaceCommand, PartyTool):
     """A place's button posts this with the ticks. It opens only if there is something to ask."""
 
     slug = "take-link"
@@ -132,10 +128,7 @@ class TakeLinkForm(PartyTool):
 
     def prepare(self) -> None:
         super().prepare()
-        start = self.scene.world.places.get(self.carry("place"))
-        if not start:
-            raise RuleError("That place is no longer in this campaign.")
-        self.start = start
+        self.start = start = self.named_place
         self.card = card_of(self.scene, start)
         self.way = way_out(self.scene, start)
         self.title = f"Go from {start.name} to {self.way.name}"
@@ -143,9 +136,9 @@ class TakeLinkForm(PartyTool):
         self.is_guess = self.is_bound and "who" not in self.given and "ticks" not in self.given
         if self.is_guess:
             self.data = self.given = self.given.copy()
-            heroes = [one for one in self.active if one.is_player_character]
-            here = [one for one in heroes if self._is_here(one)]
-            self.given.setlist("who", [one.id for one in here or heroes])
+            players = self.scene.world.active_player_characters
+            here = [one for one in players if self._is_here(one)]
+            self.given.setlist("who", [one.id for one in here or players])
         self.carry("ticks")
         self.carry("party_on")
 
@@ -194,7 +187,7 @@ class TakeLinkForm(PartyTool):
         return Preview(hint=f"It takes {self.way.time}, arriving {arrival}.")
 
 
-def journey_text(scene: Scene, characters: list[Character]) -> str:
+def crossing_text(scene: Scene, characters: list[Character]) -> str:
     """Tells players why tokens are on no map. It names neither end, which they may not know."""
     living = (character for character in characters if character.active)
     ends = grouped_by(living, lambda one: one.crossing.ends if one.crossing else None)

@@ -6,14 +6,13 @@ from django import forms
 from django.utils.functional import cached_property
 
 from campaigns.core.forms.tools import Tool
-from campaigns.maps.forms import MapCommand
+from campaigns.maps.forms import MapCommand, PlaceCommand
 from campaigns.models import random_id
-from campaigns.places.base import GONE, PlaceCommand
 from campaigns.places.cards import VERBS, card_of
 from rules.actions import Action
 from rules.actions.places import Arrive, Measure, Partake, RevealPlace, UseProvision
 from rules.errors import RuleError
-from rules.space.places import Place
+from rules.space.places import PLACE_GONE, Place
 
 
 class PlacesTool(MapCommand, Tool):
@@ -31,7 +30,7 @@ class PlacesTool(MapCommand, Tool):
         ]
 
     def _facts(self, place: Place) -> str:
-        waiting = len(self.scene.world.waiting_at(place.id))
+        waiting = len(self.scene.world.offstage_at(place.id))
         facts = [
             "visited" if place.visited else "revealed" if place.revealed else "not found yet",
             "shelter" if place.shelter else "",
@@ -50,7 +49,7 @@ class CardTool(PlaceCommand, Tool):
     def prepare(self) -> None:
         # A card that is open is drawn again after each action, which may have undone its place.
         is_gone = self.is_bound and self.carry("place") not in self.scene.world.places
-        self.title = GONE if is_gone else self.named_place.name
+        self.title = PLACE_GONE if is_gone else self.named_place.name
         self.card = None if is_gone else card_of(self.scene, self.named_place)
 
     @cached_property

@@ -20,7 +20,7 @@ from campaigns.exposure.meter import party_meter
 from campaigns.maps.drawing import for_player, shared_maps
 from campaigns.maps.views import picture_file
 from campaigns.models import Map
-from campaigns.places.links import journey_text
+from campaigns.places.links import crossing_text
 from rules.units.clock import format_clock
 from rules.units.words import listed
 
@@ -63,7 +63,7 @@ def _draw(request: Request, token: str, scene: PlayersScene) -> Drawn:
         "clock": format_clock(scene.clock),
         "map_name": game_map.name if game_map else "",
         "drawing": for_player(scene, game_map, "", token) if game_map else "",
-        "journey": journey_text(scene, scene.world.party),
+        "journey": crossing_text(scene, scene.world.party),
         "meter": party_meter(scene),
         "looks": as_they_look(scene, in_company(scene)),
         "rolling": listed(rolling) if rolling else "",

@@ -24,7 +24,7 @@ from campaigns.core.views import REFUSED, submit
 from campaigns.exposure.meter import meter_of, others_meter
 from campaigns.maps import drawing
 from campaigns.models import Character, random_id
-from campaigns.places.links import journey_text
+from campaigns.places.links import crossing_text
 from campaigns.requests.forms import DismissCommand, RouteForm, WithdrawCommand
 from campaigns.requests.presenters import estimate, of_player
 from campaigns.requests.standing import waiting_requests
@@ -130,7 +130,7 @@ def _view(scene: PlayersScene, row: Character, given: QueryDict) -> dict[str, An
         "name": game_map.name if game_map else "",
         "drawing": drawing.for_player(scene, game_map, row.pk) if game_map else "",
         "clock": format_clock(scene.clock),
-        "journey": journey_text(scene, [character]),
+        "journey": crossing_text(scene, [character]),
         "meter": meter,
         "others_meter": [] if meter else others_meter(scene),
         "requests": of_player(scene, row),

@@ -125,8 +125,8 @@ class CastForm(Tool):
         if "tireless" not in mechanic_of(rules).stat_fields:
             del self.fields["foe_tireless"]
         zones = sorted(self.scene.world.zones.values(), key=lambda zone: zone.name)
-        waiting = {one.id for one in self.scene.world.waiting}
-        in_play = (z for z in zones if z.kind == "source" and z.carrier not in waiting)
+        offstage = {one.id for one in self.scene.world.offstage}
+        in_play = (z for z in zones if z.kind == "source" and z.carrier not in offstage)
         sources = [(zone.id, source_name(self.scene, zone)) for zone in in_play]
         set_choices(self, "source", [("", "None: target a creature"), *sources])
         usual_values = {

@@ -49,20 +49,20 @@ class SpellsFeature(Feature):
     )
     titles = TITLES
     wordings = (
-        told_alike(events.SpellCast, _cast, place="opens"),
-        Wording(events.BrokenOff, _broken_off, place="opens"),
-        told_alike(events.SpellEnded, _ended, place="aside"),
+        told_alike(events.SpellCast, _cast, position="opens"),
+        Wording(events.BrokenOff, _broken_off, position="opens"),
+        told_alike(events.SpellEnded, _ended, position="aside"),
         Wording(
             events.SpellSave,
             lambda _, e: [*check_phrase(e), " for the spell"],
             own_roll,
-            place="opens",
+            position="opens",
         ),
         Wording(
             events.Concentration,
             lambda _, e: [*check_phrase(e), " to concentrate"],
             own_roll,
-            place="aside",
+            position="aside",
         ),
         Wording(
             events.AttackRolled,
@@ -71,7 +71,7 @@ class SpellsFeature(Feature):
             in_brief=lambda _, e: f"{'misses' if e.result == 'miss' else 'hits'} {e.target}",
         ),
         Wording(events.Suppressed, lambda _, e: [f"{e.target} is suppressed"]),
-        Wording(events.Reminder, lambda _, e: [e.text], place="opens"),
+        Wording(events.Reminder, lambda _, e: [e.text], position="opens"),
     )
 
 

@@ -15,7 +15,7 @@ from rules.actions.walls import check_walls
 from rules.engine.character import Attack, StatBlock
 from rules.engine.damage import checked_hits
 from rules.engine.game import Game
-from rules.engine.numbering import unnumbered
+from rules.engine.numbering import stem_of
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.gear import Item
@@ -77,23 +77,14 @@ class AddAdventure(Action, tag="add-adventure", frozen=True, omit_defaults=True)
 
     def run(self, game: Game) -> None:
         _check_ids(self.adventure, game.world)
-        adventure = numbered(unplayed(self.adventure), game.world)
+        adventure = named_apart(unplayed(self.adventure), game.world)
         for game_map in adventure.maps:
             SaveMap(game_map).run(game)
             _add_walls(game.world, adventure, game_map.id)
         _add_places(game, adventure.places)
         _add_creatures(game, adventure.creatures)
         for zone in adventure.zones:
-            add_zone(game, shifted(zone, self.begins))
-
-
-def shifted(zone: Zone, rounds: int) -> Zone:
-    return structs.replace(
-        zone,
-        starts=None if zone.starts is None else zone.starts + rounds,
-        ends=None if zone.ends is None else zone.ends + rounds,
-        fades=tuple(time + rounds for time in zone.fades),
-    )
+            add_zone(game, zone.shifted(self.begins))
 
 
 def unplayed(adventure: Adventure) -> Adventure:
@@ -108,8 +99,7 @@ def unplayed(adventure: Adventure) -> Adventure:
 
 
 def _unseen(game_map: Map) -> Map:
-    is_for_players = game_map.shared or game_map.shared_on_arrival
-    return structs.replace(game_map, shared=False, shared_on_arrival=is_for_players)
+    return structs.replace(game_map, shared=False, shared_on_arrival=game_map.is_for_players)
 
 
 def _untested(zone: Zone) -> Zone:
@@ -132,7 +122,7 @@ def _undosed(creature: Creature) -> Creature:
     return structs.replace(creature, gear=tuple(gear))
 
 
-def numbered(adventure: Adventure, world: World) -> Adventure:
+def named_apart(adventure: Adventure, world: World) -> Adventure:
     """Returns it with a number on each map, creature and crowd whose name the world has."""
     map_names = _apart(
         [game_map.name for game_map in adventure.maps],
@@ -171,7 +161,7 @@ def _apart(names: list[str], others: Iterable[str], longest: int) -> Iterator[st
         endings = (f" {number}" for number in count(2))
         while free.casefold() in taken or (free != name and free.casefold() in wanted):
             ending = next(endings)
-            free = unnumbered(name)[: longest - len(ending)] + ending
+            free = stem_of(name)[: longest - len(ending)] + ending
         taken.add(free.casefold())
         yield free
 

@@ -94,5 +94,5 @@ class Replace(Action, tag="replace", frozen=True, omit_defaults=True):
                 structs.replace(s, level=self.levels[s.level]) if s.level in self.levels else s
                 for s in survey
             )
-        for character in game.world.with_waiting:
+        for character in game.world.with_offstage:
             character.replace_keys(self.levels, self.severities)

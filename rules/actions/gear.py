@@ -154,7 +154,7 @@ def refit(game: Game, key: str, gear: Gear) -> None:
     for zone in list(game.world.zones.values()):
         if zone.artifact and zone.artifact.key == key:
             _refit_source(game, zone, structs.replace(zone.artifact, gear=gear))
-    for character in game.world.with_waiting:
+    for character in game.world.with_offstage:
         for item in character.gear:
             if item.key == key:
                 if gear.doses and not item.gear.doses:

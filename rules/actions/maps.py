@@ -91,7 +91,7 @@ class DeleteMap(Action, tag="delete-map", frozen=True):
         for zone in list(game.world.zones.values()):
             if zone.map == self.id:
                 game.remove_zone(zone.id)
-        for character in game.world.with_waiting:
+        for character in game.world.with_offstage:
             if character.map == self.id:
                 _end_walk(game, character)
                 character.spot = None
@@ -204,7 +204,7 @@ def check_shape(zone: Zone) -> None:
     if zone.spread == "plume":
         if len(zone.corners) != 2 or zone.centre or math.dist(*zone.corners) < SHORTEST_PLUME:
             raise RuleError("A plume has two points: where it rises, and its tip.", "shape")
-    elif zone.spread == "storm":
+    elif zone.is_storm:
         check_storm(zone)
     elif zone.spread == "crater" and not zone.centre:
         raise RuleError("A crater is a circle. Draw it with the crater tool.", "kind")
@@ -252,7 +252,7 @@ def _stretch(game: Game, map_id: str, factor: float) -> None:
     for spell in game.world.campaign.spells:
         if spell.spot and spell.spot.map == map_id:
             spell.spot = Spot(map_id, moved(spell.spot.at))
-    for character in game.world.with_waiting:
+    for character in game.world.with_offstage:
         if character.map == map_id:
             _end_walk(game, character)
             assert character.spot

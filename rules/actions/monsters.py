@@ -13,7 +13,7 @@ from rules.engine.character import Attack, Character, Intake, StatBlock
 from rules.engine.damage import Blow, checked_hits, refuse_if_suppressed, roll_attack, take_hit
 from rules.engine.events import DiceRolled
 from rules.engine.game import Game
-from rules.engine.numbering import make_way, unmet, unnumbered, unused_names
+from rules.engine.numbering import make_way, unmet, stem_of, unused_names
 from rules.engine.stage import send_offstage
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
@@ -42,10 +42,10 @@ class DismissFoes(Action, tag="dismiss-foes", frozen=True, omit_defaults=True):
         world = game.world
         gone = set()
         for one in map(game.character, self.who):
-            if one.is_waiting and one.is_local:
+            if one.is_offstage and one.is_local:
                 # The journal and the recap still tell of them.
                 one.presence = "archived"
-            elif one.foe or one.is_waiting:
+            elif one.foe or one.is_offstage:
                 gone.add(one.id)
         for spell in [s for s in world.campaign.spells if gone & {s.caster, s.target}]:
             game.end_spell(spell, "foe-dismissed")
@@ -61,7 +61,7 @@ class DismissFoes(Action, tag="dismiss-foes", frozen=True, omit_defaults=True):
 
 
 def add_foes(game: Game, foes: Foes, *, are_to_wait: bool = False) -> list[Character]:
-    everyone = game.world.with_waiting
+    everyone = game.world.with_offstage
     if sum(other.foe for other in everyone) + len(foes.ids) > MOST_FOES:
         raise RuleError(
             f"A campaign holds at most {MOST_FOES} monsters. Dismiss some.", "foe_count"
@@ -121,12 +121,12 @@ class CopyMonster(Action, tag="copy-monster", frozen=True):
         original = game.character(self.id)
         if not original.foe:
             raise RuleError(f"{original.name} is not a monster.")
-        stats = structs.replace(original.stats, name=unnumbered(original.name))
-        copies = add_foes(game, Foes(self.ids, stats), are_to_wait=original.is_waiting)
+        stats = structs.replace(original.stats, name=stem_of(original.name))
+        copies = add_foes(game, Foes(self.ids, stats), are_to_wait=original.is_offstage)
         for copy in copies:
             copy.attack = original.attack
             copy.waits_at = original.waits_at
-            if original.is_waiting:
+            if original.is_offstage:
                 copy.presence = "offstage"
                 copy.frozen_at = game.clock
             if aura := game.world.aura(original.id):

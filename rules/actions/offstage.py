@@ -24,7 +24,7 @@ class SendOffstage(Action, tag="send-offstage", frozen=True):
             if character.dead:
                 raise RuleError(f"{character.name} is dead.", "who")
             game.record(WentOff(place.name), character)
-            if not character.is_waiting:
+            if not character.is_offstage:
                 character.is_local = not character.foe
                 character.was_on_stage = True
         send_offstage(game, characters, place)
@@ -37,7 +37,7 @@ class BringOn(Action, tag="bring-on", frozen=True):
 
     def run(self, game: Game) -> None:
         for character in _in_order(game, self.who):
-            if not character.is_waiting:
+            if not character.is_offstage:
                 raise RuleError(f"{character.name} is not waiting offstage.", "who")
             bring_on(game, character)
         settle_the_clear(game)

@@ -68,7 +68,7 @@ class Arrive(Action, tag="arrive", frozen=True):
 
     def run(self, game: Game) -> None:
         place = game.place(self.place)
-        players = (one for one in game.active if one.is_player_character)
+        players = game.world.active_player_characters
         there = [one for one in players if place.holds(one.position(game.clock))]
         if not there:
             raise RuleError(f"No player character is at {place.name}.")
@@ -137,7 +137,7 @@ def _save(game: Game, place: Place) -> None:
     if old := game.world.places.get(place.id):
         # An edit can go in before the paused action that finds the place.
         place = structs.replace(place, visited=old.visited)
-        for character in game.world.waiting_at(place.id):
+        for character in game.world.offstage_at(place.id):
             if character.spot and character.map == place.map and old.at != place.at:
                 x, y = character.spot.at
                 moved = x + place.at[0] - old.at[0], y + place.at[1] - old.at[1]

@@ -43,10 +43,10 @@ class AddCharacter(Action, tag="add-character", frozen=True):
 
 def _create(game: Game, key: str, stats: StatBlock, prior_harm: int = 0) -> Character:
     """Puts a new character at the end of the party."""
-    if sum(not one.foe for one in game.world.with_waiting) >= MOST_CHARACTERS:
+    if sum(not one.foe for one in game.world.with_offstage) >= MOST_CHARACTERS:
         raise RuleError(f"A campaign holds at most {MOST_CHARACTERS} characters.")
     _check_name(game, key, stats.name)
-    order = max((other.order + 1 for other in game.world.with_waiting), default=0)
+    order = max((other.order + 1 for other in game.world.with_offstage), default=0)
     character: Character = game.mechanic.new_character(key, order, stats, prior_harm)
     game.world.characters[key] = character
     return character
@@ -112,7 +112,7 @@ class EditStats(Action, tag="edit-stats", frozen=True):
     def run(self, game: Game) -> None:
         character = game.character(self.id)
         _check_name(game, self.id, self.stats.name)
-        if character.is_waiting and not (character.foe or self.stats.gms_own):
+        if character.is_offstage and not (character.foe or self.stats.gms_own):
             raise RuleError(f"{character.name} waits offstage, as only an NPC can.", "gms_own")
         changes = changes_between(structs.asdict(character.stats), structs.asdict(self.stats))
         unedited = structs.replace(character)
@@ -130,7 +130,7 @@ class SetPresence(Action, tag="set-presence", frozen=True):
 
     def run(self, game: Game) -> None:
         character = game.character(self.id)
-        if character.is_waiting:
+        if character.is_offstage:
             raise RuleError(f"{character.name} waits offstage. Bring them on first.")
         if self.presence == "present":
             thaw(game, character)
@@ -153,9 +153,9 @@ class SetOptions(Action, tag="set-options", frozen=True):
 
 
 def _check_name(game: Game, key: str, name: str) -> None:
-    for other in game.world.with_waiting:
+    for other in game.world.with_offstage:
         if other.id != key and other.name.casefold() == name.casefold():
-            where = ", who waits offstage" if other.is_waiting else ""
+            where = ", who waits offstage" if other.is_offstage else ""
             raise RuleError(f"There is already a character called {other.name}{where}.", "name")
 
 
@@ -169,10 +169,10 @@ class AddCrowd(Action, tag="add-crowd", frozen=True, omit_defaults=True):
 
     def run(self, game: Game) -> None:
         typed = self.stats.name
-        crowds = (character.crowd for character in game.world.with_waiting)
+        crowds = (character.crowd for character in game.world.with_offstage)
         crowd = next((crowd for crowd in crowds if crowd.casefold() == typed.casefold()), typed)
         yielding = [] if self.waits_at else unmet(game.world, crowd)
-        others = (one for one in game.world.with_waiting if one not in yielding)
+        others = (one for one in game.world.with_offstage if one not in yielding)
         free = unused_names(others, (f"{crowd} {number}" for number in count(1)))
         names = list(islice(free, len(self.ids)))
         make_way(game.world, yielding, names)
@@ -189,10 +189,10 @@ class EditCrowd(Action, tag="edit-crowd", frozen=True):
     edits: tuple[EditStats, ...]
 
     def run(self, game: Game) -> None:
-        others = {c.crowd.casefold() for c in game.world.with_waiting if c.crowd != self.crowd}
+        others = {c.crowd.casefold() for c in game.world.with_offstage if c.crowd != self.crowd}
         if self.renamed.casefold() in others:
             raise RuleError(f"There is already a crowd called {self.renamed}.", "name")
-        for member in _members(game, self.crowd, with_waiting=True):
+        for member in _members(game, self.crowd, with_offstage=True):
             member.crowd = self.renamed
         for edit in self.edits:
             edit.run(game)
@@ -208,8 +208,8 @@ class SetCrowdPresence(Action, tag="set-crowd-presence", frozen=True):
                 SetPresence(member.id, self.presence).run(game)
 
 
-def _members(game: Game, crowd: str, *, with_waiting: bool = False) -> list[Character]:
-    members = game.world.members(crowd, with_waiting=with_waiting)
+def _members(game: Game, crowd: str, *, with_offstage: bool = False) -> list[Character]:
+    members = game.world.members(crowd, with_offstage=with_offstage)
     if not members:
         raise RuleError(f"There is no crowd called {crowd}.")
     return members
@@ -254,7 +254,7 @@ def rejoin(game: Game, character: Character) -> None:
     is_apart = character.foe or character.is_local
     if len(groups) != 1 or is_apart or character.plan or not character.active:
         return
-    others = (one for one in game.active if one.is_player_character and one is not character)
+    others = (one for one in game.world.active_player_characters if one is not character)
     leader = groups[0][0]
     if leader.stay or not all(other.plan for other in others):
         return

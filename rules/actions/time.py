@@ -132,7 +132,7 @@ class SetClock(Action, tag="set-clock", frozen=True):
             campaign.until += shift
         for spell in campaign.spells:
             spell.timer.shift(shift)
-        for character in game.world.with_waiting:
+        for character in game.world.with_offstage:
             character.shift_timers(shift)
             if character.frozen_at is not None:
                 character.frozen_at += shift
@@ -143,18 +143,16 @@ class SetClock(Action, tag="set-clock", frozen=True):
 
 
 def _shifted(zone: Zone, rounds: int) -> Zone:
-    if zone.spread == "storm" and zone.starts is not None and zone.ends is not None:
+    if zone.is_storm:
         # Its speed follows from its two times, so they move together.
-        rounds = max(rounds, -zone.ends)
-        return structs.replace(zone, starts=zone.starts + rounds, ends=zone.ends + rounds)
-    starts, ends = (None if t is None else t + rounds for t in (zone.starts, zone.ends))
+        return zone.shifted(max(rounds, -(zone.ends or 0)))
+    zone = zone.shifted(rounds)
     # A past time may now fall before the first day, which no form could show.
-    if starts is not None and starts + zone.drift < 0:
-        starts = None
-    if ends is not None and ends < 0:
-        ends = 0
-    fades = tuple(time + rounds for time in zone.fades)
-    return structs.replace(zone, starts=starts, ends=ends, fades=fades)
+    if zone.starts is not None and zone.starts + zone.drift < 0:
+        zone = structs.replace(zone, starts=None)
+    if zone.ends is not None and zone.ends < 0:
+        zone = structs.replace(zone, ends=0)
+    return zone
 
 
 def wait_a_day(world: World) -> Wait:

@@ -59,8 +59,8 @@ class Arrivals:
 
 def _walks(game: Game) -> list[tuple[Walk, list[Character]]]:
     groups: list[tuple[Walk, list[Character]]] = []
-    for character in game.active:
-        if character.walk and character.is_player_character:
+    for character in game.world.active_player_characters:
+        if character.walk:
             walkers = next((w for walk, w in groups if walk.is_shared_with(character.walk)), None)
             if walkers is None:
                 groups.append((character.walk, [character]))
@@ -71,12 +71,12 @@ def _walks(game: Game) -> list[tuple[Walk, list[Character]]]:
 
 def _ahead(game: Game, walk: Walk, walkers: list[Character]) -> Iterator[Arrival]:
     """Yields the first touch of each unvisited place, and a return to where the walk ends."""
-    places = [place for place in game.world.places.values() if place.map == walk.map]
+    places = game.world.places_on(walk.map)
     motion = Motion(walk.track, walk.started)
     stops = _stops(walk, [place for place in places if not place.visited], game.clock)
     here = Spot(walk.map, motion.at(game.clock))
     goal = Spot(walk.map, motion.points[-1])
-    for place in sorted(places, key=lambda place: place.name):
+    for place in places:
         if place.id in stops:
             yield Arrival(stops[place.id], place.id, walkers, is_a_find=True)
         elif place.holds(goal) and not place.holds(here):
@@ -128,7 +128,7 @@ def set_down(game: Game, characters: Iterable[Character], spot: Spot | None) -> 
             came_from.append((character, character.spot))
         character.spot = spot
         character.inside = []
-    for place in sorted(game.world.places.values(), key=lambda place: place.name):
+    for place in game.world.places_on(spot.map if spot else None):
         newcomers = [one for one, old in came_from if not (place.visited and place.holds(old))]
         if newcomers and place.holds(spot):
             arrive(game, place, newcomers)
@@ -138,5 +138,5 @@ def arrive(game: Game, place: Place, characters: list[Character]) -> None:
     for character in characters:
         game.record(Arrived(place.name, not place.visited), character)
     game.world.put_place(structs.replace(place, visited=True))
-    for character in game.world.waiting_at(place.id):
+    for character in game.world.offstage_at(place.id):
         bring_on(game, character)

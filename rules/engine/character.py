@@ -150,7 +150,7 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return self.presence == "present" and not self.dead
 
     @property
-    def is_waiting(self) -> bool:
+    def is_offstage(self) -> bool:
         return self.presence == "offstage"
 
     @property

@@ -75,7 +75,7 @@ def last_map(world: World, character: Character) -> str | None:
 
 
 def is_stood_on(world: World, map_id: str) -> bool:
-    return any(c.map == map_id and c.active and c.is_player_character for c in world.party)
+    return any(one.map == map_id for one in world.active_player_characters)
 
 
 def share_maps_reached(world: World) -> None:

@@ -16,7 +16,7 @@ from rules.gear import Gear
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 from rules.space.maps import Map, Walk, Zone
-from rules.space.places import Place
+from rules.space.places import PLACE_GONE, Place
 from rules.space.surroundings import Surroundings
 from rules.space.survey import Stroke
 from rules.units.clock import HOUR, Duration
@@ -112,7 +112,7 @@ class Game:
 
     def place(self, key: str) -> Place:
         if key not in self.world.places:
-            raise RuleError("That place is no longer in this campaign.", "place")
+            raise RuleError(PLACE_GONE, "place")
         return self.world.places[key]
 
     def check_level(self, key: str) -> None:
@@ -135,7 +135,7 @@ class Game:
     ) -> None:
         """Records an event. With `felt` false, even a kind that can be noticed goes unnoticed.
         Nothing is recorded of one who waits offstage, so that no account can give them away."""
-        if character and character.is_waiting:
+        if character and character.is_offstage:
             return
         event.at = self.clock
         event.felt = event.noticeable and felt

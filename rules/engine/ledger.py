@@ -204,7 +204,7 @@ class Bookkeeper:
         path = [motion.at(start), *(at for time, at in stops if start < time < end), motion.at(end)]
         if length_of(path) < SHORTEST_JOURNEY_FEET:
             return None
-        zones = self._places(walk.map, (start, end - 1))
+        zones = self._landmarks(walk.map, (start, end - 1))
         departure = _holding(zones, path[0])
         spans = spans_in(by_distance(path), zones)
         passed = (zone for zone in zones if zone.id in spans and zone not in departure)
@@ -225,11 +225,11 @@ class Bookkeeper:
     def _sites(self, zones: list[Zone]) -> tuple[Site, ...]:
         return tuple(Site(z.whole, z.name, bool(shown_name(self._world, z))) for z in zones)
 
-    def _places(self, map_id: str, times: tuple[int, int]) -> list[Zone]:
+    def _landmarks(self, map_id: str, times: tuple[int, int]) -> list[Zone]:
         """Returns the widest part of each zone, but for storms, that was there at either time."""
         zones = self._world.zones.values()
         drawn = [z for z in zones if z.map == map_id and z.drawn and z.kind != "source"]
-        drawn = [zone for zone in drawn if zone.spread != "storm"]
+        drawn = [zone for zone in drawn if not zone.is_storm]
         parts = (part for time in times for part in all_parts_at(drawn, self._rules, time))
         widest = {part.whole: part for part in parts}
         return sorted(widest.values(), key=lambda zone: zone.name)

@@ -12,14 +12,14 @@ from rules.engine.state import World
 _HIGHEST_NUMBER = 999
 
 
-def unnumbered(name: str) -> str:
+def stem_of(name: str) -> str:
     """Returns the name that a monster shares with the rest of its pack."""
     return re.sub(r"(?<=\S) [0-9]+$", "", name)
 
 
 def unmet(world: World, crowd: str = "") -> list[Character]:
     """Returns the members of a crowd, or else the monsters, who have never been on stage."""
-    waiting = (one for one in world.waiting if not one.was_on_stage)
+    waiting = (one for one in world.offstage if not one.was_on_stage)
     return [one for one in waiting if (one.crowd == crowd if crowd else one.foe)]
 
 
@@ -33,8 +33,8 @@ def make_way(world: World, yielding: list[Character], names: list[str]) -> None:
     wanted = {name.casefold() for name in names}
     for one in yielding:
         if one.name.casefold() in wanted:
-            numbered = (f"{unnumbered(one.name)} {number}" for number in count(2))
-            free = unused_names(world.with_waiting, numbered)
+            numbered = (f"{stem_of(one.name)} {number}" for number in count(2))
+            free = unused_names(world.with_offstage, numbered)
             _rename(world, one, next(name for name in free if name.casefold() not in wanted))
 
 
@@ -43,12 +43,12 @@ def take_lowest_number(world: World, character: Character) -> None:
 
     A number that does not follow another's, as in “Subject 12”, is part of the name."""
     kin = unmet(world, character.crowd)
-    stem = unnumbered(character.name)
+    stem = stem_of(character.name)
     number = character.name.removeprefix(stem)
     if character not in kin or not number or int(number) > _HIGHEST_NUMBER:
         return
     lower = [f"{stem} {n}" for n in range(1, int(number))]
-    if lower[1:] and any(unused_names(world.with_waiting, lower[-1:])):
+    if lower[1:] and any(unused_names(world.with_offstage, lower[-1:])):
         return
     elsewhere = {one.name: one for one in kin if one.waits_at != character.waits_at}
     if name := next((name for name in (stem, *lower) if name in elsewhere), None):

@@ -35,8 +35,8 @@ def bring_on(game: Game, character: Character) -> None:
     character.presence = "present"
     character.is_local = not character.foe
     place = game.world.places.get(character.waits_at or "")
-    heroes = [one for one in game.active if one.is_player_character]
-    is_met = place and any(place.holds(hero.position(game.clock)) for hero in heroes)
+    spots = (one.position(game.clock) for one in game.world.active_player_characters)
+    is_met = place and any(map(place.holds, spots))
     game.record(CameOn(place.name if place and is_met else ""), character)
 
 

@@ -94,24 +94,28 @@ class World(Struct, forbid_unknown_fields=True):
     """One that is a shelter also has a zone, under the same id."""
 
     @property
-    def with_waiting(self) -> list[Character]:
+    def with_offstage(self) -> list[Character]:
         return sorted(self.characters.values(), key=lambda character: character.order)
 
     @property
     def everyone(self) -> list[Character]:
         """Returns all but those who wait offstage, whom only the GM may know of."""
-        return [one for one in self.with_waiting if one.presence != "offstage"]
+        return [one for one in self.with_offstage if not one.is_offstage]
 
     @property
-    def waiting(self) -> list[Character]:
-        return [one for one in self.with_waiting if one.is_waiting]
+    def offstage(self) -> list[Character]:
+        return [one for one in self.with_offstage if one.is_offstage]
 
     @property
     def party(self) -> list[Character]:
         return [one for one in self.everyone if not one.foe]
 
-    def waiting_at(self, place_id: str) -> list[Character]:
-        return [one for one in self.waiting if one.waits_at == place_id]
+    @property
+    def active_player_characters(self) -> list[Character]:
+        return [one for one in self.with_offstage if one.active and one.is_player_character]
+
+    def offstage_at(self, place_id: str) -> list[Character]:
+        return [one for one in self.offstage if one.waits_at == place_id]
 
     def places_on(self, map_id: str | None) -> list[Place]:
         here = (place for place in self.places.values() if place.map == map_id)
@@ -135,8 +139,8 @@ class World(Struct, forbid_unknown_fields=True):
             if character.waits_at == key:
                 character.waits_at = None
 
-    def members(self, crowd: str, *, with_waiting: bool = False) -> list[Character]:
-        among = self.with_waiting if with_waiting else self.everyone
+    def members(self, crowd: str, *, with_offstage: bool = False) -> list[Character]:
+        among = self.with_offstage if with_offstage else self.everyone
         return [character for character in among if crowd and character.crowd == crowd]
 
     def opaque_walls(self, map_id: str | None) -> OpaqueWalls:

@@ -170,7 +170,7 @@ def _fallout_news(
         ]
         is_on_their_map = zone.revealed and game.map(zone.map or "").shared
         if not game.stops.discreet or is_on_their_map or any(map(counters.has_risen, caught)):
-            alarm: Alarm = "storm" if zone.spread == "storm" else "fallout"
+            alarm: Alarm = "storm" if zone.is_storm else "fallout"
             news |= {one.id: alarm for one in caught if one.is_player_character}
     return news
 

@@ -76,8 +76,8 @@ class HotGround:
     def at_worst(self) -> list[Hazard]:
         """Returns all the ground that is hot at some time of a slow journey."""
         times = (self.departure + self.rounds * n for n in range(SLOWEST + 1))
-        storms = [zone for zone in self.changing if zone.spread == "storm"]
-        others = [zone for zone in self.changing if zone.spread != "storm"]
+        storms = [zone for zone in self.changing if zone.is_storm]
+        others = [zone for zone in self.changing if not zone.is_storm]
         shifting = (one for time in times for one in self._hazards(others, time))
         passing = (one for z in storms for one in self._swept(z, self.departure, self._latest + 1))
         return _with_area([*self._steady, *shifting, *passing])
@@ -103,7 +103,7 @@ class HotGround:
         found: list[GrowingArea] = []
         for zone, starts, ends, parts in self._timeline:
             hot = [hazard.shape for hazard in parts if hazard.heat >= heat]
-            area = TimedArea(shapely.union_all(hot), starts, ends, zone.spread == "storm")
+            area = TimedArea(shapely.union_all(hot), starts, ends, zone.is_storm)
             if not area.shape.area:
                 continue
             if found and _follows(found[-1][-1], area):
@@ -124,7 +124,7 @@ class HotGround:
 
     def _changes_of(self, zone: Zone) -> list[int]:
         times = set(change_times(zone))
-        if zone.spread == "storm":
+        if zone.is_storm:
             later = [time for time in step_times(zone) if time > self.departure]
             steps = later[: bisect_right(later, self._latest) + 1]
             times.update(steps[:: len(steps) // STORM_STAGES + 1], steps[-1:])
@@ -142,7 +142,7 @@ class HotGround:
         for zone in self.terrain.hot:
             if changes := self._changes[zone.id]:
                 for starts, ends in pairwise([self.departure, *changes, math.inf]):
-                    if zone.spread == "storm":
+                    if zone.is_storm:
                         parts = self._swept(zone, int(starts), ends)
                     else:
                         parts = list(self._hazards([zone], int(starts)))

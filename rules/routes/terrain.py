@@ -72,7 +72,7 @@ class Terrain:
         """Returns the areas and sources, less the storms that have gone."""
         clock = self.world.campaign.clock
         hot = (zone for zone in self.zones if zone.level)
-        return [zone for zone in hot if zone.spread != "storm" or clock < (zone.ends or 0)]
+        return [zone for zone in hot if not zone.is_storm or clock < (zone.ends or 0)]
 
     @cached_property
     def slow(self) -> list[Shape]:

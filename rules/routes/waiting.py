@@ -103,7 +103,7 @@ def _marches(forecaster: Forecaster, who: tuple[str, ...], now: list[Route]) -> 
 def _waits(terrain: Terrain, routes: Iterable[Route]) -> set[int]:
     """Returns the waits that bring them to some zone on the way just after it has eased."""
     clock = terrain.world.campaign.clock
-    lying = (zone for zone in terrain.hot if zone.spread != "storm")
+    lying = (zone for zone in terrain.hot if not zone.is_storm)
     easing = [zone for zone in lying if weakening_times(zone, terrain.rules)]
     entered: dict[str, float] = {}
     for route in (route for route in routes if route.exposed):
@@ -122,7 +122,7 @@ def _waits(terrain: Terrain, routes: Iterable[Route]) -> set[int]:
 def _storm_waits(terrain: Terrain, marches: Iterable[March]) -> set[int]:
     """Returns the waits that let some storm go by before they cross its path."""
     clock = terrain.world.campaign.clock
-    storms = [zone for zone in terrain.hot if zone.spread == "storm"]
+    storms = [zone for zone in terrain.hot if zone.is_storm]
     waits = set()
     for march in marches if storms else ():
         motion = Motion(plan_walk(march, terrain.world.zones.values(), clock).track, clock)

@@ -73,7 +73,7 @@ def taken_as_near(world: World, caster: Character) -> set[str]:
 
 
 def needs_gms_word(world: World, caster: Character, zone: Zone) -> bool:
-    """Returns whether the zone may be near, though it or the caster has no place to tell by."""
+    """Returns whether the zone may be near, though it or the caster has no spot to tell by."""
     if not zone.carrier:
         return zone.whole not in caster.inside and not (caster.spot and zone.drawn)
     carrier = world.characters[zone.carrier]
@@ -122,6 +122,6 @@ def shown_name(world: World, zone: Zone) -> str:
         return zone.artifact.gear.name
     game_map = world.maps.get((carrier.map if carrier else zone.map) or "")
     is_out_of_sight = game_map and not game_map.shared
-    if carrier and carrier.is_waiting:
+    if carrier and carrier.is_offstage:
         return ""
     return unnumbered(zone.name) if zone.revealed == "level" and not is_out_of_sight else ""

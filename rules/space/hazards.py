@@ -59,7 +59,7 @@ def parts_of(zone: Zone, rules: Ruleset, clock: int, front: float = 1) -> list[Z
     """Returns the parts that the zone would have if it were live, and a plume had come so far."""
     if not zone.level or not (zone.spread or zone.fades):
         return [zone]
-    if zone.spread == "storm":
+    if zone.is_storm:
         return [swept(zone, clock, clock)]
     level = level_at(zone, rules, clock)
     if not level:
@@ -73,7 +73,7 @@ def parts_of(zone: Zone, rules: Ruleset, clock: int, front: float = 1) -> list[Z
 
 def covers(zone: Zone, point: Point, clock: int) -> bool:
     """Returns whether the zone lies over the point then, however it may have faded."""
-    if zone.spread == "storm":
+    if zone.is_storm:
         return zone.live(clock) and holds(swept(zone, clock, clock), point)
     if not zone.live(clock) or not holds(zone, point):
         return False
@@ -97,7 +97,7 @@ def arrival_times(zone: Zone) -> list[int]:
     """Returns the times at which the zone starts, or a plume covers more ground."""
     if zone.starts is None:
         return []
-    steps = range(DRIFT_STEPS if zone.drift and zone.spread != "storm" else 1)
+    steps = range(DRIFT_STEPS if zone.drift and not zone.is_storm else 1)
     return sorted({zone.starts + math.ceil(zone.drift * n / (DRIFT_STEPS - 1)) for n in steps})
 
 
@@ -112,7 +112,7 @@ def weakening_times(zone: Zone, rules: Ruleset) -> list[int]:
 def times_to_show(zone: Zone, rules: Ruleset, after: int) -> list[int]:
     """Returns the later times at which the zone looks different, with a storm's thinned out."""
     times = [*arrival_times(zone), *weakening_times(zone, rules)]
-    if zone.spread == "storm":
+    if zone.is_storm:
         steps = [time for time in step_times(zone) if time > after]
         times += steps[:: len(steps) // STEPS_SHOWN + 1]
     return [time for time in times if time > after]
@@ -152,7 +152,7 @@ def coming_arrivals(world: World, after: int) -> Iterator[tuple[Zone, int]]:
     for zone in world.zones.values():
         if not (zone.level and zone.drawn and zone.on):
             continue
-        if zone.spread == "storm" and (zone.ends or 0) > after:
+        if zone.is_storm and (zone.ends or 0) > after:
             yield from ((zone, time) for time in _meetings(zone, world) if time > after)
         elif zone.starts is not None and zone.starts + zone.drift > after:
             yield from ((zone, time) for time in arrival_times(zone) if time > after)
@@ -169,7 +169,7 @@ def _meetings(storm: Zone, world: World) -> list[int]:
 def spreads_over(zone: Zone, rules: Ruleset, character: Character, time: int) -> bool:
     """Returns whether the zone spreads at that time over the spot where they will then be.
     With a storm it is all one whether it comes to them, or they walk into it."""
-    if zone.spread == "storm":
+    if zone.is_storm:
         return any(first == time for first, _ in times_under(zone, character))
     spot = character.position(time) if character.map == zone.map else None
     if not spot or not level_at(zone, rules, time):

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 import shapely
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from rules.gear import Gear, Known
 
@@ -40,6 +40,11 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True):
     """The players' map then has its walls and doors."""
     shared_on_arrival: bool = False
     """It becomes shared when a player character first stands on it."""
+
+    @property
+    def is_for_players(self) -> bool:
+        """Returns whether it is shared, or will be when the party arrives."""
+        return self.shared or self.shared_on_arrival
 
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
@@ -91,6 +96,23 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
         return self.id.partition(PART_MARK)[0]
 
     @property
+    def is_storm(self) -> bool:
+        return self.spread == "storm"
+
+    @property
+    def times(self) -> list[int]:
+        """Returns its start, its end and its fadings, where it has them."""
+        return [time for time in (self.starts, self.ends, *self.fades) if time is not None]
+
+    def shifted(self, rounds: int) -> "Zone":
+        return structs.replace(
+            self,
+            starts=None if self.starts is None else self.starts + rounds,
+            ends=None if self.ends is None else self.ends + rounds,
+            fades=tuple(time + rounds for time in self.fades),
+        )
+
+    @property
     def is_shaded(self) -> bool:
         """Returns whether walls stop it. They do not stop a source that is drawn as an outline."""
         return self.kind == "source" and not self.through_walls and not self.corners
@@ -102,7 +124,7 @@ class Zone(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
     @property
     def border(self) -> tuple[Point, ...]:
         """Returns the corners of all the ground that it ever covers."""
-        if self.spread == "storm":
+        if self.is_storm:
             start, end = self.corners
             way = end[0] - start[0], end[1] - start[1]
             return lozenge(start, way, math.hypot(*way), self.radius)

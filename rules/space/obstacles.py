@@ -85,7 +85,7 @@ def camps_in(walk: Walk, world: World, rules: Ruleset) -> set[str]:
         camp = motion.at(dawn - walk.started)
         about = [zone for zone in here if holds(zone, camp)]
         changes = {time for zone in about for time in change_times(zone)}
-        storms = (zone for zone in about if zone.spread == "storm")
+        storms = (zone for zone in about if zone.is_storm)
         changes |= {first for storm in storms for first, _ in times_over(storm, camp)}
         for time in (dusk, *(time for time in changes if dusk < time < dawn)):
             parts = [part for part in all_parts_at(about, rules, time) if holds(part, camp)]

@@ -32,7 +32,7 @@ def room_round(world: World, centre: Spot, count: int, reach: float = math.inf) 
 
 def _free_points(world: World, centre: Spot, reach: float) -> Iterator[Point]:
     game_map = world.maps[centre.map]
-    spots = (one.position(world.campaign.clock) for one in world.with_waiting if one.is_on_map)
+    spots = (one.position(world.campaign.clock) for one in world.with_offstage if one.is_on_map)
     taken = [centre.at, *(spot.at for spot in spots if spot and spot.map == centre.map)]
     gaps = _gaps(game_map)
     # A place's pin is drawn above its point, and would hide a token there.

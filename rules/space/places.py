@@ -10,6 +10,7 @@ from rules.space.geometry import HAIR
 from rules.space.maps import Point, Spot, Zone
 
 ProvisionKind = Literal["water", "food"]
+PLACE_GONE = "That place is no longer in this campaign."
 
 
 class Provision(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -81,9 +81,9 @@ class OpaqueWalls:
         """Returns every time at which a wall may come between two who go straight, or cease to: one
         crosses its line, or the line between them sweeps over one of its ends, or one walks along
         its line and comes to an end."""
-        places = [one.at(time) for one in (source, motion) for time in (start, end)]
-        walls = self.near(*places)
-        a, to_a, b, to_b = np.array(places)
+        points = [one.at(time) for one in (source, motion) for time in (start, end)]
+        walls = self.near(*points)
+        a, to_a, b, to_b = np.array(points)
         step_a = to_a - a
         step_b = to_b - b
         along = walls[:, 1] - walls[:, 0]
@@ -98,9 +98,9 @@ class OpaqueWalls:
             root = np.sqrt(np.maximum(0, linear**2 - 4 * square * constant))
             half = -(linear + np.copysign(root, linear)) / 2
             shares = [half / square, constant / half]
-            for place, step in ((a, step_a), (b, step_b)):
-                shares.append(cross(along, walls[:, 0] - place) / cross(along, step))
-                ends = walls.reshape(-1, 2) - place
+            for point, step in ((a, step_a), (b, step_b)):
+                shares.append(cross(along, walls[:, 0] - point) / cross(along, step))
+                ends = walls.reshape(-1, 2) - point
                 in_line = np.abs(cross(ends, _unit(step))) <= TOUCH
                 shares.append(ends[in_line] @ step / (step @ step))
         found = np.concatenate(shares)

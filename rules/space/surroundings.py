@@ -33,7 +33,7 @@ from rules.space.timetable import Motions, Timetable
 
 Cause = Zone | Intake | Stay
 
-Protection = Literal["immune", "shield", "gear", "suppression", "place"]
+Protection = Literal["immune", "shield", "gear", "suppression", "position"]
 
 
 @dataclass(frozen=True)
@@ -184,7 +184,7 @@ class Surroundings:
         """Returns the next time at which what reaches any of them may change."""
         shifts = math.inf
         if self.world.campaign.spells:
-            shifts = self.shields.next_change(self.world.with_waiting, self._zones)
+            shifts = self.shields.next_change(self.world.with_offstage, self._zones)
         if not self._zones:
             return shifts
         timetables = {self._timetable(character) for character in party}
@@ -208,8 +208,8 @@ class Surroundings:
 
     def _reach(self, motion: Motion, map_id: str | None) -> Reach:
         here = [z for z in self._zones if z.map == map_id and z.drawn and not z.is_by_contact]
-        storms = [zone for zone in here if zone.spread == "storm" and zone.live(self.clock)]
-        parts = all_parts_at((z for z in here if z.spread != "storm"), self.rules, self.clock)
+        storms = [zone for zone in here if zone.is_storm and zone.live(self.clock)]
+        parts = all_parts_at((z for z in here if not z.is_storm), self.rules, self.clock)
         drawn = [part for part in parts if part.level or part.kind == "shelter"]
         carried = [
             (part, source)
@@ -240,7 +240,7 @@ def _end_of(around: Surroundings, character: Character, cause: Cause) -> float:
         return around.clock + 1
     whole = world.zones[cause.whole]
     ends = weakening_times(whole, around.rules)
-    if whole.spread == "storm":
+    if whole.is_storm:
         ends += [after for _, after in times_under(whole, character)]
     ends = [time for time in ends if time > around.clock]
     for spell in world.spells_in_force():
@@ -250,7 +250,7 @@ def _end_of(around: Surroundings, character: Character, cause: Cause) -> float:
 
 
 def spared_by(around: Surroundings, character: Character) -> Protection | None:
-    """Returns what spares them, or None if they are exposed. "place" means that nothing has to."""
+    """Returns what spares them, or None if they are exposed. With "position", nothing has to."""
     if around.levels(character):
         return None
     if around.rules.is_immune(character.stats):
@@ -259,7 +259,7 @@ def spared_by(around: Surroundings, character: Character) -> Protection | None:
         return "shield"
     if around.ambient(character):
         return "gear"
-    return "suppression" if around.zones(character) else "place"
+    return "suppression" if around.zones(character) else "position"
 
 
 def world_with_only(world: World, zones: Iterable[Zone], time: int) -> World:

@@ -51,7 +51,7 @@ def test_it_is_one_action_under_any_ruleset_and_comes_through_an_archive(home, g
     assert "Imported Kestrel." in text_of(bring(table, download(home)))
     world = table.world
     assert names(world.zones) == names(home.world.zones)
-    assert [one.name for one in world.waiting] == ["Doc Ames", "Ghoul 1", "Ghoul 2"]
+    assert [one.name for one in world.offstage] == ["Doc Ames", "Ghoul 1", "Ghoul 2"]
     assert named(world.places, "Hatch").link.target == named(world.places, "Hall").id
     assert named(world.zones, "Squall").starts == 3 * DAY + 6 * HOUR
     assert world.doors[named(world.maps, "Vault").id][0].name == "Gate"
@@ -134,7 +134,7 @@ def test_exporting_after_play_still_gives_the_adventure(home, away, gm):
             sorted((m.name, m.shared, m.shared_on_arrival) for m in world.maps.values()),
             sorted((z.name, z.starts, z.ends, z.revealed) for z in world.zones.values()),
             sorted((p.name, p.is_known, p.provisions) for p in world.places.values()),
-            [(c.stats, c.dead, world.places[c.waits_at].holds(c.spot)) for c in world.waiting],
+            [(c.stats, c.dead, world.places[c.waits_at].holds(c.spot)) for c in world.offstage],
             named(world.zones, "Idol").artifact.known,
         )
 
@@ -279,7 +279,7 @@ def test_clashing_names_are_numbered(home):
     confirm(home, page)
     world = home.world
     assert names(world.maps) == ["Valley", "Valley 2", "Vault", "Vault 2"]
-    added = [one.name for one in world.waiting[5:]]
+    added = [one.name for one in world.offstage[5:]]
     assert added == ["Doc Ames 2", "Ghoul 3", "Ghoul 4", "Drover (2) 1", "Drover (2) 2"]
     assert world.aura(named(world.characters, "Ghoul 3").id).name == "Ghoul 3"
 
@@ -316,7 +316,7 @@ def test_duplicating_a_map_is_the_same_without_the_file(home, media):
     )
     assert "Already done" in text_of(home.client.post(form["action"], values_of(form), follow=True))
     copy = named(home.world.maps, "Vault 2")
-    assert [one.name for one in home.world.waiting if one.map == copy.id] == ["Ghoul 3", "Ghoul 4"]
+    assert [one.name for one in home.world.offstage if one.map == copy.id] == ["Ghoul 3", "Ghoul 4"]
     assert pictures.path_of(models.Map.objects.get(pk=copy.id).picture).is_file()
     assert len(list(media.iterdir())) == 3
     assert "Undone: Duplicate the map Vault" in text_of(home.undo())

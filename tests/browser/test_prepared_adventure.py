@@ -185,7 +185,7 @@ def test_an_adventure_is_prepared_played_and_imported_under_another_mechanic(
     page.goto(other.url("dashboard"))
     assert given_away(desk, phone, other) == set()
     world = other.world
-    assert sorted(one.name for one in world.waiting) == [
+    assert sorted(one.name for one in world.offstage) == [
         "Doctor Vale", "Ghoul 1", "Ghoul 2", "Ghoul 3",
     ]  # fmt: skip
     assert (len(world.maps), len(world.places)) == (3, 6)

@@ -29,9 +29,9 @@ def test_an_example_has_places_to_find_and_somebody_waiting(gm, sign_in, name):
     unvisited = [place for place in world.places.values() if not place.visited]
     assert len(unvisited) >= 2
     assert all(place.text for place in unvisited)
-    assert world.waiting
+    assert world.offstage
     assert not [
-        one.name for one in world.waiting if one.name in soup_of(page).select("#party")[0].text
+        one.name for one in world.offstage if one.name in soup_of(page).select("#party")[0].text
     ]
 
 

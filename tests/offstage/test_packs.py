@@ -36,7 +36,7 @@ def with_ghouls(world, count, at=None, waits_at=None):
 
 
 def points(world):
-    return [one.spot.at for one in world.with_waiting]
+    return [one.spot.at for one in world.with_offstage]
 
 
 @pytest.mark.parametrize("grid", [5, 5280])
@@ -61,7 +61,7 @@ def test_a_pack_keeps_to_its_room_however_small():
 def test_a_waiting_pack_is_within_its_place_and_leaves_the_pin_clear():
     world = with_ghouls(vault(), 8, waits_at="p")
     assert len({(80, 80), *points(world)}) == 9
-    assert all(world.places["p"].holds(one.spot) for one in world.waiting)
+    assert all(world.places["p"].holds(one.spot) for one in world.offstage)
 
 
 def test_a_copy_is_a_fresh_monster_beside_the_original():

@@ -65,7 +65,7 @@ def test_the_list_brings_on_a_pack_and_sends_it_back(town):
 @slow
 def test_a_crowd_that_is_sent_back_from_its_row_stays_in_the_journal(town):
     add_npc(town, "Settler", count=3)
-    assert len({one.spot for one in town.world.waiting}) == 1
+    assert len({one.spot for one in town.world.offstage}) == 1
     town.place((600, 100), "Behzed")
     town.expose("Settler 1", "lightly-irradiated", 1)
     press_in(town, dashboard(town), "Send back to Tinwater")
@@ -170,10 +170,10 @@ def test_one_who_waits_is_dragged_edited_copied_and_dismissed(town):
     assert "Owes Mira" in text_of(town.open("waiting", character=town.ids["Dr. Vale"]))
     press_in(town, town.open("waiting", character=town.ids["Ghoul"]), "Copy")
     assert waiting(town) == ["Ghoul", "Dr. Vale", "Ghoul 2"]
-    assert town.world.aura(town.world.waiting[-1].id).radius == 100
+    assert town.world.aura(town.world.offstage[-1].id).radius == 100
     for name in ("Ghoul", "Dr. Vale"):
         press_in(town, town.open("waiting", character=town.ids[name]), "Dismiss")
-    assert [one.name for one in town.world.with_waiting] == ["Behzed", "Mira", "Ghoul 2"]
+    assert [one.name for one in town.world.with_offstage] == ["Behzed", "Mira", "Ghoul 2"]
     assert models.Event.objects.count() == events
     town.undo()
     assert waiting(town) == ["Dr. Vale", "Ghoul 2"]
@@ -201,7 +201,7 @@ def test_those_whose_place_is_deleted_can_still_be_found(town, deleted):
     if deleted == "map":
         town.do(DeleteMap(town.map, "Field"))
         town.map = None
-        assert not any(one.spot for one in town.world.waiting)
+        assert not any(one.spot for one in town.world.offstage)
     else:
         town.do(DeletePlace(town.town, "Tinwater"))
     assert town.shown("#tab-offstage") == ["Offstage"]
@@ -257,7 +257,7 @@ def test_they_come_through_an_archive_with_their_notes_and_their_history(town, g
     campaign = imported(exported(town.campaign), gm)
     scene = scene_of(campaign)
     (place,) = scene.world.places
-    vale, *ghouls = scene.world.waiting_at(place)
+    vale, *ghouls = scene.world.offstage_at(place)
     assert [one.name for one in ghouls] == ["Ghoul", "Ghoul 2"]
     assert scene.row(vale.id).notes == "Owes Mira a favour."
     undo_and_redo_all(campaign)

@@ -25,7 +25,7 @@ def test_a_monster_added_on_stage_is_named_as_if_none_waited(town):
         town.post("monster", name="Ghoul", at="800,300", con=10, save=0, count=1)
     assert on_stage(town) == ["Ghoul", "Ghoul 2"]
     assert waiting(town) == ["Ghoul 1", "Ghoul 4", "Ghoul 3"]
-    assert all(town.world.aura(one.id).name == one.name for one in town.world.waiting)
+    assert all(town.world.aura(one.id).name == one.name for one in town.world.offstage)
     undo_and_redo_all(town.campaign)
 
 
@@ -42,7 +42,7 @@ def test_the_pack_that_is_met_first_has_the_first_numbers(town):
     add_ghouls(town, 2)
     for name in ("Subject 7", "Subject 12"):
         town.post("monster-at", place=town.town, name=name, count=1, immune=1)
-    town.do(SendOffstage((town.world.waiting[-2].id,), town.add_place("Lab", (900, 500))))
+    town.do(SendOffstage((town.world.offstage[-2].id,), town.add_place("Lab", (900, 500))))
     town.place((100, 500), "Behzed")
     assert on_stage(town) == ["Ghoul 1", "Ghoul 2", "Subject 12"]
     assert waiting(town) == ["Ghoul 3", "Ghoul 4", "Subject 7"]

@@ -24,7 +24,7 @@ def add_ghouls(table, count=3, **data):
 
 def _add(table, tool, **data):
     response = table.post(tool, place=table.town, **data)
-    table.ids |= {one.name: one.id for one in table.world.with_waiting}
+    table.ids |= {one.name: one.id for one in table.world.with_offstage}
     return response
 
 
@@ -36,4 +36,4 @@ def press_in(table, response, label):
 
 
 def waiting(table):
-    return [one.name for one in table.world.waiting]
+    return [one.name for one in table.world.offstage]

@@ -102,7 +102,7 @@ class Moves:
         return self.monster() | self.at_place()
 
     def bring_on(self):
-        return {"who": self.some(c.id for c in self.world.waiting)}
+        return {"who": self.some(c.id for c in self.world.offstage)}
 
     dismiss_waiting = bring_on
 
@@ -114,11 +114,11 @@ class Moves:
         return {"who": self.some(c.id for c in self.world.everyone if c.is_local)}
 
     def waiting(self):
-        others = (c.id for c in self.world.with_waiting if not c.is_player_character)
+        others = (c.id for c in self.world.with_offstage if not c.is_player_character)
         return self.at_place() | {"character": self.one(others)}
 
     def copy_monster(self):
-        return {"character": self.one(c.id for c in self.world.with_waiting if c.foe)}
+        return {"character": self.one(c.id for c in self.world.with_offstage if c.foe)}
 
     def partake(self):
         return self.at_place() | {"provision": self.one(["water", "food"])}

@@ -83,7 +83,7 @@ def for_next_action(scene: Scene) -> Scene:
 
 
 def _versions_in(world: World) -> dict[str, set[Gear]]:
-    held = [(item.key, item.gear) for character in world.with_waiting for item in character.gear]
+    held = [(item.key, item.gear) for character in world.with_offstage for item in character.gear]
     lying = [(z.artifact.key, z.artifact.gear) for z in world.zones.values() if z.artifact]
     versions: dict[str, set[Gear]] = {}
     for key, gear in (*held, *lying):

@@ -228,6 +228,6 @@ def configure(
 def annotate(submission: Submission, /, character_id: str, **columns: object) -> None:
     """Sets a character's notes or diagnosis, or how much of their medical record is shown."""
     with changing_once(submission) as scene:
-        scene.campaign.character_set(manager="with_waiting").filter(pk=character_id).update(
+        scene.campaign.character_set(manager="with_offstage").filter(pk=character_id).update(
             **columns
         )

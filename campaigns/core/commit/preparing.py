@@ -40,13 +40,13 @@ Preparing = (
 
 
 def is_preparation(action: Action, world: World) -> bool:
-    waiting = {one.id for one in world.waiting}
+    offstage = {one.id for one in world.offstage}
     if isinstance(action, roster.AddCharacter | roster.AddCrowd):
         return action.waits_at is not None
     if isinstance(action, roster.EditStats):
-        return action.id in waiting
+        return action.id in offstage
     if isinstance(action, maps.Put):
-        return waiting.issuperset(action.who)
+        return offstage.issuperset(action.who)
     return isinstance(action, Preparing)
 
 
@@ -96,7 +96,7 @@ def _check_out_of_reach(start: World, prepared: World, paused: World) -> None:
     changed = [world.characters.get(key) for key in change.characters for world in worlds]
     # One who waits, and gives nothing off, can bear on nobody.
     glowing = {zone.carrier for world in worlds for zone in world.zones.values()}
-    maps |= {c.map for c in changed if c and c.map and (not c.is_waiting or c.id in glowing)}
+    maps |= {c.map for c in changed if c and c.map and (not c.is_offstage or c.id in glowing)}
     carriers = {zone.carrier for zone in zones if zone}
     for one in (*start.party, *paused.party):
         is_near = one.map in maps or one.id in carriers or change.zones.keys() & set(one.inside)
@@ -108,7 +108,7 @@ def _check_same_outcome(start: World, prepared: World, paused: World, again: Wor
     """Refuses a change that makes the paused action come out otherwise for anybody."""
     change = difference(start, prepared)
     expected = paused.characters | change.characters
-    upset = [one for one in again.with_waiting if one != expected.get(one.id)]
+    upset = [one for one in again.with_offstage if one != expected.get(one.id)]
     if upset and all(one.foe for one in upset):
         names = listed([one.name for one in upset])
         raise RuleError(

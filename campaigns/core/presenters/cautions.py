@@ -41,7 +41,7 @@ def disruptions(scene: Scene, events: Iterable[Event], after: World | None = Non
             words = f"This ends the {event.plan} of ", f", with {format_rough(event.left)} to go."
             alike[words].append(event.who)
         elif isinstance(event, Placed):
-            crossing = _crossing(scene, event.who, after) if after and event.who else ""
+            crossing = _in_the_way(scene, event.who, after) if after and event.who else ""
             words = "", f" will first be placed at the start{from_afar(event)}.{crossing}"
             alike[words].append(event.who)
     return [
@@ -53,7 +53,7 @@ def disruptions(scene: Scene, events: Iterable[Event], after: World | None = Non
 def of_death(scene: Scene) -> list[str]:
     """Tells of the mortal dangers for which time has not yet stopped."""
     status = display_of(scene.rules).status
-    unwarned = (c for c in scene.world.party if c.active and c.is_player_character and not c.warned)
+    unwarned = (one for one in scene.world.active_player_characters if not one.warned)
     at_risk = [character for character in unwarned if status.in_danger(scene, character)]
     return [f"{named(at_risk)} {status.halts.get('danger', IN_DANGER)}."] if at_risk else []
 
@@ -112,7 +112,7 @@ def obstacles_text(found: Obstacles) -> str:
     return ", and ".join(parts)
 
 
-def _crossing(scene: Scene, key: str, after: World) -> str:
+def _in_the_way(scene: Scene, key: str, after: World) -> str:
     """Names what stands between the start of a walk and someone who would be placed there."""
     here = scene.world.characters[key].position(scene.clock)
     start = after.characters[key].spot
@@ -123,7 +123,7 @@ def _crossing(scene: Scene, key: str, after: World) -> str:
 
 
 def on_another_map(scene: Scene, character: Character, what: str, spot: Spot | None) -> list[str]:
-    """Warns if the place is on another map. `what` names whoever or whatever is there."""
+    """Warns if the spot is on another map. `what` names whoever or whatever is there."""
     if not spot or character.map in (None, spot.map):
         return []
     own, other = (scene.world.maps[key or ""].name for key in (character.map, spot.map))
@@ -131,7 +131,7 @@ def on_another_map(scene: Scene, character: Character, what: str, spot: Spot | N
 
 
 def out_of_reach(scene: Scene, character: Character, what: str, spot: Spot | None) -> list[str]:
-    """Warns of a place beyond a round's walk or a square, since things change hands in no time."""
+    """Warns of a spot beyond a round's walk or a square, since things change hands in no time."""
     here = character.position(scene.clock)
     if not here or not spot or here.map != spot.map:
         return on_another_map(scene, character, what, spot)

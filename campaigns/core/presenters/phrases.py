@@ -116,9 +116,14 @@ def grouped_by_crowd(characters: Iterable[Character]) -> list[list[Character]]:
     return list(groups.values())
 
 
+def counted(name: str, count: int) -> str:
+    """Returns “Ghoul × 3”, or only the name if there is one."""
+    return f"{name} × {count}" if count > 1 else name
+
+
 def name_of(group: Sequence[Character]) -> str:
     """Returns “Drover × 12”, or the name of one who is alone."""
-    return group[0].name if len(group) == 1 else f"{group[0].crowd} × {len(group)}"
+    return group[0].name if len(group) == 1 else counted(group[0].crowd, len(group))
 
 
 def names_of(characters: Iterable[Character]) -> list[str]:

@@ -46,7 +46,7 @@ def exposure_preview(
     display = display_of(scene.rules).odds
     found = []
     # One who comes on during the action may be exposed for the rest of it.
-    for character in scene.world.with_waiting:
+    for character in scene.world.with_offstage:
         checkpoint()
         if character.id in rehearsal.stretches or (character.active and character.unsettled):
             stay = typed if character.id in who else None

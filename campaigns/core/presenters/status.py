@@ -20,7 +20,7 @@ SPARED: dict[Protection, str] = {
     "shield": "shielded",
     "gear": "protected by gear",
     "suppression": "the source is suppressed",
-    "place": "nothing reaches them",
+    "position": "nothing reaches them",
 }
 
 

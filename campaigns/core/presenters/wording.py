@@ -67,8 +67,8 @@ class Wording(Generic[E]):
     """This has the dice and modifiers. A player who is not in the dark gets it too."""
     for_player: Callable[[Ruleset, E], Phrase] | None = None
     """This tells it as the character lived it, and is None only for what cannot be felt."""
-    place: Literal["follows", "opens", "aside", "group"] = "follows"
-    """This is its place in a line of the journal. A "group" shares the line that it opens."""
+    position: Literal["follows", "opens", "aside", "group"] = "follows"
+    """This is where it stands in a line of the journal. A "group" shares the line that it opens."""
     continues: tuple[type[Event], ...] = ()
     """After these events, it does not open a line."""
     sums_up: bool = False

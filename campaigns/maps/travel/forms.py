@@ -53,7 +53,7 @@ def _pace_name(pace: Pace, unit: Unit) -> str:
     return f"{pace.capitalize()}, {MILES_A_DAY[pace]} miles a day"
 
 
-class PlaceForm(MapCommand, PartyTool):
+class PutForm(MapCommand, PartyTool):
     slug = "place"
     tab = "Place tokens"
     layout = "core/party_tool.html"
@@ -71,7 +71,7 @@ class PlaceForm(MapCommand, PartyTool):
             help_text="Placing takes no time. You can also drag a token, or a group’s ring.",
         )
         # The dead can be moved too, and so can those who wait.
-        movable = (c for c in self.scene.world.with_waiting if c.is_on_map or c.dead)
+        movable = (c for c in self.scene.world.with_offstage if c.is_on_map or c.dead)
         set_choices(self, "who", [(c.id, c.name) for c in movable])
 
     def shapes(self) -> list[Shape]:
@@ -85,7 +85,7 @@ class PlaceForm(MapCommand, PartyTool):
         return super().cautions() + off
 
 
-class DragCommand(PlaceForm):
+class DragCommand(PutForm):
     """The map itself sends this placing, so it leaves the open panel alone."""
 
     slug = "drag"

@@ -64,7 +64,7 @@ class ZonesForm(PartyTool):
         choices = [
             (zone.id, source_name(self.scene, zone))
             for zone in self.zones
-            if zone.kind != "wall" and zone.spread != "storm" and not zone.is_by_contact
+            if zone.kind != "wall" and not zone.is_storm and not zone.is_by_contact
         ]
         set_choices(self, "zone", [*choices, (NOWHERE, "Nowhere: leave every zone and the map")])
 
@@ -131,7 +131,7 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
     def prepare(self) -> None:
         world = self.scene.world
         self.old = old = self.named_zone if self.given.get("zone") else None
-        if old and old.spread == "storm":
+        if old and old.is_storm:
             raise RuleError("A storm has a form of its own. Tap it under Zones.")
         self.title = f"Edit {old.name}" if old else "Add a zone"
         self.game_map = world.maps.get(old.map or "") if old and old.drawn else self.scene.map
@@ -139,7 +139,7 @@ class ZoneForm(EditForm, ZoneCommand, Tool):
         set_choices(self, "kind", self._kinds())
         set_choices(self, "level", [(level.key, level.name) for level in self.scene.rules.levels])
         carriers = (
-            c for c in world.with_waiting if not c.is_waiting or (old and c.id == old.carrier)
+            c for c in world.with_offstage if not c.is_offstage or (old and c.id == old.carrier)
         )
         set_choices(self, "carrier", [("", "Nobody"), *((c.id, c.name) for c in carriers)])
         for name, example in (("starts", "Day 3, 12:00"), ("ends", "Day 9")):

@@ -32,15 +32,15 @@ SPARED: dict[Protection, str] = {
     "shield": "Shielded",
     "gear": "Protected by gear",
     "suppression": "Shielded",
-    "place": "Sheltered",
+    "position": "Sheltered",
 }
 
 
 def known_zones(scene: Scene) -> list[Zone]:
     """Returns those that the players' maps show, under the names that they show."""
-    waiting = {one.id for one in scene.world.waiting}
+    offstage = {one.id for one in scene.world.offstage}
     live = (z for z in scene.world.zones.values() if z.revealed and z.live(scene.clock))
-    shown = (zone for zone in live if zone.carrier not in waiting)
+    shown = (zone for zone in live if zone.carrier not in offstage)
     return [structs.replace(zone, name=unnumbered(zone.name)) for zone in shown]
 
 
@@ -70,7 +70,7 @@ def zone_phrase(scene: Scene, zone: Zone) -> Phrase:
 def _end_text(zone: Zone, clock: int) -> str:
     if zone.ends is None:
         return ""
-    has_passed = zone.spread == "storm" and zone.ends <= clock
+    has_passed = zone.is_storm and zone.ends <= clock
     return "has passed" if has_passed else f"until {format_clock(zone.ends)}"
 
 
@@ -102,7 +102,7 @@ def source_name(scene: Scene, zone: Zone) -> str:
 
 def tool_for(scene: Scene, zone: Zone) -> str:
     """Returns the address, after “do/”, of the tool that a tap on it opens."""
-    if zone.spread == "storm":
+    if zone.is_storm:
         return f"storm/?zone={zone.id}"
     carrier = scene.world.characters.get(zone.carrier or "")
     if carrier and carrier.foe and zone == scene.world.aura(carrier.id):
@@ -116,7 +116,7 @@ def gm_shapes(scene: Scene, game_map: Map, clock: int) -> Iterator[Shape]:
         is_suppressed = clock == scene.clock and scene.around.is_suppressed(zone)
         parts = [] if is_suppressed else parts_at(lying, scene.rules, clock)
         shapes = [_outline(scene, part) | _labels(scene.rules, part) for part in parts]
-        if zone.spread == "storm":
+        if zone.is_storm:
             labels = _labels(scene.rules, zone)
             labels["style"] += f" storm idle{' coming' if zone.on else ''}"
             shapes = [ahead | labels for ahead in storm_path(zone, game_map, clock)] + shapes

@@ -85,7 +85,7 @@ class StormForm(EditForm, MapCommand, Tool):
 
     def _named_storm(self) -> Zone:
         storm = self.scene.world.zones.get(self.carry("zone"))
-        if not storm or storm.spread != "storm":
+        if not storm or not storm.is_storm:
             raise RuleError("That storm is no longer in this campaign.")
         return storm
 

@@ -154,23 +154,23 @@ class DoseJournal(JournalDisplay):
         Wording(
             events.Hurt,
             lambda _, e: [_hit_points_lost(e.hit_points)],
-            place="aside",
+            position="aside",
             amount=_HIT_POINTS,
         ),
         Wording(
-            events.Reminded, lambda rules, e: _stage_reminders(rules, [e.stage]), place="aside"
+            events.Reminded, lambda rules, e: _stage_reminders(rules, [e.stage]), position="aside"
         ),
         Wording(
             events.Dosed,
             _dosed,
-            place="opens",
+            position="opens",
             continues=(SpellSave,),
             told_openly=lambda _, e: "took a sudden dose" if e.amount else "",
             amount=_GAIN,
         ),
-        Wording(events.Shed, _shed, place="opens", amount=_LOSS),
-        Wording(events.RunOfTicks, _run, place="opens", sums_up=True),
-        told_alike(events.Metered, _dosimeter_reading, place="opens"),
+        Wording(events.Shed, _shed, position="opens", amount=_LOSS),
+        Wording(events.RunOfTicks, _run, position="opens", sums_up=True),
+        told_alike(events.Metered, _dosimeter_reading, position="opens"),
         Wording(
             events.Worsened,
             _stage_changed,

@@ -96,7 +96,7 @@ class ExhaustionJournal(GridJournal):
         told_alike(
             events.Relieved,
             lambda _, e: [f"{RESTS[e.rest]} removes {plural(e.levels, 'level')} of exhaustion"],
-            place="opens",
+            position="opens",
             amount=Amount(lambda e: e.levels, lambda _, total: f"−{total} exhaustion"),
             milestone=_recovered,
             # In the dark, all exhaustion looks alike.
@@ -107,7 +107,7 @@ class ExhaustionJournal(GridJournal):
             events.HitTaken,
             _hit,
             lambda _, e: [f"loses {plural(e.taken + e.other, 'hit point')}"],
-            place="opens",
+            position="opens",
             continues=(SpellSave,),
             seen_by_all=saying("was wounded"),
             told_openly=_was_hit,

@@ -43,7 +43,7 @@ def sickness_name(rules: Ruleset, severity: str) -> str:
     return f"{row.folk_name} ({row.name} sickness)" if row.folk_name else f"{row.name} sickness"
 
 
-SETTLED = Wording(Settled, _settled, place="opens")
+SETTLED = Wording(Settled, _settled, position="opens")
 
 
 class GridJournal(JournalDisplay):

@@ -126,7 +126,7 @@ class Tour:
 
 
 def names_of(things):
-    managers = (getattr(model, "with_waiting", model.objects) for model in things)
+    managers = (getattr(model, "with_offstage", model.objects) for model in things)
     return {row.pk: str(row) for manager in managers for row in manager.all()}
 
 
