@@ -21,7 +21,7 @@ class Cleared:
     monsters: list[Character] = field(default_factory=list)
     """These came on at a place, and were then dismissed."""
     zones: dict[str, Zone] = field(default_factory=dict)
-    """These are their auras, and the loot that was picked up, as it first lay."""
+    """These are their auras, and the artifacts that were picked up, as they first lay."""
 
 
 def cleared_in(scene: Scene) -> Cleared:

@@ -135,8 +135,8 @@ def _losses(gathering: Gathering) -> list[str]:
 def _render(request: Request, form: ExportForm, status: int = 200) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "has_maps": bool(form.scene.world.maps)}
     if gathering := form.gathering():
-        loot = [zone for zone in gathering.cleared.zones.values() if zone.artifact]
-        cleared = [one.name for one in gathering.cleared.monsters] + [zone.name for zone in loot]
+        cleared = [one.name for one in gathering.cleared.monsters]
+        cleared += [zone.name for zone in gathering.cleared.zones.values() if zone.artifact]
         context |= {
             "cleared": listed_briefly(cleared),
             "gathering": gathering,

@@ -30,7 +30,7 @@ class Gathering:
     """Zones that have begun are wound back. Otherwise they go as they stand, or are over."""
     keeps_revealed: bool = False
     restores: bool = False
-    """Monsters that were met and dismissed, and loot that was picked up, are put back."""
+    """Monsters that were met and dismissed, and artifacts that were picked up, are put back."""
 
     @cached_property
     def adventure(self) -> Adventure:

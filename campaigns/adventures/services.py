@@ -73,14 +73,14 @@ def renamed(adventure: Adventure, renamer: Renamer) -> Adventure:
 
 
 def _gear_keys(campaign: models.Campaign, adventure: Adventure, *, is_copy: bool) -> dict[str, str]:
-    """Finds the loot that is just like gear of the campaign's. The rest become one-off items."""
-    loot = {zone.artifact.key: zone.artifact.gear for zone in adventure.zones if zone.artifact}
-    loot |= {item.key: item.gear for creature in adventure.creatures for item in creature.gear}
+    """Finds the items that are just like gear of the campaign's. The rest become one-offs."""
+    items = {zone.artifact.key: zone.artifact.gear for zone in adventure.zones if zone.artifact}
+    items |= {item.key: item.gear for creature in adventure.creatures for item in creature.gear}
     if is_copy:
-        return {key: key for key in loot}
-    offered = {carried(row): row.pk for row in campaign.gear.all()} if loot else {}
+        return {key: key for key in items}
+    offered = {carried(row): row.pk for row in campaign.gear.all()} if items else {}
     # Two kinds of item in one creature's hands cannot share a key.
-    by_row = {offered[gear]: key for key, gear in loot.items() if gear in offered}
+    by_row = {offered[gear]: key for key, gear in items.items() if gear in offered}
     return {key: row for row, key in by_row.items()}
 
 

@@ -17,7 +17,7 @@ from campaigns.models import Gear, random_id
 from rules.actions import Action, gear
 from rules.actions.gear import lying_artifact
 from rules.engine.character import Character
-from rules.engine.loot import TaintedLoot, loot_of
+from rules.engine.loot import find_loot, loot_of
 from rules.errors import RuleError
 from rules.gear import Item
 from rules.space.maps import Spot, Zone
@@ -47,23 +47,16 @@ class GearForm(PartyTool):
     def held(self) -> list[tuple[Character, Item, Zone | None, str, Secrecy | None]]:
         """Lists each artifact by itself, since it is boxed or passed on by itself."""
         scene = self.scene
-        return [
-            (
-                holder,
-                item,
-                one,
-                row_text(scene, holder, item, one),
-                self._secrecy(holder, item, one),
-            )
-            for holder in scene.world.everyone
-            for item in holder.gear
-            for one in scene.world.sources_of(holder.id, item) or (None,)
-        ]
-
-    def _secrecy(self, holder: Character, item: Item, source: Zone | None) -> Secrecy | None:
-        if source:
-            return secrecy_of(self.scene, loot_of(self.scene.world, source))
-        return secrecy_of(self.scene, TaintedLoot(holder, item)) if item.gear.taken_in else None
+        rows = []
+        for holder in scene.world.everyone:
+            for item in holder.gear:
+                for source in scene.world.sources_of(holder.id, item) or (None,):
+                    loot = find_loot(scene.world, holder.id, source.id if source else item.key)
+                    secrecy = secrecy_of(scene, loot) if loot else None
+                    rows.append(
+                        (holder, item, source, row_text(scene, holder, item, source), secrecy)
+                    )
+        return rows
 
     @cached_property
     def misfits(self) -> str:

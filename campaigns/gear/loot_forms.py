@@ -17,7 +17,7 @@ from rules.actions.gear import GiveGear, PlantArtifact
 from rules.actions.loot import CheckLoot, RevealLoot
 from rules.engine.character import Character
 from rules.engine.events import LootShown
-from rules.engine.loot import Loot, TaintedLoot, loot_of
+from rules.engine.loot import Loot, TaintedLoot, find_loot
 from rules.errors import RuleError
 from rules.gear import FARTHEST_REACH, Gear
 from rules.space.maps import Spot
@@ -35,19 +35,13 @@ class LootCommand(Command):
 
     def prepare(self) -> None:
         key = self.carry("item")
-        world = self.scene.world
-        source = world.zones.get(key)
-        holder = world.characters.get(self.carry("character"))
-        tainted = [i for i in holder.gear if i.key == key and i.gear.taken_in] if holder else []
-        if source and source.artifact:
-            self.loot = loot_of(world, source)
-            self.naming = {"zone": source.id}
-        elif holder and tainted:
-            self.loot = TaintedLoot(holder, tainted[0])
-            self.naming = {"holder": holder.id, "key": key}
-        else:
+        holder = self.carry("character")
+        loot = find_loot(self.scene.world, holder, key)
+        if not loot:
             raise RuleError("That item is no longer there.")
-        self.naming["name"] = self.loot.gear.name
+        self.loot = loot
+        where = {"holder": holder, "key": key} if isinstance(loot, TaintedLoot) else {"zone": key}
+        self.naming = where | {"name": loot.gear.name}
 
 
 class CheckLootCommand(LootCommand):

@@ -98,11 +98,9 @@ class Card:
 
     def _taint(self, provision: Provision) -> Phrase:
         tag = taint_tag(self.scene.rules, provision.level)
-        return (
-            ["tainted: ", tag, f" for {format_time(provision.rounds)}"]
-            if provision.level
-            else [tag]
-        )
+        if not provision.level:
+            return [tag]
+        return ["tainted: ", tag, f" for {format_time(provision.rounds)}"]
 
 
 def card_of(scene: Scene, place: Place) -> Card:

@@ -9,6 +9,7 @@ from django.utils.functional import cached_property
 from msgspec import structs
 
 from campaigns.core.forms.editing import EditForm
+from campaigns.core.forms.editor_fields import ProseField
 from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField
 from campaigns.core.forms.tools import Tool
 from campaigns.maps.forms import PlaceCommand
@@ -44,23 +45,13 @@ def usual_reach(game_map: Map) -> float:
     return max(rounded * FEET[unit], LEAST_USUAL_REACH[small] * FEET[small])
 
 
-class ProseField(forms.CharField):
-    def __init__(self, label: str, rows: int) -> None:
-        widget = forms.Textarea({"rows": rows})
-        super().__init__(label=label, max_length=LONGEST_TEXT, required=False, widget=widget)
-
-    def to_python(self, value: Any) -> str:
-        """A browser counts a new line as one character, but sends two."""
-        return (super().to_python(value) or "").replace("\r\n", "\n")
-
-
 class PlaceForm(EditForm, LinkFields, PlaceCommand, Tool):
     slug = "pin"
     layout = "places/edit.html"
     then = "places"
     name = forms.CharField(max_length=LONGEST_NAME, widget=forms.TextInput({"autocomplete": "off"}))
-    text = ProseField("Text to read aloud", rows=3)
-    notes = ProseField("Private notes", rows=2)
+    text = ProseField(label="Text to read aloud", rows=3, max_length=LONGEST_TEXT)
+    notes = ProseField(label="Private notes", rows=2, max_length=LONGEST_TEXT)
     shelter = forms.BooleanField(label="Shelter from radiation outside its reach", required=False)
 
     def prepare(self) -> None:

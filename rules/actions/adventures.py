@@ -47,12 +47,12 @@ class Creature(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
 
 
 class Adventure(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Its times are in rounds from its beginning. It names no id but its own."""
+    """An adventure counts its times in rounds from its beginning, and names only its own ids."""
 
     name: str
     maps: tuple[Map, ...]
     zones: tuple[Zone, ...] = ()
-    """Auras and loot are among them. A place's shelter is not, since the place brings that."""
+    """Auras and artifacts are among them. A place's shelter is not, since the place brings that."""
     walls: dict[str, tuple[Segment, ...]] = {}
     doors: dict[str, Doors] = {}
     places: tuple[Place, ...] = ()

@@ -3,7 +3,7 @@
 from rules.actions import Action
 from rules.engine.events import LootShown
 from rules.engine.game import Game
-from rules.engine.loot import Loot, TaintedLoot, detected, loot_of
+from rules.engine.loot import Loot, detected, find_loot
 from rules.engine.state import World
 from rules.errors import RuleError
 
@@ -17,14 +17,10 @@ class LootAction(Action, frozen=True, kw_only=True, omit_defaults=True):
     key: str | None = None
 
     def loot(self, world: World) -> Loot:
-        source = world.zones.get(self.zone or "")
-        if source and source.artifact:
-            return loot_of(world, source)
-        if holder := world.characters.get(self.holder or ""):
-            for item in holder.gear:
-                if item.key == self.key and item.gear.taken_in:
-                    return TaintedLoot(holder, item)
-        raise RuleError(f"{self.name} is no longer there, or is not radioactive.")
+        loot = find_loot(world, self.holder, self.zone or self.key)
+        if not loot:
+            raise RuleError(f"{self.name} is no longer there, or is not radioactive.")
+        return loot
 
 
 class CheckLoot(LootAction, tag="check-loot", frozen=True, kw_only=True):

@@ -118,6 +118,18 @@ def loot_of(world: World, source: Zone) -> ArtifactLoot:
     return ArtifactLoot(world.characters.get(source.carrier or ""), source)
 
 
+def find_loot(world: World, holder_id: str | None, key: str | None) -> Loot | None:
+    """Returns the artifact whose source has that key, or else the holder's tainted doses."""
+    source = world.zones.get(key or "")
+    if source and source.artifact:
+        return loot_of(world, source)
+    if holder := world.characters.get(holder_id or ""):
+        for item in holder.gear:
+            if item.key == key and item.gear.taken_in:
+                return TaintedLoot(holder, item)
+    return None
+
+
 def loot_in(world: World, holder: Character, item: Item) -> list[Loot]:
     """Returns one for each that they have of an artifact, and none if the item is harmless."""
     if item.gear.taken_in:

@@ -18,9 +18,9 @@ class NameField(forms.CharField):
 
 
 class ProseField(forms.CharField):
-    def __init__(self, **options: Any) -> None:
-        widget = forms.Textarea({"rows": 1, "cols": 30})
-        super().__init__(max_length=LONGEST_TEXT, required=False, widget=widget, **options)
+    def __init__(self, rows: int = 1, max_length: int = LONGEST_TEXT, **options: Any) -> None:
+        widget = forms.Textarea({"rows": rows, "cols": 30})
+        super().__init__(max_length=max_length, required=False, widget=widget, **options)
 
     def to_python(self, value: Any) -> str:
         # Browsers send CRLF, which would make an untouched text look changed.

@@ -12,7 +12,7 @@ from campaigns.core.presenters.graphics import Shape, circle
 from campaigns.core.presenters.phrases import named
 from campaigns.maps.forms import MapCommand
 from campaigns.maps.zones.forms import REVEALS
-from campaigns.maps.zones.presenters import SPARED
+from campaigns.maps.zones.presenters import how_soon, spared_lines
 from campaigns.models import random_id
 from rules.actions.maps import Detonate
 from rules.actions.time import Wait
@@ -96,11 +96,10 @@ class DetonateForm(MapCommand, Tool):
             elif protection := self._protection(character, zones):
                 spared[protection].append(character)
         warnings = [
-            f"It reaches {named(who)} {f'in {format_rough(rounds)}' if rounds else 'at once'}."
+            f"It reaches {named(who)} {how_soon(rounds)}."
             for rounds, who in sorted(reached.items())
         ]
-        safe = [f"{SPARED[protection]}: {named(who)}." for protection, who in spared.items()]
-        return Preview(warnings=warnings, hint=" ".join([*safe, hint]))
+        return Preview(warnings=warnings, hint=" ".join([*spared_lines(spared), hint]))
 
     def _protection(self, character: Character, zones: tuple[Zone, ...]) -> Protection | None:
         """Returns what protects them as the blast passes over, or None if it never does."""

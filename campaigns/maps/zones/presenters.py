@@ -1,7 +1,7 @@
 """Puts zones into words, and into the shapes that a map draws."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 import shapely
@@ -9,8 +9,9 @@ from msgspec import structs
 
 from campaigns.core.presenters.graphics import Shape
 from campaigns.core.presenters.loot import source_secrecy
-from campaigns.core.presenters.phrases import Phrase, Tag, level_tag
+from campaigns.core.presenters.phrases import Phrase, Tag, level_tag, named
 from campaigns.core.scene import Scene
+from rules.engine.character import Character
 from rules.ruleset import Ruleset
 from rules.space.detection import unnumbered
 from rules.space.hazards import level_at, parts_at, parts_of, placed
@@ -18,7 +19,7 @@ from rules.space.maps import Map, Zone
 from rules.space.shadows import lit_by
 from rules.space.storms import swept
 from rules.space.surroundings import Protection
-from rules.units.clock import format_clock
+from rules.units.clock import format_clock, format_rough
 
 KINDS = {
     "area": "Irradiated area",
@@ -27,13 +28,21 @@ KINDS = {
     "wall": "Impassable",
     "slow": "Slow ground",
 }
-SPARED: dict[Protection, str] = {
+_SPARED: dict[Protection, str] = {
     "immune": "Immune",
     "shield": "Shielded",
     "gear": "Protected by gear",
     "suppression": "Shielded",
     "position": "Sheltered",
 }
+
+
+def spared_lines(spared: Mapping[Protection, list[Character]]) -> list[str]:
+    return [f"{_SPARED[protection]}: {named(who)}." for protection, who in spared.items()]
+
+
+def how_soon(rounds: int) -> str:
+    return f"in {format_rough(rounds)}" if rounds else "at once"
 
 
 def known_zones(scene: Scene) -> list[Zone]:

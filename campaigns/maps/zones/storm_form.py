@@ -17,7 +17,8 @@ from campaigns.core.presenters.graphics import Shape
 from campaigns.core.presenters.phrases import named
 from campaigns.maps.forms import MapCommand
 from campaigns.maps.zones.forms import REVEALS
-from campaigns.maps.zones.presenters import SPARED, storm_path
+from campaigns.maps.zones.presenters import how_soon, spared_lines, storm_path
+from campaigns.maps.zones.storm_scale import storm_unit, usual_storm, written_speed
 from campaigns.models import random_id
 from rules.actions import Action
 from rules.actions.maps import RevealZone, SaveZones, check_shape
@@ -25,8 +26,7 @@ from rules.actions.time import Wait
 from rules.engine.character import Character
 from rules.engine.play import rehearse
 from rules.errors import RuleError
-from rules.space.hazards import MILE
-from rules.space.maps import FEET, Map, Point, Unit, Zone
+from rules.space.maps import Map, Point, Zone
 from rules.space.storms import heading_of, path_across, speed_of, step_times, swept, times_under
 from rules.space.surroundings import Protection, Surroundings, spared_by, world_with_only
 from rules.units.clock import (
@@ -37,11 +37,8 @@ from rules.units.clock import (
     parse_clock,
     parse_span,
 )
-from rules.units.distances import is_metric, parse_speed, short_unit, write_points
+from rules.units.distances import parse_speed, write_points
 
-OVERLAND = 2 * MILE
-"""On a map that is this long, a storm is weather. On a smaller one it is part of a fight."""
-ROUNDS_ACROSS_A_FIGHT = 20
 NAME = "Rad storm"
 AIMING = "Tap the map to aim it, and drag the arrowhead to turn it."
 
@@ -62,7 +59,7 @@ class StormForm(EditForm, MapCommand, Tool):
     def prepare(self) -> None:
         self.old = self._named_storm() if self.given.get("zone") else None
         unit = self.game_map.unit
-        self.width_field = DistanceField(_unit_for(self.game_map), 10, label="How wide")
+        self.width_field = DistanceField(storm_unit(self.game_map), 10, label="How wide")
         self.fields["width"] = self.width_field
         self.fields["speed"] = ParsedField(partial(parse_speed, unit=unit), label="How fast")
         when = partial(_parse_when, now=self.scene.clock)
@@ -79,7 +76,7 @@ class StormForm(EditForm, MapCommand, Tool):
         if self.old:
             self._start_from(self.old)
         else:
-            self.initial |= _defaults(self.game_map)
+            self.initial |= usual_storm(self.game_map)
             self.initial["level"] = areas[(len(areas) - 1) // 3].key
             self.initial["at"] = write_points([self._usual_aim], unit)
 
@@ -113,7 +110,7 @@ class StormForm(EditForm, MapCommand, Tool):
             | {"width": (2 * storm.radius, unit), "speed": speed_of(storm), "when": starts}
             | {"wind": heading_of(storm), "at": (middle,)},
             width=self.width_field.written(2 * storm.radius),
-            speed=_written_speed(speed_of(storm), self.game_map),
+            speed=written_speed(speed_of(storm), self.game_map),
             when=format_clock(starts) if starts >= 0 else "Before Day 1",
             wind=str(round(heading_of(storm)) % 360),
             at=write_points([middle], unit),
@@ -205,14 +202,13 @@ class StormForm(EditForm, MapCommand, Tool):
             f"It reaches {named(who)} {self._in(start)}, for {format_rough(stay)}."
             for (start, stay), who in sorted(reached.items())
         ]
-        notes = [f"{SPARED[protection]}: {named(who)}." for protection, who in spared.items()]
+        notes = spared_lines(spared)
         if not warnings and not notes:
             notes.append("None of the party is in its path.")
         return Preview(warnings=warnings, hint=" ".join([*notes, self._course()]))
 
     def _in(self, time: int) -> str:
-        rounds = time - self.scene.clock
-        return f"in {format_rough(rounds)}" if rounds else "at once"
+        return how_soon(time - self.scene.clock)
 
     def _course(self) -> str:
         times = step_times(self.storm)
@@ -249,47 +245,3 @@ def _parse_when(text: str, now: int) -> int:
         raise RuleError(
             f"“{text[:40]}” is not a time. Try “in 6 hours”, “6am”, “Day 3, 14:20” or “now”."
         ) from None
-
-
-def _defaults(game_map: Map) -> dict[str, str]:
-    """Returns the width, the speed and the time that suit a map of that size."""
-    unit = _unit_for(game_map)
-    width = _round_number(min(game_map.width, game_map.height) / 2 / FEET[unit])
-    if _is_overland(game_map):
-        return {
-            "width": f"{width:g} {unit}",
-            "speed": "15 km/h" if unit == "km" else "10 mph",
-            "when": "in 6 hours",
-        }
-    speed = _round_number(max(game_map.width, game_map.height) / ROUNDS_ACROSS_A_FIGHT / FEET[unit])
-    return {
-        "width": f"{width:g} {unit}",
-        "speed": f"{speed:g} {unit} a round",
-        "when": "in 1 minute",
-    }
-
-
-def _is_overland(game_map: Map) -> bool:
-    return max(game_map.width, game_map.height) >= OVERLAND
-
-
-def _unit_for(game_map: Map) -> Unit:
-    if _is_overland(game_map):
-        return "km" if is_metric(game_map.unit) else "mi"
-    return short_unit(game_map.unit)
-
-
-def _written_speed(speed: float, game_map: Map) -> str:
-    unit = _unit_for(game_map)
-    if _is_overland(game_map):
-        return f"{_three_figures(speed * HOUR / FEET[unit])} {'km/h' if unit == 'km' else 'mph'}"
-    return f"{_three_figures(speed / FEET[unit])} {unit} a round"
-
-
-def _three_figures(number: float) -> str:
-    return f"{float(f'{number:.3g}'):f}".rstrip("0").rstrip(".")
-
-
-def _round_number(number: float) -> float:
-    """Returns the number to one significant figure."""
-    return float(f"{number:.1g}")
