@@ -44,7 +44,7 @@ def names_in_brief(characters: Iterable[Character]) -> str:
 
 @dataclass(frozen=True)
 class Company:
-    """It holds those who belong to one place, or to none since theirs was deleted."""
+    """A company is those who belong to one place, or those who belong to none."""
 
     place: Place | None
     title: str
@@ -73,7 +73,7 @@ def companies(scene: Scene) -> list[Company]:
     """Returns those with no place, and then each place that has anybody."""
     found = [company_at(scene, place) for place in places_in_order(scene)]
     strays = packs_of(one for one in scene.world.offstage if not one.waits_at)
-    found.insert(0, Company(None, "Their place was deleted", strays, []))
+    found.insert(0, Company(None, "At no place", strays, []))
     return [company for company in found if company.offstage or company.on_stage]
 
 

@@ -205,7 +205,7 @@ def test_those_whose_place_is_deleted_can_still_be_found(town, deleted):
     else:
         town.do(DeletePlace(town.town, "Tinwater"))
     assert town.shown("#tab-offstage") == ["Offstage"]
-    assert "was deleted" in text_of(town.open("waiting", character=town.ids["Dr. Vale"]))
+    assert "at no place" in text_of(town.open("waiting", character=town.ids["Dr. Vale"]))
     press_in(town, town.open("offstage"), "Bring on all")
     assert waiting(town) == []
     assert not town.shown("#tab-offstage")
