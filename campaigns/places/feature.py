@@ -53,7 +53,10 @@ WORDINGS: tuple[Wording[Any], ...] = (
     ),
     told_alike(events.Measured, _measured, position="group", seen_by_all=_found),
     told_alike(
-        events.Partook, lambda rules, e: [_partook(rules, e)], position="group", seen_by_all=_partook
+        events.Partook,
+        lambda rules, e: [_partook(rules, e)],
+        position="group",
+        seen_by_all=_partook,
     ),
 )
 
