@@ -13,7 +13,7 @@ from rules.engine.character import Attack, Character, Intake, StatBlock
 from rules.engine.damage import Blow, checked_hits, refuse_if_suppressed, roll_attack, take_hit
 from rules.engine.events import DiceRolled
 from rules.engine.game import Game
-from rules.engine.numbering import make_way, unmet, stem_of, unused_names
+from rules.engine.numbering import make_way, stem_of, unmet, unused_names
 from rules.engine.stage import send_offstage
 from rules.engine.timeline import settle_the_clear
 from rules.errors import RuleError
