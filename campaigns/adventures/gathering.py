@@ -186,7 +186,7 @@ class Gathering:
             spot = one.position(self.scene.clock)
             place = self._places.get(one.waits_at or "")
             if not place:
-                is_loose = not one.waits_at and (one.foe or one.is_local or one.is_waiting)
+                is_loose = not one.waits_at and (one.foe or one.is_local or one.is_offstage)
                 if is_loose and spot and spot.map in self.map_ids:
                     yield one.id, spot
             elif spot and spot.map == place.map and (one.is_offstage or place.holds(spot)):
