@@ -32,7 +32,7 @@ Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
 
 
 class Origin(Struct, forbid_unknown_fields=True):
-    """It holds what matching levels needs of the ruleset that an adventure was written for."""
+    """An origin is the ruleset that an adventure was written for, cut down to its levels."""
 
     name: Name
     mechanic: Name

@@ -38,7 +38,7 @@ class Use(NamedTuple):
 
 
 class Fitting:
-    """Levels are matched by rank, but for those that are `chosen`."""
+    """A fitting matches each level by its rank, but for those that are `chosen`."""
 
     def __init__(
         self, adventure: Adventure, old: Ruleset, new: Ruleset, chosen: Mapping[Use, str] = {}

@@ -29,7 +29,7 @@ Group = tuple[str, str, list[Line]]
 
 
 def contents(adventure: Adventure, as_added: Adventure | None = None) -> list[Group]:
-    """`as_added` is the same adventure, with the names that the campaign will give its parts."""
+    """Lists what it holds. `as_added` is the same, with the names that the campaign will give."""
     added = as_added or adventure
     maps = [_map_line(added, new, old) for new, old in zip(added.maps, adventure.maps, strict=True)]
     groups = [

@@ -59,13 +59,13 @@ class Manifest(Struct):
 
 
 class Kind(NamedTuple):
-    """It is a kind of zip that Radsite writes and imports."""
+    """This is a kind of zip that Radsite writes and imports."""
 
     manifest: Manifest
     noun: str
     full_name: str
     belongs: str
-    """It is said to whoever gives one in the place of another kind."""
+    """This tells whoever uploads one by mistake where it can be imported."""
 
 
 ARCHIVE = Kind(

@@ -93,7 +93,7 @@ def row_links(world: World, group: list[Character]) -> dict[str, object] | None:
 
 
 def places_in_order(scene: Scene) -> list[Place]:
-    """Puts those of the map on show first."""
+    """Returns every place, with those of the map on show first."""
     world = scene.world
     maps = sorted(world.maps.values(), key=lambda one: (one != scene.map, one.name.casefold()))
     return [place for game_map in maps for place in world.places_on(game_map.id)]

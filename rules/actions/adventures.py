@@ -167,7 +167,7 @@ def _apart(names: list[str], others: Iterable[str], longest: int) -> Iterator[st
 
 
 def _in_own_crowds(creatures: Iterable[Creature], world: World) -> Iterator[Creature]:
-    """A crowd that would merge with one of the world's becomes “X (2)”, as do its members."""
+    """Yields each, with a crowd that would merge with one of the world's renamed “X (2)”."""
     taken = {one.crowd.casefold() for one in world.characters.values() if one.crowd}
     for creature in creatures:
         if creature.crowd.casefold() not in taken:

@@ -12,7 +12,7 @@ from rules.units.clock import DAY
 
 
 class TakeLink(Action, tag="take-link", frozen=True):
-    """Everyone else goes on with what they are doing."""
+    """Takes some characters along a link. Everyone else goes on with what they are doing."""
 
     who: tuple[str, ...]
     place: str

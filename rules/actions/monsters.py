@@ -60,22 +60,22 @@ class DismissFoes(Action, tag="dismiss-foes", frozen=True, omit_defaults=True):
         settle_the_clear(game)
 
 
-def add_foes(game: Game, foes: Foes, *, are_to_wait: bool = False) -> list[Character]:
-    everyone = game.world.with_offstage
-    if sum(other.foe for other in everyone) + len(foes.ids) > MOST_FOES:
+def add_foes(game: Game, foes: Foes, *, are_offstage: bool = False) -> list[Character]:
+    characters = game.world.with_offstage
+    if sum(other.foe for other in characters) + len(foes.ids) > MOST_FOES:
         raise RuleError(
             f"A campaign holds at most {MOST_FOES} monsters. Dismiss some.", "foe_count"
         )
     stem = foes.stats.name
-    yielding = [] if are_to_wait else unmet(game.world)
-    others = [other for other in everyone if other not in yielding]
+    yielding = [] if are_offstage else unmet(game.world)
+    others = [other for other in characters if other not in yielding]
     is_first_plain = len(foes.ids) == 1 or any(other.name == stem for other in others)
     if any(other.name == f"{stem} 1" for other in others):
         is_first_plain = False
     numbered = (stem if n == 1 and is_first_plain else f"{stem} {n}" for n in count(1))
     names = list(islice(unused_names(others, numbered), len(foes.ids)))
     make_way(game.world, yielding, names)
-    orders = count(everyone[-1].order + 1 if everyone else 0)
+    orders = count(characters[-1].order + 1 if characters else 0)
     for key, name, order in zip(foes.ids, names, orders, strict=False):
         foe = game.mechanic.new_character(key, order, structs.replace(foes.stats, name=name))
         foe.foe = True
@@ -99,7 +99,7 @@ class AddMonsters(Action, tag="add-monsters", frozen=True):
     """Given a place, they wait offstage: round its pin, unless they have a spot."""
 
     def run(self, game: Game) -> None:
-        pack = add_foes(game, self.foes, are_to_wait=bool(self.waits_at))
+        pack = add_foes(game, self.foes, are_offstage=bool(self.waits_at))
         if self.waits_at:
             send_offstage(game, pack, game.place(self.waits_at))
         for monster in pack:
@@ -122,7 +122,7 @@ class CopyMonster(Action, tag="copy-monster", frozen=True):
         if not original.foe:
             raise RuleError(f"{original.name} is not a monster.")
         stats = structs.replace(original.stats, name=stem_of(original.name))
-        copies = add_foes(game, Foes(self.ids, stats), are_to_wait=original.is_offstage)
+        copies = add_foes(game, Foes(self.ids, stats), are_offstage=original.is_offstage)
         for copy in copies:
             copy.attack = original.attack
             copy.waits_at = original.waits_at

@@ -168,7 +168,7 @@ def _meetings(storm: Zone, world: World) -> list[int]:
 
 def spreads_over(zone: Zone, rules: Ruleset, character: Character, time: int) -> bool:
     """Returns whether the zone spreads at that time over the spot where they will then be.
-    With a storm it is all one whether it comes to them, or they walk into it."""
+    A storm counts whether it comes to them or they walk into it."""
     if zone.is_storm:
         return any(first == time for first, _ in times_under(zone, character))
     spot = character.position(time) if character.map == zone.map else None

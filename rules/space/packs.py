@@ -60,7 +60,7 @@ def _gaps(game_map: Map) -> list[float]:
 
 
 def _solids(world: World, centre: Spot) -> shapely.STRtree:
-    """Even an open door counts, so that a pack keeps to one room."""
+    """Returns what blocks the way. Even an open door counts, so that a pack keeps to one room."""
     doors = array_of([door.ends for door in world.doors.get(centre.map, ())])
     segments = np.concatenate([world.walls.get(centre.map, NO_WALLS).array, doors])
     ground = [z.outline for z in impassable_on(centre.map, world) if not holds(z, centre.at)]

@@ -102,7 +102,7 @@ class _KnownZones:
         """Leaves out what the players know to have been read from a storm, and not the ground."""
         world = self.scene.world
         here = (zone for zone in world.zones.values() if zone.map == self.game_map.id)
-        storms = [z for z in here if z.spread == "storm" and z.on and z.revealed == "level"]
+        storms = [z for z in here if z.is_storm and z.on and z.revealed == "level"]
         survey = world.surveys.get(self.game_map.id, ())
         return tuple(one for one in survey if not any(is_read_from(one, z) for z in storms))
 
