@@ -67,11 +67,7 @@ def _entries_of_wait(scene: Scene) -> list[models.Entry]:
 def results(chronicle: Chronicle) -> Iterator[str]:
     """Yields “Ada and Bea: passed” for those who fared alike, and then a line for each crowd."""
     scene = chronicle.scene
-    reached = {
-        fact.what.place: None
-        for fact in chronicle.events
-        if isinstance(fact.what, Arrived | CameOn)
-    }
+    reached = {fact.what.place: None for fact in chronicle.events if isinstance(fact.what, Arrived)}
     if reached:
         yield f"Reached {listed(list(reached))}"
     alike = defaultdict(list)
@@ -137,7 +133,7 @@ def summary_of_wait(chronicle: Chronicle) -> dict[str, Any] | None:
     """Sums up a long wait that has just ended, however often it stopped, if anything happened."""
     scene = chronicle.scene
     # An arrival has a banner of its own, which names whoever came on.
-    is_eventful = not all(isinstance(fact.what, Arrived) for fact in chronicle.events)
+    is_eventful = not all(isinstance(fact.what, Arrived | CameOn) for fact in chronicle.events)
     if not _may_have_ended(scene) or chronicle.rounds <= LONG_WAIT or not is_eventful:
         return None
     start = reduce(world_before, reversed(chronicle.entries), scene.world)
