@@ -13,7 +13,7 @@ from rules.actions.places import Arrive, Measure, Partake, RevealPlace, SavePlac
 from rules.actions.time import Continue, Group, Spend
 from rules.dice.cup import Cup
 from rules.engine.character import StatBlock
-from rules.engine.events import Arrived, CounterWarned, Measured, Partook, TakenIn
+from rules.engine.events import Arrived, CounterWarned, Measured, Partook, TakenInUnawares
 from rules.engine.game import Stops
 from rules.engine.patch import difference, patched
 from rules.engine.play import play, rehearse
@@ -185,7 +185,7 @@ def test_those_who_stand_where_a_place_is_set_up_can_be_told_that_they_have_arri
 def test_tainted_water_is_an_intake_and_clean_food_is_not():
     world = field(place("Well", 0, visited=True, provisions=(WATER, Provision("food"))))
     drunk = played(world, Partake(("a",), "Well", "", "water"))
-    assert [(type(e), e.felt) for e in drunk.events] == [(Partook, True), (TakenIn, False)]
+    assert [(type(e), e.felt) for e in drunk.events] == [(Partook, True), (TakenInUnawares, False)]
     assert [(i.level, i.ends) for i in drunk.world.characters["a"].intakes] == [("mild", 600)]
     assert played(world, Partake(("a",), "Well", "", "food")).world == world
 
