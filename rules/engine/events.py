@@ -245,7 +245,7 @@ class TakenIn(Event):
 
 
 class TakenInUnawares(TakenIn):
-    """It came from an item that the players did not know to be radioactive."""
+    """It came from something that the players did not know to be radioactive."""
 
     kind = "taken-in-unawares"
 
