@@ -293,10 +293,11 @@ def test_a_day_with_a_long_halt_and_a_find_is_told_in_order(gm):
     table.post("chapter", text="The store")
     table.walk([(52.5, 76)])
     table.do(PickUp(idol.id, idol.name, table.ids["Ines"]))
+    table.post("reveal-loot", item=idol.id, on=1)
     table.walk([(47.5, 50)])
     table.do(Wait(HOUR))
     table.walk([(10, 50)])
-    order = "walked.*picked up.*walked.*carrying.*1 hour carrying.*walked 38 ft"
+    order = "walked.*picked up.*walked.*carrying.*1 hour carrying.*walked 30 ft.*reached Airlock"
     assert re.search(order, table.recap())
     assert "carrying" not in table.recap().partition("picked up")[0]
 
