@@ -43,6 +43,8 @@ def test_opening_the_reactor_door_begins_the_exposure_and_the_ghoul_attacks_in_t
     expect(visitor.notice).to_contain_text("Close Reactor door · Ines")
     assert scene_of(campaign).world.party[0].day.totals == {"severely-radioactive": 1}
 
+    page.locator(".token.waiting").click()
+    visitor.tap("Bring on")
     page.get_by_title("Cinder ghoul", exact=True).click()
     page.get_by_role("button", name="Juno AC 15").click()
     expect(visitor.notice).to_contain_text("hits Juno")
