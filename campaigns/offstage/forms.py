@@ -131,11 +131,15 @@ class WaitingForm(Tool):
         self.home = self.scene.world.places.get(one.waits_at or "")
         self.notes = self.scene.row(one.id).notes
         self.title = self.names
-        self.button = "Move" if one.is_offstage else "Send offstage"
-        if not self.scene.world.places:
-            self.button = ""
-        set_choices(self, "place", place_choices(self.scene))
-        self.initial["place"] = one.waits_at
+        choices = dict(place_choices(self.scene))
+        if one.is_offstage:
+            choices.pop(one.waits_at or "", None)
+            self.fields["place"].label = "Wait at another place"
+        else:
+            self.initial["place"] = one.waits_at
+        set_choices(self, "place", choices.items())
+        verb = "Move" if one.is_offstage else "Send offstage"
+        self.button = verb if choices else ""
 
     @property
     def packmates(self) -> list[Character]:
@@ -145,11 +149,8 @@ class WaitingForm(Tool):
         pack = next((pack for pack in packs_of(alongside) if one.id in pack.ids), None)
         return [mate for mate in pack.members if mate is not one] if pack else []
 
-    def action(self) -> Action | None:
-        place = self.cleaned_data["place"]
-        if self.subject.is_offstage and all(one.waits_at == place for one in self.group):
-            return None
-        return _sending(self.scene, self.group, place)
+    def action(self) -> Action:
+        return _sending(self.scene, self.group, self.cleaned_data["place"])
 
 
 def _sending(scene: Scene, characters: list[Character], place: str) -> Action:
