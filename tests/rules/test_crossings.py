@@ -62,7 +62,7 @@ def test_stages_agree_with_the_whole_walk(seed):
     zones = [zone_of(draw, number) for number in range(6)]
     zones = [structs.replace(z, kind="source") if z.centre and z.level else z for z in zones]
     walls = Walls(zip(walker.points[: 3 * (seed % 2)], other.points[3:], strict=False))
-    reach = Reach(walker, zones, [(rod, other)], OpaqueWalls(walls, ()))
+    reach = Reach(walker, zones, [(rod, other)], OpaqueWalls(walls, ()), storms=[], origin=0)
     check(reach.motions, reach.rounds)
 
     def shielded(during):
