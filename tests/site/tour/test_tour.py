@@ -51,6 +51,7 @@ def test_every_control_does_its_job(example, set_table):
     check(Tour(*set_table(example)))
 
 
+@pytest.mark.slow
 @pytest.mark.database
 def test_each_kind_of_control_does_its_job_in_a_hidden_campaign_whose_players_roll(set_table):
     crowd = AddCrowd((random_id(), random_id()), StatBlock("Drover"))
