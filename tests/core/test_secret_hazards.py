@@ -9,7 +9,7 @@ from rules.units.clock import HOUR
 from tests.table import Phone
 from tests.tiers import first_quick
 
-pytestmark = pytest.mark.usefixtures("middling_dice")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("middling_dice")]
 
 
 @pytest.fixture(params=first_quick(["ground-zero", "d20-modern-5e", "wasteland-rads"]))

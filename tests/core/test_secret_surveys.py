@@ -7,6 +7,8 @@ from rules.units.clock import DAY, HOUR
 from tests.table import Phone
 from tests.twins import RANDOM
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def surveying(twins):
@@ -42,7 +44,6 @@ def test_a_zone_that_no_counter_has_sensed_leaves_no_trace(surveying):
     assert seen["screen changed"]
 
 
-@pytest.mark.slow
 def test_a_counter_tells_a_level_and_nothing_else_of_a_zone(surveying):
     both = surveying()
     both.plain.add_zone("Puddle", "high", centre=(320, 100), radius=10)
@@ -64,7 +65,6 @@ def test_the_twins_do_differ_once_a_counter_has_sensed_a_zone(surveying):
         both.alike()
 
 
-@pytest.mark.slow
 def test_a_reading_does_not_make_the_clock_stop_for_a_hidden_danger(surveying):
     both = surveying()
     for table, face in ((both.plain, 20), (both.secret, 2)):
@@ -75,7 +75,6 @@ def test_a_reading_does_not_make_the_clock_stop_for_a_hidden_danger(surveying):
     assert "peaks at" in both.alike()["sheet"][2]
 
 
-@pytest.mark.slow
 def test_requests_and_their_answers_tell_nothing_of_what_lies_on_the_way(surveying):
     both = surveying()
     for number, (kind, level) in enumerate((("slow", None), ("wall", None), ("area", "lethal"))):
@@ -96,7 +95,6 @@ def test_requests_and_their_answers_tell_nothing_of_what_lies_on_the_way(surveyi
     assert "declined" in both.alike()["map"][2]
 
 
-@pytest.mark.slow
 def test_a_walk_paused_for_the_gms_dice_shows_no_readings_and_takes_requests(surveying):
     both = surveying(dice="gm")
     both.secret.add_zone("Pit", "high", centre=(300, 100), radius=90)

@@ -7,7 +7,7 @@ from rules.actions.maps import Put
 from rules.actions.walls import SetDoor
 from tests.table import Phone, filled_in, question_in
 
-pytestmark = pytest.mark.usefixtures("middling_dice")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("middling_dice")]
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ from rules.units.clock import DAY, HOUR, MINUTE
 from tests.homebrew.admin.editor_page import EditorPage
 from tests.table import Table
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("mechanic", ["disease", "exhaustion"])
 def test_saving_an_untouched_page_adds_no_version(request, mechanic):
@@ -138,7 +140,6 @@ def test_bands_and_injuries_are_put_in_order(exhaustion):
     assert exhaustion.rules.injury(3).name == "Limp"
 
 
-@pytest.mark.slow
 def test_a_full_table_takes_no_more_rows(disease):
     for _ in range(8):
         disease.press("add columns")

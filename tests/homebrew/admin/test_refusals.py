@@ -3,6 +3,8 @@ import pytest
 from tests.homebrew.admin.editor_page import EditorPage
 from tests.tiers import first_quick
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("mechanic", "field", "typed", "cause"),

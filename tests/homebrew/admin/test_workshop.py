@@ -7,6 +7,8 @@ from campaigns.models import Ruleset, User
 from tests.homebrew.admin.editor_page import Controls, EditorPage, admin_url, stored
 from tests.table import Table, text_of
 
+pytestmark = pytest.mark.slow
+
 EXPOSURE = "Level\t1 round\t1 hour\nHaze\t-\tMild\nGlare\tLow\tHigh\n"
 
 
