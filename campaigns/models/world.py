@@ -91,9 +91,14 @@ class Map(Undoable):
         MILES = "mi"
         KILOMETRES = "km"
 
+    class Hexes(models.TextChoices):
+        NONE = ""
+        FLAT = "flat"
+        POINTED = "pointed"
+
     width = models.FloatField(default=0, help_text="In feet.")
     height = models.FloatField(default=0, help_text="In feet.")
-    grid = models.FloatField(default=0, help_text="The side of a square, in feet.")
+    grid = models.FloatField(default=0, help_text="The size of a square or a hex, in feet.")
     unit = models.CharField(
         max_length=2, choices=Unit, default=Unit.FEET, help_text="How distances are read out."
     )
@@ -102,6 +107,11 @@ class Map(Undoable):
     shared_on_arrival = models.BooleanField(
         default=False, help_text="Whether it becomes shared when one of the party stands on it."
     )
+    hexes = models.CharField(
+        max_length=7, choices=Hexes, blank=True, default="", help_text="With none, it has squares."
+    )
+    shift_x = models.FloatField(default=0, help_text="How far right its hexes are moved, in hexes.")
+    shift_y = models.FloatField(default=0, help_text="How far down its hexes are moved, in hexes.")
 
     # No patch holds these. An entry that changes them has a swap.
     picture = models.CharField(max_length=40, blank=True)

@@ -13,6 +13,7 @@ Point = tuple[float, float]
 Track = tuple[tuple[float, float, float], ...]
 """A track says where someone is at each time, as (rounds, x, y), with straight lines between."""
 Unit = Literal["ft", "m", "mi", "km"]
+Hexes = Literal["", "flat", "pointed"]
 Revealed = Literal["", "outline", "level"]
 Pace = Literal["own", "slow", "normal", "fast"]
 ZoneKind = Literal["area", "source", "shelter", "wall", "slow"]
@@ -31,7 +32,7 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True):
     width: float
     height: float
     grid: float
-    """This is the side of a square."""
+    """This is the side of a square, or the distance between the centres of neighbouring hexes."""
     unit: Unit = "ft"
     """Its distances are read out in this unit."""
     shared: bool = False
@@ -40,6 +41,11 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True):
     """The players' map then has its walls and doors."""
     shared_on_arrival: bool = False
     """It becomes shared when a player character first stands on it."""
+    hexes: Hexes = ""
+    """Its grid is of hexes whose tops have this shape, or else of squares."""
+    shift_x: float = 0
+    shift_y: float = 0
+    """Its hexes are moved right and down by these shares of one, to lie over a picture's own."""
 
     @property
     def is_for_players(self) -> bool:

@@ -1,0 +1,48 @@
+"""Lays a grid of hexes over a map. It only guides taps and words lengths: no rule reads it."""
+
+import math
+
+from rules.space.maps import Hexes, Map, Point
+from rules.units.distances import format_distance
+
+ROW_GAP = math.sqrt(3) / 2
+"""Rows of pointed hexes, and columns of flat ones, are this share of a hex apart."""
+
+
+def cell_size(hexes: Hexes, grid: float) -> Point:
+    """Returns how far apart a grid's columns are, and its rows."""
+    across = grid * ROW_GAP if hexes == "flat" else grid
+    down = grid * ROW_GAP if hexes == "pointed" else grid
+    return across, down
+
+
+def first_centre(game_map: Map) -> Point:
+    """Returns the centre of a hex that fits the top left corner, unless the grid was shifted."""
+    to_corner = 1 / math.sqrt(3)
+    x, y = (to_corner, 0.5) if game_map.hexes == "flat" else (0.5, to_corner)
+    return (x + game_map.shift_x) * game_map.grid, (y + game_map.shift_y) * game_map.grid
+
+
+def centre_of(game_map: Map, point: Point) -> Point:
+    """Returns the nearest hex's centre, which may be off the map. With no hexes, it is `point`."""
+    if not game_map.hexes:
+        return point
+    # The centres are those of two grids of rectangles, one in the middle of the other's.
+    across, down = cell_size(game_map.hexes, game_map.grid)
+    width, height = (2 * across, down) if game_map.hexes == "flat" else (across, 2 * down)
+    left, top = first_centre(game_map)
+    starts = [(left, top), (left + width / 2, top + height / 2)]
+    centres = [
+        (x + round((point[0] - x) / width) * width, y + round((point[1] - y) / height) * height)
+        for x, y in starts
+    ]
+    return min(centres, key=lambda centre: math.dist(centre, point))
+
+
+def format_length(feet: float, game_map: Map) -> str:
+    """Words a length on a map, as in “18 mi (3 hexes)”. Hexes measure it, and are not steps."""
+    distance = format_distance(feet, game_map.unit)
+    count = f"{feet / game_map.grid:,.1f}".removesuffix(".0")
+    if not game_map.hexes or count == "0":
+        return distance
+    return f"{distance} ({count} {'hex' if count == '1' else 'hexes'})"
