@@ -233,7 +233,7 @@ class MapAdmin(WorldAdmin[Map]):
         sides = (game_map.width, game_map.height)
         return " by ".join(format_distance(side, game_map.unit) for side in sides)
 
-    @admin.display(ordering="grid")
+    @admin.display(description="square or hex", ordering="grid")
     def square(self, game_map: Any) -> str:
         return format_distance(game_map.grid, game_map.unit)
 

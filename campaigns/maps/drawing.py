@@ -17,6 +17,7 @@ from campaigns.maps.pins import gm_pins, player_pins
 from campaigns.maps.zones.presenters import gm_shapes, player_shapes
 from rules.engine.character import Character
 from rules.space.hazards import times_to_show
+from rules.space.hexes import first_centre, format_hexes
 from rules.space.maps import FEET, Map, Point
 from rules.space.walls import one_to_a_line
 from rules.units.clock import HOUR
@@ -83,12 +84,13 @@ def _slider_stops(scene: Scene, game_map: Map) -> list[int]:
 def _tokens(scene: Scene, game_map: Map, own: str | None) -> Iterator[Shape]:
     """Yields a token for each character, or for those of a crowd who stand on one spot."""
     spots: dict[Point, list[Character]] = defaultdict(list)
+    huddle = min(game_map.grid / 5, game_map.width / 100)
     for character in scene.world.with_offstage if own is None else scene.world.party:
         spot = character.position(scene.clock) if character.is_on_map else None
         if spot and spot.map == game_map.id:
             # On an overland map a pack is feet apart, and its tokens would hide each other.
             is_extra = character.foe or character.is_offstage or character.is_local
-            near = (at for at in spots if is_extra and math.dist(at, spot.at) < game_map.grid / 5)
+            near = (at for at in spots if is_extra and math.dist(at, spot.at) < huddle)
             spots[next(near, spot.at)].append(character)
     for at, characters in spots.items():
         for group in grouped_by_crowd(characters):
@@ -115,7 +117,7 @@ def _drawing(
     """Adds what every view of a map has. `own` is the viewer's character, or None for a GM."""
     is_gm = own is None
     row = scene.map_rows[game_map.id]
-    frame = {
+    frame: dict[str, Any] = {
         "width": game_map.width,
         "height": game_map.width * row.aspect if row.picture else game_map.height,
         "grid": game_map.grid,
@@ -124,6 +126,12 @@ def _drawing(
         "units": feet_in_each_unit(),
         "picture": picture_url(row, screen_token),
     }
+    if game_map.hexes:
+        frame["hexes"] = {
+            "tops": game_map.hexes,
+            "centre": first_centre(game_map),
+            "scale": format_hexes(game_map),
+        }
     shapes += _shields(scene, game_map, is_gm=is_gm)
     shapes += [shape for feature in features() for shape in feature.map_shapes(scene, game_map)]
     tokens = list(_tokens(scene, game_map, own))

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.editing import EditForm
-from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField
+from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
 from campaigns.core.forms.tools import Command, Tool
 from campaigns.core.presenters.graphics import Shape, line
 from campaigns.core.scene import Scene
@@ -20,15 +20,34 @@ from rules.actions.maps import SaveMap, ShareMap
 from rules.engine.crossings import is_stood_on
 from rules.engine.state import World
 from rules.errors import RuleError
-from rules.space.maps import Map
+from rules.space.hexes import cell_size, centred_on, format_hexes, is_along_a_row
+from rules.space.maps import Hexes, Map, Point
 from rules.space.places import PLACE_GONE, Place
-from rules.units.distances import parse_distance, write_number
+from rules.units.distances import format_distance, parse_grid, write_number
 from rules.units.words import listed_briefly
 
 ON_ARRIVAL = "when one of the party first stands on it"
 BLANK_ACROSS = 40
 BLANK_DOWN = 30
 _squares_field = partial(forms.FloatField, min_value=1, max_value=10_000)
+_size_field = partial(ParsedField, label="Size of a square or hex", example="5 ft, or 6-mile hex")
+_grid_field = partial(
+    forms.ChoiceField,
+    label="Grid",
+    required=False,
+    choices={"": "Squares", "flat": "Hexes with flat tops", "pointed": "Hexes with pointed tops"},
+)
+
+
+def _hexes_of(form: forms.Form) -> Hexes:
+    """Returns the chosen grid. A size such as “6-mile hex” asks for hexes by itself."""
+    is_named = "hex" in (form["square"].data or "").lower()
+    return form.cleaned_data["hexes"] or ("flat" if is_named else "")
+
+
+def size_of(game_map: Map) -> str:
+    sides = (format_distance(side, game_map.unit) for side in (game_map.width, game_map.height))
+    return " by ".join(sides) + (f", in {format_hexes(game_map)}" if game_map.hexes else "")
 
 
 def _off_the_edge(world: World, map_id: str) -> dict[str, str]:
@@ -63,9 +82,10 @@ class PictureForm(forms.Form):
 
 class NewMapForm(PictureForm):
     name = forms.CharField(max_length=60)
-    square = ParsedField(parse_distance, label="Size of a square", initial="5 ft")
+    hexes = _grid_field()
+    square = _size_field(parse_grid, initial="5 ft")
     across = _squares_field(
-        label="Squares across",
+        label="Squares or hexes across",
         required=False,
         help_text="Leave it blank for a VTT file, or to set the scale later.",
     )
@@ -78,10 +98,14 @@ class NewMapForm(PictureForm):
 
     def map(self, picture: pictures.Picture | None) -> Map:
         grid, unit = self.cleaned_data["square"]
-        known = picture.squares[0] if picture and picture.squares else BLANK_ACROSS
-        width = grid * (self.cleaned_data["across"] or known)
-        height = width * BLANK_DOWN / BLANK_ACROSS
-        return Map(random_id(), self.cleaned_data["name"], width, height, grid, unit)
+        hexes = _hexes_of(self)
+        column, row = cell_size(hexes, grid)
+        across = self.cleaned_data["across"]
+        width = column * (across or BLANK_ACROSS)
+        if picture and picture.squares and not across:
+            width = grid * picture.squares[0]
+        height = width * (row / column) * BLANK_DOWN / BLANK_ACROSS
+        return Map(random_id(), self.cleaned_data["name"], width, height, grid, unit, hexes=hexes)
 
 
 class MapCommand(Command):
@@ -117,25 +141,28 @@ class MapForm(EditForm, MapCommand, Tool):
         label="Share with players", required=False, help_text="Zones stay hidden until revealed."
     )
     now = forms.BooleanField(label="Show it now, without waiting for them", required=False)
-    across = _squares_field(label="Squares across")
+    hexes = _grid_field(
+        help_text="Switching moves nothing, unless you change how many across or the map is too small."
+    )
+    across = _squares_field(label="How many across")
 
     def prepare(self) -> None:
         game_map = self.game_map
-        self.fields["square"] = ParsedField(
-            partial(parse_distance, unit=game_map.unit), label="Size of a square"
-        )
+        self.fields["square"] = _size_field(partial(parse_grid, unit=game_map.unit))
         if not self.scene.map_rows[game_map.id].picture:
-            self.fields["down"] = _squares_field(label="Squares down")
+            self.fields["down"] = _squares_field(label="How many down")
         if self.would_wait:
             box = self.fields["shared"]
             box.help_text = f"It reaches their phones {ON_ARRIVAL}. {box.help_text}"
-        across = game_map.width / game_map.grid
-        down = game_map.height / game_map.grid
+        column, row = cell_size(game_map.hexes, game_map.grid)
+        across = game_map.width / column
+        down = game_map.height / row
         square = (game_map.grid, game_map.unit)
         self.start_from(
             {
                 "name": game_map.name,
                 "shared": game_map.is_for_players,
+                "hexes": game_map.hexes,
                 "square": square,
                 "across": across,
                 "down": down,
@@ -149,27 +176,43 @@ class MapForm(EditForm, MapCommand, Tool):
     def would_wait(self) -> bool:
         return sharing(self.scene.world, self.game_map, is_wanted=True).on_arrival
 
-    def action(self) -> Action | None:
+    @property
+    def can_line_up(self) -> bool:
+        return LineUpForm.offered(self.scene)
+
+    def _rescaled(self) -> tuple[Map, float]:
+        """Returns the map with its new grid and size, and how far what is on it stretches."""
         values = self.cleaned_data
         old = self.game_map
         grid, unit = values["square"]
+        hexes = _hexes_of(self)
+        new = structs.replace(old, grid=grid, unit=unit)
+        if hexes != old.hexes:
+            new = structs.replace(new, hexes=hexes, shift_x=0, shift_y=0)
+            # A map that is too small for its new grid has not been given its scale yet.
+            if not {"across", "down"} & set(self.changed_data) and old.width >= 2 * grid:
+                return new, 1
+        column, row = cell_size(hexes, grid)
+        old_column, old_row = cell_size(old.hexes, old.grid)
         # These ratios are exactly 1 for what was left alone.
-        larger = grid / old.grid
-        wider = values["across"] / self.current["across"]
+        wider = (column / old_column) * (values["across"] / self.current["across"])
         is_blank = "down" in self.fields
-        taller = values["down"] / self.current["down"] if is_blank else wider
-        width = old.width * larger * wider
-        height = old.height * larger * taller
+        taller = (row / old_row) * (values["down"] / self.current["down"]) if is_blank else wider
+        new = structs.replace(new, width=old.width * wider, height=old.height * taller)
+        # What is drawn keeps its place on the picture or, with none, on the grid.
+        return new, grid / old.grid if is_blank else wider
+
+    def action(self) -> Action | None:
+        values = self.cleaned_data
+        old = self.game_map
         share = sharing(self.scene.world, old, is_wanted=values["shared"])
         if values["now"]:
             share = ShareMap(old.id, old.name, shared=True)
-        shared = structs.replace(old, shared=share.shared, shared_on_arrival=share.on_arrival)
-        new = structs.replace(
-            shared, name=values["name"], width=width, height=height, grid=grid, unit=unit
-        )
-        if new != shared:
-            # What is drawn keeps its place on the picture or, with none, on the squares.
-            return SaveMap(new, larger if is_blank else larger * wider)
+        rescaled, stretch = self._rescaled()
+        named = structs.replace(rescaled, name=values["name"])
+        new = structs.replace(named, shared=share.shared, shared_on_arrival=share.on_arrival)
+        if named != old:
+            return SaveMap(new, stretch)
         return share if new != old else None
 
     def cautions(self) -> list[str]:
@@ -183,6 +226,9 @@ class MapForm(EditForm, MapCommand, Tool):
 
     def submit(self, submission: Submission) -> str:
         saved = f"Saved {self.cleaned_data['name']}."
+        rescaled, _ = self._rescaled()
+        if rescaled != self.game_map:
+            saved += f" It is {size_of(rescaled)}."
         if self.cleaned_data["shared"] and self.would_wait and not self.cleaned_data["now"]:
             saved += f" Players will see it {ON_ARRIVAL}."
         return super().submit(submission) or saved
@@ -223,11 +269,56 @@ class ScaleForm(MapCommand, Tool):
     def shapes(self) -> list[Shape]:
         return [line(self.cleaned_data.get("ends") or (), "path")]
 
-    def action(self) -> Action:
+    def marked(self) -> tuple[Point, Point]:
         ends = self.cleaned_data["ends"]
-        feet, unit = self.cleaned_data["length"]
         if len(ends) != 2 or ends[0] == ends[1]:
             raise RuleError("Mark two different points.", "ends")
-        by = feet / math.dist(*ends)
-        sizes = {name: getattr(self.game_map, name) * by for name in ("width", "height", "grid")}
-        return SaveMap(structs.replace(self.game_map, unit=unit, **sizes), by)
+        return ends[0], ends[1]
+
+    def stretched(self, by: float) -> Map:
+        old = self.game_map
+        return structs.replace(old, width=old.width * by, height=old.height * by)
+
+    def action(self) -> Action:
+        feet, unit = self.cleaned_data["length"]
+        by = feet / math.dist(*self.marked())
+        new = self.stretched(by)
+        # A 6-mile hex stays one, unless it has been lined up with a hex in the picture.
+        if not new.hexes or new.shift_x or new.shift_y:
+            new = structs.replace(new, grid=new.grid * by, unit=unit)
+        return SaveMap(new, by)
+
+
+class LineUpForm(ScaleForm):
+    """Scales a picture and shifts the map's hexes, so that they lie over those printed on it."""
+
+    slug = "line-up"
+    title = "Line up with the picture’s hexes"
+    button = "Line up"
+
+    @classmethod
+    def offered(cls, scene: Scene) -> bool:
+        return bool(scene.map and scene.map.hexes and scene.map_rows[scene.map.id].picture)
+
+    def prepare(self) -> None:
+        self.fields["ends"] = PointsField(
+            self.game_map.unit,
+            "pair",
+            label="Tap the centres of two printed hexes",
+            help_text="Choose two that are far apart in one straight row.",
+        )
+        self.fields["steps"] = WholeNumberField(
+            1, 1000, label="How many hexes apart they are", help_text="Neighbours are 1 apart."
+        )
+
+    def action(self) -> Action:
+        old = self.game_map
+        start, end = self.marked()
+        if not is_along_a_row(old, start, end):
+            raise RuleError(
+                f"Those are not in a straight row of hexes with {old.hexes} tops. "
+                "Tap two others, or choose the other kind of hexes under Map.",
+                "ends",
+            )
+        by = self.cleaned_data["steps"] * old.grid / math.dist(start, end)
+        return SaveMap(centred_on(self.stretched(by), (start[0] * by, start[1] * by)), by)

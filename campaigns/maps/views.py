@@ -23,7 +23,7 @@ from campaigns.core.scene import Scene
 from campaigns.core.views import REFUSED, render_for_gm
 from campaigns.maps import pictures
 from campaigns.maps.drawing import by_name, picture_url
-from campaigns.maps.forms import NewMapForm, PictureForm
+from campaigns.maps.forms import NewMapForm, PictureForm, size_of
 from campaigns.maps.swaps import set_picture, spare_walls
 from campaigns.maps.zones.presenters import gm_shapes
 from campaigns.models import Map
@@ -31,7 +31,6 @@ from rules.actions.maps import DeleteMap, SaveMap
 from rules.errors import RuleError
 from rules.space.maps import Map as GameMap
 from rules.units.clock import format_clock, format_rough
-from rules.units.distances import format_distance
 from rules.units.words import listed_briefly
 
 
@@ -140,9 +139,7 @@ def _render(request: Request, shown: Scene, form: PictureForm) -> HttpResponse:
     tiles = [
         {
             "map": game_map,
-            "size": " by ".join(
-                format_distance(n, game_map.unit) for n in (game_map.width, game_map.height)
-            ),
+            "size": size_of(game_map),
             "sharing": sharing_of(game_map),
             "walkers": [c.name for c in scene.world.party if c.walk and c.map == game_map.id],
             "picture": picture_url(scene.map_rows[game_map.id]),

@@ -35,11 +35,11 @@ from rules.engine.character import Character
 from rules.engine.events import Edited, changes_between
 from rules.engine.state import World
 from rules.errors import RuleError
+from rules.space.hexes import format_length
 from rules.space.maps import March, Zone
 from rules.space.obstacles import obstacles_on
 from rules.space.walking import length_of, plan_walk
 from rules.units.clock import format_rough
-from rules.units.distances import format_distance
 from rules.units.words import listed
 
 State = Literal["waiting", "accepted", "unmet"]
@@ -205,7 +205,7 @@ def request_text(scene: Scene, character: Character, request: PlayerRequest) -> 
     if isinstance(request, RouteRequest):
         # An answer can outlast the map or the patient that it is about.
         game_map = scene.world.maps.get(request.map)
-        way = format_distance(length_of(request.path), game_map.unit) if game_map else "a route"
+        way = format_length(length_of(request.path), game_map) if game_map else "a route"
         return f"walk {way}{' alone' if request.alone else ''}"
     if not isinstance(request, UseRequest):
         return f"{'equip' if request.worn else 'stow'} {request.name}"
@@ -225,7 +225,7 @@ def estimate(scene: Scene, character: Character, request: RouteRequest) -> str:
         doors = scene.world.doors.get(request.map, ())
         seen.doors[request.map] = tuple(door.as_players_see_it() for door in doors)
     party, march = standing.march_for(scene, character, request, seen)
-    distance = format_distance(length_of(march.path), march.unit)
+    distance = format_length(length_of(march.path), scene.world.maps[request.map])
     who = "you and those who can join you" if party[1:] else "you alone"
     text = f"{distance}, about {_time(scene, march, known)}, for {who}."
     walk = plan_walk(march, known, scene.clock)

@@ -2,11 +2,15 @@
 
 import math
 
-from rules.space.maps import Hexes, Map, Point
+from msgspec import structs
+
+from rules.space.maps import FEET, Hexes, Map, Point
 from rules.units.distances import format_distance
 
 ROW_GAP = math.sqrt(3) / 2
 """Rows of pointed hexes, and columns of flat ones, are this share of a hex apart."""
+_SLIP_DEGREES = 4
+_UNIT_NAMES = {"ft": "foot", "m": "metre", "mi": "mile", "km": "km"}
 
 
 def cell_size(hexes: Hexes, grid: float) -> Point:
@@ -46,3 +50,25 @@ def format_length(feet: float, game_map: Map) -> str:
     if not game_map.hexes or count == "0":
         return distance
     return f"{distance} ({count} {'hex' if count == '1' else 'hexes'})"
+
+
+def format_hexes(game_map: Map) -> str:
+    """Names a hex map's scale, as in “6-mile hexes”."""
+    size = f"{game_map.grid / FEET[game_map.unit]:,.2f}".rstrip("0").rstrip(".")
+    return f"{size}-{_UNIT_NAMES[game_map.unit]} hexes"
+
+
+def is_along_a_row(game_map: Map, start: Point, end: Point) -> bool:
+    """Returns whether a line runs as a straight row of its hexes does, give or take a slip."""
+    degrees = math.degrees(math.atan2(end[1] - start[1], end[0] - start[0]))
+    first_row = 30 if game_map.hexes == "flat" else 0
+    return abs(math.remainder(degrees - first_row, 60)) <= _SLIP_DEGREES
+
+
+def centred_on(game_map: Map, point: Point) -> Map:
+    """Returns the map with its hexes shifted so that one has this centre."""
+    unshifted = structs.replace(game_map, shift_x=0, shift_y=0)
+    x, y = centre_of(unshifted, point)
+    right = (point[0] - x) / game_map.grid
+    down = (point[1] - y) / game_map.grid
+    return structs.replace(game_map, shift_x=right, shift_y=down)

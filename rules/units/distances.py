@@ -19,6 +19,10 @@ _UNITS: dict[str, tuple[float, Unit]] = {
     word: (FEET[unit], unit) for unit, words in _SPELLINGS.items() for word in words.split()
 } | dict.fromkeys(("yd", "yds", "yard", "yards"), (3, "ft"))
 _NUMBER = r"-?(?:[0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+)"
+_CELL = r"(?:hex(?:es|agons?)?|squares?)"
+_CELL_WORDS = re.compile(
+    rf"^(?:1 ?)?{_CELL} ?= ?|(?<=\S)(?: per | an? | ?/ ?|[ -]){_CELL}\.?$", re.IGNORECASE
+)
 
 FASTEST = 2000 * FEET["mi"] / HOUR
 _SHORTHANDS = {"mph": "mi/h", "kph": "km/h", "kmh": "km/h", "kmph": "km/h"}
@@ -36,6 +40,11 @@ def parse_distance(text: str, unit: Unit = "ft") -> tuple[float, Unit]:
     if not 0.01 <= feet <= FARTHEST:
         raise RuleError("A distance must be more than 0, and at most 25,000 miles.")
     return feet, unit
+
+
+def parse_grid(text: str, unit: Unit = "ft") -> tuple[float, Unit]:
+    """Reads the size of a square or a hex, which may be named, as in “6-mile hex”."""
+    return parse_distance(_CELL_WORDS.sub("", text), unit)
 
 
 def feet_in_each_unit() -> dict[str, float]:

@@ -1,9 +1,11 @@
 // Fills a form's box of points from taps on the map, for the GM and for players alike.
+import { centreOf } from "./map-hexes.js";
 import { snapped } from "./map-walls.js";
-import { shapeLayer, toFeet, toLatLng, view } from "./map.js";
+import { isOn, shapeLayer, toFeet, toLatLng, view } from "./map.js";
 
 export const number = (feet) => Number((feet / view.frame.feet).toFixed(view.frame.feet > 100 ? 3 : 1));
 export const written = (latLng) => toFeet(latLng).map(number).join(",");
+const writtenFinely = (feet) => feet.map((n) => Number((n / view.frame.feet).toFixed(view.frame.feet > 100 ? 4 : 2))).join(",");
 export const pairs = (input) => input.value.split(/\s+/).filter(Boolean);
 
 // In feet. There are none if any of them cannot be read.
@@ -25,14 +27,23 @@ export function fill(input, text) {
 // A wall's points are written finely, since the least gap lets a source through.
 function snappedText(input, latLng) {
   const pixelsAFoot = view.map.project(toLatLng([1, 0])).x - view.map.project(toLatLng([0, 0])).x;
-  const feet = snapped(toFeet(latLng), view.drawing, pointsIn(input), view.frame.grid, pixelsAFoot);
-  return feet.map((n) => Number((n / view.frame.feet).toFixed(view.frame.feet > 100 ? 4 : 2))).join(",");
+  return writtenFinely(snapped(toFeet(latLng), view.drawing, pointsIn(input), view.frame.hexes ? 0 : view.frame.grid, pixelsAFoot));
 }
 
-export function addPoint(input, latLng) {
+// As the centre of its hex, if Snap is on and that is on the map.
+export function centred(latLng) {
+  const { hexes, width, height } = view.frame;
+  if (!hexes || !isOn("Snap")) return written(latLng);
+  const [x, y] = centreOf(view.frame, toFeet(latLng));
+  return x >= 0 && x <= width && y >= 0 && y <= height ? writtenFinely([x, y]) : written(latLng);
+}
+
+// A tap on a token or a pin is exact, and so is one that measures the picture or erases a wall.
+export function addPoint(input, latLng, isExact) {
+  const write = isExact || input.dataset.pick === "pair" || "snaps" in input.dataset ? written : centred;
   const snaps = "snaps" in input.dataset && input.form.elements.mode.value !== "erase";
   const kept = { path: pairs(input), pair: pairs(input).length === 1 ? pairs(input) : [], point: [] };
-  fill(input, [...kept[input.dataset.pick], snaps ? snappedText(input, latLng) : written(latLng)].join(" "));
+  fill(input, [...kept[input.dataset.pick], snaps ? snappedText(input, latLng) : write(latLng)].join(" "));
 }
 
 export function drawDraft(group, shape) {

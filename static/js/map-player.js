@@ -10,8 +10,8 @@ let mapBounds;
 const picker = () => document.querySelector(".plan[open] [data-pick]");
 const ownSpot = () => (view.tokens.find((token) => token.own) ?? view.tokens[0])?.at;
 
-function pick({ latlng }) {
-  if (picker()) addPoint(picker(), latlng);
+function pick({ latlng, isExact }) {
+  if (picker()) addPoint(picker(), latlng, isExact);
 }
 
 function showRoute() {
@@ -44,7 +44,7 @@ view.onBuilt = () => {
   view.map.on("click", pick);
 };
 
-view.onToken = (pin) => pin.on("click", () => pick({ latlng: pin.getLatLng() }));
+view.onToken = (pin) => pin.on("click", () => pick({ latlng: pin.getLatLng(), isExact: true }));
 
 view.onChange = () => {
   if (ownSpot() && String(ownSpot()) !== followed) {

@@ -2,10 +2,10 @@
 import { showArrow } from "./map-arrows.js";
 import { addModes, boardUrl, followTool, isDrawing, isEditing, openTool } from "./map-editing.js";
 import { addSlider, fitSlider } from "./map-later.js";
-import { addPoint, drawDraft, fill, number, pairs, pointsIn, written } from "./map-picking.js";
+import { addPoint, centred, drawDraft, fill, number, pairs, pointsIn, written } from "./map-picking.js";
 import { pinMarker, reachCircle } from "./map-places.js";
 import "./map-room.js";
-import { draw, element, toLatLng, toLength, view } from "./map.js";
+import { draw, element, toFeet, toLatLng, toLength, view } from "./map.js";
 
 let overlay;
 let draft = null;
@@ -25,7 +25,7 @@ function wantsSpot() {
   return input.dataset.pick !== "path" || Boolean(input.value) || "snaps" in input.dataset;
 }
 
-function pick({ latlng }) {
+function pick({ latlng, isExact }) {
   const input = picker();
   if (!input || isDrawing()) return;
   if (input.dataset.pick === "shape") {
@@ -33,7 +33,7 @@ function pick({ latlng }) {
     if (isEditing() && !input.value && typedLength(input.form.elements.radius)) fill(input, written(latlng));
     return;
   }
-  if (isPicking(input)) addPoint(input, latlng);
+  if (isPicking(input)) addPoint(input, latlng, isExact);
   const { reach, name } = input.form.elements;
   if (reach && !name.value) name.focus({ preventScroll: true });
 }
@@ -105,7 +105,7 @@ function showPicked() {
 
 // A token picks its character or opens its monster, unless the open tool is waiting for a spot or has a path under way.
 function tapToken(pin, ids, opens) {
-  if (wantsSpot()) pick({ latlng: pin.getLatLng() });
+  if (wantsSpot()) pick({ latlng: pin.getLatLng(), isExact: true });
   else if (opens) openTool(opens);
   else if (partyBoxes().some((box) => !box.disabled && ids.includes(box.value))) pickOnly(ids);
 }
@@ -153,7 +153,7 @@ function tapPlace(pin, place, { originalEvent }) {
   const isPointless = goal && (goal.value === place.id || (!input.value && areTickedAt(place)));
   if (!input || !isPicking(input) || isPointless) openTool(isEditing() ? place.edits : place.opens);
   else if (goal) fill(goal, place.id);
-  else pick({ latlng: input.form.id === "party-tool" ? pin.getLatLng() : view.map.mouseEventToLatLng(originalEvent) });
+  else pick({ latlng: input.form.id === "party-tool" ? pin.getLatLng() : view.map.mouseEventToLatLng(originalEvent), isExact: true });
 }
 
 view.onPlace = (pin, place) => {
@@ -163,7 +163,7 @@ view.onPlace = (pin, place) => {
   pin.on("click", (event) => tapPlace(pin, place, event));
   pin.on("dragstart", () => (view.dragging = true));
   pin.on("dragend", async () => {
-    const at = written(pin.getLatLng());
+    const at = centred(pin.getLatLng());
     if (picker()?.form.elements.reach && picker().form.elements.place?.value === place.id) fill(picker(), at);
     else await command("move-pin", { place: place.id, at });
     view.dragging = false;
@@ -236,7 +236,9 @@ view.onToken = (pin, tokens) => {
   pin.on("dragend", async () => {
     // A token that shares a spot is drawn beside it, and belongs where the GM sees it land.
     const landed = view.map.layerPointToLatLng(view.map.latLngToLayerPoint(pin.getLatLng()).add(pin.shift));
-    await command("drag", { who: ids, at: written(landed) });
+    const [x, y] = toFeet(landed);
+    const isAtPlace = view.drawing.places?.some(({ at, reach }) => Math.hypot(at[0] - x, at[1] - y) <= reach);
+    await command("drag", { who: ids, at: isAtPlace ? written(landed) : centred(landed) });
     view.dragging = false;
     draw(true);
   });

@@ -1,5 +1,6 @@
 // Draws what the server sends. Leaflet's units are fitted to the map, whatever its size in feet.
 import { isolated } from "./bidi.js";
+import { hexLayer } from "./map-hexes.js";
 import { drawLegend, drawNames, pinBoxes, placeNames } from "./map-labels.js";
 import { aboutPlace, drawPlaces, liftPins } from "./map-places.js";
 import { drawSurvey } from "./map-survey.js";
@@ -8,6 +9,7 @@ import { drawWalls } from "./map-walls.js";
 
 const SPAN = 80;
 const MOST_GRID_LINES = 200;
+const ON_AT_FIRST = ["Hexes", "Snap"];
 const ABOUT_POPUP = { closeButton: false, offset: [0, -24], minWidth: 260, maxWidth: 300, maxHeight: 240, autoPanPaddingTopLeft: [5, 55] };
 
 export const view = {
@@ -25,7 +27,7 @@ export const view = {
   // A player reads about a place, unless the tap is for the route that they are planning.
   onPlace(pin, place) {
     pin.on("click", () => {
-      if (view.isHeld()) view.map.fire("click", { latlng: pin.getLatLng() });
+      if (view.isHeld()) view.map.fire("click", { latlng: pin.getLatLng(), isExact: true });
       else view.map.openPopup(aboutPlace(place, element), pin.getLatLng(), ABOUT_POPUP);
     });
   },
@@ -79,11 +81,12 @@ function addScaleBar(map) {
     bar.style.width = `${(120 * length) / most}px`;
     bar.textContent = `${Number(length.toPrecision(1))} ${view.frame.unit}`;
   };
+  if (view.frame.hexes) Object.assign(L.control({ position: "bottomright" }), { onAdd: () => element("div", "hex-scale", view.frame.hexes.scale) }).addTo(map);
   map.on("zoomend", measure);
   measure();
 }
 
-const isOn = (label) => localStorage.getItem(label.toLowerCase()) === "true";
+export const isOn = (label) => (localStorage.getItem(label.toLowerCase()) ?? String(ON_AT_FIRST.includes(label))) === "true";
 
 export function mapButton(label, onPress) {
   const button = Object.assign(element("button", "map-button", label), { type: "button" });
@@ -100,20 +103,20 @@ export function addBar(map, position, className, ...parts) {
 }
 
 // A button that this browser remembers.
-function addSwitch(map, label, className, onFlip) {
+function addSwitch(map, label, className, onFlip, position = "topright") {
   const button = mapButton(label, () => {
     localStorage.setItem(label.toLowerCase(), !isOn(label));
     button.setAttribute("aria-pressed", isOn(label));
     onFlip();
   });
   button.setAttribute("aria-pressed", isOn(label));
-  return addBar(map, "topright", className, button);
+  return addBar(map, position, className, button);
 }
 
-// A picture may have a grid of its own, so ours is drawn over one only if it is asked for.
-function addGridSwitch(map, grid) {
-  const show = () => (isOn("Grid") ? grid.addTo(map).bringToBack() : grid.remove());
-  addSwitch(map, "Grid", "", show);
+// A picture may have a grid of its own, so ours has a switch.
+function addGridSwitch(map, label, grid) {
+  const show = () => (isOn(label) ? grid.addTo(map).bringToBack() : grid.remove());
+  addSwitch(map, label, "", show);
   show();
 }
 
@@ -159,8 +162,10 @@ function build(canvas, frame) {
   keepFitted(map, bounds);
   L.control.zoom({ position: "topright" }).addTo(map);
   map.createPane("ground").style.zIndex = 250;
-  (frame.picture ? L.imageOverlay(frame.picture, bounds, { pane: "ground", pmIgnore: true }) : gridLines(frame)).addTo(map);
-  if (frame.picture) addGridSwitch(map, gridLines(frame));
+  const grid = frame.hexes ? hexLayer(map, frame, bounds, toLatLng) : gridLines(frame);
+  (frame.picture ? L.imageOverlay(frame.picture, bounds, { pane: "ground", pmIgnore: true }) : grid).addTo(map);
+  if (frame.picture) addGridSwitch(map, frame.hexes ? "Hexes" : "Grid", grid);
+  if (frame.hexes) addSwitch(map, "Snap", "snap", () => {}, "bottomleft").title = "Taps and drags go to the centres of hexes";
   surveySwitch = addSwitch(map, "Survey", "in-play", () => draw(true));
   addScaleBar(map);
   layers = L.layerGroup().addTo(map);

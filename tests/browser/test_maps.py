@@ -32,7 +32,7 @@ def test_upload_draw_walk_and_undo(visit, gm, ground_zero):
     page.get_by_label("Picture").set_input_files(
         {"name": "lab.png", "mimeType": "image/png", "buffer": png(1200, 400)}
     )
-    page.get_by_label("Squares across").fill("120")
+    page.get_by_label("Squares or hexes across").fill("120")
     page.get_by_role("button", name="Create map").click()
 
     expect(page.locator(".squares")).to_have_count(0)

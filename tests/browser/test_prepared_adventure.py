@@ -39,7 +39,7 @@ def add_map(desk, table, name, square):
     picture = {"name": "map.png", "mimeType": "image/png", "buffer": png(600, 400)}
     form.get_by_label("Picture").set_input_files(picture)
     form.get_by_label("Size of a square").fill(square)
-    form.get_by_label("Squares across").fill("30")
+    form.get_by_label("Squares or hexes across").fill("30")
     desk.tap("Create map")
     expect(page.locator("#view-map + span")).to_have_text(name)
     desk.open_tab("Map")

@@ -131,12 +131,14 @@ def on_another_map(scene: Scene, character: Character, what: str, spot: Spot | N
 
 
 def out_of_reach(scene: Scene, character: Character, what: str, spot: Spot | None) -> list[str]:
-    """Warns of a spot beyond a round's walk or a square, since things change hands in no time."""
+    """Warns of a spot beyond a round's walk, since things change hands in no time."""
     here = character.position(scene.clock)
     if not here or not spot or here.map != spot.map:
         return on_another_map(scene, character, what, spot)
     game_map = scene.world.maps[spot.map]
-    reach = max(character.full_speed, math.hypot(game_map.grid, game_map.grid))
+    # Tokens snap to hexes, so one in the next hex is not there by a slip of the hand.
+    slip = game_map.grid / 2 if game_map.hexes else math.hypot(game_map.grid, game_map.grid)
+    reach = max(character.full_speed, slip)
     if can_reach(scene.world, here, spot, reach):
         return []
     distance = format_distance(math.dist(here.at, spot.at), game_map.unit)

@@ -22,6 +22,7 @@ from rules.actions.time import Spend, walk_action
 from rules.engine.arrivals import ending_on_arrival
 from rules.engine.character import Character
 from rules.engine.events import Arrived, CounterWarned
+from rules.space.hexes import format_length
 from rules.space.maps import March, Pace, Point, Spot, Unit, Walk
 from rules.space.walking import (
     MILES_A_DAY,
@@ -33,13 +34,7 @@ from rules.space.walking import (
     speed_at,
 )
 from rules.units.clock import format_clock, format_rough
-from rules.units.distances import (
-    format_distance,
-    format_km_an_hour,
-    is_metric,
-    parse_speed,
-    write_points,
-)
+from rules.units.distances import format_km_an_hour, is_metric, parse_speed, write_points
 from rules.units.words import listed_briefly
 
 PACES: dict[str, Pace] = {"": "own", "2": "slow", "3": "normal", "4": "fast"}
@@ -212,7 +207,7 @@ class WalkForm(TravelForm):
         march = ending_on_arrival(scene.world, self.travellers, self.march())
         walk = plan_walk(march, scene.world.zones.values(), scene.clock)
         hint = (
-            f"{format_distance(length_of(march.path), march.unit)} in "
+            f"{format_length(length_of(march.path), self.game_map)} in "
             f"{format_rough(walk.ends - walk.started)}, arriving {format_clock(walk.ends)}."
         )
         stops = sorted([*self._counter_stop(), *self._stop_at_places(walk.ends)])
