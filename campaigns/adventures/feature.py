@@ -9,6 +9,8 @@ from rules.actions.adventures import AddAdventure
 
 
 def _add_adventure(context: TitleContext, action: AddAdventure) -> str:
+    if action.seed:
+        return f"Make the wasteland {action.adventure.name}, from the seed {action.seed}"
     opening = "Duplicate the map" if action.original else "Import the adventure"
     return f"{opening} {action.adventure.name}"
 

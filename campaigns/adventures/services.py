@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 import msgspec
+from msgspec import structs
 
 from campaigns import models
 from campaigns.archive import format
@@ -15,7 +16,9 @@ from campaigns.core.commit.gear_updates import carried
 from campaigns.core.commit.transactions import Submission, attempted
 from campaigns.maps import pictures
 from rules.actions.adventures import AddAdventure, Adventure
+from rules.actions.maps import Put
 from rules.errors import RuleError
+from rules.space.maps import Spot
 
 LARGEST = format.LARGEST_RECORD // 3
 """An entry holds its adventure twice, and must still fit on one line of an archive's journal."""
@@ -28,6 +31,8 @@ def keep_adventure(
     notes: Mapping[str, str] = {},
     *,
     is_copy: bool = False,
+    seed: str = "",
+    put: Put | None = None,
 ) -> list[str]:
     """Adds an adventure as one action, under fresh ids, and returns those of its maps.
 
@@ -37,23 +42,27 @@ def keep_adventure(
     """
     with discarding_on_failure(picture_files):
         check_size(adventure)
-        return _keep(submission, adventure, picture_files, notes, is_copy=is_copy)
+        original = adventure.maps[0].id if is_copy else None
+        action = AddAdventure(adventure, 0, original, seed, put)
+        return _keep(submission, action, picture_files, notes)
 
 
 @attempted
 def _keep(
     submission: Submission,
-    adventure: Adventure,
+    action: AddAdventure,
     picture_files: Mapping[str, str],
     notes: Mapping[str, str],
-    *,
-    is_copy: bool,
 ) -> list[str]:
+    scene = submission.scene
+    adventure = action.adventure
     renamer = Renamer()
-    renamer.gear = _gear_keys(submission.scene.campaign, adventure, is_copy=is_copy)
+    renamer.gear = _gear_keys(scene.campaign, adventure, is_copy=bool(action.original))
     fresh = renamed(adventure, renamer)
-    original = adventure.maps[0].id if is_copy else None
-    play.perform(submission, AddAdventure(fresh, submission.scene.clock, original))
+    put = action.put
+    if put and put.spot:
+        put = Put(put.who, Spot(renamer.id(put.spot.map), put.spot.at))
+    play.perform(submission, structs.replace(action, adventure=fresh, begins=scene.clock, put=put))
     # The rows outlast Undo, so Redo finds these without a swap.
     for game_map in adventure.maps:
         models.Map.objects.filter(pk=renamer.id(game_map.id)).update(

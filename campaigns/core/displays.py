@@ -31,7 +31,7 @@ from rules.engine.timers import Timer
 from rules.gear import Gear
 from rules.mechanics.protocol import C_contra
 from rules.mechanics.registry import mechanic_of
-from rules.odds.base import Budget, Odds
+from rules.odds.base import Band, Budget, Odds
 from rules.ruleset import Ruleset
 from rules.units.clock import DAY, HOUR, MINUTE
 
@@ -274,6 +274,15 @@ class OddsDisplay(Protocol):
 
     def route_cost(self, odds: Odds) -> str:
         return f"{self.caption} {odds.mean:.1f}"
+
+    def harm_text(self, rules: Ruleset, odds: Odds) -> str:
+        """Words the one figure of a route that its bands measure, unless that is death."""
+        return ""
+
+    def band_text(self, rules: Ruleset, band: Band) -> str:
+        kills = f"a {band.low:.0%} to {band.high:.0%} chance that the way through kills someone"
+        fails = f", while somebody has at least {band.fail:.0%} to fail a save" if band.fail else ""
+        return kills + fails
 
     def route_notes(self, party: Sequence[Any]) -> Iterator[str]:
         return iter(())

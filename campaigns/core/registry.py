@@ -26,6 +26,7 @@ FEATURES = (
     "campaigns.screen.feature",
     "campaigns.home.feature",
     "campaigns.guide.feature",
+    "campaigns.wasteland.feature",
     "campaigns.adventures.feature",
     "campaigns.archive.feature",
     "campaigns.story.feature",

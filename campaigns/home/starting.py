@@ -116,8 +116,7 @@ def _play_example(example: Example, name: str, campaign: Campaign, builder: Buil
 
 def _stored_picture(name: str, builder: Builder) -> str:
     picture = builder.picture_name()
-    pictures.path_of(picture).parent.mkdir(parents=True, exist_ok=True)
-    pictures.path_of(picture).write_bytes((FOLDER / f"{name}.webp").read_bytes())
+    pictures.store(picture, (FOLDER / f"{name}.webp").read_bytes())
     return picture
 
 

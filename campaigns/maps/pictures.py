@@ -138,6 +138,12 @@ def path_of(name: str) -> Path:
     return Path(safe_join(settings.MEDIA_ROOT, name))
 
 
+def store(name: str, webp: bytes) -> None:
+    """Stores a picture that is Radsite's own, and so needs no decoding."""
+    path_of(name).parent.mkdir(parents=True, exist_ok=True)
+    path_of(name).write_bytes(webp)
+
+
 def discard(name: str) -> None:
     """Deletes a picture. A blank name, or one already deleted, is no error."""
     if name:

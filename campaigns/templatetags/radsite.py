@@ -21,6 +21,7 @@ from campaigns.offstage.presenters import company_at
 from campaigns.places.links import way_out
 from campaigns.requests.presenters import of_user
 from campaigns.sheet.rolls import Owing, owing_of
+from campaigns.wasteland.forms import WastelandForm
 
 register = template.Library()
 
@@ -115,3 +116,8 @@ register.simple_tag(random_id, name="new_key")
 @register.filter
 def catalogue_name(mechanic: str) -> str:
     return display_named(mechanic).forms.catalogue_name
+
+
+@register.inclusion_tag("wasteland/offer.html")
+def wasteland_offer(campaign: Campaign) -> dict[str, Any]:
+    return {"campaign": campaign, "form": WastelandForm(auto_id="wasteland-%s")}

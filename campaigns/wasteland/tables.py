@@ -3,6 +3,7 @@
 from importlib.resources import files
 from random import Random
 from string import Template
+from typing import Literal
 
 import msgspec
 
@@ -15,7 +16,52 @@ class _Names(msgspec.Struct, forbid_unknown_fields=True):
     """Each `$word` in a pattern stands for one of those parts."""
 
 
+class Loot(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    description: str
+
+
+class Monster(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    con: int
+    save: int
+    ac: int
+    attack: str
+    bonus: int
+
+
+class Sketch(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A sketch is a place that is on no map yet."""
+
+    name: str
+    text: str
+    notes: str
+    setting: str = ""
+    """Its text is true only on this kind of ground."""
+    shelter: bool = False
+    water: Literal["", "clean", "tainted"] = ""
+    loot: Loot | None = None
+    monster: Monster | None = None
+
+    @property
+    def role(self) -> str:
+        has = {
+            "shelter": self.shelter,
+            "taint": self.water == "tainted",
+            "loot": self.loot,
+            "monster": self.monster,
+        }
+        return next((role for role, thing in has.items() if thing), "plain")
+
+
+class _Sketches(msgspec.Struct, forbid_unknown_fields=True):
+    starts: list[Sketch]
+    goals: list[Sketch]
+    others: list[Sketch]
+
+
 _NAMES = msgspec.json.decode((_FOLDER / "names.json").read_bytes(), type=_Names)
+SKETCHES = msgspec.json.decode((_FOLDER / "places.json").read_bytes(), type=_Sketches)
 
 
 class Namer:

@@ -7,7 +7,7 @@ from msgspec import Struct, field, structs
 
 from rules.actions import Action
 from rules.actions.gear import MOST_ITEMS
-from rules.actions.maps import SaveMap, add_zone
+from rules.actions.maps import Put, SaveMap, add_zone
 from rules.actions.monsters import MOST_FOES
 from rules.actions.places import check_place
 from rules.actions.roster import MOST_CHARACTERS
@@ -67,13 +67,17 @@ class Adventure(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
 
 
 class AddAdventure(Action, tag="add-adventure", frozen=True, omit_defaults=True):
-    """Adds an adventure, with none of it shown to the players. It never rolls a die."""
+    """Adds an adventure, with none of it shown to the players until the party is on it."""
 
     adventure: Adventure
     begins: int
     """Its times count from this one."""
     original: str | None = field(default=None, name="map")
     """If the adventure is a copy of one of the campaign's own maps, this is that map."""
+    seed: str = ""
+    """If Radsite made the adventure, it did so from this."""
+    put: Put | None = None
+    """This starts the party in it. Without that, no die is ever rolled."""
 
     def run(self, game: Game) -> None:
         _check_ids(self.adventure, game.world)
@@ -85,6 +89,8 @@ class AddAdventure(Action, tag="add-adventure", frozen=True, omit_defaults=True)
         _add_creatures(game, adventure.creatures)
         for zone in adventure.zones:
             add_zone(game, zone.shifted(self.begins))
+        if self.put:
+            self.put.run(game)
 
 
 def unplayed(adventure: Adventure) -> Adventure:

@@ -1,5 +1,6 @@
 """Holds what all odds share: their result, their budget, dice, and what a mechanic answers."""
 
+import math
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -51,6 +52,29 @@ class Odds:
     @property
     def mean(self) -> float:
         return sum(value * chance for value, chance in enumerate(self.spread))
+
+
+def any_death(party: Iterable[Odds]) -> float:
+    """Returns the chance that at least one of them dies. No die is shared between two."""
+    return 1 - math.prod(1 - odds.death for odds in party)
+
+
+class Band(NamedTuple):
+    """A band is the least and the most danger that suit one harshness."""
+
+    low: float
+    high: float
+    fail: float = 0
+    """Somebody must also be at least this likely to fail a save."""
+
+    @property
+    def aim(self) -> float:
+        return self.low + (self.high - self.low) / 3
+
+    def miss(self, danger: float) -> float:
+        """Returns how far outside it the danger lies, as a ratio less 1."""
+        too_low = (self.low - danger) / max(danger, 1e-9)
+        return max(too_low, danger / self.high - 1, 0)
 
 
 class Landing(NamedTuple):
@@ -168,6 +192,14 @@ class OddsModel(Protocol[C_contra]):
     def cost(self, odds: Odds) -> float:
         """Returns the harm to expect, where 1 is all of someone's health. It ranks routes."""
         return odds.mean / (len(odds.spread) - 1)
+
+    def bands(self, rules: Ruleset) -> tuple[Band, ...]:
+        """Returns the danger of a rough, a harsh and a brutal way, if these rules measure any."""
+        return ()
+
+    def danger(self, changes: Iterable[tuple[Odds, Odds]]) -> float:
+        """Returns what radiation costs a party, from each one's odds without it and with it."""
+        return max(self.cost(after) - self.cost(before) for before, after in changes)
 
     @property
     def simulated_harm(self) -> Harm[C_contra] | None:

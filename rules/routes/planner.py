@@ -80,7 +80,7 @@ def plan(
     if len(fastest.path) > MOST_LEGS:
         raise RuleError(f"The way there has over {MOST_LEGS} legs. Tap a nearer goal.", "path")
     world = forecaster.world
-    hot_ground = HotGround(terrain, world.campaign.clock, _rounds_of(fastest, world))
+    hot_ground = HotGround(terrain, world.campaign.clock, rounds_of(fastest, world))
     routes = judge_all(forecaster, who, [fastest], with_odds=with_odds)
     paths = list(_other_paths(hot_ground, fastest.path, budget))
     is_clean = any(not route.exposed for route in routes)
@@ -138,7 +138,7 @@ def judge(
     exposure = played.exposure(max(walkers, key=played.rounds_exposed))
     weighted_exposure = sum(n * HOTTER ** rules.heat(level) for level, n in exposure.items())
     feet = length_of(walked.path)
-    rounds = _rounds_of(walked, world)
+    rounds = rounds_of(walked, world)
     if not odds:
         return Route(march, feet, rounds, exposure, weighted_exposure, weighted_exposure, odds)
     risk = sum(_risk(forecaster, found) for found in odds.values())
@@ -147,7 +147,7 @@ def judge(
     return Route(march, feet, rounds, exposure, weighted_exposure, round(risk, 9), odds)
 
 
-def _rounds_of(march: March, world: World) -> int:
+def rounds_of(march: March, world: World) -> int:
     return plan_walk(march, world.zones.values(), world.campaign.clock).ends - world.campaign.clock
 
 

@@ -21,7 +21,6 @@ PREPARED = "Done. The dice are still owed, and Undo still takes back the action 
 Showing = loot.RevealLoot | places.RevealPlace | maps.RevealZone | maps.ShareMap | walls.ShowWalls
 Preparing = (
     Showing
-    | adventures.AddAdventure
     | maps.SaveMap
     | maps.SetPicture
     | maps.DeleteMap
@@ -47,6 +46,8 @@ def is_preparation(action: Action, world: World) -> bool:
         return action.id in offstage
     if isinstance(action, maps.Put):
         return offstage.issuperset(action.who)
+    if isinstance(action, adventures.AddAdventure):
+        return not action.put
     return isinstance(action, Preparing)
 
 

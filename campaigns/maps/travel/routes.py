@@ -30,16 +30,17 @@ from rules.engine.character import Character
 from rules.engine.state import World
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
-from rules.odds.base import Budget
+from rules.odds.base import Budget, any_death
 from rules.routes import planner
 from rules.routes.planner import Route
 from rules.routes.waiting import rival, shelter_first
 from rules.space.geometry import holds, spans_in
+from rules.space.hexes import format_length
 from rules.space.maps import March, Point
 from rules.space.obstacles import obstacles_on
 from rules.space.walking import by_distance
 from rules.units.clock import MINUTE, format_rough, format_time, plural
-from rules.units.distances import format_distance, parse_points
+from rules.units.distances import parse_points
 from rules.units.words import listed, listed_briefly
 
 
@@ -152,6 +153,8 @@ class Comparison:
     notes: list[str]
     shapes: str
     advice: str
+    deaths: list[str]
+    """Each route has this chance of killing anyone. It is empty where the rows say as much."""
 
     @property
     def warnings(self) -> list[str]:
@@ -192,7 +195,7 @@ def _compare(
         Column(
             "ABCDE"[index],
             names[index],
-            format_distance(route.feet, route.march.unit),
+            format_length(route.feet, world.maps[route.march.map]),
             time(route.rounds),
             exposed(route.exposed) if route.exposed else "—",
             _as_posted(route.march),
@@ -226,7 +229,10 @@ def _compare(
         line(route.march.path, f"route route-{column.letter}", f"{column.letter}: {column.name}")
         for route, column in zip(routes, columns, strict=True)
     ]
-    return Comparison(columns, rows, notes, json.dumps(shapes), advice)
+    deaths = [any_death(route.odds.values()) for route in routes]
+    is_summed = len(party) > 1 and max(deaths) > 1e-9 and not (tangled or strangers)
+    told = list(map(percent, deaths)) if is_summed else []
+    return Comparison(columns, rows, notes, json.dumps(shapes), advice, told)
 
 
 def _stops(world: World, columns: list[Column], routes: list[Route]) -> Iterator[str]:

@@ -24,7 +24,7 @@ from rules.mechanics.dose.character import DoseCharacter, Protection, protection
 from rules.mechanics.dose.odds import after_steps
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, InstantDose, dose_rules
 from rules.mechanics.dose.schedule import Afresh, DoseStep, Recover, Ticks, steps_of, ticks_of_stay
-from rules.odds.base import Budget, Odds, OverBudgetError
+from rules.odds.base import Band, Budget, Odds, OverBudgetError
 from rules.odds.forecast import STEPS
 from rules.ruleset import Ruleset
 from rules.units.clock import DAY, HOUR, MINUTE, format_span, format_time, plural
@@ -77,6 +77,15 @@ class DoseOddsDisplay(OddsDisplay):
     def route_figures(self, rules: Ruleset, odds: Odds) -> list[str]:
         total = words.amount_text(rules, words.rough(odds.gain("dose")))
         return [*_stage_chances(dose_rules(rules), odds), f"≈ {total}"]
+
+    def harm_text(self, rules: Ruleset, odds: Odds) -> str:
+        return f"about {words.amount_text(rules, words.rough(odds.gain('dose')))}"
+
+    def band_text(self, rules: Ruleset, band: Band) -> str:
+        last = dose_rules(rules).stages[-1]
+        whole = "a fatal dose" if last.dead else f"the dose that brings {last.name}"
+        share = f"{band.low:.0%} to {band.high:.0%} of {whole}"
+        return f"that the way through adds {share}, on average, for whoever fares worst"
 
     def route_notes(self, party: Sequence[Any]) -> Iterator[str]:
         if any(character.dose for character in party):

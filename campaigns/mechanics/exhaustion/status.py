@@ -23,7 +23,7 @@ from rules.engine.character import Character
 from rules.engine.damage import Blow
 from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCharacter
 from rules.mechanics.exhaustion.play import save_test, taken
-from rules.odds.base import Odds
+from rules.odds.base import Band, Odds
 from rules.ruleset import Ruleset
 
 
@@ -122,6 +122,13 @@ class ExhaustionOddsDisplay(GridOddsDisplay):
 
     def route_cost(self, odds: Odds) -> str:
         return f"{odds.mean:.1f} levels"
+
+    def harm_text(self, rules: Ruleset, odds: Odds) -> str:
+        return f"about {self.route_cost(odds)} of exhaustion"
+
+    def band_text(self, rules: Ruleset, band: Band) -> str:
+        levels = f"{band.low:g} to {band.high:g} levels"
+        return f"that the way through adds {levels}, on average, for whoever fares worst"
 
     def report(self, odds: Odds) -> dict[str, Any]:
         return {"exhaustion": list(odds.spread)}

@@ -6,7 +6,7 @@ then left is a plain sickness, which `course` solves to its end.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from rules.mechanics.disease.character import DiseaseCharacter
 from rules.mechanics.disease.play import PASSES_TO_RECOVER, DiseaseHarm, passes, save_test
 from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.schedule import GridOdds, GridStep, steps_of
-from rules.odds.base import Budget, Fate, Odds, distribution, results
+from rules.odds.base import Band, Budget, Fate, Odds, distribution, results
 from rules.ruleset import Ruleset, Severity
 from rules.units.clock import DAY
 
@@ -63,6 +63,14 @@ class DiseaseOdds(GridOdds[DiseaseCharacter]):
     def cost(self, odds: Odds) -> float:
         lasting = odds.gain("creep") + odds.gain("drain")
         return 1 - super().cost(odds) + lasting * COST_OF_A_LASTING_POINT
+
+    def bands(self, rules: Ruleset) -> tuple[Band, ...]:
+        # They are wide because one step of severity can multiply the chance of death by ten.
+        return Band(0, 0.02, fail=0.25), Band(0.02, 0.75), Band(0.75, 1)
+
+    def danger(self, changes: Iterable[tuple[Odds, Odds]]) -> float:
+        """Returns the chance that it kills someone who would have lived."""
+        return 1 - math.prod(1 - after.death + before.death for before, after in changes)
 
     def is_ailing(self, character: DiseaseCharacter) -> bool:
         return bool(character.sickness or character.pending)

@@ -12,7 +12,7 @@ from rules.mechanics.dose.events import Shed
 from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules, stage_number_among
 from rules.mechanics.dose.schedule import DoseStep, RestRecorder, steps_of, with_counts
 from rules.mechanics.dose.ticks import Gain
-from rules.odds.base import Budget, Fate, Landing, Odds, OddsModel
+from rules.odds.base import Band, Budget, Fate, Landing, Odds, OddsModel
 from rules.ruleset import Ruleset
 from rules.space.surroundings import Surroundings
 
@@ -51,6 +51,9 @@ class DoseOdds(OddsModel[DoseCharacter]):
 
     def cost(self, odds: Odds) -> float:
         return odds.gain("share")
+
+    def bands(self, rules: Ruleset) -> tuple[Band, ...]:
+        return (Band(0.1, 0.3), Band(0.3, 0.6), Band(0.6, 0.95)) if rules.stages else ()
 
     def rehearse(self, world: World, rules: Ruleset, action: Action, budget: Budget) -> Rehearsal:
         plan = super().rehearse(world, rules, action, budget)

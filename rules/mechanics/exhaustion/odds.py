@@ -1,7 +1,7 @@
 """This works out exact odds under the exhaustion mechanic, whose states are few."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 
 from msgspec import structs
@@ -15,7 +15,7 @@ from rules.mechanics.exhaustion.character import FATAL_EXHAUSTION, ExhaustionCha
 from rules.mechanics.exhaustion.play import judge, levels_for, save_test, taken
 from rules.mechanics.grid.character import ExposureDay
 from rules.mechanics.grid.schedule import GridOdds, steps_of
-from rules.odds.base import Budget, Fate, Landing, Odds, distribution, results
+from rules.odds.base import Band, Budget, Fate, Landing, Odds, distribution, results
 from rules.ruleset import Ruleset, Severity
 from rules.space.surroundings import Surroundings
 
@@ -38,6 +38,13 @@ class ExhaustionOdds(GridOdds[ExhaustionCharacter]):
         events: Sequence[Event],
     ) -> Fate:
         return Fate(end.exhaustion)
+
+    def bands(self, rules: Ruleset) -> tuple[Band, ...]:
+        return Band(0.25, 1), Band(1, 2.5), Band(2.5, 4.5)
+
+    def danger(self, changes: Iterable[tuple[Odds, Odds]]) -> float:
+        """Returns the levels that it is expected to give whoever fares worst."""
+        return max(after.mean - before.mean for before, after in changes)
 
     def exact(
         self,
