@@ -142,7 +142,8 @@ class MapForm(EditForm, MapCommand, Tool):
     )
     now = forms.BooleanField(label="Show it now, without waiting for them", required=False)
     hexes = _grid_field(
-        help_text="Switching moves nothing, unless you change how many across or the map is too small."
+        help_text="Switching moves nothing, unless you change how many across "
+        "or the map is too small."
     )
     across = _squares_field(label="How many across")
 

@@ -4,9 +4,11 @@ import pytest
 from msgspec import structs
 
 from campaigns.core.presenters.cautions import out_of_reach
+from campaigns.core.scene import Scene
 from campaigns.models import random_id
 from rules.space.hexes import centre_of
 from rules.space.maps import FEET, Spot
+from tests.archives import exported, imported
 from tests.pictures import png, upload
 from tests.table import HTMX, filled_in, text_of
 
@@ -105,3 +107,9 @@ def test_gear_in_the_next_hex_is_out_of_reach(printed):
     assert out_of_reach(printed.scene, printed["Mira"], "the idol", far) == [
         "Mira is 6 mi from the idol."
     ]
+
+
+def test_an_archive_keeps_the_hexes(printed):
+    printed.post("line-up", ends="13,21 113,21", steps=10)
+    (copy,) = Scene(imported(exported(printed.campaign), printed.gm)).world.maps.values()
+    assert structs.replace(copy, id=printed.map) == shown(printed)
