@@ -14,7 +14,8 @@ class WastelandForm(forms.Form):
     size = forms.ChoiceField(
         label="Size",
         choices=[
-            (key, f"A {key}, {size.miles_down * WIDTH:g} miles") for key, size in SIZES.items()
+            (key, f"{key.capitalize()}, {size.miles_down * WIDTH:g} mi")
+            for key, size in SIZES.items()
         ],
         initial="region",
     )

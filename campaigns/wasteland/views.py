@@ -23,6 +23,7 @@ from campaigns.maps.travel.routes import RoutesForm
 from campaigns.wasteland.blueprint import MAP_ID
 from campaigns.wasteland.dilemma import generate
 from campaigns.wasteland.forms import WastelandForm, fresh_seed
+from campaigns.wasteland.overlay import Overlay
 from campaigns.wasteland.picture import draw
 from campaigns.wasteland.presenters import Preview
 from rules.actions.maps import Put
@@ -107,6 +108,8 @@ def _keep(submission: Submission, shown: Preview, *, is_starting: bool) -> str:
 def _routes_to_the_goal(scene: Scene, map_id: str, shown: Preview) -> str:
     name = shown.wasteland.adventure.places[1].name
     fields = {
+        "key": models.random_id(),
+        "who": [character.id for character in shown.wasteland.party],
         "goal": [place.id for place in scene.world.places_on(map_id) if place.name == name],
         "carried": shown.wasteland.through.march.carried,
     }
@@ -126,6 +129,7 @@ def _render(
     context = {
         "form": form,
         "preview": shown,
+        "overlay": shown and Overlay(shown.wasteland),
         "picture": base64.b64encode(picture).decode(),
         "problem": problem,
         "is_paused": bool(scene.owed),
