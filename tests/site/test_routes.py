@@ -35,6 +35,8 @@ EXPECTED = {
     "export-adventure": GM_READS,
     "download-adventure": GM_READS,
     "duplicate-map": GM_POSTS,
+    "wasteland": GM_READS,
+    "keep-wasteland": GM_POSTS,
     "export-campaign": GM_READS,
     "journal-csv": GM_READS,
     "delete-campaign": GM_WRITES,
