@@ -147,7 +147,9 @@ class _Trial:
             return least
         levels = self._rules.levels_of_kind(source=False)
         deepest = [Fallout(strength, _DEPTHS[-1]) for strength in range(1, len(levels) + 1)]
-        place = bisect_left(deepest, band.low, hi=len(deepest) - 1, key=self.gravity)
+        # From the mildest up, since the odds of a heavy dose are the slowest to work out.
+        enough = (n for n, fallout in enumerate(deepest) if self.gravity(fallout) >= band.low)
+        place = next(enough, len(deepest) - 1)
         ladder = [Fallout(deepest[place].strength, depth) for depth in _DEPTHS]
         rung = bisect_left(ladder, band.aim, hi=len(ladder) - 1, key=self.gravity)
         # Where depth makes no difference, the deepest looks best, so that comes first.

@@ -1,7 +1,9 @@
 import statistics
 import time
 from collections import defaultdict
+from functools import partial
 from itertools import product
+from unittest import mock
 
 from campaigns.models import random_id
 from campaigns.wasteland.dilemma import HARSHNESSES
@@ -24,21 +26,32 @@ def seconds_to_log(table, gm, ruleset):
     return taken
 
 
+def without_drawing():
+    return mock.patch("campaigns.wasteland.views.draw", return_value=b"")
+
+
 def survey(ruleset, size):
-    """Previews, keeps and undoes a map for each seed. The harshnesses take turns."""
+    """Previews, keeps and undoes a map for each seed. Drawing is slow and the same under any
+    ruleset, so each seed is drawn and timed under only one. The harshnesses take turns."""
     table = party_of_six(ruleset)
     gm = Browser(table.gm)
     found = defaultdict(list)
     for seed in range(SEEDS):
-        found["log"].append(min(seconds_to_log(table, gm, ruleset) for _ in range(2)))
-        start = time.perf_counter()
-        shown = Shown(table, str(seed), size, HARSHNESSES[seed % len(HARSHNESSES)])
-        found["map"].append(time.perf_counter() - start)
+        preview = partial(Shown, table, str(seed), size, HARSHNESSES[seed // 3 % 3])
+        if RULESETS[seed % 3] == ruleset:
+            found["log"].append(min(seconds_to_log(table, gm, ruleset) for _ in range(2)))
+            start = time.perf_counter()
+            shown = preview()
+            found["map"].append(time.perf_counter() - start)
+        else:
+            with without_drawing():
+                shown = preview()
         if shown.response.status_code != 200:
             found["errors"].append(f"seed {seed} fails")
             continue
         found["missed"] += [seed] if shown.warnings else []
-        routes = shown.keep()
+        with without_drawing():
+            routes = shown.keep()
         found["errors"] += [f"{name} cannot be reached" for name in stranded(table.world)]
         found["errors"] += [f"Routes lacks “{one}”" for one in disagreements(shown, routes)]
         table.undo()
