@@ -167,6 +167,8 @@ def check_world(world: World, changed: Patch, rules: Ruleset) -> None:
     for game_map in filter(None, changed.maps.values()):
         has_size = min(game_map.width, game_map.height) >= 1 and game_map.grid > 0
         require(has_size, "A map has no size.")
+        shift = max(abs(game_map.shift_x), abs(game_map.shift_y))
+        require(shift <= 1, "A map’s hexes are shifted by more than one.")
     for zone in filter(None, changed.zones.values()):
         _check_zone(zone, rules)
     for key, place in changed.places.items():

@@ -12,10 +12,10 @@ from rules.actions.roster import JoinIn
 from rules.actions.time import Continue, DropPlans, Group, PressOn, SetClock, Spend, TurnBack, Wait
 from rules.engine import events
 from rules.ruleset import Ruleset
+from rules.space.hexes import format_length
 from rules.space.maps import March
 from rules.space.walking import length_of
 from rules.units.clock import HOUR, NIGHT, format_clock, format_rough
-from rules.units.distances import format_distance
 from rules.units.words import listed_briefly
 
 _HALTS = {
@@ -58,7 +58,7 @@ def activity(context: TitleContext, group: Group) -> str:
 
 def _walk(context: TitleContext, march: March) -> str:
     feet = length_of(march.path)
-    text = format_distance(feet, march.unit)
+    text = format_length(feet, march)
     if march.hours and feet > march.speed * march.hours * HOUR + 1:
         text += f", {march.hours} hours a day"
     if march.wait:

@@ -84,7 +84,10 @@ def _slider_stops(scene: Scene, game_map: Map) -> list[int]:
 def _tokens(scene: Scene, game_map: Map, own: str | None) -> Iterator[Shape]:
     """Yields a token for each character, or for those of a crowd who stand on one spot."""
     spots: dict[Point, list[Character]] = defaultdict(list)
-    huddle = min(game_map.grid / 5, game_map.width / 100)
+    huddle = game_map.grid / 5
+    if game_map.hexes:
+        # A hex can be as wide as the map.
+        huddle = min(huddle, game_map.width / 100)
     for character in scene.world.with_offstage if own is None else scene.world.party:
         spot = character.position(scene.clock) if character.is_on_map else None
         if spot and spot.map == game_map.id:

@@ -29,7 +29,8 @@ from rules.units.words import listed_briefly
 ON_ARRIVAL = "when one of the party first stands on it"
 BLANK_ACROSS = 40
 BLANK_DOWN = 30
-_squares_field = partial(forms.FloatField, min_value=1, max_value=10_000)
+MOST_ACROSS = 10_000
+_squares_field = partial(forms.FloatField, min_value=1, max_value=MOST_ACROSS)
 _size_field = partial(ParsedField, label="Size of a square or hex", example="5 ft, or 6-mile hex")
 _grid_field = partial(
     forms.ChoiceField,
@@ -40,9 +41,28 @@ _grid_field = partial(
 
 
 def _hexes_of(form: forms.Form) -> Hexes:
-    """Returns the chosen grid. A size such as “6-mile hex” asks for hexes by itself."""
-    is_named = "hex" in (form["square"].data or "").lower()
-    return form.cleaned_data["hexes"] or ("flat" if is_named else "")
+    """Returns the chosen grid, unless the size names the other kind, as “6-mile hex” does."""
+    size = (form["square"].data or "").lower()
+    if "square" in size:
+        return ""
+    return form.cleaned_data["hexes"] or ("flat" if "hex" in size else "")
+
+
+def _grid_fits(game_map: Map) -> bool:
+    """Returns whether a sensible number lie across it. If not, it has yet to get its scale."""
+    return 1 <= round(game_map.width / game_map.grid, 6) <= MOST_ACROSS
+
+
+def _is_lined_up(game_map: Map) -> bool:
+    return bool(game_map.shift_x or game_map.shift_y)
+
+
+def _grid_help(game_map: Map) -> str:
+    if _is_lined_up(game_map):
+        return "They are lined up with the picture, so a new size rescales the map."
+    if game_map.hexes:
+        return "The map keeps its size, unless you change how many across."
+    return "Hexes are laid over the map as it is, if one fits on it."
 
 
 def size_of(game_map: Map) -> str:
@@ -141,14 +161,12 @@ class MapForm(EditForm, MapCommand, Tool):
         label="Share with players", required=False, help_text="Zones stay hidden until revealed."
     )
     now = forms.BooleanField(label="Show it now, without waiting for them", required=False)
-    hexes = _grid_field(
-        help_text="Switching moves nothing, unless you change how many across "
-        "or the map is too small."
-    )
+    hexes = _grid_field()
     across = _squares_field(label="How many across")
 
     def prepare(self) -> None:
         game_map = self.game_map
+        self.fields["hexes"].help_text = _grid_help(game_map)
         self.fields["square"] = _size_field(partial(parse_grid, unit=game_map.unit))
         if not self.scene.map_rows[game_map.id].picture:
             self.fields["down"] = _squares_field(label="How many down")
@@ -159,6 +177,8 @@ class MapForm(EditForm, MapCommand, Tool):
         across = game_map.width / column
         down = game_map.height / row
         square = (game_map.grid, game_map.unit)
+        # Hexes seldom fill a map evenly.
+        written = partial(round, ndigits=1) if game_map.hexes else float
         self.start_from(
             {
                 "name": game_map.name,
@@ -169,8 +189,8 @@ class MapForm(EditForm, MapCommand, Tool):
                 "down": down,
             },
             square=f"{write_number(*square)} {game_map.unit}",
-            across=f"{across:.6g}",
-            down=f"{down:.6g}",
+            across=f"{written(across):.6g}",
+            down=f"{written(down):.6g}",
         )
 
     @property
@@ -190,9 +210,9 @@ class MapForm(EditForm, MapCommand, Tool):
         new = structs.replace(old, grid=grid, unit=unit)
         if hexes != old.hexes:
             new = structs.replace(new, hexes=hexes, shift_x=0, shift_y=0)
-            # A map that is too small for its new grid has not been given its scale yet.
-            if not {"across", "down"} & set(self.changed_data) and old.width >= 2 * grid:
-                return new, 1
+        is_laid_over = bool(hexes or old.hexes) and not _is_lined_up(new)
+        if is_laid_over and _grid_fits(new) and not {"across", "down"} & set(self.changed_data):
+            return new, 1
         column, row = cell_size(hexes, grid)
         old_column, old_row = cell_size(old.hexes, old.grid)
         # These ratios are exactly 1 for what was left alone.
@@ -285,7 +305,7 @@ class ScaleForm(MapCommand, Tool):
         by = feet / math.dist(*self.marked())
         new = self.stretched(by)
         # A 6-mile hex stays one, unless it has been lined up with a hex in the picture.
-        if not new.hexes or new.shift_x or new.shift_y:
+        if not new.hexes or _is_lined_up(new) or not _grid_fits(new):
             new = structs.replace(new, grid=new.grid * by, unit=unit)
         return SaveMap(new, by)
 

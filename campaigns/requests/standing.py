@@ -126,7 +126,10 @@ def march_for(
     rules = scene.rules
     options = scene.world.campaign.options
     party = [character] if request.alone else _companions(scene, character, ground)
-    march = March(request.map, request.path, 0, unit=scene.world.maps[request.map].unit, heeds=True)
+    game_map = scene.world.maps[request.map]
+    march = March(
+        game_map.id, request.path, 0, unit=game_map.unit, heeds=True, hex_size=game_map.hex_size
+    )
     if walk := character.walk:
         march = replace(march, speed=walk.speed, hours=walk.hours)
         march = replace(march, on_foot=walk.on_foot, carried=walk.carried)

@@ -4,7 +4,7 @@ import math
 
 from msgspec import structs
 
-from rules.space.maps import FEET, Hexes, Map, Point
+from rules.space.maps import FEET, Hexes, Map, March, Point
 from rules.units.distances import format_distance
 
 ROW_GAP = math.sqrt(3) / 2
@@ -43,13 +43,16 @@ def centre_of(game_map: Map, point: Point) -> Point:
     return min(centres, key=lambda centre: math.dist(centre, point))
 
 
-def format_length(feet: float, game_map: Map) -> str:
-    """Words a length on a map, as in “18 mi (3 hexes)”. Hexes measure it, and are not steps."""
-    distance = format_distance(feet, game_map.unit)
-    count = f"{feet / game_map.grid:,.1f}".removesuffix(".0")
-    if not game_map.hexes or count == "0":
-        return distance
-    return f"{distance} ({count} {'hex' if count == '1' else 'hexes'})"
+def in_hexes(feet: float, on: Map | March) -> str:
+    """Returns “3 hexes”, or "" for squares or next to nothing. Hexes measure, and are not steps."""
+    count = f"{feet / on.hex_size:,.1f}".removesuffix(".0") if on.hex_size else "0"
+    return "" if count == "0" else f"{count} {'hex' if count == '1' else 'hexes'}"
+
+
+def format_length(feet: float, on: Map | March) -> str:
+    """Words a length on a map, as in “18 mi (3 hexes)”."""
+    hexes = in_hexes(feet, on)
+    return format_distance(feet, on.unit) + (f" ({hexes})" if hexes else "")
 
 
 def format_hexes(game_map: Map) -> str:

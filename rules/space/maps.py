@@ -52,6 +52,11 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True):
         """Returns whether it is shared, or will be when the party arrives."""
         return self.shared or self.shared_on_arrival
 
+    @property
+    def hex_size(self) -> float:
+        """Returns 0 if it has squares."""
+        return self.grid if self.hexes else 0
+
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
 
@@ -231,6 +236,8 @@ class March(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     """This much of the path comes before that wait."""
     on_foot: bool = False
     """Hours on foot count towards a forced march, and those in a vehicle do not."""
+    hex_size: float = 0
+    """Its length is also told in hexes of this size, if its map had any."""
 
 
 class Walk(Struct, forbid_unknown_fields=True):

@@ -19,9 +19,11 @@ _UNITS: dict[str, tuple[float, Unit]] = {
     word: (FEET[unit], unit) for unit, words in _SPELLINGS.items() for word in words.split()
 } | dict.fromkeys(("yd", "yds", "yard", "yards"), (3, "ft"))
 _NUMBER = r"-?(?:[0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+)"
-_CELL = r"(?:hex(?:es|agons?)?|squares?)"
+_CELL = r"(?:hex(?:e?s|agons?)?|squares?)(?: grid)?"
 _CELL_WORDS = re.compile(
-    rf"^(?:1 ?)?{_CELL} ?= ?|(?<=\S)(?: per | an? | ?/ ?|[ -]){_CELL}\.?$", re.IGNORECASE
+    rf"^(?:1 ?|one |each )?{_CELL}(?: ?[=:] ?| is | of )"
+    rf"|(?<=\S)(?: per | (?:to )?(?:an?|the) | ?/ ?|[ -]){_CELL}\.?$",
+    re.IGNORECASE,
 )
 
 FASTEST = 2000 * FEET["mi"] / HOUR
@@ -44,7 +46,9 @@ def parse_distance(text: str, unit: Unit = "ft") -> tuple[float, Unit]:
 
 def parse_grid(text: str, unit: Unit = "ft") -> tuple[float, Unit]:
     """Reads the size of a square or a hex, which may be named, as in “6-mile hex”."""
-    return parse_distance(_CELL_WORDS.sub("", text), unit)
+    # Text that is pasted from a book has other dashes and spaces.
+    plain = " ".join(re.sub("[\u2010-\u2013]", "-", text).split())
+    return parse_distance(_CELL_WORDS.sub("", plain), unit)
 
 
 def feet_in_each_unit() -> dict[str, float]:

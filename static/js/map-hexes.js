@@ -1,4 +1,6 @@
 // A map's hexes: where their centres are, as in rules/space/hexes.py, and the pattern that draws them.
+import { crosses } from "./map-tokens.js";
+
 const LEAST_PX = 8;
 // One tile of pointed hexes, from a centre to the next on its right and the next straight below, in halves and sixths of it.
 const TILE_LINES = [[[1, 0], [1, 1]], [[0, 4], [0, 2], [1, 1], [2, 2], [2, 4], [1, 5], [0, 4]], [[1, 5], [1, 6]]];
@@ -14,6 +16,28 @@ export function centreOf({ hexes, grid }, point) {
   }));
   const away = ([x, y]) => Math.hypot(x - point[0], y - point[1]);
   return away(one) <= away(other) ? one : other;
+}
+
+const meet = (one, other) => crosses(one.map((end) => L.point(end)), other.map((end) => L.point(end)));
+
+function holds({ centre, radius, corners }, [x, y]) {
+  if (centre) return Math.hypot(centre[0] - x, centre[1] - y) <= radius;
+  const edgesToTheRight = corners.filter(([x1, y1], index) => {
+    const [x2, y2] = corners.at(index - 1);
+    return y1 > y !== y2 > y && x < x1 + ((y - y1) * (x2 - x1)) / (y2 - y1);
+  });
+  return edgesToTheRight.length % 2 === 1;
+}
+
+// Whether the centre is as good as the spot: on the map, on its side of every wall, no deeper in a lake, and in the same place or shelter.
+export function canStandFor(centre, spot, { frame, shapes, places = [], walls = [], doors = [] }) {
+  const [x, y] = centre;
+  if (x < 0 || x > frame.width || y < 0 || y > frame.height) return false;
+  if ([...walls, ...doors.map(({ ends }) => ends)].some((ends) => meet([spot, centre], ends))) return false;
+  const zones = (kind) => shapes.filter(({ style }) => style?.split(" ")[0] === kind);
+  if (zones("wall").some((zone) => holds(zone, centre) && !holds(zone, spot))) return false;
+  const havens = [...zones("shelter"), ...places.map(({ at, reach }) => ({ centre: at, radius: reach }))];
+  return !havens.some((haven) => holds(haven, spot) && !holds(haven, centre));
 }
 
 function setAttributes(part, values) {

@@ -1,5 +1,5 @@
 // Fills a form's box of points from taps on the map, for the GM and for players alike.
-import { centreOf } from "./map-hexes.js";
+import { canStandFor, centreOf } from "./map-hexes.js";
 import { snapped } from "./map-walls.js";
 import { isOn, shapeLayer, toFeet, toLatLng, view } from "./map.js";
 
@@ -24,18 +24,20 @@ export function fill(input, text) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+const pixelsAFoot = () => view.map.project(toLatLng([1, 0])).x - view.map.project(toLatLng([0, 0])).x;
+
 // A wall's points are written finely, since the least gap lets a source through.
 function snappedText(input, latLng) {
-  const pixelsAFoot = view.map.project(toLatLng([1, 0])).x - view.map.project(toLatLng([0, 0])).x;
-  return writtenFinely(snapped(toFeet(latLng), view.drawing, pointsIn(input), view.frame.hexes ? 0 : view.frame.grid, pixelsAFoot));
+  return writtenFinely(snapped(toFeet(latLng), view.drawing, pointsIn(input), view.frame.hexes ? 0 : view.frame.grid, pixelsAFoot()));
 }
 
-// As the centre of its hex, if Snap is on and that is on the map.
+// As the centre of its hex, if Snap is on. Whoever has zoomed in until a hex outgrows the view wants a spot within it.
 export function centred(latLng) {
-  const { hexes, width, height } = view.frame;
-  if (!hexes || !isOn("Snap")) return written(latLng);
-  const [x, y] = centreOf(view.frame, toFeet(latLng));
-  return x >= 0 && x <= width && y >= 0 && y <= height ? writtenFinely([x, y]) : written(latLng);
+  const { hexes, grid } = view.frame;
+  const { x, y } = view.map.getSize();
+  if (!hexes || !isOn("Snap") || grid * pixelsAFoot() > Math.min(x, y)) return written(latLng);
+  const centre = centreOf(view.frame, toFeet(latLng));
+  return canStandFor(centre, toFeet(latLng), view.drawing) ? writtenFinely(centre) : written(latLng);
 }
 
 // A tap on a token or a pin is exact, and so is one that measures the picture or erases a wall.

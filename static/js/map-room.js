@@ -1,5 +1,7 @@
 // The room that the GM's map has: its two sizes, and putting aside the news that lies over it.
 // Both are classes of the root, where a refresh of the page leaves them alone.
+import { choose, isChosen } from "./storage.js";
+
 const SIZE_KEY = "large-map";
 const { classList } = document.documentElement;
 let known = new Set();
@@ -24,10 +26,10 @@ function showWhatIsNew() {
 document.addEventListener("click", ({ target }) => {
   if (target.closest("#aside")) classList.toggle("news-aside");
   if (!target.closest("#enlarge")) return;
-  localStorage.setItem(SIZE_KEY, classList.toggle("large-map"));
+  choose(SIZE_KEY, classList.toggle("large-map"));
   document.getElementById("view-map").checked = true;
 });
 
 document.addEventListener("htmx:afterSettle", showWhatIsNew);
-classList.toggle("large-map", localStorage.getItem(SIZE_KEY) === "true");
+classList.toggle("large-map", isChosen(SIZE_KEY));
 showWhatIsNew();

@@ -63,12 +63,12 @@ function overlap(one, other) {
   return shared("x") * shared("y");
 }
 
-function boxOnMap(map, part) {
+export function boxOnMap(map, part) {
   const { left, top, right, bottom } = part.getBoundingClientRect();
   return L.bounds([[left, top], [right, bottom]].map(([clientX, clientY]) => map.mouseEventToLayerPoint({ clientX, clientY })));
 }
 
-function crosses([a, b], [c, d]) {
+export function crosses([a, b], [c, d]) {
   const side = (from, to, point) => (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
   return side(a, b, c) * side(a, b, d) <= 0 && side(c, d, a) * side(c, d, b) < 0;
 }

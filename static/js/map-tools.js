@@ -5,7 +5,7 @@ import { addSlider, fitSlider } from "./map-later.js";
 import { addPoint, centred, drawDraft, fill, number, pairs, pointsIn, written } from "./map-picking.js";
 import { pinMarker, reachCircle } from "./map-places.js";
 import "./map-room.js";
-import { draw, element, toFeet, toLatLng, toLength, view } from "./map.js";
+import { draw, element, toLatLng, toLength, view } from "./map.js";
 
 let overlay;
 let draft = null;
@@ -236,9 +236,7 @@ view.onToken = (pin, tokens) => {
   pin.on("dragend", async () => {
     // A token that shares a spot is drawn beside it, and belongs where the GM sees it land.
     const landed = view.map.layerPointToLatLng(view.map.latLngToLayerPoint(pin.getLatLng()).add(pin.shift));
-    const [x, y] = toFeet(landed);
-    const isAtPlace = view.drawing.places?.some(({ at, reach }) => Math.hypot(at[0] - x, at[1] - y) <= reach);
-    await command("drag", { who: ids, at: isAtPlace ? written(landed) : centred(landed) });
+    await command("drag", { who: ids, at: centred(landed) });
     view.dragging = false;
     draw(true);
   });

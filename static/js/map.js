@@ -4,8 +4,9 @@ import { hexLayer } from "./map-hexes.js";
 import { drawLegend, drawNames, pinBoxes, placeNames } from "./map-labels.js";
 import { aboutPlace, drawPlaces, liftPins } from "./map-places.js";
 import { drawSurvey } from "./map-survey.js";
-import { arrangeTokens, drawTokens, spotBoxes } from "./map-tokens.js";
+import { arrangeTokens, boxOnMap, drawTokens, spotBoxes } from "./map-tokens.js";
 import { drawWalls } from "./map-walls.js";
+import { choose, isChosen } from "./storage.js";
 
 const SPAN = 80;
 const MOST_GRID_LINES = 200;
@@ -72,7 +73,9 @@ function gridLines({ width, height, grid, picture }) {
 
 function addScaleBar(map) {
   const bar = element("div", "scale-bar");
-  Object.assign(L.control({ position: "bottomright" }), { onAdd: () => bar }).addTo(map);
+  const key = view.frame.hexes && element("div", "hex-scale");
+  key?.append(element("span", "", view.frame.hexes.scale), bar);
+  Object.assign(L.control({ position: "bottomright" }), { onAdd: () => key ?? bar }).addTo(map);
   const measure = () => {
     const [left, right] = [0, 120].map((x) => toFeet(map.containerPointToLatLng([x, 0]))[0]);
     const most = (right - left) / view.frame.feet;
@@ -81,12 +84,11 @@ function addScaleBar(map) {
     bar.style.width = `${(120 * length) / most}px`;
     bar.textContent = `${Number(length.toPrecision(1))} ${view.frame.unit}`;
   };
-  if (view.frame.hexes) Object.assign(L.control({ position: "bottomright" }), { onAdd: () => element("div", "hex-scale", view.frame.hexes.scale) }).addTo(map);
   map.on("zoomend", measure);
   measure();
 }
 
-export const isOn = (label) => (localStorage.getItem(label.toLowerCase()) ?? String(ON_AT_FIRST.includes(label))) === "true";
+export const isOn = (label) => isChosen(label.toLowerCase(), ON_AT_FIRST.includes(label));
 
 export function mapButton(label, onPress) {
   const button = Object.assign(element("button", "map-button", label), { type: "button" });
@@ -103,14 +105,14 @@ export function addBar(map, position, className, ...parts) {
 }
 
 // A button that this browser remembers.
-function addSwitch(map, label, className, onFlip, position = "topright") {
+function addSwitch(map, label, className, onFlip) {
   const button = mapButton(label, () => {
-    localStorage.setItem(label.toLowerCase(), !isOn(label));
+    choose(label.toLowerCase(), !isOn(label));
     button.setAttribute("aria-pressed", isOn(label));
     onFlip();
   });
   button.setAttribute("aria-pressed", isOn(label));
-  return addBar(map, position, className, button);
+  return addBar(map, "topright", className, button);
 }
 
 // A picture may have a grid of its own, so ours has a switch.
@@ -150,7 +152,10 @@ function arrange() {
   const widthPx = map.project(toLatLng([view.frame.width, 0])).x - map.project(toLatLng([0, 0])).x;
   const { walls = [], doors = [] } = view.drawing;
   const wallsPx = [...walls, ...doors.map(({ ends }) => ends)].map((ends) => ends.map((end) => map.latLngToLayerPoint(toLatLng(end))));
-  drawNames(map, names, placeNames(map, named, standing, arrangeTokens(map, spots, wanted, pinBoxes(map, named.pins), widthPx, wallsPx)));
+  const blocks = arrangeTokens(map, spots, wanted, pinBoxes(map, named.pins), widthPx, wallsPx);
+  // A hex map has more controls than its margins have room for.
+  const controls = view.frame.hexes ? [...map.getContainer().querySelectorAll(".leaflet-control")].map((control) => boxOnMap(map, control)) : [];
+  drawNames(map, names, placeNames(map, named, standing, [...blocks, ...controls]));
 }
 
 function build(canvas, frame) {
@@ -165,7 +170,7 @@ function build(canvas, frame) {
   const grid = frame.hexes ? hexLayer(map, frame, bounds, toLatLng) : gridLines(frame);
   (frame.picture ? L.imageOverlay(frame.picture, bounds, { pane: "ground", pmIgnore: true }) : grid).addTo(map);
   if (frame.picture) addGridSwitch(map, frame.hexes ? "Hexes" : "Grid", grid);
-  if (frame.hexes) addSwitch(map, "Snap", "snap", () => {}, "bottomleft").title = "Taps and drags go to the centres of hexes";
+  if (frame.hexes) addSwitch(map, "Snap", "snap", () => {}).title = "Taps and drags go to the centres of hexes";
   surveySwitch = addSwitch(map, "Survey", "in-play", () => draw(true));
   addScaleBar(map);
   layers = L.layerGroup().addTo(map);

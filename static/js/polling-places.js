@@ -1,17 +1,11 @@
 // A browser opens six connections to a site, so only the three polls that came forward last may wait.
 // The list is in local storage because Web Locks need HTTPS, which a table's Wi-Fi lacks.
+import { withStorage } from "./storage.js";
+
 const KEY = "waiting-polls";
 const PLACES = 3;
 
-// A browser that has no local storage, as a TV may not, gives no poll a place.
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-}
-
+// A browser that has no local storage gives no poll a place.
 const holders = () => withStorage((storage) => storage.getItem(KEY))?.match(/\d+/g) ?? [];
 const keep = (ids) => withStorage((storage) => storage.setItem(KEY, ids));
 const othersThan = (id) => holders().filter((holder) => holder !== id);

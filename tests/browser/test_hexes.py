@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from campaigns.home.starting import load_example
 from campaigns.maps.drawing import for_gm
 from campaigns.models import random_id
 from rules.actions.maps import SaveMap
@@ -52,7 +53,7 @@ def test_taps_and_drags_snap_until_that_is_turned_off(visit, gm, ground_zero):
     visitor = visit(gm, LAPTOP)
     page = visitor.page
     page.goto(ground_zero.url("map", ground_zero.map))
-    expect(page.locator(".hex-scale")).to_have_text("6-mile hexes")
+    expect(page.locator(".hex-scale > span")).to_have_text("6-mile hexes")
     x, y = centre_of(game_map, (2 * HEX, 3 * HEX))
     page.get_by_title("Mira", exact=True).hover()
     page.mouse.down()
@@ -90,3 +91,88 @@ def test_a_player_proposes_a_route_of_one_hex(visit, player, ground_zero):
     phone.tap("Propose")
     expect(page.locator("#tray")).to_contain_text("6 mi (1 hex)")
     assert (phone.fits(), phone.serious_findings()) == (True, [])
+
+
+def tapped(visitor, game_map, point):
+    """Where a tap there is marked, in feet."""
+    visitor.page.mouse.click(*pixel_of(visitor, game_map, point))
+    *_, last = visitor.page.locator("#panel [data-pick]").input_value().split()
+    return [float(number) * FEET["mi"] for number in last.split(",")]
+
+
+def open_walk(visitor, table):
+    visitor.page.goto(table.url("map", table.map))
+    visitor.tap("Walk", "link")
+    return visitor
+
+
+def test_a_tap_is_not_carried_into_a_lake_past_a_wall_or_out_of_a_shelter(visit, gm, ground_zero):
+    game_map = hex_map(ground_zero)
+    ground_zero.place((HEX, 6 * HEX))
+    centres = [centre_of(game_map, (column * HEX, 3.2 * HEX)) for column in (1, 3, 5, 7, 9)]
+    taps = [(x + 0.35 * HEX, y) for x, y in centres]
+    x, y = centres[0]
+    shore = ((x - HEX, y - HEX), (x + HEX / 5, y - HEX), (x + HEX / 5, y + HEX), (x - HEX, y + HEX))
+    ground_zero.add_zone("Lake", None, "wall", corners=shore)
+    ground_zero.add_zone("Cellar", None, "shelter", centre=taps[1], radius=HEX / 5)
+    ground_zero.add_place("Farm", (taps[2][0], y - HEX / 3), reach=0.42 * HEX)
+    across = (centres[3][0] + HEX / 6) / FEET["mi"]
+    ground_zero.post("walls", mode="wall", path=f"{across:.2f},1 {across:.2f},40")
+    visitor = open_walk(visit(gm, LAPTOP), ground_zero)
+    for tap in taps[:4]:
+        assert math.dist(tapped(visitor, game_map, tap), tap) < HEX / 20
+    assert math.dist(tapped(visitor, game_map, taps[4]), centres[4]) < 1
+
+
+def test_a_tap_within_a_hex_that_outgrows_the_view_is_exact(visit, gm, ground_zero):
+    game_map = hex_map(ground_zero)
+    ground_zero.place((HEX, 6 * HEX))
+    visitor = open_walk(visit(gm, LAPTOP), ground_zero)
+    for _ in range(5):
+        visitor.tap("Zoom in")
+    middle = (game_map.width / 2, game_map.height / 2 - HEX / 2)
+    visitor.page.locator("#canvas").click()
+    marked = visitor.page.locator("#panel [data-pick]").input_value().split(",")
+    point = tuple(float(number) * FEET["mi"] for number in marked)
+    assert math.dist(point, middle) < HEX
+    assert math.dist(point, centre_of(game_map, point)) > HEX / 20
+
+
+@pytest.mark.parametrize(
+    "meddling",
+    [
+        "Object.defineProperty(window, 'localStorage', { get() { throw new Error('None'); } })",
+        # Another tab turns it off once this one has opened.
+        "addEventListener('click', () => localStorage.setItem('snap', false), true)",
+    ],
+    ids=["no storage", "second tab"],
+)
+def test_snap_does_what_its_button_shows(visit, gm, ground_zero, meddling):
+    game_map = hex_map(ground_zero)
+    ground_zero.place((HEX, 6 * HEX))
+    visitor = visit(gm, LAPTOP)
+    visitor.page.add_init_script(meddling)
+    open_walk(visitor, ground_zero)
+    x, y = centre_of(game_map, (5 * HEX, 3 * HEX))
+    tap = (x + HEX / 3, y)
+    assert math.dist(tapped(visitor, game_map, tap), (x, y)) < 1
+    visitor.control("Snap").press("Enter")
+    expect(visitor.control("Snap")).to_have_attribute("aria-pressed", "false")
+    assert math.dist(tapped(visitor, game_map, tap), tap) < HEX / 20
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE, {"width": 480, "height": 900}])
+def test_no_button_on_the_map_covers_another(visit, gm, size):
+    campaign = load_example(gm, "ground-zero")
+    visitor = visit(gm, size)
+    visitor.page.goto(campaign.get_absolute_url())
+    visitor.open_tab("Map")
+    visitor.page.get_by_label("Size of a square").fill("2-mile hex")
+    visitor.tap("Save")
+    buttons = "#canvas :is(.map-button, .leaflet-buttons-control-button):visible"
+    visitor.page.locator("#canvas").evaluate("map => map.scrollIntoView({ block: 'center' })")
+    expect(visitor.control("Snap")).to_be_visible()
+    assert visitor.obscured(buttons) == []
+    visitor.tap("Edit map")
+    expect(visitor.page.locator(".crater-icon")).to_be_visible()
+    assert visitor.obscured(buttons) == []

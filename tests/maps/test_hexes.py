@@ -8,9 +8,10 @@ from campaigns.core.scene import Scene
 from campaigns.models import random_id
 from rules.space.hexes import centre_of
 from rules.space.maps import FEET, Spot
+from tests.adventures.prepared import bring, download
 from tests.archives import exported, imported
 from tests.pictures import png, upload
-from tests.table import HTMX, filled_in, text_of
+from tests.table import HTMX, Table, filled_in, text_of
 
 pytestmark = pytest.mark.slow
 MILE = FEET["mi"]
@@ -112,4 +113,56 @@ def test_gear_in_the_next_hex_is_out_of_reach(printed):
 def test_an_archive_keeps_the_hexes(printed):
     printed.post("line-up", ends="13,21 113,21", steps=10)
     (copy,) = Scene(imported(exported(printed.campaign), printed.gm)).world.maps.values()
+    assert structs.replace(copy, id=printed.map) == shown(printed)
+
+
+def test_smaller_hexes_move_nothing_and_leave_a_walk_under_way(printed):
+    printed.place((MILE, MILE))
+    printed.post("walk", who=printed.who(), path="19,1", hold="on")
+    before = printed.world
+    assert before.party[0].walk
+    assert "in 3-mile hexes" in text_of(edit(printed, square="3 mi"))
+    assert shown(printed) == structs.replace(before.maps[printed.map], grid=3 * MILE)
+    assert printed.world.party == before.party
+
+
+def test_a_new_size_for_hexes_that_are_lined_up_rescales_the_map(printed):
+    printed.post("line-up", ends="13,21 113,21", steps=10)
+    before = shown(printed)
+    assert "a new size rescales the map" in text_of(printed.open("map"))
+    edit(printed, square="3 mi")
+    assert shown(printed).width == pytest.approx(before.width / 2)
+
+
+def test_a_hex_as_wide_as_the_map_moves_nothing(ground_zero):
+    old = create(ground_zero, square="1 mile", across=24)
+    edit(ground_zero, square="24-mile hex")
+    assert shown(ground_zero).width == old.width
+
+
+def test_naming_a_small_square_makes_a_battle_map_of_it(printed):
+    edit(printed, square="5 ft square")
+    assert (shown(printed).hexes, shown(printed).width) == ("", pytest.approx(200))
+
+
+def test_the_scale_can_be_set_before_the_size_of_the_hexes(ground_zero):
+    create(ground_zero, square="5 ft", hexes="pointed", picture=upload(png(600, 400)))
+    ground_zero.post("scale", ends="0,0 100,0", length="60 miles")
+    assert filled_in(ground_zero.open("map"))["across"] == "40"
+    assert "120 mi by 80 mi, in 6-mile hexes" in text_of(edit(ground_zero, square="6-mile hex"))
+
+
+def test_the_journal_and_routes_count_hexes(printed):
+    printed.place((MILE, MILE))
+    assert "Distance 18 mi 3 hexes" in printed.odds("routes", who=printed.who(), path="19,1")
+    printed.post("walk", who=printed.who(), path="19,1")
+    edit(printed, square="3 mi")
+    assert "Walk 18 mi (3 hexes)" in printed.shown("#journal")[0]
+
+
+def test_an_adventure_keeps_the_hexes(printed):
+    printed.post("line-up", ends="13,21 113,21", steps=10)
+    away = Table(printed.gm, "ground-zero")
+    bring(away, download(printed))
+    (copy,) = away.world.maps.values()
     assert structs.replace(copy, id=printed.map) == shown(printed)

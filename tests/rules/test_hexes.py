@@ -72,3 +72,11 @@ def test_a_scale_is_read_as_people_say_it(typed, scale):
 def test_a_scale_needs_a_length(typed):
     with pytest.raises(RuleError, match="distance"):
         parse_grid(typed)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["6\u2011mile hex", "6\xa0mile  hex", "1 hex: 6 mi", "6 miles to the hex", "6-mile hex grid"],
+)
+def test_a_scale_is_read_as_a_book_prints_it(typed):
+    assert parse_grid(typed) == (6 * MILE, "mi")

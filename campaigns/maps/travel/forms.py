@@ -162,6 +162,7 @@ class TravelForm(MapCommand, PartyTool):
             carried=tuple(values["carried"]),
             heeds=not values["heedless"],
             on_foot=not values["speed"],
+            hex_size=self.game_map.hex_size,
         )
         return paced(march, self.scene.rules, self.scene.world.campaign.options, self.travellers)
 

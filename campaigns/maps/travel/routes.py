@@ -35,12 +35,12 @@ from rules.routes import planner
 from rules.routes.planner import Route
 from rules.routes.waiting import rival, shelter_first
 from rules.space.geometry import holds, spans_in
-from rules.space.hexes import format_length
+from rules.space.hexes import in_hexes
 from rules.space.maps import March, Point
 from rules.space.obstacles import obstacles_on
 from rules.space.walking import by_distance
 from rules.units.clock import MINUTE, format_rough, format_time, plural
-from rules.units.distances import parse_points
+from rules.units.distances import format_distance, parse_points
 from rules.units.words import listed, listed_briefly
 
 
@@ -130,6 +130,7 @@ class Column:
     letter: str
     name: str
     distance: str
+    hexes: str
     time: str
     exposed: str
     path: str
@@ -195,7 +196,8 @@ def _compare(
         Column(
             "ABCDE"[index],
             names[index],
-            format_length(route.feet, world.maps[route.march.map]),
+            format_distance(route.feet, route.march.unit),
+            in_hexes(route.feet, world.maps[route.march.map]),
             time(route.rounds),
             exposed(route.exposed) if route.exposed else "—",
             _as_posted(route.march),

@@ -19,6 +19,7 @@ from rules.actions.time import Wait
 from rules.engine.character import Character
 from rules.engine.play import rehearse
 from rules.space.hazards import SIZES, arrival_times, covers, crater_at, plume_from, size_for
+from rules.space.hexes import format_length
 from rules.space.maps import Spot, Zone
 from rules.space.surroundings import Protection, Surroundings, spared_by, world_with_only
 from rules.units.clock import DAY, LONGEST_ACTION, format_rough
@@ -81,7 +82,7 @@ class DetonateForm(MapCommand, Tool):
         unit = self.game_map.unit
         hint = (
             f"A crater {format_distance(2 * size.crater, unit)} across. The plume drifts "
-            f"{format_distance(size.plume, unit)} in {format_rough(size.drift)}, and then fades."
+            f"{format_length(size.plume, self.game_map)} in {format_rough(size.drift)}, and then fades."
         )
         scene = self.scene
         # The wait lets the plume spread, walks end, and most spells lapse.
