@@ -7,14 +7,15 @@ heights of the map, and y runs down.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count, pairwise
+from itertools import count
 from random import Random
 from typing import Literal, NamedTuple
 
+import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
-from campaigns.wasteland.shapes import oval, rough, solid, step, winding
+from campaigns.wasteland.shapes import largest, limb, oval, rough, solid, step, winding
 from campaigns.wasteland.tables import Namer
 from rules.space.hexes import centre_of
 from rules.space.maps import Map, Point
@@ -23,18 +24,17 @@ WIDTH = 1.5
 HEXES_DOWN = 16
 FRAME = shapely.box(0, 0, WIDTH, 1)
 GRID = Map("", "", WIDTH, 1, 1 / HEXES_DOWN, hexes="flat")
-_INLAND = FRAME.buffer(-0.075)
+_INLAND = FRAME.buffer(-0.045)
 _TITLE_BOXES = [shapely.box(x, y, x + 0.4, y + 0.19) for x in (0, 1.1) for y in (0, 0.81)]
-_DETOURS = (1.7, 2.05)
-"""A barrier grows until the way round its spine is so many times as long as the straight way."""
-_STRIDE = 0.03
-_TRAIL_GAP = 0.04
+_LEAST_DETOUR = 1.66
+"""The way round a barrier is at least so many times as long as the straight way."""
 _TRIES = 60
 
 GroundKind = Literal["city", "plant", "lake", "ridge", "marsh", "wood", "dunes", "crater"]
-IMPASSABLE: tuple[GroundKind, ...] = ("lake", "ridge")
-SLOW: tuple[GroundKind, ...] = ("marsh", "wood", "dunes")
-_RUINS: tuple[GroundKind, ...] = ("city", "city", "plant")
+Kinds = tuple[GroundKind, ...]
+IMPASSABLE: Kinds = ("lake", "ridge")
+SLOW: Kinds = ("marsh", "wood", "dunes")
+_RUINS: Kinds = ("city", "city", "city", "plant", "plant")
 
 
 class Size(NamedTuple):
@@ -84,7 +84,7 @@ class Land:
     """The picture's title covers this corner."""
     pass_centre: Point
     streams: tuple[LineString, ...] = ()
-    """They hinder nobody, and each runs from an edge of the map to a lake or another edge."""
+    """They hinder nobody, and each runs from its spring to a lake, an earlier stream or an edge."""
 
     @property
     def heading(self) -> float:
@@ -99,55 +99,55 @@ def lands(seed: str, size: Size) -> Iterator[Land]:
     for number in count():
         own_seed = f"{seed}/{size.name}/{number}"
         chance = Random(own_seed)
-        namer = Namer(chance)
-        # It is chosen once, so that the layouts that fit most easily do not take over.
+        # They are chosen once, so that the layouts that fit most easily do not take over.
         heading = chance.uniform(0, math.tau)
-        layouts = (_laid_out(own_seed, size, heading, chance, namer) for _ in range(5 * _TRIES))
+        kinds = chance.choice([IMPASSABLE, IMPASSABLE[::-1]] * 3 + [("ridge",) * 2, ("lake",) * 2])
+        namer = Namer(chance)
+        layouts = (_laid_out(own_seed, size, heading, kinds, chance, namer) for _ in range(_TRIES))
         if land := next(filter(None, layouts), None):
             yield _with_streams(_with_scenery(land, chance, namer), chance)
 
 
-def _laid_out(seed: str, size: Size, heading: float, chance: Random, namer: Namer) -> Land | None:
+def _laid_out(
+    seed: str, size: Size, heading: float, kinds: Kinds, chance: Random, namer: Namer
+) -> Land | None:
     """Returns the pass, its barriers and its roads, or None if they did not fit the map."""
-    start = centre_of(GRID, (chance.uniform(0, WIDTH), chance.uniform(0, 1)))
-    goal = centre_of(GRID, step(start, heading, chance.uniform(0.62, 0.9)))
+    side = heading + chance.choice((-1, 1)) * math.pi / 2
+    middle = step((chance.uniform(0.58, 0.92), 0.5), side, -chance.uniform(0.08, 0.26))
+    reach = chance.uniform(0.3, 0.44)
+    start = centre_of(GRID, step(middle, heading, -reach))
+    goal = centre_of(GRID, step(middle, heading, reach))
     way = LineString([start, goal])
-    if not _INLAND.contains(way):
+    if not _INLAND.contains(way.buffer(0.04)):
         return None
-    heading = math.atan2(goal[1] - start[1], goal[0] - start[0])
-    centre = step(start, heading, way.length * chance.uniform(0.45, 0.55))
-    sides = (heading + math.pi / 2, heading - math.pi / 2)
-    kinds = chance.choice([IMPASSABLE, IMPASSABLE[::-1]] * 2 + [("ridge",) * 2, ("lake",) * 2])
-    outlines = [
-        _barrier(kind, way, step(centre, side, size.half_pass), side, chance)
-        for kind, side in zip(kinds, sides, strict=True)
-    ]
-    inland = [outline for outline in outlines if _INLAND.contains(outline)]
-    trails = (_way_round(way, outline.buffer(_TRAIL_GAP)) for outline in inland)
-    trail = min(filter(None, trails), key=lambda line: line.length, default=None)
-    barriers = shapely.union_all(outlines)
-    if not trail or barriers.distance(way) < 0.7 * size.half_pass:
-        return None
-    if any(one not in inland and FRAME.contains(one) for one in outlines):
-        return None
-    sprawl = oval(centre, heading, size.half_pass * chance.uniform(1.1, 1.45), size.half_pass * 1.3)
-    ruin = rough(sprawl, chance, 0.01, 0.25)
+    across = math.atan2(goal[1] - start[1], goal[0] - start[0]) + math.pi / 2
+    side = across if math.cos(across - side) > 0 else across + math.pi
+    centre = way.interpolate(chance.uniform(0.44, 0.56), normalized=True).coords[0]
     behind = step(start, heading + math.pi + chance.uniform(-0.5, 0.5), WIDTH)
     beyond = step(goal, heading + chance.uniform(-0.5, 0.5), WIDTH)
-    legs = (winding(pair, chance, 0.008) for pair in pairwise([behind, start, goal, beyond]))
-    highway = LineString([point for leg in legs for point in leg.coords])
-    trail = winding(trail.coords, chance, 0.008)
-    roads = shapely.union(highway, trail)
-    taken = shapely.union_all([trail, way, *outlines, ruin]).buffer(0.02)
-    free = [box for box in _TITLE_BOXES if not box.intersects(taken)]
-    if not free or roads.distance(barriers) < 0.012 or trail.distance(ruin) < 0.05:
+    bays = rough(LineString([behind, start, goal, beyond]).buffer(0.11), chance, 0.04, 0.5)
+    lowland = (bays - shapely.Point(centre).buffer(0.2)) | way.buffer(size.half_pass)
+    near = _barrier(kinds[0], step(centre, side, size.half_pass), side, lowland, chance)
+    around = _way_round(way, near.buffer(0.04, 3))
+    if _way_round(way, near).length < _LEAST_DETOUR * way.length or not _INLAND.contains(around):
         return None
-    grounds = (
-        Ground(kind, namer.name(kind), solid(outline & FRAME))
-        for kind, outline in zip(kinds, outlines, strict=True)
-    )
+    far = _sealing(kinds[1], step(centre, side, -size.half_pass), side + math.pi, lowland, chance)
+    barriers = shapely.union(near, far)
+    feet = [step(centre, side, share * size.half_pass) for share in (-1.2, 1.2)]
+    if not barriers.contains(shapely.MultiPoint(feet)) or not far.intersects(FRAME.exterior):
+        return None
+    sprawl = oval(centre, heading, size.half_pass * chance.uniform(1.25, 1.6), size.half_pass * 1.3)
+    ruin = rough(sprawl, chance, 0.013, 0.3)
+    ends = shapely.MultiPoint([start, goal])
+    highway = winding([behind, start, goal, beyond], [ends, ruin], chance, 0.028)
+    trail = winding(around.coords, [ends, near, ruin, FRAME.exterior], chance, 0.03)
+    free = [box for box in _TITLE_BOXES if box.distance(trail.convex_hull | ruin) > 0.02]
+    if not free or (highway | trail).distance(barriers) < 0.014 or trail.distance(ruin) < 0.05:
+        return None
+    if not trail.is_simple or (trail - ends.buffer(0.04)).distance(highway) < 0.012:
+        return None
     ruin_kind = chance.choice(_RUINS)
-    blast = step(centre, chance.choice(sides) + chance.uniform(-0.4, 0.4), size.half_pass / 2)
+    blast = step(centre, side + chance.choice((-0.4, 0, 0.4, 2.7, 3.1, 3.5)), size.half_pass / 2)
     return Land(
         seed,
         size,
@@ -156,83 +156,110 @@ def _laid_out(seed: str, size: Size, heading: float, chance: Random, namer: Name
         goal,
         Ground(ruin_kind, namer.name(ruin_kind), solid(ruin - barriers)),
         Ground("crater", namer.name("crater"), shapely.Point(blast).buffer(size.half_pass * 0.22)),
-        tuple(grounds),
+        (Ground(kinds[0], namer.name(kinds[0]), near), Ground(kinds[1], namer.name(kinds[1]), far)),
         Road(namer.name("highway"), highway),
         Road(namer.name("trail"), trail),
-        max(free, key=highway.distance),
+        max(free, key=lambda box: box.distance(highway | far)),
         centre,
     )
 
 
-def _barrier(kind: str, way: LineString, foot: Point, heading: float, chance: Random) -> Polygon:
-    """Grows a lake or a ridge from one side of the pass, until it is long enough or off the map."""
-    start, goal = way.coords
-    detour = chance.uniform(*_DETOURS) * way.length
-    girth = chance.uniform(0.06, 0.1) if kind == "lake" else chance.uniform(0.04, 0.06)
-    spine = [step(foot, heading, girth * 0.6)]
-    heading += chance.uniform(-0.5, 0.5)
-    bend = chance.uniform(-0.09, 0.09)
-    while math.dist(start, spine[-1]) + math.dist(spine[-1], goal) < detour - 2 * girth:
-        heading += bend
-        bend = 0.9 * bend + chance.uniform(-0.04, 0.04)
-        spine.append(step(spine[-1], heading, _STRIDE))
-    # Nobody should squeeze by along the very edge, so one that comes near it runs off the map.
-    is_sealed = not _INLAND.contains(shapely.MultiPoint(spine).buffer(girth))
-    while is_sealed and FRAME.buffer(girth).intersects(shapely.Point(spine[-1])):
-        spine.append(step(spine[-1], heading, _STRIDE))
-    phase = chance.uniform(0, math.tau)
-    discs = []
-    for number, point in enumerate(spine):
-        from_end = number if is_sealed else min(number, len(spine) - 1 - number)
-        swell = 1 + 0.2 * math.sin(phase + number * 0.7) + is_sealed * number * girth * 0.6
-        discs.append(shapely.Point(point).buffer(girth * swell * min(1, 0.6 + from_end / 8)))
-    joined = solid(shapely.union_all(discs).buffer(0.03).buffer(-0.03))
-    return rough(joined, chance, 0.009, 0.2)
+def _barrier(kind: str, foot: Point, heading: float, lowland: Polygon, chance: Random) -> Polygon:
+    """Returns the lake or ridge that the trail goes round, which forks into arms."""
+    girth = chance.uniform(0.06, 0.1) if kind == "lake" else chance.uniform(0.05, 0.075)
+    heel = step(foot, heading, girth * 0.8)
+    fork = step(heel, heading + chance.uniform(-0.6, 0.6), chance.uniform(0.01, 0.15))
+    parts = [LineString([heel, fork]).buffer(girth, 4)]
+    for turn in chance.choice([(-0.7, 0.7), (-1.2, 1.2), (-1.3, 0.3), (-0.3, 1.3), (-1, 0, 1)]):
+        length = chance.uniform(0.18, 0.36)
+        parts.append(limb(fork, heading + turn, length, (girth, girth * 0.4), chance))
+    return _weathered(shapely.union_all(parts) - lowland, chance)
 
 
-def _way_round(way: LineString, obstacle: Polygon) -> LineString | None:
-    """Returns the shortest way past the far side of it, unless it curls behind an end."""
+def _sealing(kind: str, foot: Point, heading: float, lowland: Polygon, chance: Random) -> Polygon:
+    """Returns the lake or ridge that runs off the map, and may spread into a coast or a range."""
+    spread = chance.uniform(0.06, 0.36 if kind == "lake" else 0.11)
+    turns = chance.choice([(0,), (-0.5,), (0.5,), (-0.9, 0.6), (-0.6, 0.9)])
+    heel = step(foot, heading, 0.045)
+    arms = [limb(heel, heading + turn, 0.8, (0.06, spread), chance) for turn in turns]
+    mass = rough(largest(shapely.union_all(arms) & FRAME.buffer(0.1)), chance, 0.03, 0.45)
+    return _weathered((mass | shapely.Point(heel).buffer(0.06)) - lowland, chance)
+
+
+def _weathered(shape: shapely.Geometry, chance: Random) -> Polygon:
+    """Roughens it and cuts it to the map. Land that it would cut off becomes part of it."""
+    worn = largest(shape.buffer(0.01, 3).buffer(-0.022, 3).buffer(0.012, 3))
+    return solid(FRAME - largest(FRAME - rough(worn, chance, 0.008, 0.15)))
+
+
+def _way_round(way: LineString, obstacle: Polygon) -> LineString:
+    """Returns the shortest way past the far side of it, or none if it curls behind an end."""
     start, goal = way.coords
     rim = list(shapely.union(way, obstacle).convex_hull.exterior.coords)[:-1]
     if start not in rim or goal not in rim:
-        return None
+        return LineString()
     rim = rim[rim.index(start) :] + rim[: rim.index(start)]
     return LineString([start, *rim[:0:-1]] if rim[1] == goal else rim)
 
 
 def _with_scenery(land: Land, chance: Random, namer: Namer) -> Land:
-    """Scatters slow ground, craters and a small barrier where they are in the way of no road."""
-    kinds = [*chance.sample(SLOW, 2), *chance.choices(SLOW, k=2), chance.choice(IMPASSABLE)]
+    """Fits small barriers, slow ground and craters into the room that the roads leave."""
+    common, rare = chance.sample(SLOW, 2)
+    kinds: list[GroundKind] = [common, chance.choice(IMPASSABLE), rare, common]
+    kinds += [chance.choice(IMPASSABLE), rare, common][: land.size.hex_miles // 2]
+    kinds += ["crater"] * chance.randint(3, 5)
     grounds = list(land.grounds)
     roads = (land.highway.line, land.trail.line, LineString([land.start, land.goal]))
-    kept_clear = [*roads, land.title_box, land.ruin.outline.buffer(0.04)]
-    for kind in [*kinds, *["crater"] * chance.randint(3, 5)]:
-        taken = shapely.union_all([*kept_clear, *(ground.outline for ground in grounds)])
-        outlines = (_patch(kind, 1 - 0.6 * tried / _TRIES, chance) for tried in range(_TRIES))
-        if outline := next((one for one in outlines if one.distance(taken) > 0.025), None):
-            grounds.append(Ground(kind, namer.name(kind), solid(outline & FRAME)))
+    kept_clear = [*roads, land.title_box, land.ruin.outline, land.ground_of(*IMPASSABLE)]
+    room = FRAME.buffer(0.1) - shapely.union_all(kept_clear).simplify(0.003).buffer(0.028, 3)
+    for kind in kinds:
+        outlines = (_patch(kind, land.size, room, chance) for _ in range(_TRIES))
+        if outline := next(filter(None, outlines), None):
+            grounds.append(Ground(kind, namer.name(kind), outline))
+            room -= outline.buffer(0.028, 3)
     return replace(land, grounds=tuple(grounds))
 
 
-def _patch(kind: GroundKind, scale: float, chance: Random) -> Polygon:
-    centre = chance.uniform(0.07, WIDTH - 0.07), chance.uniform(0.07, 0.93)
+def _patch(kind: GroundKind, size: Size, room: Polygon, chance: Random) -> Polygon | None:
+    centre = chance.uniform(0.06, WIDTH - 0.06), chance.uniform(0.06, 0.94)
+    heading = chance.uniform(0, math.tau)
+    disc = shapely.Point(centre).buffer(size.half_pass * chance.uniform(0.12, 0.22))
+    if not room.contains(disc.buffer(0.02)):
+        return None
     if kind == "crater":
-        return shapely.Point(centre).buffer(chance.uniform(0.014, 0.034))
-    length = scale * (chance.uniform(0.14, 0.24) if kind in SLOW else chance.uniform(0.08, 0.14))
-    shape = oval(centre, chance.uniform(0, math.pi), length, length * chance.uniform(0.45, 0.75))
-    return rough(shape, chance, length / 10, 2 * length)
+        return disc
+    length = size.half_pass * chance.uniform(1.3, 2.3)
+    if kind in SLOW:
+        shape = rough(oval(centre, heading, length, length * 0.6), chance, 0.035, 0.5)
+    else:
+        shape = limb(centre, heading, length, (length / 5, 0.02), chance)
+    fitted = largest((shape & room).buffer(-0.02, 3)).buffer(0.02, 3)
+    if (fitted & FRAME).area < 0.6 * shape.area:
+        return None
+    outline = _weathered(fitted, chance)
+    return outline if room.buffer(0.016, 2).contains(outline) else None
 
 
 def _with_streams(land: Land, chance: Random) -> Land:
-    """Adds one for each lake that some edge of the map can feed."""
+    """Adds the long ones first, so that the short ones join them."""
     streams: list[LineString] = []
     ends = shapely.MultiPoint([land.start, land.goal]).buffer(0.03)
-    dry = [ends, land.title_box, land.blast.outline, land.ground_of("ridge", "crater", "dunes")]
-    for lake in (ground.outline for ground in land.grounds if ground.kind == "lake"):
-        mouth = lake.point_on_surface().coords[0]
-        avoided = shapely.union_all([*dry, *streams, land.ground_of("lake") - lake.buffer(0.001)])
-        springs = (step(mouth, chance.uniform(0, math.tau), 2) for _ in range(_TRIES // 4))
-        courses = (winding([spring, mouth], chance, 0.022) for spring in springs)
-        fitting = (one for one in courses if one.distance(avoided) > 0.015)
-        streams += [one for one in fitting if (one & FRAME - lake).length > 0.2][:1]
+    dry = shapely.union_all([ends, land.ruin.outline, land.ground_of("ridge", "crater", "dunes")])
+    # A stream may cross a road or the map's edge, but not follow it.
+    lines = shapely.union_all([land.highway.line, land.trail.line, FRAME.buffer(-0.02).exterior])
+    margins = lines.simplify(0.003).buffer(0.024, 2)
+    waters = land.ground_of("lake")
+    for least in np.linspace(0.5, 0.1, _TRIES):
+        spring = shapely.Point(chance.uniform(-0.1, WIDTH + 0.1), chance.uniform(-0.1, 1.1))
+        outlet = waters if waters and chance.random() < 0.7 else FRAME.buffer(0.02).exterior
+        mouth = shapely.shortest_line(spring, outlet).coords[1]
+        straight = LineString([spring, mouth])
+        if (straight & _INLAND).length < least or straight.intersects(dry) or len(streams) > 5:
+            continue
+        course = winding(straight.coords, [shapely.Point(mouth), dry], chance, 0.03)
+        course = winding(course.coords, [shapely.Point(mouth)], chance, 0.007)
+        is_apart = not waters.dwithin(course - shapely.Point(mouth).buffer(0.09), 0.05)
+        if is_apart and course.distance(dry) > 0.012 and (course & margins).length < 0.13:
+            streams.append(course)
+            waters |= course.buffer(0.0005, 1)
     return replace(land, streams=tuple(streams))
