@@ -1,34 +1,132 @@
 """Draws a wasteland's picture from its land alone, so the picture can give nothing away."""
 
+import math
 from io import BytesIO
 
+import numpy as np
 import shapely
-from PIL import Image, ImageDraw
+from django.conf import settings
+from PIL import Image, ImageDraw, ImageFont
+from shapely import Geometry
 
-from campaigns.wasteland.land import WIDTH, Land
+from campaigns.wasteland.land import FRAME, HEXES_DOWN, IMPASSABLE, SLOW, WIDTH, Land
+from campaigns.wasteland.picture.ruins import draw_ruins
+from campaigns.wasteland.picture.sheet import CREAM, DOWN, INK, Sheet, pieces, turned
+from campaigns.wasteland.picture.terrain import draw_terrain
+from campaigns.wasteland.shapes import oval, step
+from rules.space.maps import Point
 
-_DOWN = 1366
-_FILLS = {
-    "city": "#b9b19c",
-    "plant": "#b9b19c",
-    "lake": "#99adad",
-    "ridge": "#a89c80",
-    "marsh": "#b0b29a",
-    "wood": "#a3ad8a",
-    "dunes": "#e0cf9f",
-    "crater": "#7e7869",
-}
+_STENCIL = "big-shoulders-stencil/bold"
+Spot = tuple[Point, float]
+"""This is the centre and the slope of a label."""
 
 
 def draw(land: Land) -> bytes:
-    """Returns a WebP."""
-    image = Image.new("RGB", (round(_DOWN * WIDTH), _DOWN), "#cfc6b0")
-    pen = ImageDraw.Draw(image)
-    for ground in (land.ruin, land.blast, *land.grounds):
-        corners = shapely.get_coordinates(ground.outline) * _DOWN
-        pen.polygon(corners.ravel().tolist(), _FILLS[ground.kind])
-    for road in (land.highway, land.trail):
-        pen.line((shapely.get_coordinates(road.line) * _DOWN).ravel().tolist(), "#453d31", 4)
+    """Returns a WebP, which is the same every time."""
+    sheet = Sheet(land)
+    draw_terrain(sheet, land)
+    draw_ruins(sheet, land)
+    _roads(sheet, land)
+    taken = _taken(land)
+    corners = [((x, y), 0.0) for y in (0.11, 0.92, 0.3, 0.7) for x in (0.075, WIDTH - 0.075)]
+    compass, _ = _clearest([*taken, land.ground_of(*SLOW)], corners, 0.045, 0.06)
+    taken.append(oval(compass, 0, 0.06, 0.08))
+    sheet.stamp("compass", compass)
+    _margin(sheet, land)
+    sheet.dry()
+    _title(sheet, land)
+    _names(sheet, land, taken)
     file = BytesIO()
-    image.save(file, "WEBP")
+    sheet.paper.save(file, "WEBP", quality=76, method=2)
     return file.getvalue()
+
+
+def _roads(sheet: Sheet, land: Land) -> None:
+    sheet.wash(land.trail.line.buffer(0.0035), CREAM, 0.45)
+    sheet.trace(pieces(land.trail.line, 0.015, 0, 0.0045, 0.009), "#6e4630", 3)
+    highway = land.highway.line
+    half_width = 0.0016 + 0.0018 * sheet.grain
+    spans = highway & (highway & shapely.MultiLineString(land.streams)).buffer(0.01)
+    sheet.ink(spans.buffer(half_width + 0.0028, cap_style="flat"), fill=INK)
+    sheet.ink(highway.buffer(half_width), INK, 1.4, "#f1e6c8")
+    sheet.stamp("settlement", land.start)
+    sheet.stamp("settlement", land.goal)
+
+
+def _margin(sheet: Sheet, land: Land) -> None:
+    """Draws the border, the title's box, and a scale whose every bar is one hex long."""
+    sheet.ink(FRAME, "#857b66", 19)
+    sheet.ink(FRAME.buffer(-0.009), CREAM, 6)
+    sheet.ink(FRAME.buffer(-0.011), INK, 1.7)
+    sheet.ink(land.title_box.buffer(-0.026), INK, 2, CREAM)
+    sheet.ink(land.title_box.buffer(-0.031), INK, 0.7)
+    x, y = land.title_box.centroid.coords[0]
+    for number, fill in enumerate((INK, CREAM, INK, CREAM), -2):
+        left = x + number / HEXES_DOWN
+        sheet.ink(shapely.box(left, y + 0.024, left + 1 / HEXES_DOWN, y + 0.031), INK, 1.2, fill)
+
+
+def _title(sheet: Sheet, land: Land) -> None:
+    x, y = land.title_box.centroid.coords[0]
+    titles = (_lettering(land.name.upper(), size, _STENCIL) for size in range(52, 0, -3))
+    _write(sheet, next(one for one in titles if one.width / 2 < 0.305 * DOWN), (x, y - 0.033))
+    _write(sheet, _lettering(f"Survey of the {land.size.name}, in miles", 21), (x, y + 0.004))
+    for number in range(5):
+        miles = _lettering(str(number * land.size.hex_miles), 19)
+        _write(sheet, miles, (x + (number - 2) / HEXES_DOWN, y + 0.045))
+
+
+def _taken(land: Land) -> list[Geometry]:
+    """Returns what no name should cover. The app labels the middle of each zone and pin."""
+    middles = [one.outline.envelope.centroid.coords[0] for one in land.grounds]
+    labels = [oval(middle, 0, 0.07, 0.03) for middle in (land.start, land.goal, *middles)]
+    lines = [land.highway.line, land.trail.line, *land.streams, land.blast.outline]
+    lines += [land.ground_of("crater", *IMPASSABLE), land.ruin.outline.buffer(-0.01)]
+    outside = FRAME.buffer(3) - FRAME.buffer(-0.02)
+    return [outside, land.title_box, *labels, *shapely.buffer(lines, 0.005)]
+
+
+def _names(sheet: Sheet, land: Land, taken: list[Geometry]) -> None:
+    around = [(step(land.pass_centre, n, 0.06 + n / 1000), 0.0) for n in range(240)]
+    labels = [(_lettering(land.ruin.name.upper(), 33, "barlow/bold", CREAM), around)]
+    for road in (land.highway, land.trail):
+        spots: list[Spot] = []
+        for (x, y), (far_x, far_y) in pieces(road.line, 0.02, -0.05, 0.05):
+            slope = (math.atan2(far_y - y, far_x - x) + math.pi / 2) % math.pi - math.pi / 2
+            middle = (x + far_x) / 2, (y + far_y) / 2
+            spots += [(step(middle, slope + math.pi / 2, gap), slope) for gap in (-0.021, 0.021)]
+        # Level lettering is the easiest to read.
+        spots.sort(key=lambda spot: abs(spot[1]) + math.dist(spot[0], (WIDTH / 2, 0.5)))
+        labels.append((_lettering(road.name, 25, halo=sheet.mood["lowland"]), spots))
+    for words, spots in labels:
+        half_width = words.width / 4 / DOWN
+        centre, slope = _clearest(taken, spots, half_width, 0.011)
+        _write(sheet, words, centre, slope)
+        taken.append(oval(centre, slope, half_width + 0.02, 0.03))
+
+
+def _clearest(taken: list[Geometry], spots: list[Spot], half_width: float, rise: float) -> Spot:
+    """Returns the first spot at which a box covers least. It reaches `rise` above and below."""
+    probes = np.mgrid[-1:1:25j, -1:1:5j].reshape(2, -1).T * (half_width, rise)
+    boxes = np.array([turned(probes, slope) + centre for centre, slope in spots])
+    return spots[int(shapely.contains_xy(shapely.union_all(taken), *boxes.T).sum(0).argmin())]
+
+
+def _lettering(text: str, size: int, face: str = "barlow/medium", halo: str = "") -> Image.Image:
+    """Returns the words at twice their size, so that they stay sharp when they are turned."""
+    path = settings.ASSETS_DIR / "static" / "vendor" / f"{face}.woff2"
+    font = ImageFont.truetype(path, 2 * size, layout_engine=ImageFont.Layout.BASIC)
+    gap = size * (0.2 if text.isupper() else 0.08)
+    lefts = [12 + font.getlength(text[:count]) + gap * count for count in range(len(text) + 1)]
+    words = Image.new("RGBA", (round(lefts[-1] - gap) + 12, 3 * size))
+    pen = ImageDraw.Draw(words)
+    for colour, stroke in [(halo, 8), (INK, 0)] if halo else [(INK, 0)]:
+        for letter, left in zip(text, lefts, strict=False):
+            pen.text((left, 2.2 * size), letter, colour, font, "ls", stroke_width=stroke)
+    return words
+
+
+def _write(sheet: Sheet, words: Image.Image, centre: Point, slope: float = 0) -> None:
+    label = words.rotate(-math.degrees(slope), Image.Resampling.BICUBIC, expand=True).reduce(2)
+    left = round(centre[0] * DOWN - label.width / 2)
+    sheet.paper.paste(label, (left, round(centre[1] * DOWN - label.height / 2)), label)
