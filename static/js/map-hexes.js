@@ -32,7 +32,8 @@ function holds({ centre, radius, corners }, [x, y]) {
 // Whether the centre is as good as the spot: on the map, on its side of every wall, no deeper in a lake, and in the same place or shelter.
 export function canStandFor(centre, spot, { frame, shapes, places = [], walls = [], doors = [] }) {
   const [x, y] = centre;
-  if (x < 0 || x > frame.width || y < 0 || y > frame.height) return false;
+  // One on the very edge could be rounded over it.
+  if (Math.min(x, y, frame.width - x, frame.height - y) < frame.grid / 100) return false;
   if ([...walls, ...doors.map(({ ends }) => ends)].some((ends) => meet([spot, centre], ends))) return false;
   const zones = (kind) => shapes.filter(({ style }) => style?.split(" ")[0] === kind);
   if (zones("wall").some((zone) => holds(zone, centre) && !holds(zone, spot))) return false;

@@ -32,20 +32,23 @@ function snappedText(input, latLng) {
 }
 
 // As the centre of its hex, if Snap is on. Whoever has zoomed in until a hex outgrows the view wants a spot within it.
-export function centred(latLng) {
+// So does whoever taps the hex that they set out `from`.
+export function centred(latLng, from) {
   const { hexes, grid } = view.frame;
   const { x, y } = view.map.getSize();
   if (!hexes || !isOn("Snap") || grid * pixelsAFoot() > Math.min(x, y)) return written(latLng);
   const centre = centreOf(view.frame, toFeet(latLng));
-  return canStandFor(centre, toFeet(latLng), view.drawing) ? writtenFinely(centre) : written(latLng);
+  const goesNowhere = from && Math.hypot(from[0] - centre[0], from[1] - centre[1]) < grid / 100;
+  return !goesNowhere && canStandFor(centre, toFeet(latLng), view.drawing) ? writtenFinely(centre) : written(latLng);
 }
 
 // A tap on a token or a pin is exact, and so is one that measures the picture or erases a wall.
-export function addPoint(input, latLng, isExact) {
+export function addPoint(input, latLng, isExact, walkersAt) {
+  const from = input.dataset.pick === "path" && !input.value && walkersAt;
   const write = isExact || input.dataset.pick === "pair" || "snaps" in input.dataset ? written : centred;
   const snaps = "snaps" in input.dataset && input.form.elements.mode.value !== "erase";
   const kept = { path: pairs(input), pair: pairs(input).length === 1 ? pairs(input) : [], point: [] };
-  fill(input, [...kept[input.dataset.pick], snaps ? snappedText(input, latLng) : write(latLng)].join(" "));
+  fill(input, [...kept[input.dataset.pick], snaps ? snappedText(input, latLng) : write(latLng, from)].join(" "));
 }
 
 export function drawDraft(group, shape) {

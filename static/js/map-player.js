@@ -11,7 +11,7 @@ const picker = () => document.querySelector(".plan[open] [data-pick]");
 const ownSpot = () => (view.tokens.find((token) => token.own) ?? view.tokens[0])?.at;
 
 function pick({ latlng, isExact }) {
-  if (picker()) addPoint(picker(), latlng, isExact);
+  if (picker()) addPoint(picker(), latlng, isExact, ownSpot());
 }
 
 function showRoute() {

@@ -12,6 +12,7 @@ let draft = null;
 
 const picker = () => document.querySelector("#panel [data-pick]:not([data-pick=''])");
 const isPicking = (input) => !["shape", "arrow"].includes(input.dataset.pick);
+const tickedTokens = () => view.tokens.filter(({ ids }) => ids.some((id) => tickedIds().includes(id)));
 
 function command(slug, values) {
   const commands = Object.fromEntries(new FormData(document.getElementById("commands")));
@@ -33,7 +34,7 @@ function pick({ latlng, isExact }) {
     if (isEditing() && !input.value && typedLength(input.form.elements.radius)) fill(input, written(latlng));
     return;
   }
-  if (isPicking(input)) addPoint(input, latlng, isExact);
+  if (isPicking(input)) addPoint(input, latlng, isExact, tickedTokens()[0]?.at);
   const { reach, name } = input.form.elements;
   if (reach && !name.value) name.focus({ preventScroll: true });
 }
@@ -142,7 +143,7 @@ view.onDoor = (line, door) => {
 };
 
 function areTickedAt({ at: [x, y], reach }) {
-  const ticked = view.tokens.filter(({ ids }) => ids.some((id) => tickedIds().includes(id)));
+  const ticked = tickedTokens();
   return ticked.length > 0 && ticked.every(({ at }) => Math.hypot(at[0] - x, at[1] - y) <= reach);
 }
 

@@ -124,6 +124,15 @@ def test_a_tap_is_not_carried_into_a_lake_past_a_wall_or_out_of_a_shelter(visit,
     assert math.dist(tapped(visitor, game_map, taps[4]), centres[4]) < 1
 
 
+def test_a_tap_is_not_carried_to_the_walkers_or_to_the_edge(visit, gm, ground_zero):
+    game_map = hex_map(ground_zero)
+    x, y = centre_of(game_map, (2 * HEX, 5 * HEX))
+    ground_zero.place((x, y))
+    visitor = open_walk(visit(gm, LAPTOP), ground_zero)
+    for tap in ((x + 0.45 * HEX, y), (9.8 * HEX, 1.45 * HEX)):
+        assert math.dist(tapped(visitor, game_map, tap), tap) < HEX / 20
+
+
 def test_a_tap_within_a_hex_that_outgrows_the_view_is_exact(visit, gm, ground_zero):
     game_map = hex_map(ground_zero)
     ground_zero.place((HEX, 6 * HEX))

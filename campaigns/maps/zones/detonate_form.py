@@ -80,9 +80,10 @@ class DetonateForm(MapCommand, Tool):
         zones = self.action().zones
         size = SIZES[self.cleaned_data["size"]]
         unit = self.game_map.unit
+        drift = format_length(size.plume, self.game_map)
         hint = (
             f"A crater {format_distance(2 * size.crater, unit)} across. The plume drifts "
-            f"{format_length(size.plume, self.game_map)} in {format_rough(size.drift)}, and then fades."
+            f"{drift} in {format_rough(size.drift)}, and then fades."
         )
         scene = self.scene
         # The wait lets the plume spread, walks end, and most spells lapse.
