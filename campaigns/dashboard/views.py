@@ -32,6 +32,7 @@ from campaigns.dashboard.panel import odds_context, panel_context
 from campaigns.journal import entries
 from campaigns.journal.rolls import AnswerForm
 from campaigns.maps.travel.forms import WalkForm
+from campaigns.models import random_id
 from rules.errors import RuleError
 from rules.space.maps import Map
 
@@ -100,8 +101,12 @@ def _open(request: Request, scene: Scene, form_class: type[Command]) -> HttpResp
     if not issubclass(form_class, Tool):
         return redirect(scene.url)
     previewing = "key" in request.GET
+    given = request.GET.copy()
+    if previewing and not request.htmx:
+        # An address can be loaded again after its key is spent.
+        given["key"] = random_id()
     try:
-        form = form_class(for_next_action(scene), request.GET.copy(), bound=previewing)
+        form = form_class(for_next_action(scene), given, bound=previewing)
     except RuleError as error:
         return retarget(render_dashboard(request, scene, notice=str(error), failed=True), "#board")
     form.previewing = previewing
