@@ -5,17 +5,22 @@ from typing import NamedTuple
 
 from django.utils.functional import cached_property
 
+from campaigns.core.presenters.loot import source_secrecy
 from campaigns.core.presenters.phrases import Phrase, grouped_by, named
 from campaigns.core.scene import Scene
 from campaigns.core.storage.history import LIGHT_ENTRIES
 from campaigns.maps.pins import taint_tag
+from campaigns.maps.zones.presenters import numbered
 from campaigns.models import Entry
+from rules.actions.gear import PickUp
+from rules.actions.loot import CheckLoot
 from rules.actions.maps import ShareMap
 from rules.actions.offstage import BringOn, SendOffstage
 from rules.actions.places import Measure, Partake
 from rules.actions.time import DropPlans
 from rules.engine.character import Character
 from rules.engine.events import Arrived
+from rules.space.maps import Spot, Zone
 from rules.space.places import Place, Provision
 from rules.units.clock import format_time
 
@@ -23,7 +28,7 @@ VERBS = {"water": "Drink", "food": "Eat"}
 MOST_ASIDES = 30
 _ASIDES = {
     one.__struct_config__.tag
-    for one in (Measure, Partake, BringOn, SendOffstage, ShareMap, DropPlans)
+    for one in (Measure, Partake, PickUp, CheckLoot, BringOn, SendOffstage, ShareMap, DropPlans)
 }
 """An arrival is still news after these, which are offered in its banner or just under it."""
 
@@ -42,6 +47,14 @@ class Offer(NamedTuple):
     provision: Provision
     taint: Phrase
     verb: str
+
+
+class Find(NamedTuple):
+    """A find is an artifact that lies within a place's reach."""
+
+    zone: Zone
+    name: str
+    secrecy: str
 
 
 @dataclass(frozen=True)
@@ -95,6 +108,17 @@ class Card:
     @property
     def offers(self) -> list[Offer]:
         return [Offer(one, self._taint(one), VERBS[one.kind]) for one in self.place.provisions]
+
+    @property
+    def finds(self) -> list[Find]:
+        """Lists the loot, which on a map of miles lies hidden under the pin."""
+        scene = self.scene
+        lying = (zone for zone in scene.world.zones.values() if zone.artifact and not zone.carrier)
+        return [
+            Find(zone, numbered(scene, zone), source_secrecy(scene, zone))
+            for zone in sorted(lying, key=lambda zone: (zone.name, zone.id))
+            if zone.map and zone.centre and self.place.holds(Spot(zone.map, zone.centre))
+        ]
 
     def _taint(self, provision: Provision) -> Phrase:
         tag = taint_tag(self.scene.rules, provision.level)
