@@ -13,6 +13,8 @@ const REACHES = [1, 1.7, 2.6];
 const OUT_OF_VIEW_COST = 3;
 // Beyond a wall, a party would seem to be in the next room.
 const BEYOND_WALL_COST = 0.5;
+// Standing this much further off than need be is as bad as being wholly covered.
+const FAR_PX = 100;
 const SMALLEST_SCALE = 0.5;
 
 const span = (className, textContent = "") => Object.assign(document.createElement("span"), { className, textContent });
@@ -73,17 +75,25 @@ export function crosses([a, b], [c, d]) {
   return side(a, b, c) * side(a, b, d) <= 0 && side(c, d, a) * side(c, d, b) < 0;
 }
 
-function bestBlock(centre, size, clear, inView, obstacles, walls) {
+function bestBlock(centre, size, clear, inView, obstacles, walls, fallout) {
   const blocks = REACHES.flatMap((reach) => SIDES.map(([east, south]) => {
     const across = size.x / 2 + (south ? 0 : 2 * clear * reach);
     const down = size.y / 2 + clear * reach;
     return around(centre.add([east * across, south * down]), size.x, size.y);
   }));
+  // A cramped map may have room only close beside the spot.
+  for (const east of [1, -1]) blocks.push(...[-1, 0, 1].map((south) => around(centre.add([east * (size.x / 2 + clear), (south * size.y) / 2]), size.x, size.y)));
+  // In fallout that it has not entered, a party would seem to have set out.
+  const elsewhere = fallout.filter((box) => !box.contains(centre));
   const costs = blocks.map((block) => {
     const covered = obstacles.reduce((sum, obstacle) => sum + overlap(block, obstacle), 0);
     const area = size.x * size.y;
     const beyondWall = walls.some((wall) => crosses([centre, block.getCenter()], wall)) ? area : 0;
-    return Math.round(covered + BEYOND_WALL_COST * beyondWall + OUT_OF_VIEW_COST * (area - overlap(block, inView)));
+    const inFallout = Math.max(0, ...elsewhere.map((box) => overlap(block, box)));
+    const gap = Math.hypot(...["x", "y"].map((axis) => Math.max(0, block.min[axis] - centre[axis], centre[axis] - block.max[axis])));
+    const far = area * (Math.max(0, gap - 2 * clear) / FAR_PX);
+    const misplaced = inFallout + far + BEYOND_WALL_COST * beyondWall;
+    return Math.round(covered + misplaced + OUT_OF_VIEW_COST * (area - overlap(block, inView)));
   });
   return blocks[costs.indexOf(Math.min(...costs))];
 }
@@ -122,16 +132,19 @@ export function arrangeTokens(map, spots, wanted, pins, mapWidthPx, walls) {
   const canvas = map.getContainer();
   const clear = Math.min(Math.max(mapWidthPx * CLEAR_SHARE, LEAST_CLEAR_PX), MOST_CLEAR_PX);
   const fixtures = [...canvas.querySelectorAll(".leaflet-control, .heart")].map((part) => boxOnMap(map, part));
+  const fallout = [...canvas.querySelectorAll(".shape.area:not(.idle)")].map((zone) => boxOnMap(map, zone));
   const doors = [...canvas.querySelectorAll(".door-reach")].map((door) => boxOnMap(map, door));
   const tapped = [...doors, ...pins].map((box) => around(box.getCenter(), box.getSize().x + TOKEN_PX, box.getSize().y + TOKEN_PX));
-  const obstacles = [...wanted, ...fixtures, ...tapped, ...spotBoxes(map, spots)];
+  // A token that lies under a control is as lost as one out of view.
+  const covers = Array(OUT_OF_VIEW_COST).fill(fixtures).flat();
+  const obstacles = [...wanted, ...covers, ...tapped, ...spotBoxes(map, spots)];
   const blocks = [];
   for (const spot of spots.filter(({ ring }) => ring)) {
     const rows = Math.ceil(Math.sqrt(spot.pins.length / 3));
     const columns = Math.ceil(spot.pins.length / rows);
     const centre = map.latLngToLayerPoint(spot.at);
     const size = L.point(columns, rows).multiplyBy(TOKEN_PX);
-    blocks.push(bestBlock(centre, size, clear, boxOnMap(map, canvas), [...obstacles, ...blocks], walls));
+    blocks.push(bestBlock(centre, size, clear, boxOnMap(map, canvas), [...obstacles, ...blocks], walls, fallout));
     fillBlock(spot, centre, blocks.at(-1), columns);
   }
   return blocks;

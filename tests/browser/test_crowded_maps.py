@@ -1,0 +1,33 @@
+"""A small map with much on it, and a list of many maps, leave in view what matters."""
+
+import math
+
+from tests.browser.test_map_room import HEROES, box_of, middle, open_board
+from tests.browser.visitor import LAPTOP
+from tests.table import Table
+
+
+def test_a_party_is_not_drawn_in_fallout_that_it_has_yet_to_enter(visit, gm):
+    table = Table(gm, "ground-zero")
+    for name in HEROES:
+        table.add(name, con=12, save=1)
+    table.add_map()
+    table.add_zone("Ruin", "low", corners=((100, 0), (900, 0), (900, 270), (100, 270)))
+    table.add_zone("Heart", "high", centre=(200, 60), radius=40)
+    table.place((650, 310))
+    desk = open_board(visit, table)
+    ring = middle(box_of(desk, ".token-ring"))
+    ruin = box_of(desk, "#canvas .shape.area >> nth=0")
+    tokens = [middle(token.bounding_box()) for token in desk.page.locator(".beside").all()]
+    assert min(y for _, y in tokens) > ruin["y"] + ruin["height"]
+    assert min(math.dist(ring, token) for token in tokens) < 80
+
+
+def test_new_map_is_in_view_however_many_maps_there_are(visit, gm):
+    table = Table(gm, "ground-zero")
+    desk = visit(gm, LAPTOP)
+    for count in (0, 1, 4):
+        for _ in range(count):
+            table.add_map()
+        desk.page.goto(table.url("maps"))
+        assert not desk.obscured("#new-map button")
