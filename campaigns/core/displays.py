@@ -280,9 +280,10 @@ class OddsDisplay(Protocol):
         return ""
 
     def band_text(self, rules: Ruleset, band: Band) -> str:
-        kills = f"a {band.low:.0%} to {band.high:.0%} chance that the way through kills someone"
-        fails = f", while somebody has at least {band.fail:.0%} to fail a save" if band.fail else ""
-        return kills + fails
+        span = f"a {band.low:.0%} to {band.high:.0%}" if band.low else f"at most a {band.high:.0%}"
+        kills = f"{span} chance that the way through kills someone"
+        fails = f"at least {band.fail:.0%} that the worst hit fails a save"
+        return f"{kills}, and {fails}" if band.fail else kills
 
     def route_notes(self, party: Sequence[Any]) -> Iterator[str]:
         return iter(())

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from django.utils.functional import cached_property
 
 from campaigns.core.caching import digest
+from campaigns.core.presenters.cautions import disruptions
 from campaigns.core.presenters.odds import assumptions, percent
 from campaigns.core.presenters.phrases import Phrase, grouped_by, named
 from campaigns.core.registry import display_of
+from campaigns.core.scene import Scene
 from campaigns.wasteland.dilemma import LEAST_DETOUR, SAMPLE_PARTY, Order, Wasteland, party_of
+from rules.actions.maps import Put
 from rules.engine.character import Character
-from rules.engine.state import World
+from rules.engine.play import rehearse
 from rules.mechanics.registry import mechanic_of
 from rules.odds.base import any_death
 from rules.routes.planner import Route
@@ -22,7 +25,7 @@ from rules.units.clock import format_rough
 class Preview:
     wasteland: Wasteland
     order: Order
-    campaign_world: World
+    scene: Scene
 
     @cached_property
     def through(self) -> str:
@@ -46,27 +49,49 @@ class Preview:
     @property
     def digest(self) -> str:
         """Returns what tells whether the GM is keeping what they were shown."""
-        return digest((self.wasteland.adventure, self.through, self.around))
+        return digest((self.wasteland.adventure, self.through, self.around, self.upsets))
+
+    @property
+    def put(self) -> Put:
+        """Returns what starts the party here."""
+        wasteland = self.wasteland
+        return Put(tuple(one.id for one in wasteland.party), wasteland.adventure.places[0].spot)
+
+    @cached_property
+    def upsets(self) -> list[str]:
+        """Tells of the journeys that starting here would end."""
+        if not any(one.plan or one.crossing for one in self.wasteland.party):
+            return []
+        events = rehearse(self.wasteland.world, self.scene.rules, self.put).events
+        return disruptions(self.scene, events)
 
     @property
     def is_for_a_sample(self) -> bool:
-        return not party_of(self.campaign_world)
+        return not party_of(self.scene.world)
 
     @property
     def basis(self) -> str:
         """Says whose odds these are, and what they were held to."""
         wasteland = self.wasteland
         rules = wasteland.blueprint.rules
-        whose = f"{named(wasteland.party)} as they are now"
+        sentences = [f"For {named(wasteland.party)} as they are now, on foot."]
         if self.is_for_a_sample:
-            whose = f"a sample party of {len(SAMPLE_PARTY)}, since there is no party yet"
-        sentences = [f"For {whose}, on foot."]
+            sample = f"a sample party of {len(SAMPLE_PARTY)} on foot"
+            sentences = [f"For {sample}, since there is no party yet."]
+        if carried := [one for one in wasteland.party if one.id in wasteland.through.march.carried]:
+            sentences.append(f"The others carry {named(carried)}.")
         if wasteland.band:
             aim = display_of(rules).odds.band_text(rules, wasteland.band)
             sentences.append(f"{self.order.harshness.capitalize()} means {aim}.")
-        if wasteland.through.odds:
-            sentences.append(assumptions(rules, wasteland.through.odds.values()))
         return " ".join(sentences)
+
+    @property
+    def method(self) -> str:
+        """Says how the odds were worked out, as Routes does."""
+        rules = self.wasteland.blueprint.rules
+        odds = self.wasteland.through.odds
+        notes = display_of(rules).odds.route_notes(self.wasteland.party)
+        return " ".join([assumptions(rules, odds.values()), *notes]) if odds else ""
 
     @property
     def shortfalls(self) -> Iterator[str]:

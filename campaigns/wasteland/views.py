@@ -26,7 +26,6 @@ from campaigns.wasteland.forms import WastelandForm, fresh_seed
 from campaigns.wasteland.overlay import Overlay
 from campaigns.wasteland.picture import draw
 from campaigns.wasteland.presenters import Preview
-from rules.actions.maps import Put
 from rules.errors import RuleError
 
 CHANGED = "The party or the rules have changed since that was shown. Here it is as they are now."
@@ -84,7 +83,7 @@ def _previewed(scene: Scene, form: WastelandForm) -> Preview | None:
     if not form.is_valid():
         return None
     try:
-        return Preview(generate(scene.world, scene.rules, form.order), form.order, scene.world)
+        return Preview(generate(scene.world, scene.rules, form.order), form.order, scene)
     except RuleError as error:
         form.add_error(None, str(error))
         return None
@@ -94,13 +93,12 @@ def _keep(submission: Submission, shown: Preview, *, is_starting: bool) -> str:
     wasteland = shown.wasteland
     name = picture_name(submission.campaign_id)
     pictures.store(name, draw(wasteland.blueprint.land))
-    put = Put(tuple(one.id for one in wasteland.party), wasteland.adventure.places[0].spot)
     (map_id,) = keep_adventure(
         submission,
         wasteland.adventure,
         {MAP_ID: name},
         seed=shown.order.seed,
-        put=put if is_starting else None,
+        put=shown.put if is_starting else None,
     )
     return map_id
 
@@ -108,7 +106,7 @@ def _keep(submission: Submission, shown: Preview, *, is_starting: bool) -> str:
 def _routes_to_the_goal(scene: Scene, map_id: str, shown: Preview) -> str:
     name = shown.wasteland.adventure.places[1].name
     fields = {
-        "key": models.random_id(),
+        "key": "filled",
         "who": [character.id for character in shown.wasteland.party],
         "goal": [place.id for place in scene.world.places_on(map_id) if place.name == name],
         "carried": shown.wasteland.through.march.carried,
