@@ -140,7 +140,9 @@ def _laid_out(
     ruin = rough(sprawl, chance, 0.013, 0.3)
     ends = shapely.MultiPoint([start, goal])
     highway = winding([behind, start, goal, beyond], [ends, ruin], chance, 0.028)
-    trail = winding(around.coords, [ends, near, ruin, FRAME.exterior], chance, 0.03)
+    held = [ends, near, ruin, FRAME.exterior]
+    sweep = winding(around.coords, held, chance, 0.03)
+    trail = winding(sweep.coords, held, chance, 0.011).simplify(0.0004)
     free = [box for box in _TITLE_BOXES if box.distance(trail.convex_hull | ruin) > 0.02]
     if not free or (highway | trail).distance(barriers) < 0.014 or trail.distance(ruin) < 0.05:
         return None
@@ -248,8 +250,8 @@ def _with_streams(land: Land, chance: Random) -> Land:
     # A stream may cross a road or the map's edge, but not follow it.
     lines = shapely.union_all([land.highway.line, land.trail.line, FRAME.buffer(-0.02).exterior])
     margins = lines.simplify(0.003).buffer(0.024, 2)
-    waters = land.ground_of("lake")
-    for least in np.linspace(0.5, 0.1, _TRIES):
+    waters = land.ground_of("lake").buffer(-0.004, 1)
+    for least in np.linspace(0.5, 0.1, 2 * _TRIES):
         spring = shapely.Point(chance.uniform(-0.1, WIDTH + 0.1), chance.uniform(-0.1, 1.1))
         outlet = waters if waters and chance.random() < 0.7 else FRAME.buffer(0.02).exterior
         mouth = shapely.shortest_line(spring, outlet).coords[1]

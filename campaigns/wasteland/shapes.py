@@ -43,7 +43,7 @@ def largest(shape: Geometry) -> Polygon:
 def solid(shape: Geometry) -> Polygon:
     """Returns its largest piece, with no holes and few corners, as a zone needs."""
     piece = Polygon(largest(shape).exterior)
-    simpler = (piece.simplify(0.0006 * 1.3**tried) for tried in count())
+    simpler = (piece.simplify(0.0007 * 1.45**tried) for tried in count())
     return next(one for one in simpler if len(one.exterior.coords) <= _MOST_CORNERS)
 
 

@@ -81,9 +81,10 @@ def _taken(land: Land) -> list[Geometry]:
     middles = [one.outline.envelope.centroid.coords[0] for one in land.grounds]
     labels = [oval(middle, 0, 0.07, 0.03) for middle in (land.start, land.goal, *middles)]
     lines = [land.highway.line, land.trail.line, *land.streams, land.blast.outline]
-    lines += [land.ground_of("crater", *IMPASSABLE), land.ruin.outline.buffer(-0.01)]
+    lines += [land.ground_of("crater", *IMPASSABLE), land.ruin.outline.buffer(-0.005)]
+    margins = [line.simplify(0.002).buffer(0.006, 1) for line in lines]
     outside = FRAME.buffer(3) - FRAME.buffer(-0.02)
-    return [outside, land.title_box, *labels, *shapely.buffer(lines, 0.005)]
+    return [outside, land.title_box, *labels, *margins]
 
 
 def _names(sheet: Sheet, land: Land, taken: list[Geometry]) -> None:

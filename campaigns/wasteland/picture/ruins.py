@@ -31,7 +31,7 @@ def _city(sheet: Sheet, land: Land, room: Geometry) -> None:
     hubs = shapely.multipoints(sheet.scatter(FRAME, sheet.chance.uniform(0.12, 0.3)))
     x, y = _CELLS.T * side
     for area in filter(None, (cell & room for cell in shapely.voronoi_polygons(hubs).geoms)):
-        radius = sheet.chance.choice((0.25, 9, 9))
+        radius = sheet.chance.choice((0.33, 9, 9))
         bent = (radius + x) * np.exp(1j * y * sheet.chance.uniform(1, 1.5) / radius) - radius
         heading = land.heading + sheet.chance.choice((0, 1.57, 0.4, -2.2))
         plots = turned(np.stack([bent.real, bent.imag]).T, heading) + land.pass_centre

@@ -63,7 +63,8 @@ class Sheet:
     def stamp(self, sign: str, centre: Point, scale: float = 1, heading: float = 0) -> None:
         """Draws one of the signs in signs.json, whose unit is `scale` pixels."""
         for points, line, fill in _strokes(sign):
-            self.trace(turned(points * scale / DOWN, heading)[None] + centre, line, 1.2, fill)
+            path = turned(points, heading) if heading else points
+            self.trace(path[None] * (scale / DOWN) + centre, line, 1.2, fill)
 
     def scatter(self, shape: Geometry, spacing: float) -> Array:
         """Returns points spread loosely over it, from north to south."""
