@@ -93,7 +93,7 @@ def generate(world: World, rules: Ruleset, order: Order) -> Wasteland:
 
 def party_of(world: World) -> list[Character]:
     """Returns those whom Routes takes along unless the GM says otherwise."""
-    return [character for character in world.party if character.active]
+    return [one for one in world.party if one.active and not one.is_local]
 
 
 def _with_a_party(world: World, rules: Ruleset) -> World:
@@ -169,9 +169,10 @@ class _Trial:
         adventure = self._blueprint.adventure(fallout, planner.rounds_of(by_trail, self._world))
         asker = self._asker(adventure)
         through, *others = planner.plan(asker, self._who, self._straight)
+        around = others[-1] if others else through
         # Routes may leave the long way out for a party that brings radiation along.
-        around = others[-1] if others and not others[-1].exposed else None
-        around = around or planner.judge(asker, self._who, by_trail)
+        if around.exposed and around.rounds < LEAST_DETOUR * through.rounds:
+            around = planner.judge(asker, self._who, by_trail)
         danger = self._danger(through)
         return Wasteland(
             self._blueprint,

@@ -2,9 +2,10 @@
 
 import pytest
 
+from rules.actions.offstage import BringOn, SendOffstage
 from rules.space.maps import Spot
 from tests.table import HTMX, Table, soup_of, text_of, values_of
-from tests.wasteland.previews import Shown, words
+from tests.wasteland.previews import Shown, disagreements, words
 
 pytestmark = pytest.mark.slow
 
@@ -64,3 +65,23 @@ def test_the_loot_is_offered_when_the_party_arrives(table):
     assert table.world.zones[loot.id].carrier == table.ids["Bo"]
     assert table.shown("#arrivals h2") == [place.name]
     assert not table.shown("#arrivals .provision")
+
+
+def test_an_npc_who_never_joined_is_left_where_they_are(table):
+    table.add_map()
+    table.add("Hermit", con=8, save=0, gms_own=True)
+    table.place((100, 100))
+    table.do(SendOffstage(table.who("Hermit"), table.add_place("Hut", (400, 100))))
+    table.do(BringOn(table.who("Hermit")))
+    shown = Shown(table)
+    assert "For Ada and Bo as they are now" in words(shown.page)
+    shown.keep()
+    assert table["Hermit"].map == table.map != table["Ada"].map
+
+
+def test_routes_agrees_for_a_party_that_carries_hot_loot(table):
+    level = table.scene.rules.source_level(1).key
+    table.post("one-off", name="Locket", level=level, holder=table.ids["Ada"], reach="10")
+    shown = Shown(table, size="valley")
+    assert "the party takes radiation along" in shown.warnings[-1]
+    assert not disagreements(shown, shown.keep())
