@@ -202,7 +202,8 @@ class Bookkeeper:
         motion = Motion(walk.track, walk.started)
         stops = zip(motion.times, motion.points, strict=True)
         path = [motion.at(start), *(at for time, at in stops if start < time < end), motion.at(end)]
-        if length_of(path) < SHORTEST_JOURNEY_FEET:
+        # Time in camp counts towards a journey, even if they take no step in this action.
+        if length_of(path) < SHORTEST_JOURNEY_FEET and start <= walk.started:
             return None
         zones = self._landmarks(walk.map, (start, end - 1))
         departure = _holding(zones, path[0])

@@ -306,3 +306,15 @@ def test_someone_whom_the_gm_keeps_for_later_is_not_announced(ground_zero, hidde
     ground_zero.configure(hidden=hidden)
     assert "Behzed and Mira joined the party." in ground_zero.recap()
     assert "Traitor" not in ground_zero.recap()
+
+
+@pytest.mark.slow
+def test_a_stop_in_camp_takes_no_time_off_a_journey(ground_zero):
+    table = on_the_field(ground_zero)
+    # An hour's walk leaves 300 feet for the next morning.
+    march = March(table.map, ((100, 300), (1000, 300)), 1, hours=1)
+    table.do(Spend((Group(table.who(), march=march),), hold=True))
+    table.do(Wait(2 * HOUR))
+    table.do(Wait(10 * HOUR))
+    finish(table)
+    assert "walked 900 ft through Field over 1 day." in table.recap()

@@ -47,7 +47,7 @@ def tell(scene: PlayersScene, span: Span, breaks: Sequence[int], names: KnownNam
     for fact in facts:
         runs[bisect_left(breaks, fact.number)].append(fact)
     walks = ((fact.at // DAY, fact.what) for fact in facts if isinstance(fact.what, Journey))
-    legs = [Leg(day, walk.feet, walk.unit, walk.is_whole_party) for day, walk in walks]
+    legs = [Leg(day, walk.feet, walk.unit, walk.is_whole_party) for day, walk in walks if walk.feet]
     first = facts[0].number if facts else span.chapter.last + 1
     days = [list(_days(chronicle, run, names)) for run in runs]
     return Telling(days, legs, first if chronicle.is_cut else 0)

@@ -13,7 +13,14 @@ from campaigns.journal.chronicle import Activity, Fact, Order
 from campaigns.story.known_names import KnownNames
 from campaigns.story.recap.sentences import THE_PARTY, Clause
 from rules.actions.gear import PickUp, PutDown
-from rules.engine.ledger import Convalescence, Journey, OrderedWalk, OriginKind, Stint
+from rules.engine.ledger import (
+    SHORTEST_JOURNEY_FEET,
+    Convalescence,
+    Journey,
+    OrderedWalk,
+    OriginKind,
+    Stint,
+)
 from rules.ruleset import Ruleset
 from rules.units.clock import DAY, HOUR, MINUTE, format_span
 from rules.units.distances import format_distance
@@ -88,6 +95,8 @@ def _journeys(outing: Sequence[Fact[Activity]]) -> Iterator[Clause]:
         if isinstance(journey := fact.what, Journey):
             alike[journey.map, frozenset(journey.who)].append((fact.order, journey))
     for legs in alike.values():
+        if sum(leg.feet for _, leg in legs) < SHORTEST_JOURNEY_FEET:
+            continue
         order, first = legs[0]
         subject = THE_PARTY if first.is_whole_party and len(first.who) > 1 else ""
         yield Clause(order, _journey_text([leg for _, leg in legs]), first.who, subject)
@@ -99,7 +108,7 @@ def _journey_text(journeys: list[Journey]) -> str:
     text = f"walked {format_distance(sum(one.feet for one in journeys), last.unit)}"
     text += _across(last.map_name)
     if rounds >= DAY:
-        text += f" over the next {_rough_span(rounds)}"
+        text += f" over {_ahead(rounds)}{_rough_span(rounds)}"
     elif rounds >= HOUR:
         text += f" in {_rough_span(rounds)}"
     start, end = (sites[0].name if sites else "" for sites in (journeys[0].departure, last.arrival))
