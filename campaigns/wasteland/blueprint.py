@@ -11,8 +11,8 @@ from django.utils.functional import cached_property
 from msgspec import structs
 
 from campaigns.wasteland.land import FRAME, GRID, IMPASSABLE, SLOW, WIDTH, Land
+from campaigns.wasteland.pinning import REACH, Pinned, pins_of
 from campaigns.wasteland.shapes import oval, rough, solid, step
-from campaigns.wasteland.sites import REACH, Site, sites_of
 from campaigns.wasteland.tables import Monster
 from rules.actions.adventures import Adventure, Creature
 from rules.engine.character import Attack, StatBlock
@@ -64,13 +64,13 @@ class Blueprint:
     @cached_property
     def places(self) -> tuple[Place, ...]:
         """Returns the start, the goal and then the others."""
-        return tuple(self._place(number, site) for number, site in enumerate(self.sites))
+        return tuple(self._place(number, pin) for number, pin in enumerate(self.pinned))
 
     @cached_property
     def without_fallout(self) -> Adventure:
         zones = [*self._hindrances()]
         creatures = []
-        for number, (sketch, at) in enumerate(self.sites):
+        for number, (sketch, at) in enumerate(self.pinned):
             # Beside the pin, it is not trodden on by those who only pass through.
             beside = self.in_feet(step(at, self.land.heading + math.pi / 2, REACH / 2))
             source = Zone(_id("c", number), "", "source", self._source_level, radius=_GLOW)
@@ -101,15 +101,15 @@ class Blueprint:
         return round(point[0] * self.map.height), round(point[1] * self.map.height)
 
     @cached_property
-    def sites(self) -> list[Site]:
-        return sites_of(self.land)
+    def pinned(self) -> list[Pinned]:
+        return pins_of(self.land)
 
     @property
     def _source_level(self) -> str:
         return self.rules.source_level(1).key
 
-    def _place(self, number: int, site: Site) -> Place:
-        sketch = site.sketch
+    def _place(self, number: int, pin: Pinned) -> Place:
+        sketch = pin.sketch
         is_tainted = sketch.water == "tainted"
         taint = self.rules.source_level(2).key
         water = Provision("water", taint, HOUR) if is_tainted else Provision("water")
@@ -117,13 +117,13 @@ class Blueprint:
             _id("a", number),
             sketch.name,
             MAP_ID,
-            self.in_feet(site.at),
+            self.in_feet(pin.at),
             round(REACH * self.map.height),
             sketch.text,
             sketch.notes,
             sketch.shelter,
             (water,) if sketch.water else (),
-            revealed=site.at in (self.land.start, self.land.goal),
+            revealed=pin.at in (self.land.start, self.land.goal),
         )
 
     def _creature(self, number: int, monster: Monster, at: Point) -> Creature:

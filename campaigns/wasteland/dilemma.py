@@ -16,6 +16,7 @@ from campaigns.wasteland.land import SIZES, lands
 from campaigns.wasteland.shapes import oval
 from rules.actions.adventures import AddAdventure, Adventure
 from rules.dice.cup import Cup
+from rules.engine.arrivals import ending_on_arrival
 from rules.engine.character import Character, StatBlock
 from rules.engine.play import play
 from rules.engine.state import World
@@ -43,8 +44,8 @@ _NO_REAL_RISK = -1
 """This danger is below every band."""
 
 
-class Order(NamedTuple):
-    """An order is what the GM asks for."""
+class Wish(NamedTuple):
+    """A wish is what the GM asks for."""
 
     size: str
     harshness: str
@@ -65,19 +66,13 @@ class Wasteland:
     through: Route
     around: Route
 
-    @property
-    def meets_band(self) -> bool:
-        is_in_band = self.band and self.danger is not None and not self.band.miss(self.danger)
-        is_longer = self.around.rounds >= LEAST_DETOUR * self.through.rounds
-        return bool(is_in_band) and is_longer and not self.around.exposed
 
-
-def generate(world: World, rules: Ruleset, order: Order) -> Wasteland:
+def generate(world: World, rules: Ruleset, wish: Wish) -> Wasteland:
     """Returns the first of the seed's lands that meets the band, or else the nearest."""
     bands = mechanic_of(rules).odds.bands(rules)
-    rank = HARSHNESSES.index(order.harshness)
+    rank = HARSHNESSES.index(wish.harshness)
     band = bands[rank] if bands else None
-    trials = _trials(_with_a_party(world, rules), rules, order, band)
+    trials = _trials(_with_a_party(world, rules), rules, wish, band)
     if not band:
         return next(trials).finished(Fallout(rank + 1, 1))
     tuned = []
@@ -106,10 +101,10 @@ def _with_a_party(world: World, rules: Ruleset) -> World:
     return world
 
 
-def _trials(world: World, rules: Ruleset, order: Order, band: Band | None) -> Iterator["_Trial"]:
+def _trials(world: World, rules: Ruleset, wish: Wish, band: Band | None) -> Iterator["_Trial"]:
     """Yields the lands whose way round is long enough, once this party's nights are counted."""
     trials = []
-    for land in islice(lands(order.seed, SIZES[order.size]), _MOST_LANDS):
+    for land in islice(lands(wish.seed, SIZES[wish.size]), _MOST_LANDS):
         trials.append(_Trial(world, Blueprint(land, rules), band))
         if trials[-1].is_detour_long_enough():
             yield trials[-1]
@@ -136,10 +131,12 @@ class _Trial:
         gate = oval(land.pass_centre, land.heading, 0.01, 1.4 * land.size.half_pass)
         closed = shapely.transform(gate, lambda points: points * self._blueprint.map.height)
         path = shortest(terrain, [*terrain.solids, closed], Budget(planner.SEARCH_STEPS))
-        # Without slow ground this is the least time that any way round can take.
+        marches = self._straight, self._along(path or self._straight.path)
+        walked = (ending_on_arrival(asker.world, self._party, march) for march in marches)
+        # Without slow ground, this is the least time that any way round can take.
         bare = World(self._world.campaign)
-        least = planner.rounds_of(self._along(path or self._straight.path), bare)
-        return least >= 1.02 * LEAST_DETOUR * planner.rounds_of(self._straight, bare)
+        through, around = (planner.rounds_of(march, bare) for march in walked)
+        return around >= LEAST_DETOUR * through
 
     def tuned(self, band: Band) -> Fallout:
         """Finds the mildest level that can reach the band, and then the best depth for it."""

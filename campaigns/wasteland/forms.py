@@ -4,7 +4,7 @@ import secrets
 
 from django import forms
 
-from campaigns.wasteland.dilemma import HARSHNESSES, Order
+from campaigns.wasteland.dilemma import HARSHNESSES, Wish
 from campaigns.wasteland.land import SIZES, WIDTH
 
 LONGEST_SEED = 40
@@ -36,8 +36,8 @@ class WastelandForm(forms.Form):
         return " ".join(self.cleaned_data["seed"].casefold().split())
 
     @property
-    def order(self) -> Order:
-        return Order(**self.cleaned_data)
+    def wish(self) -> Wish:
+        return Wish(**self.cleaned_data)
 
 
 def fresh_seed() -> str:

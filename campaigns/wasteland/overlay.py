@@ -62,7 +62,7 @@ class Overlay:
     def pins(self) -> list[Pin]:
         blueprint = self.wasteland.blueprint
         pins = []
-        for place, (sketch, _) in zip(blueprint.places, blueprint.sites, strict=True):
+        for place, (sketch, _) in zip(blueprint.places, blueprint.pinned, strict=True):
             holds = [
                 "shelter" if sketch.shelter else "",
                 f"{sketch.water} water" if sketch.water else "",

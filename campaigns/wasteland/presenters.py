@@ -11,7 +11,7 @@ from campaigns.core.presenters.odds import assumptions, percent
 from campaigns.core.presenters.phrases import Phrase, grouped_by, named
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from campaigns.wasteland.dilemma import LEAST_DETOUR, SAMPLE_PARTY, Order, Wasteland, party_of
+from campaigns.wasteland.dilemma import LEAST_DETOUR, SAMPLE_PARTY, Wasteland, Wish, party_of
 from rules.actions.maps import Put
 from rules.engine.character import Character
 from rules.engine.play import rehearse
@@ -22,9 +22,9 @@ from rules.units.clock import format_rough
 
 
 @dataclass(frozen=True)
-class Preview:
+class WastelandPreview:
     wasteland: Wasteland
-    order: Order
+    wish: Wish
     scene: Scene
 
     @cached_property
@@ -82,7 +82,7 @@ class Preview:
             sentences.append(f"The others carry {named(carried)}.")
         if wasteland.band:
             aim = display_of(rules).odds.band_text(rules, wasteland.band)
-            sentences.append(f"{self.order.harshness.capitalize()} means {aim}.")
+            sentences.append(f"{self.wish.harshness.capitalize()} means {aim}.")
         return " ".join(sentences)
 
     @property
@@ -97,7 +97,7 @@ class Preview:
     def shortfalls(self) -> Iterator[str]:
         wasteland = self.wasteland
         band = wasteland.band
-        asked = f"No {self.order.harshness} {self.order.size} was found for this party and ruleset"
+        asked = f"No {self.wish.harshness} {self.wish.size} was found for this party and ruleset"
         if not band:
             yield "These rules have no stages, so the dose cannot be held to a band."
         elif wasteland.danger is None:

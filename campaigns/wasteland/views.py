@@ -25,7 +25,7 @@ from campaigns.wasteland.dilemma import generate
 from campaigns.wasteland.forms import WastelandForm, fresh_seed
 from campaigns.wasteland.overlay import Overlay
 from campaigns.wasteland.picture import draw
-from campaigns.wasteland.presenters import Preview
+from campaigns.wasteland.presenters import WastelandPreview
 from rules.errors import RuleError
 
 CHANGED = "The party or the rules have changed since that was shown. Here it is as they are now."
@@ -37,9 +37,9 @@ CHANGED = "The party or the rules have changed since that was shown. Here it is 
 def preview(request: Request, campaign_id: str) -> HttpResponse:
     scene = _scene(request, campaign_id)
     form = WastelandForm(request.GET or None)
-    if form.is_valid() and ("again" in request.GET or not form.order.seed):
+    if form.is_valid() and ("again" in request.GET or not form.wish.seed):
         # With the seed in its address, Back returns to the last map.
-        query = urlencode(form.order._replace(seed=fresh_seed())._asdict())
+        query = urlencode(form.wish._replace(seed=fresh_seed())._asdict())
         return redirect(f"{request.path}?{query}")
     return _render(request, scene, form, _previewed(scene, form))
 
@@ -79,17 +79,17 @@ def _scene(request: Request, campaign_id: str) -> Scene:
     return scene
 
 
-def _previewed(scene: Scene, form: WastelandForm) -> Preview | None:
+def _previewed(scene: Scene, form: WastelandForm) -> WastelandPreview | None:
     if not form.is_valid():
         return None
     try:
-        return Preview(generate(scene.world, scene.rules, form.order), form.order, scene)
+        return WastelandPreview(generate(scene.world, scene.rules, form.wish), form.wish, scene)
     except RuleError as error:
         form.add_error(None, str(error))
         return None
 
 
-def _keep(submission: Submission, shown: Preview, *, is_starting: bool) -> str:
+def _keep(submission: Submission, shown: WastelandPreview, *, is_starting: bool) -> str:
     wasteland = shown.wasteland
     name = picture_name(submission.campaign_id)
     pictures.store(name, draw(wasteland.blueprint.land))
@@ -97,13 +97,13 @@ def _keep(submission: Submission, shown: Preview, *, is_starting: bool) -> str:
         submission,
         wasteland.adventure,
         {MAP_ID: name},
-        seed=shown.order.seed,
+        seed=shown.wish.seed,
         put=shown.put if is_starting else None,
     )
     return map_id
 
 
-def _routes_to_the_goal(scene: Scene, map_id: str, shown: Preview) -> str:
+def _routes_to_the_goal(scene: Scene, map_id: str, shown: WastelandPreview) -> str:
     name = shown.wasteland.adventure.places[1].name
     fields = {
         "key": "filled",
@@ -121,7 +121,11 @@ def _repeated(request: Request, campaign_id: str) -> HttpResponse:
 
 
 def _render(
-    request: Request, scene: Scene, form: WastelandForm, shown: Preview | None, problem: str = ""
+    request: Request,
+    scene: Scene,
+    form: WastelandForm,
+    shown: WastelandPreview | None,
+    problem: str = "",
 ) -> HttpResponse:
     picture = draw(shown.wasteland.blueprint.land) if shown else b""
     context = {

@@ -1,7 +1,7 @@
 import pytest
 from msgspec import structs
 
-from campaigns.wasteland.dilemma import HARSHNESSES, Order, generate
+from campaigns.wasteland.dilemma import HARSHNESSES, Wish, generate
 from campaigns.wasteland.land import SIZES
 from campaigns.wasteland.tables import SKETCHES
 from rules.engine.state import CampaignState, World
@@ -13,7 +13,7 @@ EMPTY = World(CampaignState())
 
 
 def made(ruleset="ground-zero", size="region", harshness="harsh", seed="1"):
-    return generate(EMPTY, built_in(ruleset), Order(size, harshness, seed))
+    return generate(EMPTY, built_in(ruleset), Wish(size, harshness, seed))
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -70,7 +70,7 @@ def test_every_built_in_ruleset_gets_a_clean_way_round(ruleset):
 def test_homebrew_with_one_level_is_enough(ruleset):
     rules = built_in(ruleset)
     rules = structs.replace(rules, levels=rules.levels[1:2])
-    adventure = generate(EMPTY, rules, Order("valley", "brutal", "1")).adventure
+    adventure = generate(EMPTY, rules, Wish("valley", "brutal", "1")).adventure
     assert {zone.level for zone in adventure.zones} == {None, rules.levels[0].key}
 
 
@@ -83,3 +83,8 @@ def test_every_setting_has_a_place_for_each_role():
         for setting in settings
         for role in ("shelter", "taint", "loot", "monster", "plain")
     }
+
+
+def test_the_way_round_is_long_even_where_it_would_end_just_before_a_night():
+    wasteland = made(harshness="rough", seed="65")
+    assert wasteland.around.rounds >= 1.5 * wasteland.through.rounds

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from shapely import Geometry, Polygon
 
 from campaigns.wasteland.land import FRAME, SLOW, Land
-from campaigns.wasteland.picture.sheet import ACROSS, DOWN, INK, STRIP, Sheet, pieces
+from campaigns.wasteland.picture.easel import ACROSS, DOWN, INK, STRIP, Easel, pieces
 from campaigns.wasteland.shapes import smoothed
 from rules.space.geometry import Array
 
@@ -17,20 +17,20 @@ _COLUMNS = 720
 _SHORE = "#48686e"
 
 
-def draw_terrain(sheet: Sheet, land: Land) -> None:
-    hills = _hills(sheet, land)
-    _contours(sheet, hills)
-    _streams(sheet, land)
+def draw_terrain(easel: Easel, land: Land) -> None:
+    hills = _hills(easel, land)
+    _contours(easel, hills)
+    _streams(easel, land)
     outlines = [Polygon(smoothed(one.outline.exterior, 0.003)).buffer(0) for one in land.grounds]
     for ground, outline in zip(land.grounds, outlines, strict=True):
         if ground.kind == "ridge":
-            sheet.wash(outline, sheet.mood["rock"])
-            sheet.ink(_edge(outline), INK, 2)
+            easel.wash(outline, easel.mood["rock"])
+            easel.ink(_edge(outline), INK, 2)
         elif ground.kind == "lake":
-            _lake(sheet, outline)
+            _lake(easel, outline)
         elif ground.kind in SLOW:
-            _slow_ground(sheet, ground.kind, outline)
-    _shade(sheet, land, hills)
+            _slow_ground(easel, ground.kind, outline)
+    _shade(easel, land, hills)
 
 
 def _edge(outline: Polygon) -> Geometry:
@@ -51,27 +51,27 @@ def _mask(shape: Geometry, blur: float = 0) -> Array:
     return field / 255
 
 
-def _noise(sheet: Sheet, longest: float, shortest: float, smoothness: float) -> Array:
+def _noise(easel: Easel, longest: float, shortest: float, smoothness: float) -> Array:
     """Returns a rolling field whose waves are between those lengths, and whose spread is 1."""
     waves = np.hypot(np.fft.fftfreq(_ROWS)[:, None], np.fft.rfftfreq(_COLUMNS)).astype("f") * _ROWS
     weights = np.hypot(waves * longest, 1) ** -smoothness * np.exp(-((waves * shortest) ** 2))
-    turns = sheet.dice.random(waves.shape, np.float32) * math.tau
+    turns = easel.noise.random(waves.shape, np.float32) * math.tau
     field: Array = np.fft.irfft2(weights * (np.cos(turns) + 1j * np.sin(turns)))
     return (field - float(field.mean())) / float(field.std())
 
 
-def _hills(sheet: Sheet, land: Land) -> Array:
+def _hills(easel: Easel, land: Land) -> Array:
     """Returns heights, in contours, which rise to the ridges and fall to the water."""
-    rolling = _noise(sheet, 0.55 * sheet.grain, 0.035 * sheet.grain, sheet.chance.uniform(2.5, 3.2))
-    heights = np.logaddexp(0, 1.6 * rolling + 1.8) * sheet.chance.uniform(1.4, 2.3)
+    rolling = _noise(easel, 0.55 * easel.grain, 0.035 * easel.grain, easel.chance.uniform(2.5, 3.2))
+    heights = np.logaddexp(0, 1.6 * rolling + 1.8) * easel.chance.uniform(1.4, 2.3)
     low = [land.ruin.outline, land.ground_of("lake", "marsh"), *shapely.buffer(land.streams, 0.012)]
     heights *= 1 - 0.85 * np.tanh(3 * _mask(shapely.union_all(low), 0.035))
     return heights + 10 * _mask(land.ground_of("ridge"), 0.045)
 
 
-def _crags(sheet: Sheet, ridges: Geometry) -> Array:
+def _crags(easel: Easel, ridges: Geometry) -> Array:
     """Returns heights that rise straight from the ridges' edges and glens, to meet in crests."""
-    glens = np.abs(_noise(sheet, 0.22 * sheet.grain, 0.014, 2.6)) < 0.1
+    glens = np.abs(_noise(easel, 0.22 * easel.grain, 0.014, 2.6)) < 0.1
     depths = _mask(ridges) * 900 * np.stack([np.ones_like(glens), ~glens])
     # Steps of 1, 3, 5… along each axis in turn sum to the square of the distance from the edge.
     for _ in range(2):
@@ -86,71 +86,71 @@ def _enlarged(field: Array) -> Image.Image:
     return Image.fromarray(field.astype("f")).resize((ACROSS, DOWN), Image.Resampling.BICUBIC)
 
 
-def _contours(sheet: Sheet, hills: Array) -> None:
+def _contours(easel: Easel, hills: Array) -> None:
     """Tints each band of height, and draws every fourth line between them heavier."""
     enlarged = _enlarged(hills)
     bands = enlarged.convert("L").point(lambda band: min(255, band * 18))
-    sheet.paper = ImageOps.colorize(bands, sheet.mood["lowland"], sheet.mood["upland"])
+    easel.paper = ImageOps.colorize(bands, easel.mood["lowland"], easel.mood["upland"])
     for top in range(0, DOWN, STRIP):
         heights = np.asarray(enlarged.crop((0, top, ACROSS, top + STRIP)))
         south, east = np.gradient(heights)
         nearest = np.rint(heights)
         pixels_away = np.abs(heights - nearest) / np.sqrt(south**2 + east**2 + 1e-9)
         cover = (nearest.astype("B") % 4 == 0) * np.float32(0.6) + 1 - pixels_away
-        sheet.paper.paste("#7a6038", (0, top), Image.fromarray(cover.clip(0, 1) * 105).convert("L"))
+        easel.paper.paste("#7a6038", (0, top), Image.fromarray(cover.clip(0, 1) * 105).convert("L"))
 
 
-def _shade(sheet: Sheet, land: Land, hills: Array) -> None:
+def _shade(easel: Easel, land: Land, hills: Array) -> None:
     """Lights the land from the north-west, and hatches the ridges down their slopes."""
     ridges = land.ground_of("ridge")
-    south, east = np.array(np.gradient(_crags(sheet, ridges) + 1.5 * hills))
+    south, east = np.array(np.gradient(_crags(easel, ridges) + 1.5 * hills))
     light = np.tanh(south + east) * (1 - _mask(land.ground_of("lake")))
-    light += 0.025 * _noise(sheet, 0.2, 0.004, 1)
+    light += 0.025 * _noise(easel, 0.2, 0.004, 1)
     shades = _enlarged(128 + 127 * light).convert("L")
-    sheet.paper.paste("#fff6dc", mask=shades.point(lambda shade: max(0, shade - 128) * 0.8))
-    sheet.paper.paste("#3d3630", mask=shades.point(lambda shade: max(0, 128 - shade) * 0.7))
+    easel.paper.paste("#fff6dc", mask=shades.point(lambda shade: max(0, shade - 128) * 0.8))
+    easel.paper.paste("#3d3630", mask=shades.point(lambda shade: max(0, 128 - shade) * 0.7))
     inner = ridges.buffer(-0.0045)
     cliffs = shapely.get_coordinates(inner.simplify(0.001).segmentize(0.005))
-    points = np.vstack([cliffs, sheet.scatter(inner.buffer(-0.004), 0.0055)])
+    points = np.vstack([cliffs, easel.scatter(inner.buffer(-0.004), 0.0055)])
     cells = tuple((points * _ROWS).astype(int).T[::-1])
     slopes = np.stack([east[cells], south[cells]], 1).clip(-1, 1)
     strokes = points[:, None] + slopes[:, None] * [[-0.004], [0.004]]
-    sheet.trace(strokes[light[cells] >= 0], f"{INK}48")
-    sheet.trace(strokes[light[cells] < 0], f"{INK}90")
-    sheet.trace(strokes[: len(cliffs)], f"{INK}b0")
+    easel.trace(strokes[light[cells] >= 0], f"{INK}48")
+    easel.trace(strokes[light[cells] < 0], f"{INK}90")
+    easel.trace(strokes[: len(cliffs)], f"{INK}b0")
 
 
-def _streams(sheet: Sheet, land: Land) -> None:
+def _streams(easel: Easel, land: Land) -> None:
     lakes = land.ground_of("lake")
-    for colour, bank in ((_SHORE, 1.3), (sheet.mood["water"], -0.9)):
+    for colour, bank in ((_SHORE, 1.3), (easel.mood["water"], -0.9)):
         for stream in land.streams:
             reaches = pieces(stream, 0.003, 0, 0.004)
             for number in np.flatnonzero(~shapely.contains_xy(lakes, reaches.mean(1))):
-                width = 0.45 * math.sqrt(number) * sheet.grain + bank
-                sheet.trace(reaches[number, None], colour, max(0, width))
+                width = 0.45 * math.sqrt(number) * easel.grain + bank
+                easel.trace(reaches[number, None], colour, max(0, width))
 
 
-def _lake(sheet: Sheet, outline: Polygon) -> None:
+def _lake(easel: Easel, outline: Polygon) -> None:
     shore = _edge(outline)
-    sheet.wash(outline, sheet.mood["water"])
-    sheet.wash(outline, "#f2f4e4", 0.22)
+    easel.wash(outline, easel.mood["water"])
+    easel.wash(outline, "#f2f4e4", 0.22)
     for depth, alpha in ((0.005, "a0"), (0.011, "70"), (0.02, "50"), (0.034, "38"), (0.055, "28")):
-        if deeper := outline - shore.simplify(0.0005).buffer(depth * sheet.grain**0.5, 6):
-            sheet.wash(deeper, "#44707f", 0.075)
-            sheet.ink(_edge(deeper), _SHORE + alpha)
-    sheet.ink(shore, _SHORE, 2.2)
+        if deeper := outline - shore.simplify(0.0005).buffer(depth * easel.grain**0.5, 6):
+            easel.wash(deeper, "#44707f", 0.075)
+            easel.ink(_edge(deeper), _SHORE + alpha)
+    easel.ink(shore, _SHORE, 2.2)
 
 
-def _slow_ground(sheet: Sheet, kind: str, outline: Polygon) -> None:
+def _slow_ground(easel: Easel, kind: str, outline: Polygon) -> None:
     colour, strength, spacings = {
-        "wood": (sheet.mood["green"], 0.42, {"snag": 46, sheet.mood["tree"]: 20}),
+        "wood": (easel.mood["green"], 0.42, {"snag": 46, easel.mood["tree"]: 20}),
         "marsh": ("#8fa08c", 0.5, {"pool": 22, "tuft": 27}),
-        "dunes": (sheet.mood["sand"], 0.75, {"grain": 12, "dune": 32}),
+        "dunes": (easel.mood["sand"], 0.75, {"grain": 12, "dune": 32}),
     }[kind]
-    sheet.wash(outline, colour, strength)
-    scale = 0.35 + sheet.grain
+    easel.wash(outline, colour, strength)
+    scale = 0.35 + easel.grain
     for sign, spacing in spacings.items():
-        for x, y in sheet.scatter(outline.buffer(-12 * scale / DOWN), spacing * scale / DOWN):
-            sheet.stamp(sign, (x, y), scale * sheet.chance.uniform(0.7, 1.1))
+        for x, y in easel.scatter(outline.buffer(-12 * scale / DOWN), spacing * scale / DOWN):
+            easel.stamp(sign, (x, y), scale * easel.chance.uniform(0.7, 1.1))
     for edge in shapely.get_parts(_edge(outline)):
-        sheet.trace(pieces(edge, 0.005, 0, 0.0018), f"{INK}90", 1.3)
+        easel.trace(pieces(edge, 0.005, 0, 0.0018), f"{INK}90", 1.3)

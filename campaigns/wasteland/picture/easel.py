@@ -1,4 +1,4 @@
-"""Holds the paper and the pens. Places are in heights of the map, and widths are in pixels."""
+"""Holds the paper and the pens. Points are in heights of the map, and widths are in pixels."""
 
 import json
 from functools import cache
@@ -17,7 +17,7 @@ from rules.space.maps import Point
 DOWN = 1360
 ACROSS = round(DOWN * WIDTH)
 STRIP = 80
-"""Work on the whole sheet is done so many rows at a time, to save memory."""
+"""Work on the whole picture is done so many rows at a time, to save memory."""
 INK = "#3f372c"
 CREAM = "#ebe3cd"
 _FINE = 3
@@ -25,12 +25,12 @@ _FINE = 3
 _LEGEND = json.loads((files(__package__) / "signs.json").read_bytes())
 
 
-class Sheet:
+class Easel:
     """Washes go straight on the paper. Ink lies over them all, once `dry` is called."""
 
     def __init__(self, land: Land) -> None:
         self.chance = Random(f"{land.seed}/picture")
-        self.dice = np.random.default_rng(self.chance.getrandbits(64))
+        self.noise = np.random.default_rng(self.chance.getrandbits(64))
         self.mood: dict[str, str] = self.chance.choice(_LEGEND["moods"])
         # Signs and hills are drawn smaller where a hex is more miles.
         self.grain: float = land.size.hex_miles**-0.3
@@ -71,7 +71,7 @@ class Sheet:
         x, y = np.meshgrid(np.arange(0, WIDTH, spacing), np.arange(0, 1, spacing * 0.8))
         x[::2] += spacing / 2
         points = np.stack([x.ravel(), y.ravel()], 1)
-        points += self.dice.uniform(-0.3, 0.3, points.shape) * spacing
+        points += self.noise.uniform(-0.3, 0.3, points.shape) * spacing
         inside: Array = points[shapely.contains_xy(shape, points)]
         return inside[inside[:, 1].argsort()]
 

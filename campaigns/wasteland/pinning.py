@@ -24,17 +24,17 @@ _PROBES = product(np.arange(0, WIDTH, _STRIDE).tolist(), np.arange(0, 1, _STRIDE
 _CENTRES = sorted({centre_of(GRID, probe) for probe in _PROBES})
 
 
-class Site(NamedTuple):
+class Pinned(NamedTuple):
     sketch: Sketch
     at: Point
 
 
-def sites_of(land: Land) -> list[Site]:
+def pins_of(land: Land) -> list[Pinned]:
     """Returns the start, the goal and then the others."""
     chance = Random(f"{land.seed}/places")
-    sites = [
-        Site(chance.choice(SKETCHES.starts), land.start),
-        Site(chance.choice(SKETCHES.goals), land.goal),
+    pinned = [
+        Pinned(chance.choice(SKETCHES.starts), land.start),
+        Pinned(chance.choice(SKETCHES.goals), land.goal),
     ]
     roles = list(_ROLES[: chance.randint(_FEWEST, len(_ROLES))])
     chance.shuffle(roles)
@@ -42,14 +42,14 @@ def sites_of(land: Land) -> list[Site]:
     for setting, ground in _settings(land, chance):
         suited = shapely.contains_xy(ground & open_ground, np.array(_CENTRES))
         spots = [centre for centre, is_suited in zip(_CENTRES, suited, strict=True) if is_suited]
-        spots = [at for at in spots if all(math.dist(at, site.at) > _APART for site in sites)]
-        taken = {site.sketch for site in sites}
+        spots = [at for at in spots if all(math.dist(at, pin.at) > _APART for pin in pinned)]
+        taken = {pin.sketch for pin in pinned}
         unused = [one for one in SKETCHES.others if one.setting == setting and one not in taken]
         fitting = (one for role in roles for one in unused if one.role == role)
         if spots and (sketch := next(fitting, None)):
-            sites.append(Site(sketch, chance.choice(spots)))
+            pinned.append(Pinned(sketch, chance.choice(spots)))
             roles.remove(sketch.role)
-    return sites
+    return pinned
 
 
 def _open_ground(land: Land) -> shapely.Geometry:
