@@ -7,7 +7,8 @@ from campaigns.core.presenters.cautions import from_afar
 from campaigns.core.presenters.wording import TitleContext, Titles, Wording, told_alike
 from campaigns.core.scene import Scene
 from campaigns.maps import swaps, views
-from campaigns.maps.forms import LineUpForm, MapForm, ScaleForm, ShareMapCommand
+from campaigns.maps.forms import MapForm, ShareMapCommand
+from campaigns.maps.scaling import LineUpForm, ScaleForm
 from campaigns.maps.travel.cautions import saves_in_brief, saves_text
 from campaigns.maps.travel.forms import DragCommand, PutForm, WalkForm
 from campaigns.maps.travel.routes import RoutesForm

@@ -1,6 +1,5 @@
 """These forms start a map, give it a picture and set its scale."""
 
-import math
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,9 +8,8 @@ from msgspec import structs
 
 from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.editing import EditForm
-from campaigns.core.forms.fields import DistanceField, ParsedField, PointsField, WholeNumberField
+from campaigns.core.forms.fields import ParsedField
 from campaigns.core.forms.tools import Command, Tool
-from campaigns.core.presenters.graphics import Shape, line
 from campaigns.core.scene import Scene
 from campaigns.maps import pictures
 from campaigns.models import random_id
@@ -20,8 +18,8 @@ from rules.actions.maps import SaveMap, ShareMap
 from rules.engine.crossings import is_stood_on
 from rules.engine.state import World
 from rules.errors import RuleError
-from rules.space.hexes import cell_size, centred_on, format_hexes, is_along_a_row
-from rules.space.maps import Hexes, Map, Point
+from rules.space.hexes import cell_size, format_hexes
+from rules.space.maps import Hexes, Map
 from rules.space.places import PLACE_GONE, Place
 from rules.units.distances import format_distance, parse_grid, write_number
 from rules.units.words import listed_briefly
@@ -48,17 +46,21 @@ def _hexes_of(form: forms.Form) -> Hexes:
     return form.cleaned_data["hexes"] or ("flat" if "hex" in size else "")
 
 
-def _grid_fits(game_map: Map) -> bool:
+def grid_fits(game_map: Map) -> bool:
     """Returns whether a sensible number lie across it. If not, it has yet to get its scale."""
     return 1 <= round(game_map.width / game_map.grid, 6) <= MOST_ACROSS
 
 
-def _is_lined_up(game_map: Map) -> bool:
+def is_lined_up(game_map: Map) -> bool:
     return bool(game_map.shift_x or game_map.shift_y)
 
 
+def can_line_up(scene: Scene) -> bool:
+    return bool(scene.map and scene.map.hexes and scene.map_rows[scene.map.id].picture)
+
+
 def _grid_help(game_map: Map) -> str:
-    if _is_lined_up(game_map):
+    if is_lined_up(game_map):
         return "They are lined up with the picture, so a new size rescales the map."
     if game_map.hexes:
         return "The map keeps its size, unless you change how many across."
@@ -199,7 +201,7 @@ class MapForm(EditForm, MapCommand, Tool):
 
     @property
     def can_line_up(self) -> bool:
-        return LineUpForm.offered(self.scene)
+        return can_line_up(self.scene)
 
     def _rescaled(self) -> tuple[Map, float]:
         """Returns the map with its new grid and size, and how far what is on it stretches."""
@@ -210,8 +212,8 @@ class MapForm(EditForm, MapCommand, Tool):
         new = structs.replace(old, grid=grid, unit=unit)
         if hexes != old.hexes:
             new = structs.replace(new, hexes=hexes, shift_x=0, shift_y=0)
-        is_laid_over = bool(hexes or old.hexes) and not _is_lined_up(new)
-        if is_laid_over and _grid_fits(new) and not {"across", "down"} & set(self.changed_data):
+        is_laid_over = bool(hexes or old.hexes) and not is_lined_up(new)
+        if is_laid_over and grid_fits(new) and not {"across", "down"} & set(self.changed_data):
             return new, 1
         column, row = cell_size(hexes, grid)
         old_column, old_row = cell_size(old.hexes, old.grid)
@@ -268,78 +270,3 @@ class ShareMapCommand(Command):
         if game_map.is_for_players:
             return None
         return sharing(self.scene.world, game_map, is_wanted=True)
-
-
-class ScaleForm(MapCommand, Tool):
-    slug = "scale"
-    live = True
-    back = "map"
-    title = "Mark a known distance"
-    button = "Set the scale"
-
-    def prepare(self) -> None:
-        unit = self.game_map.unit
-        self.fields["ends"] = PointsField(unit, "pair", label="Tap its two ends on the map")
-        self.fields["length"] = DistanceField(
-            unit,
-            30,
-            label="Distance between the two ends",
-            help_text="Any unit will do, as in “2 km”.",
-        )
-
-    def shapes(self) -> list[Shape]:
-        return [line(self.cleaned_data.get("ends") or (), "path")]
-
-    def marked(self) -> tuple[Point, Point]:
-        ends = self.cleaned_data["ends"]
-        if len(ends) != 2 or ends[0] == ends[1]:
-            raise RuleError("Mark two different points.", "ends")
-        return ends[0], ends[1]
-
-    def stretched(self, by: float) -> Map:
-        old = self.game_map
-        return structs.replace(old, width=old.width * by, height=old.height * by)
-
-    def action(self) -> Action:
-        feet, unit = self.cleaned_data["length"]
-        by = feet / math.dist(*self.marked())
-        new = self.stretched(by)
-        # A 6-mile hex stays one, unless it has been lined up with a hex in the picture.
-        if not new.hexes or _is_lined_up(new) or not _grid_fits(new):
-            new = structs.replace(new, grid=new.grid * by, unit=unit)
-        return SaveMap(new, by)
-
-
-class LineUpForm(ScaleForm):
-    """Scales a picture and shifts the map's hexes, so that they lie over those printed on it."""
-
-    slug = "line-up"
-    title = "Line up with the picture’s hexes"
-    button = "Line up"
-
-    @classmethod
-    def offered(cls, scene: Scene) -> bool:
-        return bool(scene.map and scene.map.hexes and scene.map_rows[scene.map.id].picture)
-
-    def prepare(self) -> None:
-        self.fields["ends"] = PointsField(
-            self.game_map.unit,
-            "pair",
-            label="Tap the centres of two printed hexes",
-            help_text="Choose two that are far apart in one straight row.",
-        )
-        self.fields["steps"] = WholeNumberField(
-            1, 1000, label="How many hexes apart they are", help_text="Neighbours are 1 apart."
-        )
-
-    def action(self) -> Action:
-        old = self.game_map
-        start, end = self.marked()
-        if not is_along_a_row(old, start, end):
-            raise RuleError(
-                f"Those are not in a straight row of hexes with {old.hexes} tops. "
-                "Tap two others, or choose the other kind of hexes under Map.",
-                "ends",
-            )
-        by = self.cleaned_data["steps"] * old.grid / math.dist(start, end)
-        return SaveMap(centred_on(self.stretched(by), (start[0] * by, start[1] * by)), by)
