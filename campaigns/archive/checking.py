@@ -234,7 +234,7 @@ def _check_action(entry: format.Entry, action: Action, world: World, rules: Rule
     for ask in entry.owed:
         require(ask.id.startswith(f"{ask.who}.{ask.purpose}."), "An owed roll is misnamed.")
         require(not ask.who or ask.who in world.characters, "A roll is owed by nobody.")
-        require(parse_dice(ask.dice).terms, "An owed roll has no dice.")
+        require(ask.test or parse_dice(ask.dice).terms, "An owed roll has no dice.")
         if ask.test and ask.test.severity is not None:
             display_of(rules).journal.save_tag(rules, ask.test.severity)
 

@@ -2,7 +2,7 @@
 
 from campaigns.core.presenters.odds import forecasting
 from campaigns.core.scene import Scene
-from rules.dice.cup import Cup, lucky_roll
+from rules.dice.cup import LuckyCup
 from rules.engine.events import Event, Save
 from rules.engine.game import Game, Stops
 from rules.engine.timeline import advance
@@ -30,7 +30,7 @@ def saving_at_days_end(scene: Scene) -> set[str]:
 
 
 def _events_until(scene: Scene, time: int) -> list[Event]:
-    game = Game(scene.world.copy(), scene.rules, Cup({}, lucky_roll))
+    game = Game(scene.world.copy(), scene.rules, LuckyCup({}))
     game.stops = Stops(alarms=(), warnings=False)
     game.unattended = True
     with forecasting():

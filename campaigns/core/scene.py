@@ -18,7 +18,7 @@ from campaigns.core.storage.records import Tracks, decode_patch, track_keys
 from campaigns.core.storage.rows import characters_of
 from rules.actions import Action
 from rules.actions.registry import load_action
-from rules.dice.cup import D20S, Ask
+from rules.dice.cup import CHECKS, Ask
 from rules.engine.crossings import last_map
 from rules.engine.events import Alarm, Event
 from rules.engine.game import Stops
@@ -95,7 +95,7 @@ def world_before(world: World, entry: models.Entry) -> World:
 
 def asked_of_players(entry: models.Entry | None) -> list[Ask]:
     owed = entry.owed if entry and entry.open_rolls else []
-    return [ask for ask in msgspec.convert(owed, list[Ask]) if ask.purpose in D20S]
+    return [ask for ask in msgspec.convert(owed, list[Ask]) if ask.purpose in CHECKS]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from campaigns import models
 from campaigns.core.commit.gear_updates import refitted
 from campaigns.core.scene import Scene, action_of, rules_at, stops_of, world_before, world_of
 from campaigns.core.storage.history import events_of
-from rules.dice.cup import D20S, Ask, Cup, Roll
+from rules.dice.cup import CHECKS, Ask, Cup, Roll
 from rules.engine import play as engine
 from rules.engine.events import Halted, PurgedUnawares, TakenInUnawares
 from rules.engine.state import World
@@ -36,7 +36,7 @@ class PlayersScene(Scene):
         entry = self.last_entry
         if not (self.campaign.hidden and entry and self.owed) or self.asked_of_players:
             return Withheld()
-        rolls = entry.events.filter(kind__in=D20S)
+        rolls = entry.events.filter(kind__in=CHECKS)
         known = rolls.aggregate(last=Max("at", default=-1))["last"] if entry.open_rolls else -1
         return Withheld() if known == self.campaign.clock else Withheld(entry.pk, known)
 
@@ -68,5 +68,5 @@ class PlayersScene(Scene):
         if self.withheld.entry:
             events = events.exclude(entry=self.withheld.entry, at__gt=self.withheld.after)
         if row.in_the_dark:
-            return events.filter(Q(felt=True) | Q(kind__in=sorted(D20S), entry__open_rolls=True))
+            return events.filter(Q(felt=True) | Q(kind__in=sorted(CHECKS), entry__open_rolls=True))
         return events if in_full else events.filter(folded=False)

@@ -25,7 +25,7 @@ from campaigns.core.storage import history
 from campaigns.journal.chronicle import of_entries
 from campaigns.journal.outcome import gist, results
 from rules.actions.time import groups_of
-from rules.engine.events import CounterPeaked, D20Event, Event, GearUsed, Joined, Save
+from rules.engine.events import CheckEvent, CounterPeaked, Event, GearUsed, Joined, Save
 from rules.ruleset import Ruleset
 from rules.units.clock import format_clock
 from rules.units.words import listed
@@ -57,7 +57,7 @@ def _opens_a_chain(rules: Ruleset, event: Event, after: Event) -> bool:
 def chain_phrase(rules: Ruleset, chain: Chain) -> Phrase:
     """Words a save and its effects, then what called for it, then asides, and last the working."""
     saves = [place for place, event in enumerate(chain) if isinstance(event, Save)]
-    lead = saves[0] if saves and not isinstance(chain[0], D20Event) else 0
+    lead = saves[0] if saves and not isinstance(chain[0], CheckEvent) else 0
     causes = []
     effects = []
     asides = []

@@ -6,7 +6,7 @@ from campaigns.core.features import Feature
 from campaigns.core.presenters.phrases import Phrase, Working
 from campaigns.core.presenters.wording import Wording, check_phrase, dice_phrase, own_roll
 from campaigns.core.registry import display_of
-from campaigns.journal import rolls, undo, views
+from campaigns.journal import retyping, rolls, undo, views
 from rules.engine import events
 from rules.ruleset import Ruleset
 
@@ -29,7 +29,7 @@ def _rolled(rules: Ruleset, event: events.DiceRolled) -> Phrase:
 class JournalFeature(Feature):
     tools = (
         rolls.AnswerForm,
-        rolls.RetypeForm,
+        retyping.RetypeForm,
         undo.UndoCommand,
         undo.RedoCommand,
         undo.StopCommand,

@@ -1,28 +1,33 @@
-"""These forms take typed dice: those that are owed, and those of the last action over again."""
+"""These forms take the dice that are owed, or the outcomes of their saves."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
-import msgspec
 from django import forms
-from django.db.models import Q
 
-from campaigns import models
 from campaigns.core.commit import play
 from campaigns.core.commit.play import configure
 from campaigns.core.commit.transactions import Submission
 from campaigns.core.forms.fields import AS_TYPED, ParsedField, WholeNumberField
-from campaigns.core.forms.tools import Command, Tool
+from campaigns.core.forms.tools import Command
 from campaigns.core.presenters import cautions
 from campaigns.core.presenters.phrases import Phrase, term
 from campaigns.core.presenters.wording import roll_name
 from campaigns.core.registry import display_of
 from campaigns.core.scene import rules_at
-from rules.dice.cup import NATURALS, Ask, Edge, Roll, Test, from_total, read_answer, read_bonus
+from rules.dice.answers import from_total, read_answer, read_bonus
+from rules.dice.cup import NATURALS, Ask, Edge, Roll, Test
 from rules.dice.expressions import Dice, Term, parse_dice
+from rules.dice.styles import Pool
+from rules.engine.events import Concentration, Save, SpellSave
 from rules.errors import RuleError
+from rules.mechanics.registry import mechanic_of
+from rules.ruleset import Ruleset
 from rules.units.clock import format_rough
 
 BOXES = ("die", "second", "bonus", "edge", "total", "natural")
+OUTCOMES = ("passed", "failed")
+"""Each is also the name of the button that gives it, whose value is the roll's id."""
 EDGES = (("", "No change"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage"))
 MARKS = (("", "Neither 1 nor 20"), *((face, f"A natural {face}") for face in NATURALS))
 
@@ -33,27 +38,36 @@ class RollsForm(Command):
     asks: list[Ask]
     offers_edge: ClassVar[bool] = True
     rolls_blanks: ClassVar[bool] = False
-    """If true, the app rolls one of two d20s that is left blank."""
+    """If true, the app rolls one of two throws that is left blank."""
 
     def add_roll_fields(self) -> None:
         for ask in self.asks:
             name = self.scene.name(ask.who) or "Table"
-            self.fields[f"die-{ask.id}"] = _die_field(f"{name}: {'d20' if ask.test else ask.dice}")
+            dice = ask.test.dice if ask.test else ask.dice
+            self.fields[f"die-{ask.id}"] = _die_field(f"{name}: {dice}")
             if ask.test:
-                self.fields[f"second-{ask.id}"] = _die_field(f"{name}: second d20")
-                bonus = ParsedField(read_bonus, "2 or 1d4", label="Bonus", required=False)
-                self.fields[f"bonus-{ask.id}"] = bonus
-                self.fields[f"total-{ask.id}"] = _total_field()
-                self.fields[f"natural-{ask.id}"] = forms.TypedChoiceField(
-                    label="Natural 1 or 20?",
-                    choices=MARKS,
-                    coerce=int,
-                    empty_value=None,
-                    required=False,
-                )
-            if ask.test and self.offers_edge:
-                edge = forms.ChoiceField(label="Advantage", choices=EDGES, required=False)
-                self.fields[f"edge-{ask.id}"] = edge
+                boxes = {
+                    "second": _die_field(f"{name}: second {dice}"),
+                    **dict(self._extras(ask.test)),
+                }
+                self.fields |= {f"{box}-{ask.id}": field for box, field in boxes.items()}
+
+    def _extras(self, test: Test) -> Iterator[tuple[str, forms.Field]]:
+        example = "2" if isinstance(test.style, Pool) else "2 or 1d4"
+        label = "Extra dice" if isinstance(test.style, Pool) else "Bonus"
+        yield "bonus", ParsedField(read_bonus, example, label=label, required=False)
+        if test.thrown.adds_bonus:
+            yield "total", _total_field()
+        if not test.style:
+            yield "natural", _natural_field()
+        if self.offers_edge:
+            yield "edge", forms.ChoiceField(label="Advantage", choices=EDGES, required=False)
+
+    @property
+    def rules(self) -> Ruleset:
+        """Returns the tables that the entry is played under."""
+        entry = self.scene.last_entry
+        return rules_at(entry.version_id) if entry else self.scene.rules
 
     @property
     def rows(self) -> list[dict[str, Any]]:
@@ -61,7 +75,7 @@ class RollsForm(Command):
 
     def _row(self, ask: Ask) -> dict[str, Any]:
         """Returns what a page shows of one roll to type: “d20 [ ] + 4”."""
-        dice, modifiers = ("d20", term(ask.test.bonus)) if ask.test else _around_box(ask.dice)
+        dice, modifiers = _around_test(ask.test) if ask.test else _around_box(ask.dice)
         boxes = {box: self[name] for box in BOXES if (name := f"{box}-{ask.id}") in self.fields}
         return boxes | {
             "id": ask.id,
@@ -71,6 +85,8 @@ class RollsForm(Command):
             "dice": dice,
             "modifiers": modifiers,
             "lean": ask.test.lean() if ask.test else 0,
+            "hint": _hint(ask.test) if ask.test else "",
+            "outcomes": self.outcomes(ask),
             "asked": self.is_asked_elsewhere(ask),
             "errors": [error for box in boxes.values() for error in box.errors],
         }
@@ -87,14 +103,24 @@ class RollsForm(Command):
         if not ask.test.severity:
             against = "AC" if ask.purpose == "attack" else "DC"
             return [f"{roll_name(self.scene.rules, ask.purpose)}, {against} {ask.test.dc}"]
-        entry = self.scene.last_entry
-        rules = rules_at(entry.version_id) if entry else self.scene.rules
-        display = display_of(rules)
-        tag = display.journal.save_tag(rules, ask.test.severity)
-        # An earlier save of theirs may yet change the DC.
-        is_next = ask == next(other for other in self.asks if other.who == ask.who)
-        dc = f" DC {ask.test.dc}" if is_next else ""
-        return [f"{display.status.save_name(rules)}{dc} ", tag]
+        display = display_of(self.rules)
+        name = display.status.save_name(self.rules)
+        if self._is_next(ask):
+            name += f"{'' if ask.test.thrown.adds_bonus else ':'} {ask.test.target}"
+        return [f"{name} ", display.journal.save_tag(self.rules, ask.test.severity)]
+
+    def _is_next(self, ask: Ask) -> bool:
+        """Returns whether its target is settled. An earlier save of theirs may yet change it."""
+        return ask == next(other for other in self.asks if other.who == ask.who)
+
+    def outcomes(self, ask: Ask) -> tuple[str, ...]:
+        """Returns the outcomes that are enough to play on with, in place of the dice."""
+        if ask.purpose in (Concentration.kind, SpellSave.kind):
+            return OUTCOMES
+        if ask.purpose != Save.kind or not ask.test or not self._is_next(ask):
+            return ()
+        fails_alike = mechanic_of(self.rules).fails_alike(self.rules, ask.test)
+        return OUTCOMES if fails_alike else ("passed",)
 
     def typed(self, ask: Ask) -> str:
         """Returns what is in the boxes on show. The second is hidden if the roll takes one die."""
@@ -107,20 +133,43 @@ class RollsForm(Command):
         return chosen
 
     def read(self, ask: Ask) -> play.Answer | None:
+        bonus = self.cleaned_data.get(f"bonus-{ask.id}") or Dice()
         try:
-            roll = self._roll(ask)
+            return play.Answer(self._outcome(ask) or self._roll(ask, bonus), bonus)
         except RuleError as error:
             self.add_error(f"die-{ask.id}", str(error))
             return None
-        return play.Answer(roll, self.cleaned_data.get(f"bonus-{ask.id}") or Dice())
 
-    def _roll(self, ask: Ask) -> Roll:
+    def _outcome(self, ask: Ask) -> Roll | None:
+        tapped = next((name for name in OUTCOMES if self.given.get(name) == ask.id), None)
+        if tapped and tapped not in self.outcomes(ask):
+            raise RuleError("This roll needs its dice. Type them, or tap Roll.")
+        return Roll(passed=tapped == "passed", test=ask.test) if tapped else None
+
+    def _roll(self, ask: Ask, bonus: Dice) -> Roll:
         total, natural = (self.cleaned_data.get(f"{box}-{ask.id}") for box in ("total", "natural"))
-        if total is None:
-            return read_answer(ask, self.typed(ask), self.edge(ask), in_part=self.rolls_blanks)
-        if self.typed(ask):
+        typed = self.typed(ask)
+        edge = self.edge(ask)
+        if total is None or not ask.test:
+            return read_answer(ask, typed, edge, bonus=bonus.high, in_part=self.rolls_blanks)
+        if typed:
             raise RuleError("Type the die or the total, not both.")
-        return from_total(total, natural, self.edge(ask))
+        return from_total(ask.test, total, natural, edge)
+
+
+def _hint(test: Test) -> str:
+    """Says what to type for a test that was rolled with real dice."""
+    if not test.style:
+        return f"Type the {'dice' if test.lean() else 'die'} or the total."
+    each = " for each throw" if test.lean() else ""
+    total = ", or the total" if test.style.adds_bonus else ""
+    return f"Type {test.style.reading}{each}{total}."
+
+
+def _around_test(test: Test) -> tuple[str, str]:
+    """Returns the dice of one throw, and what the app then adds to them."""
+    is_added = test.thrown.adds_bonus and test.modifiers
+    return test.dice, term(test.bonus) if is_added else ""
 
 
 def _around_box(text: str) -> tuple[str, str]:
@@ -141,6 +190,12 @@ def _total_field() -> WholeNumberField:
     # A total below 0 is too rare to be worth a whole keyboard.
     field.widget.attrs |= {"inputmode": "numeric", "class": "total", "placeholder": " "}
     return field
+
+
+def _natural_field() -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label="Natural 1 or 20?", choices=MARKS, coerce=int, empty_value=None, required=False
+    )
 
 
 def _die_field(label: str) -> forms.CharField:
@@ -179,8 +234,14 @@ class AnswerForm(RollsForm):
 
     def when(self, ask: Ask) -> str:
         entry = self.scene.last_entry
-        first = play.first_die(entry, ask) if entry else None
-        return f"(the first die was {first})" if first else super().when(ask)
+        if not (entry and ask.test and ask.id in entry.rolls):
+            return super().when(ask)
+        old = play.recorded(entry, ask.id)
+        if old.test and not old.is_typed_for(ask.test):
+            return "(again, since the save has changed)"
+        if old.values:
+            return f"(the first throw was {ask.test.thrown.told(old.values[0])})"
+        return f"(the first die was {old.faces[0]})" if old.faces and not ask.test.style else ""
 
     def is_asked_elsewhere(self, ask: Ask) -> bool:
         row = self.scene.rows.get(ask.who)
@@ -199,6 +260,7 @@ class AnswerForm(RollsForm):
         shown = {name.removeprefix("die-") for name in self.given if name.startswith("die-")}
         roll = self.given.get("roll")
         typed = {ask.id for ask in self.asks if self.typed(ask)}
+        typed |= {self.given.get(outcome, "") for outcome in OUTCOMES}
         for box in ("die", "total"):
             typed |= {key for key in shown if self.given.get(f"{box}-{key}")}
         return {key for key in shown if roll in ("all", "rest", key) or key in typed}
@@ -209,51 +271,6 @@ class AnswerForm(RollsForm):
         if late or self._meant() - self.answers.keys():
             return "Somebody else answered one of those rolls first, and theirs counts."
         return None
-
-
-class RetypeForm(RollsForm, Tool):
-    slug = "retype"
-    layout = "journal/retype.html"
-    title = "Change a roll"
-    button = "Change"
-    rolls_blanks = True
-    was = forms.CharField(widget=forms.HiddenInput)
-
-    def prepare(self) -> None:
-        entry = play.last_entry(self.scene, self.carry("entry"))
-        key = self.carry("roll")
-        ask = ask_behind(entry, key)
-        if not ask:
-            raise RuleError(play.MOVED_ON)
-        self.asks = [ask]
-        self.entry_id = entry.pk
-        self.old = old = msgspec.convert(entry.rolls[key], Roll)
-        self.add_roll_fields()
-        two = bool(ask.test and ask.test.lean(old.edge))
-        # The record keeps any faces that an earlier playing needed and this one does not.
-        used = old.faces[: 2 if two else len(parse_dice(ask.dice).sides)]
-        faces = [str(face) for face in ([sum(used)] if old.summed else used)]
-        self.initial |= {
-            "was": play.fingerprint(old),
-            f"die-{key}": faces[0] if ask.test else " ".join(faces),
-            f"second-{key}": faces[-1] if two else "",
-            f"bonus-{key}": old.bonus_dice or old.bonus or "",
-            f"edge-{key}": old.edge,
-        }
-        if old.total is not None:
-            self.initial |= {f"die-{key}": "", f"second-{key}": "", f"total-{key}": old.total}
-            self.initial[f"natural-{key}"] = old.faces[0] if old.faces[0] in NATURALS else ""
-
-    def clean(self) -> dict[str, Any]:
-        self.answer = self.read(self.asks[0])
-        return self.cleaned_data
-
-    def submit(self, submission: Submission) -> None:
-        answer = self.answer
-        assert answer
-        if str(answer.bonus) == self.old.bonus_dice:
-            answer = play.Answer(answer.roll)
-        play.retype(submission, self.entry_id, self.asks[0].id, self.cleaned_data["was"], answer)
 
 
 class SecretRollsCommand(Command):
@@ -267,15 +284,3 @@ class SecretRollsCommand(Command):
             play.refuse_if_owed(self.scene)
         configure(submission, {"secret_rolls": on}, {})
         return "The app now rolls every die, unseen." if on else "Saves are rolled as usual again."
-
-
-def ask_behind(entry: models.Entry, roll: str) -> Ask | None:
-    """Works out what was asked for, for a roll that an entry has made."""
-    events = entry.events.filter(Q(data__check__roll=roll) | Q(data__rolled__roll=roll))
-    data = events.values_list("data", flat=True).first()
-    if not data or roll not in entry.rolls:
-        return None
-    who, purpose, _ = roll.split(".")
-    if "check" in data:
-        return Ask(roll, who, purpose, "1d20", msgspec.convert(data["check"]["test"], Test))
-    return Ask(roll, who, purpose, data["rolled"]["dice"])

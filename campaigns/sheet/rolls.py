@@ -15,8 +15,8 @@ from campaigns.core.secrets import PlayersScene
 from campaigns.core.storage import history
 from campaigns.core.storage.history import LIGHT_ENTRIES
 from campaigns.journal.rolls import AnswerForm
-from rules.dice.cup import D20S, NATURALS, Ask, Roll, who_rolls
-from rules.engine.events import D20Event, Save
+from rules.dice.cup import CHECKS, Ask, Cup, Roll, ask_for, who_rolls
+from rules.engine.events import CheckEvent, Save
 from rules.units.clock import DAY
 
 
@@ -40,36 +40,55 @@ class OwnAnswerForm(AnswerForm):
             return [roll_name(self.scene.rules, ask.purpose)]
         return super().describe(ask)
 
+    def outcomes(self, ask: Ask) -> tuple[str, ...]:
+        # They do not know what they are rolling against.
+        return () if self.scene.row(ask.who).in_the_dark else super().outcomes(ask)
+
 
 @dataclass(frozen=True)
-class Throw:
+class Landing:
+    """A landing is how a player's own roll came out."""
+
     name: str
     total: str
+    """It is "" if only the outcome was given."""
     natural: int | None
     verdict: Verdict | None
     """A player in the dark is given none."""
+    is_d20: bool
     is_ahead: bool = False
 
     @property
+    def on_die(self) -> str:
+        """Returns what there is room for on the drawing of a die."""
+        return self.total.partition(" ")[0].replace("no", "0")
+
+    @property
     def text(self) -> str:
-        return f"{self.name}: {self.total}" + (f", {self.verdict.text}" if self.verdict else "")
+        parts = filter(None, [self.total, self.verdict and self.verdict.text])
+        return f"{self.name}: {', '.join(parts)}"
 
 
-def last_throw(scene: PlayersScene, row: models.Character, sent: QueryDict) -> Throw | None:
+def last_landing(scene: PlayersScene, row: models.Character, sent: QueryDict) -> Landing | None:
     """Returns the last save that was made, unless all the dice just sent are kept for later."""
     record = scene.last_entry.rolls if scene.last_entry else {}
     given = {key for key in record if f"die-{key}" in sent}
-    kept = _kept_dice(scene, row)
-    if given and given <= kept.keys():
-        name = f"The first of your {len(given)} dice" if len(given) > 1 else "Your die"
-        shown = next(kept[key] for key in kept if key in given)
-        return Throw(f"{name}, before any bonus", shown, None, None, is_ahead=True)
-    return _newest(scene.history(row, in_full=True), row)
+    kept = _kept_rolls(scene, row)
+    if not given or given - kept.keys():
+        return _newest(scene.history(row, in_full=True), row)
+    roll = next(kept[key] for key in kept if key in given)
+    name = f"The first of your {len(given)} rolls" if len(given) > 1 else "Your roll"
+    is_d20 = not (roll.test and roll.test.style)
+    if roll.passed is not None:
+        return Landing(name, "", None, None, is_d20, is_ahead=True)
+    if not roll.test or roll.test.thrown.adds_bonus:
+        name += ", before any bonus"
+    return Landing(name, _kept_text(roll), None, None, is_d20, is_ahead=True)
 
 
 class OwnDice(NamedTuple):
     kept: list[str]
-    last: Throw | None
+    last: Landing | None
 
 
 def own_dice(scene: PlayersScene, row: models.Character) -> OwnDice | None:
@@ -79,27 +98,44 @@ def own_dice(scene: PlayersScene, row: models.Character) -> OwnDice | None:
         return None
     events = scene.history(row, in_full=True)
     recent = events.filter(kind=Save.kind, at__gte=scene.clock - DAY, entry__open_rolls=True)
-    return OwnDice(list(_kept_dice(scene, row).values()), _newest(recent, row))
+    return OwnDice(
+        [_kept_text(roll) for roll in _kept_rolls(scene, row).values()], _newest(recent, row)
+    )
 
 
-def _kept_dice(scene: PlayersScene, row: models.Character) -> dict[str, str]:
+def _kept_rolls(scene: PlayersScene, row: models.Character) -> dict[str, Roll]:
     record = scene.last_entry.rolls if scene.last_entry else {}
     own = {key: msgspec.convert(record[key], Roll) for key in record if who_rolls(key) == row.pk}
     return {
-        key: "/".join(map(str, roll.faces)) if roll.total is None else str(roll.total)
+        key: roll
         for key, roll in sorted(own.items(), key=lambda pair: pair[1].at or 0)
         if roll.at is not None and roll.at > scene.clock
     }
 
 
-def _newest(events: QuerySet[models.Event], row: models.Character) -> Throw | None:
-    for version_id, event in history.read_with_versions(events.filter(kind__in=D20S)[:1]):
-        assert isinstance(event, D20Event)
-        return Throw(
+def _kept_text(roll: Roll) -> str:
+    if roll.passed is not None:
+        # The GM may have given the outcome for a player in the dark.
+        return "one at the table"
+    if roll.total is not None:
+        return str(roll.total)
+    if not roll.test:
+        return "/".join(map(str, roll.faces))
+    # Every die is on record, so none is rolled.
+    throws = Cup({"": roll}, lambda *_: 1).throws(ask_for("", Save.kind, roll.test), roll.test)
+    *others, last = (throw.value for throw in throws)
+    return "/".join([*map(str, others), roll.test.thrown.told(last)])
+
+
+def _newest(events: QuerySet[models.Event], row: models.Character) -> Landing | None:
+    for version_id, event in history.read_with_versions(events.filter(kind__in=CHECKS)[:1]):
+        assert isinstance(event, CheckEvent)
+        return Landing(
             name=roll_name(rules_at(version_id), event.kind),
             total=check_total(event.check),
-            natural=event.check.kept if event.check.kept in NATURALS else None,
+            natural=event.check.natural,
             verdict=None if row.in_the_dark else VERDICTS[event.result],
+            is_d20=not event.check.test.style,
         )
     return None
 

@@ -30,7 +30,7 @@ from campaigns.models import Campaign, Character, random_id
 from campaigns.requests.forms import AskForm, DismissCommand, UseForm, WearForm, WithdrawCommand
 from campaigns.requests.presenters import of_user
 from campaigns.sheet import presenters
-from campaigns.sheet.rolls import OwnAnswerForm, last_throw, owing_of
+from campaigns.sheet.rolls import OwnAnswerForm, last_landing, owing_of
 
 EVENTS_A_PAGE = 100
 FORMS = {
@@ -67,10 +67,10 @@ def _answer(request: Request, row: Character, slug: str, result: Result) -> Http
             return _render(request, row, answers=form, notice="", failed=True)
         return _render(request, row, notice=result.message, failed=True)
     is_a_roll = slug == OwnAnswerForm.slug and not result.message
-    throw = last_throw(PlayersScene(row.campaign), row, result.given) if is_a_roll else None
-    notice = throw.text if throw else result.message or ""
+    landing = last_landing(PlayersScene(row.campaign), row, result.given) if is_a_roll else None
+    notice = landing.text if landing else result.message or ""
     if request.htmx:
-        return _render(request, row, notice=notice, throw=throw, note_sent=slug == AskForm.slug)
+        return _render(request, row, notice=notice, landing=landing, note_sent=slug == AskForm.slug)
     messages.success(request, notice)
     return redirect(row)
 

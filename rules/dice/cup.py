@@ -1,30 +1,26 @@
 """The cup is where an action's dice come from: its record, the app, or a person who is asked."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from rules.dice.expressions import Dice, parse_dice
-from rules.errors import RuleError
+from rules.dice.expressions import Dice
+from rules.dice.styles import D20, TRAIT_DICE, Style, Wild
 from rules.sequences import shared_length
 
 Roller = Callable[[str, str, int], int]
 """A roller gives one face for a character's id, a purpose and a number of sides."""
 Edge = Literal["", "advantage", "disadvantage"]
 Typed = Literal["none", "saves", "all"]
-D20S = frozenset({"save", "concentration", "spell-save", "attack", "treat-injury"})
+CHECKS = frozenset({"save", "concentration", "spell-save", "attack", "treat-injury"})
 """A table likes to make these rolls by hand. Each is also a kind of event."""
 NATURALS = (1, 20)
 
-LARGEST_BONUS = 100
-_NO_NATURAL = 10
-
 
 class Test(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A test is a d20 roll to be made, with every modifier under its name."""
+    """A test is a roll to be made against a DC, with every modifier under its name."""
 
     __test__ = False
 
@@ -33,6 +29,25 @@ class Test(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     advantages: tuple[str, ...] = ()
     disadvantages: tuple[str, ...] = ()
     severity: str | None = None
+    style: Style | None = None
+    """A plain d20 has none."""
+
+    @property
+    def thrown(self) -> Style:
+        return self.style or D20
+
+    @property
+    def dice(self) -> str:
+        """Names the dice of one throw."""
+        return self.thrown.name(self.bonus)
+
+    @property
+    def rating(self) -> str:
+        return self.thrown.rating(self.bonus)
+
+    @property
+    def target(self) -> str:
+        return self.thrown.target(self.dc, self.bonus)
 
     @property
     def bonus(self) -> int:
@@ -43,6 +58,21 @@ class Test(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
         better = bool(self.advantages) or edge == "advantage"
         worse = bool(self.disadvantages) or edge == "disadvantage"
         return int(better) - int(worse)
+
+    def throws(self, edge: Edge = "") -> int:
+        return 2 if self.lean(edge) else 1
+
+    def chance_up_to(self, total: int) -> float:
+        """Returns the chance that the total which counts is no higher."""
+        once = self.thrown.chance_up_to(total, self.bonus)
+        return once + self.lean() * once * (once - 1)
+
+
+def own_test(style: Style, number: int) -> Test:
+    """Returns the save of a character who has this number on their sheet, and nothing else."""
+    if isinstance(style, Wild):
+        return Test(0, style=Wild(min(TRAIT_DICE, key=lambda sides: abs(sides - number))))
+    return Test(0, (("", number),), style=None if style == D20 else style)
 
 
 class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -58,9 +88,25 @@ class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True):
     bonus_dice: str = ""
     edge: Edge = ""
     total: int | None = None
-    """A d20 that was rolled elsewhere has this. Its faces then tell only of a natural 1 or 20."""
+    """A test that was rolled elsewhere has this. A d20's faces then tell only of a natural."""
     at: int | None = None
     """It was rolled ahead, for the save at this time. Its total then lacks that save's bonus."""
+    values: list[int] = []
+    """These were typed for the throws of a test that is no d20. The faces are of any others."""
+    passed: bool | None = None
+    """A person said how the test came out, and gave no dice."""
+    test: Test | None = None
+    """It was given for this test. A d20 needs none, unless only its outcome was given."""
+
+    @property
+    def is_left_to_app(self) -> bool:
+        return self.by_app and not (self.faces or self.values)
+
+    def is_typed_for(self, test: Test) -> bool:
+        """Returns whether its values or its outcome hold for the test as it now stands."""
+        if self.passed is not None:
+            return self.test == test
+        return self.test is not None and self.test.dice == test.dice
 
 
 class Ask(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -74,19 +120,36 @@ class Ask(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class Check(Struct, frozen=True, forbid_unknown_fields=True):
-    """A check is a d20 roll that was made."""
+    """A check is a test that was made."""
 
     roll: str
     test: Test
     faces: list[int]
+    """These are the values of its throws, which for a d20 are its faces."""
     kept: int
     extra: Roll
+    """It has what a person added or said, and the faces of a kept throw that is no d20."""
+
+    @property
+    def bonus(self) -> int:
+        return self.test.bonus + self.extra.bonus
 
     @property
     def total(self) -> int:
+        if self.extra.passed is not None:
+            return self.test.dc if self.extra.passed else self.test.dc - 1
         if self.extra.total is not None:
             return self.extra.total + self.extra.bonus
-        return self.kept + self.test.bonus + self.extra.bonus
+        return self.test.thrown.total(self.kept, self.bonus)
+
+    @property
+    def natural(self) -> int | None:
+        return self.kept if self.kept in NATURALS and not self.test.style else None
+
+
+class Throw(NamedTuple):
+    value: int
+    faces: list[int]
 
 
 class Rolled(Struct, frozen=True, forbid_unknown_fields=True):
@@ -131,22 +194,49 @@ class Cup:
         return Rolled(ask.id, ask.dice, shown, dice.total(faces))
 
     def check(self, who: str, purpose: str, test: Test) -> Check:
-        ask = Ask(self._next_id(who, purpose), who, purpose, "1d20", test)
+        ask = ask_for(self._next_id(who, purpose), purpose, test)
         if purpose == "save" and ask.id not in self.record:
-            self._take_rolled_ahead(ask.id, who, test)
-        lean = test.lean(self.record.get(ask.id, Roll()).edge)
-        faces = self._faces(ask, [20, 20] if lean else [20])
-        roll = self.record[ask.id]
+            self._find_unrecorded(ask.id, who, test)
+        roll = self.record.get(ask.id, Roll())
+        if roll.passed is not None and roll.is_typed_for(test):
+            return Check(ask.id, test, [], 0, Roll(passed=roll.passed))
         extra = Roll(bonus=roll.bonus, bonus_dice=roll.bonus_dice, edge=roll.edge, total=roll.total)
-        return Check(ask.id, test, faces, max(faces) if lean > 0 else min(faces), extra)
+        if test.style and roll.total is not None:
+            return Check(ask.id, test, [], 0, extra)
+        throws = self.throws(ask, test)
+        choose = max if test.lean(roll.edge) > 0 else min
+        kept = choose(throws, key=lambda throw: test.thrown.total(throw.value, 0))
+        extra.faces = kept.faces if test.style else []
+        return Check(ask.id, test, [throw.value for throw in throws], kept.value, extra)
+
+    def throws(self, ask: Ask, test: Test) -> list[Throw]:
+        """Returns a test's one or two throws: those that were typed, and then those of the dice."""
+        roll = self.record.get(ask.id, Roll())
+        wanted = test.throws(roll.edge)
+        typed = roll.values[:wanted] if roll.is_typed_for(test) else []
+        throws = [Throw(value, []) for value in typed]
+        sides: list[int] = []
+
+        def die(size: int) -> int:
+            sides.append(size)
+            return self._faces(ask, sides.copy())[-1]
+
+        while len(throws) < wanted:
+            first = len(sides)
+            value = test.thrown.throw(die, test.bonus + roll.bonus)
+            throws.append(Throw(value, self.record[ask.id].faces[first : len(sides)]))
+        return throws
 
     def skip(self, who: str, purpose: str) -> None:
         """Leaves the place of a roll that is not needed this time."""
         self._next_id(who, purpose)
 
-    def _take_rolled_ahead(self, key: str, who: str, test: Test) -> None:
-        if waiting := self.rolled_ahead.pop((who, self.clock()), None):
-            roll = self.record[key] = self.record.pop(waiting)
+    def _find_unrecorded(self, key: str, who: str, test: Test) -> None:
+        """Files the die that was rolled ahead for this save, unless it is of another style."""
+        waiting = self.rolled_ahead.pop((who, self.clock()), None)
+        roll = self.record.pop(waiting) if waiting else None
+        if roll and (roll.test.style if roll.test else None) == test.style:
+            self.record[key] = roll
             roll.at = None
             if roll.total is not None:
                 roll.total += test.bonus
@@ -159,7 +249,7 @@ class Cup:
         roll = self.record.get(ask.id, Roll())
         kept = shared_length(roll.sides, sides)
         if kept < len(sides):
-            is_typed = self._typed == "all" or (self._typed == "saves" and ask.purpose in D20S)
+            is_typed = self._typed == "all" or (self._typed == "saves" and ask.purpose in CHECKS)
             if is_typed and not roll.by_app and ask.who not in self.never_asked:
                 raise OwedError(ask)
             fresh = [self._roller(ask.who, ask.purpose, size) for size in sides[kept:]]
@@ -169,70 +259,22 @@ class Cup:
         return roll.faces[: len(sides)]
 
 
-def lucky_roll(_who: str, purpose: str, sides: int) -> int:
-    """Passes saves and rolls the least harm, so that no death or new sickness hides a save."""
-    return sides if purpose == "save" else 1
+class LuckyCup(Cup):
+    """It passes saves and rolls the least harm, so that no death or new sickness hides a save."""
+
+    def __init__(self, record: dict[str, Roll]) -> None:
+        super().__init__(record, lambda _who, purpose, sides: sides if purpose == "save" else 1)
+
+    def _find_unrecorded(self, key: str, who: str, test: Test) -> None:
+        super()._find_unrecorded(key, who, test)
+        # The highest face is not the best in every style.
+        if test.style and key not in self.record:
+            self.record[key] = Roll(passed=True, test=test)
+
+
+def ask_for(key: str, purpose: str, test: Test, at: int | None = None) -> Ask:
+    return Ask(key, who_rolls(key), purpose, test.dice, test, at)
 
 
 def who_rolls(key: str) -> str:
     return key.partition(".")[0]
-
-
-def read_answer(ask: Ask, typed: str, edge: Edge = "", *, in_part: bool = False) -> Roll:
-    """Reads the typed faces. The app rolls if there are none, or a second d20 if `in_part`."""
-    words = re.findall(r"[^\s,;+]+", typed)
-    if not words:
-        return Roll(by_app=True, edge=edge)
-    if not all(re.fullmatch(r"[0-9]{1,5}", word) for word in words):
-        raise RuleError(f"“{typed.strip()[:30]}” is not what a die shows. Type whole numbers.")
-    faces = [int(word) for word in words]
-    dice = parse_dice("2d20" if ask.test and ask.test.lean(edge) else ask.dice)
-    is_half = in_part and ask.test is not None and len(faces) < len(dice.sides)
-    if is_half:
-        dice = parse_dice(ask.dice)
-    if not ask.test and len(faces) == 1 < len(dice.sides) and dice.follows_from_sum:
-        return Roll(dice.sides, _spread(faces[0], dice), summed=True)
-    _check_faces(ask, faces, dice)
-    return Roll(dice.sides, faces, by_app=is_half, edge=edge)
-
-
-def from_total(total: int, natural: int | None, edge: Edge = "") -> Roll:
-    """Records a d20 rolled elsewhere, with both faces so that it stands under any advantage."""
-    return Roll([20, 20], [natural or _NO_NATURAL] * 2, edge=edge, total=total)
-
-
-def read_bonus(text: str) -> Dice:
-    dice = parse_dice(text.strip() or "0")
-    if max(dice.high, -dice.low) > LARGEST_BONUS:
-        raise RuleError(f"A bonus can be at most {LARGEST_BONUS} either way.")
-    return dice
-
-
-def add_bonus(roll: Roll, who: str, bonus: Dice, roller: Roller) -> None:
-    roll.bonus = bonus.total([roller(who, "bonus", sides) for sides in bonus.sides])
-    roll.bonus_dice = str(bonus) if bonus.terms else ""
-
-
-def _check_faces(ask: Ask, faces: list[int], dice: Dice) -> None:
-    if len(faces) != len(dice.sides):
-        if ask.test and len(dice.sides) == 2:
-            raise RuleError("Advantage or disadvantage takes two dice.")
-        wanted = "one die" if len(dice.sides) == 1 else f"{len(dice.sides)} dice"
-        raise RuleError(f"This roll takes {wanted}.")
-    for face, sides in zip(faces, dice.sides, strict=True):
-        if not 1 <= face <= sides:
-            hint = " If that is the whole roll, type it as the total." if ask.test else ""
-            raise RuleError(f"A d{sides} shows 1 to {sides}, not {face}.{hint}")
-
-
-def _spread(total: int, dice: Dice) -> list[int]:
-    low = len(dice.sides)
-    high = sum(dice.sides)
-    if not low <= total <= high:
-        raise RuleError(f"These dice add up to between {low} and {high}, not {total}.")
-    faces = []
-    spare = total - low
-    for sides in dice.sides:
-        faces.append(1 + min(spare, sides - 1))
-        spare -= faces[-1] - 1
-    return faces

@@ -61,12 +61,12 @@ class Event(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
             EVENT_TYPES[cls.kind] = cls
 
 
-class D20Event(Event):
+class CheckEvent(Event):
     check: Check
     result: Literal["success", "failure", "critical", "miss", "hit", "critical hit"]
 
 
-class Save(D20Event):
+class Save(CheckEvent):
     """A character saved against radiation, or failed to."""
 
     kind = "save"
@@ -296,15 +296,15 @@ class SpellEnded(Event):
     why: Ending
 
 
-class SpellSave(D20Event):
+class SpellSave(CheckEvent):
     kind = "spell-save"
 
 
-class Concentration(D20Event):
+class Concentration(CheckEvent):
     kind = "concentration"
 
 
-class AttackRolled(D20Event):
+class AttackRolled(CheckEvent):
     kind = "attack"
     target: str
 

@@ -13,7 +13,7 @@ from itertools import count
 from typing import NamedTuple
 
 from rules.actions import Action
-from rules.dice.cup import Ask, Cup, Test, lucky_roll
+from rules.dice.cup import Ask, Cup, LuckyCup, Test, ask_for
 from rules.engine.character import Character
 from rules.engine.events import Save
 from rules.engine.game import Game, Stops, TooLongError
@@ -74,7 +74,7 @@ class RollCall:
         coming = [*self._rehearsed(future, now, others), *self._foreseen(present, guarded)]
         due = sorted((save for save in coming if now < save.at <= future.clock), key=lambda s: s.at)
         keys = {one.id: self._free_keys(one.id, now) for one in asked}
-        return [Ask(next(keys[who]), who, "save", "1d20", test, at) for at, who, test in due]
+        return [ask_for(next(keys[who]), "save", test, at) for at, who, test in due]
 
     def _is_guarded(self, character: Character) -> bool:
         """Returns whether a save to come could tell their player of a secret, such as a zone."""
@@ -83,7 +83,7 @@ class RollCall:
 
     def _look_ahead(self, paused: Outcome) -> Game:
         """Plays the action on for a day past its pause, whatever alarms come up."""
-        cup = Cup(deepcopy(self.cup.record), lucky_roll)
+        cup = LuckyCup(deepcopy(self.cup.record))
         game = Game(self.start.copy(), self.rules, cup)
         # Nobody knows of a counter's warning before it comes.
         warnings = self.stops.warnings and not (self.players_roll and self.stops.discreet)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from rules.dice.cup import Test
+from rules.dice.styles import D20, Style
 from rules.engine.character import Character, RestKind, StatBlock
 from rules.engine.damage import Blow
 from rules.engine.game import Game
@@ -188,7 +189,16 @@ class Mechanic(Protocol[C]):
         """Returns whether exposure ever calls for a save."""
         return True
 
+    def save_style(self, rules: Ruleset) -> Style:
+        """Returns how a save against radiation is rolled."""
+        return D20
+
+    def fails_alike(self, rules: Ruleset, test: Test) -> bool:
+        """Returns whether every failure of this save against radiation has the same effect."""
+        return True
+
     def save_bonus(self, rules: Ruleset, character: C) -> int:
+        """Returns what they add to a d20 for a save that is not against radiation."""
         return character.stats.save
 
     def d20_test(self, options: Options, character: C, dc: int, bonus: int) -> Test:

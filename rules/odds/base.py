@@ -158,12 +158,6 @@ def results(test: Test, judge: Callable[[int, int], Result]) -> dict[Result, flo
     return {result: count / 400 for result, count in ways.items()}
 
 
-def ways_up_to(face: int, lean: int) -> int:
-    """Returns in how many of the 400 falls of two d20s the face that counts is no higher."""
-    face = min(max(face, 0), 20)
-    return face * (20 + lean * (face - 20))
-
-
 class Fate(NamedTuple):
     """A fate is how one simulated play left a character."""
 

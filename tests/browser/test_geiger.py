@@ -177,7 +177,7 @@ def test_an_owed_roll_finds_its_player_who_types_a_total(visit, table, player):
     phone.page.get_by_label("Total").fill("23")
     phone.page.get_by_label("Natural 1 or 20?").select_option("20")
     phone.tap("Enter dice")
-    expect(phone.page.locator(".throw")).to_contain_text(re.compile(r"23[\s\S]*natural 20"))
+    expect(phone.page.locator(".landing")).to_contain_text(re.compile(r"23[\s\S]*natural 20"))
     expect(phone.page).to_have_title("Behzed · Radsite")
 
 

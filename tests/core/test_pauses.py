@@ -85,7 +85,7 @@ def test_a_player_keeps_their_roll_while_later_damage_is_owed(ground_zero, sign_
     roll = {"key": "k", "entry": table.scene.last_entry.pk, f"die-{behzed}.save.1": 20}
     page = sign_in(player).post(table.sheet_url("Behzed") + "do/answer/", roll, headers=HTMX)
     assert [(ask.who, ask.purpose) for ask in table.scene.owed] == [(table.ids["Mira"], "damage")]
-    assert page.context["throw"].natural == 20
+    assert page.context["landing"].natural == 20
     shown = page.context["sheet"]
     assert (shown["clock"], shown["companions"]) == ("Day 1, 01:01", [("Mira", "looks well")])
 

@@ -6,7 +6,7 @@ from campaigns.core.presenters.phrases import plain
 from campaigns.core.registry import display_of, gm_phrase, titles, wordings_under
 from campaigns.migrations._upgrades import upgrade_event
 from rules.actions.registry import COMMON_ACTIONS
-from rules.dice.cup import D20S
+from rules.dice.cup import CHECKS
 from rules.engine.events import EVENT_TYPES, Event, event_data, load_event
 from rules.mechanics.registry import mechanic_of
 from tests.strategies import RULES
@@ -40,7 +40,7 @@ def test_every_event_has_a_gms_wording_and_any_that_a_player_needs(rules):
         wordings.keys() == events_in("rules.engine", f"rules.mechanics.{rules.mechanic}") | of_grid
     )
     for event, wording in wordings.items():
-        assert bool(wording.for_player) == (event.noticeable or event.kind in D20S), event
+        assert bool(wording.for_player) == (event.noticeable or event.kind in CHECKS), event
 
 
 @pytest.mark.parametrize("rules", RULES.values(), ids=RULES)

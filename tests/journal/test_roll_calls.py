@@ -300,7 +300,7 @@ def test_a_player_who_rolls_ten_is_shown_the_save_that_is_made(gm, player, middl
     own = [ask for ask in table.scene.owed if ask.who == table.ids["Behzed"]]
     dice = {f"die-{ask.id}": face for face, ask in enumerate(own, 11)}
     page = Phone(table, "Behzed").post("do/answer/", entry=table.scene.last_entry.pk, **dice)
-    assert " ".join(soup_of(page).select_one(".throw").text.split()).startswith("13 Fortitude")
+    assert " ".join(soup_of(page).select_one(".landing").text.split()).startswith("13 Fortitude")
     assert "later saves: 12, 13, 14, 15, 16, 17, 18, 19, 20." in text_of(page)
 
 

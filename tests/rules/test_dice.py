@@ -3,7 +3,8 @@ from itertools import product
 
 import pytest
 
-from rules.dice.cup import Ask, Test, read_answer
+from rules.dice.answers import read_answer
+from rules.dice.cup import Ask, Test
 from rules.dice.expressions import parse_dice
 from rules.errors import RuleError
 from rules.importing.files.cells import dice_in

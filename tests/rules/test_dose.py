@@ -8,7 +8,8 @@ from rules.actions.gear import UseGear
 from rules.actions.health import Hit, Treat
 from rules.actions.roster import EditStats, SetPresence
 from rules.actions.time import Continue, Group, SetClock, Spend, Wait
-from rules.dice.cup import Cup, read_answer
+from rules.dice.answers import read_answer
+from rules.dice.cup import Cup
 from rules.engine.character import StatBlock
 from rules.engine.game import Stops
 from rules.engine.play import play

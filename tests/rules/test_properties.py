@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.actions.time import Continue, Enter, Wait
-from rules.dice.cup import Cup, read_answer
+from rules.dice.answers import read_answer
+from rules.dice.cup import Cup
 from rules.dice.expressions import parse_dice
 from rules.engine.play import play
 from rules.errors import RuleError

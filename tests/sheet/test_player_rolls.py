@@ -107,7 +107,7 @@ def test_a_die_and_a_total_together_are_refused_and_kept(owed, send):
 @pytest.mark.parametrize(("hidden", "verdict"), [(False, "Passed"), (True, "Only the GM knows.")])
 def test_a_roll_lands_with_what_its_player_may_know(owed, send, hidden, verdict):
     owed.configure(hidden=hidden)
-    throw = soup_of(send(**{box(owed, "Steven"): 20})).select_one(".throw")
+    throw = soup_of(send(**{box(owed, "Steven"): 20})).select_one(".landing")
     assert " ".join(throw.text.split()) == f"21 Constitution save, on a natural 20 {verdict} ×"
     assert ("won" in throw["class"]) is not hidden
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import msgspec
+from msgspec.structs import replace
 
 from campaigns import models
 from campaigns.core.commit import entries, gear_updates, preparing, versions
@@ -13,7 +14,8 @@ from campaigns.core.scene import Scene, patch_of, world_before
 from campaigns.core.storage.rows import write
 from rules.actions import Action
 from rules.actions.roster import SetOptions
-from rules.dice.cup import Ask, Roll, add_bonus, who_rolls
+from rules.dice.answers import add_bonus
+from rules.dice.cup import Ask, Cup, Roll, who_rolls
 from rules.dice.expressions import Dice
 from rules.engine.patch import difference, patched
 from rules.engine.state import Options
@@ -76,48 +78,50 @@ def answer(
     entry = last_entry(scene, entry_id)
     for key, ask in owed.items():
         if key in answers:
-            _record(submission, entry, key, _in_hand(submission, entry, ask, answers[key]))
+            roll = _with_bonus(submission, entry, key, answers[key])
+            entry.rolls[key] = msgspec.to_builtins(_in_hand(submission, entry, ask, roll))
     if hurried:
         _hurry(entry, scene.clock)
     _replay(submission, entry)
     return sorted(answers.keys() - owed.keys())
 
 
-def _in_hand(submission: Submission, entry: models.Entry, ask: Ask, given: Answer) -> Answer:
-    """Marks a die that is rolled ahead with its time. The app rolls it now, so that it is seen.
-    If its save turns out to take two dice, the app rolls only the second."""
-    if (first := first_die(entry, ask)) and not given.roll.faces:
-        return Answer(msgspec.structs.replace(given.roll, sides=[20], faces=[first]), given.bonus)
-    if ask.at is None or not ask.test:
-        return given
-    roll = msgspec.structs.replace(given.roll, at=ask.at)
+def _in_hand(submission: Submission, entry: models.Entry, ask: Ask, roll: Roll) -> Roll:
+    """Marks a save that is rolled ahead with its time. The app rolls it now, so that it is seen.
+    If it turns out to take two throws, the app makes only the second."""
+    if not ask.test:
+        return roll
+    if roll.is_left_to_app:
+        old = recorded(entry, ask.id)
+        roll = replace(roll, sides=old.sides, faces=old.faces, values=old.values, test=old.test)
+    if ask.at is None:
+        return roll
+    roll.at = ask.at
+    if ask.test.style:
+        roll.test = ask.test
     if roll.total is not None:
         roll.total -= ask.test.bonus
-    elif not roll.faces:
-        roll.sides = [20, 20] if ask.test.lean(roll.edge) else [20]
-        roll.faces = [submission.roller(ask.who, ask.purpose, sides) for sides in roll.sides]
-    return Answer(roll, given.bonus)
+    if roll.is_left_to_app:
+        Cup({ask.id: roll}, submission.roller).throws(ask, ask.test)
+    return roll
 
 
-def first_die(entry: models.Entry, ask: Ask) -> int | None:
-    """Returns the d20 that is already rolled, if this save is owed only for want of a second."""
-    faces = entry.rolls.get(ask.id, {}).get("faces") if ask.test else None
-    return faces[0] if faces else None
+def recorded(entry: models.Entry, key: str) -> Roll:
+    return msgspec.convert(entry.rolls.get(key, {}), Roll)
 
 
 @attempted
 def retype(submission: Submission, entry_id: str, key: str, was: str, new: Answer) -> None:
     """Changes one roll of the last action, provided that it still shows `was`."""
     entry = last_entry(submission.scene, entry_id)
-    if fingerprint(msgspec.convert(entry.rolls.get(key, {}), Roll)) != was:
+    if fingerprint(recorded(entry, key)) != was:
         raise RuleError("That roll has been changed since this form was opened.")
-    _record(submission, entry, key, new)
+    entry.rolls[key] = msgspec.to_builtins(_with_bonus(submission, entry, key, new))
     _replay(submission, entry)
 
 
 def fingerprint(roll: Roll) -> str:
-    total = "" if roll.total is None else f"={roll.total}"
-    return f"{roll.faces}{roll.bonus}{roll.edge}{total}"
+    return f"{roll.faces}{roll.values}{roll.bonus}{roll.edge}={roll.total}{roll.passed}"
 
 
 @attempted
@@ -168,15 +172,12 @@ def last_entry(scene: Scene, entry_id: str) -> models.Entry:
     return models.Entry.objects.get(pk=entry_id)
 
 
-def _record(submission: Submission, entry: models.Entry, key: str, given: Answer) -> None:
-    roll = given.roll
-    if given.bonus is None:
-        old = msgspec.convert(entry.rolls.get(key, {}), Roll)
-        roll.bonus = old.bonus
-        roll.bonus_dice = old.bonus_dice
-    else:
+def _with_bonus(submission: Submission, entry: models.Entry, key: str, given: Answer) -> Roll:
+    old = recorded(entry, key)
+    roll = replace(given.roll, bonus=old.bonus, bonus_dice=old.bonus_dice)
+    if given.bonus is not None:
         add_bonus(roll, who_rolls(key), given.bonus, submission.roller)
-    entry.rolls[key] = msgspec.to_builtins(roll)
+    return roll
 
 
 def _restore(submission: Submission, entry: models.Entry, *, undone: bool) -> None:

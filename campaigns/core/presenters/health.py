@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from campaigns.core.presenters.phrases import Phrase, signed
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
-from rules.dice.cup import Test
+from rules.dice.cup import Test, own_test
 from rules.engine.character import Character
 from rules.gear import with_gear
 from rules.mechanics.registry import mechanic_of
@@ -101,10 +101,11 @@ def _saves(scene: Scene, character: Character, *, dark: bool) -> Iterator[Figure
     if not mechanic.has_saves(rules):
         return
     display = display_of(rules).status
-    usual = Test(0, (("", character.stats.save),))
-    bonus = mechanic.save_bonus(rules, character)
-    last = mechanic.d20_test(scene.world.campaign.options, character, 0, bonus)
-    normally = f"(normally {signed(usual.bonus)})" if last.bonus != usual.bonus else ""
+    last = usual = own_test(mechanic.save_style(rules), character.stats.save)
+    if not usual.style:
+        bonus = mechanic.save_bonus(rules, character)
+        last = mechanic.d20_test(scene.world.campaign.options, character, 0, bonus)
+    normally = f"(normally {usual.rating})" if last.bonus != usual.bonus else ""
     name = f"{display.save_name(rules)} save"
     yield Figure(f"{name} {_roll_text(last)}", normally, _compared(last, usual))
     for save in display.saves(scene, character, dark=dark):
@@ -115,7 +116,7 @@ def _saves(scene: Scene, character: Character, *, dark: bool) -> Iterator[Figure
 
 
 def _roll_text(test: Test) -> str:
-    return signed(test.bonus) + _EDGES[test.lean()]
+    return test.rating + _EDGES[test.lean()]
 
 
 def _compared(test: Test, other: Test) -> Kind:

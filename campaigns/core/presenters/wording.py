@@ -9,9 +9,10 @@ from django.utils.text import capfirst
 from campaigns.core.presenters.phrases import Die, Phrase, Verdict, Working, term
 from campaigns.core.registry import display_of, titles
 from rules.actions import Action
-from rules.dice.cup import NATURALS, Check, Rolled
+from rules.dice.cup import Check, Rolled
+from rules.dice.styles import Pool, Under
 from rules.engine.character import Character
-from rules.engine.events import D20Event, Event
+from rules.engine.events import CheckEvent, Event
 from rules.ruleset import Ruleset
 
 E = TypeVar("E", bound=Event)
@@ -103,23 +104,43 @@ def roll_name(rules: Ruleset, purpose: str) -> str:
     return names.get(purpose, f"{display.status.save_name(rules)} save")
 
 
-def own_roll(rules: Ruleset, event: D20Event) -> Phrase:
-    """Words a d20 that a player threw, without what it was against."""
-    return [f"{roll_name(rules, event.kind)}: {event.check.total}", _working(event.check)]
+def own_roll(rules: Ruleset, event: CheckEvent) -> Phrase:
+    """Words a check that a player made, without what it was against."""
+    name = roll_name(rules, event.kind)
+    total = check_total(event.check)
+    return [f"{name}: {total}" if total else name, _working(event.check, shows_target=False)]
 
 
-def _working(check: Check) -> Working:
+def _working(check: Check, *, shows_target: bool = True) -> Working:
     """Writes “rolled 13 + 2”, with whatever else went into it."""
     extra = check.extra
+    style = check.test.thrown
+    if extra.passed is not None:
+        return Working([Die("rolled at the table", check.roll)])
     bonus = ""
     if extra.bonus or extra.bonus_dice:
         bonus = f" {term(extra.bonus)} ({extra.bonus_dice or 'bonus'})"
     if extra.total is not None:
-        natural = f", a natural {check.kept}" if check.kept in NATURALS else ""
+        natural = f", a natural {check.natural}" if check.natural else ""
         return Working([Die(f"typed the total {extra.total}", check.roll), natural + bonus])
-    terms = (term(n) + (f" ({name})" if name else "") for name, n in check.test.modifiers)
-    modifiers = f"{_edge_text(check)} {' '.join(terms)}{bonus}"
-    return Working([Die(f"rolled {check.kept}", check.roll), modifiers])
+    faces = style.told_faces(extra.faces) if extra.faces else ""
+    rolled = Die(f"rolled {style.told(check.kept)}" + (f" ({faces})" if faces else ""), check.roll)
+    terms = "".join(
+        f" {term(n)}" + (f" ({name})" if name else "") for name, n in check.test.modifiers
+    )
+    modifiers = terms + bonus
+    if isinstance(style, Under):
+        penalty = f" {term(-check.test.dc)} (penalty)" if check.test.dc else ""
+        modifiers = _sum_for("the target", modifiers + penalty) if shows_target else ""
+    elif isinstance(style, Pool):
+        modifiers = _sum_for("the pool", modifiers)
+    return Working([rolled, _edge_text(check) + modifiers])
+
+
+def _sum_for(noun: str, terms: str) -> str:
+    """Words terms that are not added to the dice. A lone number needs no working."""
+    terms = terms.strip().removeprefix("+ ")
+    return "" if terms.isdecimal() else f"; {noun} is {terms}"
 
 
 def _edge_text(check: Check) -> str:
@@ -132,18 +153,27 @@ def _edge_text(check: Check) -> str:
 
 
 def check_total(check: Check) -> str:
-    return str(check.total).replace("-", "−")
+    """Words what a check came to, as its game would. It is "" if only the outcome was given."""
+    style = check.test.thrown
+    if check.extra.passed is not None:
+        return ""
+    return str(check.total).replace("-", "−") if style.adds_bonus else style.told(check.kept)
 
 
-def check_phrase(event: D20Event, target: str = "DC") -> Phrase:
+def check_phrase(event: CheckEvent, target: str = "DC") -> Phrase:
     """Writes “Failed: 8 against DC 15”, and then the dice."""
     check = event.check
+    test = check.test
     verdict = VERDICTS[event.result]
     total = check_total(check)
-    if (check.total >= check.test.dc) != verdict.good:
+    if (check.total >= test.dc) != verdict.good:
         total = f"a natural {check.kept}"
+    against = f" against {target} {test.dc}"
+    if test.style:
+        needed = test.style.target(test.dc, check.bonus)
+        against = f" {needed}" if test.style.adds_bonus else f", had to {needed}"
     result = Verdict(capfirst(verdict.text), verdict.good)
-    return [result, f": {total} against {target} {check.test.dc}", _working(check)]
+    return [result, f": {total}{against}" if total else against, _working(check)]
 
 
 def dice_phrase(rolled: Rolled, rules: Ruleset | None = None) -> Phrase:

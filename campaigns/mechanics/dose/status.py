@@ -68,7 +68,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         stage = rules.stage_of(character.stats, character.dose)
         lost = ticks.modifier_lost(rules, character.stats, character.dose)
         protection = _protection(scene, character, dark=dark)
-        test = ticks.save_test(rules.levels[0], 0, character.stats, stage, lost, protection)
+        test = ticks.save_test(rules, rules.levels[0], 0, character.stats, stage, lost, protection)
         causes = ["sickness"] if stage and (stage.save or stage.disadvantage) else []
         causes += [name for name, _ in protection.modifiers]
         causes += protection.advantages

@@ -15,11 +15,12 @@ from rules.actions.gear import PickUp, PutDown
 from rules.actions.maps import Detonate
 from rules.actions.monsters import MonsterAttack
 from rules.dice.cup import NATURALS
+from rules.dice.styles import Pool
 from rules.engine.events import (
     AttackRolled,
+    CheckEvent,
     CounterPeaked,
     CounterWarned,
-    D20Event,
     Event,
     Save,
     SpellCast,
@@ -120,15 +121,15 @@ def _notable_roll(who: str, events: CharacterEvents, *, hidden: bool) -> Iterato
         yield Clause(order, text, (who,))
 
 
-def _decisive_rolls(events: CharacterEvents) -> Iterator[tuple[Fact[D20Event], bool]]:
-    """Yields the d20s that something hung on, each with whether a milestone came of it.
+def _decisive_rolls(events: CharacterEvents) -> Iterator[tuple[Fact[CheckEvent], bool]]:
+    """Yields the checks that something hung on, each with whether a milestone came of it.
     A daily save, or one of a run, counts only if one did."""
     for _, at_once in groupby(events, key=lambda fact: (fact.number, fact.at)):
         roll = None
         for fact in at_once:
             event = fact.what
             milestone = wording_of(fact.rules, event).milestone
-            if isinstance(event, D20Event):
+            if isinstance(event, CheckEvent):
                 roll = Fact(*fact[:-1], event)
                 if not event.folded and not (isinstance(event, Save) and event.daily):
                     yield roll, False
@@ -136,7 +137,7 @@ def _decisive_rolls(events: CharacterEvents) -> Iterator[tuple[Fact[D20Event], b
                 yield roll, True
 
 
-def _roll_text(rules: Ruleset, roll: D20Event, *, hidden: bool) -> str:
+def _roll_text(rules: Ruleset, roll: CheckEvent, *, hidden: bool) -> str:
     check = roll.check
     natural = f"rolled a natural {check.kept} on {_a_roll(rules, roll)}"
     if hidden:
@@ -144,14 +145,23 @@ def _roll_text(rules: Ruleset, roll: D20Event, *, hidden: bool) -> str:
         return natural
     went_well = roll.result in ("success", "hit", "critical hit")
     against = roll.target if isinstance(roll, AttackRolled) else f"DC {check.test.dc}"
-    if check.kept in NATURALS and went_well == (check.kept == max(NATURALS)):
+    if check.natural and went_well == (check.natural == max(NATURALS)):
         return f"{natural} against {against}"
-    if isinstance(roll, Save) and went_well and check.total - check.test.dc <= NARROW:
-        return f"scraped through {_a_roll(rules, roll)} with {check_total(check)} against {against}"
+    # In a pool, one six is the usual pass.
+    has_margin = check.extra.passed is None and not isinstance(check.test.style, Pool)
+    narrow = 0 if check.test.style else NARROW
+    if (
+        isinstance(roll, Save)
+        and went_well
+        and has_margin
+        and check.total - check.test.dc <= narrow
+    ):
+        scraped = f"scraped through {_a_roll(rules, roll)} with {check_total(check)}"
+        return f"{scraped} exactly" if check.test.style else f"{scraped} against {against}"
     return ""
 
 
-def _a_roll(rules: Ruleset, roll: D20Event) -> str:
+def _a_roll(rules: Ruleset, roll: CheckEvent) -> str:
     if isinstance(roll, AttackRolled):
         return "an attack"
     name = roll_name(rules, roll.kind)

@@ -12,7 +12,7 @@ from campaigns.journal.chronicle import Activity, Chronicle, Fact
 from campaigns.story.chapters import Chapter, clocks_after
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.maps import Detonate
-from rules.dice.cup import D20S, NATURALS
+from rules.dice.cup import CHECKS, NATURALS
 from rules.engine.events import CounterPeaked, CounterWarned, GearUsed, Joined, SpellCast, TakenIn
 from rules.engine.ledger import Convalescence, Journey, OrderedWalk, Stint
 
@@ -117,8 +117,9 @@ def events_to_read(scene: PlayersScene, span: Span) -> QuerySet[models.Event]:
         openly = [one.event.kind for one in wordings if one.told_openly]
         # No player's sheet names what is inside one of the GM's own.
         events = events.exclude(kind=TakenIn.kind, character__gms_own=True)
-        return events.filter(kind__in=[*seen, *openly, *D20S])
-    thrown = Q(kind__in=D20S, entry__open_rolls=True, data__check__kept__in=NATURALS)
+        return events.filter(kind__in=[*seen, *openly, *CHECKS])
+    thrown = Q(kind__in=CHECKS, entry__open_rolls=True, data__check__kept__in=NATURALS)
+    thrown &= Q(data__check__test__style__isnull=True)
     # Under Roll the rest, the app rolls saves that no player was asked for.
     thrown &= Q(entry__hurried=False)
     events = events.filter(Q(felt=True, kind__in=seen) | thrown, character__foe=False)

@@ -2,7 +2,7 @@ from typing import Literal
 
 from rules.dice.cup import Rolled
 from rules.engine.character import RestKind
-from rules.engine.events import D20Event, Event
+from rules.engine.events import CheckEvent, Event
 from rules.ruleset import Grade, Mutation
 
 Healable = Literal["damage", "drain", "creep"]
@@ -113,7 +113,7 @@ class Restored(Event):
     rolled: Rolled
 
 
-class TreatInjuryChecked(D20Event):
+class TreatInjuryChecked(CheckEvent):
     kind = "treat-injury"
 
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 
 from rules.actions.health import Treat
+from rules.dice.cup import Test
+from rules.dice.styles import Style
 from rules.engine.game import Game
 from rules.engine.state import Options
 from rules.errors import RuleError
@@ -89,7 +91,16 @@ class Dose(Mechanic[DoseCharacter]):
     def has_saves(self, rules: Ruleset) -> bool:
         return dose_rules(rules).has_saves
 
+    def save_style(self, rules: Ruleset) -> Style:
+        return dose_rules(rules).style
+
+    def fails_alike(self, rules: Ruleset, test: Test) -> bool:
+        return dose_rules(rules).level(test.severity or "").bad_miss is None
+
     def save_bonus(self, rules: Ruleset, character: DoseCharacter) -> int:
+        if dose_rules(rules).save_style != "over":
+            # Their number is a target, a die or a pool, and no bonus.
+            return 0
         stats = character.stats
         return stats.save - modifier_lost(dose_rules(rules), stats, character.dose)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rules.dice.cup import own_test
 from rules.mechanics.dose import ticks
 from rules.mechanics.dose.character import DoseCharacter, Protection
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset
@@ -25,7 +26,6 @@ MOVES_A_STEP = 600
 """This many moves cost as much as one step of the budget."""
 STEPS_A_SAVE = 5
 NEGLIGIBLE = 1e-15
-HIGHEST_TOTAL = 20
 
 
 class Moves(NamedTuple):
@@ -99,9 +99,10 @@ class Chain:
         """Returns the rises from which the DC is so high that no save fares differently."""
         if not self._rules.dc_rise or not saves:
             return 0
-        bonus = self._stats.save + max([0, *(stage.save for stage in self._rules.stages)])
+        own = own_test(self._rules.style, self._stats.save)
+        bonus = own.bonus + max([0, *(stage.save for stage in self._rules.stages)])
         hopeless = max(
-            HIGHEST_TOTAL + bonus + sum(n for _, n in protection.modifiers)
+            own.thrown.highest_total(bonus + sum(n for _, n in protection.modifiers))
             + (level.bad_miss or 1) - (level.dc or 0)
             for level, protection, _ in saves
         )  # fmt: skip
@@ -204,7 +205,7 @@ class Chain:
             dc = ticks.dc_of(rules, level, rises)
             for (number, drained), place in places.items():
                 stage = rules.stage_numbered(number)
-                test = ticks.save_test(level, dc, stats, stage, drained, protection)
+                test = ticks.save_test(rules, level, dc, stats, stage, drained, protection)
                 for result, chance in ticks.chances(rules, level, test).items():
                     table[ticks.RESULTS.index(result), rises, place] = chance
         columns = np.array([places[standing] for standing in standings])

@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from msgspec import Struct
 
 from rules.dice.expressions import Dice, parse_dice, special_die
+from rules.dice.styles import D20, Style, StyleName, style_named
 from rules.engine.character import StatBlock
 from rules.ruleset import TONES, Level, Ruleset
 
@@ -90,6 +91,9 @@ class DoseRuleset(Ruleset, frozen=True):
     counter: str = USUAL_COUNTER
     """It is the word for what the dose is counted in."""
     save_name: str = USUAL_SAVE
+    save_style: StyleName = "over"
+    save_dice: str = D20.dice
+    """Only the styles over and under roll them."""
     recovery: Recovery | None = None
     naturals: bool = False
     drains_con: bool = False
@@ -101,6 +105,10 @@ class DoseRuleset(Ruleset, frozen=True):
     """It holds the special dice by name, with what each side counts for."""
     left_to_table: str = ""
     """It says what the game has that the app does not play."""
+
+    @cached_property
+    def style(self) -> Style:
+        return style_named(self.save_style, self.save_dice)
 
     def is_immune(self, stats: StatBlock) -> bool:
         return stats.immune or (self.is_poison and stats.poison == "immune")

@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 
 from msgspec import structs
 
-from rules.dice.cup import NATURALS, Test
+from rules.dice.cup import NATURALS, Test, own_test
 from rules.dice.expressions import Dice
 from rules.engine.character import StatBlock
 from rules.mechanics.dose.character import DoseCharacter, Protection
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage
-from rules.odds.base import distribution, ways_up_to
+from rules.odds.base import distribution
 
 Result = Literal["success", "failure", "critical"]
 RESULTS: tuple[Result, ...] = ("success", "failure", "critical")
@@ -38,6 +38,7 @@ def modifier_lost(rules: DoseRuleset, stats: StatBlock, dose: int) -> int:
 
 
 def save_test(
+    rules: DoseRuleset,
     level: DoseLevel,
     dc: int,
     stats: StatBlock,
@@ -47,12 +48,14 @@ def save_test(
 ) -> Test:
     """Returns a tick's save. `lost` is the Con modifier that has been drained."""
     ailments = (("lost Con", -lost), ("sickness", stage.save if stage else 0))
+    own = own_test(rules.style, stats.save)
     return Test(
         dc,
-        (("", stats.save), *((name, n) for name, n in ailments if n), *protection.modifiers),
+        (*own.modifiers, *((name, n) for name, n in ailments if n), *protection.modifiers),
         (*(["their own"] if stats.advantage else []), *protection.advantages),
         ("sickness",) if stage and stage.disadvantage else (),
         level.key,
+        own.style,
     )
 
 
@@ -67,7 +70,7 @@ def next_save(
     stage = rules.stage_of(character.stats, character.dose)
     lost = modifier_lost(rules, character.stats, character.dose)
     dc = dc_of(rules, level, character.rises)
-    return save_test(level, dc, character.stats, stage, lost, protection)
+    return save_test(rules, level, dc, character.stats, stage, lost, protection)
 
 
 def judge(rules: DoseRuleset, level: DoseLevel, dc: int, face: int, total: int) -> Result:
@@ -79,18 +82,19 @@ def judge(rules: DoseRuleset, level: DoseLevel, dc: int, face: int, total: int) 
 
 def chances(rules: DoseRuleset, level: DoseLevel, test: Test) -> dict[Result, float]:
     """Returns the chance of each result of `judge`. The odds ask too often to try every face."""
-    needed = test.dc - test.bonus
-    lean = test.lean()
-    highest_miss = min(max(needed - 1, 1), 19) if rules.naturals else needed - 1
-    highest_bad_miss = 0 if level.bad_miss is None else min(highest_miss, needed - level.bad_miss)
-    misses = ways_up_to(highest_miss, lean)
-    bad_misses = ways_up_to(highest_bad_miss, lean)
-    ways: dict[Result, int] = {
-        "critical": bad_misses,
-        "failure": misses - bad_misses,
-        "success": 400 - misses,
+    highest_miss = test.dc - 1
+    if rules.naturals:
+        highest_miss = min(max(highest_miss, test.bonus + 1), test.bonus + 19)
+    miss = test.chance_up_to(highest_miss)
+    bad_miss = 0.0
+    if level.bad_miss is not None:
+        bad_miss = test.chance_up_to(min(highest_miss, test.dc - level.bad_miss))
+    found: dict[Result, float] = {
+        "critical": bad_miss,
+        "failure": miss - bad_miss,
+        "success": 1 - miss,
     }
-    return {result: count / 400 for result, count in ways.items() if count}
+    return {result: chance for result, chance in found.items() if chance}
 
 
 def adds_a_rise(rules: DoseRuleset, result: Result) -> bool:

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from rules.dice.expressions import HIGHEST_WORTH, MOST_SPECIAL_SIDES
+from rules.dice.expressions import HIGHEST_WORTH, MOST_SPECIAL_SIDES, parse_dice
+from rules.dice.styles import D20, PLAIN_DICE
 from rules.engine.character import StatBlock
 from rules.errors import RuleError
 from rules.mechanics.dose.character import Protection
@@ -19,6 +20,7 @@ HIGHEST_SHARE = 100
 LARGEST_MODIFIER = 20
 LONGEST_WORD = 30
 MOST_HIT_POINTS = 9999
+MOST_SAVE_DICE = 20
 MOST_SPECIAL_DICE = 10
 SpecialDice = Mapping[str, Sequence[int]]
 
@@ -32,6 +34,7 @@ def problems(rules: DoseRuleset) -> Iterator[str]:
         if times > 1 or not name:
             yield f"Two stages are called “{name}”." if name else "All stages need a name."
     yield from _setting_problems(rules)
+    yield from map(str, style_problems(rules))
     if found := list(special_dice_problems(rules.dice)):
         yield from found
         return
@@ -100,6 +103,25 @@ def special_dice_problems(dice: SpecialDice) -> Iterator[str]:
             yield f"A special die has 2 to {MOST_SPECIAL_SIDES} sides."
         if not all(0 <= value <= HIGHEST_WORTH for value in values):
             yield f"A special die’s side counts for 0 to {HIGHEST_WORTH}."
+
+
+def style_problems(rules: DoseRuleset) -> Iterator[RuleError]:
+    if not _are_save_dice(rules.save_dice):
+        wanted = f"1 to {MOST_SAVE_DICE} dice of one size, such as 1d20, 2d6 or 1d100"
+        yield RuleError(f"A save rolls {wanted}, with nothing added.", "save_dice")
+    elif rules.style != D20:
+        if rules.naturals:
+            yield RuleError("A natural 1 or 20 counts only when rolling over on 1d20.", "naturals")
+        if rules.drains_con:
+            yield RuleError("Con can be drained only when rolling over on 1d20.", "drains_con")
+
+
+def _are_save_dice(text: str) -> bool:
+    try:
+        dice = parse_dice(text)
+    except RuleError:
+        return False
+    return bool(re.fullmatch(PLAIN_DICE, str(dice))) and len(dice.sides) <= MOST_SAVE_DICE
 
 
 def _setting_problems(rules: DoseRuleset) -> Iterator[str]:

@@ -84,6 +84,9 @@ class Exhaustion(GridMechanic[ExhaustionCharacter]):
         extra = hour - TRAVEL_HOURS
         return 10 + extra if extra > 0 and not character.is_tireless else None
 
+    def fails_alike(self, rules: Ruleset, test: Test) -> bool:
+        return False
+
     def d20_test(
         self, options: Options, character: ExhaustionCharacter, dc: int, bonus: int
     ) -> Test:
