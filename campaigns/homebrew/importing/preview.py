@@ -31,7 +31,12 @@ HEADINGS: dict[Status, str] = {
     "new": "New",
     "identical": "Identical, so skipped",
 }
-_PARTS = {"columns": "times", "bands": "damage bands", "dc_rise": "rising DC"}
+_PARTS = {
+    "columns": "times",
+    "bands": "damage bands",
+    "dc_rise": "rising DC",
+    "save_style": "way of rolling",
+}
 
 S = TypeVar("S", bound=msgspec.Struct)
 _SALT = "import-preview"

@@ -7,20 +7,37 @@ from typing import ClassVar
 
 import msgspec
 from django import forms
+from django.utils.functional import cached_property
+from django.utils.text import capfirst
 
 from campaigns.core.forms.editor_fields import NameField, NumberField, ProseField
 from campaigns.core.forms.editor_tables import AboutForm, Row, RowForm
 from campaigns.core.forms.fields import ParsedField, WholeNumberField, checked
 from campaigns.mechanics.dose import words
+from rules.dice.styles import D20, Under
 from rules.errors import RuleError
 from rules.mechanics.dose import validation
 from rules.mechanics.dose.importing.cells import SECONDS_A_ROUND, interval_in
 from rules.mechanics.dose.layout import EACH_REST
-from rules.mechanics.dose.ruleset import USUAL_COUNTER, USUAL_SAVE, DoseLevel, Stage, usual_tick
+from rules.mechanics.dose.ruleset import (
+    USUAL_COUNTER,
+    USUAL_SAVE,
+    DoseLevel,
+    DoseRuleset,
+    Stage,
+    usual_tick,
+)
 from rules.mechanics.dose.validation import HIGHEST_DOSE, LARGEST_MODIFIER, LONGEST_WORD
 from rules.ruleset import HIGHEST_DC
 from rules.units.clock import YEAR, parse_span
 from rules.units.words import AMOUNT, read_amount
+
+STYLES = {
+    "over": "Roll and add a bonus, to reach a target: d20 + 3 against DC 15, or 2d6 + 1 against 8",
+    "under": "Roll at or under your own number: d100 against 45%, or 3d6 against 12",
+    "wild": "Roll your own die and a wild d6, and keep the higher: Vigor d8 against 4",
+    "pool": "Roll a pool of d6s, and count the sixes: 4 dice, needing one six",
+}
 
 
 def _read_interval(text: str) -> int:
@@ -66,9 +83,25 @@ def _word_field(label: str, usual: str) -> forms.CharField:
     return forms.CharField(label=label, max_length=LONGEST_WORD, error_messages=missing)
 
 
+def _settings_so_far(typed: Row) -> DoseRuleset:
+    """Returns a ruleset with no tables, and the usual value for each setting that is wrong."""
+    settings = {name: typed[name] for name in ("counter", "save_name") if typed.get(name)}
+    settings |= {name: bool(typed.get(name)) for name in ("naturals", "drains_con")}
+    if typed.get("save_style") in STYLES:
+        settings["save_style"] = typed["save_style"]
+    for name, read in (("save_dice", validation.read_save_dice), ("dice", _read_special_dice)):
+        with suppress(RuleError):
+            settings[name] = read(typed.get(name, ""))
+    return DoseRuleset("", "dose", **settings)
+
+
 class SettingsForm(AboutForm):
-    counter = _word_field("What is counted", USUAL_COUNTER)
+    save_style = forms.ChoiceField(
+        label="How the game rolls", choices=STYLES, widget=forms.RadioSelect, required=False
+    )
     save_name = _word_field("The save’s name", USUAL_SAVE)
+    save_dice = forms.CharField(label="Its dice", required=False)
+    counter = _word_field("What is counted", USUAL_COUNTER)
     recovery_amount = NumberField(1, HIGHEST_DOSE, label="Amount recovered", required=False)
     recovery_every = ParsedField(
         _read_recovery, f"{EACH_REST}, or 2 days", label="How often they recover", required=False
@@ -87,12 +120,26 @@ class SettingsForm(AboutForm):
     )
     dice = ProseField(label="Special dice, one a line, as in “cd: 1, 2, 0, 0, 1, 1”")
 
+    _USUAL = ("counter", "recovery_amount", "recovery_every", "left_to_table")
     _RARE = ("naturals", "drains_con", "is_poison", "dc_rise", "rise_on", "dice")
 
     @property
     def usual_fields(self) -> list[forms.BoundField]:
-        placed = self.heading_fields + self.rare_fields
-        return [field for field in self if field not in placed]
+        return [self[name] for name in self._USUAL]
+
+    @property
+    def save_fields(self) -> list[forms.BoundField]:
+        return [self["save_name"], self["save_dice"]]
+
+    @property
+    def save_sentence(self) -> str:
+        return f"{words.style_sentence(_settings_so_far(self.initial))}."
+
+    @property
+    def dc_hint(self) -> str:
+        style = _settings_so_far(self.initial).style
+        none = " A plain roll has a penalty of 0." if isinstance(style, Under) else ""
+        return f"Leave the {words.dc_name(style)} empty if there is no save.{none}"
 
     @property
     def rare_fields(self) -> list[forms.BoundField]:
@@ -102,6 +149,14 @@ class SettingsForm(AboutForm):
     def is_unfolded(self) -> bool:
         is_used = any(self.initial.get(n) not in (None, "", "0", 0, "save") for n in self._RARE)
         return is_used or any(field.errors for field in self.rare_fields)
+
+    def clean_save_style(self) -> str:
+        return self.cleaned_data["save_style"] or "over"
+
+    def clean_save_dice(self) -> str:
+        is_read = self.cleaned_data.get("save_style") in ("over", "under")
+        typed = self.cleaned_data["save_dice"]
+        return checked(validation.read_save_dice, typed) if is_read and typed else D20.dice
 
     def clean_dc_rise(self) -> int:
         return self.cleaned_data["dc_rise"] or 0
@@ -118,6 +173,8 @@ class SettingsForm(AboutForm):
             )
         if every and not amount:
             self.add_error("recovery_amount", "Say how much it removes.")
+        for problem in validation.style_problems(_settings_so_far(self.data)):
+            self.add_error(problem.field, str(problem))
 
     @property
     def values(self) -> Row:
@@ -148,9 +205,9 @@ class FoldedRowForm(RowForm):
     def is_unfolded(self) -> bool:
         return any(field.errors for field in self.rare_fields)
 
-    @property
-    def counter(self) -> str:
-        return self.draft.about.get("counter") or USUAL_COUNTER
+    @cached_property
+    def settings(self) -> DoseRuleset:
+        return _settings_so_far(self.draft.about)
 
     @property
     def sentence(self) -> str:
@@ -183,13 +240,13 @@ class LevelForm(FoldedRowForm):
     tick = forms.ChoiceField(
         label="When the dose comes",
         choices=(
-            ("", "Start if it has a DC, or else end"),
+            ("", "Start if it has a save, or else end"),
             ("start", "At the start of the interval"),
             ("end", "At the end of the interval"),
         ),
         required=False,
     )
-    bad_miss = NumberField(1, HIGHEST_DC, label="Critical failure’s margin", required=False)
+    bad_miss = NumberField(1, LARGEST_MODIFIER, label="Critical failure’s margin", required=False)
     bad_gain = ParsedField(str, label="Gain on a critical failure", required=False)
     hit_points = NumberField(
         1, validation.MOST_HIT_POINTS, label="Hit points that its first save costs", required=False
@@ -203,13 +260,18 @@ class LevelForm(FoldedRowForm):
     )
     reminder = ProseField(label="Reminder, whenever it raises the count")
 
+    def fit_fields(self) -> None:
+        # The heading of a narrow column has room for one word.
+        label = capfirst(words.dc_name(self.settings.style).split()[-1])
+        least, most = validation.dc_range(self.settings)
+        self.fields["dc"] = NumberField(least, most, label=label, required=False)
+        super().fit_fields()
+
     def clean(self) -> None:
         if not self.cleaned_data.get("tick"):
-            self.cleaned_data["tick"] = usual_tick(has_save=bool(self.cleaned_data.get("dc")))
-        dice: dict[str, list[int]] = {}
-        with suppress(RuleError):
-            dice = _read_special_dice(self.draft.about.get("dice", ""))
-        self._mark(validation.level_problems(self._level(), dice))
+            has_save = self.cleaned_data.get("dc") is not None
+            self.cleaned_data["tick"] = usual_tick(has_save=has_save)
+        self._mark(validation.level_problems(self._level(), self.settings))
 
     def _level(self) -> DoseLevel:
         """Returns the level with stand-ins for what is wrong, so that the rest can be checked."""
@@ -217,8 +279,7 @@ class LevelForm(FoldedRowForm):
         return msgspec.convert(stand_ins | self.cleaned_data, DoseLevel)
 
     def read_back(self) -> str:
-        save_name = self.draft.about.get("save_name") or USUAL_SAVE
-        return words.level_sentence(self._level(), self.counter, save_name)
+        return words.level_sentence(self._level(), self.settings)
 
 
 class StageForm(FoldedRowForm):
@@ -252,4 +313,4 @@ class StageForm(FoldedRowForm):
         return msgspec.convert(stand_ins | self.cleaned_data, Stage)
 
     def read_back(self) -> str:
-        return words.stage_sentence(self._stage(), self.counter)
+        return words.stage_sentence(self._stage(), self.settings.counter)

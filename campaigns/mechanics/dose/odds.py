@@ -241,8 +241,7 @@ def _with_saves(
                 dcs += [ticks.dc_of(rules, level, n) for n in (rises, rises + number - 1)]
                 rises += number
                 saves += number
-    dc = f"DC {min(dcs)}" + (f" to {max(dcs)}" if max(dcs) > min(dcs) else "")
-    text = f"{plural(saves, 'save')} · {dc}"
+    text = f"{plural(saves, 'save')} · {words.dc_text(rules.style, min(dcs), max(dcs))}"
     for noun, alike in _by_noun(others).items():
         text += f" · {plural(sum(run.number for run in alike), noun)} with no save"
     phrase: Phrase = [text]

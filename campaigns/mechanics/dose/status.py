@@ -107,7 +107,8 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
             tag = words.stage_tag(rules, rules.stage_number(character.stats, target))
             yield ["Next stage: ", tag, f" at {words.amount_text(rules, target)}."]
         if character.rises and rules.dc_rise:
-            yield [f"The DC has risen by {character.rises * rules.dc_rise}."]
+            risen = character.rises * rules.dc_rise
+            yield [f"The {words.dc_name(rules.style)} has risen by {risen}."]
 
     def symptoms(
         self, rules: Ruleset, character: DoseCharacter, *, dark: bool
@@ -178,7 +179,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
             when = f" in {format_rough(rounds)}"
             if scene.clock + rounds > _ends(scene, character, level):
                 when = f" after another {format_rough(rounds)} at that level"
-            sentence = words.level_sentence(level, rules.counter, rules.save_name)
+            sentence = words.level_sentence(level, rules)
             tag = level_tag(rules, level.key)
             if character.instant_dose(level):
                 return [["Instant dose of ", tag, " in 1 round", Working([sentence])]]
@@ -196,7 +197,7 @@ class DoseStatus(StatusDisplay[DoseCharacter]):
         if timer.kind == "recovery" and rules.recovery:
             return f"recovers {words.amount_text(rules, rules.recovery.amount)}"
         if timer.kind == "afresh" and rules.dc_rise and rules.rise_on == "save":
-            return "a day clear, so the DC resets"
+            return f"a day clear, so the {words.dc_name(rules.style)} resets"
         return ""
 
     def report(self, rules: Ruleset, character: DoseCharacter) -> dict[str, Any]:

@@ -2,39 +2,17 @@
 
 from django.utils.text import capfirst
 
-from campaigns.core.displays import Blank, TablesDisplay
+from campaigns.core.displays import TablesDisplay
 from campaigns.core.forms.editor_tables import table
 from campaigns.core.presenters.graphics import Grid
 from campaigns.core.presenters.phrases import Phrase, level_tag
 from campaigns.mechanics.dose import words
+from campaigns.mechanics.dose.blanks import BLANKS
 from campaigns.mechanics.dose.editor import LevelForm, SettingsForm, StageForm
-from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, dose_rules
+from rules.mechanics.dose.ruleset import DoseRuleset, dose_rules
 from rules.ruleset import MOST_LEVELS, MOST_ROWS, Ruleset
-from rules.units.clock import HOUR, MINUTE, format_span
+from rules.units.clock import format_span
 
-BLANKS = {
-    "saves": Blank(
-        "A save every so often",
-        "Each failed save adds to a small count, such as levels of sickness.",
-        DoseRuleset(
-            "A save every so often",
-            "dose",
-            counter="levels",
-            levels=(DoseLevel("low", "Low", every=HOUR, dc=10, gain="1"),),
-            stages=(Stage("Sick", at=1), Stage("Dead", at=6, dead=True)),
-        ),
-    ),
-    "rates": Blank(
-        "Rads that add up",
-        "There is no save. Time in radiation adds to a count, and thresholds give its effects.",
-        DoseRuleset(
-            "Rads that add up",
-            "dose",
-            levels=(DoseLevel("low", "Low", every=MINUTE, tick="end", gain="1d6"),),
-            stages=(Stage("Sick", at=200), Stage("Dead", at=1000, dead=True)),
-        ),
-    ),
-}
 _LIMIT = "It is a number on each character’s sheet, or else their Con"
 _INSTANT_DOSES = (
     "What a level gives at once comes in a character’s first round there, with no save. It comes "
@@ -63,7 +41,8 @@ class DoseTables(TablesDisplay):
 
     def rulings(self, rules: Ruleset) -> list[tuple[str, str]]:
         rules = dose_rules(rules)
-        rulings = [("Recovery", _recovery(rules))]
+        rulings = [("The save", words.style_sentence(rules))] if rules.has_saves else []
+        rulings.append(("Recovery", _recovery(rules)))
         if any(stage.share for stage in rules.stages):
             rulings.append(("The limit", _LIMIT))
         if any(level.first for level in rules.levels):
@@ -80,8 +59,9 @@ class DoseTables(TablesDisplay):
             rulings.append(("Lost Con", "The count is lost Con, so it lowers the next save"))
         if rules.dc_rise:
             until = "a day clear" if rules.rise_on == "save" else "the count is brought down to 0"
-            rise = f"Each {rules.rise_on} adds {rules.dc_rise} to a character’s DCs, until {until}"
-            rulings.append(("A rising DC", rise))
+            dc = words.dc_name(rules.style)
+            rise = f"Each {rules.rise_on} adds {rules.dc_rise} to a character’s {dc}, until {until}"
+            rulings.append((f"A rising {dc}", rise))
         for name, values in rules.dice.items():
             rulings.append((f"The die “{name}”", f"Its sides count {', '.join(map(str, values))}"))
         return rulings
@@ -93,9 +73,8 @@ class DoseTables(TablesDisplay):
     def lines(self, rules: Ruleset) -> list[str]:
         rules = dose_rules(rules)
         counter = rules.counter
-        save = rules.save_name
         return [
-            *(f"  {one.name}. {words.level_sentence(one, counter, save)}" for one in rules.levels),
+            *(f"  {one.name}. {words.level_sentence(one, rules)}" for one in rules.levels),
             *(f"  {one.name}. {words.stage_sentence(one, counter)}" for one in rules.stages),
         ]
 
@@ -104,7 +83,7 @@ def _level_grid(rules: DoseRuleset) -> Grid:
     rows: list[list[Phrase]] = [
         [
             [level_tag(rules, level.key)],
-            [words.level_sentence(level, rules.counter, rules.save_name)],
+            [words.level_sentence(level, rules)],
             [level.reminder],
         ]
         for level in rules.levels

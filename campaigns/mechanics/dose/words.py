@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from campaigns.core.presenters.phrases import Tag, signed
 from campaigns.core.presenters.wording import Narration
 from rules.dice.expressions import bare_dice
+from rules.dice.styles import D20, Pool, Style, Under
 from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, dose_rules
 from rules.ruleset import Ruleset
 from rules.units.clock import format_span, plural
@@ -62,8 +63,49 @@ def stage_effects(stage: Stage) -> Iterator[str]:
         yield "every radiation save costs hit points"
 
 
-def level_sentence(level: DoseLevel, counter: str, save_name: str) -> str:
+def dc_name(style: Style) -> str:
+    """Returns what a level's DC is called in a game that rolls this way."""
+    if style == D20:
+        return "DC"
+    return {Under: "penalty", Pool: "number of sixes"}.get(type(style), "target")
+
+
+def dc_text(style: Style, low: int, high: int) -> str:
+    """Words the DCs of some saves, as “DC 15 to 17”."""
+    span = f"{low} to {high}" if low < high else str(low)
+    if isinstance(style, Under):
+        return f"penalty {span}" if high else "no penalty"
+    if isinstance(style, Pool):
+        return f"{span} sixes needed" if high > 1 else "a six needed"
+    return f"DC {span}" if style == D20 else f"against {span}"
+
+
+def _save_text(rules: DoseRuleset, dc: int) -> str:
+    name = rules.save_name
+    style = rules.style
+    if isinstance(style, Under):
+        return f"roll {name} − {dc} or under" if dc else f"roll {name} or under"
+    if isinstance(style, Pool):
+        return f"{name} roll for at least {style.told(dc)}"
+    return f"{name} {'save' if style == D20 else 'roll'} {style.target(dc, 0)}"
+
+
+def style_sentence(rules: DoseRuleset) -> str:
+    """Says how a save is rolled."""
+    name = rules.save_name
+    dice = rules.style.name(0)
+    return {
+        "over": f"Roll {dice} and add {name}. It passes if it reaches the {dc_name(rules.style)}",
+        "under": f"Roll {dice}. It passes at or under {name}, less any penalty",
+        "wild": f"Roll the {name} die and a wild d6. Each that shows its highest face is rolled "
+        "again and added. The higher passes if it reaches the target",
+        "pool": f"Roll a d6 for each point of {name}, and always at least one. Count the sixes",
+    }[rules.save_style]
+
+
+def level_sentence(level: DoseLevel, rules: DoseRuleset) -> str:
     """Returns a sentence such as “Every minute: Con save DC 15, or gain 1d4 rads.”"""
+    counter = rules.counter
 
     def gain(dice: str | int) -> str:
         verb = "rise to at least" if level.at_least else "gain"
@@ -72,7 +114,7 @@ def level_sentence(level: DoseLevel, counter: str, save_name: str) -> str:
     is_late = level.tick == "end" and level.every > 1
     interval = re.sub(r"^1 (?=\w+$)", "", format_span(level.every))
     when = "After every full" if is_late else "Every"
-    save = "" if level.dc is None else f"{save_name} save DC {level.dc}, or "
+    save = "" if level.dc is None else f"{_save_text(rules, level.dc)}, or "
     half = ", and half on a pass" if level.half_on_pass else ""
     sentence = f"{when} {interval}: {save}{gain(level.gain)}{half}."
     if level.first:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from rules.dice.expressions import HIGHEST_WORTH, MOST_SPECIAL_SIDES, parse_dice
@@ -10,14 +11,14 @@ from rules.dice.styles import D20, PLAIN_DICE
 from rules.engine.character import StatBlock
 from rules.errors import RuleError
 from rules.mechanics.dose.character import Protection
-from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage, with_special_dice
+from rules.mechanics.dose.ruleset import DoseLevel, DoseRuleset, Stage
 from rules.mechanics.dose.ticks import Gain
 from rules.ruleset import HIGHEST_DC, LONGEST_TEXT, MOST_ROWS
 from rules.units.clock import YEAR
 
 HIGHEST_DOSE = 1_000_000
 HIGHEST_SHARE = 100
-LARGEST_MODIFIER = 20
+LARGEST_MODIFIER = 100
 LONGEST_WORD = 30
 MOST_HIT_POINTS = 9999
 MOST_SAVE_DICE = 20
@@ -39,19 +40,19 @@ def problems(rules: DoseRuleset) -> Iterator[str]:
         yield from found
         return
     for level in rules.levels:
-        yield from (f"{level.name}: {error}" for error in level_problems(level, rules.dice))
+        yield from (f"{level.name}: {error}" for error in level_problems(level, rules))
     for stage in rules.stages:
         yield from (f"{stage.name}: {error}" for error in stage_problems(stage))
 
 
-def level_problems(level: DoseLevel, dice: SpecialDice) -> Iterator[RuleError]:
+def level_problems(level: DoseLevel, rules: DoseRuleset) -> Iterator[RuleError]:
     if not 1 <= level.every <= YEAR:
         yield RuleError("An interval runs from 1 round to 1 year.", "every")
-    yield from _save_problems(level)
+    yield from _save_problems(level, rules)
     gains = {"gain": level.gain, "bad_gain": level.bad_gain or 0, "first": level.first or 0}
     for field, gain in gains.items():
         try:
-            if with_special_dice(str(gain), dice).high < 0:
+            if rules.read_dice(gain).high < 0:
                 yield RuleError("A gain cannot be below 0.", field)
         except RuleError as error:
             yield RuleError(str(error), field)
@@ -63,10 +64,17 @@ def _reminder_problems(reminder: str) -> Iterator[RuleError]:
         yield RuleError(f"A reminder can be at most {LONGEST_TEXT:,} characters long.", "reminder")
 
 
-def _save_problems(level: DoseLevel) -> Iterator[RuleError]:
-    for field, noun in (("dc", "A DC"), ("bad_miss", "A critical failure’s margin")):
-        if (number := getattr(level, field)) is not None and not 1 <= number <= HIGHEST_DC:
-            yield RuleError(f"{noun} can be from 1 to {HIGHEST_DC}.", field)
+def dc_range(rules: DoseRuleset) -> tuple[int, int]:
+    """Returns the least and the most that a DC can be. Rolling under, it is a penalty."""
+    return (0, LARGEST_MODIFIER) if rules.save_style == "under" else (1, HIGHEST_DC)
+
+
+def _save_problems(level: DoseLevel, rules: DoseRuleset) -> Iterator[RuleError]:
+    least, most = dc_range(rules)
+    if level.dc is not None and not least <= level.dc <= most:
+        yield RuleError(f"A DC can be from {least} to {most}.", "dc")
+    if level.bad_miss is not None and not 1 <= level.bad_miss <= most:
+        yield RuleError(f"A critical failure’s margin can be from 1 to {most}.", "bad_miss")
     if level.dc is None and level.half_on_pass:
         yield RuleError("There is no save to pass. Give the level a DC.", "half_on_pass")
     if level.dc is None and level.bad_miss is not None:
@@ -106,22 +114,25 @@ def special_dice_problems(dice: SpecialDice) -> Iterator[str]:
 
 
 def style_problems(rules: DoseRuleset) -> Iterator[RuleError]:
-    if not _are_save_dice(rules.save_dice):
-        wanted = f"1 to {MOST_SAVE_DICE} dice of one size, such as 1d20, 2d6 or 1d100"
-        yield RuleError(f"A save rolls {wanted}, with nothing added.", "save_dice")
-    elif rules.style != D20:
+    try:
+        read_save_dice(rules.save_dice)
+    except RuleError as error:
+        yield RuleError(str(error), "save_dice")
+        return
+    if rules.style != D20:
         if rules.naturals:
             yield RuleError("A natural 1 or 20 counts only when rolling over on 1d20.", "naturals")
         if rules.drains_con:
             yield RuleError("Con can be drained only when rolling over on 1d20.", "drains_con")
 
 
-def _are_save_dice(text: str) -> bool:
-    try:
+def read_save_dice(text: str) -> str:
+    with suppress(RuleError):
         dice = parse_dice(text)
-    except RuleError:
-        return False
-    return bool(re.fullmatch(PLAIN_DICE, str(dice))) and len(dice.sides) <= MOST_SAVE_DICE
+        if re.fullmatch(PLAIN_DICE, str(dice)) and len(dice.sides) <= MOST_SAVE_DICE:
+            return str(dice)
+    wanted = f"up to {MOST_SAVE_DICE} dice of one size, such as 1d20, 2d6 or 1d100"
+    raise RuleError(f"A save rolls {wanted}, with nothing added.")
 
 
 def _setting_problems(rules: DoseRuleset) -> Iterator[str]:

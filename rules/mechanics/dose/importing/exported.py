@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rules.dice.styles import D20
 from rules.homebrew.layout import Line, Row, Rows
 from rules.importing.files.cells import Cells, ParsedFile, cell_at, filled, flag_in, folded
 from rules.importing.rulesets.imported import with_keys
@@ -48,6 +49,8 @@ COLUMNS = {
 SETTINGS = {
     "counter": Column("Counted in", USUAL_COUNTER, is_always_shown=True),
     "save_name": Column("Save", USUAL_SAVE),
+    "save_style": Column("How the game rolls", "over"),
+    "save_dice": Column("Save dice", D20.dice),
     "naturals": Column("A natural 1 fails and a 20 passes", False),
     "drains_con": Column("The dose is lost Con", False),
     "is_poison": Column("Radiation is a poison", False),
