@@ -46,11 +46,8 @@ class RollsForm(Command):
             dice = ask.test.dice if ask.test else ask.dice
             self.fields[f"die-{ask.id}"] = _die_field(f"{name}: {dice}")
             if ask.test:
-                boxes = {
-                    "second": _die_field(f"{name}: second {dice}"),
-                    **dict(self._extras(ask.test)),
-                }
-                self.fields |= {f"{box}-{ask.id}": field for box, field in boxes.items()}
+                self.fields[f"second-{ask.id}"] = _die_field(f"{name}: second {dice}")
+                self.fields |= {f"{box}-{ask.id}": field for box, field in self._extras(ask.test)}
 
     def _extras(self, test: Test) -> Iterator[tuple[str, forms.Field]]:
         example = "2" if isinstance(test.style, Pool) else "2 or 1d4"

@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -17,8 +16,8 @@ from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene
 from campaigns.core.storage.history import events_of, read
 from campaigns.home.starting import create_campaign
-from campaigns.homebrew.rulesets.services import create_ruleset
 from campaigns.playtest import format
+from campaigns.playtest.rulesets import ruleset_named
 from rules.actions import Action
 from rules.actions.health import Hit, Treat
 from rules.actions.maps import Put, SaveMap, SaveZones
@@ -30,7 +29,6 @@ from rules.engine.character import Character, StatBlock
 from rules.engine.events import Save
 from rules.engine.state import Options
 from rules.errors import RuleError
-from rules.homebrew.library import read_export, read_ruleset
 from rules.odds.base import Budget, OverBudgetError
 from rules.space.maps import Map, March, Spot, Zone
 from rules.space.walking import plan_walk
@@ -68,7 +66,7 @@ class Playtest:
     def __init__(self, scenario: format.Scenario, folder: Path) -> None:
         self.scenario = scenario
         gm = models.User.objects.create(username=models.random_id())
-        self.campaign = create_campaign(gm, "Playtest", _ruleset(scenario.ruleset, folder))
+        self.campaign = create_campaign(gm, "Playtest", ruleset_named(scenario.ruleset, folder))
         self.ids = {member.name: models.random_id() for member in scenario.characters}
         self.map = Map(models.random_id(), "Playtest", 1000, 1000, 5)
         self.forecasts: list[dict[str, Any]] = []
@@ -226,37 +224,6 @@ def _rounds_of(action: Action) -> int:
     if isinstance(action, Spend):
         return action.groups[0].rounds
     return action.rounds if isinstance(action, Wait) else 0
-
-
-def _ruleset(name: str | dict[str, Any], folder: Path) -> models.Ruleset:
-    """Returns the ruleset that a scenario writes out, or names as a built-in or a file."""
-    if isinstance(name, dict):
-        return _created(msgspec.json.encode(name))
-    if built_in := models.Ruleset.objects.filter(built_in=name).first():
-        return built_in
-    path = next((path for path in (folder / name, Path(name)) if path.is_file()), None)
-    if path is None:
-        raise RuleError(f"“{name}” is neither a built-in ruleset nor a file.")
-    return _created(path.read_bytes())
-
-
-def _created(document: bytes) -> models.Ruleset:
-    """Stores a ruleset. A key that is passed over would make the test pass for the wrong rules."""
-    known = msgspec.to_builtins(read_export(document).ruleset)
-    record = msgspec.json.decode(document)
-    for key in _unknown_keys(record["ruleset"] if record.get("format") else record, known):
-        raise RuleError(f"The ruleset has a key that Radsite does not know: “{key:.60}”.")
-    return create_ruleset(read_ruleset(document), None)
-
-
-def _unknown_keys(given: object, known: Any) -> Iterator[str]:
-    if isinstance(given, dict):
-        yield from (key for key in given if key not in known)
-        for key in given.keys() & known.keys():
-            yield from _unknown_keys(given[key], known[key])
-    elif isinstance(given, list):
-        for part, read in zip(given, known, strict=True):
-            yield from _unknown_keys(part, read)
 
 
 def report(scene: Scene) -> dict[str, Any]:

@@ -98,9 +98,8 @@ def own_dice(scene: PlayersScene, row: models.Character) -> OwnDice | None:
         return None
     events = scene.history(row, in_full=True)
     recent = events.filter(kind=Save.kind, at__gte=scene.clock - DAY, entry__open_rolls=True)
-    return OwnDice(
-        [_kept_text(roll) for roll in _kept_rolls(scene, row).values()], _newest(recent, row)
-    )
+    kept = [_kept_text(roll) for roll in _kept_rolls(scene, row).values()]
+    return OwnDice(kept, _newest(recent, row))
 
 
 def _kept_rolls(scene: PlayersScene, row: models.Character) -> dict[str, Roll]:

@@ -125,10 +125,8 @@ def _working(check: Check, *, shows_target: bool = True) -> Working:
         return Working([Die(f"typed the total {extra.total}", check.roll), natural + bonus])
     faces = style.told_faces(extra.faces) if extra.faces else ""
     rolled = Die(f"rolled {style.told(check.kept)}" + (f" ({faces})" if faces else ""), check.roll)
-    terms = "".join(
-        f" {term(n)}" + (f" ({name})" if name else "") for name, n in check.test.modifiers
-    )
-    modifiers = terms + bonus
+    terms = (f" {term(n)}" + (f" ({name})" if name else "") for name, n in check.test.modifiers)
+    modifiers = "".join(terms) + bonus
     if isinstance(style, Under):
         penalty = f" {term(-check.test.dc)} (penalty)" if check.test.dc else ""
         modifiers = _sum_for("the target", modifiers + penalty) if shows_target else ""

@@ -1,9 +1,9 @@
 """These are the ruleset editor's forms for the dose mechanic."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import msgspec
 from django import forms
@@ -83,7 +83,7 @@ def _word_field(label: str, usual: str) -> forms.CharField:
     return forms.CharField(label=label, max_length=LONGEST_WORD, error_messages=missing)
 
 
-def _settings_so_far(typed: Row) -> DoseRuleset:
+def _settings_so_far(typed: Mapping[str, Any]) -> DoseRuleset:
     """Returns a ruleset with no tables, and the usual value for each setting that is wrong."""
     settings = {name: typed[name] for name in ("counter", "save_name") if typed.get(name)}
     settings |= {name: bool(typed.get(name)) for name in ("naturals", "drains_con")}

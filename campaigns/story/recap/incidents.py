@@ -147,18 +147,19 @@ def _roll_text(rules: Ruleset, roll: CheckEvent, *, hidden: bool) -> str:
     against = roll.target if isinstance(roll, AttackRolled) else f"DC {check.test.dc}"
     if check.natural and went_well == (check.natural == max(NATURALS)):
         return f"{natural} against {against}"
-    # In a pool, one six is the usual pass.
-    has_margin = check.extra.passed is None and not isinstance(check.test.style, Pool)
-    narrow = 0 if check.test.style else NARROW
-    if (
-        isinstance(roll, Save)
-        and went_well
-        and has_margin
-        and check.total - check.test.dc <= narrow
-    ):
-        scraped = f"scraped through {_a_roll(rules, roll)} with {check_total(check)}"
-        return f"{scraped} exactly" if check.test.style else f"{scraped} against {against}"
-    return ""
+    if not (isinstance(roll, Save) and went_well and _is_narrow(check)):
+        return ""
+    scraped = f"scraped through {_a_roll(rules, roll)} with"
+    if check.test.style:
+        return f"{scraped} exactly the {check_total(check)} needed"
+    return f"{scraped} {check_total(check)} against {against}"
+
+
+def _is_narrow(check: Check) -> bool:
+    # In a pool, just enough sixes is the usual pass.
+    if check.extra.passed is not None or isinstance(check.test.style, Pool):
+        return False
+    return check.total - check.test.dc <= (0 if check.test.style else NARROW)
 
 
 def _a_roll(rules: Ruleset, roll: CheckEvent) -> str:
