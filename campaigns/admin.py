@@ -22,6 +22,7 @@ from campaigns.core.scene import rules_at
 from campaigns.homebrew.catalogue.admin import GearAdmin, SpellAdmin
 from campaigns.homebrew.rulesets.admin import RulesetAdmin
 from campaigns.models import Campaign, Character, Gear, Map, Ruleset, Spell, User, Zone
+from campaigns.party.sheets import sheet_of
 from rules.errors import RuleError
 from rules.units.clock import format_clock
 from rules.units.distances import format_distance
@@ -191,19 +192,29 @@ class WorldAdmin(ReadOnlyAdmin[M]):
 
 
 class CharacterAdmin(WorldAdmin[Character]):
-    list_display = ("name", its_campaign, "played_by", "con", "save_bonus", "level", "condition")
+    list_display = ("name", its_campaign, "played_by", "its_con", "its_save", "level", "condition")
     list_filter = ("presence", "dead", "foe", "gms_own", "campaign")
-    list_select_related = ("campaign", "player")
+    list_select_related = ("campaign__ruleset", "player")
     search_fields = ("name", "campaign__name", "player__username", "player__first_name")
     ordering = ("campaign__name", "campaign", "order")
     fields = (
-        "name", "campaign", "player", "con", "save_bonus", "level", "speed", "immune",
+        "name", "campaign", "player", "its_con", "its_save", "level", "speed", "immune",
         "gms_own", "crowd", "condition", "diagnosed", "running_state",
     )  # fmt: skip
 
     @admin.display(description="player", ordering="player__username")
     def played_by(self, character: Character) -> str:
         return link_to(character.player)
+
+    @admin.display(description="Con", ordering="con")
+    def its_con(self, character: Character) -> int | str:
+        is_read = sheet_of(rules_at(character.campaign.version_id)).reads_con
+        return character.con if is_read else self.get_empty_value_display()
+
+    @admin.display(description="save", ordering="save_bonus")
+    def its_save(self, character: Character) -> str:
+        sheet = sheet_of(rules_at(character.campaign.version_id))
+        return sheet.written("save", character.save_bonus)
 
     @admin.display(description="status")
     def condition(self, character: Character) -> str:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from campaigns.party.sheets import sheet_of
 from rules.actions.adventures import Adventure, Creature
+from rules.dice.save_numbers import usual_save
 from rules.engine.character import Attack, StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear, unread_gear_fields
@@ -103,7 +105,7 @@ class Fitting:
     def _creature(self, creature: Creature) -> Creature:
         return structs.replace(
             creature,
-            stats=self._stats(creature),
+            stats=self._with_save(self._stats(creature)),
             attack=self._attack(creature.name, creature.attack) if creature.attack else None,
             gear=tuple(structs.replace(item, gear=self._gear(item.gear)) for item in creature.gear),
         )
@@ -129,6 +131,18 @@ class Fitting:
             self._say(stats.name, "Becomes immune to radiation.")
             return structs.replace(fitted, immune=True)
         return fitted
+
+    def _with_save(self, stats: StatBlock) -> StatBlock:
+        old = sheet_of(self._old)
+        new = sheet_of(self._new)
+        if old.style == new.style:
+            return stats
+        save = usual_save(new.style)
+        if new.has_saves:
+            now = f"{new.save_label} {new.written('save', save)}"
+            was = f" in place of {old.written('save', stats.save)}" if old.has_saves else ""
+            self._say(stats.name, f"These rules roll saves another way, so it gets {now}{was}.")
+        return structs.replace(stats, save=save)
 
     def _attack(self, name: str, attack: Attack) -> Attack | None:
         level = attack.level and self._level(

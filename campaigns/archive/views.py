@@ -25,10 +25,10 @@ from campaigns.core.views import receipt_key, render_for_gm
 from campaigns.homebrew.importing.items import ImportItem
 from campaigns.homebrew.importing.preview import (
     UnseenError,
-    delays,
     grouped,
     lines,
     require_choices,
+    warnings_after,
 )
 from campaigns.models import Campaign
 from rules.errors import RuleError
@@ -170,7 +170,7 @@ def _import_or_preview(request: Request, form: ImportForm) -> HttpResponse:
         messages.success(
             request, f"Imported {campaign}. Its players join by its new code, under Players."
         )
-        for warning in [*warnings, *delays(items)]:
+        for warning in [*warnings, *warnings_after(items)]:
             messages.warning(request, warning)
         return redirect(campaign)
     context = {

@@ -9,10 +9,14 @@ from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.presenters.graphics import Grid, HeatMap
 from campaigns.core.registry import display_of
 from campaigns.core.scene import Scene, rules_at
+from campaigns.party.sheets import save_field, sheet_of
+from rules.dice.save_numbers import usual_save
+from rules.dice.styles import D20
 from rules.engine.character import StatBlock
+from rules.importing.characters.sheet import Sheet
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
-from rules.units.words import listed_briefly
+from rules.units.words import listed, listed_briefly
 
 _BUILT_IN_LINES = {
     "ground-zero": "Fortitude saves, Con damage that comes days later, and Creep.",
@@ -51,19 +55,41 @@ def held_text(scene: Scene) -> str:
 
 
 class SampleForm(forms.Form):
-    """It describes the character for whom a ruleset's heat map is drawn."""
-
-    con = WholeNumberField(1, 40, label="Con")
-    save = WholeNumberField(-20, 50, label="Save bonus")
+    """It describes the character for whom a ruleset's heat map is drawn. A blank box means the
+    usual number, which stays right when the editor changes how saves are rolled."""
 
     def __init__(self, rules: Ruleset | None, given: QueryDict) -> None:
-        usual = {"con": "14", "save": "4"}
-        super().__init__({name: given.get(name, usual[name]) for name in usual})
         self.rules = rules
+        self.sheet = sheet_of(rules) if rules else Sheet(has_saves=False, reads_con=False)
+        super().__init__({name: given.get(name, "") for name in ("con", "save")})
+        self.fields["con"] = WholeNumberField(1, 40, label="Con", required=False)
+        self.fields["save"] = save_field(self.sheet, required=False)
+        for field in self.fields.values():
+            field.widget.attrs["placeholder"] = "usual"
+
+    @property
+    def asked(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.sheet.needed]
+
+    @property
+    def stats(self) -> StatBlock | None:
+        if self.errors.keys() & self.sheet.needed:
+            return None
+        style = self.sheet.style
+        usual = StatBlock("", 14, 4 if style == D20 else usual_save(style))
+        typed = {name: self.cleaned_data[name] for name in self.sheet.needed}
+        return usual.with_values({name: n for name, n in typed.items() if n is not None})
 
     def heat(self) -> HeatMap | None:
-        if not (self.rules and self.is_valid()):
+        stats = self.stats
+        if not (self.rules and stats):
             return None
-        stats = StatBlock("", self.cleaned_data["con"], self.cleaned_data["save"])
         sample = mechanic_of(self.rules).new_character("", 0, stats)
-        return display_of(self.rules).odds.heat_map(self.rules, sample)
+        heat = display_of(self.rules).odds.heat_map(self.rules, sample)
+        numbers = [
+            f"{field.label} {self.sheet.written(field.name, getattr(stats, field.name))}"
+            for field in self.asked
+        ]
+        if not (heat and numbers):
+            return heat
+        return heat._replace(measure=f"{heat.measure} It is for someone with {listed(numbers)}.")

@@ -17,9 +17,11 @@ from campaigns.exposure.forms import parse_damage
 from campaigns.maps.forms import PlaceCommand
 from campaigns.maps.travel.cautions import off_the_map
 from campaigns.models import random_id
+from campaigns.party.sheets import save_field, sheet_of, usual_save_text
 from rules.actions import Action
 from rules.actions.health import USUAL_ROUNDS
 from rules.actions.monsters import AddMonsters, Aura, CopyMonster, EditMonster, Foes, MonsterAttack
+from rules.dice.save_numbers import usual_save
 from rules.engine.character import Attack, StatBlock
 from rules.errors import RuleError
 from rules.mechanics.registry import mechanic_of
@@ -46,7 +48,6 @@ class MonsterForm(Tool):
     """The monsters wait offstage here."""
     name = forms.CharField(max_length=36, widget=forms.TextInput({"autocomplete": "off"}))
     count = WholeNumberField(1, 20, label="How many", required=False)
-    save = WholeNumberField(-20, 50, required=False)
     ac = WholeNumberField(1, 60, label="AC", required=False)
     immune = forms.BooleanField(label="Immune to radiation", required=False, initial=True)
     tireless = forms.BooleanField(label="Immune to exhaustion", required=False)
@@ -66,6 +67,10 @@ class MonsterForm(Tool):
 
     def prepare(self) -> None:
         rules = self.scene.rules
+        self.sheet = sheet_of(rules)
+        label = "Save" if self.sheet.has_bonus else self.sheet.save_label
+        usual = usual_save_text(self.sheet)
+        self.fields["save"] = save_field(self.sheet, label=label, example=usual, required=False)
         game_map = self.scene.world.maps[self.home.map] if self.home else self.scene.map
         unit = game_map.unit if game_map else "ft"
         levels = rules.levels if self.offers_any_level else rules.levels_of_kind(source=True)
@@ -108,7 +113,9 @@ class MonsterForm(Tool):
     def _stats(self, others: StatBlock) -> StatBlock:
         names = ("name", "ac", "immune", "tireless")
         typed = {name: self.cleaned_data[name] for name in names if name in self.fields}
-        return structs.replace(others, save=self.cleaned_data["save"] or 0, **typed)
+        save = self.cleaned_data["save"]
+        typed["save"] = usual_save(self.sheet.style) if save is None else save
+        return structs.replace(others, **typed)
 
     def _spot(self) -> Spot | None:
         spots = self.cleaned_data.get("at")
@@ -181,6 +188,7 @@ class EditMonsterForm(EditForm, MonsterForm):
             | {"radius": aura and (aura.radius, self.radius_field.unit), "attack": attack.name}
             | {"bonus": attack.bonus or None, "damage": attack.damage}
             | {"wound": attack.level, "time": attack.rounds},
+            save=self.sheet.written("save", monster.stats.save),
             radius=self.radius_field.written(aura.radius if aura else 0),
             damage=self.scene.rules.name_dice(attack.damage),
             time=format_span(attack.rounds) if attack.rounds else "",

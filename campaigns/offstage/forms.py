@@ -17,6 +17,7 @@ from campaigns.offstage.presenters import (
     place_choices,
 )
 from campaigns.party.forms import AddCharacterForm, addition
+from campaigns.party.sheets import usual_save_text
 from rules.actions import Action
 from rules.actions.monsters import DismissFoes
 from rules.actions.offstage import BringOn, JoinParty, SendOffstage
@@ -54,7 +55,7 @@ class WaitingNpcForm(PlaceCommand, AddCharacterForm):
         super().prepare()
         self.title = f"Add an NPC at {self.named_place.name}"
         del self.fields["gms_own"]
-        self.initial |= {"con": 10, "save": 0}
+        self.initial |= {"con": 10, "save": usual_save_text(self.sheet)}
 
     def action(self) -> Action:
         added = addition(self.stats(), self.cleaned_data["count"] or 1)

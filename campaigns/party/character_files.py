@@ -10,6 +10,7 @@ from rules.actions.roster import MOST_CHARACTERS
 from rules.errors import RuleError
 from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.reading import read_characters, read_pasted
+from rules.importing.characters.sheet import Sheet
 from rules.importing.files.reading import LARGEST_FILE
 
 MOST_FILES = 30
@@ -28,7 +29,7 @@ class CharacterFiles:
             self.problems.append(f"{label}: {error}")
 
 
-def read_sent(request: HttpRequest) -> CharacterFiles:
+def read_sent(request: HttpRequest, sheet: Sheet) -> CharacterFiles:
     uploads = request.FILES.getlist("files")
     pasted = request.POST.get("pasted", "")
     if len(uploads) > MOST_FILES:
@@ -38,9 +39,10 @@ def read_sent(request: HttpRequest) -> CharacterFiles:
     reading = CharacterFiles()
     for upload in uploads:
         # One byte more than the limit is enough for the reader to refuse it.
-        reading.take(str(upload.name), partial(read_characters, upload.read(LARGEST_FILE + 1)))
+        data = upload.read(LARGEST_FILE + 1)
+        reading.take(str(upload.name), partial(read_characters, data, sheet))
     if pasted.strip():
-        reading.take("The pasted text", partial(read_pasted, pasted))
+        reading.take("The pasted text", partial(read_pasted, pasted, sheet))
     if len(reading.found) > MOST_CHARACTERS:
         return CharacterFiles(problems=[f"A campaign holds at most {MOST_CHARACTERS} characters."])
     return reading

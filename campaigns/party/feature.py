@@ -14,12 +14,12 @@ from campaigns.core.scene import Scene, action_of
 from campaigns.models import Entry
 from campaigns.party import forms, replacing
 from campaigns.party.import_page import import_characters
+from campaigns.party.sheets import sheet_of
 from rules.actions import Action, roster
 from rules.actions.correction import Correct
 from rules.actions.health import Treat
 from rules.engine import events
 from rules.engine.events import Changes, Corrected, Edited, Event, Joined
-from rules.importing.characters.draft import written
 from rules.ruleset import Ruleset
 from rules.units.words import listed_briefly
 
@@ -99,16 +99,20 @@ def _cured(rules: Ruleset, event: Corrected) -> str:
 def edits_text(rules: Ruleset, event: Edited) -> str:
     labels = _stat_labels(rules)
     named = [labels[name] for name in event.fields]
-    return ", ".join([*named, *_changes(event.changes, labels, written)]) or "nothing"
+    changes = _changes(event.changes, labels, sheet_of(rules).written)
+    return ", ".join([*named, *changes]) or "nothing"
 
 
 def stats_text(rules: Ruleset, values: Mapping[Any, Any]) -> str:
     labels = _stat_labels(rules)
+    written = sheet_of(rules).written
     return ", ".join(f"{labels[n]} {written(n, values[n])}" for n in labels if n in values)
 
 
 def _stat_labels(rules: Ruleset) -> dict[str, str]:
-    return _EDITED | {"advantage": f"advantage {display_of(rules).status.advantage}"}
+    labels = _EDITED | {"advantage": f"advantage {display_of(rules).status.advantage}"}
+    sheet = sheet_of(rules)
+    return labels if sheet.has_bonus else labels | {"save": sheet.save_label}
 
 
 def _standing(rules: Ruleset, event: Event) -> Phrase:

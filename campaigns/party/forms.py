@@ -14,10 +14,12 @@ from campaigns.core.presenters.cautions import deaths
 from campaigns.core.presenters.phrases import name_of
 from campaigns.core.registry import display_of
 from campaigns.models import random_id
+from campaigns.party.sheets import save_field, sheet_of, usual_save_text
 from rules.actions import Action, roster
 from rules.actions.correction import Correct
 from rules.actions.health import Treat
 from rules.actions.roster import MOST_CHARACTERS
+from rules.dice.save_numbers import usual_save
 from rules.engine.character import Poison, StatBlock
 from rules.errors import RuleError
 from rules.importing.characters.draft import LABELS, LONGEST_NAME, RANGES
@@ -64,6 +66,7 @@ class AddCharacterForm(Tool):
     )
 
     def prepare(self) -> None:
+        self.sheet = sheet_of(self.scene.rules)
         self.fields |= stat_fields(self.scene.rules)
         self.order_fields(["key", *ESSENTIALS])
 
@@ -73,9 +76,14 @@ class AddCharacterForm(Tool):
         return mechanic_of(self.scene.rules).lowers_con(self.scene.rules)
 
     @property
+    def up_front(self) -> list[forms.BoundField]:
+        """Returns the numbers that are on the short form."""
+        return [self[name] for name in self.sheet.needed + ("level",) * self.asks_level]
+
+    @property
     def extras(self) -> list[forms.BoundField]:
         """Returns the numbers that are folded away."""
-        shown = (*ESSENTIALS, "level") if self.asks_level else ESSENTIALS
+        shown = ("name", "gms_own", *(field.name for field in self.up_front))
         stats = (name for name in self.fields if name in StatBlock.__struct_fields__)
         return [self[name] for name in stats if name not in shown]
 
@@ -83,10 +91,13 @@ class AddCharacterForm(Tool):
     def shows_extras(self) -> bool:
         return any(field.errors for field in self.extras)
 
-    def stats(self) -> StatBlock:
-        typed = {name: self.cleaned_data.get(name, "") for name in StatBlock.__struct_fields__}
-        given = {name: value for name, value in typed.items() if value not in ("", None)}
-        return msgspec.convert(given, StatBlock)
+    def stats(self, old: StatBlock | None = None) -> StatBlock:
+        """Returns what was typed. A number that is not asked for stays as it is in `old`."""
+        kept = msgspec.structs.asdict(old) if old else {}
+        typed = kept | self.cleaned_data
+        names = StatBlock.__struct_fields__
+        given = {name: typed[name] for name in names if typed.get(name) not in ("", None)}
+        return msgspec.convert({"save": usual_save(self.sheet.style)} | given, StatBlock)
 
     def action(self) -> Action | None:
         return addition(self.stats(), self.cleaned_data["count"] or 1)
@@ -104,12 +115,18 @@ def stat_fields(rules: Ruleset) -> dict[str, forms.Field]:
     names = ("con", "save", "level", "speed", *mechanic_of(rules).stats_read(rules), "immune")
     fields = {name: _stat_field(name) for name in names}
     display = display_of(rules).status
-    fields["save"].label = f"{display.save_name(rules)} save"
+    sheet = sheet_of(rules)
+    fields["save"] = save_field(sheet, required=sheet.has_saves)
+    if not sheet.reads_con:
+        del fields["con"]
     if mechanic_of(rules).lowers_con(rules):
         fields["level"].help_text = "For hit points."
-    if not mechanic_of(rules).has_saves(rules):
-        fields["save"].required = False
-        fields["save"].help_text = "Only spells call for it."
+    if sheet.has_bonus:
+        fields["save"].help_text = "" if sheet.has_saves else "Only spells call for it."
+    elif sheet.has_saves:
+        fields["save"].help_text = f"As on their sheet, such as {usual_save_text(sheet)}."
+    else:
+        del fields["save"]
     if "poison" in fields and "poison" not in mechanic_of(rules).stat_fields:
         fields["poison"].label = "Poison"
         fields["poison"].help_text = "Only Immune counts here. It stops radiation too."
@@ -133,6 +150,9 @@ class EditStatsForm(EditForm, AddCharacterForm):
     then = ""
     shows_extras = True
 
+    def start_from_stats(self, stats: StatBlock) -> None:
+        self.start_from(msgspec.structs.asdict(stats), save=self.sheet.written("save", stats.save))
+
     def cautions(self) -> list[str]:
         action = self.action()
         if not action or self.scene.owed:
@@ -147,10 +167,10 @@ class EditCharacterForm(EditStatsForm):
         super().prepare()
         del self.fields["count"]
         self.title = f"Edit {self.subject.name}"
-        self.start_from(msgspec.structs.asdict(self.subject.stats))
+        self.start_from_stats(self.subject.stats)
 
     def action(self) -> Action | None:
-        stats = self.stats()
+        stats = self.stats(self.subject.stats)
         return roster.EditStats(self.subject.id, stats) if stats != self.subject.stats else None
 
     def submit(self, submission: Submission) -> str:
@@ -170,7 +190,7 @@ class EditCrowdForm(EditStatsForm):
         if not self.members:
             raise RuleError("That crowd is no longer in this campaign.")
         self.title = f"Edit {name_of(self.members)}"
-        self.start_from(msgspec.structs.asdict(self.members[0].stats) | {"name": self.crowd_name})
+        self.start_from_stats(msgspec.structs.replace(self.members[0].stats, name=self.crowd_name))
 
     def action(self) -> Action | None:
         stats = self.stats()

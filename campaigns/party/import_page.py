@@ -17,11 +17,12 @@ from campaigns.core.forms.fields import WholeNumberField
 from campaigns.core.forms.tools import Command, set_choices
 from campaigns.core.long_jobs import long_job
 from campaigns.core.presenters.phrases import counted, grouped_by_crowd, name_of
-from campaigns.core.scene import Scene
+from campaigns.core.scene import Scene, rules_at
 from campaigns.core.views import REFUSED, render_for_gm, submit
 from campaigns.models import random_id
 from campaigns.party.character_files import CharacterFiles, read_sent
 from campaigns.party.forms import addition
+from campaigns.party.sheets import sheet_of
 from campaigns.party.stats_form import Box, StatsForm, as_typed, yes_or_no
 from rules.actions import Action
 from rules.actions.roster import MOST_CHARACTERS, AddCrowd, EditStats, ImportCharacters, ImportStep
@@ -251,7 +252,7 @@ def import_characters(request: Request, campaign_id: str) -> HttpResponse:
             messages.success(request, result.message or "")
             return redirect(campaign)
     elif request.method == "POST":
-        reading = read_sent(request)
+        reading = read_sent(request, sheet_of(rules_at(campaign.version_id)))
     with snapshot():
         scene = Scene(campaign_as_gm(request, campaign_id))
         form = result.redrawn(scene, PartyImportForm) if result else None
@@ -260,6 +261,7 @@ def import_characters(request: Request, campaign_id: str) -> HttpResponse:
             form.is_valid()
         context = {
             "preview": form,
+            "header": sheet_of(scene.rules).header,
             "problems": reading.problems,
             "pasted": request.POST.get("pasted", ""),
             "was_refused": bool(result),

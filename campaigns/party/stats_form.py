@@ -9,7 +9,8 @@ from django.http import QueryDict
 from django.utils.functional import cached_property
 
 from campaigns.party.forms import POISON_CHOICES, stat_fields
-from rules.importing.characters.draft import FoundCharacter, written
+from campaigns.party.sheets import sheet_of
+from rules.importing.characters.draft import FoundCharacter
 from rules.mechanics.registry import mechanic_of
 from rules.ruleset import Ruleset
 
@@ -49,6 +50,7 @@ class StatsForm(forms.Form):
         self, rules: Ruleset, names: tuple[str, ...], given: QueryDict, prefix: str
     ) -> None:
         super().__init__(given, prefix=prefix)
+        self.sheet = sheet_of(rules)
         self.present: dict[str, Any] = {}
         fields = {name: field for name, field in stat_fields(rules).items() if name in names}
         self.stat_names = list(fields)
@@ -65,8 +67,8 @@ class StatsForm(forms.Form):
     def box(self, name: str) -> Box:
         old = self.present.get(name)
         change = ""
-        if old is not None and self[name].data != written(name, old):
-            change = f"{'Was' if self[name].data else 'Now'} {written(name, old)}."
+        if old is not None and self[name].data != (was := self.sheet.written(name, old)):
+            change = f"{'Was' if self[name].data else 'Now'} {was}."
         working = self.from_file.workings.get(name, "")
         return Box(self[name], working, self.from_file.doubts.get(name, ""), change)
 
@@ -88,9 +90,8 @@ def as_typed(found: FoundCharacter, rules: Ruleset) -> dict[str, str]:
         values.pop("advantage", None)
         doubts.pop("advantage", None)
     workings = {name: text for name, text in found.workings.items() if name in values}
-    if not mechanic_of(rules).has_saves(rules):
-        doubts.pop("save", None)
     remarks = msgspec.json.encode(Remarks(found.source, workings, doubts)).decode()
+    written = sheet_of(rules).written
     return {name: written(name, value) for name, value in values.items()} | {"remarks": remarks}
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from rules.dice.save_numbers import HIGHEST_TARGET
 from rules.engine.character import Poison
 from rules.space.hazards import MOST_FADES
 from rules.space.maps import Point
@@ -14,7 +15,7 @@ Count = Annotated[int, Meta(ge=0, le=9999)]
 class Member(Struct, forbid_unknown_fields=True):
     name: str
     con: Annotated[int, Meta(ge=1, le=99)] = 10
-    save: Annotated[int, Meta(ge=-99, le=99)] = 0
+    save: Annotated[int, Meta(ge=-99, le=HIGHEST_TARGET)] = 0
     immune: bool = False
     poison: Poison = "normal"
     advantage: bool = False

@@ -11,16 +11,16 @@ from django.shortcuts import redirect, render
 from campaigns.core.access import Request, character_as_player, form_view, or_waiting
 from campaigns.core.commit.transactions import Submission, snapshot
 from campaigns.core.forms.tools import Command
-from campaigns.core.scene import Scene
+from campaigns.core.scene import Scene, rules_at
 from campaigns.core.secrets import PlayersScene
 from campaigns.core.views import REFUSED, submit
 from campaigns.models import random_id
 from campaigns.party.character_files import CharacterFiles, read_sent
+from campaigns.party.sheets import sheet_of
 from campaigns.party.stats_form import StatsForm, as_typed
 from campaigns.requests import services
 from campaigns.requests.standing import waiting_requests
 from campaigns.requests.stored import PlayersStat, StatsRequest
-from rules.importing.characters.draft import written
 from rules.units.words import may_be_one_name, name_key
 
 PREFIX = "own"
@@ -59,7 +59,7 @@ def own_numbers(request: Request, character_id: str) -> HttpResponse:
         if result.done:
             return redirect(row)
     elif request.method == "POST":
-        files = read_sent(request)
+        files = read_sent(request, sheet_of(rules_at(row.campaign.version_id)))
     with snapshot():
         scene = PlayersScene(character_as_player(request, character_id).campaign)
         form = result.redrawn(scene, OwnNumbersForm) if result else _filled_in(scene, row.pk, files)
@@ -77,6 +77,7 @@ def own_numbers(request: Request, character_id: str) -> HttpResponse:
 
 def _filled_in(scene: Scene, character_id: str, files: CharacterFiles) -> OwnNumbersForm:
     typed: dict[str, str] = {}
+    written = sheet_of(scene.rules).written
     # A new request takes the place of the old, so the form starts from the numbers that wait.
     for request in waiting_requests(scene, scene.world.characters[character_id]):
         if isinstance(request, StatsRequest):

@@ -16,6 +16,7 @@ from campaigns.core.presenters import cautions, odds
 from campaigns.core.presenters.graphics import Shape
 from campaigns.core.scene import Scene
 from campaigns.maps.zones.presenters import source_name
+from campaigns.party.sheets import sheet_of
 from campaigns.requests.services import grant
 from campaigns.requests.standing import waiting_requests
 from campaigns.requests.stored import CastRequest
@@ -23,6 +24,7 @@ from campaigns.spells import previews
 from campaigns.spells.previews import Aim
 from rules.actions.monsters import Foes
 from rules.actions.spells import Cast
+from rules.dice.save_numbers import usual_save
 from rules.engine.character import StatBlock
 from rules.engine.play import rehearse
 from rules.errors import RuleError
@@ -124,6 +126,12 @@ class CastForm(Tool):
             del self.fields["wind"]
         if "tireless" not in mechanic_of(rules).stat_fields:
             del self.fields["foe_tireless"]
+        sheet = sheet_of(rules)
+        if not sheet.has_bonus:
+            # A spell's save is on a d20, to which a die, a pool or a target adds nothing.
+            del self.fields["foe_save"]
+        elif not sheet.reads_con:
+            self.fields["foe_save"].label = "Save"
         zones = sorted(self.scene.world.zones.values(), key=lambda zone: zone.name)
         offstage = {one.id for one in self.scene.world.offstage}
         in_play = (z for z in zones if z.kind == "source" and z.carrier not in offstage)
@@ -209,7 +217,9 @@ class CastForm(Tool):
         if not name:
             return None
         ids = tuple(models.random_id() for _ in range(number or 1))
-        return Foes(ids, StatBlock(name, save=save or 0, ac=ac, tireless=bool(tireless)))
+        if save is None:
+            save = usual_save(sheet_of(self.scene.rules).style)
+        return Foes(ids, StatBlock(name, save=save, ac=ac, tireless=bool(tireless)))
 
     def submit(self, submission: Submission) -> None:
         _cast(submission, self.action(), self.cleaned_data["spell"])

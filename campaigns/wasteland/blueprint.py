@@ -15,6 +15,8 @@ from campaigns.wasteland.pinning import REACH, Pinned, pins_of
 from campaigns.wasteland.shapes import oval, rough, solid, step
 from campaigns.wasteland.tables import Monster
 from rules.actions.adventures import Adventure, Creature
+from rules.dice.save_numbers import usual_save
+from rules.dice.styles import D20
 from rules.engine.character import Attack, StatBlock
 from rules.gear import Gear
 from rules.mechanics.registry import mechanic_of
@@ -128,7 +130,9 @@ class Blueprint:
 
     def _creature(self, number: int, monster: Monster, at: Point) -> Creature:
         has_ac = "ac" in mechanic_of(self.rules).stats_read(self.rules)
-        stats = StatBlock(monster.name, monster.con, monster.save, immune=True, gms_own=True)
+        style = mechanic_of(self.rules).save_style(self.rules)
+        save = monster.save if style == D20 else usual_save(style)
+        stats = StatBlock(monster.name, monster.con, save, immune=True, gms_own=True)
         return Creature(
             _id("b", number),
             structs.replace(stats, ac=monster.ac) if has_ac else stats,

@@ -8,14 +8,18 @@ from itertools import islice
 from typing import NamedTuple
 
 import shapely
+from django.utils.text import capfirst
 from msgspec import structs
 
 from campaigns.core.presenters.odds import forecaster
+from campaigns.party.sheets import sheet_of
 from campaigns.wasteland.blueprint import MAP_ID, Blueprint, Fallout
 from campaigns.wasteland.land import SIZES, lands
 from campaigns.wasteland.shapes import oval
 from rules.actions.adventures import AddAdventure, Adventure
 from rules.dice.cup import Cup
+from rules.dice.save_numbers import usual_save
+from rules.dice.styles import D20
 from rules.engine.arrivals import ending_on_arrival
 from rules.engine.character import Character, StatBlock
 from rules.engine.play import play
@@ -33,10 +37,8 @@ from rules.space.walking import TRAVEL_HOURS, paced
 
 HARSHNESSES = ("rough", "harsh", "brutal")
 LEAST_DETOUR = 1.5
-SAMPLE_PARTY = tuple(
-    StatBlock(f"Con {con}, save +{save}", con, save)
-    for con, save in [(12, 2), (13, 3), (14, 4), (16, 6)]
-)
+SAMPLE_PARTY = ((12, 2, -1), (13, 3, 0), (14, 4, 1), (16, 6, 2))
+"""Each has a Con, a save on a d20, and the steps from the usual save on any other dice."""
 _DEPTHS = (0.1, 0.14, 0.19, 0.25, 0.32, 0.4, 0.5, 0.6, 0.72, 0.85, 1)
 _MOST_LANDS = 20
 _MOST_TUNED = 3
@@ -95,8 +97,13 @@ def _with_a_party(world: World, rules: Ruleset) -> World:
     if party_of(world):
         return world
     world = world.copy()
-    for number, stats in enumerate(SAMPLE_PARTY):
+    sheet = sheet_of(rules)
+    for number, (con, bonus, steps) in enumerate(SAMPLE_PARTY):
         key = f"sample-{number}"
+        save = bonus if sheet.style == D20 else usual_save(sheet.style, steps)
+        told = {"con": f"Con {con}", "save": f"save {sheet.written('save', save)}"}
+        name = capfirst(", ".join(told[one] for one in sheet.needed)) or f"Walker {number + 1}"
+        stats = StatBlock(name, con, save)
         world.characters[key] = mechanic_of(rules).new_character(key, number, stats)
     return world
 

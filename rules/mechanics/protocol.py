@@ -174,8 +174,12 @@ class Mechanic(Protocol[C]):
         return character.full_speed
 
     def stats_read(self, rules: Ruleset) -> tuple[str, ...]:
-        """Returns its `stat_fields`, with any others that these tables make it read."""
+        """Returns those of its `stat_fields`, and any others, that these tables make it read."""
         return self.stat_fields
+
+    def reads_con(self, rules: Ruleset) -> bool:
+        """Returns whether anything in these tables depends on a character's Con."""
+        return True
 
     def lowers_con(self, rules: Ruleset) -> bool:
         """Returns whether radiation can cost Con, and with it hit points for each level."""

@@ -50,6 +50,8 @@ class ImportItem:
     new_id: str = field(default_factory=models.random_id)
     delayed_by: frozenset[str] = frozenset()
     """Once it is stored, these causes keep campaigns from passing it on to its holders."""
+    warning: str = ""
+    """Once it is stored, this says what to check in the campaigns that play it."""
 
     @property
     def status(self) -> Status:

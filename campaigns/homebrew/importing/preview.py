@@ -124,7 +124,12 @@ def spells_imported(items: Sequence[ImportItem]) -> str:
     return f"Imported {plural(sum(one.wanted for one in items), 'spell')}: {tally(items)}."
 
 
-def delays(items: Sequence[ImportItem]) -> list[str]:
+def warnings_after(items: Sequence[ImportItem]) -> list[str]:
+    """Returns what to tell of the campaigns that use what an import has replaced."""
+    return [*(one.warning for one in items if one.warning), *_delays(items)]
+
+
+def _delays(items: Sequence[ImportItem]) -> list[str]:
     """Returns a warning for replaced gear that has yet to reach some of its holders."""
     names = [f"“{one.content.name}”" for one in items if one.delayed_by]
     if not names:

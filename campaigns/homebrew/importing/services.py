@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 
 from campaigns import models
 from campaigns.core.commit.batches import Insertion
+from campaigns.core.scene import rules_at
 from campaigns.homebrew.catalogue.services import first_campaigns, problems, reset_unread, save_gear
 from campaigns.homebrew.importing.items import (
     MODELS,
@@ -20,7 +21,7 @@ from campaigns.homebrew.importing.items import (
     compare,
     compared_with,
 )
-from campaigns.homebrew.rulesets.services import create_ruleset, save_ruleset
+from campaigns.homebrew.rulesets.services import create_ruleset, save_ruleset, sheets_to_check
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.homebrew import merging
@@ -129,6 +130,8 @@ def store(
         if isinstance(item.content, Gear):
             _store_gear(item, mechanic, owner)
         elif isinstance(item.content, Ruleset) and item.replaces:
+            old = rules_at(models.Ruleset.objects.get(pk=item.row_id).version_id)
+            item.warning = sheets_to_check(item.row_id, old, item.to_store())
             save_ruleset(item.row_id, item.to_store(), owner)
         elif isinstance(item.content, Ruleset):
             item.new_id = create_ruleset(item.to_store(), owner).pk

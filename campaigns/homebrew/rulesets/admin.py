@@ -16,13 +16,19 @@ from campaigns.core.names import labels_of
 from campaigns.core.registry import all_displays
 from campaigns.core.scene import BUILT_INS_FIRST, rules_at
 from campaigns.homebrew.admin import HomebrewAdmin, known_campaigns
-from campaigns.homebrew.importing.preview import delays
+from campaigns.homebrew.importing.preview import warnings_after
 from campaigns.homebrew.rulebook import SampleForm, in_a_line
 from campaigns.homebrew.rulesets.editor import Editor, StoredEditor
 from campaigns.homebrew.rulesets.export import FORMATS, download
 from campaigns.homebrew.rulesets.import_page import ImportEditor, SourceForm
-from campaigns.homebrew.rulesets.services import copy_ruleset, name_for, start_ruleset
+from campaigns.homebrew.rulesets.services import (
+    copy_ruleset,
+    name_for,
+    sheets_to_check,
+    start_ruleset,
+)
 from campaigns.models import Ruleset
+from rules.ruleset import Ruleset as Rules
 
 CHANGE_PAGE = "admin:campaigns_ruleset_change"
 LIST = "admin:campaigns_ruleset_changelist"
@@ -84,6 +90,7 @@ class RulesetAdmin(HomebrewAdmin):
         editing = StoredEditor(ruleset, visitor(request), start.pk, posted)
         editing.editable = self.has_change_permission(request, ruleset)
         if posted is not None:
+            before = rules_at(ruleset.version_id)
             require(editing.editable)
             if "based_on" in posted and "whole" not in posted:
                 return _cut_short()
@@ -93,7 +100,7 @@ class RulesetAdmin(HomebrewAdmin):
             elif "arrange" in posted:
                 editing.arrange(request.POST["arrange"])
             elif editing.save():
-                self._announce_save(request, ruleset)
+                self._announce_save(request, ruleset, before)
                 return redirect(CHANGE_PAGE, ruleset.pk)
             elif not editing.form.problems:
                 messages.info(request, "Nothing had changed, so there was nothing to save.")
@@ -120,7 +127,7 @@ class RulesetAdmin(HomebrewAdmin):
                 importing.arrange(request.POST["arrange"])
             elif importing.save():
                 messages.success(request, importing.outcome())
-                for warning in delays(importing.items):
+                for warning in warnings_after(importing.items):
                     messages.warning(request, warning)
                 ruleset = importing.items[0]
                 return redirect(CHANGE_PAGE, ruleset.row_id) if ruleset.wanted else redirect(LIST)
@@ -169,12 +176,14 @@ class RulesetAdmin(HomebrewAdmin):
         messages.success(request, f"Copied “{original}” as “{copy}”.")
         return copy
 
-    def _announce_save(self, request: HttpRequest, ruleset: Ruleset) -> None:
+    def _announce_save(self, request: HttpRequest, ruleset: Ruleset, before: Rules) -> None:
         news = f"Saved as version {ruleset.version.number}."
         self.log_change(request, ruleset, news)
         is_held_back = ruleset.campaign_set.exclude(held_version=None).exists()
         when = "as soon as it fits their games" if is_held_back else "from now on"
         messages.success(request, f"{news} Campaigns on this ruleset use it {when}.")
+        if warning := sheets_to_check(ruleset.pk, before, rules_at(ruleset.version_id)):
+            messages.warning(request, warning)
 
     def _visible(self, request: HttpRequest, object_id: str) -> Ruleset:
         require(self.has_view_permission(request))

@@ -13,6 +13,7 @@ from campaigns.core.views import render_for_gm
 from campaigns.gear.presenters import misfit_warning
 from campaigns.homebrew.rulesets.services import change_ruleset
 from campaigns.models import Ruleset, User
+from campaigns.party.sheets import sheets_warning
 from rules.actions.correction import Replace
 from rules.errors import RuleError
 
@@ -74,5 +75,8 @@ def ruleset_change(request: Request, campaign_id: str) -> HttpResponse:
         else:
             misfits = misfit_warning(Scene(campaign_as_gm(request, campaign_id)))
             messages.success(request, f"{scene.campaign} now plays {target}. {misfits}".strip())
+            warning = sheets_warning(scene.rules, rules_at(target.version_id))
+            if warning and scene.world.with_offstage:
+                messages.warning(request, warning)
             return redirect(scene.campaign)
     return render_for_gm(request, scene.campaign, "homebrew/ruleset_change.html", {"form": form})

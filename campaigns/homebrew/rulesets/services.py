@@ -12,6 +12,7 @@ from campaigns.core.commit.transactions import Submission, changing
 from campaigns.core.commit.versions import add_version, check_playable, fit_tables, living_dead
 from campaigns.core.names import name_apart
 from campaigns.core.scene import rules_at, world_of
+from campaigns.party.sheets import sheets_warning
 from rules.actions.correction import Replace
 from rules.errors import RuleError
 from rules.ruleset import Ruleset, problems
@@ -127,6 +128,13 @@ def users_of(row: models.Ruleset, viewer: models.User | None) -> dict[tuple[str,
         for key in world.severities_in_use():
             users["severities", key].append(name)
     return users
+
+
+def sheets_to_check(ruleset_id: str, old: Ruleset, new: Ruleset) -> str:
+    """Returns a warning if an edit changes what the numbers of its campaigns' characters mean."""
+    warning = sheets_warning(old, new)
+    has_any = warning and models.Character.objects.filter(campaign__ruleset=ruleset_id).exists()
+    return warning if has_any else ""
 
 
 def name_for(viewer: models.User | None, campaign: models.Campaign) -> str:

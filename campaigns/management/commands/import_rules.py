@@ -8,7 +8,7 @@ from campaigns import models
 from campaigns.core.forms.editor_tables import Draft
 from campaigns.core.registry import display_of
 from campaigns.core.scene import rules_at
-from campaigns.homebrew.importing.preview import delays
+from campaigns.homebrew.importing.preview import warnings_after
 from campaigns.homebrew.importing.services import ruleset_items, with_checked_extras
 from campaigns.homebrew.rulesets.editor import RulesetForm
 from campaigns.management.base import HomebrewCommand, plain_errors, read_file
@@ -45,7 +45,7 @@ class Command(HomebrewCommand):
                 return
             items = ruleset_items(rules, [*found.spells, *found.gear])
             self.bring_in(items, rules.mechanic, options)
-        for warning in delays(items):
+        for warning in warnings_after(items):
             self.stderr.write(warning, style_func=str)
         if options["json"]:
             self.stdout.write(json.dumps(_summary(rules, found)))

@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from rules.dice.save_numbers import BONUSES
+
 LONGEST_QUOTE = 60
 LONGEST_NOTE = 400
 _UNPRINTABLE = ("Cc", "Cf", "Cs")
@@ -34,7 +36,7 @@ EXHAUSTION = "exhaustion"
 LONGEST_NAME = 40
 RANGES = {
     "con": (1, 99),
-    "save": (-20, 50),
+    "save": BONUSES,
     "level": (1, 40),
     "speed": (0, 1000),
     "ac": (1, 60),
@@ -151,15 +153,16 @@ class Sum:
 
 
 class Draft:
-    def __init__(self) -> None:
+    def __init__(self, ranges: Mapping[str, tuple[int, int]] = RANGES) -> None:
+        self._ranges = ranges
         self.values: dict[str, int | str | bool] = {}
         self.workings: dict[str, str] = {}
         self.doubts: dict[str, str] = {}
 
     def give(self, key: str, value: int | str | bool, working: str = "") -> None:
         """Sets a value, or flags it instead if it is a number out of range."""
-        if key in RANGES and isinstance(value, int):
-            low, high = RANGES[key]
+        if key in self._ranges and isinstance(value, int):
+            low, high = self._ranges[key]
             if not low <= value <= high:
                 span = f"{plain_number(low)} to {high:,}"
                 self.doubt(key, f"The file gives {written(key, value)}, which is outside {span}.")

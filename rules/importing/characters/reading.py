@@ -13,6 +13,7 @@ from rules.importing.characters.beyond.reading import (
 from rules.importing.characters.draft import FoundCharacter
 from rules.importing.characters.foundry.reading import is_foundry_document, read_actor, refusal_of
 from rules.importing.characters.nodes import Node
+from rules.importing.characters.sheet import D20_SHEET, Sheet
 from rules.importing.characters.tables import read_table_text, read_tables
 from rules.importing.files.reading import (
     as_text,
@@ -37,34 +38,36 @@ MOST_BRACKETS = 500_000
 DEEPEST_WRAPPER = 4
 
 
-def read_characters(data: bytes) -> list[FoundCharacter]:
+def read_characters(data: bytes, sheet: Sheet = D20_SHEET) -> list[FoundCharacter]:
     check_size(data)
     formats = formats_of(data)
     for kind, extensions in _OTHER_FILES.items():
         if formats & extensions:
             raise RuleError(f"This is {kind}, which cannot be read. {_WANTED}")
     if ".zip" in formats:
-        return _not_too_many(read_tables(read_workbook(data)))
-    return read_pasted(data)
+        return _finished(read_tables(read_workbook(data), sheet), sheet)
+    return read_pasted(data, sheet)
 
 
-def read_pasted(data: bytes | str) -> list[FoundCharacter]:
+def read_pasted(data: bytes | str, sheet: Sheet = D20_SHEET) -> list[FoundCharacter]:
     check_size(data)
     text = unfenced(as_text(data))
     if not text.strip():
         raise RuleError(f"It is empty. {_WANTED}")
     if _LINK.fullmatch(text):
         raise RuleError("This is a link, and Radsite fetches nothing. Give the file itself.")
-    return _not_too_many(_read_json(text) if _JSON.match(text) else read_table_text(text))
+    if _JSON.match(text):
+        return _finished(list(map(sheet.from_d20, _read_json(text))), sheet)
+    return _finished(read_table_text(text, sheet), sheet)
 
 
-def _not_too_many(characters: list[FoundCharacter]) -> list[FoundCharacter]:
+def _finished(characters: list[FoundCharacter], sheet: Sheet) -> list[FoundCharacter]:
     if sum(character.count for character in characters) > MOST_CHARACTERS:
         raise RuleError(
             f"There are more than {MOST_CHARACTERS} characters here, counting each member of a "
             "crowd. A campaign holds no more than that."
         )
-    return characters
+    return list(map(sheet.without_needless_doubts, characters))
 
 
 def _read_json(text: str) -> list[FoundCharacter]:

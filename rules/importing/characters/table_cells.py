@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from rules.dice.save_numbers import read_save
+from rules.errors import RuleError
 from rules.importing.characters.draft import (
     EXHAUSTION,
     FEET_IN_A_METRE,
@@ -12,6 +14,7 @@ from rules.importing.characters.draft import (
     modifier_of,
     shortened,
 )
+from rules.importing.characters.sheet import Sheet
 from rules.importing.files.cells import flag_in, folded, is_nothing, levels_in, with_digits
 
 HIGHEST_MODIFIER = 5
@@ -48,7 +51,9 @@ class CellValue:
     doubt: str = ""
 
 
-def read_cell(role: str, cell: str, heading: str) -> list[CellValue]:
+def read_cell(role: str, cell: str, heading: str, sheet: Sheet) -> list[CellValue]:
+    if role == "save":
+        return [_save(cell, heading, sheet)]
     words = folded(cell)
     if role == EXHAUSTION and re.fullmatch(_POISON_WORDS["immune"], words):
         return [CellValue("tireless", value=True)]
@@ -59,6 +64,31 @@ def read_cell(role: str, cell: str, heading: str) -> list[CellValue]:
     if role in _IMMUNITY_LISTS:
         values += _immunities(role, words)
     return values
+
+
+def _save(cell: str, heading: str, sheet: Sheet) -> CellValue:
+    read = _main_value("save", cell, heading)
+    words = _plain(cell)
+    quoted = f"“{shortened(cell)}” under “{shortened(heading)}”"
+    is_own = folded(sheet.save_name) in folded(heading)
+    is_of_d20 = re.search(r"\b(con|fort)", folded(heading))
+    if sheet.has_bonus:
+        is_bare = folded(heading) == folded(sheet.save_name) and not is_of_d20
+        if is_bare and words.isdecimal() and int(read.value or 0) > HIGHEST_MODIFIER:
+            return replace(read, doubt=f"{quoted} was read as a bonus, but may be a score.")
+        return read
+    if read == CellValue("save"):
+        return read
+    if re.fullmatch(r"0[.,][0-9]{1,2}", words):
+        # A spreadsheet keeps 45% as 0.45.
+        words = f"{float(words.replace(',', '.')):.0%}"
+    try:
+        number = read_save(sheet.style, re.sub(r"[.,]0+(?= ?%?$)", "", words))
+    except RuleError as error:
+        return CellValue("save", doubt=f"{quoted} cannot be read. {error}")
+    if is_of_d20 and not is_own and read.value is not None:
+        return CellValue("save", doubt=f"{quoted} seems to be a d20 bonus, so it is left out.")
+    return CellValue("save", number)
 
 
 def _immunities(role: str, words: str) -> Iterator[CellValue]:

@@ -1,9 +1,10 @@
 """Recognises the header of a table of characters."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.importing.characters.draft import EXHAUSTION
+from rules.importing.characters.sheet import CON, Sheet
 from rules.importing.files.cells import Cells, folded
 
 _NAMES = (
@@ -13,15 +14,15 @@ _NAMES = (
     r"npcs?|players?( name)?",
 )
 """Where several columns could hold the name, the first of these wins."""
-_CON = r"con(st|stitution)?"
 _SAVE = r"(saves?|sv|st|saving throws?|saving)"
 _BONUS = r"( ?(bonus|mod|modifier|total))?"
+_RATING = r"(die|dice|pool|dice pool|roll|check|test|target|skill|score|dm)"
 _ROLES = {
-    "con": rf"{_CON}( ?(score|stat|total|value))?",
-    "con_modifier": rf"{_CON} ?(mod|modifier|bonus)",
+    "con": rf"{CON}( ?(score|stat|total|value))?",
+    "con_modifier": rf"{CON} ?(mod|modifier|bonus)",
     "save": (
-        rf"(({_CON}|fort|fortitude|rad|radiation) ?{_SAVE}|fort|fortitude|save|saving throw"
-        rf"|{_SAVE} ({_CON}|fort|fortitude)){_BONUS}"
+        rf"(({CON}|fort|fortitude|rad|radiation) ?{_SAVE}|fort|fortitude|save|saving throw"
+        rf"|{_SAVE} ({CON}|fort|fortitude)){_BONUS}"
     ),
     "level": r"((character|char|total|pc|class( and)?) ?)?(levels?|lvl|lv|lev)",
     "speed": r"((walk|walking|base|land) )?(speed|spd)|move|movement( speed)?|walk",
@@ -69,6 +70,12 @@ class Header:
     name_column: int | None
     roles: dict[int, str]
     """They say what each of the other columns holds, where that is known."""
+    names_the_save: bool = False
+    """It has a column that is headed with the ruleset's own name for the save."""
+
+    @property
+    def has_main_stat(self) -> bool:
+        return self.names_the_save or "con" in self.roles.values()
 
     @property
     def is_of_characters(self) -> bool:
@@ -76,7 +83,7 @@ class Header:
         if self.name_column is None or not self.roles:
             return False
         has_con_save = any(re.search("con|fort", heading) for heading in self.headings_of("save"))
-        return "con" in self.roles.values() or has_con_save or not self.is_foreign
+        return self.has_main_stat or has_con_save or not self.is_foreign
 
     @property
     def is_foreign(self) -> bool:
@@ -87,7 +94,7 @@ class Header:
         return [_words(self.cells[place]) for place, one in self.roles.items() if one == role]
 
 
-def header_in(cells: Cells) -> Header:
+def header_in(cells: Cells, sheet: Sheet) -> Header:
     headings = [_words(cell) for cell in cells]
     named = (
         place
@@ -104,10 +111,27 @@ def header_in(cells: Cells) -> Header:
     if any(map(_GOODS.fullmatch, headings)):
         # A quantity is then of the goods, and not of a crowd.
         roles = {place: role for place, role in roles.items() if role != "count"}
-    if name_column is None and "con" in roles.values() and not cells[0] and cells[1]:
+    own = [place for place in _own_saves(headings, roles, sheet) if place != name_column]
+    roles |= dict.fromkeys(own, "save")
+    header = Header(cells, name_column, roles, bool(own))
+    if name_column is None and header.has_main_stat and not cells[0] and cells[1]:
         # The corner above the names is often left blank. Of several blanks, any could be it.
-        name_column = 0
-    return Header(cells, name_column, roles)
+        return replace(header, name_column=0)
+    return header
+
+
+def _own_saves(headings: list[str], roles: dict[int, str], sheet: Sheet) -> list[int]:
+    """Returns the columns that are headed with the ruleset's name for the save."""
+    name = _words(sheet.save_name)
+    is_con_a_score = sheet.saves_on_con and (sheet.has_bonus or sheet.reads_con)
+    if not name or not sheet.has_saves or is_con_a_score:
+        return []
+    pattern = re.compile(rf"({_SAVE} )?{re.escape(name)}( ?({_SAVE}|{_RATING}))?{_BONUS}")
+    own = [place for place, heading in enumerate(headings) if pattern.fullmatch(heading)]
+    exact = [place for place in own if headings[place] not in (name, f"{name} score")]
+    has_another = exact or any(role == "save" and p not in own for p, role in roles.items())
+    # Beside a column for the save itself, the bare name is the score that the save comes from.
+    return exact if has_another and (sheet.has_bonus or sheet.saves_on_con) else own
 
 
 def _role_of(cell: str, heading: str) -> str | None:
