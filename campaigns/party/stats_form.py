@@ -30,6 +30,7 @@ class Box:
     doubt: str
     change: str
     """It tells what would be replaced, or what stays if the box is left blank."""
+    is_main: bool
 
     @property
     def replaces(self) -> bool:
@@ -40,7 +41,7 @@ class Box:
         """Tells whether it is shown at once. The others are folded away."""
         is_unusual = self.field.data not in (None, "", "0", "no", "normal")
         is_noted = self.doubt or self.field.errors or self.replaces
-        return bool(self.field.name in ("con", "save", "level", "speed") or is_unusual or is_noted)
+        return bool(self.is_main or is_unusual or is_noted)
 
 
 class StatsForm(forms.Form):
@@ -70,7 +71,8 @@ class StatsForm(forms.Form):
         if old is not None and self[name].data != (was := self.sheet.written(name, old)):
             change = f"{'Was' if self[name].data else 'Now'} {was}."
         working = self.from_file.workings.get(name, "")
-        return Box(self[name], working, self.from_file.doubts.get(name, ""), change)
+        is_main = name in (*self.sheet.needed, "level", "speed")
+        return Box(self[name], working, self.from_file.doubts.get(name, ""), change, is_main)
 
     @property
     def boxes(self) -> list[Box]:

@@ -25,7 +25,7 @@ def test_paste_a_table_of_rates_and_log_a_stay_on_it(visit, admin):
     assert visitor.serious_findings() == []
     visitor.tap("Save")
 
-    visitor.start_campaign("Rad zones", "Wren", "12", "1")
+    visitor.start_campaign("Rad zones", "Wren")
     visitor.tap("Vault", "radio")
     visitor.tap("10 minutes", "radio")
     expect(page.locator(".gist")).to_have_text("250 rads → Sick")

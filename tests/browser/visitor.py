@@ -92,7 +92,7 @@ class Visitor:
         link.click()
         self.settle()
 
-    def start_campaign(self, ruleset, name, con, save, saves="app"):
+    def start_campaign(self, ruleset, name, con="", save="", saves="app"):
         """With one character, and the exposure form open."""
         page = self.page
         page.goto("/")
@@ -101,7 +101,8 @@ class Visitor:
         page.get_by_label("Who rolls saves").select_option(saves)
         self.tap("Create campaign")
         for box, value in (("name", name), ("con", con), ("save", save)):
-            page.locator(f"#panel [name={box}]").fill(value)
+            if value:
+                page.locator(f"#panel [name={box}]").fill(value)
         self.tap("Add")
         self.tap("Expose", "link")
 

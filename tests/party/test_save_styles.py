@@ -113,7 +113,7 @@ def test_a_player_asks_for_a_new_die(gm, player):
     assert "Now d8." in phone.text("numbers/")
     phone.post("numbers/", **{"character": table.ids["Red"], "own-save": "10"})
     assert "update the sheet: Vigor d10." in phone.text()
-    assert filled_in(phone.get("numbers/"))["own-save"] == "d10"
+    assert values_of(soup_of(phone.get("numbers/")).select_one("#numbers"))["own-save"] == "d10"
     assert "Vigor d8 to d10." in table.dashboard()
 
 
@@ -177,7 +177,7 @@ def test_the_charts_sample_follows_the_style_in_the_open_editor(admin, sign_in):
 @pytest.mark.parametrize(("rules", "boxes"), [(UNDER, {"save"}), ("cepheus", set())])
 def test_the_rules_page_has_only_the_boxes_that_count(gm, rules, boxes):
     table = Table(gm, rules)
-    chart = soup_of(table.client.get(table.url("rulebook"))).select_one("#deadliness")
+    chart = soup_of(table.client.get(table.url("rules"))).select_one("#deadliness")
     assert chart.select(".heat")
     assert set(values_of(chart)) == boxes
 
@@ -191,7 +191,7 @@ def test_moving_to_other_dice_says_to_check_the_saves(gm):
 
 
 def test_editing_or_importing_another_style_says_to_check_the_saves(admin, sign_in, tmp_path):
-    table = Table(admin, WILD)
+    table = Table(admin, create_ruleset(WILD, None))
     table.add("Red", save=8)
     page = EditorPage(sign_in(admin), table.campaign.ruleset)
     page.save({"save_style": "pool"})
@@ -201,5 +201,5 @@ def test_editing_or_importing_another_style_says_to_check_the_saves(admin, sign_
     file = tmp_path / "rules.json"
     file.write_bytes(to_json(replace(WILD, counter="steps"), [], []))
     out = StringIO()
-    call_command("import_rules", file, "--replace", owner=admin.username, stdout=out, stderr=out)
+    call_command("import_rules", file, "--replace", stdout=out, stderr=out)
     assert "check each character’s Vigor under Edit" in out.getvalue()

@@ -66,6 +66,7 @@ def test_a_table_gives_the_save_with_no_doubt_about_con(sheet, table, save):
         (VIGOR, "Name,Vigor\nRed,d12+1", "with nothing added"),
         (VIGOR, "Name,Save\nRed,+4", "cannot be read"),
         (VIGOR, "Name,Level\nRed,4", "gives no Vigor."),
+        (CON, "Name,CON\nRed,1", "1% or 100%"),
         (STAMINA, "Name,Con,Fort\nRed,14,4", "seems to be a d20 bonus"),
         (Sheet(reads_con=False), "Name,Con\nRed,14", "gives no save"),
     ],

@@ -88,6 +88,8 @@ def _save(cell: str, heading: str, sheet: Sheet) -> CellValue:
         return CellValue("save", doubt=f"{quoted} cannot be read. {error}")
     if is_of_d20 and not is_own and read.value is not None:
         return CellValue("save", doubt=f"{quoted} seems to be a d20 bonus, so it is left out.")
+    if words == "1" and sheet.written("save", number) == "1%":
+        return CellValue("save", doubt=f"{quoted} may be 1% or 100%, so it is left out.")
     return CellValue("save", number)
 
 
