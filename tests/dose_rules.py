@@ -74,3 +74,24 @@ HOMEBREW = {
         recovery={"amount": 20, "every": 8 * HOUR},
     ),
 }
+
+_AILING = {"Ill": {"at": 1, "save": -1}, "Weak": {"at": 3, "disadvantage": True}}
+_STAGES = _AILING | {"Dead": {"at": 5, "dead": True}}
+
+
+def _styled(style, save_name, low, high, **settings):
+    levels = {
+        "Low": {"every": 10, "dc": low, "gain": "1"},
+        "High": {"every": 1, "dc": high, "gain": "1", "bad_miss": 2, "bad_gain": "2"},
+    }
+    return dose_ruleset(levels, _STAGES, style, save_style=style, save_name=save_name, **settings)
+
+
+STYLED = {
+    "over": _styled("over", "Endurance", 8, 9, save_dice="2d6"),
+    "under": _styled("under", "Stamina", 0, 20, save_dice="1d100"),
+    "wild": _styled("wild", "Vigor", 4, 6),
+    "pool": _styled("pool", "Strength", 1, 2),
+}
+"""There is one for each style of save. Only at High does the size of a miss matter."""
+USUAL_NUMBERS = {"over": 1, "under": 45, "wild": 8, "pool": 3}

@@ -16,6 +16,7 @@ from rules.homebrew.exporting import to_json, to_markdown, to_xlsx
 from rules.homebrew.library import load_ruleset
 from rules.homebrew.merging import with_stored_keys
 from rules.mechanics.dose.importing.cells import effects_in, rate_in
+from tests.dose_rules import STYLED
 from tests.homebrew.test_import_rules import imported, names, texts
 from tests.strategies import DOSE_KEYS, RULES
 
@@ -167,6 +168,10 @@ def reworded(draw):
     return replace(rules, levels=levels, stages=stages[: draw(st.integers(0, 5))], **words)
 
 
+@example(STYLED["over"])
+@example(STYLED["under"])
+@example(STYLED["wild"])
+@example(STYLED["pool"])
 @given(reworded())
 def test_all_three_exports_come_back_in(rules):
     assert imported(to_json(rules, [], [])) == rules

@@ -30,6 +30,19 @@ def test_every_scenario_comes_out_as_expected(paths):
 
 
 @pytest.mark.slow
+def test_a_key_of_a_ruleset_that_is_not_known_is_refused_by_name(tmp_path):
+    level = {"key": "low", "name": "Low", "every": 1, "gain": "1"}
+    rules = {"name": "Odd", "mechanic": "dose", "levels": [level]}
+    (tmp_path / "odd.json").write_text(json.dumps(rules | {"save_die": "2d6"}))
+    given = [rules | {"style": "wild"}, rules | {"levels": [level | {"target": 4}]}, "odd.json"]
+    scenarios = [BEHZED | {"ruleset": one, "steps": []} for one in given]
+    (tmp_path / "faulty.json").write_text(json.dumps(scenarios))
+    lines = playtest(tmp_path / "faulty.json").stdout.splitlines()
+    for line, key in zip(lines, ("style", "target", "save_die"), strict=True):
+        assert f"does not know: “{key}”" in json.loads(line)["error"]
+
+
+@pytest.mark.slow
 def test_each_faulty_scenario_is_named_and_the_rest_still_play(tmp_path):
     scenarios = [BEHZED | {"dice": {"Behzed": {"save": faces}}} for faces in ([], [13, 4], [21])]
     scenarios += [BEHZED | {"steps": [{"do": "dance"}]}, BEHZED | {"expect": {"clock": 13}}]

@@ -14,7 +14,7 @@ from campaigns.story.recap.sentences import Clause, times_text
 from rules.actions.gear import PickUp, PutDown
 from rules.actions.maps import Detonate
 from rules.actions.monsters import MonsterAttack
-from rules.dice.cup import NATURALS
+from rules.dice.cup import NATURALS, Check
 from rules.dice.styles import Pool
 from rules.engine.events import (
     AttackRolled,

@@ -33,10 +33,10 @@ class Controls(HTMLParser):
             self.open_tag, self.name = tag, attrs["name"]
         elif tag == "option" and ("selected" in attrs or self.name not in self.values):
             self.values[self.name] = attrs["value"]
-        elif tag == "input" and attrs["type"] != "checkbox":
+        elif tag == "input" and attrs["type"] not in ("checkbox", "radio"):
             self.values[attrs["name"]] = attrs.get("value", "")
         elif tag == "input" and "checked" in attrs:
-            self.values[attrs["name"]] = "on"
+            self.values[attrs["name"]] = attrs.get("value", "on")
 
     def handle_data(self, data):
         if self.open_tag == "textarea":

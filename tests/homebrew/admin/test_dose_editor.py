@@ -6,6 +6,7 @@ from django.urls import reverse
 from campaigns.homebrew.rulesets.services import create_ruleset
 from campaigns.models import Ruleset
 from rules.actions.time import Wait
+from tests.dose_rules import STYLED
 from tests.homebrew.admin.editor_page import Controls, EditorPage, admin_url
 from tests.strategies import DOSE_KEYS, RULES
 from tests.table import Table, text_of
@@ -17,7 +18,7 @@ def blank(client):
     return EditorPage(client, Ruleset.objects.get(built_in=None))
 
 
-def test_there_are_two_blank_shapes(client):
+def test_there_are_blank_shapes_with_and_without_a_save(client):
     page = text_of(client.get(admin_url("add")))
     assert "A save every so often" in page
     assert "Rads that add up" in page
@@ -26,9 +27,33 @@ def test_there_are_two_blank_shapes(client):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("key", DOSE_KEYS)
+@pytest.mark.parametrize(
+    ("shape", "sentence"),
+    [
+        ("under", "Every hour: roll Endurance or under, or gain 1 level."),
+        ("wild", "Every hour: Vigor roll against 4, or gain 1 Fatigue."),
+        ("pool", "Every hour: Strength roll for at least 1 six, or gain 1 level."),
+    ],
+)
+def test_each_style_has_a_blank_that_reads_back_in_its_terms(client, shape, sentence):
+    started = client.post(reverse("admin:campaigns_ruleset_start", args=[shape]), follow=True)
+    assert sentence in text_of(started)
+
+
+def test_a_penalty_of_nothing_is_still_a_save(blank):
+    blank.press("add levels")
+    typed = {"name": "Crater", "every": "round", "gain": "1", "dc": "0"}
+    typed = {f"levels-1-{name}": text for name, text in typed.items()}
+    blank.save(typed | {"save_style": "under", "save_dice": "d%"})
+    rules = blank.rules
+    assert (rules.save_dice, rules.levels[1].dc, rules.levels[1].tick) == ("1d100", 0, "start")
+    assert "roll Con − 10 or under" in blank.text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("key", [*DOSE_KEYS, *STYLED])
 def test_saving_an_untouched_ruleset_changes_nothing(client, admin, key):
-    page = EditorPage(client, create_ruleset(RULES[key], admin))
+    page = EditorPage(client, create_ruleset((RULES | STYLED)[key], admin))
     page.save()
     assert "Nothing had changed" in page.text
 
@@ -91,6 +116,10 @@ def test_a_new_level_with_no_save_charges_only_full_intervals(blank, dc, tick):
         ({"recovery_amount": "3", "recovery_every": "2"}, "recovery_every", "Give a unit"),
         ({"levels-0-every": "3 seconds"}, "levels-0-every", "rounds of 6 seconds"),
         ({"stages-0-at": ""}, "stages-0-at", "at which it starts"),
+        ({"save_dice": "2d6+1"}, "save_dice", "with nothing added"),
+        ({"save_style": "pool", "naturals": "on"}, "naturals", "only when rolling over on 1d20"),
+        ({"save_style": "under", "levels-0-dc": "-20"}, "levels-0-dc", "from 0 to 100"),
+        ({"levels-0-dc": "0"}, "levels-0-dc", "from 1 to 60"),
         ({"dice": "d: 1, 2"}, "dice", "cannot name a die"),
     ],
 )
