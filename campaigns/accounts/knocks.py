@@ -51,7 +51,10 @@ def names_at_code(campaign: Campaign) -> dict[str, str]:
 
 
 def browser_mark(request: HttpRequest, token: str | None) -> str:
-    """Marks this browser at this code. Signing in or out changes the mark."""
+    """Marks this browser at this code. Signing in or out changes the mark.
+
+    The CSRF cookie is there before the tap, so a double tap is one knock.
+    """
     secret = request.META.get("CSRF_COOKIE") or random_id()
     return _hashed(f"{token} {secret} {request.user.pk}")
 

@@ -1,4 +1,7 @@
-"""Reads the tables of names and places, which are kept as data."""
+"""Reads the tables of names and places, which are kept as data.
+
+Each setting needs a shelter, tainted water, loot, a monster and a plain place.
+"""
 
 from importlib.resources import files
 from random import Random

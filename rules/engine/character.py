@@ -73,7 +73,10 @@ class Rest(Struct, forbid_unknown_fields=True):
 
 
 class Crossing(Struct, forbid_unknown_fields=True):
-    """A crossing is the way along a link that takes time, from a place to its target."""
+    """A crossing is the way along a link that takes time, from a place to its target.
+
+    It is not a plan, since a new activity ends every plan and between maps there is no halting.
+    """
 
     place: str
     target: str

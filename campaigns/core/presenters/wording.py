@@ -191,6 +191,7 @@ class TitleContext:
 
     rules: Ruleset
     party: Sequence[Character] = ()
+    """Read this only to name somebody, since every search must word such a title again."""
     passed: int | None = None
     """This is how many rounds the action took, if it has been played."""
     stopped: bool = False

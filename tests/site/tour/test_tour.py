@@ -1,4 +1,9 @@
-"""Every link, button and form of each example is pressed as it is drawn."""
+"""Every link, button and form of each example is pressed as it is drawn.
+
+A refused form is sent again with its empty boxes filled in. After each post, the tour presses what
+has newly appeared, and then takes the post back. A control that is repeated for each entry or die
+is pressed for only one. Dragging, drawing, doors and uploads are left to the browser tests.
+"""
 
 import pytest
 from django.test import Client
