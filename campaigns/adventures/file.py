@@ -19,6 +19,7 @@ from campaigns.party.forms import LONGEST_NOTES
 from rules.actions.adventures import AddAdventure, Adventure, Creature
 from rules.actions.time import Wait
 from rules.dice.cup import Cup
+from rules.dice.save_numbers import BONUSES, HIGHEST_TARGET
 from rules.engine import play as engine
 from rules.engine.patch import difference
 from rules.engine.state import CampaignState, World
@@ -28,6 +29,8 @@ from rules.ruleset import LONGEST_NAME, MOST_LEVELS, Level, Ruleset
 from rules.units.clock import DAY, LONGEST_ACTION
 
 RECORD = "adventure.json"
+_RANGES = RANGES | {"save": (BONUSES[0], HIGHEST_TARGET)}
+"""A save may be of any style."""
 Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
 
 
@@ -127,7 +130,7 @@ def _names_in(contents: Contents) -> Iterator[str]:
 
 
 def _check_numbers(creature: Creature) -> None:
-    for name, (least, most) in RANGES.items():
+    for name, (least, most) in _RANGES.items():
         number = getattr(creature.stats, name, None)
         if number is not None and not least <= number <= most:
             raise RuleError(f"{creature.name}’s {LABELS[name]} can be {least} to {most:,}.")

@@ -7,7 +7,8 @@ from msgspec import structs
 
 from campaigns.party.sheets import sheet_of
 from rules.actions.adventures import Adventure, Creature
-from rules.dice.save_numbers import usual_save
+from rules.dice.save_numbers import possible_saves, usual_save
+from rules.dice.styles import D20
 from rules.engine.character import Attack, StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear, unread_gear_fields
@@ -133,15 +134,18 @@ class Fitting:
         return fitted
 
     def _with_save(self, stats: StatBlock) -> StatBlock:
-        old = sheet_of(self._old)
-        new = sheet_of(self._new)
-        if old.style == new.style:
-            return stats
-        save = usual_save(new.style)
-        if new.has_saves:
-            now = f"{new.save_label} {new.written('save', save)}"
-            was = f" in place of {old.written('save', stats.save)}" if old.has_saves else ""
-            self._say(stats.name, f"These rules roll saves another way, so it gets {now}{was}.")
+        """A file does not say how its saves were rolled, so only its own ruleset is sure of one."""
+        sheet = sheet_of(self._new)
+        may_fit = self._is_at_home or sheet.style == D20
+        is_kept = may_fit and stats.save in possible_saves(sheet.style)
+        save = stats.save if is_kept else usual_save(sheet.style)
+        now = f"{sheet.save_label} {sheet.written('save', save)}"
+        if not sheet.has_saves:
+            return structs.replace(stats, save=save)
+        if not is_kept:
+            self._say(stats.name, f"Gets the usual {now}, in place of the file’s {stats.save}.")
+        elif save and not self._is_at_home and _may_be_of_other_dice(self._old):
+            self._say(stats.name, f"Its number is kept, as {now}. Check that this suits.")
         return structs.replace(stats, save=save)
 
     def _attack(self, name: str, attack: Attack) -> Attack | None:
@@ -188,6 +192,13 @@ def _note(found: list[str], text: str) -> None:
 
 def _has_both_kinds(rules: Ruleset) -> bool:
     return len({level.source for level in rules.levels}) > 1
+
+
+def _may_be_of_other_dice(rules: Ruleset) -> bool:
+    try:
+        return mechanic_of(rules).has_save_styles
+    except RuleError:
+        return True
 
 
 def _has_damage(rules: Ruleset) -> bool:

@@ -17,9 +17,11 @@ def test_paste_a_table_of_rates_and_log_a_stay_on_it(visit, admin):
     page.goto(admin_url("import"))
     page.get_by_label("Paste").fill(RATES.read_text(encoding="utf-8"))
     visitor.tap("Read the tables")
-    expect(page.locator(".sentence").nth(2)).to_have_text("After every full minute: gain 25 rads.")
+    expect(page.locator("#levels-2-sentence")).to_have_text(
+        "After every full minute: gain 25 rads."
+    )
     page.get_by_label("level Ditch, DC").fill("15")
-    expect(page.locator(".sentence").first).to_contain_text("Con save DC 15, or gain 1d6 rads")
+    expect(page.locator("#levels-0-sentence")).to_contain_text("Con save DC 15, or gain 1d6 rads")
     page.get_by_label("level Ditch, DC").fill("")
     expect(page.locator(".heat")).to_be_visible()
     assert visitor.serious_findings() == []

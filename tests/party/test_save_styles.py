@@ -7,16 +7,13 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 from msgspec.structs import replace
 
-from campaigns.adventures.fitting import Fitting
 from campaigns.homebrew.rulesets.services import create_ruleset
 from campaigns.wasteland.dilemma import Wish, generate
 from campaigns.wasteland.land import SIZES
-from rules.actions.adventures import Adventure, Creature
 from rules.engine.character import StatBlock
 from rules.engine.state import CampaignState, World
 from rules.homebrew.exporting import to_json
-from rules.homebrew.library import built_in
-from rules.space.maps import Spot
+from tests.adventures import prepared
 from tests.character_files import beyond
 from tests.dose_rules import dose_ruleset
 from tests.homebrew.admin.editor_page import EditorPage
@@ -151,11 +148,25 @@ def test_monsters_and_npcs_start_with_the_usual_number(gm):
     assert filled_in(table.open("npc-at", place=place))["save"] == "3 dice"
 
 
-def test_an_adventure_from_other_dice_gets_the_usual_number():
-    rat = Creature("a", StatBlock("Rat", save=3), Spot("m", (0, 0)))
-    fitting = Fitting(Adventure("Mill", (), (), creatures=(rat,)), built_in("ground-zero"), UNDER)
-    assert fitting.adventure.creatures[0].stats.save == 50
-    assert "Stamina 50% in place of +3" in fitting.changes["Rat"][0]
+@pytest.mark.parametrize(
+    ("home", "typed", "away", "save", "note"),
+    [
+        (UNDER, "65%", UNDER, 65, ""),
+        (UNDER, "65%", WILD, 6, "Gets the usual Vigor d6, in place of the file’s 65."),
+        (UNDER, "65%", "ground-zero", 0, "Gets the usual Fortitude save +0"),
+        (WILD, "d8", "ground-zero", 8, "kept, as Fortitude save +8. Check that this suits."),
+        ("ground-zero", "+3", UNDER, 50, "Gets the usual Stamina 50%"),
+    ],
+)
+def test_an_adventures_saves_are_fitted_with_a_note(gm, home, typed, away, save, note):
+    table = Table(gm, home)
+    table.add_map()
+    table.post("npc-at", place=table.add_place("Mill", (10, 10)), name="Gus", con="10", save=typed)
+    other = Table(gm, table.campaign.ruleset if home == away else away)
+    page = prepared.preview(other, prepared.download(table))
+    assert note in text_of(page)
+    prepared.confirm(other, page)
+    assert [one.stats.save for one in other.world.with_offstage] == [save]
 
 
 def test_a_wastelands_sample_party_and_monsters_fit_the_style():
@@ -191,7 +202,7 @@ def test_moving_to_other_dice_says_to_check_the_saves(gm):
 
 
 def test_editing_or_importing_another_style_says_to_check_the_saves(admin, sign_in, tmp_path):
-    table = Table(admin, create_ruleset(WILD, None))
+    table = Table(admin, WILD)
     table.add("Red", save=8)
     page = EditorPage(sign_in(admin), table.campaign.ruleset)
     page.save({"save_style": "pool"})
