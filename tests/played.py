@@ -28,6 +28,9 @@ from rules.engine.state import CampaignState, World
 from rules.space.hazards import SIZES, crater_at, plume_from
 from rules.space.maps import March, Spot
 from rules.space.places import Place, Provision
+from tests.dose_rules import STYLED
+from tests.table import Table
+from tests.wasteland.previews import Shown
 
 
 def scene_of(campaign):
@@ -135,6 +138,23 @@ def played_story(gm):
     models.Campaign.objects.filter(pk=campaign.pk).update(name="Calder Bells", hidden=True)
     campaign.discord_posts.create(title="Recap", parts=[{"text": "Hello", "status": "sent"}])
     return scene_of(campaign).campaign
+
+
+def played_wild_die(gm):
+    """With a generated map, and a roll call that holds each kind of answer and still owes one."""
+    table = Table(gm, STYLED["wild"], "Savage wastes")
+    for name in ("Rook", "Wren"):
+        table.add(name, save=8)
+    Shown(table, "tinder", "valley", "rough").keep()
+    for row in table.campaign.map_set.all():
+        Image.new("RGB", (15, 10), "tan").save(pictures.path_of(row.picture))
+    table.configure(dice="gm")
+    entry = table.do(Spend((Group(table.who(), 30, "low"),)))
+    tapped, typed, totalled, rolled, *_ = (ask.id for ask in table.scene.owed)
+    boxes = {f"die-{key}": "" for key in (tapped, totalled, rolled)}
+    boxes |= {f"die-{typed}": 3, f"total-{totalled}": 9}
+    table.post("answer", entry=entry.pk, passed=tapped, roll=rolled, **boxes)
+    return table.campaign
 
 
 def answer_all(campaign):
