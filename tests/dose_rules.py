@@ -75,8 +75,11 @@ HOMEBREW = {
     ),
 }
 
-_AILING = {"Ill": {"at": 1, "save": -1}, "Weak": {"at": 3, "disadvantage": True}}
-_STAGES = _AILING | {"Dead": {"at": 5, "dead": True}}
+_STAGES = {
+    "Ill": {"at": 1, "save": -1, "text": "Queasy."},
+    "Weak": {"at": 3, "disadvantage": True, "text": "Shaking."},
+    "Dead": {"at": 5, "dead": True, "text": "Still."},
+}
 
 
 def _styled(style, save_name, low, high, **settings):

@@ -20,11 +20,13 @@ from rules.actions.adventures import AddAdventure, Adventure, Creature
 from rules.actions.time import Wait
 from rules.dice.cup import Cup
 from rules.dice.save_numbers import BONUSES, HIGHEST_TARGET
+from rules.dice.styles import D20, Style
 from rules.engine import play as engine
 from rules.engine.patch import difference
 from rules.engine.state import CampaignState, World
 from rules.errors import RuleError
 from rules.importing.characters.draft import LABELS, RANGES
+from rules.mechanics.registry import mechanic_of
 from rules.ruleset import LONGEST_NAME, MOST_LEVELS, Level, Ruleset
 from rules.units.clock import DAY, LONGEST_ACTION
 
@@ -35,16 +37,18 @@ Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
 
 
 class Origin(Struct, forbid_unknown_fields=True):
-    """An origin is the ruleset that an adventure was written for, cut down to its levels."""
+    """An origin is the ruleset that an adventure was written for, cut down to what fitting needs."""
 
     name: Name
     mechanic: Name
     levels: Annotated[tuple[Level, ...], Meta(min_length=1, max_length=MOST_LEVELS)]
+    saves: Style = D20
+    """This says how its creatures' saves are rolled."""
 
     @classmethod
     def of(cls, rules: Ruleset) -> "Origin":
         levels = (Level(one.key, one.name, source=one.source) for one in rules.levels)
-        return cls(rules.name, rules.mechanic, tuple(levels))
+        return cls(rules.name, rules.mechanic, tuple(levels), mechanic_of(rules).save_style(rules))
 
     @property
     def rules(self) -> Ruleset:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from campaigns.adventures.file import Origin
 from campaigns.party.sheets import sheet_of
 from rules.actions.adventures import Adventure, Creature
-from rules.dice.save_numbers import possible_saves, usual_save
-from rules.dice.styles import D20
+from rules.dice.save_numbers import possible_saves, usual_save, written_save
 from rules.engine.character import Attack, StatBlock
 from rules.errors import RuleError
 from rules.gear import Gear, unread_gear_fields
@@ -44,9 +44,10 @@ class Fitting:
     """A fitting matches each level by its rank, but for those that are `chosen`."""
 
     def __init__(
-        self, adventure: Adventure, old: Ruleset, new: Ruleset, chosen: Mapping[Use, str] = {}
+        self, adventure: Adventure, old: Origin, new: Ruleset, chosen: Mapping[Use, str] = {}
     ) -> None:
-        self._old = old
+        self._old = old.rules
+        self._old_style = old.saves
         self._new = new
         self._chosen = chosen
         self._glowing = {zone.carrier for zone in adventure.zones if not zone.artifact}
@@ -134,18 +135,14 @@ class Fitting:
         return fitted
 
     def _with_save(self, stats: StatBlock) -> StatBlock:
-        """A file does not say how its saves were rolled, so only its own ruleset is sure of one."""
         sheet = sheet_of(self._new)
-        may_fit = self._is_at_home or sheet.style == D20
-        is_kept = may_fit and stats.save in possible_saves(sheet.style)
-        save = stats.save if is_kept else usual_save(sheet.style)
-        now = f"{sheet.save_label} {sheet.written('save', save)}"
-        if not sheet.has_saves:
-            return structs.replace(stats, save=save)
-        if not is_kept:
-            self._say(stats.name, f"Gets the usual {now}, in place of the file’s {stats.save}.")
-        elif save and not self._is_at_home and _may_be_of_other_dice(self._old):
-            self._say(stats.name, f"Its number is kept, as {now}. Check that this suits.")
+        if self._old_style == sheet.style and stats.save in possible_saves(sheet.style):
+            return stats
+        save = usual_save(sheet.style)
+        if sheet.has_saves:
+            usual = f"{sheet.save_label} {sheet.written('save', save)}"
+            old = written_save(self._old_style, stats.save)
+            self._say(stats.name, f"Gets the usual {usual}, in place of the file’s {old}.")
         return structs.replace(stats, save=save)
 
     def _attack(self, name: str, attack: Attack) -> Attack | None:
@@ -192,13 +189,6 @@ def _note(found: list[str], text: str) -> None:
 
 def _has_both_kinds(rules: Ruleset) -> bool:
     return len({level.source for level in rules.levels}) > 1
-
-
-def _may_be_of_other_dice(rules: Ruleset) -> bool:
-    try:
-        return mechanic_of(rules).has_save_styles
-    except RuleError:
-        return True
 
 
 def _has_damage(rules: Ruleset) -> bool:

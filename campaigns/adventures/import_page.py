@@ -71,7 +71,7 @@ class Incoming:
         posted = {use: str(given.get(self._field_of(use))) for use in uses}
         chosen = {use: key for use, key in posted.items() if key in offered}
         with file.blaming_the_record():
-            self.fitting = Fitting(adventure, self.origin, scene.rules, chosen)
+            self.fitting = Fitting(adventure, self.contents.origin, scene.rules, chosen)
             self.adventure = self.fitting.adventure
             self._trial = renamed(self.adventure, Renamer())
             file.check_alone(self._trial, scene.rules)

@@ -126,8 +126,6 @@ class Mechanic(Protocol[C]):
     rests: tuple[RestKind, ...] = ("night",)
     takes_exhaustion: bool = False
     """This says whether a new character's `prior_harm` is the exhaustion on their sheet."""
-    has_save_styles: bool = False
-    """This says whether a ruleset of it can roll its saves on other dice than a d20."""
     march_penalty: str = ""
     """A failed save on a forced march costs this, if it has such marches."""
 

@@ -152,9 +152,10 @@ def test_monsters_and_npcs_start_with_the_usual_number(gm):
     ("home", "typed", "away", "save", "note"),
     [
         (UNDER, "65%", UNDER, 65, ""),
-        (UNDER, "65%", WILD, 6, "Gets the usual Vigor d6, in place of the file’s 65."),
+        (UNDER, "65%", WILD, 6, "Gets the usual Vigor d6, in place of the file’s 65%."),
         (UNDER, "65%", "ground-zero", 0, "Gets the usual Fortitude save +0"),
-        (WILD, "d8", "ground-zero", 8, "kept, as Fortitude save +8. Check that this suits."),
+        (WILD, "d8", "ground-zero", 0, "Fortitude save +0, in place of the file’s d8."),
+        (WILD, "d12", replace(WILD, name="Another game"), 12, ""),
         ("ground-zero", "+3", UNDER, 50, "Gets the usual Stamina 50%"),
     ],
 )

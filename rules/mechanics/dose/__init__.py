@@ -39,7 +39,6 @@ class Dose(Mechanic[DoseCharacter]):
         "limit", "reduction", "resistance", "ac", "spell_dc", "spell_attack", "advantage",
     )  # fmt: skip
     gear_fields = ("reduction", "resistance", "dosimeter", "removes")
-    has_save_styles = True
 
     correctable_numbers = {"dose": 999_999_999, "rises": 999_999}
     highest_in_play = {"dose": 10**18, "rises": 10**12}
