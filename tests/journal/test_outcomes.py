@@ -70,6 +70,25 @@ def test_an_outcome_is_asked_again_if_an_earlier_save_changes_it(gm):
     assert table["Ada"].dose == 2
 
 
+def change_form(table):
+    """Returns Change a roll for a save that was marked Failed."""
+    table.configure(dice="gm")
+    entry = table.expose("Behzed", "moderate", 12)
+    key = table.scene.owed[0].id
+    tap(table, "Failed")
+    return soup_of(table.open("retype", entry=entry.pk, roll=key)).select_one(
+        "form:has([name=was])"
+    )
+
+
+def test_enter_in_change_a_roll_presses_neither(ground_zero):
+    assert not change_form(ground_zero).select_one("button[type=submit]").get("name")
+
+
+def test_change_a_roll_says_why_it_has_no_die(ground_zero):
+    assert "This save was marked Failed, so it has no die." in change_form(ground_zero).text
+
+
 def test_a_player_taps_it_on_their_phone(ground_zero):
     ground_zero.configure(dice="players")
     ground_zero.expose("Behzed", "moderate", 12)
