@@ -80,10 +80,11 @@ def last_landing(scene: PlayersScene, row: models.Character, sent: QueryDict) ->
     name = f"The first of your {len(given)} rolls" if len(given) > 1 else "Your roll"
     is_d20 = not (roll.test and roll.test.style)
     if roll.passed is not None:
+        name += f": {_kept_text(roll, row)}"
         return Landing(name, "", None, None, is_d20, is_ahead=True)
     if not roll.test or roll.test.thrown.adds_bonus:
         name += ", before any bonus"
-    return Landing(name, _kept_text(roll), None, None, is_d20, is_ahead=True)
+    return Landing(name, _kept_text(roll, row), None, None, is_d20, is_ahead=True)
 
 
 class OwnDice(NamedTuple):
@@ -98,7 +99,7 @@ def own_dice(scene: PlayersScene, row: models.Character) -> OwnDice | None:
         return None
     events = scene.history(row, in_full=True)
     recent = events.filter(kind=Save.kind, at__gte=scene.clock - DAY, entry__open_rolls=True)
-    kept = [_kept_text(roll) for roll in _kept_rolls(scene, row).values()]
+    kept = [_kept_text(roll, row) for roll in _kept_rolls(scene, row).values()]
     return OwnDice(kept, _newest(recent, row))
 
 
@@ -112,10 +113,12 @@ def _kept_rolls(scene: PlayersScene, row: models.Character) -> dict[str, Roll]:
     }
 
 
-def _kept_text(roll: Roll) -> str:
+def _kept_text(roll: Roll, row: models.Character) -> str:
     if roll.passed is not None:
         # The GM may have given the outcome for a player in the dark.
-        return "one at the table"
+        if row.in_the_dark:
+            return "a result that your GM entered"
+        return "a pass" if roll.passed else "a failure"
     if roll.total is not None:
         return str(roll.total)
     if not roll.test:

@@ -2,7 +2,9 @@
 
 import pytest
 
+from rules.actions.correction import Correct, Course
 from rules.actions.time import Group, Spend
+from rules.units.clock import DAY, HOUR
 from tests.dose_rules import STYLED
 from tests.table import Phone, Table, soup_of, text_of, values_of
 
@@ -87,6 +89,31 @@ def test_enter_in_change_a_roll_presses_neither(ground_zero):
 
 def test_change_a_roll_says_why_it_has_no_die(ground_zero):
     assert "This save was marked Failed, so it has no die." in change_form(ground_zero).text
+
+
+def call_ahead(table, **settings):
+    """Starts a roll call in which Behzed's save comes after Mira's."""
+    table.configure(dice="players", **settings)
+    for name, hours in (("Mira", 1), ("Behzed", 9)):
+        table.do(Correct(table.ids[name], course=Course("mild", hours * HOUR)))
+    table.do(Spend((Group(table.who(), DAY, rest="bed"),)))
+
+
+@pytest.mark.parametrize(("outcome", "kept"), [("passed", "a pass"), ("failed", "a failure")])
+def test_a_player_is_told_which_outcome_is_kept(ground_zero, outcome, kept):
+    call_ahead(ground_zero)
+    phone = Phone(ground_zero, "Behzed")
+    form = soup_of(phone.get()).select_one("#owed")
+    page = phone.post("do/answer/", **values_of(form), **{outcome: ground_zero.scene.owed[1].id})
+    assert f"Your roll: {kept}" in text_of(page)
+    assert f"Rolled ahead for a later save: {kept}." in phone.text()
+
+
+@pytest.mark.parametrize("label", ["Passed", "Failed"])
+def test_a_player_in_the_dark_is_not_told_which_outcome_is_kept(ground_zero, label):
+    call_ahead(ground_zero, hidden=True)
+    tap(ground_zero, label, row=1)
+    assert "later save: a result that your GM entered." in Phone(ground_zero, "Behzed").text()
 
 
 def test_a_player_taps_it_on_their_phone(ground_zero):
