@@ -90,6 +90,8 @@ class Line:
     opens_to: str = ""
     """If the line sums up a character's folded events, this is their id."""
     matches_search: bool = False
+    is_shared: bool = False
+    """A shared line names several characters, who would not fit in the column of names."""
 
 
 @dataclass(frozen=True)
@@ -189,7 +191,8 @@ def _lines(scene: Scene, rules: Ruleset, chains: list[Chain], clock: str) -> lis
         opens_to = (chain[0].who or "") if is_run else ""
         phrase = chain_phrase(rules, chain)
         names = subject_names(scene, subject)
-        lines.append(Line(names, "" if when == clock else when, phrase, opens_to))
+        shown = "" if when == clock else when
+        lines.append(Line(names, shown, phrase, opens_to, is_shared=len(subject) > 1))
         clock = when
     return lines
 

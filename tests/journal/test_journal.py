@@ -90,3 +90,13 @@ def test_a_player_in_the_dark_is_told_of_restored_con(ground_zero):
     assert soup_of(ground_zero.post("gear", who=behzed, gear=salve.pk)).select("[href*='/use/']")
     ground_zero.post("use", character=behzed, item=salve.pk, patient=behzed)
     assert "regains 3 Con" in text_of(ground_zero.client.get(ground_zero.sheet_url("Behzed")))
+
+
+@pytest.mark.slow
+def test_a_line_for_several_names_takes_the_whole_width(ground_zero):
+    ground_zero.add_map()
+    ground_zero.place((100, 300))
+    goal = ground_zero.add_place("Well", (400, 300))
+    ground_zero.post("walk", who=ground_zero.who(), goal=goal)
+    page = soup_of(ground_zero.client.get(ground_zero.url("dashboard")))
+    assert {name.text for name in page.select("#journal [data-shared] > b")} == {"Behzed and Mira"}
