@@ -37,7 +37,7 @@ Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
 
 
 class Origin(Struct, forbid_unknown_fields=True):
-    """An origin is the ruleset that an adventure was written for, cut down to what fitting needs."""
+    """An origin is the ruleset that an adventure was written for, cut down for fitting."""
 
     name: Name
     mechanic: Name

@@ -22,7 +22,7 @@ def test_a_wild_die_game_is_entered_from_blank_and_played_from_a_phone(
     page.locator("[name=levels-0-dc]").fill("6")
     expect(sentence).to_contain_text("Vigor roll against 6")
     page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_text("Version 2")).to_be_visible()
+    expect(page.get_by_text("Saved as version 2")).to_be_visible()
 
     gm.start_campaign("Savage wastes", "Rook", save="d8", saves="players")
     row = Character.objects.get()
