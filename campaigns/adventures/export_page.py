@@ -99,7 +99,10 @@ def download(request: Request, campaign_id: str) -> HttpResponseBase:
 @post_view
 def duplicate(request: Request, campaign_id: str, map_id: str) -> HttpResponse:
     with snapshot():
-        scene = scene_as_gm(request, campaign_id, map_id)
+        scene = scene_as_gm(request, campaign_id)
+        if map_id not in scene.world.maps:
+            messages.error(request, "That map has been deleted.")
+            return redirect("maps", campaign_id)
         gathering = Gathering(scene, {map_id}, scene.world.maps[map_id].name)
         # These are read now, so that all of them are of one instant.
         parts = gathering.adventure, gathering.pictures, gathering.notes

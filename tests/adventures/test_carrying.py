@@ -322,3 +322,13 @@ def test_duplicating_a_map_is_the_same_without_the_file(home, media):
     assert "Undone: Duplicate the map Vault" in text_of(home.undo())
     assert home.world == before
     play_on(imported(exported(home.campaign), home.gm))
+
+
+@slow
+def test_duplicating_a_map_that_another_tab_has_deleted_says_so(away):
+    away.add_map()
+    url = away.url("duplicate-map", away.map)
+    away.client.post(away.url("delete-map", away.map), {"key": random_id()})
+    answer = away.client.post(url, {"key": random_id()}, follow=True)
+    assert "That map has been deleted." in text_of(answer)
+    assert not away.world.maps
