@@ -43,7 +43,7 @@ class WastelandPreview:
             return []
         rules = self.wasteland.blueprint.rules
         worst = self._worst(route)
-        who = "Everyone" if worst == self.wasteland.party and worst[1:] else named(worst)
+        who = "Each character" if worst == self.wasteland.party and worst[1:] else named(worst)
         return [f"{who}: ", *display_of(rules).odds.summary(rules, route.odds[worst[0].id])]
 
     @property
