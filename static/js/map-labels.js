@@ -34,6 +34,12 @@ function spotsClearOf(box, tokens) {
   return covering.flatMap(({ min, max }) => [L.point(middle.x, max.y + LINE_PX * 0.7), L.point(middle.x, min.y - LINE_PX * 0.7)]);
 }
 
+// Across the zone's outline, which runs well under the name so that it seems to be no neighbour's.
+function spotsOnOutline(corners, width) {
+  const points = corners.flatMap((corner, index) => [corner, corner.add(corners.at(index - 1)).divideBy(2)]);
+  return [0, width / 4, -width / 4].flatMap((shift) => points.map((point) => point.add([shift, 0])));
+}
+
 // Just above or below a stretch of trail, with the name's middle or one of its ends beside it.
 function spotsBeside(box, width) {
   const shifts = [0, -width / 2, width / 2];
@@ -50,17 +56,19 @@ function spotsRoundPin(point, lift, width) {
 
 const shortened = (name) => (name.length > MOST_LETTERS ? `${name.slice(0, MOST_LETTERS - 1)}…` : name);
 
-// `zones` and the trail's `named` are pairs of bounds and a name. `standing` are the boxes of the spots where tokens
-// stand, and `blocks` those of the tokens beside them. A name with no room is left out until the map is zoomed in.
+// Each of `zones` and the trail's `named` has bounds and a name, and a zone has its outline too.
+// `standing` are the boxes of the spots where tokens stand, and `blocks` those of the tokens beside them.
+// A name with no room is left out until the map is zoomed in.
 export function placeNames(map, { zones, pins, trail }, standing, blocks) {
   const used = [...standing, ...blocks, ...pinBoxes(map, pins)];
   const placed = [];
   const place = (name, className, choices, isClear = () => true) => {
     const rooms = choices.map((point) => around(point, name.length * LETTER_PX, LINE_PX));
     const room = rooms.find((choice) => !used.some((other) => other.overlaps(choice)) && isClear(choice));
-    if (!room) return;
+    if (!room) return false;
     used.push(room);
     placed.push({ name, className, room });
+    return true;
   };
   const inView = pixelBounds(map, map.getBounds());
   // A place's name keeps off the small zones if it can, since it would hide one and seem to be its name.
@@ -76,12 +84,19 @@ export function placeNames(map, { zones, pins, trail }, standing, blocks) {
     place(name, `zone-name of-place ${state}`, [...choices.filter(isGood), ...choices]);
   }
   const smaller = [];
-  for (const [bounds, whole] of zones) {
+  const crowded = [];
+  for (const [bounds, whole, outline] of zones) {
     const box = pixelBounds(map, bounds);
     const clear = spotsClearOf(box, [...standing, ...blocks, ...pinBoxes(map, pins)]);
     const choices = standing.some((spot) => spot.contains(box)) ? clear : [...spotsFor(box, smaller, shortened(whole).length * LETTER_PX), ...clear];
-    place(shortened(whole), "zone-name", choices);
+    if (!place(shortened(whole), "zone-name", choices)) crowded.push([shortened(whole), outline]);
     smaller.push(box);
+  }
+  // These go last, so that they take no other zone's spot.
+  for (const [name, outline] of crowded) {
+    const corners = outline.map((corner) => map.latLngToLayerPoint(corner));
+    const isClear = (room) => inView.contains(room) && !small.some((box) => box.overlaps(room));
+    place(name, "zone-name", spotsOnOutline(corners, name.length * LETTER_PX), isClear);
   }
   const lines = trail.lines.map((ends) => ends.map((end) => map.latLngToLayerPoint(end)));
   const isClear = (room) => inView.contains(room) && !lines.some(([start, end]) => L.LineUtil.clipSegment(start, end, room.pad(0.05)));

@@ -10,6 +10,7 @@ import { choose, isChosen } from "./storage.js";
 
 const SPAN = 80;
 const MOST_GRID_LINES = 200;
+const CIRCLE_CORNERS = 24;
 const ON_AT_FIRST = ["Hexes", "Snap"];
 const ABOUT_POPUP = { closeButton: false, offset: [0, -24], minWidth: 260, maxWidth: 300, maxHeight: 240, autoPanPaddingTopLeft: [5, 55] };
 
@@ -179,6 +180,14 @@ function build(canvas, frame) {
   view.onBuilt();
 }
 
+function outlineOf(layer) {
+  if (layer instanceof L.Polygon) return layer.getLatLngs()[0];
+  if (!(layer instanceof L.Circle)) return [];
+  const { lat, lng } = layer.getLatLng();
+  const angles = Array.from({ length: CIRCLE_CORNERS }, (_, index) => (2 * Math.PI * index) / CIRCLE_CORNERS);
+  return angles.map((angle) => L.latLng(lat + layer.getRadius() * Math.sin(angle), lng + layer.getRadius() * Math.cos(angle)));
+}
+
 function area({ radius, corners }) {
   if (!corners) return radius ? Math.PI * radius ** 2 : 0;
   const twice = corners.reduce((sum, [x, y], i) => sum + x * corners.at(i - 1)[1] - y * corners.at(i - 1)[0], 0);
@@ -205,7 +214,7 @@ export function draw(afresh = false) {
       view.onShape(layer, shape);
       // A source among walls is named beside its centre, since what it lights changes with each door.
       const spot = shape.spot ?? (shape.radius === 0 && shape.centre);
-      if (shape.name) named.zones.unshift([spot ? L.latLngBounds([toLatLng(spot)]) : layer.getBounds(), shape.name]);
+      if (shape.name) named.zones.unshift([spot ? L.latLngBounds([toLatLng(spot)]) : layer.getBounds(), shape.name, spot ? [] : outlineOf(layer)]);
     }
     for (const shape of shapes.filter(({ spot }) => spot)) view.onShape(shapeLayer({ ...shape, centre: shape.spot, radius: 0, style: `${shape.style} heart` }).addTo(layers), shape);
     const doorLegends = drawWalls(layers, view.drawing, toLatLng, view.onDoor);

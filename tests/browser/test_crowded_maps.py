@@ -2,8 +2,12 @@
 
 import math
 
-from tests.browser.test_map_room import HEROES, box_of, middle, open_board
-from tests.browser.visitor import LAPTOP
+import pytest
+from playwright.sync_api import expect
+
+from campaigns.home.starting import load_example
+from tests.browser.test_map_room import HEROES, box_of, middle, open_board, overlap
+from tests.browser.visitor import LAPTOP, PHONE
 from tests.table import Table
 
 
@@ -31,3 +35,22 @@ def test_new_map_is_in_view_however_many_maps_there_are(visit, gm):
             table.add_map()
         desk.page.goto(table.url("maps"))
         assert not desk.obscured("#new-map button")
+
+
+def open_example(visit, gm, key, size=LAPTOP):
+    visitor = visit(gm, size)
+    visitor.page.goto(load_example(gm, key).get_absolute_url())
+    return visitor
+
+
+@pytest.mark.parametrize(
+    ("key", "name"),
+    [
+        ("ground-zero", "Calder outskirts"),
+        ("d20-modern-5e", "Station grounds"),
+        ("wasteland-rads", "Station approaches"),
+    ],
+)
+def test_a_zone_with_no_room_inside_is_named_on_its_outline(visit, gm, key, name):
+    desk = open_example(visit, gm, key)
+    expect(desk.page.locator(".zone-name span", has_text=name)).to_be_visible()
