@@ -243,6 +243,8 @@ view.onToken = (pin, tokens) => {
   });
 };
 
+view.beforeArranging = fitSlider;
+
 view.onChange = () => {
   followTool();
   showMarked();
@@ -251,7 +253,6 @@ view.onChange = () => {
   showArrow();
   showPicked();
   freePins();
-  fitSlider();
 };
 
 document.addEventListener("input", ({ target }) => {

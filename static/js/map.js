@@ -34,6 +34,8 @@ export const view = {
     });
   },
   onDoor() {},
+  // Controls that depend on the drawing are shown here, so that tokens and names can keep clear of them.
+  beforeArranging() {},
   onChange() {},
 };
 let layers;
@@ -154,8 +156,9 @@ function arrange() {
   const { walls = [], doors = [] } = view.drawing;
   const wallsPx = [...walls, ...doors.map(({ ends }) => ends)].map((ends) => ends.map((end) => map.latLngToLayerPoint(toLatLng(end))));
   const blocks = arrangeTokens(map, spots, wanted, pinBoxes(map, named.pins), widthPx, wallsPx);
-  // A hex map has more controls than its margins have room for.
-  const controls = view.frame.hexes ? [...map.getContainer().querySelectorAll(".leaflet-control")].map((control) => boxOnMap(map, control)) : [];
+  // The slider lies over the map, and a hex map has more controls than its margins have room for.
+  const covering = view.frame.hexes ? ".leaflet-control" : ".later:not([hidden])";
+  const controls = [...map.getContainer().querySelectorAll(covering)].map((control) => boxOnMap(map, control));
   drawNames(map, names, placeNames(map, named, standing, [...blocks, ...controls]));
 }
 
@@ -224,6 +227,7 @@ export function draw(afresh = false) {
     const places = drawPlaces(layers, view.drawing.places ?? [], { toLatLng, toLength, element, onPlace: view.onPlace });
     named.pins = places.pins;
     spots = drawTokens(layers, tokens, { toLatLng, element, onToken: view.onToken });
+    view.beforeArranging();
     arrange();
     drawLegend(document.getElementById("legend"), [...trail.legends, ...shapes, ...places.legends, ...doorLegends]);
   }

@@ -54,3 +54,14 @@ def open_example(visit, gm, key, size=LAPTOP):
 def test_a_zone_with_no_room_inside_is_named_on_its_outline(visit, gm, key, name):
     desk = open_example(visit, gm, key)
     expect(desk.page.locator(".zone-name span", has_text=name)).to_be_visible()
+
+
+def test_tokens_and_names_make_way_for_the_slider_as_it_appears(visit, gm):
+    desk = open_example(visit, gm, "wasteland-rads")
+    desk.open_tab("Storm")
+    expect(desk.page.locator(".verdict")).to_contain_text("It reaches")
+    desk.tap("Send the storm")
+    expect(desk.page.locator(".later")).to_be_visible()
+    slider = box_of(desk, ".later")
+    for part in desk.page.locator(".token, .zone-name span").all():
+        assert not overlap(slider, part.bounding_box()), part.inner_text()
