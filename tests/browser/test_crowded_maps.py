@@ -65,3 +65,17 @@ def test_tokens_and_names_make_way_for_the_slider_as_it_appears(visit, gm):
     slider = box_of(desk, ".later")
     for part in desk.page.locator(".token, .zone-name span").all():
         assert not overlap(slider, part.bounding_box()), part.inner_text()
+
+
+def test_a_hex_maps_buttons_keep_to_one_row_on_a_phone(visit, gm):
+    phone = open_example(visit, gm, "wasteland-rads", PHONE)
+    phone.open_tab("Map")
+    phone.page.get_by_label("Size of a square").fill("1-mile hex")
+    phone.tap("Save")
+    phone.open_tab("Walk")
+    expect(phone.control("Snap")).to_be_visible()
+    expect(phone.control("Survey")).to_be_visible()
+    tops = phone.page.locator("#canvas .map-button:visible").evaluate_all(
+        "buttons => buttons.map(button => button.getBoundingClientRect().top)"
+    )
+    assert len(set(tops)) == 1
