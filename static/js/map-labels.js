@@ -101,7 +101,11 @@ export function placeNames(map, { zones, pins, trail }, standing, blocks) {
   const lines = trail.lines.map((ends) => ends.map((end) => map.latLngToLayerPoint(end)));
   const isClear = (room) => inView.contains(room) && !lines.some(([start, end]) => L.LineUtil.clipSegment(start, end, room.pad(0.05)));
   for (const [bounds, name] of trail.named) {
-    place(name, "zone-name reading", spotsBeside(pixelBounds(map, bounds), name.length * LETTER_PX), isClear);
+    const box = pixelBounds(map, bounds);
+    const width = name.length * LETTER_PX;
+    // The same words twice, side by side, would only hide more of the map.
+    const isSaid = placed.some((other) => other.name === name && other.room.getCenter().distanceTo(box.getCenter()) < width);
+    if (!isSaid) place(name, "zone-name reading", spotsBeside(box, width), isClear);
   }
   return placed;
 }

@@ -79,3 +79,18 @@ def test_a_hex_maps_buttons_keep_to_one_row_on_a_phone(visit, gm):
         "buttons => buttons.map(button => button.getBoundingClientRect().top)"
     )
     assert len(set(tops)) == 1
+
+
+NAMED_READINGS = """async () => {
+  const { view } = await import("/static/js/map.js");
+  const { placeNames } = await import("/static/js/map-labels.js");
+  const at = (x) => L.latLngBounds([view.map.containerPointToLatLng([x, 200])]);
+  const named = [100, 120, 450].map((x) => [at(x), "Hot, just now"]);
+  return placeNames(view.map, { zones: [], pins: [], trail: { lines: [], named } }, [], []).length;
+}"""
+
+
+def test_like_readings_are_named_once_unless_they_are_far_apart(visit, gm):
+    desk = open_example(visit, gm, "wasteland-rads")
+    expect(desk.control("Edit map")).to_be_visible()
+    assert desk.page.evaluate(NAMED_READINGS) == 2
