@@ -94,3 +94,20 @@ def test_like_readings_are_named_once_unless_they_are_far_apart(visit, gm):
     desk = open_example(visit, gm, "wasteland-rads")
     expect(desk.control("Edit map")).to_be_visible()
     assert desk.page.evaluate(NAMED_READINGS) == 2
+
+
+def test_a_short_summary_does_not_push_an_arrival_over_the_map(visit, gm, middling_dice):
+    table = Table(gm, "ground-zero")
+    table.add("Jax", con=30, save=30)
+    table.add_map()
+    table.add_zone("Ruin", "low", centre=(300, 300), radius=100)
+    table.add_place("Mill", (700, 300), text="The wheel still turns.")
+    table.place((300, 300))
+    desk = open_board(visit, table)
+    desk.open_tab("Walk")
+    desk.page.get_by_label("Vehicle’s speed").fill("0.002 mph")
+    desk.page.get_by_label("Go to a place").select_option(label="Mill")
+    expect(desk.page.locator(".verdict")).to_contain_text("ends at Mill")
+    desk.page.locator("#panel button.primary").click()
+    expect(desk.page.locator("#summary")).to_be_visible()
+    assert not overlap(box_of(desk, ".arrival"), box_of(desk, "#canvas"))
