@@ -10,6 +10,7 @@ import { choose, isChosen } from "./storage.js";
 
 const SPAN = 80;
 const MOST_GRID_LINES = 200;
+const CIRCLE_CORNERS = 24;
 const ON_AT_FIRST = ["Hexes", "Snap"];
 const ABOUT_POPUP = { closeButton: false, offset: [0, -24], minWidth: 260, maxWidth: 300, maxHeight: 240, autoPanPaddingTopLeft: [5, 55] };
 
@@ -33,6 +34,8 @@ export const view = {
     });
   },
   onDoor() {},
+  // Controls that depend on the drawing are shown here, so that tokens and names can keep clear of them.
+  beforeArranging() {},
   onChange() {},
 };
 let layers;
@@ -153,8 +156,9 @@ function arrange() {
   const { walls = [], doors = [] } = view.drawing;
   const wallsPx = [...walls, ...doors.map(({ ends }) => ends)].map((ends) => ends.map((end) => map.latLngToLayerPoint(toLatLng(end))));
   const blocks = arrangeTokens(map, spots, wanted, pinBoxes(map, named.pins), widthPx, wallsPx);
-  // A hex map has more controls than its margins have room for.
-  const controls = view.frame.hexes ? [...map.getContainer().querySelectorAll(".leaflet-control")].map((control) => boxOnMap(map, control)) : [];
+  // The slider lies over the map, and a hex map has more controls than its margins have room for.
+  const covering = view.frame.hexes ? ".leaflet-control" : ".later:not([hidden])";
+  const controls = [...map.getContainer().querySelectorAll(covering)].map((control) => boxOnMap(map, control));
   drawNames(map, names, placeNames(map, named, standing, [...blocks, ...controls]));
 }
 
@@ -177,6 +181,14 @@ function build(canvas, frame) {
   names = L.layerGroup().addTo(map);
   map.on("moveend", () => queueMicrotask(arrange));
   view.onBuilt();
+}
+
+function outlineOf(layer) {
+  if (layer instanceof L.Polygon) return layer.getLatLngs()[0];
+  if (!(layer instanceof L.Circle)) return [];
+  const { lat, lng } = layer.getLatLng();
+  const angles = Array.from({ length: CIRCLE_CORNERS }, (_, index) => (2 * Math.PI * index) / CIRCLE_CORNERS);
+  return angles.map((angle) => L.latLng(lat + layer.getRadius() * Math.sin(angle), lng + layer.getRadius() * Math.cos(angle)));
 }
 
 function area({ radius, corners }) {
@@ -205,7 +217,7 @@ export function draw(afresh = false) {
       view.onShape(layer, shape);
       // A source among walls is named beside its centre, since what it lights changes with each door.
       const spot = shape.spot ?? (shape.radius === 0 && shape.centre);
-      if (shape.name) named.zones.unshift([spot ? L.latLngBounds([toLatLng(spot)]) : layer.getBounds(), shape.name]);
+      if (shape.name) named.zones.unshift([spot ? L.latLngBounds([toLatLng(spot)]) : layer.getBounds(), shape.name, spot ? [] : outlineOf(layer)]);
     }
     for (const shape of shapes.filter(({ spot }) => spot)) view.onShape(shapeLayer({ ...shape, centre: shape.spot, radius: 0, style: `${shape.style} heart` }).addTo(layers), shape);
     const doorLegends = drawWalls(layers, view.drawing, toLatLng, view.onDoor);
@@ -215,6 +227,7 @@ export function draw(afresh = false) {
     const places = drawPlaces(layers, view.drawing.places ?? [], { toLatLng, toLength, element, onPlace: view.onPlace });
     named.pins = places.pins;
     spots = drawTokens(layers, tokens, { toLatLng, element, onToken: view.onToken });
+    view.beforeArranging();
     arrange();
     drawLegend(document.getElementById("legend"), [...trail.legends, ...shapes, ...places.legends, ...doorLegends]);
   }
