@@ -48,7 +48,9 @@ class DoseOddsDisplay(OddsDisplay):
         parts: list[Phrase] = [[f"{percent(odds.fail)} fail"]] if odds.fail else []
         parts += [[death_part(odds)]] if _can_kill(rules) else []
         total = words.amount_text(rules, words.rough(odds.gain("dose")))
-        parts += [[text] for text in (*_stage_chances(rules, odds), f"about {total} in all")]
+        # The count stops at death, so it can be far below what the whole exposure would give.
+        until = "by the time they die" if odds.death > 1 - WORTH_TELLING else "in all"
+        parts += [[text] for text in (*_stage_chances(rules, odds), f"about {total} {until}")]
         return joined(parts, " · ")
 
     def chances(self, rules: Ruleset, odds: Odds) -> list[Chance]:
