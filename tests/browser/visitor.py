@@ -15,6 +15,7 @@ IS_CLEAR = """element => {
   const spots = [[x, top + 2], [x, bottom - 2], [left + 2, y], [right - 2, y]];
   return spots.every(spot => element.contains(document.elementFromPoint(...spot)));
 }"""
+HAS_FADED = """() => document.getAnimations().every(one => !(one instanceof CSSTransition))"""
 # Counts what the page asks of the speaker and the motor.
 LISTENING = """
   Object.assign(window, { clicks: 0, buzzes: 0 });
@@ -147,6 +148,8 @@ class Visitor:
         )
 
     def serious_findings(self):
+        # Whatever is still fading in would be judged too pale.
+        self.page.wait_for_function(HAS_FADED)
         violations = Axe().run(self.page).response["violations"]
         return [
             (violation["id"], [node["html"][:200] for node in violation["nodes"][:3]])

@@ -149,5 +149,5 @@ def test_a_route_out_of_a_room_goes_round_by_the_door(fifth):
     portals = [portal(4, 4.78, False), portal(4, 5, True, x=4), portal(4, 5, True, x=4)]
     upload_vtt(fifth, line_of_sight=room, portals=portals)
     fifth.place((45, 17))
-    feet = re.search(r"Distance(\d+) ft", routes(fifth, path="55,17"))
+    feet = re.search(r"Distance (\d+) ft", routes(fifth, path="55,17"))
     assert 95 < int(feet[1]) < 110
