@@ -85,6 +85,11 @@ def test_the_verdict_and_the_odds_are_in_the_counters_word(wasteland, pathfinder
     assert "10 saves · DC 17 · could kill" in pathfinder.preview("expose", **stay)
 
 
+def test_a_dose_that_death_cuts_short_is_not_called_the_whole(wasteland):
+    odds = wasteland.odds("expose", who=wasteland.who("Ada"), level="hot", time="3 hours")
+    assert re.search(r"about 1,0\d\d rads by the time they die", odds)
+
+
 def test_how_long_can_we_stay_short_of_a_stage(wasteland):
     answer = wasteland.odds("limit", who=wasteland.who("Ada"), level="hot", of="stage-2", risk=0)
     assert re.search(

@@ -40,6 +40,49 @@ def test_each_style_has_a_blank_that_reads_back_in_its_terms(client, shape, sent
     assert sentence in text_of(started)
 
 
+def level(name, every, dc, gain):
+    typed = {"name": name, "every": every, "dc": dc, "gain": gain}
+    return {f"levels-1-{field}": text for field, text in typed.items()}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("shape", "typed", "sentence"),
+    [
+        (
+            "saves",
+            {"save_name": "Endurance", "save_dice": "2d6", "counter": "strain"}
+            | level("Leak", "10 minutes", 8, 1),
+            "Every 10 minutes: Endurance roll against 8, or gain 1 strain.",
+        ),
+        (
+            "under",
+            {"save_name": "Stamina", "counter": "wounds"} | level("Core", "minute", 20, "1d4"),
+            "Every minute: roll Stamina − 20 or under, or gain 1d4 wounds.",
+        ),
+        (
+            "wild",
+            level("High", "minute", 4, 1),
+            "Every minute: Vigor roll against 4, or gain 1 Fatigue.",
+        ),
+        (
+            "pool",
+            {"counter": "rot"},
+            "Every hour: Strength roll for at least 1 six, or gain 1 rot.",
+        ),
+    ],
+)
+def test_the_manuals_examples_read_back_as_it_says(client, shape, typed, sentence):
+    client.post(reverse("admin:campaigns_ruleset_start", args=[shape]))
+    page = EditorPage(client, Ruleset.objects.get(built_in=None))
+    if "levels-1-name" in typed:
+        page.press("add levels")
+    page.save(typed)
+    assert "Saved as version 2" in page.text
+    assert sentence in page.text
+    assert sentence in client.get("/guide/other-games/").text
+
+
 def test_a_penalty_of_nothing_is_still_a_save(blank):
     blank.press("add levels")
     typed = {"name": "Crater", "every": "round", "gain": "1", "dc": "0"}
@@ -150,7 +193,7 @@ def test_what_a_document_lacks_is_marked(client):
     assert "Levels: Add a level." in " ".join(text_of(page).split())
 
 
-def test_the_manuals_save_every_so_often(blank, admin):
+def test_a_game_with_a_bad_miss_and_stages_is_entered_and_played(blank, admin):
     blank.press("add levels")
     blank.press("add stages")
     rows = {
