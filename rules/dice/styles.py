@@ -28,8 +28,6 @@ HIGHEST_EXPLOSION = 200
 class _Style(Struct, frozen=True, tag_field="style", forbid_unknown_fields=True):
     """The defaults suit a style whose total is the value plus the bonus."""
 
-    reading: ClassVar[str] = "what the dice show"
-    """This says how the table reads a throw's value."""
     adds_bonus: ClassVar[bool] = True
 
     def total(self, value: int, bonus: int) -> int:
@@ -56,6 +54,11 @@ class _Summed(_Style, frozen=True):
     """These styles add up some dice of one size."""
 
     dice: Annotated[str, Meta(pattern=f"^{PLAIN_DICE}$")]
+
+    @property
+    def reading(self) -> str:
+        """Says how the table reads a throw's value."""
+        return "the roll" if self.dice.startswith("1d") else "the sum of the dice"
 
     def name(self, bonus: int) -> str:
         """Names the dice of one throw."""
@@ -106,7 +109,7 @@ class Under(_Summed, frozen=True, tag="under"):
 class Wild(_Style, frozen=True, tag="wild"):
     """The higher of a character's own die and the wild die counts, and both explode."""
 
-    reading = "the higher die with its explosions"
+    reading: ClassVar[str] = "the higher die with its explosions"
     sides: Annotated[int, Meta(ge=TRAIT_DICE[0], le=TRAIT_DICE[-1])] = WILD_DIE
 
     def name(self, bonus: int) -> str:
@@ -138,7 +141,7 @@ class Wild(_Style, frozen=True, tag="wild"):
 class Pool(_Style, frozen=True, tag="pool"):
     """The bonus is the number of d6s, and the sixes among them count."""
 
-    reading = "the number of sixes"
+    reading: ClassVar[str] = "the number of sixes"
     adds_bonus = False
 
     def name(self, bonus: int) -> str:

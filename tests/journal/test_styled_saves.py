@@ -137,3 +137,11 @@ def test_a_paused_campaign_is_exported_and_answered(styled, style, outsider):
     copy = imported(exported(table.campaign), outsider)
     assert rules_at(copy.ruleset.version_id) == STYLED[style]
     assert [ask.test for ask in scene_of(copy).owed] == [ask.test for ask in table.scene.owed]
+
+
+@pytest.mark.parametrize(("style", "reading"), [("over", "sum of the dice"), ("under", "roll")])
+def test_several_dice_are_asked_for_as_their_sum(styled, style, reading):
+    table = styled(style, "players")
+    table.expose("Ada", "low", 1)
+    assert f"Rolled elsewhere? Type the {reading}" in Phone(table, "Ada").text()
+    assert f"for each throw: the {reading}." in text_of(table.answer("Ada", "3 4"))
