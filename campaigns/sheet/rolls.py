@@ -98,7 +98,10 @@ def own_dice(scene: PlayersScene, row: models.Character) -> OwnDice | None:
     if scene.campaign.dice != scene.campaign.Dice.PLAYERS:
         return None
     events = scene.history(row, in_full=True)
-    recent = events.filter(kind=Save.kind, at__gte=scene.clock - DAY, entry__open_rolls=True)
+    recent = events.filter(kind=Save.kind, at__gte=scene.clock - DAY)
+    if row.in_the_dark:
+        # They know only of the saves that they were asked for.
+        recent = recent.filter(entry__open_rolls=True)
     kept = [_kept_text(roll, row) for roll in _kept_rolls(scene, row).values()]
     return OwnDice(kept, _newest(recent, row))
 

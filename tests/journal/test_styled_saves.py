@@ -145,3 +145,16 @@ def test_several_dice_are_asked_for_as_their_sum(styled, style, reading):
     table.expose("Ada", "low", 1)
     assert f"Rolled elsewhere? Type the {reading}" in Phone(table, "Ada").text()
     assert f"for each throw: the {reading}." in text_of(table.answer("Ada", "3 4"))
+
+
+def test_the_last_save_on_a_sheet_may_be_one_that_the_app_rolled(styled):
+    table = styled("over", "players")
+    table.expose("Ada", "high", 1)
+    table.answer("Ada", 12)
+    table.configure(dice="app")
+    table.expose("Ada", "high", 1, save=[3, 4])
+    table.configure(dice="players")
+    phone = Phone(table, "Ada")
+    assert "Your last save came to 8: failed." in phone.text()
+    table.configure(hidden=True)
+    assert "Your last save came to 13." in phone.text()
