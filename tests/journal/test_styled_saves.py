@@ -1,6 +1,7 @@
 """Saves in each style, as the GM and a player roll, type and read them."""
 
 import pytest
+from msgspec.structs import replace
 
 from campaigns.core.scene import rules_at
 from tests.archives import exported, imported
@@ -158,3 +159,11 @@ def test_the_last_save_on_a_sheet_may_be_one_that_the_app_rolled(styled):
     assert "Your last save came to 8: failed." in phone.text()
     table.configure(hidden=True)
     assert "Your last save came to 13." in phone.text()
+
+
+def test_a_rising_penalty_is_not_called_a_dc(gm):
+    table = Table(gm, replace(STYLED["under"], dc_rise=5))
+    table.add("Ada", save=45)
+    form = text_of(table.open("correct", character=table.ids["Ada"]))
+    assert "Rises in difficulty" in form
+    assert "DC" not in form

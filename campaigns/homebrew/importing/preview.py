@@ -34,7 +34,7 @@ HEADINGS: dict[Status, str] = {
 _PARTS = {
     "columns": "times",
     "bands": "damage bands",
-    "dc_rise": "rising DC",
+    "dc_rise": "rise in difficulty",
     "save_style": "way of rolling",
 }
 

@@ -110,9 +110,9 @@ class SettingsForm(AboutForm):
     naturals = forms.BooleanField(label="A natural 1 fails and a 20 passes", required=False)
     drains_con = forms.BooleanField(label="The count is lost Con", required=False)
     is_poison = forms.BooleanField(label="Immunity to poison stops radiation", required=False)
-    dc_rise = NumberField(0, LARGEST_MODIFIER, label="Rise in the DC", required=False)
+    dc_rise = NumberField(0, LARGEST_MODIFIER, label="Rise in difficulty", required=False)
     rise_on = forms.ChoiceField(
-        label="When the DC rises",
+        label="When the difficulty rises",
         choices=(
             ("save", "Each save, until a day clear"),
             ("pass", "Each pass, until the count is 0"),

@@ -193,7 +193,7 @@ class DoseJournal(JournalDisplay):
         ),
     )
     roll_names = {"dose": "Gain", "medicine": "What the medicine removes", "hit": "One-off dose"}
-    corrected_names = {"dose": "Dose", "rises": "Rises in the DC"}
+    corrected_names = {"dose": "Dose", "rises": "Rises in difficulty"}
     columns = {"Dose": "dose"}
 
     def standing(self, numbers: Mapping[str, int]) -> str:
