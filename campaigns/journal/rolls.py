@@ -50,7 +50,7 @@ class RollsForm(Command):
                 self.fields |= {f"{box}-{ask.id}": field for box, field in self._extras(ask.test)}
 
     def _extras(self, test: Test) -> Iterator[tuple[str, forms.Field]]:
-        example = "2" if isinstance(test.style, Pool) else "2 or 1d4"
+        example = "2 or -1" if isinstance(test.style, Pool) else "2 or 1d4"
         label = "Extra dice" if isinstance(test.style, Pool) else "Bonus"
         yield "bonus", ParsedField(read_bonus, example, label=label, required=False)
         if test.thrown.adds_bonus:

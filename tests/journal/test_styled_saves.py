@@ -167,3 +167,12 @@ def test_a_rising_penalty_is_not_called_a_dc(gm):
     form = text_of(table.open("correct", character=table.ids["Ada"]))
     assert "Rises in difficulty" in form
     assert "DC" not in form
+
+
+def test_the_example_of_extra_dice_does_not_look_like_a_typed_number(styled):
+    table = styled("pool", "players")
+    table.expose("Ada", "low", 1)
+    box = soup_of(Phone(table, "Ada").get()).select_one("[name^=bonus]")
+    assert box["placeholder"] == "2 or -1"
+    answer(table, **{box["name"]: "-1", f"die-{key_of(table)}": 1})
+    assert "the pool is 3 − 1" in table.dashboard()
