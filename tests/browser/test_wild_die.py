@@ -1,8 +1,13 @@
+import pytest
 from playwright.sync_api import expect
 
 from campaigns.accounts.seats import assign_player
 from campaigns.models import Character
 from tests.browser.visitor import LAPTOP, PHONE
+from tests.dose_rules import STYLED
+from tests.table import Table
+
+LINES = "text => Math.round(text.offsetHeight / parseFloat(getComputedStyle(text).lineHeight))"
 
 
 def test_a_wild_die_game_is_entered_from_blank_and_played_from_a_phone(
@@ -40,3 +45,16 @@ def test_a_wild_die_game_is_entered_from_blank_and_played_from_a_phone(
     expect(phone.page.locator(".landing")).to_contain_text("Failed")
     expect(phone.page.get_by_text("Against radiation d8−1")).to_be_visible()
     expect(page.locator("#journal")).to_contain_text("rolled 5 (d8: 5, wild die: 4)")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("style", ["wild", "pool"])
+def test_dice_with_two_digits_are_named_in_two_lines(visit, gm, style):
+    table = Table(gm, STYLED[style])
+    table.add("Ada", save=12)
+    table.configure(dice="gm")
+    table.expose("Ada", "low", 1)
+    page = visit(gm, LAPTOP).page
+    page.goto(table.url("dashboard"))
+    page.evaluate("document.fonts.ready")
+    assert page.locator("#owed .thrown").evaluate(LINES) == 2
