@@ -54,4 +54,4 @@ def test_a_player_hears_a_warning_proposes_a_route_and_rolls(phone, hidden_field
     phone.tap(".owes")
     until(lambda: phone.count("#owed"))
     phone.tap("#owed .primary")
-    until(lambda: phone.text(".d20 b") == "13")
+    until(lambda: phone.text(".tumbler b") == "13")

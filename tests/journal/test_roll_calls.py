@@ -204,7 +204,7 @@ def test_a_player_sees_the_die_that_the_app_rolls_ahead(gm, player, middling_dic
     phone, ask = Phone(table, "Tam"), table.scene.owed[-1]
     sent = {"entry": table.scene.last_entry.pk, "roll": ask.id, f"die-{ask.id}": ""}
     page = phone.post("do/answer/", **sent)
-    shown = int(soup_of(page).select_one(".d20 b").text)
+    shown = int(soup_of(page).select_one(".tumbler b").text)
     assert "It is kept for your save." in text_of(page)
     assert f"Rolled ahead for a later save: {shown}." in phone.text()
     table.answer("Behzed", 5)
