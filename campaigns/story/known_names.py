@@ -118,12 +118,14 @@ class KnownNames:
         return Origin("stay", "", stint.origin.level)
 
     def _journey(self, journey: Journey) -> Journey:
+        arrival = self._sites(journey.arrival)
         return structs.replace(
             journey,
             map_name=self.of_map(journey.map, journey.map_name if journey.shared else ""),
             departure=self._sites(journey.departure),
             through=self._but_places(self._sites(journey.through)),
-            arrival=self._but_places(self._sites(journey.arrival)),
+            # The zones round a shelter were on the way, and not the goal.
+            arrival=self._but_places(arrival[:1]),
         )
 
     def _but_places(self, sites: tuple[Site, ...]) -> tuple[Site, ...]:

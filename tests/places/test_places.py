@@ -222,6 +222,12 @@ class TestRoutes:
         table.post("walk", who=table.who(), goal=key)
         assert "The party walked 300 ft through Field. They reached Bunker." in table.recap()
 
+    def test_the_zone_round_a_shelter_is_not_told_as_the_goal(self, table):
+        table.add_zone("Outskirts", "mild", centre=(400, 300), radius=50, revealed="level")
+        key = table.add_place("Bunker", (400, 300), reach=5, shelter=True)
+        table.post("walk", who=table.who(), goal=key)
+        assert "walked 300 ft through Field, by way of Outskirts." in table.recap()
+
 
 @pytest.mark.slow
 def test_what_was_done_at_a_place_comes_through_an_archive(table, gm):
