@@ -53,7 +53,7 @@ def test_upload_draw_walk_and_undo(visit, gm, ground_zero):
 
     visitor.tap("Walk", "link")
     visitor.click_map(0.95, 0.5)
-    expect(page.locator(".preview")).to_contain_text("12 rounds → 10 minutes at Moderate")
+    expect(page.locator(".preview")).to_contain_text("12 rounds (as 10 minutes) at Moderate")
     assert visitor.serious_findings() == []
     visitor.tap("Walk")
     expect(page.locator("#owed")).to_contain_text("Behzed Fortitude DC 15 Low")

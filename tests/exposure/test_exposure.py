@@ -13,7 +13,7 @@ def test_the_journal_gives_the_working(ground_zero):
     ground_zero.expose("Behzed", "moderate", 12, save=[13])
     line = ground_zero.shown("#journal li")[0]
     assert line.startswith("Behzed Passed: 15 against DC 15 · Creep +1")
-    assert "12 rounds → 10 minutes at Moderate → Low · rolled 13 + 2" in line
+    assert "12 rounds (as 10 minutes) at Moderate → Low · rolled 13 + 2" in line
     assert ground_zero.shown(".row .lines li")[1:3] == [
         "Today’s exposure: Low",
         "12 rounds at Moderate",
@@ -33,8 +33,8 @@ def test_the_preview_gives_each_characters_outcome_and_changes_nothing(ground_ze
     ground_zero.expose("Behzed", "moderate", 12, save=[13])
     before = ground_zero.world
     text = ground_zero.preview("expose", who=ground_zero.who(), level="moderate", time="11")
-    assert "Behzed 23 rounds → 10 minutes at Moderate → Low → no save: no worse" in text
-    assert "Mira 11 rounds → 10 minutes at Moderate → Low → DC 15" in text
+    assert "Behzed 23 rounds (as 10 minutes) at Moderate → Low → no save: no worse" in text
+    assert "Mira 11 rounds (as 10 minutes) at Moderate → Low → DC 15" in text
     assert "1 round less would be Mild sickness" in text
     assert ground_zero.world == before
 

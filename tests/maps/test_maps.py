@@ -33,7 +33,7 @@ def create(table, **data):
 
 def test_the_preview_gives_distance_time_and_severity(table):
     text = table.preview("walk", who=table.who(), path="600,100")
-    assert "Behzed and Mira 12 rounds → 10 minutes at Moderate → Low → DC 15" in text
+    assert "Behzed and Mira 12 rounds (as 10 minutes) at Moderate → Low → DC 15" in text
     assert "600 ft in 2 minutes" in text
 
 

@@ -18,7 +18,7 @@ from rules.units.clock import format_time
 def cell_phrase(rules: Ruleset, reading: DecidingCell) -> Phrase:
     spent = format_time(reading.rounds)
     column = format_time(reading.column)
-    lookup = column if spent == column else f"{spent} → {column}"
+    lookup = column if spent == column else f"{spent} (as {column})"
     level = rules.level(reading.level).name
     return [f"{lookup} at {level} → ", severity_tag(rules, reading.severity)]
 
