@@ -20,9 +20,11 @@ def read_answer(
         return Roll(by_app=True, edge=edge)
     if not all(re.fullmatch(r"[0-9]{1,5}", word) for word in words):
         raise RuleError(f"“{typed.strip()[:30]}” is not what a die shows. Type whole numbers.")
-    faces = [int(word) for word in words]
     if ask.test and ask.test.style:
-        return _read_throws(ask.test, faces, edge, bonus, in_part=in_part)
+        # Percentile dice show 100 as two noughts.
+        values = [100 if word == "00" and ask.dice == "d100" else int(word) for word in words]
+        return _read_throws(ask.test, values, edge, bonus, in_part=in_part)
+    faces = [int(word) for word in words]
     dice = parse_dice(f"{ask.test.throws(edge)}d20" if ask.test else ask.dice)
     is_half = in_part and ask.test is not None and len(faces) < len(dice.sides)
     if is_half:

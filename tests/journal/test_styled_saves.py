@@ -89,6 +89,12 @@ def test_a_total_counts_as_it_is(styled, style, total, dose):
     assert (table.scene.owed, table["Ada"].dose) == ([], dose)
 
 
+def test_two_noughts_on_percentile_dice_are_a_hundred(styled):
+    table = styled("under", "gm")
+    table.expose("Ada", "low", 1)
+    assert "Failed: 100," in text_of(table.answer("Ada", "00"))
+
+
 def test_advantage_takes_two_throws_and_keeps_the_better(styled):
     table = styled("under", "gm", advantage=True)
     table.expose("Ada", "low", 1)
