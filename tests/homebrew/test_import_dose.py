@@ -179,6 +179,13 @@ def test_all_three_exports_come_back_in(rules):
         assert with_stored_keys(imported(export), rules) == rules
 
 
+@pytest.mark.parametrize(
+    ("style", "heading"), [("under", "Penalty"), ("wild", "Target"), ("pool", "Sixes")]
+)
+def test_an_export_heads_the_levels_in_the_games_own_terms(style, heading):
+    assert f"| {heading} " in to_markdown(STYLED[style], [], [])
+
+
 def test_tables_that_were_saved_as_version_2_equal_the_same_tables_today():
     export = json.loads(to_json(RULES["fixed"], [], []))
     assert load_ruleset(export["ruleset"] | {"version": 2}) == RULES["fixed"]

@@ -61,6 +61,7 @@ SETTINGS = {
     "dice": Column("Special dice"),
     "left_to_table": Column("Left to the table"),
 }
+_DC_HEADINGS = {"under": "Penalty", "wild": "Target", "pool": "Sixes"}
 _SETTINGS_HEADER = ["Setting", "Value"]
 
 
@@ -71,10 +72,11 @@ def usual_row(columns: dict[str, Column]) -> Row:
 def write(rows: Rows) -> dict[str, list[Line]]:
     """Returns the tables by title, without the columns that say nothing."""
     written: dict[str, list[Line]] = {}
+    headings = {"dc": _DC_HEADINGS.get(str(rows.settings["save_style"]), "DC")}
     for kind, columns in COLUMNS.items():
         table = rows.tables[kind]
         shown = [name for name, c in columns.items() if any(_says(c, row[name]) for row in table)]
-        header = [columns[name].heading for name in shown]
+        header = [headings.get(name, columns[name].heading) for name in shown]
         written[kind.capitalize()] = [header, *([_cell(r[name]) for name in shown] for r in table)]
     given = ((column, rows.settings[name]) for name, column in SETTINGS.items())
     settings = ([column.heading, _cell(value)] for column, value in given if _says(column, value))
@@ -107,7 +109,8 @@ def read(file: ParsedFile) -> Rows | None:
 
 
 def _header_in(cells: Cells) -> Header | None:
-    words = [folded(cell) for cell in cells]
+    dc_words = set(map(folded, _DC_HEADINGS.values()))
+    words = ["dc" if word in dc_words else word for word in map(folded, cells)]
     if filled(words) == [folded(heading) for heading in _SETTINGS_HEADER]:
         return Header("settings", cells, {}, {})
     for kind, columns in COLUMNS.items():
