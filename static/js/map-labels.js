@@ -56,7 +56,7 @@ function spotsRoundPin(point, lift, width) {
 
 const shortened = (name) => (name.length > MOST_LETTERS ? `${name.slice(0, MOST_LETTERS - 1)}…` : name);
 
-// Each of `zones` and the trail's `named` has bounds and a name, and a zone has its outline too.
+// Each of `zones` and the trail's `named` has bounds and a name, and a zone has its outline too. One that is not yet known has an empty name.
 // `standing` are the boxes of the spots where tokens stand, and `blocks` those of the tokens beside them.
 // A name with no room is left out until the map is zoomed in.
 export function placeNames(map, { zones, pins, trail }, standing, blocks) {
@@ -89,7 +89,7 @@ export function placeNames(map, { zones, pins, trail }, standing, blocks) {
     const box = pixelBounds(map, bounds);
     const clear = spotsClearOf(box, [...standing, ...blocks, ...pinBoxes(map, pins)]);
     const choices = standing.some((spot) => spot.contains(box)) ? clear : [...spotsFor(box, smaller, shortened(whole).length * LETTER_PX), ...clear];
-    if (!place(shortened(whole), "zone-name", choices)) crowded.push([shortened(whole), outline]);
+    if (whole && !place(shortened(whole), "zone-name", choices)) crowded.push([shortened(whole), outline]);
     smaller.push(box);
   }
   // These go last, so that they take no other zone's spot.

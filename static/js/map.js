@@ -217,7 +217,7 @@ export function draw(afresh = false) {
       view.onShape(layer, shape);
       // A source among walls is named beside its centre, since what it lights changes with each door.
       const spot = shape.spot ?? (shape.radius === 0 && shape.centre);
-      if (shape.name) named.zones.unshift([spot ? L.latLngBounds([toLatLng(spot)]) : layer.getBounds(), shape.name, spot ? [] : outlineOf(layer)]);
+      if (shape.name || shape.style === "unknown") named.zones.unshift([spot ? L.latLngBounds([toLatLng(spot)]) : layer.getBounds(), shape.name ?? "", spot ? [] : outlineOf(layer)]);
     }
     for (const shape of shapes.filter(({ spot }) => spot)) view.onShape(shapeLayer({ ...shape, centre: shape.spot, radius: 0, style: `${shape.style} heart` }).addTo(layers), shape);
     const doorLegends = drawWalls(layers, view.drawing, toLatLng, view.onDoor);

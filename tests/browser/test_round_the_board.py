@@ -76,6 +76,15 @@ def test_a_players_map_explains_an_outline_and_leads_to_the_guide(visit, valley,
     expect(phone.page.locator("h1")).to_have_text("For players")
 
 
+def test_a_zones_name_keeps_off_an_unknown_one_inside_it(visit, valley, player):
+    valley.add_zone("Outskirts", "low", centre=(500, 300), radius=250, revealed="level")
+    page = visit(player, PHONE).page
+    page.goto(f"{valley.sheet_url('Al')}map/")
+    name = page.locator(".zone-name span", has_text="Outskirts").bounding_box()
+    pit = page.locator(".shape.unknown").bounding_box()
+    assert name["y"] + name["height"] < pit["y"]
+
+
 @pytest.mark.parametrize("ruleset", ["ground-zero", "d20-modern-5e"])
 def test_a_gms_header_is_one_row_on_a_phone(visit, gm, ruleset):
     gm.is_staff = gm.is_superuser = True
