@@ -180,7 +180,7 @@ function freePins() {
 
 function markedText(input) {
   const count = pairs(input).length;
-  if (!count) return input.dataset.pick === "point" && input.form.elements.reach ? "Tap the map" : "Nothing marked yet";
+  if (!count) return input.dataset.pick === "point" && input.form.elements.reach ? "Tap the map" : "Nothing marked";
   return input.dataset.pick === "point" ? "Marked on the map" : `${count} point${count > 1 ? "s" : ""} marked`;
 }
 

@@ -172,7 +172,7 @@ def test_a_path_is_counted_and_its_numbers_show_only_to_a_keyboard(visit, camp):
     gm = open_board(visit, camp)
     gm.open_tab("Walk")
     marked = gm.page.locator("[data-marked]")
-    expect(marked).to_have_attribute("data-marked", "Nothing marked yet")
+    expect(marked).to_have_attribute("data-marked", "Nothing marked")
     for x in (500, 900):
         gm.page.mouse.click(*on_grid(gm, x, 500))
     expect(gm.page.locator(".preview")).to_contain_text("arriving")
