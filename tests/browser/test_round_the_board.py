@@ -78,7 +78,7 @@ def test_a_players_map_explains_an_outline_and_leads_to_the_guide(visit, valley,
 
 def test_a_zones_name_keeps_off_an_unknown_one_inside_it(visit, valley, player):
     valley.add_zone("Outskirts", "low", centre=(500, 300), radius=250, revealed="level")
-    page = visit(player, PHONE).page
+    page = visit(player, LAPTOP).page
     page.goto(f"{valley.sheet_url('Al')}map/")
     name = page.locator(".zone-name span", has_text="Outskirts").bounding_box()
     pit = page.locator(".shape.unknown").bounding_box()

@@ -138,10 +138,7 @@ def test_time_waits_for_the_whole_call_and_each_save_falls_at_its_own_time(gm, m
     table = ward(gm)
     rest(table)
     called = table.campaign.clock
-    assert [text.split(" High ")[-1] for text in table.shown("#owed .what")][1:] == [
-        "in 5 h",
-        "in 18 h",
-    ]
+    assert table.shown("#owed .when") == ["in 5 h", "in 18 h"]
     table.answer("Behzed", 5)
     table.answer("Tam", 7)
     assert (table.campaign.clock, saves(table)) == (called, [("Behzed", 2, 8)])
