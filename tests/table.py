@@ -158,6 +158,11 @@ class Table:
     def undo(self):
         return self.post("undo", entry=self.scene.last_entry.pk)
 
+    def retype(self, roll, **changes):
+        """Opens a roll of the last action, and sends its form with these changes."""
+        page = soup_of(self.open("retype", entry=self.scene.last_entry.pk, roll=roll))
+        return self.post("retype", **values_of(page.select_one("form:has([name=was])")) | changes)
+
     def answer(self, name, *faces):
         """Type the next roll that a character owes."""
         ask = next(ask for ask in self.scene.owed if ask.who == self.ids[name])

@@ -144,9 +144,9 @@ def test_the_stretch_ends_with_a_summary_of_each(ward):
     stops_in(ward)
     assert ward.shown(".outcome h2") == ["After 7 days"]
     frail, tough, drovers = ward.shown("#summary li")
-    assert frail.startswith("Frail Con 12 → 0 · Dead Fell sick on Day 1, died on Day 4")
+    assert frail.startswith("Frail Con 12 → 0 · Dead · Fell sick on Day 1, died on Day 4")
     assert tough.startswith(f"Tough Con 40 → {ward['Tough'].con} · The shedding")
-    assert drovers == "Drover × 3 1 sick 1 fell sick, 6 of 6 saves failed."
+    assert drovers == "Drover × 3 1 sick · 1 fell sick, 6 of 6 saves failed."
 
 
 def test_the_row_gives_the_folk_name_what_is_next_and_the_symptoms(ward):

@@ -64,10 +64,10 @@ def test_an_idle_poll_adds_one_query_to_signing_in(fifth):
 
 
 def test_cached_parts_follow_a_rename_and_a_retyped_roll(ground_zero):
-    entry = ground_zero.expose("Mira", "moderate", 12, save=[19])
+    ground_zero.expose("Mira", "moderate", 12, save=[19])
     assert "Mira Passed: 23" in ground_zero.dashboard()
     roll = f"{ground_zero.ids['Mira']}.save.1"
-    ground_zero.post("retype", entry=entry.pk, roll=roll, was="[19]0", **{f"die-{roll}": 18})
+    ground_zero.retype(roll, **{f"die-{roll}": 18})
     assert "rolled 18" in ground_zero.dashboard()
     ground_zero.post("edit", character=ground_zero.ids["Mira"], name="Myra", con=13, save=4)
     assert "Mira" not in ground_zero.dashboard().replace("Add Mira", "").replace("Mira to Myra", "")

@@ -31,12 +31,6 @@ def answer(table, **data):
     return table.post("answer", entry=table.scene.last_entry.pk, **data)
 
 
-def retype(table, key, **changes):
-    page = soup_of(table.open("retype", entry=table.scene.last_entry.pk, roll=key))
-    sent = values_of(page.select_one("form:has([name=was])"))
-    return table.post("retype", **sent | changes)
-
-
 @pytest.mark.parametrize(
     ("style", "level", "faces", "line", "working"),
     [
@@ -73,9 +67,9 @@ def test_a_result_is_typed_retyped_and_undone(styled, style, asked, wrong, cause
     assert cause in text_of(table.answer("Ada", wrong))
     table.answer("Ada", fails)
     assert table["Ada"].dose == 1
-    retype(table, key_of(table), **{f"die-{key_of(table)}": passes})
+    table.retype(key_of(table), **{f"die-{key_of(table)}": passes})
     assert table["Ada"].dose == 0
-    retype(table, key_of(table), failed=key_of(table))
+    table.retype(key_of(table), failed=key_of(table))
     assert table["Ada"].dose == 1
     table.undo()
     assert (table["Ada"].dose, table.scene.clock) == (0, 0)
@@ -105,7 +99,7 @@ def test_advantage_takes_two_throws_and_keeps_the_better(styled):
 def test_an_extra_die_joins_the_pool_that_the_app_rolled(styled, middling_dice):
     table = styled("pool")
     table.expose("Ada", "low", 1, save=[5, 1, 2])
-    retype(table, key_of(table), **{f"bonus-{key_of(table)}": 1})
+    table.retype(key_of(table), **{f"bonus-{key_of(table)}": 1})
     assert "no sixes (5, 1, 2, 4); the pool is 3 + 1 (bonus)" in table.dashboard()
 
 

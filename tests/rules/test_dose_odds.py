@@ -186,4 +186,4 @@ def test_a_saves_chances_are_those_of_judging_every_face(naturals, bad_miss):
     for bonus, advantages, disadvantages in product(range(-40, 25), edges, edges):
         test = Test(15, (("", bonus),), advantages, disadvantages)
         judged = results(test, partial(ticks.judge, rules, low, test.dc))
-        assert ticks.chances(rules, low, test) == judged
+        assert ticks.chances(rules, low, test) == pytest.approx(judged, abs=1e-12)

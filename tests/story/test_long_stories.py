@@ -109,7 +109,7 @@ def test_a_search_follows_a_retyped_roll_undo_and_redo(ground_zero):
     entry = ground_zero.expose("Mira", "moderate", 12, save=[19])
     assert read(ground_zero, q="rolled 19") == ["12 rounds at Moderate"]
     roll = f"{ground_zero.ids['Mira']}.save.1"
-    ground_zero.post("retype", entry=entry.pk, roll=roll, was="[19]0", **{f"die-{roll}": 18})
+    ground_zero.retype(roll, **{f"die-{roll}": 18})
     assert read(ground_zero, q="rolled 19") == []
     ground_zero.undo()
     assert read(ground_zero, q="rolled 18") == []
@@ -182,7 +182,7 @@ def test_an_entry_that_is_played_again_while_it_is_worded_keeps_its_new_words(
 
     def overtaken(key):
         roll = f"{ground_zero.ids['Mira']}.save.1"
-        ground_zero.post("retype", entry=entry.pk, roll=roll, was="[19]0", **{f"die-{roll}": 18})
+        ground_zero.retype(roll, **{f"die-{roll}": 18})
         return lock(key)
 
     monkeypatch.setattr(texts, "locked", overtaken)
