@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+from msgspec.json import decode
 
 from campaigns import models
 from rules.engine.events import Event, event_data, load_event
@@ -43,18 +45,23 @@ class Stored(NamedTuple):
 
     version_id: str
     kind: str
-    data: dict[str, Any]
+    data: str
+    """It is JSON, and is decoded only for an event that is loaded."""
     at: int
     who: str | None
     felt: bool
     numbers: dict[str, int]
 
     def loaded(self) -> tuple[str, Event]:
-        return self.version_id, load_event(*self[1:])
+        event = load_event(self.kind, decode(self.data), self.at, self.who, self.felt, self.numbers)
+        return self.version_id, event
 
 
 def read_stored(rows: QuerySet[models.Event]) -> list[Stored]:
-    return [Stored(*values) for values in rows.values_list("entry__version", *_EVENT_COLUMNS)]
+    data = Cast("data", TextField())
+    numbers = Cast("numbers", TextField())
+    found = rows.values_list("entry__version", "kind", data, "at", "character", "felt", numbers)
+    return [Stored._make((*values, decode(text))) for *values, text in found]
 
 
 def read_with_versions(rows: QuerySet[models.Event]) -> list[tuple[str, Event]]:
