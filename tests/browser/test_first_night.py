@@ -20,7 +20,7 @@ def behzed_searches_the_lab(gm):
     gm.start_campaign("Ground Zero", "Behzed", "14", "+2", saves="gm")
     gm.tap("Moderate", "radio")
     page.get_by_role("textbox", name="Time").fill("12 rounds")
-    expect(page.locator(".preview")).to_contain_text("10 minutes at Moderate → Low → DC 15")
+    expect(page.locator(".preview")).to_contain_text("(as 10 minutes) at Moderate → Low → DC 15")
     gm.tap("Log")
     assert gm.serious_findings() == []
     type_die(gm, "Behzed", "13")

@@ -67,7 +67,7 @@ def previewed(table, tool, data):
     for row in soup_of(table.open(tool, key="preview", **data)).select(".preview p:has(b)"):
         names = re.split(", | and ", row.b.extract().text)
         adds = re.search(r"This adds (.*?)\.", row.text)
-        reading = re.match(r" (.*?)(?: → .*?)? at (.*?) →", row.text)
+        reading = re.match(r" (.*?)(?: \(as .*?\))? at (.*?) →", row.text)
         if adds or reading:
             text = adds[1] if adds else f"{reading[1]} {reading[2]}"
             found |= dict.fromkeys(names, totals_in(table, text))
