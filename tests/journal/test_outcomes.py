@@ -61,12 +61,11 @@ def test_an_outcome_is_asked_again_if_an_earlier_save_changes_it(gm):
     table = Table(gm, STYLED["wild"])
     table.add("Ada", save=8)
     table.configure(dice="gm")
-    entry = table.expose("Ada", "low", 20)
+    table.expose("Ada", "low", 20)
     first = table.scene.owed[0].id
     tap(table, "Passed")
     tap(table, "Passed")
-    page = soup_of(table.open("retype", entry=entry.pk, roll=first))
-    table.post("retype", **values_of(page.select_one("form:has([name=was])")), failed=first)
+    table.retype(first, failed=first)
     assert "(again, since the save has changed)" in table.dashboard()
     tap(table, "Failed")
     assert table["Ada"].dose == 2

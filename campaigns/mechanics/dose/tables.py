@@ -43,7 +43,7 @@ class DoseTables(TablesDisplay):
         rules = dose_rules(rules)
         rulings = [("The save", words.style_sentence(rules))] if rules.has_saves else []
         rulings.append(("Recovery", _recovery(rules)))
-        if any(stage.share for stage in rules.stages):
+        if rules.has_shares:
             rulings.append(("The limit", _LIMIT))
         if any(level.first for level in rules.levels):
             rulings.append(("Instant doses", _INSTANT_DOSES))

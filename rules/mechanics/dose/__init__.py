@@ -83,12 +83,13 @@ class Dose(Mechanic[DoseCharacter]):
         return math.floor(character.full_speed * exactly(stage.speed if stage else 1))
 
     def stats_read(self, rules: Ruleset) -> tuple[str, ...]:
-        read = tuple(name for name in self.stat_fields if name != "limit" or _has_shares(rules))
-        return (*read, "poison") if dose_rules(rules).is_poison else read
+        rules = dose_rules(rules)
+        read = tuple(name for name in self.stat_fields if name != "limit" or rules.has_shares)
+        return (*read, "poison") if rules.is_poison else read
 
     def reads_con(self, rules: Ruleset) -> bool:
         # A blank limit falls back on Con.
-        return self.lowers_con(rules) or _has_shares(rules)
+        return self.lowers_con(rules) or dose_rules(rules).has_shares
 
     def lowers_con(self, rules: Ruleset) -> bool:
         return dose_rules(rules).drains_con
@@ -108,10 +109,6 @@ class Dose(Mechanic[DoseCharacter]):
             return 0
         stats = character.stats
         return stats.save - modifier_lost(dose_rules(rules), stats, character.dose)
-
-
-def _has_shares(rules: Ruleset) -> bool:
-    return any(stage.share for stage in dose_rules(rules).stages)
 
 
 MECHANIC = Dose()

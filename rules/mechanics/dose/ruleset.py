@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Literal
@@ -120,7 +120,13 @@ class DoseRuleset(Ruleset, frozen=True):
         return self.levels[max(map(self.level_rank, keys))]
 
     def read_dice(self, text: str | int) -> Dice:
-        return with_special_dice(str(text), self.dice)
+        typed = str(text)
+        spelled = typed.lower()
+        for name, values in self.dice.items():
+            die = special_die(values)
+            # An “x” that follows multiplies.
+            spelled = re.sub(rf"(?<![a-z]){re.escape(name.lower())}(?![a-wyz0-9{{])", die, spelled)
+        return parse_dice(typed if spelled == typed.lower() else spelled)
 
     def name_dice(self, text: str) -> str:
         for name, values in self.dice.items():
@@ -164,6 +170,11 @@ class DoseRuleset(Ruleset, frozen=True):
         return any(level.dc is not None for level in self.levels)
 
     @property
+    def has_shares(self) -> bool:
+        """Returns whether any stage starts at a share of a character's limit."""
+        return any(stage.share for stage in self.stages)
+
+    @property
     def rest_recovers(self) -> int:
         return self.recovery.amount if self.recovery and self.recovery.every == "rest" else 0
 
@@ -186,15 +197,6 @@ def usual_tick(*, has_save: bool) -> Tick:
 
 def stage_number_among(thresholds: Sequence[int], dose: int) -> int:
     return max((n for n, at in enumerate(thresholds, start=1) if at <= dose), default=0)
-
-
-def with_special_dice(text: str, dice: Mapping[str, Sequence[int]]) -> Dice:
-    spelled = text.lower()
-    for name, values in dice.items():
-        die = special_die(values)
-        # An “x” that follows multiplies.
-        spelled = re.sub(rf"(?<![a-z]){re.escape(name.lower())}(?![a-wyz0-9{{])", die, spelled)
-    return parse_dice(text if spelled == text.lower() else spelled)
 
 
 @lru_cache(maxsize=256)
