@@ -111,3 +111,12 @@ def test_the_legend_has_the_levels_in_order_and_then_the_rest(visit, valley):
     page = visit(valley.gm, LAPTOP).page
     page.goto(valley.url("dashboard"))
     expect(page.locator("#legend li")).to_have_text(["Low", "Moderate", "Shelter"])
+
+
+def test_an_owed_rolls_controls_keep_to_one_row_on_a_gms_phone(visit, valley):
+    valley.configure(dice="gm")
+    valley.expose("Bo", "moderate", 12)
+    page = visit(valley.gm, PHONE).page
+    page.goto(valley.url("dashboard"))
+    failed = page.locator("#owed [name=failed]").bounding_box()
+    assert page.locator("#owed summary").bounding_box()["x"] > failed["x"]
